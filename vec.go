@@ -4601,6 +4601,138 @@ func Sigmoid[T Float](dst, a []T) {
 	}()
 }
 
+// Asinh stores in dst, for each element, the inverse hyperbolic sine of a.
+// The error is at most 2 ULP.
+func Asinh[T Float](dst, a []T) {
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Asinh", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				asinhFloat32(dstPtr, dstLen, aPtr)
+			default:
+				asinhFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
+}
+
+// Acosh stores in dst, for each element, the inverse hyperbolic cosine of a.
+// The error is at most 2 ULP.
+func Acosh[T Float](dst, a []T) {
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Acosh", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				acoshFloat32(dstPtr, dstLen, aPtr)
+			default:
+				acoshFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
+}
+
+// Atanh stores in dst, for each element, the inverse hyperbolic tangent of a.
+// The error is at most 2 ULP.
+func Atanh[T Float](dst, a []T) {
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Atanh", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				atanhFloat32(dstPtr, dstLen, aPtr)
+			default:
+				atanhFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
+}
+
+// Erfc stores in dst, for each element, 1 - Erf(a), accurate where that is tiny.
+// The error is at most 2 ULP.
+func Erfc[T Float](dst, a []T) {
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Erfc", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				erfcFloat32(dstPtr, dstLen, aPtr)
+			default:
+				erfcFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
+}
+
+// SinPi stores in dst, for each element, the sine of π times a.
+// The error is at most 2 ULP.
+func SinPi[T Float](dst, a []T) {
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("SinPi", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				sinPiFloat32(dstPtr, dstLen, aPtr)
+			default:
+				sinPiFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
+}
+
+// CosPi stores in dst, for each element, the cosine of π times a.
+// The error is at most 2 ULP.
+func CosPi[T Float](dst, a []T) {
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("CosPi", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				cosPiFloat32(dstPtr, dstLen, aPtr)
+			default:
+				cosPiFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
+}
+
 // differingBits returns the number of bits in which a and b differ.
 func differingBits(a, b []uint8) int {
 	return func() int {
@@ -5315,89 +5447,61 @@ func maxOfThree[T Number](dst, a, b, c []T) {
 	}()
 }
 
-// ArgMin returns the first index of the [ReduceMin] of a, or -1 if a is empty.
-// So the first NaN wins, and -0 is less than +0.
-func ArgMin[T Number](a []T) int {
+// findBits returns the first index of x in a, or -1.
+func findBits[T key](a []T, x T) int {
 	return func() int {
-		if isFloat[T]() && screens(a) {
-			if r0, ok := argMinScreened(a); ok {
-				return r0
-			}
-		}
 		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
-		return func() int {
-			switch {
-			case kindT&(isInt8) != 0:
-				return int(argMinInt8(aPtr, aLen))
-			case kindT&(isUint8) != 0:
-				return int(argMinUint8(aPtr, aLen))
-			case kindT&(isInt16) != 0:
-				return int(argMinInt16(aPtr, aLen))
-			case kindT&(isUint16) != 0:
-				return int(argMinUint16(aPtr, aLen))
-			case kindT&(isInt32) != 0:
-				return int(argMinInt32(aPtr, aLen))
-			case kindT&(isUint32) != 0:
-				return int(argMinUint32(aPtr, aLen))
-			case kindT&(isInt64) != 0:
-				return int(argMinInt64(aPtr, aLen))
-			case kindT&(isUint64) != 0:
-				return int(argMinUint64(aPtr, aLen))
-			case kindT&(isFloat32) != 0:
-				return int(argMinFloat32(aPtr, aLen))
-			default:
-				return int(argMinFloat64(aPtr, aLen))
-			}
-		}()
+		switch {
+		case kindT&(isInt8) != 0:
+			return int(findBitsInt8(aPtr, aLen, int8(x)))
+		case kindT&(isInt16) != 0:
+			return int(findBitsInt16(aPtr, aLen, int16(x)))
+		case kindT&(isInt32) != 0:
+			return int(findBitsInt32(aPtr, aLen, int32(x)))
+		default:
+			return int(findBitsInt64(aPtr, aLen, int64(x)))
+		}
 	}()
 }
 
-// ArgMax returns the first index of the [ReduceMax] of a, or -1 if a is empty.
-// So the first NaN wins, and +0 is greater than -0.
-func ArgMax[T Number](a []T) int {
-	return func() int {
-		if isFloat[T]() && screens(a) {
-			if r0, ok := argMaxScreened(a); ok {
-				return r0
-			}
-		}
-		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
-		return func() int {
-			switch {
-			case kindT&(isInt8) != 0:
-				return int(argMaxInt8(aPtr, aLen))
-			case kindT&(isUint8) != 0:
-				return int(argMaxUint8(aPtr, aLen))
-			case kindT&(isInt16) != 0:
-				return int(argMaxInt16(aPtr, aLen))
-			case kindT&(isUint16) != 0:
-				return int(argMaxUint16(aPtr, aLen))
-			case kindT&(isInt32) != 0:
-				return int(argMaxInt32(aPtr, aLen))
-			case kindT&(isUint32) != 0:
-				return int(argMaxUint32(aPtr, aLen))
-			case kindT&(isInt64) != 0:
-				return int(argMaxInt64(aPtr, aLen))
-			case kindT&(isUint64) != 0:
-				return int(argMaxUint64(aPtr, aLen))
-			case kindT&(isFloat32) != 0:
-				return int(argMaxFloat32(aPtr, aLen))
-			default:
-				return int(argMaxFloat64(aPtr, aLen))
-			}
-		}()
-	}()
-}
-
-// find returns the first index of the bits of x in a, or -1.
-func find[T Float](a []T, x T) int {
+// findNaN returns the first index of a NaN in a, or -1.
+func findNaN[T Float](a []T) int {
 	return func() int {
 		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
 		switch {
 		case kindT&(isFloat32) != 0:
-			return int(findFloat32(aPtr, aLen, float32(x)))
+			return int(findNaNFloat32(aPtr, aLen))
 		default:
-			return int(findFloat64(aPtr, aLen, float64(x)))
+			return int(findNaNFloat64(aPtr, aLen))
+		}
+	}()
+}
+
+// findAtLeast returns the first index of an element that is at least bar, or -1.
+func findAtLeast[T Number](a []T, bar T) int {
+	return func() int {
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		switch {
+		case kindT&(isInt8) != 0:
+			return int(findAtLeastInt8(aPtr, aLen, int8(bar)))
+		case kindT&(isUint8) != 0:
+			return int(findAtLeastUint8(aPtr, aLen, uint8(bar)))
+		case kindT&(isInt16) != 0:
+			return int(findAtLeastInt16(aPtr, aLen, int16(bar)))
+		case kindT&(isUint16) != 0:
+			return int(findAtLeastUint16(aPtr, aLen, uint16(bar)))
+		case kindT&(isInt32) != 0:
+			return int(findAtLeastInt32(aPtr, aLen, int32(bar)))
+		case kindT&(isUint32) != 0:
+			return int(findAtLeastUint32(aPtr, aLen, uint32(bar)))
+		case kindT&(isInt64) != 0:
+			return int(findAtLeastInt64(aPtr, aLen, int64(bar)))
+		case kindT&(isUint64) != 0:
+			return int(findAtLeastUint64(aPtr, aLen, uint64(bar)))
+		case kindT&(isFloat32) != 0:
+			return int(findAtLeastFloat32(aPtr, aLen, float32(bar)))
+		default:
+			return int(findAtLeastFloat64(aPtr, aLen, float64(bar)))
 		}
 	}()
 }
@@ -5644,6 +5748,27 @@ func pick[T Number, I Integer](dst []T, indices []I, table []T) {
 	}
 }
 
+// rowDots stores in each element of dst the Dot of v with that row of the matrix. It does nothing if the rows are empty.
+func rowDots[T Number](dst, matrix, v []T) {
+	func() {
+		dstPtr, dstLen, matrixPtr, matrixLen, vPtr, vLen, kindT := base(dst), int64(len(dst)), base(matrix), int64(len(matrix)), base(v), int64(len(v)), kindOf[T]()
+		switch {
+		case kindT&(isInt8|isUint8) != 0:
+			rowDotsUint8(dstPtr, dstLen, matrixPtr, matrixLen, vPtr, vLen)
+		case kindT&(isInt16|isUint16) != 0:
+			rowDotsUint16(dstPtr, dstLen, matrixPtr, matrixLen, vPtr, vLen)
+		case kindT&(isInt32|isUint32) != 0:
+			rowDotsUint32(dstPtr, dstLen, matrixPtr, matrixLen, vPtr, vLen)
+		case kindT&(isInt64|isUint64) != 0:
+			rowDotsUint64(dstPtr, dstLen, matrixPtr, matrixLen, vPtr, vLen)
+		case kindT&(isFloat32) != 0:
+			rowDotsFloat32(dstPtr, dstLen, matrixPtr, matrixLen, vPtr, vLen)
+		default:
+			rowDotsFloat64(dstPtr, dstLen, matrixPtr, matrixLen, vPtr, vLen)
+		}
+	}()
+}
+
 // screenLeast32 returns the minimum of a, or NaN.
 func screenLeast32(a []float32) float32 {
 	return func() float32 {
@@ -5691,6 +5816,72 @@ func screenExtremes64(a []float64) (lo, hi float64) {
 		aPtr, aLen := base(a), int64(len(a))
 		x, y := screenExtremes64Kernel(aPtr, aLen)
 		return float64(x), float64(y)
+	}()
+}
+
+// recode adds before to each element, inverts the bits of flip if it is then negative, and adds after.
+func recode[K wideKey](a []K, before, flip, after K) {
+	func() {
+		aPtr, aLen, kindK := base(a), int64(len(a)), kindOf[K]()
+		switch {
+		case kindK&(isInt16) != 0:
+			recodeInt16(aPtr, aLen, int16(before), int16(flip), int16(after))
+		case kindK&(isInt32) != 0:
+			recodeInt32(aPtr, aLen, int32(before), int32(flip), int32(after))
+		default:
+			recodeInt64(aPtr, aLen, int64(before), int64(flip), int64(after))
+		}
+	}()
+}
+
+// ascends reports whether the keys of a are in order.
+func ascends[K key](a []K, flip, offset K) bool {
+	return func() bool {
+		aPtr, aLen, kindK := base(a), int64(len(a)), kindOf[K]()
+		switch {
+		case kindK&(isInt8) != 0:
+			return bool(ascendsInt8(aPtr, aLen, int8(flip), int8(offset)))
+		case kindK&(isInt16) != 0:
+			return bool(ascendsInt16(aPtr, aLen, int16(flip), int16(offset)))
+		case kindK&(isInt32) != 0:
+			return bool(ascendsInt32(aPtr, aLen, int32(flip), int32(offset)))
+		default:
+			return bool(ascendsInt64(aPtr, aLen, int64(flip), int64(offset)))
+		}
+	}()
+}
+
+// sortShort sorts up to 16 registers' worth, with 8 lanes to a register of 16-bit keys below AVX-512.
+func sortShort[K wideKey](a []K) {
+	func() {
+		aPtr, aLen, kindK := base(a), int64(len(a)), kindOf[K]()
+		switch {
+		case kindK&(isInt16) != 0:
+			sortShortInt16(aPtr, aLen)
+		case kindK&(isInt32) != 0:
+			sortShortInt32(aPtr, aLen)
+		default:
+			sortShortInt64(aPtr, aLen)
+		}
+	}()
+}
+
+// partition picks a pivot below greatest, which no element exceeds and some may be
+// below. It moves the n elements that are at most the pivot to the front. The slice is too long for SortShort.
+func partition[K wideKey](a []K, greatest K) (n int64, pivot K) {
+	return func() (n int64, pivot K) {
+		aPtr, aLen, kindK := base(a), int64(len(a)), kindOf[K]()
+		switch {
+		case kindK&(isInt16) != 0:
+			x, y := partitionInt16(aPtr, aLen, int16(greatest))
+			return int64(x), K(y)
+		case kindK&(isInt32) != 0:
+			x, y := partitionInt32(aPtr, aLen, int32(greatest))
+			return int64(x), K(y)
+		default:
+			x, y := partitionInt64(aPtr, aLen, int64(greatest))
+			return int64(x), K(y)
+		}
 	}()
 }
 
@@ -5926,5 +6117,22 @@ func DotWide[T ~int8 | ~uint8 | ~int16 | ~uint16](a, b []T) int64 {
 				return int64(dotWideUint16(aPtr, aLen, bPtr))
 			}
 		}()
+	}()
+}
+
+// copyTransposed stores in dst the transpose of src, which is apart from it.
+func copyTransposed[K key](dst, src []K, rows, columns int64) {
+	func() {
+		dstPtr, dstLen, srcPtr, kindK := base(dst), int64(len(dst)), base(src), kindOf[K]()
+		switch {
+		case kindK&(isInt8) != 0:
+			copyTransposedInt8(dstPtr, dstLen, srcPtr, int64(rows), int64(columns))
+		case kindK&(isInt16) != 0:
+			copyTransposedInt16(dstPtr, dstLen, srcPtr, int64(rows), int64(columns))
+		case kindK&(isInt32) != 0:
+			copyTransposedInt32(dstPtr, dstLen, srcPtr, int64(rows), int64(columns))
+		default:
+			copyTransposedInt64(dstPtr, dstLen, srcPtr, int64(rows), int64(columns))
+		}
 	}()
 }

@@ -13,8 +13,10 @@ import (
 
 // What the entry points read.
 var (
-	activeBackend = &choice.Current
-	_             = backend.Generic // Its package makes the choice.
+	activeBackend           = &choice.Current
+	_                       = backend.Generic // Its package makes the choice.
+	cpuHasGaloisField       = backend.HasGaloisField()
+	cpuHasCarrylessMultiply = backend.HasCarrylessMultiply()
 )
 
 //go:noescape
@@ -5592,6 +5594,114 @@ func sigmoidFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Po
 func sigmoidFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
+func asinhFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func asinhFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func asinhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func asinhFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func asinhFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func asinhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
 func differingBitsKernelAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
@@ -7239,202 +7349,148 @@ func maxOfThreeFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe
 func maxOfThreeFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
 
 //go:noescape
-func argMinInt8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt8AVX2(a_ptr unsafe.Pointer, a_len int64, x_arg int8) (r0 int64)
 
 //go:noescape
-func argMinInt8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt8AVX512(a_ptr unsafe.Pointer, a_len int64, x_arg int8) (r0 int64)
 
 //go:noescape
-func argMinInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt8(a_ptr unsafe.Pointer, a_len int64, x_arg int8) (r0 int64)
 
 //go:noescape
-func argMinUint8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt16AVX2(a_ptr unsafe.Pointer, a_len int64, x_arg int16) (r0 int64)
 
 //go:noescape
-func argMinUint8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt16AVX512(a_ptr unsafe.Pointer, a_len int64, x_arg int16) (r0 int64)
 
 //go:noescape
-func argMinUint8(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt16(a_ptr unsafe.Pointer, a_len int64, x_arg int16) (r0 int64)
 
 //go:noescape
-func argMinInt16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt32AVX2(a_ptr unsafe.Pointer, a_len int64, x_arg int32) (r0 int64)
 
 //go:noescape
-func argMinInt16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt32AVX512(a_ptr unsafe.Pointer, a_len int64, x_arg int32) (r0 int64)
 
 //go:noescape
-func argMinInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt32(a_ptr unsafe.Pointer, a_len int64, x_arg int32) (r0 int64)
 
 //go:noescape
-func argMinUint16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt64AVX2(a_ptr unsafe.Pointer, a_len int64, x_arg int64) (r0 int64)
 
 //go:noescape
-func argMinUint16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt64AVX512(a_ptr unsafe.Pointer, a_len int64, x_arg int64) (r0 int64)
 
 //go:noescape
-func argMinUint16(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt64(a_ptr unsafe.Pointer, a_len int64, x_arg int64) (r0 int64)
 
 //go:noescape
-func argMinInt32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinInt32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinUint32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinUint32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinUint32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinInt64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt8AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg int8) (r0 int64)
 
 //go:noescape
-func argMinInt64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt8AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg int8) (r0 int64)
 
 //go:noescape
-func argMinInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt8(a_ptr unsafe.Pointer, a_len int64, bar_arg int8) (r0 int64)
 
 //go:noescape
-func argMinUint64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint8AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg uint8) (r0 int64)
 
 //go:noescape
-func argMinUint64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint8AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg uint8) (r0 int64)
 
 //go:noescape
-func argMinUint64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint8(a_ptr unsafe.Pointer, a_len int64, bar_arg uint8) (r0 int64)
 
 //go:noescape
-func argMinFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt16AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg int16) (r0 int64)
 
 //go:noescape
-func argMinFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt16AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg int16) (r0 int64)
 
 //go:noescape
-func argMinFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt16(a_ptr unsafe.Pointer, a_len int64, bar_arg int16) (r0 int64)
 
 //go:noescape
-func argMinFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint16AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg uint16) (r0 int64)
 
 //go:noescape
-func argMinFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint16AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg uint16) (r0 int64)
 
 //go:noescape
-func argMinFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint16(a_ptr unsafe.Pointer, a_len int64, bar_arg uint16) (r0 int64)
 
 //go:noescape
-func argMaxInt8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt32AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg int32) (r0 int64)
 
 //go:noescape
-func argMaxInt8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt32AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg int32) (r0 int64)
 
 //go:noescape
-func argMaxInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt32(a_ptr unsafe.Pointer, a_len int64, bar_arg int32) (r0 int64)
 
 //go:noescape
-func argMaxUint8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint32AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg uint32) (r0 int64)
 
 //go:noescape
-func argMaxUint8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint32AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg uint32) (r0 int64)
 
 //go:noescape
-func argMaxUint8(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint32(a_ptr unsafe.Pointer, a_len int64, bar_arg uint32) (r0 int64)
 
 //go:noescape
-func argMaxInt16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt64AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg int64) (r0 int64)
 
 //go:noescape
-func argMaxInt16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt64AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg int64) (r0 int64)
 
 //go:noescape
-func argMaxInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt64(a_ptr unsafe.Pointer, a_len int64, bar_arg int64) (r0 int64)
 
 //go:noescape
-func argMaxUint16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint64AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg uint64) (r0 int64)
 
 //go:noescape
-func argMaxUint16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint64AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg uint64) (r0 int64)
 
 //go:noescape
-func argMaxUint16(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint64(a_ptr unsafe.Pointer, a_len int64, bar_arg uint64) (r0 int64)
 
 //go:noescape
-func argMaxInt32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastFloat32AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg float32) (r0 int64)
 
 //go:noescape
-func argMaxInt32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastFloat32AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg float32) (r0 int64)
 
 //go:noescape
-func argMaxInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastFloat32(a_ptr unsafe.Pointer, a_len int64, bar_arg float32) (r0 int64)
 
 //go:noescape
-func argMaxUint32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastFloat64AVX2(a_ptr unsafe.Pointer, a_len int64, bar_arg float64) (r0 int64)
 
 //go:noescape
-func argMaxUint32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastFloat64AVX512(a_ptr unsafe.Pointer, a_len int64, bar_arg float64) (r0 int64)
 
 //go:noescape
-func argMaxUint32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxInt64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxInt64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxUint64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxUint64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxUint64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func findFloat32AVX2(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
-
-//go:noescape
-func findFloat32AVX512(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
-
-//go:noescape
-func findFloat32(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
-
-//go:noescape
-func findFloat64AVX2(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
-
-//go:noescape
-func findFloat64AVX512(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
-
-//go:noescape
-func findFloat64(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
+func findAtLeastFloat64(a_ptr unsafe.Pointer, a_len int64, bar_arg float64) (r0 int64)
 
 //go:noescape
 func normFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
@@ -7908,6 +7964,60 @@ func pickUint64Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr un
 func pickUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
+func rowDotsUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint8(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint16(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint32(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint64AVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint64(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat32(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat64(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
 func screenLeast32KernelAVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
@@ -7960,6 +8070,123 @@ func screenExtremes64KernelAVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64
 
 //go:noescape
 func screenExtremes64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+
+//go:noescape
+func recodeInt16AVX2(a_ptr unsafe.Pointer, a_len int64, before_arg int16, flip_arg int16, after_arg int16)
+
+//go:noescape
+func recodeInt16AVX512(a_ptr unsafe.Pointer, a_len int64, before_arg int16, flip_arg int16, after_arg int16)
+
+//go:noescape
+func recodeInt16(a_ptr unsafe.Pointer, a_len int64, before_arg int16, flip_arg int16, after_arg int16)
+
+//go:noescape
+func recodeInt32AVX2(a_ptr unsafe.Pointer, a_len int64, before_arg int32, flip_arg int32, after_arg int32)
+
+//go:noescape
+func recodeInt32AVX512(a_ptr unsafe.Pointer, a_len int64, before_arg int32, flip_arg int32, after_arg int32)
+
+//go:noescape
+func recodeInt32(a_ptr unsafe.Pointer, a_len int64, before_arg int32, flip_arg int32, after_arg int32)
+
+//go:noescape
+func recodeInt64AVX2(a_ptr unsafe.Pointer, a_len int64, before_arg int64, flip_arg int64, after_arg int64)
+
+//go:noescape
+func recodeInt64AVX512(a_ptr unsafe.Pointer, a_len int64, before_arg int64, flip_arg int64, after_arg int64)
+
+//go:noescape
+func recodeInt64(a_ptr unsafe.Pointer, a_len int64, before_arg int64, flip_arg int64, after_arg int64)
+
+//go:noescape
+func ascendsInt8AVX2(a_ptr unsafe.Pointer, a_len int64, flip_arg int8, offset_arg int8) (r0 bool)
+
+//go:noescape
+func ascendsInt8AVX512(a_ptr unsafe.Pointer, a_len int64, flip_arg int8, offset_arg int8) (r0 bool)
+
+//go:noescape
+func ascendsInt8(a_ptr unsafe.Pointer, a_len int64, flip_arg int8, offset_arg int8) (r0 bool)
+
+//go:noescape
+func ascendsInt16AVX2(a_ptr unsafe.Pointer, a_len int64, flip_arg int16, offset_arg int16) (r0 bool)
+
+//go:noescape
+func ascendsInt16AVX512(a_ptr unsafe.Pointer, a_len int64, flip_arg int16, offset_arg int16) (r0 bool)
+
+//go:noescape
+func ascendsInt16(a_ptr unsafe.Pointer, a_len int64, flip_arg int16, offset_arg int16) (r0 bool)
+
+//go:noescape
+func ascendsInt32AVX2(a_ptr unsafe.Pointer, a_len int64, flip_arg int32, offset_arg int32) (r0 bool)
+
+//go:noescape
+func ascendsInt32AVX512(a_ptr unsafe.Pointer, a_len int64, flip_arg int32, offset_arg int32) (r0 bool)
+
+//go:noescape
+func ascendsInt32(a_ptr unsafe.Pointer, a_len int64, flip_arg int32, offset_arg int32) (r0 bool)
+
+//go:noescape
+func ascendsInt64AVX2(a_ptr unsafe.Pointer, a_len int64, flip_arg int64, offset_arg int64) (r0 bool)
+
+//go:noescape
+func ascendsInt64AVX512(a_ptr unsafe.Pointer, a_len int64, flip_arg int64, offset_arg int64) (r0 bool)
+
+//go:noescape
+func ascendsInt64(a_ptr unsafe.Pointer, a_len int64, flip_arg int64, offset_arg int64) (r0 bool)
+
+//go:noescape
+func sortShortInt16AVX2(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt16AVX512(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt16(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt32AVX2(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt32AVX512(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt32(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt64AVX2(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt64AVX512(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt64(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func partitionInt16AVX2(a_ptr unsafe.Pointer, a_len int64, greatest_arg int16) (r0 int64, r1 int16)
+
+//go:noescape
+func partitionInt16AVX512(a_ptr unsafe.Pointer, a_len int64, greatest_arg int16) (r0 int64, r1 int16)
+
+//go:noescape
+func partitionInt16(a_ptr unsafe.Pointer, a_len int64, greatest_arg int16) (r0 int64, r1 int16)
+
+//go:noescape
+func partitionInt32AVX2(a_ptr unsafe.Pointer, a_len int64, greatest_arg int32) (r0 int64, r1 int32)
+
+//go:noescape
+func partitionInt32AVX512(a_ptr unsafe.Pointer, a_len int64, greatest_arg int32) (r0 int64, r1 int32)
+
+//go:noescape
+func partitionInt32(a_ptr unsafe.Pointer, a_len int64, greatest_arg int32) (r0 int64, r1 int32)
+
+//go:noescape
+func partitionInt64AVX2(a_ptr unsafe.Pointer, a_len int64, greatest_arg int64) (r0 int64, r1 int64)
+
+//go:noescape
+func partitionInt64AVX512(a_ptr unsafe.Pointer, a_len int64, greatest_arg int64) (r0 int64, r1 int64)
+
+//go:noescape
+func partitionInt64(a_ptr unsafe.Pointer, a_len int64, greatest_arg int64) (r0 int64, r1 int64)
 
 //go:noescape
 func meanFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
@@ -8296,3 +8523,39 @@ func dotWideUint16AVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer
 
 //go:noescape
 func dotWideUint16(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func copyTransposedInt8AVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt8AVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt16AVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt16AVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt16(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt32AVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt32AVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt64AVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt64AVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)

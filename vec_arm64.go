@@ -13,9 +13,10 @@ import (
 
 // What the entry points read.
 var (
-	activeBackend    = &choice.Current
-	_                = backend.Generic // Its package makes the choice.
-	cpuHasDotProduct = backend.HasDotProduct()
+	activeBackend           = &choice.Current
+	_                       = backend.Generic // Its package makes the choice.
+	cpuHasCarrylessMultiply = backend.HasCarrylessMultiply()
+	cpuHasDotProduct        = backend.HasDotProduct()
 )
 
 //go:noescape
@@ -3739,6 +3740,78 @@ func sigmoidFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 func sigmoidFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
+func asinhFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func asinhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func asinhFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func asinhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func acoshFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func atanhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func erfcFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func sinPiFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
+func cosPiFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
 func differingBitsKernelNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
@@ -4897,136 +4970,100 @@ func maxOfThreeFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.P
 func maxOfThreeFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
 
 //go:noescape
-func argMinInt8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt8NEON(a_ptr unsafe.Pointer, a_len int64, x_arg int8) (r0 int64)
 
 //go:noescape
-func argMinInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt8(a_ptr unsafe.Pointer, a_len int64, x_arg int8) (r0 int64)
 
 //go:noescape
-func argMinUint8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt16NEON(a_ptr unsafe.Pointer, a_len int64, x_arg int16) (r0 int64)
 
 //go:noescape
-func argMinUint8(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt16(a_ptr unsafe.Pointer, a_len int64, x_arg int16) (r0 int64)
 
 //go:noescape
-func argMinInt16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt32NEON(a_ptr unsafe.Pointer, a_len int64, x_arg int32) (r0 int64)
 
 //go:noescape
-func argMinInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt32(a_ptr unsafe.Pointer, a_len int64, x_arg int32) (r0 int64)
 
 //go:noescape
-func argMinUint16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt64NEON(a_ptr unsafe.Pointer, a_len int64, x_arg int64) (r0 int64)
 
 //go:noescape
-func argMinUint16(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findBitsInt64(a_ptr unsafe.Pointer, a_len int64, x_arg int64) (r0 int64)
 
 //go:noescape
-func argMinInt32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinUint32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinUint32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findNaNFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func argMinInt64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt8NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg int8) (r0 int64)
 
 //go:noescape
-func argMinInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt8(a_ptr unsafe.Pointer, a_len int64, bar_arg int8) (r0 int64)
 
 //go:noescape
-func argMinUint64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint8NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg uint8) (r0 int64)
 
 //go:noescape
-func argMinUint64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint8(a_ptr unsafe.Pointer, a_len int64, bar_arg uint8) (r0 int64)
 
 //go:noescape
-func argMinFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt16NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg int16) (r0 int64)
 
 //go:noescape
-func argMinFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt16(a_ptr unsafe.Pointer, a_len int64, bar_arg int16) (r0 int64)
 
 //go:noescape
-func argMinFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint16NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg uint16) (r0 int64)
 
 //go:noescape
-func argMinFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint16(a_ptr unsafe.Pointer, a_len int64, bar_arg uint16) (r0 int64)
 
 //go:noescape
-func argMaxInt8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt32NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg int32) (r0 int64)
 
 //go:noescape
-func argMaxInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt32(a_ptr unsafe.Pointer, a_len int64, bar_arg int32) (r0 int64)
 
 //go:noescape
-func argMaxUint8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint32NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg uint32) (r0 int64)
 
 //go:noescape
-func argMaxUint8(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint32(a_ptr unsafe.Pointer, a_len int64, bar_arg uint32) (r0 int64)
 
 //go:noescape
-func argMaxInt16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt64NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg int64) (r0 int64)
 
 //go:noescape
-func argMaxInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastInt64(a_ptr unsafe.Pointer, a_len int64, bar_arg int64) (r0 int64)
 
 //go:noescape
-func argMaxUint16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint64NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg uint64) (r0 int64)
 
 //go:noescape
-func argMaxUint16(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastUint64(a_ptr unsafe.Pointer, a_len int64, bar_arg uint64) (r0 int64)
 
 //go:noescape
-func argMaxInt32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastFloat32NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg float32) (r0 int64)
 
 //go:noescape
-func argMaxInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastFloat32(a_ptr unsafe.Pointer, a_len int64, bar_arg float32) (r0 int64)
 
 //go:noescape
-func argMaxUint32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func findAtLeastFloat64NEON(a_ptr unsafe.Pointer, a_len int64, bar_arg float64) (r0 int64)
 
 //go:noescape
-func argMaxUint32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxInt64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxUint64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxUint64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func argMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
-
-//go:noescape
-func findFloat32NEON(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
-
-//go:noescape
-func findFloat32(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
-
-//go:noescape
-func findFloat64NEON(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
-
-//go:noescape
-func findFloat64(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
+func findAtLeastFloat64(a_ptr unsafe.Pointer, a_len int64, bar_arg float64) (r0 int64)
 
 //go:noescape
 func normFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
@@ -5350,6 +5387,42 @@ func pickUint64Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 func pickUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
+func rowDotsUint8NEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint8(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint16NEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint16(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint32NEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint32(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint64NEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsUint64(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat32(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
+func rowDotsFloat64(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64)
+
+//go:noescape
 func screenLeast32KernelNEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
@@ -5384,6 +5457,84 @@ func screenExtremes64KernelNEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64, 
 
 //go:noescape
 func screenExtremes64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+
+//go:noescape
+func recodeInt16NEON(a_ptr unsafe.Pointer, a_len int64, before_arg int16, flip_arg int16, after_arg int16)
+
+//go:noescape
+func recodeInt16(a_ptr unsafe.Pointer, a_len int64, before_arg int16, flip_arg int16, after_arg int16)
+
+//go:noescape
+func recodeInt32NEON(a_ptr unsafe.Pointer, a_len int64, before_arg int32, flip_arg int32, after_arg int32)
+
+//go:noescape
+func recodeInt32(a_ptr unsafe.Pointer, a_len int64, before_arg int32, flip_arg int32, after_arg int32)
+
+//go:noescape
+func recodeInt64NEON(a_ptr unsafe.Pointer, a_len int64, before_arg int64, flip_arg int64, after_arg int64)
+
+//go:noescape
+func recodeInt64(a_ptr unsafe.Pointer, a_len int64, before_arg int64, flip_arg int64, after_arg int64)
+
+//go:noescape
+func ascendsInt8NEON(a_ptr unsafe.Pointer, a_len int64, flip_arg int8, offset_arg int8) (r0 bool)
+
+//go:noescape
+func ascendsInt8(a_ptr unsafe.Pointer, a_len int64, flip_arg int8, offset_arg int8) (r0 bool)
+
+//go:noescape
+func ascendsInt16NEON(a_ptr unsafe.Pointer, a_len int64, flip_arg int16, offset_arg int16) (r0 bool)
+
+//go:noescape
+func ascendsInt16(a_ptr unsafe.Pointer, a_len int64, flip_arg int16, offset_arg int16) (r0 bool)
+
+//go:noescape
+func ascendsInt32NEON(a_ptr unsafe.Pointer, a_len int64, flip_arg int32, offset_arg int32) (r0 bool)
+
+//go:noescape
+func ascendsInt32(a_ptr unsafe.Pointer, a_len int64, flip_arg int32, offset_arg int32) (r0 bool)
+
+//go:noescape
+func ascendsInt64NEON(a_ptr unsafe.Pointer, a_len int64, flip_arg int64, offset_arg int64) (r0 bool)
+
+//go:noescape
+func ascendsInt64(a_ptr unsafe.Pointer, a_len int64, flip_arg int64, offset_arg int64) (r0 bool)
+
+//go:noescape
+func sortShortInt16NEON(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt16(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt32NEON(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt32(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt64NEON(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func sortShortInt64(a_ptr unsafe.Pointer, a_len int64)
+
+//go:noescape
+func partitionInt16NEON(a_ptr unsafe.Pointer, a_len int64, greatest_arg int16) (r0 int64, r1 int16)
+
+//go:noescape
+func partitionInt16(a_ptr unsafe.Pointer, a_len int64, greatest_arg int16) (r0 int64, r1 int16)
+
+//go:noescape
+func partitionInt32NEON(a_ptr unsafe.Pointer, a_len int64, greatest_arg int32) (r0 int64, r1 int32)
+
+//go:noescape
+func partitionInt32(a_ptr unsafe.Pointer, a_len int64, greatest_arg int32) (r0 int64, r1 int32)
+
+//go:noescape
+func partitionInt64NEON(a_ptr unsafe.Pointer, a_len int64, greatest_arg int64) (r0 int64, r1 int64)
+
+//go:noescape
+func partitionInt64(a_ptr unsafe.Pointer, a_len int64, greatest_arg int64) (r0 int64, r1 int64)
 
 //go:noescape
 func meanFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
@@ -5624,3 +5775,27 @@ func dotWideUint16NEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) 
 
 //go:noescape
 func dotWideUint16(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func copyTransposedInt8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt16NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt16(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt32NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt64NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)
+
+//go:noescape
+func copyTransposedInt64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64)

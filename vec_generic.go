@@ -7487,6 +7487,90 @@ func sigmoidFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 	}
 }
 
+func asinhFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.Asinh(a[i])
+	}
+}
+
+func asinhFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.Asinh(a[i])
+	}
+}
+
+func acoshFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.Acosh(a[i])
+	}
+}
+
+func acoshFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.Acosh(a[i])
+	}
+}
+
+func atanhFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.Atanh(a[i])
+	}
+}
+
+func atanhFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.Atanh(a[i])
+	}
+}
+
+func erfcFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.Erfc(a[i])
+	}
+}
+
+func erfcFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.Erfc(a[i])
+	}
+}
+
+func sinPiFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.SinPi(a[i])
+	}
+}
+
+func sinPiFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.SinPi(a[i])
+	}
+}
+
+func cosPiFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.CosPi(a[i])
+	}
+}
+
+func cosPiFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = scalar.CosPi(a[i])
+	}
+}
+
 func differingBitsKernelGo(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64) {
 	a, b := unsafe.Slice((*uint8)(a_ptr), a_len), unsafe.Slice((*uint8)(b_ptr), a_len)
 	total := 0
@@ -7511,19 +7595,19 @@ func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.
 		v := mask[128*i:]
 		v2 := len(v)
 		if v2 < 64 {
-			panic(support.BadArgument("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v2), int64(64)))
+			panic(support.ArgumentError("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v2), int64(64)))
 		}
 		v3 := (*[64]uint8)(v)
 		v4 := mask[128*i+64:]
 		v5 := len(v4)
 		if v5 < 64 {
-			panic(support.BadArgument("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v5), int64(64)))
+			panic(support.ArgumentError("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v5), int64(64)))
 		}
 		v6 := (*[64]uint8)(v4)
 		v7 := dst[16*i:]
 		v8 := len(v7)
 		if v8 < 16 {
-			panic(support.BadArgument("vec.UChar16.Store: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
+			panic(support.ArgumentError("vec.UChar16.Store: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
 		}
 		v9 := (*[16]uint8)(v7)
 		lo0 := v3[0]
@@ -7738,7 +7822,7 @@ func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.
 		v72 := mask[8*i2:]
 		v73 := len(v72)
 		if v73 < 8 {
-			panic(support.BadArgument("vec.LoadUChar8: len(s) = %d, but the vector has %d lanes", int64(v73), int64(8)))
+			panic(support.ArgumentError("vec.LoadUChar8: len(s) = %d, but the vector has %d lanes", int64(v73), int64(8)))
 		}
 		v74 := (*[8]uint8)(v72)
 		v75 := support.Select(v74[0] == 1, uint64(1), uint64(0))
@@ -7815,13 +7899,13 @@ func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsaf
 		v := bits2[16*i:]
 		v2 := len(v)
 		if v2 < 16 {
-			panic(support.BadArgument("vec.LoadUChar16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+			panic(support.ArgumentError("vec.LoadUChar16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 		}
 		v3 := (*[16]uint8)(v)
 		v4 := mask[128*i:]
 		v5 := len(v4)
 		if v5 < 64 {
-			panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v5), int64(64)))
+			panic(support.ArgumentError("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v5), int64(64)))
 		}
 		v6 := (*[64]uint8)(v4)
 		bits0 := v3[0]
@@ -7973,7 +8057,7 @@ func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsaf
 		v8 := mask[128*i+64:]
 		v9 := len(v8)
 		if v9 < 64 {
-			panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v9), int64(64)))
+			panic(support.ArgumentError("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v9), int64(64)))
 		}
 		v10 := (*[64]uint8)(v8)
 		v11 := uint64(bits8) | uint64(bits9)<<8 | uint64(bits10)<<16
@@ -8113,7 +8197,7 @@ func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsaf
 		v12 := mask[8*i2:]
 		v13 := len(v12)
 		if v13 < 8 {
-			panic(support.BadArgument("vec.UChar8.Store: len(s) = %d, but the vector has %d lanes", int64(v13), int64(8)))
+			panic(support.ArgumentError("vec.UChar8.Store: len(s) = %d, but the vector has %d lanes", int64(v13), int64(8)))
 		}
 		v14 := (*[8]uint8)(v12)
 		v14[0] = uint8(min(uint32(bits16&1), 1))
@@ -11044,908 +11128,12 @@ func maxOfThreeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poi
 	}
 }
 
-func argMinInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*int8)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 8192 {
-			block := a[start:min(start+8192, len(a))]
-			v := len(block)
-			lo := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				lo2 := min(lo, block[i2])
-				lo3 := min(lo2, block[i2+1])
-				lo4 := min(lo3, block[i2+2])
-				lo = min(lo4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				lo = min(lo, x)
-			}
-			next := int8(min(int32(best), int32(lo)))
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMinUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*uint8)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 8192 {
-			block := a[start:min(start+8192, len(a))]
-			v := len(block)
-			lo := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				lo2 := min(lo, block[i2])
-				lo3 := min(lo2, block[i2+1])
-				lo4 := min(lo3, block[i2+2])
-				lo = min(lo4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				lo = min(lo, x)
-			}
-			next := uint8(min(uint32(best), uint32(lo)))
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMinInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*int16)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 4096 {
-			block := a[start:min(start+4096, len(a))]
-			v := len(block)
-			lo := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				lo2 := min(lo, block[i2])
-				lo3 := min(lo2, block[i2+1])
-				lo4 := min(lo3, block[i2+2])
-				lo = min(lo4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				lo = min(lo, x)
-			}
-			next := min(best, lo)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMinUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*uint16)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 4096 {
-			block := a[start:min(start+4096, len(a))]
-			v := len(block)
-			lo := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				lo2 := min(lo, block[i2])
-				lo3 := min(lo2, block[i2+1])
-				lo4 := min(lo3, block[i2+2])
-				lo = min(lo4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				lo = min(lo, x)
-			}
-			next := min(best, lo)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMinInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*int32)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 2048 {
-			block := a[start:min(start+2048, len(a))]
-			v := len(block)
-			lo := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				lo2 := min(lo, block[i2])
-				lo3 := min(lo2, block[i2+1])
-				lo4 := min(lo3, block[i2+2])
-				lo = min(lo4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				lo = min(lo, x)
-			}
-			next := min(best, lo)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMinUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*uint32)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 2048 {
-			block := a[start:min(start+2048, len(a))]
-			v := len(block)
-			lo := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				lo2 := min(lo, block[i2])
-				lo3 := min(lo2, block[i2+1])
-				lo4 := min(lo3, block[i2+2])
-				lo = min(lo4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				lo = min(lo, x)
-			}
-			next := min(best, lo)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMinInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*int64)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 1024 {
-			block := a[start:min(start+1024, len(a))]
-			v := len(block)
-			lo := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				lo2 := min(lo, block[i2])
-				lo3 := min(lo2, block[i2+1])
-				lo4 := min(lo3, block[i2+2])
-				lo = min(lo4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				lo = min(lo, x)
-			}
-			next := min(best, lo)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMinUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*uint64)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 1024 {
-			block := a[start:min(start+1024, len(a))]
-			v := len(block)
-			lo := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				lo2 := min(lo, block[i2])
-				lo3 := min(lo2, block[i2+1])
-				lo4 := min(lo3, block[i2+2])
-				lo = min(lo4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				lo = min(lo, x)
-			}
-			next := min(best, lo)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMinFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 2048 {
-			block := a[start:min(start+2048, len(a))]
-			v := len(block)
-			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
-				x := block[i2]
-				if !(lo < x) {
-					lo = min(lo, x)
-				}
-			}
-			next := min(best, lo)
-			if next != next {
-				i = start
-				for ; i < len(a); i++ {
-					x2 := a[i]
-					if x2 != x2 {
-						goto next2
-					}
-				}
-				i = -1
-			next2:
-				goto next3
-			}
-			if math.Float32bits(next) != math.Float32bits(best) {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x3 := a[i]
-			if math.Float32bits(x3) == math.Float32bits(best) {
-				goto next4
-			}
-		}
-		i = -1
-	next4:
-	}
-next3:
-	return int64(i)
-}
-
-func argMinFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*float64)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 1024 {
-			block := a[start:min(start+1024, len(a))]
-			v := len(block)
-			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
-				x := block[i2]
-				if !(lo < x) {
-					lo = min(lo, x)
-				}
-			}
-			next := min(best, lo)
-			if next != next {
-				i = start
-				for ; i < len(a); i++ {
-					x2 := a[i]
-					if x2 != x2 {
-						goto next2
-					}
-				}
-				i = -1
-			next2:
-				goto next3
-			}
-			if math.Float64bits(next) != math.Float64bits(best) {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x3 := a[i]
-			if math.Float64bits(x3) == math.Float64bits(best) {
-				goto next4
-			}
-		}
-		i = -1
-	next4:
-	}
-next3:
-	return int64(i)
-}
-
-func argMaxInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*int8)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 8192 {
-			block := a[start:min(start+8192, len(a))]
-			v := len(block)
-			hi := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				hi2 := max(hi, block[i2])
-				hi3 := max(hi2, block[i2+1])
-				hi4 := max(hi3, block[i2+2])
-				hi = max(hi4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				hi = max(hi, x)
-			}
-			next := int8(max(int32(best), int32(hi)))
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMaxUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*uint8)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 8192 {
-			block := a[start:min(start+8192, len(a))]
-			v := len(block)
-			hi := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				hi2 := max(hi, block[i2])
-				hi3 := max(hi2, block[i2+1])
-				hi4 := max(hi3, block[i2+2])
-				hi = max(hi4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				hi = max(hi, x)
-			}
-			next := uint8(max(uint32(best), uint32(hi)))
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMaxInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*int16)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 4096 {
-			block := a[start:min(start+4096, len(a))]
-			v := len(block)
-			hi := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				hi2 := max(hi, block[i2])
-				hi3 := max(hi2, block[i2+1])
-				hi4 := max(hi3, block[i2+2])
-				hi = max(hi4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				hi = max(hi, x)
-			}
-			next := max(best, hi)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMaxUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*uint16)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 4096 {
-			block := a[start:min(start+4096, len(a))]
-			v := len(block)
-			hi := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				hi2 := max(hi, block[i2])
-				hi3 := max(hi2, block[i2+1])
-				hi4 := max(hi3, block[i2+2])
-				hi = max(hi4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				hi = max(hi, x)
-			}
-			next := max(best, hi)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMaxInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*int32)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 2048 {
-			block := a[start:min(start+2048, len(a))]
-			v := len(block)
-			hi := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				hi2 := max(hi, block[i2])
-				hi3 := max(hi2, block[i2+1])
-				hi4 := max(hi3, block[i2+2])
-				hi = max(hi4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				hi = max(hi, x)
-			}
-			next := max(best, hi)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMaxUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*uint32)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 2048 {
-			block := a[start:min(start+2048, len(a))]
-			v := len(block)
-			hi := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				hi2 := max(hi, block[i2])
-				hi3 := max(hi2, block[i2+1])
-				hi4 := max(hi3, block[i2+2])
-				hi = max(hi4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				hi = max(hi, x)
-			}
-			next := max(best, hi)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMaxInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*int64)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 1024 {
-			block := a[start:min(start+1024, len(a))]
-			v := len(block)
-			hi := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				hi2 := max(hi, block[i2])
-				hi3 := max(hi2, block[i2+1])
-				hi4 := max(hi3, block[i2+2])
-				hi = max(hi4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				hi = max(hi, x)
-			}
-			next := max(best, hi)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMaxUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*uint64)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 1024 {
-			block := a[start:min(start+1024, len(a))]
-			v := len(block)
-			hi := block[0]
-			i2 := 0
-			for ; i2 < len(block)-3; i2 += 4 {
-				hi2 := max(hi, block[i2])
-				hi3 := max(hi2, block[i2+1])
-				hi4 := max(hi3, block[i2+2])
-				hi = max(hi4, block[i2+3])
-			}
-			for ; i2 < v; i2++ {
-				x := block[i2]
-				hi = max(hi, x)
-			}
-			next := max(best, hi)
-			if next != best {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x2 := a[i]
-			if x2 == best {
-				goto next2
-			}
-		}
-		i = -1
-	next2:
-	}
-	return int64(i)
-}
-
-func argMaxFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 2048 {
-			block := a[start:min(start+2048, len(a))]
-			hi := block[0]
-			v := len(block)
-			hi2 := -hi
-			for i2 := 0; i2 < v; i2++ {
-				x := block[i2]
-				v2 := -x
-				if !(hi2 < v2) {
-					hi2 = min(hi2, v2)
-				}
-			}
-			next := max(best, -hi2)
-			if next != next {
-				i = start
-				for ; i < len(a); i++ {
-					x2 := a[i]
-					if x2 != x2 {
-						goto next2
-					}
-				}
-				i = -1
-			next2:
-				goto next3
-			}
-			if math.Float32bits(next) != math.Float32bits(best) {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x3 := a[i]
-			if math.Float32bits(x3) == math.Float32bits(best) {
-				goto next4
-			}
-		}
-		i = -1
-	next4:
-	}
-next3:
-	return int64(i)
-}
-
-func argMaxFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	a := unsafe.Slice((*float64)(a_ptr), a_len)
-	var i int
-	if len(a) == 0 {
-		i = -1
-	} else {
-		_ = &a[0]
-		best := a[0]
-		from := 0
-		for start := 0; start < len(a); start += 1024 {
-			block := a[start:min(start+1024, len(a))]
-			hi := block[0]
-			v := len(block)
-			hi2 := -hi
-			for i2 := 0; i2 < v; i2++ {
-				x := block[i2]
-				v2 := -x
-				if !(hi2 < v2) {
-					hi2 = min(hi2, v2)
-				}
-			}
-			next := max(best, -hi2)
-			if next != next {
-				i = start
-				for ; i < len(a); i++ {
-					x2 := a[i]
-					if x2 != x2 {
-						goto next2
-					}
-				}
-				i = -1
-			next2:
-				goto next3
-			}
-			if math.Float64bits(next) != math.Float64bits(best) {
-				best = next
-				from = start
-			}
-		}
-		i = from
-		for ; i < len(a); i++ {
-			x3 := a[i]
-			if math.Float64bits(x3) == math.Float64bits(best) {
-				goto next4
-			}
-		}
-		i = -1
-	next4:
-	}
-next3:
-	return int64(i)
-}
-
-func findFloat32Go(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64) {
-	a, x := unsafe.Slice((*float32)(a_ptr), a_len), x_arg
+func findBitsInt8Go(a_ptr unsafe.Pointer, a_len int64, x_arg int8) (r0 int64) {
+	a, x := unsafe.Slice((*int8)(a_ptr), a_len), x_arg
 	i := 0
 	for ; i < len(a); i++ {
-		y := a[i]
-		if math.Float32bits(x) == math.Float32bits(y) {
+		x2 := a[i]
+		if x2 == x {
 			goto next
 		}
 	}
@@ -11954,12 +11142,208 @@ next:
 	return int64(i)
 }
 
-func findFloat64Go(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64) {
-	a, x := unsafe.Slice((*float64)(a_ptr), a_len), x_arg
+func findBitsInt16Go(a_ptr unsafe.Pointer, a_len int64, x_arg int16) (r0 int64) {
+	a, x := unsafe.Slice((*int16)(a_ptr), a_len), x_arg
 	i := 0
 	for ; i < len(a); i++ {
-		y := a[i]
-		if math.Float64bits(x) == math.Float64bits(y) {
+		x2 := a[i]
+		if x2 == x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findBitsInt32Go(a_ptr unsafe.Pointer, a_len int64, x_arg int32) (r0 int64) {
+	a, x := unsafe.Slice((*int32)(a_ptr), a_len), x_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x2 := a[i]
+		if x2 == x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findBitsInt64Go(a_ptr unsafe.Pointer, a_len int64, x_arg int64) (r0 int64) {
+	a, x := unsafe.Slice((*int64)(a_ptr), a_len), x_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x2 := a[i]
+		if x2 == x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findNaNFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
+	a := unsafe.Slice((*float32)(a_ptr), a_len)
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if scalar.IsNaN(x) {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findNaNFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
+	a := unsafe.Slice((*float64)(a_ptr), a_len)
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if scalar.IsNaN(x) {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastInt8Go(a_ptr unsafe.Pointer, a_len int64, bar_arg int8) (r0 int64) {
+	a, bar := unsafe.Slice((*int8)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastUint8Go(a_ptr unsafe.Pointer, a_len int64, bar_arg uint8) (r0 int64) {
+	a, bar := unsafe.Slice((*uint8)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastInt16Go(a_ptr unsafe.Pointer, a_len int64, bar_arg int16) (r0 int64) {
+	a, bar := unsafe.Slice((*int16)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastUint16Go(a_ptr unsafe.Pointer, a_len int64, bar_arg uint16) (r0 int64) {
+	a, bar := unsafe.Slice((*uint16)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastInt32Go(a_ptr unsafe.Pointer, a_len int64, bar_arg int32) (r0 int64) {
+	a, bar := unsafe.Slice((*int32)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastUint32Go(a_ptr unsafe.Pointer, a_len int64, bar_arg uint32) (r0 int64) {
+	a, bar := unsafe.Slice((*uint32)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastInt64Go(a_ptr unsafe.Pointer, a_len int64, bar_arg int64) (r0 int64) {
+	a, bar := unsafe.Slice((*int64)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastUint64Go(a_ptr unsafe.Pointer, a_len int64, bar_arg uint64) (r0 int64) {
+	a, bar := unsafe.Slice((*uint64)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastFloat32Go(a_ptr unsafe.Pointer, a_len int64, bar_arg float32) (r0 int64) {
+	a, bar := unsafe.Slice((*float32)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findAtLeastFloat64Go(a_ptr unsafe.Pointer, a_len int64, bar_arg float64) (r0 int64) {
+	a, bar := unsafe.Slice((*float64)(a_ptr), a_len), bar_arg
+	i := 0
+	for ; i < len(a); i++ {
+		x := a[i]
+		if bar <= x {
 			goto next
 		}
 	}
@@ -12070,84 +11454,95 @@ func normFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	} else {
 		total2 = 0
 	}
-	var scale float32
-	if total2 < 8.077936e-28 {
-		scale = 1.2676506e+30
-	} else if total2 == math.Float32frombits(0x7f800000) {
-		scale = 7.888609e-31
+	var v23 bool
+	if total2 > 8.271806e-25 {
+		v23 = total2 < 1.329228e+36
 	} else {
-		scale = 1
+		v23 = false
 	}
 	var squares float32
-	if scale != 1 {
-		var total4 float32
-		if n > 0 {
-			var i2 int
-			var totalBlocks2 float32
-			var total3 float32
-			if n >= 8 {
-				for lane5 := 0; lane5 < 8; lane5++ {
-					totalHalved2[lane5] = math.Float32frombits(0x80000000)
-				}
-				if n >= 64 {
-					for lane6 := 0; lane6 < 64; lane6 += 4 {
-						totalLong2[lane6] = math.Float32frombits(0x80000000)
-						totalLong2[lane6+1] = math.Float32frombits(0x80000000)
-						totalLong2[lane6+2] = math.Float32frombits(0x80000000)
-						totalLong2[lane6+3] = math.Float32frombits(0x80000000)
+	var scale float32
+	if v23 {
+		squares = total2
+		scale = 1
+	} else {
+		if total2 < 8.077936e-28 {
+			scale = 1.2676506e+30
+		} else if total2 == math.Float32frombits(0x7f800000) {
+			scale = 7.888609e-31
+		} else {
+			scale = 1
+		}
+		if scale != 1 {
+			var total4 float32
+			if n > 0 {
+				var i2 int
+				var totalBlocks2 float32
+				var total3 float32
+				if n >= 8 {
+					for lane5 := 0; lane5 < 8; lane5++ {
+						totalHalved2[lane5] = math.Float32frombits(0x80000000)
 					}
-					end3 := n &^ 63
-					i2 = 0
-					for ; i2 < end3; i2++ {
-						v23 := totalLong2[i2&63]
-						x4 := float32(a[i2] * scale)
-						totalLong2[i2&63] = v23 + float32(x4*x4)
+					if n >= 64 {
+						for lane6 := 0; lane6 < 64; lane6 += 4 {
+							totalLong2[lane6] = math.Float32frombits(0x80000000)
+							totalLong2[lane6+1] = math.Float32frombits(0x80000000)
+							totalLong2[lane6+2] = math.Float32frombits(0x80000000)
+							totalLong2[lane6+3] = math.Float32frombits(0x80000000)
+						}
+						end3 := n &^ 63
+						i2 = 0
+						for ; i2 < end3; i2++ {
+							v24 := totalLong2[i2&63]
+							x4 := float32(a[i2] * scale)
+							totalLong2[i2&63] = v24 + float32(x4*x4)
+						}
+						for lane7 := 0; lane7 < 8; lane7++ {
+							v25 := totalLong2[lane7] + totalLong2[lane7+32] + (totalLong2[lane7+16] + totalLong2[lane7+48])
+							v26 := totalLong2[lane7+8]
+							totalHalved2[lane7] = v25 + (v26 + totalLong2[lane7+40] + (totalLong2[lane7+24] + totalLong2[lane7+56]))
+						}
+					} else {
+						i2 = 0
 					}
-					for lane7 := 0; lane7 < 8; lane7++ {
-						v24 := totalLong2[lane7] + totalLong2[lane7+32] + (totalLong2[lane7+16] + totalLong2[lane7+48])
-						v25 := totalLong2[lane7+8]
-						totalHalved2[lane7] = v24 + (v25 + totalLong2[lane7+40] + (totalLong2[lane7+24] + totalLong2[lane7+56]))
+					for lane8 := 0; lane8 < 8; lane8++ {
+						totalShort2[lane8] = math.Float32frombits(0x80000000)
+					}
+					end4 := n &^ 7
+					for ; i2 < end4; i2++ {
+						v27 := totalShort2[i2&7]
+						x5 := float32(a[i2] * scale)
+						totalShort2[i2&7] = v27 + float32(x5*x5)
+					}
+					v28 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+					v29 := totalHalved2[1]
+					totalBlocks2 = v28 + (v29 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+					if i2 == n {
+						total3 = 0
+						goto next2
 					}
 				} else {
+					totalBlocks2 = math.Float32frombits(0x80000000)
 					i2 = 0
 				}
-				for lane8 := 0; lane8 < 8; lane8++ {
-					totalShort2[lane8] = math.Float32frombits(0x80000000)
+				total3 = 0
+				for {
+					x6 := float32(a[i2] * scale)
+					total3 += float32(x6 * x6)
+					i2++
+					if i2 >= n {
+						break
+					}
 				}
-				end4 := n &^ 7
-				for ; i2 < end4; i2++ {
-					v26 := totalShort2[i2&7]
-					x5 := float32(a[i2] * scale)
-					totalShort2[i2&7] = v26 + float32(x5*x5)
-				}
-				v27 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
-				v28 := totalHalved2[1]
-				totalBlocks2 = v27 + (v28 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
-				if i2 == n {
-					total3 = 0
-					goto next2
-				}
+			next2:
+				total4 = totalBlocks2 + total3
 			} else {
-				totalBlocks2 = math.Float32frombits(0x80000000)
-				i2 = 0
+				total4 = 0
 			}
-			total3 = 0
-			for {
-				x6 := float32(a[i2] * scale)
-				total3 += float32(x6 * x6)
-				i2++
-				if i2 >= n {
-					break
-				}
-			}
-		next2:
-			total4 = totalBlocks2 + total3
+			squares = total4
 		} else {
-			total4 = 0
+			squares = total2
 		}
-		squares = total4
-	} else {
-		squares = total2
 	}
 	norm := float32(math.Sqrt(float64(squares)))
 	if scale == 1 {
@@ -12256,82 +11651,93 @@ func normFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	} else {
 		total2 = 0
 	}
-	var scale float64
-	if total2 < 1.1830521861667747e-271 {
-		scale = 4.149515568880993e+180
-	} else if total2 == math.Float64frombits(0x7ff0000000000000) {
-		scale = 2.409919865102884e-181
+	var v21 bool
+	if total2 > 8.271806125530277e-25 {
+		v21 = total2 < 1.329227995784916e+36
 	} else {
-		scale = 1
+		v21 = false
 	}
 	var squares float64
-	if scale != 1 {
-		var total4 float64
-		if n > 0 {
-			var i2 int
-			var totalBlocks2 float64
-			var total3 float64
-			if n >= 8 {
-				for lane5 := 0; lane5 < 8; lane5++ {
-					totalHalved2[lane5] = math.Float64frombits(0x8000000000000000)
-				}
-				if n >= 32 {
-					for lane6 := 0; lane6 < 32; lane6 += 4 {
-						totalLong2[lane6] = math.Float64frombits(0x8000000000000000)
-						totalLong2[lane6+1] = math.Float64frombits(0x8000000000000000)
-						totalLong2[lane6+2] = math.Float64frombits(0x8000000000000000)
-						totalLong2[lane6+3] = math.Float64frombits(0x8000000000000000)
+	var scale float64
+	if v21 {
+		squares = total2
+		scale = 1
+	} else {
+		if total2 < 1.1830521861667747e-271 {
+			scale = 4.149515568880993e+180
+		} else if total2 == math.Float64frombits(0x7ff0000000000000) {
+			scale = 2.409919865102884e-181
+		} else {
+			scale = 1
+		}
+		if scale != 1 {
+			var total4 float64
+			if n > 0 {
+				var i2 int
+				var totalBlocks2 float64
+				var total3 float64
+				if n >= 8 {
+					for lane5 := 0; lane5 < 8; lane5++ {
+						totalHalved2[lane5] = math.Float64frombits(0x8000000000000000)
 					}
-					end3 := n &^ 31
-					i2 = 0
-					for ; i2 < end3; i2++ {
-						v21 := totalLong2[i2&31]
-						x4 := float64(a[i2] * scale)
-						totalLong2[i2&31] = v21 + float64(x4*x4)
+					if n >= 32 {
+						for lane6 := 0; lane6 < 32; lane6 += 4 {
+							totalLong2[lane6] = math.Float64frombits(0x8000000000000000)
+							totalLong2[lane6+1] = math.Float64frombits(0x8000000000000000)
+							totalLong2[lane6+2] = math.Float64frombits(0x8000000000000000)
+							totalLong2[lane6+3] = math.Float64frombits(0x8000000000000000)
+						}
+						end3 := n &^ 31
+						i2 = 0
+						for ; i2 < end3; i2++ {
+							v22 := totalLong2[i2&31]
+							x4 := float64(a[i2] * scale)
+							totalLong2[i2&31] = v22 + float64(x4*x4)
+						}
+						for lane7 := 0; lane7 < 8; lane7++ {
+							totalHalved2[lane7] = totalLong2[lane7] + totalLong2[lane7+16] + (totalLong2[lane7+8] + totalLong2[lane7+24])
+						}
+					} else {
+						i2 = 0
 					}
-					for lane7 := 0; lane7 < 8; lane7++ {
-						totalHalved2[lane7] = totalLong2[lane7] + totalLong2[lane7+16] + (totalLong2[lane7+8] + totalLong2[lane7+24])
+					for lane8 := 0; lane8 < 8; lane8++ {
+						totalShort2[lane8] = math.Float64frombits(0x8000000000000000)
+					}
+					end4 := n &^ 7
+					for ; i2 < end4; i2++ {
+						v23 := totalShort2[i2&7]
+						x5 := float64(a[i2] * scale)
+						totalShort2[i2&7] = v23 + float64(x5*x5)
+					}
+					v24 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+					v25 := totalHalved2[1]
+					totalBlocks2 = v24 + (v25 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+					if i2 == n {
+						total3 = 0
+						goto next2
 					}
 				} else {
+					totalBlocks2 = math.Float64frombits(0x8000000000000000)
 					i2 = 0
 				}
-				for lane8 := 0; lane8 < 8; lane8++ {
-					totalShort2[lane8] = math.Float64frombits(0x8000000000000000)
+				total3 = 0
+				for {
+					x6 := float64(a[i2] * scale)
+					total3 += float64(x6 * x6)
+					i2++
+					if i2 >= n {
+						break
+					}
 				}
-				end4 := n &^ 7
-				for ; i2 < end4; i2++ {
-					v22 := totalShort2[i2&7]
-					x5 := float64(a[i2] * scale)
-					totalShort2[i2&7] = v22 + float64(x5*x5)
-				}
-				v23 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
-				v24 := totalHalved2[1]
-				totalBlocks2 = v23 + (v24 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
-				if i2 == n {
-					total3 = 0
-					goto next2
-				}
+			next2:
+				total4 = totalBlocks2 + total3
 			} else {
-				totalBlocks2 = math.Float64frombits(0x8000000000000000)
-				i2 = 0
+				total4 = 0
 			}
-			total3 = 0
-			for {
-				x6 := float64(a[i2] * scale)
-				total3 += float64(x6 * x6)
-				i2++
-				if i2 >= n {
-					break
-				}
-			}
-		next2:
-			total4 = totalBlocks2 + total3
+			squares = total4
 		} else {
-			total4 = 0
+			squares = total2
 		}
-		squares = total4
-	} else {
-		squares = total2
 	}
 	norm := math.Sqrt(squares)
 	if scale == 1 {
@@ -12414,84 +11820,95 @@ func distanceFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) 
 	} else {
 		total2 = 0
 	}
-	var scale float32
-	if total2 < 8.077936e-28 {
-		scale = 1.2676506e+30
-	} else if total2 == math.Float32frombits(0x7f800000) {
-		scale = 7.888609e-31
+	var v7 bool
+	if total2 > 8.271806e-25 {
+		v7 = total2 < 1.329228e+36
 	} else {
-		scale = 1
+		v7 = false
 	}
 	var squares float32
-	if scale != 1 {
-		var total4 float32
-		if n > 0 {
-			var i2 int
-			var totalBlocks2 float32
-			var total3 float32
-			if n >= 8 {
-				for lane5 := 0; lane5 < 8; lane5++ {
-					totalHalved2[lane5] = math.Float32frombits(0x80000000)
-				}
-				if n >= 64 {
-					for lane6 := 0; lane6 < 64; lane6 += 4 {
-						totalLong2[lane6] = math.Float32frombits(0x80000000)
-						totalLong2[lane6+1] = math.Float32frombits(0x80000000)
-						totalLong2[lane6+2] = math.Float32frombits(0x80000000)
-						totalLong2[lane6+3] = math.Float32frombits(0x80000000)
+	var scale float32
+	if v7 {
+		squares = total2
+		scale = 1
+	} else {
+		if total2 < 8.077936e-28 {
+			scale = 1.2676506e+30
+		} else if total2 == math.Float32frombits(0x7f800000) {
+			scale = 7.888609e-31
+		} else {
+			scale = 1
+		}
+		if scale != 1 {
+			var total4 float32
+			if n > 0 {
+				var i2 int
+				var totalBlocks2 float32
+				var total3 float32
+				if n >= 8 {
+					for lane5 := 0; lane5 < 8; lane5++ {
+						totalHalved2[lane5] = math.Float32frombits(0x80000000)
 					}
-					end3 := n &^ 63
-					i2 = 0
-					for ; i2 < end3; i2++ {
-						v7 := totalLong2[i2&63]
-						x4 := float32((a[i2] - b[i2]) * scale)
-						totalLong2[i2&63] = v7 + float32(x4*x4)
+					if n >= 64 {
+						for lane6 := 0; lane6 < 64; lane6 += 4 {
+							totalLong2[lane6] = math.Float32frombits(0x80000000)
+							totalLong2[lane6+1] = math.Float32frombits(0x80000000)
+							totalLong2[lane6+2] = math.Float32frombits(0x80000000)
+							totalLong2[lane6+3] = math.Float32frombits(0x80000000)
+						}
+						end3 := n &^ 63
+						i2 = 0
+						for ; i2 < end3; i2++ {
+							v8 := totalLong2[i2&63]
+							x4 := float32((a[i2] - b[i2]) * scale)
+							totalLong2[i2&63] = v8 + float32(x4*x4)
+						}
+						for lane7 := 0; lane7 < 8; lane7++ {
+							v9 := totalLong2[lane7] + totalLong2[lane7+32] + (totalLong2[lane7+16] + totalLong2[lane7+48])
+							v10 := totalLong2[lane7+8]
+							totalHalved2[lane7] = v9 + (v10 + totalLong2[lane7+40] + (totalLong2[lane7+24] + totalLong2[lane7+56]))
+						}
+					} else {
+						i2 = 0
 					}
-					for lane7 := 0; lane7 < 8; lane7++ {
-						v8 := totalLong2[lane7] + totalLong2[lane7+32] + (totalLong2[lane7+16] + totalLong2[lane7+48])
-						v9 := totalLong2[lane7+8]
-						totalHalved2[lane7] = v8 + (v9 + totalLong2[lane7+40] + (totalLong2[lane7+24] + totalLong2[lane7+56]))
+					for lane8 := 0; lane8 < 8; lane8++ {
+						totalShort2[lane8] = math.Float32frombits(0x80000000)
+					}
+					end4 := n &^ 7
+					for ; i2 < end4; i2++ {
+						v11 := totalShort2[i2&7]
+						x5 := float32((a[i2] - b[i2]) * scale)
+						totalShort2[i2&7] = v11 + float32(x5*x5)
+					}
+					v12 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+					v13 := totalHalved2[1]
+					totalBlocks2 = v12 + (v13 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+					if i2 == n {
+						total3 = 0
+						goto next2
 					}
 				} else {
+					totalBlocks2 = math.Float32frombits(0x80000000)
 					i2 = 0
 				}
-				for lane8 := 0; lane8 < 8; lane8++ {
-					totalShort2[lane8] = math.Float32frombits(0x80000000)
+				total3 = 0
+				for {
+					x6 := float32((a[i2] - b[i2]) * scale)
+					total3 += float32(x6 * x6)
+					i2++
+					if i2 >= n {
+						break
+					}
 				}
-				end4 := n &^ 7
-				for ; i2 < end4; i2++ {
-					v10 := totalShort2[i2&7]
-					x5 := float32((a[i2] - b[i2]) * scale)
-					totalShort2[i2&7] = v10 + float32(x5*x5)
-				}
-				v11 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
-				v12 := totalHalved2[1]
-				totalBlocks2 = v11 + (v12 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
-				if i2 == n {
-					total3 = 0
-					goto next2
-				}
+			next2:
+				total4 = totalBlocks2 + total3
 			} else {
-				totalBlocks2 = math.Float32frombits(0x80000000)
-				i2 = 0
+				total4 = 0
 			}
-			total3 = 0
-			for {
-				x6 := float32((a[i2] - b[i2]) * scale)
-				total3 += float32(x6 * x6)
-				i2++
-				if i2 >= n {
-					break
-				}
-			}
-		next2:
-			total4 = totalBlocks2 + total3
+			squares = total4
 		} else {
-			total4 = 0
+			squares = total2
 		}
-		squares = total4
-	} else {
-		squares = total2
 	}
 	norm := float32(math.Sqrt(float64(squares)))
 	if scale == 1 {
@@ -12572,82 +11989,93 @@ func distanceFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) 
 	} else {
 		total2 = 0
 	}
-	var scale float64
-	if total2 < 1.1830521861667747e-271 {
-		scale = 4.149515568880993e+180
-	} else if total2 == math.Float64frombits(0x7ff0000000000000) {
-		scale = 2.409919865102884e-181
+	var v5 bool
+	if total2 > 8.271806125530277e-25 {
+		v5 = total2 < 1.329227995784916e+36
 	} else {
-		scale = 1
+		v5 = false
 	}
 	var squares float64
-	if scale != 1 {
-		var total4 float64
-		if n > 0 {
-			var i2 int
-			var totalBlocks2 float64
-			var total3 float64
-			if n >= 8 {
-				for lane5 := 0; lane5 < 8; lane5++ {
-					totalHalved2[lane5] = math.Float64frombits(0x8000000000000000)
-				}
-				if n >= 32 {
-					for lane6 := 0; lane6 < 32; lane6 += 4 {
-						totalLong2[lane6] = math.Float64frombits(0x8000000000000000)
-						totalLong2[lane6+1] = math.Float64frombits(0x8000000000000000)
-						totalLong2[lane6+2] = math.Float64frombits(0x8000000000000000)
-						totalLong2[lane6+3] = math.Float64frombits(0x8000000000000000)
+	var scale float64
+	if v5 {
+		squares = total2
+		scale = 1
+	} else {
+		if total2 < 1.1830521861667747e-271 {
+			scale = 4.149515568880993e+180
+		} else if total2 == math.Float64frombits(0x7ff0000000000000) {
+			scale = 2.409919865102884e-181
+		} else {
+			scale = 1
+		}
+		if scale != 1 {
+			var total4 float64
+			if n > 0 {
+				var i2 int
+				var totalBlocks2 float64
+				var total3 float64
+				if n >= 8 {
+					for lane5 := 0; lane5 < 8; lane5++ {
+						totalHalved2[lane5] = math.Float64frombits(0x8000000000000000)
 					}
-					end3 := n &^ 31
-					i2 = 0
-					for ; i2 < end3; i2++ {
-						v5 := totalLong2[i2&31]
-						x4 := float64((a[i2] - b[i2]) * scale)
-						totalLong2[i2&31] = v5 + float64(x4*x4)
+					if n >= 32 {
+						for lane6 := 0; lane6 < 32; lane6 += 4 {
+							totalLong2[lane6] = math.Float64frombits(0x8000000000000000)
+							totalLong2[lane6+1] = math.Float64frombits(0x8000000000000000)
+							totalLong2[lane6+2] = math.Float64frombits(0x8000000000000000)
+							totalLong2[lane6+3] = math.Float64frombits(0x8000000000000000)
+						}
+						end3 := n &^ 31
+						i2 = 0
+						for ; i2 < end3; i2++ {
+							v6 := totalLong2[i2&31]
+							x4 := float64((a[i2] - b[i2]) * scale)
+							totalLong2[i2&31] = v6 + float64(x4*x4)
+						}
+						for lane7 := 0; lane7 < 8; lane7++ {
+							totalHalved2[lane7] = totalLong2[lane7] + totalLong2[lane7+16] + (totalLong2[lane7+8] + totalLong2[lane7+24])
+						}
+					} else {
+						i2 = 0
 					}
-					for lane7 := 0; lane7 < 8; lane7++ {
-						totalHalved2[lane7] = totalLong2[lane7] + totalLong2[lane7+16] + (totalLong2[lane7+8] + totalLong2[lane7+24])
+					for lane8 := 0; lane8 < 8; lane8++ {
+						totalShort2[lane8] = math.Float64frombits(0x8000000000000000)
+					}
+					end4 := n &^ 7
+					for ; i2 < end4; i2++ {
+						v7 := totalShort2[i2&7]
+						x5 := float64((a[i2] - b[i2]) * scale)
+						totalShort2[i2&7] = v7 + float64(x5*x5)
+					}
+					v8 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+					v9 := totalHalved2[1]
+					totalBlocks2 = v8 + (v9 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+					if i2 == n {
+						total3 = 0
+						goto next2
 					}
 				} else {
+					totalBlocks2 = math.Float64frombits(0x8000000000000000)
 					i2 = 0
 				}
-				for lane8 := 0; lane8 < 8; lane8++ {
-					totalShort2[lane8] = math.Float64frombits(0x8000000000000000)
+				total3 = 0
+				for {
+					x6 := float64((a[i2] - b[i2]) * scale)
+					total3 += float64(x6 * x6)
+					i2++
+					if i2 >= n {
+						break
+					}
 				}
-				end4 := n &^ 7
-				for ; i2 < end4; i2++ {
-					v6 := totalShort2[i2&7]
-					x5 := float64((a[i2] - b[i2]) * scale)
-					totalShort2[i2&7] = v6 + float64(x5*x5)
-				}
-				v7 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
-				v8 := totalHalved2[1]
-				totalBlocks2 = v7 + (v8 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
-				if i2 == n {
-					total3 = 0
-					goto next2
-				}
+			next2:
+				total4 = totalBlocks2 + total3
 			} else {
-				totalBlocks2 = math.Float64frombits(0x8000000000000000)
-				i2 = 0
+				total4 = 0
 			}
-			total3 = 0
-			for {
-				x6 := float64((a[i2] - b[i2]) * scale)
-				total3 += float64(x6 * x6)
-				i2++
-				if i2 >= n {
-					break
-				}
-			}
-		next2:
-			total4 = totalBlocks2 + total3
+			squares = total4
 		} else {
-			total4 = 0
+			squares = total2
 		}
-		squares = total4
-	} else {
-		squares = total2
 	}
 	norm := math.Sqrt(squares)
 	if scale == 1 {
@@ -12898,84 +12326,95 @@ func normalizeFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 	} else {
 		total2 = 0
 	}
-	var scale float32
-	if total2 < 8.077936e-28 {
-		scale = 1.2676506e+30
-	} else if total2 == math.Float32frombits(0x7f800000) {
-		scale = 7.888609e-31
+	var v23 bool
+	if total2 > 8.271806e-25 {
+		v23 = total2 < 1.329228e+36
 	} else {
-		scale = 1
+		v23 = false
 	}
+	var scale float32
 	var squares float32
-	if scale != 1 {
-		var total4 float32
-		if n > 0 {
-			var i2 int
-			var totalBlocks2 float32
-			var total3 float32
-			if n >= 8 {
-				for lane5 := 0; lane5 < 8; lane5++ {
-					totalHalved2[lane5] = math.Float32frombits(0x80000000)
-				}
-				if n >= 64 {
-					for lane6 := 0; lane6 < 64; lane6 += 4 {
-						totalLong2[lane6] = math.Float32frombits(0x80000000)
-						totalLong2[lane6+1] = math.Float32frombits(0x80000000)
-						totalLong2[lane6+2] = math.Float32frombits(0x80000000)
-						totalLong2[lane6+3] = math.Float32frombits(0x80000000)
+	if v23 {
+		scale = 1
+		squares = total2
+	} else {
+		if total2 < 8.077936e-28 {
+			scale = 1.2676506e+30
+		} else if total2 == math.Float32frombits(0x7f800000) {
+			scale = 7.888609e-31
+		} else {
+			scale = 1
+		}
+		if scale != 1 {
+			var total4 float32
+			if n > 0 {
+				var i2 int
+				var totalBlocks2 float32
+				var total3 float32
+				if n >= 8 {
+					for lane5 := 0; lane5 < 8; lane5++ {
+						totalHalved2[lane5] = math.Float32frombits(0x80000000)
 					}
-					end3 := n &^ 63
-					i2 = 0
-					for ; i2 < end3; i2++ {
-						v23 := totalLong2[i2&63]
-						x4 := float32(a[i2] * scale)
-						totalLong2[i2&63] = v23 + float32(x4*x4)
+					if n >= 64 {
+						for lane6 := 0; lane6 < 64; lane6 += 4 {
+							totalLong2[lane6] = math.Float32frombits(0x80000000)
+							totalLong2[lane6+1] = math.Float32frombits(0x80000000)
+							totalLong2[lane6+2] = math.Float32frombits(0x80000000)
+							totalLong2[lane6+3] = math.Float32frombits(0x80000000)
+						}
+						end3 := n &^ 63
+						i2 = 0
+						for ; i2 < end3; i2++ {
+							v24 := totalLong2[i2&63]
+							x4 := float32(a[i2] * scale)
+							totalLong2[i2&63] = v24 + float32(x4*x4)
+						}
+						for lane7 := 0; lane7 < 8; lane7++ {
+							v25 := totalLong2[lane7] + totalLong2[lane7+32] + (totalLong2[lane7+16] + totalLong2[lane7+48])
+							v26 := totalLong2[lane7+8]
+							totalHalved2[lane7] = v25 + (v26 + totalLong2[lane7+40] + (totalLong2[lane7+24] + totalLong2[lane7+56]))
+						}
+					} else {
+						i2 = 0
 					}
-					for lane7 := 0; lane7 < 8; lane7++ {
-						v24 := totalLong2[lane7] + totalLong2[lane7+32] + (totalLong2[lane7+16] + totalLong2[lane7+48])
-						v25 := totalLong2[lane7+8]
-						totalHalved2[lane7] = v24 + (v25 + totalLong2[lane7+40] + (totalLong2[lane7+24] + totalLong2[lane7+56]))
+					for lane8 := 0; lane8 < 8; lane8++ {
+						totalShort2[lane8] = math.Float32frombits(0x80000000)
+					}
+					end4 := n &^ 7
+					for ; i2 < end4; i2++ {
+						v27 := totalShort2[i2&7]
+						x5 := float32(a[i2] * scale)
+						totalShort2[i2&7] = v27 + float32(x5*x5)
+					}
+					v28 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+					v29 := totalHalved2[1]
+					totalBlocks2 = v28 + (v29 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+					if i2 == n {
+						total3 = 0
+						goto next2
 					}
 				} else {
+					totalBlocks2 = math.Float32frombits(0x80000000)
 					i2 = 0
 				}
-				for lane8 := 0; lane8 < 8; lane8++ {
-					totalShort2[lane8] = math.Float32frombits(0x80000000)
+				total3 = 0
+				for {
+					x6 := float32(a[i2] * scale)
+					total3 += float32(x6 * x6)
+					i2++
+					if i2 >= n {
+						break
+					}
 				}
-				end4 := n &^ 7
-				for ; i2 < end4; i2++ {
-					v26 := totalShort2[i2&7]
-					x5 := float32(a[i2] * scale)
-					totalShort2[i2&7] = v26 + float32(x5*x5)
-				}
-				v27 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
-				v28 := totalHalved2[1]
-				totalBlocks2 = v27 + (v28 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
-				if i2 == n {
-					total3 = 0
-					goto next2
-				}
+			next2:
+				total4 = totalBlocks2 + total3
 			} else {
-				totalBlocks2 = math.Float32frombits(0x80000000)
-				i2 = 0
+				total4 = 0
 			}
-			total3 = 0
-			for {
-				x6 := float32(a[i2] * scale)
-				total3 += float32(x6 * x6)
-				i2++
-				if i2 >= n {
-					break
-				}
-			}
-		next2:
-			total4 = totalBlocks2 + total3
+			squares = total4
 		} else {
-			total4 = 0
+			squares = total2
 		}
-		squares = total4
-	} else {
-		squares = total2
 	}
 	norm := float32(math.Sqrt(float64(squares)))
 	if norm == 0 {
@@ -13086,82 +12525,93 @@ func normalizeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 	} else {
 		total2 = 0
 	}
-	var scale float64
-	if total2 < 1.1830521861667747e-271 {
-		scale = 4.149515568880993e+180
-	} else if total2 == math.Float64frombits(0x7ff0000000000000) {
-		scale = 2.409919865102884e-181
+	var v21 bool
+	if total2 > 8.271806125530277e-25 {
+		v21 = total2 < 1.329227995784916e+36
 	} else {
-		scale = 1
+		v21 = false
 	}
+	var scale float64
 	var squares float64
-	if scale != 1 {
-		var total4 float64
-		if n > 0 {
-			var i2 int
-			var totalBlocks2 float64
-			var total3 float64
-			if n >= 8 {
-				for lane5 := 0; lane5 < 8; lane5++ {
-					totalHalved2[lane5] = math.Float64frombits(0x8000000000000000)
-				}
-				if n >= 32 {
-					for lane6 := 0; lane6 < 32; lane6 += 4 {
-						totalLong2[lane6] = math.Float64frombits(0x8000000000000000)
-						totalLong2[lane6+1] = math.Float64frombits(0x8000000000000000)
-						totalLong2[lane6+2] = math.Float64frombits(0x8000000000000000)
-						totalLong2[lane6+3] = math.Float64frombits(0x8000000000000000)
+	if v21 {
+		scale = 1
+		squares = total2
+	} else {
+		if total2 < 1.1830521861667747e-271 {
+			scale = 4.149515568880993e+180
+		} else if total2 == math.Float64frombits(0x7ff0000000000000) {
+			scale = 2.409919865102884e-181
+		} else {
+			scale = 1
+		}
+		if scale != 1 {
+			var total4 float64
+			if n > 0 {
+				var i2 int
+				var totalBlocks2 float64
+				var total3 float64
+				if n >= 8 {
+					for lane5 := 0; lane5 < 8; lane5++ {
+						totalHalved2[lane5] = math.Float64frombits(0x8000000000000000)
 					}
-					end3 := n &^ 31
-					i2 = 0
-					for ; i2 < end3; i2++ {
-						v21 := totalLong2[i2&31]
-						x4 := float64(a[i2] * scale)
-						totalLong2[i2&31] = v21 + float64(x4*x4)
+					if n >= 32 {
+						for lane6 := 0; lane6 < 32; lane6 += 4 {
+							totalLong2[lane6] = math.Float64frombits(0x8000000000000000)
+							totalLong2[lane6+1] = math.Float64frombits(0x8000000000000000)
+							totalLong2[lane6+2] = math.Float64frombits(0x8000000000000000)
+							totalLong2[lane6+3] = math.Float64frombits(0x8000000000000000)
+						}
+						end3 := n &^ 31
+						i2 = 0
+						for ; i2 < end3; i2++ {
+							v22 := totalLong2[i2&31]
+							x4 := float64(a[i2] * scale)
+							totalLong2[i2&31] = v22 + float64(x4*x4)
+						}
+						for lane7 := 0; lane7 < 8; lane7++ {
+							totalHalved2[lane7] = totalLong2[lane7] + totalLong2[lane7+16] + (totalLong2[lane7+8] + totalLong2[lane7+24])
+						}
+					} else {
+						i2 = 0
 					}
-					for lane7 := 0; lane7 < 8; lane7++ {
-						totalHalved2[lane7] = totalLong2[lane7] + totalLong2[lane7+16] + (totalLong2[lane7+8] + totalLong2[lane7+24])
+					for lane8 := 0; lane8 < 8; lane8++ {
+						totalShort2[lane8] = math.Float64frombits(0x8000000000000000)
+					}
+					end4 := n &^ 7
+					for ; i2 < end4; i2++ {
+						v23 := totalShort2[i2&7]
+						x5 := float64(a[i2] * scale)
+						totalShort2[i2&7] = v23 + float64(x5*x5)
+					}
+					v24 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+					v25 := totalHalved2[1]
+					totalBlocks2 = v24 + (v25 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+					if i2 == n {
+						total3 = 0
+						goto next2
 					}
 				} else {
+					totalBlocks2 = math.Float64frombits(0x8000000000000000)
 					i2 = 0
 				}
-				for lane8 := 0; lane8 < 8; lane8++ {
-					totalShort2[lane8] = math.Float64frombits(0x8000000000000000)
+				total3 = 0
+				for {
+					x6 := float64(a[i2] * scale)
+					total3 += float64(x6 * x6)
+					i2++
+					if i2 >= n {
+						break
+					}
 				}
-				end4 := n &^ 7
-				for ; i2 < end4; i2++ {
-					v22 := totalShort2[i2&7]
-					x5 := float64(a[i2] * scale)
-					totalShort2[i2&7] = v22 + float64(x5*x5)
-				}
-				v23 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
-				v24 := totalHalved2[1]
-				totalBlocks2 = v23 + (v24 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
-				if i2 == n {
-					total3 = 0
-					goto next2
-				}
+			next2:
+				total4 = totalBlocks2 + total3
 			} else {
-				totalBlocks2 = math.Float64frombits(0x8000000000000000)
-				i2 = 0
+				total4 = 0
 			}
-			total3 = 0
-			for {
-				x6 := float64(a[i2] * scale)
-				total3 += float64(x6 * x6)
-				i2++
-				if i2 >= n {
-					break
-				}
-			}
-		next2:
-			total4 = totalBlocks2 + total3
+			squares = total4
 		} else {
-			total4 = 0
+			squares = total2
 		}
-		squares = total4
-	} else {
-		squares = total2
 	}
 	norm := math.Sqrt(squares)
 	if norm == 0 {
@@ -13196,6 +12646,7 @@ func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 	var ab2 float32
 	var bb2 float32
 	var aa2 float32
+	var v13 bool
 	var p float32
 	var q float32
 	var n2 int
@@ -13320,6 +12771,22 @@ func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 		bb2 = 0
 		aa2 = 0
 	}
+	if aa2 > 8.271806e-25 {
+		v13 = aa2 < 1.329228e+36
+	} else {
+		v13 = false
+	}
+	if v13 {
+		var v14 bool
+		if bb2 > 8.271806e-25 {
+			v14 = bb2 < 1.329228e+36
+		} else {
+			v14 = false
+		}
+		if v14 {
+			goto next2
+		}
+	}
 	if aa2 < 8.077936e-28 {
 		p = 1.2676506e+30
 	} else if aa2 == math.Float32frombits(0x7f800000) {
@@ -13336,7 +12803,7 @@ func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 	}
 	if p == 1 {
 		if q == 1 {
-			goto next2
+			goto next3
 		}
 	}
 	n2 = len(a)
@@ -13380,14 +12847,14 @@ func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 				end3 := n2 &^ 15
 				i2 = 0
 				for ; i2 < end3; i2++ {
-					v13 := abLong2[i2&15]
-					v14 := aaLong2[i2&15]
-					v15 := bbLong2[i2&15]
+					v15 := abLong2[i2&15]
+					v16 := aaLong2[i2&15]
+					v17 := bbLong2[i2&15]
 					x4 := float32(a[i2] * p)
 					y4 := float32(b[i2] * q)
-					abLong2[i2&15] = v13 + float32(x4*y4)
-					aaLong2[i2&15] = v14 + float32(x4*x4)
-					bbLong2[i2&15] = v15 + float32(y4*y4)
+					abLong2[i2&15] = v15 + float32(x4*y4)
+					aaLong2[i2&15] = v16 + float32(x4*x4)
+					bbLong2[i2&15] = v17 + float32(y4*y4)
 				}
 				for lane17 := 0; lane17 < 8; lane17++ {
 					abHalved2[lane17] = abLong2[lane17] + abLong2[lane17+8]
@@ -13408,29 +12875,29 @@ func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 			}
 			end4 := n2 &^ 7
 			for ; i2 < end4; i2++ {
-				v16 := abShort2[i2&7]
-				v17 := aaShort2[i2&7]
-				v18 := bbShort2[i2&7]
+				v18 := abShort2[i2&7]
+				v19 := aaShort2[i2&7]
+				v20 := bbShort2[i2&7]
 				x5 := float32(a[i2] * p)
 				y5 := float32(b[i2] * q)
-				abShort2[i2&7] = v16 + float32(x5*y5)
-				aaShort2[i2&7] = v17 + float32(x5*x5)
-				bbShort2[i2&7] = v18 + float32(y5*y5)
+				abShort2[i2&7] = v18 + float32(x5*y5)
+				aaShort2[i2&7] = v19 + float32(x5*x5)
+				bbShort2[i2&7] = v20 + float32(y5*y5)
 			}
-			v19 := abHalved2[0] + abShort2[0] + (abHalved2[4] + abShort2[4]) + (abHalved2[2] + abShort2[2] + (abHalved2[6] + abShort2[6]))
-			v20 := abHalved2[1]
-			abBlocks2 = v19 + (v20 + abShort2[1] + (abHalved2[5] + abShort2[5]) + (abHalved2[3] + abShort2[3] + (abHalved2[7] + abShort2[7])))
-			v21 := aaHalved2[0] + aaShort2[0] + (aaHalved2[4] + aaShort2[4]) + (aaHalved2[2] + aaShort2[2] + (aaHalved2[6] + aaShort2[6]))
-			v22 := aaHalved2[1]
-			aaBlocks2 = v21 + (v22 + aaShort2[1] + (aaHalved2[5] + aaShort2[5]) + (aaHalved2[3] + aaShort2[3] + (aaHalved2[7] + aaShort2[7])))
-			v23 := bbHalved2[0] + bbShort2[0] + (bbHalved2[4] + bbShort2[4]) + (bbHalved2[2] + bbShort2[2] + (bbHalved2[6] + bbShort2[6]))
-			v24 := bbHalved2[1]
-			bbBlocks2 = v23 + (v24 + bbShort2[1] + (bbHalved2[5] + bbShort2[5]) + (bbHalved2[3] + bbShort2[3] + (bbHalved2[7] + bbShort2[7])))
+			v21 := abHalved2[0] + abShort2[0] + (abHalved2[4] + abShort2[4]) + (abHalved2[2] + abShort2[2] + (abHalved2[6] + abShort2[6]))
+			v22 := abHalved2[1]
+			abBlocks2 = v21 + (v22 + abShort2[1] + (abHalved2[5] + abShort2[5]) + (abHalved2[3] + abShort2[3] + (abHalved2[7] + abShort2[7])))
+			v23 := aaHalved2[0] + aaShort2[0] + (aaHalved2[4] + aaShort2[4]) + (aaHalved2[2] + aaShort2[2] + (aaHalved2[6] + aaShort2[6]))
+			v24 := aaHalved2[1]
+			aaBlocks2 = v23 + (v24 + aaShort2[1] + (aaHalved2[5] + aaShort2[5]) + (aaHalved2[3] + aaShort2[3] + (aaHalved2[7] + aaShort2[7])))
+			v25 := bbHalved2[0] + bbShort2[0] + (bbHalved2[4] + bbShort2[4]) + (bbHalved2[2] + bbShort2[2] + (bbHalved2[6] + bbShort2[6]))
+			v26 := bbHalved2[1]
+			bbBlocks2 = v25 + (v26 + bbShort2[1] + (bbHalved2[5] + bbShort2[5]) + (bbHalved2[3] + bbShort2[3] + (bbHalved2[7] + bbShort2[7])))
 			if i2 == n2 {
 				bb3 = 0
 				aa3 = 0
 				ab3 = 0
-				goto next3
+				goto next4
 			}
 		} else {
 			bbBlocks2 = math.Float32frombits(0x80000000)
@@ -13452,7 +12919,7 @@ func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 				break
 			}
 		}
-	next3:
+	next4:
 		ab2 = abBlocks2 + ab3
 		aa2 = aaBlocks2 + aa3
 		bb2 = bbBlocks2 + bb3
@@ -13461,15 +12928,14 @@ func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 		aa2 = 0
 		bb2 = 0
 	}
-next2:
-	squares := float64(float64(aa2) * float64(bb2))
-	var norms float64
-	if scalar.IsNormal(squares) {
-		norms = math.Sqrt(squares)
-	} else {
-		norms = float64(math.Sqrt(float64(aa2)) * math.Sqrt(float64(bb2)))
+next3:
+	if !scalar.IsNormal(float64(float64(aa2) * float64(bb2))) {
+		norms := float64(math.Sqrt(float64(aa2)) * math.Sqrt(float64(bb2)))
+		return float32(scalar.Clamp(float64(ab2)/norms, float64(-1), float64(1)))
 	}
-	return float32(scalar.Clamp(float64(ab2)/norms, float64(-1), float64(1)))
+next2:
+	norms2 := math.Sqrt(float64(float64(aa2) * float64(bb2)))
+	return float32(scalar.Clamp(float64(ab2)/norms2, float64(-1), float64(1)))
 }
 
 func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float64) {
@@ -13496,6 +12962,7 @@ func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 	var ab2 float64
 	var bb2 float64
 	var aa2 float64
+	var v13 bool
 	var p float64
 	var q float64
 	var n2 int
@@ -13611,6 +13078,22 @@ func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 		bb2 = 0
 		aa2 = 0
 	}
+	if aa2 > 8.271806125530277e-25 {
+		v13 = aa2 < 1.329227995784916e+36
+	} else {
+		v13 = false
+	}
+	if v13 {
+		var v14 bool
+		if bb2 > 8.271806125530277e-25 {
+			v14 = bb2 < 1.329227995784916e+36
+		} else {
+			v14 = false
+		}
+		if v14 {
+			goto next2
+		}
+	}
 	if aa2 < 1.1830521861667747e-271 {
 		p = 4.149515568880993e+180
 	} else if aa2 == math.Float64frombits(0x7ff0000000000000) {
@@ -13627,7 +13110,7 @@ func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 	}
 	if p == 1 {
 		if q == 1 {
-			goto next2
+			goto next3
 		}
 	}
 	n2 = len(a)
@@ -13662,14 +13145,14 @@ func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 				end3 := n2 &^ 7
 				i2 = 0
 				for ; i2 < end3; i2++ {
-					v13 := abLong2[i2&7]
-					v14 := aaLong2[i2&7]
-					v15 := bbLong2[i2&7]
+					v15 := abLong2[i2&7]
+					v16 := aaLong2[i2&7]
+					v17 := bbLong2[i2&7]
 					x4 := float64(a[i2] * p)
 					y4 := float64(b[i2] * q)
-					abLong2[i2&7] = v13 + float64(x4*y4)
-					aaLong2[i2&7] = v14 + float64(x4*x4)
-					bbLong2[i2&7] = v15 + float64(y4*y4)
+					abLong2[i2&7] = v15 + float64(x4*y4)
+					aaLong2[i2&7] = v16 + float64(x4*x4)
+					bbLong2[i2&7] = v17 + float64(y4*y4)
 				}
 				for lane17 := 0; lane17 < 8; lane17++ {
 					abHalved2[lane17] = abLong2[lane17]
@@ -13690,29 +13173,29 @@ func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 			}
 			end4 := n2 &^ 7
 			for ; i2 < end4; i2++ {
-				v16 := abShort2[i2&7]
-				v17 := aaShort2[i2&7]
-				v18 := bbShort2[i2&7]
+				v18 := abShort2[i2&7]
+				v19 := aaShort2[i2&7]
+				v20 := bbShort2[i2&7]
 				x5 := float64(a[i2] * p)
 				y5 := float64(b[i2] * q)
-				abShort2[i2&7] = v16 + float64(x5*y5)
-				aaShort2[i2&7] = v17 + float64(x5*x5)
-				bbShort2[i2&7] = v18 + float64(y5*y5)
+				abShort2[i2&7] = v18 + float64(x5*y5)
+				aaShort2[i2&7] = v19 + float64(x5*x5)
+				bbShort2[i2&7] = v20 + float64(y5*y5)
 			}
-			v19 := abHalved2[0] + abShort2[0] + (abHalved2[4] + abShort2[4]) + (abHalved2[2] + abShort2[2] + (abHalved2[6] + abShort2[6]))
-			v20 := abHalved2[1]
-			abBlocks2 = v19 + (v20 + abShort2[1] + (abHalved2[5] + abShort2[5]) + (abHalved2[3] + abShort2[3] + (abHalved2[7] + abShort2[7])))
-			v21 := aaHalved2[0] + aaShort2[0] + (aaHalved2[4] + aaShort2[4]) + (aaHalved2[2] + aaShort2[2] + (aaHalved2[6] + aaShort2[6]))
-			v22 := aaHalved2[1]
-			aaBlocks2 = v21 + (v22 + aaShort2[1] + (aaHalved2[5] + aaShort2[5]) + (aaHalved2[3] + aaShort2[3] + (aaHalved2[7] + aaShort2[7])))
-			v23 := bbHalved2[0] + bbShort2[0] + (bbHalved2[4] + bbShort2[4]) + (bbHalved2[2] + bbShort2[2] + (bbHalved2[6] + bbShort2[6]))
-			v24 := bbHalved2[1]
-			bbBlocks2 = v23 + (v24 + bbShort2[1] + (bbHalved2[5] + bbShort2[5]) + (bbHalved2[3] + bbShort2[3] + (bbHalved2[7] + bbShort2[7])))
+			v21 := abHalved2[0] + abShort2[0] + (abHalved2[4] + abShort2[4]) + (abHalved2[2] + abShort2[2] + (abHalved2[6] + abShort2[6]))
+			v22 := abHalved2[1]
+			abBlocks2 = v21 + (v22 + abShort2[1] + (abHalved2[5] + abShort2[5]) + (abHalved2[3] + abShort2[3] + (abHalved2[7] + abShort2[7])))
+			v23 := aaHalved2[0] + aaShort2[0] + (aaHalved2[4] + aaShort2[4]) + (aaHalved2[2] + aaShort2[2] + (aaHalved2[6] + aaShort2[6]))
+			v24 := aaHalved2[1]
+			aaBlocks2 = v23 + (v24 + aaShort2[1] + (aaHalved2[5] + aaShort2[5]) + (aaHalved2[3] + aaShort2[3] + (aaHalved2[7] + aaShort2[7])))
+			v25 := bbHalved2[0] + bbShort2[0] + (bbHalved2[4] + bbShort2[4]) + (bbHalved2[2] + bbShort2[2] + (bbHalved2[6] + bbShort2[6]))
+			v26 := bbHalved2[1]
+			bbBlocks2 = v25 + (v26 + bbShort2[1] + (bbHalved2[5] + bbShort2[5]) + (bbHalved2[3] + bbShort2[3] + (bbHalved2[7] + bbShort2[7])))
 			if i2 == n2 {
 				bb3 = 0
 				aa3 = 0
 				ab3 = 0
-				goto next3
+				goto next4
 			}
 		} else {
 			bbBlocks2 = math.Float64frombits(0x8000000000000000)
@@ -13734,7 +13217,7 @@ func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 				break
 			}
 		}
-	next3:
+	next4:
 		ab2 = abBlocks2 + ab3
 		aa2 = aaBlocks2 + aa3
 		bb2 = bbBlocks2 + bb3
@@ -13743,15 +13226,14 @@ func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 		aa2 = 0
 		bb2 = 0
 	}
-next2:
-	squares := float64(aa2 * bb2)
-	var norms float64
-	if scalar.IsNormal(squares) {
-		norms = math.Sqrt(squares)
-	} else {
-		norms = float64(math.Sqrt(aa2) * math.Sqrt(bb2))
+next3:
+	if !scalar.IsNormal(float64(aa2 * bb2)) {
+		norms := float64(math.Sqrt(aa2) * math.Sqrt(bb2))
+		return scalar.Clamp(ab2/norms, float64(-1), float64(1))
 	}
-	return scalar.Clamp(ab2/norms, float64(-1), float64(1))
+next2:
+	norms2 := math.Sqrt(float64(aa2 * bb2))
+	return scalar.Clamp(ab2/norms2, float64(-1), float64(1))
 }
 
 func copyReversedUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
@@ -14662,6 +14144,278 @@ func pickUint64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 	}
 }
 
+func rowDotsUint8Go(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	dst, matrix, v := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(matrix_ptr), matrix_len), unsafe.Slice((*uint8)(v_ptr), v_len)
+	if len(matrix) != 0 {
+		_ = &v[0]
+		for i := 0; i < len(dst); i++ {
+			b := matrix[i*len(v):]
+			var total uint8
+			if len(v) == 0 {
+				total = 0
+			} else {
+				total = 0
+				i2 := 0
+				for ; i2 < len(v)-3 && i2 < len(b)-3; i2 += 4 {
+					total2 := total + v[i2]*b[i2]
+					total3 := total2 + v[i2+1]*b[i2+1]
+					total4 := total3 + v[i2+2]*b[i2+2]
+					total = total4 + v[i2+3]*b[i2+3]
+				}
+				for ; i2 < len(v); i2++ {
+					x := v[i2]
+					total += x * b[i2]
+				}
+			}
+			dst[i] = total
+		}
+	}
+}
+
+func rowDotsUint16Go(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	dst, matrix, v := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(matrix_ptr), matrix_len), unsafe.Slice((*uint16)(v_ptr), v_len)
+	if len(matrix) != 0 {
+		_ = &v[0]
+		for i := 0; i < len(dst); i++ {
+			b := matrix[i*len(v):]
+			var total uint16
+			if len(v) == 0 {
+				total = 0
+			} else {
+				total = 0
+				i2 := 0
+				for ; i2 < len(v)-3 && i2 < len(b)-3; i2 += 4 {
+					total2 := total + v[i2]*b[i2]
+					total3 := total2 + v[i2+1]*b[i2+1]
+					total4 := total3 + v[i2+2]*b[i2+2]
+					total = total4 + v[i2+3]*b[i2+3]
+				}
+				for ; i2 < len(v); i2++ {
+					x := v[i2]
+					total += x * b[i2]
+				}
+			}
+			dst[i] = total
+		}
+	}
+}
+
+func rowDotsUint32Go(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	dst, matrix, v := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(matrix_ptr), matrix_len), unsafe.Slice((*uint32)(v_ptr), v_len)
+	if len(matrix) != 0 {
+		_ = &v[0]
+		for i := 0; i < len(dst); i++ {
+			b := matrix[i*len(v):]
+			var total uint32
+			if len(v) == 0 {
+				total = 0
+			} else {
+				total = 0
+				i2 := 0
+				for ; i2 < len(v)-3 && i2 < len(b)-3; i2 += 4 {
+					total2 := total + v[i2]*b[i2]
+					total3 := total2 + v[i2+1]*b[i2+1]
+					total4 := total3 + v[i2+2]*b[i2+2]
+					total = total4 + v[i2+3]*b[i2+3]
+				}
+				for ; i2 < len(v); i2++ {
+					x := v[i2]
+					total += x * b[i2]
+				}
+			}
+			dst[i] = total
+		}
+	}
+}
+
+func rowDotsUint64Go(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	dst, matrix, v := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(matrix_ptr), matrix_len), unsafe.Slice((*uint64)(v_ptr), v_len)
+	if len(matrix) != 0 {
+		_ = &v[0]
+		for i := 0; i < len(dst); i++ {
+			b := matrix[i*len(v):]
+			var total uint64
+			if len(v) == 0 {
+				total = 0
+			} else {
+				total = 0
+				i2 := 0
+				for ; i2 < len(v)-3 && i2 < len(b)-3; i2 += 4 {
+					total2 := total + v[i2]*b[i2]
+					total3 := total2 + v[i2+1]*b[i2+1]
+					total4 := total3 + v[i2+2]*b[i2+2]
+					total = total4 + v[i2+3]*b[i2+3]
+				}
+				for ; i2 < len(v); i2++ {
+					x := v[i2]
+					total += x * b[i2]
+				}
+			}
+			dst[i] = total
+		}
+	}
+}
+
+func rowDotsFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	dst, matrix, v := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(matrix_ptr), matrix_len), unsafe.Slice((*float32)(v_ptr), v_len)
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
+	if len(matrix) != 0 {
+		_ = &v[0]
+		for i := 0; i < len(dst); i++ {
+			b := matrix[i*len(v):]
+			var total float32
+			if len(v) == 0 {
+				total = 0
+			} else if len(v) > 0 {
+				var i2 int
+				var totalBlocks float32
+				var total2 float32
+				if len(v) >= 8 {
+					for lane := 0; lane < 8; lane++ {
+						totalHalved[lane] = math.Float32frombits(0x80000000)
+					}
+					if len(v) >= 64 {
+						for lane2 := 0; lane2 < 64; lane2 += 4 {
+							totalLong[lane2] = math.Float32frombits(0x80000000)
+							totalLong[lane2+1] = math.Float32frombits(0x80000000)
+							totalLong[lane2+2] = math.Float32frombits(0x80000000)
+							totalLong[lane2+3] = math.Float32frombits(0x80000000)
+						}
+						end := len(v) &^ 63
+						i2 = 0
+						for ; i2 < end; i2++ {
+							v2 := totalLong[i2&63]
+							x := v[i2]
+							totalLong[i2&63] = v2 + float32(x*b[i2])
+						}
+						for lane3 := 0; lane3 < 8; lane3++ {
+							v3 := totalLong[lane3] + totalLong[lane3+32] + (totalLong[lane3+16] + totalLong[lane3+48])
+							v4 := totalLong[lane3+8]
+							totalHalved[lane3] = v3 + (v4 + totalLong[lane3+40] + (totalLong[lane3+24] + totalLong[lane3+56]))
+						}
+					} else {
+						i2 = 0
+					}
+					for lane4 := 0; lane4 < 8; lane4++ {
+						totalShort[lane4] = math.Float32frombits(0x80000000)
+					}
+					end2 := len(v) &^ 7
+					for ; i2 < end2; i2++ {
+						v5 := totalShort[i2&7]
+						x2 := v[i2]
+						totalShort[i2&7] = v5 + float32(x2*b[i2])
+					}
+					v6 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+					v7 := totalHalved[1]
+					totalBlocks = v6 + (v7 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+					if i2 == len(v) {
+						total2 = math.Float32frombits(0x80000000)
+						goto next
+					}
+				} else {
+					totalBlocks = math.Float32frombits(0x80000000)
+					i2 = 0
+				}
+				total2 = math.Float32frombits(0x80000000)
+				for {
+					x3 := v[i2]
+					total2 += float32(x3 * b[i2])
+					i2++
+					if i2 >= len(v) {
+						break
+					}
+				}
+			next:
+				total = totalBlocks + total2
+			} else {
+				total = math.Float32frombits(0x80000000)
+			}
+			dst[i] = total
+		}
+	}
+}
+
+func rowDotsFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	dst, matrix, v := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(matrix_ptr), matrix_len), unsafe.Slice((*float64)(v_ptr), v_len)
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
+	if len(matrix) != 0 {
+		_ = &v[0]
+		for i := 0; i < len(dst); i++ {
+			b := matrix[i*len(v):]
+			var total float64
+			if len(v) == 0 {
+				total = 0
+			} else if len(v) > 0 {
+				var i2 int
+				var totalBlocks float64
+				var total2 float64
+				if len(v) >= 8 {
+					for lane := 0; lane < 8; lane++ {
+						totalHalved[lane] = math.Float64frombits(0x8000000000000000)
+					}
+					if len(v) >= 32 {
+						for lane2 := 0; lane2 < 32; lane2 += 4 {
+							totalLong[lane2] = math.Float64frombits(0x8000000000000000)
+							totalLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+							totalLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+							totalLong[lane2+3] = math.Float64frombits(0x8000000000000000)
+						}
+						end := len(v) &^ 31
+						i2 = 0
+						for ; i2 < end; i2++ {
+							v2 := totalLong[i2&31]
+							x := v[i2]
+							totalLong[i2&31] = v2 + float64(x*b[i2])
+						}
+						for lane3 := 0; lane3 < 8; lane3++ {
+							totalHalved[lane3] = totalLong[lane3] + totalLong[lane3+16] + (totalLong[lane3+8] + totalLong[lane3+24])
+						}
+					} else {
+						i2 = 0
+					}
+					for lane4 := 0; lane4 < 8; lane4++ {
+						totalShort[lane4] = math.Float64frombits(0x8000000000000000)
+					}
+					end2 := len(v) &^ 7
+					for ; i2 < end2; i2++ {
+						v3 := totalShort[i2&7]
+						x2 := v[i2]
+						totalShort[i2&7] = v3 + float64(x2*b[i2])
+					}
+					v4 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+					v5 := totalHalved[1]
+					totalBlocks = v4 + (v5 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+					if i2 == len(v) {
+						total2 = math.Float64frombits(0x8000000000000000)
+						goto next
+					}
+				} else {
+					totalBlocks = math.Float64frombits(0x8000000000000000)
+					i2 = 0
+				}
+				total2 = math.Float64frombits(0x8000000000000000)
+				for {
+					x3 := v[i2]
+					total2 += float64(x3 * b[i2])
+					i2++
+					if i2 >= len(v) {
+						break
+					}
+				}
+			next:
+				total = totalBlocks + total2
+			} else {
+				total = math.Float64frombits(0x8000000000000000)
+			}
+			dst[i] = total
+		}
+	}
+}
+
 func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
 	_ = &a[0]
@@ -14669,142 +14423,190 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	v := a[last:]
 	v2 := len(v)
 	if v2 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 	}
 	v3 := (*[16]float32)(v)
 	i := last + 16
 	v4 := a[i:]
 	v5 := len(v4)
 	if v5 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
 	}
 	v6 := (*[16]float32)(v4)
 	i2 := last + 32
 	v7 := a[i2:]
 	v8 := len(v7)
 	if v8 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
 	}
 	v9 := (*[16]float32)(v7)
 	i3 := last + 48
 	v10 := a[i3:]
 	v11 := len(v10)
 	if v11 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
 	}
 	v12 := (*[16]float32)(v10)
 	w0 := v3[0]
 	x0 := v6[0]
-	lo10 := support.Select(w0 < x0, w0, x0)
+	tmp0 := w0 < x0
+	tmp0_2 := support.Select(tmp0, w0, x0)
 	y0 := v9[0]
 	z0 := v12[0]
-	lo20 := support.Select(y0 < z0, y0, z0)
+	tmp0_3 := y0 < z0
+	tmp0_4 := support.Select(tmp0_3, y0, z0)
+	tmp0_5 := tmp0_2 < tmp0_4
 	w1 := v3[1]
 	x1 := v6[1]
-	lo11 := support.Select(w1 < x1, w1, x1)
+	tmp1 := w1 < x1
+	tmp1_2 := support.Select(tmp1, w1, x1)
 	y1 := v9[1]
 	z1 := v12[1]
-	lo21 := support.Select(y1 < z1, y1, z1)
+	tmp1_3 := y1 < z1
+	tmp1_4 := support.Select(tmp1_3, y1, z1)
+	tmp1_5 := tmp1_2 < tmp1_4
 	w2 := v3[2]
 	x2 := v6[2]
-	lo12 := support.Select(w2 < x2, w2, x2)
+	tmp2 := w2 < x2
+	tmp2_2 := support.Select(tmp2, w2, x2)
 	y2 := v9[2]
 	z2 := v12[2]
-	lo22 := support.Select(y2 < z2, y2, z2)
+	tmp2_3 := y2 < z2
+	tmp2_4 := support.Select(tmp2_3, y2, z2)
+	tmp2_5 := tmp2_2 < tmp2_4
 	w3 := v3[3]
 	x3 := v6[3]
-	lo13 := support.Select(w3 < x3, w3, x3)
+	tmp3 := w3 < x3
+	tmp3_2 := support.Select(tmp3, w3, x3)
 	y3 := v9[3]
 	z3 := v12[3]
-	lo23 := support.Select(y3 < z3, y3, z3)
+	tmp3_3 := y3 < z3
+	tmp3_4 := support.Select(tmp3_3, y3, z3)
+	tmp3_5 := tmp3_2 < tmp3_4
 	w4 := v3[4]
 	x4 := v6[4]
-	lo14 := support.Select(w4 < x4, w4, x4)
+	tmp4 := w4 < x4
+	tmp4_2 := support.Select(tmp4, w4, x4)
 	y4 := v9[4]
 	z4 := v12[4]
-	lo24 := support.Select(y4 < z4, y4, z4)
+	tmp4_3 := y4 < z4
+	tmp4_4 := support.Select(tmp4_3, y4, z4)
+	tmp4_5 := tmp4_2 < tmp4_4
 	w5 := v3[5]
 	x5 := v6[5]
-	lo15 := support.Select(w5 < x5, w5, x5)
+	tmp5 := w5 < x5
+	tmp5_2 := support.Select(tmp5, w5, x5)
 	y5 := v9[5]
 	z5 := v12[5]
-	lo25 := support.Select(y5 < z5, y5, z5)
+	tmp5_3 := y5 < z5
+	tmp5_4 := support.Select(tmp5_3, y5, z5)
+	tmp5_5 := tmp5_2 < tmp5_4
 	w6 := v3[6]
 	x6 := v6[6]
-	lo16 := support.Select(w6 < x6, w6, x6)
+	tmp6 := w6 < x6
+	tmp6_2 := support.Select(tmp6, w6, x6)
 	y6 := v9[6]
 	z6 := v12[6]
-	lo26 := support.Select(y6 < z6, y6, z6)
+	tmp6_3 := y6 < z6
+	tmp6_4 := support.Select(tmp6_3, y6, z6)
+	tmp6_5 := tmp6_2 < tmp6_4
 	w7 := v3[7]
 	x7 := v6[7]
-	lo17 := support.Select(w7 < x7, w7, x7)
+	tmp7 := w7 < x7
+	tmp7_2 := support.Select(tmp7, w7, x7)
 	y7 := v9[7]
 	z7 := v12[7]
-	lo27 := support.Select(y7 < z7, y7, z7)
+	tmp7_3 := y7 < z7
+	tmp7_4 := support.Select(tmp7_3, y7, z7)
+	tmp7_5 := tmp7_2 < tmp7_4
 	w8 := v3[8]
 	x8 := v6[8]
-	lo18 := support.Select(w8 < x8, w8, x8)
+	tmp8 := w8 < x8
+	tmp8_2 := support.Select(tmp8, w8, x8)
 	y8 := v9[8]
 	z8 := v12[8]
-	lo28 := support.Select(y8 < z8, y8, z8)
+	tmp8_3 := y8 < z8
+	tmp8_4 := support.Select(tmp8_3, y8, z8)
+	tmp8_5 := tmp8_2 < tmp8_4
 	w9 := v3[9]
 	x9 := v6[9]
-	lo19 := support.Select(w9 < x9, w9, x9)
+	tmp9 := w9 < x9
+	tmp9_2 := support.Select(tmp9, w9, x9)
 	y9 := v9[9]
 	z9 := v12[9]
-	lo29 := support.Select(y9 < z9, y9, z9)
+	tmp9_3 := y9 < z9
+	tmp9_4 := support.Select(tmp9_3, y9, z9)
+	tmp9_5 := tmp9_2 < tmp9_4
 	w10 := v3[10]
 	x10 := v6[10]
-	lo110 := support.Select(w10 < x10, w10, x10)
+	tmp10 := w10 < x10
+	tmp10_2 := support.Select(tmp10, w10, x10)
 	y10 := v9[10]
 	z10 := v12[10]
-	lo210 := support.Select(y10 < z10, y10, z10)
+	tmp10_3 := y10 < z10
+	tmp10_4 := support.Select(tmp10_3, y10, z10)
+	tmp10_5 := tmp10_2 < tmp10_4
 	w11 := v3[11]
 	x11 := v6[11]
-	lo111 := support.Select(w11 < x11, w11, x11)
+	tmp11 := w11 < x11
+	tmp11_2 := support.Select(tmp11, w11, x11)
 	y11 := v9[11]
 	z11 := v12[11]
-	lo211 := support.Select(y11 < z11, y11, z11)
+	tmp11_3 := y11 < z11
+	tmp11_4 := support.Select(tmp11_3, y11, z11)
+	tmp11_5 := tmp11_2 < tmp11_4
 	w12 := v3[12]
 	x12 := v6[12]
-	lo112 := support.Select(w12 < x12, w12, x12)
+	tmp12 := w12 < x12
+	tmp12_2 := support.Select(tmp12, w12, x12)
 	y12 := v9[12]
 	z12 := v12[12]
-	lo212 := support.Select(y12 < z12, y12, z12)
+	tmp12_3 := y12 < z12
+	tmp12_4 := support.Select(tmp12_3, y12, z12)
+	tmp12_5 := tmp12_2 < tmp12_4
 	w13 := v3[13]
 	x13 := v6[13]
-	lo113 := support.Select(w13 < x13, w13, x13)
+	tmp13 := w13 < x13
+	tmp13_2 := support.Select(tmp13, w13, x13)
 	y13 := v9[13]
 	z13 := v12[13]
-	lo213 := support.Select(y13 < z13, y13, z13)
+	tmp13_3 := y13 < z13
+	tmp13_4 := support.Select(tmp13_3, y13, z13)
+	tmp13_5 := tmp13_2 < tmp13_4
 	w14 := v3[14]
 	x14 := v6[14]
-	lo114 := support.Select(w14 < x14, w14, x14)
+	tmp14 := w14 < x14
+	tmp14_2 := support.Select(tmp14, w14, x14)
 	y14 := v9[14]
 	z14 := v12[14]
-	lo214 := support.Select(y14 < z14, y14, z14)
+	tmp14_3 := y14 < z14
+	tmp14_4 := support.Select(tmp14_3, y14, z14)
+	tmp14_5 := tmp14_2 < tmp14_4
 	w15 := v3[15]
 	x15 := v6[15]
-	lo115 := support.Select(w15 < x15, w15, x15)
+	tmp15 := w15 < x15
+	tmp15_2 := support.Select(tmp15, w15, x15)
 	y15 := v9[15]
 	z15 := v12[15]
-	lo215 := support.Select(y15 < z15, y15, z15)
-	los0 := support.Select(lo10 < lo20, lo10, lo20)
-	los1 := support.Select(lo11 < lo21, lo11, lo21)
-	los2 := support.Select(lo12 < lo22, lo12, lo22)
-	los3 := support.Select(lo13 < lo23, lo13, lo23)
-	los4 := support.Select(lo14 < lo24, lo14, lo24)
-	los5 := support.Select(lo15 < lo25, lo15, lo25)
-	los6 := support.Select(lo16 < lo26, lo16, lo26)
-	los7 := support.Select(lo17 < lo27, lo17, lo27)
-	los8 := support.Select(lo18 < lo28, lo18, lo28)
-	los9 := support.Select(lo19 < lo29, lo19, lo29)
-	los10 := support.Select(lo110 < lo210, lo110, lo210)
-	los11 := support.Select(lo111 < lo211, lo111, lo211)
-	los12 := support.Select(lo112 < lo212, lo112, lo212)
-	los13 := support.Select(lo113 < lo213, lo113, lo213)
-	los14 := support.Select(lo114 < lo214, lo114, lo214)
-	los15 := support.Select(lo115 < lo215, lo115, lo215)
+	tmp15_3 := y15 < z15
+	tmp15_4 := support.Select(tmp15_3, y15, z15)
+	tmp15_5 := tmp15_2 < tmp15_4
+	los0 := support.Select(tmp0_5, tmp0_2, tmp0_4)
+	los1 := support.Select(tmp1_5, tmp1_2, tmp1_4)
+	los2 := support.Select(tmp2_5, tmp2_2, tmp2_4)
+	los3 := support.Select(tmp3_5, tmp3_2, tmp3_4)
+	los4 := support.Select(tmp4_5, tmp4_2, tmp4_4)
+	los5 := support.Select(tmp5_5, tmp5_2, tmp5_4)
+	los6 := support.Select(tmp6_5, tmp6_2, tmp6_4)
+	los7 := support.Select(tmp7_5, tmp7_2, tmp7_4)
+	los8 := support.Select(tmp8_5, tmp8_2, tmp8_4)
+	los9 := support.Select(tmp9_5, tmp9_2, tmp9_4)
+	los10 := support.Select(tmp10_5, tmp10_2, tmp10_4)
+	los11 := support.Select(tmp11_5, tmp11_2, tmp11_4)
+	los12 := support.Select(tmp12_5, tmp12_2, tmp12_4)
+	los13 := support.Select(tmp13_5, tmp13_2, tmp13_4)
+	los14 := support.Select(tmp14_5, tmp14_2, tmp14_4)
+	los15 := support.Select(tmp15_5, tmp15_2, tmp15_4)
 	p0 := scalar.MulAdd(w0, x0, float32(1))
 	p1 := scalar.MulAdd(w1, x1, float32(1))
 	p2 := scalar.MulAdd(w2, x2, float32(1))
@@ -14841,28 +14643,28 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		v13 := a[i4:]
 		v14 := len(v13)
 		if v14 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
 		}
 		v15 := (*[16]float32)(v13)
 		i5 := i4 + 16
 		v16 := a[i5:]
 		v17 := len(v16)
 		if v17 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
 		}
 		v18 := (*[16]float32)(v16)
 		i6 := i4 + 32
 		v19 := a[i6:]
 		v20 := len(v19)
 		if v20 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
 		}
 		v21 := (*[16]float32)(v19)
 		i7 := i4 + 48
 		v22 := a[i7:]
 		v23 := len(v22)
 		if v23 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
 		}
 		v24 := (*[16]float32)(v22)
 		w0_2 := v15[0]
@@ -14929,70 +14731,134 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		z14_2 := v24[14]
 		y15_2 := v21[15]
 		z15_2 := v24[15]
-		lo10_2 := support.Select(w0_2 < x0_2, w0_2, x0_2)
-		lo20_2 := support.Select(y0_2 < z0_2, y0_2, z0_2)
-		lo0 := support.Select(lo10_2 < lo20_2, lo10_2, lo20_2)
-		lo11_2 := support.Select(w1_2 < x1_2, w1_2, x1_2)
-		lo21_2 := support.Select(y1_2 < z1_2, y1_2, z1_2)
-		lo1 := support.Select(lo11_2 < lo21_2, lo11_2, lo21_2)
-		lo12_2 := support.Select(w2_2 < x2_2, w2_2, x2_2)
-		lo22_2 := support.Select(y2_2 < z2_2, y2_2, z2_2)
-		lo2 := support.Select(lo12_2 < lo22_2, lo12_2, lo22_2)
-		lo13_2 := support.Select(w3_2 < x3_2, w3_2, x3_2)
-		lo23_2 := support.Select(y3_2 < z3_2, y3_2, z3_2)
-		lo3 := support.Select(lo13_2 < lo23_2, lo13_2, lo23_2)
-		lo14_2 := support.Select(w4_2 < x4_2, w4_2, x4_2)
-		lo24_2 := support.Select(y4_2 < z4_2, y4_2, z4_2)
-		lo4 := support.Select(lo14_2 < lo24_2, lo14_2, lo24_2)
-		lo15_2 := support.Select(w5_2 < x5_2, w5_2, x5_2)
-		lo25_2 := support.Select(y5_2 < z5_2, y5_2, z5_2)
-		lo5 := support.Select(lo15_2 < lo25_2, lo15_2, lo25_2)
-		lo16_2 := support.Select(w6_2 < x6_2, w6_2, x6_2)
-		lo26_2 := support.Select(y6_2 < z6_2, y6_2, z6_2)
-		lo6 := support.Select(lo16_2 < lo26_2, lo16_2, lo26_2)
-		lo17_2 := support.Select(w7_2 < x7_2, w7_2, x7_2)
-		lo27_2 := support.Select(y7_2 < z7_2, y7_2, z7_2)
-		lo7 := support.Select(lo17_2 < lo27_2, lo17_2, lo27_2)
-		lo18_2 := support.Select(w8_2 < x8_2, w8_2, x8_2)
-		lo28_2 := support.Select(y8_2 < z8_2, y8_2, z8_2)
-		lo8 := support.Select(lo18_2 < lo28_2, lo18_2, lo28_2)
-		lo19_2 := support.Select(w9_2 < x9_2, w9_2, x9_2)
-		lo29_2 := support.Select(y9_2 < z9_2, y9_2, z9_2)
-		lo9 := support.Select(lo19_2 < lo29_2, lo19_2, lo29_2)
-		lo110_2 := support.Select(w10_2 < x10_2, w10_2, x10_2)
-		lo210_2 := support.Select(y10_2 < z10_2, y10_2, z10_2)
-		lo10_3 := support.Select(lo110_2 < lo210_2, lo110_2, lo210_2)
-		lo111_2 := support.Select(w11_2 < x11_2, w11_2, x11_2)
-		lo211_2 := support.Select(y11_2 < z11_2, y11_2, z11_2)
-		lo11_3 := support.Select(lo111_2 < lo211_2, lo111_2, lo211_2)
-		lo112_2 := support.Select(w12_2 < x12_2, w12_2, x12_2)
-		lo212_2 := support.Select(y12_2 < z12_2, y12_2, z12_2)
-		lo12_3 := support.Select(lo112_2 < lo212_2, lo112_2, lo212_2)
-		lo113_2 := support.Select(w13_2 < x13_2, w13_2, x13_2)
-		lo213_2 := support.Select(y13_2 < z13_2, y13_2, z13_2)
-		lo13_3 := support.Select(lo113_2 < lo213_2, lo113_2, lo213_2)
-		lo114_2 := support.Select(w14_2 < x14_2, w14_2, x14_2)
-		lo214_2 := support.Select(y14_2 < z14_2, y14_2, z14_2)
-		lo14_3 := support.Select(lo114_2 < lo214_2, lo114_2, lo214_2)
-		lo115_2 := support.Select(w15_2 < x15_2, w15_2, x15_2)
-		lo215_2 := support.Select(y15_2 < z15_2, y15_2, z15_2)
-		lo15_3 := support.Select(lo115_2 < lo215_2, lo115_2, lo215_2)
-		los0 = support.Select(los0 < lo0, los0, lo0)
-		los1 = support.Select(los1 < lo1, los1, lo1)
-		los2 = support.Select(los2 < lo2, los2, lo2)
-		los3 = support.Select(los3 < lo3, los3, lo3)
-		los4 = support.Select(los4 < lo4, los4, lo4)
-		los5 = support.Select(los5 < lo5, los5, lo5)
-		los6 = support.Select(los6 < lo6, los6, lo6)
-		los7 = support.Select(los7 < lo7, los7, lo7)
-		los8 = support.Select(los8 < lo8, los8, lo8)
-		los9 = support.Select(los9 < lo9, los9, lo9)
-		los10 = support.Select(los10 < lo10_3, los10, lo10_3)
-		los11 = support.Select(los11 < lo11_3, los11, lo11_3)
-		los12 = support.Select(los12 < lo12_3, los12, lo12_3)
-		los13 = support.Select(los13 < lo13_3, los13, lo13_3)
-		los14 = support.Select(los14 < lo14_3, los14, lo14_3)
-		los15 = support.Select(los15 < lo15_3, los15, lo15_3)
+		tmp0_6 := w0_2 < x0_2
+		tmp0_7 := support.Select(tmp0_6, w0_2, x0_2)
+		tmp0_8 := y0_2 < z0_2
+		tmp0_9 := support.Select(tmp0_8, y0_2, z0_2)
+		tmp0_10 := tmp0_7 < tmp0_9
+		tmp0_11 := support.Select(tmp0_10, tmp0_7, tmp0_9)
+		tmp0_12 := los0 < tmp0_11
+		tmp1_6 := w1_2 < x1_2
+		tmp1_7 := support.Select(tmp1_6, w1_2, x1_2)
+		tmp1_8 := y1_2 < z1_2
+		tmp1_9 := support.Select(tmp1_8, y1_2, z1_2)
+		tmp1_10 := tmp1_7 < tmp1_9
+		tmp1_11 := support.Select(tmp1_10, tmp1_7, tmp1_9)
+		tmp1_12 := los1 < tmp1_11
+		tmp2_6 := w2_2 < x2_2
+		tmp2_7 := support.Select(tmp2_6, w2_2, x2_2)
+		tmp2_8 := y2_2 < z2_2
+		tmp2_9 := support.Select(tmp2_8, y2_2, z2_2)
+		tmp2_10 := tmp2_7 < tmp2_9
+		tmp2_11 := support.Select(tmp2_10, tmp2_7, tmp2_9)
+		tmp2_12 := los2 < tmp2_11
+		tmp3_6 := w3_2 < x3_2
+		tmp3_7 := support.Select(tmp3_6, w3_2, x3_2)
+		tmp3_8 := y3_2 < z3_2
+		tmp3_9 := support.Select(tmp3_8, y3_2, z3_2)
+		tmp3_10 := tmp3_7 < tmp3_9
+		tmp3_11 := support.Select(tmp3_10, tmp3_7, tmp3_9)
+		tmp3_12 := los3 < tmp3_11
+		tmp4_6 := w4_2 < x4_2
+		tmp4_7 := support.Select(tmp4_6, w4_2, x4_2)
+		tmp4_8 := y4_2 < z4_2
+		tmp4_9 := support.Select(tmp4_8, y4_2, z4_2)
+		tmp4_10 := tmp4_7 < tmp4_9
+		tmp4_11 := support.Select(tmp4_10, tmp4_7, tmp4_9)
+		tmp4_12 := los4 < tmp4_11
+		tmp5_6 := w5_2 < x5_2
+		tmp5_7 := support.Select(tmp5_6, w5_2, x5_2)
+		tmp5_8 := y5_2 < z5_2
+		tmp5_9 := support.Select(tmp5_8, y5_2, z5_2)
+		tmp5_10 := tmp5_7 < tmp5_9
+		tmp5_11 := support.Select(tmp5_10, tmp5_7, tmp5_9)
+		tmp5_12 := los5 < tmp5_11
+		tmp6_6 := w6_2 < x6_2
+		tmp6_7 := support.Select(tmp6_6, w6_2, x6_2)
+		tmp6_8 := y6_2 < z6_2
+		tmp6_9 := support.Select(tmp6_8, y6_2, z6_2)
+		tmp6_10 := tmp6_7 < tmp6_9
+		tmp6_11 := support.Select(tmp6_10, tmp6_7, tmp6_9)
+		tmp6_12 := los6 < tmp6_11
+		tmp7_6 := w7_2 < x7_2
+		tmp7_7 := support.Select(tmp7_6, w7_2, x7_2)
+		tmp7_8 := y7_2 < z7_2
+		tmp7_9 := support.Select(tmp7_8, y7_2, z7_2)
+		tmp7_10 := tmp7_7 < tmp7_9
+		tmp7_11 := support.Select(tmp7_10, tmp7_7, tmp7_9)
+		tmp7_12 := los7 < tmp7_11
+		tmp8_6 := w8_2 < x8_2
+		tmp8_7 := support.Select(tmp8_6, w8_2, x8_2)
+		tmp8_8 := y8_2 < z8_2
+		tmp8_9 := support.Select(tmp8_8, y8_2, z8_2)
+		tmp8_10 := tmp8_7 < tmp8_9
+		tmp8_11 := support.Select(tmp8_10, tmp8_7, tmp8_9)
+		tmp8_12 := los8 < tmp8_11
+		tmp9_6 := w9_2 < x9_2
+		tmp9_7 := support.Select(tmp9_6, w9_2, x9_2)
+		tmp9_8 := y9_2 < z9_2
+		tmp9_9 := support.Select(tmp9_8, y9_2, z9_2)
+		tmp9_10 := tmp9_7 < tmp9_9
+		tmp9_11 := support.Select(tmp9_10, tmp9_7, tmp9_9)
+		tmp9_12 := los9 < tmp9_11
+		tmp10_6 := w10_2 < x10_2
+		tmp10_7 := support.Select(tmp10_6, w10_2, x10_2)
+		tmp10_8 := y10_2 < z10_2
+		tmp10_9 := support.Select(tmp10_8, y10_2, z10_2)
+		tmp10_10 := tmp10_7 < tmp10_9
+		tmp10_11 := support.Select(tmp10_10, tmp10_7, tmp10_9)
+		tmp10_12 := los10 < tmp10_11
+		tmp11_6 := w11_2 < x11_2
+		tmp11_7 := support.Select(tmp11_6, w11_2, x11_2)
+		tmp11_8 := y11_2 < z11_2
+		tmp11_9 := support.Select(tmp11_8, y11_2, z11_2)
+		tmp11_10 := tmp11_7 < tmp11_9
+		tmp11_11 := support.Select(tmp11_10, tmp11_7, tmp11_9)
+		tmp11_12 := los11 < tmp11_11
+		tmp12_6 := w12_2 < x12_2
+		tmp12_7 := support.Select(tmp12_6, w12_2, x12_2)
+		tmp12_8 := y12_2 < z12_2
+		tmp12_9 := support.Select(tmp12_8, y12_2, z12_2)
+		tmp12_10 := tmp12_7 < tmp12_9
+		tmp12_11 := support.Select(tmp12_10, tmp12_7, tmp12_9)
+		tmp12_12 := los12 < tmp12_11
+		tmp13_6 := w13_2 < x13_2
+		tmp13_7 := support.Select(tmp13_6, w13_2, x13_2)
+		tmp13_8 := y13_2 < z13_2
+		tmp13_9 := support.Select(tmp13_8, y13_2, z13_2)
+		tmp13_10 := tmp13_7 < tmp13_9
+		tmp13_11 := support.Select(tmp13_10, tmp13_7, tmp13_9)
+		tmp13_12 := los13 < tmp13_11
+		tmp14_6 := w14_2 < x14_2
+		tmp14_7 := support.Select(tmp14_6, w14_2, x14_2)
+		tmp14_8 := y14_2 < z14_2
+		tmp14_9 := support.Select(tmp14_8, y14_2, z14_2)
+		tmp14_10 := tmp14_7 < tmp14_9
+		tmp14_11 := support.Select(tmp14_10, tmp14_7, tmp14_9)
+		tmp14_12 := los14 < tmp14_11
+		tmp15_6 := w15_2 < x15_2
+		tmp15_7 := support.Select(tmp15_6, w15_2, x15_2)
+		tmp15_8 := y15_2 < z15_2
+		tmp15_9 := support.Select(tmp15_8, y15_2, z15_2)
+		tmp15_10 := tmp15_7 < tmp15_9
+		tmp15_11 := support.Select(tmp15_10, tmp15_7, tmp15_9)
+		tmp15_12 := los15 < tmp15_11
+		los0 = support.Select(tmp0_12, los0, tmp0_11)
+		los1 = support.Select(tmp1_12, los1, tmp1_11)
+		los2 = support.Select(tmp2_12, los2, tmp2_11)
+		los3 = support.Select(tmp3_12, los3, tmp3_11)
+		los4 = support.Select(tmp4_12, los4, tmp4_11)
+		los5 = support.Select(tmp5_12, los5, tmp5_11)
+		los6 = support.Select(tmp6_12, los6, tmp6_11)
+		los7 = support.Select(tmp7_12, los7, tmp7_11)
+		los8 = support.Select(tmp8_12, los8, tmp8_11)
+		los9 = support.Select(tmp9_12, los9, tmp9_11)
+		los10 = support.Select(tmp10_12, los10, tmp10_11)
+		los11 = support.Select(tmp11_12, los11, tmp11_11)
+		los12 = support.Select(tmp12_12, los12, tmp12_11)
+		los13 = support.Select(tmp13_12, los13, tmp13_11)
+		los14 = support.Select(tmp14_12, los14, tmp14_11)
+		los15 = support.Select(tmp15_12, los15, tmp15_11)
 		p0 = scalar.MulAdd(w0_2, x0_2, p0)
 		p1 = scalar.MulAdd(w1_2, x1_2, p1)
 		p2 = scalar.MulAdd(w2_2, x2_2, p2)
@@ -15026,43 +14892,58 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		q14 = scalar.MulAdd(y14_2, z14_2, q14)
 		q15 = scalar.MulAdd(y15_2, z15_2, q15)
 	}
-	lo80 := support.Select(los0 < los8, los0, los8)
-	lo84 := support.Select(los4 < los12, los4, los12)
-	lo40 := support.Select(lo80 < lo84, lo80, lo84)
-	lo82 := support.Select(los2 < los10, los2, los10)
-	lo86 := support.Select(los6 < los14, los6, los14)
-	lo42 := support.Select(lo82 < lo86, lo82, lo86)
-	lo20_3 := support.Select(lo40 < lo42, lo40, lo42)
-	lo81 := support.Select(los1 < los9, los1, los9)
-	lo85 := support.Select(los5 < los13, los5, los13)
-	lo41 := support.Select(lo81 < lo85, lo81, lo85)
-	lo83 := support.Select(los3 < los11, los3, los11)
-	lo87 := support.Select(los7 < los15, los7, los15)
-	lo43 := support.Select(lo83 < lo87, lo83, lo87)
-	lo21_3 := support.Select(lo41 < lo43, lo41, lo43)
-	lo20_4 := support.Select(lo20_3 < lo21_3, lo20_3, lo21_3)
-	sums0 := p0 + q0
-	sums8 := p8 + q8
-	sums1 := p1 + q1
-	sums9 := p9 + q9
-	sums2 := p2 + q2
-	sums10 := p10 + q10
-	v25 := scalar.IsNaN(sums0+sums8) || scalar.IsNaN(sums1+sums9) || scalar.IsNaN(sums2+sums10)
-	sums3 := p3 + q3
-	sums11 := p11 + q11
-	v26 := sums3 + sums11
-	sums4 := p4 + q4
-	sums12 := p12 + q12
-	sums5 := p5 + q5
-	sums13 := p13 + q13
-	sums6 := p6 + q6
-	sums14 := p14 + q14
-	sums7 := p7 + q7
-	sums15 := p15 + q15
-	ok := !(v25 || scalar.IsNaN(v26) || scalar.IsNaN(sums4+sums12) || scalar.IsNaN(sums5+sums13) || scalar.IsNaN(sums6+sums14) || scalar.IsNaN(sums7+sums15))
+	tmp0_13 := los0 < los8
+	tmp0_14 := support.Select(tmp0_13, los0, los8)
+	tmp4_13 := los4 < los12
+	tmp4_14 := support.Select(tmp4_13, los4, los12)
+	tmp0_15 := tmp0_14 < tmp4_14
+	tmp0_16 := support.Select(tmp0_15, tmp0_14, tmp4_14)
+	tmp2_13 := los2 < los10
+	tmp2_14 := support.Select(tmp2_13, los2, los10)
+	tmp6_13 := los6 < los14
+	tmp6_14 := support.Select(tmp6_13, los6, los14)
+	tmp2_15 := tmp2_14 < tmp6_14
+	tmp2_16 := support.Select(tmp2_15, tmp2_14, tmp6_14)
+	tmp0_17 := tmp0_16 < tmp2_16
+	tmp0_18 := support.Select(tmp0_17, tmp0_16, tmp2_16)
+	tmp1_13 := los1 < los9
+	tmp1_14 := support.Select(tmp1_13, los1, los9)
+	tmp5_13 := los5 < los13
+	tmp5_14 := support.Select(tmp5_13, los5, los13)
+	tmp1_15 := tmp1_14 < tmp5_14
+	tmp1_16 := support.Select(tmp1_15, tmp1_14, tmp5_14)
+	tmp3_13 := los3 < los11
+	tmp3_14 := support.Select(tmp3_13, los3, los11)
+	tmp7_13 := los7 < los15
+	tmp7_14 := support.Select(tmp7_13, los7, los15)
+	tmp3_15 := tmp3_14 < tmp7_14
+	tmp3_16 := support.Select(tmp3_15, tmp3_14, tmp7_14)
+	tmp1_17 := tmp1_16 < tmp3_16
+	tmp1_18 := support.Select(tmp1_17, tmp1_16, tmp3_16)
+	tmp0_19 := tmp0_18 < tmp1_18
+	tmp0_20 := support.Select(tmp0_19, tmp0_18, tmp1_18)
+	tmp0_21 := p0 + q0
+	tmp8_13 := p8 + q8
+	tmp1_19 := p1 + q1
+	tmp9_13 := p9 + q9
+	tmp2_17 := p2 + q2
+	tmp10_13 := p10 + q10
+	v25 := scalar.IsNaN(tmp0_21+tmp8_13) || scalar.IsNaN(tmp1_19+tmp9_13) || scalar.IsNaN(tmp2_17+tmp10_13)
+	tmp3_17 := p3 + q3
+	tmp11_13 := p11 + q11
+	v26 := tmp3_17 + tmp11_13
+	tmp4_15 := p4 + q4
+	tmp12_13 := p12 + q12
+	tmp5_15 := p5 + q5
+	tmp13_13 := p13 + q13
+	tmp6_15 := p6 + q6
+	tmp14_13 := p14 + q14
+	tmp7_15 := p7 + q7
+	tmp15_13 := p15 + q15
+	ok := !(v25 || scalar.IsNaN(v26) || scalar.IsNaN(tmp4_15+tmp12_13) || scalar.IsNaN(tmp5_15+tmp13_13) || scalar.IsNaN(tmp6_15+tmp14_13) || scalar.IsNaN(tmp7_15+tmp15_13))
 	if ok {
-		if scalar.Abs(lo20_4) > 0 {
-			return lo20_4
+		if scalar.Abs(tmp0_20) > 0 {
+			return tmp0_20
 		}
 	}
 	if !ok {
@@ -15078,7 +14959,8 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	}
 	for ; i8 < len(a); i8++ {
 		x := a[i8]
-		some = some | int32(math.Float32bits(x))
+		tmp := int32(math.Float32bits(x))
+		some = some | tmp
 	}
 	if some < 0 {
 		return math.Float32frombits(0x80000000)
@@ -15093,86 +14975,110 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	v := a[last:]
 	v2 := len(v)
 	if v2 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
 	}
 	v3 := (*[8]float64)(v)
 	i := last + 8
 	v4 := a[i:]
 	v5 := len(v4)
 	if v5 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 	}
 	v6 := (*[8]float64)(v4)
 	i2 := last + 16
 	v7 := a[i2:]
 	v8 := len(v7)
 	if v8 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
 	}
 	v9 := (*[8]float64)(v7)
 	i3 := last + 24
 	v10 := a[i3:]
 	v11 := len(v10)
 	if v11 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
 	}
 	v12 := (*[8]float64)(v10)
 	w0 := v3[0]
 	x0 := v6[0]
-	lo10 := support.Select(w0 < x0, w0, x0)
+	tmp0 := w0 < x0
+	tmp0_2 := support.Select(tmp0, w0, x0)
 	y0 := v9[0]
 	z0 := v12[0]
-	lo20 := support.Select(y0 < z0, y0, z0)
+	tmp0_3 := y0 < z0
+	tmp0_4 := support.Select(tmp0_3, y0, z0)
+	tmp0_5 := tmp0_2 < tmp0_4
 	w1 := v3[1]
 	x1 := v6[1]
-	lo11 := support.Select(w1 < x1, w1, x1)
+	tmp1 := w1 < x1
+	tmp1_2 := support.Select(tmp1, w1, x1)
 	y1 := v9[1]
 	z1 := v12[1]
-	lo21 := support.Select(y1 < z1, y1, z1)
+	tmp1_3 := y1 < z1
+	tmp1_4 := support.Select(tmp1_3, y1, z1)
+	tmp1_5 := tmp1_2 < tmp1_4
 	w2 := v3[2]
 	x2 := v6[2]
-	lo12 := support.Select(w2 < x2, w2, x2)
+	tmp2 := w2 < x2
+	tmp2_2 := support.Select(tmp2, w2, x2)
 	y2 := v9[2]
 	z2 := v12[2]
-	lo22 := support.Select(y2 < z2, y2, z2)
+	tmp2_3 := y2 < z2
+	tmp2_4 := support.Select(tmp2_3, y2, z2)
+	tmp2_5 := tmp2_2 < tmp2_4
 	w3 := v3[3]
 	x3 := v6[3]
-	lo13 := support.Select(w3 < x3, w3, x3)
+	tmp3 := w3 < x3
+	tmp3_2 := support.Select(tmp3, w3, x3)
 	y3 := v9[3]
 	z3 := v12[3]
-	lo23 := support.Select(y3 < z3, y3, z3)
+	tmp3_3 := y3 < z3
+	tmp3_4 := support.Select(tmp3_3, y3, z3)
+	tmp3_5 := tmp3_2 < tmp3_4
 	w4 := v3[4]
 	x4 := v6[4]
-	lo14 := support.Select(w4 < x4, w4, x4)
+	tmp4 := w4 < x4
+	tmp4_2 := support.Select(tmp4, w4, x4)
 	y4 := v9[4]
 	z4 := v12[4]
-	lo24 := support.Select(y4 < z4, y4, z4)
+	tmp4_3 := y4 < z4
+	tmp4_4 := support.Select(tmp4_3, y4, z4)
+	tmp4_5 := tmp4_2 < tmp4_4
 	w5 := v3[5]
 	x5 := v6[5]
-	lo15 := support.Select(w5 < x5, w5, x5)
+	tmp5 := w5 < x5
+	tmp5_2 := support.Select(tmp5, w5, x5)
 	y5 := v9[5]
 	z5 := v12[5]
-	lo25 := support.Select(y5 < z5, y5, z5)
+	tmp5_3 := y5 < z5
+	tmp5_4 := support.Select(tmp5_3, y5, z5)
+	tmp5_5 := tmp5_2 < tmp5_4
 	w6 := v3[6]
 	x6 := v6[6]
-	lo16 := support.Select(w6 < x6, w6, x6)
+	tmp6 := w6 < x6
+	tmp6_2 := support.Select(tmp6, w6, x6)
 	y6 := v9[6]
 	z6 := v12[6]
-	lo26 := support.Select(y6 < z6, y6, z6)
+	tmp6_3 := y6 < z6
+	tmp6_4 := support.Select(tmp6_3, y6, z6)
+	tmp6_5 := tmp6_2 < tmp6_4
 	w7 := v3[7]
 	x7 := v6[7]
-	lo17 := support.Select(w7 < x7, w7, x7)
+	tmp7 := w7 < x7
+	tmp7_2 := support.Select(tmp7, w7, x7)
 	y7 := v9[7]
 	z7 := v12[7]
-	lo27 := support.Select(y7 < z7, y7, z7)
-	los0 := support.Select(lo10 < lo20, lo10, lo20)
-	los1 := support.Select(lo11 < lo21, lo11, lo21)
-	los2 := support.Select(lo12 < lo22, lo12, lo22)
-	los3 := support.Select(lo13 < lo23, lo13, lo23)
-	los4 := support.Select(lo14 < lo24, lo14, lo24)
-	los5 := support.Select(lo15 < lo25, lo15, lo25)
-	los6 := support.Select(lo16 < lo26, lo16, lo26)
-	los7 := support.Select(lo17 < lo27, lo17, lo27)
+	tmp7_3 := y7 < z7
+	tmp7_4 := support.Select(tmp7_3, y7, z7)
+	tmp7_5 := tmp7_2 < tmp7_4
+	los0 := support.Select(tmp0_5, tmp0_2, tmp0_4)
+	los1 := support.Select(tmp1_5, tmp1_2, tmp1_4)
+	los2 := support.Select(tmp2_5, tmp2_2, tmp2_4)
+	los3 := support.Select(tmp3_5, tmp3_2, tmp3_4)
+	los4 := support.Select(tmp4_5, tmp4_2, tmp4_4)
+	los5 := support.Select(tmp5_5, tmp5_2, tmp5_4)
+	los6 := support.Select(tmp6_5, tmp6_2, tmp6_4)
+	los7 := support.Select(tmp7_5, tmp7_2, tmp7_4)
 	p0 := scalar.MulAdd(w0, x0, float64(1))
 	p1 := scalar.MulAdd(w1, x1, float64(1))
 	p2 := scalar.MulAdd(w2, x2, float64(1))
@@ -15193,28 +15099,28 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		v13 := a[i4:]
 		v14 := len(v13)
 		if v14 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
 		}
 		v15 := (*[8]float64)(v13)
 		i5 := i4 + 8
 		v16 := a[i5:]
 		v17 := len(v16)
 		if v17 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
 		}
 		v18 := (*[8]float64)(v16)
 		i6 := i4 + 16
 		v19 := a[i6:]
 		v20 := len(v19)
 		if v20 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
 		}
 		v21 := (*[8]float64)(v19)
 		i7 := i4 + 24
 		v22 := a[i7:]
 		v23 := len(v22)
 		if v23 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
 		}
 		v24 := (*[8]float64)(v22)
 		w0_2 := v15[0]
@@ -15249,38 +15155,70 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		z6_2 := v24[6]
 		y7_2 := v21[7]
 		z7_2 := v24[7]
-		lo10_2 := support.Select(w0_2 < x0_2, w0_2, x0_2)
-		lo20_2 := support.Select(y0_2 < z0_2, y0_2, z0_2)
-		lo0 := support.Select(lo10_2 < lo20_2, lo10_2, lo20_2)
-		lo11_2 := support.Select(w1_2 < x1_2, w1_2, x1_2)
-		lo21_2 := support.Select(y1_2 < z1_2, y1_2, z1_2)
-		lo1 := support.Select(lo11_2 < lo21_2, lo11_2, lo21_2)
-		lo12_2 := support.Select(w2_2 < x2_2, w2_2, x2_2)
-		lo22_2 := support.Select(y2_2 < z2_2, y2_2, z2_2)
-		lo2 := support.Select(lo12_2 < lo22_2, lo12_2, lo22_2)
-		lo13_2 := support.Select(w3_2 < x3_2, w3_2, x3_2)
-		lo23_2 := support.Select(y3_2 < z3_2, y3_2, z3_2)
-		lo3 := support.Select(lo13_2 < lo23_2, lo13_2, lo23_2)
-		lo14_2 := support.Select(w4_2 < x4_2, w4_2, x4_2)
-		lo24_2 := support.Select(y4_2 < z4_2, y4_2, z4_2)
-		lo4 := support.Select(lo14_2 < lo24_2, lo14_2, lo24_2)
-		lo15_2 := support.Select(w5_2 < x5_2, w5_2, x5_2)
-		lo25_2 := support.Select(y5_2 < z5_2, y5_2, z5_2)
-		lo5 := support.Select(lo15_2 < lo25_2, lo15_2, lo25_2)
-		lo16_2 := support.Select(w6_2 < x6_2, w6_2, x6_2)
-		lo26_2 := support.Select(y6_2 < z6_2, y6_2, z6_2)
-		lo6 := support.Select(lo16_2 < lo26_2, lo16_2, lo26_2)
-		lo17_2 := support.Select(w7_2 < x7_2, w7_2, x7_2)
-		lo27_2 := support.Select(y7_2 < z7_2, y7_2, z7_2)
-		lo7 := support.Select(lo17_2 < lo27_2, lo17_2, lo27_2)
-		los0 = support.Select(los0 < lo0, los0, lo0)
-		los1 = support.Select(los1 < lo1, los1, lo1)
-		los2 = support.Select(los2 < lo2, los2, lo2)
-		los3 = support.Select(los3 < lo3, los3, lo3)
-		los4 = support.Select(los4 < lo4, los4, lo4)
-		los5 = support.Select(los5 < lo5, los5, lo5)
-		los6 = support.Select(los6 < lo6, los6, lo6)
-		los7 = support.Select(los7 < lo7, los7, lo7)
+		tmp0_6 := w0_2 < x0_2
+		tmp0_7 := support.Select(tmp0_6, w0_2, x0_2)
+		tmp0_8 := y0_2 < z0_2
+		tmp0_9 := support.Select(tmp0_8, y0_2, z0_2)
+		tmp0_10 := tmp0_7 < tmp0_9
+		tmp0_11 := support.Select(tmp0_10, tmp0_7, tmp0_9)
+		tmp0_12 := los0 < tmp0_11
+		tmp1_6 := w1_2 < x1_2
+		tmp1_7 := support.Select(tmp1_6, w1_2, x1_2)
+		tmp1_8 := y1_2 < z1_2
+		tmp1_9 := support.Select(tmp1_8, y1_2, z1_2)
+		tmp1_10 := tmp1_7 < tmp1_9
+		tmp1_11 := support.Select(tmp1_10, tmp1_7, tmp1_9)
+		tmp1_12 := los1 < tmp1_11
+		tmp2_6 := w2_2 < x2_2
+		tmp2_7 := support.Select(tmp2_6, w2_2, x2_2)
+		tmp2_8 := y2_2 < z2_2
+		tmp2_9 := support.Select(tmp2_8, y2_2, z2_2)
+		tmp2_10 := tmp2_7 < tmp2_9
+		tmp2_11 := support.Select(tmp2_10, tmp2_7, tmp2_9)
+		tmp2_12 := los2 < tmp2_11
+		tmp3_6 := w3_2 < x3_2
+		tmp3_7 := support.Select(tmp3_6, w3_2, x3_2)
+		tmp3_8 := y3_2 < z3_2
+		tmp3_9 := support.Select(tmp3_8, y3_2, z3_2)
+		tmp3_10 := tmp3_7 < tmp3_9
+		tmp3_11 := support.Select(tmp3_10, tmp3_7, tmp3_9)
+		tmp3_12 := los3 < tmp3_11
+		tmp4_6 := w4_2 < x4_2
+		tmp4_7 := support.Select(tmp4_6, w4_2, x4_2)
+		tmp4_8 := y4_2 < z4_2
+		tmp4_9 := support.Select(tmp4_8, y4_2, z4_2)
+		tmp4_10 := tmp4_7 < tmp4_9
+		tmp4_11 := support.Select(tmp4_10, tmp4_7, tmp4_9)
+		tmp4_12 := los4 < tmp4_11
+		tmp5_6 := w5_2 < x5_2
+		tmp5_7 := support.Select(tmp5_6, w5_2, x5_2)
+		tmp5_8 := y5_2 < z5_2
+		tmp5_9 := support.Select(tmp5_8, y5_2, z5_2)
+		tmp5_10 := tmp5_7 < tmp5_9
+		tmp5_11 := support.Select(tmp5_10, tmp5_7, tmp5_9)
+		tmp5_12 := los5 < tmp5_11
+		tmp6_6 := w6_2 < x6_2
+		tmp6_7 := support.Select(tmp6_6, w6_2, x6_2)
+		tmp6_8 := y6_2 < z6_2
+		tmp6_9 := support.Select(tmp6_8, y6_2, z6_2)
+		tmp6_10 := tmp6_7 < tmp6_9
+		tmp6_11 := support.Select(tmp6_10, tmp6_7, tmp6_9)
+		tmp6_12 := los6 < tmp6_11
+		tmp7_6 := w7_2 < x7_2
+		tmp7_7 := support.Select(tmp7_6, w7_2, x7_2)
+		tmp7_8 := y7_2 < z7_2
+		tmp7_9 := support.Select(tmp7_8, y7_2, z7_2)
+		tmp7_10 := tmp7_7 < tmp7_9
+		tmp7_11 := support.Select(tmp7_10, tmp7_7, tmp7_9)
+		tmp7_12 := los7 < tmp7_11
+		los0 = support.Select(tmp0_12, los0, tmp0_11)
+		los1 = support.Select(tmp1_12, los1, tmp1_11)
+		los2 = support.Select(tmp2_12, los2, tmp2_11)
+		los3 = support.Select(tmp3_12, los3, tmp3_11)
+		los4 = support.Select(tmp4_12, los4, tmp4_11)
+		los5 = support.Select(tmp5_12, los5, tmp5_11)
+		los6 = support.Select(tmp6_12, los6, tmp6_11)
+		los7 = support.Select(tmp7_12, los7, tmp7_11)
 		p0 = scalar.MulAdd(w0_2, x0_2, p0)
 		p1 = scalar.MulAdd(w1_2, x1_2, p1)
 		p2 = scalar.MulAdd(w2_2, x2_2, p2)
@@ -15298,25 +15236,32 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		q6 = scalar.MulAdd(y6_2, z6_2, q6)
 		q7 = scalar.MulAdd(y7_2, z7_2, q7)
 	}
-	lo40 := support.Select(los0 < los4, los0, los4)
-	lo42 := support.Select(los2 < los6, los2, los6)
-	lo20_3 := support.Select(lo40 < lo42, lo40, lo42)
-	lo41 := support.Select(los1 < los5, los1, los5)
-	lo43 := support.Select(los3 < los7, los3, los7)
-	lo21_3 := support.Select(lo41 < lo43, lo41, lo43)
-	lo20_4 := support.Select(lo20_3 < lo21_3, lo20_3, lo21_3)
-	sums0 := p0 + q0
-	sums4 := p4 + q4
-	sums1 := p1 + q1
-	sums5 := p5 + q5
-	sums2 := p2 + q2
-	sums6 := p6 + q6
-	sums3 := p3 + q3
-	sums7 := p7 + q7
-	ok := !(scalar.IsNaN(sums0+sums4) || scalar.IsNaN(sums1+sums5) || scalar.IsNaN(sums2+sums6) || scalar.IsNaN(sums3+sums7))
+	tmp0_13 := los0 < los4
+	tmp0_14 := support.Select(tmp0_13, los0, los4)
+	tmp2_13 := los2 < los6
+	tmp2_14 := support.Select(tmp2_13, los2, los6)
+	tmp0_15 := tmp0_14 < tmp2_14
+	tmp0_16 := support.Select(tmp0_15, tmp0_14, tmp2_14)
+	tmp1_13 := los1 < los5
+	tmp1_14 := support.Select(tmp1_13, los1, los5)
+	tmp3_13 := los3 < los7
+	tmp3_14 := support.Select(tmp3_13, los3, los7)
+	tmp1_15 := tmp1_14 < tmp3_14
+	tmp1_16 := support.Select(tmp1_15, tmp1_14, tmp3_14)
+	tmp0_17 := tmp0_16 < tmp1_16
+	tmp0_18 := support.Select(tmp0_17, tmp0_16, tmp1_16)
+	tmp0_19 := p0 + q0
+	tmp4_13 := p4 + q4
+	tmp1_17 := p1 + q1
+	tmp5_13 := p5 + q5
+	tmp2_15 := p2 + q2
+	tmp6_13 := p6 + q6
+	tmp3_15 := p3 + q3
+	tmp7_13 := p7 + q7
+	ok := !(scalar.IsNaN(tmp0_19+tmp4_13) || scalar.IsNaN(tmp1_17+tmp5_13) || scalar.IsNaN(tmp2_15+tmp6_13) || scalar.IsNaN(tmp3_15+tmp7_13))
 	if ok {
-		if scalar.Abs(lo20_4) > 0 {
-			return lo20_4
+		if scalar.Abs(tmp0_18) > 0 {
+			return tmp0_18
 		}
 	}
 	if !ok {
@@ -15332,7 +15277,8 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	}
 	for ; i8 < len(a); i8++ {
 		x := a[i8]
-		some = some | int64(math.Float64bits(x))
+		tmp := int64(math.Float64bits(x))
+		some = some | tmp
 	}
 	if some < 0 {
 		return math.Float64frombits(0x8000000000000000)
@@ -15347,142 +15293,190 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	v := a[last:]
 	v2 := len(v)
 	if v2 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 	}
 	v3 := (*[16]float32)(v)
 	i := last + 16
 	v4 := a[i:]
 	v5 := len(v4)
 	if v5 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
 	}
 	v6 := (*[16]float32)(v4)
 	i2 := last + 32
 	v7 := a[i2:]
 	v8 := len(v7)
 	if v8 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
 	}
 	v9 := (*[16]float32)(v7)
 	i3 := last + 48
 	v10 := a[i3:]
 	v11 := len(v10)
 	if v11 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
 	}
 	v12 := (*[16]float32)(v10)
 	z0 := v12[0]
 	y0 := v9[0]
-	hi20 := support.Select(z0 < y0, y0, z0)
+	tmp0 := z0 < y0
+	tmp0_2 := support.Select(tmp0, y0, z0)
 	x0 := v6[0]
 	w0 := v3[0]
-	hi10 := support.Select(x0 < w0, w0, x0)
+	tmp0_3 := x0 < w0
+	tmp0_4 := support.Select(tmp0_3, w0, x0)
+	tmp0_5 := tmp0_2 < tmp0_4
 	z1 := v12[1]
 	y1 := v9[1]
-	hi21 := support.Select(z1 < y1, y1, z1)
+	tmp1 := z1 < y1
+	tmp1_2 := support.Select(tmp1, y1, z1)
 	x1 := v6[1]
 	w1 := v3[1]
-	hi11 := support.Select(x1 < w1, w1, x1)
+	tmp1_3 := x1 < w1
+	tmp1_4 := support.Select(tmp1_3, w1, x1)
+	tmp1_5 := tmp1_2 < tmp1_4
 	z2 := v12[2]
 	y2 := v9[2]
-	hi22 := support.Select(z2 < y2, y2, z2)
+	tmp2 := z2 < y2
+	tmp2_2 := support.Select(tmp2, y2, z2)
 	x2 := v6[2]
 	w2 := v3[2]
-	hi12 := support.Select(x2 < w2, w2, x2)
+	tmp2_3 := x2 < w2
+	tmp2_4 := support.Select(tmp2_3, w2, x2)
+	tmp2_5 := tmp2_2 < tmp2_4
 	z3 := v12[3]
 	y3 := v9[3]
-	hi23 := support.Select(z3 < y3, y3, z3)
+	tmp3 := z3 < y3
+	tmp3_2 := support.Select(tmp3, y3, z3)
 	x3 := v6[3]
 	w3 := v3[3]
-	hi13 := support.Select(x3 < w3, w3, x3)
+	tmp3_3 := x3 < w3
+	tmp3_4 := support.Select(tmp3_3, w3, x3)
+	tmp3_5 := tmp3_2 < tmp3_4
 	z4 := v12[4]
 	y4 := v9[4]
-	hi24 := support.Select(z4 < y4, y4, z4)
+	tmp4 := z4 < y4
+	tmp4_2 := support.Select(tmp4, y4, z4)
 	x4 := v6[4]
 	w4 := v3[4]
-	hi14 := support.Select(x4 < w4, w4, x4)
+	tmp4_3 := x4 < w4
+	tmp4_4 := support.Select(tmp4_3, w4, x4)
+	tmp4_5 := tmp4_2 < tmp4_4
 	z5 := v12[5]
 	y5 := v9[5]
-	hi25 := support.Select(z5 < y5, y5, z5)
+	tmp5 := z5 < y5
+	tmp5_2 := support.Select(tmp5, y5, z5)
 	x5 := v6[5]
 	w5 := v3[5]
-	hi15 := support.Select(x5 < w5, w5, x5)
+	tmp5_3 := x5 < w5
+	tmp5_4 := support.Select(tmp5_3, w5, x5)
+	tmp5_5 := tmp5_2 < tmp5_4
 	z6 := v12[6]
 	y6 := v9[6]
-	hi26 := support.Select(z6 < y6, y6, z6)
+	tmp6 := z6 < y6
+	tmp6_2 := support.Select(tmp6, y6, z6)
 	x6 := v6[6]
 	w6 := v3[6]
-	hi16 := support.Select(x6 < w6, w6, x6)
+	tmp6_3 := x6 < w6
+	tmp6_4 := support.Select(tmp6_3, w6, x6)
+	tmp6_5 := tmp6_2 < tmp6_4
 	z7 := v12[7]
 	y7 := v9[7]
-	hi27 := support.Select(z7 < y7, y7, z7)
+	tmp7 := z7 < y7
+	tmp7_2 := support.Select(tmp7, y7, z7)
 	x7 := v6[7]
 	w7 := v3[7]
-	hi17 := support.Select(x7 < w7, w7, x7)
+	tmp7_3 := x7 < w7
+	tmp7_4 := support.Select(tmp7_3, w7, x7)
+	tmp7_5 := tmp7_2 < tmp7_4
 	z8 := v12[8]
 	y8 := v9[8]
-	hi28 := support.Select(z8 < y8, y8, z8)
+	tmp8 := z8 < y8
+	tmp8_2 := support.Select(tmp8, y8, z8)
 	x8 := v6[8]
 	w8 := v3[8]
-	hi18 := support.Select(x8 < w8, w8, x8)
+	tmp8_3 := x8 < w8
+	tmp8_4 := support.Select(tmp8_3, w8, x8)
+	tmp8_5 := tmp8_2 < tmp8_4
 	z9 := v12[9]
 	y9 := v9[9]
-	hi29 := support.Select(z9 < y9, y9, z9)
+	tmp9 := z9 < y9
+	tmp9_2 := support.Select(tmp9, y9, z9)
 	x9 := v6[9]
 	w9 := v3[9]
-	hi19 := support.Select(x9 < w9, w9, x9)
+	tmp9_3 := x9 < w9
+	tmp9_4 := support.Select(tmp9_3, w9, x9)
+	tmp9_5 := tmp9_2 < tmp9_4
 	z10 := v12[10]
 	y10 := v9[10]
-	hi210 := support.Select(z10 < y10, y10, z10)
+	tmp10 := z10 < y10
+	tmp10_2 := support.Select(tmp10, y10, z10)
 	x10 := v6[10]
 	w10 := v3[10]
-	hi110 := support.Select(x10 < w10, w10, x10)
+	tmp10_3 := x10 < w10
+	tmp10_4 := support.Select(tmp10_3, w10, x10)
+	tmp10_5 := tmp10_2 < tmp10_4
 	z11 := v12[11]
 	y11 := v9[11]
-	hi211 := support.Select(z11 < y11, y11, z11)
+	tmp11 := z11 < y11
+	tmp11_2 := support.Select(tmp11, y11, z11)
 	x11 := v6[11]
 	w11 := v3[11]
-	hi111 := support.Select(x11 < w11, w11, x11)
+	tmp11_3 := x11 < w11
+	tmp11_4 := support.Select(tmp11_3, w11, x11)
+	tmp11_5 := tmp11_2 < tmp11_4
 	z12 := v12[12]
 	y12 := v9[12]
-	hi212 := support.Select(z12 < y12, y12, z12)
+	tmp12 := z12 < y12
+	tmp12_2 := support.Select(tmp12, y12, z12)
 	x12 := v6[12]
 	w12 := v3[12]
-	hi112 := support.Select(x12 < w12, w12, x12)
+	tmp12_3 := x12 < w12
+	tmp12_4 := support.Select(tmp12_3, w12, x12)
+	tmp12_5 := tmp12_2 < tmp12_4
 	z13 := v12[13]
 	y13 := v9[13]
-	hi213 := support.Select(z13 < y13, y13, z13)
+	tmp13 := z13 < y13
+	tmp13_2 := support.Select(tmp13, y13, z13)
 	x13 := v6[13]
 	w13 := v3[13]
-	hi113 := support.Select(x13 < w13, w13, x13)
+	tmp13_3 := x13 < w13
+	tmp13_4 := support.Select(tmp13_3, w13, x13)
+	tmp13_5 := tmp13_2 < tmp13_4
 	z14 := v12[14]
 	y14 := v9[14]
-	hi214 := support.Select(z14 < y14, y14, z14)
+	tmp14 := z14 < y14
+	tmp14_2 := support.Select(tmp14, y14, z14)
 	x14 := v6[14]
 	w14 := v3[14]
-	hi114 := support.Select(x14 < w14, w14, x14)
+	tmp14_3 := x14 < w14
+	tmp14_4 := support.Select(tmp14_3, w14, x14)
+	tmp14_5 := tmp14_2 < tmp14_4
 	z15 := v12[15]
 	y15 := v9[15]
-	hi215 := support.Select(z15 < y15, y15, z15)
+	tmp15 := z15 < y15
+	tmp15_2 := support.Select(tmp15, y15, z15)
 	x15 := v6[15]
 	w15 := v3[15]
-	hi115 := support.Select(x15 < w15, w15, x15)
-	his0 := support.Select(hi20 < hi10, hi10, hi20)
-	his1 := support.Select(hi21 < hi11, hi11, hi21)
-	his2 := support.Select(hi22 < hi12, hi12, hi22)
-	his3 := support.Select(hi23 < hi13, hi13, hi23)
-	his4 := support.Select(hi24 < hi14, hi14, hi24)
-	his5 := support.Select(hi25 < hi15, hi15, hi25)
-	his6 := support.Select(hi26 < hi16, hi16, hi26)
-	his7 := support.Select(hi27 < hi17, hi17, hi27)
-	his8 := support.Select(hi28 < hi18, hi18, hi28)
-	his9 := support.Select(hi29 < hi19, hi19, hi29)
-	his10 := support.Select(hi210 < hi110, hi110, hi210)
-	his11 := support.Select(hi211 < hi111, hi111, hi211)
-	his12 := support.Select(hi212 < hi112, hi112, hi212)
-	his13 := support.Select(hi213 < hi113, hi113, hi213)
-	his14 := support.Select(hi214 < hi114, hi114, hi214)
-	his15 := support.Select(hi215 < hi115, hi115, hi215)
+	tmp15_3 := x15 < w15
+	tmp15_4 := support.Select(tmp15_3, w15, x15)
+	tmp15_5 := tmp15_2 < tmp15_4
+	his0 := support.Select(tmp0_5, tmp0_4, tmp0_2)
+	his1 := support.Select(tmp1_5, tmp1_4, tmp1_2)
+	his2 := support.Select(tmp2_5, tmp2_4, tmp2_2)
+	his3 := support.Select(tmp3_5, tmp3_4, tmp3_2)
+	his4 := support.Select(tmp4_5, tmp4_4, tmp4_2)
+	his5 := support.Select(tmp5_5, tmp5_4, tmp5_2)
+	his6 := support.Select(tmp6_5, tmp6_4, tmp6_2)
+	his7 := support.Select(tmp7_5, tmp7_4, tmp7_2)
+	his8 := support.Select(tmp8_5, tmp8_4, tmp8_2)
+	his9 := support.Select(tmp9_5, tmp9_4, tmp9_2)
+	his10 := support.Select(tmp10_5, tmp10_4, tmp10_2)
+	his11 := support.Select(tmp11_5, tmp11_4, tmp11_2)
+	his12 := support.Select(tmp12_5, tmp12_4, tmp12_2)
+	his13 := support.Select(tmp13_5, tmp13_4, tmp13_2)
+	his14 := support.Select(tmp14_5, tmp14_4, tmp14_2)
+	his15 := support.Select(tmp15_5, tmp15_4, tmp15_2)
 	p0 := scalar.MulAdd(w0, x0, float32(1))
 	p1 := scalar.MulAdd(w1, x1, float32(1))
 	p2 := scalar.MulAdd(w2, x2, float32(1))
@@ -15519,28 +15513,28 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		v13 := a[i4:]
 		v14 := len(v13)
 		if v14 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
 		}
 		v15 := (*[16]float32)(v13)
 		i5 := i4 + 16
 		v16 := a[i5:]
 		v17 := len(v16)
 		if v17 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
 		}
 		v18 := (*[16]float32)(v16)
 		i6 := i4 + 32
 		v19 := a[i6:]
 		v20 := len(v19)
 		if v20 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
 		}
 		v21 := (*[16]float32)(v19)
 		i7 := i4 + 48
 		v22 := a[i7:]
 		v23 := len(v22)
 		if v23 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
 		}
 		v24 := (*[16]float32)(v22)
 		w0_2 := v15[0]
@@ -15607,70 +15601,134 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		z14_2 := v24[14]
 		y15_2 := v21[15]
 		z15_2 := v24[15]
-		hi20_2 := support.Select(z0_2 < y0_2, y0_2, z0_2)
-		hi10_2 := support.Select(x0_2 < w0_2, w0_2, x0_2)
-		hi0 := support.Select(hi20_2 < hi10_2, hi10_2, hi20_2)
-		hi21_2 := support.Select(z1_2 < y1_2, y1_2, z1_2)
-		hi11_2 := support.Select(x1_2 < w1_2, w1_2, x1_2)
-		hi1 := support.Select(hi21_2 < hi11_2, hi11_2, hi21_2)
-		hi22_2 := support.Select(z2_2 < y2_2, y2_2, z2_2)
-		hi12_2 := support.Select(x2_2 < w2_2, w2_2, x2_2)
-		hi2 := support.Select(hi22_2 < hi12_2, hi12_2, hi22_2)
-		hi23_2 := support.Select(z3_2 < y3_2, y3_2, z3_2)
-		hi13_2 := support.Select(x3_2 < w3_2, w3_2, x3_2)
-		hi3 := support.Select(hi23_2 < hi13_2, hi13_2, hi23_2)
-		hi24_2 := support.Select(z4_2 < y4_2, y4_2, z4_2)
-		hi14_2 := support.Select(x4_2 < w4_2, w4_2, x4_2)
-		hi4 := support.Select(hi24_2 < hi14_2, hi14_2, hi24_2)
-		hi25_2 := support.Select(z5_2 < y5_2, y5_2, z5_2)
-		hi15_2 := support.Select(x5_2 < w5_2, w5_2, x5_2)
-		hi5 := support.Select(hi25_2 < hi15_2, hi15_2, hi25_2)
-		hi26_2 := support.Select(z6_2 < y6_2, y6_2, z6_2)
-		hi16_2 := support.Select(x6_2 < w6_2, w6_2, x6_2)
-		hi6 := support.Select(hi26_2 < hi16_2, hi16_2, hi26_2)
-		hi27_2 := support.Select(z7_2 < y7_2, y7_2, z7_2)
-		hi17_2 := support.Select(x7_2 < w7_2, w7_2, x7_2)
-		hi7 := support.Select(hi27_2 < hi17_2, hi17_2, hi27_2)
-		hi28_2 := support.Select(z8_2 < y8_2, y8_2, z8_2)
-		hi18_2 := support.Select(x8_2 < w8_2, w8_2, x8_2)
-		hi8 := support.Select(hi28_2 < hi18_2, hi18_2, hi28_2)
-		hi29_2 := support.Select(z9_2 < y9_2, y9_2, z9_2)
-		hi19_2 := support.Select(x9_2 < w9_2, w9_2, x9_2)
-		hi9 := support.Select(hi29_2 < hi19_2, hi19_2, hi29_2)
-		hi210_2 := support.Select(z10_2 < y10_2, y10_2, z10_2)
-		hi110_2 := support.Select(x10_2 < w10_2, w10_2, x10_2)
-		hi10_3 := support.Select(hi210_2 < hi110_2, hi110_2, hi210_2)
-		hi211_2 := support.Select(z11_2 < y11_2, y11_2, z11_2)
-		hi111_2 := support.Select(x11_2 < w11_2, w11_2, x11_2)
-		hi11_3 := support.Select(hi211_2 < hi111_2, hi111_2, hi211_2)
-		hi212_2 := support.Select(z12_2 < y12_2, y12_2, z12_2)
-		hi112_2 := support.Select(x12_2 < w12_2, w12_2, x12_2)
-		hi12_3 := support.Select(hi212_2 < hi112_2, hi112_2, hi212_2)
-		hi213_2 := support.Select(z13_2 < y13_2, y13_2, z13_2)
-		hi113_2 := support.Select(x13_2 < w13_2, w13_2, x13_2)
-		hi13_3 := support.Select(hi213_2 < hi113_2, hi113_2, hi213_2)
-		hi214_2 := support.Select(z14_2 < y14_2, y14_2, z14_2)
-		hi114_2 := support.Select(x14_2 < w14_2, w14_2, x14_2)
-		hi14_3 := support.Select(hi214_2 < hi114_2, hi114_2, hi214_2)
-		hi215_2 := support.Select(z15_2 < y15_2, y15_2, z15_2)
-		hi115_2 := support.Select(x15_2 < w15_2, w15_2, x15_2)
-		hi15_3 := support.Select(hi215_2 < hi115_2, hi115_2, hi215_2)
-		his0 = support.Select(hi0 < his0, his0, hi0)
-		his1 = support.Select(hi1 < his1, his1, hi1)
-		his2 = support.Select(hi2 < his2, his2, hi2)
-		his3 = support.Select(hi3 < his3, his3, hi3)
-		his4 = support.Select(hi4 < his4, his4, hi4)
-		his5 = support.Select(hi5 < his5, his5, hi5)
-		his6 = support.Select(hi6 < his6, his6, hi6)
-		his7 = support.Select(hi7 < his7, his7, hi7)
-		his8 = support.Select(hi8 < his8, his8, hi8)
-		his9 = support.Select(hi9 < his9, his9, hi9)
-		his10 = support.Select(hi10_3 < his10, his10, hi10_3)
-		his11 = support.Select(hi11_3 < his11, his11, hi11_3)
-		his12 = support.Select(hi12_3 < his12, his12, hi12_3)
-		his13 = support.Select(hi13_3 < his13, his13, hi13_3)
-		his14 = support.Select(hi14_3 < his14, his14, hi14_3)
-		his15 = support.Select(hi15_3 < his15, his15, hi15_3)
+		tmp0_6 := z0_2 < y0_2
+		tmp0_7 := support.Select(tmp0_6, y0_2, z0_2)
+		tmp0_8 := x0_2 < w0_2
+		tmp0_9 := support.Select(tmp0_8, w0_2, x0_2)
+		tmp0_10 := tmp0_7 < tmp0_9
+		tmp0_11 := support.Select(tmp0_10, tmp0_9, tmp0_7)
+		tmp0_12 := tmp0_11 < his0
+		tmp1_6 := z1_2 < y1_2
+		tmp1_7 := support.Select(tmp1_6, y1_2, z1_2)
+		tmp1_8 := x1_2 < w1_2
+		tmp1_9 := support.Select(tmp1_8, w1_2, x1_2)
+		tmp1_10 := tmp1_7 < tmp1_9
+		tmp1_11 := support.Select(tmp1_10, tmp1_9, tmp1_7)
+		tmp1_12 := tmp1_11 < his1
+		tmp2_6 := z2_2 < y2_2
+		tmp2_7 := support.Select(tmp2_6, y2_2, z2_2)
+		tmp2_8 := x2_2 < w2_2
+		tmp2_9 := support.Select(tmp2_8, w2_2, x2_2)
+		tmp2_10 := tmp2_7 < tmp2_9
+		tmp2_11 := support.Select(tmp2_10, tmp2_9, tmp2_7)
+		tmp2_12 := tmp2_11 < his2
+		tmp3_6 := z3_2 < y3_2
+		tmp3_7 := support.Select(tmp3_6, y3_2, z3_2)
+		tmp3_8 := x3_2 < w3_2
+		tmp3_9 := support.Select(tmp3_8, w3_2, x3_2)
+		tmp3_10 := tmp3_7 < tmp3_9
+		tmp3_11 := support.Select(tmp3_10, tmp3_9, tmp3_7)
+		tmp3_12 := tmp3_11 < his3
+		tmp4_6 := z4_2 < y4_2
+		tmp4_7 := support.Select(tmp4_6, y4_2, z4_2)
+		tmp4_8 := x4_2 < w4_2
+		tmp4_9 := support.Select(tmp4_8, w4_2, x4_2)
+		tmp4_10 := tmp4_7 < tmp4_9
+		tmp4_11 := support.Select(tmp4_10, tmp4_9, tmp4_7)
+		tmp4_12 := tmp4_11 < his4
+		tmp5_6 := z5_2 < y5_2
+		tmp5_7 := support.Select(tmp5_6, y5_2, z5_2)
+		tmp5_8 := x5_2 < w5_2
+		tmp5_9 := support.Select(tmp5_8, w5_2, x5_2)
+		tmp5_10 := tmp5_7 < tmp5_9
+		tmp5_11 := support.Select(tmp5_10, tmp5_9, tmp5_7)
+		tmp5_12 := tmp5_11 < his5
+		tmp6_6 := z6_2 < y6_2
+		tmp6_7 := support.Select(tmp6_6, y6_2, z6_2)
+		tmp6_8 := x6_2 < w6_2
+		tmp6_9 := support.Select(tmp6_8, w6_2, x6_2)
+		tmp6_10 := tmp6_7 < tmp6_9
+		tmp6_11 := support.Select(tmp6_10, tmp6_9, tmp6_7)
+		tmp6_12 := tmp6_11 < his6
+		tmp7_6 := z7_2 < y7_2
+		tmp7_7 := support.Select(tmp7_6, y7_2, z7_2)
+		tmp7_8 := x7_2 < w7_2
+		tmp7_9 := support.Select(tmp7_8, w7_2, x7_2)
+		tmp7_10 := tmp7_7 < tmp7_9
+		tmp7_11 := support.Select(tmp7_10, tmp7_9, tmp7_7)
+		tmp7_12 := tmp7_11 < his7
+		tmp8_6 := z8_2 < y8_2
+		tmp8_7 := support.Select(tmp8_6, y8_2, z8_2)
+		tmp8_8 := x8_2 < w8_2
+		tmp8_9 := support.Select(tmp8_8, w8_2, x8_2)
+		tmp8_10 := tmp8_7 < tmp8_9
+		tmp8_11 := support.Select(tmp8_10, tmp8_9, tmp8_7)
+		tmp8_12 := tmp8_11 < his8
+		tmp9_6 := z9_2 < y9_2
+		tmp9_7 := support.Select(tmp9_6, y9_2, z9_2)
+		tmp9_8 := x9_2 < w9_2
+		tmp9_9 := support.Select(tmp9_8, w9_2, x9_2)
+		tmp9_10 := tmp9_7 < tmp9_9
+		tmp9_11 := support.Select(tmp9_10, tmp9_9, tmp9_7)
+		tmp9_12 := tmp9_11 < his9
+		tmp10_6 := z10_2 < y10_2
+		tmp10_7 := support.Select(tmp10_6, y10_2, z10_2)
+		tmp10_8 := x10_2 < w10_2
+		tmp10_9 := support.Select(tmp10_8, w10_2, x10_2)
+		tmp10_10 := tmp10_7 < tmp10_9
+		tmp10_11 := support.Select(tmp10_10, tmp10_9, tmp10_7)
+		tmp10_12 := tmp10_11 < his10
+		tmp11_6 := z11_2 < y11_2
+		tmp11_7 := support.Select(tmp11_6, y11_2, z11_2)
+		tmp11_8 := x11_2 < w11_2
+		tmp11_9 := support.Select(tmp11_8, w11_2, x11_2)
+		tmp11_10 := tmp11_7 < tmp11_9
+		tmp11_11 := support.Select(tmp11_10, tmp11_9, tmp11_7)
+		tmp11_12 := tmp11_11 < his11
+		tmp12_6 := z12_2 < y12_2
+		tmp12_7 := support.Select(tmp12_6, y12_2, z12_2)
+		tmp12_8 := x12_2 < w12_2
+		tmp12_9 := support.Select(tmp12_8, w12_2, x12_2)
+		tmp12_10 := tmp12_7 < tmp12_9
+		tmp12_11 := support.Select(tmp12_10, tmp12_9, tmp12_7)
+		tmp12_12 := tmp12_11 < his12
+		tmp13_6 := z13_2 < y13_2
+		tmp13_7 := support.Select(tmp13_6, y13_2, z13_2)
+		tmp13_8 := x13_2 < w13_2
+		tmp13_9 := support.Select(tmp13_8, w13_2, x13_2)
+		tmp13_10 := tmp13_7 < tmp13_9
+		tmp13_11 := support.Select(tmp13_10, tmp13_9, tmp13_7)
+		tmp13_12 := tmp13_11 < his13
+		tmp14_6 := z14_2 < y14_2
+		tmp14_7 := support.Select(tmp14_6, y14_2, z14_2)
+		tmp14_8 := x14_2 < w14_2
+		tmp14_9 := support.Select(tmp14_8, w14_2, x14_2)
+		tmp14_10 := tmp14_7 < tmp14_9
+		tmp14_11 := support.Select(tmp14_10, tmp14_9, tmp14_7)
+		tmp14_12 := tmp14_11 < his14
+		tmp15_6 := z15_2 < y15_2
+		tmp15_7 := support.Select(tmp15_6, y15_2, z15_2)
+		tmp15_8 := x15_2 < w15_2
+		tmp15_9 := support.Select(tmp15_8, w15_2, x15_2)
+		tmp15_10 := tmp15_7 < tmp15_9
+		tmp15_11 := support.Select(tmp15_10, tmp15_9, tmp15_7)
+		tmp15_12 := tmp15_11 < his15
+		his0 = support.Select(tmp0_12, his0, tmp0_11)
+		his1 = support.Select(tmp1_12, his1, tmp1_11)
+		his2 = support.Select(tmp2_12, his2, tmp2_11)
+		his3 = support.Select(tmp3_12, his3, tmp3_11)
+		his4 = support.Select(tmp4_12, his4, tmp4_11)
+		his5 = support.Select(tmp5_12, his5, tmp5_11)
+		his6 = support.Select(tmp6_12, his6, tmp6_11)
+		his7 = support.Select(tmp7_12, his7, tmp7_11)
+		his8 = support.Select(tmp8_12, his8, tmp8_11)
+		his9 = support.Select(tmp9_12, his9, tmp9_11)
+		his10 = support.Select(tmp10_12, his10, tmp10_11)
+		his11 = support.Select(tmp11_12, his11, tmp11_11)
+		his12 = support.Select(tmp12_12, his12, tmp12_11)
+		his13 = support.Select(tmp13_12, his13, tmp13_11)
+		his14 = support.Select(tmp14_12, his14, tmp14_11)
+		his15 = support.Select(tmp15_12, his15, tmp15_11)
 		p0 = scalar.MulAdd(w0_2, x0_2, p0)
 		p1 = scalar.MulAdd(w1_2, x1_2, p1)
 		p2 = scalar.MulAdd(w2_2, x2_2, p2)
@@ -15704,43 +15762,58 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		q14 = scalar.MulAdd(y14_2, z14_2, q14)
 		q15 = scalar.MulAdd(y15_2, z15_2, q15)
 	}
-	hi87 := support.Select(his15 < his7, his7, his15)
-	hi83 := support.Select(his11 < his3, his3, his11)
-	hi43 := support.Select(hi87 < hi83, hi83, hi87)
-	hi85 := support.Select(his13 < his5, his5, his13)
-	hi81 := support.Select(his9 < his1, his1, his9)
-	hi41 := support.Select(hi85 < hi81, hi81, hi85)
-	hi21_3 := support.Select(hi43 < hi41, hi41, hi43)
-	hi86 := support.Select(his14 < his6, his6, his14)
-	hi82 := support.Select(his10 < his2, his2, his10)
-	hi42 := support.Select(hi86 < hi82, hi82, hi86)
-	hi84 := support.Select(his12 < his4, his4, his12)
-	hi80 := support.Select(his8 < his0, his0, his8)
-	hi40 := support.Select(hi84 < hi80, hi80, hi84)
-	hi20_3 := support.Select(hi42 < hi40, hi40, hi42)
-	hi20_4 := support.Select(hi21_3 < hi20_3, hi20_3, hi21_3)
-	sums0 := p0 + q0
-	sums8 := p8 + q8
-	sums1 := p1 + q1
-	sums9 := p9 + q9
-	sums2 := p2 + q2
-	sums10 := p10 + q10
-	v25 := scalar.IsNaN(sums0+sums8) || scalar.IsNaN(sums1+sums9) || scalar.IsNaN(sums2+sums10)
-	sums3 := p3 + q3
-	sums11 := p11 + q11
-	v26 := sums3 + sums11
-	sums4 := p4 + q4
-	sums12 := p12 + q12
-	sums5 := p5 + q5
-	sums13 := p13 + q13
-	sums6 := p6 + q6
-	sums14 := p14 + q14
-	sums7 := p7 + q7
-	sums15 := p15 + q15
-	ok := !(v25 || scalar.IsNaN(v26) || scalar.IsNaN(sums4+sums12) || scalar.IsNaN(sums5+sums13) || scalar.IsNaN(sums6+sums14) || scalar.IsNaN(sums7+sums15))
+	tmp7_13 := his15 < his7
+	tmp7_14 := support.Select(tmp7_13, his7, his15)
+	tmp3_13 := his11 < his3
+	tmp3_14 := support.Select(tmp3_13, his3, his11)
+	tmp3_15 := tmp7_14 < tmp3_14
+	tmp3_16 := support.Select(tmp3_15, tmp3_14, tmp7_14)
+	tmp5_13 := his13 < his5
+	tmp5_14 := support.Select(tmp5_13, his5, his13)
+	tmp1_13 := his9 < his1
+	tmp1_14 := support.Select(tmp1_13, his1, his9)
+	tmp1_15 := tmp5_14 < tmp1_14
+	tmp1_16 := support.Select(tmp1_15, tmp1_14, tmp5_14)
+	tmp1_17 := tmp3_16 < tmp1_16
+	tmp1_18 := support.Select(tmp1_17, tmp1_16, tmp3_16)
+	tmp6_13 := his14 < his6
+	tmp6_14 := support.Select(tmp6_13, his6, his14)
+	tmp2_13 := his10 < his2
+	tmp2_14 := support.Select(tmp2_13, his2, his10)
+	tmp2_15 := tmp6_14 < tmp2_14
+	tmp2_16 := support.Select(tmp2_15, tmp2_14, tmp6_14)
+	tmp4_13 := his12 < his4
+	tmp4_14 := support.Select(tmp4_13, his4, his12)
+	tmp0_13 := his8 < his0
+	tmp0_14 := support.Select(tmp0_13, his0, his8)
+	tmp0_15 := tmp4_14 < tmp0_14
+	tmp0_16 := support.Select(tmp0_15, tmp0_14, tmp4_14)
+	tmp0_17 := tmp2_16 < tmp0_16
+	tmp0_18 := support.Select(tmp0_17, tmp0_16, tmp2_16)
+	tmp0_19 := tmp1_18 < tmp0_18
+	tmp0_20 := support.Select(tmp0_19, tmp0_18, tmp1_18)
+	tmp0_21 := p0 + q0
+	tmp8_13 := p8 + q8
+	tmp1_19 := p1 + q1
+	tmp9_13 := p9 + q9
+	tmp2_17 := p2 + q2
+	tmp10_13 := p10 + q10
+	v25 := scalar.IsNaN(tmp0_21+tmp8_13) || scalar.IsNaN(tmp1_19+tmp9_13) || scalar.IsNaN(tmp2_17+tmp10_13)
+	tmp3_17 := p3 + q3
+	tmp11_13 := p11 + q11
+	v26 := tmp3_17 + tmp11_13
+	tmp4_15 := p4 + q4
+	tmp12_13 := p12 + q12
+	tmp5_15 := p5 + q5
+	tmp13_13 := p13 + q13
+	tmp6_15 := p6 + q6
+	tmp14_13 := p14 + q14
+	tmp7_15 := p7 + q7
+	tmp15_13 := p15 + q15
+	ok := !(v25 || scalar.IsNaN(v26) || scalar.IsNaN(tmp4_15+tmp12_13) || scalar.IsNaN(tmp5_15+tmp13_13) || scalar.IsNaN(tmp6_15+tmp14_13) || scalar.IsNaN(tmp7_15+tmp15_13))
 	if ok {
-		if scalar.Abs(hi20_4) > 0 {
-			return hi20_4
+		if scalar.Abs(tmp0_20) > 0 {
+			return tmp0_20
 		}
 	}
 	if !ok {
@@ -15756,7 +15829,8 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	}
 	for ; i8 < len(a); i8++ {
 		x := a[i8]
-		all = all & int32(math.Float32bits(x))
+		tmp := int32(math.Float32bits(x))
+		all = all & tmp
 	}
 	if all < 0 {
 		return math.Float32frombits(0x80000000)
@@ -15771,86 +15845,110 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	v := a[last:]
 	v2 := len(v)
 	if v2 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
 	}
 	v3 := (*[8]float64)(v)
 	i := last + 8
 	v4 := a[i:]
 	v5 := len(v4)
 	if v5 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 	}
 	v6 := (*[8]float64)(v4)
 	i2 := last + 16
 	v7 := a[i2:]
 	v8 := len(v7)
 	if v8 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
 	}
 	v9 := (*[8]float64)(v7)
 	i3 := last + 24
 	v10 := a[i3:]
 	v11 := len(v10)
 	if v11 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
 	}
 	v12 := (*[8]float64)(v10)
 	z0 := v12[0]
 	y0 := v9[0]
-	hi20 := support.Select(z0 < y0, y0, z0)
+	tmp0 := z0 < y0
+	tmp0_2 := support.Select(tmp0, y0, z0)
 	x0 := v6[0]
 	w0 := v3[0]
-	hi10 := support.Select(x0 < w0, w0, x0)
+	tmp0_3 := x0 < w0
+	tmp0_4 := support.Select(tmp0_3, w0, x0)
+	tmp0_5 := tmp0_2 < tmp0_4
 	z1 := v12[1]
 	y1 := v9[1]
-	hi21 := support.Select(z1 < y1, y1, z1)
+	tmp1 := z1 < y1
+	tmp1_2 := support.Select(tmp1, y1, z1)
 	x1 := v6[1]
 	w1 := v3[1]
-	hi11 := support.Select(x1 < w1, w1, x1)
+	tmp1_3 := x1 < w1
+	tmp1_4 := support.Select(tmp1_3, w1, x1)
+	tmp1_5 := tmp1_2 < tmp1_4
 	z2 := v12[2]
 	y2 := v9[2]
-	hi22 := support.Select(z2 < y2, y2, z2)
+	tmp2 := z2 < y2
+	tmp2_2 := support.Select(tmp2, y2, z2)
 	x2 := v6[2]
 	w2 := v3[2]
-	hi12 := support.Select(x2 < w2, w2, x2)
+	tmp2_3 := x2 < w2
+	tmp2_4 := support.Select(tmp2_3, w2, x2)
+	tmp2_5 := tmp2_2 < tmp2_4
 	z3 := v12[3]
 	y3 := v9[3]
-	hi23 := support.Select(z3 < y3, y3, z3)
+	tmp3 := z3 < y3
+	tmp3_2 := support.Select(tmp3, y3, z3)
 	x3 := v6[3]
 	w3 := v3[3]
-	hi13 := support.Select(x3 < w3, w3, x3)
+	tmp3_3 := x3 < w3
+	tmp3_4 := support.Select(tmp3_3, w3, x3)
+	tmp3_5 := tmp3_2 < tmp3_4
 	z4 := v12[4]
 	y4 := v9[4]
-	hi24 := support.Select(z4 < y4, y4, z4)
+	tmp4 := z4 < y4
+	tmp4_2 := support.Select(tmp4, y4, z4)
 	x4 := v6[4]
 	w4 := v3[4]
-	hi14 := support.Select(x4 < w4, w4, x4)
+	tmp4_3 := x4 < w4
+	tmp4_4 := support.Select(tmp4_3, w4, x4)
+	tmp4_5 := tmp4_2 < tmp4_4
 	z5 := v12[5]
 	y5 := v9[5]
-	hi25 := support.Select(z5 < y5, y5, z5)
+	tmp5 := z5 < y5
+	tmp5_2 := support.Select(tmp5, y5, z5)
 	x5 := v6[5]
 	w5 := v3[5]
-	hi15 := support.Select(x5 < w5, w5, x5)
+	tmp5_3 := x5 < w5
+	tmp5_4 := support.Select(tmp5_3, w5, x5)
+	tmp5_5 := tmp5_2 < tmp5_4
 	z6 := v12[6]
 	y6 := v9[6]
-	hi26 := support.Select(z6 < y6, y6, z6)
+	tmp6 := z6 < y6
+	tmp6_2 := support.Select(tmp6, y6, z6)
 	x6 := v6[6]
 	w6 := v3[6]
-	hi16 := support.Select(x6 < w6, w6, x6)
+	tmp6_3 := x6 < w6
+	tmp6_4 := support.Select(tmp6_3, w6, x6)
+	tmp6_5 := tmp6_2 < tmp6_4
 	z7 := v12[7]
 	y7 := v9[7]
-	hi27 := support.Select(z7 < y7, y7, z7)
+	tmp7 := z7 < y7
+	tmp7_2 := support.Select(tmp7, y7, z7)
 	x7 := v6[7]
 	w7 := v3[7]
-	hi17 := support.Select(x7 < w7, w7, x7)
-	his0 := support.Select(hi20 < hi10, hi10, hi20)
-	his1 := support.Select(hi21 < hi11, hi11, hi21)
-	his2 := support.Select(hi22 < hi12, hi12, hi22)
-	his3 := support.Select(hi23 < hi13, hi13, hi23)
-	his4 := support.Select(hi24 < hi14, hi14, hi24)
-	his5 := support.Select(hi25 < hi15, hi15, hi25)
-	his6 := support.Select(hi26 < hi16, hi16, hi26)
-	his7 := support.Select(hi27 < hi17, hi17, hi27)
+	tmp7_3 := x7 < w7
+	tmp7_4 := support.Select(tmp7_3, w7, x7)
+	tmp7_5 := tmp7_2 < tmp7_4
+	his0 := support.Select(tmp0_5, tmp0_4, tmp0_2)
+	his1 := support.Select(tmp1_5, tmp1_4, tmp1_2)
+	his2 := support.Select(tmp2_5, tmp2_4, tmp2_2)
+	his3 := support.Select(tmp3_5, tmp3_4, tmp3_2)
+	his4 := support.Select(tmp4_5, tmp4_4, tmp4_2)
+	his5 := support.Select(tmp5_5, tmp5_4, tmp5_2)
+	his6 := support.Select(tmp6_5, tmp6_4, tmp6_2)
+	his7 := support.Select(tmp7_5, tmp7_4, tmp7_2)
 	p0 := scalar.MulAdd(w0, x0, float64(1))
 	p1 := scalar.MulAdd(w1, x1, float64(1))
 	p2 := scalar.MulAdd(w2, x2, float64(1))
@@ -15871,28 +15969,28 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		v13 := a[i4:]
 		v14 := len(v13)
 		if v14 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
 		}
 		v15 := (*[8]float64)(v13)
 		i5 := i4 + 8
 		v16 := a[i5:]
 		v17 := len(v16)
 		if v17 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
 		}
 		v18 := (*[8]float64)(v16)
 		i6 := i4 + 16
 		v19 := a[i6:]
 		v20 := len(v19)
 		if v20 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
 		}
 		v21 := (*[8]float64)(v19)
 		i7 := i4 + 24
 		v22 := a[i7:]
 		v23 := len(v22)
 		if v23 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
 		}
 		v24 := (*[8]float64)(v22)
 		w0_2 := v15[0]
@@ -15927,38 +16025,70 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		z6_2 := v24[6]
 		y7_2 := v21[7]
 		z7_2 := v24[7]
-		hi20_2 := support.Select(z0_2 < y0_2, y0_2, z0_2)
-		hi10_2 := support.Select(x0_2 < w0_2, w0_2, x0_2)
-		hi0 := support.Select(hi20_2 < hi10_2, hi10_2, hi20_2)
-		hi21_2 := support.Select(z1_2 < y1_2, y1_2, z1_2)
-		hi11_2 := support.Select(x1_2 < w1_2, w1_2, x1_2)
-		hi1 := support.Select(hi21_2 < hi11_2, hi11_2, hi21_2)
-		hi22_2 := support.Select(z2_2 < y2_2, y2_2, z2_2)
-		hi12_2 := support.Select(x2_2 < w2_2, w2_2, x2_2)
-		hi2 := support.Select(hi22_2 < hi12_2, hi12_2, hi22_2)
-		hi23_2 := support.Select(z3_2 < y3_2, y3_2, z3_2)
-		hi13_2 := support.Select(x3_2 < w3_2, w3_2, x3_2)
-		hi3 := support.Select(hi23_2 < hi13_2, hi13_2, hi23_2)
-		hi24_2 := support.Select(z4_2 < y4_2, y4_2, z4_2)
-		hi14_2 := support.Select(x4_2 < w4_2, w4_2, x4_2)
-		hi4 := support.Select(hi24_2 < hi14_2, hi14_2, hi24_2)
-		hi25_2 := support.Select(z5_2 < y5_2, y5_2, z5_2)
-		hi15_2 := support.Select(x5_2 < w5_2, w5_2, x5_2)
-		hi5 := support.Select(hi25_2 < hi15_2, hi15_2, hi25_2)
-		hi26_2 := support.Select(z6_2 < y6_2, y6_2, z6_2)
-		hi16_2 := support.Select(x6_2 < w6_2, w6_2, x6_2)
-		hi6 := support.Select(hi26_2 < hi16_2, hi16_2, hi26_2)
-		hi27_2 := support.Select(z7_2 < y7_2, y7_2, z7_2)
-		hi17_2 := support.Select(x7_2 < w7_2, w7_2, x7_2)
-		hi7 := support.Select(hi27_2 < hi17_2, hi17_2, hi27_2)
-		his0 = support.Select(hi0 < his0, his0, hi0)
-		his1 = support.Select(hi1 < his1, his1, hi1)
-		his2 = support.Select(hi2 < his2, his2, hi2)
-		his3 = support.Select(hi3 < his3, his3, hi3)
-		his4 = support.Select(hi4 < his4, his4, hi4)
-		his5 = support.Select(hi5 < his5, his5, hi5)
-		his6 = support.Select(hi6 < his6, his6, hi6)
-		his7 = support.Select(hi7 < his7, his7, hi7)
+		tmp0_6 := z0_2 < y0_2
+		tmp0_7 := support.Select(tmp0_6, y0_2, z0_2)
+		tmp0_8 := x0_2 < w0_2
+		tmp0_9 := support.Select(tmp0_8, w0_2, x0_2)
+		tmp0_10 := tmp0_7 < tmp0_9
+		tmp0_11 := support.Select(tmp0_10, tmp0_9, tmp0_7)
+		tmp0_12 := tmp0_11 < his0
+		tmp1_6 := z1_2 < y1_2
+		tmp1_7 := support.Select(tmp1_6, y1_2, z1_2)
+		tmp1_8 := x1_2 < w1_2
+		tmp1_9 := support.Select(tmp1_8, w1_2, x1_2)
+		tmp1_10 := tmp1_7 < tmp1_9
+		tmp1_11 := support.Select(tmp1_10, tmp1_9, tmp1_7)
+		tmp1_12 := tmp1_11 < his1
+		tmp2_6 := z2_2 < y2_2
+		tmp2_7 := support.Select(tmp2_6, y2_2, z2_2)
+		tmp2_8 := x2_2 < w2_2
+		tmp2_9 := support.Select(tmp2_8, w2_2, x2_2)
+		tmp2_10 := tmp2_7 < tmp2_9
+		tmp2_11 := support.Select(tmp2_10, tmp2_9, tmp2_7)
+		tmp2_12 := tmp2_11 < his2
+		tmp3_6 := z3_2 < y3_2
+		tmp3_7 := support.Select(tmp3_6, y3_2, z3_2)
+		tmp3_8 := x3_2 < w3_2
+		tmp3_9 := support.Select(tmp3_8, w3_2, x3_2)
+		tmp3_10 := tmp3_7 < tmp3_9
+		tmp3_11 := support.Select(tmp3_10, tmp3_9, tmp3_7)
+		tmp3_12 := tmp3_11 < his3
+		tmp4_6 := z4_2 < y4_2
+		tmp4_7 := support.Select(tmp4_6, y4_2, z4_2)
+		tmp4_8 := x4_2 < w4_2
+		tmp4_9 := support.Select(tmp4_8, w4_2, x4_2)
+		tmp4_10 := tmp4_7 < tmp4_9
+		tmp4_11 := support.Select(tmp4_10, tmp4_9, tmp4_7)
+		tmp4_12 := tmp4_11 < his4
+		tmp5_6 := z5_2 < y5_2
+		tmp5_7 := support.Select(tmp5_6, y5_2, z5_2)
+		tmp5_8 := x5_2 < w5_2
+		tmp5_9 := support.Select(tmp5_8, w5_2, x5_2)
+		tmp5_10 := tmp5_7 < tmp5_9
+		tmp5_11 := support.Select(tmp5_10, tmp5_9, tmp5_7)
+		tmp5_12 := tmp5_11 < his5
+		tmp6_6 := z6_2 < y6_2
+		tmp6_7 := support.Select(tmp6_6, y6_2, z6_2)
+		tmp6_8 := x6_2 < w6_2
+		tmp6_9 := support.Select(tmp6_8, w6_2, x6_2)
+		tmp6_10 := tmp6_7 < tmp6_9
+		tmp6_11 := support.Select(tmp6_10, tmp6_9, tmp6_7)
+		tmp6_12 := tmp6_11 < his6
+		tmp7_6 := z7_2 < y7_2
+		tmp7_7 := support.Select(tmp7_6, y7_2, z7_2)
+		tmp7_8 := x7_2 < w7_2
+		tmp7_9 := support.Select(tmp7_8, w7_2, x7_2)
+		tmp7_10 := tmp7_7 < tmp7_9
+		tmp7_11 := support.Select(tmp7_10, tmp7_9, tmp7_7)
+		tmp7_12 := tmp7_11 < his7
+		his0 = support.Select(tmp0_12, his0, tmp0_11)
+		his1 = support.Select(tmp1_12, his1, tmp1_11)
+		his2 = support.Select(tmp2_12, his2, tmp2_11)
+		his3 = support.Select(tmp3_12, his3, tmp3_11)
+		his4 = support.Select(tmp4_12, his4, tmp4_11)
+		his5 = support.Select(tmp5_12, his5, tmp5_11)
+		his6 = support.Select(tmp6_12, his6, tmp6_11)
+		his7 = support.Select(tmp7_12, his7, tmp7_11)
 		p0 = scalar.MulAdd(w0_2, x0_2, p0)
 		p1 = scalar.MulAdd(w1_2, x1_2, p1)
 		p2 = scalar.MulAdd(w2_2, x2_2, p2)
@@ -15976,25 +16106,32 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		q6 = scalar.MulAdd(y6_2, z6_2, q6)
 		q7 = scalar.MulAdd(y7_2, z7_2, q7)
 	}
-	hi43 := support.Select(his7 < his3, his3, his7)
-	hi41 := support.Select(his5 < his1, his1, his5)
-	hi21_3 := support.Select(hi43 < hi41, hi41, hi43)
-	hi42 := support.Select(his6 < his2, his2, his6)
-	hi40 := support.Select(his4 < his0, his0, his4)
-	hi20_3 := support.Select(hi42 < hi40, hi40, hi42)
-	hi20_4 := support.Select(hi21_3 < hi20_3, hi20_3, hi21_3)
-	sums0 := p0 + q0
-	sums4 := p4 + q4
-	sums1 := p1 + q1
-	sums5 := p5 + q5
-	sums2 := p2 + q2
-	sums6 := p6 + q6
-	sums3 := p3 + q3
-	sums7 := p7 + q7
-	ok := !(scalar.IsNaN(sums0+sums4) || scalar.IsNaN(sums1+sums5) || scalar.IsNaN(sums2+sums6) || scalar.IsNaN(sums3+sums7))
+	tmp3_13 := his7 < his3
+	tmp3_14 := support.Select(tmp3_13, his3, his7)
+	tmp1_13 := his5 < his1
+	tmp1_14 := support.Select(tmp1_13, his1, his5)
+	tmp1_15 := tmp3_14 < tmp1_14
+	tmp1_16 := support.Select(tmp1_15, tmp1_14, tmp3_14)
+	tmp2_13 := his6 < his2
+	tmp2_14 := support.Select(tmp2_13, his2, his6)
+	tmp0_13 := his4 < his0
+	tmp0_14 := support.Select(tmp0_13, his0, his4)
+	tmp0_15 := tmp2_14 < tmp0_14
+	tmp0_16 := support.Select(tmp0_15, tmp0_14, tmp2_14)
+	tmp0_17 := tmp1_16 < tmp0_16
+	tmp0_18 := support.Select(tmp0_17, tmp0_16, tmp1_16)
+	tmp0_19 := p0 + q0
+	tmp4_13 := p4 + q4
+	tmp1_17 := p1 + q1
+	tmp5_13 := p5 + q5
+	tmp2_15 := p2 + q2
+	tmp6_13 := p6 + q6
+	tmp3_15 := p3 + q3
+	tmp7_13 := p7 + q7
+	ok := !(scalar.IsNaN(tmp0_19+tmp4_13) || scalar.IsNaN(tmp1_17+tmp5_13) || scalar.IsNaN(tmp2_15+tmp6_13) || scalar.IsNaN(tmp3_15+tmp7_13))
 	if ok {
-		if scalar.Abs(hi20_4) > 0 {
-			return hi20_4
+		if scalar.Abs(tmp0_18) > 0 {
+			return tmp0_18
 		}
 	}
 	if !ok {
@@ -16010,7 +16147,8 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	}
 	for ; i8 < len(a); i8++ {
 		x := a[i8]
-		all = all & int64(math.Float64bits(x))
+		tmp := int64(math.Float64bits(x))
+		all = all & tmp
 	}
 	if all < 0 {
 		return math.Float64frombits(0x8000000000000000)
@@ -16025,190 +16163,286 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 	v := a[last:]
 	v2 := len(v)
 	if v2 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 	}
 	v3 := (*[16]float32)(v)
 	i := last + 16
 	v4 := a[i:]
 	v5 := len(v4)
 	if v5 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
 	}
 	v6 := (*[16]float32)(v4)
 	i2 := last + 32
 	v7 := a[i2:]
 	v8 := len(v7)
 	if v8 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
 	}
 	v9 := (*[16]float32)(v7)
 	i3 := last + 48
 	v10 := a[i3:]
 	v11 := len(v10)
 	if v11 < 16 {
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
 	}
 	v12 := (*[16]float32)(v10)
 	w0 := v3[0]
 	x0 := v6[0]
-	lo10 := support.Select(w0 < x0, w0, x0)
+	tmp0 := w0 < x0
+	tmp0_2 := support.Select(tmp0, w0, x0)
 	y0 := v9[0]
 	z0 := v12[0]
-	lo20 := support.Select(y0 < z0, y0, z0)
+	tmp0_3 := y0 < z0
+	tmp0_4 := support.Select(tmp0_3, y0, z0)
+	tmp0_5 := tmp0_2 < tmp0_4
 	w1 := v3[1]
 	x1 := v6[1]
-	lo11 := support.Select(w1 < x1, w1, x1)
+	tmp1 := w1 < x1
+	tmp1_2 := support.Select(tmp1, w1, x1)
 	y1 := v9[1]
 	z1 := v12[1]
-	lo21 := support.Select(y1 < z1, y1, z1)
+	tmp1_3 := y1 < z1
+	tmp1_4 := support.Select(tmp1_3, y1, z1)
+	tmp1_5 := tmp1_2 < tmp1_4
 	w2 := v3[2]
 	x2 := v6[2]
-	lo12 := support.Select(w2 < x2, w2, x2)
+	tmp2 := w2 < x2
+	tmp2_2 := support.Select(tmp2, w2, x2)
 	y2 := v9[2]
 	z2 := v12[2]
-	lo22 := support.Select(y2 < z2, y2, z2)
+	tmp2_3 := y2 < z2
+	tmp2_4 := support.Select(tmp2_3, y2, z2)
+	tmp2_5 := tmp2_2 < tmp2_4
 	w3 := v3[3]
 	x3 := v6[3]
-	lo13 := support.Select(w3 < x3, w3, x3)
+	tmp3 := w3 < x3
+	tmp3_2 := support.Select(tmp3, w3, x3)
 	y3 := v9[3]
 	z3 := v12[3]
-	lo23 := support.Select(y3 < z3, y3, z3)
+	tmp3_3 := y3 < z3
+	tmp3_4 := support.Select(tmp3_3, y3, z3)
+	tmp3_5 := tmp3_2 < tmp3_4
 	w4 := v3[4]
 	x4 := v6[4]
-	lo14 := support.Select(w4 < x4, w4, x4)
+	tmp4 := w4 < x4
+	tmp4_2 := support.Select(tmp4, w4, x4)
 	y4 := v9[4]
 	z4 := v12[4]
-	lo24 := support.Select(y4 < z4, y4, z4)
+	tmp4_3 := y4 < z4
+	tmp4_4 := support.Select(tmp4_3, y4, z4)
+	tmp4_5 := tmp4_2 < tmp4_4
 	w5 := v3[5]
 	x5 := v6[5]
-	lo15 := support.Select(w5 < x5, w5, x5)
+	tmp5 := w5 < x5
+	tmp5_2 := support.Select(tmp5, w5, x5)
 	y5 := v9[5]
 	z5 := v12[5]
-	lo25 := support.Select(y5 < z5, y5, z5)
+	tmp5_3 := y5 < z5
+	tmp5_4 := support.Select(tmp5_3, y5, z5)
+	tmp5_5 := tmp5_2 < tmp5_4
 	w6 := v3[6]
 	x6 := v6[6]
-	lo16 := support.Select(w6 < x6, w6, x6)
+	tmp6 := w6 < x6
+	tmp6_2 := support.Select(tmp6, w6, x6)
 	y6 := v9[6]
 	z6 := v12[6]
-	lo26 := support.Select(y6 < z6, y6, z6)
+	tmp6_3 := y6 < z6
+	tmp6_4 := support.Select(tmp6_3, y6, z6)
+	tmp6_5 := tmp6_2 < tmp6_4
 	w7 := v3[7]
 	x7 := v6[7]
-	lo17 := support.Select(w7 < x7, w7, x7)
+	tmp7 := w7 < x7
+	tmp7_2 := support.Select(tmp7, w7, x7)
 	y7 := v9[7]
 	z7 := v12[7]
-	lo27 := support.Select(y7 < z7, y7, z7)
+	tmp7_3 := y7 < z7
+	tmp7_4 := support.Select(tmp7_3, y7, z7)
+	tmp7_5 := tmp7_2 < tmp7_4
 	w8 := v3[8]
 	x8 := v6[8]
-	lo18 := support.Select(w8 < x8, w8, x8)
+	tmp8 := w8 < x8
+	tmp8_2 := support.Select(tmp8, w8, x8)
 	y8 := v9[8]
 	z8 := v12[8]
-	lo28 := support.Select(y8 < z8, y8, z8)
+	tmp8_3 := y8 < z8
+	tmp8_4 := support.Select(tmp8_3, y8, z8)
+	tmp8_5 := tmp8_2 < tmp8_4
 	w9 := v3[9]
 	x9 := v6[9]
-	lo19 := support.Select(w9 < x9, w9, x9)
+	tmp9 := w9 < x9
+	tmp9_2 := support.Select(tmp9, w9, x9)
 	y9 := v9[9]
 	z9 := v12[9]
-	lo29 := support.Select(y9 < z9, y9, z9)
+	tmp9_3 := y9 < z9
+	tmp9_4 := support.Select(tmp9_3, y9, z9)
+	tmp9_5 := tmp9_2 < tmp9_4
 	w10 := v3[10]
 	x10 := v6[10]
-	lo110 := support.Select(w10 < x10, w10, x10)
+	tmp10 := w10 < x10
+	tmp10_2 := support.Select(tmp10, w10, x10)
 	y10 := v9[10]
 	z10 := v12[10]
-	lo210 := support.Select(y10 < z10, y10, z10)
+	tmp10_3 := y10 < z10
+	tmp10_4 := support.Select(tmp10_3, y10, z10)
+	tmp10_5 := tmp10_2 < tmp10_4
 	w11 := v3[11]
 	x11 := v6[11]
-	lo111 := support.Select(w11 < x11, w11, x11)
+	tmp11 := w11 < x11
+	tmp11_2 := support.Select(tmp11, w11, x11)
 	y11 := v9[11]
 	z11 := v12[11]
-	lo211 := support.Select(y11 < z11, y11, z11)
+	tmp11_3 := y11 < z11
+	tmp11_4 := support.Select(tmp11_3, y11, z11)
+	tmp11_5 := tmp11_2 < tmp11_4
 	w12 := v3[12]
 	x12 := v6[12]
-	lo112 := support.Select(w12 < x12, w12, x12)
+	tmp12 := w12 < x12
+	tmp12_2 := support.Select(tmp12, w12, x12)
 	y12 := v9[12]
 	z12 := v12[12]
-	lo212 := support.Select(y12 < z12, y12, z12)
+	tmp12_3 := y12 < z12
+	tmp12_4 := support.Select(tmp12_3, y12, z12)
+	tmp12_5 := tmp12_2 < tmp12_4
 	w13 := v3[13]
 	x13 := v6[13]
-	lo113 := support.Select(w13 < x13, w13, x13)
+	tmp13 := w13 < x13
+	tmp13_2 := support.Select(tmp13, w13, x13)
 	y13 := v9[13]
 	z13 := v12[13]
-	lo213 := support.Select(y13 < z13, y13, z13)
+	tmp13_3 := y13 < z13
+	tmp13_4 := support.Select(tmp13_3, y13, z13)
+	tmp13_5 := tmp13_2 < tmp13_4
 	w14 := v3[14]
 	x14 := v6[14]
-	lo114 := support.Select(w14 < x14, w14, x14)
+	tmp14 := w14 < x14
+	tmp14_2 := support.Select(tmp14, w14, x14)
 	y14 := v9[14]
 	z14 := v12[14]
-	lo214 := support.Select(y14 < z14, y14, z14)
+	tmp14_3 := y14 < z14
+	tmp14_4 := support.Select(tmp14_3, y14, z14)
+	tmp14_5 := tmp14_2 < tmp14_4
 	w15 := v3[15]
 	x15 := v6[15]
-	lo115 := support.Select(w15 < x15, w15, x15)
+	tmp15 := w15 < x15
+	tmp15_2 := support.Select(tmp15, w15, x15)
 	y15 := v9[15]
 	z15 := v12[15]
-	lo215 := support.Select(y15 < z15, y15, z15)
-	hi20 := support.Select(z0 < y0, y0, z0)
-	hi10 := support.Select(x0 < w0, w0, x0)
-	hi21 := support.Select(z1 < y1, y1, z1)
-	hi11 := support.Select(x1 < w1, w1, x1)
-	hi22 := support.Select(z2 < y2, y2, z2)
-	hi12 := support.Select(x2 < w2, w2, x2)
-	hi23 := support.Select(z3 < y3, y3, z3)
-	hi13 := support.Select(x3 < w3, w3, x3)
-	hi24 := support.Select(z4 < y4, y4, z4)
-	hi14 := support.Select(x4 < w4, w4, x4)
-	hi25 := support.Select(z5 < y5, y5, z5)
-	hi15 := support.Select(x5 < w5, w5, x5)
-	hi26 := support.Select(z6 < y6, y6, z6)
-	hi16 := support.Select(x6 < w6, w6, x6)
-	hi27 := support.Select(z7 < y7, y7, z7)
-	hi17 := support.Select(x7 < w7, w7, x7)
-	hi28 := support.Select(z8 < y8, y8, z8)
-	hi18 := support.Select(x8 < w8, w8, x8)
-	hi29 := support.Select(z9 < y9, y9, z9)
-	hi19 := support.Select(x9 < w9, w9, x9)
-	hi210 := support.Select(z10 < y10, y10, z10)
-	hi110 := support.Select(x10 < w10, w10, x10)
-	hi211 := support.Select(z11 < y11, y11, z11)
-	hi111 := support.Select(x11 < w11, w11, x11)
-	hi212 := support.Select(z12 < y12, y12, z12)
-	hi112 := support.Select(x12 < w12, w12, x12)
-	hi213 := support.Select(z13 < y13, y13, z13)
-	hi113 := support.Select(x13 < w13, w13, x13)
-	hi214 := support.Select(z14 < y14, y14, z14)
-	hi114 := support.Select(x14 < w14, w14, x14)
-	hi215 := support.Select(z15 < y15, y15, z15)
-	hi115 := support.Select(x15 < w15, w15, x15)
-	los0 := support.Select(lo10 < lo20, lo10, lo20)
-	los1 := support.Select(lo11 < lo21, lo11, lo21)
-	los2 := support.Select(lo12 < lo22, lo12, lo22)
-	los3 := support.Select(lo13 < lo23, lo13, lo23)
-	los4 := support.Select(lo14 < lo24, lo14, lo24)
-	los5 := support.Select(lo15 < lo25, lo15, lo25)
-	los6 := support.Select(lo16 < lo26, lo16, lo26)
-	los7 := support.Select(lo17 < lo27, lo17, lo27)
-	los8 := support.Select(lo18 < lo28, lo18, lo28)
-	los9 := support.Select(lo19 < lo29, lo19, lo29)
-	los10 := support.Select(lo110 < lo210, lo110, lo210)
-	los11 := support.Select(lo111 < lo211, lo111, lo211)
-	los12 := support.Select(lo112 < lo212, lo112, lo212)
-	los13 := support.Select(lo113 < lo213, lo113, lo213)
-	los14 := support.Select(lo114 < lo214, lo114, lo214)
-	los15 := support.Select(lo115 < lo215, lo115, lo215)
-	his0 := support.Select(hi20 < hi10, hi10, hi20)
-	his1 := support.Select(hi21 < hi11, hi11, hi21)
-	his2 := support.Select(hi22 < hi12, hi12, hi22)
-	his3 := support.Select(hi23 < hi13, hi13, hi23)
-	his4 := support.Select(hi24 < hi14, hi14, hi24)
-	his5 := support.Select(hi25 < hi15, hi15, hi25)
-	his6 := support.Select(hi26 < hi16, hi16, hi26)
-	his7 := support.Select(hi27 < hi17, hi17, hi27)
-	his8 := support.Select(hi28 < hi18, hi18, hi28)
-	his9 := support.Select(hi29 < hi19, hi19, hi29)
-	his10 := support.Select(hi210 < hi110, hi110, hi210)
-	his11 := support.Select(hi211 < hi111, hi111, hi211)
-	his12 := support.Select(hi212 < hi112, hi112, hi212)
-	his13 := support.Select(hi213 < hi113, hi113, hi213)
-	his14 := support.Select(hi214 < hi114, hi114, hi214)
-	his15 := support.Select(hi215 < hi115, hi115, hi215)
+	tmp15_3 := y15 < z15
+	tmp15_4 := support.Select(tmp15_3, y15, z15)
+	tmp15_5 := tmp15_2 < tmp15_4
+	tmp0_6 := z0 < y0
+	tmp0_7 := support.Select(tmp0_6, y0, z0)
+	tmp0_8 := x0 < w0
+	tmp0_9 := support.Select(tmp0_8, w0, x0)
+	tmp0_10 := tmp0_7 < tmp0_9
+	tmp1_6 := z1 < y1
+	tmp1_7 := support.Select(tmp1_6, y1, z1)
+	tmp1_8 := x1 < w1
+	tmp1_9 := support.Select(tmp1_8, w1, x1)
+	tmp1_10 := tmp1_7 < tmp1_9
+	tmp2_6 := z2 < y2
+	tmp2_7 := support.Select(tmp2_6, y2, z2)
+	tmp2_8 := x2 < w2
+	tmp2_9 := support.Select(tmp2_8, w2, x2)
+	tmp2_10 := tmp2_7 < tmp2_9
+	tmp3_6 := z3 < y3
+	tmp3_7 := support.Select(tmp3_6, y3, z3)
+	tmp3_8 := x3 < w3
+	tmp3_9 := support.Select(tmp3_8, w3, x3)
+	tmp3_10 := tmp3_7 < tmp3_9
+	tmp4_6 := z4 < y4
+	tmp4_7 := support.Select(tmp4_6, y4, z4)
+	tmp4_8 := x4 < w4
+	tmp4_9 := support.Select(tmp4_8, w4, x4)
+	tmp4_10 := tmp4_7 < tmp4_9
+	tmp5_6 := z5 < y5
+	tmp5_7 := support.Select(tmp5_6, y5, z5)
+	tmp5_8 := x5 < w5
+	tmp5_9 := support.Select(tmp5_8, w5, x5)
+	tmp5_10 := tmp5_7 < tmp5_9
+	tmp6_6 := z6 < y6
+	tmp6_7 := support.Select(tmp6_6, y6, z6)
+	tmp6_8 := x6 < w6
+	tmp6_9 := support.Select(tmp6_8, w6, x6)
+	tmp6_10 := tmp6_7 < tmp6_9
+	tmp7_6 := z7 < y7
+	tmp7_7 := support.Select(tmp7_6, y7, z7)
+	tmp7_8 := x7 < w7
+	tmp7_9 := support.Select(tmp7_8, w7, x7)
+	tmp7_10 := tmp7_7 < tmp7_9
+	tmp8_6 := z8 < y8
+	tmp8_7 := support.Select(tmp8_6, y8, z8)
+	tmp8_8 := x8 < w8
+	tmp8_9 := support.Select(tmp8_8, w8, x8)
+	tmp8_10 := tmp8_7 < tmp8_9
+	tmp9_6 := z9 < y9
+	tmp9_7 := support.Select(tmp9_6, y9, z9)
+	tmp9_8 := x9 < w9
+	tmp9_9 := support.Select(tmp9_8, w9, x9)
+	tmp9_10 := tmp9_7 < tmp9_9
+	tmp10_6 := z10 < y10
+	tmp10_7 := support.Select(tmp10_6, y10, z10)
+	tmp10_8 := x10 < w10
+	tmp10_9 := support.Select(tmp10_8, w10, x10)
+	tmp10_10 := tmp10_7 < tmp10_9
+	tmp11_6 := z11 < y11
+	tmp11_7 := support.Select(tmp11_6, y11, z11)
+	tmp11_8 := x11 < w11
+	tmp11_9 := support.Select(tmp11_8, w11, x11)
+	tmp11_10 := tmp11_7 < tmp11_9
+	tmp12_6 := z12 < y12
+	tmp12_7 := support.Select(tmp12_6, y12, z12)
+	tmp12_8 := x12 < w12
+	tmp12_9 := support.Select(tmp12_8, w12, x12)
+	tmp12_10 := tmp12_7 < tmp12_9
+	tmp13_6 := z13 < y13
+	tmp13_7 := support.Select(tmp13_6, y13, z13)
+	tmp13_8 := x13 < w13
+	tmp13_9 := support.Select(tmp13_8, w13, x13)
+	tmp13_10 := tmp13_7 < tmp13_9
+	tmp14_6 := z14 < y14
+	tmp14_7 := support.Select(tmp14_6, y14, z14)
+	tmp14_8 := x14 < w14
+	tmp14_9 := support.Select(tmp14_8, w14, x14)
+	tmp14_10 := tmp14_7 < tmp14_9
+	tmp15_6 := z15 < y15
+	tmp15_7 := support.Select(tmp15_6, y15, z15)
+	tmp15_8 := x15 < w15
+	tmp15_9 := support.Select(tmp15_8, w15, x15)
+	tmp15_10 := tmp15_7 < tmp15_9
+	los0 := support.Select(tmp0_5, tmp0_2, tmp0_4)
+	los1 := support.Select(tmp1_5, tmp1_2, tmp1_4)
+	los2 := support.Select(tmp2_5, tmp2_2, tmp2_4)
+	los3 := support.Select(tmp3_5, tmp3_2, tmp3_4)
+	los4 := support.Select(tmp4_5, tmp4_2, tmp4_4)
+	los5 := support.Select(tmp5_5, tmp5_2, tmp5_4)
+	los6 := support.Select(tmp6_5, tmp6_2, tmp6_4)
+	los7 := support.Select(tmp7_5, tmp7_2, tmp7_4)
+	los8 := support.Select(tmp8_5, tmp8_2, tmp8_4)
+	los9 := support.Select(tmp9_5, tmp9_2, tmp9_4)
+	los10 := support.Select(tmp10_5, tmp10_2, tmp10_4)
+	los11 := support.Select(tmp11_5, tmp11_2, tmp11_4)
+	los12 := support.Select(tmp12_5, tmp12_2, tmp12_4)
+	los13 := support.Select(tmp13_5, tmp13_2, tmp13_4)
+	los14 := support.Select(tmp14_5, tmp14_2, tmp14_4)
+	los15 := support.Select(tmp15_5, tmp15_2, tmp15_4)
+	his0 := support.Select(tmp0_10, tmp0_9, tmp0_7)
+	his1 := support.Select(tmp1_10, tmp1_9, tmp1_7)
+	his2 := support.Select(tmp2_10, tmp2_9, tmp2_7)
+	his3 := support.Select(tmp3_10, tmp3_9, tmp3_7)
+	his4 := support.Select(tmp4_10, tmp4_9, tmp4_7)
+	his5 := support.Select(tmp5_10, tmp5_9, tmp5_7)
+	his6 := support.Select(tmp6_10, tmp6_9, tmp6_7)
+	his7 := support.Select(tmp7_10, tmp7_9, tmp7_7)
+	his8 := support.Select(tmp8_10, tmp8_9, tmp8_7)
+	his9 := support.Select(tmp9_10, tmp9_9, tmp9_7)
+	his10 := support.Select(tmp10_10, tmp10_9, tmp10_7)
+	his11 := support.Select(tmp11_10, tmp11_9, tmp11_7)
+	his12 := support.Select(tmp12_10, tmp12_9, tmp12_7)
+	his13 := support.Select(tmp13_10, tmp13_9, tmp13_7)
+	his14 := support.Select(tmp14_10, tmp14_9, tmp14_7)
+	his15 := support.Select(tmp15_10, tmp15_9, tmp15_7)
 	p0 := scalar.MulAdd(w0, x0, float32(1))
 	p1 := scalar.MulAdd(w1, x1, float32(1))
 	p2 := scalar.MulAdd(w2, x2, float32(1))
@@ -16245,28 +16479,28 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 		v13 := a[i4:]
 		v14 := len(v13)
 		if v14 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
 		}
 		v15 := (*[16]float32)(v13)
 		i5 := i4 + 16
 		v16 := a[i5:]
 		v17 := len(v16)
 		if v17 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
 		}
 		v18 := (*[16]float32)(v16)
 		i6 := i4 + 32
 		v19 := a[i6:]
 		v20 := len(v19)
 		if v20 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
 		}
 		v21 := (*[16]float32)(v19)
 		i7 := i4 + 48
 		v22 := a[i7:]
 		v23 := len(v22)
 		if v23 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
 		}
 		v24 := (*[16]float32)(v22)
 		w0_2 := v15[0]
@@ -16333,134 +16567,262 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 		z14_2 := v24[14]
 		y15_2 := v21[15]
 		z15_2 := v24[15]
-		lo10_2 := support.Select(w0_2 < x0_2, w0_2, x0_2)
-		lo20_2 := support.Select(y0_2 < z0_2, y0_2, z0_2)
-		lo0 := support.Select(lo10_2 < lo20_2, lo10_2, lo20_2)
-		lo11_2 := support.Select(w1_2 < x1_2, w1_2, x1_2)
-		lo21_2 := support.Select(y1_2 < z1_2, y1_2, z1_2)
-		lo1 := support.Select(lo11_2 < lo21_2, lo11_2, lo21_2)
-		lo12_2 := support.Select(w2_2 < x2_2, w2_2, x2_2)
-		lo22_2 := support.Select(y2_2 < z2_2, y2_2, z2_2)
-		lo2 := support.Select(lo12_2 < lo22_2, lo12_2, lo22_2)
-		lo13_2 := support.Select(w3_2 < x3_2, w3_2, x3_2)
-		lo23_2 := support.Select(y3_2 < z3_2, y3_2, z3_2)
-		lo3 := support.Select(lo13_2 < lo23_2, lo13_2, lo23_2)
-		lo14_2 := support.Select(w4_2 < x4_2, w4_2, x4_2)
-		lo24_2 := support.Select(y4_2 < z4_2, y4_2, z4_2)
-		lo4 := support.Select(lo14_2 < lo24_2, lo14_2, lo24_2)
-		lo15_2 := support.Select(w5_2 < x5_2, w5_2, x5_2)
-		lo25_2 := support.Select(y5_2 < z5_2, y5_2, z5_2)
-		lo5 := support.Select(lo15_2 < lo25_2, lo15_2, lo25_2)
-		lo16_2 := support.Select(w6_2 < x6_2, w6_2, x6_2)
-		lo26_2 := support.Select(y6_2 < z6_2, y6_2, z6_2)
-		lo6 := support.Select(lo16_2 < lo26_2, lo16_2, lo26_2)
-		lo17_2 := support.Select(w7_2 < x7_2, w7_2, x7_2)
-		lo27_2 := support.Select(y7_2 < z7_2, y7_2, z7_2)
-		lo7 := support.Select(lo17_2 < lo27_2, lo17_2, lo27_2)
-		lo18_2 := support.Select(w8_2 < x8_2, w8_2, x8_2)
-		lo28_2 := support.Select(y8_2 < z8_2, y8_2, z8_2)
-		lo8 := support.Select(lo18_2 < lo28_2, lo18_2, lo28_2)
-		lo19_2 := support.Select(w9_2 < x9_2, w9_2, x9_2)
-		lo29_2 := support.Select(y9_2 < z9_2, y9_2, z9_2)
-		lo9 := support.Select(lo19_2 < lo29_2, lo19_2, lo29_2)
-		lo110_2 := support.Select(w10_2 < x10_2, w10_2, x10_2)
-		lo210_2 := support.Select(y10_2 < z10_2, y10_2, z10_2)
-		lo10_3 := support.Select(lo110_2 < lo210_2, lo110_2, lo210_2)
-		lo111_2 := support.Select(w11_2 < x11_2, w11_2, x11_2)
-		lo211_2 := support.Select(y11_2 < z11_2, y11_2, z11_2)
-		lo11_3 := support.Select(lo111_2 < lo211_2, lo111_2, lo211_2)
-		lo112_2 := support.Select(w12_2 < x12_2, w12_2, x12_2)
-		lo212_2 := support.Select(y12_2 < z12_2, y12_2, z12_2)
-		lo12_3 := support.Select(lo112_2 < lo212_2, lo112_2, lo212_2)
-		lo113_2 := support.Select(w13_2 < x13_2, w13_2, x13_2)
-		lo213_2 := support.Select(y13_2 < z13_2, y13_2, z13_2)
-		lo13_3 := support.Select(lo113_2 < lo213_2, lo113_2, lo213_2)
-		lo114_2 := support.Select(w14_2 < x14_2, w14_2, x14_2)
-		lo214_2 := support.Select(y14_2 < z14_2, y14_2, z14_2)
-		lo14_3 := support.Select(lo114_2 < lo214_2, lo114_2, lo214_2)
-		lo115_2 := support.Select(w15_2 < x15_2, w15_2, x15_2)
-		lo215_2 := support.Select(y15_2 < z15_2, y15_2, z15_2)
-		lo15_3 := support.Select(lo115_2 < lo215_2, lo115_2, lo215_2)
-		hi20_2 := support.Select(z0_2 < y0_2, y0_2, z0_2)
-		hi10_2 := support.Select(x0_2 < w0_2, w0_2, x0_2)
-		hi0 := support.Select(hi20_2 < hi10_2, hi10_2, hi20_2)
-		hi21_2 := support.Select(z1_2 < y1_2, y1_2, z1_2)
-		hi11_2 := support.Select(x1_2 < w1_2, w1_2, x1_2)
-		hi1 := support.Select(hi21_2 < hi11_2, hi11_2, hi21_2)
-		hi22_2 := support.Select(z2_2 < y2_2, y2_2, z2_2)
-		hi12_2 := support.Select(x2_2 < w2_2, w2_2, x2_2)
-		hi2 := support.Select(hi22_2 < hi12_2, hi12_2, hi22_2)
-		hi23_2 := support.Select(z3_2 < y3_2, y3_2, z3_2)
-		hi13_2 := support.Select(x3_2 < w3_2, w3_2, x3_2)
-		hi3 := support.Select(hi23_2 < hi13_2, hi13_2, hi23_2)
-		hi24_2 := support.Select(z4_2 < y4_2, y4_2, z4_2)
-		hi14_2 := support.Select(x4_2 < w4_2, w4_2, x4_2)
-		hi4 := support.Select(hi24_2 < hi14_2, hi14_2, hi24_2)
-		hi25_2 := support.Select(z5_2 < y5_2, y5_2, z5_2)
-		hi15_2 := support.Select(x5_2 < w5_2, w5_2, x5_2)
-		hi5 := support.Select(hi25_2 < hi15_2, hi15_2, hi25_2)
-		hi26_2 := support.Select(z6_2 < y6_2, y6_2, z6_2)
-		hi16_2 := support.Select(x6_2 < w6_2, w6_2, x6_2)
-		hi6 := support.Select(hi26_2 < hi16_2, hi16_2, hi26_2)
-		hi27_2 := support.Select(z7_2 < y7_2, y7_2, z7_2)
-		hi17_2 := support.Select(x7_2 < w7_2, w7_2, x7_2)
-		hi7 := support.Select(hi27_2 < hi17_2, hi17_2, hi27_2)
-		hi28_2 := support.Select(z8_2 < y8_2, y8_2, z8_2)
-		hi18_2 := support.Select(x8_2 < w8_2, w8_2, x8_2)
-		hi8 := support.Select(hi28_2 < hi18_2, hi18_2, hi28_2)
-		hi29_2 := support.Select(z9_2 < y9_2, y9_2, z9_2)
-		hi19_2 := support.Select(x9_2 < w9_2, w9_2, x9_2)
-		hi9 := support.Select(hi29_2 < hi19_2, hi19_2, hi29_2)
-		hi210_2 := support.Select(z10_2 < y10_2, y10_2, z10_2)
-		hi110_2 := support.Select(x10_2 < w10_2, w10_2, x10_2)
-		hi10_3 := support.Select(hi210_2 < hi110_2, hi110_2, hi210_2)
-		hi211_2 := support.Select(z11_2 < y11_2, y11_2, z11_2)
-		hi111_2 := support.Select(x11_2 < w11_2, w11_2, x11_2)
-		hi11_3 := support.Select(hi211_2 < hi111_2, hi111_2, hi211_2)
-		hi212_2 := support.Select(z12_2 < y12_2, y12_2, z12_2)
-		hi112_2 := support.Select(x12_2 < w12_2, w12_2, x12_2)
-		hi12_3 := support.Select(hi212_2 < hi112_2, hi112_2, hi212_2)
-		hi213_2 := support.Select(z13_2 < y13_2, y13_2, z13_2)
-		hi113_2 := support.Select(x13_2 < w13_2, w13_2, x13_2)
-		hi13_3 := support.Select(hi213_2 < hi113_2, hi113_2, hi213_2)
-		hi214_2 := support.Select(z14_2 < y14_2, y14_2, z14_2)
-		hi114_2 := support.Select(x14_2 < w14_2, w14_2, x14_2)
-		hi14_3 := support.Select(hi214_2 < hi114_2, hi114_2, hi214_2)
-		hi215_2 := support.Select(z15_2 < y15_2, y15_2, z15_2)
-		hi115_2 := support.Select(x15_2 < w15_2, w15_2, x15_2)
-		hi15_3 := support.Select(hi215_2 < hi115_2, hi115_2, hi215_2)
-		los0 = support.Select(los0 < lo0, los0, lo0)
-		los1 = support.Select(los1 < lo1, los1, lo1)
-		los2 = support.Select(los2 < lo2, los2, lo2)
-		los3 = support.Select(los3 < lo3, los3, lo3)
-		los4 = support.Select(los4 < lo4, los4, lo4)
-		los5 = support.Select(los5 < lo5, los5, lo5)
-		los6 = support.Select(los6 < lo6, los6, lo6)
-		los7 = support.Select(los7 < lo7, los7, lo7)
-		los8 = support.Select(los8 < lo8, los8, lo8)
-		los9 = support.Select(los9 < lo9, los9, lo9)
-		los10 = support.Select(los10 < lo10_3, los10, lo10_3)
-		los11 = support.Select(los11 < lo11_3, los11, lo11_3)
-		los12 = support.Select(los12 < lo12_3, los12, lo12_3)
-		los13 = support.Select(los13 < lo13_3, los13, lo13_3)
-		los14 = support.Select(los14 < lo14_3, los14, lo14_3)
-		los15 = support.Select(los15 < lo15_3, los15, lo15_3)
-		his0 = support.Select(hi0 < his0, his0, hi0)
-		his1 = support.Select(hi1 < his1, his1, hi1)
-		his2 = support.Select(hi2 < his2, his2, hi2)
-		his3 = support.Select(hi3 < his3, his3, hi3)
-		his4 = support.Select(hi4 < his4, his4, hi4)
-		his5 = support.Select(hi5 < his5, his5, hi5)
-		his6 = support.Select(hi6 < his6, his6, hi6)
-		his7 = support.Select(hi7 < his7, his7, hi7)
-		his8 = support.Select(hi8 < his8, his8, hi8)
-		his9 = support.Select(hi9 < his9, his9, hi9)
-		his10 = support.Select(hi10_3 < his10, his10, hi10_3)
-		his11 = support.Select(hi11_3 < his11, his11, hi11_3)
-		his12 = support.Select(hi12_3 < his12, his12, hi12_3)
-		his13 = support.Select(hi13_3 < his13, his13, hi13_3)
-		his14 = support.Select(hi14_3 < his14, his14, hi14_3)
-		his15 = support.Select(hi15_3 < his15, his15, hi15_3)
+		tmp0_11 := w0_2 < x0_2
+		tmp0_12 := support.Select(tmp0_11, w0_2, x0_2)
+		tmp0_13 := y0_2 < z0_2
+		tmp0_14 := support.Select(tmp0_13, y0_2, z0_2)
+		tmp0_15 := tmp0_12 < tmp0_14
+		tmp0_16 := support.Select(tmp0_15, tmp0_12, tmp0_14)
+		tmp0_17 := los0 < tmp0_16
+		tmp1_11 := w1_2 < x1_2
+		tmp1_12 := support.Select(tmp1_11, w1_2, x1_2)
+		tmp1_13 := y1_2 < z1_2
+		tmp1_14 := support.Select(tmp1_13, y1_2, z1_2)
+		tmp1_15 := tmp1_12 < tmp1_14
+		tmp1_16 := support.Select(tmp1_15, tmp1_12, tmp1_14)
+		tmp1_17 := los1 < tmp1_16
+		tmp2_11 := w2_2 < x2_2
+		tmp2_12 := support.Select(tmp2_11, w2_2, x2_2)
+		tmp2_13 := y2_2 < z2_2
+		tmp2_14 := support.Select(tmp2_13, y2_2, z2_2)
+		tmp2_15 := tmp2_12 < tmp2_14
+		tmp2_16 := support.Select(tmp2_15, tmp2_12, tmp2_14)
+		tmp2_17 := los2 < tmp2_16
+		tmp3_11 := w3_2 < x3_2
+		tmp3_12 := support.Select(tmp3_11, w3_2, x3_2)
+		tmp3_13 := y3_2 < z3_2
+		tmp3_14 := support.Select(tmp3_13, y3_2, z3_2)
+		tmp3_15 := tmp3_12 < tmp3_14
+		tmp3_16 := support.Select(tmp3_15, tmp3_12, tmp3_14)
+		tmp3_17 := los3 < tmp3_16
+		tmp4_11 := w4_2 < x4_2
+		tmp4_12 := support.Select(tmp4_11, w4_2, x4_2)
+		tmp4_13 := y4_2 < z4_2
+		tmp4_14 := support.Select(tmp4_13, y4_2, z4_2)
+		tmp4_15 := tmp4_12 < tmp4_14
+		tmp4_16 := support.Select(tmp4_15, tmp4_12, tmp4_14)
+		tmp4_17 := los4 < tmp4_16
+		tmp5_11 := w5_2 < x5_2
+		tmp5_12 := support.Select(tmp5_11, w5_2, x5_2)
+		tmp5_13 := y5_2 < z5_2
+		tmp5_14 := support.Select(tmp5_13, y5_2, z5_2)
+		tmp5_15 := tmp5_12 < tmp5_14
+		tmp5_16 := support.Select(tmp5_15, tmp5_12, tmp5_14)
+		tmp5_17 := los5 < tmp5_16
+		tmp6_11 := w6_2 < x6_2
+		tmp6_12 := support.Select(tmp6_11, w6_2, x6_2)
+		tmp6_13 := y6_2 < z6_2
+		tmp6_14 := support.Select(tmp6_13, y6_2, z6_2)
+		tmp6_15 := tmp6_12 < tmp6_14
+		tmp6_16 := support.Select(tmp6_15, tmp6_12, tmp6_14)
+		tmp6_17 := los6 < tmp6_16
+		tmp7_11 := w7_2 < x7_2
+		tmp7_12 := support.Select(tmp7_11, w7_2, x7_2)
+		tmp7_13 := y7_2 < z7_2
+		tmp7_14 := support.Select(tmp7_13, y7_2, z7_2)
+		tmp7_15 := tmp7_12 < tmp7_14
+		tmp7_16 := support.Select(tmp7_15, tmp7_12, tmp7_14)
+		tmp7_17 := los7 < tmp7_16
+		tmp8_11 := w8_2 < x8_2
+		tmp8_12 := support.Select(tmp8_11, w8_2, x8_2)
+		tmp8_13 := y8_2 < z8_2
+		tmp8_14 := support.Select(tmp8_13, y8_2, z8_2)
+		tmp8_15 := tmp8_12 < tmp8_14
+		tmp8_16 := support.Select(tmp8_15, tmp8_12, tmp8_14)
+		tmp8_17 := los8 < tmp8_16
+		tmp9_11 := w9_2 < x9_2
+		tmp9_12 := support.Select(tmp9_11, w9_2, x9_2)
+		tmp9_13 := y9_2 < z9_2
+		tmp9_14 := support.Select(tmp9_13, y9_2, z9_2)
+		tmp9_15 := tmp9_12 < tmp9_14
+		tmp9_16 := support.Select(tmp9_15, tmp9_12, tmp9_14)
+		tmp9_17 := los9 < tmp9_16
+		tmp10_11 := w10_2 < x10_2
+		tmp10_12 := support.Select(tmp10_11, w10_2, x10_2)
+		tmp10_13 := y10_2 < z10_2
+		tmp10_14 := support.Select(tmp10_13, y10_2, z10_2)
+		tmp10_15 := tmp10_12 < tmp10_14
+		tmp10_16 := support.Select(tmp10_15, tmp10_12, tmp10_14)
+		tmp10_17 := los10 < tmp10_16
+		tmp11_11 := w11_2 < x11_2
+		tmp11_12 := support.Select(tmp11_11, w11_2, x11_2)
+		tmp11_13 := y11_2 < z11_2
+		tmp11_14 := support.Select(tmp11_13, y11_2, z11_2)
+		tmp11_15 := tmp11_12 < tmp11_14
+		tmp11_16 := support.Select(tmp11_15, tmp11_12, tmp11_14)
+		tmp11_17 := los11 < tmp11_16
+		tmp12_11 := w12_2 < x12_2
+		tmp12_12 := support.Select(tmp12_11, w12_2, x12_2)
+		tmp12_13 := y12_2 < z12_2
+		tmp12_14 := support.Select(tmp12_13, y12_2, z12_2)
+		tmp12_15 := tmp12_12 < tmp12_14
+		tmp12_16 := support.Select(tmp12_15, tmp12_12, tmp12_14)
+		tmp12_17 := los12 < tmp12_16
+		tmp13_11 := w13_2 < x13_2
+		tmp13_12 := support.Select(tmp13_11, w13_2, x13_2)
+		tmp13_13 := y13_2 < z13_2
+		tmp13_14 := support.Select(tmp13_13, y13_2, z13_2)
+		tmp13_15 := tmp13_12 < tmp13_14
+		tmp13_16 := support.Select(tmp13_15, tmp13_12, tmp13_14)
+		tmp13_17 := los13 < tmp13_16
+		tmp14_11 := w14_2 < x14_2
+		tmp14_12 := support.Select(tmp14_11, w14_2, x14_2)
+		tmp14_13 := y14_2 < z14_2
+		tmp14_14 := support.Select(tmp14_13, y14_2, z14_2)
+		tmp14_15 := tmp14_12 < tmp14_14
+		tmp14_16 := support.Select(tmp14_15, tmp14_12, tmp14_14)
+		tmp14_17 := los14 < tmp14_16
+		tmp15_11 := w15_2 < x15_2
+		tmp15_12 := support.Select(tmp15_11, w15_2, x15_2)
+		tmp15_13 := y15_2 < z15_2
+		tmp15_14 := support.Select(tmp15_13, y15_2, z15_2)
+		tmp15_15 := tmp15_12 < tmp15_14
+		tmp15_16 := support.Select(tmp15_15, tmp15_12, tmp15_14)
+		tmp15_17 := los15 < tmp15_16
+		tmp0_18 := z0_2 < y0_2
+		tmp0_19 := support.Select(tmp0_18, y0_2, z0_2)
+		tmp0_20 := x0_2 < w0_2
+		tmp0_21 := support.Select(tmp0_20, w0_2, x0_2)
+		tmp0_22 := tmp0_19 < tmp0_21
+		tmp0_23 := support.Select(tmp0_22, tmp0_21, tmp0_19)
+		tmp0_24 := tmp0_23 < his0
+		tmp1_18 := z1_2 < y1_2
+		tmp1_19 := support.Select(tmp1_18, y1_2, z1_2)
+		tmp1_20 := x1_2 < w1_2
+		tmp1_21 := support.Select(tmp1_20, w1_2, x1_2)
+		tmp1_22 := tmp1_19 < tmp1_21
+		tmp1_23 := support.Select(tmp1_22, tmp1_21, tmp1_19)
+		tmp1_24 := tmp1_23 < his1
+		tmp2_18 := z2_2 < y2_2
+		tmp2_19 := support.Select(tmp2_18, y2_2, z2_2)
+		tmp2_20 := x2_2 < w2_2
+		tmp2_21 := support.Select(tmp2_20, w2_2, x2_2)
+		tmp2_22 := tmp2_19 < tmp2_21
+		tmp2_23 := support.Select(tmp2_22, tmp2_21, tmp2_19)
+		tmp2_24 := tmp2_23 < his2
+		tmp3_18 := z3_2 < y3_2
+		tmp3_19 := support.Select(tmp3_18, y3_2, z3_2)
+		tmp3_20 := x3_2 < w3_2
+		tmp3_21 := support.Select(tmp3_20, w3_2, x3_2)
+		tmp3_22 := tmp3_19 < tmp3_21
+		tmp3_23 := support.Select(tmp3_22, tmp3_21, tmp3_19)
+		tmp3_24 := tmp3_23 < his3
+		tmp4_18 := z4_2 < y4_2
+		tmp4_19 := support.Select(tmp4_18, y4_2, z4_2)
+		tmp4_20 := x4_2 < w4_2
+		tmp4_21 := support.Select(tmp4_20, w4_2, x4_2)
+		tmp4_22 := tmp4_19 < tmp4_21
+		tmp4_23 := support.Select(tmp4_22, tmp4_21, tmp4_19)
+		tmp4_24 := tmp4_23 < his4
+		tmp5_18 := z5_2 < y5_2
+		tmp5_19 := support.Select(tmp5_18, y5_2, z5_2)
+		tmp5_20 := x5_2 < w5_2
+		tmp5_21 := support.Select(tmp5_20, w5_2, x5_2)
+		tmp5_22 := tmp5_19 < tmp5_21
+		tmp5_23 := support.Select(tmp5_22, tmp5_21, tmp5_19)
+		tmp5_24 := tmp5_23 < his5
+		tmp6_18 := z6_2 < y6_2
+		tmp6_19 := support.Select(tmp6_18, y6_2, z6_2)
+		tmp6_20 := x6_2 < w6_2
+		tmp6_21 := support.Select(tmp6_20, w6_2, x6_2)
+		tmp6_22 := tmp6_19 < tmp6_21
+		tmp6_23 := support.Select(tmp6_22, tmp6_21, tmp6_19)
+		tmp6_24 := tmp6_23 < his6
+		tmp7_18 := z7_2 < y7_2
+		tmp7_19 := support.Select(tmp7_18, y7_2, z7_2)
+		tmp7_20 := x7_2 < w7_2
+		tmp7_21 := support.Select(tmp7_20, w7_2, x7_2)
+		tmp7_22 := tmp7_19 < tmp7_21
+		tmp7_23 := support.Select(tmp7_22, tmp7_21, tmp7_19)
+		tmp7_24 := tmp7_23 < his7
+		tmp8_18 := z8_2 < y8_2
+		tmp8_19 := support.Select(tmp8_18, y8_2, z8_2)
+		tmp8_20 := x8_2 < w8_2
+		tmp8_21 := support.Select(tmp8_20, w8_2, x8_2)
+		tmp8_22 := tmp8_19 < tmp8_21
+		tmp8_23 := support.Select(tmp8_22, tmp8_21, tmp8_19)
+		tmp8_24 := tmp8_23 < his8
+		tmp9_18 := z9_2 < y9_2
+		tmp9_19 := support.Select(tmp9_18, y9_2, z9_2)
+		tmp9_20 := x9_2 < w9_2
+		tmp9_21 := support.Select(tmp9_20, w9_2, x9_2)
+		tmp9_22 := tmp9_19 < tmp9_21
+		tmp9_23 := support.Select(tmp9_22, tmp9_21, tmp9_19)
+		tmp9_24 := tmp9_23 < his9
+		tmp10_18 := z10_2 < y10_2
+		tmp10_19 := support.Select(tmp10_18, y10_2, z10_2)
+		tmp10_20 := x10_2 < w10_2
+		tmp10_21 := support.Select(tmp10_20, w10_2, x10_2)
+		tmp10_22 := tmp10_19 < tmp10_21
+		tmp10_23 := support.Select(tmp10_22, tmp10_21, tmp10_19)
+		tmp10_24 := tmp10_23 < his10
+		tmp11_18 := z11_2 < y11_2
+		tmp11_19 := support.Select(tmp11_18, y11_2, z11_2)
+		tmp11_20 := x11_2 < w11_2
+		tmp11_21 := support.Select(tmp11_20, w11_2, x11_2)
+		tmp11_22 := tmp11_19 < tmp11_21
+		tmp11_23 := support.Select(tmp11_22, tmp11_21, tmp11_19)
+		tmp11_24 := tmp11_23 < his11
+		tmp12_18 := z12_2 < y12_2
+		tmp12_19 := support.Select(tmp12_18, y12_2, z12_2)
+		tmp12_20 := x12_2 < w12_2
+		tmp12_21 := support.Select(tmp12_20, w12_2, x12_2)
+		tmp12_22 := tmp12_19 < tmp12_21
+		tmp12_23 := support.Select(tmp12_22, tmp12_21, tmp12_19)
+		tmp12_24 := tmp12_23 < his12
+		tmp13_18 := z13_2 < y13_2
+		tmp13_19 := support.Select(tmp13_18, y13_2, z13_2)
+		tmp13_20 := x13_2 < w13_2
+		tmp13_21 := support.Select(tmp13_20, w13_2, x13_2)
+		tmp13_22 := tmp13_19 < tmp13_21
+		tmp13_23 := support.Select(tmp13_22, tmp13_21, tmp13_19)
+		tmp13_24 := tmp13_23 < his13
+		tmp14_18 := z14_2 < y14_2
+		tmp14_19 := support.Select(tmp14_18, y14_2, z14_2)
+		tmp14_20 := x14_2 < w14_2
+		tmp14_21 := support.Select(tmp14_20, w14_2, x14_2)
+		tmp14_22 := tmp14_19 < tmp14_21
+		tmp14_23 := support.Select(tmp14_22, tmp14_21, tmp14_19)
+		tmp14_24 := tmp14_23 < his14
+		tmp15_18 := z15_2 < y15_2
+		tmp15_19 := support.Select(tmp15_18, y15_2, z15_2)
+		tmp15_20 := x15_2 < w15_2
+		tmp15_21 := support.Select(tmp15_20, w15_2, x15_2)
+		tmp15_22 := tmp15_19 < tmp15_21
+		tmp15_23 := support.Select(tmp15_22, tmp15_21, tmp15_19)
+		tmp15_24 := tmp15_23 < his15
+		los0 = support.Select(tmp0_17, los0, tmp0_16)
+		los1 = support.Select(tmp1_17, los1, tmp1_16)
+		los2 = support.Select(tmp2_17, los2, tmp2_16)
+		los3 = support.Select(tmp3_17, los3, tmp3_16)
+		los4 = support.Select(tmp4_17, los4, tmp4_16)
+		los5 = support.Select(tmp5_17, los5, tmp5_16)
+		los6 = support.Select(tmp6_17, los6, tmp6_16)
+		los7 = support.Select(tmp7_17, los7, tmp7_16)
+		los8 = support.Select(tmp8_17, los8, tmp8_16)
+		los9 = support.Select(tmp9_17, los9, tmp9_16)
+		los10 = support.Select(tmp10_17, los10, tmp10_16)
+		los11 = support.Select(tmp11_17, los11, tmp11_16)
+		los12 = support.Select(tmp12_17, los12, tmp12_16)
+		los13 = support.Select(tmp13_17, los13, tmp13_16)
+		los14 = support.Select(tmp14_17, los14, tmp14_16)
+		los15 = support.Select(tmp15_17, los15, tmp15_16)
+		his0 = support.Select(tmp0_24, his0, tmp0_23)
+		his1 = support.Select(tmp1_24, his1, tmp1_23)
+		his2 = support.Select(tmp2_24, his2, tmp2_23)
+		his3 = support.Select(tmp3_24, his3, tmp3_23)
+		his4 = support.Select(tmp4_24, his4, tmp4_23)
+		his5 = support.Select(tmp5_24, his5, tmp5_23)
+		his6 = support.Select(tmp6_24, his6, tmp6_23)
+		his7 = support.Select(tmp7_24, his7, tmp7_23)
+		his8 = support.Select(tmp8_24, his8, tmp8_23)
+		his9 = support.Select(tmp9_24, his9, tmp9_23)
+		his10 = support.Select(tmp10_24, his10, tmp10_23)
+		his11 = support.Select(tmp11_24, his11, tmp11_23)
+		his12 = support.Select(tmp12_24, his12, tmp12_23)
+		his13 = support.Select(tmp13_24, his13, tmp13_23)
+		his14 = support.Select(tmp14_24, his14, tmp14_23)
+		his15 = support.Select(tmp15_24, his15, tmp15_23)
 		p0 = scalar.MulAdd(w0_2, x0_2, p0)
 		p1 = scalar.MulAdd(w1_2, x1_2, p1)
 		p2 = scalar.MulAdd(w2_2, x2_2, p2)
@@ -16494,57 +16856,87 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 		q14 = scalar.MulAdd(y14_2, z14_2, q14)
 		q15 = scalar.MulAdd(y15_2, z15_2, q15)
 	}
-	lo80 := support.Select(los0 < los8, los0, los8)
-	lo84 := support.Select(los4 < los12, los4, los12)
-	lo40 := support.Select(lo80 < lo84, lo80, lo84)
-	lo82 := support.Select(los2 < los10, los2, los10)
-	lo86 := support.Select(los6 < los14, los6, los14)
-	lo42 := support.Select(lo82 < lo86, lo82, lo86)
-	lo20_3 := support.Select(lo40 < lo42, lo40, lo42)
-	lo81 := support.Select(los1 < los9, los1, los9)
-	lo85 := support.Select(los5 < los13, los5, los13)
-	lo41 := support.Select(lo81 < lo85, lo81, lo85)
-	lo83 := support.Select(los3 < los11, los3, los11)
-	lo87 := support.Select(los7 < los15, los7, los15)
-	lo43 := support.Select(lo83 < lo87, lo83, lo87)
-	lo21_3 := support.Select(lo41 < lo43, lo41, lo43)
-	lo20_4 := support.Select(lo20_3 < lo21_3, lo20_3, lo21_3)
-	hi87 := support.Select(his15 < his7, his7, his15)
-	hi83 := support.Select(his11 < his3, his3, his11)
-	hi43 := support.Select(hi87 < hi83, hi83, hi87)
-	hi85 := support.Select(his13 < his5, his5, his13)
-	hi81 := support.Select(his9 < his1, his1, his9)
-	hi41 := support.Select(hi85 < hi81, hi81, hi85)
-	hi21_3 := support.Select(hi43 < hi41, hi41, hi43)
-	hi86 := support.Select(his14 < his6, his6, his14)
-	hi82 := support.Select(his10 < his2, his2, his10)
-	hi42 := support.Select(hi86 < hi82, hi82, hi86)
-	hi84 := support.Select(his12 < his4, his4, his12)
-	hi80 := support.Select(his8 < his0, his0, his8)
-	hi40 := support.Select(hi84 < hi80, hi80, hi84)
-	hi20_3 := support.Select(hi42 < hi40, hi40, hi42)
-	hi20_4 := support.Select(hi21_3 < hi20_3, hi20_3, hi21_3)
-	sums0 := p0 + q0
-	sums8 := p8 + q8
-	sums1 := p1 + q1
-	sums9 := p9 + q9
-	sums2 := p2 + q2
-	sums10 := p10 + q10
-	v25 := scalar.IsNaN(sums0+sums8) || scalar.IsNaN(sums1+sums9) || scalar.IsNaN(sums2+sums10)
-	sums3 := p3 + q3
-	sums11 := p11 + q11
-	v26 := sums3 + sums11
-	sums4 := p4 + q4
-	sums12 := p12 + q12
-	sums5 := p5 + q5
-	sums13 := p13 + q13
-	sums6 := p6 + q6
-	sums14 := p14 + q14
-	sums7 := p7 + q7
-	sums15 := p15 + q15
-	ok := !(v25 || scalar.IsNaN(v26) || scalar.IsNaN(sums4+sums12) || scalar.IsNaN(sums5+sums13) || scalar.IsNaN(sums6+sums14) || scalar.IsNaN(sums7+sums15))
+	tmp0_25 := los0 < los8
+	tmp0_26 := support.Select(tmp0_25, los0, los8)
+	tmp4_25 := los4 < los12
+	tmp4_26 := support.Select(tmp4_25, los4, los12)
+	tmp0_27 := tmp0_26 < tmp4_26
+	tmp0_28 := support.Select(tmp0_27, tmp0_26, tmp4_26)
+	tmp2_25 := los2 < los10
+	tmp2_26 := support.Select(tmp2_25, los2, los10)
+	tmp6_25 := los6 < los14
+	tmp6_26 := support.Select(tmp6_25, los6, los14)
+	tmp2_27 := tmp2_26 < tmp6_26
+	tmp2_28 := support.Select(tmp2_27, tmp2_26, tmp6_26)
+	tmp0_29 := tmp0_28 < tmp2_28
+	tmp0_30 := support.Select(tmp0_29, tmp0_28, tmp2_28)
+	tmp1_25 := los1 < los9
+	tmp1_26 := support.Select(tmp1_25, los1, los9)
+	tmp5_25 := los5 < los13
+	tmp5_26 := support.Select(tmp5_25, los5, los13)
+	tmp1_27 := tmp1_26 < tmp5_26
+	tmp1_28 := support.Select(tmp1_27, tmp1_26, tmp5_26)
+	tmp3_25 := los3 < los11
+	tmp3_26 := support.Select(tmp3_25, los3, los11)
+	tmp7_25 := los7 < los15
+	tmp7_26 := support.Select(tmp7_25, los7, los15)
+	tmp3_27 := tmp3_26 < tmp7_26
+	tmp3_28 := support.Select(tmp3_27, tmp3_26, tmp7_26)
+	tmp1_29 := tmp1_28 < tmp3_28
+	tmp1_30 := support.Select(tmp1_29, tmp1_28, tmp3_28)
+	tmp0_31 := tmp0_30 < tmp1_30
+	tmp0_32 := support.Select(tmp0_31, tmp0_30, tmp1_30)
+	tmp7_27 := his15 < his7
+	tmp7_28 := support.Select(tmp7_27, his7, his15)
+	tmp3_29 := his11 < his3
+	tmp3_30 := support.Select(tmp3_29, his3, his11)
+	tmp3_31 := tmp7_28 < tmp3_30
+	tmp3_32 := support.Select(tmp3_31, tmp3_30, tmp7_28)
+	tmp5_27 := his13 < his5
+	tmp5_28 := support.Select(tmp5_27, his5, his13)
+	tmp1_31 := his9 < his1
+	tmp1_32 := support.Select(tmp1_31, his1, his9)
+	tmp1_33 := tmp5_28 < tmp1_32
+	tmp1_34 := support.Select(tmp1_33, tmp1_32, tmp5_28)
+	tmp1_35 := tmp3_32 < tmp1_34
+	tmp1_36 := support.Select(tmp1_35, tmp1_34, tmp3_32)
+	tmp6_27 := his14 < his6
+	tmp6_28 := support.Select(tmp6_27, his6, his14)
+	tmp2_29 := his10 < his2
+	tmp2_30 := support.Select(tmp2_29, his2, his10)
+	tmp2_31 := tmp6_28 < tmp2_30
+	tmp2_32 := support.Select(tmp2_31, tmp2_30, tmp6_28)
+	tmp4_27 := his12 < his4
+	tmp4_28 := support.Select(tmp4_27, his4, his12)
+	tmp0_33 := his8 < his0
+	tmp0_34 := support.Select(tmp0_33, his0, his8)
+	tmp0_35 := tmp4_28 < tmp0_34
+	tmp0_36 := support.Select(tmp0_35, tmp0_34, tmp4_28)
+	tmp0_37 := tmp2_32 < tmp0_36
+	tmp0_38 := support.Select(tmp0_37, tmp0_36, tmp2_32)
+	tmp0_39 := tmp1_36 < tmp0_38
+	tmp0_40 := support.Select(tmp0_39, tmp0_38, tmp1_36)
+	tmp0_41 := p0 + q0
+	tmp8_25 := p8 + q8
+	tmp1_37 := p1 + q1
+	tmp9_25 := p9 + q9
+	tmp2_33 := p2 + q2
+	tmp10_25 := p10 + q10
+	v25 := scalar.IsNaN(tmp0_41+tmp8_25) || scalar.IsNaN(tmp1_37+tmp9_25) || scalar.IsNaN(tmp2_33+tmp10_25)
+	tmp3_33 := p3 + q3
+	tmp11_25 := p11 + q11
+	v26 := tmp3_33 + tmp11_25
+	tmp4_29 := p4 + q4
+	tmp12_25 := p12 + q12
+	tmp5_29 := p5 + q5
+	tmp13_25 := p13 + q13
+	tmp6_29 := p6 + q6
+	tmp14_25 := p14 + q14
+	tmp7_29 := p7 + q7
+	tmp15_25 := p15 + q15
+	ok := !(v25 || scalar.IsNaN(v26) || scalar.IsNaN(tmp4_29+tmp12_25) || scalar.IsNaN(tmp5_29+tmp13_25) || scalar.IsNaN(tmp6_29+tmp14_25) || scalar.IsNaN(tmp7_29+tmp15_25))
 	if ok {
-		if scalar.Abs(lo20_4) > 0 {
+		if scalar.Abs(tmp0_32) > 0 {
 			goto next
 		}
 	}
@@ -16559,24 +16951,25 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 		}
 		for ; i8 < len(a); i8++ {
 			x := a[i8]
-			some = some | int32(math.Float32bits(x))
+			tmp := int32(math.Float32bits(x))
+			some = some | tmp
 		}
 		if some < 0 {
-			lo20_4 = math.Float32frombits(0x80000000)
+			tmp0_32 = math.Float32frombits(0x80000000)
 		} else {
-			lo20_4 = 0
+			tmp0_32 = 0
 		}
 	} else {
-		lo20_4 = math.Float32frombits(0x7fc00000)
+		tmp0_32 = math.Float32frombits(0x7fc00000)
 	}
 next:
 	if ok {
-		if scalar.Abs(hi20_4) > 0 {
-			return lo20_4, hi20_4
+		if scalar.Abs(tmp0_40) > 0 {
+			return tmp0_32, tmp0_40
 		}
 	}
 	if !ok {
-		return lo20_4, math.Float32frombits(0x7fc00000)
+		return tmp0_32, math.Float32frombits(0x7fc00000)
 	}
 	all := int32(-1)
 	i9 := 0
@@ -16588,12 +16981,13 @@ next:
 	}
 	for ; i9 < len(a); i9++ {
 		x16 := a[i9]
-		all = all & int32(math.Float32bits(x16))
+		tmp16 := int32(math.Float32bits(x16))
+		all = all & tmp16
 	}
 	if all < 0 {
-		return lo20_4, math.Float32frombits(0x80000000)
+		return tmp0_32, math.Float32frombits(0x80000000)
 	}
-	return lo20_4, 0
+	return tmp0_32, 0
 }
 
 func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
@@ -16603,110 +16997,158 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 	v := a[last:]
 	v2 := len(v)
 	if v2 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
 	}
 	v3 := (*[8]float64)(v)
 	i := last + 8
 	v4 := a[i:]
 	v5 := len(v4)
 	if v5 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 	}
 	v6 := (*[8]float64)(v4)
 	i2 := last + 16
 	v7 := a[i2:]
 	v8 := len(v7)
 	if v8 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
 	}
 	v9 := (*[8]float64)(v7)
 	i3 := last + 24
 	v10 := a[i3:]
 	v11 := len(v10)
 	if v11 < 8 {
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
 	}
 	v12 := (*[8]float64)(v10)
 	w0 := v3[0]
 	x0 := v6[0]
-	lo10 := support.Select(w0 < x0, w0, x0)
+	tmp0 := w0 < x0
+	tmp0_2 := support.Select(tmp0, w0, x0)
 	y0 := v9[0]
 	z0 := v12[0]
-	lo20 := support.Select(y0 < z0, y0, z0)
+	tmp0_3 := y0 < z0
+	tmp0_4 := support.Select(tmp0_3, y0, z0)
+	tmp0_5 := tmp0_2 < tmp0_4
 	w1 := v3[1]
 	x1 := v6[1]
-	lo11 := support.Select(w1 < x1, w1, x1)
+	tmp1 := w1 < x1
+	tmp1_2 := support.Select(tmp1, w1, x1)
 	y1 := v9[1]
 	z1 := v12[1]
-	lo21 := support.Select(y1 < z1, y1, z1)
+	tmp1_3 := y1 < z1
+	tmp1_4 := support.Select(tmp1_3, y1, z1)
+	tmp1_5 := tmp1_2 < tmp1_4
 	w2 := v3[2]
 	x2 := v6[2]
-	lo12 := support.Select(w2 < x2, w2, x2)
+	tmp2 := w2 < x2
+	tmp2_2 := support.Select(tmp2, w2, x2)
 	y2 := v9[2]
 	z2 := v12[2]
-	lo22 := support.Select(y2 < z2, y2, z2)
+	tmp2_3 := y2 < z2
+	tmp2_4 := support.Select(tmp2_3, y2, z2)
+	tmp2_5 := tmp2_2 < tmp2_4
 	w3 := v3[3]
 	x3 := v6[3]
-	lo13 := support.Select(w3 < x3, w3, x3)
+	tmp3 := w3 < x3
+	tmp3_2 := support.Select(tmp3, w3, x3)
 	y3 := v9[3]
 	z3 := v12[3]
-	lo23 := support.Select(y3 < z3, y3, z3)
+	tmp3_3 := y3 < z3
+	tmp3_4 := support.Select(tmp3_3, y3, z3)
+	tmp3_5 := tmp3_2 < tmp3_4
 	w4 := v3[4]
 	x4 := v6[4]
-	lo14 := support.Select(w4 < x4, w4, x4)
+	tmp4 := w4 < x4
+	tmp4_2 := support.Select(tmp4, w4, x4)
 	y4 := v9[4]
 	z4 := v12[4]
-	lo24 := support.Select(y4 < z4, y4, z4)
+	tmp4_3 := y4 < z4
+	tmp4_4 := support.Select(tmp4_3, y4, z4)
+	tmp4_5 := tmp4_2 < tmp4_4
 	w5 := v3[5]
 	x5 := v6[5]
-	lo15 := support.Select(w5 < x5, w5, x5)
+	tmp5 := w5 < x5
+	tmp5_2 := support.Select(tmp5, w5, x5)
 	y5 := v9[5]
 	z5 := v12[5]
-	lo25 := support.Select(y5 < z5, y5, z5)
+	tmp5_3 := y5 < z5
+	tmp5_4 := support.Select(tmp5_3, y5, z5)
+	tmp5_5 := tmp5_2 < tmp5_4
 	w6 := v3[6]
 	x6 := v6[6]
-	lo16 := support.Select(w6 < x6, w6, x6)
+	tmp6 := w6 < x6
+	tmp6_2 := support.Select(tmp6, w6, x6)
 	y6 := v9[6]
 	z6 := v12[6]
-	lo26 := support.Select(y6 < z6, y6, z6)
+	tmp6_3 := y6 < z6
+	tmp6_4 := support.Select(tmp6_3, y6, z6)
+	tmp6_5 := tmp6_2 < tmp6_4
 	w7 := v3[7]
 	x7 := v6[7]
-	lo17 := support.Select(w7 < x7, w7, x7)
+	tmp7 := w7 < x7
+	tmp7_2 := support.Select(tmp7, w7, x7)
 	y7 := v9[7]
 	z7 := v12[7]
-	lo27 := support.Select(y7 < z7, y7, z7)
-	hi20 := support.Select(z0 < y0, y0, z0)
-	hi10 := support.Select(x0 < w0, w0, x0)
-	hi21 := support.Select(z1 < y1, y1, z1)
-	hi11 := support.Select(x1 < w1, w1, x1)
-	hi22 := support.Select(z2 < y2, y2, z2)
-	hi12 := support.Select(x2 < w2, w2, x2)
-	hi23 := support.Select(z3 < y3, y3, z3)
-	hi13 := support.Select(x3 < w3, w3, x3)
-	hi24 := support.Select(z4 < y4, y4, z4)
-	hi14 := support.Select(x4 < w4, w4, x4)
-	hi25 := support.Select(z5 < y5, y5, z5)
-	hi15 := support.Select(x5 < w5, w5, x5)
-	hi26 := support.Select(z6 < y6, y6, z6)
-	hi16 := support.Select(x6 < w6, w6, x6)
-	hi27 := support.Select(z7 < y7, y7, z7)
-	hi17 := support.Select(x7 < w7, w7, x7)
-	los0 := support.Select(lo10 < lo20, lo10, lo20)
-	los1 := support.Select(lo11 < lo21, lo11, lo21)
-	los2 := support.Select(lo12 < lo22, lo12, lo22)
-	los3 := support.Select(lo13 < lo23, lo13, lo23)
-	los4 := support.Select(lo14 < lo24, lo14, lo24)
-	los5 := support.Select(lo15 < lo25, lo15, lo25)
-	los6 := support.Select(lo16 < lo26, lo16, lo26)
-	los7 := support.Select(lo17 < lo27, lo17, lo27)
-	his0 := support.Select(hi20 < hi10, hi10, hi20)
-	his1 := support.Select(hi21 < hi11, hi11, hi21)
-	his2 := support.Select(hi22 < hi12, hi12, hi22)
-	his3 := support.Select(hi23 < hi13, hi13, hi23)
-	his4 := support.Select(hi24 < hi14, hi14, hi24)
-	his5 := support.Select(hi25 < hi15, hi15, hi25)
-	his6 := support.Select(hi26 < hi16, hi16, hi26)
-	his7 := support.Select(hi27 < hi17, hi17, hi27)
+	tmp7_3 := y7 < z7
+	tmp7_4 := support.Select(tmp7_3, y7, z7)
+	tmp7_5 := tmp7_2 < tmp7_4
+	tmp0_6 := z0 < y0
+	tmp0_7 := support.Select(tmp0_6, y0, z0)
+	tmp0_8 := x0 < w0
+	tmp0_9 := support.Select(tmp0_8, w0, x0)
+	tmp0_10 := tmp0_7 < tmp0_9
+	tmp1_6 := z1 < y1
+	tmp1_7 := support.Select(tmp1_6, y1, z1)
+	tmp1_8 := x1 < w1
+	tmp1_9 := support.Select(tmp1_8, w1, x1)
+	tmp1_10 := tmp1_7 < tmp1_9
+	tmp2_6 := z2 < y2
+	tmp2_7 := support.Select(tmp2_6, y2, z2)
+	tmp2_8 := x2 < w2
+	tmp2_9 := support.Select(tmp2_8, w2, x2)
+	tmp2_10 := tmp2_7 < tmp2_9
+	tmp3_6 := z3 < y3
+	tmp3_7 := support.Select(tmp3_6, y3, z3)
+	tmp3_8 := x3 < w3
+	tmp3_9 := support.Select(tmp3_8, w3, x3)
+	tmp3_10 := tmp3_7 < tmp3_9
+	tmp4_6 := z4 < y4
+	tmp4_7 := support.Select(tmp4_6, y4, z4)
+	tmp4_8 := x4 < w4
+	tmp4_9 := support.Select(tmp4_8, w4, x4)
+	tmp4_10 := tmp4_7 < tmp4_9
+	tmp5_6 := z5 < y5
+	tmp5_7 := support.Select(tmp5_6, y5, z5)
+	tmp5_8 := x5 < w5
+	tmp5_9 := support.Select(tmp5_8, w5, x5)
+	tmp5_10 := tmp5_7 < tmp5_9
+	tmp6_6 := z6 < y6
+	tmp6_7 := support.Select(tmp6_6, y6, z6)
+	tmp6_8 := x6 < w6
+	tmp6_9 := support.Select(tmp6_8, w6, x6)
+	tmp6_10 := tmp6_7 < tmp6_9
+	tmp7_6 := z7 < y7
+	tmp7_7 := support.Select(tmp7_6, y7, z7)
+	tmp7_8 := x7 < w7
+	tmp7_9 := support.Select(tmp7_8, w7, x7)
+	tmp7_10 := tmp7_7 < tmp7_9
+	los0 := support.Select(tmp0_5, tmp0_2, tmp0_4)
+	los1 := support.Select(tmp1_5, tmp1_2, tmp1_4)
+	los2 := support.Select(tmp2_5, tmp2_2, tmp2_4)
+	los3 := support.Select(tmp3_5, tmp3_2, tmp3_4)
+	los4 := support.Select(tmp4_5, tmp4_2, tmp4_4)
+	los5 := support.Select(tmp5_5, tmp5_2, tmp5_4)
+	los6 := support.Select(tmp6_5, tmp6_2, tmp6_4)
+	los7 := support.Select(tmp7_5, tmp7_2, tmp7_4)
+	his0 := support.Select(tmp0_10, tmp0_9, tmp0_7)
+	his1 := support.Select(tmp1_10, tmp1_9, tmp1_7)
+	his2 := support.Select(tmp2_10, tmp2_9, tmp2_7)
+	his3 := support.Select(tmp3_10, tmp3_9, tmp3_7)
+	his4 := support.Select(tmp4_10, tmp4_9, tmp4_7)
+	his5 := support.Select(tmp5_10, tmp5_9, tmp5_7)
+	his6 := support.Select(tmp6_10, tmp6_9, tmp6_7)
+	his7 := support.Select(tmp7_10, tmp7_9, tmp7_7)
 	p0 := scalar.MulAdd(w0, x0, float64(1))
 	p1 := scalar.MulAdd(w1, x1, float64(1))
 	p2 := scalar.MulAdd(w2, x2, float64(1))
@@ -16727,28 +17169,28 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 		v13 := a[i4:]
 		v14 := len(v13)
 		if v14 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
 		}
 		v15 := (*[8]float64)(v13)
 		i5 := i4 + 8
 		v16 := a[i5:]
 		v17 := len(v16)
 		if v17 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
 		}
 		v18 := (*[8]float64)(v16)
 		i6 := i4 + 16
 		v19 := a[i6:]
 		v20 := len(v19)
 		if v20 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
 		}
 		v21 := (*[8]float64)(v19)
 		i7 := i4 + 24
 		v22 := a[i7:]
 		v23 := len(v22)
 		if v23 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
 		}
 		v24 := (*[8]float64)(v22)
 		w0_2 := v15[0]
@@ -16783,70 +17225,134 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 		z6_2 := v24[6]
 		y7_2 := v21[7]
 		z7_2 := v24[7]
-		lo10_2 := support.Select(w0_2 < x0_2, w0_2, x0_2)
-		lo20_2 := support.Select(y0_2 < z0_2, y0_2, z0_2)
-		lo0 := support.Select(lo10_2 < lo20_2, lo10_2, lo20_2)
-		lo11_2 := support.Select(w1_2 < x1_2, w1_2, x1_2)
-		lo21_2 := support.Select(y1_2 < z1_2, y1_2, z1_2)
-		lo1 := support.Select(lo11_2 < lo21_2, lo11_2, lo21_2)
-		lo12_2 := support.Select(w2_2 < x2_2, w2_2, x2_2)
-		lo22_2 := support.Select(y2_2 < z2_2, y2_2, z2_2)
-		lo2 := support.Select(lo12_2 < lo22_2, lo12_2, lo22_2)
-		lo13_2 := support.Select(w3_2 < x3_2, w3_2, x3_2)
-		lo23_2 := support.Select(y3_2 < z3_2, y3_2, z3_2)
-		lo3 := support.Select(lo13_2 < lo23_2, lo13_2, lo23_2)
-		lo14_2 := support.Select(w4_2 < x4_2, w4_2, x4_2)
-		lo24_2 := support.Select(y4_2 < z4_2, y4_2, z4_2)
-		lo4 := support.Select(lo14_2 < lo24_2, lo14_2, lo24_2)
-		lo15_2 := support.Select(w5_2 < x5_2, w5_2, x5_2)
-		lo25_2 := support.Select(y5_2 < z5_2, y5_2, z5_2)
-		lo5 := support.Select(lo15_2 < lo25_2, lo15_2, lo25_2)
-		lo16_2 := support.Select(w6_2 < x6_2, w6_2, x6_2)
-		lo26_2 := support.Select(y6_2 < z6_2, y6_2, z6_2)
-		lo6 := support.Select(lo16_2 < lo26_2, lo16_2, lo26_2)
-		lo17_2 := support.Select(w7_2 < x7_2, w7_2, x7_2)
-		lo27_2 := support.Select(y7_2 < z7_2, y7_2, z7_2)
-		lo7 := support.Select(lo17_2 < lo27_2, lo17_2, lo27_2)
-		hi20_2 := support.Select(z0_2 < y0_2, y0_2, z0_2)
-		hi10_2 := support.Select(x0_2 < w0_2, w0_2, x0_2)
-		hi0 := support.Select(hi20_2 < hi10_2, hi10_2, hi20_2)
-		hi21_2 := support.Select(z1_2 < y1_2, y1_2, z1_2)
-		hi11_2 := support.Select(x1_2 < w1_2, w1_2, x1_2)
-		hi1 := support.Select(hi21_2 < hi11_2, hi11_2, hi21_2)
-		hi22_2 := support.Select(z2_2 < y2_2, y2_2, z2_2)
-		hi12_2 := support.Select(x2_2 < w2_2, w2_2, x2_2)
-		hi2 := support.Select(hi22_2 < hi12_2, hi12_2, hi22_2)
-		hi23_2 := support.Select(z3_2 < y3_2, y3_2, z3_2)
-		hi13_2 := support.Select(x3_2 < w3_2, w3_2, x3_2)
-		hi3 := support.Select(hi23_2 < hi13_2, hi13_2, hi23_2)
-		hi24_2 := support.Select(z4_2 < y4_2, y4_2, z4_2)
-		hi14_2 := support.Select(x4_2 < w4_2, w4_2, x4_2)
-		hi4 := support.Select(hi24_2 < hi14_2, hi14_2, hi24_2)
-		hi25_2 := support.Select(z5_2 < y5_2, y5_2, z5_2)
-		hi15_2 := support.Select(x5_2 < w5_2, w5_2, x5_2)
-		hi5 := support.Select(hi25_2 < hi15_2, hi15_2, hi25_2)
-		hi26_2 := support.Select(z6_2 < y6_2, y6_2, z6_2)
-		hi16_2 := support.Select(x6_2 < w6_2, w6_2, x6_2)
-		hi6 := support.Select(hi26_2 < hi16_2, hi16_2, hi26_2)
-		hi27_2 := support.Select(z7_2 < y7_2, y7_2, z7_2)
-		hi17_2 := support.Select(x7_2 < w7_2, w7_2, x7_2)
-		hi7 := support.Select(hi27_2 < hi17_2, hi17_2, hi27_2)
-		los0 = support.Select(los0 < lo0, los0, lo0)
-		los1 = support.Select(los1 < lo1, los1, lo1)
-		los2 = support.Select(los2 < lo2, los2, lo2)
-		los3 = support.Select(los3 < lo3, los3, lo3)
-		los4 = support.Select(los4 < lo4, los4, lo4)
-		los5 = support.Select(los5 < lo5, los5, lo5)
-		los6 = support.Select(los6 < lo6, los6, lo6)
-		los7 = support.Select(los7 < lo7, los7, lo7)
-		his0 = support.Select(hi0 < his0, his0, hi0)
-		his1 = support.Select(hi1 < his1, his1, hi1)
-		his2 = support.Select(hi2 < his2, his2, hi2)
-		his3 = support.Select(hi3 < his3, his3, hi3)
-		his4 = support.Select(hi4 < his4, his4, hi4)
-		his5 = support.Select(hi5 < his5, his5, hi5)
-		his6 = support.Select(hi6 < his6, his6, hi6)
-		his7 = support.Select(hi7 < his7, his7, hi7)
+		tmp0_11 := w0_2 < x0_2
+		tmp0_12 := support.Select(tmp0_11, w0_2, x0_2)
+		tmp0_13 := y0_2 < z0_2
+		tmp0_14 := support.Select(tmp0_13, y0_2, z0_2)
+		tmp0_15 := tmp0_12 < tmp0_14
+		tmp0_16 := support.Select(tmp0_15, tmp0_12, tmp0_14)
+		tmp0_17 := los0 < tmp0_16
+		tmp1_11 := w1_2 < x1_2
+		tmp1_12 := support.Select(tmp1_11, w1_2, x1_2)
+		tmp1_13 := y1_2 < z1_2
+		tmp1_14 := support.Select(tmp1_13, y1_2, z1_2)
+		tmp1_15 := tmp1_12 < tmp1_14
+		tmp1_16 := support.Select(tmp1_15, tmp1_12, tmp1_14)
+		tmp1_17 := los1 < tmp1_16
+		tmp2_11 := w2_2 < x2_2
+		tmp2_12 := support.Select(tmp2_11, w2_2, x2_2)
+		tmp2_13 := y2_2 < z2_2
+		tmp2_14 := support.Select(tmp2_13, y2_2, z2_2)
+		tmp2_15 := tmp2_12 < tmp2_14
+		tmp2_16 := support.Select(tmp2_15, tmp2_12, tmp2_14)
+		tmp2_17 := los2 < tmp2_16
+		tmp3_11 := w3_2 < x3_2
+		tmp3_12 := support.Select(tmp3_11, w3_2, x3_2)
+		tmp3_13 := y3_2 < z3_2
+		tmp3_14 := support.Select(tmp3_13, y3_2, z3_2)
+		tmp3_15 := tmp3_12 < tmp3_14
+		tmp3_16 := support.Select(tmp3_15, tmp3_12, tmp3_14)
+		tmp3_17 := los3 < tmp3_16
+		tmp4_11 := w4_2 < x4_2
+		tmp4_12 := support.Select(tmp4_11, w4_2, x4_2)
+		tmp4_13 := y4_2 < z4_2
+		tmp4_14 := support.Select(tmp4_13, y4_2, z4_2)
+		tmp4_15 := tmp4_12 < tmp4_14
+		tmp4_16 := support.Select(tmp4_15, tmp4_12, tmp4_14)
+		tmp4_17 := los4 < tmp4_16
+		tmp5_11 := w5_2 < x5_2
+		tmp5_12 := support.Select(tmp5_11, w5_2, x5_2)
+		tmp5_13 := y5_2 < z5_2
+		tmp5_14 := support.Select(tmp5_13, y5_2, z5_2)
+		tmp5_15 := tmp5_12 < tmp5_14
+		tmp5_16 := support.Select(tmp5_15, tmp5_12, tmp5_14)
+		tmp5_17 := los5 < tmp5_16
+		tmp6_11 := w6_2 < x6_2
+		tmp6_12 := support.Select(tmp6_11, w6_2, x6_2)
+		tmp6_13 := y6_2 < z6_2
+		tmp6_14 := support.Select(tmp6_13, y6_2, z6_2)
+		tmp6_15 := tmp6_12 < tmp6_14
+		tmp6_16 := support.Select(tmp6_15, tmp6_12, tmp6_14)
+		tmp6_17 := los6 < tmp6_16
+		tmp7_11 := w7_2 < x7_2
+		tmp7_12 := support.Select(tmp7_11, w7_2, x7_2)
+		tmp7_13 := y7_2 < z7_2
+		tmp7_14 := support.Select(tmp7_13, y7_2, z7_2)
+		tmp7_15 := tmp7_12 < tmp7_14
+		tmp7_16 := support.Select(tmp7_15, tmp7_12, tmp7_14)
+		tmp7_17 := los7 < tmp7_16
+		tmp0_18 := z0_2 < y0_2
+		tmp0_19 := support.Select(tmp0_18, y0_2, z0_2)
+		tmp0_20 := x0_2 < w0_2
+		tmp0_21 := support.Select(tmp0_20, w0_2, x0_2)
+		tmp0_22 := tmp0_19 < tmp0_21
+		tmp0_23 := support.Select(tmp0_22, tmp0_21, tmp0_19)
+		tmp0_24 := tmp0_23 < his0
+		tmp1_18 := z1_2 < y1_2
+		tmp1_19 := support.Select(tmp1_18, y1_2, z1_2)
+		tmp1_20 := x1_2 < w1_2
+		tmp1_21 := support.Select(tmp1_20, w1_2, x1_2)
+		tmp1_22 := tmp1_19 < tmp1_21
+		tmp1_23 := support.Select(tmp1_22, tmp1_21, tmp1_19)
+		tmp1_24 := tmp1_23 < his1
+		tmp2_18 := z2_2 < y2_2
+		tmp2_19 := support.Select(tmp2_18, y2_2, z2_2)
+		tmp2_20 := x2_2 < w2_2
+		tmp2_21 := support.Select(tmp2_20, w2_2, x2_2)
+		tmp2_22 := tmp2_19 < tmp2_21
+		tmp2_23 := support.Select(tmp2_22, tmp2_21, tmp2_19)
+		tmp2_24 := tmp2_23 < his2
+		tmp3_18 := z3_2 < y3_2
+		tmp3_19 := support.Select(tmp3_18, y3_2, z3_2)
+		tmp3_20 := x3_2 < w3_2
+		tmp3_21 := support.Select(tmp3_20, w3_2, x3_2)
+		tmp3_22 := tmp3_19 < tmp3_21
+		tmp3_23 := support.Select(tmp3_22, tmp3_21, tmp3_19)
+		tmp3_24 := tmp3_23 < his3
+		tmp4_18 := z4_2 < y4_2
+		tmp4_19 := support.Select(tmp4_18, y4_2, z4_2)
+		tmp4_20 := x4_2 < w4_2
+		tmp4_21 := support.Select(tmp4_20, w4_2, x4_2)
+		tmp4_22 := tmp4_19 < tmp4_21
+		tmp4_23 := support.Select(tmp4_22, tmp4_21, tmp4_19)
+		tmp4_24 := tmp4_23 < his4
+		tmp5_18 := z5_2 < y5_2
+		tmp5_19 := support.Select(tmp5_18, y5_2, z5_2)
+		tmp5_20 := x5_2 < w5_2
+		tmp5_21 := support.Select(tmp5_20, w5_2, x5_2)
+		tmp5_22 := tmp5_19 < tmp5_21
+		tmp5_23 := support.Select(tmp5_22, tmp5_21, tmp5_19)
+		tmp5_24 := tmp5_23 < his5
+		tmp6_18 := z6_2 < y6_2
+		tmp6_19 := support.Select(tmp6_18, y6_2, z6_2)
+		tmp6_20 := x6_2 < w6_2
+		tmp6_21 := support.Select(tmp6_20, w6_2, x6_2)
+		tmp6_22 := tmp6_19 < tmp6_21
+		tmp6_23 := support.Select(tmp6_22, tmp6_21, tmp6_19)
+		tmp6_24 := tmp6_23 < his6
+		tmp7_18 := z7_2 < y7_2
+		tmp7_19 := support.Select(tmp7_18, y7_2, z7_2)
+		tmp7_20 := x7_2 < w7_2
+		tmp7_21 := support.Select(tmp7_20, w7_2, x7_2)
+		tmp7_22 := tmp7_19 < tmp7_21
+		tmp7_23 := support.Select(tmp7_22, tmp7_21, tmp7_19)
+		tmp7_24 := tmp7_23 < his7
+		los0 = support.Select(tmp0_17, los0, tmp0_16)
+		los1 = support.Select(tmp1_17, los1, tmp1_16)
+		los2 = support.Select(tmp2_17, los2, tmp2_16)
+		los3 = support.Select(tmp3_17, los3, tmp3_16)
+		los4 = support.Select(tmp4_17, los4, tmp4_16)
+		los5 = support.Select(tmp5_17, los5, tmp5_16)
+		los6 = support.Select(tmp6_17, los6, tmp6_16)
+		los7 = support.Select(tmp7_17, los7, tmp7_16)
+		his0 = support.Select(tmp0_24, his0, tmp0_23)
+		his1 = support.Select(tmp1_24, his1, tmp1_23)
+		his2 = support.Select(tmp2_24, his2, tmp2_23)
+		his3 = support.Select(tmp3_24, his3, tmp3_23)
+		his4 = support.Select(tmp4_24, his4, tmp4_23)
+		his5 = support.Select(tmp5_24, his5, tmp5_23)
+		his6 = support.Select(tmp6_24, his6, tmp6_23)
+		his7 = support.Select(tmp7_24, his7, tmp7_23)
 		p0 = scalar.MulAdd(w0_2, x0_2, p0)
 		p1 = scalar.MulAdd(w1_2, x1_2, p1)
 		p2 = scalar.MulAdd(w2_2, x2_2, p2)
@@ -16864,31 +17370,45 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 		q6 = scalar.MulAdd(y6_2, z6_2, q6)
 		q7 = scalar.MulAdd(y7_2, z7_2, q7)
 	}
-	lo40 := support.Select(los0 < los4, los0, los4)
-	lo42 := support.Select(los2 < los6, los2, los6)
-	lo20_3 := support.Select(lo40 < lo42, lo40, lo42)
-	lo41 := support.Select(los1 < los5, los1, los5)
-	lo43 := support.Select(los3 < los7, los3, los7)
-	lo21_3 := support.Select(lo41 < lo43, lo41, lo43)
-	lo20_4 := support.Select(lo20_3 < lo21_3, lo20_3, lo21_3)
-	hi43 := support.Select(his7 < his3, his3, his7)
-	hi41 := support.Select(his5 < his1, his1, his5)
-	hi21_3 := support.Select(hi43 < hi41, hi41, hi43)
-	hi42 := support.Select(his6 < his2, his2, his6)
-	hi40 := support.Select(his4 < his0, his0, his4)
-	hi20_3 := support.Select(hi42 < hi40, hi40, hi42)
-	hi20_4 := support.Select(hi21_3 < hi20_3, hi20_3, hi21_3)
-	sums0 := p0 + q0
-	sums4 := p4 + q4
-	sums1 := p1 + q1
-	sums5 := p5 + q5
-	sums2 := p2 + q2
-	sums6 := p6 + q6
-	sums3 := p3 + q3
-	sums7 := p7 + q7
-	ok := !(scalar.IsNaN(sums0+sums4) || scalar.IsNaN(sums1+sums5) || scalar.IsNaN(sums2+sums6) || scalar.IsNaN(sums3+sums7))
+	tmp0_25 := los0 < los4
+	tmp0_26 := support.Select(tmp0_25, los0, los4)
+	tmp2_25 := los2 < los6
+	tmp2_26 := support.Select(tmp2_25, los2, los6)
+	tmp0_27 := tmp0_26 < tmp2_26
+	tmp0_28 := support.Select(tmp0_27, tmp0_26, tmp2_26)
+	tmp1_25 := los1 < los5
+	tmp1_26 := support.Select(tmp1_25, los1, los5)
+	tmp3_25 := los3 < los7
+	tmp3_26 := support.Select(tmp3_25, los3, los7)
+	tmp1_27 := tmp1_26 < tmp3_26
+	tmp1_28 := support.Select(tmp1_27, tmp1_26, tmp3_26)
+	tmp0_29 := tmp0_28 < tmp1_28
+	tmp0_30 := support.Select(tmp0_29, tmp0_28, tmp1_28)
+	tmp3_27 := his7 < his3
+	tmp3_28 := support.Select(tmp3_27, his3, his7)
+	tmp1_29 := his5 < his1
+	tmp1_30 := support.Select(tmp1_29, his1, his5)
+	tmp1_31 := tmp3_28 < tmp1_30
+	tmp1_32 := support.Select(tmp1_31, tmp1_30, tmp3_28)
+	tmp2_27 := his6 < his2
+	tmp2_28 := support.Select(tmp2_27, his2, his6)
+	tmp0_31 := his4 < his0
+	tmp0_32 := support.Select(tmp0_31, his0, his4)
+	tmp0_33 := tmp2_28 < tmp0_32
+	tmp0_34 := support.Select(tmp0_33, tmp0_32, tmp2_28)
+	tmp0_35 := tmp1_32 < tmp0_34
+	tmp0_36 := support.Select(tmp0_35, tmp0_34, tmp1_32)
+	tmp0_37 := p0 + q0
+	tmp4_25 := p4 + q4
+	tmp1_33 := p1 + q1
+	tmp5_25 := p5 + q5
+	tmp2_29 := p2 + q2
+	tmp6_25 := p6 + q6
+	tmp3_29 := p3 + q3
+	tmp7_25 := p7 + q7
+	ok := !(scalar.IsNaN(tmp0_37+tmp4_25) || scalar.IsNaN(tmp1_33+tmp5_25) || scalar.IsNaN(tmp2_29+tmp6_25) || scalar.IsNaN(tmp3_29+tmp7_25))
 	if ok {
-		if scalar.Abs(lo20_4) > 0 {
+		if scalar.Abs(tmp0_30) > 0 {
 			goto next
 		}
 	}
@@ -16903,24 +17423,25 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 		}
 		for ; i8 < len(a); i8++ {
 			x := a[i8]
-			some = some | int64(math.Float64bits(x))
+			tmp := int64(math.Float64bits(x))
+			some = some | tmp
 		}
 		if some < 0 {
-			lo20_4 = math.Float64frombits(0x8000000000000000)
+			tmp0_30 = math.Float64frombits(0x8000000000000000)
 		} else {
-			lo20_4 = 0
+			tmp0_30 = 0
 		}
 	} else {
-		lo20_4 = math.Float64frombits(0x7ff8000000000001)
+		tmp0_30 = math.Float64frombits(0x7ff8000000000001)
 	}
 next:
 	if ok {
-		if scalar.Abs(hi20_4) > 0 {
-			return lo20_4, hi20_4
+		if scalar.Abs(tmp0_36) > 0 {
+			return tmp0_30, tmp0_36
 		}
 	}
 	if !ok {
-		return lo20_4, math.Float64frombits(0x7ff8000000000001)
+		return tmp0_30, math.Float64frombits(0x7ff8000000000001)
 	}
 	all := int64(-1)
 	i9 := 0
@@ -16932,12 +17453,325 @@ next:
 	}
 	for ; i9 < len(a); i9++ {
 		x8 := a[i9]
-		all = all & int64(math.Float64bits(x8))
+		tmp8 := int64(math.Float64bits(x8))
+		all = all & tmp8
 	}
 	if all < 0 {
-		return lo20_4, math.Float64frombits(0x8000000000000000)
+		return tmp0_30, math.Float64frombits(0x8000000000000000)
 	}
-	return lo20_4, 0
+	return tmp0_30, 0
+}
+
+func recodeInt16Go(a_ptr unsafe.Pointer, a_len int64, before_arg int16, flip_arg int16, after_arg int16) {
+	a, before, flip, after := unsafe.Slice((*int16)(a_ptr), a_len), before_arg, flip_arg, after_arg
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i] + before
+		a[i] = v ^ v>>15&flip + after
+		v2 := a[i+1] + before
+		a[i+1] = v2 ^ v2>>15&flip + after
+		v3 := a[i+2] + before
+		a[i+2] = v3 ^ v3>>15&flip + after
+		v4 := a[i+3] + before
+		a[i+3] = v4 ^ v4>>15&flip + after
+	}
+	for ; i < len(a); i++ {
+		x := a[i]
+		x2 := x + before
+		a[i] = x2 ^ x2>>15&flip + after
+	}
+}
+
+func recodeInt32Go(a_ptr unsafe.Pointer, a_len int64, before_arg int32, flip_arg int32, after_arg int32) {
+	a, before, flip, after := unsafe.Slice((*int32)(a_ptr), a_len), before_arg, flip_arg, after_arg
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i] + before
+		a[i] = v ^ v>>31&flip + after
+		v2 := a[i+1] + before
+		a[i+1] = v2 ^ v2>>31&flip + after
+		v3 := a[i+2] + before
+		a[i+2] = v3 ^ v3>>31&flip + after
+		v4 := a[i+3] + before
+		a[i+3] = v4 ^ v4>>31&flip + after
+	}
+	for ; i < len(a); i++ {
+		x := a[i]
+		x2 := x + before
+		a[i] = x2 ^ x2>>31&flip + after
+	}
+}
+
+func recodeInt64Go(a_ptr unsafe.Pointer, a_len int64, before_arg int64, flip_arg int64, after_arg int64) {
+	a, before, flip, after := unsafe.Slice((*int64)(a_ptr), a_len), before_arg, flip_arg, after_arg
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i] + before
+		a[i] = v ^ v>>63&flip + after
+		v2 := a[i+1] + before
+		a[i+1] = v2 ^ v2>>63&flip + after
+		v3 := a[i+2] + before
+		a[i+2] = v3 ^ v3>>63&flip + after
+		v4 := a[i+3] + before
+		a[i+3] = v4 ^ v4>>63&flip + after
+	}
+	for ; i < len(a); i++ {
+		x := a[i]
+		x2 := x + before
+		a[i] = x2 ^ x2>>63&flip + after
+	}
+}
+
+func ascendsInt8Go(a_ptr unsafe.Pointer, a_len int64, flip_arg int8, offset_arg int8) (r0 bool) {
+	a, flip, offset := unsafe.Slice((*int8)(a_ptr), a_len), flip_arg, offset_arg
+	for i := 1; i < len(a); i++ {
+		x := a[i]
+		x2 := a[i-1]
+		if x^x>>7&flip+offset < x2^x2>>7&flip+offset {
+			return false
+		}
+	}
+	return true
+}
+
+func ascendsInt16Go(a_ptr unsafe.Pointer, a_len int64, flip_arg int16, offset_arg int16) (r0 bool) {
+	a, flip, offset := unsafe.Slice((*int16)(a_ptr), a_len), flip_arg, offset_arg
+	for i := 1; i < len(a); i++ {
+		x := a[i]
+		x2 := a[i-1]
+		if x^x>>15&flip+offset < x2^x2>>15&flip+offset {
+			return false
+		}
+	}
+	return true
+}
+
+func ascendsInt32Go(a_ptr unsafe.Pointer, a_len int64, flip_arg int32, offset_arg int32) (r0 bool) {
+	a, flip, offset := unsafe.Slice((*int32)(a_ptr), a_len), flip_arg, offset_arg
+	for i := 1; i < len(a); i++ {
+		x := a[i]
+		x2 := a[i-1]
+		if x^x>>31&flip+offset < x2^x2>>31&flip+offset {
+			return false
+		}
+	}
+	return true
+}
+
+func ascendsInt64Go(a_ptr unsafe.Pointer, a_len int64, flip_arg int64, offset_arg int64) (r0 bool) {
+	a, flip, offset := unsafe.Slice((*int64)(a_ptr), a_len), flip_arg, offset_arg
+	for i := 1; i < len(a); i++ {
+		x := a[i]
+		x2 := a[i-1]
+		if x^x>>63&flip+offset < x2^x2>>63&flip+offset {
+			return false
+		}
+	}
+	return true
+}
+
+func sortShortInt16Go(a_ptr unsafe.Pointer, a_len int64) {
+	a := unsafe.Slice((*int16)(a_ptr), a_len)
+	for i := 1; i < len(a); i++ {
+		x := a[i]
+		j := i
+		for ; j > 0; j-- {
+			if x >= a[j-1] {
+				break
+			}
+			a[j] = a[j-1]
+		}
+		a[j] = x
+	}
+}
+
+func sortShortInt32Go(a_ptr unsafe.Pointer, a_len int64) {
+	a := unsafe.Slice((*int32)(a_ptr), a_len)
+	for i := 1; i < len(a); i++ {
+		x := a[i]
+		j := i
+		for ; j > 0; j-- {
+			if x >= a[j-1] {
+				break
+			}
+			a[j] = a[j-1]
+		}
+		a[j] = x
+	}
+}
+
+func sortShortInt64Go(a_ptr unsafe.Pointer, a_len int64) {
+	a := unsafe.Slice((*int64)(a_ptr), a_len)
+	for i := 1; i < len(a); i++ {
+		x := a[i]
+		j := i
+		for ; j > 0; j-- {
+			if x >= a[j-1] {
+				break
+			}
+			a[j] = a[j-1]
+		}
+		a[j] = x
+	}
+}
+
+func partitionInt16Go(a_ptr unsafe.Pointer, a_len int64, greatest_arg int16) (r0 int64, r1 int16) {
+	a, greatest := unsafe.Slice((*int16)(a_ptr), a_len), greatest_arg
+	last := len(a) - 1
+	step := last >> 3
+	x := a[0]
+	i := 3 * step
+	y := a[i]
+	i2 := 6 * step
+	z := a[i2]
+	x2 := min(x, y)
+	y2 := max(x, y)
+	y3 := min(y2, z)
+	y4 := max(x2, y3)
+	x3 := a[step]
+	i3 := step + 3*step
+	y5 := a[i3]
+	i4 := step + 6*step
+	z2 := a[i4]
+	x4 := min(x3, y5)
+	y6 := max(x3, y5)
+	y7 := min(y6, z2)
+	y8 := max(x4, y7)
+	i5 := 2 * step
+	x5 := a[i5]
+	i6 := i5 + 3*step
+	y9 := a[i6]
+	i7 := i5 + 6*step
+	z3 := a[i7]
+	x6 := min(x5, y9)
+	y10 := max(x5, y9)
+	y11 := min(y10, z3)
+	y12 := max(x6, y11)
+	x7 := min(y4, y8)
+	y13 := max(y4, y8)
+	y14 := min(y13, y12)
+	y15 := max(x7, y14)
+	pivot := min(y15, greatest-1)
+	n := 0
+	for i8 := 0; i8 < len(a); i8++ {
+		x8 := a[i8]
+		a[i8] = a[n]
+		a[n] = x8
+		var step2 int
+		if x8 <= pivot {
+			step2 = 1
+		} else {
+			step2 = 0
+		}
+		n += step2
+	}
+	return int64(n), pivot
+}
+
+func partitionInt32Go(a_ptr unsafe.Pointer, a_len int64, greatest_arg int32) (r0 int64, r1 int32) {
+	a, greatest := unsafe.Slice((*int32)(a_ptr), a_len), greatest_arg
+	last := len(a) - 1
+	step := last >> 3
+	x := a[0]
+	i := 3 * step
+	y := a[i]
+	i2 := 6 * step
+	z := a[i2]
+	x2 := min(x, y)
+	y2 := max(x, y)
+	y3 := min(y2, z)
+	y4 := max(x2, y3)
+	x3 := a[step]
+	i3 := step + 3*step
+	y5 := a[i3]
+	i4 := step + 6*step
+	z2 := a[i4]
+	x4 := min(x3, y5)
+	y6 := max(x3, y5)
+	y7 := min(y6, z2)
+	y8 := max(x4, y7)
+	i5 := 2 * step
+	x5 := a[i5]
+	i6 := i5 + 3*step
+	y9 := a[i6]
+	i7 := i5 + 6*step
+	z3 := a[i7]
+	x6 := min(x5, y9)
+	y10 := max(x5, y9)
+	y11 := min(y10, z3)
+	y12 := max(x6, y11)
+	x7 := min(y4, y8)
+	y13 := max(y4, y8)
+	y14 := min(y13, y12)
+	y15 := max(x7, y14)
+	pivot := min(y15, greatest-1)
+	n := 0
+	for i8 := 0; i8 < len(a); i8++ {
+		x8 := a[i8]
+		a[i8] = a[n]
+		a[n] = x8
+		var step2 int
+		if x8 <= pivot {
+			step2 = 1
+		} else {
+			step2 = 0
+		}
+		n += step2
+	}
+	return int64(n), pivot
+}
+
+func partitionInt64Go(a_ptr unsafe.Pointer, a_len int64, greatest_arg int64) (r0 int64, r1 int64) {
+	a, greatest := unsafe.Slice((*int64)(a_ptr), a_len), greatest_arg
+	last := len(a) - 1
+	step := last >> 3
+	x := a[0]
+	i := 3 * step
+	y := a[i]
+	i2 := 6 * step
+	z := a[i2]
+	x2 := min(x, y)
+	y2 := max(x, y)
+	y3 := min(y2, z)
+	y4 := max(x2, y3)
+	x3 := a[step]
+	i3 := step + 3*step
+	y5 := a[i3]
+	i4 := step + 6*step
+	z2 := a[i4]
+	x4 := min(x3, y5)
+	y6 := max(x3, y5)
+	y7 := min(y6, z2)
+	y8 := max(x4, y7)
+	i5 := 2 * step
+	x5 := a[i5]
+	i6 := i5 + 3*step
+	y9 := a[i6]
+	i7 := i5 + 6*step
+	z3 := a[i7]
+	x6 := min(x5, y9)
+	y10 := max(x5, y9)
+	y11 := min(y10, z3)
+	y12 := max(x6, y11)
+	x7 := min(y4, y8)
+	y13 := max(y4, y8)
+	y14 := min(y13, y12)
+	y15 := max(x7, y14)
+	pivot := min(y15, greatest-1)
+	n := 0
+	for i8 := 0; i8 < len(a); i8++ {
+		x8 := a[i8]
+		a[i8] = a[n]
+		a[n] = x8
+		var step2 int
+		if x8 <= pivot {
+			step2 = 1
+		} else {
+			step2 = 0
+		}
+		n += step2
+	}
+	return int64(n), pivot
 }
 
 func meanFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
@@ -18576,6 +19410,114 @@ func dotWideUint16Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 		total += int64(high)<<16 + int64(uint32(whole-high<<16))
 	}
 	return total
+}
+
+func copyTransposedInt8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64) {
+	dst, src, rows, columns := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len), rows_arg, columns_arg
+	if len(dst) != 0 {
+		for row := int64(0); row < rows; row++ {
+			v := src[row*columns:][:columns]
+			v2 := len(v)
+			to := row
+			i := 0
+			for ; i < len(v)-3; i += 4 {
+				to2 := to + rows
+				dst[to] = v[i]
+				to3 := to2 + rows
+				dst[to2] = v[i+1]
+				to4 := to3 + rows
+				dst[to3] = v[i+2]
+				dst[to4] = v[i+3]
+				to = to4 + rows
+			}
+			for ; i < v2; i++ {
+				x := v[i]
+				dst[to] = x
+				to += rows
+			}
+		}
+	}
+}
+
+func copyTransposedInt16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64) {
+	dst, src, rows, columns := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len), rows_arg, columns_arg
+	if len(dst) != 0 {
+		for row := int64(0); row < rows; row++ {
+			v := src[row*columns:][:columns]
+			v2 := len(v)
+			to := row
+			i := 0
+			for ; i < len(v)-3; i += 4 {
+				to2 := to + rows
+				dst[to] = v[i]
+				to3 := to2 + rows
+				dst[to2] = v[i+1]
+				to4 := to3 + rows
+				dst[to3] = v[i+2]
+				dst[to4] = v[i+3]
+				to = to4 + rows
+			}
+			for ; i < v2; i++ {
+				x := v[i]
+				dst[to] = x
+				to += rows
+			}
+		}
+	}
+}
+
+func copyTransposedInt32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64) {
+	dst, src, rows, columns := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len), rows_arg, columns_arg
+	if len(dst) != 0 {
+		for row := int64(0); row < rows; row++ {
+			v := src[row*columns:][:columns]
+			v2 := len(v)
+			to := row
+			i := 0
+			for ; i < len(v)-3; i += 4 {
+				to2 := to + rows
+				dst[to] = v[i]
+				to3 := to2 + rows
+				dst[to2] = v[i+1]
+				to4 := to3 + rows
+				dst[to3] = v[i+2]
+				dst[to4] = v[i+3]
+				to = to4 + rows
+			}
+			for ; i < v2; i++ {
+				x := v[i]
+				dst[to] = x
+				to += rows
+			}
+		}
+	}
+}
+
+func copyTransposedInt64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64) {
+	dst, src, rows, columns := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len), rows_arg, columns_arg
+	if len(dst) != 0 {
+		for row := int64(0); row < rows; row++ {
+			v := src[row*columns:][:columns]
+			v2 := len(v)
+			to := row
+			i := 0
+			for ; i < len(v)-3; i += 4 {
+				to2 := to + rows
+				dst[to] = v[i]
+				to3 := to2 + rows
+				dst[to2] = v[i+1]
+				to4 := to3 + rows
+				dst[to3] = v[i+2]
+				dst[to4] = v[i+3]
+				to = to4 + rows
+			}
+			for ; i < v2; i++ {
+				x := v[i]
+				dst[to] = x
+				to += rows
+			}
+		}
+	}
 }
 
 var sinCosFloat32GoTable = [32]uint64{

@@ -2488,6 +2488,54 @@ func sigmoidFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 	sigmoidFloat64Go(dst_ptr, dst_len, a_ptr)
 }
 
+func asinhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	asinhFloat32Go(dst_ptr, dst_len, a_ptr)
+}
+
+func asinhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	asinhFloat64Go(dst_ptr, dst_len, a_ptr)
+}
+
+func acoshFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	acoshFloat32Go(dst_ptr, dst_len, a_ptr)
+}
+
+func acoshFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	acoshFloat64Go(dst_ptr, dst_len, a_ptr)
+}
+
+func atanhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	atanhFloat32Go(dst_ptr, dst_len, a_ptr)
+}
+
+func atanhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	atanhFloat64Go(dst_ptr, dst_len, a_ptr)
+}
+
+func erfcFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	erfcFloat32Go(dst_ptr, dst_len, a_ptr)
+}
+
+func erfcFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	erfcFloat64Go(dst_ptr, dst_len, a_ptr)
+}
+
+func sinPiFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	sinPiFloat32Go(dst_ptr, dst_len, a_ptr)
+}
+
+func sinPiFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	sinPiFloat64Go(dst_ptr, dst_len, a_ptr)
+}
+
+func cosPiFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	cosPiFloat32Go(dst_ptr, dst_len, a_ptr)
+}
+
+func cosPiFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	cosPiFloat64Go(dst_ptr, dst_len, a_ptr)
+}
+
 func differingBitsKernel(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64) {
 	return differingBitsKernelGo(a_ptr, a_len, b_ptr)
 }
@@ -3292,92 +3340,68 @@ func maxOfThreeFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Point
 	maxOfThreeFloat64Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
 }
 
-func argMinInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinInt8Go(a_ptr, a_len)
+func findBitsInt8(a_ptr unsafe.Pointer, a_len int64, x_arg int8) (r0 int64) {
+	return findBitsInt8Go(a_ptr, a_len, x_arg)
 }
 
-func argMinUint8(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinUint8Go(a_ptr, a_len)
+func findBitsInt16(a_ptr unsafe.Pointer, a_len int64, x_arg int16) (r0 int64) {
+	return findBitsInt16Go(a_ptr, a_len, x_arg)
 }
 
-func argMinInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinInt16Go(a_ptr, a_len)
+func findBitsInt32(a_ptr unsafe.Pointer, a_len int64, x_arg int32) (r0 int64) {
+	return findBitsInt32Go(a_ptr, a_len, x_arg)
 }
 
-func argMinUint16(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinUint16Go(a_ptr, a_len)
+func findBitsInt64(a_ptr unsafe.Pointer, a_len int64, x_arg int64) (r0 int64) {
+	return findBitsInt64Go(a_ptr, a_len, x_arg)
 }
 
-func argMinInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinInt32Go(a_ptr, a_len)
+func findNaNFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
+	return findNaNFloat32Go(a_ptr, a_len)
 }
 
-func argMinUint32(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinUint32Go(a_ptr, a_len)
+func findNaNFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
+	return findNaNFloat64Go(a_ptr, a_len)
 }
 
-func argMinInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinInt64Go(a_ptr, a_len)
+func findAtLeastInt8(a_ptr unsafe.Pointer, a_len int64, bar_arg int8) (r0 int64) {
+	return findAtLeastInt8Go(a_ptr, a_len, bar_arg)
 }
 
-func argMinUint64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinUint64Go(a_ptr, a_len)
+func findAtLeastUint8(a_ptr unsafe.Pointer, a_len int64, bar_arg uint8) (r0 int64) {
+	return findAtLeastUint8Go(a_ptr, a_len, bar_arg)
 }
 
-func argMinFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinFloat32Go(a_ptr, a_len)
+func findAtLeastInt16(a_ptr unsafe.Pointer, a_len int64, bar_arg int16) (r0 int64) {
+	return findAtLeastInt16Go(a_ptr, a_len, bar_arg)
 }
 
-func argMinFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMinFloat64Go(a_ptr, a_len)
+func findAtLeastUint16(a_ptr unsafe.Pointer, a_len int64, bar_arg uint16) (r0 int64) {
+	return findAtLeastUint16Go(a_ptr, a_len, bar_arg)
 }
 
-func argMaxInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxInt8Go(a_ptr, a_len)
+func findAtLeastInt32(a_ptr unsafe.Pointer, a_len int64, bar_arg int32) (r0 int64) {
+	return findAtLeastInt32Go(a_ptr, a_len, bar_arg)
 }
 
-func argMaxUint8(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxUint8Go(a_ptr, a_len)
+func findAtLeastUint32(a_ptr unsafe.Pointer, a_len int64, bar_arg uint32) (r0 int64) {
+	return findAtLeastUint32Go(a_ptr, a_len, bar_arg)
 }
 
-func argMaxInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxInt16Go(a_ptr, a_len)
+func findAtLeastInt64(a_ptr unsafe.Pointer, a_len int64, bar_arg int64) (r0 int64) {
+	return findAtLeastInt64Go(a_ptr, a_len, bar_arg)
 }
 
-func argMaxUint16(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxUint16Go(a_ptr, a_len)
+func findAtLeastUint64(a_ptr unsafe.Pointer, a_len int64, bar_arg uint64) (r0 int64) {
+	return findAtLeastUint64Go(a_ptr, a_len, bar_arg)
 }
 
-func argMaxInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxInt32Go(a_ptr, a_len)
+func findAtLeastFloat32(a_ptr unsafe.Pointer, a_len int64, bar_arg float32) (r0 int64) {
+	return findAtLeastFloat32Go(a_ptr, a_len, bar_arg)
 }
 
-func argMaxUint32(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxUint32Go(a_ptr, a_len)
-}
-
-func argMaxInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxInt64Go(a_ptr, a_len)
-}
-
-func argMaxUint64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxUint64Go(a_ptr, a_len)
-}
-
-func argMaxFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxFloat32Go(a_ptr, a_len)
-}
-
-func argMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return argMaxFloat64Go(a_ptr, a_len)
-}
-
-func findFloat32(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64) {
-	return findFloat32Go(a_ptr, a_len, x_arg)
-}
-
-func findFloat64(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64) {
-	return findFloat64Go(a_ptr, a_len, x_arg)
+func findAtLeastFloat64(a_ptr unsafe.Pointer, a_len int64, bar_arg float64) (r0 int64) {
+	return findAtLeastFloat64Go(a_ptr, a_len, bar_arg)
 }
 
 func normFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
@@ -3596,6 +3620,30 @@ func pickUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.P
 	pickUint64Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
+func rowDotsUint8(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	rowDotsUint8Go(dst_ptr, dst_len, matrix_ptr, matrix_len, v_ptr, v_len)
+}
+
+func rowDotsUint16(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	rowDotsUint16Go(dst_ptr, dst_len, matrix_ptr, matrix_len, v_ptr, v_len)
+}
+
+func rowDotsUint32(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	rowDotsUint32Go(dst_ptr, dst_len, matrix_ptr, matrix_len, v_ptr, v_len)
+}
+
+func rowDotsUint64(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	rowDotsUint64Go(dst_ptr, dst_len, matrix_ptr, matrix_len, v_ptr, v_len)
+}
+
+func rowDotsFloat32(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	rowDotsFloat32Go(dst_ptr, dst_len, matrix_ptr, matrix_len, v_ptr, v_len)
+}
+
+func rowDotsFloat64(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	rowDotsFloat64Go(dst_ptr, dst_len, matrix_ptr, matrix_len, v_ptr, v_len)
+}
+
 func screenLeast32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	return screenLeast32KernelGo(a_ptr, a_len)
 }
@@ -3618,6 +3666,58 @@ func screenExtremes32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 f
 
 func screenExtremes64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
 	return screenExtremes64KernelGo(a_ptr, a_len)
+}
+
+func recodeInt16(a_ptr unsafe.Pointer, a_len int64, before_arg int16, flip_arg int16, after_arg int16) {
+	recodeInt16Go(a_ptr, a_len, before_arg, flip_arg, after_arg)
+}
+
+func recodeInt32(a_ptr unsafe.Pointer, a_len int64, before_arg int32, flip_arg int32, after_arg int32) {
+	recodeInt32Go(a_ptr, a_len, before_arg, flip_arg, after_arg)
+}
+
+func recodeInt64(a_ptr unsafe.Pointer, a_len int64, before_arg int64, flip_arg int64, after_arg int64) {
+	recodeInt64Go(a_ptr, a_len, before_arg, flip_arg, after_arg)
+}
+
+func ascendsInt8(a_ptr unsafe.Pointer, a_len int64, flip_arg int8, offset_arg int8) (r0 bool) {
+	return ascendsInt8Go(a_ptr, a_len, flip_arg, offset_arg)
+}
+
+func ascendsInt16(a_ptr unsafe.Pointer, a_len int64, flip_arg int16, offset_arg int16) (r0 bool) {
+	return ascendsInt16Go(a_ptr, a_len, flip_arg, offset_arg)
+}
+
+func ascendsInt32(a_ptr unsafe.Pointer, a_len int64, flip_arg int32, offset_arg int32) (r0 bool) {
+	return ascendsInt32Go(a_ptr, a_len, flip_arg, offset_arg)
+}
+
+func ascendsInt64(a_ptr unsafe.Pointer, a_len int64, flip_arg int64, offset_arg int64) (r0 bool) {
+	return ascendsInt64Go(a_ptr, a_len, flip_arg, offset_arg)
+}
+
+func sortShortInt16(a_ptr unsafe.Pointer, a_len int64) {
+	sortShortInt16Go(a_ptr, a_len)
+}
+
+func sortShortInt32(a_ptr unsafe.Pointer, a_len int64) {
+	sortShortInt32Go(a_ptr, a_len)
+}
+
+func sortShortInt64(a_ptr unsafe.Pointer, a_len int64) {
+	sortShortInt64Go(a_ptr, a_len)
+}
+
+func partitionInt16(a_ptr unsafe.Pointer, a_len int64, greatest_arg int16) (r0 int64, r1 int16) {
+	return partitionInt16Go(a_ptr, a_len, greatest_arg)
+}
+
+func partitionInt32(a_ptr unsafe.Pointer, a_len int64, greatest_arg int32) (r0 int64, r1 int32) {
+	return partitionInt32Go(a_ptr, a_len, greatest_arg)
+}
+
+func partitionInt64(a_ptr unsafe.Pointer, a_len int64, greatest_arg int64) (r0 int64, r1 int64) {
+	return partitionInt64Go(a_ptr, a_len, greatest_arg)
 }
 
 func meanFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
@@ -3770,4 +3870,20 @@ func dotWideInt16(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 i
 
 func dotWideUint16(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64) {
 	return dotWideUint16Go(a_ptr, a_len, b_ptr)
+}
+
+func copyTransposedInt8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64) {
+	copyTransposedInt8Go(dst_ptr, dst_len, src_ptr, rows_arg, columns_arg)
+}
+
+func copyTransposedInt16(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64) {
+	copyTransposedInt16Go(dst_ptr, dst_len, src_ptr, rows_arg, columns_arg)
+}
+
+func copyTransposedInt32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64) {
+	copyTransposedInt32Go(dst_ptr, dst_len, src_ptr, rows_arg, columns_arg)
+}
+
+func copyTransposedInt64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, rows_arg int64, columns_arg int64) {
+	copyTransposedInt64Go(dst_ptr, dst_len, src_ptr, rows_arg, columns_arg)
 }

@@ -1141,6 +1141,90 @@ func (v *Vector[T]) SigmoidOf(a *Vector[T]) *Vector[T] {
 	return v
 }
 
+// Asinh is [Vector.AsinhOf] in place, with v as a.
+func (v *Vector[T]) Asinh() *Vector[T] { return v.AsinhOf(v) }
+
+// AsinhOf sets v to the inverse hyperbolic sine of a, and returns v.
+// It takes only real vectors.
+func (v *Vector[T]) AsinhOf(a *Vector[T]) *Vector[T] {
+	dst, as := v.reals(), a.reals()
+	if len(dst) == 0 || len(as) != len(dst) {
+		dst, as = v.unary("Asinh", a)
+	}
+	lanes.Asinh(dst, as)
+	return v
+}
+
+// Acosh is [Vector.AcoshOf] in place, with v as a.
+func (v *Vector[T]) Acosh() *Vector[T] { return v.AcoshOf(v) }
+
+// AcoshOf sets v to the inverse hyperbolic cosine of a, and returns v.
+// It takes only real vectors.
+func (v *Vector[T]) AcoshOf(a *Vector[T]) *Vector[T] {
+	dst, as := v.reals(), a.reals()
+	if len(dst) == 0 || len(as) != len(dst) {
+		dst, as = v.unary("Acosh", a)
+	}
+	lanes.Acosh(dst, as)
+	return v
+}
+
+// Atanh is [Vector.AtanhOf] in place, with v as a.
+func (v *Vector[T]) Atanh() *Vector[T] { return v.AtanhOf(v) }
+
+// AtanhOf sets v to the inverse hyperbolic tangent of a, and returns v.
+// It takes only real vectors.
+func (v *Vector[T]) AtanhOf(a *Vector[T]) *Vector[T] {
+	dst, as := v.reals(), a.reals()
+	if len(dst) == 0 || len(as) != len(dst) {
+		dst, as = v.unary("Atanh", a)
+	}
+	lanes.Atanh(dst, as)
+	return v
+}
+
+// Erfc is [Vector.ErfcOf] in place, with v as a.
+func (v *Vector[T]) Erfc() *Vector[T] { return v.ErfcOf(v) }
+
+// ErfcOf sets v to 1 - Erf(a), accurate where that is tiny, and returns v.
+// It takes only real vectors.
+func (v *Vector[T]) ErfcOf(a *Vector[T]) *Vector[T] {
+	dst, as := v.reals(), a.reals()
+	if len(dst) == 0 || len(as) != len(dst) {
+		dst, as = v.unary("Erfc", a)
+	}
+	lanes.Erfc(dst, as)
+	return v
+}
+
+// SinPi is [Vector.SinPiOf] in place, with v as a.
+func (v *Vector[T]) SinPi() *Vector[T] { return v.SinPiOf(v) }
+
+// SinPiOf sets v to the sine of π times a, and returns v.
+// It takes only real vectors.
+func (v *Vector[T]) SinPiOf(a *Vector[T]) *Vector[T] {
+	dst, as := v.reals(), a.reals()
+	if len(dst) == 0 || len(as) != len(dst) {
+		dst, as = v.unary("SinPi", a)
+	}
+	lanes.SinPi(dst, as)
+	return v
+}
+
+// CosPi is [Vector.CosPiOf] in place, with v as a.
+func (v *Vector[T]) CosPi() *Vector[T] { return v.CosPiOf(v) }
+
+// CosPiOf sets v to the cosine of π times a, and returns v.
+// It takes only real vectors.
+func (v *Vector[T]) CosPiOf(a *Vector[T]) *Vector[T] {
+	dst, as := v.reals(), a.reals()
+	if len(dst) == 0 || len(as) != len(dst) {
+		dst, as = v.unary("CosPi", a)
+	}
+	lanes.CosPi(dst, as)
+	return v
+}
+
 // Sum returns the sum of the elements of v.
 // It takes only real vectors.
 func (v *Vector[T]) Sum() T {

@@ -116,6 +116,31 @@ func GatherChar3(table []int8, indices UChar3) Char3 {
 	return Char3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Char3) Scatter(table []int8, indices UChar3) {
+	laneops.Scatter("vec.Char3.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadChar3Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadChar3Masked(s []int8, mask Mask3) (r Char3) {
+	laneops.CopyMasked("vec.LoadChar3Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Char3) StoreMasked(s []int8, mask Mask3) {
+	laneops.CopyMasked("vec.Char3.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Char3) String() string { return fmt.Sprint(a) }
 
@@ -767,6 +792,14 @@ func (a Char3) Slide(b Char3, n int) Char3 {
 func (a Char3) Compress(mask Mask3) (r Char3) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Char3) Expand(mask Mask3) (r Char3) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -97,6 +97,31 @@ func GatherChar32(table []int8, indices UChar32) (r Char32) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Char32) Scatter(table []int8, indices UChar32) {
+	laneops.Scatter("vec.Char32.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadChar32Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadChar32Masked(s []int8, mask Mask32) (r Char32) {
+	laneops.CopyMasked("vec.LoadChar32Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Char32) StoreMasked(s []int8, mask Mask32) {
+	laneops.CopyMasked("vec.Char32.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Char32) String() string { return fmt.Sprint(a) }
 
@@ -1183,6 +1208,14 @@ func (a Char32) Slide(b Char32, n int) Char32 {
 func (a Char32) Compress(mask Mask32) (r Char32) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Char32) Expand(mask Mask32) (r Char32) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -103,6 +103,31 @@ func GatherChar64(table []int8, indices UChar64) (r Char64) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Char64) Scatter(table []int8, indices UChar64) {
+	laneops.Scatter("vec.Char64.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadChar64Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadChar64Masked(s []int8, mask Mask64) (r Char64) {
+	laneops.CopyMasked("vec.LoadChar64Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Char64) StoreMasked(s []int8, mask Mask64) {
+	laneops.CopyMasked("vec.Char64.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Char64) String() string { return fmt.Sprint(a) }
 
@@ -1333,6 +1358,14 @@ func (a Char64) Slide(b Char64, n int) Char64 {
 func (a Char64) Compress(mask Mask64) (r Char64) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Char64) Expand(mask Mask64) (r Char64) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -200,6 +200,31 @@ func GatherDouble16(table []float64, indices ULong16) (r Double16) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Double16) Scatter(table []float64, indices ULong16) {
+	laneops.Scatter("vec.Double16.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadDouble16Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadDouble16Masked(s []float64, mask Mask16) (r Double16) {
+	laneops.CopyMasked("vec.LoadDouble16Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Double16) StoreMasked(s []float64, mask Mask16) {
+	laneops.CopyMasked("vec.Double16.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Double16) String() string { return fmt.Sprint(a) }
 
@@ -1139,6 +1164,60 @@ func (a Double16) Sigmoid() (r Double16) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Double16) Asinh() (r Double16) {
+	apply := lanes.Asinh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Double16) Acosh() (r Double16) {
+	apply := lanes.Acosh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Double16) Atanh() (r Double16) {
+	apply := lanes.Atanh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Double16) Erfc() (r Double16) {
+	apply := lanes.Erfc[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Double16) SinPi() (r Double16) {
+	apply := lanes.SinPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Double16) CosPi() (r Double16) {
+	apply := lanes.CosPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint64.
 func (a Double16) ToBits() ULong16 {
 	return *(*ULong16)(unsafe.Pointer(&a))
@@ -1310,6 +1389,23 @@ func (a Double16) InterleaveHi(b Double16) Double16 {
 	}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Double16) Ldexp(exp Int16) (r Double16) {
+	for i := range 16 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Double16) Frexp() (frac Double16, exp Int16) {
+	for i := range 16 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Double16) MinOf(rest ...Double16) Double16 {
 	for _, b := range rest {
@@ -1366,6 +1462,14 @@ func (a Double16) Compress(mask Mask16) (r Double16) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Double16) Expand(mask Mask16) (r Double16) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double16) PrefixSum() Double16 {
 	a.Lo.Lo.Y += a.Lo.Lo.X
@@ -1416,12 +1520,4 @@ func (a Double16) Normalize() Double16 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Double16) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Double16) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Double16.GobDecode", a.slice(), data)
 }

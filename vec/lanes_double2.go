@@ -112,6 +112,31 @@ func GatherDouble2(table []float64, indices ULong2) Double2 {
 	return Double2{table[indices.X], table[indices.Y]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Double2) Scatter(table []float64, indices ULong2) {
+	laneops.Scatter("vec.Double2.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadDouble2Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadDouble2Masked(s []float64, mask Mask2) (r Double2) {
+	laneops.CopyMasked("vec.LoadDouble2Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Double2) StoreMasked(s []float64, mask Mask2) {
+	laneops.CopyMasked("vec.Double2.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Double2) String() string { return fmt.Sprint(a) }
 
@@ -740,6 +765,60 @@ func (a Double2) Sigmoid() (r Double2) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Double2) Asinh() (r Double2) {
+	apply := lanes.Asinh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Double2) Acosh() (r Double2) {
+	apply := lanes.Acosh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Double2) Atanh() (r Double2) {
+	apply := lanes.Atanh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Double2) Erfc() (r Double2) {
+	apply := lanes.Erfc[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Double2) SinPi() (r Double2) {
+	apply := lanes.SinPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Double2) CosPi() (r Double2) {
+	apply := lanes.CosPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint64.
 func (a Double2) ToBits() ULong2 {
 	return ULong2{math.Float64bits(a.X), math.Float64bits(a.Y)}
@@ -872,6 +951,23 @@ func (a Double2) InterleaveHi(b Double2) Double2 {
 	return Double2{a.Y, b.Y}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Double2) Ldexp(exp Int2) (r Double2) {
+	for i := range 2 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Double2) Frexp() (frac Double2, exp Int2) {
+	for i := range 2 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Double2) MinOf(rest ...Double2) Double2 {
 	for _, b := range rest {
@@ -935,6 +1031,14 @@ func (a Double2) Compress(mask Mask2) (r Double2) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Double2) Expand(mask Mask2) (r Double2) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double2) PrefixSum() Double2 {
 	a.Y += a.X
@@ -971,12 +1075,4 @@ func (a Double2) Normalize() Double2 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Double2) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Double2) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Double2.GobDecode", a.slice(), data)
 }

@@ -118,6 +118,31 @@ func GatherDouble3(table []float64, indices ULong3) Double3 {
 	return Double3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Double3) Scatter(table []float64, indices ULong3) {
+	laneops.Scatter("vec.Double3.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadDouble3Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadDouble3Masked(s []float64, mask Mask3) (r Double3) {
+	laneops.CopyMasked("vec.LoadDouble3Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Double3) StoreMasked(s []float64, mask Mask3) {
+	laneops.CopyMasked("vec.Double3.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Double3) String() string { return fmt.Sprint(a) }
 
@@ -768,6 +793,60 @@ func (a Double3) Sigmoid() (r Double3) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Double3) Asinh() (r Double3) {
+	apply := lanes.Asinh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Double3) Acosh() (r Double3) {
+	apply := lanes.Acosh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Double3) Atanh() (r Double3) {
+	apply := lanes.Atanh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Double3) Erfc() (r Double3) {
+	apply := lanes.Erfc[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Double3) SinPi() (r Double3) {
+	apply := lanes.SinPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Double3) CosPi() (r Double3) {
+	apply := lanes.CosPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint64.
 func (a Double3) ToBits() ULong3 {
 	return ULong3{math.Float64bits(a.X), math.Float64bits(a.Y), math.Float64bits(a.Z)}
@@ -927,6 +1006,23 @@ func (a Double3) InterleaveHi(b Double3) Double3 {
 	return Double3{b.Y, a.Z, b.Z}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Double3) Ldexp(exp Int3) (r Double3) {
+	for i := range 3 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Double3) Frexp() (frac Double3, exp Int3) {
+	for i := range 3 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Double3) MinOf(rest ...Double3) Double3 {
 	for _, b := range rest {
@@ -993,6 +1089,14 @@ func (a Double3) Compress(mask Mask3) (r Double3) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Double3) Expand(mask Mask3) (r Double3) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double3) PrefixSum() Double3 {
 	a.Y += a.X
@@ -1030,12 +1134,4 @@ func (a Double3) Normalize() Double3 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Double3) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Double3) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Double3.GobDecode", a.slice(), data)
 }

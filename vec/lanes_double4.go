@@ -124,6 +124,31 @@ func GatherDouble4(table []float64, indices ULong4) Double4 {
 	return Double4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Double4) Scatter(table []float64, indices ULong4) {
+	laneops.Scatter("vec.Double4.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadDouble4Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadDouble4Masked(s []float64, mask Mask4) (r Double4) {
+	laneops.CopyMasked("vec.LoadDouble4Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Double4) StoreMasked(s []float64, mask Mask4) {
+	laneops.CopyMasked("vec.Double4.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Double4) String() string { return fmt.Sprint(a) }
 
@@ -832,6 +857,60 @@ func (a Double4) Sigmoid() (r Double4) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Double4) Asinh() (r Double4) {
+	apply := lanes.Asinh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Double4) Acosh() (r Double4) {
+	apply := lanes.Acosh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Double4) Atanh() (r Double4) {
+	apply := lanes.Atanh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Double4) Erfc() (r Double4) {
+	apply := lanes.Erfc[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Double4) SinPi() (r Double4) {
+	apply := lanes.SinPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Double4) CosPi() (r Double4) {
+	apply := lanes.CosPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint64.
 func (a Double4) ToBits() ULong4 {
 	return ULong4{math.Float64bits(a.X), math.Float64bits(a.Y), math.Float64bits(a.Z), math.Float64bits(a.W)}
@@ -1050,6 +1129,23 @@ func (a Double4) InterleaveHi(b Double4) Double4 {
 	return Double4{a.Z, b.Z, a.W, b.W}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Double4) Ldexp(exp Int4) (r Double4) {
+	for i := range 4 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Double4) Frexp() (frac Double4, exp Int4) {
+	for i := range 4 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Double4) MinOf(rest ...Double4) Double4 {
 	for _, b := range rest {
@@ -1119,6 +1215,14 @@ func (a Double4) Compress(mask Mask4) (r Double4) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Double4) Expand(mask Mask4) (r Double4) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double4) PrefixSum() Double4 {
 	a.Y += a.X
@@ -1157,12 +1261,4 @@ func (a Double4) Normalize() Double4 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Double4) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Double4) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Double4.GobDecode", a.slice(), data)
 }

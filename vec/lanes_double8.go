@@ -149,6 +149,31 @@ func GatherDouble8(table []float64, indices ULong8) (r Double8) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Double8) Scatter(table []float64, indices ULong8) {
+	laneops.Scatter("vec.Double8.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadDouble8Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadDouble8Masked(s []float64, mask Mask8) (r Double8) {
+	laneops.CopyMasked("vec.LoadDouble8Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Double8) StoreMasked(s []float64, mask Mask8) {
+	laneops.CopyMasked("vec.Double8.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Double8) String() string { return fmt.Sprint(a) }
 
@@ -1131,6 +1156,60 @@ func (a Double8) Sigmoid() (r Double8) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Double8) Asinh() (r Double8) {
+	apply := lanes.Asinh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Double8) Acosh() (r Double8) {
+	apply := lanes.Acosh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Double8) Atanh() (r Double8) {
+	apply := lanes.Atanh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Double8) Erfc() (r Double8) {
+	apply := lanes.Erfc[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Double8) SinPi() (r Double8) {
+	apply := lanes.SinPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Double8) CosPi() (r Double8) {
+	apply := lanes.CosPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint64.
 func (a Double8) ToBits() ULong8 {
 	return *(*ULong8)(unsafe.Pointer(&a))
@@ -1447,6 +1526,23 @@ func (a Double8) InterleaveHi(b Double8) Double8 {
 	return Double8{Double4{a.Hi.X, b.Hi.X, a.Hi.Y, b.Hi.Y}, Double4{a.Hi.Z, b.Hi.Z, a.Hi.W, b.Hi.W}}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Double8) Ldexp(exp Int8) (r Double8) {
+	for i := range 8 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Double8) Frexp() (frac Double8, exp Int8) {
+	for i := range 8 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Double8) MinOf(rest ...Double8) Double8 {
 	for _, b := range rest {
@@ -1503,6 +1599,14 @@ func (a Double8) Compress(mask Mask8) (r Double8) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Double8) Expand(mask Mask8) (r Double8) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double8) PrefixSum() Double8 {
 	a.Lo.Y += a.Lo.X
@@ -1545,12 +1649,4 @@ func (a Double8) Normalize() Double8 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Double8) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Double8) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Double8.GobDecode", a.slice(), data)
 }

@@ -200,6 +200,31 @@ func GatherFloat16(table []float32, indices UInt16) (r Float16) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Float16) Scatter(table []float32, indices UInt16) {
+	laneops.Scatter("vec.Float16.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadFloat16Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadFloat16Masked(s []float32, mask Mask16) (r Float16) {
+	laneops.CopyMasked("vec.LoadFloat16Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Float16) StoreMasked(s []float32, mask Mask16) {
+	laneops.CopyMasked("vec.Float16.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Float16) String() string { return fmt.Sprint(a) }
 
@@ -1139,6 +1164,60 @@ func (a Float16) Sigmoid() (r Float16) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Float16) Asinh() (r Float16) {
+	apply := lanes.Asinh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Float16) Acosh() (r Float16) {
+	apply := lanes.Acosh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Float16) Atanh() (r Float16) {
+	apply := lanes.Atanh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Float16) Erfc() (r Float16) {
+	apply := lanes.Erfc[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Float16) SinPi() (r Float16) {
+	apply := lanes.SinPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Float16) CosPi() (r Float16) {
+	apply := lanes.CosPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint32.
 func (a Float16) ToBits() UInt16 {
 	return *(*UInt16)(unsafe.Pointer(&a))
@@ -1318,6 +1397,23 @@ func (a Float16) InterleaveHi(b Float16) Float16 {
 	}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Float16) Ldexp(exp Int16) (r Float16) {
+	for i := range 16 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Float16) Frexp() (frac Float16, exp Int16) {
+	for i := range 16 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Float16) MinOf(rest ...Float16) Float16 {
 	for _, b := range rest {
@@ -1374,6 +1470,14 @@ func (a Float16) Compress(mask Mask16) (r Float16) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Float16) Expand(mask Mask16) (r Float16) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float16) PrefixSum() Float16 {
 	a.Lo.Lo.Y += a.Lo.Lo.X
@@ -1424,12 +1528,4 @@ func (a Float16) Normalize() Float16 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Float16) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Float16) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Float16.GobDecode", a.slice(), data)
 }

@@ -112,6 +112,31 @@ func GatherFloat2(table []float32, indices UInt2) Float2 {
 	return Float2{table[indices.X], table[indices.Y]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Float2) Scatter(table []float32, indices UInt2) {
+	laneops.Scatter("vec.Float2.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadFloat2Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadFloat2Masked(s []float32, mask Mask2) (r Float2) {
+	laneops.CopyMasked("vec.LoadFloat2Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Float2) StoreMasked(s []float32, mask Mask2) {
+	laneops.CopyMasked("vec.Float2.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Float2) String() string { return fmt.Sprint(a) }
 
@@ -740,6 +765,60 @@ func (a Float2) Sigmoid() (r Float2) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Float2) Asinh() (r Float2) {
+	apply := lanes.Asinh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Float2) Acosh() (r Float2) {
+	apply := lanes.Acosh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Float2) Atanh() (r Float2) {
+	apply := lanes.Atanh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Float2) Erfc() (r Float2) {
+	apply := lanes.Erfc[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Float2) SinPi() (r Float2) {
+	apply := lanes.SinPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Float2) CosPi() (r Float2) {
+	apply := lanes.CosPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint32.
 func (a Float2) ToBits() UInt2 {
 	return UInt2{math.Float32bits(a.X), math.Float32bits(a.Y)}
@@ -877,6 +956,23 @@ func (a Float2) InterleaveHi(b Float2) Float2 {
 	return Float2{a.Y, b.Y}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Float2) Ldexp(exp Int2) (r Float2) {
+	for i := range 2 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Float2) Frexp() (frac Float2, exp Int2) {
+	for i := range 2 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Float2) MinOf(rest ...Float2) Float2 {
 	for _, b := range rest {
@@ -940,6 +1036,14 @@ func (a Float2) Compress(mask Mask2) (r Float2) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Float2) Expand(mask Mask2) (r Float2) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float2) PrefixSum() Float2 {
 	a.Y += a.X
@@ -976,12 +1080,4 @@ func (a Float2) Normalize() Float2 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Float2) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Float2) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Float2.GobDecode", a.slice(), data)
 }

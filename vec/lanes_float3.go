@@ -118,6 +118,31 @@ func GatherFloat3(table []float32, indices UInt3) Float3 {
 	return Float3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Float3) Scatter(table []float32, indices UInt3) {
+	laneops.Scatter("vec.Float3.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadFloat3Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadFloat3Masked(s []float32, mask Mask3) (r Float3) {
+	laneops.CopyMasked("vec.LoadFloat3Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Float3) StoreMasked(s []float32, mask Mask3) {
+	laneops.CopyMasked("vec.Float3.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Float3) String() string { return fmt.Sprint(a) }
 
@@ -768,6 +793,60 @@ func (a Float3) Sigmoid() (r Float3) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Float3) Asinh() (r Float3) {
+	apply := lanes.Asinh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Float3) Acosh() (r Float3) {
+	apply := lanes.Acosh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Float3) Atanh() (r Float3) {
+	apply := lanes.Atanh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Float3) Erfc() (r Float3) {
+	apply := lanes.Erfc[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Float3) SinPi() (r Float3) {
+	apply := lanes.SinPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Float3) CosPi() (r Float3) {
+	apply := lanes.CosPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint32.
 func (a Float3) ToBits() UInt3 {
 	return UInt3{math.Float32bits(a.X), math.Float32bits(a.Y), math.Float32bits(a.Z)}
@@ -932,6 +1011,23 @@ func (a Float3) InterleaveHi(b Float3) Float3 {
 	return Float3{b.Y, a.Z, b.Z}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Float3) Ldexp(exp Int3) (r Float3) {
+	for i := range 3 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Float3) Frexp() (frac Float3, exp Int3) {
+	for i := range 3 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Float3) MinOf(rest ...Float3) Float3 {
 	for _, b := range rest {
@@ -998,6 +1094,14 @@ func (a Float3) Compress(mask Mask3) (r Float3) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Float3) Expand(mask Mask3) (r Float3) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float3) PrefixSum() Float3 {
 	a.Y += a.X
@@ -1035,12 +1139,4 @@ func (a Float3) Normalize() Float3 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Float3) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Float3) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Float3.GobDecode", a.slice(), data)
 }

@@ -124,6 +124,31 @@ func GatherFloat4(table []float32, indices UInt4) Float4 {
 	return Float4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Float4) Scatter(table []float32, indices UInt4) {
+	laneops.Scatter("vec.Float4.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadFloat4Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadFloat4Masked(s []float32, mask Mask4) (r Float4) {
+	laneops.CopyMasked("vec.LoadFloat4Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Float4) StoreMasked(s []float32, mask Mask4) {
+	laneops.CopyMasked("vec.Float4.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Float4) String() string { return fmt.Sprint(a) }
 
@@ -837,6 +862,60 @@ func (a Float4) Sigmoid() (r Float4) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Float4) Asinh() (r Float4) {
+	apply := lanes.Asinh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Float4) Acosh() (r Float4) {
+	apply := lanes.Acosh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Float4) Atanh() (r Float4) {
+	apply := lanes.Atanh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Float4) Erfc() (r Float4) {
+	apply := lanes.Erfc[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Float4) SinPi() (r Float4) {
+	apply := lanes.SinPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Float4) CosPi() (r Float4) {
+	apply := lanes.CosPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint32.
 func (a Float4) ToBits() UInt4 {
 	return UInt4{math.Float32bits(a.X), math.Float32bits(a.Y), math.Float32bits(a.Z), math.Float32bits(a.W)}
@@ -1063,6 +1142,23 @@ func (a Float4) InterleaveHi(b Float4) Float4 {
 	return Float4{a.Z, b.Z, a.W, b.W}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Float4) Ldexp(exp Int4) (r Float4) {
+	for i := range 4 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Float4) Frexp() (frac Float4, exp Int4) {
+	for i := range 4 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Float4) MinOf(rest ...Float4) Float4 {
 	for _, b := range rest {
@@ -1132,6 +1228,14 @@ func (a Float4) Compress(mask Mask4) (r Float4) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Float4) Expand(mask Mask4) (r Float4) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float4) PrefixSum() Float4 {
 	a.Y += a.X
@@ -1170,12 +1274,4 @@ func (a Float4) Normalize() Float4 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Float4) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Float4) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Float4.GobDecode", a.slice(), data)
 }

@@ -149,6 +149,31 @@ func GatherFloat8(table []float32, indices UInt8) (r Float8) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Float8) Scatter(table []float32, indices UInt8) {
+	laneops.Scatter("vec.Float8.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadFloat8Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadFloat8Masked(s []float32, mask Mask8) (r Float8) {
+	laneops.CopyMasked("vec.LoadFloat8Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Float8) StoreMasked(s []float32, mask Mask8) {
+	laneops.CopyMasked("vec.Float8.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Float8) String() string { return fmt.Sprint(a) }
 
@@ -1131,6 +1156,60 @@ func (a Float8) Sigmoid() (r Float8) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Float8) Asinh() (r Float8) {
+	apply := lanes.Asinh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Float8) Acosh() (r Float8) {
+	apply := lanes.Acosh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Float8) Atanh() (r Float8) {
+	apply := lanes.Atanh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Float8) Erfc() (r Float8) {
+	apply := lanes.Erfc[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Float8) SinPi() (r Float8) {
+	apply := lanes.SinPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Float8) CosPi() (r Float8) {
+	apply := lanes.CosPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint32.
 func (a Float8) ToBits() UInt8 {
 	return *(*UInt8)(unsafe.Pointer(&a))
@@ -1455,6 +1534,23 @@ func (a Float8) InterleaveHi(b Float8) Float8 {
 	return Float8{Float4{a.Hi.X, b.Hi.X, a.Hi.Y, b.Hi.Y}, Float4{a.Hi.Z, b.Hi.Z, a.Hi.W, b.Hi.W}}
 }
 
+// Ldexp returns a times 2 to the power exp.
+func (a Float8) Ldexp(exp Int8) (r Float8) {
+	for i := range 8 {
+		r.slice()[i] = scalar.Ldexp(a.slice()[i], int(exp.slice()[i]))
+	}
+	return
+}
+
+// Frexp returns the frac, of magnitude in [1/2, 1), and the exp whose Ldexp is a; or a and 0 if a is 0 or not finite.
+func (a Float8) Frexp() (frac Float8, exp Int8) {
+	for i := range 8 {
+		f, e := scalar.Frexp(a.slice()[i])
+		frac.slice()[i], exp.slice()[i] = f, int32(e)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a Float8) MinOf(rest ...Float8) Float8 {
 	for _, b := range rest {
@@ -1511,6 +1607,14 @@ func (a Float8) Compress(mask Mask8) (r Float8) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Float8) Expand(mask Mask8) (r Float8) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float8) PrefixSum() Float8 {
 	a.Lo.Y += a.Lo.X
@@ -1553,12 +1657,4 @@ func (a Float8) Normalize() Float8 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Float8) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Float8) GobDecode(data []byte) error {
-	return laneops.Decode("vec.Float8.GobDecode", a.slice(), data)
 }

@@ -110,6 +110,31 @@ func GatherInt2(table []int32, indices UInt2) Int2 {
 	return Int2{table[indices.X], table[indices.Y]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Int2) Scatter(table []int32, indices UInt2) {
+	laneops.Scatter("vec.Int2.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadInt2Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadInt2Masked(s []int32, mask Mask2) (r Int2) {
+	laneops.CopyMasked("vec.LoadInt2Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Int2) StoreMasked(s []int32, mask Mask2) {
+	laneops.CopyMasked("vec.Int2.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Int2) String() string { return fmt.Sprint(a) }
 
@@ -727,6 +752,14 @@ func (a Int2) Slide(b Int2, n int) Int2 {
 func (a Int2) Compress(mask Mask2) (r Int2) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Int2) Expand(mask Mask2) (r Int2) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

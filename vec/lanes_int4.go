@@ -122,6 +122,31 @@ func GatherInt4(table []int32, indices UInt4) Int4 {
 	return Int4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Int4) Scatter(table []int32, indices UInt4) {
+	laneops.Scatter("vec.Int4.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadInt4Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadInt4Masked(s []int32, mask Mask4) (r Int4) {
+	laneops.CopyMasked("vec.LoadInt4Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Int4) StoreMasked(s []int32, mask Mask4) {
+	laneops.CopyMasked("vec.Int4.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Int4) String() string { return fmt.Sprint(a) }
 
@@ -984,6 +1009,14 @@ func (a Int4) Slide(b Int4, n int) Int4 {
 func (a Int4) Compress(mask Mask4) (r Int4) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Int4) Expand(mask Mask4) (r Int4) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -198,6 +198,31 @@ func GatherLong16(table []int64, indices ULong16) (r Long16) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Long16) Scatter(table []int64, indices ULong16) {
+	laneops.Scatter("vec.Long16.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadLong16Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadLong16Masked(s []int64, mask Mask16) (r Long16) {
+	laneops.CopyMasked("vec.LoadLong16Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Long16) StoreMasked(s []int64, mask Mask16) {
+	laneops.CopyMasked("vec.Long16.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Long16) String() string { return fmt.Sprint(a) }
 
@@ -1317,6 +1342,14 @@ func (a Long16) Slide(b Long16, n int) Long16 {
 func (a Long16) Compress(mask Mask16) (r Long16) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Long16) Expand(mask Mask16) (r Long16) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -110,6 +110,31 @@ func GatherLong2(table []int64, indices ULong2) Long2 {
 	return Long2{table[indices.X], table[indices.Y]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Long2) Scatter(table []int64, indices ULong2) {
+	laneops.Scatter("vec.Long2.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadLong2Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadLong2Masked(s []int64, mask Mask2) (r Long2) {
+	laneops.CopyMasked("vec.LoadLong2Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Long2) StoreMasked(s []int64, mask Mask2) {
+	laneops.CopyMasked("vec.Long2.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Long2) String() string { return fmt.Sprint(a) }
 
@@ -727,6 +752,14 @@ func (a Long2) Slide(b Long2, n int) Long2 {
 func (a Long2) Compress(mask Mask2) (r Long2) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Long2) Expand(mask Mask2) (r Long2) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

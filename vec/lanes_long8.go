@@ -148,6 +148,31 @@ func GatherLong8(table []int64, indices ULong8) (r Long8) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Long8) Scatter(table []int64, indices ULong8) {
+	laneops.Scatter("vec.Long8.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadLong8Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadLong8Masked(s []int64, mask Mask8) (r Long8) {
+	laneops.CopyMasked("vec.LoadLong8Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Long8) StoreMasked(s []int64, mask Mask8) {
+	laneops.CopyMasked("vec.Long8.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Long8) String() string { return fmt.Sprint(a) }
 
@@ -1482,6 +1507,14 @@ func (a Long8) Slide(b Long8, n int) Long8 {
 func (a Long8) Compress(mask Mask8) (r Long8) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Long8) Expand(mask Mask8) (r Long8) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

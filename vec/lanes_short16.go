@@ -198,6 +198,31 @@ func GatherShort16(table []int16, indices UShort16) (r Short16) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Short16) Scatter(table []int16, indices UShort16) {
+	laneops.Scatter("vec.Short16.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadShort16Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadShort16Masked(s []int16, mask Mask16) (r Short16) {
+	laneops.CopyMasked("vec.LoadShort16Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Short16) StoreMasked(s []int16, mask Mask16) {
+	laneops.CopyMasked("vec.Short16.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Short16) String() string { return fmt.Sprint(a) }
 
@@ -1262,6 +1287,14 @@ func (a Short16) Slide(b Short16, n int) Short16 {
 func (a Short16) Compress(mask Mask16) (r Short16) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Short16) Expand(mask Mask16) (r Short16) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

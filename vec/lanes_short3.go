@@ -116,6 +116,31 @@ func GatherShort3(table []int16, indices UShort3) Short3 {
 	return Short3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Short3) Scatter(table []int16, indices UShort3) {
+	laneops.Scatter("vec.Short3.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadShort3Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadShort3Masked(s []int16, mask Mask3) (r Short3) {
+	laneops.CopyMasked("vec.LoadShort3Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Short3) StoreMasked(s []int16, mask Mask3) {
+	laneops.CopyMasked("vec.Short3.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Short3) String() string { return fmt.Sprint(a) }
 
@@ -767,6 +792,14 @@ func (a Short3) Slide(b Short3, n int) Short3 {
 func (a Short3) Compress(mask Mask3) (r Short3) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Short3) Expand(mask Mask3) (r Short3) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -122,6 +122,31 @@ func GatherShort4(table []int16, indices UShort4) Short4 {
 	return Short4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Short4) Scatter(table []int16, indices UShort4) {
+	laneops.Scatter("vec.Short4.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadShort4Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadShort4Masked(s []int16, mask Mask4) (r Short4) {
+	laneops.CopyMasked("vec.LoadShort4Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Short4) StoreMasked(s []int16, mask Mask4) {
+	laneops.CopyMasked("vec.Short4.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Short4) String() string { return fmt.Sprint(a) }
 
@@ -979,6 +1004,14 @@ func (a Short4) Slide(b Short4, n int) Short4 {
 func (a Short4) Compress(mask Mask4) (r Short4) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Short4) Expand(mask Mask4) (r Short4) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

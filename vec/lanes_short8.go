@@ -148,6 +148,31 @@ func GatherShort8(table []int16, indices UShort8) (r Short8) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Short8) Scatter(table []int16, indices UShort8) {
+	laneops.Scatter("vec.Short8.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadShort8Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadShort8Masked(s []int16, mask Mask8) (r Short8) {
+	laneops.CopyMasked("vec.LoadShort8Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Short8) StoreMasked(s []int16, mask Mask8) {
+	laneops.CopyMasked("vec.Short8.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Short8) String() string { return fmt.Sprint(a) }
 
@@ -1482,6 +1507,14 @@ func (a Short8) Slide(b Short8, n int) Short8 {
 func (a Short8) Compress(mask Mask8) (r Short8) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Short8) Expand(mask Mask8) (r Short8) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes"
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -196,6 +197,31 @@ func (a *UChar16) SetS15(x uint8) { a.Hi.Hi.W = x }
 func GatherUChar16(table []uint8, indices UChar16) (r UChar16) {
 	laneops.Gather("vec.GatherUChar16", r.slice(), table, indices.slice())
 	return r
+}
+
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UChar16) Scatter(table []uint8, indices UChar16) {
+	laneops.Scatter("vec.UChar16.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUChar16Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUChar16Masked(s []uint8, mask Mask16) (r UChar16) {
+	laneops.CopyMasked("vec.LoadUChar16Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UChar16) StoreMasked(s []uint8, mask Mask16) {
+	laneops.CopyMasked("vec.UChar16.StoreMasked", s, a.slice(), len(s), mask.Bits())
 }
 
 // String returns the name of the type and the value of each lane.
@@ -1255,6 +1281,14 @@ func (a UChar16) DotProductQuads(b UChar16) UInt4 {
 	}
 }
 
+// GaloisFieldAffineTransform returns matrix * a + b over GF(2), where byte 7-i of matrix is the row for bit i.
+func (a UChar16) GaloisFieldAffineTransform(matrix uint64, b uint8) (r UChar16) {
+	for i := range 16 {
+		r.slice()[i] = scalar.GaloisFieldAffineTransform(a.slice()[i], matrix, b)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a UChar16) MinOf(rest ...UChar16) UChar16 {
 	for _, b := range rest {
@@ -1307,6 +1341,14 @@ func (a UChar16) Slide(b UChar16, n int) UChar16 {
 func (a UChar16) Compress(mask Mask16) (r UChar16) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UChar16) Expand(mask Mask16) (r UChar16) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -110,6 +110,31 @@ func GatherUChar2(table []uint8, indices UChar2) UChar2 {
 	return UChar2{table[indices.X], table[indices.Y]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UChar2) Scatter(table []uint8, indices UChar2) {
+	laneops.Scatter("vec.UChar2.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUChar2Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUChar2Masked(s []uint8, mask Mask2) (r UChar2) {
+	laneops.CopyMasked("vec.LoadUChar2Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UChar2) StoreMasked(s []uint8, mask Mask2) {
+	laneops.CopyMasked("vec.UChar2.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UChar2) String() string { return fmt.Sprint(a) }
 
@@ -673,6 +698,14 @@ func (a UChar2) InterleaveHi(b UChar2) UChar2 {
 	return UChar2{a.Y, b.Y}
 }
 
+// GaloisFieldAffineTransform returns matrix * a + b over GF(2), where byte 7-i of matrix is the row for bit i.
+func (a UChar2) GaloisFieldAffineTransform(matrix uint64, b uint8) (r UChar2) {
+	for i := range 2 {
+		r.slice()[i] = scalar.GaloisFieldAffineTransform(a.slice()[i], matrix, b)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a UChar2) MinOf(rest ...UChar2) UChar2 {
 	for _, b := range rest {
@@ -732,6 +765,14 @@ func (a UChar2) Slide(b UChar2, n int) UChar2 {
 func (a UChar2) Compress(mask Mask2) (r UChar2) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UChar2) Expand(mask Mask2) (r UChar2) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -116,6 +116,31 @@ func GatherUChar3(table []uint8, indices UChar3) UChar3 {
 	return UChar3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UChar3) Scatter(table []uint8, indices UChar3) {
+	laneops.Scatter("vec.UChar3.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUChar3Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUChar3Masked(s []uint8, mask Mask3) (r UChar3) {
+	laneops.CopyMasked("vec.LoadUChar3Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UChar3) StoreMasked(s []uint8, mask Mask3) {
+	laneops.CopyMasked("vec.UChar3.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UChar3) String() string { return fmt.Sprint(a) }
 
@@ -710,6 +735,14 @@ func (a UChar3) InterleaveHi(b UChar3) UChar3 {
 	return UChar3{b.Y, a.Z, b.Z}
 }
 
+// GaloisFieldAffineTransform returns matrix * a + b over GF(2), where byte 7-i of matrix is the row for bit i.
+func (a UChar3) GaloisFieldAffineTransform(matrix uint64, b uint8) (r UChar3) {
+	for i := range 3 {
+		r.slice()[i] = scalar.GaloisFieldAffineTransform(a.slice()[i], matrix, b)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a UChar3) MinOf(rest ...UChar3) UChar3 {
 	for _, b := range rest {
@@ -772,6 +805,14 @@ func (a UChar3) Slide(b UChar3, n int) UChar3 {
 func (a UChar3) Compress(mask Mask3) (r UChar3) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UChar3) Expand(mask Mask3) (r UChar3) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

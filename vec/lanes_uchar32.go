@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes"
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -95,6 +96,31 @@ func (a UChar32) WithLane(i int, x uint8) UChar32 {
 func GatherUChar32(table []uint8, indices UChar32) (r UChar32) {
 	laneops.Gather("vec.GatherUChar32", r.slice(), table, indices.slice())
 	return r
+}
+
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UChar32) Scatter(table []uint8, indices UChar32) {
+	laneops.Scatter("vec.UChar32.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUChar32Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUChar32Masked(s []uint8, mask Mask32) (r UChar32) {
+	laneops.CopyMasked("vec.LoadUChar32Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UChar32) StoreMasked(s []uint8, mask Mask32) {
+	laneops.CopyMasked("vec.UChar32.StoreMasked", s, a.slice(), len(s), mask.Bits())
 }
 
 // String returns the name of the type and the value of each lane.
@@ -1166,6 +1192,14 @@ func (a UChar32) DotProductQuads(b UChar32) UInt8 {
 	}
 }
 
+// GaloisFieldAffineTransform returns matrix * a + b over GF(2), where byte 7-i of matrix is the row for bit i.
+func (a UChar32) GaloisFieldAffineTransform(matrix uint64, b uint8) (r UChar32) {
+	for i := range 32 {
+		r.slice()[i] = scalar.GaloisFieldAffineTransform(a.slice()[i], matrix, b)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a UChar32) MinOf(rest ...UChar32) UChar32 {
 	for _, b := range rest {
@@ -1218,6 +1252,14 @@ func (a UChar32) Slide(b UChar32, n int) UChar32 {
 func (a UChar32) Compress(mask Mask32) (r UChar32) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UChar32) Expand(mask Mask32) (r UChar32) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -122,6 +122,31 @@ func GatherUChar4(table []uint8, indices UChar4) UChar4 {
 	return UChar4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UChar4) Scatter(table []uint8, indices UChar4) {
+	laneops.Scatter("vec.UChar4.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUChar4Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUChar4Masked(s []uint8, mask Mask4) (r UChar4) {
+	laneops.CopyMasked("vec.LoadUChar4Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UChar4) StoreMasked(s []uint8, mask Mask4) {
+	laneops.CopyMasked("vec.UChar4.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UChar4) String() string { return fmt.Sprint(a) }
 
@@ -909,6 +934,14 @@ func (a UChar4) DotProductPairs(b UChar4) UShort2 {
 	return UShort2{uint16(a.X)*uint16(b.X) + uint16(a.Y)*uint16(b.Y), uint16(a.Z)*uint16(b.Z) + uint16(a.W)*uint16(b.W)}
 }
 
+// GaloisFieldAffineTransform returns matrix * a + b over GF(2), where byte 7-i of matrix is the row for bit i.
+func (a UChar4) GaloisFieldAffineTransform(matrix uint64, b uint8) (r UChar4) {
+	for i := range 4 {
+		r.slice()[i] = scalar.GaloisFieldAffineTransform(a.slice()[i], matrix, b)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a UChar4) MinOf(rest ...UChar4) UChar4 {
 	for _, b := range rest {
@@ -974,6 +1007,14 @@ func (a UChar4) Slide(b UChar4, n int) UChar4 {
 func (a UChar4) Compress(mask Mask4) (r UChar4) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UChar4) Expand(mask Mask4) (r UChar4) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes"
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -101,6 +102,31 @@ func (a UChar64) WithLane(i int, x uint8) UChar64 {
 func GatherUChar64(table []uint8, indices UChar64) (r UChar64) {
 	laneops.Gather("vec.GatherUChar64", r.slice(), table, indices.slice())
 	return r
+}
+
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UChar64) Scatter(table []uint8, indices UChar64) {
+	laneops.Scatter("vec.UChar64.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUChar64Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUChar64Masked(s []uint8, mask Mask64) (r UChar64) {
+	laneops.CopyMasked("vec.LoadUChar64Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UChar64) StoreMasked(s []uint8, mask Mask64) {
+	laneops.CopyMasked("vec.UChar64.StoreMasked", s, a.slice(), len(s), mask.Bits())
 }
 
 // String returns the name of the type and the value of each lane.
@@ -1316,6 +1342,14 @@ func (a UChar64) DotProductQuads(b UChar64) UInt16 {
 	}
 }
 
+// GaloisFieldAffineTransform returns matrix * a + b over GF(2), where byte 7-i of matrix is the row for bit i.
+func (a UChar64) GaloisFieldAffineTransform(matrix uint64, b uint8) (r UChar64) {
+	for i := range 64 {
+		r.slice()[i] = scalar.GaloisFieldAffineTransform(a.slice()[i], matrix, b)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a UChar64) MinOf(rest ...UChar64) UChar64 {
 	for _, b := range rest {
@@ -1368,6 +1402,14 @@ func (a UChar64) Slide(b UChar64, n int) UChar64 {
 func (a UChar64) Compress(mask Mask64) (r UChar64) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UChar64) Expand(mask Mask64) (r UChar64) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -148,6 +148,31 @@ func GatherUChar8(table []uint8, indices UChar8) (r UChar8) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UChar8) Scatter(table []uint8, indices UChar8) {
+	laneops.Scatter("vec.UChar8.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUChar8Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUChar8Masked(s []uint8, mask Mask8) (r UChar8) {
+	laneops.CopyMasked("vec.LoadUChar8Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UChar8) StoreMasked(s []uint8, mask Mask8) {
+	laneops.CopyMasked("vec.UChar8.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UChar8) String() string { return fmt.Sprint(a) }
 
@@ -1420,6 +1445,14 @@ func (a UChar8) DotProductQuads(b UChar8) UInt2 {
 	}
 }
 
+// GaloisFieldAffineTransform returns matrix * a + b over GF(2), where byte 7-i of matrix is the row for bit i.
+func (a UChar8) GaloisFieldAffineTransform(matrix uint64, b uint8) (r UChar8) {
+	for i := range 8 {
+		r.slice()[i] = scalar.GaloisFieldAffineTransform(a.slice()[i], matrix, b)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a UChar8) MinOf(rest ...UChar8) UChar8 {
 	for _, b := range rest {
@@ -1472,6 +1505,14 @@ func (a UChar8) Slide(b UChar8, n int) UChar8 {
 func (a UChar8) Compress(mask Mask8) (r UChar8) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UChar8) Expand(mask Mask8) (r UChar8) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

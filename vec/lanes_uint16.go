@@ -198,6 +198,31 @@ func GatherUInt16(table []uint32, indices UInt16) (r UInt16) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UInt16) Scatter(table []uint32, indices UInt16) {
+	laneops.Scatter("vec.UInt16.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUInt16Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUInt16Masked(s []uint32, mask Mask16) (r UInt16) {
+	laneops.CopyMasked("vec.LoadUInt16Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UInt16) StoreMasked(s []uint32, mask Mask16) {
+	laneops.CopyMasked("vec.UInt16.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UInt16) String() string { return fmt.Sprint(a) }
 
@@ -1393,6 +1418,14 @@ func (a UInt16) Slide(b UInt16, n int) UInt16 {
 func (a UInt16) Compress(mask Mask16) (r UInt16) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UInt16) Expand(mask Mask16) (r UInt16) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -111,6 +111,31 @@ func GatherUInt2(table []uint32, indices UInt2) UInt2 {
 	return UInt2{table[indices.X], table[indices.Y]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UInt2) Scatter(table []uint32, indices UInt2) {
+	laneops.Scatter("vec.UInt2.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUInt2Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUInt2Masked(s []uint32, mask Mask2) (r UInt2) {
+	laneops.CopyMasked("vec.LoadUInt2Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UInt2) StoreMasked(s []uint32, mask Mask2) {
+	laneops.CopyMasked("vec.UInt2.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UInt2) String() string { return fmt.Sprint(a) }
 
@@ -758,6 +783,14 @@ func (a UInt2) Slide(b UInt2, n int) UInt2 {
 func (a UInt2) Compress(mask Mask2) (r UInt2) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UInt2) Expand(mask Mask2) (r UInt2) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -148,6 +148,31 @@ func GatherUInt8(table []uint32, indices UInt8) (r UInt8) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UInt8) Scatter(table []uint32, indices UInt8) {
+	laneops.Scatter("vec.UInt8.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUInt8Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUInt8Masked(s []uint32, mask Mask8) (r UInt8) {
+	laneops.CopyMasked("vec.LoadUInt8Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UInt8) StoreMasked(s []uint32, mask Mask8) {
+	laneops.CopyMasked("vec.UInt8.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UInt8) String() string { return fmt.Sprint(a) }
 
@@ -1519,6 +1544,14 @@ func (a UInt8) Slide(b UInt8, n int) UInt8 {
 func (a UInt8) Compress(mask Mask8) (r UInt8) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UInt8) Expand(mask Mask8) (r UInt8) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

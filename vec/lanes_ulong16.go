@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes"
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -196,6 +197,31 @@ func (a *ULong16) SetS15(x uint64) { a.Hi.Hi.W = x }
 func GatherULong16(table []uint64, indices ULong16) (r ULong16) {
 	laneops.Gather("vec.GatherULong16", r.slice(), table, indices.slice())
 	return r
+}
+
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a ULong16) Scatter(table []uint64, indices ULong16) {
+	laneops.Scatter("vec.ULong16.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadULong16Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadULong16Masked(s []uint64, mask Mask16) (r ULong16) {
+	laneops.CopyMasked("vec.LoadULong16Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a ULong16) StoreMasked(s []uint64, mask Mask16) {
+	laneops.CopyMasked("vec.ULong16.StoreMasked", s, a.slice(), len(s), mask.Bits())
 }
 
 // String returns the name of the type and the value of each lane.
@@ -1299,6 +1325,32 @@ func (a ULong16) InterleaveHi(b ULong16) ULong16 {
 	}
 }
 
+// CarrylessMultiplyEven returns the products over GF(2) of the even lanes of a and b, each in two lanes, low half first.
+func (a ULong16) CarrylessMultiplyEven(b ULong16) (r ULong16) {
+	r.Lo.Lo.Y, r.Lo.Lo.X = scalar.CarrylessMultiply(a.Lo.Lo.X, b.Lo.Lo.X)
+	r.Lo.Lo.W, r.Lo.Lo.Z = scalar.CarrylessMultiply(a.Lo.Lo.Z, b.Lo.Lo.Z)
+	r.Lo.Hi.Y, r.Lo.Hi.X = scalar.CarrylessMultiply(a.Lo.Hi.X, b.Lo.Hi.X)
+	r.Lo.Hi.W, r.Lo.Hi.Z = scalar.CarrylessMultiply(a.Lo.Hi.Z, b.Lo.Hi.Z)
+	r.Hi.Lo.Y, r.Hi.Lo.X = scalar.CarrylessMultiply(a.Hi.Lo.X, b.Hi.Lo.X)
+	r.Hi.Lo.W, r.Hi.Lo.Z = scalar.CarrylessMultiply(a.Hi.Lo.Z, b.Hi.Lo.Z)
+	r.Hi.Hi.Y, r.Hi.Hi.X = scalar.CarrylessMultiply(a.Hi.Hi.X, b.Hi.Hi.X)
+	r.Hi.Hi.W, r.Hi.Hi.Z = scalar.CarrylessMultiply(a.Hi.Hi.Z, b.Hi.Hi.Z)
+	return r
+}
+
+// CarrylessMultiplyOdd returns the products over GF(2) of the odd lanes of a and b, each in two lanes, low half first.
+func (a ULong16) CarrylessMultiplyOdd(b ULong16) (r ULong16) {
+	r.Lo.Lo.Y, r.Lo.Lo.X = scalar.CarrylessMultiply(a.Lo.Lo.Y, b.Lo.Lo.Y)
+	r.Lo.Lo.W, r.Lo.Lo.Z = scalar.CarrylessMultiply(a.Lo.Lo.W, b.Lo.Lo.W)
+	r.Lo.Hi.Y, r.Lo.Hi.X = scalar.CarrylessMultiply(a.Lo.Hi.Y, b.Lo.Hi.Y)
+	r.Lo.Hi.W, r.Lo.Hi.Z = scalar.CarrylessMultiply(a.Lo.Hi.W, b.Lo.Hi.W)
+	r.Hi.Lo.Y, r.Hi.Lo.X = scalar.CarrylessMultiply(a.Hi.Lo.Y, b.Hi.Lo.Y)
+	r.Hi.Lo.W, r.Hi.Lo.Z = scalar.CarrylessMultiply(a.Hi.Lo.W, b.Hi.Lo.W)
+	r.Hi.Hi.Y, r.Hi.Hi.X = scalar.CarrylessMultiply(a.Hi.Hi.Y, b.Hi.Hi.Y)
+	r.Hi.Hi.W, r.Hi.Hi.Z = scalar.CarrylessMultiply(a.Hi.Hi.W, b.Hi.Hi.W)
+	return r
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a ULong16) MinOf(rest ...ULong16) ULong16 {
 	for _, b := range rest {
@@ -1351,6 +1403,14 @@ func (a ULong16) Slide(b ULong16, n int) ULong16 {
 func (a ULong16) Compress(mask Mask16) (r ULong16) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a ULong16) Expand(mask Mask16) (r ULong16) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -111,6 +111,31 @@ func GatherULong2(table []uint64, indices ULong2) ULong2 {
 	return ULong2{table[indices.X], table[indices.Y]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a ULong2) Scatter(table []uint64, indices ULong2) {
+	laneops.Scatter("vec.ULong2.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadULong2Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadULong2Masked(s []uint64, mask Mask2) (r ULong2) {
+	laneops.CopyMasked("vec.LoadULong2Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a ULong2) StoreMasked(s []uint64, mask Mask2) {
+	laneops.CopyMasked("vec.ULong2.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a ULong2) String() string { return fmt.Sprint(a) }
 
@@ -709,6 +734,18 @@ func (a ULong2) InterleaveHi(b ULong2) ULong2 {
 	return ULong2{a.Y, b.Y}
 }
 
+// CarrylessMultiplyEven returns the products over GF(2) of the even lanes of a and b, each in two lanes, low half first.
+func (a ULong2) CarrylessMultiplyEven(b ULong2) (r ULong2) {
+	r.Y, r.X = scalar.CarrylessMultiply(a.X, b.X)
+	return r
+}
+
+// CarrylessMultiplyOdd returns the products over GF(2) of the odd lanes of a and b, each in two lanes, low half first.
+func (a ULong2) CarrylessMultiplyOdd(b ULong2) (r ULong2) {
+	r.Y, r.X = scalar.CarrylessMultiply(a.Y, b.Y)
+	return r
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a ULong2) MinOf(rest ...ULong2) ULong2 {
 	for _, b := range rest {
@@ -768,6 +805,14 @@ func (a ULong2) Slide(b ULong2, n int) ULong2 {
 func (a ULong2) Compress(mask Mask2) (r ULong2) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a ULong2) Expand(mask Mask2) (r ULong2) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

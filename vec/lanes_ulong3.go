@@ -117,6 +117,31 @@ func GatherULong3(table []uint64, indices ULong3) ULong3 {
 	return ULong3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a ULong3) Scatter(table []uint64, indices ULong3) {
+	laneops.Scatter("vec.ULong3.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadULong3Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadULong3Masked(s []uint64, mask Mask3) (r ULong3) {
+	laneops.CopyMasked("vec.LoadULong3Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a ULong3) StoreMasked(s []uint64, mask Mask3) {
+	laneops.CopyMasked("vec.ULong3.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a ULong3) String() string { return fmt.Sprint(a) }
 
@@ -778,6 +803,14 @@ func (a ULong3) Slide(b ULong3, n int) ULong3 {
 func (a ULong3) Compress(mask Mask3) (r ULong3) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a ULong3) Expand(mask Mask3) (r ULong3) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -123,6 +123,31 @@ func GatherULong4(table []uint64, indices ULong4) ULong4 {
 	return ULong4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a ULong4) Scatter(table []uint64, indices ULong4) {
+	laneops.Scatter("vec.ULong4.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadULong4Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadULong4Masked(s []uint64, mask Mask4) (r ULong4) {
+	laneops.CopyMasked("vec.LoadULong4Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a ULong4) StoreMasked(s []uint64, mask Mask4) {
+	laneops.CopyMasked("vec.ULong4.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a ULong4) String() string { return fmt.Sprint(a) }
 
@@ -960,6 +985,20 @@ func (a ULong4) InterleaveHi(b ULong4) ULong4 {
 	return ULong4{a.Z, b.Z, a.W, b.W}
 }
 
+// CarrylessMultiplyEven returns the products over GF(2) of the even lanes of a and b, each in two lanes, low half first.
+func (a ULong4) CarrylessMultiplyEven(b ULong4) (r ULong4) {
+	r.Y, r.X = scalar.CarrylessMultiply(a.X, b.X)
+	r.W, r.Z = scalar.CarrylessMultiply(a.Z, b.Z)
+	return r
+}
+
+// CarrylessMultiplyOdd returns the products over GF(2) of the odd lanes of a and b, each in two lanes, low half first.
+func (a ULong4) CarrylessMultiplyOdd(b ULong4) (r ULong4) {
+	r.Y, r.X = scalar.CarrylessMultiply(a.Y, b.Y)
+	r.W, r.Z = scalar.CarrylessMultiply(a.W, b.W)
+	return r
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a ULong4) MinOf(rest ...ULong4) ULong4 {
 	for _, b := range rest {
@@ -1025,6 +1064,14 @@ func (a ULong4) Slide(b ULong4, n int) ULong4 {
 func (a ULong4) Compress(mask Mask4) (r ULong4) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a ULong4) Expand(mask Mask4) (r ULong4) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -148,6 +148,31 @@ func GatherULong8(table []uint64, indices ULong8) (r ULong8) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a ULong8) Scatter(table []uint64, indices ULong8) {
+	laneops.Scatter("vec.ULong8.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadULong8Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadULong8Masked(s []uint64, mask Mask8) (r ULong8) {
+	laneops.CopyMasked("vec.LoadULong8Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a ULong8) StoreMasked(s []uint64, mask Mask8) {
+	laneops.CopyMasked("vec.ULong8.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a ULong8) String() string { return fmt.Sprint(a) }
 
@@ -1467,6 +1492,24 @@ func (a ULong8) InterleaveHi(b ULong8) ULong8 {
 	return ULong8{ULong4{a.Hi.X, b.Hi.X, a.Hi.Y, b.Hi.Y}, ULong4{a.Hi.Z, b.Hi.Z, a.Hi.W, b.Hi.W}}
 }
 
+// CarrylessMultiplyEven returns the products over GF(2) of the even lanes of a and b, each in two lanes, low half first.
+func (a ULong8) CarrylessMultiplyEven(b ULong8) (r ULong8) {
+	r.Lo.Y, r.Lo.X = scalar.CarrylessMultiply(a.Lo.X, b.Lo.X)
+	r.Lo.W, r.Lo.Z = scalar.CarrylessMultiply(a.Lo.Z, b.Lo.Z)
+	r.Hi.Y, r.Hi.X = scalar.CarrylessMultiply(a.Hi.X, b.Hi.X)
+	r.Hi.W, r.Hi.Z = scalar.CarrylessMultiply(a.Hi.Z, b.Hi.Z)
+	return r
+}
+
+// CarrylessMultiplyOdd returns the products over GF(2) of the odd lanes of a and b, each in two lanes, low half first.
+func (a ULong8) CarrylessMultiplyOdd(b ULong8) (r ULong8) {
+	r.Lo.Y, r.Lo.X = scalar.CarrylessMultiply(a.Lo.Y, b.Lo.Y)
+	r.Lo.W, r.Lo.Z = scalar.CarrylessMultiply(a.Lo.W, b.Lo.W)
+	r.Hi.Y, r.Hi.X = scalar.CarrylessMultiply(a.Hi.Y, b.Hi.Y)
+	r.Hi.W, r.Hi.Z = scalar.CarrylessMultiply(a.Hi.W, b.Hi.W)
+	return r
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a ULong8) MinOf(rest ...ULong8) ULong8 {
 	for _, b := range rest {
@@ -1519,6 +1562,14 @@ func (a ULong8) Slide(b ULong8, n int) ULong8 {
 func (a ULong8) Compress(mask Mask8) (r ULong8) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a ULong8) Expand(mask Mask8) (r ULong8) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

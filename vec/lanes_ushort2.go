@@ -110,6 +110,31 @@ func GatherUShort2(table []uint16, indices UShort2) UShort2 {
 	return UShort2{table[indices.X], table[indices.Y]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UShort2) Scatter(table []uint16, indices UShort2) {
+	laneops.Scatter("vec.UShort2.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUShort2Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUShort2Masked(s []uint16, mask Mask2) (r UShort2) {
+	laneops.CopyMasked("vec.LoadUShort2Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UShort2) StoreMasked(s []uint16, mask Mask2) {
+	laneops.CopyMasked("vec.UShort2.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UShort2) String() string { return fmt.Sprint(a) }
 
@@ -742,6 +767,14 @@ func (a UShort2) Slide(b UShort2, n int) UShort2 {
 func (a UShort2) Compress(mask Mask2) (r UShort2) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UShort2) Expand(mask Mask2) (r UShort2) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

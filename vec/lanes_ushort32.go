@@ -97,6 +97,31 @@ func GatherUShort32(table []uint16, indices UShort32) (r UShort32) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UShort32) Scatter(table []uint16, indices UShort32) {
+	laneops.Scatter("vec.UShort32.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUShort32Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUShort32Masked(s []uint16, mask Mask32) (r UShort32) {
+	laneops.CopyMasked("vec.LoadUShort32Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UShort32) StoreMasked(s []uint16, mask Mask32) {
+	laneops.CopyMasked("vec.UShort32.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UShort32) String() string { return fmt.Sprint(a) }
 
@@ -1200,6 +1225,14 @@ func (a UShort32) Slide(b UShort32, n int) UShort32 {
 func (a UShort32) Compress(mask Mask32) (r UShort32) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UShort32) Expand(mask Mask32) (r UShort32) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

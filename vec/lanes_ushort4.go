@@ -122,6 +122,31 @@ func GatherUShort4(table []uint16, indices UShort4) UShort4 {
 	return UShort4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UShort4) Scatter(table []uint16, indices UShort4) {
+	laneops.Scatter("vec.UShort4.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUShort4Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUShort4Masked(s []uint16, mask Mask4) (r UShort4) {
+	laneops.CopyMasked("vec.LoadUShort4Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UShort4) StoreMasked(s []uint16, mask Mask4) {
+	laneops.CopyMasked("vec.UShort4.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UShort4) String() string { return fmt.Sprint(a) }
 
@@ -994,6 +1019,14 @@ func (a UShort4) Slide(b UShort4, n int) UShort4 {
 func (a UShort4) Compress(mask Mask4) (r UShort4) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UShort4) Expand(mask Mask4) (r UShort4) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -148,6 +148,31 @@ func GatherUShort8(table []uint16, indices UShort8) (r UShort8) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UShort8) Scatter(table []uint16, indices UShort8) {
+	laneops.Scatter("vec.UShort8.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUShort8Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUShort8Masked(s []uint16, mask Mask8) (r UShort8) {
+	laneops.CopyMasked("vec.LoadUShort8Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UShort8) StoreMasked(s []uint16, mask Mask8) {
+	laneops.CopyMasked("vec.UShort8.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UShort8) String() string { return fmt.Sprint(a) }
 
@@ -1494,6 +1519,14 @@ func (a UShort8) Slide(b UShort8, n int) UShort8 {
 func (a UShort8) Compress(mask Mask8) (r UShort8) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UShort8) Expand(mask Mask8) (r UShort8) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

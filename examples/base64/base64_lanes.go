@@ -2,16 +2,34 @@
 
 package base64
 
-// lanesEncodeGroupsGo is EncodeGroups in plain Go.
-func lanesEncodeGroupsGo(dst []byte, src []byte) {
-	v := len(src) / 3
-	for i := 0; i < v; i++ {
-		a := src[3*i]
-		b := src[3*i+1]
-		c := src[3*i+2]
-		dst[4*i] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"[a>>2]
-		dst[4*i+1] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"[(a<<4|b>>4)&63]
-		dst[4*i+2] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"[(b<<2|c>>6)&63]
-		dst[4*i+3] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"[c&63]
-	}
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// EncodeGroups does what encodeGroups does, with the best instructions that the machine has.
+//
+// encodeGroups writes four letters to dst for each three bytes of src.
+func EncodeGroups(dst []byte, src []byte) {
+//line base64.go:12
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesEncodeGroupsCurrent {
+//line base64.go:12
+			lanesEncodeGroups(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+		} else {
+//line base64.go:12
+			encodeGroups(dst, src)
+		}
+	}()
 }
+
+//line base64_lanes.go:33
+
+// lanesEncodeGroupsCurrent says that the constants which lanesEncodeGroups was compiled with are unchanged.
+const lanesEncodeGroupsCurrent = alphabet == "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"

@@ -7,41 +7,48 @@ package base64
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// EncodeGroups does what encodeGroups does, with the best instructions that the machine has.
-//
-// encodeGroups writes four letters to dst for each three bytes of src.
-func EncodeGroups(dst []byte, src []byte) {
+// lanesEncodeGroups runs the assembly of EncodeGroups that suits the machine best.
+func lanesEncodeGroups(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesEncodeGroupsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesEncodeGroupsPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesEncodeGroupsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesEncodeGroupsPanic(fault, got, limit)
-			}
-		default:
-			lanesEncodeGroupsGo(dst, src)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesEncodeGroupsAVX512(dst_ptr, dst_len, src_ptr, src_len)
+		} else {
+			fault, got, limit = lanesEncodeGroupsAVX2(dst_ptr, dst_len, src_ptr, src_len)
+		}
+		if fault != 0 {
+			lanesEncodeGroupsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesEncodeGroupsPanic raises the panic that the assembly of EncodeGroups has ended in.
+// lanesEncodeGroupsPanic raises the panic that lanesEncodeGroups has ended in.
 //
 //go:noinline
 func lanesEncodeGroupsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line base64.go:14
+		panic(support.IndexError(got, limit))
+	case 2:
+//line base64.go:15
+		panic(support.IndexError(got, limit))
+	case 3:
+//line base64.go:16
+		panic(support.IndexError(got, limit))
+	case 4:
+//line base64.go:17
+		panic(support.IndexError(got, limit))
+	case 5:
+//line base64.go:18
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line base64_lanes_amd64.go:52
 
 //go:noescape
 func lanesEncodeGroupsAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)

@@ -8,1902 +8,880 @@
 // func lanesEncodeGroupsAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEncodeGroupsAVX2(SB), NOSPLIT, $200-56
 	NO_LOCAL_POINTERS
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        src_len+24(FP), BX
-	SARQ        $63, BX
-	MOVQ        src_len+24(FP), SI
-	MOVQ        $-6148914691236517205, DI
-	MOVQ        SI, AX
-	IMULQ       DI
-	LEAQ        (DX)(SI*1), R8
-	SARQ        $1, R8
-	SUBQ        BX, R8
-	TESTQ       R8, R8
-	JLE         done14
-	// base64.go:13: for i := range len(src) / 3 {
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block11
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        SI, $2
-	JLS         block11
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLS         block11
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        BX, $3
-	JLS         block11
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -3(SI), R9
-	MOVQ        DI, DX
-	MULXQ       R9, DI, DI
-	SHRQ        $1, DI
-	ADDQ        $1, DI
-	LEAQ        -4(BX), R9
-	SHRQ        $2, R9
-	ADDQ        $1, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, DI
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        -1(R9), R10
-	LEAQ        4(DI)(R10*4), R11
-	MOVQ        src_ptr+16(FP), R12
-	LEAQ        (R10)(R10*2), R10
-	LEAQ        3(R12)(R10*1), R10
-	XORL        R13, R13
-	CMPQ        R11, R12
-	SETLE       R13
-	XORL        R11, R11
-	CMPQ        R10, DI
-	SETLE       R11
-	ORL         R11, R13
-	TESTB       R13, R13
-	JEQ         block15
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R9, $32
-	JCS         block6
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -32(R9), DI
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R9)(R9*2), R10
-	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     -96(R11)(R10*1), X0
-	VINSERTI128 $1, -48(R11)(R10*1), Y0, Y0
-	VMOVUPS     -80(R11)(R10*1), X1
-	VINSERTI128 $1, -32(R11)(R10*1), Y1, Y1
-	VMOVUPS     -64(R11)(R10*1), X2
-	VINSERTI128 $1, -16(R11)(R10*1), Y2, Y2
-	VBROADCASTF128 data0<>(SB), Y3
-	VPBLENDVB   Y3, Y1, Y0, Y4
-	VBROADCASTF128 data1<>(SB), Y5
-	VPBLENDVB   Y5, Y2, Y4, Y4
-	VPSHUFB     data2<>(SB), Y4, Y4
-	VPBLENDVB   Y5, Y0, Y1, Y6
-	VPBLENDVB   Y3, Y2, Y6, Y6
-	VPSHUFB     data3<>(SB), Y6, Y6
-	VPBLENDVB   Y3, Y0, Y1, Y0
-	VBROADCASTF128 data4<>(SB), Y1
-	VPBLENDVB   Y1, Y0, Y2, Y0
-	VPSHUFB     data5<>(SB), Y0, Y0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, Y4, Y2
-	VBROADCASTSS data6<>(SB), Y7
-	VPAND       Y7, Y2, Y2
-	VBROADCASTSS data7<>(SB), Y8
-	VPAND       Y8, Y2, Y9
-	VBROADCASTSS data8<>(SB), Y10
-	VPAND       Y10, Y2, Y11
-	VXORPS      X12, X12, X12
-	VPCMPEQB    Y11, Y12, Y11
-	VBROADCASTSS data9<>(SB), Y13
-	VPAND       Y13, Y2, Y2
-	VPCMPEQB    Y2, Y12, Y2
-	VBROADCASTF128 data10<>(SB), Y14
-	VPSHUFB     Y9, Y14, Y15
-	VBROADCASTF128 data11<>(SB), Y1
-	VPSHUFB     Y9, Y1, Y5
-	VPBLENDVB   Y2, Y15, Y5, Y5
-	VBROADCASTF128 data12<>(SB), Y15
-	VPSHUFB     Y9, Y15, Y3
-	VBROADCASTF128 data13<>(SB), Y15
-	VPSHUFB     Y9, Y15, Y9
-	VPBLENDVB   Y2, Y3, Y9, Y2
-	VPBLENDVB   Y11, Y5, Y2, Y2
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, Y4, Y3
-	VPAND       data14<>(SB), Y3, Y3
-	VPSRLW      $4, Y6, Y4
-	VPAND       Y8, Y4, Y4
-	VPOR        Y4, Y3, Y3
-	VPAND       Y7, Y3, Y3
-	VPAND       Y8, Y3, Y4
-	VPAND       Y10, Y3, Y5
-	VPCMPEQB    Y5, Y12, Y5
-	VPAND       Y13, Y3, Y3
-	VPCMPEQB    Y3, Y12, Y3
-	VPSHUFB     Y4, Y14, Y9
-	VPSHUFB     Y4, Y1, Y11
-	VPBLENDVB   Y3, Y9, Y11, Y9
-	VBROADCASTF128 data12<>(SB), Y11
-	VMOVUPS     Y2, 0(SP)
-	VPSHUFB     Y4, Y11, Y2
-	VPSHUFB     Y4, Y15, Y4
-	VPBLENDVB   Y3, Y2, Y4, Y2
-	VPBLENDVB   Y5, Y9, Y2, Y2
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, Y6, Y3
-	VPAND       data15<>(SB), Y3, Y3
-	VPSRLW      $6, Y0, Y4
-	VPAND       data16<>(SB), Y4, Y4
-	VPOR        Y4, Y3, Y3
-	VPAND       Y7, Y3, Y3
-	VPAND       Y8, Y3, Y4
-	VPAND       Y10, Y3, Y5
-	VPCMPEQB    Y5, Y12, Y5
-	VPAND       Y13, Y3, Y3
-	VPCMPEQB    Y3, Y12, Y3
-	VPSHUFB     Y4, Y14, Y6
-	VPSHUFB     Y4, Y1, Y9
-	VPBLENDVB   Y3, Y6, Y9, Y6
-	VPSHUFB     Y4, Y11, Y9
-	VPSHUFB     Y4, Y15, Y4
-	VPBLENDVB   Y3, Y9, Y4, Y3
-	VPBLENDVB   Y5, Y6, Y3, Y3
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       Y7, Y0, Y0
-	VPAND       Y8, Y0, Y4
-	VPAND       Y10, Y0, Y5
-	VPCMPEQB    Y5, Y12, Y5
-	VPAND       Y13, Y0, Y0
-	VPCMPEQB    Y0, Y12, Y0
-	VPSHUFB     Y4, Y14, Y6
-	VPSHUFB     Y4, Y1, Y9
-	VPBLENDVB   Y0, Y6, Y9, Y6
-	VPSHUFB     Y4, Y11, Y9
-	VPSHUFB     Y4, Y15, Y4
-	VPBLENDVB   Y0, Y9, Y4, Y0
-	VPBLENDVB   Y5, Y6, Y0, Y0
-	XORL        R12, R12
-	CMPQ        R9, $0x41
-	JCS         block3
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	LEAQ        -64(R9), R10
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y2, 32(SP)
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTF128 data0<>(SB), Y3
-	VBROADCASTF128 data1<>(SB), Y5
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	MOVQ src_len+24(FP), BX; SARQ $63, BX
+#line 13 "base64.go"
+	MOVQ src_len+24(FP), SI; MOVQ $-6148914691236517205, DI; MOVQ SI, AX; IMULQ DI; LEAQ (DX)(SI*1), R8; SARQ $1, R8; SUBQ BX, R8; TESTQ R8, R8; JLE done14
+#line 13 "base64.go"
+	XORL R9, R9; CMPQ R8, $3; JCS block11; TESTQ SI, SI; JLS block11; CMPQ SI, $2; JLS block11
+#line 13 "base64.go"
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLS block11; CMPQ BX, $3; JLS block11; LEAQ -3(SI), R9; MOVQ DI, DX; MULXQ R9, DI, DI; SHRQ $1, DI; ADDQ $1, DI
+#line 13 "base64.go"
+	LEAQ -4(BX), R9; SHRQ $2, R9; ADDQ $1, R9; CMPQ R8, DI; CMOVQCS R8, DI; CMPQ DI, R9; CMOVQCS DI, R9
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), DI; LEAQ -1(R9), R10; LEAQ 4(DI)(R10*4), R11
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R12; LEAQ (R10)(R10*2), R10; LEAQ 3(R12)(R10*1), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, DI
+#line 13 "base64.go"
+	SETLE R11; ORL R11, R13; TESTB R13, R13; JEQ block15; CMPQ R9, $32; JCS block6; LEAQ -32(R9), DI
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R9)(R9*2), R10
+#line 14 "base64.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS -96(R11)(R10*1), X0; VINSERTI128 $1, -48(R11)(R10*1), Y0, Y0; VMOVUPS -80(R11)(R10*1), X1
+#line 14 "base64.go"
+	VINSERTI128 $1, -32(R11)(R10*1), Y1, Y1; VMOVUPS -64(R11)(R10*1), X2; VINSERTI128 $1, -16(R11)(R10*1), Y2, Y2; VBROADCASTF128 data0<>(SB), Y3
+#line 14 "base64.go"
+	VPBLENDVB Y3, Y1, Y0, Y4; VBROADCASTF128 data1<>(SB), Y5; VPBLENDVB Y5, Y2, Y4, Y4; VPSHUFB data2<>(SB), Y4, Y4; VPBLENDVB Y5, Y0, Y1, Y6
+#line 14 "base64.go"
+	VPBLENDVB Y3, Y2, Y6, Y6; VPSHUFB data3<>(SB), Y6, Y6; VPBLENDVB Y3, Y0, Y1, Y0; VBROADCASTF128 data4<>(SB), Y1; VPBLENDVB Y1, Y0, Y2, Y0
+#line 14 "base64.go"
+	VPSHUFB data5<>(SB), Y0, Y0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, Y4, Y2; VBROADCASTSS data6<>(SB), Y7; VPAND Y7, Y2, Y2; VBROADCASTSS data7<>(SB), Y8; VPAND Y8, Y2, Y9; VBROADCASTSS data8<>(SB), Y10
+#line 15 "base64.go"
+	VPAND Y10, Y2, Y11; VXORPS X12, X12, X12; VPCMPEQB Y11, Y12, Y11; VBROADCASTSS data9<>(SB), Y13; VPAND Y13, Y2, Y2; VPCMPEQB Y2, Y12, Y2
+#line 15 "base64.go"
+	VBROADCASTF128 data10<>(SB), Y14; VPSHUFB Y9, Y14, Y15; VBROADCASTF128 data11<>(SB), Y1; VPSHUFB Y9, Y1, Y5; VPBLENDVB Y2, Y15, Y5, Y5
+#line 15 "base64.go"
+	VBROADCASTF128 data12<>(SB), Y15; VPSHUFB Y9, Y15, Y3; VBROADCASTF128 data13<>(SB), Y15; VPSHUFB Y9, Y15, Y9; VPBLENDVB Y2, Y3, Y9, Y2
+#line 15 "base64.go"
+	VPBLENDVB Y11, Y5, Y2, Y2
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, Y4, Y3; VPAND data14<>(SB), Y3, Y3; VPSRLW $4, Y6, Y4; VPAND Y8, Y4, Y4; VPOR Y4, Y3, Y3; VPAND Y7, Y3, Y3; VPAND Y8, Y3, Y4
+#line 16 "base64.go"
+	VPAND Y10, Y3, Y5; VPCMPEQB Y5, Y12, Y5; VPAND Y13, Y3, Y3; VPCMPEQB Y3, Y12, Y3; VPSHUFB Y4, Y14, Y9; VPSHUFB Y4, Y1, Y11; VPBLENDVB Y3, Y9, Y11, Y9
+#line 16 "base64.go"
+	VBROADCASTF128 data12<>(SB), Y11; VMOVUPS Y2, 0(SP); VPSHUFB Y4, Y11, Y2; VPSHUFB Y4, Y15, Y4; VPBLENDVB Y3, Y2, Y4, Y2; VPBLENDVB Y5, Y9, Y2, Y2
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, Y6, Y3; VPAND data15<>(SB), Y3, Y3; VPSRLW $6, Y0, Y4; VPAND data16<>(SB), Y4, Y4; VPOR Y4, Y3, Y3; VPAND Y7, Y3, Y3; VPAND Y8, Y3, Y4
+#line 17 "base64.go"
+	VPAND Y10, Y3, Y5; VPCMPEQB Y5, Y12, Y5; VPAND Y13, Y3, Y3; VPCMPEQB Y3, Y12, Y3; VPSHUFB Y4, Y14, Y6; VPSHUFB Y4, Y1, Y9; VPBLENDVB Y3, Y6, Y9, Y6
+#line 17 "base64.go"
+	VPSHUFB Y4, Y11, Y9; VPSHUFB Y4, Y15, Y4; VPBLENDVB Y3, Y9, Y4, Y3; VPBLENDVB Y5, Y6, Y3, Y3
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND Y7, Y0, Y0; VPAND Y8, Y0, Y4; VPAND Y10, Y0, Y5; VPCMPEQB Y5, Y12, Y5; VPAND Y13, Y0, Y0; VPCMPEQB Y0, Y12, Y0; VPSHUFB Y4, Y14, Y6
+#line 18 "base64.go"
+	VPSHUFB Y4, Y1, Y9; VPBLENDVB Y0, Y6, Y9, Y6; VPSHUFB Y4, Y11, Y9; VPSHUFB Y4, Y15, Y4; VPBLENDVB Y0, Y9, Y4, Y0; VPBLENDVB Y5, Y6, Y0, Y0
+#line 18 "base64.go"
+	XORL R12, R12; CMPQ R9, $0x41; JCS block3; LEAQ -64(R9), R10; VMOVUPS Y0, 96(SP); VMOVUPS Y3, 64(SP); VMOVUPS Y2, 32(SP)
+#line 18 "base64.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTF128 data0<>(SB), Y3; VBROADCASTF128 data1<>(SB), Y5
 
 loop1:
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R12, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
-	PCALIGN     $64
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	MOVQ R12, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14; PCALIGN $64
 
 loop2:
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R12)(R12*2), CX
-	VMOVUPS     (R11)(CX*1), X0
-	VINSERTI128 $1, 48(R11)(CX*1), Y0, Y0
-	VMOVUPS     16(R11)(CX*1), X2
-	VINSERTI128 $1, 64(R11)(CX*1), Y2, Y2
-	VMOVUPS     32(R11)(CX*1), X4
-	VINSERTI128 $1, 80(R11)(CX*1), Y4, Y4
-	VPBLENDVB   Y3, Y2, Y0, Y6
-	VPBLENDVB   Y5, Y4, Y6, Y6
-	VPSHUFB     data2<>(SB), Y6, Y6
-	VPBLENDVB   Y5, Y0, Y2, Y7
-	VPBLENDVB   Y3, Y4, Y7, Y7
-	VPSHUFB     data3<>(SB), Y7, Y7
-	VPBLENDVB   Y3, Y0, Y2, Y0
-	VBROADCASTF128 data4<>(SB), Y2
-	VPBLENDVB   Y2, Y0, Y4, Y0
-	VPSHUFB     data5<>(SB), Y0, Y0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, Y6, Y4
-	VPAND       data17<>(SB), Y4, Y4
-	VPAND       data18<>(SB), Y4, Y8
-	VPAND       data19<>(SB), Y4, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y4, Y4
-	VPCMPEQB    Y4, Y12, Y4
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y4, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y4, Y13, Y8, Y4
-	VPBLENDVB   Y9, Y10, Y4, Y4
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, Y6, Y6
-	VPAND       data14<>(SB), Y6, Y6
-	VPSRLW      $4, Y7, Y8
-	VPAND       data18<>(SB), Y8, Y8
-	VPOR        Y8, Y6, Y6
-	VPAND       data17<>(SB), Y6, Y6
-	VPAND       data18<>(SB), Y6, Y8
-	VPAND       data19<>(SB), Y6, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y6, Y6
-	VPCMPEQB    Y6, Y12, Y6
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y6, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y6, Y13, Y8, Y6
-	VPBLENDVB   Y9, Y10, Y6, Y6
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, Y7, Y7
-	VPAND       data15<>(SB), Y7, Y7
-	VPSRLW      $6, Y0, Y8
-	VPAND       data16<>(SB), Y8, Y8
-	VPOR        Y8, Y7, Y7
-	VPAND       data17<>(SB), Y7, Y7
-	VPAND       data18<>(SB), Y7, Y8
-	VPAND       data19<>(SB), Y7, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y7, Y7
-	VPCMPEQB    Y7, Y12, Y7
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y7, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y7, Y13, Y8, Y7
-	VPBLENDVB   Y9, Y10, Y7, Y7
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       data17<>(SB), Y0, Y0
-	VPAND       data18<>(SB), Y0, Y8
-	VPAND       data19<>(SB), Y0, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y0, Y0
-	VPCMPEQB    Y0, Y12, Y0
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y0, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y0, Y13, Y8, Y0
-	VPBLENDVB   Y9, Y10, Y0, Y0
-	VPUNPCKLBW  Y7, Y4, Y8
-	VPUNPCKHBW  Y7, Y4, Y4
-	VPUNPCKLBW  Y0, Y6, Y7
-	VPUNPCKHBW  Y0, Y6, Y0
-	VPUNPCKLBW  Y7, Y8, Y6
-	VPUNPCKHBW  Y7, Y8, Y7
-	VPUNPCKLBW  Y0, Y4, Y8
-	VPUNPCKHBW  Y0, Y4, Y0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VINSERTI128 $1, X7, Y6, Y4
-	VMOVUPS     Y4, (R13)(R12*4)
-	VINSERTI128 $1, X0, Y8, Y4
-	VMOVUPS     Y4, 32(R13)(R12*4)
-	VPERM2I128  $49, Y7, Y6, Y4
-	VMOVUPS     Y4, 64(R13)(R12*4)
-	VPERM2I128  $49, Y0, Y8, Y0
-	VMOVUPS     Y0, 96(R13)(R12*4)
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	VMOVUPS     96(R11)(CX*1), X0
-	VINSERTI128 $1, 144(R11)(CX*1), Y0, Y0
-	VMOVUPS     112(R11)(CX*1), X4
-	VINSERTI128 $1, 160(R11)(CX*1), Y4, Y4
-	VMOVUPS     128(R11)(CX*1), X6
-	VINSERTI128 $1, 176(R11)(CX*1), Y6, Y6
-	VPBLENDVB   Y3, Y4, Y0, Y7
-	VPBLENDVB   Y5, Y6, Y7, Y7
-	VPSHUFB     data2<>(SB), Y7, Y7
-	VPBLENDVB   Y5, Y0, Y4, Y8
-	VPBLENDVB   Y3, Y6, Y8, Y8
-	VPSHUFB     data3<>(SB), Y8, Y8
-	VPBLENDVB   Y3, Y0, Y4, Y0
-	VPBLENDVB   Y2, Y0, Y6, Y0
-	VPSHUFB     data5<>(SB), Y0, Y0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, Y7, Y4
-	VPAND       data17<>(SB), Y4, Y4
-	VPAND       data18<>(SB), Y4, Y6
-	VPAND       data19<>(SB), Y4, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y4, Y4
-	VPCMPEQB    Y4, Y12, Y4
-	VPSHUFB     Y6, Y14, Y10
-	VPSHUFB     Y6, Y1, Y13
-	VPBLENDVB   Y4, Y10, Y13, Y10
-	VPSHUFB     Y6, Y11, Y13
-	VPSHUFB     Y6, Y15, Y6
-	VPBLENDVB   Y4, Y13, Y6, Y4
-	VPBLENDVB   Y9, Y10, Y4, Y4
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, Y7, Y6
-	VPAND       data14<>(SB), Y6, Y6
-	VPSRLW      $4, Y8, Y7
-	VPAND       data18<>(SB), Y7, Y7
-	VPOR        Y7, Y6, Y6
-	VPAND       data17<>(SB), Y6, Y6
-	VPAND       data18<>(SB), Y6, Y7
-	VPAND       data19<>(SB), Y6, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y6, Y6
-	VPCMPEQB    Y6, Y12, Y6
-	VPSHUFB     Y7, Y14, Y10
-	VPSHUFB     Y7, Y1, Y13
-	VPBLENDVB   Y6, Y10, Y13, Y10
-	VPSHUFB     Y7, Y11, Y13
-	VPSHUFB     Y7, Y15, Y7
-	VPBLENDVB   Y6, Y13, Y7, Y6
-	VPBLENDVB   Y9, Y10, Y6, Y6
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, Y8, Y7
-	VPAND       data15<>(SB), Y7, Y7
-	VPSRLW      $6, Y0, Y8
-	VPAND       data16<>(SB), Y8, Y8
-	VPOR        Y8, Y7, Y7
-	VPAND       data17<>(SB), Y7, Y7
-	VPAND       data18<>(SB), Y7, Y8
-	VPAND       data19<>(SB), Y7, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y7, Y7
-	VPCMPEQB    Y7, Y12, Y7
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y7, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y7, Y13, Y8, Y7
-	VPBLENDVB   Y9, Y10, Y7, Y7
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       data17<>(SB), Y0, Y0
-	VPAND       data18<>(SB), Y0, Y8
-	VPAND       data19<>(SB), Y0, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y0, Y0
-	VPCMPEQB    Y0, Y12, Y0
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y0, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y0, Y13, Y8, Y0
-	VPBLENDVB   Y9, Y10, Y0, Y0
-	VPUNPCKLBW  Y7, Y4, Y8
-	VPUNPCKHBW  Y7, Y4, Y4
-	VPUNPCKLBW  Y0, Y6, Y7
-	VPUNPCKHBW  Y0, Y6, Y0
-	VPUNPCKLBW  Y7, Y8, Y6
-	VPUNPCKHBW  Y7, Y8, Y7
-	VPUNPCKLBW  Y0, Y4, Y8
-	VPUNPCKHBW  Y0, Y4, Y0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VINSERTI128 $1, X7, Y6, Y4
-	VMOVUPS     Y4, 128(R13)(R12*4)
-	VINSERTI128 $1, X0, Y8, Y4
-	VMOVUPS     Y4, 160(R13)(R12*4)
-	VPERM2I128  $49, Y7, Y6, Y4
-	VMOVUPS     Y4, 192(R13)(R12*4)
-	VPERM2I128  $49, Y0, Y8, Y0
-	VMOVUPS     Y0, 224(R13)(R12*4)
-	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $64, R12
-	CMPQ        R12, R14
-	JCS         loop2
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R12, R10
-	JCS         rare16
-	VMOVUPS     96(SP), Y0
-	VMOVUPS     64(SP), Y3
-	VMOVUPS     32(SP), Y2
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R12)(R12*2), CX; VMOVUPS (R11)(CX*1), X0; VINSERTI128 $1, 48(R11)(CX*1), Y0, Y0; VMOVUPS 16(R11)(CX*1), X2; VINSERTI128 $1, 64(R11)(CX*1), Y2, Y2
+#line 14 "base64.go"
+	VMOVUPS 32(R11)(CX*1), X4; VINSERTI128 $1, 80(R11)(CX*1), Y4, Y4; VPBLENDVB Y3, Y2, Y0, Y6; VPBLENDVB Y5, Y4, Y6, Y6; VPSHUFB data2<>(SB), Y6, Y6
+#line 14 "base64.go"
+	VPBLENDVB Y5, Y0, Y2, Y7; VPBLENDVB Y3, Y4, Y7, Y7; VPSHUFB data3<>(SB), Y7, Y7; VPBLENDVB Y3, Y0, Y2, Y0; VBROADCASTF128 data4<>(SB), Y2
+#line 14 "base64.go"
+	VPBLENDVB Y2, Y0, Y4, Y0; VPSHUFB data5<>(SB), Y0, Y0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, Y6, Y4; VPAND data17<>(SB), Y4, Y4; VPAND data18<>(SB), Y4, Y8; VPAND data19<>(SB), Y4, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y4, Y4
+#line 15 "base64.go"
+	VPCMPEQB Y4, Y12, Y4; VPSHUFB Y8, Y14, Y10; VPSHUFB Y8, Y1, Y13; VPBLENDVB Y4, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8
+#line 15 "base64.go"
+	VPBLENDVB Y4, Y13, Y8, Y4; VPBLENDVB Y9, Y10, Y4, Y4
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, Y6, Y6; VPAND data14<>(SB), Y6, Y6; VPSRLW $4, Y7, Y8; VPAND data18<>(SB), Y8, Y8; VPOR Y8, Y6, Y6; VPAND data17<>(SB), Y6, Y6
+#line 16 "base64.go"
+	VPAND data18<>(SB), Y6, Y8; VPAND data19<>(SB), Y6, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y6, Y6; VPCMPEQB Y6, Y12, Y6; VPSHUFB Y8, Y14, Y10
+#line 16 "base64.go"
+	VPSHUFB Y8, Y1, Y13; VPBLENDVB Y6, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8; VPBLENDVB Y6, Y13, Y8, Y6; VPBLENDVB Y9, Y10, Y6, Y6
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, Y7, Y7; VPAND data15<>(SB), Y7, Y7; VPSRLW $6, Y0, Y8; VPAND data16<>(SB), Y8, Y8; VPOR Y8, Y7, Y7; VPAND data17<>(SB), Y7, Y7
+#line 17 "base64.go"
+	VPAND data18<>(SB), Y7, Y8; VPAND data19<>(SB), Y7, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y7, Y7; VPCMPEQB Y7, Y12, Y7; VPSHUFB Y8, Y14, Y10
+#line 17 "base64.go"
+	VPSHUFB Y8, Y1, Y13; VPBLENDVB Y7, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8; VPBLENDVB Y7, Y13, Y8, Y7; VPBLENDVB Y9, Y10, Y7, Y7
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND data17<>(SB), Y0, Y0; VPAND data18<>(SB), Y0, Y8; VPAND data19<>(SB), Y0, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y0, Y0
+#line 18 "base64.go"
+	VPCMPEQB Y0, Y12, Y0; VPSHUFB Y8, Y14, Y10; VPSHUFB Y8, Y1, Y13; VPBLENDVB Y0, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8
+#line 18 "base64.go"
+	VPBLENDVB Y0, Y13, Y8, Y0; VPBLENDVB Y9, Y10, Y0, Y0; VPUNPCKLBW Y7, Y4, Y8; VPUNPCKHBW Y7, Y4, Y4; VPUNPCKLBW Y0, Y6, Y7; VPUNPCKHBW Y0, Y6, Y0
+#line 18 "base64.go"
+	VPUNPCKLBW Y7, Y8, Y6; VPUNPCKHBW Y7, Y8, Y7; VPUNPCKLBW Y0, Y4, Y8; VPUNPCKHBW Y0, Y4, Y0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VINSERTI128 $1, X7, Y6, Y4; VMOVUPS Y4, (R13)(R12*4); VINSERTI128 $1, X0, Y8, Y4; VMOVUPS Y4, 32(R13)(R12*4); VPERM2I128 $49, Y7, Y6, Y4
+#line 15 "base64.go"
+	VMOVUPS Y4, 64(R13)(R12*4); VPERM2I128 $49, Y0, Y8, Y0; VMOVUPS Y0, 96(R13)(R12*4)
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	VMOVUPS 96(R11)(CX*1), X0; VINSERTI128 $1, 144(R11)(CX*1), Y0, Y0; VMOVUPS 112(R11)(CX*1), X4; VINSERTI128 $1, 160(R11)(CX*1), Y4, Y4
+#line 14 "base64.go"
+	VMOVUPS 128(R11)(CX*1), X6; VINSERTI128 $1, 176(R11)(CX*1), Y6, Y6; VPBLENDVB Y3, Y4, Y0, Y7; VPBLENDVB Y5, Y6, Y7, Y7; VPSHUFB data2<>(SB), Y7, Y7
+#line 14 "base64.go"
+	VPBLENDVB Y5, Y0, Y4, Y8; VPBLENDVB Y3, Y6, Y8, Y8; VPSHUFB data3<>(SB), Y8, Y8; VPBLENDVB Y3, Y0, Y4, Y0; VPBLENDVB Y2, Y0, Y6, Y0
+#line 14 "base64.go"
+	VPSHUFB data5<>(SB), Y0, Y0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, Y7, Y4; VPAND data17<>(SB), Y4, Y4; VPAND data18<>(SB), Y4, Y6; VPAND data19<>(SB), Y4, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y4, Y4
+#line 15 "base64.go"
+	VPCMPEQB Y4, Y12, Y4; VPSHUFB Y6, Y14, Y10; VPSHUFB Y6, Y1, Y13; VPBLENDVB Y4, Y10, Y13, Y10; VPSHUFB Y6, Y11, Y13; VPSHUFB Y6, Y15, Y6
+#line 15 "base64.go"
+	VPBLENDVB Y4, Y13, Y6, Y4; VPBLENDVB Y9, Y10, Y4, Y4
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, Y7, Y6; VPAND data14<>(SB), Y6, Y6; VPSRLW $4, Y8, Y7; VPAND data18<>(SB), Y7, Y7; VPOR Y7, Y6, Y6; VPAND data17<>(SB), Y6, Y6
+#line 16 "base64.go"
+	VPAND data18<>(SB), Y6, Y7; VPAND data19<>(SB), Y6, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y6, Y6; VPCMPEQB Y6, Y12, Y6; VPSHUFB Y7, Y14, Y10
+#line 16 "base64.go"
+	VPSHUFB Y7, Y1, Y13; VPBLENDVB Y6, Y10, Y13, Y10; VPSHUFB Y7, Y11, Y13; VPSHUFB Y7, Y15, Y7; VPBLENDVB Y6, Y13, Y7, Y6; VPBLENDVB Y9, Y10, Y6, Y6
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, Y8, Y7; VPAND data15<>(SB), Y7, Y7; VPSRLW $6, Y0, Y8; VPAND data16<>(SB), Y8, Y8; VPOR Y8, Y7, Y7; VPAND data17<>(SB), Y7, Y7
+#line 17 "base64.go"
+	VPAND data18<>(SB), Y7, Y8; VPAND data19<>(SB), Y7, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y7, Y7; VPCMPEQB Y7, Y12, Y7; VPSHUFB Y8, Y14, Y10
+#line 17 "base64.go"
+	VPSHUFB Y8, Y1, Y13; VPBLENDVB Y7, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8; VPBLENDVB Y7, Y13, Y8, Y7; VPBLENDVB Y9, Y10, Y7, Y7
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND data17<>(SB), Y0, Y0; VPAND data18<>(SB), Y0, Y8; VPAND data19<>(SB), Y0, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y0, Y0
+#line 18 "base64.go"
+	VPCMPEQB Y0, Y12, Y0; VPSHUFB Y8, Y14, Y10; VPSHUFB Y8, Y1, Y13; VPBLENDVB Y0, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8
+#line 18 "base64.go"
+	VPBLENDVB Y0, Y13, Y8, Y0; VPBLENDVB Y9, Y10, Y0, Y0; VPUNPCKLBW Y7, Y4, Y8; VPUNPCKHBW Y7, Y4, Y4; VPUNPCKLBW Y0, Y6, Y7; VPUNPCKHBW Y0, Y6, Y0
+#line 18 "base64.go"
+	VPUNPCKLBW Y7, Y8, Y6; VPUNPCKHBW Y7, Y8, Y7; VPUNPCKLBW Y0, Y4, Y8; VPUNPCKHBW Y0, Y4, Y0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VINSERTI128 $1, X7, Y6, Y4; VMOVUPS Y4, 128(R13)(R12*4); VINSERTI128 $1, X0, Y8, Y4; VMOVUPS Y4, 160(R13)(R12*4); VPERM2I128 $49, Y7, Y6, Y4
+#line 15 "base64.go"
+	VMOVUPS Y4, 192(R13)(R12*4); VPERM2I128 $49, Y0, Y8, Y0; VMOVUPS Y0, 224(R13)(R12*4)
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	ADDQ $64, R12; CMPQ R12, R14; JCS loop2; CMPQ R12, R10; JCS rare16; VMOVUPS 96(SP), Y0; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y2
 
 block3:
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R9, R10
-	SUBQ        R12, R10
-	CMPQ        R10, $33
-	JCS         block5
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y2, 32(SP)
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTF128 data0<>(SB), Y3
-	VBROADCASTF128 data1<>(SB), Y5
+#line 13 "base64.go"
+	MOVQ R9, R10; SUBQ R12, R10; CMPQ R10, $33; JCS block5; VMOVUPS Y0, 96(SP); VMOVUPS Y3, 64(SP); VMOVUPS Y2, 32(SP)
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTF128 data0<>(SB), Y3; VBROADCASTF128 data1<>(SB), Y5
 
 loop4:
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R12)(R12*2), R10
-	VMOVUPS     (R11)(R10*1), X0
-	VINSERTI128 $1, 48(R11)(R10*1), Y0, Y0
-	VMOVUPS     16(R11)(R10*1), X2
-	VINSERTI128 $1, 64(R11)(R10*1), Y2, Y2
-	VMOVUPS     32(R11)(R10*1), X4
-	VINSERTI128 $1, 80(R11)(R10*1), Y4, Y4
-	VPBLENDVB   Y3, Y2, Y0, Y6
-	VPBLENDVB   Y5, Y4, Y6, Y6
-	VPSHUFB     data2<>(SB), Y6, Y6
-	VPBLENDVB   Y5, Y0, Y2, Y7
-	VPBLENDVB   Y3, Y4, Y7, Y7
-	VPSHUFB     data3<>(SB), Y7, Y7
-	VPBLENDVB   Y3, Y0, Y2, Y0
-	VBROADCASTF128 data4<>(SB), Y2
-	VPBLENDVB   Y2, Y0, Y4, Y0
-	VPSHUFB     data5<>(SB), Y0, Y0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, Y6, Y4
-	VPAND       data17<>(SB), Y4, Y4
-	VPAND       data18<>(SB), Y4, Y8
-	VPAND       data19<>(SB), Y4, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y4, Y4
-	VPCMPEQB    Y4, Y12, Y4
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y4, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y4, Y13, Y8, Y4
-	VPBLENDVB   Y9, Y10, Y4, Y4
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, Y6, Y6
-	VPAND       data14<>(SB), Y6, Y6
-	VPSRLW      $4, Y7, Y8
-	VPAND       data18<>(SB), Y8, Y8
-	VPOR        Y8, Y6, Y6
-	VPAND       data17<>(SB), Y6, Y6
-	VPAND       data18<>(SB), Y6, Y8
-	VPAND       data19<>(SB), Y6, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y6, Y6
-	VPCMPEQB    Y6, Y12, Y6
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y6, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y6, Y13, Y8, Y6
-	VPBLENDVB   Y9, Y10, Y6, Y6
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, Y7, Y7
-	VPAND       data15<>(SB), Y7, Y7
-	VPSRLW      $6, Y0, Y8
-	VPAND       data16<>(SB), Y8, Y8
-	VPOR        Y8, Y7, Y7
-	VPAND       data17<>(SB), Y7, Y7
-	VPAND       data18<>(SB), Y7, Y8
-	VPAND       data19<>(SB), Y7, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y7, Y7
-	VPCMPEQB    Y7, Y12, Y7
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y7, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y7, Y13, Y8, Y7
-	VPBLENDVB   Y9, Y10, Y7, Y7
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       data17<>(SB), Y0, Y0
-	VPAND       data18<>(SB), Y0, Y8
-	VPAND       data19<>(SB), Y0, Y9
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y0, Y0
-	VPCMPEQB    Y0, Y12, Y0
-	VPSHUFB     Y8, Y14, Y10
-	VPSHUFB     Y8, Y1, Y13
-	VPBLENDVB   Y0, Y10, Y13, Y10
-	VPSHUFB     Y8, Y11, Y13
-	VPSHUFB     Y8, Y15, Y8
-	VPBLENDVB   Y0, Y13, Y8, Y0
-	VPBLENDVB   Y9, Y10, Y0, Y0
-	VPUNPCKLBW  Y7, Y4, Y8
-	VPUNPCKHBW  Y7, Y4, Y4
-	VPUNPCKLBW  Y0, Y6, Y7
-	VPUNPCKHBW  Y0, Y6, Y0
-	VPUNPCKLBW  Y7, Y8, Y6
-	VPUNPCKHBW  Y7, Y8, Y7
-	VPUNPCKLBW  Y0, Y4, Y8
-	VPUNPCKHBW  Y0, Y4, Y0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VINSERTI128 $1, X7, Y6, Y4
-	VMOVUPS     Y4, (R13)(R12*4)
-	VINSERTI128 $1, X0, Y8, Y4
-	VMOVUPS     Y4, 32(R13)(R12*4)
-	VPERM2I128  $49, Y7, Y6, Y4
-	VMOVUPS     Y4, 64(R13)(R12*4)
-	VPERM2I128  $49, Y0, Y8, Y0
-	VMOVUPS     Y0, 96(R13)(R12*4)
-	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $32, R12
-	CMPQ        R12, DI
-	JCS         loop4
-	VMOVUPS     96(SP), Y0
-	VMOVUPS     64(SP), Y3
-	VMOVUPS     32(SP), Y2
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R12)(R12*2), R10; VMOVUPS (R11)(R10*1), X0; VINSERTI128 $1, 48(R11)(R10*1), Y0, Y0; VMOVUPS 16(R11)(R10*1), X2
+#line 14 "base64.go"
+	VINSERTI128 $1, 64(R11)(R10*1), Y2, Y2; VMOVUPS 32(R11)(R10*1), X4; VINSERTI128 $1, 80(R11)(R10*1), Y4, Y4; VPBLENDVB Y3, Y2, Y0, Y6
+#line 14 "base64.go"
+	VPBLENDVB Y5, Y4, Y6, Y6; VPSHUFB data2<>(SB), Y6, Y6; VPBLENDVB Y5, Y0, Y2, Y7; VPBLENDVB Y3, Y4, Y7, Y7; VPSHUFB data3<>(SB), Y7, Y7
+#line 14 "base64.go"
+	VPBLENDVB Y3, Y0, Y2, Y0; VBROADCASTF128 data4<>(SB), Y2; VPBLENDVB Y2, Y0, Y4, Y0; VPSHUFB data5<>(SB), Y0, Y0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, Y6, Y4; VPAND data17<>(SB), Y4, Y4; VPAND data18<>(SB), Y4, Y8; VPAND data19<>(SB), Y4, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y4, Y4
+#line 15 "base64.go"
+	VPCMPEQB Y4, Y12, Y4; VPSHUFB Y8, Y14, Y10; VPSHUFB Y8, Y1, Y13; VPBLENDVB Y4, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8
+#line 15 "base64.go"
+	VPBLENDVB Y4, Y13, Y8, Y4; VPBLENDVB Y9, Y10, Y4, Y4
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, Y6, Y6; VPAND data14<>(SB), Y6, Y6; VPSRLW $4, Y7, Y8; VPAND data18<>(SB), Y8, Y8; VPOR Y8, Y6, Y6; VPAND data17<>(SB), Y6, Y6
+#line 16 "base64.go"
+	VPAND data18<>(SB), Y6, Y8; VPAND data19<>(SB), Y6, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y6, Y6; VPCMPEQB Y6, Y12, Y6; VPSHUFB Y8, Y14, Y10
+#line 16 "base64.go"
+	VPSHUFB Y8, Y1, Y13; VPBLENDVB Y6, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8; VPBLENDVB Y6, Y13, Y8, Y6; VPBLENDVB Y9, Y10, Y6, Y6
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, Y7, Y7; VPAND data15<>(SB), Y7, Y7; VPSRLW $6, Y0, Y8; VPAND data16<>(SB), Y8, Y8; VPOR Y8, Y7, Y7; VPAND data17<>(SB), Y7, Y7
+#line 17 "base64.go"
+	VPAND data18<>(SB), Y7, Y8; VPAND data19<>(SB), Y7, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y7, Y7; VPCMPEQB Y7, Y12, Y7; VPSHUFB Y8, Y14, Y10
+#line 17 "base64.go"
+	VPSHUFB Y8, Y1, Y13; VPBLENDVB Y7, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8; VPBLENDVB Y7, Y13, Y8, Y7; VPBLENDVB Y9, Y10, Y7, Y7
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND data17<>(SB), Y0, Y0; VPAND data18<>(SB), Y0, Y8; VPAND data19<>(SB), Y0, Y9; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y0, Y0
+#line 18 "base64.go"
+	VPCMPEQB Y0, Y12, Y0; VPSHUFB Y8, Y14, Y10; VPSHUFB Y8, Y1, Y13; VPBLENDVB Y0, Y10, Y13, Y10; VPSHUFB Y8, Y11, Y13; VPSHUFB Y8, Y15, Y8
+#line 18 "base64.go"
+	VPBLENDVB Y0, Y13, Y8, Y0; VPBLENDVB Y9, Y10, Y0, Y0; VPUNPCKLBW Y7, Y4, Y8; VPUNPCKHBW Y7, Y4, Y4; VPUNPCKLBW Y0, Y6, Y7; VPUNPCKHBW Y0, Y6, Y0
+#line 18 "base64.go"
+	VPUNPCKLBW Y7, Y8, Y6; VPUNPCKHBW Y7, Y8, Y7; VPUNPCKLBW Y0, Y4, Y8; VPUNPCKHBW Y0, Y4, Y0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VINSERTI128 $1, X7, Y6, Y4; VMOVUPS Y4, (R13)(R12*4); VINSERTI128 $1, X0, Y8, Y4; VMOVUPS Y4, 32(R13)(R12*4); VPERM2I128 $49, Y7, Y6, Y4
+#line 15 "base64.go"
+	VMOVUPS Y4, 64(R13)(R12*4); VPERM2I128 $49, Y0, Y8, Y0; VMOVUPS Y0, 96(R13)(R12*4)
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	ADDQ $32, R12; CMPQ R12, DI; JCS loop4; VMOVUPS 96(SP), Y0; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y2
 
 block5:
-	// base64.go:13: for i := range len(src) / 3 {
-	VMOVUPS     0(SP), Y1
-	VPUNPCKLBW  Y3, Y1, Y4
-	VPUNPCKHBW  Y3, Y1, Y1
-	VPUNPCKLBW  Y0, Y2, Y3
-	VPUNPCKHBW  Y0, Y2, Y0
-	VPUNPCKLBW  Y3, Y4, Y2
-	VPUNPCKHBW  Y3, Y4, Y3
-	VPUNPCKLBW  Y0, Y1, Y4
-	VPUNPCKHBW  Y0, Y1, Y0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
+#line 13 "base64.go"
+	VMOVUPS 0(SP), Y1; VPUNPCKLBW Y3, Y1, Y4; VPUNPCKHBW Y3, Y1, Y1; VPUNPCKLBW Y0, Y2, Y3; VPUNPCKHBW Y0, Y2, Y0; VPUNPCKLBW Y3, Y4, Y2
+#line 13 "base64.go"
+	VPUNPCKHBW Y3, Y4, Y3; VPUNPCKLBW Y0, Y1, Y4; VPUNPCKHBW Y0, Y1, Y0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
 	VINSERTI128 $1, X3, Y2, Y1
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y1, -128(R13)(R9*4)
-	VINSERTI128 $1, X0, Y4, Y1
-	VMOVUPS     Y1, -96(R13)(R9*4)
-	VPERM2I128  $49, Y3, Y2, Y1
-	VMOVUPS     Y1, -64(R13)(R9*4)
-	VPERM2I128  $49, Y0, Y4, Y0
-	VMOVUPS     Y0, -32(R13)(R9*4)
-	JMP         block10
+#line 15 "base64.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y1, -128(R13)(R9*4); VINSERTI128 $1, X0, Y4, Y1; VMOVUPS Y1, -96(R13)(R9*4); VPERM2I128 $49, Y3, Y2, Y1
+#line 15 "base64.go"
+	VMOVUPS Y1, -64(R13)(R9*4); VPERM2I128 $49, Y0, Y4, Y0; VMOVUPS Y0, -32(R13)(R9*4); JMP block10
 
 block6:
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	CMPQ        R9, $16
-	JCS         block7
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     32(R11), X0
-	VMOVUPS     (R11), X1
-	VMOVUPS     16(R11), X2
-	VMOVUPS     data0<>(SB), X3
-	VPBLENDVB   X3, X2, X1, X4
-	VMOVUPS     data1<>(SB), X5
-	VPBLENDVB   X5, X0, X4, X4
-	VMOVUPS     data21<>(SB), X6
-	VPSHUFB     X6, X4, X4
-	VPBLENDVB   X5, X1, X2, X7
-	VPBLENDVB   X3, X0, X7, X7
-	VMOVUPS     data22<>(SB), X8
-	VPSHUFB     X8, X7, X7
-	VPBLENDVB   X3, X1, X2, X1
-	VMOVUPS     data4<>(SB), X2
-	VPBLENDVB   X2, X1, X0, X0
-	VMOVUPS     data23<>(SB), X1
-	VPSHUFB     X1, X0, X0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, X4, X9
-	VBROADCASTSS data6<>(SB), X10
-	VPAND       X10, X9, X9
-	VBROADCASTSS data7<>(SB), Y11
-	VPAND       Y11, Y9, Y12
-	VBROADCASTSS data8<>(SB), Y13
-	VPAND       Y13, Y9, Y14
-	VPCMPEQB    data24<>(SB), Y14, Y14
-	VPAND       data20<>(SB), Y9, Y9
-	VPCMPEQB    data24<>(SB), Y9, Y9
-	VBROADCASTF128 data10<>(SB), Y15
-	VPSHUFB     Y12, Y15, Y1
-	VBROADCASTF128 data11<>(SB), Y2
-	VPSHUFB     Y12, Y2, Y8
-	VPBLENDVB   Y9, Y1, Y8, Y1
-	VBROADCASTF128 data12<>(SB), Y8
-	VPSHUFB     Y12, Y8, Y6
-	VBROADCASTF128 data13<>(SB), Y5
-	VPSHUFB     Y12, Y5, Y12
-	VPBLENDVB   Y9, Y6, Y12, Y6
-	VPBLENDVB   Y14, Y1, Y6, Y1
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, X4, X4
-	VBROADCASTSS data25<>(SB), X6
-	VPAND       X6, X4, X4
-	VPSRLW      $4, X7, X9
-	VPAND       data26<>(SB), X9, X9
-	VPOR        X9, X4, X4
-	VPAND       X10, X4, X4
-	VPAND       Y11, Y4, Y9
-	VPAND       Y13, Y4, Y12
-	VPCMPEQB    data24<>(SB), Y12, Y12
-	VPAND       data20<>(SB), Y4, Y4
-	VPCMPEQB    data24<>(SB), Y4, Y4
-	VPSHUFB     Y9, Y15, Y14
-	VPSHUFB     Y9, Y2, Y6
-	VPBLENDVB   Y4, Y14, Y6, Y6
-	VPSHUFB     Y9, Y8, Y14
-	VPSHUFB     Y9, Y5, Y9
-	VPBLENDVB   Y4, Y14, Y9, Y4
-	VPBLENDVB   Y12, Y6, Y4, Y4
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, X7, X6
-	VBROADCASTSS data27<>(SB), X7
-	VPAND       X7, X6, X6
-	VPSRLW      $6, X0, X9
-	VPAND       data28<>(SB), X9, X9
-	VPOR        X9, X6, X6
-	VPAND       X10, X6, X6
-	VPAND       Y11, Y6, Y9
-	VPAND       Y13, Y6, Y12
-	VPCMPEQB    data24<>(SB), Y12, Y12
-	VPAND       data20<>(SB), Y6, Y6
-	VPCMPEQB    data24<>(SB), Y6, Y6
-	VPSHUFB     Y9, Y15, Y14
-	VPSHUFB     Y9, Y2, Y7
-	VPBLENDVB   Y6, Y14, Y7, Y7
-	VPSHUFB     Y9, Y8, Y14
-	VPSHUFB     Y9, Y5, Y9
-	VPBLENDVB   Y6, Y14, Y9, Y6
-	VPBLENDVB   Y12, Y7, Y6, Y6
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       X10, X0, X0
-	VPAND       Y11, Y0, Y7
-	VPAND       Y13, Y0, Y9
-	VPCMPEQB    data24<>(SB), Y9, Y9
-	VPAND       data20<>(SB), Y0, Y0
-	VPCMPEQB    data24<>(SB), Y0, Y0
-	VPSHUFB     Y7, Y15, Y12
-	VPSHUFB     Y7, Y2, Y14
-	VPBLENDVB   Y0, Y12, Y14, Y12
-	VPSHUFB     Y7, Y8, Y14
-	VPSHUFB     Y7, Y5, Y7
-	VPBLENDVB   Y0, Y14, Y7, Y0
-	VPBLENDVB   Y9, Y12, Y0, Y0
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R9)(R9*2), DI
-	VMOVUPS     -16(R11)(DI*1), X7
-	VMOVUPS     -48(R11)(DI*1), X9
-	VMOVUPS     -32(R11)(DI*1), X12
-	VPBLENDVB   X3, X12, X9, X14
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     data1<>(SB), X0
-	VPBLENDVB   X0, X7, X14, X14
-	VPSHUFB     data21<>(SB), X14, X14
-	VPBLENDVB   X0, X9, X12, X0
-	VPBLENDVB   X3, X7, X0, X0
-	VPSHUFB     data22<>(SB), X0, X0
-	VPBLENDVB   X3, X9, X12, X3
-	VMOVUPS     data4<>(SB), X9
-	VPBLENDVB   X9, X3, X7, X3
-	VPSHUFB     data23<>(SB), X3, X3
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, X14, X7
-	VPAND       X10, X7, X7
-	VPAND       Y11, Y7, Y9
-	VPAND       Y13, Y7, Y12
-	VPCMPEQB    data24<>(SB), Y12, Y12
-	VPAND       data20<>(SB), Y7, Y7
-	VPCMPEQB    data24<>(SB), Y7, Y7
-	VMOVUPS     Y4, 32(SP)
-	VPSHUFB     Y9, Y15, Y4
-	VMOVUPS     Y1, 0(SP)
-	VPSHUFB     Y9, Y2, Y1
-	VPBLENDVB   Y7, Y4, Y1, Y1
-	VPSHUFB     Y9, Y8, Y4
-	VPSHUFB     Y9, Y5, Y9
-	VPBLENDVB   Y7, Y4, Y9, Y4
-	VPBLENDVB   Y12, Y1, Y4, Y1
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, X14, X4
-	VPAND       data29<>(SB), X4, X4
-	VPSRLW      $4, X0, X7
-	VPAND       data26<>(SB), X7, X7
-	VPOR        X7, X4, X4
-	VPAND       X10, X4, X4
-	VPAND       Y11, Y4, Y7
-	VPAND       Y13, Y4, Y9
-	VPCMPEQB    data24<>(SB), Y9, Y9
-	VPAND       data20<>(SB), Y4, Y4
-	VPCMPEQB    data24<>(SB), Y4, Y4
-	VPSHUFB     Y7, Y15, Y12
-	VPSHUFB     Y7, Y2, Y14
-	VPBLENDVB   Y4, Y12, Y14, Y12
-	VPSHUFB     Y7, Y8, Y14
-	VPSHUFB     Y7, Y5, Y7
-	VPBLENDVB   Y4, Y14, Y7, Y4
-	VPBLENDVB   Y9, Y12, Y4, Y4
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, X0, X0
-	VPAND       data30<>(SB), X0, X0
-	VPSRLW      $6, X3, X7
-	VPAND       data28<>(SB), X7, X7
-	VPOR        X7, X0, X0
-	VPAND       X10, X0, X0
-	VPAND       Y11, Y0, Y7
-	VPAND       Y13, Y0, Y9
-	VPCMPEQB    data24<>(SB), Y9, Y9
-	VPAND       data20<>(SB), Y0, Y0
-	VPCMPEQB    data24<>(SB), Y0, Y0
-	VPSHUFB     Y7, Y15, Y12
-	VPSHUFB     Y7, Y2, Y14
-	VPBLENDVB   Y0, Y12, Y14, Y12
-	VPSHUFB     Y7, Y8, Y14
-	VPSHUFB     Y7, Y5, Y7
-	VPBLENDVB   Y0, Y14, Y7, Y0
-	VPBLENDVB   Y9, Y12, Y0, Y0
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       X10, X3, X3
-	VPAND       Y11, Y3, Y7
-	VPAND       Y13, Y3, Y9
-	VXORPS      X12, X12, X12
-	VPCMPEQB    Y9, Y12, Y9
-	VPAND       data20<>(SB), Y3, Y3
-	VPCMPEQB    Y3, Y12, Y3
-	VPSHUFB     Y7, Y15, Y10
-	VPSHUFB     Y7, Y2, Y2
-	VPBLENDVB   Y3, Y10, Y2, Y2
-	VPSHUFB     Y7, Y8, Y8
-	VPSHUFB     Y7, Y5, Y5
-	VPBLENDVB   Y3, Y8, Y5, Y3
-	VPBLENDVB   Y9, Y2, Y3, Y2
-	VMOVUPS     0(SP), Y3
-	VPUNPCKLBW  X6, X3, X5
-	VPUNPCKHBW  X6, X3, X3
-	VMOVUPS     32(SP), Y6
-	VMOVUPS     64(SP), Y7
-	VPUNPCKLBW  X7, X6, X8
-	VPUNPCKHBW  X7, X6, X6
-	VPUNPCKLBW  X8, X5, X7
-	VPUNPCKHBW  X8, X5, X5
-	VPUNPCKLBW  X6, X3, X8
-	VPUNPCKHBW  X6, X3, X3
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
+#line 15 "base64.go"
+	CMPQ R9, $16; JCS block7
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVQ src_ptr+16(FP), R11; VMOVUPS 32(R11), X0; VMOVUPS (R11), X1; VMOVUPS 16(R11), X2; VMOVUPS data0<>(SB), X3; VPBLENDVB X3, X2, X1, X4
+#line 14 "base64.go"
+	VMOVUPS data1<>(SB), X5; VPBLENDVB X5, X0, X4, X4; VMOVUPS data21<>(SB), X6; VPSHUFB X6, X4, X4; VPBLENDVB X5, X1, X2, X7; VPBLENDVB X3, X0, X7, X7
+#line 14 "base64.go"
+	VMOVUPS data22<>(SB), X8; VPSHUFB X8, X7, X7; VPBLENDVB X3, X1, X2, X1; VMOVUPS data4<>(SB), X2; VPBLENDVB X2, X1, X0, X0; VMOVUPS data23<>(SB), X1
+#line 14 "base64.go"
+	VPSHUFB X1, X0, X0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, X4, X9; VBROADCASTSS data6<>(SB), X10; VPAND X10, X9, X9; VBROADCASTSS data7<>(SB), Y11; VPAND Y11, Y9, Y12; VBROADCASTSS data8<>(SB), Y13
+#line 15 "base64.go"
+	VPAND Y13, Y9, Y14; VPCMPEQB data24<>(SB), Y14, Y14; VPAND data20<>(SB), Y9, Y9; VPCMPEQB data24<>(SB), Y9, Y9; VBROADCASTF128 data10<>(SB), Y15
+#line 15 "base64.go"
+	VPSHUFB Y12, Y15, Y1; VBROADCASTF128 data11<>(SB), Y2; VPSHUFB Y12, Y2, Y8; VPBLENDVB Y9, Y1, Y8, Y1; VBROADCASTF128 data12<>(SB), Y8
+#line 15 "base64.go"
+	VPSHUFB Y12, Y8, Y6; VBROADCASTF128 data13<>(SB), Y5; VPSHUFB Y12, Y5, Y12; VPBLENDVB Y9, Y6, Y12, Y6; VPBLENDVB Y14, Y1, Y6, Y1
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, X4, X4; VBROADCASTSS data25<>(SB), X6; VPAND X6, X4, X4; VPSRLW $4, X7, X9; VPAND data26<>(SB), X9, X9; VPOR X9, X4, X4; VPAND X10, X4, X4
+#line 16 "base64.go"
+	VPAND Y11, Y4, Y9; VPAND Y13, Y4, Y12; VPCMPEQB data24<>(SB), Y12, Y12; VPAND data20<>(SB), Y4, Y4; VPCMPEQB data24<>(SB), Y4, Y4; VPSHUFB Y9, Y15, Y14
+#line 16 "base64.go"
+	VPSHUFB Y9, Y2, Y6; VPBLENDVB Y4, Y14, Y6, Y6; VPSHUFB Y9, Y8, Y14; VPSHUFB Y9, Y5, Y9; VPBLENDVB Y4, Y14, Y9, Y4; VPBLENDVB Y12, Y6, Y4, Y4
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, X7, X6; VBROADCASTSS data27<>(SB), X7; VPAND X7, X6, X6; VPSRLW $6, X0, X9; VPAND data28<>(SB), X9, X9; VPOR X9, X6, X6; VPAND X10, X6, X6
+#line 17 "base64.go"
+	VPAND Y11, Y6, Y9; VPAND Y13, Y6, Y12; VPCMPEQB data24<>(SB), Y12, Y12; VPAND data20<>(SB), Y6, Y6; VPCMPEQB data24<>(SB), Y6, Y6; VPSHUFB Y9, Y15, Y14
+#line 17 "base64.go"
+	VPSHUFB Y9, Y2, Y7; VPBLENDVB Y6, Y14, Y7, Y7; VPSHUFB Y9, Y8, Y14; VPSHUFB Y9, Y5, Y9; VPBLENDVB Y6, Y14, Y9, Y6; VPBLENDVB Y12, Y7, Y6, Y6
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND X10, X0, X0; VPAND Y11, Y0, Y7; VPAND Y13, Y0, Y9; VPCMPEQB data24<>(SB), Y9, Y9; VPAND data20<>(SB), Y0, Y0; VPCMPEQB data24<>(SB), Y0, Y0
+#line 18 "base64.go"
+	VPSHUFB Y7, Y15, Y12; VPSHUFB Y7, Y2, Y14; VPBLENDVB Y0, Y12, Y14, Y12; VPSHUFB Y7, Y8, Y14; VPSHUFB Y7, Y5, Y7; VPBLENDVB Y0, Y14, Y7, Y0
+#line 18 "base64.go"
+	VPBLENDVB Y9, Y12, Y0, Y0
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R9)(R9*2), DI; VMOVUPS -16(R11)(DI*1), X7; VMOVUPS -48(R11)(DI*1), X9; VMOVUPS -32(R11)(DI*1), X12; VPBLENDVB X3, X12, X9, X14; VMOVUPS Y0, 64(SP)
+#line 14 "base64.go"
+	VMOVUPS data1<>(SB), X0; VPBLENDVB X0, X7, X14, X14; VPSHUFB data21<>(SB), X14, X14; VPBLENDVB X0, X9, X12, X0; VPBLENDVB X3, X7, X0, X0
+#line 14 "base64.go"
+	VPSHUFB data22<>(SB), X0, X0; VPBLENDVB X3, X9, X12, X3; VMOVUPS data4<>(SB), X9; VPBLENDVB X9, X3, X7, X3; VPSHUFB data23<>(SB), X3, X3
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, X14, X7; VPAND X10, X7, X7; VPAND Y11, Y7, Y9; VPAND Y13, Y7, Y12; VPCMPEQB data24<>(SB), Y12, Y12; VPAND data20<>(SB), Y7, Y7
+#line 15 "base64.go"
+	VPCMPEQB data24<>(SB), Y7, Y7; VMOVUPS Y4, 32(SP); VPSHUFB Y9, Y15, Y4; VMOVUPS Y1, 0(SP); VPSHUFB Y9, Y2, Y1; VPBLENDVB Y7, Y4, Y1, Y1
+#line 15 "base64.go"
+	VPSHUFB Y9, Y8, Y4; VPSHUFB Y9, Y5, Y9; VPBLENDVB Y7, Y4, Y9, Y4; VPBLENDVB Y12, Y1, Y4, Y1
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, X14, X4; VPAND data29<>(SB), X4, X4; VPSRLW $4, X0, X7; VPAND data26<>(SB), X7, X7; VPOR X7, X4, X4; VPAND X10, X4, X4; VPAND Y11, Y4, Y7
+#line 16 "base64.go"
+	VPAND Y13, Y4, Y9; VPCMPEQB data24<>(SB), Y9, Y9; VPAND data20<>(SB), Y4, Y4; VPCMPEQB data24<>(SB), Y4, Y4; VPSHUFB Y7, Y15, Y12; VPSHUFB Y7, Y2, Y14
+#line 16 "base64.go"
+	VPBLENDVB Y4, Y12, Y14, Y12; VPSHUFB Y7, Y8, Y14; VPSHUFB Y7, Y5, Y7; VPBLENDVB Y4, Y14, Y7, Y4; VPBLENDVB Y9, Y12, Y4, Y4
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, X0, X0; VPAND data30<>(SB), X0, X0; VPSRLW $6, X3, X7; VPAND data28<>(SB), X7, X7; VPOR X7, X0, X0; VPAND X10, X0, X0; VPAND Y11, Y0, Y7
+#line 17 "base64.go"
+	VPAND Y13, Y0, Y9; VPCMPEQB data24<>(SB), Y9, Y9; VPAND data20<>(SB), Y0, Y0; VPCMPEQB data24<>(SB), Y0, Y0; VPSHUFB Y7, Y15, Y12; VPSHUFB Y7, Y2, Y14
+#line 17 "base64.go"
+	VPBLENDVB Y0, Y12, Y14, Y12; VPSHUFB Y7, Y8, Y14; VPSHUFB Y7, Y5, Y7; VPBLENDVB Y0, Y14, Y7, Y0; VPBLENDVB Y9, Y12, Y0, Y0
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND X10, X3, X3; VPAND Y11, Y3, Y7; VPAND Y13, Y3, Y9; VXORPS X12, X12, X12; VPCMPEQB Y9, Y12, Y9; VPAND data20<>(SB), Y3, Y3; VPCMPEQB Y3, Y12, Y3
+#line 18 "base64.go"
+	VPSHUFB Y7, Y15, Y10; VPSHUFB Y7, Y2, Y2; VPBLENDVB Y3, Y10, Y2, Y2; VPSHUFB Y7, Y8, Y8; VPSHUFB Y7, Y5, Y5; VPBLENDVB Y3, Y8, Y5, Y3
+#line 18 "base64.go"
+	VPBLENDVB Y9, Y2, Y3, Y2; VMOVUPS 0(SP), Y3; VPUNPCKLBW X6, X3, X5; VPUNPCKHBW X6, X3, X3; VMOVUPS 32(SP), Y6; VMOVUPS 64(SP), Y7; VPUNPCKLBW X7, X6, X8
+#line 18 "base64.go"
+	VPUNPCKHBW X7, X6, X6; VPUNPCKLBW X8, X5, X7; VPUNPCKHBW X8, X5, X5; VPUNPCKLBW X6, X3, X8; VPUNPCKHBW X6, X3, X3
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
 	VINSERTI128 $1, X5, Y7, Y5
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y5, (R13)
-	VINSERTI128 $1, X3, Y8, Y3
-	VMOVUPS     Y3, 32(R13)
-	VPUNPCKLBW  X0, X1, X3
-	VPUNPCKHBW  X0, X1, X0
-	VPUNPCKLBW  X2, X4, X1
-	VPUNPCKHBW  X2, X4, X2
-	VPUNPCKLBW  X1, X3, X4
-	VPUNPCKHBW  X1, X3, X1
-	VPUNPCKLBW  X2, X0, X3
-	VPUNPCKHBW  X2, X0, X0
-	VINSERTI128 $1, X1, Y4, Y1
-	VMOVUPS     Y1, -64(R13)(R9*4)
-	VINSERTI128 $1, X0, Y3, Y0
-	VMOVUPS     Y0, -32(R13)(R9*4)
-	JMP         block10
+#line 15 "base64.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y5, (R13); VINSERTI128 $1, X3, Y8, Y3; VMOVUPS Y3, 32(R13); VPUNPCKLBW X0, X1, X3; VPUNPCKHBW X0, X1, X0
+#line 15 "base64.go"
+	VPUNPCKLBW X2, X4, X1; VPUNPCKHBW X2, X4, X2; VPUNPCKLBW X1, X3, X4; VPUNPCKHBW X1, X3, X1; VPUNPCKLBW X2, X0, X3; VPUNPCKHBW X2, X0, X0
+#line 15 "base64.go"
+	VINSERTI128 $1, X1, Y4, Y1; VMOVUPS Y1, -64(R13)(R9*4); VINSERTI128 $1, X0, Y3, Y0; VMOVUPS Y0, -32(R13)(R9*4); JMP block10
 
 block7:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R9, $8
-	JCS         block8
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     (R11), X0
-	VMOVSD      16(R11), X1
-	VINSERTI128 $1, X1, Y0, Y0
-	VMOVUPS     data31<>(SB), X1
-	VPSHUFB     X1, X0, X2
-	VEXTRACTI128 $1, Y0, X3
-	VMOVUPS     data32<>(SB), X4
-	VPSHUFB     X4, X3, X5
-	VPOR        X5, X2, X2
-	VMOVUPS     data33<>(SB), X5
-	VPSHUFB     X5, X0, X6
-	VMOVUPS     data34<>(SB), X7
-	VPSHUFB     X7, X3, X8
-	VPOR        X8, X6, X6
-	VMOVUPS     data35<>(SB), X8
-	VPSHUFB     X8, X0, X0
-	VMOVUPS     data36<>(SB), X9
-	VPSHUFB     X9, X3, X3
-	VPOR        X3, X0, X0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, X2, X3
-	VBROADCASTSS data6<>(SB), X10
-	VPAND       X10, X3, X3
-	VBROADCASTSS data7<>(SB), Y11
-	VPAND       Y11, Y3, Y12
-	VBROADCASTSS data8<>(SB), Y13
-	VPAND       Y13, Y3, Y14
-	VPCMPEQB    data24<>(SB), Y14, Y14
-	VPAND       data20<>(SB), Y3, Y3
-	VPCMPEQB    data24<>(SB), Y3, Y3
-	VBROADCASTF128 data10<>(SB), Y15
-	VPSHUFB     Y12, Y15, Y9
-	VBROADCASTF128 data11<>(SB), Y8
-	VPSHUFB     Y12, Y8, Y7
-	VPBLENDVB   Y3, Y9, Y7, Y7
-	VBROADCASTF128 data12<>(SB), Y9
-	VPSHUFB     Y12, Y9, Y5
-	VBROADCASTF128 data13<>(SB), Y4
-	VPSHUFB     Y12, Y4, Y12
-	VPBLENDVB   Y3, Y5, Y12, Y3
-	VPBLENDVB   Y14, Y7, Y3, Y3
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, X2, X2
-	VBROADCASTSS data25<>(SB), X5
-	VPAND       X5, X2, X2
-	VPSRLW      $4, X6, X7
-	VPAND       data26<>(SB), X7, X7
-	VPOR        X7, X2, X2
-	VPAND       X10, X2, X2
-	VPAND       Y11, Y2, Y7
-	VPAND       Y13, Y2, Y12
-	VPCMPEQB    data24<>(SB), Y12, Y12
-	VPAND       data20<>(SB), Y2, Y2
-	VPCMPEQB    data24<>(SB), Y2, Y2
-	VPSHUFB     Y7, Y15, Y14
-	VPSHUFB     Y7, Y8, Y5
-	VPBLENDVB   Y2, Y14, Y5, Y5
-	VPSHUFB     Y7, Y9, Y14
-	VPSHUFB     Y7, Y4, Y7
-	VPBLENDVB   Y2, Y14, Y7, Y2
-	VPBLENDVB   Y12, Y5, Y2, Y2
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, X6, X5
-	VBROADCASTSS data27<>(SB), X7
-	VPAND       X7, X5, X5
-	VPSRLW      $6, X0, X6
-	VPAND       data28<>(SB), X6, X6
-	VPOR        X6, X5, X5
-	VPAND       X10, X5, X5
-	VPAND       Y11, Y5, Y6
-	VPAND       Y13, Y5, Y12
-	VPCMPEQB    data24<>(SB), Y12, Y12
-	VPAND       data20<>(SB), Y5, Y5
-	VPCMPEQB    data24<>(SB), Y5, Y5
-	VPSHUFB     Y6, Y15, Y14
-	VPSHUFB     Y6, Y8, Y7
-	VPBLENDVB   Y5, Y14, Y7, Y7
-	VPSHUFB     Y6, Y9, Y14
-	VPSHUFB     Y6, Y4, Y6
-	VPBLENDVB   Y5, Y14, Y6, Y5
-	VPBLENDVB   Y12, Y7, Y5, Y5
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       X10, X0, X0
-	VPAND       Y11, Y0, Y6
-	VPAND       Y13, Y0, Y7
-	VPCMPEQB    data24<>(SB), Y7, Y7
-	VPAND       data20<>(SB), Y0, Y0
-	VPCMPEQB    data24<>(SB), Y0, Y0
-	VPSHUFB     Y6, Y15, Y12
-	VPSHUFB     Y6, Y8, Y14
-	VPBLENDVB   Y0, Y12, Y14, Y12
-	VPSHUFB     Y6, Y9, Y14
-	VPSHUFB     Y6, Y4, Y6
-	VPBLENDVB   Y0, Y14, Y6, Y0
-	VPBLENDVB   Y7, Y12, Y0, Y0
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R9)(R9*2), DI
-	VMOVUPS     -24(R11)(DI*1), X6
-	VMOVSD      -8(R11)(DI*1), X7
-	VINSERTI128 $1, X7, Y6, Y6
-	VPSHUFB     X1, X6, X1
-	VEXTRACTI128 $1, Y6, X7
-	VPSHUFB     data32<>(SB), X7, X12
-	VPOR        X12, X1, X1
-	VPSHUFB     data33<>(SB), X6, X12
-	VPSHUFB     data34<>(SB), X7, X14
-	VPOR        X14, X12, X12
-	VPSHUFB     data35<>(SB), X6, X6
-	VPSHUFB     data36<>(SB), X7, X7
-	VPOR        X7, X6, X6
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, X1, X7
-	VPAND       X10, X7, X7
-	VPAND       Y11, Y7, Y14
-	VMOVUPS     Y0, 64(SP)
-	VPAND       Y13, Y7, Y0
-	VPCMPEQB    data24<>(SB), Y0, Y0
-	VPAND       data20<>(SB), Y7, Y7
-	VPCMPEQB    data24<>(SB), Y7, Y7
-	VMOVUPS     Y5, 32(SP)
-	VPSHUFB     Y14, Y15, Y5
-	VMOVUPS     Y2, 0(SP)
-	VPSHUFB     Y14, Y8, Y2
-	VPBLENDVB   Y7, Y5, Y2, Y2
-	VPSHUFB     Y14, Y9, Y5
-	VPSHUFB     Y14, Y4, Y14
-	VPBLENDVB   Y7, Y5, Y14, Y5
-	VPBLENDVB   Y0, Y2, Y5, Y0
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, X1, X1
-	VPAND       data29<>(SB), X1, X1
-	VPSRLW      $4, X12, X2
-	VPAND       data26<>(SB), X2, X2
-	VPOR        X2, X1, X1
-	VPAND       X10, X1, X1
-	VPAND       Y11, Y1, Y2
-	VPAND       Y13, Y1, Y5
-	VPCMPEQB    data24<>(SB), Y5, Y5
-	VPAND       data20<>(SB), Y1, Y1
-	VPCMPEQB    data24<>(SB), Y1, Y1
-	VPSHUFB     Y2, Y15, Y7
-	VPSHUFB     Y2, Y8, Y14
-	VPBLENDVB   Y1, Y7, Y14, Y7
-	VPSHUFB     Y2, Y9, Y14
-	VPSHUFB     Y2, Y4, Y2
-	VPBLENDVB   Y1, Y14, Y2, Y1
-	VPBLENDVB   Y5, Y7, Y1, Y1
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, X12, X2
-	VPAND       data30<>(SB), X2, X2
-	VPSRLW      $6, X6, X5
-	VPAND       data28<>(SB), X5, X5
-	VPOR        X5, X2, X2
-	VPAND       X10, X2, X2
-	VPAND       Y11, Y2, Y5
-	VPAND       Y13, Y2, Y7
-	VPCMPEQB    data24<>(SB), Y7, Y7
-	VPAND       data20<>(SB), Y2, Y2
-	VPCMPEQB    data24<>(SB), Y2, Y2
-	VPSHUFB     Y5, Y15, Y12
-	VPSHUFB     Y5, Y8, Y14
-	VPBLENDVB   Y2, Y12, Y14, Y12
-	VPSHUFB     Y5, Y9, Y14
-	VPSHUFB     Y5, Y4, Y5
-	VPBLENDVB   Y2, Y14, Y5, Y2
-	VPBLENDVB   Y7, Y12, Y2, Y2
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       X10, X6, X5
-	VPAND       Y11, Y5, Y6
-	VPAND       Y13, Y5, Y7
-	VXORPS      X12, X12, X12
-	VPCMPEQB    Y7, Y12, Y7
-	VPAND       data20<>(SB), Y5, Y5
-	VPCMPEQB    Y5, Y12, Y5
-	VPSHUFB     Y6, Y15, Y10
-	VPSHUFB     Y6, Y8, Y8
-	VPBLENDVB   Y5, Y10, Y8, Y8
-	VPSHUFB     Y6, Y9, Y9
-	VPSHUFB     Y6, Y4, Y4
-	VPBLENDVB   Y5, Y9, Y4, Y4
-	VPBLENDVB   Y7, Y8, Y4, Y4
-	VPMOVZXBD   X3, Y3
-	VMOVUPS     0(SP), Y5
-	VINSERTI128 $1, X5, Y5, Y5
-	VMOVUPS     data37<>(SB), Y6
-	VPSHUFB     Y6, Y5, Y5
-	VPOR        Y5, Y3, Y3
-	VMOVUPS     32(SP), Y5
-	VINSERTI128 $1, X5, Y5, Y5
-	VMOVUPS     data38<>(SB), Y7
-	VPSHUFB     Y7, Y5, Y5
-	VMOVUPS     64(SP), Y8
-	VINSERTI128 $1, X8, Y8, Y8
-	VMOVUPS     data39<>(SB), Y9
-	VPSHUFB     Y9, Y8, Y8
-	VPOR        Y8, Y5, Y5
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPBLENDW    $0xaa, Y5, Y3, Y3
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y3, (R13)
-	VPMOVZXBD   X0, Y0
-	VINSERTI128 $1, X1, Y1, Y1
-	VPSHUFB     Y6, Y1, Y1
-	VPOR        Y1, Y0, Y0
-	VINSERTI128 $1, X2, Y2, Y1
-	VPSHUFB     Y7, Y1, Y1
-	VINSERTI128 $1, X4, Y4, Y2
-	VPSHUFB     Y9, Y2, Y2
-	VPOR        Y2, Y1, Y1
-	VPBLENDW    $0xaa, Y1, Y0, Y0
-	VMOVUPS     Y0, -32(R13)(R9*4)
-	JMP         block10
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	CMPQ R9, $8; JCS block8
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVQ src_ptr+16(FP), R11; VMOVUPS (R11), X0; VMOVSD 16(R11), X1; VINSERTI128 $1, X1, Y0, Y0; VMOVUPS data31<>(SB), X1; VPSHUFB X1, X0, X2
+#line 14 "base64.go"
+	VEXTRACTI128 $1, Y0, X3; VMOVUPS data32<>(SB), X4; VPSHUFB X4, X3, X5; VPOR X5, X2, X2; VMOVUPS data33<>(SB), X5; VPSHUFB X5, X0, X6
+#line 14 "base64.go"
+	VMOVUPS data34<>(SB), X7; VPSHUFB X7, X3, X8; VPOR X8, X6, X6; VMOVUPS data35<>(SB), X8; VPSHUFB X8, X0, X0; VMOVUPS data36<>(SB), X9
+#line 14 "base64.go"
+	VPSHUFB X9, X3, X3; VPOR X3, X0, X0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, X2, X3; VBROADCASTSS data6<>(SB), X10; VPAND X10, X3, X3; VBROADCASTSS data7<>(SB), Y11; VPAND Y11, Y3, Y12; VBROADCASTSS data8<>(SB), Y13
+#line 15 "base64.go"
+	VPAND Y13, Y3, Y14; VPCMPEQB data24<>(SB), Y14, Y14; VPAND data20<>(SB), Y3, Y3; VPCMPEQB data24<>(SB), Y3, Y3; VBROADCASTF128 data10<>(SB), Y15
+#line 15 "base64.go"
+	VPSHUFB Y12, Y15, Y9; VBROADCASTF128 data11<>(SB), Y8; VPSHUFB Y12, Y8, Y7; VPBLENDVB Y3, Y9, Y7, Y7; VBROADCASTF128 data12<>(SB), Y9
+#line 15 "base64.go"
+	VPSHUFB Y12, Y9, Y5; VBROADCASTF128 data13<>(SB), Y4; VPSHUFB Y12, Y4, Y12; VPBLENDVB Y3, Y5, Y12, Y3; VPBLENDVB Y14, Y7, Y3, Y3
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, X2, X2; VBROADCASTSS data25<>(SB), X5; VPAND X5, X2, X2; VPSRLW $4, X6, X7; VPAND data26<>(SB), X7, X7; VPOR X7, X2, X2; VPAND X10, X2, X2
+#line 16 "base64.go"
+	VPAND Y11, Y2, Y7; VPAND Y13, Y2, Y12; VPCMPEQB data24<>(SB), Y12, Y12; VPAND data20<>(SB), Y2, Y2; VPCMPEQB data24<>(SB), Y2, Y2; VPSHUFB Y7, Y15, Y14
+#line 16 "base64.go"
+	VPSHUFB Y7, Y8, Y5; VPBLENDVB Y2, Y14, Y5, Y5; VPSHUFB Y7, Y9, Y14; VPSHUFB Y7, Y4, Y7; VPBLENDVB Y2, Y14, Y7, Y2; VPBLENDVB Y12, Y5, Y2, Y2
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, X6, X5; VBROADCASTSS data27<>(SB), X7; VPAND X7, X5, X5; VPSRLW $6, X0, X6; VPAND data28<>(SB), X6, X6; VPOR X6, X5, X5; VPAND X10, X5, X5
+#line 17 "base64.go"
+	VPAND Y11, Y5, Y6; VPAND Y13, Y5, Y12; VPCMPEQB data24<>(SB), Y12, Y12; VPAND data20<>(SB), Y5, Y5; VPCMPEQB data24<>(SB), Y5, Y5; VPSHUFB Y6, Y15, Y14
+#line 17 "base64.go"
+	VPSHUFB Y6, Y8, Y7; VPBLENDVB Y5, Y14, Y7, Y7; VPSHUFB Y6, Y9, Y14; VPSHUFB Y6, Y4, Y6; VPBLENDVB Y5, Y14, Y6, Y5; VPBLENDVB Y12, Y7, Y5, Y5
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND X10, X0, X0; VPAND Y11, Y0, Y6; VPAND Y13, Y0, Y7; VPCMPEQB data24<>(SB), Y7, Y7; VPAND data20<>(SB), Y0, Y0; VPCMPEQB data24<>(SB), Y0, Y0
+#line 18 "base64.go"
+	VPSHUFB Y6, Y15, Y12; VPSHUFB Y6, Y8, Y14; VPBLENDVB Y0, Y12, Y14, Y12; VPSHUFB Y6, Y9, Y14; VPSHUFB Y6, Y4, Y6; VPBLENDVB Y0, Y14, Y6, Y0
+#line 18 "base64.go"
+	VPBLENDVB Y7, Y12, Y0, Y0
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R9)(R9*2), DI; VMOVUPS -24(R11)(DI*1), X6; VMOVSD -8(R11)(DI*1), X7; VINSERTI128 $1, X7, Y6, Y6; VPSHUFB X1, X6, X1; VEXTRACTI128 $1, Y6, X7
+#line 14 "base64.go"
+	VPSHUFB data32<>(SB), X7, X12; VPOR X12, X1, X1; VPSHUFB data33<>(SB), X6, X12; VPSHUFB data34<>(SB), X7, X14; VPOR X14, X12, X12
+#line 14 "base64.go"
+	VPSHUFB data35<>(SB), X6, X6; VPSHUFB data36<>(SB), X7, X7; VPOR X7, X6, X6
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, X1, X7; VPAND X10, X7, X7; VPAND Y11, Y7, Y14; VMOVUPS Y0, 64(SP); VPAND Y13, Y7, Y0; VPCMPEQB data24<>(SB), Y0, Y0
+#line 15 "base64.go"
+	VPAND data20<>(SB), Y7, Y7; VPCMPEQB data24<>(SB), Y7, Y7; VMOVUPS Y5, 32(SP); VPSHUFB Y14, Y15, Y5; VMOVUPS Y2, 0(SP); VPSHUFB Y14, Y8, Y2
+#line 15 "base64.go"
+	VPBLENDVB Y7, Y5, Y2, Y2; VPSHUFB Y14, Y9, Y5; VPSHUFB Y14, Y4, Y14; VPBLENDVB Y7, Y5, Y14, Y5; VPBLENDVB Y0, Y2, Y5, Y0
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, X1, X1; VPAND data29<>(SB), X1, X1; VPSRLW $4, X12, X2; VPAND data26<>(SB), X2, X2; VPOR X2, X1, X1; VPAND X10, X1, X1; VPAND Y11, Y1, Y2
+#line 16 "base64.go"
+	VPAND Y13, Y1, Y5; VPCMPEQB data24<>(SB), Y5, Y5; VPAND data20<>(SB), Y1, Y1; VPCMPEQB data24<>(SB), Y1, Y1; VPSHUFB Y2, Y15, Y7; VPSHUFB Y2, Y8, Y14
+#line 16 "base64.go"
+	VPBLENDVB Y1, Y7, Y14, Y7; VPSHUFB Y2, Y9, Y14; VPSHUFB Y2, Y4, Y2; VPBLENDVB Y1, Y14, Y2, Y1; VPBLENDVB Y5, Y7, Y1, Y1
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, X12, X2; VPAND data30<>(SB), X2, X2; VPSRLW $6, X6, X5; VPAND data28<>(SB), X5, X5; VPOR X5, X2, X2; VPAND X10, X2, X2; VPAND Y11, Y2, Y5
+#line 17 "base64.go"
+	VPAND Y13, Y2, Y7; VPCMPEQB data24<>(SB), Y7, Y7; VPAND data20<>(SB), Y2, Y2; VPCMPEQB data24<>(SB), Y2, Y2; VPSHUFB Y5, Y15, Y12; VPSHUFB Y5, Y8, Y14
+#line 17 "base64.go"
+	VPBLENDVB Y2, Y12, Y14, Y12; VPSHUFB Y5, Y9, Y14; VPSHUFB Y5, Y4, Y5; VPBLENDVB Y2, Y14, Y5, Y2; VPBLENDVB Y7, Y12, Y2, Y2
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND X10, X6, X5; VPAND Y11, Y5, Y6; VPAND Y13, Y5, Y7; VXORPS X12, X12, X12; VPCMPEQB Y7, Y12, Y7; VPAND data20<>(SB), Y5, Y5; VPCMPEQB Y5, Y12, Y5
+#line 18 "base64.go"
+	VPSHUFB Y6, Y15, Y10; VPSHUFB Y6, Y8, Y8; VPBLENDVB Y5, Y10, Y8, Y8; VPSHUFB Y6, Y9, Y9; VPSHUFB Y6, Y4, Y4; VPBLENDVB Y5, Y9, Y4, Y4
+#line 18 "base64.go"
+	VPBLENDVB Y7, Y8, Y4, Y4; VPMOVZXBD X3, Y3; VMOVUPS 0(SP), Y5; VINSERTI128 $1, X5, Y5, Y5; VMOVUPS data37<>(SB), Y6; VPSHUFB Y6, Y5, Y5; VPOR Y5, Y3, Y3
+#line 18 "base64.go"
+	VMOVUPS 32(SP), Y5; VINSERTI128 $1, X5, Y5, Y5; VMOVUPS data38<>(SB), Y7; VPSHUFB Y7, Y5, Y5; VMOVUPS 64(SP), Y8; VINSERTI128 $1, X8, Y8, Y8
+#line 18 "base64.go"
+	VMOVUPS data39<>(SB), Y9; VPSHUFB Y9, Y8, Y8; VPOR Y8, Y5, Y5
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPBLENDW $0xaa, Y5, Y3, Y3
+#line 15 "base64.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y3, (R13); VPMOVZXBD X0, Y0; VINSERTI128 $1, X1, Y1, Y1; VPSHUFB Y6, Y1, Y1; VPOR Y1, Y0, Y0
+#line 15 "base64.go"
+	VINSERTI128 $1, X2, Y2, Y1; VPSHUFB Y7, Y1, Y1; VINSERTI128 $1, X4, Y4, Y2; VPSHUFB Y9, Y2, Y2; VPOR Y2, Y1, Y1; VPBLENDW $0xaa, Y1, Y0, Y0
+#line 15 "base64.go"
+	VMOVUPS Y0, -32(R13)(R9*4); JMP block10
 
 block8:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R9, $4
-	JCS         block9
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVQ        src_ptr+16(FP), R11
-	VMOVSD      (R11), X0
-	VPINSRD     $2, 8(R11), X0, X0
-	VMOVUPS     data40<>(SB), X1
-	VPSHUFB     X1, X0, X2
-	VMOVUPS     data41<>(SB), X3
-	VPSHUFB     X3, X0, X4
-	VMOVUPS     data42<>(SB), X5
-	VPSHUFB     X5, X0, X0
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, X2, X6
-	VBROADCASTSS data6<>(SB), X10
-	VPAND       X10, X6, X6
-	VBROADCASTSS data7<>(SB), Y8
-	VPAND       Y8, Y6, Y7
-	VBROADCASTSS data8<>(SB), Y9
-	VPAND       Y9, Y6, Y11
-	VXORPS      X12, X12, X12
-	VPCMPEQB    Y11, Y12, Y11
-	VBROADCASTSS data9<>(SB), Y13
-	VPAND       Y13, Y6, Y6
-	VPCMPEQB    Y6, Y12, Y6
-	VBROADCASTF128 data10<>(SB), Y14
-	VPSHUFB     Y7, Y14, Y15
-	VBROADCASTF128 data11<>(SB), Y5
-	VPSHUFB     Y7, Y5, Y3
-	VPBLENDVB   Y6, Y15, Y3, Y3
-	VBROADCASTF128 data12<>(SB), Y15
-	VPSHUFB     Y7, Y15, Y1
-	VBROADCASTF128 data13<>(SB), Y15
-	VPSHUFB     Y7, Y15, Y7
-	VPBLENDVB   Y6, Y1, Y7, Y1
-	VPBLENDVB   Y11, Y3, Y1, Y1
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, X2, X2
-	VBROADCASTSS data25<>(SB), X6
-	VPAND       X6, X2, X2
-	VPSRLW      $4, X4, X3
-	VPAND       data26<>(SB), X3, X3
-	VPOR        X3, X2, X2
-	VPAND       X10, X2, X2
-	VPAND       Y8, Y2, Y3
-	VPAND       Y9, Y2, Y7
-	VPCMPEQB    Y7, Y12, Y7
-	VPAND       Y13, Y2, Y2
-	VPCMPEQB    Y2, Y12, Y2
-	VPSHUFB     Y3, Y14, Y11
-	VPSHUFB     Y3, Y5, Y6
-	VPBLENDVB   Y2, Y11, Y6, Y6
-	VBROADCASTF128 data12<>(SB), Y11
-	VMOVUPS     Y1, 0(SP)
-	VPSHUFB     Y3, Y11, Y1
-	VPSHUFB     Y3, Y15, Y3
-	VPBLENDVB   Y2, Y1, Y3, Y1
-	VPBLENDVB   Y7, Y6, Y1, Y1
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, X4, X2
-	VBROADCASTSS data27<>(SB), X7
-	VPAND       X7, X2, X2
-	VPSRLW      $6, X0, X3
-	VPAND       data28<>(SB), X3, X3
-	VPOR        X3, X2, X2
-	VPAND       X10, X2, X2
-	VPAND       Y8, Y2, Y3
-	VPAND       Y9, Y2, Y4
-	VPCMPEQB    Y4, Y12, Y4
-	VPAND       Y13, Y2, Y2
-	VPCMPEQB    Y2, Y12, Y2
-	VPSHUFB     Y3, Y14, Y6
-	VPSHUFB     Y3, Y5, Y7
-	VPBLENDVB   Y2, Y6, Y7, Y6
-	VPSHUFB     Y3, Y11, Y7
-	VPSHUFB     Y3, Y15, Y3
-	VPBLENDVB   Y2, Y7, Y3, Y2
-	VPBLENDVB   Y4, Y6, Y2, Y2
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       X10, X0, X0
-	VPAND       Y8, Y0, Y3
-	VPAND       Y9, Y0, Y4
-	VPCMPEQB    Y4, Y12, Y4
-	VPAND       Y13, Y0, Y0
-	VPCMPEQB    Y0, Y12, Y0
-	VPSHUFB     Y3, Y14, Y6
-	VPSHUFB     Y3, Y5, Y7
-	VPBLENDVB   Y0, Y6, Y7, Y6
-	VPSHUFB     Y3, Y11, Y7
-	VPSHUFB     Y3, Y15, Y3
-	VPBLENDVB   Y0, Y7, Y3, Y0
-	VPBLENDVB   Y4, Y6, Y0, Y0
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R9)(R9*2), DI
-	VMOVSD      -12(R11)(DI*1), X3
-	VPINSRD     $2, -4(R11)(DI*1), X3, X3
-	VPSHUFB     data40<>(SB), X3, X4
-	VPSHUFB     data41<>(SB), X3, X6
-	VPSHUFB     data42<>(SB), X3, X3
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, X4, X7
-	VPAND       X10, X7, X7
-	VMOVUPS     Y0, 96(SP)
-	VPAND       Y8, Y7, Y0
-	VMOVUPS     Y2, 64(SP)
-	VPAND       Y9, Y7, Y2
-	VPCMPEQB    Y2, Y12, Y2
-	VPAND       Y13, Y7, Y7
-	VPCMPEQB    Y7, Y12, Y7
-	VMOVUPS     Y1, 32(SP)
-	VPSHUFB     Y0, Y14, Y1
-	VPSHUFB     Y0, Y5, Y5
-	VPBLENDVB   Y7, Y1, Y5, Y1
-	VPSHUFB     Y0, Y11, Y5
-	VPSHUFB     Y0, Y15, Y0
-	VPBLENDVB   Y7, Y5, Y0, Y0
-	VPBLENDVB   Y2, Y1, Y0, Y0
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, X4, X1
-	VPAND       data29<>(SB), X1, X1
-	VPSRLW      $4, X6, X2
-	VPAND       data26<>(SB), X2, X2
-	VPOR        X2, X1, X1
-	VPAND       X10, X1, X1
-	VPAND       Y8, Y1, Y2
-	VPAND       Y9, Y1, Y4
-	VPCMPEQB    Y4, Y12, Y4
-	VPAND       Y13, Y1, Y1
-	VPCMPEQB    Y1, Y12, Y1
-	VPSHUFB     Y2, Y14, Y5
-	VBROADCASTF128 data11<>(SB), Y7
-	VMOVUPS     Y0, 128(SP)
-	VPSHUFB     Y2, Y7, Y0
-	VPBLENDVB   Y1, Y5, Y0, Y0
-	VPSHUFB     Y2, Y11, Y5
-	VPSHUFB     Y2, Y15, Y2
-	VPBLENDVB   Y1, Y5, Y2, Y1
-	VPBLENDVB   Y4, Y0, Y1, Y0
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, X6, X1
-	VPAND       data30<>(SB), X1, X1
-	VPSRLW      $6, X3, X2
-	VPAND       data28<>(SB), X2, X2
-	VPOR        X2, X1, X1
-	VPAND       X10, X1, X1
-	VPAND       Y8, Y1, Y2
-	VPAND       Y9, Y1, Y4
-	VPCMPEQB    Y4, Y12, Y4
-	VPAND       Y13, Y1, Y1
-	VPCMPEQB    Y1, Y12, Y1
-	VPSHUFB     Y2, Y14, Y5
-	VPSHUFB     Y2, Y7, Y6
-	VPBLENDVB   Y1, Y5, Y6, Y5
-	VPSHUFB     Y2, Y11, Y6
-	VPSHUFB     Y2, Y15, Y2
-	VPBLENDVB   Y1, Y6, Y2, Y1
-	VPBLENDVB   Y4, Y5, Y1, Y1
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       X10, X3, X2
-	VPAND       Y8, Y2, Y3
-	VPAND       Y9, Y2, Y4
-	VPCMPEQB    Y4, Y12, Y4
-	VPAND       Y13, Y2, Y2
-	VPCMPEQB    Y2, Y12, Y2
-	VPSHUFB     Y3, Y14, Y5
-	VPSHUFB     Y3, Y7, Y6
-	VPBLENDVB   Y2, Y5, Y6, Y5
-	VPSHUFB     Y3, Y11, Y6
-	VPSHUFB     Y3, Y15, Y3
-	VPBLENDVB   Y2, Y6, Y3, Y2
-	VPBLENDVB   Y4, Y5, Y2, Y2
-	VMOVUPS     0(SP), Y3
-	VPUNPCKLBW  X3, X3, X3
-	VMOVUPS     32(SP), Y4
-	VPUNPCKLBW  X4, X4, X4
-	VPUNPCKLBW  X4, X3, X3
-	VMOVUPS     64(SP), Y4
-	VPUNPCKLBW  X4, X4, X4
-	VMOVUPS     96(SP), Y5
-	VPUNPCKLBW  X5, X5, X5
-	VPUNPCKLBW  X5, X4, X4
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPBLENDW    $0xaa, X4, X3, X3
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     X3, (R13)
-	VMOVUPS     128(SP), Y3
-	VPUNPCKLBW  X3, X3, X3
-	VPUNPCKLBW  X0, X0, X0
-	VPUNPCKLBW  X0, X3, X0
-	VPUNPCKLBW  X1, X1, X1
-	VPUNPCKLBW  X2, X2, X2
-	VPUNPCKLBW  X2, X1, X1
-	VPBLENDW    $0xaa, X1, X0, X0
-	VMOVUPS     X0, -16(R13)(R9*4)
-	JMP         block10
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	CMPQ R9, $4; JCS block9
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVQ src_ptr+16(FP), R11; VMOVSD (R11), X0; VPINSRD $2, 8(R11), X0, X0; VMOVUPS data40<>(SB), X1; VPSHUFB X1, X0, X2; VMOVUPS data41<>(SB), X3
+#line 14 "base64.go"
+	VPSHUFB X3, X0, X4; VMOVUPS data42<>(SB), X5; VPSHUFB X5, X0, X0
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, X2, X6; VBROADCASTSS data6<>(SB), X10; VPAND X10, X6, X6; VBROADCASTSS data7<>(SB), Y8; VPAND Y8, Y6, Y7; VBROADCASTSS data8<>(SB), Y9
+#line 15 "base64.go"
+	VPAND Y9, Y6, Y11; VXORPS X12, X12, X12; VPCMPEQB Y11, Y12, Y11; VBROADCASTSS data9<>(SB), Y13; VPAND Y13, Y6, Y6; VPCMPEQB Y6, Y12, Y6
+#line 15 "base64.go"
+	VBROADCASTF128 data10<>(SB), Y14; VPSHUFB Y7, Y14, Y15; VBROADCASTF128 data11<>(SB), Y5; VPSHUFB Y7, Y5, Y3; VPBLENDVB Y6, Y15, Y3, Y3
+#line 15 "base64.go"
+	VBROADCASTF128 data12<>(SB), Y15; VPSHUFB Y7, Y15, Y1; VBROADCASTF128 data13<>(SB), Y15; VPSHUFB Y7, Y15, Y7; VPBLENDVB Y6, Y1, Y7, Y1
+#line 15 "base64.go"
+	VPBLENDVB Y11, Y3, Y1, Y1
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, X2, X2; VBROADCASTSS data25<>(SB), X6; VPAND X6, X2, X2; VPSRLW $4, X4, X3; VPAND data26<>(SB), X3, X3; VPOR X3, X2, X2; VPAND X10, X2, X2
+#line 16 "base64.go"
+	VPAND Y8, Y2, Y3; VPAND Y9, Y2, Y7; VPCMPEQB Y7, Y12, Y7; VPAND Y13, Y2, Y2; VPCMPEQB Y2, Y12, Y2; VPSHUFB Y3, Y14, Y11; VPSHUFB Y3, Y5, Y6
+#line 16 "base64.go"
+	VPBLENDVB Y2, Y11, Y6, Y6; VBROADCASTF128 data12<>(SB), Y11; VMOVUPS Y1, 0(SP); VPSHUFB Y3, Y11, Y1; VPSHUFB Y3, Y15, Y3; VPBLENDVB Y2, Y1, Y3, Y1
+#line 16 "base64.go"
+	VPBLENDVB Y7, Y6, Y1, Y1
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, X4, X2; VBROADCASTSS data27<>(SB), X7; VPAND X7, X2, X2; VPSRLW $6, X0, X3; VPAND data28<>(SB), X3, X3; VPOR X3, X2, X2; VPAND X10, X2, X2
+#line 17 "base64.go"
+	VPAND Y8, Y2, Y3; VPAND Y9, Y2, Y4; VPCMPEQB Y4, Y12, Y4; VPAND Y13, Y2, Y2; VPCMPEQB Y2, Y12, Y2; VPSHUFB Y3, Y14, Y6; VPSHUFB Y3, Y5, Y7
+#line 17 "base64.go"
+	VPBLENDVB Y2, Y6, Y7, Y6; VPSHUFB Y3, Y11, Y7; VPSHUFB Y3, Y15, Y3; VPBLENDVB Y2, Y7, Y3, Y2; VPBLENDVB Y4, Y6, Y2, Y2
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND X10, X0, X0; VPAND Y8, Y0, Y3; VPAND Y9, Y0, Y4; VPCMPEQB Y4, Y12, Y4; VPAND Y13, Y0, Y0; VPCMPEQB Y0, Y12, Y0; VPSHUFB Y3, Y14, Y6
+#line 18 "base64.go"
+	VPSHUFB Y3, Y5, Y7; VPBLENDVB Y0, Y6, Y7, Y6; VPSHUFB Y3, Y11, Y7; VPSHUFB Y3, Y15, Y3; VPBLENDVB Y0, Y7, Y3, Y0; VPBLENDVB Y4, Y6, Y0, Y0
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R9)(R9*2), DI; VMOVSD -12(R11)(DI*1), X3; VPINSRD $2, -4(R11)(DI*1), X3, X3; VPSHUFB data40<>(SB), X3, X4; VPSHUFB data41<>(SB), X3, X6
+#line 14 "base64.go"
+	VPSHUFB data42<>(SB), X3, X3
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPSRLW $2, X4, X7; VPAND X10, X7, X7; VMOVUPS Y0, 96(SP); VPAND Y8, Y7, Y0; VMOVUPS Y2, 64(SP); VPAND Y9, Y7, Y2; VPCMPEQB Y2, Y12, Y2
+#line 15 "base64.go"
+	VPAND Y13, Y7, Y7; VPCMPEQB Y7, Y12, Y7; VMOVUPS Y1, 32(SP); VPSHUFB Y0, Y14, Y1; VPSHUFB Y0, Y5, Y5; VPBLENDVB Y7, Y1, Y5, Y1; VPSHUFB Y0, Y11, Y5
+#line 15 "base64.go"
+	VPSHUFB Y0, Y15, Y0; VPBLENDVB Y7, Y5, Y0, Y0; VPBLENDVB Y2, Y1, Y0, Y0
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW $4, X4, X1; VPAND data29<>(SB), X1, X1; VPSRLW $4, X6, X2; VPAND data26<>(SB), X2, X2; VPOR X2, X1, X1; VPAND X10, X1, X1; VPAND Y8, Y1, Y2
+#line 16 "base64.go"
+	VPAND Y9, Y1, Y4; VPCMPEQB Y4, Y12, Y4; VPAND Y13, Y1, Y1; VPCMPEQB Y1, Y12, Y1; VPSHUFB Y2, Y14, Y5; VBROADCASTF128 data11<>(SB), Y7
+#line 16 "base64.go"
+	VMOVUPS Y0, 128(SP); VPSHUFB Y2, Y7, Y0; VPBLENDVB Y1, Y5, Y0, Y0; VPSHUFB Y2, Y11, Y5; VPSHUFB Y2, Y15, Y2; VPBLENDVB Y1, Y5, Y2, Y1
+#line 16 "base64.go"
+	VPBLENDVB Y4, Y0, Y1, Y0
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW $2, X6, X1; VPAND data30<>(SB), X1, X1; VPSRLW $6, X3, X2; VPAND data28<>(SB), X2, X2; VPOR X2, X1, X1; VPAND X10, X1, X1; VPAND Y8, Y1, Y2
+#line 17 "base64.go"
+	VPAND Y9, Y1, Y4; VPCMPEQB Y4, Y12, Y4; VPAND Y13, Y1, Y1; VPCMPEQB Y1, Y12, Y1; VPSHUFB Y2, Y14, Y5; VPSHUFB Y2, Y7, Y6; VPBLENDVB Y1, Y5, Y6, Y5
+#line 17 "base64.go"
+	VPSHUFB Y2, Y11, Y6; VPSHUFB Y2, Y15, Y2; VPBLENDVB Y1, Y6, Y2, Y1; VPBLENDVB Y4, Y5, Y1, Y1
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPAND X10, X3, X2; VPAND Y8, Y2, Y3; VPAND Y9, Y2, Y4; VPCMPEQB Y4, Y12, Y4; VPAND Y13, Y2, Y2; VPCMPEQB Y2, Y12, Y2; VPSHUFB Y3, Y14, Y5
+#line 18 "base64.go"
+	VPSHUFB Y3, Y7, Y6; VPBLENDVB Y2, Y5, Y6, Y5; VPSHUFB Y3, Y11, Y6; VPSHUFB Y3, Y15, Y3; VPBLENDVB Y2, Y6, Y3, Y2; VPBLENDVB Y4, Y5, Y2, Y2
+#line 18 "base64.go"
+	VMOVUPS 0(SP), Y3; VPUNPCKLBW X3, X3, X3; VMOVUPS 32(SP), Y4; VPUNPCKLBW X4, X4, X4; VPUNPCKLBW X4, X3, X3; VMOVUPS 64(SP), Y4; VPUNPCKLBW X4, X4, X4
+#line 18 "base64.go"
+	VMOVUPS 96(SP), Y5; VPUNPCKLBW X5, X5, X5; VPUNPCKLBW X5, X4, X4
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VPBLENDW $0xaa, X4, X3, X3
+#line 15 "base64.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS X3, (R13); VMOVUPS 128(SP), Y3; VPUNPCKLBW X3, X3, X3; VPUNPCKLBW X0, X0, X0; VPUNPCKLBW X0, X3, X0
+#line 15 "base64.go"
+	VPUNPCKLBW X1, X1, X1; VPUNPCKLBW X2, X2, X2; VPUNPCKLBW X2, X1, X1; VPBLENDW $0xaa, X1, X0, X0; VMOVUPS X0, -16(R13)(R9*4); JMP block10
 
 block9:
-	XORL        R9, R9
+#line 15 "base64.go"
+	XORL R9, R9
 
 block10:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R9, R8
-	JEQ         done14
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	CMPQ R9, R8; JEQ done14
 
 block11:
-	MOVQ        R8, 160(SP)
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        data43<>(SB), BX
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+#line 13 "base64.go"
+	MOVQ R8, 160(SP)
+#line 13 "base64.go"
+	MOVQ dst_len+8(FP), DI
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), R13; LEAQ data43<>(SB), BX
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R11; MOVQ (TLS), R14
 
 loop12:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        SP, 16(R14)
-	JLS         yield17
+#line 13 "base64.go"
+	CMPQ SP, 16(R14); JLS yield17
 
 block13:
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R9)(R9*2), R8
-	CMPQ        R8, SI
-	JCC         done24
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     (R11)(R8*1), R10
-	LEAQ        1(R8), R12
-	CMPQ        R12, SI
-	JCC         done23
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     1(R11)(R8*1), R12
-	LEAQ        2(R8), CX
-	CMPQ        CX, SI
-	JCC         done22
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     2(R11)(R8*1), R8
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVQ        R9, CX
-	SHLQ        $2, CX
-	MOVQ        R10, AX
-	SHRL        $2, AX
-	MOVBLZX     (BX)(AX*1), AX
-	CMPQ        CX, DI
-	JCC         done21
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVB        AX, (R13)(R9*4)
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	LEAQ        1(CX), AX
-	SHLL        $4, R10
-	MOVQ        R12, DX
-	SHRL        $4, DX
-	ORL         DX, R10
-	ANDL        $63, R10
-	MOVBLZX     (BX)(R10*1), R10
-	CMPQ        AX, DI
-	JCC         done20
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	MOVB        R10, 1(R13)(R9*4)
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	LEAQ        2(CX), R10
-	SHLL        $2, R12
-	MOVQ        R8, AX
-	SHRL        $6, AX
-	ORL         AX, R12
-	ANDL        $63, R12
-	MOVBLZX     (BX)(R12*1), R12
-	CMPQ        R10, DI
-	JCC         done19
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	MOVB        R12, 2(R13)(R9*4)
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	LEAQ        3(CX), R10
-	ANDL        $63, R8
-	MOVBLZX     (BX)(R8*1), R8
-	CMPQ        R10, DI
-	JCC         done18
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	MOVB        R8, 3(R13)(R9*4)
-	ADDQ        $1, R9
-	CMPQ        R9, 160(SP)
-	JLT         loop12
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R9)(R9*2), R8; CMPQ R8, SI; JCC done24; MOVBLZX (R11)(R8*1), R10; LEAQ 1(R8), R12; CMPQ R12, SI; JCC done23; MOVBLZX 1(R11)(R8*1), R12
+#line 14 "base64.go"
+	LEAQ 2(R8), CX; CMPQ CX, SI; JCC done22; MOVBLZX 2(R11)(R8*1), R8
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	MOVQ R9, CX; SHLQ $2, CX; MOVQ R10, AX; SHRL $2, AX; MOVBLZX (BX)(AX*1), AX; CMPQ CX, DI; JCC done21; MOVB AX, (R13)(R9*4)
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	LEAQ 1(CX), AX; SHLL $4, R10; MOVQ R12, DX; SHRL $4, DX; ORL DX, R10; ANDL $63, R10; MOVBLZX (BX)(R10*1), R10; CMPQ AX, DI; JCC done20
+#line 16 "base64.go"
+	MOVB R10, 1(R13)(R9*4)
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	LEAQ 2(CX), R10; SHLL $2, R12; MOVQ R8, AX; SHRL $6, AX; ORL AX, R12; ANDL $63, R12; MOVBLZX (BX)(R12*1), R12; CMPQ R10, DI; JCC done19
+#line 17 "base64.go"
+	MOVB R12, 2(R13)(R9*4)
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	LEAQ 3(CX), R10; ANDL $63, R8; MOVBLZX (BX)(R8*1), R8; CMPQ R10, DI; JCC done18; MOVB R8, 3(R13)(R9*4); ADDQ $1, R9; CMPQ R9, 160(SP); JLT loop12
 
 done14:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 18 "base64.go"
+	XORL BX, BX
+#line 18 "base64.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block15:
-	XORL        R9, R9
-	JMP         block11
+#line 18 "base64.go"
+	XORL R9, R9; JMP block11
 
 rare16:
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        R12, 184(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        DI, 176(SP)
-	MOVQ        R9, 168(SP)
-	MOVQ        R8, 160(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	VBROADCASTF128 data13<>(SB), Y15
-	VBROADCASTF128 data12<>(SB), Y11
-	VBROADCASTF128 data11<>(SB), Y1
-	VBROADCASTF128 data10<>(SB), Y14
-	VXORPS      X12, X12, X12
-	VBROADCASTF128 data4<>(SB), Y2
-	VBROADCASTF128 data0<>(SB), Y3
-	VBROADCASTF128 data1<>(SB), Y5
-	MOVQ        184(SP), R12
-	MOVQ        192(SP), R10
-	MOVQ        176(SP), DI
-	MOVQ        168(SP), R9
-	MOVQ        160(SP), R8
-	JMP         loop1
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; MOVQ R12, 184(SP); MOVQ R10, 192(SP); MOVQ DI, 176(SP); MOVQ R9, 168(SP); MOVQ R8, 160(SP); VZEROUPPER
+#line 13 "base64.go"
+	CALL yield<>(SB)
+#line 13 "base64.go"
+	MOVQ src_len+24(FP), SI
+#line 13 "base64.go"
+	MOVQ dst_len+8(FP), BX
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R11; MOVQ (TLS), R14; VBROADCASTF128 data13<>(SB), Y15; VBROADCASTF128 data12<>(SB), Y11; VBROADCASTF128 data11<>(SB), Y1
+#line 13 "base64.go"
+	VBROADCASTF128 data10<>(SB), Y14; VXORPS X12, X12, X12; VBROADCASTF128 data4<>(SB), Y2; VBROADCASTF128 data0<>(SB), Y3; VBROADCASTF128 data1<>(SB), Y5
+#line 13 "base64.go"
+	MOVQ 184(SP), R12; MOVQ 192(SP), R10; MOVQ 176(SP), DI; MOVQ 168(SP), R9; MOVQ 160(SP), R8; JMP loop1
 
 yield17:
-	MOVQ        R9, 168(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        168(SP), R9
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        data43<>(SB), BX
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	JMP         block13
+#line 13 "base64.go"
+	MOVQ R9, 168(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 168(SP), R9
+#line 13 "base64.go"
+	MOVQ src_len+24(FP), SI
+#line 13 "base64.go"
+	MOVQ dst_len+8(FP), DI
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), R13; LEAQ data43<>(SB), BX
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R11; MOVQ (TLS), R14; JMP block13
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $5, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ R10, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $4, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ R10, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
 done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        AX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $3, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ AX, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
 done21:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $2, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ CX, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
 done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $1, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ CX, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $1, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ R12, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done24:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $1, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ R8, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 // func lanesEncodeGroupsAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEncodeGroupsAVX512(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        src_len+24(FP), BX
-	SARQ        $63, BX
-	MOVQ        src_len+24(FP), SI
-	MOVQ        $-6148914691236517205, DI
-	MOVQ        SI, AX
-	IMULQ       DI
-	LEAQ        (DX)(SI*1), R8
-	SARQ        $1, R8
-	SUBQ        BX, R8
-	TESTQ       R8, R8
-	JLE         done9
-	// base64.go:13: for i := range len(src) / 3 {
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block6
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        SI, $2
-	JLS         block6
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLS         block6
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        BX, $3
-	JLS         block6
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -3(SI), R9
-	MOVQ        DI, DX
-	MULXQ       R9, DI, DI
-	SHRQ        $1, DI
-	ADDQ        $1, DI
-	LEAQ        -4(BX), R9
-	SHRQ        $2, R9
-	ADDQ        $1, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, DI
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        -1(R9), R10
-	LEAQ        4(DI)(R10*4), R11
-	MOVQ        src_ptr+16(FP), R12
-	LEAQ        (R10)(R10*2), R10
-	LEAQ        3(R12)(R10*1), R10
-	XORL        R13, R13
-	CMPQ        R11, R12
-	SETLE       R13
-	XORL        R11, R11
-	CMPQ        R10, DI
-	SETLE       R11
-	ORL         R11, R13
-	XORL        R10, R10
-	TESTB       R13, R13
-	JEQ         block6
-	// base64.go:13: for i := range len(src) / 3 {
-	TESTQ       R9, R9
-	JLS         block5
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R9, $0x80
-	JCS         block3
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -128(R9), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R12
-	VMOVUPS     data44<>(SB), Z1
-	VMOVUPS     data45<>(SB), Z0
-	VMOVUPS     data43<>(SB), Z2
-	VBROADCASTSS data6<>(SB), Z6
-	VPBROADCASTQ data46<>(SB), Z11
-	VPBROADCASTQ data47<>(SB), Z10
-	VPBROADCASTQ data48<>(SB), Z9
-	VPBROADCASTQ data49<>(SB), Z8
-	VPBROADCASTQ data50<>(SB), Z7
-	VMOVUPS     data51<>(SB), Z5
-	KMOVQ       data52<>(SB), K3
-	KMOVQ       data53<>(SB), K1
-	VMOVUPS     data54<>(SB), Z4
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data56<>(SB), Z3
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	MOVQ src_len+24(FP), BX; SARQ $63, BX
+#line 13 "base64.go"
+	MOVQ src_len+24(FP), SI; MOVQ $-6148914691236517205, DI; MOVQ SI, AX; IMULQ DI; LEAQ (DX)(SI*1), R8; SARQ $1, R8; SUBQ BX, R8; TESTQ R8, R8; JLE done10
+#line 13 "base64.go"
+	XORL R10, R10; CMPQ R8, $5; JCS block7; TESTQ SI, SI; JLS block7; CMPQ SI, $2; JLS block7
+#line 13 "base64.go"
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLS block7; CMPQ BX, $3; JLS block7; LEAQ -3(SI), R9; MOVQ DI, DX; MULXQ R9, DI, DI; SHRQ $1, DI; ADDQ $1, DI
+#line 13 "base64.go"
+	LEAQ -4(BX), R9; SHRQ $2, R9; ADDQ $1, R9; CMPQ R8, DI; CMOVQCS R8, DI; CMPQ DI, R9; CMOVQCS DI, R9
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), DI; LEAQ -1(R9), R10; LEAQ 4(DI)(R10*4), R11
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R12; LEAQ (R10)(R10*2), R10; LEAQ 3(R12)(R10*1), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, DI
+#line 13 "base64.go"
+	SETLE R11; ORL R11, R13; XORL R10, R10; TESTB R13, R13; JEQ block7; TESTQ R9, R9; JLS block6; CMPQ R9, $0x80; JCS block3; LEAQ -128(R9), DI
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R12; VMOVUPS data44<>(SB), Z1; VMOVUPS data45<>(SB), Z0; VMOVUPS data43<>(SB), Z2; VBROADCASTSS data6<>(SB), Z6
+#line 13 "base64.go"
+	VPBROADCASTQ data46<>(SB), Z11; VPBROADCASTQ data47<>(SB), Z10; VPBROADCASTQ data48<>(SB), Z9; VPBROADCASTQ data49<>(SB), Z8
+#line 13 "base64.go"
+	VPBROADCASTQ data50<>(SB), Z7; VMOVUPS data51<>(SB), Z5; KMOVQ data52<>(SB), K3; KMOVQ data53<>(SB), K1; VMOVUPS data54<>(SB), Z4
+#line 13 "base64.go"
+	KMOVQ data55<>(SB), K2; VMOVUPS data56<>(SB), Z3
 
 loop1:
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
-	PCALIGN     $64
+#line 13 "base64.go"
+	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ DI, R13; CMOVQCS DI, R13; PCALIGN $64
 
 loop2:
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R10)(R10*2), R14
-	VMOVUPS     (R12)(R14*1), Z12
-	VMOVUPS     64(R12)(R14*1), Z13
-	VMOVUPS     128(R12)(R14*1), Z14
-	VPBLENDMB   Z13, Z12, K1, Z15
-	VPBLENDMB   Z14, Z15, K2, Z15
-	VPERMB      Z15, Z3, Z15
-	VPBLENDMB   Z12, Z13, K2, Z16
-	VPBLENDMB   Z14, Z16, K1, Z16
-	VPERMB      Z16, Z4, Z16
-	VPBLENDMB   Z12, Z13, K1, Z12
-	VPBLENDMB   Z12, Z14, K3, Z12
-	VPERMB      Z12, Z5, Z12
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VGF2P8AFFINEQB $0, Z7, Z15, Z13
-	VPERMB      Z2, Z13, Z13
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VGF2P8AFFINEQB $0, Z8, Z15, Z14
-	VGF2P8AFFINEQB $0, Z9, Z16, Z15
-	VPTERNLOGD  $0xa8, Z6, Z15, Z14
-	VPERMB      Z2, Z14, Z14
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VGF2P8AFFINEQB $0, Z10, Z16, Z15
-	VGF2P8AFFINEQB $0, Z11, Z12, Z16
-	VPTERNLOGD  $0xa8, Z6, Z16, Z15
-	VPERMB      Z2, Z15, Z15
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPANDD      Z6, Z12, Z12
-	VPERMB      Z2, Z12, Z12
-	VMOVAPS     Z13, Z16
-	VPERMT2B    Z15, Z0, Z16
-	VPERMT2B    Z15, Z1, Z13
-	VMOVAPS     Z14, Z15
-	VPERMT2B    Z12, Z0, Z15
-	VPERMT2B    Z12, Z1, Z14
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VMOVAPS     Z16, Z12
-	VPERMT2B    Z15, Z0, Z12
-	VMOVUPS     Z12, (R11)(R10*4)
-	VPERMT2B    Z15, Z1, Z16
-	VMOVUPS     Z16, 64(R11)(R10*4)
-	VMOVAPS     Z13, Z12
-	VPERMT2B    Z14, Z0, Z12
-	VMOVUPS     Z12, 128(R11)(R10*4)
-	VPERMT2B    Z14, Z1, Z13
-	VMOVUPS     Z13, 192(R11)(R10*4)
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	VMOVUPS     192(R12)(R14*1), Z12
-	VMOVUPS     256(R12)(R14*1), Z13
-	VMOVUPS     320(R12)(R14*1), Z14
-	VPBLENDMB   Z13, Z12, K1, Z15
-	VPBLENDMB   Z14, Z15, K2, Z15
-	VPERMB      Z15, Z3, Z15
-	VPBLENDMB   Z12, Z13, K2, Z16
-	VPBLENDMB   Z14, Z16, K1, Z16
-	VPERMB      Z16, Z4, Z16
-	VPBLENDMB   Z12, Z13, K1, Z12
-	VPBLENDMB   Z12, Z14, K3, Z12
-	VPERMB      Z12, Z5, Z12
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VGF2P8AFFINEQB $0, Z7, Z15, Z13
-	VPERMB      Z2, Z13, Z13
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VGF2P8AFFINEQB $0, Z8, Z15, Z14
-	VGF2P8AFFINEQB $0, Z9, Z16, Z15
-	VPTERNLOGD  $0xa8, Z6, Z15, Z14
-	VPERMB      Z2, Z14, Z14
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VGF2P8AFFINEQB $0, Z10, Z16, Z15
-	VGF2P8AFFINEQB $0, Z11, Z12, Z16
-	VPTERNLOGD  $0xa8, Z6, Z16, Z15
-	VPERMB      Z2, Z15, Z15
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPANDD      Z6, Z12, Z12
-	VPERMB      Z2, Z12, Z12
-	VMOVAPS     Z13, Z16
-	VPERMT2B    Z15, Z0, Z16
-	VPERMT2B    Z15, Z1, Z13
-	VMOVAPS     Z14, Z15
-	VPERMT2B    Z12, Z0, Z15
-	VPERMT2B    Z12, Z1, Z14
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VMOVAPS     Z16, Z12
-	VPERMT2B    Z15, Z0, Z12
-	VMOVUPS     Z12, 256(R11)(R10*4)
-	VPERMT2B    Z15, Z1, Z16
-	VMOVUPS     Z16, 320(R11)(R10*4)
-	VMOVAPS     Z13, Z12
-	VPERMT2B    Z14, Z0, Z12
-	VMOVUPS     Z12, 384(R11)(R10*4)
-	VPERMT2B    Z14, Z1, Z13
-	VMOVUPS     Z13, 448(R11)(R10*4)
-	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $128, R10
-	CMPQ        R10, R13
-	JLS         loop2
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R10, DI
-	JLS         rare10
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R10)(R10*2), R14; VMOVUPS (R12)(R14*1), Z12; VMOVUPS 64(R12)(R14*1), Z13; VMOVUPS 128(R12)(R14*1), Z14; VPBLENDMB Z13, Z12, K1, Z15
+#line 14 "base64.go"
+	VPBLENDMB Z14, Z15, K2, Z15; VPERMB Z15, Z3, Z15; VPBLENDMB Z12, Z13, K2, Z16; VPBLENDMB Z14, Z16, K1, Z16; VPERMB Z16, Z4, Z16
+#line 14 "base64.go"
+	VPBLENDMB Z12, Z13, K1, Z12; VPBLENDMB Z12, Z14, K3, Z12; VPERMB Z12, Z5, Z12
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VGF2P8AFFINEQB $0, Z7, Z15, Z13; VPERMB Z2, Z13, Z13
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VGF2P8AFFINEQB $0, Z8, Z15, Z14; VGF2P8AFFINEQB $0, Z9, Z16, Z15; VPTERNLOGD $0xa8, Z6, Z15, Z14; VPERMB Z2, Z14, Z14
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VGF2P8AFFINEQB $0, Z10, Z16, Z15; VGF2P8AFFINEQB $0, Z11, Z12, Z16; VPTERNLOGD $0xa8, Z6, Z16, Z15; VPERMB Z2, Z15, Z15
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPANDD Z6, Z12, Z12; VPERMB Z2, Z12, Z12; VMOVAPS Z13, Z16; VPERMT2B Z15, Z0, Z16; VPERMT2B Z15, Z1, Z13; VMOVAPS Z14, Z15; VPERMT2B Z12, Z0, Z15
+#line 18 "base64.go"
+	VPERMT2B Z12, Z1, Z14
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VMOVAPS Z16, Z12; VPERMT2B Z15, Z0, Z12; VMOVUPS Z12, (R11)(R10*4); VPERMT2B Z15, Z1, Z16; VMOVUPS Z16, 64(R11)(R10*4); VMOVAPS Z13, Z12
+#line 15 "base64.go"
+	VPERMT2B Z14, Z0, Z12; VMOVUPS Z12, 128(R11)(R10*4); VPERMT2B Z14, Z1, Z13; VMOVUPS Z13, 192(R11)(R10*4)
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	VMOVUPS 192(R12)(R14*1), Z12; VMOVUPS 256(R12)(R14*1), Z13; VMOVUPS 320(R12)(R14*1), Z14; VPBLENDMB Z13, Z12, K1, Z15; VPBLENDMB Z14, Z15, K2, Z15
+#line 14 "base64.go"
+	VPERMB Z15, Z3, Z15; VPBLENDMB Z12, Z13, K2, Z16; VPBLENDMB Z14, Z16, K1, Z16; VPERMB Z16, Z4, Z16; VPBLENDMB Z12, Z13, K1, Z12
+#line 14 "base64.go"
+	VPBLENDMB Z12, Z14, K3, Z12; VPERMB Z12, Z5, Z12
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VGF2P8AFFINEQB $0, Z7, Z15, Z13; VPERMB Z2, Z13, Z13
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VGF2P8AFFINEQB $0, Z8, Z15, Z14; VGF2P8AFFINEQB $0, Z9, Z16, Z15; VPTERNLOGD $0xa8, Z6, Z15, Z14; VPERMB Z2, Z14, Z14
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VGF2P8AFFINEQB $0, Z10, Z16, Z15; VGF2P8AFFINEQB $0, Z11, Z12, Z16; VPTERNLOGD $0xa8, Z6, Z16, Z15; VPERMB Z2, Z15, Z15
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPANDD Z6, Z12, Z12; VPERMB Z2, Z12, Z12; VMOVAPS Z13, Z16; VPERMT2B Z15, Z0, Z16; VPERMT2B Z15, Z1, Z13; VMOVAPS Z14, Z15; VPERMT2B Z12, Z0, Z15
+#line 18 "base64.go"
+	VPERMT2B Z12, Z1, Z14
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VMOVAPS Z16, Z12; VPERMT2B Z15, Z0, Z12; VMOVUPS Z12, 256(R11)(R10*4); VPERMT2B Z15, Z1, Z16; VMOVUPS Z16, 320(R11)(R10*4); VMOVAPS Z13, Z12
+#line 15 "base64.go"
+	VPERMT2B Z14, Z0, Z12; VMOVUPS Z12, 384(R11)(R10*4); VPERMT2B Z14, Z1, Z13; VMOVUPS Z13, 448(R11)(R10*4)
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	ADDQ $128, R10; CMPQ R10, R13; JLS loop2; CMPQ R10, DI; JLS rare11
 
 block3:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R10, R9
-	JCC         block5
-	MOVQ        R8, 0(SP)
-	XORL        SI, SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        $-1, BX
-	MOVL        $0xc0, R13
-	MOVL        $0x80, R8
-	MOVL        $64, DI
-	VMOVUPS     data44<>(SB), Z1
-	VMOVUPS     data45<>(SB), Z0
-	VMOVUPS     data43<>(SB), Z2
-	VBROADCASTSS data6<>(SB), Z6
-	VPBROADCASTQ data46<>(SB), Z11
-	VPBROADCASTQ data47<>(SB), Z10
-	VPBROADCASTQ data48<>(SB), Z9
-	VPBROADCASTQ data49<>(SB), Z8
-	VPBROADCASTQ data50<>(SB), Z7
-	VMOVUPS     data51<>(SB), Z5
-	KMOVQ       data52<>(SB), K3
-	KMOVQ       data53<>(SB), K1
-	VMOVUPS     data54<>(SB), Z4
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data56<>(SB), Z3
+#line 13 "base64.go"
+	CMPQ R10, R9; JCC block6; MOVQ R8, 0(SP); XORL SI, SI
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R12; MOVQ $-1, BX; MOVL $0xc0, R13; MOVL $0x80, R8; MOVL $64, DI; VMOVUPS data44<>(SB), Z1; VMOVUPS data45<>(SB), Z0
+#line 13 "base64.go"
+	VMOVUPS data43<>(SB), Z2; VBROADCASTSS data6<>(SB), Z6; VPBROADCASTQ data46<>(SB), Z11; VPBROADCASTQ data47<>(SB), Z10; VPBROADCASTQ data48<>(SB), Z9
+#line 13 "base64.go"
+	VPBROADCASTQ data49<>(SB), Z8; VPBROADCASTQ data50<>(SB), Z7; VMOVUPS data51<>(SB), Z5; KMOVQ data52<>(SB), K3; KMOVQ data53<>(SB), K1
+#line 13 "base64.go"
+	VMOVUPS data54<>(SB), Z4; KMOVQ data55<>(SB), K2; VMOVUPS data56<>(SB), Z3
 
 loop4:
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R9, R14
-	SUBQ        R10, R14
-	CMPQ        R14, $64
-	CMOVQCC     DI, R14
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R14)(R14*2), CX
-	MOVQ        CX, AX
-	CMPQ        CX, $64
-	CMOVQGE     DI, AX
-	LEAQ        (R10)(R10*2), DX
-	BZHIQ       AX, BX, AX
-	KMOVQ       AX, K4
-	VMOVDQU8.Z  (R12)(DX*1), K4, Z12
-	MOVQ        CX, AX
-	CMPQ        CX, $0x80
-	CMOVQGE     R8, AX
-	SUBQ        $64, AX
-	TESTQ       AX, AX
-	CMOVQLE     SI, AX
-	BZHIQ       AX, BX, AX
-	KMOVQ       AX, K5
-	VMOVDQU8.Z  64(R12)(DX*1), K5, Z13
-	SUBQ        $0x80, CX
-	TESTQ       CX, CX
-	CMOVQLE     SI, CX
-	BZHIQ       CX, BX, CX
-	KMOVQ       CX, K6
-	VMOVDQU8.Z  128(R12)(DX*1), K6, Z14
-	VPBLENDMB   Z13, Z12, K1, Z12
-	VPBLENDMB   Z14, Z12, K2, Z12
-	VPERMB      Z12, Z3, Z12
-	VMOVDQU8.Z  (R12)(DX*1), K4, Z13
-	VMOVDQU8.Z  64(R12)(DX*1), K5, Z14
-	VMOVDQU8.Z  128(R12)(DX*1), K6, Z15
-	VPBLENDMB   Z13, Z14, K2, Z13
-	VPBLENDMB   Z15, Z13, K1, Z13
-	VPERMB      Z13, Z4, Z13
-	VMOVDQU8.Z  (R12)(DX*1), K4, Z14
-	VMOVDQU8.Z  64(R12)(DX*1), K5, Z15
-	VMOVDQU8.Z  128(R12)(DX*1), K6, Z16
-	VPBLENDMB   Z14, Z15, K1, Z14
-	VPBLENDMB   Z14, Z16, K3, Z14
-	VPERMB      Z14, Z5, Z14
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VGF2P8AFFINEQB $0, Z7, Z12, Z15
-	VPERMB      Z2, Z15, Z15
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VGF2P8AFFINEQB $0, Z8, Z12, Z12
-	VGF2P8AFFINEQB $0, Z9, Z13, Z16
-	VPTERNLOGD  $0xa8, Z6, Z16, Z12
-	VPERMB      Z2, Z12, Z12
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VGF2P8AFFINEQB $0, Z10, Z13, Z13
-	VGF2P8AFFINEQB $0, Z11, Z14, Z16
-	VPTERNLOGD  $0xa8, Z6, Z16, Z13
-	VPERMB      Z2, Z13, Z13
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPANDD      Z6, Z14, Z14
-	VPERMB      Z2, Z14, Z14
-	VMOVAPS     Z15, Z16
-	VPERMT2B    Z13, Z0, Z16
-	VPERMT2B    Z13, Z1, Z15
-	VMOVAPS     Z12, Z13
-	VPERMT2B    Z14, Z0, Z13
-	VPERMT2B    Z14, Z1, Z12
-	VMOVAPS     Z16, Z14
-	VPERMT2B    Z13, Z0, Z14
-	VPERMT2B    Z13, Z1, Z16
-	VMOVAPS     Z15, Z13
-	VPERMT2B    Z12, Z0, Z13
-	VPERMT2B    Z12, Z1, Z15
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVQ        R14, CX
-	SHLQ        $2, CX
-	MOVQ        CX, AX
-	CMPQ        CX, $64
-	CMOVQGE     DI, AX
-	BZHIQ       AX, BX, AX
-	KMOVQ       AX, K4
-	VMOVDQU8    Z14, K4, (R11)(R10*4)
-	MOVQ        CX, AX
-	CMPQ        CX, $0x80
-	CMOVQGE     R8, AX
-	SUBQ        $64, AX
-	TESTQ       AX, AX
-	CMOVQLE     SI, AX
-	BZHIQ       AX, BX, AX
-	KMOVQ       AX, K4
-	VMOVDQU8    Z16, K4, 64(R11)(R10*4)
-	MOVQ        CX, AX
-	CMPQ        CX, $0xc0
-	CMOVQGE     R13, AX
-	SUBQ        $0x80, AX
-	TESTQ       AX, AX
-	CMOVQLE     SI, AX
-	BZHIQ       AX, BX, AX
-	KMOVQ       AX, K4
-	VMOVDQU8    Z13, K4, 128(R11)(R10*4)
-	SUBQ        $0xc0, CX
-	TESTQ       CX, CX
-	CMOVQLE     SI, CX
-	BZHIQ       CX, BX, CX
-	KMOVQ       CX, K4
-	VMOVDQU8    Z15, K4, 192(R11)(R10*4)
-	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        R14, R10
-	CMPQ        R10, R9
-	JCS         loop4
-	MOVQ        0(SP), R8
+#line 13 "base64.go"
+	MOVQ R9, R14; SUBQ R10, R14; CMPQ R14, $64; CMOVQCC DI, R14; LEAQ (R10)(R10*2), CX; LEAQ 256(R12)(CX*1), AX; ANDL $0xf00, AX; TESTL AX, AX; JEQ rare12
+#line 13 "base64.go"
+	LEAQ 256(R11)(R10*4), AX; ANDL $0xf00, AX; TESTL AX, AX; JEQ rare12
 
 block5:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R10, R8
-	JEQ         done9
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R14)(R14*2), AX; MOVQ AX, DX; CMPQ AX, $64; CMOVQGE DI, DX; BZHIQ DX, BX, DX; KMOVQ DX, K4; VMOVDQU8.Z (R12)(CX*1), K4, Z12; MOVQ AX, DX
+#line 14 "base64.go"
+	CMPQ AX, $0x80; CMOVQGE R8, DX; SUBQ $64, DX; TESTQ DX, DX; CMOVQLE SI, DX; BZHIQ DX, BX, DX; KMOVQ DX, K5; VMOVDQU8.Z 64(R12)(CX*1), K5, Z13
+#line 14 "base64.go"
+	SUBQ $0x80, AX; TESTQ AX, AX; CMOVQLE SI, AX; BZHIQ AX, BX, AX; KMOVQ AX, K6; VMOVDQU8.Z 128(R12)(CX*1), K6, Z14; VPBLENDMB Z13, Z12, K1, Z12
+#line 14 "base64.go"
+	VPBLENDMB Z14, Z12, K2, Z12; VPERMB Z12, Z3, Z12; VMOVDQU8.Z (R12)(CX*1), K4, Z13; VMOVDQU8.Z 64(R12)(CX*1), K5, Z14; VMOVDQU8.Z 128(R12)(CX*1), K6, Z15
+#line 14 "base64.go"
+	VPBLENDMB Z13, Z14, K2, Z13; VPBLENDMB Z15, Z13, K1, Z13; VPERMB Z13, Z4, Z13; VMOVDQU8.Z (R12)(CX*1), K4, Z14; VMOVDQU8.Z 64(R12)(CX*1), K5, Z15
+#line 14 "base64.go"
+	VMOVDQU8.Z 128(R12)(CX*1), K6, Z16; VPBLENDMB Z14, Z15, K1, Z14; VPBLENDMB Z14, Z16, K3, Z14; VPERMB Z14, Z5, Z14
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	VGF2P8AFFINEQB $0, Z7, Z12, Z15; VPERMB Z2, Z15, Z15
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VGF2P8AFFINEQB $0, Z8, Z12, Z12; VGF2P8AFFINEQB $0, Z9, Z13, Z16; VPTERNLOGD $0xa8, Z6, Z16, Z12; VPERMB Z2, Z12, Z12
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VGF2P8AFFINEQB $0, Z10, Z13, Z13; VGF2P8AFFINEQB $0, Z11, Z14, Z16; VPTERNLOGD $0xa8, Z6, Z16, Z13; VPERMB Z2, Z13, Z13
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	VPANDD Z6, Z14, Z14; VPERMB Z2, Z14, Z14; VMOVAPS Z15, Z16; VPERMT2B Z13, Z0, Z16; VPERMT2B Z13, Z1, Z15; VMOVAPS Z12, Z13; VPERMT2B Z14, Z0, Z13
+#line 18 "base64.go"
+	VPERMT2B Z14, Z1, Z12; VMOVAPS Z16, Z14; VPERMT2B Z13, Z0, Z14; VPERMT2B Z13, Z1, Z16; VMOVAPS Z15, Z13; VPERMT2B Z12, Z0, Z13; VPERMT2B Z12, Z1, Z15
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	MOVQ R14, CX; SHLQ $2, CX; MOVQ CX, AX; CMPQ CX, $64; CMOVQGE DI, AX; BZHIQ AX, BX, AX; KMOVQ AX, K4; VMOVDQU8 Z14, K4, (R11)(R10*4); MOVQ CX, AX
+#line 15 "base64.go"
+	CMPQ CX, $0x80; CMOVQGE R8, AX; SUBQ $64, AX; TESTQ AX, AX; CMOVQLE SI, AX; BZHIQ AX, BX, AX; KMOVQ AX, K4; VMOVDQU8 Z16, K4, 64(R11)(R10*4)
+#line 15 "base64.go"
+	MOVQ CX, AX; CMPQ CX, $0xc0; CMOVQGE R13, AX; SUBQ $0x80, AX; TESTQ AX, AX; CMOVQLE SI, AX; BZHIQ AX, BX, AX; KMOVQ AX, K4
+#line 15 "base64.go"
+	VMOVDQU8 Z13, K4, 128(R11)(R10*4); SUBQ $0xc0, CX; TESTQ CX, CX; CMOVQLE SI, CX; BZHIQ CX, BX, CX; KMOVQ CX, K4; VMOVDQU8 Z15, K4, 192(R11)(R10*4)
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	ADDQ R14, R10; CMPQ R10, R9; JCS loop4; MOVQ 0(SP), R8
 
 block6:
-	MOVQ        R8, 0(SP)
-	MOVQ        src_len+24(FP), DI
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data43<>(SB), BX
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
+#line 13 "base64.go"
+	CMPQ R10, R8; JEQ done10
 
-loop7:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        SP, 16(R13)
-	JLS         yield11
+block7:
+#line 13 "base64.go"
+	MOVQ R8, 0(SP)
+#line 13 "base64.go"
+	MOVQ src_len+24(FP), DI
+#line 13 "base64.go"
+	MOVQ dst_len+8(FP), SI
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ data43<>(SB), BX
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R12; MOVQ (TLS), R13
 
-block8:
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R10)(R10*2), R8
-	CMPQ        R8, DI
-	JCC         done18
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     (R12)(R8*1), R9
-	LEAQ        1(R8), R14
-	CMPQ        R14, DI
-	JCC         done17
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     1(R12)(R8*1), R14
-	LEAQ        2(R8), CX
-	CMPQ        CX, DI
-	JCC         done16
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     2(R12)(R8*1), R8
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVQ        R10, CX
-	SHLQ        $2, CX
-	MOVQ        R9, AX
-	SHRL        $2, AX
-	MOVBLZX     (BX)(AX*1), AX
-	CMPQ        CX, SI
-	JCC         done15
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVB        AX, (R11)(R10*4)
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	LEAQ        1(CX), AX
-	SHLL        $4, R9
-	MOVQ        R14, DX
-	SHRL        $4, DX
-	ORL         DX, R9
-	ANDL        $63, R9
-	MOVBLZX     (BX)(R9*1), R9
-	CMPQ        AX, SI
-	JCC         done14
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	MOVB        R9, 1(R11)(R10*4)
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	LEAQ        2(CX), R9
-	SHLL        $2, R14
-	MOVQ        R8, AX
-	SHRL        $6, AX
-	ORL         AX, R14
-	ANDL        $63, R14
-	MOVBLZX     (BX)(R14*1), R14
-	CMPQ        R9, SI
-	JCC         done13
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	MOVB        R14, 2(R11)(R10*4)
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	LEAQ        3(CX), R9
-	ANDL        $63, R8
-	MOVBLZX     (BX)(R8*1), R8
-	CMPQ        R9, SI
-	JCC         done12
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	MOVB        R8, 3(R11)(R10*4)
-	ADDQ        $1, R10
-	CMPQ        R10, 0(SP)
-	JLT         loop7
+loop8:
+#line 13 "base64.go"
+	CMPQ SP, 16(R13); JLS yield13
 
-done9:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	VZEROUPPER
-	RET
+block9:
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ (R10)(R10*2), R8; CMPQ R8, DI; JCC done20; MOVBLZX (R12)(R8*1), R9; LEAQ 1(R8), R14; CMPQ R14, DI; JCC done19; MOVBLZX 1(R12)(R8*1), R14
+#line 14 "base64.go"
+	LEAQ 2(R8), CX; CMPQ CX, DI; JCC done18; MOVBLZX 2(R12)(R8*1), R8
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	MOVQ R10, CX; SHLQ $2, CX; MOVQ R9, AX; SHRL $2, AX; MOVBLZX (BX)(AX*1), AX; CMPQ CX, SI; JCC done17; MOVB AX, (R11)(R10*4)
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	LEAQ 1(CX), AX; SHLL $4, R9; MOVQ R14, DX; SHRL $4, DX; ORL DX, R9; ANDL $63, R9; MOVBLZX (BX)(R9*1), R9; CMPQ AX, SI; JCC done16
+#line 16 "base64.go"
+	MOVB R9, 1(R11)(R10*4)
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	LEAQ 2(CX), R9; SHLL $2, R14; MOVQ R8, AX; SHRL $6, AX; ORL AX, R14; ANDL $63, R14; MOVBLZX (BX)(R14*1), R14; CMPQ R9, SI; JCC done15
+#line 17 "base64.go"
+	MOVB R14, 2(R11)(R10*4)
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	LEAQ 3(CX), R9; ANDL $63, R8; MOVBLZX (BX)(R8*1), R8; CMPQ R9, SI; JCC done14; MOVB R8, 3(R11)(R10*4); ADDQ $1, R10; CMPQ R10, 0(SP); JLT loop8
 
-rare10:
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	MOVQ        R10, 8(SP)
-	MOVQ        DI, 24(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	VMOVUPS     data44<>(SB), Z1
-	VMOVUPS     data45<>(SB), Z0
-	VMOVUPS     data43<>(SB), Z2
-	VBROADCASTSS data6<>(SB), Z6
-	VPBROADCASTQ data46<>(SB), Z11
-	VPBROADCASTQ data47<>(SB), Z10
-	VPBROADCASTQ data48<>(SB), Z9
-	VPBROADCASTQ data49<>(SB), Z8
-	VPBROADCASTQ data50<>(SB), Z7
-	VMOVUPS     data51<>(SB), Z5
-	KMOVQ       data52<>(SB), K3
-	KMOVQ       data53<>(SB), K1
-	VMOVUPS     data54<>(SB), Z4
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data56<>(SB), Z3
-	MOVQ        8(SP), R10
-	MOVQ        24(SP), DI
-	MOVQ        16(SP), R9
-	MOVQ        0(SP), R8
-	JMP         loop1
+done10:
+#line 18 "base64.go"
+	XORL SI, SI
+#line 18 "base64.go"
+	MOVQ SI, r0+32(FP); VZEROUPPER; RET
 
-yield11:
-	MOVQ        R10, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), R10
-	MOVQ        src_len+24(FP), DI
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data43<>(SB), BX
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	JMP         block8
+rare11:
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; MOVQ R10, 8(SP); MOVQ DI, 24(SP); MOVQ R9, 16(SP); MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 13 "base64.go"
+	MOVQ src_len+24(FP), SI
+#line 13 "base64.go"
+	MOVQ dst_len+8(FP), BX
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R12; MOVQ (TLS), R13; VMOVUPS data44<>(SB), Z1; VMOVUPS data45<>(SB), Z0; VMOVUPS data43<>(SB), Z2; VBROADCASTSS data6<>(SB), Z6
+#line 13 "base64.go"
+	VPBROADCASTQ data46<>(SB), Z11; VPBROADCASTQ data47<>(SB), Z10; VPBROADCASTQ data48<>(SB), Z9; VPBROADCASTQ data49<>(SB), Z8
+#line 13 "base64.go"
+	VPBROADCASTQ data50<>(SB), Z7; VMOVUPS data51<>(SB), Z5; KMOVQ data52<>(SB), K3; KMOVQ data53<>(SB), K1; VMOVUPS data54<>(SB), Z4
+#line 13 "base64.go"
+	KMOVQ data55<>(SB), K2; VMOVUPS data56<>(SB), Z3; MOVQ 8(SP), R10; MOVQ 24(SP), DI; MOVQ 16(SP), R9; MOVQ 0(SP), R8; JMP loop1
 
-done12:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+rare12:
+#line 13 "base64.go"
+	LEAQ -1(R12)(CX*1), AX; LEAQ (R14)(R14*2), DX; ADDQ DX, AX; LEAQ 191(R12)(CX*1), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE rare21; LEAQ -1(R11)(R10*4), AX
+#line 13 "base64.go"
+	LEAQ (AX)(R14*4), AX; LEAQ 255(R11)(R10*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block5; JMP rare22
 
-done13:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+yield13:
+#line 13 "base64.go"
+	MOVQ R10, 8(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R10
+#line 13 "base64.go"
+	MOVQ src_len+24(FP), DI
+#line 13 "base64.go"
+	MOVQ dst_len+8(FP), SI
+#line 13 "base64.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ data43<>(SB), BX
+#line 13 "base64.go"
+	MOVQ src_ptr+16(FP), R12; MOVQ (TLS), R13; JMP block9
 
 done14:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        AX, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $5, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ R9, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $4, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ R9, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $3, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ AX, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $2, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ CX, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 13 "base64.go"
+	MOVL $1, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ CX, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+
+done19:
+#line 13 "base64.go"
+	MOVL $1, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ R14, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+
+done20:
+#line 13 "base64.go"
+	MOVL $1, BX
+#line 13 "base64.go"
+	MOVQ BX, r0+32(FP)
+#line 13 "base64.go"
+	MOVQ R8, r1+40(FP)
+#line 13 "base64.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+
+rare21:
+#line 13 "base64.go"
+	MOVQ 0(SP), R8; JMP block6
+
+rare22:
+#line 13 "base64.go"
+	MOVQ 0(SP), R8; JMP block6
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

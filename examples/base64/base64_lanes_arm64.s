@@ -8,1036 +8,784 @@
 // func lanesEncodeGroupsNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $112-56
 	NO_LOCAL_POINTERS
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVD        src_len+24(FP), R0
-	MOVD        $-6148914691236517205, R1
-	SMULH       R1, R0, R2
-	ADD         R0, R2, R2
-	SBFX        $1, R2, $63, R2
-	SUB         R0->63, R2, R2
-	CMP         $0, R2
-	BLE         done13
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         $0, R0
-	BLS         block14
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         $2, R0
-	BLS         block15
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVD        dst_len+8(FP), R3
-	CMP         $0, R3
-	BLS         block16
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         $3, R3
-	BLS         block17
-	// base64.go:13: for i := range len(src) / 3 {
-	SUB         $3, R0, R4
-	UMULH       R1, R4, R1
-	UBFX        $1, R1, $63, R1
-	ADD         $1, R1, R1
-	SUB         $4, R3, R4
-	UBFX        $2, R4, $62, R4
-	ADD         $1, R4, R4
-	CMP         R1, R2
-	CSEL        LO, R2, R1, R1
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R1
-	MOVD        dst_ptr+0(FP), R4
-	SUB         $1, R1, R5
-	ADD         R5<<2, R4, R6
-	ADD         $4, R6, R6
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $3, R8
-	MADD        R8, R7, R5, R5
-	ADD         $3, R5, R5
-	CMP         R7, R6
-	CSET        LE, R6
-	CMP         R4, R5
-	CSET        LE, R4
-	ORR         R4, R6, R4
-	CBZW        R4, block18
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         $16, R1
-	BLO         block6
-	// base64.go:13: for i := range len(src) / 3 {
-	SUB         $16, R1, R4
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVD        src_ptr+16(FP), R5
-	MADD        R8, R5, R1, R6
-	SUB         $48, R6, R6
-	WORD        $0x4c4040d0 // ld3 {v16.16b-v18.16b}, [x6]
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x6f0e0600 // ushr v0.16b, v16.16b, #2
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x4e211c02 // and v2.16b, v0.16b, v1.16b
-	WORD        $0x4f01e403 // movi v3.16b, #0x20
-	WORD        $0x4e231c04 // and v4.16b, v0.16b, v3.16b
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6e248ca4 // cmeq v4.16b, v5.16b, v4.16b
-	WORD        $0x4f00e606 // movi v6.16b, #0x10
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e0200e8 // tbl v8.16b, {v7.16b}, v2.16b
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e02012a // tbl v10.16b, {v9.16b}, v2.16b
-	WORD        $0x6ee01d48 // bif v8.16b, v10.16b, v0.16b
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e02014b // tbl v11.16b, {v10.16b}, v2.16b
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e020182 // tbl v2.16b, {v12.16b}, v2.16b
-	WORD        $0x6e621d60 // bsl v0.16b, v11.16b, v2.16b
-	WORD        $0x6e601d04 // bsl v4.16b, v8.16b, v0.16b
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x4f0c5600 // shl v0.16b, v16.16b, #4
-	WORD        $0x6f0c0622 // ushr v2.16b, v17.16b, #4
-	WORD        $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD        $0x4f01e7e2 // movi v2.16b, #0x3f
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
-	WORD        $0x4e231c0b // and v11.16b, v0.16b, v3.16b
-	WORD        $0x6e2b8cab // cmeq v11.16b, v5.16b, v11.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e0800ed // tbl v13.16b, {v7.16b}, v8.16b
-	WORD        $0x4e08012e // tbl v14.16b, {v9.16b}, v8.16b
-	WORD        $0x6ee01dcd // bif v13.16b, v14.16b, v0.16b
-	WORD        $0x4e08014e // tbl v14.16b, {v10.16b}, v8.16b
-	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
-	WORD        $0x6e681dc0 // bsl v0.16b, v14.16b, v8.16b
-	WORD        $0x6e601dab // bsl v11.16b, v13.16b, v0.16b
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x4f0a5620 // shl v0.16b, v17.16b, #2
-	WORD        $0x6f0a0648 // ushr v8.16b, v18.16b, #6
-	WORD        $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
-	WORD        $0x4e231c0d // and v13.16b, v0.16b, v3.16b
-	WORD        $0x6e2d8cad // cmeq v13.16b, v5.16b, v13.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e0800ee // tbl v14.16b, {v7.16b}, v8.16b
-	WORD        $0x4e08012f // tbl v15.16b, {v9.16b}, v8.16b
-	WORD        $0x6ee01dee // bif v14.16b, v15.16b, v0.16b
-	WORD        $0x4e08014f // tbl v15.16b, {v10.16b}, v8.16b
-	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
-	WORD        $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
-	WORD        $0x6e601dcd // bsl v13.16b, v14.16b, v0.16b
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x4e221e40 // and v0.16b, v18.16b, v2.16b
-	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
-	WORD        $0x4e231c0e // and v14.16b, v0.16b, v3.16b
-	WORD        $0x6e2e8cae // cmeq v14.16b, v5.16b, v14.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e0800ef // tbl v15.16b, {v7.16b}, v8.16b
-	WORD        $0x4e080130 // tbl v16.16b, {v9.16b}, v8.16b
-	WORD        $0x6ee01e0f // bif v15.16b, v16.16b, v0.16b
-	WORD        $0x4e080150 // tbl v16.16b, {v10.16b}, v8.16b
-	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
-	WORD        $0x6e681e00 // bsl v0.16b, v16.16b, v8.16b
-	WORD        $0x6e601dee // bsl v14.16b, v15.16b, v0.16b
-	MOVD        $0, R7
-	CMP         $33, R1
-	BLO         block3
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	SUB         $32, R1, R6
-	MOVD        dst_ptr+0(FP), R9
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	MOVD src_len+24(FP), R0; MOVD $-6148914691236517205, R1; SMULH R1, R0, R2; ADD R0, R2, R2; SBFX $1, R2, $63, R2; SUB R0->63, R2, R2; CMP $0, R2
+#line 13 "base64.go"
+	BLE done13; CMP $3, R2; BLO block14; CMP $0, R0; BLS block15; CMP $2, R0; BLS block16
+#line 13 "base64.go"
+	MOVD dst_len+8(FP), R3; CMP $0, R3; BLS block17; CMP $3, R3; BLS block18; SUB $3, R0, R4; UMULH R1, R4, R1; UBFX $1, R1, $63, R1; ADD $1, R1, R1
+#line 13 "base64.go"
+	SUB $4, R3, R4; UBFX $2, R4, $62, R4; ADD $1, R4, R4; CMP R1, R2; CSEL LO, R2, R1, R1; CMP R4, R1; CSEL LO, R1, R4, R1
+#line 13 "base64.go"
+	MOVD dst_ptr+0(FP), R4; SUB $1, R1, R5; ADD R5<<2, R4, R6; ADD $4, R6, R6
+#line 13 "base64.go"
+	MOVD src_ptr+16(FP), R7; MOVD $3, R8; MADD R8, R7, R5, R5; ADD $3, R5, R5; CMP R7, R6; CSET LE, R6; CMP R4, R5; CSET LE, R4; ORR R4, R6, R4
+#line 13 "base64.go"
+	CBZW R4, block19; CMP $16, R1; BLO block6; SUB $16, R1, R4
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVD src_ptr+16(FP), R5; MADD R8, R5, R1, R6; SUB $48, R6, R6; WORD $0x4c4040d0 /* ld3 {v16.16b-v18.16b}, [x6] */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	WORD $0x6f0e0600 /* ushr v0.16b, v16.16b, #2 */; WORD $0x4f00e5e1 /* movi v1.16b, #0xf */; WORD $0x4e211c02 /* and v2.16b, v0.16b, v1.16b */
+#line 15 "base64.go"
+	WORD $0x4f01e403 /* movi v3.16b, #0x20 */; WORD $0x4e231c04 /* and v4.16b, v0.16b, v3.16b */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+#line 15 "base64.go"
+	WORD $0x6e248ca4 /* cmeq v4.16b, v5.16b, v4.16b */; WORD $0x4f00e606 /* movi v6.16b, #0x10 */; WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */
+#line 15 "base64.go"
+	WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */; MOVD $data0<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e0200e8 /* tbl v8.16b, {v7.16b}, v2.16b */
+#line 15 "base64.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F9; WORD $0x4e02012a /* tbl v10.16b, {v9.16b}, v2.16b */; WORD $0x6ee01d48 /* bif v8.16b, v10.16b, v0.16b */
+#line 15 "base64.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F10; WORD $0x4e02014b /* tbl v11.16b, {v10.16b}, v2.16b */; MOVD $data3<>(SB), R27; FMOVQ (R27), F12
+#line 15 "base64.go"
+	WORD $0x4e020182 /* tbl v2.16b, {v12.16b}, v2.16b */; WORD $0x6e621d60 /* bsl v0.16b, v11.16b, v2.16b */
+#line 15 "base64.go"
+	WORD $0x6e601d04 /* bsl v4.16b, v8.16b, v0.16b */
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD $0x4f0c5600 /* shl v0.16b, v16.16b, #4 */; WORD $0x6f0c0622 /* ushr v2.16b, v17.16b, #4 */; WORD $0x4ea21c00 /* orr v0.16b, v0.16b, v2.16b */
+#line 16 "base64.go"
+	WORD $0x4f01e7e2 /* movi v2.16b, #0x3f */; WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */; WORD $0x4e211c08 /* and v8.16b, v0.16b, v1.16b */
+#line 16 "base64.go"
+	WORD $0x4e231c0b /* and v11.16b, v0.16b, v3.16b */; WORD $0x6e2b8cab /* cmeq v11.16b, v5.16b, v11.16b */
+#line 16 "base64.go"
+	WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */; WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */
+#line 16 "base64.go"
+	WORD $0x4e0800ed /* tbl v13.16b, {v7.16b}, v8.16b */; WORD $0x4e08012e /* tbl v14.16b, {v9.16b}, v8.16b */
+#line 16 "base64.go"
+	WORD $0x6ee01dcd /* bif v13.16b, v14.16b, v0.16b */; WORD $0x4e08014e /* tbl v14.16b, {v10.16b}, v8.16b */
+#line 16 "base64.go"
+	WORD $0x4e080188 /* tbl v8.16b, {v12.16b}, v8.16b */; WORD $0x6e681dc0 /* bsl v0.16b, v14.16b, v8.16b */
+#line 16 "base64.go"
+	WORD $0x6e601dab /* bsl v11.16b, v13.16b, v0.16b */
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD $0x4f0a5620 /* shl v0.16b, v17.16b, #2 */; WORD $0x6f0a0648 /* ushr v8.16b, v18.16b, #6 */; WORD $0x4ea81c00 /* orr v0.16b, v0.16b, v8.16b */
+#line 17 "base64.go"
+	WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */; WORD $0x4e211c08 /* and v8.16b, v0.16b, v1.16b */; WORD $0x4e231c0d /* and v13.16b, v0.16b, v3.16b */
+#line 17 "base64.go"
+	WORD $0x6e2d8cad /* cmeq v13.16b, v5.16b, v13.16b */; WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */
+#line 17 "base64.go"
+	WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */; WORD $0x4e0800ee /* tbl v14.16b, {v7.16b}, v8.16b */
+#line 17 "base64.go"
+	WORD $0x4e08012f /* tbl v15.16b, {v9.16b}, v8.16b */; WORD $0x6ee01dee /* bif v14.16b, v15.16b, v0.16b */
+#line 17 "base64.go"
+	WORD $0x4e08014f /* tbl v15.16b, {v10.16b}, v8.16b */; WORD $0x4e080188 /* tbl v8.16b, {v12.16b}, v8.16b */
+#line 17 "base64.go"
+	WORD $0x6e681de0 /* bsl v0.16b, v15.16b, v8.16b */; WORD $0x6e601dcd /* bsl v13.16b, v14.16b, v0.16b */
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	WORD $0x4e221e40 /* and v0.16b, v18.16b, v2.16b */; WORD $0x4e211c08 /* and v8.16b, v0.16b, v1.16b */
+#line 18 "base64.go"
+	WORD $0x4e231c0e /* and v14.16b, v0.16b, v3.16b */; WORD $0x6e2e8cae /* cmeq v14.16b, v5.16b, v14.16b */
+#line 18 "base64.go"
+	WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */; WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */
+#line 18 "base64.go"
+	WORD $0x4e0800ef /* tbl v15.16b, {v7.16b}, v8.16b */; WORD $0x4e080130 /* tbl v16.16b, {v9.16b}, v8.16b */
+#line 18 "base64.go"
+	WORD $0x6ee01e0f /* bif v15.16b, v16.16b, v0.16b */; WORD $0x4e080150 /* tbl v16.16b, {v10.16b}, v8.16b */
+#line 18 "base64.go"
+	WORD $0x4e080188 /* tbl v8.16b, {v12.16b}, v8.16b */; WORD $0x6e681e00 /* bsl v0.16b, v16.16b, v8.16b */
+#line 18 "base64.go"
+	WORD $0x6e601dee /* bsl v14.16b, v15.16b, v0.16b */; MOVD $0, R7; CMP $33, R1; BLO block3; SUB $32, R1, R6
+#line 18 "base64.go"
+	MOVD dst_ptr+0(FP), R9
 
 loop1:
-	// base64.go:13: for i := range len(src) / 3 {
-	ORR         $16383, R7, R10
-	CMP         R10, R6
-	CSEL        LO, R6, R10, R10
-	PCALIGN     $16
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	ORR $16383, R7, R10; CMP R10, R6; CSEL LO, R6, R10, R10; PCALIGN $16
 
 loop2:
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MADD        R8, R5, R7, R11
-	WORD        $0x4c404174 // ld3 {v20.16b-v22.16b}, [x11]
-	ADD         $48, R11, R11
-	WORD        $0x4c404178 // ld3 {v24.16b-v26.16b}, [x11]
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x6f0e0680 // ushr v0.16b, v20.16b, #2
-	WORD        $0x6f0e0708 // ushr v8.16b, v24.16b, #2
-	WORD        $0x4e211c0f // and v15.16b, v0.16b, v1.16b
-	WORD        $0x4e231c10 // and v16.16b, v0.16b, v3.16b
-	WORD        $0x6e308cb0 // cmeq v16.16b, v5.16b, v16.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e0f00f1 // tbl v17.16b, {v7.16b}, v15.16b
-	WORD        $0x4e0f0132 // tbl v18.16b, {v9.16b}, v15.16b
-	WORD        $0x6ee01e51 // bif v17.16b, v18.16b, v0.16b
-	WORD        $0x4e0f0152 // tbl v18.16b, {v10.16b}, v15.16b
-	WORD        $0x4e0f018f // tbl v15.16b, {v12.16b}, v15.16b
-	WORD        $0x6e6f1e40 // bsl v0.16b, v18.16b, v15.16b
-	WORD        $0x6e601e30 // bsl v16.16b, v17.16b, v0.16b
-	WORD        $0x4e211d00 // and v0.16b, v8.16b, v1.16b
-	WORD        $0x4e231d0f // and v15.16b, v8.16b, v3.16b
-	WORD        $0x6e2f8caf // cmeq v15.16b, v5.16b, v15.16b
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
-	WORD        $0x4e0000f1 // tbl v17.16b, {v7.16b}, v0.16b
-	WORD        $0x4e000132 // tbl v18.16b, {v9.16b}, v0.16b
-	WORD        $0x6ee81e51 // bif v17.16b, v18.16b, v8.16b
-	WORD        $0x4e000152 // tbl v18.16b, {v10.16b}, v0.16b
-	WORD        $0x4e000180 // tbl v0.16b, {v12.16b}, v0.16b
-	WORD        $0x6e601e48 // bsl v8.16b, v18.16b, v0.16b
-	WORD        $0x6e681e2f // bsl v15.16b, v17.16b, v8.16b
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x4f0c5680 // shl v0.16b, v20.16b, #4
-	WORD        $0x4f0c5708 // shl v8.16b, v24.16b, #4
-	WORD        $0x6f0c06b1 // ushr v17.16b, v21.16b, #4
-	WORD        $0x6f0c0732 // ushr v18.16b, v25.16b, #4
-	WORD        $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
-	WORD        $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD        $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD        $0x4e211c11 // and v17.16b, v0.16b, v1.16b
-	WORD        $0x4e231c12 // and v18.16b, v0.16b, v3.16b
-	WORD        $0x6e328cb2 // cmeq v18.16b, v5.16b, v18.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e1100f3 // tbl v19.16b, {v7.16b}, v17.16b
-	WORD        $0x4e110134 // tbl v20.16b, {v9.16b}, v17.16b
-	WORD        $0x6ee01e93 // bif v19.16b, v20.16b, v0.16b
-	WORD        $0x4e110154 // tbl v20.16b, {v10.16b}, v17.16b
-	WORD        $0x4e110191 // tbl v17.16b, {v12.16b}, v17.16b
-	WORD        $0x6e711e80 // bsl v0.16b, v20.16b, v17.16b
-	WORD        $0x6e601e72 // bsl v18.16b, v19.16b, v0.16b
-	WORD        $0x4e211d00 // and v0.16b, v8.16b, v1.16b
-	WORD        $0x4e231d11 // and v17.16b, v8.16b, v3.16b
-	WORD        $0x6e318cb1 // cmeq v17.16b, v5.16b, v17.16b
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
-	WORD        $0x4e0000f3 // tbl v19.16b, {v7.16b}, v0.16b
-	WORD        $0x4e000134 // tbl v20.16b, {v9.16b}, v0.16b
-	WORD        $0x6ee81e93 // bif v19.16b, v20.16b, v8.16b
-	WORD        $0x4e000154 // tbl v20.16b, {v10.16b}, v0.16b
-	WORD        $0x4e000180 // tbl v0.16b, {v12.16b}, v0.16b
-	WORD        $0x6e601e88 // bsl v8.16b, v20.16b, v0.16b
-	WORD        $0x6e681e71 // bsl v17.16b, v19.16b, v8.16b
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x4f0a56a0 // shl v0.16b, v21.16b, #2
-	WORD        $0x4f0a5728 // shl v8.16b, v25.16b, #2
-	WORD        $0x6f0a06d3 // ushr v19.16b, v22.16b, #6
-	WORD        $0x6f0a0754 // ushr v20.16b, v26.16b, #6
-	WORD        $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
-	WORD        $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD        $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD        $0x4e211c13 // and v19.16b, v0.16b, v1.16b
-	WORD        $0x4e231c14 // and v20.16b, v0.16b, v3.16b
-	WORD        $0x6e348cb4 // cmeq v20.16b, v5.16b, v20.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e1300f5 // tbl v21.16b, {v7.16b}, v19.16b
-	WORD        $0x4e130137 // tbl v23.16b, {v9.16b}, v19.16b
-	WORD        $0x6ee01ef5 // bif v21.16b, v23.16b, v0.16b
-	WORD        $0x4e130157 // tbl v23.16b, {v10.16b}, v19.16b
-	WORD        $0x4e130193 // tbl v19.16b, {v12.16b}, v19.16b
-	WORD        $0x6e731ee0 // bsl v0.16b, v23.16b, v19.16b
-	WORD        $0x6e601eb4 // bsl v20.16b, v21.16b, v0.16b
-	WORD        $0x4e211d00 // and v0.16b, v8.16b, v1.16b
-	WORD        $0x4e231d13 // and v19.16b, v8.16b, v3.16b
-	WORD        $0x6e338cb3 // cmeq v19.16b, v5.16b, v19.16b
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
-	WORD        $0x4e0000f5 // tbl v21.16b, {v7.16b}, v0.16b
-	WORD        $0x4e000137 // tbl v23.16b, {v9.16b}, v0.16b
-	WORD        $0x6ee81ef5 // bif v21.16b, v23.16b, v8.16b
-	WORD        $0x4e000157 // tbl v23.16b, {v10.16b}, v0.16b
-	WORD        $0x4e000180 // tbl v0.16b, {v12.16b}, v0.16b
-	WORD        $0x6e601ee8 // bsl v8.16b, v23.16b, v0.16b
-	WORD        $0x6e681eb3 // bsl v19.16b, v21.16b, v8.16b
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x4e221ec0 // and v0.16b, v22.16b, v2.16b
-	WORD        $0x4e221f48 // and v8.16b, v26.16b, v2.16b
-	WORD        $0x4e211c15 // and v21.16b, v0.16b, v1.16b
-	WORD        $0x4e231c16 // and v22.16b, v0.16b, v3.16b
-	WORD        $0x6e368cb6 // cmeq v22.16b, v5.16b, v22.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e1500f7 // tbl v23.16b, {v7.16b}, v21.16b
-	WORD        $0x4e150138 // tbl v24.16b, {v9.16b}, v21.16b
-	WORD        $0x6ee01f17 // bif v23.16b, v24.16b, v0.16b
-	WORD        $0x4e150158 // tbl v24.16b, {v10.16b}, v21.16b
-	WORD        $0x4e150195 // tbl v21.16b, {v12.16b}, v21.16b
-	WORD        $0x6e751f00 // bsl v0.16b, v24.16b, v21.16b
-	WORD        $0x6e601ef6 // bsl v22.16b, v23.16b, v0.16b
-	WORD        $0x4e211d00 // and v0.16b, v8.16b, v1.16b
-	WORD        $0x4e231d15 // and v21.16b, v8.16b, v3.16b
-	WORD        $0x6e358cb5 // cmeq v21.16b, v5.16b, v21.16b
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
-	WORD        $0x4e0000f7 // tbl v23.16b, {v7.16b}, v0.16b
-	WORD        $0x4e000138 // tbl v24.16b, {v9.16b}, v0.16b
-	WORD        $0x6ee81f17 // bif v23.16b, v24.16b, v8.16b
-	WORD        $0x4e000158 // tbl v24.16b, {v10.16b}, v0.16b
-	WORD        $0x4e000180 // tbl v0.16b, {v12.16b}, v0.16b
-	WORD        $0x6e601f08 // bsl v8.16b, v24.16b, v0.16b
-	WORD        $0x6e681ef5 // bsl v21.16b, v23.16b, v8.16b
-	WORD        $0x4e143a00 // zip1 v0.16b, v16.16b, v20.16b
-	WORD        $0x4e147a08 // zip2 v8.16b, v16.16b, v20.16b
-	WORD        $0x4e163a50 // zip1 v16.16b, v18.16b, v22.16b
-	WORD        $0x4e167a52 // zip2 v18.16b, v18.16b, v22.16b
-	WORD        $0x4e103814 // zip1 v20.16b, v0.16b, v16.16b
-	WORD        $0x4e107800 // zip2 v0.16b, v0.16b, v16.16b
-	WORD        $0x4e123910 // zip1 v16.16b, v8.16b, v18.16b
-	WORD        $0x4e127908 // zip2 v8.16b, v8.16b, v18.16b
-	WORD        $0x4e1339f2 // zip1 v18.16b, v15.16b, v19.16b
-	WORD        $0x4e1379ef // zip2 v15.16b, v15.16b, v19.16b
-	WORD        $0x4e153a33 // zip1 v19.16b, v17.16b, v21.16b
-	WORD        $0x4e157a31 // zip2 v17.16b, v17.16b, v21.16b
-	WORD        $0x4e133a55 // zip1 v21.16b, v18.16b, v19.16b
-	WORD        $0x4e137a52 // zip2 v18.16b, v18.16b, v19.16b
-	WORD        $0x4e1139f3 // zip1 v19.16b, v15.16b, v17.16b
-	WORD        $0x4e1179ef // zip2 v15.16b, v15.16b, v17.16b
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	ADD         R7<<2, R9, R11
-	WORD        $0xad000174 // stp q20, q0, [x11]
-	WORD        $0xad012170 // stp q16, q8, [x11,#32]
-	WORD        $0xad024975 // stp q21, q18, [x11,#64]
-	WORD        $0xad033d73 // stp q19, q15, [x11,#96]
-	// base64.go:13: for i := range len(src) / 3 {
-	ADD         $32, R7, R7
-	CMP         R10, R7
-	BLO         loop2
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         R6, R7
-	BLO         rare19
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MADD R8, R5, R7, R11; WORD $0x4c404174 /* ld3 {v20.16b-v22.16b}, [x11] */; ADD $48, R11, R11; WORD $0x4c404178 /* ld3 {v24.16b-v26.16b}, [x11] */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	WORD $0x6f0e0680 /* ushr v0.16b, v20.16b, #2 */; WORD $0x6f0e0708 /* ushr v8.16b, v24.16b, #2 */; WORD $0x4e211c0f /* and v15.16b, v0.16b, v1.16b */
+#line 15 "base64.go"
+	WORD $0x4e231c10 /* and v16.16b, v0.16b, v3.16b */; WORD $0x6e308cb0 /* cmeq v16.16b, v5.16b, v16.16b */
+#line 15 "base64.go"
+	WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */; WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */
+#line 15 "base64.go"
+	WORD $0x4e0f00f1 /* tbl v17.16b, {v7.16b}, v15.16b */; WORD $0x4e0f0132 /* tbl v18.16b, {v9.16b}, v15.16b */
+#line 15 "base64.go"
+	WORD $0x6ee01e51 /* bif v17.16b, v18.16b, v0.16b */; WORD $0x4e0f0152 /* tbl v18.16b, {v10.16b}, v15.16b */
+#line 15 "base64.go"
+	WORD $0x4e0f018f /* tbl v15.16b, {v12.16b}, v15.16b */; WORD $0x6e6f1e40 /* bsl v0.16b, v18.16b, v15.16b */
+#line 15 "base64.go"
+	WORD $0x6e601e30 /* bsl v16.16b, v17.16b, v0.16b */; WORD $0x4e211d00 /* and v0.16b, v8.16b, v1.16b */
+#line 15 "base64.go"
+	WORD $0x4e231d0f /* and v15.16b, v8.16b, v3.16b */; WORD $0x6e2f8caf /* cmeq v15.16b, v5.16b, v15.16b */
+#line 15 "base64.go"
+	WORD $0x4e261d08 /* and v8.16b, v8.16b, v6.16b */; WORD $0x6e288ca8 /* cmeq v8.16b, v5.16b, v8.16b */
+#line 15 "base64.go"
+	WORD $0x4e0000f1 /* tbl v17.16b, {v7.16b}, v0.16b */; WORD $0x4e000132 /* tbl v18.16b, {v9.16b}, v0.16b */
+#line 15 "base64.go"
+	WORD $0x6ee81e51 /* bif v17.16b, v18.16b, v8.16b */; WORD $0x4e000152 /* tbl v18.16b, {v10.16b}, v0.16b */
+#line 15 "base64.go"
+	WORD $0x4e000180 /* tbl v0.16b, {v12.16b}, v0.16b */; WORD $0x6e601e48 /* bsl v8.16b, v18.16b, v0.16b */
+#line 15 "base64.go"
+	WORD $0x6e681e2f /* bsl v15.16b, v17.16b, v8.16b */
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD $0x4f0c5680 /* shl v0.16b, v20.16b, #4 */; WORD $0x4f0c5708 /* shl v8.16b, v24.16b, #4 */; WORD $0x6f0c06b1 /* ushr v17.16b, v21.16b, #4 */
+#line 16 "base64.go"
+	WORD $0x6f0c0732 /* ushr v18.16b, v25.16b, #4 */; WORD $0x4eb11c00 /* orr v0.16b, v0.16b, v17.16b */; WORD $0x4eb21d08 /* orr v8.16b, v8.16b, v18.16b */
+#line 16 "base64.go"
+	WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */; WORD $0x4e221d08 /* and v8.16b, v8.16b, v2.16b */; WORD $0x4e211c11 /* and v17.16b, v0.16b, v1.16b */
+#line 16 "base64.go"
+	WORD $0x4e231c12 /* and v18.16b, v0.16b, v3.16b */; WORD $0x6e328cb2 /* cmeq v18.16b, v5.16b, v18.16b */
+#line 16 "base64.go"
+	WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */; WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */
+#line 16 "base64.go"
+	WORD $0x4e1100f3 /* tbl v19.16b, {v7.16b}, v17.16b */; WORD $0x4e110134 /* tbl v20.16b, {v9.16b}, v17.16b */
+#line 16 "base64.go"
+	WORD $0x6ee01e93 /* bif v19.16b, v20.16b, v0.16b */; WORD $0x4e110154 /* tbl v20.16b, {v10.16b}, v17.16b */
+#line 16 "base64.go"
+	WORD $0x4e110191 /* tbl v17.16b, {v12.16b}, v17.16b */; WORD $0x6e711e80 /* bsl v0.16b, v20.16b, v17.16b */
+#line 16 "base64.go"
+	WORD $0x6e601e72 /* bsl v18.16b, v19.16b, v0.16b */; WORD $0x4e211d00 /* and v0.16b, v8.16b, v1.16b */
+#line 16 "base64.go"
+	WORD $0x4e231d11 /* and v17.16b, v8.16b, v3.16b */; WORD $0x6e318cb1 /* cmeq v17.16b, v5.16b, v17.16b */
+#line 16 "base64.go"
+	WORD $0x4e261d08 /* and v8.16b, v8.16b, v6.16b */; WORD $0x6e288ca8 /* cmeq v8.16b, v5.16b, v8.16b */
+#line 16 "base64.go"
+	WORD $0x4e0000f3 /* tbl v19.16b, {v7.16b}, v0.16b */; WORD $0x4e000134 /* tbl v20.16b, {v9.16b}, v0.16b */
+#line 16 "base64.go"
+	WORD $0x6ee81e93 /* bif v19.16b, v20.16b, v8.16b */; WORD $0x4e000154 /* tbl v20.16b, {v10.16b}, v0.16b */
+#line 16 "base64.go"
+	WORD $0x4e000180 /* tbl v0.16b, {v12.16b}, v0.16b */; WORD $0x6e601e88 /* bsl v8.16b, v20.16b, v0.16b */
+#line 16 "base64.go"
+	WORD $0x6e681e71 /* bsl v17.16b, v19.16b, v8.16b */
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD $0x4f0a56a0 /* shl v0.16b, v21.16b, #2 */; WORD $0x4f0a5728 /* shl v8.16b, v25.16b, #2 */; WORD $0x6f0a06d3 /* ushr v19.16b, v22.16b, #6 */
+#line 17 "base64.go"
+	WORD $0x6f0a0754 /* ushr v20.16b, v26.16b, #6 */; WORD $0x4eb31c00 /* orr v0.16b, v0.16b, v19.16b */; WORD $0x4eb41d08 /* orr v8.16b, v8.16b, v20.16b */
+#line 17 "base64.go"
+	WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */; WORD $0x4e221d08 /* and v8.16b, v8.16b, v2.16b */; WORD $0x4e211c13 /* and v19.16b, v0.16b, v1.16b */
+#line 17 "base64.go"
+	WORD $0x4e231c14 /* and v20.16b, v0.16b, v3.16b */; WORD $0x6e348cb4 /* cmeq v20.16b, v5.16b, v20.16b */
+#line 17 "base64.go"
+	WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */; WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */
+#line 17 "base64.go"
+	WORD $0x4e1300f5 /* tbl v21.16b, {v7.16b}, v19.16b */; WORD $0x4e130137 /* tbl v23.16b, {v9.16b}, v19.16b */
+#line 17 "base64.go"
+	WORD $0x6ee01ef5 /* bif v21.16b, v23.16b, v0.16b */; WORD $0x4e130157 /* tbl v23.16b, {v10.16b}, v19.16b */
+#line 17 "base64.go"
+	WORD $0x4e130193 /* tbl v19.16b, {v12.16b}, v19.16b */; WORD $0x6e731ee0 /* bsl v0.16b, v23.16b, v19.16b */
+#line 17 "base64.go"
+	WORD $0x6e601eb4 /* bsl v20.16b, v21.16b, v0.16b */; WORD $0x4e211d00 /* and v0.16b, v8.16b, v1.16b */
+#line 17 "base64.go"
+	WORD $0x4e231d13 /* and v19.16b, v8.16b, v3.16b */; WORD $0x6e338cb3 /* cmeq v19.16b, v5.16b, v19.16b */
+#line 17 "base64.go"
+	WORD $0x4e261d08 /* and v8.16b, v8.16b, v6.16b */; WORD $0x6e288ca8 /* cmeq v8.16b, v5.16b, v8.16b */
+#line 17 "base64.go"
+	WORD $0x4e0000f5 /* tbl v21.16b, {v7.16b}, v0.16b */; WORD $0x4e000137 /* tbl v23.16b, {v9.16b}, v0.16b */
+#line 17 "base64.go"
+	WORD $0x6ee81ef5 /* bif v21.16b, v23.16b, v8.16b */; WORD $0x4e000157 /* tbl v23.16b, {v10.16b}, v0.16b */
+#line 17 "base64.go"
+	WORD $0x4e000180 /* tbl v0.16b, {v12.16b}, v0.16b */; WORD $0x6e601ee8 /* bsl v8.16b, v23.16b, v0.16b */
+#line 17 "base64.go"
+	WORD $0x6e681eb3 /* bsl v19.16b, v21.16b, v8.16b */
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	WORD $0x4e221ec0 /* and v0.16b, v22.16b, v2.16b */; WORD $0x4e221f48 /* and v8.16b, v26.16b, v2.16b */
+#line 18 "base64.go"
+	WORD $0x4e211c15 /* and v21.16b, v0.16b, v1.16b */; WORD $0x4e231c16 /* and v22.16b, v0.16b, v3.16b */
+#line 18 "base64.go"
+	WORD $0x6e368cb6 /* cmeq v22.16b, v5.16b, v22.16b */; WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */
+#line 18 "base64.go"
+	WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */; WORD $0x4e1500f7 /* tbl v23.16b, {v7.16b}, v21.16b */
+#line 18 "base64.go"
+	WORD $0x4e150138 /* tbl v24.16b, {v9.16b}, v21.16b */; WORD $0x6ee01f17 /* bif v23.16b, v24.16b, v0.16b */
+#line 18 "base64.go"
+	WORD $0x4e150158 /* tbl v24.16b, {v10.16b}, v21.16b */; WORD $0x4e150195 /* tbl v21.16b, {v12.16b}, v21.16b */
+#line 18 "base64.go"
+	WORD $0x6e751f00 /* bsl v0.16b, v24.16b, v21.16b */; WORD $0x6e601ef6 /* bsl v22.16b, v23.16b, v0.16b */
+#line 18 "base64.go"
+	WORD $0x4e211d00 /* and v0.16b, v8.16b, v1.16b */; WORD $0x4e231d15 /* and v21.16b, v8.16b, v3.16b */
+#line 18 "base64.go"
+	WORD $0x6e358cb5 /* cmeq v21.16b, v5.16b, v21.16b */; WORD $0x4e261d08 /* and v8.16b, v8.16b, v6.16b */
+#line 18 "base64.go"
+	WORD $0x6e288ca8 /* cmeq v8.16b, v5.16b, v8.16b */; WORD $0x4e0000f7 /* tbl v23.16b, {v7.16b}, v0.16b */
+#line 18 "base64.go"
+	WORD $0x4e000138 /* tbl v24.16b, {v9.16b}, v0.16b */; WORD $0x6ee81f17 /* bif v23.16b, v24.16b, v8.16b */
+#line 18 "base64.go"
+	WORD $0x4e000158 /* tbl v24.16b, {v10.16b}, v0.16b */; WORD $0x4e000180 /* tbl v0.16b, {v12.16b}, v0.16b */
+#line 18 "base64.go"
+	WORD $0x6e601f08 /* bsl v8.16b, v24.16b, v0.16b */; WORD $0x6e681ef5 /* bsl v21.16b, v23.16b, v8.16b */
+#line 18 "base64.go"
+	WORD $0x4e143a00 /* zip1 v0.16b, v16.16b, v20.16b */; WORD $0x4e147a08 /* zip2 v8.16b, v16.16b, v20.16b */
+#line 18 "base64.go"
+	WORD $0x4e163a50 /* zip1 v16.16b, v18.16b, v22.16b */; WORD $0x4e167a52 /* zip2 v18.16b, v18.16b, v22.16b */
+#line 18 "base64.go"
+	WORD $0x4e103814 /* zip1 v20.16b, v0.16b, v16.16b */; WORD $0x4e107800 /* zip2 v0.16b, v0.16b, v16.16b */
+#line 18 "base64.go"
+	WORD $0x4e123910 /* zip1 v16.16b, v8.16b, v18.16b */; WORD $0x4e127908 /* zip2 v8.16b, v8.16b, v18.16b */
+#line 18 "base64.go"
+	WORD $0x4e1339f2 /* zip1 v18.16b, v15.16b, v19.16b */; WORD $0x4e1379ef /* zip2 v15.16b, v15.16b, v19.16b */
+#line 18 "base64.go"
+	WORD $0x4e153a33 /* zip1 v19.16b, v17.16b, v21.16b */; WORD $0x4e157a31 /* zip2 v17.16b, v17.16b, v21.16b */
+#line 18 "base64.go"
+	WORD $0x4e133a55 /* zip1 v21.16b, v18.16b, v19.16b */; WORD $0x4e137a52 /* zip2 v18.16b, v18.16b, v19.16b */
+#line 18 "base64.go"
+	WORD $0x4e1139f3 /* zip1 v19.16b, v15.16b, v17.16b */; WORD $0x4e1179ef /* zip2 v15.16b, v15.16b, v17.16b */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	ADD R7<<2, R9, R11; WORD $0xad000174 /* stp q20, q0, [x11] */; WORD $0xad012170 /* stp q16, q8, [x11,#32] */
+#line 15 "base64.go"
+	WORD $0xad024975 /* stp q21, q18, [x11,#64] */; WORD $0xad033d73 /* stp q19, q15, [x11,#96] */
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	ADD $32, R7, R7; CMP R10, R7; BLO loop2; CMP R6, R7; BLO rare20
 
 block3:
-	// base64.go:13: for i := range len(src) / 3 {
-	SUB         R7, R1, R6
-	CMP         $17, R6
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R9
+#line 13 "base64.go"
+	SUB R7, R1, R6; CMP $17, R6; BLO block5
+#line 13 "base64.go"
+	MOVD dst_ptr+0(FP), R9
 
 loop4:
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MADD        R8, R5, R7, R6
-	WORD        $0x4c4040dc // ld3 {v28.16b-v30.16b}, [x6]
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x6f0e0780 // ushr v0.16b, v28.16b, #2
-	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
-	WORD        $0x4e231c0f // and v15.16b, v0.16b, v3.16b
-	WORD        $0x6e2f8caf // cmeq v15.16b, v5.16b, v15.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e0800f0 // tbl v16.16b, {v7.16b}, v8.16b
-	WORD        $0x4e080131 // tbl v17.16b, {v9.16b}, v8.16b
-	WORD        $0x6ee01e30 // bif v16.16b, v17.16b, v0.16b
-	WORD        $0x4e080151 // tbl v17.16b, {v10.16b}, v8.16b
-	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
-	WORD        $0x6e681e20 // bsl v0.16b, v17.16b, v8.16b
-	WORD        $0x6e601e0f // bsl v15.16b, v16.16b, v0.16b
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x4f0c5780 // shl v0.16b, v28.16b, #4
-	WORD        $0x6f0c07a8 // ushr v8.16b, v29.16b, #4
-	WORD        $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
-	WORD        $0x4e231c10 // and v16.16b, v0.16b, v3.16b
-	WORD        $0x6e308cb0 // cmeq v16.16b, v5.16b, v16.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e0800f1 // tbl v17.16b, {v7.16b}, v8.16b
-	WORD        $0x4e080132 // tbl v18.16b, {v9.16b}, v8.16b
-	WORD        $0x6ee01e51 // bif v17.16b, v18.16b, v0.16b
-	WORD        $0x4e080152 // tbl v18.16b, {v10.16b}, v8.16b
-	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
-	WORD        $0x6e681e40 // bsl v0.16b, v18.16b, v8.16b
-	WORD        $0x6e601e30 // bsl v16.16b, v17.16b, v0.16b
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x4f0a57a0 // shl v0.16b, v29.16b, #2
-	WORD        $0x6f0a07c8 // ushr v8.16b, v30.16b, #6
-	WORD        $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
-	WORD        $0x4e231c11 // and v17.16b, v0.16b, v3.16b
-	WORD        $0x6e318cb1 // cmeq v17.16b, v5.16b, v17.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e0800f2 // tbl v18.16b, {v7.16b}, v8.16b
-	WORD        $0x4e080133 // tbl v19.16b, {v9.16b}, v8.16b
-	WORD        $0x6ee01e72 // bif v18.16b, v19.16b, v0.16b
-	WORD        $0x4e080153 // tbl v19.16b, {v10.16b}, v8.16b
-	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
-	WORD        $0x6e681e60 // bsl v0.16b, v19.16b, v8.16b
-	WORD        $0x6e601e51 // bsl v17.16b, v18.16b, v0.16b
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x4e221fc0 // and v0.16b, v30.16b, v2.16b
-	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
-	WORD        $0x4e231c12 // and v18.16b, v0.16b, v3.16b
-	WORD        $0x6e328cb2 // cmeq v18.16b, v5.16b, v18.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
-	WORD        $0x4e0800f3 // tbl v19.16b, {v7.16b}, v8.16b
-	WORD        $0x4e080134 // tbl v20.16b, {v9.16b}, v8.16b
-	WORD        $0x6ee01e93 // bif v19.16b, v20.16b, v0.16b
-	WORD        $0x4e080154 // tbl v20.16b, {v10.16b}, v8.16b
-	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
-	WORD        $0x6e681e80 // bsl v0.16b, v20.16b, v8.16b
-	WORD        $0x6e601e72 // bsl v18.16b, v19.16b, v0.16b
-	WORD        $0x4e1139e0 // zip1 v0.16b, v15.16b, v17.16b
-	WORD        $0x4e1179e8 // zip2 v8.16b, v15.16b, v17.16b
-	WORD        $0x4e123a0f // zip1 v15.16b, v16.16b, v18.16b
-	WORD        $0x4e127a10 // zip2 v16.16b, v16.16b, v18.16b
-	WORD        $0x4e0f3811 // zip1 v17.16b, v0.16b, v15.16b
-	WORD        $0x4e0f7800 // zip2 v0.16b, v0.16b, v15.16b
-	WORD        $0x4e10390f // zip1 v15.16b, v8.16b, v16.16b
-	WORD        $0x4e107908 // zip2 v8.16b, v8.16b, v16.16b
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	ADD         R7<<2, R9, R6
-	WORD        $0xad0000d1 // stp q17, q0, [x6]
-	WORD        $0xad0120cf // stp q15, q8, [x6,#32]
-	// base64.go:13: for i := range len(src) / 3 {
-	ADD         $16, R7, R7
-	CMP         R4, R7
-	BLO         loop4
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MADD R8, R5, R7, R6; WORD $0x4c4040dc /* ld3 {v28.16b-v30.16b}, [x6] */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	WORD $0x6f0e0780 /* ushr v0.16b, v28.16b, #2 */; WORD $0x4e211c08 /* and v8.16b, v0.16b, v1.16b */; WORD $0x4e231c0f /* and v15.16b, v0.16b, v3.16b */
+#line 15 "base64.go"
+	WORD $0x6e2f8caf /* cmeq v15.16b, v5.16b, v15.16b */; WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */
+#line 15 "base64.go"
+	WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */; WORD $0x4e0800f0 /* tbl v16.16b, {v7.16b}, v8.16b */
+#line 15 "base64.go"
+	WORD $0x4e080131 /* tbl v17.16b, {v9.16b}, v8.16b */; WORD $0x6ee01e30 /* bif v16.16b, v17.16b, v0.16b */
+#line 15 "base64.go"
+	WORD $0x4e080151 /* tbl v17.16b, {v10.16b}, v8.16b */; WORD $0x4e080188 /* tbl v8.16b, {v12.16b}, v8.16b */
+#line 15 "base64.go"
+	WORD $0x6e681e20 /* bsl v0.16b, v17.16b, v8.16b */; WORD $0x6e601e0f /* bsl v15.16b, v16.16b, v0.16b */
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD $0x4f0c5780 /* shl v0.16b, v28.16b, #4 */; WORD $0x6f0c07a8 /* ushr v8.16b, v29.16b, #4 */; WORD $0x4ea81c00 /* orr v0.16b, v0.16b, v8.16b */
+#line 16 "base64.go"
+	WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */; WORD $0x4e211c08 /* and v8.16b, v0.16b, v1.16b */; WORD $0x4e231c10 /* and v16.16b, v0.16b, v3.16b */
+#line 16 "base64.go"
+	WORD $0x6e308cb0 /* cmeq v16.16b, v5.16b, v16.16b */; WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */
+#line 16 "base64.go"
+	WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */; WORD $0x4e0800f1 /* tbl v17.16b, {v7.16b}, v8.16b */
+#line 16 "base64.go"
+	WORD $0x4e080132 /* tbl v18.16b, {v9.16b}, v8.16b */; WORD $0x6ee01e51 /* bif v17.16b, v18.16b, v0.16b */
+#line 16 "base64.go"
+	WORD $0x4e080152 /* tbl v18.16b, {v10.16b}, v8.16b */; WORD $0x4e080188 /* tbl v8.16b, {v12.16b}, v8.16b */
+#line 16 "base64.go"
+	WORD $0x6e681e40 /* bsl v0.16b, v18.16b, v8.16b */; WORD $0x6e601e30 /* bsl v16.16b, v17.16b, v0.16b */
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD $0x4f0a57a0 /* shl v0.16b, v29.16b, #2 */; WORD $0x6f0a07c8 /* ushr v8.16b, v30.16b, #6 */; WORD $0x4ea81c00 /* orr v0.16b, v0.16b, v8.16b */
+#line 17 "base64.go"
+	WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */; WORD $0x4e211c08 /* and v8.16b, v0.16b, v1.16b */; WORD $0x4e231c11 /* and v17.16b, v0.16b, v3.16b */
+#line 17 "base64.go"
+	WORD $0x6e318cb1 /* cmeq v17.16b, v5.16b, v17.16b */; WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */
+#line 17 "base64.go"
+	WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */; WORD $0x4e0800f2 /* tbl v18.16b, {v7.16b}, v8.16b */
+#line 17 "base64.go"
+	WORD $0x4e080133 /* tbl v19.16b, {v9.16b}, v8.16b */; WORD $0x6ee01e72 /* bif v18.16b, v19.16b, v0.16b */
+#line 17 "base64.go"
+	WORD $0x4e080153 /* tbl v19.16b, {v10.16b}, v8.16b */; WORD $0x4e080188 /* tbl v8.16b, {v12.16b}, v8.16b */
+#line 17 "base64.go"
+	WORD $0x6e681e60 /* bsl v0.16b, v19.16b, v8.16b */; WORD $0x6e601e51 /* bsl v17.16b, v18.16b, v0.16b */
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	WORD $0x4e221fc0 /* and v0.16b, v30.16b, v2.16b */; WORD $0x4e211c08 /* and v8.16b, v0.16b, v1.16b */
+#line 18 "base64.go"
+	WORD $0x4e231c12 /* and v18.16b, v0.16b, v3.16b */; WORD $0x6e328cb2 /* cmeq v18.16b, v5.16b, v18.16b */
+#line 18 "base64.go"
+	WORD $0x4e261c00 /* and v0.16b, v0.16b, v6.16b */; WORD $0x6e208ca0 /* cmeq v0.16b, v5.16b, v0.16b */
+#line 18 "base64.go"
+	WORD $0x4e0800f3 /* tbl v19.16b, {v7.16b}, v8.16b */; WORD $0x4e080134 /* tbl v20.16b, {v9.16b}, v8.16b */
+#line 18 "base64.go"
+	WORD $0x6ee01e93 /* bif v19.16b, v20.16b, v0.16b */; WORD $0x4e080154 /* tbl v20.16b, {v10.16b}, v8.16b */
+#line 18 "base64.go"
+	WORD $0x4e080188 /* tbl v8.16b, {v12.16b}, v8.16b */; WORD $0x6e681e80 /* bsl v0.16b, v20.16b, v8.16b */
+#line 18 "base64.go"
+	WORD $0x6e601e72 /* bsl v18.16b, v19.16b, v0.16b */; WORD $0x4e1139e0 /* zip1 v0.16b, v15.16b, v17.16b */
+#line 18 "base64.go"
+	WORD $0x4e1179e8 /* zip2 v8.16b, v15.16b, v17.16b */; WORD $0x4e123a0f /* zip1 v15.16b, v16.16b, v18.16b */
+#line 18 "base64.go"
+	WORD $0x4e127a10 /* zip2 v16.16b, v16.16b, v18.16b */; WORD $0x4e0f3811 /* zip1 v17.16b, v0.16b, v15.16b */
+#line 18 "base64.go"
+	WORD $0x4e0f7800 /* zip2 v0.16b, v0.16b, v15.16b */; WORD $0x4e10390f /* zip1 v15.16b, v8.16b, v16.16b */
+#line 18 "base64.go"
+	WORD $0x4e107908 /* zip2 v8.16b, v8.16b, v16.16b */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	ADD R7<<2, R9, R6; WORD $0xad0000d1 /* stp q17, q0, [x6] */; WORD $0xad0120cf /* stp q15, q8, [x6,#32] */
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	ADD $16, R7, R7; CMP R4, R7; BLO loop4
 
 block5:
-	// base64.go:13: for i := range len(src) / 3 {
-	WORD        $0x4e0d3880 // zip1 v0.16b, v4.16b, v13.16b
-	WORD        $0x4e0d7881 // zip2 v1.16b, v4.16b, v13.16b
-	WORD        $0x4e0e3962 // zip1 v2.16b, v11.16b, v14.16b
-	WORD        $0x4e0e7963 // zip2 v3.16b, v11.16b, v14.16b
-	WORD        $0x4e023804 // zip1 v4.16b, v0.16b, v2.16b
-	WORD        $0x4e027800 // zip2 v0.16b, v0.16b, v2.16b
-	WORD        $0x4e033822 // zip1 v2.16b, v1.16b, v3.16b
-	WORD        $0x4e037821 // zip2 v1.16b, v1.16b, v3.16b
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVD        dst_ptr+0(FP), R9
-	ADD         R1<<2, R9, R4
-	WORD        $0xad3e0084 // stp q4, q0, [x4,#-64]
-	WORD        $0xad3f0482 // stp q2, q1, [x4,#-32]
-	JMP         block9
+#line 13 "base64.go"
+	WORD $0x4e0d3880 /* zip1 v0.16b, v4.16b, v13.16b */; WORD $0x4e0d7881 /* zip2 v1.16b, v4.16b, v13.16b */
+#line 13 "base64.go"
+	WORD $0x4e0e3962 /* zip1 v2.16b, v11.16b, v14.16b */; WORD $0x4e0e7963 /* zip2 v3.16b, v11.16b, v14.16b */
+#line 13 "base64.go"
+	WORD $0x4e023804 /* zip1 v4.16b, v0.16b, v2.16b */; WORD $0x4e027800 /* zip2 v0.16b, v0.16b, v2.16b */
+#line 13 "base64.go"
+	WORD $0x4e033822 /* zip1 v2.16b, v1.16b, v3.16b */; WORD $0x4e037821 /* zip2 v1.16b, v1.16b, v3.16b */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	MOVD dst_ptr+0(FP), R9; ADD R1<<2, R9, R4; WORD $0xad3e0084 /* stp q4, q0, [x4,#-64] */; WORD $0xad3f0482 /* stp q2, q1, [x4,#-32] */; JMP block9
 
 block6:
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	CMP         $8, R1
-	BLO         block7
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVD        src_ptr+16(FP), R5
-	WORD        $0x3dc000a0 // ldr q0, [x5]
-	WORD        $0xfd4008a1 // ldr d1, [x5,#16]
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e020003 // tbl v3.16b, {v0.16b}, v2.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e041023 // tbx v3.16b, {v1.16b}, v4.16b
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e050006 // tbl v6.16b, {v0.16b}, v5.16b
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e071026 // tbx v6.16b, {v1.16b}, v7.16b
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e091020 // tbx v0.16b, {v1.16b}, v9.16b
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x2f0e0461 // ushr v1.8b, v3.8b, #2
-	WORD        $0x4f00e5ea // movi v10.16b, #0xf
-	WORD        $0x4e2a1c2b // and v11.16b, v1.16b, v10.16b
-	WORD        $0x4f01e40c // movi v12.16b, #0x20
-	WORD        $0x4e2c1c2d // and v13.16b, v1.16b, v12.16b
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6e2d8dcd // cmeq v13.16b, v14.16b, v13.16b
-	WORD        $0x4f00e60f // movi v15.16b, #0x10
-	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e0b0211 // tbl v17.16b, {v16.16b}, v11.16b
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e0b0253 // tbl v19.16b, {v18.16b}, v11.16b
-	WORD        $0x6ee11e71 // bif v17.16b, v19.16b, v1.16b
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e0b0274 // tbl v20.16b, {v19.16b}, v11.16b
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e0b02ab // tbl v11.16b, {v21.16b}, v11.16b
-	WORD        $0x6e6b1e81 // bsl v1.16b, v20.16b, v11.16b
-	WORD        $0x6e611e2d // bsl v13.16b, v17.16b, v1.16b
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x0f0c5461 // shl v1.8b, v3.8b, #4
-	WORD        $0x2f0c04c3 // ushr v3.8b, v6.8b, #4
-	WORD        $0x0ea31c21 // orr v1.8b, v1.8b, v3.8b
-	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
-	WORD        $0x0e231c21 // and v1.8b, v1.8b, v3.8b
-	WORD        $0x4e2a1c2b // and v11.16b, v1.16b, v10.16b
-	WORD        $0x4e2c1c31 // and v17.16b, v1.16b, v12.16b
-	WORD        $0x6e318dd1 // cmeq v17.16b, v14.16b, v17.16b
-	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
-	WORD        $0x4e0b0214 // tbl v20.16b, {v16.16b}, v11.16b
-	WORD        $0x4e0b0256 // tbl v22.16b, {v18.16b}, v11.16b
-	WORD        $0x6ee11ed4 // bif v20.16b, v22.16b, v1.16b
-	WORD        $0x4e0b0276 // tbl v22.16b, {v19.16b}, v11.16b
-	WORD        $0x4e0b02ab // tbl v11.16b, {v21.16b}, v11.16b
-	WORD        $0x6e6b1ec1 // bsl v1.16b, v22.16b, v11.16b
-	WORD        $0x6e611e91 // bsl v17.16b, v20.16b, v1.16b
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x0f0a54c1 // shl v1.8b, v6.8b, #2
-	WORD        $0x2f0a0406 // ushr v6.8b, v0.8b, #6
-	WORD        $0x0ea61c21 // orr v1.8b, v1.8b, v6.8b
-	WORD        $0x0e231c21 // and v1.8b, v1.8b, v3.8b
-	WORD        $0x4e2a1c26 // and v6.16b, v1.16b, v10.16b
-	WORD        $0x4e2c1c2b // and v11.16b, v1.16b, v12.16b
-	WORD        $0x6e2b8dcb // cmeq v11.16b, v14.16b, v11.16b
-	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
-	WORD        $0x4e060214 // tbl v20.16b, {v16.16b}, v6.16b
-	WORD        $0x4e060256 // tbl v22.16b, {v18.16b}, v6.16b
-	WORD        $0x6ee11ed4 // bif v20.16b, v22.16b, v1.16b
-	WORD        $0x4e060276 // tbl v22.16b, {v19.16b}, v6.16b
-	WORD        $0x4e0602a6 // tbl v6.16b, {v21.16b}, v6.16b
-	WORD        $0x6e661ec1 // bsl v1.16b, v22.16b, v6.16b
-	WORD        $0x6e611e8b // bsl v11.16b, v20.16b, v1.16b
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
-	WORD        $0x4e2a1c01 // and v1.16b, v0.16b, v10.16b
-	WORD        $0x4e2c1c06 // and v6.16b, v0.16b, v12.16b
-	WORD        $0x6e268dc6 // cmeq v6.16b, v14.16b, v6.16b
-	WORD        $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
-	WORD        $0x6e208dc0 // cmeq v0.16b, v14.16b, v0.16b
-	WORD        $0x4e010214 // tbl v20.16b, {v16.16b}, v1.16b
-	WORD        $0x4e010256 // tbl v22.16b, {v18.16b}, v1.16b
-	WORD        $0x6ee01ed4 // bif v20.16b, v22.16b, v0.16b
-	WORD        $0x4e010276 // tbl v22.16b, {v19.16b}, v1.16b
-	WORD        $0x4e0102a1 // tbl v1.16b, {v21.16b}, v1.16b
-	WORD        $0x6e611ec0 // bsl v0.16b, v22.16b, v1.16b
-	WORD        $0x6e601e86 // bsl v6.16b, v20.16b, v0.16b
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MADD        R8, R5, R1, R4
-	WORD        $0x3cde8080 // ldur q0, [x4,#-24]
-	WORD        $0xfc5f8081 // ldur d1, [x4,#-8]
-	WORD        $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
-	WORD        $0x4e041022 // tbx v2.16b, {v1.16b}, v4.16b
-	WORD        $0x4e050004 // tbl v4.16b, {v0.16b}, v5.16b
-	WORD        $0x4e071024 // tbx v4.16b, {v1.16b}, v7.16b
-	WORD        $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
-	WORD        $0x4e091020 // tbx v0.16b, {v1.16b}, v9.16b
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x2f0e0441 // ushr v1.8b, v2.8b, #2
-	WORD        $0x4e2a1c25 // and v5.16b, v1.16b, v10.16b
-	WORD        $0x4e2c1c27 // and v7.16b, v1.16b, v12.16b
-	WORD        $0x6e278dc7 // cmeq v7.16b, v14.16b, v7.16b
-	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
-	WORD        $0x4e050208 // tbl v8.16b, {v16.16b}, v5.16b
-	WORD        $0x4e050249 // tbl v9.16b, {v18.16b}, v5.16b
-	WORD        $0x6ee11d28 // bif v8.16b, v9.16b, v1.16b
-	WORD        $0x4e050269 // tbl v9.16b, {v19.16b}, v5.16b
-	WORD        $0x4e0502a5 // tbl v5.16b, {v21.16b}, v5.16b
-	WORD        $0x6e651d21 // bsl v1.16b, v9.16b, v5.16b
-	WORD        $0x6e611d07 // bsl v7.16b, v8.16b, v1.16b
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x0f0c5441 // shl v1.8b, v2.8b, #4
-	WORD        $0x2f0c0482 // ushr v2.8b, v4.8b, #4
-	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
-	WORD        $0x0e231c21 // and v1.8b, v1.8b, v3.8b
-	WORD        $0x4e2a1c22 // and v2.16b, v1.16b, v10.16b
-	WORD        $0x4e2c1c25 // and v5.16b, v1.16b, v12.16b
-	WORD        $0x6e258dc5 // cmeq v5.16b, v14.16b, v5.16b
-	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
-	WORD        $0x4e020208 // tbl v8.16b, {v16.16b}, v2.16b
-	WORD        $0x4e020249 // tbl v9.16b, {v18.16b}, v2.16b
-	WORD        $0x6ee11d28 // bif v8.16b, v9.16b, v1.16b
-	WORD        $0x4e020269 // tbl v9.16b, {v19.16b}, v2.16b
-	WORD        $0x4e0202a2 // tbl v2.16b, {v21.16b}, v2.16b
-	WORD        $0x6e621d21 // bsl v1.16b, v9.16b, v2.16b
-	WORD        $0x6e611d05 // bsl v5.16b, v8.16b, v1.16b
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x0f0a5481 // shl v1.8b, v4.8b, #2
-	WORD        $0x2f0a0402 // ushr v2.8b, v0.8b, #6
-	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
-	WORD        $0x0e231c21 // and v1.8b, v1.8b, v3.8b
-	WORD        $0x4e2a1c22 // and v2.16b, v1.16b, v10.16b
-	WORD        $0x4e2c1c24 // and v4.16b, v1.16b, v12.16b
-	WORD        $0x6e248dc4 // cmeq v4.16b, v14.16b, v4.16b
-	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
-	WORD        $0x4e020208 // tbl v8.16b, {v16.16b}, v2.16b
-	WORD        $0x4e020249 // tbl v9.16b, {v18.16b}, v2.16b
-	WORD        $0x6ee11d28 // bif v8.16b, v9.16b, v1.16b
-	WORD        $0x4e020269 // tbl v9.16b, {v19.16b}, v2.16b
-	WORD        $0x4e0202a2 // tbl v2.16b, {v21.16b}, v2.16b
-	WORD        $0x6e621d21 // bsl v1.16b, v9.16b, v2.16b
-	WORD        $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
-	WORD        $0x4e2a1c01 // and v1.16b, v0.16b, v10.16b
-	WORD        $0x4e2c1c02 // and v2.16b, v0.16b, v12.16b
-	WORD        $0x6e228dc2 // cmeq v2.16b, v14.16b, v2.16b
-	WORD        $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
-	WORD        $0x6e208dc0 // cmeq v0.16b, v14.16b, v0.16b
-	WORD        $0x4e010203 // tbl v3.16b, {v16.16b}, v1.16b
-	WORD        $0x4e010248 // tbl v8.16b, {v18.16b}, v1.16b
-	WORD        $0x6ee01d03 // bif v3.16b, v8.16b, v0.16b
-	WORD        $0x4e010268 // tbl v8.16b, {v19.16b}, v1.16b
-	WORD        $0x4e0102a1 // tbl v1.16b, {v21.16b}, v1.16b
-	WORD        $0x6e611d00 // bsl v0.16b, v8.16b, v1.16b
-	WORD        $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e0001a1 // tbl v1.16b, {v13.16b}, v0.16b
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e031221 // tbx v1.16b, {v17.16b}, v3.16b
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e080169 // tbl v9.16b, {v11.16b}, v8.16b
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e0a10c9 // tbx v9.16b, {v6.16b}, v10.16b
-	WORD        $0x6f01e66c // movi v12.2d, #0xffff0000ffff
-	WORD        $0x6eec1d21 // bif v1.16b, v9.16b, v12.16b
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e0901ad // tbl v13.16b, {v13.16b}, v9.16b
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e0e122d // tbx v13.16b, {v17.16b}, v14.16b
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e0f016b // tbl v11.16b, {v11.16b}, v15.16b
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e1010cb // tbx v11.16b, {v6.16b}, v16.16b
-	WORD        $0x6eec1d6d // bif v13.16b, v11.16b, v12.16b
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVD        dst_ptr+0(FP), R9
-	WORD        $0xad003521 // stp q1, q13, [x9]
-	WORD        $0x4e0000e0 // tbl v0.16b, {v7.16b}, v0.16b
-	WORD        $0x4e0310a0 // tbx v0.16b, {v5.16b}, v3.16b
-	WORD        $0x4e080081 // tbl v1.16b, {v4.16b}, v8.16b
-	WORD        $0x4e0a1041 // tbx v1.16b, {v2.16b}, v10.16b
-	WORD        $0x6eec1c20 // bif v0.16b, v1.16b, v12.16b
-	WORD        $0x4e0900e1 // tbl v1.16b, {v7.16b}, v9.16b
-	WORD        $0x4e0e10a1 // tbx v1.16b, {v5.16b}, v14.16b
-	WORD        $0x4e0f0083 // tbl v3.16b, {v4.16b}, v15.16b
-	WORD        $0x4e101043 // tbx v3.16b, {v2.16b}, v16.16b
-	WORD        $0x6e631c2c // bsl v12.16b, v1.16b, v3.16b
-	ADD         R1<<2, R9, R4
-	WORD        $0xad3f3080 // stp q0, q12, [x4,#-32]
-	JMP         block9
+#line 15 "base64.go"
+	CMP $8, R1; BLO block7
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVD src_ptr+16(FP), R5; WORD $0x3dc000a0 /* ldr q0, [x5] */; WORD $0xfd4008a1 /* ldr d1, [x5,#16] */; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
+#line 14 "base64.go"
+	WORD $0x4e020003 /* tbl v3.16b, {v0.16b}, v2.16b */; MOVD $data5<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e041023 /* tbx v3.16b, {v1.16b}, v4.16b */
+#line 14 "base64.go"
+	MOVD $data6<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e050006 /* tbl v6.16b, {v0.16b}, v5.16b */; MOVD $data7<>(SB), R27; FMOVQ (R27), F7
+#line 14 "base64.go"
+	WORD $0x4e071026 /* tbx v6.16b, {v1.16b}, v7.16b */; MOVD $data8<>(SB), R27; FMOVQ (R27), F8; WORD $0x4e080000 /* tbl v0.16b, {v0.16b}, v8.16b */
+#line 14 "base64.go"
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F9; WORD $0x4e091020 /* tbx v0.16b, {v1.16b}, v9.16b */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	WORD $0x2f0e0461 /* ushr v1.8b, v3.8b, #2 */; WORD $0x4f00e5ea /* movi v10.16b, #0xf */; WORD $0x4e2a1c2b /* and v11.16b, v1.16b, v10.16b */
+#line 15 "base64.go"
+	WORD $0x4f01e40c /* movi v12.16b, #0x20 */; WORD $0x4e2c1c2d /* and v13.16b, v1.16b, v12.16b */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */
+#line 15 "base64.go"
+	WORD $0x6e2d8dcd /* cmeq v13.16b, v14.16b, v13.16b */; WORD $0x4f00e60f /* movi v15.16b, #0x10 */; WORD $0x4e2f1c21 /* and v1.16b, v1.16b, v15.16b */
+#line 15 "base64.go"
+	WORD $0x6e218dc1 /* cmeq v1.16b, v14.16b, v1.16b */; MOVD $data0<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e0b0211 /* tbl v17.16b, {v16.16b}, v11.16b */
+#line 15 "base64.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F18; WORD $0x4e0b0253 /* tbl v19.16b, {v18.16b}, v11.16b */; WORD $0x6ee11e71 /* bif v17.16b, v19.16b, v1.16b */
+#line 15 "base64.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F19; WORD $0x4e0b0274 /* tbl v20.16b, {v19.16b}, v11.16b */; MOVD $data3<>(SB), R27; FMOVQ (R27), F21
+#line 15 "base64.go"
+	WORD $0x4e0b02ab /* tbl v11.16b, {v21.16b}, v11.16b */; WORD $0x6e6b1e81 /* bsl v1.16b, v20.16b, v11.16b */
+#line 15 "base64.go"
+	WORD $0x6e611e2d /* bsl v13.16b, v17.16b, v1.16b */
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD $0x0f0c5461 /* shl v1.8b, v3.8b, #4 */; WORD $0x2f0c04c3 /* ushr v3.8b, v6.8b, #4 */; WORD $0x0ea31c21 /* orr v1.8b, v1.8b, v3.8b */
+#line 16 "base64.go"
+	WORD $0x4f01e7e3 /* movi v3.16b, #0x3f */; WORD $0x0e231c21 /* and v1.8b, v1.8b, v3.8b */; WORD $0x4e2a1c2b /* and v11.16b, v1.16b, v10.16b */
+#line 16 "base64.go"
+	WORD $0x4e2c1c31 /* and v17.16b, v1.16b, v12.16b */; WORD $0x6e318dd1 /* cmeq v17.16b, v14.16b, v17.16b */
+#line 16 "base64.go"
+	WORD $0x4e2f1c21 /* and v1.16b, v1.16b, v15.16b */; WORD $0x6e218dc1 /* cmeq v1.16b, v14.16b, v1.16b */
+#line 16 "base64.go"
+	WORD $0x4e0b0214 /* tbl v20.16b, {v16.16b}, v11.16b */; WORD $0x4e0b0256 /* tbl v22.16b, {v18.16b}, v11.16b */
+#line 16 "base64.go"
+	WORD $0x6ee11ed4 /* bif v20.16b, v22.16b, v1.16b */; WORD $0x4e0b0276 /* tbl v22.16b, {v19.16b}, v11.16b */
+#line 16 "base64.go"
+	WORD $0x4e0b02ab /* tbl v11.16b, {v21.16b}, v11.16b */; WORD $0x6e6b1ec1 /* bsl v1.16b, v22.16b, v11.16b */
+#line 16 "base64.go"
+	WORD $0x6e611e91 /* bsl v17.16b, v20.16b, v1.16b */
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD $0x0f0a54c1 /* shl v1.8b, v6.8b, #2 */; WORD $0x2f0a0406 /* ushr v6.8b, v0.8b, #6 */; WORD $0x0ea61c21 /* orr v1.8b, v1.8b, v6.8b */
+#line 17 "base64.go"
+	WORD $0x0e231c21 /* and v1.8b, v1.8b, v3.8b */; WORD $0x4e2a1c26 /* and v6.16b, v1.16b, v10.16b */; WORD $0x4e2c1c2b /* and v11.16b, v1.16b, v12.16b */
+#line 17 "base64.go"
+	WORD $0x6e2b8dcb /* cmeq v11.16b, v14.16b, v11.16b */; WORD $0x4e2f1c21 /* and v1.16b, v1.16b, v15.16b */
+#line 17 "base64.go"
+	WORD $0x6e218dc1 /* cmeq v1.16b, v14.16b, v1.16b */; WORD $0x4e060214 /* tbl v20.16b, {v16.16b}, v6.16b */
+#line 17 "base64.go"
+	WORD $0x4e060256 /* tbl v22.16b, {v18.16b}, v6.16b */; WORD $0x6ee11ed4 /* bif v20.16b, v22.16b, v1.16b */
+#line 17 "base64.go"
+	WORD $0x4e060276 /* tbl v22.16b, {v19.16b}, v6.16b */; WORD $0x4e0602a6 /* tbl v6.16b, {v21.16b}, v6.16b */
+#line 17 "base64.go"
+	WORD $0x6e661ec1 /* bsl v1.16b, v22.16b, v6.16b */; WORD $0x6e611e8b /* bsl v11.16b, v20.16b, v1.16b */
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	WORD $0x0e231c00 /* and v0.8b, v0.8b, v3.8b */; WORD $0x4e2a1c01 /* and v1.16b, v0.16b, v10.16b */; WORD $0x4e2c1c06 /* and v6.16b, v0.16b, v12.16b */
+#line 18 "base64.go"
+	WORD $0x6e268dc6 /* cmeq v6.16b, v14.16b, v6.16b */; WORD $0x4e2f1c00 /* and v0.16b, v0.16b, v15.16b */
+#line 18 "base64.go"
+	WORD $0x6e208dc0 /* cmeq v0.16b, v14.16b, v0.16b */; WORD $0x4e010214 /* tbl v20.16b, {v16.16b}, v1.16b */
+#line 18 "base64.go"
+	WORD $0x4e010256 /* tbl v22.16b, {v18.16b}, v1.16b */; WORD $0x6ee01ed4 /* bif v20.16b, v22.16b, v0.16b */
+#line 18 "base64.go"
+	WORD $0x4e010276 /* tbl v22.16b, {v19.16b}, v1.16b */; WORD $0x4e0102a1 /* tbl v1.16b, {v21.16b}, v1.16b */
+#line 18 "base64.go"
+	WORD $0x6e611ec0 /* bsl v0.16b, v22.16b, v1.16b */; WORD $0x6e601e86 /* bsl v6.16b, v20.16b, v0.16b */
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MADD R8, R5, R1, R4; WORD $0x3cde8080 /* ldur q0, [x4,#-24] */; WORD $0xfc5f8081 /* ldur d1, [x4,#-8] */
+#line 14 "base64.go"
+	WORD $0x4e020002 /* tbl v2.16b, {v0.16b}, v2.16b */; WORD $0x4e041022 /* tbx v2.16b, {v1.16b}, v4.16b */
+#line 14 "base64.go"
+	WORD $0x4e050004 /* tbl v4.16b, {v0.16b}, v5.16b */; WORD $0x4e071024 /* tbx v4.16b, {v1.16b}, v7.16b */
+#line 14 "base64.go"
+	WORD $0x4e080000 /* tbl v0.16b, {v0.16b}, v8.16b */; WORD $0x4e091020 /* tbx v0.16b, {v1.16b}, v9.16b */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	WORD $0x2f0e0441 /* ushr v1.8b, v2.8b, #2 */; WORD $0x4e2a1c25 /* and v5.16b, v1.16b, v10.16b */; WORD $0x4e2c1c27 /* and v7.16b, v1.16b, v12.16b */
+#line 15 "base64.go"
+	WORD $0x6e278dc7 /* cmeq v7.16b, v14.16b, v7.16b */; WORD $0x4e2f1c21 /* and v1.16b, v1.16b, v15.16b */
+#line 15 "base64.go"
+	WORD $0x6e218dc1 /* cmeq v1.16b, v14.16b, v1.16b */; WORD $0x4e050208 /* tbl v8.16b, {v16.16b}, v5.16b */
+#line 15 "base64.go"
+	WORD $0x4e050249 /* tbl v9.16b, {v18.16b}, v5.16b */; WORD $0x6ee11d28 /* bif v8.16b, v9.16b, v1.16b */
+#line 15 "base64.go"
+	WORD $0x4e050269 /* tbl v9.16b, {v19.16b}, v5.16b */; WORD $0x4e0502a5 /* tbl v5.16b, {v21.16b}, v5.16b */
+#line 15 "base64.go"
+	WORD $0x6e651d21 /* bsl v1.16b, v9.16b, v5.16b */; WORD $0x6e611d07 /* bsl v7.16b, v8.16b, v1.16b */
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD $0x0f0c5441 /* shl v1.8b, v2.8b, #4 */; WORD $0x2f0c0482 /* ushr v2.8b, v4.8b, #4 */; WORD $0x0ea21c21 /* orr v1.8b, v1.8b, v2.8b */
+#line 16 "base64.go"
+	WORD $0x0e231c21 /* and v1.8b, v1.8b, v3.8b */; WORD $0x4e2a1c22 /* and v2.16b, v1.16b, v10.16b */; WORD $0x4e2c1c25 /* and v5.16b, v1.16b, v12.16b */
+#line 16 "base64.go"
+	WORD $0x6e258dc5 /* cmeq v5.16b, v14.16b, v5.16b */; WORD $0x4e2f1c21 /* and v1.16b, v1.16b, v15.16b */
+#line 16 "base64.go"
+	WORD $0x6e218dc1 /* cmeq v1.16b, v14.16b, v1.16b */; WORD $0x4e020208 /* tbl v8.16b, {v16.16b}, v2.16b */
+#line 16 "base64.go"
+	WORD $0x4e020249 /* tbl v9.16b, {v18.16b}, v2.16b */; WORD $0x6ee11d28 /* bif v8.16b, v9.16b, v1.16b */
+#line 16 "base64.go"
+	WORD $0x4e020269 /* tbl v9.16b, {v19.16b}, v2.16b */; WORD $0x4e0202a2 /* tbl v2.16b, {v21.16b}, v2.16b */
+#line 16 "base64.go"
+	WORD $0x6e621d21 /* bsl v1.16b, v9.16b, v2.16b */; WORD $0x6e611d05 /* bsl v5.16b, v8.16b, v1.16b */
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD $0x0f0a5481 /* shl v1.8b, v4.8b, #2 */; WORD $0x2f0a0402 /* ushr v2.8b, v0.8b, #6 */; WORD $0x0ea21c21 /* orr v1.8b, v1.8b, v2.8b */
+#line 17 "base64.go"
+	WORD $0x0e231c21 /* and v1.8b, v1.8b, v3.8b */; WORD $0x4e2a1c22 /* and v2.16b, v1.16b, v10.16b */; WORD $0x4e2c1c24 /* and v4.16b, v1.16b, v12.16b */
+#line 17 "base64.go"
+	WORD $0x6e248dc4 /* cmeq v4.16b, v14.16b, v4.16b */; WORD $0x4e2f1c21 /* and v1.16b, v1.16b, v15.16b */
+#line 17 "base64.go"
+	WORD $0x6e218dc1 /* cmeq v1.16b, v14.16b, v1.16b */; WORD $0x4e020208 /* tbl v8.16b, {v16.16b}, v2.16b */
+#line 17 "base64.go"
+	WORD $0x4e020249 /* tbl v9.16b, {v18.16b}, v2.16b */; WORD $0x6ee11d28 /* bif v8.16b, v9.16b, v1.16b */
+#line 17 "base64.go"
+	WORD $0x4e020269 /* tbl v9.16b, {v19.16b}, v2.16b */; WORD $0x4e0202a2 /* tbl v2.16b, {v21.16b}, v2.16b */
+#line 17 "base64.go"
+	WORD $0x6e621d21 /* bsl v1.16b, v9.16b, v2.16b */; WORD $0x6e611d04 /* bsl v4.16b, v8.16b, v1.16b */
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	WORD $0x0e231c00 /* and v0.8b, v0.8b, v3.8b */; WORD $0x4e2a1c01 /* and v1.16b, v0.16b, v10.16b */; WORD $0x4e2c1c02 /* and v2.16b, v0.16b, v12.16b */
+#line 18 "base64.go"
+	WORD $0x6e228dc2 /* cmeq v2.16b, v14.16b, v2.16b */; WORD $0x4e2f1c00 /* and v0.16b, v0.16b, v15.16b */
+#line 18 "base64.go"
+	WORD $0x6e208dc0 /* cmeq v0.16b, v14.16b, v0.16b */; WORD $0x4e010203 /* tbl v3.16b, {v16.16b}, v1.16b */
+#line 18 "base64.go"
+	WORD $0x4e010248 /* tbl v8.16b, {v18.16b}, v1.16b */; WORD $0x6ee01d03 /* bif v3.16b, v8.16b, v0.16b */
+#line 18 "base64.go"
+	WORD $0x4e010268 /* tbl v8.16b, {v19.16b}, v1.16b */; WORD $0x4e0102a1 /* tbl v1.16b, {v21.16b}, v1.16b */
+#line 18 "base64.go"
+	WORD $0x6e611d00 /* bsl v0.16b, v8.16b, v1.16b */; WORD $0x6e601c62 /* bsl v2.16b, v3.16b, v0.16b */; MOVD $data10<>(SB), R27; FMOVQ (R27), F0
+#line 18 "base64.go"
+	WORD $0x4e0001a1 /* tbl v1.16b, {v13.16b}, v0.16b */; MOVD $data11<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e031221 /* tbx v1.16b, {v17.16b}, v3.16b */
+#line 18 "base64.go"
+	MOVD $data12<>(SB), R27; FMOVQ (R27), F8; WORD $0x4e080169 /* tbl v9.16b, {v11.16b}, v8.16b */; MOVD $data13<>(SB), R27; FMOVQ (R27), F10
+#line 18 "base64.go"
+	WORD $0x4e0a10c9 /* tbx v9.16b, {v6.16b}, v10.16b */; WORD $0x6f01e66c /* movi v12.2d, #0xffff0000ffff */
+#line 18 "base64.go"
+	WORD $0x6eec1d21 /* bif v1.16b, v9.16b, v12.16b */; MOVD $data14<>(SB), R27; FMOVQ (R27), F9; WORD $0x4e0901ad /* tbl v13.16b, {v13.16b}, v9.16b */
+#line 18 "base64.go"
+	MOVD $data15<>(SB), R27; FMOVQ (R27), F14; WORD $0x4e0e122d /* tbx v13.16b, {v17.16b}, v14.16b */; MOVD $data16<>(SB), R27; FMOVQ (R27), F15
+#line 18 "base64.go"
+	WORD $0x4e0f016b /* tbl v11.16b, {v11.16b}, v15.16b */; MOVD $data17<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e1010cb /* tbx v11.16b, {v6.16b}, v16.16b */
+#line 18 "base64.go"
+	WORD $0x6eec1d6d /* bif v13.16b, v11.16b, v12.16b */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	MOVD dst_ptr+0(FP), R9; WORD $0xad003521 /* stp q1, q13, [x9] */; WORD $0x4e0000e0 /* tbl v0.16b, {v7.16b}, v0.16b */
+#line 15 "base64.go"
+	WORD $0x4e0310a0 /* tbx v0.16b, {v5.16b}, v3.16b */; WORD $0x4e080081 /* tbl v1.16b, {v4.16b}, v8.16b */
+#line 15 "base64.go"
+	WORD $0x4e0a1041 /* tbx v1.16b, {v2.16b}, v10.16b */; WORD $0x6eec1c20 /* bif v0.16b, v1.16b, v12.16b */
+#line 15 "base64.go"
+	WORD $0x4e0900e1 /* tbl v1.16b, {v7.16b}, v9.16b */; WORD $0x4e0e10a1 /* tbx v1.16b, {v5.16b}, v14.16b */
+#line 15 "base64.go"
+	WORD $0x4e0f0083 /* tbl v3.16b, {v4.16b}, v15.16b */; WORD $0x4e101043 /* tbx v3.16b, {v2.16b}, v16.16b */
+#line 15 "base64.go"
+	WORD $0x6e631c2c /* bsl v12.16b, v1.16b, v3.16b */; ADD R1<<2, R9, R4; WORD $0xad3f3080 /* stp q0, q12, [x4,#-32] */; JMP block9
 
 block7:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         $4, R1
-	BLO         block8
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVD        src_ptr+16(FP), R5
-	WORD        $0xfd4000a0 // ldr d0, [x5]
-	ADD         $8, R5, R4
-	WORD        $0x4d408080 // ld1 {v0.s}[2], [x4]
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e010002 // tbl v2.16b, {v0.16b}, v1.16b
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e030004 // tbl v4.16b, {v0.16b}, v3.16b
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x2f0e0446 // ushr v6.8b, v2.8b, #2
-	WORD        $0x4f00e5e7 // movi v7.16b, #0xf
-	WORD        $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
-	WORD        $0x4f01e409 // movi v9.16b, #0x20
-	WORD        $0x4e291cca // and v10.16b, v6.16b, v9.16b
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6e2a8d6a // cmeq v10.16b, v11.16b, v10.16b
-	WORD        $0x4f00e60c // movi v12.16b, #0x10
-	WORD        $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD        $0x6e268d66 // cmeq v6.16b, v11.16b, v6.16b
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e0801ae // tbl v14.16b, {v13.16b}, v8.16b
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e0801f0 // tbl v16.16b, {v15.16b}, v8.16b
-	WORD        $0x6ee61e0e // bif v14.16b, v16.16b, v6.16b
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e080211 // tbl v17.16b, {v16.16b}, v8.16b
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e080248 // tbl v8.16b, {v18.16b}, v8.16b
-	WORD        $0x6e681e26 // bsl v6.16b, v17.16b, v8.16b
-	WORD        $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x0f0c5442 // shl v2.8b, v2.8b, #4
-	WORD        $0x2f0c0486 // ushr v6.8b, v4.8b, #4
-	WORD        $0x0ea61c42 // orr v2.8b, v2.8b, v6.8b
-	WORD        $0x4f01e7e6 // movi v6.16b, #0x3f
-	WORD        $0x0e261c42 // and v2.8b, v2.8b, v6.8b
-	WORD        $0x4e271c48 // and v8.16b, v2.16b, v7.16b
-	WORD        $0x4e291c4e // and v14.16b, v2.16b, v9.16b
-	WORD        $0x6e2e8d6e // cmeq v14.16b, v11.16b, v14.16b
-	WORD        $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD        $0x6e228d62 // cmeq v2.16b, v11.16b, v2.16b
-	WORD        $0x4e0801b1 // tbl v17.16b, {v13.16b}, v8.16b
-	WORD        $0x4e0801f3 // tbl v19.16b, {v15.16b}, v8.16b
-	WORD        $0x6ee21e71 // bif v17.16b, v19.16b, v2.16b
-	WORD        $0x4e080213 // tbl v19.16b, {v16.16b}, v8.16b
-	WORD        $0x4e080248 // tbl v8.16b, {v18.16b}, v8.16b
-	WORD        $0x6e681e62 // bsl v2.16b, v19.16b, v8.16b
-	WORD        $0x6e621e2e // bsl v14.16b, v17.16b, v2.16b
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x0f0a5482 // shl v2.8b, v4.8b, #2
-	WORD        $0x2f0a0404 // ushr v4.8b, v0.8b, #6
-	WORD        $0x0ea41c42 // orr v2.8b, v2.8b, v4.8b
-	WORD        $0x0e261c42 // and v2.8b, v2.8b, v6.8b
-	WORD        $0x4e271c44 // and v4.16b, v2.16b, v7.16b
-	WORD        $0x4e291c48 // and v8.16b, v2.16b, v9.16b
-	WORD        $0x6e288d68 // cmeq v8.16b, v11.16b, v8.16b
-	WORD        $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD        $0x6e228d62 // cmeq v2.16b, v11.16b, v2.16b
-	WORD        $0x4e0401b1 // tbl v17.16b, {v13.16b}, v4.16b
-	WORD        $0x4e0401f3 // tbl v19.16b, {v15.16b}, v4.16b
-	WORD        $0x6ee21e71 // bif v17.16b, v19.16b, v2.16b
-	WORD        $0x4e040213 // tbl v19.16b, {v16.16b}, v4.16b
-	WORD        $0x4e040244 // tbl v4.16b, {v18.16b}, v4.16b
-	WORD        $0x6e641e62 // bsl v2.16b, v19.16b, v4.16b
-	WORD        $0x6e621e28 // bsl v8.16b, v17.16b, v2.16b
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x0e261c00 // and v0.8b, v0.8b, v6.8b
-	WORD        $0x4e271c02 // and v2.16b, v0.16b, v7.16b
-	WORD        $0x4e291c04 // and v4.16b, v0.16b, v9.16b
-	WORD        $0x6e248d64 // cmeq v4.16b, v11.16b, v4.16b
-	WORD        $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD        $0x6e208d60 // cmeq v0.16b, v11.16b, v0.16b
-	WORD        $0x4e0201b1 // tbl v17.16b, {v13.16b}, v2.16b
-	WORD        $0x4e0201f3 // tbl v19.16b, {v15.16b}, v2.16b
-	WORD        $0x6ee01e71 // bif v17.16b, v19.16b, v0.16b
-	WORD        $0x4e020213 // tbl v19.16b, {v16.16b}, v2.16b
-	WORD        $0x4e020242 // tbl v2.16b, {v18.16b}, v2.16b
-	WORD        $0x6e621e60 // bsl v0.16b, v19.16b, v2.16b
-	WORD        $0x6e601e24 // bsl v4.16b, v17.16b, v0.16b
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MADD        R8, R5, R1, R4
-	WORD        $0xfc5f4080 // ldur d0, [x4,#-12]
-	SUB         $4, R4, R4
-	WORD        $0x4d408080 // ld1 {v0.s}[2], [x4]
-	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	WORD        $0x4e030002 // tbl v2.16b, {v0.16b}, v3.16b
-	WORD        $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x2f0e0423 // ushr v3.8b, v1.8b, #2
-	WORD        $0x4e271c65 // and v5.16b, v3.16b, v7.16b
-	WORD        $0x4e291c71 // and v17.16b, v3.16b, v9.16b
-	WORD        $0x6e318d71 // cmeq v17.16b, v11.16b, v17.16b
-	WORD        $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD        $0x6e238d63 // cmeq v3.16b, v11.16b, v3.16b
-	WORD        $0x4e0501b3 // tbl v19.16b, {v13.16b}, v5.16b
-	WORD        $0x4e0501f4 // tbl v20.16b, {v15.16b}, v5.16b
-	WORD        $0x6ee31e93 // bif v19.16b, v20.16b, v3.16b
-	WORD        $0x4e050214 // tbl v20.16b, {v16.16b}, v5.16b
-	WORD        $0x4e050245 // tbl v5.16b, {v18.16b}, v5.16b
-	WORD        $0x6e651e83 // bsl v3.16b, v20.16b, v5.16b
-	WORD        $0x6e631e71 // bsl v17.16b, v19.16b, v3.16b
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x0f0c5421 // shl v1.8b, v1.8b, #4
-	WORD        $0x2f0c0443 // ushr v3.8b, v2.8b, #4
-	WORD        $0x0ea31c21 // orr v1.8b, v1.8b, v3.8b
-	WORD        $0x0e261c21 // and v1.8b, v1.8b, v6.8b
-	WORD        $0x4e271c23 // and v3.16b, v1.16b, v7.16b
-	WORD        $0x4e291c25 // and v5.16b, v1.16b, v9.16b
-	WORD        $0x6e258d65 // cmeq v5.16b, v11.16b, v5.16b
-	WORD        $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	WORD        $0x6e218d61 // cmeq v1.16b, v11.16b, v1.16b
-	WORD        $0x4e0301b3 // tbl v19.16b, {v13.16b}, v3.16b
-	WORD        $0x4e0301f4 // tbl v20.16b, {v15.16b}, v3.16b
-	WORD        $0x6ee11e93 // bif v19.16b, v20.16b, v1.16b
-	WORD        $0x4e030214 // tbl v20.16b, {v16.16b}, v3.16b
-	WORD        $0x4e030243 // tbl v3.16b, {v18.16b}, v3.16b
-	WORD        $0x6e631e81 // bsl v1.16b, v20.16b, v3.16b
-	WORD        $0x6e611e65 // bsl v5.16b, v19.16b, v1.16b
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x0f0a5441 // shl v1.8b, v2.8b, #2
-	WORD        $0x2f0a0402 // ushr v2.8b, v0.8b, #6
-	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
-	WORD        $0x0e261c21 // and v1.8b, v1.8b, v6.8b
-	WORD        $0x4e271c22 // and v2.16b, v1.16b, v7.16b
-	WORD        $0x4e291c23 // and v3.16b, v1.16b, v9.16b
-	WORD        $0x6e238d63 // cmeq v3.16b, v11.16b, v3.16b
-	WORD        $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	WORD        $0x6e218d61 // cmeq v1.16b, v11.16b, v1.16b
-	WORD        $0x4e0201b3 // tbl v19.16b, {v13.16b}, v2.16b
-	WORD        $0x4e0201f4 // tbl v20.16b, {v15.16b}, v2.16b
-	WORD        $0x6ee11e93 // bif v19.16b, v20.16b, v1.16b
-	WORD        $0x4e020214 // tbl v20.16b, {v16.16b}, v2.16b
-	WORD        $0x4e020242 // tbl v2.16b, {v18.16b}, v2.16b
-	WORD        $0x6e621e81 // bsl v1.16b, v20.16b, v2.16b
-	WORD        $0x6e611e63 // bsl v3.16b, v19.16b, v1.16b
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x0e261c00 // and v0.8b, v0.8b, v6.8b
-	WORD        $0x4e271c01 // and v1.16b, v0.16b, v7.16b
-	WORD        $0x4e291c02 // and v2.16b, v0.16b, v9.16b
-	WORD        $0x6e228d62 // cmeq v2.16b, v11.16b, v2.16b
-	WORD        $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD        $0x6e208d60 // cmeq v0.16b, v11.16b, v0.16b
-	WORD        $0x4e0101a6 // tbl v6.16b, {v13.16b}, v1.16b
-	WORD        $0x4e0101e7 // tbl v7.16b, {v15.16b}, v1.16b
-	WORD        $0x6ee01ce6 // bif v6.16b, v7.16b, v0.16b
-	WORD        $0x4e010207 // tbl v7.16b, {v16.16b}, v1.16b
-	WORD        $0x4e010241 // tbl v1.16b, {v18.16b}, v1.16b
-	WORD        $0x6e611ce0 // bsl v0.16b, v7.16b, v1.16b
-	WORD        $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e000141 // tbl v1.16b, {v10.16b}, v0.16b
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e0611c1 // tbx v1.16b, {v14.16b}, v6.16b
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e070108 // tbl v8.16b, {v8.16b}, v7.16b
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e0a1088 // tbx v8.16b, {v4.16b}, v10.16b
-	WORD        $0x6f01e66c // movi v12.2d, #0xffff0000ffff
-	WORD        $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVD        dst_ptr+0(FP), R9
-	WORD        $0x3d800121 // str q1, [x9]
-	WORD        $0x4e000220 // tbl v0.16b, {v17.16b}, v0.16b
-	WORD        $0x4e0610a0 // tbx v0.16b, {v5.16b}, v6.16b
-	WORD        $0x4e070061 // tbl v1.16b, {v3.16b}, v7.16b
-	WORD        $0x4e0a1041 // tbx v1.16b, {v2.16b}, v10.16b
-	WORD        $0x6e611c0c // bsl v12.16b, v0.16b, v1.16b
-	ADD         R1<<2, R9, R4
-	WORD        $0x3c9f008c // stur q12, [x4,#-16]
-	JMP         block9
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	CMP $4, R1; BLO block8
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVD src_ptr+16(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */; ADD $8, R5, R4; WORD $0x4d408080 /* ld1 {v0.s}[2], [x4] */; MOVD $data18<>(SB), R27
+#line 14 "base64.go"
+	FMOVQ (R27), F1; WORD $0x4e010002 /* tbl v2.16b, {v0.16b}, v1.16b */; MOVD $data19<>(SB), R27; FMOVQ (R27), F3
+#line 14 "base64.go"
+	WORD $0x4e030004 /* tbl v4.16b, {v0.16b}, v3.16b */; MOVD $data20<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e050000 /* tbl v0.16b, {v0.16b}, v5.16b */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	WORD $0x2f0e0446 /* ushr v6.8b, v2.8b, #2 */; WORD $0x4f00e5e7 /* movi v7.16b, #0xf */; WORD $0x4e271cc8 /* and v8.16b, v6.16b, v7.16b */
+#line 15 "base64.go"
+	WORD $0x4f01e409 /* movi v9.16b, #0x20 */; WORD $0x4e291cca /* and v10.16b, v6.16b, v9.16b */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+#line 15 "base64.go"
+	WORD $0x6e2a8d6a /* cmeq v10.16b, v11.16b, v10.16b */; WORD $0x4f00e60c /* movi v12.16b, #0x10 */; WORD $0x4e2c1cc6 /* and v6.16b, v6.16b, v12.16b */
+#line 15 "base64.go"
+	WORD $0x6e268d66 /* cmeq v6.16b, v11.16b, v6.16b */; MOVD $data0<>(SB), R27; FMOVQ (R27), F13; WORD $0x4e0801ae /* tbl v14.16b, {v13.16b}, v8.16b */
+#line 15 "base64.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F15; WORD $0x4e0801f0 /* tbl v16.16b, {v15.16b}, v8.16b */; WORD $0x6ee61e0e /* bif v14.16b, v16.16b, v6.16b */
+#line 15 "base64.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e080211 /* tbl v17.16b, {v16.16b}, v8.16b */; MOVD $data3<>(SB), R27; FMOVQ (R27), F18
+#line 15 "base64.go"
+	WORD $0x4e080248 /* tbl v8.16b, {v18.16b}, v8.16b */; WORD $0x6e681e26 /* bsl v6.16b, v17.16b, v8.16b */
+#line 15 "base64.go"
+	WORD $0x6e661dca /* bsl v10.16b, v14.16b, v6.16b */
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD $0x0f0c5442 /* shl v2.8b, v2.8b, #4 */; WORD $0x2f0c0486 /* ushr v6.8b, v4.8b, #4 */; WORD $0x0ea61c42 /* orr v2.8b, v2.8b, v6.8b */
+#line 16 "base64.go"
+	WORD $0x4f01e7e6 /* movi v6.16b, #0x3f */; WORD $0x0e261c42 /* and v2.8b, v2.8b, v6.8b */; WORD $0x4e271c48 /* and v8.16b, v2.16b, v7.16b */
+#line 16 "base64.go"
+	WORD $0x4e291c4e /* and v14.16b, v2.16b, v9.16b */; WORD $0x6e2e8d6e /* cmeq v14.16b, v11.16b, v14.16b */
+#line 16 "base64.go"
+	WORD $0x4e2c1c42 /* and v2.16b, v2.16b, v12.16b */; WORD $0x6e228d62 /* cmeq v2.16b, v11.16b, v2.16b */
+#line 16 "base64.go"
+	WORD $0x4e0801b1 /* tbl v17.16b, {v13.16b}, v8.16b */; WORD $0x4e0801f3 /* tbl v19.16b, {v15.16b}, v8.16b */
+#line 16 "base64.go"
+	WORD $0x6ee21e71 /* bif v17.16b, v19.16b, v2.16b */; WORD $0x4e080213 /* tbl v19.16b, {v16.16b}, v8.16b */
+#line 16 "base64.go"
+	WORD $0x4e080248 /* tbl v8.16b, {v18.16b}, v8.16b */; WORD $0x6e681e62 /* bsl v2.16b, v19.16b, v8.16b */
+#line 16 "base64.go"
+	WORD $0x6e621e2e /* bsl v14.16b, v17.16b, v2.16b */
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD $0x0f0a5482 /* shl v2.8b, v4.8b, #2 */; WORD $0x2f0a0404 /* ushr v4.8b, v0.8b, #6 */; WORD $0x0ea41c42 /* orr v2.8b, v2.8b, v4.8b */
+#line 17 "base64.go"
+	WORD $0x0e261c42 /* and v2.8b, v2.8b, v6.8b */; WORD $0x4e271c44 /* and v4.16b, v2.16b, v7.16b */; WORD $0x4e291c48 /* and v8.16b, v2.16b, v9.16b */
+#line 17 "base64.go"
+	WORD $0x6e288d68 /* cmeq v8.16b, v11.16b, v8.16b */; WORD $0x4e2c1c42 /* and v2.16b, v2.16b, v12.16b */
+#line 17 "base64.go"
+	WORD $0x6e228d62 /* cmeq v2.16b, v11.16b, v2.16b */; WORD $0x4e0401b1 /* tbl v17.16b, {v13.16b}, v4.16b */
+#line 17 "base64.go"
+	WORD $0x4e0401f3 /* tbl v19.16b, {v15.16b}, v4.16b */; WORD $0x6ee21e71 /* bif v17.16b, v19.16b, v2.16b */
+#line 17 "base64.go"
+	WORD $0x4e040213 /* tbl v19.16b, {v16.16b}, v4.16b */; WORD $0x4e040244 /* tbl v4.16b, {v18.16b}, v4.16b */
+#line 17 "base64.go"
+	WORD $0x6e641e62 /* bsl v2.16b, v19.16b, v4.16b */; WORD $0x6e621e28 /* bsl v8.16b, v17.16b, v2.16b */
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	WORD $0x0e261c00 /* and v0.8b, v0.8b, v6.8b */; WORD $0x4e271c02 /* and v2.16b, v0.16b, v7.16b */; WORD $0x4e291c04 /* and v4.16b, v0.16b, v9.16b */
+#line 18 "base64.go"
+	WORD $0x6e248d64 /* cmeq v4.16b, v11.16b, v4.16b */; WORD $0x4e2c1c00 /* and v0.16b, v0.16b, v12.16b */
+#line 18 "base64.go"
+	WORD $0x6e208d60 /* cmeq v0.16b, v11.16b, v0.16b */; WORD $0x4e0201b1 /* tbl v17.16b, {v13.16b}, v2.16b */
+#line 18 "base64.go"
+	WORD $0x4e0201f3 /* tbl v19.16b, {v15.16b}, v2.16b */; WORD $0x6ee01e71 /* bif v17.16b, v19.16b, v0.16b */
+#line 18 "base64.go"
+	WORD $0x4e020213 /* tbl v19.16b, {v16.16b}, v2.16b */; WORD $0x4e020242 /* tbl v2.16b, {v18.16b}, v2.16b */
+#line 18 "base64.go"
+	WORD $0x6e621e60 /* bsl v0.16b, v19.16b, v2.16b */; WORD $0x6e601e24 /* bsl v4.16b, v17.16b, v0.16b */
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MADD R8, R5, R1, R4; WORD $0xfc5f4080 /* ldur d0, [x4,#-12] */; SUB $4, R4, R4; WORD $0x4d408080 /* ld1 {v0.s}[2], [x4] */
+#line 14 "base64.go"
+	WORD $0x4e010001 /* tbl v1.16b, {v0.16b}, v1.16b */; WORD $0x4e030002 /* tbl v2.16b, {v0.16b}, v3.16b */
+#line 14 "base64.go"
+	WORD $0x4e050000 /* tbl v0.16b, {v0.16b}, v5.16b */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	WORD $0x2f0e0423 /* ushr v3.8b, v1.8b, #2 */; WORD $0x4e271c65 /* and v5.16b, v3.16b, v7.16b */; WORD $0x4e291c71 /* and v17.16b, v3.16b, v9.16b */
+#line 15 "base64.go"
+	WORD $0x6e318d71 /* cmeq v17.16b, v11.16b, v17.16b */; WORD $0x4e2c1c63 /* and v3.16b, v3.16b, v12.16b */
+#line 15 "base64.go"
+	WORD $0x6e238d63 /* cmeq v3.16b, v11.16b, v3.16b */; WORD $0x4e0501b3 /* tbl v19.16b, {v13.16b}, v5.16b */
+#line 15 "base64.go"
+	WORD $0x4e0501f4 /* tbl v20.16b, {v15.16b}, v5.16b */; WORD $0x6ee31e93 /* bif v19.16b, v20.16b, v3.16b */
+#line 15 "base64.go"
+	WORD $0x4e050214 /* tbl v20.16b, {v16.16b}, v5.16b */; WORD $0x4e050245 /* tbl v5.16b, {v18.16b}, v5.16b */
+#line 15 "base64.go"
+	WORD $0x6e651e83 /* bsl v3.16b, v20.16b, v5.16b */; WORD $0x6e631e71 /* bsl v17.16b, v19.16b, v3.16b */
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD $0x0f0c5421 /* shl v1.8b, v1.8b, #4 */; WORD $0x2f0c0443 /* ushr v3.8b, v2.8b, #4 */; WORD $0x0ea31c21 /* orr v1.8b, v1.8b, v3.8b */
+#line 16 "base64.go"
+	WORD $0x0e261c21 /* and v1.8b, v1.8b, v6.8b */; WORD $0x4e271c23 /* and v3.16b, v1.16b, v7.16b */; WORD $0x4e291c25 /* and v5.16b, v1.16b, v9.16b */
+#line 16 "base64.go"
+	WORD $0x6e258d65 /* cmeq v5.16b, v11.16b, v5.16b */; WORD $0x4e2c1c21 /* and v1.16b, v1.16b, v12.16b */
+#line 16 "base64.go"
+	WORD $0x6e218d61 /* cmeq v1.16b, v11.16b, v1.16b */; WORD $0x4e0301b3 /* tbl v19.16b, {v13.16b}, v3.16b */
+#line 16 "base64.go"
+	WORD $0x4e0301f4 /* tbl v20.16b, {v15.16b}, v3.16b */; WORD $0x6ee11e93 /* bif v19.16b, v20.16b, v1.16b */
+#line 16 "base64.go"
+	WORD $0x4e030214 /* tbl v20.16b, {v16.16b}, v3.16b */; WORD $0x4e030243 /* tbl v3.16b, {v18.16b}, v3.16b */
+#line 16 "base64.go"
+	WORD $0x6e631e81 /* bsl v1.16b, v20.16b, v3.16b */; WORD $0x6e611e65 /* bsl v5.16b, v19.16b, v1.16b */
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD $0x0f0a5441 /* shl v1.8b, v2.8b, #2 */; WORD $0x2f0a0402 /* ushr v2.8b, v0.8b, #6 */; WORD $0x0ea21c21 /* orr v1.8b, v1.8b, v2.8b */
+#line 17 "base64.go"
+	WORD $0x0e261c21 /* and v1.8b, v1.8b, v6.8b */; WORD $0x4e271c22 /* and v2.16b, v1.16b, v7.16b */; WORD $0x4e291c23 /* and v3.16b, v1.16b, v9.16b */
+#line 17 "base64.go"
+	WORD $0x6e238d63 /* cmeq v3.16b, v11.16b, v3.16b */; WORD $0x4e2c1c21 /* and v1.16b, v1.16b, v12.16b */
+#line 17 "base64.go"
+	WORD $0x6e218d61 /* cmeq v1.16b, v11.16b, v1.16b */; WORD $0x4e0201b3 /* tbl v19.16b, {v13.16b}, v2.16b */
+#line 17 "base64.go"
+	WORD $0x4e0201f4 /* tbl v20.16b, {v15.16b}, v2.16b */; WORD $0x6ee11e93 /* bif v19.16b, v20.16b, v1.16b */
+#line 17 "base64.go"
+	WORD $0x4e020214 /* tbl v20.16b, {v16.16b}, v2.16b */; WORD $0x4e020242 /* tbl v2.16b, {v18.16b}, v2.16b */
+#line 17 "base64.go"
+	WORD $0x6e621e81 /* bsl v1.16b, v20.16b, v2.16b */; WORD $0x6e611e63 /* bsl v3.16b, v19.16b, v1.16b */
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	WORD $0x0e261c00 /* and v0.8b, v0.8b, v6.8b */; WORD $0x4e271c01 /* and v1.16b, v0.16b, v7.16b */; WORD $0x4e291c02 /* and v2.16b, v0.16b, v9.16b */
+#line 18 "base64.go"
+	WORD $0x6e228d62 /* cmeq v2.16b, v11.16b, v2.16b */; WORD $0x4e2c1c00 /* and v0.16b, v0.16b, v12.16b */
+#line 18 "base64.go"
+	WORD $0x6e208d60 /* cmeq v0.16b, v11.16b, v0.16b */; WORD $0x4e0101a6 /* tbl v6.16b, {v13.16b}, v1.16b */
+#line 18 "base64.go"
+	WORD $0x4e0101e7 /* tbl v7.16b, {v15.16b}, v1.16b */; WORD $0x6ee01ce6 /* bif v6.16b, v7.16b, v0.16b */
+#line 18 "base64.go"
+	WORD $0x4e010207 /* tbl v7.16b, {v16.16b}, v1.16b */; WORD $0x4e010241 /* tbl v1.16b, {v18.16b}, v1.16b */
+#line 18 "base64.go"
+	WORD $0x6e611ce0 /* bsl v0.16b, v7.16b, v1.16b */; WORD $0x6e601cc2 /* bsl v2.16b, v6.16b, v0.16b */; MOVD $data10<>(SB), R27; FMOVQ (R27), F0
+#line 18 "base64.go"
+	WORD $0x4e000141 /* tbl v1.16b, {v10.16b}, v0.16b */; MOVD $data11<>(SB), R27; FMOVQ (R27), F6; WORD $0x4e0611c1 /* tbx v1.16b, {v14.16b}, v6.16b */
+#line 18 "base64.go"
+	MOVD $data12<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e070108 /* tbl v8.16b, {v8.16b}, v7.16b */; MOVD $data13<>(SB), R27; FMOVQ (R27), F10
+#line 18 "base64.go"
+	WORD $0x4e0a1088 /* tbx v8.16b, {v4.16b}, v10.16b */; WORD $0x6f01e66c /* movi v12.2d, #0xffff0000ffff */
+#line 18 "base64.go"
+	WORD $0x6eec1d01 /* bif v1.16b, v8.16b, v12.16b */
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	MOVD dst_ptr+0(FP), R9; WORD $0x3d800121 /* str q1, [x9] */; WORD $0x4e000220 /* tbl v0.16b, {v17.16b}, v0.16b */
+#line 15 "base64.go"
+	WORD $0x4e0610a0 /* tbx v0.16b, {v5.16b}, v6.16b */; WORD $0x4e070061 /* tbl v1.16b, {v3.16b}, v7.16b */
+#line 15 "base64.go"
+	WORD $0x4e0a1041 /* tbx v1.16b, {v2.16b}, v10.16b */; WORD $0x6e611c0c /* bsl v12.16b, v0.16b, v1.16b */; ADD R1<<2, R9, R4
+#line 15 "base64.go"
+	WORD $0x3c9f008c /* stur q12, [x4,#-16] */; JMP block9
 
 block8:
-	MOVD        $0, R1
+#line 15 "base64.go"
+	MOVD $0, R1
 
 block9:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         R2, R1
-	BEQ         done13
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	CMP R2, R1; BEQ done13
 
 block10:
-	MOVD        dst_len+8(FP), R4
-	MOVD        $data21<>(SB), R3
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $3, R8
+#line 13 "base64.go"
+	MOVD dst_len+8(FP), R4; MOVD $3, R8; MOVD $data21<>(SB), R3
+#line 13 "base64.go"
+	MOVD dst_ptr+0(FP), R9
+#line 13 "base64.go"
+	MOVD src_ptr+16(FP), R5
 
 loop11:
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield20
+#line 13 "base64.go"
+	MOVD 16(g), R6; CMP R6, RSP; BLS yield21
 
 block12:
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MUL         R8, R1, R6
-	CMP         R0, R6
-	BHS         done27
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	ADD         R6, R5, R7
-	MOVBU       0(R7), R10
-	ADD         $1, R6, R11
-	CMP         R0, R11
-	BHS         done26
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBU       1(R7), R11
-	ADD         $2, R6, R6
-	CMP         R0, R6
-	BHS         done25
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBU       2(R7), R6
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	LSL         $2, R1, R7
-	UBFX        $2, R10, $6, R12
-	MOVBU       (R3)(R12), R12
-	CMP         R4, R7
-	BHS         done24
-	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	ADD         R1<<2, R9, R13
-	MOVBU       R12, 0(R13)
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	ADD         $1, R7, R12
-	UBFX        $4, R11, $4, R14
-	ORRW        R10<<4, R14, R10
-	AND         $63, R10, R10
-	MOVBU       R10, R10
-	MOVBU       (R3)(R10), R10
-	CMP         R4, R12
-	BHS         done23
-	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	MOVBU       R10, 1(R13)
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	ADD         $2, R7, R10
-	UBFX        $6, R6, $2, R12
-	ORRW        R11<<2, R12, R11
-	AND         $63, R11, R11
-	MOVBU       R11, R11
-	MOVBU       (R3)(R11), R11
-	CMP         R4, R10
-	BHS         done22
-	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	MOVBU       R11, 2(R13)
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	ADD         $3, R7, R7
-	AND         $63, R6, R6
-	MOVBU       R6, R6
-	MOVBU       (R3)(R6), R6
-	CMP         R4, R7
-	BHS         done21
-	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	MOVBU       R6, 3(R13)
-	ADD         $1, R1, R1
-	CMP         R2, R1
-	BLT         loop11
+#line 14 "base64.go" // a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MUL R8, R1, R6; CMP R0, R6; BHS done28; ADD R6, R5, R7; MOVBU 0(R7), R10; ADD $1, R6, R11; CMP R0, R11; BHS done27; MOVBU 1(R7), R11; ADD $2, R6, R6
+#line 14 "base64.go"
+	CMP R0, R6; BHS done26; MOVBU 2(R7), R6
+#line 15 "base64.go" // dst[4*i] = alphabet[a>>2]
+	LSL $2, R1, R7; UBFX $2, R10, $6, R12; MOVBU (R3)(R12), R12; CMP R4, R7; BHS done25; ADD R1<<2, R9, R13; MOVBU R12, 0(R13)
+#line 16 "base64.go" // dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	ADD $1, R7, R12; UBFX $4, R11, $4, R14; ORRW R10<<4, R14, R10; AND $63, R10, R10; MOVBU R10, R10; MOVBU (R3)(R10), R10; CMP R4, R12; BHS done24
+#line 16 "base64.go"
+	MOVBU R10, 1(R13)
+#line 17 "base64.go" // dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	ADD $2, R7, R10; UBFX $6, R6, $2, R12; ORRW R11<<2, R12, R11; AND $63, R11, R11; MOVBU R11, R11; MOVBU (R3)(R11), R11; CMP R4, R10; BHS done23
+#line 17 "base64.go"
+	MOVBU R11, 2(R13)
+#line 18 "base64.go" // dst[4*i+3] = alphabet[c&63]
+	ADD $3, R7, R7; AND $63, R6, R6; MOVBU R6, R6; MOVBU (R3)(R6), R6; CMP R4, R7; BHS done22; MOVBU R6, 3(R13); ADD $1, R1, R1; CMP R2, R1; BLT loop11
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 18 "base64.go"
+	MOVD $0, R0
+#line 18 "base64.go"
+	MOVD R0, r0+32(FP); RET
 
 block14:
-	MOVD        $0, R1
-	JMP         block10
+#line 18 "base64.go"
+	MOVD $0, R1; JMP block10
 
 block15:
-	MOVD        $0, R1
-	JMP         block10
+#line 18 "base64.go"
+	MOVD $0, R1; JMP block10
 
 block16:
-	MOVD        $0, R1
-	JMP         block10
+#line 18 "base64.go"
+	MOVD $0, R1; JMP block10
 
 block17:
-	MOVD        $0, R1
-	JMP         block10
+#line 18 "base64.go"
+	MOVD $0, R1; JMP block10
 
 block18:
-	MOVD        $0, R1
-	JMP         block10
+#line 18 "base64.go"
+	MOVD $0, R1; JMP block10
 
-rare19:
-	// base64.go:13: for i := range len(src) / 3 {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop1
-	MOVD        R7, 104(RSP)
-	MOVD        R6, 112(RSP)
-	FMOVQ       F14, 64(RSP)
-	FMOVQ       F13, 48(RSP)
-	FMOVQ       F11, 32(RSP)
-	FMOVQ       F4, 16(RSP)
-	MOVD        R4, 96(RSP)
-	MOVD        R1, 88(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $3, R8
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x4f00e606 // movi v6.16b, #0x10
-	WORD        $0x4f01e403 // movi v3.16b, #0x20
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x4f01e7e2 // movi v2.16b, #0x3f
-	MOVD        104(RSP), R7
-	MOVD        112(RSP), R6
-	FMOVQ       64(RSP), F14
-	FMOVQ       48(RSP), F13
-	FMOVQ       32(RSP), F11
-	FMOVQ       16(RSP), F4
-	MOVD        96(RSP), R4
-	MOVD        88(RSP), R1
-	MOVD        80(RSP), R2
-	JMP         loop1
+block19:
+#line 18 "base64.go"
+	MOVD $0, R1; JMP block10
 
-yield20:
-	MOVD        R1, 88(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R1
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        $data21<>(SB), R3
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $3, R8
-	MOVD        80(RSP), R2
-	JMP         block12
+rare20:
+#line 13 "base64.go" // for i := range len(src) / 3 {
+	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R7, 104(RSP); MOVD R6, 112(RSP); FMOVQ F14, 64(RSP); FMOVQ F13, 48(RSP); FMOVQ F11, 32(RSP)
+#line 13 "base64.go"
+	FMOVQ F4, 16(RSP); MOVD R4, 96(RSP); MOVD R1, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB)
+#line 13 "base64.go"
+	MOVD src_len+24(FP), R0
+#line 13 "base64.go"
+	MOVD dst_len+8(FP), R3; MOVD $3, R8
+#line 13 "base64.go"
+	MOVD dst_ptr+0(FP), R9
+#line 13 "base64.go"
+	MOVD src_ptr+16(FP), R5; MOVD $data3<>(SB), R27; FMOVQ (R27), F12; MOVD $data2<>(SB), R27; FMOVQ (R27), F10; MOVD $data1<>(SB), R27; FMOVQ (R27), F9
+#line 13 "base64.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F7; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x4f00e606 /* movi v6.16b, #0x10 */
+#line 13 "base64.go"
+	WORD $0x4f01e403 /* movi v3.16b, #0x20 */; WORD $0x4f00e5e1 /* movi v1.16b, #0xf */; WORD $0x4f01e7e2 /* movi v2.16b, #0x3f */; MOVD 104(RSP), R7
+#line 13 "base64.go"
+	MOVD 112(RSP), R6; FMOVQ 64(RSP), F14; FMOVQ 48(RSP), F13; FMOVQ 32(RSP), F11; FMOVQ 16(RSP), F4; MOVD 96(RSP), R4; MOVD 88(RSP), R1; MOVD 80(RSP), R2
+#line 13 "base64.go"
+	JMP loop1
 
-done21:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	RET
+yield21:
+#line 13 "base64.go"
+	MOVD R1, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB); MOVD 88(RSP), R1
+#line 13 "base64.go"
+	MOVD src_len+24(FP), R0
+#line 13 "base64.go"
+	MOVD dst_len+8(FP), R4; MOVD $3, R8; MOVD $data21<>(SB), R3
+#line 13 "base64.go"
+	MOVD dst_ptr+0(FP), R9
+#line 13 "base64.go"
+	MOVD src_ptr+16(FP), R5; MOVD 80(RSP), R2; JMP block12
 
 done22:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R10, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	RET
+#line 13 "base64.go"
+	MOVD $5, R0
+#line 13 "base64.go"
+	MOVD R0, r0+32(FP)
+#line 13 "base64.go"
+	MOVD R7, r1+40(FP)
+#line 13 "base64.go"
+	MOVD R4, r2+48(FP); RET
 
 done23:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R12, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	RET
+#line 13 "base64.go"
+	MOVD $4, R0
+#line 13 "base64.go"
+	MOVD R0, r0+32(FP)
+#line 13 "base64.go"
+	MOVD R10, r1+40(FP)
+#line 13 "base64.go"
+	MOVD R4, r2+48(FP); RET
 
 done24:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	RET
+#line 13 "base64.go"
+	MOVD R8, r0+32(FP)
+#line 13 "base64.go"
+	MOVD R12, r1+40(FP)
+#line 13 "base64.go"
+	MOVD R4, r2+48(FP); RET
 
 done25:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R6, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 13 "base64.go"
+	MOVD $2, R0
+#line 13 "base64.go"
+	MOVD R0, r0+32(FP)
+#line 13 "base64.go"
+	MOVD R7, r1+40(FP)
+#line 13 "base64.go"
+	MOVD R4, r2+48(FP); RET
 
 done26:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R11, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 13 "base64.go"
+	MOVD $1, R1
+#line 13 "base64.go"
+	MOVD R1, r0+32(FP)
+#line 13 "base64.go"
+	MOVD R6, r1+40(FP)
+#line 13 "base64.go"
+	MOVD R0, r2+48(FP); RET
 
 done27:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R6, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 13 "base64.go"
+	MOVD $1, R1
+#line 13 "base64.go"
+	MOVD R1, r0+32(FP)
+#line 13 "base64.go"
+	MOVD R11, r1+40(FP)
+#line 13 "base64.go"
+	MOVD R0, r2+48(FP); RET
+
+done28:
+#line 13 "base64.go"
+	MOVD $1, R1
+#line 13 "base64.go"
+	MOVD R1, r0+32(FP)
+#line 13 "base64.go"
+	MOVD R6, r1+40(FP)
+#line 13 "base64.go"
+	MOVD R0, r2+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

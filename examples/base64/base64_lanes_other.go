@@ -4,9 +4,11 @@
 
 package base64
 
-// EncodeGroups does what encodeGroups does, with the best instructions that the machine has.
-//
-// encodeGroups writes four letters to dst for each three bytes of src.
-func EncodeGroups(dst []byte, src []byte) {
-	lanesEncodeGroupsGo(dst, src)
+import (
+	"unsafe"
+)
+
+// lanesEncodeGroups is never called, as this build has no assembly for it.
+func lanesEncodeGroups(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
+	return
 }

@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_EncodeGroups(t *testing.T) {
-	kerneltest.Compare(t, EncodeGroups, encodeGroups)
+	kerneltest.RequireCurrent(t, ".", "alphabet encodeGroups", "ddd471b421e38130")
+	kerneltest.Kernel{Compiled: EncodeGroups, Source: encodeGroups}.Compare(t)
 }
 
 func BenchmarkLanesKernel_EncodeGroups(b *testing.B) {
-	kerneltest.Benchmark(b, EncodeGroups, encodeGroups, func(b *testing.B, kernel func(dst []byte, src []byte), dst []byte, src []byte) {
+	kerneltest.Kernel{Compiled: EncodeGroups, Source: encodeGroups}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, src []byte), dst []byte, src []byte) {
 		for b.Loop() {
 			kernel(dst, src)
 		}

@@ -3,15 +3,29 @@
 package bitmap
 
 import (
-	"math/bits"
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
 )
 
-// lanesIntersectGo is Intersect in plain Go.
-func lanesIntersectGo(dst []uint64, a []uint64, b []uint64) int {
-	count := 0
-	for i := 0; i < len(dst); i++ {
-		dst[i] = a[i] & b[i]
-		count += int(uint64(bits.OnesCount64(dst[i])))
-	}
-	return count
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Intersect does what intersect does, with the best instructions that the machine has.
+//
+// intersect writes the bits that a and b share to dst, and returns their number.
+func Intersect(dst []uint64, a []uint64, b []uint64) (result int) {
+//line bitmap.go:11
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line bitmap.go:11
+			r := lanesIntersect(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			return int(r)
+		} else {
+//line bitmap.go:11
+			return intersect(dst, a, b)
+		}
+	}()
 }

@@ -7,44 +7,37 @@ package bitmap
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Intersect does what intersect does, with the best instructions that the machine has.
-//
-// intersect writes the bits that a and b share to dst, and returns their number.
-func Intersect(dst []uint64, a []uint64, b []uint64) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesIntersectAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesIntersectPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesIntersectAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesIntersectPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesIntersectGo(dst, a, b)
-			return r
+// lanesIntersect runs the assembly of Intersect that suits the machine best.
+func lanesIntersect(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesIntersectAVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			r0, fault, got, limit = lanesIntersectAVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
 		}
+		if fault != 0 {
+			lanesIntersectPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesIntersectPanic raises the panic that the assembly of Intersect has ended in.
+// lanesIntersectPanic raises the panic that lanesIntersect has ended in.
 //
 //go:noinline
 func lanesIntersectPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line bitmap.go:14
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line bitmap_lanes_amd64.go:41
 
 //go:noescape
 func lanesIntersectAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)

@@ -8,282 +8,218 @@
 // func lanesIntersectNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesIntersectNEON(SB), NOSPLIT, $72-80
 	NO_LOCAL_POINTERS
-	// bitmap.go:13: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done11
-	// bitmap.go:13: for i := range dst {
-	MOVD        a_len+24(FP), R1
-	MOVD        $0, R5
-	CMP         $0, R1
-	BLS         block8
-	// bitmap.go:13: for i := range dst {
-	MOVD        b_len+40(FP), R2
-	CMP         $0, R2
-	BLS         block8
-	// bitmap.go:13: for i := range dst {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        a_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	CMP         $15, R3
-	BLO         block12
-	// bitmap.go:13: for i := range dst {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        b_ptr+32(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	CMP         $15, R3
-	BLO         block13
-	// bitmap.go:13: for i := range dst {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
-	CMP         R0, R3
-	CSEL        LO, R3, R0, R3
-	CMP         $2, R3
-	BLO         block6
-	// bitmap.go:13: for i := range dst {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $8, R3
-	BLO         block3
-	// bitmap.go:13: for i := range dst {
-	SUB         $8, R3, R4
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
+#line 13 "bitmap.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done11; MOVD $0, R5; CMP $7, R0; BLO block8
+#line 13 "bitmap.go"
+	MOVD a_len+24(FP), R1; CMP $0, R1; BLS block8
+#line 13 "bitmap.go"
+	MOVD b_len+40(FP), R2; CMP $0, R2; BLS block8
+#line 13 "bitmap.go"
+	MOVD dst_ptr+0(FP), R3
+#line 13 "bitmap.go"
+	MOVD a_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R3, R3; CMP $15, R3; BLO block12
+#line 13 "bitmap.go"
+	MOVD dst_ptr+0(FP), R3
+#line 13 "bitmap.go"
+	MOVD b_ptr+32(FP), R4; SUB R4, R3, R3; SUB $1, R3, R3; CMP $15, R3; BLO block13; CMP R1, R0; CSEL LO, R0, R1, R3; CMP R2, R3; CSEL LO, R3, R2, R3
+#line 13 "bitmap.go"
+	CMP R0, R3; CSEL LO, R3, R0, R3; CMP $2, R3; BLO block6; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $8, R3
+#line 13 "bitmap.go"
+	BLO block3; SUB $8, R3, R4
+#line 13 "bitmap.go"
+	MOVD dst_ptr+0(FP), R8
+#line 13 "bitmap.go"
+	MOVD b_ptr+32(FP), R7
+#line 13 "bitmap.go"
+	MOVD a_ptr+16(FP), R6
 
 loop1:
-	// bitmap.go:13: for i := range dst {
-	ORR         $16383, R5, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
-	PCALIGN     $16
+#line 13 "bitmap.go"
+	ORR $16383, R5, R9; CMP R9, R4; CSEL LO, R4, R9, R9; PCALIGN $16
 
 loop2:
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	ADD         R5<<3, R6, R10
-	WORD        $0x3dc00142 // ldr q2, [x10]
-	ADD         R5<<3, R7, R11
-	WORD        $0x3dc00163 // ldr q3, [x11]
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	// bitmap.go:15: count += bits.OnesCount64(dst[i])
-	WORD        $0x4e205843 // cnt v3.16b, v2.16b
-	WORD        $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD        $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4ee38400 // add v0.2d, v0.2d, v3.2d
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	ADD         R5<<3, R8, R12
-	WORD        $0x3d800182 // str q2, [x12]
-	WORD        $0x3dc00542 // ldr q2, [x10,#16]
-	WORD        $0x3dc00563 // ldr q3, [x11,#16]
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	// bitmap.go:15: count += bits.OnesCount64(dst[i])
-	WORD        $0x4e205843 // cnt v3.16b, v2.16b
-	WORD        $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD        $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	WORD        $0x3d800582 // str q2, [x12,#16]
-	WORD        $0x3dc00942 // ldr q2, [x10,#32]
-	WORD        $0x3dc00963 // ldr q3, [x11,#32]
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	// bitmap.go:15: count += bits.OnesCount64(dst[i])
-	WORD        $0x4e205843 // cnt v3.16b, v2.16b
-	WORD        $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD        $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4ee38400 // add v0.2d, v0.2d, v3.2d
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	WORD        $0x3d800982 // str q2, [x12,#32]
-	WORD        $0x3dc00d42 // ldr q2, [x10,#48]
-	WORD        $0x3dc00d63 // ldr q3, [x11,#48]
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	// bitmap.go:15: count += bits.OnesCount64(dst[i])
-	WORD        $0x4e205843 // cnt v3.16b, v2.16b
-	WORD        $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD        $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	WORD        $0x3d800d82 // str q2, [x12,#48]
-	// bitmap.go:13: for i := range dst {
-	ADD         $8, R5, R5
-	CMP         R9, R5
-	BLS         loop2
-	// bitmap.go:13: for i := range dst {
-	CMP         R4, R5
-	BLS         rare14
+#line 14 "bitmap.go" // dst[i] = a[i] & b[i]
+	ADD R5<<3, R6, R10; WORD $0x3dc00142 /* ldr q2, [x10] */; ADD R5<<3, R7, R11; WORD $0x3dc00163 /* ldr q3, [x11] */
+#line 14 "bitmap.go"
+	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */
+#line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
+	WORD $0x4e205843 /* cnt v3.16b, v2.16b */; WORD $0x6e202863 /* uaddlp v3.8h, v3.16b */; WORD $0x6e602863 /* uaddlp v3.4s, v3.8h */
+#line 15 "bitmap.go"
+	WORD $0x6ea02863 /* uaddlp v3.2d, v3.4s */; WORD $0x4ee38400 /* add v0.2d, v0.2d, v3.2d */
+#line 14 "bitmap.go" // dst[i] = a[i] & b[i]
+	ADD R5<<3, R8, R12; WORD $0x3d800182 /* str q2, [x12] */; WORD $0x3dc00542 /* ldr q2, [x10,#16] */; WORD $0x3dc00563 /* ldr q3, [x11,#16] */
+#line 14 "bitmap.go"
+	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */
+#line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
+	WORD $0x4e205843 /* cnt v3.16b, v2.16b */; WORD $0x6e202863 /* uaddlp v3.8h, v3.16b */; WORD $0x6e602863 /* uaddlp v3.4s, v3.8h */
+#line 15 "bitmap.go"
+	WORD $0x6ea02863 /* uaddlp v3.2d, v3.4s */; WORD $0x4ee38421 /* add v1.2d, v1.2d, v3.2d */
+#line 14 "bitmap.go" // dst[i] = a[i] & b[i]
+	WORD $0x3d800582 /* str q2, [x12,#16] */; WORD $0x3dc00942 /* ldr q2, [x10,#32] */; WORD $0x3dc00963 /* ldr q3, [x11,#32] */
+#line 14 "bitmap.go"
+	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */
+#line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
+	WORD $0x4e205843 /* cnt v3.16b, v2.16b */; WORD $0x6e202863 /* uaddlp v3.8h, v3.16b */; WORD $0x6e602863 /* uaddlp v3.4s, v3.8h */
+#line 15 "bitmap.go"
+	WORD $0x6ea02863 /* uaddlp v3.2d, v3.4s */; WORD $0x4ee38400 /* add v0.2d, v0.2d, v3.2d */
+#line 14 "bitmap.go" // dst[i] = a[i] & b[i]
+	WORD $0x3d800982 /* str q2, [x12,#32] */; WORD $0x3dc00d42 /* ldr q2, [x10,#48] */; WORD $0x3dc00d63 /* ldr q3, [x11,#48] */
+#line 14 "bitmap.go"
+	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */
+#line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
+	WORD $0x4e205843 /* cnt v3.16b, v2.16b */; WORD $0x6e202863 /* uaddlp v3.8h, v3.16b */; WORD $0x6e602863 /* uaddlp v3.4s, v3.8h */
+#line 15 "bitmap.go"
+	WORD $0x6ea02863 /* uaddlp v3.2d, v3.4s */; WORD $0x4ee38421 /* add v1.2d, v1.2d, v3.2d */
+#line 14 "bitmap.go" // dst[i] = a[i] & b[i]
+	WORD $0x3d800d82 /* str q2, [x12,#48] */
+#line 13 "bitmap.go" // for i := range dst {
+	ADD $8, R5, R5; CMP R9, R5; BLS loop2; CMP R4, R5; BLS rare14
 
 block3:
-	// bitmap.go:13: for i := range dst {
-	SUB         R5, R3, R4
-	CMP         $2, R4
-	BLO         block5
-	// bitmap.go:13: for i := range dst {
-	SUB         $2, R3, R3
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
+#line 13 "bitmap.go"
+	SUB R5, R3, R4; CMP $2, R4; BLO block5; SUB $2, R3, R3
+#line 13 "bitmap.go"
+	MOVD dst_ptr+0(FP), R8
+#line 13 "bitmap.go"
+	MOVD b_ptr+32(FP), R7
+#line 13 "bitmap.go"
+	MOVD a_ptr+16(FP), R6
 
 loop4:
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	ADD         R5<<3, R6, R4
-	WORD        $0x3dc00082 // ldr q2, [x4]
-	ADD         R5<<3, R7, R4
-	WORD        $0x3dc00083 // ldr q3, [x4]
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	// bitmap.go:15: count += bits.OnesCount64(dst[i])
-	WORD        $0x4e205843 // cnt v3.16b, v2.16b
-	WORD        $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD        $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4ee38400 // add v0.2d, v0.2d, v3.2d
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	ADD         R5<<3, R8, R4
-	WORD        $0x3d800082 // str q2, [x4]
-	// bitmap.go:13: for i := range dst {
-	ADD         $2, R5, R5
-	CMP         R3, R5
-	BLS         loop4
+#line 14 "bitmap.go" // dst[i] = a[i] & b[i]
+	ADD R5<<3, R6, R4; WORD $0x3dc00082 /* ldr q2, [x4] */; ADD R5<<3, R7, R4; WORD $0x3dc00083 /* ldr q3, [x4] */
+#line 14 "bitmap.go"
+	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */
+#line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
+	WORD $0x4e205843 /* cnt v3.16b, v2.16b */; WORD $0x6e202863 /* uaddlp v3.8h, v3.16b */; WORD $0x6e602863 /* uaddlp v3.4s, v3.8h */
+#line 15 "bitmap.go"
+	WORD $0x6ea02863 /* uaddlp v3.2d, v3.4s */; WORD $0x4ee38400 /* add v0.2d, v0.2d, v3.2d */
+#line 14 "bitmap.go" // dst[i] = a[i] & b[i]
+	ADD R5<<3, R8, R4; WORD $0x3d800082 /* str q2, [x4] */
+#line 13 "bitmap.go" // for i := range dst {
+	ADD $2, R5, R5; CMP R3, R5; BLS loop4
 
 block5:
-	// bitmap.go:13: for i := range dst {
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
-	JMP         block7
+#line 13 "bitmap.go"
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 13 "bitmap.go"
+	WORD $0x4e083c03 /* mov x3, v0.d[0] */; JMP block7
 
 block6:
-	MOVD        $0, R3
+#line 13 "bitmap.go"
+	MOVD $0, R3
 
 block7:
-	// bitmap.go:13: for i := range dst {
-	CMP         R0, R5
-	BEQ         done11
+#line 13 "bitmap.go"
+	CMP R0, R5; BEQ done11
 
 block8:
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
+#line 13 "bitmap.go"
+	MOVD a_len+24(FP), R1
+#line 13 "bitmap.go"
+	MOVD b_len+40(FP), R2
+#line 13 "bitmap.go"
+	MOVD dst_ptr+0(FP), R8
+#line 13 "bitmap.go"
+	MOVD b_ptr+32(FP), R7
+#line 13 "bitmap.go"
+	MOVD a_ptr+16(FP), R6
 
 loop9:
-	// bitmap.go:13: for i := range dst {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield15
+#line 13 "bitmap.go"
+	ORR $16383, R5, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block10:
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	CMP         R1, R5
-	BHS         done18
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	MOVD        (R6)(R5<<3), R4
-	CMP         R2, R5
-	BHS         done17
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	MOVD        (R7)(R5<<3), R9
-	AND         R9, R4, R4
-	CMP         R0, R5
-	BHS         done16
-	// bitmap.go:14: dst[i] = a[i] & b[i]
-	MOVD        R4, (R8)(R5<<3)
-	// bitmap.go:15: count += bits.OnesCount64(dst[i])
-	FMOVD       R4, F0
-	WORD        $0x0e205800 // cnt v0.8b, v0.8b
-	WORD        $0x0e31b800 // addv b0, v0.8b
-	WORD        $0x0e013c04 // umov w4, v0.b[0]
-	ADD         R4, R3, R3
-	// bitmap.go:13: for i := range dst {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+loop10:
+#line 14 "bitmap.go" // dst[i] = a[i] & b[i]
+	CMP R1, R5; BHS done18; MOVD (R6)(R5<<3), R9; CMP R2, R5; BHS done17; MOVD (R7)(R5<<3), R10; AND R10, R9, R9; CMP R0, R5; BHS done16
+#line 14 "bitmap.go"
+	MOVD R9, (R8)(R5<<3)
+#line 15 "bitmap.go" // count += bits.OnesCount64(dst[i])
+	FMOVD R9, F0; WORD $0x0e205800 /* cnt v0.8b, v0.8b */; WORD $0x0e31b800 /* addv b0, v0.8b */; WORD $0x0e013c09 /* umov w9, v0.b[0] */; ADD R9, R3, R3
+#line 13 "bitmap.go" // for i := range dst {
+	ADD $1, R5, R5; CMP R4, R5; BLT loop10; CMP R0, R5; BLT rare15
 
 done11:
-	MOVD        R3, r0+48(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+56(FP)
-	RET
+#line 13 "bitmap.go"
+	MOVD R3, r0+48(FP); MOVD $0, R1
+#line 13 "bitmap.go"
+	MOVD R1, r1+56(FP); RET
 
 block12:
-	MOVD        $0, R3
-	JMP         block8
+#line 13 "bitmap.go"
+	MOVD $0, R3; JMP block8
 
 block13:
-	MOVD        $0, R3
-	JMP         block8
+#line 13 "bitmap.go"
+	MOVD $0, R3; JMP block8
 
 rare14:
-	// bitmap.go:13: for i := range dst {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R5, 56(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R4, 72(RSP)
-	MOVD        R3, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
-	MOVD        56(RSP), R5
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        72(RSP), R4
-	MOVD        64(RSP), R3
-	JMP         loop1
+#line 13 "bitmap.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R5, 56(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R4, 72(RSP); MOVD R3, 64(RSP); CALL yield<>(SB)
+#line 13 "bitmap.go"
+	MOVD a_len+24(FP), R1
+#line 13 "bitmap.go"
+	MOVD b_len+40(FP), R2
+#line 13 "bitmap.go"
+	MOVD dst_len+8(FP), R0
+#line 13 "bitmap.go"
+	MOVD dst_ptr+0(FP), R8
+#line 13 "bitmap.go"
+	MOVD b_ptr+32(FP), R7
+#line 13 "bitmap.go"
+	MOVD a_ptr+16(FP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 72(RSP), R4; MOVD 64(RSP), R3; JMP loop1
 
-yield15:
-	MOVD        R3, 48(RSP)
-	MOVD        R5, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R3
-	MOVD        56(RSP), R5
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
-	JMP         block10
+rare15:
+#line 13 "bitmap.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop9; MOVD R5, 56(RSP); MOVD R3, 48(RSP); CALL yield<>(SB)
+#line 13 "bitmap.go"
+	MOVD a_len+24(FP), R1
+#line 13 "bitmap.go"
+	MOVD b_len+40(FP), R2
+#line 13 "bitmap.go"
+	MOVD dst_len+8(FP), R0; MOVD 56(RSP), R5; MOVD 48(RSP), R3
+#line 13 "bitmap.go"
+	MOVD dst_ptr+0(FP), R8
+#line 13 "bitmap.go"
+	MOVD b_ptr+32(FP), R7
+#line 13 "bitmap.go"
+	MOVD a_ptr+16(FP), R6; JMP loop9
 
 done16:
-	MOVD        $0, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	MOVD        R0, r3+72(FP)
-	RET
+#line 13 "bitmap.go"
+	MOVD $0, R1
+#line 13 "bitmap.go"
+	MOVD R1, r0+48(FP); MOVD $1, R1
+#line 13 "bitmap.go"
+	MOVD R1, r1+56(FP)
+#line 13 "bitmap.go"
+	MOVD R5, r2+64(FP)
+#line 13 "bitmap.go"
+	MOVD R0, r3+72(FP); RET
 
 done17:
-	MOVD        $0, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	MOVD        R2, r3+72(FP)
-	RET
+#line 13 "bitmap.go"
+	MOVD $0, R1
+#line 13 "bitmap.go"
+	MOVD R1, r0+48(FP); MOVD $1, R1
+#line 13 "bitmap.go"
+	MOVD R1, r1+56(FP)
+#line 13 "bitmap.go"
+	MOVD R5, r2+64(FP)
+#line 13 "bitmap.go"
+	MOVD R2, r3+72(FP); RET
 
 done18:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	MOVD        R1, r3+72(FP)
-	RET
+#line 13 "bitmap.go"
+	MOVD $0, R0
+#line 13 "bitmap.go"
+	MOVD R0, r0+48(FP); MOVD $1, R0
+#line 13 "bitmap.go"
+	MOVD R0, r1+56(FP)
+#line 13 "bitmap.go"
+	MOVD R5, r2+64(FP)
+#line 13 "bitmap.go"
+	MOVD R1, r3+72(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -4,10 +4,11 @@
 
 package bitmap
 
-// Intersect does what intersect does, with the best instructions that the machine has.
-//
-// intersect writes the bits that a and b share to dst, and returns their number.
-func Intersect(dst []uint64, a []uint64, b []uint64) (result int) {
-	r := lanesIntersectGo(dst, a, b)
-	return r
+import (
+	"unsafe"
+)
+
+// lanesIntersect is never called, as this build has no assembly for it.
+func lanesIntersect(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64) {
+	return
 }

@@ -9,13 +9,14 @@ import (
 )
 
 func TestLanesKernel_Intersect(t *testing.T) {
-	kerneltest.Compare(t, Intersect, intersect)
+	kerneltest.RequireCurrent(t, ".", "intersect", "26e503ccc4302f24")
+	kerneltest.Kernel{Compiled: Intersect, Source: intersect}.Compare(t)
 }
 
-func BenchmarkLanesKernel_Intersect(b2 *testing.B) {
-	kerneltest.Benchmark(b2, Intersect, intersect, func(b2 *testing.B, kernel func(dst []uint64, a []uint64, b []uint64) (result int), dst []uint64, a []uint64, b []uint64) {
-		for b2.Loop() {
-			kernel(dst, a, b)
+func BenchmarkLanesKernel_Intersect(b *testing.B) {
+	kerneltest.Kernel{Compiled: Intersect, Source: intersect}.Benchmark(b, func(b *testing.B, kernel func(dst []uint64, a []uint64, b2 []uint64) int, dst []uint64, a []uint64, b2 []uint64) {
+		for b.Loop() {
+			kernel(dst, a, b2)
 		}
 	})
 }

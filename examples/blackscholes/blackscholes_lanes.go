@@ -4,22 +4,55 @@ package blackscholes
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 )
 
-// lanesPriceGo is Price in plain Go.
-func lanesPriceGo(calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
-	for i := 0; i < len(spots); i++ {
-		spot := spots[i]
-		strike := strikes[i]
-		t := years[i]
-		spread := float32(volatility * float32(math.Sqrt(float64(t))))
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Price does what price does, with the best instructions that the machine has.
+//
+// price finds the value of a call and of a put on each stock, which expire after the given years.
+func Price(calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
+//line blackscholes.go:18
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line blackscholes.go:18
+			lanesPrice(unsafe.Pointer(unsafe.SliceData(calls)), int64(len(calls)), unsafe.Pointer(unsafe.SliceData(puts)), int64(len(puts)), unsafe.Pointer(unsafe.SliceData(spots)), int64(len(spots)), unsafe.Pointer(unsafe.SliceData(strikes)), int64(len(strikes)), unsafe.Pointer(unsafe.SliceData(years)), int64(len(years)), float32(rate), float32(volatility))
+		} else {
+//line blackscholes.go:18
+			lanesPricePinned(calls, puts, spots, strikes, years, rate, volatility)
+		}
+	}()
+}
+
+//line blackscholes_lanes.go:35
+
+// lanesPricePinned is price, with the same result on every machine.
+//
+//line blackscholes.go:18
+func lanesPricePinned(calls, puts, spots, strikes, years []float32, rate, volatility float32) {
+	for i, spot := range spots {
+		strike, t := strikes[i], years[i]
+		spread := float32(volatility * scalar.Sqrt(t))
 		d1 := (scalar.Log(spot/strike) + float32((rate+float32(float32(0.5*volatility)*volatility))*t)) / spread
 		discounted := float32(strike * scalar.Exp(float32(-rate*t)))
-		x := d1 - spread
-		call := float32(spot*(0.5+float32(0.5*scalar.Erf(float32(d1*0.70710677))))) - float32(discounted*(0.5+float32(0.5*scalar.Erf(float32(x*0.70710677)))))
-		calls[i] = call
-		puts[i] = call - spot + discounted
+		call := float32(spot*lanesNormalPinned(d1)) - float32(discounted*lanesNormalPinned(d1-spread))
+		calls[i], puts[i] = call, call-spot+discounted
 	}
+}
+
+//line blackscholes_lanes.go:51
+
+// lanesNormalPinned is normal, with the same result on every machine.
+//
+//line blackscholes.go:13
+func lanesNormalPinned(x float32) float32 {
+//line blackscholes.go:13
+	return 0.5 + float32(0.5*scalar.Erf(float32(x*(1/math.Sqrt2))))
 }

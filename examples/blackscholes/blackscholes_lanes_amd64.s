@@ -8,2857 +8,1538 @@
 // func lanesPriceAVX2(calls_ptr unsafe.Pointer, calls_len int64, puts_ptr unsafe.Pointer, puts_len int64, spots_ptr unsafe.Pointer, spots_len int64, strikes_ptr unsafe.Pointer, strikes_len int64, years_ptr unsafe.Pointer, years_len int64, rate_arg float32, volatility_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesPriceAVX2(SB), 0, $976-112
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        spots_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done31
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMOVSS      volatility_arg+84(FP), X0
-	VMULSS      data0<>(SB), X0, X1
-	VMULSS      X0, X1, X1
-	VMOVSS      rate_arg+80(FP), X2
-	VADDSS      X1, X2, X1
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VXORPS      data1<>(SB), X2, X2
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        strikes_len+56(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block22
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        years_len+72(FP), DI
-	TESTQ       DI, DI
-	JLS         block22
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_len+8(FP), R8
-	TESTQ       R8, R8
-	JLS         block22
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_len+24(FP), R9
-	TESTQ       R9, R9
-	JLS         block32
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        spots_ptr+32(FP), R11
-	SUBQ        R11, R10
-	LEAQ        -1(R10), R11
-	CMPQ        R11, $0x7f
-	JCS         block33
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R11
-	MOVQ        strikes_ptr+48(FP), R12
-	SUBQ        R12, R11
-	LEAQ        -1(R11), R12
-	CMPQ        R12, $0x7f
-	JCS         block34
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R12
-	MOVQ        years_ptr+64(FP), R13
-	SUBQ        R13, R12
-	LEAQ        -1(R12), R13
-	CMPQ        R13, $0x7f
-	JCS         block35
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R13
-	MOVQ        puts_ptr+16(FP), R14
-	SUBQ        R14, R13
-	ADDQ        $127, R13
-	XORL        R14, R14
-	CMPQ        R13, $0xff
-	SETCC       R14
-	CMPQ        R13, $0xff
-	JCS         block36
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_ptr+16(FP), R13
-	MOVQ        spots_ptr+32(FP), CX
-	SUBQ        CX, R13
-	LEAQ        -1(R13), CX
-	CMPQ        CX, $0x7f
-	JCS         block37
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_ptr+16(FP), CX
-	MOVQ        strikes_ptr+48(FP), AX
-	SUBQ        AX, CX
-	LEAQ        -1(CX), AX
-	CMPQ        AX, $0x7f
-	JCS         block38
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_ptr+16(FP), AX
-	MOVQ        CX, 888(DX)
-	MOVQ        years_ptr+64(FP), CX
-	SUBQ        CX, AX
-	LEAQ        -1(AX), CX
-	CMPQ        CX, $0x7f
-	JCS         block39
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        SI, CX
-	CMPQ        BX, SI
-	CMOVQCS     BX, CX
-	MOVQ        AX, 896(DX)
-	MOVQ        DI, AX
-	CMPQ        CX, DI
-	CMOVQCS     CX, AX
-	MOVQ        R8, CX
-	CMPQ        AX, R8
-	CMOVQCS     AX, CX
-	MOVQ        R9, AX
-	CMPQ        CX, R9
-	CMOVQCS     CX, AX
-	CMPQ        AX, $4
-	JCS         block40
-	// blackscholes.go:19: for i, spot := range spots {
-	ADDQ        $127, R10
-	XORL        CX, CX
-	CMPQ        R10, $0xff
-	SETCC       CX
-	LEAQ        127(R11), R10
-	XORL        R11, R11
-	CMPQ        R10, $0xff
-	SETCC       R11
-	ANDL        R11, CX
-	LEAQ        127(R12), R10
-	XORL        R11, R11
-	CMPQ        R10, $0xff
-	SETCC       R11
-	ANDL        R11, CX
-	ANDL        R14, CX
-	LEAQ        127(R13), R10
-	XORL        R11, R11
-	CMPQ        R10, $0xff
-	SETCC       R11
-	ANDL        R11, CX
-	MOVQ        888(DX), R10
-	ADDQ        $127, R10
-	XORL        R11, R11
-	CMPQ        R10, $0xff
-	SETCC       R11
-	ANDL        R11, CX
-	MOVQ        896(DX), R10
-	ADDQ        $127, R10
-	XORL        R11, R11
-	CMPQ        R10, $0xff
-	SETCC       R11
-	ANDL        R11, CX
-	CMPQ        AX, $8
-	JCS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        AX, $16
-	JCS         block7
-	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -16(AX), R10
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVQ spots_len+40(FP), BX; TESTQ BX, BX; JLE done31
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VMOVSS volatility_arg+84(FP), X0
+#line 22 "blackscholes.go"
+	VMULSS data0<>(SB), X0, X1; VMULSS X0, X1, X1
+#line 22 "blackscholes.go"
+	VMOVSS rate_arg+80(FP), X2
+#line 22 "blackscholes.go"
+	VADDSS X1, X2, X1
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VXORPS data1<>(SB), X2, X2
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	XORL R9, R9; CMPQ BX, $2; JCS block22
+#line 19 "blackscholes.go"
+	MOVQ strikes_len+56(FP), SI; TESTQ SI, SI; JLS block22
+#line 19 "blackscholes.go"
+	MOVQ years_len+72(FP), DI; TESTQ DI, DI; JLS block22
+#line 19 "blackscholes.go"
+	MOVQ calls_len+8(FP), R8; TESTQ R8, R8; JLS block22
+#line 19 "blackscholes.go"
+	MOVQ puts_len+24(FP), R9; TESTQ R9, R9; JLS block32
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), R10
+#line 19 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; CMPQ R11, $0x7f; JCS block33
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), R11
+#line 19 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R12; SUBQ R12, R11; LEAQ -1(R11), R12; CMPQ R12, $0x7f; JCS block34
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), R12
+#line 19 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R13; SUBQ R13, R12; LEAQ -1(R12), R13; CMPQ R13, $0x7f; JCS block35
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), R13
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R14; SUBQ R14, R13; ADDQ $127, R13; XORL R14, R14; CMPQ R13, $0xff; SETCC R14; CMPQ R13, $0xff; JCS block36
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R13
+#line 19 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), CX; SUBQ CX, R13; LEAQ -1(R13), CX; CMPQ CX, $0x7f; JCS block37
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), CX
+#line 19 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), AX; SUBQ AX, CX; LEAQ -1(CX), AX; CMPQ AX, $0x7f; JCS block38
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), AX; MOVQ CX, 888(DX)
+#line 19 "blackscholes.go"
+	MOVQ years_ptr+64(FP), CX; SUBQ CX, AX; LEAQ -1(AX), CX; CMPQ CX, $0x7f; JCS block39; MOVQ SI, CX; CMPQ BX, SI; CMOVQCS BX, CX; MOVQ AX, 896(DX)
+#line 19 "blackscholes.go"
+	MOVQ DI, AX; CMPQ CX, DI; CMOVQCS CX, AX; MOVQ R8, CX; CMPQ AX, R8; CMOVQCS AX, CX; MOVQ R9, AX; CMPQ CX, R9; CMOVQCS CX, AX; CMPQ AX, $4; JCS block40
+#line 19 "blackscholes.go"
+	ADDQ $127, R10; XORL CX, CX; CMPQ R10, $0xff; SETCC CX; LEAQ 127(R11), R10; XORL R11, R11; CMPQ R10, $0xff; SETCC R11; ANDL R11, CX; LEAQ 127(R12), R10
+#line 19 "blackscholes.go"
+	XORL R11, R11; CMPQ R10, $0xff; SETCC R11; ANDL R11, CX; ANDL R14, CX; LEAQ 127(R13), R10; XORL R11, R11; CMPQ R10, $0xff; SETCC R11; ANDL R11, CX
+#line 19 "blackscholes.go"
+	MOVQ 888(DX), R10; ADDQ $127, R10; XORL R11, R11; CMPQ R10, $0xff; SETCC R11; ANDL R11, CX; MOVQ 896(DX), R10; ADDQ $127, R10; XORL R11, R11
+#line 19 "blackscholes.go"
+	CMPQ R10, $0xff; SETCC R11; ANDL R11, CX; CMPQ AX, $8; JCS block14; CMPQ AX, $16; JCS block7; LEAQ -16(AX), R10
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VBROADCASTSS X2, Y3
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	MOVQ        years_ptr+64(FP), R11
-	VMOVUPS     (R11), Y4
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VBROADCASTSS X0, Y5
-	VSQRTPS     Y4, Y6
-	VMULPS      Y6, Y5, Y6
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVUPS     32(R11), Y7
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VSQRTPS     Y7, Y8
-	VMULPS      Y8, Y5, Y8
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        spots_ptr+32(FP), R12
-	VMOVUPS     (R12), Y9
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	MOVQ        strikes_ptr+48(FP), R13
-	VDIVPS      (R13), Y9, Y9
-	VBROADCASTSS data2<>(SB), Y10
-	VPADDD      Y10, Y9, Y11
-	VBROADCASTSS data3<>(SB), Y12
-	VPANDN      Y11, Y12, Y13
-	VPSUBD      Y13, Y9, Y13
-	VSUBPS      data4<>(SB), Y13, Y14
-	VADDPS      data4<>(SB), Y13, Y13
-	VDIVPS      Y13, Y14, Y13
-	VMULPS      Y13, Y13, Y15
-	VBROADCASTSS data5<>(SB), Y0
-	VFMADD213PS data6<>(SB), Y15, Y0
-	VFMADD213PS data7<>(SB), Y15, Y0
-	VFMSUB213PS Y14, Y0, Y15
-	VPSRAD      $23, Y11, Y0
-	VCVTDQ2PS   Y0, Y0
-	VMULPS      data8<>(SB), Y0, Y11
-	VFMADD213PS Y11, Y15, Y13
-	VADDPS      Y13, Y14, Y11
-	VBROADCASTSS data9<>(SB), Y13
-	VFMADD213PS Y11, Y13, Y0
-	// blackscholes.go:19: for i, spot := range spots {
-	VMOVUPS     32(R12), Y11
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VDIVPS      32(R13), Y11, Y11
-	VPADDD      Y10, Y11, Y14
-	VPANDN      Y14, Y12, Y15
-	VPSUBD      Y15, Y11, Y15
-	VMOVUPS     X2, 816(DX)
-	VSUBPS      data4<>(SB), Y15, Y2
-	VADDPS      data4<>(SB), Y15, Y15
-	VDIVPS      Y15, Y2, Y15
-	VMOVUPS     Y3, 0(DX)
-	VMULPS      Y15, Y15, Y3
-	VMOVUPS     Y8, 96(DX)
-	VBROADCASTSS data5<>(SB), Y8
-	VFMADD213PS data6<>(SB), Y3, Y8
-	VFMADD213PS data7<>(SB), Y3, Y8
-	VFMSUB213PS Y2, Y8, Y3
-	VPSRAD      $23, Y14, Y8
-	VCVTDQ2PS   Y8, Y8
-	VMULPS      data8<>(SB), Y8, Y14
-	VFMADD213PS Y14, Y3, Y15
-	VADDPS      Y15, Y2, Y2
-	VFMADD213PS Y2, Y13, Y8
-	VBROADCASTSS X1, Y2
-	VMULPS      Y4, Y2, Y3
-	VMULPS      Y7, Y2, Y4
-	VMOVUPS     Y2, 224(DX)
-	VMOVUPS     Y5, 32(DX)
-	VMOVUPS     X1, 800(DX)
-	MOVQ        puts_ptr+16(FP), DI
-	MOVQ        calls_ptr+0(FP), SI
-	MOVQ        (TLS), R8
-	XORL        BX, BX
-	VMOVUPS     96(DX), Y1
-	PCALIGN     $64
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	MOVQ years_ptr+64(FP), R11; VMOVUPS (R11), Y4
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VBROADCASTSS X0, Y5; VSQRTPS Y4, Y6; VMULPS Y6, Y5, Y6
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	VMOVUPS 32(R11), Y7
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VSQRTPS Y7, Y8; VMULPS Y8, Y5, Y8
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVQ spots_ptr+32(FP), R12; VMOVUPS (R12), Y9
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	MOVQ strikes_ptr+48(FP), R13; VDIVPS (R13), Y9, Y9; VBROADCASTSS data2<>(SB), Y10; VPADDD Y10, Y9, Y11; VBROADCASTSS data3<>(SB), Y12
+#line 22 "blackscholes.go"
+	VPANDN Y11, Y12, Y13; VPSUBD Y13, Y9, Y13; VSUBPS data4<>(SB), Y13, Y14; VADDPS data4<>(SB), Y13, Y13; VDIVPS Y13, Y14, Y13; VMULPS Y13, Y13, Y15
+#line 22 "blackscholes.go"
+	VBROADCASTSS data5<>(SB), Y0; VFMADD213PS data6<>(SB), Y15, Y0; VFMADD213PS data7<>(SB), Y15, Y0; VFMSUB213PS Y14, Y0, Y15; VPSRAD $23, Y11, Y0
+#line 22 "blackscholes.go"
+	VCVTDQ2PS Y0, Y0; VMULPS data8<>(SB), Y0, Y11; VFMADD213PS Y11, Y15, Y13; VADDPS Y13, Y14, Y11; VBROADCASTSS data9<>(SB), Y13; VFMADD213PS Y11, Y13, Y0
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	VMOVUPS 32(R12), Y11
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VDIVPS 32(R13), Y11, Y11; VPADDD Y10, Y11, Y14; VPANDN Y14, Y12, Y15; VPSUBD Y15, Y11, Y15; VMOVUPS X2, 816(DX); VSUBPS data4<>(SB), Y15, Y2
+#line 22 "blackscholes.go"
+	VADDPS data4<>(SB), Y15, Y15; VDIVPS Y15, Y2, Y15; VMOVUPS Y3, 0(DX); VMULPS Y15, Y15, Y3; VMOVUPS Y8, 96(DX); VBROADCASTSS data5<>(SB), Y8
+#line 22 "blackscholes.go"
+	VFMADD213PS data6<>(SB), Y3, Y8; VFMADD213PS data7<>(SB), Y3, Y8; VFMSUB213PS Y2, Y8, Y3; VPSRAD $23, Y14, Y8; VCVTDQ2PS Y8, Y8
+#line 22 "blackscholes.go"
+	VMULPS data8<>(SB), Y8, Y14; VFMADD213PS Y14, Y3, Y15; VADDPS Y15, Y2, Y2; VFMADD213PS Y2, Y13, Y8; VBROADCASTSS X1, Y2; VMULPS Y4, Y2, Y3
+#line 22 "blackscholes.go"
+	VMULPS Y7, Y2, Y4; VMOVUPS Y2, 224(DX); VMOVUPS Y5, 32(DX); VMOVUPS X1, 800(DX)
+#line 22 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), DI
+#line 22 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), SI; MOVQ (TLS), R8; XORL BX, BX; VMOVUPS 96(DX), Y1; PCALIGN $64
 
 loop1:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        SP, 16(R8)
-	JLS         yield41
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	CMPQ SP, 16(R8); JLS yield41
 
 block2:
-	LEAQ        16(BX), R9
-	MOVQ        BX, R14
-	CMPQ        R9, R10
-	CMOVQLS     R9, R14
-	VMOVUPS     (R12)(R14*4), Y2
-	VMOVUPS     32(R12)(R14*4), Y5
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVUPS     (R11)(R14*4), Y7
-	VMOVUPS     32(R11)(R14*4), Y10
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VSQRTPS     Y7, Y12
-	VSQRTPS     Y10, Y13
-	VMULPS      32(DX), Y12, Y12
-	VMULPS      32(DX), Y13, Y13
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VDIVPS      (R13)(R14*4), Y2, Y2
-	VDIVPS      32(R13)(R14*4), Y5, Y5
-	VPADDD      data10<>(SB), Y2, Y14
-	VPADDD      data10<>(SB), Y5, Y15
-	VMOVUPS     Y13, 288(DX)
-	VBROADCASTSS data3<>(SB), Y13
-	VMOVUPS     Y12, 256(DX)
-	VPANDN      Y14, Y13, Y12
-	VPANDN      Y15, Y13, Y13
-	VPSUBD      Y12, Y2, Y12
-	VPSUBD      Y13, Y5, Y13
-	VPSRAD      $23, Y14, Y14
-	VPSRAD      $23, Y15, Y15
-	VCVTDQ2PS   Y14, Y14
-	VCVTDQ2PS   Y15, Y15
-	VMOVUPS     Y5, 352(DX)
-	VSUBPS      data4<>(SB), Y12, Y5
-	VMOVUPS     Y2, 320(DX)
-	VSUBPS      data4<>(SB), Y13, Y2
-	VADDPS      data4<>(SB), Y12, Y12
-	VADDPS      data4<>(SB), Y13, Y13
-	VDIVPS      Y12, Y5, Y12
-	VDIVPS      Y13, Y2, Y13
-	VMOVUPS     Y0, 128(DX)
-	VMULPS      Y12, Y12, Y0
-	VMOVUPS     Y8, 192(DX)
-	VMULPS      Y13, Y13, Y8
-	VMOVUPS     Y1, 96(DX)
-	VBROADCASTSS data5<>(SB), Y1
-	VFMADD213PS data6<>(SB), Y0, Y1
-	VMOVUPS     Y6, 64(DX)
-	VBROADCASTSS data5<>(SB), Y6
-	VFMADD213PS data6<>(SB), Y8, Y6
-	VFMADD213PS data7<>(SB), Y0, Y1
-	VFMADD213PS data7<>(SB), Y8, Y6
-	VFMSUB213PS Y5, Y1, Y0
-	VFMSUB213PS Y2, Y6, Y8
-	VMULPS      data8<>(SB), Y14, Y1
-	VMULPS      data8<>(SB), Y15, Y6
-	VFMADD213PS Y1, Y12, Y0
-	VFMADD213PS Y6, Y13, Y8
-	VADDPS      Y0, Y5, Y0
-	VADDPS      Y8, Y2, Y8
-	VFMADD231PS data11<>(SB), Y14, Y0
-	VFMADD231PS data11<>(SB), Y15, Y8
-	VMULPS      224(DX), Y7, Y2
-	VMULPS      224(DX), Y10, Y5
-	// blackscholes.go:19: for i, spot := range spots {
-	VMOVUPS     (R12)(BX*4), Y7
-	VMOVUPS     32(R12)(BX*4), Y10
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVUPS     (R13)(BX*4), Y12
-	VMOVUPS     32(R13)(BX*4), Y13
-	VMOVUPS     (R11)(BX*4), Y14
-	VMOVUPS     32(R11)(BX*4), Y15
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VPADDD      data12<>(SB), Y9, Y1
-	VPADDD      data12<>(SB), Y11, Y6
-	VMOVUPS     Y11, 160(DX)
-	VBROADCASTSS data13<>(SB), Y11
-	VPCMPGTD    Y1, Y11, Y1
-	VPCMPGTD    Y6, Y11, Y6
-	VPOR        Y6, Y1, Y11
-	VTESTPS     Y11, Y11
-	JNE         rare42
+#line 19 "blackscholes.go"
+	LEAQ 16(BX), R9; MOVQ BX, R14; CMPQ R9, R10; CMOVQLS R9, R14; VMOVUPS (R12)(R14*4), Y2; VMOVUPS 32(R12)(R14*4), Y5
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	VMOVUPS (R11)(R14*4), Y7; VMOVUPS 32(R11)(R14*4), Y10
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VSQRTPS Y7, Y12; VSQRTPS Y10, Y13; VMULPS 32(DX), Y12, Y12; VMULPS 32(DX), Y13, Y13
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VDIVPS (R13)(R14*4), Y2, Y2; VDIVPS 32(R13)(R14*4), Y5, Y5; VPADDD data10<>(SB), Y2, Y14; VPADDD data10<>(SB), Y5, Y15; VMOVUPS Y13, 288(DX)
+#line 22 "blackscholes.go"
+	VBROADCASTSS data3<>(SB), Y13; VMOVUPS Y12, 256(DX); VPANDN Y14, Y13, Y12; VPANDN Y15, Y13, Y13; VPSUBD Y12, Y2, Y12; VPSUBD Y13, Y5, Y13
+#line 22 "blackscholes.go"
+	VPSRAD $23, Y14, Y14; VPSRAD $23, Y15, Y15; VCVTDQ2PS Y14, Y14; VCVTDQ2PS Y15, Y15; VMOVUPS Y5, 352(DX); VSUBPS data4<>(SB), Y12, Y5
+#line 22 "blackscholes.go"
+	VMOVUPS Y2, 320(DX); VSUBPS data4<>(SB), Y13, Y2; VADDPS data4<>(SB), Y12, Y12; VADDPS data4<>(SB), Y13, Y13; VDIVPS Y12, Y5, Y12; VDIVPS Y13, Y2, Y13
+#line 22 "blackscholes.go"
+	VMOVUPS Y0, 128(DX); VMULPS Y12, Y12, Y0; VMOVUPS Y8, 192(DX); VMULPS Y13, Y13, Y8; VMOVUPS Y1, 96(DX); VBROADCASTSS data5<>(SB), Y1
+#line 22 "blackscholes.go"
+	VFMADD213PS data6<>(SB), Y0, Y1; VMOVUPS Y6, 64(DX); VBROADCASTSS data5<>(SB), Y6; VFMADD213PS data6<>(SB), Y8, Y6; VFMADD213PS data7<>(SB), Y0, Y1
+#line 22 "blackscholes.go"
+	VFMADD213PS data7<>(SB), Y8, Y6; VFMSUB213PS Y5, Y1, Y0; VFMSUB213PS Y2, Y6, Y8; VMULPS data8<>(SB), Y14, Y1; VMULPS data8<>(SB), Y15, Y6
+#line 22 "blackscholes.go"
+	VFMADD213PS Y1, Y12, Y0; VFMADD213PS Y6, Y13, Y8; VADDPS Y0, Y5, Y0; VADDPS Y8, Y2, Y8; VFMADD231PS data11<>(SB), Y14, Y0
+#line 22 "blackscholes.go"
+	VFMADD231PS data11<>(SB), Y15, Y8; VMULPS 224(DX), Y7, Y2; VMULPS 224(DX), Y10, Y5
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	VMOVUPS (R12)(BX*4), Y7; VMOVUPS 32(R12)(BX*4), Y10
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	VMOVUPS (R13)(BX*4), Y12; VMOVUPS 32(R13)(BX*4), Y13; VMOVUPS (R11)(BX*4), Y14; VMOVUPS 32(R11)(BX*4), Y15
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VPADDD data12<>(SB), Y9, Y1; VPADDD data12<>(SB), Y11, Y6; VMOVUPS Y11, 160(DX); VBROADCASTSS data13<>(SB), Y11; VPCMPGTD Y1, Y11, Y1
+#line 22 "blackscholes.go"
+	VPCMPGTD Y6, Y11, Y6; VPOR Y6, Y1, Y11; VTESTPS Y11, Y11; JNE rare42
 
 block3:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VADDPS      128(DX), Y3, Y1
-	VADDPS      192(DX), Y4, Y3
-	VDIVPS      64(DX), Y1, Y1
-	VDIVPS      96(DX), Y3, Y3
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      0(DX), Y14, Y14
-	VMULPS      0(DX), Y15, Y15
-	VBROADCASTSS data14<>(SB), Y4
-	VFMADD213PS data15<>(SB), Y14, Y4
-	VBROADCASTSS data14<>(SB), Y6
-	VFMADD213PS data15<>(SB), Y15, Y6
-	VSUBPS      data15<>(SB), Y4, Y9
-	VSUBPS      data15<>(SB), Y6, Y11
-	VFMADD231PS data16<>(SB), Y9, Y14
-	VFMADD231PS data16<>(SB), Y11, Y15
-	VFMADD231PS data17<>(SB), Y9, Y14
-	VFMADD231PS data17<>(SB), Y11, Y15
-	VMOVUPS     Y5, 480(DX)
-	VBROADCASTSS data18<>(SB), Y5
-	VFMADD213PS data19<>(SB), Y14, Y5
-	VMOVUPS     Y8, 416(DX)
-	VBROADCASTSS data18<>(SB), Y8
-	VFMADD213PS data19<>(SB), Y15, Y8
-	VFMADD213PS data20<>(SB), Y14, Y5
-	VFMADD213PS data20<>(SB), Y15, Y8
-	VFMADD213PS data21<>(SB), Y14, Y5
-	VFMADD213PS data21<>(SB), Y15, Y8
-	VFMADD213PS data22<>(SB), Y14, Y5
-	VFMADD213PS data22<>(SB), Y15, Y8
-	VFMADD213PS data4<>(SB), Y14, Y5
-	VFMADD213PS data4<>(SB), Y15, Y8
-	VFMADD213PS data4<>(SB), Y5, Y14
-	VFMADD213PS data4<>(SB), Y8, Y15
-	VPSLLD      $23, Y4, Y5
-	VPSLLD      $23, Y6, Y4
-	VPADDD      Y5, Y14, Y5
-	VPADDD      Y4, Y15, Y4
-	VANDPS      data23<>(SB), Y9, Y6
-	VANDPS      data23<>(SB), Y11, Y8
-	VCMPPS      $1, data24<>(SB), Y6, Y6
-	VCMPPS      $1, data24<>(SB), Y8, Y8
-	VMOVUPS     Y8, 608(DX)
-	VPAND       Y8, Y6, Y8
-	VMOVMSKPS   Y8, R14
-	CMPL        R14, $0xff
-	JNE         rare43
+#line 22 "blackscholes.go"
+	VADDPS 128(DX), Y3, Y1; VADDPS 192(DX), Y4, Y3; VDIVPS 64(DX), Y1, Y1; VDIVPS 96(DX), Y3, Y3
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VMULPS 0(DX), Y14, Y14; VMULPS 0(DX), Y15, Y15; VBROADCASTSS data14<>(SB), Y4; VFMADD213PS data15<>(SB), Y14, Y4; VBROADCASTSS data14<>(SB), Y6
+#line 23 "blackscholes.go"
+	VFMADD213PS data15<>(SB), Y15, Y6; VSUBPS data15<>(SB), Y4, Y9; VSUBPS data15<>(SB), Y6, Y11; VFMADD231PS data16<>(SB), Y9, Y14
+#line 23 "blackscholes.go"
+	VFMADD231PS data16<>(SB), Y11, Y15; VFMADD231PS data17<>(SB), Y9, Y14; VFMADD231PS data17<>(SB), Y11, Y15; VMOVUPS Y5, 480(DX)
+#line 23 "blackscholes.go"
+	VBROADCASTSS data18<>(SB), Y5; VFMADD213PS data19<>(SB), Y14, Y5; VMOVUPS Y8, 416(DX); VBROADCASTSS data18<>(SB), Y8; VFMADD213PS data19<>(SB), Y15, Y8
+#line 23 "blackscholes.go"
+	VFMADD213PS data20<>(SB), Y14, Y5; VFMADD213PS data20<>(SB), Y15, Y8; VFMADD213PS data21<>(SB), Y14, Y5; VFMADD213PS data21<>(SB), Y15, Y8
+#line 23 "blackscholes.go"
+	VFMADD213PS data22<>(SB), Y14, Y5; VFMADD213PS data22<>(SB), Y15, Y8; VFMADD213PS data4<>(SB), Y14, Y5; VFMADD213PS data4<>(SB), Y15, Y8
+#line 23 "blackscholes.go"
+	VFMADD213PS data4<>(SB), Y5, Y14; VFMADD213PS data4<>(SB), Y8, Y15; VPSLLD $23, Y4, Y5; VPSLLD $23, Y6, Y4; VPADDD Y5, Y14, Y5; VPADDD Y4, Y15, Y4
+#line 23 "blackscholes.go"
+	VANDPS data23<>(SB), Y9, Y6; VANDPS data23<>(SB), Y11, Y8; VCMPPS $1, data24<>(SB), Y6, Y6; VCMPPS $1, data24<>(SB), Y8, Y8; VMOVUPS Y8, 608(DX)
+#line 23 "blackscholes.go"
+	VPAND Y8, Y6, Y8; VMOVMSKPS Y8, R14; CMPL R14, $0xff; JNE rare43
 
 block4:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      Y5, Y12, Y5
-	VMULPS      Y4, Y13, Y12
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS      data25<>(SB), Y1, Y13
-	VMULPS      data25<>(SB), Y3, Y14
-	VANDPS      data23<>(SB), Y13, Y15
-	VANDPS      data23<>(SB), Y14, Y4
-	VCMPPS      $1, data4<>(SB), Y15, Y6
-	VCMPPS      $1, data4<>(SB), Y4, Y8
-	VMULPS      Y15, Y15, Y9
-	VMULPS      Y4, Y4, Y11
-	VMOVUPS     Y0, 384(DX)
-	VBROADCASTSS data26<>(SB), Y0
-	VFMADD213PS data27<>(SB), Y9, Y0
-	VMOVUPS     Y2, 448(DX)
-	VBROADCASTSS data26<>(SB), Y2
-	VFMADD213PS data27<>(SB), Y11, Y2
-	VFMADD213PS data28<>(SB), Y9, Y0
-	VFMADD213PS data28<>(SB), Y11, Y2
-	VFMADD213PS data29<>(SB), Y9, Y0
-	VFMADD213PS data29<>(SB), Y11, Y2
-	VFMADD213PS data30<>(SB), Y9, Y0
-	VFMADD213PS data30<>(SB), Y11, Y2
-	VFMADD213PS data31<>(SB), Y9, Y0
-	VFMADD213PS data31<>(SB), Y11, Y2
-	VFMADD213PS data32<>(SB), Y9, Y0
-	VFMADD213PS data32<>(SB), Y11, Y2
-	VFMADD213PS Y15, Y15, Y0
-	VFMADD213PS Y4, Y4, Y2
-	VPAND       Y8, Y6, Y9
-	VMOVMSKPS   Y9, R14
-	CMPL        R14, $0xff
-	JEQ         block5
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VBROADCASTSS data33<>(SB), Y9
-	VMINPS      Y15, Y9, Y15
-	VMINPS      Y4, Y9, Y4
-	VSUBPS      data4<>(SB), Y15, Y15
-	VSUBPS      data4<>(SB), Y4, Y4
-	VMULPS      Y15, Y15, Y11
-	VMULPS      Y4, Y4, Y9
-	VMOVUPS     Y12, 640(DX)
-	VBROADCASTSS data34<>(SB), Y12
-	VFMADD213PS data35<>(SB), Y11, Y12
-	VMOVUPS     Y5, 608(DX)
-	VBROADCASTSS data34<>(SB), Y5
-	VFMADD213PS data35<>(SB), Y9, Y5
-	VFMADD213PS data36<>(SB), Y11, Y12
-	VFMADD213PS data36<>(SB), Y9, Y5
-	VMOVUPS     Y0, 576(DX)
-	VBROADCASTSS data37<>(SB), Y0
-	VFMADD213PS data38<>(SB), Y11, Y0
-	VMOVUPS     Y2, 672(DX)
-	VBROADCASTSS data37<>(SB), Y2
-	VFMADD213PS data38<>(SB), Y9, Y2
-	VFMADD213PS data39<>(SB), Y11, Y0
-	VFMADD213PS data39<>(SB), Y9, Y2
-	VFMADD231PS Y15, Y12, Y0
-	VFMADD231PS Y4, Y5, Y2
-	VFMADD213PS data40<>(SB), Y15, Y0
-	VFMADD213PS data40<>(SB), Y4, Y2
-	VFMADD213PS data41<>(SB), Y15, Y0
-	VFMADD213PS data41<>(SB), Y4, Y2
-	VFMADD213PS data42<>(SB), Y15, Y0
-	VFMADD213PS data42<>(SB), Y4, Y2
-	VMULPS      Y0, Y0, Y0
-	VMULPS      Y2, Y2, Y2
-	VFNMADD213PS data4<>(SB), Y0, Y0
-	VFNMADD213PS data4<>(SB), Y2, Y2
-	VBLENDVPS   Y6, 576(DX), Y0, Y0
-	VBLENDVPS   Y8, 672(DX), Y2, Y2
-	VMOVUPS     640(DX), Y12
-	VMOVUPS     608(DX), Y5
+#line 23 "blackscholes.go"
+	VMULPS Y5, Y12, Y5; VMULPS Y4, Y13, Y12
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULPS data25<>(SB), Y1, Y13; VMULPS data25<>(SB), Y3, Y14; VANDPS data23<>(SB), Y13, Y15; VANDPS data23<>(SB), Y14, Y4; VCMPPS $1, data4<>(SB), Y15, Y6
+#line 13 "blackscholes.go"
+	VCMPPS $1, data4<>(SB), Y4, Y8; VMULPS Y15, Y15, Y9; VMULPS Y4, Y4, Y11; VMOVUPS Y0, 384(DX); VBROADCASTSS data26<>(SB), Y0
+#line 13 "blackscholes.go"
+	VFMADD213PS data27<>(SB), Y9, Y0; VMOVUPS Y2, 448(DX); VBROADCASTSS data26<>(SB), Y2; VFMADD213PS data27<>(SB), Y11, Y2
+#line 13 "blackscholes.go"
+	VFMADD213PS data28<>(SB), Y9, Y0; VFMADD213PS data28<>(SB), Y11, Y2; VFMADD213PS data29<>(SB), Y9, Y0; VFMADD213PS data29<>(SB), Y11, Y2
+#line 13 "blackscholes.go"
+	VFMADD213PS data30<>(SB), Y9, Y0; VFMADD213PS data30<>(SB), Y11, Y2; VFMADD213PS data31<>(SB), Y9, Y0; VFMADD213PS data31<>(SB), Y11, Y2
+#line 13 "blackscholes.go"
+	VFMADD213PS data32<>(SB), Y9, Y0; VFMADD213PS data32<>(SB), Y11, Y2; VFMADD213PS Y15, Y15, Y0; VFMADD213PS Y4, Y4, Y2; VPAND Y8, Y6, Y9
+#line 13 "blackscholes.go"
+	VMOVMSKPS Y9, R14; CMPL R14, $0xff; JEQ block5; VBROADCASTSS data33<>(SB), Y9; VMINPS Y15, Y9, Y15; VMINPS Y4, Y9, Y4; VSUBPS data4<>(SB), Y15, Y15
+#line 13 "blackscholes.go"
+	VSUBPS data4<>(SB), Y4, Y4; VMULPS Y15, Y15, Y11; VMULPS Y4, Y4, Y9; VMOVUPS Y12, 640(DX); VBROADCASTSS data34<>(SB), Y12
+#line 13 "blackscholes.go"
+	VFMADD213PS data35<>(SB), Y11, Y12; VMOVUPS Y5, 608(DX); VBROADCASTSS data34<>(SB), Y5; VFMADD213PS data35<>(SB), Y9, Y5
+#line 13 "blackscholes.go"
+	VFMADD213PS data36<>(SB), Y11, Y12; VFMADD213PS data36<>(SB), Y9, Y5; VMOVUPS Y0, 576(DX); VBROADCASTSS data37<>(SB), Y0
+#line 13 "blackscholes.go"
+	VFMADD213PS data38<>(SB), Y11, Y0; VMOVUPS Y2, 672(DX); VBROADCASTSS data37<>(SB), Y2; VFMADD213PS data38<>(SB), Y9, Y2
+#line 13 "blackscholes.go"
+	VFMADD213PS data39<>(SB), Y11, Y0; VFMADD213PS data39<>(SB), Y9, Y2; VFMADD231PS Y15, Y12, Y0; VFMADD231PS Y4, Y5, Y2; VFMADD213PS data40<>(SB), Y15, Y0
+#line 13 "blackscholes.go"
+	VFMADD213PS data40<>(SB), Y4, Y2; VFMADD213PS data41<>(SB), Y15, Y0; VFMADD213PS data41<>(SB), Y4, Y2; VFMADD213PS data42<>(SB), Y15, Y0
+#line 13 "blackscholes.go"
+	VFMADD213PS data42<>(SB), Y4, Y2; VMULPS Y0, Y0, Y0; VMULPS Y2, Y2, Y2; VFNMADD213PS data4<>(SB), Y0, Y0; VFNMADD213PS data4<>(SB), Y2, Y2
+#line 13 "blackscholes.go"
+	VBLENDVPS Y6, 576(DX), Y0, Y0; VBLENDVPS Y8, 672(DX), Y2, Y2; VMOVUPS 640(DX), Y12; VMOVUPS 608(DX), Y5
 
 block5:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPAND       data43<>(SB), Y13, Y13
-	VPAND       data43<>(SB), Y14, Y14
-	VPXOR       Y13, Y0, Y13
-	VPXOR       Y14, Y2, Y2
-	VMULPS      data44<>(SB), Y13, Y13
-	VMULPS      data44<>(SB), Y2, Y2
-	VADDPS      data44<>(SB), Y13, Y13
-	VADDPS      data44<>(SB), Y2, Y2
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      Y13, Y7, Y13
-	VMULPS      Y2, Y10, Y2
-	VSUBPS      64(DX), Y1, Y14
-	VSUBPS      96(DX), Y3, Y15
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS      data25<>(SB), Y14, Y14
-	VMULPS      data25<>(SB), Y15, Y15
-	VANDPS      data23<>(SB), Y14, Y0
-	VANDPS      data23<>(SB), Y15, Y1
-	VCMPPS      $1, data4<>(SB), Y0, Y3
-	VCMPPS      $1, data4<>(SB), Y1, Y4
-	VMULPS      Y0, Y0, Y6
-	VMULPS      Y1, Y1, Y8
-	VBROADCASTSS data26<>(SB), Y9
-	VFMADD213PS data27<>(SB), Y6, Y9
-	VBROADCASTSS data26<>(SB), Y11
-	VFMADD213PS data27<>(SB), Y8, Y11
-	VFMADD213PS data28<>(SB), Y6, Y9
-	VFMADD213PS data28<>(SB), Y8, Y11
-	VFMADD213PS data29<>(SB), Y6, Y9
-	VFMADD213PS data29<>(SB), Y8, Y11
-	VFMADD213PS data30<>(SB), Y6, Y9
-	VFMADD213PS data30<>(SB), Y8, Y11
-	VFMADD213PS data31<>(SB), Y6, Y9
-	VFMADD213PS data31<>(SB), Y8, Y11
-	VFMADD213PS data32<>(SB), Y6, Y9
-	VFMADD213PS data32<>(SB), Y8, Y11
-	VFMADD213PS Y0, Y0, Y9
-	VFMADD213PS Y1, Y1, Y11
-	VPAND       Y4, Y3, Y6
-	VMOVMSKPS   Y6, R14
-	CMPL        R14, $0xff
-	JEQ         block6
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VBROADCASTSS data33<>(SB), Y6
-	VMINPS      Y0, Y6, Y0
-	VMINPS      Y1, Y6, Y1
-	VSUBPS      data4<>(SB), Y0, Y0
-	VSUBPS      data4<>(SB), Y1, Y1
-	VMULPS      Y0, Y0, Y8
-	VMULPS      Y1, Y1, Y6
-	VMOVUPS     Y9, 576(DX)
-	VBROADCASTSS data34<>(SB), Y9
-	VFMADD213PS data35<>(SB), Y8, Y9
-	VMOVUPS     Y11, 672(DX)
-	VBROADCASTSS data34<>(SB), Y11
-	VFMADD213PS data35<>(SB), Y6, Y11
-	VFMADD213PS data36<>(SB), Y8, Y9
-	VFMADD213PS data36<>(SB), Y6, Y11
-	VMOVUPS     Y10, 544(DX)
-	VBROADCASTSS data37<>(SB), Y10
-	VFMADD213PS data38<>(SB), Y8, Y10
-	VMOVUPS     Y7, 512(DX)
-	VBROADCASTSS data37<>(SB), Y7
-	VFMADD213PS data38<>(SB), Y6, Y7
-	VFMADD213PS data39<>(SB), Y8, Y10
-	VFMADD213PS data39<>(SB), Y6, Y7
-	VFMADD213PS Y10, Y0, Y9
-	VFMADD213PS Y7, Y1, Y11
-	VFMADD213PS data40<>(SB), Y0, Y9
-	VFMADD213PS data40<>(SB), Y1, Y11
-	VFMADD213PS data41<>(SB), Y0, Y9
-	VFMADD213PS data41<>(SB), Y1, Y11
-	VFMADD213PS data42<>(SB), Y0, Y9
-	VFMADD213PS data42<>(SB), Y1, Y11
-	VMULPS      Y9, Y9, Y9
-	VMULPS      Y11, Y11, Y11
-	VFNMADD213PS data4<>(SB), Y9, Y9
-	VFNMADD213PS data4<>(SB), Y11, Y11
-	VBLENDVPS   Y3, 576(DX), Y9, Y9
-	VBLENDVPS   Y4, 672(DX), Y11, Y11
-	VMOVUPS     544(DX), Y10
-	VMOVUPS     512(DX), Y7
+#line 13 "blackscholes.go"
+	VPAND data43<>(SB), Y13, Y13; VPAND data43<>(SB), Y14, Y14; VPXOR Y13, Y0, Y13; VPXOR Y14, Y2, Y2; VMULPS data44<>(SB), Y13, Y13
+#line 13 "blackscholes.go"
+	VMULPS data44<>(SB), Y2, Y2; VADDPS data44<>(SB), Y13, Y13; VADDPS data44<>(SB), Y2, Y2
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS Y13, Y7, Y13; VMULPS Y2, Y10, Y2; VSUBPS 64(DX), Y1, Y14; VSUBPS 96(DX), Y3, Y15
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULPS data25<>(SB), Y14, Y14; VMULPS data25<>(SB), Y15, Y15; VANDPS data23<>(SB), Y14, Y0; VANDPS data23<>(SB), Y15, Y1; VCMPPS $1, data4<>(SB), Y0, Y3
+#line 13 "blackscholes.go"
+	VCMPPS $1, data4<>(SB), Y1, Y4; VMULPS Y0, Y0, Y6; VMULPS Y1, Y1, Y8; VBROADCASTSS data26<>(SB), Y9; VFMADD213PS data27<>(SB), Y6, Y9
+#line 13 "blackscholes.go"
+	VBROADCASTSS data26<>(SB), Y11; VFMADD213PS data27<>(SB), Y8, Y11; VFMADD213PS data28<>(SB), Y6, Y9; VFMADD213PS data28<>(SB), Y8, Y11
+#line 13 "blackscholes.go"
+	VFMADD213PS data29<>(SB), Y6, Y9; VFMADD213PS data29<>(SB), Y8, Y11; VFMADD213PS data30<>(SB), Y6, Y9; VFMADD213PS data30<>(SB), Y8, Y11
+#line 13 "blackscholes.go"
+	VFMADD213PS data31<>(SB), Y6, Y9; VFMADD213PS data31<>(SB), Y8, Y11; VFMADD213PS data32<>(SB), Y6, Y9; VFMADD213PS data32<>(SB), Y8, Y11
+#line 13 "blackscholes.go"
+	VFMADD213PS Y0, Y0, Y9; VFMADD213PS Y1, Y1, Y11; VPAND Y4, Y3, Y6; VMOVMSKPS Y6, R14; CMPL R14, $0xff; JEQ block6; VBROADCASTSS data33<>(SB), Y6
+#line 13 "blackscholes.go"
+	VMINPS Y0, Y6, Y0; VMINPS Y1, Y6, Y1; VSUBPS data4<>(SB), Y0, Y0; VSUBPS data4<>(SB), Y1, Y1; VMULPS Y0, Y0, Y8; VMULPS Y1, Y1, Y6; VMOVUPS Y9, 576(DX)
+#line 13 "blackscholes.go"
+	VBROADCASTSS data34<>(SB), Y9; VFMADD213PS data35<>(SB), Y8, Y9; VMOVUPS Y11, 672(DX); VBROADCASTSS data34<>(SB), Y11; VFMADD213PS data35<>(SB), Y6, Y11
+#line 13 "blackscholes.go"
+	VFMADD213PS data36<>(SB), Y8, Y9; VFMADD213PS data36<>(SB), Y6, Y11; VMOVUPS Y10, 544(DX); VBROADCASTSS data37<>(SB), Y10
+#line 13 "blackscholes.go"
+	VFMADD213PS data38<>(SB), Y8, Y10; VMOVUPS Y7, 512(DX); VBROADCASTSS data37<>(SB), Y7; VFMADD213PS data38<>(SB), Y6, Y7
+#line 13 "blackscholes.go"
+	VFMADD213PS data39<>(SB), Y8, Y10; VFMADD213PS data39<>(SB), Y6, Y7; VFMADD213PS Y10, Y0, Y9; VFMADD213PS Y7, Y1, Y11; VFMADD213PS data40<>(SB), Y0, Y9
+#line 13 "blackscholes.go"
+	VFMADD213PS data40<>(SB), Y1, Y11; VFMADD213PS data41<>(SB), Y0, Y9; VFMADD213PS data41<>(SB), Y1, Y11; VFMADD213PS data42<>(SB), Y0, Y9
+#line 13 "blackscholes.go"
+	VFMADD213PS data42<>(SB), Y1, Y11; VMULPS Y9, Y9, Y9; VMULPS Y11, Y11, Y11; VFNMADD213PS data4<>(SB), Y9, Y9; VFNMADD213PS data4<>(SB), Y11, Y11
+#line 13 "blackscholes.go"
+	VBLENDVPS Y3, 576(DX), Y9, Y9; VBLENDVPS Y4, 672(DX), Y11, Y11; VMOVUPS 544(DX), Y10; VMOVUPS 512(DX), Y7
 
 block6:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPAND       data43<>(SB), Y14, Y14
-	VPAND       data43<>(SB), Y15, Y15
-	VPXOR       Y14, Y9, Y14
-	VPXOR       Y15, Y11, Y15
-	VMULPS      data44<>(SB), Y14, Y14
-	VMULPS      data44<>(SB), Y15, Y15
-	VADDPS      data44<>(SB), Y14, Y14
-	VADDPS      data44<>(SB), Y15, Y15
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      Y14, Y5, Y14
-	VMULPS      Y15, Y12, Y15
-	VSUBPS      Y14, Y13, Y13
-	VSUBPS      Y15, Y2, Y2
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VSUBPS      Y7, Y13, Y7
-	VSUBPS      Y10, Y2, Y10
-	VMOVUPS     Y13, (SI)(BX*4)
-	VMOVUPS     Y2, 32(SI)(BX*4)
-	VADDPS      Y5, Y7, Y2
-	VMOVUPS     Y2, (DI)(BX*4)
-	VADDPS      Y12, Y10, Y2
-	VMOVUPS     Y2, 32(DI)(BX*4)
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        R9, BX
-	VMOVUPS     320(DX), Y9
-	VMOVUPS     352(DX), Y11
-	VMOVUPS     384(DX), Y0
-	VMOVUPS     416(DX), Y8
-	VMOVUPS     448(DX), Y3
-	VMOVUPS     480(DX), Y4
-	VMOVUPS     256(DX), Y6
-	VMOVUPS     288(DX), Y1
-	CMPQ        R9, R10
-	JLS         loop1
-	VMOVUPS     816(DX), X2
-	VMOVUPS     800(DX), X1
-	JMP         block8
+#line 13 "blackscholes.go"
+	VPAND data43<>(SB), Y14, Y14; VPAND data43<>(SB), Y15, Y15; VPXOR Y14, Y9, Y14; VPXOR Y15, Y11, Y15; VMULPS data44<>(SB), Y14, Y14
+#line 13 "blackscholes.go"
+	VMULPS data44<>(SB), Y15, Y15; VADDPS data44<>(SB), Y14, Y14; VADDPS data44<>(SB), Y15, Y15
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS Y14, Y5, Y14; VMULPS Y15, Y12, Y15; VSUBPS Y14, Y13, Y13; VSUBPS Y15, Y2, Y2
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	VSUBPS Y7, Y13, Y7; VSUBPS Y10, Y2, Y10; VMOVUPS Y13, (SI)(BX*4); VMOVUPS Y2, 32(SI)(BX*4); VADDPS Y5, Y7, Y2; VMOVUPS Y2, (DI)(BX*4)
+#line 25 "blackscholes.go"
+	VADDPS Y12, Y10, Y2; VMOVUPS Y2, 32(DI)(BX*4)
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVQ R9, BX; VMOVUPS 320(DX), Y9; VMOVUPS 352(DX), Y11; VMOVUPS 384(DX), Y0; VMOVUPS 416(DX), Y8; VMOVUPS 448(DX), Y3; VMOVUPS 480(DX), Y4
+#line 19 "blackscholes.go"
+	VMOVUPS 256(DX), Y6; VMOVUPS 288(DX), Y1; CMPQ R9, R10; JLS loop1; VMOVUPS 816(DX), X2; VMOVUPS 800(DX), X1; JMP block8
 
 block7:
-	XORL        R9, R9
+#line 19 "blackscholes.go"
+	XORL R9, R9
 
 block8:
-	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -7(AX), BX
-	TESTB       CX, CX
-	CMOVQNE     AX, BX
-	CMPQ        R9, BX
-	JCC         block15
-	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -8(AX), SI
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VMOVSS      volatility_arg+84(FP), X0
+#line 19 "blackscholes.go"
+	LEAQ -7(AX), BX; TESTB CX, CX; CMOVQNE AX, BX; CMPQ R9, BX; JCC block15; LEAQ -8(AX), SI
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VMOVSS volatility_arg+84(FP), X0
+#line 21 "blackscholes.go"
 	VBROADCASTSS X0, Y3
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	VBROADCASTSS X1, Y4
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS X2, Y5
-	VMOVUPS     Y5, 64(DX)
-	VMOVUPS     Y4, 32(DX)
-	VMOVUPS     Y3, 0(DX)
-	VMOVUPS     X2, 816(DX)
-	VMOVUPS     X1, 800(DX)
-	MOVQ        puts_ptr+16(FP), R8
-	MOVQ        calls_ptr+0(FP), DI
-	MOVQ        years_ptr+64(FP), R11
-	MOVQ        strikes_ptr+48(FP), R13
-	MOVQ        spots_ptr+32(FP), R12
-	VBROADCASTSS data0<>(SB), Y1
-	VBROADCASTSS data45<>(SB), Y0
-	VBROADCASTSS data33<>(SB), Y9
-	VBROADCASTSS data3<>(SB), Y12
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VBROADCASTSS X2, Y5; VMOVUPS Y5, 64(DX); VMOVUPS Y4, 32(DX); VMOVUPS Y3, 0(DX); VMOVUPS X2, 816(DX); VMOVUPS X1, 800(DX)
+#line 23 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R8
+#line 23 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), DI
+#line 23 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R11
+#line 23 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R13
+#line 23 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R12; VBROADCASTSS data0<>(SB), Y1; VBROADCASTSS data45<>(SB), Y0; VBROADCASTSS data33<>(SB), Y9; VBROADCASTSS data3<>(SB), Y12
+#line 23 "blackscholes.go"
 	VBROADCASTSS data13<>(SB), Y11
 
 loop9:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        R9, SI
-	CMOVQCC     SI, R9
-	VMOVUPS     (R12)(R9*4), Y2
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVUPS     (R13)(R9*4), Y3
-	VMOVUPS     (R11)(R9*4), Y4
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VSQRTPS     Y4, Y5
-	VMULPS      0(DX), Y5, Y5
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VDIVPS      Y3, Y2, Y6
-	VPADDD      data10<>(SB), Y6, Y7
-	VPANDN      Y7, Y12, Y8
-	VPSUBD      Y8, Y6, Y8
-	VPSRAD      $23, Y7, Y7
-	VCVTDQ2PS   Y7, Y7
-	VSUBPS      Y0, Y8, Y10
-	VADDPS      Y0, Y8, Y8
-	VDIVPS      Y8, Y10, Y8
-	VMULPS      Y8, Y8, Y13
-	VBROADCASTSS data5<>(SB), Y14
-	VFMADD213PS data6<>(SB), Y13, Y14
-	VFMADD213PS data7<>(SB), Y13, Y14
-	VFMSUB213PS Y10, Y14, Y13
-	VMULPS      data8<>(SB), Y7, Y14
-	VFMADD213PS Y14, Y13, Y8
-	VADDPS      Y8, Y10, Y8
-	VFMADD132PS data11<>(SB), Y8, Y7
-	VPADDD      data12<>(SB), Y6, Y8
-	VPCMPGTD    Y8, Y11, Y8
-	VTESTPS     Y8, Y8
-	JNE         rare44
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	CMPQ R9, SI; CMOVQCC SI, R9; VMOVUPS (R12)(R9*4), Y2
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	VMOVUPS (R13)(R9*4), Y3; VMOVUPS (R11)(R9*4), Y4
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VSQRTPS Y4, Y5; VMULPS 0(DX), Y5, Y5
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VDIVPS Y3, Y2, Y6; VPADDD data10<>(SB), Y6, Y7; VPANDN Y7, Y12, Y8; VPSUBD Y8, Y6, Y8; VPSRAD $23, Y7, Y7; VCVTDQ2PS Y7, Y7; VSUBPS Y0, Y8, Y10
+#line 22 "blackscholes.go"
+	VADDPS Y0, Y8, Y8; VDIVPS Y8, Y10, Y8; VMULPS Y8, Y8, Y13; VBROADCASTSS data5<>(SB), Y14; VFMADD213PS data6<>(SB), Y13, Y14
+#line 22 "blackscholes.go"
+	VFMADD213PS data7<>(SB), Y13, Y14; VFMSUB213PS Y10, Y14, Y13; VMULPS data8<>(SB), Y7, Y14; VFMADD213PS Y14, Y13, Y8; VADDPS Y8, Y10, Y8
+#line 22 "blackscholes.go"
+	VFMADD132PS data11<>(SB), Y8, Y7; VPADDD data12<>(SB), Y6, Y8; VPCMPGTD Y8, Y11, Y8; VTESTPS Y8, Y8; JNE rare44
 
 block10:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMULPS      32(DX), Y4, Y6
-	VADDPS      Y6, Y7, Y6
-	VDIVPS      Y5, Y6, Y6
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      64(DX), Y4, Y4
-	VBROADCASTSS data14<>(SB), Y7
-	VFMADD213PS data15<>(SB), Y4, Y7
-	VSUBPS      data15<>(SB), Y7, Y8
-	VFMADD231PS data16<>(SB), Y8, Y4
-	VFMADD231PS data17<>(SB), Y8, Y4
-	VBROADCASTSS data18<>(SB), Y10
-	VFMADD213PS data19<>(SB), Y4, Y10
-	VFMADD213PS data20<>(SB), Y4, Y10
-	VFMADD213PS data21<>(SB), Y4, Y10
-	VFMADD213PS data22<>(SB), Y4, Y10
-	VFMADD213PS Y0, Y4, Y10
-	VFMADD213PS Y0, Y10, Y4
-	VPSLLD      $23, Y7, Y7
-	VPADDD      Y7, Y4, Y7
-	VANDPS      data23<>(SB), Y8, Y10
-	VCMPPS      $1, data24<>(SB), Y10, Y10
-	VMOVMSKPS   Y10, R10
-	CMPL        R10, $0xff
-	JNE         rare45
+#line 22 "blackscholes.go"
+	VMULPS 32(DX), Y4, Y6; VADDPS Y6, Y7, Y6; VDIVPS Y5, Y6, Y6
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VMULPS 64(DX), Y4, Y4; VBROADCASTSS data14<>(SB), Y7; VFMADD213PS data15<>(SB), Y4, Y7; VSUBPS data15<>(SB), Y7, Y8; VFMADD231PS data16<>(SB), Y8, Y4
+#line 23 "blackscholes.go"
+	VFMADD231PS data17<>(SB), Y8, Y4; VBROADCASTSS data18<>(SB), Y10; VFMADD213PS data19<>(SB), Y4, Y10; VFMADD213PS data20<>(SB), Y4, Y10
+#line 23 "blackscholes.go"
+	VFMADD213PS data21<>(SB), Y4, Y10; VFMADD213PS data22<>(SB), Y4, Y10; VFMADD213PS Y0, Y4, Y10; VFMADD213PS Y0, Y10, Y4; VPSLLD $23, Y7, Y7
+#line 23 "blackscholes.go"
+	VPADDD Y7, Y4, Y7; VANDPS data23<>(SB), Y8, Y10; VCMPPS $1, data24<>(SB), Y10, Y10; VMOVMSKPS Y10, R10; CMPL R10, $0xff; JNE rare45
 
 block11:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      Y7, Y3, Y3
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS      data25<>(SB), Y6, Y4
-	VANDPS      data23<>(SB), Y4, Y7
-	VCMPPS      $1, Y0, Y7, Y8
-	VMULPS      Y7, Y7, Y10
-	VBROADCASTSS data26<>(SB), Y13
-	VFMADD213PS data27<>(SB), Y10, Y13
-	VFMADD213PS data28<>(SB), Y10, Y13
-	VFMADD213PS data29<>(SB), Y10, Y13
-	VFMADD213PS data30<>(SB), Y10, Y13
-	VFMADD213PS data31<>(SB), Y10, Y13
-	VFMADD213PS data32<>(SB), Y10, Y13
-	VFMADD213PS Y7, Y7, Y13
-	VMOVMSKPS   Y8, R10
-	CMPL        R10, $0xff
-	JEQ         block12
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINPS      Y7, Y9, Y7
-	VSUBPS      Y0, Y7, Y7
-	VMULPS      Y7, Y7, Y10
-	VBROADCASTSS data34<>(SB), Y14
-	VFMADD213PS data35<>(SB), Y10, Y14
-	VFMADD213PS data36<>(SB), Y10, Y14
-	VBROADCASTSS data37<>(SB), Y15
-	VFMADD213PS data38<>(SB), Y10, Y15
-	VFMADD213PS data39<>(SB), Y10, Y15
-	VFMADD213PS Y15, Y7, Y14
-	VFMADD213PS data40<>(SB), Y7, Y14
-	VFMADD213PS data41<>(SB), Y7, Y14
-	VFMADD213PS data42<>(SB), Y7, Y14
-	VMULPS      Y14, Y14, Y7
-	VFNMADD213PS Y0, Y7, Y7
-	VBLENDVPS   Y8, Y13, Y7, Y13
+#line 23 "blackscholes.go"
+	VMULPS Y7, Y3, Y3
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULPS data25<>(SB), Y6, Y4; VANDPS data23<>(SB), Y4, Y7; VCMPPS $1, Y0, Y7, Y8; VMULPS Y7, Y7, Y10; VBROADCASTSS data26<>(SB), Y13
+#line 13 "blackscholes.go"
+	VFMADD213PS data27<>(SB), Y10, Y13; VFMADD213PS data28<>(SB), Y10, Y13; VFMADD213PS data29<>(SB), Y10, Y13; VFMADD213PS data30<>(SB), Y10, Y13
+#line 13 "blackscholes.go"
+	VFMADD213PS data31<>(SB), Y10, Y13; VFMADD213PS data32<>(SB), Y10, Y13; VFMADD213PS Y7, Y7, Y13; VMOVMSKPS Y8, R10; CMPL R10, $0xff; JEQ block12
+#line 13 "blackscholes.go"
+	VMINPS Y7, Y9, Y7; VSUBPS Y0, Y7, Y7; VMULPS Y7, Y7, Y10; VBROADCASTSS data34<>(SB), Y14; VFMADD213PS data35<>(SB), Y10, Y14
+#line 13 "blackscholes.go"
+	VFMADD213PS data36<>(SB), Y10, Y14; VBROADCASTSS data37<>(SB), Y15; VFMADD213PS data38<>(SB), Y10, Y15; VFMADD213PS data39<>(SB), Y10, Y15
+#line 13 "blackscholes.go"
+	VFMADD213PS Y15, Y7, Y14; VFMADD213PS data40<>(SB), Y7, Y14; VFMADD213PS data41<>(SB), Y7, Y14; VFMADD213PS data42<>(SB), Y7, Y14; VMULPS Y14, Y14, Y7
+#line 13 "blackscholes.go"
+	VFNMADD213PS Y0, Y7, Y7; VBLENDVPS Y8, Y13, Y7, Y13
 
 block12:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPAND       data43<>(SB), Y4, Y4
-	VPXOR       Y4, Y13, Y4
-	VMULPS      Y1, Y4, Y4
-	VADDPS      Y1, Y4, Y4
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      Y4, Y2, Y4
-	VSUBPS      Y5, Y6, Y5
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS      data25<>(SB), Y5, Y5
-	VANDPS      data23<>(SB), Y5, Y6
-	VCMPPS      $1, Y0, Y6, Y7
-	VMULPS      Y6, Y6, Y8
-	VBROADCASTSS data26<>(SB), Y10
-	VFMADD213PS data27<>(SB), Y8, Y10
-	VFMADD213PS data28<>(SB), Y8, Y10
-	VFMADD213PS data29<>(SB), Y8, Y10
-	VFMADD213PS data30<>(SB), Y8, Y10
-	VFMADD213PS data31<>(SB), Y8, Y10
-	VFMADD213PS data32<>(SB), Y8, Y10
-	VFMADD213PS Y6, Y6, Y10
-	VMOVMSKPS   Y7, R10
-	CMPL        R10, $0xff
-	JEQ         block13
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINPS      Y6, Y9, Y6
-	VSUBPS      Y0, Y6, Y6
-	VMULPS      Y6, Y6, Y8
-	VBROADCASTSS data34<>(SB), Y13
-	VFMADD213PS data35<>(SB), Y8, Y13
-	VFMADD213PS data36<>(SB), Y8, Y13
-	VBROADCASTSS data37<>(SB), Y14
-	VFMADD213PS data38<>(SB), Y8, Y14
-	VFMADD213PS data39<>(SB), Y8, Y14
-	VFMADD213PS Y14, Y6, Y13
-	VFMADD213PS data40<>(SB), Y6, Y13
-	VFMADD213PS data41<>(SB), Y6, Y13
-	VFMADD213PS data42<>(SB), Y6, Y13
-	VMULPS      Y13, Y13, Y6
-	VFNMADD213PS Y0, Y6, Y6
-	VBLENDVPS   Y7, Y10, Y6, Y10
+#line 13 "blackscholes.go"
+	VPAND data43<>(SB), Y4, Y4; VPXOR Y4, Y13, Y4; VMULPS Y1, Y4, Y4; VADDPS Y1, Y4, Y4
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS Y4, Y2, Y4; VSUBPS Y5, Y6, Y5
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULPS data25<>(SB), Y5, Y5; VANDPS data23<>(SB), Y5, Y6; VCMPPS $1, Y0, Y6, Y7; VMULPS Y6, Y6, Y8; VBROADCASTSS data26<>(SB), Y10
+#line 13 "blackscholes.go"
+	VFMADD213PS data27<>(SB), Y8, Y10; VFMADD213PS data28<>(SB), Y8, Y10; VFMADD213PS data29<>(SB), Y8, Y10; VFMADD213PS data30<>(SB), Y8, Y10
+#line 13 "blackscholes.go"
+	VFMADD213PS data31<>(SB), Y8, Y10; VFMADD213PS data32<>(SB), Y8, Y10; VFMADD213PS Y6, Y6, Y10; VMOVMSKPS Y7, R10; CMPL R10, $0xff; JEQ block13
+#line 13 "blackscholes.go"
+	VMINPS Y6, Y9, Y6; VSUBPS Y0, Y6, Y6; VMULPS Y6, Y6, Y8; VBROADCASTSS data34<>(SB), Y13; VFMADD213PS data35<>(SB), Y8, Y13
+#line 13 "blackscholes.go"
+	VFMADD213PS data36<>(SB), Y8, Y13; VBROADCASTSS data37<>(SB), Y14; VFMADD213PS data38<>(SB), Y8, Y14; VFMADD213PS data39<>(SB), Y8, Y14
+#line 13 "blackscholes.go"
+	VFMADD213PS Y14, Y6, Y13; VFMADD213PS data40<>(SB), Y6, Y13; VFMADD213PS data41<>(SB), Y6, Y13; VFMADD213PS data42<>(SB), Y6, Y13; VMULPS Y13, Y13, Y6
+#line 13 "blackscholes.go"
+	VFNMADD213PS Y0, Y6, Y6; VBLENDVPS Y7, Y10, Y6, Y10
 
 block13:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPAND       data43<>(SB), Y5, Y5
-	VPXOR       Y5, Y10, Y5
-	VMULPS      Y1, Y5, Y5
-	VADDPS      Y1, Y5, Y5
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      Y5, Y3, Y5
-	VSUBPS      Y5, Y4, Y4
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VSUBPS      Y2, Y4, Y2
-	VMOVUPS     Y4, (DI)(R9*4)
-	VADDPS      Y3, Y2, Y2
-	VMOVUPS     Y2, (R8)(R9*4)
-	// blackscholes.go:19: for i, spot := range spots {
-	ADDQ        $8, R9
-	CMPQ        R9, BX
-	JCS         loop9
-	VMOVUPS     816(DX), X2
-	VMOVUPS     800(DX), X1
-	JMP         block15
+#line 13 "blackscholes.go"
+	VPAND data43<>(SB), Y5, Y5; VPXOR Y5, Y10, Y5; VMULPS Y1, Y5, Y5; VADDPS Y1, Y5, Y5
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS Y5, Y3, Y5; VSUBPS Y5, Y4, Y4
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	VSUBPS Y2, Y4, Y2; VMOVUPS Y4, (DI)(R9*4); VADDPS Y3, Y2, Y2; VMOVUPS Y2, (R8)(R9*4)
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	ADDQ $8, R9; CMPQ R9, BX; JCS loop9; VMOVUPS 816(DX), X2; VMOVUPS 800(DX), X1; JMP block15
 
 block14:
-	XORL        R9, R9
+#line 19 "blackscholes.go"
+	XORL R9, R9
 
 block15:
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        AX, BX
-	SUBQ        R9, BX
-	CMPQ        BX, $4
-	JCS         block21
-	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -4(AX), BX
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VMOVSS      volatility_arg+84(FP), X0
+#line 19 "blackscholes.go"
+	MOVQ AX, BX; SUBQ R9, BX; CMPQ BX, $4; JCS block21; LEAQ -4(AX), BX
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VMOVSS volatility_arg+84(FP), X0
+#line 21 "blackscholes.go"
 	VBROADCASTSS X0, X3
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	VBROADCASTSS X1, X4
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VBROADCASTSS X2, X5
-	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -3(AX), SI
-	TESTB       CX, CX
-	CMOVQNE     AX, SI
-	VMOVUPS     X5, 864(DX)
-	VMOVUPS     X4, 848(DX)
-	VMOVUPS     X3, 832(DX)
-	VMOVUPS     X2, 816(DX)
-	VMOVUPS     X1, 800(DX)
-	MOVQ        puts_ptr+16(FP), R8
-	MOVQ        calls_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data45<>(SB), X0
-	VBROADCASTSS data33<>(SB), X1
-	MOVQ        years_ptr+64(FP), R11
-	MOVQ        strikes_ptr+48(FP), R13
-	MOVQ        spots_ptr+32(FP), R12
-	VBROADCASTSS data3<>(SB), X3
-	VBROADCASTSS data13<>(SB), X4
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	LEAQ -3(AX), SI; TESTB CX, CX; CMOVQNE AX, SI; VMOVUPS X5, 864(DX); VMOVUPS X4, 848(DX); VMOVUPS X3, 832(DX); VMOVUPS X2, 816(DX); VMOVUPS X1, 800(DX)
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R8
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data33<>(SB), X1
+#line 19 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R11
+#line 19 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R13
+#line 19 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R12; VBROADCASTSS data3<>(SB), X3; VBROADCASTSS data13<>(SB), X4
 
 loop16:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        R9, BX
-	CMOVQCC     BX, R9
-	VMOVUPS     (R12)(R9*4), X5
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVUPS     (R13)(R9*4), X6
-	VMOVUPS     (R11)(R9*4), X7
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VSQRTPS     X7, X8
-	VMULPS      832(DX), X8, X8
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VDIVPS      X6, X5, X9
-	VPADDD      data46<>(SB), X9, X10
-	VPANDN      X10, X3, X11
-	VPSUBD      X11, X9, X11
-	VPSRAD      $23, X10, X10
-	VCVTDQ2PS   X10, X10
-	VSUBPS      X0, X11, X12
-	VADDPS      X0, X11, X11
-	VDIVPS      X11, X12, X11
-	VMULPS      X11, X11, X13
-	VBROADCASTSS data5<>(SB), X14
-	VFMADD213PS data47<>(SB), X13, X14
-	VFMADD213PS data48<>(SB), X13, X14
-	VFMSUB213PS X12, X14, X13
-	VMULPS      data49<>(SB), X10, X14
-	VFMADD213PS X14, X13, X11
-	VADDPS      X11, X12, X11
-	VFMADD132PS data50<>(SB), X11, X10
-	VPADDD      data51<>(SB), X9, X11
-	VPCMPGTD    X11, X4, X11
-	VTESTPS     X11, X11
-	JNE         rare46
+#line 19 "blackscholes.go"
+	CMPQ R9, BX; CMOVQCC BX, R9; VMOVUPS (R12)(R9*4), X5
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	VMOVUPS (R13)(R9*4), X6; VMOVUPS (R11)(R9*4), X7
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VSQRTPS X7, X8; VMULPS 832(DX), X8, X8
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VDIVPS X6, X5, X9; VPADDD data46<>(SB), X9, X10; VPANDN X10, X3, X11; VPSUBD X11, X9, X11; VPSRAD $23, X10, X10; VCVTDQ2PS X10, X10; VSUBPS X0, X11, X12
+#line 22 "blackscholes.go"
+	VADDPS X0, X11, X11; VDIVPS X11, X12, X11; VMULPS X11, X11, X13; VBROADCASTSS data5<>(SB), X14; VFMADD213PS data47<>(SB), X13, X14
+#line 22 "blackscholes.go"
+	VFMADD213PS data48<>(SB), X13, X14; VFMSUB213PS X12, X14, X13; VMULPS data49<>(SB), X10, X14; VFMADD213PS X14, X13, X11; VADDPS X11, X12, X11
+#line 22 "blackscholes.go"
+	VFMADD132PS data50<>(SB), X11, X10; VPADDD data51<>(SB), X9, X11; VPCMPGTD X11, X4, X11; VTESTPS X11, X11; JNE rare46
 
 block17:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMULPS      848(DX), X7, X9
-	VADDPS      X9, X10, X9
-	VDIVPS      X8, X9, X9
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      864(DX), X7, X7
-	VBROADCASTSS data14<>(SB), X10
-	VFMADD213PS data52<>(SB), X7, X10
-	VSUBPS      data52<>(SB), X10, X11
-	VFMADD231PS data53<>(SB), X11, X7
-	VFMADD231PS data54<>(SB), X11, X7
-	VBROADCASTSS data18<>(SB), X12
-	VFMADD213PS data55<>(SB), X7, X12
-	VFMADD213PS data56<>(SB), X7, X12
-	VFMADD213PS data57<>(SB), X7, X12
-	VFMADD213PS data58<>(SB), X7, X12
-	VFMADD213PS X0, X7, X12
-	VFMADD213PS X0, X12, X7
-	VPSLLD      $23, X10, X10
-	VPADDD      X10, X7, X10
-	VANDPS      data59<>(SB), X11, X12
-	VCMPPS      $1, data60<>(SB), X12, X12
-	VMOVMSKPS   X12, R10
-	CMPL        R10, $15
-	JNE         rare47
+#line 22 "blackscholes.go"
+	VMULPS 848(DX), X7, X9; VADDPS X9, X10, X9; VDIVPS X8, X9, X9
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VMULPS 864(DX), X7, X7; VBROADCASTSS data14<>(SB), X10; VFMADD213PS data52<>(SB), X7, X10; VSUBPS data52<>(SB), X10, X11
+#line 23 "blackscholes.go"
+	VFMADD231PS data53<>(SB), X11, X7; VFMADD231PS data54<>(SB), X11, X7; VBROADCASTSS data18<>(SB), X12; VFMADD213PS data55<>(SB), X7, X12
+#line 23 "blackscholes.go"
+	VFMADD213PS data56<>(SB), X7, X12; VFMADD213PS data57<>(SB), X7, X12; VFMADD213PS data58<>(SB), X7, X12; VFMADD213PS X0, X7, X12
+#line 23 "blackscholes.go"
+	VFMADD213PS X0, X12, X7; VPSLLD $23, X10, X10; VPADDD X10, X7, X10; VANDPS data59<>(SB), X11, X12; VCMPPS $1, data60<>(SB), X12, X12; VMOVMSKPS X12, R10
+#line 23 "blackscholes.go"
+	CMPL R10, $15; JNE rare47
 
 block18:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      X10, X6, X6
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS      data61<>(SB), X9, X7
-	VANDPS      data59<>(SB), X7, X10
-	VCMPPS      $1, X0, X10, X11
-	VMULPS      X10, X10, X12
-	VBROADCASTSS data26<>(SB), X13
-	VFMADD213PS data62<>(SB), X12, X13
-	VFMADD213PS data63<>(SB), X12, X13
-	VFMADD213PS data64<>(SB), X12, X13
-	VFMADD213PS data65<>(SB), X12, X13
-	VFMADD213PS data66<>(SB), X12, X13
-	VFMADD213PS data67<>(SB), X12, X13
-	VFMADD213PS X10, X10, X13
-	VMOVMSKPS   X11, R10
-	CMPL        R10, $15
-	JEQ         block19
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINPS      X10, X1, X10
-	VSUBPS      X0, X10, X10
-	VMULPS      X10, X10, X12
-	VBROADCASTSS data34<>(SB), X14
-	VFMADD213PS data68<>(SB), X12, X14
-	VFMADD213PS data69<>(SB), X12, X14
-	VBROADCASTSS data37<>(SB), X15
-	VFMADD213PS data70<>(SB), X12, X15
-	VFMADD213PS data71<>(SB), X12, X15
-	VFMADD213PS X15, X10, X14
-	VFMADD213PS data72<>(SB), X10, X14
-	VFMADD213PS data73<>(SB), X10, X14
-	VFMADD213PS data74<>(SB), X10, X14
-	VMULPS      X14, X14, X10
-	VFNMADD213PS X0, X10, X10
-	VBLENDVPS   X11, X13, X10, X13
+#line 23 "blackscholes.go"
+	VMULPS X10, X6, X6
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULPS data61<>(SB), X9, X7; VANDPS data59<>(SB), X7, X10; VCMPPS $1, X0, X10, X11; VMULPS X10, X10, X12; VBROADCASTSS data26<>(SB), X13
+#line 13 "blackscholes.go"
+	VFMADD213PS data62<>(SB), X12, X13; VFMADD213PS data63<>(SB), X12, X13; VFMADD213PS data64<>(SB), X12, X13; VFMADD213PS data65<>(SB), X12, X13
+#line 13 "blackscholes.go"
+	VFMADD213PS data66<>(SB), X12, X13; VFMADD213PS data67<>(SB), X12, X13; VFMADD213PS X10, X10, X13; VMOVMSKPS X11, R10; CMPL R10, $15; JEQ block19
+#line 13 "blackscholes.go"
+	VMINPS X10, X1, X10; VSUBPS X0, X10, X10; VMULPS X10, X10, X12; VBROADCASTSS data34<>(SB), X14; VFMADD213PS data68<>(SB), X12, X14
+#line 13 "blackscholes.go"
+	VFMADD213PS data69<>(SB), X12, X14; VBROADCASTSS data37<>(SB), X15; VFMADD213PS data70<>(SB), X12, X15; VFMADD213PS data71<>(SB), X12, X15
+#line 13 "blackscholes.go"
+	VFMADD213PS X15, X10, X14; VFMADD213PS data72<>(SB), X10, X14; VFMADD213PS data73<>(SB), X10, X14; VFMADD213PS data74<>(SB), X10, X14
+#line 13 "blackscholes.go"
+	VMULPS X14, X14, X10; VFNMADD213PS X0, X10, X10; VBLENDVPS X11, X13, X10, X13
 
 block19:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPAND       data1<>(SB), X7, X7
-	VPXOR       X7, X13, X7
-	VMULPS      X2, X7, X7
-	VADDPS      X2, X7, X7
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      X7, X5, X7
-	VSUBPS      X8, X9, X8
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS      data61<>(SB), X8, X8
-	VANDPS      data59<>(SB), X8, X9
-	VCMPPS      $1, X0, X9, X10
-	VMULPS      X9, X9, X11
-	VBROADCASTSS data26<>(SB), X12
-	VFMADD213PS data62<>(SB), X11, X12
-	VFMADD213PS data63<>(SB), X11, X12
-	VFMADD213PS data64<>(SB), X11, X12
-	VFMADD213PS data65<>(SB), X11, X12
-	VFMADD213PS data66<>(SB), X11, X12
-	VFMADD213PS data67<>(SB), X11, X12
-	VFMADD213PS X9, X9, X12
-	VMOVMSKPS   X10, R10
-	CMPL        R10, $15
-	JEQ         block20
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINPS      X9, X1, X9
-	VSUBPS      X0, X9, X9
-	VMULPS      X9, X9, X11
-	VBROADCASTSS data34<>(SB), X13
-	VFMADD213PS data68<>(SB), X11, X13
-	VFMADD213PS data69<>(SB), X11, X13
-	VBROADCASTSS data37<>(SB), X14
-	VFMADD213PS data70<>(SB), X11, X14
-	VFMADD213PS data71<>(SB), X11, X14
-	VFMADD213PS X14, X9, X13
-	VFMADD213PS data72<>(SB), X9, X13
-	VFMADD213PS data73<>(SB), X9, X13
-	VFMADD213PS data74<>(SB), X9, X13
-	VMULPS      X13, X13, X9
-	VFNMADD213PS X0, X9, X9
-	VBLENDVPS   X10, X12, X9, X12
+#line 13 "blackscholes.go"
+	VPAND data1<>(SB), X7, X7; VPXOR X7, X13, X7; VMULPS X2, X7, X7; VADDPS X2, X7, X7
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS X7, X5, X7; VSUBPS X8, X9, X8
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULPS data61<>(SB), X8, X8; VANDPS data59<>(SB), X8, X9; VCMPPS $1, X0, X9, X10; VMULPS X9, X9, X11; VBROADCASTSS data26<>(SB), X12
+#line 13 "blackscholes.go"
+	VFMADD213PS data62<>(SB), X11, X12; VFMADD213PS data63<>(SB), X11, X12; VFMADD213PS data64<>(SB), X11, X12; VFMADD213PS data65<>(SB), X11, X12
+#line 13 "blackscholes.go"
+	VFMADD213PS data66<>(SB), X11, X12; VFMADD213PS data67<>(SB), X11, X12; VFMADD213PS X9, X9, X12; VMOVMSKPS X10, R10; CMPL R10, $15; JEQ block20
+#line 13 "blackscholes.go"
+	VMINPS X9, X1, X9; VSUBPS X0, X9, X9; VMULPS X9, X9, X11; VBROADCASTSS data34<>(SB), X13; VFMADD213PS data68<>(SB), X11, X13
+#line 13 "blackscholes.go"
+	VFMADD213PS data69<>(SB), X11, X13; VBROADCASTSS data37<>(SB), X14; VFMADD213PS data70<>(SB), X11, X14; VFMADD213PS data71<>(SB), X11, X14
+#line 13 "blackscholes.go"
+	VFMADD213PS X14, X9, X13; VFMADD213PS data72<>(SB), X9, X13; VFMADD213PS data73<>(SB), X9, X13; VFMADD213PS data74<>(SB), X9, X13; VMULPS X13, X13, X9
+#line 13 "blackscholes.go"
+	VFNMADD213PS X0, X9, X9; VBLENDVPS X10, X12, X9, X12
 
 block20:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPAND       data1<>(SB), X8, X8
-	VPXOR       X8, X12, X8
-	VMULPS      X2, X8, X8
-	VADDPS      X2, X8, X8
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      X8, X6, X8
-	VSUBPS      X8, X7, X7
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VSUBPS      X5, X7, X5
-	VMOVUPS     X7, (DI)(R9*4)
-	VADDPS      X6, X5, X5
-	VMOVUPS     X5, (R8)(R9*4)
-	// blackscholes.go:19: for i, spot := range spots {
-	ADDQ        $4, R9
-	CMPQ        R9, SI
-	JCS         loop16
-	VMOVUPS     816(DX), X2
-	VMOVUPS     800(DX), X1
+#line 13 "blackscholes.go"
+	VPAND data1<>(SB), X8, X8; VPXOR X8, X12, X8; VMULPS X2, X8, X8; VADDPS X2, X8, X8
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS X8, X6, X8; VSUBPS X8, X7, X7
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	VSUBPS X5, X7, X5; VMOVUPS X7, (DI)(R9*4); VADDPS X6, X5, X5; VMOVUPS X5, (R8)(R9*4)
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	ADDQ $4, R9; CMPQ R9, SI; JCS loop16; VMOVUPS 816(DX), X2; VMOVUPS 800(DX), X1
 
 block21:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        R9, spots_len+40(FP)
-	JEQ         done31
+#line 19 "blackscholes.go"
+	CMPQ R9, spots_len+40(FP)
+#line 19 "blackscholes.go"
+	JEQ done31
 
 block22:
-	VMOVUPS     X2, 816(DX)
-	VMOVUPS     X1, 800(DX)
-	MOVQ        spots_len+40(FP), SI
-	MOVQ        puts_ptr+16(FP), BX
-	MOVQ        calls_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data45<>(SB), X0
-	VBROADCASTSS data33<>(SB), X1
-	VXORPS      X4, X4, X4
-	VMOVSS      volatility_arg+84(FP), X3
-	MOVQ        years_ptr+64(FP), R11
-	MOVQ        strikes_ptr+48(FP), R13
-	MOVQ        spots_ptr+32(FP), R12
-	MOVQ        (TLS), R8
+#line 19 "blackscholes.go"
+	VMOVUPS X2, 816(DX); VMOVUPS X1, 800(DX)
+#line 19 "blackscholes.go"
+	MOVQ spots_len+40(FP), SI
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), BX
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data33<>(SB), X1; VXORPS X4, X4, X4
+#line 19 "blackscholes.go"
+	VMOVSS volatility_arg+84(FP), X3
+#line 19 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R11
+#line 19 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R13
+#line 19 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R8
 
 loop23:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        SP, 16(R8)
-	JLS         yield48
+#line 19 "blackscholes.go"
+	CMPQ SP, 16(R8); JLS yield48
 
 block24:
-	CMPQ        R9, SI
-	JCC         done55
-	// blackscholes.go:19: for i, spot := range spots {
-	VMOVSS      (R12)(R9*4), X5
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	CMPQ        R9, strikes_len+56(FP)
-	JCC         done54
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVSS      (R13)(R9*4), X6
-	CMPQ        R9, years_len+72(FP)
-	JCC         done53
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVSS      (R11)(R9*4), X7
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VSQRTSS     X7, X7, X8
-	VMULSS      X8, X3, X8
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VDIVSS      X6, X5, X9
-	VMOVD       X9, R10
-	LEAL        -1060439283(R10), R14
-	MOVQ        R14, CX
-	ANDL        $-8388608, CX
-	MOVQ        R10, AX
-	SUBL        CX, AX
-	VMOVD       AX, X10
-	SARL        $23, R14
-	VCVTSI2SSL  R14, X4, X11
-	VSUBSS      X0, X10, X12
-	VADDSS      X0, X10, X10
-	VDIVSS      X10, X12, X10
-	VMULSS      X10, X10, X13
-	VBROADCASTSS data5<>(SB), X14
-	VFMADD213SS data75<>(SB), X13, X14
-	VFMADD213SS data76<>(SB), X13, X14
-	VFMSUB213SS X12, X14, X13
-	VMULSS      data77<>(SB), X11, X14
-	VFMADD213SS X14, X13, X10
-	VADDSS      X10, X12, X10
-	VFMADD132SS data9<>(SB), X10, X11
-	ADDL        $8388608, R10
-	CMPL        R10, $0x1000000
-	JLT         rare49
+#line 19 "blackscholes.go"
+	CMPQ R9, SI; JCC done55; VMOVSS (R12)(R9*4), X5
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	CMPQ R9, strikes_len+56(FP)
+#line 20 "blackscholes.go"
+	JCC done54; VMOVSS (R13)(R9*4), X6
+#line 20 "blackscholes.go"
+	CMPQ R9, years_len+72(FP)
+#line 20 "blackscholes.go"
+	JCC done53; VMOVSS (R11)(R9*4), X7
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VSQRTSS X7, X7, X8; VMULSS X8, X3, X8
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VDIVSS X6, X5, X9; VMOVD X9, R10; LEAL -1060439283(R10), R14; MOVQ R14, CX; ANDL $-8388608, CX; MOVQ R10, AX; SUBL CX, AX; VMOVD AX, X10; SARL $23, R14
+#line 22 "blackscholes.go"
+	VCVTSI2SSL R14, X4, X11; VSUBSS X0, X10, X12; VADDSS X0, X10, X10; VDIVSS X10, X12, X10; VMULSS X10, X10, X13; VBROADCASTSS data5<>(SB), X14
+#line 22 "blackscholes.go"
+	VFMADD213SS data75<>(SB), X13, X14; VFMADD213SS data76<>(SB), X13, X14; VFMSUB213SS X12, X14, X13; VMULSS data77<>(SB), X11, X14
+#line 22 "blackscholes.go"
+	VFMADD213SS X14, X13, X10; VADDSS X10, X12, X10; VFMADD132SS data9<>(SB), X10, X11; ADDL $8388608, R10; CMPL R10, $0x1000000; JLT rare49
 
 block25:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMULSS      800(DX), X7, X9
-	VADDSS      X9, X11, X9
-	VDIVSS      X8, X9, X9
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULSS      816(DX), X7, X7
-	VBROADCASTSS data14<>(SB), X10
-	VFMADD213SS data78<>(SB), X7, X10
-	VSUBSS      data78<>(SB), X10, X11
-	VFMADD231SS data79<>(SB), X11, X7
-	VFMADD231SS data80<>(SB), X11, X7
-	VBROADCASTSS data18<>(SB), X12
-	VFMADD213SS data81<>(SB), X7, X12
-	VFMADD213SS data82<>(SB), X7, X12
-	VFMADD213SS data83<>(SB), X7, X12
-	VFMADD213SS data84<>(SB), X7, X12
-	VFMADD213SS X0, X7, X12
-	VFMADD213SS X0, X12, X7
-	VMOVD       X7, R10
-	VMOVD       X10, R14
-	SHLL        $23, R14
-	ADDL        R14, R10
-	VMOVD       R10, X10
-	VANDPS      data59<>(SB), X11, X12
-	VBROADCASTSS data85<>(SB), X13
-	VUCOMISS    X12, X13
-	JLS         rare50
+#line 22 "blackscholes.go"
+	VMULSS 800(DX), X7, X9; VADDSS X9, X11, X9; VDIVSS X8, X9, X9
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VMULSS 816(DX), X7, X7; VBROADCASTSS data14<>(SB), X10; VFMADD213SS data78<>(SB), X7, X10; VSUBSS data78<>(SB), X10, X11
+#line 23 "blackscholes.go"
+	VFMADD231SS data79<>(SB), X11, X7; VFMADD231SS data80<>(SB), X11, X7; VBROADCASTSS data18<>(SB), X12; VFMADD213SS data81<>(SB), X7, X12
+#line 23 "blackscholes.go"
+	VFMADD213SS data82<>(SB), X7, X12; VFMADD213SS data83<>(SB), X7, X12; VFMADD213SS data84<>(SB), X7, X12; VFMADD213SS X0, X7, X12
+#line 23 "blackscholes.go"
+	VFMADD213SS X0, X12, X7; VMOVD X7, R10; VMOVD X10, R14; SHLL $23, R14; ADDL R14, R10; VMOVD R10, X10; VANDPS data59<>(SB), X11, X12
+#line 23 "blackscholes.go"
+	VBROADCASTSS data85<>(SB), X13; VUCOMISS X12, X13; JLS rare50
 
 block26:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULSS      X10, X6, X6
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULSS      data86<>(SB), X9, X7
-	VANDPS      data59<>(SB), X7, X10
-	VUCOMISS    X10, X0
-	JLS         block27
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULSS      X10, X10, X11
-	VBROADCASTSS data26<>(SB), X12
-	VFMADD213SS data87<>(SB), X11, X12
-	VFMADD213SS data88<>(SB), X11, X12
-	VFMADD213SS data89<>(SB), X11, X12
-	VFMADD213SS data90<>(SB), X11, X12
-	VFMADD213SS data91<>(SB), X11, X12
-	VFMADD213SS data92<>(SB), X11, X12
-	VFMADD132SS X12, X10, X10
-	JMP         block28
+#line 23 "blackscholes.go"
+	VMULSS X10, X6, X6
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULSS data86<>(SB), X9, X7; VANDPS data59<>(SB), X7, X10; VUCOMISS X10, X0; JLS block27; VMULSS X10, X10, X11; VBROADCASTSS data26<>(SB), X12
+#line 13 "blackscholes.go"
+	VFMADD213SS data87<>(SB), X11, X12; VFMADD213SS data88<>(SB), X11, X12; VFMADD213SS data89<>(SB), X11, X12; VFMADD213SS data90<>(SB), X11, X12
+#line 13 "blackscholes.go"
+	VFMADD213SS data91<>(SB), X11, X12; VFMADD213SS data92<>(SB), X11, X12; VFMADD132SS X12, X10, X10; JMP block28
 
 block27:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINSS      X10, X1, X10
-	VSUBSS      X0, X10, X10
-	VMULSS      X10, X10, X11
-	VBROADCASTSS data34<>(SB), X12
-	VFMADD213SS data93<>(SB), X11, X12
-	VFMADD213SS data94<>(SB), X11, X12
-	VBROADCASTSS data37<>(SB), X14
-	VFMADD213SS data95<>(SB), X11, X14
-	VFMADD213SS data96<>(SB), X11, X14
-	VFMADD213SS X14, X10, X12
-	VFMADD213SS data97<>(SB), X10, X12
-	VFMADD213SS data98<>(SB), X10, X12
-	VFMADD213SS data99<>(SB), X12, X10
-	VMULSS      X10, X10, X10
-	VFNMADD213SS X0, X10, X10
+#line 13 "blackscholes.go"
+	VMINSS X10, X1, X10; VSUBSS X0, X10, X10; VMULSS X10, X10, X11; VBROADCASTSS data34<>(SB), X12; VFMADD213SS data93<>(SB), X11, X12
+#line 13 "blackscholes.go"
+	VFMADD213SS data94<>(SB), X11, X12; VBROADCASTSS data37<>(SB), X14; VFMADD213SS data95<>(SB), X11, X14; VFMADD213SS data96<>(SB), X11, X14
+#line 13 "blackscholes.go"
+	VFMADD213SS X14, X10, X12; VFMADD213SS data97<>(SB), X10, X12; VFMADD213SS data98<>(SB), X10, X12; VFMADD213SS data99<>(SB), X12, X10
+#line 13 "blackscholes.go"
+	VMULSS X10, X10, X10; VFNMADD213SS X0, X10, X10
 
 block28:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMOVD       X10, R10
-	VMOVD       X7, R14
-	ANDL        $-2147483648, R14
-	XORL        R14, R10
-	VMOVD       R10, X7
-	VMULSS      X2, X7, X7
-	VADDSS      X2, X7, X7
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULSS      X7, X5, X7
-	VSUBSS      X8, X9, X8
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULSS      data86<>(SB), X8, X8
-	VANDPS      data59<>(SB), X8, X9
-	VUCOMISS    X9, X0
-	JLS         block29
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULSS      X9, X9, X10
-	VBROADCASTSS data26<>(SB), X11
-	VFMADD213SS data87<>(SB), X10, X11
-	VFMADD213SS data88<>(SB), X10, X11
-	VFMADD213SS data89<>(SB), X10, X11
-	VFMADD213SS data90<>(SB), X10, X11
-	VFMADD213SS data91<>(SB), X10, X11
-	VFMADD213SS data92<>(SB), X10, X11
-	VFMADD132SS X11, X9, X9
-	JMP         block30
+#line 13 "blackscholes.go"
+	VMOVD X10, R10; VMOVD X7, R14; ANDL $-2147483648, R14; XORL R14, R10; VMOVD R10, X7; VMULSS X2, X7, X7; VADDSS X2, X7, X7
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULSS X7, X5, X7; VSUBSS X8, X9, X8
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULSS data86<>(SB), X8, X8; VANDPS data59<>(SB), X8, X9; VUCOMISS X9, X0; JLS block29; VMULSS X9, X9, X10; VBROADCASTSS data26<>(SB), X11
+#line 13 "blackscholes.go"
+	VFMADD213SS data87<>(SB), X10, X11; VFMADD213SS data88<>(SB), X10, X11; VFMADD213SS data89<>(SB), X10, X11; VFMADD213SS data90<>(SB), X10, X11
+#line 13 "blackscholes.go"
+	VFMADD213SS data91<>(SB), X10, X11; VFMADD213SS data92<>(SB), X10, X11; VFMADD132SS X11, X9, X9; JMP block30
 
 block29:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINSS      X9, X1, X9
-	VSUBSS      X0, X9, X9
-	VMULSS      X9, X9, X10
-	VBROADCASTSS data34<>(SB), X11
-	VFMADD213SS data93<>(SB), X10, X11
-	VFMADD213SS data94<>(SB), X10, X11
-	VBROADCASTSS data37<>(SB), X12
-	VFMADD213SS data95<>(SB), X10, X12
-	VFMADD213SS data96<>(SB), X10, X12
-	VFMADD213SS X12, X9, X11
-	VFMADD213SS data97<>(SB), X9, X11
-	VFMADD213SS data98<>(SB), X9, X11
-	VFMADD213SS data99<>(SB), X11, X9
-	VMULSS      X9, X9, X9
+#line 13 "blackscholes.go"
+	VMINSS X9, X1, X9; VSUBSS X0, X9, X9; VMULSS X9, X9, X10; VBROADCASTSS data34<>(SB), X11; VFMADD213SS data93<>(SB), X10, X11
+#line 13 "blackscholes.go"
+	VFMADD213SS data94<>(SB), X10, X11; VBROADCASTSS data37<>(SB), X12; VFMADD213SS data95<>(SB), X10, X12; VFMADD213SS data96<>(SB), X10, X12
+#line 13 "blackscholes.go"
+	VFMADD213SS X12, X9, X11; VFMADD213SS data97<>(SB), X9, X11; VFMADD213SS data98<>(SB), X9, X11; VFMADD213SS data99<>(SB), X11, X9; VMULSS X9, X9, X9
+#line 13 "blackscholes.go"
 	VFNMADD213SS X0, X9, X9
 
 block30:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMOVD       X9, R10
-	VMOVD       X8, R14
-	ANDL        $-2147483648, R14
-	XORL        R14, R10
-	VMOVD       R10, X8
-	VMULSS      X2, X8, X8
-	VADDSS      X2, X8, X8
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULSS      X8, X6, X8
-	VSUBSS      X8, X7, X7
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VSUBSS      X5, X7, X5
-	VADDSS      X6, X5, X5
-	CMPQ        R9, calls_len+8(FP)
-	JCC         done52
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VMOVSS      X7, (DI)(R9*4)
-	CMPQ        R9, puts_len+24(FP)
-	JCC         done51
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VMOVSS      X5, (BX)(R9*4)
-	// blackscholes.go:19: for i, spot := range spots {
-	ADDQ        $1, R9
-	CMPQ        R9, SI
-	JLT         loop23
+#line 13 "blackscholes.go"
+	VMOVD X9, R10; VMOVD X8, R14; ANDL $-2147483648, R14; XORL R14, R10; VMOVD R10, X8; VMULSS X2, X8, X8; VADDSS X2, X8, X8
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULSS X8, X6, X8; VSUBSS X8, X7, X7
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	VSUBSS X5, X7, X5; VADDSS X6, X5, X5
+#line 25 "blackscholes.go"
+	CMPQ R9, calls_len+8(FP)
+#line 25 "blackscholes.go"
+	JCC done52; VMOVSS X7, (DI)(R9*4)
+#line 25 "blackscholes.go"
+	CMPQ R9, puts_len+24(FP)
+#line 25 "blackscholes.go"
+	JCC done51; VMOVSS X5, (BX)(R9*4)
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	ADDQ $1, R9; CMPQ R9, SI; JLT loop23
 
 done31:
-	XORL        BX, BX
-	MOVQ        BX, r0+88(FP)
-	VZEROUPPER
-	RET
+#line 19 "blackscholes.go"
+	XORL BX, BX
+#line 19 "blackscholes.go"
+	MOVQ BX, r0+88(FP); VZEROUPPER; RET
 
 block32:
-	XORL        R9, R9
-	JMP         block22
+#line 19 "blackscholes.go"
+	XORL R9, R9; JMP block22
 
 block33:
-	XORL        R9, R9
-	JMP         block22
+#line 19 "blackscholes.go"
+	XORL R9, R9; JMP block22
 
 block34:
-	XORL        R9, R9
-	JMP         block22
+#line 19 "blackscholes.go"
+	XORL R9, R9; JMP block22
 
 block35:
-	XORL        R9, R9
-	JMP         block22
+#line 19 "blackscholes.go"
+	XORL R9, R9; JMP block22
 
 block36:
-	XORL        R9, R9
-	JMP         block22
+#line 19 "blackscholes.go"
+	XORL R9, R9; JMP block22
 
 block37:
-	XORL        R9, R9
-	JMP         block22
+#line 19 "blackscholes.go"
+	XORL R9, R9; JMP block22
 
 block38:
-	XORL        R9, R9
-	JMP         block22
+#line 19 "blackscholes.go"
+	XORL R9, R9; JMP block22
 
 block39:
-	XORL        R9, R9
-	JMP         block22
+#line 19 "blackscholes.go"
+	XORL R9, R9; JMP block22
 
 block40:
-	XORL        R9, R9
-	JMP         block21
+#line 19 "blackscholes.go"
+	XORL R9, R9; JMP block21
 
 yield41:
-	MOVQ        BX, 912(DX)
-	VMOVUPS     Y9, 704(DX)
-	VMOVUPS     Y11, 160(DX)
-	VMOVUPS     Y0, 128(DX)
-	VMOVUPS     Y8, 192(DX)
-	VMOVUPS     Y3, 736(DX)
-	VMOVUPS     Y4, 768(DX)
-	VMOVUPS     Y6, 64(DX)
-	VMOVUPS     Y1, 96(DX)
-	MOVQ        R10, 896(DX)
-	MOVQ        CX, 888(DX)
-	MOVQ        AX, 904(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        912(DX), BX
-	VMOVUPS     704(DX), Y9
-	VMOVUPS     160(DX), Y11
-	VMOVUPS     128(DX), Y0
-	VMOVUPS     192(DX), Y8
-	VMOVUPS     736(DX), Y3
-	VMOVUPS     768(DX), Y4
-	VMOVUPS     64(DX), Y6
-	VMOVUPS     96(DX), Y1
-	MOVQ        puts_ptr+16(FP), DI
-	MOVQ        calls_ptr+0(FP), SI
-	MOVQ        years_ptr+64(FP), R11
-	MOVQ        strikes_ptr+48(FP), R13
-	MOVQ        spots_ptr+32(FP), R12
-	MOVQ        (TLS), R8
-	MOVQ        896(DX), R10
-	MOVQ        888(DX), CX
-	MOVQ        904(DX), AX
-	JMP         block2
+#line 19 "blackscholes.go"
+	MOVQ BX, 912(DX); VMOVUPS Y9, 704(DX); VMOVUPS Y11, 160(DX); VMOVUPS Y0, 128(DX); VMOVUPS Y8, 192(DX); VMOVUPS Y3, 736(DX); VMOVUPS Y4, 768(DX)
+#line 19 "blackscholes.go"
+	VMOVUPS Y6, 64(DX); VMOVUPS Y1, 96(DX); MOVQ R10, 896(DX); MOVQ CX, 888(DX); MOVQ AX, 904(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+#line 19 "blackscholes.go"
+	ANDQ $-64, DX; MOVQ 912(DX), BX; VMOVUPS 704(DX), Y9; VMOVUPS 160(DX), Y11; VMOVUPS 128(DX), Y0; VMOVUPS 192(DX), Y8; VMOVUPS 736(DX), Y3
+#line 19 "blackscholes.go"
+	VMOVUPS 768(DX), Y4; VMOVUPS 64(DX), Y6; VMOVUPS 96(DX), Y1
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), DI
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), SI
+#line 19 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R11
+#line 19 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R13
+#line 19 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R8; MOVQ 896(DX), R10; MOVQ 888(DX), CX; MOVQ 904(DX), AX; JMP block2
 
 rare42:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS      $1, data4<>(SB), Y9, Y11
-	VMOVUPS     Y0, 384(DX)
-	VMULPS      data100<>(SB), Y9, Y0
-	VBLENDVPS   Y11, Y0, Y9, Y0
-	VMOVUPS     Y5, 480(DX)
-	VPADDD      data10<>(SB), Y0, Y5
-	VMOVUPS     Y8, 416(DX)
-	VBROADCASTSS data3<>(SB), Y8
-	VMOVUPS     Y2, 448(DX)
-	VPANDN      Y5, Y8, Y2
-	VPSUBD      Y2, Y0, Y0
-	VSUBPS      data4<>(SB), Y0, Y2
-	VADDPS      data4<>(SB), Y0, Y0
-	VDIVPS      Y0, Y2, Y0
-	VMOVUPS     Y10, 544(DX)
-	VMULPS      Y0, Y0, Y10
-	VMOVUPS     Y7, 512(DX)
-	VBROADCASTSS data5<>(SB), Y7
-	VFMADD213PS data6<>(SB), Y10, Y7
-	VFMADD213PS data7<>(SB), Y10, Y7
-	VFMSUB213PS Y2, Y7, Y10
-	VPSRAD      $23, Y5, Y5
-	VCVTDQ2PS   Y5, Y5
-	VPAND       data101<>(SB), Y11, Y7
-	VSUBPS      Y7, Y5, Y5
-	VMULPS      data8<>(SB), Y5, Y7
-	VFMADD213PS Y7, Y10, Y0
-	VADDPS      Y0, Y2, Y0
-	VFMADD231PS data11<>(SB), Y5, Y0
-	VCMPPS      $1, data102<>(SB), Y9, Y2
-	VBLENDVPS   Y2, Y0, Y9, Y0
-	VCMPPS      $1, data103<>(SB), Y9, Y2
-	VBLENDVPS   Y2, data104<>(SB), Y0, Y0
-	VCMPPS      $4, data103<>(SB), Y9, Y2
-	VBROADCASTSS data105<>(SB), Y5
-	VBLENDVPS   Y2, Y0, Y5, Y0
-	VMOVUPS     128(DX), Y2
-	VBLENDVPS   Y1, Y0, Y2, Y0
-	VMOVUPS     160(DX), Y11
-	VCMPPS      $1, data4<>(SB), Y11, Y2
-	VMULPS      data100<>(SB), Y11, Y7
-	VBLENDVPS   Y2, Y7, Y11, Y7
-	VPADDD      data10<>(SB), Y7, Y10
-	VPANDN      Y10, Y8, Y1
-	VPSUBD      Y1, Y7, Y7
-	VSUBPS      data4<>(SB), Y7, Y1
-	VADDPS      data4<>(SB), Y7, Y7
-	VDIVPS      Y7, Y1, Y7
-	VMULPS      Y7, Y7, Y9
-	VBROADCASTSS data5<>(SB), Y8
-	VFMADD213PS data6<>(SB), Y9, Y8
-	VFMADD213PS data7<>(SB), Y9, Y8
-	VFMSUB213PS Y1, Y9, Y8
-	VPSRAD      $23, Y10, Y10
-	VCVTDQ2PS   Y10, Y10
-	VPAND       data101<>(SB), Y2, Y2
-	VSUBPS      Y2, Y10, Y2
-	VMULPS      data8<>(SB), Y2, Y10
-	VFMADD213PS Y10, Y7, Y8
-	VADDPS      Y8, Y1, Y8
-	VFMADD231PS data11<>(SB), Y2, Y8
-	VCMPPS      $1, data102<>(SB), Y11, Y2
-	VBLENDVPS   Y2, Y8, Y11, Y8
-	VCMPPS      $1, data103<>(SB), Y11, Y2
-	VBLENDVPS   Y2, data104<>(SB), Y8, Y8
-	VCMPPS      $4, data103<>(SB), Y11, Y2
-	VBLENDVPS   Y2, Y8, Y5, Y8
-	VMOVUPS     192(DX), Y2
-	VBLENDVPS   Y6, Y8, Y2, Y8
-	VMOVUPS     Y0, 128(DX)
-	VMOVUPS     Y8, 192(DX)
-	VMOVUPS     544(DX), Y10
-	VMOVUPS     512(DX), Y7
-	VMOVUPS     480(DX), Y5
-	VMOVUPS     448(DX), Y2
-	VMOVUPS     416(DX), Y8
-	VMOVUPS     384(DX), Y0
-	JMP         block3
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VCMPPS $1, data4<>(SB), Y9, Y11; VMOVUPS Y0, 384(DX); VMULPS data100<>(SB), Y9, Y0; VBLENDVPS Y11, Y0, Y9, Y0; VMOVUPS Y5, 480(DX)
+#line 22 "blackscholes.go"
+	VPADDD data10<>(SB), Y0, Y5; VMOVUPS Y8, 416(DX); VBROADCASTSS data3<>(SB), Y8; VMOVUPS Y2, 448(DX); VPANDN Y5, Y8, Y2; VPSUBD Y2, Y0, Y0
+#line 22 "blackscholes.go"
+	VSUBPS data4<>(SB), Y0, Y2; VADDPS data4<>(SB), Y0, Y0; VDIVPS Y0, Y2, Y0; VMOVUPS Y10, 544(DX); VMULPS Y0, Y0, Y10; VMOVUPS Y7, 512(DX)
+#line 22 "blackscholes.go"
+	VBROADCASTSS data5<>(SB), Y7; VFMADD213PS data6<>(SB), Y10, Y7; VFMADD213PS data7<>(SB), Y10, Y7; VFMSUB213PS Y2, Y7, Y10; VPSRAD $23, Y5, Y5
+#line 22 "blackscholes.go"
+	VCVTDQ2PS Y5, Y5; VPAND data101<>(SB), Y11, Y7; VSUBPS Y7, Y5, Y5; VMULPS data8<>(SB), Y5, Y7; VFMADD213PS Y7, Y10, Y0; VADDPS Y0, Y2, Y0
+#line 22 "blackscholes.go"
+	VFMADD231PS data11<>(SB), Y5, Y0; VCMPPS $1, data102<>(SB), Y9, Y2; VBLENDVPS Y2, Y0, Y9, Y0; VCMPPS $1, data103<>(SB), Y9, Y2
+#line 22 "blackscholes.go"
+	VBLENDVPS Y2, data104<>(SB), Y0, Y0; VCMPPS $4, data103<>(SB), Y9, Y2; VBROADCASTSS data105<>(SB), Y5; VBLENDVPS Y2, Y0, Y5, Y0; VMOVUPS 128(DX), Y2
+#line 22 "blackscholes.go"
+	VBLENDVPS Y1, Y0, Y2, Y0; VMOVUPS 160(DX), Y11; VCMPPS $1, data4<>(SB), Y11, Y2; VMULPS data100<>(SB), Y11, Y7; VBLENDVPS Y2, Y7, Y11, Y7
+#line 22 "blackscholes.go"
+	VPADDD data10<>(SB), Y7, Y10; VPANDN Y10, Y8, Y1; VPSUBD Y1, Y7, Y7; VSUBPS data4<>(SB), Y7, Y1; VADDPS data4<>(SB), Y7, Y7; VDIVPS Y7, Y1, Y7
+#line 22 "blackscholes.go"
+	VMULPS Y7, Y7, Y9; VBROADCASTSS data5<>(SB), Y8; VFMADD213PS data6<>(SB), Y9, Y8; VFMADD213PS data7<>(SB), Y9, Y8; VFMSUB213PS Y1, Y9, Y8
+#line 22 "blackscholes.go"
+	VPSRAD $23, Y10, Y10; VCVTDQ2PS Y10, Y10; VPAND data101<>(SB), Y2, Y2; VSUBPS Y2, Y10, Y2; VMULPS data8<>(SB), Y2, Y10; VFMADD213PS Y10, Y7, Y8
+#line 22 "blackscholes.go"
+	VADDPS Y8, Y1, Y8; VFMADD231PS data11<>(SB), Y2, Y8; VCMPPS $1, data102<>(SB), Y11, Y2; VBLENDVPS Y2, Y8, Y11, Y8; VCMPPS $1, data103<>(SB), Y11, Y2
+#line 22 "blackscholes.go"
+	VBLENDVPS Y2, data104<>(SB), Y8, Y8; VCMPPS $4, data103<>(SB), Y11, Y2; VBLENDVPS Y2, Y8, Y5, Y8; VMOVUPS 192(DX), Y2; VBLENDVPS Y6, Y8, Y2, Y8
+#line 22 "blackscholes.go"
+	VMOVUPS Y0, 128(DX); VMOVUPS Y8, 192(DX); VMOVUPS 544(DX), Y10; VMOVUPS 512(DX), Y7; VMOVUPS 480(DX), Y5; VMOVUPS 448(DX), Y2; VMOVUPS 416(DX), Y8
+#line 22 "blackscholes.go"
+	VMOVUPS 384(DX), Y0; JMP block3
 
 rare43:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data0<>(SB), Y8
-	VFMADD213PS data106<>(SB), Y9, Y8
-	VMOVUPS     Y0, 384(DX)
-	VBROADCASTSS data0<>(SB), Y0
-	VFMADD213PS data106<>(SB), Y11, Y0
-	VMOVUPS     Y2, 448(DX)
-	VPSLLD      $23, Y8, Y2
-	VMOVUPS     Y4, 576(DX)
-	VPSLLD      $23, Y0, Y4
-	VMULPS      Y2, Y14, Y2
-	VMULPS      Y4, Y15, Y4
-	VSUBPS      data106<>(SB), Y8, Y14
-	VSUBPS      data106<>(SB), Y0, Y15
-	VSUBPS      Y14, Y9, Y14
-	VSUBPS      Y15, Y11, Y15
-	VADDPS      data106<>(SB), Y14, Y14
-	VADDPS      data106<>(SB), Y15, Y15
-	VPSLLD      $23, Y14, Y14
-	VPSLLD      $23, Y15, Y15
-	VMULPS      Y14, Y2, Y2
-	VMULPS      Y15, Y4, Y4
-	VCMPPS      $14, data107<>(SB), Y9, Y14
-	VCMPPS      $14, data107<>(SB), Y11, Y15
-	VBLENDVPS   Y14, data102<>(SB), Y2, Y2
-	VBLENDVPS   Y15, data102<>(SB), Y4, Y4
-	VCMPPS      $1, data108<>(SB), Y9, Y14
-	VCMPPS      $1, data108<>(SB), Y11, Y15
-	VPANDN      Y2, Y14, Y2
-	VPANDN      Y4, Y15, Y4
-	VBLENDVPS   Y6, Y5, Y2, Y5
-	VMOVUPS     608(DX), Y8
-	VBLENDVPS   Y8, 576(DX), Y4, Y4
-	VMOVUPS     448(DX), Y2
-	VMOVUPS     384(DX), Y0
-	JMP         block4
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VBROADCASTSS data0<>(SB), Y8; VFMADD213PS data106<>(SB), Y9, Y8; VMOVUPS Y0, 384(DX); VBROADCASTSS data0<>(SB), Y0; VFMADD213PS data106<>(SB), Y11, Y0
+#line 23 "blackscholes.go"
+	VMOVUPS Y2, 448(DX); VPSLLD $23, Y8, Y2; VMOVUPS Y4, 576(DX); VPSLLD $23, Y0, Y4; VMULPS Y2, Y14, Y2; VMULPS Y4, Y15, Y4; VSUBPS data106<>(SB), Y8, Y14
+#line 23 "blackscholes.go"
+	VSUBPS data106<>(SB), Y0, Y15; VSUBPS Y14, Y9, Y14; VSUBPS Y15, Y11, Y15; VADDPS data106<>(SB), Y14, Y14; VADDPS data106<>(SB), Y15, Y15
+#line 23 "blackscholes.go"
+	VPSLLD $23, Y14, Y14; VPSLLD $23, Y15, Y15; VMULPS Y14, Y2, Y2; VMULPS Y15, Y4, Y4; VCMPPS $14, data107<>(SB), Y9, Y14
+#line 23 "blackscholes.go"
+	VCMPPS $14, data107<>(SB), Y11, Y15; VBLENDVPS Y14, data102<>(SB), Y2, Y2; VBLENDVPS Y15, data102<>(SB), Y4, Y4; VCMPPS $1, data108<>(SB), Y9, Y14
+#line 23 "blackscholes.go"
+	VCMPPS $1, data108<>(SB), Y11, Y15; VPANDN Y2, Y14, Y2; VPANDN Y4, Y15, Y4; VBLENDVPS Y6, Y5, Y2, Y5; VMOVUPS 608(DX), Y8; VBLENDVPS Y8, 576(DX), Y4, Y4
+#line 23 "blackscholes.go"
+	VMOVUPS 448(DX), Y2; VMOVUPS 384(DX), Y0; JMP block4
 
 rare44:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS      $1, Y0, Y6, Y10
-	VMULPS      data100<>(SB), Y6, Y13
-	VBLENDVPS   Y10, Y13, Y6, Y13
-	VPAND       data101<>(SB), Y10, Y10
-	VPADDD      data10<>(SB), Y13, Y14
-	VPANDN      Y14, Y12, Y15
-	VPSUBD      Y15, Y13, Y13
-	VPSRAD      $23, Y14, Y14
-	VCVTDQ2PS   Y14, Y14
-	VSUBPS      Y10, Y14, Y10
-	VSUBPS      Y0, Y13, Y14
-	VADDPS      Y0, Y13, Y13
-	VDIVPS      Y13, Y14, Y13
-	VMULPS      Y13, Y13, Y15
-	VBROADCASTSS data5<>(SB), Y11
-	VFMADD213PS data6<>(SB), Y15, Y11
-	VFMADD213PS data7<>(SB), Y15, Y11
-	VFMSUB213PS Y14, Y11, Y15
-	VMULPS      data8<>(SB), Y10, Y11
-	VFMADD213PS Y11, Y15, Y13
-	VADDPS      Y13, Y14, Y13
-	VFMADD132PS data11<>(SB), Y13, Y10
-	VCMPPS      $1, data103<>(SB), Y6, Y13
-	VCMPPS      $1, data102<>(SB), Y6, Y14
-	VBLENDVPS   Y14, Y10, Y6, Y10
-	VBLENDVPS   Y13, data104<>(SB), Y10, Y10
-	VCMPPS      $4, data103<>(SB), Y6, Y6
-	VBROADCASTSS data105<>(SB), Y13
-	VBLENDVPS   Y6, Y10, Y13, Y6
-	VBLENDVPS   Y8, Y6, Y7, Y7
-	VBROADCASTSS data13<>(SB), Y11
-	JMP         block10
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VCMPPS $1, Y0, Y6, Y10; VMULPS data100<>(SB), Y6, Y13; VBLENDVPS Y10, Y13, Y6, Y13; VPAND data101<>(SB), Y10, Y10; VPADDD data10<>(SB), Y13, Y14
+#line 22 "blackscholes.go"
+	VPANDN Y14, Y12, Y15; VPSUBD Y15, Y13, Y13; VPSRAD $23, Y14, Y14; VCVTDQ2PS Y14, Y14; VSUBPS Y10, Y14, Y10; VSUBPS Y0, Y13, Y14; VADDPS Y0, Y13, Y13
+#line 22 "blackscholes.go"
+	VDIVPS Y13, Y14, Y13; VMULPS Y13, Y13, Y15; VBROADCASTSS data5<>(SB), Y11; VFMADD213PS data6<>(SB), Y15, Y11; VFMADD213PS data7<>(SB), Y15, Y11
+#line 22 "blackscholes.go"
+	VFMSUB213PS Y14, Y11, Y15; VMULPS data8<>(SB), Y10, Y11; VFMADD213PS Y11, Y15, Y13; VADDPS Y13, Y14, Y13; VFMADD132PS data11<>(SB), Y13, Y10
+#line 22 "blackscholes.go"
+	VCMPPS $1, data103<>(SB), Y6, Y13; VCMPPS $1, data102<>(SB), Y6, Y14; VBLENDVPS Y14, Y10, Y6, Y10; VBLENDVPS Y13, data104<>(SB), Y10, Y10
+#line 22 "blackscholes.go"
+	VCMPPS $4, data103<>(SB), Y6, Y6; VBROADCASTSS data105<>(SB), Y13; VBLENDVPS Y6, Y10, Y13, Y6; VBLENDVPS Y8, Y6, Y7, Y7; VBROADCASTSS data13<>(SB), Y11
+#line 22 "blackscholes.go"
+	JMP block10
 
 rare45:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), Y13
-	VFMADD231PS Y1, Y8, Y13
-	VPSLLD      $23, Y13, Y14
-	VMULPS      Y14, Y4, Y4
-	VSUBPS      data106<>(SB), Y13, Y13
-	VSUBPS      Y13, Y8, Y13
-	VADDPS      data106<>(SB), Y13, Y13
-	VPSLLD      $23, Y13, Y13
-	VMULPS      Y13, Y4, Y4
-	VCMPPS      $14, data107<>(SB), Y8, Y13
-	VBLENDVPS   Y13, data102<>(SB), Y4, Y4
-	VCMPPS      $1, data108<>(SB), Y8, Y8
-	VPANDN      Y4, Y8, Y4
-	VBLENDVPS   Y10, Y7, Y4, Y7
-	JMP         block11
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VBROADCASTSS data109<>(SB), Y13; VFMADD231PS Y1, Y8, Y13; VPSLLD $23, Y13, Y14; VMULPS Y14, Y4, Y4; VSUBPS data106<>(SB), Y13, Y13; VSUBPS Y13, Y8, Y13
+#line 23 "blackscholes.go"
+	VADDPS data106<>(SB), Y13, Y13; VPSLLD $23, Y13, Y13; VMULPS Y13, Y4, Y4; VCMPPS $14, data107<>(SB), Y8, Y13; VBLENDVPS Y13, data102<>(SB), Y4, Y4
+#line 23 "blackscholes.go"
+	VCMPPS $1, data108<>(SB), Y8, Y8; VPANDN Y4, Y8, Y4; VBLENDVPS Y10, Y7, Y4, Y7; JMP block11
 
 rare46:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS      $1, X0, X9, X12
-	VMULPS      data110<>(SB), X9, X13
-	VBLENDVPS   X12, X13, X9, X13
-	VPAND       data111<>(SB), X12, X12
-	VPADDD      data46<>(SB), X13, X14
-	VPANDN      X14, X3, X15
-	VPSUBD      X15, X13, X13
-	VPSRAD      $23, X14, X14
-	VCVTDQ2PS   X14, X14
-	VSUBPS      X12, X14, X12
-	VSUBPS      X0, X13, X14
-	VADDPS      X0, X13, X13
-	VDIVPS      X13, X14, X13
-	VMULPS      X13, X13, X15
-	VBROADCASTSS data5<>(SB), X4
-	VFMADD213PS data47<>(SB), X15, X4
-	VFMADD213PS data48<>(SB), X15, X4
-	VFMSUB213PS X14, X4, X15
-	VMULPS      data49<>(SB), X12, X4
-	VFMADD213PS X4, X15, X13
-	VADDPS      X13, X14, X13
-	VFMADD132PS data50<>(SB), X13, X12
-	VCMPPS      $1, data112<>(SB), X9, X13
-	VCMPPS      $1, data113<>(SB), X9, X14
-	VBLENDVPS   X14, X12, X9, X12
-	VBLENDVPS   X13, data114<>(SB), X12, X12
-	VCMPPS      $4, data112<>(SB), X9, X9
-	VBROADCASTSS data105<>(SB), X13
-	VBLENDVPS   X9, X12, X13, X9
-	VBLENDVPS   X11, X9, X10, X10
-	VBROADCASTSS data13<>(SB), X4
-	JMP         block17
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VCMPPS $1, X0, X9, X12; VMULPS data110<>(SB), X9, X13; VBLENDVPS X12, X13, X9, X13; VPAND data111<>(SB), X12, X12; VPADDD data46<>(SB), X13, X14
+#line 22 "blackscholes.go"
+	VPANDN X14, X3, X15; VPSUBD X15, X13, X13; VPSRAD $23, X14, X14; VCVTDQ2PS X14, X14; VSUBPS X12, X14, X12; VSUBPS X0, X13, X14; VADDPS X0, X13, X13
+#line 22 "blackscholes.go"
+	VDIVPS X13, X14, X13; VMULPS X13, X13, X15; VBROADCASTSS data5<>(SB), X4; VFMADD213PS data47<>(SB), X15, X4; VFMADD213PS data48<>(SB), X15, X4
+#line 22 "blackscholes.go"
+	VFMSUB213PS X14, X4, X15; VMULPS data49<>(SB), X12, X4; VFMADD213PS X4, X15, X13; VADDPS X13, X14, X13; VFMADD132PS data50<>(SB), X13, X12
+#line 22 "blackscholes.go"
+	VCMPPS $1, data112<>(SB), X9, X13; VCMPPS $1, data113<>(SB), X9, X14; VBLENDVPS X14, X12, X9, X12; VBLENDVPS X13, data114<>(SB), X12, X12
+#line 22 "blackscholes.go"
+	VCMPPS $4, data112<>(SB), X9, X9; VBROADCASTSS data105<>(SB), X13; VBLENDVPS X9, X12, X13, X9; VBLENDVPS X11, X9, X10, X10
+#line 22 "blackscholes.go"
+	VBROADCASTSS data13<>(SB), X4; JMP block17
 
 rare47:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), X13
-	VFMADD231PS X2, X11, X13
-	VPSLLD      $23, X13, X14
-	VMULPS      X14, X7, X7
-	VSUBPS      data115<>(SB), X13, X13
-	VSUBPS      X13, X11, X13
-	VADDPS      data115<>(SB), X13, X13
-	VPSLLD      $23, X13, X13
-	VMULPS      X13, X7, X7
-	VCMPPS      $14, data116<>(SB), X11, X13
-	VBLENDVPS   X13, data113<>(SB), X7, X7
-	VCMPPS      $1, data117<>(SB), X11, X11
-	VPANDN      X7, X11, X7
-	VBLENDVPS   X12, X10, X7, X10
-	JMP         block18
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VBROADCASTSS data109<>(SB), X13; VFMADD231PS X2, X11, X13; VPSLLD $23, X13, X14; VMULPS X14, X7, X7; VSUBPS data115<>(SB), X13, X13
+#line 23 "blackscholes.go"
+	VSUBPS X13, X11, X13; VADDPS data115<>(SB), X13, X13; VPSLLD $23, X13, X13; VMULPS X13, X7, X7; VCMPPS $14, data116<>(SB), X11, X13
+#line 23 "blackscholes.go"
+	VBLENDVPS X13, data113<>(SB), X7, X7; VCMPPS $1, data117<>(SB), X11, X11; VPANDN X7, X11, X7; VBLENDVPS X12, X10, X7, X10; JMP block18
 
 yield48:
-	MOVQ        R9, 880(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        880(DX), R9
-	MOVQ        spots_len+40(FP), SI
-	MOVQ        puts_ptr+16(FP), BX
-	MOVQ        calls_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data45<>(SB), X0
-	VBROADCASTSS data33<>(SB), X1
-	VXORPS      X4, X4, X4
-	VMOVSS      volatility_arg+84(FP), X3
-	MOVQ        years_ptr+64(FP), R11
-	MOVQ        strikes_ptr+48(FP), R13
-	MOVQ        spots_ptr+32(FP), R12
-	MOVQ        (TLS), R8
-	JMP         block24
+#line 23 "blackscholes.go"
+	MOVQ R9, 880(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 880(DX), R9
+#line 23 "blackscholes.go"
+	MOVQ spots_len+40(FP), SI
+#line 23 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), BX
+#line 23 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data33<>(SB), X1; VXORPS X4, X4, X4
+#line 23 "blackscholes.go"
+	VMOVSS volatility_arg+84(FP), X3
+#line 23 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R11
+#line 23 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R13
+#line 23 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R8; JMP block24
 
 rare49:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMULSS      data118<>(SB), X9, X10
-	VCMPSS      $1, X0, X9, X11
-	VBLENDVPS   X11, X10, X9, X10
-	VCMPSS      $1, X0, X9, X11
-	VANDPS      data111<>(SB), X11, X11
-	VMOVD       X10, R10
-	LEAL        -1060439283(R10), R14
-	MOVQ        R14, CX
-	ANDL        $-8388608, CX
-	SUBL        CX, R10
-	VMOVD       R10, X10
-	SARL        $23, R14
-	VCVTSI2SSL  R14, X4, X12
-	VSUBSS      X11, X12, X11
-	VSUBSS      X0, X10, X12
-	VADDSS      X0, X10, X10
-	VDIVSS      X10, X12, X10
-	VMULSS      X10, X10, X13
-	VBROADCASTSS data5<>(SB), X14
-	VFMADD213SS data75<>(SB), X13, X14
-	VFMADD213SS data76<>(SB), X13, X14
-	VFMSUB213SS X12, X14, X13
-	VMULSS      data77<>(SB), X11, X14
-	VFMADD213SS X14, X13, X10
-	VADDSS      X10, X12, X10
-	VFMADD132SS data9<>(SB), X10, X11
-	VCMPSS      $1, data119<>(SB), X9, X10
-	VBLENDVPS   X10, X11, X9, X11
-	VCMPSS      $1, X4, X9, X10
-	VBLENDVPS   X10, data114<>(SB), X11, X11
-	VCMPSS      $4, X4, X9, X9
-	VBROADCASTSS data105<>(SB), X13
-	VBLENDVPS   X9, X11, X13, X11
-	JMP         block25
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VMULSS data118<>(SB), X9, X10; VCMPSS $1, X0, X9, X11; VBLENDVPS X11, X10, X9, X10; VCMPSS $1, X0, X9, X11; VANDPS data111<>(SB), X11, X11
+#line 22 "blackscholes.go"
+	VMOVD X10, R10; LEAL -1060439283(R10), R14; MOVQ R14, CX; ANDL $-8388608, CX; SUBL CX, R10; VMOVD R10, X10; SARL $23, R14; VCVTSI2SSL R14, X4, X12
+#line 22 "blackscholes.go"
+	VSUBSS X11, X12, X11; VSUBSS X0, X10, X12; VADDSS X0, X10, X10; VDIVSS X10, X12, X10; VMULSS X10, X10, X13; VBROADCASTSS data5<>(SB), X14
+#line 22 "blackscholes.go"
+	VFMADD213SS data75<>(SB), X13, X14; VFMADD213SS data76<>(SB), X13, X14; VFMSUB213SS X12, X14, X13; VMULSS data77<>(SB), X11, X14
+#line 22 "blackscholes.go"
+	VFMADD213SS X14, X13, X10; VADDSS X10, X12, X10; VFMADD132SS data9<>(SB), X10, X11; VCMPSS $1, data119<>(SB), X9, X10; VBLENDVPS X10, X11, X9, X11
+#line 22 "blackscholes.go"
+	VCMPSS $1, X4, X9, X10; VBLENDVPS X10, data114<>(SB), X11, X11; VCMPSS $4, X4, X9, X9; VBROADCASTSS data105<>(SB), X13; VBLENDVPS X9, X11, X13, X11
+#line 22 "blackscholes.go"
+	JMP block25
 
 rare50:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), X10
-	VFMADD231SS X2, X11, X10
-	VMOVD       X10, R10
-	SHLL        $23, R10
-	VMOVD       R10, X12
-	VMULSS      X12, X7, X7
-	VSUBSS      data109<>(SB), X10, X10
-	VSUBSS      X10, X11, X10
-	VADDSS      data109<>(SB), X10, X10
-	VMOVD       X10, R10
-	SHLL        $23, R10
-	VMOVD       R10, X10
-	VMULSS      X10, X7, X10
-	VCMPSS      $14, data120<>(SB), X11, X7
-	VBLENDVPS   X7, data113<>(SB), X10, X10
-	VCMPSS      $1, data121<>(SB), X11, X7
-	VANDNPS     X10, X7, X10
-	JMP         block26
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VBROADCASTSS data109<>(SB), X10; VFMADD231SS X2, X11, X10; VMOVD X10, R10; SHLL $23, R10; VMOVD R10, X12; VMULSS X12, X7, X7
+#line 23 "blackscholes.go"
+	VSUBSS data109<>(SB), X10, X10; VSUBSS X10, X11, X10; VADDSS data109<>(SB), X10, X10; VMOVD X10, R10; SHLL $23, R10; VMOVD R10, X10; VMULSS X10, X7, X10
+#line 23 "blackscholes.go"
+	VCMPSS $14, data120<>(SB), X11, X7; VBLENDVPS X7, data113<>(SB), X10, X10; VCMPSS $1, data121<>(SB), X11, X7; VANDNPS X10, X7, X10; JMP block26
 
 done51:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        puts_len+24(FP), R9
-	MOVQ        R9, r2+104(FP)
-	VZEROUPPER
-	RET
+#line 23 "blackscholes.go"
+	MOVL $3, BX
+#line 23 "blackscholes.go"
+	MOVQ BX, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ R9, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ puts_len+24(FP), R9
+#line 23 "blackscholes.go"
+	MOVQ R9, r2+104(FP); VZEROUPPER; RET
 
 done52:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        calls_len+8(FP), R8
-	MOVQ        R8, r2+104(FP)
-	VZEROUPPER
-	RET
+#line 23 "blackscholes.go"
+	MOVL $3, BX
+#line 23 "blackscholes.go"
+	MOVQ BX, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ R9, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ calls_len+8(FP), R8
+#line 23 "blackscholes.go"
+	MOVQ R8, r2+104(FP); VZEROUPPER; RET
 
 done53:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        years_len+72(FP), DI
-	MOVQ        DI, r2+104(FP)
-	VZEROUPPER
-	RET
+#line 23 "blackscholes.go"
+	MOVL $2, BX
+#line 23 "blackscholes.go"
+	MOVQ BX, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ R9, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ years_len+72(FP), DI
+#line 23 "blackscholes.go"
+	MOVQ DI, r2+104(FP); VZEROUPPER; RET
 
 done54:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        strikes_len+56(FP), SI
-	MOVQ        SI, r2+104(FP)
-	VZEROUPPER
-	RET
+#line 23 "blackscholes.go"
+	MOVL $2, BX
+#line 23 "blackscholes.go"
+	MOVQ BX, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ R9, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ strikes_len+56(FP), SI
+#line 23 "blackscholes.go"
+	MOVQ SI, r2+104(FP); VZEROUPPER; RET
 
 done55:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        SI, r2+104(FP)
-	VZEROUPPER
-	RET
+#line 23 "blackscholes.go"
+	MOVL $1, BX
+#line 23 "blackscholes.go"
+	MOVQ BX, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ R9, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ SI, r2+104(FP); VZEROUPPER; RET
 
 // func lanesPriceAVX512(calls_ptr unsafe.Pointer, calls_len int64, puts_ptr unsafe.Pointer, puts_len int64, spots_ptr unsafe.Pointer, spots_len int64, strikes_ptr unsafe.Pointer, strikes_len int64, years_ptr unsafe.Pointer, years_len int64, rate_arg float32, volatility_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesPriceAVX512(SB), 0, $1016-112
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        spots_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done23
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMOVSS      volatility_arg+84(FP), X0
-	VMULSS      data0<>(SB), X0, X1
-	VMULSS      X0, X1, X1
-	VMOVSS      rate_arg+80(FP), X2
-	VADDSS      X1, X2, X1
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVQ spots_len+40(FP), BX; TESTQ BX, BX; JLE done24
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VMOVSS volatility_arg+84(FP), X0
+#line 22 "blackscholes.go"
+	VMULSS data0<>(SB), X0, X1; VMULSS X0, X1, X1
+#line 22 "blackscholes.go"
+	VMOVSS rate_arg+80(FP), X2
+#line 22 "blackscholes.go"
+	VADDSS X1, X2, X1
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VXORPS.BCST data122<>(SB), X2, X2
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        strikes_len+56(FP), SI
-	XORL        CX, CX
-	TESTQ       SI, SI
-	JLS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        years_len+72(FP), DI
-	TESTQ       DI, DI
-	JLS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_len+8(FP), R8
-	TESTQ       R8, R8
-	JLS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_len+24(FP), R9
-	TESTQ       R9, R9
-	JLS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        spots_ptr+32(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0xff
-	JCS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        strikes_ptr+48(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0xff
-	JCS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        years_ptr+64(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0xff
-	JCS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        puts_ptr+16(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $255, R10
-	CMPQ        R10, $0x1ff
-	JCS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_ptr+16(FP), R10
-	MOVQ        spots_ptr+32(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0xff
-	JCS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_ptr+16(FP), R10
-	MOVQ        strikes_ptr+48(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0xff
-	JCS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_ptr+16(FP), R10
-	MOVQ        years_ptr+64(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0xff
-	JCS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        SI, R10
-	CMPQ        BX, SI
-	CMOVQCS     BX, R10
-	MOVQ        DI, R11
-	CMPQ        R10, DI
-	CMOVQCS     R10, R11
-	MOVQ        R8, R10
-	CMPQ        R11, R8
-	CMOVQCS     R11, R10
-	MOVQ        R9, R11
-	CMPQ        R10, R9
-	CMOVQCS     R10, R11
-	TESTQ       R11, R11
-	JLS         block13
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        R11, $32
-	JCS         block7
-	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -32(R11), R10
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	XORL CX, CX; CMPQ BX, $3; JCS block15
+#line 19 "blackscholes.go"
+	MOVQ strikes_len+56(FP), SI; TESTQ SI, SI; JLS block15
+#line 19 "blackscholes.go"
+	MOVQ years_len+72(FP), DI; TESTQ DI, DI; JLS block15
+#line 19 "blackscholes.go"
+	MOVQ calls_len+8(FP), R8; TESTQ R8, R8; JLS block15
+#line 19 "blackscholes.go"
+	MOVQ puts_len+24(FP), R9; TESTQ R9, R9; JLS block15
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), R10
+#line 19 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), R10
+#line 19 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), R10
+#line 19 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), R10
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R11; SUBQ R11, R10; ADDQ $255, R10; CMPQ R10, $0x1ff; JCS block15
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R10
+#line 19 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R10
+#line 19 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R10
+#line 19 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; CMPQ R10, $0xff; JCS block15; MOVQ SI, R10; CMPQ BX, SI; CMOVQCS BX, R10; MOVQ DI, R11
+#line 19 "blackscholes.go"
+	CMPQ R10, DI; CMOVQCS R10, R11; MOVQ R8, R10; CMPQ R11, R8; CMOVQCS R11, R10; MOVQ R9, R11; CMPQ R10, R9; CMOVQCS R10, R11; TESTQ R11, R11; JLS block14
+#line 19 "blackscholes.go"
+	CMPQ R11, $32; JCS block7; LEAQ -32(R11), R10
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
 	VBROADCASTSS X0, Z3
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	VBROADCASTSS X1, Z4
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
 	VBROADCASTSS X2, Z5
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        spots_ptr+32(FP), R12
-	VMOVUPS     (R12), Z6
-	VMOVUPS     64(R12), Z7
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	MOVQ        years_ptr+64(FP), R13
-	VMOVUPS     (R13), Z8
-	VMOVUPS     64(R13), Z9
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VSQRTPS     Z8, Z10
-	VSQRTPS     Z9, Z11
-	VMULPS      Z10, Z3, Z10
-	VMULPS      Z11, Z3, Z11
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	MOVQ        strikes_ptr+48(FP), R14
-	VDIVPS      (R14), Z6, Z6
-	VDIVPS      64(R14), Z7, Z7
-	VBROADCASTSS data2<>(SB), Z12
-	VPADDD      Z12, Z6, Z13
-	VPADDD      Z12, Z7, Z14
-	VBROADCASTSS data3<>(SB), Z15
-	VPANDND     Z13, Z15, Z16
-	VPANDND     Z14, Z15, Z17
-	VPSUBD      Z16, Z6, Z16
-	VPSUBD      Z17, Z7, Z17
-	VPSRAD      $23, Z13, Z13
-	VPSRAD      $23, Z14, Z14
-	VCVTDQ2PS   Z13, Z13
-	VCVTDQ2PS   Z14, Z14
-	VBROADCASTSS data45<>(SB), Z18
-	VSUBPS      Z18, Z16, Z19
-	VSUBPS      Z18, Z17, Z20
-	VADDPS      Z18, Z16, Z16
-	VADDPS      Z18, Z17, Z17
-	VDIVPS      Z16, Z19, Z16
-	VDIVPS      Z17, Z20, Z17
-	VMULPS      Z16, Z16, Z21
-	VMULPS      Z17, Z17, Z22
-	VBROADCASTSS data75<>(SB), Z23
-	VBROADCASTSS data5<>(SB), Z24
-	VFMADD213PS Z23, Z21, Z24
-	VBROADCASTSS data5<>(SB), Z25
-	VFMADD213PS Z23, Z22, Z25
-	VBROADCASTSS data76<>(SB), Z26
-	VFMADD213PS Z26, Z21, Z24
-	VFMADD213PS Z26, Z22, Z25
-	VFMSUB213PS Z19, Z24, Z21
-	VFMSUB213PS Z20, Z25, Z22
-	VBROADCASTSS data77<>(SB), Z24
-	VMULPS      Z24, Z13, Z25
-	VMULPS      Z24, Z14, Z27
-	VFMADD213PS Z25, Z21, Z16
-	VFMADD213PS Z27, Z22, Z17
-	VADDPS      Z16, Z19, Z16
-	VADDPS      Z17, Z20, Z17
-	VBROADCASTSS data9<>(SB), Z19
-	VFMADD213PS Z16, Z19, Z13
-	VFMADD213PS Z17, Z19, Z14
-	VMULPS      Z8, Z4, Z8
-	VMULPS      Z9, Z4, Z9
-	VMOVUPS     Z5, 128(DX)
-	VMOVUPS     Z4, 64(DX)
-	VMOVUPS     Z3, 0(DX)
-	VMOVUPS     X2, 912(DX)
-	VMOVUPS     X1, 896(DX)
-	MOVQ        puts_ptr+16(FP), R8
-	MOVQ        calls_ptr+0(FP), DI
-	MOVQ        (TLS), R9
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data33<>(SB), Z0
-	XORL        SI, SI
-	PCALIGN     $64
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVQ spots_ptr+32(FP), R12; VMOVUPS (R12), Z6; VMOVUPS 64(R12), Z7
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	MOVQ years_ptr+64(FP), R13; VMOVUPS (R13), Z8; VMOVUPS 64(R13), Z9
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VSQRTPS Z8, Z10; VSQRTPS Z9, Z11; VMULPS Z10, Z3, Z10; VMULPS Z11, Z3, Z11
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	MOVQ strikes_ptr+48(FP), R14; VDIVPS (R14), Z6, Z6; VDIVPS 64(R14), Z7, Z7; VBROADCASTSS data2<>(SB), Z12; VPADDD Z12, Z6, Z13; VPADDD Z12, Z7, Z14
+#line 22 "blackscholes.go"
+	VBROADCASTSS data3<>(SB), Z15; VPANDND Z13, Z15, Z16; VPANDND Z14, Z15, Z17; VPSUBD Z16, Z6, Z16; VPSUBD Z17, Z7, Z17; VPSRAD $23, Z13, Z13
+#line 22 "blackscholes.go"
+	VPSRAD $23, Z14, Z14; VCVTDQ2PS Z13, Z13; VCVTDQ2PS Z14, Z14; VBROADCASTSS data45<>(SB), Z18; VSUBPS Z18, Z16, Z19; VSUBPS Z18, Z17, Z20
+#line 22 "blackscholes.go"
+	VADDPS Z18, Z16, Z16; VADDPS Z18, Z17, Z17; VDIVPS Z16, Z19, Z16; VDIVPS Z17, Z20, Z17; VMULPS Z16, Z16, Z21; VMULPS Z17, Z17, Z22
+#line 22 "blackscholes.go"
+	VBROADCASTSS data75<>(SB), Z23; VBROADCASTSS data5<>(SB), Z24; VFMADD213PS Z23, Z21, Z24; VBROADCASTSS data5<>(SB), Z25; VFMADD213PS Z23, Z22, Z25
+#line 22 "blackscholes.go"
+	VBROADCASTSS data76<>(SB), Z26; VFMADD213PS Z26, Z21, Z24; VFMADD213PS Z26, Z22, Z25; VFMSUB213PS Z19, Z24, Z21; VFMSUB213PS Z20, Z25, Z22
+#line 22 "blackscholes.go"
+	VBROADCASTSS data77<>(SB), Z24; VMULPS Z24, Z13, Z25; VMULPS Z24, Z14, Z27; VFMADD213PS Z25, Z21, Z16; VFMADD213PS Z27, Z22, Z17; VADDPS Z16, Z19, Z16
+#line 22 "blackscholes.go"
+	VADDPS Z17, Z20, Z17; VBROADCASTSS data9<>(SB), Z19; VFMADD213PS Z16, Z19, Z13; VFMADD213PS Z17, Z19, Z14; VMULPS Z8, Z4, Z8; VMULPS Z9, Z4, Z9
+#line 22 "blackscholes.go"
+	VMOVUPS Z5, 128(DX); VMOVUPS Z4, 64(DX); VMOVUPS Z3, 0(DX); VMOVUPS X2, 912(DX); VMOVUPS X1, 896(DX)
+#line 22 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R8
+#line 22 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), DI; MOVQ (TLS), R9; VBROADCASTSS data0<>(SB), Z1; VBROADCASTSS data33<>(SB), Z0; XORL SI, SI; PCALIGN $64
 
 loop1:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        SP, 16(R9)
-	JLS         yield24
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	CMPQ SP, 16(R9); JLS yield25
 
 block2:
-	LEAQ        32(SI), CX
-	MOVQ        SI, AX
-	CMPQ        CX, R10
-	CMOVQLS     CX, AX
-	VMOVUPS     (R12)(AX*4), Z2
-	VMOVUPS     64(R12)(AX*4), Z3
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVUPS     (R13)(AX*4), Z4
-	VMOVUPS     64(R13)(AX*4), Z5
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VSQRTPS     Z4, Z12
-	VSQRTPS     Z5, Z16
-	VMULPS      0(DX), Z12, Z12
-	VMULPS      0(DX), Z16, Z16
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VDIVPS      (R14)(AX*4), Z2, Z2
-	VDIVPS      64(R14)(AX*4), Z3, Z3
-	VPADDD.BCST data2<>(SB), Z2, Z17
-	VPADDD.BCST data2<>(SB), Z3, Z19
-	VPANDND     Z17, Z15, Z20
-	VPANDND     Z19, Z15, Z21
-	VPSUBD      Z20, Z2, Z20
-	VPSUBD      Z21, Z3, Z21
-	VPSRAD      $23, Z17, Z17
-	VPSRAD      $23, Z19, Z19
-	VCVTDQ2PS   Z17, Z17
-	VCVTDQ2PS   Z19, Z19
-	VSUBPS      Z18, Z20, Z22
-	VSUBPS      Z18, Z21, Z23
-	VADDPS      Z18, Z20, Z20
-	VADDPS      Z18, Z21, Z21
-	VDIVPS      Z20, Z22, Z20
-	VDIVPS      Z21, Z23, Z21
-	VMULPS      Z20, Z20, Z24
-	VMULPS      Z21, Z21, Z25
-	VBROADCASTSS data5<>(SB), Z26
-	VFMADD213PS.BCST data75<>(SB), Z24, Z26
-	VBROADCASTSS data5<>(SB), Z27
-	VFMADD213PS.BCST data75<>(SB), Z25, Z27
-	VFMADD213PS.BCST data76<>(SB), Z24, Z26
-	VFMADD213PS.BCST data76<>(SB), Z25, Z27
-	VFMSUB213PS Z22, Z26, Z24
-	VFMSUB213PS Z23, Z27, Z25
-	VMULPS.BCST data77<>(SB), Z17, Z26
-	VMULPS.BCST data77<>(SB), Z19, Z27
-	VFMADD213PS Z26, Z24, Z20
-	VFMADD213PS Z27, Z25, Z21
-	VADDPS      Z20, Z22, Z20
-	VADDPS      Z21, Z23, Z21
-	VFMADD132PS.BCST data9<>(SB), Z20, Z17
-	VFMADD132PS.BCST data9<>(SB), Z21, Z19
-	VMULPS      64(DX), Z4, Z4
-	VMULPS      64(DX), Z5, Z5
-	// blackscholes.go:19: for i, spot := range spots {
-	VMOVUPS     (R12)(SI*4), Z20
-	VMOVUPS     64(R12)(SI*4), Z21
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVUPS     (R14)(SI*4), Z22
-	VMOVUPS     64(R14)(SI*4), Z23
-	VMOVUPS     (R13)(SI*4), Z24
-	VMOVUPS     64(R13)(SI*4), Z25
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VPADDD.BCST data123<>(SB), Z6, Z26
-	VPADDD.BCST data123<>(SB), Z7, Z27
-	VPCMPD.BCST $1, data13<>(SB), Z26, K1
-	VPCMPD.BCST $1, data13<>(SB), Z27, K2
-	KORTESTW    K2, K1
-	JNE         rare25
+#line 19 "blackscholes.go"
+	LEAQ 32(SI), CX; MOVQ SI, AX; CMPQ CX, R10; CMOVQLS CX, AX; VMOVUPS (R12)(AX*4), Z2; VMOVUPS 64(R12)(AX*4), Z3
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	VMOVUPS (R13)(AX*4), Z4; VMOVUPS 64(R13)(AX*4), Z5
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VSQRTPS Z4, Z12; VSQRTPS Z5, Z16; VMULPS 0(DX), Z12, Z12; VMULPS 0(DX), Z16, Z16
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VDIVPS (R14)(AX*4), Z2, Z2; VDIVPS 64(R14)(AX*4), Z3, Z3; VPADDD.BCST data2<>(SB), Z2, Z17; VPADDD.BCST data2<>(SB), Z3, Z19; VPANDND Z17, Z15, Z20
+#line 22 "blackscholes.go"
+	VPANDND Z19, Z15, Z21; VPSUBD Z20, Z2, Z20; VPSUBD Z21, Z3, Z21; VPSRAD $23, Z17, Z17; VPSRAD $23, Z19, Z19; VCVTDQ2PS Z17, Z17; VCVTDQ2PS Z19, Z19
+#line 22 "blackscholes.go"
+	VSUBPS Z18, Z20, Z22; VSUBPS Z18, Z21, Z23; VADDPS Z18, Z20, Z20; VADDPS Z18, Z21, Z21; VDIVPS Z20, Z22, Z20; VDIVPS Z21, Z23, Z21; VMULPS Z20, Z20, Z24
+#line 22 "blackscholes.go"
+	VMULPS Z21, Z21, Z25; VBROADCASTSS data5<>(SB), Z26; VFMADD213PS.BCST data75<>(SB), Z24, Z26; VBROADCASTSS data5<>(SB), Z27
+#line 22 "blackscholes.go"
+	VFMADD213PS.BCST data75<>(SB), Z25, Z27; VFMADD213PS.BCST data76<>(SB), Z24, Z26; VFMADD213PS.BCST data76<>(SB), Z25, Z27; VFMSUB213PS Z22, Z26, Z24
+#line 22 "blackscholes.go"
+	VFMSUB213PS Z23, Z27, Z25; VMULPS.BCST data77<>(SB), Z17, Z26; VMULPS.BCST data77<>(SB), Z19, Z27; VFMADD213PS Z26, Z24, Z20; VFMADD213PS Z27, Z25, Z21
+#line 22 "blackscholes.go"
+	VADDPS Z20, Z22, Z20; VADDPS Z21, Z23, Z21; VFMADD132PS.BCST data9<>(SB), Z20, Z17; VFMADD132PS.BCST data9<>(SB), Z21, Z19; VMULPS 64(DX), Z4, Z4
+#line 22 "blackscholes.go"
+	VMULPS 64(DX), Z5, Z5
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	VMOVUPS (R12)(SI*4), Z20; VMOVUPS 64(R12)(SI*4), Z21
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	VMOVUPS (R14)(SI*4), Z22; VMOVUPS 64(R14)(SI*4), Z23; VMOVUPS (R13)(SI*4), Z24; VMOVUPS 64(R13)(SI*4), Z25
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VPADDD.BCST data123<>(SB), Z6, Z26; VPADDD.BCST data123<>(SB), Z7, Z27; VPCMPD.BCST $1, data13<>(SB), Z26, K1; VPCMPD.BCST $1, data13<>(SB), Z27, K2
+#line 22 "blackscholes.go"
+	KORTESTW K2, K1; JNE rare26
 
 block3:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VADDPS      Z8, Z13, Z26
-	VADDPS      Z9, Z14, Z27
-	VDIVPS      Z10, Z26, Z26
-	VDIVPS      Z11, Z27, Z27
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      128(DX), Z24, Z24
-	VMULPS      128(DX), Z25, Z25
-	VBROADCASTSS data14<>(SB), Z28
-	VFMADD213PS.BCST data78<>(SB), Z24, Z28
-	VBROADCASTSS data14<>(SB), Z29
-	VFMADD213PS.BCST data78<>(SB), Z25, Z29
-	VSUBPS.BCST data78<>(SB), Z28, Z30
-	VSUBPS.BCST data78<>(SB), Z29, Z31
-	VFMADD231PS.BCST data79<>(SB), Z30, Z24
-	VFMADD231PS.BCST data79<>(SB), Z31, Z25
-	VFMADD231PS.BCST data80<>(SB), Z30, Z24
-	VFMADD231PS.BCST data80<>(SB), Z31, Z25
-	VBROADCASTSS data18<>(SB), Z6
-	VFMADD213PS.BCST data81<>(SB), Z24, Z6
-	VBROADCASTSS data18<>(SB), Z7
-	VFMADD213PS.BCST data81<>(SB), Z25, Z7
-	VFMADD213PS.BCST data82<>(SB), Z24, Z6
-	VFMADD213PS.BCST data82<>(SB), Z25, Z7
-	VFMADD213PS.BCST data83<>(SB), Z24, Z6
-	VFMADD213PS.BCST data83<>(SB), Z25, Z7
-	VFMADD213PS.BCST data84<>(SB), Z24, Z6
-	VFMADD213PS.BCST data84<>(SB), Z25, Z7
-	VFMADD213PS Z18, Z24, Z6
-	VFMADD213PS Z18, Z25, Z7
-	VFMADD213PS Z18, Z6, Z24
-	VFMADD213PS Z18, Z7, Z25
-	VPSLLD      $23, Z28, Z28
-	VPSLLD      $23, Z29, Z29
-	VPADDD      Z28, Z24, Z28
-	VPADDD      Z29, Z25, Z29
-	VANDPS.BCST data124<>(SB), Z30, Z6
-	VANDPS.BCST data124<>(SB), Z31, Z7
-	VCMPPS.BCST $1, data85<>(SB), Z6, K1
-	VCMPPS.BCST $1, data85<>(SB), Z7, K2
-	KANDW       K2, K1, K3
-	KORTESTW    K3, K3
-	JCC         rare26
+#line 22 "blackscholes.go"
+	VADDPS Z8, Z13, Z26; VADDPS Z9, Z14, Z27; VDIVPS Z10, Z26, Z26; VDIVPS Z11, Z27, Z27
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VMULPS 128(DX), Z24, Z24; VMULPS 128(DX), Z25, Z25; VBROADCASTSS data14<>(SB), Z28; VFMADD213PS.BCST data78<>(SB), Z24, Z28
+#line 23 "blackscholes.go"
+	VBROADCASTSS data14<>(SB), Z29; VFMADD213PS.BCST data78<>(SB), Z25, Z29; VSUBPS.BCST data78<>(SB), Z28, Z30; VSUBPS.BCST data78<>(SB), Z29, Z31
+#line 23 "blackscholes.go"
+	VFMADD231PS.BCST data79<>(SB), Z30, Z24; VFMADD231PS.BCST data79<>(SB), Z31, Z25; VFMADD231PS.BCST data80<>(SB), Z30, Z24
+#line 23 "blackscholes.go"
+	VFMADD231PS.BCST data80<>(SB), Z31, Z25; VBROADCASTSS data18<>(SB), Z6; VFMADD213PS.BCST data81<>(SB), Z24, Z6; VBROADCASTSS data18<>(SB), Z7
+#line 23 "blackscholes.go"
+	VFMADD213PS.BCST data81<>(SB), Z25, Z7; VFMADD213PS.BCST data82<>(SB), Z24, Z6; VFMADD213PS.BCST data82<>(SB), Z25, Z7
+#line 23 "blackscholes.go"
+	VFMADD213PS.BCST data83<>(SB), Z24, Z6; VFMADD213PS.BCST data83<>(SB), Z25, Z7; VFMADD213PS.BCST data84<>(SB), Z24, Z6
+#line 23 "blackscholes.go"
+	VFMADD213PS.BCST data84<>(SB), Z25, Z7; VFMADD213PS Z18, Z24, Z6; VFMADD213PS Z18, Z25, Z7; VFMADD213PS Z18, Z6, Z24; VFMADD213PS Z18, Z7, Z25
+#line 23 "blackscholes.go"
+	VPSLLD $23, Z28, Z28; VPSLLD $23, Z29, Z29; VPADDD Z28, Z24, Z28; VPADDD Z29, Z25, Z29; VANDPS.BCST data124<>(SB), Z30, Z6
+#line 23 "blackscholes.go"
+	VANDPS.BCST data124<>(SB), Z31, Z7; VCMPPS.BCST $1, data85<>(SB), Z6, K1; VCMPPS.BCST $1, data85<>(SB), Z7, K2; KANDW K2, K1, K3; KORTESTW K3, K3
+#line 23 "blackscholes.go"
+	JCC rare27
 
 block4:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      Z28, Z22, Z22
-	VMULPS      Z29, Z23, Z23
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS.BCST data86<>(SB), Z26, Z24
-	VMULPS.BCST data86<>(SB), Z27, Z25
-	VANDPS.BCST data124<>(SB), Z24, Z28
-	VANDPS.BCST data124<>(SB), Z25, Z29
-	VCMPPS      $1, Z18, Z28, K1
-	VCMPPS      $1, Z18, Z29, K2
-	VMULPS      Z28, Z28, Z30
-	VMULPS      Z29, Z29, Z31
-	VBROADCASTSS data26<>(SB), Z6
-	VFMADD213PS.BCST data87<>(SB), Z30, Z6
-	VBROADCASTSS data26<>(SB), Z7
-	VFMADD213PS.BCST data87<>(SB), Z31, Z7
-	VFMADD213PS.BCST data88<>(SB), Z30, Z6
-	VFMADD213PS.BCST data88<>(SB), Z31, Z7
-	VFMADD213PS.BCST data89<>(SB), Z30, Z6
-	VFMADD213PS.BCST data89<>(SB), Z31, Z7
-	VFMADD213PS.BCST data90<>(SB), Z30, Z6
-	VFMADD213PS.BCST data90<>(SB), Z31, Z7
-	VFMADD213PS.BCST data91<>(SB), Z30, Z6
-	VFMADD213PS.BCST data91<>(SB), Z31, Z7
-	VFMADD213PS.BCST data92<>(SB), Z6, Z30
-	VFMADD213PS.BCST data92<>(SB), Z7, Z31
-	VFMADD213PS Z28, Z28, Z30
-	VFMADD213PS Z29, Z29, Z31
-	KANDW       K2, K1, K3
-	KORTESTW    K3, K3
-	JCS         block5
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINPS      Z28, Z0, Z28
-	VMINPS      Z29, Z0, Z29
-	VSUBPS      Z18, Z28, Z28
-	VSUBPS      Z18, Z29, Z29
-	VMULPS      Z28, Z28, Z6
-	VMULPS      Z29, Z29, Z7
-	VBROADCASTSS data34<>(SB), Z8
-	VFMADD213PS.BCST data93<>(SB), Z6, Z8
-	VBROADCASTSS data34<>(SB), Z9
-	VFMADD213PS.BCST data93<>(SB), Z7, Z9
-	VFMADD213PS.BCST data94<>(SB), Z6, Z8
-	VFMADD213PS.BCST data94<>(SB), Z7, Z9
-	VBROADCASTSS data37<>(SB), Z13
-	VFMADD213PS.BCST data95<>(SB), Z6, Z13
-	VBROADCASTSS data37<>(SB), Z14
-	VFMADD213PS.BCST data95<>(SB), Z7, Z14
-	VFMADD213PS.BCST data96<>(SB), Z6, Z13
-	VFMADD213PS.BCST data96<>(SB), Z7, Z14
-	VFMADD213PS Z13, Z28, Z8
-	VFMADD213PS Z14, Z29, Z9
-	VFMADD213PS.BCST data97<>(SB), Z28, Z8
-	VFMADD213PS.BCST data97<>(SB), Z29, Z9
-	VFMADD213PS.BCST data98<>(SB), Z28, Z8
-	VFMADD213PS.BCST data98<>(SB), Z29, Z9
-	VFMADD213PS.BCST data99<>(SB), Z8, Z28
-	VFMADD213PS.BCST data99<>(SB), Z9, Z29
-	VMULPS      Z28, Z28, Z28
-	VMULPS      Z29, Z29, Z29
-	VFNMADD213PS Z18, Z28, Z28
-	VBLENDMPS   Z30, Z28, K1, Z30
-	VFNMADD213PS Z18, Z29, Z29
-	VBLENDMPS   Z31, Z29, K2, Z31
+#line 23 "blackscholes.go"
+	VMULPS Z28, Z22, Z22; VMULPS Z29, Z23, Z23
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULPS.BCST data86<>(SB), Z26, Z24; VMULPS.BCST data86<>(SB), Z27, Z25; VANDPS.BCST data124<>(SB), Z24, Z28; VANDPS.BCST data124<>(SB), Z25, Z29
+#line 13 "blackscholes.go"
+	VCMPPS $1, Z18, Z28, K1; VCMPPS $1, Z18, Z29, K2; VMULPS Z28, Z28, Z30; VMULPS Z29, Z29, Z31; VBROADCASTSS data26<>(SB), Z6
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data87<>(SB), Z30, Z6; VBROADCASTSS data26<>(SB), Z7; VFMADD213PS.BCST data87<>(SB), Z31, Z7; VFMADD213PS.BCST data88<>(SB), Z30, Z6
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data88<>(SB), Z31, Z7; VFMADD213PS.BCST data89<>(SB), Z30, Z6; VFMADD213PS.BCST data89<>(SB), Z31, Z7
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data90<>(SB), Z30, Z6; VFMADD213PS.BCST data90<>(SB), Z31, Z7; VFMADD213PS.BCST data91<>(SB), Z30, Z6
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data91<>(SB), Z31, Z7; VFMADD213PS.BCST data92<>(SB), Z6, Z30; VFMADD213PS.BCST data92<>(SB), Z7, Z31; VFMADD213PS Z28, Z28, Z30
+#line 13 "blackscholes.go"
+	VFMADD213PS Z29, Z29, Z31; KANDW K2, K1, K3; KORTESTW K3, K3; JCS block5; VMINPS Z28, Z0, Z28; VMINPS Z29, Z0, Z29; VSUBPS Z18, Z28, Z28
+#line 13 "blackscholes.go"
+	VSUBPS Z18, Z29, Z29; VMULPS Z28, Z28, Z6; VMULPS Z29, Z29, Z7; VBROADCASTSS data34<>(SB), Z8; VFMADD213PS.BCST data93<>(SB), Z6, Z8
+#line 13 "blackscholes.go"
+	VBROADCASTSS data34<>(SB), Z9; VFMADD213PS.BCST data93<>(SB), Z7, Z9; VFMADD213PS.BCST data94<>(SB), Z6, Z8; VFMADD213PS.BCST data94<>(SB), Z7, Z9
+#line 13 "blackscholes.go"
+	VBROADCASTSS data37<>(SB), Z13; VFMADD213PS.BCST data95<>(SB), Z6, Z13; VBROADCASTSS data37<>(SB), Z14; VFMADD213PS.BCST data95<>(SB), Z7, Z14
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data96<>(SB), Z6, Z13; VFMADD213PS.BCST data96<>(SB), Z7, Z14; VFMADD213PS Z13, Z28, Z8; VFMADD213PS Z14, Z29, Z9
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data97<>(SB), Z28, Z8; VFMADD213PS.BCST data97<>(SB), Z29, Z9; VFMADD213PS.BCST data98<>(SB), Z28, Z8
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data98<>(SB), Z29, Z9; VFMADD213PS.BCST data99<>(SB), Z8, Z28; VFMADD213PS.BCST data99<>(SB), Z9, Z29; VMULPS Z28, Z28, Z28
+#line 13 "blackscholes.go"
+	VMULPS Z29, Z29, Z29; VFNMADD213PS Z18, Z28, Z28; VBLENDMPS Z30, Z28, K1, Z30; VFNMADD213PS Z18, Z29, Z29; VBLENDMPS Z31, Z29, K2, Z31
 
 block5:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPTERNLOGD.BCST $0x78, data122<>(SB), Z24, Z30
-	VPTERNLOGD.BCST $0x78, data122<>(SB), Z25, Z31
-	VMULPS      Z1, Z30, Z24
-	VMULPS      Z1, Z31, Z25
-	VADDPS      Z1, Z24, Z24
-	VADDPS      Z1, Z25, Z25
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      Z24, Z20, Z24
-	VMULPS      Z25, Z21, Z25
-	VSUBPS      Z10, Z26, Z26
-	VSUBPS      Z11, Z27, Z27
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS.BCST data86<>(SB), Z26, Z26
-	VMULPS.BCST data86<>(SB), Z27, Z27
-	VANDPS.BCST data124<>(SB), Z26, Z28
-	VANDPS.BCST data124<>(SB), Z27, Z29
-	VCMPPS      $1, Z18, Z28, K1
-	VCMPPS      $1, Z18, Z29, K2
-	VMULPS      Z28, Z28, Z30
-	VMULPS      Z29, Z29, Z31
-	VBROADCASTSS data26<>(SB), Z6
-	VFMADD213PS.BCST data87<>(SB), Z30, Z6
-	VBROADCASTSS data26<>(SB), Z7
-	VFMADD213PS.BCST data87<>(SB), Z31, Z7
-	VFMADD213PS.BCST data88<>(SB), Z30, Z6
-	VFMADD213PS.BCST data88<>(SB), Z31, Z7
-	VFMADD213PS.BCST data89<>(SB), Z30, Z6
-	VFMADD213PS.BCST data89<>(SB), Z31, Z7
-	VFMADD213PS.BCST data90<>(SB), Z30, Z6
-	VFMADD213PS.BCST data90<>(SB), Z31, Z7
-	VFMADD213PS.BCST data91<>(SB), Z30, Z6
-	VFMADD213PS.BCST data91<>(SB), Z31, Z7
-	VFMADD213PS.BCST data92<>(SB), Z6, Z30
-	VFMADD213PS.BCST data92<>(SB), Z7, Z31
-	VFMADD213PS Z28, Z28, Z30
-	VFMADD213PS Z29, Z29, Z31
-	KANDW       K2, K1, K3
-	KORTESTW    K3, K3
-	JCS         block6
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINPS      Z28, Z0, Z28
-	VMINPS      Z29, Z0, Z29
-	VSUBPS      Z18, Z28, Z28
-	VSUBPS      Z18, Z29, Z29
-	VMULPS      Z28, Z28, Z6
-	VMULPS      Z29, Z29, Z7
-	VBROADCASTSS data34<>(SB), Z8
-	VFMADD213PS.BCST data93<>(SB), Z6, Z8
-	VBROADCASTSS data34<>(SB), Z9
-	VFMADD213PS.BCST data93<>(SB), Z7, Z9
-	VFMADD213PS.BCST data94<>(SB), Z6, Z8
-	VFMADD213PS.BCST data94<>(SB), Z7, Z9
-	VBROADCASTSS data37<>(SB), Z10
-	VFMADD213PS.BCST data95<>(SB), Z6, Z10
-	VBROADCASTSS data37<>(SB), Z11
-	VFMADD213PS.BCST data95<>(SB), Z7, Z11
-	VFMADD213PS.BCST data96<>(SB), Z6, Z10
-	VFMADD213PS.BCST data96<>(SB), Z7, Z11
-	VFMADD213PS Z10, Z28, Z8
-	VFMADD213PS Z11, Z29, Z9
-	VFMADD213PS.BCST data97<>(SB), Z28, Z8
-	VFMADD213PS.BCST data97<>(SB), Z29, Z9
-	VFMADD213PS.BCST data98<>(SB), Z28, Z8
-	VFMADD213PS.BCST data98<>(SB), Z29, Z9
-	VFMADD213PS.BCST data99<>(SB), Z8, Z28
-	VFMADD213PS.BCST data99<>(SB), Z9, Z29
-	VMULPS      Z28, Z28, Z28
-	VMULPS      Z29, Z29, Z29
-	VFNMADD213PS Z18, Z28, Z28
-	VBLENDMPS   Z30, Z28, K1, Z30
-	VFNMADD213PS Z18, Z29, Z29
-	VBLENDMPS   Z31, Z29, K2, Z31
+#line 13 "blackscholes.go"
+	VPTERNLOGD.BCST $0x78, data122<>(SB), Z24, Z30; VPTERNLOGD.BCST $0x78, data122<>(SB), Z25, Z31; VMULPS Z1, Z30, Z24; VMULPS Z1, Z31, Z25
+#line 13 "blackscholes.go"
+	VADDPS Z1, Z24, Z24; VADDPS Z1, Z25, Z25
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS Z24, Z20, Z24; VMULPS Z25, Z21, Z25; VSUBPS Z10, Z26, Z26; VSUBPS Z11, Z27, Z27
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULPS.BCST data86<>(SB), Z26, Z26; VMULPS.BCST data86<>(SB), Z27, Z27; VANDPS.BCST data124<>(SB), Z26, Z28; VANDPS.BCST data124<>(SB), Z27, Z29
+#line 13 "blackscholes.go"
+	VCMPPS $1, Z18, Z28, K1; VCMPPS $1, Z18, Z29, K2; VMULPS Z28, Z28, Z30; VMULPS Z29, Z29, Z31; VBROADCASTSS data26<>(SB), Z6
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data87<>(SB), Z30, Z6; VBROADCASTSS data26<>(SB), Z7; VFMADD213PS.BCST data87<>(SB), Z31, Z7; VFMADD213PS.BCST data88<>(SB), Z30, Z6
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data88<>(SB), Z31, Z7; VFMADD213PS.BCST data89<>(SB), Z30, Z6; VFMADD213PS.BCST data89<>(SB), Z31, Z7
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data90<>(SB), Z30, Z6; VFMADD213PS.BCST data90<>(SB), Z31, Z7; VFMADD213PS.BCST data91<>(SB), Z30, Z6
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data91<>(SB), Z31, Z7; VFMADD213PS.BCST data92<>(SB), Z6, Z30; VFMADD213PS.BCST data92<>(SB), Z7, Z31; VFMADD213PS Z28, Z28, Z30
+#line 13 "blackscholes.go"
+	VFMADD213PS Z29, Z29, Z31; KANDW K2, K1, K3; KORTESTW K3, K3; JCS block6; VMINPS Z28, Z0, Z28; VMINPS Z29, Z0, Z29; VSUBPS Z18, Z28, Z28
+#line 13 "blackscholes.go"
+	VSUBPS Z18, Z29, Z29; VMULPS Z28, Z28, Z6; VMULPS Z29, Z29, Z7; VBROADCASTSS data34<>(SB), Z8; VFMADD213PS.BCST data93<>(SB), Z6, Z8
+#line 13 "blackscholes.go"
+	VBROADCASTSS data34<>(SB), Z9; VFMADD213PS.BCST data93<>(SB), Z7, Z9; VFMADD213PS.BCST data94<>(SB), Z6, Z8; VFMADD213PS.BCST data94<>(SB), Z7, Z9
+#line 13 "blackscholes.go"
+	VBROADCASTSS data37<>(SB), Z10; VFMADD213PS.BCST data95<>(SB), Z6, Z10; VBROADCASTSS data37<>(SB), Z11; VFMADD213PS.BCST data95<>(SB), Z7, Z11
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data96<>(SB), Z6, Z10; VFMADD213PS.BCST data96<>(SB), Z7, Z11; VFMADD213PS Z10, Z28, Z8; VFMADD213PS Z11, Z29, Z9
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data97<>(SB), Z28, Z8; VFMADD213PS.BCST data97<>(SB), Z29, Z9; VFMADD213PS.BCST data98<>(SB), Z28, Z8
+#line 13 "blackscholes.go"
+	VFMADD213PS.BCST data98<>(SB), Z29, Z9; VFMADD213PS.BCST data99<>(SB), Z8, Z28; VFMADD213PS.BCST data99<>(SB), Z9, Z29; VMULPS Z28, Z28, Z28
+#line 13 "blackscholes.go"
+	VMULPS Z29, Z29, Z29; VFNMADD213PS Z18, Z28, Z28; VBLENDMPS Z30, Z28, K1, Z30; VFNMADD213PS Z18, Z29, Z29; VBLENDMPS Z31, Z29, K2, Z31
 
 block6:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPTERNLOGD.BCST $0x78, data122<>(SB), Z26, Z30
-	VPTERNLOGD.BCST $0x78, data122<>(SB), Z27, Z31
-	VMULPS      Z1, Z30, Z26
-	VMULPS      Z1, Z31, Z27
-	VADDPS      Z1, Z26, Z26
-	VADDPS      Z1, Z27, Z27
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      Z26, Z22, Z26
-	VMULPS      Z27, Z23, Z27
-	VSUBPS      Z26, Z24, Z24
-	VSUBPS      Z27, Z25, Z25
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VSUBPS      Z20, Z24, Z20
-	VSUBPS      Z21, Z25, Z21
-	VMOVUPS     Z24, (DI)(SI*4)
-	VMOVUPS     Z25, 64(DI)(SI*4)
-	VADDPS      Z22, Z20, Z20
-	VMOVUPS     Z20, (R8)(SI*4)
-	VADDPS      Z23, Z21, Z20
-	VMOVUPS     Z20, 64(R8)(SI*4)
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        CX, SI
-	VMOVAPS     Z2, Z6
-	VMOVAPS     Z3, Z7
-	VMOVAPS     Z17, Z13
-	VMOVAPS     Z19, Z14
-	VMOVAPS     Z4, Z8
-	VMOVAPS     Z5, Z9
-	VMOVAPS     Z12, Z10
-	VMOVAPS     Z16, Z11
-	CMPQ        CX, R10
-	JLS         loop1
-	VMOVUPS     912(DX), X2
-	VMOVUPS     896(DX), X1
+#line 13 "blackscholes.go"
+	VPTERNLOGD.BCST $0x78, data122<>(SB), Z26, Z30; VPTERNLOGD.BCST $0x78, data122<>(SB), Z27, Z31; VMULPS Z1, Z30, Z26; VMULPS Z1, Z31, Z27
+#line 13 "blackscholes.go"
+	VADDPS Z1, Z26, Z26; VADDPS Z1, Z27, Z27
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS Z26, Z22, Z26; VMULPS Z27, Z23, Z27; VSUBPS Z26, Z24, Z24; VSUBPS Z27, Z25, Z25
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	VSUBPS Z20, Z24, Z20; VSUBPS Z21, Z25, Z21; VMOVUPS Z24, (DI)(SI*4); VMOVUPS Z25, 64(DI)(SI*4); VADDPS Z22, Z20, Z20; VMOVUPS Z20, (R8)(SI*4)
+#line 25 "blackscholes.go"
+	VADDPS Z23, Z21, Z20; VMOVUPS Z20, 64(R8)(SI*4)
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVQ CX, SI; VMOVAPS Z2, Z6; VMOVAPS Z3, Z7; VMOVAPS Z17, Z13; VMOVAPS Z19, Z14; VMOVAPS Z4, Z8; VMOVAPS Z5, Z9; VMOVAPS Z12, Z10; VMOVAPS Z16, Z11
+#line 19 "blackscholes.go"
+	CMPQ CX, R10; JLS loop1; VMOVUPS 912(DX), X2; VMOVUPS 896(DX), X1
 
 block7:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        CX, R11
-	JCC         block13
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VMOVSS      volatility_arg+84(FP), X0
+#line 19 "blackscholes.go"
+	CMPQ CX, R11; JCC block14
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VMOVSS volatility_arg+84(FP), X0
+#line 21 "blackscholes.go"
 	VBROADCASTSS X0, Z3
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	VBROADCASTSS X1, Z4
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS X2, Z5
-	VMOVUPS     Z5, 128(DX)
-	VMOVUPS     Z4, 64(DX)
-	VMOVUPS     Z3, 0(DX)
-	VMOVUPS     X2, 912(DX)
-	VMOVUPS     X1, 896(DX)
-	MOVQ        puts_ptr+16(FP), R8
-	MOVQ        calls_ptr+0(FP), DI
-	MOVQ        years_ptr+64(FP), R13
-	MOVQ        strikes_ptr+48(FP), R14
-	MOVQ        spots_ptr+32(FP), R12
-	MOVQ        $-1, SI
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data122<>(SB), Z12
-	VBROADCASTSS data45<>(SB), Z18
-	VBROADCASTSS data97<>(SB), Z21
-	VBROADCASTSS data96<>(SB), Z20
-	VBROADCASTSS data37<>(SB), Z17
-	VBROADCASTSS data95<>(SB), Z19
-	VBROADCASTSS data94<>(SB), Z16
-	VBROADCASTSS data34<>(SB), Z13
-	VBROADCASTSS data93<>(SB), Z14
-	VBROADCASTSS data33<>(SB), Z0
-	VBROADCASTSS data92<>(SB), Z11
-	VBROADCASTSS data91<>(SB), Z10
-	VBROADCASTSS data90<>(SB), Z9
-	VBROADCASTSS data89<>(SB), Z8
-	VBROADCASTSS data88<>(SB), Z7
-	VBROADCASTSS data26<>(SB), Z5
-	VBROADCASTSS data87<>(SB), Z6
-	VBROADCASTSS data124<>(SB), Z2
-	VBROADCASTSS data86<>(SB), Z4
-	VBROADCASTSS data78<>(SB), Z3
-	VBROADCASTSS data3<>(SB), Z15
-	MOVL        $16, R9
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VBROADCASTSS X2, Z5; VMOVUPS Z5, 128(DX); VMOVUPS Z4, 64(DX); VMOVUPS Z3, 0(DX); VMOVUPS X2, 912(DX); VMOVUPS X1, 896(DX)
+#line 23 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R8
+#line 23 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), DI
+#line 23 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R13
+#line 23 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R14
+#line 23 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R12; VBROADCASTSS data0<>(SB), Z1; VBROADCASTSS data122<>(SB), Z12; VBROADCASTSS data45<>(SB), Z18
+#line 23 "blackscholes.go"
+	VBROADCASTSS data97<>(SB), Z21; VBROADCASTSS data96<>(SB), Z20; VBROADCASTSS data37<>(SB), Z17; VBROADCASTSS data95<>(SB), Z19
+#line 23 "blackscholes.go"
+	VBROADCASTSS data94<>(SB), Z16; VBROADCASTSS data34<>(SB), Z13; VBROADCASTSS data93<>(SB), Z14; VBROADCASTSS data33<>(SB), Z0
+#line 23 "blackscholes.go"
+	VBROADCASTSS data92<>(SB), Z11; VBROADCASTSS data91<>(SB), Z10; VBROADCASTSS data90<>(SB), Z9; VBROADCASTSS data89<>(SB), Z8
+#line 23 "blackscholes.go"
+	VBROADCASTSS data88<>(SB), Z7; VBROADCASTSS data26<>(SB), Z5; VBROADCASTSS data87<>(SB), Z6; VBROADCASTSS data124<>(SB), Z2
+#line 23 "blackscholes.go"
+	VBROADCASTSS data86<>(SB), Z4; VBROADCASTSS data78<>(SB), Z3; VBROADCASTSS data3<>(SB), Z15; MOVL $16, BX
 
 loop8:
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        R11, R10
-	SUBQ        CX, R10
-	CMPQ        R10, $16
-	CMOVQCC     R9, R10
-	BZHIQ       R10, SI, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R12)(CX*4), K1, Z22
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVDQU32.Z (R14)(CX*4), K1, Z23
-	VMOVDQU32.Z (R13)(CX*4), K1, Z24
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VSQRTPS     Z24, Z25
-	VMULPS      0(DX), Z25, Z25
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMOVAPS     Z1, Z26
-	VDIVPS      Z23, Z22, K1, Z26
-	VPADDD.BCST data2<>(SB), Z26, Z27
-	VPANDND     Z27, Z15, Z28
-	VPSUBD      Z28, Z26, Z28
-	VPSRAD      $23, Z27, Z27
-	VCVTDQ2PS   Z27, Z27
-	VSUBPS      Z18, Z28, Z29
-	VADDPS      Z18, Z28, Z28
-	VDIVPS      Z28, Z29, Z28
-	VMULPS      Z28, Z28, Z30
-	VBROADCASTSS data5<>(SB), Z31
-	VFMADD213PS.BCST data75<>(SB), Z30, Z31
-	VFMADD213PS.BCST data76<>(SB), Z30, Z31
-	VFMSUB213PS Z29, Z31, Z30
-	VMULPS.BCST data77<>(SB), Z27, Z31
-	VFMADD213PS Z31, Z30, Z28
-	VADDPS      Z28, Z29, Z28
-	VFMADD132PS.BCST data9<>(SB), Z28, Z27
-	VPADDD.BCST data123<>(SB), Z26, Z28
-	VPCMPD.BCST $1, data13<>(SB), Z28, K2
-	KORTESTW    K2, K2
-	JNE         rare27
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVQ R11, SI; SUBQ CX, SI; CMPQ SI, $16; CMOVQCC BX, SI; MOVQ BX, R9; SUBQ SI, R9; SHRXQ R9, data125<>(SB), R10; LEAQ 64(R12)(CX*4), AX; ANDL $0xfc0, AX
+#line 19 "blackscholes.go"
+	TESTL AX, AX; JEQ rare28; LEAQ 64(R14)(CX*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare28; LEAQ 64(R13)(CX*4), AX; ANDL $0xfc0, AX; TESTL AX, AX
+#line 19 "blackscholes.go"
+	JEQ rare28; LEAQ 64(DI)(CX*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare28; LEAQ 64(R8)(CX*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare28
+#line 19 "blackscholes.go"
+	MOVQ CX, AX
 
 block9:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMULPS      64(DX), Z24, Z26
-	VADDPS      Z26, Z27, Z26
-	VDIVPS      Z25, Z26, Z26
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMOVAPS     Z1, Z27
-	VMULPS      128(DX), Z24, K1, Z27
-	VBROADCASTSS data14<>(SB), Z24
-	VFMADD213PS Z3, Z27, Z24
-	VSUBPS      Z3, Z24, Z28
-	VFMADD231PS.BCST data79<>(SB), Z28, Z27
-	VFMADD231PS.BCST data80<>(SB), Z28, Z27
-	VBROADCASTSS data18<>(SB), Z29
-	VFMADD213PS.BCST data81<>(SB), Z27, Z29
-	VFMADD213PS.BCST data82<>(SB), Z27, Z29
-	VFMADD213PS.BCST data83<>(SB), Z27, Z29
-	VFMADD213PS.BCST data84<>(SB), Z27, Z29
-	VFMADD213PS Z18, Z27, Z29
-	VFMADD213PS Z18, Z29, Z27
-	VPSLLD      $23, Z24, Z24
-	VPADDD      Z24, Z27, Z24
-	VANDPS      Z2, Z28, Z29
-	VCMPPS.BCST $1, data85<>(SB), Z29, K2
-	KORTESTW    K2, K2
-	JCC         rare28
+#line 19 "blackscholes.go"
+	KMOVW R10, K1; VMOVDQU32.Z (R12)(AX*4), K1, Z22
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	VMOVDQU32.Z (R14)(AX*4), K1, Z23; VMOVDQU32.Z (R13)(AX*4), K1, Z24
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VSQRTPS Z24, Z25; VMULPS 0(DX), Z25, Z25
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VMOVAPS Z1, Z26; VDIVPS Z23, Z22, K1, Z26; VPADDD.BCST data2<>(SB), Z26, Z27; VPANDND Z27, Z15, Z28; VPSUBD Z28, Z26, Z28; VPSRAD $23, Z27, Z27
+#line 22 "blackscholes.go"
+	VCVTDQ2PS Z27, Z27; VSUBPS Z18, Z28, Z29; VADDPS Z18, Z28, Z28; VDIVPS Z28, Z29, Z28; VMULPS Z28, Z28, Z30; VBROADCASTSS data5<>(SB), Z31
+#line 22 "blackscholes.go"
+	VFMADD213PS.BCST data75<>(SB), Z30, Z31; VFMADD213PS.BCST data76<>(SB), Z30, Z31; VFMSUB213PS Z29, Z31, Z30; VMULPS.BCST data77<>(SB), Z27, Z31
+#line 22 "blackscholes.go"
+	VFMADD213PS Z31, Z30, Z28; VADDPS Z28, Z29, Z28; VFMADD132PS.BCST data9<>(SB), Z28, Z27; VPADDD.BCST data123<>(SB), Z26, Z28
+#line 22 "blackscholes.go"
+	VPCMPD.BCST $1, data13<>(SB), Z28, K2; KORTESTW K2, K2; JNE rare29
 
 block10:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      Z24, Z23, Z23
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMOVAPS     Z1, Z24
-	VMULPS      Z4, Z26, K1, Z24
-	VANDPS      Z2, Z24, Z27
-	VCMPPS      $1, Z18, Z27, K2
-	VMULPS      Z27, Z27, Z28
-	VMOVAPS     Z28, Z29
-	VFMADD213PS Z6, Z5, Z29
-	VFMADD213PS Z7, Z28, Z29
-	VFMADD213PS Z8, Z28, Z29
-	VFMADD213PS Z9, Z28, Z29
-	VFMADD213PS Z10, Z28, Z29
-	VFMADD213PS Z11, Z28, Z29
-	VFMADD213PS Z27, Z27, Z29
-	KORTESTW    K2, K2
-	JCS         block11
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINPS      Z27, Z0, Z27
-	VSUBPS      Z18, Z27, Z27
-	VMULPS      Z27, Z27, Z28
-	VMOVAPS     Z28, Z30
-	VFMADD213PS Z14, Z13, Z30
-	VFMADD213PS Z16, Z28, Z30
-	VMOVAPS     Z28, Z31
-	VFMADD213PS Z19, Z17, Z31
-	VFMADD213PS Z20, Z28, Z31
-	VFMADD213PS Z31, Z27, Z30
-	VFMADD213PS Z21, Z27, Z30
-	VFMADD213PS.BCST data98<>(SB), Z27, Z30
-	VFMADD213PS.BCST data99<>(SB), Z27, Z30
-	VMULPS      Z30, Z30, Z27
-	VFNMADD213PS Z18, Z27, Z27
-	VBLENDMPS   Z29, Z27, K2, Z29
+#line 22 "blackscholes.go"
+	VMULPS 64(DX), Z24, Z26; VADDPS Z26, Z27, Z26; VDIVPS Z25, Z26, Z26
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VMOVAPS Z1, Z27; VMULPS 128(DX), Z24, K1, Z27; VBROADCASTSS data14<>(SB), Z24; VFMADD213PS Z3, Z27, Z24; VSUBPS Z3, Z24, Z28
+#line 23 "blackscholes.go"
+	VFMADD231PS.BCST data79<>(SB), Z28, Z27; VFMADD231PS.BCST data80<>(SB), Z28, Z27; VBROADCASTSS data18<>(SB), Z29
+#line 23 "blackscholes.go"
+	VFMADD213PS.BCST data81<>(SB), Z27, Z29; VFMADD213PS.BCST data82<>(SB), Z27, Z29; VFMADD213PS.BCST data83<>(SB), Z27, Z29
+#line 23 "blackscholes.go"
+	VFMADD213PS.BCST data84<>(SB), Z27, Z29; VFMADD213PS Z18, Z27, Z29; VFMADD213PS Z18, Z29, Z27; VPSLLD $23, Z24, Z24; VPADDD Z24, Z27, Z24
+#line 23 "blackscholes.go"
+	VANDPS Z2, Z28, Z29; VCMPPS.BCST $1, data85<>(SB), Z29, K2; KORTESTW K2, K2; JCC rare30
 
 block11:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPTERNLOGD  $0x78, Z12, Z24, Z29
-	VMULPS      Z1, Z29, Z24
-	VADDPS      Z1, Z24, Z24
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      Z24, Z22, Z24
-	VSUBPS      Z25, Z26, Z25
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMOVAPS     Z1, Z26
-	VMULPS      Z4, Z25, K1, Z26
-	VANDPS      Z2, Z26, Z25
-	VCMPPS      $1, Z18, Z25, K1
-	VMULPS      Z25, Z25, Z27
-	VMOVAPS     Z27, Z28
-	VFMADD213PS Z6, Z5, Z28
-	VFMADD213PS Z7, Z27, Z28
-	VFMADD213PS Z8, Z27, Z28
-	VFMADD213PS Z9, Z27, Z28
-	VFMADD213PS Z10, Z27, Z28
-	VFMADD213PS Z11, Z27, Z28
-	VFMADD213PS Z25, Z25, Z28
-	KORTESTW    K1, K1
-	JCS         block12
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINPS      Z25, Z0, Z25
-	VSUBPS      Z18, Z25, Z25
-	VMULPS      Z25, Z25, Z27
-	VMOVAPS     Z27, Z29
-	VFMADD213PS Z14, Z13, Z29
-	VFMADD213PS Z16, Z27, Z29
-	VMOVAPS     Z27, Z30
-	VFMADD213PS Z19, Z17, Z30
-	VFMADD213PS Z20, Z27, Z30
-	VFMADD213PS Z30, Z25, Z29
-	VFMADD213PS Z21, Z25, Z29
-	VFMADD213PS.BCST data98<>(SB), Z25, Z29
-	VFMADD213PS.BCST data99<>(SB), Z25, Z29
-	VMULPS      Z29, Z29, Z25
-	VFNMADD213PS Z18, Z25, Z25
-	VBLENDMPS   Z28, Z25, K1, Z28
+#line 23 "blackscholes.go"
+	VMULPS Z24, Z23, Z23
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMOVAPS Z1, Z24; VMULPS Z4, Z26, K1, Z24; VANDPS Z2, Z24, Z27; VCMPPS $1, Z18, Z27, K2; VMULPS Z27, Z27, Z28; VMOVAPS Z28, Z29; VFMADD213PS Z6, Z5, Z29
+#line 13 "blackscholes.go"
+	VFMADD213PS Z7, Z28, Z29; VFMADD213PS Z8, Z28, Z29; VFMADD213PS Z9, Z28, Z29; VFMADD213PS Z10, Z28, Z29; VFMADD213PS Z11, Z28, Z29
+#line 13 "blackscholes.go"
+	VFMADD213PS Z27, Z27, Z29; KORTESTW K2, K2; JCS block12; VMINPS Z27, Z0, Z27; VSUBPS Z18, Z27, Z27; VMULPS Z27, Z27, Z28; VMOVAPS Z28, Z30
+#line 13 "blackscholes.go"
+	VFMADD213PS Z14, Z13, Z30; VFMADD213PS Z16, Z28, Z30; VMOVAPS Z28, Z31; VFMADD213PS Z19, Z17, Z31; VFMADD213PS Z20, Z28, Z31; VFMADD213PS Z31, Z27, Z30
+#line 13 "blackscholes.go"
+	VFMADD213PS Z21, Z27, Z30; VFMADD213PS.BCST data98<>(SB), Z27, Z30; VFMADD213PS.BCST data99<>(SB), Z27, Z30; VMULPS Z30, Z30, Z27
+#line 13 "blackscholes.go"
+	VFNMADD213PS Z18, Z27, Z27; VBLENDMPS Z29, Z27, K2, Z29
 
 block12:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPTERNLOGD  $0x78, Z12, Z26, Z28
-	VMULPS      Z1, Z28, Z25
-	VADDPS      Z1, Z25, Z25
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULPS      Z25, Z23, Z25
-	VSUBPS      Z25, Z24, Z24
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VSUBPS      Z22, Z24, Z22
-	VADDPS      Z23, Z22, Z22
-	BZHIQ       R10, SI, AX
-	KMOVQ       AX, K1
-	VMOVDQU32   Z24, K1, (DI)(CX*4)
-	VMOVDQU32   Z22, K1, (R8)(CX*4)
-	// blackscholes.go:19: for i, spot := range spots {
-	ADDQ        R10, CX
-	CMPQ        CX, R11
-	JCS         loop8
-	VMOVUPS     912(DX), X2
-	VMOVUPS     896(DX), X1
+#line 13 "blackscholes.go"
+	VPTERNLOGD $0x78, Z12, Z24, Z29; VMULPS Z1, Z29, Z24; VADDPS Z1, Z24, Z24
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS Z24, Z22, Z24; VSUBPS Z25, Z26, Z25
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMOVAPS Z1, Z26; VMULPS Z4, Z25, K1, Z26; VANDPS Z2, Z26, Z25; VCMPPS $1, Z18, Z25, K2; VMULPS Z25, Z25, Z27; VMOVAPS Z27, Z28; VFMADD213PS Z6, Z5, Z28
+#line 13 "blackscholes.go"
+	VFMADD213PS Z7, Z27, Z28; VFMADD213PS Z8, Z27, Z28; VFMADD213PS Z9, Z27, Z28; VFMADD213PS Z10, Z27, Z28; VFMADD213PS Z11, Z27, Z28
+#line 13 "blackscholes.go"
+	VFMADD213PS Z25, Z25, Z28; KORTESTW K2, K2; JCS block13; VMINPS Z25, Z0, Z25; VSUBPS Z18, Z25, Z25; VMULPS Z25, Z25, Z27; VMOVAPS Z27, Z29
+#line 13 "blackscholes.go"
+	VFMADD213PS Z14, Z13, Z29; VFMADD213PS Z16, Z27, Z29; VMOVAPS Z27, Z30; VFMADD213PS Z19, Z17, Z30; VFMADD213PS Z20, Z27, Z30; VFMADD213PS Z30, Z25, Z29
+#line 13 "blackscholes.go"
+	VFMADD213PS Z21, Z25, Z29; VFMADD213PS.BCST data98<>(SB), Z25, Z29; VFMADD213PS.BCST data99<>(SB), Z25, Z29; VMULPS Z29, Z29, Z25
+#line 13 "blackscholes.go"
+	VFNMADD213PS Z18, Z25, Z25; VBLENDMPS Z28, Z25, K2, Z28
 
 block13:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        CX, BX
-	JEQ         done23
+#line 13 "blackscholes.go"
+	VPTERNLOGD $0x78, Z12, Z26, Z28; VMULPS Z1, Z28, Z25; VADDPS Z1, Z25, Z25
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULPS Z25, Z23, Z25; VSUBPS Z25, Z24, Z24
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	VSUBPS Z22, Z24, Z22; VADDPS Z23, Z22, Z22; VMOVDQU32 Z24, K1, (DI)(AX*4); VMOVDQU32 Z22, K1, (R8)(AX*4)
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	ADDQ SI, CX; CMPQ CX, R11; JCS loop8; VMOVUPS 912(DX), X2; VMOVUPS 896(DX), X1
 
 block14:
-	VMOVUPS     X2, 912(DX)
-	VMOVUPS     X1, 896(DX)
-	MOVQ        puts_ptr+16(FP), R8
-	MOVQ        calls_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data45<>(SB), X0
-	VBROADCASTSS data96<>(SB), X20
-	VBROADCASTSS data37<>(SB), X17
-	VBROADCASTSS data95<>(SB), X18
-	VBROADCASTSS data94<>(SB), X15
-	VBROADCASTSS data34<>(SB), X12
-	VBROADCASTSS data93<>(SB), X13
-	VBROADCASTSS data33<>(SB), X1
-	VBROADCASTSS data92<>(SB), X21
-	VBROADCASTSS data91<>(SB), X19
-	VBROADCASTSS data90<>(SB), X16
-	VBROADCASTSS data89<>(SB), X14
-	VBROADCASTSS data88<>(SB), X11
-	VBROADCASTSS data26<>(SB), X9
-	VBROADCASTSS data87<>(SB), X10
-	VBROADCASTSS data124<>(SB), X5
-	VBROADCASTSS data86<>(SB), X8
-	VBROADCASTSS data85<>(SB), X6
-	VBROADCASTSS data78<>(SB), X7
-	VXORPS      X4, X4, X4
-	VMOVSS      volatility_arg+84(FP), X3
-	MOVQ        years_ptr+64(FP), R13
-	MOVQ        strikes_ptr+48(FP), R14
-	MOVQ        spots_ptr+32(FP), R12
-	MOVQ        (TLS), R9
+#line 19 "blackscholes.go"
+	CMPQ CX, spots_len+40(FP)
+#line 19 "blackscholes.go"
+	JEQ done24
 
-loop15:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        SP, 16(R9)
-	JLS         yield29
+block15:
+#line 19 "blackscholes.go"
+	VMOVUPS X2, 912(DX); VMOVUPS X1, 896(DX)
+#line 19 "blackscholes.go"
+	MOVQ spots_len+40(FP), BX
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R8
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data96<>(SB), X20; VBROADCASTSS data37<>(SB), X17
+#line 19 "blackscholes.go"
+	VBROADCASTSS data95<>(SB), X18; VBROADCASTSS data94<>(SB), X15; VBROADCASTSS data34<>(SB), X12; VBROADCASTSS data93<>(SB), X13
+#line 19 "blackscholes.go"
+	VBROADCASTSS data33<>(SB), X1; VBROADCASTSS data92<>(SB), X21; VBROADCASTSS data91<>(SB), X19; VBROADCASTSS data90<>(SB), X16
+#line 19 "blackscholes.go"
+	VBROADCASTSS data89<>(SB), X14; VBROADCASTSS data88<>(SB), X11; VBROADCASTSS data26<>(SB), X9; VBROADCASTSS data87<>(SB), X10
+#line 19 "blackscholes.go"
+	VBROADCASTSS data124<>(SB), X5; VBROADCASTSS data86<>(SB), X8; VBROADCASTSS data85<>(SB), X6; VBROADCASTSS data78<>(SB), X7; VXORPS X4, X4, X4
+#line 19 "blackscholes.go"
+	VMOVSS volatility_arg+84(FP), X3
+#line 19 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R13
+#line 19 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R14
+#line 19 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R9
 
-block16:
-	CMPQ        CX, BX
-	JCC         done36
-	// blackscholes.go:19: for i, spot := range spots {
-	VMOVSS      (R12)(CX*4), X22
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	CMPQ        CX, strikes_len+56(FP)
-	JCC         done35
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVSS      (R14)(CX*4), X23
-	CMPQ        CX, years_len+72(FP)
-	JCC         done34
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVSS      (R13)(CX*4), X24
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	VSQRTSS     X24, X24, X25
-	VMULSS      X25, X3, X25
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VDIVSS      X23, X22, X26
-	VMOVD       X26, SI
-	LEAL        -1060439283(SI), R10
-	MOVQ        R10, R11
-	ANDL        $-8388608, R11
-	MOVQ        SI, AX
-	SUBL        R11, AX
-	VMOVD       AX, X27
-	SARL        $23, R10
-	VCVTSI2SSL  R10, X4, X28
-	VSUBSS      X0, X27, X29
-	VADDSS      X0, X27, X27
-	VDIVSS      X27, X29, X27
-	VMULSS      X27, X27, X30
-	VBROADCASTSS data5<>(SB), X31
-	VFMADD213SS data75<>(SB), X30, X31
-	VFMADD213SS data76<>(SB), X30, X31
-	VFMSUB213SS X29, X31, X30
-	VMULSS      data77<>(SB), X28, X31
-	VFMADD213SS X31, X30, X27
-	VADDSS      X27, X29, X27
-	VFMADD132SS data9<>(SB), X27, X28
-	ADDL        $8388608, SI
-	CMPL        SI, $0x1000000
-	JLT         rare30
+loop16:
+#line 19 "blackscholes.go"
+	CMPQ SP, 16(R9); JLS yield31
 
 block17:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMULSS      896(DX), X24, X26
-	VADDSS      X26, X28, X26
-	VDIVSS      X25, X26, X26
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULSS      912(DX), X24, X24
-	VBROADCASTSS data14<>(SB), X27
-	VFMADD213SS X7, X24, X27
-	VSUBSS      X7, X27, X28
-	VFMADD231SS data79<>(SB), X28, X24
-	VFMADD231SS data80<>(SB), X28, X24
-	VBROADCASTSS data18<>(SB), X29
-	VFMADD213SS data81<>(SB), X24, X29
-	VFMADD213SS data82<>(SB), X24, X29
-	VFMADD213SS data83<>(SB), X24, X29
-	VFMADD213SS data84<>(SB), X24, X29
-	VFMADD213SS X0, X24, X29
-	VFMADD213SS X0, X29, X24
-	VMOVD       X24, SI
-	VMOVD       X27, R10
-	SHLL        $23, R10
-	ADDL        R10, SI
-	VMOVD       SI, X27
-	VANDPS      X5, X28, X29
-	VUCOMISS    X29, X6
-	JLS         rare31
+#line 19 "blackscholes.go"
+	CMPQ CX, BX; JCC done38; VMOVSS (R12)(CX*4), X22
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	CMPQ CX, strikes_len+56(FP)
+#line 20 "blackscholes.go"
+	JCC done37; VMOVSS (R14)(CX*4), X23
+#line 20 "blackscholes.go"
+	CMPQ CX, years_len+72(FP)
+#line 20 "blackscholes.go"
+	JCC done36; VMOVSS (R13)(CX*4), X24
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	VSQRTSS X24, X24, X25; VMULSS X25, X3, X25
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VDIVSS X23, X22, X26; VMOVD X26, SI; LEAL -1060439283(SI), R10; MOVQ R10, R11; ANDL $-8388608, R11; MOVQ SI, AX; SUBL R11, AX; VMOVD AX, X27
+#line 22 "blackscholes.go"
+	SARL $23, R10; VCVTSI2SSL R10, X4, X28; VSUBSS X0, X27, X29; VADDSS X0, X27, X27; VDIVSS X27, X29, X27; VMULSS X27, X27, X30
+#line 22 "blackscholes.go"
+	VBROADCASTSS data5<>(SB), X31; VFMADD213SS data75<>(SB), X30, X31; VFMADD213SS data76<>(SB), X30, X31; VFMSUB213SS X29, X31, X30
+#line 22 "blackscholes.go"
+	VMULSS data77<>(SB), X28, X31; VFMADD213SS X31, X30, X27; VADDSS X27, X29, X27; VFMADD132SS data9<>(SB), X27, X28; ADDL $8388608, SI
+#line 22 "blackscholes.go"
+	CMPL SI, $0x1000000; JLT rare32
 
 block18:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULSS      X27, X23, X23
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULSS      X8, X26, X24
-	VANDPS      X5, X24, X27
-	VUCOMISS    X27, X0
-	JLS         block19
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULSS      X27, X27, X28
-	VMOVAPS     X28, X29
-	VFMADD213SS X10, X9, X29
-	VFMADD213SS X11, X28, X29
-	VFMADD213SS X14, X28, X29
-	VFMADD213SS X16, X28, X29
-	VFMADD213SS X19, X28, X29
-	VFMADD213SS X21, X28, X29
-	VFMADD132SS X29, X27, X27
-	JMP         block20
+#line 22 "blackscholes.go"
+	VMULSS 896(DX), X24, X26; VADDSS X26, X28, X26; VDIVSS X25, X26, X26
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VMULSS 912(DX), X24, X24; VBROADCASTSS data14<>(SB), X27; VFMADD213SS X7, X24, X27; VSUBSS X7, X27, X28; VFMADD231SS data79<>(SB), X28, X24
+#line 23 "blackscholes.go"
+	VFMADD231SS data80<>(SB), X28, X24; VBROADCASTSS data18<>(SB), X29; VFMADD213SS data81<>(SB), X24, X29; VFMADD213SS data82<>(SB), X24, X29
+#line 23 "blackscholes.go"
+	VFMADD213SS data83<>(SB), X24, X29; VFMADD213SS data84<>(SB), X24, X29; VFMADD213SS X0, X24, X29; VFMADD213SS X0, X29, X24; VMOVD X24, SI
+#line 23 "blackscholes.go"
+	VMOVD X27, R10; SHLL $23, R10; ADDL R10, SI; VMOVD SI, X27; VANDPS X5, X28, X29; VUCOMISS X29, X6; JLS rare33
 
 block19:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINSS      X27, X1, X27
-	VSUBSS      X0, X27, X27
-	VMULSS      X27, X27, X28
-	VMOVAPS     X28, X29
-	VFMADD213SS X13, X12, X29
-	VFMADD213SS X15, X28, X29
-	VMOVAPS     X28, X30
-	VFMADD213SS X18, X17, X30
-	VFMADD213SS X20, X28, X30
-	VFMADD213SS X30, X27, X29
-	VFMADD213SS data97<>(SB), X27, X29
-	VFMADD213SS data98<>(SB), X27, X29
-	VFMADD213SS data99<>(SB), X29, X27
-	VMULSS      X27, X27, X27
-	VFNMADD213SS X0, X27, X27
+#line 23 "blackscholes.go"
+	VMULSS X27, X23, X23
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULSS X8, X26, X24; VANDPS X5, X24, X27; VUCOMISS X27, X0; JLS block20; VMULSS X27, X27, X28; VMOVAPS X28, X29; VFMADD213SS X10, X9, X29
+#line 13 "blackscholes.go"
+	VFMADD213SS X11, X28, X29; VFMADD213SS X14, X28, X29; VFMADD213SS X16, X28, X29; VFMADD213SS X19, X28, X29; VFMADD213SS X21, X28, X29
+#line 13 "blackscholes.go"
+	VFMADD132SS X29, X27, X27; JMP block21
 
 block20:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMOVD       X27, SI
-	VMOVD       X24, R10
-	ANDL        $-2147483648, R10
-	XORL        R10, SI
-	VMOVD       SI, X24
-	VMULSS      X2, X24, X24
-	VADDSS      X2, X24, X24
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULSS      X24, X22, X24
-	VSUBSS      X25, X26, X25
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULSS      X8, X25, X25
-	VANDPS      X5, X25, X26
-	VUCOMISS    X26, X0
-	JLS         block21
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULSS      X26, X26, X27
-	VMOVAPS     X27, X28
-	VFMADD213SS X10, X9, X28
-	VFMADD213SS X11, X27, X28
-	VFMADD213SS X14, X27, X28
-	VFMADD213SS X16, X27, X28
-	VFMADD213SS X19, X27, X28
-	VFMADD213SS X21, X27, X28
-	VFMADD132SS X28, X26, X26
-	JMP         block22
+#line 13 "blackscholes.go"
+	VMINSS X27, X1, X27; VSUBSS X0, X27, X27; VMULSS X27, X27, X28; VMOVAPS X28, X29; VFMADD213SS X13, X12, X29; VFMADD213SS X15, X28, X29; VMOVAPS X28, X30
+#line 13 "blackscholes.go"
+	VFMADD213SS X18, X17, X30; VFMADD213SS X20, X28, X30; VFMADD213SS X30, X27, X29; VFMADD213SS data97<>(SB), X27, X29; VFMADD213SS data98<>(SB), X27, X29
+#line 13 "blackscholes.go"
+	VFMADD213SS data99<>(SB), X29, X27; VMULSS X27, X27, X27; VFNMADD213SS X0, X27, X27
 
 block21:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINSS      X26, X1, X26
-	VSUBSS      X0, X26, X26
-	VMULSS      X26, X26, X27
-	VMOVAPS     X27, X28
-	VFMADD213SS X13, X12, X28
-	VFMADD213SS X15, X27, X28
-	VMOVAPS     X27, X29
-	VFMADD213SS X18, X17, X29
-	VFMADD213SS X20, X27, X29
-	VFMADD213SS X29, X26, X28
-	VFMADD213SS data97<>(SB), X26, X28
-	VFMADD213SS data98<>(SB), X26, X28
-	VFMADD213SS data99<>(SB), X28, X26
-	VMULSS      X26, X26, X26
-	VFNMADD213SS X0, X26, X26
+#line 13 "blackscholes.go"
+	VMOVD X27, SI; VMOVD X24, R10; ANDL $-2147483648, R10; XORL R10, SI; VMOVD SI, X24; VMULSS X2, X24, X24; VADDSS X2, X24, X24
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULSS X24, X22, X24; VSUBSS X25, X26, X25
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	VMULSS X8, X25, X25; VANDPS X5, X25, X26; VUCOMISS X26, X0; JLS block22; VMULSS X26, X26, X27; VMOVAPS X27, X28; VFMADD213SS X10, X9, X28
+#line 13 "blackscholes.go"
+	VFMADD213SS X11, X27, X28; VFMADD213SS X14, X27, X28; VFMADD213SS X16, X27, X28; VFMADD213SS X19, X27, X28; VFMADD213SS X21, X27, X28
+#line 13 "blackscholes.go"
+	VFMADD132SS X28, X26, X26; JMP block23
 
 block22:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMOVD       X26, SI
-	VMOVD       X25, R10
-	ANDL        $-2147483648, R10
-	XORL        R10, SI
-	VMOVD       SI, X25
-	VMULSS      X2, X25, X25
-	VADDSS      X2, X25, X25
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	VMULSS      X25, X23, X25
-	VSUBSS      X25, X24, X24
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VSUBSS      X22, X24, X22
-	VADDSS      X23, X22, X22
-	CMPQ        CX, calls_len+8(FP)
-	JCC         done33
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VMOVSS      X24, (DI)(CX*4)
-	CMPQ        CX, puts_len+24(FP)
-	JCC         done32
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VMOVSS      X22, (R8)(CX*4)
-	// blackscholes.go:19: for i, spot := range spots {
-	ADDQ        $1, CX
-	CMPQ        CX, BX
-	JLT         loop15
+#line 13 "blackscholes.go"
+	VMINSS X26, X1, X26; VSUBSS X0, X26, X26; VMULSS X26, X26, X27; VMOVAPS X27, X28; VFMADD213SS X13, X12, X28; VFMADD213SS X15, X27, X28; VMOVAPS X27, X29
+#line 13 "blackscholes.go"
+	VFMADD213SS X18, X17, X29; VFMADD213SS X20, X27, X29; VFMADD213SS X29, X26, X28; VFMADD213SS data97<>(SB), X26, X28; VFMADD213SS data98<>(SB), X26, X28
+#line 13 "blackscholes.go"
+	VFMADD213SS data99<>(SB), X28, X26; VMULSS X26, X26, X26; VFNMADD213SS X0, X26, X26
 
-done23:
-	XORL        BX, BX
-	MOVQ        BX, r0+88(FP)
-	VZEROUPPER
-	RET
+block23:
+#line 13 "blackscholes.go"
+	VMOVD X26, SI; VMOVD X25, R10; ANDL $-2147483648, R10; XORL R10, SI; VMOVD SI, X25; VMULSS X2, X25, X25; VADDSS X2, X25, X25
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	VMULSS X25, X23, X25; VSUBSS X25, X24, X24
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	VSUBSS X22, X24, X22; VADDSS X23, X22, X22
+#line 25 "blackscholes.go"
+	CMPQ CX, calls_len+8(FP)
+#line 25 "blackscholes.go"
+	JCC done35; VMOVSS X24, (DI)(CX*4)
+#line 25 "blackscholes.go"
+	CMPQ CX, puts_len+24(FP)
+#line 25 "blackscholes.go"
+	JCC done34; VMOVSS X22, (R8)(CX*4)
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	ADDQ $1, CX; CMPQ CX, BX; JLT loop16
 
-yield24:
-	MOVQ        SI, 952(DX)
-	VMOVUPS     Z6, 320(DX)
-	VMOVUPS     Z7, 384(DX)
-	VMOVUPS     Z13, 448(DX)
-	VMOVUPS     Z14, 512(DX)
-	VMOVUPS     Z8, 576(DX)
-	VMOVUPS     Z9, 640(DX)
-	VMOVUPS     Z10, 192(DX)
-	VMOVUPS     Z11, 256(DX)
-	MOVQ        R10, 944(DX)
-	MOVQ        R11, 936(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        952(DX), SI
-	VMOVUPS     320(DX), Z6
-	VMOVUPS     384(DX), Z7
-	VMOVUPS     448(DX), Z13
-	VMOVUPS     512(DX), Z14
-	VMOVUPS     576(DX), Z8
-	VMOVUPS     640(DX), Z9
-	VMOVUPS     192(DX), Z10
-	VMOVUPS     256(DX), Z11
-	MOVQ        spots_len+40(FP), BX
-	MOVQ        puts_ptr+16(FP), R8
-	MOVQ        calls_ptr+0(FP), DI
-	MOVQ        years_ptr+64(FP), R13
-	MOVQ        strikes_ptr+48(FP), R14
-	MOVQ        spots_ptr+32(FP), R12
-	MOVQ        (TLS), R9
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data45<>(SB), Z18
-	VBROADCASTSS data33<>(SB), Z0
-	VBROADCASTSS data3<>(SB), Z15
-	MOVQ        944(DX), R10
-	MOVQ        936(DX), R11
-	JMP         block2
+done24:
+#line 19 "blackscholes.go"
+	XORL BX, BX
+#line 19 "blackscholes.go"
+	MOVQ BX, r0+88(FP); VZEROUPPER; RET
 
-rare25:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS      $1, Z18, Z6, K3
-	VCMPPS      $1, Z18, Z7, K4
-	VMOVAPS     Z6, Z26
-	VMULPS.BCST data118<>(SB), Z6, K3, Z26
-	VMOVAPS     Z7, Z27
-	VMULPS.BCST data118<>(SB), Z7, K4, Z27
-	VPADDD.BCST data2<>(SB), Z26, Z28
-	VPADDD.BCST data2<>(SB), Z27, Z29
-	VPANDND     Z28, Z15, Z30
-	VPANDND     Z29, Z15, Z31
-	VPSUBD      Z30, Z26, Z26
-	VPSUBD      Z31, Z27, Z27
-	VPSRAD      $23, Z28, Z28
-	VPSRAD      $23, Z29, Z29
-	VCVTDQ2PS   Z28, Z28
-	VCVTDQ2PS   Z29, Z29
-	VSUBPS.BCST data125<>(SB), Z28, K3, Z28
-	VSUBPS.BCST data125<>(SB), Z29, K4, Z29
-	VSUBPS      Z18, Z26, Z30
-	VSUBPS      Z18, Z27, Z31
-	VADDPS      Z18, Z26, Z26
-	VADDPS      Z18, Z27, Z27
-	VDIVPS      Z26, Z30, Z26
-	VDIVPS      Z27, Z31, Z27
-	VMULPS      Z26, Z26, Z15
-	VMOVUPS     Z16, 768(DX)
-	VMULPS      Z27, Z27, Z16
-	VMOVUPS     Z12, 704(DX)
-	VBROADCASTSS data5<>(SB), Z12
-	VFMADD213PS.BCST data75<>(SB), Z15, Z12
-	VMOVUPS     Z5, 832(DX)
-	VBROADCASTSS data5<>(SB), Z5
-	VFMADD213PS.BCST data75<>(SB), Z16, Z5
-	VFMADD213PS.BCST data76<>(SB), Z15, Z12
-	VFMADD213PS.BCST data76<>(SB), Z16, Z5
-	VFMSUB213PS Z30, Z15, Z12
-	VFMSUB213PS Z31, Z5, Z16
-	VMULPS.BCST data77<>(SB), Z28, Z5
-	VMULPS.BCST data77<>(SB), Z29, Z15
-	VFMADD213PS Z5, Z12, Z26
-	VFMADD213PS Z15, Z16, Z27
-	VADDPS      Z26, Z30, Z5
-	VADDPS      Z27, Z31, Z12
-	VFMADD132PS.BCST data9<>(SB), Z5, Z28
-	VCMPPS.BCST $1, data119<>(SB), Z6, K3
-	VBLENDMPS   Z28, Z6, K3, Z5
-	VCMPPS.BCST $1, data126<>(SB), Z6, K3
-	VBLENDMPS.BCST data127<>(SB), Z5, K3, Z5
-	VCMPPS.BCST $4, data126<>(SB), Z6, K3
-	VBROADCASTSS data105<>(SB), Z16
-	VBLENDMPS   Z5, Z16, K3, Z5
-	VBLENDMPS   Z5, Z13, K1, Z13
-	VFMADD132PS.BCST data9<>(SB), Z12, Z29
-	VCMPPS.BCST $1, data119<>(SB), Z7, K1
-	VBLENDMPS   Z29, Z7, K1, Z5
-	VCMPPS.BCST $1, data126<>(SB), Z7, K1
-	VBLENDMPS.BCST data127<>(SB), Z5, K1, Z5
-	VCMPPS.BCST $4, data126<>(SB), Z7, K1
-	VBLENDMPS   Z5, Z16, K1, Z5
-	VBLENDMPS   Z5, Z14, K2, Z14
-	VBROADCASTSS data3<>(SB), Z15
-	VMOVUPS     832(DX), Z5
-	VMOVUPS     768(DX), Z16
-	VMOVUPS     704(DX), Z12
-	JMP         block3
+yield25:
+#line 19 "blackscholes.go"
+	MOVQ SI, 952(DX); VMOVUPS Z6, 320(DX); VMOVUPS Z7, 384(DX); VMOVUPS Z13, 448(DX); VMOVUPS Z14, 512(DX); VMOVUPS Z8, 576(DX); VMOVUPS Z9, 640(DX)
+#line 19 "blackscholes.go"
+	VMOVUPS Z10, 192(DX); VMOVUPS Z11, 256(DX); MOVQ R10, 944(DX); MOVQ R11, 936(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+#line 19 "blackscholes.go"
+	MOVQ 952(DX), SI; VMOVUPS 320(DX), Z6; VMOVUPS 384(DX), Z7; VMOVUPS 448(DX), Z13; VMOVUPS 512(DX), Z14; VMOVUPS 576(DX), Z8; VMOVUPS 640(DX), Z9
+#line 19 "blackscholes.go"
+	VMOVUPS 192(DX), Z10; VMOVUPS 256(DX), Z11
+#line 19 "blackscholes.go"
+	MOVQ spots_len+40(FP), BX
+#line 19 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R8
+#line 19 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), DI
+#line 19 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R13
+#line 19 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R14
+#line 19 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R9; VBROADCASTSS data0<>(SB), Z1; VBROADCASTSS data45<>(SB), Z18; VBROADCASTSS data33<>(SB), Z0
+#line 19 "blackscholes.go"
+	VBROADCASTSS data3<>(SB), Z15; MOVQ 944(DX), R10; MOVQ 936(DX), R11; JMP block2
 
 rare26:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), Z6
-	VFMADD231PS Z1, Z30, Z6
-	VBROADCASTSS data109<>(SB), Z7
-	VFMADD231PS Z1, Z31, Z7
-	VPSLLD      $23, Z6, Z8
-	VPSLLD      $23, Z7, Z9
-	VMULPS      Z8, Z24, Z24
-	VMULPS      Z9, Z25, Z25
-	VSUBPS.BCST data109<>(SB), Z6, Z6
-	VSUBPS.BCST data109<>(SB), Z7, Z7
-	VSUBPS      Z6, Z30, Z6
-	VSUBPS      Z7, Z31, Z7
-	VADDPS.BCST data109<>(SB), Z6, Z6
-	VADDPS.BCST data109<>(SB), Z7, Z7
-	VPSLLD      $23, Z6, Z6
-	VPSLLD      $23, Z7, Z7
-	VCMPPS.BCST $10, data120<>(SB), Z30, K3
-	VBROADCASTSS data119<>(SB), Z8
-	VMULPS      Z6, Z24, K3, Z8
-	VCMPPS.BCST $5, data121<>(SB), Z30, K3
-	VMOVDQU32.Z Z8, K3, Z24
-	VBLENDMPS   Z28, Z24, K1, Z28
-	VCMPPS.BCST $10, data120<>(SB), Z31, K1
-	VBROADCASTSS data119<>(SB), Z24
-	VMULPS      Z7, Z25, K1, Z24
-	VCMPPS.BCST $5, data121<>(SB), Z31, K1
-	VMOVDQU32.Z Z24, K1, Z24
-	VBLENDMPS   Z29, Z24, K2, Z29
-	JMP         block4
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VCMPPS $1, Z18, Z6, K3; VCMPPS $1, Z18, Z7, K4; VMOVAPS Z6, Z26; VMULPS.BCST data118<>(SB), Z6, K3, Z26; VMOVAPS Z7, Z27
+#line 22 "blackscholes.go"
+	VMULPS.BCST data118<>(SB), Z7, K4, Z27; VPADDD.BCST data2<>(SB), Z26, Z28; VPADDD.BCST data2<>(SB), Z27, Z29; VPANDND Z28, Z15, Z30
+#line 22 "blackscholes.go"
+	VPANDND Z29, Z15, Z31; VPSUBD Z30, Z26, Z26; VPSUBD Z31, Z27, Z27; VPSRAD $23, Z28, Z28; VPSRAD $23, Z29, Z29; VCVTDQ2PS Z28, Z28; VCVTDQ2PS Z29, Z29
+#line 22 "blackscholes.go"
+	VSUBPS.BCST data126<>(SB), Z28, K3, Z28; VSUBPS.BCST data126<>(SB), Z29, K4, Z29; VSUBPS Z18, Z26, Z30; VSUBPS Z18, Z27, Z31; VADDPS Z18, Z26, Z26
+#line 22 "blackscholes.go"
+	VADDPS Z18, Z27, Z27; VDIVPS Z26, Z30, Z26; VDIVPS Z27, Z31, Z27; VMULPS Z26, Z26, Z15; VMOVUPS Z16, 768(DX); VMULPS Z27, Z27, Z16; VMOVUPS Z12, 704(DX)
+#line 22 "blackscholes.go"
+	VBROADCASTSS data5<>(SB), Z12; VFMADD213PS.BCST data75<>(SB), Z15, Z12; VMOVUPS Z5, 832(DX); VBROADCASTSS data5<>(SB), Z5
+#line 22 "blackscholes.go"
+	VFMADD213PS.BCST data75<>(SB), Z16, Z5; VFMADD213PS.BCST data76<>(SB), Z15, Z12; VFMADD213PS.BCST data76<>(SB), Z16, Z5; VFMSUB213PS Z30, Z15, Z12
+#line 22 "blackscholes.go"
+	VFMSUB213PS Z31, Z5, Z16; VMULPS.BCST data77<>(SB), Z28, Z5; VMULPS.BCST data77<>(SB), Z29, Z15; VFMADD213PS Z5, Z12, Z26; VFMADD213PS Z15, Z16, Z27
+#line 22 "blackscholes.go"
+	VADDPS Z26, Z30, Z5; VADDPS Z27, Z31, Z12; VFMADD132PS.BCST data9<>(SB), Z5, Z28; VCMPPS.BCST $1, data119<>(SB), Z6, K3; VBLENDMPS Z28, Z6, K3, Z5
+#line 22 "blackscholes.go"
+	VCMPPS.BCST $1, data127<>(SB), Z6, K3; VBLENDMPS.BCST data128<>(SB), Z5, K3, Z5; VCMPPS.BCST $4, data127<>(SB), Z6, K3; VBROADCASTSS data105<>(SB), Z16
+#line 22 "blackscholes.go"
+	VBLENDMPS Z5, Z16, K3, Z5; VBLENDMPS Z5, Z13, K1, Z13; VFMADD132PS.BCST data9<>(SB), Z12, Z29; VCMPPS.BCST $1, data119<>(SB), Z7, K1
+#line 22 "blackscholes.go"
+	VBLENDMPS Z29, Z7, K1, Z5; VCMPPS.BCST $1, data127<>(SB), Z7, K1; VBLENDMPS.BCST data128<>(SB), Z5, K1, Z5; VCMPPS.BCST $4, data127<>(SB), Z7, K1
+#line 22 "blackscholes.go"
+	VBLENDMPS Z5, Z16, K1, Z5; VBLENDMPS Z5, Z14, K2, Z14; VBROADCASTSS data3<>(SB), Z15; VMOVUPS 832(DX), Z5; VMOVUPS 768(DX), Z16; VMOVUPS 704(DX), Z12
+#line 22 "blackscholes.go"
+	JMP block3
 
 rare27:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS      $1, Z18, Z26, K3
-	VMOVAPS     Z26, Z28
-	VMULPS.BCST data118<>(SB), Z26, K3, Z28
-	VPADDD.BCST data2<>(SB), Z28, Z29
-	VPANDND     Z29, Z15, Z30
-	VPSUBD      Z30, Z28, Z28
-	VPSRAD      $23, Z29, Z29
-	VCVTDQ2PS   Z29, Z29
-	VSUBPS.BCST data125<>(SB), Z29, K3, Z29
-	VSUBPS      Z18, Z28, Z30
-	VADDPS      Z18, Z28, Z28
-	VDIVPS      Z28, Z30, Z28
-	VMULPS      Z28, Z28, Z31
-	VBROADCASTSS data5<>(SB), Z15
-	VFMADD213PS.BCST data75<>(SB), Z31, Z15
-	VFMADD213PS.BCST data76<>(SB), Z31, Z15
-	VFMSUB213PS Z30, Z15, Z31
-	VMULPS.BCST data77<>(SB), Z29, Z15
-	VFMADD213PS Z15, Z31, Z28
-	VADDPS      Z28, Z30, Z28
-	VFMADD132PS.BCST data9<>(SB), Z28, Z29
-	VCMPPS.BCST $1, data119<>(SB), Z26, K3
-	VBLENDMPS   Z29, Z26, K3, Z28
-	VCMPPS.BCST $1, data126<>(SB), Z26, K3
-	VBLENDMPS.BCST data127<>(SB), Z28, K3, Z28
-	VCMPPS.BCST $4, data126<>(SB), Z26, K3
-	VBROADCASTSS data105<>(SB), Z26
-	VBLENDMPS   Z28, Z26, K3, Z28
-	VBLENDMPS   Z28, Z27, K2, Z27
-	VBROADCASTSS data3<>(SB), Z15
-	JMP         block9
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VBROADCASTSS data109<>(SB), Z6; VFMADD231PS Z1, Z30, Z6; VBROADCASTSS data109<>(SB), Z7; VFMADD231PS Z1, Z31, Z7; VPSLLD $23, Z6, Z8; VPSLLD $23, Z7, Z9
+#line 23 "blackscholes.go"
+	VMULPS Z8, Z24, Z24; VMULPS Z9, Z25, Z25; VSUBPS.BCST data109<>(SB), Z6, Z6; VSUBPS.BCST data109<>(SB), Z7, Z7; VSUBPS Z6, Z30, Z6; VSUBPS Z7, Z31, Z7
+#line 23 "blackscholes.go"
+	VADDPS.BCST data109<>(SB), Z6, Z6; VADDPS.BCST data109<>(SB), Z7, Z7; VPSLLD $23, Z6, Z6; VPSLLD $23, Z7, Z7; VCMPPS.BCST $10, data120<>(SB), Z30, K3
+#line 23 "blackscholes.go"
+	VBROADCASTSS data119<>(SB), Z8; VMULPS Z6, Z24, K3, Z8; VCMPPS.BCST $5, data121<>(SB), Z30, K3; VMOVDQU32.Z Z8, K3, Z24; VBLENDMPS Z28, Z24, K1, Z28
+#line 23 "blackscholes.go"
+	VCMPPS.BCST $10, data120<>(SB), Z31, K1; VBROADCASTSS data119<>(SB), Z24; VMULPS Z7, Z25, K1, Z24; VCMPPS.BCST $5, data121<>(SB), Z31, K1
+#line 23 "blackscholes.go"
+	VMOVDQU32.Z Z24, K1, Z24; VBLENDMPS Z29, Z24, K2, Z29; JMP block4
 
 rare28:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), Z29
-	VFMADD231PS Z1, Z28, Z29
-	VPSLLD      $23, Z29, Z30
-	VMULPS      Z30, Z27, Z27
-	VSUBPS.BCST data109<>(SB), Z29, Z29
-	VSUBPS      Z29, Z28, Z29
-	VADDPS.BCST data109<>(SB), Z29, Z29
-	VPSLLD      $23, Z29, Z29
-	VCMPPS.BCST $10, data120<>(SB), Z28, K3
-	VBROADCASTSS data119<>(SB), Z30
-	VMULPS      Z29, Z27, K3, Z30
-	VCMPPS.BCST $5, data121<>(SB), Z28, K3
-	VMOVDQU32.Z Z30, K3, Z27
-	VBLENDMPS   Z24, Z27, K2, Z24
-	JMP         block10
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVQ CX, AX; SUBQ R9, AX; SHLXQ R9, R10, R10; JMP block9
 
-yield29:
-	MOVQ        CX, 928(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        928(DX), CX
-	MOVQ        spots_len+40(FP), BX
-	MOVQ        puts_ptr+16(FP), R8
-	MOVQ        calls_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data45<>(SB), X0
-	VBROADCASTSS data96<>(SB), X20
-	VBROADCASTSS data37<>(SB), X17
-	VBROADCASTSS data95<>(SB), X18
-	VBROADCASTSS data94<>(SB), X15
-	VBROADCASTSS data34<>(SB), X12
-	VBROADCASTSS data93<>(SB), X13
-	VBROADCASTSS data33<>(SB), X1
-	VBROADCASTSS data92<>(SB), X21
-	VBROADCASTSS data91<>(SB), X19
-	VBROADCASTSS data90<>(SB), X16
-	VBROADCASTSS data89<>(SB), X14
-	VBROADCASTSS data88<>(SB), X11
-	VBROADCASTSS data26<>(SB), X9
-	VBROADCASTSS data87<>(SB), X10
-	VBROADCASTSS data124<>(SB), X5
-	VBROADCASTSS data86<>(SB), X8
-	VBROADCASTSS data85<>(SB), X6
-	VBROADCASTSS data78<>(SB), X7
-	VXORPS      X4, X4, X4
-	VMOVSS      volatility_arg+84(FP), X3
-	MOVQ        years_ptr+64(FP), R13
-	MOVQ        strikes_ptr+48(FP), R14
-	MOVQ        spots_ptr+32(FP), R12
-	MOVQ        (TLS), R9
-	JMP         block16
+rare29:
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VCMPPS $1, Z18, Z26, K3; VMOVAPS Z26, Z28; VMULPS.BCST data118<>(SB), Z26, K3, Z28; VPADDD.BCST data2<>(SB), Z28, Z29; VPANDND Z29, Z15, Z30
+#line 22 "blackscholes.go"
+	VPSUBD Z30, Z28, Z28; VPSRAD $23, Z29, Z29; VCVTDQ2PS Z29, Z29; VSUBPS.BCST data126<>(SB), Z29, K3, Z29; VSUBPS Z18, Z28, Z30; VADDPS Z18, Z28, Z28
+#line 22 "blackscholes.go"
+	VDIVPS Z28, Z30, Z28; VMULPS Z28, Z28, Z31; VBROADCASTSS data5<>(SB), Z15; VFMADD213PS.BCST data75<>(SB), Z31, Z15
+#line 22 "blackscholes.go"
+	VFMADD213PS.BCST data76<>(SB), Z31, Z15; VFMSUB213PS Z30, Z15, Z31; VMULPS.BCST data77<>(SB), Z29, Z15; VFMADD213PS Z15, Z31, Z28; VADDPS Z28, Z30, Z28
+#line 22 "blackscholes.go"
+	VFMADD132PS.BCST data9<>(SB), Z28, Z29; VCMPPS.BCST $1, data119<>(SB), Z26, K3; VBLENDMPS Z29, Z26, K3, Z28; VCMPPS.BCST $1, data127<>(SB), Z26, K3
+#line 22 "blackscholes.go"
+	VBLENDMPS.BCST data128<>(SB), Z28, K3, Z28; VCMPPS.BCST $4, data127<>(SB), Z26, K3; VBROADCASTSS data105<>(SB), Z26; VBLENDMPS Z28, Z26, K3, Z28
+#line 22 "blackscholes.go"
+	VBLENDMPS Z28, Z27, K2, Z27; VBROADCASTSS data3<>(SB), Z15; JMP block10
 
 rare30:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPSS      $1, X0, X26, K1
-	VMOVAPS     X26, X27
-	VMULSS      data118<>(SB), X26, K1, X27
-	VCMPSS      $1, X0, X26, K1
-	VMOVDQU32.Z data111<>(SB), K1, X28
-	VMOVD       X27, SI
-	LEAL        -1060439283(SI), R10
-	MOVQ        R10, R11
-	ANDL        $-8388608, R11
-	SUBL        R11, SI
-	VMOVD       SI, X27
-	SARL        $23, R10
-	VCVTSI2SSL  R10, X4, X29
-	VSUBSS      X28, X29, X28
-	VSUBSS      X0, X27, X29
-	VADDSS      X0, X27, X27
-	VDIVSS      X27, X29, X27
-	VMULSS      X27, X27, X30
-	VBROADCASTSS data5<>(SB), X31
-	VFMADD213SS data75<>(SB), X30, X31
-	VFMADD213SS data76<>(SB), X30, X31
-	VFMSUB213SS X29, X31, X30
-	VMULSS      data77<>(SB), X28, X31
-	VFMADD213SS X31, X30, X27
-	VADDSS      X27, X29, X27
-	VFMADD132SS data9<>(SB), X27, X28
-	VCMPSS      $1, data119<>(SB), X26, K1
-	VBLENDMPS   X28, X26, K1, X28
-	VCMPSS      $1, X4, X26, K1
-	VBLENDMPS.BCST data127<>(SB), X28, K1, X28
-	VCMPSS      $4, X4, X26, K1
-	VBROADCASTSS data105<>(SB), X26
-	VBLENDMPS   X28, X26, K1, X28
-	JMP         block17
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VBROADCASTSS data109<>(SB), Z29; VFMADD231PS Z1, Z28, Z29; VPSLLD $23, Z29, Z30; VMULPS Z30, Z27, Z27; VSUBPS.BCST data109<>(SB), Z29, Z29
+#line 23 "blackscholes.go"
+	VSUBPS Z29, Z28, Z29; VADDPS.BCST data109<>(SB), Z29, Z29; VPSLLD $23, Z29, Z29; VCMPPS.BCST $10, data120<>(SB), Z28, K3
+#line 23 "blackscholes.go"
+	VBROADCASTSS data119<>(SB), Z30; VMULPS Z29, Z27, K3, Z30; VCMPPS.BCST $5, data121<>(SB), Z28, K3; VMOVDQU32.Z Z30, K3, Z27; VBLENDMPS Z24, Z27, K2, Z24
+#line 23 "blackscholes.go"
+	JMP block11
 
-rare31:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VBROADCASTSS data109<>(SB), X27
-	VFMADD231SS X2, X28, X27
-	VMOVD       X27, SI
-	SHLL        $23, SI
-	VMOVD       SI, X29
-	VMULSS      X29, X24, X24
-	VSUBSS      data109<>(SB), X27, X27
-	VSUBSS      X27, X28, X27
-	VADDSS      data109<>(SB), X27, X27
-	VMOVD       X27, SI
-	SHLL        $23, SI
-	VMOVD       SI, X27
-	VCMPSS      $10, data120<>(SB), X28, K1
-	VBROADCASTSS data119<>(SB), X29
-	VMULSS      X27, X24, K1, X29
-	VCMPSS      $5, data121<>(SB), X28, K1
-	VMOVDQU32.Z X29, K1, X27
-	JMP         block18
+yield31:
+#line 23 "blackscholes.go"
+	MOVQ CX, 928(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 928(DX), CX
+#line 23 "blackscholes.go"
+	MOVQ spots_len+40(FP), BX
+#line 23 "blackscholes.go"
+	MOVQ puts_ptr+16(FP), R8
+#line 23 "blackscholes.go"
+	MOVQ calls_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), X2; VBROADCASTSS data45<>(SB), X0; VBROADCASTSS data96<>(SB), X20; VBROADCASTSS data37<>(SB), X17
+#line 23 "blackscholes.go"
+	VBROADCASTSS data95<>(SB), X18; VBROADCASTSS data94<>(SB), X15; VBROADCASTSS data34<>(SB), X12; VBROADCASTSS data93<>(SB), X13
+#line 23 "blackscholes.go"
+	VBROADCASTSS data33<>(SB), X1; VBROADCASTSS data92<>(SB), X21; VBROADCASTSS data91<>(SB), X19; VBROADCASTSS data90<>(SB), X16
+#line 23 "blackscholes.go"
+	VBROADCASTSS data89<>(SB), X14; VBROADCASTSS data88<>(SB), X11; VBROADCASTSS data26<>(SB), X9; VBROADCASTSS data87<>(SB), X10
+#line 23 "blackscholes.go"
+	VBROADCASTSS data124<>(SB), X5; VBROADCASTSS data86<>(SB), X8; VBROADCASTSS data85<>(SB), X6; VBROADCASTSS data78<>(SB), X7; VXORPS X4, X4, X4
+#line 23 "blackscholes.go"
+	VMOVSS volatility_arg+84(FP), X3
+#line 23 "blackscholes.go"
+	MOVQ years_ptr+64(FP), R13
+#line 23 "blackscholes.go"
+	MOVQ strikes_ptr+48(FP), R14
+#line 23 "blackscholes.go"
+	MOVQ spots_ptr+32(FP), R12; MOVQ (TLS), R9; JMP block17
 
-done32:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        CX, r1+96(FP)
-	MOVQ        puts_len+24(FP), R9
-	MOVQ        R9, r2+104(FP)
-	VZEROUPPER
-	RET
+rare32:
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	VCMPSS $1, X0, X26, K1; VMOVAPS X26, X27; VMULSS data118<>(SB), X26, K1, X27; VCMPSS $1, X0, X26, K1; VMOVDQU32.Z data111<>(SB), K1, X28; VMOVD X27, SI
+#line 22 "blackscholes.go"
+	LEAL -1060439283(SI), R10; MOVQ R10, R11; ANDL $-8388608, R11; SUBL R11, SI; VMOVD SI, X27; SARL $23, R10; VCVTSI2SSL R10, X4, X29; VSUBSS X28, X29, X28
+#line 22 "blackscholes.go"
+	VSUBSS X0, X27, X29; VADDSS X0, X27, X27; VDIVSS X27, X29, X27; VMULSS X27, X27, X30; VBROADCASTSS data5<>(SB), X31; VFMADD213SS data75<>(SB), X30, X31
+#line 22 "blackscholes.go"
+	VFMADD213SS data76<>(SB), X30, X31; VFMSUB213SS X29, X31, X30; VMULSS data77<>(SB), X28, X31; VFMADD213SS X31, X30, X27; VADDSS X27, X29, X27
+#line 22 "blackscholes.go"
+	VFMADD132SS data9<>(SB), X27, X28; VCMPSS $1, data119<>(SB), X26, K1; VBLENDMPS X28, X26, K1, X28; VCMPSS $1, X4, X26, K1
+#line 22 "blackscholes.go"
+	VBLENDMPS.BCST data128<>(SB), X28, K1, X28; VCMPSS $4, X4, X26, K1; VBROADCASTSS data105<>(SB), X26; VBLENDMPS X28, X26, K1, X28; JMP block18
 
-done33:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        CX, r1+96(FP)
-	MOVQ        calls_len+8(FP), R8
-	MOVQ        R8, r2+104(FP)
-	VZEROUPPER
-	RET
+rare33:
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	VBROADCASTSS data109<>(SB), X27; VFMADD231SS X2, X28, X27; VMOVD X27, SI; SHLL $23, SI; VMOVD SI, X29; VMULSS X29, X24, X24
+#line 23 "blackscholes.go"
+	VSUBSS data109<>(SB), X27, X27; VSUBSS X27, X28, X27; VADDSS data109<>(SB), X27, X27; VMOVD X27, SI; SHLL $23, SI; VMOVD SI, X27
+#line 23 "blackscholes.go"
+	VCMPSS $10, data120<>(SB), X28, K1; VBROADCASTSS data119<>(SB), X29; VMULSS X27, X24, K1, X29; VCMPSS $5, data121<>(SB), X28, K1
+#line 23 "blackscholes.go"
+	VMOVDQU32.Z X29, K1, X27; JMP block19
 
 done34:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        CX, r1+96(FP)
-	MOVQ        years_len+72(FP), DI
-	MOVQ        DI, r2+104(FP)
-	VZEROUPPER
-	RET
+#line 23 "blackscholes.go"
+	MOVL $3, BX
+#line 23 "blackscholes.go"
+	MOVQ BX, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ CX, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ puts_len+24(FP), R9
+#line 23 "blackscholes.go"
+	MOVQ R9, r2+104(FP); VZEROUPPER; RET
 
 done35:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        CX, r1+96(FP)
-	MOVQ        strikes_len+56(FP), SI
-	MOVQ        SI, r2+104(FP)
-	VZEROUPPER
-	RET
+#line 23 "blackscholes.go"
+	MOVL $3, BX
+#line 23 "blackscholes.go"
+	MOVQ BX, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ CX, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ calls_len+8(FP), R8
+#line 23 "blackscholes.go"
+	MOVQ R8, r2+104(FP); VZEROUPPER; RET
 
 done36:
-	MOVL        $1, SI
-	MOVQ        SI, r0+88(FP)
-	MOVQ        CX, r1+96(FP)
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
+#line 23 "blackscholes.go"
+	MOVL $2, BX
+#line 23 "blackscholes.go"
+	MOVQ BX, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ CX, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ years_len+72(FP), DI
+#line 23 "blackscholes.go"
+	MOVQ DI, r2+104(FP); VZEROUPPER; RET
+
+done37:
+#line 23 "blackscholes.go"
+	MOVL $2, BX
+#line 23 "blackscholes.go"
+	MOVQ BX, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ CX, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ strikes_len+56(FP), SI
+#line 23 "blackscholes.go"
+	MOVQ SI, r2+104(FP); VZEROUPPER; RET
+
+done38:
+#line 23 "blackscholes.go"
+	MOVL $1, SI
+#line 23 "blackscholes.go"
+	MOVQ SI, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVQ CX, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVQ BX, r2+104(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -3392,10 +2073,13 @@ GLOBL data123<>(SB), RODATA|NOPTR, $4
 DATA data124<>+0(SB)/4, $0x7fffffff
 GLOBL data124<>(SB), RODATA|NOPTR, $4
 
-DATA data125<>+0(SB)/4, $0x42800000
-GLOBL data125<>(SB), RODATA|NOPTR, $4
+DATA data125<>+0(SB)/8, $0x000000000000ffff
+GLOBL data125<>(SB), RODATA|NOPTR, $8
 
+DATA data126<>+0(SB)/4, $0x42800000
 GLOBL data126<>(SB), RODATA|NOPTR, $4
 
-DATA data127<>+0(SB)/4, $0x7fc00000
 GLOBL data127<>(SB), RODATA|NOPTR, $4
+
+DATA data128<>+0(SB)/4, $0x7fc00000
+GLOBL data128<>(SB), RODATA|NOPTR, $4

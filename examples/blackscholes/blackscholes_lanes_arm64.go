@@ -7,36 +7,38 @@ package blackscholes
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Price does what price does, with the best instructions that the machine has.
-//
-// price finds the value of a call and of a put on each stock, which expire after the given years.
-func Price(calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
+// lanesPrice runs the assembly of Price that suits the machine best.
+func lanesPrice(calls_ptr unsafe.Pointer, calls_len int64, puts_ptr unsafe.Pointer, puts_len int64, spots_ptr unsafe.Pointer, spots_len int64, strikes_ptr unsafe.Pointer, strikes_len int64, years_ptr unsafe.Pointer, years_len int64, rate_arg float32, volatility_arg float32) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesPriceNEON(unsafe.Pointer(unsafe.SliceData(calls)), int64(len(calls)), unsafe.Pointer(unsafe.SliceData(puts)), int64(len(puts)), unsafe.Pointer(unsafe.SliceData(spots)), int64(len(spots)), unsafe.Pointer(unsafe.SliceData(strikes)), int64(len(strikes)), unsafe.Pointer(unsafe.SliceData(years)), int64(len(years)), float32(rate), float32(volatility))
-			if fault != 0 {
-				lanesPricePanic(fault, got, limit)
-			}
-		default:
-			lanesPriceGo(calls, puts, spots, strikes, years, rate, volatility)
+		var fault, got, limit int64
+		fault, got, limit = lanesPriceNEON(calls_ptr, calls_len, puts_ptr, puts_len, spots_ptr, spots_len, strikes_ptr, strikes_len, years_ptr, years_len, rate_arg, volatility_arg)
+		if fault != 0 {
+			lanesPricePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesPricePanic raises the panic that the assembly of Price has ended in.
+// lanesPricePanic raises the panic that lanesPrice has ended in.
 //
 //go:noinline
 func lanesPricePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line blackscholes.go:19
+		panic(support.IndexError(got, limit))
+	case 2:
+//line blackscholes.go:20
+		panic(support.IndexError(got, limit))
+	case 3:
+//line blackscholes.go:25
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line blackscholes_lanes_arm64.go:42
 
 //go:noescape
 func lanesPriceNEON(calls_ptr unsafe.Pointer, calls_len int64, puts_ptr unsafe.Pointer, puts_len int64, spots_ptr unsafe.Pointer, spots_len int64, strikes_ptr unsafe.Pointer, strikes_len int64, years_ptr unsafe.Pointer, years_len int64, rate_arg float32, volatility_arg float32) (r0 int64, r1 int64, r2 int64)

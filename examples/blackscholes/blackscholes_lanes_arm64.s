@@ -8,1729 +8,1000 @@
 // func lanesPriceNEON(calls_ptr unsafe.Pointer, calls_len int64, puts_ptr unsafe.Pointer, puts_len int64, spots_ptr unsafe.Pointer, spots_len int64, strikes_ptr unsafe.Pointer, strikes_len int64, years_ptr unsafe.Pointer, years_len int64, rate_arg float32, volatility_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesPriceNEON(SB), NOSPLIT, $352-112
 	NO_LOCAL_POINTERS
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        spots_len+40(FP), R0
-	CMP         $0, R0
-	BLE         done23
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	FMOVS       volatility_arg+84(FP), F0
-	WORD        $0x4f03f401 // fmov v1.4s, #5.000000000000000000e-01
-	FMULS       F1, F0, F2
-	FMULS       F0, F2, F2
-	FMOVS       rate_arg+80(FP), F3
-	FADDS       F2, F3, F2
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	FNEGS       F3, F3
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        strikes_len+56(FP), R1
-	MOVD        $0, R21
-	CMP         $0, R1
-	BLS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        years_len+72(FP), R2
-	CMP         $0, R2
-	BLS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        calls_len+8(FP), R3
-	CMP         $0, R3
-	BLS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        puts_len+24(FP), R4
-	CMP         $0, R4
-	BLS         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        calls_ptr+0(FP), R5
-	MOVD        spots_ptr+32(FP), R6
-	SUB         R6, R5, R5
-	SUB         $1, R5, R6
-	CMP         $63, R6
-	BLO         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        calls_ptr+0(FP), R6
-	MOVD        strikes_ptr+48(FP), R7
-	SUB         R7, R6, R6
-	SUB         $1, R6, R7
-	CMP         $63, R7
-	BLO         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        calls_ptr+0(FP), R7
-	MOVD        years_ptr+64(FP), R8
-	SUB         R8, R7, R7
-	SUB         $1, R7, R8
-	CMP         $63, R8
-	BLO         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        calls_ptr+0(FP), R8
-	MOVD        puts_ptr+16(FP), R9
-	SUB         R9, R8, R8
-	ADD         $63, R8, R8
-	CMP         $127, R8
-	CSET        HS, R9
-	CMP         $127, R8
-	BLO         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        puts_ptr+16(FP), R8
-	MOVD        spots_ptr+32(FP), R10
-	SUB         R10, R8, R8
-	SUB         $1, R8, R10
-	CMP         $63, R10
-	BLO         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        puts_ptr+16(FP), R10
-	MOVD        strikes_ptr+48(FP), R11
-	SUB         R11, R10, R10
-	SUB         $1, R10, R11
-	CMP         $63, R11
-	BLO         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        puts_ptr+16(FP), R11
-	MOVD        years_ptr+64(FP), R12
-	SUB         R12, R11, R11
-	SUB         $1, R11, R12
-	CMP         $63, R12
-	BLO         block14
-	// blackscholes.go:19: for i, spot := range spots {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R12
-	CMP         R2, R12
-	CSEL        LO, R12, R2, R12
-	CMP         R3, R12
-	CSEL        LO, R12, R3, R12
-	CMP         R4, R12
-	CSEL        LO, R12, R4, R12
-	CMP         $4, R12
-	BLO         block13
-	// blackscholes.go:19: for i, spot := range spots {
-	CMP         $8, R12
-	BLO         block7
-	// blackscholes.go:19: for i, spot := range spots {
-	SUB         $8, R12, R13
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	WORD        $0x4e040404 // dup v4.4s, v0.s[0]
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x4e040445 // dup v5.4s, v2.s[0]
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	WORD        $0x4e040466 // dup v6.4s, v3.s[0]
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        spots_ptr+32(FP), R14
-	WORD        $0xad4021c7 // ldp q7, q8, [x14]
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	MOVD        strikes_ptr+48(FP), R15
-	WORD        $0xad4029e9 // ldp q9, q10, [x15]
-	MOVD        years_ptr+64(FP), R16
-	WORD        $0xad40320b // ldp q11, q12, [x16]
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	WORD        $0x6ea1f96d // fsqrt v13.4s, v11.4s
-	WORD        $0x6ea1f98e // fsqrt v14.4s, v12.4s
-	WORD        $0x4f8091ad // fmul v13.4s, v13.4s, v0.s[0]
-	WORD        $0x4f8091ce // fmul v14.4s, v14.4s, v0.s[0]
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6e29fce7 // fdiv v7.4s, v7.4s, v9.4s
-	WORD        $0x6e2afd08 // fdiv v8.4s, v8.4s, v10.4s
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ea984ea // add v10.4s, v7.4s, v9.4s
-	WORD        $0x4ea9850f // add v15.4s, v8.4s, v9.4s
-	WORD        $0x4f03d7f0 // movi v16.4s, #0x7f, msl #16
-	WORD        $0x4e701d51 // bic v17.16b, v10.16b, v16.16b
-	WORD        $0x4e701df2 // bic v18.16b, v15.16b, v16.16b
-	WORD        $0x6eb184f1 // sub v17.4s, v7.4s, v17.4s
-	WORD        $0x6eb28512 // sub v18.4s, v8.4s, v18.4s
-	WORD        $0x4f29054a // sshr v10.4s, v10.4s, #23
-	WORD        $0x4f2905ef // sshr v15.4s, v15.4s, #23
-	WORD        $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD        $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD        $0x4f03f613 // fmov v19.4s, #1.000000000000000000e+00
-	WORD        $0x4eb3d634 // fsub v20.4s, v17.4s, v19.4s
-	WORD        $0x4eb3d655 // fsub v21.4s, v18.4s, v19.4s
-	WORD        $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD        $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD        $0x6e31fe91 // fdiv v17.4s, v20.4s, v17.4s
-	WORD        $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
-	WORD        $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD        $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F24
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e38ced9 // fmla v25.4s, v22.4s, v24.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e38cefa // fmla v26.4s, v23.4s, v24.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e36cf3b // fmla v27.4s, v25.4s, v22.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	WORD        $0x6ea0fa9a // fneg v26.4s, v20.4s
-	WORD        $0x6ea0fabc // fneg v28.4s, v21.4s
-	WORD        $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
-	WORD        $0x4e39cefc // fmla v28.4s, v23.4s, v25.4s
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
-	WORD        $0x6e36ddf9 // fmul v25.4s, v15.4s, v22.4s
-	WORD        $0x4e3ace37 // fmla v23.4s, v17.4s, v26.4s
-	WORD        $0x4e3cce59 // fmla v25.4s, v18.4s, v28.4s
-	WORD        $0x4e37d691 // fadd v17.4s, v20.4s, v23.4s
-	WORD        $0x4e39d6b2 // fadd v18.4s, v21.4s, v25.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e34cd51 // fmla v17.4s, v10.4s, v20.4s
-	WORD        $0x4e34cdf2 // fmla v18.4s, v15.4s, v20.4s
-	WORD        $0x4f82916a // fmul v10.4s, v11.4s, v2.s[0]
-	WORD        $0x4f82918b // fmul v11.4s, v12.4s, v2.s[0]
-	FMOVQ       F6, 48(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F4, 16(RSP)
-	FMOVS       F3, 352(RSP)
-	FMOVS       F2, 344(RSP)
-	MOVD        puts_ptr+16(FP), R20
-	MOVD        calls_ptr+0(FP), R19
-	MOVD        $0, R17
-	PCALIGN     $16
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVD spots_len+40(FP), R0; CMP $0, R0; BLE done23
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	FMOVS volatility_arg+84(FP), F0
+#line 22 "blackscholes.go"
+	WORD $0x4f03f401 /* fmov v1.4s, #5.000000000000000000e-01 */; FMULS F1, F0, F2; FMULS F0, F2, F2
+#line 22 "blackscholes.go"
+	FMOVS rate_arg+80(FP), F3
+#line 22 "blackscholes.go"
+	FADDS F2, F3, F2
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	FNEGS F3, F3
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVD $0, R21; CMP $3, R0; BLO block14
+#line 19 "blackscholes.go"
+	MOVD strikes_len+56(FP), R1; CMP $0, R1; BLS block14
+#line 19 "blackscholes.go"
+	MOVD years_len+72(FP), R2; CMP $0, R2; BLS block14
+#line 19 "blackscholes.go"
+	MOVD calls_len+8(FP), R3; CMP $0, R3; BLS block14
+#line 19 "blackscholes.go"
+	MOVD puts_len+24(FP), R4; CMP $0, R4; BLS block14
+#line 19 "blackscholes.go"
+	MOVD calls_ptr+0(FP), R5
+#line 19 "blackscholes.go"
+	MOVD spots_ptr+32(FP), R6; SUB R6, R5, R5; SUB $1, R5, R6; CMP $63, R6; BLO block14
+#line 19 "blackscholes.go"
+	MOVD calls_ptr+0(FP), R6
+#line 19 "blackscholes.go"
+	MOVD strikes_ptr+48(FP), R7; SUB R7, R6, R6; SUB $1, R6, R7; CMP $63, R7; BLO block14
+#line 19 "blackscholes.go"
+	MOVD calls_ptr+0(FP), R7
+#line 19 "blackscholes.go"
+	MOVD years_ptr+64(FP), R8; SUB R8, R7, R7; SUB $1, R7, R8; CMP $63, R8; BLO block14
+#line 19 "blackscholes.go"
+	MOVD calls_ptr+0(FP), R8
+#line 19 "blackscholes.go"
+	MOVD puts_ptr+16(FP), R9; SUB R9, R8, R8; ADD $63, R8, R8; CMP $127, R8; CSET HS, R9; CMP $127, R8; BLO block14
+#line 19 "blackscholes.go"
+	MOVD puts_ptr+16(FP), R8
+#line 19 "blackscholes.go"
+	MOVD spots_ptr+32(FP), R10; SUB R10, R8, R8; SUB $1, R8, R10; CMP $63, R10; BLO block14
+#line 19 "blackscholes.go"
+	MOVD puts_ptr+16(FP), R10
+#line 19 "blackscholes.go"
+	MOVD strikes_ptr+48(FP), R11; SUB R11, R10, R10; SUB $1, R10, R11; CMP $63, R11; BLO block14
+#line 19 "blackscholes.go"
+	MOVD puts_ptr+16(FP), R11
+#line 19 "blackscholes.go"
+	MOVD years_ptr+64(FP), R12; SUB R12, R11, R11; SUB $1, R11, R12; CMP $63, R12; BLO block14; CMP R1, R0; CSEL LO, R0, R1, R12; CMP R2, R12
+#line 19 "blackscholes.go"
+	CSEL LO, R12, R2, R12; CMP R3, R12; CSEL LO, R12, R3, R12; CMP R4, R12; CSEL LO, R12, R4, R12; CMP $4, R12; BLO block13; CMP $8, R12; BLO block7
+#line 19 "blackscholes.go"
+	SUB $8, R12, R13
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	WORD $0x4e040404 /* dup v4.4s, v0.s[0] */
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD $0x4e040445 /* dup v5.4s, v2.s[0] */
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	WORD $0x4e040466 /* dup v6.4s, v3.s[0] */
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVD spots_ptr+32(FP), R14; WORD $0xad4021c7 /* ldp q7, q8, [x14] */
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	MOVD strikes_ptr+48(FP), R15; WORD $0xad4029e9 /* ldp q9, q10, [x15] */
+#line 20 "blackscholes.go"
+	MOVD years_ptr+64(FP), R16; WORD $0xad40320b /* ldp q11, q12, [x16] */
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	WORD $0x6ea1f96d /* fsqrt v13.4s, v11.4s */; WORD $0x6ea1f98e /* fsqrt v14.4s, v12.4s */; WORD $0x4f8091ad /* fmul v13.4s, v13.4s, v0.s[0] */
+#line 21 "blackscholes.go"
+	WORD $0x4f8091ce /* fmul v14.4s, v14.4s, v0.s[0] */
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD $0x6e29fce7 /* fdiv v7.4s, v7.4s, v9.4s */; WORD $0x6e2afd08 /* fdiv v8.4s, v8.4s, v10.4s */; MOVD $data0<>(SB), R27; FMOVQ (R27), F9
+#line 22 "blackscholes.go"
+	WORD $0x4ea984ea /* add v10.4s, v7.4s, v9.4s */; WORD $0x4ea9850f /* add v15.4s, v8.4s, v9.4s */; WORD $0x4f03d7f0 /* movi v16.4s, #0x7f, msl #16 */
+#line 22 "blackscholes.go"
+	WORD $0x4e701d51 /* bic v17.16b, v10.16b, v16.16b */; WORD $0x4e701df2 /* bic v18.16b, v15.16b, v16.16b */
+#line 22 "blackscholes.go"
+	WORD $0x6eb184f1 /* sub v17.4s, v7.4s, v17.4s */; WORD $0x6eb28512 /* sub v18.4s, v8.4s, v18.4s */; WORD $0x4f29054a /* sshr v10.4s, v10.4s, #23 */
+#line 22 "blackscholes.go"
+	WORD $0x4f2905ef /* sshr v15.4s, v15.4s, #23 */; WORD $0x4e21d94a /* scvtf v10.4s, v10.4s */; WORD $0x4e21d9ef /* scvtf v15.4s, v15.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4f03f613 /* fmov v19.4s, #1.000000000000000000e+00 */; WORD $0x4eb3d634 /* fsub v20.4s, v17.4s, v19.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4eb3d655 /* fsub v21.4s, v18.4s, v19.4s */; WORD $0x4e33d631 /* fadd v17.4s, v17.4s, v19.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e33d652 /* fadd v18.4s, v18.4s, v19.4s */; WORD $0x6e31fe91 /* fdiv v17.4s, v20.4s, v17.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e32feb2 /* fdiv v18.4s, v21.4s, v18.4s */; WORD $0x6e31de36 /* fmul v22.4s, v17.4s, v17.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e32de57 /* fmul v23.4s, v18.4s, v18.4s */; MOVD $data1<>(SB), R27; FMOVQ (R27), F24; MOVD $data2<>(SB), R27; FMOVQ (R27), F25
+#line 22 "blackscholes.go"
+	WORD $0x4e38ced9 /* fmla v25.4s, v22.4s, v24.4s */; MOVD $data2<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e38cefa /* fmla v26.4s, v23.4s, v24.4s */
+#line 22 "blackscholes.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e36cf3b /* fmla v27.4s, v25.4s, v22.4s */; MOVD $data3<>(SB), R27; FMOVQ (R27), F25
+#line 22 "blackscholes.go"
+	WORD $0x4e37cf59 /* fmla v25.4s, v26.4s, v23.4s */; WORD $0x6ea0fa9a /* fneg v26.4s, v20.4s */; WORD $0x6ea0fabc /* fneg v28.4s, v21.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e3bceda /* fmla v26.4s, v22.4s, v27.4s */; WORD $0x4e39cefc /* fmla v28.4s, v23.4s, v25.4s */; MOVD $data4<>(SB), R27; FMOVQ (R27), F22
+#line 22 "blackscholes.go"
+	WORD $0x6e36dd57 /* fmul v23.4s, v10.4s, v22.4s */; WORD $0x6e36ddf9 /* fmul v25.4s, v15.4s, v22.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e3ace37 /* fmla v23.4s, v17.4s, v26.4s */; WORD $0x4e3cce59 /* fmla v25.4s, v18.4s, v28.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e37d691 /* fadd v17.4s, v20.4s, v23.4s */; WORD $0x4e39d6b2 /* fadd v18.4s, v21.4s, v25.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F20
+#line 22 "blackscholes.go"
+	WORD $0x4e34cd51 /* fmla v17.4s, v10.4s, v20.4s */; WORD $0x4e34cdf2 /* fmla v18.4s, v15.4s, v20.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4f82916a /* fmul v10.4s, v11.4s, v2.s[0] */; WORD $0x4f82918b /* fmul v11.4s, v12.4s, v2.s[0] */; FMOVQ F6, 48(RSP); FMOVQ F5, 32(RSP)
+#line 22 "blackscholes.go"
+	FMOVQ F4, 16(RSP); FMOVS F3, 352(RSP); FMOVS F2, 344(RSP)
+#line 22 "blackscholes.go"
+	MOVD puts_ptr+16(FP), R20
+#line 22 "blackscholes.go"
+	MOVD calls_ptr+0(FP), R19; MOVD $0, R17; PCALIGN $16
 
 loop1:
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        16(g), R21
-	CMP         R21, RSP
-	BLS         yield24
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVD 16(g), R21; CMP R21, RSP; BLS yield24
 
 block2:
-	ADD         $8, R17, R21
-	CMP         R13, R21
-	CSEL        LS, R21, R17, R22
-	ADD         R22<<2, R14, R23
-	WORD        $0xad4006e0 // ldp q0, q1, [x23]
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	ADD         R22<<2, R15, R23
-	WORD        $0xad400ee2 // ldp q2, q3, [x23]
-	ADD         R22<<2, R16, R22
-	WORD        $0xad4016c4 // ldp q4, q5, [x22]
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	WORD        $0x6ea1f886 // fsqrt v6.4s, v4.4s
-	WORD        $0x6ea1f8a9 // fsqrt v9.4s, v5.4s
-	FMOVQ       16(RSP), F12
-	WORD        $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD        $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
-	WORD        $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea28403 // add v3.4s, v0.4s, v2.4s
-	WORD        $0x4ea2842f // add v15.4s, v1.4s, v2.4s
-	WORD        $0x4f03d7f0 // movi v16.4s, #0x7f, msl #16
-	WORD        $0x4e701c73 // bic v19.16b, v3.16b, v16.16b
-	WORD        $0x4e701df4 // bic v20.16b, v15.16b, v16.16b
-	WORD        $0x6eb38413 // sub v19.4s, v0.4s, v19.4s
-	WORD        $0x6eb48434 // sub v20.4s, v1.4s, v20.4s
-	WORD        $0x4f290463 // sshr v3.4s, v3.4s, #23
-	WORD        $0x4f2905ef // sshr v15.4s, v15.4s, #23
-	WORD        $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD        $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD        $0x4f03f615 // fmov v21.4s, #1.000000000000000000e+00
-	WORD        $0x4eb5d676 // fsub v22.4s, v19.4s, v21.4s
-	WORD        $0x4eb5d697 // fsub v23.4s, v20.4s, v21.4s
-	WORD        $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD        $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD        $0x6e33fed3 // fdiv v19.4s, v22.4s, v19.4s
-	WORD        $0x6e34fef4 // fdiv v20.4s, v23.4s, v20.4s
-	WORD        $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
-	WORD        $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F26
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3acf1b // fmla v27.4s, v24.4s, v26.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3acf3c // fmla v28.4s, v25.4s, v26.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e38cf7d // fmla v29.4s, v27.4s, v24.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	WORD        $0x6ea0fadc // fneg v28.4s, v22.4s
-	WORD        $0x6ea0fafe // fneg v30.4s, v23.4s
-	WORD        $0x4e3dcf1c // fmla v28.4s, v24.4s, v29.4s
-	WORD        $0x4e3bcf3e // fmla v30.4s, v25.4s, v27.4s
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
-	WORD        $0x6e38ddfb // fmul v27.4s, v15.4s, v24.4s
-	WORD        $0x4e3cce79 // fmla v25.4s, v19.4s, v28.4s
-	WORD        $0x4e3ece9b // fmla v27.4s, v20.4s, v30.4s
-	WORD        $0x4e39d6d3 // fadd v19.4s, v22.4s, v25.4s
-	WORD        $0x4e3bd6f4 // fadd v20.4s, v23.4s, v27.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e36cc73 // fmla v19.4s, v3.4s, v22.4s
-	WORD        $0x4e36cdf4 // fmla v20.4s, v15.4s, v22.4s
-	FMOVQ       32(RSP), F3
-	WORD        $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD        $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	// blackscholes.go:19: for i, spot := range spots {
-	ADD         R17<<2, R14, R22
-	WORD        $0xad405ecf // ldp q15, q23, [x22]
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	ADD         R17<<2, R15, R22
-	WORD        $0xad406ed9 // ldp q25, q27, [x22]
-	ADD         R17<<2, R16, R22
-	WORD        $0xad4076dc // ldp q28, q29, [x22]
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x4f04441e // movi v30.4s, #0x80, lsl #16
-	WORD        $0x4ebe84ff // add v31.4s, v7.4s, v30.4s
-	WORD        $0x4ebe851e // add v30.4s, v8.4s, v30.4s
-	WORD        $0x4f006423 // movi v3.4s, #0x1, lsl #24
-	WORD        $0x4ebf347f // cmgt v31.4s, v3.4s, v31.4s
-	WORD        $0x4ebe347e // cmgt v30.4s, v3.4s, v30.4s
-	WORD        $0x4ebe1fe3 // orr v3.16b, v31.16b, v30.16b
-	WORD        $0x6e23a463 // umaxp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e083c76 // mov x22, v3.d[0]
-	CBNZ        R22, rare25
+#line 19 "blackscholes.go"
+	ADD $8, R17, R21; CMP R13, R21; CSEL LS, R21, R17, R22; ADD R22<<2, R14, R23; WORD $0xad4006e0 /* ldp q0, q1, [x23] */
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	ADD R22<<2, R15, R23; WORD $0xad400ee2 /* ldp q2, q3, [x23] */; ADD R22<<2, R16, R22; WORD $0xad4016c4 /* ldp q4, q5, [x22] */
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	WORD $0x6ea1f886 /* fsqrt v6.4s, v4.4s */; WORD $0x6ea1f8a9 /* fsqrt v9.4s, v5.4s */; FMOVQ 16(RSP), F12
+#line 21 "blackscholes.go"
+	WORD $0x6e26dd86 /* fmul v6.4s, v12.4s, v6.4s */; WORD $0x6e29dd89 /* fmul v9.4s, v12.4s, v9.4s */
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD $0x6e22fc00 /* fdiv v0.4s, v0.4s, v2.4s */; WORD $0x6e23fc21 /* fdiv v1.4s, v1.4s, v3.4s */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
+#line 22 "blackscholes.go"
+	WORD $0x4ea28403 /* add v3.4s, v0.4s, v2.4s */; WORD $0x4ea2842f /* add v15.4s, v1.4s, v2.4s */; WORD $0x4f03d7f0 /* movi v16.4s, #0x7f, msl #16 */
+#line 22 "blackscholes.go"
+	WORD $0x4e701c73 /* bic v19.16b, v3.16b, v16.16b */; WORD $0x4e701df4 /* bic v20.16b, v15.16b, v16.16b */
+#line 22 "blackscholes.go"
+	WORD $0x6eb38413 /* sub v19.4s, v0.4s, v19.4s */; WORD $0x6eb48434 /* sub v20.4s, v1.4s, v20.4s */; WORD $0x4f290463 /* sshr v3.4s, v3.4s, #23 */
+#line 22 "blackscholes.go"
+	WORD $0x4f2905ef /* sshr v15.4s, v15.4s, #23 */; WORD $0x4e21d863 /* scvtf v3.4s, v3.4s */; WORD $0x4e21d9ef /* scvtf v15.4s, v15.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4f03f615 /* fmov v21.4s, #1.000000000000000000e+00 */; WORD $0x4eb5d676 /* fsub v22.4s, v19.4s, v21.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4eb5d697 /* fsub v23.4s, v20.4s, v21.4s */; WORD $0x4e35d673 /* fadd v19.4s, v19.4s, v21.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e35d694 /* fadd v20.4s, v20.4s, v21.4s */; WORD $0x6e33fed3 /* fdiv v19.4s, v22.4s, v19.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e34fef4 /* fdiv v20.4s, v23.4s, v20.4s */; WORD $0x6e33de78 /* fmul v24.4s, v19.4s, v19.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e34de99 /* fmul v25.4s, v20.4s, v20.4s */; MOVD $data1<>(SB), R27; FMOVQ (R27), F26; MOVD $data2<>(SB), R27; FMOVQ (R27), F27
+#line 22 "blackscholes.go"
+	WORD $0x4e3acf1b /* fmla v27.4s, v24.4s, v26.4s */; MOVD $data2<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e3acf3c /* fmla v28.4s, v25.4s, v26.4s */
+#line 22 "blackscholes.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e38cf7d /* fmla v29.4s, v27.4s, v24.4s */; MOVD $data3<>(SB), R27; FMOVQ (R27), F27
+#line 22 "blackscholes.go"
+	WORD $0x4e39cf9b /* fmla v27.4s, v28.4s, v25.4s */; WORD $0x6ea0fadc /* fneg v28.4s, v22.4s */; WORD $0x6ea0fafe /* fneg v30.4s, v23.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e3dcf1c /* fmla v28.4s, v24.4s, v29.4s */; WORD $0x4e3bcf3e /* fmla v30.4s, v25.4s, v27.4s */; MOVD $data4<>(SB), R27; FMOVQ (R27), F24
+#line 22 "blackscholes.go"
+	WORD $0x6e38dc79 /* fmul v25.4s, v3.4s, v24.4s */; WORD $0x6e38ddfb /* fmul v27.4s, v15.4s, v24.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e3cce79 /* fmla v25.4s, v19.4s, v28.4s */; WORD $0x4e3ece9b /* fmla v27.4s, v20.4s, v30.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e39d6d3 /* fadd v19.4s, v22.4s, v25.4s */; WORD $0x4e3bd6f4 /* fadd v20.4s, v23.4s, v27.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F22
+#line 22 "blackscholes.go"
+	WORD $0x4e36cc73 /* fmla v19.4s, v3.4s, v22.4s */; WORD $0x4e36cdf4 /* fmla v20.4s, v15.4s, v22.4s */; FMOVQ 32(RSP), F3
+#line 22 "blackscholes.go"
+	WORD $0x6e24dc64 /* fmul v4.4s, v3.4s, v4.4s */; WORD $0x6e25dc65 /* fmul v5.4s, v3.4s, v5.4s */
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	ADD R17<<2, R14, R22; WORD $0xad405ecf /* ldp q15, q23, [x22] */
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	ADD R17<<2, R15, R22; WORD $0xad406ed9 /* ldp q25, q27, [x22] */; ADD R17<<2, R16, R22; WORD $0xad4076dc /* ldp q28, q29, [x22] */
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD $0x4f04441e /* movi v30.4s, #0x80, lsl #16 */; WORD $0x4ebe84ff /* add v31.4s, v7.4s, v30.4s */; WORD $0x4ebe851e /* add v30.4s, v8.4s, v30.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4f006423 /* movi v3.4s, #0x1, lsl #24 */; WORD $0x4ebf347f /* cmgt v31.4s, v3.4s, v31.4s */; WORD $0x4ebe347e /* cmgt v30.4s, v3.4s, v30.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4ebe1fe3 /* orr v3.16b, v31.16b, v30.16b */; WORD $0x6e23a463 /* umaxp v3.16b, v3.16b, v3.16b */; WORD $0x4e083c76 /* mov x22, v3.d[0] */
+#line 22 "blackscholes.go"
+	CBNZ R22, rare25
 
 block3:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x4e2ad623 // fadd v3.4s, v17.4s, v10.4s
-	WORD        $0x4e2bd65e // fadd v30.4s, v18.4s, v11.4s
-	WORD        $0x6e2dfc63 // fdiv v3.4s, v3.4s, v13.4s
-	WORD        $0x6e2effde // fdiv v30.4s, v30.4s, v14.4s
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	FMOVQ       48(RSP), F31
-	WORD        $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
-	WORD        $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e27cf88 // fmla v8.4s, v28.4s, v7.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e27cfaa // fmla v10.4s, v29.4s, v7.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eabd511 // fsub v17.4s, v8.4s, v11.4s
-	WORD        $0x4eabd552 // fsub v18.4s, v10.4s, v11.4s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e27ce3c // fmla v28.4s, v17.4s, v7.4s
-	WORD        $0x4e27ce5d // fmla v29.4s, v18.4s, v7.4s
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e27ce3c // fmla v28.4s, v17.4s, v7.4s
-	WORD        $0x4e27ce5d // fmla v29.4s, v18.4s, v7.4s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e27cf8b // fmla v11.4s, v28.4s, v7.4s
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e27cfbf // fmla v31.4s, v29.4s, v7.4s
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e3ccd67 // fmla v7.4s, v11.4s, v28.4s
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e3dcfeb // fmla v11.4s, v31.4s, v29.4s
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3cccff // fmla v31.4s, v7.4s, v28.4s
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e3dcd67 // fmla v7.4s, v11.4s, v29.4s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e3ccfeb // fmla v11.4s, v31.4s, v28.4s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3dccff // fmla v31.4s, v7.4s, v29.4s
-	WORD        $0x4eb51ea7 // mov v7.16b, v21.16b
-	WORD        $0x4e2bcf87 // fmla v7.4s, v28.4s, v11.4s
-	WORD        $0x4eb51eab // mov v11.16b, v21.16b
-	WORD        $0x4e3fcfab // fmla v11.4s, v29.4s, v31.4s
-	WORD        $0x4eb51ebf // mov v31.16b, v21.16b
-	WORD        $0x4e27cf9f // fmla v31.4s, v28.4s, v7.4s
-	WORD        $0x4eb51ebc // mov v28.16b, v21.16b
-	WORD        $0x4e2bcfbc // fmla v28.4s, v29.4s, v11.4s
-	WORD        $0x4f37551d // shl v29.4s, v8.4s, #23
-	WORD        $0x4f375547 // shl v7.4s, v10.4s, #23
-	WORD        $0x4ebd87fd // add v29.4s, v31.4s, v29.4s
-	WORD        $0x4ea78787 // add v7.4s, v28.4s, v7.4s
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6eb1ed0a // facgt v10.4s, v8.4s, v17.4s
-	WORD        $0x6eb2ed0b // facgt v11.4s, v8.4s, v18.4s
-	WORD        $0x4e2b1d48 // and v8.16b, v10.16b, v11.16b
-	WORD        $0x6e28ad08 // uminp v8.16b, v8.16b, v8.16b
-	WORD        $0x4e083d16 // mov x22, v8.d[0]
-	CMN         $1, R22
-	BNE         rare26
+#line 22 "blackscholes.go"
+	WORD $0x4e2ad623 /* fadd v3.4s, v17.4s, v10.4s */; WORD $0x4e2bd65e /* fadd v30.4s, v18.4s, v11.4s */; WORD $0x6e2dfc63 /* fdiv v3.4s, v3.4s, v13.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e2effde /* fdiv v30.4s, v30.4s, v14.4s */
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	FMOVQ 48(RSP), F31; WORD $0x6e3cdffc /* fmul v28.4s, v31.4s, v28.4s */; WORD $0x6e3ddffd /* fmul v29.4s, v31.4s, v29.4s */; MOVD $data6<>(SB), R27
+#line 23 "blackscholes.go"
+	FMOVQ (R27), F7; MOVD $data7<>(SB), R27; FMOVQ (R27), F8; WORD $0x4e27cf88 /* fmla v8.4s, v28.4s, v7.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F10
+#line 23 "blackscholes.go"
+	WORD $0x4e27cfaa /* fmla v10.4s, v29.4s, v7.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F11; WORD $0x4eabd511 /* fsub v17.4s, v8.4s, v11.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4eabd552 /* fsub v18.4s, v10.4s, v11.4s */; MOVD $data8<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e27ce3c /* fmla v28.4s, v17.4s, v7.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4e27ce5d /* fmla v29.4s, v18.4s, v7.4s */; MOVD $data9<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e27ce3c /* fmla v28.4s, v17.4s, v7.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4e27ce5d /* fmla v29.4s, v18.4s, v7.4s */; MOVD $data10<>(SB), R27; FMOVQ (R27), F7; MOVD $data11<>(SB), R27; FMOVQ (R27), F11
+#line 23 "blackscholes.go"
+	WORD $0x4e27cf8b /* fmla v11.4s, v28.4s, v7.4s */; MOVD $data11<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e27cfbf /* fmla v31.4s, v29.4s, v7.4s */
+#line 23 "blackscholes.go"
+	MOVD $data12<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e3ccd67 /* fmla v7.4s, v11.4s, v28.4s */; MOVD $data12<>(SB), R27; FMOVQ (R27), F11
+#line 23 "blackscholes.go"
+	WORD $0x4e3dcfeb /* fmla v11.4s, v31.4s, v29.4s */; MOVD $data13<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e3cccff /* fmla v31.4s, v7.4s, v28.4s */
+#line 23 "blackscholes.go"
+	MOVD $data13<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e3dcd67 /* fmla v7.4s, v11.4s, v29.4s */; MOVD $data14<>(SB), R27; FMOVQ (R27), F11
+#line 23 "blackscholes.go"
+	WORD $0x4e3ccfeb /* fmla v11.4s, v31.4s, v28.4s */; MOVD $data14<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e3dccff /* fmla v31.4s, v7.4s, v29.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4eb51ea7 /* mov v7.16b, v21.16b */; WORD $0x4e2bcf87 /* fmla v7.4s, v28.4s, v11.4s */; WORD $0x4eb51eab /* mov v11.16b, v21.16b */
+#line 23 "blackscholes.go"
+	WORD $0x4e3fcfab /* fmla v11.4s, v29.4s, v31.4s */; WORD $0x4eb51ebf /* mov v31.16b, v21.16b */; WORD $0x4e27cf9f /* fmla v31.4s, v28.4s, v7.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4eb51ebc /* mov v28.16b, v21.16b */; WORD $0x4e2bcfbc /* fmla v28.4s, v29.4s, v11.4s */; WORD $0x4f37551d /* shl v29.4s, v8.4s, #23 */
+#line 23 "blackscholes.go"
+	WORD $0x4f375547 /* shl v7.4s, v10.4s, #23 */; WORD $0x4ebd87fd /* add v29.4s, v31.4s, v29.4s */; WORD $0x4ea78787 /* add v7.4s, v28.4s, v7.4s */
+#line 23 "blackscholes.go"
+	MOVD $data15<>(SB), R27; FMOVQ (R27), F8; WORD $0x6eb1ed0a /* facgt v10.4s, v8.4s, v17.4s */; WORD $0x6eb2ed0b /* facgt v11.4s, v8.4s, v18.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4e2b1d48 /* and v8.16b, v10.16b, v11.16b */; WORD $0x6e28ad08 /* uminp v8.16b, v8.16b, v8.16b */; WORD $0x4e083d16 /* mov x22, v8.d[0] */
+#line 23 "blackscholes.go"
+	CMN $1, R22; BNE rare26
 
 block4:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	WORD        $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD        $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e3cdc7d // fmul v29.4s, v3.4s, v28.4s
-	WORD        $0x6e3cdfdf // fmul v31.4s, v30.4s, v28.4s
-	WORD        $0x4ea0fba7 // fabs v7.4s, v29.4s
-	WORD        $0x4ea0fbe8 // fabs v8.4s, v31.4s
-	WORD        $0x6ebdeeaa // facgt v10.4s, v21.4s, v29.4s
-	WORD        $0x6ebfeeab // facgt v11.4s, v21.4s, v31.4s
-	WORD        $0x6e27dcf1 // fmul v17.4s, v7.4s, v7.4s
-	WORD        $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F22
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e36ce38 // fmla v24.4s, v17.4s, v22.4s
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e31cf10 // fmla v16.4s, v24.4s, v17.4s
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e32cf58 // fmla v24.4s, v26.4s, v18.4s
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e31ce1a // fmla v26.4s, v16.4s, v17.4s
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e32cf10 // fmla v16.4s, v24.4s, v18.4s
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e31cf58 // fmla v24.4s, v26.4s, v17.4s
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e32ce1a // fmla v26.4s, v16.4s, v18.4s
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e31cf10 // fmla v16.4s, v24.4s, v17.4s
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e32cf58 // fmla v24.4s, v26.4s, v18.4s
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e31ce1a // fmla v26.4s, v16.4s, v17.4s
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e32cf10 // fmla v16.4s, v24.4s, v18.4s
-	WORD        $0x4ea71cf8 // mov v24.16b, v7.16b
-	WORD        $0x4e3accf8 // fmla v24.4s, v7.4s, v26.4s
-	WORD        $0x4ea81d1a // mov v26.16b, v8.16b
-	WORD        $0x4e30cd1a // fmla v26.4s, v8.4s, v16.4s
-	WORD        $0x4e2b1d50 // and v16.16b, v10.16b, v11.16b
-	WORD        $0x6e30ae10 // uminp v16.16b, v16.16b, v16.16b
-	WORD        $0x4e083e16 // mov x22, v16.d[0]
-	CMN         $1, R22
-	BEQ         block5
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4f00f610 // fmov v16.4s, #4.000000000000000000e+00
-	WORD        $0x6eb0efb1 // facgt v17.4s, v29.4s, v16.4s
-	WORD        $0x6eb0eff2 // facgt v18.4s, v31.4s, v16.4s
-	WORD        $0x6e671e11 // bsl v17.16b, v16.16b, v7.16b
-	WORD        $0x6e681e12 // bsl v18.16b, v16.16b, v8.16b
-	WORD        $0x4eb5d627 // fsub v7.4s, v17.4s, v21.4s
-	WORD        $0x4eb5d648 // fsub v8.4s, v18.4s, v21.4s
-	WORD        $0x6e27dcf1 // fmul v17.4s, v7.4s, v7.4s
-	WORD        $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e22ce2c // fmla v12.4s, v17.4s, v2.4s
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e22ce50 // fmla v16.4s, v18.4s, v2.4s
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e31cd82 // fmla v2.4s, v12.4s, v17.4s
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e32ce0c // fmla v12.4s, v16.4s, v18.4s
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F16
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e30ce36 // fmla v22.4s, v17.4s, v16.4s
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e30ce5c // fmla v28.4s, v18.4s, v16.4s
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e31ced0 // fmla v16.4s, v22.4s, v17.4s
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e32cf96 // fmla v22.4s, v28.4s, v18.4s
-	WORD        $0x4e27cc50 // fmla v16.4s, v2.4s, v7.4s
-	WORD        $0x4e28cd96 // fmla v22.4s, v12.4s, v8.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e27ce02 // fmla v2.4s, v16.4s, v7.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e28cecc // fmla v12.4s, v22.4s, v8.4s
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e27cc50 // fmla v16.4s, v2.4s, v7.4s
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e28cd82 // fmla v2.4s, v12.4s, v8.4s
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e27ce0c // fmla v12.4s, v16.4s, v7.4s
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e28cc50 // fmla v16.4s, v2.4s, v8.4s
-	WORD        $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
-	WORD        $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
-	WORD        $0x4eb51eb0 // mov v16.16b, v21.16b
-	WORD        $0x4ea2cc50 // fmls v16.4s, v2.4s, v2.4s
-	WORD        $0x4eb51ea2 // mov v2.16b, v21.16b
-	WORD        $0x4eaccd82 // fmls v2.4s, v12.4s, v12.4s
-	WORD        $0x6eea1e18 // bif v24.16b, v16.16b, v10.16b
-	WORD        $0x6eeb1c5a // bif v26.16b, v2.16b, v11.16b
+#line 23 "blackscholes.go"
+	WORD $0x6e3ddf39 /* fmul v25.4s, v25.4s, v29.4s */; WORD $0x6e27df7b /* fmul v27.4s, v27.4s, v7.4s */
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	MOVD $data16<>(SB), R27; FMOVQ (R27), F28; WORD $0x6e3cdc7d /* fmul v29.4s, v3.4s, v28.4s */; WORD $0x6e3cdfdf /* fmul v31.4s, v30.4s, v28.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4ea0fba7 /* fabs v7.4s, v29.4s */; WORD $0x4ea0fbe8 /* fabs v8.4s, v31.4s */; WORD $0x6ebdeeaa /* facgt v10.4s, v21.4s, v29.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6ebfeeab /* facgt v11.4s, v21.4s, v31.4s */; WORD $0x6e27dcf1 /* fmul v17.4s, v7.4s, v7.4s */; WORD $0x6e28dd12 /* fmul v18.4s, v8.4s, v8.4s */
+#line 13 "blackscholes.go"
+	MOVD $data17<>(SB), R27; FMOVQ (R27), F22; MOVD $data18<>(SB), R27; FMOVQ (R27), F24; WORD $0x4e36ce38 /* fmla v24.4s, v17.4s, v22.4s */
+#line 13 "blackscholes.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e36ce5a /* fmla v26.4s, v18.4s, v22.4s */; MOVD $data19<>(SB), R27; FMOVQ (R27), F16
+#line 13 "blackscholes.go"
+	WORD $0x4e31cf10 /* fmla v16.4s, v24.4s, v17.4s */; MOVD $data19<>(SB), R27; FMOVQ (R27), F24; WORD $0x4e32cf58 /* fmla v24.4s, v26.4s, v18.4s */
+#line 13 "blackscholes.go"
+	MOVD $data20<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e31ce1a /* fmla v26.4s, v16.4s, v17.4s */; MOVD $data20<>(SB), R27; FMOVQ (R27), F16
+#line 13 "blackscholes.go"
+	WORD $0x4e32cf10 /* fmla v16.4s, v24.4s, v18.4s */; MOVD $data21<>(SB), R27; FMOVQ (R27), F24; WORD $0x4e31cf58 /* fmla v24.4s, v26.4s, v17.4s */
+#line 13 "blackscholes.go"
+	MOVD $data21<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e32ce1a /* fmla v26.4s, v16.4s, v18.4s */; MOVD $data22<>(SB), R27; FMOVQ (R27), F16
+#line 13 "blackscholes.go"
+	WORD $0x4e31cf10 /* fmla v16.4s, v24.4s, v17.4s */; MOVD $data22<>(SB), R27; FMOVQ (R27), F24; WORD $0x4e32cf58 /* fmla v24.4s, v26.4s, v18.4s */
+#line 13 "blackscholes.go"
+	MOVD $data23<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e31ce1a /* fmla v26.4s, v16.4s, v17.4s */; MOVD $data23<>(SB), R27; FMOVQ (R27), F16
+#line 13 "blackscholes.go"
+	WORD $0x4e32cf10 /* fmla v16.4s, v24.4s, v18.4s */; WORD $0x4ea71cf8 /* mov v24.16b, v7.16b */; WORD $0x4e3accf8 /* fmla v24.4s, v7.4s, v26.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4ea81d1a /* mov v26.16b, v8.16b */; WORD $0x4e30cd1a /* fmla v26.4s, v8.4s, v16.4s */; WORD $0x4e2b1d50 /* and v16.16b, v10.16b, v11.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6e30ae10 /* uminp v16.16b, v16.16b, v16.16b */; WORD $0x4e083e16 /* mov x22, v16.d[0] */; CMN $1, R22; BEQ block5
+#line 13 "blackscholes.go"
+	WORD $0x4f00f610 /* fmov v16.4s, #4.000000000000000000e+00 */; WORD $0x6eb0efb1 /* facgt v17.4s, v29.4s, v16.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6eb0eff2 /* facgt v18.4s, v31.4s, v16.4s */; WORD $0x6e671e11 /* bsl v17.16b, v16.16b, v7.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6e681e12 /* bsl v18.16b, v16.16b, v8.16b */; WORD $0x4eb5d627 /* fsub v7.4s, v17.4s, v21.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4eb5d648 /* fsub v8.4s, v18.4s, v21.4s */; WORD $0x6e27dcf1 /* fmul v17.4s, v7.4s, v7.4s */; WORD $0x6e28dd12 /* fmul v18.4s, v8.4s, v8.4s */
+#line 13 "blackscholes.go"
+	MOVD $data24<>(SB), R27; FMOVQ (R27), F2; MOVD $data25<>(SB), R27; FMOVQ (R27), F12; WORD $0x4e22ce2c /* fmla v12.4s, v17.4s, v2.4s */
+#line 13 "blackscholes.go"
+	MOVD $data25<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e22ce50 /* fmla v16.4s, v18.4s, v2.4s */; MOVD $data26<>(SB), R27; FMOVQ (R27), F2
+#line 13 "blackscholes.go"
+	WORD $0x4e31cd82 /* fmla v2.4s, v12.4s, v17.4s */; MOVD $data26<>(SB), R27; FMOVQ (R27), F12; WORD $0x4e32ce0c /* fmla v12.4s, v16.4s, v18.4s */
+#line 13 "blackscholes.go"
+	MOVD $data27<>(SB), R27; FMOVQ (R27), F16; MOVD $data28<>(SB), R27; FMOVQ (R27), F22; WORD $0x4e30ce36 /* fmla v22.4s, v17.4s, v16.4s */
+#line 13 "blackscholes.go"
+	MOVD $data28<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e30ce5c /* fmla v28.4s, v18.4s, v16.4s */; MOVD $data29<>(SB), R27; FMOVQ (R27), F16
+#line 13 "blackscholes.go"
+	WORD $0x4e31ced0 /* fmla v16.4s, v22.4s, v17.4s */; MOVD $data29<>(SB), R27; FMOVQ (R27), F22; WORD $0x4e32cf96 /* fmla v22.4s, v28.4s, v18.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4e27cc50 /* fmla v16.4s, v2.4s, v7.4s */; WORD $0x4e28cd96 /* fmla v22.4s, v12.4s, v8.4s */; MOVD $data30<>(SB), R27; FMOVQ (R27), F2
+#line 13 "blackscholes.go"
+	WORD $0x4e27ce02 /* fmla v2.4s, v16.4s, v7.4s */; MOVD $data30<>(SB), R27; FMOVQ (R27), F12; WORD $0x4e28cecc /* fmla v12.4s, v22.4s, v8.4s */
+#line 13 "blackscholes.go"
+	MOVD $data31<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e27cc50 /* fmla v16.4s, v2.4s, v7.4s */; MOVD $data31<>(SB), R27; FMOVQ (R27), F2
+#line 13 "blackscholes.go"
+	WORD $0x4e28cd82 /* fmla v2.4s, v12.4s, v8.4s */; MOVD $data32<>(SB), R27; FMOVQ (R27), F12; WORD $0x4e27ce0c /* fmla v12.4s, v16.4s, v7.4s */
+#line 13 "blackscholes.go"
+	MOVD $data32<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e28cc50 /* fmla v16.4s, v2.4s, v8.4s */; WORD $0x6e2cdd82 /* fmul v2.4s, v12.4s, v12.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6e30de0c /* fmul v12.4s, v16.4s, v16.4s */; WORD $0x4eb51eb0 /* mov v16.16b, v21.16b */; WORD $0x4ea2cc50 /* fmls v16.4s, v2.4s, v2.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4eb51ea2 /* mov v2.16b, v21.16b */; WORD $0x4eaccd82 /* fmls v2.4s, v12.4s, v12.4s */; WORD $0x6eea1e18 /* bif v24.16b, v16.16b, v10.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6eeb1c5a /* bif v26.16b, v2.16b, v11.16b */
 
 block5:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
-	WORD        $0x4e221fac // and v12.16b, v29.16b, v2.16b
-	WORD        $0x4e221ff0 // and v16.16b, v31.16b, v2.16b
-	WORD        $0x6e2c1f0c // eor v12.16b, v24.16b, v12.16b
-	WORD        $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
-	WORD        $0x4f03f416 // fmov v22.4s, #5.000000000000000000e-01
-	WORD        $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	WORD        $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD        $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD        $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	WORD        $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD        $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD        $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	WORD        $0x4eaed7d8 // fsub v24.4s, v30.4s, v14.4s
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
-	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD        $0x4ea0f87a // fabs v26.4s, v3.4s
-	WORD        $0x4ea0fb1d // fabs v29.4s, v24.4s
-	WORD        $0x6ea3eebe // facgt v30.4s, v21.4s, v3.4s
-	WORD        $0x6eb8eebf // facgt v31.4s, v21.4s, v24.4s
-	WORD        $0x6e3adf47 // fmul v7.4s, v26.4s, v26.4s
-	WORD        $0x6e3ddfa8 // fmul v8.4s, v29.4s, v29.4s
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e2acd0d // fmla v13.4s, v8.4s, v10.4s
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e27cd6e // fmla v14.4s, v11.4s, v7.4s
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e28cd6e // fmla v14.4s, v11.4s, v8.4s
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e27cdab // fmla v11.4s, v13.4s, v7.4s
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e28cdcd // fmla v13.4s, v14.4s, v8.4s
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e27cd6e // fmla v14.4s, v11.4s, v7.4s
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
-	WORD        $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD        $0x4e2dcf48 // fmla v8.4s, v26.4s, v13.4s
-	WORD        $0x4ebd1fab // mov v11.16b, v29.16b
-	WORD        $0x4e27cfab // fmla v11.4s, v29.4s, v7.4s
-	WORD        $0x4e3f1fc7 // and v7.16b, v30.16b, v31.16b
-	WORD        $0x6e27ace7 // uminp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e083cf6 // mov x22, v7.d[0]
-	CMN         $1, R22
-	BEQ         block6
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4f00f607 // fmov v7.4s, #4.000000000000000000e+00
-	WORD        $0x6ea7ec6d // facgt v13.4s, v3.4s, v7.4s
-	WORD        $0x6ea7ef0e // facgt v14.4s, v24.4s, v7.4s
-	WORD        $0x6ead1cfa // bit v26.16b, v7.16b, v13.16b
-	WORD        $0x6eae1cfd // bit v29.16b, v7.16b, v14.16b
-	WORD        $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
-	WORD        $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD        $0x6e3adf4d // fmul v13.4s, v26.4s, v26.4s
-	WORD        $0x6e3ddfae // fmul v14.4s, v29.4s, v29.4s
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F17
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e31cdb2 // fmla v18.4s, v13.4s, v17.4s
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e31cdc7 // fmla v7.4s, v14.4s, v17.4s
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e2eccf2 // fmla v18.4s, v7.4s, v14.4s
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e27cdaa // fmla v10.4s, v13.4s, v7.4s
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e27cddc // fmla v28.4s, v14.4s, v7.4s
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e2dcd47 // fmla v7.4s, v10.4s, v13.4s
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2ecf8a // fmla v10.4s, v28.4s, v14.4s
-	WORD        $0x4e3ace27 // fmla v7.4s, v17.4s, v26.4s
-	WORD        $0x4e3dce4a // fmla v10.4s, v18.4s, v29.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3accfc // fmla v28.4s, v7.4s, v26.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e3dcd47 // fmla v7.4s, v10.4s, v29.4s
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e3acf8a // fmla v10.4s, v28.4s, v26.4s
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3dccfc // fmla v28.4s, v7.4s, v29.4s
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e3acd47 // fmla v7.4s, v10.4s, v26.4s
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
-	WORD        $0x6e27dcfc // fmul v28.4s, v7.4s, v7.4s
-	WORD        $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD        $0x4eb51ebd // mov v29.16b, v21.16b
-	WORD        $0x4ebccf9d // fmls v29.4s, v28.4s, v28.4s
-	WORD        $0x4eb51ebc // mov v28.16b, v21.16b
-	WORD        $0x4ebacf5c // fmls v28.4s, v26.4s, v26.4s
-	WORD        $0x6efe1fa8 // bif v8.16b, v29.16b, v30.16b
-	WORD        $0x6eff1f8b // bif v11.16b, v28.16b, v31.16b
+#line 13 "blackscholes.go"
+	WORD $0x4f046402 /* movi v2.4s, #0x80, lsl #24 */; WORD $0x4e221fac /* and v12.16b, v29.16b, v2.16b */
+#line 13 "blackscholes.go"
+	WORD $0x4e221ff0 /* and v16.16b, v31.16b, v2.16b */; WORD $0x6e2c1f0c /* eor v12.16b, v24.16b, v12.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6e301f50 /* eor v16.16b, v26.16b, v16.16b */; WORD $0x4f03f416 /* fmov v22.4s, #5.000000000000000000e-01 */
+#line 13 "blackscholes.go"
+	WORD $0x6e36dd8c /* fmul v12.4s, v12.4s, v22.4s */; WORD $0x6e36de10 /* fmul v16.4s, v16.4s, v22.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4e36d58c /* fadd v12.4s, v12.4s, v22.4s */; WORD $0x4e36d610 /* fadd v16.4s, v16.4s, v22.4s */
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	WORD $0x6e2cddec /* fmul v12.4s, v15.4s, v12.4s */; WORD $0x6e30def0 /* fmul v16.4s, v23.4s, v16.4s */; WORD $0x4eadd463 /* fsub v3.4s, v3.4s, v13.4s */
+#line 24 "blackscholes.go"
+	WORD $0x4eaed7d8 /* fsub v24.4s, v30.4s, v14.4s */
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	MOVD $data16<>(SB), R27; FMOVQ (R27), F28; WORD $0x6e3cdc63 /* fmul v3.4s, v3.4s, v28.4s */; WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4ea0f87a /* fabs v26.4s, v3.4s */; WORD $0x4ea0fb1d /* fabs v29.4s, v24.4s */; WORD $0x6ea3eebe /* facgt v30.4s, v21.4s, v3.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6eb8eebf /* facgt v31.4s, v21.4s, v24.4s */; WORD $0x6e3adf47 /* fmul v7.4s, v26.4s, v26.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6e3ddfa8 /* fmul v8.4s, v29.4s, v29.4s */; MOVD $data17<>(SB), R27; FMOVQ (R27), F10; MOVD $data18<>(SB), R27; FMOVQ (R27), F11
+#line 13 "blackscholes.go"
+	WORD $0x4e2acceb /* fmla v11.4s, v7.4s, v10.4s */; MOVD $data18<>(SB), R27; FMOVQ (R27), F13; WORD $0x4e2acd0d /* fmla v13.4s, v8.4s, v10.4s */
+#line 13 "blackscholes.go"
+	MOVD $data19<>(SB), R27; FMOVQ (R27), F14; WORD $0x4e27cd6e /* fmla v14.4s, v11.4s, v7.4s */; MOVD $data19<>(SB), R27; FMOVQ (R27), F11
+#line 13 "blackscholes.go"
+	WORD $0x4e28cdab /* fmla v11.4s, v13.4s, v8.4s */; MOVD $data20<>(SB), R27; FMOVQ (R27), F13; WORD $0x4e27cdcd /* fmla v13.4s, v14.4s, v7.4s */
+#line 13 "blackscholes.go"
+	MOVD $data20<>(SB), R27; FMOVQ (R27), F14; WORD $0x4e28cd6e /* fmla v14.4s, v11.4s, v8.4s */; MOVD $data21<>(SB), R27; FMOVQ (R27), F11
+#line 13 "blackscholes.go"
+	WORD $0x4e27cdab /* fmla v11.4s, v13.4s, v7.4s */; MOVD $data21<>(SB), R27; FMOVQ (R27), F13; WORD $0x4e28cdcd /* fmla v13.4s, v14.4s, v8.4s */
+#line 13 "blackscholes.go"
+	MOVD $data22<>(SB), R27; FMOVQ (R27), F14; WORD $0x4e27cd6e /* fmla v14.4s, v11.4s, v7.4s */; MOVD $data22<>(SB), R27; FMOVQ (R27), F11
+#line 13 "blackscholes.go"
+	WORD $0x4e28cdab /* fmla v11.4s, v13.4s, v8.4s */; MOVD $data23<>(SB), R27; FMOVQ (R27), F13; WORD $0x4e27cdcd /* fmla v13.4s, v14.4s, v7.4s */
+#line 13 "blackscholes.go"
+	MOVD $data23<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e28cd67 /* fmla v7.4s, v11.4s, v8.4s */; WORD $0x4eba1f48 /* mov v8.16b, v26.16b */
+#line 13 "blackscholes.go"
+	WORD $0x4e2dcf48 /* fmla v8.4s, v26.4s, v13.4s */; WORD $0x4ebd1fab /* mov v11.16b, v29.16b */; WORD $0x4e27cfab /* fmla v11.4s, v29.4s, v7.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4e3f1fc7 /* and v7.16b, v30.16b, v31.16b */; WORD $0x6e27ace7 /* uminp v7.16b, v7.16b, v7.16b */; WORD $0x4e083cf6 /* mov x22, v7.d[0] */
+#line 13 "blackscholes.go"
+	CMN $1, R22; BEQ block6; WORD $0x4f00f607 /* fmov v7.4s, #4.000000000000000000e+00 */; WORD $0x6ea7ec6d /* facgt v13.4s, v3.4s, v7.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6ea7ef0e /* facgt v14.4s, v24.4s, v7.4s */; WORD $0x6ead1cfa /* bit v26.16b, v7.16b, v13.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6eae1cfd /* bit v29.16b, v7.16b, v14.16b */; WORD $0x4eb5d75a /* fsub v26.4s, v26.4s, v21.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4eb5d7bd /* fsub v29.4s, v29.4s, v21.4s */; WORD $0x6e3adf4d /* fmul v13.4s, v26.4s, v26.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6e3ddfae /* fmul v14.4s, v29.4s, v29.4s */; MOVD $data24<>(SB), R27; FMOVQ (R27), F17; MOVD $data25<>(SB), R27; FMOVQ (R27), F18
+#line 13 "blackscholes.go"
+	WORD $0x4e31cdb2 /* fmla v18.4s, v13.4s, v17.4s */; MOVD $data25<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e31cdc7 /* fmla v7.4s, v14.4s, v17.4s */
+#line 13 "blackscholes.go"
+	MOVD $data26<>(SB), R27; FMOVQ (R27), F17; WORD $0x4e2dce51 /* fmla v17.4s, v18.4s, v13.4s */; MOVD $data26<>(SB), R27; FMOVQ (R27), F18
+#line 13 "blackscholes.go"
+	WORD $0x4e2eccf2 /* fmla v18.4s, v7.4s, v14.4s */; MOVD $data27<>(SB), R27; FMOVQ (R27), F7; MOVD $data28<>(SB), R27; FMOVQ (R27), F10
+#line 13 "blackscholes.go"
+	WORD $0x4e27cdaa /* fmla v10.4s, v13.4s, v7.4s */; MOVD $data28<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e27cddc /* fmla v28.4s, v14.4s, v7.4s */
+#line 13 "blackscholes.go"
+	MOVD $data29<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e2dcd47 /* fmla v7.4s, v10.4s, v13.4s */; MOVD $data29<>(SB), R27; FMOVQ (R27), F10
+#line 13 "blackscholes.go"
+	WORD $0x4e2ecf8a /* fmla v10.4s, v28.4s, v14.4s */; WORD $0x4e3ace27 /* fmla v7.4s, v17.4s, v26.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4e3dce4a /* fmla v10.4s, v18.4s, v29.4s */; MOVD $data30<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e3accfc /* fmla v28.4s, v7.4s, v26.4s */
+#line 13 "blackscholes.go"
+	MOVD $data30<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e3dcd47 /* fmla v7.4s, v10.4s, v29.4s */; MOVD $data31<>(SB), R27; FMOVQ (R27), F10
+#line 13 "blackscholes.go"
+	WORD $0x4e3acf8a /* fmla v10.4s, v28.4s, v26.4s */; MOVD $data31<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e3dccfc /* fmla v28.4s, v7.4s, v29.4s */
+#line 13 "blackscholes.go"
+	MOVD $data32<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e3acd47 /* fmla v7.4s, v10.4s, v26.4s */; MOVD $data32<>(SB), R27; FMOVQ (R27), F26
+#line 13 "blackscholes.go"
+	WORD $0x4e3dcf9a /* fmla v26.4s, v28.4s, v29.4s */; WORD $0x6e27dcfc /* fmul v28.4s, v7.4s, v7.4s */; WORD $0x6e3adf5a /* fmul v26.4s, v26.4s, v26.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4eb51ebd /* mov v29.16b, v21.16b */; WORD $0x4ebccf9d /* fmls v29.4s, v28.4s, v28.4s */; WORD $0x4eb51ebc /* mov v28.16b, v21.16b */
+#line 13 "blackscholes.go"
+	WORD $0x4ebacf5c /* fmls v28.4s, v26.4s, v26.4s */; WORD $0x6efe1fa8 /* bif v8.16b, v29.16b, v30.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6eff1f8b /* bif v11.16b, v28.16b, v31.16b */
 
 block6:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD        $0x4e221f18 // and v24.16b, v24.16b, v2.16b
-	WORD        $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
-	WORD        $0x6e381d78 // eor v24.16b, v11.16b, v24.16b
-	WORD        $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD        $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD        $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD        $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	WORD        $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
-	WORD        $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
-	WORD        $0x4ea3d583 // fsub v3.4s, v12.4s, v3.4s
-	WORD        $0x4eb8d60c // fsub v12.4s, v16.4s, v24.4s
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0x4eafd46f // fsub v15.4s, v3.4s, v15.4s
-	WORD        $0x4eb7d590 // fsub v16.4s, v12.4s, v23.4s
-	WORD        $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD        $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	ADD         R17<<2, R19, R22
-	WORD        $0xad0032c3 // stp q3, q12, [x22]
-	ADD         R17<<2, R20, R22
-	WORD        $0xad0042cf // stp q15, q16, [x22]
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        R21, R17
-	WORD        $0x4ea01c07 // mov v7.16b, v0.16b
-	WORD        $0x4ea11c28 // mov v8.16b, v1.16b
-	WORD        $0x4eb31e71 // mov v17.16b, v19.16b
-	WORD        $0x4eb41e92 // mov v18.16b, v20.16b
-	WORD        $0x4ea41c8a // mov v10.16b, v4.16b
-	WORD        $0x4ea51cab // mov v11.16b, v5.16b
-	WORD        $0x4ea61ccd // mov v13.16b, v6.16b
-	WORD        $0x4ea91d2e // mov v14.16b, v9.16b
-	CMP         R13, R21
-	BLS         loop1
-	FMOVS       352(RSP), F3
-	FMOVS       344(RSP), F2
+#line 13 "blackscholes.go"
+	WORD $0x4e221c63 /* and v3.16b, v3.16b, v2.16b */; WORD $0x4e221f18 /* and v24.16b, v24.16b, v2.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6e231d03 /* eor v3.16b, v8.16b, v3.16b */; WORD $0x6e381d78 /* eor v24.16b, v11.16b, v24.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6e36dc63 /* fmul v3.4s, v3.4s, v22.4s */; WORD $0x6e36df18 /* fmul v24.4s, v24.4s, v22.4s */; WORD $0x4e36d463 /* fadd v3.4s, v3.4s, v22.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4e36d718 /* fadd v24.4s, v24.4s, v22.4s */
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	WORD $0x6e23df23 /* fmul v3.4s, v25.4s, v3.4s */; WORD $0x6e38df78 /* fmul v24.4s, v27.4s, v24.4s */; WORD $0x4ea3d583 /* fsub v3.4s, v12.4s, v3.4s */
+#line 24 "blackscholes.go"
+	WORD $0x4eb8d60c /* fsub v12.4s, v16.4s, v24.4s */
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	WORD $0x4eafd46f /* fsub v15.4s, v3.4s, v15.4s */; WORD $0x4eb7d590 /* fsub v16.4s, v12.4s, v23.4s */
+#line 25 "blackscholes.go"
+	WORD $0x4e39d5ef /* fadd v15.4s, v15.4s, v25.4s */; WORD $0x4e3bd610 /* fadd v16.4s, v16.4s, v27.4s */; ADD R17<<2, R19, R22
+#line 25 "blackscholes.go"
+	WORD $0xad0032c3 /* stp q3, q12, [x22] */; ADD R17<<2, R20, R22; WORD $0xad0042cf /* stp q15, q16, [x22] */
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	MOVD R21, R17; WORD $0x4ea01c07 /* mov v7.16b, v0.16b */; WORD $0x4ea11c28 /* mov v8.16b, v1.16b */; WORD $0x4eb31e71 /* mov v17.16b, v19.16b */
+#line 19 "blackscholes.go"
+	WORD $0x4eb41e92 /* mov v18.16b, v20.16b */; WORD $0x4ea41c8a /* mov v10.16b, v4.16b */; WORD $0x4ea51cab /* mov v11.16b, v5.16b */
+#line 19 "blackscholes.go"
+	WORD $0x4ea61ccd /* mov v13.16b, v6.16b */; WORD $0x4ea91d2e /* mov v14.16b, v9.16b */; CMP R13, R21; BLS loop1; FMOVS 352(RSP), F3; FMOVS 344(RSP), F2
 
 block7:
-	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $63, R5, R5
-	CMP         $127, R5
-	CSET        HS, R5
-	ADD         $63, R6, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	AND         R6, R5, R5
-	ADD         $63, R7, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	AND         R6, R5, R5
-	AND         R9, R5, R5
-	ADD         $63, R8, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	AND         R6, R5, R5
-	ADD         $63, R10, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	AND         R6, R5, R5
-	ADD         $63, R11, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	AND         R6, R5, R5
-	SUB         $3, R12, R6
-	CMPW        $0, R5
-	CSEL        NE, R12, R6, R5
-	CMP         R5, R21
-	BHS         block13
-	// blackscholes.go:19: for i, spot := range spots {
-	SUB         $4, R12, R6
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	FMOVS       volatility_arg+84(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x4e040444 // dup v4.4s, v2.s[0]
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	WORD        $0x4e040465 // dup v5.4s, v3.s[0]
-	FMOVS       F3, 352(RSP)
-	FMOVS       F2, 344(RSP)
-	MOVD        puts_ptr+16(FP), R20
-	MOVD        calls_ptr+0(FP), R19
-	MOVD        years_ptr+64(FP), R16
-	MOVD        strikes_ptr+48(FP), R15
-	MOVD        spots_ptr+32(FP), R14
-	WORD        $0x4f03f408 // fmov v8.4s, #5.000000000000000000e-01
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
-	WORD        $0x4f03f613 // fmov v19.4s, #1.000000000000000000e+00
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4f00f610 // fmov v16.4s, #4.000000000000000000e+00
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F22
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F28
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F20
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4f00642a // movi v10.4s, #0x1, lsl #24
-	WORD        $0x4f04441e // movi v30.4s, #0x80, lsl #16
+#line 19 "blackscholes.go"
+	ADD $63, R5, R5; CMP $127, R5; CSET HS, R5; ADD $63, R6, R6; CMP $127, R6; CSET HS, R6; AND R6, R5, R5; ADD $63, R7, R6; CMP $127, R6; CSET HS, R6
+#line 19 "blackscholes.go"
+	AND R6, R5, R5; AND R9, R5, R5; ADD $63, R8, R6; CMP $127, R6; CSET HS, R6; AND R6, R5, R5; ADD $63, R10, R6; CMP $127, R6; CSET HS, R6; AND R6, R5, R5
+#line 19 "blackscholes.go"
+	ADD $63, R11, R6; CMP $127, R6; CSET HS, R6; AND R6, R5, R5; SUB $3, R12, R6; CMPW $0, R5; CSEL NE, R12, R6, R5; CMP R5, R21; BHS block13
+#line 19 "blackscholes.go"
+	SUB $4, R12, R6
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	FMOVS volatility_arg+84(FP), F0
+#line 21 "blackscholes.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD $0x4e040444 /* dup v4.4s, v2.s[0] */
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	WORD $0x4e040465 /* dup v5.4s, v3.s[0] */; FMOVS F3, 352(RSP); FMOVS F2, 344(RSP)
+#line 23 "blackscholes.go"
+	MOVD puts_ptr+16(FP), R20
+#line 23 "blackscholes.go"
+	MOVD calls_ptr+0(FP), R19
+#line 23 "blackscholes.go"
+	MOVD years_ptr+64(FP), R16
+#line 23 "blackscholes.go"
+	MOVD strikes_ptr+48(FP), R15
+#line 23 "blackscholes.go"
+	MOVD spots_ptr+32(FP), R14; WORD $0x4f03f408 /* fmov v8.4s, #5.000000000000000000e-01 */; WORD $0x4f046402 /* movi v2.4s, #0x80, lsl #24 */
+#line 23 "blackscholes.go"
+	WORD $0x4f03f613 /* fmov v19.4s, #1.000000000000000000e+00 */; MOVD $data27<>(SB), R27; FMOVQ (R27), F3; MOVD $data24<>(SB), R27; FMOVQ (R27), F0
+#line 23 "blackscholes.go"
+	WORD $0x4f00f610 /* fmov v16.4s, #4.000000000000000000e+00 */; MOVD $data17<>(SB), R27; FMOVQ (R27), F22; MOVD $data16<>(SB), R27; FMOVQ (R27), F28
+#line 23 "blackscholes.go"
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F11; MOVD $data5<>(SB), R27; FMOVQ (R27), F20; MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data1<>(SB), R27
+#line 23 "blackscholes.go"
+	FMOVQ (R27), F24; WORD $0x4f03d7e6 /* movi v6.4s, #0x7f, msl #16 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F9
+#line 23 "blackscholes.go"
+	WORD $0x4f00642a /* movi v10.4s, #0x1, lsl #24 */; WORD $0x4f04441e /* movi v30.4s, #0x80, lsl #16 */
 
 loop8:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMP         R6, R21
-	CSEL        LO, R21, R6, R21
-	ADD         R21<<2, R14, R7
-	WORD        $0x3dc000ec // ldr q12, [x7]
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	ADD         R21<<2, R15, R7
-	WORD        $0x3dc000ed // ldr q13, [x7]
-	ADD         R21<<2, R16, R7
-	WORD        $0x3dc000ee // ldr q14, [x7]
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	WORD        $0x6ea1f9cf // fsqrt v15.4s, v14.4s
-	WORD        $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6e2dfd91 // fdiv v17.4s, v12.4s, v13.4s
-	WORD        $0x4ea98632 // add v18.4s, v17.4s, v9.4s
-	WORD        $0x4e661e55 // bic v21.16b, v18.16b, v6.16b
-	WORD        $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD        $0x4f290652 // sshr v18.4s, v18.4s, #23
-	WORD        $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD        $0x4eb3d6b7 // fsub v23.4s, v21.4s, v19.4s
-	WORD        $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD        $0x6e35fef5 // fdiv v21.4s, v23.4s, v21.4s
-	WORD        $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	WORD        $0x6ea0fafa // fneg v26.4s, v23.4s
-	WORD        $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
-	WORD        $0x6e27de59 // fmul v25.4s, v18.4s, v7.4s
-	WORD        $0x4e3aceb9 // fmla v25.4s, v21.4s, v26.4s
-	WORD        $0x4e39d6f5 // fadd v21.4s, v23.4s, v25.4s
-	WORD        $0x4e34ce55 // fmla v21.4s, v18.4s, v20.4s
-	WORD        $0x4ebe8632 // add v18.4s, v17.4s, v30.4s
-	WORD        $0x4eb23552 // cmgt v18.4s, v10.4s, v18.4s
-	WORD        $0x6e32a657 // umaxp v23.16b, v18.16b, v18.16b
-	WORD        $0x4e083ee7 // mov x7, v23.d[0]
-	CBNZ        R7, rare27
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	CMP R6, R21; CSEL LO, R21, R6, R21; ADD R21<<2, R14, R7; WORD $0x3dc000ec /* ldr q12, [x7] */
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	ADD R21<<2, R15, R7; WORD $0x3dc000ed /* ldr q13, [x7] */; ADD R21<<2, R16, R7; WORD $0x3dc000ee /* ldr q14, [x7] */
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	WORD $0x6ea1f9cf /* fsqrt v15.4s, v14.4s */; WORD $0x6e2fdc2f /* fmul v15.4s, v1.4s, v15.4s */
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD $0x6e2dfd91 /* fdiv v17.4s, v12.4s, v13.4s */; WORD $0x4ea98632 /* add v18.4s, v17.4s, v9.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e661e55 /* bic v21.16b, v18.16b, v6.16b */; WORD $0x6eb58635 /* sub v21.4s, v17.4s, v21.4s */; WORD $0x4f290652 /* sshr v18.4s, v18.4s, #23 */
+#line 22 "blackscholes.go"
+	WORD $0x4e21da52 /* scvtf v18.4s, v18.4s */; WORD $0x4eb3d6b7 /* fsub v23.4s, v21.4s, v19.4s */; WORD $0x4e33d6b5 /* fadd v21.4s, v21.4s, v19.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e35fef5 /* fdiv v21.4s, v23.4s, v21.4s */; WORD $0x6e35deb9 /* fmul v25.4s, v21.4s, v21.4s */; MOVD $data2<>(SB), R27; FMOVQ (R27), F26
+#line 22 "blackscholes.go"
+	WORD $0x4e38cf3a /* fmla v26.4s, v25.4s, v24.4s */; MOVD $data3<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e39cf5b /* fmla v27.4s, v26.4s, v25.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6ea0fafa /* fneg v26.4s, v23.4s */; WORD $0x4e3bcf3a /* fmla v26.4s, v25.4s, v27.4s */; WORD $0x6e27de59 /* fmul v25.4s, v18.4s, v7.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e3aceb9 /* fmla v25.4s, v21.4s, v26.4s */; WORD $0x4e39d6f5 /* fadd v21.4s, v23.4s, v25.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e34ce55 /* fmla v21.4s, v18.4s, v20.4s */; WORD $0x4ebe8632 /* add v18.4s, v17.4s, v30.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4eb23552 /* cmgt v18.4s, v10.4s, v18.4s */; WORD $0x6e32a657 /* umaxp v23.16b, v18.16b, v18.16b */; WORD $0x4e083ee7 /* mov x7, v23.d[0] */
+#line 22 "blackscholes.go"
+	CBNZ R7, rare27
 
 block9:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6e2edc91 // fmul v17.4s, v4.4s, v14.4s
-	WORD        $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	WORD        $0x6e2ffe31 // fdiv v17.4s, v17.4s, v15.4s
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	WORD        $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD        $0x4e32cdd5 // fmla v21.4s, v14.4s, v18.4s
-	WORD        $0x4eabd6b7 // fsub v23.4s, v21.4s, v11.4s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e39ceee // fmla v14.4s, v23.4s, v25.4s
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3aceee // fmla v14.4s, v23.4s, v26.4s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F27
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3bcddd // fmla v29.4s, v14.4s, v27.4s
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e2ecfbf // fmla v31.4s, v29.4s, v14.4s
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e2ecffd // fmla v29.4s, v31.4s, v14.4s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e2ecfbf // fmla v31.4s, v29.4s, v14.4s
-	WORD        $0x4eb31e7d // mov v29.16b, v19.16b
-	WORD        $0x4e3fcddd // fmla v29.4s, v14.4s, v31.4s
-	WORD        $0x4eb31e7f // mov v31.16b, v19.16b
-	WORD        $0x4e3dcddf // fmla v31.4s, v14.4s, v29.4s
-	WORD        $0x4f3756ae // shl v14.4s, v21.4s, #23
-	WORD        $0x4eae87ee // add v14.4s, v31.4s, v14.4s
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6eb7eebd // facgt v29.4s, v21.4s, v23.4s
-	WORD        $0x6e3dafb5 // uminp v21.16b, v29.16b, v29.16b
-	WORD        $0x4e083ea7 // mov x7, v21.d[0]
-	CMN         $1, R7
-	BNE         rare28
+#line 22 "blackscholes.go"
+	WORD $0x6e2edc91 /* fmul v17.4s, v4.4s, v14.4s */; WORD $0x4e31d6b1 /* fadd v17.4s, v21.4s, v17.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e2ffe31 /* fdiv v17.4s, v17.4s, v15.4s */
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	WORD $0x6e2edcae /* fmul v14.4s, v5.4s, v14.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F18; WORD $0x4eab1d75 /* mov v21.16b, v11.16b */
+#line 23 "blackscholes.go"
+	WORD $0x4e32cdd5 /* fmla v21.4s, v14.4s, v18.4s */; WORD $0x4eabd6b7 /* fsub v23.4s, v21.4s, v11.4s */; MOVD $data8<>(SB), R27; FMOVQ (R27), F25
+#line 23 "blackscholes.go"
+	WORD $0x4e39ceee /* fmla v14.4s, v23.4s, v25.4s */; MOVD $data9<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e3aceee /* fmla v14.4s, v23.4s, v26.4s */
+#line 23 "blackscholes.go"
+	MOVD $data10<>(SB), R27; FMOVQ (R27), F27; MOVD $data11<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e3bcddd /* fmla v29.4s, v14.4s, v27.4s */
+#line 23 "blackscholes.go"
+	MOVD $data12<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e2ecfbf /* fmla v31.4s, v29.4s, v14.4s */; MOVD $data13<>(SB), R27; FMOVQ (R27), F29
+#line 23 "blackscholes.go"
+	WORD $0x4e2ecffd /* fmla v29.4s, v31.4s, v14.4s */; MOVD $data14<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e2ecfbf /* fmla v31.4s, v29.4s, v14.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4eb31e7d /* mov v29.16b, v19.16b */; WORD $0x4e3fcddd /* fmla v29.4s, v14.4s, v31.4s */; WORD $0x4eb31e7f /* mov v31.16b, v19.16b */
+#line 23 "blackscholes.go"
+	WORD $0x4e3dcddf /* fmla v31.4s, v14.4s, v29.4s */; WORD $0x4f3756ae /* shl v14.4s, v21.4s, #23 */; WORD $0x4eae87ee /* add v14.4s, v31.4s, v14.4s */
+#line 23 "blackscholes.go"
+	MOVD $data15<>(SB), R27; FMOVQ (R27), F21; WORD $0x6eb7eebd /* facgt v29.4s, v21.4s, v23.4s */; WORD $0x6e3dafb5 /* uminp v21.16b, v29.16b, v29.16b */
+#line 23 "blackscholes.go"
+	WORD $0x4e083ea7 /* mov x7, v21.d[0] */; CMN $1, R7; BNE rare28
 
 block10:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	WORD        $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6e3cde2e // fmul v14.4s, v17.4s, v28.4s
-	WORD        $0x4ea0f9d5 // fabs v21.4s, v14.4s
-	WORD        $0x6eaeee77 // facgt v23.4s, v19.4s, v14.4s
-	WORD        $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e36cfbf // fmla v31.4s, v29.4s, v22.4s
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	WORD        $0x4eb51ebd // mov v29.16b, v21.16b
-	WORD        $0x4e3bcebd // fmla v29.4s, v21.4s, v27.4s
-	WORD        $0x6e37aefb // uminp v27.16b, v23.16b, v23.16b
-	WORD        $0x4e083f67 // mov x7, v27.d[0]
-	CMN         $1, R7
-	BEQ         block11
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6eb0eddb // facgt v27.4s, v14.4s, v16.4s
-	WORD        $0x6e751e1b // bsl v27.16b, v16.16b, v21.16b
-	WORD        $0x4eb3d775 // fsub v21.4s, v27.4s, v19.4s
-	WORD        $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e20cf7f // fmla v31.4s, v27.4s, v0.4s
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3bcffa // fmla v26.4s, v31.4s, v27.4s
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e23cf7f // fmla v31.4s, v27.4s, v3.4s
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e3bcff9 // fmla v25.4s, v31.4s, v27.4s
-	WORD        $0x4e35cf59 // fmla v25.4s, v26.4s, v21.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e35cf3a // fmla v26.4s, v25.4s, v21.4s
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e35cf59 // fmla v25.4s, v26.4s, v21.4s
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e35cf3a // fmla v26.4s, v25.4s, v21.4s
-	WORD        $0x6e3adf55 // fmul v21.4s, v26.4s, v26.4s
-	WORD        $0x4eb31e79 // mov v25.16b, v19.16b
-	WORD        $0x4eb5ceb9 // fmls v25.4s, v21.4s, v21.4s
-	WORD        $0x6ef71f3d // bif v29.16b, v25.16b, v23.16b
+#line 23 "blackscholes.go"
+	WORD $0x6e2eddad /* fmul v13.4s, v13.4s, v14.4s */
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	WORD $0x6e3cde2e /* fmul v14.4s, v17.4s, v28.4s */; WORD $0x4ea0f9d5 /* fabs v21.4s, v14.4s */; WORD $0x6eaeee77 /* facgt v23.4s, v19.4s, v14.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6e35debd /* fmul v29.4s, v21.4s, v21.4s */; MOVD $data18<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e36cfbf /* fmla v31.4s, v29.4s, v22.4s */
+#line 13 "blackscholes.go"
+	MOVD $data19<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e3dcffb /* fmla v27.4s, v31.4s, v29.4s */; MOVD $data20<>(SB), R27; FMOVQ (R27), F31
+#line 13 "blackscholes.go"
+	WORD $0x4e3dcf7f /* fmla v31.4s, v27.4s, v29.4s */; MOVD $data21<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e3dcffb /* fmla v27.4s, v31.4s, v29.4s */
+#line 13 "blackscholes.go"
+	MOVD $data22<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e3dcf7f /* fmla v31.4s, v27.4s, v29.4s */; MOVD $data23<>(SB), R27; FMOVQ (R27), F27
+#line 13 "blackscholes.go"
+	WORD $0x4e3dcffb /* fmla v27.4s, v31.4s, v29.4s */; WORD $0x4eb51ebd /* mov v29.16b, v21.16b */; WORD $0x4e3bcebd /* fmla v29.4s, v21.4s, v27.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6e37aefb /* uminp v27.16b, v23.16b, v23.16b */; WORD $0x4e083f67 /* mov x7, v27.d[0] */; CMN $1, R7; BEQ block11
+#line 13 "blackscholes.go"
+	WORD $0x6eb0eddb /* facgt v27.4s, v14.4s, v16.4s */; WORD $0x6e751e1b /* bsl v27.16b, v16.16b, v21.16b */
+#line 13 "blackscholes.go"
+	WORD $0x4eb3d775 /* fsub v21.4s, v27.4s, v19.4s */; WORD $0x6e35debb /* fmul v27.4s, v21.4s, v21.4s */; MOVD $data25<>(SB), R27; FMOVQ (R27), F31
+#line 13 "blackscholes.go"
+	WORD $0x4e20cf7f /* fmla v31.4s, v27.4s, v0.4s */; MOVD $data26<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e3bcffa /* fmla v26.4s, v31.4s, v27.4s */
+#line 13 "blackscholes.go"
+	MOVD $data28<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e23cf7f /* fmla v31.4s, v27.4s, v3.4s */; MOVD $data29<>(SB), R27; FMOVQ (R27), F25
+#line 13 "blackscholes.go"
+	WORD $0x4e3bcff9 /* fmla v25.4s, v31.4s, v27.4s */; WORD $0x4e35cf59 /* fmla v25.4s, v26.4s, v21.4s */; MOVD $data30<>(SB), R27; FMOVQ (R27), F26
+#line 13 "blackscholes.go"
+	WORD $0x4e35cf3a /* fmla v26.4s, v25.4s, v21.4s */; MOVD $data31<>(SB), R27; FMOVQ (R27), F25; WORD $0x4e35cf59 /* fmla v25.4s, v26.4s, v21.4s */
+#line 13 "blackscholes.go"
+	MOVD $data32<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e35cf3a /* fmla v26.4s, v25.4s, v21.4s */; WORD $0x6e3adf55 /* fmul v21.4s, v26.4s, v26.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4eb31e79 /* mov v25.16b, v19.16b */; WORD $0x4eb5ceb9 /* fmls v25.4s, v21.4s, v21.4s */; WORD $0x6ef71f3d /* bif v29.16b, v25.16b, v23.16b */
 
 block11:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	WORD        $0x6e2e1fae // eor v14.16b, v29.16b, v14.16b
-	WORD        $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD        $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	WORD        $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	WORD        $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	WORD        $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD        $0x6eafee75 // facgt v21.4s, v19.4s, v15.4s
-	WORD        $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
-	WORD        $0x4eb11e37 // mov v23.16b, v17.16b
-	WORD        $0x4e3ace37 // fmla v23.4s, v17.4s, v26.4s
-	WORD        $0x6e35aeb9 // uminp v25.16b, v21.16b, v21.16b
-	WORD        $0x4e083f27 // mov x7, v25.d[0]
-	CMN         $1, R7
-	BEQ         block12
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6eb0edf9 // facgt v25.4s, v15.4s, v16.4s
-	WORD        $0x6e711e19 // bsl v25.16b, v16.16b, v17.16b
-	WORD        $0x4eb3d731 // fsub v17.4s, v25.4s, v19.4s
-	WORD        $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e20cf3a // fmla v26.4s, v25.4s, v0.4s
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e23cf3a // fmla v26.4s, v25.4s, v3.4s
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e39cf5d // fmla v29.4s, v26.4s, v25.4s
-	WORD        $0x4e31cf7d // fmla v29.4s, v27.4s, v17.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e31cf3a // fmla v26.4s, v25.4s, v17.4s
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e31cf59 // fmla v25.4s, v26.4s, v17.4s
-	WORD        $0x6e39df31 // fmul v17.4s, v25.4s, v25.4s
-	WORD        $0x4eb31e79 // mov v25.16b, v19.16b
-	WORD        $0x4eb1ce39 // fmls v25.4s, v17.4s, v17.4s
-	WORD        $0x6ef51f37 // bif v23.16b, v25.16b, v21.16b
+#line 13 "blackscholes.go"
+	WORD $0x4e221dce /* and v14.16b, v14.16b, v2.16b */; WORD $0x6e2e1fae /* eor v14.16b, v29.16b, v14.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6e28ddce /* fmul v14.4s, v14.4s, v8.4s */; WORD $0x4e28d5ce /* fadd v14.4s, v14.4s, v8.4s */
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	WORD $0x6e2edd8e /* fmul v14.4s, v12.4s, v14.4s */; WORD $0x4eafd62f /* fsub v15.4s, v17.4s, v15.4s */
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	WORD $0x6e3cddef /* fmul v15.4s, v15.4s, v28.4s */; WORD $0x4ea0f9f1 /* fabs v17.4s, v15.4s */; WORD $0x6eafee75 /* facgt v21.4s, v19.4s, v15.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6e31de37 /* fmul v23.4s, v17.4s, v17.4s */; MOVD $data18<>(SB), R27; FMOVQ (R27), F25; WORD $0x4e36cef9 /* fmla v25.4s, v23.4s, v22.4s */
+#line 13 "blackscholes.go"
+	MOVD $data19<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e37cf3a /* fmla v26.4s, v25.4s, v23.4s */; MOVD $data20<>(SB), R27; FMOVQ (R27), F25
+#line 13 "blackscholes.go"
+	WORD $0x4e37cf59 /* fmla v25.4s, v26.4s, v23.4s */; MOVD $data21<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e37cf3a /* fmla v26.4s, v25.4s, v23.4s */
+#line 13 "blackscholes.go"
+	MOVD $data22<>(SB), R27; FMOVQ (R27), F25; WORD $0x4e37cf59 /* fmla v25.4s, v26.4s, v23.4s */; MOVD $data23<>(SB), R27; FMOVQ (R27), F26
+#line 13 "blackscholes.go"
+	WORD $0x4e37cf3a /* fmla v26.4s, v25.4s, v23.4s */; WORD $0x4eb11e37 /* mov v23.16b, v17.16b */; WORD $0x4e3ace37 /* fmla v23.4s, v17.4s, v26.4s */
+#line 13 "blackscholes.go"
+	WORD $0x6e35aeb9 /* uminp v25.16b, v21.16b, v21.16b */; WORD $0x4e083f27 /* mov x7, v25.d[0] */; CMN $1, R7; BEQ block12
+#line 13 "blackscholes.go"
+	WORD $0x6eb0edf9 /* facgt v25.4s, v15.4s, v16.4s */; WORD $0x6e711e19 /* bsl v25.16b, v16.16b, v17.16b */
+#line 13 "blackscholes.go"
+	WORD $0x4eb3d731 /* fsub v17.4s, v25.4s, v19.4s */; WORD $0x6e31de39 /* fmul v25.4s, v17.4s, v17.4s */; MOVD $data25<>(SB), R27; FMOVQ (R27), F26
+#line 13 "blackscholes.go"
+	WORD $0x4e20cf3a /* fmla v26.4s, v25.4s, v0.4s */; MOVD $data26<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e39cf5b /* fmla v27.4s, v26.4s, v25.4s */
+#line 13 "blackscholes.go"
+	MOVD $data28<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e23cf3a /* fmla v26.4s, v25.4s, v3.4s */; MOVD $data29<>(SB), R27; FMOVQ (R27), F29
+#line 13 "blackscholes.go"
+	WORD $0x4e39cf5d /* fmla v29.4s, v26.4s, v25.4s */; WORD $0x4e31cf7d /* fmla v29.4s, v27.4s, v17.4s */; MOVD $data30<>(SB), R27; FMOVQ (R27), F25
+#line 13 "blackscholes.go"
+	WORD $0x4e31cfb9 /* fmla v25.4s, v29.4s, v17.4s */; MOVD $data31<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e31cf3a /* fmla v26.4s, v25.4s, v17.4s */
+#line 13 "blackscholes.go"
+	MOVD $data32<>(SB), R27; FMOVQ (R27), F25; WORD $0x4e31cf59 /* fmla v25.4s, v26.4s, v17.4s */; WORD $0x6e39df31 /* fmul v17.4s, v25.4s, v25.4s */
+#line 13 "blackscholes.go"
+	WORD $0x4eb31e79 /* mov v25.16b, v19.16b */; WORD $0x4eb1ce39 /* fmls v25.4s, v17.4s, v17.4s */; WORD $0x6ef51f37 /* bif v23.16b, v25.16b, v21.16b */
 
 block12:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4e221def // and v15.16b, v15.16b, v2.16b
-	WORD        $0x6e2f1eef // eor v15.16b, v23.16b, v15.16b
-	WORD        $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD        $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	WORD        $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
-	WORD        $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	ADD         R21<<2, R19, R7
-	WORD        $0x3d8000ee // str q14, [x7]
-	ADD         R21<<2, R20, R7
-	WORD        $0x3d8000ec // str q12, [x7]
-	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $4, R21, R21
-	CMP         R5, R21
-	BLO         loop8
-	FMOVS       352(RSP), F3
-	FMOVS       344(RSP), F2
+#line 13 "blackscholes.go"
+	WORD $0x4e221def /* and v15.16b, v15.16b, v2.16b */; WORD $0x6e2f1eef /* eor v15.16b, v23.16b, v15.16b */
+#line 13 "blackscholes.go"
+	WORD $0x6e28ddef /* fmul v15.4s, v15.4s, v8.4s */; WORD $0x4e28d5ef /* fadd v15.4s, v15.4s, v8.4s */
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	WORD $0x6e2fddaf /* fmul v15.4s, v13.4s, v15.4s */; WORD $0x4eafd5ce /* fsub v14.4s, v14.4s, v15.4s */
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	WORD $0x4eacd5cc /* fsub v12.4s, v14.4s, v12.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */; ADD R21<<2, R19, R7
+#line 25 "blackscholes.go"
+	WORD $0x3d8000ee /* str q14, [x7] */; ADD R21<<2, R20, R7; WORD $0x3d8000ec /* str q12, [x7] */
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	ADD $4, R21, R21; CMP R5, R21; BLO loop8; FMOVS 352(RSP), F3; FMOVS 344(RSP), F2
 
 block13:
-	// blackscholes.go:19: for i, spot := range spots {
-	CMP         R0, R21
-	BEQ         done23
+#line 19 "blackscholes.go"
+	CMP R0, R21; BEQ done23
 
 block14:
-	FMOVS       F3, 352(RSP)
-	FMOVS       F2, 344(RSP)
-	MOVD        years_len+72(FP), R2
-	MOVD        calls_len+8(FP), R5
-	MOVD        puts_len+24(FP), R6
-	MOVD        puts_ptr+16(FP), R20
-	MOVD        calls_ptr+0(FP), R19
-	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data33<>(SB), R27
-	FMOVS       (R27), F20
-	MOVD        $data34<>(SB), R27
-	FMOVS       (R27), F19
-	MOVD        $data35<>(SB), R27
-	FMOVS       (R27), F18
-	MOVD        $data36<>(SB), R27
-	FMOVS       (R27), F16
-	MOVD        $data37<>(SB), R27
-	FMOVS       (R27), F13
-	MOVD        $data38<>(SB), R27
-	FMOVS       (R27), F14
-	MOVD        $data39<>(SB), R27
-	FMOVS       (R27), F11
-	MOVD        $data40<>(SB), R27
-	FMOVS       (R27), F8
-	MOVD        $data41<>(SB), R27
-	FMOVS       (R27), F9
-	WORD        $0x4f00f601 // fmov v1.4s, #4.000000000000000000e+00
-	MOVD        $data42<>(SB), R27
-	FMOVS       (R27), F17
-	MOVD        $data43<>(SB), R27
-	FMOVS       (R27), F15
-	MOVD        $data44<>(SB), R27
-	FMOVS       (R27), F12
-	MOVD        $data45<>(SB), R27
-	FMOVS       (R27), F10
-	MOVD        $data46<>(SB), R27
-	FMOVS       (R27), F7
-	MOVD        $data47<>(SB), R27
-	FMOVS       (R27), F5
-	MOVD        $data48<>(SB), R27
-	FMOVS       (R27), F6
-	MOVD        $data49<>(SB), R27
-	FMOVS       (R27), F4
-	MOVD        $data50<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $3234528013, R3
-	MOVD        $16777216, R4
-	MOVD        years_ptr+64(FP), R16
-	MOVD        strikes_ptr+48(FP), R15
-	MOVD        spots_ptr+32(FP), R14
+#line 19 "blackscholes.go"
+	FMOVS F3, 352(RSP); FMOVS F2, 344(RSP)
+#line 19 "blackscholes.go"
+	MOVD strikes_len+56(FP), R1
+#line 19 "blackscholes.go"
+	MOVD years_len+72(FP), R2
+#line 19 "blackscholes.go"
+	MOVD calls_len+8(FP), R5
+#line 19 "blackscholes.go"
+	MOVD puts_len+24(FP), R6
+#line 19 "blackscholes.go"
+	MOVD puts_ptr+16(FP), R20
+#line 19 "blackscholes.go"
+	MOVD calls_ptr+0(FP), R19; WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */
+#line 19 "blackscholes.go"
+	MOVD $data33<>(SB), R27; FMOVS (R27), F20; MOVD $data34<>(SB), R27; FMOVS (R27), F19; MOVD $data35<>(SB), R27; FMOVS (R27), F18; MOVD $data36<>(SB), R27
+#line 19 "blackscholes.go"
+	FMOVS (R27), F16; MOVD $data37<>(SB), R27; FMOVS (R27), F13; MOVD $data38<>(SB), R27; FMOVS (R27), F14; MOVD $data39<>(SB), R27; FMOVS (R27), F11
+#line 19 "blackscholes.go"
+	MOVD $data40<>(SB), R27; FMOVS (R27), F8; MOVD $data41<>(SB), R27; FMOVS (R27), F9; WORD $0x4f00f601 /* fmov v1.4s, #4.000000000000000000e+00 */
+#line 19 "blackscholes.go"
+	MOVD $data42<>(SB), R27; FMOVS (R27), F17; MOVD $data43<>(SB), R27; FMOVS (R27), F15; MOVD $data44<>(SB), R27; FMOVS (R27), F12; MOVD $data45<>(SB), R27
+#line 19 "blackscholes.go"
+	FMOVS (R27), F10; MOVD $data46<>(SB), R27; FMOVS (R27), F7; MOVD $data47<>(SB), R27; FMOVS (R27), F5; MOVD $data48<>(SB), R27; FMOVS (R27), F6
+#line 19 "blackscholes.go"
+	MOVD $data49<>(SB), R27; FMOVS (R27), F4; MOVD $data50<>(SB), R27; FMOVS (R27), F3; MOVD $3234528013, R3; MOVD $16777216, R4
+#line 19 "blackscholes.go"
+	MOVD years_ptr+64(FP), R16
+#line 19 "blackscholes.go"
+	MOVD strikes_ptr+48(FP), R15
+#line 19 "blackscholes.go"
+	MOVD spots_ptr+32(FP), R14
 
 loop15:
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield29
+#line 19 "blackscholes.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield29
 
 block16:
-	CMP         R0, R21
-	BHS         done36
-	// blackscholes.go:19: for i, spot := range spots {
-	WORD        $0xbc7579d5 // ldr s21, [x14,x21,lsl #2]
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	CMP         R1, R21
-	BHS         done35
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	WORD        $0xbc7579f6 // ldr s22, [x15,x21,lsl #2]
-	CMP         R2, R21
-	BHS         done34
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	WORD        $0xbc757a17 // ldr s23, [x16,x21,lsl #2]
-	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	FSQRTS      F23, F24
-	FMOVS       volatility_arg+84(FP), F25
-	FMULS       F24, F25, F24
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	FDIVS       F22, F21, F26
-	FMOVS       F26, R7
-	ADD         R3, R7, R8
-	BIC         $8388607, R8, R9
-	SUB         R9, R7, R9
-	FMOVS       R9, F27
-	SBFX        $23, R8, $9, R8
-	SCVTFWS     R8, F28
-	FSUBS       F0, F27, F29
-	FADDS       F0, F27, F27
-	FDIVS       F27, F29, F27
-	FMULS       F27, F27, F30
-	MOVD        $data51<>(SB), R27
-	FMOVS       (R27), F31
-	MOVD        $data52<>(SB), R27
-	FMOVS       (R27), F25
-	FMADDS      F31, F25, F30, F25
-	MOVD        $data53<>(SB), R27
-	FMOVS       (R27), F31
-	FMADDS      F30, F31, F25, F25
-	FNMSUBS     F25, F29, F30, F25
-	MOVD        $data54<>(SB), R27
-	FMOVS       (R27), F30
-	FMULS       F30, F28, F30
-	FMADDS      F25, F30, F27, F25
-	FADDS       F25, F29, F25
-	MOVD        $data55<>(SB), R27
-	FMOVS       (R27), F27
-	FMADDS      F27, F25, F28, F25
-	ADD         $8388608, R7, R7
-	CMPW        R4, R7
-	BLT         rare30
+#line 19 "blackscholes.go"
+	CMP R0, R21; BHS done36; WORD $0xbc7579d5 /* ldr s21, [x14,x21,lsl #2] */
+#line 20 "blackscholes.go" // strike, t := strikes[i], years[i]
+	CMP R1, R21; BHS done35; WORD $0xbc7579f6 /* ldr s22, [x15,x21,lsl #2] */; CMP R2, R21; BHS done34; WORD $0xbc757a17 /* ldr s23, [x16,x21,lsl #2] */
+#line 21 "blackscholes.go" // spread := volatility * scalar.Sqrt(t)
+	FSQRTS F23, F24
+#line 21 "blackscholes.go"
+	FMOVS volatility_arg+84(FP), F25
+#line 21 "blackscholes.go"
+	FMULS F24, F25, F24
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	FDIVS F22, F21, F26; FMOVS F26, R7; ADD R3, R7, R8; BIC $8388607, R8, R9; SUB R9, R7, R9; FMOVS R9, F27; SBFX $23, R8, $9, R8; SCVTFWS R8, F28
+#line 22 "blackscholes.go"
+	FSUBS F0, F27, F29; FADDS F0, F27, F27; FDIVS F27, F29, F27; FMULS F27, F27, F30; MOVD $data51<>(SB), R27; FMOVS (R27), F31; MOVD $data52<>(SB), R27
+#line 22 "blackscholes.go"
+	FMOVS (R27), F25; FMADDS F31, F25, F30, F25; MOVD $data53<>(SB), R27; FMOVS (R27), F31; FMADDS F30, F31, F25, F25; FNMSUBS F25, F29, F30, F25
+#line 22 "blackscholes.go"
+	MOVD $data54<>(SB), R27; FMOVS (R27), F30; FMULS F30, F28, F30; FMADDS F25, F30, F27, F25; FADDS F25, F29, F25; MOVD $data55<>(SB), R27
+#line 22 "blackscholes.go"
+	FMOVS (R27), F27; FMADDS F27, F25, F28, F25; ADD $8388608, R7, R7; CMPW R4, R7; BLT rare30
 
 block17:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	FMOVS       344(RSP), F26
-	FMULS       F23, F26, F28
-	FADDS       F28, F25, F25
-	FDIVS       F24, F25, F25
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	FMOVS       352(RSP), F28
-	FMULS       F23, F28, F23
-	MOVD        $data56<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F29, F3, F23, F30
-	FSUBS       F3, F30, F29
-	MOVD        $data57<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F28, F23, F29, F23
-	MOVD        $data58<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F28, F23, F29, F23
-	MOVD        $data59<>(SB), R27
-	FMOVS       (R27), F28
-	MOVD        $data60<>(SB), R27
-	FMOVS       (R27), F26
-	FMADDS      F28, F26, F23, F26
-	MOVD        $data61<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F23, F28, F26, F26
-	MOVD        $data62<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F23, F28, F26, F26
-	MOVD        $data63<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F23, F28, F26, F26
-	FMADDS      F26, F0, F23, F26
-	FMADDS      F26, F0, F23, F23
-	FMOVS       F23, R7
-	FMOVS       F30, R8
-	ADDW        R8<<23, R7, R7
-	FMOVS       R7, F26
-	FABSS       F29, F30
-	MOVD        $data64<>(SB), R27
-	FMOVS       (R27), F28
-	FCMPS       F28, F30
-	BPL         rare31
+#line 22 "blackscholes.go"
+	FMOVS 344(RSP), F26; FMULS F23, F26, F28; FADDS F28, F25, F25; FDIVS F24, F25, F25
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	FMOVS 352(RSP), F28; FMULS F23, F28, F23; MOVD $data56<>(SB), R27; FMOVS (R27), F29; FMADDS F29, F3, F23, F30; FSUBS F3, F30, F29
+#line 23 "blackscholes.go"
+	MOVD $data57<>(SB), R27; FMOVS (R27), F28; FMADDS F28, F23, F29, F23; MOVD $data58<>(SB), R27; FMOVS (R27), F28; FMADDS F28, F23, F29, F23
+#line 23 "blackscholes.go"
+	MOVD $data59<>(SB), R27; FMOVS (R27), F28; MOVD $data60<>(SB), R27; FMOVS (R27), F26; FMADDS F28, F26, F23, F26; MOVD $data61<>(SB), R27
+#line 23 "blackscholes.go"
+	FMOVS (R27), F28; FMADDS F23, F28, F26, F26; MOVD $data62<>(SB), R27; FMOVS (R27), F28; FMADDS F23, F28, F26, F26; MOVD $data63<>(SB), R27
+#line 23 "blackscholes.go"
+	FMOVS (R27), F28; FMADDS F23, F28, F26, F26; FMADDS F26, F0, F23, F26; FMADDS F26, F0, F23, F23; FMOVS F23, R7; FMOVS F30, R8; ADDW R8<<23, R7, R7
+#line 23 "blackscholes.go"
+	FMOVS R7, F26; FABSS F29, F30; MOVD $data64<>(SB), R27; FMOVS (R27), F28; FCMPS F28, F30; BPL rare31
 
 block18:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	FMULS       F26, F22, F22
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FMULS       F4, F25, F23
-	FABSS       F23, F26
-	FCMPS       F0, F26
-	BPL         block19
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FMULS       F26, F26, F29
-	FMADDS      F5, F6, F29, F30
-	FMADDS      F29, F7, F30, F30
-	FMADDS      F29, F10, F30, F30
-	FMADDS      F29, F12, F30, F30
-	FMADDS      F29, F15, F30, F30
-	FMADDS      F29, F17, F30, F29
-	FMADDS      F29, F26, F26, F26
-	JMP         block20
+#line 23 "blackscholes.go"
+	FMULS F26, F22, F22
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	FMULS F4, F25, F23; FABSS F23, F26; FCMPS F0, F26; BPL block19; FMULS F26, F26, F29; FMADDS F5, F6, F29, F30; FMADDS F29, F7, F30, F30
+#line 13 "blackscholes.go"
+	FMADDS F29, F10, F30, F30; FMADDS F29, F12, F30, F30; FMADDS F29, F15, F30, F30; FMADDS F29, F17, F30, F29; FMADDS F29, F26, F26, F26; JMP block20
 
 block19:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FCMPS       F26, F1
-	FCSELS      MI, F1, F26, F26
-	FSUBS       F0, F26, F26
-	FMULS       F26, F26, F29
-	FMADDS      F8, F9, F29, F30
-	FMADDS      F29, F11, F30, F30
-	FMADDS      F13, F14, F29, F28
-	FMADDS      F29, F16, F28, F28
-	FMADDS      F26, F28, F30, F28
-	FMADDS      F26, F18, F28, F28
-	FMADDS      F26, F19, F28, F28
-	FMADDS      F26, F20, F28, F26
-	FMULS       F26, F26, F26
-	FMSUBS      F26, F0, F26, F26
+#line 13 "blackscholes.go"
+	FCMPS F26, F1; FCSELS MI, F1, F26, F26; FSUBS F0, F26, F26; FMULS F26, F26, F29; FMADDS F8, F9, F29, F30; FMADDS F29, F11, F30, F30
+#line 13 "blackscholes.go"
+	FMADDS F13, F14, F29, F28; FMADDS F29, F16, F28, F28; FMADDS F26, F28, F30, F28; FMADDS F26, F18, F28, F28; FMADDS F26, F19, F28, F28
+#line 13 "blackscholes.go"
+	FMADDS F26, F20, F28, F26; FMULS F26, F26, F26; FMSUBS F26, F0, F26, F26
 
 block20:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FMOVS       F26, R7
-	FMOVS       F23, R8
-	AND         $2147483648, R8, R8
-	EOR         R8, R7, R7
-	FMOVS       R7, F23
-	FMULS       F2, F23, F23
-	FADDS       F2, F23, F23
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	FMULS       F23, F21, F23
-	FSUBS       F24, F25, F24
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FMULS       F4, F24, F24
-	FABSS       F24, F25
-	FCMPS       F0, F25
-	BPL         block21
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FMULS       F25, F25, F26
-	FMADDS      F5, F6, F26, F28
-	FMADDS      F26, F7, F28, F28
-	FMADDS      F26, F10, F28, F28
-	FMADDS      F26, F12, F28, F28
-	FMADDS      F26, F15, F28, F28
-	FMADDS      F26, F17, F28, F26
-	FMADDS      F26, F25, F25, F25
-	JMP         block22
+#line 13 "blackscholes.go"
+	FMOVS F26, R7; FMOVS F23, R8; AND $2147483648, R8, R8; EOR R8, R7, R7; FMOVS R7, F23; FMULS F2, F23, F23; FADDS F2, F23, F23
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	FMULS F23, F21, F23; FSUBS F24, F25, F24
+#line 13 "blackscholes.go" // func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
+	FMULS F4, F24, F24; FABSS F24, F25; FCMPS F0, F25; BPL block21; FMULS F25, F25, F26; FMADDS F5, F6, F26, F28; FMADDS F26, F7, F28, F28
+#line 13 "blackscholes.go"
+	FMADDS F26, F10, F28, F28; FMADDS F26, F12, F28, F28; FMADDS F26, F15, F28, F28; FMADDS F26, F17, F28, F26; FMADDS F26, F25, F25, F25; JMP block22
 
 block21:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FCMPS       F25, F1
-	FCSELS      MI, F1, F25, F25
-	FSUBS       F0, F25, F25
-	FMULS       F25, F25, F26
-	FMADDS      F8, F9, F26, F28
-	FMADDS      F26, F11, F28, F28
-	FMADDS      F13, F14, F26, F29
-	FMADDS      F26, F16, F29, F26
-	FMADDS      F25, F26, F28, F26
-	FMADDS      F25, F18, F26, F26
-	FMADDS      F25, F19, F26, F26
-	FMADDS      F25, F20, F26, F25
-	FMULS       F25, F25, F25
-	FMSUBS      F25, F0, F25, F25
+#line 13 "blackscholes.go"
+	FCMPS F25, F1; FCSELS MI, F1, F25, F25; FSUBS F0, F25, F25; FMULS F25, F25, F26; FMADDS F8, F9, F26, F28; FMADDS F26, F11, F28, F28
+#line 13 "blackscholes.go"
+	FMADDS F13, F14, F26, F29; FMADDS F26, F16, F29, F26; FMADDS F25, F26, F28, F26; FMADDS F25, F18, F26, F26; FMADDS F25, F19, F26, F26
+#line 13 "blackscholes.go"
+	FMADDS F25, F20, F26, F25; FMULS F25, F25, F25; FMSUBS F25, F0, F25, F25
 
 block22:
-	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FMOVS       F25, R7
-	FMOVS       F24, R8
-	AND         $2147483648, R8, R8
-	EOR         R8, R7, R7
-	FMOVS       R7, F24
-	FMULS       F2, F24, F24
-	FADDS       F2, F24, F24
-	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	FMULS       F24, F22, F24
-	FSUBS       F24, F23, F23
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	FSUBS       F21, F23, F21
-	FADDS       F22, F21, F21
-	CMP         R5, R21
-	BHS         done33
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0xbc357a77 // str s23, [x19,x21,lsl #2]
-	CMP         R6, R21
-	BHS         done32
-	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0xbc357a95 // str s21, [x20,x21,lsl #2]
-	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $1, R21, R21
-	CMP         R0, R21
-	BLT         loop15
+#line 13 "blackscholes.go"
+	FMOVS F25, R7; FMOVS F24, R8; AND $2147483648, R8, R8; EOR R8, R7, R7; FMOVS R7, F24; FMULS F2, F24, F24; FADDS F2, F24, F24
+#line 24 "blackscholes.go" // call := spot*normal(d1) - discounted*normal(d1-spread)
+	FMULS F24, F22, F24; FSUBS F24, F23, F23
+#line 25 "blackscholes.go" // calls[i], puts[i] = call, call-spot+discounted
+	FSUBS F21, F23, F21; FADDS F22, F21, F21; CMP R5, R21; BHS done33; WORD $0xbc357a77 /* str s23, [x19,x21,lsl #2] */; CMP R6, R21; BHS done32
+#line 25 "blackscholes.go"
+	WORD $0xbc357a95 /* str s21, [x20,x21,lsl #2] */
+#line 19 "blackscholes.go" // for i, spot := range spots {
+	ADD $1, R21, R21; CMP R0, R21; BLT loop15
 
 done23:
-	MOVD        $0, R0
-	MOVD        R0, r0+88(FP)
-	RET
+#line 19 "blackscholes.go"
+	MOVD $0, R0
+#line 19 "blackscholes.go"
+	MOVD R0, r0+88(FP); RET
 
 yield24:
-	MOVD        R17, 336(RSP)
-	FMOVQ       F7, 96(RSP)
-	FMOVQ       F8, 112(RSP)
-	FMOVQ       F17, 128(RSP)
-	FMOVQ       F18, 144(RSP)
-	FMOVQ       F10, 160(RSP)
-	FMOVQ       F11, 176(RSP)
-	FMOVQ       F13, 64(RSP)
-	FMOVQ       F14, 80(RSP)
-	MOVD        R13, 328(RSP)
-	MOVD        R12, 320(RSP)
-	MOVD        R11, 312(RSP)
-	MOVD        R10, 304(RSP)
-	MOVD        R8, 296(RSP)
-	MOVD        R9, 288(RSP)
-	MOVD        R7, 280(RSP)
-	MOVD        R6, 272(RSP)
-	MOVD        R5, 264(RSP)
-	CALL        yield<>(SB)
-	MOVD        336(RSP), R17
-	FMOVQ       96(RSP), F7
-	FMOVQ       112(RSP), F8
-	FMOVQ       128(RSP), F17
-	FMOVQ       144(RSP), F18
-	FMOVQ       160(RSP), F10
-	FMOVQ       176(RSP), F11
-	FMOVQ       64(RSP), F13
-	FMOVQ       80(RSP), F14
-	MOVD        spots_len+40(FP), R0
-	MOVD        strikes_len+56(FP), R1
-	MOVD        years_len+72(FP), R2
-	MOVD        calls_len+8(FP), R3
-	MOVD        puts_len+24(FP), R4
-	MOVD        puts_ptr+16(FP), R20
-	MOVD        calls_ptr+0(FP), R19
-	MOVD        years_ptr+64(FP), R16
-	MOVD        strikes_ptr+48(FP), R15
-	MOVD        spots_ptr+32(FP), R14
-	MOVD        328(RSP), R13
-	MOVD        320(RSP), R12
-	MOVD        312(RSP), R11
-	MOVD        304(RSP), R10
-	MOVD        296(RSP), R8
-	MOVD        288(RSP), R9
-	MOVD        280(RSP), R7
-	MOVD        272(RSP), R6
-	MOVD        264(RSP), R5
-	JMP         block2
+#line 19 "blackscholes.go"
+	MOVD R17, 336(RSP); FMOVQ F7, 96(RSP); FMOVQ F8, 112(RSP); FMOVQ F17, 128(RSP); FMOVQ F18, 144(RSP); FMOVQ F10, 160(RSP); FMOVQ F11, 176(RSP)
+#line 19 "blackscholes.go"
+	FMOVQ F13, 64(RSP); FMOVQ F14, 80(RSP); MOVD R13, 328(RSP); MOVD R12, 320(RSP); MOVD R11, 312(RSP); MOVD R10, 304(RSP); MOVD R8, 296(RSP)
+#line 19 "blackscholes.go"
+	MOVD R9, 288(RSP); MOVD R7, 280(RSP); MOVD R6, 272(RSP); MOVD R5, 264(RSP); CALL yield<>(SB); MOVD 336(RSP), R17; FMOVQ 96(RSP), F7; FMOVQ 112(RSP), F8
+#line 19 "blackscholes.go"
+	FMOVQ 128(RSP), F17; FMOVQ 144(RSP), F18; FMOVQ 160(RSP), F10; FMOVQ 176(RSP), F11; FMOVQ 64(RSP), F13; FMOVQ 80(RSP), F14
+#line 19 "blackscholes.go"
+	MOVD spots_len+40(FP), R0
+#line 19 "blackscholes.go"
+	MOVD strikes_len+56(FP), R1
+#line 19 "blackscholes.go"
+	MOVD years_len+72(FP), R2
+#line 19 "blackscholes.go"
+	MOVD calls_len+8(FP), R3
+#line 19 "blackscholes.go"
+	MOVD puts_len+24(FP), R4
+#line 19 "blackscholes.go"
+	MOVD puts_ptr+16(FP), R20
+#line 19 "blackscholes.go"
+	MOVD calls_ptr+0(FP), R19
+#line 19 "blackscholes.go"
+	MOVD years_ptr+64(FP), R16
+#line 19 "blackscholes.go"
+	MOVD strikes_ptr+48(FP), R15
+#line 19 "blackscholes.go"
+	MOVD spots_ptr+32(FP), R14; MOVD 328(RSP), R13; MOVD 320(RSP), R12; MOVD 312(RSP), R11; MOVD 304(RSP), R10; MOVD 296(RSP), R8; MOVD 288(RSP), R9
+#line 19 "blackscholes.go"
+	MOVD 280(RSP), R7; MOVD 272(RSP), R6; MOVD 264(RSP), R5; JMP block2
 
 rare25:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6ea7e6a3 // fcmgt v3.4s, v21.4s, v7.4s
-	WORD        $0x6ea8e6ac // fcmgt v12.4s, v21.4s, v8.4s
-	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x6e36dcf8 // fmul v24.4s, v7.4s, v22.4s
-	WORD        $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD        $0x6ee31cf8 // bif v24.16b, v7.16b, v3.16b
-	WORD        $0x6eec1d16 // bif v22.16b, v8.16b, v12.16b
-	MOVD        $data66<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD        $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
-	WORD        $0x4ea2871a // add v26.4s, v24.4s, v2.4s
-	WORD        $0x4ea286c2 // add v2.4s, v22.4s, v2.4s
-	WORD        $0x4e701f55 // bic v21.16b, v26.16b, v16.16b
-	WORD        $0x4e701c50 // bic v16.16b, v2.16b, v16.16b
-	WORD        $0x6eb58715 // sub v21.4s, v24.4s, v21.4s
-	WORD        $0x6eb086d0 // sub v16.4s, v22.4s, v16.4s
-	WORD        $0x4f290756 // sshr v22.4s, v26.4s, #23
-	WORD        $0x4f290442 // sshr v2.4s, v2.4s, #23
-	WORD        $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD        $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD        $0x4ea3d6c3 // fsub v3.4s, v22.4s, v3.4s
-	WORD        $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
-	WORD        $0x4f03f60c // fmov v12.4s, #1.000000000000000000e+00
-	WORD        $0x4eacd6b6 // fsub v22.4s, v21.4s, v12.4s
-	WORD        $0x4eacd618 // fsub v24.4s, v16.4s, v12.4s
-	WORD        $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD        $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD        $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
-	WORD        $0x6e30ff10 // fdiv v16.4s, v24.4s, v16.4s
-	WORD        $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
-	WORD        $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
-	FMOVQ       F9, 208(RSP)
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F9
-	FMOVQ       F6, 192(RSP)
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e29cf46 // fmla v6.4s, v26.4s, v9.4s
-	FMOVQ       F5, 240(RSP)
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e29cd85 // fmla v5.4s, v12.4s, v9.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e3accc9 // fmla v9.4s, v6.4s, v26.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e2ccca6 // fmla v6.4s, v5.4s, v12.4s
-	WORD        $0x6ea0fac5 // fneg v5.4s, v22.4s
-	FMOVQ       F20, 224(RSP)
-	WORD        $0x6ea0fb14 // fneg v20.4s, v24.4s
-	WORD        $0x4e29cf45 // fmla v5.4s, v26.4s, v9.4s
-	WORD        $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
-	WORD        $0x6e26dc4c // fmul v12.4s, v2.4s, v6.4s
-	WORD        $0x4e25cea9 // fmla v9.4s, v21.4s, v5.4s
-	WORD        $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
-	WORD        $0x4e29d6c5 // fadd v5.4s, v22.4s, v9.4s
-	WORD        $0x4e2cd709 // fadd v9.4s, v24.4s, v12.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e34cc65 // fmla v5.4s, v3.4s, v20.4s
-	WORD        $0x4e34cc49 // fmla v9.4s, v2.4s, v20.4s
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6ea7e443 // fcmgt v3.4s, v2.4s, v7.4s
-	WORD        $0x6ea8e44c // fcmgt v12.4s, v2.4s, v8.4s
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6ea7e615 // fcmgt v21.4s, v16.4s, v7.4s
-	WORD        $0x6ea8e616 // fcmgt v22.4s, v16.4s, v8.4s
-	WORD        $0x6e671cb5 // bsl v21.16b, v5.16b, v7.16b
-	WORD        $0x6e681d36 // bsl v22.16b, v9.16b, v8.16b
-	MOVD        $data68<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e751ca3 // bsl v3.16b, v5.16b, v21.16b
-	WORD        $0x6e761cac // bsl v12.16b, v5.16b, v22.16b
-	WORD        $0x4e22e4e9 // fcmeq v9.4s, v7.4s, v2.4s
-	WORD        $0x6f03d7f5 // mvni v21.4s, #0x7f, msl #16
-	WORD        $0x6e631ea9 // bsl v9.16b, v21.16b, v3.16b
-	WORD        $0x4e22e503 // fcmeq v3.4s, v8.4s, v2.4s
-	WORD        $0x6e6c1ea3 // bsl v3.16b, v21.16b, v12.16b
-	WORD        $0x6ebf1d31 // bit v17.16b, v9.16b, v31.16b
-	WORD        $0x6ebe1c72 // bit v18.16b, v3.16b, v30.16b
-	WORD        $0x4f03f615 // fmov v21.4s, #1.000000000000000000e+00
-	WORD        $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD        $0x4ea61cd8 // mov v24.16b, v6.16b
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4f03d7f0 // movi v16.4s, #0x7f, msl #16
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	FMOVQ       240(RSP), F5
-	FMOVQ       224(RSP), F20
-	FMOVQ       208(RSP), F9
-	FMOVQ       192(RSP), F6
-	FMOVQ       16(RSP), F12
-	JMP         block3
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD $0x6ea7e6a3 /* fcmgt v3.4s, v21.4s, v7.4s */; WORD $0x6ea8e6ac /* fcmgt v12.4s, v21.4s, v8.4s */; MOVD $data65<>(SB), R27; FMOVQ (R27), F22
+#line 22 "blackscholes.go"
+	WORD $0x6e36dcf8 /* fmul v24.4s, v7.4s, v22.4s */; WORD $0x6e36dd16 /* fmul v22.4s, v8.4s, v22.4s */; WORD $0x6ee31cf8 /* bif v24.16b, v7.16b, v3.16b */
+#line 22 "blackscholes.go"
+	WORD $0x6eec1d16 /* bif v22.16b, v8.16b, v12.16b */; MOVD $data66<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e3a1c63 /* and v3.16b, v3.16b, v26.16b */
+#line 22 "blackscholes.go"
+	WORD $0x4e3a1d8c /* and v12.16b, v12.16b, v26.16b */; WORD $0x4ea2871a /* add v26.4s, v24.4s, v2.4s */; WORD $0x4ea286c2 /* add v2.4s, v22.4s, v2.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e701f55 /* bic v21.16b, v26.16b, v16.16b */; WORD $0x4e701c50 /* bic v16.16b, v2.16b, v16.16b */
+#line 22 "blackscholes.go"
+	WORD $0x6eb58715 /* sub v21.4s, v24.4s, v21.4s */; WORD $0x6eb086d0 /* sub v16.4s, v22.4s, v16.4s */; WORD $0x4f290756 /* sshr v22.4s, v26.4s, #23 */
+#line 22 "blackscholes.go"
+	WORD $0x4f290442 /* sshr v2.4s, v2.4s, #23 */; WORD $0x4e21dad6 /* scvtf v22.4s, v22.4s */; WORD $0x4e21d842 /* scvtf v2.4s, v2.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4ea3d6c3 /* fsub v3.4s, v22.4s, v3.4s */; WORD $0x4eacd442 /* fsub v2.4s, v2.4s, v12.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4f03f60c /* fmov v12.4s, #1.000000000000000000e+00 */; WORD $0x4eacd6b6 /* fsub v22.4s, v21.4s, v12.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4eacd618 /* fsub v24.4s, v16.4s, v12.4s */; WORD $0x4e2cd6b5 /* fadd v21.4s, v21.4s, v12.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e2cd610 /* fadd v16.4s, v16.4s, v12.4s */; WORD $0x6e35fed5 /* fdiv v21.4s, v22.4s, v21.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e30ff10 /* fdiv v16.4s, v24.4s, v16.4s */; WORD $0x6e35deba /* fmul v26.4s, v21.4s, v21.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e30de0c /* fmul v12.4s, v16.4s, v16.4s */; FMOVQ F9, 208(RSP); MOVD $data1<>(SB), R27; FMOVQ (R27), F9; FMOVQ F6, 192(RSP)
+#line 22 "blackscholes.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F6; WORD $0x4e29cf46 /* fmla v6.4s, v26.4s, v9.4s */; FMOVQ F5, 240(RSP); MOVD $data2<>(SB), R27; FMOVQ (R27), F5
+#line 22 "blackscholes.go"
+	WORD $0x4e29cd85 /* fmla v5.4s, v12.4s, v9.4s */; MOVD $data3<>(SB), R27; FMOVQ (R27), F9; WORD $0x4e3accc9 /* fmla v9.4s, v6.4s, v26.4s */
+#line 22 "blackscholes.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F6; WORD $0x4e2ccca6 /* fmla v6.4s, v5.4s, v12.4s */; WORD $0x6ea0fac5 /* fneg v5.4s, v22.4s */
+#line 22 "blackscholes.go"
+	FMOVQ F20, 224(RSP); WORD $0x6ea0fb14 /* fneg v20.4s, v24.4s */; WORD $0x4e29cf45 /* fmla v5.4s, v26.4s, v9.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e26cd94 /* fmla v20.4s, v12.4s, v6.4s */; MOVD $data4<>(SB), R27; FMOVQ (R27), F6; WORD $0x6e26dc69 /* fmul v9.4s, v3.4s, v6.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e26dc4c /* fmul v12.4s, v2.4s, v6.4s */; WORD $0x4e25cea9 /* fmla v9.4s, v21.4s, v5.4s */; WORD $0x4e34ce0c /* fmla v12.4s, v16.4s, v20.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e29d6c5 /* fadd v5.4s, v22.4s, v9.4s */; WORD $0x4e2cd709 /* fadd v9.4s, v24.4s, v12.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F20
+#line 22 "blackscholes.go"
+	WORD $0x4e34cc65 /* fmla v5.4s, v3.4s, v20.4s */; WORD $0x4e34cc49 /* fmla v9.4s, v2.4s, v20.4s */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 22 "blackscholes.go"
+	WORD $0x6ea7e443 /* fcmgt v3.4s, v2.4s, v7.4s */; WORD $0x6ea8e44c /* fcmgt v12.4s, v2.4s, v8.4s */; MOVD $data67<>(SB), R27; FMOVQ (R27), F16
+#line 22 "blackscholes.go"
+	WORD $0x6ea7e615 /* fcmgt v21.4s, v16.4s, v7.4s */; WORD $0x6ea8e616 /* fcmgt v22.4s, v16.4s, v8.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e671cb5 /* bsl v21.16b, v5.16b, v7.16b */; WORD $0x6e681d36 /* bsl v22.16b, v9.16b, v8.16b */; MOVD $data68<>(SB), R27; FMOVQ (R27), F5
+#line 22 "blackscholes.go"
+	WORD $0x6e751ca3 /* bsl v3.16b, v5.16b, v21.16b */; WORD $0x6e761cac /* bsl v12.16b, v5.16b, v22.16b */
+#line 22 "blackscholes.go"
+	WORD $0x4e22e4e9 /* fcmeq v9.4s, v7.4s, v2.4s */; WORD $0x6f03d7f5 /* mvni v21.4s, #0x7f, msl #16 */; WORD $0x6e631ea9 /* bsl v9.16b, v21.16b, v3.16b */
+#line 22 "blackscholes.go"
+	WORD $0x4e22e503 /* fcmeq v3.4s, v8.4s, v2.4s */; WORD $0x6e6c1ea3 /* bsl v3.16b, v21.16b, v12.16b */
+#line 22 "blackscholes.go"
+	WORD $0x6ebf1d31 /* bit v17.16b, v9.16b, v31.16b */; WORD $0x6ebe1c72 /* bit v18.16b, v3.16b, v30.16b */
+#line 22 "blackscholes.go"
+	WORD $0x4f03f615 /* fmov v21.4s, #1.000000000000000000e+00 */; WORD $0x4eb41e96 /* mov v22.16b, v20.16b */; WORD $0x4ea61cd8 /* mov v24.16b, v6.16b */
+#line 22 "blackscholes.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F26; WORD $0x4f03d7f0 /* movi v16.4s, #0x7f, msl #16 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
+#line 22 "blackscholes.go"
+	FMOVQ 240(RSP), F5; FMOVQ 224(RSP), F20; FMOVQ 208(RSP), F9; FMOVQ 192(RSP), F6; FMOVQ 16(RSP), F12; JMP block3
 
 rare26:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	WORD        $0x4f03f408 // fmov v8.4s, #5.000000000000000000e-01
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e28ce36 // fmla v22.4s, v17.4s, v8.4s
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e28ce58 // fmla v24.4s, v18.4s, v8.4s
-	WORD        $0x4f3756da // shl v26.4s, v22.4s, #23
-	WORD        $0x4f375710 // shl v16.4s, v24.4s, #23
-	WORD        $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	WORD        $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD        $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD        $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
-	WORD        $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	WORD        $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD        $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD        $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD        $0x4f375718 // shl v24.4s, v24.4s, #23
-	WORD        $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD        $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6eb8e63a // fcmgt v26.4s, v17.4s, v24.4s
-	WORD        $0x6eb8e65f // fcmgt v31.4s, v18.4s, v24.4s
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
-	WORD        $0x6e701f1f // bsl v31.16b, v24.16b, v16.16b
-	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6eb1e616 // fcmgt v22.4s, v16.4s, v17.4s
-	WORD        $0x6eb2e611 // fcmgt v17.4s, v16.4s, v18.4s
-	WORD        $0x4e761f56 // bic v22.16b, v26.16b, v22.16b
-	WORD        $0x4e711ffa // bic v26.16b, v31.16b, v17.16b
-	WORD        $0x6eea1edd // bif v29.16b, v22.16b, v10.16b
-	WORD        $0x6eeb1f47 // bif v7.16b, v26.16b, v11.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F22
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F24
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4f03d7f0 // movi v16.4s, #0x7f, msl #16
-	JMP         block4
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	WORD $0x4f03f408 /* fmov v8.4s, #5.000000000000000000e-01 */; MOVD $data69<>(SB), R27; FMOVQ (R27), F22
+#line 23 "blackscholes.go"
+	WORD $0x4e28ce36 /* fmla v22.4s, v17.4s, v8.4s */; MOVD $data69<>(SB), R27; FMOVQ (R27), F24; WORD $0x4e28ce58 /* fmla v24.4s, v18.4s, v8.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4f3756da /* shl v26.4s, v22.4s, #23 */; WORD $0x4f375710 /* shl v16.4s, v24.4s, #23 */; WORD $0x6e3adffa /* fmul v26.4s, v31.4s, v26.4s */
+#line 23 "blackscholes.go"
+	WORD $0x6e30df90 /* fmul v16.4s, v28.4s, v16.4s */; MOVD $data69<>(SB), R27; FMOVQ (R27), F28; WORD $0x4ebcd6d6 /* fsub v22.4s, v22.4s, v28.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4ebcd718 /* fsub v24.4s, v24.4s, v28.4s */; WORD $0x4eb6d636 /* fsub v22.4s, v17.4s, v22.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4eb8d658 /* fsub v24.4s, v18.4s, v24.4s */; WORD $0x4e3cd6d6 /* fadd v22.4s, v22.4s, v28.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4e3cd718 /* fadd v24.4s, v24.4s, v28.4s */; WORD $0x4f3756d6 /* shl v22.4s, v22.4s, #23 */; WORD $0x4f375718 /* shl v24.4s, v24.4s, #23 */
+#line 23 "blackscholes.go"
+	WORD $0x6e36df56 /* fmul v22.4s, v26.4s, v22.4s */; WORD $0x6e38de10 /* fmul v16.4s, v16.4s, v24.4s */; MOVD $data70<>(SB), R27; FMOVQ (R27), F24
+#line 23 "blackscholes.go"
+	WORD $0x6eb8e63a /* fcmgt v26.4s, v17.4s, v24.4s */; WORD $0x6eb8e65f /* fcmgt v31.4s, v18.4s, v24.4s */; MOVD $data67<>(SB), R27; FMOVQ (R27), F24
+#line 23 "blackscholes.go"
+	WORD $0x6e761f1a /* bsl v26.16b, v24.16b, v22.16b */; WORD $0x6e701f1f /* bsl v31.16b, v24.16b, v16.16b */; MOVD $data71<>(SB), R27; FMOVQ (R27), F16
+#line 23 "blackscholes.go"
+	WORD $0x6eb1e616 /* fcmgt v22.4s, v16.4s, v17.4s */; WORD $0x6eb2e611 /* fcmgt v17.4s, v16.4s, v18.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4e761f56 /* bic v22.16b, v26.16b, v22.16b */; WORD $0x4e711ffa /* bic v26.16b, v31.16b, v17.16b */
+#line 23 "blackscholes.go"
+	WORD $0x6eea1edd /* bif v29.16b, v22.16b, v10.16b */; WORD $0x6eeb1f47 /* bif v7.16b, v26.16b, v11.16b */; MOVD $data5<>(SB), R27; FMOVQ (R27), F22
+#line 23 "blackscholes.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F24; MOVD $data1<>(SB), R27; FMOVQ (R27), F26; WORD $0x4f03d7f0 /* movi v16.4s, #0x7f, msl #16 */; JMP block4
 
 rare27:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6eb1e677 // fcmgt v23.4s, v19.4s, v17.4s
-	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x6e39de3a // fmul v26.4s, v17.4s, v25.4s
-	WORD        $0x6ef71e3a // bif v26.16b, v17.16b, v23.16b
-	MOVD        $data66<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
-	WORD        $0x4ea9875d // add v29.4s, v26.4s, v9.4s
-	WORD        $0x4e661fbf // bic v31.16b, v29.16b, v6.16b
-	WORD        $0x6ebf875a // sub v26.4s, v26.4s, v31.4s
-	WORD        $0x4f2907bd // sshr v29.4s, v29.4s, #23
-	WORD        $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD        $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
-	WORD        $0x4eb3d75d // fsub v29.4s, v26.4s, v19.4s
-	WORD        $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD        $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
-	WORD        $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e3fcf79 // fmla v25.4s, v27.4s, v31.4s
-	WORD        $0x6ea0fbbb // fneg v27.4s, v29.4s
-	WORD        $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
-	WORD        $0x6e27def9 // fmul v25.4s, v23.4s, v7.4s
-	WORD        $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
-	WORD        $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
-	WORD        $0x4e34cef9 // fmla v25.4s, v23.4s, v20.4s
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
-	WORD        $0x6eb1e6fa // fcmgt v26.4s, v23.4s, v17.4s
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6eb1e77d // fcmgt v29.4s, v27.4s, v17.4s
-	WORD        $0x6e711f3d // bsl v29.16b, v25.16b, v17.16b
-	MOVD        $data68<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x6e7d1f3a // bsl v26.16b, v25.16b, v29.16b
-	WORD        $0x4e37e631 // fcmeq v17.4s, v17.4s, v23.4s
-	WORD        $0x6f03d7fd // mvni v29.4s, #0x7f, msl #16
-	WORD        $0x6e7a1fb1 // bsl v17.16b, v29.16b, v26.16b
-	WORD        $0x6eb21e35 // bit v21.16b, v17.16b, v18.16b
-	JMP         block9
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD $0x6eb1e677 /* fcmgt v23.4s, v19.4s, v17.4s */; MOVD $data65<>(SB), R27; FMOVQ (R27), F25; WORD $0x6e39de3a /* fmul v26.4s, v17.4s, v25.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6ef71e3a /* bif v26.16b, v17.16b, v23.16b */; MOVD $data66<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e3b1ef7 /* and v23.16b, v23.16b, v27.16b */
+#line 22 "blackscholes.go"
+	WORD $0x4ea9875d /* add v29.4s, v26.4s, v9.4s */; WORD $0x4e661fbf /* bic v31.16b, v29.16b, v6.16b */; WORD $0x6ebf875a /* sub v26.4s, v26.4s, v31.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4f2907bd /* sshr v29.4s, v29.4s, #23 */; WORD $0x4e21dbbd /* scvtf v29.4s, v29.4s */; WORD $0x4eb7d7b7 /* fsub v23.4s, v29.4s, v23.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4eb3d75d /* fsub v29.4s, v26.4s, v19.4s */; WORD $0x4e33d75a /* fadd v26.4s, v26.4s, v19.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6e3affba /* fdiv v26.4s, v29.4s, v26.4s */; WORD $0x6e3adf5f /* fmul v31.4s, v26.4s, v26.4s */; MOVD $data2<>(SB), R27; FMOVQ (R27), F27
+#line 22 "blackscholes.go"
+	WORD $0x4e38cffb /* fmla v27.4s, v31.4s, v24.4s */; MOVD $data3<>(SB), R27; FMOVQ (R27), F25; WORD $0x4e3fcf79 /* fmla v25.4s, v27.4s, v31.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6ea0fbbb /* fneg v27.4s, v29.4s */; WORD $0x4e39cffb /* fmla v27.4s, v31.4s, v25.4s */; WORD $0x6e27def9 /* fmul v25.4s, v23.4s, v7.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e3bcf59 /* fmla v25.4s, v26.4s, v27.4s */; WORD $0x4e39d7b9 /* fadd v25.4s, v29.4s, v25.4s */
+#line 22 "blackscholes.go"
+	WORD $0x4e34cef9 /* fmla v25.4s, v23.4s, v20.4s */; WORD $0x6f00e417 /* movi v23.2d, #0x0 */; WORD $0x6eb1e6fa /* fcmgt v26.4s, v23.4s, v17.4s */
+#line 22 "blackscholes.go"
+	MOVD $data67<>(SB), R27; FMOVQ (R27), F27; WORD $0x6eb1e77d /* fcmgt v29.4s, v27.4s, v17.4s */; WORD $0x6e711f3d /* bsl v29.16b, v25.16b, v17.16b */
+#line 22 "blackscholes.go"
+	MOVD $data68<>(SB), R27; FMOVQ (R27), F25; WORD $0x6e7d1f3a /* bsl v26.16b, v25.16b, v29.16b */; WORD $0x4e37e631 /* fcmeq v17.4s, v17.4s, v23.4s */
+#line 22 "blackscholes.go"
+	WORD $0x6f03d7fd /* mvni v29.4s, #0x7f, msl #16 */; WORD $0x6e7a1fb1 /* bsl v17.16b, v29.16b, v26.16b */
+#line 22 "blackscholes.go"
+	WORD $0x6eb21e35 /* bit v21.16b, v17.16b, v18.16b */; JMP block9
 
 rare28:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e28cef5 // fmla v21.4s, v23.4s, v8.4s
-	WORD        $0x4f3756bb // shl v27.4s, v21.4s, #23
-	WORD        $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD        $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
-	WORD        $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD        $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD        $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
-	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6ebbe6fb // fcmgt v27.4s, v23.4s, v27.4s
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e751ffb // bsl v27.16b, v31.16b, v21.16b
-	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6eb7e6b7 // fcmgt v23.4s, v21.4s, v23.4s
-	WORD        $0x4e771f77 // bic v23.16b, v27.16b, v23.16b
-	WORD        $0x6efd1eee // bif v14.16b, v23.16b, v29.16b
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F27
-	JMP         block10
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	MOVD $data69<>(SB), R27; FMOVQ (R27), F21; WORD $0x4e28cef5 /* fmla v21.4s, v23.4s, v8.4s */; WORD $0x4f3756bb /* shl v27.4s, v21.4s, #23 */
+#line 23 "blackscholes.go"
+	WORD $0x6e3bdffb /* fmul v27.4s, v31.4s, v27.4s */; MOVD $data69<>(SB), R27; FMOVQ (R27), F31; WORD $0x4ebfd6b5 /* fsub v21.4s, v21.4s, v31.4s */
+#line 23 "blackscholes.go"
+	WORD $0x4eb5d6f5 /* fsub v21.4s, v23.4s, v21.4s */; WORD $0x4e3fd6b5 /* fadd v21.4s, v21.4s, v31.4s */; WORD $0x4f3756b5 /* shl v21.4s, v21.4s, #23 */
+#line 23 "blackscholes.go"
+	WORD $0x6e35df75 /* fmul v21.4s, v27.4s, v21.4s */; MOVD $data70<>(SB), R27; FMOVQ (R27), F27; WORD $0x6ebbe6fb /* fcmgt v27.4s, v23.4s, v27.4s */
+#line 23 "blackscholes.go"
+	MOVD $data67<>(SB), R27; FMOVQ (R27), F31; WORD $0x6e751ffb /* bsl v27.16b, v31.16b, v21.16b */; MOVD $data71<>(SB), R27; FMOVQ (R27), F21
+#line 23 "blackscholes.go"
+	WORD $0x6eb7e6b7 /* fcmgt v23.4s, v21.4s, v23.4s */; WORD $0x4e771f77 /* bic v23.16b, v27.16b, v23.16b */
+#line 23 "blackscholes.go"
+	WORD $0x6efd1eee /* bif v14.16b, v23.16b, v29.16b */; MOVD $data10<>(SB), R27; FMOVQ (R27), F27; JMP block10
 
 yield29:
-	MOVD        R21, 256(RSP)
-	CALL        yield<>(SB)
-	MOVD        256(RSP), R21
-	MOVD        spots_len+40(FP), R0
-	MOVD        strikes_len+56(FP), R1
-	MOVD        years_len+72(FP), R2
-	MOVD        calls_len+8(FP), R5
-	MOVD        puts_len+24(FP), R6
-	MOVD        puts_ptr+16(FP), R20
-	MOVD        calls_ptr+0(FP), R19
-	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data33<>(SB), R27
-	FMOVS       (R27), F20
-	MOVD        $data34<>(SB), R27
-	FMOVS       (R27), F19
-	MOVD        $data35<>(SB), R27
-	FMOVS       (R27), F18
-	MOVD        $data36<>(SB), R27
-	FMOVS       (R27), F16
-	MOVD        $data37<>(SB), R27
-	FMOVS       (R27), F13
-	MOVD        $data38<>(SB), R27
-	FMOVS       (R27), F14
-	MOVD        $data39<>(SB), R27
-	FMOVS       (R27), F11
-	MOVD        $data40<>(SB), R27
-	FMOVS       (R27), F8
-	MOVD        $data41<>(SB), R27
-	FMOVS       (R27), F9
-	WORD        $0x4f00f601 // fmov v1.4s, #4.000000000000000000e+00
-	MOVD        $data42<>(SB), R27
-	FMOVS       (R27), F17
-	MOVD        $data43<>(SB), R27
-	FMOVS       (R27), F15
-	MOVD        $data44<>(SB), R27
-	FMOVS       (R27), F12
-	MOVD        $data45<>(SB), R27
-	FMOVS       (R27), F10
-	MOVD        $data46<>(SB), R27
-	FMOVS       (R27), F7
-	MOVD        $data47<>(SB), R27
-	FMOVS       (R27), F5
-	MOVD        $data48<>(SB), R27
-	FMOVS       (R27), F6
-	MOVD        $data49<>(SB), R27
-	FMOVS       (R27), F4
-	MOVD        $data50<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $3234528013, R3
-	MOVD        $16777216, R4
-	MOVD        years_ptr+64(FP), R16
-	MOVD        strikes_ptr+48(FP), R15
-	MOVD        spots_ptr+32(FP), R14
-	JMP         block16
+#line 23 "blackscholes.go"
+	MOVD R21, 256(RSP); CALL yield<>(SB); MOVD 256(RSP), R21
+#line 23 "blackscholes.go"
+	MOVD spots_len+40(FP), R0
+#line 23 "blackscholes.go"
+	MOVD strikes_len+56(FP), R1
+#line 23 "blackscholes.go"
+	MOVD years_len+72(FP), R2
+#line 23 "blackscholes.go"
+	MOVD calls_len+8(FP), R5
+#line 23 "blackscholes.go"
+	MOVD puts_len+24(FP), R6
+#line 23 "blackscholes.go"
+	MOVD puts_ptr+16(FP), R20
+#line 23 "blackscholes.go"
+	MOVD calls_ptr+0(FP), R19; WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */
+#line 23 "blackscholes.go"
+	MOVD $data33<>(SB), R27; FMOVS (R27), F20; MOVD $data34<>(SB), R27; FMOVS (R27), F19; MOVD $data35<>(SB), R27; FMOVS (R27), F18; MOVD $data36<>(SB), R27
+#line 23 "blackscholes.go"
+	FMOVS (R27), F16; MOVD $data37<>(SB), R27; FMOVS (R27), F13; MOVD $data38<>(SB), R27; FMOVS (R27), F14; MOVD $data39<>(SB), R27; FMOVS (R27), F11
+#line 23 "blackscholes.go"
+	MOVD $data40<>(SB), R27; FMOVS (R27), F8; MOVD $data41<>(SB), R27; FMOVS (R27), F9; WORD $0x4f00f601 /* fmov v1.4s, #4.000000000000000000e+00 */
+#line 23 "blackscholes.go"
+	MOVD $data42<>(SB), R27; FMOVS (R27), F17; MOVD $data43<>(SB), R27; FMOVS (R27), F15; MOVD $data44<>(SB), R27; FMOVS (R27), F12; MOVD $data45<>(SB), R27
+#line 23 "blackscholes.go"
+	FMOVS (R27), F10; MOVD $data46<>(SB), R27; FMOVS (R27), F7; MOVD $data47<>(SB), R27; FMOVS (R27), F5; MOVD $data48<>(SB), R27; FMOVS (R27), F6
+#line 23 "blackscholes.go"
+	MOVD $data49<>(SB), R27; FMOVS (R27), F4; MOVD $data50<>(SB), R27; FMOVS (R27), F3; MOVD $3234528013, R3; MOVD $16777216, R4
+#line 23 "blackscholes.go"
+	MOVD years_ptr+64(FP), R16
+#line 23 "blackscholes.go"
+	MOVD strikes_ptr+48(FP), R15
+#line 23 "blackscholes.go"
+	MOVD spots_ptr+32(FP), R14; JMP block16
 
 rare30:
-	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	MOVD        $data72<>(SB), R27
-	FMOVS       (R27), F25
-	FMULS       F25, F26, F28
-	FCMPS       F0, F26
-	FCSELS      MI, F28, F26, F28
-	MOVD        $data73<>(SB), R27
-	FMOVS       (R27), F29
-	WORD        $0x6f00e41e // movi v30.2d, #0x0
-	FCMPS       F0, F26
-	FCSELS      MI, F29, F30, F25
-	FMOVS       F28, R7
-	ADD         R3, R7, R8
-	BIC         $8388607, R8, R9
-	SUB         R9, R7, R7
-	FMOVS       R7, F28
-	SBFX        $23, R8, $9, R7
-	SCVTFWS     R7, F29
-	FSUBS       F25, F29, F25
-	FSUBS       F0, F28, F29
-	FADDS       F0, F28, F28
-	FDIVS       F28, F29, F28
-	FMULS       F28, F28, F30
-	MOVD        $data51<>(SB), R27
-	FMOVS       (R27), F27
-	MOVD        $data52<>(SB), R27
-	FMOVS       (R27), F31
-	FMADDS      F27, F31, F30, F27
-	MOVD        $data53<>(SB), R27
-	FMOVS       (R27), F31
-	FMADDS      F30, F31, F27, F27
-	FNMSUBS     F27, F29, F30, F27
-	MOVD        $data54<>(SB), R27
-	FMOVS       (R27), F30
-	FMULS       F30, F25, F30
-	FMADDS      F27, F30, F28, F27
-	FADDS       F27, F29, F27
-	MOVD        $data55<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F28, F27, F25, F25
-	MOVD        $data74<>(SB), R27
-	FMOVS       (R27), F27
-	FCMPS       F27, F26
-	FCSELS      MI, F25, F26, F25
-	MOVD        $data75<>(SB), R27
-	FMOVS       (R27), F29
-	FCMPS       $(0.0), F26
-	FCSELS      MI, F29, F25, F25
-	WORD        $0x6f03d7fe // mvni v30.4s, #0x7f, msl #16
-	FCMPS       $(0.0), F26
-	FCSELS      NE, F25, F30, F25
-	WORD        $0x4ebc1f9b // mov v27.16b, v28.16b
-	JMP         block17
+#line 22 "blackscholes.go" // d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	MOVD $data72<>(SB), R27; FMOVS (R27), F25; FMULS F25, F26, F28; FCMPS F0, F26; FCSELS MI, F28, F26, F28; MOVD $data73<>(SB), R27; FMOVS (R27), F29
+#line 22 "blackscholes.go"
+	WORD $0x6f00e41e /* movi v30.2d, #0x0 */; FCMPS F0, F26; FCSELS MI, F29, F30, F25; FMOVS F28, R7; ADD R3, R7, R8; BIC $8388607, R8, R9; SUB R9, R7, R7
+#line 22 "blackscholes.go"
+	FMOVS R7, F28; SBFX $23, R8, $9, R7; SCVTFWS R7, F29; FSUBS F25, F29, F25; FSUBS F0, F28, F29; FADDS F0, F28, F28; FDIVS F28, F29, F28
+#line 22 "blackscholes.go"
+	FMULS F28, F28, F30; MOVD $data51<>(SB), R27; FMOVS (R27), F27; MOVD $data52<>(SB), R27; FMOVS (R27), F31; FMADDS F27, F31, F30, F27
+#line 22 "blackscholes.go"
+	MOVD $data53<>(SB), R27; FMOVS (R27), F31; FMADDS F30, F31, F27, F27; FNMSUBS F27, F29, F30, F27; MOVD $data54<>(SB), R27; FMOVS (R27), F30
+#line 22 "blackscholes.go"
+	FMULS F30, F25, F30; FMADDS F27, F30, F28, F27; FADDS F27, F29, F27; MOVD $data55<>(SB), R27; FMOVS (R27), F28; FMADDS F28, F27, F25, F25
+#line 22 "blackscholes.go"
+	MOVD $data74<>(SB), R27; FMOVS (R27), F27; FCMPS F27, F26; FCSELS MI, F25, F26, F25; MOVD $data75<>(SB), R27; FMOVS (R27), F29; FCMPS $(0.0), F26
+#line 22 "blackscholes.go"
+	FCSELS MI, F29, F25, F25; WORD $0x6f03d7fe /* mvni v30.4s, #0x7f, msl #16 */; FCMPS $(0.0), F26; FCSELS NE, F25, F30, F25
+#line 22 "blackscholes.go"
+	WORD $0x4ebc1f9b /* mov v27.16b, v28.16b */; JMP block17
 
 rare31:
-	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	MOVD        $data76<>(SB), R27
-	FMOVS       (R27), F26
-	FMADDS      F2, F26, F29, F30
-	FMOVS       F30, R7
-	LSL         $23, R7, R7
-	FMOVS       R7, F26
-	FMULS       F26, F23, F26
-	MOVD        $data76<>(SB), R27
-	FMOVS       (R27), F23
-	FSUBS       F23, F30, F30
-	FSUBS       F30, F29, F30
-	FADDS       F23, F30, F30
-	FMOVS       F30, R7
-	LSL         $23, R7, R7
-	FMOVS       R7, F30
-	FMULS       F30, F26, F26
-	MOVD        $data74<>(SB), R27
-	FMOVS       (R27), F30
-	MOVD        $data77<>(SB), R27
-	FMOVS       (R27), F23
-	FCMPS       F29, F23
-	FCSELS      MI, F30, F26, F26
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
-	MOVD        $data78<>(SB), R27
-	FMOVS       (R27), F30
-	FCMPS       F30, F29
-	FCSELS      MI, F23, F26, F26
-	JMP         block18
+#line 23 "blackscholes.go" // discounted := strike * scalar.Exp(-rate*t)
+	MOVD $data76<>(SB), R27; FMOVS (R27), F26; FMADDS F2, F26, F29, F30; FMOVS F30, R7; LSL $23, R7, R7; FMOVS R7, F26; FMULS F26, F23, F26
+#line 23 "blackscholes.go"
+	MOVD $data76<>(SB), R27; FMOVS (R27), F23; FSUBS F23, F30, F30; FSUBS F30, F29, F30; FADDS F23, F30, F30; FMOVS F30, R7; LSL $23, R7, R7; FMOVS R7, F30
+#line 23 "blackscholes.go"
+	FMULS F30, F26, F26; MOVD $data74<>(SB), R27; FMOVS (R27), F30; MOVD $data77<>(SB), R27; FMOVS (R27), F23; FCMPS F29, F23; FCSELS MI, F30, F26, F26
+#line 23 "blackscholes.go"
+	WORD $0x6f00e417 /* movi v23.2d, #0x0 */; MOVD $data78<>(SB), R27; FMOVS (R27), F30; FCMPS F30, F29; FCSELS MI, F23, F26, F26; JMP block18
 
 done32:
-	MOVD        $1, R0
-	MOVD        R0, r0+88(FP)
-	MOVD        R21, r1+96(FP)
-	MOVD        R6, r2+104(FP)
-	RET
+#line 23 "blackscholes.go"
+	MOVD $3, R0
+#line 23 "blackscholes.go"
+	MOVD R0, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVD R21, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVD R6, r2+104(FP); RET
 
 done33:
-	MOVD        $1, R0
-	MOVD        R0, r0+88(FP)
-	MOVD        R21, r1+96(FP)
-	MOVD        R5, r2+104(FP)
-	RET
+#line 23 "blackscholes.go"
+	MOVD $3, R0
+#line 23 "blackscholes.go"
+	MOVD R0, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVD R21, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVD R5, r2+104(FP); RET
 
 done34:
-	MOVD        $1, R0
-	MOVD        R0, r0+88(FP)
-	MOVD        R21, r1+96(FP)
-	MOVD        R2, r2+104(FP)
-	RET
+#line 23 "blackscholes.go"
+	MOVD $2, R0
+#line 23 "blackscholes.go"
+	MOVD R0, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVD R21, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVD R2, r2+104(FP); RET
 
 done35:
-	MOVD        $1, R0
-	MOVD        R0, r0+88(FP)
-	MOVD        R21, r1+96(FP)
-	MOVD        R1, r2+104(FP)
-	RET
+#line 23 "blackscholes.go"
+	MOVD $2, R0
+#line 23 "blackscholes.go"
+	MOVD R0, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVD R21, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVD R1, r2+104(FP); RET
 
 done36:
-	MOVD        $1, R1
-	MOVD        R1, r0+88(FP)
-	MOVD        R21, r1+96(FP)
-	MOVD        R0, r2+104(FP)
-	RET
+#line 23 "blackscholes.go"
+	MOVD $1, R1
+#line 23 "blackscholes.go"
+	MOVD R1, r0+88(FP)
+#line 23 "blackscholes.go"
+	MOVD R21, r1+96(FP)
+#line 23 "blackscholes.go"
+	MOVD R0, r2+104(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -4,9 +4,11 @@
 
 package blackscholes
 
-// Price does what price does, with the best instructions that the machine has.
-//
-// price finds the value of a call and of a put on each stock, which expire after the given years.
-func Price(calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
-	lanesPriceGo(calls, puts, spots, strikes, years, rate, volatility)
+import (
+	"unsafe"
+)
+
+// lanesPrice is never called, as this build has no assembly for it.
+func lanesPrice(calls_ptr unsafe.Pointer, calls_len int64, puts_ptr unsafe.Pointer, puts_len int64, spots_ptr unsafe.Pointer, spots_len int64, strikes_ptr unsafe.Pointer, strikes_len int64, years_ptr unsafe.Pointer, years_len int64, rate_arg float32, volatility_arg float32) {
+	return
 }

@@ -9,12 +9,12 @@ import (
 )
 
 func TestLanesKernel_Price(t *testing.T) {
-	// What price itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Price)
+	kerneltest.RequireCurrent(t, ".", "normal price", "57921903164540b0")
+	kerneltest.Kernel{Compiled: Price, Source: price, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Price(b *testing.B) {
-	kerneltest.Benchmark(b, Price, price, func(b *testing.B, kernel func(calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32), calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
+	kerneltest.Kernel{Compiled: Price, Source: price, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32), calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
 		for b.Loop() {
 			kernel(calls, puts, spots, strikes, years, rate, volatility)
 		}

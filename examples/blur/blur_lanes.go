@@ -2,17 +2,29 @@
 
 package blur
 
-// lanesBoxGo is Box in plain Go.
-func lanesBoxGo(dst []uint8, src []uint8, width int, height int) {
-	for y := 1; y < height-1; y++ {
-		for x := 1; x < width-1; x++ {
-			sum := 0
-			for dy := -1; dy <= 1; dy++ {
-				for dx := -1; dx <= 1; dx++ {
-					sum += int(src[(y+dy)*width+x+dx])
-				}
-			}
-			dst[y*width+x] = uint8(sum / 9)
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Box does what box does, with the best instructions that the machine has.
+//
+// box makes each pixel the mean of the 3 by 3 around it. It leaves the border of dst alone.
+func Box(dst []uint8, src []uint8, width int, height int) {
+//line blur.go:10
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line blur.go:10
+			lanesBox(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(width), int64(height))
+		} else {
+//line blur.go:10
+			box(dst, src, width, height)
 		}
-	}
+	}()
 }

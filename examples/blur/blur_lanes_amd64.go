@@ -7,41 +7,39 @@ package blur
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Box does what box does, with the best instructions that the machine has.
-//
-// box makes each pixel the mean of the 3 by 3 around it. It leaves the border of dst alone.
-func Box(dst []uint8, src []uint8, width int, height int) {
+// lanesBox runs the assembly of Box that suits the machine best.
+func lanesBox(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, width_arg int64, height_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesBoxAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(width), int64(height))
-			if fault != 0 {
-				lanesBoxPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesBoxAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(width), int64(height))
-			if fault != 0 {
-				lanesBoxPanic(fault, got, limit)
-			}
-		default:
-			lanesBoxGo(dst, src, width, height)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesBoxAVX512(dst_ptr, dst_len, src_ptr, src_len, width_arg, height_arg)
+		} else {
+			fault, got, limit = lanesBoxAVX2(dst_ptr, dst_len, src_ptr, src_len, width_arg, height_arg)
+		}
+		if fault != 0 {
+			lanesBoxPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesBoxPanic raises the panic that the assembly of Box has ended in.
+// lanesBoxPanic raises the panic that lanesBox has ended in.
 //
 //go:noinline
 func lanesBoxPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line blur.go:16
+		panic(support.IndexError(got, limit))
+	case 2:
+//line blur.go:19
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line blur_lanes_amd64.go:43
 
 //go:noescape
 func lanesBoxAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, width_arg int64, height_arg int64) (r0 int64, r1 int64, r2 int64)

@@ -6,712 +6,596 @@
 #include "funcdata.h"
 
 // func lanesBoxNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, width_arg int64, height_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBoxNEON(SB), NOSPLIT, $144-72
+TEXT ·lanesBoxNEON(SB), NOSPLIT, $152-72
 	NO_LOCAL_POINTERS
-	// blur.go:11: for y := 1; y < height-1; y++ {
-	MOVD        height_arg+40(FP), R0
-	SUB         $1, R0, R0
-	CMP         $1, R0
-	BLE         done14
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVD        width_arg+32(FP), R1
-	SUB         $1, R1, R2
-	CMP         $1, R2
-	CSET        GT, R3
-	SUB         $2, R1, R4
-	MOVD        src_len+24(FP), R6
-	MOVD        dst_len+8(FP), R7
-	MOVD        $7282, R8
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        src_ptr+16(FP), R9
-	MOVD        $data0<>(SB), R27
-	FMOVD       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $1, R5
+#line 11 "blur.go" // for y := 1; y < height-1; y++ {
+	MOVD height_arg+40(FP), R0; SUB $1, R0, R0; CMP $1, R0; BLE done19
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	MOVD width_arg+32(FP), R1; SUB $1, R1, R2; CMP $1, R2; CSET GT, R3
+#line 11 "blur.go" // for y := 1; y < height-1; y++ {
+	SUB $2, R1, R4; CMP $3, R4; CSET LO, R5; AND R5, R3, R6; CBZW R6, block5
+#line 11 "blur.go"
+	MOVD src_len+24(FP), R5
+#line 11 "blur.go"
+	MOVD dst_len+8(FP), R7; MOVD $7282, R6
+#line 11 "blur.go"
+	MOVD dst_ptr+0(FP), R9
+#line 11 "blur.go"
+	MOVD src_ptr+16(FP), R8; MOVD $1, R4
 
 loop1:
-	// blur.go:11: for y := 1; y < height-1; y++ {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield24
+#line 11 "blur.go"
+	MOVD 16(g), R10; CMP R10, RSP; BLS yield29
 
 block2:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CBZW        R3, block13
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	SUB         $1, R5, R11
-	MUL         R1, R11, R11
-	MUL         R1, R5, R12
-	ADD         $1, R5, R13
-	MUL         R1, R13, R13
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVD        $1, R14
-	CMP         R6, R11
-	BHS         block10
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADD         $2, R11, R14
-	CMP         R6, R14
-	BHS         block15
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R14, R6, R14
-	CMP         R6, R12
-	BHS         block16
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADD         $2, R12, R15
-	CMP         R6, R15
-	BHS         block17
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R15, R6, R15
-	CMP         R6, R13
-	BHS         block18
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADD         $2, R13, R16
-	CMP         R6, R16
-	BHS         block19
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R16, R6, R16
-	ADD         $1, R12, R17
-	CMP         R7, R17
-	BHS         block20
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R17, R7, R19
-	CMP         R14, R4
-	CSEL        LO, R4, R14, R14
-	CMP         R15, R14
-	CSEL        LO, R14, R15, R14
-	CMP         R16, R14
-	CSEL        LO, R14, R16, R14
-	CMP         R19, R14
-	CSEL        LO, R14, R19, R14
-	ADD         R17, R10, R15
-	MOVD        R15, R16
-	ADD         R11, R9, R17
-	MOVD        R17, R19
-	ADD         $1, R19, R19
-	SUB         R19, R16, R16
-	ADD         $64, R16, R19
-	CMP         $129, R19
-	CSET        HS, R19
-	CMP         $65, R16
-	BLO         block21
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVD        R15, R16
-	ADD         R12, R9, R20
-	MOVD        R20, R21
-	ADD         $1, R21, R21
-	SUB         R21, R16, R16
-	ADD         $64, R16, R21
-	CMP         $129, R21
-	CSET        HS, R21
-	CMP         $65, R16
-	BLO         block22
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	AND         R21, R19, R16
-	ADD         R13, R9, R19
-	MOVD        R19, R21
-	ADD         $1, R21, R21
-	SUB         R21, R15, R15
-	ADD         $64, R15, R21
-	CMP         $129, R21
-	CSET        HS, R21
-	CMP         $65, R15
-	BLO         block23
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	AND         R21, R16, R15
-	MOVD        $0, R22
-	CMP         $4, R14
-	BLO         block9
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMP         $16, R14
-	BLO         block7
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMP         $32, R14
-	BLO         block5
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         $32, R14, R16
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	ADD         R12, R10, R21
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	CBZW R3, block4
+#line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
+	SUB $1, R4, R10; MUL R1, R10, R10; MUL R1, R4, R11; ADD $1, R4, R12; MUL R1, R12, R12; ADD R10, R8, R13; ADD R11, R8, R14; ADD R12, R8, R15
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	ADD R11, R9, R16; MOVD $1, R17
 
 loop3:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ORR         $16383, R22, R23
-	CMP         R23, R16
-	CSEL        LO, R16, R23, R23
-	PCALIGN     $16
+#line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
+	ADD R10, R17, R19; SUB $1, R19, R20; CMP R5, R20; BHS done39; ADD R17, R13, R20; MOVBU -1(R20), R21; CMP R5, R19; BHS done38; MOVBU 0(R20), R22
+#line 16 "blur.go"
+	ADD R22, R21, R21; ADD $1, R19, R19; CMP R5, R19; BHS done37; MOVBU 1(R20), R19; ADD R19, R21, R19; ADD R11, R17, R20; SUB $1, R20, R21; CMP R5, R21
+#line 16 "blur.go"
+	BHS done36; ADD R17, R14, R21; MOVBU -1(R21), R22; ADD R22, R19, R19; CMP R5, R20; BHS done35; MOVBU 0(R21), R22; ADD R22, R19, R19; ADD $1, R20, R22
+#line 16 "blur.go"
+	CMP R5, R22; BHS done34; MOVBU 1(R21), R21; ADD R21, R19, R19; ADD R12, R17, R21; SUB $1, R21, R22; CMP R5, R22; BHS done33; ADD R17, R15, R22
+#line 16 "blur.go"
+	MOVBU -1(R22), R23; ADD R23, R19, R19; CMP R5, R21; BHS done32; MOVBU 0(R22), R23; ADD R23, R19, R19; ADD $1, R21, R21; CMP R5, R21; BHS done31
+#line 16 "blur.go"
+	MOVBU 1(R22), R21; ADD R21, R19, R19
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	MOVHU R19, R19; MUL R6, R19, R19; UBFX $16, R19, $48, R19; CMP R7, R20; BHS done30; MOVBU R19, (R16)(R17)
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	ADD $1, R17, R17; CMP R2, R17; BLT loop3
 
-loop4:
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	ADD         R22, R17, R24
-	WORD        $0xad400f02 // ldp q2, q3, [x24]
-	WORD        $0x3cc01304 // ldur q4, [x24,#1]
-	WORD        $0x3cc11305 // ldur q5, [x24,#17]
-	WORD        $0x2e240046 // uaddl v6.8h, v2.8b, v4.8b
-	WORD        $0x6e240042 // uaddl2 v2.8h, v2.16b, v4.16b
-	WORD        $0x2e250064 // uaddl v4.8h, v3.8b, v5.8b
-	WORD        $0x6e250063 // uaddl2 v3.8h, v3.16b, v5.16b
-	WORD        $0x3cc02305 // ldur q5, [x24,#2]
-	WORD        $0x3cc12307 // ldur q7, [x24,#18]
-	WORD        $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD        $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD        $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD        $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	ADD         R22, R20, R24
-	WORD        $0xad401f05 // ldp q5, q7, [x24]
-	WORD        $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD        $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD        $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD        $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	WORD        $0x3cc01305 // ldur q5, [x24,#1]
-	WORD        $0x3cc11307 // ldur q7, [x24,#17]
-	WORD        $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD        $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD        $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD        $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	WORD        $0x3cc02305 // ldur q5, [x24,#2]
-	WORD        $0x3cc12307 // ldur q7, [x24,#18]
-	WORD        $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD        $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD        $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD        $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	ADD         R22, R19, R24
-	WORD        $0xad401f05 // ldp q5, q7, [x24]
-	WORD        $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD        $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD        $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD        $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	WORD        $0x3cc01305 // ldur q5, [x24,#1]
-	WORD        $0x3cc11307 // ldur q7, [x24,#17]
-	WORD        $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD        $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD        $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD        $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	WORD        $0x3cc02305 // ldur q5, [x24,#2]
-	WORD        $0x3cc12307 // ldur q7, [x24,#18]
-	WORD        $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD        $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD        $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD        $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	WORD        $0x2e60c0c5 // umull v5.4s, v6.4h, v0.4h
-	WORD        $0x6e60c0c6 // umull2 v6.4s, v6.8h, v0.8h
-	WORD        $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD        $0x2e60c046 // umull v6.4s, v2.4h, v0.4h
-	WORD        $0x6e60c042 // umull2 v2.4s, v2.8h, v0.8h
-	WORD        $0x4e4258c2 // uzp2 v2.8h, v6.8h, v2.8h
-	WORD        $0x2e60c086 // umull v6.4s, v4.4h, v0.4h
-	WORD        $0x6e60c084 // umull2 v4.4s, v4.8h, v0.8h
-	WORD        $0x4e4458c4 // uzp2 v4.8h, v6.8h, v4.8h
-	WORD        $0x2e60c066 // umull v6.4s, v3.4h, v0.4h
-	WORD        $0x6e60c063 // umull2 v3.4s, v3.8h, v0.8h
-	WORD        $0x4e4358c3 // uzp2 v3.8h, v6.8h, v3.8h
-	WORD        $0x4e0218a2 // uzp1 v2.16b, v5.16b, v2.16b
-	WORD        $0x4e031883 // uzp1 v3.16b, v4.16b, v3.16b
-	ADD         R22, R21, R24
-	WORD        $0x3c801302 // stur q2, [x24,#1]
-	WORD        $0x3c811303 // stur q3, [x24,#17]
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADD         $32, R22, R22
-	CMP         R23, R22
-	BLS         loop4
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMP         R16, R22
-	BLS         rare25
+block4:
+#line 11 "blur.go" // for y := 1; y < height-1; y++ {
+	ADD $1, R4, R4; CMP R0, R4; BLT loop1; MOVD $0, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP); RET
 
 block5:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         $15, R14, R16
-	CMPW        $0, R15
-	CSEL        NE, R14, R16, R16
-	CMP         R16, R22
-	BHS         block7
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         $16, R14, R21
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	ADD         R12, R10, R23
+#line 11 "blur.go"
+	MOVD src_len+24(FP), R7
+#line 11 "blur.go"
+	MOVD dst_len+8(FP), R8; MOVD $7282, R9
+#line 11 "blur.go"
+	MOVD dst_ptr+0(FP), R11
+#line 11 "blur.go"
+	MOVD src_ptr+16(FP), R10; MOVD $data0<>(SB), R27; FMOVD (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; MOVD $1, R6
 
 loop6:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMP         R21, R22
-	CSEL        LO, R22, R21, R22
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	ADD         R22, R17, R24
-	WORD        $0x3dc00302 // ldr q2, [x24]
-	WORD        $0x3cc01303 // ldur q3, [x24,#1]
-	WORD        $0x2e230044 // uaddl v4.8h, v2.8b, v3.8b
-	WORD        $0x6e230042 // uaddl2 v2.8h, v2.16b, v3.16b
-	WORD        $0x3cc02303 // ldur q3, [x24,#2]
-	WORD        $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD        $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	ADD         R22, R20, R24
-	WORD        $0x3dc00303 // ldr q3, [x24]
-	WORD        $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD        $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	WORD        $0x3cc01303 // ldur q3, [x24,#1]
-	WORD        $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD        $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	WORD        $0x3cc02303 // ldur q3, [x24,#2]
-	WORD        $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD        $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	ADD         R22, R19, R24
-	WORD        $0x3dc00303 // ldr q3, [x24]
-	WORD        $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD        $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	WORD        $0x3cc01303 // ldur q3, [x24,#1]
-	WORD        $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD        $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	WORD        $0x3cc02303 // ldur q3, [x24,#2]
-	WORD        $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD        $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	WORD        $0x2e60c083 // umull v3.4s, v4.4h, v0.4h
-	WORD        $0x6e60c084 // umull2 v4.4s, v4.8h, v0.8h
-	WORD        $0x4e445863 // uzp2 v3.8h, v3.8h, v4.8h
-	WORD        $0x2e60c044 // umull v4.4s, v2.4h, v0.4h
-	WORD        $0x6e60c042 // umull2 v2.4s, v2.8h, v0.8h
-	WORD        $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
-	WORD        $0x4e021862 // uzp1 v2.16b, v3.16b, v2.16b
-	ADD         R22, R23, R24
-	WORD        $0x3c801302 // stur q2, [x24,#1]
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADD         $16, R22, R22
-	CMP         R16, R22
-	BLO         loop6
+#line 11 "blur.go"
+	MOVD 16(g), R12; CMP R12, RSP; BLS yield40
 
 block7:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R22, R14, R16
-	CMP         $4, R16
-	BLO         block9
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         $4, R14, R16
-	SUB         $3, R14, R21
-	CMPW        $0, R15
-	CSEL        NE, R14, R21, R14
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	ADD         R12, R10, R15
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	CBZW R3, block18
+#line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
+	SUB $1, R6, R12; MUL R1, R12, R12; MUL R1, R6, R13; ADD $1, R6, R14; MUL R1, R14, R14
+#line 11 "blur.go" // for y := 1; y < height-1; y++ {
+	MOVD $1, R15; CBNZW R5, block15
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	CMP R7, R12; BHS block15; ADD $2, R12, R15; CMP R7, R15; BHS block20; SUB R15, R7, R15; CMP R7, R13; BHS block21; ADD $2, R13, R16; CMP R7, R16
+#line 12 "blur.go"
+	BHS block22; SUB R16, R7, R16; CMP R7, R14; BHS block23; ADD $2, R14, R17; CMP R7, R17; BHS block24; SUB R17, R7, R17; ADD $1, R13, R19; CMP R8, R19
+#line 12 "blur.go"
+	BHS block25; SUB R19, R8, R20; CMP R15, R4; CSEL LO, R4, R15, R15; CMP R16, R15; CSEL LO, R15, R16, R15; CMP R17, R15; CSEL LO, R15, R17, R15
+#line 12 "blur.go"
+	CMP R20, R15; CSEL LO, R15, R20, R15; ADD R19, R11, R16; MOVD R16, R17; ADD R12, R10, R19; MOVD R19, R20; ADD $1, R20, R20; SUB R20, R17, R17
+#line 12 "blur.go"
+	ADD $64, R17, R20; CMP $129, R20; CSET HS, R20; CMP $65, R17; BLO block26; MOVD R16, R17; ADD R13, R10, R21; MOVD R21, R22; ADD $1, R22, R22
+#line 12 "blur.go"
+	SUB R22, R17, R17; ADD $64, R17, R22; CMP $129, R22; CSET HS, R22; CMP $65, R17; BLO block27; AND R22, R20, R17; ADD R14, R10, R20; MOVD R20, R22
+#line 12 "blur.go"
+	ADD $1, R22, R22; SUB R22, R16, R16; ADD $64, R16, R22; CMP $129, R22; CSET HS, R22; CMP $65, R16; BLO block28; AND R22, R17, R16; MOVD $0, R23
+#line 12 "blur.go"
+	CMP $4, R15; BLO block14; CMP $16, R15; BLO block12; CMP $32, R15; BLO block10; SUB $32, R15, R17
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	ADD R13, R11, R22
 
 loop8:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMP         R16, R22
-	CSEL        LO, R22, R16, R22
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	ADD         R22, R17, R21
-	WORD        $0xbd4002a2 // ldr s2, [x21]
-	WORD        $0xbc4012a3 // ldur s3, [x21,#1]
-	WORD        $0x2e230042 // uaddl v2.8h, v2.8b, v3.8b
-	WORD        $0xbc4022a3 // ldur s3, [x21,#2]
-	WORD        $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	ADD         R22, R20, R21
-	WORD        $0xbd4002a3 // ldr s3, [x21]
-	WORD        $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	WORD        $0xbc4012a3 // ldur s3, [x21,#1]
-	WORD        $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	WORD        $0xbc4022a3 // ldur s3, [x21,#2]
-	WORD        $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	ADD         R22, R19, R21
-	WORD        $0xbd4002a3 // ldr s3, [x21]
-	WORD        $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	WORD        $0xbc4012a3 // ldur s3, [x21,#1]
-	WORD        $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	WORD        $0xbc4022a3 // ldur s3, [x21,#2]
-	WORD        $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	WORD        $0x2e61c042 // umull v2.4s, v2.4h, v1.4h
-	WORD        $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	ADD         R22, R15, R21
-	WORD        $0xbc0012a2 // stur s2, [x21,#1]
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADD         $4, R22, R22
-	CMP         R14, R22
-	BLO         loop8
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	ORR $16383, R23, R24; CMP R24, R17; CSEL LO, R17, R24, R24; PCALIGN $16
 
-block9:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADD         $1, R22, R14
-	CMP         R4, R22
-	BEQ         block13
+loop9:
+#line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
+	ADD R23, R19, R25; WORD $0xad400f22 /* ldp q2, q3, [x25] */; WORD $0x3cc01324 /* ldur q4, [x25,#1] */; WORD $0x3cc11325 /* ldur q5, [x25,#17] */
+#line 16 "blur.go"
+	WORD $0x2e240046 /* uaddl v6.8h, v2.8b, v4.8b */; WORD $0x6e240042 /* uaddl2 v2.8h, v2.16b, v4.16b */; WORD $0x2e250064 /* uaddl v4.8h, v3.8b, v5.8b */
+#line 16 "blur.go"
+	WORD $0x6e250063 /* uaddl2 v3.8h, v3.16b, v5.16b */; WORD $0x3cc02325 /* ldur q5, [x25,#2] */; WORD $0x3cc12327 /* ldur q7, [x25,#18] */
+#line 16 "blur.go"
+	WORD $0x2e2510c6 /* uaddw v6.8h, v6.8h, v5.8b */; WORD $0x6e251042 /* uaddw2 v2.8h, v2.8h, v5.16b */; WORD $0x2e271084 /* uaddw v4.8h, v4.8h, v7.8b */
+#line 16 "blur.go"
+	WORD $0x6e271063 /* uaddw2 v3.8h, v3.8h, v7.16b */; ADD R23, R21, R25; WORD $0xad401f25 /* ldp q5, q7, [x25] */
+#line 16 "blur.go"
+	WORD $0x2e2510c6 /* uaddw v6.8h, v6.8h, v5.8b */; WORD $0x6e251042 /* uaddw2 v2.8h, v2.8h, v5.16b */; WORD $0x2e271084 /* uaddw v4.8h, v4.8h, v7.8b */
+#line 16 "blur.go"
+	WORD $0x6e271063 /* uaddw2 v3.8h, v3.8h, v7.16b */; WORD $0x3cc01325 /* ldur q5, [x25,#1] */; WORD $0x3cc11327 /* ldur q7, [x25,#17] */
+#line 16 "blur.go"
+	WORD $0x2e2510c6 /* uaddw v6.8h, v6.8h, v5.8b */; WORD $0x6e251042 /* uaddw2 v2.8h, v2.8h, v5.16b */; WORD $0x2e271084 /* uaddw v4.8h, v4.8h, v7.8b */
+#line 16 "blur.go"
+	WORD $0x6e271063 /* uaddw2 v3.8h, v3.8h, v7.16b */; WORD $0x3cc02325 /* ldur q5, [x25,#2] */; WORD $0x3cc12327 /* ldur q7, [x25,#18] */
+#line 16 "blur.go"
+	WORD $0x2e2510c6 /* uaddw v6.8h, v6.8h, v5.8b */; WORD $0x6e251042 /* uaddw2 v2.8h, v2.8h, v5.16b */; WORD $0x2e271084 /* uaddw v4.8h, v4.8h, v7.8b */
+#line 16 "blur.go"
+	WORD $0x6e271063 /* uaddw2 v3.8h, v3.8h, v7.16b */; ADD R23, R20, R25; WORD $0xad401f25 /* ldp q5, q7, [x25] */
+#line 16 "blur.go"
+	WORD $0x2e2510c6 /* uaddw v6.8h, v6.8h, v5.8b */; WORD $0x6e251042 /* uaddw2 v2.8h, v2.8h, v5.16b */; WORD $0x2e271084 /* uaddw v4.8h, v4.8h, v7.8b */
+#line 16 "blur.go"
+	WORD $0x6e271063 /* uaddw2 v3.8h, v3.8h, v7.16b */; WORD $0x3cc01325 /* ldur q5, [x25,#1] */; WORD $0x3cc11327 /* ldur q7, [x25,#17] */
+#line 16 "blur.go"
+	WORD $0x2e2510c6 /* uaddw v6.8h, v6.8h, v5.8b */; WORD $0x6e251042 /* uaddw2 v2.8h, v2.8h, v5.16b */; WORD $0x2e271084 /* uaddw v4.8h, v4.8h, v7.8b */
+#line 16 "blur.go"
+	WORD $0x6e271063 /* uaddw2 v3.8h, v3.8h, v7.16b */; WORD $0x3cc02325 /* ldur q5, [x25,#2] */; WORD $0x3cc12327 /* ldur q7, [x25,#18] */
+#line 16 "blur.go"
+	WORD $0x2e2510c6 /* uaddw v6.8h, v6.8h, v5.8b */; WORD $0x6e251042 /* uaddw2 v2.8h, v2.8h, v5.16b */; WORD $0x2e271084 /* uaddw v4.8h, v4.8h, v7.8b */
+#line 16 "blur.go"
+	WORD $0x6e271063 /* uaddw2 v3.8h, v3.8h, v7.16b */
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	WORD $0x2e60c0c5 /* umull v5.4s, v6.4h, v0.4h */; WORD $0x6e60c0c6 /* umull2 v6.4s, v6.8h, v0.8h */; WORD $0x4e4658a5 /* uzp2 v5.8h, v5.8h, v6.8h */
+#line 19 "blur.go"
+	WORD $0x2e60c046 /* umull v6.4s, v2.4h, v0.4h */; WORD $0x6e60c042 /* umull2 v2.4s, v2.8h, v0.8h */; WORD $0x4e4258c2 /* uzp2 v2.8h, v6.8h, v2.8h */
+#line 19 "blur.go"
+	WORD $0x2e60c086 /* umull v6.4s, v4.4h, v0.4h */; WORD $0x6e60c084 /* umull2 v4.4s, v4.8h, v0.8h */; WORD $0x4e4458c4 /* uzp2 v4.8h, v6.8h, v4.8h */
+#line 19 "blur.go"
+	WORD $0x2e60c066 /* umull v6.4s, v3.4h, v0.4h */; WORD $0x6e60c063 /* umull2 v3.4s, v3.8h, v0.8h */; WORD $0x4e4358c3 /* uzp2 v3.8h, v6.8h, v3.8h */
+#line 19 "blur.go"
+	WORD $0x4e0218a2 /* uzp1 v2.16b, v5.16b, v2.16b */; WORD $0x4e031883 /* uzp1 v3.16b, v4.16b, v3.16b */; ADD R23, R22, R25
+#line 19 "blur.go"
+	WORD $0x3c801322 /* stur q2, [x25,#1] */; WORD $0x3c811323 /* stur q3, [x25,#17] */
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	ADD $32, R23, R23; CMP R24, R23; BLS loop9; CMP R17, R23; BLS rare41
 
 block10:
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	ADD         R11, R9, R15
-	ADD         R12, R9, R16
-	ADD         R13, R9, R17
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	ADD         R12, R10, R19
+#line 12 "blur.go"
+	SUB $15, R15, R17; CMPW $0, R16; CSEL NE, R15, R17, R17; CMP R17, R23; BHS block12; SUB $16, R15, R22
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	ADD R13, R11, R24
 
 loop11:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVD        16(g), R20
-	CMP         R20, RSP
-	BLS         yield26
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	CMP R22, R23; CSEL LO, R23, R22, R23
+#line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
+	ADD R23, R19, R25; WORD $0x3dc00322 /* ldr q2, [x25] */; WORD $0x3cc01323 /* ldur q3, [x25,#1] */; WORD $0x2e230044 /* uaddl v4.8h, v2.8b, v3.8b */
+#line 16 "blur.go"
+	WORD $0x6e230042 /* uaddl2 v2.8h, v2.16b, v3.16b */; WORD $0x3cc02323 /* ldur q3, [x25,#2] */; WORD $0x2e231084 /* uaddw v4.8h, v4.8h, v3.8b */
+#line 16 "blur.go"
+	WORD $0x6e231042 /* uaddw2 v2.8h, v2.8h, v3.16b */; ADD R23, R21, R25; WORD $0x3dc00323 /* ldr q3, [x25] */
+#line 16 "blur.go"
+	WORD $0x2e231084 /* uaddw v4.8h, v4.8h, v3.8b */; WORD $0x6e231042 /* uaddw2 v2.8h, v2.8h, v3.16b */; WORD $0x3cc01323 /* ldur q3, [x25,#1] */
+#line 16 "blur.go"
+	WORD $0x2e231084 /* uaddw v4.8h, v4.8h, v3.8b */; WORD $0x6e231042 /* uaddw2 v2.8h, v2.8h, v3.16b */; WORD $0x3cc02323 /* ldur q3, [x25,#2] */
+#line 16 "blur.go"
+	WORD $0x2e231084 /* uaddw v4.8h, v4.8h, v3.8b */; WORD $0x6e231042 /* uaddw2 v2.8h, v2.8h, v3.16b */; ADD R23, R20, R25
+#line 16 "blur.go"
+	WORD $0x3dc00323 /* ldr q3, [x25] */; WORD $0x2e231084 /* uaddw v4.8h, v4.8h, v3.8b */; WORD $0x6e231042 /* uaddw2 v2.8h, v2.8h, v3.16b */
+#line 16 "blur.go"
+	WORD $0x3cc01323 /* ldur q3, [x25,#1] */; WORD $0x2e231084 /* uaddw v4.8h, v4.8h, v3.8b */; WORD $0x6e231042 /* uaddw2 v2.8h, v2.8h, v3.16b */
+#line 16 "blur.go"
+	WORD $0x3cc02323 /* ldur q3, [x25,#2] */; WORD $0x2e231084 /* uaddw v4.8h, v4.8h, v3.8b */; WORD $0x6e231042 /* uaddw2 v2.8h, v2.8h, v3.16b */
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	WORD $0x2e60c083 /* umull v3.4s, v4.4h, v0.4h */; WORD $0x6e60c084 /* umull2 v4.4s, v4.8h, v0.8h */; WORD $0x4e445863 /* uzp2 v3.8h, v3.8h, v4.8h */
+#line 19 "blur.go"
+	WORD $0x2e60c044 /* umull v4.4s, v2.4h, v0.4h */; WORD $0x6e60c042 /* umull2 v2.4s, v2.8h, v0.8h */; WORD $0x4e425882 /* uzp2 v2.8h, v4.8h, v2.8h */
+#line 19 "blur.go"
+	WORD $0x4e021862 /* uzp1 v2.16b, v3.16b, v2.16b */; ADD R23, R24, R25; WORD $0x3c801322 /* stur q2, [x25,#1] */
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	ADD $16, R23, R23; CMP R17, R23; BLO loop11
 
 block12:
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	ADD         R11, R14, R20
-	SUB         $1, R20, R21
-	CMP         R6, R21
-	BHS         done36
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	ADD         R14, R15, R21
-	MOVBU       -1(R21), R22
-	CMP         R6, R20
-	BHS         done35
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBU       0(R21), R23
-	ADD         R23, R22, R22
-	ADD         $1, R20, R20
-	CMP         R6, R20
-	BHS         done34
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBU       1(R21), R20
-	ADD         R20, R22, R20
-	ADD         R12, R14, R21
-	SUB         $1, R21, R22
-	CMP         R6, R22
-	BHS         done33
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	ADD         R14, R16, R22
-	MOVBU       -1(R22), R23
-	ADD         R23, R20, R20
-	CMP         R6, R21
-	BHS         done32
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBU       0(R22), R23
-	ADD         R23, R20, R20
-	ADD         $1, R21, R23
-	CMP         R6, R23
-	BHS         done31
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBU       1(R22), R22
-	ADD         R22, R20, R20
-	ADD         R13, R14, R22
-	SUB         $1, R22, R23
-	CMP         R6, R23
-	BHS         done30
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	ADD         R14, R17, R23
-	MOVBU       -1(R23), R24
-	ADD         R24, R20, R20
-	CMP         R6, R22
-	BHS         done29
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBU       0(R23), R24
-	ADD         R24, R20, R20
-	ADD         $1, R22, R22
-	CMP         R6, R22
-	BHS         done28
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBU       1(R23), R22
-	ADD         R22, R20, R20
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVHU       R20, R20
-	MUL         R8, R20, R20
-	UBFX        $16, R20, $48, R20
-	CMP         R7, R21
-	BHS         done27
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVBU       R20, (R19)(R14)
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADD         $1, R14, R14
-	CMP         R2, R14
-	BLT         loop11
+#line 12 "blur.go"
+	SUB R23, R15, R17; CMP $4, R17; BLO block14; SUB $4, R15, R17; SUB $3, R15, R22; CMPW $0, R16; CSEL NE, R15, R22, R15
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	ADD R13, R11, R16
 
-block13:
-	// blur.go:11: for y := 1; y < height-1; y++ {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop1
+loop13:
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	CMP R17, R23; CSEL LO, R23, R17, R23
+#line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
+	ADD R23, R19, R22; WORD $0xbd4002c2 /* ldr s2, [x22] */; WORD $0xbc4012c3 /* ldur s3, [x22,#1] */; WORD $0x2e230042 /* uaddl v2.8h, v2.8b, v3.8b */
+#line 16 "blur.go"
+	WORD $0xbc4022c3 /* ldur s3, [x22,#2] */; WORD $0x2e231042 /* uaddw v2.8h, v2.8h, v3.8b */; ADD R23, R21, R22; WORD $0xbd4002c3 /* ldr s3, [x22] */
+#line 16 "blur.go"
+	WORD $0x2e231042 /* uaddw v2.8h, v2.8h, v3.8b */; WORD $0xbc4012c3 /* ldur s3, [x22,#1] */; WORD $0x2e231042 /* uaddw v2.8h, v2.8h, v3.8b */
+#line 16 "blur.go"
+	WORD $0xbc4022c3 /* ldur s3, [x22,#2] */; WORD $0x2e231042 /* uaddw v2.8h, v2.8h, v3.8b */; ADD R23, R20, R22; WORD $0xbd4002c3 /* ldr s3, [x22] */
+#line 16 "blur.go"
+	WORD $0x2e231042 /* uaddw v2.8h, v2.8h, v3.8b */; WORD $0xbc4012c3 /* ldur s3, [x22,#1] */; WORD $0x2e231042 /* uaddw v2.8h, v2.8h, v3.8b */
+#line 16 "blur.go"
+	WORD $0xbc4022c3 /* ldur s3, [x22,#2] */; WORD $0x2e231042 /* uaddw v2.8h, v2.8h, v3.8b */
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	WORD $0x2e61c042 /* umull v2.4s, v2.4h, v1.4h */; WORD $0x4e425842 /* uzp2 v2.8h, v2.8h, v2.8h */; WORD $0x0e212842 /* xtn v2.8b, v2.8h */
+#line 19 "blur.go"
+	ADD R23, R16, R22; WORD $0xbc0012c2 /* stur s2, [x22,#1] */
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	ADD $4, R23, R23; CMP R15, R23; BLO loop13
 
-done14:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+block14:
+#line 12 "blur.go"
+	ADD $1, R23, R15; CMP R4, R23; BEQ block18
 
 block15:
-	MOVD        $1, R14
-	JMP         block10
+#line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
+	ADD R12, R10, R16; ADD R13, R10, R17; ADD R14, R10, R19
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	ADD R13, R11, R20
 
-block16:
-	MOVD        $1, R14
-	JMP         block10
+loop16:
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	MOVD 16(g), R21; CMP R21, RSP; BLS yield42
 
 block17:
-	MOVD        $1, R14
-	JMP         block10
+#line 16 "blur.go" // sum += int(src[(y+dy)*width+x+dx])
+	ADD R12, R15, R21; SUB $1, R21, R22; CMP R7, R22; BHS done52; ADD R15, R16, R22; MOVBU -1(R22), R23; CMP R7, R21; BHS done51; MOVBU 0(R22), R24
+#line 16 "blur.go"
+	ADD R24, R23, R23; ADD $1, R21, R21; CMP R7, R21; BHS done50; MOVBU 1(R22), R21; ADD R21, R23, R21; ADD R13, R15, R22; SUB $1, R22, R23; CMP R7, R23
+#line 16 "blur.go"
+	BHS done49; ADD R15, R17, R23; MOVBU -1(R23), R24; ADD R24, R21, R21; CMP R7, R22; BHS done48; MOVBU 0(R23), R24; ADD R24, R21, R21; ADD $1, R22, R24
+#line 16 "blur.go"
+	CMP R7, R24; BHS done47; MOVBU 1(R23), R23; ADD R23, R21, R21; ADD R14, R15, R23; SUB $1, R23, R24; CMP R7, R24; BHS done46; ADD R15, R19, R24
+#line 16 "blur.go"
+	MOVBU -1(R24), R25; ADD R25, R21, R21; CMP R7, R23; BHS done45; MOVBU 0(R24), R25; ADD R25, R21, R21; ADD $1, R23, R23; CMP R7, R23; BHS done44
+#line 16 "blur.go"
+	MOVBU 1(R24), R23; ADD R23, R21, R21
+#line 19 "blur.go" // dst[y*width+x] = uint8(sum / 9)
+	MOVHU R21, R21; MUL R9, R21, R21; UBFX $16, R21, $48, R21; CMP R8, R22; BHS done43; MOVBU R21, (R20)(R15)
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	ADD $1, R15, R15; CMP R2, R15; BLT loop16
 
 block18:
-	MOVD        $1, R14
-	JMP         block10
+#line 11 "blur.go" // for y := 1; y < height-1; y++ {
+	ADD $1, R6, R6; CMP R0, R6; BLT loop6
 
-block19:
-	MOVD        $1, R14
-	JMP         block10
+done19:
+#line 11 "blur.go"
+	MOVD $0, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP); RET
 
 block20:
-	MOVD        $1, R14
-	JMP         block10
+#line 11 "blur.go"
+	MOVD $1, R15; JMP block15
 
 block21:
-	MOVD        $1, R14
-	JMP         block10
+#line 11 "blur.go"
+	MOVD $1, R15; JMP block15
 
 block22:
-	MOVD        $1, R14
-	JMP         block10
+#line 11 "blur.go"
+	MOVD $1, R15; JMP block15
 
 block23:
-	MOVD        $1, R14
-	JMP         block10
+#line 11 "blur.go"
+	MOVD $1, R15; JMP block15
 
-yield24:
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
-	MOVD        R0, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R5
-	MOVD        src_len+24(FP), R6
-	MOVD        dst_len+8(FP), R7
-	MOVD        $7282, R8
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        src_ptr+16(FP), R9
-	MOVD        $data0<>(SB), R27
-	FMOVD       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        width_arg+32(FP), R1
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
-	MOVD        16(RSP), R0
-	JMP         block2
+block24:
+#line 11 "blur.go"
+	MOVD $1, R15; JMP block15
 
-rare25:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVD        16(g), R23
-	CMP         R23, RSP
-	BHI         loop3
-	MOVD        R5, 48(RSP)
-	MOVD        R22, 128(RSP)
-	MOVD        R21, 144(RSP)
-	MOVD        R16, 136(RSP)
-	MOVD        R15, 120(RSP)
-	MOVD        R19, 112(RSP)
-	MOVD        R20, 104(RSP)
-	MOVD        R17, 96(RSP)
-	MOVD        R14, 88(RSP)
-	MOVD        R13, 72(RSP)
-	MOVD        R12, 64(RSP)
-	MOVD        R11, 56(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
-	MOVD        R0, 16(RSP)
-	MOVD        144(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 144(RSP)
-	MOVD        112(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        104(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        96(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 96(RSP)
-	CALL        yield<>(SB)
-	MOVD        144(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 144(RSP)
-	MOVD        112(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        104(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        96(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        48(RSP), R5
-	MOVD        src_len+24(FP), R6
-	MOVD        dst_len+8(FP), R7
-	MOVD        $7282, R8
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        src_ptr+16(FP), R9
-	MOVD        $data0<>(SB), R27
-	FMOVD       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        128(RSP), R22
-	MOVD        144(RSP), R21
-	MOVD        136(RSP), R16
-	MOVD        120(RSP), R15
-	MOVD        112(RSP), R19
-	MOVD        104(RSP), R20
-	MOVD        96(RSP), R17
-	MOVD        88(RSP), R14
-	MOVD        width_arg+32(FP), R1
-	MOVD        72(RSP), R13
-	MOVD        64(RSP), R12
-	MOVD        56(RSP), R11
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
-	MOVD        16(RSP), R0
-	JMP         loop3
+block25:
+#line 11 "blur.go"
+	MOVD $1, R15; JMP block15
 
-yield26:
-	MOVD        R5, 48(RSP)
-	MOVD        R14, 80(RSP)
-	MOVD        R19, 112(RSP)
-	MOVD        R17, 104(RSP)
-	MOVD        R16, 96(RSP)
-	MOVD        R15, 88(RSP)
-	MOVD        R13, 72(RSP)
-	MOVD        R12, 64(RSP)
-	MOVD        R11, 56(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
-	MOVD        R0, 16(RSP)
-	MOVD        112(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        104(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        96(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        88(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        112(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        104(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        96(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        88(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        48(RSP), R5
-	MOVD        80(RSP), R14
-	MOVD        src_len+24(FP), R6
-	MOVD        dst_len+8(FP), R7
-	MOVD        $7282, R8
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        112(RSP), R19
-	MOVD        src_ptr+16(FP), R9
-	MOVD        104(RSP), R17
-	MOVD        96(RSP), R16
-	MOVD        88(RSP), R15
-	MOVD        $data0<>(SB), R27
-	FMOVD       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        width_arg+32(FP), R1
-	MOVD        72(RSP), R13
-	MOVD        64(RSP), R12
-	MOVD        56(RSP), R11
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
-	MOVD        16(RSP), R0
-	JMP         block12
+block26:
+#line 11 "blur.go"
+	MOVD $1, R15; JMP block15
 
-done27:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R21, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+block27:
+#line 11 "blur.go"
+	MOVD $1, R15; JMP block15
 
-done28:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R22, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+block28:
+#line 11 "blur.go"
+	MOVD $1, R15; JMP block15
 
-done29:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R22, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+yield29:
+#line 11 "blur.go"
+	MOVD R4, 56(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); CALL yield<>(SB); MOVD 56(RSP), R4
+#line 11 "blur.go"
+	MOVD src_len+24(FP), R5
+#line 11 "blur.go"
+	MOVD dst_len+8(FP), R7; MOVD $7282, R6
+#line 11 "blur.go"
+	MOVD dst_ptr+0(FP), R9
+#line 11 "blur.go"
+	MOVD src_ptr+16(FP), R8
+#line 11 "blur.go"
+	MOVD width_arg+32(FP), R1; MOVD 32(RSP), R3; MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP block2
 
 done30:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R23, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+#line 11 "blur.go"
+	MOVD $2, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R20, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R7, r2+64(FP); RET
 
 done31:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R23, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+#line 11 "blur.go"
+	MOVD $1, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R21, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R5, r2+64(FP); RET
 
 done32:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R21, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+#line 11 "blur.go"
+	MOVD $1, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R21, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R5, r2+64(FP); RET
 
 done33:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R22, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+#line 11 "blur.go"
+	MOVD $1, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R22, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R5, r2+64(FP); RET
 
 done34:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R20, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+#line 11 "blur.go"
+	MOVD $1, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R22, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R5, r2+64(FP); RET
 
 done35:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R20, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+#line 11 "blur.go"
+	MOVD $1, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R20, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R5, r2+64(FP); RET
 
 done36:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R21, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+#line 11 "blur.go"
+	MOVD $1, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R21, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R5, r2+64(FP); RET
+
+done37:
+#line 11 "blur.go"
+	MOVD $1, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R19, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R5, r2+64(FP); RET
+
+done38:
+#line 11 "blur.go"
+	MOVD $1, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R19, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R5, r2+64(FP); RET
+
+done39:
+#line 11 "blur.go"
+	MOVD $1, R0
+#line 11 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 11 "blur.go"
+	MOVD R20, r1+56(FP)
+#line 11 "blur.go"
+	MOVD R5, r2+64(FP); RET
+
+yield40:
+#line 11 "blur.go"
+	MOVD R6, 56(RSP); MOVD R5, 48(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); CALL yield<>(SB); MOVD 56(RSP), R6
+#line 11 "blur.go"
+	MOVD src_len+24(FP), R7
+#line 11 "blur.go"
+	MOVD dst_len+8(FP), R8; MOVD $7282, R9
+#line 11 "blur.go"
+	MOVD dst_ptr+0(FP), R11
+#line 11 "blur.go"
+	MOVD src_ptr+16(FP), R10; MOVD $data0<>(SB), R27; FMOVD (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F0
+#line 11 "blur.go"
+	MOVD width_arg+32(FP), R1; MOVD 48(RSP), R5; MOVD 40(RSP), R4; MOVD 32(RSP), R3; MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP block7
+
+rare41:
+#line 12 "blur.go" // for x := 1; x < width-1; x++ {
+	MOVD 16(g), R24; CMP R24, RSP; BHI loop8; MOVD R6, 56(RSP); MOVD R23, 136(RSP); MOVD R22, 152(RSP); MOVD R17, 144(RSP); MOVD R16, 128(RSP)
+#line 12 "blur.go"
+	MOVD R20, 120(RSP); MOVD R21, 112(RSP); MOVD R19, 104(RSP); MOVD R15, 96(RSP); MOVD R14, 80(RSP); MOVD R13, 72(RSP); MOVD R12, 64(RSP); MOVD R5, 48(RSP)
+#line 12 "blur.go"
+	MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); MOVD 152(RSP), R0
+#line 12 "blur.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 152(RSP); MOVD 120(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 152(RSP), R0
+#line 12 "blur.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 152(RSP); MOVD 120(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 56(RSP), R6
+#line 12 "blur.go"
+	MOVD src_len+24(FP), R7
+#line 12 "blur.go"
+	MOVD dst_len+8(FP), R8; MOVD $7282, R9
+#line 12 "blur.go"
+	MOVD dst_ptr+0(FP), R11
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R10; MOVD $data0<>(SB), R27; FMOVD (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F0; MOVD 136(RSP), R23; MOVD 152(RSP), R22
+#line 12 "blur.go"
+	MOVD 144(RSP), R17; MOVD 128(RSP), R16; MOVD 120(RSP), R20; MOVD 112(RSP), R21; MOVD 104(RSP), R19; MOVD 96(RSP), R15
+#line 12 "blur.go"
+	MOVD width_arg+32(FP), R1; MOVD 80(RSP), R14; MOVD 72(RSP), R13; MOVD 64(RSP), R12; MOVD 48(RSP), R5; MOVD 40(RSP), R4; MOVD 32(RSP), R3
+#line 12 "blur.go"
+	MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP loop8
+
+yield42:
+#line 12 "blur.go"
+	MOVD R6, 56(RSP); MOVD R15, 88(RSP); MOVD R20, 120(RSP); MOVD R19, 112(RSP); MOVD R17, 104(RSP); MOVD R16, 96(RSP); MOVD R14, 80(RSP); MOVD R13, 72(RSP)
+#line 12 "blur.go"
+	MOVD R12, 64(RSP); MOVD R5, 48(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP); MOVD 120(RSP), R0
+#line 12 "blur.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); MOVD 96(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); CALL yield<>(SB); MOVD 120(RSP), R0
+#line 12 "blur.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 120(RSP); MOVD 112(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 96(RSP), R0
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 96(RSP); MOVD 56(RSP), R6; MOVD 88(RSP), R15
+#line 12 "blur.go"
+	MOVD src_len+24(FP), R7
+#line 12 "blur.go"
+	MOVD dst_len+8(FP), R8; MOVD $7282, R9
+#line 12 "blur.go"
+	MOVD dst_ptr+0(FP), R11; MOVD 120(RSP), R20
+#line 12 "blur.go"
+	MOVD src_ptr+16(FP), R10; MOVD 112(RSP), R19; MOVD 104(RSP), R17; MOVD 96(RSP), R16; MOVD $data0<>(SB), R27; FMOVD (R27), F1; MOVD $data1<>(SB), R27
+#line 12 "blur.go"
+	FMOVQ (R27), F0
+#line 12 "blur.go"
+	MOVD width_arg+32(FP), R1; MOVD 80(RSP), R14; MOVD 72(RSP), R13; MOVD 64(RSP), R12; MOVD 48(RSP), R5; MOVD 40(RSP), R4; MOVD 32(RSP), R3
+#line 12 "blur.go"
+	MOVD 24(RSP), R2; MOVD 16(RSP), R0; JMP block17
+
+done43:
+#line 12 "blur.go"
+	MOVD $2, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R22, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R8, r2+64(FP); RET
+
+done44:
+#line 12 "blur.go"
+	MOVD $1, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R23, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R7, r2+64(FP); RET
+
+done45:
+#line 12 "blur.go"
+	MOVD $1, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R23, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R7, r2+64(FP); RET
+
+done46:
+#line 12 "blur.go"
+	MOVD $1, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R24, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R7, r2+64(FP); RET
+
+done47:
+#line 12 "blur.go"
+	MOVD $1, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R24, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R7, r2+64(FP); RET
+
+done48:
+#line 12 "blur.go"
+	MOVD $1, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R22, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R7, r2+64(FP); RET
+
+done49:
+#line 12 "blur.go"
+	MOVD $1, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R23, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R7, r2+64(FP); RET
+
+done50:
+#line 12 "blur.go"
+	MOVD $1, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R21, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R7, r2+64(FP); RET
+
+done51:
+#line 12 "blur.go"
+	MOVD $1, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R21, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R7, r2+64(FP); RET
+
+done52:
+#line 12 "blur.go"
+	MOVD $1, R0
+#line 12 "blur.go"
+	MOVD R0, r0+48(FP)
+#line 12 "blur.go"
+	MOVD R22, r1+56(FP)
+#line 12 "blur.go"
+	MOVD R7, r2+64(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -4,9 +4,11 @@
 
 package blur
 
-// Box does what box does, with the best instructions that the machine has.
-//
-// box makes each pixel the mean of the 3 by 3 around it. It leaves the border of dst alone.
-func Box(dst []uint8, src []uint8, width int, height int) {
-	lanesBoxGo(dst, src, width, height)
+import (
+	"unsafe"
+)
+
+// lanesBox is never called, as this build has no assembly for it.
+func lanesBox(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, width_arg int64, height_arg int64) {
+	return
 }

@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Box(t *testing.T) {
-	kerneltest.Compare(t, Box, box)
+	kerneltest.RequireCurrent(t, ".", "box", "61a7e16506b381df")
+	kerneltest.Kernel{Compiled: Box, Source: box}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Box(b *testing.B) {
-	kerneltest.Benchmark(b, Box, box, func(b *testing.B, kernel func(dst []uint8, src []uint8, width int, height int), dst []uint8, src []uint8, width int, height int) {
+	kerneltest.Kernel{Compiled: Box, Source: box}.Benchmark(b, func(b *testing.B, kernel func(dst []uint8, src []uint8, width int, height int), dst []uint8, src []uint8, width int, height int) {
 		for b.Loop() {
 			kernel(dst, src, width, height)
 		}

@@ -4,11 +4,54 @@ package chacha20
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/lanes/lanes/support"
+	"github.com/lanes/lanes/support/baked"
 )
 
-// lanesXORBatchesGo is XORBatches in plain Go.
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// XORBatches does what xorBatches does, with the best instructions that the machine has.
+//
+// xorBatches applies the key stream to the whole batches of 16 blocks in src.
+func XORBatches(dst []byte, src []byte, first *[16]uint32) {
+//line chacha20.go:46
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesXORBatchesCurrent && lanesXORBatchesFit == baked.Same {
+//line chacha20.go:46
+			lanesXORBatches(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(cap(src)), unsafe.Pointer(first))
+		} else if lanesXORBatchesCurrent && lanesXORBatchesFit != baked.Changed {
+//line chacha20.go:46
+			lanesXORBatchesGo(dst, src, first)
+		} else {
+//line chacha20.go:46
+			xorBatches(dst, src, first)
+		}
+	}()
+}
+
+//line chacha20_lanes.go:38
+
+// lanesXORBatchesCurrent says that the constants which lanesXORBatches was compiled with are unchanged.
+const lanesXORBatchesCurrent = blocks == 16 &&
+	blockSize == 64
+
+// lanesXORBatchesFit says whether the types that lanesXORBatches was compiled for are unchanged.
+var lanesXORBatchesFit = baked.Worst(
+	baked.Type((*state)(nil), []baked.Fact{
+		{Kind: "array", Len: 16},
+		{Path: "*", Kind: "struct", Size: 64},
+		{Path: "*.Lo", Kind: "struct", Size: 32},
+		{Path: "*.Lo.Lo", Kind: "struct", Size: 16},
+		{Path: "*.Lo.Lo.X", Kind: "uint32"},
+	}),
+)
+
+// lanesXORBatchesGo is lanesXORBatches in plain Go.
 func lanesXORBatchesGo(dst []byte, src []byte, first *[16]uint32) {
 	var s state
 	var t state
@@ -2153,14 +2196,14 @@ func lanesXORBatchesGo(dst []byte, src []byte, first *[16]uint32) {
 			v1234 := in[i6*64 : 1024]
 			v1235 := len(v1234)
 			if v1235 < 64 {
-				panic(support.BadArgument("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v1235), int64(64)))
+				panic(support.ArgumentError("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v1235), int64(64)))
 			}
 			v1236 := (*[64]byte)(v1234)
 			v1237 := &s[i6]
 			v1238 := out[i6*64 : 1024]
 			v1239 := len(v1238)
 			if v1239 < 64 {
-				panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v1239), int64(64)))
+				panic(support.ArgumentError("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v1239), int64(64)))
 			}
 			v1240 := (*[64]byte)(v1238)
 			v1241 := v1236[0]

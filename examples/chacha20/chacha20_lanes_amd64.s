@@ -8,1429 +8,770 @@
 // func lanesXORBatchesAVX2(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, src_ptr unsafe.Pointer, src_len int64, src_cap int64, first_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesXORBatchesAVX2(SB), 0, $2048-80
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// chacha20.go:48: for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	CMPQ        src_len+32(FP), $0x400
-	JLT         done5
-	// chacha20.go:51: s[i] = vec.BroadcastUInt16(first[i])
-	MOVQ        first_ptr+48(FP), BX
-	TESTQ       BX, BX
-	JEQ         done11
-	MOVQ        src_len+32(FP), R10
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+24(FP), SI
-	MOVQ        dst_cap+16(FP), R13
-	MOVQ        src_cap+40(FP), R11
-	MOVQ        first_ptr+48(FP), R8
-	MOVQ        (TLS), R9
-	XORL        BX, BX
-	VMOVUPS     data0<>(SB), Y0
-	VMOVUPS     data1<>(SB), Y1
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
+	CMPQ src_len+32(FP), $0x400
+#line 48 "chacha20.go"
+	JLT done5
+#line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
+	MOVQ first_ptr+48(FP), BX; TESTQ BX, BX; JEQ done11
+#line 51 "chacha20.go"
+	MOVQ src_len+32(FP), R10
+#line 51 "chacha20.go"
+	MOVQ dst_len+8(FP), R12
+#line 51 "chacha20.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 51 "chacha20.go"
+	MOVQ src_ptr+24(FP), SI
+#line 51 "chacha20.go"
+	MOVQ dst_cap+16(FP), R13
+#line 51 "chacha20.go"
+	MOVQ src_cap+40(FP), R11
+#line 51 "chacha20.go"
+	MOVQ first_ptr+48(FP), R8; MOVQ (TLS), R9; XORL BX, BX; VMOVUPS data0<>(SB), Y0; VMOVUPS data1<>(SB), Y1
 
 loop1:
-	// chacha20.go:48: for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	CMPQ        SP, 16(R9)
-	JLS         yield6
+#line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
+	CMPQ SP, 16(R9); JLS yield6
 
 block2:
-	// chacha20.go:51: s[i] = vec.BroadcastUInt16(first[i])
-	VPBROADCASTD (R8), Y2
-	VPBROADCASTD 4(R8), Y3
-	VPBROADCASTD 8(R8), Y4
-	VPBROADCASTD 12(R8), Y5
-	VPBROADCASTD 16(R8), Y6
-	VPBROADCASTD 20(R8), Y7
-	VPBROADCASTD 24(R8), Y8
-	VPBROADCASTD 28(R8), Y9
-	VPBROADCASTD 32(R8), Y10
-	VPBROADCASTD 36(R8), Y11
-	VPBROADCASTD 40(R8), Y12
-	VPBROADCASTD 44(R8), Y13
-	VPBROADCASTD 48(R8), Y14
-	VPBROADCASTD 52(R8), Y15
-	VMOVUPS     Y13, 416(DX)
-	VPBROADCASTD 56(R8), Y13
-	VMOVUPS     Y5, 160(DX)
-	VPBROADCASTD 60(R8), Y5
-	// chacha20.go:53: s[12] = s[12].Add(counters)
-	VMOVUPS     Y0, 0(DX)
-	VPADDD      Y0, Y14, Y0
-	VMOVUPS     Y1, 32(DX)
-	VPADDD      Y1, Y14, Y1
-	VMOVUPS     Y5, 544(DX)
-	VMOVUPS     Y13, 512(DX)
-	VMOVUPS     Y15, 480(DX)
-	VMOVUPS     Y14, 448(DX)
-	VMOVUPS     Y12, 384(DX)
-	VMOVUPS     Y11, 352(DX)
-	VMOVUPS     Y10, 320(DX)
-	VMOVUPS     Y9, 288(DX)
-	VMOVUPS     Y8, 256(DX)
-	VMOVUPS     Y7, 224(DX)
-	VMOVUPS     Y6, 192(DX)
-	VMOVUPS     Y4, 128(DX)
-	VMOVUPS     Y3, 96(DX)
-	VMOVUPS     Y2, 64(DX)
-	VMOVUPS     416(DX), Y14
-	VMOVUPS     Y14, 640(DX)
-	VMOVUPS     416(DX), Y14
-	VMOVUPS     Y14, 672(DX)
-	VMOVUPS     Y5, 704(DX)
-	VMOVUPS     Y5, 736(DX)
-	VMOVUPS     Y9, 768(DX)
-	VMOVUPS     Y9, 800(DX)
-	VMOVUPS     160(DX), Y5
-	VMOVUPS     Y5, 832(DX)
-	VMOVUPS     160(DX), Y5
-	VMOVUPS     Y5, 864(DX)
-	VMOVUPS     Y12, 896(DX)
-	VMOVUPS     Y12, 928(DX)
-	VMOVUPS     Y13, 960(DX)
-	VMOVUPS     Y13, 992(DX)
-	VMOVUPS     Y8, 1024(DX)
-	VMOVUPS     Y8, 1056(DX)
-	VMOVUPS     Y4, 1088(DX)
-	VMOVUPS     Y4, 1120(DX)
-	VMOVUPS     Y11, 1152(DX)
-	VMOVUPS     Y11, 1184(DX)
-	VMOVUPS     Y15, 1216(DX)
-	VMOVAPS     Y7, Y9
-	VMOVAPS     Y3, Y11
-	VMOVAPS     Y10, Y8
-	VMOVAPS     Y6, Y4
-	VMOVAPS     Y2, Y5
-	XORL        R14, R14
-	JMP         loop4
-	PCALIGN     $64
+#line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
+	VPBROADCASTD (R8), Y2; VPBROADCASTD 4(R8), Y3; VPBROADCASTD 8(R8), Y4; VPBROADCASTD 12(R8), Y5; VPBROADCASTD 16(R8), Y6; VPBROADCASTD 20(R8), Y7
+#line 51 "chacha20.go"
+	VPBROADCASTD 24(R8), Y8; VPBROADCASTD 28(R8), Y9; VPBROADCASTD 32(R8), Y10; VPBROADCASTD 36(R8), Y11; VPBROADCASTD 40(R8), Y12; VPBROADCASTD 44(R8), Y13
+#line 51 "chacha20.go"
+	VPBROADCASTD 48(R8), Y14; VPBROADCASTD 52(R8), Y15; VMOVUPS Y13, 416(DX); VPBROADCASTD 56(R8), Y13; VMOVUPS Y5, 160(DX); VPBROADCASTD 60(R8), Y5
+#line 53 "chacha20.go" // s[12] = s[12].Add(counters)
+	VMOVUPS Y0, 0(DX); VPADDD Y0, Y14, Y0; VMOVUPS Y1, 32(DX); VPADDD Y1, Y14, Y1; VMOVUPS Y5, 544(DX); VMOVUPS Y13, 512(DX); VMOVUPS Y15, 480(DX)
+#line 53 "chacha20.go"
+	VMOVUPS Y14, 448(DX); VMOVUPS Y12, 384(DX); VMOVUPS Y11, 352(DX); VMOVUPS Y10, 320(DX); VMOVUPS Y9, 288(DX); VMOVUPS Y8, 256(DX); VMOVUPS Y7, 224(DX)
+#line 53 "chacha20.go"
+	VMOVUPS Y6, 192(DX); VMOVUPS Y4, 128(DX); VMOVUPS Y3, 96(DX); VMOVUPS Y2, 64(DX); VMOVUPS 416(DX), Y14; VMOVUPS Y14, 640(DX); VMOVUPS 416(DX), Y14
+#line 53 "chacha20.go"
+	VMOVUPS Y14, 672(DX); VMOVUPS Y5, 704(DX); VMOVUPS Y5, 736(DX); VMOVUPS Y9, 768(DX); VMOVUPS Y9, 800(DX); VMOVUPS 160(DX), Y5; VMOVUPS Y5, 832(DX)
+#line 53 "chacha20.go"
+	VMOVUPS 160(DX), Y5; VMOVUPS Y5, 864(DX); VMOVUPS Y12, 896(DX); VMOVUPS Y12, 928(DX); VMOVUPS Y13, 960(DX); VMOVUPS Y13, 992(DX); VMOVUPS Y8, 1024(DX)
+#line 53 "chacha20.go"
+	VMOVUPS Y8, 1056(DX); VMOVUPS Y4, 1088(DX); VMOVUPS Y4, 1120(DX); VMOVUPS Y11, 1152(DX); VMOVUPS Y11, 1184(DX); VMOVUPS Y15, 1216(DX); VMOVAPS Y7, Y9
+#line 53 "chacha20.go"
+	VMOVAPS Y3, Y11; VMOVAPS Y10, Y8; VMOVAPS Y6, Y4; VMOVAPS Y2, Y5; XORL R14, R14; JMP loop4; PCALIGN $64
 
 block3:
-	VMOVUPS     Y3, 832(DX)
-	VMOVUPS     Y1, 864(DX)
-	VMOVUPS     Y8, 960(DX)
-	VMOVUPS     Y6, 992(DX)
-	VMOVUPS     Y11, 1152(DX)
-	VMOVUPS     Y13, 1184(DX)
-	VMOVUPS     1344(DX), Y15
-	VMOVAPS     Y9, Y3
-	VMOVUPS     1248(DX), Y9
-	VMOVUPS     1280(DX), Y11
-	VMOVAPS     Y4, Y8
-	VMOVAPS     Y12, Y1
-	VMOVAPS     Y7, Y6
-	VMOVUPS     1376(DX), Y7
-	VMOVAPS     Y0, Y4
-	VMOVAPS     Y14, Y0
+#line 53 "chacha20.go"
+	VMOVUPS Y3, 832(DX); VMOVUPS Y1, 864(DX); VMOVUPS Y8, 960(DX); VMOVUPS Y6, 992(DX); VMOVUPS Y11, 1152(DX); VMOVUPS Y13, 1184(DX); VMOVUPS 1344(DX), Y15
+#line 53 "chacha20.go"
+	VMOVAPS Y9, Y3; VMOVUPS 1248(DX), Y9; VMOVUPS 1280(DX), Y11; VMOVAPS Y4, Y8; VMOVAPS Y12, Y1; VMOVAPS Y7, Y6; VMOVUPS 1376(DX), Y7; VMOVAPS Y0, Y4
+#line 53 "chacha20.go"
+	VMOVAPS Y14, Y0
 
 loop4:
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Y6, Y2, Y2
-	VPADDD      Y4, Y5, Y5
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXOR       Y2, Y0, Y0
-	VPXOR       Y5, Y1, Y1
-	VPSHUFB     data2<>(SB), Y0, Y0
-	VPSHUFB     data2<>(SB), Y1, Y1
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Y0, Y10, Y10
-	VPADDD      Y1, Y8, Y8
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXOR       Y10, Y6, Y6
-	VPXOR       Y8, Y4, Y4
-	VPSLLD      $12, Y6, Y12
-	VPSRLD      $20, Y6, Y6
-	VPOR        Y6, Y12, Y6
-	VPSLLD      $12, Y4, Y12
-	VPSRLD      $20, Y4, Y4
-	VPOR        Y4, Y12, Y4
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Y6, Y2, Y2
-	VPADDD      Y4, Y5, Y5
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXOR       Y2, Y0, Y0
-	VPXOR       Y5, Y1, Y1
-	VPSHUFB     data3<>(SB), Y0, Y0
-	VPSHUFB     data3<>(SB), Y1, Y1
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Y0, Y10, Y10
-	VPADDD      Y1, Y8, Y8
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXOR       Y10, Y6, Y6
-	VPXOR       Y8, Y4, Y4
-	VPSLLD      $7, Y6, Y12
-	VPSRLD      $25, Y6, Y6
-	VPOR        Y6, Y12, Y6
-	VPSLLD      $7, Y4, Y12
-	VPSRLD      $25, Y4, Y4
-	VPOR        Y4, Y12, Y4
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Y7, Y3, Y3
-	VPADDD      Y9, Y11, Y11
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXOR       Y3, Y15, Y15
-	VPXOR       1216(DX), Y11, Y12
-	VPSHUFB     data2<>(SB), Y15, Y15
-	VPSHUFB     data2<>(SB), Y12, Y12
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      1152(DX), Y15, Y13
-	VPADDD      1184(DX), Y12, Y14
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXOR       Y13, Y7, Y7
-	VPXOR       Y14, Y9, Y9
-	VMOVUPS     Y4, 1600(DX)
-	VPSLLD      $12, Y7, Y4
-	VPSRLD      $20, Y7, Y7
-	VPOR        Y7, Y4, Y7
-	VPSLLD      $12, Y9, Y4
-	VPSRLD      $20, Y9, Y9
-	VPOR        Y9, Y4, Y9
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Y7, Y3, Y3
-	VPADDD      Y9, Y11, Y11
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXOR       Y3, Y15, Y15
-	VPXOR       Y11, Y12, Y12
-	VPSHUFB     data3<>(SB), Y15, Y15
-	VPSHUFB     data3<>(SB), Y12, Y12
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Y15, Y13, Y13
-	VPADDD      Y12, Y14, Y14
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXOR       Y13, Y7, Y7
-	VPXOR       Y14, Y9, Y9
-	VPSLLD      $7, Y7, Y4
-	VPSRLD      $25, Y7, Y7
-	VPOR        Y7, Y4, Y7
-	VPSLLD      $7, Y9, Y4
-	VPSRLD      $25, Y9, Y9
-	VPOR        Y9, Y4, Y9
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VMOVUPS     1024(DX), Y4
-	VMOVUPS     Y14, 1792(DX)
-	VPADDD      1088(DX), Y4, Y14
-	VMOVUPS     Y13, 1760(DX)
-	VMOVUPS     1056(DX), Y13
-	VMOVUPS     Y6, 1568(DX)
-	VPADDD      1120(DX), Y13, Y6
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VMOVUPS     Y8, 1536(DX)
-	VPXOR       960(DX), Y14, Y8
-	VMOVUPS     Y10, 1504(DX)
-	VPXOR       992(DX), Y6, Y10
-	VPSHUFB     data2<>(SB), Y8, Y8
-	VPSHUFB     data2<>(SB), Y10, Y10
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VMOVUPS     Y12, 1728(DX)
-	VPADDD      896(DX), Y8, Y12
-	VMOVUPS     Y15, 1696(DX)
-	VPADDD      928(DX), Y10, Y15
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXOR       Y12, Y4, Y4
-	VPXOR       Y15, Y13, Y13
-	VMOVUPS     Y1, 1472(DX)
-	VPSLLD      $12, Y4, Y1
-	VPSRLD      $20, Y4, Y4
-	VPOR        Y4, Y1, Y4
-	VPSLLD      $12, Y13, Y1
-	VPSRLD      $20, Y13, Y13
-	VPOR        Y13, Y1, Y13
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Y4, Y14, Y14
-	VPADDD      Y13, Y6, Y1
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXOR       Y14, Y8, Y6
-	VPXOR       Y1, Y10, Y8
-	VPSHUFB     data3<>(SB), Y6, Y6
-	VPSHUFB     data3<>(SB), Y8, Y8
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Y6, Y12, Y12
-	VPADDD      Y8, Y15, Y10
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXOR       Y12, Y4, Y4
-	VPXOR       Y10, Y13, Y13
-	VPSLLD      $7, Y4, Y15
-	VPSRLD      $25, Y4, Y4
-	VPOR        Y4, Y15, Y4
-	VPSLLD      $7, Y13, Y15
-	VPSRLD      $25, Y13, Y13
-	VPOR        Y13, Y15, Y13
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VMOVUPS     768(DX), Y15
-	VMOVUPS     Y8, 1920(DX)
-	VPADDD      832(DX), Y15, Y8
-	VMOVUPS     Y6, 1888(DX)
-	VMOVUPS     800(DX), Y6
-	VMOVUPS     Y1, 1856(DX)
-	VPADDD      864(DX), Y6, Y1
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VMOVUPS     Y14, 1824(DX)
-	VPXOR       704(DX), Y8, Y14
-	VMOVUPS     Y0, 1440(DX)
-	VPXOR       736(DX), Y1, Y0
-	VPSHUFB     data2<>(SB), Y14, Y14
-	VPSHUFB     data2<>(SB), Y0, Y0
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VMOVUPS     Y11, 1664(DX)
-	VPADDD      640(DX), Y14, Y11
-	VMOVUPS     Y13, 1952(DX)
-	VPADDD      672(DX), Y0, Y13
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXOR       Y11, Y15, Y15
-	VPXOR       Y13, Y6, Y6
-	VMOVUPS     Y3, 1632(DX)
-	VPSLLD      $12, Y15, Y3
-	VPSRLD      $20, Y15, Y15
-	VPOR        Y15, Y3, Y15
-	VPSLLD      $12, Y6, Y3
-	VPSRLD      $20, Y6, Y6
-	VPOR        Y6, Y3, Y6
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Y15, Y8, Y3
-	VPADDD      Y6, Y1, Y1
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXOR       Y3, Y14, Y14
-	VPXOR       Y1, Y0, Y0
-	VPSHUFB     data3<>(SB), Y14, Y14
-	VPSHUFB     data3<>(SB), Y0, Y0
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Y14, Y11, Y8
-	VPADDD      Y0, Y13, Y13
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXOR       Y8, Y15, Y15
-	VPXOR       Y13, Y6, Y6
-	VPSLLD      $7, Y15, Y11
-	VPSRLD      $25, Y15, Y15
-	VPOR        Y15, Y11, Y15
-	VPSLLD      $7, Y6, Y11
-	VPSRLD      $25, Y6, Y6
-	VPOR        Y6, Y11, Y6
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Y7, Y2, Y2
-	VPADDD      Y9, Y5, Y5
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXOR       Y2, Y14, Y14
-	VPXOR       Y5, Y0, Y0
-	VPSHUFB     data2<>(SB), Y14, Y14
-	VPSHUFB     data2<>(SB), Y0, Y0
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Y14, Y12, Y12
-	VPADDD      Y0, Y10, Y10
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXOR       Y12, Y7, Y7
-	VPXOR       Y10, Y9, Y9
-	VPSLLD      $12, Y7, Y11
-	VPSRLD      $20, Y7, Y7
-	VPOR        Y7, Y11, Y7
-	VPSLLD      $12, Y9, Y11
-	VPSRLD      $20, Y9, Y9
-	VPOR        Y9, Y11, Y9
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Y7, Y2, Y2
-	VPADDD      Y9, Y5, Y5
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXOR       Y2, Y14, Y14
-	VPXOR       Y5, Y0, Y0
-	VPSHUFB     data3<>(SB), Y14, Y14
-	VPSHUFB     data3<>(SB), Y0, Y0
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Y14, Y12, Y12
-	VPADDD      Y0, Y10, Y10
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXOR       Y12, Y7, Y7
-	VPXOR       Y10, Y9, Y9
-	VPSLLD      $7, Y7, Y11
-	VPSRLD      $25, Y7, Y7
-	VPOR        Y7, Y11, Y7
-	VPSLLD      $7, Y9, Y11
-	VPSRLD      $25, Y9, Y9
-	VPOR        Y9, Y11, Y9
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      1632(DX), Y4, Y11
-	VMOVUPS     Y0, 736(DX)
-	VMOVUPS     1952(DX), Y0
-	VMOVUPS     Y14, 704(DX)
-	VPADDD      1664(DX), Y0, Y14
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VMOVUPS     Y10, 928(DX)
-	VPXOR       1440(DX), Y11, Y10
-	VMOVUPS     Y12, 896(DX)
-	VPXOR       1472(DX), Y14, Y12
-	VPSHUFB     data2<>(SB), Y10, Y10
-	VPSHUFB     data2<>(SB), Y12, Y12
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Y10, Y8, Y8
-	VPADDD      Y12, Y13, Y13
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXOR       Y8, Y4, Y4
-	VPXOR       Y13, Y0, Y0
-	VMOVUPS     Y9, 1248(DX)
-	VPSLLD      $12, Y4, Y9
-	VPSRLD      $20, Y4, Y4
-	VPOR        Y4, Y9, Y4
-	VPSLLD      $12, Y0, Y9
-	VPSRLD      $20, Y0, Y0
-	VPOR        Y0, Y9, Y0
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Y4, Y11, Y9
-	VPADDD      Y0, Y14, Y11
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXOR       Y9, Y10, Y14
-	VPXOR       Y11, Y12, Y12
-	VPSHUFB     data3<>(SB), Y14, Y14
-	VPSHUFB     data3<>(SB), Y12, Y12
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Y14, Y8, Y8
-	VPADDD      Y12, Y13, Y13
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXOR       Y8, Y4, Y4
-	VPXOR       Y13, Y0, Y0
-	VPSLLD      $7, Y4, Y10
-	VPSRLD      $25, Y4, Y4
-	VPOR        Y4, Y10, Y4
-	VPSLLD      $7, Y0, Y10
-	VPSRLD      $25, Y0, Y0
-	VPOR        Y0, Y10, Y0
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      1824(DX), Y15, Y10
-	VMOVUPS     Y13, 672(DX)
-	VPADDD      1856(DX), Y6, Y13
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VMOVUPS     Y8, 640(DX)
-	VPXOR       1696(DX), Y10, Y8
-	VMOVUPS     Y0, 1056(DX)
-	VPXOR       1728(DX), Y13, Y0
-	VPSHUFB     data2<>(SB), Y8, Y8
-	VPSHUFB     data2<>(SB), Y0, Y0
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VMOVUPS     Y4, 1024(DX)
-	VPADDD      1504(DX), Y8, Y4
-	VMOVUPS     Y11, 1280(DX)
-	VPADDD      1536(DX), Y0, Y11
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXOR       Y4, Y15, Y15
-	VPXOR       Y11, Y6, Y6
-	VMOVUPS     Y7, 1376(DX)
-	VPSLLD      $12, Y15, Y7
-	VPSRLD      $20, Y15, Y15
-	VPOR        Y15, Y7, Y15
-	VPSLLD      $12, Y6, Y7
-	VPSRLD      $20, Y6, Y6
-	VPOR        Y6, Y7, Y6
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Y15, Y10, Y7
-	VPADDD      Y6, Y13, Y13
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXOR       Y7, Y8, Y8
-	VPXOR       Y13, Y0, Y0
-	VPSHUFB     data3<>(SB), Y8, Y8
-	VPSHUFB     data3<>(SB), Y0, Y0
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Y8, Y4, Y10
-	VPADDD      Y0, Y11, Y4
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXOR       Y10, Y15, Y15
-	VPXOR       Y4, Y6, Y6
-	VPSLLD      $7, Y15, Y11
-	VPSRLD      $25, Y15, Y15
-	VPOR        Y15, Y11, Y15
-	VPSLLD      $7, Y6, Y11
-	VPSRLD      $25, Y6, Y6
-	VPOR        Y6, Y11, Y6
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      1568(DX), Y3, Y3
-	VPADDD      1600(DX), Y1, Y1
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXOR       1888(DX), Y3, Y11
-	VMOVUPS     Y6, 800(DX)
-	VPXOR       1920(DX), Y1, Y6
-	VPSHUFB     data2<>(SB), Y11, Y11
-	VPSHUFB     data2<>(SB), Y6, Y6
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VMOVUPS     Y15, 768(DX)
-	VPADDD      1760(DX), Y11, Y15
-	VMOVUPS     Y13, 1120(DX)
-	VPADDD      1792(DX), Y6, Y13
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VMOVUPS     Y7, 1088(DX)
-	VPXOR       1568(DX), Y15, Y7
-	VMOVUPS     Y0, 1216(DX)
-	VPXOR       1600(DX), Y13, Y0
-	VMOVUPS     Y8, 1344(DX)
-	VPSLLD      $12, Y7, Y8
-	VPSRLD      $20, Y7, Y7
-	VPOR        Y7, Y8, Y7
-	VPSLLD      $12, Y0, Y8
-	VPSRLD      $20, Y0, Y0
-	VPOR        Y0, Y8, Y0
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Y7, Y3, Y3
-	VPADDD      Y0, Y1, Y1
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXOR       Y3, Y11, Y8
-	VPXOR       Y1, Y6, Y6
-	VPSHUFB     data3<>(SB), Y8, Y8
-	VPSHUFB     data3<>(SB), Y6, Y6
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Y8, Y15, Y11
-	VPADDD      Y6, Y13, Y13
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXOR       Y11, Y7, Y7
-	VPXOR       Y13, Y0, Y0
-	VPSLLD      $7, Y7, Y15
-	VPSRLD      $25, Y7, Y7
-	VPOR        Y7, Y15, Y7
-	VPSLLD      $7, Y0, Y15
-	VPSRLD      $25, Y0, Y0
-	VPOR        Y0, Y15, Y0
-	// chacha20.go:59: s.quarterRound(i, 4+(i+1)%4, 8+(i+2)%4, 12+(i+3)%4)
-	ADDQ        $1, R14
-	CMPQ        R14, $10
-	JLT         block3
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VPADDD      64(DX), Y2, Y2
-	VPADDD      64(DX), Y5, Y5
-	VPADDD      192(DX), Y7, Y7
-	VPADDD      192(DX), Y0, Y15
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VINSERTI128 $1, X7, Y2, Y0
-	VPERM2I128  $49, Y7, Y2, Y2
-	VINSERTI128 $1, X15, Y5, Y7
-	VPERM2I128  $49, Y15, Y5, Y5
-	VSHUFPS     $0x88, Y5, Y7, Y15
-	VMOVUPS     Y6, 992(DX)
-	VSHUFPS     $0xdd, Y2, Y0, Y6
-	VSHUFPS     $0xdd, Y5, Y7, Y5
-	VSHUFPS     $0x88, Y5, Y6, Y7
-	VSHUFPS     $0xdd, Y5, Y6, Y5
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VPADDD      96(DX), Y9, Y6
-	VMOVUPS     96(DX), Y9
-	VPADDD      1280(DX), Y9, Y9
-	VMOVUPS     Y8, 960(DX)
-	VMOVUPS     224(DX), Y8
-	VMOVUPS     Y13, 1184(DX)
-	VPADDD      1376(DX), Y8, Y13
-	VPADDD      1248(DX), Y8, Y8
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VMOVUPS     Y11, 1152(DX)
-	VINSERTI128 $1, X13, Y6, Y11
-	VPERM2I128  $49, Y13, Y6, Y6
-	VINSERTI128 $1, X8, Y9, Y13
-	VPERM2I128  $49, Y8, Y9, Y8
-	VSHUFPS     $0x88, Y2, Y0, Y2
-	VSHUFPS     $0x88, Y8, Y13, Y9
-	VSHUFPS     $0x88, Y15, Y2, Y0
-	VSHUFPS     $0xdd, Y8, Y13, Y8
-	VSHUFPS     $0xdd, Y15, Y2, Y2
-	VSHUFPS     $0x88, Y6, Y11, Y13
-	VSHUFPS     $0x88, Y9, Y13, Y15
-	VSHUFPS     $0xdd, Y6, Y11, Y6
-	VSHUFPS     $0x88, Y8, Y6, Y11
-	VMOVUPS     Y12, 608(DX)
-	VSHUFPS     $0x88, Y11, Y7, Y12
-	VSHUFPS     $0xdd, Y9, Y13, Y9
-	VSHUFPS     $0x88, Y9, Y2, Y13
-	VSHUFPS     $0xdd, Y8, Y6, Y6
-	VSHUFPS     $0x88, Y6, Y5, Y8
-	VMOVUPS     Y14, 576(DX)
-	VSHUFPS     $0xdd, Y15, Y0, Y14
-	VSHUFPS     $0xdd, Y11, Y7, Y7
-	VSHUFPS     $0xdd, Y9, Y2, Y2
-	VSHUFPS     $0xdd, Y6, Y5, Y5
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VMOVUPS     128(DX), Y6
-	VPADDD      1088(DX), Y6, Y9
-	VPADDD      1120(DX), Y6, Y6
-	VMOVUPS     256(DX), Y11
-	VMOVUPS     Y14, 64(DX)
-	VPADDD      1024(DX), Y11, Y14
-	VPADDD      1056(DX), Y11, Y11
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VMOVUPS     Y4, 1312(DX)
-	VINSERTI128 $1, X14, Y9, Y4
-	VPERM2I128  $49, Y14, Y9, Y9
-	VINSERTI128 $1, X11, Y6, Y14
-	VPERM2I128  $49, Y11, Y6, Y6
-	VSHUFPS     $0x88, Y6, Y14, Y11
-	VSHUFPS     $0x88, Y15, Y0, Y15
-	VSHUFPS     $0xdd, Y9, Y4, Y0
-	VSHUFPS     $0xdd, Y6, Y14, Y6
-	VSHUFPS     $0x88, Y6, Y0, Y14
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VPADDD      160(DX), Y3, Y3
-	VPADDD      160(DX), Y1, Y1
-	VMOVUPS     Y15, 128(DX)
-	VMOVUPS     288(DX), Y15
-	VMOVUPS     Y10, 1408(DX)
-	VPADDD      768(DX), Y15, Y10
-	VPADDD      800(DX), Y15, Y15
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VMOVUPS     Y5, 192(DX)
-	VPERM2I128  $49, Y10, Y3, Y5
-	VMOVUPS     Y2, 96(DX)
-	VINSERTI128 $1, X15, Y1, Y2
-	VPERM2I128  $49, Y15, Y1, Y15
-	VSHUFPS     $0x88, Y9, Y4, Y4
-	VSHUFPS     $0x88, Y15, Y2, Y9
-	VSHUFPS     $0x88, Y11, Y4, Y1
-	VSHUFPS     $0xdd, Y15, Y2, Y2
-	VSHUFPS     $0xdd, Y11, Y4, Y4
-	VSHUFPS     $0xdd, Y6, Y0, Y6
-	VINSERTI128 $1, X10, Y3, Y3
-	VSHUFPS     $0xdd, Y5, Y3, Y10
-	VSHUFPS     $0x88, Y2, Y10, Y11
-	VSHUFPS     $0x88, Y11, Y14, Y15
-	VSHUFPS     $0x88, Y15, Y12, Y0
-	VSHUFPS     $0xdd, Y2, Y10, Y2
-	VSHUFPS     $0x88, Y2, Y6, Y10
-	VMOVUPS     Y0, 160(DX)
-	VSHUFPS     $0x88, Y10, Y8, Y0
-	VSHUFPS     $0xdd, Y11, Y14, Y11
-	VSHUFPS     $0x88, Y11, Y7, Y14
-	VSHUFPS     $0xdd, Y15, Y12, Y12
-	VSHUFPS     $0xdd, Y10, Y8, Y8
-	VSHUFPS     $0xdd, Y11, Y7, Y7
-	VSHUFPS     $0x88, Y5, Y3, Y3
-	VSHUFPS     $0x88, Y9, Y3, Y5
-	VSHUFPS     $0xdd, Y9, Y3, Y3
-	VSHUFPS     $0x88, Y3, Y4, Y9
-	VSHUFPS     $0x88, Y9, Y13, Y10
-	VSHUFPS     $0xdd, Y5, Y1, Y11
-	VSHUFPS     $0xdd, Y3, Y4, Y3
-	VMOVUPS     96(DX), Y4
-	VSHUFPS     $0x88, Y3, Y4, Y15
-	VSHUFPS     $0xdd, Y2, Y6, Y2
-	VMOVUPS     192(DX), Y6
-	VMOVUPS     Y7, 800(DX)
-	VSHUFPS     $0x88, Y2, Y6, Y7
-	VSHUFPS     $0xdd, Y9, Y13, Y9
-	VSHUFPS     $0xdd, Y3, Y4, Y3
-	VSHUFPS     $0xdd, Y2, Y6, Y2
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VMOVUPS     320(DX), Y4
-	VPADDD      1408(DX), Y4, Y6
-	VPADDD      1312(DX), Y4, Y4
-	VMOVUPS     448(DX), Y13
-	VMOVUPS     Y2, 96(DX)
-	VPADDD      576(DX), Y13, Y2
-	VPADDD      608(DX), Y13, Y13
-	// chacha20.go:65: s[12] = s[12].Add(counters)
-	VPADDD      0(DX), Y2, Y2
-	VPADDD      32(DX), Y13, Y13
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VSHUFPS     $0x88, Y5, Y1, Y5
-	VMOVUPS     128(DX), Y1
-	VMOVUPS     Y3, 1088(DX)
-	VSHUFPS     $0x88, Y5, Y1, Y3
-	VMOVUPS     Y8, 768(DX)
-	VPERM2I128  $49, Y2, Y6, Y8
-	VMOVUPS     Y9, 1056(DX)
-	VINSERTI128 $1, X13, Y4, Y9
-	VMOVUPS     Y12, 288(DX)
-	VMOVUPS     64(DX), Y12
-	VMOVUPS     Y7, 1024(DX)
-	VSHUFPS     $0x88, Y11, Y12, Y7
-	VSHUFPS     $0xdd, Y5, Y1, Y5
-	VSHUFPS     $0xdd, Y11, Y12, Y11
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VMOVUPS     352(DX), Y12
-	VPADDD      1152(DX), Y12, Y1
-	VPADDD      1184(DX), Y12, Y12
-	VMOVUPS     Y15, 864(DX)
-	VMOVUPS     480(DX), Y15
-	VMOVUPS     Y11, 128(DX)
-	VPADDD      1344(DX), Y15, Y11
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VINSERTI128 $1, X2, Y6, Y2
-	VPERM2I128  $49, Y13, Y4, Y4
-	VSHUFPS     $0x88, Y8, Y2, Y6
-	VSHUFPS     $0x88, Y4, Y9, Y13
-	VMOVUPS     Y5, 448(DX)
-	VSHUFPS     $0x88, Y13, Y6, Y5
-	VSHUFPS     $0xdd, Y8, Y2, Y2
-	VSHUFPS     $0xdd, Y4, Y9, Y4
-	VSHUFPS     $0x88, Y4, Y2, Y8
-	VSHUFPS     $0xdd, Y13, Y6, Y6
-	VSHUFPS     $0xdd, Y4, Y2, Y2
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VPADDD      1216(DX), Y15, Y4
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VINSERTI128 $1, X11, Y1, Y9
-	VPERM2I128  $49, Y11, Y1, Y11
-	VINSERTI128 $1, X4, Y12, Y13
-	VPERM2I128  $49, Y4, Y12, Y4
-	VSHUFPS     $0x88, Y4, Y13, Y12
-	VSHUFPS     $0xdd, Y11, Y9, Y15
-	VSHUFPS     $0xdd, Y4, Y13, Y4
-	VSHUFPS     $0x88, Y4, Y15, Y13
-	VSHUFPS     $0x88, Y13, Y8, Y1
-	VSHUFPS     $0xdd, Y4, Y15, Y4
-	VSHUFPS     $0x88, Y4, Y2, Y15
-	VSHUFPS     $0xdd, Y13, Y8, Y8
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VMOVUPS     384(DX), Y13
-	VMOVUPS     Y14, 256(DX)
-	VPADDD      896(DX), Y13, Y14
-	VPADDD      928(DX), Y13, Y13
-	VMOVUPS     Y7, 320(DX)
-	VMOVUPS     512(DX), Y7
-	VMOVUPS     Y0, 224(DX)
-	VPADDD      960(DX), Y7, Y0
-	VPADDD      992(DX), Y7, Y7
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VMOVUPS     Y10, 832(DX)
-	VPERM2I128  $49, Y0, Y14, Y10
-	VSHUFPS     $0x88, Y11, Y9, Y9
-	VSHUFPS     $0x88, Y12, Y9, Y11
-	VMOVUPS     Y3, 192(DX)
-	VSHUFPS     $0x88, Y11, Y5, Y3
-	VSHUFPS     $0xdd, Y12, Y9, Y9
-	VSHUFPS     $0x88, Y9, Y6, Y12
-	VSHUFPS     $0xdd, Y11, Y5, Y5
-	VSHUFPS     $0xdd, Y9, Y6, Y6
-	VSHUFPS     $0xdd, Y4, Y2, Y2
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VMOVUPS     416(DX), Y4
-	VPADDD      640(DX), Y4, Y9
-	VPADDD      672(DX), Y4, Y4
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VINSERTI128 $1, X0, Y14, Y11
-	VINSERTI128 $1, X7, Y13, Y14
-	VPERM2I128  $49, Y7, Y13, Y7
-	VSHUFPS     $0x88, Y10, Y11, Y13
-	VSHUFPS     $0x88, Y7, Y14, Y0
-	VMOVUPS     Y6, 480(DX)
-	VSHUFPS     $0x88, Y0, Y13, Y6
-	VSHUFPS     $0xdd, Y10, Y11, Y10
-	VSHUFPS     $0xdd, Y7, Y14, Y7
-	VSHUFPS     $0x88, Y7, Y10, Y11
-	VSHUFPS     $0xdd, Y0, Y13, Y13
-	VSHUFPS     $0xdd, Y7, Y10, Y7
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VMOVUPS     544(DX), Y10
-	VPADDD      704(DX), Y10, Y14
-	VPADDD      736(DX), Y10, Y10
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VINSERTI128 $1, X14, Y9, Y0
-	VPERM2I128  $49, Y14, Y9, Y9
-	VINSERTI128 $1, X10, Y4, Y14
-	VPERM2I128  $49, Y10, Y4, Y4
-	VSHUFPS     $0x88, Y4, Y14, Y10
-	VMOVUPS     Y5, 384(DX)
-	VSHUFPS     $0xdd, Y9, Y0, Y5
-	VSHUFPS     $0xdd, Y4, Y14, Y4
-	VSHUFPS     $0x88, Y4, Y5, Y14
-	VMOVUPS     Y12, 352(DX)
-	VSHUFPS     $0x88, Y14, Y11, Y12
-	VMOVUPS     Y3, 64(DX)
-	VSHUFPS     $0x88, Y12, Y1, Y3
-	VSHUFPS     $0xdd, Y12, Y1, Y12
-	VSHUFPS     $0x88, Y9, Y0, Y9
-	VSHUFPS     $0xdd, Y10, Y9, Y0
-	VSHUFPS     $0x88, Y0, Y13, Y1
-	VSHUFPS     $0xdd, Y4, Y5, Y4
-	VSHUFPS     $0x88, Y4, Y7, Y5
-	VMOVUPS     Y12, 416(DX)
-	VSHUFPS     $0x88, Y5, Y15, Y12
-	VSHUFPS     $0xdd, Y14, Y11, Y11
-	VSHUFPS     $0x88, Y11, Y8, Y14
-	VSHUFPS     $0xdd, Y4, Y7, Y4
-	VSHUFPS     $0x88, Y4, Y2, Y7
-	VSHUFPS     $0xdd, Y5, Y15, Y5
-	VSHUFPS     $0xdd, Y11, Y8, Y8
-	VSHUFPS     $0xdd, Y4, Y2, Y2
-	VSHUFPS     $0x88, Y10, Y9, Y4
-	VSHUFPS     $0x88, Y4, Y6, Y9
-	VMOVUPS     64(DX), Y10
-	VSHUFPS     $0x88, Y9, Y10, Y11
-	VMOVUPS     352(DX), Y15
-	VMOVUPS     Y2, 576(DX)
-	VSHUFPS     $0x88, Y1, Y15, Y2
-	VSHUFPS     $0xdd, Y4, Y6, Y4
-	VMOVUPS     384(DX), Y6
-	VMOVUPS     Y8, 544(DX)
-	VSHUFPS     $0x88, Y4, Y6, Y8
-	VSHUFPS     $0xdd, Y0, Y13, Y13
-	VMOVUPS     480(DX), Y0
-	VMOVUPS     Y5, 512(DX)
-	VSHUFPS     $0x88, Y13, Y0, Y5
-	VSHUFPS     $0xdd, Y9, Y10, Y9
-	VSHUFPS     $0xdd, Y1, Y15, Y10
-	VSHUFPS     $0xdd, Y4, Y6, Y4
-	VSHUFPS     $0xdd, Y13, Y0, Y6
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	CMPQ        BX, R10
-	JHI         done10
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	MOVQ        R11, R14
-	SUBQ        BX, R14
-	CMPQ        R14, $0x400
-	JCS         done9
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	CMPQ        BX, R12
-	JHI         done8
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	MOVQ        R13, R14
-	SUBQ        BX, R14
-	CMPQ        R14, $0x400
-	JCS         done7
-	// chacha20.go:71: vec.LoadUChar64(in[i*blockSize:]).Xor(s[i].ReshapeToUint8s()).Store(out[i*blockSize:])
-	VMOVUPS     32(SI)(BX*1), Y13
-	VMOVUPS     192(DX), Y15
-	VPXOR       (SI)(BX*1), Y15, Y15
-	VMOVUPS     Y15, (DI)(BX*1)
-	VPXOR       Y11, Y13, Y11
-	VMOVUPS     Y11, 32(DI)(BX*1)
-	VMOVUPS     96(SI)(BX*1), Y11
-	VMOVUPS     160(DX), Y13
-	VPXOR       64(SI)(BX*1), Y13, Y13
-	VMOVUPS     Y13, 64(DI)(BX*1)
-	VPXOR       Y3, Y11, Y3
-	VMOVUPS     Y3, 96(DI)(BX*1)
-	VMOVUPS     160(SI)(BX*1), Y3
-	VMOVUPS     832(DX), Y11
-	VPXOR       128(SI)(BX*1), Y11, Y11
-	VMOVUPS     Y11, 128(DI)(BX*1)
-	VPXOR       Y2, Y3, Y2
-	VMOVUPS     Y2, 160(DI)(BX*1)
-	VMOVUPS     224(SI)(BX*1), Y2
-	VMOVUPS     224(DX), Y3
-	VPXOR       192(SI)(BX*1), Y3, Y3
-	VMOVUPS     Y3, 192(DI)(BX*1)
-	VPXOR       Y12, Y2, Y2
-	VMOVUPS     Y2, 224(DI)(BX*1)
-	VMOVUPS     288(SI)(BX*1), Y2
-	VMOVUPS     320(DX), Y3
-	VPXOR       256(SI)(BX*1), Y3, Y3
-	VMOVUPS     Y3, 256(DI)(BX*1)
-	VPXOR       Y8, Y2, Y2
-	VMOVUPS     Y2, 288(DI)(BX*1)
-	VMOVUPS     352(SI)(BX*1), Y2
-	VMOVUPS     256(DX), Y3
-	VPXOR       320(SI)(BX*1), Y3, Y3
-	VMOVUPS     Y3, 320(DI)(BX*1)
-	VPXOR       Y14, Y2, Y2
-	VMOVUPS     Y2, 352(DI)(BX*1)
-	VMOVUPS     416(SI)(BX*1), Y2
-	VMOVUPS     864(DX), Y15
-	VPXOR       384(SI)(BX*1), Y15, Y3
-	VMOVUPS     Y3, 384(DI)(BX*1)
-	VPXOR       Y5, Y2, Y2
-	VMOVUPS     Y2, 416(DI)(BX*1)
-	VMOVUPS     480(SI)(BX*1), Y2
-	VMOVUPS     1024(DX), Y3
-	VPXOR       448(SI)(BX*1), Y3, Y3
-	VMOVUPS     Y3, 448(DI)(BX*1)
-	VPXOR       Y7, Y2, Y2
-	VMOVUPS     Y2, 480(DI)(BX*1)
-	VMOVUPS     544(SI)(BX*1), Y2
-	VMOVUPS     448(DX), Y5
-	VPXOR       512(SI)(BX*1), Y5, Y3
-	VMOVUPS     Y3, 512(DI)(BX*1)
-	VPXOR       Y9, Y2, Y2
-	VMOVUPS     Y2, 544(DI)(BX*1)
-	VMOVUPS     608(SI)(BX*1), Y2
-	VMOVUPS     288(DX), Y12
-	VPXOR       576(SI)(BX*1), Y12, Y3
-	VMOVUPS     Y3, 576(DI)(BX*1)
-	VPXOR       416(DX), Y2, Y2
-	VMOVUPS     Y2, 608(DI)(BX*1)
-	VMOVUPS     672(SI)(BX*1), Y2
-	VMOVUPS     1056(DX), Y9
-	VPXOR       640(SI)(BX*1), Y9, Y3
-	VMOVUPS     Y3, 640(DI)(BX*1)
-	VPXOR       Y10, Y2, Y2
-	VMOVUPS     Y2, 672(DI)(BX*1)
-	VMOVUPS     736(SI)(BX*1), Y2
-	VMOVUPS     768(DX), Y8
-	VPXOR       704(SI)(BX*1), Y8, Y3
-	VMOVUPS     Y3, 704(DI)(BX*1)
-	VPXOR       512(DX), Y2, Y2
-	VMOVUPS     Y2, 736(DI)(BX*1)
-	VMOVUPS     800(SI)(BX*1), Y2
-	VMOVUPS     128(DX), Y11
-	VPXOR       768(SI)(BX*1), Y11, Y3
-	VMOVUPS     Y3, 768(DI)(BX*1)
-	VPXOR       Y4, Y2, Y2
-	VMOVUPS     Y2, 800(DI)(BX*1)
-	VMOVUPS     864(SI)(BX*1), Y2
-	VMOVUPS     800(DX), Y7
-	VPXOR       832(SI)(BX*1), Y7, Y3
-	VMOVUPS     Y3, 832(DI)(BX*1)
-	VPXOR       544(DX), Y2, Y2
-	VMOVUPS     Y2, 864(DI)(BX*1)
-	VMOVUPS     928(SI)(BX*1), Y2
-	VMOVUPS     1088(DX), Y3
-	VPXOR       896(SI)(BX*1), Y3, Y3
-	VMOVUPS     Y3, 896(DI)(BX*1)
-	VPXOR       Y6, Y2, Y2
-	VMOVUPS     Y2, 928(DI)(BX*1)
-	VMOVUPS     992(SI)(BX*1), Y2
-	VMOVUPS     96(DX), Y3
-	VPXOR       960(SI)(BX*1), Y3, Y3
-	VMOVUPS     Y3, 960(DI)(BX*1)
-	VPXOR       576(DX), Y2, Y2
-	VMOVUPS     Y2, 992(DI)(BX*1)
-	// chacha20.go:73: counters = counters.AddScalar(blocks)
-	VBROADCASTSS data4<>(SB), Y2
-	VPADDD      0(DX), Y2, Y0
-	VPADDD      32(DX), Y2, Y1
-	// chacha20.go:48: for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	LEAQ        2048(BX), R14
-	ADDQ        $1024, BX
-	CMPQ        R14, R10
-	JLE         loop1
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y6, Y2, Y2; VPADDD Y4, Y5, Y5
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXOR Y2, Y0, Y0; VPXOR Y5, Y1, Y1; VPSHUFB data2<>(SB), Y0, Y0; VPSHUFB data2<>(SB), Y1, Y1
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y0, Y10, Y10; VPADDD Y1, Y8, Y8
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXOR Y10, Y6, Y6; VPXOR Y8, Y4, Y4; VPSLLD $12, Y6, Y12; VPSRLD $20, Y6, Y6; VPOR Y6, Y12, Y6; VPSLLD $12, Y4, Y12; VPSRLD $20, Y4, Y4
+#line 28 "chacha20.go"
+	VPOR Y4, Y12, Y4
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y6, Y2, Y2; VPADDD Y4, Y5, Y5
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXOR Y2, Y0, Y0; VPXOR Y5, Y1, Y1; VPSHUFB data3<>(SB), Y0, Y0; VPSHUFB data3<>(SB), Y1, Y1
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y0, Y10, Y10; VPADDD Y1, Y8, Y8
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXOR Y10, Y6, Y6; VPXOR Y8, Y4, Y4; VPSLLD $7, Y6, Y12; VPSRLD $25, Y6, Y6; VPOR Y6, Y12, Y6; VPSLLD $7, Y4, Y12; VPSRLD $25, Y4, Y4; VPOR Y4, Y12, Y4
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y7, Y3, Y3; VPADDD Y9, Y11, Y11
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXOR Y3, Y15, Y15; VPXOR 1216(DX), Y11, Y12; VPSHUFB data2<>(SB), Y15, Y15; VPSHUFB data2<>(SB), Y12, Y12
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD 1152(DX), Y15, Y13; VPADDD 1184(DX), Y12, Y14
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXOR Y13, Y7, Y7; VPXOR Y14, Y9, Y9; VMOVUPS Y4, 1600(DX); VPSLLD $12, Y7, Y4; VPSRLD $20, Y7, Y7; VPOR Y7, Y4, Y7; VPSLLD $12, Y9, Y4
+#line 28 "chacha20.go"
+	VPSRLD $20, Y9, Y9; VPOR Y9, Y4, Y9
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y7, Y3, Y3; VPADDD Y9, Y11, Y11
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXOR Y3, Y15, Y15; VPXOR Y11, Y12, Y12; VPSHUFB data3<>(SB), Y15, Y15; VPSHUFB data3<>(SB), Y12, Y12
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y15, Y13, Y13; VPADDD Y12, Y14, Y14
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXOR Y13, Y7, Y7; VPXOR Y14, Y9, Y9; VPSLLD $7, Y7, Y4; VPSRLD $25, Y7, Y7; VPOR Y7, Y4, Y7; VPSLLD $7, Y9, Y4; VPSRLD $25, Y9, Y9; VPOR Y9, Y4, Y9
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VMOVUPS 1024(DX), Y4; VMOVUPS Y14, 1792(DX); VPADDD 1088(DX), Y4, Y14; VMOVUPS Y13, 1760(DX); VMOVUPS 1056(DX), Y13; VMOVUPS Y6, 1568(DX)
+#line 25 "chacha20.go"
+	VPADDD 1120(DX), Y13, Y6
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VMOVUPS Y8, 1536(DX); VPXOR 960(DX), Y14, Y8; VMOVUPS Y10, 1504(DX); VPXOR 992(DX), Y6, Y10; VPSHUFB data2<>(SB), Y8, Y8; VPSHUFB data2<>(SB), Y10, Y10
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VMOVUPS Y12, 1728(DX); VPADDD 896(DX), Y8, Y12; VMOVUPS Y15, 1696(DX); VPADDD 928(DX), Y10, Y15
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXOR Y12, Y4, Y4; VPXOR Y15, Y13, Y13; VMOVUPS Y1, 1472(DX); VPSLLD $12, Y4, Y1; VPSRLD $20, Y4, Y4; VPOR Y4, Y1, Y4; VPSLLD $12, Y13, Y1
+#line 28 "chacha20.go"
+	VPSRLD $20, Y13, Y13; VPOR Y13, Y1, Y13
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y4, Y14, Y14; VPADDD Y13, Y6, Y1
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXOR Y14, Y8, Y6; VPXOR Y1, Y10, Y8; VPSHUFB data3<>(SB), Y6, Y6; VPSHUFB data3<>(SB), Y8, Y8
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y6, Y12, Y12; VPADDD Y8, Y15, Y10
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXOR Y12, Y4, Y4; VPXOR Y10, Y13, Y13; VPSLLD $7, Y4, Y15; VPSRLD $25, Y4, Y4; VPOR Y4, Y15, Y4; VPSLLD $7, Y13, Y15; VPSRLD $25, Y13, Y13
+#line 32 "chacha20.go"
+	VPOR Y13, Y15, Y13
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VMOVUPS 768(DX), Y15; VMOVUPS Y8, 1920(DX); VPADDD 832(DX), Y15, Y8; VMOVUPS Y6, 1888(DX); VMOVUPS 800(DX), Y6; VMOVUPS Y1, 1856(DX)
+#line 25 "chacha20.go"
+	VPADDD 864(DX), Y6, Y1
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VMOVUPS Y14, 1824(DX); VPXOR 704(DX), Y8, Y14; VMOVUPS Y0, 1440(DX); VPXOR 736(DX), Y1, Y0; VPSHUFB data2<>(SB), Y14, Y14; VPSHUFB data2<>(SB), Y0, Y0
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VMOVUPS Y11, 1664(DX); VPADDD 640(DX), Y14, Y11; VMOVUPS Y13, 1952(DX); VPADDD 672(DX), Y0, Y13
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXOR Y11, Y15, Y15; VPXOR Y13, Y6, Y6; VMOVUPS Y3, 1632(DX); VPSLLD $12, Y15, Y3; VPSRLD $20, Y15, Y15; VPOR Y15, Y3, Y15; VPSLLD $12, Y6, Y3
+#line 28 "chacha20.go"
+	VPSRLD $20, Y6, Y6; VPOR Y6, Y3, Y6
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y15, Y8, Y3; VPADDD Y6, Y1, Y1
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXOR Y3, Y14, Y14; VPXOR Y1, Y0, Y0; VPSHUFB data3<>(SB), Y14, Y14; VPSHUFB data3<>(SB), Y0, Y0
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y14, Y11, Y8; VPADDD Y0, Y13, Y13
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXOR Y8, Y15, Y15; VPXOR Y13, Y6, Y6; VPSLLD $7, Y15, Y11; VPSRLD $25, Y15, Y15; VPOR Y15, Y11, Y15; VPSLLD $7, Y6, Y11; VPSRLD $25, Y6, Y6
+#line 32 "chacha20.go"
+	VPOR Y6, Y11, Y6
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y7, Y2, Y2; VPADDD Y9, Y5, Y5
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXOR Y2, Y14, Y14; VPXOR Y5, Y0, Y0; VPSHUFB data2<>(SB), Y14, Y14; VPSHUFB data2<>(SB), Y0, Y0
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y14, Y12, Y12; VPADDD Y0, Y10, Y10
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXOR Y12, Y7, Y7; VPXOR Y10, Y9, Y9; VPSLLD $12, Y7, Y11; VPSRLD $20, Y7, Y7; VPOR Y7, Y11, Y7; VPSLLD $12, Y9, Y11; VPSRLD $20, Y9, Y9
+#line 28 "chacha20.go"
+	VPOR Y9, Y11, Y9
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y7, Y2, Y2; VPADDD Y9, Y5, Y5
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXOR Y2, Y14, Y14; VPXOR Y5, Y0, Y0; VPSHUFB data3<>(SB), Y14, Y14; VPSHUFB data3<>(SB), Y0, Y0
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y14, Y12, Y12; VPADDD Y0, Y10, Y10
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXOR Y12, Y7, Y7; VPXOR Y10, Y9, Y9; VPSLLD $7, Y7, Y11; VPSRLD $25, Y7, Y7; VPOR Y7, Y11, Y7; VPSLLD $7, Y9, Y11; VPSRLD $25, Y9, Y9; VPOR Y9, Y11, Y9
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD 1632(DX), Y4, Y11; VMOVUPS Y0, 736(DX); VMOVUPS 1952(DX), Y0; VMOVUPS Y14, 704(DX); VPADDD 1664(DX), Y0, Y14
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VMOVUPS Y10, 928(DX); VPXOR 1440(DX), Y11, Y10; VMOVUPS Y12, 896(DX); VPXOR 1472(DX), Y14, Y12; VPSHUFB data2<>(SB), Y10, Y10
+#line 26 "chacha20.go"
+	VPSHUFB data2<>(SB), Y12, Y12
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y10, Y8, Y8; VPADDD Y12, Y13, Y13
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXOR Y8, Y4, Y4; VPXOR Y13, Y0, Y0; VMOVUPS Y9, 1248(DX); VPSLLD $12, Y4, Y9; VPSRLD $20, Y4, Y4; VPOR Y4, Y9, Y4; VPSLLD $12, Y0, Y9
+#line 28 "chacha20.go"
+	VPSRLD $20, Y0, Y0; VPOR Y0, Y9, Y0
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y4, Y11, Y9; VPADDD Y0, Y14, Y11
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXOR Y9, Y10, Y14; VPXOR Y11, Y12, Y12; VPSHUFB data3<>(SB), Y14, Y14; VPSHUFB data3<>(SB), Y12, Y12
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y14, Y8, Y8; VPADDD Y12, Y13, Y13
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXOR Y8, Y4, Y4; VPXOR Y13, Y0, Y0; VPSLLD $7, Y4, Y10; VPSRLD $25, Y4, Y4; VPOR Y4, Y10, Y4; VPSLLD $7, Y0, Y10; VPSRLD $25, Y0, Y0; VPOR Y0, Y10, Y0
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD 1824(DX), Y15, Y10; VMOVUPS Y13, 672(DX); VPADDD 1856(DX), Y6, Y13
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VMOVUPS Y8, 640(DX); VPXOR 1696(DX), Y10, Y8; VMOVUPS Y0, 1056(DX); VPXOR 1728(DX), Y13, Y0; VPSHUFB data2<>(SB), Y8, Y8; VPSHUFB data2<>(SB), Y0, Y0
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VMOVUPS Y4, 1024(DX); VPADDD 1504(DX), Y8, Y4; VMOVUPS Y11, 1280(DX); VPADDD 1536(DX), Y0, Y11
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXOR Y4, Y15, Y15; VPXOR Y11, Y6, Y6; VMOVUPS Y7, 1376(DX); VPSLLD $12, Y15, Y7; VPSRLD $20, Y15, Y15; VPOR Y15, Y7, Y15; VPSLLD $12, Y6, Y7
+#line 28 "chacha20.go"
+	VPSRLD $20, Y6, Y6; VPOR Y6, Y7, Y6
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y15, Y10, Y7; VPADDD Y6, Y13, Y13
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXOR Y7, Y8, Y8; VPXOR Y13, Y0, Y0; VPSHUFB data3<>(SB), Y8, Y8; VPSHUFB data3<>(SB), Y0, Y0
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y8, Y4, Y10; VPADDD Y0, Y11, Y4
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXOR Y10, Y15, Y15; VPXOR Y4, Y6, Y6; VPSLLD $7, Y15, Y11; VPSRLD $25, Y15, Y15; VPOR Y15, Y11, Y15; VPSLLD $7, Y6, Y11; VPSRLD $25, Y6, Y6
+#line 32 "chacha20.go"
+	VPOR Y6, Y11, Y6
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD 1568(DX), Y3, Y3; VPADDD 1600(DX), Y1, Y1
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXOR 1888(DX), Y3, Y11; VMOVUPS Y6, 800(DX); VPXOR 1920(DX), Y1, Y6; VPSHUFB data2<>(SB), Y11, Y11; VPSHUFB data2<>(SB), Y6, Y6
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VMOVUPS Y15, 768(DX); VPADDD 1760(DX), Y11, Y15; VMOVUPS Y13, 1120(DX); VPADDD 1792(DX), Y6, Y13
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VMOVUPS Y7, 1088(DX); VPXOR 1568(DX), Y15, Y7; VMOVUPS Y0, 1216(DX); VPXOR 1600(DX), Y13, Y0; VMOVUPS Y8, 1344(DX); VPSLLD $12, Y7, Y8
+#line 28 "chacha20.go"
+	VPSRLD $20, Y7, Y7; VPOR Y7, Y8, Y7; VPSLLD $12, Y0, Y8; VPSRLD $20, Y0, Y0; VPOR Y0, Y8, Y0
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Y7, Y3, Y3; VPADDD Y0, Y1, Y1
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXOR Y3, Y11, Y8; VPXOR Y1, Y6, Y6; VPSHUFB data3<>(SB), Y8, Y8; VPSHUFB data3<>(SB), Y6, Y6
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Y8, Y15, Y11; VPADDD Y6, Y13, Y13
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXOR Y11, Y7, Y7; VPXOR Y13, Y0, Y0; VPSLLD $7, Y7, Y15; VPSRLD $25, Y7, Y7; VPOR Y7, Y15, Y7; VPSLLD $7, Y0, Y15; VPSRLD $25, Y0, Y0; VPOR Y0, Y15, Y0
+#line 59 "chacha20.go" // s.quarterRound(i, 4+(i+1)%4, 8+(i+2)%4, 12+(i+3)%4)
+	ADDQ $1, R14; CMPQ R14, $10; JLT block3
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VPADDD 64(DX), Y2, Y2; VPADDD 64(DX), Y5, Y5; VPADDD 192(DX), Y7, Y7; VPADDD 192(DX), Y0, Y15
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VINSERTI128 $1, X7, Y2, Y0; VPERM2I128 $49, Y7, Y2, Y2; VINSERTI128 $1, X15, Y5, Y7; VPERM2I128 $49, Y15, Y5, Y5; VSHUFPS $0x88, Y5, Y7, Y15
+#line 38 "chacha20.go"
+	VMOVUPS Y6, 992(DX); VSHUFPS $0xdd, Y2, Y0, Y6; VSHUFPS $0xdd, Y5, Y7, Y5; VSHUFPS $0x88, Y5, Y6, Y7; VSHUFPS $0xdd, Y5, Y6, Y5
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VPADDD 96(DX), Y9, Y6; VMOVUPS 96(DX), Y9; VPADDD 1280(DX), Y9, Y9; VMOVUPS Y8, 960(DX); VMOVUPS 224(DX), Y8; VMOVUPS Y13, 1184(DX)
+#line 63 "chacha20.go"
+	VPADDD 1376(DX), Y8, Y13; VPADDD 1248(DX), Y8, Y8
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VMOVUPS Y11, 1152(DX); VINSERTI128 $1, X13, Y6, Y11; VPERM2I128 $49, Y13, Y6, Y6; VINSERTI128 $1, X8, Y9, Y13; VPERM2I128 $49, Y8, Y9, Y8
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y2, Y0, Y2; VSHUFPS $0x88, Y8, Y13, Y9; VSHUFPS $0x88, Y15, Y2, Y0; VSHUFPS $0xdd, Y8, Y13, Y8; VSHUFPS $0xdd, Y15, Y2, Y2
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y6, Y11, Y13; VSHUFPS $0x88, Y9, Y13, Y15; VSHUFPS $0xdd, Y6, Y11, Y6; VSHUFPS $0x88, Y8, Y6, Y11; VMOVUPS Y12, 608(DX)
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y11, Y7, Y12; VSHUFPS $0xdd, Y9, Y13, Y9; VSHUFPS $0x88, Y9, Y2, Y13; VSHUFPS $0xdd, Y8, Y6, Y6; VSHUFPS $0x88, Y6, Y5, Y8
+#line 38 "chacha20.go"
+	VMOVUPS Y14, 576(DX); VSHUFPS $0xdd, Y15, Y0, Y14; VSHUFPS $0xdd, Y11, Y7, Y7; VSHUFPS $0xdd, Y9, Y2, Y2; VSHUFPS $0xdd, Y6, Y5, Y5
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VMOVUPS 128(DX), Y6; VPADDD 1088(DX), Y6, Y9; VPADDD 1120(DX), Y6, Y6; VMOVUPS 256(DX), Y11; VMOVUPS Y14, 64(DX); VPADDD 1024(DX), Y11, Y14
+#line 63 "chacha20.go"
+	VPADDD 1056(DX), Y11, Y11
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VMOVUPS Y4, 1312(DX); VINSERTI128 $1, X14, Y9, Y4; VPERM2I128 $49, Y14, Y9, Y9; VINSERTI128 $1, X11, Y6, Y14; VPERM2I128 $49, Y11, Y6, Y6
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y6, Y14, Y11; VSHUFPS $0x88, Y15, Y0, Y15; VSHUFPS $0xdd, Y9, Y4, Y0; VSHUFPS $0xdd, Y6, Y14, Y6; VSHUFPS $0x88, Y6, Y0, Y14
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VPADDD 160(DX), Y3, Y3; VPADDD 160(DX), Y1, Y1; VMOVUPS Y15, 128(DX); VMOVUPS 288(DX), Y15; VMOVUPS Y10, 1408(DX); VPADDD 768(DX), Y15, Y10
+#line 63 "chacha20.go"
+	VPADDD 800(DX), Y15, Y15
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VMOVUPS Y5, 192(DX); VPERM2I128 $49, Y10, Y3, Y5; VMOVUPS Y2, 96(DX); VINSERTI128 $1, X15, Y1, Y2; VPERM2I128 $49, Y15, Y1, Y15
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y9, Y4, Y4; VSHUFPS $0x88, Y15, Y2, Y9; VSHUFPS $0x88, Y11, Y4, Y1; VSHUFPS $0xdd, Y15, Y2, Y2; VSHUFPS $0xdd, Y11, Y4, Y4
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y6, Y0, Y6; VINSERTI128 $1, X10, Y3, Y3; VSHUFPS $0xdd, Y5, Y3, Y10; VSHUFPS $0x88, Y2, Y10, Y11; VSHUFPS $0x88, Y11, Y14, Y15
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y15, Y12, Y0; VSHUFPS $0xdd, Y2, Y10, Y2; VSHUFPS $0x88, Y2, Y6, Y10; VMOVUPS Y0, 160(DX); VSHUFPS $0x88, Y10, Y8, Y0
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y11, Y14, Y11; VSHUFPS $0x88, Y11, Y7, Y14; VSHUFPS $0xdd, Y15, Y12, Y12; VSHUFPS $0xdd, Y10, Y8, Y8; VSHUFPS $0xdd, Y11, Y7, Y7
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y5, Y3, Y3; VSHUFPS $0x88, Y9, Y3, Y5; VSHUFPS $0xdd, Y9, Y3, Y3; VSHUFPS $0x88, Y3, Y4, Y9; VSHUFPS $0x88, Y9, Y13, Y10
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y5, Y1, Y11; VSHUFPS $0xdd, Y3, Y4, Y3; VMOVUPS 96(DX), Y4; VSHUFPS $0x88, Y3, Y4, Y15; VSHUFPS $0xdd, Y2, Y6, Y2; VMOVUPS 192(DX), Y6
+#line 38 "chacha20.go"
+	VMOVUPS Y7, 800(DX); VSHUFPS $0x88, Y2, Y6, Y7; VSHUFPS $0xdd, Y9, Y13, Y9; VSHUFPS $0xdd, Y3, Y4, Y3; VSHUFPS $0xdd, Y2, Y6, Y2
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VMOVUPS 320(DX), Y4; VPADDD 1408(DX), Y4, Y6; VPADDD 1312(DX), Y4, Y4; VMOVUPS 448(DX), Y13; VMOVUPS Y2, 96(DX); VPADDD 576(DX), Y13, Y2
+#line 63 "chacha20.go"
+	VPADDD 608(DX), Y13, Y13
+#line 65 "chacha20.go" // s[12] = s[12].Add(counters)
+	VPADDD 0(DX), Y2, Y2; VPADDD 32(DX), Y13, Y13
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VSHUFPS $0x88, Y5, Y1, Y5; VMOVUPS 128(DX), Y1; VMOVUPS Y3, 1088(DX); VSHUFPS $0x88, Y5, Y1, Y3; VMOVUPS Y8, 768(DX); VPERM2I128 $49, Y2, Y6, Y8
+#line 38 "chacha20.go"
+	VMOVUPS Y9, 1056(DX); VINSERTI128 $1, X13, Y4, Y9; VMOVUPS Y12, 288(DX); VMOVUPS 64(DX), Y12; VMOVUPS Y7, 1024(DX); VSHUFPS $0x88, Y11, Y12, Y7
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y5, Y1, Y5; VSHUFPS $0xdd, Y11, Y12, Y11
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VMOVUPS 352(DX), Y12; VPADDD 1152(DX), Y12, Y1; VPADDD 1184(DX), Y12, Y12; VMOVUPS Y15, 864(DX); VMOVUPS 480(DX), Y15; VMOVUPS Y11, 128(DX)
+#line 63 "chacha20.go"
+	VPADDD 1344(DX), Y15, Y11
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VINSERTI128 $1, X2, Y6, Y2; VPERM2I128 $49, Y13, Y4, Y4; VSHUFPS $0x88, Y8, Y2, Y6; VSHUFPS $0x88, Y4, Y9, Y13; VMOVUPS Y5, 448(DX)
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y13, Y6, Y5; VSHUFPS $0xdd, Y8, Y2, Y2; VSHUFPS $0xdd, Y4, Y9, Y4; VSHUFPS $0x88, Y4, Y2, Y8; VSHUFPS $0xdd, Y13, Y6, Y6
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y4, Y2, Y2
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VPADDD 1216(DX), Y15, Y4
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VINSERTI128 $1, X11, Y1, Y9; VPERM2I128 $49, Y11, Y1, Y11; VINSERTI128 $1, X4, Y12, Y13; VPERM2I128 $49, Y4, Y12, Y4; VSHUFPS $0x88, Y4, Y13, Y12
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y11, Y9, Y15; VSHUFPS $0xdd, Y4, Y13, Y4; VSHUFPS $0x88, Y4, Y15, Y13; VSHUFPS $0x88, Y13, Y8, Y1; VSHUFPS $0xdd, Y4, Y15, Y4
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y4, Y2, Y15; VSHUFPS $0xdd, Y13, Y8, Y8
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VMOVUPS 384(DX), Y13; VMOVUPS Y14, 256(DX); VPADDD 896(DX), Y13, Y14; VPADDD 928(DX), Y13, Y13; VMOVUPS Y7, 320(DX); VMOVUPS 512(DX), Y7
+#line 63 "chacha20.go"
+	VMOVUPS Y0, 224(DX); VPADDD 960(DX), Y7, Y0; VPADDD 992(DX), Y7, Y7
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VMOVUPS Y10, 832(DX); VPERM2I128 $49, Y0, Y14, Y10; VSHUFPS $0x88, Y11, Y9, Y9; VSHUFPS $0x88, Y12, Y9, Y11; VMOVUPS Y3, 192(DX)
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y11, Y5, Y3; VSHUFPS $0xdd, Y12, Y9, Y9; VSHUFPS $0x88, Y9, Y6, Y12; VSHUFPS $0xdd, Y11, Y5, Y5; VSHUFPS $0xdd, Y9, Y6, Y6
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y4, Y2, Y2
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VMOVUPS 416(DX), Y4; VPADDD 640(DX), Y4, Y9; VPADDD 672(DX), Y4, Y4
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VINSERTI128 $1, X0, Y14, Y11; VINSERTI128 $1, X7, Y13, Y14; VPERM2I128 $49, Y7, Y13, Y7; VSHUFPS $0x88, Y10, Y11, Y13; VSHUFPS $0x88, Y7, Y14, Y0
+#line 38 "chacha20.go"
+	VMOVUPS Y6, 480(DX); VSHUFPS $0x88, Y0, Y13, Y6; VSHUFPS $0xdd, Y10, Y11, Y10; VSHUFPS $0xdd, Y7, Y14, Y7; VSHUFPS $0x88, Y7, Y10, Y11
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y0, Y13, Y13; VSHUFPS $0xdd, Y7, Y10, Y7
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VMOVUPS 544(DX), Y10; VPADDD 704(DX), Y10, Y14; VPADDD 736(DX), Y10, Y10
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VINSERTI128 $1, X14, Y9, Y0; VPERM2I128 $49, Y14, Y9, Y9; VINSERTI128 $1, X10, Y4, Y14; VPERM2I128 $49, Y10, Y4, Y4; VSHUFPS $0x88, Y4, Y14, Y10
+#line 38 "chacha20.go"
+	VMOVUPS Y5, 384(DX); VSHUFPS $0xdd, Y9, Y0, Y5; VSHUFPS $0xdd, Y4, Y14, Y4; VSHUFPS $0x88, Y4, Y5, Y14; VMOVUPS Y12, 352(DX)
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y14, Y11, Y12; VMOVUPS Y3, 64(DX); VSHUFPS $0x88, Y12, Y1, Y3; VSHUFPS $0xdd, Y12, Y1, Y12; VSHUFPS $0x88, Y9, Y0, Y9
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y10, Y9, Y0; VSHUFPS $0x88, Y0, Y13, Y1; VSHUFPS $0xdd, Y4, Y5, Y4; VSHUFPS $0x88, Y4, Y7, Y5; VMOVUPS Y12, 416(DX)
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y5, Y15, Y12; VSHUFPS $0xdd, Y14, Y11, Y11; VSHUFPS $0x88, Y11, Y8, Y14; VSHUFPS $0xdd, Y4, Y7, Y4; VSHUFPS $0x88, Y4, Y2, Y7
+#line 38 "chacha20.go"
+	VSHUFPS $0xdd, Y5, Y15, Y5; VSHUFPS $0xdd, Y11, Y8, Y8; VSHUFPS $0xdd, Y4, Y2, Y2; VSHUFPS $0x88, Y10, Y9, Y4; VSHUFPS $0x88, Y4, Y6, Y9
+#line 38 "chacha20.go"
+	VMOVUPS 64(DX), Y10; VSHUFPS $0x88, Y9, Y10, Y11; VMOVUPS 352(DX), Y15; VMOVUPS Y2, 576(DX); VSHUFPS $0x88, Y1, Y15, Y2; VSHUFPS $0xdd, Y4, Y6, Y4
+#line 38 "chacha20.go"
+	VMOVUPS 384(DX), Y6; VMOVUPS Y8, 544(DX); VSHUFPS $0x88, Y4, Y6, Y8; VSHUFPS $0xdd, Y0, Y13, Y13; VMOVUPS 480(DX), Y0; VMOVUPS Y5, 512(DX)
+#line 38 "chacha20.go"
+	VSHUFPS $0x88, Y13, Y0, Y5; VSHUFPS $0xdd, Y9, Y10, Y9; VSHUFPS $0xdd, Y1, Y15, Y10; VSHUFPS $0xdd, Y4, Y6, Y4; VSHUFPS $0xdd, Y13, Y0, Y6
+#line 69 "chacha20.go" // in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
+	CMPQ BX, R10; JHI done10; MOVQ R11, R14; SUBQ BX, R14; CMPQ R14, $0x400; JCS done9; CMPQ BX, R12; JHI done8; MOVQ R13, R14; SUBQ BX, R14
+#line 69 "chacha20.go"
+	CMPQ R14, $0x400; JCS done7
+#line 71 "chacha20.go" // vec.LoadUChar64(in[i*blockSize:]).Xor(s[i].ReshapeToUint8s()).Store(out[i*blockSize:])
+	VMOVUPS 32(SI)(BX*1), Y13; VMOVUPS 192(DX), Y15; VPXOR (SI)(BX*1), Y15, Y15; VMOVUPS Y15, (DI)(BX*1); VPXOR Y11, Y13, Y11; VMOVUPS Y11, 32(DI)(BX*1)
+#line 71 "chacha20.go"
+	VMOVUPS 96(SI)(BX*1), Y11; VMOVUPS 160(DX), Y13; VPXOR 64(SI)(BX*1), Y13, Y13; VMOVUPS Y13, 64(DI)(BX*1); VPXOR Y3, Y11, Y3; VMOVUPS Y3, 96(DI)(BX*1)
+#line 71 "chacha20.go"
+	VMOVUPS 160(SI)(BX*1), Y3; VMOVUPS 832(DX), Y11; VPXOR 128(SI)(BX*1), Y11, Y11; VMOVUPS Y11, 128(DI)(BX*1); VPXOR Y2, Y3, Y2; VMOVUPS Y2, 160(DI)(BX*1)
+#line 71 "chacha20.go"
+	VMOVUPS 224(SI)(BX*1), Y2; VMOVUPS 224(DX), Y3; VPXOR 192(SI)(BX*1), Y3, Y3; VMOVUPS Y3, 192(DI)(BX*1); VPXOR Y12, Y2, Y2; VMOVUPS Y2, 224(DI)(BX*1)
+#line 71 "chacha20.go"
+	VMOVUPS 288(SI)(BX*1), Y2; VMOVUPS 320(DX), Y3; VPXOR 256(SI)(BX*1), Y3, Y3; VMOVUPS Y3, 256(DI)(BX*1); VPXOR Y8, Y2, Y2; VMOVUPS Y2, 288(DI)(BX*1)
+#line 71 "chacha20.go"
+	VMOVUPS 352(SI)(BX*1), Y2; VMOVUPS 256(DX), Y3; VPXOR 320(SI)(BX*1), Y3, Y3; VMOVUPS Y3, 320(DI)(BX*1); VPXOR Y14, Y2, Y2; VMOVUPS Y2, 352(DI)(BX*1)
+#line 71 "chacha20.go"
+	VMOVUPS 416(SI)(BX*1), Y2; VMOVUPS 864(DX), Y15; VPXOR 384(SI)(BX*1), Y15, Y3; VMOVUPS Y3, 384(DI)(BX*1); VPXOR Y5, Y2, Y2; VMOVUPS Y2, 416(DI)(BX*1)
+#line 71 "chacha20.go"
+	VMOVUPS 480(SI)(BX*1), Y2; VMOVUPS 1024(DX), Y3; VPXOR 448(SI)(BX*1), Y3, Y3; VMOVUPS Y3, 448(DI)(BX*1); VPXOR Y7, Y2, Y2; VMOVUPS Y2, 480(DI)(BX*1)
+#line 71 "chacha20.go"
+	VMOVUPS 544(SI)(BX*1), Y2; VMOVUPS 448(DX), Y5; VPXOR 512(SI)(BX*1), Y5, Y3; VMOVUPS Y3, 512(DI)(BX*1); VPXOR Y9, Y2, Y2; VMOVUPS Y2, 544(DI)(BX*1)
+#line 71 "chacha20.go"
+	VMOVUPS 608(SI)(BX*1), Y2; VMOVUPS 288(DX), Y12; VPXOR 576(SI)(BX*1), Y12, Y3; VMOVUPS Y3, 576(DI)(BX*1); VPXOR 416(DX), Y2, Y2
+#line 71 "chacha20.go"
+	VMOVUPS Y2, 608(DI)(BX*1); VMOVUPS 672(SI)(BX*1), Y2; VMOVUPS 1056(DX), Y9; VPXOR 640(SI)(BX*1), Y9, Y3; VMOVUPS Y3, 640(DI)(BX*1); VPXOR Y10, Y2, Y2
+#line 71 "chacha20.go"
+	VMOVUPS Y2, 672(DI)(BX*1); VMOVUPS 736(SI)(BX*1), Y2; VMOVUPS 768(DX), Y8; VPXOR 704(SI)(BX*1), Y8, Y3; VMOVUPS Y3, 704(DI)(BX*1); VPXOR 512(DX), Y2, Y2
+#line 71 "chacha20.go"
+	VMOVUPS Y2, 736(DI)(BX*1); VMOVUPS 800(SI)(BX*1), Y2; VMOVUPS 128(DX), Y11; VPXOR 768(SI)(BX*1), Y11, Y3; VMOVUPS Y3, 768(DI)(BX*1); VPXOR Y4, Y2, Y2
+#line 71 "chacha20.go"
+	VMOVUPS Y2, 800(DI)(BX*1); VMOVUPS 864(SI)(BX*1), Y2; VMOVUPS 800(DX), Y7; VPXOR 832(SI)(BX*1), Y7, Y3; VMOVUPS Y3, 832(DI)(BX*1); VPXOR 544(DX), Y2, Y2
+#line 71 "chacha20.go"
+	VMOVUPS Y2, 864(DI)(BX*1); VMOVUPS 928(SI)(BX*1), Y2; VMOVUPS 1088(DX), Y3; VPXOR 896(SI)(BX*1), Y3, Y3; VMOVUPS Y3, 896(DI)(BX*1); VPXOR Y6, Y2, Y2
+#line 71 "chacha20.go"
+	VMOVUPS Y2, 928(DI)(BX*1); VMOVUPS 992(SI)(BX*1), Y2; VMOVUPS 96(DX), Y3; VPXOR 960(SI)(BX*1), Y3, Y3; VMOVUPS Y3, 960(DI)(BX*1); VPXOR 576(DX), Y2, Y2
+#line 71 "chacha20.go"
+	VMOVUPS Y2, 992(DI)(BX*1)
+#line 73 "chacha20.go" // counters = counters.AddScalar(blocks)
+	VBROADCASTSS data4<>(SB), Y2; VPADDD 0(DX), Y2, Y0; VPADDD 32(DX), Y2, Y1
+#line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
+	LEAQ 2048(BX), R14; ADDQ $1024, BX; CMPQ R14, R10; JLE loop1
 
 done5:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	XORL BX, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
 yield6:
-	MOVQ        BX, 1984(DX)
-	VMOVUPS     Y0, 0(DX)
-	VMOVUPS     Y1, 32(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        1984(DX), BX
-	VMOVUPS     0(DX), Y0
-	VMOVUPS     32(DX), Y1
-	MOVQ        src_len+32(FP), R10
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+24(FP), SI
-	MOVQ        dst_cap+16(FP), R13
-	MOVQ        src_cap+40(FP), R11
-	MOVQ        first_ptr+48(FP), R8
-	MOVQ        (TLS), R9
-	JMP         block2
+#line 48 "chacha20.go"
+	MOVQ BX, 1984(DX); VMOVUPS Y0, 0(DX); VMOVUPS Y1, 32(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1984(DX), BX
+#line 48 "chacha20.go"
+	VMOVUPS 0(DX), Y0; VMOVUPS 32(DX), Y1
+#line 48 "chacha20.go"
+	MOVQ src_len+32(FP), R10
+#line 48 "chacha20.go"
+	MOVQ dst_len+8(FP), R12
+#line 48 "chacha20.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 48 "chacha20.go"
+	MOVQ src_ptr+24(FP), SI
+#line 48 "chacha20.go"
+	MOVQ dst_cap+16(FP), R13
+#line 48 "chacha20.go"
+	MOVQ src_cap+40(FP), R11
+#line 48 "chacha20.go"
+	MOVQ first_ptr+48(FP), R8; MOVQ (TLS), R9; JMP block2
 
 done7:
-	MOVL        $3, BX
-	MOVQ        BX, r0+56(FP)
-	MOVL        $0x400, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        R14, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	MOVL $3, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r0+56(FP); MOVL $0x400, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ R14, r2+72(FP); VZEROUPPER; RET
 
 done8:
-	MOVL        $2, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        BX, r1+64(FP)
-	MOVQ        R12, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	MOVL $2, SI
+#line 48 "chacha20.go"
+	MOVQ SI, r0+56(FP)
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ R12, r2+72(FP); VZEROUPPER; RET
 
 done9:
-	MOVL        $3, BX
-	MOVQ        BX, r0+56(FP)
-	MOVL        $0x400, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        R14, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	MOVL $3, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r0+56(FP); MOVL $0x400, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ R14, r2+72(FP); VZEROUPPER; RET
 
 done10:
-	MOVL        $2, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        BX, r1+64(FP)
-	MOVQ        R10, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	MOVL $2, SI
+#line 48 "chacha20.go"
+	MOVQ SI, r0+56(FP)
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
 
 done11:
-	MOVL        $1, BX
-	MOVQ        BX, r0+56(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	RET
+#line 48 "chacha20.go"
+	MOVL $1, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r0+56(FP); XORL BX, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ BX, r2+72(FP); RET
 
 // func lanesXORBatchesAVX512(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, src_ptr unsafe.Pointer, src_len int64, src_cap int64, first_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesXORBatchesAVX512(SB), NOSPLIT, $192-80
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// chacha20.go:48: for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	CMPQ        src_len+32(FP), $0x400
-	JLT         done5
-	// chacha20.go:51: s[i] = vec.BroadcastUInt16(first[i])
-	MOVQ        first_ptr+48(FP), BX
-	TESTQ       BX, BX
-	JEQ         done11
-	MOVQ        src_len+32(FP), R10
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+24(FP), DI
-	MOVQ        dst_cap+16(FP), R13
-	MOVQ        src_cap+40(FP), R11
-	MOVQ        first_ptr+48(FP), SI
-	MOVQ        (TLS), R9
-	XORL        BX, BX
-	VMOVUPS     data5<>(SB), Z0
-	JMP         loop2
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
+	CMPQ src_len+32(FP), $0x400
+#line 48 "chacha20.go"
+	JLT done5
+#line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
+	MOVQ first_ptr+48(FP), BX; TESTQ BX, BX; JEQ done11
+#line 51 "chacha20.go"
+	MOVQ src_len+32(FP), R10
+#line 51 "chacha20.go"
+	MOVQ dst_len+8(FP), R12
+#line 51 "chacha20.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 51 "chacha20.go"
+	MOVQ src_ptr+24(FP), DI
+#line 51 "chacha20.go"
+	MOVQ dst_cap+16(FP), R13
+#line 51 "chacha20.go"
+	MOVQ src_cap+40(FP), R11
+#line 51 "chacha20.go"
+	MOVQ first_ptr+48(FP), SI; MOVQ (TLS), R9; XORL BX, BX; VMOVUPS data5<>(SB), Z0; JMP loop2
 
 block1:
-	VMOVAPS     Z2, Z0
+#line 51 "chacha20.go"
+	VMOVAPS Z2, Z0
 
 loop2:
-	// chacha20.go:48: for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	CMPQ        SP, 16(R9)
-	JLS         yield6
+#line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
+	CMPQ SP, 16(R9); JLS yield6
 
 block3:
-	// chacha20.go:51: s[i] = vec.BroadcastUInt16(first[i])
-	VPBROADCASTD (SI), Z1
-	VPBROADCASTD 4(SI), Z2
-	VPBROADCASTD 8(SI), Z3
-	VPBROADCASTD 12(SI), Z4
-	VPBROADCASTD 16(SI), Z5
-	VPBROADCASTD 20(SI), Z6
-	VPBROADCASTD 24(SI), Z7
-	VPBROADCASTD 28(SI), Z8
-	VPBROADCASTD 32(SI), Z9
-	VPBROADCASTD 36(SI), Z10
-	VPBROADCASTD 40(SI), Z11
-	VPBROADCASTD 44(SI), Z12
-	VPBROADCASTD 48(SI), Z13
-	VPBROADCASTD 52(SI), Z14
-	VPBROADCASTD 56(SI), Z15
-	VPBROADCASTD 60(SI), Z16
-	// chacha20.go:53: s[12] = s[12].Add(counters)
-	VPADDD      Z0, Z13, Z17
-	VMOVUPS     Z0, 0(DX)
-	VMOVAPS     Z12, Z31
-	VMOVAPS     Z16, Z30
-	VMOVAPS     Z8, Z28
-	VMOVAPS     Z4, Z29
-	VMOVAPS     Z11, Z27
-	VMOVAPS     Z15, Z26
-	VMOVAPS     Z7, Z24
-	VMOVAPS     Z3, Z25
-	VMOVAPS     Z10, Z23
-	VMOVAPS     Z14, Z22
-	VMOVAPS     Z6, Z20
-	VMOVAPS     Z2, Z21
-	VMOVAPS     Z9, Z19
-	VMOVAPS     Z5, Z0
-	VMOVAPS     Z1, Z18
-	XORL        R14, R14
-	PCALIGN     $64
+#line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
+	VPBROADCASTD (SI), Z1; VPBROADCASTD 4(SI), Z2; VPBROADCASTD 8(SI), Z3; VPBROADCASTD 12(SI), Z4; VPBROADCASTD 16(SI), Z5; VPBROADCASTD 20(SI), Z6
+#line 51 "chacha20.go"
+	VPBROADCASTD 24(SI), Z7; VPBROADCASTD 28(SI), Z8; VPBROADCASTD 32(SI), Z9; VPBROADCASTD 36(SI), Z10; VPBROADCASTD 40(SI), Z11; VPBROADCASTD 44(SI), Z12
+#line 51 "chacha20.go"
+	VPBROADCASTD 48(SI), Z13; VPBROADCASTD 52(SI), Z14; VPBROADCASTD 56(SI), Z15; VPBROADCASTD 60(SI), Z16
+#line 53 "chacha20.go" // s[12] = s[12].Add(counters)
+	VPADDD Z0, Z13, Z17; VMOVUPS Z0, 0(DX); VMOVAPS Z12, Z31; VMOVAPS Z16, Z30; VMOVAPS Z8, Z28; VMOVAPS Z4, Z29; VMOVAPS Z11, Z27; VMOVAPS Z15, Z26
+#line 53 "chacha20.go"
+	VMOVAPS Z7, Z24; VMOVAPS Z3, Z25; VMOVAPS Z10, Z23; VMOVAPS Z14, Z22; VMOVAPS Z6, Z20; VMOVAPS Z2, Z21; VMOVAPS Z9, Z19; VMOVAPS Z5, Z0; VMOVAPS Z1, Z18
+#line 53 "chacha20.go"
+	XORL R14, R14; PCALIGN $64
 
 loop4:
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Z0, Z18, Z18
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXORD      Z18, Z17, Z17
-	VPROLD      $16, Z17, Z17
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Z17, Z19, Z19
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXORD      Z19, Z0, Z0
-	VPROLD      $12, Z0, Z0
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Z0, Z18, Z18
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXORD      Z18, Z17, Z17
-	VPROLD      $8, Z17, Z17
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Z17, Z19, Z19
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXORD      Z19, Z0, Z0
-	VPROLD      $7, Z0, Z0
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Z20, Z21, Z21
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXORD      Z21, Z22, Z22
-	VPROLD      $16, Z22, Z22
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Z22, Z23, Z23
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXORD      Z23, Z20, Z20
-	VPROLD      $12, Z20, Z20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Z20, Z21, Z21
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXORD      Z21, Z22, Z22
-	VPROLD      $8, Z22, Z22
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Z22, Z23, Z23
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXORD      Z23, Z20, Z20
-	VPROLD      $7, Z20, Z20
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Z24, Z25, Z25
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXORD      Z25, Z26, Z26
-	VPROLD      $16, Z26, Z26
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Z26, Z27, Z27
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXORD      Z27, Z24, Z24
-	VPROLD      $12, Z24, Z24
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Z24, Z25, Z25
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXORD      Z25, Z26, Z26
-	VPROLD      $8, Z26, Z26
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Z26, Z27, Z27
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXORD      Z27, Z24, Z24
-	VPROLD      $7, Z24, Z24
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Z28, Z29, Z29
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXORD      Z29, Z30, Z30
-	VPROLD      $16, Z30, Z30
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Z30, Z31, Z31
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXORD      Z31, Z28, Z28
-	VPROLD      $12, Z28, Z28
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Z28, Z29, Z29
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXORD      Z29, Z30, Z30
-	VPROLD      $8, Z30, Z30
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Z30, Z31, Z31
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXORD      Z31, Z28, Z28
-	VPROLD      $7, Z28, Z28
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Z20, Z18, Z18
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXORD      Z18, Z30, Z30
-	VPROLD      $16, Z30, Z30
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Z30, Z27, Z27
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXORD      Z27, Z20, Z20
-	VPROLD      $12, Z20, Z20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Z20, Z18, Z18
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXORD      Z18, Z30, Z30
-	VPROLD      $8, Z30, Z30
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Z30, Z27, Z27
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXORD      Z27, Z20, Z20
-	VPROLD      $7, Z20, Z20
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Z24, Z21, Z21
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXORD      Z21, Z17, Z17
-	VPROLD      $16, Z17, Z17
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Z17, Z31, Z31
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXORD      Z31, Z24, Z24
-	VPROLD      $12, Z24, Z24
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Z24, Z21, Z21
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXORD      Z21, Z17, Z17
-	VPROLD      $8, Z17, Z17
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Z17, Z31, Z31
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXORD      Z31, Z24, Z24
-	VPROLD      $7, Z24, Z24
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Z28, Z25, Z25
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXORD      Z25, Z22, Z22
-	VPROLD      $16, Z22, Z22
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Z22, Z19, Z19
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXORD      Z19, Z28, Z28
-	VPROLD      $12, Z28, Z28
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Z28, Z25, Z25
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXORD      Z25, Z22, Z22
-	VPROLD      $8, Z22, Z22
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Z22, Z19, Z19
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXORD      Z19, Z28, Z28
-	VPROLD      $7, Z28, Z28
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	VPADDD      Z0, Z29, Z29
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	VPXORD      Z29, Z26, Z26
-	VPROLD      $16, Z26, Z26
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	VPADDD      Z26, Z23, Z23
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	VPXORD      Z23, Z0, Z0
-	VPROLD      $12, Z0, Z0
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	VPADDD      Z0, Z29, Z29
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	VPXORD      Z29, Z26, Z26
-	VPROLD      $8, Z26, Z26
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	VPADDD      Z26, Z23, Z23
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	VPXORD      Z23, Z0, Z0
-	VPROLD      $7, Z0, Z0
-	// chacha20.go:59: s.quarterRound(i, 4+(i+1)%4, 8+(i+2)%4, 12+(i+3)%4)
-	ADDQ        $1, R14
-	CMPQ        R14, $10
-	JLT         loop4
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	VPADDD      Z1, Z18, Z1
-	VPADDD      Z2, Z21, Z2
-	VPADDD      Z3, Z25, Z3
-	VPADDD      Z4, Z29, Z4
-	VPADDD      Z5, Z0, Z5
-	VPADDD      Z6, Z20, Z6
-	VPADDD      Z7, Z24, Z7
-	VPADDD      Z8, Z28, Z8
-	VPADDD      Z9, Z19, Z9
-	VPADDD      Z10, Z23, Z10
-	VPADDD      Z11, Z27, Z11
-	VPADDD      Z12, Z31, Z12
-	VPADDD      Z13, Z17, Z13
-	VPADDD      Z14, Z22, Z14
-	VPADDD      Z15, Z26, Z15
-	VPADDD      Z16, Z30, Z16
-	// chacha20.go:65: s[12] = s[12].Add(counters)
-	VPADDD      0(DX), Z13, Z13
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	VMOVUPS     data6<>(SB), Z17
-	VMOVAPS     Z1, Z18
-	VPERMT2D    Z2, Z17, Z18
-	VMOVAPS     Z3, Z19
-	VPERMT2D    Z4, Z17, Z19
-	VMOVAPS     Z5, Z20
-	VPERMT2D    Z6, Z17, Z20
-	VMOVAPS     Z7, Z21
-	VPERMT2D    Z8, Z17, Z21
-	VMOVAPS     Z9, Z22
-	VPERMT2D    Z10, Z17, Z22
-	VMOVAPS     Z11, Z23
-	VPERMT2D    Z12, Z17, Z23
-	VMOVAPS     Z13, Z24
-	VPERMT2D    Z14, Z17, Z24
-	VMOVAPS     Z15, Z25
-	VPERMT2D    Z16, Z17, Z25
-	VMOVAPS     Z18, Z26
-	VPERMT2D    Z19, Z17, Z26
-	VMOVAPS     Z20, Z27
-	VPERMT2D    Z21, Z17, Z27
-	VMOVAPS     Z22, Z28
-	VPERMT2D    Z23, Z17, Z28
-	VMOVAPS     Z24, Z29
-	VPERMT2D    Z25, Z17, Z29
-	VMOVAPS     Z26, Z30
-	VPERMT2D    Z27, Z17, Z30
-	VMOVAPS     Z28, Z31
-	VPERMT2D    Z29, Z17, Z31
-	VMOVAPS     Z30, Z0
-	VPERMT2D    Z31, Z17, Z0
-	VMOVUPS     Z0, 64(DX)
-	VMOVUPS     data7<>(SB), Z0
-	VPERMT2D    Z2, Z0, Z1
-	VPERMT2D    Z4, Z0, Z3
-	VPERMT2D    Z6, Z0, Z5
-	VPERMT2D    Z8, Z0, Z7
-	VPERMT2D    Z10, Z0, Z9
-	VPERMT2D    Z12, Z0, Z11
-	VPERMT2D    Z14, Z0, Z13
-	VPERMT2D    Z16, Z0, Z15
-	VMOVAPS     Z1, Z2
-	VPERMT2D    Z3, Z17, Z2
-	VMOVAPS     Z5, Z4
-	VPERMT2D    Z7, Z17, Z4
-	VMOVAPS     Z9, Z6
-	VPERMT2D    Z11, Z17, Z6
-	VMOVAPS     Z13, Z8
-	VPERMT2D    Z15, Z17, Z8
-	VMOVAPS     Z2, Z10
-	VPERMT2D    Z4, Z17, Z10
-	VMOVAPS     Z6, Z12
-	VPERMT2D    Z8, Z17, Z12
-	VMOVAPS     Z10, Z14
-	VPERMT2D    Z12, Z17, Z14
-	VPERMT2D    Z19, Z0, Z18
-	VPERMT2D    Z21, Z0, Z20
-	VPERMT2D    Z23, Z0, Z22
-	VPERMT2D    Z25, Z0, Z24
-	VMOVAPS     Z18, Z16
-	VPERMT2D    Z20, Z17, Z16
-	VMOVAPS     Z22, Z19
-	VPERMT2D    Z24, Z17, Z19
-	VMOVAPS     Z16, Z21
-	VPERMT2D    Z19, Z17, Z21
-	VPERMT2D    Z3, Z0, Z1
-	VPERMT2D    Z7, Z0, Z5
-	VPERMT2D    Z11, Z0, Z9
-	VPERMT2D    Z15, Z0, Z13
-	VMOVAPS     Z1, Z3
-	VPERMT2D    Z5, Z17, Z3
-	VMOVAPS     Z9, Z7
-	VPERMT2D    Z13, Z17, Z7
-	VMOVAPS     Z3, Z11
-	VPERMT2D    Z7, Z17, Z11
-	VPERMT2D    Z27, Z0, Z26
-	VPERMT2D    Z29, Z0, Z28
-	VMOVAPS     Z26, Z15
-	VPERMT2D    Z28, Z17, Z15
-	VPERMT2D    Z4, Z0, Z2
-	VPERMT2D    Z8, Z0, Z6
-	VMOVAPS     Z2, Z4
-	VPERMT2D    Z6, Z17, Z4
-	VPERMT2D    Z20, Z0, Z18
-	VPERMT2D    Z24, Z0, Z22
-	VMOVAPS     Z18, Z8
-	VPERMT2D    Z22, Z17, Z8
-	VPERMT2D    Z5, Z0, Z1
-	VPERMT2D    Z13, Z0, Z9
-	VMOVAPS     Z1, Z5
-	VPERMT2D    Z9, Z17, Z5
-	VPERMT2D    Z31, Z0, Z30
-	VPERMT2D    Z12, Z0, Z10
-	VPERMT2D    Z19, Z0, Z16
-	VPERMT2D    Z7, Z0, Z3
-	VPERMT2D    Z28, Z0, Z26
-	VPERMT2D    Z6, Z0, Z2
-	VPERMT2D    Z22, Z0, Z18
-	VPERMT2D    Z9, Z0, Z1
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	CMPQ        BX, R10
-	JHI         done10
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	MOVQ        R11, R14
-	SUBQ        BX, R14
-	CMPQ        R14, $0x400
-	JCS         done9
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	CMPQ        BX, R12
-	JHI         done8
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	MOVQ        R13, R14
-	SUBQ        BX, R14
-	CMPQ        R14, $0x400
-	JCS         done7
-	// chacha20.go:71: vec.LoadUChar64(in[i*blockSize:]).Xor(s[i].ReshapeToUint8s()).Store(out[i*blockSize:])
-	VMOVUPS     64(DX), Z6
-	VPXORD      (DI)(BX*1), Z6, Z6
-	VMOVUPS     Z6, (R8)(BX*1)
-	VPXORD      64(DI)(BX*1), Z14, Z6
-	VMOVUPS     Z6, 64(R8)(BX*1)
-	VPXORD      128(DI)(BX*1), Z21, Z6
-	VMOVUPS     Z6, 128(R8)(BX*1)
-	VPXORD      192(DI)(BX*1), Z11, Z6
-	VMOVUPS     Z6, 192(R8)(BX*1)
-	VPXORD      256(DI)(BX*1), Z15, Z6
-	VMOVUPS     Z6, 256(R8)(BX*1)
-	VPXORD      320(DI)(BX*1), Z4, Z4
-	VMOVUPS     Z4, 320(R8)(BX*1)
-	VPXORD      384(DI)(BX*1), Z8, Z4
-	VMOVUPS     Z4, 384(R8)(BX*1)
-	VPXORD      448(DI)(BX*1), Z5, Z4
-	VMOVUPS     Z4, 448(R8)(BX*1)
-	VPXORD      512(DI)(BX*1), Z30, Z4
-	VMOVUPS     Z4, 512(R8)(BX*1)
-	VPXORD      576(DI)(BX*1), Z10, Z4
-	VMOVUPS     Z4, 576(R8)(BX*1)
-	VPXORD      640(DI)(BX*1), Z16, Z4
-	VMOVUPS     Z4, 640(R8)(BX*1)
-	VPXORD      704(DI)(BX*1), Z3, Z3
-	VMOVUPS     Z3, 704(R8)(BX*1)
-	VPXORD      768(DI)(BX*1), Z26, Z3
-	VMOVUPS     Z3, 768(R8)(BX*1)
-	VPXORD      832(DI)(BX*1), Z2, Z2
-	VMOVUPS     Z2, 832(R8)(BX*1)
-	VPXORD      896(DI)(BX*1), Z18, Z2
-	VMOVUPS     Z2, 896(R8)(BX*1)
-	VPXORD      960(DI)(BX*1), Z1, Z1
-	VMOVUPS     Z1, 960(R8)(BX*1)
-	// chacha20.go:73: counters = counters.AddScalar(blocks)
-	VBROADCASTSS data4<>(SB), Z1
-	VPADDD      0(DX), Z1, Z2
-	// chacha20.go:48: for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	LEAQ        2048(BX), R14
-	ADDQ        $1024, BX
-	CMPQ        R14, R10
-	JLE         block1
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z0, Z18, Z18
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXORD Z18, Z17, Z17; VPROLD $16, Z17, Z17
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z17, Z19, Z19
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXORD Z19, Z0, Z0; VPROLD $12, Z0, Z0
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z0, Z18, Z18
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXORD Z18, Z17, Z17; VPROLD $8, Z17, Z17
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z17, Z19, Z19
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXORD Z19, Z0, Z0; VPROLD $7, Z0, Z0
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z20, Z21, Z21
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXORD Z21, Z22, Z22; VPROLD $16, Z22, Z22
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z22, Z23, Z23
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXORD Z23, Z20, Z20; VPROLD $12, Z20, Z20
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z20, Z21, Z21
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXORD Z21, Z22, Z22; VPROLD $8, Z22, Z22
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z22, Z23, Z23
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXORD Z23, Z20, Z20; VPROLD $7, Z20, Z20
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z24, Z25, Z25
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXORD Z25, Z26, Z26; VPROLD $16, Z26, Z26
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z26, Z27, Z27
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXORD Z27, Z24, Z24; VPROLD $12, Z24, Z24
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z24, Z25, Z25
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXORD Z25, Z26, Z26; VPROLD $8, Z26, Z26
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z26, Z27, Z27
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXORD Z27, Z24, Z24; VPROLD $7, Z24, Z24
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z28, Z29, Z29
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXORD Z29, Z30, Z30; VPROLD $16, Z30, Z30
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z30, Z31, Z31
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXORD Z31, Z28, Z28; VPROLD $12, Z28, Z28
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z28, Z29, Z29
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXORD Z29, Z30, Z30; VPROLD $8, Z30, Z30
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z30, Z31, Z31
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXORD Z31, Z28, Z28; VPROLD $7, Z28, Z28
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z20, Z18, Z18
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXORD Z18, Z30, Z30; VPROLD $16, Z30, Z30
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z30, Z27, Z27
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXORD Z27, Z20, Z20; VPROLD $12, Z20, Z20
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z20, Z18, Z18
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXORD Z18, Z30, Z30; VPROLD $8, Z30, Z30
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z30, Z27, Z27
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXORD Z27, Z20, Z20; VPROLD $7, Z20, Z20
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z24, Z21, Z21
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXORD Z21, Z17, Z17; VPROLD $16, Z17, Z17
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z17, Z31, Z31
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXORD Z31, Z24, Z24; VPROLD $12, Z24, Z24
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z24, Z21, Z21
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXORD Z21, Z17, Z17; VPROLD $8, Z17, Z17
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z17, Z31, Z31
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXORD Z31, Z24, Z24; VPROLD $7, Z24, Z24
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z28, Z25, Z25
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXORD Z25, Z22, Z22; VPROLD $16, Z22, Z22
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z22, Z19, Z19
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXORD Z19, Z28, Z28; VPROLD $12, Z28, Z28
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z28, Z25, Z25
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXORD Z25, Z22, Z22; VPROLD $8, Z22, Z22
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z22, Z19, Z19
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXORD Z19, Z28, Z28; VPROLD $7, Z28, Z28
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z0, Z29, Z29
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	VPXORD Z29, Z26, Z26; VPROLD $16, Z26, Z26
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z26, Z23, Z23
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	VPXORD Z23, Z0, Z0; VPROLD $12, Z0, Z0
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	VPADDD Z0, Z29, Z29
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	VPXORD Z29, Z26, Z26; VPROLD $8, Z26, Z26
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	VPADDD Z26, Z23, Z23
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	VPXORD Z23, Z0, Z0; VPROLD $7, Z0, Z0
+#line 59 "chacha20.go" // s.quarterRound(i, 4+(i+1)%4, 8+(i+2)%4, 12+(i+3)%4)
+	ADDQ $1, R14; CMPQ R14, $10; JLT loop4
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	VPADDD Z1, Z18, Z1; VPADDD Z2, Z21, Z2; VPADDD Z3, Z25, Z3; VPADDD Z4, Z29, Z4; VPADDD Z5, Z0, Z5; VPADDD Z6, Z20, Z6; VPADDD Z7, Z24, Z7
+#line 63 "chacha20.go"
+	VPADDD Z8, Z28, Z8; VPADDD Z9, Z19, Z9; VPADDD Z10, Z23, Z10; VPADDD Z11, Z27, Z11; VPADDD Z12, Z31, Z12; VPADDD Z13, Z17, Z13; VPADDD Z14, Z22, Z14
+#line 63 "chacha20.go"
+	VPADDD Z15, Z26, Z15; VPADDD Z16, Z30, Z16
+#line 65 "chacha20.go" // s[12] = s[12].Add(counters)
+	VPADDD 0(DX), Z13, Z13
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	VMOVUPS data6<>(SB), Z17; VMOVAPS Z1, Z18; VPERMT2D Z2, Z17, Z18; VMOVAPS Z3, Z19; VPERMT2D Z4, Z17, Z19; VMOVAPS Z5, Z20; VPERMT2D Z6, Z17, Z20
+#line 38 "chacha20.go"
+	VMOVAPS Z7, Z21; VPERMT2D Z8, Z17, Z21; VMOVAPS Z9, Z22; VPERMT2D Z10, Z17, Z22; VMOVAPS Z11, Z23; VPERMT2D Z12, Z17, Z23; VMOVAPS Z13, Z24
+#line 38 "chacha20.go"
+	VPERMT2D Z14, Z17, Z24; VMOVAPS Z15, Z25; VPERMT2D Z16, Z17, Z25; VMOVAPS Z18, Z26; VPERMT2D Z19, Z17, Z26; VMOVAPS Z20, Z27; VPERMT2D Z21, Z17, Z27
+#line 38 "chacha20.go"
+	VMOVAPS Z22, Z28; VPERMT2D Z23, Z17, Z28; VMOVAPS Z24, Z29; VPERMT2D Z25, Z17, Z29; VMOVAPS Z26, Z30; VPERMT2D Z27, Z17, Z30; VMOVAPS Z28, Z31
+#line 38 "chacha20.go"
+	VPERMT2D Z29, Z17, Z31; VMOVAPS Z30, Z0; VPERMT2D Z31, Z17, Z0; VMOVUPS Z0, 64(DX); VMOVUPS data7<>(SB), Z0; VPERMT2D Z2, Z0, Z1; VPERMT2D Z4, Z0, Z3
+#line 38 "chacha20.go"
+	VPERMT2D Z6, Z0, Z5; VPERMT2D Z8, Z0, Z7; VPERMT2D Z10, Z0, Z9; VPERMT2D Z12, Z0, Z11; VPERMT2D Z14, Z0, Z13; VPERMT2D Z16, Z0, Z15; VMOVAPS Z1, Z2
+#line 38 "chacha20.go"
+	VPERMT2D Z3, Z17, Z2; VMOVAPS Z5, Z4; VPERMT2D Z7, Z17, Z4; VMOVAPS Z9, Z6; VPERMT2D Z11, Z17, Z6; VMOVAPS Z13, Z8; VPERMT2D Z15, Z17, Z8
+#line 38 "chacha20.go"
+	VMOVAPS Z2, Z10; VPERMT2D Z4, Z17, Z10; VMOVAPS Z6, Z12; VPERMT2D Z8, Z17, Z12; VMOVAPS Z10, Z14; VPERMT2D Z12, Z17, Z14; VPERMT2D Z19, Z0, Z18
+#line 38 "chacha20.go"
+	VPERMT2D Z21, Z0, Z20; VPERMT2D Z23, Z0, Z22; VPERMT2D Z25, Z0, Z24; VMOVAPS Z18, Z16; VPERMT2D Z20, Z17, Z16; VMOVAPS Z22, Z19; VPERMT2D Z24, Z17, Z19
+#line 38 "chacha20.go"
+	VMOVAPS Z16, Z21; VPERMT2D Z19, Z17, Z21; VPERMT2D Z3, Z0, Z1; VPERMT2D Z7, Z0, Z5; VPERMT2D Z11, Z0, Z9; VPERMT2D Z15, Z0, Z13; VMOVAPS Z1, Z3
+#line 38 "chacha20.go"
+	VPERMT2D Z5, Z17, Z3; VMOVAPS Z9, Z7; VPERMT2D Z13, Z17, Z7; VMOVAPS Z3, Z11; VPERMT2D Z7, Z17, Z11; VPERMT2D Z27, Z0, Z26; VPERMT2D Z29, Z0, Z28
+#line 38 "chacha20.go"
+	VMOVAPS Z26, Z15; VPERMT2D Z28, Z17, Z15; VPERMT2D Z4, Z0, Z2; VPERMT2D Z8, Z0, Z6; VMOVAPS Z2, Z4; VPERMT2D Z6, Z17, Z4; VPERMT2D Z20, Z0, Z18
+#line 38 "chacha20.go"
+	VPERMT2D Z24, Z0, Z22; VMOVAPS Z18, Z8; VPERMT2D Z22, Z17, Z8; VPERMT2D Z5, Z0, Z1; VPERMT2D Z13, Z0, Z9; VMOVAPS Z1, Z5; VPERMT2D Z9, Z17, Z5
+#line 38 "chacha20.go"
+	VPERMT2D Z31, Z0, Z30; VPERMT2D Z12, Z0, Z10; VPERMT2D Z19, Z0, Z16; VPERMT2D Z7, Z0, Z3; VPERMT2D Z28, Z0, Z26; VPERMT2D Z6, Z0, Z2
+#line 38 "chacha20.go"
+	VPERMT2D Z22, Z0, Z18; VPERMT2D Z9, Z0, Z1
+#line 69 "chacha20.go" // in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
+	CMPQ BX, R10; JHI done10; MOVQ R11, R14; SUBQ BX, R14; CMPQ R14, $0x400; JCS done9; CMPQ BX, R12; JHI done8; MOVQ R13, R14; SUBQ BX, R14
+#line 69 "chacha20.go"
+	CMPQ R14, $0x400; JCS done7
+#line 71 "chacha20.go" // vec.LoadUChar64(in[i*blockSize:]).Xor(s[i].ReshapeToUint8s()).Store(out[i*blockSize:])
+	VMOVUPS 64(DX), Z6; VPXORD (DI)(BX*1), Z6, Z6; VMOVUPS Z6, (R8)(BX*1); VPXORD 64(DI)(BX*1), Z14, Z6; VMOVUPS Z6, 64(R8)(BX*1)
+#line 71 "chacha20.go"
+	VPXORD 128(DI)(BX*1), Z21, Z6; VMOVUPS Z6, 128(R8)(BX*1); VPXORD 192(DI)(BX*1), Z11, Z6; VMOVUPS Z6, 192(R8)(BX*1); VPXORD 256(DI)(BX*1), Z15, Z6
+#line 71 "chacha20.go"
+	VMOVUPS Z6, 256(R8)(BX*1); VPXORD 320(DI)(BX*1), Z4, Z4; VMOVUPS Z4, 320(R8)(BX*1); VPXORD 384(DI)(BX*1), Z8, Z4; VMOVUPS Z4, 384(R8)(BX*1)
+#line 71 "chacha20.go"
+	VPXORD 448(DI)(BX*1), Z5, Z4; VMOVUPS Z4, 448(R8)(BX*1); VPXORD 512(DI)(BX*1), Z30, Z4; VMOVUPS Z4, 512(R8)(BX*1); VPXORD 576(DI)(BX*1), Z10, Z4
+#line 71 "chacha20.go"
+	VMOVUPS Z4, 576(R8)(BX*1); VPXORD 640(DI)(BX*1), Z16, Z4; VMOVUPS Z4, 640(R8)(BX*1); VPXORD 704(DI)(BX*1), Z3, Z3; VMOVUPS Z3, 704(R8)(BX*1)
+#line 71 "chacha20.go"
+	VPXORD 768(DI)(BX*1), Z26, Z3; VMOVUPS Z3, 768(R8)(BX*1); VPXORD 832(DI)(BX*1), Z2, Z2; VMOVUPS Z2, 832(R8)(BX*1); VPXORD 896(DI)(BX*1), Z18, Z2
+#line 71 "chacha20.go"
+	VMOVUPS Z2, 896(R8)(BX*1); VPXORD 960(DI)(BX*1), Z1, Z1; VMOVUPS Z1, 960(R8)(BX*1)
+#line 73 "chacha20.go" // counters = counters.AddScalar(blocks)
+	VBROADCASTSS data4<>(SB), Z1; VPADDD 0(DX), Z1, Z2
+#line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
+	LEAQ 2048(BX), R14; ADDQ $1024, BX; CMPQ R14, R10; JLE block1
 
 done5:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	XORL BX, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
 yield6:
-	MOVQ        BX, 128(DX)
-	VMOVUPS     Z0, 0(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        128(DX), BX
-	VMOVUPS     0(DX), Z0
-	MOVQ        src_len+32(FP), R10
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+24(FP), DI
-	MOVQ        dst_cap+16(FP), R13
-	MOVQ        src_cap+40(FP), R11
-	MOVQ        first_ptr+48(FP), SI
-	MOVQ        (TLS), R9
-	JMP         block3
+#line 48 "chacha20.go"
+	MOVQ BX, 128(DX); VMOVUPS Z0, 0(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 128(DX), BX; VMOVUPS 0(DX), Z0
+#line 48 "chacha20.go"
+	MOVQ src_len+32(FP), R10
+#line 48 "chacha20.go"
+	MOVQ dst_len+8(FP), R12
+#line 48 "chacha20.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 48 "chacha20.go"
+	MOVQ src_ptr+24(FP), DI
+#line 48 "chacha20.go"
+	MOVQ dst_cap+16(FP), R13
+#line 48 "chacha20.go"
+	MOVQ src_cap+40(FP), R11
+#line 48 "chacha20.go"
+	MOVQ first_ptr+48(FP), SI; MOVQ (TLS), R9; JMP block3
 
 done7:
-	MOVL        $3, BX
-	MOVQ        BX, r0+56(FP)
-	MOVL        $0x400, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        R14, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	MOVL $3, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r0+56(FP); MOVL $0x400, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ R14, r2+72(FP); VZEROUPPER; RET
 
 done8:
-	MOVL        $2, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        BX, r1+64(FP)
-	MOVQ        R12, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	MOVL $2, SI
+#line 48 "chacha20.go"
+	MOVQ SI, r0+56(FP)
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ R12, r2+72(FP); VZEROUPPER; RET
 
 done9:
-	MOVL        $3, BX
-	MOVQ        BX, r0+56(FP)
-	MOVL        $0x400, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        R14, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	MOVL $3, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r0+56(FP); MOVL $0x400, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ R14, r2+72(FP); VZEROUPPER; RET
 
 done10:
-	MOVL        $2, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        BX, r1+64(FP)
-	MOVQ        R10, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 48 "chacha20.go"
+	MOVL $2, SI
+#line 48 "chacha20.go"
+	MOVQ SI, r0+56(FP)
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
 
 done11:
-	MOVL        $1, BX
-	MOVQ        BX, r0+56(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	RET
+#line 48 "chacha20.go"
+	MOVL $1, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r0+56(FP); XORL BX, BX
+#line 48 "chacha20.go"
+	MOVQ BX, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVQ BX, r2+72(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

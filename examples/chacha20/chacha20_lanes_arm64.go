@@ -7,40 +7,38 @@ package chacha20
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// XORBatches does what xorBatches does, with the best instructions that the machine has.
-//
-// xorBatches applies the key stream to the whole batches of 16 blocks in src.
-func XORBatches(dst []byte, src []byte, first *[16]uint32) {
+// lanesXORBatches runs the assembly of XORBatches that suits the machine best.
+func lanesXORBatches(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, src_ptr unsafe.Pointer, src_len int64, src_cap int64, first_ptr unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesXORBatchesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(cap(src)), unsafe.Pointer(first))
-			if fault != 0 {
-				lanesXORBatchesPanic(fault, got, limit)
-			}
-		default:
-			lanesXORBatchesGo(dst, src, first)
+		var fault, got, limit int64
+		fault, got, limit = lanesXORBatchesNEON(dst_ptr, dst_len, dst_cap, src_ptr, src_len, src_cap, first_ptr)
+		if fault != 0 {
+			lanesXORBatchesPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesXORBatchesPanic raises the panic that the assembly of XORBatches has ended in.
+// lanesXORBatchesPanic raises the panic that lanesXORBatches has ended in.
 //
 //go:noinline
 func lanesXORBatchesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.NilPointer())
+//line chacha20.go:51
+		panic(support.NilError())
 	case 2:
-		panic(support.BadLow(got, limit))
+//line chacha20.go:69
+		panic(support.LowError(got, limit))
 	case 3:
-		panic(support.BadHighCap(got, limit))
+//line chacha20.go:69
+		panic(support.HighCapError(got, limit))
 	}
 }
+
+//line chacha20_lanes_arm64.go:42
 
 //go:noescape
 func lanesXORBatchesNEON(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, src_ptr unsafe.Pointer, src_len int64, src_cap int64, first_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)

@@ -8,1742 +8,1096 @@
 // func lanesXORBatchesNEON(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, src_ptr unsafe.Pointer, src_len int64, src_cap int64, first_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesXORBatchesNEON(SB), 0, $1784-80
 	NO_LOCAL_POINTERS
-	// chacha20.go:48: for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	MOVD        src_len+32(FP), R0
-	CMP         $1024, R0
-	BLT         done5
-	// chacha20.go:51: s[i] = vec.BroadcastUInt16(first[i])
-	MOVD        first_ptr+48(FP), R1
-	CBZ         R1, done11
-	// chacha20.go:51: s[i] = vec.BroadcastUInt16(first[i])
-	MOVD        first_ptr+48(FP), R1
-	ADD         $4, R1, R2
-	ADD         $8, R1, R3
-	ADD         $12, R1, R4
-	ADD         $16, R1, R5
-	ADD         $20, R1, R6
-	ADD         $24, R1, R7
-	ADD         $28, R1, R8
-	ADD         $32, R1, R9
-	ADD         $36, R1, R10
-	ADD         $40, R1, R11
-	ADD         $44, R1, R12
-	ADD         $48, R1, R13
-	ADD         $52, R1, R14
-	ADD         $56, R1, R15
-	ADD         $60, R1, R16
-	MOVD        dst_len+8(FP), R20
-	MOVD        dst_ptr+0(FP), R23
-	MOVD        src_ptr+24(FP), R22
-	MOVD        dst_cap+16(FP), R21
-	MOVD        src_cap+40(FP), R19
-	MOVD        $0, R17
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
+#line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
+	MOVD src_len+32(FP), R0; CMP $1024, R0; BLT done5
+#line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
+	MOVD first_ptr+48(FP), R1; CBZ R1, done11
+#line 51 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD $4, R1, R2; ADD $8, R1, R3; ADD $12, R1, R4; ADD $16, R1, R5; ADD $20, R1, R6; ADD $24, R1, R7; ADD $28, R1, R8
+#line 51 "chacha20.go"
+	ADD $32, R1, R9; ADD $36, R1, R10; ADD $40, R1, R11; ADD $44, R1, R12; ADD $48, R1, R13; ADD $52, R1, R14; ADD $56, R1, R15; ADD $60, R1, R16
+#line 51 "chacha20.go"
+	MOVD dst_len+8(FP), R20
+#line 51 "chacha20.go"
+	MOVD dst_ptr+0(FP), R23
+#line 51 "chacha20.go"
+	MOVD src_ptr+24(FP), R22
+#line 51 "chacha20.go"
+	MOVD dst_cap+16(FP), R21
+#line 51 "chacha20.go"
+	MOVD src_cap+40(FP), R19; MOVD $0, R17; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $data1<>(SB), R27; FMOVQ (R27), F1; MOVD $data2<>(SB), R27
+#line 51 "chacha20.go"
+	FMOVQ (R27), F2; MOVD $data3<>(SB), R27; FMOVQ (R27), F3
 
 loop1:
-	// chacha20.go:48: for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	MOVD        16(g), R24
-	CMP         R24, RSP
-	BLS         yield6
+#line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
+	MOVD 16(g), R24; CMP R24, RSP; BLS yield6
 
 block2:
-	// chacha20.go:51: s[i] = vec.BroadcastUInt16(first[i])
-	WORD        $0x4d40c824 // ld1r {v4.4s}, [x1]
-	WORD        $0x4d40c845 // ld1r {v5.4s}, [x2]
-	WORD        $0x4d40c866 // ld1r {v6.4s}, [x3]
-	WORD        $0x4d40c887 // ld1r {v7.4s}, [x4]
-	WORD        $0x4d40c8a8 // ld1r {v8.4s}, [x5]
-	WORD        $0x4d40c8c9 // ld1r {v9.4s}, [x6]
-	WORD        $0x4d40c8ea // ld1r {v10.4s}, [x7]
-	WORD        $0x4d40c90b // ld1r {v11.4s}, [x8]
-	WORD        $0x4d40c92c // ld1r {v12.4s}, [x9]
-	WORD        $0x4d40c94d // ld1r {v13.4s}, [x10]
-	WORD        $0x4d40c96e // ld1r {v14.4s}, [x11]
-	WORD        $0x4d40c98f // ld1r {v15.4s}, [x12]
-	WORD        $0x4d40c9b0 // ld1r {v16.4s}, [x13]
-	WORD        $0x4d40c9d1 // ld1r {v17.4s}, [x14]
-	WORD        $0x4d40c9f2 // ld1r {v18.4s}, [x15]
-	WORD        $0x4d40ca13 // ld1r {v19.4s}, [x16]
-	// chacha20.go:53: s[12] = s[12].Add(counters)
-	WORD        $0x4ea08614 // add v20.4s, v16.4s, v0.4s
-	WORD        $0x4ea18615 // add v21.4s, v16.4s, v1.4s
-	WORD        $0x4ea28616 // add v22.4s, v16.4s, v2.4s
-	WORD        $0x4ea38617 // add v23.4s, v16.4s, v3.4s
-	FMOVQ       F0, 16(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F19, 320(RSP)
-	FMOVQ       F18, 304(RSP)
-	FMOVQ       F17, 288(RSP)
-	FMOVQ       F16, 272(RSP)
-	FMOVQ       F15, 256(RSP)
-	FMOVQ       F14, 240(RSP)
-	FMOVQ       F13, 224(RSP)
-	FMOVQ       F12, 208(RSP)
-	FMOVQ       F11, 192(RSP)
-	FMOVQ       F10, 176(RSP)
-	FMOVQ       F9, 160(RSP)
-	FMOVQ       F8, 144(RSP)
-	FMOVQ       F7, 128(RSP)
-	FMOVQ       F6, 112(RSP)
-	FMOVQ       F5, 96(RSP)
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F15, 400(RSP)
-	FMOVQ       F15, 416(RSP)
-	FMOVQ       F15, 432(RSP)
-	FMOVQ       F15, 448(RSP)
-	FMOVQ       F19, 464(RSP)
-	FMOVQ       F19, 480(RSP)
-	FMOVQ       F19, 496(RSP)
-	FMOVQ       F19, 512(RSP)
-	FMOVQ       F11, 528(RSP)
-	FMOVQ       F11, 544(RSP)
-	FMOVQ       F11, 560(RSP)
-	FMOVQ       F11, 576(RSP)
-	FMOVQ       F7, 592(RSP)
-	FMOVQ       F7, 608(RSP)
-	FMOVQ       F7, 624(RSP)
-	FMOVQ       F7, 640(RSP)
-	FMOVQ       F14, 656(RSP)
-	FMOVQ       F14, 672(RSP)
-	FMOVQ       F14, 688(RSP)
-	FMOVQ       F14, 704(RSP)
-	FMOVQ       F18, 720(RSP)
-	FMOVQ       F18, 736(RSP)
-	FMOVQ       F18, 752(RSP)
-	FMOVQ       F18, 768(RSP)
-	FMOVQ       F10, 784(RSP)
-	FMOVQ       F10, 800(RSP)
-	FMOVQ       F10, 816(RSP)
-	FMOVQ       F10, 832(RSP)
-	FMOVQ       F6, 848(RSP)
-	FMOVQ       F6, 864(RSP)
-	FMOVQ       F6, 880(RSP)
-	FMOVQ       F6, 896(RSP)
-	FMOVQ       F13, 912(RSP)
-	FMOVQ       F13, 928(RSP)
-	FMOVQ       F13, 944(RSP)
-	WORD        $0x4eb11e3a // mov v26.16b, v17.16b
-	WORD        $0x4eb11e3b // mov v27.16b, v17.16b
-	WORD        $0x4eb11e3c // mov v28.16b, v17.16b
-	WORD        $0x4ea91d2f // mov v15.16b, v9.16b
-	WORD        $0x4ea91d32 // mov v18.16b, v9.16b
-	WORD        $0x4ea91d38 // mov v24.16b, v9.16b
-	WORD        $0x4ea51cb0 // mov v16.16b, v5.16b
-	WORD        $0x4ea51cb3 // mov v19.16b, v5.16b
-	WORD        $0x4ea51cb9 // mov v25.16b, v5.16b
-	WORD        $0x4eac1d8a // mov v10.16b, v12.16b
-	WORD        $0x4eac1d8b // mov v11.16b, v12.16b
-	WORD        $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
-	WORD        $0x4ea81d02 // mov v2.16b, v8.16b
-	WORD        $0x4ea81d06 // mov v6.16b, v8.16b
-	WORD        $0x4ea41c81 // mov v1.16b, v4.16b
-	WORD        $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
-	MOVD        $0, R24
-	JMP         loop4
-	PCALIGN     $16
+#line 51 "chacha20.go" // s[i] = vec.BroadcastUInt16(first[i])
+	WORD $0x4d40c824 /* ld1r {v4.4s}, [x1] */; WORD $0x4d40c845 /* ld1r {v5.4s}, [x2] */; WORD $0x4d40c866 /* ld1r {v6.4s}, [x3] */
+#line 51 "chacha20.go"
+	WORD $0x4d40c887 /* ld1r {v7.4s}, [x4] */; WORD $0x4d40c8a8 /* ld1r {v8.4s}, [x5] */; WORD $0x4d40c8c9 /* ld1r {v9.4s}, [x6] */
+#line 51 "chacha20.go"
+	WORD $0x4d40c8ea /* ld1r {v10.4s}, [x7] */; WORD $0x4d40c90b /* ld1r {v11.4s}, [x8] */; WORD $0x4d40c92c /* ld1r {v12.4s}, [x9] */
+#line 51 "chacha20.go"
+	WORD $0x4d40c94d /* ld1r {v13.4s}, [x10] */; WORD $0x4d40c96e /* ld1r {v14.4s}, [x11] */; WORD $0x4d40c98f /* ld1r {v15.4s}, [x12] */
+#line 51 "chacha20.go"
+	WORD $0x4d40c9b0 /* ld1r {v16.4s}, [x13] */; WORD $0x4d40c9d1 /* ld1r {v17.4s}, [x14] */; WORD $0x4d40c9f2 /* ld1r {v18.4s}, [x15] */
+#line 51 "chacha20.go"
+	WORD $0x4d40ca13 /* ld1r {v19.4s}, [x16] */
+#line 53 "chacha20.go" // s[12] = s[12].Add(counters)
+	WORD $0x4ea08614 /* add v20.4s, v16.4s, v0.4s */; WORD $0x4ea18615 /* add v21.4s, v16.4s, v1.4s */; WORD $0x4ea28616 /* add v22.4s, v16.4s, v2.4s */
+#line 53 "chacha20.go"
+	WORD $0x4ea38617 /* add v23.4s, v16.4s, v3.4s */; FMOVQ F0, 16(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F19, 320(RSP)
+#line 53 "chacha20.go"
+	FMOVQ F18, 304(RSP); FMOVQ F17, 288(RSP); FMOVQ F16, 272(RSP); FMOVQ F15, 256(RSP); FMOVQ F14, 240(RSP); FMOVQ F13, 224(RSP); FMOVQ F12, 208(RSP)
+#line 53 "chacha20.go"
+	FMOVQ F11, 192(RSP); FMOVQ F10, 176(RSP); FMOVQ F9, 160(RSP); FMOVQ F8, 144(RSP); FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); FMOVQ F5, 96(RSP)
+#line 53 "chacha20.go"
+	FMOVQ F4, 80(RSP); FMOVQ F15, 400(RSP); FMOVQ F15, 416(RSP); FMOVQ F15, 432(RSP); FMOVQ F15, 448(RSP); FMOVQ F19, 464(RSP); FMOVQ F19, 480(RSP)
+#line 53 "chacha20.go"
+	FMOVQ F19, 496(RSP); FMOVQ F19, 512(RSP); FMOVQ F11, 528(RSP); FMOVQ F11, 544(RSP); FMOVQ F11, 560(RSP); FMOVQ F11, 576(RSP); FMOVQ F7, 592(RSP)
+#line 53 "chacha20.go"
+	FMOVQ F7, 608(RSP); FMOVQ F7, 624(RSP); FMOVQ F7, 640(RSP); FMOVQ F14, 656(RSP); FMOVQ F14, 672(RSP); FMOVQ F14, 688(RSP); FMOVQ F14, 704(RSP)
+#line 53 "chacha20.go"
+	FMOVQ F18, 720(RSP); FMOVQ F18, 736(RSP); FMOVQ F18, 752(RSP); FMOVQ F18, 768(RSP); FMOVQ F10, 784(RSP); FMOVQ F10, 800(RSP); FMOVQ F10, 816(RSP)
+#line 53 "chacha20.go"
+	FMOVQ F10, 832(RSP); FMOVQ F6, 848(RSP); FMOVQ F6, 864(RSP); FMOVQ F6, 880(RSP); FMOVQ F6, 896(RSP); FMOVQ F13, 912(RSP); FMOVQ F13, 928(RSP)
+#line 53 "chacha20.go"
+	FMOVQ F13, 944(RSP); WORD $0x4eb11e3a /* mov v26.16b, v17.16b */; WORD $0x4eb11e3b /* mov v27.16b, v17.16b */
+#line 53 "chacha20.go"
+	WORD $0x4eb11e3c /* mov v28.16b, v17.16b */; WORD $0x4ea91d2f /* mov v15.16b, v9.16b */; WORD $0x4ea91d32 /* mov v18.16b, v9.16b */
+#line 53 "chacha20.go"
+	WORD $0x4ea91d38 /* mov v24.16b, v9.16b */; WORD $0x4ea51cb0 /* mov v16.16b, v5.16b */; WORD $0x4ea51cb3 /* mov v19.16b, v5.16b */
+#line 53 "chacha20.go"
+	WORD $0x4ea51cb9 /* mov v25.16b, v5.16b */; WORD $0x4eac1d8a /* mov v10.16b, v12.16b */; WORD $0x4eac1d8b /* mov v11.16b, v12.16b */
+#line 53 "chacha20.go"
+	WORD $0x4eac1d8e /* mov v14.16b, v12.16b */; WORD $0x4ea81d00 /* mov v0.16b, v8.16b */; WORD $0x4ea81d02 /* mov v2.16b, v8.16b */
+#line 53 "chacha20.go"
+	WORD $0x4ea81d06 /* mov v6.16b, v8.16b */; WORD $0x4ea41c81 /* mov v1.16b, v4.16b */; WORD $0x4ea41c83 /* mov v3.16b, v4.16b */
+#line 53 "chacha20.go"
+	WORD $0x4ea41c87 /* mov v7.16b, v4.16b */; MOVD $0, R24; JMP loop4; PCALIGN $16
 
 block3:
-	FMOVQ       F2, 592(RSP)
-	FMOVQ       F12, 608(RSP)
-	FMOVQ       F11, 624(RSP)
-	FMOVQ       F13, 640(RSP)
-	FMOVQ       F30, 720(RSP)
-	FMOVQ       F10, 736(RSP)
-	FMOVQ       F6, 752(RSP)
-	FMOVQ       F28, 768(RSP)
-	FMOVQ       F31, 912(RSP)
-	FMOVQ       F15, 928(RSP)
-	FMOVQ       F21, 944(RSP)
-	WORD        $0x4eae1dcd // mov v13.16b, v14.16b
-	FMOVQ       992(RSP), F28
-	FMOVQ       1008(RSP), F15
-	FMOVQ       1088(RSP), F25
-	WORD        $0x4eb61ecc // mov v12.16b, v22.16b
-	WORD        $0x4eb21e4a // mov v10.16b, v18.16b
-	FMOVQ       1024(RSP), F18
-	WORD        $0x4eb41e8b // mov v11.16b, v20.16b
-	WORD        $0x4ea91d2e // mov v14.16b, v9.16b
-	WORD        $0x4eb81f09 // mov v9.16b, v24.16b
-	FMOVQ       1040(RSP), F24
-	WORD        $0x4eb11e34 // mov v20.16b, v17.16b
-	FMOVQ       1104(RSP), F17
-	WORD        $0x4eb71ef5 // mov v21.16b, v23.16b
-	WORD        $0x4eba1f56 // mov v22.16b, v26.16b
-	FMOVQ       960(RSP), F26
-	WORD        $0x4ebd1fb7 // mov v23.16b, v29.16b
-	WORD        $0x4eb31e60 // mov v0.16b, v19.16b
-	FMOVQ       1072(RSP), F19
-	WORD        $0x4eb01e02 // mov v2.16b, v16.16b
-	FMOVQ       1056(RSP), F16
-	WORD        $0x4ea81d06 // mov v6.16b, v8.16b
-	WORD        $0x4ebb1f68 // mov v8.16b, v27.16b
-	FMOVQ       976(RSP), F27
+#line 53 "chacha20.go"
+	FMOVQ F2, 592(RSP); FMOVQ F12, 608(RSP); FMOVQ F11, 624(RSP); FMOVQ F13, 640(RSP); FMOVQ F30, 720(RSP); FMOVQ F10, 736(RSP); FMOVQ F6, 752(RSP)
+#line 53 "chacha20.go"
+	FMOVQ F28, 768(RSP); FMOVQ F31, 912(RSP); FMOVQ F15, 928(RSP); FMOVQ F21, 944(RSP); WORD $0x4eae1dcd /* mov v13.16b, v14.16b */; FMOVQ 992(RSP), F28
+#line 53 "chacha20.go"
+	FMOVQ 1008(RSP), F15; FMOVQ 1088(RSP), F25; WORD $0x4eb61ecc /* mov v12.16b, v22.16b */; WORD $0x4eb21e4a /* mov v10.16b, v18.16b */
+#line 53 "chacha20.go"
+	FMOVQ 1024(RSP), F18; WORD $0x4eb41e8b /* mov v11.16b, v20.16b */; WORD $0x4ea91d2e /* mov v14.16b, v9.16b */
+#line 53 "chacha20.go"
+	WORD $0x4eb81f09 /* mov v9.16b, v24.16b */; FMOVQ 1040(RSP), F24; WORD $0x4eb11e34 /* mov v20.16b, v17.16b */; FMOVQ 1104(RSP), F17
+#line 53 "chacha20.go"
+	WORD $0x4eb71ef5 /* mov v21.16b, v23.16b */; WORD $0x4eba1f56 /* mov v22.16b, v26.16b */; FMOVQ 960(RSP), F26
+#line 53 "chacha20.go"
+	WORD $0x4ebd1fb7 /* mov v23.16b, v29.16b */; WORD $0x4eb31e60 /* mov v0.16b, v19.16b */; FMOVQ 1072(RSP), F19
+#line 53 "chacha20.go"
+	WORD $0x4eb01e02 /* mov v2.16b, v16.16b */; FMOVQ 1056(RSP), F16; WORD $0x4ea81d06 /* mov v6.16b, v8.16b */; WORD $0x4ebb1f68 /* mov v8.16b, v27.16b */
+#line 53 "chacha20.go"
+	FMOVQ 976(RSP), F27
 
 loop4:
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	WORD        $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD        $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	WORD        $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	WORD        $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	WORD        $0x6e241e94 // eor v20.16b, v20.16b, v4.16b
-	WORD        $0x6e211eb5 // eor v21.16b, v21.16b, v1.16b
-	WORD        $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
-	WORD        $0x6e271ef7 // eor v23.16b, v23.16b, v7.16b
-	WORD        $0x6e600a94 // rev32 v20.8h, v20.8h
-	WORD        $0x6e600ab5 // rev32 v21.8h, v21.8h
-	WORD        $0x6e600ad6 // rev32 v22.8h, v22.8h
-	WORD        $0x6e600af7 // rev32 v23.8h, v23.8h
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb4858c // add v12.4s, v12.4s, v20.4s
-	WORD        $0x4eb5854a // add v10.4s, v10.4s, v21.4s
-	WORD        $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	WORD        $0x4eb785ce // add v14.4s, v14.4s, v23.4s
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	WORD        $0x6e2c1d1d // eor v29.16b, v8.16b, v12.16b
-	WORD        $0x6e2a1c1e // eor v30.16b, v0.16b, v10.16b
-	WORD        $0x6e2b1c5f // eor v31.16b, v2.16b, v11.16b
-	WORD        $0x6e2e1cc0 // eor v0.16b, v6.16b, v14.16b
-	WORD        $0x4f2c57a2 // shl v2.4s, v29.4s, #12
-	WORD        $0x6f2c47a2 // sri v2.4s, v29.4s, #20
-	WORD        $0x4f2c57dd // shl v29.4s, v30.4s, #12
-	WORD        $0x6f2c47dd // sri v29.4s, v30.4s, #20
-	WORD        $0x4f2c57fe // shl v30.4s, v31.4s, #12
-	WORD        $0x6f2c47fe // sri v30.4s, v31.4s, #20
-	WORD        $0x4f2c541f // shl v31.4s, v0.4s, #12
-	WORD        $0x6f2c441f // sri v31.4s, v0.4s, #20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	WORD        $0x4ea28484 // add v4.4s, v4.4s, v2.4s
-	WORD        $0x4ebd8421 // add v1.4s, v1.4s, v29.4s
-	WORD        $0x4ebe8463 // add v3.4s, v3.4s, v30.4s
-	WORD        $0x4ebf84e7 // add v7.4s, v7.4s, v31.4s
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	WORD        $0x6e241e94 // eor v20.16b, v20.16b, v4.16b
-	WORD        $0x6e211eb5 // eor v21.16b, v21.16b, v1.16b
-	WORD        $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
-	WORD        $0x6e271ef7 // eor v23.16b, v23.16b, v7.16b
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e000294 // tbl v20.16b, {v20.16b}, v0.16b
-	WORD        $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
-	WORD        $0x4e0002d6 // tbl v22.16b, {v22.16b}, v0.16b
-	WORD        $0x4e0002f7 // tbl v23.16b, {v23.16b}, v0.16b
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb4858c // add v12.4s, v12.4s, v20.4s
-	WORD        $0x4eb5854a // add v10.4s, v10.4s, v21.4s
-	WORD        $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	WORD        $0x4eb785ce // add v14.4s, v14.4s, v23.4s
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	WORD        $0x6e2c1c42 // eor v2.16b, v2.16b, v12.16b
-	WORD        $0x6e2a1fbd // eor v29.16b, v29.16b, v10.16b
-	WORD        $0x6e2b1fde // eor v30.16b, v30.16b, v11.16b
-	WORD        $0x6e2e1fff // eor v31.16b, v31.16b, v14.16b
-	WORD        $0x4f275446 // shl v6.4s, v2.4s, #7
-	WORD        $0x6f274446 // sri v6.4s, v2.4s, #25
-	WORD        $0x4f2757a2 // shl v2.4s, v29.4s, #7
-	WORD        $0x6f2747a2 // sri v2.4s, v29.4s, #25
-	WORD        $0x4f2757dd // shl v29.4s, v30.4s, #7
-	WORD        $0x6f2747dd // sri v29.4s, v30.4s, #25
-	WORD        $0x4f2757fe // shl v30.4s, v31.4s, #7
-	WORD        $0x6f2747fe // sri v30.4s, v31.4s, #25
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	WORD        $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD        $0x4eaf8610 // add v16.4s, v16.4s, v15.4s
-	WORD        $0x4eb28673 // add v19.4s, v19.4s, v18.4s
-	WORD        $0x4eb88739 // add v25.4s, v25.4s, v24.4s
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	WORD        $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	WORD        $0x6e301f5a // eor v26.16b, v26.16b, v16.16b
-	WORD        $0x6e331f7b // eor v27.16b, v27.16b, v19.16b
-	WORD        $0x6e391f9c // eor v28.16b, v28.16b, v25.16b
-	WORD        $0x6e600a31 // rev32 v17.8h, v17.8h
-	WORD        $0x6e600b5a // rev32 v26.8h, v26.8h
-	WORD        $0x6e600b7b // rev32 v27.8h, v27.8h
-	WORD        $0x6e600b9c // rev32 v28.8h, v28.8h
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb185ad // add v13.4s, v13.4s, v17.4s
-	FMOVQ       912(RSP), F31
-	WORD        $0x4eba87ff // add v31.4s, v31.4s, v26.4s
-	FMOVQ       928(RSP), F8
-	WORD        $0x4ebb8508 // add v8.4s, v8.4s, v27.4s
-	FMOVQ       F30, 1296(RSP)
-	FMOVQ       944(RSP), F30
-	WORD        $0x4ebc87de // add v30.4s, v30.4s, v28.4s
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	WORD        $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
-	WORD        $0x6e3f1def // eor v15.16b, v15.16b, v31.16b
-	WORD        $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
-	WORD        $0x6e3e1f18 // eor v24.16b, v24.16b, v30.16b
-	FMOVQ       F29, 1280(RSP)
-	WORD        $0x4f2c553d // shl v29.4s, v9.4s, #12
-	WORD        $0x6f2c453d // sri v29.4s, v9.4s, #20
-	WORD        $0x4f2c55e9 // shl v9.4s, v15.4s, #12
-	WORD        $0x6f2c45e9 // sri v9.4s, v15.4s, #20
-	WORD        $0x4f2c564f // shl v15.4s, v18.4s, #12
-	WORD        $0x6f2c464f // sri v15.4s, v18.4s, #20
-	WORD        $0x4f2c5712 // shl v18.4s, v24.4s, #12
-	WORD        $0x6f2c4712 // sri v18.4s, v24.4s, #20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	WORD        $0x4ebd84a5 // add v5.4s, v5.4s, v29.4s
-	WORD        $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	WORD        $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
-	WORD        $0x4eb28739 // add v25.4s, v25.4s, v18.4s
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	WORD        $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	WORD        $0x6e301f5a // eor v26.16b, v26.16b, v16.16b
-	WORD        $0x6e331f7b // eor v27.16b, v27.16b, v19.16b
-	WORD        $0x6e391f9c // eor v28.16b, v28.16b, v25.16b
-	WORD        $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
-	WORD        $0x4e00035a // tbl v26.16b, {v26.16b}, v0.16b
-	WORD        $0x4e00037b // tbl v27.16b, {v27.16b}, v0.16b
-	WORD        $0x4e00039c // tbl v28.16b, {v28.16b}, v0.16b
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb185ad // add v13.4s, v13.4s, v17.4s
-	WORD        $0x4eba87ff // add v31.4s, v31.4s, v26.4s
-	WORD        $0x4ebb8508 // add v8.4s, v8.4s, v27.4s
-	WORD        $0x4ebc87de // add v30.4s, v30.4s, v28.4s
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	WORD        $0x6e2d1fbd // eor v29.16b, v29.16b, v13.16b
-	WORD        $0x6e3f1d29 // eor v9.16b, v9.16b, v31.16b
-	WORD        $0x6e281def // eor v15.16b, v15.16b, v8.16b
-	WORD        $0x6e3e1e52 // eor v18.16b, v18.16b, v30.16b
-	WORD        $0x4f2757b8 // shl v24.4s, v29.4s, #7
-	WORD        $0x6f2747b8 // sri v24.4s, v29.4s, #25
-	WORD        $0x4f27553d // shl v29.4s, v9.4s, #7
-	WORD        $0x6f27453d // sri v29.4s, v9.4s, #25
-	WORD        $0x4f2755e9 // shl v9.4s, v15.4s, #7
-	WORD        $0x6f2745e9 // sri v9.4s, v15.4s, #25
-	WORD        $0x4f27564f // shl v15.4s, v18.4s, #7
-	WORD        $0x6f27464f // sri v15.4s, v18.4s, #25
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	FMOVQ       848(RSP), F18
-	FMOVQ       F30, 1472(RSP)
-	FMOVQ       784(RSP), F30
-	WORD        $0x4ebe8652 // add v18.4s, v18.4s, v30.4s
-	FMOVQ       F8, 1456(RSP)
-	FMOVQ       864(RSP), F8
-	FMOVQ       F31, 1440(RSP)
-	FMOVQ       800(RSP), F31
-	WORD        $0x4ebf8508 // add v8.4s, v8.4s, v31.4s
-	FMOVQ       F13, 1424(RSP)
-	FMOVQ       880(RSP), F13
-	FMOVQ       F2, 1264(RSP)
-	FMOVQ       816(RSP), F2
-	WORD        $0x4ea285ad // add v13.4s, v13.4s, v2.4s
-	FMOVQ       F6, 1248(RSP)
-	FMOVQ       896(RSP), F6
-	FMOVQ       F14, 1232(RSP)
-	FMOVQ       832(RSP), F14
-	WORD        $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	FMOVQ       F11, 1216(RSP)
-	FMOVQ       720(RSP), F11
-	WORD        $0x6e321d6b // eor v11.16b, v11.16b, v18.16b
-	FMOVQ       F10, 1200(RSP)
-	FMOVQ       736(RSP), F10
-	WORD        $0x6e281d4a // eor v10.16b, v10.16b, v8.16b
-	FMOVQ       F12, 1184(RSP)
-	FMOVQ       752(RSP), F12
-	WORD        $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
-	FMOVQ       F28, 1408(RSP)
-	FMOVQ       768(RSP), F28
-	WORD        $0x6e261f9c // eor v28.16b, v28.16b, v6.16b
-	WORD        $0x6e60096b // rev32 v11.8h, v11.8h
-	WORD        $0x6e60094a // rev32 v10.8h, v10.8h
-	WORD        $0x6e60098c // rev32 v12.8h, v12.8h
-	WORD        $0x6e600b9c // rev32 v28.8h, v28.8h
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	FMOVQ       F27, 1392(RSP)
-	FMOVQ       656(RSP), F27
-	WORD        $0x4eab877b // add v27.4s, v27.4s, v11.4s
-	FMOVQ       F26, 1376(RSP)
-	FMOVQ       672(RSP), F26
-	WORD        $0x4eaa875a // add v26.4s, v26.4s, v10.4s
-	FMOVQ       F17, 1360(RSP)
-	FMOVQ       688(RSP), F17
-	WORD        $0x4eac8631 // add v17.4s, v17.4s, v12.4s
-	FMOVQ       F23, 1168(RSP)
-	FMOVQ       704(RSP), F23
-	WORD        $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	WORD        $0x6e3b1fde // eor v30.16b, v30.16b, v27.16b
-	WORD        $0x6e3a1fff // eor v31.16b, v31.16b, v26.16b
-	WORD        $0x6e311c42 // eor v2.16b, v2.16b, v17.16b
-	WORD        $0x6e371dce // eor v14.16b, v14.16b, v23.16b
-	FMOVQ       F22, 1152(RSP)
-	WORD        $0x4f2c57d6 // shl v22.4s, v30.4s, #12
-	WORD        $0x6f2c47d6 // sri v22.4s, v30.4s, #20
-	WORD        $0x4f2c57fe // shl v30.4s, v31.4s, #12
-	WORD        $0x6f2c47fe // sri v30.4s, v31.4s, #20
-	WORD        $0x4f2c545f // shl v31.4s, v2.4s, #12
-	WORD        $0x6f2c445f // sri v31.4s, v2.4s, #20
-	WORD        $0x4f2c55c2 // shl v2.4s, v14.4s, #12
-	WORD        $0x6f2c45c2 // sri v2.4s, v14.4s, #20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	WORD        $0x4eb68652 // add v18.4s, v18.4s, v22.4s
-	WORD        $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
-	WORD        $0x4ebf85ad // add v13.4s, v13.4s, v31.4s
-	WORD        $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	WORD        $0x6e321d6b // eor v11.16b, v11.16b, v18.16b
-	WORD        $0x6e281d4a // eor v10.16b, v10.16b, v8.16b
-	WORD        $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
-	WORD        $0x6e261f9c // eor v28.16b, v28.16b, v6.16b
-	WORD        $0x4e00016b // tbl v11.16b, {v11.16b}, v0.16b
-	WORD        $0x4e00014a // tbl v10.16b, {v10.16b}, v0.16b
-	WORD        $0x4e00018c // tbl v12.16b, {v12.16b}, v0.16b
-	WORD        $0x4e00039c // tbl v28.16b, {v28.16b}, v0.16b
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	WORD        $0x4eab877b // add v27.4s, v27.4s, v11.4s
-	WORD        $0x4eaa875a // add v26.4s, v26.4s, v10.4s
-	WORD        $0x4eac8631 // add v17.4s, v17.4s, v12.4s
-	WORD        $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	WORD        $0x6e3b1ece // eor v14.16b, v22.16b, v27.16b
-	WORD        $0x6e3a1fde // eor v30.16b, v30.16b, v26.16b
-	WORD        $0x6e311fff // eor v31.16b, v31.16b, v17.16b
-	WORD        $0x6e371c42 // eor v2.16b, v2.16b, v23.16b
-	WORD        $0x4f2755d6 // shl v22.4s, v14.4s, #7
-	WORD        $0x6f2745d6 // sri v22.4s, v14.4s, #25
-	WORD        $0x4f2757ce // shl v14.4s, v30.4s, #7
-	WORD        $0x6f2747ce // sri v14.4s, v30.4s, #25
-	WORD        $0x4f2757fe // shl v30.4s, v31.4s, #7
-	WORD        $0x6f2747fe // sri v30.4s, v31.4s, #25
-	WORD        $0x4f27545f // shl v31.4s, v2.4s, #7
-	WORD        $0x6f27445f // sri v31.4s, v2.4s, #25
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	FMOVQ       592(RSP), F2
-	FMOVQ       F28, 1600(RSP)
-	FMOVQ       528(RSP), F28
-	WORD        $0x4ebc8442 // add v2.4s, v2.4s, v28.4s
-	FMOVQ       F12, 1584(RSP)
-	FMOVQ       608(RSP), F12
-	FMOVQ       F10, 1568(RSP)
-	FMOVQ       544(RSP), F10
-	WORD        $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	FMOVQ       F11, 1552(RSP)
-	FMOVQ       624(RSP), F11
-	FMOVQ       F6, 1536(RSP)
-	FMOVQ       560(RSP), F6
-	WORD        $0x4ea6856b // add v11.4s, v11.4s, v6.4s
-	FMOVQ       F13, 1520(RSP)
-	FMOVQ       640(RSP), F13
-	FMOVQ       F8, 1504(RSP)
-	FMOVQ       576(RSP), F8
-	WORD        $0x4ea885ad // add v13.4s, v13.4s, v8.4s
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	FMOVQ       F18, 1488(RSP)
-	FMOVQ       464(RSP), F18
-	WORD        $0x6e221e52 // eor v18.16b, v18.16b, v2.16b
-	FMOVQ       F21, 1136(RSP)
-	FMOVQ       480(RSP), F21
-	WORD        $0x6e2c1eb5 // eor v21.16b, v21.16b, v12.16b
-	FMOVQ       F20, 1120(RSP)
-	FMOVQ       496(RSP), F20
-	WORD        $0x6e2b1e94 // eor v20.16b, v20.16b, v11.16b
-	FMOVQ       F25, 1344(RSP)
-	FMOVQ       512(RSP), F25
-	WORD        $0x6e2d1f39 // eor v25.16b, v25.16b, v13.16b
-	WORD        $0x6e600a52 // rev32 v18.8h, v18.8h
-	WORD        $0x6e600ab5 // rev32 v21.8h, v21.8h
-	WORD        $0x6e600a94 // rev32 v20.8h, v20.8h
-	WORD        $0x6e600b39 // rev32 v25.8h, v25.8h
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	FMOVQ       F31, 1648(RSP)
-	FMOVQ       400(RSP), F31
-	WORD        $0x4eb287ff // add v31.4s, v31.4s, v18.4s
-	FMOVQ       F19, 1328(RSP)
-	FMOVQ       416(RSP), F19
-	WORD        $0x4eb58673 // add v19.4s, v19.4s, v21.4s
-	FMOVQ       F30, 1632(RSP)
-	FMOVQ       432(RSP), F30
-	WORD        $0x4eb487de // add v30.4s, v30.4s, v20.4s
-	FMOVQ       F14, 1616(RSP)
-	FMOVQ       448(RSP), F14
-	WORD        $0x4eb985ce // add v14.4s, v14.4s, v25.4s
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	WORD        $0x6e3f1f9c // eor v28.16b, v28.16b, v31.16b
-	WORD        $0x6e331d4a // eor v10.16b, v10.16b, v19.16b
-	WORD        $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD        $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
-	FMOVQ       F16, 1312(RSP)
-	WORD        $0x4f2c5790 // shl v16.4s, v28.4s, #12
-	WORD        $0x6f2c4790 // sri v16.4s, v28.4s, #20
-	WORD        $0x4f2c555c // shl v28.4s, v10.4s, #12
-	WORD        $0x6f2c455c // sri v28.4s, v10.4s, #20
-	WORD        $0x4f2c54ca // shl v10.4s, v6.4s, #12
-	WORD        $0x6f2c44ca // sri v10.4s, v6.4s, #20
-	WORD        $0x4f2c5506 // shl v6.4s, v8.4s, #12
-	WORD        $0x6f2c4506 // sri v6.4s, v8.4s, #20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	WORD        $0x4eb08442 // add v2.4s, v2.4s, v16.4s
-	WORD        $0x4ebc858c // add v12.4s, v12.4s, v28.4s
-	WORD        $0x4eaa856b // add v11.4s, v11.4s, v10.4s
-	WORD        $0x4ea685ad // add v13.4s, v13.4s, v6.4s
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	WORD        $0x6e221e52 // eor v18.16b, v18.16b, v2.16b
-	WORD        $0x6e2c1eb5 // eor v21.16b, v21.16b, v12.16b
-	WORD        $0x6e2b1e94 // eor v20.16b, v20.16b, v11.16b
-	WORD        $0x6e2d1f39 // eor v25.16b, v25.16b, v13.16b
-	WORD        $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
-	WORD        $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
-	WORD        $0x4e000294 // tbl v20.16b, {v20.16b}, v0.16b
-	WORD        $0x4e000339 // tbl v25.16b, {v25.16b}, v0.16b
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb287ff // add v31.4s, v31.4s, v18.4s
-	WORD        $0x4eb58673 // add v19.4s, v19.4s, v21.4s
-	WORD        $0x4eb487de // add v30.4s, v30.4s, v20.4s
-	WORD        $0x4eb985ce // add v14.4s, v14.4s, v25.4s
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	WORD        $0x6e3f1e08 // eor v8.16b, v16.16b, v31.16b
-	WORD        $0x6e331f90 // eor v16.16b, v28.16b, v19.16b
-	WORD        $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD        $0x6e2e1cc6 // eor v6.16b, v6.16b, v14.16b
-	WORD        $0x4f27551c // shl v28.4s, v8.4s, #7
-	WORD        $0x6f27451c // sri v28.4s, v8.4s, #25
-	WORD        $0x4f275608 // shl v8.4s, v16.4s, #7
-	WORD        $0x6f274608 // sri v8.4s, v16.4s, #25
-	WORD        $0x4f275550 // shl v16.4s, v10.4s, #7
-	WORD        $0x6f274550 // sri v16.4s, v10.4s, #25
-	WORD        $0x4f2754ca // shl v10.4s, v6.4s, #7
-	WORD        $0x6f2744ca // sri v10.4s, v6.4s, #25
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	WORD        $0x4eb88484 // add v4.4s, v4.4s, v24.4s
-	WORD        $0x4ebd8421 // add v1.4s, v1.4s, v29.4s
-	WORD        $0x4ea98463 // add v3.4s, v3.4s, v9.4s
-	WORD        $0x4eaf84e7 // add v7.4s, v7.4s, v15.4s
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	WORD        $0x6e241e52 // eor v18.16b, v18.16b, v4.16b
-	WORD        $0x6e211eb5 // eor v21.16b, v21.16b, v1.16b
-	WORD        $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
-	WORD        $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
-	WORD        $0x6e600a52 // rev32 v18.8h, v18.8h
-	WORD        $0x6e600ab5 // rev32 v21.8h, v21.8h
-	WORD        $0x6e600a94 // rev32 v20.8h, v20.8h
-	WORD        $0x6e600b39 // rev32 v25.8h, v25.8h
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb2877b // add v27.4s, v27.4s, v18.4s
-	WORD        $0x4eb5875a // add v26.4s, v26.4s, v21.4s
-	WORD        $0x4eb48631 // add v17.4s, v17.4s, v20.4s
-	WORD        $0x4eb986f7 // add v23.4s, v23.4s, v25.4s
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	WORD        $0x6e3b1f06 // eor v6.16b, v24.16b, v27.16b
-	WORD        $0x6e3a1fbd // eor v29.16b, v29.16b, v26.16b
-	WORD        $0x6e311d29 // eor v9.16b, v9.16b, v17.16b
-	WORD        $0x6e371def // eor v15.16b, v15.16b, v23.16b
-	WORD        $0x4f2c54d8 // shl v24.4s, v6.4s, #12
-	WORD        $0x6f2c44d8 // sri v24.4s, v6.4s, #20
-	WORD        $0x4f2c57a6 // shl v6.4s, v29.4s, #12
-	WORD        $0x6f2c47a6 // sri v6.4s, v29.4s, #20
-	WORD        $0x4f2c553d // shl v29.4s, v9.4s, #12
-	WORD        $0x6f2c453d // sri v29.4s, v9.4s, #20
-	WORD        $0x4f2c55e9 // shl v9.4s, v15.4s, #12
-	WORD        $0x6f2c45e9 // sri v9.4s, v15.4s, #20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	WORD        $0x4eb88484 // add v4.4s, v4.4s, v24.4s
-	WORD        $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	WORD        $0x4ebd8463 // add v3.4s, v3.4s, v29.4s
-	WORD        $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	WORD        $0x6e241e52 // eor v18.16b, v18.16b, v4.16b
-	WORD        $0x6e211eb5 // eor v21.16b, v21.16b, v1.16b
-	WORD        $0x6e231e94 // eor v20.16b, v20.16b, v3.16b
-	WORD        $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
-	WORD        $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
-	WORD        $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
-	WORD        $0x4e000294 // tbl v20.16b, {v20.16b}, v0.16b
-	WORD        $0x4e000339 // tbl v25.16b, {v25.16b}, v0.16b
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb2877b // add v27.4s, v27.4s, v18.4s
-	WORD        $0x4eb5875a // add v26.4s, v26.4s, v21.4s
-	WORD        $0x4eb48631 // add v17.4s, v17.4s, v20.4s
-	WORD        $0x4eb986f7 // add v23.4s, v23.4s, v25.4s
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	WORD        $0x6e3b1f0f // eor v15.16b, v24.16b, v27.16b
-	WORD        $0x6e3a1cc6 // eor v6.16b, v6.16b, v26.16b
-	WORD        $0x6e311fbd // eor v29.16b, v29.16b, v17.16b
-	WORD        $0x6e371d29 // eor v9.16b, v9.16b, v23.16b
-	WORD        $0x4f2755f8 // shl v24.4s, v15.4s, #7
-	WORD        $0x6f2745f8 // sri v24.4s, v15.4s, #25
-	WORD        $0x4f2754cf // shl v15.4s, v6.4s, #7
-	WORD        $0x6f2744cf // sri v15.4s, v6.4s, #25
-	WORD        $0x4f2757a6 // shl v6.4s, v29.4s, #7
-	WORD        $0x6f2747a6 // sri v6.4s, v29.4s, #25
-	WORD        $0x4f27553d // shl v29.4s, v9.4s, #7
-	WORD        $0x6f27453d // sri v29.4s, v9.4s, #25
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	WORD        $0x4eb684a5 // add v5.4s, v5.4s, v22.4s
-	FMOVQ       1312(RSP), F9
-	FMOVQ       F25, 512(RSP)
-	FMOVQ       1616(RSP), F25
-	WORD        $0x4eb98529 // add v9.4s, v9.4s, v25.4s
-	FMOVQ       F20, 496(RSP)
-	FMOVQ       1328(RSP), F20
-	FMOVQ       F21, 480(RSP)
-	FMOVQ       1632(RSP), F21
-	WORD        $0x4eb58694 // add v20.4s, v20.4s, v21.4s
-	FMOVQ       F18, 464(RSP)
-	FMOVQ       1344(RSP), F18
-	FMOVQ       F23, 704(RSP)
-	FMOVQ       1648(RSP), F23
-	WORD        $0x4eb78652 // add v18.4s, v18.4s, v23.4s
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	FMOVQ       F17, 688(RSP)
-	FMOVQ       1120(RSP), F17
-	WORD        $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	FMOVQ       F26, 672(RSP)
-	FMOVQ       1136(RSP), F26
-	WORD        $0x6e291f5a // eor v26.16b, v26.16b, v9.16b
-	FMOVQ       F27, 656(RSP)
-	FMOVQ       1152(RSP), F27
-	WORD        $0x6e341f7b // eor v27.16b, v27.16b, v20.16b
-	FMOVQ       F29, 1040(RSP)
-	FMOVQ       1168(RSP), F29
-	WORD        $0x6e321fbd // eor v29.16b, v29.16b, v18.16b
-	WORD        $0x6e600a31 // rev32 v17.8h, v17.8h
-	WORD        $0x6e600b5a // rev32 v26.8h, v26.8h
-	WORD        $0x6e600b7b // rev32 v27.8h, v27.8h
-	WORD        $0x6e600bbd // rev32 v29.8h, v29.8h
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb187ff // add v31.4s, v31.4s, v17.4s
-	WORD        $0x4eba8673 // add v19.4s, v19.4s, v26.4s
-	WORD        $0x4ebb87de // add v30.4s, v30.4s, v27.4s
-	WORD        $0x4ebd85ce // add v14.4s, v14.4s, v29.4s
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	WORD        $0x6e3f1ed6 // eor v22.16b, v22.16b, v31.16b
-	WORD        $0x6e331f39 // eor v25.16b, v25.16b, v19.16b
-	WORD        $0x6e3e1eb5 // eor v21.16b, v21.16b, v30.16b
-	WORD        $0x6e2e1ef7 // eor v23.16b, v23.16b, v14.16b
-	FMOVQ       F6, 1024(RSP)
-	WORD        $0x4f2c56c6 // shl v6.4s, v22.4s, #12
-	WORD        $0x6f2c46c6 // sri v6.4s, v22.4s, #20
-	WORD        $0x4f2c5736 // shl v22.4s, v25.4s, #12
-	WORD        $0x6f2c4736 // sri v22.4s, v25.4s, #20
-	WORD        $0x4f2c56b9 // shl v25.4s, v21.4s, #12
-	WORD        $0x6f2c46b9 // sri v25.4s, v21.4s, #20
-	WORD        $0x4f2c56f5 // shl v21.4s, v23.4s, #12
-	WORD        $0x6f2c46f5 // sri v21.4s, v23.4s, #20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	WORD        $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD        $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	WORD        $0x4eb98694 // add v20.4s, v20.4s, v25.4s
-	WORD        $0x4eb58652 // add v18.4s, v18.4s, v21.4s
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	WORD        $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	WORD        $0x6e291f57 // eor v23.16b, v26.16b, v9.16b
-	WORD        $0x6e341f7a // eor v26.16b, v27.16b, v20.16b
-	WORD        $0x6e321fbd // eor v29.16b, v29.16b, v18.16b
-	WORD        $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
-	WORD        $0x4e0002f7 // tbl v23.16b, {v23.16b}, v0.16b
-	WORD        $0x4e00035a // tbl v26.16b, {v26.16b}, v0.16b
-	WORD        $0x4e0003bd // tbl v29.16b, {v29.16b}, v0.16b
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb187ff // add v31.4s, v31.4s, v17.4s
-	WORD        $0x4eb78673 // add v19.4s, v19.4s, v23.4s
-	WORD        $0x4eba87de // add v30.4s, v30.4s, v26.4s
-	WORD        $0x4ebd85ce // add v14.4s, v14.4s, v29.4s
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	WORD        $0x6e3f1cc6 // eor v6.16b, v6.16b, v31.16b
-	WORD        $0x6e331ed6 // eor v22.16b, v22.16b, v19.16b
-	WORD        $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
-	WORD        $0x6e2e1eb5 // eor v21.16b, v21.16b, v14.16b
-	WORD        $0x4f2754db // shl v27.4s, v6.4s, #7
-	WORD        $0x6f2744db // sri v27.4s, v6.4s, #25
-	WORD        $0x4f2756c6 // shl v6.4s, v22.4s, #7
-	WORD        $0x6f2746c6 // sri v6.4s, v22.4s, #25
-	WORD        $0x4f275736 // shl v22.4s, v25.4s, #7
-	WORD        $0x6f274736 // sri v22.4s, v25.4s, #25
-	WORD        $0x4f2756b9 // shl v25.4s, v21.4s, #7
-	WORD        $0x6f2746b9 // sri v25.4s, v21.4s, #25
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	FMOVQ       1488(RSP), F21
-	WORD        $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
-	FMOVQ       F14, 448(RSP)
-	FMOVQ       1504(RSP), F14
-	WORD        $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	FMOVQ       F30, 432(RSP)
-	FMOVQ       1520(RSP), F30
-	WORD        $0x4eb087de // add v30.4s, v30.4s, v16.4s
-	FMOVQ       F6, 800(RSP)
-	FMOVQ       1536(RSP), F6
-	WORD        $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	FMOVQ       F19, 416(RSP)
-	FMOVQ       1360(RSP), F19
-	WORD        $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
-	FMOVQ       F31, 400(RSP)
-	FMOVQ       1376(RSP), F31
-	WORD        $0x6e2e1fff // eor v31.16b, v31.16b, v14.16b
-	FMOVQ       F27, 784(RSP)
-	FMOVQ       1392(RSP), F27
-	WORD        $0x6e3e1f7b // eor v27.16b, v27.16b, v30.16b
-	FMOVQ       F25, 832(RSP)
-	FMOVQ       1408(RSP), F25
-	WORD        $0x6e261f39 // eor v25.16b, v25.16b, v6.16b
-	WORD        $0x6e600a73 // rev32 v19.8h, v19.8h
-	WORD        $0x6e600bff // rev32 v31.8h, v31.8h
-	WORD        $0x6e600b7b // rev32 v27.8h, v27.8h
-	WORD        $0x6e600b39 // rev32 v25.8h, v25.8h
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	FMOVQ       F22, 816(RSP)
-	FMOVQ       1184(RSP), F22
-	WORD        $0x4eb386d6 // add v22.4s, v22.4s, v19.4s
-	FMOVQ       F18, 1088(RSP)
-	FMOVQ       1200(RSP), F18
-	WORD        $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
-	FMOVQ       F20, 1072(RSP)
-	FMOVQ       1216(RSP), F20
-	WORD        $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
-	FMOVQ       F9, 1056(RSP)
-	FMOVQ       1232(RSP), F9
-	WORD        $0x4eb98529 // add v9.4s, v9.4s, v25.4s
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	WORD        $0x6e361f9c // eor v28.16b, v28.16b, v22.16b
-	WORD        $0x6e321d08 // eor v8.16b, v8.16b, v18.16b
-	WORD        $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
-	WORD        $0x6e291d4a // eor v10.16b, v10.16b, v9.16b
-	FMOVQ       F15, 1008(RSP)
-	WORD        $0x4f2c578f // shl v15.4s, v28.4s, #12
-	WORD        $0x6f2c478f // sri v15.4s, v28.4s, #20
-	WORD        $0x4f2c551c // shl v28.4s, v8.4s, #12
-	WORD        $0x6f2c451c // sri v28.4s, v8.4s, #20
-	WORD        $0x4f2c5608 // shl v8.4s, v16.4s, #12
-	WORD        $0x6f2c4608 // sri v8.4s, v16.4s, #20
-	WORD        $0x4f2c5550 // shl v16.4s, v10.4s, #12
-	WORD        $0x6f2c4550 // sri v16.4s, v10.4s, #20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	WORD        $0x4eaf86aa // add v10.4s, v21.4s, v15.4s
-	WORD        $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
-	WORD        $0x4ea887de // add v30.4s, v30.4s, v8.4s
-	WORD        $0x4eb084c6 // add v6.4s, v6.4s, v16.4s
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	WORD        $0x6e2a1e73 // eor v19.16b, v19.16b, v10.16b
-	WORD        $0x6e2e1fff // eor v31.16b, v31.16b, v14.16b
-	WORD        $0x6e3e1f7b // eor v27.16b, v27.16b, v30.16b
-	WORD        $0x6e261f35 // eor v21.16b, v25.16b, v6.16b
-	WORD        $0x4e000273 // tbl v19.16b, {v19.16b}, v0.16b
-	WORD        $0x4e0003ff // tbl v31.16b, {v31.16b}, v0.16b
-	WORD        $0x4e00037b // tbl v27.16b, {v27.16b}, v0.16b
-	WORD        $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	WORD        $0x4eb386d6 // add v22.4s, v22.4s, v19.4s
-	WORD        $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
-	WORD        $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
-	WORD        $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	WORD        $0x6e361def // eor v15.16b, v15.16b, v22.16b
-	WORD        $0x6e321f99 // eor v25.16b, v28.16b, v18.16b
-	WORD        $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD        $0x6e291e10 // eor v16.16b, v16.16b, v9.16b
-	WORD        $0x4f2755fc // shl v28.4s, v15.4s, #7
-	WORD        $0x6f2745fc // sri v28.4s, v15.4s, #25
-	WORD        $0x4f27572f // shl v15.4s, v25.4s, #7
-	WORD        $0x6f27472f // sri v15.4s, v25.4s, #25
-	WORD        $0x4f275519 // shl v25.4s, v8.4s, #7
-	WORD        $0x6f274519 // sri v25.4s, v8.4s, #25
-	WORD        $0x4f275608 // shl v8.4s, v16.4s, #7
-	WORD        $0x6f274608 // sri v8.4s, v16.4s, #25
-	// chacha20.go:25: s[a] = s[a].Add(s[b])
-	FMOVQ       1248(RSP), F16
-	WORD        $0x4eb08442 // add v2.4s, v2.4s, v16.4s
-	FMOVQ       F8, 576(RSP)
-	FMOVQ       1264(RSP), F8
-	WORD        $0x4ea8858c // add v12.4s, v12.4s, v8.4s
-	FMOVQ       F25, 560(RSP)
-	FMOVQ       1280(RSP), F25
-	WORD        $0x4eb9856b // add v11.4s, v11.4s, v25.4s
-	FMOVQ       F15, 544(RSP)
-	FMOVQ       1296(RSP), F15
-	WORD        $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
-	// chacha20.go:26: s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
-	FMOVQ       F28, 528(RSP)
-	FMOVQ       1552(RSP), F28
-	WORD        $0x6e221f9c // eor v28.16b, v28.16b, v2.16b
-	FMOVQ       F10, 848(RSP)
-	FMOVQ       1568(RSP), F10
-	WORD        $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	FMOVQ       F6, 896(RSP)
-	FMOVQ       1584(RSP), F6
-	WORD        $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	FMOVQ       F30, 880(RSP)
-	FMOVQ       1600(RSP), F30
-	WORD        $0x6e2d1fde // eor v30.16b, v30.16b, v13.16b
-	WORD        $0x6e600b9c // rev32 v28.8h, v28.8h
-	WORD        $0x6e60094a // rev32 v10.8h, v10.8h
-	WORD        $0x6e6008c6 // rev32 v6.8h, v6.8h
-	WORD        $0x6e600bde // rev32 v30.8h, v30.8h
-	// chacha20.go:27: s[c] = s[c].Add(s[d])
-	FMOVQ       F14, 864(RSP)
-	FMOVQ       1424(RSP), F14
-	WORD        $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
-	FMOVQ       F31, 960(RSP)
-	FMOVQ       1440(RSP), F31
-	WORD        $0x4eaa87ff // add v31.4s, v31.4s, v10.4s
-	FMOVQ       F21, 992(RSP)
-	FMOVQ       1456(RSP), F21
-	WORD        $0x4ea686b5 // add v21.4s, v21.4s, v6.4s
-	FMOVQ       F27, 976(RSP)
-	FMOVQ       1472(RSP), F27
-	WORD        $0x4ebe877b // add v27.4s, v27.4s, v30.4s
-	// chacha20.go:28: s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
-	WORD        $0x6e2e1e10 // eor v16.16b, v16.16b, v14.16b
-	WORD        $0x6e3f1d08 // eor v8.16b, v8.16b, v31.16b
-	WORD        $0x6e351f39 // eor v25.16b, v25.16b, v21.16b
-	WORD        $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
-	FMOVQ       F19, 1104(RSP)
-	WORD        $0x4f2c5613 // shl v19.4s, v16.4s, #12
-	WORD        $0x6f2c4613 // sri v19.4s, v16.4s, #20
-	WORD        $0x4f2c5510 // shl v16.4s, v8.4s, #12
-	WORD        $0x6f2c4510 // sri v16.4s, v8.4s, #20
-	WORD        $0x4f2c5728 // shl v8.4s, v25.4s, #12
-	WORD        $0x6f2c4728 // sri v8.4s, v25.4s, #20
-	WORD        $0x4f2c55f9 // shl v25.4s, v15.4s, #12
-	WORD        $0x6f2c45f9 // sri v25.4s, v15.4s, #20
-	// chacha20.go:29: s[a] = s[a].Add(s[b])
-	WORD        $0x4eb38442 // add v2.4s, v2.4s, v19.4s
-	WORD        $0x4eb0858c // add v12.4s, v12.4s, v16.4s
-	WORD        $0x4ea8856b // add v11.4s, v11.4s, v8.4s
-	WORD        $0x4eb985ad // add v13.4s, v13.4s, v25.4s
-	// chacha20.go:30: s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
-	WORD        $0x6e221f8f // eor v15.16b, v28.16b, v2.16b
-	WORD        $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	WORD        $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD        $0x6e2d1fdc // eor v28.16b, v30.16b, v13.16b
-	WORD        $0x4e0001fe // tbl v30.16b, {v15.16b}, v0.16b
-	WORD        $0x4e00014a // tbl v10.16b, {v10.16b}, v0.16b
-	WORD        $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
-	WORD        $0x4e00039c // tbl v28.16b, {v28.16b}, v0.16b
-	// chacha20.go:31: s[c] = s[c].Add(s[d])
-	WORD        $0x4ebe85ce // add v14.4s, v14.4s, v30.4s
-	WORD        $0x4eaa87ff // add v31.4s, v31.4s, v10.4s
-	WORD        $0x4ea686af // add v15.4s, v21.4s, v6.4s
-	WORD        $0x4ebc8775 // add v21.4s, v27.4s, v28.4s
-	// chacha20.go:32: s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
-	WORD        $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
-	WORD        $0x6e3f1e10 // eor v16.16b, v16.16b, v31.16b
-	WORD        $0x6e2f1d08 // eor v8.16b, v8.16b, v15.16b
-	WORD        $0x6e351f39 // eor v25.16b, v25.16b, v21.16b
-	WORD        $0x4f27567b // shl v27.4s, v19.4s, #7
-	WORD        $0x6f27467b // sri v27.4s, v19.4s, #25
-	WORD        $0x4f275613 // shl v19.4s, v16.4s, #7
-	WORD        $0x6f274613 // sri v19.4s, v16.4s, #25
-	WORD        $0x4f275510 // shl v16.4s, v8.4s, #7
-	WORD        $0x6f274510 // sri v16.4s, v8.4s, #25
-	WORD        $0x4f275728 // shl v8.4s, v25.4s, #7
-	WORD        $0x6f274728 // sri v8.4s, v25.4s, #25
-	// chacha20.go:59: s.quarterRound(i, 4+(i+1)%4, 8+(i+2)%4, 12+(i+3)%4)
-	ADD         $1, R24, R24
-	CMP         $10, R24
-	BLT         block3
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       80(RSP), F25
-	WORD        $0x4eb98484 // add v4.4s, v4.4s, v25.4s
-	WORD        $0x4eb98421 // add v1.4s, v1.4s, v25.4s
-	WORD        $0x4eb98463 // add v3.4s, v3.4s, v25.4s
-	WORD        $0x4eb984e7 // add v7.4s, v7.4s, v25.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e811899 // uzp1 v25.4s, v4.4s, v1.4s
-	WORD        $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
-	WORD        $0x4e871861 // uzp1 v1.4s, v3.4s, v7.4s
-	WORD        $0x4e811b20 // uzp1 v0.4s, v25.4s, v1.4s
-	WORD        $0x4e875867 // uzp2 v7.4s, v3.4s, v7.4s
-	WORD        $0x4e871883 // uzp1 v3.4s, v4.4s, v7.4s
-	WORD        $0x4e815b39 // uzp2 v25.4s, v25.4s, v1.4s
-	WORD        $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       96(RSP), F7
-	WORD        $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	FMOVQ       1056(RSP), F1
-	WORD        $0x4ea78421 // add v1.4s, v1.4s, v7.4s
-	FMOVQ       F28, 768(RSP)
-	FMOVQ       1072(RSP), F28
-	WORD        $0x4ea7879c // add v28.4s, v28.4s, v7.4s
-	FMOVQ       F6, 752(RSP)
-	FMOVQ       1088(RSP), F6
-	WORD        $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e8118a7 // uzp1 v7.4s, v5.4s, v1.4s
-	WORD        $0x4e8158a5 // uzp2 v5.4s, v5.4s, v1.4s
-	WORD        $0x4e865b81 // uzp2 v1.4s, v28.4s, v6.4s
-	FMOVQ       F10, 736(RSP)
-	WORD        $0x4e8118aa // uzp1 v10.4s, v5.4s, v1.4s
-	FMOVQ       F30, 720(RSP)
-	WORD        $0x4e8a187e // uzp1 v30.4s, v3.4s, v10.4s
-	WORD        $0x4e8158a5 // uzp2 v5.4s, v5.4s, v1.4s
-	WORD        $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
-	WORD        $0x4e8a586a // uzp2 v10.4s, v3.4s, v10.4s
-	WORD        $0x4e861b86 // uzp1 v6.4s, v28.4s, v6.4s
-	WORD        $0x4e8618fc // uzp1 v28.4s, v7.4s, v6.4s
-	WORD        $0x4e8658e6 // uzp2 v6.4s, v7.4s, v6.4s
-	WORD        $0x4e861b27 // uzp1 v7.4s, v25.4s, v6.4s
-	WORD        $0x4e865b26 // uzp2 v6.4s, v25.4s, v6.4s
-	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       848(RSP), F5
-	FMOVQ       112(RSP), F25
-	WORD        $0x4eb984a5 // add v5.4s, v5.4s, v25.4s
-	FMOVQ       864(RSP), F3
-	WORD        $0x4eb98463 // add v3.4s, v3.4s, v25.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	FMOVQ       F29, 384(RSP)
-	WORD        $0x4e8318bd // uzp1 v29.4s, v5.4s, v3.4s
-	FMOVQ       F26, 368(RSP)
-	WORD        $0x4e9c181a // uzp1 v26.4s, v0.4s, v28.4s
-	WORD        $0x4e8358a5 // uzp2 v5.4s, v5.4s, v3.4s
-	WORD        $0x4e9c581c // uzp2 v28.4s, v0.4s, v28.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       880(RSP), F0
-	WORD        $0x4eb98400 // add v0.4s, v0.4s, v25.4s
-	FMOVQ       896(RSP), F3
-	WORD        $0x4eb98479 // add v25.4s, v3.4s, v25.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e991803 // uzp1 v3.4s, v0.4s, v25.4s
-	WORD        $0x4e995819 // uzp2 v25.4s, v0.4s, v25.4s
-	WORD        $0x4e9918a0 // uzp1 v0.4s, v5.4s, v25.4s
-	WORD        $0x4e9958a5 // uzp2 v5.4s, v5.4s, v25.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       128(RSP), F25
-	WORD        $0x4eb98442 // add v2.4s, v2.4s, v25.4s
-	WORD        $0x4eb9858c // add v12.4s, v12.4s, v25.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	FMOVQ       F23, 352(RSP)
-	WORD        $0x4e8c1857 // uzp1 v23.4s, v2.4s, v12.4s
-	FMOVQ       F17, 336(RSP)
-	WORD        $0x4e831bb1 // uzp1 v17.4s, v29.4s, v3.4s
-	WORD        $0x4e8c584c // uzp2 v12.4s, v2.4s, v12.4s
-	WORD        $0x4e835bbd // uzp2 v29.4s, v29.4s, v3.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	WORD        $0x4eb9856b // add v11.4s, v11.4s, v25.4s
-	WORD        $0x4eb985ad // add v13.4s, v13.4s, v25.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e8d5979 // uzp2 v25.4s, v11.4s, v13.4s
-	WORD        $0x4e991982 // uzp1 v2.4s, v12.4s, v25.4s
-	WORD        $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
-	FMOVQ       F21, 944(RSP)
-	WORD        $0x4e831bd5 // uzp1 v21.4s, v30.4s, v3.4s
-	WORD        $0x4e99598c // uzp2 v12.4s, v12.4s, v25.4s
-	WORD        $0x4e8c18b9 // uzp1 v25.4s, v5.4s, v12.4s
-	WORD        $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD        $0x4e801942 // uzp1 v2.4s, v10.4s, v0.4s
-	WORD        $0x4e835bde // uzp2 v30.4s, v30.4s, v3.4s
-	WORD        $0x4e80594a // uzp2 v10.4s, v10.4s, v0.4s
-	WORD        $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
-	WORD        $0x4e99182d // uzp1 v13.4s, v1.4s, v25.4s
-	WORD        $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
-	WORD        $0x4e85188c // uzp1 v12.4s, v4.4s, v5.4s
-	WORD        $0x4e995839 // uzp2 v25.4s, v1.4s, v25.4s
-	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD        $0x4e8b5ae5 // uzp2 v5.4s, v23.4s, v11.4s
-	WORD        $0x4e851ba0 // uzp1 v0.4s, v29.4s, v5.4s
-	WORD        $0x4e8018e1 // uzp1 v1.4s, v7.4s, v0.4s
-	WORD        $0x4e855ba5 // uzp2 v5.4s, v29.4s, v5.4s
-	WORD        $0x4e8518dd // uzp1 v29.4s, v6.4s, v5.4s
-	WORD        $0x4e8058e7 // uzp2 v7.4s, v7.4s, v0.4s
-	WORD        $0x4e8b1aeb // uzp1 v11.4s, v23.4s, v11.4s
-	WORD        $0x4e8b1a37 // uzp1 v23.4s, v17.4s, v11.4s
-	WORD        $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD        $0x4e8b1b91 // uzp1 v17.4s, v28.4s, v11.4s
-	WORD        $0x4e8b5b8b // uzp2 v11.4s, v28.4s, v11.4s
-	WORD        $0x4e8558c5 // uzp2 v5.4s, v6.4s, v5.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       144(RSP), F6
-	WORD        $0x4ea6877b // add v27.4s, v27.4s, v6.4s
-	WORD        $0x4ea68673 // add v19.4s, v19.4s, v6.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e971b5c // uzp1 v28.4s, v26.4s, v23.4s
-	WORD        $0x4e931b60 // uzp1 v0.4s, v27.4s, v19.4s
-	WORD        $0x4e935b73 // uzp2 v19.4s, v27.4s, v19.4s
-	WORD        $0x4e975b57 // uzp2 v23.4s, v26.4s, v23.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	WORD        $0x4ea68610 // add v16.4s, v16.4s, v6.4s
-	WORD        $0x4ea68506 // add v6.4s, v8.4s, v6.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e861a08 // uzp1 v8.4s, v16.4s, v6.4s
-	WORD        $0x4e865a06 // uzp2 v6.4s, v16.4s, v6.4s
-	WORD        $0x4e861a70 // uzp1 v16.4s, v19.4s, v6.4s
-	WORD        $0x4e865a66 // uzp2 v6.4s, v19.4s, v6.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       160(RSP), F19
-	WORD        $0x4eb38718 // add v24.4s, v24.4s, v19.4s
-	FMOVQ       1008(RSP), F26
-	WORD        $0x4eb3875a // add v26.4s, v26.4s, v19.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
-	WORD        $0x4e881803 // uzp1 v3.4s, v0.4s, v8.4s
-	WORD        $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD        $0x4e885808 // uzp2 v8.4s, v0.4s, v8.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       1024(RSP), F26
-	WORD        $0x4eb3875a // add v26.4s, v26.4s, v19.4s
-	FMOVQ       1040(RSP), F0
-	WORD        $0x4eb38413 // add v19.4s, v0.4s, v19.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e935b40 // uzp2 v0.4s, v26.4s, v19.4s
-	FMOVQ       F4, 608(RSP)
-	WORD        $0x4e801b04 // uzp1 v4.4s, v24.4s, v0.4s
-	FMOVQ       F5, 880(RSP)
-	WORD        $0x4e841a05 // uzp1 v5.4s, v16.4s, v4.4s
-	WORD        $0x4e845a04 // uzp2 v4.4s, v16.4s, v4.4s
-	WORD        $0x4e931b50 // uzp1 v16.4s, v26.4s, v19.4s
-	WORD        $0x4e905b73 // uzp2 v19.4s, v27.4s, v16.4s
-	WORD        $0x4e93191a // uzp1 v26.4s, v8.4s, v19.4s
-	WORD        $0x4e805b18 // uzp2 v24.4s, v24.4s, v0.4s
-	WORD        $0x4e9818c0 // uzp1 v0.4s, v6.4s, v24.4s
-	WORD        $0x4e9858c6 // uzp2 v6.4s, v6.4s, v24.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       784(RSP), F24
-	FMOVQ       F10, 112(RSP)
-	FMOVQ       176(RSP), F10
-	WORD        $0x4eaa8718 // add v24.4s, v24.4s, v10.4s
-	FMOVQ       F11, 864(RSP)
-	FMOVQ       800(RSP), F11
-	WORD        $0x4eaa856b // add v11.4s, v11.4s, v10.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e901b70 // uzp1 v16.4s, v27.4s, v16.4s
-	WORD        $0x4e90187b // uzp1 v27.4s, v3.4s, v16.4s
-	WORD        $0x4e905870 // uzp2 v16.4s, v3.4s, v16.4s
-	WORD        $0x4e935908 // uzp2 v8.4s, v8.4s, v19.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       816(RSP), F19
-	WORD        $0x4eaa8673 // add v19.4s, v19.4s, v10.4s
-	FMOVQ       832(RSP), F3
-	WORD        $0x4eaa846a // add v10.4s, v3.4s, v10.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e8b1b03 // uzp1 v3.4s, v24.4s, v11.4s
-	WORD        $0x4e8b5b0b // uzp2 v11.4s, v24.4s, v11.4s
-	WORD        $0x4e8a5a78 // uzp2 v24.4s, v19.4s, v10.4s
-	FMOVQ       F25, 592(RSP)
-	WORD        $0x4e981979 // uzp1 v25.4s, v11.4s, v24.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       F28, 896(RSP)
-	FMOVQ       528(RSP), F28
-	FMOVQ       F7, 640(RSP)
-	FMOVQ       192(RSP), F7
-	WORD        $0x4ea7879c // add v28.4s, v28.4s, v7.4s
-	FMOVQ       F30, 96(RSP)
-	FMOVQ       544(RSP), F30
-	WORD        $0x4ea787de // add v30.4s, v30.4s, v7.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e8a1a6a // uzp1 v10.4s, v19.4s, v10.4s
-	WORD        $0x4e8a1873 // uzp1 v19.4s, v3.4s, v10.4s
-	WORD        $0x4e8a586a // uzp2 v10.4s, v3.4s, v10.4s
-	WORD        $0x4e98596b // uzp2 v11.4s, v11.4s, v24.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       560(RSP), F24
-	WORD        $0x4ea78718 // add v24.4s, v24.4s, v7.4s
-	FMOVQ       576(RSP), F3
-	WORD        $0x4ea78467 // add v7.4s, v3.4s, v7.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e9e1b83 // uzp1 v3.4s, v28.4s, v30.4s
-	WORD        $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD        $0x4e875b1e // uzp2 v30.4s, v24.4s, v7.4s
-	FMOVQ       F23, 1056(RSP)
-	WORD        $0x4e9e1b97 // uzp1 v23.4s, v28.4s, v30.4s
-	FMOVQ       F12, 128(RSP)
-	WORD        $0x4e971b2c // uzp1 v12.4s, v25.4s, v23.4s
-	FMOVQ       F29, 624(RSP)
-	WORD        $0x4e8c18bd // uzp1 v29.4s, v5.4s, v12.4s
-	WORD        $0x4e975b37 // uzp2 v23.4s, v25.4s, v23.4s
-	WORD        $0x4e971899 // uzp1 v25.4s, v4.4s, v23.4s
-	WORD        $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
-	WORD        $0x4e975884 // uzp2 v4.4s, v4.4s, v23.4s
-	WORD        $0x4e9e5b8c // uzp2 v12.4s, v28.4s, v30.4s
-	WORD        $0x4e8c1977 // uzp1 v23.4s, v11.4s, v12.4s
-	WORD        $0x4e97181c // uzp1 v28.4s, v0.4s, v23.4s
-	WORD        $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD        $0x4e8b18cc // uzp1 v12.4s, v6.4s, v11.4s
-	WORD        $0x4e975817 // uzp2 v23.4s, v0.4s, v23.4s
-	WORD        $0x4e871b07 // uzp1 v7.4s, v24.4s, v7.4s
-	WORD        $0x4e875878 // uzp2 v24.4s, v3.4s, v7.4s
-	WORD        $0x4e98195e // uzp1 v30.4s, v10.4s, v24.4s
-	WORD        $0x4e9e1b40 // uzp1 v0.4s, v26.4s, v30.4s
-	WORD        $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
-	WORD        $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	WORD        $0x4e871867 // uzp1 v7.4s, v3.4s, v7.4s
-	WORD        $0x4e875a6b // uzp2 v11.4s, v19.4s, v7.4s
-	WORD        $0x4e8b1a1e // uzp1 v30.4s, v16.4s, v11.4s
-	WORD        $0x4e98594a // uzp2 v10.4s, v10.4s, v24.4s
-	WORD        $0x4e8a1918 // uzp1 v24.4s, v8.4s, v10.4s
-	WORD        $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       208(RSP), F10
-	WORD        $0x4eaa86d6 // add v22.4s, v22.4s, v10.4s
-	WORD        $0x4eaa8652 // add v18.4s, v18.4s, v10.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e871a67 // uzp1 v7.4s, v19.4s, v7.4s
-	WORD        $0x4e871b73 // uzp1 v19.4s, v27.4s, v7.4s
-	WORD        $0x4e875b67 // uzp2 v7.4s, v27.4s, v7.4s
-	WORD        $0x4e8b5a0b // uzp2 v11.4s, v16.4s, v11.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	WORD        $0x4eaa8690 // add v16.4s, v20.4s, v10.4s
-	WORD        $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e921aca // uzp1 v10.4s, v22.4s, v18.4s
-	WORD        $0x4e925ad2 // uzp2 v18.4s, v22.4s, v18.4s
-	WORD        $0x4e895a14 // uzp2 v20.4s, v16.4s, v9.4s
-	WORD        $0x4e941a56 // uzp1 v22.4s, v18.4s, v20.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       224(RSP), F27
-	WORD        $0x4ebb85ce // add v14.4s, v14.4s, v27.4s
-	WORD        $0x4ebb87ff // add v31.4s, v31.4s, v27.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e891a09 // uzp1 v9.4s, v16.4s, v9.4s
-	WORD        $0x4e891950 // uzp1 v16.4s, v10.4s, v9.4s
-	WORD        $0x4e895949 // uzp2 v9.4s, v10.4s, v9.4s
-	WORD        $0x4e945a4a // uzp2 v10.4s, v18.4s, v20.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	WORD        $0x4ebb85ef // add v15.4s, v15.4s, v27.4s
-	FMOVQ       944(RSP), F18
-	WORD        $0x4ebb8652 // add v18.4s, v18.4s, v27.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e9f19d4 // uzp1 v20.4s, v14.4s, v31.4s
-	WORD        $0x4e9f59ce // uzp2 v14.4s, v14.4s, v31.4s
-	WORD        $0x4e9259fb // uzp2 v27.4s, v15.4s, v18.4s
-	WORD        $0x4e9b19df // uzp1 v31.4s, v14.4s, v27.4s
-	WORD        $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
-	WORD        $0x4e9f1ad2 // uzp1 v18.4s, v22.4s, v31.4s
-	WORD        $0x4e9b59ce // uzp2 v14.4s, v14.4s, v27.4s
-	WORD        $0x4e8e195b // uzp1 v27.4s, v10.4s, v14.4s
-	WORD        $0x4e9f5ad6 // uzp2 v22.4s, v22.4s, v31.4s
-	WORD        $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	WORD        $0x4e8f1a8e // uzp1 v14.4s, v20.4s, v15.4s
-	WORD        $0x4e8e1a1f // uzp1 v31.4s, v16.4s, v14.4s
-	WORD        $0x4e8f5a8f // uzp2 v15.4s, v20.4s, v15.4s
-	WORD        $0x4e8f1934 // uzp1 v20.4s, v9.4s, v15.4s
-	WORD        $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD        $0x4e8f5929 // uzp2 v9.4s, v9.4s, v15.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       656(RSP), F15
-	FMOVQ       240(RSP), F16
-	WORD        $0x4eb085ef // add v15.4s, v15.4s, v16.4s
-	FMOVQ       672(RSP), F3
-	WORD        $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	FMOVQ       F17, 848(RSP)
-	FMOVQ       688(RSP), F17
-	WORD        $0x4eb08631 // add v17.4s, v17.4s, v16.4s
-	FMOVQ       F23, 544(RSP)
-	FMOVQ       704(RSP), F23
-	WORD        $0x4eb086f0 // add v16.4s, v23.4s, v16.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e8319f7 // uzp1 v23.4s, v15.4s, v3.4s
-	WORD        $0x4e8359ef // uzp2 v15.4s, v15.4s, v3.4s
-	WORD        $0x4e901a23 // uzp1 v3.4s, v17.4s, v16.4s
-	FMOVQ       F6, 576(RSP)
-	WORD        $0x4e831ae6 // uzp1 v6.4s, v23.4s, v3.4s
-	WORD        $0x4e905a30 // uzp2 v16.4s, v17.4s, v16.4s
-	WORD        $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD        $0x4e835af7 // uzp2 v23.4s, v23.4s, v3.4s
-	WORD        $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       400(RSP), F16
-	FMOVQ       256(RSP), F3
-	WORD        $0x4ea38610 // add v16.4s, v16.4s, v3.4s
-	FMOVQ       F19, 816(RSP)
-	FMOVQ       416(RSP), F19
-	WORD        $0x4ea38673 // add v19.4s, v19.4s, v3.4s
-	FMOVQ       F30, 784(RSP)
-	FMOVQ       432(RSP), F30
-	WORD        $0x4ea387de // add v30.4s, v30.4s, v3.4s
-	FMOVQ       F8, 800(RSP)
-	FMOVQ       448(RSP), F8
-	WORD        $0x4ea38508 // add v8.4s, v8.4s, v3.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e931a03 // uzp1 v3.4s, v16.4s, v19.4s
-	WORD        $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD        $0x4e885bd3 // uzp2 v19.4s, v30.4s, v8.4s
-	FMOVQ       F4, 176(RSP)
-	WORD        $0x4e931a04 // uzp1 v4.4s, v16.4s, v19.4s
-	FMOVQ       F11, 1008(RSP)
-	WORD        $0x4e841a2b // uzp1 v11.4s, v17.4s, v4.4s
-	FMOVQ       F26, 560(RSP)
-	WORD        $0x4e8b1a5a // uzp1 v26.4s, v18.4s, v11.4s
-	WORD        $0x4e845a24 // uzp2 v4.4s, v17.4s, v4.4s
-	WORD        $0x4e8b5a4b // uzp2 v11.4s, v18.4s, v11.4s
-	WORD        $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD        $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD        $0x4e911b72 // uzp1 v18.4s, v27.4s, v17.4s
-	WORD        $0x4e841ad3 // uzp1 v19.4s, v22.4s, v4.4s
-	WORD        $0x4e915b71 // uzp2 v17.4s, v27.4s, v17.4s
-	WORD        $0x4e845ac4 // uzp2 v4.4s, v22.4s, v4.4s
-	WORD        $0x4e881bc8 // uzp1 v8.4s, v30.4s, v8.4s
-	WORD        $0x4e885876 // uzp2 v22.4s, v3.4s, v8.4s
-	WORD        $0x4e961afb // uzp1 v27.4s, v23.4s, v22.4s
-	WORD        $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD        $0x4e8f1950 // uzp1 v16.4s, v10.4s, v15.4s
-	WORD        $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
-	WORD        $0x4e881868 // uzp1 v8.4s, v3.4s, v8.4s
-	WORD        $0x4e9b1a8f // uzp1 v15.4s, v20.4s, v27.4s
-	WORD        $0x4e965af6 // uzp2 v22.4s, v23.4s, v22.4s
-	WORD        $0x4e961937 // uzp1 v23.4s, v9.4s, v22.4s
-	WORD        $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD        $0x4e965929 // uzp2 v9.4s, v9.4s, v22.4s
-	WORD        $0x4e8818d6 // uzp1 v22.4s, v6.4s, v8.4s
-	WORD        $0x4e961bfb // uzp1 v27.4s, v31.4s, v22.4s
-	WORD        $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD        $0x4e8619c8 // uzp1 v8.4s, v14.4s, v6.4s
-	WORD        $0x4e965bf6 // uzp2 v22.4s, v31.4s, v22.4s
-	WORD        $0x4e8659c6 // uzp2 v6.4s, v14.4s, v6.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       336(RSP), F14
-	FMOVQ       272(RSP), F30
-	WORD        $0x4ebe85ce // add v14.4s, v14.4s, v30.4s
-	FMOVQ       352(RSP), F31
-	WORD        $0x4ebe87ff // add v31.4s, v31.4s, v30.4s
-	// chacha20.go:65: s[12] = s[12].Add(counters)
-	FMOVQ       16(RSP), F3
-	WORD        $0x4ea385ce // add v14.4s, v14.4s, v3.4s
-	FMOVQ       32(RSP), F3
-	WORD        $0x4ea387ff // add v31.4s, v31.4s, v3.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e9f19c3 // uzp1 v3.4s, v14.4s, v31.4s
-	WORD        $0x4e9f59ce // uzp2 v14.4s, v14.4s, v31.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       368(RSP), F31
-	WORD        $0x4ebe87ff // add v31.4s, v31.4s, v30.4s
-	FMOVQ       F23, 416(RSP)
-	FMOVQ       384(RSP), F23
-	WORD        $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
-	// chacha20.go:65: s[12] = s[12].Add(counters)
-	FMOVQ       48(RSP), F30
-	WORD        $0x4ebe87ff // add v31.4s, v31.4s, v30.4s
-	FMOVQ       64(RSP), F30
-	WORD        $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e975bfe // uzp2 v30.4s, v31.4s, v23.4s
-	FMOVQ       F10, 400(RSP)
-	WORD        $0x4e9e19ca // uzp1 v10.4s, v14.4s, v30.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       F17, 240(RSP)
-	FMOVQ       1104(RSP), F17
-	FMOVQ       F9, 448(RSP)
-	FMOVQ       288(RSP), F9
-	WORD        $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	FMOVQ       F26, 208(RSP)
-	FMOVQ       960(RSP), F26
-	WORD        $0x4ea9875a // add v26.4s, v26.4s, v9.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e971bf7 // uzp1 v23.4s, v31.4s, v23.4s
-	WORD        $0x4e97187f // uzp1 v31.4s, v3.4s, v23.4s
-	WORD        $0x4e975877 // uzp2 v23.4s, v3.4s, v23.4s
-	WORD        $0x4e9e59ce // uzp2 v14.4s, v14.4s, v30.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       976(RSP), F30
-	WORD        $0x4ea987de // add v30.4s, v30.4s, v9.4s
-	FMOVQ       992(RSP), F3
-	WORD        $0x4ea98469 // add v9.4s, v3.4s, v9.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e9a1a23 // uzp1 v3.4s, v17.4s, v26.4s
-	WORD        $0x4e9a5a31 // uzp2 v17.4s, v17.4s, v26.4s
-	WORD        $0x4e895bda // uzp2 v26.4s, v30.4s, v9.4s
-	FMOVQ       F4, 256(RSP)
-	WORD        $0x4e9a1a24 // uzp1 v4.4s, v17.4s, v26.4s
-	WORD        $0x4e891bc9 // uzp1 v9.4s, v30.4s, v9.4s
-	WORD        $0x4e84195e // uzp1 v30.4s, v10.4s, v4.4s
-	WORD        $0x4e9a5a31 // uzp2 v17.4s, v17.4s, v26.4s
-	WORD        $0x4e9119da // uzp1 v26.4s, v14.4s, v17.4s
-	WORD        $0x4e845944 // uzp2 v4.4s, v10.4s, v4.4s
-	WORD        $0x4e9159ca // uzp2 v10.4s, v14.4s, v17.4s
-	WORD        $0x4e89186e // uzp1 v14.4s, v3.4s, v9.4s
-	WORD        $0x4e8e1bf1 // uzp1 v17.4s, v31.4s, v14.4s
-	WORD        $0x4e895869 // uzp2 v9.4s, v3.4s, v9.4s
-	WORD        $0x4e891ae3 // uzp1 v3.4s, v23.4s, v9.4s
-	WORD        $0x4e8e5bee // uzp2 v14.4s, v31.4s, v14.4s
-	WORD        $0x4e895ae9 // uzp2 v9.4s, v23.4s, v9.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       720(RSP), F23
-	FMOVQ       304(RSP), F31
-	WORD        $0x4ebf86f7 // add v23.4s, v23.4s, v31.4s
-	FMOVQ       F6, 672(RSP)
-	FMOVQ       736(RSP), F6
-	WORD        $0x4ebf84c6 // add v6.4s, v6.4s, v31.4s
-	FMOVQ       F12, 528(RSP)
-	FMOVQ       752(RSP), F12
-	WORD        $0x4ebf858c // add v12.4s, v12.4s, v31.4s
-	FMOVQ       F28, 192(RSP)
-	FMOVQ       768(RSP), F28
-	WORD        $0x4ebf879c // add v28.4s, v28.4s, v31.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e861aff // uzp1 v31.4s, v23.4s, v6.4s
-	WORD        $0x4e865ae6 // uzp2 v6.4s, v23.4s, v6.4s
-	WORD        $0x4e9c1997 // uzp1 v23.4s, v12.4s, v28.4s
-	FMOVQ       F20, 432(RSP)
-	WORD        $0x4e971bf4 // uzp1 v20.4s, v31.4s, v23.4s
-	WORD        $0x4e9c598c // uzp2 v12.4s, v12.4s, v28.4s
-	WORD        $0x4e8c18dc // uzp1 v28.4s, v6.4s, v12.4s
-	WORD        $0x4e975bf7 // uzp2 v23.4s, v31.4s, v23.4s
-	WORD        $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
-	// chacha20.go:63: s[i] = s[i].AddScalar(first[i])
-	FMOVQ       464(RSP), F12
-	FMOVQ       320(RSP), F31
-	WORD        $0x4ebf858c // add v12.4s, v12.4s, v31.4s
-	FMOVQ       F21, 80(RSP)
-	FMOVQ       480(RSP), F21
-	WORD        $0x4ebf86b5 // add v21.4s, v21.4s, v31.4s
-	FMOVQ       F11, 224(RSP)
-	FMOVQ       496(RSP), F11
-	WORD        $0x4ebf856b // add v11.4s, v11.4s, v31.4s
-	FMOVQ       F25, 144(RSP)
-	FMOVQ       512(RSP), F25
-	WORD        $0x4ebf8739 // add v25.4s, v25.4s, v31.4s
-	// chacha20.go:38: t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
-	WORD        $0x4e95199f // uzp1 v31.4s, v12.4s, v21.4s
-	WORD        $0x4e95598c // uzp2 v12.4s, v12.4s, v21.4s
-	WORD        $0x4e995975 // uzp2 v21.4s, v11.4s, v25.4s
-	FMOVQ       F5, 160(RSP)
-	WORD        $0x4e951985 // uzp1 v5.4s, v12.4s, v21.4s
-	FMOVQ       F22, 656(RSP)
-	WORD        $0x4e851b96 // uzp1 v22.4s, v28.4s, v5.4s
-	FMOVQ       F7, 832(RSP)
-	WORD        $0x4e961bc7 // uzp1 v7.4s, v30.4s, v22.4s
-	WORD        $0x4e855b85 // uzp2 v5.4s, v28.4s, v5.4s
-	WORD        $0x4e965bd6 // uzp2 v22.4s, v30.4s, v22.4s
-	WORD        $0x4e95598c // uzp2 v12.4s, v12.4s, v21.4s
-	WORD        $0x4e8c18d5 // uzp1 v21.4s, v6.4s, v12.4s
-	WORD        $0x4e951b5c // uzp1 v28.4s, v26.4s, v21.4s
-	WORD        $0x4e85189e // uzp1 v30.4s, v4.4s, v5.4s
-	WORD        $0x4e955b55 // uzp2 v21.4s, v26.4s, v21.4s
-	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD        $0x4e991965 // uzp1 v5.4s, v11.4s, v25.4s
-	WORD        $0x4e855beb // uzp2 v11.4s, v31.4s, v5.4s
-	WORD        $0x4e8b1af9 // uzp1 v25.4s, v23.4s, v11.4s
-	WORD        $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
-	WORD        $0x4e86194c // uzp1 v12.4s, v10.4s, v6.4s
-	WORD        $0x4e865946 // uzp2 v6.4s, v10.4s, v6.4s
-	WORD        $0x4e851be5 // uzp1 v5.4s, v31.4s, v5.4s
-	WORD        $0x4e99186a // uzp1 v10.4s, v3.4s, v25.4s
-	WORD        $0x4e8b5aeb // uzp2 v11.4s, v23.4s, v11.4s
-	WORD        $0x4e8b1937 // uzp1 v23.4s, v9.4s, v11.4s
-	WORD        $0x4e995879 // uzp2 v25.4s, v3.4s, v25.4s
-	WORD        $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD        $0x4e851a8b // uzp1 v11.4s, v20.4s, v5.4s
-	WORD        $0x4e8b1a3a // uzp1 v26.4s, v17.4s, v11.4s
-	WORD        $0x4e855a85 // uzp2 v5.4s, v20.4s, v5.4s
-	WORD        $0x4e8519d4 // uzp1 v20.4s, v14.4s, v5.4s
-	WORD        $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD        $0x4e8559c5 // uzp2 v5.4s, v14.4s, v5.4s
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	CMP         R0, R17
-	BHI         done10
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	SUB         R17, R19, R24
-	CMP         $1024, R24
-	BLO         done9
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	CMP         R20, R17
-	BHI         done8
-	// chacha20.go:69: in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
-	SUB         R17, R21, R24
-	CMP         $1024, R24
-	BLO         done7
-	// chacha20.go:71: vec.LoadUChar64(in[i*blockSize:]).Xor(s[i].ReshapeToUint8s()).Store(out[i*blockSize:])
-	ADD         R17, R22, R24
-	WORD        $0xad40470e // ldp q14, q17, [x24]
-	WORD        $0xad410f1f // ldp q31, q3, [x24,#32]
-	FMOVQ       F6, 272(RSP)
-	FMOVQ       896(RSP), F6
-	WORD        $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
-	FMOVQ       816(RSP), F14
-	WORD        $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
-	WORD        $0x6e3b1ff1 // eor v17.16b, v31.16b, v27.16b
-	WORD        $0x6e3a1c7a // eor v26.16b, v3.16b, v26.16b
-	ADD         R17, R23, R25
-	WORD        $0xad003b26 // stp q6, q14, [x25]
-	WORD        $0xad016b31 // stp q17, q26, [x25,#32]
-	WORD        $0xad423b06 // ldp q6, q14, [x24,#64]
-	WORD        $0xad436b11 // ldp q17, q26, [x24,#96]
-	FMOVQ       80(RSP), F27
-	WORD        $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
-	WORD        $0x6e3d1dce // eor v14.16b, v14.16b, v29.16b
-	FMOVQ       208(RSP), F27
-	WORD        $0x6e3b1e31 // eor v17.16b, v17.16b, v27.16b
-	WORD        $0x6e271f47 // eor v7.16b, v26.16b, v7.16b
-	WORD        $0xad023b26 // stp q6, q14, [x25,#64]
-	WORD        $0xad031f31 // stp q17, q7, [x25,#96]
-	WORD        $0xad441f06 // ldp q6, q7, [x24,#128]
-	WORD        $0xad45470e // ldp q14, q17, [x24,#160]
-	WORD        $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
-	WORD        $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD        $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
-	WORD        $0x6e2a1e2a // eor v10.16b, v17.16b, v10.16b
-	WORD        $0xad041f26 // stp q6, q7, [x25,#128]
-	WORD        $0xad052b2e // stp q14, q10, [x25,#160]
-	WORD        $0xad461f06 // ldp q6, q7, [x24,#192]
-	WORD        $0xad473b0a // ldp q10, q14, [x24,#224]
-	WORD        $0x6e2d1cc6 // eor v6.16b, v6.16b, v13.16b
-	FMOVQ       192(RSP), F13
-	WORD        $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	WORD        $0x6e321d4a // eor v10.16b, v10.16b, v18.16b
-	WORD        $0x6e3c1dcd // eor v13.16b, v14.16b, v28.16b
-	WORD        $0xad061f26 // stp q6, q7, [x25,#192]
-	WORD        $0xad07372a // stp q10, q13, [x25,#224]
-	WORD        $0xad481f06 // ldp q6, q7, [x24,#256]
-	WORD        $0xad49370a // ldp q10, q13, [x24,#288]
-	FMOVQ       848(RSP), F17
-	WORD        $0x6e311cc6 // eor v6.16b, v6.16b, v17.16b
-	FMOVQ       784(RSP), F14
-	WORD        $0x6e2e1ce7 // eor v7.16b, v7.16b, v14.16b
-	WORD        $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD        $0x6e341daa // eor v10.16b, v13.16b, v20.16b
-	WORD        $0xad081f26 // stp q6, q7, [x25,#256]
-	WORD        $0xad092b28 // stp q8, q10, [x25,#288]
-	WORD        $0xad4a1f06 // ldp q6, q7, [x24,#320]
-	WORD        $0xad4b2b08 // ldp q8, q10, [x24,#352]
-	WORD        $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
-	FMOVQ       144(RSP), F13
-	WORD        $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	WORD        $0x6e331d08 // eor v8.16b, v8.16b, v19.16b
-	WORD        $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD        $0xad0a1f26 // stp q6, q7, [x25,#320]
-	WORD        $0xad0b2b28 // stp q8, q10, [x25,#352]
-	WORD        $0xad4c1f06 // ldp q6, q7, [x24,#384]
-	WORD        $0xad4d2b08 // ldp q8, q10, [x24,#416]
-	FMOVQ       624(RSP), F29
-	WORD        $0x6e3d1cc6 // eor v6.16b, v6.16b, v29.16b
-	WORD        $0x6e381ce7 // eor v7.16b, v7.16b, v24.16b
-	FMOVQ       416(RSP), F13
-	WORD        $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	WORD        $0x6e371d4a // eor v10.16b, v10.16b, v23.16b
-	WORD        $0xad0c1f26 // stp q6, q7, [x25,#384]
-	WORD        $0xad0d2b28 // stp q8, q10, [x25,#416]
-	WORD        $0xad4e1f06 // ldp q6, q7, [x24,#448]
-	WORD        $0xad4f2b08 // ldp q8, q10, [x24,#480]
-	FMOVQ       128(RSP), F13
-	WORD        $0x6e2d1cc6 // eor v6.16b, v6.16b, v13.16b
-	FMOVQ       528(RSP), F13
-	WORD        $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	WORD        $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD        $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	WORD        $0xad0e1f26 // stp q6, q7, [x25,#448]
-	WORD        $0xad0f2b28 // stp q8, q10, [x25,#480]
-	WORD        $0xad501f06 // ldp q6, q7, [x24,#512]
-	WORD        $0xad512b08 // ldp q8, q10, [x24,#544]
-	FMOVQ       1056(RSP), F23
-	WORD        $0x6e371cc6 // eor v6.16b, v6.16b, v23.16b
-	FMOVQ       832(RSP), F12
-	WORD        $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
-	FMOVQ       656(RSP), F12
-	WORD        $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	WORD        $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD        $0xad101f26 // stp q6, q7, [x25,#512]
-	WORD        $0xad112b28 // stp q8, q10, [x25,#544]
-	WORD        $0xad521f06 // ldp q6, q7, [x24,#576]
-	WORD        $0xad532b08 // ldp q8, q10, [x24,#608]
-	FMOVQ       96(RSP), F30
-	WORD        $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	FMOVQ       160(RSP), F11
-	WORD        $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	FMOVQ       224(RSP), F11
-	WORD        $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD        $0x6e361d4a // eor v10.16b, v10.16b, v22.16b
-	WORD        $0xad121f26 // stp q6, q7, [x25,#576]
-	WORD        $0xad132b28 // stp q8, q10, [x25,#608]
-	WORD        $0xad541f06 // ldp q6, q7, [x24,#640]
-	WORD        $0xad552b08 // ldp q8, q10, [x24,#672]
-	FMOVQ       640(RSP), F11
-	WORD        $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	FMOVQ       560(RSP), F26
-	WORD        $0x6e3a1ce7 // eor v7.16b, v7.16b, v26.16b
-	FMOVQ       432(RSP), F20
-	WORD        $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD        $0x6e391d4a // eor v10.16b, v10.16b, v25.16b
-	WORD        $0xad141f26 // stp q6, q7, [x25,#640]
-	WORD        $0xad152b28 // stp q8, q10, [x25,#672]
-	WORD        $0xad561f06 // ldp q6, q7, [x24,#704]
-	WORD        $0xad572b08 // ldp q8, q10, [x24,#736]
-	FMOVQ       592(RSP), F25
-	WORD        $0x6e391cc6 // eor v6.16b, v6.16b, v25.16b
-	FMOVQ       544(RSP), F23
-	WORD        $0x6e371ce7 // eor v7.16b, v7.16b, v23.16b
-	FMOVQ       240(RSP), F17
-	WORD        $0x6e311d08 // eor v8.16b, v8.16b, v17.16b
-	WORD        $0x6e351d4a // eor v10.16b, v10.16b, v21.16b
-	WORD        $0xad161f26 // stp q6, q7, [x25,#704]
-	WORD        $0xad172b28 // stp q8, q10, [x25,#736]
-	WORD        $0xad581f06 // ldp q6, q7, [x24,#768]
-	WORD        $0xad592b08 // ldp q8, q10, [x24,#800]
-	FMOVQ       864(RSP), F11
-	WORD        $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	FMOVQ       1008(RSP), F11
-	WORD        $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	FMOVQ       672(RSP), F11
-	WORD        $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD        $0x6e251d45 // eor v5.16b, v10.16b, v5.16b
-	WORD        $0xad181f26 // stp q6, q7, [x25,#768]
-	WORD        $0xad191728 // stp q8, q5, [x25,#800]
-	WORD        $0xad5a1b05 // ldp q5, q6, [x24,#832]
-	WORD        $0xad5b2307 // ldp q7, q8, [x24,#864]
-	FMOVQ       112(RSP), F10
-	WORD        $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
-	FMOVQ       176(RSP), F10
-	WORD        $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	FMOVQ       256(RSP), F10
-	WORD        $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
-	WORD        $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
-	WORD        $0xad1a1b25 // stp q5, q6, [x25,#832]
-	WORD        $0xad1b1327 // stp q7, q4, [x25,#864]
-	WORD        $0xad5c1704 // ldp q4, q5, [x24,#896]
-	WORD        $0xad5d1f06 // ldp q6, q7, [x24,#928]
-	FMOVQ       880(RSP), F8
-	WORD        $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ       800(RSP), F8
-	WORD        $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	FMOVQ       448(RSP), F8
-	WORD        $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	WORD        $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	WORD        $0xad1c1724 // stp q4, q5, [x25,#896]
-	WORD        $0xad1d1f26 // stp q6, q7, [x25,#928]
-	WORD        $0xad5e1704 // ldp q4, q5, [x24,#960]
-	WORD        $0xad5f1f06 // ldp q6, q7, [x24,#992]
-	FMOVQ       608(RSP), F8
-	WORD        $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ       576(RSP), F8
-	WORD        $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	FMOVQ       400(RSP), F10
-	WORD        $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	FMOVQ       272(RSP), F8
-	WORD        $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
-	WORD        $0xad1e1724 // stp q4, q5, [x25,#960]
-	WORD        $0xad1f1f26 // stp q6, q7, [x25,#992]
-	// chacha20.go:73: counters = counters.AddScalar(blocks)
-	FMOVQ       16(RSP), F0
-	WORD        $0x4f000604 // movi v4.4s, #0x10
-	WORD        $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	FMOVQ       32(RSP), F1
-	WORD        $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FMOVQ       48(RSP), F2
-	WORD        $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FMOVQ       64(RSP), F3
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	// chacha20.go:48: for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
-	ADD         $2048, R17, R24
-	ADD         $1024, R17, R17
-	CMP         R0, R24
-	BLE         loop1
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4ea88484 /* add v4.4s, v4.4s, v8.4s */; WORD $0x4ea08421 /* add v1.4s, v1.4s, v0.4s */; WORD $0x4ea28463 /* add v3.4s, v3.4s, v2.4s */
+#line 25 "chacha20.go"
+	WORD $0x4ea684e7 /* add v7.4s, v7.4s, v6.4s */
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	WORD $0x6e241e94 /* eor v20.16b, v20.16b, v4.16b */; WORD $0x6e211eb5 /* eor v21.16b, v21.16b, v1.16b */
+#line 26 "chacha20.go"
+	WORD $0x6e231ed6 /* eor v22.16b, v22.16b, v3.16b */; WORD $0x6e271ef7 /* eor v23.16b, v23.16b, v7.16b */; WORD $0x6e600a94 /* rev32 v20.8h, v20.8h */
+#line 26 "chacha20.go"
+	WORD $0x6e600ab5 /* rev32 v21.8h, v21.8h */; WORD $0x6e600ad6 /* rev32 v22.8h, v22.8h */; WORD $0x6e600af7 /* rev32 v23.8h, v23.8h */
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb4858c /* add v12.4s, v12.4s, v20.4s */; WORD $0x4eb5854a /* add v10.4s, v10.4s, v21.4s */; WORD $0x4eb6856b /* add v11.4s, v11.4s, v22.4s */
+#line 27 "chacha20.go"
+	WORD $0x4eb785ce /* add v14.4s, v14.4s, v23.4s */
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	WORD $0x6e2c1d1d /* eor v29.16b, v8.16b, v12.16b */; WORD $0x6e2a1c1e /* eor v30.16b, v0.16b, v10.16b */
+#line 28 "chacha20.go"
+	WORD $0x6e2b1c5f /* eor v31.16b, v2.16b, v11.16b */; WORD $0x6e2e1cc0 /* eor v0.16b, v6.16b, v14.16b */; WORD $0x4f2c57a2 /* shl v2.4s, v29.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c47a2 /* sri v2.4s, v29.4s, #20 */; WORD $0x4f2c57dd /* shl v29.4s, v30.4s, #12 */; WORD $0x6f2c47dd /* sri v29.4s, v30.4s, #20 */
+#line 28 "chacha20.go"
+	WORD $0x4f2c57fe /* shl v30.4s, v31.4s, #12 */; WORD $0x6f2c47fe /* sri v30.4s, v31.4s, #20 */; WORD $0x4f2c541f /* shl v31.4s, v0.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c441f /* sri v31.4s, v0.4s, #20 */
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4ea28484 /* add v4.4s, v4.4s, v2.4s */; WORD $0x4ebd8421 /* add v1.4s, v1.4s, v29.4s */; WORD $0x4ebe8463 /* add v3.4s, v3.4s, v30.4s */
+#line 29 "chacha20.go"
+	WORD $0x4ebf84e7 /* add v7.4s, v7.4s, v31.4s */
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	WORD $0x6e241e94 /* eor v20.16b, v20.16b, v4.16b */; WORD $0x6e211eb5 /* eor v21.16b, v21.16b, v1.16b */
+#line 30 "chacha20.go"
+	WORD $0x6e231ed6 /* eor v22.16b, v22.16b, v3.16b */; WORD $0x6e271ef7 /* eor v23.16b, v23.16b, v7.16b */; MOVD $data4<>(SB), R27; FMOVQ (R27), F0
+#line 30 "chacha20.go"
+	WORD $0x4e000294 /* tbl v20.16b, {v20.16b}, v0.16b */; WORD $0x4e0002b5 /* tbl v21.16b, {v21.16b}, v0.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e0002d6 /* tbl v22.16b, {v22.16b}, v0.16b */; WORD $0x4e0002f7 /* tbl v23.16b, {v23.16b}, v0.16b */
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb4858c /* add v12.4s, v12.4s, v20.4s */; WORD $0x4eb5854a /* add v10.4s, v10.4s, v21.4s */; WORD $0x4eb6856b /* add v11.4s, v11.4s, v22.4s */
+#line 31 "chacha20.go"
+	WORD $0x4eb785ce /* add v14.4s, v14.4s, v23.4s */
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	WORD $0x6e2c1c42 /* eor v2.16b, v2.16b, v12.16b */; WORD $0x6e2a1fbd /* eor v29.16b, v29.16b, v10.16b */
+#line 32 "chacha20.go"
+	WORD $0x6e2b1fde /* eor v30.16b, v30.16b, v11.16b */; WORD $0x6e2e1fff /* eor v31.16b, v31.16b, v14.16b */; WORD $0x4f275446 /* shl v6.4s, v2.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f274446 /* sri v6.4s, v2.4s, #25 */; WORD $0x4f2757a2 /* shl v2.4s, v29.4s, #7 */; WORD $0x6f2747a2 /* sri v2.4s, v29.4s, #25 */
+#line 32 "chacha20.go"
+	WORD $0x4f2757dd /* shl v29.4s, v30.4s, #7 */; WORD $0x6f2747dd /* sri v29.4s, v30.4s, #25 */; WORD $0x4f2757fe /* shl v30.4s, v31.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f2747fe /* sri v30.4s, v31.4s, #25 */
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4ea984a5 /* add v5.4s, v5.4s, v9.4s */; WORD $0x4eaf8610 /* add v16.4s, v16.4s, v15.4s */; WORD $0x4eb28673 /* add v19.4s, v19.4s, v18.4s */
+#line 25 "chacha20.go"
+	WORD $0x4eb88739 /* add v25.4s, v25.4s, v24.4s */
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	WORD $0x6e251e31 /* eor v17.16b, v17.16b, v5.16b */; WORD $0x6e301f5a /* eor v26.16b, v26.16b, v16.16b */
+#line 26 "chacha20.go"
+	WORD $0x6e331f7b /* eor v27.16b, v27.16b, v19.16b */; WORD $0x6e391f9c /* eor v28.16b, v28.16b, v25.16b */; WORD $0x6e600a31 /* rev32 v17.8h, v17.8h */
+#line 26 "chacha20.go"
+	WORD $0x6e600b5a /* rev32 v26.8h, v26.8h */; WORD $0x6e600b7b /* rev32 v27.8h, v27.8h */; WORD $0x6e600b9c /* rev32 v28.8h, v28.8h */
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb185ad /* add v13.4s, v13.4s, v17.4s */; FMOVQ 912(RSP), F31; WORD $0x4eba87ff /* add v31.4s, v31.4s, v26.4s */; FMOVQ 928(RSP), F8
+#line 27 "chacha20.go"
+	WORD $0x4ebb8508 /* add v8.4s, v8.4s, v27.4s */; FMOVQ F30, 1296(RSP); FMOVQ 944(RSP), F30; WORD $0x4ebc87de /* add v30.4s, v30.4s, v28.4s */
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	WORD $0x6e2d1d29 /* eor v9.16b, v9.16b, v13.16b */; WORD $0x6e3f1def /* eor v15.16b, v15.16b, v31.16b */
+#line 28 "chacha20.go"
+	WORD $0x6e281e52 /* eor v18.16b, v18.16b, v8.16b */; WORD $0x6e3e1f18 /* eor v24.16b, v24.16b, v30.16b */; FMOVQ F29, 1280(RSP)
+#line 28 "chacha20.go"
+	WORD $0x4f2c553d /* shl v29.4s, v9.4s, #12 */; WORD $0x6f2c453d /* sri v29.4s, v9.4s, #20 */; WORD $0x4f2c55e9 /* shl v9.4s, v15.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c45e9 /* sri v9.4s, v15.4s, #20 */; WORD $0x4f2c564f /* shl v15.4s, v18.4s, #12 */; WORD $0x6f2c464f /* sri v15.4s, v18.4s, #20 */
+#line 28 "chacha20.go"
+	WORD $0x4f2c5712 /* shl v18.4s, v24.4s, #12 */; WORD $0x6f2c4712 /* sri v18.4s, v24.4s, #20 */
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4ebd84a5 /* add v5.4s, v5.4s, v29.4s */; WORD $0x4ea98610 /* add v16.4s, v16.4s, v9.4s */; WORD $0x4eaf8673 /* add v19.4s, v19.4s, v15.4s */
+#line 29 "chacha20.go"
+	WORD $0x4eb28739 /* add v25.4s, v25.4s, v18.4s */
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	WORD $0x6e251e31 /* eor v17.16b, v17.16b, v5.16b */; WORD $0x6e301f5a /* eor v26.16b, v26.16b, v16.16b */
+#line 30 "chacha20.go"
+	WORD $0x6e331f7b /* eor v27.16b, v27.16b, v19.16b */; WORD $0x6e391f9c /* eor v28.16b, v28.16b, v25.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e000231 /* tbl v17.16b, {v17.16b}, v0.16b */; WORD $0x4e00035a /* tbl v26.16b, {v26.16b}, v0.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e00037b /* tbl v27.16b, {v27.16b}, v0.16b */; WORD $0x4e00039c /* tbl v28.16b, {v28.16b}, v0.16b */
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb185ad /* add v13.4s, v13.4s, v17.4s */; WORD $0x4eba87ff /* add v31.4s, v31.4s, v26.4s */; WORD $0x4ebb8508 /* add v8.4s, v8.4s, v27.4s */
+#line 31 "chacha20.go"
+	WORD $0x4ebc87de /* add v30.4s, v30.4s, v28.4s */
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	WORD $0x6e2d1fbd /* eor v29.16b, v29.16b, v13.16b */; WORD $0x6e3f1d29 /* eor v9.16b, v9.16b, v31.16b */
+#line 32 "chacha20.go"
+	WORD $0x6e281def /* eor v15.16b, v15.16b, v8.16b */; WORD $0x6e3e1e52 /* eor v18.16b, v18.16b, v30.16b */; WORD $0x4f2757b8 /* shl v24.4s, v29.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f2747b8 /* sri v24.4s, v29.4s, #25 */; WORD $0x4f27553d /* shl v29.4s, v9.4s, #7 */; WORD $0x6f27453d /* sri v29.4s, v9.4s, #25 */
+#line 32 "chacha20.go"
+	WORD $0x4f2755e9 /* shl v9.4s, v15.4s, #7 */; WORD $0x6f2745e9 /* sri v9.4s, v15.4s, #25 */; WORD $0x4f27564f /* shl v15.4s, v18.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f27464f /* sri v15.4s, v18.4s, #25 */
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	FMOVQ 848(RSP), F18; FMOVQ F30, 1472(RSP); FMOVQ 784(RSP), F30; WORD $0x4ebe8652 /* add v18.4s, v18.4s, v30.4s */; FMOVQ F8, 1456(RSP)
+#line 25 "chacha20.go"
+	FMOVQ 864(RSP), F8; FMOVQ F31, 1440(RSP); FMOVQ 800(RSP), F31; WORD $0x4ebf8508 /* add v8.4s, v8.4s, v31.4s */; FMOVQ F13, 1424(RSP)
+#line 25 "chacha20.go"
+	FMOVQ 880(RSP), F13; FMOVQ F2, 1264(RSP); FMOVQ 816(RSP), F2; WORD $0x4ea285ad /* add v13.4s, v13.4s, v2.4s */; FMOVQ F6, 1248(RSP); FMOVQ 896(RSP), F6
+#line 25 "chacha20.go"
+	FMOVQ F14, 1232(RSP); FMOVQ 832(RSP), F14; WORD $0x4eae84c6 /* add v6.4s, v6.4s, v14.4s */
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	FMOVQ F11, 1216(RSP); FMOVQ 720(RSP), F11; WORD $0x6e321d6b /* eor v11.16b, v11.16b, v18.16b */; FMOVQ F10, 1200(RSP); FMOVQ 736(RSP), F10
+#line 26 "chacha20.go"
+	WORD $0x6e281d4a /* eor v10.16b, v10.16b, v8.16b */; FMOVQ F12, 1184(RSP); FMOVQ 752(RSP), F12; WORD $0x6e2d1d8c /* eor v12.16b, v12.16b, v13.16b */
+#line 26 "chacha20.go"
+	FMOVQ F28, 1408(RSP); FMOVQ 768(RSP), F28; WORD $0x6e261f9c /* eor v28.16b, v28.16b, v6.16b */; WORD $0x6e60096b /* rev32 v11.8h, v11.8h */
+#line 26 "chacha20.go"
+	WORD $0x6e60094a /* rev32 v10.8h, v10.8h */; WORD $0x6e60098c /* rev32 v12.8h, v12.8h */; WORD $0x6e600b9c /* rev32 v28.8h, v28.8h */
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	FMOVQ F27, 1392(RSP); FMOVQ 656(RSP), F27; WORD $0x4eab877b /* add v27.4s, v27.4s, v11.4s */; FMOVQ F26, 1376(RSP); FMOVQ 672(RSP), F26
+#line 27 "chacha20.go"
+	WORD $0x4eaa875a /* add v26.4s, v26.4s, v10.4s */; FMOVQ F17, 1360(RSP); FMOVQ 688(RSP), F17; WORD $0x4eac8631 /* add v17.4s, v17.4s, v12.4s */
+#line 27 "chacha20.go"
+	FMOVQ F23, 1168(RSP); FMOVQ 704(RSP), F23; WORD $0x4ebc86f7 /* add v23.4s, v23.4s, v28.4s */
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	WORD $0x6e3b1fde /* eor v30.16b, v30.16b, v27.16b */; WORD $0x6e3a1fff /* eor v31.16b, v31.16b, v26.16b */
+#line 28 "chacha20.go"
+	WORD $0x6e311c42 /* eor v2.16b, v2.16b, v17.16b */; WORD $0x6e371dce /* eor v14.16b, v14.16b, v23.16b */; FMOVQ F22, 1152(RSP)
+#line 28 "chacha20.go"
+	WORD $0x4f2c57d6 /* shl v22.4s, v30.4s, #12 */; WORD $0x6f2c47d6 /* sri v22.4s, v30.4s, #20 */; WORD $0x4f2c57fe /* shl v30.4s, v31.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c47fe /* sri v30.4s, v31.4s, #20 */; WORD $0x4f2c545f /* shl v31.4s, v2.4s, #12 */; WORD $0x6f2c445f /* sri v31.4s, v2.4s, #20 */
+#line 28 "chacha20.go"
+	WORD $0x4f2c55c2 /* shl v2.4s, v14.4s, #12 */; WORD $0x6f2c45c2 /* sri v2.4s, v14.4s, #20 */
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4eb68652 /* add v18.4s, v18.4s, v22.4s */; WORD $0x4ebe8508 /* add v8.4s, v8.4s, v30.4s */; WORD $0x4ebf85ad /* add v13.4s, v13.4s, v31.4s */
+#line 29 "chacha20.go"
+	WORD $0x4ea284c6 /* add v6.4s, v6.4s, v2.4s */
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	WORD $0x6e321d6b /* eor v11.16b, v11.16b, v18.16b */; WORD $0x6e281d4a /* eor v10.16b, v10.16b, v8.16b */
+#line 30 "chacha20.go"
+	WORD $0x6e2d1d8c /* eor v12.16b, v12.16b, v13.16b */; WORD $0x6e261f9c /* eor v28.16b, v28.16b, v6.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e00016b /* tbl v11.16b, {v11.16b}, v0.16b */; WORD $0x4e00014a /* tbl v10.16b, {v10.16b}, v0.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e00018c /* tbl v12.16b, {v12.16b}, v0.16b */; WORD $0x4e00039c /* tbl v28.16b, {v28.16b}, v0.16b */
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eab877b /* add v27.4s, v27.4s, v11.4s */; WORD $0x4eaa875a /* add v26.4s, v26.4s, v10.4s */; WORD $0x4eac8631 /* add v17.4s, v17.4s, v12.4s */
+#line 31 "chacha20.go"
+	WORD $0x4ebc86f7 /* add v23.4s, v23.4s, v28.4s */
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	WORD $0x6e3b1ece /* eor v14.16b, v22.16b, v27.16b */; WORD $0x6e3a1fde /* eor v30.16b, v30.16b, v26.16b */
+#line 32 "chacha20.go"
+	WORD $0x6e311fff /* eor v31.16b, v31.16b, v17.16b */; WORD $0x6e371c42 /* eor v2.16b, v2.16b, v23.16b */; WORD $0x4f2755d6 /* shl v22.4s, v14.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f2745d6 /* sri v22.4s, v14.4s, #25 */; WORD $0x4f2757ce /* shl v14.4s, v30.4s, #7 */; WORD $0x6f2747ce /* sri v14.4s, v30.4s, #25 */
+#line 32 "chacha20.go"
+	WORD $0x4f2757fe /* shl v30.4s, v31.4s, #7 */; WORD $0x6f2747fe /* sri v30.4s, v31.4s, #25 */; WORD $0x4f27545f /* shl v31.4s, v2.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f27445f /* sri v31.4s, v2.4s, #25 */
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	FMOVQ 592(RSP), F2; FMOVQ F28, 1600(RSP); FMOVQ 528(RSP), F28; WORD $0x4ebc8442 /* add v2.4s, v2.4s, v28.4s */; FMOVQ F12, 1584(RSP)
+#line 25 "chacha20.go"
+	FMOVQ 608(RSP), F12; FMOVQ F10, 1568(RSP); FMOVQ 544(RSP), F10; WORD $0x4eaa858c /* add v12.4s, v12.4s, v10.4s */; FMOVQ F11, 1552(RSP)
+#line 25 "chacha20.go"
+	FMOVQ 624(RSP), F11; FMOVQ F6, 1536(RSP); FMOVQ 560(RSP), F6; WORD $0x4ea6856b /* add v11.4s, v11.4s, v6.4s */; FMOVQ F13, 1520(RSP)
+#line 25 "chacha20.go"
+	FMOVQ 640(RSP), F13; FMOVQ F8, 1504(RSP); FMOVQ 576(RSP), F8; WORD $0x4ea885ad /* add v13.4s, v13.4s, v8.4s */
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	FMOVQ F18, 1488(RSP); FMOVQ 464(RSP), F18; WORD $0x6e221e52 /* eor v18.16b, v18.16b, v2.16b */; FMOVQ F21, 1136(RSP); FMOVQ 480(RSP), F21
+#line 26 "chacha20.go"
+	WORD $0x6e2c1eb5 /* eor v21.16b, v21.16b, v12.16b */; FMOVQ F20, 1120(RSP); FMOVQ 496(RSP), F20; WORD $0x6e2b1e94 /* eor v20.16b, v20.16b, v11.16b */
+#line 26 "chacha20.go"
+	FMOVQ F25, 1344(RSP); FMOVQ 512(RSP), F25; WORD $0x6e2d1f39 /* eor v25.16b, v25.16b, v13.16b */; WORD $0x6e600a52 /* rev32 v18.8h, v18.8h */
+#line 26 "chacha20.go"
+	WORD $0x6e600ab5 /* rev32 v21.8h, v21.8h */; WORD $0x6e600a94 /* rev32 v20.8h, v20.8h */; WORD $0x6e600b39 /* rev32 v25.8h, v25.8h */
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	FMOVQ F31, 1648(RSP); FMOVQ 400(RSP), F31; WORD $0x4eb287ff /* add v31.4s, v31.4s, v18.4s */; FMOVQ F19, 1328(RSP); FMOVQ 416(RSP), F19
+#line 27 "chacha20.go"
+	WORD $0x4eb58673 /* add v19.4s, v19.4s, v21.4s */; FMOVQ F30, 1632(RSP); FMOVQ 432(RSP), F30; WORD $0x4eb487de /* add v30.4s, v30.4s, v20.4s */
+#line 27 "chacha20.go"
+	FMOVQ F14, 1616(RSP); FMOVQ 448(RSP), F14; WORD $0x4eb985ce /* add v14.4s, v14.4s, v25.4s */
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	WORD $0x6e3f1f9c /* eor v28.16b, v28.16b, v31.16b */; WORD $0x6e331d4a /* eor v10.16b, v10.16b, v19.16b */
+#line 28 "chacha20.go"
+	WORD $0x6e3e1cc6 /* eor v6.16b, v6.16b, v30.16b */; WORD $0x6e2e1d08 /* eor v8.16b, v8.16b, v14.16b */; FMOVQ F16, 1312(RSP)
+#line 28 "chacha20.go"
+	WORD $0x4f2c5790 /* shl v16.4s, v28.4s, #12 */; WORD $0x6f2c4790 /* sri v16.4s, v28.4s, #20 */; WORD $0x4f2c555c /* shl v28.4s, v10.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c455c /* sri v28.4s, v10.4s, #20 */; WORD $0x4f2c54ca /* shl v10.4s, v6.4s, #12 */; WORD $0x6f2c44ca /* sri v10.4s, v6.4s, #20 */
+#line 28 "chacha20.go"
+	WORD $0x4f2c5506 /* shl v6.4s, v8.4s, #12 */; WORD $0x6f2c4506 /* sri v6.4s, v8.4s, #20 */
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4eb08442 /* add v2.4s, v2.4s, v16.4s */; WORD $0x4ebc858c /* add v12.4s, v12.4s, v28.4s */; WORD $0x4eaa856b /* add v11.4s, v11.4s, v10.4s */
+#line 29 "chacha20.go"
+	WORD $0x4ea685ad /* add v13.4s, v13.4s, v6.4s */
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	WORD $0x6e221e52 /* eor v18.16b, v18.16b, v2.16b */; WORD $0x6e2c1eb5 /* eor v21.16b, v21.16b, v12.16b */
+#line 30 "chacha20.go"
+	WORD $0x6e2b1e94 /* eor v20.16b, v20.16b, v11.16b */; WORD $0x6e2d1f39 /* eor v25.16b, v25.16b, v13.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e000252 /* tbl v18.16b, {v18.16b}, v0.16b */; WORD $0x4e0002b5 /* tbl v21.16b, {v21.16b}, v0.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e000294 /* tbl v20.16b, {v20.16b}, v0.16b */; WORD $0x4e000339 /* tbl v25.16b, {v25.16b}, v0.16b */
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb287ff /* add v31.4s, v31.4s, v18.4s */; WORD $0x4eb58673 /* add v19.4s, v19.4s, v21.4s */; WORD $0x4eb487de /* add v30.4s, v30.4s, v20.4s */
+#line 31 "chacha20.go"
+	WORD $0x4eb985ce /* add v14.4s, v14.4s, v25.4s */
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	WORD $0x6e3f1e08 /* eor v8.16b, v16.16b, v31.16b */; WORD $0x6e331f90 /* eor v16.16b, v28.16b, v19.16b */
+#line 32 "chacha20.go"
+	WORD $0x6e3e1d4a /* eor v10.16b, v10.16b, v30.16b */; WORD $0x6e2e1cc6 /* eor v6.16b, v6.16b, v14.16b */; WORD $0x4f27551c /* shl v28.4s, v8.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f27451c /* sri v28.4s, v8.4s, #25 */; WORD $0x4f275608 /* shl v8.4s, v16.4s, #7 */; WORD $0x6f274608 /* sri v8.4s, v16.4s, #25 */
+#line 32 "chacha20.go"
+	WORD $0x4f275550 /* shl v16.4s, v10.4s, #7 */; WORD $0x6f274550 /* sri v16.4s, v10.4s, #25 */; WORD $0x4f2754ca /* shl v10.4s, v6.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f2744ca /* sri v10.4s, v6.4s, #25 */
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4eb88484 /* add v4.4s, v4.4s, v24.4s */; WORD $0x4ebd8421 /* add v1.4s, v1.4s, v29.4s */; WORD $0x4ea98463 /* add v3.4s, v3.4s, v9.4s */
+#line 25 "chacha20.go"
+	WORD $0x4eaf84e7 /* add v7.4s, v7.4s, v15.4s */
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	WORD $0x6e241e52 /* eor v18.16b, v18.16b, v4.16b */; WORD $0x6e211eb5 /* eor v21.16b, v21.16b, v1.16b */
+#line 26 "chacha20.go"
+	WORD $0x6e231e94 /* eor v20.16b, v20.16b, v3.16b */; WORD $0x6e271f39 /* eor v25.16b, v25.16b, v7.16b */; WORD $0x6e600a52 /* rev32 v18.8h, v18.8h */
+#line 26 "chacha20.go"
+	WORD $0x6e600ab5 /* rev32 v21.8h, v21.8h */; WORD $0x6e600a94 /* rev32 v20.8h, v20.8h */; WORD $0x6e600b39 /* rev32 v25.8h, v25.8h */
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb2877b /* add v27.4s, v27.4s, v18.4s */; WORD $0x4eb5875a /* add v26.4s, v26.4s, v21.4s */; WORD $0x4eb48631 /* add v17.4s, v17.4s, v20.4s */
+#line 27 "chacha20.go"
+	WORD $0x4eb986f7 /* add v23.4s, v23.4s, v25.4s */
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	WORD $0x6e3b1f06 /* eor v6.16b, v24.16b, v27.16b */; WORD $0x6e3a1fbd /* eor v29.16b, v29.16b, v26.16b */
+#line 28 "chacha20.go"
+	WORD $0x6e311d29 /* eor v9.16b, v9.16b, v17.16b */; WORD $0x6e371def /* eor v15.16b, v15.16b, v23.16b */; WORD $0x4f2c54d8 /* shl v24.4s, v6.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c44d8 /* sri v24.4s, v6.4s, #20 */; WORD $0x4f2c57a6 /* shl v6.4s, v29.4s, #12 */; WORD $0x6f2c47a6 /* sri v6.4s, v29.4s, #20 */
+#line 28 "chacha20.go"
+	WORD $0x4f2c553d /* shl v29.4s, v9.4s, #12 */; WORD $0x6f2c453d /* sri v29.4s, v9.4s, #20 */; WORD $0x4f2c55e9 /* shl v9.4s, v15.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c45e9 /* sri v9.4s, v15.4s, #20 */
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4eb88484 /* add v4.4s, v4.4s, v24.4s */; WORD $0x4ea68421 /* add v1.4s, v1.4s, v6.4s */; WORD $0x4ebd8463 /* add v3.4s, v3.4s, v29.4s */
+#line 29 "chacha20.go"
+	WORD $0x4ea984e7 /* add v7.4s, v7.4s, v9.4s */
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	WORD $0x6e241e52 /* eor v18.16b, v18.16b, v4.16b */; WORD $0x6e211eb5 /* eor v21.16b, v21.16b, v1.16b */
+#line 30 "chacha20.go"
+	WORD $0x6e231e94 /* eor v20.16b, v20.16b, v3.16b */; WORD $0x6e271f39 /* eor v25.16b, v25.16b, v7.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e000252 /* tbl v18.16b, {v18.16b}, v0.16b */; WORD $0x4e0002b5 /* tbl v21.16b, {v21.16b}, v0.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e000294 /* tbl v20.16b, {v20.16b}, v0.16b */; WORD $0x4e000339 /* tbl v25.16b, {v25.16b}, v0.16b */
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb2877b /* add v27.4s, v27.4s, v18.4s */; WORD $0x4eb5875a /* add v26.4s, v26.4s, v21.4s */; WORD $0x4eb48631 /* add v17.4s, v17.4s, v20.4s */
+#line 31 "chacha20.go"
+	WORD $0x4eb986f7 /* add v23.4s, v23.4s, v25.4s */
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	WORD $0x6e3b1f0f /* eor v15.16b, v24.16b, v27.16b */; WORD $0x6e3a1cc6 /* eor v6.16b, v6.16b, v26.16b */
+#line 32 "chacha20.go"
+	WORD $0x6e311fbd /* eor v29.16b, v29.16b, v17.16b */; WORD $0x6e371d29 /* eor v9.16b, v9.16b, v23.16b */; WORD $0x4f2755f8 /* shl v24.4s, v15.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f2745f8 /* sri v24.4s, v15.4s, #25 */; WORD $0x4f2754cf /* shl v15.4s, v6.4s, #7 */; WORD $0x6f2744cf /* sri v15.4s, v6.4s, #25 */
+#line 32 "chacha20.go"
+	WORD $0x4f2757a6 /* shl v6.4s, v29.4s, #7 */; WORD $0x6f2747a6 /* sri v6.4s, v29.4s, #25 */; WORD $0x4f27553d /* shl v29.4s, v9.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f27453d /* sri v29.4s, v9.4s, #25 */
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4eb684a5 /* add v5.4s, v5.4s, v22.4s */; FMOVQ 1312(RSP), F9; FMOVQ F25, 512(RSP); FMOVQ 1616(RSP), F25
+#line 25 "chacha20.go"
+	WORD $0x4eb98529 /* add v9.4s, v9.4s, v25.4s */; FMOVQ F20, 496(RSP); FMOVQ 1328(RSP), F20; FMOVQ F21, 480(RSP); FMOVQ 1632(RSP), F21
+#line 25 "chacha20.go"
+	WORD $0x4eb58694 /* add v20.4s, v20.4s, v21.4s */; FMOVQ F18, 464(RSP); FMOVQ 1344(RSP), F18; FMOVQ F23, 704(RSP); FMOVQ 1648(RSP), F23
+#line 25 "chacha20.go"
+	WORD $0x4eb78652 /* add v18.4s, v18.4s, v23.4s */
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	FMOVQ F17, 688(RSP); FMOVQ 1120(RSP), F17; WORD $0x6e251e31 /* eor v17.16b, v17.16b, v5.16b */; FMOVQ F26, 672(RSP); FMOVQ 1136(RSP), F26
+#line 26 "chacha20.go"
+	WORD $0x6e291f5a /* eor v26.16b, v26.16b, v9.16b */; FMOVQ F27, 656(RSP); FMOVQ 1152(RSP), F27; WORD $0x6e341f7b /* eor v27.16b, v27.16b, v20.16b */
+#line 26 "chacha20.go"
+	FMOVQ F29, 1040(RSP); FMOVQ 1168(RSP), F29; WORD $0x6e321fbd /* eor v29.16b, v29.16b, v18.16b */; WORD $0x6e600a31 /* rev32 v17.8h, v17.8h */
+#line 26 "chacha20.go"
+	WORD $0x6e600b5a /* rev32 v26.8h, v26.8h */; WORD $0x6e600b7b /* rev32 v27.8h, v27.8h */; WORD $0x6e600bbd /* rev32 v29.8h, v29.8h */
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb187ff /* add v31.4s, v31.4s, v17.4s */; WORD $0x4eba8673 /* add v19.4s, v19.4s, v26.4s */; WORD $0x4ebb87de /* add v30.4s, v30.4s, v27.4s */
+#line 27 "chacha20.go"
+	WORD $0x4ebd85ce /* add v14.4s, v14.4s, v29.4s */
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	WORD $0x6e3f1ed6 /* eor v22.16b, v22.16b, v31.16b */; WORD $0x6e331f39 /* eor v25.16b, v25.16b, v19.16b */
+#line 28 "chacha20.go"
+	WORD $0x6e3e1eb5 /* eor v21.16b, v21.16b, v30.16b */; WORD $0x6e2e1ef7 /* eor v23.16b, v23.16b, v14.16b */; FMOVQ F6, 1024(RSP)
+#line 28 "chacha20.go"
+	WORD $0x4f2c56c6 /* shl v6.4s, v22.4s, #12 */; WORD $0x6f2c46c6 /* sri v6.4s, v22.4s, #20 */; WORD $0x4f2c5736 /* shl v22.4s, v25.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c4736 /* sri v22.4s, v25.4s, #20 */; WORD $0x4f2c56b9 /* shl v25.4s, v21.4s, #12 */; WORD $0x6f2c46b9 /* sri v25.4s, v21.4s, #20 */
+#line 28 "chacha20.go"
+	WORD $0x4f2c56f5 /* shl v21.4s, v23.4s, #12 */; WORD $0x6f2c46f5 /* sri v21.4s, v23.4s, #20 */
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4ea684a5 /* add v5.4s, v5.4s, v6.4s */; WORD $0x4eb68529 /* add v9.4s, v9.4s, v22.4s */; WORD $0x4eb98694 /* add v20.4s, v20.4s, v25.4s */
+#line 29 "chacha20.go"
+	WORD $0x4eb58652 /* add v18.4s, v18.4s, v21.4s */
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	WORD $0x6e251e31 /* eor v17.16b, v17.16b, v5.16b */; WORD $0x6e291f57 /* eor v23.16b, v26.16b, v9.16b */
+#line 30 "chacha20.go"
+	WORD $0x6e341f7a /* eor v26.16b, v27.16b, v20.16b */; WORD $0x6e321fbd /* eor v29.16b, v29.16b, v18.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e000231 /* tbl v17.16b, {v17.16b}, v0.16b */; WORD $0x4e0002f7 /* tbl v23.16b, {v23.16b}, v0.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e00035a /* tbl v26.16b, {v26.16b}, v0.16b */; WORD $0x4e0003bd /* tbl v29.16b, {v29.16b}, v0.16b */
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb187ff /* add v31.4s, v31.4s, v17.4s */; WORD $0x4eb78673 /* add v19.4s, v19.4s, v23.4s */; WORD $0x4eba87de /* add v30.4s, v30.4s, v26.4s */
+#line 31 "chacha20.go"
+	WORD $0x4ebd85ce /* add v14.4s, v14.4s, v29.4s */
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	WORD $0x6e3f1cc6 /* eor v6.16b, v6.16b, v31.16b */; WORD $0x6e331ed6 /* eor v22.16b, v22.16b, v19.16b */
+#line 32 "chacha20.go"
+	WORD $0x6e3e1f39 /* eor v25.16b, v25.16b, v30.16b */; WORD $0x6e2e1eb5 /* eor v21.16b, v21.16b, v14.16b */; WORD $0x4f2754db /* shl v27.4s, v6.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f2744db /* sri v27.4s, v6.4s, #25 */; WORD $0x4f2756c6 /* shl v6.4s, v22.4s, #7 */; WORD $0x6f2746c6 /* sri v6.4s, v22.4s, #25 */
+#line 32 "chacha20.go"
+	WORD $0x4f275736 /* shl v22.4s, v25.4s, #7 */; WORD $0x6f274736 /* sri v22.4s, v25.4s, #25 */; WORD $0x4f2756b9 /* shl v25.4s, v21.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f2746b9 /* sri v25.4s, v21.4s, #25 */
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	FMOVQ 1488(RSP), F21; WORD $0x4ebc86b5 /* add v21.4s, v21.4s, v28.4s */; FMOVQ F14, 448(RSP); FMOVQ 1504(RSP), F14
+#line 25 "chacha20.go"
+	WORD $0x4ea885ce /* add v14.4s, v14.4s, v8.4s */; FMOVQ F30, 432(RSP); FMOVQ 1520(RSP), F30; WORD $0x4eb087de /* add v30.4s, v30.4s, v16.4s */
+#line 25 "chacha20.go"
+	FMOVQ F6, 800(RSP); FMOVQ 1536(RSP), F6; WORD $0x4eaa84c6 /* add v6.4s, v6.4s, v10.4s */
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	FMOVQ F19, 416(RSP); FMOVQ 1360(RSP), F19; WORD $0x6e351e73 /* eor v19.16b, v19.16b, v21.16b */; FMOVQ F31, 400(RSP); FMOVQ 1376(RSP), F31
+#line 26 "chacha20.go"
+	WORD $0x6e2e1fff /* eor v31.16b, v31.16b, v14.16b */; FMOVQ F27, 784(RSP); FMOVQ 1392(RSP), F27; WORD $0x6e3e1f7b /* eor v27.16b, v27.16b, v30.16b */
+#line 26 "chacha20.go"
+	FMOVQ F25, 832(RSP); FMOVQ 1408(RSP), F25; WORD $0x6e261f39 /* eor v25.16b, v25.16b, v6.16b */; WORD $0x6e600a73 /* rev32 v19.8h, v19.8h */
+#line 26 "chacha20.go"
+	WORD $0x6e600bff /* rev32 v31.8h, v31.8h */; WORD $0x6e600b7b /* rev32 v27.8h, v27.8h */; WORD $0x6e600b39 /* rev32 v25.8h, v25.8h */
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	FMOVQ F22, 816(RSP); FMOVQ 1184(RSP), F22; WORD $0x4eb386d6 /* add v22.4s, v22.4s, v19.4s */; FMOVQ F18, 1088(RSP); FMOVQ 1200(RSP), F18
+#line 27 "chacha20.go"
+	WORD $0x4ebf8652 /* add v18.4s, v18.4s, v31.4s */; FMOVQ F20, 1072(RSP); FMOVQ 1216(RSP), F20; WORD $0x4ebb8694 /* add v20.4s, v20.4s, v27.4s */
+#line 27 "chacha20.go"
+	FMOVQ F9, 1056(RSP); FMOVQ 1232(RSP), F9; WORD $0x4eb98529 /* add v9.4s, v9.4s, v25.4s */
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	WORD $0x6e361f9c /* eor v28.16b, v28.16b, v22.16b */; WORD $0x6e321d08 /* eor v8.16b, v8.16b, v18.16b */
+#line 28 "chacha20.go"
+	WORD $0x6e341e10 /* eor v16.16b, v16.16b, v20.16b */; WORD $0x6e291d4a /* eor v10.16b, v10.16b, v9.16b */; FMOVQ F15, 1008(RSP)
+#line 28 "chacha20.go"
+	WORD $0x4f2c578f /* shl v15.4s, v28.4s, #12 */; WORD $0x6f2c478f /* sri v15.4s, v28.4s, #20 */; WORD $0x4f2c551c /* shl v28.4s, v8.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c451c /* sri v28.4s, v8.4s, #20 */; WORD $0x4f2c5608 /* shl v8.4s, v16.4s, #12 */; WORD $0x6f2c4608 /* sri v8.4s, v16.4s, #20 */
+#line 28 "chacha20.go"
+	WORD $0x4f2c5550 /* shl v16.4s, v10.4s, #12 */; WORD $0x6f2c4550 /* sri v16.4s, v10.4s, #20 */
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4eaf86aa /* add v10.4s, v21.4s, v15.4s */; WORD $0x4ebc85ce /* add v14.4s, v14.4s, v28.4s */; WORD $0x4ea887de /* add v30.4s, v30.4s, v8.4s */
+#line 29 "chacha20.go"
+	WORD $0x4eb084c6 /* add v6.4s, v6.4s, v16.4s */
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	WORD $0x6e2a1e73 /* eor v19.16b, v19.16b, v10.16b */; WORD $0x6e2e1fff /* eor v31.16b, v31.16b, v14.16b */
+#line 30 "chacha20.go"
+	WORD $0x6e3e1f7b /* eor v27.16b, v27.16b, v30.16b */; WORD $0x6e261f35 /* eor v21.16b, v25.16b, v6.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e000273 /* tbl v19.16b, {v19.16b}, v0.16b */; WORD $0x4e0003ff /* tbl v31.16b, {v31.16b}, v0.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e00037b /* tbl v27.16b, {v27.16b}, v0.16b */; WORD $0x4e0002b5 /* tbl v21.16b, {v21.16b}, v0.16b */
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4eb386d6 /* add v22.4s, v22.4s, v19.4s */; WORD $0x4ebf8652 /* add v18.4s, v18.4s, v31.4s */; WORD $0x4ebb8694 /* add v20.4s, v20.4s, v27.4s */
+#line 31 "chacha20.go"
+	WORD $0x4eb58529 /* add v9.4s, v9.4s, v21.4s */
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	WORD $0x6e361def /* eor v15.16b, v15.16b, v22.16b */; WORD $0x6e321f99 /* eor v25.16b, v28.16b, v18.16b */
+#line 32 "chacha20.go"
+	WORD $0x6e341d08 /* eor v8.16b, v8.16b, v20.16b */; WORD $0x6e291e10 /* eor v16.16b, v16.16b, v9.16b */; WORD $0x4f2755fc /* shl v28.4s, v15.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f2745fc /* sri v28.4s, v15.4s, #25 */; WORD $0x4f27572f /* shl v15.4s, v25.4s, #7 */; WORD $0x6f27472f /* sri v15.4s, v25.4s, #25 */
+#line 32 "chacha20.go"
+	WORD $0x4f275519 /* shl v25.4s, v8.4s, #7 */; WORD $0x6f274519 /* sri v25.4s, v8.4s, #25 */; WORD $0x4f275608 /* shl v8.4s, v16.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f274608 /* sri v8.4s, v16.4s, #25 */
+#line 25 "chacha20.go" // s[a] = s[a].Add(s[b])
+	FMOVQ 1248(RSP), F16; WORD $0x4eb08442 /* add v2.4s, v2.4s, v16.4s */; FMOVQ F8, 576(RSP); FMOVQ 1264(RSP), F8
+#line 25 "chacha20.go"
+	WORD $0x4ea8858c /* add v12.4s, v12.4s, v8.4s */; FMOVQ F25, 560(RSP); FMOVQ 1280(RSP), F25; WORD $0x4eb9856b /* add v11.4s, v11.4s, v25.4s */
+#line 25 "chacha20.go"
+	FMOVQ F15, 544(RSP); FMOVQ 1296(RSP), F15; WORD $0x4eaf85ad /* add v13.4s, v13.4s, v15.4s */
+#line 26 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(16)
+	FMOVQ F28, 528(RSP); FMOVQ 1552(RSP), F28; WORD $0x6e221f9c /* eor v28.16b, v28.16b, v2.16b */; FMOVQ F10, 848(RSP); FMOVQ 1568(RSP), F10
+#line 26 "chacha20.go"
+	WORD $0x6e2c1d4a /* eor v10.16b, v10.16b, v12.16b */; FMOVQ F6, 896(RSP); FMOVQ 1584(RSP), F6; WORD $0x6e2b1cc6 /* eor v6.16b, v6.16b, v11.16b */
+#line 26 "chacha20.go"
+	FMOVQ F30, 880(RSP); FMOVQ 1600(RSP), F30; WORD $0x6e2d1fde /* eor v30.16b, v30.16b, v13.16b */; WORD $0x6e600b9c /* rev32 v28.8h, v28.8h */
+#line 26 "chacha20.go"
+	WORD $0x6e60094a /* rev32 v10.8h, v10.8h */; WORD $0x6e6008c6 /* rev32 v6.8h, v6.8h */; WORD $0x6e600bde /* rev32 v30.8h, v30.8h */
+#line 27 "chacha20.go" // s[c] = s[c].Add(s[d])
+	FMOVQ F14, 864(RSP); FMOVQ 1424(RSP), F14; WORD $0x4ebc85ce /* add v14.4s, v14.4s, v28.4s */; FMOVQ F31, 960(RSP); FMOVQ 1440(RSP), F31
+#line 27 "chacha20.go"
+	WORD $0x4eaa87ff /* add v31.4s, v31.4s, v10.4s */; FMOVQ F21, 992(RSP); FMOVQ 1456(RSP), F21; WORD $0x4ea686b5 /* add v21.4s, v21.4s, v6.4s */
+#line 27 "chacha20.go"
+	FMOVQ F27, 976(RSP); FMOVQ 1472(RSP), F27; WORD $0x4ebe877b /* add v27.4s, v27.4s, v30.4s */
+#line 28 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(12)
+	WORD $0x6e2e1e10 /* eor v16.16b, v16.16b, v14.16b */; WORD $0x6e3f1d08 /* eor v8.16b, v8.16b, v31.16b */
+#line 28 "chacha20.go"
+	WORD $0x6e351f39 /* eor v25.16b, v25.16b, v21.16b */; WORD $0x6e3b1def /* eor v15.16b, v15.16b, v27.16b */; FMOVQ F19, 1104(RSP)
+#line 28 "chacha20.go"
+	WORD $0x4f2c5613 /* shl v19.4s, v16.4s, #12 */; WORD $0x6f2c4613 /* sri v19.4s, v16.4s, #20 */; WORD $0x4f2c5510 /* shl v16.4s, v8.4s, #12 */
+#line 28 "chacha20.go"
+	WORD $0x6f2c4510 /* sri v16.4s, v8.4s, #20 */; WORD $0x4f2c5728 /* shl v8.4s, v25.4s, #12 */; WORD $0x6f2c4728 /* sri v8.4s, v25.4s, #20 */
+#line 28 "chacha20.go"
+	WORD $0x4f2c55f9 /* shl v25.4s, v15.4s, #12 */; WORD $0x6f2c45f9 /* sri v25.4s, v15.4s, #20 */
+#line 29 "chacha20.go" // s[a] = s[a].Add(s[b])
+	WORD $0x4eb38442 /* add v2.4s, v2.4s, v19.4s */; WORD $0x4eb0858c /* add v12.4s, v12.4s, v16.4s */; WORD $0x4ea8856b /* add v11.4s, v11.4s, v8.4s */
+#line 29 "chacha20.go"
+	WORD $0x4eb985ad /* add v13.4s, v13.4s, v25.4s */
+#line 30 "chacha20.go" // s[d] = s[d].Xor(s[a]).RotateLeftScalar(8)
+	WORD $0x6e221f8f /* eor v15.16b, v28.16b, v2.16b */; WORD $0x6e2c1d4a /* eor v10.16b, v10.16b, v12.16b */
+#line 30 "chacha20.go"
+	WORD $0x6e2b1cc6 /* eor v6.16b, v6.16b, v11.16b */; WORD $0x6e2d1fdc /* eor v28.16b, v30.16b, v13.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e0001fe /* tbl v30.16b, {v15.16b}, v0.16b */; WORD $0x4e00014a /* tbl v10.16b, {v10.16b}, v0.16b */
+#line 30 "chacha20.go"
+	WORD $0x4e0000c6 /* tbl v6.16b, {v6.16b}, v0.16b */; WORD $0x4e00039c /* tbl v28.16b, {v28.16b}, v0.16b */
+#line 31 "chacha20.go" // s[c] = s[c].Add(s[d])
+	WORD $0x4ebe85ce /* add v14.4s, v14.4s, v30.4s */; WORD $0x4eaa87ff /* add v31.4s, v31.4s, v10.4s */; WORD $0x4ea686af /* add v15.4s, v21.4s, v6.4s */
+#line 31 "chacha20.go"
+	WORD $0x4ebc8775 /* add v21.4s, v27.4s, v28.4s */
+#line 32 "chacha20.go" // s[b] = s[b].Xor(s[c]).RotateLeftScalar(7)
+	WORD $0x6e2e1e73 /* eor v19.16b, v19.16b, v14.16b */; WORD $0x6e3f1e10 /* eor v16.16b, v16.16b, v31.16b */
+#line 32 "chacha20.go"
+	WORD $0x6e2f1d08 /* eor v8.16b, v8.16b, v15.16b */; WORD $0x6e351f39 /* eor v25.16b, v25.16b, v21.16b */; WORD $0x4f27567b /* shl v27.4s, v19.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f27467b /* sri v27.4s, v19.4s, #25 */; WORD $0x4f275613 /* shl v19.4s, v16.4s, #7 */; WORD $0x6f274613 /* sri v19.4s, v16.4s, #25 */
+#line 32 "chacha20.go"
+	WORD $0x4f275510 /* shl v16.4s, v8.4s, #7 */; WORD $0x6f274510 /* sri v16.4s, v8.4s, #25 */; WORD $0x4f275728 /* shl v8.4s, v25.4s, #7 */
+#line 32 "chacha20.go"
+	WORD $0x6f274728 /* sri v8.4s, v25.4s, #25 */
+#line 59 "chacha20.go" // s.quarterRound(i, 4+(i+1)%4, 8+(i+2)%4, 12+(i+3)%4)
+	ADD $1, R24, R24; CMP $10, R24; BLT block3
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 80(RSP), F25; WORD $0x4eb98484 /* add v4.4s, v4.4s, v25.4s */; WORD $0x4eb98421 /* add v1.4s, v1.4s, v25.4s */
+#line 63 "chacha20.go"
+	WORD $0x4eb98463 /* add v3.4s, v3.4s, v25.4s */; WORD $0x4eb984e7 /* add v7.4s, v7.4s, v25.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e811899 /* uzp1 v25.4s, v4.4s, v1.4s */; WORD $0x4e815884 /* uzp2 v4.4s, v4.4s, v1.4s */; WORD $0x4e871861 /* uzp1 v1.4s, v3.4s, v7.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e811b20 /* uzp1 v0.4s, v25.4s, v1.4s */; WORD $0x4e875867 /* uzp2 v7.4s, v3.4s, v7.4s */; WORD $0x4e871883 /* uzp1 v3.4s, v4.4s, v7.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e815b39 /* uzp2 v25.4s, v25.4s, v1.4s */; WORD $0x4e875884 /* uzp2 v4.4s, v4.4s, v7.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 96(RSP), F7; WORD $0x4ea784a5 /* add v5.4s, v5.4s, v7.4s */; FMOVQ 1056(RSP), F1; WORD $0x4ea78421 /* add v1.4s, v1.4s, v7.4s */
+#line 63 "chacha20.go"
+	FMOVQ F28, 768(RSP); FMOVQ 1072(RSP), F28; WORD $0x4ea7879c /* add v28.4s, v28.4s, v7.4s */; FMOVQ F6, 752(RSP); FMOVQ 1088(RSP), F6
+#line 63 "chacha20.go"
+	WORD $0x4ea784c6 /* add v6.4s, v6.4s, v7.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e8118a7 /* uzp1 v7.4s, v5.4s, v1.4s */; WORD $0x4e8158a5 /* uzp2 v5.4s, v5.4s, v1.4s */; WORD $0x4e865b81 /* uzp2 v1.4s, v28.4s, v6.4s */
+#line 38 "chacha20.go"
+	FMOVQ F10, 736(RSP); WORD $0x4e8118aa /* uzp1 v10.4s, v5.4s, v1.4s */; FMOVQ F30, 720(RSP); WORD $0x4e8a187e /* uzp1 v30.4s, v3.4s, v10.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8158a5 /* uzp2 v5.4s, v5.4s, v1.4s */; WORD $0x4e851881 /* uzp1 v1.4s, v4.4s, v5.4s */; WORD $0x4e8a586a /* uzp2 v10.4s, v3.4s, v10.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e861b86 /* uzp1 v6.4s, v28.4s, v6.4s */; WORD $0x4e8618fc /* uzp1 v28.4s, v7.4s, v6.4s */; WORD $0x4e8658e6 /* uzp2 v6.4s, v7.4s, v6.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e861b27 /* uzp1 v7.4s, v25.4s, v6.4s */; WORD $0x4e865b26 /* uzp2 v6.4s, v25.4s, v6.4s */; WORD $0x4e855884 /* uzp2 v4.4s, v4.4s, v5.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 848(RSP), F5; FMOVQ 112(RSP), F25; WORD $0x4eb984a5 /* add v5.4s, v5.4s, v25.4s */; FMOVQ 864(RSP), F3
+#line 63 "chacha20.go"
+	WORD $0x4eb98463 /* add v3.4s, v3.4s, v25.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	FMOVQ F29, 384(RSP); WORD $0x4e8318bd /* uzp1 v29.4s, v5.4s, v3.4s */; FMOVQ F26, 368(RSP); WORD $0x4e9c181a /* uzp1 v26.4s, v0.4s, v28.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8358a5 /* uzp2 v5.4s, v5.4s, v3.4s */; WORD $0x4e9c581c /* uzp2 v28.4s, v0.4s, v28.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 880(RSP), F0; WORD $0x4eb98400 /* add v0.4s, v0.4s, v25.4s */; FMOVQ 896(RSP), F3; WORD $0x4eb98479 /* add v25.4s, v3.4s, v25.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e991803 /* uzp1 v3.4s, v0.4s, v25.4s */; WORD $0x4e995819 /* uzp2 v25.4s, v0.4s, v25.4s */; WORD $0x4e9918a0 /* uzp1 v0.4s, v5.4s, v25.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9958a5 /* uzp2 v5.4s, v5.4s, v25.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 128(RSP), F25; WORD $0x4eb98442 /* add v2.4s, v2.4s, v25.4s */; WORD $0x4eb9858c /* add v12.4s, v12.4s, v25.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	FMOVQ F23, 352(RSP); WORD $0x4e8c1857 /* uzp1 v23.4s, v2.4s, v12.4s */; FMOVQ F17, 336(RSP); WORD $0x4e831bb1 /* uzp1 v17.4s, v29.4s, v3.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8c584c /* uzp2 v12.4s, v2.4s, v12.4s */; WORD $0x4e835bbd /* uzp2 v29.4s, v29.4s, v3.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	WORD $0x4eb9856b /* add v11.4s, v11.4s, v25.4s */; WORD $0x4eb985ad /* add v13.4s, v13.4s, v25.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e8d5979 /* uzp2 v25.4s, v11.4s, v13.4s */; WORD $0x4e991982 /* uzp1 v2.4s, v12.4s, v25.4s */; WORD $0x4e821803 /* uzp1 v3.4s, v0.4s, v2.4s */
+#line 38 "chacha20.go"
+	FMOVQ F21, 944(RSP); WORD $0x4e831bd5 /* uzp1 v21.4s, v30.4s, v3.4s */; WORD $0x4e99598c /* uzp2 v12.4s, v12.4s, v25.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8c18b9 /* uzp1 v25.4s, v5.4s, v12.4s */; WORD $0x4e825800 /* uzp2 v0.4s, v0.4s, v2.4s */; WORD $0x4e801942 /* uzp1 v2.4s, v10.4s, v0.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e835bde /* uzp2 v30.4s, v30.4s, v3.4s */; WORD $0x4e80594a /* uzp2 v10.4s, v10.4s, v0.4s */; WORD $0x4e8d196b /* uzp1 v11.4s, v11.4s, v13.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e99182d /* uzp1 v13.4s, v1.4s, v25.4s */; WORD $0x4e8c58a5 /* uzp2 v5.4s, v5.4s, v12.4s */; WORD $0x4e85188c /* uzp1 v12.4s, v4.4s, v5.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e995839 /* uzp2 v25.4s, v1.4s, v25.4s */; WORD $0x4e855884 /* uzp2 v4.4s, v4.4s, v5.4s */; WORD $0x4e8b5ae5 /* uzp2 v5.4s, v23.4s, v11.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e851ba0 /* uzp1 v0.4s, v29.4s, v5.4s */; WORD $0x4e8018e1 /* uzp1 v1.4s, v7.4s, v0.4s */; WORD $0x4e855ba5 /* uzp2 v5.4s, v29.4s, v5.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8518dd /* uzp1 v29.4s, v6.4s, v5.4s */; WORD $0x4e8058e7 /* uzp2 v7.4s, v7.4s, v0.4s */; WORD $0x4e8b1aeb /* uzp1 v11.4s, v23.4s, v11.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8b1a37 /* uzp1 v23.4s, v17.4s, v11.4s */; WORD $0x4e8b5a2b /* uzp2 v11.4s, v17.4s, v11.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8b1b91 /* uzp1 v17.4s, v28.4s, v11.4s */; WORD $0x4e8b5b8b /* uzp2 v11.4s, v28.4s, v11.4s */; WORD $0x4e8558c5 /* uzp2 v5.4s, v6.4s, v5.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 144(RSP), F6; WORD $0x4ea6877b /* add v27.4s, v27.4s, v6.4s */; WORD $0x4ea68673 /* add v19.4s, v19.4s, v6.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e971b5c /* uzp1 v28.4s, v26.4s, v23.4s */; WORD $0x4e931b60 /* uzp1 v0.4s, v27.4s, v19.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e935b73 /* uzp2 v19.4s, v27.4s, v19.4s */; WORD $0x4e975b57 /* uzp2 v23.4s, v26.4s, v23.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	WORD $0x4ea68610 /* add v16.4s, v16.4s, v6.4s */; WORD $0x4ea68506 /* add v6.4s, v8.4s, v6.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e861a08 /* uzp1 v8.4s, v16.4s, v6.4s */; WORD $0x4e865a06 /* uzp2 v6.4s, v16.4s, v6.4s */; WORD $0x4e861a70 /* uzp1 v16.4s, v19.4s, v6.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e865a66 /* uzp2 v6.4s, v19.4s, v6.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 160(RSP), F19; WORD $0x4eb38718 /* add v24.4s, v24.4s, v19.4s */; FMOVQ 1008(RSP), F26; WORD $0x4eb3875a /* add v26.4s, v26.4s, v19.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e9a1b1b /* uzp1 v27.4s, v24.4s, v26.4s */; WORD $0x4e881803 /* uzp1 v3.4s, v0.4s, v8.4s */; WORD $0x4e9a5b18 /* uzp2 v24.4s, v24.4s, v26.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e885808 /* uzp2 v8.4s, v0.4s, v8.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 1024(RSP), F26; WORD $0x4eb3875a /* add v26.4s, v26.4s, v19.4s */; FMOVQ 1040(RSP), F0; WORD $0x4eb38413 /* add v19.4s, v0.4s, v19.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e935b40 /* uzp2 v0.4s, v26.4s, v19.4s */; FMOVQ F4, 608(RSP); WORD $0x4e801b04 /* uzp1 v4.4s, v24.4s, v0.4s */; FMOVQ F5, 880(RSP)
+#line 38 "chacha20.go"
+	WORD $0x4e841a05 /* uzp1 v5.4s, v16.4s, v4.4s */; WORD $0x4e845a04 /* uzp2 v4.4s, v16.4s, v4.4s */; WORD $0x4e931b50 /* uzp1 v16.4s, v26.4s, v19.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e905b73 /* uzp2 v19.4s, v27.4s, v16.4s */; WORD $0x4e93191a /* uzp1 v26.4s, v8.4s, v19.4s */; WORD $0x4e805b18 /* uzp2 v24.4s, v24.4s, v0.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9818c0 /* uzp1 v0.4s, v6.4s, v24.4s */; WORD $0x4e9858c6 /* uzp2 v6.4s, v6.4s, v24.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 784(RSP), F24; FMOVQ F10, 112(RSP); FMOVQ 176(RSP), F10; WORD $0x4eaa8718 /* add v24.4s, v24.4s, v10.4s */; FMOVQ F11, 864(RSP)
+#line 63 "chacha20.go"
+	FMOVQ 800(RSP), F11; WORD $0x4eaa856b /* add v11.4s, v11.4s, v10.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e901b70 /* uzp1 v16.4s, v27.4s, v16.4s */; WORD $0x4e90187b /* uzp1 v27.4s, v3.4s, v16.4s */; WORD $0x4e905870 /* uzp2 v16.4s, v3.4s, v16.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e935908 /* uzp2 v8.4s, v8.4s, v19.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 816(RSP), F19; WORD $0x4eaa8673 /* add v19.4s, v19.4s, v10.4s */; FMOVQ 832(RSP), F3; WORD $0x4eaa846a /* add v10.4s, v3.4s, v10.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e8b1b03 /* uzp1 v3.4s, v24.4s, v11.4s */; WORD $0x4e8b5b0b /* uzp2 v11.4s, v24.4s, v11.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8a5a78 /* uzp2 v24.4s, v19.4s, v10.4s */; FMOVQ F25, 592(RSP); WORD $0x4e981979 /* uzp1 v25.4s, v11.4s, v24.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ F28, 896(RSP); FMOVQ 528(RSP), F28; FMOVQ F7, 640(RSP); FMOVQ 192(RSP), F7; WORD $0x4ea7879c /* add v28.4s, v28.4s, v7.4s */; FMOVQ F30, 96(RSP)
+#line 63 "chacha20.go"
+	FMOVQ 544(RSP), F30; WORD $0x4ea787de /* add v30.4s, v30.4s, v7.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e8a1a6a /* uzp1 v10.4s, v19.4s, v10.4s */; WORD $0x4e8a1873 /* uzp1 v19.4s, v3.4s, v10.4s */; WORD $0x4e8a586a /* uzp2 v10.4s, v3.4s, v10.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e98596b /* uzp2 v11.4s, v11.4s, v24.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 560(RSP), F24; WORD $0x4ea78718 /* add v24.4s, v24.4s, v7.4s */; FMOVQ 576(RSP), F3; WORD $0x4ea78467 /* add v7.4s, v3.4s, v7.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e9e1b83 /* uzp1 v3.4s, v28.4s, v30.4s */; WORD $0x4e9e5b9c /* uzp2 v28.4s, v28.4s, v30.4s */; WORD $0x4e875b1e /* uzp2 v30.4s, v24.4s, v7.4s */
+#line 38 "chacha20.go"
+	FMOVQ F23, 1056(RSP); WORD $0x4e9e1b97 /* uzp1 v23.4s, v28.4s, v30.4s */; FMOVQ F12, 128(RSP); WORD $0x4e971b2c /* uzp1 v12.4s, v25.4s, v23.4s */
+#line 38 "chacha20.go"
+	FMOVQ F29, 624(RSP); WORD $0x4e8c18bd /* uzp1 v29.4s, v5.4s, v12.4s */; WORD $0x4e975b37 /* uzp2 v23.4s, v25.4s, v23.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e971899 /* uzp1 v25.4s, v4.4s, v23.4s */; WORD $0x4e8c58a5 /* uzp2 v5.4s, v5.4s, v12.4s */; WORD $0x4e975884 /* uzp2 v4.4s, v4.4s, v23.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9e5b8c /* uzp2 v12.4s, v28.4s, v30.4s */; WORD $0x4e8c1977 /* uzp1 v23.4s, v11.4s, v12.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e97181c /* uzp1 v28.4s, v0.4s, v23.4s */; WORD $0x4e8c596b /* uzp2 v11.4s, v11.4s, v12.4s */; WORD $0x4e8b18cc /* uzp1 v12.4s, v6.4s, v11.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e975817 /* uzp2 v23.4s, v0.4s, v23.4s */; WORD $0x4e871b07 /* uzp1 v7.4s, v24.4s, v7.4s */; WORD $0x4e875878 /* uzp2 v24.4s, v3.4s, v7.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e98195e /* uzp1 v30.4s, v10.4s, v24.4s */; WORD $0x4e9e1b40 /* uzp1 v0.4s, v26.4s, v30.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9e5b5a /* uzp2 v26.4s, v26.4s, v30.4s */; WORD $0x4e8b58c6 /* uzp2 v6.4s, v6.4s, v11.4s */; WORD $0x4e871867 /* uzp1 v7.4s, v3.4s, v7.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e875a6b /* uzp2 v11.4s, v19.4s, v7.4s */; WORD $0x4e8b1a1e /* uzp1 v30.4s, v16.4s, v11.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e98594a /* uzp2 v10.4s, v10.4s, v24.4s */; WORD $0x4e8a1918 /* uzp1 v24.4s, v8.4s, v10.4s */; WORD $0x4e8a5908 /* uzp2 v8.4s, v8.4s, v10.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 208(RSP), F10; WORD $0x4eaa86d6 /* add v22.4s, v22.4s, v10.4s */; WORD $0x4eaa8652 /* add v18.4s, v18.4s, v10.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e871a67 /* uzp1 v7.4s, v19.4s, v7.4s */; WORD $0x4e871b73 /* uzp1 v19.4s, v27.4s, v7.4s */; WORD $0x4e875b67 /* uzp2 v7.4s, v27.4s, v7.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8b5a0b /* uzp2 v11.4s, v16.4s, v11.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	WORD $0x4eaa8690 /* add v16.4s, v20.4s, v10.4s */; WORD $0x4eaa8529 /* add v9.4s, v9.4s, v10.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e921aca /* uzp1 v10.4s, v22.4s, v18.4s */; WORD $0x4e925ad2 /* uzp2 v18.4s, v22.4s, v18.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e895a14 /* uzp2 v20.4s, v16.4s, v9.4s */; WORD $0x4e941a56 /* uzp1 v22.4s, v18.4s, v20.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 224(RSP), F27; WORD $0x4ebb85ce /* add v14.4s, v14.4s, v27.4s */; WORD $0x4ebb87ff /* add v31.4s, v31.4s, v27.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e891a09 /* uzp1 v9.4s, v16.4s, v9.4s */; WORD $0x4e891950 /* uzp1 v16.4s, v10.4s, v9.4s */; WORD $0x4e895949 /* uzp2 v9.4s, v10.4s, v9.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e945a4a /* uzp2 v10.4s, v18.4s, v20.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	WORD $0x4ebb85ef /* add v15.4s, v15.4s, v27.4s */; FMOVQ 944(RSP), F18; WORD $0x4ebb8652 /* add v18.4s, v18.4s, v27.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e9f19d4 /* uzp1 v20.4s, v14.4s, v31.4s */; WORD $0x4e9f59ce /* uzp2 v14.4s, v14.4s, v31.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9259fb /* uzp2 v27.4s, v15.4s, v18.4s */; WORD $0x4e9b19df /* uzp1 v31.4s, v14.4s, v27.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9219ef /* uzp1 v15.4s, v15.4s, v18.4s */; WORD $0x4e9f1ad2 /* uzp1 v18.4s, v22.4s, v31.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9b59ce /* uzp2 v14.4s, v14.4s, v27.4s */; WORD $0x4e8e195b /* uzp1 v27.4s, v10.4s, v14.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9f5ad6 /* uzp2 v22.4s, v22.4s, v31.4s */; WORD $0x4e8e594a /* uzp2 v10.4s, v10.4s, v14.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8f1a8e /* uzp1 v14.4s, v20.4s, v15.4s */; WORD $0x4e8e1a1f /* uzp1 v31.4s, v16.4s, v14.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8f5a8f /* uzp2 v15.4s, v20.4s, v15.4s */; WORD $0x4e8f1934 /* uzp1 v20.4s, v9.4s, v15.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8e5a0e /* uzp2 v14.4s, v16.4s, v14.4s */; WORD $0x4e8f5929 /* uzp2 v9.4s, v9.4s, v15.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 656(RSP), F15; FMOVQ 240(RSP), F16; WORD $0x4eb085ef /* add v15.4s, v15.4s, v16.4s */; FMOVQ 672(RSP), F3
+#line 63 "chacha20.go"
+	WORD $0x4eb08463 /* add v3.4s, v3.4s, v16.4s */; FMOVQ F17, 848(RSP); FMOVQ 688(RSP), F17; WORD $0x4eb08631 /* add v17.4s, v17.4s, v16.4s */
+#line 63 "chacha20.go"
+	FMOVQ F23, 544(RSP); FMOVQ 704(RSP), F23; WORD $0x4eb086f0 /* add v16.4s, v23.4s, v16.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e8319f7 /* uzp1 v23.4s, v15.4s, v3.4s */; WORD $0x4e8359ef /* uzp2 v15.4s, v15.4s, v3.4s */; WORD $0x4e901a23 /* uzp1 v3.4s, v17.4s, v16.4s */
+#line 38 "chacha20.go"
+	FMOVQ F6, 576(RSP); WORD $0x4e831ae6 /* uzp1 v6.4s, v23.4s, v3.4s */; WORD $0x4e905a30 /* uzp2 v16.4s, v17.4s, v16.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9019f1 /* uzp1 v17.4s, v15.4s, v16.4s */; WORD $0x4e835af7 /* uzp2 v23.4s, v23.4s, v3.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9059ef /* uzp2 v15.4s, v15.4s, v16.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 400(RSP), F16; FMOVQ 256(RSP), F3; WORD $0x4ea38610 /* add v16.4s, v16.4s, v3.4s */; FMOVQ F19, 816(RSP); FMOVQ 416(RSP), F19
+#line 63 "chacha20.go"
+	WORD $0x4ea38673 /* add v19.4s, v19.4s, v3.4s */; FMOVQ F30, 784(RSP); FMOVQ 432(RSP), F30; WORD $0x4ea387de /* add v30.4s, v30.4s, v3.4s */
+#line 63 "chacha20.go"
+	FMOVQ F8, 800(RSP); FMOVQ 448(RSP), F8; WORD $0x4ea38508 /* add v8.4s, v8.4s, v3.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e931a03 /* uzp1 v3.4s, v16.4s, v19.4s */; WORD $0x4e935a10 /* uzp2 v16.4s, v16.4s, v19.4s */; WORD $0x4e885bd3 /* uzp2 v19.4s, v30.4s, v8.4s */
+#line 38 "chacha20.go"
+	FMOVQ F4, 176(RSP); WORD $0x4e931a04 /* uzp1 v4.4s, v16.4s, v19.4s */; FMOVQ F11, 1008(RSP); WORD $0x4e841a2b /* uzp1 v11.4s, v17.4s, v4.4s */
+#line 38 "chacha20.go"
+	FMOVQ F26, 560(RSP); WORD $0x4e8b1a5a /* uzp1 v26.4s, v18.4s, v11.4s */; WORD $0x4e845a24 /* uzp2 v4.4s, v17.4s, v4.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8b5a4b /* uzp2 v11.4s, v18.4s, v11.4s */; WORD $0x4e935a10 /* uzp2 v16.4s, v16.4s, v19.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9019f1 /* uzp1 v17.4s, v15.4s, v16.4s */; WORD $0x4e911b72 /* uzp1 v18.4s, v27.4s, v17.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e841ad3 /* uzp1 v19.4s, v22.4s, v4.4s */; WORD $0x4e915b71 /* uzp2 v17.4s, v27.4s, v17.4s */; WORD $0x4e845ac4 /* uzp2 v4.4s, v22.4s, v4.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e881bc8 /* uzp1 v8.4s, v30.4s, v8.4s */; WORD $0x4e885876 /* uzp2 v22.4s, v3.4s, v8.4s */; WORD $0x4e961afb /* uzp1 v27.4s, v23.4s, v22.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9059ef /* uzp2 v15.4s, v15.4s, v16.4s */; WORD $0x4e8f1950 /* uzp1 v16.4s, v10.4s, v15.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8f594a /* uzp2 v10.4s, v10.4s, v15.4s */; WORD $0x4e881868 /* uzp1 v8.4s, v3.4s, v8.4s */; WORD $0x4e9b1a8f /* uzp1 v15.4s, v20.4s, v27.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e965af6 /* uzp2 v22.4s, v23.4s, v22.4s */; WORD $0x4e961937 /* uzp1 v23.4s, v9.4s, v22.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9b5a94 /* uzp2 v20.4s, v20.4s, v27.4s */; WORD $0x4e965929 /* uzp2 v9.4s, v9.4s, v22.4s */; WORD $0x4e8818d6 /* uzp1 v22.4s, v6.4s, v8.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e961bfb /* uzp1 v27.4s, v31.4s, v22.4s */; WORD $0x4e8858c6 /* uzp2 v6.4s, v6.4s, v8.4s */; WORD $0x4e8619c8 /* uzp1 v8.4s, v14.4s, v6.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e965bf6 /* uzp2 v22.4s, v31.4s, v22.4s */; WORD $0x4e8659c6 /* uzp2 v6.4s, v14.4s, v6.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 336(RSP), F14; FMOVQ 272(RSP), F30; WORD $0x4ebe85ce /* add v14.4s, v14.4s, v30.4s */; FMOVQ 352(RSP), F31
+#line 63 "chacha20.go"
+	WORD $0x4ebe87ff /* add v31.4s, v31.4s, v30.4s */
+#line 65 "chacha20.go" // s[12] = s[12].Add(counters)
+	FMOVQ 16(RSP), F3; WORD $0x4ea385ce /* add v14.4s, v14.4s, v3.4s */; FMOVQ 32(RSP), F3; WORD $0x4ea387ff /* add v31.4s, v31.4s, v3.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e9f19c3 /* uzp1 v3.4s, v14.4s, v31.4s */; WORD $0x4e9f59ce /* uzp2 v14.4s, v14.4s, v31.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 368(RSP), F31; WORD $0x4ebe87ff /* add v31.4s, v31.4s, v30.4s */; FMOVQ F23, 416(RSP); FMOVQ 384(RSP), F23
+#line 63 "chacha20.go"
+	WORD $0x4ebe86f7 /* add v23.4s, v23.4s, v30.4s */
+#line 65 "chacha20.go" // s[12] = s[12].Add(counters)
+	FMOVQ 48(RSP), F30; WORD $0x4ebe87ff /* add v31.4s, v31.4s, v30.4s */; FMOVQ 64(RSP), F30; WORD $0x4ebe86f7 /* add v23.4s, v23.4s, v30.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e975bfe /* uzp2 v30.4s, v31.4s, v23.4s */; FMOVQ F10, 400(RSP); WORD $0x4e9e19ca /* uzp1 v10.4s, v14.4s, v30.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ F17, 240(RSP); FMOVQ 1104(RSP), F17; FMOVQ F9, 448(RSP); FMOVQ 288(RSP), F9; WORD $0x4ea98631 /* add v17.4s, v17.4s, v9.4s */; FMOVQ F26, 208(RSP)
+#line 63 "chacha20.go"
+	FMOVQ 960(RSP), F26; WORD $0x4ea9875a /* add v26.4s, v26.4s, v9.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e971bf7 /* uzp1 v23.4s, v31.4s, v23.4s */; WORD $0x4e97187f /* uzp1 v31.4s, v3.4s, v23.4s */; WORD $0x4e975877 /* uzp2 v23.4s, v3.4s, v23.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9e59ce /* uzp2 v14.4s, v14.4s, v30.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 976(RSP), F30; WORD $0x4ea987de /* add v30.4s, v30.4s, v9.4s */; FMOVQ 992(RSP), F3; WORD $0x4ea98469 /* add v9.4s, v3.4s, v9.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e9a1a23 /* uzp1 v3.4s, v17.4s, v26.4s */; WORD $0x4e9a5a31 /* uzp2 v17.4s, v17.4s, v26.4s */; WORD $0x4e895bda /* uzp2 v26.4s, v30.4s, v9.4s */
+#line 38 "chacha20.go"
+	FMOVQ F4, 256(RSP); WORD $0x4e9a1a24 /* uzp1 v4.4s, v17.4s, v26.4s */; WORD $0x4e891bc9 /* uzp1 v9.4s, v30.4s, v9.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e84195e /* uzp1 v30.4s, v10.4s, v4.4s */; WORD $0x4e9a5a31 /* uzp2 v17.4s, v17.4s, v26.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e9119da /* uzp1 v26.4s, v14.4s, v17.4s */; WORD $0x4e845944 /* uzp2 v4.4s, v10.4s, v4.4s */; WORD $0x4e9159ca /* uzp2 v10.4s, v14.4s, v17.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e89186e /* uzp1 v14.4s, v3.4s, v9.4s */; WORD $0x4e8e1bf1 /* uzp1 v17.4s, v31.4s, v14.4s */; WORD $0x4e895869 /* uzp2 v9.4s, v3.4s, v9.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e891ae3 /* uzp1 v3.4s, v23.4s, v9.4s */; WORD $0x4e8e5bee /* uzp2 v14.4s, v31.4s, v14.4s */; WORD $0x4e895ae9 /* uzp2 v9.4s, v23.4s, v9.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 720(RSP), F23; FMOVQ 304(RSP), F31; WORD $0x4ebf86f7 /* add v23.4s, v23.4s, v31.4s */; FMOVQ F6, 672(RSP); FMOVQ 736(RSP), F6
+#line 63 "chacha20.go"
+	WORD $0x4ebf84c6 /* add v6.4s, v6.4s, v31.4s */; FMOVQ F12, 528(RSP); FMOVQ 752(RSP), F12; WORD $0x4ebf858c /* add v12.4s, v12.4s, v31.4s */
+#line 63 "chacha20.go"
+	FMOVQ F28, 192(RSP); FMOVQ 768(RSP), F28; WORD $0x4ebf879c /* add v28.4s, v28.4s, v31.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e861aff /* uzp1 v31.4s, v23.4s, v6.4s */; WORD $0x4e865ae6 /* uzp2 v6.4s, v23.4s, v6.4s */; WORD $0x4e9c1997 /* uzp1 v23.4s, v12.4s, v28.4s */
+#line 38 "chacha20.go"
+	FMOVQ F20, 432(RSP); WORD $0x4e971bf4 /* uzp1 v20.4s, v31.4s, v23.4s */; WORD $0x4e9c598c /* uzp2 v12.4s, v12.4s, v28.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8c18dc /* uzp1 v28.4s, v6.4s, v12.4s */; WORD $0x4e975bf7 /* uzp2 v23.4s, v31.4s, v23.4s */; WORD $0x4e8c58c6 /* uzp2 v6.4s, v6.4s, v12.4s */
+#line 63 "chacha20.go" // s[i] = s[i].AddScalar(first[i])
+	FMOVQ 464(RSP), F12; FMOVQ 320(RSP), F31; WORD $0x4ebf858c /* add v12.4s, v12.4s, v31.4s */; FMOVQ F21, 80(RSP); FMOVQ 480(RSP), F21
+#line 63 "chacha20.go"
+	WORD $0x4ebf86b5 /* add v21.4s, v21.4s, v31.4s */; FMOVQ F11, 224(RSP); FMOVQ 496(RSP), F11; WORD $0x4ebf856b /* add v11.4s, v11.4s, v31.4s */
+#line 63 "chacha20.go"
+	FMOVQ F25, 144(RSP); FMOVQ 512(RSP), F25; WORD $0x4ebf8739 /* add v25.4s, v25.4s, v31.4s */
+#line 38 "chacha20.go" // t[2*i], t[2*i+1] = s[i].InterleaveLo(s[i+8]), s[i].InterleaveHi(s[i+8])
+	WORD $0x4e95199f /* uzp1 v31.4s, v12.4s, v21.4s */; WORD $0x4e95598c /* uzp2 v12.4s, v12.4s, v21.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e995975 /* uzp2 v21.4s, v11.4s, v25.4s */; FMOVQ F5, 160(RSP); WORD $0x4e951985 /* uzp1 v5.4s, v12.4s, v21.4s */; FMOVQ F22, 656(RSP)
+#line 38 "chacha20.go"
+	WORD $0x4e851b96 /* uzp1 v22.4s, v28.4s, v5.4s */; FMOVQ F7, 832(RSP); WORD $0x4e961bc7 /* uzp1 v7.4s, v30.4s, v22.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e855b85 /* uzp2 v5.4s, v28.4s, v5.4s */; WORD $0x4e965bd6 /* uzp2 v22.4s, v30.4s, v22.4s */; WORD $0x4e95598c /* uzp2 v12.4s, v12.4s, v21.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8c18d5 /* uzp1 v21.4s, v6.4s, v12.4s */; WORD $0x4e951b5c /* uzp1 v28.4s, v26.4s, v21.4s */; WORD $0x4e85189e /* uzp1 v30.4s, v4.4s, v5.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e955b55 /* uzp2 v21.4s, v26.4s, v21.4s */; WORD $0x4e855884 /* uzp2 v4.4s, v4.4s, v5.4s */; WORD $0x4e991965 /* uzp1 v5.4s, v11.4s, v25.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e855beb /* uzp2 v11.4s, v31.4s, v5.4s */; WORD $0x4e8b1af9 /* uzp1 v25.4s, v23.4s, v11.4s */; WORD $0x4e8c58c6 /* uzp2 v6.4s, v6.4s, v12.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e86194c /* uzp1 v12.4s, v10.4s, v6.4s */; WORD $0x4e865946 /* uzp2 v6.4s, v10.4s, v6.4s */; WORD $0x4e851be5 /* uzp1 v5.4s, v31.4s, v5.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e99186a /* uzp1 v10.4s, v3.4s, v25.4s */; WORD $0x4e8b5aeb /* uzp2 v11.4s, v23.4s, v11.4s */; WORD $0x4e8b1937 /* uzp1 v23.4s, v9.4s, v11.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e995879 /* uzp2 v25.4s, v3.4s, v25.4s */; WORD $0x4e8b5929 /* uzp2 v9.4s, v9.4s, v11.4s */; WORD $0x4e851a8b /* uzp1 v11.4s, v20.4s, v5.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8b1a3a /* uzp1 v26.4s, v17.4s, v11.4s */; WORD $0x4e855a85 /* uzp2 v5.4s, v20.4s, v5.4s */; WORD $0x4e8519d4 /* uzp1 v20.4s, v14.4s, v5.4s */
+#line 38 "chacha20.go"
+	WORD $0x4e8b5a2b /* uzp2 v11.4s, v17.4s, v11.4s */; WORD $0x4e8559c5 /* uzp2 v5.4s, v14.4s, v5.4s */
+#line 69 "chacha20.go" // in, out := src[at:][:blocks*blockSize], dst[at:][:blocks*blockSize]
+	CMP R0, R17; BHI done10; SUB R17, R19, R24; CMP $1024, R24; BLO done9; CMP R20, R17; BHI done8; SUB R17, R21, R24; CMP $1024, R24; BLO done7
+#line 71 "chacha20.go" // vec.LoadUChar64(in[i*blockSize:]).Xor(s[i].ReshapeToUint8s()).Store(out[i*blockSize:])
+	ADD R17, R22, R24; WORD $0xad40470e /* ldp q14, q17, [x24] */; WORD $0xad410f1f /* ldp q31, q3, [x24,#32] */; FMOVQ F6, 272(RSP); FMOVQ 896(RSP), F6
+#line 71 "chacha20.go"
+	WORD $0x6e261dc6 /* eor v6.16b, v14.16b, v6.16b */; FMOVQ 816(RSP), F14; WORD $0x6e2e1e2e /* eor v14.16b, v17.16b, v14.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e3b1ff1 /* eor v17.16b, v31.16b, v27.16b */; WORD $0x6e3a1c7a /* eor v26.16b, v3.16b, v26.16b */; ADD R17, R23, R25
+#line 71 "chacha20.go"
+	WORD $0xad003b26 /* stp q6, q14, [x25] */; WORD $0xad016b31 /* stp q17, q26, [x25,#32] */; WORD $0xad423b06 /* ldp q6, q14, [x24,#64] */
+#line 71 "chacha20.go"
+	WORD $0xad436b11 /* ldp q17, q26, [x24,#96] */; FMOVQ 80(RSP), F27; WORD $0x6e3b1cc6 /* eor v6.16b, v6.16b, v27.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e3d1dce /* eor v14.16b, v14.16b, v29.16b */; FMOVQ 208(RSP), F27; WORD $0x6e3b1e31 /* eor v17.16b, v17.16b, v27.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e271f47 /* eor v7.16b, v26.16b, v7.16b */; WORD $0xad023b26 /* stp q6, q14, [x25,#64] */; WORD $0xad031f31 /* stp q17, q7, [x25,#96] */
+#line 71 "chacha20.go"
+	WORD $0xad441f06 /* ldp q6, q7, [x24,#128] */; WORD $0xad45470e /* ldp q14, q17, [x24,#160] */; WORD $0x6e211cc6 /* eor v6.16b, v6.16b, v1.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e201ce7 /* eor v7.16b, v7.16b, v0.16b */; WORD $0x6e2f1dce /* eor v14.16b, v14.16b, v15.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e2a1e2a /* eor v10.16b, v17.16b, v10.16b */; WORD $0xad041f26 /* stp q6, q7, [x25,#128] */; WORD $0xad052b2e /* stp q14, q10, [x25,#160] */
+#line 71 "chacha20.go"
+	WORD $0xad461f06 /* ldp q6, q7, [x24,#192] */; WORD $0xad473b0a /* ldp q10, q14, [x24,#224] */; WORD $0x6e2d1cc6 /* eor v6.16b, v6.16b, v13.16b */
+#line 71 "chacha20.go"
+	FMOVQ 192(RSP), F13; WORD $0x6e2d1ce7 /* eor v7.16b, v7.16b, v13.16b */; WORD $0x6e321d4a /* eor v10.16b, v10.16b, v18.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e3c1dcd /* eor v13.16b, v14.16b, v28.16b */; WORD $0xad061f26 /* stp q6, q7, [x25,#192] */; WORD $0xad07372a /* stp q10, q13, [x25,#224] */
+#line 71 "chacha20.go"
+	WORD $0xad481f06 /* ldp q6, q7, [x24,#256] */; WORD $0xad49370a /* ldp q10, q13, [x24,#288] */; FMOVQ 848(RSP), F17
+#line 71 "chacha20.go"
+	WORD $0x6e311cc6 /* eor v6.16b, v6.16b, v17.16b */; FMOVQ 784(RSP), F14; WORD $0x6e2e1ce7 /* eor v7.16b, v7.16b, v14.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e281d48 /* eor v8.16b, v10.16b, v8.16b */; WORD $0x6e341daa /* eor v10.16b, v13.16b, v20.16b */; WORD $0xad081f26 /* stp q6, q7, [x25,#256] */
+#line 71 "chacha20.go"
+	WORD $0xad092b28 /* stp q8, q10, [x25,#288] */; WORD $0xad4a1f06 /* ldp q6, q7, [x24,#320] */; WORD $0xad4b2b08 /* ldp q8, q10, [x24,#352] */
+#line 71 "chacha20.go"
+	WORD $0x6e221cc6 /* eor v6.16b, v6.16b, v2.16b */; FMOVQ 144(RSP), F13; WORD $0x6e2d1ce7 /* eor v7.16b, v7.16b, v13.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e331d08 /* eor v8.16b, v8.16b, v19.16b */; WORD $0x6e3e1d4a /* eor v10.16b, v10.16b, v30.16b */; WORD $0xad0a1f26 /* stp q6, q7, [x25,#320] */
+#line 71 "chacha20.go"
+	WORD $0xad0b2b28 /* stp q8, q10, [x25,#352] */; WORD $0xad4c1f06 /* ldp q6, q7, [x24,#384] */; WORD $0xad4d2b08 /* ldp q8, q10, [x24,#416] */
+#line 71 "chacha20.go"
+	FMOVQ 624(RSP), F29; WORD $0x6e3d1cc6 /* eor v6.16b, v6.16b, v29.16b */; WORD $0x6e381ce7 /* eor v7.16b, v7.16b, v24.16b */; FMOVQ 416(RSP), F13
+#line 71 "chacha20.go"
+	WORD $0x6e2d1d08 /* eor v8.16b, v8.16b, v13.16b */; WORD $0x6e371d4a /* eor v10.16b, v10.16b, v23.16b */; WORD $0xad0c1f26 /* stp q6, q7, [x25,#384] */
+#line 71 "chacha20.go"
+	WORD $0xad0d2b28 /* stp q8, q10, [x25,#416] */; WORD $0xad4e1f06 /* ldp q6, q7, [x24,#448] */; WORD $0xad4f2b08 /* ldp q8, q10, [x24,#480] */
+#line 71 "chacha20.go"
+	FMOVQ 128(RSP), F13; WORD $0x6e2d1cc6 /* eor v6.16b, v6.16b, v13.16b */; FMOVQ 528(RSP), F13; WORD $0x6e2d1ce7 /* eor v7.16b, v7.16b, v13.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e301d08 /* eor v8.16b, v8.16b, v16.16b */; WORD $0x6e2c1d4a /* eor v10.16b, v10.16b, v12.16b */; WORD $0xad0e1f26 /* stp q6, q7, [x25,#448] */
+#line 71 "chacha20.go"
+	WORD $0xad0f2b28 /* stp q8, q10, [x25,#480] */; WORD $0xad501f06 /* ldp q6, q7, [x24,#512] */; WORD $0xad512b08 /* ldp q8, q10, [x24,#544] */
+#line 71 "chacha20.go"
+	FMOVQ 1056(RSP), F23; WORD $0x6e371cc6 /* eor v6.16b, v6.16b, v23.16b */; FMOVQ 832(RSP), F12; WORD $0x6e2c1ce7 /* eor v7.16b, v7.16b, v12.16b */
+#line 71 "chacha20.go"
+	FMOVQ 656(RSP), F12; WORD $0x6e2c1d08 /* eor v8.16b, v8.16b, v12.16b */; WORD $0x6e2b1d4a /* eor v10.16b, v10.16b, v11.16b */
+#line 71 "chacha20.go"
+	WORD $0xad101f26 /* stp q6, q7, [x25,#512] */; WORD $0xad112b28 /* stp q8, q10, [x25,#544] */; WORD $0xad521f06 /* ldp q6, q7, [x24,#576] */
+#line 71 "chacha20.go"
+	WORD $0xad532b08 /* ldp q8, q10, [x24,#608] */; FMOVQ 96(RSP), F30; WORD $0x6e3e1cc6 /* eor v6.16b, v6.16b, v30.16b */; FMOVQ 160(RSP), F11
+#line 71 "chacha20.go"
+	WORD $0x6e2b1ce7 /* eor v7.16b, v7.16b, v11.16b */; FMOVQ 224(RSP), F11; WORD $0x6e2b1d08 /* eor v8.16b, v8.16b, v11.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e361d4a /* eor v10.16b, v10.16b, v22.16b */; WORD $0xad121f26 /* stp q6, q7, [x25,#576] */; WORD $0xad132b28 /* stp q8, q10, [x25,#608] */
+#line 71 "chacha20.go"
+	WORD $0xad541f06 /* ldp q6, q7, [x24,#640] */; WORD $0xad552b08 /* ldp q8, q10, [x24,#672] */; FMOVQ 640(RSP), F11
+#line 71 "chacha20.go"
+	WORD $0x6e2b1cc6 /* eor v6.16b, v6.16b, v11.16b */; FMOVQ 560(RSP), F26; WORD $0x6e3a1ce7 /* eor v7.16b, v7.16b, v26.16b */; FMOVQ 432(RSP), F20
+#line 71 "chacha20.go"
+	WORD $0x6e341d08 /* eor v8.16b, v8.16b, v20.16b */; WORD $0x6e391d4a /* eor v10.16b, v10.16b, v25.16b */; WORD $0xad141f26 /* stp q6, q7, [x25,#640] */
+#line 71 "chacha20.go"
+	WORD $0xad152b28 /* stp q8, q10, [x25,#672] */; WORD $0xad561f06 /* ldp q6, q7, [x24,#704] */; WORD $0xad572b08 /* ldp q8, q10, [x24,#736] */
+#line 71 "chacha20.go"
+	FMOVQ 592(RSP), F25; WORD $0x6e391cc6 /* eor v6.16b, v6.16b, v25.16b */; FMOVQ 544(RSP), F23; WORD $0x6e371ce7 /* eor v7.16b, v7.16b, v23.16b */
+#line 71 "chacha20.go"
+	FMOVQ 240(RSP), F17; WORD $0x6e311d08 /* eor v8.16b, v8.16b, v17.16b */; WORD $0x6e351d4a /* eor v10.16b, v10.16b, v21.16b */
+#line 71 "chacha20.go"
+	WORD $0xad161f26 /* stp q6, q7, [x25,#704] */; WORD $0xad172b28 /* stp q8, q10, [x25,#736] */; WORD $0xad581f06 /* ldp q6, q7, [x24,#768] */
+#line 71 "chacha20.go"
+	WORD $0xad592b08 /* ldp q8, q10, [x24,#800] */; FMOVQ 864(RSP), F11; WORD $0x6e2b1cc6 /* eor v6.16b, v6.16b, v11.16b */; FMOVQ 1008(RSP), F11
+#line 71 "chacha20.go"
+	WORD $0x6e2b1ce7 /* eor v7.16b, v7.16b, v11.16b */; FMOVQ 672(RSP), F11; WORD $0x6e2b1d08 /* eor v8.16b, v8.16b, v11.16b */
+#line 71 "chacha20.go"
+	WORD $0x6e251d45 /* eor v5.16b, v10.16b, v5.16b */; WORD $0xad181f26 /* stp q6, q7, [x25,#768] */; WORD $0xad191728 /* stp q8, q5, [x25,#800] */
+#line 71 "chacha20.go"
+	WORD $0xad5a1b05 /* ldp q5, q6, [x24,#832] */; WORD $0xad5b2307 /* ldp q7, q8, [x24,#864] */; FMOVQ 112(RSP), F10
+#line 71 "chacha20.go"
+	WORD $0x6e2a1ca5 /* eor v5.16b, v5.16b, v10.16b */; FMOVQ 176(RSP), F10; WORD $0x6e2a1cc6 /* eor v6.16b, v6.16b, v10.16b */; FMOVQ 256(RSP), F10
+#line 71 "chacha20.go"
+	WORD $0x6e2a1ce7 /* eor v7.16b, v7.16b, v10.16b */; WORD $0x6e241d04 /* eor v4.16b, v8.16b, v4.16b */; WORD $0xad1a1b25 /* stp q5, q6, [x25,#832] */
+#line 71 "chacha20.go"
+	WORD $0xad1b1327 /* stp q7, q4, [x25,#864] */; WORD $0xad5c1704 /* ldp q4, q5, [x24,#896] */; WORD $0xad5d1f06 /* ldp q6, q7, [x24,#928] */
+#line 71 "chacha20.go"
+	FMOVQ 880(RSP), F8; WORD $0x6e281c84 /* eor v4.16b, v4.16b, v8.16b */; FMOVQ 800(RSP), F8; WORD $0x6e281ca5 /* eor v5.16b, v5.16b, v8.16b */
+#line 71 "chacha20.go"
+	FMOVQ 448(RSP), F8; WORD $0x6e281cc6 /* eor v6.16b, v6.16b, v8.16b */; WORD $0x6e291ce7 /* eor v7.16b, v7.16b, v9.16b */
+#line 71 "chacha20.go"
+	WORD $0xad1c1724 /* stp q4, q5, [x25,#896] */; WORD $0xad1d1f26 /* stp q6, q7, [x25,#928] */; WORD $0xad5e1704 /* ldp q4, q5, [x24,#960] */
+#line 71 "chacha20.go"
+	WORD $0xad5f1f06 /* ldp q6, q7, [x24,#992] */; FMOVQ 608(RSP), F8; WORD $0x6e281c84 /* eor v4.16b, v4.16b, v8.16b */; FMOVQ 576(RSP), F8
+#line 71 "chacha20.go"
+	WORD $0x6e281ca5 /* eor v5.16b, v5.16b, v8.16b */; FMOVQ 400(RSP), F10; WORD $0x6e2a1cc6 /* eor v6.16b, v6.16b, v10.16b */; FMOVQ 272(RSP), F8
+#line 71 "chacha20.go"
+	WORD $0x6e281ce7 /* eor v7.16b, v7.16b, v8.16b */; WORD $0xad1e1724 /* stp q4, q5, [x25,#960] */; WORD $0xad1f1f26 /* stp q6, q7, [x25,#992] */
+#line 73 "chacha20.go" // counters = counters.AddScalar(blocks)
+	FMOVQ 16(RSP), F0; WORD $0x4f000604 /* movi v4.4s, #0x10 */; WORD $0x4ea48400 /* add v0.4s, v0.4s, v4.4s */; FMOVQ 32(RSP), F1
+#line 73 "chacha20.go"
+	WORD $0x4ea48421 /* add v1.4s, v1.4s, v4.4s */; FMOVQ 48(RSP), F2; WORD $0x4ea48442 /* add v2.4s, v2.4s, v4.4s */; FMOVQ 64(RSP), F3
+#line 73 "chacha20.go"
+	WORD $0x4ea48463 /* add v3.4s, v3.4s, v4.4s */
+#line 48 "chacha20.go" // for at := 0; at+blocks*blockSize <= len(src); at += blocks * blockSize {
+	ADD $2048, R17, R24; ADD $1024, R17, R17; CMP R0, R24; BLE loop1
 
 done5:
-	MOVD        $0, R0
-	MOVD        R0, r0+56(FP)
-	RET
+#line 48 "chacha20.go"
+	MOVD $0, R0
+#line 48 "chacha20.go"
+	MOVD R0, r0+56(FP); RET
 
 yield6:
-	MOVD        R17, 1784(RSP)
-	FMOVQ       F0, 16(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F3, 64(RSP)
-	MOVD        R16, 1776(RSP)
-	MOVD        R15, 1768(RSP)
-	MOVD        R14, 1760(RSP)
-	MOVD        R13, 1752(RSP)
-	MOVD        R12, 1744(RSP)
-	MOVD        R11, 1736(RSP)
-	MOVD        R10, 1728(RSP)
-	MOVD        R9, 1720(RSP)
-	MOVD        R8, 1712(RSP)
-	MOVD        R7, 1704(RSP)
-	MOVD        R6, 1696(RSP)
-	MOVD        R5, 1688(RSP)
-	MOVD        R4, 1680(RSP)
-	MOVD        R3, 1672(RSP)
-	MOVD        R2, 1664(RSP)
-	MOVD        1776(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1776(RSP)
-	MOVD        1768(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1768(RSP)
-	MOVD        1760(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1760(RSP)
-	MOVD        1752(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1752(RSP)
-	MOVD        1744(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1744(RSP)
-	MOVD        1736(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1736(RSP)
-	MOVD        1728(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1728(RSP)
-	MOVD        1720(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1720(RSP)
-	MOVD        1712(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1712(RSP)
-	MOVD        1704(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1704(RSP)
-	MOVD        1696(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1696(RSP)
-	MOVD        1688(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1688(RSP)
-	MOVD        1680(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1680(RSP)
-	MOVD        1672(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1672(RSP)
-	MOVD        1664(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 1664(RSP)
-	CALL        yield<>(SB)
-	MOVD        1776(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1776(RSP)
-	MOVD        1768(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1768(RSP)
-	MOVD        1760(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1760(RSP)
-	MOVD        1752(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1752(RSP)
-	MOVD        1744(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1744(RSP)
-	MOVD        1736(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1736(RSP)
-	MOVD        1728(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1728(RSP)
-	MOVD        1720(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1720(RSP)
-	MOVD        1712(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1712(RSP)
-	MOVD        1704(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1704(RSP)
-	MOVD        1696(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1696(RSP)
-	MOVD        1688(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1688(RSP)
-	MOVD        1680(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1680(RSP)
-	MOVD        1672(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1672(RSP)
-	MOVD        1664(RSP), R0
-	MOVD        first_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 1664(RSP)
-	MOVD        1784(RSP), R17
-	FMOVQ       16(RSP), F0
-	FMOVQ       32(RSP), F1
-	FMOVQ       48(RSP), F2
-	FMOVQ       64(RSP), F3
-	MOVD        src_len+32(FP), R0
-	MOVD        dst_len+8(FP), R20
-	MOVD        dst_ptr+0(FP), R23
-	MOVD        src_ptr+24(FP), R22
-	MOVD        dst_cap+16(FP), R21
-	MOVD        src_cap+40(FP), R19
-	MOVD        first_ptr+48(FP), R1
-	MOVD        1776(RSP), R16
-	MOVD        1768(RSP), R15
-	MOVD        1760(RSP), R14
-	MOVD        1752(RSP), R13
-	MOVD        1744(RSP), R12
-	MOVD        1736(RSP), R11
-	MOVD        1728(RSP), R10
-	MOVD        1720(RSP), R9
-	MOVD        1712(RSP), R8
-	MOVD        1704(RSP), R7
-	MOVD        1696(RSP), R6
-	MOVD        1688(RSP), R5
-	MOVD        1680(RSP), R4
-	MOVD        1672(RSP), R3
-	MOVD        1664(RSP), R2
-	JMP         block2
+#line 48 "chacha20.go"
+	MOVD R17, 1784(RSP); FMOVQ F0, 16(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); MOVD R16, 1776(RSP); MOVD R15, 1768(RSP)
+#line 48 "chacha20.go"
+	MOVD R14, 1760(RSP); MOVD R13, 1752(RSP); MOVD R12, 1744(RSP); MOVD R11, 1736(RSP); MOVD R10, 1728(RSP); MOVD R9, 1720(RSP); MOVD R8, 1712(RSP)
+#line 48 "chacha20.go"
+	MOVD R7, 1704(RSP); MOVD R6, 1696(RSP); MOVD R5, 1688(RSP); MOVD R4, 1680(RSP); MOVD R3, 1672(RSP); MOVD R2, 1664(RSP); MOVD 1776(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1776(RSP); MOVD 1768(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1768(RSP); MOVD 1760(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1760(RSP); MOVD 1752(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1752(RSP); MOVD 1744(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1744(RSP); MOVD 1736(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1736(RSP); MOVD 1728(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1728(RSP); MOVD 1720(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1720(RSP); MOVD 1712(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1712(RSP); MOVD 1704(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1704(RSP); MOVD 1696(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1696(RSP); MOVD 1688(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1688(RSP); MOVD 1680(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1680(RSP); MOVD 1672(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1672(RSP); MOVD 1664(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 1664(RSP); CALL yield<>(SB); MOVD 1776(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1776(RSP); MOVD 1768(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1768(RSP); MOVD 1760(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1760(RSP); MOVD 1752(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1752(RSP); MOVD 1744(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1744(RSP); MOVD 1736(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1736(RSP); MOVD 1728(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1728(RSP); MOVD 1720(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1720(RSP); MOVD 1712(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1712(RSP); MOVD 1704(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1704(RSP); MOVD 1696(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1696(RSP); MOVD 1688(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1688(RSP); MOVD 1680(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1680(RSP); MOVD 1672(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1672(RSP); MOVD 1664(RSP), R0
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 1664(RSP); MOVD 1784(RSP), R17; FMOVQ 16(RSP), F0; FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F2
+#line 48 "chacha20.go"
+	FMOVQ 64(RSP), F3
+#line 48 "chacha20.go"
+	MOVD src_len+32(FP), R0
+#line 48 "chacha20.go"
+	MOVD dst_len+8(FP), R20
+#line 48 "chacha20.go"
+	MOVD dst_ptr+0(FP), R23
+#line 48 "chacha20.go"
+	MOVD src_ptr+24(FP), R22
+#line 48 "chacha20.go"
+	MOVD dst_cap+16(FP), R21
+#line 48 "chacha20.go"
+	MOVD src_cap+40(FP), R19
+#line 48 "chacha20.go"
+	MOVD first_ptr+48(FP), R1; MOVD 1776(RSP), R16; MOVD 1768(RSP), R15; MOVD 1760(RSP), R14; MOVD 1752(RSP), R13; MOVD 1744(RSP), R12; MOVD 1736(RSP), R11
+#line 48 "chacha20.go"
+	MOVD 1728(RSP), R10; MOVD 1720(RSP), R9; MOVD 1712(RSP), R8; MOVD 1704(RSP), R7; MOVD 1696(RSP), R6; MOVD 1688(RSP), R5; MOVD 1680(RSP), R4
+#line 48 "chacha20.go"
+	MOVD 1672(RSP), R3; MOVD 1664(RSP), R2; JMP block2
 
 done7:
-	MOVD        $3, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        $1024, R0
-	MOVD        R0, r1+64(FP)
-	MOVD        R24, r2+72(FP)
-	RET
+#line 48 "chacha20.go"
+	MOVD $3, R0
+#line 48 "chacha20.go"
+	MOVD R0, r0+56(FP); MOVD $1024, R0
+#line 48 "chacha20.go"
+	MOVD R0, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVD R24, r2+72(FP); RET
 
 done8:
-	MOVD        $2, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        R17, r1+64(FP)
-	MOVD        R20, r2+72(FP)
-	RET
+#line 48 "chacha20.go"
+	MOVD $2, R0
+#line 48 "chacha20.go"
+	MOVD R0, r0+56(FP)
+#line 48 "chacha20.go"
+	MOVD R17, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVD R20, r2+72(FP); RET
 
 done9:
-	MOVD        $3, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        $1024, R0
-	MOVD        R0, r1+64(FP)
-	MOVD        R24, r2+72(FP)
-	RET
+#line 48 "chacha20.go"
+	MOVD $3, R0
+#line 48 "chacha20.go"
+	MOVD R0, r0+56(FP); MOVD $1024, R0
+#line 48 "chacha20.go"
+	MOVD R0, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVD R24, r2+72(FP); RET
 
 done10:
-	MOVD        $2, R1
-	MOVD        R1, r0+56(FP)
-	MOVD        R17, r1+64(FP)
-	MOVD        R0, r2+72(FP)
-	RET
+#line 48 "chacha20.go"
+	MOVD $2, R1
+#line 48 "chacha20.go"
+	MOVD R1, r0+56(FP)
+#line 48 "chacha20.go"
+	MOVD R17, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVD R0, r2+72(FP); RET
 
 done11:
-	MOVD        $1, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+64(FP)
-	MOVD        R0, r2+72(FP)
-	RET
+#line 48 "chacha20.go"
+	MOVD $1, R0
+#line 48 "chacha20.go"
+	MOVD R0, r0+56(FP); MOVD $0, R0
+#line 48 "chacha20.go"
+	MOVD R0, r1+64(FP)
+#line 48 "chacha20.go"
+	MOVD R0, r2+72(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

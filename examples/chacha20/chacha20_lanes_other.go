@@ -4,9 +4,11 @@
 
 package chacha20
 
-// XORBatches does what xorBatches does, with the best instructions that the machine has.
-//
-// xorBatches applies the key stream to the whole batches of 16 blocks in src.
-func XORBatches(dst []byte, src []byte, first *[16]uint32) {
-	lanesXORBatchesGo(dst, src, first)
+import (
+	"unsafe"
+)
+
+// lanesXORBatches is never called, as this build has no assembly for it.
+func lanesXORBatches(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, src_ptr unsafe.Pointer, src_len int64, src_cap int64, first_ptr unsafe.Pointer) {
+	return
 }

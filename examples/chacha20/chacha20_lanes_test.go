@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_XORBatches(t *testing.T) {
-	kerneltest.Compare(t, XORBatches, xorBatches)
+	kerneltest.RequireCurrent(t, ".", "blockSize blocks state state.interleaved state.quarterRound xorBatches", "0f18272e33f25cd6")
+	kerneltest.Kernel{Compiled: XORBatches, Source: xorBatches}.Compare(t)
 }
 
 func BenchmarkLanesKernel_XORBatches(b *testing.B) {
-	kerneltest.Benchmark(b, XORBatches, xorBatches, func(b *testing.B, kernel func(dst []byte, src []byte, first *[16]uint32), dst []byte, src []byte, first *[16]uint32) {
+	kerneltest.Kernel{Compiled: XORBatches, Source: xorBatches}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, src []byte, first *[16]uint32), dst []byte, src []byte, first *[16]uint32) {
 		for b.Loop() {
 			kernel(dst, src, first)
 		}

@@ -2,17 +2,30 @@
 
 package filter
 
-// lanesBetweenGo is Between in plain Go.
-func lanesBetweenGo(rows []int32, column []int32, lo int32, hi int32) int {
-	n := 0
-	for i := 0; i < len(column); i++ {
-		v := column[i]
-		if lo <= v {
-			if v <= hi {
-				rows[n] = int32(i)
-				n++
-			}
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Between does what between does, with the best instructions that the machine has.
+//
+// between lists the rows whose value is from lo to hi, and returns their number.
+func Between(rows []int32, column []int32, lo int32, hi int32) (result int) {
+//line filter.go:10
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line filter.go:10
+			r := lanesBetween(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(column)), int64(len(column)), int32(lo), int32(hi))
+			return int(r)
+		} else {
+//line filter.go:10
+			return between(rows, column, lo, hi)
 		}
-	}
-	return n
+	}()
 }

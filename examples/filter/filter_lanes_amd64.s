@@ -8,905 +8,544 @@
 // func lanesBetweenAVX2(rows_ptr unsafe.Pointer, rows_len int64, column_ptr unsafe.Pointer, column_len int64, lo_arg int32, hi_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesBetweenAVX2(SB), NOSPLIT, $272-72
 	NO_LOCAL_POINTERS
-	// filter.go:12: for i, v := range column {
-	MOVQ        column_len+24(FP), BX
-	XORL        DX, DX
-	TESTQ       BX, BX
-	JLE         done18
-	// filter.go:12: for i, v := range column {
-	MOVQ        rows_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        4(SI)(DI*4), R8
-	MOVQ        column_ptr+16(FP), R9
-	LEAQ        4(R9)(DI*4), DI
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	XORL        R8, R8
-	CMPQ        DI, SI
-	SETLE       R8
-	ORL         R8, R10
-	ADDQ        $4, SI
-	LEAQ        4(R9), DI
-	XORL        R8, R8
-	CMPQ        SI, DI
-	SETLE       R8
-	ORL         R8, R10
-	XORL        SI, SI
-	TESTB       R10, R10
-	JEQ         block14
-	// filter.go:12: for i, v := range column {
-	CMPQ        BX, $4
-	JCS         block13
-	// filter.go:12: for i, v := range column {
-	CMPQ        BX, $8
-	JCS         block11
-	// filter.go:12: for i, v := range column {
-	CMPQ        BX, $32
-	JCS         block5
-	// filter.go:12: for i, v := range column {
-	LEAQ        -32(BX), SI
-	// filter.go:13: if lo <= v && v <= hi {
-	MOVL        lo_arg+32(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	MOVL        hi_arg+36(FP), R8
-	VMOVD       R8, X1
-	VPBROADCASTD X1, Y1
-	// filter.go:14: rows[n] = int32(i)
-	MOVQ        rows_len+8(FP), R9
-	LEAQ        1(R9), R10
-	MOVQ        R10, 232(SP)
-	MOVQ        SI, 224(SP)
-	VMOVUPS     data0<>(SB), Y4
-	VMOVUPS     data1<>(SB), Y7
-	VMOVUPS     data2<>(SB), Y6
-	VMOVUPS     data3<>(SB), Y5
-	VPCMPEQD    Y3, Y3, Y3
-	VMOVUPS     data4<>(SB), Y2
-	XORL        SI, SI
-	XORL        BX, BX
+#line 12 "filter.go" // for i, v := range column {
+	MOVQ column_len+24(FP), BX; XORL DX, DX; TESTQ BX, BX; JLE done18; XORL SI, SI; CMPQ BX, $4; JCS block14
+#line 12 "filter.go"
+	MOVQ rows_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 4(SI)(DI*4), R8
+#line 12 "filter.go"
+	MOVQ column_ptr+16(FP), R9; LEAQ 4(R9)(DI*4), DI; XORL R10, R10; CMPQ R8, R9; SETLE R10; XORL R8, R8; CMPQ DI, SI; SETLE R8; ORL R8, R10; ADDQ $4, SI
+#line 12 "filter.go"
+	LEAQ 4(R9), DI; XORL R8, R8; CMPQ SI, DI; SETLE R8; ORL R8, R10; XORL SI, SI; TESTB R10, R10; JEQ block14; CMPQ BX, $8; JCS block11; CMPQ BX, $32
+#line 12 "filter.go"
+	JCS block5; LEAQ -32(BX), SI
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	MOVL lo_arg+32(FP), DI
+#line 13 "filter.go"
+	VMOVD DI, X0; VPBROADCASTD X0, Y0
+#line 13 "filter.go"
+	MOVL hi_arg+36(FP), R8
+#line 13 "filter.go"
+	VMOVD R8, X1; VPBROADCASTD X1, Y1
+#line 14 "filter.go" // rows[n] = int32(i)
+	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ R10, 232(SP); MOVQ SI, 224(SP); VMOVUPS data0<>(SB), Y4; VMOVUPS data1<>(SB), Y7; VMOVUPS data2<>(SB), Y6
+#line 14 "filter.go"
+	VMOVUPS data3<>(SB), Y5; VPCMPEQD Y3, Y3, Y3; VMOVUPS data4<>(SB), Y2; XORL SI, SI; XORL BX, BX
 
 loop1:
-	// filter.go:12: for i, v := range column {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	MOVQ        224(SP), R8
-	CMPQ        R8, DI
-	CMOVQCS     R8, DI
-	MOVQ        DI, 240(SP)
-	PCALIGN     $64
+#line 12 "filter.go" // for i, v := range column {
+	MOVQ BX, DI; ORQ $0x3fff, DI; MOVQ 224(SP), R8; CMPQ R8, DI; CMOVQCS R8, DI; MOVQ DI, 240(SP); PCALIGN $64
 
 loop2:
-	// filter.go:12: for i, v := range column {
-	MOVQ        column_ptr+16(FP), DI
-	VMOVUPS     (DI)(BX*4), Y8
-	VMOVUPS     32(DI)(BX*4), Y9
-	VMOVUPS     64(DI)(BX*4), Y10
-	VMOVUPS     96(DI)(BX*4), Y11
-	// filter.go:13: if lo <= v && v <= hi {
-	VPCMPGTD    Y8, Y0, Y12
-	VPCMPGTD    Y9, Y0, Y13
-	VPCMPGTD    Y10, Y0, Y14
-	VPCMPGTD    Y11, Y0, Y15
-	VPCMPGTD    Y1, Y8, Y8
-	VPCMPGTD    Y1, Y9, Y9
-	VPCMPGTD    Y1, Y10, Y10
-	VPCMPGTD    Y1, Y11, Y11
-	VPOR        Y8, Y12, Y8
-	VPOR        Y9, Y13, Y9
-	VPOR        Y10, Y14, Y10
-	VPOR        Y11, Y15, Y11
-	// filter.go:14: rows[n] = int32(i)
-	VPACKSSDW   Y9, Y8, Y12
-	VPACKSSDW   Y11, Y10, Y13
-	VPACKSSWB   Y13, Y12, Y12
-	VPERMD      Y12, Y2, Y12
-	VPXOR       Y3, Y12, Y12
-	VPMOVMSKB   Y12, R8
-	XORL        R9, R9
-	POPCNTQ     R8, R9
-	CMPQ        232(SP), SI
-	JLS         block19
-	// filter.go:14: rows[n] = int32(i)
-	LEAQ        (SI)(R9*1), R8
-	CMPQ        232(SP), R8
-	JLS         block20
-	// filter.go:14: rows[n] = int32(i)
-	VMOVD       BX, X12
-	VPBROADCASTD X12, Y12
-	VPADDD      Y4, Y12, Y13
-	VPADDD      Y5, Y12, Y14
-	VPADDD      Y6, Y12, Y15
-	VPADDD      Y7, Y12, Y12
-	MOVQ        rows_ptr+0(FP), R8
-	LEAQ        (R8)(SI*4), R10
-	MOVQ        R9, R11
-	CMPQ        R9, $8
-	CMOVQGE     data5<>(SB), R11
-	MOVQ        R9, R12
-	SUBQ        R11, R12
-	LEAQ        0(SP), R13
-	MOVQ        R10, R14
-	SUBQ        R14, R13
-	CMPQ        R9, $8
-	CMOVQGE     data6<>(SB), R13
-	VMOVMSKPS   Y8, R14
-	XORL        $0xff, R14
-	LEAQ        data7<>(SB), CX
-	VPMOVSXBD   (CX)(R14*8), Y8
-	VPERMD      Y13, Y8, Y8
-	XORL        AX, AX
-	POPCNTQ     R14, AX
-	MOVQ        SI, R14
-	SHLQ        $2, R14
-	LEAQ        (R13)(SI*4), R13
-	// filter.go:15: n++
-	LEAQ        (SI)(R9*1), DX
-	// filter.go:14: rows[n] = int32(i)
-	VMOVUPS     Y8, (R8)(R13*1)
-	LEAQ        data8<>(SB), DI
-	VPMOVSXBD   (DI)(AX*1), Y13
-	VPERMD      Y8, Y13, Y8
-	VMOVMSKPS   Y9, DI
-	XORL        $0xff, DI
-	VPMOVSXBD   (CX)(DI*8), Y9
-	VPERMD      Y14, Y9, Y13
-	XORL        CX, CX
-	POPCNTQ     DI, CX
-	MOVQ        R12, DI
-	CMPQ        AX, R12
-	CMOVQLT     AX, DI
-	VBLENDVPS   Y9, Y8, Y13, Y8
-	ADDQ        CX, AX
-	LEAQ        (R13)(DI*4), DI
-	VMOVUPS     Y13, (R8)(DI*1)
-	LEAQ        data8<>(SB), DI
-	VPMOVSXBD   (DI)(CX*1), Y9
-	VPERMD      Y8, Y9, Y8
-	VMOVMSKPS   Y10, CX
-	XORL        $0xff, CX
-	LEAQ        data7<>(SB), DI
-	VPMOVSXBD   (DI)(CX*8), Y9
-	VPERMD      Y15, Y9, Y10
-	XORL        DI, DI
-	POPCNTQ     CX, DI
-	CMPQ        AX, R12
-	CMOVQLT     AX, R12
-	VBLENDVPS   Y9, Y8, Y10, Y8
-	LEAQ        (R13)(R12*4), R12
-	VMOVUPS     Y10, (R8)(R12*1)
-	LEAQ        data8<>(SB), R12
-	VPMOVSXBD   (R12)(DI*1), Y9
-	VPERMD      Y8, Y9, Y8
-	VMOVMSKPS   Y11, DI
-	XORL        $0xff, DI
-	LEAQ        data7<>(SB), CX
-	VPMOVSXBD   (CX)(DI*8), Y9
-	VPERMD      Y12, Y9, Y10
-	XORL        R13, R13
-	POPCNTQ     DI, R13
-	VBLENDVPS   Y9, Y8, Y10, Y8
-	SUBQ        R11, R13
-	ANDL        $7, R13
-	VPMOVSXBD   (R12)(R13*1), Y9
-	VPERMD      Y8, Y9, Y8
-	CMPQ        R9, $8
-	JLT         block3
-	// filter.go:14: rows[n] = int32(i)
-	LEAQ        (R14)(R9*4), DI
-	SHLQ        $2, R11
-	SUBQ        R11, DI
-	VMOVUPS     Y8, (R8)(DI*1)
-	JMP         block4
+#line 12 "filter.go"
+	MOVQ column_ptr+16(FP), DI; VMOVUPS (DI)(BX*4), Y8; VMOVUPS 32(DI)(BX*4), Y9; VMOVUPS 64(DI)(BX*4), Y10; VMOVUPS 96(DI)(BX*4), Y11
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	VPCMPGTD Y8, Y0, Y12; VPCMPGTD Y9, Y0, Y13; VPCMPGTD Y10, Y0, Y14; VPCMPGTD Y11, Y0, Y15; VPCMPGTD Y1, Y8, Y8; VPCMPGTD Y1, Y9, Y9
+#line 13 "filter.go"
+	VPCMPGTD Y1, Y10, Y10; VPCMPGTD Y1, Y11, Y11; VPOR Y8, Y12, Y8; VPOR Y9, Y13, Y9; VPOR Y10, Y14, Y10; VPOR Y11, Y15, Y11
+#line 14 "filter.go" // rows[n] = int32(i)
+	VPACKSSDW Y9, Y8, Y12; VPACKSSDW Y11, Y10, Y13; VPACKSSWB Y13, Y12, Y12; VPERMD Y12, Y2, Y12; VPXOR Y3, Y12, Y12; VPMOVMSKB Y12, R8; XORL R9, R9
+#line 14 "filter.go"
+	POPCNTQ R8, R9; CMPQ 232(SP), SI; JLS block19; LEAQ (SI)(R9*1), R8; CMPQ 232(SP), R8; JLS block20; VMOVD BX, X12; VPBROADCASTD X12, Y12
+#line 14 "filter.go"
+	VPADDD Y4, Y12, Y13; VPADDD Y5, Y12, Y14; VPADDD Y6, Y12, Y15; VPADDD Y7, Y12, Y12
+#line 14 "filter.go"
+	MOVQ rows_ptr+0(FP), R8; LEAQ (R8)(SI*4), R10; MOVQ R9, R11; CMPQ R9, $8; CMOVQGE data5<>(SB), R11; MOVQ R9, R12; SUBQ R11, R12; LEAQ 0(SP), R13
+#line 14 "filter.go"
+	MOVQ R10, R14; SUBQ R14, R13; CMPQ R9, $8; CMOVQGE data6<>(SB), R13; VMOVMSKPS Y8, R14; XORL $0xff, R14; LEAQ data7<>(SB), CX; VPMOVSXBD (CX)(R14*8), Y8
+#line 14 "filter.go"
+	VPERMD Y13, Y8, Y8; XORL AX, AX; POPCNTQ R14, AX; MOVQ SI, R14; SHLQ $2, R14; LEAQ (R13)(SI*4), R13
+#line 15 "filter.go" // n++
+	LEAQ (SI)(R9*1), DX
+#line 14 "filter.go" // rows[n] = int32(i)
+	VMOVUPS Y8, (R8)(R13*1); LEAQ data8<>(SB), DI; VPMOVSXBD (DI)(AX*1), Y13; VPERMD Y8, Y13, Y8; VMOVMSKPS Y9, DI; XORL $0xff, DI; VPMOVSXBD (CX)(DI*8), Y9
+#line 14 "filter.go"
+	VPERMD Y14, Y9, Y13; XORL CX, CX; POPCNTQ DI, CX; MOVQ R12, DI; CMPQ AX, R12; CMOVQLT AX, DI; VBLENDVPS Y9, Y8, Y13, Y8; ADDQ CX, AX
+#line 14 "filter.go"
+	LEAQ (R13)(DI*4), DI; VMOVUPS Y13, (R8)(DI*1); LEAQ data8<>(SB), DI; VPMOVSXBD (DI)(CX*1), Y9; VPERMD Y8, Y9, Y8; VMOVMSKPS Y10, CX; XORL $0xff, CX
+#line 14 "filter.go"
+	LEAQ data7<>(SB), DI; VPMOVSXBD (DI)(CX*8), Y9; VPERMD Y15, Y9, Y10; XORL DI, DI; POPCNTQ CX, DI; CMPQ AX, R12; CMOVQLT AX, R12
+#line 14 "filter.go"
+	VBLENDVPS Y9, Y8, Y10, Y8; LEAQ (R13)(R12*4), R12; VMOVUPS Y10, (R8)(R12*1); LEAQ data8<>(SB), R12; VPMOVSXBD (R12)(DI*1), Y9; VPERMD Y8, Y9, Y8
+#line 14 "filter.go"
+	VMOVMSKPS Y11, DI; XORL $0xff, DI; LEAQ data7<>(SB), CX; VPMOVSXBD (CX)(DI*8), Y9; VPERMD Y12, Y9, Y10; XORL R13, R13; POPCNTQ DI, R13
+#line 14 "filter.go"
+	VBLENDVPS Y9, Y8, Y10, Y8; SUBQ R11, R13; ANDL $7, R13; VPMOVSXBD (R12)(R13*1), Y9; VPERMD Y8, Y9, Y8; CMPQ R9, $8; JLT block3; LEAQ (R14)(R9*4), DI
+#line 14 "filter.go"
+	SHLQ $2, R11; SUBQ R11, DI; VMOVUPS Y8, (R8)(DI*1); JMP block4
 
 block3:
-	// filter.go:14: rows[n] = int32(i)
-	VMOVUPS     Y8, 32(SP)
-	LEAQ        0(SP), DI
-	SUBQ        R10, DI
-	MOVQ        DI, R10
-	CMPQ        R9, $8
-	CMOVQGE     data6<>(SB), R10
-	LEAQ        (R10)(SI*4), R10
-	VMOVUPS     Y8, (R8)(R10*1)
-	MOVQ        R9, R10
-	SHLQ        $2, R10
-	MOVQ        R10, R11
-	ANDQ        $-8, R11
-	MOVQ        R10, R13
-	ANDQ        $-16, R13
-	ANDQ        $-32, R10
-	MOVQ        DI, R14
-	TESTQ       $1, R9
-	CMOVQNE     R11, R14
-	MOVL        32(SP)(R11*1), R11
-	LEAQ        (R14)(SI*4), R14
-	MOVL        R11, (R8)(R14*1)
-	MOVQ        DI, R11
-	TESTQ       $2, R9
-	CMOVQNE     R13, R11
-	MOVQ        32(SP)(R13*1), R13
-	LEAQ        (R11)(SI*4), R11
-	MOVQ        R13, (R8)(R11*1)
-	TESTQ       $4, R9
-	CMOVQNE     R10, DI
-	VMOVUPS     32(SP)(R10*1), X8
-	LEAQ        (DI)(SI*4), DI
-	VMOVUPS     X8, (R8)(DI*1)
+#line 14 "filter.go"
+	VMOVUPS Y8, 32(SP); LEAQ 0(SP), DI; SUBQ R10, DI; MOVQ DI, R10; CMPQ R9, $8; CMOVQGE data6<>(SB), R10; LEAQ (R10)(SI*4), R10; VMOVUPS Y8, (R8)(R10*1)
+#line 14 "filter.go"
+	MOVQ R9, R10; SHLQ $2, R10; MOVQ R10, R11; ANDQ $-8, R11; MOVQ R10, R13; ANDQ $-16, R13; ANDQ $-32, R10; MOVQ DI, R14; TESTQ $1, R9; CMOVQNE R11, R14
+#line 14 "filter.go"
+	MOVL 32(SP)(R11*1), R11; LEAQ (R14)(SI*4), R14; MOVL R11, (R8)(R14*1); MOVQ DI, R11; TESTQ $2, R9; CMOVQNE R13, R11; MOVQ 32(SP)(R13*1), R13
+#line 14 "filter.go"
+	LEAQ (R11)(SI*4), R11; MOVQ R13, (R8)(R11*1); TESTQ $4, R9; CMOVQNE R10, DI; VMOVUPS 32(SP)(R10*1), X8; LEAQ (DI)(SI*4), DI; VMOVUPS X8, (R8)(DI*1)
 
 block4:
-	// filter.go:12: for i, v := range column {
-	ADDQ        $32, BX
-	MOVQ        DX, SI
-	CMPQ        BX, 240(SP)
-	JLS         loop2
-	// filter.go:12: for i, v := range column {
-	CMPQ        BX, 224(SP)
-	JHI         block6
-	JMP         rare21
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ $32, BX; MOVQ DX, SI; CMPQ BX, 240(SP); JLS loop2; CMPQ BX, 224(SP); JHI block6; JMP rare21
 
 block5:
-	XORL        BX, BX
+#line 12 "filter.go"
+	XORL BX, BX
 
 block6:
-	// filter.go:12: for i, v := range column {
-	MOVQ        column_len+24(FP), SI
-	SUBQ        BX, SI
-	CMPQ        SI, $8
-	JCS         block9
-	// filter.go:12: for i, v := range column {
-	MOVQ        column_len+24(FP), SI
-	LEAQ        -8(SI), DI
-	// filter.go:13: if lo <= v && v <= hi {
-	MOVL        lo_arg+32(FP), R8
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	MOVL        hi_arg+36(FP), R9
-	VMOVD       R9, X1
-	VPBROADCASTD X1, Y1
-	// filter.go:14: rows[n] = int32(i)
-	MOVQ        rows_len+8(FP), R10
-	LEAQ        1(R10), R11
-	MOVQ        DI, 224(SP)
-	MOVQ        rows_ptr+0(FP), R8
-	MOVQ        column_ptr+16(FP), DI
-	LEAQ        0(SP), SI
-	LEAQ        data7<>(SB), CX
-	VMOVUPS     data0<>(SB), Y4
+#line 12 "filter.go"
+	MOVQ column_len+24(FP), SI; SUBQ BX, SI; CMPQ SI, $8; JCS block9
+#line 12 "filter.go"
+	MOVQ column_len+24(FP), SI; LEAQ -8(SI), DI
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	MOVL lo_arg+32(FP), R8
+#line 13 "filter.go"
+	VMOVD R8, X0; VPBROADCASTD X0, Y0
+#line 13 "filter.go"
+	MOVL hi_arg+36(FP), R9
+#line 13 "filter.go"
+	VMOVD R9, X1; VPBROADCASTD X1, Y1
+#line 14 "filter.go" // rows[n] = int32(i)
+	MOVQ rows_len+8(FP), R10; LEAQ 1(R10), R11; MOVQ DI, 224(SP)
+#line 14 "filter.go"
+	MOVQ rows_ptr+0(FP), R8
+#line 14 "filter.go"
+	MOVQ column_ptr+16(FP), DI; LEAQ 0(SP), SI; LEAQ data7<>(SB), CX; VMOVUPS data0<>(SB), Y4
 
 loop7:
-	// filter.go:12: for i, v := range column {
-	VMOVUPS     (DI)(BX*4), Y2
-	// filter.go:13: if lo <= v && v <= hi {
-	VPCMPGTD    Y2, Y0, Y3
-	VPCMPGTD    Y1, Y2, Y2
-	VPOR        Y2, Y3, Y2
-	// filter.go:14: rows[n] = int32(i)
-	VMOVMSKPS   Y2, R9
-	XORL        $0xff, R9
-	XORL        R10, R10
-	POPCNTQ     R9, R10
-	CMPQ        R11, DX
-	JLS         block8
-	// filter.go:14: rows[n] = int32(i)
-	LEAQ        (DX)(R10*1), R12
-	CMPQ        R11, R12
-	JLS         block8
-	// filter.go:14: rows[n] = int32(i)
-	VMOVD       BX, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y4, Y2, Y2
-	LEAQ        (R8)(DX*4), R12
-	VPMOVSXBD   (CX)(R9*8), Y3
-	VPERMD      Y2, Y3, Y2
-	VMOVUPS     Y2, 96(SP)
-	MOVQ        SI, R9
-	SUBQ        R12, R9
-	MOVQ        R9, R12
-	CMPQ        R10, $8
-	CMOVQGE     data6<>(SB), R12
-	LEAQ        (R12)(DX*4), R12
-	VMOVUPS     Y2, (R8)(R12*1)
-	MOVQ        R10, R12
-	SHLQ        $2, R12
-	MOVQ        R12, R13
-	ANDQ        $-8, R13
-	MOVQ        R12, R14
-	ANDQ        $-16, R14
-	ANDQ        $-32, R12
-	MOVQ        R9, AX
-	TESTQ       $1, R10
-	CMOVQNE     R13, AX
-	MOVL        96(SP)(R13*1), R13
-	LEAQ        (AX)(DX*4), AX
-	MOVL        R13, (R8)(AX*1)
-	MOVQ        R9, R13
-	TESTQ       $2, R10
-	CMOVQNE     R14, R13
-	MOVQ        96(SP)(R14*1), R14
-	LEAQ        (R13)(DX*4), R13
-	MOVQ        R14, (R8)(R13*1)
-	TESTQ       $4, R10
-	CMOVQNE     R12, R9
-	VMOVUPS     96(SP)(R12*1), X2
-	LEAQ        (R9)(DX*4), R9
-	// filter.go:15: n++
-	ADDQ        R10, DX
-	// filter.go:14: rows[n] = int32(i)
-	VMOVUPS     X2, (R8)(R9*1)
-	// filter.go:12: for i, v := range column {
-	ADDQ        $8, BX
-	CMPQ        BX, 224(SP)
-	JLS         loop7
-	JMP         block9
+#line 12 "filter.go" // for i, v := range column {
+	VMOVUPS (DI)(BX*4), Y2
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	VPCMPGTD Y2, Y0, Y3; VPCMPGTD Y1, Y2, Y2; VPOR Y2, Y3, Y2
+#line 14 "filter.go" // rows[n] = int32(i)
+	VMOVMSKPS Y2, R9; XORL $0xff, R9; XORL R10, R10; POPCNTQ R9, R10; CMPQ R11, DX; JLS block8; LEAQ (DX)(R10*1), R12; CMPQ R11, R12; JLS block8
+#line 14 "filter.go"
+	VMOVD BX, X2; VPBROADCASTD X2, Y2; VPADDD Y4, Y2, Y2; LEAQ (R8)(DX*4), R12; VPMOVSXBD (CX)(R9*8), Y3; VPERMD Y2, Y3, Y2; VMOVUPS Y2, 96(SP); MOVQ SI, R9
+#line 14 "filter.go"
+	SUBQ R12, R9; MOVQ R9, R12; CMPQ R10, $8; CMOVQGE data6<>(SB), R12; LEAQ (R12)(DX*4), R12; VMOVUPS Y2, (R8)(R12*1); MOVQ R10, R12; SHLQ $2, R12
+#line 14 "filter.go"
+	MOVQ R12, R13; ANDQ $-8, R13; MOVQ R12, R14; ANDQ $-16, R14; ANDQ $-32, R12; MOVQ R9, AX; TESTQ $1, R10; CMOVQNE R13, AX; MOVL 96(SP)(R13*1), R13
+#line 14 "filter.go"
+	LEAQ (AX)(DX*4), AX; MOVL R13, (R8)(AX*1); MOVQ R9, R13; TESTQ $2, R10; CMOVQNE R14, R13; MOVQ 96(SP)(R14*1), R14; LEAQ (R13)(DX*4), R13
+#line 14 "filter.go"
+	MOVQ R14, (R8)(R13*1); TESTQ $4, R10; CMOVQNE R12, R9; VMOVUPS 96(SP)(R12*1), X2; LEAQ (R9)(DX*4), R9
+#line 15 "filter.go" // n++
+	ADDQ R10, DX
+#line 14 "filter.go" // rows[n] = int32(i)
+	VMOVUPS X2, (R8)(R9*1)
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ $8, BX; CMPQ BX, 224(SP); JLS loop7; JMP block9
 
 block8:
-	MOVQ        BX, SI
-	JMP         block10
+#line 12 "filter.go"
+	MOVQ BX, SI; JMP block10
 
 block9:
-	MOVQ        column_len+24(FP), SI
+#line 12 "filter.go"
+	MOVQ column_len+24(FP), SI
 
 block10:
-	MOVQ        BX, DI
-	MOVQ        SI, BX
-	MOVQ        DI, SI
+#line 12 "filter.go"
+	MOVQ BX, DI; MOVQ SI, BX; MOVQ DI, SI
 
 block11:
-	// filter.go:12: for i, v := range column {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $4
-	JCS         block13
-	// filter.go:12: for i, v := range column {
-	ADDQ        $-4, BX
-	// filter.go:13: if lo <= v && v <= hi {
-	MOVL        lo_arg+32(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTD X0, X0
-	MOVL        hi_arg+36(FP), R8
-	VMOVD       R8, X1
-	VPBROADCASTD X1, X1
-	// filter.go:14: rows[n] = int32(i)
-	MOVQ        rows_len+8(FP), R9
-	LEAQ        1(R9), R10
-	MOVQ        BX, 224(SP)
-	XORL        R11, R11
-	MOVQ        rows_ptr+0(FP), R8
-	MOVQ        column_ptr+16(FP), DI
-	LEAQ        0(SP), R9
-	LEAQ        data9<>(SB), BX
-	VBROADCASTSS data10<>(SB), X2
-	VMOVUPS     data11<>(SB), X3
+#line 12 "filter.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block13; ADDQ $-4, BX
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	MOVL lo_arg+32(FP), DI
+#line 13 "filter.go"
+	VMOVD DI, X0; VPBROADCASTD X0, X0
+#line 13 "filter.go"
+	MOVL hi_arg+36(FP), R8
+#line 13 "filter.go"
+	VMOVD R8, X1; VPBROADCASTD X1, X1
+#line 14 "filter.go" // rows[n] = int32(i)
+	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ BX, 224(SP); XORL R11, R11
+#line 14 "filter.go"
+	MOVQ rows_ptr+0(FP), R8
+#line 14 "filter.go"
+	MOVQ column_ptr+16(FP), DI; LEAQ 0(SP), R9; LEAQ data9<>(SB), BX; VBROADCASTSS data10<>(SB), X2; VMOVUPS data11<>(SB), X3
 
 loop12:
-	// filter.go:12: for i, v := range column {
-	VMOVUPS     (DI)(SI*4), X4
-	// filter.go:13: if lo <= v && v <= hi {
-	VPCMPGTD    X4, X0, X5
-	VPCMPGTD    X1, X4, X4
-	VPOR        X4, X5, X4
-	// filter.go:14: rows[n] = int32(i)
-	VMOVMSKPS   X4, R12
-	XORL        $15, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	CMPQ        R10, DX
-	JLS         block13
-	// filter.go:14: rows[n] = int32(i)
-	LEAQ        (DX)(R13*1), R14
-	CMPQ        R10, R14
-	JLS         block13
-	// filter.go:14: rows[n] = int32(i)
-	VMOVD       SI, X4
-	VPBROADCASTD X4, X4
-	VPADDD      X3, X4, X4
-	LEAQ        (R8)(DX*4), R14
-	SHLQ        $4, R12
-	VPADDUSB    (BX)(R12*1), X2, X5
-	VPSHUFB     X5, X4, X4
-	VMOVUPS     X4, 96(SP)
-	MOVQ        R9, R12
-	SUBQ        R14, R12
-	MOVQ        R12, R14
-	CMPQ        R13, $4
-	CMOVQGE     R11, R14
-	LEAQ        (R14)(DX*4), R14
-	VMOVUPS     X4, (R8)(R14*1)
-	MOVQ        R13, R14
-	SHLQ        $2, R14
-	MOVQ        R14, CX
-	ANDQ        $-8, CX
-	ANDQ        $-16, R14
-	MOVQ        R12, AX
-	TESTQ       $1, R13
-	CMOVQNE     CX, AX
-	MOVL        96(SP)(CX*1), CX
-	LEAQ        (AX)(DX*4), AX
-	MOVL        CX, (R8)(AX*1)
-	TESTQ       $2, R13
-	CMOVQNE     R14, R12
-	MOVQ        96(SP)(R14*1), R14
-	LEAQ        (R12)(DX*4), R12
-	// filter.go:15: n++
-	ADDQ        R13, DX
-	// filter.go:14: rows[n] = int32(i)
-	MOVQ        R14, (R8)(R12*1)
-	// filter.go:12: for i, v := range column {
-	ADDQ        $4, SI
-	CMPQ        SI, 224(SP)
-	JLS         loop12
+#line 12 "filter.go" // for i, v := range column {
+	VMOVUPS (DI)(SI*4), X4
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	VPCMPGTD X4, X0, X5; VPCMPGTD X1, X4, X4; VPOR X4, X5, X4
+#line 14 "filter.go" // rows[n] = int32(i)
+	VMOVMSKPS X4, R12; XORL $15, R12; XORL R13, R13; POPCNTQ R12, R13; CMPQ R10, DX; JLS block13; LEAQ (DX)(R13*1), R14; CMPQ R10, R14; JLS block13
+#line 14 "filter.go"
+	VMOVD SI, X4; VPBROADCASTD X4, X4; VPADDD X3, X4, X4; LEAQ (R8)(DX*4), R14; SHLQ $4, R12; VPADDUSB (BX)(R12*1), X2, X5; VPSHUFB X5, X4, X4
+#line 14 "filter.go"
+	VMOVUPS X4, 96(SP); MOVQ R9, R12; SUBQ R14, R12; MOVQ R12, R14; CMPQ R13, $4; CMOVQGE R11, R14; LEAQ (R14)(DX*4), R14; VMOVUPS X4, (R8)(R14*1)
+#line 14 "filter.go"
+	MOVQ R13, R14; SHLQ $2, R14; MOVQ R14, CX; ANDQ $-8, CX; ANDQ $-16, R14; MOVQ R12, AX; TESTQ $1, R13; CMOVQNE CX, AX; MOVL 96(SP)(CX*1), CX
+#line 14 "filter.go"
+	LEAQ (AX)(DX*4), AX; MOVL CX, (R8)(AX*1); TESTQ $2, R13; CMOVQNE R14, R12; MOVQ 96(SP)(R14*1), R14; LEAQ (R12)(DX*4), R12
+#line 15 "filter.go" // n++
+	ADDQ R13, DX
+#line 14 "filter.go" // rows[n] = int32(i)
+	MOVQ R14, (R8)(R12*1)
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ $4, SI; CMPQ SI, 224(SP); JLS loop12
 
 block13:
-	// filter.go:12: for i, v := range column {
-	CMPQ        SI, column_len+24(FP)
-	JEQ         done18
+#line 12 "filter.go"
+	CMPQ SI, column_len+24(FP)
+#line 12 "filter.go"
+	JEQ done18
 
 block14:
-	MOVQ        column_len+24(FP), R11
-	MOVQ        rows_len+8(FP), R12
-	MOVQ        rows_ptr+0(FP), R10
-	MOVL        hi_arg+36(FP), R9
-	MOVL        lo_arg+32(FP), R8
-	MOVQ        column_ptr+16(FP), BX
-	MOVQ        (TLS), DI
+#line 12 "filter.go"
+	MOVQ column_len+24(FP), R10
+#line 12 "filter.go"
+	MOVQ rows_len+8(FP), R11
+#line 12 "filter.go"
+	MOVQ rows_ptr+0(FP), R9
+#line 12 "filter.go"
+	MOVL hi_arg+36(FP), R8
+#line 12 "filter.go"
+	MOVL lo_arg+32(FP), BX
+#line 12 "filter.go"
+	MOVQ column_ptr+16(FP), DI
 
 loop15:
-	// filter.go:12: for i, v := range column {
-	CMPQ        SP, 16(DI)
-	JLS         yield23
+#line 12 "filter.go"
+	MOVQ SI, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQLT R10, R12
 
-block16:
-	CMPQ        SI, R11
-	JCC         done25
-	// filter.go:12: for i, v := range column {
-	MOVL        (BX)(SI*4), R13
-	// filter.go:13: if lo <= v && v <= hi {
-	XORL        R14, R14
-	CMPL        R8, R13
-	SETLE       R14
-	XORL        CX, CX
-	CMPL        R13, R9
-	SETLE       CX
-	TESTB       CX, R14
-	JEQ         block17
-	// filter.go:14: rows[n] = int32(i)
-	CMPQ        DX, R12
-	JCC         done24
-	// filter.go:14: rows[n] = int32(i)
-	MOVL        SI, (R10)(DX*4)
-	// filter.go:15: n++
-	ADDQ        $1, DX
+loop16:
+#line 12 "filter.go"
+	CMPQ SI, R10; JCC done25; MOVL (DI)(SI*4), R13
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	XORL R14, R14; CMPL BX, R13; SETLE R14; XORL CX, CX; CMPL R13, R8; SETLE CX; TESTB CX, R14; JEQ block17
+#line 14 "filter.go" // rows[n] = int32(i)
+	CMPQ DX, R11; JCC done24; MOVL SI, (R9)(DX*4)
+#line 15 "filter.go" // n++
+	ADDQ $1, DX
 
 block17:
-	// filter.go:12: for i, v := range column {
-	ADDQ        $1, SI
-	CMPQ        SI, R11
-	JLT         loop15
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ $1, SI; CMPQ SI, R12; JLT loop16; CMPQ SI, R10; JLT rare23
 
 done18:
-	MOVQ        DX, r0+40(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+48(FP)
-	VZEROUPPER
-	RET
+#line 12 "filter.go"
+	MOVQ DX, r0+40(FP); XORL R11, R11
+#line 12 "filter.go"
+	MOVQ R11, r1+48(FP); VZEROUPPER; RET
 
 block19:
-	MOVQ        SI, DX
-	JMP         block8
+#line 12 "filter.go"
+	MOVQ SI, DX; JMP block8
 
 block20:
-	MOVQ        SI, DX
-	JMP         block8
+#line 12 "filter.go"
+	MOVQ SI, DX; JMP block8
 
 rare21:
-	// filter.go:12: for i, v := range column {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JHI         rare22
-	MOVQ        BX, 256(SP)
-	MOVQ        DX, 264(SP)
-	VMOVUPS     Y1, 192(SP)
-	VMOVUPS     Y0, 160(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rows_ptr+0(FP), R8
-	MOVQ        (TLS), DI
-	LEAQ        data7<>(SB), CX
-	VMOVUPS     data0<>(SB), Y4
-	MOVQ        256(SP), BX
-	LEAQ        data8<>(SB), R12
-	MOVQ        264(SP), DX
-	VMOVUPS     data1<>(SB), Y7
-	VMOVUPS     data2<>(SB), Y6
-	VMOVUPS     data3<>(SB), Y5
-	VPCMPEQD    Y3, Y3, Y3
-	VMOVUPS     data4<>(SB), Y2
-	VMOVUPS     192(SP), Y1
-	VMOVUPS     160(SP), Y0
+#line 12 "filter.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI rare22; MOVQ BX, 256(SP); MOVQ DX, 264(SP); VMOVUPS Y1, 192(SP); VMOVUPS Y0, 160(SP); VZEROUPPER; CALL yield<>(SB)
+#line 12 "filter.go"
+	MOVQ (TLS), DI
+#line 12 "filter.go"
+	MOVQ rows_ptr+0(FP), R8; LEAQ data7<>(SB), CX; VMOVUPS data0<>(SB), Y4; MOVQ 256(SP), BX; LEAQ data8<>(SB), R12; MOVQ 264(SP), DX
+#line 12 "filter.go"
+	VMOVUPS data1<>(SB), Y7; VMOVUPS data2<>(SB), Y6; VMOVUPS data3<>(SB), Y5; VPCMPEQD Y3, Y3, Y3; VMOVUPS data4<>(SB), Y2; VMOVUPS 192(SP), Y1
+#line 12 "filter.go"
+	VMOVUPS 160(SP), Y0
 
 rare22:
-	MOVQ        DX, SI
-	JMP         loop1
+#line 12 "filter.go"
+	MOVQ DX, SI; JMP loop1
 
-yield23:
-	MOVQ        DX, 248(SP)
-	MOVQ        SI, 256(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        248(SP), DX
-	MOVQ        256(SP), SI
-	MOVQ        column_len+24(FP), R11
-	MOVQ        rows_len+8(FP), R12
-	MOVQ        rows_ptr+0(FP), R10
-	MOVL        hi_arg+36(FP), R9
-	MOVL        lo_arg+32(FP), R8
-	MOVQ        column_ptr+16(FP), BX
-	MOVQ        (TLS), DI
-	JMP         block16
+rare23:
+#line 12 "filter.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop15; MOVQ DX, 248(SP); MOVQ SI, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 248(SP), DX
+#line 12 "filter.go"
+	MOVQ column_len+24(FP), R10
+#line 12 "filter.go"
+	MOVQ rows_len+8(FP), R11; MOVQ (TLS), R12; MOVQ 256(SP), SI
+#line 12 "filter.go"
+	MOVQ rows_ptr+0(FP), R9
+#line 12 "filter.go"
+	MOVL hi_arg+36(FP), R8
+#line 12 "filter.go"
+	MOVL lo_arg+32(FP), BX
+#line 12 "filter.go"
+	MOVQ column_ptr+16(FP), DI; JMP loop15
 
 done24:
-	XORL        R11, R11
-	MOVQ        R11, r0+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+48(FP)
-	MOVQ        DX, r2+56(FP)
-	MOVQ        R12, r3+64(FP)
-	VZEROUPPER
-	RET
+#line 12 "filter.go"
+	XORL BX, BX
+#line 12 "filter.go"
+	MOVQ BX, r0+40(FP); MOVL $2, BX
+#line 12 "filter.go"
+	MOVQ BX, r1+48(FP)
+#line 12 "filter.go"
+	MOVQ DX, r2+56(FP)
+#line 12 "filter.go"
+	MOVQ R11, r3+64(FP); VZEROUPPER; RET
 
 done25:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	MOVQ        R11, r3+64(FP)
-	VZEROUPPER
-	RET
+#line 12 "filter.go"
+	XORL R11, R11
+#line 12 "filter.go"
+	MOVQ R11, r0+40(FP); MOVL $1, BX
+#line 12 "filter.go"
+	MOVQ BX, r1+48(FP)
+#line 12 "filter.go"
+	MOVQ SI, r2+56(FP)
+#line 12 "filter.go"
+	MOVQ R10, r3+64(FP); VZEROUPPER; RET
 
 // func lanesBetweenAVX512(rows_ptr unsafe.Pointer, rows_len int64, column_ptr unsafe.Pointer, column_len int64, lo_arg int32, hi_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesBetweenAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// filter.go:12: for i, v := range column {
-	MOVQ        column_len+24(FP), BX
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done10
-	// filter.go:12: for i, v := range column {
-	MOVQ        rows_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        4(SI)(DI*4), R8
-	MOVQ        column_ptr+16(FP), R9
-	LEAQ        4(R9)(DI*4), DI
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	XORL        R8, R8
-	CMPQ        DI, SI
-	SETLE       R8
-	ORL         R8, R10
-	ADDQ        $4, SI
-	LEAQ        4(R9), DI
-	XORL        R8, R8
-	CMPQ        SI, DI
-	SETLE       R8
-	ORL         R8, R10
-	XORL        DI, DI
-	XORL        R8, R8
-	TESTB       R10, R10
-	JEQ         block6
-	// filter.go:12: for i, v := range column {
-	CMPQ        BX, $64
-	JCS         block3
-	// filter.go:12: for i, v := range column {
-	LEAQ        -64(BX), SI
-	// filter.go:13: if lo <= v && v <= hi {
-	MOVL        lo_arg+32(FP), DI
+#line 12 "filter.go" // for i, v := range column {
+	MOVQ column_len+24(FP), BX; XORL CX, CX; TESTQ BX, BX; JLE done16; CMPQ BX, $6; JCS block17
+#line 12 "filter.go"
+	MOVQ rows_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 4(SI)(DI*4), R8
+#line 12 "filter.go"
+	MOVQ column_ptr+16(FP), R9; LEAQ 4(R9)(DI*4), DI; XORL R10, R10; CMPQ R8, R9; SETLE R10; XORL R8, R8; CMPQ DI, SI; SETLE R8; ORL R8, R10; ADDQ $4, SI
+#line 12 "filter.go"
+	LEAQ 4(R9), DI; XORL R8, R8; CMPQ SI, DI; SETLE R8; ORL R8, R10; TESTB R10, R10; JEQ block18; CMPQ BX, $64; JCS block5; LEAQ -64(BX), SI
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	MOVL lo_arg+32(FP), DI
+#line 13 "filter.go"
 	VPBROADCASTD DI, Z0
-	MOVL        hi_arg+36(FP), R8
+#line 13 "filter.go"
+	MOVL hi_arg+36(FP), R8
+#line 13 "filter.go"
 	VPBROADCASTD R8, Z1
-	// filter.go:14: rows[n] = int32(i)
-	MOVQ        rows_len+8(FP), R9
-	LEAQ        1(R9), R10
-	MOVQ        rows_ptr+0(FP), R11
-	MOVQ        column_ptr+16(FP), R9
-	MOVQ        $-1, R12
-	VXORPS      X2, X2, X2
-	VMOVUPS     data12<>(SB), Z3
-	VMOVUPS     data13<>(SB), Z6
-	VMOVUPS     data14<>(SB), Z5
-	VMOVUPS     data15<>(SB), Z4
-	XORL        R8, R8
-	XORL        DI, DI
+#line 14 "filter.go" // rows[n] = int32(i)
+	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10
+#line 14 "filter.go"
+	MOVQ rows_ptr+0(FP), R9
+#line 14 "filter.go"
+	MOVQ column_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3; VMOVUPS data13<>(SB), Z6; VMOVUPS data14<>(SB), Z5
+#line 14 "filter.go"
+	VMOVUPS data15<>(SB), Z4; XORL R8, R8; XORL DI, DI; XORL BX, BX
 
 loop1:
-	// filter.go:12: for i, v := range column {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        SI, R13
-	CMOVQCS     SI, R13
-	PCALIGN     $64
+#line 12 "filter.go" // for i, v := range column {
+	MOVQ BX, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQCS SI, R13; PCALIGN $64
 
 loop2:
-	// filter.go:12: for i, v := range column {
-	VMOVUPS     (R9)(DI*4), Z7
-	VMOVUPS     64(R9)(DI*4), Z8
-	VMOVUPS     128(R9)(DI*4), Z9
-	VMOVUPS     192(R9)(DI*4), Z10
-	// filter.go:13: if lo <= v && v <= hi {
-	VPCMPD      $2, Z7, Z0, K1
-	VPCMPD      $2, Z1, Z7, K1, K1
-	VPCMPD      $2, Z8, Z0, K2
-	VPCMPD      $2, Z1, Z8, K2, K2
-	VPCMPD      $2, Z9, Z0, K3
-	VPCMPD      $2, Z1, Z9, K3, K3
-	VPCMPD      $2, Z10, Z0, K4
-	VPCMPD      $2, Z1, Z10, K4, K4
-	// filter.go:14: rows[n] = int32(i)
-	KUNPCKWD    K1, K2, K5
-	KUNPCKWD    K3, K4, K6
-	KUNPCKDQ    K5, K6, K5
-	KMOVQ       K5, R14
-	XORL        CX, CX
-	POPCNTQ     R14, CX
-	CMPQ        R10, R8
-	JLS         block11
-	// filter.go:14: rows[n] = int32(i)
-	LEAQ        (R8)(CX*1), R14
-	CMPQ        R10, R14
-	JLS         block12
-	// filter.go:14: rows[n] = int32(i)
-	VPBROADCASTD DI, Z7
-	VPADDD      Z3, Z7, Z8
-	VPADDD      Z4, Z7, Z9
-	VPADDD      Z5, Z7, Z10
-	VPADDD      Z6, Z7, Z7
-	VMOVAPS     Z2, Z11
-	VPCOMPRESSD Z8, K1, Z11
-	KMOVW       K1, R14
-	XORL        AX, AX
-	POPCNTQ     R14, AX
-	MOVQ        R8, R14
-	SHLQ        $2, R14
-	BZHIQ       AX, R12, DX
-	KMOVQ       DX, K1
-	VMOVDQU32   Z11, K1, (R11)(R8*4)
-	// filter.go:15: n++
-	ADDQ        CX, R8
-	// filter.go:14: rows[n] = int32(i)
-	VMOVAPS     Z2, Z8
-	VPCOMPRESSD Z9, K2, Z8
-	KMOVW       K2, CX
-	XORL        DX, DX
-	POPCNTQ     CX, DX
-	LEAQ        (R14)(AX*4), R14
-	BZHIQ       DX, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU32   Z8, K1, (R11)(R14*1)
-	VMOVAPS     Z2, Z8
-	VPCOMPRESSD Z10, K3, Z8
-	KMOVW       K3, CX
-	XORL        AX, AX
-	POPCNTQ     CX, AX
-	LEAQ        (R14)(DX*4), R14
-	BZHIQ       AX, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU32   Z8, K1, (R11)(R14*1)
-	VMOVAPS     Z2, Z8
-	VPCOMPRESSD Z7, K4, Z8
-	KMOVW       K4, CX
-	XORL        DX, DX
-	POPCNTQ     CX, DX
-	LEAQ        (R14)(AX*4), R14
-	BZHIQ       DX, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU32   Z8, K1, (R11)(R14*1)
-	// filter.go:12: for i, v := range column {
-	ADDQ        $64, DI
-	CMPQ        DI, R13
-	JLS         loop2
-	// filter.go:12: for i, v := range column {
-	CMPQ        DI, SI
-	JLS         rare13
+#line 12 "filter.go"
+	VMOVUPS (R11)(BX*4), Z7; VMOVUPS 64(R11)(BX*4), Z8; VMOVUPS 128(R11)(BX*4), Z9; VMOVUPS 192(R11)(BX*4), Z10
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	VPCMPD $2, Z7, Z0, K1; VPCMPD $2, Z1, Z7, K1, K1; VPCMPD $2, Z8, Z0, K2; VPCMPD $2, Z1, Z8, K2, K2; VPCMPD $2, Z9, Z0, K3; VPCMPD $2, Z1, Z9, K3, K3
+#line 13 "filter.go"
+	VPCMPD $2, Z10, Z0, K4; VPCMPD $2, Z1, Z10, K4, K4
+#line 14 "filter.go" // rows[n] = int32(i)
+	KUNPCKWD K1, K2, K5; KUNPCKWD K3, K4, K6; KUNPCKDQ K5, K6, K5; KMOVQ K5, R14; XORL CX, CX; POPCNTQ R14, CX; CMPQ R10, DI; JLS block19
+#line 14 "filter.go"
+	LEAQ (DI)(CX*1), R14; CMPQ R10, R14; JLS block20; VPBROADCASTD BX, Z7; VPADDD Z3, Z7, Z8; VPADDD Z4, Z7, Z9; VPADDD Z5, Z7, Z10; VPADDD Z6, Z7, Z7
+#line 14 "filter.go"
+	LEAQ (R9)(DI*4), R14; LEAQ 63(R9)(DI*4), AX
+#line 15 "filter.go" // n++
+	ADDQ DI, CX
+#line 14 "filter.go" // rows[n] = int32(i)
+	XORQ R8, AX; CMPQ AX, $0x1000; JCC rare21
 
 block3:
-	// filter.go:12: for i, v := range column {
-	CMPQ        DI, BX
-	JCC         block5
-	// filter.go:13: if lo <= v && v <= hi {
-	MOVL        lo_arg+32(FP), SI
-	VPBROADCASTD SI, Z0
-	MOVL        hi_arg+36(FP), R9
-	VPBROADCASTD R9, Z1
-	// filter.go:14: rows[n] = int32(i)
-	MOVQ        rows_len+8(FP), R10
-	LEAQ        1(R10), R11
-	MOVQ        rows_ptr+0(FP), R12
-	MOVQ        column_ptr+16(FP), R10
-	MOVQ        $-1, R13
-	VXORPS      X2, X2, X2
-	VMOVUPS     data12<>(SB), Z3
-	MOVL        $16, R14
+#line 14 "filter.go"
+	VMOVAPS Z2, Z11; VPCOMPRESSD Z8, K1, Z11; KMOVW K1, R14; XORL AX, AX; POPCNTQ R14, AX; MOVQ DI, R14; SHLQ $2, R14; BZHIQ AX, R12, DX; KMOVQ DX, K1
+#line 14 "filter.go"
+	VMOVDQU32 Z11, K1, (R9)(DI*4); VMOVAPS Z2, Z8; VPCOMPRESSD Z9, K2, Z8; KMOVW K2, DX; XORL DI, DI; POPCNTQ DX, DI; LEAQ (R14)(AX*4), R14
+#line 14 "filter.go"
+	BZHIQ DI, R12, AX; KMOVQ AX, K1; VMOVDQU32 Z8, K1, (R9)(R14*1); VMOVAPS Z2, Z8; VPCOMPRESSD Z10, K3, Z8; KMOVW K3, AX; XORL DX, DX; POPCNTQ AX, DX
+#line 14 "filter.go"
+	LEAQ (R14)(DI*4), R14; BZHIQ DX, R12, AX; KMOVQ AX, K1; VMOVDQU32 Z8, K1, (R9)(R14*1); VMOVAPS Z2, Z8; VPCOMPRESSD Z7, K4, Z8; KMOVW K4, AX; XORL DI, DI
+#line 14 "filter.go"
+	POPCNTQ AX, DI; LEAQ (R14)(DX*4), R14; BZHIQ DI, R12, AX; KMOVQ AX, K1; VMOVDQU32 Z8, K1, (R9)(R14*1)
 
-loop4:
-	// filter.go:12: for i, v := range column {
-	MOVQ        BX, CX
-	SUBQ        DI, CX
-	CMPQ        CX, $16
-	CMOVQCC     R14, CX
-	BZHIQ       CX, R13, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R10)(DI*4), K1, Z4
-	// filter.go:13: if lo <= v && v <= hi {
-	VPCMPD      $2, Z4, Z0, K2
-	VPCMPD      $2, Z1, Z4, K2, K2
-	KANDW       K2, K1, K1
-	// filter.go:14: rows[n] = int32(i)
-	KMOVW       K1, AX
-	XORL        DX, DX
-	POPCNTQ     AX, DX
-	CMPQ        R11, R8
-	JLS         block5
-	// filter.go:14: rows[n] = int32(i)
-	LEAQ        (R8)(DX*1), AX
-	CMPQ        R11, AX
-	JLS         block5
-	// filter.go:14: rows[n] = int32(i)
-	VPBROADCASTD DI, Z4
-	VPADDD      Z3, Z4, Z4
-	VMOVAPS     Z2, Z5
-	VPCOMPRESSD Z4, K1, Z5
-	BZHIQ       DX, R13, AX
-	KMOVQ       AX, K1
-	VMOVDQU32   Z5, K1, (R12)(R8*4)
-	// filter.go:15: n++
-	ADDQ        DX, R8
-	// filter.go:12: for i, v := range column {
-	ADDQ        CX, DI
-	CMPQ        DI, BX
-	JCS         loop4
+block4:
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ $64, BX; MOVQ CX, DI; CMPQ BX, R13; JLS loop2; CMPQ BX, SI; JHI block6; JMP rare22
 
 block5:
-	// filter.go:12: for i, v := range column {
-	CMPQ        DI, BX
-	JEQ         done10
+#line 12 "filter.go"
+	XORL R8, R8; XORL BX, BX
 
 block6:
-	MOVQ        rows_len+8(FP), R11
-	MOVQ        rows_ptr+0(FP), R12
-	MOVL        hi_arg+36(FP), R9
-	MOVL        lo_arg+32(FP), SI
-	MOVQ        column_ptr+16(FP), R10
-	MOVQ        (TLS), R13
+#line 12 "filter.go"
+	CMPQ BX, column_len+24(FP)
+#line 12 "filter.go"
+	JCC block11
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	MOVL lo_arg+32(FP), DI
+#line 13 "filter.go"
+	VPBROADCASTD DI, Z0
+#line 13 "filter.go"
+	MOVL hi_arg+36(FP), SI
+#line 13 "filter.go"
+	VPBROADCASTD SI, Z1
+#line 14 "filter.go" // rows[n] = int32(i)
+	MOVQ rows_len+8(FP), R9; LEAQ 1(R9), R10
+#line 14 "filter.go"
+	MOVQ column_len+24(FP), SI
+#line 14 "filter.go"
+	MOVQ rows_ptr+0(FP), R9
+#line 14 "filter.go"
+	MOVQ column_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3
 
 loop7:
-	// filter.go:12: for i, v := range column {
-	CMPQ        SP, 16(R13)
-	JLS         yield14
+#line 12 "filter.go" // for i, v := range column {
+	MOVQ SI, DI; SUBQ BX, DI; CMPQ DI, $16; CMOVQCC data16<>(SB), DI; LEAQ 64(R11)(BX*4), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare24
+#line 12 "filter.go"
+	LEAQ 64(R9)(CX*4), R13; TESTL $0xfc0, R13; JEQ rare24
 
 block8:
-	CMPQ        DI, BX
-	JCC         done16
-	// filter.go:12: for i, v := range column {
-	MOVL        (R10)(DI*4), R14
-	// filter.go:13: if lo <= v && v <= hi {
-	XORL        CX, CX
-	CMPL        SI, R14
-	SETLE       CX
-	XORL        AX, AX
-	CMPL        R14, R9
-	SETLE       AX
-	TESTB       AX, CX
-	JEQ         block9
-	// filter.go:14: rows[n] = int32(i)
-	CMPQ        R8, R11
-	JCC         done15
-	// filter.go:14: rows[n] = int32(i)
-	MOVL        DI, (R12)(R8*4)
-	// filter.go:15: n++
-	ADDQ        $1, R8
+#line 12 "filter.go"
+	BZHIQ DI, R12, R13; KMOVQ R13, K1; VMOVDQU32.Z (R11)(BX*4), K1, Z4
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	VPCMPD $2, Z4, Z0, K2; VPCMPD $2, Z1, Z4, K2, K2; KANDW K2, K1, K1
+#line 14 "filter.go" // rows[n] = int32(i)
+	KMOVW K1, R13; XORL R14, R14; POPCNTQ R13, R14; CMPQ R10, CX; JLS block11; LEAQ (CX)(R14*1), R13; CMPQ R10, R13; JLS block11; VPBROADCASTD BX, Z4
+#line 14 "filter.go"
+	VPADDD Z3, Z4, Z4; LEAQ (R9)(CX*4), R13; LEAQ 63(R9)(CX*4), AX
+#line 15 "filter.go" // n++
+	LEAQ (CX)(R14*1), DX
+#line 14 "filter.go" // rows[n] = int32(i)
+	XORQ R8, AX; CMPQ AX, $0x1000; JCC rare25
 
 block9:
-	// filter.go:12: for i, v := range column {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop7
+#line 14 "filter.go"
+	VMOVAPS Z2, Z5; VPCOMPRESSD Z4, K1, Z5; BZHIQ R14, R12, R13; KMOVQ R13, K1; VMOVDQU32 Z5, K1, (R9)(CX*4)
 
-done10:
-	MOVQ        R8, r0+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+48(FP)
-	VZEROUPPER
-	RET
+block10:
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ DI, BX; MOVQ DX, CX; CMPQ BX, SI; JCS loop7; MOVQ DX, CX
 
 block11:
-	MOVQ        R11, R12
-	MOVQ        R9, R10
-	JMP         block5
+#line 12 "filter.go"
+	CMPQ BX, column_len+24(FP)
+#line 12 "filter.go"
+	JEQ done16
 
 block12:
-	MOVQ        R11, R12
-	MOVQ        R9, R10
-	JMP         block5
+#line 12 "filter.go"
+	MOVQ column_len+24(FP), SI
+#line 12 "filter.go"
+	MOVQ rows_len+8(FP), R10
+#line 12 "filter.go"
+	MOVQ rows_ptr+0(FP), R9
+#line 12 "filter.go"
+	MOVL hi_arg+36(FP), R8
+#line 12 "filter.go"
+	MOVL lo_arg+32(FP), DI
+#line 12 "filter.go"
+	MOVQ column_ptr+16(FP), R11
 
-rare13:
-	// filter.go:12: for i, v := range column {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        DI, 136(SP)
-	MOVQ        R8, 128(SP)
-	MOVQ        R10, 152(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        SI, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        column_len+24(FP), BX
-	MOVQ        rows_ptr+0(FP), R11
-	MOVQ        column_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	MOVQ        $-1, R12
-	VXORPS      X2, X2, X2
-	VMOVUPS     data12<>(SB), Z3
-	MOVQ        136(SP), DI
-	MOVQ        128(SP), R8
-	VMOVUPS     data13<>(SB), Z6
-	VMOVUPS     data14<>(SB), Z5
-	VMOVUPS     data15<>(SB), Z4
-	MOVQ        152(SP), R10
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        144(SP), SI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop1
+loop13:
+#line 12 "filter.go"
+	MOVQ BX, R12; ORQ $0x3fff, R12; CMPQ SI, R12; CMOVQLT SI, R12
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 128(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), R8
-	MOVQ        136(SP), DI
-	MOVQ        column_len+24(FP), BX
-	MOVQ        rows_len+8(FP), R11
-	MOVQ        rows_ptr+0(FP), R12
-	MOVL        hi_arg+36(FP), R9
-	MOVL        lo_arg+32(FP), SI
-	MOVQ        column_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block8
+loop14:
+#line 12 "filter.go"
+	CMPQ BX, SI; JCC done28; MOVL (R11)(BX*4), R13
+#line 13 "filter.go" // if lo <= v && v <= hi {
+	XORL R14, R14; CMPL DI, R13; SETLE R14; XORL AX, AX; CMPL R13, R8; SETLE AX; TESTB AX, R14; JEQ block15
+#line 14 "filter.go" // rows[n] = int32(i)
+	CMPQ CX, R10; JCC done27; MOVL BX, (R9)(CX*4)
+#line 15 "filter.go" // n++
+	ADDQ $1, CX
 
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
-	MOVQ        R11, r3+64(FP)
-	VZEROUPPER
-	RET
+block15:
+#line 12 "filter.go" // for i, v := range column {
+	ADDQ $1, BX; CMPQ BX, R12; JLT loop14; CMPQ BX, SI; JLT rare26
 
 done16:
-	XORL        SI, SI
-	MOVQ        SI, r0+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	MOVQ        BX, r3+64(FP)
-	VZEROUPPER
-	RET
+#line 12 "filter.go"
+	MOVQ CX, r0+40(FP); XORL BX, BX
+#line 12 "filter.go"
+	MOVQ BX, r1+48(FP); VZEROUPPER; RET
+
+block17:
+#line 12 "filter.go"
+	XORL BX, BX; JMP block12
+
+block18:
+#line 12 "filter.go"
+	XORL BX, BX; JMP block12
+
+block19:
+#line 12 "filter.go"
+	MOVQ DI, CX; JMP block11
+
+block20:
+#line 12 "filter.go"
+	MOVQ DI, CX; JMP block11
+
+rare21:
+#line 14 "filter.go" // rows[n] = int32(i)
+	KORW K2, K1, K5; KORW K4, K3, K6; KORTESTW K6, K5; JEQ block4; MOVQ R14, R8; JMP block3
+
+rare22:
+#line 12 "filter.go" // for i, v := range column {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI rare23; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ R8, 160(SP); MOVQ BX, 136(SP); MOVQ CX, 168(SP)
+#line 12 "filter.go"
+	MOVQ R10, 152(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ SI, 144(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 160(SP), R8; MOVQ (TLS), R13
+#line 12 "filter.go"
+	MOVQ rows_ptr+0(FP), R9
+#line 12 "filter.go"
+	MOVQ column_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X2, X2, X2; VMOVUPS data12<>(SB), Z3; MOVQ 136(SP), BX; MOVQ 168(SP), CX; VMOVUPS data13<>(SB), Z6
+#line 12 "filter.go"
+	VMOVUPS data14<>(SB), Z5; VMOVUPS data15<>(SB), Z4; MOVQ 152(SP), R10; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 144(SP), SI; ADJSP $-176; POPQ BP
+
+rare23:
+#line 12 "filter.go"
+	MOVQ CX, DI; JMP loop1
+
+rare24:
+#line 12 "filter.go"
+	LEAQ -1(R11)(BX*4), R13; LEAQ (R13)(DI*4), R13; LEAQ 63(R11)(BX*4), R14; XORQ R14, R13; TESTQ $-4096, R13; JNE block11; LEAQ -1(R9)(CX*4), R13
+#line 12 "filter.go"
+	LEAQ (R13)(DI*4), R13; LEAQ 63(R9)(CX*4), R14; XORQ R14, R13; TESTQ $-4096, R13; JEQ block8; JMP block11
+
+rare25:
+#line 14 "filter.go" // rows[n] = int32(i)
+	KORTESTW K1, K1; JEQ block10; MOVQ R13, R8; JMP block9
+
+rare26:
+#line 12 "filter.go" // for i, v := range column {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ CX, 128(SP); MOVQ BX, 136(SP); VZEROUPPER; CALL yield<>(SB)
+#line 12 "filter.go"
+	MOVQ 128(SP), CX
+#line 12 "filter.go"
+	MOVQ column_len+24(FP), SI
+#line 12 "filter.go"
+	MOVQ rows_len+8(FP), R10; MOVQ (TLS), R13; MOVQ 136(SP), BX
+#line 12 "filter.go"
+	MOVQ rows_ptr+0(FP), R9
+#line 12 "filter.go"
+	MOVL hi_arg+36(FP), R8
+#line 12 "filter.go"
+	MOVL lo_arg+32(FP), DI
+#line 12 "filter.go"
+	MOVQ column_ptr+16(FP), R11; ADJSP $-176; POPQ BP; JMP loop13
+
+done27:
+#line 12 "filter.go"
+	XORL BX, BX
+#line 12 "filter.go"
+	MOVQ BX, r0+40(FP); MOVL $2, BX
+#line 12 "filter.go"
+	MOVQ BX, r1+48(FP)
+#line 12 "filter.go"
+	MOVQ CX, r2+56(FP)
+#line 12 "filter.go"
+	MOVQ R10, r3+64(FP); VZEROUPPER; RET
+
+done28:
+#line 12 "filter.go"
+	XORL DI, DI
+#line 12 "filter.go"
+	MOVQ DI, r0+40(FP); MOVL $1, DI
+#line 12 "filter.go"
+	MOVQ DI, r1+48(FP)
+#line 12 "filter.go"
+	MOVQ BX, r2+56(FP)
+#line 12 "filter.go"
+	MOVQ SI, r3+64(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -1290,3 +929,6 @@ DATA data15<>+40(SB)/8, $0x0000001b0000001a
 DATA data15<>+48(SB)/8, $0x0000001d0000001c
 DATA data15<>+56(SB)/8, $0x0000001f0000001e
 GLOBL data15<>(SB), RODATA|NOPTR, $64
+
+DATA data16<>+0(SB)/8, $0x0000000000000010
+GLOBL data16<>(SB), RODATA|NOPTR, $8

@@ -7,38 +7,35 @@ package filter
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Between does what between does, with the best instructions that the machine has.
-//
-// between lists the rows whose value is from lo to hi, and returns their number.
-func Between(rows []int32, column []int32, lo int32, hi int32) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesBetweenNEON(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(column)), int64(len(column)), int32(lo), int32(hi))
-			if fault != 0 {
-				lanesBetweenPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesBetweenGo(rows, column, lo, hi)
-			return r
+// lanesBetween runs the assembly of Between that suits the machine best.
+func lanesBetween(rows_ptr unsafe.Pointer, rows_len int64, column_ptr unsafe.Pointer, column_len int64, lo_arg int32, hi_arg int32) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesBetweenNEON(rows_ptr, rows_len, column_ptr, column_len, lo_arg, hi_arg)
+		if fault != 0 {
+			lanesBetweenPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesBetweenPanic raises the panic that the assembly of Between has ended in.
+// lanesBetweenPanic raises the panic that lanesBetween has ended in.
 //
 //go:noinline
 func lanesBetweenPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line filter.go:12
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line filter_lanes_arm64.go:39
 
 //go:noescape
 func lanesBetweenNEON(rows_ptr unsafe.Pointer, rows_len int64, column_ptr unsafe.Pointer, column_len int64, lo_arg int32, hi_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)

@@ -4,10 +4,11 @@
 
 package filter
 
-// Between does what between does, with the best instructions that the machine has.
-//
-// between lists the rows whose value is from lo to hi, and returns their number.
-func Between(rows []int32, column []int32, lo int32, hi int32) (result int) {
-	r := lanesBetweenGo(rows, column, lo, hi)
-	return r
+import (
+	"unsafe"
+)
+
+// lanesBetween is never called, as this build has no assembly for it.
+func lanesBetween(rows_ptr unsafe.Pointer, rows_len int64, column_ptr unsafe.Pointer, column_len int64, lo_arg int32, hi_arg int32) (r0 int64) {
+	return
 }

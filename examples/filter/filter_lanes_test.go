@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Between(t *testing.T) {
-	kerneltest.Compare(t, Between, between)
+	kerneltest.RequireCurrent(t, ".", "between", "b9df8da4d251e6bd")
+	kerneltest.Kernel{Compiled: Between, Source: between}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Between(b *testing.B) {
-	kerneltest.Benchmark(b, Between, between, func(b *testing.B, kernel func(rows []int32, column []int32, lo int32, hi int32) (result int), rows []int32, column []int32, lo int32, hi int32) {
+	kerneltest.Kernel{Compiled: Between, Source: between}.Benchmark(b, func(b *testing.B, kernel func(rows []int32, column []int32, lo int32, hi int32) int, rows []int32, column []int32, lo int32, hi int32) {
 		for b.Loop() {
 			kernel(rows, column, lo, hi)
 		}

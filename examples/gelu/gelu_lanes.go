@@ -3,13 +3,43 @@
 package gelu
 
 import (
+	"unsafe"
+
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 )
 
-// lanesLayerGo is Layer in plain Go.
-func lanesLayerGo(dst []float32, src []float32, bias []float32) {
-	for i := 0; i < len(dst); i++ {
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Layer does what layer does, with the best instructions that the machine has.
+//
+// layer adds a bias and applies GELU in its usual approximation,
+// x/2 * (1 + tanh(u)) with u = √(2/π) * (x + 0.044715x³). That is x / (1 + exp(-2u)).
+func Layer(dst []float32, src []float32, bias []float32) {
+//line gelu.go:12
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line gelu.go:12
+			lanesLayer(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
+		} else {
+//line gelu.go:12
+			lanesLayerPinned(dst, src, bias)
+		}
+	}()
+}
+
+//line gelu_lanes.go:35
+
+// lanesLayerPinned is layer, with the same result on every machine.
+//
+//line gelu.go:12
+func lanesLayerPinned(dst, src, bias []float32) {
+	const root = 0.7978845608028654
+	for i := range dst {
 		x := src[i] + bias[i]
-		dst[i] = x / (1 + scalar.Exp(float32(x*(-1.5957692-float32(float32(0.071354814*x)*x)))))
+		dst[i] = x / (1 + scalar.Exp(float32(x*(-2*root-float32(float32(2*root*0.044715*x)*x)))))
 	}
 }

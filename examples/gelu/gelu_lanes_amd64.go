@@ -7,42 +7,39 @@ package gelu
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Layer does what layer does, with the best instructions that the machine has.
-//
-// layer adds a bias and applies GELU in its usual approximation,
-// x/2 * (1 + tanh(u)) with u = √(2/π) * (x + 0.044715x³). That is x / (1 + exp(-2u)).
-func Layer(dst []float32, src []float32, bias []float32) {
+// lanesLayer runs the assembly of Layer that suits the machine best.
+func lanesLayer(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, bias_ptr unsafe.Pointer, bias_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLayerAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
-			if fault != 0 {
-				lanesLayerPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLayerAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
-			if fault != 0 {
-				lanesLayerPanic(fault, got, limit)
-			}
-		default:
-			lanesLayerGo(dst, src, bias)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLayerAVX512(dst_ptr, dst_len, src_ptr, src_len, bias_ptr, bias_len)
+		} else {
+			fault, got, limit = lanesLayerAVX2(dst_ptr, dst_len, src_ptr, src_len, bias_ptr, bias_len)
+		}
+		if fault != 0 {
+			lanesLayerPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLayerPanic raises the panic that the assembly of Layer has ended in.
+// lanesLayerPanic raises the panic that lanesLayer has ended in.
 //
 //go:noinline
 func lanesLayerPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line gelu.go:15
+		panic(support.IndexError(got, limit))
+	case 2:
+//line gelu.go:16
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line gelu_lanes_amd64.go:43
 
 //go:noescape
 func lanesLayerAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)

@@ -4,10 +4,11 @@
 
 package gelu
 
-// Layer does what layer does, with the best instructions that the machine has.
-//
-// layer adds a bias and applies GELU in its usual approximation,
-// x/2 * (1 + tanh(u)) with u = √(2/π) * (x + 0.044715x³). That is x / (1 + exp(-2u)).
-func Layer(dst []float32, src []float32, bias []float32) {
-	lanesLayerGo(dst, src, bias)
+import (
+	"unsafe"
+)
+
+// lanesLayer is never called, as this build has no assembly for it.
+func lanesLayer(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, bias_ptr unsafe.Pointer, bias_len int64) {
+	return
 }

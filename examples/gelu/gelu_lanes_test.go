@@ -9,12 +9,12 @@ import (
 )
 
 func TestLanesKernel_Layer(t *testing.T) {
-	// What layer itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Layer)
+	kerneltest.RequireCurrent(t, ".", "layer", "6b43c71ddca62b33")
+	kerneltest.Kernel{Compiled: Layer, Source: layer, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Layer(b *testing.B) {
-	kerneltest.Benchmark(b, Layer, layer, func(b *testing.B, kernel func(dst []float32, src []float32, bias []float32), dst []float32, src []float32, bias []float32) {
+	kerneltest.Kernel{Compiled: Layer, Source: layer, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, src []float32, bias []float32), dst []float32, src []float32, bias []float32) {
 		for b.Loop() {
 			kernel(dst, src, bias)
 		}

@@ -2,12 +2,29 @@
 
 package grey
 
-// lanesFromRGBAGo is FromRGBA in plain Go.
-func lanesFromRGBAGo(grey []uint8, rgba []uint8) {
-	for i := 0; i < len(grey); i++ {
-		r := int(rgba[4*i])
-		g := int(rgba[4*i+1])
-		b := int(rgba[4*i+2])
-		grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	}
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// FromRGBA does what fromRGBA does, with the best instructions that the machine has.
+//
+// fromRGBA gives each pixel its luma, by the weights of BT.601 in 256ths.
+func FromRGBA(grey []uint8, rgba []uint8) {
+//line grey.go:10
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line grey.go:10
+			lanesFromRGBA(unsafe.Pointer(unsafe.SliceData(grey)), int64(len(grey)), unsafe.Pointer(unsafe.SliceData(rgba)), int64(len(rgba)))
+		} else {
+//line grey.go:10
+			fromRGBA(grey, rgba)
+		}
+	}()
 }

@@ -7,41 +7,39 @@ package grey
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// FromRGBA does what fromRGBA does, with the best instructions that the machine has.
-//
-// fromRGBA gives each pixel its luma, by the weights of BT.601 in 256ths.
-func FromRGBA(grey []uint8, rgba []uint8) {
+// lanesFromRGBA runs the assembly of FromRGBA that suits the machine best.
+func lanesFromRGBA(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesFromRGBAAVX512(unsafe.Pointer(unsafe.SliceData(grey)), int64(len(grey)), unsafe.Pointer(unsafe.SliceData(rgba)), int64(len(rgba)))
-			if fault != 0 {
-				lanesFromRGBAPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesFromRGBAAVX2(unsafe.Pointer(unsafe.SliceData(grey)), int64(len(grey)), unsafe.Pointer(unsafe.SliceData(rgba)), int64(len(rgba)))
-			if fault != 0 {
-				lanesFromRGBAPanic(fault, got, limit)
-			}
-		default:
-			lanesFromRGBAGo(grey, rgba)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesFromRGBAAVX512(grey_ptr, grey_len, rgba_ptr, rgba_len)
+		} else {
+			fault, got, limit = lanesFromRGBAAVX2(grey_ptr, grey_len, rgba_ptr, rgba_len)
+		}
+		if fault != 0 {
+			lanesFromRGBAPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesFromRGBAPanic raises the panic that the assembly of FromRGBA has ended in.
+// lanesFromRGBAPanic raises the panic that lanesFromRGBA has ended in.
 //
 //go:noinline
 func lanesFromRGBAPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line grey.go:12
+		panic(support.IndexError(got, limit))
+	case 2:
+//line grey.go:13
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line grey_lanes_amd64.go:43
 
 //go:noescape
 func lanesFromRGBAAVX2(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) (r0 int64, r1 int64, r2 int64)

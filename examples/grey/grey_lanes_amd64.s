@@ -8,1470 +8,706 @@
 // func lanesFromRGBAAVX2(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFromRGBAAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// grey.go:11: for i := range grey {
-	MOVQ        grey_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// grey.go:11: for i := range grey {
-	MOVQ        rgba_len+24(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block12
-	// grey.go:11: for i := range grey {
-	CMPQ        SI, $2
-	JLS         block12
-	// grey.go:11: for i := range grey {
-	MOVQ        rgba_ptr+16(FP), DI
-	MOVQ        rgba_ptr+16(FP), R8
-	SUBQ        R8, DI
-	XORL        R8, R8
-	TESTQ       DI, DI
-	JLT         block12
-	// grey.go:11: for i := range grey {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JLT         block16
-	// grey.go:11: for i := range grey {
-	LEAQ        -3(SI), DI
-	SHRQ        $2, DI
-	ADDQ        $1, DI
-	SHRQ        $2, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	MOVQ        grey_ptr+0(FP), DI
-	LEAQ        -1(R8), R9
-	LEAQ        1(DI)(R9*1), R10
-	MOVQ        rgba_ptr+16(FP), R11
-	LEAQ        3(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, DI
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, DI
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        DI, R9
-	SETLE       R10
-	ORL         R10, R12
-	TESTB       R12, R12
-	JEQ         block17
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $32
-	JCS         block7
-	// grey.go:11: for i := range grey {
-	LEAQ        -32(R8), DI
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVQ        rgba_ptr+16(FP), R9
-	VMOVUPS     -128(R9)(R8*4), X0
-	VINSERTI128 $1, -96(R9)(R8*4), Y0, Y0
-	VMOVUPS     -112(R9)(R8*4), X1
-	VINSERTI128 $1, -80(R9)(R8*4), Y1, Y1
-	VBROADCASTF128 data0<>(SB), Y2
-	VPSHUFB     Y2, Y0, Y0
-	VPSHUFB     Y2, Y1, Y1
-	VPUNPCKLQDQ Y1, Y0, Y3
-	VMOVUPS     -64(R9)(R8*4), X4
-	VINSERTI128 $1, -32(R9)(R8*4), Y4, Y4
-	VMOVUPS     -48(R9)(R8*4), X5
-	VINSERTI128 $1, -16(R9)(R8*4), Y5, Y5
-	VPSHUFB     Y2, Y4, Y4
-	VPSHUFB     Y2, Y5, Y5
-	VPUNPCKLQDQ Y5, Y4, Y6
-	VBROADCASTSS data1<>(SB), Y7
-	VPAND       Y7, Y3, Y8
-	VPAND       Y7, Y6, Y9
-	VBROADCASTSS data2<>(SB), Y10
-	VPMULLW     Y10, Y8, Y8
-	VPMULLW     Y10, Y9, Y9
-	VPSRLW      $8, Y3, Y3
-	VPSRLW      $8, Y6, Y6
-	VBROADCASTSS data3<>(SB), Y11
-	VPMULLW     Y11, Y3, Y3
-	VPMULLW     Y11, Y6, Y6
-	VPADDW      Y3, Y8, Y3
-	VPADDW      Y6, Y9, Y6
-	VPUNPCKHQDQ Y1, Y0, Y0
-	VPUNPCKHQDQ Y5, Y4, Y1
-	VPAND       Y7, Y0, Y0
-	VPAND       Y7, Y1, Y1
-	VBROADCASTSS data4<>(SB), Y4
-	VPMULLW     Y4, Y0, Y0
-	VPMULLW     Y4, Y1, Y1
-	VPADDW      Y0, Y3, Y0
-	VPADDW      Y1, Y6, Y1
-	VBROADCASTSS data5<>(SB), Y3
-	VPADDW      Y3, Y0, Y0
-	VPADDW      Y3, Y1, Y1
-	VPSRLW      $8, Y0, Y0
-	VPSRLW      $8, Y1, Y1
-	VPACKUSWB   Y1, Y0, Y0
-	// grey.go:11: for i := range grey {
-	XORL        R10, R10
-	CMPQ        R8, $0x41
-	JCS         block4
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $0x400
-	JCC         rare18
+#line 11 "grey.go" // for i := range grey {
+	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL R8, R8; CMPQ BX, $4; JCS block12
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI; TESTQ SI, SI; JLS block12; CMPQ SI, $2; JLS block12
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), DI
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R8; SUBQ R8, DI; XORL R8, R8; TESTQ DI, DI; JLT block12; MOVQ SI, R8; SUBQ DI, R8; CMPQ R8, $4; JLT block16; LEAQ -3(SI), DI
+#line 11 "grey.go"
+	SHRQ $2, DI; ADDQ $1, DI; SHRQ $2, R8; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8; CMOVQCS DI, R8
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), DI; LEAQ -1(R8), R9; LEAQ 1(DI)(R9*1), R10
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; LEAQ 3(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, DI; SETLE R10; ORL R10, R12
+#line 11 "grey.go"
+	ADDQ $1, DI; LEAQ 4(R11), R9; XORL R10, R10; CMPQ DI, R9; SETLE R10; ORL R10, R12; TESTB R12, R12; JEQ block17; CMPQ R8, $32; JCS block7
+#line 11 "grey.go"
+	LEAQ -32(R8), DI
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	MOVQ rgba_ptr+16(FP), R9; VMOVUPS -128(R9)(R8*4), X0; VINSERTI128 $1, -96(R9)(R8*4), Y0, Y0; VMOVUPS -112(R9)(R8*4), X1
+#line 13 "grey.go"
+	VINSERTI128 $1, -80(R9)(R8*4), Y1, Y1; VBROADCASTF128 data0<>(SB), Y2; VPSHUFB Y2, Y0, Y0; VPSHUFB Y2, Y1, Y1; VPUNPCKLQDQ Y1, Y0, Y3
+#line 13 "grey.go"
+	VMOVUPS -64(R9)(R8*4), X4; VINSERTI128 $1, -32(R9)(R8*4), Y4, Y4; VMOVUPS -48(R9)(R8*4), X5; VINSERTI128 $1, -16(R9)(R8*4), Y5, Y5; VPSHUFB Y2, Y4, Y4
+#line 13 "grey.go"
+	VPSHUFB Y2, Y5, Y5; VPUNPCKLQDQ Y5, Y4, Y6; VBROADCASTSS data1<>(SB), Y7; VPAND Y7, Y3, Y8; VPAND Y7, Y6, Y9; VBROADCASTSS data2<>(SB), Y10
+#line 13 "grey.go"
+	VPMULLW Y10, Y8, Y8; VPMULLW Y10, Y9, Y9; VPSRLW $8, Y3, Y3; VPSRLW $8, Y6, Y6; VBROADCASTSS data3<>(SB), Y11; VPMULLW Y11, Y3, Y3; VPMULLW Y11, Y6, Y6
+#line 13 "grey.go"
+	VPADDW Y3, Y8, Y3; VPADDW Y6, Y9, Y6; VPUNPCKHQDQ Y1, Y0, Y0; VPUNPCKHQDQ Y5, Y4, Y1; VPAND Y7, Y0, Y0; VPAND Y7, Y1, Y1; VBROADCASTSS data4<>(SB), Y4
+#line 13 "grey.go"
+	VPMULLW Y4, Y0, Y0; VPMULLW Y4, Y1, Y1; VPADDW Y0, Y3, Y0; VPADDW Y1, Y6, Y1; VBROADCASTSS data5<>(SB), Y3; VPADDW Y3, Y0, Y0; VPADDW Y3, Y1, Y1
+#line 13 "grey.go"
+	VPSRLW $8, Y0, Y0; VPSRLW $8, Y1, Y1; VPACKUSWB Y1, Y0, Y0
+#line 11 "grey.go" // for i := range grey {
+	XORL R10, R10; CMPQ R8, $0x41; JCS block4; CMPQ R8, $0x400; JCC rare18
 
 block1:
-	// grey.go:11: for i := range grey {
-	LEAQ        -64(R8), R11
-	MOVQ        grey_ptr+0(FP), R12
+#line 11 "grey.go"
+	LEAQ -64(R8), R11
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R12
 
 loop2:
-	// grey.go:11: for i := range grey {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	PCALIGN     $64
+#line 11 "grey.go"
+	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
 
 loop3:
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R9)(R10*4), X1
-	VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1
-	VMOVUPS     16(R9)(R10*4), X5
-	VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5
-	VPSHUFB     Y2, Y1, Y1
-	VPSHUFB     Y2, Y5, Y5
-	VPUNPCKLQDQ Y5, Y1, Y6
-	VMOVUPS     64(R9)(R10*4), X8
-	VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8
-	VMOVUPS     80(R9)(R10*4), X9
-	VINSERTI128 $1, 112(R9)(R10*4), Y9, Y9
-	VPSHUFB     Y2, Y8, Y8
-	VPSHUFB     Y2, Y9, Y9
-	VPUNPCKLQDQ Y9, Y8, Y12
-	VPAND       Y7, Y6, Y13
-	VPAND       Y7, Y12, Y14
-	VPMULLW     Y10, Y13, Y13
-	VPMULLW     Y10, Y14, Y14
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y12, Y12
-	VPMULLW     Y11, Y6, Y6
-	VPMULLW     Y11, Y12, Y12
-	VPADDW      Y6, Y13, Y6
-	VPADDW      Y12, Y14, Y12
-	VPUNPCKHQDQ Y5, Y1, Y1
-	VPUNPCKHQDQ Y9, Y8, Y5
-	VPAND       Y7, Y1, Y1
-	VPAND       Y7, Y5, Y5
-	VPMULLW     Y4, Y1, Y1
-	VPMULLW     Y4, Y5, Y5
-	VPADDW      Y1, Y6, Y1
-	VPADDW      Y5, Y12, Y5
-	VPADDW      Y3, Y1, Y1
-	VPADDW      Y3, Y5, Y5
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (R12)(R10*1)
-	VMOVUPS     128(R9)(R10*4), X1
-	VINSERTI128 $1, 160(R9)(R10*4), Y1, Y1
-	VMOVUPS     144(R9)(R10*4), X5
-	VINSERTI128 $1, 176(R9)(R10*4), Y5, Y5
-	VPSHUFB     Y2, Y1, Y1
-	VPSHUFB     Y2, Y5, Y5
-	VPUNPCKLQDQ Y5, Y1, Y6
-	VMOVUPS     192(R9)(R10*4), X8
-	VINSERTI128 $1, 224(R9)(R10*4), Y8, Y8
-	VMOVUPS     208(R9)(R10*4), X9
-	VINSERTI128 $1, 240(R9)(R10*4), Y9, Y9
-	VPSHUFB     Y2, Y8, Y8
-	VPSHUFB     Y2, Y9, Y9
-	VPUNPCKLQDQ Y9, Y8, Y12
-	VPAND       Y7, Y6, Y13
-	VPAND       Y7, Y12, Y14
-	VPMULLW     Y10, Y13, Y13
-	VPMULLW     Y10, Y14, Y14
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y12, Y12
-	VPMULLW     Y11, Y6, Y6
-	VPMULLW     Y11, Y12, Y12
-	VPADDW      Y6, Y13, Y6
-	VPADDW      Y12, Y14, Y12
-	VPUNPCKHQDQ Y5, Y1, Y1
-	VPUNPCKHQDQ Y9, Y8, Y5
-	VPAND       Y7, Y1, Y1
-	VPAND       Y7, Y5, Y5
-	VPMULLW     Y4, Y1, Y1
-	VPMULLW     Y4, Y5, Y5
-	VPADDW      Y1, Y6, Y1
-	VPADDW      Y5, Y12, Y5
-	VPADDW      Y3, Y1, Y1
-	VPADDW      Y3, Y5, Y5
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, 32(R12)(R10*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $64, R10
-	CMPQ        R10, R13
-	JCS         loop3
-	// grey.go:11: for i := range grey {
-	CMPQ        R10, R11
-	JCS         rare24
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS (R9)(R10*4), X1; VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1; VMOVUPS 16(R9)(R10*4), X5; VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1
+#line 13 "grey.go"
+	VPSHUFB Y2, Y5, Y5; VPUNPCKLQDQ Y5, Y1, Y6; VMOVUPS 64(R9)(R10*4), X8; VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8; VMOVUPS 80(R9)(R10*4), X9
+#line 13 "grey.go"
+	VINSERTI128 $1, 112(R9)(R10*4), Y9, Y9; VPSHUFB Y2, Y8, Y8; VPSHUFB Y2, Y9, Y9; VPUNPCKLQDQ Y9, Y8, Y12; VPAND Y7, Y6, Y13; VPAND Y7, Y12, Y14
+#line 13 "grey.go"
+	VPMULLW Y10, Y13, Y13; VPMULLW Y10, Y14, Y14; VPSRLW $8, Y6, Y6; VPSRLW $8, Y12, Y12; VPMULLW Y11, Y6, Y6; VPMULLW Y11, Y12, Y12; VPADDW Y6, Y13, Y6
+#line 13 "grey.go"
+	VPADDW Y12, Y14, Y12; VPUNPCKHQDQ Y5, Y1, Y1; VPUNPCKHQDQ Y9, Y8, Y5; VPAND Y7, Y1, Y1; VPAND Y7, Y5, Y5; VPMULLW Y4, Y1, Y1; VPMULLW Y4, Y5, Y5
+#line 13 "grey.go"
+	VPADDW Y1, Y6, Y1; VPADDW Y5, Y12, Y5; VPADDW Y3, Y1, Y1; VPADDW Y3, Y5, Y5; VPSRLW $8, Y1, Y1; VPSRLW $8, Y5, Y5; VPACKUSWB Y5, Y1, Y1
+#line 13 "grey.go"
+	VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (R12)(R10*1); VMOVUPS 128(R9)(R10*4), X1; VINSERTI128 $1, 160(R9)(R10*4), Y1, Y1; VMOVUPS 144(R9)(R10*4), X5
+#line 13 "grey.go"
+	VINSERTI128 $1, 176(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1; VPSHUFB Y2, Y5, Y5; VPUNPCKLQDQ Y5, Y1, Y6; VMOVUPS 192(R9)(R10*4), X8
+#line 13 "grey.go"
+	VINSERTI128 $1, 224(R9)(R10*4), Y8, Y8; VMOVUPS 208(R9)(R10*4), X9; VINSERTI128 $1, 240(R9)(R10*4), Y9, Y9; VPSHUFB Y2, Y8, Y8; VPSHUFB Y2, Y9, Y9
+#line 13 "grey.go"
+	VPUNPCKLQDQ Y9, Y8, Y12; VPAND Y7, Y6, Y13; VPAND Y7, Y12, Y14; VPMULLW Y10, Y13, Y13; VPMULLW Y10, Y14, Y14; VPSRLW $8, Y6, Y6; VPSRLW $8, Y12, Y12
+#line 13 "grey.go"
+	VPMULLW Y11, Y6, Y6; VPMULLW Y11, Y12, Y12; VPADDW Y6, Y13, Y6; VPADDW Y12, Y14, Y12; VPUNPCKHQDQ Y5, Y1, Y1; VPUNPCKHQDQ Y9, Y8, Y5; VPAND Y7, Y1, Y1
+#line 13 "grey.go"
+	VPAND Y7, Y5, Y5; VPMULLW Y4, Y1, Y1; VPMULLW Y4, Y5, Y5; VPADDW Y1, Y6, Y1; VPADDW Y5, Y12, Y5; VPADDW Y3, Y1, Y1; VPADDW Y3, Y5, Y5; VPSRLW $8, Y1, Y1
+#line 13 "grey.go"
+	VPSRLW $8, Y5, Y5; VPACKUSWB Y5, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, 32(R12)(R10*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ $64, R10; CMPQ R10, R13; JCS loop3; CMPQ R10, R11; JCS rare24
 
 block4:
-	// grey.go:11: for i := range grey {
-	MOVQ        R8, R11
-	SUBQ        R10, R11
-	CMPQ        R11, $33
-	JCS         block6
-	MOVQ        grey_ptr+0(FP), R12
+#line 11 "grey.go"
+	MOVQ R8, R11; SUBQ R10, R11; CMPQ R11, $33; JCS block6
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R12
 
 loop5:
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R9)(R10*4), X1
-	VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1
-	VMOVUPS     16(R9)(R10*4), X5
-	VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5
-	VPSHUFB     Y2, Y1, Y1
-	VPSHUFB     Y2, Y5, Y5
-	VPUNPCKLQDQ Y5, Y1, Y6
-	VMOVUPS     64(R9)(R10*4), X8
-	VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8
-	VMOVUPS     80(R9)(R10*4), X9
-	VINSERTI128 $1, 112(R9)(R10*4), Y9, Y9
-	VPSHUFB     Y2, Y8, Y8
-	VPSHUFB     Y2, Y9, Y9
-	VPUNPCKLQDQ Y9, Y8, Y12
-	VPAND       Y7, Y6, Y13
-	VPAND       Y7, Y12, Y14
-	VPMULLW     Y10, Y13, Y13
-	VPMULLW     Y10, Y14, Y14
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y12, Y12
-	VPMULLW     Y11, Y6, Y6
-	VPMULLW     Y11, Y12, Y12
-	VPADDW      Y6, Y13, Y6
-	VPADDW      Y12, Y14, Y12
-	VPUNPCKHQDQ Y5, Y1, Y1
-	VPUNPCKHQDQ Y9, Y8, Y5
-	VPAND       Y7, Y1, Y1
-	VPAND       Y7, Y5, Y5
-	VPMULLW     Y4, Y1, Y1
-	VPMULLW     Y4, Y5, Y5
-	VPADDW      Y1, Y6, Y1
-	VPADDW      Y5, Y12, Y5
-	VPADDW      Y3, Y1, Y1
-	VPADDW      Y3, Y5, Y5
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (R12)(R10*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $32, R10
-	CMPQ        R10, DI
-	JCS         loop5
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS (R9)(R10*4), X1; VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1; VMOVUPS 16(R9)(R10*4), X5; VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1
+#line 13 "grey.go"
+	VPSHUFB Y2, Y5, Y5; VPUNPCKLQDQ Y5, Y1, Y6; VMOVUPS 64(R9)(R10*4), X8; VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8; VMOVUPS 80(R9)(R10*4), X9
+#line 13 "grey.go"
+	VINSERTI128 $1, 112(R9)(R10*4), Y9, Y9; VPSHUFB Y2, Y8, Y8; VPSHUFB Y2, Y9, Y9; VPUNPCKLQDQ Y9, Y8, Y12; VPAND Y7, Y6, Y13; VPAND Y7, Y12, Y14
+#line 13 "grey.go"
+	VPMULLW Y10, Y13, Y13; VPMULLW Y10, Y14, Y14; VPSRLW $8, Y6, Y6; VPSRLW $8, Y12, Y12; VPMULLW Y11, Y6, Y6; VPMULLW Y11, Y12, Y12; VPADDW Y6, Y13, Y6
+#line 13 "grey.go"
+	VPADDW Y12, Y14, Y12; VPUNPCKHQDQ Y5, Y1, Y1; VPUNPCKHQDQ Y9, Y8, Y5; VPAND Y7, Y1, Y1; VPAND Y7, Y5, Y5; VPMULLW Y4, Y1, Y1; VPMULLW Y4, Y5, Y5
+#line 13 "grey.go"
+	VPADDW Y1, Y6, Y1; VPADDW Y5, Y12, Y5; VPADDW Y3, Y1, Y1; VPADDW Y3, Y5, Y5; VPSRLW $8, Y1, Y1; VPSRLW $8, Y5, Y5; VPACKUSWB Y5, Y1, Y1
+#line 13 "grey.go"
+	VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (R12)(R10*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ $32, R10; CMPQ R10, DI; JCS loop5
 
 block6:
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VPERMQ      $0xd8, Y0, Y0
-	MOVQ        grey_ptr+0(FP), R12
-	VMOVUPS     Y0, -32(R12)(R8*1)
-	JMP         block11
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VPERMQ $0xd8, Y0, Y0
+#line 13 "grey.go"
+	MOVQ grey_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(R8*1); JMP block11
 
 block7:
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	CMPQ        R8, $16
-	JCS         block8
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVQ        rgba_ptr+16(FP), R9
-	VMOVUPS     (R9), X0
-	VINSERTI128 $1, 32(R9), Y0, Y0
-	VMOVUPS     16(R9), X1
-	VINSERTI128 $1, 48(R9), Y1, Y1
-	VBROADCASTF128 data0<>(SB), Y2
-	VPSHUFB     Y2, Y0, Y0
-	VPSHUFB     Y2, Y1, Y1
-	VPUNPCKLQDQ Y1, Y0, Y3
-	VBROADCASTSS data1<>(SB), Y7
-	VPAND       Y7, Y3, Y4
-	VBROADCASTSS data2<>(SB), Y10
-	VPMULLW     Y10, Y4, Y4
-	VPSRLW      $8, Y3, Y3
-	VBROADCASTSS data3<>(SB), Y11
-	VPMULLW     Y11, Y3, Y3
-	VPADDW      Y3, Y4, Y3
-	VPUNPCKHQDQ Y1, Y0, Y0
-	VPAND       Y7, Y0, Y0
-	VBROADCASTSS data4<>(SB), Y4
-	VPMULLW     Y4, Y0, Y0
-	VPADDW      Y0, Y3, Y0
-	VBROADCASTSS data5<>(SB), Y3
-	VPADDW      Y3, Y0, Y0
-	VPSRLW      $8, Y0, Y0
-	VMOVUPS     -64(R9)(R8*4), X1
-	VINSERTI128 $1, -32(R9)(R8*4), Y1, Y1
-	VMOVUPS     -48(R9)(R8*4), X5
-	VINSERTI128 $1, -16(R9)(R8*4), Y5, Y5
-	VPSHUFB     Y2, Y1, Y1
-	VPSHUFB     Y2, Y5, Y2
-	VPUNPCKLQDQ Y2, Y1, Y5
-	VPAND       Y7, Y5, Y6
-	VPMULLW     Y10, Y6, Y6
-	VPSRLW      $8, Y5, Y5
-	VPMULLW     Y11, Y5, Y5
-	VPADDW      Y5, Y6, Y5
-	VPUNPCKHQDQ Y2, Y1, Y1
-	VPAND       Y7, Y1, Y1
-	VPMULLW     Y4, Y1, Y1
-	VPADDW      Y1, Y5, Y1
-	VPADDW      Y3, Y1, Y1
-	VPSRLW      $8, Y1, Y1
-	VBROADCASTF128 data6<>(SB), Y2
-	VPSHUFB     Y2, Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	MOVQ        grey_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)
-	VPSHUFB     Y2, Y1, Y0
-	VPERMQ      $8, Y0, Y0
-	VMOVUPS     X0, -16(R12)(R8*1)
-	JMP         block11
+#line 13 "grey.go"
+	CMPQ R8, $16; JCS block8
+#line 13 "grey.go"
+	MOVQ rgba_ptr+16(FP), R9; VMOVUPS (R9), X0; VINSERTI128 $1, 32(R9), Y0, Y0; VMOVUPS 16(R9), X1; VINSERTI128 $1, 48(R9), Y1, Y1
+#line 13 "grey.go"
+	VBROADCASTF128 data0<>(SB), Y2; VPSHUFB Y2, Y0, Y0; VPSHUFB Y2, Y1, Y1; VPUNPCKLQDQ Y1, Y0, Y3; VBROADCASTSS data1<>(SB), Y7; VPAND Y7, Y3, Y4
+#line 13 "grey.go"
+	VBROADCASTSS data2<>(SB), Y10; VPMULLW Y10, Y4, Y4; VPSRLW $8, Y3, Y3; VBROADCASTSS data3<>(SB), Y11; VPMULLW Y11, Y3, Y3; VPADDW Y3, Y4, Y3
+#line 13 "grey.go"
+	VPUNPCKHQDQ Y1, Y0, Y0; VPAND Y7, Y0, Y0; VBROADCASTSS data4<>(SB), Y4; VPMULLW Y4, Y0, Y0; VPADDW Y0, Y3, Y0; VBROADCASTSS data5<>(SB), Y3
+#line 13 "grey.go"
+	VPADDW Y3, Y0, Y0; VPSRLW $8, Y0, Y0; VMOVUPS -64(R9)(R8*4), X1; VINSERTI128 $1, -32(R9)(R8*4), Y1, Y1; VMOVUPS -48(R9)(R8*4), X5
+#line 13 "grey.go"
+	VINSERTI128 $1, -16(R9)(R8*4), Y5, Y5; VPSHUFB Y2, Y1, Y1; VPSHUFB Y2, Y5, Y2; VPUNPCKLQDQ Y2, Y1, Y5; VPAND Y7, Y5, Y6; VPMULLW Y10, Y6, Y6
+#line 13 "grey.go"
+	VPSRLW $8, Y5, Y5; VPMULLW Y11, Y5, Y5; VPADDW Y5, Y6, Y5; VPUNPCKHQDQ Y2, Y1, Y1; VPAND Y7, Y1, Y1; VPMULLW Y4, Y1, Y1; VPADDW Y1, Y5, Y1
+#line 13 "grey.go"
+	VPADDW Y3, Y1, Y1; VPSRLW $8, Y1, Y1; VBROADCASTF128 data6<>(SB), Y2; VPSHUFB Y2, Y0, Y0; VPERMQ $8, Y0, Y0
+#line 13 "grey.go"
+	MOVQ grey_ptr+0(FP), R12; VMOVUPS X0, (R12); VPSHUFB Y2, Y1, Y0; VPERMQ $8, Y0, Y0; VMOVUPS X0, -16(R12)(R8*1); JMP block11
 
 block8:
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $8
-	JCS         block9
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVQ        rgba_ptr+16(FP), R9
-	VMOVUPS     (R9), X0
-	VMOVUPS     16(R9), X1
-	VMOVUPS     data0<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	VPSHUFB     X2, X1, X1
-	VPUNPCKLQDQ X1, X0, X3
-	VBROADCASTSS data1<>(SB), X4
-	VPAND       X4, X3, X5
-	VBROADCASTSS data2<>(SB), X6
-	VPMULLW     X6, X5, X5
-	VPSRLW      $8, X3, X3
-	VBROADCASTSS data3<>(SB), X7
-	VPMULLW     X7, X3, X3
-	VPADDW      X3, X5, X3
-	VPUNPCKHQDQ X1, X0, X0
-	VPAND       X4, X0, X0
-	VBROADCASTSS data4<>(SB), X1
-	VPMULLW     X1, X0, X0
-	VPADDW      X0, X3, X0
-	VBROADCASTSS data5<>(SB), X3
-	VPADDW      X3, X0, X0
-	VPSRLW      $8, X0, X0
-	VMOVUPS     -32(R9)(R8*4), X5
-	VMOVUPS     -16(R9)(R8*4), X8
-	VPSHUFB     X2, X5, X5
-	VPSHUFB     X2, X8, X2
-	VPUNPCKLQDQ X2, X5, X8
-	VPAND       X4, X8, X9
-	VPMULLW     X6, X9, X6
-	VPSRLW      $8, X8, X8
-	VPMULLW     X7, X8, X7
-	VPADDW      X7, X6, X6
-	VPUNPCKHQDQ X2, X5, X2
-	VPAND       X4, X2, X2
-	VPMULLW     X1, X2, X1
-	VPADDW      X1, X6, X1
-	VPADDW      X3, X1, X1
-	VPSRLW      $8, X1, X1
-	VMOVUPS     data6<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        grey_ptr+0(FP), R12
-	VMOVSD      X0, (R12)
-	VPSHUFB     X2, X1, X0
-	VMOVSD      X0, -8(R12)(R8*1)
-	JMP         block11
+#line 11 "grey.go" // for i := range grey {
+	CMPQ R8, $8; JCS block9
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	MOVQ rgba_ptr+16(FP), R9; VMOVUPS (R9), X0; VMOVUPS 16(R9), X1; VMOVUPS data0<>(SB), X2; VPSHUFB X2, X0, X0; VPSHUFB X2, X1, X1; VPUNPCKLQDQ X1, X0, X3
+#line 13 "grey.go"
+	VBROADCASTSS data1<>(SB), X4; VPAND X4, X3, X5; VBROADCASTSS data2<>(SB), X6; VPMULLW X6, X5, X5; VPSRLW $8, X3, X3; VBROADCASTSS data3<>(SB), X7
+#line 13 "grey.go"
+	VPMULLW X7, X3, X3; VPADDW X3, X5, X3; VPUNPCKHQDQ X1, X0, X0; VPAND X4, X0, X0; VBROADCASTSS data4<>(SB), X1; VPMULLW X1, X0, X0; VPADDW X0, X3, X0
+#line 13 "grey.go"
+	VBROADCASTSS data5<>(SB), X3; VPADDW X3, X0, X0; VPSRLW $8, X0, X0; VMOVUPS -32(R9)(R8*4), X5; VMOVUPS -16(R9)(R8*4), X8; VPSHUFB X2, X5, X5
+#line 13 "grey.go"
+	VPSHUFB X2, X8, X2; VPUNPCKLQDQ X2, X5, X8; VPAND X4, X8, X9; VPMULLW X6, X9, X6; VPSRLW $8, X8, X8; VPMULLW X7, X8, X7; VPADDW X7, X6, X6
+#line 13 "grey.go"
+	VPUNPCKHQDQ X2, X5, X2; VPAND X4, X2, X2; VPMULLW X1, X2, X1; VPADDW X1, X6, X1; VPADDW X3, X1, X1; VPSRLW $8, X1, X1; VMOVUPS data6<>(SB), X2
+#line 13 "grey.go"
+	VPSHUFB X2, X0, X0
+#line 13 "grey.go"
+	MOVQ grey_ptr+0(FP), R12; VMOVSD X0, (R12); VPSHUFB X2, X1, X0; VMOVSD X0, -8(R12)(R8*1); JMP block11
 
 block9:
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $4
-	JCS         block10
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        rgba_ptr+16(FP), R9
-	VMOVUPS     (R9), X0
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     data7<>(SB), X1
-	VPSHUFB     X1, X0, X2
-	VBROADCASTSS data1<>(SB), X4
-	VPAND       X4, X2, X3
-	VBROADCASTSS data2<>(SB), X6
-	VPMULLW     X6, X3, X3
-	VPSRLW      $8, X2, X2
-	VBROADCASTSS data3<>(SB), X7
-	VPMULLW     X7, X2, X2
-	VPADDW      X2, X3, X2
-	VMOVUPS     data8<>(SB), X3
-	VPSHUFB     X3, X0, X0
-	VPAND       X4, X0, X0
-	VBROADCASTSS data4<>(SB), X5
-	VPMULLW     X5, X0, X0
-	VPADDW      X0, X2, X0
-	VBROADCASTSS data5<>(SB), X2
-	VPADDW      X2, X0, X0
-	VPSRLW      $8, X0, X0
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     -16(R9)(R8*4), X8
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VPSHUFB     X1, X8, X1
-	VPAND       X4, X1, X9
-	VPMULLW     X6, X9, X6
-	VPSRLW      $8, X1, X1
-	VPMULLW     X7, X1, X1
-	VPADDW      X1, X6, X1
-	VPSHUFB     X3, X8, X3
-	VPAND       X4, X3, X3
-	VPMULLW     X5, X3, X3
-	VPADDW      X3, X1, X1
-	VPADDW      X2, X1, X1
-	VPSRLW      $8, X1, X1
-	VMOVUPS     data9<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        grey_ptr+0(FP), R12
-	VMOVSS      X0, (R12)
-	VPSHUFB     X2, X1, X0
-	VMOVSS      X0, -4(R12)(R8*1)
-	JMP         block11
+#line 11 "grey.go" // for i := range grey {
+	CMPQ R8, $4; JCS block10
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ rgba_ptr+16(FP), R9; VMOVUPS (R9), X0
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS data7<>(SB), X1; VPSHUFB X1, X0, X2; VBROADCASTSS data1<>(SB), X4; VPAND X4, X2, X3; VBROADCASTSS data2<>(SB), X6; VPMULLW X6, X3, X3
+#line 13 "grey.go"
+	VPSRLW $8, X2, X2; VBROADCASTSS data3<>(SB), X7; VPMULLW X7, X2, X2; VPADDW X2, X3, X2; VMOVUPS data8<>(SB), X3; VPSHUFB X3, X0, X0; VPAND X4, X0, X0
+#line 13 "grey.go"
+	VBROADCASTSS data4<>(SB), X5; VPMULLW X5, X0, X0; VPADDW X0, X2, X0; VBROADCASTSS data5<>(SB), X2; VPADDW X2, X0, X0; VPSRLW $8, X0, X0
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	VMOVUPS -16(R9)(R8*4), X8
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VPSHUFB X1, X8, X1; VPAND X4, X1, X9; VPMULLW X6, X9, X6; VPSRLW $8, X1, X1; VPMULLW X7, X1, X1; VPADDW X1, X6, X1; VPSHUFB X3, X8, X3; VPAND X4, X3, X3
+#line 13 "grey.go"
+	VPMULLW X5, X3, X3; VPADDW X3, X1, X1; VPADDW X2, X1, X1; VPSRLW $8, X1, X1; VMOVUPS data9<>(SB), X2; VPSHUFB X2, X0, X0
+#line 13 "grey.go"
+	MOVQ grey_ptr+0(FP), R12; VMOVSS X0, (R12); VPSHUFB X2, X1, X0; VMOVSS X0, -4(R12)(R8*1); JMP block11
 
 block10:
-	XORL        R8, R8
+#line 13 "grey.go"
+	XORL R8, R8
 
 block11:
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, BX
-	JEQ         done15
+#line 11 "grey.go" // for i := range grey {
+	CMPQ R8, BX; JEQ done15
 
 block12:
-	MOVQ        grey_ptr+0(FP), R12
-	MOVQ        rgba_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R12
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13
 
 loop13:
-	// grey.go:11: for i := range grey {
-	CMPQ        SP, 16(R13)
-	JLS         yield25
+#line 11 "grey.go"
+	CMPQ SP, 16(R13); JLS yield25
 
 block14:
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        R8, DI
-	SHLQ        $2, DI
-	CMPQ        DI, SI
-	JCC         done29
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     (R9)(R8*4), R10
-	LEAQ        1(DI), R11
-	CMPQ        R11, SI
-	JCC         done28
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     1(R9)(R8*4), R11
-	ADDQ        $2, DI
-	CMPQ        DI, SI
-	JCC         done27
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     2(R9)(R8*4), DI
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	IMUL3L      $0x4d, R10, R10
-	IMUL3L      $0x96, R11, R11
-	ADDL        R11, R10
-	IMUL3L      $29, DI, DI
-	LEAL        128(R10)(DI*1), DI
-	MOVWLZX     DI, DI
-	SHRL        $8, DI
-	CMPQ        R8, BX
-	JCC         done26
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVB        DI, (R12)(R8*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop13
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ R8, DI; SHLQ $2, DI; CMPQ DI, SI; JCC done29; MOVBLZX (R9)(R8*4), R10; LEAQ 1(DI), R11; CMPQ R11, SI; JCC done28; MOVBLZX 1(R9)(R8*4), R11
+#line 12 "grey.go"
+	ADDQ $2, DI; CMPQ DI, SI; JCC done27; MOVBLZX 2(R9)(R8*4), DI
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	IMUL3L $0x4d, R10, R10; IMUL3L $0x96, R11, R11; ADDL R11, R10; IMUL3L $29, DI, DI; LEAL 128(R10)(DI*1), DI; MOVWLZX DI, DI; SHRL $8, DI; CMPQ R8, BX
+#line 13 "grey.go"
+	JCC done26; MOVB DI, (R12)(R8*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ $1, R8; CMPQ R8, BX; JLT loop13
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 11 "grey.go"
+	XORL BX, BX
+#line 11 "grey.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block16:
-	XORL        R8, R8
-	JMP         block12
+#line 11 "grey.go"
+	XORL R8, R8; JMP block12
 
 block17:
-	XORL        R8, R8
-	JMP         block12
+#line 11 "grey.go"
+	XORL R8, R8; JMP block12
 
 rare18:
-	// grey.go:11: for i := range grey {
-	MOVQ        grey_ptr+0(FP), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	TESTQ       R10, R10
-	JEQ         rare19
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R9), X1
-	VINSERTI128 $1, 32(R9), Y1, Y1
-	VMOVUPS     16(R9), X5
-	VINSERTI128 $1, 48(R9), Y5, Y5
-	VPSHUFB     Y2, Y1, Y1
-	VPSHUFB     Y2, Y5, Y5
-	VPUNPCKLQDQ Y5, Y1, Y6
-	VMOVUPS     64(R9), X8
-	VINSERTI128 $1, 96(R9), Y8, Y8
-	VMOVUPS     80(R9), X9
-	VINSERTI128 $1, 112(R9), Y9, Y9
-	VPSHUFB     Y2, Y8, Y8
-	VPSHUFB     Y2, Y9, Y9
-	VPUNPCKLQDQ Y9, Y8, Y12
-	VPAND       Y7, Y6, Y13
-	VPAND       Y7, Y12, Y14
-	VPMULLW     Y10, Y13, Y13
-	VPMULLW     Y10, Y14, Y14
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y12, Y12
-	VPMULLW     Y11, Y6, Y6
-	VPMULLW     Y11, Y12, Y12
-	VPADDW      Y6, Y13, Y6
-	VPADDW      Y12, Y14, Y12
-	VPUNPCKHQDQ Y5, Y1, Y1
-	VPUNPCKHQDQ Y9, Y8, Y5
-	VPAND       Y7, Y1, Y1
-	VPAND       Y7, Y5, Y5
-	VPMULLW     Y4, Y1, Y1
-	VPMULLW     Y4, Y5, Y5
-	VPADDW      Y1, Y6, Y1
-	VPADDW      Y5, Y12, Y5
-	VPADDW      Y3, Y1, Y1
-	VPADDW      Y3, Y5, Y5
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VMOVUPS     (R9)(R10*4), X5
-	VINSERTI128 $1, 32(R9)(R10*4), Y5, Y5
-	VMOVUPS     16(R9)(R10*4), X6
-	VINSERTI128 $1, 48(R9)(R10*4), Y6, Y6
-	VPSHUFB     Y2, Y5, Y5
-	VPSHUFB     Y2, Y6, Y6
-	VPUNPCKLQDQ Y6, Y5, Y8
-	VMOVUPS     64(R9)(R10*4), X9
-	VINSERTI128 $1, 96(R9)(R10*4), Y9, Y9
-	VMOVUPS     80(R9)(R10*4), X12
-	VINSERTI128 $1, 112(R9)(R10*4), Y12, Y12
-	VPSHUFB     Y2, Y9, Y9
-	VPSHUFB     Y2, Y12, Y12
-	VPUNPCKLQDQ Y12, Y9, Y13
-	VPAND       Y7, Y8, Y14
-	VPAND       Y7, Y13, Y15
-	VPMULLW     Y10, Y14, Y14
-	VPMULLW     Y10, Y15, Y15
-	VPSRLW      $8, Y8, Y8
-	VPSRLW      $8, Y13, Y13
-	VPMULLW     Y11, Y8, Y8
-	VPMULLW     Y11, Y13, Y13
-	VPADDW      Y8, Y14, Y8
-	VPADDW      Y13, Y15, Y13
-	VPUNPCKHQDQ Y6, Y5, Y5
-	VPUNPCKHQDQ Y12, Y9, Y6
-	VPAND       Y7, Y5, Y5
-	VPAND       Y7, Y6, Y6
-	VPMULLW     Y4, Y5, Y5
-	VPMULLW     Y4, Y6, Y6
-	VPADDW      Y5, Y8, Y5
-	VPADDW      Y6, Y13, Y6
-	VPADDW      Y3, Y5, Y5
-	VPADDW      Y3, Y6, Y6
-	VPSRLW      $8, Y5, Y5
-	VPSRLW      $8, Y6, Y6
-	VPACKUSWB   Y6, Y5, Y5
-	VPERMQ      $0xd8, Y1, Y1
-	MOVQ        grey_ptr+0(FP), R11
-	VMOVUPS     Y1, (R11)
-	VPERMQ      $0xd8, Y5, Y1
-	VMOVUPS     Y1, (R11)(R10*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $32, R10
-	JMP         rare20
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R10; NEGQ R10; ANDL $31, R10; TESTQ R10, R10; JEQ rare19
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS (R9), X1; VINSERTI128 $1, 32(R9), Y1, Y1; VMOVUPS 16(R9), X5; VINSERTI128 $1, 48(R9), Y5, Y5; VPSHUFB Y2, Y1, Y1; VPSHUFB Y2, Y5, Y5
+#line 13 "grey.go"
+	VPUNPCKLQDQ Y5, Y1, Y6; VMOVUPS 64(R9), X8; VINSERTI128 $1, 96(R9), Y8, Y8; VMOVUPS 80(R9), X9; VINSERTI128 $1, 112(R9), Y9, Y9; VPSHUFB Y2, Y8, Y8
+#line 13 "grey.go"
+	VPSHUFB Y2, Y9, Y9; VPUNPCKLQDQ Y9, Y8, Y12; VPAND Y7, Y6, Y13; VPAND Y7, Y12, Y14; VPMULLW Y10, Y13, Y13; VPMULLW Y10, Y14, Y14; VPSRLW $8, Y6, Y6
+#line 13 "grey.go"
+	VPSRLW $8, Y12, Y12; VPMULLW Y11, Y6, Y6; VPMULLW Y11, Y12, Y12; VPADDW Y6, Y13, Y6; VPADDW Y12, Y14, Y12; VPUNPCKHQDQ Y5, Y1, Y1
+#line 13 "grey.go"
+	VPUNPCKHQDQ Y9, Y8, Y5; VPAND Y7, Y1, Y1; VPAND Y7, Y5, Y5; VPMULLW Y4, Y1, Y1; VPMULLW Y4, Y5, Y5; VPADDW Y1, Y6, Y1; VPADDW Y5, Y12, Y5
+#line 13 "grey.go"
+	VPADDW Y3, Y1, Y1; VPADDW Y3, Y5, Y5; VPSRLW $8, Y1, Y1; VPSRLW $8, Y5, Y5; VPACKUSWB Y5, Y1, Y1; VMOVUPS (R9)(R10*4), X5
+#line 13 "grey.go"
+	VINSERTI128 $1, 32(R9)(R10*4), Y5, Y5; VMOVUPS 16(R9)(R10*4), X6; VINSERTI128 $1, 48(R9)(R10*4), Y6, Y6; VPSHUFB Y2, Y5, Y5; VPSHUFB Y2, Y6, Y6
+#line 13 "grey.go"
+	VPUNPCKLQDQ Y6, Y5, Y8; VMOVUPS 64(R9)(R10*4), X9; VINSERTI128 $1, 96(R9)(R10*4), Y9, Y9; VMOVUPS 80(R9)(R10*4), X12
+#line 13 "grey.go"
+	VINSERTI128 $1, 112(R9)(R10*4), Y12, Y12; VPSHUFB Y2, Y9, Y9; VPSHUFB Y2, Y12, Y12; VPUNPCKLQDQ Y12, Y9, Y13; VPAND Y7, Y8, Y14; VPAND Y7, Y13, Y15
+#line 13 "grey.go"
+	VPMULLW Y10, Y14, Y14; VPMULLW Y10, Y15, Y15; VPSRLW $8, Y8, Y8; VPSRLW $8, Y13, Y13; VPMULLW Y11, Y8, Y8; VPMULLW Y11, Y13, Y13; VPADDW Y8, Y14, Y8
+#line 13 "grey.go"
+	VPADDW Y13, Y15, Y13; VPUNPCKHQDQ Y6, Y5, Y5; VPUNPCKHQDQ Y12, Y9, Y6; VPAND Y7, Y5, Y5; VPAND Y7, Y6, Y6; VPMULLW Y4, Y5, Y5; VPMULLW Y4, Y6, Y6
+#line 13 "grey.go"
+	VPADDW Y5, Y8, Y5; VPADDW Y6, Y13, Y6; VPADDW Y3, Y5, Y5; VPADDW Y3, Y6, Y6; VPSRLW $8, Y5, Y5; VPSRLW $8, Y6, Y6; VPACKUSWB Y6, Y5, Y5
+#line 13 "grey.go"
+	VPERMQ $0xd8, Y1, Y1
+#line 13 "grey.go"
+	MOVQ grey_ptr+0(FP), R11; VMOVUPS Y1, (R11); VPERMQ $0xd8, Y5, Y1; VMOVUPS Y1, (R11)(R10*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ $32, R10; JMP rare20
 
 rare19:
-	XORL        R10, R10
+#line 11 "grey.go"
+	XORL R10, R10
 
 rare20:
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $0x4ccccc
-	JCS         block1
-	// grey.go:11: for i := range grey {
-	MOVQ        grey_ptr+0(FP), R11
-	LEAQ        (R11)(R10*1), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	TESTQ       R12, R12
-	JNE         block1
-	// grey.go:11: for i := range grey {
-	LEAQ        -192(R8), R12
-	MOVQ        (TLS), R13
+#line 11 "grey.go"
+	CMPQ R8, $0x4ccccc; JCS block1
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R11; LEAQ (R11)(R10*1), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; LEAQ -192(R8), R12; MOVQ (TLS), R13
 
 loop21:
-	// grey.go:11: for i := range grey {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
+#line 11 "grey.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
 loop22:
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R9)(R10*4), X1
-	VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1
-	VMOVUPS     16(R9)(R10*4), X5
-	VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5
-	VPSHUFB     Y2, Y1, Y1
-	VPSHUFB     Y2, Y5, Y5
-	VPUNPCKLQDQ Y5, Y1, Y6
-	VMOVUPS     64(R9)(R10*4), X8
-	VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8
-	VMOVUPS     80(R9)(R10*4), X9
-	VINSERTI128 $1, 112(R9)(R10*4), Y9, Y9
-	VPSHUFB     Y2, Y8, Y8
-	VPSHUFB     Y2, Y9, Y9
-	VPUNPCKLQDQ Y9, Y8, Y12
-	VPAND       Y7, Y6, Y13
-	VPAND       Y7, Y12, Y14
-	VPMULLW     Y10, Y13, Y13
-	VPMULLW     Y10, Y14, Y14
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y12, Y12
-	VPMULLW     Y11, Y6, Y6
-	VPMULLW     Y11, Y12, Y12
-	VPADDW      Y6, Y13, Y6
-	VPADDW      Y12, Y14, Y12
-	VPUNPCKHQDQ Y5, Y1, Y1
-	VPUNPCKHQDQ Y9, Y8, Y5
-	VPAND       Y7, Y1, Y1
-	VPAND       Y7, Y5, Y5
-	VPMULLW     Y4, Y1, Y1
-	VPMULLW     Y4, Y5, Y5
-	VPADDW      Y1, Y6, Y1
-	VPADDW      Y5, Y12, Y5
-	VPADDW      Y3, Y1, Y1
-	VPADDW      Y3, Y5, Y5
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVNTPS    Y1, (R11)(R10*1)
-	VMOVUPS     128(R9)(R10*4), X1
-	VINSERTI128 $1, 160(R9)(R10*4), Y1, Y1
-	VMOVUPS     144(R9)(R10*4), X5
-	VINSERTI128 $1, 176(R9)(R10*4), Y5, Y5
-	VPSHUFB     Y2, Y1, Y1
-	VPSHUFB     Y2, Y5, Y5
-	VPUNPCKLQDQ Y5, Y1, Y6
-	VMOVUPS     192(R9)(R10*4), X8
-	VINSERTI128 $1, 224(R9)(R10*4), Y8, Y8
-	VMOVUPS     208(R9)(R10*4), X9
-	VINSERTI128 $1, 240(R9)(R10*4), Y9, Y9
-	VPSHUFB     Y2, Y8, Y8
-	VPSHUFB     Y2, Y9, Y9
-	VPUNPCKLQDQ Y9, Y8, Y12
-	VPAND       Y7, Y6, Y13
-	VPAND       Y7, Y12, Y14
-	VPMULLW     Y10, Y13, Y13
-	VPMULLW     Y10, Y14, Y14
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y12, Y12
-	VPMULLW     Y11, Y6, Y6
-	VPMULLW     Y11, Y12, Y12
-	VPADDW      Y6, Y13, Y6
-	VPADDW      Y12, Y14, Y12
-	VPUNPCKHQDQ Y5, Y1, Y1
-	VPUNPCKHQDQ Y9, Y8, Y5
-	VPAND       Y7, Y1, Y1
-	VPAND       Y7, Y5, Y5
-	VPMULLW     Y4, Y1, Y1
-	VPMULLW     Y4, Y5, Y5
-	VPADDW      Y1, Y6, Y1
-	VPADDW      Y5, Y12, Y5
-	VPADDW      Y3, Y1, Y1
-	VPADDW      Y3, Y5, Y5
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVNTPS    Y1, 32(R11)(R10*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $64, R10
-	CMPQ        R10, R14
-	JLS         loop22
-	// grey.go:11: for i := range grey {
-	CMPQ        R10, R12
-	JHI         rare23
-	// grey.go:11: for i := range grey {
-	CMPQ        SP, 16(R13)
-	JHI         loop21
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R10, 48(SP)
-	MOVQ        R12, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 40(SP)
-	MOVQ        R8, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R11
-	MOVQ        rgba_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VBROADCASTSS data5<>(SB), Y3
-	VBROADCASTSS data4<>(SB), Y4
-	VBROADCASTSS data1<>(SB), Y7
-	VBROADCASTSS data3<>(SB), Y11
-	VBROADCASTSS data2<>(SB), Y10
-	VBROADCASTF128 data0<>(SB), Y2
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), DI
-	MOVQ        32(SP), R8
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop21
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS (R9)(R10*4), X1; VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1; VMOVUPS 16(R9)(R10*4), X5; VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1
+#line 13 "grey.go"
+	VPSHUFB Y2, Y5, Y5; VPUNPCKLQDQ Y5, Y1, Y6; VMOVUPS 64(R9)(R10*4), X8; VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8; VMOVUPS 80(R9)(R10*4), X9
+#line 13 "grey.go"
+	VINSERTI128 $1, 112(R9)(R10*4), Y9, Y9; VPSHUFB Y2, Y8, Y8; VPSHUFB Y2, Y9, Y9; VPUNPCKLQDQ Y9, Y8, Y12; VPAND Y7, Y6, Y13; VPAND Y7, Y12, Y14
+#line 13 "grey.go"
+	VPMULLW Y10, Y13, Y13; VPMULLW Y10, Y14, Y14; VPSRLW $8, Y6, Y6; VPSRLW $8, Y12, Y12; VPMULLW Y11, Y6, Y6; VPMULLW Y11, Y12, Y12; VPADDW Y6, Y13, Y6
+#line 13 "grey.go"
+	VPADDW Y12, Y14, Y12; VPUNPCKHQDQ Y5, Y1, Y1; VPUNPCKHQDQ Y9, Y8, Y5; VPAND Y7, Y1, Y1; VPAND Y7, Y5, Y5; VPMULLW Y4, Y1, Y1; VPMULLW Y4, Y5, Y5
+#line 13 "grey.go"
+	VPADDW Y1, Y6, Y1; VPADDW Y5, Y12, Y5; VPADDW Y3, Y1, Y1; VPADDW Y3, Y5, Y5; VPSRLW $8, Y1, Y1; VPSRLW $8, Y5, Y5; VPACKUSWB Y5, Y1, Y1
+#line 13 "grey.go"
+	VPERMQ $0xd8, Y1, Y1; VMOVNTPS Y1, (R11)(R10*1); VMOVUPS 128(R9)(R10*4), X1; VINSERTI128 $1, 160(R9)(R10*4), Y1, Y1; VMOVUPS 144(R9)(R10*4), X5
+#line 13 "grey.go"
+	VINSERTI128 $1, 176(R9)(R10*4), Y5, Y5; VPSHUFB Y2, Y1, Y1; VPSHUFB Y2, Y5, Y5; VPUNPCKLQDQ Y5, Y1, Y6; VMOVUPS 192(R9)(R10*4), X8
+#line 13 "grey.go"
+	VINSERTI128 $1, 224(R9)(R10*4), Y8, Y8; VMOVUPS 208(R9)(R10*4), X9; VINSERTI128 $1, 240(R9)(R10*4), Y9, Y9; VPSHUFB Y2, Y8, Y8; VPSHUFB Y2, Y9, Y9
+#line 13 "grey.go"
+	VPUNPCKLQDQ Y9, Y8, Y12; VPAND Y7, Y6, Y13; VPAND Y7, Y12, Y14; VPMULLW Y10, Y13, Y13; VPMULLW Y10, Y14, Y14; VPSRLW $8, Y6, Y6; VPSRLW $8, Y12, Y12
+#line 13 "grey.go"
+	VPMULLW Y11, Y6, Y6; VPMULLW Y11, Y12, Y12; VPADDW Y6, Y13, Y6; VPADDW Y12, Y14, Y12; VPUNPCKHQDQ Y5, Y1, Y1; VPUNPCKHQDQ Y9, Y8, Y5; VPAND Y7, Y1, Y1
+#line 13 "grey.go"
+	VPAND Y7, Y5, Y5; VPMULLW Y4, Y1, Y1; VPMULLW Y4, Y5, Y5; VPADDW Y1, Y6, Y1; VPADDW Y5, Y12, Y5; VPADDW Y3, Y1, Y1; VPADDW Y3, Y5, Y5; VPSRLW $8, Y1, Y1
+#line 13 "grey.go"
+	VPSRLW $8, Y5, Y5; VPACKUSWB Y5, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVNTPS Y1, 32(R11)(R10*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ $64, R10; CMPQ R10, R14; JLS loop22; CMPQ R10, R12; JHI rare23; CMPQ SP, 16(R13); JHI loop21; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R10, 48(SP)
+#line 11 "grey.go"
+	MOVQ R12, 56(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 40(SP); MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI
+#line 11 "grey.go"
+	MOVQ grey_len+8(FP), BX
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R11
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13; VBROADCASTSS data5<>(SB), Y3; VBROADCASTSS data4<>(SB), Y4; VBROADCASTSS data1<>(SB), Y7
+#line 11 "grey.go"
+	VBROADCASTSS data3<>(SB), Y11; VBROADCASTSS data2<>(SB), Y10; VBROADCASTF128 data0<>(SB), Y2; MOVQ 48(SP), R10; MOVQ 56(SP), R12; VMOVUPS 0(SP), Y0
+#line 11 "grey.go"
+	MOVQ 40(SP), DI; MOVQ 32(SP), R8; ADJSP $-64; POPQ BP; JMP loop21
 
 rare23:
-	// grey.go:11: for i := range grey {
-	SFENCE
-	JMP         block1
+#line 11 "grey.go"
+	SFENCE; JMP block1
 
 rare24:
-	// grey.go:11: for i := range grey {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R10, 48(SP)
-	MOVQ        R11, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 40(SP)
-	MOVQ        R8, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R12
-	MOVQ        rgba_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VBROADCASTSS data5<>(SB), Y3
-	VBROADCASTSS data4<>(SB), Y4
-	VBROADCASTSS data1<>(SB), Y7
-	VBROADCASTSS data3<>(SB), Y11
-	VBROADCASTSS data2<>(SB), Y10
-	VBROADCASTF128 data0<>(SB), Y2
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), DI
-	MOVQ        32(SP), R8
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop2
+#line 11 "grey.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R10, 48(SP); MOVQ R11, 56(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 40(SP)
+#line 11 "grey.go"
+	MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI
+#line 11 "grey.go"
+	MOVQ grey_len+8(FP), BX
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R12
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13; VBROADCASTSS data5<>(SB), Y3; VBROADCASTSS data4<>(SB), Y4; VBROADCASTSS data1<>(SB), Y7
+#line 11 "grey.go"
+	VBROADCASTSS data3<>(SB), Y11; VBROADCASTSS data2<>(SB), Y10; VBROADCASTF128 data0<>(SB), Y2; MOVQ 48(SP), R10; MOVQ 56(SP), R11; VMOVUPS 0(SP), Y0
+#line 11 "grey.go"
+	MOVQ 40(SP), DI; MOVQ 32(SP), R8; ADJSP $-64; POPQ BP; JMP loop2
 
 yield25:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R8, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R8
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R12
-	MOVQ        rgba_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block14
+#line 11 "grey.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), R8
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI
+#line 11 "grey.go"
+	MOVQ grey_len+8(FP), BX
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R12
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R9; MOVQ (TLS), R13; ADJSP $-64; POPQ BP; JMP block14
 
 done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 11 "grey.go"
+	MOVL $2, SI
+#line 11 "grey.go"
+	MOVQ SI, r0+32(FP)
+#line 11 "grey.go"
+	MOVQ R8, r1+40(FP)
+#line 11 "grey.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 done27:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 11 "grey.go"
+	MOVL $1, BX
+#line 11 "grey.go"
+	MOVQ BX, r0+32(FP)
+#line 11 "grey.go"
+	MOVQ DI, r1+40(FP)
+#line 11 "grey.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 11 "grey.go"
+	MOVL $1, BX
+#line 11 "grey.go"
+	MOVQ BX, r0+32(FP)
+#line 11 "grey.go"
+	MOVQ R11, r1+40(FP)
+#line 11 "grey.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done29:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 11 "grey.go"
+	MOVL $1, BX
+#line 11 "grey.go"
+	MOVQ BX, r0+32(FP)
+#line 11 "grey.go"
+	MOVQ DI, r1+40(FP)
+#line 11 "grey.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 // func lanesFromRGBAAVX512(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// grey.go:11: for i := range grey {
-	MOVQ        grey_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done12
-	// grey.go:11: for i := range grey {
-	MOVQ        rgba_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block9
-	// grey.go:11: for i := range grey {
-	CMPQ        SI, $2
-	JLS         block9
-	// grey.go:11: for i := range grey {
-	MOVQ        rgba_ptr+16(FP), DI
-	MOVQ        rgba_ptr+16(FP), R8
-	SUBQ        R8, DI
-	TESTQ       DI, DI
-	JLT         block13
-	// grey.go:11: for i := range grey {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	XORL        DI, DI
-	CMPQ        R8, $4
-	JLT         block9
-	// grey.go:11: for i := range grey {
-	LEAQ        -3(SI), DI
-	SHRQ        $2, DI
-	ADDQ        $1, DI
-	SHRQ        $2, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	MOVQ        grey_ptr+0(FP), DI
-	LEAQ        -1(R8), R9
-	LEAQ        1(DI)(R9*1), R10
-	MOVQ        rgba_ptr+16(FP), R11
-	LEAQ        3(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, DI
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, DI
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        DI, R9
-	SETLE       R10
-	ORL         R12, R10
-	XORL        DI, DI
-	TESTB       R10, R10
-	JEQ         block9
-	// grey.go:11: for i := range grey {
-	TESTQ       R8, R8
-	JLS         block8
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $0x80
-	JCS         block4
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $0x800
-	JCC         rare14
+#line 11 "grey.go" // for i := range grey {
+	MOVQ grey_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $7; JCS block10
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI; TESTQ SI, SI; JLS block10; CMPQ SI, $2; JLS block10
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), DI
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R8; SUBQ R8, DI; TESTQ DI, DI; JLT block14; MOVQ SI, R8; SUBQ DI, R8; XORL DI, DI; CMPQ R8, $4; JLT block10; LEAQ -3(SI), DI
+#line 11 "grey.go"
+	SHRQ $2, DI; ADDQ $1, DI; SHRQ $2, R8; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8; CMOVQCS DI, R8
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), DI; LEAQ -1(R8), R9; LEAQ 1(DI)(R9*1), R10
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; LEAQ 3(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, DI; SETLE R10; ORL R10, R12
+#line 11 "grey.go"
+	ADDQ $1, DI; LEAQ 4(R11), R9; XORL R10, R10; CMPQ DI, R9; SETLE R10; ORL R12, R10; XORL DI, DI; TESTB R10, R10; JEQ block10; TESTQ R8, R8; JLS block9
+#line 11 "grey.go"
+	CMPQ R8, $0x80; JCS block4; CMPQ R8, $0x800; JCC rare15
 
 block1:
-	// grey.go:11: for i := range grey {
-	LEAQ        -128(R8), R9
-	MOVQ        grey_ptr+0(FP), R10
-	MOVQ        rgba_ptr+16(FP), R11
-	VMOVUPS     data10<>(SB), Z2
-	VBROADCASTSS data5<>(SB), Z5
-	VBROADCASTSS data4<>(SB), Z8
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data11<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z6
-	VBROADCASTSS data2<>(SB), Z3
-	VMOVUPS     data12<>(SB), Z12
+#line 11 "grey.go"
+	LEAQ -128(R8), R9
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R10
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8; VBROADCASTSS data1<>(SB), Z1
+#line 11 "grey.go"
+	VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
 
 loop2:
-	// grey.go:11: for i := range grey {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
-	PCALIGN     $64
+#line 11 "grey.go"
+	MOVQ DI, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13; PCALIGN $64
 
 loop3:
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     (R11)(DI*4), Z0
-	VMOVUPS     64(R11)(DI*4), Z7
-	VMOVUPS     128(R11)(DI*4), Z9
-	VMOVUPS     192(R11)(DI*4), Z10
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVAPS     Z0, Z11
-	VPERMT2B    Z7, Z12, Z11
-	VMOVAPS     Z9, Z13
-	VPERMT2B    Z10, Z12, Z13
-	VPANDD      Z1, Z11, Z14
-	VPANDD      Z1, Z13, Z15
-	VPMULLW     Z3, Z14, Z14
-	VPMULLW     Z3, Z15, Z15
-	VPSRLW      $8, Z11, Z11
-	VPSRLW      $8, Z13, Z13
-	VPMULLW     Z6, Z11, Z11
-	VPMULLW     Z6, Z13, Z13
-	VPADDW      Z11, Z14, Z11
-	VPADDW      Z13, Z15, Z13
-	VPERMT2B    Z7, Z4, Z0
-	VPERMT2B    Z10, Z4, Z9
-	VPANDD      Z1, Z0, Z0
-	VPANDD      Z1, Z9, Z7
-	VPMULLW     Z8, Z0, Z0
-	VPMULLW     Z8, Z7, Z7
-	VPADDW      Z0, Z11, Z0
-	VPADDW      Z7, Z13, Z7
-	VPADDW      Z5, Z0, Z0
-	VPADDW      Z5, Z7, Z7
-	VPSRLW      $8, Z0, Z0
-	VPSRLW      $8, Z7, Z7
-	VPACKUSWB   Z7, Z0, Z0
-	VPERMD      Z0, Z2, Z0
-	VMOVUPS     Z0, (R10)(DI*1)
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     256(R11)(DI*4), Z0
-	VMOVUPS     320(R11)(DI*4), Z7
-	VMOVUPS     384(R11)(DI*4), Z9
-	VMOVUPS     448(R11)(DI*4), Z10
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVAPS     Z0, Z11
-	VPERMT2B    Z7, Z12, Z11
-	VMOVAPS     Z9, Z13
-	VPERMT2B    Z10, Z12, Z13
-	VPANDD      Z1, Z11, Z14
-	VPANDD      Z1, Z13, Z15
-	VPMULLW     Z3, Z14, Z14
-	VPMULLW     Z3, Z15, Z15
-	VPSRLW      $8, Z11, Z11
-	VPSRLW      $8, Z13, Z13
-	VPMULLW     Z6, Z11, Z11
-	VPMULLW     Z6, Z13, Z13
-	VPADDW      Z11, Z14, Z11
-	VPADDW      Z13, Z15, Z13
-	VPERMT2B    Z7, Z4, Z0
-	VPERMT2B    Z10, Z4, Z9
-	VPANDD      Z1, Z0, Z0
-	VPANDD      Z1, Z9, Z7
-	VPMULLW     Z8, Z0, Z0
-	VPMULLW     Z8, Z7, Z7
-	VPADDW      Z0, Z11, Z0
-	VPADDW      Z7, Z13, Z7
-	VPADDW      Z5, Z0, Z0
-	VPADDW      Z5, Z7, Z7
-	VPSRLW      $8, Z0, Z0
-	VPSRLW      $8, Z7, Z7
-	VPACKUSWB   Z7, Z0, Z0
-	VPERMD      Z0, Z2, Z0
-	VMOVUPS     Z0, 64(R10)(DI*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $128, DI
-	CMPQ        DI, R13
-	JLS         loop3
-	// grey.go:11: for i := range grey {
-	CMPQ        DI, R9
-	JLS         rare20
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	VMOVUPS (R11)(DI*4), Z0; VMOVUPS 64(R11)(DI*4), Z7; VMOVUPS 128(R11)(DI*4), Z9; VMOVUPS 192(R11)(DI*4), Z10
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVAPS Z0, Z11; VPERMT2B Z7, Z12, Z11; VMOVAPS Z9, Z13; VPERMT2B Z10, Z12, Z13; VPANDD Z1, Z11, Z14; VPANDD Z1, Z13, Z15; VPMULLW Z3, Z14, Z14
+#line 13 "grey.go"
+	VPMULLW Z3, Z15, Z15; VPSRLW $8, Z11, Z11; VPSRLW $8, Z13, Z13; VPMULLW Z6, Z11, Z11; VPMULLW Z6, Z13, Z13; VPADDW Z11, Z14, Z11; VPADDW Z13, Z15, Z13
+#line 13 "grey.go"
+	VPERMT2B Z7, Z4, Z0; VPERMT2B Z10, Z4, Z9; VPANDD Z1, Z0, Z0; VPANDD Z1, Z9, Z7; VPMULLW Z8, Z0, Z0; VPMULLW Z8, Z7, Z7; VPADDW Z0, Z11, Z0
+#line 13 "grey.go"
+	VPADDW Z7, Z13, Z7; VPADDW Z5, Z0, Z0; VPADDW Z5, Z7, Z7; VPSRLW $8, Z0, Z0; VPSRLW $8, Z7, Z7; VPACKUSWB Z7, Z0, Z0; VPERMD Z0, Z2, Z0
+#line 13 "grey.go"
+	VMOVUPS Z0, (R10)(DI*1)
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	VMOVUPS 256(R11)(DI*4), Z0; VMOVUPS 320(R11)(DI*4), Z7; VMOVUPS 384(R11)(DI*4), Z9; VMOVUPS 448(R11)(DI*4), Z10
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVAPS Z0, Z11; VPERMT2B Z7, Z12, Z11; VMOVAPS Z9, Z13; VPERMT2B Z10, Z12, Z13; VPANDD Z1, Z11, Z14; VPANDD Z1, Z13, Z15; VPMULLW Z3, Z14, Z14
+#line 13 "grey.go"
+	VPMULLW Z3, Z15, Z15; VPSRLW $8, Z11, Z11; VPSRLW $8, Z13, Z13; VPMULLW Z6, Z11, Z11; VPMULLW Z6, Z13, Z13; VPADDW Z11, Z14, Z11; VPADDW Z13, Z15, Z13
+#line 13 "grey.go"
+	VPERMT2B Z7, Z4, Z0; VPERMT2B Z10, Z4, Z9; VPANDD Z1, Z0, Z0; VPANDD Z1, Z9, Z7; VPMULLW Z8, Z0, Z0; VPMULLW Z8, Z7, Z7; VPADDW Z0, Z11, Z0
+#line 13 "grey.go"
+	VPADDW Z7, Z13, Z7; VPADDW Z5, Z0, Z0; VPADDW Z5, Z7, Z7; VPSRLW $8, Z0, Z0; VPSRLW $8, Z7, Z7; VPACKUSWB Z7, Z0, Z0; VPERMD Z0, Z2, Z0
+#line 13 "grey.go"
+	VMOVUPS Z0, 64(R10)(DI*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ $128, DI; CMPQ DI, R13; JLS loop3; CMPQ DI, R9; JLS rare21
 
 block4:
-	// grey.go:11: for i := range grey {
-	MOVQ        R8, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $64
-	JCS         block6
-	// grey.go:11: for i := range grey {
-	LEAQ        -64(R8), R9
-	LEAQ        -63(R8), R10
-	TESTB       R12, R12
-	CMOVQNE     R8, R10
-	MOVQ        grey_ptr+0(FP), R12
-	MOVQ        rgba_ptr+16(FP), R11
-	VMOVUPS     data10<>(SB), Z2
-	VBROADCASTSS data5<>(SB), Z5
-	VBROADCASTSS data4<>(SB), Z8
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data11<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z6
-	VBROADCASTSS data2<>(SB), Z3
-	VMOVUPS     data12<>(SB), Z12
+#line 11 "grey.go"
+	MOVQ R8, R9; SUBQ DI, R9; CMPQ R9, $64; JCS block6; LEAQ -64(R8), R9; LEAQ -63(R8), R10; TESTB R12, R12; CMOVQNE R8, R10
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R12
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8; VBROADCASTSS data1<>(SB), Z1
+#line 11 "grey.go"
+	VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
 
 loop5:
-	// grey.go:11: for i := range grey {
-	CMPQ        DI, R9
-	CMOVQCC     R9, DI
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     (R11)(DI*4), Z0
-	VMOVUPS     64(R11)(DI*4), Z7
-	VMOVUPS     128(R11)(DI*4), Z9
-	VMOVUPS     192(R11)(DI*4), Z10
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVAPS     Z0, Z11
-	VPERMT2B    Z7, Z12, Z11
-	VMOVAPS     Z9, Z13
-	VPERMT2B    Z10, Z12, Z13
-	VPANDD      Z1, Z11, Z14
-	VPANDD      Z1, Z13, Z15
-	VPMULLW     Z3, Z14, Z14
-	VPMULLW     Z3, Z15, Z15
-	VPSRLW      $8, Z11, Z11
-	VPSRLW      $8, Z13, Z13
-	VPMULLW     Z6, Z11, Z11
-	VPMULLW     Z6, Z13, Z13
-	VPADDW      Z11, Z14, Z11
-	VPADDW      Z13, Z15, Z13
-	VPERMT2B    Z7, Z4, Z0
-	VPERMT2B    Z10, Z4, Z9
-	VPANDD      Z1, Z0, Z0
-	VPANDD      Z1, Z9, Z7
-	VPMULLW     Z8, Z0, Z0
-	VPMULLW     Z8, Z7, Z7
-	VPADDW      Z0, Z11, Z0
-	VPADDW      Z7, Z13, Z7
-	VPADDW      Z5, Z0, Z0
-	VPADDW      Z5, Z7, Z7
-	VPSRLW      $8, Z0, Z0
-	VPSRLW      $8, Z7, Z7
-	VPACKUSWB   Z7, Z0, Z0
-	VPERMD      Z0, Z2, Z0
-	VMOVUPS     Z0, (R12)(DI*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $64, DI
-	CMPQ        DI, R10
-	JCS         loop5
+#line 11 "grey.go"
+	CMPQ DI, R9; CMOVQCC R9, DI
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	VMOVUPS (R11)(DI*4), Z0; VMOVUPS 64(R11)(DI*4), Z7; VMOVUPS 128(R11)(DI*4), Z9; VMOVUPS 192(R11)(DI*4), Z10
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVAPS Z0, Z11; VPERMT2B Z7, Z12, Z11; VMOVAPS Z9, Z13; VPERMT2B Z10, Z12, Z13; VPANDD Z1, Z11, Z14; VPANDD Z1, Z13, Z15; VPMULLW Z3, Z14, Z14
+#line 13 "grey.go"
+	VPMULLW Z3, Z15, Z15; VPSRLW $8, Z11, Z11; VPSRLW $8, Z13, Z13; VPMULLW Z6, Z11, Z11; VPMULLW Z6, Z13, Z13; VPADDW Z11, Z14, Z11; VPADDW Z13, Z15, Z13
+#line 13 "grey.go"
+	VPERMT2B Z7, Z4, Z0; VPERMT2B Z10, Z4, Z9; VPANDD Z1, Z0, Z0; VPANDD Z1, Z9, Z7; VPMULLW Z8, Z0, Z0; VPMULLW Z8, Z7, Z7; VPADDW Z0, Z11, Z0
+#line 13 "grey.go"
+	VPADDW Z7, Z13, Z7; VPADDW Z5, Z0, Z0; VPADDW Z5, Z7, Z7; VPSRLW $8, Z0, Z0; VPSRLW $8, Z7, Z7; VPACKUSWB Z7, Z0, Z0; VPERMD Z0, Z2, Z0
+#line 13 "grey.go"
+	VMOVUPS Z0, (R12)(DI*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ $64, DI; CMPQ DI, R10; JCS loop5
 
 block6:
-	// grey.go:11: for i := range grey {
-	CMPQ        DI, R8
-	JCC         block8
-	MOVQ        grey_ptr+0(FP), R12
-	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        $-1, R9
-	VBROADCASTSS data5<>(SB), Y6
-	VBROADCASTSS data4<>(SB), Y5
-	VBROADCASTSS data1<>(SB), Y2
-	VMOVUPS     data13<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Y4
-	VMOVUPS     data14<>(SB), Z0
-	VBROADCASTSS data2<>(SB), Y3
-	MOVL        $16, R10
+#line 11 "grey.go"
+	CMPQ DI, R8; JCC block9
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R12
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; MOVQ $-1, R9; VBROADCASTSS data5<>(SB), Y6; VBROADCASTSS data4<>(SB), Y5; VBROADCASTSS data1<>(SB), Y2
+#line 11 "grey.go"
+	VMOVUPS data13<>(SB), Z1; VBROADCASTSS data3<>(SB), Y4; VMOVUPS data14<>(SB), Z0; VBROADCASTSS data2<>(SB), Y3; MOVL $16, R10
 
 loop7:
-	// grey.go:11: for i := range grey {
-	MOVQ        R8, R13
-	SUBQ        DI, R13
-	CMPQ        R13, $16
-	CMOVQCC     R10, R13
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        R13, R14
-	SHLQ        $2, R14
-	BZHIQ       R14, R9, R14
-	KMOVQ       R14, K1
-	VMOVDQU8.Z  (R11)(DI*4), K1, Z7
-	VMOVDQU8.Z  (R11)(DI*4), K1, Z8
-	VMOVDQU8.Z  (R11)(DI*4), K1, Z9
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VPERMB      Z7, Z0, Z7
-	VPANDD      Y2, Y7, Y7
-	VPMULLW     Y3, Y7, Y7
-	VPERMB      Z8, Z0, Z8
-	VPSRLW      $8, Y8, Y8
-	VPMULLW     Y4, Y8, Y8
-	VPADDW      Y8, Y7, Y7
-	VPERMB      Z9, Z1, Z8
-	VPANDD      Y2, Y8, Y8
-	VPMULLW     Y5, Y8, Y8
-	VPADDW      Y8, Y7, Y7
-	VPADDW      Y6, Y7, Y7
-	VPSRLW      $8, Y7, Y7
-	VPMOVWB     Y7, X7
-	BZHIQ       R13, R9, R14
-	KMOVQ       R14, K1
-	VMOVDQU8    X7, K1, (R12)(DI*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        R13, DI
-	CMPQ        DI, R8
-	JCS         loop7
+#line 11 "grey.go"
+	MOVQ R8, R13; SUBQ DI, R13; CMPQ R13, $16; CMOVQCC R10, R13; LEAQ 64(R11)(DI*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare22
+#line 11 "grey.go"
+	LEAQ 16(R12)(DI*1), R14; ANDL $0xff0, R14; TESTL R14, R14; JEQ rare22
 
 block8:
-	// grey.go:11: for i := range grey {
-	CMPQ        DI, BX
-	JEQ         done12
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ R13, R14; SHLQ $2, R14; BZHIQ R14, R9, R14; KMOVQ R14, K1; VMOVDQU8.Z (R11)(DI*4), K1, Z7; VMOVDQU8.Z (R11)(DI*4), K1, Z8
+#line 12 "grey.go"
+	VMOVDQU8.Z (R11)(DI*4), K1, Z9
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VPERMB Z7, Z0, Z7; VPANDD Y2, Y7, Y7; VPMULLW Y3, Y7, Y7; VPERMB Z8, Z0, Z8; VPSRLW $8, Y8, Y8; VPMULLW Y4, Y8, Y8; VPADDW Y8, Y7, Y7; VPERMB Z9, Z1, Z8
+#line 13 "grey.go"
+	VPANDD Y2, Y8, Y8; VPMULLW Y5, Y8, Y8; VPADDW Y8, Y7, Y7; VPADDW Y6, Y7, Y7; VPSRLW $8, Y7, Y7; VPMOVWB Y7, X7; BZHIQ R13, R9, R14; KMOVQ R14, K1
+#line 13 "grey.go"
+	VMOVDQU8 X7, K1, (R12)(DI*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ R13, DI; CMPQ DI, R8; JCS loop7
 
 block9:
-	MOVQ        grey_ptr+0(FP), R12
-	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+#line 11 "grey.go"
+	CMPQ DI, BX; JEQ done13
 
-loop10:
-	// grey.go:11: for i := range grey {
-	CMPQ        SP, 16(R13)
-	JLS         yield21
+block10:
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R12
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13
 
-block11:
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        DI, R8
-	SHLQ        $2, R8
-	CMPQ        R8, SI
-	JCC         done25
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     (R11)(DI*4), R9
-	LEAQ        1(R8), R10
-	CMPQ        R10, SI
-	JCC         done24
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     1(R11)(DI*4), R10
-	ADDQ        $2, R8
-	CMPQ        R8, SI
-	JCC         done23
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     2(R11)(DI*4), R8
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	IMUL3L      $0x4d, R9, R9
-	IMUL3L      $0x96, R10, R10
-	ADDL        R10, R9
-	IMUL3L      $29, R8, R8
-	LEAL        128(R9)(R8*1), R8
-	MOVWLZX     R8, R8
-	SHRL        $8, R8
-	CMPQ        DI, BX
-	JCC         done22
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVB        R8, (R12)(DI*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop10
+loop11:
+#line 11 "grey.go"
+	CMPQ SP, 16(R13); JLS yield23
 
-done12:
-	XORL        R14, R14
-	MOVQ        R14, r0+32(FP)
-	VZEROUPPER
-	RET
+block12:
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ DI, R8; SHLQ $2, R8; CMPQ R8, SI; JCC done27; MOVBLZX (R11)(DI*4), R9; LEAQ 1(R8), R10; CMPQ R10, SI; JCC done26; MOVBLZX 1(R11)(DI*4), R10
+#line 12 "grey.go"
+	ADDQ $2, R8; CMPQ R8, SI; JCC done25; MOVBLZX 2(R11)(DI*4), R8
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	IMUL3L $0x4d, R9, R9; IMUL3L $0x96, R10, R10; ADDL R10, R9; IMUL3L $29, R8, R8; LEAL 128(R9)(R8*1), R8; MOVWLZX R8, R8; SHRL $8, R8; CMPQ DI, BX
+#line 13 "grey.go"
+	JCC done24; MOVB R8, (R12)(DI*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ $1, DI; CMPQ DI, BX; JLT loop11
 
-block13:
-	XORL        DI, DI
-	JMP         block9
+done13:
+#line 11 "grey.go"
+	XORL R14, R14
+#line 11 "grey.go"
+	MOVQ R14, r0+32(FP); VZEROUPPER; RET
 
-rare14:
-	// grey.go:11: for i := range grey {
-	MOVQ        grey_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	TESTQ       DI, DI
-	JEQ         rare15
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        DI, R9
-	SHLQ        $2, R9
-	MOVQ        R9, R10
-	CMPQ        R9, $64
-	CMOVQGE     data15<>(SB), R10
-	MOVQ        $-1, R11
-	BZHIQ       R10, R11, R10
-	KMOVQ       R10, K1
-	MOVQ        rgba_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z0
-	MOVQ        R9, R13
-	CMPQ        R9, $0x80
-	CMOVQGE     data16<>(SB), R13
-	SUBQ        $64, R13
-	XORL        R14, R14
-	TESTQ       R13, R13
-	CMOVQLE     R14, R13
-	BZHIQ       R13, R11, R13
-	KMOVQ       R13, K2
-	VMOVDQU8.Z  64(R10), K2, Z1
-	MOVQ        R9, R13
-	CMPQ        R9, $0xc0
-	CMOVQGE     data17<>(SB), R13
-	SUBQ        $0x80, R13
-	TESTQ       R13, R13
-	CMOVQLE     R14, R13
-	BZHIQ       R13, R11, R13
-	KMOVQ       R13, K3
-	VMOVDQU8.Z  128(R10), K3, Z2
-	SUBQ        $0xc0, R9
-	TESTQ       R9, R9
-	CMOVQLE     R14, R9
-	BZHIQ       R9, R11, R9
-	KMOVQ       R9, K4
-	VMOVDQU8.Z  192(R10), K4, Z3
-	VMOVDQU8.Z  (R10), K1, Z4
-	VMOVDQU8.Z  64(R10), K2, Z5
-	VMOVDQU8.Z  128(R10), K3, Z6
-	VMOVDQU8.Z  192(R10), K4, Z7
-	VMOVDQU8.Z  (R10), K1, Z8
-	VMOVDQU8.Z  64(R10), K2, Z9
-	VMOVDQU8.Z  128(R10), K3, Z10
-	VMOVDQU8.Z  192(R10), K4, Z11
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     data12<>(SB), Z12
-	VPERMT2B    Z1, Z12, Z0
-	VPERMT2B    Z3, Z12, Z2
-	VBROADCASTSS data1<>(SB), Z1
-	VPANDD      Z1, Z0, Z0
-	VPANDD      Z1, Z2, Z2
-	VBROADCASTSS data2<>(SB), Z3
-	VPMULLW     Z3, Z0, Z0
-	VPMULLW     Z3, Z2, Z2
-	VPERMT2B    Z5, Z12, Z4
-	VPERMT2B    Z7, Z12, Z6
-	VPSRLW      $8, Z4, Z4
-	VPSRLW      $8, Z6, Z5
-	VBROADCASTSS data3<>(SB), Z6
-	VPMULLW     Z6, Z4, Z4
-	VPMULLW     Z6, Z5, Z5
-	VPADDW      Z4, Z0, Z0
-	VPADDW      Z5, Z2, Z2
-	VMOVUPS     data11<>(SB), Z4
-	VPERMT2B    Z9, Z4, Z8
-	VPERMT2B    Z11, Z4, Z10
-	VPANDD      Z1, Z8, Z5
-	VPANDD      Z1, Z10, Z7
-	VBROADCASTSS data4<>(SB), Z8
-	VPMULLW     Z8, Z5, Z5
-	VPMULLW     Z8, Z7, Z7
-	VPADDW      Z5, Z0, Z0
-	VPADDW      Z7, Z2, Z2
-	VBROADCASTSS data5<>(SB), Z5
-	VPADDW      Z5, Z0, Z0
-	VPADDW      Z5, Z2, Z2
-	VPSRLW      $8, Z0, Z0
-	VPSRLW      $8, Z2, Z2
-	VPACKUSWB   Z2, Z0, Z0
-	VMOVUPS     data10<>(SB), Z2
-	VPERMD      Z0, Z2, Z0
-	BZHIQ       DI, R11, R9
-	KMOVQ       R9, K1
-	MOVQ        grey_ptr+0(FP), R9
-	VMOVDQU8    Z0, K1, (R9)
-	JMP         rare16
+block14:
+#line 11 "grey.go"
+	XORL DI, DI; JMP block10
 
 rare15:
-	XORL        DI, DI
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; TESTQ DI, DI; JEQ rare16
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ DI, R9; SHLQ $2, R9; MOVQ R9, R10; CMPQ R9, $64; CMOVQGE data15<>(SB), R10; MOVQ $-1, R11; BZHIQ R10, R11, R10; KMOVQ R10, K1
+#line 12 "grey.go"
+	MOVQ rgba_ptr+16(FP), R10; VMOVDQU8.Z (R10), K1, Z0; MOVQ R9, R13; CMPQ R9, $0x80; CMOVQGE data16<>(SB), R13; SUBQ $64, R13; XORL R14, R14
+#line 12 "grey.go"
+	TESTQ R13, R13; CMOVQLE R14, R13; BZHIQ R13, R11, R13; KMOVQ R13, K2; VMOVDQU8.Z 64(R10), K2, Z1; MOVQ R9, R13; CMPQ R9, $0xc0
+#line 12 "grey.go"
+	CMOVQGE data17<>(SB), R13; SUBQ $0x80, R13; TESTQ R13, R13; CMOVQLE R14, R13; BZHIQ R13, R11, R13; KMOVQ R13, K3; VMOVDQU8.Z 128(R10), K3, Z2
+#line 12 "grey.go"
+	SUBQ $0xc0, R9; TESTQ R9, R9; CMOVQLE R14, R9; BZHIQ R9, R11, R9; KMOVQ R9, K4; VMOVDQU8.Z 192(R10), K4, Z3; VMOVDQU8.Z (R10), K1, Z4
+#line 12 "grey.go"
+	VMOVDQU8.Z 64(R10), K2, Z5; VMOVDQU8.Z 128(R10), K3, Z6; VMOVDQU8.Z 192(R10), K4, Z7; VMOVDQU8.Z (R10), K1, Z8; VMOVDQU8.Z 64(R10), K2, Z9
+#line 12 "grey.go"
+	VMOVDQU8.Z 128(R10), K3, Z10; VMOVDQU8.Z 192(R10), K4, Z11
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS data12<>(SB), Z12; VPERMT2B Z1, Z12, Z0; VPERMT2B Z3, Z12, Z2; VBROADCASTSS data1<>(SB), Z1; VPANDD Z1, Z0, Z0; VPANDD Z1, Z2, Z2
+#line 13 "grey.go"
+	VBROADCASTSS data2<>(SB), Z3; VPMULLW Z3, Z0, Z0; VPMULLW Z3, Z2, Z2; VPERMT2B Z5, Z12, Z4; VPERMT2B Z7, Z12, Z6; VPSRLW $8, Z4, Z4; VPSRLW $8, Z6, Z5
+#line 13 "grey.go"
+	VBROADCASTSS data3<>(SB), Z6; VPMULLW Z6, Z4, Z4; VPMULLW Z6, Z5, Z5; VPADDW Z4, Z0, Z0; VPADDW Z5, Z2, Z2; VMOVUPS data11<>(SB), Z4
+#line 13 "grey.go"
+	VPERMT2B Z9, Z4, Z8; VPERMT2B Z11, Z4, Z10; VPANDD Z1, Z8, Z5; VPANDD Z1, Z10, Z7; VBROADCASTSS data4<>(SB), Z8; VPMULLW Z8, Z5, Z5; VPMULLW Z8, Z7, Z7
+#line 13 "grey.go"
+	VPADDW Z5, Z0, Z0; VPADDW Z7, Z2, Z2; VBROADCASTSS data5<>(SB), Z5; VPADDW Z5, Z0, Z0; VPADDW Z5, Z2, Z2; VPSRLW $8, Z0, Z0; VPSRLW $8, Z2, Z2
+#line 13 "grey.go"
+	VPACKUSWB Z2, Z0, Z0; VMOVUPS data10<>(SB), Z2; VPERMD Z0, Z2, Z0; BZHIQ DI, R11, R9; KMOVQ R9, K1
+#line 13 "grey.go"
+	MOVQ grey_ptr+0(FP), R9; VMOVDQU8 Z0, K1, (R9); JMP rare17
 
 rare16:
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $0x4ccccc
-	JCS         block1
-	// grey.go:11: for i := range grey {
-	MOVQ        grey_ptr+0(FP), R9
-	LEAQ        (R9)(DI*1), R10
-	NEGQ        R10
-	ANDL        $63, R10
-	TESTQ       R10, R10
-	JNE         block1
-	// grey.go:11: for i := range grey {
-	LEAQ        -320(R8), R10
-	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VMOVUPS     data10<>(SB), Z2
-	VBROADCASTSS data5<>(SB), Z5
-	VBROADCASTSS data4<>(SB), Z8
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data11<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z6
-	VBROADCASTSS data2<>(SB), Z3
-	VMOVUPS     data12<>(SB), Z12
+#line 13 "grey.go"
+	XORL DI, DI
 
-loop17:
-	// grey.go:11: for i := range grey {
-	MOVQ        DI, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
+rare17:
+#line 11 "grey.go" // for i := range grey {
+	CMPQ R8, $0x4ccccc; JCS block1
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R9; LEAQ (R9)(DI*1), R10; NEGQ R10; ANDL $63, R10; TESTQ R10, R10; JNE block1; LEAQ -320(R8), R10
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8
+#line 11 "grey.go"
+	VBROADCASTSS data1<>(SB), Z1; VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
 
 loop18:
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     (R11)(DI*4), Z0
-	VMOVUPS     64(R11)(DI*4), Z7
-	VMOVUPS     128(R11)(DI*4), Z9
-	VMOVUPS     192(R11)(DI*4), Z10
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVAPS     Z0, Z11
-	VPERMT2B    Z7, Z12, Z11
-	VMOVAPS     Z9, Z13
-	VPERMT2B    Z10, Z12, Z13
-	VPANDD      Z1, Z11, Z14
-	VPANDD      Z1, Z13, Z15
-	VPMULLW     Z3, Z14, Z14
-	VPMULLW     Z3, Z15, Z15
-	VPSRLW      $8, Z11, Z11
-	VPSRLW      $8, Z13, Z13
-	VPMULLW     Z6, Z11, Z11
-	VPMULLW     Z6, Z13, Z13
-	VPADDW      Z11, Z14, Z11
-	VPADDW      Z13, Z15, Z13
-	VPERMT2B    Z7, Z4, Z0
-	VPERMT2B    Z10, Z4, Z9
-	VPANDD      Z1, Z0, Z0
-	VPANDD      Z1, Z9, Z7
-	VPMULLW     Z8, Z0, Z0
-	VPMULLW     Z8, Z7, Z7
-	VPADDW      Z0, Z11, Z0
-	VPADDW      Z7, Z13, Z7
-	VPADDW      Z5, Z0, Z0
-	VPADDW      Z5, Z7, Z7
-	VPSRLW      $8, Z0, Z0
-	VPSRLW      $8, Z7, Z7
-	VPACKUSWB   Z7, Z0, Z0
-	VPERMD      Z0, Z2, Z0
-	VMOVNTPS    Z0, (R9)(DI*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $64, DI
-	CMPQ        DI, R14
-	JLS         loop18
-	// grey.go:11: for i := range grey {
-	CMPQ        DI, R10
-	JHI         rare19
-	// grey.go:11: for i := range grey {
-	CMPQ        SP, 16(R13)
-	JHI         loop17
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 0(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R9
-	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VMOVUPS     data10<>(SB), Z2
-	VBROADCASTSS data5<>(SB), Z5
-	VBROADCASTSS data4<>(SB), Z8
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data11<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z6
-	VBROADCASTSS data2<>(SB), Z3
-	VMOVUPS     data12<>(SB), Z12
-	MOVQ        0(SP), DI
-	MOVQ        24(SP), R10
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), R8
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop17
+#line 11 "grey.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14
 
-rare19:
-	// grey.go:11: for i := range grey {
-	SFENCE
-	JMP         block1
+loop19:
+#line 12 "grey.go" // r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	VMOVUPS (R11)(DI*4), Z0; VMOVUPS 64(R11)(DI*4), Z7; VMOVUPS 128(R11)(DI*4), Z9; VMOVUPS 192(R11)(DI*4), Z10
+#line 13 "grey.go" // grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVAPS Z0, Z11; VPERMT2B Z7, Z12, Z11; VMOVAPS Z9, Z13; VPERMT2B Z10, Z12, Z13; VPANDD Z1, Z11, Z14; VPANDD Z1, Z13, Z15; VPMULLW Z3, Z14, Z14
+#line 13 "grey.go"
+	VPMULLW Z3, Z15, Z15; VPSRLW $8, Z11, Z11; VPSRLW $8, Z13, Z13; VPMULLW Z6, Z11, Z11; VPMULLW Z6, Z13, Z13; VPADDW Z11, Z14, Z11; VPADDW Z13, Z15, Z13
+#line 13 "grey.go"
+	VPERMT2B Z7, Z4, Z0; VPERMT2B Z10, Z4, Z9; VPANDD Z1, Z0, Z0; VPANDD Z1, Z9, Z7; VPMULLW Z8, Z0, Z0; VPMULLW Z8, Z7, Z7; VPADDW Z0, Z11, Z0
+#line 13 "grey.go"
+	VPADDW Z7, Z13, Z7; VPADDW Z5, Z0, Z0; VPADDW Z5, Z7, Z7; VPSRLW $8, Z0, Z0; VPSRLW $8, Z7, Z7; VPACKUSWB Z7, Z0, Z0; VPERMD Z0, Z2, Z0
+#line 13 "grey.go"
+	VMOVNTPS Z0, (R9)(DI*1)
+#line 11 "grey.go" // for i := range grey {
+	ADDQ $64, DI; CMPQ DI, R14; JLS loop19; CMPQ DI, R10; JHI rare20; CMPQ SP, 16(R13); JHI loop18; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP)
+#line 11 "grey.go"
+	MOVQ R10, 24(SP); MOVQ R12, 16(SP); MOVQ R8, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI
+#line 11 "grey.go"
+	MOVQ grey_len+8(FP), BX
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R9
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8
+#line 11 "grey.go"
+	VBROADCASTSS data1<>(SB), Z1; VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
+#line 11 "grey.go"
+	MOVQ 0(SP), DI; MOVQ 24(SP), R10; MOVQ 16(SP), R12; MOVQ 8(SP), R8; ADJSP $-32; POPQ BP; JMP loop18
 
 rare20:
-	// grey.go:11: for i := range grey {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 0(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R10
-	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VMOVUPS     data10<>(SB), Z2
-	VBROADCASTSS data5<>(SB), Z5
-	VBROADCASTSS data4<>(SB), Z8
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data11<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z6
-	VBROADCASTSS data2<>(SB), Z3
-	VMOVUPS     data12<>(SB), Z12
-	MOVQ        0(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), R8
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop2
+#line 11 "grey.go"
+	SFENCE; JMP block1
 
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R12
-	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block11
+rare21:
+#line 11 "grey.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP); MOVQ R9, 24(SP); MOVQ R12, 16(SP); MOVQ R8, 8(SP)
+#line 11 "grey.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI
+#line 11 "grey.go"
+	MOVQ grey_len+8(FP), BX
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R10
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; VMOVUPS data10<>(SB), Z2; VBROADCASTSS data5<>(SB), Z5; VBROADCASTSS data4<>(SB), Z8
+#line 11 "grey.go"
+	VBROADCASTSS data1<>(SB), Z1; VMOVUPS data11<>(SB), Z4; VBROADCASTSS data3<>(SB), Z6; VBROADCASTSS data2<>(SB), Z3; VMOVUPS data12<>(SB), Z12
+#line 11 "grey.go"
+	MOVQ 0(SP), DI; MOVQ 24(SP), R9; MOVQ 16(SP), R12; MOVQ 8(SP), R8; ADJSP $-32; POPQ BP; JMP loop2
 
-done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare22:
+#line 11 "grey.go"
+	LEAQ -1(R11)(DI*4), R14; LEAQ (R14)(R13*4), R14; LEAQ 63(R11)(DI*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JNE block9; LEAQ -1(R12)(DI*1), R14
+#line 11 "grey.go"
+	ADDQ R13, R14; LEAQ 15(R12)(DI*1), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block8; JMP block9
 
-done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+yield23:
+#line 11 "grey.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), DI
+#line 11 "grey.go"
+	MOVQ rgba_len+24(FP), SI
+#line 11 "grey.go"
+	MOVQ grey_len+8(FP), BX
+#line 11 "grey.go"
+	MOVQ grey_ptr+0(FP), R12
+#line 11 "grey.go"
+	MOVQ rgba_ptr+16(FP), R11; MOVQ (TLS), R13; ADJSP $-32; POPQ BP; JMP block12
 
 done24:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 11 "grey.go"
+	MOVL $2, SI
+#line 11 "grey.go"
+	MOVQ SI, r0+32(FP)
+#line 11 "grey.go"
+	MOVQ DI, r1+40(FP)
+#line 11 "grey.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 done25:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 11 "grey.go"
+	MOVL $1, BX
+#line 11 "grey.go"
+	MOVQ BX, r0+32(FP)
+#line 11 "grey.go"
+	MOVQ R8, r1+40(FP)
+#line 11 "grey.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done26:
+#line 11 "grey.go"
+	MOVL $1, BX
+#line 11 "grey.go"
+	MOVQ BX, r0+32(FP)
+#line 11 "grey.go"
+	MOVQ R10, r1+40(FP)
+#line 11 "grey.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done27:
+#line 11 "grey.go"
+	MOVL $1, BX
+#line 11 "grey.go"
+	MOVQ BX, r0+32(FP)
+#line 11 "grey.go"
+	MOVQ R8, r1+40(FP)
+#line 11 "grey.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -7,36 +7,35 @@ package grey
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// FromRGBA does what fromRGBA does, with the best instructions that the machine has.
-//
-// fromRGBA gives each pixel its luma, by the weights of BT.601 in 256ths.
-func FromRGBA(grey []uint8, rgba []uint8) {
+// lanesFromRGBA runs the assembly of FromRGBA that suits the machine best.
+func lanesFromRGBA(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesFromRGBANEON(unsafe.Pointer(unsafe.SliceData(grey)), int64(len(grey)), unsafe.Pointer(unsafe.SliceData(rgba)), int64(len(rgba)))
-			if fault != 0 {
-				lanesFromRGBAPanic(fault, got, limit)
-			}
-		default:
-			lanesFromRGBAGo(grey, rgba)
+		var fault, got, limit int64
+		fault, got, limit = lanesFromRGBANEON(grey_ptr, grey_len, rgba_ptr, rgba_len)
+		if fault != 0 {
+			lanesFromRGBAPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesFromRGBAPanic raises the panic that the assembly of FromRGBA has ended in.
+// lanesFromRGBAPanic raises the panic that lanesFromRGBA has ended in.
 //
 //go:noinline
 func lanesFromRGBAPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line grey.go:12
+		panic(support.IndexError(got, limit))
+	case 2:
+//line grey.go:13
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line grey_lanes_arm64.go:39
 
 //go:noescape
 func lanesFromRGBANEON(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) (r0 int64, r1 int64, r2 int64)

@@ -4,9 +4,11 @@
 
 package grey
 
-// FromRGBA does what fromRGBA does, with the best instructions that the machine has.
-//
-// fromRGBA gives each pixel its luma, by the weights of BT.601 in 256ths.
-func FromRGBA(grey []uint8, rgba []uint8) {
-	lanesFromRGBAGo(grey, rgba)
+import (
+	"unsafe"
+)
+
+// lanesFromRGBA is never called, as this build has no assembly for it.
+func lanesFromRGBA(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) {
+	return
 }

@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_FromRGBA(t *testing.T) {
-	kerneltest.Compare(t, FromRGBA, fromRGBA)
+	kerneltest.RequireCurrent(t, ".", "fromRGBA", "29fdd3909a808501")
+	kerneltest.Kernel{Compiled: FromRGBA, Source: fromRGBA}.Compare(t)
 }
 
 func BenchmarkLanesKernel_FromRGBA(b *testing.B) {
-	kerneltest.Benchmark(b, FromRGBA, fromRGBA, func(b *testing.B, kernel func(grey []uint8, rgba []uint8), grey []uint8, rgba []uint8) {
+	kerneltest.Kernel{Compiled: FromRGBA, Source: fromRGBA}.Benchmark(b, func(b *testing.B, kernel func(grey []uint8, rgba []uint8), grey []uint8, rgba []uint8) {
 		for b.Loop() {
 			kernel(grey, rgba)
 		}

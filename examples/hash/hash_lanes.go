@@ -4,11 +4,43 @@ package hash
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/lanes/lanes/support"
 )
 
-// lanesSumGo is Sum in plain Go.
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Sum does what sum does, with the best instructions that the machine has.
+//
+// sum hashes the words. Two states take turns, so that neither waits for the other.
+func Sum(words []uint64, seed uint64) (result uint64) {
+//line hash.go:20
+	return func() (result uint64) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesSumCurrent {
+//line hash.go:20
+			r := lanesSum(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), uint64(seed))
+			return r
+		} else if lanesSumCurrent {
+//line hash.go:20
+			r := lanesSumGo(words, seed)
+			return r
+		} else {
+//line hash.go:20
+			return sum(words, seed)
+		}
+	}()
+}
+
+//line hash_lanes.go:39
+
+// lanesSumCurrent says that the constants which lanesSum was compiled with are unchanged.
+const lanesSumCurrent = golden == 11400714819323198485
+
+// lanesSumGo is lanesSum in plain Go.
 func lanesSumGo(words []uint64, seed uint64) uint64 {
 	even0 := 0x9e3779b97f4a7c15 ^ seed
 	even1 := 0xdaa66d2c7ddf743f ^ seed
@@ -31,7 +63,7 @@ func lanesSumGo(words []uint64, seed uint64) uint64 {
 		v := words[i:]
 		v2 := len(v)
 		if v2 < 8 {
-			panic(support.BadArgument("vec.LoadULong8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
+			panic(support.ArgumentError("vec.LoadULong8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
 		}
 		v3 := (*[8]uint64)(v)
 		words0 := v3[0]
@@ -53,7 +85,7 @@ func lanesSumGo(words []uint64, seed uint64) uint64 {
 		v4 := words[i+8:]
 		v5 := len(v4)
 		if v5 < 8 {
-			panic(support.BadArgument("vec.LoadULong8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
+			panic(support.ArgumentError("vec.LoadULong8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 		}
 		v6 := (*[8]uint64)(v4)
 		words0_2 := v6[0]

@@ -7,46 +7,49 @@ package hash
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Sum does what sum does, with the best instructions that the machine has.
-//
-// sum hashes the words. Two states take turns, so that neither waits for the other.
-func Sum(words []uint64, seed uint64) (result uint64) {
-	return func() (result uint64) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesSumAVX512(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), uint64(seed))
-			if fault != 0 {
-				lanesSumPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesSumAVX2(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), uint64(seed))
-			if fault != 0 {
-				lanesSumPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesSumGo(words, seed)
-			return r
+// lanesSum runs the assembly of Sum that suits the machine best.
+func lanesSum(words_ptr unsafe.Pointer, words_len int64, seed_arg uint64) (r0 uint64) {
+	return func() (r0 uint64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesSumAVX512(words_ptr, words_len, seed_arg)
+		} else {
+			r0, fault, got, limit = lanesSumAVX2(words_ptr, words_len, seed_arg)
 		}
+		if fault != 0 {
+			lanesSumPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesSumPanic raises the panic that the assembly of Sum has ended in.
+// lanesSumPanic raises the panic that lanesSum has ended in.
 //
 //go:noinline
 func lanesSumPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadLow(got, limit))
+//line hash.go:26
+		panic(support.LowError(got, limit))
 	case 2:
-		panic(support.BadArgument("vec.LoadULong8: len(s) = %d, but the vector has %d lanes", got, limit))
+//line hash.go:26
+		panic(support.ArgumentError("vec.LoadULong8: len(s) = %d, but the vector has %d lanes", got, limit))
+	case 3:
+//line hash.go:27
+		panic(support.LowError(got, limit))
+	case 4:
+//line hash.go:27
+		panic(support.ArgumentError("vec.LoadULong8: len(s) = %d, but the vector has %d lanes", got, limit))
+	case 5:
+//line hash.go:30
+		panic(support.LowError(got, limit))
 	}
 }
+
+//line hash_lanes_amd64.go:53
 
 //go:noescape
 func lanesSumAVX2(words_ptr unsafe.Pointer, words_len int64, seed_arg uint64) (r0 uint64, r1 int64, r2 int64, r3 int64)

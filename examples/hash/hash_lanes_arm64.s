@@ -8,781 +8,436 @@
 // func lanesSumNEON(words_ptr unsafe.Pointer, words_len int64, seed_arg uint64) (r0 uint64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSumNEON(SB), NOSPLIT, $144-56
 	NO_LOCAL_POINTERS
-	// hash.go:22: even := keys.XorScalar(seed)
-	MOVD        seed_arg+16(FP), R0
-	WORD        $0x4e080c00 // dup v0.2d, x0
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	// hash.go:23: odd := even.Not()
-	WORD        $0x6e205824 // mvn v4.16b, v1.16b
-	WORD        $0x6e205845 // mvn v5.16b, v2.16b
-	WORD        $0x6e205866 // mvn v6.16b, v3.16b
-	WORD        $0x6e205807 // mvn v7.16b, v0.16b
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	MOVD        words_len+8(FP), R0
-	CMP         $16, R0
-	CSET        GE, R1
-	CMP         $16, R0
-	BLT         block8
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	SUB         $16, R0, R2
-	UBFX        $4, R2, $60, R2
-	ADD         $1, R2, R3
-	UBFX        $4, R0, $60, R4
-	ADD         $1, R4, R4
-	CMP         $8, R0
-	CSET        GE, R5
-	AND         R5, R1, R1
-	SUB         $8, R0, R5
-	UBFX        $4, R5, $60, R6
-	ADD         $1, R6, R6
-	CMP         $8, R0
-	CSET        HS, R7
-	AND         R7, R1, R1
-	SUB         $8, R0, R7
-	UBFX        $4, R7, $60, R7
-	ADD         $1, R7, R7
-	CMP         $8, R5
-	CSET        GE, R5
-	AND         R5, R1, R1
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R4
-	CMP         R6, R4
-	CSEL        LO, R4, R6, R4
-	CMP         R7, R4
-	CSEL        LO, R4, R7, R4
-	CMP         R3, R4
-	CSEL        LO, R4, R3, R4
-	CMP         R3, R4
-	CSET        EQ, R3
-	AND         R3, R1, R1
-	LSL         $4, R2, R2
-	ADD         $32, R2, R2
-	CMP         R2, R0
-	CSET        LT, R2
-	AND         R2, R1, R1
-	CBZW        R1, rare10
-	MOVD        words_ptr+0(FP), R2
-	MOVD        $0, R1
+#line 22 "hash.go" // even := keys.XorScalar(seed)
+	MOVD seed_arg+16(FP), R0; WORD $0x4e080c00 /* dup v0.2d, x0 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
+#line 22 "hash.go"
+	WORD $0x6e211c01 /* eor v1.16b, v0.16b, v1.16b */; MOVD $data1<>(SB), R27; FMOVQ (R27), F2; WORD $0x6e221c02 /* eor v2.16b, v0.16b, v2.16b */
+#line 22 "hash.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F3; WORD $0x6e231c03 /* eor v3.16b, v0.16b, v3.16b */; MOVD $data3<>(SB), R27; FMOVQ (R27), F4
+#line 22 "hash.go"
+	WORD $0x6e241c00 /* eor v0.16b, v0.16b, v4.16b */
+#line 23 "hash.go" // odd := even.Not()
+	WORD $0x6e205824 /* mvn v4.16b, v1.16b */; WORD $0x6e205845 /* mvn v5.16b, v2.16b */; WORD $0x6e205866 /* mvn v6.16b, v3.16b */
+#line 23 "hash.go"
+	WORD $0x6e205807 /* mvn v7.16b, v0.16b */
+#line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
+	MOVD words_len+8(FP), R0; CMP $16, R0; CSET GE, R1; CMP $16, R0; BLT block8; SUB $16, R0, R2; UBFX $4, R2, $60, R2; ADD $1, R2, R3; UBFX $4, R0, $60, R4
+#line 25 "hash.go"
+	ADD $1, R4, R4; CMP $8, R0; CSET GE, R5; AND R5, R1, R1; SUB $8, R0, R5; UBFX $4, R5, $60, R6; ADD $1, R6, R6; CMP $8, R0; CSET HS, R7; AND R7, R1, R1
+#line 25 "hash.go"
+	SUB $8, R0, R7; UBFX $4, R7, $60, R7; ADD $1, R7, R7; CMP $8, R5; CSET GE, R5; AND R5, R1, R1; CMP R4, R3; CSEL LO, R3, R4, R4; CMP R6, R4
+#line 25 "hash.go"
+	CSEL LO, R4, R6, R4; CMP R7, R4; CSEL LO, R4, R7, R4; CMP R3, R4; CSEL LO, R4, R3, R4; CMP R3, R4; CSET EQ, R3; AND R3, R1, R1; LSL $4, R2, R2
+#line 25 "hash.go"
+	ADD $32, R2, R2; CMP R2, R0; CSET LT, R2; AND R2, R1, R1; CBZW R1, rare10
+#line 25 "hash.go"
+	MOVD words_ptr+0(FP), R2; MOVD $0, R1
 
 loop1:
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	ORR         $16383, R1, R3
-	CMP         R3, R0
-	CSEL        LT, R0, R3, R3
-	PCALIGN     $16
+#line 25 "hash.go"
+	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
 loop2:
-	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
-	ADD         R1<<3, R2, R4
-	WORD        $0xad402488 // ldp q8, q9, [x4]
-	WORD        $0xad412c8a // ldp q10, q11, [x4,#32]
-	// hash.go:13: x := state.Xor(words)
-	WORD        $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	WORD        $0x6e291c42 // eor v2.16b, v2.16b, v9.16b
-	WORD        $0x6e2a1c63 // eor v3.16b, v3.16b, v10.16b
-	WORD        $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
-	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
-	WORD        $0x4f575428 // shl v8.2d, v1.2d, #23
-	WORD        $0x6f574428 // sri v8.2d, v1.2d, #41
-	WORD        $0x4f575449 // shl v9.2d, v2.2d, #23
-	WORD        $0x6f574449 // sri v9.2d, v2.2d, #41
-	WORD        $0x4f57546a // shl v10.2d, v3.2d, #23
-	WORD        $0x6f57446a // sri v10.2d, v3.2d, #41
-	WORD        $0x4f57540b // shl v11.2d, v0.2d, #23
-	WORD        $0x6f57440b // sri v11.2d, v0.2d, #41
-	WORD        $0x4ee88428 // add v8.2d, v1.2d, v8.2d
-	WORD        $0x4ee98449 // add v9.2d, v2.2d, v9.2d
-	WORD        $0x4eea846a // add v10.2d, v3.2d, v10.2d
-	WORD        $0x4eeb840b // add v11.2d, v0.2d, v11.2d
-	WORD        $0x6f610421 // ushr v1.2d, v1.2d, #31
-	WORD        $0x6f610442 // ushr v2.2d, v2.2d, #31
-	WORD        $0x6f610463 // ushr v3.2d, v3.2d, #31
-	WORD        $0x6f610400 // ushr v0.2d, v0.2d, #31
-	WORD        $0x6e211d01 // eor v1.16b, v8.16b, v1.16b
-	WORD        $0x6e221d22 // eor v2.16b, v9.16b, v2.16b
-	WORD        $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
-	WORD        $0x6e201d60 // eor v0.16b, v11.16b, v0.16b
-	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
-	WORD        $0xad422488 // ldp q8, q9, [x4,#64]
-	WORD        $0xad432c8a // ldp q10, q11, [x4,#96]
-	// hash.go:13: x := state.Xor(words)
-	WORD        $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD        $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	WORD        $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD        $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
-	WORD        $0x4f575488 // shl v8.2d, v4.2d, #23
-	WORD        $0x6f574488 // sri v8.2d, v4.2d, #41
-	WORD        $0x4f5754a9 // shl v9.2d, v5.2d, #23
-	WORD        $0x6f5744a9 // sri v9.2d, v5.2d, #41
-	WORD        $0x4f5754ca // shl v10.2d, v6.2d, #23
-	WORD        $0x6f5744ca // sri v10.2d, v6.2d, #41
-	WORD        $0x4f5754eb // shl v11.2d, v7.2d, #23
-	WORD        $0x6f5744eb // sri v11.2d, v7.2d, #41
-	WORD        $0x4ee88488 // add v8.2d, v4.2d, v8.2d
-	WORD        $0x4ee984a9 // add v9.2d, v5.2d, v9.2d
-	WORD        $0x4eea84ca // add v10.2d, v6.2d, v10.2d
-	WORD        $0x4eeb84eb // add v11.2d, v7.2d, v11.2d
-	WORD        $0x6f610484 // ushr v4.2d, v4.2d, #31
-	WORD        $0x6f6104a5 // ushr v5.2d, v5.2d, #31
-	WORD        $0x6f6104c6 // ushr v6.2d, v6.2d, #31
-	WORD        $0x6f6104e7 // ushr v7.2d, v7.2d, #31
-	WORD        $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
-	WORD        $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
-	WORD        $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD        $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	ADD         $32, R1, R4
-	ADD         $16, R1, R1
-	CMP         R3, R4
-	BLE         loop2
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	CMP         R0, R4
-	BLE         rare9
+#line 26 "hash.go" // even = mix(even, vec.LoadULong8(words[i:]))
+	ADD R1<<3, R2, R4; WORD $0xad402488 /* ldp q8, q9, [x4] */; WORD $0xad412c8a /* ldp q10, q11, [x4,#32] */
+#line 13 "hash.go" // x := state.Xor(words)
+	WORD $0x6e281c21 /* eor v1.16b, v1.16b, v8.16b */; WORD $0x6e291c42 /* eor v2.16b, v2.16b, v9.16b */; WORD $0x6e2a1c63 /* eor v3.16b, v3.16b, v10.16b */
+#line 13 "hash.go"
+	WORD $0x6e2b1c00 /* eor v0.16b, v0.16b, v11.16b */
+#line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
+	WORD $0x4f575428 /* shl v8.2d, v1.2d, #23 */; WORD $0x6f574428 /* sri v8.2d, v1.2d, #41 */; WORD $0x4f575449 /* shl v9.2d, v2.2d, #23 */
+#line 14 "hash.go"
+	WORD $0x6f574449 /* sri v9.2d, v2.2d, #41 */; WORD $0x4f57546a /* shl v10.2d, v3.2d, #23 */; WORD $0x6f57446a /* sri v10.2d, v3.2d, #41 */
+#line 14 "hash.go"
+	WORD $0x4f57540b /* shl v11.2d, v0.2d, #23 */; WORD $0x6f57440b /* sri v11.2d, v0.2d, #41 */; WORD $0x4ee88428 /* add v8.2d, v1.2d, v8.2d */
+#line 14 "hash.go"
+	WORD $0x4ee98449 /* add v9.2d, v2.2d, v9.2d */; WORD $0x4eea846a /* add v10.2d, v3.2d, v10.2d */; WORD $0x4eeb840b /* add v11.2d, v0.2d, v11.2d */
+#line 14 "hash.go"
+	WORD $0x6f610421 /* ushr v1.2d, v1.2d, #31 */; WORD $0x6f610442 /* ushr v2.2d, v2.2d, #31 */; WORD $0x6f610463 /* ushr v3.2d, v3.2d, #31 */
+#line 14 "hash.go"
+	WORD $0x6f610400 /* ushr v0.2d, v0.2d, #31 */; WORD $0x6e211d01 /* eor v1.16b, v8.16b, v1.16b */; WORD $0x6e221d22 /* eor v2.16b, v9.16b, v2.16b */
+#line 14 "hash.go"
+	WORD $0x6e231d43 /* eor v3.16b, v10.16b, v3.16b */; WORD $0x6e201d60 /* eor v0.16b, v11.16b, v0.16b */
+#line 27 "hash.go" // odd = mix(odd, vec.LoadULong8(words[i+8:]))
+	WORD $0xad422488 /* ldp q8, q9, [x4,#64] */; WORD $0xad432c8a /* ldp q10, q11, [x4,#96] */
+#line 13 "hash.go" // x := state.Xor(words)
+	WORD $0x6e281c84 /* eor v4.16b, v4.16b, v8.16b */; WORD $0x6e291ca5 /* eor v5.16b, v5.16b, v9.16b */; WORD $0x6e2a1cc6 /* eor v6.16b, v6.16b, v10.16b */
+#line 13 "hash.go"
+	WORD $0x6e2b1ce7 /* eor v7.16b, v7.16b, v11.16b */
+#line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
+	WORD $0x4f575488 /* shl v8.2d, v4.2d, #23 */; WORD $0x6f574488 /* sri v8.2d, v4.2d, #41 */; WORD $0x4f5754a9 /* shl v9.2d, v5.2d, #23 */
+#line 14 "hash.go"
+	WORD $0x6f5744a9 /* sri v9.2d, v5.2d, #41 */; WORD $0x4f5754ca /* shl v10.2d, v6.2d, #23 */; WORD $0x6f5744ca /* sri v10.2d, v6.2d, #41 */
+#line 14 "hash.go"
+	WORD $0x4f5754eb /* shl v11.2d, v7.2d, #23 */; WORD $0x6f5744eb /* sri v11.2d, v7.2d, #41 */; WORD $0x4ee88488 /* add v8.2d, v4.2d, v8.2d */
+#line 14 "hash.go"
+	WORD $0x4ee984a9 /* add v9.2d, v5.2d, v9.2d */; WORD $0x4eea84ca /* add v10.2d, v6.2d, v10.2d */; WORD $0x4eeb84eb /* add v11.2d, v7.2d, v11.2d */
+#line 14 "hash.go"
+	WORD $0x6f610484 /* ushr v4.2d, v4.2d, #31 */; WORD $0x6f6104a5 /* ushr v5.2d, v5.2d, #31 */; WORD $0x6f6104c6 /* ushr v6.2d, v6.2d, #31 */
+#line 14 "hash.go"
+	WORD $0x6f6104e7 /* ushr v7.2d, v7.2d, #31 */; WORD $0x6e241d04 /* eor v4.16b, v8.16b, v4.16b */; WORD $0x6e251d25 /* eor v5.16b, v9.16b, v5.16b */
+#line 14 "hash.go"
+	WORD $0x6e261d46 /* eor v6.16b, v10.16b, v6.16b */; WORD $0x6e271d67 /* eor v7.16b, v11.16b, v7.16b */
+#line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
+	ADD $32, R1, R4; ADD $16, R1, R1; CMP R3, R4; BLE loop2; CMP R0, R4; BLE rare9
 
 block3:
-	// hash.go:29: for ; i < len(words); i += 8 {
-	CMP         R0, R1
-	CSET        LT, R2
-	CMP         R0, R1
-	BGE         done7
-	// hash.go:29: for ; i < len(words); i += 8 {
-	SUB         R1, R0, R3
-	SUB         $1, R3, R3
-	UBFX        $3, R3, $61, R3
-	ADD         $1, R3, R4
-	CMP         R0, R1
-	CSET        LS, R5
-	AND         R5, R2, R2
-	SUB         R1, R0, R5
-	UBFX        $3, R5, $61, R5
-	ADD         $1, R5, R5
-	CMP         R5, R4
-	CSEL        LO, R4, R5, R5
-	CMP         R4, R5
-	CSET        EQ, R4
-	AND         R4, R2, R2
-	ADD         R3<<3, R1, R3
-	ADD         $8, R3, R3
-	CMP         R3, R0
-	CSET        LE, R3
-	AND         R3, R2, R2
-	CBZW        R2, rare19
-	MOVD        words_ptr+0(FP), R2
+#line 29 "hash.go" // for ; i < len(words); i += 8 {
+	CMP R0, R1; CSET LT, R2; CMP R0, R1; BGE done7; SUB R1, R0, R3; SUB $1, R3, R3; UBFX $3, R3, $61, R3; ADD $1, R3, R4; CMP R0, R1; CSET LS, R5
+#line 29 "hash.go"
+	AND R5, R2, R2; SUB R1, R0, R5; UBFX $3, R5, $61, R5; ADD $1, R5, R5; CMP R5, R4; CSEL LO, R4, R5, R5; CMP R4, R5; CSET EQ, R4; AND R4, R2, R2
+#line 29 "hash.go"
+	ADD R3<<3, R1, R3; ADD $8, R3, R3; CMP R3, R0; CSET LE, R3; AND R3, R2, R2; CBZW R2, rare19
+#line 29 "hash.go"
+	MOVD words_ptr+0(FP), R2
 
 loop4:
-	// hash.go:29: for ; i < len(words); i += 8 {
-	ORR         $16383, R1, R3
-	CMP         R3, R0
-	CSEL        LT, R0, R3, R3
-	PCALIGN     $16
+#line 29 "hash.go"
+	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
 loop5:
-	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	SUB         R1, R0, R4
-	CMP         $8, R4
-	BLT         rare17
-	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	ADD         R1<<3, R2, R4
-	WORD        $0xad402488 // ldp q8, q9, [x4]
-	WORD        $0xad412c8a // ldp q10, q11, [x4,#32]
+#line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
+	SUB R1, R0, R4; CMP $8, R4; BLT rare17; ADD R1<<3, R2, R4; WORD $0xad402488 /* ldp q8, q9, [x4] */; WORD $0xad412c8a /* ldp q10, q11, [x4,#32] */
 
 block6:
-	// hash.go:13: x := state.Xor(words)
-	WORD        $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	WORD        $0x6e291c42 // eor v2.16b, v2.16b, v9.16b
-	WORD        $0x6e2a1c63 // eor v3.16b, v3.16b, v10.16b
-	WORD        $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
-	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
-	WORD        $0x4f575428 // shl v8.2d, v1.2d, #23
-	WORD        $0x6f574428 // sri v8.2d, v1.2d, #41
-	WORD        $0x4f575449 // shl v9.2d, v2.2d, #23
-	WORD        $0x6f574449 // sri v9.2d, v2.2d, #41
-	WORD        $0x4f57546a // shl v10.2d, v3.2d, #23
-	WORD        $0x6f57446a // sri v10.2d, v3.2d, #41
-	WORD        $0x4f57540b // shl v11.2d, v0.2d, #23
-	WORD        $0x6f57440b // sri v11.2d, v0.2d, #41
-	WORD        $0x4ee88428 // add v8.2d, v1.2d, v8.2d
-	WORD        $0x4ee98449 // add v9.2d, v2.2d, v9.2d
-	WORD        $0x4eea846a // add v10.2d, v3.2d, v10.2d
-	WORD        $0x4eeb840b // add v11.2d, v0.2d, v11.2d
-	WORD        $0x6f610421 // ushr v1.2d, v1.2d, #31
-	WORD        $0x6f610442 // ushr v2.2d, v2.2d, #31
-	WORD        $0x6f610463 // ushr v3.2d, v3.2d, #31
-	WORD        $0x6f610400 // ushr v0.2d, v0.2d, #31
-	WORD        $0x6e211d01 // eor v1.16b, v8.16b, v1.16b
-	WORD        $0x6e221d22 // eor v2.16b, v9.16b, v2.16b
-	WORD        $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
-	WORD        $0x6e201d60 // eor v0.16b, v11.16b, v0.16b
-	// hash.go:29: for ; i < len(words); i += 8 {
-	ADD         $8, R1, R1
-	CMP         R3, R1
-	BLT         loop5
-	// hash.go:29: for ; i < len(words); i += 8 {
-	CMP         R0, R1
-	BLT         rare18
+#line 13 "hash.go" // x := state.Xor(words)
+	WORD $0x6e281c21 /* eor v1.16b, v1.16b, v8.16b */; WORD $0x6e291c42 /* eor v2.16b, v2.16b, v9.16b */; WORD $0x6e2a1c63 /* eor v3.16b, v3.16b, v10.16b */
+#line 13 "hash.go"
+	WORD $0x6e2b1c00 /* eor v0.16b, v0.16b, v11.16b */
+#line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
+	WORD $0x4f575428 /* shl v8.2d, v1.2d, #23 */; WORD $0x6f574428 /* sri v8.2d, v1.2d, #41 */; WORD $0x4f575449 /* shl v9.2d, v2.2d, #23 */
+#line 14 "hash.go"
+	WORD $0x6f574449 /* sri v9.2d, v2.2d, #41 */; WORD $0x4f57546a /* shl v10.2d, v3.2d, #23 */; WORD $0x6f57446a /* sri v10.2d, v3.2d, #41 */
+#line 14 "hash.go"
+	WORD $0x4f57540b /* shl v11.2d, v0.2d, #23 */; WORD $0x6f57440b /* sri v11.2d, v0.2d, #41 */; WORD $0x4ee88428 /* add v8.2d, v1.2d, v8.2d */
+#line 14 "hash.go"
+	WORD $0x4ee98449 /* add v9.2d, v2.2d, v9.2d */; WORD $0x4eea846a /* add v10.2d, v3.2d, v10.2d */; WORD $0x4eeb840b /* add v11.2d, v0.2d, v11.2d */
+#line 14 "hash.go"
+	WORD $0x6f610421 /* ushr v1.2d, v1.2d, #31 */; WORD $0x6f610442 /* ushr v2.2d, v2.2d, #31 */; WORD $0x6f610463 /* ushr v3.2d, v3.2d, #31 */
+#line 14 "hash.go"
+	WORD $0x6f610400 /* ushr v0.2d, v0.2d, #31 */; WORD $0x6e211d01 /* eor v1.16b, v8.16b, v1.16b */; WORD $0x6e221d22 /* eor v2.16b, v9.16b, v2.16b */
+#line 14 "hash.go"
+	WORD $0x6e231d43 /* eor v3.16b, v10.16b, v3.16b */; WORD $0x6e201d60 /* eor v0.16b, v11.16b, v0.16b */
+#line 29 "hash.go" // for ; i < len(words); i += 8 {
+	ADD $8, R1, R1; CMP R3, R1; BLT loop5; CMP R0, R1; BLT rare18
 
 done7:
-	// hash.go:33: h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ea89c29 // mul v9.4s, v1.4s, v8.4s
-	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
-	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x2eaa8029 // umlal v9.2d, v1.2s, v10.2s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea19c4b // mul v11.4s, v2.4s, v1.4s
-	WORD        $0x6ea0296b // uaddlp v11.2d, v11.4s
-	WORD        $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD        $0x0ea12842 // xtn v2.2s, v2.2d
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x2eac804b // umlal v11.2d, v2.2s, v12.2s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea29c6d // mul v13.4s, v3.4s, v2.4s
-	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
-	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea12863 // xtn v3.2s, v3.2d
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x2eae806d // umlal v13.2d, v3.2s, v14.2s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea39c0f // mul v15.4s, v0.4s, v3.4s
-	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
-	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x2eb0800f // umlal v15.2d, v0.2s, v16.2s
-	// hash.go:13: x := state.Xor(words)
-	WORD        $0x6e241d20 // eor v0.16b, v9.16b, v4.16b
-	WORD        $0x6e251d64 // eor v4.16b, v11.16b, v5.16b
-	WORD        $0x6e261da5 // eor v5.16b, v13.16b, v6.16b
-	WORD        $0x6e271de6 // eor v6.16b, v15.16b, v7.16b
-	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
-	WORD        $0x4f575407 // shl v7.2d, v0.2d, #23
-	WORD        $0x6f574407 // sri v7.2d, v0.2d, #41
-	WORD        $0x4f575489 // shl v9.2d, v4.2d, #23
-	WORD        $0x6f574489 // sri v9.2d, v4.2d, #41
-	WORD        $0x4f5754ab // shl v11.2d, v5.2d, #23
-	WORD        $0x6f5744ab // sri v11.2d, v5.2d, #41
-	WORD        $0x4f5754cd // shl v13.2d, v6.2d, #23
-	WORD        $0x6f5744cd // sri v13.2d, v6.2d, #41
-	WORD        $0x4ee78407 // add v7.2d, v0.2d, v7.2d
-	WORD        $0x4ee98489 // add v9.2d, v4.2d, v9.2d
-	WORD        $0x4eeb84ab // add v11.2d, v5.2d, v11.2d
-	WORD        $0x4eed84cd // add v13.2d, v6.2d, v13.2d
-	WORD        $0x6f610400 // ushr v0.2d, v0.2d, #31
-	WORD        $0x6f610484 // ushr v4.2d, v4.2d, #31
-	WORD        $0x6f6104a5 // ushr v5.2d, v5.2d, #31
-	WORD        $0x6f6104c6 // ushr v6.2d, v6.2d, #31
-	WORD        $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
-	WORD        $0x6e241d24 // eor v4.16b, v9.16b, v4.16b
-	WORD        $0x6e251d65 // eor v5.16b, v11.16b, v5.16b
-	WORD        $0x6e261da6 // eor v6.16b, v13.16b, v6.16b
-	// hash.go:33: h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
-	WORD        $0x4ea89c07 // mul v7.4s, v0.4s, v8.4s
-	WORD        $0x6ea028e7 // uaddlp v7.2d, v7.4s
-	WORD        $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD        $0x2eaa8007 // umlal v7.2d, v0.2s, v10.2s
-	WORD        $0x4ea19c80 // mul v0.4s, v4.4s, v1.4s
-	WORD        $0x6ea02800 // uaddlp v0.2d, v0.4s
-	WORD        $0x4f605400 // shl v0.2d, v0.2d, #32
-	WORD        $0x0ea12881 // xtn v1.2s, v4.2d
-	WORD        $0x2eac8020 // umlal v0.2d, v1.2s, v12.2s
-	WORD        $0x4ea29ca1 // mul v1.4s, v5.4s, v2.4s
-	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
-	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD        $0x0ea128a2 // xtn v2.2s, v5.2d
-	WORD        $0x2eae8041 // umlal v1.2d, v2.2s, v14.2s
-	WORD        $0x4ea39cc2 // mul v2.4s, v6.4s, v3.4s
-	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD        $0x0ea128c3 // xtn v3.2s, v6.2d
-	WORD        $0x2eb08062 // umlal v2.2d, v3.2s, v16.2s
-	WORD        $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD        $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD        $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	EOR         R0, R1, R0
-	// hash.go:34: return (h ^ h>>32) * golden
-	EOR         R0>>32, R0, R0
-	MOVD        $-7046029254386353131, R1
-	MUL         R1, R0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+32(FP)
-	RET
+#line 33 "hash.go" // h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F8; WORD $0x4ea89c29 /* mul v9.4s, v1.4s, v8.4s */; WORD $0x6ea02929 /* uaddlp v9.2d, v9.4s */
+#line 33 "hash.go"
+	WORD $0x4f605529 /* shl v9.2d, v9.2d, #32 */; WORD $0x0ea12821 /* xtn v1.2s, v1.2d */; MOVD $data5<>(SB), R27; FMOVQ (R27), F10
+#line 33 "hash.go"
+	WORD $0x2eaa8029 /* umlal v9.2d, v1.2s, v10.2s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea19c4b /* mul v11.4s, v2.4s, v1.4s */
+#line 33 "hash.go"
+	WORD $0x6ea0296b /* uaddlp v11.2d, v11.4s */; WORD $0x4f60556b /* shl v11.2d, v11.2d, #32 */; WORD $0x0ea12842 /* xtn v2.2s, v2.2d */
+#line 33 "hash.go"
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F12; WORD $0x2eac804b /* umlal v11.2d, v2.2s, v12.2s */; MOVD $data8<>(SB), R27; FMOVQ (R27), F2
+#line 33 "hash.go"
+	WORD $0x4ea29c6d /* mul v13.4s, v3.4s, v2.4s */; WORD $0x6ea029ad /* uaddlp v13.2d, v13.4s */; WORD $0x4f6055ad /* shl v13.2d, v13.2d, #32 */
+#line 33 "hash.go"
+	WORD $0x0ea12863 /* xtn v3.2s, v3.2d */; MOVD $data9<>(SB), R27; FMOVQ (R27), F14; WORD $0x2eae806d /* umlal v13.2d, v3.2s, v14.2s */
+#line 33 "hash.go"
+	MOVD $data10<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ea39c0f /* mul v15.4s, v0.4s, v3.4s */; WORD $0x6ea029ef /* uaddlp v15.2d, v15.4s */
+#line 33 "hash.go"
+	WORD $0x4f6055ef /* shl v15.2d, v15.2d, #32 */; WORD $0x0ea12800 /* xtn v0.2s, v0.2d */; MOVD $data11<>(SB), R27; FMOVQ (R27), F16
+#line 33 "hash.go"
+	WORD $0x2eb0800f /* umlal v15.2d, v0.2s, v16.2s */
+#line 13 "hash.go" // x := state.Xor(words)
+	WORD $0x6e241d20 /* eor v0.16b, v9.16b, v4.16b */; WORD $0x6e251d64 /* eor v4.16b, v11.16b, v5.16b */
+#line 13 "hash.go"
+	WORD $0x6e261da5 /* eor v5.16b, v13.16b, v6.16b */; WORD $0x6e271de6 /* eor v6.16b, v15.16b, v7.16b */
+#line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
+	WORD $0x4f575407 /* shl v7.2d, v0.2d, #23 */; WORD $0x6f574407 /* sri v7.2d, v0.2d, #41 */; WORD $0x4f575489 /* shl v9.2d, v4.2d, #23 */
+#line 14 "hash.go"
+	WORD $0x6f574489 /* sri v9.2d, v4.2d, #41 */; WORD $0x4f5754ab /* shl v11.2d, v5.2d, #23 */; WORD $0x6f5744ab /* sri v11.2d, v5.2d, #41 */
+#line 14 "hash.go"
+	WORD $0x4f5754cd /* shl v13.2d, v6.2d, #23 */; WORD $0x6f5744cd /* sri v13.2d, v6.2d, #41 */; WORD $0x4ee78407 /* add v7.2d, v0.2d, v7.2d */
+#line 14 "hash.go"
+	WORD $0x4ee98489 /* add v9.2d, v4.2d, v9.2d */; WORD $0x4eeb84ab /* add v11.2d, v5.2d, v11.2d */; WORD $0x4eed84cd /* add v13.2d, v6.2d, v13.2d */
+#line 14 "hash.go"
+	WORD $0x6f610400 /* ushr v0.2d, v0.2d, #31 */; WORD $0x6f610484 /* ushr v4.2d, v4.2d, #31 */; WORD $0x6f6104a5 /* ushr v5.2d, v5.2d, #31 */
+#line 14 "hash.go"
+	WORD $0x6f6104c6 /* ushr v6.2d, v6.2d, #31 */; WORD $0x6e201ce0 /* eor v0.16b, v7.16b, v0.16b */; WORD $0x6e241d24 /* eor v4.16b, v9.16b, v4.16b */
+#line 14 "hash.go"
+	WORD $0x6e251d65 /* eor v5.16b, v11.16b, v5.16b */; WORD $0x6e261da6 /* eor v6.16b, v13.16b, v6.16b */
+#line 33 "hash.go" // h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
+	WORD $0x4ea89c07 /* mul v7.4s, v0.4s, v8.4s */; WORD $0x6ea028e7 /* uaddlp v7.2d, v7.4s */; WORD $0x4f6054e7 /* shl v7.2d, v7.2d, #32 */
+#line 33 "hash.go"
+	WORD $0x0ea12800 /* xtn v0.2s, v0.2d */; WORD $0x2eaa8007 /* umlal v7.2d, v0.2s, v10.2s */; WORD $0x4ea19c80 /* mul v0.4s, v4.4s, v1.4s */
+#line 33 "hash.go"
+	WORD $0x6ea02800 /* uaddlp v0.2d, v0.4s */; WORD $0x4f605400 /* shl v0.2d, v0.2d, #32 */; WORD $0x0ea12881 /* xtn v1.2s, v4.2d */
+#line 33 "hash.go"
+	WORD $0x2eac8020 /* umlal v0.2d, v1.2s, v12.2s */; WORD $0x4ea29ca1 /* mul v1.4s, v5.4s, v2.4s */; WORD $0x6ea02821 /* uaddlp v1.2d, v1.4s */
+#line 33 "hash.go"
+	WORD $0x4f605421 /* shl v1.2d, v1.2d, #32 */; WORD $0x0ea128a2 /* xtn v2.2s, v5.2d */; WORD $0x2eae8041 /* umlal v1.2d, v2.2s, v14.2s */
+#line 33 "hash.go"
+	WORD $0x4ea39cc2 /* mul v2.4s, v6.4s, v3.4s */; WORD $0x6ea02842 /* uaddlp v2.2d, v2.4s */; WORD $0x4f605442 /* shl v2.2d, v2.2d, #32 */
+#line 33 "hash.go"
+	WORD $0x0ea128c3 /* xtn v3.2s, v6.2d */; WORD $0x2eb08062 /* umlal v2.2d, v3.2s, v16.2s */; WORD $0x4ee184e1 /* add v1.2d, v7.2d, v1.2d */
+#line 33 "hash.go"
+	WORD $0x4ee28400 /* add v0.2d, v0.2d, v2.2d */; WORD $0x4ee08420 /* add v0.2d, v1.2d, v0.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */
+#line 33 "hash.go"
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; EOR R0, R1, R0
+#line 34 "hash.go" // return (h ^ h>>32) * golden
+	EOR R0>>32, R0, R0; MOVD $-7046029254386353131, R1; MUL R1, R0, R0
+#line 34 "hash.go"
+	MOVD R0, r0+24(FP); MOVD $0, R0
+#line 34 "hash.go"
+	MOVD R0, r1+32(FP); RET
 
 block8:
-	MOVD        $0, R1
-	JMP         block3
+#line 34 "hash.go"
+	MOVD $0, R1; JMP block3
 
 rare9:
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BHI         loop1
-	MOVD        R1, 144(RSP)
-	FMOVQ       F7, 128(RSP)
-	FMOVQ       F6, 112(RSP)
-	FMOVQ       F5, 96(RSP)
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F0, 64(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        words_len+8(FP), R0
-	MOVD        words_ptr+0(FP), R2
-	MOVD        144(RSP), R1
-	FMOVQ       128(RSP), F7
-	FMOVQ       112(RSP), F6
-	FMOVQ       96(RSP), F5
-	FMOVQ       80(RSP), F4
-	FMOVQ       64(RSP), F0
-	FMOVQ       48(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F1
-	JMP         loop1
+#line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop1; MOVD R1, 144(RSP); FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); FMOVQ F5, 96(RSP); FMOVQ F4, 80(RSP)
+#line 25 "hash.go"
+	FMOVQ F0, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); CALL yield<>(SB)
+#line 25 "hash.go"
+	MOVD words_len+8(FP), R0
+#line 25 "hash.go"
+	MOVD words_ptr+0(FP), R2; MOVD 144(RSP), R1; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 64(RSP), F0
+#line 25 "hash.go"
+	FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; JMP loop1
 
 rare10:
-	MOVD        words_ptr+0(FP), R2
-	MOVD        $0, R1
+#line 25 "hash.go"
+	MOVD words_ptr+0(FP), R2; MOVD $0, R1
 
 loop11:
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	ORR         $16383, R1, R3
-	CMP         R3, R0
-	CSEL        LT, R0, R3, R3
+#line 25 "hash.go"
+	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
 loop12:
-	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
-	CMP         R0, R1
-	BHI         done16
-	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
-	SUB         R1, R0, R4
-	CMP         $8, R4
-	BLT         done15
-	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
-	ADD         R1<<3, R2, R4
-	WORD        $0xad402488 // ldp q8, q9, [x4]
-	WORD        $0xad412c8a // ldp q10, q11, [x4,#32]
-	// hash.go:13: x := state.Xor(words)
-	WORD        $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	WORD        $0x6e291c42 // eor v2.16b, v2.16b, v9.16b
-	WORD        $0x6e2a1c63 // eor v3.16b, v3.16b, v10.16b
-	WORD        $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
-	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
-	WORD        $0x4f575428 // shl v8.2d, v1.2d, #23
-	WORD        $0x6f574428 // sri v8.2d, v1.2d, #41
-	WORD        $0x4f575449 // shl v9.2d, v2.2d, #23
-	WORD        $0x6f574449 // sri v9.2d, v2.2d, #41
-	WORD        $0x4f57546a // shl v10.2d, v3.2d, #23
-	WORD        $0x6f57446a // sri v10.2d, v3.2d, #41
-	WORD        $0x4f57540b // shl v11.2d, v0.2d, #23
-	WORD        $0x6f57440b // sri v11.2d, v0.2d, #41
-	WORD        $0x4ee88428 // add v8.2d, v1.2d, v8.2d
-	WORD        $0x4ee98449 // add v9.2d, v2.2d, v9.2d
-	WORD        $0x4eea846a // add v10.2d, v3.2d, v10.2d
-	WORD        $0x4eeb840b // add v11.2d, v0.2d, v11.2d
-	WORD        $0x6f610421 // ushr v1.2d, v1.2d, #31
-	WORD        $0x6f610442 // ushr v2.2d, v2.2d, #31
-	WORD        $0x6f610463 // ushr v3.2d, v3.2d, #31
-	WORD        $0x6f610400 // ushr v0.2d, v0.2d, #31
-	WORD        $0x6e211d01 // eor v1.16b, v8.16b, v1.16b
-	WORD        $0x6e221d22 // eor v2.16b, v9.16b, v2.16b
-	WORD        $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
-	WORD        $0x6e201d60 // eor v0.16b, v11.16b, v0.16b
-	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
-	ADD         $8, R1, R5
-	CMP         R0, R5
-	BHI         done14
-	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
-	SUB         R5, R0, R5
-	CMP         $8, R5
-	BLT         done13
-	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
-	WORD        $0xad422488 // ldp q8, q9, [x4,#64]
-	WORD        $0xad432c8a // ldp q10, q11, [x4,#96]
-	// hash.go:13: x := state.Xor(words)
-	WORD        $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD        $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	WORD        $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD        $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
-	WORD        $0x4f575488 // shl v8.2d, v4.2d, #23
-	WORD        $0x6f574488 // sri v8.2d, v4.2d, #41
-	WORD        $0x4f5754a9 // shl v9.2d, v5.2d, #23
-	WORD        $0x6f5744a9 // sri v9.2d, v5.2d, #41
-	WORD        $0x4f5754ca // shl v10.2d, v6.2d, #23
-	WORD        $0x6f5744ca // sri v10.2d, v6.2d, #41
-	WORD        $0x4f5754eb // shl v11.2d, v7.2d, #23
-	WORD        $0x6f5744eb // sri v11.2d, v7.2d, #41
-	WORD        $0x4ee88488 // add v8.2d, v4.2d, v8.2d
-	WORD        $0x4ee984a9 // add v9.2d, v5.2d, v9.2d
-	WORD        $0x4eea84ca // add v10.2d, v6.2d, v10.2d
-	WORD        $0x4eeb84eb // add v11.2d, v7.2d, v11.2d
-	WORD        $0x6f610484 // ushr v4.2d, v4.2d, #31
-	WORD        $0x6f6104a5 // ushr v5.2d, v5.2d, #31
-	WORD        $0x6f6104c6 // ushr v6.2d, v6.2d, #31
-	WORD        $0x6f6104e7 // ushr v7.2d, v7.2d, #31
-	WORD        $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
-	WORD        $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
-	WORD        $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD        $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	ADD         $32, R1, R4
-	ADD         $16, R1, R1
-	CMP         R3, R4
-	BLE         loop12
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	CMP         R0, R4
-	BGT         block3
-	// hash.go:25: for ; i+16 <= len(words); i += 16 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BHI         loop11
-	MOVD        R1, 144(RSP)
-	FMOVQ       F7, 128(RSP)
-	FMOVQ       F6, 112(RSP)
-	FMOVQ       F5, 96(RSP)
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F0, 64(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        words_len+8(FP), R0
-	MOVD        words_ptr+0(FP), R2
-	MOVD        144(RSP), R1
-	FMOVQ       128(RSP), F7
-	FMOVQ       112(RSP), F6
-	FMOVQ       96(RSP), F5
-	FMOVQ       80(RSP), F4
-	FMOVQ       64(RSP), F0
-	FMOVQ       48(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F1
-	JMP         loop11
+#line 26 "hash.go" // even = mix(even, vec.LoadULong8(words[i:]))
+	CMP R0, R1; BHI done16; SUB R1, R0, R4; CMP $8, R4; BLT done15; ADD R1<<3, R2, R4; WORD $0xad402488 /* ldp q8, q9, [x4] */
+#line 26 "hash.go"
+	WORD $0xad412c8a /* ldp q10, q11, [x4,#32] */
+#line 13 "hash.go" // x := state.Xor(words)
+	WORD $0x6e281c21 /* eor v1.16b, v1.16b, v8.16b */; WORD $0x6e291c42 /* eor v2.16b, v2.16b, v9.16b */; WORD $0x6e2a1c63 /* eor v3.16b, v3.16b, v10.16b */
+#line 13 "hash.go"
+	WORD $0x6e2b1c00 /* eor v0.16b, v0.16b, v11.16b */
+#line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
+	WORD $0x4f575428 /* shl v8.2d, v1.2d, #23 */; WORD $0x6f574428 /* sri v8.2d, v1.2d, #41 */; WORD $0x4f575449 /* shl v9.2d, v2.2d, #23 */
+#line 14 "hash.go"
+	WORD $0x6f574449 /* sri v9.2d, v2.2d, #41 */; WORD $0x4f57546a /* shl v10.2d, v3.2d, #23 */; WORD $0x6f57446a /* sri v10.2d, v3.2d, #41 */
+#line 14 "hash.go"
+	WORD $0x4f57540b /* shl v11.2d, v0.2d, #23 */; WORD $0x6f57440b /* sri v11.2d, v0.2d, #41 */; WORD $0x4ee88428 /* add v8.2d, v1.2d, v8.2d */
+#line 14 "hash.go"
+	WORD $0x4ee98449 /* add v9.2d, v2.2d, v9.2d */; WORD $0x4eea846a /* add v10.2d, v3.2d, v10.2d */; WORD $0x4eeb840b /* add v11.2d, v0.2d, v11.2d */
+#line 14 "hash.go"
+	WORD $0x6f610421 /* ushr v1.2d, v1.2d, #31 */; WORD $0x6f610442 /* ushr v2.2d, v2.2d, #31 */; WORD $0x6f610463 /* ushr v3.2d, v3.2d, #31 */
+#line 14 "hash.go"
+	WORD $0x6f610400 /* ushr v0.2d, v0.2d, #31 */; WORD $0x6e211d01 /* eor v1.16b, v8.16b, v1.16b */; WORD $0x6e221d22 /* eor v2.16b, v9.16b, v2.16b */
+#line 14 "hash.go"
+	WORD $0x6e231d43 /* eor v3.16b, v10.16b, v3.16b */; WORD $0x6e201d60 /* eor v0.16b, v11.16b, v0.16b */
+#line 27 "hash.go" // odd = mix(odd, vec.LoadULong8(words[i+8:]))
+	ADD $8, R1, R5; CMP R0, R5; BHI done14; SUB R5, R0, R5; CMP $8, R5; BLT done13; WORD $0xad422488 /* ldp q8, q9, [x4,#64] */
+#line 27 "hash.go"
+	WORD $0xad432c8a /* ldp q10, q11, [x4,#96] */
+#line 13 "hash.go" // x := state.Xor(words)
+	WORD $0x6e281c84 /* eor v4.16b, v4.16b, v8.16b */; WORD $0x6e291ca5 /* eor v5.16b, v5.16b, v9.16b */; WORD $0x6e2a1cc6 /* eor v6.16b, v6.16b, v10.16b */
+#line 13 "hash.go"
+	WORD $0x6e2b1ce7 /* eor v7.16b, v7.16b, v11.16b */
+#line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
+	WORD $0x4f575488 /* shl v8.2d, v4.2d, #23 */; WORD $0x6f574488 /* sri v8.2d, v4.2d, #41 */; WORD $0x4f5754a9 /* shl v9.2d, v5.2d, #23 */
+#line 14 "hash.go"
+	WORD $0x6f5744a9 /* sri v9.2d, v5.2d, #41 */; WORD $0x4f5754ca /* shl v10.2d, v6.2d, #23 */; WORD $0x6f5744ca /* sri v10.2d, v6.2d, #41 */
+#line 14 "hash.go"
+	WORD $0x4f5754eb /* shl v11.2d, v7.2d, #23 */; WORD $0x6f5744eb /* sri v11.2d, v7.2d, #41 */; WORD $0x4ee88488 /* add v8.2d, v4.2d, v8.2d */
+#line 14 "hash.go"
+	WORD $0x4ee984a9 /* add v9.2d, v5.2d, v9.2d */; WORD $0x4eea84ca /* add v10.2d, v6.2d, v10.2d */; WORD $0x4eeb84eb /* add v11.2d, v7.2d, v11.2d */
+#line 14 "hash.go"
+	WORD $0x6f610484 /* ushr v4.2d, v4.2d, #31 */; WORD $0x6f6104a5 /* ushr v5.2d, v5.2d, #31 */; WORD $0x6f6104c6 /* ushr v6.2d, v6.2d, #31 */
+#line 14 "hash.go"
+	WORD $0x6f6104e7 /* ushr v7.2d, v7.2d, #31 */; WORD $0x6e241d04 /* eor v4.16b, v8.16b, v4.16b */; WORD $0x6e251d25 /* eor v5.16b, v9.16b, v5.16b */
+#line 14 "hash.go"
+	WORD $0x6e261d46 /* eor v6.16b, v10.16b, v6.16b */; WORD $0x6e271d67 /* eor v7.16b, v11.16b, v7.16b */
+#line 25 "hash.go" // for ; i+16 <= len(words); i += 16 {
+	ADD $32, R1, R4; ADD $16, R1, R1; CMP R3, R4; BLE loop12; CMP R0, R4; BGT block3; MOVD 16(g), R3; CMP R3, RSP; BHI loop11; MOVD R1, 144(RSP)
+#line 25 "hash.go"
+	FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); FMOVQ F5, 96(RSP); FMOVQ F4, 80(RSP); FMOVQ F0, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP)
+#line 25 "hash.go"
+	CALL yield<>(SB)
+#line 25 "hash.go"
+	MOVD words_len+8(FP), R0
+#line 25 "hash.go"
+	MOVD words_ptr+0(FP), R2; MOVD 144(RSP), R1; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 64(RSP), F0
+#line 25 "hash.go"
+	FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; JMP loop11
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R5, r2+40(FP)
-	MOVD        $8, R0
-	MOVD        R0, r3+48(FP)
-	RET
+#line 25 "hash.go"
+	MOVD $0, R0
+#line 25 "hash.go"
+	MOVD R0, r0+24(FP); MOVD $4, R0
+#line 25 "hash.go"
+	MOVD R0, r1+32(FP)
+#line 25 "hash.go"
+	MOVD R5, r2+40(FP); MOVD $8, R0
+#line 25 "hash.go"
+	MOVD R0, r3+48(FP); RET
 
 done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R5, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+#line 25 "hash.go"
+	MOVD $0, R1
+#line 25 "hash.go"
+	MOVD R1, r0+24(FP); MOVD $3, R1
+#line 25 "hash.go"
+	MOVD R1, r1+32(FP)
+#line 25 "hash.go"
+	MOVD R5, r2+40(FP)
+#line 25 "hash.go"
+	MOVD R0, r3+48(FP); RET
 
 done15:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R4, r2+40(FP)
-	MOVD        $8, R0
-	MOVD        R0, r3+48(FP)
-	RET
+#line 25 "hash.go"
+	MOVD $0, R0
+#line 25 "hash.go"
+	MOVD R0, r0+24(FP); MOVD $2, R0
+#line 25 "hash.go"
+	MOVD R0, r1+32(FP)
+#line 25 "hash.go"
+	MOVD R4, r2+40(FP); MOVD $8, R0
+#line 25 "hash.go"
+	MOVD R0, r3+48(FP); RET
 
 done16:
-	MOVD        $0, R2
-	MOVD        R2, r0+24(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+32(FP)
-	MOVD        R1, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+#line 25 "hash.go"
+	MOVD $0, R2
+#line 25 "hash.go"
+	MOVD R2, r0+24(FP); MOVD $1, R2
+#line 25 "hash.go"
+	MOVD R2, r1+32(FP)
+#line 25 "hash.go"
+	MOVD R1, r2+40(FP)
+#line 25 "hash.go"
+	MOVD R0, r3+48(FP); RET
 
 rare17:
-	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	MOVD        $8, R5
-	CMP         $8, R4
-	CSEL        LT, R4, R5, R4
-	ADD         R1<<3, R2, R6
-	MOVD        $data12<>(SB), R7
-	SUB         R6, R7, R6
-	AND         $1, R4, R7
-	WORD        $0x4e080ceb // dup v11.2d, x7
-	LSL         $3, R4, R8
-	AND         $-16, R8, R8
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ee8356b // cmgt v11.2d, v11.2d, v8.2d
-	CMP         $0, R7
-	CSEL        NE, R8, R6, R7
-	ADD         R1<<3, R7, R7
-	ADD         R7, R2, R7
-	WORD        $0x4d40cce9 // ld1r {v9.2d}, [x7]
-	WORD        $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	SBFX        $1, R4, $63, R7
-	MOVD        $-1, R8
-	CMP         $0, R7
-	CSEL        EQ, R8, ZR, R9
-	WORD        $0x4e080d29 // dup v9.2d, x9
-	WORD        $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	CMP         $2, R4
-	CSEL        LT, R6, ZR, R9
-	ADD         R1<<3, R9, R9
-	WORD        $0x3ce9684a // ldr q10, [x2,x9]
-	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	CMP         $1, R7
-	CSEL        EQ, R8, ZR, R9
-	WORD        $0x4e080d2a // dup v10.2d, x9
-	WORD        $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	MOVD        $16, R9
-	CMP         $4, R4
-	CSEL        GE, R9, R6, R10
-	ADD         R1<<3, R10, R10
-	WORD        $0x3cea684c // ldr q12, [x2,x10]
-	WORD        $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	CMP         $2, R7
-	CSEL        EQ, R8, ZR, R10
-	WORD        $0x4e080d4c // dup v12.2d, x10
-	WORD        $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
-	MOVD        $32, R10
-	CMP         $6, R4
-	CSEL        GE, R10, R6, R11
-	ADD         R1<<3, R11, R11
-	WORD        $0x3ceb684d // ldr q13, [x2,x11]
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	CMP         $3, R7
-	CSEL        EQ, R8, ZR, R7
-	WORD        $0x4e080ced // dup v13.2d, x7
-	WORD        $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	MOVD        $48, R7
-	CMP         $8, R4
-	CSEL        GE, R7, R6, R4
-	ADD         R1<<3, R4, R4
-	WORD        $0x3ce4684d // ldr q13, [x2,x4]
-	WORD        $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD        $0x4ea91d28 // mov v8.16b, v9.16b
-	WORD        $0x4eaa1d49 // mov v9.16b, v10.16b
-	WORD        $0x4eac1d8a // mov v10.16b, v12.16b
-	JMP         block6
+#line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
+	MOVD $8, R5; CMP $8, R4; CSEL LT, R4, R5, R4; ADD R1<<3, R2, R6; MOVD $data12<>(SB), R7; SUB R6, R7, R6; AND $1, R4, R7
+#line 30 "hash.go"
+	WORD $0x4e080ceb /* dup v11.2d, x7 */; LSL $3, R4, R8; AND $-16, R8, R8; MOVD $data13<>(SB), R27; FMOVQ (R27), F8
+#line 30 "hash.go"
+	WORD $0x4ee8356b /* cmgt v11.2d, v11.2d, v8.2d */; CMP $0, R7; CSEL NE, R8, R6, R7; ADD R1<<3, R7, R7; ADD R7, R2, R7
+#line 30 "hash.go"
+	WORD $0x4d40cce9 /* ld1r {v9.2d}, [x7] */; WORD $0x4e291d6b /* and v11.16b, v11.16b, v9.16b */; SBFX $1, R4, $63, R7; MOVD $-1, R8; CMP $0, R7
+#line 30 "hash.go"
+	CSEL EQ, R8, ZR, R9; WORD $0x4e080d29 /* dup v9.2d, x9 */; WORD $0x4e291d69 /* and v9.16b, v11.16b, v9.16b */; CMP $2, R4; CSEL LT, R6, ZR, R9
+#line 30 "hash.go"
+	ADD R1<<3, R9, R9; WORD $0x3ce9684a /* ldr q10, [x2,x9] */; WORD $0x4eaa1d29 /* orr v9.16b, v9.16b, v10.16b */; CMP $1, R7; CSEL EQ, R8, ZR, R9
+#line 30 "hash.go"
+	WORD $0x4e080d2a /* dup v10.2d, x9 */; WORD $0x4e2a1d6a /* and v10.16b, v11.16b, v10.16b */; MOVD $16, R9; CMP $4, R4; CSEL GE, R9, R6, R10
+#line 30 "hash.go"
+	ADD R1<<3, R10, R10; WORD $0x3cea684c /* ldr q12, [x2,x10] */; WORD $0x4eac1d4a /* orr v10.16b, v10.16b, v12.16b */; CMP $2, R7; CSEL EQ, R8, ZR, R10
+#line 30 "hash.go"
+	WORD $0x4e080d4c /* dup v12.2d, x10 */; WORD $0x4e2c1d6c /* and v12.16b, v11.16b, v12.16b */; MOVD $32, R10; CMP $6, R4; CSEL GE, R10, R6, R11
+#line 30 "hash.go"
+	ADD R1<<3, R11, R11; WORD $0x3ceb684d /* ldr q13, [x2,x11] */; WORD $0x4ead1d8c /* orr v12.16b, v12.16b, v13.16b */; CMP $3, R7; CSEL EQ, R8, ZR, R7
+#line 30 "hash.go"
+	WORD $0x4e080ced /* dup v13.2d, x7 */; WORD $0x4e2d1d6b /* and v11.16b, v11.16b, v13.16b */; MOVD $48, R7; CMP $8, R4; CSEL GE, R7, R6, R4
+#line 30 "hash.go"
+	ADD R1<<3, R4, R4; WORD $0x3ce4684d /* ldr q13, [x2,x4] */; WORD $0x4ead1d6b /* orr v11.16b, v11.16b, v13.16b */
+#line 30 "hash.go"
+	WORD $0x4ea91d28 /* mov v8.16b, v9.16b */; WORD $0x4eaa1d49 /* mov v9.16b, v10.16b */; WORD $0x4eac1d8a /* mov v10.16b, v12.16b */; JMP block6
 
 rare18:
-	// hash.go:29: for ; i < len(words); i += 8 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BHI         loop4
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F5, 96(RSP)
-	FMOVQ       F6, 112(RSP)
-	FMOVQ       F7, 128(RSP)
-	MOVD        R1, 144(RSP)
-	FMOVQ       F0, 64(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       80(RSP), F4
-	FMOVQ       96(RSP), F5
-	FMOVQ       112(RSP), F6
-	FMOVQ       128(RSP), F7
-	MOVD        words_len+8(FP), R0
-	MOVD        words_ptr+0(FP), R2
-	MOVD        144(RSP), R1
-	FMOVQ       64(RSP), F0
-	FMOVQ       48(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F1
-	JMP         loop4
+#line 29 "hash.go" // for ; i < len(words); i += 8 {
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop4; FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP); FMOVQ F7, 128(RSP); MOVD R1, 144(RSP)
+#line 29 "hash.go"
+	FMOVQ F0, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); CALL yield<>(SB); FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6
+#line 29 "hash.go"
+	FMOVQ 128(RSP), F7
+#line 29 "hash.go"
+	MOVD words_len+8(FP), R0
+#line 29 "hash.go"
+	MOVD words_ptr+0(FP), R2; MOVD 144(RSP), R1; FMOVQ 64(RSP), F0; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; JMP loop4
 
 rare19:
-	MOVD        words_ptr+0(FP), R2
-	MOVD        $48, R7
-	MOVD        $-1, R8
-	MOVD        $32, R10
-	MOVD        $16, R9
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data12<>(SB), R4
-	MOVD        $8, R3
+#line 29 "hash.go"
+	MOVD words_ptr+0(FP), R2; MOVD $48, R7; MOVD $-1, R8; MOVD $32, R10; MOVD $16, R9; MOVD $data13<>(SB), R27; FMOVQ (R27), F8; MOVD $data12<>(SB), R4
+#line 29 "hash.go"
+	MOVD $8, R3
 
 loop20:
-	// hash.go:29: for ; i < len(words); i += 8 {
-	ORR         $16383, R1, R5
-	CMP         R5, R0
-	CSEL        LT, R0, R5, R5
+#line 29 "hash.go"
+	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
 loop21:
-	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	CMP         R0, R1
-	BHI         done24
-	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	SUB         R1, R0, R6
-	CMP         $8, R6
-	CSEL        LT, R6, R3, R11
-	CMP         $8, R6
-	BLT         rare22
-	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	ADD         R1<<3, R2, R6
-	WORD        $0xad4028c9 // ldp q9, q10, [x6]
-	WORD        $0xad4130cb // ldp q11, q12, [x6,#32]
-	JMP         rare23
+#line 30 "hash.go" // rest, _ := vec.LoadULong8Part(words[i:])
+	CMP R0, R1; BHI done24; SUB R1, R0, R6; CMP $8, R6; CSEL LT, R6, R3, R11; CMP $8, R6; BLT rare22; ADD R1<<3, R2, R6
+#line 30 "hash.go"
+	WORD $0xad4028c9 /* ldp q9, q10, [x6] */; WORD $0xad4130cb /* ldp q11, q12, [x6,#32] */; JMP rare23
 
 rare22:
-	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	ADD         R1<<3, R2, R6
-	MOVD        R4, R12
-	SUB         R6, R12, R6
-	AND         $1, R11, R12
-	WORD        $0x4e080d8c // dup v12.2d, x12
-	LSL         $3, R11, R13
-	AND         $-16, R13, R13
-	WORD        $0x4ee8358c // cmgt v12.2d, v12.2d, v8.2d
-	CMP         $0, R12
-	CSEL        NE, R13, R6, R12
-	ADD         R1<<3, R12, R12
-	ADD         R12, R2, R12
-	WORD        $0x4d40cd89 // ld1r {v9.2d}, [x12]
-	WORD        $0x4e291d8c // and v12.16b, v12.16b, v9.16b
-	SBFX        $1, R11, $63, R12
-	CMP         $0, R12
-	CSEL        EQ, R8, ZR, R13
-	WORD        $0x4e080da9 // dup v9.2d, x13
-	WORD        $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	CMP         $2, R11
-	CSEL        LT, R6, ZR, R13
-	ADD         R1<<3, R13, R13
-	WORD        $0x3ced684a // ldr q10, [x2,x13]
-	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	CMP         $1, R12
-	CSEL        EQ, R8, ZR, R13
-	WORD        $0x4e080daa // dup v10.2d, x13
-	WORD        $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	CMP         $4, R11
-	CSEL        GE, R9, R6, R13
-	ADD         R1<<3, R13, R13
-	WORD        $0x3ced684b // ldr q11, [x2,x13]
-	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	CMP         $2, R12
-	CSEL        EQ, R8, ZR, R13
-	WORD        $0x4e080dab // dup v11.2d, x13
-	WORD        $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	CMP         $6, R11
-	CSEL        GE, R10, R6, R13
-	ADD         R1<<3, R13, R13
-	WORD        $0x3ced684d // ldr q13, [x2,x13]
-	WORD        $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	CMP         $3, R12
-	CSEL        EQ, R8, ZR, R12
-	WORD        $0x4e080d8d // dup v13.2d, x12
-	WORD        $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	CMP         $8, R11
-	CSEL        GE, R7, R6, R6
-	ADD         R1<<3, R6, R6
-	WORD        $0x3ce6684d // ldr q13, [x2,x6]
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+#line 30 "hash.go"
+	ADD R1<<3, R2, R6; MOVD R4, R12; SUB R6, R12, R6; AND $1, R11, R12; WORD $0x4e080d8c /* dup v12.2d, x12 */; LSL $3, R11, R13; AND $-16, R13, R13
+#line 30 "hash.go"
+	WORD $0x4ee8358c /* cmgt v12.2d, v12.2d, v8.2d */; CMP $0, R12; CSEL NE, R13, R6, R12; ADD R1<<3, R12, R12; ADD R12, R2, R12
+#line 30 "hash.go"
+	WORD $0x4d40cd89 /* ld1r {v9.2d}, [x12] */; WORD $0x4e291d8c /* and v12.16b, v12.16b, v9.16b */; SBFX $1, R11, $63, R12; CMP $0, R12
+#line 30 "hash.go"
+	CSEL EQ, R8, ZR, R13; WORD $0x4e080da9 /* dup v9.2d, x13 */; WORD $0x4e291d89 /* and v9.16b, v12.16b, v9.16b */; CMP $2, R11; CSEL LT, R6, ZR, R13
+#line 30 "hash.go"
+	ADD R1<<3, R13, R13; WORD $0x3ced684a /* ldr q10, [x2,x13] */; WORD $0x4eaa1d29 /* orr v9.16b, v9.16b, v10.16b */; CMP $1, R12; CSEL EQ, R8, ZR, R13
+#line 30 "hash.go"
+	WORD $0x4e080daa /* dup v10.2d, x13 */; WORD $0x4e2a1d8a /* and v10.16b, v12.16b, v10.16b */; CMP $4, R11; CSEL GE, R9, R6, R13; ADD R1<<3, R13, R13
+#line 30 "hash.go"
+	WORD $0x3ced684b /* ldr q11, [x2,x13] */; WORD $0x4eab1d4a /* orr v10.16b, v10.16b, v11.16b */; CMP $2, R12; CSEL EQ, R8, ZR, R13
+#line 30 "hash.go"
+	WORD $0x4e080dab /* dup v11.2d, x13 */; WORD $0x4e2b1d8b /* and v11.16b, v12.16b, v11.16b */; CMP $6, R11; CSEL GE, R10, R6, R13; ADD R1<<3, R13, R13
+#line 30 "hash.go"
+	WORD $0x3ced684d /* ldr q13, [x2,x13] */; WORD $0x4ead1d6b /* orr v11.16b, v11.16b, v13.16b */; CMP $3, R12; CSEL EQ, R8, ZR, R12
+#line 30 "hash.go"
+	WORD $0x4e080d8d /* dup v13.2d, x12 */; WORD $0x4e2d1d8c /* and v12.16b, v12.16b, v13.16b */; CMP $8, R11; CSEL GE, R7, R6, R6; ADD R1<<3, R6, R6
+#line 30 "hash.go"
+	WORD $0x3ce6684d /* ldr q13, [x2,x6] */; WORD $0x4ead1d8c /* orr v12.16b, v12.16b, v13.16b */
 
 rare23:
-	// hash.go:13: x := state.Xor(words)
-	WORD        $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
-	WORD        $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	WORD        $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD        $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
-	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
-	WORD        $0x4f575429 // shl v9.2d, v1.2d, #23
-	WORD        $0x6f574429 // sri v9.2d, v1.2d, #41
-	WORD        $0x4f57544a // shl v10.2d, v2.2d, #23
-	WORD        $0x6f57444a // sri v10.2d, v2.2d, #41
-	WORD        $0x4f57546b // shl v11.2d, v3.2d, #23
-	WORD        $0x6f57446b // sri v11.2d, v3.2d, #41
-	WORD        $0x4f57540c // shl v12.2d, v0.2d, #23
-	WORD        $0x6f57440c // sri v12.2d, v0.2d, #41
-	WORD        $0x4ee98429 // add v9.2d, v1.2d, v9.2d
-	WORD        $0x4eea844a // add v10.2d, v2.2d, v10.2d
-	WORD        $0x4eeb846b // add v11.2d, v3.2d, v11.2d
-	WORD        $0x4eec840c // add v12.2d, v0.2d, v12.2d
-	WORD        $0x6f610421 // ushr v1.2d, v1.2d, #31
-	WORD        $0x6f610442 // ushr v2.2d, v2.2d, #31
-	WORD        $0x6f610463 // ushr v3.2d, v3.2d, #31
-	WORD        $0x6f610400 // ushr v0.2d, v0.2d, #31
-	WORD        $0x6e211d21 // eor v1.16b, v9.16b, v1.16b
-	WORD        $0x6e221d42 // eor v2.16b, v10.16b, v2.16b
-	WORD        $0x6e231d63 // eor v3.16b, v11.16b, v3.16b
-	WORD        $0x6e201d80 // eor v0.16b, v12.16b, v0.16b
-	// hash.go:29: for ; i < len(words); i += 8 {
-	ADD         $8, R1, R1
-	CMP         R5, R1
-	BLT         loop21
-	// hash.go:29: for ; i < len(words); i += 8 {
-	CMP         R0, R1
-	BGE         done7
-	// hash.go:29: for ; i < len(words); i += 8 {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop20
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F5, 96(RSP)
-	FMOVQ       F6, 112(RSP)
-	FMOVQ       F7, 128(RSP)
-	MOVD        R1, 144(RSP)
-	FMOVQ       F0, 64(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       80(RSP), F4
-	FMOVQ       96(RSP), F5
-	FMOVQ       112(RSP), F6
-	FMOVQ       128(RSP), F7
-	MOVD        words_len+8(FP), R0
-	MOVD        144(RSP), R1
-	FMOVQ       64(RSP), F0
-	FMOVQ       48(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F1
-	MOVD        words_ptr+0(FP), R2
-	MOVD        $48, R7
-	MOVD        $-1, R8
-	MOVD        $32, R10
-	MOVD        $16, R9
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data12<>(SB), R4
-	MOVD        $8, R3
-	JMP         loop20
+#line 13 "hash.go" // x := state.Xor(words)
+	WORD $0x6e291c21 /* eor v1.16b, v1.16b, v9.16b */; WORD $0x6e2a1c42 /* eor v2.16b, v2.16b, v10.16b */
+#line 13 "hash.go"
+	WORD $0x6e2b1c63 /* eor v3.16b, v3.16b, v11.16b */; WORD $0x6e2c1c00 /* eor v0.16b, v0.16b, v12.16b */
+#line 14 "hash.go" // return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
+	WORD $0x4f575429 /* shl v9.2d, v1.2d, #23 */; WORD $0x6f574429 /* sri v9.2d, v1.2d, #41 */; WORD $0x4f57544a /* shl v10.2d, v2.2d, #23 */
+#line 14 "hash.go"
+	WORD $0x6f57444a /* sri v10.2d, v2.2d, #41 */; WORD $0x4f57546b /* shl v11.2d, v3.2d, #23 */; WORD $0x6f57446b /* sri v11.2d, v3.2d, #41 */
+#line 14 "hash.go"
+	WORD $0x4f57540c /* shl v12.2d, v0.2d, #23 */; WORD $0x6f57440c /* sri v12.2d, v0.2d, #41 */; WORD $0x4ee98429 /* add v9.2d, v1.2d, v9.2d */
+#line 14 "hash.go"
+	WORD $0x4eea844a /* add v10.2d, v2.2d, v10.2d */; WORD $0x4eeb846b /* add v11.2d, v3.2d, v11.2d */; WORD $0x4eec840c /* add v12.2d, v0.2d, v12.2d */
+#line 14 "hash.go"
+	WORD $0x6f610421 /* ushr v1.2d, v1.2d, #31 */; WORD $0x6f610442 /* ushr v2.2d, v2.2d, #31 */; WORD $0x6f610463 /* ushr v3.2d, v3.2d, #31 */
+#line 14 "hash.go"
+	WORD $0x6f610400 /* ushr v0.2d, v0.2d, #31 */; WORD $0x6e211d21 /* eor v1.16b, v9.16b, v1.16b */; WORD $0x6e221d42 /* eor v2.16b, v10.16b, v2.16b */
+#line 14 "hash.go"
+	WORD $0x6e231d63 /* eor v3.16b, v11.16b, v3.16b */; WORD $0x6e201d80 /* eor v0.16b, v12.16b, v0.16b */
+#line 29 "hash.go" // for ; i < len(words); i += 8 {
+	ADD $8, R1, R1; CMP R5, R1; BLT loop21; CMP R0, R1; BGE done7; MOVD 16(g), R5; CMP R5, RSP; BHI loop20; FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP)
+#line 29 "hash.go"
+	FMOVQ F6, 112(RSP); FMOVQ F7, 128(RSP); MOVD R1, 144(RSP); FMOVQ F0, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); CALL yield<>(SB)
+#line 29 "hash.go"
+	FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6; FMOVQ 128(RSP), F7
+#line 29 "hash.go"
+	MOVD words_len+8(FP), R0; MOVD 144(RSP), R1; FMOVQ 64(RSP), F0; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1
+#line 29 "hash.go"
+	MOVD words_ptr+0(FP), R2; MOVD $48, R7; MOVD $-1, R8; MOVD $32, R10; MOVD $16, R9; MOVD $data13<>(SB), R27; FMOVQ (R27), F8; MOVD $data12<>(SB), R4
+#line 29 "hash.go"
+	MOVD $8, R3; JMP loop20
 
 done24:
-	MOVD        $0, R2
-	MOVD        R2, r0+24(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+32(FP)
-	MOVD        R1, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+#line 29 "hash.go"
+	MOVD $0, R2
+#line 29 "hash.go"
+	MOVD R2, r0+24(FP); MOVD $5, R2
+#line 29 "hash.go"
+	MOVD R2, r1+32(FP)
+#line 29 "hash.go"
+	MOVD R1, r2+40(FP)
+#line 29 "hash.go"
+	MOVD R0, r3+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -4,10 +4,9 @@
 
 package hash
 
-// Sum does what sum does, with the best instructions that the machine has.
-//
-// sum hashes the words. Two states take turns, so that neither waits for the other.
-func Sum(words []uint64, seed uint64) (result uint64) {
-	r := lanesSumGo(words, seed)
-	return r
-}
+import (
+	"unsafe"
+)
+
+// lanesSum is never called, as this build has no assembly for it.
+func lanesSum(words_ptr unsafe.Pointer, words_len int64, seed_arg uint64) (r0 uint64) { return }

@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Sum(t *testing.T) {
-	kerneltest.Compare(t, Sum, sum)
+	kerneltest.RequireCurrent(t, ".", "golden mix sum", "8248f45b4d1e37e6")
+	kerneltest.Kernel{Compiled: Sum, Source: sum}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Sum(b *testing.B) {
-	kerneltest.Benchmark(b, Sum, sum, func(b *testing.B, kernel func(words []uint64, seed uint64) (result uint64), words []uint64, seed uint64) {
+	kerneltest.Kernel{Compiled: Sum, Source: sum}.Benchmark(b, func(b *testing.B, kernel func(words []uint64, seed uint64) uint64, words []uint64, seed uint64) {
 		for b.Loop() {
 			kernel(words, seed)
 		}

@@ -2,13 +2,34 @@
 
 package hex
 
-// lanesEncodeGo is Encode in plain Go.
-func lanesEncodeGo(dst []byte, src []byte) {
-	for i := 0; i < len(src); i++ {
-		b := src[i]
-		v := "0123456789abcdef"[b>>4]
-		v2 := "0123456789abcdef"[b&15]
-		dst[2*i] = v
-		dst[2*i+1] = v2
-	}
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Encode does what encode does, with the best instructions that the machine has.
+//
+// encode writes two digits to dst for each byte of src.
+func Encode(dst []byte, src []byte) {
+//line hex.go:11
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesEncodeCurrent {
+//line hex.go:11
+			lanesEncode(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+		} else {
+//line hex.go:11
+			encode(dst, src)
+		}
+	}()
 }
+
+//line hex_lanes.go:33
+
+// lanesEncodeCurrent says that the constants which lanesEncode was compiled with are unchanged.
+const lanesEncodeCurrent = digits == "0123456789abcdef"

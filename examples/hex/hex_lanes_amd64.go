@@ -7,41 +7,39 @@ package hex
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Encode does what encode does, with the best instructions that the machine has.
-//
-// encode writes two digits to dst for each byte of src.
-func Encode(dst []byte, src []byte) {
+// lanesEncode runs the assembly of Encode that suits the machine best.
+func lanesEncode(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesEncodeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesEncodePanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesEncodeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesEncodePanic(fault, got, limit)
-			}
-		default:
-			lanesEncodeGo(dst, src)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesEncodeAVX512(dst_ptr, dst_len, src_ptr, src_len)
+		} else {
+			fault, got, limit = lanesEncodeAVX2(dst_ptr, dst_len, src_ptr, src_len)
+		}
+		if fault != 0 {
+			lanesEncodePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesEncodePanic raises the panic that the assembly of Encode has ended in.
+// lanesEncodePanic raises the panic that lanesEncode has ended in.
 //
 //go:noinline
 func lanesEncodePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line hex.go:12
+		panic(support.IndexError(got, limit))
+	case 2:
+//line hex.go:13
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line hex_lanes_amd64.go:43
 
 //go:noescape
 func lanesEncodeAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)

@@ -4,9 +4,11 @@
 
 package hex
 
-// Encode does what encode does, with the best instructions that the machine has.
-//
-// encode writes two digits to dst for each byte of src.
-func Encode(dst []byte, src []byte) {
-	lanesEncodeGo(dst, src)
+import (
+	"unsafe"
+)
+
+// lanesEncode is never called, as this build has no assembly for it.
+func lanesEncode(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
+	return
 }

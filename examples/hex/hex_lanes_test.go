@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Encode(t *testing.T) {
-	kerneltest.Compare(t, Encode, encode)
+	kerneltest.RequireCurrent(t, ".", "digits encode", "69567ef6e1dd0080")
+	kerneltest.Kernel{Compiled: Encode, Source: encode}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Encode(b *testing.B) {
-	kerneltest.Benchmark(b, Encode, encode, func(b *testing.B, kernel func(dst []byte, src []byte), dst []byte, src []byte) {
+	kerneltest.Kernel{Compiled: Encode, Source: encode}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, src []byte), dst []byte, src []byte) {
 		for b.Loop() {
 			kernel(dst, src)
 		}

@@ -2,18 +2,44 @@
 
 package mandelbrot
 
-// lanesRowGo is Row in plain Go.
-func lanesRowGo(counts []int32, left float32, step float32, im float32, limit int) {
-	for i := 0; i < len(counts); i++ {
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Row does what row does, with the best instructions that the machine has.
+//
+// row counts the steps, up to limit, in which each of the points left + i*step + im*√-1 escapes.
+func Row(counts []int32, left float32, step float32, im float32, limit int) {
+//line mandelbrot.go:15
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line mandelbrot.go:15
+			lanesRow(unsafe.Pointer(unsafe.SliceData(counts)), int64(len(counts)), float32(left), float32(step), float32(im), int64(limit))
+		} else {
+//line mandelbrot.go:15
+			lanesRowPinned(counts, left, step, im, limit)
+		}
+	}()
+}
+
+//line mandelbrot_lanes.go:33
+
+// lanesRowPinned is row, with the same result on every machine.
+//
+//line mandelbrot.go:15
+func lanesRowPinned(counts []int32, left, step, im float32, limit int) {
+	for i := range counts {
 		re := left + float32(float32(i)*step)
-		x := float32(0)
-		y := float32(0)
+		var x, y float32
 		n := 0
-		for n < limit {
-			if !(float32(x*x)+float32(y*y) <= 4) {
-				break
-			}
-			n++
+		for ; n < limit && float32(x*x)+float32(y*y) <= 4; n++ {
 			x, y = float32(x*x)-float32(y*y)+re, float32(float32(2*x)*y)+im
 		}
 		counts[i] = int32(n)

@@ -7,41 +7,36 @@ package mandelbrot
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Row does what row does, with the best instructions that the machine has.
-//
-// row counts the steps, up to limit, in which each of the points left + i*step + im*√-1 escapes.
-func Row(counts []int32, left float32, step float32, im float32, limit int) {
+// lanesRow runs the assembly of Row that suits the machine best.
+func lanesRow(counts_ptr unsafe.Pointer, counts_len int64, left_arg float32, step_arg float32, im_arg float32, limit_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit2 := lanesRowAVX512(unsafe.Pointer(unsafe.SliceData(counts)), int64(len(counts)), float32(left), float32(step), float32(im), int64(limit))
-			if fault != 0 {
-				lanesRowPanic(fault, got, limit2)
-			}
-		case backend.AVX2:
-			fault, got, limit2 := lanesRowAVX2(unsafe.Pointer(unsafe.SliceData(counts)), int64(len(counts)), float32(left), float32(step), float32(im), int64(limit))
-			if fault != 0 {
-				lanesRowPanic(fault, got, limit2)
-			}
-		default:
-			lanesRowGo(counts, left, step, im, limit)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesRowAVX512(counts_ptr, counts_len, left_arg, step_arg, im_arg, limit_arg)
+		} else {
+			fault, got, limit = lanesRowAVX2(counts_ptr, counts_len, left_arg, step_arg, im_arg, limit_arg)
+		}
+		if fault != 0 {
+			lanesRowPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRowPanic raises the panic that the assembly of Row has ended in.
+// lanesRowPanic raises the panic that lanesRow has ended in.
 //
 //go:noinline
-func lanesRowPanic(fault, got, limit2 int64) {
+func lanesRowPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit2))
+//line mandelbrot.go:23
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line mandelbrot_lanes_amd64.go:40
 
 //go:noescape
 func lanesRowAVX2(counts_ptr unsafe.Pointer, counts_len int64, left_arg float32, step_arg float32, im_arg float32, limit_arg int64) (r0 int64, r1 int64, r2 int64)

@@ -8,597 +8,414 @@
 // func lanesRowNEON(counts_ptr unsafe.Pointer, counts_len int64, left_arg float32, step_arg float32, im_arg float32, limit_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRowNEON(SB), NOSPLIT, $464-64
 	NO_LOCAL_POINTERS
-	// mandelbrot.go:16: for i := range counts {
-	MOVD        counts_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done22
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        limit_arg+32(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	// mandelbrot.go:16: for i := range counts {
-	MOVD        $2147483648, R3
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R3
-	MOVD        $0, R6
-	CMP         $4, R3
-	BLO         block16
-	// mandelbrot.go:16: for i := range counts {
-	CMP         $16, R3
-	BLO         block8
-	// mandelbrot.go:16: for i := range counts {
-	SUB         $16, R3, R4
-	// mandelbrot.go:17: re := left + float32(i)*step
-	FMOVS       step_arg+20(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS       left_arg+16(FP), F2
-	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	FMOVS       im_arg+24(FP), F4
-	WORD        $0x4e040485 // dup v5.4s, v4.s[0]
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        $-1, R5
-	CMP         $0, R1
-	CSEL        LE, R5, ZR, R6
-	WORD        $0x4e040cc6 // dup v6.4s, w6
-	FMOVQ       F6, 64(RSP)
-	FMOVQ       F5, 48(RSP)
-	FMOVQ       F3, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        counts_ptr+0(FP), R7
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	MOVD        $0, R6
+#line 16 "mandelbrot.go" // for i := range counts {
+	MOVD counts_len+8(FP), R0; CMP $0, R0; BLE done22
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD limit_arg+32(FP), R1; CMP $0, R1; CSET GT, R2
+#line 16 "mandelbrot.go" // for i := range counts {
+	MOVD $2147483648, R3; CMP R3, R0; CSEL LO, R0, R3, R3; MOVD $0, R6; CMP $4, R3; BLO block16; CMP $16, R3; BLO block8; SUB $16, R3, R4
+#line 17 "mandelbrot.go" // re := left + float32(i)*step
+	FMOVS step_arg+20(FP), F0
+#line 17 "mandelbrot.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 17 "mandelbrot.go"
+	FMOVS left_arg+16(FP), F2
+#line 17 "mandelbrot.go"
+	WORD $0x4e040443 /* dup v3.4s, v2.s[0] */
+#line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
+	FMOVS im_arg+24(FP), F4
+#line 21 "mandelbrot.go"
+	WORD $0x4e040485 /* dup v5.4s, v4.s[0] */
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD $-1, R5; CMP $0, R1; CSEL LE, R5, ZR, R6; WORD $0x4e040cc6 /* dup v6.4s, w6 */; FMOVQ F6, 64(RSP); FMOVQ F5, 48(RSP); FMOVQ F3, 32(RSP)
+#line 20 "mandelbrot.go"
+	FMOVQ F1, 16(RSP)
+#line 20 "mandelbrot.go"
+	MOVD counts_ptr+0(FP), R7; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $0, R6
 
 loop1:
-	// mandelbrot.go:16: for i := range counts {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield23
+#line 16 "mandelbrot.go" // for i := range counts {
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield23
 
 block2:
-	// mandelbrot.go:17: re := left + float32(i)*step
-	WORD        $0x4e040cc1 // dup v1.4s, w6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea28423 // add v3.4s, v1.4s, v2.4s
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea48425 // add v5.4s, v1.4s, v4.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4ea68427 // add v7.4s, v1.4s, v6.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	WORD        $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD        $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD        $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD        $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ       16(RSP), F9
-	WORD        $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD        $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD        $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD        $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ       32(RSP), F10
-	WORD        $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD        $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD        $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD        $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	CBZW        R2, block6
-	FMOVQ       48(RSP), F21
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	MOVD        $0, R8
-	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7f1 // movi v17.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7f2 // movi v18.2d, #0xffffffffffffffff
+#line 17 "mandelbrot.go" // re := left + float32(i)*step
+	WORD $0x4e040cc1 /* dup v1.4s, w6 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea28423 /* add v3.4s, v1.4s, v2.4s */; MOVD $data1<>(SB), R27
+#line 17 "mandelbrot.go"
+	FMOVQ (R27), F4; WORD $0x4ea48425 /* add v5.4s, v1.4s, v4.4s */; MOVD $data2<>(SB), R27; FMOVQ (R27), F6; WORD $0x4ea68427 /* add v7.4s, v1.4s, v6.4s */
+#line 17 "mandelbrot.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F8; WORD $0x4ea88421 /* add v1.4s, v1.4s, v8.4s */; WORD $0x4e21d863 /* scvtf v3.4s, v3.4s */
+#line 17 "mandelbrot.go"
+	WORD $0x4e21d8a5 /* scvtf v5.4s, v5.4s */; WORD $0x4e21d8e7 /* scvtf v7.4s, v7.4s */; WORD $0x4e21d821 /* scvtf v1.4s, v1.4s */; FMOVQ 16(RSP), F9
+#line 17 "mandelbrot.go"
+	WORD $0x6e29dc63 /* fmul v3.4s, v3.4s, v9.4s */; WORD $0x6e29dca5 /* fmul v5.4s, v5.4s, v9.4s */; WORD $0x6e29dce7 /* fmul v7.4s, v7.4s, v9.4s */
+#line 17 "mandelbrot.go"
+	WORD $0x6e29dc21 /* fmul v1.4s, v1.4s, v9.4s */; FMOVQ 32(RSP), F10; WORD $0x4e23d543 /* fadd v3.4s, v10.4s, v3.4s */
+#line 17 "mandelbrot.go"
+	WORD $0x4e25d545 /* fadd v5.4s, v10.4s, v5.4s */; WORD $0x4e27d547 /* fadd v7.4s, v10.4s, v7.4s */; WORD $0x4e21d541 /* fadd v1.4s, v10.4s, v1.4s */
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	CBZW R2, block6; FMOVQ 48(RSP), F21; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */
+#line 20 "mandelbrot.go"
+	WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 20 "mandelbrot.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+#line 20 "mandelbrot.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */
+#line 20 "mandelbrot.go"
+	WORD $0x6f00e410 /* movi v16.2d, #0x0 */; MOVD $0, R8; WORD $0x6f07e7e9 /* movi v9.2d, #0xffffffffffffffff */
+#line 20 "mandelbrot.go"
+	WORD $0x6f07e7ed /* movi v13.2d, #0xffffffffffffffff */; WORD $0x6f07e7f1 /* movi v17.2d, #0xffffffffffffffff */
+#line 20 "mandelbrot.go"
+	WORD $0x6f07e7f2 /* movi v18.2d, #0xffffffffffffffff */
 
 loop3:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	ORR         $16383, R8, R9
-	CMP         R9, R1
-	CSEL        LT, R1, R9, R9
-	PCALIGN     $16
+#line 20 "mandelbrot.go"
+	ORR $16383, R8, R9; CMP R9, R1; CSEL LT, R1, R9, R9; PCALIGN $16
 
 loop4:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e22dc56 // fmul v22.4s, v2.4s, v2.4s
-	WORD        $0x6e24dc97 // fmul v23.4s, v4.4s, v4.4s
-	WORD        $0x6e26dcd8 // fmul v24.4s, v6.4s, v6.4s
-	WORD        $0x6e28dd19 // fmul v25.4s, v8.4s, v8.4s
-	WORD        $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
-	WORD        $0x6e3ae41a // fcmge v26.4s, v0.4s, v26.4s
-	WORD        $0x4e7a1d3b // bic v27.16b, v9.16b, v26.16b
-	WORD        $0x4e040d1c // dup v28.4s, w8
-	WORD        $0x6ebb1f8a // bit v10.16b, v28.16b, v27.16b
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	WORD        $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD        $0x4eb9d6f8 // fsub v24.4s, v23.4s, v25.4s
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADD         $1, R8, R8
-	WORD        $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD        $0x6e2bdd7a // fmul v26.4s, v11.4s, v11.4s
-	WORD        $0x6e2cdd9b // fmul v27.4s, v12.4s, v12.4s
-	WORD        $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD        $0x4e3bd759 // fadd v25.4s, v26.4s, v27.4s
-	WORD        $0x6e37e417 // fcmge v23.4s, v0.4s, v23.4s
-	WORD        $0x6e39e419 // fcmge v25.4s, v0.4s, v25.4s
-	WORD        $0x4e771dbd // bic v29.16b, v13.16b, v23.16b
-	WORD        $0x6ebd1f8e // bit v14.16b, v28.16b, v29.16b
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4e371dad // and v13.16b, v13.16b, v23.16b
-	WORD        $0x4ead1d37 // orr v23.16b, v9.16b, v13.16b
-	WORD        $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
-	WORD        $0x6e30de1d // fmul v29.4s, v16.4s, v16.4s
-	WORD        $0x4e3dd77e // fadd v30.4s, v27.4s, v29.4s
-	WORD        $0x6e3ee41e // fcmge v30.4s, v0.4s, v30.4s
-	WORD        $0x4e791e3f // bic v31.16b, v17.16b, v25.16b
-	WORD        $0x4e391e31 // and v17.16b, v17.16b, v25.16b
-	WORD        $0x4e7e1e59 // bic v25.16b, v18.16b, v30.16b
-	WORD        $0x6ebf1f93 // bit v19.16b, v28.16b, v31.16b
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	WORD        $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4e3e1e52 // and v18.16b, v18.16b, v30.16b
-	WORD        $0x4eb21e3d // orr v29.16b, v17.16b, v18.16b
-	WORD        $0x4ebd1ef7 // orr v23.16b, v23.16b, v29.16b
-	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	WORD        $0x6eb91f94 // bit v20.16b, v28.16b, v25.16b
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	WORD        $0x4e22d457 // fadd v23.4s, v2.4s, v2.4s
-	WORD        $0x4e23d6c2 // fadd v2.4s, v22.4s, v3.4s
-	WORD        $0x4e24d496 // fadd v22.4s, v4.4s, v4.4s
-	WORD        $0x4e25d704 // fadd v4.4s, v24.4s, v5.4s
-	WORD        $0x4e2bd578 // fadd v24.4s, v11.4s, v11.4s
-	WORD        $0x4e27d74b // fadd v11.4s, v26.4s, v7.4s
-	WORD        $0x4e2fd5f9 // fadd v25.4s, v15.4s, v15.4s
-	WORD        $0x4e21d76f // fadd v15.4s, v27.4s, v1.4s
-	WORD        $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	WORD        $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
-	WORD        $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
-	WORD        $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
-	WORD        $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD        $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD        $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD        $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	CBZ         R10, block5
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMP         R9, R8
-	BLT         loop4
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMP         R1, R8
-	BLT         rare24
+#line 20 "mandelbrot.go"
+	WORD $0x6e22dc56 /* fmul v22.4s, v2.4s, v2.4s */; WORD $0x6e24dc97 /* fmul v23.4s, v4.4s, v4.4s */; WORD $0x6e26dcd8 /* fmul v24.4s, v6.4s, v6.4s */
+#line 20 "mandelbrot.go"
+	WORD $0x6e28dd19 /* fmul v25.4s, v8.4s, v8.4s */; WORD $0x4e38d6da /* fadd v26.4s, v22.4s, v24.4s */; WORD $0x6e3ae41a /* fcmge v26.4s, v0.4s, v26.4s */
+#line 20 "mandelbrot.go"
+	WORD $0x4e7a1d3b /* bic v27.16b, v9.16b, v26.16b */; WORD $0x4e040d1c /* dup v28.4s, w8 */; WORD $0x6ebb1f8a /* bit v10.16b, v28.16b, v27.16b */
+#line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
+	WORD $0x4eb8d6d6 /* fsub v22.4s, v22.4s, v24.4s */; WORD $0x4eb9d6f8 /* fsub v24.4s, v23.4s, v25.4s */
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADD $1, R8, R8; WORD $0x4e3a1d29 /* and v9.16b, v9.16b, v26.16b */; WORD $0x6e2bdd7a /* fmul v26.4s, v11.4s, v11.4s */
+#line 20 "mandelbrot.go"
+	WORD $0x6e2cdd9b /* fmul v27.4s, v12.4s, v12.4s */; WORD $0x4e39d6f7 /* fadd v23.4s, v23.4s, v25.4s */
+#line 20 "mandelbrot.go"
+	WORD $0x4e3bd759 /* fadd v25.4s, v26.4s, v27.4s */; WORD $0x6e37e417 /* fcmge v23.4s, v0.4s, v23.4s */
+#line 20 "mandelbrot.go"
+	WORD $0x6e39e419 /* fcmge v25.4s, v0.4s, v25.4s */; WORD $0x4e771dbd /* bic v29.16b, v13.16b, v23.16b */
+#line 20 "mandelbrot.go"
+	WORD $0x6ebd1f8e /* bit v14.16b, v28.16b, v29.16b */
+#line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
+	WORD $0x4ebbd75a /* fsub v26.4s, v26.4s, v27.4s */
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	WORD $0x4e371dad /* and v13.16b, v13.16b, v23.16b */; WORD $0x4ead1d37 /* orr v23.16b, v9.16b, v13.16b */
+#line 20 "mandelbrot.go"
+	WORD $0x6e2fddfb /* fmul v27.4s, v15.4s, v15.4s */; WORD $0x6e30de1d /* fmul v29.4s, v16.4s, v16.4s */
+#line 20 "mandelbrot.go"
+	WORD $0x4e3dd77e /* fadd v30.4s, v27.4s, v29.4s */; WORD $0x6e3ee41e /* fcmge v30.4s, v0.4s, v30.4s */
+#line 20 "mandelbrot.go"
+	WORD $0x4e791e3f /* bic v31.16b, v17.16b, v25.16b */; WORD $0x4e391e31 /* and v17.16b, v17.16b, v25.16b */
+#line 20 "mandelbrot.go"
+	WORD $0x4e7e1e59 /* bic v25.16b, v18.16b, v30.16b */; WORD $0x6ebf1f93 /* bit v19.16b, v28.16b, v31.16b */
+#line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
+	WORD $0x4ebdd77b /* fsub v27.4s, v27.4s, v29.4s */
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	WORD $0x4e3e1e52 /* and v18.16b, v18.16b, v30.16b */; WORD $0x4eb21e3d /* orr v29.16b, v17.16b, v18.16b */
+#line 20 "mandelbrot.go"
+	WORD $0x4ebd1ef7 /* orr v23.16b, v23.16b, v29.16b */; WORD $0x6e37a6f7 /* umaxp v23.16b, v23.16b, v23.16b */; WORD $0x4e083eea /* mov x10, v23.d[0] */
+#line 20 "mandelbrot.go"
+	WORD $0x6eb91f94 /* bit v20.16b, v28.16b, v25.16b */
+#line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
+	WORD $0x4e22d457 /* fadd v23.4s, v2.4s, v2.4s */; WORD $0x4e23d6c2 /* fadd v2.4s, v22.4s, v3.4s */; WORD $0x4e24d496 /* fadd v22.4s, v4.4s, v4.4s */
+#line 21 "mandelbrot.go"
+	WORD $0x4e25d704 /* fadd v4.4s, v24.4s, v5.4s */; WORD $0x4e2bd578 /* fadd v24.4s, v11.4s, v11.4s */; WORD $0x4e27d74b /* fadd v11.4s, v26.4s, v7.4s */
+#line 21 "mandelbrot.go"
+	WORD $0x4e2fd5f9 /* fadd v25.4s, v15.4s, v15.4s */; WORD $0x4e21d76f /* fadd v15.4s, v27.4s, v1.4s */; WORD $0x6e26dee6 /* fmul v6.4s, v23.4s, v6.4s */
+#line 21 "mandelbrot.go"
+	WORD $0x6e28dec8 /* fmul v8.4s, v22.4s, v8.4s */; WORD $0x6e2cdf0c /* fmul v12.4s, v24.4s, v12.4s */; WORD $0x6e30df30 /* fmul v16.4s, v25.4s, v16.4s */
+#line 21 "mandelbrot.go"
+	WORD $0x4e35d4c6 /* fadd v6.4s, v6.4s, v21.4s */; WORD $0x4e35d508 /* fadd v8.4s, v8.4s, v21.4s */; WORD $0x4e35d58c /* fadd v12.4s, v12.4s, v21.4s */
+#line 21 "mandelbrot.go"
+	WORD $0x4e35d610 /* fadd v16.4s, v16.4s, v21.4s */
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	CBZ R10, block5; CMP R9, R8; BLT loop4; CMP R1, R8; BLT rare24
 
 block5:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	FMOVQ       64(RSP), F6
-	WORD        $0x4ea91cc1 // orr v1.16b, v6.16b, v9.16b
-	WORD        $0x4ead1cc2 // orr v2.16b, v6.16b, v13.16b
-	WORD        $0x4eb11cc3 // orr v3.16b, v6.16b, v17.16b
-	WORD        $0x4eb21cc4 // orr v4.16b, v6.16b, v18.16b
-	WORD        $0x4e040d05 // dup v5.4s, w8
-	WORD        $0x4e251d27 // and v7.16b, v9.16b, v5.16b
-	WORD        $0x4e251da8 // and v8.16b, v13.16b, v5.16b
-	WORD        $0x4e251e29 // and v9.16b, v17.16b, v5.16b
-	WORD        $0x4e251e45 // and v5.16b, v18.16b, v5.16b
-	JMP         block7
+#line 20 "mandelbrot.go"
+	FMOVQ 64(RSP), F6; WORD $0x4ea91cc1 /* orr v1.16b, v6.16b, v9.16b */; WORD $0x4ead1cc2 /* orr v2.16b, v6.16b, v13.16b */
+#line 20 "mandelbrot.go"
+	WORD $0x4eb11cc3 /* orr v3.16b, v6.16b, v17.16b */; WORD $0x4eb21cc4 /* orr v4.16b, v6.16b, v18.16b */; WORD $0x4e040d05 /* dup v5.4s, w8 */
+#line 20 "mandelbrot.go"
+	WORD $0x4e251d27 /* and v7.16b, v9.16b, v5.16b */; WORD $0x4e251da8 /* and v8.16b, v13.16b, v5.16b */
+#line 20 "mandelbrot.go"
+	WORD $0x4e251e29 /* and v9.16b, v17.16b, v5.16b */; WORD $0x4e251e45 /* and v5.16b, v18.16b, v5.16b */; JMP block7
 
 block6:
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	FMOVQ       64(RSP), F1
-	FMOVQ       64(RSP), F2
-	FMOVQ       64(RSP), F3
-	FMOVQ       64(RSP), F4
+#line 20 "mandelbrot.go"
+	WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */
+#line 20 "mandelbrot.go"
+	WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e408 /* movi v8.2d, #0x0 */
+#line 20 "mandelbrot.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; FMOVQ 64(RSP), F1; FMOVQ 64(RSP), F2; FMOVQ 64(RSP), F3
+#line 20 "mandelbrot.go"
+	FMOVQ 64(RSP), F4
 
 block7:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e6a1ce1 // bsl v1.16b, v7.16b, v10.16b
-	WORD        $0x6e6e1d02 // bsl v2.16b, v8.16b, v14.16b
-	WORD        $0x6e731d23 // bsl v3.16b, v9.16b, v19.16b
-	WORD        $0x6e741ca4 // bsl v4.16b, v5.16b, v20.16b
-	// mandelbrot.go:23: counts[i] = int32(n)
-	ADD         R6<<2, R7, R8
-	WORD        $0xad000901 // stp q1, q2, [x8]
-	WORD        $0xad011103 // stp q3, q4, [x8,#32]
-	// mandelbrot.go:16: for i := range counts {
-	ADD         $16, R6, R6
-	CMP         R4, R6
-	BLS         loop1
+#line 20 "mandelbrot.go"
+	WORD $0x6e6a1ce1 /* bsl v1.16b, v7.16b, v10.16b */; WORD $0x6e6e1d02 /* bsl v2.16b, v8.16b, v14.16b */
+#line 20 "mandelbrot.go"
+	WORD $0x6e731d23 /* bsl v3.16b, v9.16b, v19.16b */; WORD $0x6e741ca4 /* bsl v4.16b, v5.16b, v20.16b */
+#line 23 "mandelbrot.go" // counts[i] = int32(n)
+	ADD R6<<2, R7, R8; WORD $0xad000901 /* stp q1, q2, [x8] */; WORD $0xad011103 /* stp q3, q4, [x8,#32] */
+#line 16 "mandelbrot.go" // for i := range counts {
+	ADD $16, R6, R6; CMP R4, R6; BLS loop1
 
 block8:
-	// mandelbrot.go:16: for i := range counts {
-	CMP         R3, R6
-	BHS         block16
-	// mandelbrot.go:16: for i := range counts {
-	SUB         $4, R3, R4
-	// mandelbrot.go:17: re := left + float32(i)*step
-	FMOVS       step_arg+20(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS       left_arg+16(FP), F2
-	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	FMOVS       im_arg+24(FP), F4
-	WORD        $0x4e040485 // dup v5.4s, v4.s[0]
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        $-1, R5
-	CMP         $0, R1
-	CSEL        LE, R5, ZR, R5
-	WORD        $0x4e040ca6 // dup v6.4s, w5
-	MOVD        counts_ptr+0(FP), R7
-	WORD        $0x4f00f607 // fmov v7.4s, #4.000000000000000000e+00
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F8
+#line 16 "mandelbrot.go"
+	CMP R3, R6; BHS block16; SUB $4, R3, R4
+#line 17 "mandelbrot.go" // re := left + float32(i)*step
+	FMOVS step_arg+20(FP), F0
+#line 17 "mandelbrot.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 17 "mandelbrot.go"
+	FMOVS left_arg+16(FP), F2
+#line 17 "mandelbrot.go"
+	WORD $0x4e040443 /* dup v3.4s, v2.s[0] */
+#line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
+	FMOVS im_arg+24(FP), F4
+#line 21 "mandelbrot.go"
+	WORD $0x4e040485 /* dup v5.4s, v4.s[0] */
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD $-1, R5; CMP $0, R1; CSEL LE, R5, ZR, R5; WORD $0x4e040ca6 /* dup v6.4s, w5 */
+#line 20 "mandelbrot.go"
+	MOVD counts_ptr+0(FP), R7; WORD $0x4f00f607 /* fmov v7.4s, #4.000000000000000000e+00 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F8
 
 loop9:
-	// mandelbrot.go:16: for i := range counts {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield25
+#line 16 "mandelbrot.go" // for i := range counts {
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield25
 
 block10:
-	CMP         R4, R6
-	CSEL        LO, R6, R4, R6
-	// mandelbrot.go:17: re := left + float32(i)*step
-	WORD        $0x4e040cc9 // dup v9.4s, w6
-	WORD        $0x4ea88529 // add v9.4s, v9.4s, v8.4s
-	WORD        $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD        $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD        $0x4e29d469 // fadd v9.4s, v3.4s, v9.4s
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	CBZW        R2, block14
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	MOVD        $0, R5
-	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
+#line 16 "mandelbrot.go"
+	CMP R4, R6; CSEL LO, R6, R4, R6
+#line 17 "mandelbrot.go" // re := left + float32(i)*step
+	WORD $0x4e040cc9 /* dup v9.4s, w6 */; WORD $0x4ea88529 /* add v9.4s, v9.4s, v8.4s */; WORD $0x4e21d929 /* scvtf v9.4s, v9.4s */
+#line 17 "mandelbrot.go"
+	WORD $0x6e21dd29 /* fmul v9.4s, v9.4s, v1.4s */; WORD $0x4e29d469 /* fadd v9.4s, v3.4s, v9.4s */
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	CBZW R2, block14; WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+#line 20 "mandelbrot.go"
+	MOVD $0, R5; WORD $0x6f07e7ec /* movi v12.2d, #0xffffffffffffffff */
 
 loop11:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	ORR         $16383, R5, R8
-	CMP         R8, R1
-	CSEL        LT, R1, R8, R8
-	PCALIGN     $16
+#line 20 "mandelbrot.go"
+	ORR $16383, R5, R8; CMP R8, R1; CSEL LT, R1, R8, R8; PCALIGN $16
 
 loop12:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
-	WORD        $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
-	WORD        $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
-	WORD        $0x6e30e4f0 // fcmge v16.4s, v7.4s, v16.4s
-	WORD        $0x4e701d91 // bic v17.16b, v12.16b, v16.16b
-	WORD        $0x4e040cb2 // dup v18.4s, w5
-	WORD        $0x6eb11e4d // bit v13.16b, v18.16b, v17.16b
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	WORD        $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD        $0x4e2ad54f // fadd v15.4s, v10.4s, v10.4s
-	WORD        $0x4e29d5ca // fadd v10.4s, v14.4s, v9.4s
-	WORD        $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
-	WORD        $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADD         $1, R5, R5
-	WORD        $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD        $0x6e2ca58e // umaxp v14.16b, v12.16b, v12.16b
-	WORD        $0x4e083dc9 // mov x9, v14.d[0]
-	CBZ         R9, block13
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMP         R8, R5
-	BLT         loop12
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMP         R1, R5
-	BLT         rare26
+#line 20 "mandelbrot.go"
+	WORD $0x6e2add4e /* fmul v14.4s, v10.4s, v10.4s */; WORD $0x6e2bdd6f /* fmul v15.4s, v11.4s, v11.4s */
+#line 20 "mandelbrot.go"
+	WORD $0x4e2fd5d0 /* fadd v16.4s, v14.4s, v15.4s */; WORD $0x6e30e4f0 /* fcmge v16.4s, v7.4s, v16.4s */
+#line 20 "mandelbrot.go"
+	WORD $0x4e701d91 /* bic v17.16b, v12.16b, v16.16b */; WORD $0x4e040cb2 /* dup v18.4s, w5 */; WORD $0x6eb11e4d /* bit v13.16b, v18.16b, v17.16b */
+#line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
+	WORD $0x4eafd5ce /* fsub v14.4s, v14.4s, v15.4s */; WORD $0x4e2ad54f /* fadd v15.4s, v10.4s, v10.4s */
+#line 21 "mandelbrot.go"
+	WORD $0x4e29d5ca /* fadd v10.4s, v14.4s, v9.4s */; WORD $0x6e2bddeb /* fmul v11.4s, v15.4s, v11.4s */; WORD $0x4e25d56b /* fadd v11.4s, v11.4s, v5.4s */
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADD $1, R5, R5; WORD $0x4e301d8c /* and v12.16b, v12.16b, v16.16b */; WORD $0x6e2ca58e /* umaxp v14.16b, v12.16b, v12.16b */
+#line 20 "mandelbrot.go"
+	WORD $0x4e083dc9 /* mov x9, v14.d[0] */; CBZ R9, block13; CMP R8, R5; BLT loop12; CMP R1, R5; BLT rare26
 
 block13:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4eac1cc9 // orr v9.16b, v6.16b, v12.16b
-	WORD        $0x4e040caa // dup v10.4s, w5
-	WORD        $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	JMP         block15
+#line 20 "mandelbrot.go"
+	WORD $0x4eac1cc9 /* orr v9.16b, v6.16b, v12.16b */; WORD $0x4e040caa /* dup v10.4s, w5 */; WORD $0x4e2a1d8a /* and v10.16b, v12.16b, v10.16b */
+#line 20 "mandelbrot.go"
+	JMP block15
 
 block14:
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x4ea61cc9 // mov v9.16b, v6.16b
+#line 20 "mandelbrot.go"
+	WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x4ea61cc9 /* mov v9.16b, v6.16b */
 
 block15:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e6d1d49 // bsl v9.16b, v10.16b, v13.16b
-	// mandelbrot.go:23: counts[i] = int32(n)
-	ADD         R6<<2, R7, R5
-	WORD        $0x3d8000a9 // str q9, [x5]
-	// mandelbrot.go:16: for i := range counts {
-	ADD         $4, R6, R6
-	CMP         R3, R6
-	BLO         loop9
+#line 20 "mandelbrot.go"
+	WORD $0x6e6d1d49 /* bsl v9.16b, v10.16b, v13.16b */
+#line 23 "mandelbrot.go" // counts[i] = int32(n)
+	ADD R6<<2, R7, R5; WORD $0x3d8000a9 /* str q9, [x5] */
+#line 16 "mandelbrot.go" // for i := range counts {
+	ADD $4, R6, R6; CMP R3, R6; BLO loop9
 
 block16:
-	// mandelbrot.go:16: for i := range counts {
-	CMP         R0, R6
-	BEQ         done22
-	MOVD        counts_ptr+0(FP), R7
-	FMOVS       im_arg+24(FP), F4
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	FMOVS       left_arg+16(FP), F2
-	FMOVS       step_arg+20(FP), F1
+#line 16 "mandelbrot.go"
+	CMP R0, R6; BEQ done22
+#line 16 "mandelbrot.go"
+	MOVD counts_ptr+0(FP), R7
+#line 16 "mandelbrot.go"
+	FMOVS im_arg+24(FP), F4
+#line 16 "mandelbrot.go"
+	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
+#line 16 "mandelbrot.go"
+	FMOVS left_arg+16(FP), F2
+#line 16 "mandelbrot.go"
+	FMOVS step_arg+20(FP), F1
 
 loop17:
-	// mandelbrot.go:16: for i := range counts {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield27
+#line 16 "mandelbrot.go"
+	MOVD 16(g), R3; CMP R3, RSP; BLS yield27
 
 block18:
-	// mandelbrot.go:17: re := left + float32(i)*step
-	SCVTFS      R6, F3
-	FMULS       F1, F3, F3
-	FADDS       F3, F2, F3
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        $0, R3
-	CBZW        R2, block21
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
+#line 17 "mandelbrot.go" // re := left + float32(i)*step
+	SCVTFS R6, F3; FMULS F1, F3, F3; FADDS F3, F2, F3
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD $0, R3; CBZW R2, block21; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
 
 loop19:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield28
+#line 20 "mandelbrot.go"
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield28
 
 block20:
-	FMULS       F5, F5, F7
-	FMULS       F6, F6, F8
-	FADDS       F8, F7, F9
-	FCMPS       F0, F9
-	BHI         block21
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	FSUBS       F8, F7, F7
-	FADDS       F5, F5, F8
-	FADDS       F3, F7, F5
-	FMULS       F6, F8, F6
-	FADDS       F4, F6, F6
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADD         $1, R3, R3
-	CMP         R1, R3
-	BLT         loop19
+#line 20 "mandelbrot.go"
+	FMULS F5, F5, F7; FMULS F6, F6, F8; FADDS F8, F7, F9; FCMPS F0, F9; BHI block21
+#line 21 "mandelbrot.go" // x, y = x*x-y*y+re, 2*x*y+im
+	FSUBS F8, F7, F7; FADDS F5, F5, F8; FADDS F3, F7, F5; FMULS F6, F8, F6; FADDS F4, F6, F6
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADD $1, R3, R3; CMP R1, R3; BLT loop19
 
 block21:
-	// mandelbrot.go:23: counts[i] = int32(n)
-	CMP         R0, R6
-	BHS         done29
-	// mandelbrot.go:23: counts[i] = int32(n)
-	MOVW        R3, (R7)(R6<<2)
-	// mandelbrot.go:16: for i := range counts {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop17
+#line 23 "mandelbrot.go" // counts[i] = int32(n)
+	CMP R0, R6; BHS done29; MOVW R3, (R7)(R6<<2)
+#line 16 "mandelbrot.go" // for i := range counts {
+	ADD $1, R6, R6; CMP R0, R6; BLT loop17
 
 done22:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 16 "mandelbrot.go"
+	MOVD $0, R0
+#line 16 "mandelbrot.go"
+	MOVD R0, r0+40(FP); RET
 
 yield23:
-	MOVD        R6, 416(RSP)
-	MOVD        R4, 424(RSP)
-	MOVD        R3, 408(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        416(RSP), R6
-	MOVD        counts_len+8(FP), R0
-	MOVD        counts_ptr+0(FP), R7
-	MOVD        limit_arg+32(FP), R1
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	MOVD        $-1, R5
-	MOVD        424(RSP), R4
-	MOVD        408(RSP), R3
-	MOVD        400(RSP), R2
-	JMP         block2
+#line 16 "mandelbrot.go"
+	MOVD R6, 416(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 416(RSP), R6
+#line 16 "mandelbrot.go"
+	MOVD counts_len+8(FP), R0
+#line 16 "mandelbrot.go"
+	MOVD counts_ptr+0(FP), R7
+#line 16 "mandelbrot.go"
+	MOVD limit_arg+32(FP), R1; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $-1, R5; MOVD 424(RSP), R4; MOVD 408(RSP), R3
+#line 16 "mandelbrot.go"
+	MOVD 400(RSP), R2; JMP block2
 
 rare24:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop3
-	MOVD        R6, 416(RSP)
-	FMOVQ       F18, 320(RSP)
-	FMOVQ       F17, 304(RSP)
-	FMOVQ       F13, 288(RSP)
-	FMOVQ       F9, 272(RSP)
-	MOVD        R8, 432(RSP)
-	FMOVQ       F16, 256(RSP)
-	FMOVQ       F12, 240(RSP)
-	FMOVQ       F8, 224(RSP)
-	FMOVQ       F6, 208(RSP)
-	FMOVQ       F15, 192(RSP)
-	FMOVQ       F11, 176(RSP)
-	FMOVQ       F4, 160(RSP)
-	FMOVQ       F2, 144(RSP)
-	FMOVQ       F20, 384(RSP)
-	FMOVQ       F19, 368(RSP)
-	FMOVQ       F14, 352(RSP)
-	FMOVQ       F10, 336(RSP)
-	FMOVQ       F1, 128(RSP)
-	FMOVQ       F7, 112(RSP)
-	FMOVQ       F5, 96(RSP)
-	FMOVQ       F3, 80(RSP)
-	FMOVQ       F21, 48(RSP)
-	MOVD        R4, 424(RSP)
-	MOVD        R3, 408(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        416(RSP), R6
-	MOVD        counts_len+8(FP), R0
-	MOVD        counts_ptr+0(FP), R7
-	MOVD        limit_arg+32(FP), R1
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	MOVD        $-1, R5
-	FMOVQ       320(RSP), F18
-	FMOVQ       304(RSP), F17
-	FMOVQ       288(RSP), F13
-	FMOVQ       272(RSP), F9
-	MOVD        432(RSP), R8
-	FMOVQ       256(RSP), F16
-	FMOVQ       240(RSP), F12
-	FMOVQ       224(RSP), F8
-	FMOVQ       208(RSP), F6
-	FMOVQ       192(RSP), F15
-	FMOVQ       176(RSP), F11
-	FMOVQ       160(RSP), F4
-	FMOVQ       144(RSP), F2
-	FMOVQ       384(RSP), F20
-	FMOVQ       368(RSP), F19
-	FMOVQ       352(RSP), F14
-	FMOVQ       336(RSP), F10
-	FMOVQ       128(RSP), F1
-	FMOVQ       112(RSP), F7
-	FMOVQ       96(RSP), F5
-	FMOVQ       80(RSP), F3
-	FMOVQ       48(RSP), F21
-	MOVD        424(RSP), R4
-	MOVD        408(RSP), R3
-	MOVD        400(RSP), R2
-	JMP         loop3
+#line 20 "mandelbrot.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop3; MOVD R6, 416(RSP); FMOVQ F18, 320(RSP); FMOVQ F17, 304(RSP); FMOVQ F13, 288(RSP); FMOVQ F9, 272(RSP)
+#line 20 "mandelbrot.go"
+	MOVD R8, 432(RSP); FMOVQ F16, 256(RSP); FMOVQ F12, 240(RSP); FMOVQ F8, 224(RSP); FMOVQ F6, 208(RSP); FMOVQ F15, 192(RSP); FMOVQ F11, 176(RSP)
+#line 20 "mandelbrot.go"
+	FMOVQ F4, 160(RSP); FMOVQ F2, 144(RSP); FMOVQ F20, 384(RSP); FMOVQ F19, 368(RSP); FMOVQ F14, 352(RSP); FMOVQ F10, 336(RSP); FMOVQ F1, 128(RSP)
+#line 20 "mandelbrot.go"
+	FMOVQ F7, 112(RSP); FMOVQ F5, 96(RSP); FMOVQ F3, 80(RSP); FMOVQ F21, 48(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP); MOVD R2, 400(RSP); CALL yield<>(SB)
+#line 20 "mandelbrot.go"
+	MOVD 416(RSP), R6
+#line 20 "mandelbrot.go"
+	MOVD counts_len+8(FP), R0
+#line 20 "mandelbrot.go"
+	MOVD counts_ptr+0(FP), R7
+#line 20 "mandelbrot.go"
+	MOVD limit_arg+32(FP), R1; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $-1, R5; FMOVQ 320(RSP), F18; FMOVQ 304(RSP), F17
+#line 20 "mandelbrot.go"
+	FMOVQ 288(RSP), F13; FMOVQ 272(RSP), F9; MOVD 432(RSP), R8; FMOVQ 256(RSP), F16; FMOVQ 240(RSP), F12; FMOVQ 224(RSP), F8; FMOVQ 208(RSP), F6
+#line 20 "mandelbrot.go"
+	FMOVQ 192(RSP), F15; FMOVQ 176(RSP), F11; FMOVQ 160(RSP), F4; FMOVQ 144(RSP), F2; FMOVQ 384(RSP), F20; FMOVQ 368(RSP), F19; FMOVQ 352(RSP), F14
+#line 20 "mandelbrot.go"
+	FMOVQ 336(RSP), F10; FMOVQ 128(RSP), F1; FMOVQ 112(RSP), F7; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F3; FMOVQ 48(RSP), F21; MOVD 424(RSP), R4
+#line 20 "mandelbrot.go"
+	MOVD 408(RSP), R3; MOVD 400(RSP), R2; JMP loop3
 
 yield25:
-	MOVD        R6, 416(RSP)
-	FMOVQ       F6, 64(RSP)
-	FMOVQ       F5, 48(RSP)
-	FMOVQ       F3, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R4, 424(RSP)
-	MOVD        R3, 408(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        416(RSP), R6
-	MOVD        counts_len+8(FP), R0
-	MOVD        counts_ptr+0(FP), R7
-	MOVD        limit_arg+32(FP), R1
-	FMOVS       im_arg+24(FP), F4
-	FMOVS       left_arg+16(FP), F2
-	FMOVS       step_arg+20(FP), F0
-	WORD        $0x4f00f607 // fmov v7.4s, #4.000000000000000000e+00
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F8
-	FMOVQ       64(RSP), F6
-	FMOVQ       48(RSP), F5
-	FMOVQ       32(RSP), F3
-	FMOVQ       16(RSP), F1
-	MOVD        424(RSP), R4
-	MOVD        408(RSP), R3
-	MOVD        400(RSP), R2
-	JMP         block10
+#line 20 "mandelbrot.go"
+	MOVD R6, 416(RSP); FMOVQ F6, 64(RSP); FMOVQ F5, 48(RSP); FMOVQ F3, 32(RSP); FMOVQ F1, 16(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP); MOVD R2, 400(RSP)
+#line 20 "mandelbrot.go"
+	CALL yield<>(SB); MOVD 416(RSP), R6
+#line 20 "mandelbrot.go"
+	MOVD counts_len+8(FP), R0
+#line 20 "mandelbrot.go"
+	MOVD counts_ptr+0(FP), R7
+#line 20 "mandelbrot.go"
+	MOVD limit_arg+32(FP), R1
+#line 20 "mandelbrot.go"
+	FMOVS im_arg+24(FP), F4
+#line 20 "mandelbrot.go"
+	FMOVS left_arg+16(FP), F2
+#line 20 "mandelbrot.go"
+	FMOVS step_arg+20(FP), F0
+#line 20 "mandelbrot.go"
+	WORD $0x4f00f607 /* fmov v7.4s, #4.000000000000000000e+00 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F8; FMOVQ 64(RSP), F6; FMOVQ 48(RSP), F5
+#line 20 "mandelbrot.go"
+	FMOVQ 32(RSP), F3; FMOVQ 16(RSP), F1; MOVD 424(RSP), R4; MOVD 408(RSP), R3; MOVD 400(RSP), R2; JMP block10
 
 rare26:
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop11
-	FMOVQ       F12, 128(RSP)
-	MOVD        R5, 440(RSP)
-	FMOVQ       F11, 112(RSP)
-	FMOVQ       F10, 96(RSP)
-	FMOVQ       F13, 144(RSP)
-	FMOVQ       F9, 80(RSP)
-	MOVD        R6, 432(RSP)
-	FMOVQ       F6, 64(RSP)
-	FMOVQ       F5, 48(RSP)
-	FMOVQ       F3, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R4, 424(RSP)
-	MOVD        R3, 408(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        counts_len+8(FP), R0
-	MOVD        counts_ptr+0(FP), R7
-	MOVD        limit_arg+32(FP), R1
-	FMOVS       im_arg+24(FP), F4
-	FMOVS       left_arg+16(FP), F2
-	FMOVS       step_arg+20(FP), F0
-	FMOVQ       128(RSP), F12
-	MOVD        440(RSP), R5
-	FMOVQ       112(RSP), F11
-	FMOVQ       96(RSP), F10
-	FMOVQ       144(RSP), F13
-	WORD        $0x4f00f607 // fmov v7.4s, #4.000000000000000000e+00
-	FMOVQ       80(RSP), F9
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        432(RSP), R6
-	FMOVQ       64(RSP), F6
-	FMOVQ       48(RSP), F5
-	FMOVQ       32(RSP), F3
-	FMOVQ       16(RSP), F1
-	MOVD        424(RSP), R4
-	MOVD        408(RSP), R3
-	MOVD        400(RSP), R2
-	JMP         loop11
+#line 20 "mandelbrot.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop11; FMOVQ F12, 128(RSP); MOVD R5, 440(RSP); FMOVQ F11, 112(RSP); FMOVQ F10, 96(RSP); FMOVQ F13, 144(RSP)
+#line 20 "mandelbrot.go"
+	FMOVQ F9, 80(RSP); MOVD R6, 432(RSP); FMOVQ F6, 64(RSP); FMOVQ F5, 48(RSP); FMOVQ F3, 32(RSP); FMOVQ F1, 16(RSP); MOVD R4, 424(RSP); MOVD R3, 408(RSP)
+#line 20 "mandelbrot.go"
+	MOVD R2, 400(RSP); CALL yield<>(SB)
+#line 20 "mandelbrot.go"
+	MOVD counts_len+8(FP), R0
+#line 20 "mandelbrot.go"
+	MOVD counts_ptr+0(FP), R7
+#line 20 "mandelbrot.go"
+	MOVD limit_arg+32(FP), R1
+#line 20 "mandelbrot.go"
+	FMOVS im_arg+24(FP), F4
+#line 20 "mandelbrot.go"
+	FMOVS left_arg+16(FP), F2
+#line 20 "mandelbrot.go"
+	FMOVS step_arg+20(FP), F0
+#line 20 "mandelbrot.go"
+	FMOVQ 128(RSP), F12; MOVD 440(RSP), R5; FMOVQ 112(RSP), F11; FMOVQ 96(RSP), F10; FMOVQ 144(RSP), F13
+#line 20 "mandelbrot.go"
+	WORD $0x4f00f607 /* fmov v7.4s, #4.000000000000000000e+00 */; FMOVQ 80(RSP), F9; MOVD $data0<>(SB), R27; FMOVQ (R27), F8; MOVD 432(RSP), R6
+#line 20 "mandelbrot.go"
+	FMOVQ 64(RSP), F6; FMOVQ 48(RSP), F5; FMOVQ 32(RSP), F3; FMOVQ 16(RSP), F1; MOVD 424(RSP), R4; MOVD 408(RSP), R3; MOVD 400(RSP), R2; JMP loop11
 
 yield27:
-	MOVD        R6, 416(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        416(RSP), R6
-	MOVD        counts_len+8(FP), R0
-	MOVD        counts_ptr+0(FP), R7
-	MOVD        limit_arg+32(FP), R1
-	FMOVS       im_arg+24(FP), F4
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	FMOVS       left_arg+16(FP), F2
-	FMOVS       step_arg+20(FP), F1
-	MOVD        400(RSP), R2
-	JMP         block18
+#line 20 "mandelbrot.go"
+	MOVD R6, 416(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 416(RSP), R6
+#line 20 "mandelbrot.go"
+	MOVD counts_len+8(FP), R0
+#line 20 "mandelbrot.go"
+	MOVD counts_ptr+0(FP), R7
+#line 20 "mandelbrot.go"
+	MOVD limit_arg+32(FP), R1
+#line 20 "mandelbrot.go"
+	FMOVS im_arg+24(FP), F4
+#line 20 "mandelbrot.go"
+	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
+#line 20 "mandelbrot.go"
+	FMOVS left_arg+16(FP), F2
+#line 20 "mandelbrot.go"
+	FMOVS step_arg+20(FP), F1
+#line 20 "mandelbrot.go"
+	MOVD 400(RSP), R2; JMP block18
 
 yield28:
-	MOVD        R6, 416(RSP)
-	MOVD        R3, 408(RSP)
-	FMOVS       F6, 456(RSP)
-	FMOVS       F5, 464(RSP)
-	FMOVS       F3, 448(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        416(RSP), R6
-	MOVD        408(RSP), R3
-	FMOVS       456(RSP), F6
-	FMOVS       464(RSP), F5
-	MOVD        counts_len+8(FP), R0
-	MOVD        counts_ptr+0(FP), R7
-	MOVD        limit_arg+32(FP), R1
-	FMOVS       im_arg+24(FP), F4
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	FMOVS       left_arg+16(FP), F2
-	FMOVS       448(RSP), F3
-	FMOVS       step_arg+20(FP), F1
-	MOVD        400(RSP), R2
-	JMP         block20
+#line 20 "mandelbrot.go"
+	MOVD R6, 416(RSP); MOVD R3, 408(RSP); FMOVS F6, 456(RSP); FMOVS F5, 464(RSP); FMOVS F3, 448(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 416(RSP), R6
+#line 20 "mandelbrot.go"
+	MOVD 408(RSP), R3; FMOVS 456(RSP), F6; FMOVS 464(RSP), F5
+#line 20 "mandelbrot.go"
+	MOVD counts_len+8(FP), R0
+#line 20 "mandelbrot.go"
+	MOVD counts_ptr+0(FP), R7
+#line 20 "mandelbrot.go"
+	MOVD limit_arg+32(FP), R1
+#line 20 "mandelbrot.go"
+	FMOVS im_arg+24(FP), F4
+#line 20 "mandelbrot.go"
+	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
+#line 20 "mandelbrot.go"
+	FMOVS left_arg+16(FP), F2
+#line 20 "mandelbrot.go"
+	FMOVS 448(RSP), F3
+#line 20 "mandelbrot.go"
+	FMOVS step_arg+20(FP), F1
+#line 20 "mandelbrot.go"
+	MOVD 400(RSP), R2; JMP block20
 
 done29:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R6, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 20 "mandelbrot.go"
+	MOVD $1, R1
+#line 20 "mandelbrot.go"
+	MOVD R1, r0+40(FP)
+#line 20 "mandelbrot.go"
+	MOVD R6, r1+48(FP)
+#line 20 "mandelbrot.go"
+	MOVD R0, r2+56(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -4,9 +4,11 @@
 
 package mandelbrot
 
-// Row does what row does, with the best instructions that the machine has.
-//
-// row counts the steps, up to limit, in which each of the points left + i*step + im*√-1 escapes.
-func Row(counts []int32, left float32, step float32, im float32, limit int) {
-	lanesRowGo(counts, left, step, im, limit)
+import (
+	"unsafe"
+)
+
+// lanesRow is never called, as this build has no assembly for it.
+func lanesRow(counts_ptr unsafe.Pointer, counts_len int64, left_arg float32, step_arg float32, im_arg float32, limit_arg int64) {
+	return
 }

@@ -9,12 +9,12 @@ import (
 )
 
 func TestLanesKernel_Row(t *testing.T) {
-	// What row itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Row)
+	kerneltest.RequireCurrent(t, ".", "row", "26e62d8b63fcc0c6")
+	kerneltest.Kernel{Compiled: Row, Source: row, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Row(b *testing.B) {
-	kerneltest.Benchmark(b, Row, row, func(b *testing.B, kernel func(counts []int32, left float32, step float32, im float32, limit int), counts []int32, left float32, step float32, im float32, limit int) {
+	kerneltest.Kernel{Compiled: Row, Source: row, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(counts []int32, left float32, step float32, im float32, limit int), counts []int32, left float32, step float32, im float32, limit int) {
 		for b.Loop() {
 			kernel(counts, left, step, im, limit)
 		}

@@ -3,12 +3,45 @@
 package matmul
 
 import (
+	"unsafe"
+
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec"
 )
 
-// lanesAddProductGo is AddProduct in plain Go.
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// AddProduct does what addProduct does, with the best instructions that the machine has.
+//
+// addProduct adds a times b to c. They lie row by row, and are m by k, k by n and m by n.
+func AddProduct(c []float32, a []float32, b []float32, m int, n int, k int) {
+//line matmul.go:40
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesAddProductCurrent {
+//line matmul.go:40
+			lanesAddProduct(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), int64(cap(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(cap(b)), int64(m), int64(n), int64(k))
+		} else if lanesAddProductCurrent {
+//line matmul.go:40
+			lanesAddProductGo(c, a, b, m, n, k)
+		} else {
+//line matmul.go:40
+			addProduct(c, a, b, m, n, k)
+		}
+	}()
+}
+
+//line matmul_lanes.go:38
+
+// lanesAddProductCurrent says that the constants which lanesAddProduct was compiled with are unchanged.
+const lanesAddProductCurrent = panelRows == 256 &&
+	tileColumns == 16 &&
+	tileRows == 6
+
+// lanesAddProductGo is lanesAddProduct in plain Go.
 func lanesAddProductGo(c []float32, a []float32, b []float32, m int, n int, k int) {
 	var storage [256]vec.Float16
 	var sums [6]vec.Float16
@@ -24,7 +57,7 @@ func lanesAddProductGo(c []float32, a []float32, b []float32, m int, n int, k in
 				if columns == 16 {
 					v2 := len(row)
 					if v2 < 16 {
-						panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+						panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 					}
 					v3 := (*[16]float32)(row)
 					v4 := &panel[i]
@@ -249,14 +282,14 @@ func lanesAddProductGo(c []float32, a []float32, b []float32, m int, n int, k in
 							v60 := c2[r2*n : len(c2)]
 							v61 := len(v60)
 							if v61 < 16 {
-								panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v61), int64(16)))
+								panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v61), int64(16)))
 							}
 							v62 := (*[16]float32)(v60)
 							v63 := &sums[r2]
 							v64 := c2[r2*n : len(c2)]
 							v65 := len(v64)
 							if v65 < 16 {
-								panic(support.BadArgument("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v65), int64(16)))
+								panic(support.ArgumentError("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v65), int64(16)))
 							}
 							v66 := (*[16]float32)(v64)
 							v67 := v62[0]

@@ -7,49 +7,68 @@ package matmul
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// AddProduct does what addProduct does, with the best instructions that the machine has.
-//
-// addProduct adds a times b to c. They lie row by row, and are m by k, k by n and m by n.
-func AddProduct(c []float32, a []float32, b []float32, m int, n int, k int) {
+// lanesAddProduct runs the assembly of AddProduct that suits the machine best.
+func lanesAddProduct(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAddProductAVX512(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), int64(cap(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(cap(b)), int64(m), int64(n), int64(k))
-			if fault != 0 {
-				lanesAddProductPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAddProductAVX2(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), int64(cap(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(cap(b)), int64(m), int64(n), int64(k))
-			if fault != 0 {
-				lanesAddProductPanic(fault, got, limit)
-			}
-		default:
-			lanesAddProductGo(c, a, b, m, n, k)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAddProductAVX512(c_ptr, c_len, c_cap, a_ptr, a_len, b_ptr, b_len, b_cap, m_arg, n_arg, k_arg)
+		} else {
+			fault, got, limit = lanesAddProductAVX2(c_ptr, c_len, c_cap, a_ptr, a_len, b_ptr, b_len, b_cap, m_arg, n_arg, k_arg)
+		}
+		if fault != 0 {
+			lanesAddProductPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAddProductPanic raises the panic that the assembly of AddProduct has ended in.
+// lanesAddProductPanic raises the panic that lanesAddProduct has ended in.
 //
 //go:noinline
 func lanesAddProductPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadHighLen(got, limit))
+//line matmul.go:43
+		panic(support.HighLenError(got, limit))
 	case 2:
-		panic(support.BadLow(got, limit))
+//line matmul.go:47
+		panic(support.LowError(got, limit))
 	case 3:
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", got, limit))
+//line matmul.go:48
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", got, limit))
 	case 4:
-		panic(support.BadIndex(got, limit))
+//line matmul.go:48
+		panic(support.IndexError(got, limit))
 	case 5:
-		panic(support.BadHighCap(got, limit))
+		panic(support.HighCapError(got, limit))
+	case 6:
+//line matmul.go:50
+		panic(support.IndexError(got, limit))
+	case 7:
+//line matmul.go:54
+		panic(support.LowError(got, limit))
+	case 8:
+//line matmul.go:18
+		panic(support.IndexError(got, limit))
+	case 9:
+		panic(support.IndexError(got, limit))
+	case 10:
+//line matmul.go:28
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", got, limit))
+	case 11:
+		panic(support.HighCapError(got, limit))
+	case 12:
+//line matmul.go:28
+		panic(support.LowError(got, limit))
+	case 13:
+		panic(support.LowError(got, limit))
 	}
 }
+
+//line matmul_lanes_amd64.go:72
 
 //go:noescape
 func lanesAddProductAVX2(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)

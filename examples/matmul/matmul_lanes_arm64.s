@@ -6,3427 +6,1859 @@
 #include "funcdata.h"
 
 // func lanesAddProductNEON(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddProductNEON(SB), 0, $17320-112
+TEXT ·lanesAddProductNEON(SB), 0, $17328-112
 	NO_LOCAL_POINTERS
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $16(RSP), R1
-	MOVD        $0, R0
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+	MOVD $16(RSP), R1
+	MOVD $0, R0
 
 loop1:
-	// matmul.go:41: var storage [panelRows]vec.Float16
-	ADD         R0, R1, R2
-	WORD        $0xad000040 // stp q0, q0, [x2]
-	WORD        $0xad010040 // stp q0, q0, [x2,#32]
-	ADD         $64, R0, R0
-	CMP         $16384, R0
-	BLT         loop1
-	// matmul.go:42: for top := 0; top < k; top += panelRows {
-	MOVD        k_arg+80(FP), R0
-	CMP         $0, R0
-	BLE         done41
-	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVD        n_arg+72(FP), R2
-	CMP         $0, R2
-	CSET        GT, R3
-	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVD        m_arg+64(FP), R4
-	CMP         $0, R4
-	CSET        GT, R5
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	LSL         $2, R2, R6
-	LSL         $1, R2, R7
-	MOVD        $3, R8
-	MUL         R8, R2, R9
-	MOVD        $5, R10
-	MUL         R10, R2, R11
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	WORD        $0x4e080c41 // dup v1.2d, x2
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x2ea38022 // umlal v2.2d, v1.2s, v3.2s
-	MOVD        b_len+48(FP), R12
-	WORD        $0x4e080d81 // dup v1.2d, x12
-	WORD        $0x4e080d83 // dup v3.2d, x12
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        c_ptr+0(FP), R13
-	ADD         R2<<2, R13, R14
-	ADD         R2<<3, R13, R15
-	MOVD        $12, R16
-	MADD        R16, R13, R2, R16
-	ADD         R2<<4, R13, R17
-	MOVD        $20, R19
-	MADD        R19, R13, R2, R19
-	MOVD        R19, 17008(RSP)
-	MOVD        R17, 17000(RSP)
-	MOVD        R16, 16992(RSP)
-	MOVD        R15, 16984(RSP)
-	MOVD        R14, 16976(RSP)
-	FMOVQ       F3, 16496(RSP)
-	MOVD        R11, 16968(RSP)
-	MOVD        R9, 16960(RSP)
-	MOVD        R7, 16952(RSP)
-	MOVD        R6, 16944(RSP)
-	MOVD        R5, 16936(RSP)
-	MOVD        R3, 16928(RSP)
-	MOVD        $0, R0
+#line 41 "matmul.go" // var storage [panelRows]vec.Float16
+	ADD R0, R1, R2; WORD $0xad000040 /* stp q0, q0, [x2] */; WORD $0xad010040 /* stp q0, q0, [x2,#32] */; ADD $64, R0, R0; CMP $16384, R0; BLT loop1
+#line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
+	MOVD k_arg+80(FP), R0; CMP $0, R0; BLE done42
+#line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
+	MOVD n_arg+72(FP), R2; CMP $0, R2; CSET GT, R3
+#line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
+	MOVD m_arg+64(FP), R4; CMP $0, R4; CSET GT, R5
+#line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	LSL $2, R2, R6; LSL $1, R2, R7; MOVD $3, R8; MUL R8, R2, R9; MOVD $5, R10; MUL R10, R2, R11
+#line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
+	WORD $0x4e080c41 /* dup v1.2d, x2 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea29c22 /* mul v2.4s, v1.4s, v2.4s */
+#line 47 "matmul.go"
+	WORD $0x6ea02842 /* uaddlp v2.2d, v2.4s */; WORD $0x4f605442 /* shl v2.2d, v2.2d, #32 */; WORD $0x0ea12821 /* xtn v1.2s, v1.2d */
+#line 47 "matmul.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F3; WORD $0x2ea38022 /* umlal v2.2d, v1.2s, v3.2s */
+#line 47 "matmul.go"
+	MOVD b_len+48(FP), R12; WORD $0x4e080d81 /* dup v1.2d, x12 */; WORD $0x4e080d83 /* dup v3.2d, x12 */
+#line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD c_ptr+0(FP), R13; ADD R2<<2, R13, R14; ADD R2<<3, R13, R15; MOVD $12, R16; MADD R16, R13, R2, R17; ADD R2<<4, R13, R19; MOVD $20, R20
+#line 28 "matmul.go"
+	MADD R20, R13, R2, R20; MOVD R20, 17008(RSP); MOVD R19, 17000(RSP); MOVD R17, 16992(RSP); MOVD R15, 16984(RSP); MOVD R14, 16976(RSP)
+#line 28 "matmul.go"
+	FMOVQ F3, 16496(RSP); MOVD R11, 16968(RSP); MOVD R9, 16960(RSP); MOVD R7, 16952(RSP); MOVD R6, 16944(RSP); MOVD R5, 16936(RSP); MOVD R3, 16928(RSP)
+#line 28 "matmul.go"
+	MOVD $0, R0
 
 loop2:
-	// matmul.go:42: for top := 0; top < k; top += panelRows {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield44
+#line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
+	MOVD 16(g), R1; CMP R1, RSP; BLS yield45
 
 block3:
-	// matmul.go:43: panel := storage[:min(panelRows, k-top)]
-	MOVD        k_arg+80(FP), R1
-	SUB         R0, R1, R2
-	MOVD        $256, R3
-	CMP         $256, R2
-	CSEL        LT, R2, R3, R2
-	CMP         $256, R2
-	BHI         done104
-	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVD        16928(RSP), R4
-	MOVD        R0, 17016(RSP)
-	CBZW        R4, block40
-	// matmul.go:46: for i := range panel {
-	CMP         $0, R2
-	CSET        GT, R5
-	CMP         $2, R2
-	CSET        HS, R6
-	SUB         $2, R2, R7
-	CMP         $0, R2
-	CSET        HI, R8
-	AND         R8, R5, R8
-	SUB         $1, R2, R9
-	ADD         $1, R9, R9
-	CMP         R9, R2
-	CSET        LE, R9
-	AND         R9, R8, R10
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	MOVD        a_ptr+24(FP), R11
-	ADD         R0<<2, R11, R12
-	MOVD        R0, 17016(RSP)
-	MOVD        R12, 17080(RSP)
-	MOVD        R10, 17072(RSP)
-	MOVD        R9, 17064(RSP)
-	MOVD        R8, 17056(RSP)
-	MOVD        R7, 17048(RSP)
-	MOVD        R6, 17040(RSP)
-	MOVD        R5, 17032(RSP)
-	MOVD        R2, 17024(RSP)
-	MOVD        $0, R0
+#line 43 "matmul.go" // panel := storage[:min(panelRows, k-top)]
+	MOVD k_arg+80(FP), R1; SUB R0, R1, R2; MOVD $256, R3; CMP $256, R2; CSEL LT, R2, R3, R2; CMP $256, R2; BHI done110
+#line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
+	MOVD 16928(RSP), R4; MOVD R0, 17016(RSP); CBZW R4, block41
+#line 46 "matmul.go" // for i := range panel {
+	CMP $0, R2; CSET GT, R5; CMP $4, R2; CSET LO, R6; CMP $2, R2; CSET HS, R7; SUB $2, R2, R8; CMP $0, R2; CSET HI, R9; AND R9, R5, R9; SUB $1, R2, R10
+#line 46 "matmul.go"
+	ADD $1, R10, R10; CMP R10, R2; CSET LE, R10; AND R10, R9, R11
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVD a_ptr+24(FP), R12; ADD R0<<2, R12, R13; MOVD R0, 17016(RSP); MOVD R13, 17088(RSP); MOVD R11, 17080(RSP); MOVD R10, 17072(RSP); MOVD R9, 17064(RSP)
+#line 20 "matmul.go"
+	MOVD R8, 17056(RSP); MOVD R7, 17048(RSP); MOVD R6, 17040(RSP); MOVD R5, 17032(RSP); MOVD R2, 17024(RSP); MOVD $0, R0
 
 loop4:
-	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield45
+#line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
+	MOVD 16(g), R1; CMP R1, RSP; BLS yield46
 
 block5:
-	// matmul.go:45: columns := min(tileColumns, n-left)
-	MOVD        n_arg+72(FP), R2
-	SUB         R0, R2, R1
-	MOVD        $16, R3
-	CMP         $16, R1
-	CSEL        LT, R1, R3, R4
-	// matmul.go:46: for i := range panel {
-	MOVD        17032(RSP), R5
-	CBZW        R5, block15
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	CMP         $16, R4
-	BNE         block11
-	// matmul.go:46: for i := range panel {
-	MOVD        17040(RSP), R6
-	MOVD        $0, R7
-	CBZW        R6, block8
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	WORD        $0x4e080c00 // dup v0.2d, x0
-	MOVD        17016(RSP), R10
-	MOVD        $16(RSP), R11
-	MOVD        b_ptr+40(FP), R9
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        17048(RSP), R8
-	MOVD        17024(RSP), R12
-	FMOVQ       16496(RSP), F3
-	PCALIGN     $16
+#line 45 "matmul.go" // columns := min(tileColumns, n-left)
+	MOVD n_arg+72(FP), R2; SUB R0, R2, R1; MOVD $16, R3; CMP $16, R1; CSEL LT, R1, R3, R4
+#line 46 "matmul.go" // for i := range panel {
+	MOVD 17032(RSP), R5; CBZW R5, block16
+#line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
+	CMP $16, R4; BNE block12
+#line 46 "matmul.go" // for i := range panel {
+	MOVD 17040(RSP), R6; MOVD $0, R8; CBNZW R6, block9; MOVD 17048(RSP), R7; CBZW R7, block8
+#line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
+	WORD $0x4e080c00 /* dup v0.2d, x0 */; MOVD 17016(RSP), R11; MOVD $16(RSP), R12
+#line 47 "matmul.go"
+	MOVD b_ptr+40(FP), R10; MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD 17056(RSP), R9; MOVD 17024(RSP), R13; FMOVQ 16496(RSP), F3; PCALIGN $16
 
 loop6:
-	// matmul.go:46: for i := range panel {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BLS         yield46
+#line 46 "matmul.go" // for i := range panel {
+	MOVD 16(g), R14; CMP R14, RSP; BLS yield47
 
 block7:
-	CMP         R8, R7
-	CSEL        LO, R7, R8, R7
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD         R7, R10, R13
-	MUL         R2, R13, R13
-	WORD        $0x4e080da5 // dup v5.2d, x13
-	WORD        $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
-	WORD        $0x4ee084a5 // add v5.2d, v5.2d, v0.2d
-	WORD        $0x6ee134a6 // cmhi v6.2d, v5.2d, v1.2d
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccd // mov x13, v6.d[0]
-	CBNZ        R13, block8
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	WORD        $0x6ee58466 // sub v6.2d, v3.2d, v5.2d
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	WORD        $0x4ee63486 // cmgt v6.2d, v4.2d, v6.2d
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccd // mov x13, v6.d[0]
-	CBNZ        R13, block8
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	WORD        $0x4e083cad // mov x13, v5.d[0]
-	ADD         R13<<2, R9, R13
-	WORD        $0xad401da6 // ldp q6, q7, [x13]
-	WORD        $0xad4125a8 // ldp q8, q9, [x13,#32]
-	WORD        $0x4e183cad // mov x13, v5.d[1]
-	ADD         R13<<2, R9, R13
-	WORD        $0xad4029a5 // ldp q5, q10, [x13]
-	WORD        $0xad4131ab // ldp q11, q12, [x13,#32]
-	ADD         R7<<6, R11, R13
-	WORD        $0xad001da6 // stp q6, q7, [x13]
-	WORD        $0xad0125a8 // stp q8, q9, [x13,#32]
-	WORD        $0xad0229a5 // stp q5, q10, [x13,#64]
-	WORD        $0xad0331ab // stp q11, q12, [x13,#96]
-	// matmul.go:46: for i := range panel {
-	ADD         $2, R7, R7
-	CMP         R12, R7
-	BLO         loop6
+#line 46 "matmul.go"
+	CMP R9, R8; CSEL LO, R8, R9, R8
+#line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
+	ADD R8, R11, R14; MUL R2, R14, R14; WORD $0x4e080dc5 /* dup v5.2d, x14 */; WORD $0x4ee284a5 /* add v5.2d, v5.2d, v2.2d */
+#line 47 "matmul.go"
+	WORD $0x4ee084a5 /* add v5.2d, v5.2d, v0.2d */; WORD $0x6ee134a6 /* cmhi v6.2d, v5.2d, v1.2d */; WORD $0x6e26a4c6 /* umaxp v6.16b, v6.16b, v6.16b */
+#line 47 "matmul.go"
+	WORD $0x4e083cce /* mov x14, v6.d[0] */; CBNZ R14, block8; WORD $0x6ee58466 /* sub v6.2d, v3.2d, v5.2d */
+#line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
+	WORD $0x4ee63486 /* cmgt v6.2d, v4.2d, v6.2d */; WORD $0x6e26a4c6 /* umaxp v6.16b, v6.16b, v6.16b */; WORD $0x4e083cce /* mov x14, v6.d[0] */
+#line 48 "matmul.go"
+	CBNZ R14, block8; WORD $0x4e083cae /* mov x14, v5.d[0] */; ADD R14<<2, R10, R14; WORD $0xad401dc6 /* ldp q6, q7, [x14] */
+#line 48 "matmul.go"
+	WORD $0xad4125c8 /* ldp q8, q9, [x14,#32] */; WORD $0x4e183cae /* mov x14, v5.d[1] */; ADD R14<<2, R10, R14; WORD $0xad4029c5 /* ldp q5, q10, [x14] */
+#line 48 "matmul.go"
+	WORD $0xad4131cb /* ldp q11, q12, [x14,#32] */; ADD R8<<6, R12, R14; WORD $0xad001dc6 /* stp q6, q7, [x14] */
+#line 48 "matmul.go"
+	WORD $0xad0125c8 /* stp q8, q9, [x14,#32] */; WORD $0xad0229c5 /* stp q5, q10, [x14,#64] */; WORD $0xad0331cb /* stp q11, q12, [x14,#96] */
+#line 46 "matmul.go" // for i := range panel {
+	ADD $2, R8, R8; CMP R13, R8; BLO loop6
 
 block8:
-	// matmul.go:46: for i := range panel {
-	MOVD        17024(RSP), R12
-	CMP         R12, R7
-	BEQ         block15
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	MOVD        b_ptr+40(FP), R9
-	ADD         R0<<2, R9, R8
-	MOVD        17016(RSP), R11
-	MOVD        b_len+48(FP), R10
-	MOVD        $16(RSP), R13
+#line 46 "matmul.go"
+	MOVD 17024(RSP), R13; CMP R13, R8; BEQ block16
 
-loop9:
-	// matmul.go:46: for i := range panel {
-	ORR         $16383, R7, R14
-	CMP         R14, R12
-	CSEL        LT, R12, R14, R14
-	PCALIGN     $16
+block9:
+#line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
+	MOVD b_ptr+40(FP), R10; ADD R0<<2, R10, R7; MOVD 17016(RSP), R11
+#line 48 "matmul.go"
+	MOVD b_len+48(FP), R12; MOVD $16(RSP), R9; MOVD 17024(RSP), R13
 
 loop10:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD         R7, R11, R15
-	MUL         R2, R15, R15
-	ADD         R15, R0, R16
-	CMP         R10, R16
-	BHI         done74
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	SUB         R16, R10, R16
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	CMP         $16, R16
-	BLT         done73
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	ADD         R15<<2, R8, R15
-	WORD        $0xad400de0 // ldp q0, q3, [x15]
-	WORD        $0xad4115e4 // ldp q4, q5, [x15,#32]
-	CMP         R12, R7
-	BHS         done72
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	ADD         R7<<6, R13, R15
-	WORD        $0xad000de0 // stp q0, q3, [x15]
-	WORD        $0xad0115e4 // stp q4, q5, [x15,#32]
-	// matmul.go:46: for i := range panel {
-	ADD         $1, R7, R7
-	CMP         R14, R7
-	BLT         loop10
-	// matmul.go:46: for i := range panel {
-	CMP         R12, R7
-	BGE         block15
-	JMP         rare47
+#line 46 "matmul.go" // for i := range panel {
+	ORR $16383, R8, R14; CMP R14, R13; CSEL LT, R13, R14, R14; PCALIGN $16
 
-block11:
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMP         $16, R1
-	CSET        GE, R6
-	// matmul.go:46: for i := range panel {
-	MOVD        17072(RSP), R10
-	CBZW        R10, rare50
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVD        b_ptr+40(FP), R9
-	ADD         R0<<2, R9, R7
-	MOVD        17016(RSP), R11
-	MOVD        b_len+48(FP), R12
-	MOVD        $16(RSP), R14
-	MOVD        b_cap+56(FP), R13
-	MOVD        17024(RSP), R15
-	MOVD        $0, R8
+loop11:
+#line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
+	ADD R8, R11, R15; MUL R2, R15, R15; ADD R15, R0, R16; CMP R12, R16; BHI done75; SUB R16, R12, R16
+#line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
+	CMP $16, R16; BLT done74; ADD R15<<2, R7, R15; WORD $0xad400de0 /* ldp q0, q3, [x15] */; WORD $0xad4115e4 /* ldp q4, q5, [x15,#32] */; CMP R13, R8
+#line 48 "matmul.go"
+	BHS done73; ADD R8<<6, R9, R15; WORD $0xad000de0 /* stp q0, q3, [x15] */; WORD $0xad0115e4 /* stp q4, q5, [x15,#32] */
+#line 46 "matmul.go" // for i := range panel {
+	ADD $1, R8, R8; CMP R14, R8; BLT loop11; CMP R13, R8; BGE block16; JMP rare48
 
-loop12:
-	// matmul.go:46: for i := range panel {
-	ORR         $16383, R8, R16
-	CMP         R16, R15
-	CSEL        LT, R15, R16, R16
-	PCALIGN     $16
+block12:
+#line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMP $16, R1; CSET GE, R6
+#line 46 "matmul.go" // for i := range panel {
+	MOVD 17080(RSP), R11; CBZW R11, rare51
+#line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVD b_ptr+40(FP), R10; ADD R0<<2, R10, R7; MOVD 17016(RSP), R9
+#line 50 "matmul.go"
+	MOVD b_len+48(FP), R12; MOVD $16(RSP), R14
+#line 50 "matmul.go"
+	MOVD b_cap+56(FP), R13; MOVD 17024(RSP), R15; MOVD $0, R8
 
 loop13:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD         R8, R11, R17
-	MUL         R2, R17, R17
-	ADD         R17, R0, R19
-	CMP         R12, R19
-	BHI         done76
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	SUB         R19, R13, R19
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMP         R19, R4
-	BHI         done75
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CBZW        R6, rare48
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	ADD         R17<<2, R7, R17
-	WORD        $0xad400e20 // ldp q0, q3, [x17]
-	WORD        $0xad411624 // ldp q4, q5, [x17,#32]
+#line 46 "matmul.go" // for i := range panel {
+	ORR $16383, R8, R16; CMP R16, R15; CSEL LT, R15, R16, R16; PCALIGN $16
 
-block14:
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	ADD         R8<<6, R14, R17
-	WORD        $0xad000e20 // stp q0, q3, [x17]
-	WORD        $0xad011624 // stp q4, q5, [x17,#32]
-	// matmul.go:46: for i := range panel {
-	ADD         $1, R8, R8
-	CMP         R16, R8
-	BLT         loop13
-	// matmul.go:46: for i := range panel {
-	CMP         R15, R8
-	BLT         rare49
+loop14:
+#line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
+	ADD R8, R9, R17; MUL R2, R17, R17; ADD R17, R0, R19; CMP R12, R19; BHI done77; SUB R19, R13, R19
+#line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMP R19, R4; BHI done76; CBZW R6, rare49; ADD R17<<2, R7, R17; WORD $0xad400e20 /* ldp q0, q3, [x17] */; WORD $0xad411624 /* ldp q4, q5, [x17,#32] */
 
 block15:
-	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVD        16936(RSP), R6
-	CBZW        R6, block42
-	// matmul.go:27: case columns == tileColumns:
-	CMP         $16, R4
-	CSET        EQ, R7
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CMP         $16, R1
-	CSET        GE, R1
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        c_ptr+0(FP), R13
-	ADD         R0<<2, R13, R8
-	MOVD        16976(RSP), R14
-	ADD         R0<<2, R14, R9
-	MOVD        16984(RSP), R15
-	ADD         R0<<2, R15, R10
-	MOVD        16992(RSP), R16
-	ADD         R0<<2, R16, R11
-	MOVD        17000(RSP), R17
-	ADD         R0<<2, R17, R12
-	MOVD        17008(RSP), R19
-	ADD         R0<<2, R19, R20
-	MOVD        R0, 17088(RSP)
-	MOVD        R20, 17144(RSP)
-	MOVD        R12, 17136(RSP)
-	MOVD        R11, 17128(RSP)
-	MOVD        R10, 17120(RSP)
-	MOVD        R9, 17112(RSP)
-	MOVD        R8, 17096(RSP)
-	MOVD        R4, 17104(RSP)
-	MOVD        k_arg+80(FP), R3
-	MOVD        $16(RSP), R15
-	MOVD        17024(RSP), R2
-	MOVD        $0, R0
+#line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
+	ADD R8<<6, R14, R17; WORD $0xad000e20 /* stp q0, q3, [x17] */; WORD $0xad011624 /* stp q4, q5, [x17,#32] */
+#line 46 "matmul.go" // for i := range panel {
+	ADD $1, R8, R8; CMP R16, R8; BLT loop14; CMP R15, R8; BLT rare50
 
-loop16:
-	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield55
+block16:
+#line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
+	MOVD 16936(RSP), R6; CBZW R6, block43
+#line 27 "matmul.go" // case columns == tileColumns:
+	CMP $16, R4; CSET EQ, R7
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CMP $16, R1; CSET GE, R1
+#line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD c_ptr+0(FP), R13; ADD R0<<2, R13, R8; MOVD 16976(RSP), R14; ADD R0<<2, R14, R9; MOVD 16984(RSP), R15; ADD R0<<2, R15, R10; MOVD 16992(RSP), R17
+#line 28 "matmul.go"
+	ADD R0<<2, R17, R11; MOVD 17000(RSP), R19; ADD R0<<2, R19, R12; MOVD 17008(RSP), R20; ADD R0<<2, R20, R16; MOVD R0, 17096(RSP); MOVD R16, 17152(RSP)
+#line 28 "matmul.go"
+	MOVD R12, 17144(RSP); MOVD R11, 17136(RSP); MOVD R10, 17128(RSP); MOVD R9, 17120(RSP); MOVD R8, 17104(RSP); MOVD R4, 17112(RSP)
+#line 28 "matmul.go"
+	MOVD k_arg+80(FP), R3; MOVD $16(RSP), R15; MOVD 17024(RSP), R2; MOVD $0, R0
 
-block17:
-	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVD        n_arg+72(FP), R4
-	MUL         R4, R0, R5
-	MOVD        17088(RSP), R6
-	ADD         R5, R6, R8
-	MOVD        c_len+8(FP), R9
-	CMP         R9, R8
-	BHI         done103
-	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	SUB         R8, R9, R10
-	MOVD        c_cap+16(FP), R11
-	SUB         R8, R11, R8
-	MUL         R3, R0, R12
-	MOVD        17016(RSP), R13
-	ADD         R12, R13, R14
-	MOVD        a_len+32(FP), R16
-	CMP         R16, R14
-	BHI         done102
-	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	SUB         R14, R16, R14
-	MOVD        m_arg+64(FP), R17
-	SUB         R0, R17, R19
-	MOVD        $6, R20
-	CMP         $6, R19
-	CSEL        LT, R19, R20, R19
-	// matmul.go:46: for i := range panel {
-	MOVD        17032(RSP), R21
-	CBZW        R21, block43
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	SUB         $1, R19, R22
-	CMP         $0, R22
-	CSEL        LT, R22, ZR, R23
-	MUL         R3, R23, R23
-	MOVD        $1, R24
-	CMP         $1, R22
-	CSEL        LT, R22, R24, R25
-	MUL         R3, R25, R25
-	MOVD        $2, R26
-	CMP         $2, R22
-	CSEL        LT, R22, R26, R26
-	MUL         R3, R26, R26
-	MOVD        $3, R24
-	CMP         $3, R22
-	CSEL        LT, R22, R24, R24
-	MUL         R3, R24, R24
-	MOVD        $4, R21
-	CMP         $4, R22
-	CSEL        LT, R22, R21, R21
-	MUL         R3, R21, R21
-	MOVD        $5, R20
-	CMP         $5, R22
-	CSEL        LT, R22, R20, R22
-	MUL         R3, R22, R22
-	// matmul.go:18: for k, row := range panel {
-	CMP         R14, R23
-	CSET        LO, R20
-	MOVD        17056(RSP), R16
-	AND         R20, R16, R20
-	SUB         R23, R14, R16
-	CMP         R14, R25
-	CSET        LO, R13
-	AND         R13, R20, R13
-	SUB         R25, R14, R20
-	CMP         R14, R26
-	CSET        LO, R11
-	AND         R11, R13, R11
-	SUB         R26, R14, R13
-	CMP         R14, R24
-	CSET        LO, R9
-	AND         R9, R11, R9
-	SUB         R24, R14, R11
-	CMP         R14, R21
-	CSET        LO, R6
-	AND         R6, R9, R6
-	SUB         R21, R14, R9
-	CMP         R14, R22
-	CSET        LO, R17
-	AND         R17, R6, R6
-	SUB         R22, R14, R17
-	CMP         R16, R2
-	CSEL        LO, R2, R16, R16
-	CMP         R20, R16
-	CSEL        LO, R16, R20, R16
-	CMP         R13, R16
-	CSEL        LO, R16, R13, R13
-	CMP         R11, R13
-	CSEL        LO, R13, R11, R11
-	CMP         R9, R11
-	CSEL        LO, R11, R9, R9
-	CMP         R17, R9
-	CSEL        LO, R9, R17, R9
-	CMP         R2, R9
-	CSET        EQ, R9
-	AND         R9, R6, R6
-	MOVD        17064(RSP), R9
-	AND         R9, R6, R6
-	CBZW        R6, rare57
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LSL         $2, R23, R6
-	ADD         R12<<2, R6, R6
-	MOVD        17080(RSP), R11
-	ADD         R6, R11, R6
-	LSL         $2, R25, R13
-	ADD         R12<<2, R13, R13
-	ADD         R13, R11, R13
-	LSL         $2, R26, R14
-	ADD         R12<<2, R14, R14
-	ADD         R14, R11, R14
-	LSL         $2, R24, R16
-	ADD         R12<<2, R16, R16
-	ADD         R16, R11, R16
-	LSL         $2, R21, R17
-	ADD         R12<<2, R17, R17
-	ADD         R17, R11, R17
-	LSL         $2, R22, R20
-	ADD         R12<<2, R20, R12
-	ADD         R12, R11, R12
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
-	WORD        $0x6f00e418 // movi v24.2d, #0x0
-	WORD        $0x6f00e419 // movi v25.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6f00e415 // movi v21.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $0, R20
+loop17:
+#line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield56
 
-loop18:
-	// matmul.go:18: for k, row := range panel {
-	ORR         $16383, R20, R21
-	CMP         R21, R2
-	CSEL        LT, R2, R21, R21
-	PCALIGN     $16
+block18:
+#line 54 "matmul.go" // addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	MOVD n_arg+72(FP), R4; MUL R4, R0, R5; MOVD 17096(RSP), R6; ADD R5, R6, R8
+#line 54 "matmul.go"
+	MOVD c_len+8(FP), R9; CMP R9, R8; BHI done109; SUB R8, R9, R10
+#line 54 "matmul.go"
+	MOVD c_cap+16(FP), R11; SUB R8, R11, R8; MUL R3, R0, R12; MOVD 17016(RSP), R13; ADD R12, R13, R14
+#line 54 "matmul.go"
+	MOVD a_len+32(FP), R16; CMP R16, R14; BHI done108; SUB R14, R16, R14
+#line 54 "matmul.go"
+	MOVD m_arg+64(FP), R17; SUB R0, R17, R19; MOVD $6, R20; CMP $6, R19; CSEL LT, R19, R20, R19
+#line 46 "matmul.go" // for i := range panel {
+	MOVD 17032(RSP), R21; CBZW R21, block44
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	SUB $1, R19, R22; CMP $0, R22; CSEL LT, R22, ZR, R23; MUL R3, R23, R23; MOVD $1, R24; CMP $1, R22; CSEL LT, R22, R24, R25; MUL R3, R25, R25
+#line 20 "matmul.go"
+	MOVD $2, R26; CMP $2, R22; CSEL LT, R22, R26, R26; MUL R3, R26, R26; MOVD $3, R24; CMP $3, R22; CSEL LT, R22, R24, R24; MUL R3, R24, R24; MOVD $4, R21
+#line 20 "matmul.go"
+	CMP $4, R22; CSEL LT, R22, R21, R21; MUL R3, R21, R21; MOVD $5, R20; CMP $5, R22; CSEL LT, R22, R20, R22; MUL R3, R22, R22
+#line 18 "matmul.go" // for k, row := range panel {
+	CMP R14, R23; CSET LO, R20; MOVD 17064(RSP), R16; AND R20, R16, R20; SUB R23, R14, R16; CMP R14, R25; CSET LO, R13; AND R13, R20, R13; SUB R25, R14, R20
+#line 18 "matmul.go"
+	CMP R14, R26; CSET LO, R11; AND R11, R13, R11; SUB R26, R14, R13; CMP R14, R24; CSET LO, R9; AND R9, R11, R9; SUB R24, R14, R11; CMP R14, R21
+#line 18 "matmul.go"
+	CSET LO, R6; AND R6, R9, R6; SUB R21, R14, R9; CMP R14, R22; CSET LO, R17; AND R17, R6, R6; SUB R22, R14, R17; CMP R16, R2; CSEL LO, R2, R16, R16
+#line 18 "matmul.go"
+	CMP R20, R16; CSEL LO, R16, R20, R16; CMP R13, R16; CSEL LO, R16, R13, R13; CMP R11, R13; CSEL LO, R13, R11, R11; CMP R9, R11; CSEL LO, R11, R9, R9
+#line 18 "matmul.go"
+	CMP R17, R9; CSEL LO, R9, R17, R9; CMP R2, R9; CSET EQ, R9; AND R9, R6, R6; MOVD 17072(RSP), R9; AND R9, R6, R6; CBZW R6, rare58
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LSL $2, R23, R6; ADD R12<<2, R6, R6; MOVD 17088(RSP), R13; ADD R6, R13, R6; LSL $2, R25, R11; ADD R12<<2, R11, R11; ADD R11, R13, R11; LSL $2, R26, R14
+#line 20 "matmul.go"
+	ADD R12<<2, R14, R14; ADD R14, R13, R14; LSL $2, R24, R16; ADD R12<<2, R16, R16; ADD R16, R13, R16; LSL $2, R21, R17; ADD R12<<2, R17, R17
+#line 20 "matmul.go"
+	ADD R17, R13, R17; LSL $2, R22, R20; ADD R12<<2, R20, R12; ADD R12, R13, R12; WORD $0x6f00e416 /* movi v22.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e417 /* movi v23.2d, #0x0 */; WORD $0x6f00e418 /* movi v24.2d, #0x0 */; WORD $0x6f00e419 /* movi v25.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e412 /* movi v18.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e415 /* movi v21.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e410 /* movi v16.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */; WORD $0x6f00e40d /* movi v13.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e408 /* movi v8.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $0, R20
 
 loop19:
-	// matmul.go:18: for k, row := range panel {
-	ADD         R20<<6, R15, R22
-	WORD        $0xad406eda // ldp q26, q27, [x22]
-	WORD        $0xad4176dc // ldp q28, q29, [x22,#32]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc7478de // ldr s30, [x6,x20,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e1340 // fmla v0.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1363 // fmla v3.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1384 // fmla v4.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13a5 // fmla v5.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc7479be // ldr s30, [x13,x20,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e1346 // fmla v6.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1367 // fmla v7.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1388 // fmla v8.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13a9 // fmla v9.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc7479de // ldr s30, [x14,x20,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e136b // fmla v11.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e138c // fmla v12.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13ad // fmla v13.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc747a1e // ldr s30, [x16,x20,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e134e // fmla v14.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e136f // fmla v15.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1390 // fmla v16.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13b1 // fmla v17.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc747a3e // ldr s30, [x17,x20,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e1352 // fmla v18.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1373 // fmla v19.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1394 // fmla v20.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13b5 // fmla v21.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc74799e // ldr s30, [x12,x20,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e1356 // fmla v22.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1377 // fmla v23.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1398 // fmla v24.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13b9 // fmla v25.4s, v29.4s, v30.s[0]
-	// matmul.go:18: for k, row := range panel {
-	ADD         $1, R20, R20
-	CMP         R21, R20
-	BLT         loop19
-	// matmul.go:18: for k, row := range panel {
-	CMP         R2, R20
-	BLT         rare56
+#line 18 "matmul.go" // for k, row := range panel {
+	ORR $16383, R20, R21; CMP R21, R2; CSEL LT, R2, R21, R21; PCALIGN $16
 
-block20:
-	// matmul.go:26: case r >= rows:
-	CMP         $0, R19
-	BLE         block23
-	// matmul.go:27: case columns == tileColumns:
-	CBZW        R7, block21
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	CMP         $16, R10
-	BLT         done85
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17096(RSP), R6
-	ADD         R5<<2, R6, R9
-	WORD        $0xad406d3a // ldp q26, q27, [x9]
-	WORD        $0xad41753c // ldp q28, q29, [x9,#32]
-	WORD        $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
-	WORD        $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
-	WORD        $0x4e24d784 // fadd v4.4s, v28.4s, v4.4s
-	WORD        $0x4e25d7a5 // fadd v5.4s, v29.4s, v5.4s
-	WORD        $0xad000d20 // stp q0, q3, [x9]
-	WORD        $0xad011524 // stp q4, q5, [x9,#32]
-	JMP         block23
+loop20:
+#line 18 "matmul.go"
+	ADD R20<<6, R15, R22; WORD $0xad406eda /* ldp q26, q27, [x22] */; WORD $0xad4176dc /* ldp q28, q29, [x22,#32] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD $0xbc7478de /* ldr s30, [x6,x20,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e1340 /* fmla v0.4s, v26.4s, v30.s[0] */; WORD $0x4f9e1363 /* fmla v3.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1384 /* fmla v4.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13a5 /* fmla v5.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD $0xbc74797e /* ldr s30, [x11,x20,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e1346 /* fmla v6.4s, v26.4s, v30.s[0] */; WORD $0x4f9e1367 /* fmla v7.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1388 /* fmla v8.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13a9 /* fmla v9.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD $0xbc7479de /* ldr s30, [x14,x20,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e134a /* fmla v10.4s, v26.4s, v30.s[0] */; WORD $0x4f9e136b /* fmla v11.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e138c /* fmla v12.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13ad /* fmla v13.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD $0xbc747a1e /* ldr s30, [x16,x20,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e134e /* fmla v14.4s, v26.4s, v30.s[0] */; WORD $0x4f9e136f /* fmla v15.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1390 /* fmla v16.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13b1 /* fmla v17.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD $0xbc747a3e /* ldr s30, [x17,x20,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e1352 /* fmla v18.4s, v26.4s, v30.s[0] */; WORD $0x4f9e1373 /* fmla v19.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1394 /* fmla v20.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13b5 /* fmla v21.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD $0xbc74799e /* ldr s30, [x12,x20,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e1356 /* fmla v22.4s, v26.4s, v30.s[0] */; WORD $0x4f9e1377 /* fmla v23.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1398 /* fmla v24.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13b9 /* fmla v25.4s, v29.4s, v30.s[0] */
+#line 18 "matmul.go" // for k, row := range panel {
+	ADD $1, R20, R20; CMP R21, R20; BLT loop20; CMP R2, R20; BLT rare57
 
 block21:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVD        17104(RSP), R6
-	CMP         R8, R6
-	BHI         done101
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare60
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17096(RSP), R9
-	ADD         R5<<2, R9, R11
-	WORD        $0xad406d7a // ldp q26, q27, [x11]
-	WORD        $0xad41757c // ldp q28, q29, [x11,#32]
+#line 26 "matmul.go" // case r >= rows:
+	CMP $0, R19; BLE block24
+#line 27 "matmul.go" // case columns == tileColumns:
+	CBZW R7, block22
+#line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	CMP $16, R10; BLT done86; MOVD 17104(RSP), R6; ADD R5<<2, R6, R9; WORD $0xad406d3a /* ldp q26, q27, [x9] */
+#line 28 "matmul.go"
+	WORD $0xad41753c /* ldp q28, q29, [x9,#32] */; WORD $0x4e20d740 /* fadd v0.4s, v26.4s, v0.4s */; WORD $0x4e23d763 /* fadd v3.4s, v27.4s, v3.4s */
+#line 28 "matmul.go"
+	WORD $0x4e24d784 /* fadd v4.4s, v28.4s, v4.4s */; WORD $0x4e25d7a5 /* fadd v5.4s, v29.4s, v5.4s */; WORD $0xad000d20 /* stp q0, q3, [x9] */
+#line 28 "matmul.go"
+	WORD $0xad011524 /* stp q4, q5, [x9,#32] */; JMP block24
 
 block22:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
-	WORD        $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
-	WORD        $0x4e24d784 // fadd v4.4s, v28.4s, v4.4s
-	WORD        $0x4e25d7a5 // fadd v5.4s, v29.4s, v5.4s
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare61
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	ADD         R5<<2, R9, R11
-	WORD        $0xad000d60 // stp q0, q3, [x11]
-	WORD        $0xad011564 // stp q4, q5, [x11,#32]
+#line 30 "matmul.go" // part := c[r*cStride:][:columns]
+	MOVD 17112(RSP), R6; CMP R8, R6; BHI done107
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare61; MOVD 17104(RSP), R9; ADD R5<<2, R9, R11; WORD $0xad406d7a /* ldp q26, q27, [x11] */; WORD $0xad41757c /* ldp q28, q29, [x11,#32] */
 
 block23:
-	// matmul.go:26: case r >= rows:
-	CMP         $1, R19
-	BLE         block26
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	CMP         R10, R4
-	BHI         done100
-	// matmul.go:27: case columns == tileColumns:
-	CBZW        R7, block24
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R4, R10, R6
-	CMP         $16, R6
-	BLT         done86
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17112(RSP), R9
-	ADD         R5<<2, R9, R6
-	WORD        $0xad400cc0 // ldp q0, q3, [x6]
-	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
-	WORD        $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD        $0xad000cc0 // stp q0, q3, [x6]
-	WORD        $0xad0114c4 // stp q4, q5, [x6,#32]
-	JMP         block26
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	WORD $0x4e20d740 /* fadd v0.4s, v26.4s, v0.4s */; WORD $0x4e23d763 /* fadd v3.4s, v27.4s, v3.4s */; WORD $0x4e24d784 /* fadd v4.4s, v28.4s, v4.4s */
+#line 32 "matmul.go"
+	WORD $0x4e25d7a5 /* fadd v5.4s, v29.4s, v5.4s */
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare62
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	ADD R5<<2, R9, R11; WORD $0xad000d60 /* stp q0, q3, [x11] */; WORD $0xad011564 /* stp q4, q5, [x11,#32] */
 
 block24:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R4, R8, R6
-	MOVD        17104(RSP), R9
-	CMP         R6, R9
-	BHI         done99
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare62
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17112(RSP), R6
-	ADD         R5<<2, R6, R11
-	WORD        $0xad400d60 // ldp q0, q3, [x11]
-	WORD        $0xad411564 // ldp q4, q5, [x11,#32]
+#line 26 "matmul.go" // case r >= rows:
+	CMP $1, R19; BLE block27
+#line 27 "matmul.go" // case columns == tileColumns:
+	CBZW R7, block25
+#line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	CMP R10, R4; BHI done88; SUB R4, R10, R6; CMP $16, R6; BLT done87; MOVD 17120(RSP), R9; ADD R5<<2, R9, R6; WORD $0xad400cc0 /* ldp q0, q3, [x6] */
+#line 28 "matmul.go"
+	WORD $0xad4114c4 /* ldp q4, q5, [x6,#32] */; WORD $0x4e26d400 /* fadd v0.4s, v0.4s, v6.4s */; WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */
+#line 28 "matmul.go"
+	WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */; WORD $0x4e29d4a5 /* fadd v5.4s, v5.4s, v9.4s */; WORD $0xad000cc0 /* stp q0, q3, [x6] */
+#line 28 "matmul.go"
+	WORD $0xad0114c4 /* stp q4, q5, [x6,#32] */; JMP block27
 
 block25:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare63
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	ADD         R5<<2, R6, R11
-	WORD        $0xad000d60 // stp q0, q3, [x11]
-	WORD        $0xad011564 // stp q4, q5, [x11,#32]
+#line 28 "matmul.go"
+	CMP R10, R4; BHI done106
+#line 30 "matmul.go" // part := c[r*cStride:][:columns]
+	SUB R4, R8, R6; MOVD 17112(RSP), R9; CMP R6, R9; BHI done105
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare63; MOVD 17120(RSP), R6; ADD R5<<2, R6, R11; WORD $0xad400d60 /* ldp q0, q3, [x11] */; WORD $0xad411564 /* ldp q4, q5, [x11,#32] */
 
 block26:
-	// matmul.go:26: case r >= rows:
-	CMP         $2, R19
-	BLE         block29
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        16952(RSP), R6
-	CMP         R10, R6
-	BHI         done98
-	// matmul.go:27: case columns == tileColumns:
-	CBZW        R7, block27
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R6, R10, R9
-	CMP         $16, R9
-	BLT         done87
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17120(RSP), R9
-	ADD         R5<<2, R9, R11
-	WORD        $0xad400d60 // ldp q0, q3, [x11]
-	WORD        $0xad411564 // ldp q4, q5, [x11,#32]
-	WORD        $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0xad000d60 // stp q0, q3, [x11]
-	WORD        $0xad011564 // stp q4, q5, [x11,#32]
-	JMP         block29
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	WORD $0x4e26d400 /* fadd v0.4s, v0.4s, v6.4s */; WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */; WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */
+#line 32 "matmul.go"
+	WORD $0x4e29d4a5 /* fadd v5.4s, v5.4s, v9.4s */
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare64
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	ADD R5<<2, R6, R11; WORD $0xad000d60 /* stp q0, q3, [x11] */; WORD $0xad011564 /* stp q4, q5, [x11,#32] */
 
 block27:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R6, R8, R9
-	MOVD        17104(RSP), R11
-	CMP         R9, R11
-	BHI         done97
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare64
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17120(RSP), R9
-	ADD         R5<<2, R9, R12
-	WORD        $0xad400d80 // ldp q0, q3, [x12]
-	WORD        $0xad411584 // ldp q4, q5, [x12,#32]
+#line 26 "matmul.go" // case r >= rows:
+	CMP $2, R19; BLE block30
+#line 27 "matmul.go" // case columns == tileColumns:
+	CBZW R7, block28
+#line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD 16952(RSP), R6; CMP R10, R6; BHI done90; SUB R6, R10, R9; CMP $16, R9; BLT done89; MOVD 17128(RSP), R9; ADD R5<<2, R9, R11
+#line 28 "matmul.go"
+	WORD $0xad400d60 /* ldp q0, q3, [x11] */; WORD $0xad411564 /* ldp q4, q5, [x11,#32] */; WORD $0x4e2ad400 /* fadd v0.4s, v0.4s, v10.4s */
+#line 28 "matmul.go"
+	WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */; WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */; WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */
+#line 28 "matmul.go"
+	WORD $0xad000d60 /* stp q0, q3, [x11] */; WORD $0xad011564 /* stp q4, q5, [x11,#32] */; JMP block30
 
 block28:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare65
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	ADD         R5<<2, R9, R12
-	WORD        $0xad000d80 // stp q0, q3, [x12]
-	WORD        $0xad011584 // stp q4, q5, [x12,#32]
+#line 28 "matmul.go"
+	MOVD 16952(RSP), R6; CMP R10, R6; BHI done104
+#line 30 "matmul.go" // part := c[r*cStride:][:columns]
+	SUB R6, R8, R9; MOVD 17112(RSP), R11; CMP R9, R11; BHI done103
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare65; MOVD 17128(RSP), R9; ADD R5<<2, R9, R12; WORD $0xad400d80 /* ldp q0, q3, [x12] */; WORD $0xad411584 /* ldp q4, q5, [x12,#32] */
 
 block29:
-	// matmul.go:26: case r >= rows:
-	CMP         $3, R19
-	BLE         block32
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        16960(RSP), R9
-	CMP         R10, R9
-	BHI         done96
-	// matmul.go:27: case columns == tileColumns:
-	CBZW        R7, block30
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R9, R10, R6
-	CMP         $16, R6
-	BLT         done88
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17128(RSP), R11
-	ADD         R5<<2, R11, R6
-	WORD        $0xad400cc0 // ldp q0, q3, [x6]
-	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
-	WORD        $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD        $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD        $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD        $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD        $0xad000cc0 // stp q0, q3, [x6]
-	WORD        $0xad0114c4 // stp q4, q5, [x6,#32]
-	JMP         block32
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	WORD $0x4e2ad400 /* fadd v0.4s, v0.4s, v10.4s */; WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */; WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */
+#line 32 "matmul.go"
+	WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare66
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	ADD R5<<2, R9, R12; WORD $0xad000d80 /* stp q0, q3, [x12] */; WORD $0xad011584 /* stp q4, q5, [x12,#32] */
 
 block30:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R9, R8, R6
-	MOVD        17104(RSP), R11
-	CMP         R6, R11
-	BHI         done95
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare66
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17128(RSP), R6
-	ADD         R5<<2, R6, R12
-	WORD        $0xad400d80 // ldp q0, q3, [x12]
-	WORD        $0xad411584 // ldp q4, q5, [x12,#32]
+#line 26 "matmul.go" // case r >= rows:
+	CMP $3, R19; BLE block33
+#line 27 "matmul.go" // case columns == tileColumns:
+	CBZW R7, block31
+#line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD 16960(RSP), R9; CMP R10, R9; BHI done92; SUB R9, R10, R6; CMP $16, R6; BLT done91; MOVD 17136(RSP), R11; ADD R5<<2, R11, R6
+#line 28 "matmul.go"
+	WORD $0xad400cc0 /* ldp q0, q3, [x6] */; WORD $0xad4114c4 /* ldp q4, q5, [x6,#32] */; WORD $0x4e2ed400 /* fadd v0.4s, v0.4s, v14.4s */
+#line 28 "matmul.go"
+	WORD $0x4e2fd463 /* fadd v3.4s, v3.4s, v15.4s */; WORD $0x4e30d484 /* fadd v4.4s, v4.4s, v16.4s */; WORD $0x4e31d4a5 /* fadd v5.4s, v5.4s, v17.4s */
+#line 28 "matmul.go"
+	WORD $0xad000cc0 /* stp q0, q3, [x6] */; WORD $0xad0114c4 /* stp q4, q5, [x6,#32] */; JMP block33
 
 block31:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD        $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD        $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD        $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare67
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	ADD         R5<<2, R6, R12
-	WORD        $0xad000d80 // stp q0, q3, [x12]
-	WORD        $0xad011584 // stp q4, q5, [x12,#32]
+#line 28 "matmul.go"
+	MOVD 16960(RSP), R9; CMP R10, R9; BHI done102
+#line 30 "matmul.go" // part := c[r*cStride:][:columns]
+	SUB R9, R8, R6; MOVD 17112(RSP), R11; CMP R6, R11; BHI done101
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare67; MOVD 17136(RSP), R6; ADD R5<<2, R6, R12; WORD $0xad400d80 /* ldp q0, q3, [x12] */; WORD $0xad411584 /* ldp q4, q5, [x12,#32] */
 
 block32:
-	// matmul.go:26: case r >= rows:
-	CMP         $4, R19
-	BLE         block35
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        16944(RSP), R6
-	CMP         R10, R6
-	BHI         done94
-	// matmul.go:27: case columns == tileColumns:
-	CBZW        R7, block33
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R6, R10, R9
-	CMP         $16, R9
-	BLT         done89
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17136(RSP), R12
-	ADD         R5<<2, R12, R9
-	WORD        $0xad400d20 // ldp q0, q3, [x9]
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	WORD        $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD        $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD        $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD        $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD        $0xad000d20 // stp q0, q3, [x9]
-	WORD        $0xad011524 // stp q4, q5, [x9,#32]
-	JMP         block35
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	WORD $0x4e2ed400 /* fadd v0.4s, v0.4s, v14.4s */; WORD $0x4e2fd463 /* fadd v3.4s, v3.4s, v15.4s */; WORD $0x4e30d484 /* fadd v4.4s, v4.4s, v16.4s */
+#line 32 "matmul.go"
+	WORD $0x4e31d4a5 /* fadd v5.4s, v5.4s, v17.4s */
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare68
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	ADD R5<<2, R6, R12; WORD $0xad000d80 /* stp q0, q3, [x12] */; WORD $0xad011584 /* stp q4, q5, [x12,#32] */
 
 block33:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R6, R8, R9
-	MOVD        17104(RSP), R11
-	CMP         R9, R11
-	BHI         done93
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare68
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17136(RSP), R12
-	ADD         R5<<2, R12, R9
-	WORD        $0xad400d20 // ldp q0, q3, [x9]
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
+#line 26 "matmul.go" // case r >= rows:
+	CMP $4, R19; BLE block36
+#line 27 "matmul.go" // case columns == tileColumns:
+	CBZW R7, block34
+#line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD 16944(RSP), R6; CMP R10, R6; BHI done94; SUB R6, R10, R9; CMP $16, R9; BLT done93; MOVD 17144(RSP), R12; ADD R5<<2, R12, R9
+#line 28 "matmul.go"
+	WORD $0xad400d20 /* ldp q0, q3, [x9] */; WORD $0xad411524 /* ldp q4, q5, [x9,#32] */; WORD $0x4e32d400 /* fadd v0.4s, v0.4s, v18.4s */
+#line 28 "matmul.go"
+	WORD $0x4e33d463 /* fadd v3.4s, v3.4s, v19.4s */; WORD $0x4e34d484 /* fadd v4.4s, v4.4s, v20.4s */; WORD $0x4e35d4a5 /* fadd v5.4s, v5.4s, v21.4s */
+#line 28 "matmul.go"
+	WORD $0xad000d20 /* stp q0, q3, [x9] */; WORD $0xad011524 /* stp q4, q5, [x9,#32] */; JMP block36
 
 block34:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD        $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD        $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD        $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare69
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	ADD         R5<<2, R12, R9
-	WORD        $0xad000d20 // stp q0, q3, [x9]
-	WORD        $0xad011524 // stp q4, q5, [x9,#32]
+#line 28 "matmul.go"
+	MOVD 16944(RSP), R6; CMP R10, R6; BHI done100
+#line 30 "matmul.go" // part := c[r*cStride:][:columns]
+	SUB R6, R8, R9; MOVD 17112(RSP), R11; CMP R9, R11; BHI done99
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare69; MOVD 17144(RSP), R12; ADD R5<<2, R12, R9; WORD $0xad400d20 /* ldp q0, q3, [x9] */; WORD $0xad411524 /* ldp q4, q5, [x9,#32] */
 
 block35:
-	// matmul.go:26: case r >= rows:
-	CMP         $5, R19
-	BLE         block38
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        16968(RSP), R11
-	CMP         R10, R11
-	BHI         done92
-	// matmul.go:27: case columns == tileColumns:
-	CBZW        R7, block36
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R11, R10, R6
-	CMP         $16, R6
-	BLT         done90
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17144(RSP), R20
-	ADD         R5<<2, R20, R5
-	WORD        $0xad400ca0 // ldp q0, q3, [x5]
-	WORD        $0xad4114a4 // ldp q4, q5, [x5,#32]
-	WORD        $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD        $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD        $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD        $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD        $0xad000ca0 // stp q0, q3, [x5]
-	WORD        $0xad0114a4 // stp q4, q5, [x5,#32]
-	JMP         block38
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	WORD $0x4e32d400 /* fadd v0.4s, v0.4s, v18.4s */; WORD $0x4e33d463 /* fadd v3.4s, v3.4s, v19.4s */; WORD $0x4e34d484 /* fadd v4.4s, v4.4s, v20.4s */
+#line 32 "matmul.go"
+	WORD $0x4e35d4a5 /* fadd v5.4s, v5.4s, v21.4s */
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare70
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	ADD R5<<2, R12, R9; WORD $0xad000d20 /* stp q0, q3, [x9] */; WORD $0xad011524 /* stp q4, q5, [x9,#32] */
 
 block36:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R11, R8, R6
-	MOVD        17104(RSP), R8
-	CMP         R6, R8
-	BHI         done91
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare70
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17144(RSP), R20
-	ADD         R5<<2, R20, R6
-	WORD        $0xad400cc0 // ldp q0, q3, [x6]
-	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
+#line 26 "matmul.go" // case r >= rows:
+	CMP $5, R19; BLE block39
+#line 27 "matmul.go" // case columns == tileColumns:
+	CBZW R7, block37
+#line 28 "matmul.go" // vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD 16968(RSP), R11; CMP R10, R11; BHI done96; SUB R11, R10, R6; CMP $16, R6; BLT done95; MOVD 17152(RSP), R16; ADD R5<<2, R16, R5
+#line 28 "matmul.go"
+	WORD $0xad400ca0 /* ldp q0, q3, [x5] */; WORD $0xad4114a4 /* ldp q4, q5, [x5,#32] */; WORD $0x4e36d400 /* fadd v0.4s, v0.4s, v22.4s */
+#line 28 "matmul.go"
+	WORD $0x4e37d463 /* fadd v3.4s, v3.4s, v23.4s */; WORD $0x4e38d484 /* fadd v4.4s, v4.4s, v24.4s */; WORD $0x4e39d4a5 /* fadd v5.4s, v5.4s, v25.4s */
+#line 28 "matmul.go"
+	WORD $0xad000ca0 /* stp q0, q3, [x5] */; WORD $0xad0114a4 /* stp q4, q5, [x5,#32] */; JMP block39
 
 block37:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD        $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD        $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD        $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	CBZW        R1, rare71
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	ADD         R5<<2, R20, R5
-	WORD        $0xad000ca0 // stp q0, q3, [x5]
-	WORD        $0xad0114a4 // stp q4, q5, [x5,#32]
+#line 28 "matmul.go"
+	MOVD 16968(RSP), R11; CMP R10, R11; BHI done98
+#line 30 "matmul.go" // part := c[r*cStride:][:columns]
+	SUB R11, R8, R6; MOVD 17112(RSP), R8; CMP R6, R8; BHI done97
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare71; MOVD 17152(RSP), R16; ADD R5<<2, R16, R6; WORD $0xad400cc0 /* ldp q0, q3, [x6] */; WORD $0xad4114c4 /* ldp q4, q5, [x6,#32] */
 
 block38:
-	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	ADD         $6, R0, R0
-	MOVD        m_arg+64(FP), R5
-	CMP         R5, R0
-	BLT         loop16
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	WORD $0x4e36d400 /* fadd v0.4s, v0.4s, v22.4s */; WORD $0x4e37d463 /* fadd v3.4s, v3.4s, v23.4s */; WORD $0x4e38d484 /* fadd v4.4s, v4.4s, v24.4s */
+#line 32 "matmul.go"
+	WORD $0x4e39d4a5 /* fadd v5.4s, v5.4s, v25.4s */
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	CBZW R1, rare72
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	ADD R5<<2, R16, R5; WORD $0xad000ca0 /* stp q0, q3, [x5] */; WORD $0xad0114a4 /* stp q4, q5, [x5,#32] */
 
 block39:
-	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVD        17088(RSP), R0
-	ADD         $16, R0, R0
-	CMP         R4, R0
-	BLT         loop4
+#line 53 "matmul.go" // for row := 0; row < m; row += tileRows {
+	ADD $6, R0, R0
+#line 53 "matmul.go"
+	MOVD m_arg+64(FP), R5; CMP R5, R0; BLT loop17
 
 block40:
-	// matmul.go:42: for top := 0; top < k; top += panelRows {
-	MOVD        17016(RSP), R5
-	ADD         $256, R5, R5
-	MOVD        k_arg+80(FP), R3
-	MOVD        R5, R0
-	CMP         R3, R5
-	BLT         loop2
+#line 44 "matmul.go" // for left := 0; left < n; left += tileColumns {
+	MOVD 17096(RSP), R0; ADD $16, R0, R0; CMP R4, R0; BLT loop4
 
-done41:
-	MOVD        $0, R0
-	MOVD        R0, r0+88(FP)
-	RET
+block41:
+#line 42 "matmul.go" // for top := 0; top < k; top += panelRows {
+	MOVD 17016(RSP), R5; ADD $256, R5, R5
+#line 42 "matmul.go"
+	MOVD k_arg+80(FP), R3; MOVD R5, R0; CMP R3, R5; BLT loop2
 
-block42:
-	MOVD        R0, 17088(RSP)
-	MOVD        R2, R4
-	JMP         block39
+done42:
+#line 42 "matmul.go"
+	MOVD $0, R0
+#line 42 "matmul.go"
+	MOVD R0, r0+88(FP); RET
 
 block43:
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
-	WORD        $0x6f00e418 // movi v24.2d, #0x0
-	WORD        $0x6f00e419 // movi v25.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6f00e415 // movi v21.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	JMP         block20
+#line 42 "matmul.go"
+	MOVD R0, 17096(RSP); MOVD R2, R4; JMP block40
 
-yield44:
-	MOVD        R0, 17016(RSP)
-	FMOVQ       F1, 16528(RSP)
-	FMOVQ       F2, 16512(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16976(RSP)
-	CALL        yield<>(SB)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16976(RSP)
-	MOVD        17016(RSP), R0
-	FMOVQ       16528(RSP), F1
-	FMOVQ       16512(RSP), F2
-	JMP         block3
+block44:
+#line 42 "matmul.go"
+	WORD $0x6f00e416 /* movi v22.2d, #0x0 */; WORD $0x6f00e417 /* movi v23.2d, #0x0 */; WORD $0x6f00e418 /* movi v24.2d, #0x0 */
+#line 42 "matmul.go"
+	WORD $0x6f00e419 /* movi v25.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */
+#line 42 "matmul.go"
+	WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e415 /* movi v21.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */
+#line 42 "matmul.go"
+	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6f00e410 /* movi v16.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */
+#line 42 "matmul.go"
+	WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */
+#line 42 "matmul.go"
+	WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
+#line 42 "matmul.go"
+	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 42 "matmul.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; JMP block21
 
 yield45:
-	MOVD        R0, 17088(RSP)
-	FMOVQ       F1, 16528(RSP)
-	FMOVQ       F2, 16512(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16976(RSP)
-	CALL        yield<>(SB)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16976(RSP)
-	MOVD        17088(RSP), R0
-	FMOVQ       16528(RSP), F1
-	FMOVQ       16512(RSP), F2
-	JMP         block5
+#line 42 "matmul.go"
+	MOVD R0, 17016(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17008(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17008(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R0; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP block3
 
 yield46:
-	MOVD        R10, 17016(RSP)
-	MOVD        R0, 17088(RSP)
-	MOVD        R7, 17152(RSP)
-	FMOVQ       F0, 16544(RSP)
-	MOVD        R4, 17104(RSP)
-	MOVD        R1, 17096(RSP)
-	MOVD        R8, 17048(RSP)
-	MOVD        R6, 17040(RSP)
-	MOVD        R5, 17032(RSP)
-	MOVD        R12, 17024(RSP)
-	FMOVQ       F3, 16496(RSP)
-	FMOVQ       F1, 16528(RSP)
-	FMOVQ       F2, 16512(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16976(RSP)
-	CALL        yield<>(SB)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16976(RSP)
-	MOVD        17016(RSP), R10
-	MOVD        17088(RSP), R0
-	MOVD        17152(RSP), R7
-	MOVD        n_arg+72(FP), R2
-	MOVD        $16, R3
-	MOVD        $16(RSP), R11
-	MOVD        b_ptr+40(FP), R9
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	FMOVQ       16544(RSP), F0
-	MOVD        17104(RSP), R4
-	MOVD        17096(RSP), R1
-	MOVD        17048(RSP), R8
-	MOVD        17040(RSP), R6
-	MOVD        17032(RSP), R5
-	MOVD        17024(RSP), R12
-	FMOVQ       16496(RSP), F3
-	FMOVQ       16528(RSP), F1
-	FMOVQ       16512(RSP), F2
-	JMP         block7
+#line 42 "matmul.go"
+	MOVD R0, 17096(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17088(RSP), R0
+#line 42 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17088(RSP), R0
+#line 42 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17096(RSP), R0; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP block5
 
-rare47:
-	// matmul.go:46: for i := range panel {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop9
-	MOVD        R11, 17016(RSP)
-	MOVD        R0, 17088(RSP)
-	MOVD        R7, 17152(RSP)
-	MOVD        R8, 17160(RSP)
-	MOVD        R4, 17104(RSP)
-	MOVD        R1, 17096(RSP)
-	MOVD        R6, 17040(RSP)
-	MOVD        R5, 17032(RSP)
-	MOVD        R12, 17024(RSP)
-	FMOVQ       F1, 16528(RSP)
-	FMOVQ       F2, 16512(RSP)
-	MOVD        17160(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16976(RSP)
-	CALL        yield<>(SB)
-	MOVD        17160(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16976(RSP)
-	MOVD        17016(RSP), R11
-	MOVD        17088(RSP), R0
-	MOVD        n_arg+72(FP), R2
-	MOVD        $16, R3
-	MOVD        b_len+48(FP), R10
-	MOVD        $16(RSP), R13
-	MOVD        b_ptr+40(FP), R9
-	MOVD        17152(RSP), R7
-	MOVD        17160(RSP), R8
-	MOVD        17104(RSP), R4
-	MOVD        17096(RSP), R1
-	MOVD        17040(RSP), R6
-	MOVD        17032(RSP), R5
-	MOVD        17024(RSP), R12
-	FMOVQ       16528(RSP), F1
-	FMOVQ       16512(RSP), F2
-	JMP         loop9
+yield47:
+#line 42 "matmul.go"
+	MOVD R11, 17016(RSP); MOVD R0, 17096(RSP); MOVD R8, 17160(RSP); FMOVQ F0, 16544(RSP); MOVD R4, 17112(RSP); MOVD R1, 17104(RSP); MOVD R9, 17056(RSP)
+#line 42 "matmul.go"
+	MOVD R7, 17048(RSP); MOVD R6, 17040(RSP); MOVD R5, 17032(RSP); MOVD R13, 17024(RSP); FMOVQ F3, 16496(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP)
+#line 42 "matmul.go"
+	MOVD 17088(RSP), R0
+#line 42 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17088(RSP), R0
+#line 42 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 42 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R11; MOVD 17096(RSP), R0; MOVD 17160(RSP), R8
+#line 42 "matmul.go"
+	MOVD n_arg+72(FP), R2; MOVD $16, R3; MOVD $16(RSP), R12
+#line 42 "matmul.go"
+	MOVD b_ptr+40(FP), R10; MOVD $data2<>(SB), R27; FMOVQ (R27), F4; FMOVQ 16544(RSP), F0; MOVD 17112(RSP), R4; MOVD 17104(RSP), R1; MOVD 17056(RSP), R9
+#line 42 "matmul.go"
+	MOVD 17048(RSP), R7; MOVD 17040(RSP), R6; MOVD 17032(RSP), R5; MOVD 17024(RSP), R13; FMOVQ 16496(RSP), F3; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2
+#line 42 "matmul.go"
+	JMP block7
 
 rare48:
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	ADD         R0<<2, R9, R19
-	ADD         R17<<2, R19, R19
-	MOVD        $data3<>(SB), R20
-	SUB         R19, R20, R19
-	AND         $3, R4, R20
-	WORD        $0x4e040e85 // dup v5.4s, w20
-	LSL         $2, R4, R20
-	AND         $1, R4, R21
-	AND         $-8, R20, R22
-	AND         $2, R4, R23
-	AND         $-16, R20, R20
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4ea034a3 // cmgt v3.4s, v5.4s, v0.4s
-	CMP         $0, R21
-	CSEL        NE, R22, R19, R21
-	ADD         R17<<2, R21, R21
-	ADD         R21, R7, R21
-	WORD        $0x4d40caa4 // ld1r {v4.4s}, [x21]
-	WORD        $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	CMP         $0, R23
-	CSEL        NE, R20, R19, R20
-	ADD         R17<<2, R20, R20
-	ADD         R20, R7, R20
-	WORD        $0x4d40ce86 // ld1r {v6.2d}, [x20]
-	WORD        $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	SBFX        $2, R4, $62, R20
-	MOVD        $-1, R21
-	CMP         $0, R20
-	CSEL        EQ, R21, ZR, R22
-	WORD        $0x4e040ec3 // dup v3.4s, w22
-	WORD        $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	CMP         $4, R4
-	CSEL        LT, R19, ZR, R22
-	ADD         R17<<2, R22, R22
-	WORD        $0x3cf668e6 // ldr q6, [x7,x22]
-	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	CMP         $1, R20
-	CSEL        EQ, R21, ZR, R22
-	WORD        $0x4e040ec6 // dup v6.4s, w22
-	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	CMP         $8, R4
-	CSEL        GE, R3, R19, R22
-	ADD         R17<<2, R22, R22
-	WORD        $0x3cf668e7 // ldr q7, [x7,x22]
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	CMP         $2, R20
-	CSEL        EQ, R21, ZR, R22
-	WORD        $0x4e040ec7 // dup v7.4s, w22
-	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	MOVD        $32, R22
-	CMP         $12, R4
-	CSEL        GE, R22, R19, R23
-	ADD         R17<<2, R23, R23
-	WORD        $0x3cf768e8 // ldr q8, [x7,x23]
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	CMP         $3, R20
-	CSEL        EQ, R21, ZR, R20
-	WORD        $0x4e040e88 // dup v8.4s, w20
-	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	MOVD        $48, R20
-	CMP         $16, R4
-	CSEL        GE, R20, R19, R19
-	ADD         R17<<2, R19, R17
-	WORD        $0x3cf168e8 // ldr q8, [x7,x17]
-	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD        $0x4ea31c60 // mov v0.16b, v3.16b
-	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
-	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
-	JMP         block14
+#line 46 "matmul.go" // for i := range panel {
+	MOVD 16(g), R14; CMP R14, RSP; BHI loop10; MOVD R11, 17016(RSP); MOVD R0, 17096(RSP); MOVD R8, 17160(RSP); MOVD R7, 17168(RSP); MOVD R4, 17112(RSP)
+#line 46 "matmul.go"
+	MOVD R1, 17104(RSP); MOVD R6, 17040(RSP); MOVD R5, 17032(RSP); MOVD R13, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17168(RSP), R0
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17168(RSP); MOVD 17088(RSP), R0
+#line 46 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17168(RSP), R0
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17168(RSP); MOVD 17088(RSP), R0
+#line 46 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R11; MOVD 17096(RSP), R0
+#line 46 "matmul.go"
+	MOVD n_arg+72(FP), R2; MOVD $16, R3
+#line 46 "matmul.go"
+	MOVD b_len+48(FP), R12; MOVD $16(RSP), R9
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R10; MOVD 17160(RSP), R8; MOVD 17168(RSP), R7; MOVD 17112(RSP), R4; MOVD 17104(RSP), R1; MOVD 17040(RSP), R6; MOVD 17032(RSP), R5
+#line 46 "matmul.go"
+	MOVD 17024(RSP), R13; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop10
 
 rare49:
-	// matmul.go:46: for i := range panel {
-	MOVD        16(g), R16
-	CMP         R16, RSP
-	BHI         loop12
-	MOVD        R11, 17016(RSP)
-	MOVD        R0, 17088(RSP)
-	MOVD        R8, 17112(RSP)
-	MOVD        R7, 17168(RSP)
-	MOVD        R6, 17160(RSP)
-	MOVD        R4, 17104(RSP)
-	MOVD        R1, 17096(RSP)
-	MOVD        R10, 17072(RSP)
-	MOVD        R5, 17032(RSP)
-	MOVD        R15, 17024(RSP)
-	FMOVQ       F1, 16528(RSP)
-	FMOVQ       F2, 16512(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16976(RSP)
-	CALL        yield<>(SB)
-	MOVD        17168(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16976(RSP)
-	MOVD        17016(RSP), R11
-	MOVD        17088(RSP), R0
-	MOVD        n_arg+72(FP), R2
-	MOVD        $16, R3
-	MOVD        b_len+48(FP), R12
-	MOVD        $16(RSP), R14
-	MOVD        b_cap+56(FP), R13
-	MOVD        b_ptr+40(FP), R9
-	MOVD        17112(RSP), R8
-	MOVD        17168(RSP), R7
-	MOVD        17160(RSP), R6
-	MOVD        17104(RSP), R4
-	MOVD        17096(RSP), R1
-	MOVD        17072(RSP), R10
-	MOVD        17032(RSP), R5
-	MOVD        17024(RSP), R15
-	FMOVQ       16528(RSP), F1
-	FMOVQ       16512(RSP), F2
-	JMP         loop12
+#line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	ADD R0<<2, R10, R19; ADD R17<<2, R19, R19; MOVD $data3<>(SB), R20; SUB R19, R20, R19; AND $3, R4, R20; WORD $0x4e040e85 /* dup v5.4s, w20 */
+#line 50 "matmul.go"
+	LSL $2, R4, R20; AND $1, R4, R21; AND $-8, R20, R22; AND $2, R4, R23; AND $-16, R20, R20; MOVD $data4<>(SB), R27; FMOVQ (R27), F0
+#line 50 "matmul.go"
+	WORD $0x4ea034a3 /* cmgt v3.4s, v5.4s, v0.4s */; CMP $0, R21; CSEL NE, R22, R19, R21; ADD R17<<2, R21, R21; ADD R21, R7, R21
+#line 50 "matmul.go"
+	WORD $0x4d40caa4 /* ld1r {v4.4s}, [x21] */; WORD $0x4e241c63 /* and v3.16b, v3.16b, v4.16b */; MOVD $data5<>(SB), R27; FMOVQ (R27), F4
+#line 50 "matmul.go"
+	WORD $0x4ea434a5 /* cmgt v5.4s, v5.4s, v4.4s */; CMP $0, R23; CSEL NE, R20, R19, R20; ADD R17<<2, R20, R20; ADD R20, R7, R20
+#line 50 "matmul.go"
+	WORD $0x4d40ce86 /* ld1r {v6.2d}, [x20] */; WORD $0x6e631cc5 /* bsl v5.16b, v6.16b, v3.16b */; SBFX $2, R4, $62, R20; MOVD $-1, R21; CMP $0, R20
+#line 50 "matmul.go"
+	CSEL EQ, R21, ZR, R22; WORD $0x4e040ec3 /* dup v3.4s, w22 */; WORD $0x4e231ca3 /* and v3.16b, v5.16b, v3.16b */; CMP $4, R4; CSEL LT, R19, ZR, R22
+#line 50 "matmul.go"
+	ADD R17<<2, R22, R22; WORD $0x3cf668e6 /* ldr q6, [x7,x22] */; WORD $0x4ea61c63 /* orr v3.16b, v3.16b, v6.16b */; CMP $1, R20; CSEL EQ, R21, ZR, R22
+#line 50 "matmul.go"
+	WORD $0x4e040ec6 /* dup v6.4s, w22 */; WORD $0x4e261ca6 /* and v6.16b, v5.16b, v6.16b */; CMP $8, R4; CSEL GE, R3, R19, R22; ADD R17<<2, R22, R22
+#line 50 "matmul.go"
+	WORD $0x3cf668e7 /* ldr q7, [x7,x22] */; WORD $0x4ea71cc6 /* orr v6.16b, v6.16b, v7.16b */; CMP $2, R20; CSEL EQ, R21, ZR, R22
+#line 50 "matmul.go"
+	WORD $0x4e040ec7 /* dup v7.4s, w22 */; WORD $0x4e271ca7 /* and v7.16b, v5.16b, v7.16b */; MOVD $32, R22; CMP $12, R4; CSEL GE, R22, R19, R23
+#line 50 "matmul.go"
+	ADD R17<<2, R23, R23; WORD $0x3cf768e8 /* ldr q8, [x7,x23] */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; CMP $3, R20; CSEL EQ, R21, ZR, R20
+#line 50 "matmul.go"
+	WORD $0x4e040e88 /* dup v8.4s, w20 */; WORD $0x4e281ca5 /* and v5.16b, v5.16b, v8.16b */; MOVD $48, R20; CMP $16, R4; CSEL GE, R20, R19, R19
+#line 50 "matmul.go"
+	ADD R17<<2, R19, R17; WORD $0x3cf168e8 /* ldr q8, [x7,x17] */; WORD $0x4ea81ca5 /* orr v5.16b, v5.16b, v8.16b */
+#line 50 "matmul.go"
+	WORD $0x4ea31c60 /* mov v0.16b, v3.16b */; WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block15
 
 rare50:
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVD        b_ptr+40(FP), R9
-	ADD         R0<<2, R9, R7
-	ADD         R0<<2, R9, R8
-	AND         $3, R4, R11
-	WORD        $0x4e040d60 // dup v0.4s, w11
-	LSL         $2, R4, R11
-	AND         $1, R4, R12
-	CMP         $0, R12
-	CSET        NE, R12
-	AND         $-8, R11, R13
-	AND         $2, R4, R14
-	CMP         $0, R14
-	CSET        NE, R14
-	AND         $-16, R11, R11
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea33404 // cmgt v4.4s, v0.4s, v3.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4ea53400 // cmgt v0.4s, v0.4s, v5.4s
-	SBFX        $2, R4, $62, R15
-	MOVD        $-1, R21
-	CMP         $0, R15
-	CSEL        EQ, R21, ZR, R16
-	WORD        $0x4e040e06 // dup v6.4s, w16
-	CMP         $4, R4
-	CSET        GE, R16
-	CMP         $1, R15
-	CSEL        EQ, R21, ZR, R17
-	WORD        $0x4e040e27 // dup v7.4s, w17
-	CMP         $8, R4
-	CSET        GE, R17
-	CMP         $2, R15
-	CSEL        EQ, R21, ZR, R19
-	WORD        $0x4e040e68 // dup v8.4s, w19
-	CMP         $12, R4
-	CSET        GE, R19
-	CMP         $3, R15
-	CSEL        EQ, R21, ZR, R15
-	WORD        $0x4e040de9 // dup v9.4s, w15
-	CMP         $16, R4
-	CSET        GE, R15
-	MOVD        R15, 17200(RSP)
-	MOVD        R1, 17096(RSP)
-	MOVD        17016(RSP), R5
-	MOVD        b_len+48(FP), R9
-	MOVD        $48, R20
-	MOVD        $32, R22
-	MOVD        $16(RSP), R15
-	MOVD        b_cap+56(FP), R10
-	MOVD        $0, R1
+#line 46 "matmul.go" // for i := range panel {
+	MOVD 16(g), R16; CMP R16, RSP; BHI loop13; MOVD R9, 17016(RSP); MOVD R0, 17096(RSP); MOVD R8, 17120(RSP); MOVD R7, 17176(RSP); MOVD R6, 17168(RSP)
+#line 46 "matmul.go"
+	MOVD R4, 17112(RSP); MOVD R1, 17104(RSP); MOVD R11, 17080(RSP); MOVD R5, 17032(RSP); MOVD R15, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP)
+#line 46 "matmul.go"
+	MOVD 17176(RSP), R0
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0
+#line 46 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17176(RSP), R0
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0
+#line 46 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R9; MOVD 17096(RSP), R0
+#line 46 "matmul.go"
+	MOVD n_arg+72(FP), R2; MOVD $16, R3
+#line 46 "matmul.go"
+	MOVD b_len+48(FP), R12; MOVD $16(RSP), R14
+#line 46 "matmul.go"
+	MOVD b_cap+56(FP), R13
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R10; MOVD 17120(RSP), R8; MOVD 17176(RSP), R7; MOVD 17168(RSP), R6; MOVD 17112(RSP), R4; MOVD 17104(RSP), R1; MOVD 17080(RSP), R11
+#line 46 "matmul.go"
+	MOVD 17032(RSP), R5; MOVD 17024(RSP), R15; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop13
 
-loop51:
-	// matmul.go:46: for i := range panel {
-	ORR         $16383, R1, R21
-	MOVD        17024(RSP), R23
-	CMP         R21, R23
-	CSEL        LT, R23, R21, R21
-	MOVD        17200(RSP), R23
+rare51:
+#line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVD b_ptr+40(FP), R10; ADD R0<<2, R10, R7; ADD R0<<2, R10, R8; AND $3, R4, R9; WORD $0x4e040d20 /* dup v0.4s, w9 */; LSL $2, R4, R9; AND $1, R4, R12
+#line 50 "matmul.go"
+	CMP $0, R12; CSET NE, R12; AND $-8, R9, R13; AND $2, R4, R14; CMP $0, R14; CSET NE, R14; AND $-16, R9, R9; MOVD $data4<>(SB), R27; FMOVQ (R27), F3
+#line 50 "matmul.go"
+	WORD $0x4ea33404 /* cmgt v4.4s, v0.4s, v3.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F5; WORD $0x4ea53400 /* cmgt v0.4s, v0.4s, v5.4s */
+#line 50 "matmul.go"
+	SBFX $2, R4, $62, R15; MOVD $-1, R21; CMP $0, R15; CSEL EQ, R21, ZR, R16; WORD $0x4e040e06 /* dup v6.4s, w16 */; CMP $4, R4; CSET GE, R16; CMP $1, R15
+#line 50 "matmul.go"
+	CSEL EQ, R21, ZR, R17; WORD $0x4e040e27 /* dup v7.4s, w17 */; CMP $8, R4; CSET GE, R17; CMP $2, R15; CSEL EQ, R21, ZR, R19
+#line 50 "matmul.go"
+	WORD $0x4e040e68 /* dup v8.4s, w19 */; CMP $12, R4; CSET GE, R19; CMP $3, R15; CSEL EQ, R21, ZR, R15; WORD $0x4e040de9 /* dup v9.4s, w15 */; CMP $16, R4
+#line 50 "matmul.go"
+	CSET GE, R15; MOVD R15, 17208(RSP); MOVD R1, 17104(RSP); MOVD 17016(RSP), R5
+#line 50 "matmul.go"
+	MOVD b_len+48(FP), R10; MOVD $48, R20; MOVD $32, R22; MOVD $16(RSP), R15
+#line 50 "matmul.go"
+	MOVD b_cap+56(FP), R11; MOVD $0, R1
 
 loop52:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD         R1, R5, R24
-	MUL         R2, R24, R24
-	ADD         R24, R0, R25
-	CMP         R9, R25
-	BHI         done78
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	SUB         R25, R10, R25
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMP         R25, R4
-	BHI         done77
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CBZW        R6, rare53
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	ADD         R24<<2, R7, R24
-	WORD        $0xad402f0a // ldp q10, q11, [x24]
-	WORD        $0xad41370c // ldp q12, q13, [x24,#32]
-	JMP         rare54
+#line 46 "matmul.go" // for i := range panel {
+	ORR $16383, R1, R21; MOVD 17024(RSP), R23; CMP R21, R23; CSEL LT, R23, R21, R21; MOVD 17208(RSP), R23
 
-rare53:
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	ADD         R24<<2, R8, R25
-	MOVD        $data3<>(SB), R26
-	SUB         R25, R26, R25
-	CMPW        $0, R12
-	CSEL        NE, R13, R25, R26
-	ADD         R24<<2, R26, R26
-	ADD         R26, R7, R26
-	WORD        $0x4d40cb4d // ld1r {v13.4s}, [x26]
-	WORD        $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
-	CMPW        $0, R14
-	CSEL        NE, R11, R25, R26
-	ADD         R24<<2, R26, R26
-	ADD         R26, R7, R26
-	WORD        $0x4d40cf4a // ld1r {v10.2d}, [x26]
-	WORD        $0x6ea01d4d // bit v13.16b, v10.16b, v0.16b
-	WORD        $0x4e261daa // and v10.16b, v13.16b, v6.16b
-	CMPW        $0, R16
-	CSEL        EQ, R25, ZR, R26
-	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa68eb // ldr q11, [x7,x26]
-	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD        $0x4e271dab // and v11.16b, v13.16b, v7.16b
-	CMPW        $0, R17
-	CSEL        NE, R3, R25, R26
-	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa68ec // ldr q12, [x7,x26]
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x4e281dac // and v12.16b, v13.16b, v8.16b
-	CMPW        $0, R19
-	CSEL        NE, R22, R25, R26
-	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa68ee // ldr q14, [x7,x26]
-	WORD        $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD        $0x4e291dad // and v13.16b, v13.16b, v9.16b
-	CMPW        $0, R23
-	CSEL        NE, R20, R25, R25
-	ADD         R24<<2, R25, R24
-	WORD        $0x3cf868ee // ldr q14, [x7,x24]
-	WORD        $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+loop53:
+#line 47 "matmul.go" // if row := b[(top+i)*n+left:]; columns == tileColumns {
+	ADD R1, R5, R24; MUL R2, R24, R24; ADD R24, R0, R25; CMP R10, R25; BHI done79; SUB R25, R11, R25
+#line 50 "matmul.go" // panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMP R25, R4; BHI done78; CBZW R6, rare54; ADD R24<<2, R7, R24; WORD $0xad402f0a /* ldp q10, q11, [x24] */
+#line 50 "matmul.go"
+	WORD $0xad41370c /* ldp q12, q13, [x24,#32] */; JMP rare55
 
 rare54:
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	ADD         R1<<6, R15, R24
-	WORD        $0xad002f0a // stp q10, q11, [x24]
-	WORD        $0xad01370c // stp q12, q13, [x24,#32]
-	// matmul.go:46: for i := range panel {
-	ADD         $1, R1, R1
-	CMP         R21, R1
-	BLT         loop52
-	// matmul.go:46: for i := range panel {
-	MOVD        17024(RSP), R21
-	CMP         R21, R1
-	BGE         rare105
-	// matmul.go:46: for i := range panel {
-	MOVD        16(g), R24
-	CMP         R24, RSP
-	BHI         loop51
-	MOVD        R5, 17016(RSP)
-	MOVD        R0, 17088(RSP)
-	MOVD        R1, 17208(RSP)
-	MOVD        R23, 17200(RSP)
-	FMOVQ       F9, 16624(RSP)
-	MOVD        R19, 17192(RSP)
-	FMOVQ       F8, 16608(RSP)
-	MOVD        R17, 17184(RSP)
-	FMOVQ       F7, 16592(RSP)
-	MOVD        R16, 17176(RSP)
-	FMOVQ       F6, 16576(RSP)
-	FMOVQ       F0, 16560(RSP)
-	FMOVQ       F4, 16544(RSP)
-	MOVD        R11, 17144(RSP)
-	MOVD        R14, 17136(RSP)
-	MOVD        R13, 17128(RSP)
-	MOVD        R12, 17120(RSP)
-	MOVD        R8, 17112(RSP)
-	MOVD        R7, 17168(RSP)
-	MOVD        R6, 17160(RSP)
-	MOVD        R4, 17104(RSP)
-	MOVD        R21, 17024(RSP)
-	FMOVQ       F1, 16528(RSP)
-	FMOVQ       F2, 16512(RSP)
-	MOVD        17112(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17112(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16976(RSP)
-	CALL        yield<>(SB)
-	MOVD        17112(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17112(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16976(RSP)
-	MOVD        17016(RSP), R5
-	MOVD        17088(RSP), R0
-	MOVD        n_arg+72(FP), R2
-	MOVD        $16, R3
-	MOVD        b_len+48(FP), R9
-	MOVD        $48, R20
-	MOVD        $32, R22
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $16(RSP), R15
-	MOVD        17208(RSP), R1
-	MOVD        b_cap+56(FP), R10
-	MOVD        17200(RSP), R23
-	FMOVQ       16624(RSP), F9
-	MOVD        17192(RSP), R19
-	FMOVQ       16608(RSP), F8
-	MOVD        17184(RSP), R17
-	FMOVQ       16592(RSP), F7
-	MOVD        17176(RSP), R16
-	FMOVQ       16576(RSP), F6
-	FMOVQ       16560(RSP), F0
-	FMOVQ       16544(RSP), F4
-	MOVD        17144(RSP), R11
-	MOVD        17136(RSP), R14
-	MOVD        17128(RSP), R13
-	MOVD        17120(RSP), R12
-	MOVD        17112(RSP), R8
-	MOVD        17168(RSP), R7
-	MOVD        17160(RSP), R6
-	MOVD        17104(RSP), R4
-	MOVD        17024(RSP), R21
-	FMOVQ       16528(RSP), F1
-	FMOVQ       16512(RSP), F2
-	JMP         loop51
+#line 50 "matmul.go"
+	ADD R24<<2, R8, R25; MOVD $data3<>(SB), R26; SUB R25, R26, R25; CMPW $0, R12; CSEL NE, R13, R25, R26; ADD R24<<2, R26, R26; ADD R26, R7, R26
+#line 50 "matmul.go"
+	WORD $0x4d40cb4d /* ld1r {v13.4s}, [x26] */; WORD $0x4e2d1c8d /* and v13.16b, v4.16b, v13.16b */; CMPW $0, R14; CSEL NE, R9, R25, R26
+#line 50 "matmul.go"
+	ADD R24<<2, R26, R26; ADD R26, R7, R26; WORD $0x4d40cf4a /* ld1r {v10.2d}, [x26] */; WORD $0x6ea01d4d /* bit v13.16b, v10.16b, v0.16b */
+#line 50 "matmul.go"
+	WORD $0x4e261daa /* and v10.16b, v13.16b, v6.16b */; CMPW $0, R16; CSEL EQ, R25, ZR, R26; ADD R24<<2, R26, R26; WORD $0x3cfa68eb /* ldr q11, [x7,x26] */
+#line 50 "matmul.go"
+	WORD $0x4eab1d4a /* orr v10.16b, v10.16b, v11.16b */; WORD $0x4e271dab /* and v11.16b, v13.16b, v7.16b */; CMPW $0, R17; CSEL NE, R3, R25, R26
+#line 50 "matmul.go"
+	ADD R24<<2, R26, R26; WORD $0x3cfa68ec /* ldr q12, [x7,x26] */; WORD $0x4eac1d6b /* orr v11.16b, v11.16b, v12.16b */
+#line 50 "matmul.go"
+	WORD $0x4e281dac /* and v12.16b, v13.16b, v8.16b */; CMPW $0, R19; CSEL NE, R22, R25, R26; ADD R24<<2, R26, R26
+#line 50 "matmul.go"
+	WORD $0x3cfa68ee /* ldr q14, [x7,x26] */; WORD $0x4eae1d8c /* orr v12.16b, v12.16b, v14.16b */; WORD $0x4e291dad /* and v13.16b, v13.16b, v9.16b */
+#line 50 "matmul.go"
+	CMPW $0, R23; CSEL NE, R20, R25, R25; ADD R24<<2, R25, R24; WORD $0x3cf868ee /* ldr q14, [x7,x24] */
+#line 50 "matmul.go"
+	WORD $0x4eae1dad /* orr v13.16b, v13.16b, v14.16b */
 
-yield55:
-	MOVD        R0, 17176(RSP)
-	MOVD        R1, 17168(RSP)
-	MOVD        R7, 17160(RSP)
-	MOVD        R2, 17024(RSP)
-	FMOVQ       F1, 16528(RSP)
-	FMOVQ       F2, 16512(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17112(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17112(RSP)
-	MOVD        17096(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17096(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16976(RSP)
-	CALL        yield<>(SB)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17112(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17112(RSP)
-	MOVD        17096(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17096(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16976(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        k_arg+80(FP), R3
-	MOVD        $16(RSP), R15
-	MOVD        17168(RSP), R1
-	MOVD        17160(RSP), R7
-	MOVD        17024(RSP), R2
-	FMOVQ       16528(RSP), F1
-	FMOVQ       16512(RSP), F2
-	JMP         block17
+rare55:
+#line 48 "matmul.go" // panel[i] = vec.LoadFloat16(row)
+	ADD R1<<6, R15, R24; WORD $0xad002f0a /* stp q10, q11, [x24] */; WORD $0xad01370c /* stp q12, q13, [x24,#32] */
+#line 46 "matmul.go" // for i := range panel {
+	ADD $1, R1, R1; CMP R21, R1; BLT loop53; MOVD 17024(RSP), R21; CMP R21, R1; BGE rare111; MOVD 16(g), R24; CMP R24, RSP; BHI loop52; MOVD R5, 17016(RSP)
+#line 46 "matmul.go"
+	MOVD R0, 17096(RSP); MOVD R1, 17216(RSP); MOVD R23, 17208(RSP); FMOVQ F9, 16624(RSP); MOVD R19, 17200(RSP); FMOVQ F8, 16608(RSP); MOVD R17, 17192(RSP)
+#line 46 "matmul.go"
+	FMOVQ F7, 16592(RSP); MOVD R16, 17184(RSP); FMOVQ F6, 16576(RSP); FMOVQ F0, 16560(RSP); FMOVQ F4, 16544(RSP); MOVD R9, 17152(RSP); MOVD R14, 17144(RSP)
+#line 46 "matmul.go"
+	MOVD R13, 17136(RSP); MOVD R12, 17128(RSP); MOVD R8, 17120(RSP); MOVD R7, 17176(RSP); MOVD R6, 17168(RSP); MOVD R4, 17112(RSP); MOVD R21, 17024(RSP)
+#line 46 "matmul.go"
+	FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17120(RSP), R0
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17176(RSP), R0
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R1; SUB R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0
+#line 46 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17120(RSP), R0
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17176(RSP), R0
+#line 46 "matmul.go"
+	MOVD b_ptr+40(FP), R1; ADD R1, R0; MOVD R0, 17176(RSP); MOVD 17088(RSP), R0
+#line 46 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17016(RSP), R5; MOVD 17096(RSP), R0
+#line 46 "matmul.go"
+	MOVD n_arg+72(FP), R2; MOVD $16, R3
+#line 46 "matmul.go"
+	MOVD b_len+48(FP), R10; MOVD $48, R20; MOVD $32, R22; MOVD $data5<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F3
+#line 46 "matmul.go"
+	MOVD $16(RSP), R15; MOVD 17216(RSP), R1
+#line 46 "matmul.go"
+	MOVD b_cap+56(FP), R11; MOVD 17208(RSP), R23; FMOVQ 16624(RSP), F9; MOVD 17200(RSP), R19; FMOVQ 16608(RSP), F8; MOVD 17192(RSP), R17
+#line 46 "matmul.go"
+	FMOVQ 16592(RSP), F7; MOVD 17184(RSP), R16; FMOVQ 16576(RSP), F6; FMOVQ 16560(RSP), F0; FMOVQ 16544(RSP), F4; MOVD 17152(RSP), R9; MOVD 17144(RSP), R14
+#line 46 "matmul.go"
+	MOVD 17136(RSP), R13; MOVD 17128(RSP), R12; MOVD 17120(RSP), R8; MOVD 17176(RSP), R7; MOVD 17168(RSP), R6; MOVD 17112(RSP), R4; MOVD 17024(RSP), R21
+#line 46 "matmul.go"
+	FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop52
 
-rare56:
-	// matmul.go:18: for k, row := range panel {
-	MOVD        16(g), R21
-	CMP         R21, RSP
-	BHI         loop18
-	MOVD        R0, 17176(RSP)
-	MOVD        R20, 17320(RSP)
-	FMOVQ       F25, 16592(RSP)
-	FMOVQ       F24, 16576(RSP)
-	FMOVQ       F23, 16560(RSP)
-	FMOVQ       F22, 16544(RSP)
-	FMOVQ       F21, 16656(RSP)
-	FMOVQ       F20, 16640(RSP)
-	FMOVQ       F19, 16624(RSP)
-	FMOVQ       F18, 16608(RSP)
-	FMOVQ       F17, 16720(RSP)
-	FMOVQ       F16, 16704(RSP)
-	FMOVQ       F15, 16688(RSP)
-	FMOVQ       F14, 16672(RSP)
-	FMOVQ       F13, 16784(RSP)
-	FMOVQ       F12, 16768(RSP)
-	FMOVQ       F11, 16752(RSP)
-	FMOVQ       F10, 16736(RSP)
-	FMOVQ       F9, 16848(RSP)
-	FMOVQ       F8, 16832(RSP)
-	FMOVQ       F7, 16816(RSP)
-	FMOVQ       F6, 16800(RSP)
-	FMOVQ       F5, 16912(RSP)
-	FMOVQ       F4, 16896(RSP)
-	FMOVQ       F3, 16880(RSP)
-	FMOVQ       F0, 16864(RSP)
-	MOVD        R12, 17312(RSP)
-	MOVD        R17, 17304(RSP)
-	MOVD        R16, 17296(RSP)
-	MOVD        R14, 17288(RSP)
-	MOVD        R13, 17280(RSP)
-	MOVD        R6, 17272(RSP)
-	MOVD        R19, 17216(RSP)
-	MOVD        R8, 17200(RSP)
-	MOVD        R10, 17192(RSP)
-	MOVD        R5, 17184(RSP)
-	MOVD        R1, 17168(RSP)
-	MOVD        R7, 17160(RSP)
-	MOVD        R11, 17080(RSP)
-	MOVD        R9, 17064(RSP)
-	MOVD        R2, 17024(RSP)
-	FMOVQ       F1, 16528(RSP)
-	FMOVQ       F2, 16512(RSP)
-	MOVD        17312(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17312(RSP)
-	MOVD        17304(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17304(RSP)
-	MOVD        17296(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17280(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17280(RSP)
-	MOVD        17272(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17272(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17112(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17112(RSP)
-	MOVD        17096(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17096(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16976(RSP)
-	CALL        yield<>(SB)
-	MOVD        17312(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17312(RSP)
-	MOVD        17304(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17304(RSP)
-	MOVD        17296(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17280(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17280(RSP)
-	MOVD        17272(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17272(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17112(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17112(RSP)
-	MOVD        17096(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17096(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16976(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        n_arg+72(FP), R4
-	MOVD        k_arg+80(FP), R3
-	MOVD        $16(RSP), R15
-	MOVD        17320(RSP), R20
-	FMOVQ       16592(RSP), F25
-	FMOVQ       16576(RSP), F24
-	FMOVQ       16560(RSP), F23
-	FMOVQ       16544(RSP), F22
-	FMOVQ       16656(RSP), F21
-	FMOVQ       16640(RSP), F20
-	FMOVQ       16624(RSP), F19
-	FMOVQ       16608(RSP), F18
-	FMOVQ       16720(RSP), F17
-	FMOVQ       16704(RSP), F16
-	FMOVQ       16688(RSP), F15
-	FMOVQ       16672(RSP), F14
-	FMOVQ       16784(RSP), F13
-	FMOVQ       16768(RSP), F12
-	FMOVQ       16752(RSP), F11
-	FMOVQ       16736(RSP), F10
-	FMOVQ       16848(RSP), F9
-	FMOVQ       16832(RSP), F8
-	FMOVQ       16816(RSP), F7
-	FMOVQ       16800(RSP), F6
-	FMOVQ       16912(RSP), F5
-	FMOVQ       16896(RSP), F4
-	FMOVQ       16880(RSP), F3
-	FMOVQ       16864(RSP), F0
-	MOVD        17312(RSP), R12
-	MOVD        17304(RSP), R17
-	MOVD        17296(RSP), R16
-	MOVD        17288(RSP), R14
-	MOVD        17280(RSP), R13
-	MOVD        17272(RSP), R6
-	MOVD        17216(RSP), R19
-	MOVD        17200(RSP), R8
-	MOVD        17192(RSP), R10
-	MOVD        17184(RSP), R5
-	MOVD        17168(RSP), R1
-	MOVD        17160(RSP), R7
-	MOVD        17080(RSP), R11
-	MOVD        17064(RSP), R9
-	MOVD        17024(RSP), R2
-	FMOVQ       16528(RSP), F1
-	FMOVQ       16512(RSP), F2
-	JMP         loop18
+yield56:
+#line 46 "matmul.go"
+	MOVD R0, 17184(RSP); MOVD R1, 17176(RSP); MOVD R7, 17168(RSP); MOVD R2, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP); MOVD 17152(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
+#line 46 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17152(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
+#line 46 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 46 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17184(RSP), R0
+#line 46 "matmul.go"
+	MOVD k_arg+80(FP), R3; MOVD $16(RSP), R15; MOVD 17176(RSP), R1; MOVD 17168(RSP), R7; MOVD 17024(RSP), R2; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2
+#line 46 "matmul.go"
+	JMP block18
 
 rare57:
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LSL         $2, R23, R6
-	ADD         R12<<2, R6, R6
-	MOVD        17080(RSP), R11
-	ADD         R6, R11, R6
-	LSL         $2, R25, R13
-	ADD         R12<<2, R13, R13
-	ADD         R13, R11, R13
-	LSL         $2, R26, R16
-	ADD         R12<<2, R16, R16
-	ADD         R16, R11, R16
-	LSL         $2, R24, R17
-	ADD         R12<<2, R17, R17
-	ADD         R17, R11, R17
-	LSL         $2, R21, R20
-	ADD         R12<<2, R20, R20
-	ADD         R20, R11, R20
-	LSL         $2, R22, R9
-	ADD         R12<<2, R9, R9
-	ADD         R9, R11, R9
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
-	WORD        $0x6f00e418 // movi v24.2d, #0x0
-	WORD        $0x6f00e419 // movi v25.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6f00e415 // movi v21.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $0, R3
+#line 18 "matmul.go" // for k, row := range panel {
+	MOVD 16(g), R21; CMP R21, RSP; BHI loop19; MOVD R0, 17184(RSP); MOVD R20, 17328(RSP); FMOVQ F25, 16592(RSP); FMOVQ F24, 16576(RSP)
+#line 18 "matmul.go"
+	FMOVQ F23, 16560(RSP); FMOVQ F22, 16544(RSP); FMOVQ F21, 16656(RSP); FMOVQ F20, 16640(RSP); FMOVQ F19, 16624(RSP); FMOVQ F18, 16608(RSP)
+#line 18 "matmul.go"
+	FMOVQ F17, 16720(RSP); FMOVQ F16, 16704(RSP); FMOVQ F15, 16688(RSP); FMOVQ F14, 16672(RSP); FMOVQ F13, 16784(RSP); FMOVQ F12, 16768(RSP)
+#line 18 "matmul.go"
+	FMOVQ F11, 16752(RSP); FMOVQ F10, 16736(RSP); FMOVQ F9, 16848(RSP); FMOVQ F8, 16832(RSP); FMOVQ F7, 16816(RSP); FMOVQ F6, 16800(RSP)
+#line 18 "matmul.go"
+	FMOVQ F5, 16912(RSP); FMOVQ F4, 16896(RSP); FMOVQ F3, 16880(RSP); FMOVQ F0, 16864(RSP); MOVD R12, 17320(RSP); MOVD R17, 17312(RSP); MOVD R16, 17304(RSP)
+#line 18 "matmul.go"
+	MOVD R14, 17296(RSP); MOVD R11, 17288(RSP); MOVD R6, 17280(RSP); MOVD R19, 17224(RSP); MOVD R8, 17208(RSP); MOVD R10, 17200(RSP); MOVD R5, 17192(RSP)
+#line 18 "matmul.go"
+	MOVD R1, 17176(RSP); MOVD R7, 17168(RSP); MOVD R13, 17088(RSP); MOVD R9, 17072(RSP); MOVD R2, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP)
+#line 18 "matmul.go"
+	MOVD 17320(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17320(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17184(RSP), R0
+#line 18 "matmul.go"
+	MOVD n_arg+72(FP), R4
+#line 18 "matmul.go"
+	MOVD k_arg+80(FP), R3; MOVD $16(RSP), R15; MOVD 17328(RSP), R20; FMOVQ 16592(RSP), F25; FMOVQ 16576(RSP), F24; FMOVQ 16560(RSP), F23
+#line 18 "matmul.go"
+	FMOVQ 16544(RSP), F22; FMOVQ 16656(RSP), F21; FMOVQ 16640(RSP), F20; FMOVQ 16624(RSP), F19; FMOVQ 16608(RSP), F18; FMOVQ 16720(RSP), F17
+#line 18 "matmul.go"
+	FMOVQ 16704(RSP), F16; FMOVQ 16688(RSP), F15; FMOVQ 16672(RSP), F14; FMOVQ 16784(RSP), F13; FMOVQ 16768(RSP), F12; FMOVQ 16752(RSP), F11
+#line 18 "matmul.go"
+	FMOVQ 16736(RSP), F10; FMOVQ 16848(RSP), F9; FMOVQ 16832(RSP), F8; FMOVQ 16816(RSP), F7; FMOVQ 16800(RSP), F6; FMOVQ 16912(RSP), F5
+#line 18 "matmul.go"
+	FMOVQ 16896(RSP), F4; FMOVQ 16880(RSP), F3; FMOVQ 16864(RSP), F0; MOVD 17320(RSP), R12; MOVD 17312(RSP), R17; MOVD 17304(RSP), R16; MOVD 17296(RSP), R14
+#line 18 "matmul.go"
+	MOVD 17288(RSP), R11; MOVD 17280(RSP), R6; MOVD 17224(RSP), R19; MOVD 17208(RSP), R8; MOVD 17200(RSP), R10; MOVD 17192(RSP), R5; MOVD 17176(RSP), R1
+#line 18 "matmul.go"
+	MOVD 17168(RSP), R7; MOVD 17088(RSP), R13; MOVD 17072(RSP), R9; MOVD 17024(RSP), R2; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop19
 
-loop58:
-	// matmul.go:18: for k, row := range panel {
-	ORR         $16383, R3, R11
-	CMP         R11, R2
-	CSEL        LT, R2, R11, R11
+rare58:
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LSL $2, R23, R6; ADD R12<<2, R6, R6; MOVD 17088(RSP), R13; ADD R6, R13, R6; LSL $2, R25, R11; ADD R12<<2, R11, R11; ADD R11, R13, R11; LSL $2, R26, R16
+#line 20 "matmul.go"
+	ADD R12<<2, R16, R16; ADD R16, R13, R16; LSL $2, R24, R17; ADD R12<<2, R17, R17; ADD R17, R13, R17; LSL $2, R21, R20; ADD R12<<2, R20, R20
+#line 20 "matmul.go"
+	ADD R20, R13, R20; LSL $2, R22, R9; ADD R12<<2, R9, R9; ADD R9, R13, R9; WORD $0x6f00e416 /* movi v22.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e417 /* movi v23.2d, #0x0 */; WORD $0x6f00e418 /* movi v24.2d, #0x0 */; WORD $0x6f00e419 /* movi v25.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e412 /* movi v18.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e415 /* movi v21.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e410 /* movi v16.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */; WORD $0x6f00e40d /* movi v13.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e408 /* movi v8.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 20 "matmul.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $0, R3
 
 loop59:
-	// matmul.go:18: for k, row := range panel {
-	ADD         R3<<6, R15, R12
-	WORD        $0xad406d9a // ldp q26, q27, [x12]
-	WORD        $0xad41759c // ldp q28, q29, [x12,#32]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R23, R3, R12
-	CMP         R14, R12
-	BHS         done84
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6378de // ldr s30, [x6,x3,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e1340 // fmla v0.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1363 // fmla v3.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1384 // fmla v4.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13a5 // fmla v5.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R25, R3, R12
-	CMP         R14, R12
-	BHS         done83
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6379be // ldr s30, [x13,x3,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e1346 // fmla v6.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1367 // fmla v7.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1388 // fmla v8.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13a9 // fmla v9.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R26, R3, R12
-	CMP         R14, R12
-	BHS         done82
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc637a1e // ldr s30, [x16,x3,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e136b // fmla v11.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e138c // fmla v12.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13ad // fmla v13.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R24, R3, R12
-	CMP         R14, R12
-	BHS         done81
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc637a3e // ldr s30, [x17,x3,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e134e // fmla v14.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e136f // fmla v15.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1390 // fmla v16.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13b1 // fmla v17.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R21, R3, R12
-	CMP         R14, R12
-	BHS         done80
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc637a9e // ldr s30, [x20,x3,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e1352 // fmla v18.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1373 // fmla v19.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1394 // fmla v20.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13b5 // fmla v21.4s, v29.4s, v30.s[0]
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R22, R3, R12
-	CMP         R14, R12
-	BHS         done79
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc63793e // ldr s30, [x9,x3,lsl #2]
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	WORD        $0x4f9e1356 // fmla v22.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1377 // fmla v23.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1398 // fmla v24.4s, v28.4s, v30.s[0]
-	WORD        $0x4f9e13b9 // fmla v25.4s, v29.4s, v30.s[0]
-	// matmul.go:18: for k, row := range panel {
-	ADD         $1, R3, R3
-	CMP         R11, R3
-	BLT         loop59
-	// matmul.go:18: for k, row := range panel {
-	CMP         R2, R3
-	BGE         rare106
-	// matmul.go:18: for k, row := range panel {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         loop58
-	MOVD        R0, 17176(RSP)
-	MOVD        R3, 17320(RSP)
-	FMOVQ       F25, 16592(RSP)
-	FMOVQ       F24, 16576(RSP)
-	FMOVQ       F23, 16560(RSP)
-	FMOVQ       F22, 16544(RSP)
-	FMOVQ       F21, 16656(RSP)
-	FMOVQ       F20, 16640(RSP)
-	FMOVQ       F19, 16624(RSP)
-	FMOVQ       F18, 16608(RSP)
-	FMOVQ       F17, 16720(RSP)
-	FMOVQ       F16, 16704(RSP)
-	FMOVQ       F15, 16688(RSP)
-	FMOVQ       F14, 16672(RSP)
-	FMOVQ       F13, 16784(RSP)
-	FMOVQ       F12, 16768(RSP)
-	FMOVQ       F11, 16752(RSP)
-	FMOVQ       F10, 16736(RSP)
-	FMOVQ       F9, 16848(RSP)
-	FMOVQ       F8, 16832(RSP)
-	FMOVQ       F7, 16816(RSP)
-	FMOVQ       F6, 16800(RSP)
-	FMOVQ       F5, 16912(RSP)
-	FMOVQ       F4, 16896(RSP)
-	FMOVQ       F3, 16880(RSP)
-	FMOVQ       F0, 16864(RSP)
-	MOVD        R9, 17312(RSP)
-	MOVD        R20, 17304(RSP)
-	MOVD        R17, 17296(RSP)
-	MOVD        R16, 17288(RSP)
-	MOVD        R13, 17280(RSP)
-	MOVD        R6, 17272(RSP)
-	MOVD        R22, 17264(RSP)
-	MOVD        R21, 17256(RSP)
-	MOVD        R24, 17248(RSP)
-	MOVD        R26, 17240(RSP)
-	MOVD        R25, 17232(RSP)
-	MOVD        R23, 17224(RSP)
-	MOVD        R19, 17216(RSP)
-	MOVD        R14, 17208(RSP)
-	MOVD        R8, 17200(RSP)
-	MOVD        R10, 17192(RSP)
-	MOVD        R5, 17184(RSP)
-	MOVD        R1, 17168(RSP)
-	MOVD        R7, 17160(RSP)
-	MOVD        R2, 17024(RSP)
-	FMOVQ       F1, 16528(RSP)
-	FMOVQ       F2, 16512(RSP)
-	MOVD        17312(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17312(RSP)
-	MOVD        17304(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17304(RSP)
-	MOVD        17296(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17280(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17280(RSP)
-	MOVD        17272(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17272(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17112(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17112(RSP)
-	MOVD        17096(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17096(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16976(RSP)
-	CALL        yield<>(SB)
-	MOVD        17312(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17312(RSP)
-	MOVD        17304(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17304(RSP)
-	MOVD        17296(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17280(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17280(RSP)
-	MOVD        17272(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17272(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17112(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17112(RSP)
-	MOVD        17096(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17096(RSP)
-	MOVD        17080(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17080(RSP)
-	MOVD        17008(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17008(RSP)
-	MOVD        17000(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17000(RSP)
-	MOVD        16992(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16992(RSP)
-	MOVD        16984(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16984(RSP)
-	MOVD        16976(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16976(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        n_arg+72(FP), R4
-	MOVD        17320(RSP), R3
-	FMOVQ       16592(RSP), F25
-	FMOVQ       16576(RSP), F24
-	FMOVQ       16560(RSP), F23
-	FMOVQ       16544(RSP), F22
-	FMOVQ       16656(RSP), F21
-	FMOVQ       16640(RSP), F20
-	FMOVQ       16624(RSP), F19
-	FMOVQ       16608(RSP), F18
-	FMOVQ       16720(RSP), F17
-	FMOVQ       16704(RSP), F16
-	FMOVQ       16688(RSP), F15
-	FMOVQ       16672(RSP), F14
-	FMOVQ       16784(RSP), F13
-	FMOVQ       16768(RSP), F12
-	FMOVQ       16752(RSP), F11
-	FMOVQ       16736(RSP), F10
-	FMOVQ       16848(RSP), F9
-	FMOVQ       16832(RSP), F8
-	FMOVQ       16816(RSP), F7
-	FMOVQ       16800(RSP), F6
-	FMOVQ       16912(RSP), F5
-	FMOVQ       16896(RSP), F4
-	FMOVQ       16880(RSP), F3
-	FMOVQ       16864(RSP), F0
-	MOVD        $16(RSP), R15
-	MOVD        17312(RSP), R9
-	MOVD        17304(RSP), R20
-	MOVD        17296(RSP), R17
-	MOVD        17288(RSP), R16
-	MOVD        17280(RSP), R13
-	MOVD        17272(RSP), R6
-	MOVD        17264(RSP), R22
-	MOVD        17256(RSP), R21
-	MOVD        17248(RSP), R24
-	MOVD        17240(RSP), R26
-	MOVD        17232(RSP), R25
-	MOVD        17224(RSP), R23
-	MOVD        17216(RSP), R19
-	MOVD        17208(RSP), R14
-	MOVD        17200(RSP), R8
-	MOVD        17192(RSP), R10
-	MOVD        17184(RSP), R5
-	MOVD        17168(RSP), R1
-	MOVD        17160(RSP), R7
-	MOVD        17024(RSP), R2
-	FMOVQ       16528(RSP), F1
-	FMOVQ       16512(RSP), F2
-	JMP         loop58
+#line 18 "matmul.go" // for k, row := range panel {
+	ORR $16383, R3, R12; CMP R12, R2; CSEL LT, R2, R12, R12
 
-rare60:
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        c_ptr+0(FP), R13
-	MOVD        17088(RSP), R9
-	ADD         R9<<2, R13, R11
-	ADD         R5<<2, R11, R11
-	MOVD        $data3<>(SB), R12
-	SUB         R11, R12, R11
-	AND         $3, R6, R12
-	WORD        $0x4e040d9d // dup v29.4s, w12
-	LSL         $2, R6, R12
-	AND         $1, R6, R14
-	AND         $-8, R12, R16
-	AND         $2, R6, R17
-	AND         $-16, R12, R12
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4eba37bb // cmgt v27.4s, v29.4s, v26.4s
-	CMP         $0, R14
-	CSEL        NE, R16, R11, R14
-	ADD         R5<<2, R14, R14
-	MOVD        17096(RSP), R16
-	ADD         R14, R16, R14
-	WORD        $0x4d40c9dc // ld1r {v28.4s}, [x14]
-	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4ebc37bd // cmgt v29.4s, v29.4s, v28.4s
-	CMP         $0, R17
-	CSEL        NE, R12, R11, R12
-	ADD         R5<<2, R12, R12
-	ADD         R12, R16, R12
-	WORD        $0x4d40cd9e // ld1r {v30.2d}, [x12]
-	WORD        $0x6e7b1fdd // bsl v29.16b, v30.16b, v27.16b
-	SBFX        $2, R6, $62, R12
-	MOVD        $-1, R21
-	CMP         $0, R12
-	CSEL        EQ, R21, ZR, R14
-	WORD        $0x4e040ddb // dup v27.4s, w14
-	WORD        $0x4e3b1fbb // and v27.16b, v29.16b, v27.16b
-	CMP         $4, R6
-	CSEL        LT, R11, ZR, R14
-	ADD         R5<<2, R14, R14
-	WORD        $0x3cee6a1e // ldr q30, [x16,x14]
-	WORD        $0x4ebe1f7b // orr v27.16b, v27.16b, v30.16b
-	CMP         $1, R12
-	CSEL        EQ, R21, ZR, R14
-	WORD        $0x4e040dde // dup v30.4s, w14
-	WORD        $0x4e3e1fbe // and v30.16b, v29.16b, v30.16b
-	MOVD        $16, R14
-	CMP         $8, R6
-	CSEL        GE, R14, R11, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cf16a1f // ldr q31, [x16,x17]
-	WORD        $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
-	CMP         $2, R12
-	CSEL        EQ, R21, ZR, R17
-	WORD        $0x4e040e3f // dup v31.4s, w17
-	WORD        $0x4e3f1fbf // and v31.16b, v29.16b, v31.16b
-	MOVD        $32, R22
-	CMP         $12, R6
-	CSEL        GE, R22, R11, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cf16a1c // ldr q28, [x16,x17]
-	WORD        $0x4ebc1ffc // orr v28.16b, v31.16b, v28.16b
-	CMP         $3, R12
-	CSEL        EQ, R21, ZR, R12
-	WORD        $0x4e040d9f // dup v31.4s, w12
-	WORD        $0x4e3f1fbd // and v29.16b, v29.16b, v31.16b
-	MOVD        $48, R20
-	CMP         $16, R6
-	CSEL        GE, R20, R11, R11
-	ADD         R5<<2, R11, R11
-	WORD        $0x3ceb6a1f // ldr q31, [x16,x11]
-	WORD        $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
-	MOVD        R16, R9
-	WORD        $0x4ebb1f7a // mov v26.16b, v27.16b
-	WORD        $0x4ebe1fdb // mov v27.16b, v30.16b
-	JMP         block22
+loop60:
+#line 18 "matmul.go"
+	ADD R3<<6, R15, R13; WORD $0xad406dba /* ldp q26, q27, [x13] */; WORD $0xad4175bc /* ldp q28, q29, [x13,#32] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD R23, R3, R13; CMP R14, R13; BHS done85; WORD $0xbc6378de /* ldr s30, [x6,x3,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e1340 /* fmla v0.4s, v26.4s, v30.s[0] */; WORD $0x4f9e1363 /* fmla v3.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1384 /* fmla v4.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13a5 /* fmla v5.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD R25, R3, R13; CMP R14, R13; BHS done84; WORD $0xbc63797e /* ldr s30, [x11,x3,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e1346 /* fmla v6.4s, v26.4s, v30.s[0] */; WORD $0x4f9e1367 /* fmla v7.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1388 /* fmla v8.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13a9 /* fmla v9.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD R26, R3, R13; CMP R14, R13; BHS done83; WORD $0xbc637a1e /* ldr s30, [x16,x3,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e134a /* fmla v10.4s, v26.4s, v30.s[0] */; WORD $0x4f9e136b /* fmla v11.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e138c /* fmla v12.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13ad /* fmla v13.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD R24, R3, R13; CMP R14, R13; BHS done82; WORD $0xbc637a3e /* ldr s30, [x17,x3,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e134e /* fmla v14.4s, v26.4s, v30.s[0] */; WORD $0x4f9e136f /* fmla v15.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1390 /* fmla v16.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13b1 /* fmla v17.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD R21, R3, R13; CMP R14, R13; BHS done81; WORD $0xbc637a9e /* ldr s30, [x20,x3,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e1352 /* fmla v18.4s, v26.4s, v30.s[0] */; WORD $0x4f9e1373 /* fmla v19.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1394 /* fmla v20.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13b5 /* fmla v21.4s, v29.4s, v30.s[0] */
+#line 20 "matmul.go" // x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD R22, R3, R13; CMP R14, R13; BHS done80; WORD $0xbc63793e /* ldr s30, [x9,x3,lsl #2] */
+#line 21 "matmul.go" // sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	WORD $0x4f9e1356 /* fmla v22.4s, v26.4s, v30.s[0] */; WORD $0x4f9e1377 /* fmla v23.4s, v27.4s, v30.s[0] */
+#line 21 "matmul.go"
+	WORD $0x4f9e1398 /* fmla v24.4s, v28.4s, v30.s[0] */; WORD $0x4f9e13b9 /* fmla v25.4s, v29.4s, v30.s[0] */
+#line 18 "matmul.go" // for k, row := range panel {
+	ADD $1, R3, R3; CMP R12, R3; BLT loop60; CMP R2, R3; BGE rare112; MOVD 16(g), R12; CMP R12, RSP; BHI loop59; MOVD R0, 17184(RSP); MOVD R3, 17328(RSP)
+#line 18 "matmul.go"
+	FMOVQ F25, 16592(RSP); FMOVQ F24, 16576(RSP); FMOVQ F23, 16560(RSP); FMOVQ F22, 16544(RSP); FMOVQ F21, 16656(RSP); FMOVQ F20, 16640(RSP)
+#line 18 "matmul.go"
+	FMOVQ F19, 16624(RSP); FMOVQ F18, 16608(RSP); FMOVQ F17, 16720(RSP); FMOVQ F16, 16704(RSP); FMOVQ F15, 16688(RSP); FMOVQ F14, 16672(RSP)
+#line 18 "matmul.go"
+	FMOVQ F13, 16784(RSP); FMOVQ F12, 16768(RSP); FMOVQ F11, 16752(RSP); FMOVQ F10, 16736(RSP); FMOVQ F9, 16848(RSP); FMOVQ F8, 16832(RSP)
+#line 18 "matmul.go"
+	FMOVQ F7, 16816(RSP); FMOVQ F6, 16800(RSP); FMOVQ F5, 16912(RSP); FMOVQ F4, 16896(RSP); FMOVQ F3, 16880(RSP); FMOVQ F0, 16864(RSP); MOVD R9, 17320(RSP)
+#line 18 "matmul.go"
+	MOVD R20, 17312(RSP); MOVD R17, 17304(RSP); MOVD R16, 17296(RSP); MOVD R11, 17288(RSP); MOVD R6, 17280(RSP); MOVD R22, 17272(RSP); MOVD R21, 17264(RSP)
+#line 18 "matmul.go"
+	MOVD R24, 17256(RSP); MOVD R26, 17248(RSP); MOVD R25, 17240(RSP); MOVD R23, 17232(RSP); MOVD R19, 17224(RSP); MOVD R14, 17216(RSP); MOVD R8, 17208(RSP)
+#line 18 "matmul.go"
+	MOVD R10, 17200(RSP); MOVD R5, 17192(RSP); MOVD R1, 17176(RSP); MOVD R7, 17168(RSP); MOVD R2, 17024(RSP); FMOVQ F1, 16528(RSP); FMOVQ F2, 16512(RSP)
+#line 18 "matmul.go"
+	MOVD 17320(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; SUB R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 16976(RSP); CALL yield<>(SB); MOVD 17320(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17320(RSP); MOVD 17312(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17312(RSP); MOVD 17304(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17304(RSP); MOVD 17296(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17296(RSP); MOVD 17288(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17288(RSP); MOVD 17280(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17280(RSP); MOVD 17152(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17152(RSP); MOVD 17144(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17144(RSP); MOVD 17136(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17136(RSP); MOVD 17128(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17128(RSP); MOVD 17120(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17120(RSP); MOVD 17104(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17104(RSP); MOVD 17088(RSP), R0
+#line 18 "matmul.go"
+	MOVD a_ptr+24(FP), R1; ADD R1, R0; MOVD R0, 17088(RSP); MOVD 17008(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17008(RSP); MOVD 17000(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 17000(RSP); MOVD 16992(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16992(RSP); MOVD 16984(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16984(RSP); MOVD 16976(RSP), R0
+#line 18 "matmul.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 16976(RSP); MOVD 17184(RSP), R0
+#line 18 "matmul.go"
+	MOVD n_arg+72(FP), R4; MOVD 17328(RSP), R3; FMOVQ 16592(RSP), F25; FMOVQ 16576(RSP), F24; FMOVQ 16560(RSP), F23; FMOVQ 16544(RSP), F22
+#line 18 "matmul.go"
+	FMOVQ 16656(RSP), F21; FMOVQ 16640(RSP), F20; FMOVQ 16624(RSP), F19; FMOVQ 16608(RSP), F18; FMOVQ 16720(RSP), F17; FMOVQ 16704(RSP), F16
+#line 18 "matmul.go"
+	FMOVQ 16688(RSP), F15; FMOVQ 16672(RSP), F14; FMOVQ 16784(RSP), F13; FMOVQ 16768(RSP), F12; FMOVQ 16752(RSP), F11; FMOVQ 16736(RSP), F10
+#line 18 "matmul.go"
+	FMOVQ 16848(RSP), F9; FMOVQ 16832(RSP), F8; FMOVQ 16816(RSP), F7; FMOVQ 16800(RSP), F6; FMOVQ 16912(RSP), F5; FMOVQ 16896(RSP), F4; FMOVQ 16880(RSP), F3
+#line 18 "matmul.go"
+	FMOVQ 16864(RSP), F0; MOVD $16(RSP), R15; MOVD 17320(RSP), R9; MOVD 17312(RSP), R20; MOVD 17304(RSP), R17; MOVD 17296(RSP), R16; MOVD 17288(RSP), R11
+#line 18 "matmul.go"
+	MOVD 17280(RSP), R6; MOVD 17272(RSP), R22; MOVD 17264(RSP), R21; MOVD 17256(RSP), R24; MOVD 17248(RSP), R26; MOVD 17240(RSP), R25; MOVD 17232(RSP), R23
+#line 18 "matmul.go"
+	MOVD 17224(RSP), R19; MOVD 17216(RSP), R14; MOVD 17208(RSP), R8; MOVD 17200(RSP), R10; MOVD 17192(RSP), R5; MOVD 17176(RSP), R1; MOVD 17168(RSP), R7
+#line 18 "matmul.go"
+	MOVD 17024(RSP), R2; FMOVQ 16528(RSP), F1; FMOVQ 16512(RSP), F2; JMP loop59
 
 rare61:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	MOVD        c_ptr+0(FP), R13
-	MOVD        17088(RSP), R11
-	ADD         R11<<2, R13, R12
-	ADD         R5<<2, R12, R12
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be3 // str q3, [sp,#16416]
-	WORD        $0x3d900fe4 // str q4, [sp,#16432]
-	WORD        $0x3d9013e5 // str q5, [sp,#16448]
-	MOVD        $16480(RSP), R14
-	SUB         R12, R14, R12
-	CMP         $4, R6
-	CSEL        LT, R12, ZR, R14
-	ADD         R5<<2, R14, R14
-	WORD        $0x3cae6920 // str q0, [x9,x14]
-	MOVD        $16, R14
-	CMP         $8, R6
-	CSEL        GE, R14, R12, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cb06923 // str q3, [x9,x16]
-	MOVD        $32, R22
-	CMP         $12, R6
-	CSEL        GE, R22, R12, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cb06924 // str q4, [x9,x16]
-	MOVD        $48, R20
-	CMP         $16, R6
-	CSEL        GE, R20, R12, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cb06925 // str q5, [x9,x16]
-	LSL         $2, R6, R16
-	AND         $1, R6, R17
-	AND         $-8, R16, R21
-	AND         $2, R6, R23
-	AND         $-16, R16, R16
-	CMP         $0, R17
-	CSEL        NE, R21, R12, R17
-	MOVD        $16400(RSP), R24
-	ADD         R21, R24, R21
-	MOVWU       0(R21), R21
-	ADD         R5<<2, R17, R17
-	MOVWU       R21, (R9)(R17)
-	CMP         $0, R23
-	CSEL        NE, R16, R12, R12
-	ADD         R16, R24, R16
-	MOVD        0(R16), R16
-	ADD         R5<<2, R12, R12
-	MOVD        R16, (R9)(R12)
-	JMP         block23
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	MOVD c_ptr+0(FP), R13; MOVD 17096(RSP), R9; ADD R9<<2, R13, R11; ADD R5<<2, R11, R11; MOVD $data3<>(SB), R12; SUB R11, R12, R11; AND $3, R6, R12
+#line 31 "matmul.go"
+	WORD $0x4e040d9d /* dup v29.4s, w12 */; LSL $2, R6, R12; AND $1, R6, R14; AND $-8, R12, R16; AND $2, R6, R17; AND $-16, R12, R12; MOVD $data4<>(SB), R27
+#line 31 "matmul.go"
+	FMOVQ (R27), F26; WORD $0x4eba37bb /* cmgt v27.4s, v29.4s, v26.4s */; CMP $0, R14; CSEL NE, R16, R11, R14; ADD R5<<2, R14, R14; MOVD 17104(RSP), R16
+#line 31 "matmul.go"
+	ADD R14, R16, R14; WORD $0x4d40c9dc /* ld1r {v28.4s}, [x14] */; WORD $0x4e3c1f7b /* and v27.16b, v27.16b, v28.16b */; MOVD $data5<>(SB), R27
+#line 31 "matmul.go"
+	FMOVQ (R27), F28; WORD $0x4ebc37bd /* cmgt v29.4s, v29.4s, v28.4s */; CMP $0, R17; CSEL NE, R12, R11, R12; ADD R5<<2, R12, R12; ADD R12, R16, R12
+#line 31 "matmul.go"
+	WORD $0x4d40cd9e /* ld1r {v30.2d}, [x12] */; WORD $0x6e7b1fdd /* bsl v29.16b, v30.16b, v27.16b */; SBFX $2, R6, $62, R12; MOVD $-1, R21; CMP $0, R12
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R14; WORD $0x4e040ddb /* dup v27.4s, w14 */; WORD $0x4e3b1fbb /* and v27.16b, v29.16b, v27.16b */; CMP $4, R6; CSEL LT, R11, ZR, R14
+#line 31 "matmul.go"
+	ADD R5<<2, R14, R14; WORD $0x3cee6a1e /* ldr q30, [x16,x14] */; WORD $0x4ebe1f7b /* orr v27.16b, v27.16b, v30.16b */; CMP $1, R12; CSEL EQ, R21, ZR, R14
+#line 31 "matmul.go"
+	WORD $0x4e040dde /* dup v30.4s, w14 */; WORD $0x4e3e1fbe /* and v30.16b, v29.16b, v30.16b */; MOVD $16, R14; CMP $8, R6; CSEL GE, R14, R11, R17
+#line 31 "matmul.go"
+	ADD R5<<2, R17, R17; WORD $0x3cf16a1f /* ldr q31, [x16,x17] */; WORD $0x4ebf1fde /* orr v30.16b, v30.16b, v31.16b */; CMP $2, R12; CSEL EQ, R21, ZR, R17
+#line 31 "matmul.go"
+	WORD $0x4e040e3f /* dup v31.4s, w17 */; WORD $0x4e3f1fbf /* and v31.16b, v29.16b, v31.16b */; MOVD $32, R22; CMP $12, R6; CSEL GE, R22, R11, R17
+#line 31 "matmul.go"
+	ADD R5<<2, R17, R17; WORD $0x3cf16a1c /* ldr q28, [x16,x17] */; WORD $0x4ebc1ffc /* orr v28.16b, v31.16b, v28.16b */; CMP $3, R12; CSEL EQ, R21, ZR, R12
+#line 31 "matmul.go"
+	WORD $0x4e040d9f /* dup v31.4s, w12 */; WORD $0x4e3f1fbd /* and v29.16b, v29.16b, v31.16b */; MOVD $48, R20; CMP $16, R6; CSEL GE, R20, R11, R11
+#line 31 "matmul.go"
+	ADD R5<<2, R11, R11; WORD $0x3ceb6a1f /* ldr q31, [x16,x11] */; WORD $0x4ebf1fbd /* orr v29.16b, v29.16b, v31.16b */; MOVD R16, R9
+#line 31 "matmul.go"
+	WORD $0x4ebb1f7a /* mov v26.16b, v27.16b */; WORD $0x4ebe1fdb /* mov v27.16b, v30.16b */; JMP block23
 
 rare62:
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        c_ptr+0(FP), R13
-	MOVD        16944(RSP), R6
-	ADD         R6, R13, R11
-	MOVD        17088(RSP), R12
-	ADD         R12<<2, R11, R11
-	ADD         R5<<2, R11, R11
-	MOVD        $data3<>(SB), R14
-	SUB         R11, R14, R11
-	AND         $3, R9, R14
-	WORD        $0x4e040dc5 // dup v5.4s, w14
-	LSL         $2, R9, R14
-	AND         $1, R9, R16
-	AND         $-8, R14, R17
-	AND         $2, R9, R20
-	AND         $-16, R14, R14
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
-	CMP         $0, R16
-	CSEL        NE, R17, R11, R16
-	ADD         R5<<2, R16, R16
-	MOVD        17112(RSP), R17
-	ADD         R16, R17, R16
-	WORD        $0x4d40ca04 // ld1r {v4.4s}, [x16]
-	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	CMP         $0, R20
-	CSEL        NE, R14, R11, R14
-	ADD         R5<<2, R14, R14
-	ADD         R14, R17, R14
-	WORD        $0x4d40cdda // ld1r {v26.2d}, [x14]
-	WORD        $0x6e601f45 // bsl v5.16b, v26.16b, v0.16b
-	SBFX        $2, R9, $62, R14
-	MOVD        $-1, R21
-	CMP         $0, R14
-	CSEL        EQ, R21, ZR, R16
-	WORD        $0x4e040e00 // dup v0.4s, w16
-	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	CMP         $4, R9
-	CSEL        LT, R11, ZR, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cf06a3a // ldr q26, [x17,x16]
-	WORD        $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	CMP         $1, R14
-	CSEL        EQ, R21, ZR, R16
-	WORD        $0x4e040e1a // dup v26.4s, w16
-	WORD        $0x4e3a1cba // and v26.16b, v5.16b, v26.16b
-	MOVD        $16, R16
-	CMP         $8, R9
-	CSEL        GE, R16, R11, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf46a3b // ldr q27, [x17,x20]
-	WORD        $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	CMP         $2, R14
-	CSEL        EQ, R21, ZR, R20
-	WORD        $0x4e040e9b // dup v27.4s, w20
-	WORD        $0x4e3b1cbb // and v27.16b, v5.16b, v27.16b
-	MOVD        $32, R22
-	CMP         $12, R9
-	CSEL        GE, R22, R11, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf46a3c // ldr q28, [x17,x20]
-	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	CMP         $3, R14
-	CSEL        EQ, R21, ZR, R14
-	WORD        $0x4e040ddc // dup v28.4s, w14
-	WORD        $0x4e3c1ca5 // and v5.16b, v5.16b, v28.16b
-	MOVD        $48, R20
-	CMP         $16, R9
-	CSEL        GE, R20, R11, R11
-	ADD         R5<<2, R11, R11
-	WORD        $0x3ceb6a3c // ldr q28, [x17,x11]
-	WORD        $0x4ebc1ca5 // orr v5.16b, v5.16b, v28.16b
-	MOVD        R17, R6
-	WORD        $0x4eba1f43 // mov v3.16b, v26.16b
-	WORD        $0x4ebb1f64 // mov v4.16b, v27.16b
-	JMP         block25
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	MOVD c_ptr+0(FP), R13; MOVD 17096(RSP), R11; ADD R11<<2, R13, R12; ADD R5<<2, R12, R12; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+#line 32 "matmul.go"
+	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
+#line 32 "matmul.go"
+	MOVD $16480(RSP), R14; SUB R12, R14, R12; CMP $4, R6; CSEL LT, R12, ZR, R14; ADD R5<<2, R14, R14; WORD $0x3cae6920 /* str q0, [x9,x14] */; MOVD $16, R14
+#line 32 "matmul.go"
+	CMP $8, R6; CSEL GE, R14, R12, R16; ADD R5<<2, R16, R16; WORD $0x3cb06923 /* str q3, [x9,x16] */; MOVD $32, R22; CMP $12, R6; CSEL GE, R22, R12, R16
+#line 32 "matmul.go"
+	ADD R5<<2, R16, R16; WORD $0x3cb06924 /* str q4, [x9,x16] */; MOVD $48, R20; CMP $16, R6; CSEL GE, R20, R12, R16; ADD R5<<2, R16, R16
+#line 32 "matmul.go"
+	WORD $0x3cb06925 /* str q5, [x9,x16] */; LSL $2, R6, R16; AND $1, R6, R17; AND $-8, R16, R21; AND $2, R6, R23; AND $-16, R16, R16; CMP $0, R17
+#line 32 "matmul.go"
+	CSEL NE, R21, R12, R17; MOVD $16400(RSP), R24; ADD R21, R24, R21; MOVWU 0(R21), R21; ADD R5<<2, R17, R17; MOVWU R21, (R9)(R17); CMP $0, R23
+#line 32 "matmul.go"
+	CSEL NE, R16, R12, R12; ADD R16, R24, R16; MOVD 0(R16), R16; ADD R5<<2, R12, R12; MOVD R16, (R9)(R12); JMP block24
 
 rare63:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	MOVD        c_ptr+0(FP), R13
-	MOVD        16944(RSP), R11
-	ADD         R11, R13, R12
-	MOVD        17088(RSP), R14
-	ADD         R14<<2, R12, R12
-	ADD         R5<<2, R12, R12
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be3 // str q3, [sp,#16416]
-	WORD        $0x3d900fe4 // str q4, [sp,#16432]
-	WORD        $0x3d9013e5 // str q5, [sp,#16448]
-	MOVD        $16480(RSP), R16
-	SUB         R12, R16, R12
-	CMP         $4, R9
-	CSEL        LT, R12, ZR, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cb068c0 // str q0, [x6,x16]
-	MOVD        $16, R16
-	CMP         $8, R9
-	CSEL        GE, R16, R12, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb168c3 // str q3, [x6,x17]
-	MOVD        $32, R22
-	CMP         $12, R9
-	CSEL        GE, R22, R12, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb168c4 // str q4, [x6,x17]
-	MOVD        $48, R20
-	CMP         $16, R9
-	CSEL        GE, R20, R12, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb168c5 // str q5, [x6,x17]
-	LSL         $2, R9, R17
-	AND         $1, R9, R21
-	AND         $-8, R17, R23
-	AND         $2, R9, R24
-	AND         $-16, R17, R17
-	CMP         $0, R21
-	CSEL        NE, R23, R12, R21
-	MOVD        $16400(RSP), R25
-	ADD         R23, R25, R23
-	MOVWU       0(R23), R23
-	ADD         R5<<2, R21, R21
-	MOVWU       R23, (R6)(R21)
-	CMP         $0, R24
-	CSEL        NE, R17, R12, R12
-	ADD         R17, R25, R17
-	MOVD        0(R17), R17
-	ADD         R5<<2, R12, R12
-	MOVD        R17, (R6)(R12)
-	JMP         block26
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	MOVD c_ptr+0(FP), R13; MOVD 16944(RSP), R6; ADD R6, R13, R11; MOVD 17096(RSP), R12; ADD R12<<2, R11, R11; ADD R5<<2, R11, R11; MOVD $data3<>(SB), R14
+#line 31 "matmul.go"
+	SUB R11, R14, R11; AND $3, R9, R14; WORD $0x4e040dc5 /* dup v5.4s, w14 */; LSL $2, R9, R14; AND $1, R9, R16; AND $-8, R14, R17; AND $2, R9, R20
+#line 31 "matmul.go"
+	AND $-16, R14, R14; MOVD $data4<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ea334a0 /* cmgt v0.4s, v5.4s, v3.4s */; CMP $0, R16; CSEL NE, R17, R11, R16
+#line 31 "matmul.go"
+	ADD R5<<2, R16, R16; MOVD 17120(RSP), R17; ADD R16, R17, R16; WORD $0x4d40ca04 /* ld1r {v4.4s}, [x16] */
+#line 31 "matmul.go"
+	WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */; MOVD $data5<>(SB), R27; FMOVQ (R27), F4; WORD $0x4ea434a5 /* cmgt v5.4s, v5.4s, v4.4s */; CMP $0, R20
+#line 31 "matmul.go"
+	CSEL NE, R14, R11, R14; ADD R5<<2, R14, R14; ADD R14, R17, R14; WORD $0x4d40cdda /* ld1r {v26.2d}, [x14] */
+#line 31 "matmul.go"
+	WORD $0x6e601f45 /* bsl v5.16b, v26.16b, v0.16b */; SBFX $2, R9, $62, R14; MOVD $-1, R21; CMP $0, R14; CSEL EQ, R21, ZR, R16
+#line 31 "matmul.go"
+	WORD $0x4e040e00 /* dup v0.4s, w16 */; WORD $0x4e201ca0 /* and v0.16b, v5.16b, v0.16b */; CMP $4, R9; CSEL LT, R11, ZR, R16; ADD R5<<2, R16, R16
+#line 31 "matmul.go"
+	WORD $0x3cf06a3a /* ldr q26, [x17,x16] */; WORD $0x4eba1c00 /* orr v0.16b, v0.16b, v26.16b */; CMP $1, R14; CSEL EQ, R21, ZR, R16
+#line 31 "matmul.go"
+	WORD $0x4e040e1a /* dup v26.4s, w16 */; WORD $0x4e3a1cba /* and v26.16b, v5.16b, v26.16b */; MOVD $16, R16; CMP $8, R9; CSEL GE, R16, R11, R20
+#line 31 "matmul.go"
+	ADD R5<<2, R20, R20; WORD $0x3cf46a3b /* ldr q27, [x17,x20] */; WORD $0x4ebb1f5a /* orr v26.16b, v26.16b, v27.16b */; CMP $2, R14; CSEL EQ, R21, ZR, R20
+#line 31 "matmul.go"
+	WORD $0x4e040e9b /* dup v27.4s, w20 */; WORD $0x4e3b1cbb /* and v27.16b, v5.16b, v27.16b */; MOVD $32, R22; CMP $12, R9; CSEL GE, R22, R11, R20
+#line 31 "matmul.go"
+	ADD R5<<2, R20, R20; WORD $0x3cf46a3c /* ldr q28, [x17,x20] */; WORD $0x4ebc1f7b /* orr v27.16b, v27.16b, v28.16b */; CMP $3, R14; CSEL EQ, R21, ZR, R14
+#line 31 "matmul.go"
+	WORD $0x4e040ddc /* dup v28.4s, w14 */; WORD $0x4e3c1ca5 /* and v5.16b, v5.16b, v28.16b */; MOVD $48, R20; CMP $16, R9; CSEL GE, R20, R11, R11
+#line 31 "matmul.go"
+	ADD R5<<2, R11, R11; WORD $0x3ceb6a3c /* ldr q28, [x17,x11] */; WORD $0x4ebc1ca5 /* orr v5.16b, v5.16b, v28.16b */; MOVD R17, R6
+#line 31 "matmul.go"
+	WORD $0x4eba1f43 /* mov v3.16b, v26.16b */; WORD $0x4ebb1f64 /* mov v4.16b, v27.16b */; JMP block26
 
 rare64:
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        c_ptr+0(FP), R13
-	ADD         R4<<3, R13, R9
-	MOVD        17088(RSP), R12
-	ADD         R12<<2, R9, R9
-	ADD         R5<<2, R9, R9
-	MOVD        $data3<>(SB), R14
-	SUB         R9, R14, R9
-	AND         $3, R11, R14
-	WORD        $0x4e040dc5 // dup v5.4s, w14
-	LSL         $2, R11, R14
-	AND         $1, R11, R16
-	AND         $-8, R14, R17
-	AND         $2, R11, R20
-	AND         $-16, R14, R14
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
-	CMP         $0, R16
-	CSEL        NE, R17, R9, R16
-	ADD         R5<<2, R16, R16
-	MOVD        17120(RSP), R17
-	ADD         R16, R17, R16
-	WORD        $0x4d40ca04 // ld1r {v4.4s}, [x16]
-	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	CMP         $0, R20
-	CSEL        NE, R14, R9, R14
-	ADD         R5<<2, R14, R14
-	ADD         R14, R17, R14
-	WORD        $0x4d40cdc6 // ld1r {v6.2d}, [x14]
-	WORD        $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
-	SBFX        $2, R11, $62, R14
-	MOVD        $-1, R21
-	CMP         $0, R14
-	CSEL        EQ, R21, ZR, R16
-	WORD        $0x4e040e00 // dup v0.4s, w16
-	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	CMP         $4, R11
-	CSEL        LT, R9, ZR, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cf06a26 // ldr q6, [x17,x16]
-	WORD        $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	CMP         $1, R14
-	CSEL        EQ, R21, ZR, R16
-	WORD        $0x4e040e06 // dup v6.4s, w16
-	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	MOVD        $16, R16
-	CMP         $8, R11
-	CSEL        GE, R16, R9, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf46a27 // ldr q7, [x17,x20]
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	CMP         $2, R14
-	CSEL        EQ, R21, ZR, R20
-	WORD        $0x4e040e87 // dup v7.4s, w20
-	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	MOVD        $32, R22
-	CMP         $12, R11
-	CSEL        GE, R22, R9, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf46a28 // ldr q8, [x17,x20]
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	CMP         $3, R14
-	CSEL        EQ, R21, ZR, R14
-	WORD        $0x4e040dc8 // dup v8.4s, w14
-	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	MOVD        $48, R20
-	CMP         $16, R11
-	CSEL        GE, R20, R9, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3ce96a28 // ldr q8, [x17,x9]
-	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	MOVD        R17, R9
-	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
-	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
-	JMP         block28
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	MOVD c_ptr+0(FP), R13; MOVD 16944(RSP), R11; ADD R11, R13, R12; MOVD 17096(RSP), R14; ADD R14<<2, R12, R12; ADD R5<<2, R12, R12
+#line 32 "matmul.go"
+	WORD $0x3d9007e0 /* str q0, [sp,#16400] */; WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */
+#line 32 "matmul.go"
+	WORD $0x3d9013e5 /* str q5, [sp,#16448] */; MOVD $16480(RSP), R16; SUB R12, R16, R12; CMP $4, R9; CSEL LT, R12, ZR, R16; ADD R5<<2, R16, R16
+#line 32 "matmul.go"
+	WORD $0x3cb068c0 /* str q0, [x6,x16] */; MOVD $16, R16; CMP $8, R9; CSEL GE, R16, R12, R17; ADD R5<<2, R17, R17; WORD $0x3cb168c3 /* str q3, [x6,x17] */
+#line 32 "matmul.go"
+	MOVD $32, R22; CMP $12, R9; CSEL GE, R22, R12, R17; ADD R5<<2, R17, R17; WORD $0x3cb168c4 /* str q4, [x6,x17] */; MOVD $48, R20; CMP $16, R9
+#line 32 "matmul.go"
+	CSEL GE, R20, R12, R17; ADD R5<<2, R17, R17; WORD $0x3cb168c5 /* str q5, [x6,x17] */; LSL $2, R9, R17; AND $1, R9, R21; AND $-8, R17, R23
+#line 32 "matmul.go"
+	AND $2, R9, R24; AND $-16, R17, R17; CMP $0, R21; CSEL NE, R23, R12, R21; MOVD $16400(RSP), R25; ADD R23, R25, R23; MOVWU 0(R23), R23
+#line 32 "matmul.go"
+	ADD R5<<2, R21, R21; MOVWU R23, (R6)(R21); CMP $0, R24; CSEL NE, R17, R12, R12; ADD R17, R25, R17; MOVD 0(R17), R17; ADD R5<<2, R12, R12
+#line 32 "matmul.go"
+	MOVD R17, (R6)(R12); JMP block27
 
 rare65:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	MOVD        c_ptr+0(FP), R13
-	ADD         R4<<3, R13, R12
-	MOVD        17088(RSP), R14
-	ADD         R14<<2, R12, R12
-	ADD         R5<<2, R12, R12
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be3 // str q3, [sp,#16416]
-	WORD        $0x3d900fe4 // str q4, [sp,#16432]
-	WORD        $0x3d9013e5 // str q5, [sp,#16448]
-	MOVD        $16480(RSP), R16
-	SUB         R12, R16, R12
-	CMP         $4, R11
-	CSEL        LT, R12, ZR, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cb06920 // str q0, [x9,x16]
-	MOVD        $16, R16
-	CMP         $8, R11
-	CSEL        GE, R16, R12, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb16923 // str q3, [x9,x17]
-	MOVD        $32, R22
-	CMP         $12, R11
-	CSEL        GE, R22, R12, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb16924 // str q4, [x9,x17]
-	MOVD        $48, R20
-	CMP         $16, R11
-	CSEL        GE, R20, R12, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb16925 // str q5, [x9,x17]
-	LSL         $2, R11, R17
-	AND         $1, R11, R21
-	AND         $-8, R17, R23
-	AND         $2, R11, R24
-	AND         $-16, R17, R17
-	CMP         $0, R21
-	CSEL        NE, R23, R12, R21
-	MOVD        $16400(RSP), R25
-	ADD         R23, R25, R23
-	MOVWU       0(R23), R23
-	ADD         R5<<2, R21, R21
-	MOVWU       R23, (R9)(R21)
-	CMP         $0, R24
-	CSEL        NE, R17, R12, R12
-	ADD         R17, R25, R17
-	MOVD        0(R17), R17
-	ADD         R5<<2, R12, R12
-	MOVD        R17, (R9)(R12)
-	JMP         block29
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	MOVD c_ptr+0(FP), R13; ADD R4<<3, R13, R9; MOVD 17096(RSP), R12; ADD R12<<2, R9, R9; ADD R5<<2, R9, R9; MOVD $data3<>(SB), R14; SUB R9, R14, R9
+#line 31 "matmul.go"
+	AND $3, R11, R14; WORD $0x4e040dc5 /* dup v5.4s, w14 */; LSL $2, R11, R14; AND $1, R11, R16; AND $-8, R14, R17; AND $2, R11, R20; AND $-16, R14, R14
+#line 31 "matmul.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ea334a0 /* cmgt v0.4s, v5.4s, v3.4s */; CMP $0, R16; CSEL NE, R17, R9, R16; ADD R5<<2, R16, R16
+#line 31 "matmul.go"
+	MOVD 17128(RSP), R17; ADD R16, R17, R16; WORD $0x4d40ca04 /* ld1r {v4.4s}, [x16] */; WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */
+#line 31 "matmul.go"
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F4; WORD $0x4ea434a5 /* cmgt v5.4s, v5.4s, v4.4s */; CMP $0, R20; CSEL NE, R14, R9, R14; ADD R5<<2, R14, R14
+#line 31 "matmul.go"
+	ADD R14, R17, R14; WORD $0x4d40cdc6 /* ld1r {v6.2d}, [x14] */; WORD $0x6e601cc5 /* bsl v5.16b, v6.16b, v0.16b */; SBFX $2, R11, $62, R14; MOVD $-1, R21
+#line 31 "matmul.go"
+	CMP $0, R14; CSEL EQ, R21, ZR, R16; WORD $0x4e040e00 /* dup v0.4s, w16 */; WORD $0x4e201ca0 /* and v0.16b, v5.16b, v0.16b */; CMP $4, R11
+#line 31 "matmul.go"
+	CSEL LT, R9, ZR, R16; ADD R5<<2, R16, R16; WORD $0x3cf06a26 /* ldr q6, [x17,x16] */; WORD $0x4ea61c00 /* orr v0.16b, v0.16b, v6.16b */; CMP $1, R14
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R16; WORD $0x4e040e06 /* dup v6.4s, w16 */; WORD $0x4e261ca6 /* and v6.16b, v5.16b, v6.16b */; MOVD $16, R16; CMP $8, R11
+#line 31 "matmul.go"
+	CSEL GE, R16, R9, R20; ADD R5<<2, R20, R20; WORD $0x3cf46a27 /* ldr q7, [x17,x20] */; WORD $0x4ea71cc6 /* orr v6.16b, v6.16b, v7.16b */; CMP $2, R14
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R20; WORD $0x4e040e87 /* dup v7.4s, w20 */; WORD $0x4e271ca7 /* and v7.16b, v5.16b, v7.16b */; MOVD $32, R22; CMP $12, R11
+#line 31 "matmul.go"
+	CSEL GE, R22, R9, R20; ADD R5<<2, R20, R20; WORD $0x3cf46a28 /* ldr q8, [x17,x20] */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; CMP $3, R14
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R14; WORD $0x4e040dc8 /* dup v8.4s, w14 */; WORD $0x4e281ca5 /* and v5.16b, v5.16b, v8.16b */; MOVD $48, R20; CMP $16, R11
+#line 31 "matmul.go"
+	CSEL GE, R20, R9, R9; ADD R5<<2, R9, R9; WORD $0x3ce96a28 /* ldr q8, [x17,x9] */; WORD $0x4ea81ca5 /* orr v5.16b, v5.16b, v8.16b */; MOVD R17, R9
+#line 31 "matmul.go"
+	WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block29
 
 rare66:
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        16992(RSP), R16
-	MOVD        17088(RSP), R6
-	ADD         R6<<2, R16, R12
-	ADD         R5<<2, R12, R12
-	MOVD        $data3<>(SB), R13
-	SUB         R12, R13, R12
-	AND         $3, R11, R13
-	WORD        $0x4e040da5 // dup v5.4s, w13
-	LSL         $2, R11, R13
-	AND         $1, R11, R14
-	AND         $-8, R13, R17
-	AND         $2, R11, R20
-	AND         $-16, R13, R13
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
-	CMP         $0, R14
-	CSEL        NE, R17, R12, R14
-	ADD         R5<<2, R14, R14
-	MOVD        17128(RSP), R17
-	ADD         R14, R17, R14
-	WORD        $0x4d40c9c4 // ld1r {v4.4s}, [x14]
-	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	CMP         $0, R20
-	CSEL        NE, R13, R12, R13
-	ADD         R5<<2, R13, R13
-	ADD         R13, R17, R13
-	WORD        $0x4d40cda6 // ld1r {v6.2d}, [x13]
-	WORD        $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
-	SBFX        $2, R11, $62, R13
-	MOVD        $-1, R21
-	CMP         $0, R13
-	CSEL        EQ, R21, ZR, R14
-	WORD        $0x4e040dc0 // dup v0.4s, w14
-	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	CMP         $4, R11
-	CSEL        LT, R12, ZR, R14
-	ADD         R5<<2, R14, R14
-	WORD        $0x3cee6a26 // ldr q6, [x17,x14]
-	WORD        $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	CMP         $1, R13
-	CSEL        EQ, R21, ZR, R14
-	WORD        $0x4e040dc6 // dup v6.4s, w14
-	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	MOVD        $16, R14
-	CMP         $8, R11
-	CSEL        GE, R14, R12, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf46a27 // ldr q7, [x17,x20]
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	CMP         $2, R13
-	CSEL        EQ, R21, ZR, R20
-	WORD        $0x4e040e87 // dup v7.4s, w20
-	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	MOVD        $32, R22
-	CMP         $12, R11
-	CSEL        GE, R22, R12, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf46a28 // ldr q8, [x17,x20]
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	CMP         $3, R13
-	CSEL        EQ, R21, ZR, R13
-	WORD        $0x4e040da8 // dup v8.4s, w13
-	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	MOVD        $48, R20
-	CMP         $16, R11
-	CSEL        GE, R20, R12, R12
-	ADD         R5<<2, R12, R12
-	WORD        $0x3cec6a28 // ldr q8, [x17,x12]
-	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	MOVD        R17, R6
-	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
-	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
-	JMP         block31
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	MOVD c_ptr+0(FP), R13; ADD R4<<3, R13, R12; MOVD 17096(RSP), R14; ADD R14<<2, R12, R12; ADD R5<<2, R12, R12; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+#line 32 "matmul.go"
+	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
+#line 32 "matmul.go"
+	MOVD $16480(RSP), R16; SUB R12, R16, R12; CMP $4, R11; CSEL LT, R12, ZR, R16; ADD R5<<2, R16, R16; WORD $0x3cb06920 /* str q0, [x9,x16] */
+#line 32 "matmul.go"
+	MOVD $16, R16; CMP $8, R11; CSEL GE, R16, R12, R17; ADD R5<<2, R17, R17; WORD $0x3cb16923 /* str q3, [x9,x17] */; MOVD $32, R22; CMP $12, R11
+#line 32 "matmul.go"
+	CSEL GE, R22, R12, R17; ADD R5<<2, R17, R17; WORD $0x3cb16924 /* str q4, [x9,x17] */; MOVD $48, R20; CMP $16, R11; CSEL GE, R20, R12, R17
+#line 32 "matmul.go"
+	ADD R5<<2, R17, R17; WORD $0x3cb16925 /* str q5, [x9,x17] */; LSL $2, R11, R17; AND $1, R11, R21; AND $-8, R17, R23; AND $2, R11, R24
+#line 32 "matmul.go"
+	AND $-16, R17, R17; CMP $0, R21; CSEL NE, R23, R12, R21; MOVD $16400(RSP), R25; ADD R23, R25, R23; MOVWU 0(R23), R23; ADD R5<<2, R21, R21
+#line 32 "matmul.go"
+	MOVWU R23, (R9)(R21); CMP $0, R24; CSEL NE, R17, R12, R12; ADD R17, R25, R17; MOVD 0(R17), R17; ADD R5<<2, R12, R12; MOVD R17, (R9)(R12); JMP block30
 
 rare67:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	MOVD        16992(RSP), R16
-	MOVD        17088(RSP), R12
-	ADD         R12<<2, R16, R13
-	ADD         R5<<2, R13, R13
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be3 // str q3, [sp,#16416]
-	WORD        $0x3d900fe4 // str q4, [sp,#16432]
-	WORD        $0x3d9013e5 // str q5, [sp,#16448]
-	MOVD        $16480(RSP), R14
-	SUB         R13, R14, R13
-	CMP         $4, R11
-	CSEL        LT, R13, ZR, R14
-	ADD         R5<<2, R14, R14
-	WORD        $0x3cae68c0 // str q0, [x6,x14]
-	MOVD        $16, R14
-	CMP         $8, R11
-	CSEL        GE, R14, R13, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb168c3 // str q3, [x6,x17]
-	MOVD        $32, R22
-	CMP         $12, R11
-	CSEL        GE, R22, R13, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb168c4 // str q4, [x6,x17]
-	MOVD        $48, R20
-	CMP         $16, R11
-	CSEL        GE, R20, R13, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb168c5 // str q5, [x6,x17]
-	LSL         $2, R11, R17
-	AND         $1, R11, R21
-	AND         $-8, R17, R23
-	AND         $2, R11, R24
-	AND         $-16, R17, R17
-	CMP         $0, R21
-	CSEL        NE, R23, R13, R21
-	MOVD        $16400(RSP), R25
-	ADD         R23, R25, R23
-	MOVWU       0(R23), R23
-	ADD         R5<<2, R21, R21
-	MOVWU       R23, (R6)(R21)
-	CMP         $0, R24
-	CSEL        NE, R17, R13, R13
-	ADD         R17, R25, R17
-	MOVD        0(R17), R17
-	ADD         R5<<2, R13, R13
-	MOVD        R17, (R6)(R13)
-	JMP         block32
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	MOVD 16992(RSP), R17; MOVD 17096(RSP), R6; ADD R6<<2, R17, R12; ADD R5<<2, R12, R12; MOVD $data3<>(SB), R13; SUB R12, R13, R12; AND $3, R11, R13
+#line 31 "matmul.go"
+	WORD $0x4e040da5 /* dup v5.4s, w13 */; LSL $2, R11, R13; AND $1, R11, R14; AND $-8, R13, R16; AND $2, R11, R20; AND $-16, R13, R13
+#line 31 "matmul.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ea334a0 /* cmgt v0.4s, v5.4s, v3.4s */; CMP $0, R14; CSEL NE, R16, R12, R14; ADD R5<<2, R14, R14
+#line 31 "matmul.go"
+	MOVD 17136(RSP), R16; ADD R14, R16, R14; WORD $0x4d40c9c4 /* ld1r {v4.4s}, [x14] */; WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */
+#line 31 "matmul.go"
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F4; WORD $0x4ea434a5 /* cmgt v5.4s, v5.4s, v4.4s */; CMP $0, R20; CSEL NE, R13, R12, R13; ADD R5<<2, R13, R13
+#line 31 "matmul.go"
+	ADD R13, R16, R13; WORD $0x4d40cda6 /* ld1r {v6.2d}, [x13] */; WORD $0x6e601cc5 /* bsl v5.16b, v6.16b, v0.16b */; SBFX $2, R11, $62, R13; MOVD $-1, R21
+#line 31 "matmul.go"
+	CMP $0, R13; CSEL EQ, R21, ZR, R14; WORD $0x4e040dc0 /* dup v0.4s, w14 */; WORD $0x4e201ca0 /* and v0.16b, v5.16b, v0.16b */; CMP $4, R11
+#line 31 "matmul.go"
+	CSEL LT, R12, ZR, R14; ADD R5<<2, R14, R14; WORD $0x3cee6a06 /* ldr q6, [x16,x14] */; WORD $0x4ea61c00 /* orr v0.16b, v0.16b, v6.16b */; CMP $1, R13
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R14; WORD $0x4e040dc6 /* dup v6.4s, w14 */; WORD $0x4e261ca6 /* and v6.16b, v5.16b, v6.16b */; MOVD $16, R14; CMP $8, R11
+#line 31 "matmul.go"
+	CSEL GE, R14, R12, R20; ADD R5<<2, R20, R20; WORD $0x3cf46a07 /* ldr q7, [x16,x20] */; WORD $0x4ea71cc6 /* orr v6.16b, v6.16b, v7.16b */; CMP $2, R13
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R20; WORD $0x4e040e87 /* dup v7.4s, w20 */; WORD $0x4e271ca7 /* and v7.16b, v5.16b, v7.16b */; MOVD $32, R22; CMP $12, R11
+#line 31 "matmul.go"
+	CSEL GE, R22, R12, R20; ADD R5<<2, R20, R20; WORD $0x3cf46a08 /* ldr q8, [x16,x20] */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; CMP $3, R13
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R13; WORD $0x4e040da8 /* dup v8.4s, w13 */; WORD $0x4e281ca5 /* and v5.16b, v5.16b, v8.16b */; MOVD $48, R20; CMP $16, R11
+#line 31 "matmul.go"
+	CSEL GE, R20, R12, R12; ADD R5<<2, R12, R12; WORD $0x3cec6a08 /* ldr q8, [x16,x12] */; WORD $0x4ea81ca5 /* orr v5.16b, v5.16b, v8.16b */; MOVD R16, R6
+#line 31 "matmul.go"
+	WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block32
 
 rare68:
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        c_ptr+0(FP), R13
-	ADD         R4<<4, R13, R9
-	MOVD        17088(RSP), R12
-	ADD         R12<<2, R9, R9
-	ADD         R5<<2, R9, R9
-	MOVD        $data3<>(SB), R14
-	SUB         R9, R14, R9
-	AND         $3, R11, R14
-	WORD        $0x4e040dc5 // dup v5.4s, w14
-	LSL         $2, R11, R14
-	AND         $1, R11, R16
-	AND         $-8, R14, R17
-	AND         $2, R11, R20
-	AND         $-16, R14, R14
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
-	CMP         $0, R16
-	CSEL        NE, R17, R9, R16
-	ADD         R5<<2, R16, R16
-	MOVD        17136(RSP), R17
-	ADD         R16, R17, R16
-	WORD        $0x4d40ca04 // ld1r {v4.4s}, [x16]
-	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	CMP         $0, R20
-	CSEL        NE, R14, R9, R14
-	ADD         R5<<2, R14, R14
-	ADD         R14, R17, R14
-	WORD        $0x4d40cdc6 // ld1r {v6.2d}, [x14]
-	WORD        $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
-	SBFX        $2, R11, $62, R14
-	MOVD        $-1, R21
-	CMP         $0, R14
-	CSEL        EQ, R21, ZR, R16
-	WORD        $0x4e040e00 // dup v0.4s, w16
-	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	CMP         $4, R11
-	CSEL        LT, R9, ZR, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cf06a26 // ldr q6, [x17,x16]
-	WORD        $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	CMP         $1, R14
-	CSEL        EQ, R21, ZR, R16
-	WORD        $0x4e040e06 // dup v6.4s, w16
-	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	MOVD        $16, R16
-	CMP         $8, R11
-	CSEL        GE, R16, R9, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf46a27 // ldr q7, [x17,x20]
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	CMP         $2, R14
-	CSEL        EQ, R21, ZR, R20
-	WORD        $0x4e040e87 // dup v7.4s, w20
-	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	MOVD        $32, R22
-	CMP         $12, R11
-	CSEL        GE, R22, R9, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf46a28 // ldr q8, [x17,x20]
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	CMP         $3, R14
-	CSEL        EQ, R21, ZR, R14
-	WORD        $0x4e040dc8 // dup v8.4s, w14
-	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	MOVD        $48, R20
-	CMP         $16, R11
-	CSEL        GE, R20, R9, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3ce96a28 // ldr q8, [x17,x9]
-	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	MOVD        R17, R12
-	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
-	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
-	JMP         block34
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	MOVD 16992(RSP), R17; MOVD 17096(RSP), R12; ADD R12<<2, R17, R13; ADD R5<<2, R13, R13; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+#line 32 "matmul.go"
+	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
+#line 32 "matmul.go"
+	MOVD $16480(RSP), R14; SUB R13, R14, R13; CMP $4, R11; CSEL LT, R13, ZR, R14; ADD R5<<2, R14, R14; WORD $0x3cae68c0 /* str q0, [x6,x14] */
+#line 32 "matmul.go"
+	MOVD $16, R14; CMP $8, R11; CSEL GE, R14, R13, R16; ADD R5<<2, R16, R16; WORD $0x3cb068c3 /* str q3, [x6,x16] */; MOVD $32, R22; CMP $12, R11
+#line 32 "matmul.go"
+	CSEL GE, R22, R13, R16; ADD R5<<2, R16, R16; WORD $0x3cb068c4 /* str q4, [x6,x16] */; MOVD $48, R20; CMP $16, R11; CSEL GE, R20, R13, R16
+#line 32 "matmul.go"
+	ADD R5<<2, R16, R16; WORD $0x3cb068c5 /* str q5, [x6,x16] */; LSL $2, R11, R16; AND $1, R11, R21; AND $-8, R16, R23; AND $2, R11, R24
+#line 32 "matmul.go"
+	AND $-16, R16, R16; CMP $0, R21; CSEL NE, R23, R13, R21; MOVD $16400(RSP), R25; ADD R23, R25, R23; MOVWU 0(R23), R23; ADD R5<<2, R21, R21
+#line 32 "matmul.go"
+	MOVWU R23, (R6)(R21); CMP $0, R24; CSEL NE, R16, R13, R13; ADD R16, R25, R16; MOVD 0(R16), R16; ADD R5<<2, R13, R13; MOVD R16, (R6)(R13); JMP block33
 
 rare69:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	MOVD        c_ptr+0(FP), R13
-	ADD         R4<<4, R13, R9
-	MOVD        17088(RSP), R14
-	ADD         R14<<2, R9, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be3 // str q3, [sp,#16416]
-	WORD        $0x3d900fe4 // str q4, [sp,#16432]
-	WORD        $0x3d9013e5 // str q5, [sp,#16448]
-	MOVD        $16480(RSP), R16
-	SUB         R9, R16, R9
-	CMP         $4, R11
-	CSEL        LT, R9, ZR, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cb06980 // str q0, [x12,x16]
-	MOVD        $16, R16
-	CMP         $8, R11
-	CSEL        GE, R16, R9, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb16983 // str q3, [x12,x17]
-	MOVD        $32, R22
-	CMP         $12, R11
-	CSEL        GE, R22, R9, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb16984 // str q4, [x12,x17]
-	MOVD        $48, R20
-	CMP         $16, R11
-	CSEL        GE, R20, R9, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cb16985 // str q5, [x12,x17]
-	LSL         $2, R11, R17
-	AND         $1, R11, R21
-	AND         $-8, R17, R23
-	AND         $2, R11, R24
-	AND         $-16, R17, R17
-	CMP         $0, R21
-	CSEL        NE, R23, R9, R21
-	MOVD        $16400(RSP), R25
-	ADD         R23, R25, R23
-	MOVWU       0(R23), R23
-	ADD         R5<<2, R21, R21
-	MOVWU       R23, (R12)(R21)
-	CMP         $0, R24
-	CSEL        NE, R17, R9, R9
-	ADD         R17, R25, R17
-	MOVD        0(R17), R17
-	ADD         R5<<2, R9, R9
-	MOVD        R17, (R12)(R9)
-	JMP         block35
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	MOVD c_ptr+0(FP), R13; ADD R4<<4, R13, R9; MOVD 17096(RSP), R12; ADD R12<<2, R9, R9; ADD R5<<2, R9, R9; MOVD $data3<>(SB), R14; SUB R9, R14, R9
+#line 31 "matmul.go"
+	AND $3, R11, R14; WORD $0x4e040dc5 /* dup v5.4s, w14 */; LSL $2, R11, R14; AND $1, R11, R16; AND $-8, R14, R17; AND $2, R11, R20; AND $-16, R14, R14
+#line 31 "matmul.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ea334a0 /* cmgt v0.4s, v5.4s, v3.4s */; CMP $0, R16; CSEL NE, R17, R9, R16; ADD R5<<2, R16, R16
+#line 31 "matmul.go"
+	MOVD 17144(RSP), R17; ADD R16, R17, R16; WORD $0x4d40ca04 /* ld1r {v4.4s}, [x16] */; WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */
+#line 31 "matmul.go"
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F4; WORD $0x4ea434a5 /* cmgt v5.4s, v5.4s, v4.4s */; CMP $0, R20; CSEL NE, R14, R9, R14; ADD R5<<2, R14, R14
+#line 31 "matmul.go"
+	ADD R14, R17, R14; WORD $0x4d40cdc6 /* ld1r {v6.2d}, [x14] */; WORD $0x6e601cc5 /* bsl v5.16b, v6.16b, v0.16b */; SBFX $2, R11, $62, R14; MOVD $-1, R21
+#line 31 "matmul.go"
+	CMP $0, R14; CSEL EQ, R21, ZR, R16; WORD $0x4e040e00 /* dup v0.4s, w16 */; WORD $0x4e201ca0 /* and v0.16b, v5.16b, v0.16b */; CMP $4, R11
+#line 31 "matmul.go"
+	CSEL LT, R9, ZR, R16; ADD R5<<2, R16, R16; WORD $0x3cf06a26 /* ldr q6, [x17,x16] */; WORD $0x4ea61c00 /* orr v0.16b, v0.16b, v6.16b */; CMP $1, R14
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R16; WORD $0x4e040e06 /* dup v6.4s, w16 */; WORD $0x4e261ca6 /* and v6.16b, v5.16b, v6.16b */; MOVD $16, R16; CMP $8, R11
+#line 31 "matmul.go"
+	CSEL GE, R16, R9, R20; ADD R5<<2, R20, R20; WORD $0x3cf46a27 /* ldr q7, [x17,x20] */; WORD $0x4ea71cc6 /* orr v6.16b, v6.16b, v7.16b */; CMP $2, R14
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R20; WORD $0x4e040e87 /* dup v7.4s, w20 */; WORD $0x4e271ca7 /* and v7.16b, v5.16b, v7.16b */; MOVD $32, R22; CMP $12, R11
+#line 31 "matmul.go"
+	CSEL GE, R22, R9, R20; ADD R5<<2, R20, R20; WORD $0x3cf46a28 /* ldr q8, [x17,x20] */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; CMP $3, R14
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R14; WORD $0x4e040dc8 /* dup v8.4s, w14 */; WORD $0x4e281ca5 /* and v5.16b, v5.16b, v8.16b */; MOVD $48, R20; CMP $16, R11
+#line 31 "matmul.go"
+	CSEL GE, R20, R9, R9; ADD R5<<2, R9, R9; WORD $0x3ce96a28 /* ldr q8, [x17,x9] */; WORD $0x4ea81ca5 /* orr v5.16b, v5.16b, v8.16b */; MOVD R17, R12
+#line 31 "matmul.go"
+	WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block35
 
 rare70:
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17008(RSP), R19
-	MOVD        17088(RSP), R6
-	ADD         R6<<2, R19, R9
-	ADD         R5<<2, R9, R9
-	MOVD        $data3<>(SB), R10
-	SUB         R9, R10, R9
-	AND         $3, R8, R10
-	WORD        $0x4e040d45 // dup v5.4s, w10
-	LSL         $2, R8, R10
-	AND         $1, R8, R12
-	AND         $-8, R10, R13
-	AND         $2, R8, R14
-	AND         $-16, R10, R10
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
-	CMP         $0, R12
-	CSEL        NE, R13, R9, R12
-	ADD         R5<<2, R12, R12
-	MOVD        17144(RSP), R20
-	ADD         R12, R20, R12
-	WORD        $0x4d40c984 // ld1r {v4.4s}, [x12]
-	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	CMP         $0, R14
-	CSEL        NE, R10, R9, R10
-	ADD         R5<<2, R10, R10
-	ADD         R10, R20, R10
-	WORD        $0x4d40cd46 // ld1r {v6.2d}, [x10]
-	WORD        $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
-	SBFX        $2, R8, $62, R10
-	MOVD        $-1, R21
-	CMP         $0, R10
-	CSEL        EQ, R21, ZR, R12
-	WORD        $0x4e040d80 // dup v0.4s, w12
-	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	CMP         $4, R8
-	CSEL        LT, R9, ZR, R12
-	ADD         R5<<2, R12, R12
-	WORD        $0x3cec6a86 // ldr q6, [x20,x12]
-	WORD        $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	CMP         $1, R10
-	CSEL        EQ, R21, ZR, R12
-	WORD        $0x4e040d86 // dup v6.4s, w12
-	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	MOVD        $16, R12
-	CMP         $8, R8
-	CSEL        GE, R12, R9, R13
-	ADD         R5<<2, R13, R13
-	WORD        $0x3ced6a87 // ldr q7, [x20,x13]
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	CMP         $2, R10
-	CSEL        EQ, R21, ZR, R13
-	WORD        $0x4e040da7 // dup v7.4s, w13
-	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	MOVD        $32, R22
-	CMP         $12, R8
-	CSEL        GE, R22, R9, R13
-	ADD         R5<<2, R13, R13
-	WORD        $0x3ced6a88 // ldr q8, [x20,x13]
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	CMP         $3, R10
-	CSEL        EQ, R21, ZR, R10
-	WORD        $0x4e040d48 // dup v8.4s, w10
-	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	MOVD        $48, R10
-	CMP         $16, R8
-	CSEL        GE, R10, R9, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3ce96a88 // ldr q8, [x20,x9]
-	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
-	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
-	JMP         block37
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	MOVD c_ptr+0(FP), R13; ADD R4<<4, R13, R9; MOVD 17096(RSP), R14; ADD R14<<2, R9, R9; ADD R5<<2, R9, R9; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+#line 32 "matmul.go"
+	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
+#line 32 "matmul.go"
+	MOVD $16480(RSP), R16; SUB R9, R16, R9; CMP $4, R11; CSEL LT, R9, ZR, R16; ADD R5<<2, R16, R16; WORD $0x3cb06980 /* str q0, [x12,x16] */; MOVD $16, R16
+#line 32 "matmul.go"
+	CMP $8, R11; CSEL GE, R16, R9, R17; ADD R5<<2, R17, R17; WORD $0x3cb16983 /* str q3, [x12,x17] */; MOVD $32, R22; CMP $12, R11; CSEL GE, R22, R9, R17
+#line 32 "matmul.go"
+	ADD R5<<2, R17, R17; WORD $0x3cb16984 /* str q4, [x12,x17] */; MOVD $48, R20; CMP $16, R11; CSEL GE, R20, R9, R17; ADD R5<<2, R17, R17
+#line 32 "matmul.go"
+	WORD $0x3cb16985 /* str q5, [x12,x17] */; LSL $2, R11, R17; AND $1, R11, R21; AND $-8, R17, R23; AND $2, R11, R24; AND $-16, R17, R17; CMP $0, R21
+#line 32 "matmul.go"
+	CSEL NE, R23, R9, R21; MOVD $16400(RSP), R25; ADD R23, R25, R23; MOVWU 0(R23), R23; ADD R5<<2, R21, R21; MOVWU R23, (R12)(R21); CMP $0, R24
+#line 32 "matmul.go"
+	CSEL NE, R17, R9, R9; ADD R17, R25, R17; MOVD 0(R17), R17; ADD R5<<2, R9, R9; MOVD R17, (R12)(R9); JMP block36
 
 rare71:
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	MOVD        17008(RSP), R19
-	MOVD        17088(RSP), R6
-	ADD         R6<<2, R19, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be3 // str q3, [sp,#16416]
-	WORD        $0x3d900fe4 // str q4, [sp,#16432]
-	WORD        $0x3d9013e5 // str q5, [sp,#16448]
-	MOVD        $16480(RSP), R10
-	SUB         R9, R10, R9
-	CMP         $4, R8
-	CSEL        LT, R9, ZR, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3caa6a80 // str q0, [x20,x10]
-	MOVD        $16, R10
-	CMP         $8, R8
-	CSEL        GE, R10, R9, R12
-	ADD         R5<<2, R12, R12
-	WORD        $0x3cac6a83 // str q3, [x20,x12]
-	MOVD        $32, R22
-	CMP         $12, R8
-	CSEL        GE, R22, R9, R12
-	ADD         R5<<2, R12, R12
-	WORD        $0x3cac6a84 // str q4, [x20,x12]
-	MOVD        $48, R12
-	CMP         $16, R8
-	CSEL        GE, R12, R9, R13
-	ADD         R5<<2, R13, R13
-	WORD        $0x3cad6a85 // str q5, [x20,x13]
-	LSL         $2, R8, R13
-	AND         $1, R8, R14
-	AND         $-8, R13, R16
-	AND         $2, R8, R17
-	AND         $-16, R13, R13
-	CMP         $0, R14
-	CSEL        NE, R16, R9, R14
-	MOVD        $16400(RSP), R24
-	ADD         R16, R24, R16
-	MOVWU       0(R16), R16
-	ADD         R5<<2, R14, R14
-	MOVWU       R16, (R20)(R14)
-	CMP         $0, R17
-	CSEL        NE, R13, R9, R9
-	ADD         R13, R24, R13
-	MOVD        0(R13), R13
-	ADD         R5<<2, R9, R5
-	MOVD        R13, (R20)(R5)
-	JMP         block38
+#line 31 "matmul.go" // old, _ := vec.LoadFloat16Part(part)
+	MOVD 17008(RSP), R20; MOVD 17096(RSP), R6; ADD R6<<2, R20, R9; ADD R5<<2, R9, R9; MOVD $data3<>(SB), R10; SUB R9, R10, R9; AND $3, R8, R10
+#line 31 "matmul.go"
+	WORD $0x4e040d45 /* dup v5.4s, w10 */; LSL $2, R8, R10; AND $1, R8, R12; AND $-8, R10, R13; AND $2, R8, R14; AND $-16, R10, R10; MOVD $data4<>(SB), R27
+#line 31 "matmul.go"
+	FMOVQ (R27), F3; WORD $0x4ea334a0 /* cmgt v0.4s, v5.4s, v3.4s */; CMP $0, R12; CSEL NE, R13, R9, R12; ADD R5<<2, R12, R12; MOVD 17152(RSP), R16
+#line 31 "matmul.go"
+	ADD R12, R16, R12; WORD $0x4d40c984 /* ld1r {v4.4s}, [x12] */; WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */; MOVD $data5<>(SB), R27
+#line 31 "matmul.go"
+	FMOVQ (R27), F4; WORD $0x4ea434a5 /* cmgt v5.4s, v5.4s, v4.4s */; CMP $0, R14; CSEL NE, R10, R9, R10; ADD R5<<2, R10, R10; ADD R10, R16, R10
+#line 31 "matmul.go"
+	WORD $0x4d40cd46 /* ld1r {v6.2d}, [x10] */; WORD $0x6e601cc5 /* bsl v5.16b, v6.16b, v0.16b */; SBFX $2, R8, $62, R10; MOVD $-1, R21; CMP $0, R10
+#line 31 "matmul.go"
+	CSEL EQ, R21, ZR, R12; WORD $0x4e040d80 /* dup v0.4s, w12 */; WORD $0x4e201ca0 /* and v0.16b, v5.16b, v0.16b */; CMP $4, R8; CSEL LT, R9, ZR, R12
+#line 31 "matmul.go"
+	ADD R5<<2, R12, R12; WORD $0x3cec6a06 /* ldr q6, [x16,x12] */; WORD $0x4ea61c00 /* orr v0.16b, v0.16b, v6.16b */; CMP $1, R10; CSEL EQ, R21, ZR, R12
+#line 31 "matmul.go"
+	WORD $0x4e040d86 /* dup v6.4s, w12 */; WORD $0x4e261ca6 /* and v6.16b, v5.16b, v6.16b */; MOVD $16, R12; CMP $8, R8; CSEL GE, R12, R9, R13
+#line 31 "matmul.go"
+	ADD R5<<2, R13, R13; WORD $0x3ced6a07 /* ldr q7, [x16,x13] */; WORD $0x4ea71cc6 /* orr v6.16b, v6.16b, v7.16b */; CMP $2, R10; CSEL EQ, R21, ZR, R13
+#line 31 "matmul.go"
+	WORD $0x4e040da7 /* dup v7.4s, w13 */; WORD $0x4e271ca7 /* and v7.16b, v5.16b, v7.16b */; MOVD $32, R22; CMP $12, R8; CSEL GE, R22, R9, R13
+#line 31 "matmul.go"
+	ADD R5<<2, R13, R13; WORD $0x3ced6a08 /* ldr q8, [x16,x13] */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; CMP $3, R10; CSEL EQ, R21, ZR, R10
+#line 31 "matmul.go"
+	WORD $0x4e040d48 /* dup v8.4s, w10 */; WORD $0x4e281ca5 /* and v5.16b, v5.16b, v8.16b */; MOVD $48, R10; CMP $16, R8; CSEL GE, R10, R9, R9
+#line 31 "matmul.go"
+	ADD R5<<2, R9, R9; WORD $0x3ce96a08 /* ldr q8, [x16,x9] */; WORD $0x4ea81ca5 /* orr v5.16b, v5.16b, v8.16b */; WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */
+#line 31 "matmul.go"
+	WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; JMP block38
 
-done72:
-	MOVD        $4, R21
-	MOVD        R21, r0+88(FP)
-	MOVD        R7, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
+rare72:
+#line 32 "matmul.go" // old.Add(sums[r]).StorePart(part)
+	MOVD 17008(RSP), R20; MOVD 17096(RSP), R6; ADD R6<<2, R20, R9; ADD R5<<2, R9, R9; WORD $0x3d9007e0 /* str q0, [sp,#16400] */
+#line 32 "matmul.go"
+	WORD $0x3d900be3 /* str q3, [sp,#16416] */; WORD $0x3d900fe4 /* str q4, [sp,#16432] */; WORD $0x3d9013e5 /* str q5, [sp,#16448] */
+#line 32 "matmul.go"
+	MOVD $16480(RSP), R10; SUB R9, R10, R9; CMP $4, R8; CSEL LT, R9, ZR, R10; ADD R5<<2, R10, R10; WORD $0x3caa6a00 /* str q0, [x16,x10] */; MOVD $16, R10
+#line 32 "matmul.go"
+	CMP $8, R8; CSEL GE, R10, R9, R12; ADD R5<<2, R12, R12; WORD $0x3cac6a03 /* str q3, [x16,x12] */; MOVD $32, R22; CMP $12, R8; CSEL GE, R22, R9, R12
+#line 32 "matmul.go"
+	ADD R5<<2, R12, R12; WORD $0x3cac6a04 /* str q4, [x16,x12] */; MOVD $48, R12; CMP $16, R8; CSEL GE, R12, R9, R13; ADD R5<<2, R13, R13
+#line 32 "matmul.go"
+	WORD $0x3cad6a05 /* str q5, [x16,x13] */; LSL $2, R8, R13; AND $1, R8, R14; AND $-8, R13, R17; AND $2, R8, R19; AND $-16, R13, R13; CMP $0, R14
+#line 32 "matmul.go"
+	CSEL NE, R17, R9, R14; MOVD $16400(RSP), R24; ADD R17, R24, R17; MOVWU 0(R17), R17; ADD R5<<2, R14, R14; MOVWU R17, (R16)(R14); CMP $0, R19
+#line 32 "matmul.go"
+	CSEL NE, R13, R9, R9; ADD R13, R24, R13; MOVD 0(R13), R13; ADD R5<<2, R9, R5; MOVD R13, (R16)(R5); JMP block39
 
 done73:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R16, r1+96(FP)
-	MOVD        R3, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $4, R21
+#line 32 "matmul.go"
+	MOVD R21, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R8, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R13, r2+104(FP); RET
 
 done74:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R16, r1+96(FP)
-	MOVD        R10, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $3, R8
+#line 32 "matmul.go"
+	MOVD R8, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R16, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R3, r2+104(FP); RET
 
 done75:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R4, r1+96(FP)
-	MOVD        R19, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $2, R26
+#line 32 "matmul.go"
+	MOVD R26, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R16, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R12, r2+104(FP); RET
 
 done76:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R19, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $5, R10
+#line 32 "matmul.go"
+	MOVD R10, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R4, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R19, r2+104(FP); RET
 
 done77:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R4, r1+96(FP)
-	MOVD        R25, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $2, R26
+#line 32 "matmul.go"
+	MOVD R26, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R19, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R12, r2+104(FP); RET
 
 done78:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R25, r1+96(FP)
-	MOVD        R9, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $5, R10
+#line 32 "matmul.go"
+	MOVD R10, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R4, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R25, r2+104(FP); RET
 
 done79:
-	MOVD        $4, R21
-	MOVD        R21, r0+88(FP)
-	MOVD        R12, r1+96(FP)
-	MOVD        R14, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $2, R26
+#line 32 "matmul.go"
+	MOVD R26, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R25, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
 done80:
-	MOVD        $4, R21
-	MOVD        R21, r0+88(FP)
-	MOVD        R12, r1+96(FP)
-	MOVD        R14, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $9, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R13, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R14, r2+104(FP); RET
 
 done81:
-	MOVD        $4, R21
-	MOVD        R21, r0+88(FP)
-	MOVD        R12, r1+96(FP)
-	MOVD        R14, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $9, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R13, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R14, r2+104(FP); RET
 
 done82:
-	MOVD        $4, R21
-	MOVD        R21, r0+88(FP)
-	MOVD        R12, r1+96(FP)
-	MOVD        R14, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $9, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R13, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R14, r2+104(FP); RET
 
 done83:
-	MOVD        $4, R21
-	MOVD        R21, r0+88(FP)
-	MOVD        R12, r1+96(FP)
-	MOVD        R14, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $9, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R13, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R14, r2+104(FP); RET
 
 done84:
-	MOVD        $4, R21
-	MOVD        R21, r0+88(FP)
-	MOVD        R12, r1+96(FP)
-	MOVD        R14, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $9, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R13, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R14, r2+104(FP); RET
 
 done85:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R10, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $9, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R13, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R14, r2+104(FP); RET
 
 done86:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R6, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $10, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R10, r1+96(FP); MOVD $16, R3
+#line 32 "matmul.go"
+	MOVD R3, r2+104(FP); RET
 
 done87:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R9, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $10, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R6, r1+96(FP); MOVD $16, R3
+#line 32 "matmul.go"
+	MOVD R3, r2+104(FP); RET
 
 done88:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R6, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $12, R16
+#line 32 "matmul.go"
+	MOVD R16, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R4, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
 done89:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R9, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $10, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R9, r1+96(FP); MOVD $16, R3
+#line 32 "matmul.go"
+	MOVD R3, r2+104(FP); RET
 
 done90:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R6, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $12, R16
+#line 32 "matmul.go"
+	MOVD R16, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R6, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
 done91:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R8, r1+96(FP)
-	MOVD        R6, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $10, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R6, r1+96(FP); MOVD $16, R3
+#line 32 "matmul.go"
+	MOVD R3, r2+104(FP); RET
 
 done92:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R11, r1+96(FP)
-	MOVD        R10, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $12, R16
+#line 32 "matmul.go"
+	MOVD R16, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R9, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
 done93:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R11, r1+96(FP)
-	MOVD        R9, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $10, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R9, r1+96(FP); MOVD $16, R3
+#line 32 "matmul.go"
+	MOVD R3, r2+104(FP); RET
 
 done94:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R6, r1+96(FP)
-	MOVD        R10, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $12, R16
+#line 32 "matmul.go"
+	MOVD R16, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R6, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
 done95:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R11, r1+96(FP)
-	MOVD        R6, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $10, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R6, r1+96(FP); MOVD $16, R3
+#line 32 "matmul.go"
+	MOVD R3, r2+104(FP); RET
 
 done96:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R9, r1+96(FP)
-	MOVD        R10, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $12, R16
+#line 32 "matmul.go"
+	MOVD R16, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R11, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
 done97:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R11, r1+96(FP)
-	MOVD        R9, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $11, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R8, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R6, r2+104(FP); RET
 
 done98:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R6, r1+96(FP)
-	MOVD        R10, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $13, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R11, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
 done99:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R9, r1+96(FP)
-	MOVD        R6, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $11, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R11, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R9, r2+104(FP); RET
 
 done100:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R4, r1+96(FP)
-	MOVD        R10, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $13, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R6, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
 done101:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R6, r1+96(FP)
-	MOVD        R8, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $11, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R11, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R6, r2+104(FP); RET
 
 done102:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R14, r1+96(FP)
-	MOVD        R16, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $13, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R9, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
 done103:
-	MOVD        $2, R26
-	MOVD        R26, r0+88(FP)
-	MOVD        R8, r1+96(FP)
-	MOVD        R9, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $11, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R11, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R9, r2+104(FP); RET
 
 done104:
-	MOVD        $1, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R2, r1+96(FP)
-	MOVD        R3, r2+104(FP)
-	RET
+#line 32 "matmul.go"
+	MOVD $13, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R6, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
 
-rare105:
-	MOVD        17096(RSP), R1
-	MOVD        17032(RSP), R5
-	JMP         block15
+done105:
+#line 32 "matmul.go"
+	MOVD $11, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R9, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R6, r2+104(FP); RET
 
-rare106:
-	MOVD        k_arg+80(FP), R3
-	JMP         block20
+done106:
+#line 32 "matmul.go"
+	MOVD $13, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R4, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R10, r2+104(FP); RET
+
+done107:
+#line 32 "matmul.go"
+	MOVD $11, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R6, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R8, r2+104(FP); RET
+
+done108:
+#line 32 "matmul.go"
+	MOVD $7, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R14, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R16, r2+104(FP); RET
+
+done109:
+#line 32 "matmul.go"
+	MOVD $7, R0
+#line 32 "matmul.go"
+	MOVD R0, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R8, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R9, r2+104(FP); RET
+
+done110:
+#line 32 "matmul.go"
+	MOVD $1, R24
+#line 32 "matmul.go"
+	MOVD R24, r0+88(FP)
+#line 32 "matmul.go"
+	MOVD R2, r1+96(FP)
+#line 32 "matmul.go"
+	MOVD R3, r2+104(FP); RET
+
+rare111:
+#line 32 "matmul.go"
+	MOVD 17104(RSP), R1; MOVD 17032(RSP), R5; JMP block16
+
+rare112:
+#line 32 "matmul.go"
+	MOVD k_arg+80(FP), R3; JMP block21
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -4,9 +4,11 @@
 
 package matmul
 
-// AddProduct does what addProduct does, with the best instructions that the machine has.
-//
-// addProduct adds a times b to c. They lie row by row, and are m by k, k by n and m by n.
-func AddProduct(c []float32, a []float32, b []float32, m int, n int, k int) {
-	lanesAddProductGo(c, a, b, m, n, k)
+import (
+	"unsafe"
+)
+
+// lanesAddProduct is never called, as this build has no assembly for it.
+func lanesAddProduct(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) {
+	return
 }

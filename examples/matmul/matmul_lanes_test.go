@@ -9,13 +9,14 @@ import (
 )
 
 func TestLanesKernel_AddProduct(t *testing.T) {
-	kerneltest.Compare(t, AddProduct, addProduct)
+	kerneltest.RequireCurrent(t, ".", "addProduct addTile panelRows tileColumns tileRows", "06c91c7269b93d31")
+	kerneltest.Kernel{Compiled: AddProduct, Source: addProduct}.Compare(t)
 }
 
-func BenchmarkLanesKernel_AddProduct(b2 *testing.B) {
-	kerneltest.Benchmark(b2, AddProduct, addProduct, func(b2 *testing.B, kernel func(c []float32, a []float32, b []float32, m int, n int, k int), c []float32, a []float32, b []float32, m int, n int, k int) {
-		for b2.Loop() {
-			kernel(c, a, b, m, n, k)
+func BenchmarkLanesKernel_AddProduct(b *testing.B) {
+	kerneltest.Kernel{Compiled: AddProduct, Source: addProduct}.Benchmark(b, func(b *testing.B, kernel func(c []float32, a []float32, b2 []float32, m int, n int, k int), c []float32, a []float32, b2 []float32, m int, n int, k int) {
+		for b.Loop() {
+			kernel(c, a, b2, m, n, k)
 		}
 	})
 }

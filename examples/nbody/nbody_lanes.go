@@ -4,40 +4,70 @@ package nbody
 
 import (
 	"math"
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+	"github.com/lanes/lanes/support/baked"
 )
 
-// lanesStepGo is Step in plain Go.
-func lanesStepGo(bodies []Body, dt float32) {
-	for i := 0; i < len(bodies); i++ {
-		b := &bodies[i]
-		ax := float32(0)
-		ay := float32(0)
-		az := float32(0)
-		for j := 0; j < len(bodies); j++ {
-			other := &bodies[j]
-			dx := other.X - b.X
-			dy := other.Y - b.Y
-			dz := other.Z - b.Z
-			squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + 0.0001
-			pull := other.Mass / float32(squared*float32(math.Sqrt(float64(squared))))
-			ax += float32(dx * pull)
-			ay += float32(dy * pull)
-			az += float32(dz * pull)
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Step does what step does, with the best instructions that the machine has.
+//
+// step advances the bodies by the time dt.
+func Step(bodies []Body, dt float32) {
+//line nbody.go:21
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesStepCurrent && lanesStepFit == baked.Same {
+//line nbody.go:21
+			lanesStep(unsafe.Pointer(unsafe.SliceData(bodies)), int64(len(bodies)), float32(dt))
+		} else {
+//line nbody.go:21
+			lanesStepPinned(bodies, dt)
 		}
-		VX := b.VX + float32(ax*dt)
-		VY := b.VY + float32(ay*dt)
-		VZ := b.VZ + float32(az*dt)
-		b.VX = VX
-		b.VY = VY
-		b.VZ = VZ
+	}()
+}
+
+//line nbody_lanes.go:35
+
+// lanesStepCurrent says that the constants which lanesStep was compiled with are unchanged.
+const lanesStepCurrent = softening == 1.0/10000
+
+// lanesStepFit says whether the types that lanesStep was compiled for are unchanged.
+var lanesStepFit = baked.Worst(
+	baked.Type((*Body)(nil), []baked.Fact{
+		{Kind: "struct", Size: 28, Len: 7},
+		{Path: "X", Kind: "float32"},
+		{Path: "Y", Kind: "float32", Offset: 4},
+		{Path: "Z", Kind: "float32", Offset: 8},
+		{Path: "Mass", Kind: "float32", Offset: 12},
+		{Path: "VX", Kind: "float32", Offset: 16},
+		{Path: "VY", Kind: "float32", Offset: 20},
+		{Path: "VZ", Kind: "float32", Offset: 24},
+	}),
+)
+
+// lanesStepPinned is step, with the same result on every machine.
+//
+//line nbody.go:21
+func lanesStepPinned(bodies []Body, dt float32) {
+	for i := range bodies {
+		b := &bodies[i]
+		var ax, ay, az float32
+		for j := range bodies {
+			other := &bodies[j]
+			dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+			squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening
+			pull := other.Mass / (float32(squared * float32(math.Sqrt(float64(squared)))))
+			ax, ay, az = ax+float32(dx*pull), ay+float32(dy*pull), az+float32(dz*pull)
+		}
+		b.VX, b.VY, b.VZ = b.VX+float32(ax*dt), b.VY+float32(ay*dt), b.VZ+float32(az*dt)
 	}
-	for i2 := 0; i2 < len(bodies); i2++ {
-		b2 := &bodies[i2]
-		X := b2.X + float32(b2.VX*dt)
-		Y := b2.Y + float32(b2.VY*dt)
-		Z := b2.Z + float32(b2.VZ*dt)
-		b2.X = X
-		b2.Y = Y
-		b2.Z = Z
+	for i := range bodies {
+		b := &bodies[i]
+		b.X, b.Y, b.Z = b.X+float32(b.VX*dt), b.Y+float32(b.VY*dt), b.Z+float32(b.VZ*dt)
 	}
 }

@@ -7,41 +7,42 @@ package nbody
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Step does what step does, with the best instructions that the machine has.
-//
-// step advances the bodies by the time dt.
-func Step(bodies []Body, dt float32) {
+// lanesStep runs the assembly of Step that suits the machine best.
+func lanesStep(bodies_ptr unsafe.Pointer, bodies_len int64, dt_arg float32) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesStepAVX512(unsafe.Pointer(unsafe.SliceData(bodies)), int64(len(bodies)), float32(dt))
-			if fault != 0 {
-				lanesStepPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesStepAVX2(unsafe.Pointer(unsafe.SliceData(bodies)), int64(len(bodies)), float32(dt))
-			if fault != 0 {
-				lanesStepPanic(fault, got, limit)
-			}
-		default:
-			lanesStepGo(bodies, dt)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesStepAVX512(bodies_ptr, bodies_len, dt_arg)
+		} else {
+			fault, got, limit = lanesStepAVX2(bodies_ptr, bodies_len, dt_arg)
+		}
+		if fault != 0 {
+			lanesStepPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesStepPanic raises the panic that the assembly of Step has ended in.
+// lanesStepPanic raises the panic that lanesStep has ended in.
 //
 //go:noinline
 func lanesStepPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nbody.go:23
+		panic(support.IndexError(got, limit))
+	case 2:
+//line nbody.go:26
+		panic(support.IndexError(got, limit))
+	case 3:
+//line nbody.go:35
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line nbody_lanes_amd64.go:46
 
 //go:noescape
 func lanesStepAVX2(bodies_ptr unsafe.Pointer, bodies_len int64, dt_arg float32) (r0 int64, r1 int64, r2 int64)

@@ -8,4255 +8,1598 @@
 // func lanesStepAVX2(bodies_ptr unsafe.Pointer, bodies_len int64, dt_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesStepAVX2(SB), NOSPLIT, $608-48
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// nbody.go:22: for i := range bodies {
-	MOVQ        bodies_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	SETGT       SI
-	TESTQ       BX, BX
-	JLE         block17
-	// nbody.go:22: for i := range bodies {
-	XORL        R9, R9
-	CMPQ        BX, $8
-	JCS         block12
-	// nbody.go:22: for i := range bodies {
-	CMPQ        BX, $16
-	JCS         block6
-	// nbody.go:22: for i := range bodies {
-	LEAQ        -16(BX), DI
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSS      dt_arg+16(FP), X0
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 22 "nbody.go" // for i := range bodies {
+	MOVQ bodies_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE block17; XORL R9, R9; CMPQ BX, $8; JCS block12; CMPQ BX, $16
+#line 22 "nbody.go"
+	JCS block6; LEAQ -16(BX), DI
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VMOVSS dt_arg+16(FP), X0
+#line 32 "nbody.go"
 	VBROADCASTSS X0, Y1
-	// nbody.go:25: for j := range bodies {
-	XORL        R8, R8
-	TESTQ       BX, BX
-	SETHI       R8
-	ANDL        SI, R8
-	LEAQ        -1(BX), R9
-	ADDQ        $1, R9
-	XORL        R10, R10
-	CMPQ        BX, R9
-	SETLE       R10
-	ANDL        R10, R8
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	XORL        R9, R9
+#line 25 "nbody.go" // for j := range bodies {
+	XORL R8, R8; TESTQ BX, BX; SETHI R8; ANDL SI, R8; LEAQ -1(BX), R9; ADDQ $1, R9; XORL R10, R10; CMPQ BX, R9; SETLE R10; ANDL R10, R8; VMOVUPS Y1, 0(DX)
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; XORL R9, R9
 
 loop1:
-	// nbody.go:22: for i := range bodies {
-	CMPQ        SP, 16(R11)
-	JLS         yield28
+#line 22 "nbody.go" // for i := range bodies {
+	CMPQ SP, 16(R11); JLS yield21
 
 block2:
-	// nbody.go:25: for j := range bodies {
-	TESTB       R8, R8
-	JEQ         rare30
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R9, R12
-	VMOVUPS     (R10)(R12*1), X0
-	VINSERTF128 $1, 112(R10)(R12*1), Y0, Y0
-	VMOVUPS     16(R10)(R12*1), X1
-	VINSERTF128 $1, 128(R10)(R12*1), Y1, Y1
-	VMOVUPS     32(R10)(R12*1), X2
-	VMOVUPS     48(R10)(R12*1), X3
-	VINSERTF128 $1, 160(R10)(R12*1), Y3, Y3
-	VMOVUPS     64(R10)(R12*1), X4
-	VMOVUPS     80(R10)(R12*1), X5
-	VINSERTF128 $1, 192(R10)(R12*1), Y5, Y5
-	VBLENDPS    $0x88, Y1, Y0, Y1
-	VBLENDPS    $0x44, Y3, Y5, Y6
-	VBLENDPS    $0x66, Y6, Y1, Y1
-	VPERMILPS   $0x6c, Y1, Y1
-	VMOVUPS     224(R10)(R12*1), X6
-	VINSERTF128 $1, 336(R10)(R12*1), Y6, Y6
-	VMOVUPS     240(R10)(R12*1), X7
-	VINSERTF128 $1, 352(R10)(R12*1), Y7, Y7
-	VMOVUPS     256(R10)(R12*1), X8
-	VMOVUPS     272(R10)(R12*1), X9
-	VINSERTF128 $1, 384(R10)(R12*1), Y9, Y9
-	VMOVUPS     288(R10)(R12*1), X10
-	VMOVUPS     304(R10)(R12*1), X11
-	VINSERTF128 $1, 416(R10)(R12*1), Y11, Y11
-	VBLENDPS    $0x88, Y7, Y6, Y7
-	VBLENDPS    $0x44, Y9, Y11, Y12
-	VBLENDPS    $0x66, Y12, Y7, Y7
-	VPERMILPS   $0x6c, Y7, Y7
-	VINSERTF128 $1, 144(R10)(R12*1), Y2, Y2
-	VBLENDPS    $34, Y0, Y2, Y12
-	VBLENDPS    $0x88, Y3, Y5, Y3
-	VBLENDPS    $0xcc, Y3, Y12, Y3
-	VPERMILPS   $0xb1, Y3, Y3
-	VINSERTF128 $1, 368(R10)(R12*1), Y8, Y8
-	VBLENDPS    $34, Y6, Y8, Y12
-	VBLENDPS    $0x88, Y9, Y11, Y9
-	VBLENDPS    $0xcc, Y9, Y12, Y9
-	VPERMILPS   $0xb1, Y9, Y9
-	VINSERTF128 $1, 176(R10)(R12*1), Y4, Y4
-	VBLENDPS    $0x44, Y0, Y2, Y0
-	VBLENDPS    $0x88, Y5, Y4, Y2
-	VBLENDPS    $0x66, Y0, Y2, Y0
-	VPERMILPS   $0xc6, Y0, Y0
-	VINSERTF128 $1, 400(R10)(R12*1), Y10, Y2
-	VBLENDPS    $0x44, Y6, Y8, Y4
-	VBLENDPS    $0x88, Y11, Y2, Y2
-	VBLENDPS    $0x66, Y4, Y2, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	VMOVUPS     Y2, 192(DX)
-	VMOVUPS     Y0, 160(DX)
-	VMOVUPS     Y9, 128(DX)
-	VMOVUPS     Y3, 96(DX)
-	VMOVUPS     Y7, 64(DX)
-	VMOVUPS     Y1, 32(DX)
-	VBROADCASTSS data0<>(SB), Y6
-	XORL        R12, R12
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
+#line 25 "nbody.go" // for j := range bodies {
+	TESTB R8, R8; JEQ rare23
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), X0; VINSERTF128 $1, 112(R10)(R12*1), Y0, Y0; VMOVUPS 16(R10)(R12*1), X1
+#line 27 "nbody.go"
+	VINSERTF128 $1, 128(R10)(R12*1), Y1, Y1; VMOVUPS 32(R10)(R12*1), X2; VMOVUPS 48(R10)(R12*1), X3; VINSERTF128 $1, 160(R10)(R12*1), Y3, Y3
+#line 27 "nbody.go"
+	VMOVUPS 64(R10)(R12*1), X4; VMOVUPS 80(R10)(R12*1), X5; VINSERTF128 $1, 192(R10)(R12*1), Y5, Y5; VBLENDPS $0x88, Y1, Y0, Y1; VBLENDPS $0x44, Y3, Y5, Y6
+#line 27 "nbody.go"
+	VBLENDPS $0x66, Y6, Y1, Y1; VPERMILPS $0x6c, Y1, Y1; VMOVUPS 224(R10)(R12*1), X6; VINSERTF128 $1, 336(R10)(R12*1), Y6, Y6; VMOVUPS 240(R10)(R12*1), X7
+#line 27 "nbody.go"
+	VINSERTF128 $1, 352(R10)(R12*1), Y7, Y7; VMOVUPS 256(R10)(R12*1), X8; VMOVUPS 272(R10)(R12*1), X9; VINSERTF128 $1, 384(R10)(R12*1), Y9, Y9
+#line 27 "nbody.go"
+	VMOVUPS 288(R10)(R12*1), X10; VMOVUPS 304(R10)(R12*1), X11; VINSERTF128 $1, 416(R10)(R12*1), Y11, Y11; VBLENDPS $0x88, Y7, Y6, Y7
+#line 27 "nbody.go"
+	VBLENDPS $0x44, Y9, Y11, Y12; VBLENDPS $0x66, Y12, Y7, Y7; VPERMILPS $0x6c, Y7, Y7; VINSERTF128 $1, 144(R10)(R12*1), Y2, Y2; VBLENDPS $34, Y0, Y2, Y12
+#line 27 "nbody.go"
+	VBLENDPS $0x88, Y3, Y5, Y3; VBLENDPS $0xcc, Y3, Y12, Y3; VPERMILPS $0xb1, Y3, Y3; VINSERTF128 $1, 368(R10)(R12*1), Y8, Y8; VBLENDPS $34, Y6, Y8, Y12
+#line 27 "nbody.go"
+	VBLENDPS $0x88, Y9, Y11, Y9; VBLENDPS $0xcc, Y9, Y12, Y9; VPERMILPS $0xb1, Y9, Y9; VINSERTF128 $1, 176(R10)(R12*1), Y4, Y4; VBLENDPS $0x44, Y0, Y2, Y0
+#line 27 "nbody.go"
+	VBLENDPS $0x88, Y5, Y4, Y2; VBLENDPS $0x66, Y0, Y2, Y0; VPERMILPS $0xc6, Y0, Y0; VINSERTF128 $1, 400(R10)(R12*1), Y10, Y2; VBLENDPS $0x44, Y6, Y8, Y4
+#line 27 "nbody.go"
+	VBLENDPS $0x88, Y11, Y2, Y2; VBLENDPS $0x66, Y4, Y2, Y2; VPERMILPS $0xc6, Y2, Y2; VMOVUPS Y2, 192(DX); VMOVUPS Y0, 160(DX); VMOVUPS Y9, 128(DX)
+#line 27 "nbody.go"
+	VMOVUPS Y3, 96(DX); VMOVUPS Y7, 64(DX); VMOVUPS Y1, 32(DX); VBROADCASTSS data0<>(SB), Y6; XORL R12, R12; VXORPS X0, X0, X0; VXORPS X1, X1, X1
+#line 27 "nbody.go"
+	VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5
 
 loop3:
-	// nbody.go:25: for j := range bodies {
-	MOVQ        R12, R13
-	ORQ         $0x3fff, R13
-	CMPQ        BX, R13
-	CMOVQLT     BX, R13
-	PCALIGN     $64
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13; PCALIGN $64
 
 loop4:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R12, R14
-	VBROADCASTSS (R10)(R14*1), Y7
-	VSUBPS      32(DX), Y7, Y8
-	VSUBPS      64(DX), Y7, Y7
-	VBROADCASTSS 4(R10)(R14*1), Y9
-	VSUBPS      96(DX), Y9, Y10
-	VBROADCASTSS 8(R10)(R14*1), Y11
-	VSUBPS      160(DX), Y11, Y12
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y8, Y8, Y13
-	VMULPS      Y7, Y7, Y14
-	VMULPS      Y10, Y10, Y15
-	VADDPS      Y15, Y13, Y13
-	VMULPS      Y12, Y12, Y15
-	VADDPS      Y15, Y13, Y13
-	VADDPS      Y6, Y13, Y13
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Y13, Y15
-	VMULPS      Y15, Y13, Y13
-	VBROADCASTSS 12(R10)(R14*1), Y15
-	VDIVPS      Y13, Y15, Y13
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Y13, Y8, Y8
-	VADDPS      Y8, Y0, Y0
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VSUBPS      128(DX), Y9, Y8
-	VSUBPS      192(DX), Y11, Y9
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y8, Y8, Y11
-	VADDPS      Y11, Y14, Y11
-	VMULPS      Y9, Y9, Y14
-	VADDPS      Y14, Y11, Y11
-	VADDPS      Y6, Y11, Y11
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Y11, Y14
-	VMULPS      Y14, Y11, Y11
-	VDIVPS      Y11, Y15, Y11
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Y11, Y7, Y7
-	VADDPS      Y7, Y1, Y1
-	VMULPS      Y13, Y10, Y7
-	VMULPS      Y11, Y8, Y8
-	VADDPS      Y7, Y2, Y2
-	VADDPS      Y8, Y3, Y3
-	VMULPS      Y13, Y12, Y7
-	VMULPS      Y11, Y9, Y8
-	VADDPS      Y7, Y4, Y4
-	VADDPS      Y8, Y5, Y5
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, R12
-	CMPQ        R12, R13
-	JLT         loop4
-	// nbody.go:25: for j := range bodies {
-	CMPQ        R12, BX
-	JLT         rare29
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Y7; VSUBPS 32(DX), Y7, Y8; VSUBPS 64(DX), Y7, Y7; VBROADCASTSS 4(R10)(R14*1), Y9
+#line 27 "nbody.go"
+	VSUBPS 96(DX), Y9, Y10; VBROADCASTSS 8(R10)(R14*1), Y11; VSUBPS 160(DX), Y11, Y12
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y8, Y8, Y13; VMULPS Y7, Y7, Y14; VMULPS Y10, Y10, Y15; VADDPS Y15, Y13, Y13; VMULPS Y12, Y12, Y15; VADDPS Y15, Y13, Y13; VADDPS Y6, Y13, Y13
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Y13, Y15; VMULPS Y15, Y13, Y13; VBROADCASTSS 12(R10)(R14*1), Y15; VDIVPS Y13, Y15, Y13
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Y13, Y8, Y8; VADDPS Y8, Y0, Y0
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VSUBPS 128(DX), Y9, Y8; VSUBPS 192(DX), Y11, Y9
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y8, Y8, Y11; VADDPS Y11, Y14, Y11; VMULPS Y9, Y9, Y14; VADDPS Y14, Y11, Y11; VADDPS Y6, Y11, Y11
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Y11, Y14; VMULPS Y14, Y11, Y11; VDIVPS Y11, Y15, Y11
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Y11, Y7, Y7; VADDPS Y7, Y1, Y1; VMULPS Y13, Y10, Y7; VMULPS Y11, Y8, Y8; VADDPS Y7, Y2, Y2; VADDPS Y8, Y3, Y3; VMULPS Y13, Y12, Y7
+#line 30 "nbody.go"
+	VMULPS Y11, Y9, Y8; VADDPS Y7, Y4, Y4; VADDPS Y8, Y5, Y5
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, R12; CMPQ R12, R13; JLT loop4; CMPQ R12, BX; JLT rare22
 
 block5:
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	IMUL3Q      $28, R9, R12
-	VMOVUPS     16(R10)(R12*1), X7
-	VINSERTF128 $1, 128(R10)(R12*1), Y7, Y7
-	VMOVUPS     32(R10)(R12*1), X8
-	VINSERTF128 $1, 144(R10)(R12*1), Y8, Y8
-	VMOVUPS     48(R10)(R12*1), X9
-	VMOVUPS     64(R10)(R12*1), X10
-	VINSERTF128 $1, 176(R10)(R12*1), Y10, Y10
-	VMOVUPS     80(R10)(R12*1), X11
-	VMOVUPS     96(R10)(R12*1), X12
-	VINSERTF128 $1, 208(R10)(R12*1), Y12, Y12
-	VBLENDPS    $0x88, Y8, Y7, Y8
-	VBLENDPS    $0x44, Y10, Y12, Y13
-	VBLENDPS    $0x66, Y13, Y8, Y8
-	VPERMILPS   $0x6c, Y8, Y8
-	VMOVUPS     240(R10)(R12*1), X13
-	VINSERTF128 $1, 352(R10)(R12*1), Y13, Y13
-	VMOVUPS     256(R10)(R12*1), X14
-	VINSERTF128 $1, 368(R10)(R12*1), Y14, Y14
-	VMOVUPS     272(R10)(R12*1), X15
-	VMOVUPS     288(R10)(R12*1), X6
-	VINSERTF128 $1, 400(R10)(R12*1), Y6, Y6
-	VMOVUPS     Y5, 224(DX)
-	VMOVUPS     304(R10)(R12*1), X5
-	VMOVUPS     Y3, 256(DX)
-	VMOVUPS     320(R10)(R12*1), X3
-	VINSERTF128 $1, 432(R10)(R12*1), Y3, Y3
-	VMULPS      0(DX), Y0, Y0
-	VADDPS      Y0, Y8, Y0
-	VINSERTF128 $1, 160(R10)(R12*1), Y9, Y8
-	VBLENDPS    $34, Y7, Y8, Y9
-	VBLENDPS    $0x88, Y10, Y12, Y10
-	VBLENDPS    $0xcc, Y10, Y9, Y9
-	VPERMILPS   $0xb1, Y9, Y9
-	VINSERTF128 $1, 384(R10)(R12*1), Y15, Y10
-	VMULPS      0(DX), Y2, Y2
-	VADDPS      Y2, Y9, Y2
-	VINSERTF128 $1, 192(R10)(R12*1), Y11, Y9
-	VBLENDPS    $0x44, Y7, Y8, Y7
-	VBLENDPS    $0x88, Y12, Y9, Y8
-	VBLENDPS    $0x66, Y7, Y8, Y7
-	VPERMILPS   $0xc6, Y7, Y7
-	VINSERTF128 $1, 416(R10)(R12*1), Y5, Y5
-	VMULPS      0(DX), Y4, Y4
-	VADDPS      Y4, Y7, Y4
-	// nbody.go:22: for i := range bodies {
-	VPERMILPS   $0x6c, Y0, Y0
-	VPERMILPS   $0xb1, Y2, Y2
-	VPERMILPS   $0xc6, Y4, Y7
-	VPERMILPS   $27, Y4, Y8
-	VPERMILPS   $0x6c, Y4, Y9
-	VPERMILPS   $0xb1, Y4, Y4
-	VBLENDPS    $34, Y2, Y0, Y11
-	VBLENDPS    $0x88, Y8, Y7, Y12
-	VBLENDPS    $0xcc, Y12, Y11, Y11
-	VBLENDPS    $34, Y4, Y9, Y12
-	VBLENDPS    $0x88, Y0, Y7, Y15
-	VBLENDPS    $0xcc, Y15, Y12, Y12
-	VINSERTF128 $1, X12, Y11, Y15
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSD      X15, 16(R10)(R12*1)
-	VPEXTRD     $2, X15, 24(R10)(R12*1)
-	VEXTRACTF128 $1, Y15, X15
-	VPEXTRD     $3, X15, 44(R10)(R12*1)
-	VBLENDPS    $0x88, Y14, Y13, Y14
-	VBLENDPS    $0x44, Y6, Y3, Y15
-	VBLENDPS    $0x66, Y15, Y14, Y14
-	VPERMILPS   $0x6c, Y14, Y14
-	VMULPS      0(DX), Y1, Y1
-	VADDPS      Y1, Y14, Y1
-	VBLENDPS    $34, Y13, Y10, Y14
-	VBLENDPS    $0x88, Y6, Y3, Y6
-	VBLENDPS    $0xcc, Y6, Y14, Y6
-	VPERMILPS   $0xb1, Y6, Y6
-	VMOVUPS     0(DX), Y14
-	VMULPS      256(DX), Y14, Y15
-	VADDPS      Y15, Y6, Y6
-	VBLENDPS    $0x44, Y13, Y10, Y10
-	VBLENDPS    $0x88, Y3, Y5, Y3
-	VBLENDPS    $0x66, Y10, Y3, Y3
-	VPERMILPS   $0xc6, Y3, Y3
-	// nbody.go:22: for i := range bodies {
-	VBLENDPS    $34, Y7, Y2, Y5
-	VBLENDPS    $0x88, Y9, Y8, Y10
-	VBLENDPS    $0xcc, Y10, Y5, Y5
-	VBLENDPS    $34, Y7, Y4, Y10
-	VBLENDPS    $0x88, Y2, Y0, Y13
-	VBLENDPS    $0xcc, Y13, Y10, Y10
-	VBLENDPS    $34, Y8, Y7, Y13
-	VBLENDPS    $0x88, Y4, Y9, Y15
-	VBLENDPS    $0xcc, Y15, Y13, Y13
-	VBLENDPS    $34, Y0, Y7, Y0
-	VBLENDPS    $0x88, Y7, Y2, Y2
-	VBLENDPS    $0xcc, Y2, Y0, Y0
-	VBLENDPS    $34, Y9, Y8, Y2
-	VBLENDPS    $0x88, Y7, Y4, Y4
-	VBLENDPS    $0xcc, Y4, Y2, Y2
-	VPERMILPS   $0x6c, Y1, Y1
-	VPERMILPS   $0xb1, Y6, Y4
-	VBLENDPS    $34, Y4, Y1, Y6
-	VINSERTF128 $1, X10, Y5, Y7
-	VINSERTF128 $1, X0, Y13, Y8
-	VBLENDPS    $0xf0, Y11, Y2, Y9
-	VPERM2F128  $49, Y5, Y12, Y5
-	VPERM2F128  $49, Y13, Y10, Y10
-	VPERM2F128  $49, Y2, Y0, Y0
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSD      X7, 48(R10)(R12*1)
-	VEXTRACTF128 $1, Y7, X2
-	VPEXTRQ     $1, X2, 72(R10)(R12*1)
-	VMOVSS      X8, 80(R10)(R12*1)
-	VEXTRACTF128 $1, Y8, X2
-	VPEXTRD     $1, X2, 100(R10)(R12*1)
-	VEXTRACTF128 $1, Y8, X2
-	VPEXTRQ     $1, X2, 104(R10)(R12*1)
-	VEXTRACTF128 $1, Y9, X2
-	VMOVSD      X2, 128(R10)(R12*1)
-	VEXTRACTF128 $1, Y9, X2
-	VPEXTRD     $2, X2, 136(R10)(R12*1)
-	VPEXTRD     $3, X5, 156(R10)(R12*1)
-	VEXTRACTF128 $1, Y5, X2
-	VMOVSD      X2, 160(R10)(R12*1)
-	VPEXTRQ     $1, X10, 184(R10)(R12*1)
-	VEXTRACTF128 $1, Y10, X2
-	VMOVSS      X2, 192(R10)(R12*1)
-	VPEXTRD     $1, X0, 212(R10)(R12*1)
-	VPEXTRQ     $1, X0, 216(R10)(R12*1)
-	VMULPS      224(DX), Y14, Y0
-	VADDPS      Y0, Y3, Y0
-	// nbody.go:22: for i := range bodies {
-	VPERMILPS   $0xc6, Y0, Y2
-	VPERMILPS   $27, Y0, Y3
-	VPERMILPS   $0x6c, Y0, Y5
-	VPERMILPS   $0xb1, Y0, Y0
-	VBLENDPS    $0x88, Y3, Y2, Y7
-	VBLENDPS    $0xcc, Y7, Y6, Y6
-	VBLENDPS    $34, Y0, Y5, Y7
-	VBLENDPS    $0x88, Y1, Y2, Y8
-	VBLENDPS    $0xcc, Y8, Y7, Y7
-	VBLENDPS    $34, Y2, Y4, Y8
-	VBLENDPS    $0x88, Y5, Y3, Y9
-	VBLENDPS    $0xcc, Y9, Y8, Y8
-	VBLENDPS    $34, Y2, Y0, Y9
-	VBLENDPS    $0x88, Y4, Y1, Y10
-	VBLENDPS    $0xcc, Y10, Y9, Y9
-	VBLENDPS    $34, Y3, Y2, Y10
-	VBLENDPS    $0x88, Y0, Y5, Y11
-	VBLENDPS    $0xcc, Y11, Y10, Y10
-	VBLENDPS    $34, Y1, Y2, Y1
-	VBLENDPS    $0x88, Y2, Y4, Y4
-	VBLENDPS    $0xcc, Y4, Y1, Y1
-	VBLENDPS    $34, Y5, Y3, Y3
-	VBLENDPS    $0x88, Y2, Y0, Y0
-	VBLENDPS    $0xcc, Y0, Y3, Y0
-	VINSERTF128 $1, X7, Y6, Y2
-	VINSERTF128 $1, X9, Y8, Y3
-	VINSERTF128 $1, X1, Y10, Y4
-	VBLENDPS    $0xf0, Y6, Y0, Y5
-	VPERM2F128  $49, Y8, Y7, Y6
-	VPERM2F128  $49, Y10, Y9, Y7
-	VPERM2F128  $49, Y0, Y1, Y0
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSD      X2, 240(R10)(R12*1)
-	VPEXTRD     $2, X2, 248(R10)(R12*1)
-	VEXTRACTF128 $1, Y2, X1
-	VPEXTRD     $3, X1, 268(R10)(R12*1)
-	VMOVSD      X3, 272(R10)(R12*1)
-	VEXTRACTF128 $1, Y3, X1
-	VPEXTRQ     $1, X1, 296(R10)(R12*1)
-	VMOVSS      X4, 304(R10)(R12*1)
-	VEXTRACTF128 $1, Y4, X1
-	VPEXTRD     $1, X1, 324(R10)(R12*1)
-	VEXTRACTF128 $1, Y4, X1
-	VPEXTRQ     $1, X1, 328(R10)(R12*1)
-	VEXTRACTF128 $1, Y5, X1
-	VMOVSD      X1, 352(R10)(R12*1)
-	VEXTRACTF128 $1, Y5, X1
-	VPEXTRD     $2, X1, 360(R10)(R12*1)
-	VPEXTRD     $3, X6, 380(R10)(R12*1)
-	VEXTRACTF128 $1, Y6, X1
-	VMOVSD      X1, 384(R10)(R12*1)
-	VPEXTRQ     $1, X7, 408(R10)(R12*1)
-	VEXTRACTF128 $1, Y7, X1
-	VMOVSS      X1, 416(R10)(R12*1)
-	VPEXTRD     $1, X0, 436(R10)(R12*1)
-	VPEXTRQ     $1, X0, 440(R10)(R12*1)
-	// nbody.go:22: for i := range bodies {
-	ADDQ        $16, R9
-	CMPQ        R9, DI
-	JLS         loop1
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	IMUL3Q $28, R9, R12; VMOVUPS 16(R10)(R12*1), X7; VINSERTF128 $1, 128(R10)(R12*1), Y7, Y7; VMOVUPS 32(R10)(R12*1), X8
+#line 32 "nbody.go"
+	VINSERTF128 $1, 144(R10)(R12*1), Y8, Y8; VMOVUPS 48(R10)(R12*1), X9; VMOVUPS 64(R10)(R12*1), X10; VINSERTF128 $1, 176(R10)(R12*1), Y10, Y10
+#line 32 "nbody.go"
+	VMOVUPS 80(R10)(R12*1), X11; VMOVUPS 96(R10)(R12*1), X12; VINSERTF128 $1, 208(R10)(R12*1), Y12, Y12; VBLENDPS $0x88, Y8, Y7, Y8
+#line 32 "nbody.go"
+	VBLENDPS $0x44, Y10, Y12, Y13; VBLENDPS $0x66, Y13, Y8, Y8; VPERMILPS $0x6c, Y8, Y8; VMOVUPS 240(R10)(R12*1), X13
+#line 32 "nbody.go"
+	VINSERTF128 $1, 352(R10)(R12*1), Y13, Y13; VMOVUPS 256(R10)(R12*1), X14; VINSERTF128 $1, 368(R10)(R12*1), Y14, Y14; VMOVUPS 272(R10)(R12*1), X15
+#line 32 "nbody.go"
+	VMOVUPS 288(R10)(R12*1), X6; VINSERTF128 $1, 400(R10)(R12*1), Y6, Y6; VMOVUPS Y5, 256(DX); VMOVUPS 304(R10)(R12*1), X5; VMOVUPS Y4, 224(DX)
+#line 32 "nbody.go"
+	VMOVUPS 320(R10)(R12*1), X4; VINSERTF128 $1, 432(R10)(R12*1), Y4, Y4; VBLENDPS $0x88, Y14, Y13, Y14; VMOVUPS X5, 416(DX); VBLENDPS $0x44, Y6, Y4, Y5
+#line 32 "nbody.go"
+	VBLENDPS $0x66, Y5, Y14, Y5; VPERMILPS $0x6c, Y5, Y5; VMULPS 0(DX), Y0, Y0; VMULPS 0(DX), Y1, Y1; VADDPS Y0, Y8, Y0; VADDPS Y1, Y5, Y1
+#line 32 "nbody.go"
+	VINSERTF128 $1, 160(R10)(R12*1), Y9, Y5; VBLENDPS $34, Y7, Y5, Y8; VBLENDPS $0x88, Y10, Y12, Y9; VBLENDPS $0xcc, Y9, Y8, Y8; VPERMILPS $0xb1, Y8, Y8
+#line 32 "nbody.go"
+	VINSERTF128 $1, 384(R10)(R12*1), Y15, Y9; VBLENDPS $34, Y13, Y9, Y10; VBLENDPS $0x88, Y6, Y4, Y6; VBLENDPS $0xcc, Y6, Y10, Y6; VPERMILPS $0xb1, Y6, Y6
+#line 32 "nbody.go"
+	VMULPS 0(DX), Y2, Y2; VMULPS 0(DX), Y3, Y3; VADDPS Y2, Y8, Y2; VADDPS Y3, Y6, Y3; VINSERTF128 $1, 192(R10)(R12*1), Y11, Y6; VBLENDPS $0x44, Y7, Y5, Y5
+#line 32 "nbody.go"
+	VBLENDPS $0x88, Y12, Y6, Y6; VBLENDPS $0x66, Y5, Y6, Y5; VPERMILPS $0xc6, Y5, Y5; VMOVUPS 416(DX), X6; VINSERTF128 $1, 416(R10)(R12*1), Y6, Y6
+#line 32 "nbody.go"
+	VBLENDPS $0x44, Y13, Y9, Y7; VBLENDPS $0x88, Y4, Y6, Y4; VBLENDPS $0x66, Y7, Y4, Y4; VPERMILPS $0xc6, Y4, Y4; VMOVUPS 0(DX), Y6; VMULPS 224(DX), Y6, Y7
+#line 32 "nbody.go"
+	VMULPS 256(DX), Y6, Y8; VADDPS Y7, Y5, Y5; VADDPS Y8, Y4, Y4
+#line 22 "nbody.go" // for i := range bodies {
+	VPERMILPS $0x6c, Y5, Y7; VPERMILPS $0xb1, Y5, Y8; VPERMILPS $0xc6, Y5, Y9; VPERMILPS $27, Y5, Y5; VPERMILPS $0x6c, Y0, Y0; VPERMILPS $0xb1, Y2, Y2
+#line 22 "nbody.go"
+	VBLENDPS $34, Y8, Y7, Y10; VBLENDPS $0x88, Y5, Y9, Y11; VBLENDPS $0xcc, Y11, Y10, Y10; VBLENDPS $34, Y2, Y0, Y11; VBLENDPS $0x88, Y7, Y9, Y12
+#line 22 "nbody.go"
+	VBLENDPS $0xcc, Y12, Y11, Y11; VBLENDPS $34, Y9, Y8, Y12; VBLENDPS $0x88, Y0, Y5, Y13; VBLENDPS $0xcc, Y13, Y12, Y12; VBLENDPS $34, Y9, Y2, Y13
+#line 22 "nbody.go"
+	VBLENDPS $0x88, Y8, Y7, Y14; VBLENDPS $0xcc, Y14, Y13, Y13; VBLENDPS $34, Y5, Y9, Y14; VBLENDPS $0x88, Y2, Y0, Y15; VBLENDPS $0xcc, Y15, Y14, Y14
+#line 22 "nbody.go"
+	VBLENDPS $34, Y7, Y9, Y7; VBLENDPS $0x88, Y9, Y8, Y8; VBLENDPS $0xcc, Y8, Y7, Y7; VBLENDPS $34, Y0, Y5, Y0; VBLENDPS $0x88, Y9, Y2, Y2
+#line 22 "nbody.go"
+	VBLENDPS $0xcc, Y2, Y0, Y0; VPERMILPS $0x6c, Y4, Y2; VPERMILPS $0xb1, Y4, Y5; VPERMILPS $0xc6, Y4, Y8; VPERMILPS $27, Y4, Y4; VPERMILPS $0x6c, Y1, Y1
+#line 22 "nbody.go"
+	VPERMILPS $0xb1, Y3, Y3; VBLENDPS $34, Y5, Y2, Y9; VBLENDPS $0x88, Y4, Y8, Y15; VBLENDPS $0xcc, Y15, Y9, Y9; VBLENDPS $34, Y3, Y1, Y15
+#line 22 "nbody.go"
+	VBLENDPS $0x88, Y2, Y8, Y6; VBLENDPS $0xcc, Y6, Y15, Y6; VBLENDPS $34, Y8, Y5, Y15; VMOVUPS Y6, 32(DX); VBLENDPS $0x88, Y1, Y4, Y6
+#line 22 "nbody.go"
+	VBLENDPS $0xcc, Y6, Y15, Y6; VBLENDPS $34, Y8, Y3, Y15; VMOVUPS Y6, 64(DX); VBLENDPS $0x88, Y5, Y2, Y6; VBLENDPS $0xcc, Y6, Y15, Y6
+#line 22 "nbody.go"
+	VBLENDPS $34, Y4, Y8, Y15; VMOVUPS Y6, 96(DX); VBLENDPS $0x88, Y3, Y1, Y6; VBLENDPS $0xcc, Y6, Y15, Y6; VBLENDPS $34, Y2, Y8, Y2
+#line 22 "nbody.go"
+	VBLENDPS $0x88, Y8, Y5, Y5; VBLENDPS $0xcc, Y5, Y2, Y2; VBLENDPS $34, Y1, Y4, Y1; VBLENDPS $0x88, Y8, Y3, Y3; VBLENDPS $0xcc, Y3, Y1, Y1
+#line 22 "nbody.go"
+	VINSERTF128 $1, X11, Y10, Y3; VINSERTF128 $1, X13, Y12, Y4; VINSERTF128 $1, X7, Y14, Y5; VBLENDPS $0xf0, Y10, Y0, Y8; VPERM2F128 $49, Y12, Y11, Y10
+#line 22 "nbody.go"
+	VPERM2F128 $49, Y14, Y13, Y11; VPERM2F128 $49, Y0, Y7, Y0; VMOVUPS 32(DX), Y7; VINSERTF128 $1, X7, Y9, Y12; VMOVUPS 64(DX), Y13; VMOVUPS 96(DX), Y14
+#line 22 "nbody.go"
+	VINSERTF128 $1, X14, Y13, Y15; VMOVUPS Y15, 128(DX); VINSERTF128 $1, X2, Y6, Y15; VBLENDPS $0xf0, Y9, Y1, Y9; VPERM2F128 $49, Y13, Y7, Y7
+#line 22 "nbody.go"
+	VPERM2F128 $49, Y6, Y14, Y6; VPERM2F128 $49, Y1, Y2, Y1
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VEXTRACTF128 $1, Y3, X2; VMOVSD X2, 16(R10)(R12*1); VEXTRACTF128 $1, Y3, X2; VPEXTRD $2, X2, 24(R10)(R12*1); VPEXTRD $3, X4, 44(R10)(R12*1)
+#line 32 "nbody.go"
+	VEXTRACTF128 $1, Y4, X2; VMOVSD X2, 48(R10)(R12*1); VPEXTRQ $1, X5, 72(R10)(R12*1); VEXTRACTF128 $1, Y5, X2; VMOVSS X2, 80(R10)(R12*1)
+#line 32 "nbody.go"
+	VPEXTRD $1, X8, 100(R10)(R12*1); VPEXTRQ $1, X8, 104(R10)(R12*1); VMOVSD X10, 128(R10)(R12*1); VPEXTRD $2, X10, 136(R10)(R12*1)
+#line 32 "nbody.go"
+	VEXTRACTF128 $1, Y10, X2; VPEXTRD $3, X2, 156(R10)(R12*1); VMOVSD X11, 160(R10)(R12*1); VEXTRACTF128 $1, Y11, X2; VPEXTRQ $1, X2, 184(R10)(R12*1)
+#line 32 "nbody.go"
+	VMOVSS X0, 192(R10)(R12*1); VEXTRACTF128 $1, Y0, X2; VPEXTRD $1, X2, 212(R10)(R12*1); VEXTRACTF128 $1, Y0, X0; VPEXTRQ $1, X0, 216(R10)(R12*1)
+#line 32 "nbody.go"
+	VEXTRACTF128 $1, Y12, X0; VMOVSD X0, 240(R10)(R12*1); VEXTRACTF128 $1, Y12, X0; VPEXTRD $2, X0, 248(R10)(R12*1); VMOVUPS 128(DX), Y0
+#line 32 "nbody.go"
+	VPEXTRD $3, X0, 268(R10)(R12*1); VEXTRACTF128 $1, Y0, X0; VMOVSD X0, 272(R10)(R12*1); VPEXTRQ $1, X15, 296(R10)(R12*1); VEXTRACTF128 $1, Y15, X0
+#line 32 "nbody.go"
+	VMOVSS X0, 304(R10)(R12*1); VPEXTRD $1, X9, 324(R10)(R12*1); VPEXTRQ $1, X9, 328(R10)(R12*1); VMOVSD X7, 352(R10)(R12*1)
+#line 32 "nbody.go"
+	VPEXTRD $2, X7, 360(R10)(R12*1); VEXTRACTF128 $1, Y7, X0; VPEXTRD $3, X0, 380(R10)(R12*1); VMOVSD X6, 384(R10)(R12*1); VEXTRACTF128 $1, Y6, X0
+#line 32 "nbody.go"
+	VPEXTRQ $1, X0, 408(R10)(R12*1); VMOVSS X1, 416(R10)(R12*1); VEXTRACTF128 $1, Y1, X0; VPEXTRD $1, X0, 436(R10)(R12*1); VEXTRACTF128 $1, Y1, X0
+#line 32 "nbody.go"
+	VPEXTRQ $1, X0, 440(R10)(R12*1)
+#line 22 "nbody.go" // for i := range bodies {
+	ADDQ $16, R9; CMPQ R9, DI; JLS loop1
 
 block6:
-	// nbody.go:22: for i := range bodies {
-	MOVQ        BX, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
-	JCS         block12
-	// nbody.go:22: for i := range bodies {
-	LEAQ        -8(BX), DI
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSS      dt_arg+16(FP), X0
+#line 22 "nbody.go"
+	MOVQ BX, DI; SUBQ R9, DI; CMPQ DI, $8; JCS block12; LEAQ -8(BX), DI
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VMOVSS dt_arg+16(FP), X0
+#line 32 "nbody.go"
 	VBROADCASTSS X0, Y1
-	// nbody.go:25: for j := range bodies {
-	XORL        R8, R8
-	TESTQ       BX, BX
-	SETHI       R8
-	ANDL        R8, SI
-	LEAQ        -1(BX), R8
-	ADDQ        $1, R8
-	XORL        R10, R10
-	CMPQ        BX, R8
-	SETLE       R10
-	ANDL        R10, SI
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), Y6
+#line 25 "nbody.go" // for j := range bodies {
+	XORL R8, R8; TESTQ BX, BX; SETHI R8; ANDL R8, SI; LEAQ -1(BX), R8; ADDQ $1, R8; XORL R10, R10; CMPQ BX, R8; SETLE R10; ANDL R10, SI
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6
 
 loop7:
-	// nbody.go:22: for i := range bodies {
-	CMPQ        SP, 16(R11)
-	JLS         yield33
+#line 22 "nbody.go" // for i := range bodies {
+	CMPQ SP, 16(R11); JLS yield26
 
 block8:
-	// nbody.go:25: for j := range bodies {
-	TESTB       SI, SI
-	JEQ         rare35
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R9, R8
-	VMOVUPS     (R10)(R8*1), X2
-	VINSERTF128 $1, 112(R10)(R8*1), Y2, Y2
-	VMOVUPS     16(R10)(R8*1), X3
-	VINSERTF128 $1, 128(R10)(R8*1), Y3, Y3
-	VMOVUPS     32(R10)(R8*1), X4
-	VMOVUPS     48(R10)(R8*1), X5
-	VINSERTF128 $1, 160(R10)(R8*1), Y5, Y5
-	VMOVUPS     64(R10)(R8*1), X7
-	VMOVUPS     80(R10)(R8*1), X8
-	VINSERTF128 $1, 192(R10)(R8*1), Y8, Y8
-	VBLENDPS    $0x88, Y3, Y2, Y3
-	VBLENDPS    $0x44, Y5, Y8, Y9
-	VBLENDPS    $0x66, Y9, Y3, Y3
-	VPERMILPS   $0x6c, Y3, Y3
-	VINSERTF128 $1, 144(R10)(R8*1), Y4, Y4
-	VBLENDPS    $34, Y2, Y4, Y9
-	VBLENDPS    $0x88, Y5, Y8, Y5
-	VBLENDPS    $0xcc, Y5, Y9, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	VINSERTF128 $1, 176(R10)(R8*1), Y7, Y7
-	VBLENDPS    $0x44, Y2, Y4, Y2
-	VBLENDPS    $0x88, Y8, Y7, Y4
-	VBLENDPS    $0x66, Y2, Y4, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	XORL        R8, R8
-	VXORPS      X4, X4, X4
-	VXORPS      X7, X7, X7
-	VXORPS      X8, X8, X8
+#line 25 "nbody.go" // for j := range bodies {
+	TESTB SI, SI; JEQ rare28
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R9, R8; VMOVUPS (R10)(R8*1), X2; VINSERTF128 $1, 112(R10)(R8*1), Y2, Y2; VMOVUPS 16(R10)(R8*1), X3; VINSERTF128 $1, 128(R10)(R8*1), Y3, Y3
+#line 27 "nbody.go"
+	VMOVUPS 32(R10)(R8*1), X4; VMOVUPS 48(R10)(R8*1), X5; VINSERTF128 $1, 160(R10)(R8*1), Y5, Y5; VMOVUPS 64(R10)(R8*1), X7; VMOVUPS 80(R10)(R8*1), X8
+#line 27 "nbody.go"
+	VINSERTF128 $1, 192(R10)(R8*1), Y8, Y8; VBLENDPS $0x88, Y3, Y2, Y3; VBLENDPS $0x44, Y5, Y8, Y9; VBLENDPS $0x66, Y9, Y3, Y3; VPERMILPS $0x6c, Y3, Y3
+#line 27 "nbody.go"
+	VINSERTF128 $1, 144(R10)(R8*1), Y4, Y4; VBLENDPS $34, Y2, Y4, Y9; VBLENDPS $0x88, Y5, Y8, Y5; VBLENDPS $0xcc, Y5, Y9, Y5; VPERMILPS $0xb1, Y5, Y5
+#line 27 "nbody.go"
+	VINSERTF128 $1, 176(R10)(R8*1), Y7, Y7; VBLENDPS $0x44, Y2, Y4, Y2; VBLENDPS $0x88, Y8, Y7, Y4; VBLENDPS $0x66, Y2, Y4, Y2; VPERMILPS $0xc6, Y2, Y2
+#line 27 "nbody.go"
+	XORL R8, R8; VXORPS X4, X4, X4; VXORPS X7, X7, X7; VXORPS X8, X8, X8
 
 loop9:
-	// nbody.go:25: for j := range bodies {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        BX, R12
-	CMOVQLT     BX, R12
-	PCALIGN     $64
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12; PCALIGN $64
 
 loop10:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R8, R13
-	VBROADCASTSS (R10)(R13*1), Y9
-	VSUBPS      Y3, Y9, Y9
-	VBROADCASTSS 4(R10)(R13*1), Y10
-	VSUBPS      Y5, Y10, Y10
-	VBROADCASTSS 8(R10)(R13*1), Y11
-	VSUBPS      Y2, Y11, Y11
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y9, Y9, Y12
-	VMULPS      Y10, Y10, Y13
-	VADDPS      Y13, Y12, Y12
-	VMULPS      Y11, Y11, Y13
-	VADDPS      Y13, Y12, Y12
-	VADDPS      Y6, Y12, Y12
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Y12, Y13
-	VMULPS      Y13, Y12, Y12
-	VBROADCASTSS 12(R10)(R13*1), Y13
-	VDIVPS      Y12, Y13, Y12
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Y12, Y9, Y9
-	VADDPS      Y9, Y4, Y4
-	VMULPS      Y12, Y10, Y9
-	VADDPS      Y9, Y7, Y7
-	VMULPS      Y12, Y11, Y9
-	VADDPS      Y9, Y8, Y8
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, R8
-	CMPQ        R8, R12
-	JLT         loop10
-	// nbody.go:25: for j := range bodies {
-	CMPQ        R8, BX
-	JLT         rare34
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R8, R13; VBROADCASTSS (R10)(R13*1), Y9; VSUBPS Y3, Y9, Y9; VBROADCASTSS 4(R10)(R13*1), Y10; VSUBPS Y5, Y10, Y10
+#line 27 "nbody.go"
+	VBROADCASTSS 8(R10)(R13*1), Y11; VSUBPS Y2, Y11, Y11
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y9, Y9, Y12; VMULPS Y10, Y10, Y13; VADDPS Y13, Y12, Y12; VMULPS Y11, Y11, Y13; VADDPS Y13, Y12, Y12; VADDPS Y6, Y12, Y12
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Y12, Y13; VMULPS Y13, Y12, Y12; VBROADCASTSS 12(R10)(R13*1), Y13; VDIVPS Y12, Y13, Y12
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Y12, Y9, Y9; VADDPS Y9, Y4, Y4; VMULPS Y12, Y10, Y9; VADDPS Y9, Y7, Y7; VMULPS Y12, Y11, Y9; VADDPS Y9, Y8, Y8
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, R8; CMPQ R8, R12; JLT loop10; CMPQ R8, BX; JLT rare27
 
 block11:
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	IMUL3Q      $28, R9, R8
-	VMOVUPS     16(R10)(R8*1), X2
-	VINSERTF128 $1, 128(R10)(R8*1), Y2, Y2
-	VMOVUPS     32(R10)(R8*1), X3
-	VINSERTF128 $1, 144(R10)(R8*1), Y3, Y3
-	VMOVUPS     48(R10)(R8*1), X5
-	VMOVUPS     64(R10)(R8*1), X9
-	VINSERTF128 $1, 176(R10)(R8*1), Y9, Y9
-	VMOVUPS     80(R10)(R8*1), X10
-	VMOVUPS     96(R10)(R8*1), X11
-	VINSERTF128 $1, 208(R10)(R8*1), Y11, Y11
-	VBLENDPS    $0x88, Y3, Y2, Y3
-	VBLENDPS    $0x44, Y9, Y11, Y12
-	VBLENDPS    $0x66, Y12, Y3, Y3
-	VPERMILPS   $0x6c, Y3, Y3
-	VMULPS      Y1, Y4, Y4
-	VADDPS      Y4, Y3, Y3
-	VINSERTF128 $1, 160(R10)(R8*1), Y5, Y4
-	VBLENDPS    $34, Y2, Y4, Y5
-	VBLENDPS    $0x88, Y9, Y11, Y9
-	VBLENDPS    $0xcc, Y9, Y5, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	VMULPS      Y1, Y7, Y7
-	VADDPS      Y7, Y5, Y5
-	VINSERTF128 $1, 192(R10)(R8*1), Y10, Y7
-	VBLENDPS    $0x44, Y2, Y4, Y2
-	VBLENDPS    $0x88, Y11, Y7, Y4
-	VBLENDPS    $0x66, Y2, Y4, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	VMULPS      Y1, Y8, Y4
-	VADDPS      Y4, Y2, Y2
-	// nbody.go:22: for i := range bodies {
-	VPERMILPS   $0x6c, Y3, Y3
-	VPERMILPS   $0xb1, Y5, Y4
-	VPERMILPS   $0xc6, Y2, Y5
-	VPERMILPS   $27, Y2, Y7
-	VPERMILPS   $0x6c, Y2, Y8
-	VPERMILPS   $0xb1, Y2, Y2
-	VBLENDPS    $34, Y4, Y3, Y9
-	VBLENDPS    $0x88, Y7, Y5, Y10
-	VBLENDPS    $0xcc, Y10, Y9, Y9
-	VBLENDPS    $34, Y2, Y8, Y10
-	VBLENDPS    $0x88, Y3, Y5, Y11
-	VBLENDPS    $0xcc, Y11, Y10, Y10
-	VBLENDPS    $34, Y5, Y4, Y11
-	VBLENDPS    $0x88, Y8, Y7, Y12
-	VBLENDPS    $0xcc, Y12, Y11, Y11
-	VBLENDPS    $34, Y5, Y2, Y12
-	VBLENDPS    $0x88, Y4, Y3, Y13
-	VBLENDPS    $0xcc, Y13, Y12, Y12
-	VBLENDPS    $34, Y7, Y5, Y13
-	VBLENDPS    $0x88, Y2, Y8, Y14
-	VBLENDPS    $0xcc, Y14, Y13, Y13
-	VBLENDPS    $34, Y3, Y5, Y3
-	VBLENDPS    $0x88, Y5, Y4, Y4
-	VBLENDPS    $0xcc, Y4, Y3, Y3
-	VBLENDPS    $34, Y8, Y7, Y4
-	VBLENDPS    $0x88, Y5, Y2, Y2
-	VBLENDPS    $0xcc, Y2, Y4, Y2
-	VINSERTF128 $1, X10, Y9, Y4
-	VINSERTF128 $1, X12, Y11, Y5
-	VINSERTF128 $1, X3, Y13, Y7
-	VBLENDPS    $0xf0, Y9, Y2, Y8
-	VPERM2F128  $49, Y11, Y10, Y9
-	VPERM2F128  $49, Y13, Y12, Y10
-	VPERM2F128  $49, Y2, Y3, Y2
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSD      X4, 16(R10)(R8*1)
-	VPEXTRD     $2, X4, 24(R10)(R8*1)
-	VEXTRACTF128 $1, Y4, X3
-	VPEXTRD     $3, X3, 44(R10)(R8*1)
-	VMOVSD      X5, 48(R10)(R8*1)
-	VEXTRACTF128 $1, Y5, X3
-	VPEXTRQ     $1, X3, 72(R10)(R8*1)
-	VMOVSS      X7, 80(R10)(R8*1)
-	VEXTRACTF128 $1, Y7, X3
-	VPEXTRD     $1, X3, 100(R10)(R8*1)
-	VEXTRACTF128 $1, Y7, X3
-	VPEXTRQ     $1, X3, 104(R10)(R8*1)
-	VEXTRACTF128 $1, Y8, X3
-	VMOVSD      X3, 128(R10)(R8*1)
-	VEXTRACTF128 $1, Y8, X3
-	VPEXTRD     $2, X3, 136(R10)(R8*1)
-	VPEXTRD     $3, X9, 156(R10)(R8*1)
-	VEXTRACTF128 $1, Y9, X3
-	VMOVSD      X3, 160(R10)(R8*1)
-	VPEXTRQ     $1, X10, 184(R10)(R8*1)
-	VEXTRACTF128 $1, Y10, X3
-	VMOVSS      X3, 192(R10)(R8*1)
-	VPEXTRD     $1, X2, 212(R10)(R8*1)
-	VPEXTRQ     $1, X2, 216(R10)(R8*1)
-	// nbody.go:22: for i := range bodies {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop7
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	IMUL3Q $28, R9, R8; VMOVUPS 16(R10)(R8*1), X2; VINSERTF128 $1, 128(R10)(R8*1), Y2, Y2; VMOVUPS 32(R10)(R8*1), X3; VINSERTF128 $1, 144(R10)(R8*1), Y3, Y3
+#line 32 "nbody.go"
+	VMOVUPS 48(R10)(R8*1), X5; VMOVUPS 64(R10)(R8*1), X9; VINSERTF128 $1, 176(R10)(R8*1), Y9, Y9; VMOVUPS 80(R10)(R8*1), X10; VMOVUPS 96(R10)(R8*1), X11
+#line 32 "nbody.go"
+	VINSERTF128 $1, 208(R10)(R8*1), Y11, Y11; VBLENDPS $0x88, Y3, Y2, Y3; VBLENDPS $0x44, Y9, Y11, Y12; VBLENDPS $0x66, Y12, Y3, Y3; VPERMILPS $0x6c, Y3, Y3
+#line 32 "nbody.go"
+	VMULPS Y1, Y4, Y4; VADDPS Y4, Y3, Y3; VINSERTF128 $1, 160(R10)(R8*1), Y5, Y4; VBLENDPS $34, Y2, Y4, Y5; VBLENDPS $0x88, Y9, Y11, Y9
+#line 32 "nbody.go"
+	VBLENDPS $0xcc, Y9, Y5, Y5; VPERMILPS $0xb1, Y5, Y5; VMULPS Y1, Y7, Y7; VADDPS Y7, Y5, Y5; VINSERTF128 $1, 192(R10)(R8*1), Y10, Y7
+#line 32 "nbody.go"
+	VBLENDPS $0x44, Y2, Y4, Y2; VBLENDPS $0x88, Y11, Y7, Y4; VBLENDPS $0x66, Y2, Y4, Y2; VPERMILPS $0xc6, Y2, Y2; VMULPS Y1, Y8, Y4; VADDPS Y4, Y2, Y2
+#line 22 "nbody.go" // for i := range bodies {
+	VPERMILPS $0x6c, Y2, Y4; VPERMILPS $0xb1, Y2, Y7; VPERMILPS $0xc6, Y2, Y8; VPERMILPS $27, Y2, Y2; VPERMILPS $0x6c, Y3, Y3; VPERMILPS $0xb1, Y5, Y5
+#line 22 "nbody.go"
+	VBLENDPS $34, Y7, Y4, Y9; VBLENDPS $0x88, Y2, Y8, Y10; VBLENDPS $0xcc, Y10, Y9, Y9; VBLENDPS $34, Y5, Y3, Y10; VBLENDPS $0x88, Y4, Y8, Y11
+#line 22 "nbody.go"
+	VBLENDPS $0xcc, Y11, Y10, Y10; VBLENDPS $34, Y8, Y7, Y11; VBLENDPS $0x88, Y3, Y2, Y12; VBLENDPS $0xcc, Y12, Y11, Y11; VBLENDPS $34, Y8, Y5, Y12
+#line 22 "nbody.go"
+	VBLENDPS $0x88, Y7, Y4, Y13; VBLENDPS $0xcc, Y13, Y12, Y12; VBLENDPS $34, Y2, Y8, Y13; VBLENDPS $0x88, Y5, Y3, Y14; VBLENDPS $0xcc, Y14, Y13, Y13
+#line 22 "nbody.go"
+	VBLENDPS $34, Y4, Y8, Y4; VBLENDPS $0x88, Y8, Y7, Y7; VBLENDPS $0xcc, Y7, Y4, Y4; VBLENDPS $34, Y3, Y2, Y2; VBLENDPS $0x88, Y8, Y5, Y3
+#line 22 "nbody.go"
+	VBLENDPS $0xcc, Y3, Y2, Y2; VINSERTF128 $1, X10, Y9, Y3; VINSERTF128 $1, X12, Y11, Y5; VINSERTF128 $1, X4, Y13, Y7; VBLENDPS $0xf0, Y9, Y2, Y8
+#line 22 "nbody.go"
+	VPERM2F128 $49, Y11, Y10, Y9; VPERM2F128 $49, Y13, Y12, Y10; VPERM2F128 $49, Y2, Y4, Y2
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VEXTRACTF128 $1, Y3, X4; VMOVSD X4, 16(R10)(R8*1); VEXTRACTF128 $1, Y3, X3; VPEXTRD $2, X3, 24(R10)(R8*1); VPEXTRD $3, X5, 44(R10)(R8*1)
+#line 32 "nbody.go"
+	VEXTRACTF128 $1, Y5, X3; VMOVSD X3, 48(R10)(R8*1); VPEXTRQ $1, X7, 72(R10)(R8*1); VEXTRACTF128 $1, Y7, X3; VMOVSS X3, 80(R10)(R8*1)
+#line 32 "nbody.go"
+	VPEXTRD $1, X8, 100(R10)(R8*1); VPEXTRQ $1, X8, 104(R10)(R8*1); VMOVSD X9, 128(R10)(R8*1); VPEXTRD $2, X9, 136(R10)(R8*1); VEXTRACTF128 $1, Y9, X3
+#line 32 "nbody.go"
+	VPEXTRD $3, X3, 156(R10)(R8*1); VMOVSD X10, 160(R10)(R8*1); VEXTRACTF128 $1, Y10, X3; VPEXTRQ $1, X3, 184(R10)(R8*1); VMOVSS X2, 192(R10)(R8*1)
+#line 32 "nbody.go"
+	VEXTRACTF128 $1, Y2, X3; VPEXTRD $1, X3, 212(R10)(R8*1); VEXTRACTF128 $1, Y2, X2; VPEXTRQ $1, X2, 216(R10)(R8*1)
+#line 22 "nbody.go" // for i := range bodies {
+	ADDQ $8, R9; CMPQ R9, DI; JLS loop7
 
 block12:
-	// nbody.go:22: for i := range bodies {
-	CMPQ        R9, BX
-	JEQ         block17
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), X1
+#line 22 "nbody.go"
+	CMPQ R9, BX; JEQ block17
+#line 22 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 22 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 22 "nbody.go"
+	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1
 
 loop13:
-	// nbody.go:22: for i := range bodies {
-	CMPQ        SP, 16(R11)
-	JLS         yield38
+#line 22 "nbody.go"
+	CMPQ SP, 16(R11); JLS yield31
 
 block14:
-	// nbody.go:23: b := &bodies[i]
-	CMPQ        R9, BX
-	JCC         done40
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R9, SI
-	VMOVSS      (R10)(SI*1), X2
-	VMOVSS      4(R10)(SI*1), X3
-	VMOVSS      8(R10)(SI*1), X4
-	VXORPS      X7, X7, X7
-	VXORPS      X6, X6, X6
-	VXORPS      X5, X5, X5
-	XORL        DI, DI
+#line 23 "nbody.go" // b := &bodies[i]
+	CMPQ R9, BX; JCC done33
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R9, SI; VMOVSS (R10)(SI*1), X2; VMOVSS 4(R10)(SI*1), X3; VMOVSS 8(R10)(SI*1), X4; VXORPS X7, X7, X7; VXORPS X6, X6, X6; VXORPS X5, X5, X5
+#line 27 "nbody.go"
+	XORL DI, DI
 
 loop15:
-	// nbody.go:25: for j := range bodies {
-	CMPQ        SP, 16(R11)
-	JLS         yield39
+#line 25 "nbody.go" // for j := range bodies {
+	CMPQ SP, 16(R11); JLS yield32
 
 block16:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, DI, R8
-	VMOVSS      (R10)(R8*1), X8
-	VSUBSS      X2, X8, X8
-	VMOVSS      4(R10)(R8*1), X9
-	VSUBSS      X3, X9, X9
-	VMOVSS      8(R10)(R8*1), X10
-	VSUBSS      X4, X10, X10
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULSS      X8, X8, X11
-	VMULSS      X9, X9, X12
-	VADDSS      X12, X11, X11
-	VMULSS      X10, X10, X12
-	VADDSS      X12, X11, X11
-	VADDSS      X1, X11, X11
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VMOVSS      12(R10)(R8*1), X12
-	VSQRTSS     X11, X11, X13
-	VMULSS      X13, X11, X11
-	VDIVSS      X11, X12, X11
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULSS      X11, X8, X8
-	VADDSS      X8, X5, X5
-	VMULSS      X11, X9, X8
-	VADDSS      X8, X6, X6
-	VMULSS      X11, X10, X8
-	VADDSS      X8, X7, X7
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop15
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMULSS      X0, X5, X2
-	VMOVSS      20(R10)(SI*1), X3
-	VMULSS      X0, X6, X4
-	VMOVSS      24(R10)(SI*1), X5
-	VMULSS      X0, X7, X6
-	VADDSS      16(R10)(SI*1), X2, X2
-	VMOVSS      X2, 16(R10)(SI*1)
-	VADDSS      X4, X3, X2
-	VMOVSS      X2, 20(R10)(SI*1)
-	VADDSS      X6, X5, X2
-	VMOVSS      X2, 24(R10)(SI*1)
-	// nbody.go:22: for i := range bodies {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop13
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, DI, R8; VMOVSS (R10)(R8*1), X8; VSUBSS X2, X8, X8; VMOVSS 4(R10)(R8*1), X9; VSUBSS X3, X9, X9; VMOVSS 8(R10)(R8*1), X10; VSUBSS X4, X10, X10
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULSS X8, X8, X11; VMULSS X9, X9, X12; VADDSS X12, X11, X11; VMULSS X10, X10, X12; VADDSS X12, X11, X11; VADDSS X1, X11, X11
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VMOVSS 12(R10)(R8*1), X12; VSQRTSS X11, X11, X13; VMULSS X13, X11, X11; VDIVSS X11, X12, X11
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULSS X11, X8, X8; VADDSS X8, X5, X5; VMULSS X11, X9, X8; VADDSS X8, X6, X6; VMULSS X11, X10, X8; VADDSS X8, X7, X7
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, DI; CMPQ DI, BX; JLT loop15
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VMULSS X0, X5, X2; VMOVSS 20(R10)(SI*1), X3; VMULSS X0, X6, X4; VMOVSS 24(R10)(SI*1), X5; VMULSS X0, X7, X6; VADDSS 16(R10)(SI*1), X2, X2
+#line 32 "nbody.go"
+	VMOVSS X2, 16(R10)(SI*1); VADDSS X4, X3, X2; VMOVSS X2, 20(R10)(SI*1); VADDSS X6, X5, X2; VMOVSS X2, 24(R10)(SI*1)
+#line 22 "nbody.go" // for i := range bodies {
+	ADDQ $1, R9; CMPQ R9, BX; JLT loop13
 
 block17:
-	// nbody.go:22: for i := range bodies {
-	TESTQ       BX, BX
-	JLE         done27
-	// nbody.go:34: for i := range bodies {
-	CMPQ        BX, $8
-	JCS         block23
-	// nbody.go:34: for i := range bodies {
-	LEAQ        -8(BX), SI
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q      $28, BX, DI
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVUPS     -224(R10)(DI*1), X0
-	VINSERTF128 $1, -112(R10)(DI*1), Y0, Y0
-	VMOVUPS     -208(R10)(DI*1), X1
-	VINSERTF128 $1, -96(R10)(DI*1), Y1, Y1
-	VMOVUPS     -192(R10)(DI*1), X2
-	VMOVUPS     -176(R10)(DI*1), X3
-	VINSERTF128 $1, -64(R10)(DI*1), Y3, Y3
-	VMOVUPS     -160(R10)(DI*1), X4
-	VMOVUPS     -144(R10)(DI*1), X5
-	VINSERTF128 $1, -32(R10)(DI*1), Y5, Y5
-	VMOVUPS     -128(R10)(DI*1), X6
-	VBLENDPS    $0x88, Y1, Y0, Y7
-	VBLENDPS    $0x44, Y3, Y5, Y8
-	VBLENDPS    $0x66, Y8, Y7, Y7
-	VPERMILPS   $0x6c, Y7, Y7
-	VINSERTF128 $1, -80(R10)(DI*1), Y2, Y2
-	VINSERTF128 $1, -48(R10)(DI*1), Y4, Y4
-	VINSERTF128 $1, -16(R10)(DI*1), Y6, Y6
-	VBLENDPS    $0x88, Y2, Y1, Y8
-	VBLENDPS    $0x44, Y4, Y6, Y9
-	VBLENDPS    $0x66, Y9, Y8, Y8
-	VPERMILPS   $0x6c, Y8, Y8
-	VMOVSS      dt_arg+16(FP), X9
-	VBROADCASTSS X9, Y10
-	VMULPS      Y10, Y8, Y8
-	VADDPS      Y8, Y7, Y7
-	VBLENDPS    $34, Y0, Y2, Y8
-	VBLENDPS    $0x88, Y3, Y5, Y11
-	VBLENDPS    $0xcc, Y11, Y8, Y8
-	VPERMILPS   $0xb1, Y8, Y8
-	VBLENDPS    $34, Y1, Y3, Y11
-	VBLENDPS    $0x88, Y4, Y6, Y12
-	VBLENDPS    $0xcc, Y12, Y11, Y11
-	VPERMILPS   $0xb1, Y11, Y11
-	VMULPS      Y10, Y11, Y11
-	VADDPS      Y11, Y8, Y8
-	VBLENDPS    $0x44, Y0, Y2, Y0
-	VBLENDPS    $0x88, Y5, Y4, Y2
-	VBLENDPS    $0x66, Y0, Y2, Y0
-	VPERMILPS   $0xc6, Y0, Y0
-	VBLENDPS    $0x44, Y1, Y3, Y1
-	VBLENDPS    $0x88, Y6, Y5, Y2
-	VBLENDPS    $0x66, Y1, Y2, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VMULPS      Y10, Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	// nbody.go:34: for i := range bodies {
-	XORL        R9, R9
-	CMPQ        BX, $17
-	JCS         block20
-	// nbody.go:34: for i := range bodies {
-	LEAQ        -16(BX), R8
+#line 22 "nbody.go"
+	TESTQ BX, BX; JLE done20
+#line 22 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 22 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 22 "nbody.go"
+	MOVQ (TLS), R11; XORL SI, SI
 
 loop18:
-	// nbody.go:34: for i := range bodies {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
-	PCALIGN     $64
+#line 34 "nbody.go"
+	CMPQ SP, 16(R11); JLS yield34
 
-loop19:
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q      $28, R9, R12
-	VMOVUPS     (R10)(R12*1), X1
-	VINSERTF128 $1, 112(R10)(R12*1), Y1, Y1
-	VMOVUPS     16(R10)(R12*1), X2
-	VINSERTF128 $1, 128(R10)(R12*1), Y2, Y2
-	VMOVUPS     32(R10)(R12*1), X3
-	VMOVUPS     48(R10)(R12*1), X4
-	VINSERTF128 $1, 160(R10)(R12*1), Y4, Y4
-	VMOVUPS     64(R10)(R12*1), X5
-	VMOVUPS     80(R10)(R12*1), X6
-	VINSERTF128 $1, 192(R10)(R12*1), Y6, Y6
-	VMOVUPS     96(R10)(R12*1), X9
-	VBLENDPS    $0x88, Y2, Y1, Y11
-	VBLENDPS    $0x44, Y4, Y6, Y12
-	VBLENDPS    $0x66, Y12, Y11, Y11
-	VPERMILPS   $0x6c, Y11, Y11
-	VINSERTF128 $1, 144(R10)(R12*1), Y3, Y3
-	VINSERTF128 $1, 176(R10)(R12*1), Y5, Y5
-	VINSERTF128 $1, 208(R10)(R12*1), Y9, Y9
-	VBLENDPS    $0x88, Y3, Y2, Y12
-	VBLENDPS    $0x44, Y5, Y9, Y13
-	VBLENDPS    $0x66, Y13, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	VMULPS      Y10, Y12, Y12
-	VADDPS      Y12, Y11, Y11
-	VBLENDPS    $34, Y1, Y3, Y12
-	VBLENDPS    $0x88, Y4, Y6, Y13
-	VBLENDPS    $0xcc, Y13, Y12, Y12
-	VPERMILPS   $0xb1, Y12, Y12
-	VBLENDPS    $34, Y2, Y4, Y13
-	VBLENDPS    $0x88, Y5, Y9, Y14
-	VBLENDPS    $0xcc, Y14, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	VMULPS      Y10, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	VBLENDPS    $0x44, Y1, Y3, Y1
-	VBLENDPS    $0x88, Y6, Y5, Y3
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VBLENDPS    $0x44, Y2, Y4, Y2
-	VBLENDPS    $0x88, Y9, Y6, Y3
-	VBLENDPS    $0x66, Y2, Y3, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	VMULPS      Y10, Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	// nbody.go:34: for i := range bodies {
-	VPERMILPS   $0x6c, Y11, Y2
-	VPERMILPS   $0xb1, Y12, Y3
-	VPERMILPS   $0xc6, Y1, Y4
-	VPERMILPS   $27, Y1, Y5
-	VPERMILPS   $0x6c, Y1, Y6
-	VPERMILPS   $0xb1, Y1, Y1
-	VBLENDPS    $34, Y3, Y2, Y9
-	VBLENDPS    $0x88, Y5, Y4, Y11
-	VBLENDPS    $0xcc, Y11, Y9, Y9
-	VBLENDPS    $34, Y1, Y6, Y11
-	VBLENDPS    $0x88, Y2, Y4, Y12
-	VBLENDPS    $0xcc, Y12, Y11, Y11
-	VBLENDPS    $34, Y4, Y3, Y12
-	VBLENDPS    $0x88, Y6, Y5, Y13
-	VBLENDPS    $0xcc, Y13, Y12, Y12
-	VBLENDPS    $34, Y4, Y1, Y13
-	VBLENDPS    $0x88, Y3, Y2, Y14
-	VBLENDPS    $0xcc, Y14, Y13, Y13
-	VBLENDPS    $34, Y5, Y4, Y14
-	VBLENDPS    $0x88, Y1, Y6, Y15
-	VBLENDPS    $0xcc, Y15, Y14, Y14
-	VBLENDPS    $34, Y2, Y4, Y2
-	VBLENDPS    $0x88, Y4, Y3, Y3
-	VBLENDPS    $0xcc, Y3, Y2, Y2
-	VBLENDPS    $34, Y6, Y5, Y3
-	VBLENDPS    $0x88, Y4, Y1, Y1
-	VBLENDPS    $0xcc, Y1, Y3, Y1
-	VINSERTF128 $1, X11, Y9, Y3
-	VINSERTF128 $1, X13, Y12, Y4
-	VINSERTF128 $1, X2, Y14, Y5
-	VBLENDPS    $0xf0, Y9, Y1, Y6
-	VPERM2F128  $49, Y12, Y11, Y9
-	VPERM2F128  $49, Y14, Y13, Y11
-	VPERM2F128  $49, Y1, Y2, Y1
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	VMOVSD      X3, (R10)(R12*1)
-	VPEXTRD     $2, X3, 8(R10)(R12*1)
-	VEXTRACTF128 $1, Y3, X2
-	VPEXTRD     $3, X2, 28(R10)(R12*1)
-	VMOVSD      X4, 32(R10)(R12*1)
-	VEXTRACTF128 $1, Y4, X2
-	VPEXTRQ     $1, X2, 56(R10)(R12*1)
-	VMOVSS      X5, 64(R10)(R12*1)
-	VEXTRACTF128 $1, Y5, X2
-	VPEXTRD     $1, X2, 84(R10)(R12*1)
-	VEXTRACTF128 $1, Y5, X2
-	VPEXTRQ     $1, X2, 88(R10)(R12*1)
-	VEXTRACTF128 $1, Y6, X2
-	VMOVSD      X2, 112(R10)(R12*1)
-	VEXTRACTF128 $1, Y6, X2
-	VPEXTRD     $2, X2, 120(R10)(R12*1)
-	VPEXTRD     $3, X9, 140(R10)(R12*1)
-	VEXTRACTF128 $1, Y9, X2
-	VMOVSD      X2, 144(R10)(R12*1)
-	VPEXTRQ     $1, X11, 168(R10)(R12*1)
-	VEXTRACTF128 $1, Y11, X2
-	VMOVSS      X2, 176(R10)(R12*1)
-	VPEXTRD     $1, X1, 196(R10)(R12*1)
-	VPEXTRQ     $1, X1, 200(R10)(R12*1)
-	VMOVUPS     224(R10)(R12*1), X1
-	VINSERTF128 $1, 336(R10)(R12*1), Y1, Y1
-	VMOVUPS     240(R10)(R12*1), X2
-	VINSERTF128 $1, 352(R10)(R12*1), Y2, Y2
-	VMOVUPS     256(R10)(R12*1), X3
-	VMOVUPS     272(R10)(R12*1), X4
-	VINSERTF128 $1, 384(R10)(R12*1), Y4, Y4
-	VMOVUPS     288(R10)(R12*1), X5
-	VMOVUPS     304(R10)(R12*1), X6
-	VINSERTF128 $1, 416(R10)(R12*1), Y6, Y6
-	VMOVUPS     320(R10)(R12*1), X9
-	VBLENDPS    $0x88, Y2, Y1, Y11
-	VBLENDPS    $0x44, Y4, Y6, Y12
-	VBLENDPS    $0x66, Y12, Y11, Y11
-	VPERMILPS   $0x6c, Y11, Y11
-	VINSERTF128 $1, 368(R10)(R12*1), Y3, Y3
-	VINSERTF128 $1, 400(R10)(R12*1), Y5, Y5
-	VINSERTF128 $1, 432(R10)(R12*1), Y9, Y9
-	VBLENDPS    $0x88, Y3, Y2, Y12
-	VBLENDPS    $0x44, Y5, Y9, Y13
-	VBLENDPS    $0x66, Y13, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	VMULPS      Y10, Y12, Y12
-	VADDPS      Y12, Y11, Y11
-	VBLENDPS    $34, Y1, Y3, Y12
-	VBLENDPS    $0x88, Y4, Y6, Y13
-	VBLENDPS    $0xcc, Y13, Y12, Y12
-	VPERMILPS   $0xb1, Y12, Y12
-	VBLENDPS    $34, Y2, Y4, Y13
-	VBLENDPS    $0x88, Y5, Y9, Y14
-	VBLENDPS    $0xcc, Y14, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	VMULPS      Y10, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	VBLENDPS    $0x44, Y1, Y3, Y1
-	VBLENDPS    $0x88, Y6, Y5, Y3
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VBLENDPS    $0x44, Y2, Y4, Y2
-	VBLENDPS    $0x88, Y9, Y6, Y3
-	VBLENDPS    $0x66, Y2, Y3, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	VMULPS      Y10, Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	// nbody.go:34: for i := range bodies {
-	VPERMILPS   $0x6c, Y11, Y2
-	VPERMILPS   $0xb1, Y12, Y3
-	VPERMILPS   $0xc6, Y1, Y4
-	VPERMILPS   $27, Y1, Y5
-	VPERMILPS   $0x6c, Y1, Y6
-	VPERMILPS   $0xb1, Y1, Y1
-	VBLENDPS    $34, Y3, Y2, Y9
-	VBLENDPS    $0x88, Y5, Y4, Y11
-	VBLENDPS    $0xcc, Y11, Y9, Y9
-	VBLENDPS    $34, Y1, Y6, Y11
-	VBLENDPS    $0x88, Y2, Y4, Y12
-	VBLENDPS    $0xcc, Y12, Y11, Y11
-	VBLENDPS    $34, Y4, Y3, Y12
-	VBLENDPS    $0x88, Y6, Y5, Y13
-	VBLENDPS    $0xcc, Y13, Y12, Y12
-	VBLENDPS    $34, Y4, Y1, Y13
-	VBLENDPS    $0x88, Y3, Y2, Y14
-	VBLENDPS    $0xcc, Y14, Y13, Y13
-	VBLENDPS    $34, Y5, Y4, Y14
-	VBLENDPS    $0x88, Y1, Y6, Y15
-	VBLENDPS    $0xcc, Y15, Y14, Y14
-	VBLENDPS    $34, Y2, Y4, Y2
-	VBLENDPS    $0x88, Y4, Y3, Y3
-	VBLENDPS    $0xcc, Y3, Y2, Y2
-	VBLENDPS    $34, Y6, Y5, Y3
-	VBLENDPS    $0x88, Y4, Y1, Y1
-	VBLENDPS    $0xcc, Y1, Y3, Y1
-	VINSERTF128 $1, X11, Y9, Y3
-	VINSERTF128 $1, X13, Y12, Y4
-	VINSERTF128 $1, X2, Y14, Y5
-	VBLENDPS    $0xf0, Y9, Y1, Y6
-	VPERM2F128  $49, Y12, Y11, Y9
-	VPERM2F128  $49, Y14, Y13, Y11
-	VPERM2F128  $49, Y1, Y2, Y1
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	VMOVSD      X3, 224(R10)(R12*1)
-	VPEXTRD     $2, X3, 232(R10)(R12*1)
-	VEXTRACTF128 $1, Y3, X2
-	VPEXTRD     $3, X2, 252(R10)(R12*1)
-	VMOVSD      X4, 256(R10)(R12*1)
-	VEXTRACTF128 $1, Y4, X2
-	VPEXTRQ     $1, X2, 280(R10)(R12*1)
-	VMOVSS      X5, 288(R10)(R12*1)
-	VEXTRACTF128 $1, Y5, X2
-	VPEXTRD     $1, X2, 308(R10)(R12*1)
-	VEXTRACTF128 $1, Y5, X2
-	VPEXTRQ     $1, X2, 312(R10)(R12*1)
-	VEXTRACTF128 $1, Y6, X2
-	VMOVSD      X2, 336(R10)(R12*1)
-	VEXTRACTF128 $1, Y6, X2
-	VPEXTRD     $2, X2, 344(R10)(R12*1)
-	VPEXTRD     $3, X9, 364(R10)(R12*1)
-	VEXTRACTF128 $1, Y9, X2
-	VMOVSD      X2, 368(R10)(R12*1)
-	VPEXTRQ     $1, X11, 392(R10)(R12*1)
-	VEXTRACTF128 $1, Y11, X2
-	VMOVSS      X2, 400(R10)(R12*1)
-	VPEXTRD     $1, X1, 420(R10)(R12*1)
-	VPEXTRQ     $1, X1, 424(R10)(R12*1)
-	// nbody.go:34: for i := range bodies {
-	ADDQ        $16, R9
-	CMPQ        R9, R11
-	JCS         loop19
-	// nbody.go:34: for i := range bodies {
-	CMPQ        R9, R8
-	JCS         rare41
+block19:
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	IMUL3Q $28, SI, DI; VMULSS 16(R10)(DI*1), X0, X1; VMOVSS 4(R10)(DI*1), X2; VMULSS 20(R10)(DI*1), X0, X3; VMOVSS 8(R10)(DI*1), X4
+#line 36 "nbody.go"
+	VMULSS 24(R10)(DI*1), X0, X5; VADDSS (R10)(DI*1), X1, X1; VMOVSS X1, (R10)(DI*1); VADDSS X3, X2, X1; VMOVSS X1, 4(R10)(DI*1); VADDSS X5, X4, X1
+#line 36 "nbody.go"
+	VMOVSS X1, 8(R10)(DI*1)
+#line 34 "nbody.go" // for i := range bodies {
+	ADDQ $1, SI; CMPQ SI, BX; JLT loop18
 
-block20:
-	// nbody.go:34: for i := range bodies {
-	MOVQ        BX, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $9
-	JCS         block22
+done20:
+#line 34 "nbody.go"
+	XORL BX, BX
+#line 34 "nbody.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-loop21:
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q      $28, R9, R8
-	VMOVUPS     (R10)(R8*1), X1
-	VINSERTF128 $1, 112(R10)(R8*1), Y1, Y1
-	VMOVUPS     16(R10)(R8*1), X2
-	VINSERTF128 $1, 128(R10)(R8*1), Y2, Y2
-	VMOVUPS     32(R10)(R8*1), X3
-	VMOVUPS     48(R10)(R8*1), X4
-	VINSERTF128 $1, 160(R10)(R8*1), Y4, Y4
-	VMOVUPS     64(R10)(R8*1), X5
-	VMOVUPS     80(R10)(R8*1), X6
-	VINSERTF128 $1, 192(R10)(R8*1), Y6, Y6
-	VMOVUPS     96(R10)(R8*1), X9
-	VBLENDPS    $0x88, Y2, Y1, Y11
-	VBLENDPS    $0x44, Y4, Y6, Y12
-	VBLENDPS    $0x66, Y12, Y11, Y11
-	VPERMILPS   $0x6c, Y11, Y11
-	VINSERTF128 $1, 144(R10)(R8*1), Y3, Y3
-	VINSERTF128 $1, 176(R10)(R8*1), Y5, Y5
-	VINSERTF128 $1, 208(R10)(R8*1), Y9, Y9
-	VBLENDPS    $0x88, Y3, Y2, Y12
-	VBLENDPS    $0x44, Y5, Y9, Y13
-	VBLENDPS    $0x66, Y13, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	VMULPS      Y10, Y12, Y12
-	VADDPS      Y12, Y11, Y11
-	VBLENDPS    $34, Y1, Y3, Y12
-	VBLENDPS    $0x88, Y4, Y6, Y13
-	VBLENDPS    $0xcc, Y13, Y12, Y12
-	VPERMILPS   $0xb1, Y12, Y12
-	VBLENDPS    $34, Y2, Y4, Y13
-	VBLENDPS    $0x88, Y5, Y9, Y14
-	VBLENDPS    $0xcc, Y14, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	VMULPS      Y10, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	VBLENDPS    $0x44, Y1, Y3, Y1
-	VBLENDPS    $0x88, Y6, Y5, Y3
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VBLENDPS    $0x44, Y2, Y4, Y2
-	VBLENDPS    $0x88, Y9, Y6, Y3
-	VBLENDPS    $0x66, Y2, Y3, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	VMULPS      Y10, Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	// nbody.go:34: for i := range bodies {
-	VPERMILPS   $0x6c, Y11, Y2
-	VPERMILPS   $0xb1, Y12, Y3
-	VPERMILPS   $0xc6, Y1, Y4
-	VPERMILPS   $27, Y1, Y5
-	VPERMILPS   $0x6c, Y1, Y6
-	VPERMILPS   $0xb1, Y1, Y1
-	VBLENDPS    $34, Y3, Y2, Y9
-	VBLENDPS    $0x88, Y5, Y4, Y11
-	VBLENDPS    $0xcc, Y11, Y9, Y9
-	VBLENDPS    $34, Y1, Y6, Y11
-	VBLENDPS    $0x88, Y2, Y4, Y12
-	VBLENDPS    $0xcc, Y12, Y11, Y11
-	VBLENDPS    $34, Y4, Y3, Y12
-	VBLENDPS    $0x88, Y6, Y5, Y13
-	VBLENDPS    $0xcc, Y13, Y12, Y12
-	VBLENDPS    $34, Y4, Y1, Y13
-	VBLENDPS    $0x88, Y3, Y2, Y14
-	VBLENDPS    $0xcc, Y14, Y13, Y13
-	VBLENDPS    $34, Y5, Y4, Y14
-	VBLENDPS    $0x88, Y1, Y6, Y15
-	VBLENDPS    $0xcc, Y15, Y14, Y14
-	VBLENDPS    $34, Y2, Y4, Y2
-	VBLENDPS    $0x88, Y4, Y3, Y3
-	VBLENDPS    $0xcc, Y3, Y2, Y2
-	VBLENDPS    $34, Y6, Y5, Y3
-	VBLENDPS    $0x88, Y4, Y1, Y1
-	VBLENDPS    $0xcc, Y1, Y3, Y1
-	VINSERTF128 $1, X11, Y9, Y3
-	VINSERTF128 $1, X13, Y12, Y4
-	VINSERTF128 $1, X2, Y14, Y5
-	VBLENDPS    $0xf0, Y9, Y1, Y6
-	VPERM2F128  $49, Y12, Y11, Y9
-	VPERM2F128  $49, Y14, Y13, Y11
-	VPERM2F128  $49, Y1, Y2, Y1
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	VMOVSD      X3, (R10)(R8*1)
-	VPEXTRD     $2, X3, 8(R10)(R8*1)
-	VEXTRACTF128 $1, Y3, X2
-	VPEXTRD     $3, X2, 28(R10)(R8*1)
-	VMOVSD      X4, 32(R10)(R8*1)
-	VEXTRACTF128 $1, Y4, X2
-	VPEXTRQ     $1, X2, 56(R10)(R8*1)
-	VMOVSS      X5, 64(R10)(R8*1)
-	VEXTRACTF128 $1, Y5, X2
-	VPEXTRD     $1, X2, 84(R10)(R8*1)
-	VEXTRACTF128 $1, Y5, X2
-	VPEXTRQ     $1, X2, 88(R10)(R8*1)
-	VEXTRACTF128 $1, Y6, X2
-	VMOVSD      X2, 112(R10)(R8*1)
-	VEXTRACTF128 $1, Y6, X2
-	VPEXTRD     $2, X2, 120(R10)(R8*1)
-	VPEXTRD     $3, X9, 140(R10)(R8*1)
-	VEXTRACTF128 $1, Y9, X2
-	VMOVSD      X2, 144(R10)(R8*1)
-	VPEXTRQ     $1, X11, 168(R10)(R8*1)
-	VEXTRACTF128 $1, Y11, X2
-	VMOVSS      X2, 176(R10)(R8*1)
-	VPEXTRD     $1, X1, 196(R10)(R8*1)
-	VPEXTRQ     $1, X1, 200(R10)(R8*1)
-	// nbody.go:34: for i := range bodies {
-	ADDQ        $8, R9
-	CMPQ        R9, SI
-	JCS         loop21
+yield21:
+#line 34 "nbody.go"
+	MOVQ R9, 520(DX); MOVQ R8, 536(DX); MOVQ DI, 528(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
+#line 34 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 34 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ 536(DX), R8; MOVQ 528(DX), DI; MOVQ 512(DX), SI; JMP block2
 
-block22:
-	// nbody.go:34: for i := range bodies {
-	VPERMILPS   $0x6c, Y7, Y1
-	VPERMILPS   $0xb1, Y8, Y2
-	VPERMILPS   $0xc6, Y0, Y3
-	VPERMILPS   $27, Y0, Y4
-	VPERMILPS   $0x6c, Y0, Y5
-	VPERMILPS   $0xb1, Y0, Y0
-	VBLENDPS    $34, Y2, Y1, Y6
-	VBLENDPS    $0x88, Y4, Y3, Y7
-	VBLENDPS    $0xcc, Y7, Y6, Y6
-	VBLENDPS    $34, Y0, Y5, Y7
-	VBLENDPS    $0x88, Y1, Y3, Y8
-	VBLENDPS    $0xcc, Y8, Y7, Y7
-	VBLENDPS    $34, Y3, Y2, Y8
-	VBLENDPS    $0x88, Y5, Y4, Y9
-	VBLENDPS    $0xcc, Y9, Y8, Y8
-	VBLENDPS    $34, Y3, Y0, Y9
-	VBLENDPS    $0x88, Y2, Y1, Y10
-	VBLENDPS    $0xcc, Y10, Y9, Y9
-	VBLENDPS    $34, Y4, Y3, Y10
-	VBLENDPS    $0x88, Y0, Y5, Y11
-	VBLENDPS    $0xcc, Y11, Y10, Y10
-	VBLENDPS    $34, Y1, Y3, Y1
-	VBLENDPS    $0x88, Y3, Y2, Y2
-	VBLENDPS    $0xcc, Y2, Y1, Y1
-	VBLENDPS    $34, Y5, Y4, Y2
-	VBLENDPS    $0x88, Y3, Y0, Y0
-	VBLENDPS    $0xcc, Y0, Y2, Y0
-	VINSERTF128 $1, X7, Y6, Y2
-	VINSERTF128 $1, X9, Y8, Y3
-	VINSERTF128 $1, X1, Y10, Y4
-	VBLENDPS    $0xf0, Y6, Y0, Y5
-	VPERM2F128  $49, Y8, Y7, Y6
-	VPERM2F128  $49, Y10, Y9, Y7
-	VPERM2F128  $49, Y0, Y1, Y0
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	VMOVSD      X2, -224(R10)(DI*1)
-	VPEXTRD     $2, X2, -216(R10)(DI*1)
-	VEXTRACTF128 $1, Y2, X1
-	VPEXTRD     $3, X1, -196(R10)(DI*1)
-	VMOVSD      X3, -192(R10)(DI*1)
-	VEXTRACTF128 $1, Y3, X1
-	VPEXTRQ     $1, X1, -168(R10)(DI*1)
-	VMOVSS      X4, -160(R10)(DI*1)
-	VEXTRACTF128 $1, Y4, X1
-	VPEXTRD     $1, X1, -140(R10)(DI*1)
-	VEXTRACTF128 $1, Y4, X1
-	VPEXTRQ     $1, X1, -136(R10)(DI*1)
-	VEXTRACTF128 $1, Y5, X1
-	VMOVSD      X1, -112(R10)(DI*1)
-	VEXTRACTF128 $1, Y5, X1
-	VPEXTRD     $2, X1, -104(R10)(DI*1)
-	VPEXTRD     $3, X6, -84(R10)(DI*1)
-	VEXTRACTF128 $1, Y6, X1
-	VMOVSD      X1, -80(R10)(DI*1)
-	VPEXTRQ     $1, X7, -56(R10)(DI*1)
-	VEXTRACTF128 $1, Y7, X1
-	VMOVSS      X1, -48(R10)(DI*1)
-	VPEXTRD     $1, X0, -28(R10)(DI*1)
-	VPEXTRQ     $1, X0, -24(R10)(DI*1)
-	MOVQ        BX, SI
-	JMP         block24
+rare22:
+#line 25 "nbody.go" // for j := range bodies {
+	CMPQ SP, 16(R11); JHI loop3; MOVQ R9, 520(DX); MOVQ R12, 544(DX); VMOVUPS Y5, 256(DX); VMOVUPS Y4, 224(DX); VMOVUPS Y3, 320(DX); VMOVUPS Y2, 288(DX)
+#line 25 "nbody.go"
+	VMOVUPS Y1, 384(DX); VMOVUPS Y0, 352(DX); MOVQ R8, 536(DX); MOVQ DI, 528(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+#line 25 "nbody.go"
+	ANDQ $-64, DX; MOVQ 520(DX), R9
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 544(DX), R12; VMOVUPS 256(DX), Y5; VMOVUPS 224(DX), Y4
+#line 25 "nbody.go"
+	VMOVUPS 320(DX), Y3; VMOVUPS 288(DX), Y2; VMOVUPS 384(DX), Y1; VMOVUPS 352(DX), Y0; MOVQ 536(DX), R8; MOVQ 528(DX), DI; MOVQ 512(DX), SI; JMP loop3
 
-block23:
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block24
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVUPS     96(R10), X0
-	VMOVUPS     (R10), X1
-	VMOVUPS     16(R10), X2
-	VMOVUPS     32(R10), X3
-	VMOVUPS     48(R10), X4
-	VMOVUPS     64(R10), X5
-	VMOVUPS     80(R10), X6
-	VBLENDPS    $8, X2, X1, X7
-	VBLENDPS    $4, X4, X6, X8
-	VBLENDPS    $6, X8, X7, X7
-	VPERMILPS   $0x6c, X7, X7
-	VBLENDPS    $8, X3, X2, X8
-	VBLENDPS    $4, X5, X0, X9
-	VBLENDPS    $6, X9, X8, X8
-	VPERMILPS   $0x6c, X8, X8
-	VMOVSS      dt_arg+16(FP), X9
-	VBROADCASTSS X9, X10
-	VMULPS      X10, X8, X8
-	VADDPS      X8, X7, X7
-	VBLENDPS    $2, X1, X3, X8
-	VBLENDPS    $8, X4, X6, X11
-	VBLENDPS    $12, X11, X8, X8
-	VPERMILPS   $0xb1, X8, X8
-	VBLENDPS    $2, X2, X4, X11
-	VBLENDPS    $8, X5, X0, X12
-	VBLENDPS    $12, X12, X11, X11
-	VPERMILPS   $0xb1, X11, X11
-	VMULPS      X10, X11, X11
-	VADDPS      X11, X8, X8
-	VBLENDPS    $4, X1, X3, X1
-	VBLENDPS    $8, X6, X5, X3
-	VBLENDPS    $6, X1, X3, X1
-	VPERMILPS   $0xc6, X1, X1
-	VBLENDPS    $4, X2, X4, X2
-	VBLENDPS    $8, X0, X6, X0
-	VBLENDPS    $6, X2, X0, X0
-	VPERMILPS   $0xc6, X0, X0
-	VMULPS      X10, X0, X0
-	VADDPS      X0, X1, X0
-	IMUL3Q      $28, BX, SI
-	VMOVUPS     -16(R10)(SI*1), X1
-	VMOVUPS     -112(R10)(SI*1), X2
-	VMOVUPS     -96(R10)(SI*1), X3
-	VMOVUPS     -80(R10)(SI*1), X4
-	VMOVUPS     -64(R10)(SI*1), X5
-	VMOVUPS     -48(R10)(SI*1), X6
-	VMOVUPS     -32(R10)(SI*1), X11
-	VBLENDPS    $8, X3, X2, X12
-	VBLENDPS    $4, X5, X11, X13
-	VBLENDPS    $6, X13, X12, X12
-	VPERMILPS   $0x6c, X12, X12
-	VBLENDPS    $8, X4, X3, X13
-	VBLENDPS    $4, X6, X1, X14
-	VBLENDPS    $6, X14, X13, X13
-	VPERMILPS   $0x6c, X13, X13
-	VMULPS      X10, X13, X13
-	VADDPS      X13, X12, X12
-	VBLENDPS    $2, X2, X4, X13
-	VBLENDPS    $8, X5, X11, X14
-	VBLENDPS    $12, X14, X13, X13
-	VPERMILPS   $0xb1, X13, X13
-	VBLENDPS    $2, X3, X5, X14
-	VBLENDPS    $8, X6, X1, X15
-	VBLENDPS    $12, X15, X14, X14
-	VPERMILPS   $0xb1, X14, X14
-	VMULPS      X10, X14, X14
-	VADDPS      X14, X13, X13
-	VBLENDPS    $4, X2, X4, X2
-	VBLENDPS    $8, X11, X6, X4
-	VBLENDPS    $6, X2, X4, X2
-	VPERMILPS   $0xc6, X2, X2
-	VBLENDPS    $4, X3, X5, X3
-	VBLENDPS    $8, X1, X11, X1
-	VBLENDPS    $6, X3, X1, X1
-	VPERMILPS   $0xc6, X1, X1
-	VMULPS      X10, X1, X1
-	VADDPS      X1, X2, X1
-	// nbody.go:34: for i := range bodies {
-	VPERMILPS   $0x6c, X7, X2
-	VPERMILPS   $0xb1, X8, X3
-	VPERMILPS   $0xc6, X0, X4
-	VPERMILPS   $27, X0, X5
-	VPERMILPS   $0x6c, X0, X6
-	VPERMILPS   $0xb1, X0, X0
-	VBLENDPS    $2, X3, X2, X7
-	VBLENDPS    $8, X5, X4, X8
-	VBLENDPS    $12, X8, X7, X7
-	VBLENDPS    $2, X0, X6, X8
-	VBLENDPS    $8, X2, X4, X10
-	VBLENDPS    $12, X10, X8, X8
-	VBLENDPS    $2, X4, X3, X10
-	VBLENDPS    $8, X6, X5, X11
-	VBLENDPS    $12, X11, X10, X10
-	VBLENDPS    $2, X4, X0, X11
-	VBLENDPS    $8, X3, X2, X14
-	VBLENDPS    $12, X14, X11, X11
-	VBLENDPS    $2, X5, X4, X5
-	VBLENDPS    $8, X0, X6, X0
-	VBLENDPS    $12, X0, X5, X0
-	VBLENDPS    $2, X2, X4, X2
-	VBLENDPS    $8, X4, X3, X3
-	VBLENDPS    $12, X3, X2, X2
-	VINSERTF128 $1, X8, Y7, Y3
-	VINSERTF128 $1, X11, Y10, Y4
-	VINSERTF128 $1, X2, Y0, Y5
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	VMOVSD      X7, (R10)
-	VPEXTRD     $2, X3, 8(R10)
-	VPEXTRD     $3, X8, 28(R10)
-	VMOVSD      X10, 32(R10)
-	VEXTRACTF128 $1, Y4, X3
-	VPEXTRQ     $1, X3, 56(R10)
-	VMOVSS      X0, 64(R10)
-	VPEXTRD     $1, X2, 84(R10)
-	VEXTRACTF128 $1, Y5, X0
-	VPEXTRQ     $1, X0, 88(R10)
-	VPERMILPS   $0x6c, X12, X0
-	VPERMILPS   $0xb1, X13, X2
-	VPERMILPS   $0xc6, X1, X3
-	VPERMILPS   $27, X1, X4
-	VPERMILPS   $0x6c, X1, X5
-	VPERMILPS   $0xb1, X1, X1
-	VBLENDPS    $2, X2, X0, X6
-	VBLENDPS    $8, X4, X3, X7
-	VBLENDPS    $12, X7, X6, X6
-	VBLENDPS    $2, X1, X5, X7
-	VBLENDPS    $8, X0, X3, X8
-	VBLENDPS    $12, X8, X7, X7
-	VBLENDPS    $2, X3, X2, X8
-	VBLENDPS    $8, X5, X4, X10
-	VBLENDPS    $12, X10, X8, X8
-	VBLENDPS    $2, X3, X1, X10
-	VBLENDPS    $8, X2, X0, X11
-	VBLENDPS    $12, X11, X10, X10
-	VBLENDPS    $2, X4, X3, X4
-	VBLENDPS    $8, X1, X5, X1
-	VBLENDPS    $12, X1, X4, X1
-	VBLENDPS    $2, X0, X3, X0
-	VBLENDPS    $8, X3, X2, X2
-	VBLENDPS    $12, X2, X0, X0
-	VINSERTF128 $1, X7, Y6, Y2
-	VINSERTF128 $1, X10, Y8, Y3
-	VINSERTF128 $1, X0, Y1, Y4
-	VMOVSD      X6, -112(R10)(SI*1)
-	VPEXTRD     $2, X2, -104(R10)(SI*1)
-	VPEXTRD     $3, X7, -84(R10)(SI*1)
-	VMOVSD      X8, -80(R10)(SI*1)
-	VEXTRACTF128 $1, Y3, X2
-	VPEXTRQ     $1, X2, -56(R10)(SI*1)
-	VMOVSS      X1, -48(R10)(SI*1)
-	VPEXTRD     $1, X0, -28(R10)(SI*1)
-	VEXTRACTF128 $1, Y4, X0
-	VPEXTRQ     $1, X0, -24(R10)(SI*1)
-	MOVQ        BX, SI
+rare23:
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), X0; VINSERTF128 $1, 112(R10)(R12*1), Y0, Y0; VMOVUPS 16(R10)(R12*1), X1
+#line 27 "nbody.go"
+	VINSERTF128 $1, 128(R10)(R12*1), Y1, Y1; VMOVUPS 32(R10)(R12*1), X2; VMOVUPS 48(R10)(R12*1), X3; VINSERTF128 $1, 160(R10)(R12*1), Y3, Y3
+#line 27 "nbody.go"
+	VMOVUPS 64(R10)(R12*1), X4; VMOVUPS 80(R10)(R12*1), X5; VINSERTF128 $1, 192(R10)(R12*1), Y5, Y5; VBLENDPS $0x88, Y1, Y0, Y1; VBLENDPS $0x44, Y3, Y5, Y6
+#line 27 "nbody.go"
+	VBLENDPS $0x66, Y6, Y1, Y1; VPERMILPS $0x6c, Y1, Y1; VMOVUPS 224(R10)(R12*1), X6; VINSERTF128 $1, 336(R10)(R12*1), Y6, Y6; VMOVUPS 240(R10)(R12*1), X7
+#line 27 "nbody.go"
+	VINSERTF128 $1, 352(R10)(R12*1), Y7, Y7; VMOVUPS 256(R10)(R12*1), X8; VMOVUPS 272(R10)(R12*1), X9; VINSERTF128 $1, 384(R10)(R12*1), Y9, Y9
+#line 27 "nbody.go"
+	VMOVUPS 288(R10)(R12*1), X10; VMOVUPS 304(R10)(R12*1), X11; VINSERTF128 $1, 416(R10)(R12*1), Y11, Y11; VBLENDPS $0x88, Y7, Y6, Y7
+#line 27 "nbody.go"
+	VBLENDPS $0x44, Y9, Y11, Y12; VBLENDPS $0x66, Y12, Y7, Y7; VPERMILPS $0x6c, Y7, Y7; VINSERTF128 $1, 144(R10)(R12*1), Y2, Y2; VBLENDPS $34, Y0, Y2, Y12
+#line 27 "nbody.go"
+	VBLENDPS $0x88, Y3, Y5, Y3; VBLENDPS $0xcc, Y3, Y12, Y3; VPERMILPS $0xb1, Y3, Y3; VINSERTF128 $1, 368(R10)(R12*1), Y8, Y8; VBLENDPS $34, Y6, Y8, Y12
+#line 27 "nbody.go"
+	VBLENDPS $0x88, Y9, Y11, Y9; VBLENDPS $0xcc, Y9, Y12, Y9; VPERMILPS $0xb1, Y9, Y9; VINSERTF128 $1, 176(R10)(R12*1), Y4, Y4; VBLENDPS $0x44, Y0, Y2, Y0
+#line 27 "nbody.go"
+	VBLENDPS $0x88, Y5, Y4, Y2; VBLENDPS $0x66, Y0, Y2, Y0; VPERMILPS $0xc6, Y0, Y0; VINSERTF128 $1, 400(R10)(R12*1), Y10, Y2; VBLENDPS $0x44, Y6, Y8, Y4
+#line 27 "nbody.go"
+	VBLENDPS $0x88, Y11, Y2, Y2; VBLENDPS $0x66, Y4, Y2, Y2; VPERMILPS $0xc6, Y2, Y2; VMOVUPS Y2, 192(DX); VMOVUPS Y0, 160(DX); VMOVUPS Y9, 128(DX)
+#line 27 "nbody.go"
+	VMOVUPS Y3, 96(DX); VMOVUPS Y7, 64(DX); VMOVUPS Y1, 32(DX); VBROADCASTSS data0<>(SB), Y6; XORL R12, R12; VXORPS X0, X0, X0; VXORPS X1, X1, X1
+#line 27 "nbody.go"
+	VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5
 
-block24:
-	// nbody.go:34: for i := range bodies {
-	CMPQ        SI, BX
-	JEQ         done27
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
+loop24:
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
 
 loop25:
-	// nbody.go:34: for i := range bodies {
-	CMPQ        SP, 16(R11)
-	JLS         yield42
-
-block26:
-	// nbody.go:35: b := &bodies[i]
-	CMPQ        SI, BX
-	JCC         done43
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q      $28, SI, DI
-	VMULSS      16(R10)(DI*1), X0, X1
-	VMOVSS      4(R10)(DI*1), X2
-	VMULSS      20(R10)(DI*1), X0, X3
-	VMOVSS      8(R10)(DI*1), X4
-	VMULSS      24(R10)(DI*1), X0, X5
-	VADDSS      (R10)(DI*1), X1, X1
-	VMOVSS      X1, (R10)(DI*1)
-	VADDSS      X3, X2, X1
-	VMOVSS      X1, 4(R10)(DI*1)
-	VADDSS      X5, X4, X1
-	VMOVSS      X1, 8(R10)(DI*1)
-	// nbody.go:34: for i := range bodies {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop25
-
-done27:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
-
-yield28:
-	MOVQ        R9, 520(DX)
-	MOVQ        R8, 536(DX)
-	MOVQ        DI, 528(DX)
-	MOVQ        SI, 512(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        520(DX), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        536(DX), R8
-	MOVQ        528(DX), DI
-	MOVQ        512(DX), SI
-	JMP         block2
-
-rare29:
-	// nbody.go:25: for j := range bodies {
-	CMPQ        SP, 16(R11)
-	JHI         loop3
-	MOVQ        R9, 520(DX)
-	MOVQ        R12, 544(DX)
-	VMOVUPS     Y5, 224(DX)
-	VMOVUPS     Y4, 288(DX)
-	VMOVUPS     Y3, 256(DX)
-	VMOVUPS     Y2, 320(DX)
-	VMOVUPS     Y1, 384(DX)
-	VMOVUPS     Y0, 352(DX)
-	MOVQ        R8, 536(DX)
-	MOVQ        DI, 528(DX)
-	MOVQ        SI, 512(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        520(DX), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), Y6
-	MOVQ        544(DX), R12
-	VMOVUPS     224(DX), Y5
-	VMOVUPS     288(DX), Y4
-	VMOVUPS     256(DX), Y3
-	VMOVUPS     320(DX), Y2
-	VMOVUPS     384(DX), Y1
-	VMOVUPS     352(DX), Y0
-	MOVQ        536(DX), R8
-	MOVQ        528(DX), DI
-	MOVQ        512(DX), SI
-	JMP         loop3
-
-rare30:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R9, R12
-	VMOVUPS     (R10)(R12*1), X0
-	VINSERTF128 $1, 112(R10)(R12*1), Y0, Y0
-	VMOVUPS     16(R10)(R12*1), X1
-	VINSERTF128 $1, 128(R10)(R12*1), Y1, Y1
-	VMOVUPS     32(R10)(R12*1), X2
-	VMOVUPS     48(R10)(R12*1), X3
-	VINSERTF128 $1, 160(R10)(R12*1), Y3, Y3
-	VMOVUPS     64(R10)(R12*1), X4
-	VMOVUPS     80(R10)(R12*1), X5
-	VINSERTF128 $1, 192(R10)(R12*1), Y5, Y5
-	VBLENDPS    $0x88, Y1, Y0, Y1
-	VBLENDPS    $0x44, Y3, Y5, Y6
-	VBLENDPS    $0x66, Y6, Y1, Y1
-	VPERMILPS   $0x6c, Y1, Y1
-	VMOVUPS     224(R10)(R12*1), X6
-	VINSERTF128 $1, 336(R10)(R12*1), Y6, Y6
-	VMOVUPS     240(R10)(R12*1), X7
-	VINSERTF128 $1, 352(R10)(R12*1), Y7, Y7
-	VMOVUPS     256(R10)(R12*1), X8
-	VMOVUPS     272(R10)(R12*1), X9
-	VINSERTF128 $1, 384(R10)(R12*1), Y9, Y9
-	VMOVUPS     288(R10)(R12*1), X10
-	VMOVUPS     304(R10)(R12*1), X11
-	VINSERTF128 $1, 416(R10)(R12*1), Y11, Y11
-	VBLENDPS    $0x88, Y7, Y6, Y7
-	VBLENDPS    $0x44, Y9, Y11, Y12
-	VBLENDPS    $0x66, Y12, Y7, Y7
-	VPERMILPS   $0x6c, Y7, Y7
-	VINSERTF128 $1, 144(R10)(R12*1), Y2, Y2
-	VBLENDPS    $34, Y0, Y2, Y12
-	VBLENDPS    $0x88, Y3, Y5, Y3
-	VBLENDPS    $0xcc, Y3, Y12, Y3
-	VPERMILPS   $0xb1, Y3, Y3
-	VINSERTF128 $1, 368(R10)(R12*1), Y8, Y8
-	VBLENDPS    $34, Y6, Y8, Y12
-	VBLENDPS    $0x88, Y9, Y11, Y9
-	VBLENDPS    $0xcc, Y9, Y12, Y9
-	VPERMILPS   $0xb1, Y9, Y9
-	VINSERTF128 $1, 176(R10)(R12*1), Y4, Y4
-	VBLENDPS    $0x44, Y0, Y2, Y0
-	VBLENDPS    $0x88, Y5, Y4, Y2
-	VBLENDPS    $0x66, Y0, Y2, Y0
-	VPERMILPS   $0xc6, Y0, Y0
-	VINSERTF128 $1, 400(R10)(R12*1), Y10, Y2
-	VBLENDPS    $0x44, Y6, Y8, Y4
-	VBLENDPS    $0x88, Y11, Y2, Y2
-	VBLENDPS    $0x66, Y4, Y2, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	VMOVUPS     Y2, 192(DX)
-	VMOVUPS     Y0, 160(DX)
-	VMOVUPS     Y9, 128(DX)
-	VMOVUPS     Y3, 96(DX)
-	VMOVUPS     Y7, 64(DX)
-	VMOVUPS     Y1, 32(DX)
-	VBROADCASTSS data0<>(SB), Y6
-	XORL        R12, R12
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-
-loop31:
-	// nbody.go:25: for j := range bodies {
-	MOVQ        R12, R13
-	ORQ         $0x3fff, R13
-	CMPQ        BX, R13
-	CMOVQLT     BX, R13
-
-loop32:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R12, R14
-	VBROADCASTSS (R10)(R14*1), Y7
-	VSUBPS      32(DX), Y7, Y8
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y8, Y8, Y9
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VBROADCASTSS 4(R10)(R14*1), Y10
-	VSUBPS      96(DX), Y10, Y11
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y11, Y11, Y12
-	VADDPS      Y12, Y9, Y9
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VBROADCASTSS 8(R10)(R14*1), Y12
-	VSUBPS      160(DX), Y12, Y13
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y13, Y13, Y14
-	VADDPS      Y14, Y9, Y9
-	VADDPS      Y6, Y9, Y9
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Y9, Y14
-	VMULPS      Y14, Y9, Y9
-	VBROADCASTSS 12(R10)(R14*1), Y14
-	VDIVPS      Y9, Y14, Y9
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Y9, Y8, Y8
-	VADDPS      Y8, Y0, Y0
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VSUBPS      64(DX), Y7, Y7
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y7, Y7, Y8
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VSUBPS      128(DX), Y10, Y10
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y10, Y10, Y15
-	VADDPS      Y15, Y8, Y8
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VSUBPS      192(DX), Y12, Y12
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y12, Y12, Y15
-	VADDPS      Y15, Y8, Y8
-	VADDPS      Y6, Y8, Y8
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Y8, Y15
-	VMULPS      Y15, Y8, Y8
-	VDIVPS      Y8, Y14, Y8
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Y8, Y7, Y7
-	VADDPS      Y7, Y1, Y1
-	VMULPS      Y9, Y11, Y7
-	VADDPS      Y7, Y2, Y2
-	VMULPS      Y8, Y10, Y7
-	VADDPS      Y7, Y3, Y3
-	VMULPS      Y9, Y13, Y7
-	VADDPS      Y7, Y4, Y4
-	VMULPS      Y8, Y12, Y7
-	VADDPS      Y7, Y5, Y5
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, R12
-	CMPQ        R12, R13
-	JLT         loop32
-	// nbody.go:25: for j := range bodies {
-	CMPQ        R12, BX
-	JGE         block5
-	// nbody.go:25: for j := range bodies {
-	CMPQ        SP, 16(R11)
-	JHI         loop31
-	MOVQ        R9, 520(DX)
-	MOVQ        R12, 544(DX)
-	VMOVUPS     Y5, 224(DX)
-	VMOVUPS     Y4, 288(DX)
-	VMOVUPS     Y3, 256(DX)
-	VMOVUPS     Y2, 320(DX)
-	VMOVUPS     Y1, 384(DX)
-	VMOVUPS     Y0, 352(DX)
-	MOVQ        R8, 536(DX)
-	MOVQ        DI, 528(DX)
-	MOVQ        SI, 512(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        520(DX), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), Y6
-	MOVQ        544(DX), R12
-	VMOVUPS     224(DX), Y5
-	VMOVUPS     288(DX), Y4
-	VMOVUPS     256(DX), Y3
-	VMOVUPS     320(DX), Y2
-	VMOVUPS     384(DX), Y1
-	VMOVUPS     352(DX), Y0
-	MOVQ        536(DX), R8
-	MOVQ        528(DX), DI
-	MOVQ        512(DX), SI
-	JMP         loop31
-
-yield33:
-	MOVQ        R9, 520(DX)
-	MOVQ        SI, 512(DX)
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        DI, 528(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        520(DX), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), Y6
-	MOVQ        512(DX), SI
-	VMOVUPS     0(DX), Y1
-	MOVQ        528(DX), DI
-	JMP         block8
-
-rare34:
-	// nbody.go:25: for j := range bodies {
-	CMPQ        SP, 16(R11)
-	JHI         loop9
-	MOVQ        R9, 520(DX)
-	MOVQ        R8, 536(DX)
-	VMOVUPS     Y8, 128(DX)
-	VMOVUPS     Y7, 160(DX)
-	VMOVUPS     Y4, 192(DX)
-	VMOVUPS     Y2, 96(DX)
-	VMOVUPS     Y5, 64(DX)
-	VMOVUPS     Y3, 32(DX)
-	MOVQ        SI, 512(DX)
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        DI, 528(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        520(DX), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), Y6
-	MOVQ        536(DX), R8
-	VMOVUPS     128(DX), Y8
-	VMOVUPS     160(DX), Y7
-	VMOVUPS     192(DX), Y4
-	VMOVUPS     96(DX), Y2
-	VMOVUPS     64(DX), Y5
-	VMOVUPS     32(DX), Y3
-	MOVQ        512(DX), SI
-	VMOVUPS     0(DX), Y1
-	MOVQ        528(DX), DI
-	JMP         loop9
-
-rare35:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R9, R8
-	VMOVUPS     (R10)(R8*1), X2
-	VINSERTF128 $1, 112(R10)(R8*1), Y2, Y2
-	VMOVUPS     16(R10)(R8*1), X3
-	VINSERTF128 $1, 128(R10)(R8*1), Y3, Y3
-	VMOVUPS     32(R10)(R8*1), X4
-	VMOVUPS     48(R10)(R8*1), X5
-	VINSERTF128 $1, 160(R10)(R8*1), Y5, Y5
-	VMOVUPS     64(R10)(R8*1), X7
-	VMOVUPS     80(R10)(R8*1), X8
-	VINSERTF128 $1, 192(R10)(R8*1), Y8, Y8
-	VBLENDPS    $0x88, Y3, Y2, Y3
-	VBLENDPS    $0x44, Y5, Y8, Y9
-	VBLENDPS    $0x66, Y9, Y3, Y3
-	VPERMILPS   $0x6c, Y3, Y3
-	VINSERTF128 $1, 144(R10)(R8*1), Y4, Y4
-	VBLENDPS    $34, Y2, Y4, Y9
-	VBLENDPS    $0x88, Y5, Y8, Y5
-	VBLENDPS    $0xcc, Y5, Y9, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	VINSERTF128 $1, 176(R10)(R8*1), Y7, Y7
-	VBLENDPS    $0x44, Y2, Y4, Y2
-	VBLENDPS    $0x88, Y8, Y7, Y4
-	VBLENDPS    $0x66, Y2, Y4, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	XORL        R8, R8
-	VXORPS      X4, X4, X4
-	VXORPS      X7, X7, X7
-	VXORPS      X8, X8, X8
-
-loop36:
-	// nbody.go:25: for j := range bodies {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        BX, R12
-	CMOVQLT     BX, R12
-
-loop37:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R8, R13
-	VBROADCASTSS (R10)(R13*1), Y9
-	VSUBPS      Y3, Y9, Y9
-	VBROADCASTSS 4(R10)(R13*1), Y10
-	VSUBPS      Y5, Y10, Y10
-	VBROADCASTSS 8(R10)(R13*1), Y11
-	VSUBPS      Y2, Y11, Y11
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Y9, Y9, Y12
-	VMULPS      Y10, Y10, Y13
-	VADDPS      Y13, Y12, Y12
-	VMULPS      Y11, Y11, Y13
-	VADDPS      Y13, Y12, Y12
-	VADDPS      Y6, Y12, Y12
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Y12, Y13
-	VMULPS      Y13, Y12, Y12
-	VBROADCASTSS 12(R10)(R13*1), Y13
-	VDIVPS      Y12, Y13, Y12
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Y12, Y9, Y9
-	VADDPS      Y9, Y4, Y4
-	VMULPS      Y12, Y10, Y9
-	VADDPS      Y9, Y7, Y7
-	VMULPS      Y12, Y11, Y9
-	VADDPS      Y9, Y8, Y8
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, R8
-	CMPQ        R8, R12
-	JLT         loop37
-	// nbody.go:25: for j := range bodies {
-	CMPQ        R8, BX
-	JGE         block11
-	// nbody.go:25: for j := range bodies {
-	CMPQ        SP, 16(R11)
-	JHI         loop36
-	MOVQ        R9, 520(DX)
-	MOVQ        R8, 536(DX)
-	VMOVUPS     Y8, 128(DX)
-	VMOVUPS     Y7, 160(DX)
-	VMOVUPS     Y4, 192(DX)
-	VMOVUPS     Y2, 96(DX)
-	VMOVUPS     Y5, 64(DX)
-	VMOVUPS     Y3, 32(DX)
-	MOVQ        SI, 512(DX)
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        DI, 528(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        520(DX), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	MOVQ        536(DX), R8
-	VMOVUPS     128(DX), Y8
-	VMOVUPS     160(DX), Y7
-	VMOVUPS     192(DX), Y4
-	VBROADCASTSS data0<>(SB), Y6
-	VMOVUPS     96(DX), Y2
-	VMOVUPS     64(DX), Y5
-	VMOVUPS     32(DX), Y3
-	MOVQ        512(DX), SI
-	VMOVUPS     0(DX), Y1
-	MOVQ        528(DX), DI
-	JMP         loop36
-
-yield38:
-	MOVQ        R9, 520(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        520(DX), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), X1
-	JMP         block14
-
-yield39:
-	MOVQ        R9, 520(DX)
-	VMOVUPS     X7, 464(DX)
-	VMOVUPS     X6, 480(DX)
-	VMOVUPS     X5, 496(DX)
-	MOVQ        DI, 528(DX)
-	VMOVUPS     X4, 448(DX)
-	VMOVUPS     X3, 432(DX)
-	VMOVUPS     X2, 416(DX)
-	MOVQ        SI, 512(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        520(DX), R9
-	VMOVUPS     464(DX), X7
-	VMOVUPS     480(DX), X6
-	VMOVUPS     496(DX), X5
-	MOVQ        528(DX), DI
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), X1
-	VMOVUPS     448(DX), X4
-	VMOVUPS     432(DX), X3
-	VMOVUPS     416(DX), X2
-	MOVQ        512(DX), SI
-	JMP         block16
-
-done40:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        R9, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
-
-rare41:
-	// nbody.go:34: for i := range bodies {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop18
-	MOVQ        R9, 528(DX)
-	MOVQ        R8, 536(DX)
-	VMOVUPS     Y0, 96(DX)
-	VMOVUPS     Y8, 64(DX)
-	VMOVUPS     Y7, 32(DX)
-	VMOVUPS     Y10, 0(DX)
-	MOVQ        DI, 520(DX)
-	MOVQ        SI, 512(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        528(DX), R9
-	MOVQ        536(DX), R8
-	VMOVUPS     96(DX), Y0
-	VMOVUPS     64(DX), Y8
-	VMOVUPS     32(DX), Y7
-	VMOVUPS     0(DX), Y10
-	MOVQ        520(DX), DI
-	MOVQ        512(DX), SI
-	JMP         loop18
-
-yield42:
-	MOVQ        SI, 512(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        512(DX), SI
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	JMP         block26
-
-done43:
-	MOVL        $1, DI
-	MOVQ        DI, r0+24(FP)
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
-
-// func lanesStepAVX512(bodies_ptr unsafe.Pointer, bodies_len int64, dt_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesStepAVX512(SB), 0, $1040-48
-	NO_LOCAL_POINTERS
-	// nbody.go:22: for i := range bodies {
-	MOVQ        bodies_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	SETGT       SI
-	TESTQ       BX, BX
-	JLE         block17
-	// nbody.go:22: for i := range bodies {
-	XORL        R9, R9
-	CMPQ        BX, $32
-	JCS         block6
-	// nbody.go:22: for i := range bodies {
-	LEAQ        -32(BX), DI
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSS      dt_arg+16(FP), X0
-	VBROADCASTSS X0, Z1
-	// nbody.go:25: for j := range bodies {
-	XORL        R8, R8
-	TESTQ       BX, BX
-	SETHI       R8
-	ANDL        SI, R8
-	LEAQ        -1(BX), R9
-	ADDQ        $1, R9
-	XORL        R10, R10
-	CMPQ        BX, R9
-	SETLE       R10
-	ANDL        R10, R8
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	KMOVQ       data1<>(SB), K4
-	KMOVQ       data2<>(SB), K3
-	KMOVQ       data3<>(SB), K1
-	KMOVQ       data4<>(SB), K2
-	KMOVQ       data5<>(SB), K5
-	KMOVQ       data6<>(SB), K6
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z5
-	VMOVUPS     data10<>(SB), Z4
-	VMOVUPS     data11<>(SB), Z7
-	VMOVUPS     data12<>(SB), Z6
-	VBROADCASTSS data0<>(SB), Z0
-	XORL        R9, R9
-
-loop1:
-	// nbody.go:22: for i := range bodies {
-	CMPQ        SP, 16(R11)
-	JLS         yield26
-
-block2:
-	// nbody.go:25: for j := range bodies {
-	TESTB       R8, R8
-	JEQ         rare28
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R9, R12
-	VMOVUPS     (R10)(R12*1), Z8
-	VMOVUPS     64(R10)(R12*1), Z9
-	VMOVUPS     128(R10)(R12*1), Z10
-	VMOVUPS     192(R10)(R12*1), Z11
-	VMOVUPS     256(R10)(R12*1), Z12
-	VMOVUPS     320(R10)(R12*1), Z13
-	VMOVUPS     384(R10)(R12*1), Z14
-	VMOVUPS     448(R10)(R12*1), Z15
-	VMOVUPS     512(R10)(R12*1), Z16
-	VMOVUPS     576(R10)(R12*1), Z17
-	VMOVUPS     640(R10)(R12*1), Z18
-	VMOVUPS     704(R10)(R12*1), Z19
-	VMOVUPS     768(R10)(R12*1), Z20
-	VMOVUPS     832(R10)(R12*1), Z21
-	VBLENDMPS   Z9, Z8, K2, Z22
-	VBLENDMPS   Z10, Z11, K3, Z23
-	KMOVQ       data13<>(SB), K7
-	VBLENDMPS   Z23, Z22, K7, Z22
-	VBLENDMPS   Z12, Z13, K1, Z23
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z23, Z14, K7, Z23
-	KMOVQ       data15<>(SB), K7
-	VBLENDMPS   Z23, Z22, K7, Z22
-	VPERMPS     Z22, Z2, Z22
-	VBLENDMPS   Z16, Z15, K2, Z23
-	VBLENDMPS   Z17, Z18, K3, Z24
-	KMOVQ       data13<>(SB), K7
-	VBLENDMPS   Z24, Z23, K7, Z23
-	VBLENDMPS   Z19, Z20, K1, Z24
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z24, Z21, K7, Z24
-	KMOVQ       data15<>(SB), K7
-	VBLENDMPS   Z24, Z23, K7, Z23
-	VPERMPS     Z23, Z2, Z23
-	VBLENDMPS   Z9, Z8, K1, Z24
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z10, Z11, K7, Z25
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z25, Z24, K7, Z24
-	VBLENDMPS   Z13, Z12, K2, Z25
-	VBLENDMPS   Z14, Z25, K3, Z25
-	KMOVQ       data18<>(SB), K7
-	VBLENDMPS   Z24, Z25, K7, Z24
-	VPERMPS     Z24, Z6, Z24
-	VBLENDMPS   Z16, Z15, K1, Z25
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z17, Z18, K7, Z26
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z26, Z25, K7, Z25
-	VBLENDMPS   Z20, Z19, K2, Z26
-	VBLENDMPS   Z21, Z26, K3, Z26
-	KMOVQ       data18<>(SB), K7
-	VBLENDMPS   Z25, Z26, K7, Z25
-	VPERMPS     Z25, Z6, Z25
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z8, Z9, K7, Z8
-	VSHUFPS     $0xe4, Z11, Z10, Z9
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z9, Z8, K7, Z8
-	VBLENDMPS   Z13, Z12, K1, Z9
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z14, Z9, K7, Z9
-	KMOVQ       data21<>(SB), K7
-	VBLENDMPS   Z9, Z8, K7, Z8
-	VPERMPS     Z8, Z3, Z8
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z15, Z16, K7, Z9
-	VSHUFPS     $0xe4, Z18, Z17, Z10
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z10, Z9, K7, Z9
-	VBLENDMPS   Z20, Z19, K1, Z10
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z21, Z10, K7, Z10
-	KMOVQ       data21<>(SB), K7
-	VBLENDMPS   Z10, Z9, K7, Z9
-	VPERMPS     Z9, Z3, Z9
-	XORL        R12, R12
-	VXORPS      X10, X10, X10
-	VXORPS      X11, X11, X11
-	VXORPS      X12, X12, X12
-	VXORPS      X13, X13, X13
-	VXORPS      X14, X14, X14
-	VXORPS      X15, X15, X15
-
-loop3:
-	// nbody.go:25: for j := range bodies {
-	MOVQ        R12, R13
-	ORQ         $0x3fff, R13
-	CMPQ        BX, R13
-	CMOVQLT     BX, R13
-	PCALIGN     $64
-
-loop4:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R12, R14
-	VBROADCASTSS (R10)(R14*1), Z16
-	VSUBPS      Z22, Z16, Z17
-	VSUBPS      Z23, Z16, Z16
-	VBROADCASTSS 4(R10)(R14*1), Z18
-	VSUBPS      Z24, Z18, Z19
-	VSUBPS      Z25, Z18, Z18
-	VBROADCASTSS 8(R10)(R14*1), Z20
-	VSUBPS      Z8, Z20, Z21
-	VSUBPS      Z9, Z20, Z20
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Z17, Z17, Z26
-	VMULPS      Z16, Z16, Z27
-	VMULPS      Z19, Z19, Z28
-	VMULPS      Z18, Z18, Z29
-	VADDPS      Z28, Z26, Z26
-	VADDPS      Z29, Z27, Z27
-	VMULPS      Z21, Z21, Z28
-	VMULPS      Z20, Z20, Z29
-	VADDPS      Z28, Z26, Z26
-	VADDPS      Z29, Z27, Z27
-	VADDPS      Z0, Z26, Z26
-	VADDPS      Z0, Z27, Z27
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Z26, Z28
-	VSQRTPS     Z27, Z29
-	VMULPS      Z28, Z26, Z26
-	VMULPS      Z29, Z27, Z27
-	VBROADCASTSS 12(R10)(R14*1), Z28
-	VDIVPS      Z26, Z28, Z26
-	VDIVPS      Z27, Z28, Z27
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Z26, Z17, Z17
-	VMULPS      Z27, Z16, Z16
-	VADDPS      Z17, Z10, Z10
-	VADDPS      Z16, Z11, Z11
-	VMULPS      Z26, Z19, Z16
-	VMULPS      Z27, Z18, Z17
-	VADDPS      Z16, Z12, Z12
-	VADDPS      Z17, Z13, Z13
-	VMULPS      Z26, Z21, Z16
-	VMULPS      Z27, Z20, Z17
-	VADDPS      Z16, Z14, Z14
-	VADDPS      Z17, Z15, Z15
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, R12
-	CMPQ        R12, R13
-	JLT         loop4
-	// nbody.go:25: for j := range bodies {
-	CMPQ        R12, BX
-	JLT         rare27
-
-block5:
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	IMUL3Q      $28, R9, R12
-	VMOVUPS     (R10)(R12*1), Z8
-	VMOVUPS     64(R10)(R12*1), Z9
-	VMOVUPS     128(R10)(R12*1), Z16
-	VMOVUPS     192(R10)(R12*1), Z17
-	VMOVUPS     256(R10)(R12*1), Z18
-	VMOVUPS     320(R10)(R12*1), Z19
-	VMOVUPS     384(R10)(R12*1), Z20
-	VMOVUPS     448(R10)(R12*1), Z21
-	VMOVUPS     512(R10)(R12*1), Z22
-	VMOVUPS     576(R10)(R12*1), Z23
-	VMOVUPS     640(R10)(R12*1), Z24
-	VMOVUPS     704(R10)(R12*1), Z25
-	VMOVUPS     768(R10)(R12*1), Z26
-	VMOVUPS     832(R10)(R12*1), Z27
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z8, Z9, K7, Z28
-	VBLENDMPS   Z17, Z16, K2, Z29
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z28, Z29, K7, Z28
-	VBLENDMPS   Z18, Z19, K3, Z29
-	VBLENDMPS   Z20, Z29, K1, Z29
-	KMOVQ       data22<>(SB), K7
-	VBLENDMPS   Z29, Z28, K7, Z28
-	VPERMPS     Z28, Z4, Z28
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z21, Z22, K7, Z29
-	VBLENDMPS   Z24, Z23, K2, Z30
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z29, Z30, K7, Z29
-	VBLENDMPS   Z25, Z26, K3, Z30
-	VBLENDMPS   Z27, Z30, K1, Z30
-	KMOVQ       data22<>(SB), K7
-	VBLENDMPS   Z30, Z29, K7, Z29
-	VPERMPS     Z29, Z4, Z29
-	VMULPS      Z1, Z10, Z10
-	VMULPS      Z1, Z11, Z11
-	VADDPS      Z10, Z28, Z10
-	VADDPS      Z11, Z29, Z11
-	VSHUFPS     $0xe4, Z9, Z8, Z28
-	VBLENDMPS   Z17, Z16, K1, Z29
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z28, Z29, K7, Z28
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z18, Z19, K7, Z29
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z29, Z20, K7, Z29
-	KMOVQ       data23<>(SB), K7
-	VBLENDMPS   Z28, Z29, K7, Z28
-	VPERMPS     Z28, Z7, Z28
-	VSHUFPS     $0xe4, Z22, Z21, Z29
-	VBLENDMPS   Z24, Z23, K1, Z30
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z29, Z30, K7, Z29
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z25, Z26, K7, Z30
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z30, Z27, K7, Z30
-	KMOVQ       data23<>(SB), K7
-	VBLENDMPS   Z29, Z30, K7, Z29
-	VPERMPS     Z29, Z7, Z29
-	VMULPS      Z1, Z12, Z12
-	VMULPS      Z1, Z13, Z13
-	VADDPS      Z12, Z28, Z12
-	VADDPS      Z13, Z29, Z13
-	VBLENDMPS   Z8, Z9, K1, Z8
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z16, Z17, K7, Z9
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z8, Z9, K7, Z8
-	VSHUFPS     $0xe4, Z19, Z18, Z9
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z9, Z20, K7, Z9
-	KMOVQ       data24<>(SB), K7
-	VBLENDMPS   Z9, Z8, K7, Z8
-	VPERMPS     Z8, Z5, Z8
-	VBLENDMPS   Z21, Z22, K1, Z9
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z23, Z24, K7, Z16
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z9, Z16, K7, Z9
-	VSHUFPS     $0xe4, Z26, Z25, Z16
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z16, Z27, K7, Z16
-	KMOVQ       data24<>(SB), K7
-	VBLENDMPS   Z16, Z9, K7, Z9
-	VPERMPS     Z9, Z5, Z9
-	VMULPS      Z1, Z14, Z14
-	VMULPS      Z1, Z15, Z15
-	VADDPS      Z14, Z8, Z8
-	VADDPS      Z15, Z9, Z9
-	// nbody.go:22: for i := range bodies {
-	VPERMPS     Z10, Z2, Z10
-	VMOVUPS     data25<>(SB), Z14
-	VPERMPS     Z12, Z14, Z12
-	VPERMPS     Z8, Z3, Z15
-	VMOVUPS     data26<>(SB), Z16
-	VPERMPS     Z8, Z16, Z17
-	VPERMPS     Z8, Z4, Z18
-	VMOVUPS     data27<>(SB), Z19
-	VPERMPS     Z8, Z19, Z20
-	VPERMPS     Z8, Z5, Z8
-	VBLENDMPS   Z12, Z10, K5, Z21
-	VBLENDMPS   Z17, Z15, K3, Z22
-	VBLENDMPS   Z22, Z21, K6, Z21
-	VBLENDMPS   Z20, Z18, K2, Z22
-	VBLENDMPS   Z8, Z22, K1, Z22
-	VBLENDMPS   Z22, Z21, K4, Z21
-	VBLENDMPS   Z17, Z15, K5, Z22
-	VBLENDMPS   Z20, Z18, K3, Z23
-	VBLENDMPS   Z23, Z22, K6, Z22
-	VBLENDMPS   Z10, Z8, K2, Z23
-	VBLENDMPS   Z12, Z23, K1, Z23
-	VBLENDMPS   Z23, Z22, K4, Z22
-	VBLENDMPS   Z20, Z18, K5, Z23
-	VBLENDMPS   Z10, Z8, K3, Z24
-	VBLENDMPS   Z24, Z23, K6, Z23
-	VBLENDMPS   Z15, Z12, K2, Z24
-	VBLENDMPS   Z17, Z24, K1, Z24
-	VBLENDMPS   Z24, Z23, K4, Z23
-	VBLENDMPS   Z10, Z8, K5, Z24
-	VBLENDMPS   Z15, Z12, K3, Z25
-	VBLENDMPS   Z25, Z24, K6, Z24
-	VBLENDMPS   Z18, Z17, K2, Z25
-	VBLENDMPS   Z20, Z25, K1, Z25
-	VBLENDMPS   Z25, Z24, K4, Z24
-	VBLENDMPS   Z15, Z12, K5, Z25
-	VBLENDMPS   Z18, Z17, K3, Z26
-	VBLENDMPS   Z26, Z25, K6, Z25
-	VBLENDMPS   Z8, Z20, K2, Z26
-	VBLENDMPS   Z10, Z26, K1, Z26
-	VBLENDMPS   Z26, Z25, K4, Z25
-	VBLENDMPS   Z18, Z17, K5, Z26
-	VBLENDMPS   Z8, Z20, K3, Z27
-	VBLENDMPS   Z27, Z26, K6, Z26
-	VBLENDMPS   Z12, Z10, K2, Z27
-	VBLENDMPS   Z15, Z27, K1, Z27
-	VBLENDMPS   Z27, Z26, K4, Z26
-	VBLENDMPS   Z8, Z20, K5, Z8
-	VBLENDMPS   Z12, Z10, K3, Z10
-	VBLENDMPS   Z10, Z8, K6, Z8
-	VBLENDMPS   Z17, Z15, K2, Z10
-	VBLENDMPS   Z18, Z10, K1, Z10
-	VBLENDMPS   Z10, Z8, K4, Z8
-	VPERMPS     Z11, Z2, Z10
-	VPERMPS     Z13, Z14, Z11
-	VPERMPS     Z9, Z3, Z12
-	VPERMPS     Z9, Z16, Z13
-	VPERMPS     Z9, Z4, Z15
-	VPERMPS     Z9, Z19, Z17
-	VPERMPS     Z9, Z5, Z9
-	VBLENDMPS   Z11, Z10, K5, Z18
-	VBLENDMPS   Z13, Z12, K3, Z20
-	VBLENDMPS   Z20, Z18, K6, Z18
-	VBLENDMPS   Z17, Z15, K2, Z20
-	VBLENDMPS   Z9, Z20, K1, Z20
-	VBLENDMPS   Z20, Z18, K4, Z18
-	VBLENDMPS   Z13, Z12, K5, Z20
-	VBLENDMPS   Z17, Z15, K3, Z27
-	VBLENDMPS   Z27, Z20, K6, Z20
-	VBLENDMPS   Z10, Z9, K2, Z27
-	VBLENDMPS   Z11, Z27, K1, Z27
-	VBLENDMPS   Z27, Z20, K4, Z20
-	VBLENDMPS   Z17, Z15, K5, Z27
-	VBLENDMPS   Z10, Z9, K3, Z28
-	VBLENDMPS   Z28, Z27, K6, Z27
-	VBLENDMPS   Z12, Z11, K2, Z28
-	VBLENDMPS   Z13, Z28, K1, Z28
-	VBLENDMPS   Z28, Z27, K4, Z27
-	VBLENDMPS   Z10, Z9, K5, Z28
-	VBLENDMPS   Z12, Z11, K3, Z29
-	VBLENDMPS   Z29, Z28, K6, Z28
-	VBLENDMPS   Z15, Z13, K2, Z29
-	VBLENDMPS   Z17, Z29, K1, Z29
-	VBLENDMPS   Z29, Z28, K4, Z28
-	VBLENDMPS   Z12, Z11, K5, Z29
-	VBLENDMPS   Z15, Z13, K3, Z30
-	VBLENDMPS   Z30, Z29, K6, Z29
-	VBLENDMPS   Z9, Z17, K2, Z30
-	VBLENDMPS   Z10, Z30, K1, Z30
-	VBLENDMPS   Z30, Z29, K4, Z29
-	VBLENDMPS   Z15, Z13, K5, Z30
-	VBLENDMPS   Z9, Z17, K3, Z31
-	VBLENDMPS   Z31, Z30, K6, Z30
-	VBLENDMPS   Z11, Z10, K2, Z31
-	VBLENDMPS   Z12, Z31, K1, Z31
-	VBLENDMPS   Z31, Z30, K4, Z30
-	VBLENDMPS   Z9, Z17, K5, Z9
-	VBLENDMPS   Z11, Z10, K3, Z10
-	VBLENDMPS   Z10, Z9, K6, Z9
-	VBLENDMPS   Z13, Z12, K2, Z10
-	VBLENDMPS   Z15, Z10, K1, Z10
-	VBLENDMPS   Z10, Z9, K4, Z9
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	KMOVQ       data28<>(SB), K7
-	VMOVDQU32   Z21, K7, 16(R10)(R12*1)
-	KMOVQ       data29<>(SB), K7
-	VMOVDQU32   Z22, K7, 80(R10)(R12*1)
-	KMOVQ       data30<>(SB), K7
-	VMOVDQU32   Z23, K7, 144(R10)(R12*1)
-	KMOVQ       data31<>(SB), K7
-	VMOVDQU32   Z24, K7, 208(R10)(R12*1)
-	KMOVQ       data32<>(SB), K7
-	VMOVDQU32   Z25, K7, 272(R10)(R12*1)
-	VMOVDQU32   Z26, K4, 336(R10)(R12*1)
-	KMOVQ       data33<>(SB), K7
-	VMOVDQU32   Z8, K7, 400(R10)(R12*1)
-	KMOVQ       data28<>(SB), K7
-	VMOVDQU32   Z18, K7, 464(R10)(R12*1)
-	KMOVQ       data29<>(SB), K7
-	VMOVDQU32   Z20, K7, 528(R10)(R12*1)
-	KMOVQ       data30<>(SB), K7
-	VMOVDQU32   Z27, K7, 592(R10)(R12*1)
-	KMOVQ       data31<>(SB), K7
-	VMOVDQU32   Z28, K7, 656(R10)(R12*1)
-	KMOVQ       data32<>(SB), K7
-	VMOVDQU32   Z29, K7, 720(R10)(R12*1)
-	VMOVDQU32   Z30, K4, 784(R10)(R12*1)
-	KMOVQ       data33<>(SB), K7
-	VMOVDQU32   Z9, K7, 848(R10)(R12*1)
-	// nbody.go:22: for i := range bodies {
-	ADDQ        $32, R9
-	CMPQ        R9, DI
-	JLS         loop1
-
-block6:
-	// nbody.go:22: for i := range bodies {
-	CMPQ        R9, BX
-	JCC         block12
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVSS      dt_arg+16(FP), X0
-	VBROADCASTSS X0, Z1
-	// nbody.go:25: for j := range bodies {
-	XORL        DI, DI
-	TESTQ       BX, BX
-	SETHI       DI
-	ANDL        DI, SI
-	LEAQ        -1(BX), DI
-	ADDQ        $1, DI
-	XORL        R8, R8
-	CMPQ        BX, DI
-	SETLE       R8
-	ANDL        R8, SI
-	MOVQ        SI, 928(SP)
-	VXORPS      X4, X4, X4
-	VMOVUPS     data34<>(SB), Z12
-	VMOVUPS     data35<>(SB), Z11
-	VMOVUPS     data36<>(SB), Z10
-	VMOVUPS     data37<>(SB), Z9
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z14
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z7
-	VMOVUPS     data27<>(SB), Z19
-	VMOVUPS     data10<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z16
-	VMOVUPS     data11<>(SB), Z8
-	VMOVUPS     data12<>(SB), Z6
-	VBROADCASTSS data0<>(SB), Z0
-
-loop7:
-	// nbody.go:22: for i := range bodies {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JLS         yield31
-
-block8:
-	MOVQ        bodies_len+8(FP), BX
-	SUBQ        R9, BX
-	CMPQ        BX, $16
-	CMOVQCC     data38<>(SB), BX
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $7, BX, SI
-	// nbody.go:25: for j := range bodies {
-	MOVQ        928(SP), DI
-	TESTB       DI, DI
-	JEQ         rare33
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MOVQ        SI, R8
-	CMPQ        SI, $16
-	CMOVQGE     data38<>(SB), R8
-	IMUL3Q      $28, R9, R10
-	MOVQ        bodies_ptr+0(FP), R12
-	ADDQ        R12, R10
-	MOVQ        SI, R13
-	CMPQ        SI, $32
-	CMOVQGE     data39<>(SB), R13
-	SUBQ        $16, R13
-	TESTQ       R13, R13
-	CMOVQLE     data40<>(SB), R13
-	MOVQ        SI, R14
-	CMPQ        SI, $48
-	CMOVQGE     data41<>(SB), R14
-	SUBQ        $32, R14
-	TESTQ       R14, R14
-	CMOVQLE     data40<>(SB), R14
-	MOVQ        SI, CX
-	CMPQ        SI, $64
-	CMOVQGE     data42<>(SB), CX
-	SUBQ        $48, CX
-	TESTQ       CX, CX
-	CMOVQLE     data40<>(SB), CX
-	MOVQ        SI, AX
-	CMPQ        SI, $0x50
-	CMOVQGE     data43<>(SB), AX
-	SUBQ        $64, AX
-	TESTQ       AX, AX
-	CMOVQLE     data40<>(SB), AX
-	MOVQ        SI, DX
-	CMPQ        SI, $0x60
-	CMOVQGE     data44<>(SB), DX
-	SUBQ        $0x50, DX
-	TESTQ       DX, DX
-	CMOVQLE     data40<>(SB), DX
-	MOVQ        SI, DI
-	SUBQ        $0x60, DI
-	TESTQ       DI, DI
-	CMOVQLE     data40<>(SB), DI
-	MOVQ        R9, 936(SP)
-	MOVQ        DI, 968(SP)
-	MOVQ        DX, 960(SP)
-	MOVQ        SI, 952(SP)
-	MOVQ        BX, 944(SP)
-	MOVQ        $-1, SI
-	XORL        BX, BX
-	VMOVAPS     Z4, Z13
-	VMOVAPS     Z4, Z15
-	VMOVAPS     Z4, Z17
-
-loop9:
-	// nbody.go:25: for j := range bodies {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	MOVQ        bodies_len+8(FP), R9
-	CMPQ        R9, DI
-	CMOVQLT     R9, DI
-	MOVQ        DI, 976(SP)
-	MOVQ        968(SP), DI
-	MOVQ        960(SP), DX
-	PCALIGN     $64
-
-loop10:
-	BZHIQ       R8, SI, R9
-	KMOVQ       R9, K1
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VMOVDQU32.Z (R10), K1, Z18
-	BZHIQ       R13, SI, R9
-	KMOVQ       R9, K2
-	VMOVDQU32.Z 64(R10), K2, Z20
-	BZHIQ       R14, SI, R9
-	KMOVQ       R9, K3
-	VMOVDQU32.Z 128(R10), K3, Z21
-	BZHIQ       CX, SI, R9
-	KMOVQ       R9, K4
-	VMOVDQU32.Z 192(R10), K4, Z22
-	BZHIQ       AX, SI, R9
-	KMOVQ       R9, K5
-	VMOVDQU32.Z 256(R10), K5, Z23
-	BZHIQ       DX, SI, R9
-	KMOVQ       R9, K6
-	KMOVQ       data4<>(SB), K7
-	VBLENDMPS   Z20, Z18, K7, Z18
-	KMOVQ       data2<>(SB), K7
-	VBLENDMPS   Z21, Z22, K7, Z20
-	KMOVQ       data13<>(SB), K7
-	VBLENDMPS   Z20, Z18, K7, Z18
-	VMOVDQU32.Z (R10), K1, Z20
-	VMOVDQU32.Z 64(R10), K2, Z21
-	VMOVDQU32.Z 128(R10), K3, Z22
-	VMOVDQU32.Z 192(R10), K4, Z24
-	VMOVDQU32.Z 256(R10), K5, Z25
-	VMOVDQU32.Z 320(R10), K6, Z26
-	KMOVQ       data3<>(SB), K7
-	VBLENDMPS   Z21, Z20, K7, Z20
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z22, Z24, K7, Z21
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z21, Z20, K7, Z20
-	KMOVQ       data4<>(SB), K7
-	VBLENDMPS   Z26, Z25, K7, Z21
-	VMOVDQU32.Z (R10), K1, Z22
-	VMOVDQU32.Z 64(R10), K2, Z24
-	VMOVDQU32.Z 128(R10), K3, Z25
-	VMOVDQU32.Z 192(R10), K4, Z26
-	VMOVDQU32.Z 256(R10), K5, Z27
-	VMOVDQU32.Z 320(R10), K6, Z28
-	KMOVQ       data19<>(SB), K1
-	VBLENDMPS   Z22, Z24, K1, Z22
-	VSHUFPS     $0xe4, Z26, Z25, Z24
-	KMOVQ       data20<>(SB), K2
-	VBLENDMPS   Z24, Z22, K2, Z22
-	KMOVQ       data3<>(SB), K3
-	VBLENDMPS   Z28, Z27, K3, Z24
-	IMUL3Q      $28, BX, R9
-	VMOVDQU32.Z 320(R10), K6, Z25
-	BZHIQ       DI, SI, R11
-	KMOVQ       R11, K4
-	VMOVDQU32.Z 384(R10), K4, Z26
-	VBLENDMPS   Z23, Z25, K3, Z23
-	KMOVQ       data14<>(SB), K5
-	VBLENDMPS   Z23, Z26, K5, Z23
-	KMOVQ       data15<>(SB), K6
-	VBLENDMPS   Z23, Z18, K6, Z18
-	VPERMPS     Z18, Z2, Z18
-	VBROADCASTSS (R12)(R9*1), Z23
-	VSUBPS      Z18, Z23, Z18
-	VMOVDQU32.Z 384(R10), K4, Z23
-	KMOVQ       data2<>(SB), K6
-	VBLENDMPS   Z23, Z21, K6, Z21
-	KMOVQ       data18<>(SB), K5
-	VBLENDMPS   Z20, Z21, K5, Z20
-	VPERMPS     Z20, Z6, Z20
-	VBROADCASTSS 4(R12)(R9*1), Z21
-	VSUBPS      Z20, Z21, Z20
-	VMOVDQU32.Z 384(R10), K4, Z21
-	KMOVQ       data16<>(SB), K4
-	VBLENDMPS   Z21, Z24, K4, Z21
-	KMOVQ       data21<>(SB), K5
-	VBLENDMPS   Z21, Z22, K5, Z21
-	VPERMPS     Z21, Z3, Z21
-	VBROADCASTSS 8(R12)(R9*1), Z22
-	VSUBPS      Z21, Z22, Z21
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Z18, Z18, Z22
-	VMULPS      Z20, Z20, Z23
-	VADDPS      Z23, Z22, Z22
-	VMULPS      Z21, Z21, Z23
-	VADDPS      Z23, Z22, Z22
-	VADDPS      Z0, Z22, Z22
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Z22, Z23
-	VMULPS      Z23, Z22, Z22
-	VBROADCASTSS 12(R12)(R9*1), Z23
-	VDIVPS      Z22, Z23, Z22
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Z22, Z18, Z18
-	VADDPS      Z18, Z13, Z13
-	VMULPS      Z22, Z20, Z18
-	VADDPS      Z18, Z15, Z15
-	VMULPS      Z22, Z21, Z18
-	VADDPS      Z18, Z17, Z17
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, BX
-	CMPQ        BX, 976(SP)
-	JLT         loop10
-	// nbody.go:25: for j := range bodies {
-	CMPQ        BX, bodies_len+8(FP)
-	JLT         rare32
-
-block11:
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	MOVQ        952(SP), BX
-	MOVQ        BX, DI
-	CMPQ        BX, $16
-	CMOVQGE     data38<>(SB), DI
-	MOVQ        936(SP), R9
-	IMUL3Q      $28, R9, R8
-	BZHIQ       DI, SI, DI
-	KMOVQ       DI, K5
-	VMOVDQU32.Z (R12)(R8*1), K5, Z18
-	MOVQ        BX, DI
-	CMPQ        BX, $32
-	CMOVQGE     data39<>(SB), DI
-	SUBQ        $16, DI
-	TESTQ       DI, DI
-	CMOVQLE     data40<>(SB), DI
-	BZHIQ       DI, SI, DI
-	KMOVQ       DI, K6
-	VMOVDQU32.Z 64(R12)(R8*1), K6, Z20
-	MOVQ        BX, DI
-	CMPQ        BX, $48
-	CMOVQGE     data41<>(SB), DI
-	SUBQ        $32, DI
-	TESTQ       DI, DI
-	CMOVQLE     data40<>(SB), DI
-	BZHIQ       DI, SI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z 128(R12)(R8*1), K1, Z21
-	MOVQ        BX, DI
-	CMPQ        BX, $64
-	CMOVQGE     data42<>(SB), DI
-	SUBQ        $48, DI
-	TESTQ       DI, DI
-	CMOVQLE     data40<>(SB), DI
-	BZHIQ       DI, SI, DI
-	KMOVQ       DI, K2
-	VMOVDQU32.Z 192(R12)(R8*1), K2, Z22
-	MOVQ        BX, DI
-	CMPQ        BX, $0x50
-	CMOVQGE     data43<>(SB), DI
-	SUBQ        $64, DI
-	TESTQ       DI, DI
-	CMOVQLE     data40<>(SB), DI
-	BZHIQ       DI, SI, DI
-	KMOVQ       DI, K3
-	VMOVDQU32.Z 256(R12)(R8*1), K3, Z23
-	MOVQ        BX, DI
-	CMPQ        BX, $0x60
-	CMOVQGE     data44<>(SB), DI
-	SUBQ        $0x50, DI
-	TESTQ       DI, DI
-	CMOVQLE     data40<>(SB), DI
-	BZHIQ       DI, SI, DI
-	KMOVQ       DI, K7
-	VBLENDMPS   Z18, Z20, K4, Z18
-	KMOVQ       data4<>(SB), K4
-	VBLENDMPS   Z22, Z21, K4, Z20
-	KMOVQ       data17<>(SB), K4
-	VBLENDMPS   Z18, Z20, K4, Z18
-	VMOVDQU32.Z (R12)(R8*1), K5, Z20
-	VMOVDQU32.Z 64(R12)(R8*1), K6, Z21
-	VMOVDQU32.Z 128(R12)(R8*1), K1, Z22
-	VMOVDQU32.Z 192(R12)(R8*1), K2, Z24
-	VMOVDQU32.Z 256(R12)(R8*1), K3, Z25
-	VSHUFPS     $0xe4, Z21, Z20, Z20
-	KMOVQ       data3<>(SB), K4
-	VBLENDMPS   Z24, Z22, K4, Z21
-	KMOVQ       data20<>(SB), K4
-	VBLENDMPS   Z20, Z21, K4, Z20
-	VMOVDQU32.Z (R12)(R8*1), K5, Z21
-	VMOVDQU32.Z 64(R12)(R8*1), K6, Z22
-	VMOVDQU32.Z 128(R12)(R8*1), K1, Z24
-	VMOVDQU32.Z 192(R12)(R8*1), K2, Z26
-	VMOVDQU32.Z 256(R12)(R8*1), K3, Z27
-	KMOVQ       data3<>(SB), K1
-	VBLENDMPS   Z21, Z22, K1, Z21
-	KMOVQ       data19<>(SB), K2
-	VBLENDMPS   Z24, Z26, K2, Z22
-	KMOVQ       data14<>(SB), K3
-	VBLENDMPS   Z21, Z22, K3, Z21
-	// nbody.go:22: for i := range bodies {
-	MOVQ        944(SP), DI
-	SHLXQ       DI, SI, R10
-	NOTQ        R10
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	KMOVW       R10, K5
-	VMOVDQU32.Z data45<>(SB), K5, Z22
-	VPERMD      Z22, Z2, Z24
-	VPERMD      Z22, Z14, Z26
-	VPERMD      Z22, Z3, Z22
-	// nbody.go:22: for i := range bodies {
-	ADDQ        DI, R9
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMOVDQU32.Z 320(R12)(R8*1), K7, Z28
-	SUBQ        $0x60, BX
-	TESTQ       BX, BX
-	CMOVQLE     data40<>(SB), BX
-	BZHIQ       BX, SI, BX
-	KMOVQ       BX, K5
-	VMOVDQU32.Z 384(R12)(R8*1), K5, Z29
-	KMOVQ       data2<>(SB), K6
-	VBLENDMPS   Z23, Z28, K6, Z23
-	VBLENDMPS   Z29, Z23, K1, Z23
-	KMOVQ       data22<>(SB), K3
-	VBLENDMPS   Z23, Z18, K3, Z18
-	VPERMPS     Z18, Z5, Z18
-	VMULPS      Z1, Z13, Z13
-	VADDPS      Z13, Z18, Z13
-	VMOVDQU32.Z 320(R12)(R8*1), K7, Z18
-	VMOVDQU32.Z 384(R12)(R8*1), K5, Z23
-	KMOVQ       data16<>(SB), K3
-	VBLENDMPS   Z25, Z18, K3, Z18
-	KMOVQ       data17<>(SB), K2
-	VBLENDMPS   Z18, Z23, K2, Z18
-	KMOVQ       data23<>(SB), K2
-	VBLENDMPS   Z20, Z18, K2, Z18
-	VPERMPS     Z18, Z8, Z18
-	VMULPS      Z1, Z15, Z15
-	VADDPS      Z15, Z18, Z15
-	VMOVDQU32.Z 320(R12)(R8*1), K7, Z18
-	VMOVDQU32.Z 384(R12)(R8*1), K5, Z20
-	VSHUFPS     $0xe4, Z18, Z27, Z18
-	VBLENDMPS   Z18, Z20, K4, Z18
-	KMOVQ       data24<>(SB), K7
-	VBLENDMPS   Z18, Z21, K7, Z18
-	VPERMPS     Z18, Z7, Z18
-	VMULPS      Z1, Z17, Z17
-	VADDPS      Z17, Z18, Z17
-	// nbody.go:22: for i := range bodies {
-	VPERMPS     Z13, Z2, Z13
-	VPERMPS     Z15, Z14, Z15
-	VPERMPS     Z17, Z3, Z18
-	VPERMPS     Z17, Z16, Z20
-	VPERMPS     Z17, Z5, Z21
-	VPERMPS     Z17, Z19, Z23
-	VPERMPS     Z17, Z7, Z17
-	KMOVQ       data5<>(SB), K5
-	VBLENDMPS   Z15, Z13, K5, Z25
-	VBLENDMPS   Z20, Z18, K6, Z27
-	KMOVQ       data6<>(SB), K7
-	VBLENDMPS   Z27, Z25, K7, Z25
-	KMOVQ       data4<>(SB), K2
-	VBLENDMPS   Z23, Z21, K2, Z27
-	VBLENDMPS   Z17, Z27, K1, Z27
-	KMOVQ       data1<>(SB), K4
-	VBLENDMPS   Z27, Z25, K4, Z25
-	VBLENDMPS   Z20, Z18, K5, Z27
-	VBLENDMPS   Z23, Z21, K6, Z28
-	VBLENDMPS   Z28, Z27, K7, Z27
-	VBLENDMPS   Z13, Z17, K2, Z28
-	VBLENDMPS   Z15, Z28, K1, Z28
-	VBLENDMPS   Z28, Z27, K4, Z27
-	VBLENDMPS   Z23, Z21, K5, Z28
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VPBLENDMD   Z26, Z24, K5, Z29
-	VANDPS      data46<>(SB), Z22, Z30
-	VPBLENDMD   Z30, Z29, K7, Z29
-	VANDPS      Z9, Z29, Z29
-	VANDPS      data47<>(SB), Z22, Z30
-	VANDPS      Z10, Z30, Z30
-	VANDPS      data48<>(SB), Z24, Z31
-	VPBLENDMD   Z26, Z31, K1, Z31
-	VPBLENDMD   Z31, Z30, K4, Z30
-	VPCMPD      $1, Z4, Z29, K3
-	VPCMPD      $1, Z4, Z30, K5
-	VMOVDQU32   Z25, K3, 16(R12)(R8*1)
-	VMOVDQU32   Z27, K5, 80(R12)(R8*1)
-	// nbody.go:22: for i := range bodies {
-	VBLENDMPS   Z13, Z17, K6, Z25
-	VBLENDMPS   Z25, Z28, K7, Z25
-	VBLENDMPS   Z18, Z15, K2, Z27
-	VBLENDMPS   Z20, Z27, K1, Z27
-	VBLENDMPS   Z27, Z25, K4, Z25
-	KMOVQ       data5<>(SB), K5
-	VBLENDMPS   Z13, Z17, K5, Z27
-	VBLENDMPS   Z18, Z15, K6, Z28
-	VBLENDMPS   Z28, Z27, K7, Z27
-	VBLENDMPS   Z21, Z20, K2, Z28
-	VBLENDMPS   Z23, Z28, K1, Z28
-	VBLENDMPS   Z28, Z27, K4, Z27
-	VBLENDMPS   Z18, Z15, K5, Z28
-	VBLENDMPS   Z21, Z20, K6, Z29
-	VBLENDMPS   Z29, Z28, K7, Z28
-	VBLENDMPS   Z17, Z23, K2, Z29
-	VBLENDMPS   Z13, Z29, K1, Z29
-	VBLENDMPS   Z29, Z28, K4, Z28
-	VBLENDMPS   Z21, Z20, K5, Z29
-	VBLENDMPS   Z17, Z23, K6, Z30
-	VBLENDMPS   Z30, Z29, K7, Z29
-	VBLENDMPS   Z15, Z13, K2, Z30
-	VBLENDMPS   Z18, Z30, K1, Z30
-	VBLENDMPS   Z30, Z29, K4, Z29
-	VBLENDMPS   Z17, Z23, K5, Z17
-	VBLENDMPS   Z15, Z13, K6, Z13
-	VBLENDMPS   Z13, Z17, K7, Z13
-	VBLENDMPS   Z20, Z18, K2, Z15
-	VBLENDMPS   Z21, Z15, K1, Z15
-	VBLENDMPS   Z15, Z13, K4, Z13
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VANDPS      data49<>(SB), Z24, Z15
-	VANDPS      Z11, Z15, Z15
-	VPBLENDMD   Z22, Z26, K2, Z17
-	VANDPS      Z12, Z17, Z17
-	VPBLENDMD   Z17, Z15, K4, Z15
-	VANDPS      data50<>(SB), Z24, Z17
-	VPBLENDMD   Z22, Z26, K6, Z18
-	VPBLENDMD   Z18, Z17, K7, Z17
-	VANDPS      Z9, Z17, Z17
-	VPBLENDMD   Z22, Z26, K5, Z18
-	VANDPS      Z10, Z18, Z18
-	VANDPS      data51<>(SB), Z24, Z20
-	VPBLENDMD   Z20, Z18, K4, Z18
-	VPBLENDMD   Z26, Z24, K2, Z20
-	VPBLENDMD   Z22, Z20, K1, Z20
-	VANDPS      data52<>(SB), Z20, Z20
-	VPBLENDMD   Z26, Z24, K6, Z21
-	VANDPS      Z11, Z21, Z21
-	VANDPS      data53<>(SB), Z22, Z22
-	VANDPS      Z12, Z22, Z22
-	VPBLENDMD   Z22, Z21, K4, Z21
-	VPCMPD      $1, Z4, Z15, K3
-	VPCMPD      $1, Z4, Z17, K4
-	VPCMPD      $1, Z4, Z18, K7
-	VPCMPD      $1, Z4, Z20, K5
-	VPCMPD      $1, Z4, Z21, K1
-	VMOVDQU32   Z25, K3, 144(R12)(R8*1)
-	VMOVDQU32   Z27, K4, 208(R12)(R8*1)
-	VMOVDQU32   Z28, K7, 272(R12)(R8*1)
-	VMOVDQU32   Z29, K5, 336(R12)(R8*1)
-	VMOVDQU32   Z13, K1, 400(R12)(R8*1)
-	// nbody.go:22: for i := range bodies {
-	CMPQ        R9, bodies_len+8(FP)
-	JCS         loop7
-
-block12:
-	// nbody.go:22: for i := range bodies {
-	CMPQ        R9, bodies_len+8(FP)
-	JEQ         block17
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R12
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), X1
-
-loop13:
-	// nbody.go:22: for i := range bodies {
-	CMPQ        SP, 16(R11)
-	JLS         yield36
-
-block14:
-	// nbody.go:23: b := &bodies[i]
-	CMPQ        R9, BX
-	JCC         done38
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R9, SI
-	VMOVSS      (R12)(SI*1), X2
-	VMOVSS      4(R12)(SI*1), X3
-	VMOVSS      8(R12)(SI*1), X4
-	VXORPS      X7, X7, X7
-	VXORPS      X6, X6, X6
-	VXORPS      X5, X5, X5
-	XORL        DI, DI
-
-loop15:
-	// nbody.go:25: for j := range bodies {
-	CMPQ        SP, 16(R11)
-	JLS         yield37
-
-block16:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, DI, R8
-	VMOVSS      (R12)(R8*1), X8
-	VSUBSS      X2, X8, X8
-	VMOVSS      4(R12)(R8*1), X9
-	VSUBSS      X3, X9, X9
-	VMOVSS      8(R12)(R8*1), X10
-	VSUBSS      X4, X10, X10
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULSS      X8, X8, X11
-	VMULSS      X9, X9, X12
-	VADDSS      X12, X11, X11
-	VMULSS      X10, X10, X12
-	VADDSS      X12, X11, X11
-	VADDSS      X1, X11, X11
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VMOVSS      12(R12)(R8*1), X12
-	VSQRTSS     X11, X11, X13
-	VMULSS      X13, X11, X11
-	VDIVSS      X11, X12, X11
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULSS      X11, X8, X8
-	VADDSS      X8, X5, X5
-	VMULSS      X11, X9, X8
-	VADDSS      X8, X6, X6
-	VMULSS      X11, X10, X8
-	VADDSS      X8, X7, X7
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop15
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	VMULSS      X0, X5, X2
-	VMOVSS      20(R12)(SI*1), X3
-	VMULSS      X0, X6, X4
-	VMOVSS      24(R12)(SI*1), X5
-	VMULSS      X0, X7, X6
-	VADDSS      16(R12)(SI*1), X2, X2
-	VMOVSS      X2, 16(R12)(SI*1)
-	VADDSS      X4, X3, X2
-	VMOVSS      X2, 20(R12)(SI*1)
-	VADDSS      X6, X5, X2
-	VMOVSS      X2, 24(R12)(SI*1)
-	// nbody.go:22: for i := range bodies {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop13
-
-block17:
-	// nbody.go:22: for i := range bodies {
-	MOVQ        bodies_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done25
-	// nbody.go:34: for i := range bodies {
-	XORL        DI, DI
-	CMPQ        BX, $32
-	JCS         block20
-	// nbody.go:34: for i := range bodies {
-	LEAQ        -32(BX), SI
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	VMOVSS      dt_arg+16(FP), X0
-	VBROADCASTSS X0, Z1
-	MOVQ        bodies_ptr+0(FP), R12
-	KMOVQ       data1<>(SB), K4
-	KMOVQ       data2<>(SB), K3
-	KMOVQ       data3<>(SB), K1
-	KMOVQ       data4<>(SB), K2
-	KMOVQ       data5<>(SB), K5
-	KMOVQ       data6<>(SB), K6
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z14
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z7
-	VMOVUPS     data27<>(SB), Z19
-	VMOVUPS     data10<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z16
-	VMOVUPS     data11<>(SB), Z8
-	VMOVUPS     data12<>(SB), Z6
-
-loop18:
-	// nbody.go:34: for i := range bodies {
-	MOVQ        DI, R8
-	ORQ         $0x3fff, R8
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
-	PCALIGN     $64
-
-loop19:
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q      $28, DI, R9
-	VMOVUPS     (R12)(R9*1), Z4
-	VMOVUPS     64(R12)(R9*1), Z9
-	VMOVUPS     128(R12)(R9*1), Z10
-	VMOVUPS     192(R12)(R9*1), Z11
-	VMOVUPS     256(R12)(R9*1), Z12
-	VMOVUPS     320(R12)(R9*1), Z13
-	VMOVUPS     384(R12)(R9*1), Z15
-	VBLENDMPS   Z9, Z4, K2, Z17
-	VBLENDMPS   Z10, Z11, K3, Z18
-	KMOVQ       data13<>(SB), K7
-	VBLENDMPS   Z18, Z17, K7, Z17
-	VBLENDMPS   Z12, Z13, K1, Z18
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z18, Z15, K7, Z18
-	KMOVQ       data15<>(SB), K7
-	VBLENDMPS   Z18, Z17, K7, Z17
-	VPERMPS     Z17, Z2, Z17
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z4, Z9, K7, Z18
-	VBLENDMPS   Z11, Z10, K2, Z20
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z18, Z20, K7, Z18
-	VBLENDMPS   Z12, Z13, K3, Z20
-	VBLENDMPS   Z15, Z20, K1, Z20
-	KMOVQ       data22<>(SB), K7
-	VBLENDMPS   Z20, Z18, K7, Z18
-	VPERMPS     Z18, Z5, Z18
-	VMULPS      Z1, Z18, Z18
-	VADDPS      Z18, Z17, Z17
-	VBLENDMPS   Z9, Z4, K1, Z18
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z10, Z11, K7, Z20
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z20, Z18, K7, Z18
-	VBLENDMPS   Z13, Z12, K2, Z20
-	VBLENDMPS   Z15, Z20, K3, Z20
-	KMOVQ       data18<>(SB), K7
-	VBLENDMPS   Z18, Z20, K7, Z18
-	VPERMPS     Z18, Z6, Z18
-	VSHUFPS     $0xe4, Z9, Z4, Z20
-	VBLENDMPS   Z11, Z10, K1, Z21
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z20, Z21, K7, Z20
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z12, Z13, K7, Z21
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z21, Z15, K7, Z21
-	KMOVQ       data23<>(SB), K7
-	VBLENDMPS   Z20, Z21, K7, Z20
-	VPERMPS     Z20, Z8, Z20
-	VMULPS      Z1, Z20, Z20
-	VADDPS      Z20, Z18, Z18
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z4, Z9, K7, Z20
-	VSHUFPS     $0xe4, Z11, Z10, Z21
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z21, Z20, K7, Z20
-	VBLENDMPS   Z13, Z12, K1, Z21
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z15, Z21, K7, Z21
-	KMOVQ       data21<>(SB), K7
-	VBLENDMPS   Z21, Z20, K7, Z20
-	VPERMPS     Z20, Z3, Z20
-	VBLENDMPS   Z4, Z9, K1, Z4
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z10, Z11, K7, Z9
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z4, Z9, K7, Z4
-	VSHUFPS     $0xe4, Z13, Z12, Z9
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z9, Z15, K7, Z9
-	KMOVQ       data24<>(SB), K7
-	VBLENDMPS   Z9, Z4, K7, Z4
-	VPERMPS     Z4, Z7, Z4
-	VMULPS      Z1, Z4, Z4
-	VADDPS      Z4, Z20, Z4
-	// nbody.go:34: for i := range bodies {
-	VPERMPS     Z17, Z2, Z9
-	VPERMPS     Z18, Z14, Z10
-	VPERMPS     Z4, Z3, Z11
-	VPERMPS     Z4, Z16, Z12
-	VPERMPS     Z4, Z5, Z13
-	VPERMPS     Z4, Z19, Z15
-	VPERMPS     Z4, Z7, Z4
-	VBLENDMPS   Z10, Z9, K5, Z17
-	VBLENDMPS   Z12, Z11, K3, Z18
-	VBLENDMPS   Z18, Z17, K6, Z17
-	VBLENDMPS   Z15, Z13, K2, Z18
-	VBLENDMPS   Z4, Z18, K1, Z18
-	VBLENDMPS   Z18, Z17, K4, Z17
-	VBLENDMPS   Z12, Z11, K5, Z18
-	VBLENDMPS   Z15, Z13, K3, Z20
-	VBLENDMPS   Z20, Z18, K6, Z18
-	VBLENDMPS   Z9, Z4, K2, Z20
-	VBLENDMPS   Z10, Z20, K1, Z20
-	VBLENDMPS   Z20, Z18, K4, Z18
-	VBLENDMPS   Z15, Z13, K5, Z20
-	VBLENDMPS   Z9, Z4, K3, Z21
-	VBLENDMPS   Z21, Z20, K6, Z20
-	VBLENDMPS   Z11, Z10, K2, Z21
-	VBLENDMPS   Z12, Z21, K1, Z21
-	VBLENDMPS   Z21, Z20, K4, Z20
-	VBLENDMPS   Z9, Z4, K5, Z21
-	VBLENDMPS   Z11, Z10, K3, Z22
-	VBLENDMPS   Z22, Z21, K6, Z21
-	VBLENDMPS   Z13, Z12, K2, Z22
-	VBLENDMPS   Z15, Z22, K1, Z22
-	VBLENDMPS   Z22, Z21, K4, Z21
-	VBLENDMPS   Z11, Z10, K5, Z22
-	VBLENDMPS   Z13, Z12, K3, Z23
-	VBLENDMPS   Z23, Z22, K6, Z22
-	VBLENDMPS   Z4, Z15, K2, Z23
-	VBLENDMPS   Z9, Z23, K1, Z23
-	VBLENDMPS   Z23, Z22, K4, Z22
-	VBLENDMPS   Z13, Z12, K5, Z23
-	VBLENDMPS   Z4, Z15, K3, Z24
-	VBLENDMPS   Z24, Z23, K6, Z23
-	VBLENDMPS   Z10, Z9, K2, Z24
-	VBLENDMPS   Z11, Z24, K1, Z24
-	VBLENDMPS   Z24, Z23, K4, Z23
-	VBLENDMPS   Z4, Z15, K5, Z4
-	VBLENDMPS   Z10, Z9, K3, Z9
-	VBLENDMPS   Z9, Z4, K6, Z4
-	VBLENDMPS   Z12, Z11, K2, Z9
-	VBLENDMPS   Z13, Z9, K1, Z9
-	VBLENDMPS   Z9, Z4, K4, Z4
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	KMOVQ       data28<>(SB), K7
-	VMOVDQU32   Z17, K7, (R12)(R9*1)
-	KMOVQ       data29<>(SB), K7
-	VMOVDQU32   Z18, K7, 64(R12)(R9*1)
-	KMOVQ       data30<>(SB), K7
-	VMOVDQU32   Z20, K7, 128(R12)(R9*1)
-	KMOVQ       data31<>(SB), K7
-	VMOVDQU32   Z21, K7, 192(R12)(R9*1)
-	KMOVQ       data32<>(SB), K7
-	VMOVDQU32   Z22, K7, 256(R12)(R9*1)
-	VMOVDQU32   Z23, K4, 320(R12)(R9*1)
-	KMOVQ       data33<>(SB), K7
-	VMOVDQU32   Z4, K7, 384(R12)(R9*1)
-	VMOVUPS     448(R12)(R9*1), Z4
-	VMOVUPS     512(R12)(R9*1), Z9
-	VMOVUPS     576(R12)(R9*1), Z10
-	VMOVUPS     640(R12)(R9*1), Z11
-	VMOVUPS     704(R12)(R9*1), Z12
-	VMOVUPS     768(R12)(R9*1), Z13
-	VMOVUPS     832(R12)(R9*1), Z15
-	VBLENDMPS   Z9, Z4, K2, Z17
-	VBLENDMPS   Z10, Z11, K3, Z18
-	KMOVQ       data13<>(SB), K7
-	VBLENDMPS   Z18, Z17, K7, Z17
-	VBLENDMPS   Z12, Z13, K1, Z18
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z18, Z15, K7, Z18
-	KMOVQ       data15<>(SB), K7
-	VBLENDMPS   Z18, Z17, K7, Z17
-	VPERMPS     Z17, Z2, Z17
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z4, Z9, K7, Z18
-	VBLENDMPS   Z11, Z10, K2, Z20
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z18, Z20, K7, Z18
-	VBLENDMPS   Z12, Z13, K3, Z20
-	VBLENDMPS   Z15, Z20, K1, Z20
-	KMOVQ       data22<>(SB), K7
-	VBLENDMPS   Z20, Z18, K7, Z18
-	VPERMPS     Z18, Z5, Z18
-	VMULPS      Z1, Z18, Z18
-	VADDPS      Z18, Z17, Z17
-	VBLENDMPS   Z9, Z4, K1, Z18
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z10, Z11, K7, Z20
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z20, Z18, K7, Z18
-	VBLENDMPS   Z13, Z12, K2, Z20
-	VBLENDMPS   Z15, Z20, K3, Z20
-	KMOVQ       data18<>(SB), K7
-	VBLENDMPS   Z18, Z20, K7, Z18
-	VPERMPS     Z18, Z6, Z18
-	VSHUFPS     $0xe4, Z9, Z4, Z20
-	VBLENDMPS   Z11, Z10, K1, Z21
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z20, Z21, K7, Z20
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z12, Z13, K7, Z21
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z21, Z15, K7, Z21
-	KMOVQ       data23<>(SB), K7
-	VBLENDMPS   Z20, Z21, K7, Z20
-	VPERMPS     Z20, Z8, Z20
-	VMULPS      Z1, Z20, Z20
-	VADDPS      Z20, Z18, Z18
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z4, Z9, K7, Z20
-	VSHUFPS     $0xe4, Z11, Z10, Z21
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z21, Z20, K7, Z20
-	VBLENDMPS   Z13, Z12, K1, Z21
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z15, Z21, K7, Z21
-	KMOVQ       data21<>(SB), K7
-	VBLENDMPS   Z21, Z20, K7, Z20
-	VPERMPS     Z20, Z3, Z20
-	VBLENDMPS   Z4, Z9, K1, Z4
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z10, Z11, K7, Z9
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z4, Z9, K7, Z4
-	VSHUFPS     $0xe4, Z13, Z12, Z9
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z9, Z15, K7, Z9
-	KMOVQ       data24<>(SB), K7
-	VBLENDMPS   Z9, Z4, K7, Z4
-	VPERMPS     Z4, Z7, Z4
-	VMULPS      Z1, Z4, Z4
-	VADDPS      Z4, Z20, Z4
-	// nbody.go:34: for i := range bodies {
-	VPERMPS     Z17, Z2, Z9
-	VPERMPS     Z18, Z14, Z10
-	VPERMPS     Z4, Z3, Z11
-	VPERMPS     Z4, Z16, Z12
-	VPERMPS     Z4, Z5, Z13
-	VPERMPS     Z4, Z19, Z15
-	VPERMPS     Z4, Z7, Z4
-	VBLENDMPS   Z10, Z9, K5, Z17
-	VBLENDMPS   Z12, Z11, K3, Z18
-	VBLENDMPS   Z18, Z17, K6, Z17
-	VBLENDMPS   Z15, Z13, K2, Z18
-	VBLENDMPS   Z4, Z18, K1, Z18
-	VBLENDMPS   Z18, Z17, K4, Z17
-	VBLENDMPS   Z12, Z11, K5, Z18
-	VBLENDMPS   Z15, Z13, K3, Z20
-	VBLENDMPS   Z20, Z18, K6, Z18
-	VBLENDMPS   Z9, Z4, K2, Z20
-	VBLENDMPS   Z10, Z20, K1, Z20
-	VBLENDMPS   Z20, Z18, K4, Z18
-	VBLENDMPS   Z15, Z13, K5, Z20
-	VBLENDMPS   Z9, Z4, K3, Z21
-	VBLENDMPS   Z21, Z20, K6, Z20
-	VBLENDMPS   Z11, Z10, K2, Z21
-	VBLENDMPS   Z12, Z21, K1, Z21
-	VBLENDMPS   Z21, Z20, K4, Z20
-	VBLENDMPS   Z9, Z4, K5, Z21
-	VBLENDMPS   Z11, Z10, K3, Z22
-	VBLENDMPS   Z22, Z21, K6, Z21
-	VBLENDMPS   Z13, Z12, K2, Z22
-	VBLENDMPS   Z15, Z22, K1, Z22
-	VBLENDMPS   Z22, Z21, K4, Z21
-	VBLENDMPS   Z11, Z10, K5, Z22
-	VBLENDMPS   Z13, Z12, K3, Z23
-	VBLENDMPS   Z23, Z22, K6, Z22
-	VBLENDMPS   Z4, Z15, K2, Z23
-	VBLENDMPS   Z9, Z23, K1, Z23
-	VBLENDMPS   Z23, Z22, K4, Z22
-	VBLENDMPS   Z13, Z12, K5, Z23
-	VBLENDMPS   Z4, Z15, K3, Z24
-	VBLENDMPS   Z24, Z23, K6, Z23
-	VBLENDMPS   Z10, Z9, K2, Z24
-	VBLENDMPS   Z11, Z24, K1, Z24
-	VBLENDMPS   Z24, Z23, K4, Z23
-	VBLENDMPS   Z4, Z15, K5, Z4
-	VBLENDMPS   Z10, Z9, K3, Z9
-	VBLENDMPS   Z9, Z4, K6, Z4
-	VBLENDMPS   Z12, Z11, K2, Z9
-	VBLENDMPS   Z13, Z9, K1, Z9
-	VBLENDMPS   Z9, Z4, K4, Z4
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	KMOVQ       data28<>(SB), K7
-	VMOVDQU32   Z17, K7, 448(R12)(R9*1)
-	KMOVQ       data29<>(SB), K7
-	VMOVDQU32   Z18, K7, 512(R12)(R9*1)
-	KMOVQ       data30<>(SB), K7
-	VMOVDQU32   Z20, K7, 576(R12)(R9*1)
-	KMOVQ       data31<>(SB), K7
-	VMOVDQU32   Z21, K7, 640(R12)(R9*1)
-	KMOVQ       data32<>(SB), K7
-	VMOVDQU32   Z22, K7, 704(R12)(R9*1)
-	VMOVDQU32   Z23, K4, 768(R12)(R9*1)
-	KMOVQ       data33<>(SB), K7
-	VMOVDQU32   Z4, K7, 832(R12)(R9*1)
-	// nbody.go:34: for i := range bodies {
-	ADDQ        $32, DI
-	CMPQ        DI, R8
-	JLS         loop19
-	// nbody.go:34: for i := range bodies {
-	CMPQ        DI, SI
-	JLS         rare39
-
-block20:
-	// nbody.go:34: for i := range bodies {
-	CMPQ        DI, BX
-	JCC         block22
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	VMOVSS      dt_arg+16(FP), X0
-	VBROADCASTSS X0, Z1
-	XORL        R8, R8
-	VXORPS      X4, X4, X4
-	MOVQ        bodies_ptr+0(FP), R12
-	VMOVUPS     data34<>(SB), Z12
-	VMOVUPS     data35<>(SB), Z11
-	VMOVUPS     data36<>(SB), Z10
-	VMOVUPS     data37<>(SB), Z9
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z14
-	VMOVUPS     data8<>(SB), Z2
-	VBROADCASTSS data54<>(SB), Z0
-	VMOVUPS     data9<>(SB), Z7
-	VMOVUPS     data27<>(SB), Z19
-	VMOVUPS     data10<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z16
-	MOVQ        $-1, SI
-	VMOVUPS     data11<>(SB), Z8
-	VMOVUPS     data12<>(SB), Z6
-	MOVL        $64, R13
-	MOVL        $48, R11
-	MOVL        $32, R10
-	MOVL        $16, R9
-
-loop21:
-	// nbody.go:34: for i := range bodies {
-	MOVQ        BX, R14
-	SUBQ        DI, R14
-	CMPQ        R14, $16
-	CMOVQCC     R9, R14
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q      $7, R14, CX
-	MOVQ        CX, AX
-	CMPQ        CX, $16
-	CMOVQGE     R9, AX
-	IMUL3Q      $28, DI, DX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R12)(DX*1), K1, Z13
-	MOVQ        CX, AX
-	CMPQ        CX, $32
-	CMOVQGE     R10, AX
-	SUBQ        $16, AX
-	TESTQ       AX, AX
-	CMOVQLE     R8, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K2
-	VMOVDQU32.Z 64(R12)(DX*1), K2, Z15
-	MOVQ        CX, AX
-	CMPQ        CX, $48
-	CMOVQGE     R11, AX
-	SUBQ        $32, AX
-	TESTQ       AX, AX
-	CMOVQLE     R8, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K3
-	VMOVDQU32.Z 128(R12)(DX*1), K3, Z17
-	MOVQ        CX, AX
-	CMPQ        CX, $64
-	CMOVQGE     R13, AX
-	SUBQ        $48, AX
-	TESTQ       AX, AX
-	CMOVQLE     R8, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K4
-	VMOVDQU32.Z 192(R12)(DX*1), K4, Z18
-	MOVQ        CX, AX
-	CMPQ        CX, $0x50
-	CMOVQGE     data43<>(SB), AX
-	SUBQ        $64, AX
-	TESTQ       AX, AX
-	CMOVQLE     R8, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K5
-	VMOVDQU32.Z 256(R12)(DX*1), K5, Z20
-	MOVQ        CX, AX
-	CMPQ        CX, $0x60
-	CMOVQGE     data44<>(SB), AX
-	SUBQ        $0x50, AX
-	TESTQ       AX, AX
-	CMOVQLE     R8, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K6
-	VMOVDQU32.Z 320(R12)(DX*1), K6, Z21
-	SUBQ        $0x60, CX
-	TESTQ       CX, CX
-	CMOVQLE     R8, CX
-	BZHIQ       CX, SI, CX
-	KMOVQ       CX, K7
-	VMOVDQU32.Z 384(R12)(DX*1), K7, Z22
-	KMOVQ       K7, 936(SP)
-	KMOVQ       data4<>(SB), K7
-	VBLENDMPS   Z15, Z13, K7, Z13
-	KMOVQ       data2<>(SB), K7
-	VBLENDMPS   Z17, Z18, K7, Z15
-	KMOVQ       data13<>(SB), K7
-	VBLENDMPS   Z15, Z13, K7, Z13
-	KMOVQ       data3<>(SB), K7
-	VBLENDMPS   Z20, Z21, K7, Z15
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z15, Z22, K7, Z15
-	KMOVQ       data15<>(SB), K7
-	VBLENDMPS   Z15, Z13, K7, Z13
-	VPERMPS     Z13, Z2, Z13
-	VMOVDQU32.Z (R12)(DX*1), K1, Z15
-	VMOVDQU32.Z 64(R12)(DX*1), K2, Z17
-	VMOVDQU32.Z 128(R12)(DX*1), K3, Z18
-	VMOVDQU32.Z 192(R12)(DX*1), K4, Z20
-	VMOVDQU32.Z 256(R12)(DX*1), K5, Z21
-	VMOVDQU32.Z 320(R12)(DX*1), K6, Z22
-	KMOVQ       936(SP), K7
-	VMOVDQU32.Z 384(R12)(DX*1), K7, Z23
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z15, Z17, K7, Z15
-	KMOVQ       data4<>(SB), K7
-	VBLENDMPS   Z20, Z18, K7, Z17
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z15, Z17, K7, Z15
-	KMOVQ       data2<>(SB), K7
-	VBLENDMPS   Z21, Z22, K7, Z17
-	KMOVQ       data3<>(SB), K7
-	VBLENDMPS   Z23, Z17, K7, Z17
-	KMOVQ       data22<>(SB), K7
-	VBLENDMPS   Z17, Z15, K7, Z15
-	VPERMPS     Z15, Z5, Z15
-	VMULPS      Z1, Z15, Z15
-	VADDPS      Z15, Z13, Z13
-	VMOVDQU32.Z (R12)(DX*1), K1, Z15
-	VMOVDQU32.Z 64(R12)(DX*1), K2, Z17
-	VMOVDQU32.Z 128(R12)(DX*1), K3, Z18
-	VMOVDQU32.Z 192(R12)(DX*1), K4, Z20
-	VMOVDQU32.Z 256(R12)(DX*1), K5, Z21
-	VMOVDQU32.Z 320(R12)(DX*1), K6, Z22
-	KMOVQ       936(SP), K7
-	VMOVDQU32.Z 384(R12)(DX*1), K7, Z23
-	KMOVQ       data3<>(SB), K7
-	VBLENDMPS   Z17, Z15, K7, Z15
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z18, Z20, K7, Z17
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z17, Z15, K7, Z15
-	KMOVQ       data4<>(SB), K7
-	VBLENDMPS   Z22, Z21, K7, Z17
-	KMOVQ       data2<>(SB), K7
-	VBLENDMPS   Z23, Z17, K7, Z17
-	KMOVQ       data18<>(SB), K7
-	VBLENDMPS   Z15, Z17, K7, Z15
-	VPERMPS     Z15, Z6, Z15
-	VMOVDQU32.Z (R12)(DX*1), K1, Z17
-	VMOVDQU32.Z 64(R12)(DX*1), K2, Z18
-	VMOVDQU32.Z 128(R12)(DX*1), K3, Z20
-	VMOVDQU32.Z 192(R12)(DX*1), K4, Z21
-	VMOVDQU32.Z 256(R12)(DX*1), K5, Z22
-	VMOVDQU32.Z 320(R12)(DX*1), K6, Z23
-	KMOVQ       936(SP), K7
-	VMOVDQU32.Z 384(R12)(DX*1), K7, Z24
-	VSHUFPS     $0xe4, Z18, Z17, Z17
-	KMOVQ       data3<>(SB), K7
-	VBLENDMPS   Z21, Z20, K7, Z18
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z17, Z18, K7, Z17
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z22, Z23, K7, Z18
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z18, Z24, K7, Z18
-	KMOVQ       data23<>(SB), K7
-	VBLENDMPS   Z17, Z18, K7, Z17
-	VPERMPS     Z17, Z8, Z17
-	VMULPS      Z1, Z17, Z17
-	VADDPS      Z17, Z15, Z15
-	VMOVDQU32.Z (R12)(DX*1), K1, Z17
-	VMOVDQU32.Z 64(R12)(DX*1), K2, Z18
-	VMOVDQU32.Z 128(R12)(DX*1), K3, Z20
-	VMOVDQU32.Z 192(R12)(DX*1), K4, Z21
-	VMOVDQU32.Z 256(R12)(DX*1), K5, Z22
-	VMOVDQU32.Z 320(R12)(DX*1), K6, Z23
-	KMOVQ       936(SP), K7
-	VMOVDQU32.Z 384(R12)(DX*1), K7, Z24
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z17, Z18, K7, Z17
-	VSHUFPS     $0xe4, Z21, Z20, Z18
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z18, Z17, K7, Z17
-	KMOVQ       data3<>(SB), K7
-	VBLENDMPS   Z23, Z22, K7, Z18
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z24, Z18, K7, Z18
-	KMOVQ       data21<>(SB), K7
-	VBLENDMPS   Z18, Z17, K7, Z17
-	VPERMPS     Z17, Z3, Z17
-	VMOVDQU32.Z (R12)(DX*1), K1, Z18
-	VMOVDQU32.Z 64(R12)(DX*1), K2, Z20
-	VMOVDQU32.Z 128(R12)(DX*1), K3, Z21
-	VMOVDQU32.Z 192(R12)(DX*1), K4, Z22
-	VMOVDQU32.Z 256(R12)(DX*1), K5, Z23
-	VMOVDQU32.Z 320(R12)(DX*1), K6, Z24
-	KMOVQ       936(SP), K1
-	VMOVDQU32.Z 384(R12)(DX*1), K1, Z25
-	KMOVQ       data3<>(SB), K1
-	VBLENDMPS   Z18, Z20, K1, Z18
-	KMOVQ       data19<>(SB), K4
-	VBLENDMPS   Z21, Z22, K4, Z20
-	KMOVQ       data14<>(SB), K2
-	VBLENDMPS   Z18, Z20, K2, Z18
-	VSHUFPS     $0xe4, Z24, Z23, Z20
-	KMOVQ       data20<>(SB), K3
-	VBLENDMPS   Z20, Z25, K3, Z20
-	KMOVQ       data24<>(SB), K5
-	VBLENDMPS   Z20, Z18, K5, Z18
-	VPERMPS     Z18, Z7, Z18
-	VMULPS      Z1, Z18, Z18
-	VADDPS      Z18, Z17, Z17
-	// nbody.go:34: for i := range bodies {
-	SHLXQ       R14, SI, CX
-	NOTQ        CX
-	VPERMPS     Z13, Z2, Z13
-	VPERMPS     Z15, Z14, Z15
-	VPERMPS     Z17, Z3, Z18
-	VPERMPS     Z17, Z16, Z20
-	VPERMPS     Z17, Z5, Z21
-	VPERMPS     Z17, Z19, Z22
-	VPERMPS     Z17, Z7, Z17
-	KMOVQ       data5<>(SB), K6
-	VBLENDMPS   Z15, Z13, K6, Z23
-	KMOVQ       data2<>(SB), K5
-	VBLENDMPS   Z20, Z18, K5, Z24
-	KMOVQ       data6<>(SB), K7
-	VBLENDMPS   Z24, Z23, K7, Z23
-	KMOVQ       data4<>(SB), K4
-	VBLENDMPS   Z22, Z21, K4, Z24
-	VBLENDMPS   Z17, Z24, K1, Z24
-	KMOVQ       data1<>(SB), K3
-	VBLENDMPS   Z24, Z23, K3, Z23
-	VBLENDMPS   Z20, Z18, K6, Z24
-	VBLENDMPS   Z22, Z21, K5, Z25
-	VBLENDMPS   Z25, Z24, K7, Z24
-	VBLENDMPS   Z13, Z17, K4, Z25
-	VBLENDMPS   Z15, Z25, K1, Z25
-	VBLENDMPS   Z25, Z24, K3, Z24
-	VBLENDMPS   Z22, Z21, K6, Z25
-	VBLENDMPS   Z13, Z17, K5, Z26
-	VBLENDMPS   Z26, Z25, K7, Z25
-	VBLENDMPS   Z18, Z15, K4, Z26
-	VBLENDMPS   Z20, Z26, K1, Z26
-	VBLENDMPS   Z26, Z25, K3, Z25
-	VBLENDMPS   Z13, Z17, K6, Z26
-	VBLENDMPS   Z18, Z15, K5, Z27
-	VBLENDMPS   Z27, Z26, K7, Z26
-	VBLENDMPS   Z21, Z20, K4, Z27
-	VBLENDMPS   Z22, Z27, K1, Z27
-	VBLENDMPS   Z27, Z26, K3, Z26
-	VBLENDMPS   Z18, Z15, K6, Z27
-	VBLENDMPS   Z21, Z20, K5, Z28
-	VBLENDMPS   Z28, Z27, K7, Z27
-	VBLENDMPS   Z17, Z22, K4, Z28
-	VBLENDMPS   Z13, Z28, K1, Z28
-	VBLENDMPS   Z28, Z27, K3, Z27
-	VBLENDMPS   Z21, Z20, K6, Z28
-	VBLENDMPS   Z17, Z22, K5, Z29
-	VBLENDMPS   Z29, Z28, K7, Z28
-	VBLENDMPS   Z15, Z13, K4, Z29
-	VBLENDMPS   Z18, Z29, K1, Z29
-	VBLENDMPS   Z29, Z28, K3, Z28
-	VBLENDMPS   Z17, Z22, K6, Z17
-	VBLENDMPS   Z15, Z13, K5, Z13
-	VBLENDMPS   Z13, Z17, K7, Z13
-	VBLENDMPS   Z20, Z18, K4, Z15
-	VBLENDMPS   Z21, Z15, K1, Z15
-	VBLENDMPS   Z15, Z13, K3, Z13
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	KMOVW       CX, K2
-	VMOVDQU32.Z Z0, K2, Z15
-	VPERMD      Z15, Z2, Z17
-	VPERMD      Z15, Z14, Z18
-	VPERMD      Z15, Z3, Z15
-	VPBLENDMD   Z18, Z17, K6, Z20
-	VANDPS      data46<>(SB), Z15, Z21
-	VPBLENDMD   Z21, Z20, K7, Z20
-	VANDPS      Z9, Z20, Z20
-	VANDPS      data47<>(SB), Z15, Z21
-	VANDPS      Z10, Z21, Z21
-	VANDPS      data48<>(SB), Z17, Z22
-	VPBLENDMD   Z18, Z22, K1, Z22
-	VPBLENDMD   Z22, Z21, K3, Z21
-	VANDPS      data49<>(SB), Z17, Z22
-	VANDPS      Z11, Z22, Z22
-	VPBLENDMD   Z15, Z18, K4, Z29
-	VANDPS      Z12, Z29, Z29
-	VPBLENDMD   Z29, Z22, K3, Z22
-	VANDPS      data50<>(SB), Z17, Z29
-	VPBLENDMD   Z15, Z18, K5, Z30
-	VPBLENDMD   Z30, Z29, K7, Z29
-	VANDPS      Z9, Z29, Z29
-	VPBLENDMD   Z15, Z18, K6, Z30
-	VANDPS      Z10, Z30, Z30
-	VANDPS      data51<>(SB), Z17, Z31
-	VPBLENDMD   Z31, Z30, K3, Z30
-	VPBLENDMD   Z18, Z17, K4, Z31
-	VPBLENDMD   Z15, Z31, K1, Z31
-	VANDPS      data52<>(SB), Z31, Z31
-	VPBLENDMD   Z18, Z17, K5, Z17
-	VANDPS      Z11, Z17, Z17
-	VANDPS      data53<>(SB), Z15, Z15
-	VANDPS      Z12, Z15, Z15
-	VPBLENDMD   Z15, Z17, K3, Z15
-	VPCMPD      $1, Z4, Z20, K2
-	VPCMPD      $1, Z4, Z21, K3
-	VPCMPD      $1, Z4, Z22, K7
-	VPCMPD      $1, Z4, Z29, K6
-	VPCMPD      $1, Z4, Z30, K1
-	VPCMPD      $1, Z4, Z31, K5
-	VPCMPD      $1, Z4, Z15, K4
-	VMOVDQU32   Z23, K2, (R12)(DX*1)
-	VMOVDQU32   Z24, K3, 64(R12)(DX*1)
-	VMOVDQU32   Z25, K7, 128(R12)(DX*1)
-	VMOVDQU32   Z26, K6, 192(R12)(DX*1)
-	VMOVDQU32   Z27, K1, 256(R12)(DX*1)
-	VMOVDQU32   Z28, K5, 320(R12)(DX*1)
-	VMOVDQU32   Z13, K4, 384(R12)(DX*1)
-	// nbody.go:34: for i := range bodies {
-	ADDQ        R14, DI
-	CMPQ        DI, BX
-	JCS         loop21
-
-block22:
-	// nbody.go:34: for i := range bodies {
-	CMPQ        DI, BX
-	JEQ         done25
-	MOVQ        bodies_ptr+0(FP), R12
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-
-loop23:
-	// nbody.go:34: for i := range bodies {
-	CMPQ        SP, 16(R11)
-	JLS         yield40
-
-block24:
-	// nbody.go:35: b := &bodies[i]
-	CMPQ        DI, BX
-	JCC         done41
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	IMUL3Q      $28, DI, SI
-	VMULSS      16(R12)(SI*1), X0, X1
-	VMOVSS      4(R12)(SI*1), X2
-	VMULSS      20(R12)(SI*1), X0, X3
-	VMOVSS      8(R12)(SI*1), X4
-	VMULSS      24(R12)(SI*1), X0, X5
-	VADDSS      (R12)(SI*1), X1, X1
-	VMOVSS      X1, (R12)(SI*1)
-	VADDSS      X3, X2, X1
-	VMOVSS      X1, 4(R12)(SI*1)
-	VADDSS      X5, X4, X1
-	VMOVSS      X1, 8(R12)(SI*1)
-	// nbody.go:34: for i := range bodies {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop23
-
-done25:
-	XORL        R8, R8
-	MOVQ        R8, r0+24(FP)
-	VZEROUPPER
-	RET
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Y7; VSUBPS 32(DX), Y7, Y8
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y8, Y8, Y9
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VBROADCASTSS 4(R10)(R14*1), Y10; VSUBPS 96(DX), Y10, Y11
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y11, Y11, Y12; VADDPS Y12, Y9, Y9
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VBROADCASTSS 8(R10)(R14*1), Y12; VSUBPS 160(DX), Y12, Y13
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y13, Y13, Y14; VADDPS Y14, Y9, Y9; VADDPS Y6, Y9, Y9
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Y9, Y14; VMULPS Y14, Y9, Y9; VBROADCASTSS 12(R10)(R14*1), Y14; VDIVPS Y9, Y14, Y9
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Y9, Y8, Y8; VADDPS Y8, Y0, Y0
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VSUBPS 64(DX), Y7, Y7
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y7, Y7, Y8
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VSUBPS 128(DX), Y10, Y10
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y10, Y10, Y15; VADDPS Y15, Y8, Y8
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VSUBPS 192(DX), Y12, Y12
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y12, Y12, Y15; VADDPS Y15, Y8, Y8; VADDPS Y6, Y8, Y8
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Y8, Y15; VMULPS Y15, Y8, Y8; VDIVPS Y8, Y14, Y8
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Y8, Y7, Y7; VADDPS Y7, Y1, Y1; VMULPS Y9, Y11, Y7; VADDPS Y7, Y2, Y2; VMULPS Y8, Y10, Y7; VADDPS Y7, Y3, Y3; VMULPS Y9, Y13, Y7
+#line 30 "nbody.go"
+	VADDPS Y7, Y4, Y4; VMULPS Y8, Y12, Y7; VADDPS Y7, Y5, Y5
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, R12; CMPQ R12, R13; JLT loop25; CMPQ R12, BX; JGE block5; CMPQ SP, 16(R11); JHI loop24; MOVQ R9, 520(DX); MOVQ R12, 544(DX)
+#line 25 "nbody.go"
+	VMOVUPS Y5, 256(DX); VMOVUPS Y4, 224(DX); VMOVUPS Y3, 320(DX); VMOVUPS Y2, 288(DX); VMOVUPS Y1, 384(DX); VMOVUPS Y0, 352(DX); MOVQ R8, 536(DX)
+#line 25 "nbody.go"
+	MOVQ DI, 528(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 544(DX), R12; VMOVUPS 256(DX), Y5; VMOVUPS 224(DX), Y4
+#line 25 "nbody.go"
+	VMOVUPS 320(DX), Y3; VMOVUPS 288(DX), Y2; VMOVUPS 384(DX), Y1; VMOVUPS 352(DX), Y0; MOVQ 536(DX), R8; MOVQ 528(DX), DI; MOVQ 512(DX), SI; JMP loop24
 
 yield26:
-	MOVQ        R9, 936(SP)
-	MOVQ        R8, 952(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        DI, 944(SP)
-	MOVQ        SI, 928(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        936(SP), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	KMOVQ       data1<>(SB), K4
-	KMOVQ       data2<>(SB), K3
-	KMOVQ       data3<>(SB), K1
-	KMOVQ       data4<>(SB), K2
-	KMOVQ       data5<>(SB), K5
-	KMOVQ       data6<>(SB), K6
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z5
-	VMOVUPS     data10<>(SB), Z4
-	VMOVUPS     data11<>(SB), Z7
-	VMOVUPS     data12<>(SB), Z6
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        952(SP), R8
-	VMOVUPS     0(SP), Z1
-	MOVQ        944(SP), DI
-	MOVQ        928(SP), SI
-	JMP         block2
+#line 25 "nbody.go"
+	MOVQ R9, 520(DX); MOVQ SI, 512(DX); VMOVUPS Y1, 0(DX); MOVQ DI, 528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 25 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 25 "nbody.go"
+	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 512(DX), SI; VMOVUPS 0(DX), Y1; MOVQ 528(DX), DI; JMP block8
 
 rare27:
-	// nbody.go:25: for j := range bodies {
-	CMPQ        SP, 16(R11)
-	JHI         loop3
-	MOVQ        R9, 936(SP)
-	MOVQ        R12, 984(SP)
-	VMOVUPS     Z15, 512(SP)
-	VMOVUPS     Z14, 448(SP)
-	VMOVUPS     Z13, 640(SP)
-	VMOVUPS     Z12, 576(SP)
-	VMOVUPS     Z11, 768(SP)
-	VMOVUPS     Z10, 704(SP)
-	VMOVUPS     Z9, 384(SP)
-	VMOVUPS     Z8, 320(SP)
-	VMOVUPS     Z25, 256(SP)
-	VMOVUPS     Z24, 192(SP)
-	VMOVUPS     Z23, 128(SP)
-	VMOVUPS     Z22, 64(SP)
-	MOVQ        R8, 952(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        DI, 944(SP)
-	MOVQ        SI, 928(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        936(SP), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	KMOVQ       data1<>(SB), K4
-	KMOVQ       data2<>(SB), K3
-	KMOVQ       data3<>(SB), K1
-	KMOVQ       data4<>(SB), K2
-	KMOVQ       data5<>(SB), K5
-	KMOVQ       data6<>(SB), K6
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z5
-	VMOVUPS     data10<>(SB), Z4
-	KMOVQ       data21<>(SB), K7
-	VMOVUPS     data11<>(SB), Z7
-	VMOVUPS     data12<>(SB), Z6
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        984(SP), R12
-	VMOVUPS     512(SP), Z15
-	VMOVUPS     448(SP), Z14
-	VMOVUPS     640(SP), Z13
-	VMOVUPS     576(SP), Z12
-	VMOVUPS     768(SP), Z11
-	VMOVUPS     704(SP), Z10
-	VMOVUPS     384(SP), Z9
-	VMOVUPS     320(SP), Z8
-	VMOVUPS     256(SP), Z25
-	VMOVUPS     192(SP), Z24
-	VMOVUPS     128(SP), Z23
-	VMOVUPS     64(SP), Z22
-	MOVQ        952(SP), R8
-	VMOVUPS     0(SP), Z1
-	MOVQ        944(SP), DI
-	MOVQ        928(SP), SI
-	JMP         loop3
+#line 25 "nbody.go"
+	CMPQ SP, 16(R11); JHI loop9; MOVQ R9, 520(DX); MOVQ R8, 536(DX); VMOVUPS Y8, 128(DX); VMOVUPS Y7, 160(DX); VMOVUPS Y4, 192(DX); VMOVUPS Y2, 96(DX)
+#line 25 "nbody.go"
+	VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX); MOVQ SI, 512(DX); VMOVUPS Y1, 0(DX); MOVQ DI, 528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+#line 25 "nbody.go"
+	ANDQ $-64, DX; MOVQ 520(DX), R9
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 25 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 25 "nbody.go"
+	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), Y6; MOVQ 536(DX), R8; VMOVUPS 128(DX), Y8; VMOVUPS 160(DX), Y7; VMOVUPS 192(DX), Y4; VMOVUPS 96(DX), Y2
+#line 25 "nbody.go"
+	VMOVUPS 64(DX), Y5; VMOVUPS 32(DX), Y3; MOVQ 512(DX), SI; VMOVUPS 0(DX), Y1; MOVQ 528(DX), DI; JMP loop9
 
 rare28:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R9, R12
-	VMOVUPS     (R10)(R12*1), Z8
-	VMOVUPS     64(R10)(R12*1), Z9
-	VMOVUPS     128(R10)(R12*1), Z10
-	VMOVUPS     192(R10)(R12*1), Z11
-	VMOVUPS     256(R10)(R12*1), Z12
-	VMOVUPS     320(R10)(R12*1), Z13
-	VMOVUPS     384(R10)(R12*1), Z14
-	VMOVUPS     448(R10)(R12*1), Z15
-	VMOVUPS     512(R10)(R12*1), Z16
-	VMOVUPS     576(R10)(R12*1), Z17
-	VMOVUPS     640(R10)(R12*1), Z18
-	VMOVUPS     704(R10)(R12*1), Z19
-	VMOVUPS     768(R10)(R12*1), Z20
-	VMOVUPS     832(R10)(R12*1), Z21
-	VBLENDMPS   Z9, Z8, K2, Z22
-	VBLENDMPS   Z10, Z11, K3, Z23
-	KMOVQ       data13<>(SB), K7
-	VBLENDMPS   Z23, Z22, K7, Z22
-	VBLENDMPS   Z12, Z13, K1, Z23
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z23, Z14, K7, Z23
-	KMOVQ       data15<>(SB), K7
-	VBLENDMPS   Z23, Z22, K7, Z22
-	VPERMPS     Z22, Z2, Z22
-	VBLENDMPS   Z16, Z15, K2, Z23
-	VBLENDMPS   Z17, Z18, K3, Z24
-	KMOVQ       data13<>(SB), K7
-	VBLENDMPS   Z24, Z23, K7, Z23
-	VBLENDMPS   Z19, Z20, K1, Z24
-	KMOVQ       data14<>(SB), K7
-	VBLENDMPS   Z24, Z21, K7, Z24
-	KMOVQ       data15<>(SB), K7
-	VBLENDMPS   Z24, Z23, K7, Z23
-	VPERMPS     Z23, Z2, Z23
-	VBLENDMPS   Z9, Z8, K1, Z24
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z10, Z11, K7, Z25
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z25, Z24, K7, Z24
-	VBLENDMPS   Z13, Z12, K2, Z25
-	VBLENDMPS   Z14, Z25, K3, Z25
-	KMOVQ       data18<>(SB), K7
-	VBLENDMPS   Z24, Z25, K7, Z24
-	VPERMPS     Z24, Z6, Z24
-	VBLENDMPS   Z16, Z15, K1, Z25
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z17, Z18, K7, Z26
-	KMOVQ       data17<>(SB), K7
-	VBLENDMPS   Z26, Z25, K7, Z25
-	VBLENDMPS   Z20, Z19, K2, Z26
-	VBLENDMPS   Z21, Z26, K3, Z26
-	KMOVQ       data18<>(SB), K7
-	VBLENDMPS   Z25, Z26, K7, Z25
-	VPERMPS     Z25, Z6, Z25
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z8, Z9, K7, Z8
-	VSHUFPS     $0xe4, Z11, Z10, Z9
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z9, Z8, K7, Z8
-	VBLENDMPS   Z13, Z12, K1, Z9
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z14, Z9, K7, Z9
-	KMOVQ       data21<>(SB), K7
-	VBLENDMPS   Z9, Z8, K7, Z8
-	VPERMPS     Z8, Z3, Z8
-	KMOVQ       data19<>(SB), K7
-	VBLENDMPS   Z15, Z16, K7, Z9
-	VSHUFPS     $0xe4, Z18, Z17, Z10
-	KMOVQ       data20<>(SB), K7
-	VBLENDMPS   Z10, Z9, K7, Z9
-	VBLENDMPS   Z20, Z19, K1, Z10
-	KMOVQ       data16<>(SB), K7
-	VBLENDMPS   Z21, Z10, K7, Z10
-	KMOVQ       data21<>(SB), K7
-	VBLENDMPS   Z10, Z9, K7, Z9
-	VPERMPS     Z9, Z3, Z9
-	XORL        R12, R12
-	VXORPS      X10, X10, X10
-	VXORPS      X11, X11, X11
-	VXORPS      X12, X12, X12
-	VXORPS      X13, X13, X13
-	VXORPS      X14, X14, X14
-	VXORPS      X15, X15, X15
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R9, R8; VMOVUPS (R10)(R8*1), X2; VINSERTF128 $1, 112(R10)(R8*1), Y2, Y2; VMOVUPS 16(R10)(R8*1), X3; VINSERTF128 $1, 128(R10)(R8*1), Y3, Y3
+#line 27 "nbody.go"
+	VMOVUPS 32(R10)(R8*1), X4; VMOVUPS 48(R10)(R8*1), X5; VINSERTF128 $1, 160(R10)(R8*1), Y5, Y5; VMOVUPS 64(R10)(R8*1), X7; VMOVUPS 80(R10)(R8*1), X8
+#line 27 "nbody.go"
+	VINSERTF128 $1, 192(R10)(R8*1), Y8, Y8; VBLENDPS $0x88, Y3, Y2, Y3; VBLENDPS $0x44, Y5, Y8, Y9; VBLENDPS $0x66, Y9, Y3, Y3; VPERMILPS $0x6c, Y3, Y3
+#line 27 "nbody.go"
+	VINSERTF128 $1, 144(R10)(R8*1), Y4, Y4; VBLENDPS $34, Y2, Y4, Y9; VBLENDPS $0x88, Y5, Y8, Y5; VBLENDPS $0xcc, Y5, Y9, Y5; VPERMILPS $0xb1, Y5, Y5
+#line 27 "nbody.go"
+	VINSERTF128 $1, 176(R10)(R8*1), Y7, Y7; VBLENDPS $0x44, Y2, Y4, Y2; VBLENDPS $0x88, Y8, Y7, Y4; VBLENDPS $0x66, Y2, Y4, Y2; VPERMILPS $0xc6, Y2, Y2
+#line 27 "nbody.go"
+	XORL R8, R8; VXORPS X4, X4, X4; VXORPS X7, X7, X7; VXORPS X8, X8, X8
 
 loop29:
-	// nbody.go:25: for j := range bodies {
-	MOVQ        R12, R13
-	ORQ         $0x3fff, R13
-	CMPQ        BX, R13
-	CMOVQLT     BX, R13
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12
 
 loop30:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	IMUL3Q      $28, R12, R14
-	VBROADCASTSS (R10)(R14*1), Z16
-	VSUBPS      Z22, Z16, Z17
-	VSUBPS      Z23, Z16, Z16
-	VBROADCASTSS 4(R10)(R14*1), Z18
-	VSUBPS      Z24, Z18, Z19
-	VSUBPS      Z25, Z18, Z18
-	VBROADCASTSS 8(R10)(R14*1), Z20
-	VSUBPS      Z8, Z20, Z21
-	VSUBPS      Z9, Z20, Z20
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Z17, Z17, Z26
-	VMULPS      Z16, Z16, Z27
-	VMULPS      Z19, Z19, Z28
-	VMULPS      Z18, Z18, Z29
-	VADDPS      Z28, Z26, Z26
-	VADDPS      Z29, Z27, Z27
-	VMULPS      Z21, Z21, Z28
-	VMULPS      Z20, Z20, Z29
-	VADDPS      Z28, Z26, Z26
-	VADDPS      Z29, Z27, Z27
-	VADDPS      Z0, Z26, Z26
-	VADDPS      Z0, Z27, Z27
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Z26, Z28
-	VSQRTPS     Z27, Z29
-	VMULPS      Z28, Z26, Z26
-	VMULPS      Z29, Z27, Z27
-	VBROADCASTSS 12(R10)(R14*1), Z28
-	VDIVPS      Z26, Z28, Z26
-	VDIVPS      Z27, Z28, Z27
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Z26, Z17, Z17
-	VMULPS      Z27, Z16, Z16
-	VADDPS      Z17, Z10, Z10
-	VADDPS      Z16, Z11, Z11
-	VMULPS      Z26, Z19, Z16
-	VMULPS      Z27, Z18, Z17
-	VADDPS      Z16, Z12, Z12
-	VADDPS      Z17, Z13, Z13
-	VMULPS      Z26, Z21, Z16
-	VMULPS      Z27, Z20, Z17
-	VADDPS      Z16, Z14, Z14
-	VADDPS      Z17, Z15, Z15
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, R12
-	CMPQ        R12, R13
-	JLT         loop30
-	// nbody.go:25: for j := range bodies {
-	CMPQ        R12, BX
-	JGE         block5
-	// nbody.go:25: for j := range bodies {
-	CMPQ        SP, 16(R11)
-	JHI         loop29
-	MOVQ        R9, 936(SP)
-	MOVQ        R12, 984(SP)
-	VMOVUPS     Z15, 512(SP)
-	VMOVUPS     Z14, 448(SP)
-	VMOVUPS     Z13, 640(SP)
-	VMOVUPS     Z12, 576(SP)
-	VMOVUPS     Z11, 768(SP)
-	VMOVUPS     Z10, 704(SP)
-	VMOVUPS     Z9, 384(SP)
-	VMOVUPS     Z8, 320(SP)
-	VMOVUPS     Z25, 256(SP)
-	VMOVUPS     Z24, 192(SP)
-	VMOVUPS     Z23, 128(SP)
-	VMOVUPS     Z22, 64(SP)
-	MOVQ        R8, 952(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        DI, 944(SP)
-	MOVQ        SI, 928(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        936(SP), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	KMOVQ       data1<>(SB), K4
-	KMOVQ       data2<>(SB), K3
-	KMOVQ       data3<>(SB), K1
-	KMOVQ       data4<>(SB), K2
-	KMOVQ       data5<>(SB), K5
-	KMOVQ       data6<>(SB), K6
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z5
-	VMOVUPS     data10<>(SB), Z4
-	KMOVQ       data21<>(SB), K7
-	VMOVUPS     data11<>(SB), Z7
-	VMOVUPS     data12<>(SB), Z6
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        984(SP), R12
-	VMOVUPS     512(SP), Z15
-	VMOVUPS     448(SP), Z14
-	VMOVUPS     640(SP), Z13
-	VMOVUPS     576(SP), Z12
-	VMOVUPS     768(SP), Z11
-	VMOVUPS     704(SP), Z10
-	VMOVUPS     384(SP), Z9
-	VMOVUPS     320(SP), Z8
-	VMOVUPS     256(SP), Z25
-	VMOVUPS     192(SP), Z24
-	VMOVUPS     128(SP), Z23
-	VMOVUPS     64(SP), Z22
-	MOVQ        952(SP), R8
-	VMOVUPS     0(SP), Z1
-	MOVQ        944(SP), DI
-	MOVQ        928(SP), SI
-	JMP         loop29
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R8, R13; VBROADCASTSS (R10)(R13*1), Y9; VSUBPS Y3, Y9, Y9; VBROADCASTSS 4(R10)(R13*1), Y10; VSUBPS Y5, Y10, Y10
+#line 27 "nbody.go"
+	VBROADCASTSS 8(R10)(R13*1), Y11; VSUBPS Y2, Y11, Y11
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Y9, Y9, Y12; VMULPS Y10, Y10, Y13; VADDPS Y13, Y12, Y12; VMULPS Y11, Y11, Y13; VADDPS Y13, Y12, Y12; VADDPS Y6, Y12, Y12
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Y12, Y13; VMULPS Y13, Y12, Y12; VBROADCASTSS 12(R10)(R13*1), Y13; VDIVPS Y12, Y13, Y12
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Y12, Y9, Y9; VADDPS Y9, Y4, Y4; VMULPS Y12, Y10, Y9; VADDPS Y9, Y7, Y7; VMULPS Y12, Y11, Y9; VADDPS Y9, Y8, Y8
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, R8; CMPQ R8, R12; JLT loop30; CMPQ R8, BX; JGE block11; CMPQ SP, 16(R11); JHI loop29; MOVQ R9, 520(DX); MOVQ R8, 536(DX); VMOVUPS Y8, 128(DX)
+#line 25 "nbody.go"
+	VMOVUPS Y7, 160(DX); VMOVUPS Y4, 192(DX); VMOVUPS Y2, 96(DX); VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX); MOVQ SI, 512(DX); VMOVUPS Y1, 0(DX)
+#line 25 "nbody.go"
+	MOVQ DI, 528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 25 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 25 "nbody.go"
+	MOVQ (TLS), R11; MOVQ 536(DX), R8; VMOVUPS 128(DX), Y8; VMOVUPS 160(DX), Y7; VMOVUPS 192(DX), Y4; VBROADCASTSS data0<>(SB), Y6; VMOVUPS 96(DX), Y2
+#line 25 "nbody.go"
+	VMOVUPS 64(DX), Y5; VMOVUPS 32(DX), Y3; MOVQ 512(DX), SI; VMOVUPS 0(DX), Y1; MOVQ 528(DX), DI; JMP loop29
 
 yield31:
-	MOVQ        R9, 936(SP)
-	VMOVUPS     Z1, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X4, X4, X4
-	MOVQ        936(SP), R9
-	MOVQ        (TLS), R11
-	VMOVUPS     data34<>(SB), Z12
-	VMOVUPS     data35<>(SB), Z11
-	VMOVUPS     data36<>(SB), Z10
-	VMOVUPS     data37<>(SB), Z9
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z14
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z7
-	VMOVUPS     data27<>(SB), Z19
-	VMOVUPS     data10<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z16
-	VMOVUPS     data11<>(SB), Z8
-	VMOVUPS     data12<>(SB), Z6
-	VBROADCASTSS data0<>(SB), Z0
-	VMOVUPS     0(SP), Z1
-	JMP         block8
+#line 25 "nbody.go"
+	MOVQ R9, 520(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 25 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 25 "nbody.go"
+	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; JMP block14
+
+yield32:
+#line 25 "nbody.go"
+	MOVQ R9, 520(DX); VMOVUPS X7, 464(DX); VMOVUPS X6, 480(DX); VMOVUPS X5, 496(DX); MOVQ DI, 528(DX); VMOVUPS X4, 448(DX); VMOVUPS X3, 432(DX)
+#line 25 "nbody.go"
+	VMOVUPS X2, 416(DX); MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 520(DX), R9; VMOVUPS 464(DX), X7
+#line 25 "nbody.go"
+	VMOVUPS 480(DX), X6; VMOVUPS 496(DX), X5; MOVQ 528(DX), DI
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 25 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 25 "nbody.go"
+	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; VMOVUPS 448(DX), X4; VMOVUPS 432(DX), X3; VMOVUPS 416(DX), X2; MOVQ 512(DX), SI; JMP block16
+
+done33:
+#line 25 "nbody.go"
+	MOVL $1, SI
+#line 25 "nbody.go"
+	MOVQ SI, r0+24(FP)
+#line 25 "nbody.go"
+	MOVQ R9, r1+32(FP)
+#line 25 "nbody.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
+
+yield34:
+#line 25 "nbody.go"
+	MOVQ SI, 512(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 512(DX), SI
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 25 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 25 "nbody.go"
+	MOVQ (TLS), R11; JMP block19
+
+// func lanesStepAVX512(bodies_ptr unsafe.Pointer, bodies_len int64, dt_arg float32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesStepAVX512(SB), 0, $1048-48
+	NO_LOCAL_POINTERS
+#line 22 "nbody.go" // for i := range bodies {
+	MOVQ bodies_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE block19; XORL R9, R9; CMPQ BX, $2; JCS block14; CMPQ BX, $32
+#line 22 "nbody.go"
+	JCS block6; LEAQ -32(BX), DI
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VMOVSS dt_arg+16(FP), X0
+#line 32 "nbody.go"
+	VBROADCASTSS X0, Z1
+#line 25 "nbody.go" // for j := range bodies {
+	XORL R8, R8; TESTQ BX, BX; SETHI R8; ANDL SI, R8; LEAQ -1(BX), R9; ADDQ $1, R9; XORL R10, R10; CMPQ BX, R9; SETLE R10; ANDL R10, R8
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; KMOVQ data1<>(SB), K4; KMOVQ data2<>(SB), K3; KMOVQ data3<>(SB), K1; KMOVQ data4<>(SB), K2
+#line 25 "nbody.go"
+	KMOVQ data5<>(SB), K5; KMOVQ data6<>(SB), K6; VMOVUPS data7<>(SB), Z3; VMOVUPS data8<>(SB), Z2; VMOVUPS data9<>(SB), Z5; VMOVUPS data10<>(SB), Z4
+#line 25 "nbody.go"
+	VMOVUPS data11<>(SB), Z7; VMOVUPS data12<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; XORL R9, R9
+
+loop1:
+#line 22 "nbody.go" // for i := range bodies {
+	CMPQ SP, 16(R11); JLS yield30
+
+block2:
+#line 25 "nbody.go" // for j := range bodies {
+	TESTB R8, R8; JEQ rare32
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), Z8; VMOVUPS 64(R10)(R12*1), Z9; VMOVUPS 128(R10)(R12*1), Z10; VMOVUPS 192(R10)(R12*1), Z11
+#line 27 "nbody.go"
+	VMOVUPS 256(R10)(R12*1), Z12; VMOVUPS 320(R10)(R12*1), Z13; VMOVUPS 384(R10)(R12*1), Z14; VMOVUPS 448(R10)(R12*1), Z15; VMOVUPS 512(R10)(R12*1), Z16
+#line 27 "nbody.go"
+	VMOVUPS 576(R10)(R12*1), Z17; VMOVUPS 640(R10)(R12*1), Z18; VMOVUPS 704(R10)(R12*1), Z19; VMOVUPS 768(R10)(R12*1), Z20; VMOVUPS 832(R10)(R12*1), Z21
+#line 27 "nbody.go"
+	VBLENDMPS Z9, Z8, K2, Z22; VBLENDMPS Z10, Z11, K3, Z23; KMOVQ data13<>(SB), K7; VBLENDMPS Z23, Z22, K7, Z22; VBLENDMPS Z12, Z13, K1, Z23
+#line 27 "nbody.go"
+	KMOVQ data14<>(SB), K7; VBLENDMPS Z23, Z14, K7, Z23; KMOVQ data15<>(SB), K7; VBLENDMPS Z23, Z22, K7, Z22; VPERMPS Z22, Z2, Z22
+#line 27 "nbody.go"
+	VBLENDMPS Z16, Z15, K2, Z23; VBLENDMPS Z17, Z18, K3, Z24; KMOVQ data13<>(SB), K7; VBLENDMPS Z24, Z23, K7, Z23; VBLENDMPS Z19, Z20, K1, Z24
+#line 27 "nbody.go"
+	KMOVQ data14<>(SB), K7; VBLENDMPS Z24, Z21, K7, Z24; KMOVQ data15<>(SB), K7; VBLENDMPS Z24, Z23, K7, Z23; VPERMPS Z23, Z2, Z23
+#line 27 "nbody.go"
+	VBLENDMPS Z9, Z8, K1, Z24; KMOVQ data16<>(SB), K7; VBLENDMPS Z10, Z11, K7, Z25; KMOVQ data17<>(SB), K7; VBLENDMPS Z25, Z24, K7, Z24
+#line 27 "nbody.go"
+	VBLENDMPS Z13, Z12, K2, Z25; VBLENDMPS Z14, Z25, K3, Z25; KMOVQ data18<>(SB), K7; VBLENDMPS Z24, Z25, K7, Z24; VPERMPS Z24, Z6, Z24
+#line 27 "nbody.go"
+	VBLENDMPS Z16, Z15, K1, Z25; KMOVQ data16<>(SB), K7; VBLENDMPS Z17, Z18, K7, Z26; KMOVQ data17<>(SB), K7; VBLENDMPS Z26, Z25, K7, Z25
+#line 27 "nbody.go"
+	VBLENDMPS Z20, Z19, K2, Z26; VBLENDMPS Z21, Z26, K3, Z26; KMOVQ data18<>(SB), K7; VBLENDMPS Z25, Z26, K7, Z25; VPERMPS Z25, Z6, Z25
+#line 27 "nbody.go"
+	KMOVQ data19<>(SB), K7; VBLENDMPS Z8, Z9, K7, Z8; VSHUFPS $0xe4, Z11, Z10, Z9; KMOVQ data20<>(SB), K7; VBLENDMPS Z9, Z8, K7, Z8
+#line 27 "nbody.go"
+	VBLENDMPS Z13, Z12, K1, Z9; KMOVQ data16<>(SB), K7; VBLENDMPS Z14, Z9, K7, Z9; KMOVQ data21<>(SB), K7; VBLENDMPS Z9, Z8, K7, Z8; VPERMPS Z8, Z3, Z8
+#line 27 "nbody.go"
+	KMOVQ data19<>(SB), K7; VBLENDMPS Z15, Z16, K7, Z9; VSHUFPS $0xe4, Z18, Z17, Z10; KMOVQ data20<>(SB), K7; VBLENDMPS Z10, Z9, K7, Z9
+#line 27 "nbody.go"
+	VBLENDMPS Z20, Z19, K1, Z10; KMOVQ data16<>(SB), K7; VBLENDMPS Z21, Z10, K7, Z10; KMOVQ data21<>(SB), K7; VBLENDMPS Z10, Z9, K7, Z9; VPERMPS Z9, Z3, Z9
+#line 27 "nbody.go"
+	XORL R12, R12; VXORPS X10, X10, X10; VXORPS X11, X11, X11; VXORPS X12, X12, X12; VXORPS X13, X13, X13; VXORPS X14, X14, X14; VXORPS X15, X15, X15
+
+loop3:
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13; PCALIGN $64
+
+loop4:
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Z16; VSUBPS Z22, Z16, Z17; VSUBPS Z23, Z16, Z16; VBROADCASTSS 4(R10)(R14*1), Z18; VSUBPS Z24, Z18, Z19
+#line 27 "nbody.go"
+	VSUBPS Z25, Z18, Z18; VBROADCASTSS 8(R10)(R14*1), Z20; VSUBPS Z8, Z20, Z21; VSUBPS Z9, Z20, Z20
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Z17, Z17, Z26; VMULPS Z16, Z16, Z27; VMULPS Z19, Z19, Z28; VMULPS Z18, Z18, Z29; VADDPS Z28, Z26, Z26; VADDPS Z29, Z27, Z27; VMULPS Z21, Z21, Z28
+#line 28 "nbody.go"
+	VMULPS Z20, Z20, Z29; VADDPS Z28, Z26, Z26; VADDPS Z29, Z27, Z27; VADDPS Z0, Z26, Z26; VADDPS Z0, Z27, Z27
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Z26, Z28; VSQRTPS Z27, Z29; VMULPS Z28, Z26, Z26; VMULPS Z29, Z27, Z27; VBROADCASTSS 12(R10)(R14*1), Z28; VDIVPS Z26, Z28, Z26
+#line 29 "nbody.go"
+	VDIVPS Z27, Z28, Z27
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Z26, Z17, Z17; VMULPS Z27, Z16, Z16; VADDPS Z17, Z10, Z10; VADDPS Z16, Z11, Z11; VMULPS Z26, Z19, Z16; VMULPS Z27, Z18, Z17; VADDPS Z16, Z12, Z12
+#line 30 "nbody.go"
+	VADDPS Z17, Z13, Z13; VMULPS Z26, Z21, Z16; VMULPS Z27, Z20, Z17; VADDPS Z16, Z14, Z14; VADDPS Z17, Z15, Z15
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, R12; CMPQ R12, R13; JLT loop4; CMPQ R12, BX; JLT rare31
+
+block5:
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), Z8; VMOVUPS 64(R10)(R12*1), Z9; VMOVUPS 128(R10)(R12*1), Z16; VMOVUPS 192(R10)(R12*1), Z17
+#line 32 "nbody.go"
+	VMOVUPS 256(R10)(R12*1), Z18; VMOVUPS 320(R10)(R12*1), Z19; VMOVUPS 384(R10)(R12*1), Z20; VMOVUPS 448(R10)(R12*1), Z21; VMOVUPS 512(R10)(R12*1), Z22
+#line 32 "nbody.go"
+	VMOVUPS 576(R10)(R12*1), Z23; VMOVUPS 640(R10)(R12*1), Z24; VMOVUPS 704(R10)(R12*1), Z25; VMOVUPS 768(R10)(R12*1), Z26; VMOVUPS 832(R10)(R12*1), Z27
+#line 32 "nbody.go"
+	KMOVQ data16<>(SB), K7; VBLENDMPS Z8, Z9, K7, Z28; VBLENDMPS Z17, Z16, K2, Z29; KMOVQ data17<>(SB), K7; VBLENDMPS Z28, Z29, K7, Z28
+#line 32 "nbody.go"
+	VBLENDMPS Z18, Z19, K3, Z29; VBLENDMPS Z20, Z29, K1, Z29; KMOVQ data22<>(SB), K7; VBLENDMPS Z29, Z28, K7, Z28; VPERMPS Z28, Z4, Z28
+#line 32 "nbody.go"
+	KMOVQ data16<>(SB), K7; VBLENDMPS Z21, Z22, K7, Z29; VBLENDMPS Z24, Z23, K2, Z30; KMOVQ data17<>(SB), K7; VBLENDMPS Z29, Z30, K7, Z29
+#line 32 "nbody.go"
+	VBLENDMPS Z25, Z26, K3, Z30; VBLENDMPS Z27, Z30, K1, Z30; KMOVQ data22<>(SB), K7; VBLENDMPS Z30, Z29, K7, Z29; VPERMPS Z29, Z4, Z29; VMULPS Z1, Z10, Z10
+#line 32 "nbody.go"
+	VMULPS Z1, Z11, Z11; VADDPS Z10, Z28, Z10; VADDPS Z11, Z29, Z11; VSHUFPS $0xe4, Z9, Z8, Z28; VBLENDMPS Z17, Z16, K1, Z29; KMOVQ data20<>(SB), K7
+#line 32 "nbody.go"
+	VBLENDMPS Z28, Z29, K7, Z28; KMOVQ data16<>(SB), K7; VBLENDMPS Z18, Z19, K7, Z29; KMOVQ data17<>(SB), K7; VBLENDMPS Z29, Z20, K7, Z29
+#line 32 "nbody.go"
+	KMOVQ data23<>(SB), K7; VBLENDMPS Z28, Z29, K7, Z28; VPERMPS Z28, Z7, Z28; VSHUFPS $0xe4, Z22, Z21, Z29; VBLENDMPS Z24, Z23, K1, Z30
+#line 32 "nbody.go"
+	KMOVQ data20<>(SB), K7; VBLENDMPS Z29, Z30, K7, Z29; KMOVQ data16<>(SB), K7; VBLENDMPS Z25, Z26, K7, Z30; KMOVQ data17<>(SB), K7
+#line 32 "nbody.go"
+	VBLENDMPS Z30, Z27, K7, Z30; KMOVQ data23<>(SB), K7; VBLENDMPS Z29, Z30, K7, Z29; VPERMPS Z29, Z7, Z29; VMULPS Z1, Z12, Z12; VMULPS Z1, Z13, Z13
+#line 32 "nbody.go"
+	VADDPS Z12, Z28, Z12; VADDPS Z13, Z29, Z13; VBLENDMPS Z8, Z9, K1, Z8; KMOVQ data19<>(SB), K7; VBLENDMPS Z16, Z17, K7, Z9; KMOVQ data14<>(SB), K7
+#line 32 "nbody.go"
+	VBLENDMPS Z8, Z9, K7, Z8; VSHUFPS $0xe4, Z19, Z18, Z9; KMOVQ data20<>(SB), K7; VBLENDMPS Z9, Z20, K7, Z9; KMOVQ data24<>(SB), K7
+#line 32 "nbody.go"
+	VBLENDMPS Z9, Z8, K7, Z8; VPERMPS Z8, Z5, Z8; VBLENDMPS Z21, Z22, K1, Z9; KMOVQ data19<>(SB), K7; VBLENDMPS Z23, Z24, K7, Z16; KMOVQ data14<>(SB), K7
+#line 32 "nbody.go"
+	VBLENDMPS Z9, Z16, K7, Z9; VSHUFPS $0xe4, Z26, Z25, Z16; KMOVQ data20<>(SB), K7; VBLENDMPS Z16, Z27, K7, Z16; KMOVQ data24<>(SB), K7
+#line 32 "nbody.go"
+	VBLENDMPS Z16, Z9, K7, Z9; VPERMPS Z9, Z5, Z9; VMULPS Z1, Z14, Z14; VMULPS Z1, Z15, Z15; VADDPS Z14, Z8, Z8; VADDPS Z15, Z9, Z9
+#line 22 "nbody.go" // for i := range bodies {
+	VPERMPS Z8, Z2, Z14; VMOVUPS data25<>(SB), Z15; VPERMPS Z8, Z15, Z16; VPERMPS Z8, Z3, Z17; VMOVUPS data26<>(SB), Z18; VPERMPS Z8, Z18, Z19
+#line 22 "nbody.go"
+	VPERMPS Z10, Z4, Z10; VMOVUPS data27<>(SB), Z20; VPERMPS Z12, Z20, Z12; VPERMPS Z8, Z5, Z8; VBLENDMPS Z16, Z14, K5, Z21; VBLENDMPS Z19, Z17, K3, Z22
+#line 22 "nbody.go"
+	VBLENDMPS Z22, Z21, K6, Z21; VBLENDMPS Z12, Z10, K2, Z22; VBLENDMPS Z8, Z22, K1, Z22; VBLENDMPS Z22, Z21, K4, Z21; VBLENDMPS Z19, Z17, K5, Z22
+#line 22 "nbody.go"
+	VBLENDMPS Z12, Z10, K3, Z23; VBLENDMPS Z23, Z22, K6, Z22; VBLENDMPS Z14, Z8, K2, Z23; VBLENDMPS Z16, Z23, K1, Z23; VBLENDMPS Z23, Z22, K4, Z22
+#line 22 "nbody.go"
+	VBLENDMPS Z12, Z10, K5, Z23; VBLENDMPS Z14, Z8, K3, Z24; VBLENDMPS Z24, Z23, K6, Z23; VBLENDMPS Z17, Z16, K2, Z24; VBLENDMPS Z19, Z24, K1, Z24
+#line 22 "nbody.go"
+	VBLENDMPS Z24, Z23, K4, Z23; VBLENDMPS Z14, Z8, K5, Z24; VBLENDMPS Z17, Z16, K3, Z25; VBLENDMPS Z25, Z24, K6, Z24; VBLENDMPS Z10, Z19, K2, Z25
+#line 22 "nbody.go"
+	VBLENDMPS Z12, Z25, K1, Z25; VBLENDMPS Z25, Z24, K4, Z24; VBLENDMPS Z17, Z16, K5, Z25; VBLENDMPS Z10, Z19, K3, Z26; VBLENDMPS Z26, Z25, K6, Z25
+#line 22 "nbody.go"
+	VBLENDMPS Z8, Z12, K2, Z26; VBLENDMPS Z14, Z26, K1, Z26; VBLENDMPS Z26, Z25, K4, Z25; VBLENDMPS Z10, Z19, K5, Z26; VBLENDMPS Z8, Z12, K3, Z27
+#line 22 "nbody.go"
+	VBLENDMPS Z27, Z26, K6, Z26; VBLENDMPS Z16, Z14, K2, Z27; VBLENDMPS Z17, Z27, K1, Z27; VBLENDMPS Z27, Z26, K4, Z26; VBLENDMPS Z8, Z12, K5, Z8
+#line 22 "nbody.go"
+	VBLENDMPS Z16, Z14, K3, Z12; VBLENDMPS Z12, Z8, K6, Z8; VBLENDMPS Z19, Z17, K2, Z12; VBLENDMPS Z10, Z12, K1, Z10; VBLENDMPS Z10, Z8, K4, Z8
+#line 22 "nbody.go"
+	VPERMPS Z9, Z2, Z10; VPERMPS Z9, Z15, Z12; VPERMPS Z9, Z3, Z14; VPERMPS Z9, Z18, Z16; VPERMPS Z11, Z4, Z11; VPERMPS Z13, Z20, Z13; VPERMPS Z9, Z5, Z9
+#line 22 "nbody.go"
+	VBLENDMPS Z12, Z10, K5, Z17; VBLENDMPS Z16, Z14, K3, Z19; VBLENDMPS Z19, Z17, K6, Z17; VBLENDMPS Z13, Z11, K2, Z19; VBLENDMPS Z9, Z19, K1, Z19
+#line 22 "nbody.go"
+	VBLENDMPS Z19, Z17, K4, Z17; VBLENDMPS Z16, Z14, K5, Z19; VBLENDMPS Z13, Z11, K3, Z27; VBLENDMPS Z27, Z19, K6, Z19; VBLENDMPS Z10, Z9, K2, Z27
+#line 22 "nbody.go"
+	VBLENDMPS Z12, Z27, K1, Z27; VBLENDMPS Z27, Z19, K4, Z19; VBLENDMPS Z13, Z11, K5, Z27; VBLENDMPS Z10, Z9, K3, Z28; VBLENDMPS Z28, Z27, K6, Z27
+#line 22 "nbody.go"
+	VBLENDMPS Z14, Z12, K2, Z28; VBLENDMPS Z16, Z28, K1, Z28; VBLENDMPS Z28, Z27, K4, Z27; VBLENDMPS Z10, Z9, K5, Z28; VBLENDMPS Z14, Z12, K3, Z29
+#line 22 "nbody.go"
+	VBLENDMPS Z29, Z28, K6, Z28; VBLENDMPS Z11, Z16, K2, Z29; VBLENDMPS Z13, Z29, K1, Z29; VBLENDMPS Z29, Z28, K4, Z28; VBLENDMPS Z14, Z12, K5, Z29
+#line 22 "nbody.go"
+	VBLENDMPS Z11, Z16, K3, Z30; VBLENDMPS Z30, Z29, K6, Z29; VBLENDMPS Z9, Z13, K2, Z30; VBLENDMPS Z10, Z30, K1, Z30; VBLENDMPS Z30, Z29, K4, Z29
+#line 22 "nbody.go"
+	VBLENDMPS Z11, Z16, K5, Z30; VBLENDMPS Z9, Z13, K3, Z31; VBLENDMPS Z31, Z30, K6, Z30; VBLENDMPS Z12, Z10, K2, Z31; VBLENDMPS Z14, Z31, K1, Z31
+#line 22 "nbody.go"
+	VBLENDMPS Z31, Z30, K4, Z30; VBLENDMPS Z9, Z13, K5, Z9; VBLENDMPS Z12, Z10, K3, Z10; VBLENDMPS Z10, Z9, K6, Z9; VBLENDMPS Z16, Z14, K2, Z10
+#line 22 "nbody.go"
+	VBLENDMPS Z11, Z10, K1, Z10; VBLENDMPS Z10, Z9, K4, Z9
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VMOVDQU32 Z21, K4, (R10)(R12*1); KMOVQ data28<>(SB), K7; VMOVDQU32 Z22, K7, 64(R10)(R12*1); KMOVQ data29<>(SB), K7; VMOVDQU32 Z23, K7, 128(R10)(R12*1)
+#line 32 "nbody.go"
+	KMOVQ data30<>(SB), K7; VMOVDQU32 Z24, K7, 192(R10)(R12*1); KMOVQ data31<>(SB), K7; VMOVDQU32 Z25, K7, 256(R10)(R12*1); KMOVQ data32<>(SB), K7
+#line 32 "nbody.go"
+	VMOVDQU32 Z26, K7, 320(R10)(R12*1); KMOVQ data33<>(SB), K7; VMOVDQU32 Z8, K7, 384(R10)(R12*1); VMOVDQU32 Z17, K4, 448(R10)(R12*1)
+#line 32 "nbody.go"
+	KMOVQ data28<>(SB), K7; VMOVDQU32 Z19, K7, 512(R10)(R12*1); KMOVQ data29<>(SB), K7; VMOVDQU32 Z27, K7, 576(R10)(R12*1); KMOVQ data30<>(SB), K7
+#line 32 "nbody.go"
+	VMOVDQU32 Z28, K7, 640(R10)(R12*1); KMOVQ data31<>(SB), K7; VMOVDQU32 Z29, K7, 704(R10)(R12*1); KMOVQ data32<>(SB), K7
+#line 32 "nbody.go"
+	VMOVDQU32 Z30, K7, 768(R10)(R12*1); KMOVQ data33<>(SB), K7; VMOVDQU32 Z9, K7, 832(R10)(R12*1)
+#line 22 "nbody.go" // for i := range bodies {
+	ADDQ $32, R9; CMPQ R9, DI; JLS loop1
+
+block6:
+#line 22 "nbody.go"
+	CMPQ R9, BX; JCC block13
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VMOVSS dt_arg+16(FP), X0
+#line 32 "nbody.go"
+	VBROADCASTSS X0, Z1
+#line 25 "nbody.go" // for j := range bodies {
+	XORL DI, DI; TESTQ BX, BX; SETHI DI; ANDL DI, SI; LEAQ -1(BX), DI; ADDQ $1, DI; XORL R8, R8; CMPQ BX, DI; SETLE R8; ANDL R8, SI; MOVQ SI, 928(SP)
+#line 25 "nbody.go"
+	VXORPS X7, X7, X7; VMOVUPS data34<>(SB), Z10; VMOVUPS data35<>(SB), Z9; VMOVUPS data36<>(SB), Z12; VMOVUPS data37<>(SB), Z11; VMOVUPS data7<>(SB), Z3
+#line 25 "nbody.go"
+	VMOVUPS data25<>(SB), Z15; VMOVUPS data8<>(SB), Z2; VMOVUPS data9<>(SB), Z5; VMOVUPS data27<>(SB), Z20; VMOVUPS data10<>(SB), Z4
+#line 25 "nbody.go"
+	VMOVUPS data26<>(SB), Z18; VMOVUPS data11<>(SB), Z8; VMOVUPS data12<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0
+
+loop7:
+#line 22 "nbody.go" // for i := range bodies {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield35
+
+block8:
+#line 22 "nbody.go"
+	MOVQ bodies_len+8(FP), BX; SUBQ R9, BX; CMPQ BX, $16; CMOVQCC data38<>(SB), BX; IMUL3Q $28, R9, SI
+#line 22 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; LEAQ (R10)(SI*1), DI; LEAQ 512(R10)(SI*1), R8; ANDL $0xe00, R8; TESTL R8, R8; JEQ rare36
+
+block9:
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $7, BX, R8
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ 928(SP), R12; TESTB R12, R12; JEQ rare38
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MOVQ R8, R13; CMPQ R8, $16; CMOVQGE data38<>(SB), R13; MOVQ R8, R14; CMPQ R8, $32; CMOVQGE data39<>(SB), R14; SUBQ $16, R14; TESTQ R14, R14
+#line 27 "nbody.go"
+	CMOVQLE data40<>(SB), R14; MOVQ R8, CX; CMPQ R8, $48; CMOVQGE data41<>(SB), CX; SUBQ $32, CX; TESTQ CX, CX; CMOVQLE data40<>(SB), CX; MOVQ R8, AX
+#line 27 "nbody.go"
+	CMPQ R8, $64; CMOVQGE data42<>(SB), AX; SUBQ $48, AX; TESTQ AX, AX; CMOVQLE data40<>(SB), AX; MOVQ R8, DX; CMPQ R8, $0x50; CMOVQGE data43<>(SB), DX
+#line 27 "nbody.go"
+	SUBQ $64, DX; TESTQ DX, DX; CMOVQLE data40<>(SB), DX; MOVQ R8, R12; CMPQ R8, $0x60; CMOVQGE data44<>(SB), R12; SUBQ $0x50, R12; TESTQ R12, R12
+#line 27 "nbody.go"
+	CMOVQLE data40<>(SB), R12; MOVQ R8, R11; SUBQ $0x60, R11; TESTQ R11, R11; CMOVQLE data40<>(SB), R11; MOVQ R9, 936(SP); MOVQ R11, 976(SP)
+#line 27 "nbody.go"
+	MOVQ R12, 968(SP); MOVQ R8, 960(SP); MOVQ SI, 952(SP); MOVQ BX, 944(SP); MOVQ $-1, SI; XORL BX, BX; VMOVAPS Z7, Z13; VMOVAPS Z7, Z14; VMOVAPS Z7, Z16
+
+loop10:
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ BX, R8; ORQ $0x3fff, R8
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ R8, 984(SP); MOVQ 976(SP), R11; MOVQ 968(SP), R12; PCALIGN $64
+
+loop11:
+#line 25 "nbody.go"
+	BZHIQ R13, SI, R8; KMOVQ R8, K1
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VMOVDQU32.Z (DI), K1, Z17; BZHIQ R14, SI, R8; KMOVQ R8, K2; VMOVDQU32.Z 64(DI), K2, Z19; BZHIQ CX, SI, R8; KMOVQ R8, K3; VMOVDQU32.Z 128(DI), K3, Z21
+#line 27 "nbody.go"
+	BZHIQ AX, SI, R8; KMOVQ R8, K4; VMOVDQU32.Z 192(DI), K4, Z22; BZHIQ DX, SI, R8; KMOVQ R8, K5; VMOVDQU32.Z 256(DI), K5, Z23; BZHIQ R12, SI, R8
+#line 27 "nbody.go"
+	KMOVQ R8, K6; KMOVQ data4<>(SB), K7; VBLENDMPS Z19, Z17, K7, Z17; KMOVQ data2<>(SB), K7; VBLENDMPS Z21, Z22, K7, Z19; KMOVQ data13<>(SB), K7
+#line 27 "nbody.go"
+	VBLENDMPS Z19, Z17, K7, Z17; VMOVDQU32.Z (DI), K1, Z19; VMOVDQU32.Z 64(DI), K2, Z21; VMOVDQU32.Z 128(DI), K3, Z22; VMOVDQU32.Z 192(DI), K4, Z24
+#line 27 "nbody.go"
+	VMOVDQU32.Z 256(DI), K5, Z25; VMOVDQU32.Z 320(DI), K6, Z26; KMOVQ data3<>(SB), K7; VBLENDMPS Z21, Z19, K7, Z19; KMOVQ data16<>(SB), K7
+#line 27 "nbody.go"
+	VBLENDMPS Z22, Z24, K7, Z21; KMOVQ data17<>(SB), K7; VBLENDMPS Z21, Z19, K7, Z19; KMOVQ data4<>(SB), K7; VBLENDMPS Z26, Z25, K7, Z21
+#line 27 "nbody.go"
+	VMOVDQU32.Z (DI), K1, Z22; VMOVDQU32.Z 64(DI), K2, Z24; VMOVDQU32.Z 128(DI), K3, Z25; VMOVDQU32.Z 192(DI), K4, Z26; VMOVDQU32.Z 256(DI), K5, Z27
+#line 27 "nbody.go"
+	VMOVDQU32.Z 320(DI), K6, Z28; KMOVQ data19<>(SB), K1; VBLENDMPS Z22, Z24, K1, Z22; VSHUFPS $0xe4, Z26, Z25, Z24; KMOVQ data20<>(SB), K2
+#line 27 "nbody.go"
+	VBLENDMPS Z24, Z22, K2, Z22; KMOVQ data3<>(SB), K3; VBLENDMPS Z28, Z27, K3, Z24; IMUL3Q $28, BX, R8; VMOVDQU32.Z 320(DI), K6, Z25; BZHIQ R11, SI, R9
+#line 27 "nbody.go"
+	KMOVQ R9, K4; VMOVDQU32.Z 384(DI), K4, Z26; VBLENDMPS Z23, Z25, K3, Z23; KMOVQ data14<>(SB), K5; VBLENDMPS Z23, Z26, K5, Z23; KMOVQ data15<>(SB), K6
+#line 27 "nbody.go"
+	VBLENDMPS Z23, Z17, K6, Z17; VPERMPS Z17, Z2, Z17; VBROADCASTSS (R10)(R8*1), Z23; VSUBPS Z17, Z23, Z17; VMOVDQU32.Z 384(DI), K4, Z23
+#line 27 "nbody.go"
+	KMOVQ data2<>(SB), K6; VBLENDMPS Z23, Z21, K6, Z21; KMOVQ data18<>(SB), K5; VBLENDMPS Z19, Z21, K5, Z19; VPERMPS Z19, Z6, Z19
+#line 27 "nbody.go"
+	VBROADCASTSS 4(R10)(R8*1), Z21; VSUBPS Z19, Z21, Z19; VMOVDQU32.Z 384(DI), K4, Z21; KMOVQ data16<>(SB), K4; VBLENDMPS Z21, Z24, K4, Z21
+#line 27 "nbody.go"
+	KMOVQ data21<>(SB), K5; VBLENDMPS Z21, Z22, K5, Z21; VPERMPS Z21, Z3, Z21; VBROADCASTSS 8(R10)(R8*1), Z22; VSUBPS Z21, Z22, Z21
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Z17, Z17, Z22; VMULPS Z19, Z19, Z23; VADDPS Z23, Z22, Z22; VMULPS Z21, Z21, Z23; VADDPS Z23, Z22, Z22; VADDPS Z0, Z22, Z22
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Z22, Z23; VMULPS Z23, Z22, Z22; VBROADCASTSS 12(R10)(R8*1), Z23; VDIVPS Z22, Z23, Z22
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Z22, Z17, Z17; VADDPS Z17, Z13, Z13; VMULPS Z22, Z19, Z17; VADDPS Z17, Z14, Z14; VMULPS Z22, Z21, Z17; VADDPS Z17, Z16, Z16
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, BX; CMPQ BX, 984(SP); JLT loop11
+#line 25 "nbody.go"
+	CMPQ BX, bodies_len+8(FP)
+#line 25 "nbody.go"
+	JLT rare37
+
+block12:
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	MOVQ 960(SP), R8; MOVQ R8, BX; CMPQ R8, $16; CMOVQGE data38<>(SB), BX; BZHIQ BX, SI, BX; KMOVQ BX, K5; MOVQ 952(SP), BX
+#line 32 "nbody.go"
+	VMOVDQU32.Z (R10)(BX*1), K5, Z17; MOVQ R8, DI; CMPQ R8, $32; CMOVQGE data39<>(SB), DI; SUBQ $16, DI; TESTQ DI, DI; CMOVQLE data40<>(SB), DI
+#line 32 "nbody.go"
+	BZHIQ DI, SI, DI; KMOVQ DI, K1; VMOVDQU32.Z 64(R10)(BX*1), K1, Z19; MOVQ R8, DI; CMPQ R8, $48; CMOVQGE data41<>(SB), DI; SUBQ $32, DI; TESTQ DI, DI
+#line 32 "nbody.go"
+	CMOVQLE data40<>(SB), DI; BZHIQ DI, SI, DI; KMOVQ DI, K2; VMOVDQU32.Z 128(R10)(BX*1), K2, Z21; MOVQ R8, DI; CMPQ R8, $64; CMOVQGE data42<>(SB), DI
+#line 32 "nbody.go"
+	SUBQ $48, DI; TESTQ DI, DI; CMOVQLE data40<>(SB), DI; BZHIQ DI, SI, DI; KMOVQ DI, K3; VMOVDQU32.Z 192(R10)(BX*1), K3, Z22; MOVQ R8, DI; CMPQ R8, $0x50
+#line 32 "nbody.go"
+	CMOVQGE data43<>(SB), DI; SUBQ $64, DI; TESTQ DI, DI; CMOVQLE data40<>(SB), DI; BZHIQ DI, SI, DI; KMOVQ DI, K6; VMOVDQU32.Z 256(R10)(BX*1), K6, Z23
+#line 32 "nbody.go"
+	MOVQ R8, DI; CMPQ R8, $0x60; CMOVQGE data44<>(SB), DI; SUBQ $0x50, DI; TESTQ DI, DI; CMOVQLE data40<>(SB), DI; BZHIQ DI, SI, DI; KMOVQ DI, K7
+#line 32 "nbody.go"
+	VMOVDQU32.Z 320(R10)(BX*1), K7, Z24; SUBQ $0x60, R8; TESTQ R8, R8; CMOVQLE data40<>(SB), R8; BZHIQ R8, SI, DI; VBLENDMPS Z17, Z19, K4, Z17
+#line 32 "nbody.go"
+	KMOVQ data4<>(SB), K4; VBLENDMPS Z22, Z21, K4, Z19; KMOVQ data17<>(SB), K4; VBLENDMPS Z17, Z19, K4, Z17; KMOVQ data2<>(SB), K4
+#line 32 "nbody.go"
+	VBLENDMPS Z23, Z24, K4, Z19; VMOVDQU32.Z (R10)(BX*1), K5, Z21; VMOVDQU32.Z 64(R10)(BX*1), K1, Z22; VMOVDQU32.Z 128(R10)(BX*1), K2, Z23
+#line 32 "nbody.go"
+	VMOVDQU32.Z 192(R10)(BX*1), K3, Z24; VMOVDQU32.Z 256(R10)(BX*1), K6, Z25; VMOVDQU32.Z 320(R10)(BX*1), K7, Z26; VSHUFPS $0xe4, Z22, Z21, Z21
+#line 32 "nbody.go"
+	KMOVQ data3<>(SB), K4; VBLENDMPS Z24, Z23, K4, Z22; KMOVQ data20<>(SB), K4; VBLENDMPS Z21, Z22, K4, Z21; KMOVQ data16<>(SB), K4
+#line 32 "nbody.go"
+	VBLENDMPS Z25, Z26, K4, Z22; VMOVDQU32.Z (R10)(BX*1), K5, Z23; VMOVDQU32.Z 64(R10)(BX*1), K1, Z24; VMOVDQU32.Z 128(R10)(BX*1), K2, Z25
+#line 32 "nbody.go"
+	VMOVDQU32.Z 192(R10)(BX*1), K3, Z26; VMOVDQU32.Z 256(R10)(BX*1), K6, Z27; VMOVDQU32.Z 320(R10)(BX*1), K7, Z28; KMOVQ data3<>(SB), K1
+#line 32 "nbody.go"
+	VBLENDMPS Z23, Z24, K1, Z23; KMOVQ data19<>(SB), K2; VBLENDMPS Z25, Z26, K2, Z24; KMOVQ data14<>(SB), K7; VBLENDMPS Z23, Z24, K7, Z23
+#line 32 "nbody.go"
+	VSHUFPS $0xe4, Z28, Z27, Z24; KMOVQ DI, K3; VMOVDQU32.Z 384(R10)(BX*1), K3, Z25; VBLENDMPS Z25, Z19, K1, Z19; KMOVQ data22<>(SB), K5
+#line 32 "nbody.go"
+	VBLENDMPS Z19, Z17, K5, Z17; VPERMPS Z17, Z4, Z17; VMULPS Z1, Z13, Z13; VADDPS Z13, Z17, Z13; VMOVDQU32.Z 384(R10)(BX*1), K3, Z17
+#line 32 "nbody.go"
+	KMOVQ data17<>(SB), K6; VBLENDMPS Z22, Z17, K6, Z17; KMOVQ data23<>(SB), K5; VBLENDMPS Z21, Z17, K5, Z17; VPERMPS Z17, Z8, Z17; VMULPS Z1, Z14, Z14
+#line 32 "nbody.go"
+	VADDPS Z14, Z17, Z14; VMOVDQU32.Z 384(R10)(BX*1), K3, Z17; KMOVQ data20<>(SB), K3; VBLENDMPS Z24, Z17, K3, Z17; KMOVQ data24<>(SB), K5
+#line 32 "nbody.go"
+	VBLENDMPS Z17, Z23, K5, Z17; VPERMPS Z17, Z5, Z17; VMULPS Z1, Z16, Z16; VADDPS Z16, Z17, Z16
+#line 22 "nbody.go" // for i := range bodies {
+	MOVQ 944(SP), DI; SHLXQ DI, SI, R8; NOTQ R8; VPERMPS Z16, Z2, Z17; VPERMPS Z16, Z15, Z19; VPERMPS Z16, Z3, Z21; VPERMPS Z16, Z18, Z22
+#line 22 "nbody.go"
+	VPERMPS Z13, Z4, Z13; VPERMPS Z14, Z20, Z14; VPERMPS Z16, Z5, Z16; KMOVQ data5<>(SB), K5; VBLENDMPS Z19, Z17, K5, Z23; KMOVQ data2<>(SB), K7
+#line 22 "nbody.go"
+	VBLENDMPS Z22, Z21, K7, Z24; KMOVQ data6<>(SB), K3; VBLENDMPS Z24, Z23, K3, Z23; KMOVQ data4<>(SB), K2; VBLENDMPS Z14, Z13, K2, Z24
+#line 22 "nbody.go"
+	VBLENDMPS Z16, Z24, K1, Z24; KMOVQ data1<>(SB), K6; VBLENDMPS Z24, Z23, K6, Z23; VBLENDMPS Z22, Z21, K5, Z24; VBLENDMPS Z14, Z13, K7, Z25
+#line 22 "nbody.go"
+	VBLENDMPS Z25, Z24, K3, Z24; VBLENDMPS Z17, Z16, K2, Z25; VBLENDMPS Z19, Z25, K1, Z25; VBLENDMPS Z25, Z24, K6, Z24; VBLENDMPS Z14, Z13, K5, Z25
+#line 22 "nbody.go"
+	VBLENDMPS Z17, Z16, K7, Z26; VBLENDMPS Z26, Z25, K3, Z25
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	KMOVW R8, K4; VMOVDQU32.Z data45<>(SB), K4, Z26; VPERMD Z26, Z4, Z27; VPERMD Z26, Z20, Z28; VPERMD Z26, Z5, Z26; VPBLENDMD Z28, Z27, K2, Z29
+#line 32 "nbody.go"
+	VPBLENDMD Z26, Z29, K1, Z29; VANDPS data46<>(SB), Z29, Z29; VPBLENDMD Z28, Z27, K7, Z30; VANDPS Z9, Z30, Z30; VANDPS data47<>(SB), Z26, Z31
+#line 32 "nbody.go"
+	VANDPS Z10, Z31, Z31; VPBLENDMD Z31, Z30, K6, Z30; VPCMPD $1, Z7, Z29, K4; VPCMPD $1, Z7, Z30, K3; VMOVDQU32 Z23, K4, (R10)(BX*1)
+#line 32 "nbody.go"
+	VMOVDQU32 Z24, K3, 64(R10)(BX*1)
+#line 22 "nbody.go" // for i := range bodies {
+	MOVQ 936(SP), R9; ADDQ DI, R9; VBLENDMPS Z21, Z19, K2, Z23; VBLENDMPS Z22, Z23, K1, Z23; VBLENDMPS Z23, Z25, K6, Z23; VBLENDMPS Z17, Z16, K5, Z24
+#line 22 "nbody.go"
+	VBLENDMPS Z21, Z19, K7, Z25; KMOVQ data6<>(SB), K3; VBLENDMPS Z25, Z24, K3, Z24; VBLENDMPS Z13, Z22, K2, Z25; VBLENDMPS Z14, Z25, K1, Z25
+#line 22 "nbody.go"
+	VBLENDMPS Z25, Z24, K6, Z24; VBLENDMPS Z21, Z19, K5, Z25; VBLENDMPS Z13, Z22, K7, Z29; VBLENDMPS Z29, Z25, K3, Z25; VBLENDMPS Z16, Z14, K2, Z29
+#line 22 "nbody.go"
+	VBLENDMPS Z17, Z29, K1, Z29; VBLENDMPS Z29, Z25, K6, Z25; VBLENDMPS Z13, Z22, K5, Z29; VBLENDMPS Z16, Z14, K7, Z30; VBLENDMPS Z30, Z29, K3, Z29
+#line 22 "nbody.go"
+	VBLENDMPS Z19, Z17, K2, Z30; VBLENDMPS Z21, Z30, K1, Z30; VBLENDMPS Z30, Z29, K6, Z29; VBLENDMPS Z16, Z14, K5, Z14; VBLENDMPS Z19, Z17, K7, Z16
+#line 22 "nbody.go"
+	VBLENDMPS Z16, Z14, K3, Z14; VBLENDMPS Z22, Z21, K2, Z16; VBLENDMPS Z13, Z16, K1, Z13; VBLENDMPS Z13, Z14, K6, Z13
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VPBLENDMD Z28, Z27, K5, Z14; VANDPS data48<>(SB), Z26, Z16; VPBLENDMD Z16, Z14, K3, Z14; VANDPS Z11, Z14, Z14; VANDPS data49<>(SB), Z26, Z16
+#line 32 "nbody.go"
+	VANDPS Z12, Z16, Z16; VANDPS data50<>(SB), Z27, Z17; VPBLENDMD Z28, Z17, K1, Z17; VPBLENDMD Z17, Z16, K6, Z16; VANDPS data51<>(SB), Z27, Z17
+#line 32 "nbody.go"
+	VANDPS Z9, Z17, Z17; VPBLENDMD Z26, Z28, K2, Z19; VANDPS Z10, Z19, Z19; VPBLENDMD Z19, Z17, K6, Z17; VANDPS data52<>(SB), Z27, Z19
+#line 32 "nbody.go"
+	VPBLENDMD Z26, Z28, K7, Z21; VPBLENDMD Z21, Z19, K3, Z19; VANDPS Z11, Z19, Z19; VPBLENDMD Z26, Z28, K5, Z21; VANDPS Z12, Z21, Z21
+#line 32 "nbody.go"
+	VANDPS data53<>(SB), Z27, Z22; VPBLENDMD Z22, Z21, K6, Z21; VPCMPD $1, Z7, Z14, K4; VPCMPD $1, Z7, Z16, K6; VPCMPD $1, Z7, Z17, K3
+#line 32 "nbody.go"
+	VPCMPD $1, Z7, Z19, K5; VPCMPD $1, Z7, Z21, K1; VMOVDQU32 Z23, K4, 128(R10)(BX*1); VMOVDQU32 Z24, K6, 192(R10)(BX*1); VMOVDQU32 Z25, K3, 256(R10)(BX*1)
+#line 32 "nbody.go"
+	VMOVDQU32 Z29, K5, 320(R10)(BX*1); VMOVDQU32 Z13, K1, 384(R10)(BX*1)
+#line 22 "nbody.go" // for i := range bodies {
+	CMPQ R9, bodies_len+8(FP)
+#line 22 "nbody.go"
+	JCS loop7
+
+block13:
+#line 22 "nbody.go"
+	CMPQ R9, bodies_len+8(FP)
+#line 22 "nbody.go"
+	JEQ block19
+
+block14:
+#line 22 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 22 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 22 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 22 "nbody.go"
+	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1
+
+loop15:
+#line 22 "nbody.go"
+	CMPQ SP, 16(R11); JLS yield41
+
+block16:
+#line 23 "nbody.go" // b := &bodies[i]
+	CMPQ R9, BX; JCC done43
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R9, SI; VMOVSS (R10)(SI*1), X2; VMOVSS 4(R10)(SI*1), X3; VMOVSS 8(R10)(SI*1), X4; VXORPS X7, X7, X7; VXORPS X6, X6, X6; VXORPS X5, X5, X5
+#line 27 "nbody.go"
+	XORL DI, DI
+
+loop17:
+#line 25 "nbody.go" // for j := range bodies {
+	CMPQ SP, 16(R11); JLS yield42
+
+block18:
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, DI, R8; VMOVSS (R10)(R8*1), X8; VSUBSS X2, X8, X8; VMOVSS 4(R10)(R8*1), X9; VSUBSS X3, X9, X9; VMOVSS 8(R10)(R8*1), X10; VSUBSS X4, X10, X10
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULSS X8, X8, X11; VMULSS X9, X9, X12; VADDSS X12, X11, X11; VMULSS X10, X10, X12; VADDSS X12, X11, X11; VADDSS X1, X11, X11
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VMOVSS 12(R10)(R8*1), X12; VSQRTSS X11, X11, X13; VMULSS X13, X11, X11; VDIVSS X11, X12, X11
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULSS X11, X8, X8; VADDSS X8, X5, X5; VMULSS X11, X9, X8; VADDSS X8, X6, X6; VMULSS X11, X10, X8; VADDSS X8, X7, X7
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, DI; CMPQ DI, BX; JLT loop17
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	VMULSS X0, X5, X2; VMOVSS 20(R10)(SI*1), X3; VMULSS X0, X6, X4; VMOVSS 24(R10)(SI*1), X5; VMULSS X0, X7, X6; VADDSS 16(R10)(SI*1), X2, X2
+#line 32 "nbody.go"
+	VMOVSS X2, 16(R10)(SI*1); VADDSS X4, X3, X2; VMOVSS X2, 20(R10)(SI*1); VADDSS X6, X5, X2; VMOVSS X2, 24(R10)(SI*1)
+#line 22 "nbody.go" // for i := range bodies {
+	ADDQ $1, R9; CMPQ R9, BX; JLT loop15
+
+block19:
+#line 22 "nbody.go"
+	MOVQ bodies_len+8(FP), BX; TESTQ BX, BX; JLE done29
+#line 34 "nbody.go"
+	XORL DI, DI; CMPQ BX, $10; JCS block26; CMPQ BX, $32; JCS block22; LEAQ -32(BX), SI
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	VMOVSS dt_arg+16(FP), X0
+#line 36 "nbody.go"
+	VBROADCASTSS X0, Z1
+#line 36 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; KMOVQ data1<>(SB), K4; KMOVQ data2<>(SB), K3; KMOVQ data3<>(SB), K1; KMOVQ data4<>(SB), K2; KMOVQ data5<>(SB), K5
+#line 36 "nbody.go"
+	KMOVQ data6<>(SB), K6; VMOVUPS data7<>(SB), Z3; VMOVUPS data25<>(SB), Z15; VMOVUPS data8<>(SB), Z2; VMOVUPS data9<>(SB), Z5; VMOVUPS data27<>(SB), Z20
+#line 36 "nbody.go"
+	VMOVUPS data10<>(SB), Z4; VMOVUPS data26<>(SB), Z18; VMOVUPS data11<>(SB), Z8; VMOVUPS data12<>(SB), Z6
+
+loop20:
+#line 34 "nbody.go" // for i := range bodies {
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ SI, R8; CMOVQCS SI, R8; PCALIGN $64
+
+loop21:
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	IMUL3Q $28, DI, R9; VMOVUPS (R10)(R9*1), Z7; VMOVUPS 64(R10)(R9*1), Z9; VMOVUPS 128(R10)(R9*1), Z10; VMOVUPS 192(R10)(R9*1), Z11
+#line 36 "nbody.go"
+	VMOVUPS 256(R10)(R9*1), Z12; VMOVUPS 320(R10)(R9*1), Z13; VMOVUPS 384(R10)(R9*1), Z14; VBLENDMPS Z9, Z7, K2, Z16; VBLENDMPS Z10, Z11, K3, Z17
+#line 36 "nbody.go"
+	KMOVQ data13<>(SB), K7; VBLENDMPS Z17, Z16, K7, Z16; VBLENDMPS Z12, Z13, K1, Z17; KMOVQ data14<>(SB), K7; VBLENDMPS Z17, Z14, K7, Z17
+#line 36 "nbody.go"
+	KMOVQ data15<>(SB), K7; VBLENDMPS Z17, Z16, K7, Z16; VPERMPS Z16, Z2, Z16; KMOVQ data16<>(SB), K7; VBLENDMPS Z7, Z9, K7, Z17
+#line 36 "nbody.go"
+	VBLENDMPS Z11, Z10, K2, Z19; KMOVQ data17<>(SB), K7; VBLENDMPS Z17, Z19, K7, Z17; VBLENDMPS Z12, Z13, K3, Z19; VBLENDMPS Z14, Z19, K1, Z19
+#line 36 "nbody.go"
+	KMOVQ data22<>(SB), K7; VBLENDMPS Z19, Z17, K7, Z17; VPERMPS Z17, Z4, Z17; VMULPS Z1, Z17, Z17; VADDPS Z17, Z16, Z16; VBLENDMPS Z9, Z7, K1, Z17
+#line 36 "nbody.go"
+	KMOVQ data16<>(SB), K7; VBLENDMPS Z10, Z11, K7, Z19; KMOVQ data17<>(SB), K7; VBLENDMPS Z19, Z17, K7, Z17; VBLENDMPS Z13, Z12, K2, Z19
+#line 36 "nbody.go"
+	VBLENDMPS Z14, Z19, K3, Z19; KMOVQ data18<>(SB), K7; VBLENDMPS Z17, Z19, K7, Z17; VPERMPS Z17, Z6, Z17; VSHUFPS $0xe4, Z9, Z7, Z19
+#line 36 "nbody.go"
+	VBLENDMPS Z11, Z10, K1, Z21; KMOVQ data20<>(SB), K7; VBLENDMPS Z19, Z21, K7, Z19; KMOVQ data16<>(SB), K7; VBLENDMPS Z12, Z13, K7, Z21
+#line 36 "nbody.go"
+	KMOVQ data17<>(SB), K7; VBLENDMPS Z21, Z14, K7, Z21; KMOVQ data23<>(SB), K7; VBLENDMPS Z19, Z21, K7, Z19; VPERMPS Z19, Z8, Z19; VMULPS Z1, Z19, Z19
+#line 36 "nbody.go"
+	VADDPS Z19, Z17, Z17; KMOVQ data19<>(SB), K7; VBLENDMPS Z7, Z9, K7, Z19; VSHUFPS $0xe4, Z11, Z10, Z21; KMOVQ data20<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z21, Z19, K7, Z19; VBLENDMPS Z13, Z12, K1, Z21; KMOVQ data16<>(SB), K7; VBLENDMPS Z14, Z21, K7, Z21; KMOVQ data21<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z21, Z19, K7, Z19; VPERMPS Z19, Z3, Z19; VBLENDMPS Z7, Z9, K1, Z7; KMOVQ data19<>(SB), K7; VBLENDMPS Z10, Z11, K7, Z9; KMOVQ data14<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z7, Z9, K7, Z7; VSHUFPS $0xe4, Z13, Z12, Z9; KMOVQ data20<>(SB), K7; VBLENDMPS Z9, Z14, K7, Z9; KMOVQ data24<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z9, Z7, K7, Z7; VPERMPS Z7, Z5, Z7; VMULPS Z1, Z7, Z7; VADDPS Z7, Z19, Z7
+#line 34 "nbody.go" // for i := range bodies {
+	VPERMPS Z16, Z2, Z9; VPERMPS Z17, Z15, Z10; VPERMPS Z7, Z3, Z11; VPERMPS Z7, Z18, Z12; VPERMPS Z7, Z4, Z13; VPERMPS Z7, Z20, Z14; VPERMPS Z7, Z5, Z7
+#line 34 "nbody.go"
+	VBLENDMPS Z10, Z9, K5, Z16; VBLENDMPS Z12, Z11, K3, Z17; VBLENDMPS Z17, Z16, K6, Z16; VBLENDMPS Z14, Z13, K2, Z17; VBLENDMPS Z7, Z17, K1, Z17
+#line 34 "nbody.go"
+	VBLENDMPS Z17, Z16, K4, Z16; VBLENDMPS Z12, Z11, K5, Z17; VBLENDMPS Z14, Z13, K3, Z19; VBLENDMPS Z19, Z17, K6, Z17; VBLENDMPS Z9, Z7, K2, Z19
+#line 34 "nbody.go"
+	VBLENDMPS Z10, Z19, K1, Z19; VBLENDMPS Z19, Z17, K4, Z17; VBLENDMPS Z14, Z13, K5, Z19; VBLENDMPS Z9, Z7, K3, Z21; VBLENDMPS Z21, Z19, K6, Z19
+#line 34 "nbody.go"
+	VBLENDMPS Z11, Z10, K2, Z21; VBLENDMPS Z12, Z21, K1, Z21; VBLENDMPS Z21, Z19, K4, Z19; VBLENDMPS Z9, Z7, K5, Z21; VBLENDMPS Z11, Z10, K3, Z22
+#line 34 "nbody.go"
+	VBLENDMPS Z22, Z21, K6, Z21; VBLENDMPS Z13, Z12, K2, Z22; VBLENDMPS Z14, Z22, K1, Z22; VBLENDMPS Z22, Z21, K4, Z21; VBLENDMPS Z11, Z10, K5, Z22
+#line 34 "nbody.go"
+	VBLENDMPS Z13, Z12, K3, Z23; VBLENDMPS Z23, Z22, K6, Z22; VBLENDMPS Z7, Z14, K2, Z23; VBLENDMPS Z9, Z23, K1, Z23; VBLENDMPS Z23, Z22, K4, Z22
+#line 34 "nbody.go"
+	VBLENDMPS Z13, Z12, K5, Z23; VBLENDMPS Z7, Z14, K3, Z24; VBLENDMPS Z24, Z23, K6, Z23; VBLENDMPS Z10, Z9, K2, Z24; VBLENDMPS Z11, Z24, K1, Z24
+#line 34 "nbody.go"
+	VBLENDMPS Z24, Z23, K4, Z23; VBLENDMPS Z7, Z14, K5, Z7; VBLENDMPS Z10, Z9, K3, Z9; VBLENDMPS Z9, Z7, K6, Z7; VBLENDMPS Z12, Z11, K2, Z9
+#line 34 "nbody.go"
+	VBLENDMPS Z13, Z9, K1, Z9; VBLENDMPS Z9, Z7, K4, Z7
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	KMOVQ data29<>(SB), K7; VMOVDQU32 Z16, K7, (R10)(R9*1); KMOVQ data30<>(SB), K7; VMOVDQU32 Z17, K7, 64(R10)(R9*1); KMOVQ data31<>(SB), K7
+#line 36 "nbody.go"
+	VMOVDQU32 Z19, K7, 128(R10)(R9*1); KMOVQ data32<>(SB), K7; VMOVDQU32 Z21, K7, 192(R10)(R9*1); KMOVQ data33<>(SB), K7; VMOVDQU32 Z22, K7, 256(R10)(R9*1)
+#line 36 "nbody.go"
+	VMOVDQU32 Z23, K4, 320(R10)(R9*1); KMOVQ data28<>(SB), K7; VMOVDQU32 Z7, K7, 384(R10)(R9*1); VMOVUPS 448(R10)(R9*1), Z7; VMOVUPS 512(R10)(R9*1), Z9
+#line 36 "nbody.go"
+	VMOVUPS 576(R10)(R9*1), Z10; VMOVUPS 640(R10)(R9*1), Z11; VMOVUPS 704(R10)(R9*1), Z12; VMOVUPS 768(R10)(R9*1), Z13; VMOVUPS 832(R10)(R9*1), Z14
+#line 36 "nbody.go"
+	VBLENDMPS Z9, Z7, K2, Z16; VBLENDMPS Z10, Z11, K3, Z17; KMOVQ data13<>(SB), K7; VBLENDMPS Z17, Z16, K7, Z16; VBLENDMPS Z12, Z13, K1, Z17
+#line 36 "nbody.go"
+	KMOVQ data14<>(SB), K7; VBLENDMPS Z17, Z14, K7, Z17; KMOVQ data15<>(SB), K7; VBLENDMPS Z17, Z16, K7, Z16; VPERMPS Z16, Z2, Z16; KMOVQ data16<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z7, Z9, K7, Z17; VBLENDMPS Z11, Z10, K2, Z19; KMOVQ data17<>(SB), K7; VBLENDMPS Z17, Z19, K7, Z17; VBLENDMPS Z12, Z13, K3, Z19
+#line 36 "nbody.go"
+	VBLENDMPS Z14, Z19, K1, Z19; KMOVQ data22<>(SB), K7; VBLENDMPS Z19, Z17, K7, Z17; VPERMPS Z17, Z4, Z17; VMULPS Z1, Z17, Z17; VADDPS Z17, Z16, Z16
+#line 36 "nbody.go"
+	VBLENDMPS Z9, Z7, K1, Z17; KMOVQ data16<>(SB), K7; VBLENDMPS Z10, Z11, K7, Z19; KMOVQ data17<>(SB), K7; VBLENDMPS Z19, Z17, K7, Z17
+#line 36 "nbody.go"
+	VBLENDMPS Z13, Z12, K2, Z19; VBLENDMPS Z14, Z19, K3, Z19; KMOVQ data18<>(SB), K7; VBLENDMPS Z17, Z19, K7, Z17; VPERMPS Z17, Z6, Z17
+#line 36 "nbody.go"
+	VSHUFPS $0xe4, Z9, Z7, Z19; VBLENDMPS Z11, Z10, K1, Z21; KMOVQ data20<>(SB), K7; VBLENDMPS Z19, Z21, K7, Z19; KMOVQ data16<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z12, Z13, K7, Z21; KMOVQ data17<>(SB), K7; VBLENDMPS Z21, Z14, K7, Z21; KMOVQ data23<>(SB), K7; VBLENDMPS Z19, Z21, K7, Z19
+#line 36 "nbody.go"
+	VPERMPS Z19, Z8, Z19; VMULPS Z1, Z19, Z19; VADDPS Z19, Z17, Z17; KMOVQ data19<>(SB), K7; VBLENDMPS Z7, Z9, K7, Z19; VSHUFPS $0xe4, Z11, Z10, Z21
+#line 36 "nbody.go"
+	KMOVQ data20<>(SB), K7; VBLENDMPS Z21, Z19, K7, Z19; VBLENDMPS Z13, Z12, K1, Z21; KMOVQ data16<>(SB), K7; VBLENDMPS Z14, Z21, K7, Z21
+#line 36 "nbody.go"
+	KMOVQ data21<>(SB), K7; VBLENDMPS Z21, Z19, K7, Z19; VPERMPS Z19, Z3, Z19; VBLENDMPS Z7, Z9, K1, Z7; KMOVQ data19<>(SB), K7; VBLENDMPS Z10, Z11, K7, Z9
+#line 36 "nbody.go"
+	KMOVQ data14<>(SB), K7; VBLENDMPS Z7, Z9, K7, Z7; VSHUFPS $0xe4, Z13, Z12, Z9; KMOVQ data20<>(SB), K7; VBLENDMPS Z9, Z14, K7, Z9; KMOVQ data24<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z9, Z7, K7, Z7; VPERMPS Z7, Z5, Z7; VMULPS Z1, Z7, Z7; VADDPS Z7, Z19, Z7
+#line 34 "nbody.go" // for i := range bodies {
+	VPERMPS Z16, Z2, Z9; VPERMPS Z17, Z15, Z10; VPERMPS Z7, Z3, Z11; VPERMPS Z7, Z18, Z12; VPERMPS Z7, Z4, Z13; VPERMPS Z7, Z20, Z14; VPERMPS Z7, Z5, Z7
+#line 34 "nbody.go"
+	VBLENDMPS Z10, Z9, K5, Z16; VBLENDMPS Z12, Z11, K3, Z17; VBLENDMPS Z17, Z16, K6, Z16; VBLENDMPS Z14, Z13, K2, Z17; VBLENDMPS Z7, Z17, K1, Z17
+#line 34 "nbody.go"
+	VBLENDMPS Z17, Z16, K4, Z16; VBLENDMPS Z12, Z11, K5, Z17; VBLENDMPS Z14, Z13, K3, Z19; VBLENDMPS Z19, Z17, K6, Z17; VBLENDMPS Z9, Z7, K2, Z19
+#line 34 "nbody.go"
+	VBLENDMPS Z10, Z19, K1, Z19; VBLENDMPS Z19, Z17, K4, Z17; VBLENDMPS Z14, Z13, K5, Z19; VBLENDMPS Z9, Z7, K3, Z21; VBLENDMPS Z21, Z19, K6, Z19
+#line 34 "nbody.go"
+	VBLENDMPS Z11, Z10, K2, Z21; VBLENDMPS Z12, Z21, K1, Z21; VBLENDMPS Z21, Z19, K4, Z19; VBLENDMPS Z9, Z7, K5, Z21; VBLENDMPS Z11, Z10, K3, Z22
+#line 34 "nbody.go"
+	VBLENDMPS Z22, Z21, K6, Z21; VBLENDMPS Z13, Z12, K2, Z22; VBLENDMPS Z14, Z22, K1, Z22; VBLENDMPS Z22, Z21, K4, Z21; VBLENDMPS Z11, Z10, K5, Z22
+#line 34 "nbody.go"
+	VBLENDMPS Z13, Z12, K3, Z23; VBLENDMPS Z23, Z22, K6, Z22; VBLENDMPS Z7, Z14, K2, Z23; VBLENDMPS Z9, Z23, K1, Z23; VBLENDMPS Z23, Z22, K4, Z22
+#line 34 "nbody.go"
+	VBLENDMPS Z13, Z12, K5, Z23; VBLENDMPS Z7, Z14, K3, Z24; VBLENDMPS Z24, Z23, K6, Z23; VBLENDMPS Z10, Z9, K2, Z24; VBLENDMPS Z11, Z24, K1, Z24
+#line 34 "nbody.go"
+	VBLENDMPS Z24, Z23, K4, Z23; VBLENDMPS Z7, Z14, K5, Z7; VBLENDMPS Z10, Z9, K3, Z9; VBLENDMPS Z9, Z7, K6, Z7; VBLENDMPS Z12, Z11, K2, Z9
+#line 34 "nbody.go"
+	VBLENDMPS Z13, Z9, K1, Z9; VBLENDMPS Z9, Z7, K4, Z7
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	KMOVQ data29<>(SB), K7; VMOVDQU32 Z16, K7, 448(R10)(R9*1); KMOVQ data30<>(SB), K7; VMOVDQU32 Z17, K7, 512(R10)(R9*1); KMOVQ data31<>(SB), K7
+#line 36 "nbody.go"
+	VMOVDQU32 Z19, K7, 576(R10)(R9*1); KMOVQ data32<>(SB), K7; VMOVDQU32 Z21, K7, 640(R10)(R9*1); KMOVQ data33<>(SB), K7; VMOVDQU32 Z22, K7, 704(R10)(R9*1)
+#line 36 "nbody.go"
+	VMOVDQU32 Z23, K4, 768(R10)(R9*1); KMOVQ data28<>(SB), K7; VMOVDQU32 Z7, K7, 832(R10)(R9*1)
+#line 34 "nbody.go" // for i := range bodies {
+	ADDQ $32, DI; CMPQ DI, R8; JLS loop21; CMPQ DI, SI; JLS rare44
+
+block22:
+#line 34 "nbody.go"
+	CMPQ DI, BX; JCC block25
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	VMOVSS dt_arg+16(FP), X0
+#line 36 "nbody.go"
+	VBROADCASTSS X0, Z1; XORL R8, R8; VXORPS X7, X7, X7
+#line 36 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; VMOVUPS data34<>(SB), Z10; VMOVUPS data35<>(SB), Z9; VMOVUPS data36<>(SB), Z12; VMOVUPS data37<>(SB), Z11
+#line 36 "nbody.go"
+	VMOVUPS data7<>(SB), Z3; VMOVUPS data25<>(SB), Z15; VMOVUPS data8<>(SB), Z2; VBROADCASTSS data54<>(SB), Z0; VMOVUPS data9<>(SB), Z5
+#line 36 "nbody.go"
+	VMOVUPS data27<>(SB), Z20; VMOVUPS data10<>(SB), Z4; VMOVUPS data26<>(SB), Z18; MOVQ $-1, SI; VMOVUPS data11<>(SB), Z8; VMOVUPS data12<>(SB), Z6
+#line 36 "nbody.go"
+	MOVL $64, R13; MOVL $48, R12; MOVL $32, R11; MOVL $16, R9
+
+loop23:
+#line 34 "nbody.go" // for i := range bodies {
+	MOVQ BX, R14; SUBQ DI, R14; CMPQ R14, $16; CMOVQCC R9, R14; IMUL3Q $28, DI, CX; LEAQ 512(R10)(CX*1), AX; ANDL $0xe00, AX; TESTL AX, AX; JEQ rare45
+
+block24:
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	IMUL3Q $7, R14, AX; MOVQ AX, DX; CMPQ AX, $16; CMOVQGE R9, DX; BZHIQ DX, SI, DX; KMOVQ DX, K1; VMOVDQU32.Z (R10)(CX*1), K1, Z13; MOVQ AX, DX
+#line 36 "nbody.go"
+	CMPQ AX, $32; CMOVQGE R11, DX; SUBQ $16, DX; TESTQ DX, DX; CMOVQLE R8, DX; BZHIQ DX, SI, DX; KMOVQ DX, K2; VMOVDQU32.Z 64(R10)(CX*1), K2, Z14
+#line 36 "nbody.go"
+	MOVQ AX, DX; CMPQ AX, $48; CMOVQGE R12, DX; SUBQ $32, DX; TESTQ DX, DX; CMOVQLE R8, DX; BZHIQ DX, SI, DX; KMOVQ DX, K3
+#line 36 "nbody.go"
+	VMOVDQU32.Z 128(R10)(CX*1), K3, Z16; MOVQ AX, DX; CMPQ AX, $64; CMOVQGE R13, DX; SUBQ $48, DX; TESTQ DX, DX; CMOVQLE R8, DX; BZHIQ DX, SI, DX
+#line 36 "nbody.go"
+	KMOVQ DX, K4; VMOVDQU32.Z 192(R10)(CX*1), K4, Z17; MOVQ AX, DX; CMPQ AX, $0x50; CMOVQGE data43<>(SB), DX; SUBQ $64, DX; TESTQ DX, DX; CMOVQLE R8, DX
+#line 36 "nbody.go"
+	BZHIQ DX, SI, DX; KMOVQ DX, K5; VMOVDQU32.Z 256(R10)(CX*1), K5, Z19; MOVQ AX, DX; CMPQ AX, $0x60; CMOVQGE data44<>(SB), DX; SUBQ $0x50, DX; TESTQ DX, DX
+#line 36 "nbody.go"
+	CMOVQLE R8, DX; BZHIQ DX, SI, DX; KMOVQ DX, K6; VMOVDQU32.Z 320(R10)(CX*1), K6, Z21; SUBQ $0x60, AX; TESTQ AX, AX; CMOVQLE R8, AX; BZHIQ AX, SI, AX
+#line 36 "nbody.go"
+	KMOVQ AX, K7; VMOVDQU32.Z 384(R10)(CX*1), K7, Z22; KMOVQ K7, 936(SP); KMOVQ data4<>(SB), K7; VBLENDMPS Z14, Z13, K7, Z13; KMOVQ data2<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z16, Z17, K7, Z14; KMOVQ data13<>(SB), K7; VBLENDMPS Z14, Z13, K7, Z13; KMOVQ data3<>(SB), K7; VBLENDMPS Z19, Z21, K7, Z14
+#line 36 "nbody.go"
+	KMOVQ data14<>(SB), K7; VBLENDMPS Z14, Z22, K7, Z14; KMOVQ data15<>(SB), K7; VBLENDMPS Z14, Z13, K7, Z13; VPERMPS Z13, Z2, Z13
+#line 36 "nbody.go"
+	VMOVDQU32.Z (R10)(CX*1), K1, Z14; VMOVDQU32.Z 64(R10)(CX*1), K2, Z16; VMOVDQU32.Z 128(R10)(CX*1), K3, Z17; VMOVDQU32.Z 192(R10)(CX*1), K4, Z19
+#line 36 "nbody.go"
+	VMOVDQU32.Z 256(R10)(CX*1), K5, Z21; VMOVDQU32.Z 320(R10)(CX*1), K6, Z22; KMOVQ 936(SP), K7; VMOVDQU32.Z 384(R10)(CX*1), K7, Z23; KMOVQ data16<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z14, Z16, K7, Z14; KMOVQ data4<>(SB), K7; VBLENDMPS Z19, Z17, K7, Z16; KMOVQ data17<>(SB), K7; VBLENDMPS Z14, Z16, K7, Z14
+#line 36 "nbody.go"
+	KMOVQ data2<>(SB), K7; VBLENDMPS Z21, Z22, K7, Z16; KMOVQ data3<>(SB), K7; VBLENDMPS Z23, Z16, K7, Z16; KMOVQ data22<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z16, Z14, K7, Z14; VPERMPS Z14, Z4, Z14; VMULPS Z1, Z14, Z14; VADDPS Z14, Z13, Z13; VMOVDQU32.Z (R10)(CX*1), K1, Z14
+#line 36 "nbody.go"
+	VMOVDQU32.Z 64(R10)(CX*1), K2, Z16; VMOVDQU32.Z 128(R10)(CX*1), K3, Z17; VMOVDQU32.Z 192(R10)(CX*1), K4, Z19; VMOVDQU32.Z 256(R10)(CX*1), K5, Z21
+#line 36 "nbody.go"
+	VMOVDQU32.Z 320(R10)(CX*1), K6, Z22; KMOVQ 936(SP), K7; VMOVDQU32.Z 384(R10)(CX*1), K7, Z23; KMOVQ data3<>(SB), K7; VBLENDMPS Z16, Z14, K7, Z14
+#line 36 "nbody.go"
+	KMOVQ data16<>(SB), K7; VBLENDMPS Z17, Z19, K7, Z16; KMOVQ data17<>(SB), K7; VBLENDMPS Z16, Z14, K7, Z14; KMOVQ data4<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z22, Z21, K7, Z16; KMOVQ data2<>(SB), K7; VBLENDMPS Z23, Z16, K7, Z16; KMOVQ data18<>(SB), K7; VBLENDMPS Z14, Z16, K7, Z14
+#line 36 "nbody.go"
+	VPERMPS Z14, Z6, Z14; VMOVDQU32.Z (R10)(CX*1), K1, Z16; VMOVDQU32.Z 64(R10)(CX*1), K2, Z17; VMOVDQU32.Z 128(R10)(CX*1), K3, Z19
+#line 36 "nbody.go"
+	VMOVDQU32.Z 192(R10)(CX*1), K4, Z21; VMOVDQU32.Z 256(R10)(CX*1), K5, Z22; VMOVDQU32.Z 320(R10)(CX*1), K6, Z23; KMOVQ 936(SP), K7
+#line 36 "nbody.go"
+	VMOVDQU32.Z 384(R10)(CX*1), K7, Z24; VSHUFPS $0xe4, Z17, Z16, Z16; KMOVQ data3<>(SB), K7; VBLENDMPS Z21, Z19, K7, Z17; KMOVQ data20<>(SB), K7
+#line 36 "nbody.go"
+	VBLENDMPS Z16, Z17, K7, Z16; KMOVQ data16<>(SB), K7; VBLENDMPS Z22, Z23, K7, Z17; KMOVQ data17<>(SB), K7; VBLENDMPS Z17, Z24, K7, Z17
+#line 36 "nbody.go"
+	KMOVQ data23<>(SB), K7; VBLENDMPS Z16, Z17, K7, Z16; VPERMPS Z16, Z8, Z16; VMULPS Z1, Z16, Z16; VADDPS Z16, Z14, Z14; VMOVDQU32.Z (R10)(CX*1), K1, Z16
+#line 36 "nbody.go"
+	VMOVDQU32.Z 64(R10)(CX*1), K2, Z17; VMOVDQU32.Z 128(R10)(CX*1), K3, Z19; VMOVDQU32.Z 192(R10)(CX*1), K4, Z21; VMOVDQU32.Z 256(R10)(CX*1), K5, Z22
+#line 36 "nbody.go"
+	VMOVDQU32.Z 320(R10)(CX*1), K6, Z23; KMOVQ 936(SP), K7; VMOVDQU32.Z 384(R10)(CX*1), K7, Z24; KMOVQ data19<>(SB), K7; VBLENDMPS Z16, Z17, K7, Z16
+#line 36 "nbody.go"
+	VSHUFPS $0xe4, Z21, Z19, Z17; KMOVQ data20<>(SB), K7; VBLENDMPS Z17, Z16, K7, Z16; KMOVQ data3<>(SB), K7; VBLENDMPS Z23, Z22, K7, Z17
+#line 36 "nbody.go"
+	KMOVQ data16<>(SB), K7; VBLENDMPS Z24, Z17, K7, Z17; KMOVQ data21<>(SB), K7; VBLENDMPS Z17, Z16, K7, Z16; VPERMPS Z16, Z3, Z16
+#line 36 "nbody.go"
+	VMOVDQU32.Z (R10)(CX*1), K1, Z17; VMOVDQU32.Z 64(R10)(CX*1), K2, Z19; VMOVDQU32.Z 128(R10)(CX*1), K3, Z21; VMOVDQU32.Z 192(R10)(CX*1), K4, Z22
+#line 36 "nbody.go"
+	VMOVDQU32.Z 256(R10)(CX*1), K5, Z23; VMOVDQU32.Z 320(R10)(CX*1), K6, Z24; KMOVQ 936(SP), K1; VMOVDQU32.Z 384(R10)(CX*1), K1, Z25; KMOVQ data3<>(SB), K1
+#line 36 "nbody.go"
+	VBLENDMPS Z17, Z19, K1, Z17; KMOVQ data19<>(SB), K4; VBLENDMPS Z21, Z22, K4, Z19; KMOVQ data14<>(SB), K2; VBLENDMPS Z17, Z19, K2, Z17
+#line 36 "nbody.go"
+	VSHUFPS $0xe4, Z24, Z23, Z19; KMOVQ data20<>(SB), K3; VBLENDMPS Z19, Z25, K3, Z19; KMOVQ data24<>(SB), K5; VBLENDMPS Z19, Z17, K5, Z17
+#line 36 "nbody.go"
+	VPERMPS Z17, Z5, Z17; VMULPS Z1, Z17, Z17; VADDPS Z17, Z16, Z16
+#line 34 "nbody.go" // for i := range bodies {
+	SHLXQ R14, SI, AX; NOTQ AX; VPERMPS Z13, Z2, Z13; VPERMPS Z14, Z15, Z14; VPERMPS Z16, Z3, Z17; VPERMPS Z16, Z18, Z19; VPERMPS Z16, Z4, Z21
+#line 34 "nbody.go"
+	VPERMPS Z16, Z20, Z22; VPERMPS Z16, Z5, Z16; KMOVQ data5<>(SB), K6; VBLENDMPS Z14, Z13, K6, Z23; KMOVQ data2<>(SB), K5; VBLENDMPS Z19, Z17, K5, Z24
+#line 34 "nbody.go"
+	KMOVQ data6<>(SB), K7; VBLENDMPS Z24, Z23, K7, Z23; KMOVQ data4<>(SB), K4; VBLENDMPS Z22, Z21, K4, Z24; VBLENDMPS Z16, Z24, K1, Z24
+#line 34 "nbody.go"
+	KMOVQ data1<>(SB), K3; VBLENDMPS Z24, Z23, K3, Z23; VBLENDMPS Z19, Z17, K6, Z24; VBLENDMPS Z22, Z21, K5, Z25; VBLENDMPS Z25, Z24, K7, Z24
+#line 34 "nbody.go"
+	VBLENDMPS Z13, Z16, K4, Z25; VBLENDMPS Z14, Z25, K1, Z25; VBLENDMPS Z25, Z24, K3, Z24; VBLENDMPS Z22, Z21, K6, Z25; VBLENDMPS Z13, Z16, K5, Z26
+#line 34 "nbody.go"
+	VBLENDMPS Z26, Z25, K7, Z25; VBLENDMPS Z17, Z14, K4, Z26; VBLENDMPS Z19, Z26, K1, Z26; VBLENDMPS Z26, Z25, K3, Z25; VBLENDMPS Z13, Z16, K6, Z26
+#line 34 "nbody.go"
+	VBLENDMPS Z17, Z14, K5, Z27; VBLENDMPS Z27, Z26, K7, Z26; VBLENDMPS Z21, Z19, K4, Z27; VBLENDMPS Z22, Z27, K1, Z27; VBLENDMPS Z27, Z26, K3, Z26
+#line 34 "nbody.go"
+	VBLENDMPS Z17, Z14, K6, Z27; VBLENDMPS Z21, Z19, K5, Z28; VBLENDMPS Z28, Z27, K7, Z27; VBLENDMPS Z16, Z22, K4, Z28; VBLENDMPS Z13, Z28, K1, Z28
+#line 34 "nbody.go"
+	VBLENDMPS Z28, Z27, K3, Z27; VBLENDMPS Z21, Z19, K6, Z28; VBLENDMPS Z16, Z22, K5, Z29; VBLENDMPS Z29, Z28, K7, Z28; VBLENDMPS Z14, Z13, K4, Z29
+#line 34 "nbody.go"
+	VBLENDMPS Z17, Z29, K1, Z29; VBLENDMPS Z29, Z28, K3, Z28; VBLENDMPS Z16, Z22, K6, Z16; VBLENDMPS Z14, Z13, K5, Z13; VBLENDMPS Z13, Z16, K7, Z13
+#line 34 "nbody.go"
+	VBLENDMPS Z19, Z17, K4, Z14; VBLENDMPS Z21, Z14, K1, Z14; VBLENDMPS Z14, Z13, K3, Z13
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	KMOVW AX, K2; VMOVDQU32.Z Z0, K2, Z14; VPERMD Z14, Z2, Z16; VPERMD Z14, Z15, Z17; VPERMD Z14, Z3, Z14; VPBLENDMD Z17, Z16, K6, Z19
+#line 36 "nbody.go"
+	VANDPS data48<>(SB), Z14, Z21; VPBLENDMD Z21, Z19, K7, Z19; VANDPS Z11, Z19, Z19; VANDPS data49<>(SB), Z14, Z21; VANDPS Z12, Z21, Z21
+#line 36 "nbody.go"
+	VANDPS data50<>(SB), Z16, Z22; VPBLENDMD Z17, Z22, K1, Z22; VPBLENDMD Z22, Z21, K3, Z21; VANDPS data51<>(SB), Z16, Z22; VANDPS Z9, Z22, Z22
+#line 36 "nbody.go"
+	VPBLENDMD Z14, Z17, K4, Z29; VANDPS Z10, Z29, Z29; VPBLENDMD Z29, Z22, K3, Z22; VANDPS data52<>(SB), Z16, Z29; VPBLENDMD Z14, Z17, K5, Z30
+#line 36 "nbody.go"
+	VPBLENDMD Z30, Z29, K7, Z29; VANDPS Z11, Z29, Z29; VPBLENDMD Z14, Z17, K6, Z30; VANDPS Z12, Z30, Z30; VANDPS data53<>(SB), Z16, Z31
+#line 36 "nbody.go"
+	VPBLENDMD Z31, Z30, K3, Z30; VPBLENDMD Z17, Z16, K4, Z31; VPBLENDMD Z14, Z31, K1, Z31; VANDPS data46<>(SB), Z31, Z31; VPBLENDMD Z17, Z16, K5, Z16
+#line 36 "nbody.go"
+	VANDPS Z9, Z16, Z16; VANDPS data47<>(SB), Z14, Z14; VANDPS Z10, Z14, Z14; VPBLENDMD Z14, Z16, K3, Z14; VPCMPD $1, Z7, Z19, K2; VPCMPD $1, Z7, Z21, K3
+#line 36 "nbody.go"
+	VPCMPD $1, Z7, Z22, K7; VPCMPD $1, Z7, Z29, K6; VPCMPD $1, Z7, Z30, K1; VPCMPD $1, Z7, Z31, K5; VPCMPD $1, Z7, Z14, K4; VMOVDQU32 Z23, K2, (R10)(CX*1)
+#line 36 "nbody.go"
+	VMOVDQU32 Z24, K3, 64(R10)(CX*1); VMOVDQU32 Z25, K7, 128(R10)(CX*1); VMOVDQU32 Z26, K6, 192(R10)(CX*1); VMOVDQU32 Z27, K1, 256(R10)(CX*1)
+#line 36 "nbody.go"
+	VMOVDQU32 Z28, K5, 320(R10)(CX*1); VMOVDQU32 Z13, K4, 384(R10)(CX*1)
+#line 34 "nbody.go" // for i := range bodies {
+	ADDQ R14, DI; CMPQ DI, BX; JCS loop23
+
+block25:
+#line 34 "nbody.go"
+	CMPQ DI, BX; JEQ done29
+
+block26:
+#line 34 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 34 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 34 "nbody.go"
+	MOVQ (TLS), R11
+
+loop27:
+#line 34 "nbody.go"
+	CMPQ SP, 16(R11); JLS yield46
+
+block28:
+#line 35 "nbody.go" // b := &bodies[i]
+	CMPQ DI, BX; JCC done47
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	IMUL3Q $28, DI, SI; VMULSS 16(R10)(SI*1), X0, X1; VMOVSS 4(R10)(SI*1), X2; VMULSS 20(R10)(SI*1), X0, X3; VMOVSS 8(R10)(SI*1), X4
+#line 36 "nbody.go"
+	VMULSS 24(R10)(SI*1), X0, X5; VADDSS (R10)(SI*1), X1, X1; VMOVSS X1, (R10)(SI*1); VADDSS X3, X2, X1; VMOVSS X1, 4(R10)(SI*1); VADDSS X5, X4, X1
+#line 36 "nbody.go"
+	VMOVSS X1, 8(R10)(SI*1)
+#line 34 "nbody.go" // for i := range bodies {
+	ADDQ $1, DI; CMPQ DI, BX; JLT loop27
+
+done29:
+#line 34 "nbody.go"
+	XORL R8, R8
+#line 34 "nbody.go"
+	MOVQ R8, r0+24(FP); VZEROUPPER; RET
+
+yield30:
+#line 34 "nbody.go"
+	MOVQ R9, 936(SP); MOVQ R8, 952(SP); VMOVUPS Z1, 0(SP); MOVQ DI, 944(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9
+#line 34 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 34 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; KMOVQ data1<>(SB), K4; KMOVQ data2<>(SB), K3; KMOVQ data3<>(SB), K1; KMOVQ data4<>(SB), K2
+#line 34 "nbody.go"
+	KMOVQ data5<>(SB), K5; KMOVQ data6<>(SB), K6; VMOVUPS data7<>(SB), Z3; VMOVUPS data8<>(SB), Z2; VMOVUPS data9<>(SB), Z5; VMOVUPS data10<>(SB), Z4
+#line 34 "nbody.go"
+	VMOVUPS data11<>(SB), Z7; VMOVUPS data12<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 952(SP), R8; VMOVUPS 0(SP), Z1; MOVQ 944(SP), DI
+#line 34 "nbody.go"
+	MOVQ 928(SP), SI; JMP block2
+
+rare31:
+#line 25 "nbody.go" // for j := range bodies {
+	CMPQ SP, 16(R11); JHI loop3; MOVQ R9, 936(SP); MOVQ R12, 992(SP); VMOVUPS Z15, 512(SP); VMOVUPS Z14, 448(SP); VMOVUPS Z13, 640(SP); VMOVUPS Z12, 576(SP)
+#line 25 "nbody.go"
+	VMOVUPS Z11, 768(SP); VMOVUPS Z10, 704(SP); VMOVUPS Z9, 384(SP); VMOVUPS Z8, 320(SP); VMOVUPS Z25, 256(SP); VMOVUPS Z24, 192(SP); VMOVUPS Z23, 128(SP)
+#line 25 "nbody.go"
+	VMOVUPS Z22, 64(SP); MOVQ R8, 952(SP); VMOVUPS Z1, 0(SP); MOVQ DI, 944(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; KMOVQ data1<>(SB), K4; KMOVQ data2<>(SB), K3; KMOVQ data3<>(SB), K1; KMOVQ data4<>(SB), K2
+#line 25 "nbody.go"
+	KMOVQ data5<>(SB), K5; KMOVQ data6<>(SB), K6; VMOVUPS data7<>(SB), Z3; VMOVUPS data8<>(SB), Z2; VMOVUPS data9<>(SB), Z5; VMOVUPS data10<>(SB), Z4
+#line 25 "nbody.go"
+	KMOVQ data21<>(SB), K7; VMOVUPS data11<>(SB), Z7; VMOVUPS data12<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 992(SP), R12; VMOVUPS 512(SP), Z15
+#line 25 "nbody.go"
+	VMOVUPS 448(SP), Z14; VMOVUPS 640(SP), Z13; VMOVUPS 576(SP), Z12; VMOVUPS 768(SP), Z11; VMOVUPS 704(SP), Z10; VMOVUPS 384(SP), Z9; VMOVUPS 320(SP), Z8
+#line 25 "nbody.go"
+	VMOVUPS 256(SP), Z25; VMOVUPS 192(SP), Z24; VMOVUPS 128(SP), Z23; VMOVUPS 64(SP), Z22; MOVQ 952(SP), R8; VMOVUPS 0(SP), Z1; MOVQ 944(SP), DI
+#line 25 "nbody.go"
+	MOVQ 928(SP), SI; JMP loop3
 
 rare32:
-	// nbody.go:25: for j := range bodies {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop9
-	MOVQ        BX, 1032(SP)
-	VMOVUPS     Z17, 64(SP)
-	VMOVUPS     Z15, 128(SP)
-	VMOVUPS     Z13, 192(SP)
-	MOVQ        DI, 968(SP)
-	MOVQ        DX, 960(SP)
-	MOVQ        AX, 1024(SP)
-	MOVQ        CX, 1016(SP)
-	MOVQ        R14, 1008(SP)
-	MOVQ        R13, 1000(SP)
-	MOVQ        R10, 992(SP)
-	MOVQ        R8, 984(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        992(SP), BX
-	MOVQ        bodies_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 992(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        992(SP), BX
-	MOVQ        bodies_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 992(SP)
-	VXORPS      X4, X4, X4
-	MOVQ        bodies_ptr+0(FP), R12
-	MOVQ        (TLS), R11
-	VMOVUPS     data34<>(SB), Z12
-	VMOVUPS     data35<>(SB), Z11
-	KMOVQ       data2<>(SB), K6
-	KMOVQ       data3<>(SB), K3
-	KMOVQ       data4<>(SB), K7
-	VMOVUPS     data36<>(SB), Z10
-	VMOVUPS     data37<>(SB), Z9
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z14
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z7
-	VMOVUPS     data27<>(SB), Z19
-	VMOVUPS     data10<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z16
-	MOVQ        $-1, SI
-	KMOVQ       data20<>(SB), K2
-	KMOVQ       data19<>(SB), K1
-	KMOVQ       data21<>(SB), K5
-	KMOVQ       data16<>(SB), K4
-	VMOVUPS     data11<>(SB), Z8
-	VMOVUPS     data12<>(SB), Z6
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        1032(SP), BX
-	VMOVUPS     64(SP), Z17
-	VMOVUPS     128(SP), Z15
-	VMOVUPS     192(SP), Z13
-	MOVQ        968(SP), DI
-	MOVQ        960(SP), DX
-	MOVQ        1024(SP), AX
-	MOVQ        1016(SP), CX
-	MOVQ        1008(SP), R14
-	MOVQ        1000(SP), R13
-	MOVQ        992(SP), R10
-	MOVQ        984(SP), R8
-	VMOVUPS     0(SP), Z1
-	JMP         loop9
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R9, R12; VMOVUPS (R10)(R12*1), Z8; VMOVUPS 64(R10)(R12*1), Z9; VMOVUPS 128(R10)(R12*1), Z10; VMOVUPS 192(R10)(R12*1), Z11
+#line 27 "nbody.go"
+	VMOVUPS 256(R10)(R12*1), Z12; VMOVUPS 320(R10)(R12*1), Z13; VMOVUPS 384(R10)(R12*1), Z14; VMOVUPS 448(R10)(R12*1), Z15; VMOVUPS 512(R10)(R12*1), Z16
+#line 27 "nbody.go"
+	VMOVUPS 576(R10)(R12*1), Z17; VMOVUPS 640(R10)(R12*1), Z18; VMOVUPS 704(R10)(R12*1), Z19; VMOVUPS 768(R10)(R12*1), Z20; VMOVUPS 832(R10)(R12*1), Z21
+#line 27 "nbody.go"
+	VBLENDMPS Z9, Z8, K2, Z22; VBLENDMPS Z10, Z11, K3, Z23; KMOVQ data13<>(SB), K7; VBLENDMPS Z23, Z22, K7, Z22; VBLENDMPS Z12, Z13, K1, Z23
+#line 27 "nbody.go"
+	KMOVQ data14<>(SB), K7; VBLENDMPS Z23, Z14, K7, Z23; KMOVQ data15<>(SB), K7; VBLENDMPS Z23, Z22, K7, Z22; VPERMPS Z22, Z2, Z22
+#line 27 "nbody.go"
+	VBLENDMPS Z16, Z15, K2, Z23; VBLENDMPS Z17, Z18, K3, Z24; KMOVQ data13<>(SB), K7; VBLENDMPS Z24, Z23, K7, Z23; VBLENDMPS Z19, Z20, K1, Z24
+#line 27 "nbody.go"
+	KMOVQ data14<>(SB), K7; VBLENDMPS Z24, Z21, K7, Z24; KMOVQ data15<>(SB), K7; VBLENDMPS Z24, Z23, K7, Z23; VPERMPS Z23, Z2, Z23
+#line 27 "nbody.go"
+	VBLENDMPS Z9, Z8, K1, Z24; KMOVQ data16<>(SB), K7; VBLENDMPS Z10, Z11, K7, Z25; KMOVQ data17<>(SB), K7; VBLENDMPS Z25, Z24, K7, Z24
+#line 27 "nbody.go"
+	VBLENDMPS Z13, Z12, K2, Z25; VBLENDMPS Z14, Z25, K3, Z25; KMOVQ data18<>(SB), K7; VBLENDMPS Z24, Z25, K7, Z24; VPERMPS Z24, Z6, Z24
+#line 27 "nbody.go"
+	VBLENDMPS Z16, Z15, K1, Z25; KMOVQ data16<>(SB), K7; VBLENDMPS Z17, Z18, K7, Z26; KMOVQ data17<>(SB), K7; VBLENDMPS Z26, Z25, K7, Z25
+#line 27 "nbody.go"
+	VBLENDMPS Z20, Z19, K2, Z26; VBLENDMPS Z21, Z26, K3, Z26; KMOVQ data18<>(SB), K7; VBLENDMPS Z25, Z26, K7, Z25; VPERMPS Z25, Z6, Z25
+#line 27 "nbody.go"
+	KMOVQ data19<>(SB), K7; VBLENDMPS Z8, Z9, K7, Z8; VSHUFPS $0xe4, Z11, Z10, Z9; KMOVQ data20<>(SB), K7; VBLENDMPS Z9, Z8, K7, Z8
+#line 27 "nbody.go"
+	VBLENDMPS Z13, Z12, K1, Z9; KMOVQ data16<>(SB), K7; VBLENDMPS Z14, Z9, K7, Z9; KMOVQ data21<>(SB), K7; VBLENDMPS Z9, Z8, K7, Z8; VPERMPS Z8, Z3, Z8
+#line 27 "nbody.go"
+	KMOVQ data19<>(SB), K7; VBLENDMPS Z15, Z16, K7, Z9; VSHUFPS $0xe4, Z18, Z17, Z10; KMOVQ data20<>(SB), K7; VBLENDMPS Z10, Z9, K7, Z9
+#line 27 "nbody.go"
+	VBLENDMPS Z20, Z19, K1, Z10; KMOVQ data16<>(SB), K7; VBLENDMPS Z21, Z10, K7, Z10; KMOVQ data21<>(SB), K7; VBLENDMPS Z10, Z9, K7, Z9; VPERMPS Z9, Z3, Z9
+#line 27 "nbody.go"
+	XORL R12, R12; VXORPS X10, X10, X10; VXORPS X11, X11, X11; VXORPS X12, X12, X12; VXORPS X13, X13, X13; VXORPS X14, X14, X14; VXORPS X15, X15, X15
 
-rare33:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MOVQ        SI, R8
-	CMPQ        SI, $16
-	CMOVQGE     data38<>(SB), R8
-	IMUL3Q      $28, R9, R10
-	MOVQ        bodies_ptr+0(FP), R12
-	ADDQ        R12, R10
-	MOVQ        SI, R13
-	CMPQ        SI, $32
-	CMOVQGE     data39<>(SB), R13
-	SUBQ        $16, R13
-	TESTQ       R13, R13
-	CMOVQLE     data40<>(SB), R13
-	MOVQ        SI, R14
-	CMPQ        SI, $48
-	CMOVQGE     data41<>(SB), R14
-	SUBQ        $32, R14
-	TESTQ       R14, R14
-	CMOVQLE     data40<>(SB), R14
-	MOVQ        SI, CX
-	CMPQ        SI, $64
-	CMOVQGE     data42<>(SB), CX
-	SUBQ        $48, CX
-	TESTQ       CX, CX
-	CMOVQLE     data40<>(SB), CX
-	MOVQ        SI, AX
-	CMPQ        SI, $0x50
-	CMOVQGE     data43<>(SB), AX
-	SUBQ        $64, AX
-	TESTQ       AX, AX
-	CMOVQLE     data40<>(SB), AX
-	MOVQ        SI, DX
-	CMPQ        SI, $0x60
-	CMOVQGE     data44<>(SB), DX
-	SUBQ        $0x50, DX
-	TESTQ       DX, DX
-	CMOVQLE     data40<>(SB), DX
-	MOVQ        SI, DI
-	SUBQ        $0x60, DI
-	TESTQ       DI, DI
-	CMOVQLE     data40<>(SB), DI
-	MOVQ        R9, 936(SP)
-	MOVQ        DI, 968(SP)
-	MOVQ        SI, 952(SP)
-	MOVQ        BX, 944(SP)
-	KMOVQ       data2<>(SB), K3
-	KMOVQ       data3<>(SB), K1
-	KMOVQ       data4<>(SB), K2
-	MOVQ        $-1, SI
-	KMOVQ       data19<>(SB), K4
-	KMOVQ       data16<>(SB), K7
-	XORL        BX, BX
-	VMOVAPS     Z4, Z13
-	VMOVAPS     Z4, Z15
-	VMOVAPS     Z4, Z17
+loop33:
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
 
 loop34:
-	// nbody.go:25: for j := range bodies {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	MOVQ        bodies_len+8(FP), R9
-	CMPQ        R9, DI
-	CMOVQLT     R9, DI
-	MOVQ        968(SP), R9
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	IMUL3Q $28, R12, R14; VBROADCASTSS (R10)(R14*1), Z16; VSUBPS Z22, Z16, Z17; VSUBPS Z23, Z16, Z16; VBROADCASTSS 4(R10)(R14*1), Z18; VSUBPS Z24, Z18, Z19
+#line 27 "nbody.go"
+	VSUBPS Z25, Z18, Z18; VBROADCASTSS 8(R10)(R14*1), Z20; VSUBPS Z8, Z20, Z21; VSUBPS Z9, Z20, Z20
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Z17, Z17, Z26; VMULPS Z16, Z16, Z27; VMULPS Z19, Z19, Z28; VMULPS Z18, Z18, Z29; VADDPS Z28, Z26, Z26; VADDPS Z29, Z27, Z27; VMULPS Z21, Z21, Z28
+#line 28 "nbody.go"
+	VMULPS Z20, Z20, Z29; VADDPS Z28, Z26, Z26; VADDPS Z29, Z27, Z27; VADDPS Z0, Z26, Z26; VADDPS Z0, Z27, Z27
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Z26, Z28; VSQRTPS Z27, Z29; VMULPS Z28, Z26, Z26; VMULPS Z29, Z27, Z27; VBROADCASTSS 12(R10)(R14*1), Z28; VDIVPS Z26, Z28, Z26
+#line 29 "nbody.go"
+	VDIVPS Z27, Z28, Z27
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Z26, Z17, Z17; VMULPS Z27, Z16, Z16; VADDPS Z17, Z10, Z10; VADDPS Z16, Z11, Z11; VMULPS Z26, Z19, Z16; VMULPS Z27, Z18, Z17; VADDPS Z16, Z12, Z12
+#line 30 "nbody.go"
+	VADDPS Z17, Z13, Z13; VMULPS Z26, Z21, Z16; VMULPS Z27, Z20, Z17; VADDPS Z16, Z14, Z14; VADDPS Z17, Z15, Z15
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, R12; CMPQ R12, R13; JLT loop34; CMPQ R12, BX; JGE block5; CMPQ SP, 16(R11); JHI loop33; MOVQ R9, 936(SP); MOVQ R12, 992(SP)
+#line 25 "nbody.go"
+	VMOVUPS Z15, 512(SP); VMOVUPS Z14, 448(SP); VMOVUPS Z13, 640(SP); VMOVUPS Z12, 576(SP); VMOVUPS Z11, 768(SP); VMOVUPS Z10, 704(SP); VMOVUPS Z9, 384(SP)
+#line 25 "nbody.go"
+	VMOVUPS Z8, 320(SP); VMOVUPS Z25, 256(SP); VMOVUPS Z24, 192(SP); VMOVUPS Z23, 128(SP); VMOVUPS Z22, 64(SP); MOVQ R8, 952(SP); VMOVUPS Z1, 0(SP)
+#line 25 "nbody.go"
+	MOVQ DI, 944(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R11; KMOVQ data1<>(SB), K4; KMOVQ data2<>(SB), K3; KMOVQ data3<>(SB), K1; KMOVQ data4<>(SB), K2
+#line 25 "nbody.go"
+	KMOVQ data5<>(SB), K5; KMOVQ data6<>(SB), K6; VMOVUPS data7<>(SB), Z3; VMOVUPS data8<>(SB), Z2; VMOVUPS data9<>(SB), Z5; VMOVUPS data10<>(SB), Z4
+#line 25 "nbody.go"
+	KMOVQ data21<>(SB), K7; VMOVUPS data11<>(SB), Z7; VMOVUPS data12<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; MOVQ 992(SP), R12; VMOVUPS 512(SP), Z15
+#line 25 "nbody.go"
+	VMOVUPS 448(SP), Z14; VMOVUPS 640(SP), Z13; VMOVUPS 576(SP), Z12; VMOVUPS 768(SP), Z11; VMOVUPS 704(SP), Z10; VMOVUPS 384(SP), Z9; VMOVUPS 320(SP), Z8
+#line 25 "nbody.go"
+	VMOVUPS 256(SP), Z25; VMOVUPS 192(SP), Z24; VMOVUPS 128(SP), Z23; VMOVUPS 64(SP), Z22; MOVQ 952(SP), R8; VMOVUPS 0(SP), Z1; MOVQ 944(SP), DI
+#line 25 "nbody.go"
+	MOVQ 928(SP), SI; JMP loop33
 
-loop35:
-	BZHIQ       R8, SI, R11
-	KMOVQ       R11, K5
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VMOVDQU32.Z (R10), K5, Z18
-	VMOVDQU32.Z (R10), K5, Z20
-	VMOVDQU32.Z (R10), K5, Z21
-	BZHIQ       R13, SI, R11
-	KMOVQ       R11, K5
-	VMOVDQU32.Z 64(R10), K5, Z22
-	VBLENDMPS   Z22, Z18, K1, Z18
-	VMOVDQU32.Z 64(R10), K5, Z22
-	VBLENDMPS   Z20, Z22, K4, Z20
-	VMOVDQU32.Z 64(R10), K5, Z22
-	VBLENDMPS   Z22, Z21, K2, Z21
-	BZHIQ       R14, SI, R11
-	KMOVQ       R11, K5
-	VMOVDQU32.Z 128(R10), K5, Z22
-	VMOVDQU32.Z 128(R10), K5, Z23
-	VMOVDQU32.Z 128(R10), K5, Z24
-	BZHIQ       CX, SI, R11
-	KMOVQ       R11, K5
-	VMOVDQU32.Z 192(R10), K5, Z25
-	VBLENDMPS   Z22, Z25, K7, Z22
-	KMOVQ       data17<>(SB), K6
-	VBLENDMPS   Z22, Z18, K6, Z18
-	VMOVDQU32.Z 192(R10), K5, Z22
-	VSHUFPS     $0xe4, Z22, Z23, Z22
-	KMOVQ       data20<>(SB), K6
-	VBLENDMPS   Z22, Z20, K6, Z20
-	VMOVDQU32.Z 192(R10), K5, Z22
-	VBLENDMPS   Z24, Z22, K3, Z22
-	KMOVQ       data13<>(SB), K5
-	VBLENDMPS   Z22, Z21, K5, Z21
-	BZHIQ       AX, SI, R11
-	KMOVQ       R11, K5
-	VMOVDQU32.Z 256(R10), K5, Z22
-	VMOVDQU32.Z 256(R10), K5, Z23
-	VMOVDQU32.Z 256(R10), K5, Z24
-	BZHIQ       DX, SI, R11
-	KMOVQ       R11, K5
-	VMOVDQU32.Z 320(R10), K5, Z25
-	VBLENDMPS   Z25, Z22, K2, Z22
-	VMOVDQU32.Z 320(R10), K5, Z25
-	VBLENDMPS   Z25, Z23, K1, Z23
-	VMOVDQU32.Z 320(R10), K5, Z25
-	VBLENDMPS   Z24, Z25, K1, Z24
-	BZHIQ       R9, SI, R11
-	KMOVQ       R11, K5
-	VMOVDQU32.Z 384(R10), K5, Z25
-	VBLENDMPS   Z25, Z22, K3, Z22
-	KMOVQ       data18<>(SB), K6
-	VBLENDMPS   Z18, Z22, K6, Z18
-	VPERMPS     Z18, Z6, Z18
-	VMOVDQU32.Z 384(R10), K5, Z22
-	VBLENDMPS   Z22, Z23, K7, Z22
-	KMOVQ       data21<>(SB), K6
-	VBLENDMPS   Z22, Z20, K6, Z20
-	VPERMPS     Z20, Z3, Z20
-	VMOVDQU32.Z 384(R10), K5, Z22
-	KMOVQ       data14<>(SB), K5
-	VBLENDMPS   Z24, Z22, K5, Z22
-	KMOVQ       data15<>(SB), K5
-	VBLENDMPS   Z22, Z21, K5, Z21
-	VPERMPS     Z21, Z2, Z21
-	IMUL3Q      $28, BX, R11
-	// nbody.go:25: for j := range bodies {
-	ADDQ        $1, BX
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VBROADCASTSS (R12)(R11*1), Z22
-	VSUBPS      Z21, Z22, Z21
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Z21, Z21, Z22
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VBROADCASTSS 4(R12)(R11*1), Z23
-	VSUBPS      Z18, Z23, Z18
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Z18, Z18, Z23
-	VADDPS      Z23, Z22, Z22
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	VBROADCASTSS 8(R12)(R11*1), Z23
-	VSUBPS      Z20, Z23, Z20
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	VMULPS      Z20, Z20, Z23
-	VADDPS      Z23, Z22, Z22
-	VADDPS      Z0, Z22, Z22
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	VSQRTPS     Z22, Z23
-	VMULPS      Z23, Z22, Z22
-	VBROADCASTSS 12(R12)(R11*1), Z23
-	VDIVPS      Z22, Z23, Z22
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	VMULPS      Z22, Z18, Z18
-	VADDPS      Z18, Z15, Z15
-	VMULPS      Z22, Z20, Z18
-	VADDPS      Z18, Z17, Z17
-	VMULPS      Z22, Z21, Z18
-	VADDPS      Z18, Z13, Z13
-	// nbody.go:25: for j := range bodies {
-	CMPQ        BX, DI
-	JLT         loop35
-	// nbody.go:25: for j := range bodies {
-	CMPQ        BX, bodies_len+8(FP)
-	JGE         rare42
-	// nbody.go:25: for j := range bodies {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop34
-	MOVQ        BX, 1032(SP)
-	VMOVUPS     Z17, 64(SP)
-	VMOVUPS     Z15, 128(SP)
-	VMOVUPS     Z13, 192(SP)
-	MOVQ        R9, 968(SP)
-	MOVQ        DX, 960(SP)
-	MOVQ        AX, 1024(SP)
-	MOVQ        CX, 1016(SP)
-	MOVQ        R14, 1008(SP)
-	MOVQ        R13, 1000(SP)
-	MOVQ        R10, 992(SP)
-	MOVQ        R8, 984(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        992(SP), BX
-	MOVQ        bodies_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 992(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        992(SP), BX
-	MOVQ        bodies_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 992(SP)
-	VXORPS      X4, X4, X4
-	MOVQ        bodies_ptr+0(FP), R12
-	MOVQ        (TLS), R11
-	VMOVUPS     data34<>(SB), Z12
-	VMOVUPS     data35<>(SB), Z11
-	KMOVQ       data2<>(SB), K3
-	KMOVQ       data3<>(SB), K1
-	KMOVQ       data4<>(SB), K2
-	VMOVUPS     data36<>(SB), Z10
-	VMOVUPS     data37<>(SB), Z9
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z14
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z7
-	VMOVUPS     data27<>(SB), Z19
-	VMOVUPS     data10<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z16
-	MOVQ        $-1, SI
-	KMOVQ       data19<>(SB), K4
-	KMOVQ       data21<>(SB), K6
-	KMOVQ       data16<>(SB), K7
-	VMOVUPS     data11<>(SB), Z8
-	VMOVUPS     data12<>(SB), Z6
-	KMOVQ       data15<>(SB), K5
-	MOVQ        1032(SP), BX
-	VMOVUPS     64(SP), Z17
-	VMOVUPS     128(SP), Z15
-	VMOVUPS     192(SP), Z13
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        968(SP), R9
-	MOVQ        960(SP), DX
-	MOVQ        1024(SP), AX
-	MOVQ        1016(SP), CX
-	MOVQ        1008(SP), R14
-	MOVQ        1000(SP), R13
-	MOVQ        992(SP), R10
-	MOVQ        984(SP), R8
-	VMOVUPS     0(SP), Z1
-	JMP         loop34
+yield35:
+#line 25 "nbody.go"
+	MOVQ R9, 936(SP); VMOVUPS Z1, 0(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X7, X7, X7; MOVQ 936(SP), R9; MOVQ (TLS), R11; VMOVUPS data34<>(SB), Z10
+#line 25 "nbody.go"
+	VMOVUPS data35<>(SB), Z9; VMOVUPS data36<>(SB), Z12; VMOVUPS data37<>(SB), Z11; VMOVUPS data7<>(SB), Z3; VMOVUPS data25<>(SB), Z15
+#line 25 "nbody.go"
+	VMOVUPS data8<>(SB), Z2; VMOVUPS data9<>(SB), Z5; VMOVUPS data27<>(SB), Z20; VMOVUPS data10<>(SB), Z4; VMOVUPS data26<>(SB), Z18
+#line 25 "nbody.go"
+	VMOVUPS data11<>(SB), Z8; VMOVUPS data12<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0; VMOVUPS 0(SP), Z1; JMP block8
 
-yield36:
-	MOVQ        R9, 936(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        936(SP), R9
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R12
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), X1
-	JMP         block14
+rare36:
+#line 22 "nbody.go" // for i := range bodies {
+	LEAQ -1(R10)(SI*1), R8; IMUL3Q $28, BX, R12; ADDQ R12, R8; LEAQ 447(R10)(SI*1), R12; XORQ R12, R8; TESTQ $-4096, R8; JEQ block9; JMP block13
 
-yield37:
-	MOVQ        R9, 936(SP)
-	VMOVUPS     X7, 880(SP)
-	VMOVUPS     X6, 896(SP)
-	VMOVUPS     X5, 912(SP)
-	MOVQ        DI, 944(SP)
-	VMOVUPS     X4, 864(SP)
-	VMOVUPS     X3, 848(SP)
-	VMOVUPS     X2, 832(SP)
-	MOVQ        SI, 928(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        936(SP), R9
-	VMOVUPS     880(SP), X7
-	VMOVUPS     896(SP), X6
-	VMOVUPS     912(SP), X5
-	MOVQ        944(SP), DI
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R12
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	VBROADCASTSS data0<>(SB), X1
-	VMOVUPS     864(SP), X4
-	VMOVUPS     848(SP), X3
-	VMOVUPS     832(SP), X2
-	MOVQ        928(SP), SI
-	JMP         block16
+rare37:
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop10; MOVQ BX, 1040(SP); VMOVUPS Z16, 64(SP); VMOVUPS Z14, 128(SP); VMOVUPS Z13, 192(SP); MOVQ R11, 976(SP)
+#line 25 "nbody.go"
+	MOVQ R12, 968(SP); MOVQ DX, 1032(SP); MOVQ AX, 1024(SP); MOVQ CX, 1016(SP); MOVQ R14, 1008(SP); MOVQ R13, 1000(SP); MOVQ DI, 992(SP); VMOVUPS Z1, 0(SP)
+#line 25 "nbody.go"
+	MOVQ 992(SP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 992(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 992(SP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 992(SP); VXORPS X7, X7, X7
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R8; VMOVUPS data34<>(SB), Z10; VMOVUPS data35<>(SB), Z9; KMOVQ data2<>(SB), K6; KMOVQ data3<>(SB), K3
+#line 25 "nbody.go"
+	KMOVQ data4<>(SB), K7; VMOVUPS data36<>(SB), Z12; VMOVUPS data37<>(SB), Z11; VMOVUPS data7<>(SB), Z3; VMOVUPS data25<>(SB), Z15; VMOVUPS data8<>(SB), Z2
+#line 25 "nbody.go"
+	VMOVUPS data9<>(SB), Z5; VMOVUPS data27<>(SB), Z20; VMOVUPS data10<>(SB), Z4; VMOVUPS data26<>(SB), Z18; MOVQ $-1, SI; KMOVQ data20<>(SB), K2
+#line 25 "nbody.go"
+	KMOVQ data19<>(SB), K1; KMOVQ data21<>(SB), K5; KMOVQ data16<>(SB), K4; VMOVUPS data11<>(SB), Z8; VMOVUPS data12<>(SB), Z6; VBROADCASTSS data0<>(SB), Z0
+#line 25 "nbody.go"
+	MOVQ 1040(SP), BX; VMOVUPS 64(SP), Z16; VMOVUPS 128(SP), Z14; VMOVUPS 192(SP), Z13; MOVQ 976(SP), R11; MOVQ 968(SP), R12; MOVQ 1032(SP), DX
+#line 25 "nbody.go"
+	MOVQ 1024(SP), AX; MOVQ 1016(SP), CX; MOVQ 1008(SP), R14; MOVQ 1000(SP), R13; MOVQ 992(SP), DI; VMOVUPS 0(SP), Z1; JMP loop10
 
-done38:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        R9, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare38:
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MOVQ R8, R13; CMPQ R8, $16; CMOVQGE data38<>(SB), R13; MOVQ R8, R14; CMPQ R8, $32; CMOVQGE data39<>(SB), R14; SUBQ $16, R14; TESTQ R14, R14
+#line 27 "nbody.go"
+	CMOVQLE data40<>(SB), R14; MOVQ R8, CX; CMPQ R8, $48; CMOVQGE data41<>(SB), CX; SUBQ $32, CX; TESTQ CX, CX; CMOVQLE data40<>(SB), CX; MOVQ R8, AX
+#line 27 "nbody.go"
+	CMPQ R8, $64; CMOVQGE data42<>(SB), AX; SUBQ $48, AX; TESTQ AX, AX; CMOVQLE data40<>(SB), AX; MOVQ R8, DX; CMPQ R8, $0x50; CMOVQGE data43<>(SB), DX
+#line 27 "nbody.go"
+	SUBQ $64, DX; TESTQ DX, DX; CMOVQLE data40<>(SB), DX; MOVQ R8, R12; CMPQ R8, $0x60; CMOVQGE data44<>(SB), R12; SUBQ $0x50, R12; TESTQ R12, R12
+#line 27 "nbody.go"
+	CMOVQLE data40<>(SB), R12; MOVQ R8, R11; SUBQ $0x60, R11; TESTQ R11, R11; CMOVQLE data40<>(SB), R11; MOVQ R9, 936(SP); MOVQ R11, 976(SP)
+#line 27 "nbody.go"
+	MOVQ R8, 960(SP); MOVQ SI, 952(SP); MOVQ BX, 944(SP); KMOVQ data2<>(SB), K3; KMOVQ data3<>(SB), K1; KMOVQ data4<>(SB), K2; MOVQ $-1, SI
+#line 27 "nbody.go"
+	KMOVQ data19<>(SB), K4; KMOVQ data16<>(SB), K7; XORL BX, BX; VMOVAPS Z7, Z13; VMOVAPS Z7, Z14; VMOVAPS Z7, Z16
 
-rare39:
-	// nbody.go:34: for i := range bodies {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop18
-	MOVQ        DI, 928(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        SI, 936(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R12
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	KMOVQ       data1<>(SB), K4
-	KMOVQ       data2<>(SB), K3
-	KMOVQ       data3<>(SB), K1
-	KMOVQ       data4<>(SB), K2
-	KMOVQ       data5<>(SB), K5
-	KMOVQ       data6<>(SB), K6
-	VMOVUPS     data7<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z14
-	VMOVUPS     data8<>(SB), Z2
-	VMOVUPS     data9<>(SB), Z7
-	VMOVUPS     data27<>(SB), Z19
-	VMOVUPS     data10<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z16
-	VMOVUPS     data11<>(SB), Z8
-	VMOVUPS     data12<>(SB), Z6
-	MOVQ        928(SP), DI
-	KMOVQ       data33<>(SB), K7
-	VMOVUPS     0(SP), Z1
-	MOVQ        936(SP), SI
-	JMP         loop18
+loop39:
+#line 25 "nbody.go" // for j := range bodies {
+	MOVQ BX, R8; ORQ $0x3fff, R8
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), R9; CMPQ R9, R8; CMOVQLT R9, R8; MOVQ 976(SP), R11
 
-yield40:
-	MOVQ        DI, 928(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        928(SP), DI
-	MOVQ        bodies_len+8(FP), BX
-	MOVQ        bodies_ptr+0(FP), R12
-	VMOVSS      dt_arg+16(FP), X0
-	MOVQ        (TLS), R11
-	JMP         block24
+loop40:
+#line 25 "nbody.go"
+	BZHIQ R13, SI, R9; KMOVQ R9, K5
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VMOVDQU32.Z (DI), K5, Z17; VMOVDQU32.Z (DI), K5, Z19; VMOVDQU32.Z (DI), K5, Z21; BZHIQ R14, SI, R9; KMOVQ R9, K5; VMOVDQU32.Z 64(DI), K5, Z22
+#line 27 "nbody.go"
+	VBLENDMPS Z22, Z17, K1, Z17; VMOVDQU32.Z 64(DI), K5, Z22; VBLENDMPS Z19, Z22, K4, Z19; VMOVDQU32.Z 64(DI), K5, Z22; VBLENDMPS Z22, Z21, K2, Z21
+#line 27 "nbody.go"
+	BZHIQ CX, SI, R9; KMOVQ R9, K5; VMOVDQU32.Z 128(DI), K5, Z22; VMOVDQU32.Z 128(DI), K5, Z23; VMOVDQU32.Z 128(DI), K5, Z24; BZHIQ AX, SI, R9; KMOVQ R9, K5
+#line 27 "nbody.go"
+	VMOVDQU32.Z 192(DI), K5, Z25; VBLENDMPS Z22, Z25, K7, Z22; KMOVQ data17<>(SB), K6; VBLENDMPS Z22, Z17, K6, Z17; VMOVDQU32.Z 192(DI), K5, Z22
+#line 27 "nbody.go"
+	VSHUFPS $0xe4, Z22, Z23, Z22; KMOVQ data20<>(SB), K6; VBLENDMPS Z22, Z19, K6, Z19; VMOVDQU32.Z 192(DI), K5, Z22; VBLENDMPS Z24, Z22, K3, Z22
+#line 27 "nbody.go"
+	KMOVQ data13<>(SB), K5; VBLENDMPS Z22, Z21, K5, Z21; BZHIQ DX, SI, R9; KMOVQ R9, K5; VMOVDQU32.Z 256(DI), K5, Z22; VMOVDQU32.Z 256(DI), K5, Z23
+#line 27 "nbody.go"
+	VMOVDQU32.Z 256(DI), K5, Z24; BZHIQ R12, SI, R9; KMOVQ R9, K5; VMOVDQU32.Z 320(DI), K5, Z25; VBLENDMPS Z25, Z22, K2, Z22; VMOVDQU32.Z 320(DI), K5, Z25
+#line 27 "nbody.go"
+	VBLENDMPS Z25, Z23, K1, Z23; VMOVDQU32.Z 320(DI), K5, Z25; VBLENDMPS Z24, Z25, K1, Z24; BZHIQ R11, SI, R9; KMOVQ R9, K5; VMOVDQU32.Z 384(DI), K5, Z25
+#line 27 "nbody.go"
+	VBLENDMPS Z25, Z22, K3, Z22; KMOVQ data18<>(SB), K6; VBLENDMPS Z17, Z22, K6, Z17; VPERMPS Z17, Z6, Z17; VMOVDQU32.Z 384(DI), K5, Z22
+#line 27 "nbody.go"
+	VBLENDMPS Z22, Z23, K7, Z22; KMOVQ data21<>(SB), K6; VBLENDMPS Z22, Z19, K6, Z19; VPERMPS Z19, Z3, Z19; VMOVDQU32.Z 384(DI), K5, Z22
+#line 27 "nbody.go"
+	KMOVQ data14<>(SB), K5; VBLENDMPS Z24, Z22, K5, Z22; KMOVQ data15<>(SB), K5; VBLENDMPS Z22, Z21, K5, Z21; VPERMPS Z21, Z2, Z21; IMUL3Q $28, BX, R9
+#line 25 "nbody.go" // for j := range bodies {
+	ADDQ $1, BX
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VBROADCASTSS (R10)(R9*1), Z22; VSUBPS Z21, Z22, Z21
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Z21, Z21, Z22
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VBROADCASTSS 4(R10)(R9*1), Z23; VSUBPS Z17, Z23, Z17
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Z17, Z17, Z23; VADDPS Z23, Z22, Z22
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	VBROADCASTSS 8(R10)(R9*1), Z23; VSUBPS Z19, Z23, Z19
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	VMULPS Z19, Z19, Z23; VADDPS Z23, Z22, Z22; VADDPS Z0, Z22, Z22
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	VSQRTPS Z22, Z23; VMULPS Z23, Z22, Z22; VBROADCASTSS 12(R10)(R9*1), Z23; VDIVPS Z22, Z23, Z22
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	VMULPS Z22, Z17, Z17; VADDPS Z17, Z14, Z14; VMULPS Z22, Z19, Z17; VADDPS Z17, Z16, Z16; VMULPS Z22, Z21, Z17; VADDPS Z17, Z13, Z13
+#line 25 "nbody.go" // for j := range bodies {
+	CMPQ BX, R8; JLT loop40
+#line 25 "nbody.go"
+	CMPQ BX, bodies_len+8(FP)
+#line 25 "nbody.go"
+	JGE rare48; MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop39; MOVQ BX, 1040(SP); VMOVUPS Z16, 64(SP); VMOVUPS Z14, 128(SP); VMOVUPS Z13, 192(SP)
+#line 25 "nbody.go"
+	MOVQ R11, 976(SP); MOVQ R12, 968(SP); MOVQ DX, 1032(SP); MOVQ AX, 1024(SP); MOVQ CX, 1016(SP); MOVQ R14, 1008(SP); MOVQ R13, 1000(SP); MOVQ DI, 992(SP)
+#line 25 "nbody.go"
+	VMOVUPS Z1, 0(SP); MOVQ 992(SP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 992(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 992(SP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 992(SP); VXORPS X7, X7, X7
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10; MOVQ (TLS), R8; VMOVUPS data34<>(SB), Z10; VMOVUPS data35<>(SB), Z9; KMOVQ data2<>(SB), K3; KMOVQ data3<>(SB), K1
+#line 25 "nbody.go"
+	KMOVQ data4<>(SB), K2; VMOVUPS data36<>(SB), Z12; VMOVUPS data37<>(SB), Z11; VMOVUPS data7<>(SB), Z3; VMOVUPS data25<>(SB), Z15; VMOVUPS data8<>(SB), Z2
+#line 25 "nbody.go"
+	VMOVUPS data9<>(SB), Z5; VMOVUPS data27<>(SB), Z20; VMOVUPS data10<>(SB), Z4; VMOVUPS data26<>(SB), Z18; MOVQ $-1, SI; KMOVQ data19<>(SB), K4
+#line 25 "nbody.go"
+	KMOVQ data21<>(SB), K6; KMOVQ data16<>(SB), K7; VMOVUPS data11<>(SB), Z8; VMOVUPS data12<>(SB), Z6; KMOVQ data15<>(SB), K5; MOVQ 1040(SP), BX
+#line 25 "nbody.go"
+	VMOVUPS 64(SP), Z16; VMOVUPS 128(SP), Z14; VMOVUPS 192(SP), Z13; VBROADCASTSS data0<>(SB), Z0; MOVQ 976(SP), R11; MOVQ 968(SP), R12; MOVQ 1032(SP), DX
+#line 25 "nbody.go"
+	MOVQ 1024(SP), AX; MOVQ 1016(SP), CX; MOVQ 1008(SP), R14; MOVQ 1000(SP), R13; MOVQ 992(SP), DI; VMOVUPS 0(SP), Z1; JMP loop39
 
-done41:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        DI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+yield41:
+#line 25 "nbody.go"
+	MOVQ R9, 936(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 25 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 25 "nbody.go"
+	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; JMP block16
 
-rare42:
-	KMOVQ       K6, K5
-	KMOVQ       K3, K6
-	KMOVQ       K1, K3
-	KMOVQ       K4, K1
-	KMOVQ       K7, K4
-	KMOVQ       K2, K7
-	KMOVQ       data20<>(SB), K2
-	JMP         block11
+yield42:
+#line 25 "nbody.go"
+	MOVQ R9, 936(SP); VMOVUPS X7, 880(SP); VMOVUPS X6, 896(SP); VMOVUPS X5, 912(SP); MOVQ DI, 944(SP); VMOVUPS X4, 864(SP); VMOVUPS X3, 848(SP)
+#line 25 "nbody.go"
+	VMOVUPS X2, 832(SP); MOVQ SI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 936(SP), R9; VMOVUPS 880(SP), X7; VMOVUPS 896(SP), X6; VMOVUPS 912(SP), X5
+#line 25 "nbody.go"
+	MOVQ 944(SP), DI
+#line 25 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 25 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 25 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 25 "nbody.go"
+	MOVQ (TLS), R11; VBROADCASTSS data0<>(SB), X1; VMOVUPS 864(SP), X4; VMOVUPS 848(SP), X3; VMOVUPS 832(SP), X2; MOVQ 928(SP), SI; JMP block18
+
+done43:
+#line 25 "nbody.go"
+	MOVL $1, SI
+#line 25 "nbody.go"
+	MOVQ SI, r0+24(FP)
+#line 25 "nbody.go"
+	MOVQ R9, r1+32(FP)
+#line 25 "nbody.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
+
+rare44:
+#line 34 "nbody.go" // for i := range bodies {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop20; MOVQ DI, 928(SP); VMOVUPS Z1, 0(SP); MOVQ SI, 936(SP); VZEROUPPER; CALL yield<>(SB)
+#line 34 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 34 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 34 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 34 "nbody.go"
+	MOVQ (TLS), R11; KMOVQ data1<>(SB), K4; KMOVQ data2<>(SB), K3; KMOVQ data3<>(SB), K1; KMOVQ data4<>(SB), K2; KMOVQ data5<>(SB), K5
+#line 34 "nbody.go"
+	KMOVQ data6<>(SB), K6; VMOVUPS data7<>(SB), Z3; VMOVUPS data25<>(SB), Z15; VMOVUPS data8<>(SB), Z2; VMOVUPS data9<>(SB), Z5; VMOVUPS data27<>(SB), Z20
+#line 34 "nbody.go"
+	VMOVUPS data10<>(SB), Z4; VMOVUPS data26<>(SB), Z18; VMOVUPS data11<>(SB), Z8; VMOVUPS data12<>(SB), Z6; MOVQ 928(SP), DI; KMOVQ data28<>(SB), K7
+#line 34 "nbody.go"
+	VMOVUPS 0(SP), Z1; MOVQ 936(SP), SI; JMP loop20
+
+rare45:
+#line 34 "nbody.go"
+	LEAQ -1(R10)(CX*1), AX; IMUL3Q $28, R14, DX; ADDQ DX, AX; LEAQ 447(R10)(CX*1), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block24; JMP block25
+
+yield46:
+#line 34 "nbody.go"
+	MOVQ DI, 928(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 928(SP), DI
+#line 34 "nbody.go"
+	MOVQ bodies_len+8(FP), BX
+#line 34 "nbody.go"
+	MOVQ bodies_ptr+0(FP), R10
+#line 34 "nbody.go"
+	VMOVSS dt_arg+16(FP), X0
+#line 34 "nbody.go"
+	MOVQ (TLS), R11; JMP block28
+
+done47:
+#line 34 "nbody.go"
+	MOVL $3, SI
+#line 34 "nbody.go"
+	MOVQ SI, r0+24(FP)
+#line 34 "nbody.go"
+	MOVQ DI, r1+32(FP)
+#line 34 "nbody.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
+
+rare48:
+#line 34 "nbody.go"
+	KMOVQ K6, K5; KMOVQ K3, K6; KMOVQ K1, K3; KMOVQ K4, K1; KMOVQ K7, K4; KMOVQ K2, K7; KMOVQ data20<>(SB), K2; JMP block12
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -4410,22 +1753,22 @@ DATA data27<>+48(SB)/8, $0x0000000800000001
 DATA data27<>+56(SB)/8, $0x000000060000000f
 GLOBL data27<>(SB), RODATA|NOPTR, $64
 
-DATA data28<>+0(SB)/8, $0x000000000000c387
+DATA data28<>+0(SB)/8, $0x0000000000000e1c
 GLOBL data28<>(SB), RODATA|NOPTR, $8
 
-DATA data29<>+0(SB)/8, $0x00000000000070e1
+DATA data29<>+0(SB)/8, $0x000000000000c387
 GLOBL data29<>(SB), RODATA|NOPTR, $8
 
-DATA data30<>+0(SB)/8, $0x0000000000001c38
+DATA data30<>+0(SB)/8, $0x00000000000070e1
 GLOBL data30<>(SB), RODATA|NOPTR, $8
 
-DATA data31<>+0(SB)/8, $0x000000000000870e
+DATA data31<>+0(SB)/8, $0x0000000000001c38
 GLOBL data31<>(SB), RODATA|NOPTR, $8
 
-DATA data32<>+0(SB)/8, $0x000000000000e1c3
+DATA data32<>+0(SB)/8, $0x000000000000870e
 GLOBL data32<>(SB), RODATA|NOPTR, $8
 
-DATA data33<>+0(SB)/8, $0x0000000000000e1c
+DATA data33<>+0(SB)/8, $0x000000000000e1c3
 GLOBL data33<>(SB), RODATA|NOPTR, $8
 
 DATA data34<>+0(SB)/8, $0xffffffffffffffff
@@ -4493,77 +1836,77 @@ DATA data45<>+48(SB)/8, $0xffffffffffffffff
 DATA data45<>+56(SB)/8, $0xffffffffffffffff
 GLOBL data45<>(SB), RODATA|NOPTR, $64
 
-DATA data46<>+0(SB)/8, $0xffffffffffffffff
-DATA data46<>+8(SB)/8, $0x00000000ffffffff
 DATA data46<>+16(SB)/8, $0xffffffffffffffff
-DATA data46<>+24(SB)/8, $0xffffffffffffffff
-DATA data46<>+32(SB)/8, $0xffffffffffffffff
+DATA data46<>+24(SB)/8, $0x00000000ffffffff
 DATA data46<>+40(SB)/8, $0xffffffff00000000
 DATA data46<>+48(SB)/8, $0xffffffffffffffff
-DATA data46<>+56(SB)/8, $0xffffffffffffffff
 GLOBL data46<>(SB), RODATA|NOPTR, $64
 
-DATA data47<>+0(SB)/8, $0x00000000ffffffff
+DATA data47<>+0(SB)/8, $0xffffffffffffffff
 DATA data47<>+8(SB)/8, $0xffffffffffffffff
-DATA data47<>+16(SB)/8, $0xffffffffffffffff
+DATA data47<>+16(SB)/8, $0x00000000ffffffff
 DATA data47<>+24(SB)/8, $0xffffffffffffffff
-DATA data47<>+32(SB)/8, $0xffffffff00000000
+DATA data47<>+32(SB)/8, $0xffffffffffffffff
 DATA data47<>+40(SB)/8, $0xffffffffffffffff
-DATA data47<>+48(SB)/8, $0xffffffffffffffff
-DATA data47<>+56(SB)/8, $0x00000000ffffffff
+DATA data47<>+48(SB)/8, $0xffffffff00000000
+DATA data47<>+56(SB)/8, $0xffffffffffffffff
 GLOBL data47<>(SB), RODATA|NOPTR, $64
 
 DATA data48<>+0(SB)/8, $0xffffffffffffffff
-DATA data48<>+8(SB)/8, $0xffffffffffffffff
-DATA data48<>+16(SB)/8, $0xffffffff00000000
+DATA data48<>+8(SB)/8, $0x00000000ffffffff
+DATA data48<>+16(SB)/8, $0xffffffffffffffff
 DATA data48<>+24(SB)/8, $0xffffffffffffffff
 DATA data48<>+32(SB)/8, $0xffffffffffffffff
-DATA data48<>+40(SB)/8, $0x00000000ffffffff
+DATA data48<>+40(SB)/8, $0xffffffff00000000
 DATA data48<>+48(SB)/8, $0xffffffffffffffff
 DATA data48<>+56(SB)/8, $0xffffffffffffffff
 GLOBL data48<>(SB), RODATA|NOPTR, $64
 
-DATA data49<>+0(SB)/8, $0xffffffffffffffff
-DATA data49<>+8(SB)/8, $0xffffffff00000000
+DATA data49<>+0(SB)/8, $0x00000000ffffffff
+DATA data49<>+8(SB)/8, $0xffffffffffffffff
 DATA data49<>+16(SB)/8, $0xffffffffffffffff
 DATA data49<>+24(SB)/8, $0xffffffffffffffff
-DATA data49<>+32(SB)/8, $0x00000000ffffffff
+DATA data49<>+32(SB)/8, $0xffffffff00000000
 DATA data49<>+40(SB)/8, $0xffffffffffffffff
 DATA data49<>+48(SB)/8, $0xffffffffffffffff
-DATA data49<>+56(SB)/8, $0xffffffffffffffff
+DATA data49<>+56(SB)/8, $0x00000000ffffffff
 GLOBL data49<>(SB), RODATA|NOPTR, $64
 
-DATA data50<>+0(SB)/8, $0xffffffff00000000
+DATA data50<>+0(SB)/8, $0xffffffffffffffff
 DATA data50<>+8(SB)/8, $0xffffffffffffffff
-DATA data50<>+16(SB)/8, $0xffffffffffffffff
-DATA data50<>+24(SB)/8, $0x00000000ffffffff
+DATA data50<>+16(SB)/8, $0xffffffff00000000
+DATA data50<>+24(SB)/8, $0xffffffffffffffff
 DATA data50<>+32(SB)/8, $0xffffffffffffffff
-DATA data50<>+40(SB)/8, $0xffffffffffffffff
+DATA data50<>+40(SB)/8, $0x00000000ffffffff
 DATA data50<>+48(SB)/8, $0xffffffffffffffff
-DATA data50<>+56(SB)/8, $0xffffffff00000000
+DATA data50<>+56(SB)/8, $0xffffffffffffffff
 GLOBL data50<>(SB), RODATA|NOPTR, $64
 
 DATA data51<>+0(SB)/8, $0xffffffffffffffff
-DATA data51<>+8(SB)/8, $0xffffffffffffffff
+DATA data51<>+8(SB)/8, $0xffffffff00000000
+DATA data51<>+16(SB)/8, $0xffffffffffffffff
 DATA data51<>+24(SB)/8, $0xffffffffffffffff
-DATA data51<>+32(SB)/8, $0xffffffffffffffff
-DATA data51<>+40(SB)/8, $0x00000000ffffffff
-DATA data51<>+48(SB)/8, $0xffffffff00000000
+DATA data51<>+32(SB)/8, $0x00000000ffffffff
+DATA data51<>+40(SB)/8, $0xffffffffffffffff
+DATA data51<>+48(SB)/8, $0xffffffffffffffff
 DATA data51<>+56(SB)/8, $0xffffffffffffffff
 GLOBL data51<>(SB), RODATA|NOPTR, $64
 
+DATA data52<>+0(SB)/8, $0xffffffff00000000
+DATA data52<>+8(SB)/8, $0xffffffffffffffff
 DATA data52<>+16(SB)/8, $0xffffffffffffffff
 DATA data52<>+24(SB)/8, $0x00000000ffffffff
-DATA data52<>+40(SB)/8, $0xffffffff00000000
+DATA data52<>+32(SB)/8, $0xffffffffffffffff
+DATA data52<>+40(SB)/8, $0xffffffffffffffff
 DATA data52<>+48(SB)/8, $0xffffffffffffffff
+DATA data52<>+56(SB)/8, $0xffffffff00000000
 GLOBL data52<>(SB), RODATA|NOPTR, $64
 
 DATA data53<>+0(SB)/8, $0xffffffffffffffff
 DATA data53<>+8(SB)/8, $0xffffffffffffffff
-DATA data53<>+16(SB)/8, $0x00000000ffffffff
 DATA data53<>+24(SB)/8, $0xffffffffffffffff
 DATA data53<>+32(SB)/8, $0xffffffffffffffff
-DATA data53<>+40(SB)/8, $0xffffffffffffffff
+DATA data53<>+40(SB)/8, $0x00000000ffffffff
 DATA data53<>+48(SB)/8, $0xffffffff00000000
 DATA data53<>+56(SB)/8, $0xffffffffffffffff
 GLOBL data53<>(SB), RODATA|NOPTR, $64

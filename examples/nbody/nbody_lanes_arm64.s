@@ -8,1148 +8,692 @@
 // func lanesStepNEON(bodies_ptr unsafe.Pointer, bodies_len int64, dt_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesStepNEON(SB), NOSPLIT, $304-48
 	NO_LOCAL_POINTERS
-	// nbody.go:22: for i := range bodies {
-	MOVD        bodies_len+8(FP), R0
-	CMP         $0, R0
-	CSET        GT, R1
-	CMP         $0, R0
-	BLE         block17
-	// nbody.go:22: for i := range bodies {
-	MOVD        $0, R4
-	CMP         $4, R0
-	BLO         block12
-	// nbody.go:22: for i := range bodies {
-	CMP         $8, R0
-	BLO         block6
-	// nbody.go:22: for i := range bodies {
-	SUB         $8, R0, R2
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	FMOVS       dt_arg+16(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// nbody.go:25: for j := range bodies {
-	CMP         $0, R0
-	CSET        HI, R3
-	AND         R3, R1, R3
-	SUB         $1, R0, R4
-	ADD         $1, R4, R4
-	CMP         R4, R0
-	CSET        LE, R4
-	AND         R4, R3, R3
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $0, R4
+#line 22 "nbody.go" // for i := range bodies {
+	MOVD bodies_len+8(FP), R0; CMP $0, R0; CSET GT, R1; CMP $0, R0; BLE block18; MOVD $0, R4; CMP $2, R0; BLO block13; CMP $4, R0; BLO block12; CMP $8, R0
+#line 22 "nbody.go"
+	BLO block6; SUB $8, R0, R2
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	FMOVS dt_arg+16(FP), F0
+#line 32 "nbody.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 25 "nbody.go" // for j := range bodies {
+	CMP $0, R0; CSET HI, R3; AND R3, R1, R3; SUB $1, R0, R4; ADD $1, R4, R4; CMP R4, R0; CSET LE, R4; AND R4, R3, R3; MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+#line 25 "nbody.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD $0, R4
 
 loop1:
-	// nbody.go:22: for i := range bodies {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield21
+#line 22 "nbody.go" // for i := range bodies {
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield22
 
 block2:
-	// nbody.go:25: for j := range bodies {
-	CBZW        R3, rare23
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R4, R7
-	WORD        $0xad4020e7 // ldp q7, q8, [x7]
-	WORD        $0xad4128e9 // ldp q9, q10, [x7,#32]
-	WORD        $0xad4230eb // ldp q11, q12, [x7,#64]
-	WORD        $0xad43b8ed // ldp q13, q14, [x7,#112]
-	WORD        $0xad44c0ef // ldp q15, q16, [x7,#144]
-	WORD        $0xad45c8f1 // ldp q17, q18, [x7,#176]
-	WORD        $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD        $0x6e184513 // mov v19.d[1], v8.d[1]
-	WORD        $0x4eac1d88 // mov v8.16b, v12.16b
-	WORD        $0x6e184548 // mov v8.d[1], v10.d[1]
-	WORD        $0x6ee51d13 // bif v19.16b, v8.16b, v5.16b
-	WORD        $0x4e030268 // tbl v8.16b, {v19.16b}, v3.16b
-	WORD        $0x4ead1db3 // mov v19.16b, v13.16b
-	WORD        $0x6e1845d3 // mov v19.d[1], v14.d[1]
-	WORD        $0x4eb21e4e // mov v14.16b, v18.16b
-	WORD        $0x6e18460e // mov v14.d[1], v16.d[1]
-	WORD        $0x6ee51dd3 // bif v19.16b, v14.16b, v5.16b
-	WORD        $0x4e03026e // tbl v14.16b, {v19.16b}, v3.16b
-	WORD        $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD        $0x6e0c24f3 // mov v19.s[1], v7.s[1]
-	WORD        $0x4eac1d94 // mov v20.16b, v12.16b
-	WORD        $0x6e1c6554 // mov v20.s[3], v10.s[3]
-	WORD        $0x6e184693 // mov v19.d[1], v20.d[1]
-	WORD        $0x4ea00a6a // rev64 v10.4s, v19.4s
-	WORD        $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD        $0x6e0c25b3 // mov v19.s[1], v13.s[1]
-	WORD        $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD        $0x6e1c6614 // mov v20.s[3], v16.s[3]
-	WORD        $0x6e184693 // mov v19.d[1], v20.d[1]
-	WORD        $0x4ea00a70 // rev64 v16.4s, v19.4s
-	WORD        $0x6e1844e9 // mov v9.d[1], v7.d[1]
-	WORD        $0x6e18458b // mov v11.d[1], v12.d[1]
-	WORD        $0x6ee51d2b // bif v11.16b, v9.16b, v5.16b
-	WORD        $0x4e040167 // tbl v7.16b, {v11.16b}, v4.16b
-	WORD        $0x6e1845af // mov v15.d[1], v13.d[1]
-	WORD        $0x6e184651 // mov v17.d[1], v18.d[1]
-	WORD        $0x6ee51df1 // bif v17.16b, v15.16b, v5.16b
-	WORD        $0x4e040229 // tbl v9.16b, {v17.16b}, v4.16b
-	MOVD        $0, R7
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
+#line 25 "nbody.go" // for j := range bodies {
+	CBZW R3, rare24
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R4, R7; WORD $0xad4020e7 /* ldp q7, q8, [x7] */; WORD $0xad4128e9 /* ldp q9, q10, [x7,#32] */
+#line 27 "nbody.go"
+	WORD $0xad4230eb /* ldp q11, q12, [x7,#64] */; WORD $0xad43b8ed /* ldp q13, q14, [x7,#112] */; WORD $0xad44c0ef /* ldp q15, q16, [x7,#144] */
+#line 27 "nbody.go"
+	WORD $0xad45c8f1 /* ldp q17, q18, [x7,#176] */; WORD $0x4ea71cf3 /* mov v19.16b, v7.16b */; WORD $0x6e184513 /* mov v19.d[1], v8.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4eac1d88 /* mov v8.16b, v12.16b */; WORD $0x6e184548 /* mov v8.d[1], v10.d[1] */; WORD $0x6ee51d13 /* bif v19.16b, v8.16b, v5.16b */
+#line 27 "nbody.go"
+	WORD $0x4e030268 /* tbl v8.16b, {v19.16b}, v3.16b */; WORD $0x4ead1db3 /* mov v19.16b, v13.16b */; WORD $0x6e1845d3 /* mov v19.d[1], v14.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4eb21e4e /* mov v14.16b, v18.16b */; WORD $0x6e18460e /* mov v14.d[1], v16.d[1] */; WORD $0x6ee51dd3 /* bif v19.16b, v14.16b, v5.16b */
+#line 27 "nbody.go"
+	WORD $0x4e03026e /* tbl v14.16b, {v19.16b}, v3.16b */; WORD $0x4ea91d33 /* mov v19.16b, v9.16b */; WORD $0x6e0c24f3 /* mov v19.s[1], v7.s[1] */
+#line 27 "nbody.go"
+	WORD $0x4eac1d94 /* mov v20.16b, v12.16b */; WORD $0x6e1c6554 /* mov v20.s[3], v10.s[3] */; WORD $0x6e184693 /* mov v19.d[1], v20.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4ea00a6a /* rev64 v10.4s, v19.4s */; WORD $0x4eaf1df3 /* mov v19.16b, v15.16b */; WORD $0x6e0c25b3 /* mov v19.s[1], v13.s[1] */
+#line 27 "nbody.go"
+	WORD $0x4eb21e54 /* mov v20.16b, v18.16b */; WORD $0x6e1c6614 /* mov v20.s[3], v16.s[3] */; WORD $0x6e184693 /* mov v19.d[1], v20.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4ea00a70 /* rev64 v16.4s, v19.4s */; WORD $0x6e1844e9 /* mov v9.d[1], v7.d[1] */; WORD $0x6e18458b /* mov v11.d[1], v12.d[1] */
+#line 27 "nbody.go"
+	WORD $0x6ee51d2b /* bif v11.16b, v9.16b, v5.16b */; WORD $0x4e040167 /* tbl v7.16b, {v11.16b}, v4.16b */; WORD $0x6e1845af /* mov v15.d[1], v13.d[1] */
+#line 27 "nbody.go"
+	WORD $0x6e184651 /* mov v17.d[1], v18.d[1] */; WORD $0x6ee51df1 /* bif v17.16b, v15.16b, v5.16b */; WORD $0x4e040229 /* tbl v9.16b, {v17.16b}, v4.16b */
+#line 27 "nbody.go"
+	MOVD $0, R7; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */; WORD $0x6f00e40d /* movi v13.2d, #0x0 */
+#line 27 "nbody.go"
+	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */
 
 loop3:
-	// nbody.go:25: for j := range bodies {
-	ORR         $16383, R7, R8
-	CMP         R8, R0
-	CSEL        LT, R0, R8, R8
-	PCALIGN     $16
+#line 25 "nbody.go" // for j := range bodies {
+	ORR $16383, R7, R8; CMP R8, R0; CSEL LT, R0, R8, R8; PCALIGN $16
 
 loop4:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R7, R9
-	WORD        $0x4d40c933 // ld1r {v19.4s}, [x9]
-	WORD        $0x4ea8d674 // fsub v20.4s, v19.4s, v8.4s
-	WORD        $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
-	ADD         $4, R9, R10
-	WORD        $0x4d40c955 // ld1r {v21.4s}, [x10]
-	WORD        $0x4eaad6b6 // fsub v22.4s, v21.4s, v10.4s
-	WORD        $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	ADD         $8, R9, R10
-	WORD        $0x4d40c957 // ld1r {v23.4s}, [x10]
-	WORD        $0x4ea7d6f8 // fsub v24.4s, v23.4s, v7.4s
-	WORD        $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	WORD        $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
-	WORD        $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
-	WORD        $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
-	WORD        $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
-	WORD        $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD        $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD        $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
-	WORD        $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
-	WORD        $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD        $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD        $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	WORD        $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	ADD         $12, R9, R9
-	WORD        $0x6ea1fb3b // fsqrt v27.4s, v25.4s
-	WORD        $0x6ea1fb5c // fsqrt v28.4s, v26.4s
-	WORD        $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD        $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	WORD        $0x4d40c93b // ld1r {v27.4s}, [x9]
-	WORD        $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
-	WORD        $0x6e3aff7a // fdiv v26.4s, v27.4s, v26.4s
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	WORD        $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD        $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD        $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD        $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD        $0x6e39ded3 // fmul v19.4s, v22.4s, v25.4s
-	WORD        $0x6e3adeb4 // fmul v20.4s, v21.4s, v26.4s
-	WORD        $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD        $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD        $0x6e39df13 // fmul v19.4s, v24.4s, v25.4s
-	WORD        $0x6e3adef4 // fmul v20.4s, v23.4s, v26.4s
-	WORD        $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD        $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	// nbody.go:25: for j := range bodies {
-	ADD         $1, R7, R7
-	CMP         R8, R7
-	BLT         loop4
-	// nbody.go:25: for j := range bodies {
-	CMP         R0, R7
-	BLT         rare22
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R7, R9; WORD $0x4d40c933 /* ld1r {v19.4s}, [x9] */; WORD $0x4ea8d674 /* fsub v20.4s, v19.4s, v8.4s */
+#line 27 "nbody.go"
+	WORD $0x4eaed673 /* fsub v19.4s, v19.4s, v14.4s */; ADD $4, R9, R10; WORD $0x4d40c955 /* ld1r {v21.4s}, [x10] */
+#line 27 "nbody.go"
+	WORD $0x4eaad6b6 /* fsub v22.4s, v21.4s, v10.4s */; WORD $0x4eb0d6b5 /* fsub v21.4s, v21.4s, v16.4s */; ADD $8, R9, R10
+#line 27 "nbody.go"
+	WORD $0x4d40c957 /* ld1r {v23.4s}, [x10] */; WORD $0x4ea7d6f8 /* fsub v24.4s, v23.4s, v7.4s */; WORD $0x4ea9d6f7 /* fsub v23.4s, v23.4s, v9.4s */
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	WORD $0x6e34de99 /* fmul v25.4s, v20.4s, v20.4s */; WORD $0x6e33de7a /* fmul v26.4s, v19.4s, v19.4s */
+#line 28 "nbody.go"
+	WORD $0x6e36dedb /* fmul v27.4s, v22.4s, v22.4s */; WORD $0x6e35debc /* fmul v28.4s, v21.4s, v21.4s */
+#line 28 "nbody.go"
+	WORD $0x4e3bd739 /* fadd v25.4s, v25.4s, v27.4s */; WORD $0x4e3cd75a /* fadd v26.4s, v26.4s, v28.4s */
+#line 28 "nbody.go"
+	WORD $0x6e38df1b /* fmul v27.4s, v24.4s, v24.4s */; WORD $0x6e37defc /* fmul v28.4s, v23.4s, v23.4s */
+#line 28 "nbody.go"
+	WORD $0x4e3bd739 /* fadd v25.4s, v25.4s, v27.4s */; WORD $0x4e3cd75a /* fadd v26.4s, v26.4s, v28.4s */
+#line 28 "nbody.go"
+	WORD $0x4e22d739 /* fadd v25.4s, v25.4s, v2.4s */; WORD $0x4e22d75a /* fadd v26.4s, v26.4s, v2.4s */
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	ADD $12, R9, R9; WORD $0x6ea1fb3b /* fsqrt v27.4s, v25.4s */; WORD $0x6ea1fb5c /* fsqrt v28.4s, v26.4s */
+#line 29 "nbody.go"
+	WORD $0x6e3bdf39 /* fmul v25.4s, v25.4s, v27.4s */; WORD $0x6e3cdf5a /* fmul v26.4s, v26.4s, v28.4s */; WORD $0x4d40c93b /* ld1r {v27.4s}, [x9] */
+#line 29 "nbody.go"
+	WORD $0x6e39ff79 /* fdiv v25.4s, v27.4s, v25.4s */; WORD $0x6e3aff7a /* fdiv v26.4s, v27.4s, v26.4s */
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	WORD $0x6e39de94 /* fmul v20.4s, v20.4s, v25.4s */; WORD $0x6e3ade73 /* fmul v19.4s, v19.4s, v26.4s */
+#line 30 "nbody.go"
+	WORD $0x4e34d56b /* fadd v11.4s, v11.4s, v20.4s */; WORD $0x4e33d58c /* fadd v12.4s, v12.4s, v19.4s */
+#line 30 "nbody.go"
+	WORD $0x6e39ded3 /* fmul v19.4s, v22.4s, v25.4s */; WORD $0x6e3adeb4 /* fmul v20.4s, v21.4s, v26.4s */
+#line 30 "nbody.go"
+	WORD $0x4e33d5ad /* fadd v13.4s, v13.4s, v19.4s */; WORD $0x4e34d5ef /* fadd v15.4s, v15.4s, v20.4s */
+#line 30 "nbody.go"
+	WORD $0x6e39df13 /* fmul v19.4s, v24.4s, v25.4s */; WORD $0x6e3adef4 /* fmul v20.4s, v23.4s, v26.4s */
+#line 30 "nbody.go"
+	WORD $0x4e33d631 /* fadd v17.4s, v17.4s, v19.4s */; WORD $0x4e34d652 /* fadd v18.4s, v18.4s, v20.4s */
+#line 25 "nbody.go" // for j := range bodies {
+	ADD $1, R7, R7; CMP R8, R7; BLT loop4; CMP R0, R7; BLT rare23
 
 block5:
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	MADD        R5, R6, R4, R7
-	WORD        $0xad40a0e7 // ldp q7, q8, [x7,#16]
-	WORD        $0xad41a8e9 // ldp q9, q10, [x7,#48]
-	WORD        $0xad42c0ee // ldp q14, q16, [x7,#80]
-	WORD        $0xad4450f3 // ldp q19, q20, [x7,#128]
-	WORD        $0xad4558f5 // ldp q21, q22, [x7,#160]
-	WORD        $0xad4660f7 // ldp q23, q24, [x7,#192]
-	WORD        $0x4ea71cf9 // mov v25.16b, v7.16b
-	WORD        $0x6e184519 // mov v25.d[1], v8.d[1]
-	WORD        $0x4eb01e08 // mov v8.16b, v16.16b
-	WORD        $0x6e184548 // mov v8.d[1], v10.d[1]
-	WORD        $0x6ee51d19 // bif v25.16b, v8.16b, v5.16b
-	WORD        $0x4e030328 // tbl v8.16b, {v25.16b}, v3.16b
-	WORD        $0x4eb31e79 // mov v25.16b, v19.16b
-	WORD        $0x6e184699 // mov v25.d[1], v20.d[1]
-	WORD        $0x4eb81f14 // mov v20.16b, v24.16b
-	WORD        $0x6e1846d4 // mov v20.d[1], v22.d[1]
-	WORD        $0x6ee51e99 // bif v25.16b, v20.16b, v5.16b
-	WORD        $0x4e030334 // tbl v20.16b, {v25.16b}, v3.16b
-	WORD        $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD        $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD        $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD        $0x4e2cd68b // fadd v11.4s, v20.4s, v12.4s
-	WORD        $0x4ea91d2c // mov v12.16b, v9.16b
-	WORD        $0x6e0c24ec // mov v12.s[1], v7.s[1]
-	WORD        $0x4eb01e14 // mov v20.16b, v16.16b
-	WORD        $0x6e1c6554 // mov v20.s[3], v10.s[3]
-	WORD        $0x6e18468c // mov v12.d[1], v20.d[1]
-	WORD        $0x4ea0098a // rev64 v10.4s, v12.4s
-	WORD        $0x4eb51eac // mov v12.16b, v21.16b
-	WORD        $0x6e0c266c // mov v12.s[1], v19.s[1]
-	WORD        $0x4eb81f14 // mov v20.16b, v24.16b
-	WORD        $0x6e1c66d4 // mov v20.s[3], v22.s[3]
-	WORD        $0x6e18468c // mov v12.d[1], v20.d[1]
-	WORD        $0x4ea0098c // rev64 v12.4s, v12.4s
-	WORD        $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD        $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD        $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD        $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD        $0x6e1844e9 // mov v9.d[1], v7.d[1]
-	WORD        $0x6e18460e // mov v14.d[1], v16.d[1]
-	WORD        $0x6ee51d2e // bif v14.16b, v9.16b, v5.16b
-	WORD        $0x4e0401c7 // tbl v7.16b, {v14.16b}, v4.16b
-	WORD        $0x6e184675 // mov v21.d[1], v19.d[1]
-	WORD        $0x6e184717 // mov v23.d[1], v24.d[1]
-	WORD        $0x6ee51eb7 // bif v23.16b, v21.16b, v5.16b
-	WORD        $0x4e0402e9 // tbl v9.16b, {v23.16b}, v4.16b
-	WORD        $0x6e21de2d // fmul v13.4s, v17.4s, v1.4s
-	WORD        $0x6e21de4e // fmul v14.4s, v18.4s, v1.4s
-	WORD        $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD        $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	// nbody.go:22: for i := range bodies {
-	WORD        $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
-	WORD        $0x4ea0094a // rev64 v10.4s, v10.4s
-	WORD        $0x4e0400ed // tbl v13.16b, {v7.16b}, v4.16b
-	WORD        $0x4e0600ee // tbl v14.16b, {v7.16b}, v6.16b
-	WORD        $0x4e0300ef // tbl v15.16b, {v7.16b}, v3.16b
-	WORD        $0x4ea008e7 // rev64 v7.4s, v7.4s
-	WORD        $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD        $0x6e0c2550 // mov v16.s[1], v10.s[1]
-	WORD        $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD        $0x6e1c65d1 // mov v17.s[3], v14.s[3]
-	WORD        $0x6e184630 // mov v16.d[1], v17.d[1]
-	WORD        $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD        $0x6e0c24f1 // mov v17.s[1], v7.s[1]
-	WORD        $0x4ead1db2 // mov v18.16b, v13.16b
-	WORD        $0x6e1c6512 // mov v18.s[3], v8.s[3]
-	WORD        $0x6e184651 // mov v17.d[1], v18.d[1]
-	WORD        $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD        $0x6e0c25b2 // mov v18.s[1], v13.s[1]
-	WORD        $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD        $0x6e1c65f3 // mov v19.s[3], v15.s[3]
-	WORD        $0x6e184672 // mov v18.d[1], v19.d[1]
-	WORD        $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD        $0x6e0c25b3 // mov v19.s[1], v13.s[1]
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e1c6554 // mov v20.s[3], v10.s[3]
-	WORD        $0x6e184693 // mov v19.d[1], v20.d[1]
-	WORD        $0x4ead1db4 // mov v20.16b, v13.16b
-	WORD        $0x6e0c25d4 // mov v20.s[1], v14.s[1]
-	WORD        $0x6e1c64ef // mov v15.s[3], v7.s[3]
-	WORD        $0x6e1845f4 // mov v20.d[1], v15.d[1]
-	WORD        $0x4ead1da7 // mov v7.16b, v13.16b
-	WORD        $0x6e0c2507 // mov v7.s[1], v8.s[1]
-	WORD        $0x6e1c65aa // mov v10.s[3], v13.s[3]
-	WORD        $0x6e184547 // mov v7.d[1], v10.d[1]
-	WORD        $0x4e030168 // tbl v8.16b, {v11.16b}, v3.16b
-	WORD        $0x4ea0098a // rev64 v10.4s, v12.4s
-	WORD        $0x4e04012b // tbl v11.16b, {v9.16b}, v4.16b
-	WORD        $0x4e06012c // tbl v12.16b, {v9.16b}, v6.16b
-	WORD        $0x4e03012d // tbl v13.16b, {v9.16b}, v3.16b
-	WORD        $0x4ea00929 // rev64 v9.4s, v9.4s
-	WORD        $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD        $0x6e0c254e // mov v14.s[1], v10.s[1]
-	WORD        $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD        $0x6e1c658f // mov v15.s[3], v12.s[3]
-	WORD        $0x6e1845ee // mov v14.d[1], v15.d[1]
-	WORD        $0x4ead1daf // mov v15.16b, v13.16b
-	WORD        $0x6e0c252f // mov v15.s[1], v9.s[1]
-	WORD        $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD        $0x6e1c6515 // mov v21.s[3], v8.s[3]
-	WORD        $0x6e1846af // mov v15.d[1], v21.d[1]
-	WORD        $0x4eaa1d55 // mov v21.16b, v10.16b
-	WORD        $0x6e0c2575 // mov v21.s[1], v11.s[1]
-	WORD        $0x4eac1d96 // mov v22.16b, v12.16b
-	WORD        $0x6e1c65b6 // mov v22.s[3], v13.s[3]
-	WORD        $0x6e1846d5 // mov v21.d[1], v22.d[1]
-	WORD        $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD        $0x6e0c2576 // mov v22.s[1], v11.s[1]
-	WORD        $0x4ea81d17 // mov v23.16b, v8.16b
-	WORD        $0x6e1c6557 // mov v23.s[3], v10.s[3]
-	WORD        $0x6e1846f6 // mov v22.d[1], v23.d[1]
-	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD        $0x6e0c2597 // mov v23.s[1], v12.s[1]
-	WORD        $0x6e1c652d // mov v13.s[3], v9.s[3]
-	WORD        $0x6e1845b7 // mov v23.d[1], v13.d[1]
-	WORD        $0x4eab1d69 // mov v9.16b, v11.16b
-	WORD        $0x6e0c2509 // mov v9.s[1], v8.s[1]
-	WORD        $0x6e1c656a // mov v10.s[3], v11.s[3]
-	WORD        $0x6e184549 // mov v9.d[1], v10.d[1]
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	WORD        $0xfd0008f0 // str d16, [x7,#16]
-	ADD         $24, R7, R8
-	WORD        $0x4d008110 // st1 {v16.s}[2], [x8]
-	ADD         $44, R7, R8
-	WORD        $0x4d009111 // st1 {v17.s}[3], [x8]
-	WORD        $0xfd0018f2 // str d18, [x7,#48]
-	ADD         $72, R7, R8
-	WORD        $0x4d008513 // st1 {v19.d}[1], [x8]
-	WORD        $0xbd0050f4 // str s20, [x7,#80]
-	ADD         $100, R7, R8
-	WORD        $0x0d009107 // st1 {v7.s}[1], [x8]
-	ADD         $104, R7, R8
-	WORD        $0x4d008507 // st1 {v7.d}[1], [x8]
-	WORD        $0xfd0040ee // str d14, [x7,#128]
-	ADD         $136, R7, R8
-	WORD        $0x4d00810e // st1 {v14.s}[2], [x8]
-	ADD         $156, R7, R8
-	WORD        $0x4d00910f // st1 {v15.s}[3], [x8]
-	WORD        $0xfd0050f5 // str d21, [x7,#160]
-	ADD         $184, R7, R8
-	WORD        $0x4d008516 // st1 {v22.d}[1], [x8]
-	WORD        $0xbd00c0f7 // str s23, [x7,#192]
-	ADD         $212, R7, R8
-	WORD        $0x0d009109 // st1 {v9.s}[1], [x8]
-	ADD         $216, R7, R7
-	WORD        $0x4d0084e9 // st1 {v9.d}[1], [x7]
-	// nbody.go:22: for i := range bodies {
-	ADD         $8, R4, R4
-	CMP         R2, R4
-	BLS         loop1
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	MADD R5, R6, R4, R7; WORD $0xad40a0e7 /* ldp q7, q8, [x7,#16] */; WORD $0xad41a8e9 /* ldp q9, q10, [x7,#48] */
+#line 32 "nbody.go"
+	WORD $0xad42c0ee /* ldp q14, q16, [x7,#80] */; WORD $0xad4450f3 /* ldp q19, q20, [x7,#128] */; WORD $0xad4558f5 /* ldp q21, q22, [x7,#160] */
+#line 32 "nbody.go"
+	WORD $0xad4660f7 /* ldp q23, q24, [x7,#192] */; WORD $0x4ea71cf9 /* mov v25.16b, v7.16b */; WORD $0x6e184519 /* mov v25.d[1], v8.d[1] */
+#line 32 "nbody.go"
+	WORD $0x4eb01e08 /* mov v8.16b, v16.16b */; WORD $0x6e184548 /* mov v8.d[1], v10.d[1] */; WORD $0x6ee51d19 /* bif v25.16b, v8.16b, v5.16b */
+#line 32 "nbody.go"
+	WORD $0x4e030328 /* tbl v8.16b, {v25.16b}, v3.16b */; WORD $0x4eb31e79 /* mov v25.16b, v19.16b */; WORD $0x6e184699 /* mov v25.d[1], v20.d[1] */
+#line 32 "nbody.go"
+	WORD $0x4eb81f14 /* mov v20.16b, v24.16b */; WORD $0x6e1846d4 /* mov v20.d[1], v22.d[1] */; WORD $0x6ee51e99 /* bif v25.16b, v20.16b, v5.16b */
+#line 32 "nbody.go"
+	WORD $0x4e030334 /* tbl v20.16b, {v25.16b}, v3.16b */; WORD $0x6e21dd6b /* fmul v11.4s, v11.4s, v1.4s */
+#line 32 "nbody.go"
+	WORD $0x6e21dd8c /* fmul v12.4s, v12.4s, v1.4s */; WORD $0x4e2bd508 /* fadd v8.4s, v8.4s, v11.4s */; WORD $0x4e2cd68b /* fadd v11.4s, v20.4s, v12.4s */
+#line 32 "nbody.go"
+	WORD $0x4ea91d2c /* mov v12.16b, v9.16b */; WORD $0x6e0c24ec /* mov v12.s[1], v7.s[1] */; WORD $0x4eb01e14 /* mov v20.16b, v16.16b */
+#line 32 "nbody.go"
+	WORD $0x6e1c6554 /* mov v20.s[3], v10.s[3] */; WORD $0x6e18468c /* mov v12.d[1], v20.d[1] */; WORD $0x4ea0098a /* rev64 v10.4s, v12.4s */
+#line 32 "nbody.go"
+	WORD $0x4eb51eac /* mov v12.16b, v21.16b */; WORD $0x6e0c266c /* mov v12.s[1], v19.s[1] */; WORD $0x4eb81f14 /* mov v20.16b, v24.16b */
+#line 32 "nbody.go"
+	WORD $0x6e1c66d4 /* mov v20.s[3], v22.s[3] */; WORD $0x6e18468c /* mov v12.d[1], v20.d[1] */; WORD $0x4ea0098c /* rev64 v12.4s, v12.4s */
+#line 32 "nbody.go"
+	WORD $0x6e21ddad /* fmul v13.4s, v13.4s, v1.4s */; WORD $0x6e21ddef /* fmul v15.4s, v15.4s, v1.4s */; WORD $0x4e2dd54a /* fadd v10.4s, v10.4s, v13.4s */
+#line 32 "nbody.go"
+	WORD $0x4e2fd58c /* fadd v12.4s, v12.4s, v15.4s */; WORD $0x6e1844e9 /* mov v9.d[1], v7.d[1] */; WORD $0x6e18460e /* mov v14.d[1], v16.d[1] */
+#line 32 "nbody.go"
+	WORD $0x6ee51d2e /* bif v14.16b, v9.16b, v5.16b */; WORD $0x4e0401c7 /* tbl v7.16b, {v14.16b}, v4.16b */; WORD $0x6e184675 /* mov v21.d[1], v19.d[1] */
+#line 32 "nbody.go"
+	WORD $0x6e184717 /* mov v23.d[1], v24.d[1] */; WORD $0x6ee51eb7 /* bif v23.16b, v21.16b, v5.16b */; WORD $0x4e0402e9 /* tbl v9.16b, {v23.16b}, v4.16b */
+#line 32 "nbody.go"
+	WORD $0x6e21de2d /* fmul v13.4s, v17.4s, v1.4s */; WORD $0x6e21de4e /* fmul v14.4s, v18.4s, v1.4s */; WORD $0x4e2dd4e7 /* fadd v7.4s, v7.4s, v13.4s */
+#line 32 "nbody.go"
+	WORD $0x4e2ed529 /* fadd v9.4s, v9.4s, v14.4s */
+#line 22 "nbody.go" // for i := range bodies {
+	WORD $0x4e0300ed /* tbl v13.16b, {v7.16b}, v3.16b */; WORD $0x4ea008ee /* rev64 v14.4s, v7.4s */; WORD $0x4e0400ef /* tbl v15.16b, {v7.16b}, v4.16b */
+#line 22 "nbody.go"
+	WORD $0x4e0600e7 /* tbl v7.16b, {v7.16b}, v6.16b */; WORD $0x4e030108 /* tbl v8.16b, {v8.16b}, v3.16b */; WORD $0x4ea0094a /* rev64 v10.4s, v10.4s */
+#line 22 "nbody.go"
+	WORD $0x4ea81d10 /* mov v16.16b, v8.16b */; WORD $0x6e0c2550 /* mov v16.s[1], v10.s[1] */; WORD $0x4eaf1df1 /* mov v17.16b, v15.16b */
+#line 22 "nbody.go"
+	WORD $0x6e1c65b1 /* mov v17.s[3], v13.s[3] */; WORD $0x6e184630 /* mov v16.d[1], v17.d[1] */; WORD $0x4eae1dd1 /* mov v17.16b, v14.16b */
+#line 22 "nbody.go"
+	WORD $0x6e0c25f1 /* mov v17.s[1], v15.s[1] */; WORD $0x4ea71cf2 /* mov v18.16b, v7.16b */; WORD $0x6e1c6512 /* mov v18.s[3], v8.s[3] */
+#line 22 "nbody.go"
+	WORD $0x6e184651 /* mov v17.d[1], v18.d[1] */; WORD $0x4eaa1d52 /* mov v18.16b, v10.16b */; WORD $0x6e0c25f2 /* mov v18.s[1], v15.s[1] */
+#line 22 "nbody.go"
+	WORD $0x4ead1db3 /* mov v19.16b, v13.16b */; WORD $0x6e1c65d3 /* mov v19.s[3], v14.s[3] */; WORD $0x6e184672 /* mov v18.d[1], v19.d[1] */
+#line 22 "nbody.go"
+	WORD $0x4eaf1df3 /* mov v19.16b, v15.16b */; WORD $0x6e0c24f3 /* mov v19.s[1], v7.s[1] */; WORD $0x4ea81d14 /* mov v20.16b, v8.16b */
+#line 22 "nbody.go"
+	WORD $0x6e1c6554 /* mov v20.s[3], v10.s[3] */; WORD $0x6e184693 /* mov v19.d[1], v20.d[1] */; WORD $0x4eaf1df4 /* mov v20.16b, v15.16b */
+#line 22 "nbody.go"
+	WORD $0x6e0c25b4 /* mov v20.s[1], v13.s[1] */; WORD $0x6e1c65ee /* mov v14.s[3], v15.s[3] */; WORD $0x6e1845d4 /* mov v20.d[1], v14.d[1] */
+#line 22 "nbody.go"
+	WORD $0x6e0c2507 /* mov v7.s[1], v8.s[1] */; WORD $0x6e1c65ea /* mov v10.s[3], v15.s[3] */; WORD $0x6e184547 /* mov v7.d[1], v10.d[1] */
+#line 22 "nbody.go"
+	WORD $0x4e030128 /* tbl v8.16b, {v9.16b}, v3.16b */; WORD $0x4ea0092a /* rev64 v10.4s, v9.4s */; WORD $0x4e04012d /* tbl v13.16b, {v9.16b}, v4.16b */
+#line 22 "nbody.go"
+	WORD $0x4e060129 /* tbl v9.16b, {v9.16b}, v6.16b */; WORD $0x4e03016b /* tbl v11.16b, {v11.16b}, v3.16b */; WORD $0x4ea0098c /* rev64 v12.4s, v12.4s */
+#line 22 "nbody.go"
+	WORD $0x4eab1d6e /* mov v14.16b, v11.16b */; WORD $0x6e0c258e /* mov v14.s[1], v12.s[1] */; WORD $0x4ead1daf /* mov v15.16b, v13.16b */
+#line 22 "nbody.go"
+	WORD $0x6e1c650f /* mov v15.s[3], v8.s[3] */; WORD $0x6e1845ee /* mov v14.d[1], v15.d[1] */; WORD $0x4eaa1d4f /* mov v15.16b, v10.16b */
+#line 22 "nbody.go"
+	WORD $0x6e0c25af /* mov v15.s[1], v13.s[1] */; WORD $0x4ea91d35 /* mov v21.16b, v9.16b */; WORD $0x6e1c6575 /* mov v21.s[3], v11.s[3] */
+#line 22 "nbody.go"
+	WORD $0x6e1846af /* mov v15.d[1], v21.d[1] */; WORD $0x4eac1d95 /* mov v21.16b, v12.16b */; WORD $0x6e0c25b5 /* mov v21.s[1], v13.s[1] */
+#line 22 "nbody.go"
+	WORD $0x4ea81d16 /* mov v22.16b, v8.16b */; WORD $0x6e1c6556 /* mov v22.s[3], v10.s[3] */; WORD $0x6e1846d5 /* mov v21.d[1], v22.d[1] */
+#line 22 "nbody.go"
+	WORD $0x4ead1db6 /* mov v22.16b, v13.16b */; WORD $0x6e0c2536 /* mov v22.s[1], v9.s[1] */; WORD $0x4eab1d77 /* mov v23.16b, v11.16b */
+#line 22 "nbody.go"
+	WORD $0x6e1c6597 /* mov v23.s[3], v12.s[3] */; WORD $0x6e1846f6 /* mov v22.d[1], v23.d[1] */; WORD $0x4ead1db7 /* mov v23.16b, v13.16b */
+#line 22 "nbody.go"
+	WORD $0x6e0c2517 /* mov v23.s[1], v8.s[1] */; WORD $0x6e1c65aa /* mov v10.s[3], v13.s[3] */; WORD $0x6e184557 /* mov v23.d[1], v10.d[1] */
+#line 22 "nbody.go"
+	WORD $0x6e0c2569 /* mov v9.s[1], v11.s[1] */; WORD $0x6e1c65ac /* mov v12.s[3], v13.s[3] */; WORD $0x6e184589 /* mov v9.d[1], v12.d[1] */
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	WORD $0xfd0008f0 /* str d16, [x7,#16] */; ADD $24, R7, R8; WORD $0x4d008110 /* st1 {v16.s}[2], [x8] */; ADD $44, R7, R8
+#line 32 "nbody.go"
+	WORD $0x4d009111 /* st1 {v17.s}[3], [x8] */; WORD $0xfd0018f2 /* str d18, [x7,#48] */; ADD $72, R7, R8; WORD $0x4d008513 /* st1 {v19.d}[1], [x8] */
+#line 32 "nbody.go"
+	WORD $0xbd0050f4 /* str s20, [x7,#80] */; ADD $100, R7, R8; WORD $0x0d009107 /* st1 {v7.s}[1], [x8] */; ADD $104, R7, R8
+#line 32 "nbody.go"
+	WORD $0x4d008507 /* st1 {v7.d}[1], [x8] */; WORD $0xfd0040ee /* str d14, [x7,#128] */; ADD $136, R7, R8; WORD $0x4d00810e /* st1 {v14.s}[2], [x8] */
+#line 32 "nbody.go"
+	ADD $156, R7, R8; WORD $0x4d00910f /* st1 {v15.s}[3], [x8] */; WORD $0xfd0050f5 /* str d21, [x7,#160] */; ADD $184, R7, R8
+#line 32 "nbody.go"
+	WORD $0x4d008516 /* st1 {v22.d}[1], [x8] */; WORD $0xbd00c0f7 /* str s23, [x7,#192] */; ADD $212, R7, R8; WORD $0x0d009109 /* st1 {v9.s}[1], [x8] */
+#line 32 "nbody.go"
+	ADD $216, R7, R7; WORD $0x4d0084e9 /* st1 {v9.d}[1], [x7] */
+#line 22 "nbody.go" // for i := range bodies {
+	ADD $8, R4, R4; CMP R2, R4; BLS loop1
 
 block6:
-	// nbody.go:22: for i := range bodies {
-	SUB         R4, R0, R2
-	CMP         $4, R2
-	BLO         block12
-	// nbody.go:22: for i := range bodies {
-	SUB         $4, R0, R2
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	FMOVS       dt_arg+16(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// nbody.go:25: for j := range bodies {
-	CMP         $0, R0
-	CSET        HI, R3
-	AND         R3, R1, R1
-	SUB         $1, R0, R3
-	ADD         $1, R3, R3
-	CMP         R3, R0
-	CSET        LE, R3
-	AND         R3, R1, R1
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
+#line 22 "nbody.go"
+	SUB R4, R0, R2; CMP $4, R2; BLO block12; SUB $4, R0, R2
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	FMOVS dt_arg+16(FP), F0
+#line 32 "nbody.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 25 "nbody.go" // for j := range bodies {
+	CMP $0, R0; CSET HI, R3; AND R3, R1, R1; SUB $1, R0, R3; ADD $1, R3, R3; CMP R3, R0; CSET LE, R3; AND R3, R1, R1; MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+#line 25 "nbody.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
 
 loop7:
-	// nbody.go:22: for i := range bodies {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield26
+#line 22 "nbody.go" // for i := range bodies {
+	MOVD 16(g), R3; CMP R3, RSP; BLS yield27
 
 block8:
-	// nbody.go:25: for j := range bodies {
-	CBZW        R1, rare28
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R4, R3
-	WORD        $0xad402067 // ldp q7, q8, [x3]
-	WORD        $0xad412869 // ldp q9, q10, [x3,#32]
-	WORD        $0xad42306b // ldp q11, q12, [x3,#64]
-	WORD        $0x4ea71ced // mov v13.16b, v7.16b
-	WORD        $0x6e18450d // mov v13.d[1], v8.d[1]
-	WORD        $0x4eac1d88 // mov v8.16b, v12.16b
-	WORD        $0x6e184548 // mov v8.d[1], v10.d[1]
-	WORD        $0x6ee51d0d // bif v13.16b, v8.16b, v5.16b
-	WORD        $0x4e0301a8 // tbl v8.16b, {v13.16b}, v3.16b
-	WORD        $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD        $0x6e0c24ed // mov v13.s[1], v7.s[1]
-	WORD        $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD        $0x6e1c654e // mov v14.s[3], v10.s[3]
-	WORD        $0x6e1845cd // mov v13.d[1], v14.d[1]
-	WORD        $0x4ea009aa // rev64 v10.4s, v13.4s
-	WORD        $0x6e1844e9 // mov v9.d[1], v7.d[1]
-	WORD        $0x6e18458b // mov v11.d[1], v12.d[1]
-	WORD        $0x6ee51d2b // bif v11.16b, v9.16b, v5.16b
-	WORD        $0x4e040167 // tbl v7.16b, {v11.16b}, v4.16b
-	MOVD        $0, R3
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
+#line 25 "nbody.go" // for j := range bodies {
+	CBZW R1, rare29
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R4, R3; WORD $0xad402067 /* ldp q7, q8, [x3] */; WORD $0xad412869 /* ldp q9, q10, [x3,#32] */
+#line 27 "nbody.go"
+	WORD $0xad42306b /* ldp q11, q12, [x3,#64] */; WORD $0x4ea71ced /* mov v13.16b, v7.16b */; WORD $0x6e18450d /* mov v13.d[1], v8.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4eac1d88 /* mov v8.16b, v12.16b */; WORD $0x6e184548 /* mov v8.d[1], v10.d[1] */; WORD $0x6ee51d0d /* bif v13.16b, v8.16b, v5.16b */
+#line 27 "nbody.go"
+	WORD $0x4e0301a8 /* tbl v8.16b, {v13.16b}, v3.16b */; WORD $0x4ea91d2d /* mov v13.16b, v9.16b */; WORD $0x6e0c24ed /* mov v13.s[1], v7.s[1] */
+#line 27 "nbody.go"
+	WORD $0x4eac1d8e /* mov v14.16b, v12.16b */; WORD $0x6e1c654e /* mov v14.s[3], v10.s[3] */; WORD $0x6e1845cd /* mov v13.d[1], v14.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4ea009aa /* rev64 v10.4s, v13.4s */; WORD $0x6e1844e9 /* mov v9.d[1], v7.d[1] */; WORD $0x6e18458b /* mov v11.d[1], v12.d[1] */
+#line 27 "nbody.go"
+	WORD $0x6ee51d2b /* bif v11.16b, v9.16b, v5.16b */; WORD $0x4e040167 /* tbl v7.16b, {v11.16b}, v4.16b */; MOVD $0, R3
+#line 27 "nbody.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */
 
 loop9:
-	// nbody.go:25: for j := range bodies {
-	ORR         $16383, R3, R7
-	CMP         R7, R0
-	CSEL        LT, R0, R7, R7
-	PCALIGN     $16
+#line 25 "nbody.go" // for j := range bodies {
+	ORR $16383, R3, R7; CMP R7, R0; CSEL LT, R0, R7, R7; PCALIGN $16
 
 loop10:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R3, R8
-	WORD        $0x4d40c90d // ld1r {v13.4s}, [x8]
-	WORD        $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	ADD         $4, R8, R9
-	WORD        $0x4d40c92e // ld1r {v14.4s}, [x9]
-	WORD        $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
-	ADD         $8, R8, R9
-	WORD        $0x4d40c92f // ld1r {v15.4s}, [x9]
-	WORD        $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	WORD        $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
-	WORD        $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD        $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD        $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD        $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD        $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	ADD         $12, R8, R8
-	WORD        $0x6ea1fa11 // fsqrt v17.4s, v16.4s
-	WORD        $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD        $0x4d40c911 // ld1r {v17.4s}, [x8]
-	WORD        $0x6e30fe30 // fdiv v16.4s, v17.4s, v16.4s
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	WORD        $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD        $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD        $0x6e30ddcd // fmul v13.4s, v14.4s, v16.4s
-	WORD        $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD        $0x6e30dded // fmul v13.4s, v15.4s, v16.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// nbody.go:25: for j := range bodies {
-	ADD         $1, R3, R3
-	CMP         R7, R3
-	BLT         loop10
-	// nbody.go:25: for j := range bodies {
-	CMP         R0, R3
-	BLT         rare27
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R3, R8; WORD $0x4d40c90d /* ld1r {v13.4s}, [x8] */; WORD $0x4ea8d5ad /* fsub v13.4s, v13.4s, v8.4s */; ADD $4, R8, R9
+#line 27 "nbody.go"
+	WORD $0x4d40c92e /* ld1r {v14.4s}, [x9] */; WORD $0x4eaad5ce /* fsub v14.4s, v14.4s, v10.4s */; ADD $8, R8, R9
+#line 27 "nbody.go"
+	WORD $0x4d40c92f /* ld1r {v15.4s}, [x9] */; WORD $0x4ea7d5ef /* fsub v15.4s, v15.4s, v7.4s */
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	WORD $0x6e2dddb0 /* fmul v16.4s, v13.4s, v13.4s */; WORD $0x6e2eddd1 /* fmul v17.4s, v14.4s, v14.4s */
+#line 28 "nbody.go"
+	WORD $0x4e31d610 /* fadd v16.4s, v16.4s, v17.4s */; WORD $0x6e2fddf1 /* fmul v17.4s, v15.4s, v15.4s */
+#line 28 "nbody.go"
+	WORD $0x4e31d610 /* fadd v16.4s, v16.4s, v17.4s */; WORD $0x4e22d610 /* fadd v16.4s, v16.4s, v2.4s */
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	ADD $12, R8, R8; WORD $0x6ea1fa11 /* fsqrt v17.4s, v16.4s */; WORD $0x6e31de10 /* fmul v16.4s, v16.4s, v17.4s */
+#line 29 "nbody.go"
+	WORD $0x4d40c911 /* ld1r {v17.4s}, [x8] */; WORD $0x6e30fe30 /* fdiv v16.4s, v17.4s, v16.4s */
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	WORD $0x6e30ddad /* fmul v13.4s, v13.4s, v16.4s */; WORD $0x4e2dd529 /* fadd v9.4s, v9.4s, v13.4s */; WORD $0x6e30ddcd /* fmul v13.4s, v14.4s, v16.4s */
+#line 30 "nbody.go"
+	WORD $0x4e2dd56b /* fadd v11.4s, v11.4s, v13.4s */; WORD $0x6e30dded /* fmul v13.4s, v15.4s, v16.4s */
+#line 30 "nbody.go"
+	WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 25 "nbody.go" // for j := range bodies {
+	ADD $1, R3, R3; CMP R7, R3; BLT loop10; CMP R0, R3; BLT rare28
 
 block11:
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	MADD        R5, R6, R4, R3
-	WORD        $0xad40a067 // ldp q7, q8, [x3,#16]
-	WORD        $0xad41b46a // ldp q10, q13, [x3,#48]
-	WORD        $0xad42bc6e // ldp q14, q15, [x3,#80]
-	WORD        $0x4ea71cf0 // mov v16.16b, v7.16b
-	WORD        $0x6e184510 // mov v16.d[1], v8.d[1]
-	WORD        $0x4eaf1de8 // mov v8.16b, v15.16b
-	WORD        $0x6e1845a8 // mov v8.d[1], v13.d[1]
-	WORD        $0x6ee51d10 // bif v16.16b, v8.16b, v5.16b
-	WORD        $0x4e030208 // tbl v8.16b, {v16.16b}, v3.16b
-	WORD        $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD        $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD        $0x4eaa1d49 // mov v9.16b, v10.16b
-	WORD        $0x6e0c24e9 // mov v9.s[1], v7.s[1]
-	WORD        $0x4eaf1df0 // mov v16.16b, v15.16b
-	WORD        $0x6e1c65b0 // mov v16.s[3], v13.s[3]
-	WORD        $0x6e184609 // mov v9.d[1], v16.d[1]
-	WORD        $0x4ea00929 // rev64 v9.4s, v9.4s
-	WORD        $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD        $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD        $0x6e1844ea // mov v10.d[1], v7.d[1]
-	WORD        $0x6e1845ee // mov v14.d[1], v15.d[1]
-	WORD        $0x6ee51d4e // bif v14.16b, v10.16b, v5.16b
-	WORD        $0x4e0401c7 // tbl v7.16b, {v14.16b}, v4.16b
-	WORD        $0x6e21dd8a // fmul v10.4s, v12.4s, v1.4s
-	WORD        $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	// nbody.go:22: for i := range bodies {
-	WORD        $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
-	WORD        $0x4ea00929 // rev64 v9.4s, v9.4s
-	WORD        $0x4e0400ea // tbl v10.16b, {v7.16b}, v4.16b
-	WORD        $0x4e0600eb // tbl v11.16b, {v7.16b}, v6.16b
-	WORD        $0x4e0300ec // tbl v12.16b, {v7.16b}, v3.16b
-	WORD        $0x4ea008e7 // rev64 v7.4s, v7.4s
-	WORD        $0x4ea81d0d // mov v13.16b, v8.16b
-	WORD        $0x6e0c252d // mov v13.s[1], v9.s[1]
-	WORD        $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD        $0x6e1c656e // mov v14.s[3], v11.s[3]
-	WORD        $0x6e1845cd // mov v13.d[1], v14.d[1]
-	WORD        $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD        $0x6e0c24ee // mov v14.s[1], v7.s[1]
-	WORD        $0x4eaa1d4f // mov v15.16b, v10.16b
-	WORD        $0x6e1c650f // mov v15.s[3], v8.s[3]
-	WORD        $0x6e1845ee // mov v14.d[1], v15.d[1]
-	WORD        $0x4ea91d2f // mov v15.16b, v9.16b
-	WORD        $0x6e0c254f // mov v15.s[1], v10.s[1]
-	WORD        $0x4eab1d70 // mov v16.16b, v11.16b
-	WORD        $0x6e1c6590 // mov v16.s[3], v12.s[3]
-	WORD        $0x6e18460f // mov v15.d[1], v16.d[1]
-	WORD        $0x4ea71cf0 // mov v16.16b, v7.16b
-	WORD        $0x6e0c2550 // mov v16.s[1], v10.s[1]
-	WORD        $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD        $0x6e1c6531 // mov v17.s[3], v9.s[3]
-	WORD        $0x6e184630 // mov v16.d[1], v17.d[1]
-	WORD        $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD        $0x6e0c2571 // mov v17.s[1], v11.s[1]
-	WORD        $0x6e1c64ec // mov v12.s[3], v7.s[3]
-	WORD        $0x6e184591 // mov v17.d[1], v12.d[1]
-	WORD        $0x4eaa1d47 // mov v7.16b, v10.16b
-	WORD        $0x6e0c2507 // mov v7.s[1], v8.s[1]
-	WORD        $0x6e1c6549 // mov v9.s[3], v10.s[3]
-	WORD        $0x6e184527 // mov v7.d[1], v9.d[1]
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	WORD        $0xfd00086d // str d13, [x3,#16]
-	ADD         $24, R3, R7
-	WORD        $0x4d0080ed // st1 {v13.s}[2], [x7]
-	ADD         $44, R3, R7
-	WORD        $0x4d0090ee // st1 {v14.s}[3], [x7]
-	WORD        $0xfd00186f // str d15, [x3,#48]
-	ADD         $72, R3, R7
-	WORD        $0x4d0084f0 // st1 {v16.d}[1], [x7]
-	WORD        $0xbd005071 // str s17, [x3,#80]
-	ADD         $100, R3, R7
-	WORD        $0x0d0090e7 // st1 {v7.s}[1], [x7]
-	ADD         $104, R3, R3
-	WORD        $0x4d008467 // st1 {v7.d}[1], [x3]
-	// nbody.go:22: for i := range bodies {
-	ADD         $4, R4, R4
-	CMP         R2, R4
-	BLS         loop7
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	MADD R5, R6, R4, R3; WORD $0xad40a067 /* ldp q7, q8, [x3,#16] */; WORD $0xad41b46a /* ldp q10, q13, [x3,#48] */
+#line 32 "nbody.go"
+	WORD $0xad42bc6e /* ldp q14, q15, [x3,#80] */; WORD $0x4ea71cf0 /* mov v16.16b, v7.16b */; WORD $0x6e184510 /* mov v16.d[1], v8.d[1] */
+#line 32 "nbody.go"
+	WORD $0x4eaf1de8 /* mov v8.16b, v15.16b */; WORD $0x6e1845a8 /* mov v8.d[1], v13.d[1] */; WORD $0x6ee51d10 /* bif v16.16b, v8.16b, v5.16b */
+#line 32 "nbody.go"
+	WORD $0x4e030208 /* tbl v8.16b, {v16.16b}, v3.16b */; WORD $0x6e21dd29 /* fmul v9.4s, v9.4s, v1.4s */; WORD $0x4e29d508 /* fadd v8.4s, v8.4s, v9.4s */
+#line 32 "nbody.go"
+	WORD $0x4eaa1d49 /* mov v9.16b, v10.16b */; WORD $0x6e0c24e9 /* mov v9.s[1], v7.s[1] */; WORD $0x4eaf1df0 /* mov v16.16b, v15.16b */
+#line 32 "nbody.go"
+	WORD $0x6e1c65b0 /* mov v16.s[3], v13.s[3] */; WORD $0x6e184609 /* mov v9.d[1], v16.d[1] */; WORD $0x4ea00929 /* rev64 v9.4s, v9.4s */
+#line 32 "nbody.go"
+	WORD $0x6e21dd6b /* fmul v11.4s, v11.4s, v1.4s */; WORD $0x4e2bd529 /* fadd v9.4s, v9.4s, v11.4s */; WORD $0x6e1844ea /* mov v10.d[1], v7.d[1] */
+#line 32 "nbody.go"
+	WORD $0x6e1845ee /* mov v14.d[1], v15.d[1] */; WORD $0x6ee51d4e /* bif v14.16b, v10.16b, v5.16b */; WORD $0x4e0401c7 /* tbl v7.16b, {v14.16b}, v4.16b */
+#line 32 "nbody.go"
+	WORD $0x6e21dd8a /* fmul v10.4s, v12.4s, v1.4s */; WORD $0x4e2ad4e7 /* fadd v7.4s, v7.4s, v10.4s */
+#line 22 "nbody.go" // for i := range bodies {
+	WORD $0x4e0300ea /* tbl v10.16b, {v7.16b}, v3.16b */; WORD $0x4ea008eb /* rev64 v11.4s, v7.4s */; WORD $0x4e0400ec /* tbl v12.16b, {v7.16b}, v4.16b */
+#line 22 "nbody.go"
+	WORD $0x4e0600e7 /* tbl v7.16b, {v7.16b}, v6.16b */; WORD $0x4e030108 /* tbl v8.16b, {v8.16b}, v3.16b */; WORD $0x4ea00929 /* rev64 v9.4s, v9.4s */
+#line 22 "nbody.go"
+	WORD $0x4ea81d0d /* mov v13.16b, v8.16b */; WORD $0x6e0c252d /* mov v13.s[1], v9.s[1] */; WORD $0x4eac1d8e /* mov v14.16b, v12.16b */
+#line 22 "nbody.go"
+	WORD $0x6e1c654e /* mov v14.s[3], v10.s[3] */; WORD $0x6e1845cd /* mov v13.d[1], v14.d[1] */; WORD $0x4eab1d6e /* mov v14.16b, v11.16b */
+#line 22 "nbody.go"
+	WORD $0x6e0c258e /* mov v14.s[1], v12.s[1] */; WORD $0x4ea71cef /* mov v15.16b, v7.16b */; WORD $0x6e1c650f /* mov v15.s[3], v8.s[3] */
+#line 22 "nbody.go"
+	WORD $0x6e1845ee /* mov v14.d[1], v15.d[1] */; WORD $0x4ea91d2f /* mov v15.16b, v9.16b */; WORD $0x6e0c258f /* mov v15.s[1], v12.s[1] */
+#line 22 "nbody.go"
+	WORD $0x4eaa1d50 /* mov v16.16b, v10.16b */; WORD $0x6e1c6570 /* mov v16.s[3], v11.s[3] */; WORD $0x6e18460f /* mov v15.d[1], v16.d[1] */
+#line 22 "nbody.go"
+	WORD $0x4eac1d90 /* mov v16.16b, v12.16b */; WORD $0x6e0c24f0 /* mov v16.s[1], v7.s[1] */; WORD $0x4ea81d11 /* mov v17.16b, v8.16b */
+#line 22 "nbody.go"
+	WORD $0x6e1c6531 /* mov v17.s[3], v9.s[3] */; WORD $0x6e184630 /* mov v16.d[1], v17.d[1] */; WORD $0x4eac1d91 /* mov v17.16b, v12.16b */
+#line 22 "nbody.go"
+	WORD $0x6e0c2551 /* mov v17.s[1], v10.s[1] */; WORD $0x6e1c658b /* mov v11.s[3], v12.s[3] */; WORD $0x6e184571 /* mov v17.d[1], v11.d[1] */
+#line 22 "nbody.go"
+	WORD $0x6e0c2507 /* mov v7.s[1], v8.s[1] */; WORD $0x6e1c6589 /* mov v9.s[3], v12.s[3] */; WORD $0x6e184527 /* mov v7.d[1], v9.d[1] */
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	WORD $0xfd00086d /* str d13, [x3,#16] */; ADD $24, R3, R7; WORD $0x4d0080ed /* st1 {v13.s}[2], [x7] */; ADD $44, R3, R7
+#line 32 "nbody.go"
+	WORD $0x4d0090ee /* st1 {v14.s}[3], [x7] */; WORD $0xfd00186f /* str d15, [x3,#48] */; ADD $72, R3, R7; WORD $0x4d0084f0 /* st1 {v16.d}[1], [x7] */
+#line 32 "nbody.go"
+	WORD $0xbd005071 /* str s17, [x3,#80] */; ADD $100, R3, R7; WORD $0x0d0090e7 /* st1 {v7.s}[1], [x7] */; ADD $104, R3, R3
+#line 32 "nbody.go"
+	WORD $0x4d008467 /* st1 {v7.d}[1], [x3] */
+#line 22 "nbody.go" // for i := range bodies {
+	ADD $4, R4, R4; CMP R2, R4; BLS loop7
 
 block12:
-	// nbody.go:22: for i := range bodies {
-	CMP         R0, R4
-	BEQ         block17
-	FMOVS       dt_arg+16(FP), F1
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data5<>(SB), R27
-	FMOVS       (R27), F0
+#line 22 "nbody.go"
+	CMP R0, R4; BEQ block18
 
-loop13:
-	// nbody.go:22: for i := range bodies {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield31
+block13:
+#line 22 "nbody.go"
+	FMOVS dt_arg+16(FP), F1
+#line 22 "nbody.go"
+	MOVD $28, R5
+#line 22 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data5<>(SB), R27; FMOVS (R27), F0
 
-block14:
-	// nbody.go:23: b := &bodies[i]
-	CMP         R0, R4
-	BHS         done33
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R4, R1
-	WORD        $0xbd400022 // ldr s2, [x1]
-	WORD        $0xbd400423 // ldr s3, [x1,#4]
-	WORD        $0xbd400824 // ldr s4, [x1,#8]
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $0, R2
+loop14:
+#line 22 "nbody.go"
+	MOVD 16(g), R1; CMP R1, RSP; BLS yield32
 
-loop15:
-	// nbody.go:25: for j := range bodies {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield32
+block15:
+#line 23 "nbody.go" // b := &bodies[i]
+	CMP R0, R4; BHS done34
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R4, R1; WORD $0xbd400022 /* ldr s2, [x1] */; WORD $0xbd400423 /* ldr s3, [x1,#4] */; WORD $0xbd400824 /* ldr s4, [x1,#8] */
+#line 27 "nbody.go"
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $0, R2
 
-block16:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R2, R3
-	WORD        $0xbd400068 // ldr s8, [x3]
-	FSUBS       F2, F8, F8
-	WORD        $0xbd400469 // ldr s9, [x3,#4]
-	FSUBS       F3, F9, F9
-	WORD        $0xbd40086a // ldr s10, [x3,#8]
-	FSUBS       F4, F10, F10
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	FMULS       F8, F8, F11
-	FMULS       F9, F9, F12
-	FADDS       F12, F11, F11
-	FMULS       F10, F10, F12
-	FADDS       F12, F11, F11
-	FADDS       F0, F11, F11
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	WORD        $0xbd400c6c // ldr s12, [x3,#12]
-	FSQRTS      F11, F13
-	FMULS       F13, F11, F11
-	FDIVS       F11, F12, F11
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	FMULS       F11, F8, F8
-	FADDS       F8, F5, F5
-	FMULS       F11, F9, F8
-	FADDS       F8, F6, F6
-	FMULS       F11, F10, F8
-	FADDS       F8, F7, F7
-	// nbody.go:25: for j := range bodies {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop15
-	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
-	WORD        $0xbd401022 // ldr s2, [x1,#16]
-	FMULS       F1, F5, F3
-	FADDS       F3, F2, F2
-	WORD        $0xbd401423 // ldr s3, [x1,#20]
-	FMULS       F1, F6, F4
-	FADDS       F4, F3, F3
-	WORD        $0xbd401824 // ldr s4, [x1,#24]
-	FMULS       F1, F7, F5
-	FADDS       F5, F4, F4
-	WORD        $0xbd001022 // str s2, [x1,#16]
-	WORD        $0xbd001423 // str s3, [x1,#20]
-	WORD        $0xbd001824 // str s4, [x1,#24]
-	// nbody.go:22: for i := range bodies {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop13
+loop16:
+#line 25 "nbody.go" // for j := range bodies {
+	MOVD 16(g), R3; CMP R3, RSP; BLS yield33
 
 block17:
-	// nbody.go:22: for i := range bodies {
-	CMP         $0, R0
-	BLE         done20
-	FMOVS       dt_arg+16(FP), F1
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $0, R1
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R2, R3; WORD $0xbd400068 /* ldr s8, [x3] */; FSUBS F2, F8, F8; WORD $0xbd400469 /* ldr s9, [x3,#4] */; FSUBS F3, F9, F9
+#line 27 "nbody.go"
+	WORD $0xbd40086a /* ldr s10, [x3,#8] */; FSUBS F4, F10, F10
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	FMULS F8, F8, F11; FMULS F9, F9, F12; FADDS F12, F11, F11; FMULS F10, F10, F12; FADDS F12, F11, F11; FADDS F0, F11, F11
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	WORD $0xbd400c6c /* ldr s12, [x3,#12] */; FSQRTS F11, F13; FMULS F13, F11, F11; FDIVS F11, F12, F11
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	FMULS F11, F8, F8; FADDS F8, F5, F5; FMULS F11, F9, F8; FADDS F8, F6, F6; FMULS F11, F10, F8; FADDS F8, F7, F7
+#line 25 "nbody.go" // for j := range bodies {
+	ADD $1, R2, R2; CMP R0, R2; BLT loop16
+#line 32 "nbody.go" // b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
+	WORD $0xbd401022 /* ldr s2, [x1,#16] */; FMULS F1, F5, F3; FADDS F3, F2, F2; WORD $0xbd401423 /* ldr s3, [x1,#20] */; FMULS F1, F6, F4; FADDS F4, F3, F3
+#line 32 "nbody.go"
+	WORD $0xbd401824 /* ldr s4, [x1,#24] */; FMULS F1, F7, F5; FADDS F5, F4, F4; WORD $0xbd001022 /* str s2, [x1,#16] */
+#line 32 "nbody.go"
+	WORD $0xbd001423 /* str s3, [x1,#20] */; WORD $0xbd001824 /* str s4, [x1,#24] */
+#line 22 "nbody.go" // for i := range bodies {
+	ADD $1, R4, R4; CMP R0, R4; BLT loop14
 
-loop18:
-	// nbody.go:34: for i := range bodies {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield34
+block18:
+#line 22 "nbody.go"
+	CMP $0, R0; BLE done21
+#line 22 "nbody.go"
+	FMOVS dt_arg+16(FP), F1
+#line 22 "nbody.go"
+	MOVD $28, R5
+#line 22 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $0, R1
 
-block19:
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	MADD        R5, R6, R1, R2
-	WORD        $0xbd400040 // ldr s0, [x2]
-	WORD        $0xbd401042 // ldr s2, [x2,#16]
-	FMULS       F1, F2, F2
-	FADDS       F2, F0, F0
-	WORD        $0xbd400442 // ldr s2, [x2,#4]
-	WORD        $0xbd401443 // ldr s3, [x2,#20]
-	FMULS       F1, F3, F3
-	FADDS       F3, F2, F2
-	WORD        $0xbd400843 // ldr s3, [x2,#8]
-	WORD        $0xbd401844 // ldr s4, [x2,#24]
-	FMULS       F1, F4, F4
-	FADDS       F4, F3, F3
-	WORD        $0xbd000040 // str s0, [x2]
-	WORD        $0xbd000442 // str s2, [x2,#4]
-	WORD        $0xbd000843 // str s3, [x2,#8]
-	// nbody.go:34: for i := range bodies {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop18
+loop19:
+#line 34 "nbody.go"
+	MOVD 16(g), R2; CMP R2, RSP; BLS yield35
 
-done20:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	RET
+block20:
+#line 36 "nbody.go" // b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	MADD R5, R6, R1, R2; WORD $0xbd400040 /* ldr s0, [x2] */; WORD $0xbd401042 /* ldr s2, [x2,#16] */; FMULS F1, F2, F2; FADDS F2, F0, F0
+#line 36 "nbody.go"
+	WORD $0xbd400442 /* ldr s2, [x2,#4] */; WORD $0xbd401443 /* ldr s3, [x2,#20] */; FMULS F1, F3, F3; FADDS F3, F2, F2
+#line 36 "nbody.go"
+	WORD $0xbd400843 /* ldr s3, [x2,#8] */; WORD $0xbd401844 /* ldr s4, [x2,#24] */; FMULS F1, F4, F4; FADDS F4, F3, F3; WORD $0xbd000040 /* str s0, [x2] */
+#line 36 "nbody.go"
+	WORD $0xbd000442 /* str s2, [x2,#4] */; WORD $0xbd000843 /* str s3, [x2,#8] */
+#line 34 "nbody.go" // for i := range bodies {
+	ADD $1, R1, R1; CMP R0, R1; BLT loop19
 
-yield21:
-	MOVD        R4, 232(RSP)
-	MOVD        R3, 248(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R2, 240(RSP)
-	MOVD        R1, 224(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R4
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F0
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        248(RSP), R3
-	FMOVQ       16(RSP), F1
-	MOVD        240(RSP), R2
-	MOVD        224(RSP), R1
-	JMP         block2
+done21:
+#line 34 "nbody.go"
+	MOVD $0, R0
+#line 34 "nbody.go"
+	MOVD R0, r0+24(FP); RET
 
-rare22:
-	// nbody.go:25: for j := range bodies {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop3
-	MOVD        R4, 232(RSP)
-	MOVD        R7, 256(RSP)
-	FMOVQ       F18, 144(RSP)
-	FMOVQ       F17, 128(RSP)
-	FMOVQ       F15, 176(RSP)
-	FMOVQ       F13, 160(RSP)
-	FMOVQ       F12, 208(RSP)
-	FMOVQ       F11, 192(RSP)
-	FMOVQ       F9, 112(RSP)
-	FMOVQ       F7, 96(RSP)
-	FMOVQ       F16, 80(RSP)
-	FMOVQ       F10, 64(RSP)
-	FMOVQ       F14, 48(RSP)
-	FMOVQ       F8, 32(RSP)
-	MOVD        R3, 248(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R2, 240(RSP)
-	MOVD        R1, 224(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R4
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F0
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        256(RSP), R7
-	FMOVQ       144(RSP), F18
-	FMOVQ       128(RSP), F17
-	FMOVQ       176(RSP), F15
-	FMOVQ       160(RSP), F13
-	FMOVQ       208(RSP), F12
-	FMOVQ       192(RSP), F11
-	FMOVQ       112(RSP), F9
-	FMOVQ       96(RSP), F7
-	FMOVQ       80(RSP), F16
-	FMOVQ       64(RSP), F10
-	FMOVQ       48(RSP), F14
-	FMOVQ       32(RSP), F8
-	MOVD        248(RSP), R3
-	FMOVQ       16(RSP), F1
-	MOVD        240(RSP), R2
-	MOVD        224(RSP), R1
-	JMP         loop3
+yield22:
+#line 34 "nbody.go"
+	MOVD R4, 232(RSP); MOVD R3, 248(RSP); FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+#line 34 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 34 "nbody.go"
+	FMOVS dt_arg+16(FP), F0
+#line 34 "nbody.go"
+	MOVD $28, R5
+#line 34 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+#line 34 "nbody.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD 248(RSP), R3; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2
+#line 34 "nbody.go"
+	MOVD 224(RSP), R1; JMP block2
 
 rare23:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R4, R7
-	WORD        $0xad4020e7 // ldp q7, q8, [x7]
-	WORD        $0xad4128e9 // ldp q9, q10, [x7,#32]
-	WORD        $0xad4230eb // ldp q11, q12, [x7,#64]
-	WORD        $0xad43b8ed // ldp q13, q14, [x7,#112]
-	WORD        $0xad44c0ef // ldp q15, q16, [x7,#144]
-	WORD        $0xad45c8f1 // ldp q17, q18, [x7,#176]
-	WORD        $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD        $0x6e184513 // mov v19.d[1], v8.d[1]
-	WORD        $0x4eac1d88 // mov v8.16b, v12.16b
-	WORD        $0x6e184548 // mov v8.d[1], v10.d[1]
-	WORD        $0x6ee51d13 // bif v19.16b, v8.16b, v5.16b
-	WORD        $0x4e030268 // tbl v8.16b, {v19.16b}, v3.16b
-	WORD        $0x4ead1db3 // mov v19.16b, v13.16b
-	WORD        $0x6e1845d3 // mov v19.d[1], v14.d[1]
-	WORD        $0x4eb21e4e // mov v14.16b, v18.16b
-	WORD        $0x6e18460e // mov v14.d[1], v16.d[1]
-	WORD        $0x6ee51dd3 // bif v19.16b, v14.16b, v5.16b
-	WORD        $0x4e03026e // tbl v14.16b, {v19.16b}, v3.16b
-	WORD        $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD        $0x6e0c24f3 // mov v19.s[1], v7.s[1]
-	WORD        $0x4eac1d94 // mov v20.16b, v12.16b
-	WORD        $0x6e1c6554 // mov v20.s[3], v10.s[3]
-	WORD        $0x6e184693 // mov v19.d[1], v20.d[1]
-	WORD        $0x4ea00a6a // rev64 v10.4s, v19.4s
-	WORD        $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD        $0x6e0c25b3 // mov v19.s[1], v13.s[1]
-	WORD        $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD        $0x6e1c6614 // mov v20.s[3], v16.s[3]
-	WORD        $0x6e184693 // mov v19.d[1], v20.d[1]
-	WORD        $0x4ea00a70 // rev64 v16.4s, v19.4s
-	WORD        $0x6e1844e9 // mov v9.d[1], v7.d[1]
-	WORD        $0x6e18458b // mov v11.d[1], v12.d[1]
-	WORD        $0x6ee51d2b // bif v11.16b, v9.16b, v5.16b
-	WORD        $0x4e040167 // tbl v7.16b, {v11.16b}, v4.16b
-	WORD        $0x6e1845af // mov v15.d[1], v13.d[1]
-	WORD        $0x6e184651 // mov v17.d[1], v18.d[1]
-	WORD        $0x6ee51df1 // bif v17.16b, v15.16b, v5.16b
-	WORD        $0x4e040229 // tbl v9.16b, {v17.16b}, v4.16b
-	MOVD        $0, R7
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
+#line 25 "nbody.go" // for j := range bodies {
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop3; MOVD R4, 232(RSP); MOVD R7, 256(RSP); FMOVQ F18, 144(RSP); FMOVQ F17, 128(RSP); FMOVQ F15, 176(RSP)
+#line 25 "nbody.go"
+	FMOVQ F13, 160(RSP); FMOVQ F12, 208(RSP); FMOVQ F11, 192(RSP); FMOVQ F9, 112(RSP); FMOVQ F7, 96(RSP); FMOVQ F16, 80(RSP); FMOVQ F10, 64(RSP)
+#line 25 "nbody.go"
+	FMOVQ F14, 48(RSP); FMOVQ F8, 32(RSP); MOVD R3, 248(RSP); FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+#line 25 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 25 "nbody.go"
+	FMOVS dt_arg+16(FP), F0
+#line 25 "nbody.go"
+	MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+#line 25 "nbody.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD 256(RSP), R7; FMOVQ 144(RSP), F18; FMOVQ 128(RSP), F17
+#line 25 "nbody.go"
+	FMOVQ 176(RSP), F15; FMOVQ 160(RSP), F13; FMOVQ 208(RSP), F12; FMOVQ 192(RSP), F11; FMOVQ 112(RSP), F9; FMOVQ 96(RSP), F7; FMOVQ 80(RSP), F16
+#line 25 "nbody.go"
+	FMOVQ 64(RSP), F10; FMOVQ 48(RSP), F14; FMOVQ 32(RSP), F8; MOVD 248(RSP), R3; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; MOVD 224(RSP), R1; JMP loop3
 
-loop24:
-	// nbody.go:25: for j := range bodies {
-	ORR         $16383, R7, R8
-	CMP         R8, R0
-	CSEL        LT, R0, R8, R8
+rare24:
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R4, R7; WORD $0xad4020e7 /* ldp q7, q8, [x7] */; WORD $0xad4128e9 /* ldp q9, q10, [x7,#32] */
+#line 27 "nbody.go"
+	WORD $0xad4230eb /* ldp q11, q12, [x7,#64] */; WORD $0xad43b8ed /* ldp q13, q14, [x7,#112] */; WORD $0xad44c0ef /* ldp q15, q16, [x7,#144] */
+#line 27 "nbody.go"
+	WORD $0xad45c8f1 /* ldp q17, q18, [x7,#176] */; WORD $0x4ea71cf3 /* mov v19.16b, v7.16b */; WORD $0x6e184513 /* mov v19.d[1], v8.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4eac1d88 /* mov v8.16b, v12.16b */; WORD $0x6e184548 /* mov v8.d[1], v10.d[1] */; WORD $0x6ee51d13 /* bif v19.16b, v8.16b, v5.16b */
+#line 27 "nbody.go"
+	WORD $0x4e030268 /* tbl v8.16b, {v19.16b}, v3.16b */; WORD $0x4ead1db3 /* mov v19.16b, v13.16b */; WORD $0x6e1845d3 /* mov v19.d[1], v14.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4eb21e4e /* mov v14.16b, v18.16b */; WORD $0x6e18460e /* mov v14.d[1], v16.d[1] */; WORD $0x6ee51dd3 /* bif v19.16b, v14.16b, v5.16b */
+#line 27 "nbody.go"
+	WORD $0x4e03026e /* tbl v14.16b, {v19.16b}, v3.16b */; WORD $0x4ea91d33 /* mov v19.16b, v9.16b */; WORD $0x6e0c24f3 /* mov v19.s[1], v7.s[1] */
+#line 27 "nbody.go"
+	WORD $0x4eac1d94 /* mov v20.16b, v12.16b */; WORD $0x6e1c6554 /* mov v20.s[3], v10.s[3] */; WORD $0x6e184693 /* mov v19.d[1], v20.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4ea00a6a /* rev64 v10.4s, v19.4s */; WORD $0x4eaf1df3 /* mov v19.16b, v15.16b */; WORD $0x6e0c25b3 /* mov v19.s[1], v13.s[1] */
+#line 27 "nbody.go"
+	WORD $0x4eb21e54 /* mov v20.16b, v18.16b */; WORD $0x6e1c6614 /* mov v20.s[3], v16.s[3] */; WORD $0x6e184693 /* mov v19.d[1], v20.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4ea00a70 /* rev64 v16.4s, v19.4s */; WORD $0x6e1844e9 /* mov v9.d[1], v7.d[1] */; WORD $0x6e18458b /* mov v11.d[1], v12.d[1] */
+#line 27 "nbody.go"
+	WORD $0x6ee51d2b /* bif v11.16b, v9.16b, v5.16b */; WORD $0x4e040167 /* tbl v7.16b, {v11.16b}, v4.16b */; WORD $0x6e1845af /* mov v15.d[1], v13.d[1] */
+#line 27 "nbody.go"
+	WORD $0x6e184651 /* mov v17.d[1], v18.d[1] */; WORD $0x6ee51df1 /* bif v17.16b, v15.16b, v5.16b */; WORD $0x4e040229 /* tbl v9.16b, {v17.16b}, v4.16b */
+#line 27 "nbody.go"
+	MOVD $0, R7; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */; WORD $0x6f00e40d /* movi v13.2d, #0x0 */
+#line 27 "nbody.go"
+	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */
 
 loop25:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R7, R9
-	WORD        $0x4d40c933 // ld1r {v19.4s}, [x9]
-	WORD        $0x4ea8d674 // fsub v20.4s, v19.4s, v8.4s
-	WORD        $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
-	ADD         $4, R9, R10
-	WORD        $0x4d40c955 // ld1r {v21.4s}, [x10]
-	WORD        $0x4eaad6b6 // fsub v22.4s, v21.4s, v10.4s
-	WORD        $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	ADD         $8, R9, R10
-	WORD        $0x4d40c957 // ld1r {v23.4s}, [x10]
-	WORD        $0x4ea7d6f8 // fsub v24.4s, v23.4s, v7.4s
-	WORD        $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	WORD        $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
-	WORD        $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
-	WORD        $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
-	WORD        $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
-	WORD        $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD        $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD        $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
-	WORD        $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
-	WORD        $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD        $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD        $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	WORD        $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	ADD         $12, R9, R9
-	WORD        $0x6ea1fb3b // fsqrt v27.4s, v25.4s
-	WORD        $0x6ea1fb5c // fsqrt v28.4s, v26.4s
-	WORD        $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD        $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	WORD        $0x4d40c93b // ld1r {v27.4s}, [x9]
-	WORD        $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
-	WORD        $0x6e3aff7a // fdiv v26.4s, v27.4s, v26.4s
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	WORD        $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD        $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD        $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD        $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD        $0x6e39ded3 // fmul v19.4s, v22.4s, v25.4s
-	WORD        $0x6e3adeb4 // fmul v20.4s, v21.4s, v26.4s
-	WORD        $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD        $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD        $0x6e39df13 // fmul v19.4s, v24.4s, v25.4s
-	WORD        $0x6e3adef4 // fmul v20.4s, v23.4s, v26.4s
-	WORD        $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD        $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	// nbody.go:25: for j := range bodies {
-	ADD         $1, R7, R7
-	CMP         R8, R7
-	BLT         loop25
-	// nbody.go:25: for j := range bodies {
-	CMP         R0, R7
-	BGE         block5
-	// nbody.go:25: for j := range bodies {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop24
-	MOVD        R4, 232(RSP)
-	MOVD        R7, 256(RSP)
-	FMOVQ       F18, 144(RSP)
-	FMOVQ       F17, 128(RSP)
-	FMOVQ       F15, 176(RSP)
-	FMOVQ       F13, 160(RSP)
-	FMOVQ       F12, 208(RSP)
-	FMOVQ       F11, 192(RSP)
-	FMOVQ       F9, 112(RSP)
-	FMOVQ       F7, 96(RSP)
-	FMOVQ       F16, 80(RSP)
-	FMOVQ       F10, 64(RSP)
-	FMOVQ       F14, 48(RSP)
-	FMOVQ       F8, 32(RSP)
-	MOVD        R3, 248(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R2, 240(RSP)
-	MOVD        R1, 224(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R4
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F0
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        256(RSP), R7
-	FMOVQ       144(RSP), F18
-	FMOVQ       128(RSP), F17
-	FMOVQ       176(RSP), F15
-	FMOVQ       160(RSP), F13
-	FMOVQ       208(RSP), F12
-	FMOVQ       192(RSP), F11
-	FMOVQ       112(RSP), F9
-	FMOVQ       96(RSP), F7
-	FMOVQ       80(RSP), F16
-	FMOVQ       64(RSP), F10
-	FMOVQ       48(RSP), F14
-	FMOVQ       32(RSP), F8
-	MOVD        248(RSP), R3
-	FMOVQ       16(RSP), F1
-	MOVD        240(RSP), R2
-	MOVD        224(RSP), R1
-	JMP         loop24
+#line 25 "nbody.go" // for j := range bodies {
+	ORR $16383, R7, R8; CMP R8, R0; CSEL LT, R0, R8, R8
 
-yield26:
-	MOVD        R4, 232(RSP)
-	MOVD        R1, 224(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R2, 240(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R4
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F0
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        224(RSP), R1
-	FMOVQ       16(RSP), F1
-	MOVD        240(RSP), R2
-	JMP         block8
+loop26:
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R7, R9; WORD $0x4d40c933 /* ld1r {v19.4s}, [x9] */; WORD $0x4ea8d674 /* fsub v20.4s, v19.4s, v8.4s */
+#line 27 "nbody.go"
+	WORD $0x4eaed673 /* fsub v19.4s, v19.4s, v14.4s */; ADD $4, R9, R10; WORD $0x4d40c955 /* ld1r {v21.4s}, [x10] */
+#line 27 "nbody.go"
+	WORD $0x4eaad6b6 /* fsub v22.4s, v21.4s, v10.4s */; WORD $0x4eb0d6b5 /* fsub v21.4s, v21.4s, v16.4s */; ADD $8, R9, R10
+#line 27 "nbody.go"
+	WORD $0x4d40c957 /* ld1r {v23.4s}, [x10] */; WORD $0x4ea7d6f8 /* fsub v24.4s, v23.4s, v7.4s */; WORD $0x4ea9d6f7 /* fsub v23.4s, v23.4s, v9.4s */
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	WORD $0x6e34de99 /* fmul v25.4s, v20.4s, v20.4s */; WORD $0x6e33de7a /* fmul v26.4s, v19.4s, v19.4s */
+#line 28 "nbody.go"
+	WORD $0x6e36dedb /* fmul v27.4s, v22.4s, v22.4s */; WORD $0x6e35debc /* fmul v28.4s, v21.4s, v21.4s */
+#line 28 "nbody.go"
+	WORD $0x4e3bd739 /* fadd v25.4s, v25.4s, v27.4s */; WORD $0x4e3cd75a /* fadd v26.4s, v26.4s, v28.4s */
+#line 28 "nbody.go"
+	WORD $0x6e38df1b /* fmul v27.4s, v24.4s, v24.4s */; WORD $0x6e37defc /* fmul v28.4s, v23.4s, v23.4s */
+#line 28 "nbody.go"
+	WORD $0x4e3bd739 /* fadd v25.4s, v25.4s, v27.4s */; WORD $0x4e3cd75a /* fadd v26.4s, v26.4s, v28.4s */
+#line 28 "nbody.go"
+	WORD $0x4e22d739 /* fadd v25.4s, v25.4s, v2.4s */; WORD $0x4e22d75a /* fadd v26.4s, v26.4s, v2.4s */
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	ADD $12, R9, R9; WORD $0x6ea1fb3b /* fsqrt v27.4s, v25.4s */; WORD $0x6ea1fb5c /* fsqrt v28.4s, v26.4s */
+#line 29 "nbody.go"
+	WORD $0x6e3bdf39 /* fmul v25.4s, v25.4s, v27.4s */; WORD $0x6e3cdf5a /* fmul v26.4s, v26.4s, v28.4s */; WORD $0x4d40c93b /* ld1r {v27.4s}, [x9] */
+#line 29 "nbody.go"
+	WORD $0x6e39ff79 /* fdiv v25.4s, v27.4s, v25.4s */; WORD $0x6e3aff7a /* fdiv v26.4s, v27.4s, v26.4s */
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	WORD $0x6e39de94 /* fmul v20.4s, v20.4s, v25.4s */; WORD $0x6e3ade73 /* fmul v19.4s, v19.4s, v26.4s */
+#line 30 "nbody.go"
+	WORD $0x4e34d56b /* fadd v11.4s, v11.4s, v20.4s */; WORD $0x4e33d58c /* fadd v12.4s, v12.4s, v19.4s */
+#line 30 "nbody.go"
+	WORD $0x6e39ded3 /* fmul v19.4s, v22.4s, v25.4s */; WORD $0x6e3adeb4 /* fmul v20.4s, v21.4s, v26.4s */
+#line 30 "nbody.go"
+	WORD $0x4e33d5ad /* fadd v13.4s, v13.4s, v19.4s */; WORD $0x4e34d5ef /* fadd v15.4s, v15.4s, v20.4s */
+#line 30 "nbody.go"
+	WORD $0x6e39df13 /* fmul v19.4s, v24.4s, v25.4s */; WORD $0x6e3adef4 /* fmul v20.4s, v23.4s, v26.4s */
+#line 30 "nbody.go"
+	WORD $0x4e33d631 /* fadd v17.4s, v17.4s, v19.4s */; WORD $0x4e34d652 /* fadd v18.4s, v18.4s, v20.4s */
+#line 25 "nbody.go" // for j := range bodies {
+	ADD $1, R7, R7; CMP R8, R7; BLT loop26; CMP R0, R7; BGE block5; MOVD 16(g), R8; CMP R8, RSP; BHI loop25; MOVD R4, 232(RSP); MOVD R7, 256(RSP)
+#line 25 "nbody.go"
+	FMOVQ F18, 144(RSP); FMOVQ F17, 128(RSP); FMOVQ F15, 176(RSP); FMOVQ F13, 160(RSP); FMOVQ F12, 208(RSP); FMOVQ F11, 192(RSP); FMOVQ F9, 112(RSP)
+#line 25 "nbody.go"
+	FMOVQ F7, 96(RSP); FMOVQ F16, 80(RSP); FMOVQ F10, 64(RSP); FMOVQ F14, 48(RSP); FMOVQ F8, 32(RSP); MOVD R3, 248(RSP); FMOVQ F1, 16(RSP)
+#line 25 "nbody.go"
+	MOVD R2, 240(RSP); MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+#line 25 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 25 "nbody.go"
+	FMOVS dt_arg+16(FP), F0
+#line 25 "nbody.go"
+	MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+#line 25 "nbody.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD 256(RSP), R7; FMOVQ 144(RSP), F18; FMOVQ 128(RSP), F17
+#line 25 "nbody.go"
+	FMOVQ 176(RSP), F15; FMOVQ 160(RSP), F13; FMOVQ 208(RSP), F12; FMOVQ 192(RSP), F11; FMOVQ 112(RSP), F9; FMOVQ 96(RSP), F7; FMOVQ 80(RSP), F16
+#line 25 "nbody.go"
+	FMOVQ 64(RSP), F10; FMOVQ 48(RSP), F14; FMOVQ 32(RSP), F8; MOVD 248(RSP), R3; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; MOVD 224(RSP), R1; JMP loop25
 
-rare27:
-	// nbody.go:25: for j := range bodies {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop9
-	MOVD        R4, 232(RSP)
-	MOVD        R3, 248(RSP)
-	FMOVQ       F12, 80(RSP)
-	FMOVQ       F11, 96(RSP)
-	FMOVQ       F9, 112(RSP)
-	FMOVQ       F7, 64(RSP)
-	FMOVQ       F10, 48(RSP)
-	FMOVQ       F8, 32(RSP)
-	MOVD        R1, 224(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R2, 240(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R4
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F0
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        248(RSP), R3
-	FMOVQ       80(RSP), F12
-	FMOVQ       96(RSP), F11
-	FMOVQ       112(RSP), F9
-	FMOVQ       64(RSP), F7
-	FMOVQ       48(RSP), F10
-	FMOVQ       32(RSP), F8
-	MOVD        224(RSP), R1
-	FMOVQ       16(RSP), F1
-	MOVD        240(RSP), R2
-	JMP         loop9
+yield27:
+#line 25 "nbody.go"
+	MOVD R4, 232(RSP); MOVD R1, 224(RSP); FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+#line 25 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 25 "nbody.go"
+	FMOVS dt_arg+16(FP), F0
+#line 25 "nbody.go"
+	MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+#line 25 "nbody.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD 224(RSP), R1; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; JMP block8
 
 rare28:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R4, R3
-	WORD        $0xad402067 // ldp q7, q8, [x3]
-	WORD        $0xad412869 // ldp q9, q10, [x3,#32]
-	WORD        $0xad42306b // ldp q11, q12, [x3,#64]
-	WORD        $0x4ea71ced // mov v13.16b, v7.16b
-	WORD        $0x6e18450d // mov v13.d[1], v8.d[1]
-	WORD        $0x4eac1d88 // mov v8.16b, v12.16b
-	WORD        $0x6e184548 // mov v8.d[1], v10.d[1]
-	WORD        $0x6ee51d0d // bif v13.16b, v8.16b, v5.16b
-	WORD        $0x4e0301a8 // tbl v8.16b, {v13.16b}, v3.16b
-	WORD        $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD        $0x6e0c24ed // mov v13.s[1], v7.s[1]
-	WORD        $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD        $0x6e1c654e // mov v14.s[3], v10.s[3]
-	WORD        $0x6e1845cd // mov v13.d[1], v14.d[1]
-	WORD        $0x4ea009aa // rev64 v10.4s, v13.4s
-	WORD        $0x6e1844e9 // mov v9.d[1], v7.d[1]
-	WORD        $0x6e18458b // mov v11.d[1], v12.d[1]
-	WORD        $0x6ee51d2b // bif v11.16b, v9.16b, v5.16b
-	WORD        $0x4e040167 // tbl v7.16b, {v11.16b}, v4.16b
-	MOVD        $0, R3
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
+#line 25 "nbody.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop9; MOVD R4, 232(RSP); MOVD R3, 248(RSP); FMOVQ F12, 80(RSP); FMOVQ F11, 96(RSP); FMOVQ F9, 112(RSP)
+#line 25 "nbody.go"
+	FMOVQ F7, 64(RSP); FMOVQ F10, 48(RSP); FMOVQ F8, 32(RSP); MOVD R1, 224(RSP); FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+#line 25 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 25 "nbody.go"
+	FMOVS dt_arg+16(FP), F0
+#line 25 "nbody.go"
+	MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+#line 25 "nbody.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD 248(RSP), R3; FMOVQ 80(RSP), F12; FMOVQ 96(RSP), F11
+#line 25 "nbody.go"
+	FMOVQ 112(RSP), F9; FMOVQ 64(RSP), F7; FMOVQ 48(RSP), F10; FMOVQ 32(RSP), F8; MOVD 224(RSP), R1; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; JMP loop9
 
-loop29:
-	// nbody.go:25: for j := range bodies {
-	ORR         $16383, R3, R7
-	CMP         R7, R0
-	CSEL        LT, R0, R7, R7
+rare29:
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R4, R3; WORD $0xad402067 /* ldp q7, q8, [x3] */; WORD $0xad412869 /* ldp q9, q10, [x3,#32] */
+#line 27 "nbody.go"
+	WORD $0xad42306b /* ldp q11, q12, [x3,#64] */; WORD $0x4ea71ced /* mov v13.16b, v7.16b */; WORD $0x6e18450d /* mov v13.d[1], v8.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4eac1d88 /* mov v8.16b, v12.16b */; WORD $0x6e184548 /* mov v8.d[1], v10.d[1] */; WORD $0x6ee51d0d /* bif v13.16b, v8.16b, v5.16b */
+#line 27 "nbody.go"
+	WORD $0x4e0301a8 /* tbl v8.16b, {v13.16b}, v3.16b */; WORD $0x4ea91d2d /* mov v13.16b, v9.16b */; WORD $0x6e0c24ed /* mov v13.s[1], v7.s[1] */
+#line 27 "nbody.go"
+	WORD $0x4eac1d8e /* mov v14.16b, v12.16b */; WORD $0x6e1c654e /* mov v14.s[3], v10.s[3] */; WORD $0x6e1845cd /* mov v13.d[1], v14.d[1] */
+#line 27 "nbody.go"
+	WORD $0x4ea009aa /* rev64 v10.4s, v13.4s */; WORD $0x6e1844e9 /* mov v9.d[1], v7.d[1] */; WORD $0x6e18458b /* mov v11.d[1], v12.d[1] */
+#line 27 "nbody.go"
+	WORD $0x6ee51d2b /* bif v11.16b, v9.16b, v5.16b */; WORD $0x4e040167 /* tbl v7.16b, {v11.16b}, v4.16b */; MOVD $0, R3
+#line 27 "nbody.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */
 
 loop30:
-	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
-	MADD        R5, R6, R3, R8
-	WORD        $0x4d40c90d // ld1r {v13.4s}, [x8]
-	WORD        $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	ADD         $4, R8, R9
-	WORD        $0x4d40c92e // ld1r {v14.4s}, [x9]
-	WORD        $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
-	ADD         $8, R8, R9
-	WORD        $0x4d40c92f // ld1r {v15.4s}, [x9]
-	WORD        $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	// nbody.go:28: squared := dx*dx + dy*dy + dz*dz + softening
-	WORD        $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
-	WORD        $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD        $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD        $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD        $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD        $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	// nbody.go:29: pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
-	ADD         $12, R8, R8
-	WORD        $0x6ea1fa11 // fsqrt v17.4s, v16.4s
-	WORD        $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD        $0x4d40c911 // ld1r {v17.4s}, [x8]
-	WORD        $0x6e30fe30 // fdiv v16.4s, v17.4s, v16.4s
-	// nbody.go:30: ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
-	WORD        $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD        $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD        $0x6e30ddcd // fmul v13.4s, v14.4s, v16.4s
-	WORD        $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD        $0x6e30dded // fmul v13.4s, v15.4s, v16.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// nbody.go:25: for j := range bodies {
-	ADD         $1, R3, R3
-	CMP         R7, R3
-	BLT         loop30
-	// nbody.go:25: for j := range bodies {
-	CMP         R0, R3
-	BGE         block11
-	// nbody.go:25: for j := range bodies {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop29
-	MOVD        R4, 232(RSP)
-	MOVD        R3, 248(RSP)
-	FMOVQ       F12, 80(RSP)
-	FMOVQ       F11, 96(RSP)
-	FMOVQ       F9, 112(RSP)
-	FMOVQ       F7, 64(RSP)
-	FMOVQ       F10, 48(RSP)
-	FMOVQ       F8, 32(RSP)
-	MOVD        R1, 224(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R2, 240(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R4
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F0
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        248(RSP), R3
-	FMOVQ       80(RSP), F12
-	FMOVQ       96(RSP), F11
-	FMOVQ       112(RSP), F9
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	FMOVQ       64(RSP), F7
-	FMOVQ       48(RSP), F10
-	FMOVQ       32(RSP), F8
-	MOVD        224(RSP), R1
-	FMOVQ       16(RSP), F1
-	MOVD        240(RSP), R2
-	JMP         loop29
+#line 25 "nbody.go" // for j := range bodies {
+	ORR $16383, R3, R7; CMP R7, R0; CSEL LT, R0, R7, R7
 
-yield31:
-	MOVD        R4, 232(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R4
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F1
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data5<>(SB), R27
-	FMOVS       (R27), F0
-	JMP         block14
+loop31:
+#line 27 "nbody.go" // dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
+	MADD R5, R6, R3, R8; WORD $0x4d40c90d /* ld1r {v13.4s}, [x8] */; WORD $0x4ea8d5ad /* fsub v13.4s, v13.4s, v8.4s */; ADD $4, R8, R9
+#line 27 "nbody.go"
+	WORD $0x4d40c92e /* ld1r {v14.4s}, [x9] */; WORD $0x4eaad5ce /* fsub v14.4s, v14.4s, v10.4s */; ADD $8, R8, R9
+#line 27 "nbody.go"
+	WORD $0x4d40c92f /* ld1r {v15.4s}, [x9] */; WORD $0x4ea7d5ef /* fsub v15.4s, v15.4s, v7.4s */
+#line 28 "nbody.go" // squared := dx*dx + dy*dy + dz*dz + softening
+	WORD $0x6e2dddb0 /* fmul v16.4s, v13.4s, v13.4s */; WORD $0x6e2eddd1 /* fmul v17.4s, v14.4s, v14.4s */
+#line 28 "nbody.go"
+	WORD $0x4e31d610 /* fadd v16.4s, v16.4s, v17.4s */; WORD $0x6e2fddf1 /* fmul v17.4s, v15.4s, v15.4s */
+#line 28 "nbody.go"
+	WORD $0x4e31d610 /* fadd v16.4s, v16.4s, v17.4s */; WORD $0x4e22d610 /* fadd v16.4s, v16.4s, v2.4s */
+#line 29 "nbody.go" // pull := other.Mass / (squared * float32(math.Sqrt(float64(squared))))
+	ADD $12, R8, R8; WORD $0x6ea1fa11 /* fsqrt v17.4s, v16.4s */; WORD $0x6e31de10 /* fmul v16.4s, v16.4s, v17.4s */
+#line 29 "nbody.go"
+	WORD $0x4d40c911 /* ld1r {v17.4s}, [x8] */; WORD $0x6e30fe30 /* fdiv v16.4s, v17.4s, v16.4s */
+#line 30 "nbody.go" // ax, ay, az = ax+dx*pull, ay+dy*pull, az+dz*pull
+	WORD $0x6e30ddad /* fmul v13.4s, v13.4s, v16.4s */; WORD $0x4e2dd529 /* fadd v9.4s, v9.4s, v13.4s */; WORD $0x6e30ddcd /* fmul v13.4s, v14.4s, v16.4s */
+#line 30 "nbody.go"
+	WORD $0x4e2dd56b /* fadd v11.4s, v11.4s, v13.4s */; WORD $0x6e30dded /* fmul v13.4s, v15.4s, v16.4s */
+#line 30 "nbody.go"
+	WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 25 "nbody.go" // for j := range bodies {
+	ADD $1, R3, R3; CMP R7, R3; BLT loop31; CMP R0, R3; BGE block11; MOVD 16(g), R7; CMP R7, RSP; BHI loop30; MOVD R4, 232(RSP); MOVD R3, 248(RSP)
+#line 25 "nbody.go"
+	FMOVQ F12, 80(RSP); FMOVQ F11, 96(RSP); FMOVQ F9, 112(RSP); FMOVQ F7, 64(RSP); FMOVQ F10, 48(RSP); FMOVQ F8, 32(RSP); MOVD R1, 224(RSP)
+#line 25 "nbody.go"
+	FMOVQ F1, 16(RSP); MOVD R2, 240(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+#line 25 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 25 "nbody.go"
+	FMOVS dt_arg+16(FP), F0
+#line 25 "nbody.go"
+	MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $data1<>(SB), R27; FMOVQ (R27), F6; MOVD $data2<>(SB), R27; FMOVQ (R27), F4
+#line 25 "nbody.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F5; MOVD 248(RSP), R3; FMOVQ 80(RSP), F12; FMOVQ 96(RSP), F11; FMOVQ 112(RSP), F9; MOVD $data4<>(SB), R27
+#line 25 "nbody.go"
+	FMOVQ (R27), F2; FMOVQ 64(RSP), F7; FMOVQ 48(RSP), F10; FMOVQ 32(RSP), F8; MOVD 224(RSP), R1; FMOVQ 16(RSP), F1; MOVD 240(RSP), R2; JMP loop30
 
 yield32:
-	MOVD        R4, 232(RSP)
-	FMOVS       F7, 288(RSP)
-	FMOVS       F6, 296(RSP)
-	FMOVS       F5, 304(RSP)
-	MOVD        R2, 240(RSP)
-	FMOVS       F4, 280(RSP)
-	FMOVS       F3, 272(RSP)
-	FMOVS       F2, 264(RSP)
-	MOVD        R1, 224(RSP)
-	MOVD        224(RSP), R0
-	MOVD        bodies_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 224(RSP)
-	CALL        yield<>(SB)
-	MOVD        224(RSP), R0
-	MOVD        bodies_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        232(RSP), R4
-	FMOVS       288(RSP), F7
-	FMOVS       296(RSP), F6
-	FMOVS       304(RSP), F5
-	MOVD        240(RSP), R2
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F1
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data5<>(SB), R27
-	FMOVS       (R27), F0
-	FMOVS       280(RSP), F4
-	FMOVS       272(RSP), F3
-	FMOVS       264(RSP), F2
-	MOVD        224(RSP), R1
-	JMP         block16
+#line 25 "nbody.go"
+	MOVD R4, 232(RSP); CALL yield<>(SB); MOVD 232(RSP), R4
+#line 25 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 25 "nbody.go"
+	FMOVS dt_arg+16(FP), F1
+#line 25 "nbody.go"
+	MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data5<>(SB), R27; FMOVS (R27), F0; JMP block15
 
-done33:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R4, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+yield33:
+#line 25 "nbody.go"
+	MOVD R4, 232(RSP); FMOVS F7, 288(RSP); FMOVS F6, 296(RSP); FMOVS F5, 304(RSP); MOVD R2, 240(RSP); FMOVS F4, 280(RSP); FMOVS F3, 272(RSP)
+#line 25 "nbody.go"
+	FMOVS F2, 264(RSP); MOVD R1, 224(RSP); MOVD 224(RSP), R0
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R0
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 224(RSP); MOVD 232(RSP), R4; FMOVS 288(RSP), F7; FMOVS 296(RSP), F6; FMOVS 304(RSP), F5
+#line 25 "nbody.go"
+	MOVD 240(RSP), R2
+#line 25 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 25 "nbody.go"
+	FMOVS dt_arg+16(FP), F1
+#line 25 "nbody.go"
+	MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; MOVD $data5<>(SB), R27; FMOVS (R27), F0; FMOVS 280(RSP), F4; FMOVS 272(RSP), F3; FMOVS 264(RSP), F2; MOVD 224(RSP), R1
+#line 25 "nbody.go"
+	JMP block17
 
-yield34:
-	MOVD        R1, 224(RSP)
-	CALL        yield<>(SB)
-	MOVD        224(RSP), R1
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F1
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	JMP         block19
+done34:
+#line 25 "nbody.go"
+	MOVD $1, R1
+#line 25 "nbody.go"
+	MOVD R1, r0+24(FP)
+#line 25 "nbody.go"
+	MOVD R4, r1+32(FP)
+#line 25 "nbody.go"
+	MOVD R0, r2+40(FP); RET
+
+yield35:
+#line 25 "nbody.go"
+	MOVD R1, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R1
+#line 25 "nbody.go"
+	MOVD bodies_len+8(FP), R0
+#line 25 "nbody.go"
+	FMOVS dt_arg+16(FP), F1
+#line 25 "nbody.go"
+	MOVD $28, R5
+#line 25 "nbody.go"
+	MOVD bodies_ptr+0(FP), R6; JMP block20
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

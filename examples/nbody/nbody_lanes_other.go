@@ -4,9 +4,9 @@
 
 package nbody
 
-// Step does what step does, with the best instructions that the machine has.
-//
-// step advances the bodies by the time dt.
-func Step(bodies []Body, dt float32) {
-	lanesStepGo(bodies, dt)
-}
+import (
+	"unsafe"
+)
+
+// lanesStep is never called, as this build has no assembly for it.
+func lanesStep(bodies_ptr unsafe.Pointer, bodies_len int64, dt_arg float32) { return }

@@ -9,12 +9,12 @@ import (
 )
 
 func TestLanesKernel_Step(t *testing.T) {
-	// What step itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Step)
+	kerneltest.RequireCurrent(t, ".", "Body softening step", "2d21c37183434a58")
+	kerneltest.Kernel{Compiled: Step, Source: step, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Step(b *testing.B) {
-	kerneltest.Benchmark(b, Step, step, func(b *testing.B, kernel func(bodies []Body, dt float32), bodies []Body, dt float32) {
+	kerneltest.Kernel{Compiled: Step, Source: step, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(bodies []Body, dt float32), bodies []Body, dt float32) {
 		for b.Loop() {
 			kernel(bodies, dt)
 		}

@@ -4,9 +4,43 @@ package nearest
 
 import (
 	"math"
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
 )
 
-// lanesFloat32sGo is Float32s in plain Go.
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Float32s does what float32s does, with the best instructions that the machine has.
+//
+// float32s is the index of the embedding with the greatest dot product, or -1 if there is none.
+func Float32s(embeddings [][Dimensions]float32, query *[Dimensions]float32) (result int) {
+//line nearest.go:14
+	return func() (result int) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesFloat32sCurrent {
+//line nearest.go:14
+			r := lanesFloat32s(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
+			return int(r)
+		} else if lanesFloat32sCurrent {
+//line nearest.go:14
+			r := lanesFloat32sGo(embeddings, query)
+			return r
+		} else {
+//line nearest.go:14
+			return lanesFloat32sPinned(embeddings, query)
+		}
+	}()
+}
+
+//line nearest_lanes.go:39
+
+// lanesFloat32sCurrent says that the constants which lanesFloat32s was compiled with are unchanged.
+const lanesFloat32sCurrent = Dimensions == 768
+
+// lanesFloat32sGo is lanesFloat32s in plain Go.
 func lanesFloat32sGo(embeddings [][768]float32, query *[768]float32) int {
 	var dotHalved [8]float32
 	var dotLong [64]float32
@@ -63,24 +97,43 @@ func lanesFloat32sGo(embeddings [][768]float32, query *[768]float32) int {
 	return at
 }
 
-// lanesInt8sGo is Int8s in plain Go.
-func lanesInt8sGo(embeddings [][768]int8, query *[768]int8) int {
-	dot := int32(0)
-	best := int32(-2147483648)
-	at := -1
-	for i := 0; i < len(embeddings); i++ {
-		dot2 := int32(0)
-		for d := 0; d < 768; d += 4 {
-			dot3 := dot2 + int32(embeddings[i][d])*int32(query[d])
-			dot4 := dot3 + int32(embeddings[i][d+1])*int32(query[d+1])
-			dot5 := dot4 + int32(embeddings[i][d+2])*int32(query[d+2])
-			dot = dot5 + int32(embeddings[i][d+3])*int32(query[d+3])
-			dot2 = dot
+// lanesFloat32sPinned is float32s, with the same result on every machine.
+//
+//line nearest.go:14
+func lanesFloat32sPinned(embeddings [][Dimensions]float32, query *[Dimensions]float32) int {
+	best, at := float32(math.Inf(-1)), -1
+	for i := range embeddings {
+		var dot float32
+		for d := range Dimensions {
+			dot += float32(embeddings[i][d] * query[d])
 		}
-		if best < dot {
-			best = dot
-			at = i
+		if dot > best {
+			best, at = dot, i
 		}
 	}
 	return at
 }
+
+//line nearest_lanes.go:118
+
+// Int8s does what int8s does, with the best instructions that the machine has.
+//
+// int8s is the same for quantised embeddings.
+func Int8s(embeddings [][Dimensions]int8, query *[Dimensions]int8) (result int) {
+//line nearest.go:31
+	return func() (result int) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesInt8sCurrent {
+//line nearest.go:31
+			r := lanesInt8s(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
+			return int(r)
+		} else {
+//line nearest.go:31
+			return int8s(embeddings, query)
+		}
+	}()
+}
+
+//line nearest_lanes.go:137
+
+// lanesInt8sCurrent says that the constants which lanesInt8s was compiled with are unchanged.
+const lanesInt8sCurrent = Dimensions == 768

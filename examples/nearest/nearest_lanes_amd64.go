@@ -7,83 +7,72 @@ package nearest
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Float32s does what float32s does, with the best instructions that the machine has.
-//
-// float32s is the index of the embedding with the greatest dot product, or -1 if there is none.
-func Float32s(embeddings [][768]float32, query *[768]float32) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesFloat32sAVX512(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
-			if fault != 0 {
-				lanesFloat32sPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesFloat32sAVX2(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
-			if fault != 0 {
-				lanesFloat32sPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesFloat32sGo(embeddings, query)
-			return r
+// lanesFloat32s runs the assembly of Float32s that suits the machine best.
+func lanesFloat32s(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesFloat32sAVX512(embeddings_ptr, embeddings_len, query_ptr)
+		} else {
+			r0, fault, got, limit = lanesFloat32sAVX2(embeddings_ptr, embeddings_len, query_ptr)
 		}
+		if fault != 0 {
+			lanesFloat32sPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesFloat32sPanic raises the panic that the assembly of Float32s has ended in.
+// lanesFloat32sPanic raises the panic that lanesFloat32s has ended in.
 //
 //go:noinline
 func lanesFloat32sPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nearest.go:19
+		panic(support.IndexError(got, limit))
 	case 2:
-		panic(support.NilPointer())
+//line nearest.go:19
+		panic(support.NilError())
 	}
 }
 
-// Int8s does what int8s does, with the best instructions that the machine has.
-//
-// int8s is the same for quantised embeddings.
-func Int8s(embeddings [][768]int8, query *[768]int8) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesInt8sAVX512(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
-			if fault != 0 {
-				lanesInt8sPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesInt8sAVX2(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
-			if fault != 0 {
-				lanesInt8sPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesInt8sGo(embeddings, query)
-			return r
+//line nearest_lanes_amd64.go:44
+
+// lanesInt8s runs the assembly of Int8s that suits the machine best.
+func lanesInt8s(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesInt8sAVX512(embeddings_ptr, embeddings_len, query_ptr)
+		} else {
+			r0, fault, got, limit = lanesInt8sAVX2(embeddings_ptr, embeddings_len, query_ptr)
 		}
+		if fault != 0 {
+			lanesInt8sPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesInt8sPanic raises the panic that the assembly of Int8s has ended in.
+// lanesInt8sPanic raises the panic that lanesInt8s has ended in.
 //
 //go:noinline
 func lanesInt8sPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nearest.go:36
+		panic(support.IndexError(got, limit))
 	case 2:
-		panic(support.NilPointer())
+//line nearest.go:36
+		panic(support.NilError())
 	}
 }
+
+//line nearest_lanes_amd64.go:76
 
 //go:noescape
 func lanesFloat32sAVX2(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)

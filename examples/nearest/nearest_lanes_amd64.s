@@ -8,1036 +8,526 @@
 // func lanesFloat32sAVX2(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat32sAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// nearest.go:16: for i := range embeddings {
-	MOVQ        embeddings_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         block1
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MOVQ        query_ptr+16(FP), SI
-	TESTQ       SI, SI
-	JEQ         done17
-	XORL        R11, R11
-	VBROADCASTSS data0<>(SB), Y1
-	MOVQ        query_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VBROADCASTSS data1<>(SB), Y3
-	VMOVUPS     data2<>(SB), Y2
-	MOVQ        embeddings_ptr+0(FP), R9
-	VMOVUPS     data3<>(SB), Y4
-	MOVL        $0x2c0, R10
-	MOVQ        $-1, SI
-	VBROADCASTSS data4<>(SB), X0
-	XORL        BX, BX
-	JMP         loop2
-	MOVQ        SI, r0+24(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+32(FP)
-	VZEROUPPER
-	RET
+#line 16 "nearest.go" // for i := range embeddings {
+	MOVQ embeddings_len+8(FP), BX; TESTQ BX, BX; JLE block1
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done17; XORL R11, R11; VBROADCASTSS data0<>(SB), Y1
+#line 19 "nearest.go"
+	MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
+#line 19 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R9; VMOVUPS data3<>(SB), Y4; MOVL $0x2c0, R10; MOVQ $-1, SI; VBROADCASTSS data4<>(SB), X0; XORL BX, BX; JMP loop2
+#line 19 "nearest.go"
+	MOVQ SI, r0+24(FP); XORL R11, R11
+#line 19 "nearest.go"
+	MOVQ R11, r1+32(FP); VZEROUPPER; RET
 
 block1:
-	MOVQ        $-1, SI
-	MOVQ        SI, r0+24(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+32(FP)
-	VZEROUPPER
-	RET
+#line 19 "nearest.go"
+	MOVQ $-1, SI
+#line 19 "nearest.go"
+	MOVQ SI, r0+24(FP); XORL R11, R11
+#line 19 "nearest.go"
+	MOVQ R11, r1+32(FP); VZEROUPPER; RET
 
 loop2:
-	// nearest.go:16: for i := range embeddings {
-	CMPQ        SP, 16(R8)
-	JHI         rare3
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $344
-	MOVQ        SI, 304(SP)
-	VMOVUPS     X0, 256(SP)
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), SI
-	VMOVUPS     256(SP), X0
-	MOVQ        312(SP), BX
-	XORL        R11, R11
-	VBROADCASTSS data0<>(SB), Y1
-	MOVQ        query_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VBROADCASTSS data1<>(SB), Y3
-	VMOVUPS     data2<>(SB), Y2
-	MOVQ        embeddings_ptr+0(FP), R9
-	VMOVUPS     data3<>(SB), Y4
-	MOVL        $0x2c0, R10
-	ADJSP       $-344
-	POPQ        BP
+#line 16 "nearest.go" // for i := range embeddings {
+	CMPQ SP, 16(R8); JHI rare3; PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ SI, 304(SP); VMOVUPS X0, 256(SP); MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB)
+#line 16 "nearest.go"
+	MOVQ 304(SP), SI; VMOVUPS 256(SP), X0; MOVQ 312(SP), BX; XORL R11, R11; VBROADCASTSS data0<>(SB), Y1
+#line 16 "nearest.go"
+	MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
+#line 16 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R9; VMOVUPS data3<>(SB), Y4; MOVL $0x2c0, R10; ADJSP $-344; POPQ BP
 
 rare3:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	IMUL3Q      $0xc00, BX, R12
-	LEAQ        (R9)(R12*1), R13
-	// nearest.go:18: for d := range Dimensions {
-	MOVQ        R13, R14
-	NEGQ        R14
-	ANDL        $31, R14
-	SHRQ        $2, R14
-	TESTQ       R14, R14
-	JEQ         rare4
-	// nearest.go:18: for d := range Dimensions {
-	VMOVD       R14, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD    Y2, Y5, Y5
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R9)(R12*1), Y6
-	VMULPS      (DI), Y6, Y6
-	VBLENDVPS   Y5, Y6, Y1, Y5
-	// nearest.go:18: for d := range Dimensions {
-	VMOVD       R14, X6
-	VPBROADCASTD X6, Y6
-	VPADDD      Y2, Y6, Y6
-	VPAND       Y3, Y6, Y6
-	VPERMPS     Y5, Y6, Y5
-	JMP         rare5
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	IMUL3Q $0xc00, BX, R12; LEAQ (R9)(R12*1), R13
+#line 18 "nearest.go" // for d := range Dimensions {
+	MOVQ R13, R14; NEGQ R14; ANDL $31, R14; SHRQ $2, R14; TESTQ R14, R14; JEQ rare4; VMOVD R14, X5; VPBROADCASTD X5, Y5; VPCMPGTD Y2, Y5, Y5
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	VMOVUPS (R9)(R12*1), Y6; VMULPS (DI), Y6, Y6; VBLENDVPS Y5, Y6, Y1, Y5
+#line 18 "nearest.go" // for d := range Dimensions {
+	VMOVD R14, X6; VPBROADCASTD X6, Y6; VPADDD Y2, Y6, Y6; VPAND Y3, Y6, Y6; VPERMPS Y5, Y6, Y5; JMP rare5
 
 rare4:
-	VMOVAPS     Y1, Y5
-	MOVQ        R11, R14
+#line 18 "nearest.go"
+	VMOVAPS Y1, Y5; MOVQ R11, R14
 
 rare5:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	LEAQ        (R12)(R14*4), CX
-	VMOVUPS     (R9)(CX*1), Y6
-	VMULPS      (DI)(R14*4), Y6, Y6
-	VMOVUPS     32(R9)(CX*1), Y7
-	VMULPS      32(DI)(R14*4), Y7, Y7
-	VMOVUPS     64(R9)(CX*1), Y8
-	VMULPS      64(DI)(R14*4), Y8, Y8
-	VMOVUPS     96(R9)(CX*1), Y9
-	VMULPS      96(DI)(R14*4), Y9, Y9
-	VMOVUPS     128(R9)(CX*1), Y10
-	VMULPS      128(DI)(R14*4), Y10, Y10
-	VMOVUPS     160(R9)(CX*1), Y11
-	VMULPS      160(DI)(R14*4), Y11, Y11
-	VMOVUPS     192(R9)(CX*1), Y12
-	VMULPS      192(DI)(R14*4), Y12, Y12
-	VMOVUPS     224(R9)(CX*1), Y13
-	VMULPS      224(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y5, Y5
-	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $64, R14
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	LEAQ (R12)(R14*4), CX; VMOVUPS (R9)(CX*1), Y6; VMULPS (DI)(R14*4), Y6, Y6; VMOVUPS 32(R9)(CX*1), Y7; VMULPS 32(DI)(R14*4), Y7, Y7
+#line 19 "nearest.go"
+	VMOVUPS 64(R9)(CX*1), Y8; VMULPS 64(DI)(R14*4), Y8, Y8; VMOVUPS 96(R9)(CX*1), Y9; VMULPS 96(DI)(R14*4), Y9, Y9; VMOVUPS 128(R9)(CX*1), Y10
+#line 19 "nearest.go"
+	VMULPS 128(DI)(R14*4), Y10, Y10; VMOVUPS 160(R9)(CX*1), Y11; VMULPS 160(DI)(R14*4), Y11, Y11; VMOVUPS 192(R9)(CX*1), Y12
+#line 19 "nearest.go"
+	VMULPS 192(DI)(R14*4), Y12, Y12; VMOVUPS 224(R9)(CX*1), Y13; VMULPS 224(DI)(R14*4), Y13, Y13; VADDPS Y13, Y5, Y5
+#line 18 "nearest.go" // for d := range Dimensions {
+	ADDQ $64, R14
 
 loop6:
-	// nearest.go:18: for d := range Dimensions {
-	MOVQ        R14, CX
-	ORQ         $0x3fff, CX
-	CMPQ        CX, $0x2c0
-	CMOVQHI     R10, CX
+#line 18 "nearest.go"
+	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ CX, $0x2c0; CMOVQHI R10, CX
 
 loop7:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(R14*4), Y13
-	VMULPS      (DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y6, Y6
-	VMOVUPS     32(R13)(R14*4), Y13
-	VMULPS      32(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y7, Y7
-	VMOVUPS     64(R13)(R14*4), Y13
-	VMULPS      64(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y8, Y8
-	VMOVUPS     96(R13)(R14*4), Y13
-	VMULPS      96(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y9, Y9
-	VMOVUPS     128(R13)(R14*4), Y13
-	VMULPS      128(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y10, Y10
-	VMOVUPS     160(R13)(R14*4), Y13
-	VMULPS      160(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y11, Y11
-	VMOVUPS     192(R13)(R14*4), Y13
-	VMULPS      192(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	VMOVUPS     224(R13)(R14*4), Y13
-	VMULPS      224(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y5, Y5
-	// nearest.go:18: for d := range Dimensions {
-	LEAQ        64(R14), AX
-	CMPQ        AX, CX
-	JHI         rare8
-	MOVQ        AX, R14
-	JMP         loop7
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	VMOVUPS (R13)(R14*4), Y13; VMULPS (DI)(R14*4), Y13, Y13; VADDPS Y13, Y6, Y6; VMOVUPS 32(R13)(R14*4), Y13; VMULPS 32(DI)(R14*4), Y13, Y13
+#line 19 "nearest.go"
+	VADDPS Y13, Y7, Y7; VMOVUPS 64(R13)(R14*4), Y13; VMULPS 64(DI)(R14*4), Y13, Y13; VADDPS Y13, Y8, Y8; VMOVUPS 96(R13)(R14*4), Y13
+#line 19 "nearest.go"
+	VMULPS 96(DI)(R14*4), Y13, Y13; VADDPS Y13, Y9, Y9; VMOVUPS 128(R13)(R14*4), Y13; VMULPS 128(DI)(R14*4), Y13, Y13; VADDPS Y13, Y10, Y10
+#line 19 "nearest.go"
+	VMOVUPS 160(R13)(R14*4), Y13; VMULPS 160(DI)(R14*4), Y13, Y13; VADDPS Y13, Y11, Y11; VMOVUPS 192(R13)(R14*4), Y13; VMULPS 192(DI)(R14*4), Y13, Y13
+#line 19 "nearest.go"
+	VADDPS Y13, Y12, Y12; VMOVUPS 224(R13)(R14*4), Y13; VMULPS 224(DI)(R14*4), Y13, Y13; VADDPS Y13, Y5, Y5
+#line 18 "nearest.go" // for d := range Dimensions {
+	LEAQ 64(R14), AX; CMPQ AX, CX; JHI rare8; MOVQ AX, R14; JMP loop7
 
 rare8:
-	// nearest.go:18: for d := range Dimensions {
-	CMPQ        AX, $0x2c0
-	JHI         rare10
-	// nearest.go:18: for d := range Dimensions {
-	CMPQ        SP, 16(R8)
-	JHI         rare9
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $344
-	MOVQ        SI, 304(SP)
-	VMOVUPS     X0, 256(SP)
-	MOVQ        BX, 312(SP)
-	MOVQ        AX, 336(SP)
-	VMOVUPS     Y5, 224(SP)
-	VMOVUPS     Y12, 192(SP)
-	VMOVUPS     Y11, 160(SP)
-	VMOVUPS     Y10, 128(SP)
-	VMOVUPS     Y9, 96(SP)
-	VMOVUPS     Y8, 64(SP)
-	VMOVUPS     Y7, 32(SP)
-	VMOVUPS     Y6, 0(SP)
-	MOVQ        R13, 328(SP)
-	MOVQ        R12, 320(SP)
-	MOVQ        328(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        328(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        304(SP), SI
-	VMOVUPS     256(SP), X0
-	MOVQ        312(SP), BX
-	XORL        R11, R11
+#line 18 "nearest.go"
+	CMPQ AX, $0x2c0; JHI rare10; CMPQ SP, 16(R8); JHI rare9; PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ SI, 304(SP); VMOVUPS X0, 256(SP); MOVQ BX, 312(SP)
+#line 18 "nearest.go"
+	MOVQ AX, 336(SP); VMOVUPS Y5, 224(SP); VMOVUPS Y12, 192(SP); VMOVUPS Y11, 160(SP); VMOVUPS Y10, 128(SP); VMOVUPS Y9, 96(SP); VMOVUPS Y8, 64(SP)
+#line 18 "nearest.go"
+	VMOVUPS Y7, 32(SP); VMOVUPS Y6, 0(SP); MOVQ R13, 328(SP); MOVQ R12, 320(SP); MOVQ 328(SP), BX
+#line 18 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 328(SP), BX
+#line 18 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 304(SP), SI; VMOVUPS 256(SP), X0; MOVQ 312(SP), BX; XORL R11, R11
+#line 18 "nearest.go"
 	VBROADCASTSS data0<>(SB), Y1
-	MOVQ        query_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VBROADCASTSS data1<>(SB), Y3
-	VMOVUPS     data2<>(SB), Y2
-	MOVQ        embeddings_ptr+0(FP), R9
-	VMOVUPS     data3<>(SB), Y4
-	MOVQ        336(SP), AX
-	VMOVUPS     224(SP), Y5
-	VMOVUPS     192(SP), Y12
-	VMOVUPS     160(SP), Y11
-	VMOVUPS     128(SP), Y10
-	VMOVUPS     96(SP), Y9
-	VMOVUPS     64(SP), Y8
-	VMOVUPS     32(SP), Y7
-	VMOVUPS     0(SP), Y6
-	MOVL        $0x2c0, R10
-	MOVQ        328(SP), R13
-	MOVQ        320(SP), R12
-	ADJSP       $-344
-	POPQ        BP
+#line 18 "nearest.go"
+	MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
+#line 18 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R9; VMOVUPS data3<>(SB), Y4; MOVQ 336(SP), AX; VMOVUPS 224(SP), Y5; VMOVUPS 192(SP), Y12; VMOVUPS 160(SP), Y11
+#line 18 "nearest.go"
+	VMOVUPS 128(SP), Y10; VMOVUPS 96(SP), Y9; VMOVUPS 64(SP), Y8; VMOVUPS 32(SP), Y7; VMOVUPS 0(SP), Y6; MOVL $0x2c0, R10; MOVQ 328(SP), R13
+#line 18 "nearest.go"
+	MOVQ 320(SP), R12; ADJSP $-344; POPQ BP
 
 rare9:
-	MOVQ        AX, R14
-	JMP         loop6
+#line 18 "nearest.go"
+	MOVQ AX, R14; JMP loop6
 
 rare10:
-	// nearest.go:18: for d := range Dimensions {
-	MOVQ        AX, CX
-	ANDL        $7, CX
-	TESTQ       CX, CX
-	JEQ         rare11
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     256(R13)(R14*4), Y13
-	VMULPS      256(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y6, Y6
-	VMOVUPS     288(R13)(R14*4), Y13
-	VMULPS      288(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y7, Y7
-	VMOVUPS     320(R13)(R14*4), Y13
-	VMULPS      320(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y8, Y8
-	VMOVUPS     352(R13)(R14*4), Y13
-	VMULPS      352(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y9, Y9
-	VMOVUPS     384(R13)(R14*4), Y13
-	VMULPS      384(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y10, Y10
-	VMOVUPS     416(R13)(R14*4), Y13
-	VMULPS      416(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y11, Y11
-	VMOVUPS     448(R13)(R14*4), Y13
-	VMULPS      448(DI)(R14*4), Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// nearest.go:18: for d := range Dimensions {
-	LEAQ        120(R14), AX
-	SUBQ        CX, AX
-	MOVL        $8, DX
-	SUBQ        CX, DX
-	VMOVD       DX, X13
-	VPBROADCASTD X13, Y13
-	VPADDD      Y2, Y13, Y13
-	VPAND       Y3, Y13, Y13
-	VPERMPS     Y5, Y13, Y5
-	VMOVD       DX, X13
-	VPBROADCASTD X13, Y13
-	VPCMPGTD    Y4, Y13, Y13
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MOVQ        CX, DX
-	SHLQ        $2, DX
-	SUBQ        DX, R12
-	ADDQ        R9, R12
-	VMOVUPS     480(R12)(R14*4), Y14
-	MOVQ        R11, R12
-	SUBQ        DX, R12
-	ADDQ        DI, R12
-	VMULPS      480(R12)(R14*4), Y14, Y14
-	VBLENDVPS   Y13, Y14, Y1, Y13
-	VADDPS      Y13, Y5, Y5
-	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $8, AX
-	VMOVD       CX, X13
-	VPBROADCASTD X13, Y13
-	VPADDD      Y2, Y13, Y13
-	VPAND       Y3, Y13, Y13
-	VPERMPS     Y5, Y13, Y5
-	VADDPS      Y10, Y6, Y6
-	VADDPS      Y11, Y7, Y7
-	VADDPS      Y12, Y8, Y8
-	VADDPS      Y5, Y9, Y5
-	VADDPS      Y8, Y6, Y6
-	VADDPS      Y5, Y7, Y5
-	VADDPS      Y5, Y6, Y6
-	NEGQ        CX
-	VMOVD       CX, X5
-	VPBROADCASTD X5, Y5
-	VPADDD      Y2, Y5, Y5
-	VPAND       Y3, Y5, Y5
-	VPERMPS     Y6, Y5, Y6
-	VMOVAPS     Y1, Y5
-	VMOVAPS     Y1, Y12
-	VMOVAPS     Y1, Y11
-	VMOVAPS     Y1, Y10
-	VMOVAPS     Y1, Y9
-	VMOVAPS     Y1, Y8
-	VMOVAPS     Y1, Y7
+#line 18 "nearest.go"
+	MOVQ AX, CX; ANDL $7, CX; TESTQ CX, CX; JEQ rare11
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	VMOVUPS 256(R13)(R14*4), Y13; VMULPS 256(DI)(R14*4), Y13, Y13; VADDPS Y13, Y6, Y6; VMOVUPS 288(R13)(R14*4), Y13; VMULPS 288(DI)(R14*4), Y13, Y13
+#line 19 "nearest.go"
+	VADDPS Y13, Y7, Y7; VMOVUPS 320(R13)(R14*4), Y13; VMULPS 320(DI)(R14*4), Y13, Y13; VADDPS Y13, Y8, Y8; VMOVUPS 352(R13)(R14*4), Y13
+#line 19 "nearest.go"
+	VMULPS 352(DI)(R14*4), Y13, Y13; VADDPS Y13, Y9, Y9; VMOVUPS 384(R13)(R14*4), Y13; VMULPS 384(DI)(R14*4), Y13, Y13; VADDPS Y13, Y10, Y10
+#line 19 "nearest.go"
+	VMOVUPS 416(R13)(R14*4), Y13; VMULPS 416(DI)(R14*4), Y13, Y13; VADDPS Y13, Y11, Y11; VMOVUPS 448(R13)(R14*4), Y13; VMULPS 448(DI)(R14*4), Y13, Y13
+#line 19 "nearest.go"
+	VADDPS Y13, Y12, Y12
+#line 18 "nearest.go" // for d := range Dimensions {
+	LEAQ 120(R14), AX; SUBQ CX, AX; MOVL $8, DX; SUBQ CX, DX; VMOVD DX, X13; VPBROADCASTD X13, Y13; VPADDD Y2, Y13, Y13; VPAND Y3, Y13, Y13
+#line 18 "nearest.go"
+	VPERMPS Y5, Y13, Y5; VMOVD DX, X13; VPBROADCASTD X13, Y13; VPCMPGTD Y4, Y13, Y13
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	MOVQ CX, DX; SHLQ $2, DX; SUBQ DX, R12; ADDQ R9, R12; VMOVUPS 480(R12)(R14*4), Y14; MOVQ R11, R12; SUBQ DX, R12; ADDQ DI, R12
+#line 19 "nearest.go"
+	VMULPS 480(R12)(R14*4), Y14, Y14; VBLENDVPS Y13, Y14, Y1, Y13; VADDPS Y13, Y5, Y5
+#line 18 "nearest.go" // for d := range Dimensions {
+	ADDQ $8, AX; VMOVD CX, X13; VPBROADCASTD X13, Y13; VPADDD Y2, Y13, Y13; VPAND Y3, Y13, Y13; VPERMPS Y5, Y13, Y5; VADDPS Y10, Y6, Y6; VADDPS Y11, Y7, Y7
+#line 18 "nearest.go"
+	VADDPS Y12, Y8, Y8; VADDPS Y5, Y9, Y5; VADDPS Y8, Y6, Y6; VADDPS Y5, Y7, Y5; VADDPS Y5, Y6, Y6; NEGQ CX; VMOVD CX, X5; VPBROADCASTD X5, Y5
+#line 18 "nearest.go"
+	VPADDD Y2, Y5, Y5; VPAND Y3, Y5, Y5; VPERMPS Y6, Y5, Y6; VMOVAPS Y1, Y5; VMOVAPS Y1, Y12; VMOVAPS Y1, Y11; VMOVAPS Y1, Y10; VMOVAPS Y1, Y9
+#line 18 "nearest.go"
+	VMOVAPS Y1, Y8; VMOVAPS Y1, Y7
 
 rare11:
-	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Y10, Y6, Y6
-	VADDPS      Y11, Y7, Y7
-	VADDPS      Y12, Y8, Y8
-	VADDPS      Y5, Y9, Y5
-	VADDPS      Y8, Y6, Y6
-	VADDPS      Y5, Y7, Y5
-	VADDPS      Y5, Y6, Y5
-	MOVL        $0x300, R12
-	SUBQ        AX, R12
-	CMPQ        R12, $8
-	JCS         rare13
-	VMOVAPS     Y1, Y6
+#line 18 "nearest.go"
+	VADDPS Y10, Y6, Y6; VADDPS Y11, Y7, Y7; VADDPS Y12, Y8, Y8; VADDPS Y5, Y9, Y5; VADDPS Y8, Y6, Y6; VADDPS Y5, Y7, Y5; VADDPS Y5, Y6, Y5; MOVL $0x300, R12
+#line 18 "nearest.go"
+	SUBQ AX, R12; CMPQ R12, $8; JCS rare13; VMOVAPS Y1, Y6
 
 loop12:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(AX*4), Y7
-	VMULPS      (DI)(AX*4), Y7, Y7
-	VADDPS      Y7, Y6, Y6
-	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $8, AX
-	CMPQ        AX, $0x2f8
-	JLS         loop12
-	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Y6, Y5, Y5
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	VMOVUPS (R13)(AX*4), Y7; VMULPS (DI)(AX*4), Y7, Y7; VADDPS Y7, Y6, Y6
+#line 18 "nearest.go" // for d := range Dimensions {
+	ADDQ $8, AX; CMPQ AX, $0x2f8; JLS loop12; VADDPS Y6, Y5, Y5
 
 rare13:
-	// nearest.go:18: for d := range Dimensions {
-	VEXTRACTF128 $1, Y5, X6
-	VADDPS      X6, X5, X5
-	VPERMILPS   $14, X5, X6
-	VADDPS      X6, X5, X5
-	VPERMILPS   $1, X5, X6
-	VADDPS      X6, X5, X5
-	VXORPS      X6, X6, X6
-	CMPQ        AX, $0x300
-	JEQ         rare16
+#line 18 "nearest.go"
+	VEXTRACTF128 $1, Y5, X6; VADDPS X6, X5, X5; VPERMILPS $14, X5, X6; VADDPS X6, X5, X5; VPERMILPS $1, X5, X6; VADDPS X6, X5, X5; VXORPS X6, X6, X6
+#line 18 "nearest.go"
+	CMPQ AX, $0x300; JEQ rare16
 
 loop14:
-	// nearest.go:18: for d := range Dimensions {
-	CMPQ        SP, 16(R8)
-	JHI         rare15
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $344
-	MOVQ        SI, 304(SP)
-	VMOVUPS     X0, 256(SP)
-	MOVQ        BX, 312(SP)
-	VMOVUPS     X6, 288(SP)
-	MOVQ        AX, 336(SP)
-	VMOVUPS     X5, 272(SP)
-	MOVQ        R13, 328(SP)
-	MOVQ        328(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        328(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        304(SP), SI
-	VMOVUPS     256(SP), X0
-	MOVQ        312(SP), BX
-	XORL        R11, R11
-	VBROADCASTSS data0<>(SB), Y1
-	VMOVUPS     288(SP), X6
-	MOVQ        336(SP), AX
-	MOVQ        query_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VMOVUPS     272(SP), X5
-	VBROADCASTSS data1<>(SB), Y3
-	VMOVUPS     data2<>(SB), Y2
-	MOVQ        embeddings_ptr+0(FP), R9
-	VMOVUPS     data3<>(SB), Y4
-	MOVL        $0x2c0, R10
-	MOVQ        328(SP), R13
-	ADJSP       $-344
-	POPQ        BP
+#line 18 "nearest.go"
+	CMPQ SP, 16(R8); JHI rare15; PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ SI, 304(SP); VMOVUPS X0, 256(SP); MOVQ BX, 312(SP); VMOVUPS X6, 288(SP)
+#line 18 "nearest.go"
+	MOVQ AX, 336(SP); VMOVUPS X5, 272(SP); MOVQ R13, 328(SP); MOVQ 328(SP), BX
+#line 18 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 328(SP), BX
+#line 18 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 304(SP), SI; VMOVUPS 256(SP), X0; MOVQ 312(SP), BX; XORL R11, R11
+#line 18 "nearest.go"
+	VBROADCASTSS data0<>(SB), Y1; VMOVUPS 288(SP), X6; MOVQ 336(SP), AX
+#line 18 "nearest.go"
+	MOVQ query_ptr+16(FP), DI; MOVQ (TLS), R8; VMOVUPS 272(SP), X5; VBROADCASTSS data1<>(SB), Y3; VMOVUPS data2<>(SB), Y2
+#line 18 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R9; VMOVUPS data3<>(SB), Y4; MOVL $0x2c0, R10; MOVQ 328(SP), R13; ADJSP $-344; POPQ BP
 
 rare15:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVSS      (R13)(AX*4), X7
-	VMULSS      (DI)(AX*4), X7, X7
-	VADDSS      X7, X6, X6
-	ADDQ        $1, AX
-	CMPQ        AX, $0x300
-	JLT         loop14
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	VMOVSS (R13)(AX*4), X7; VMULSS (DI)(AX*4), X7, X7; VADDSS X7, X6, X6; ADDQ $1, AX; CMPQ AX, $0x300; JLT loop14
 
 rare16:
-	// nearest.go:18: for d := range Dimensions {
-	VADDSS      X6, X5, X5
-	// nearest.go:21: if dot > best {
-	VUCOMISS    X0, X5
-	CMOVQHI     BX, SI
-	VMAXSS      X0, X5, X0
-	// nearest.go:16: for i := range embeddings {
-	ADDQ        $1, BX
-	CMPQ        BX, embeddings_len+8(FP)
-	JLT         loop2
-	MOVQ        SI, r0+24(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+32(FP)
-	VZEROUPPER
-	RET
+#line 18 "nearest.go" // for d := range Dimensions {
+	VADDSS X6, X5, X5
+#line 21 "nearest.go" // if dot > best {
+	VUCOMISS X0, X5; CMOVQHI BX, SI; VMAXSS X0, X5, X0
+#line 16 "nearest.go" // for i := range embeddings {
+	ADDQ $1, BX
+#line 16 "nearest.go"
+	CMPQ BX, embeddings_len+8(FP)
+#line 16 "nearest.go"
+	JLT loop2
+#line 16 "nearest.go"
+	MOVQ SI, r0+24(FP); XORL R11, R11
+#line 16 "nearest.go"
+	MOVQ R11, r1+32(FP); VZEROUPPER; RET
 
 done17:
-	XORL        R11, R11
-	MOVQ        R11, r0+24(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        R11, r2+40(FP)
-	MOVQ        R11, r3+48(FP)
-	RET
+#line 16 "nearest.go"
+	XORL R11, R11
+#line 16 "nearest.go"
+	MOVQ R11, r0+24(FP); MOVL $2, BX
+#line 16 "nearest.go"
+	MOVQ BX, r1+32(FP)
+#line 16 "nearest.go"
+	MOVQ R11, r2+40(FP)
+#line 16 "nearest.go"
+	MOVQ R11, r3+48(FP); RET
 
 // func lanesFloat32sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat32sAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// nearest.go:16: for i := range embeddings {
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        $-1, R8
-	TESTQ       BX, BX
-	JLE         done11
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MOVQ        query_ptr+16(FP), SI
-	TESTQ       SI, SI
-	JEQ         done15
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MOVQ        query_ptr+16(FP), SI
-	VMOVUPS     (SI), Z0
-	VMOVUPS     64(SI), Z1
-	VMOVUPS     128(SI), Z2
-	VMOVUPS     192(SI), Z3
-	MOVQ        (TLS), R9
-	MOVL        $0x300, R11
-	MOVQ        embeddings_ptr+0(FP), R10
-	VBROADCASTSS data4<>(SB), X4
-	XORL        DI, DI
+#line 16 "nearest.go" // for i := range embeddings {
+	MOVQ embeddings_len+8(FP), BX; MOVQ $-1, R8; TESTQ BX, BX; JLE done11
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done15
+#line 19 "nearest.go"
+	MOVQ query_ptr+16(FP), SI; VMOVUPS (SI), Z0; VMOVUPS 64(SI), Z1; VMOVUPS 128(SI), Z2; VMOVUPS 192(SI), Z3; MOVQ (TLS), R9; MOVL $0x300, R11
+#line 19 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R10; VBROADCASTSS data4<>(SB), X4; XORL DI, DI
 
 loop1:
-	// nearest.go:16: for i := range embeddings {
-	CMPQ        SP, 16(R9)
-	JLS         yield12
+#line 16 "nearest.go" // for i := range embeddings {
+	CMPQ SP, 16(R9); JLS yield12
 
 block2:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	IMUL3Q      $0xc00, DI, R12
-	LEAQ        (R10)(R12*1), R13
-	VMULPS      (R10)(R12*1), Z0, Z5
-	VMULPS      64(R10)(R12*1), Z1, Z6
-	VMULPS      128(R10)(R12*1), Z2, Z7
-	VMULPS      192(R10)(R12*1), Z3, Z8
-	MOVL        $64, R14
-	JMP         loop4
-	PCALIGN     $64
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	IMUL3Q $0xc00, DI, R12; LEAQ (R10)(R12*1), R13; VMULPS (R10)(R12*1), Z0, Z5; VMULPS 64(R10)(R12*1), Z1, Z6; VMULPS 128(R10)(R12*1), Z2, Z7
+#line 19 "nearest.go"
+	VMULPS 192(R10)(R12*1), Z3, Z8; MOVL $64, R14; JMP loop4; PCALIGN $64
 
 block3:
-	MOVQ        CX, R14
+#line 19 "nearest.go"
+	MOVQ CX, R14
 
 loop4:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(R14*4), Z9
-	VMULPS      (SI)(R14*4), Z9, Z9
-	VADDPS      Z9, Z5, Z5
-	VMOVUPS     64(R13)(R14*4), Z9
-	VMULPS      64(SI)(R14*4), Z9, Z9
-	VADDPS      Z9, Z6, Z6
-	VMOVUPS     128(R13)(R14*4), Z9
-	VMULPS      128(SI)(R14*4), Z9, Z9
-	VADDPS      Z9, Z7, Z7
-	VMOVUPS     192(R13)(R14*4), Z9
-	VMULPS      192(SI)(R14*4), Z9, Z9
-	VADDPS      Z9, Z8, Z8
-	// nearest.go:18: for d := range Dimensions {
-	LEAQ        64(R14), CX
-	CMPQ        CX, $0x2c0
-	JLS         block3
-	// nearest.go:18: for d := range Dimensions {
-	MOVQ        CX, AX
-	ANDL        $15, AX
-	TESTQ       AX, AX
-	JNE         rare13
+#line 19 "nearest.go"
+	VMOVUPS (R13)(R14*4), Z9; VMULPS (SI)(R14*4), Z9, Z9; VADDPS Z9, Z5, Z5; VMOVUPS 64(R13)(R14*4), Z9; VMULPS 64(SI)(R14*4), Z9, Z9; VADDPS Z9, Z6, Z6
+#line 19 "nearest.go"
+	VMOVUPS 128(R13)(R14*4), Z9; VMULPS 128(SI)(R14*4), Z9, Z9; VADDPS Z9, Z7, Z7; VMOVUPS 192(R13)(R14*4), Z9; VMULPS 192(SI)(R14*4), Z9, Z9
+#line 19 "nearest.go"
+	VADDPS Z9, Z8, Z8
+#line 18 "nearest.go" // for d := range Dimensions {
+	LEAQ 64(R14), CX; CMPQ CX, $0x2c0; JLS block3; MOVQ CX, AX; ANDL $15, AX; TESTQ AX, AX; JNE rare13
 
 block5:
-	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Z7, Z5, Z5
-	VADDPS      Z8, Z6, Z6
-	VADDPS      Z6, Z5, Z5
-	VEXTRACTF64X4 $1, Z5, Y6
-	VADDPS      Y6, Y5, Y5
-	MOVQ        R11, R12
-	SUBQ        CX, R12
-	CMPQ        R12, $8
-	JCS         block7
-	VBROADCASTSS data0<>(SB), Y6
+#line 18 "nearest.go"
+	VADDPS Z7, Z5, Z5; VADDPS Z8, Z6, Z6; VADDPS Z6, Z5, Z5; VEXTRACTF64X4 $1, Z5, Y6; VADDPS Y6, Y5, Y5; MOVQ R11, R12; SUBQ CX, R12; CMPQ R12, $8
+#line 18 "nearest.go"
+	JCS block7; VBROADCASTSS data0<>(SB), Y6
 
 loop6:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(CX*4), Y7
-	VMULPS      (SI)(CX*4), Y7, Y7
-	VADDPS      Y7, Y6, Y6
-	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $8, CX
-	CMPQ        CX, $0x2f8
-	JLS         loop6
-	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Y6, Y5, Y5
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	VMOVUPS (R13)(CX*4), Y7; VMULPS (SI)(CX*4), Y7, Y7; VADDPS Y7, Y6, Y6
+#line 18 "nearest.go" // for d := range Dimensions {
+	ADDQ $8, CX; CMPQ CX, $0x2f8; JLS loop6; VADDPS Y6, Y5, Y5
 
 block7:
-	// nearest.go:18: for d := range Dimensions {
-	VEXTRACTF32X4 $1, Y5, X6
-	VADDPS      X6, X5, X5
-	VPERMILPS   $14, X5, X6
-	VADDPS      X6, X5, X5
-	VPERMILPS   $1, X5, X6
-	VADDPS      X6, X5, X5
-	VXORPS      X6, X6, X6
-	CMPQ        CX, $0x300
-	JEQ         block10
+#line 18 "nearest.go"
+	VEXTRACTF32X4 $1, Y5, X6; VADDPS X6, X5, X5; VPERMILPS $14, X5, X6; VADDPS X6, X5, X5; VPERMILPS $1, X5, X6; VADDPS X6, X5, X5; VXORPS X6, X6, X6
+#line 18 "nearest.go"
+	CMPQ CX, $0x300; JEQ block10
 
 loop8:
-	// nearest.go:18: for d := range Dimensions {
-	CMPQ        SP, 16(R9)
-	JLS         yield14
+#line 18 "nearest.go"
+	CMPQ SP, 16(R9); JLS yield14
 
 block9:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVSS      (R13)(CX*4), X7
-	VMULSS      (SI)(CX*4), X7, X7
-	VADDSS      X7, X6, X6
-	ADDQ        $1, CX
-	CMPQ        CX, $0x300
-	JLT         loop8
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	VMOVSS (R13)(CX*4), X7; VMULSS (SI)(CX*4), X7, X7; VADDSS X7, X6, X6; ADDQ $1, CX; CMPQ CX, $0x300; JLT loop8
 
 block10:
-	// nearest.go:18: for d := range Dimensions {
-	VADDSS      X6, X5, X5
-	// nearest.go:21: if dot > best {
-	VUCOMISS    X4, X5
-	CMOVQHI     DI, R8
-	VMAXSS      X4, X5, X4
-	// nearest.go:16: for i := range embeddings {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop1
+#line 18 "nearest.go" // for d := range Dimensions {
+	VADDSS X6, X5, X5
+#line 21 "nearest.go" // if dot > best {
+	VUCOMISS X4, X5; CMOVQHI DI, R8; VMAXSS X4, X5, X4
+#line 16 "nearest.go" // for i := range embeddings {
+	ADDQ $1, DI; CMPQ DI, BX; JLT loop1
 
 done11:
-	MOVQ        R8, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	VZEROUPPER
-	RET
+#line 16 "nearest.go"
+	MOVQ R8, r0+24(FP); XORL BX, BX
+#line 16 "nearest.go"
+	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
 yield12:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $336
-	MOVQ        R8, 304(SP)
-	VMOVUPS     X4, 256(SP)
-	MOVQ        DI, 312(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), R8
-	VMOVUPS     256(SP), X4
-	MOVQ        312(SP), DI
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), SI
-	MOVQ        (TLS), R9
-	MOVL        $0x300, R11
-	MOVQ        embeddings_ptr+0(FP), R10
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	ADJSP       $-336
-	POPQ        BP
-	JMP         block2
+#line 16 "nearest.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $336; MOVQ R8, 304(SP); VMOVUPS X4, 256(SP); MOVQ DI, 312(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP)
+#line 16 "nearest.go"
+	VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), R8; VMOVUPS 256(SP), X4; MOVQ 312(SP), DI
+#line 16 "nearest.go"
+	MOVQ embeddings_len+8(FP), BX
+#line 16 "nearest.go"
+	MOVQ query_ptr+16(FP), SI; MOVQ (TLS), R9; MOVL $0x300, R11
+#line 16 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R10; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; ADJSP $-336; POPQ BP; JMP block2
 
 rare13:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     256(R13)(R14*4), Z9
-	VMULPS      256(SI)(R14*4), Z9, Z9
-	VADDPS      Z9, Z5, Z5
-	VMOVUPS     320(R13)(R14*4), Z9
-	VMULPS      320(SI)(R14*4), Z9, Z9
-	VADDPS      Z9, Z6, Z6
-	VMOVUPS     384(R13)(R14*4), Z9
-	VMULPS      384(SI)(R14*4), Z9, Z9
-	VADDPS      Z9, Z7, Z7
-	// nearest.go:18: for d := range Dimensions {
-	LEAQ        112(R14), CX
-	SUBQ        AX, CX
-	MOVL        $16, DX
-	SUBQ        AX, DX
-	VPBROADCASTD DX, Z9
-	VPADDD      data5<>(SB), Z9, Z9
-	VPANDD.BCST data6<>(SB), Z9, Z9
-	VPERMPS     Z8, Z9, Z8
-	VPBROADCASTD DX, Z9
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MOVQ        AX, DX
-	SHLQ        $2, DX
-	SUBQ        DX, R12
-	ADDQ        R10, R12
-	VMOVUPS     448(R12)(R14*4), Z10
-	XORL        R12, R12
-	SUBQ        DX, R12
-	ADDQ        SI, R12
-	VMULPS      448(R12)(R14*4), Z10, Z10
-	VPCMPD      $6, data7<>(SB), Z9, K1
-	VADDPS      Z10, Z8, K1, Z8
-	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $16, CX
-	VPBROADCASTD AX, Z9
-	VPADDD      data5<>(SB), Z9, Z9
-	VPANDD.BCST data6<>(SB), Z9, Z9
-	VPERMPS     Z8, Z9, Z8
-	VADDPS      Z7, Z5, Z5
-	VADDPS      Z8, Z6, Z6
-	VADDPS      Z6, Z5, Z5
-	VEXTRACTF64X4 $1, Z5, Y6
-	VADDPS      Y6, Y5, Y5
-	NEGQ        AX
-	VPBROADCASTD AX, Y6
-	VPADDD      data2<>(SB), Y6, Y6
-	VPANDD.BCST data1<>(SB), Y6, Y6
-	VPERMPS     Y5, Y6, Y5
-	VINSERTF64X4 $1, data8<>(SB), Z5, Z5
-	VBROADCASTSS data0<>(SB), Z8
-	VBROADCASTSS data0<>(SB), Z7
-	VBROADCASTSS data0<>(SB), Z6
-	JMP         block5
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	VMOVUPS 256(R13)(R14*4), Z9; VMULPS 256(SI)(R14*4), Z9, Z9; VADDPS Z9, Z5, Z5; VMOVUPS 320(R13)(R14*4), Z9; VMULPS 320(SI)(R14*4), Z9, Z9
+#line 19 "nearest.go"
+	VADDPS Z9, Z6, Z6; VMOVUPS 384(R13)(R14*4), Z9; VMULPS 384(SI)(R14*4), Z9, Z9; VADDPS Z9, Z7, Z7
+#line 18 "nearest.go" // for d := range Dimensions {
+	LEAQ 112(R14), CX; SUBQ AX, CX; MOVL $16, DX; SUBQ AX, DX; VPBROADCASTD DX, Z9; VPADDD data5<>(SB), Z9, Z9; VPANDD.BCST data6<>(SB), Z9, Z9
+#line 18 "nearest.go"
+	VPERMPS Z8, Z9, Z8; VPBROADCASTD DX, Z9
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	MOVQ AX, DX; SHLQ $2, DX; SUBQ DX, R12; ADDQ R10, R12; VMOVUPS 448(R12)(R14*4), Z10; XORL R12, R12; SUBQ DX, R12; ADDQ SI, R12
+#line 19 "nearest.go"
+	VMULPS 448(R12)(R14*4), Z10, Z10; VPCMPD $6, data7<>(SB), Z9, K1; VADDPS Z10, Z8, K1, Z8
+#line 18 "nearest.go" // for d := range Dimensions {
+	ADDQ $16, CX; VPBROADCASTD AX, Z9; VPADDD data5<>(SB), Z9, Z9; VPANDD.BCST data6<>(SB), Z9, Z9; VPERMPS Z8, Z9, Z8; VADDPS Z7, Z5, Z5; VADDPS Z8, Z6, Z6
+#line 18 "nearest.go"
+	VADDPS Z6, Z5, Z5; VEXTRACTF64X4 $1, Z5, Y6; VADDPS Y6, Y5, Y5; NEGQ AX; VPBROADCASTD AX, Y6; VPADDD data2<>(SB), Y6, Y6
+#line 18 "nearest.go"
+	VPANDD.BCST data1<>(SB), Y6, Y6; VPERMPS Y5, Y6, Y5; VINSERTF64X4 $1, data8<>(SB), Z5, Z5; VBROADCASTSS data0<>(SB), Z8; VBROADCASTSS data0<>(SB), Z7
+#line 18 "nearest.go"
+	VBROADCASTSS data0<>(SB), Z6; JMP block5
 
 yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $336
-	MOVQ        R8, 304(SP)
-	VMOVUPS     X4, 256(SP)
-	MOVQ        DI, 312(SP)
-	VMOVUPS     X6, 288(SP)
-	MOVQ        CX, 328(SP)
-	VMOVUPS     X5, 272(SP)
-	MOVQ        R13, 320(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        320(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        320(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        304(SP), R8
-	VMOVUPS     256(SP), X4
-	MOVQ        312(SP), DI
-	VMOVUPS     288(SP), X6
-	MOVQ        328(SP), CX
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), SI
-	MOVQ        (TLS), R9
-	VMOVUPS     272(SP), X5
-	MOVL        $0x300, R11
-	MOVQ        embeddings_ptr+0(FP), R10
-	MOVQ        320(SP), R13
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	ADJSP       $-336
-	POPQ        BP
-	JMP         block9
+#line 18 "nearest.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $336; MOVQ R8, 304(SP); VMOVUPS X4, 256(SP); MOVQ DI, 312(SP); VMOVUPS X6, 288(SP); MOVQ CX, 328(SP); VMOVUPS X5, 272(SP)
+#line 18 "nearest.go"
+	MOVQ R13, 320(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ 320(SP), BX
+#line 18 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 320(SP), BX
+#line 18 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP); MOVQ 304(SP), R8; VMOVUPS 256(SP), X4; MOVQ 312(SP), DI; VMOVUPS 288(SP), X6
+#line 18 "nearest.go"
+	MOVQ 328(SP), CX
+#line 18 "nearest.go"
+	MOVQ embeddings_len+8(FP), BX
+#line 18 "nearest.go"
+	MOVQ query_ptr+16(FP), SI; MOVQ (TLS), R9; VMOVUPS 272(SP), X5; MOVL $0x300, R11
+#line 18 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R10; MOVQ 320(SP), R13; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; ADJSP $-336; POPQ BP
+#line 18 "nearest.go"
+	JMP block9
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $2, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	RET
+#line 18 "nearest.go"
+	XORL BX, BX
+#line 18 "nearest.go"
+	MOVQ BX, r0+24(FP); MOVL $2, SI
+#line 18 "nearest.go"
+	MOVQ SI, r1+32(FP)
+#line 18 "nearest.go"
+	MOVQ BX, r2+40(FP)
+#line 18 "nearest.go"
+	MOVQ BX, r3+48(FP); RET
 
 // func lanesInt8sAVX2(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// nearest.go:33: for i := range embeddings {
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        $-1, DI
-	TESTQ       BX, BX
-	JLE         done7
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVQ        query_ptr+16(FP), SI
-	TESTQ       SI, SI
-	JEQ         done9
-	MOVQ        query_ptr+16(FP), R9
-	MOVQ        embeddings_ptr+0(FP), R10
-	VMOVUPS     data9<>(SB), Y0
-	MOVL        $0x300, R12
-	MOVQ        (TLS), R11
-	MOVL        $0x80000000, R8
-	XORL        SI, SI
+#line 33 "nearest.go" // for i := range embeddings {
+	MOVQ embeddings_len+8(FP), BX; MOVQ $-1, DI; TESTQ BX, BX; JLE done7
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done9
+#line 36 "nearest.go"
+	MOVQ query_ptr+16(FP), R9
+#line 36 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R10; VMOVUPS data9<>(SB), Y0; MOVL $0x300, R12; MOVQ (TLS), R11; MOVL $0x80000000, R8; XORL SI, SI
 
 loop1:
-	// nearest.go:33: for i := range embeddings {
-	CMPQ        SP, 16(R11)
-	JLS         yield8
+#line 33 "nearest.go" // for i := range embeddings {
+	CMPQ SP, 16(R11); JLS yield8
 
 block2:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	IMUL3Q      $0x300, SI, R13
-	LEAQ        (R10)(R13*1), R14
-	VXORPS      X4, X4, X4
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	XORL        CX, CX
-	PCALIGN     $64
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	IMUL3Q $0x300, SI, R13; LEAQ (R10)(R13*1), R14; VXORPS X4, X4, X4; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; XORL CX, CX; PCALIGN $64
 
 loop3:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VPMOVSXBW   (R14)(CX*1), Y5
-	VPMOVSXBW   16(R14)(CX*1), Y6
-	VPMOVSXBW   (R9)(CX*1), Y7
-	VPMOVSXBW   16(R9)(CX*1), Y8
-	VPMADDWD    Y7, Y5, Y5
-	VPMADDWD    Y8, Y6, Y6
-	VPADDD      Y6, Y5, Y5
-	VPADDD      Y5, Y1, Y1
-	VPMOVSXBW   32(R14)(CX*1), Y5
-	VPMOVSXBW   48(R14)(CX*1), Y6
-	VPMOVSXBW   32(R9)(CX*1), Y7
-	VPMOVSXBW   48(R9)(CX*1), Y8
-	VPMADDWD    Y7, Y5, Y5
-	VPMADDWD    Y8, Y6, Y6
-	VPADDD      Y6, Y5, Y5
-	VPADDD      Y5, Y2, Y2
-	VPMOVSXBW   64(R14)(CX*1), Y5
-	VPMOVSXBW   80(R14)(CX*1), Y6
-	VPMOVSXBW   64(R9)(CX*1), Y7
-	VPMOVSXBW   80(R9)(CX*1), Y8
-	VPMADDWD    Y7, Y5, Y5
-	VPMADDWD    Y8, Y6, Y6
-	VPADDD      Y6, Y5, Y5
-	VPADDD      Y5, Y3, Y3
-	VPMOVSXBW   96(R14)(CX*1), Y5
-	VPMOVSXBW   112(R14)(CX*1), Y6
-	VPMOVSXBW   96(R9)(CX*1), Y7
-	VPMOVSXBW   112(R9)(CX*1), Y8
-	VPMADDWD    Y7, Y5, Y5
-	VPMADDWD    Y8, Y6, Y6
-	VPADDD      Y6, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	// nearest.go:35: for d := range Dimensions {
-	ADDQ        $128, CX
-	CMPQ        CX, $0x280
-	JLS         loop3
-	// nearest.go:35: for d := range Dimensions {
-	MOVQ        R12, AX
-	SUBQ        CX, AX
-	CMPQ        AX, $32
-	JCS         block5
+#line 36 "nearest.go"
+	VPMOVSXBW (R14)(CX*1), Y5; VPMOVSXBW 16(R14)(CX*1), Y6; VPMOVSXBW (R9)(CX*1), Y7; VPMOVSXBW 16(R9)(CX*1), Y8; VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6
+#line 36 "nearest.go"
+	VPADDD Y6, Y5, Y5; VPADDD Y5, Y1, Y1; VPMOVSXBW 32(R14)(CX*1), Y5; VPMOVSXBW 48(R14)(CX*1), Y6; VPMOVSXBW 32(R9)(CX*1), Y7; VPMOVSXBW 48(R9)(CX*1), Y8
+#line 36 "nearest.go"
+	VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6; VPADDD Y6, Y5, Y5; VPADDD Y5, Y2, Y2; VPMOVSXBW 64(R14)(CX*1), Y5; VPMOVSXBW 80(R14)(CX*1), Y6
+#line 36 "nearest.go"
+	VPMOVSXBW 64(R9)(CX*1), Y7; VPMOVSXBW 80(R9)(CX*1), Y8; VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6; VPADDD Y6, Y5, Y5; VPADDD Y5, Y3, Y3
+#line 36 "nearest.go"
+	VPMOVSXBW 96(R14)(CX*1), Y5; VPMOVSXBW 112(R14)(CX*1), Y6; VPMOVSXBW 96(R9)(CX*1), Y7; VPMOVSXBW 112(R9)(CX*1), Y8; VPMADDWD Y7, Y5, Y5
+#line 36 "nearest.go"
+	VPMADDWD Y8, Y6, Y6; VPADDD Y6, Y5, Y5; VPADDD Y5, Y4, Y4
+#line 35 "nearest.go" // for d := range Dimensions {
+	ADDQ $128, CX; CMPQ CX, $0x280; JLS loop3; MOVQ R12, AX; SUBQ CX, AX; CMPQ AX, $32; JCS block5
 
 loop4:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VPMOVSXBW   (R14)(CX*1), Y5
-	VPMOVSXBW   16(R14)(CX*1), Y6
-	VPMOVSXBW   (R9)(CX*1), Y7
-	VPMOVSXBW   16(R9)(CX*1), Y8
-	VPMADDWD    Y7, Y5, Y5
-	VPMADDWD    Y8, Y6, Y6
-	VPADDD      Y6, Y5, Y5
-	VPADDD      Y5, Y1, Y1
-	// nearest.go:35: for d := range Dimensions {
-	ADDQ        $32, CX
-	CMPQ        CX, $0x2e0
-	JLS         loop4
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	VPMOVSXBW (R14)(CX*1), Y5; VPMOVSXBW 16(R14)(CX*1), Y6; VPMOVSXBW (R9)(CX*1), Y7; VPMOVSXBW 16(R9)(CX*1), Y8; VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6
+#line 36 "nearest.go"
+	VPADDD Y6, Y5, Y5; VPADDD Y5, Y1, Y1
+#line 35 "nearest.go" // for d := range Dimensions {
+	ADDQ $32, CX; CMPQ CX, $0x2e0; JLS loop4
 
 block5:
-	// nearest.go:35: for d := range Dimensions {
-	CMPQ        CX, $0x300
-	JCC         block6
-	// nearest.go:35: for d := range Dimensions {
-	MOVQ        R12, R14
-	SUBQ        CX, R14
-	VMOVD       R14, X5
-	VPBROADCASTB X5, Y5
-	VPCMPGTB    Y0, Y5, Y5
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VPAND       736(R10)(R13*1), Y5, Y5
-	VEXTRACTI128 $1, Y5, X6
-	VPMOVSXBW   X5, Y5
-	VPMOVSXBW   X6, Y6
-	VPMOVSXBW   736(R9), Y7
-	VPMOVSXBW   752(R9), Y8
-	VPMADDWD    Y7, Y5, Y5
-	VPMADDWD    Y8, Y6, Y6
-	VPADDD      Y6, Y5, Y5
-	VPADDD      Y5, Y1, Y1
+#line 35 "nearest.go"
+	CMPQ CX, $0x300; JCC block6; MOVQ R12, R14; SUBQ CX, R14; VMOVD R14, X5; VPBROADCASTB X5, Y5; VPCMPGTB Y0, Y5, Y5
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	VPAND 736(R10)(R13*1), Y5, Y5; VEXTRACTI128 $1, Y5, X6; VPMOVSXBW X5, Y5; VPMOVSXBW X6, Y6; VPMOVSXBW 736(R9), Y7; VPMOVSXBW 752(R9), Y8
+#line 36 "nearest.go"
+	VPMADDWD Y7, Y5, Y5; VPMADDWD Y8, Y6, Y6; VPADDD Y6, Y5, Y5; VPADDD Y5, Y1, Y1
 
 block6:
-	// nearest.go:35: for d := range Dimensions {
-	VPADDD      Y2, Y1, Y1
-	VPADDD      Y4, Y3, Y2
-	VPADDD      Y2, Y1, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPADDD      X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPADDD      X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPADDD      X2, X1, X1
-	VMOVD       X1, R13
-	// nearest.go:38: if dot > best {
-	CMPL        R8, R13
-	CMOVQLT     SI, DI
-	CMPL        R13, R8
-	CMOVLGE     R13, R8
-	// nearest.go:33: for i := range embeddings {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop1
+#line 35 "nearest.go" // for d := range Dimensions {
+	VPADDD Y2, Y1, Y1; VPADDD Y4, Y3, Y2; VPADDD Y2, Y1, Y1; VEXTRACTI128 $1, Y1, X2; VPADDD X2, X1, X1; VPSHUFD $14, X1, X2; VPADDD X2, X1, X1
+#line 35 "nearest.go"
+	VPSHUFD $1, X1, X2; VPADDD X2, X1, X1; VMOVD X1, R13
+#line 38 "nearest.go" // if dot > best {
+	CMPL R8, R13; CMOVQLT SI, DI; CMPL R13, R8; CMOVLGE R13, R8
+#line 33 "nearest.go" // for i := range embeddings {
+	ADDQ $1, SI; CMPQ SI, BX; JLT loop1
 
 done7:
-	MOVQ        DI, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	VZEROUPPER
-	RET
+#line 33 "nearest.go"
+	MOVQ DI, r0+24(FP); XORL BX, BX
+#line 33 "nearest.go"
+	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
 yield8:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        DI, 0(SP)
-	MOVQ        R8, 8(SP)
-	MOVQ        SI, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
-	MOVQ        8(SP), R8
-	MOVQ        16(SP), SI
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), R9
-	MOVQ        embeddings_ptr+0(FP), R10
-	VMOVUPS     data9<>(SB), Y0
-	MOVL        $0x300, R12
-	MOVQ        (TLS), R11
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block2
+#line 33 "nearest.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ DI, 0(SP); MOVQ R8, 8(SP); MOVQ SI, 16(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), DI; MOVQ 8(SP), R8
+#line 33 "nearest.go"
+	MOVQ 16(SP), SI
+#line 33 "nearest.go"
+	MOVQ embeddings_len+8(FP), BX
+#line 33 "nearest.go"
+	MOVQ query_ptr+16(FP), R9
+#line 33 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R10; VMOVUPS data9<>(SB), Y0; MOVL $0x300, R12; MOVQ (TLS), R11; ADJSP $-24; POPQ BP; JMP block2
 
 done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $2, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	RET
+#line 33 "nearest.go"
+	XORL BX, BX
+#line 33 "nearest.go"
+	MOVQ BX, r0+24(FP); MOVL $2, SI
+#line 33 "nearest.go"
+	MOVQ SI, r1+32(FP)
+#line 33 "nearest.go"
+	MOVQ BX, r2+40(FP)
+#line 33 "nearest.go"
+	MOVQ BX, r3+48(FP); RET
 
 // func lanesInt8sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// nearest.go:33: for i := range embeddings {
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        $-1, SI
-	TESTQ       BX, BX
-	JLE         done6
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVQ        query_ptr+16(FP), SI
-	TESTQ       SI, SI
-	JEQ         done8
-	MOVQ        $-1, R11
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data10<>(SB), Z0
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $64, R10
-	MOVL        $0x300, R9
-	MOVQ        embeddings_ptr+0(FP), R13
-	MOVQ        (TLS), R12
-	MOVQ        $-1, SI
-	MOVL        $0x80000000, DI
-	XORL        BX, BX
+#line 33 "nearest.go" // for i := range embeddings {
+	MOVQ embeddings_len+8(FP), BX; MOVQ $-1, SI; TESTQ BX, BX; JLE done7
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	MOVQ query_ptr+16(FP), SI; TESTQ SI, SI; JEQ done10; VXORPS X1, X1, X1; VBROADCASTSS data10<>(SB), Z0
+#line 36 "nearest.go"
+	MOVQ query_ptr+16(FP), R8; MOVL $64, R9; MOVL $0x300, R10; MOVQ $-1, SI; MOVL $0x80000000, DI; XORL BX, BX
 
 loop1:
-	// nearest.go:33: for i := range embeddings {
-	CMPQ        SP, 16(R12)
-	JLS         yield7
+#line 33 "nearest.go" // for i := range embeddings {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield8
 
 block2:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	IMUL3Q      $0x300, BX, R14
-	ADDQ        R13, R14
-	VMOVAPS     Z1, Z5
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z1, Z3
-	VMOVAPS     Z1, Z2
-	XORL        CX, CX
-	PCALIGN     $64
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	IMUL3Q $0x300, BX, R12
+#line 36 "nearest.go"
+	MOVQ embeddings_ptr+0(FP), R13; ADDQ R13, R12; VMOVAPS Z1, Z5; VMOVAPS Z1, Z4; VMOVAPS Z1, Z3; VMOVAPS Z1, Z2; XORL R14, R14; PCALIGN $64
 
 loop3:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VMOVUPS     (R14)(CX*1), Z6
-	VPXORD      (R8)(CX*1), Z0, Z7
-	VPDPBUSD    Z6, Z7, Z2
-	VMOVAPS     Z1, Z7
-	VPDPBUSD    Z6, Z0, Z7
-	VPSUBD      Z7, Z2, Z2
-	VMOVUPS     64(R14)(CX*1), Z6
-	VPXORD      64(R8)(CX*1), Z0, Z7
-	VPDPBUSD    Z6, Z7, Z3
-	VMOVAPS     Z1, Z7
-	VPDPBUSD    Z6, Z0, Z7
-	VPSUBD      Z7, Z3, Z3
-	VMOVUPS     128(R14)(CX*1), Z6
-	VPXORD      128(R8)(CX*1), Z0, Z7
-	VPDPBUSD    Z6, Z7, Z4
-	VMOVAPS     Z1, Z7
-	VPDPBUSD    Z6, Z0, Z7
-	VPSUBD      Z7, Z4, Z4
-	VMOVUPS     192(R14)(CX*1), Z6
-	VPXORD      192(R8)(CX*1), Z0, Z7
-	VPDPBUSD    Z6, Z7, Z5
-	VMOVAPS     Z1, Z7
-	VPDPBUSD    Z6, Z0, Z7
-	VPSUBD      Z7, Z5, Z5
-	// nearest.go:35: for d := range Dimensions {
-	ADDQ        $256, CX
-	CMPQ        CX, $0x200
-	JLS         loop3
-	// nearest.go:35: for d := range Dimensions {
-	CMPQ        CX, $0x300
-	JCC         block5
+#line 36 "nearest.go"
+	VMOVUPS (R12)(R14*1), Z6; VPXORD (R8)(R14*1), Z0, Z7; VPDPBUSD Z6, Z7, Z2; VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z2, Z2
+#line 36 "nearest.go"
+	VMOVUPS 64(R12)(R14*1), Z6; VPXORD 64(R8)(R14*1), Z0, Z7; VPDPBUSD Z6, Z7, Z3; VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z3, Z3
+#line 36 "nearest.go"
+	VMOVUPS 128(R12)(R14*1), Z6; VPXORD 128(R8)(R14*1), Z0, Z7; VPDPBUSD Z6, Z7, Z4; VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z4, Z4
+#line 36 "nearest.go"
+	VMOVUPS 192(R12)(R14*1), Z6; VPXORD 192(R8)(R14*1), Z0, Z7; VPDPBUSD Z6, Z7, Z5; VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z5, Z5
+#line 35 "nearest.go" // for d := range Dimensions {
+	ADDQ $256, R14; CMPQ R14, $0x200; JLS loop3; CMPQ R14, $0x300; JCC block6; MOVQ $-1, R11
 
 loop4:
-	// nearest.go:35: for d := range Dimensions {
-	MOVQ        R9, AX
-	SUBQ        CX, AX
-	CMPQ        AX, $64
-	CMOVQCC     R10, AX
-	BZHIQ       AX, R11, DX
-	KMOVQ       DX, K1
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VMOVDQU8.Z  (R14)(CX*1), K1, Z6
-	VMOVDQU8.Z  (R8)(CX*1), K1, Z7
-	VMOVDQU8.Z  Z6, K1, Z6
-	VPXORD      Z0, Z7, Z7
-	VPDPBUSD    Z6, Z7, Z2
-	VMOVAPS     Z1, Z7
-	VPDPBUSD    Z6, Z0, Z7
-	VPSUBD      Z7, Z2, Z2
-	// nearest.go:35: for d := range Dimensions {
-	ADDQ        AX, CX
-	CMPQ        CX, $0x300
-	JCS         loop4
+#line 35 "nearest.go"
+	MOVQ R10, R13; SUBQ R14, R13; CMPQ R13, $64; CMOVQCC R9, R13; MOVQ R9, CX; SUBQ R13, CX; SHRXQ CX, R11, AX; LEAQ 64(R12)(R14*1), DX; ANDL $0xfc0, DX
+#line 35 "nearest.go"
+	TESTL DX, DX; JEQ rare9; LEAQ 64(R8)(R14*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare9; MOVQ R14, DX
 
 block5:
-	// nearest.go:35: for d := range Dimensions {
-	VPADDD      Z3, Z2, Z2
-	VPADDD      Z5, Z4, Z3
-	VPADDD      Z3, Z2, Z2
-	VEXTRACTI64X4 $1, Z2, Y3
-	VPADDD      Y3, Y2, Y2
-	VEXTRACTI32X4 $1, Y2, X3
-	VPADDD      X3, X2, X2
-	VPSHUFD     $14, X2, X3
-	VPADDD      X3, X2, X2
-	VPSHUFD     $1, X2, X3
-	VPADDD      X3, X2, X2
-	VMOVD       X2, R14
-	// nearest.go:38: if dot > best {
-	CMPL        DI, R14
-	CMOVQLT     BX, SI
-	CMPL        R14, DI
-	CMOVLGE     R14, DI
-	// nearest.go:33: for i := range embeddings {
-	ADDQ        $1, BX
-	CMPQ        BX, embeddings_len+8(FP)
-	JLT         loop1
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	KMOVQ AX, K1; VMOVDQU8.Z (R12)(DX*1), K1, Z6; VMOVDQU8.Z (R8)(DX*1), K1, Z7; VMOVDQU8.Z Z6, K1, Z6; VPXORD Z0, Z7, Z7; VPDPBUSD Z6, Z7, Z2
+#line 36 "nearest.go"
+	VMOVAPS Z1, Z7; VPDPBUSD Z6, Z0, Z7; VPSUBD Z7, Z2, Z2
+#line 35 "nearest.go" // for d := range Dimensions {
+	ADDQ R13, R14; CMPQ R14, $0x300; JCS loop4
 
-done6:
-	MOVQ        SI, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	VZEROUPPER
-	RET
+block6:
+#line 35 "nearest.go"
+	VPADDD Z3, Z2, Z2; VPADDD Z5, Z4, Z3; VPADDD Z3, Z2, Z2; VEXTRACTI64X4 $1, Z2, Y3; VPADDD Y3, Y2, Y2; VEXTRACTI32X4 $1, Y2, X3; VPADDD X3, X2, X2
+#line 35 "nearest.go"
+	VPSHUFD $14, X2, X3; VPADDD X3, X2, X2; VPSHUFD $1, X2, X3; VPADDD X3, X2, X2; VMOVD X2, R11
+#line 38 "nearest.go" // if dot > best {
+	CMPL DI, R11; CMOVQLT BX, SI; CMPL R11, DI; CMOVLGE R11, DI
+#line 33 "nearest.go" // for i := range embeddings {
+	ADDQ $1, BX
+#line 33 "nearest.go"
+	CMPQ BX, embeddings_len+8(FP)
+#line 33 "nearest.go"
+	JLT loop1
 
-yield7:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        SI, 0(SP)
-	MOVQ        DI, 8(SP)
-	MOVQ        BX, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        $-1, R11
-	MOVQ        8(SP), DI
-	MOVQ        16(SP), BX
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data10<>(SB), Z0
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $64, R10
-	MOVL        $0x300, R9
-	MOVQ        embeddings_ptr+0(FP), R13
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block2
+done7:
+#line 33 "nearest.go"
+	MOVQ SI, r0+24(FP); XORL BX, BX
+#line 33 "nearest.go"
+	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
-done8:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $2, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	RET
+yield8:
+#line 33 "nearest.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ SI, 0(SP); MOVQ DI, 8(SP); MOVQ BX, 16(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), SI; MOVQ 8(SP), DI
+#line 33 "nearest.go"
+	MOVQ 16(SP), BX; VXORPS X1, X1, X1; VBROADCASTSS data10<>(SB), Z0
+#line 33 "nearest.go"
+	MOVQ query_ptr+16(FP), R8; MOVL $64, R9; MOVL $0x300, R10; MOVQ (TLS), R11; ADJSP $-24; POPQ BP; JMP block2
+
+rare9:
+#line 35 "nearest.go" // for d := range Dimensions {
+	MOVQ R14, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block5
+
+done10:
+#line 35 "nearest.go"
+	XORL BX, BX
+#line 35 "nearest.go"
+	MOVQ BX, r0+24(FP); MOVL $2, SI
+#line 35 "nearest.go"
+	MOVQ SI, r1+32(FP)
+#line 35 "nearest.go"
+	MOVQ BX, r2+40(FP)
+#line 35 "nearest.go"
+	MOVQ BX, r3+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -8,595 +8,374 @@
 // func lanesFloat32sNEON(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat32sNEON(SB), NOSPLIT, $328-56
 	NO_LOCAL_POINTERS
-	// nearest.go:16: for i := range embeddings {
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        $-1, R3
-	CMP         $0, R0
-	BLE         done9
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MOVD        query_ptr+16(FP), R1
-	CBZ         R1, done12
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MOVD        query_ptr+16(FP), R1
-	WORD        $0xad400420 // ldp q0, q1, [x1]
-	WORD        $0xad410c22 // ldp q2, q3, [x1,#32]
-	WORD        $0xad421424 // ldp q4, q5, [x1,#64]
-	WORD        $0xad431c26 // ldp q6, q7, [x1,#96]
-	WORD        $0xad442428 // ldp q8, q9, [x1,#128]
-	WORD        $0xad452c2a // ldp q10, q11, [x1,#160]
-	WORD        $0xad46342c // ldp q12, q13, [x1,#192]
-	WORD        $0xad473c2e // ldp q14, q15, [x1,#224]
-	FMOVQ       F15, 80(RSP)
-	FMOVQ       F14, 96(RSP)
-	FMOVQ       F13, 48(RSP)
-	FMOVQ       F12, 64(RSP)
-	FMOVQ       F11, 16(RSP)
-	FMOVQ       F10, 32(RSP)
-	MOVD        $768, R6
-	MOVD        $3072, R4
-	MOVD        embeddings_ptr+0(FP), R5
-	WORD        $0x6f03d7ea // mvni v10.4s, #0x7f, msl #16
-	MOVD        $0, R2
+#line 16 "nearest.go" // for i := range embeddings {
+	MOVD embeddings_len+8(FP), R0; MOVD $-1, R3; CMP $0, R0; BLE done9
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	MOVD query_ptr+16(FP), R1; CBZ R1, done12
+#line 19 "nearest.go"
+	MOVD query_ptr+16(FP), R1; WORD $0xad400420 /* ldp q0, q1, [x1] */; WORD $0xad410c22 /* ldp q2, q3, [x1,#32] */
+#line 19 "nearest.go"
+	WORD $0xad421424 /* ldp q4, q5, [x1,#64] */; WORD $0xad431c26 /* ldp q6, q7, [x1,#96] */; WORD $0xad442428 /* ldp q8, q9, [x1,#128] */
+#line 19 "nearest.go"
+	WORD $0xad452c2a /* ldp q10, q11, [x1,#160] */; WORD $0xad46342c /* ldp q12, q13, [x1,#192] */; WORD $0xad473c2e /* ldp q14, q15, [x1,#224] */
+#line 19 "nearest.go"
+	FMOVQ F15, 80(RSP); FMOVQ F14, 96(RSP); FMOVQ F13, 48(RSP); FMOVQ F12, 64(RSP); FMOVQ F11, 16(RSP); FMOVQ F10, 32(RSP); MOVD $768, R6; MOVD $3072, R4
+#line 19 "nearest.go"
+	MOVD embeddings_ptr+0(FP), R5; WORD $0x6f03d7ea /* mvni v10.4s, #0x7f, msl #16 */; MOVD $0, R2
 
 loop1:
-	// nearest.go:16: for i := range embeddings {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield10
+#line 16 "nearest.go" // for i := range embeddings {
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield10
 
 block2:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MADD        R4, R5, R2, R7
-	WORD        $0xad4030eb // ldp q11, q12, [x7]
-	WORD        $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD        $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD        $0xad4138ed // ldp q13, q14, [x7,#32]
-	WORD        $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD        $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD        $0xad4240ef // ldp q15, q16, [x7,#64]
-	WORD        $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD        $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD        $0xad4348f1 // ldp q17, q18, [x7,#96]
-	WORD        $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	WORD        $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD        $0xad4450f3 // ldp q19, q20, [x7,#128]
-	WORD        $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	WORD        $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD        $0xad4558f5 // ldp q21, q22, [x7,#160]
-	FMOVQ       32(RSP), F23
-	WORD        $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	FMOVQ       16(RSP), F24
-	WORD        $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD        $0xad4668f9 // ldp q25, q26, [x7,#192]
-	FMOVQ       64(RSP), F27
-	WORD        $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	FMOVQ       48(RSP), F28
-	WORD        $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	WORD        $0xad4778fd // ldp q29, q30, [x7,#224]
-	FMOVQ       96(RSP), F31
-	WORD        $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	FMOVQ       80(RSP), F31
-	WORD        $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
-	MOVD        $64, R8
-	PCALIGN     $16
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	MADD R4, R5, R2, R7; WORD $0xad4030eb /* ldp q11, q12, [x7] */; WORD $0x6e20dd6b /* fmul v11.4s, v11.4s, v0.4s */
+#line 19 "nearest.go"
+	WORD $0x6e21dd8c /* fmul v12.4s, v12.4s, v1.4s */; WORD $0xad4138ed /* ldp q13, q14, [x7,#32] */; WORD $0x6e22ddad /* fmul v13.4s, v13.4s, v2.4s */
+#line 19 "nearest.go"
+	WORD $0x6e23ddce /* fmul v14.4s, v14.4s, v3.4s */; WORD $0xad4240ef /* ldp q15, q16, [x7,#64] */; WORD $0x6e24ddef /* fmul v15.4s, v15.4s, v4.4s */
+#line 19 "nearest.go"
+	WORD $0x6e25de10 /* fmul v16.4s, v16.4s, v5.4s */; WORD $0xad4348f1 /* ldp q17, q18, [x7,#96] */; WORD $0x6e26de31 /* fmul v17.4s, v17.4s, v6.4s */
+#line 19 "nearest.go"
+	WORD $0x6e27de52 /* fmul v18.4s, v18.4s, v7.4s */; WORD $0xad4450f3 /* ldp q19, q20, [x7,#128] */; WORD $0x6e28de73 /* fmul v19.4s, v19.4s, v8.4s */
+#line 19 "nearest.go"
+	WORD $0x6e29de94 /* fmul v20.4s, v20.4s, v9.4s */; WORD $0xad4558f5 /* ldp q21, q22, [x7,#160] */; FMOVQ 32(RSP), F23
+#line 19 "nearest.go"
+	WORD $0x6e37deb5 /* fmul v21.4s, v21.4s, v23.4s */; FMOVQ 16(RSP), F24; WORD $0x6e38ded6 /* fmul v22.4s, v22.4s, v24.4s */
+#line 19 "nearest.go"
+	WORD $0xad4668f9 /* ldp q25, q26, [x7,#192] */; FMOVQ 64(RSP), F27; WORD $0x6e3bdf39 /* fmul v25.4s, v25.4s, v27.4s */; FMOVQ 48(RSP), F28
+#line 19 "nearest.go"
+	WORD $0x6e3cdf5a /* fmul v26.4s, v26.4s, v28.4s */; WORD $0xad4778fd /* ldp q29, q30, [x7,#224] */; FMOVQ 96(RSP), F31
+#line 19 "nearest.go"
+	WORD $0x6e3fdfbd /* fmul v29.4s, v29.4s, v31.4s */; FMOVQ 80(RSP), F31; WORD $0x6e3fdfde /* fmul v30.4s, v30.4s, v31.4s */; MOVD $64, R8; PCALIGN $16
 
 loop3:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	ADD         R8<<2, R7, R9
-	WORD        $0xad406d38 // ldp q24, q27, [x9]
-	ADD         R8<<2, R1, R10
-	WORD        $0xad407d5c // ldp q28, q31, [x10]
-	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD        $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
-	WORD        $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD        $0xad416d38 // ldp q24, q27, [x9,#32]
-	WORD        $0xad417d5c // ldp q28, q31, [x10,#32]
-	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD        $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
-	WORD        $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD        $0xad426d38 // ldp q24, q27, [x9,#64]
-	WORD        $0xad427d5c // ldp q28, q31, [x10,#64]
-	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD        $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
-	WORD        $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD        $0xad436d38 // ldp q24, q27, [x9,#96]
-	WORD        $0xad437d5c // ldp q28, q31, [x10,#96]
-	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD        $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
-	WORD        $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD        $0xad446d38 // ldp q24, q27, [x9,#128]
-	WORD        $0xad447d5c // ldp q28, q31, [x10,#128]
-	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD        $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
-	WORD        $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD        $0xad456d38 // ldp q24, q27, [x9,#160]
-	WORD        $0xad457d5c // ldp q28, q31, [x10,#160]
-	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD        $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
-	WORD        $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD        $0xad466d38 // ldp q24, q27, [x9,#192]
-	WORD        $0xad467d5c // ldp q28, q31, [x10,#192]
-	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD        $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
-	WORD        $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD        $0xad476d38 // ldp q24, q27, [x9,#224]
-	WORD        $0xad477d5c // ldp q28, q31, [x10,#224]
-	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD        $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
-	WORD        $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	// nearest.go:18: for d := range Dimensions {
-	ADD         $64, R8, R8
-	CMP         $704, R8
-	BLS         loop3
-	// nearest.go:18: for d := range Dimensions {
-	WORD        $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD        $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD        $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD        $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD        $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD        $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD        $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD        $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD        $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD        $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD        $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD        $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD        $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD        $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	SUB         R8, R6, R9
-	CMP         $8, R9
-	BLO         block5
-	WORD        $0x4f04640e // movi v14.4s, #0x80, lsl #24
-	WORD        $0x4f04640d // movi v13.4s, #0x80, lsl #24
+#line 19 "nearest.go"
+	ADD R8<<2, R7, R9; WORD $0xad406d38 /* ldp q24, q27, [x9] */; ADD R8<<2, R1, R10; WORD $0xad407d5c /* ldp q28, q31, [x10] */
+#line 19 "nearest.go"
+	WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */; WORD $0x4e38d56b /* fadd v11.4s, v11.4s, v24.4s */
+#line 19 "nearest.go"
+	WORD $0x6e3fdf78 /* fmul v24.4s, v27.4s, v31.4s */; WORD $0x4e38d58c /* fadd v12.4s, v12.4s, v24.4s */; WORD $0xad416d38 /* ldp q24, q27, [x9,#32] */
+#line 19 "nearest.go"
+	WORD $0xad417d5c /* ldp q28, q31, [x10,#32] */; WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */; WORD $0x4e38d5ad /* fadd v13.4s, v13.4s, v24.4s */
+#line 19 "nearest.go"
+	WORD $0x6e3fdf78 /* fmul v24.4s, v27.4s, v31.4s */; WORD $0x4e38d5ce /* fadd v14.4s, v14.4s, v24.4s */; WORD $0xad426d38 /* ldp q24, q27, [x9,#64] */
+#line 19 "nearest.go"
+	WORD $0xad427d5c /* ldp q28, q31, [x10,#64] */; WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */; WORD $0x4e38d5ef /* fadd v15.4s, v15.4s, v24.4s */
+#line 19 "nearest.go"
+	WORD $0x6e3fdf78 /* fmul v24.4s, v27.4s, v31.4s */; WORD $0x4e38d610 /* fadd v16.4s, v16.4s, v24.4s */; WORD $0xad436d38 /* ldp q24, q27, [x9,#96] */
+#line 19 "nearest.go"
+	WORD $0xad437d5c /* ldp q28, q31, [x10,#96] */; WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */; WORD $0x4e38d631 /* fadd v17.4s, v17.4s, v24.4s */
+#line 19 "nearest.go"
+	WORD $0x6e3fdf78 /* fmul v24.4s, v27.4s, v31.4s */; WORD $0x4e38d652 /* fadd v18.4s, v18.4s, v24.4s */; WORD $0xad446d38 /* ldp q24, q27, [x9,#128] */
+#line 19 "nearest.go"
+	WORD $0xad447d5c /* ldp q28, q31, [x10,#128] */; WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */; WORD $0x4e38d673 /* fadd v19.4s, v19.4s, v24.4s */
+#line 19 "nearest.go"
+	WORD $0x6e3fdf78 /* fmul v24.4s, v27.4s, v31.4s */; WORD $0x4e38d694 /* fadd v20.4s, v20.4s, v24.4s */; WORD $0xad456d38 /* ldp q24, q27, [x9,#160] */
+#line 19 "nearest.go"
+	WORD $0xad457d5c /* ldp q28, q31, [x10,#160] */; WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */; WORD $0x4e38d6b5 /* fadd v21.4s, v21.4s, v24.4s */
+#line 19 "nearest.go"
+	WORD $0x6e3fdf78 /* fmul v24.4s, v27.4s, v31.4s */; WORD $0x4e38d6d6 /* fadd v22.4s, v22.4s, v24.4s */; WORD $0xad466d38 /* ldp q24, q27, [x9,#192] */
+#line 19 "nearest.go"
+	WORD $0xad467d5c /* ldp q28, q31, [x10,#192] */; WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */; WORD $0x4e38d739 /* fadd v25.4s, v25.4s, v24.4s */
+#line 19 "nearest.go"
+	WORD $0x6e3fdf78 /* fmul v24.4s, v27.4s, v31.4s */; WORD $0x4e38d75a /* fadd v26.4s, v26.4s, v24.4s */; WORD $0xad476d38 /* ldp q24, q27, [x9,#224] */
+#line 19 "nearest.go"
+	WORD $0xad477d5c /* ldp q28, q31, [x10,#224] */; WORD $0x6e3cdf18 /* fmul v24.4s, v24.4s, v28.4s */; WORD $0x4e38d7bd /* fadd v29.4s, v29.4s, v24.4s */
+#line 19 "nearest.go"
+	WORD $0x6e3fdf78 /* fmul v24.4s, v27.4s, v31.4s */; WORD $0x4e38d7de /* fadd v30.4s, v30.4s, v24.4s */
+#line 18 "nearest.go" // for d := range Dimensions {
+	ADD $64, R8, R8; CMP $704, R8; BLS loop3; WORD $0x4e33d56b /* fadd v11.4s, v11.4s, v19.4s */; WORD $0x4e34d58c /* fadd v12.4s, v12.4s, v20.4s */
+#line 18 "nearest.go"
+	WORD $0x4e35d5ad /* fadd v13.4s, v13.4s, v21.4s */; WORD $0x4e36d5ce /* fadd v14.4s, v14.4s, v22.4s */
+#line 18 "nearest.go"
+	WORD $0x4e39d5ef /* fadd v15.4s, v15.4s, v25.4s */; WORD $0x4e3ad610 /* fadd v16.4s, v16.4s, v26.4s */
+#line 18 "nearest.go"
+	WORD $0x4e3dd631 /* fadd v17.4s, v17.4s, v29.4s */; WORD $0x4e3ed652 /* fadd v18.4s, v18.4s, v30.4s */
+#line 18 "nearest.go"
+	WORD $0x4e2fd56b /* fadd v11.4s, v11.4s, v15.4s */; WORD $0x4e30d58c /* fadd v12.4s, v12.4s, v16.4s */
+#line 18 "nearest.go"
+	WORD $0x4e31d5ad /* fadd v13.4s, v13.4s, v17.4s */; WORD $0x4e32d5ce /* fadd v14.4s, v14.4s, v18.4s */
+#line 18 "nearest.go"
+	WORD $0x4e2dd56b /* fadd v11.4s, v11.4s, v13.4s */; WORD $0x4e2ed58c /* fadd v12.4s, v12.4s, v14.4s */; SUB R8, R6, R9; CMP $8, R9; BLO block5
+#line 18 "nearest.go"
+	WORD $0x4f04640e /* movi v14.4s, #0x80, lsl #24 */; WORD $0x4f04640d /* movi v13.4s, #0x80, lsl #24 */
 
 loop4:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	ADD         R8<<2, R7, R9
-	WORD        $0xad40412f // ldp q15, q16, [x9]
-	ADD         R8<<2, R1, R9
-	WORD        $0xad404931 // ldp q17, q18, [x9]
-	WORD        $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD        $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD        $0x6e32de0f // fmul v15.4s, v16.4s, v18.4s
-	WORD        $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	// nearest.go:18: for d := range Dimensions {
-	ADD         $8, R8, R8
-	CMP         $760, R8
-	BLS         loop4
-	// nearest.go:18: for d := range Dimensions {
-	WORD        $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD        $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	ADD R8<<2, R7, R9; WORD $0xad40412f /* ldp q15, q16, [x9] */; ADD R8<<2, R1, R9; WORD $0xad404931 /* ldp q17, q18, [x9] */
+#line 19 "nearest.go"
+	WORD $0x6e31ddef /* fmul v15.4s, v15.4s, v17.4s */; WORD $0x4e2fd5ad /* fadd v13.4s, v13.4s, v15.4s */
+#line 19 "nearest.go"
+	WORD $0x6e32de0f /* fmul v15.4s, v16.4s, v18.4s */; WORD $0x4e2fd5ce /* fadd v14.4s, v14.4s, v15.4s */
+#line 18 "nearest.go" // for d := range Dimensions {
+	ADD $8, R8, R8; CMP $760, R8; BLS loop4; WORD $0x4e2dd56b /* fadd v11.4s, v11.4s, v13.4s */; WORD $0x4e2ed58c /* fadd v12.4s, v12.4s, v14.4s */
 
 block5:
-	// nearest.go:18: for d := range Dimensions {
-	WORD        $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD        $0x4e18056c // dup v12.2d, v11.d[1]
-	WORD        $0x0e2cd56b // fadd v11.2s, v11.2s, v12.2s
-	WORD        $0x4e0c056c // dup v12.4s, v11.s[1]
-	WORD        $0x0e2cd56b // fadd v11.2s, v11.2s, v12.2s
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	CMP         $768, R8
-	BEQ         block8
+#line 18 "nearest.go"
+	WORD $0x4e2cd56b /* fadd v11.4s, v11.4s, v12.4s */; WORD $0x4e18056c /* dup v12.2d, v11.d[1] */; WORD $0x0e2cd56b /* fadd v11.2s, v11.2s, v12.2s */
+#line 18 "nearest.go"
+	WORD $0x4e0c056c /* dup v12.4s, v11.s[1] */; WORD $0x0e2cd56b /* fadd v11.2s, v11.2s, v12.2s */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */; CMP $768, R8
+#line 18 "nearest.go"
+	BEQ block8
 
 loop6:
-	// nearest.go:18: for d := range Dimensions {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield11
+#line 18 "nearest.go"
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield11
 
 block7:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	WORD        $0xbc6878ed // ldr s13, [x7,x8,lsl #2]
-	WORD        $0xbc68782e // ldr s14, [x1,x8,lsl #2]
-	FMULS       F14, F13, F13
-	FADDS       F13, F12, F12
-	ADD         $1, R8, R8
-	CMP         $768, R8
-	BLT         loop6
+#line 19 "nearest.go" // dot += embeddings[i][d] * query[d]
+	WORD $0xbc6878ed /* ldr s13, [x7,x8,lsl #2] */; WORD $0xbc68782e /* ldr s14, [x1,x8,lsl #2] */; FMULS F14, F13, F13; FADDS F13, F12, F12; ADD $1, R8, R8
+#line 19 "nearest.go"
+	CMP $768, R8; BLT loop6
 
 block8:
-	// nearest.go:18: for d := range Dimensions {
-	FADDS       F12, F11, F11
-	// nearest.go:21: if dot > best {
-	FCMPS       F11, F10
-	CSEL        MI, R2, R3, R3
-	FCMPS       F11, F10
-	FCSELS      MI, F11, F10, F10
-	// nearest.go:16: for i := range embeddings {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop1
+#line 18 "nearest.go" // for d := range Dimensions {
+	FADDS F12, F11, F11
+#line 21 "nearest.go" // if dot > best {
+	FCMPS F11, F10; CSEL MI, R2, R3, R3; FCMPS F11, F10; FCSELS MI, F11, F10, F10
+#line 16 "nearest.go" // for i := range embeddings {
+	ADD $1, R2, R2; CMP R0, R2; BLT loop1
 
 done9:
-	MOVD        R3, r0+24(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+32(FP)
-	RET
+#line 16 "nearest.go"
+	MOVD R3, r0+24(FP); MOVD $0, R0
+#line 16 "nearest.go"
+	MOVD R0, r1+32(FP); RET
 
 yield10:
-	MOVD        R3, 288(RSP)
-	FMOVS       F10, 320(RSP)
-	MOVD        R2, 296(RSP)
-	FMOVQ       F9, 240(RSP)
-	FMOVQ       F8, 256(RSP)
-	FMOVQ       F7, 208(RSP)
-	FMOVQ       F6, 224(RSP)
-	FMOVQ       F5, 176(RSP)
-	FMOVQ       F4, 192(RSP)
-	FMOVQ       F3, 144(RSP)
-	FMOVQ       F2, 160(RSP)
-	FMOVQ       F1, 112(RSP)
-	FMOVQ       F0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        288(RSP), R3
-	FMOVS       320(RSP), F10
-	MOVD        296(RSP), R2
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R1
-	MOVD        $768, R6
-	MOVD        $3072, R4
-	MOVD        embeddings_ptr+0(FP), R5
-	FMOVQ       240(RSP), F9
-	FMOVQ       256(RSP), F8
-	FMOVQ       208(RSP), F7
-	FMOVQ       224(RSP), F6
-	FMOVQ       176(RSP), F5
-	FMOVQ       192(RSP), F4
-	FMOVQ       144(RSP), F3
-	FMOVQ       160(RSP), F2
-	FMOVQ       112(RSP), F1
-	FMOVQ       128(RSP), F0
-	JMP         block2
+#line 16 "nearest.go"
+	MOVD R3, 288(RSP); FMOVS F10, 320(RSP); MOVD R2, 296(RSP); FMOVQ F9, 240(RSP); FMOVQ F8, 256(RSP); FMOVQ F7, 208(RSP); FMOVQ F6, 224(RSP)
+#line 16 "nearest.go"
+	FMOVQ F5, 176(RSP); FMOVQ F4, 192(RSP); FMOVQ F3, 144(RSP); FMOVQ F2, 160(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 128(RSP); CALL yield<>(SB)
+#line 16 "nearest.go"
+	MOVD 288(RSP), R3; FMOVS 320(RSP), F10; MOVD 296(RSP), R2
+#line 16 "nearest.go"
+	MOVD embeddings_len+8(FP), R0
+#line 16 "nearest.go"
+	MOVD query_ptr+16(FP), R1; MOVD $768, R6; MOVD $3072, R4
+#line 16 "nearest.go"
+	MOVD embeddings_ptr+0(FP), R5; FMOVQ 240(RSP), F9; FMOVQ 256(RSP), F8; FMOVQ 208(RSP), F7; FMOVQ 224(RSP), F6; FMOVQ 176(RSP), F5; FMOVQ 192(RSP), F4
+#line 16 "nearest.go"
+	FMOVQ 144(RSP), F3; FMOVQ 160(RSP), F2; FMOVQ 112(RSP), F1; FMOVQ 128(RSP), F0; JMP block2
 
 yield11:
-	MOVD        R3, 288(RSP)
-	FMOVS       F10, 320(RSP)
-	MOVD        R2, 296(RSP)
-	FMOVS       F12, 328(RSP)
-	MOVD        R8, 312(RSP)
-	FMOVQ       F11, 272(RSP)
-	MOVD        R7, 304(RSP)
-	FMOVQ       F23, 32(RSP)
-	FMOVQ       F9, 240(RSP)
-	FMOVQ       F8, 256(RSP)
-	FMOVQ       F7, 208(RSP)
-	FMOVQ       F6, 224(RSP)
-	FMOVQ       F5, 176(RSP)
-	FMOVQ       F4, 192(RSP)
-	FMOVQ       F3, 144(RSP)
-	FMOVQ       F2, 160(RSP)
-	FMOVQ       F1, 112(RSP)
-	FMOVQ       F0, 128(RSP)
-	MOVD        304(RSP), R0
-	MOVD        embeddings_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 304(RSP)
-	CALL        yield<>(SB)
-	MOVD        304(RSP), R0
-	MOVD        embeddings_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 304(RSP)
-	MOVD        288(RSP), R3
-	FMOVS       320(RSP), F10
-	MOVD        296(RSP), R2
-	FMOVS       328(RSP), F12
-	MOVD        312(RSP), R8
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R1
-	FMOVQ       272(RSP), F11
-	MOVD        $768, R6
-	MOVD        $3072, R4
-	MOVD        embeddings_ptr+0(FP), R5
-	MOVD        304(RSP), R7
-	FMOVQ       32(RSP), F23
-	FMOVQ       240(RSP), F9
-	FMOVQ       256(RSP), F8
-	FMOVQ       208(RSP), F7
-	FMOVQ       224(RSP), F6
-	FMOVQ       176(RSP), F5
-	FMOVQ       192(RSP), F4
-	FMOVQ       144(RSP), F3
-	FMOVQ       160(RSP), F2
-	FMOVQ       112(RSP), F1
-	FMOVQ       128(RSP), F0
-	JMP         block7
+#line 16 "nearest.go"
+	MOVD R3, 288(RSP); FMOVS F10, 320(RSP); MOVD R2, 296(RSP); FMOVS F12, 328(RSP); MOVD R8, 312(RSP); FMOVQ F11, 272(RSP); MOVD R7, 304(RSP)
+#line 16 "nearest.go"
+	FMOVQ F23, 32(RSP); FMOVQ F9, 240(RSP); FMOVQ F8, 256(RSP); FMOVQ F7, 208(RSP); FMOVQ F6, 224(RSP); FMOVQ F5, 176(RSP); FMOVQ F4, 192(RSP)
+#line 16 "nearest.go"
+	FMOVQ F3, 144(RSP); FMOVQ F2, 160(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 128(RSP); MOVD 304(RSP), R0
+#line 16 "nearest.go"
+	MOVD embeddings_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 304(RSP); CALL yield<>(SB); MOVD 304(RSP), R0
+#line 16 "nearest.go"
+	MOVD embeddings_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 304(RSP); MOVD 288(RSP), R3; FMOVS 320(RSP), F10; MOVD 296(RSP), R2; FMOVS 328(RSP), F12
+#line 16 "nearest.go"
+	MOVD 312(RSP), R8
+#line 16 "nearest.go"
+	MOVD embeddings_len+8(FP), R0
+#line 16 "nearest.go"
+	MOVD query_ptr+16(FP), R1; FMOVQ 272(RSP), F11; MOVD $768, R6; MOVD $3072, R4
+#line 16 "nearest.go"
+	MOVD embeddings_ptr+0(FP), R5; MOVD 304(RSP), R7; FMOVQ 32(RSP), F23; FMOVQ 240(RSP), F9; FMOVQ 256(RSP), F8; FMOVQ 208(RSP), F7; FMOVQ 224(RSP), F6
+#line 16 "nearest.go"
+	FMOVQ 176(RSP), F5; FMOVQ 192(RSP), F4; FMOVQ 144(RSP), F3; FMOVQ 160(RSP), F2; FMOVQ 112(RSP), F1; FMOVQ 128(RSP), F0; JMP block7
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $2, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+#line 16 "nearest.go"
+	MOVD $0, R0
+#line 16 "nearest.go"
+	MOVD R0, r0+24(FP); MOVD $2, R1
+#line 16 "nearest.go"
+	MOVD R1, r1+32(FP)
+#line 16 "nearest.go"
+	MOVD R0, r2+40(FP)
+#line 16 "nearest.go"
+	MOVD R0, r3+48(FP); RET
 
 // func lanesInt8sNEON(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sNEON(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
-	// nearest.go:33: for i := range embeddings {
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        $-1, R2
-	CMP         $0, R0
-	BLE         done7
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVD        query_ptr+16(FP), R1
-	CBZ         R1, done9
-	MOVD        query_ptr+16(FP), R4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
-	MOVD        $-2147483648, R3
-	MOVD        $0, R1
+#line 33 "nearest.go" // for i := range embeddings {
+	MOVD embeddings_len+8(FP), R0; MOVD $-1, R2; CMP $0, R0; BLE done7
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	MOVD query_ptr+16(FP), R1; CBZ R1, done9
+#line 36 "nearest.go"
+	MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
+#line 36 "nearest.go"
+	MOVD embeddings_ptr+0(FP), R6; MOVD $-2147483648, R3; MOVD $0, R1
 
 loop1:
-	// nearest.go:33: for i := range embeddings {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield8
+#line 33 "nearest.go" // for i := range embeddings {
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield8
 
 block2:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MADD        R5, R6, R1, R7
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $0, R8
-	PCALIGN     $16
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	MADD R5, R6, R1, R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 36 "nearest.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $0, R8; PCALIGN $16
 
 loop3:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	ADD         R8, R7, R9
-	WORD        $0xad401925 // ldp q5, q6, [x9]
-	ADD         R8, R4, R10
-	WORD        $0xad402147 // ldp q7, q8, [x10]
-	WORD        $0x0e27c0a9 // smull v9.8h, v5.8b, v7.8b
-	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
-	WORD        $0x4e606921 // sadalp v1.4s, v9.8h
-	WORD        $0x4e6068a1 // sadalp v1.4s, v5.8h
-	WORD        $0x0e28c0c5 // smull v5.8h, v6.8b, v8.8b
-	WORD        $0x4e28c0c6 // smull2 v6.8h, v6.16b, v8.16b
-	WORD        $0x4e6068a2 // sadalp v2.4s, v5.8h
-	WORD        $0x4e6068c2 // sadalp v2.4s, v6.8h
-	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
-	WORD        $0xad412147 // ldp q7, q8, [x10,#32]
-	WORD        $0x0e27c0a9 // smull v9.8h, v5.8b, v7.8b
-	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
-	WORD        $0x4e606923 // sadalp v3.4s, v9.8h
-	WORD        $0x4e6068a3 // sadalp v3.4s, v5.8h
-	WORD        $0x0e28c0c5 // smull v5.8h, v6.8b, v8.8b
-	WORD        $0x4e28c0c6 // smull2 v6.8h, v6.16b, v8.16b
-	WORD        $0x4e6068a4 // sadalp v4.4s, v5.8h
-	WORD        $0x4e6068c4 // sadalp v4.4s, v6.8h
-	// nearest.go:35: for d := range Dimensions {
-	ADD         $64, R8, R8
-	CMP         $704, R8
-	BLS         loop3
-	// nearest.go:35: for d := range Dimensions {
-	SUB         R8, R5, R9
-	CMP         $16, R9
-	BLO         block5
+#line 36 "nearest.go"
+	ADD R8, R7, R9; WORD $0xad401925 /* ldp q5, q6, [x9] */; ADD R8, R4, R10; WORD $0xad402147 /* ldp q7, q8, [x10] */
+#line 36 "nearest.go"
+	WORD $0x0e27c0a9 /* smull v9.8h, v5.8b, v7.8b */; WORD $0x4e27c0a5 /* smull2 v5.8h, v5.16b, v7.16b */; WORD $0x4e606921 /* sadalp v1.4s, v9.8h */
+#line 36 "nearest.go"
+	WORD $0x4e6068a1 /* sadalp v1.4s, v5.8h */; WORD $0x0e28c0c5 /* smull v5.8h, v6.8b, v8.8b */; WORD $0x4e28c0c6 /* smull2 v6.8h, v6.16b, v8.16b */
+#line 36 "nearest.go"
+	WORD $0x4e6068a2 /* sadalp v2.4s, v5.8h */; WORD $0x4e6068c2 /* sadalp v2.4s, v6.8h */; WORD $0xad411925 /* ldp q5, q6, [x9,#32] */
+#line 36 "nearest.go"
+	WORD $0xad412147 /* ldp q7, q8, [x10,#32] */; WORD $0x0e27c0a9 /* smull v9.8h, v5.8b, v7.8b */; WORD $0x4e27c0a5 /* smull2 v5.8h, v5.16b, v7.16b */
+#line 36 "nearest.go"
+	WORD $0x4e606923 /* sadalp v3.4s, v9.8h */; WORD $0x4e6068a3 /* sadalp v3.4s, v5.8h */; WORD $0x0e28c0c5 /* smull v5.8h, v6.8b, v8.8b */
+#line 36 "nearest.go"
+	WORD $0x4e28c0c6 /* smull2 v6.8h, v6.16b, v8.16b */; WORD $0x4e6068a4 /* sadalp v4.4s, v5.8h */; WORD $0x4e6068c4 /* sadalp v4.4s, v6.8h */
+#line 35 "nearest.go" // for d := range Dimensions {
+	ADD $64, R8, R8; CMP $704, R8; BLS loop3; SUB R8, R5, R9; CMP $16, R9; BLO block5
 
 loop4:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD        $0x3ce868e5 // ldr q5, [x7,x8]
-	WORD        $0x3ce86886 // ldr q6, [x4,x8]
-	WORD        $0x0e26c0a7 // smull v7.8h, v5.8b, v6.8b
-	WORD        $0x4e26c0a5 // smull2 v5.8h, v5.16b, v6.16b
-	WORD        $0x4e6068e1 // sadalp v1.4s, v7.8h
-	WORD        $0x4e6068a1 // sadalp v1.4s, v5.8h
-	// nearest.go:35: for d := range Dimensions {
-	ADD         $16, R8, R8
-	CMP         $752, R8
-	BLS         loop4
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	WORD $0x3ce868e5 /* ldr q5, [x7,x8] */; WORD $0x3ce86886 /* ldr q6, [x4,x8] */; WORD $0x0e26c0a7 /* smull v7.8h, v5.8b, v6.8b */
+#line 36 "nearest.go"
+	WORD $0x4e26c0a5 /* smull2 v5.8h, v5.16b, v6.16b */; WORD $0x4e6068e1 /* sadalp v1.4s, v7.8h */; WORD $0x4e6068a1 /* sadalp v1.4s, v5.8h */
+#line 35 "nearest.go" // for d := range Dimensions {
+	ADD $16, R8, R8; CMP $752, R8; BLS loop4
 
 block5:
-	// nearest.go:35: for d := range Dimensions {
-	CMP         $768, R8
-	BHS         block6
-	// nearest.go:35: for d := range Dimensions {
-	SUB         R8, R5, R8
-	WORD        $0x4e010d05 // dup v5.16b, w8
-	WORD        $0x4e2034a5 // cmgt v5.16b, v5.16b, v0.16b
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD        $0x3dc0bce6 // ldr q6, [x7,#752]
-	WORD        $0x3dc0bc87 // ldr q7, [x4,#752]
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x0e27c0a6 // smull v6.8h, v5.8b, v7.8b
-	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
-	WORD        $0x4e6068c1 // sadalp v1.4s, v6.8h
-	WORD        $0x4e6068a1 // sadalp v1.4s, v5.8h
+#line 35 "nearest.go"
+	CMP $768, R8; BHS block6; SUB R8, R5, R8; WORD $0x4e010d05 /* dup v5.16b, w8 */; WORD $0x4e2034a5 /* cmgt v5.16b, v5.16b, v0.16b */
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	WORD $0x3dc0bce6 /* ldr q6, [x7,#752] */; WORD $0x3dc0bc87 /* ldr q7, [x4,#752] */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */
+#line 36 "nearest.go"
+	WORD $0x0e27c0a6 /* smull v6.8h, v5.8b, v7.8b */; WORD $0x4e27c0a5 /* smull2 v5.8h, v5.16b, v7.16b */; WORD $0x4e6068c1 /* sadalp v1.4s, v6.8h */
+#line 36 "nearest.go"
+	WORD $0x4e6068a1 /* sadalp v1.4s, v5.8h */
 
 block6:
-	// nearest.go:35: for d := range Dimensions {
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD        $0x4ea48462 // add v2.4s, v3.4s, v4.4s
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	WORD        $0x4e042c27 // smov x7, v1.s[0]
-	// nearest.go:38: if dot > best {
-	CMPW        R7, R3
-	CSEL        LT, R1, R2, R2
-	CMPW        R7, R3
-	CSEL        LT, R7, R3, R3
-	// nearest.go:33: for i := range embeddings {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop1
+#line 35 "nearest.go" // for d := range Dimensions {
+	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */; WORD $0x4ea48462 /* add v2.4s, v3.4s, v4.4s */; WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
+#line 35 "nearest.go"
+	WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; WORD $0x4e0c0422 /* dup v2.4s, v1.s[1] */
+#line 35 "nearest.go"
+	WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; WORD $0x4e042c27 /* smov x7, v1.s[0] */
+#line 38 "nearest.go" // if dot > best {
+	CMPW R7, R3; CSEL LT, R1, R2, R2; CMPW R7, R3; CSEL LT, R7, R3, R3
+#line 33 "nearest.go" // for i := range embeddings {
+	ADD $1, R1, R1; CMP R0, R1; BLT loop1
 
 done7:
-	MOVD        R2, r0+24(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+32(FP)
-	RET
+#line 33 "nearest.go"
+	MOVD R2, r0+24(FP); MOVD $0, R0
+#line 33 "nearest.go"
+	MOVD R0, r1+32(FP); RET
 
 yield8:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
-	JMP         block2
+#line 33 "nearest.go"
+	MOVD R2, 16(RSP); MOVD R3, 24(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 16(RSP), R2; MOVD 24(RSP), R3; MOVD 32(RSP), R1
+#line 33 "nearest.go"
+	MOVD embeddings_len+8(FP), R0
+#line 33 "nearest.go"
+	MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
+#line 33 "nearest.go"
+	MOVD embeddings_ptr+0(FP), R6; JMP block2
 
 done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $2, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+#line 33 "nearest.go"
+	MOVD $0, R0
+#line 33 "nearest.go"
+	MOVD R0, r0+24(FP); MOVD $2, R1
+#line 33 "nearest.go"
+	MOVD R1, r1+32(FP)
+#line 33 "nearest.go"
+	MOVD R0, r2+40(FP)
+#line 33 "nearest.go"
+	MOVD R0, r3+48(FP); RET
 
 // func lanesInt8sNEONDotProduct(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sNEONDotProduct(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
-	// nearest.go:33: for i := range embeddings {
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        $-1, R2
-	CMP         $0, R0
-	BLE         done7
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVD        query_ptr+16(FP), R1
-	CBZ         R1, done9
-	MOVD        query_ptr+16(FP), R4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
-	MOVD        $-2147483648, R3
-	MOVD        $0, R1
+#line 33 "nearest.go" // for i := range embeddings {
+	MOVD embeddings_len+8(FP), R0; MOVD $-1, R2; CMP $0, R0; BLE done7
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	MOVD query_ptr+16(FP), R1; CBZ R1, done9
+#line 36 "nearest.go"
+	MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
+#line 36 "nearest.go"
+	MOVD embeddings_ptr+0(FP), R6; MOVD $-2147483648, R3; MOVD $0, R1
 
 loop1:
-	// nearest.go:33: for i := range embeddings {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield8
+#line 33 "nearest.go" // for i := range embeddings {
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield8
 
 block2:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MADD        R5, R6, R1, R7
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $0, R8
-	PCALIGN     $16
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	MADD R5, R6, R1, R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 36 "nearest.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $0, R8; PCALIGN $16
 
 loop3:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	ADD         R8, R7, R9
-	WORD        $0xad401925 // ldp q5, q6, [x9]
-	ADD         R8, R4, R10
-	WORD        $0xad402147 // ldp q7, q8, [x10]
-	WORD        $0x4e8794a1 // sdot v1.4s, v5.16b, v7.16b
-	WORD        $0x4e8894c2 // sdot v2.4s, v6.16b, v8.16b
-	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
-	WORD        $0xad412147 // ldp q7, q8, [x10,#32]
-	WORD        $0x4e8794a3 // sdot v3.4s, v5.16b, v7.16b
-	WORD        $0x4e8894c4 // sdot v4.4s, v6.16b, v8.16b
-	// nearest.go:35: for d := range Dimensions {
-	ADD         $64, R8, R8
-	CMP         $704, R8
-	BLS         loop3
-	// nearest.go:35: for d := range Dimensions {
-	SUB         R8, R5, R9
-	CMP         $16, R9
-	BLO         block5
+#line 36 "nearest.go"
+	ADD R8, R7, R9; WORD $0xad401925 /* ldp q5, q6, [x9] */; ADD R8, R4, R10; WORD $0xad402147 /* ldp q7, q8, [x10] */
+#line 36 "nearest.go"
+	WORD $0x4e8794a1 /* sdot v1.4s, v5.16b, v7.16b */; WORD $0x4e8894c2 /* sdot v2.4s, v6.16b, v8.16b */; WORD $0xad411925 /* ldp q5, q6, [x9,#32] */
+#line 36 "nearest.go"
+	WORD $0xad412147 /* ldp q7, q8, [x10,#32] */; WORD $0x4e8794a3 /* sdot v3.4s, v5.16b, v7.16b */; WORD $0x4e8894c4 /* sdot v4.4s, v6.16b, v8.16b */
+#line 35 "nearest.go" // for d := range Dimensions {
+	ADD $64, R8, R8; CMP $704, R8; BLS loop3; SUB R8, R5, R9; CMP $16, R9; BLO block5
 
 loop4:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD        $0x3ce868e5 // ldr q5, [x7,x8]
-	WORD        $0x3ce86886 // ldr q6, [x4,x8]
-	WORD        $0x4e8694a1 // sdot v1.4s, v5.16b, v6.16b
-	// nearest.go:35: for d := range Dimensions {
-	ADD         $16, R8, R8
-	CMP         $752, R8
-	BLS         loop4
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	WORD $0x3ce868e5 /* ldr q5, [x7,x8] */; WORD $0x3ce86886 /* ldr q6, [x4,x8] */; WORD $0x4e8694a1 /* sdot v1.4s, v5.16b, v6.16b */
+#line 35 "nearest.go" // for d := range Dimensions {
+	ADD $16, R8, R8; CMP $752, R8; BLS loop4
 
 block5:
-	// nearest.go:35: for d := range Dimensions {
-	CMP         $768, R8
-	BHS         block6
-	// nearest.go:35: for d := range Dimensions {
-	SUB         R8, R5, R8
-	WORD        $0x4e010d05 // dup v5.16b, w8
-	WORD        $0x4e2034a5 // cmgt v5.16b, v5.16b, v0.16b
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD        $0x3dc0bce6 // ldr q6, [x7,#752]
-	WORD        $0x3dc0bc87 // ldr q7, [x4,#752]
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x4e8794a1 // sdot v1.4s, v5.16b, v7.16b
+#line 35 "nearest.go"
+	CMP $768, R8; BHS block6; SUB R8, R5, R8; WORD $0x4e010d05 /* dup v5.16b, w8 */; WORD $0x4e2034a5 /* cmgt v5.16b, v5.16b, v0.16b */
+#line 36 "nearest.go" // dot += int32(embeddings[i][d]) * int32(query[d])
+	WORD $0x3dc0bce6 /* ldr q6, [x7,#752] */; WORD $0x3dc0bc87 /* ldr q7, [x4,#752] */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */
+#line 36 "nearest.go"
+	WORD $0x4e8794a1 /* sdot v1.4s, v5.16b, v7.16b */
 
 block6:
-	// nearest.go:35: for d := range Dimensions {
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD        $0x4ea48462 // add v2.4s, v3.4s, v4.4s
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	WORD        $0x4e042c27 // smov x7, v1.s[0]
-	// nearest.go:38: if dot > best {
-	CMPW        R7, R3
-	CSEL        LT, R1, R2, R2
-	CMPW        R7, R3
-	CSEL        LT, R7, R3, R3
-	// nearest.go:33: for i := range embeddings {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop1
+#line 35 "nearest.go" // for d := range Dimensions {
+	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */; WORD $0x4ea48462 /* add v2.4s, v3.4s, v4.4s */; WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
+#line 35 "nearest.go"
+	WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; WORD $0x4e0c0422 /* dup v2.4s, v1.s[1] */
+#line 35 "nearest.go"
+	WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; WORD $0x4e042c27 /* smov x7, v1.s[0] */
+#line 38 "nearest.go" // if dot > best {
+	CMPW R7, R3; CSEL LT, R1, R2, R2; CMPW R7, R3; CSEL LT, R7, R3, R3
+#line 33 "nearest.go" // for i := range embeddings {
+	ADD $1, R1, R1; CMP R0, R1; BLT loop1
 
 done7:
-	MOVD        R2, r0+24(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+32(FP)
-	RET
+#line 33 "nearest.go"
+	MOVD R2, r0+24(FP); MOVD $0, R0
+#line 33 "nearest.go"
+	MOVD R0, r1+32(FP); RET
 
 yield8:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
-	JMP         block2
+#line 33 "nearest.go"
+	MOVD R2, 16(RSP); MOVD R3, 24(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 16(RSP), R2; MOVD 24(RSP), R3; MOVD 32(RSP), R1
+#line 33 "nearest.go"
+	MOVD embeddings_len+8(FP), R0
+#line 33 "nearest.go"
+	MOVD query_ptr+16(FP), R4; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $768, R5
+#line 33 "nearest.go"
+	MOVD embeddings_ptr+0(FP), R6; JMP block2
 
 done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $2, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+#line 33 "nearest.go"
+	MOVD $0, R0
+#line 33 "nearest.go"
+	MOVD R0, r0+24(FP); MOVD $2, R1
+#line 33 "nearest.go"
+	MOVD R1, r1+32(FP)
+#line 33 "nearest.go"
+	MOVD R0, r2+40(FP)
+#line 33 "nearest.go"
+	MOVD R0, r3+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

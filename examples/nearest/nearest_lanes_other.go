@@ -4,18 +4,16 @@
 
 package nearest
 
-// Float32s does what float32s does, with the best instructions that the machine has.
-//
-// float32s is the index of the embedding with the greatest dot product, or -1 if there is none.
-func Float32s(embeddings [][768]float32, query *[768]float32) (result int) {
-	r := lanesFloat32sGo(embeddings, query)
-	return r
+import (
+	"unsafe"
+)
+
+// lanesFloat32s is never called, as this build has no assembly for it.
+func lanesFloat32s(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64) {
+	return
 }
 
-// Int8s does what int8s does, with the best instructions that the machine has.
-//
-// int8s is the same for quantised embeddings.
-func Int8s(embeddings [][768]int8, query *[768]int8) (result int) {
-	r := lanesInt8sGo(embeddings, query)
-	return r
+// lanesInt8s is never called, as this build has no assembly for it.
+func lanesInt8s(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64) {
+	return
 }

@@ -9,12 +9,12 @@ import (
 )
 
 func TestLanesKernel_Float32s(t *testing.T) {
-	// What float32s itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Float32s)
+	kerneltest.RequireCurrent(t, ".", "Dimensions float32s", "fd1b0e6439de3ce7")
+	kerneltest.Kernel{Compiled: Float32s, Source: float32s, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Float32s(b *testing.B) {
-	kerneltest.Benchmark(b, Float32s, float32s, func(b *testing.B, kernel func(embeddings [][768]float32, query *[768]float32) (result int), embeddings [][768]float32, query *[768]float32) {
+	kerneltest.Kernel{Compiled: Float32s, Source: float32s, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(embeddings [][768]float32, query *[768]float32) int, embeddings [][768]float32, query *[768]float32) {
 		for b.Loop() {
 			kernel(embeddings, query)
 		}
@@ -22,11 +22,12 @@ func BenchmarkLanesKernel_Float32s(b *testing.B) {
 }
 
 func TestLanesKernel_Int8s(t *testing.T) {
-	kerneltest.Compare(t, Int8s, int8s)
+	kerneltest.RequireCurrent(t, ".", "Dimensions int8s", "029f6d9492273cb6")
+	kerneltest.Kernel{Compiled: Int8s, Source: int8s}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Int8s(b *testing.B) {
-	kerneltest.Benchmark(b, Int8s, int8s, func(b *testing.B, kernel func(embeddings [][768]int8, query *[768]int8) (result int), embeddings [][768]int8, query *[768]int8) {
+	kerneltest.Kernel{Compiled: Int8s, Source: int8s}.Benchmark(b, func(b *testing.B, kernel func(embeddings [][768]int8, query *[768]int8) int, embeddings [][768]int8, query *[768]int8) {
 		for b.Loop() {
 			kernel(embeddings, query)
 		}

@@ -3,12 +3,38 @@
 package particles
 
 import (
+	"unsafe"
+
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec"
 )
 
-// lanesUpdateGo is Update in plain Go.
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Update does what update does, with the best instructions that the machine has.
+//
+// update advances the particles by the time dt. One that has passed a wall of
+// the box from -1 to 1 bounces back.
+func Update(positions []vec.Float4, velocities []vec.Float4, gravity vec.Float4, dt float32) {
+//line particles.go:13
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line particles.go:13
+			lanesUpdate(unsafe.Pointer(unsafe.SliceData(positions)), int64(len(positions)), unsafe.Pointer(unsafe.SliceData(velocities)), int64(len(velocities)), unsafe.Pointer(&gravity), float32(dt))
+		} else {
+//line particles.go:13
+			lanesUpdateGo(positions, velocities, &gravity, dt)
+		}
+	}()
+}
+
+//line particles_lanes.go:36
+
+// lanesUpdateGo is lanesUpdate in plain Go.
 func lanesUpdateGo(positions []vec.Float4, velocities []vec.Float4, gravity *vec.Float4, dt float32) {
 	gravity0 := gravity.X
 	gravity1 := gravity.Y

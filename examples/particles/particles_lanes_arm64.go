@@ -7,38 +7,35 @@ package particles
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
-	"github.com/lanes/lanes/vec"
 )
 
-// Update does what update does, with the best instructions that the machine has.
-//
-// update advances the particles by the time dt. One that has passed a wall of
-// the box from -1 to 1 bounces back.
-func Update(positions []vec.Float4, velocities []vec.Float4, gravity vec.Float4, dt float32) {
+// lanesUpdate runs the assembly of Update that suits the machine best.
+func lanesUpdate(positions_ptr unsafe.Pointer, positions_len int64, velocities_ptr unsafe.Pointer, velocities_len int64, gravity_ptr unsafe.Pointer, dt_arg float32) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesUpdateNEON(unsafe.Pointer(unsafe.SliceData(positions)), int64(len(positions)), unsafe.Pointer(unsafe.SliceData(velocities)), int64(len(velocities)), unsafe.Pointer(&gravity), float32(dt))
-			if fault != 0 {
-				lanesUpdatePanic(fault, got, limit)
-			}
-		default:
-			lanesUpdateGo(positions, velocities, &gravity, dt)
+		var fault, got, limit int64
+		fault, got, limit = lanesUpdateNEON(positions_ptr, positions_len, velocities_ptr, velocities_len, gravity_ptr, dt_arg)
+		if fault != 0 {
+			lanesUpdatePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesUpdatePanic raises the panic that the assembly of Update has ended in.
+// lanesUpdatePanic raises the panic that lanesUpdate has ended in.
 //
 //go:noinline
 func lanesUpdatePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line particles.go:14
+		panic(support.IndexError(got, limit))
+	case 2:
+//line particles.go:15
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line particles_lanes_arm64.go:39
 
 //go:noescape
 func lanesUpdateNEON(positions_ptr unsafe.Pointer, positions_len int64, velocities_ptr unsafe.Pointer, velocities_len int64, gravity_ptr unsafe.Pointer, dt_arg float32) (r0 int64, r1 int64, r2 int64)

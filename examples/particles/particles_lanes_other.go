@@ -5,13 +5,10 @@
 package particles
 
 import (
-	"github.com/lanes/lanes/vec"
+	"unsafe"
 )
 
-// Update does what update does, with the best instructions that the machine has.
-//
-// update advances the particles by the time dt. One that has passed a wall of
-// the box from -1 to 1 bounces back.
-func Update(positions []vec.Float4, velocities []vec.Float4, gravity vec.Float4, dt float32) {
-	lanesUpdateGo(positions, velocities, &gravity, dt)
+// lanesUpdate is never called, as this build has no assembly for it.
+func lanesUpdate(positions_ptr unsafe.Pointer, positions_len int64, velocities_ptr unsafe.Pointer, velocities_len int64, gravity_ptr unsafe.Pointer, dt_arg float32) {
+	return
 }

@@ -10,11 +10,12 @@ import (
 )
 
 func TestLanesKernel_Update(t *testing.T) {
-	kerneltest.Compare(t, Update, update)
+	kerneltest.RequireCurrent(t, ".", "update", "5c1faca796f1b105")
+	kerneltest.Kernel{Compiled: Update, Source: update}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Update(b *testing.B) {
-	kerneltest.Benchmark(b, Update, update, func(b *testing.B, kernel func(positions []vec.Float4, velocities []vec.Float4, gravity vec.Float4, dt float32), positions []vec.Float4, velocities []vec.Float4, gravity vec.Float4, dt float32) {
+	kerneltest.Kernel{Compiled: Update, Source: update}.Benchmark(b, func(b *testing.B, kernel func(positions []vec.Float4, velocities []vec.Float4, gravity vec.Float4, dt float32), positions []vec.Float4, velocities []vec.Float4, gravity vec.Float4, dt float32) {
 		for b.Loop() {
 			kernel(positions, velocities, gravity, dt)
 		}

@@ -3,11 +3,76 @@
 package rays
 
 import (
+	"unsafe"
+
 	"github.com/lanes/lanes/support"
+	"github.com/lanes/lanes/support/baked"
 	"github.com/lanes/lanes/vec"
 )
 
-// lanesIntersectGo is Intersect in plain Go.
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Intersect does what intersect does, with the best instructions that the machine has.
+//
+// intersect finds how far along the ray it meets each box, or -1 if it does not.
+func Intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+//line rays.go:30
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesIntersectFit == baked.Same {
+//line rays.go:30
+			lanesIntersect(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(boxes)), int64(len(boxes)), unsafe.Pointer(&ray))
+		} else if lanesIntersectFit != baked.Changed {
+//line rays.go:30
+			lanesIntersectGo(distances, boxes, &ray)
+		} else {
+//line rays.go:30
+			intersect(distances, boxes, ray)
+		}
+	}()
+}
+
+//line rays_lanes.go:38
+
+// lanesIntersectFit says whether the types that lanesIntersect was compiled for are unchanged.
+var lanesIntersectFit = baked.Worst(
+	baked.Type((*Boxes)(nil), []baked.Fact{
+		{Kind: "struct", Size: 192, Len: 6},
+		{Path: "MinX", Kind: "struct", Size: 32},
+		{Path: "MinX.Lo", Kind: "struct", Size: 16},
+		{Path: "MinX.Lo.X", Kind: "float32"},
+		{Path: "MinY", Kind: "struct", Offset: 32, Size: 32},
+		{Path: "MinY.Lo", Kind: "struct", Size: 16},
+		{Path: "MinY.Lo.X", Kind: "float32"},
+		{Path: "MinZ", Kind: "struct", Offset: 64, Size: 32},
+		{Path: "MinZ.Lo", Kind: "struct", Size: 16},
+		{Path: "MinZ.Lo.X", Kind: "float32"},
+		{Path: "MaxX", Kind: "struct", Offset: 96, Size: 32},
+		{Path: "MaxX.Lo", Kind: "struct", Size: 16},
+		{Path: "MaxX.Lo.X", Kind: "float32"},
+		{Path: "MaxY", Kind: "struct", Offset: 128, Size: 32},
+		{Path: "MaxY.Lo", Kind: "struct", Size: 16},
+		{Path: "MaxY.Lo.X", Kind: "float32"},
+		{Path: "MaxZ", Kind: "struct", Offset: 160, Size: 32},
+		{Path: "MaxZ.Lo", Kind: "struct", Size: 16},
+		{Path: "MaxZ.Lo.X", Kind: "float32"},
+	}),
+	baked.Type((*Ray)(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "Origin", Kind: "struct", Size: 12, Len: 3},
+		{Path: "Origin.X", Kind: "float32"},
+		{Path: "Origin.Y", Kind: "float32", Offset: 4},
+		{Path: "Origin.Z", Kind: "float32", Offset: 8},
+		{Path: "Inverse", Kind: "struct", Offset: 12, Size: 12, Len: 3},
+		{Path: "Inverse.X", Kind: "float32"},
+		{Path: "Inverse.Y", Kind: "float32", Offset: 4},
+		{Path: "Inverse.Z", Kind: "float32", Offset: 8},
+	}),
+)
+
+// lanesIntersectGo is lanesIntersect in plain Go.
 func lanesIntersectGo(distances []vec.Float8, boxes []Boxes, ray *Ray) {
 	v := ray.Origin.X
 	v2 := ray.Origin.Y

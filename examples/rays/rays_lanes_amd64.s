@@ -8,753 +8,408 @@
 // func lanesIntersectAVX2(distances_ptr unsafe.Pointer, distances_len int64, boxes_ptr unsafe.Pointer, boxes_len int64, ray_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesIntersectAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
-	MOVQ        ray_ptr+32(FP), BX
-	VMOVSD      (BX), X0
-	VMOVSS      8(BX), X1
-	VMOVSD      12(BX), X2
-	VMOVSS      20(BX), X3
-	// rays.go:31: for i := range boxes {
-	MOVQ        boxes_len+24(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	SETGT       SI
-	TESTQ       BX, BX
-	JLE         done3
-	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
-	VINSERTPS   $32, X1, X0, X0
-	VINSERTPS   $32, X3, X2, X2
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VBROADCASTSS X0, Y4
-	VBROADCASTSS X2, Y5
-	VBROADCASTSS data0<>(SB), Y6
-	VPERMPS     Y0, Y6, Y0
-	VPERMPS     Y2, Y6, Y2
-	VBROADCASTSS X1, Y1
-	VBROADCASTSS X3, Y3
-	// rays.go:31: for i := range boxes {
-	XORL        DI, DI
-	TESTQ       BX, BX
-	SETHI       DI
-	ANDL        DI, SI
-	MOVQ        distances_len+8(FP), DI
-	XORL        R8, R8
-	TESTQ       DI, DI
-	SETHI       R8
-	ANDL        R8, SI
-	MOVQ        DI, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, R8
-	XORL        R9, R9
-	CMPQ        R8, BX
-	SETEQ       R9
-	ANDL        R9, SI
-	LEAQ        -1(BX), R8
-	ADDQ        $1, R8
-	XORL        R9, R9
-	CMPQ        BX, R8
-	SETLE       R9
-	TESTB       R9, SI
-	JEQ         rare5
-	MOVQ        distances_ptr+0(FP), R8
-	VBROADCASTSS data1<>(SB), Y6
-	VXORPS      X7, X7, X7
-	MOVQ        boxes_ptr+16(FP), DI
-	XORL        SI, SI
+#line 30 "rays.go" // func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+	MOVQ ray_ptr+32(FP), BX; VMOVSD (BX), X0; VMOVSS 8(BX), X1; VMOVSD 12(BX), X2; VMOVSS 20(BX), X3
+#line 31 "rays.go" // for i := range boxes {
+	MOVQ boxes_len+24(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE done3
+#line 30 "rays.go" // func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+	VINSERTPS $32, X1, X0, X0; VINSERTPS $32, X3, X2, X2
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VBROADCASTSS X0, Y4; VBROADCASTSS X2, Y5; VBROADCASTSS data0<>(SB), Y6; VPERMPS Y0, Y6, Y0; VPERMPS Y2, Y6, Y2; VBROADCASTSS X1, Y1; VBROADCASTSS X3, Y3
+#line 31 "rays.go" // for i := range boxes {
+	XORL DI, DI; TESTQ BX, BX; SETHI DI; ANDL DI, SI
+#line 31 "rays.go"
+	MOVQ distances_len+8(FP), DI; XORL R8, R8; TESTQ DI, DI; SETHI R8; ANDL R8, SI; MOVQ DI, R8; CMPQ BX, DI; CMOVQCS BX, R8; XORL R9, R9; CMPQ R8, BX
+#line 31 "rays.go"
+	SETEQ R9; ANDL R9, SI; LEAQ -1(BX), R8; ADDQ $1, R8; XORL R9, R9; CMPQ BX, R8; SETLE R9; TESTB R9, SI; JEQ rare5
+#line 31 "rays.go"
+	MOVQ distances_ptr+0(FP), R8; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7
+#line 31 "rays.go"
+	MOVQ boxes_ptr+16(FP), DI; XORL SI, SI
 
 loop1:
-	// rays.go:31: for i := range boxes {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        BX, R9
-	CMOVQLT     BX, R9
-	PCALIGN     $64
+#line 31 "rays.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
 
 loop2:
-	// rays.go:33: enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	IMUL3Q      $0xc0, SI, R10
-	VMOVUPS     (DI)(R10*1), Y8
-	VMOVUPS     96(DI)(R10*1), Y9
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Y4, Y8, Y8
-	VMULPS      Y5, Y8, Y8
-	VSUBPS      Y4, Y9, Y9
-	VMULPS      Y5, Y9, Y9
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y9, Y8, Y10
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Y9, Y8, Y8
-	// rays.go:34: enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
-	VMOVUPS     32(DI)(R10*1), Y9
-	VMOVUPS     128(DI)(R10*1), Y11
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Y0, Y9, Y9
-	VMULPS      Y2, Y9, Y9
-	VSUBPS      Y0, Y11, Y11
-	VMULPS      Y2, Y11, Y11
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y11, Y9, Y12
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Y11, Y9, Y9
-	// rays.go:35: enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
-	VMOVUPS     64(DI)(R10*1), Y11
-	VMOVUPS     160(DI)(R10*1), Y13
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Y1, Y11, Y11
-	VMULPS      Y3, Y11, Y11
-	VSUBPS      Y1, Y13, Y13
-	VMULPS      Y3, Y13, Y13
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y13, Y11, Y14
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Y13, Y11, Y11
-	VMAXPS      Y12, Y10, Y10
-	VMAXPS      Y7, Y14, Y12
-	VMAXPS      Y12, Y10, Y10
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y9, Y8, Y8
-	VMINPS      Y11, Y8, Y8
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	VCMPPS      $2, Y8, Y10, Y8
-	MOVQ        SI, R10
-	SHLQ        $5, R10
-	VBLENDVPS   Y8, Y10, Y6, Y8
-	VMOVUPS     Y8, (R8)(R10*1)
-	// rays.go:31: for i := range boxes {
-	ADDQ        $1, SI
-	CMPQ        SI, R9
-	JLT         loop2
-	// rays.go:31: for i := range boxes {
-	CMPQ        SI, BX
-	JLT         rare4
+#line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
+	IMUL3Q $0xc0, SI, R10; VMOVUPS (DI)(R10*1), Y8; VMOVUPS 96(DI)(R10*1), Y9
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Y4, Y8, Y8; VMULPS Y5, Y8, Y8; VSUBPS Y4, Y9, Y9; VMULPS Y5, Y9, Y9
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y9, Y8, Y10
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Y9, Y8, Y8
+#line 34 "rays.go" // enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
+	VMOVUPS 32(DI)(R10*1), Y9; VMOVUPS 128(DI)(R10*1), Y11
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Y0, Y9, Y9; VMULPS Y2, Y9, Y9; VSUBPS Y0, Y11, Y11; VMULPS Y2, Y11, Y11
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y11, Y9, Y12
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Y11, Y9, Y9
+#line 35 "rays.go" // enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
+	VMOVUPS 64(DI)(R10*1), Y11; VMOVUPS 160(DI)(R10*1), Y13
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Y1, Y11, Y11; VMULPS Y3, Y11, Y11; VSUBPS Y1, Y13, Y13; VMULPS Y3, Y13, Y13
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y13, Y11, Y14
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Y13, Y11, Y11; VMAXPS Y12, Y10, Y10; VMAXPS Y7, Y14, Y12; VMAXPS Y12, Y10, Y10
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y9, Y8, Y8; VMINPS Y11, Y8, Y8
+#line 38 "rays.go" // distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
+	VCMPPS $2, Y8, Y10, Y8; MOVQ SI, R10; SHLQ $5, R10; VBLENDVPS Y8, Y10, Y6, Y8; VMOVUPS Y8, (R8)(R10*1)
+#line 31 "rays.go" // for i := range boxes {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop2; CMPQ SI, BX; JLT rare4
 
 done3:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 31 "rays.go"
+	XORL BX, BX
+#line 31 "rays.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 rare4:
-	// rays.go:31: for i := range boxes {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $200
-	MOVQ        SI, 192(SP)
-	VMOVUPS     Y3, 160(SP)
-	VMOVUPS     Y1, 128(SP)
-	VMOVUPS     Y2, 96(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y4, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        (TLS), R9
-	MOVQ        boxes_len+24(FP), BX
-	MOVQ        distances_ptr+0(FP), R8
-	VBROADCASTSS data1<>(SB), Y6
-	VXORPS      X7, X7, X7
-	MOVQ        boxes_ptr+16(FP), DI
-	MOVQ        192(SP), SI
-	VMOVUPS     160(SP), Y3
-	VMOVUPS     128(SP), Y1
-	VMOVUPS     96(SP), Y2
-	VMOVUPS     64(SP), Y0
-	VMOVUPS     32(SP), Y5
-	VMOVUPS     0(SP), Y4
-	ADJSP       $-200
-	POPQ        BP
-	JMP         loop1
+#line 31 "rays.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $200; MOVQ SI, 192(SP); VMOVUPS Y3, 160(SP); VMOVUPS Y1, 128(SP)
+#line 31 "rays.go"
+	VMOVUPS Y2, 96(SP); VMOVUPS Y0, 64(SP); VMOVUPS Y5, 32(SP); VMOVUPS Y4, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R9
+#line 31 "rays.go"
+	MOVQ boxes_len+24(FP), BX
+#line 31 "rays.go"
+	MOVQ distances_ptr+0(FP), R8; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7
+#line 31 "rays.go"
+	MOVQ boxes_ptr+16(FP), DI; MOVQ 192(SP), SI; VMOVUPS 160(SP), Y3; VMOVUPS 128(SP), Y1; VMOVUPS 96(SP), Y2; VMOVUPS 64(SP), Y0; VMOVUPS 32(SP), Y5
+#line 31 "rays.go"
+	VMOVUPS 0(SP), Y4; ADJSP $-200; POPQ BP; JMP loop1
 
 rare5:
-	MOVQ        (TLS), R10
-	MOVQ        distances_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), Y6
-	VXORPS      X7, X7, X7
-	MOVQ        boxes_ptr+16(FP), R8
-	XORL        SI, SI
+#line 31 "rays.go"
+	MOVQ (TLS), R10
+#line 31 "rays.go"
+	MOVQ distances_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7
+#line 31 "rays.go"
+	MOVQ boxes_ptr+16(FP), R8; XORL SI, SI
 
 loop6:
-	// rays.go:31: for i := range boxes {
-	MOVQ        SI, R11
-	ORQ         $0x3fff, R11
-	CMPQ        BX, R11
-	CMOVQLT     BX, R11
+#line 31 "rays.go"
+	MOVQ SI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
 loop7:
-	// rays.go:33: enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	IMUL3Q      $0xc0, SI, R12
-	VMOVUPS     (R8)(R12*1), Y8
-	VMOVUPS     96(R8)(R12*1), Y9
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Y4, Y8, Y8
-	VMULPS      Y5, Y8, Y8
-	VSUBPS      Y4, Y9, Y9
-	VMULPS      Y5, Y9, Y9
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y9, Y8, Y10
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Y9, Y8, Y8
-	// rays.go:34: enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
-	VMOVUPS     32(R8)(R12*1), Y9
-	VMOVUPS     128(R8)(R12*1), Y11
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Y0, Y9, Y9
-	VMULPS      Y2, Y9, Y9
-	VSUBPS      Y0, Y11, Y11
-	VMULPS      Y2, Y11, Y11
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y11, Y9, Y12
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Y11, Y9, Y9
-	// rays.go:35: enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
-	VMOVUPS     64(R8)(R12*1), Y11
-	VMOVUPS     160(R8)(R12*1), Y13
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Y1, Y11, Y11
-	VMULPS      Y3, Y11, Y11
-	VSUBPS      Y1, Y13, Y13
-	VMULPS      Y3, Y13, Y13
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y13, Y11, Y14
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Y13, Y11, Y11
-	VMAXPS      Y12, Y10, Y10
-	VMAXPS      Y7, Y14, Y12
-	VMAXPS      Y12, Y10, Y10
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y9, Y8, Y8
-	VMINPS      Y11, Y8, Y8
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	VCMPPS      $2, Y8, Y10, Y8
-	VBLENDVPS   Y8, Y10, Y6, Y8
-	CMPQ        SI, DI
-	JCC         done8
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	MOVQ        SI, R12
-	SHLQ        $5, R12
-	VMOVUPS     Y8, (R9)(R12*1)
-	// rays.go:31: for i := range boxes {
-	ADDQ        $1, SI
-	CMPQ        SI, R11
-	JLT         loop7
-	// rays.go:31: for i := range boxes {
-	CMPQ        SI, BX
-	JGE         done3
-	// rays.go:31: for i := range boxes {
-	CMPQ        SP, 16(R10)
-	JHI         loop6
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $200
-	MOVQ        SI, 192(SP)
-	VMOVUPS     Y3, 160(SP)
-	VMOVUPS     Y1, 128(SP)
-	VMOVUPS     Y2, 96(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y4, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        distances_len+8(FP), DI
-	MOVQ        (TLS), R10
-	MOVQ        boxes_len+24(FP), BX
-	MOVQ        192(SP), SI
-	MOVQ        distances_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), Y6
-	VXORPS      X7, X7, X7
-	MOVQ        boxes_ptr+16(FP), R8
-	VMOVUPS     160(SP), Y3
-	VMOVUPS     128(SP), Y1
-	VMOVUPS     96(SP), Y2
-	VMOVUPS     64(SP), Y0
-	VMOVUPS     32(SP), Y5
-	VMOVUPS     0(SP), Y4
-	ADJSP       $-200
-	POPQ        BP
-	JMP         loop6
+#line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
+	IMUL3Q $0xc0, SI, R12; VMOVUPS (R8)(R12*1), Y8; VMOVUPS 96(R8)(R12*1), Y9
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Y4, Y8, Y8; VMULPS Y5, Y8, Y8; VSUBPS Y4, Y9, Y9; VMULPS Y5, Y9, Y9
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y9, Y8, Y10
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Y9, Y8, Y8
+#line 34 "rays.go" // enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
+	VMOVUPS 32(R8)(R12*1), Y9; VMOVUPS 128(R8)(R12*1), Y11
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Y0, Y9, Y9; VMULPS Y2, Y9, Y9; VSUBPS Y0, Y11, Y11; VMULPS Y2, Y11, Y11
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y11, Y9, Y12
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Y11, Y9, Y9
+#line 35 "rays.go" // enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
+	VMOVUPS 64(R8)(R12*1), Y11; VMOVUPS 160(R8)(R12*1), Y13
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Y1, Y11, Y11; VMULPS Y3, Y11, Y11; VSUBPS Y1, Y13, Y13; VMULPS Y3, Y13, Y13
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y13, Y11, Y14
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Y13, Y11, Y11; VMAXPS Y12, Y10, Y10; VMAXPS Y7, Y14, Y12; VMAXPS Y12, Y10, Y10
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y9, Y8, Y8; VMINPS Y11, Y8, Y8
+#line 38 "rays.go" // distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
+	VCMPPS $2, Y8, Y10, Y8; VBLENDVPS Y8, Y10, Y6, Y8; CMPQ SI, DI; JCC done8; MOVQ SI, R12; SHLQ $5, R12; VMOVUPS Y8, (R9)(R12*1)
+#line 31 "rays.go" // for i := range boxes {
+	ADDQ $1, SI; CMPQ SI, R11; JLT loop7; CMPQ SI, BX; JGE done3; CMPQ SP, 16(R10); JHI loop6; PUSHQ BP; MOVQ SP, BP; ADJSP $200; MOVQ SI, 192(SP)
+#line 31 "rays.go"
+	VMOVUPS Y3, 160(SP); VMOVUPS Y1, 128(SP); VMOVUPS Y2, 96(SP); VMOVUPS Y0, 64(SP); VMOVUPS Y5, 32(SP); VMOVUPS Y4, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 31 "rays.go"
+	MOVQ distances_len+8(FP), DI; MOVQ (TLS), R10
+#line 31 "rays.go"
+	MOVQ boxes_len+24(FP), BX; MOVQ 192(SP), SI
+#line 31 "rays.go"
+	MOVQ distances_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Y6; VXORPS X7, X7, X7
+#line 31 "rays.go"
+	MOVQ boxes_ptr+16(FP), R8; VMOVUPS 160(SP), Y3; VMOVUPS 128(SP), Y1; VMOVUPS 96(SP), Y2; VMOVUPS 64(SP), Y0; VMOVUPS 32(SP), Y5; VMOVUPS 0(SP), Y4
+#line 31 "rays.go"
+	ADJSP $-200; POPQ BP; JMP loop6
 
 done8:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        SI, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 31 "rays.go"
+	MOVL $2, BX
+#line 31 "rays.go"
+	MOVQ BX, r0+40(FP)
+#line 31 "rays.go"
+	MOVQ SI, r1+48(FP)
+#line 31 "rays.go"
+	MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
 // func lanesIntersectAVX512(distances_ptr unsafe.Pointer, distances_len int64, boxes_ptr unsafe.Pointer, boxes_len int64, ray_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesIntersectAVX512(SB), 0, $664-64
 	NO_LOCAL_POINTERS
-	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
-	MOVQ        ray_ptr+32(FP), BX
-	VMOVSD      (BX), X0
-	VMOVSS      8(BX), X1
-	VMOVSD      12(BX), X2
-	VMOVSS      20(BX), X3
-	// rays.go:31: for i := range boxes {
-	MOVQ        boxes_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
-	VINSERTPS   $32, X1, X0, X0
-	VINSERTPS   $32, X3, X2, X2
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VBROADCASTSS X0, Y4
-	VBROADCASTSS X2, Y5
-	VBROADCASTSS data0<>(SB), Y6
-	VPERMPS     Y0, Y6, Y7
-	VPERMPS     Y2, Y6, Y6
-	VBROADCASTSS X1, Y8
-	VBROADCASTSS X3, Y9
-	// rays.go:31: for i := range boxes {
-	MOVQ        distances_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block6
-	// rays.go:31: for i := range boxes {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        distances_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	MOVQ        R9, R10
-	SHLQ        $5, R10
-	LEAQ        32(R8)(R10*1), R10
-	MOVQ        boxes_ptr+16(FP), R11
-	IMUL3Q      $0xc0, R9, R9
-	LEAQ        192(R11)(R9*1), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $32, R8
-	LEAQ        192(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R10, R12
-	XORL        R9, R9
-	TESTB       R12, R12
-	JEQ         block6
-	// rays.go:31: for i := range boxes {
-	TESTQ       DI, DI
-	JLS         block5
-	// rays.go:31: for i := range boxes {
-	CMPQ        DI, $4
-	JCS         block3
-	// rays.go:31: for i := range boxes {
-	LEAQ        -4(DI), R8
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VBROADCASTSS X0, Z10
-	VBROADCASTSS X2, Z11
-	VBROADCASTSS data0<>(SB), Z12
-	VPERMPS     Z0, Z12, Z13
-	VPERMPS     Z2, Z12, Z14
-	VBROADCASTSS X1, Z15
-	VBROADCASTSS X3, Z16
-	VMOVUPS     Y9, 544(SP)
-	MOVQ        (TLS), R12
-	MOVQ        distances_ptr+0(FP), R11
-	MOVQ        boxes_ptr+16(FP), R10
-	VBROADCASTSS data1<>(SB), Z9
-	VXORPS      X17, X17, X17
-	PCALIGN     $64
+#line 30 "rays.go" // func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+	MOVQ ray_ptr+32(FP), BX; VMOVSD (BX), X0; VMOVSS 8(BX), X1; VMOVSD 12(BX), X2; VMOVSS 20(BX), X3
+#line 31 "rays.go" // for i := range boxes {
+	MOVQ boxes_len+24(FP), BX; TESTQ BX, BX; JLE done10
+#line 30 "rays.go" // func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+	VINSERTPS $32, X1, X0, X0; VINSERTPS $32, X3, X2, X2
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VBROADCASTSS X0, Y4; VBROADCASTSS X2, Y5; VBROADCASTSS data0<>(SB), Y6; VPERMPS Y0, Y6, Y7; VPERMPS Y2, Y6, Y6; VBROADCASTSS X1, Y8; VBROADCASTSS X3, Y9
+#line 31 "rays.go" // for i := range boxes {
+	XORL R9, R9; CMPQ BX, $2; JCS block7
+#line 31 "rays.go"
+	MOVQ distances_len+8(FP), SI; TESTQ SI, SI; JLS block7; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 31 "rays.go"
+	MOVQ distances_ptr+0(FP), R8; LEAQ -1(DI), R9; MOVQ R9, R10; SHLQ $5, R10; LEAQ 32(R8)(R10*1), R10
+#line 31 "rays.go"
+	MOVQ boxes_ptr+16(FP), R11; IMUL3Q $0xc0, R9, R9; LEAQ 192(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8
+#line 31 "rays.go"
+	SETLE R10; ORL R10, R12; ADDQ $32, R8; LEAQ 192(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; XORL R9, R9; TESTB R12, R12; JEQ block7
+#line 31 "rays.go"
+	TESTQ DI, DI; JLS block6; CMPQ DI, $4; JCS block3; LEAQ -4(DI), R8
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VBROADCASTSS X0, Z10; VBROADCASTSS X2, Z11; VBROADCASTSS data0<>(SB), Z12; VPERMPS Z0, Z12, Z13; VPERMPS Z2, Z12, Z14; VBROADCASTSS X1, Z15
+#line 23 "rays.go"
+	VBROADCASTSS X3, Z16; VMOVUPS Y9, 544(SP); MOVQ (TLS), R12
+#line 23 "rays.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 23 "rays.go"
+	MOVQ boxes_ptr+16(FP), R10; VBROADCASTSS data1<>(SB), Z9; VXORPS X17, X17, X17; PCALIGN $64
 
 loop1:
-	// rays.go:31: for i := range boxes {
-	CMPQ        SP, 16(R12)
-	JLS         yield10
+#line 31 "rays.go" // for i := range boxes {
+	CMPQ SP, 16(R12); JLS yield11
 
 block2:
-	// rays.go:33: enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	IMUL3Q      $0xc0, R9, R13
-	VMOVUPS     (R10)(R13*1), Y18
-	VMOVUPS     384(R10)(R13*1), Y19
-	VINSERTF64X4 $1, 192(R10)(R13*1), Z18, Z18
-	VINSERTF64X4 $1, 576(R10)(R13*1), Z19, Z19
-	VMOVUPS     96(R10)(R13*1), Y20
-	VMOVUPS     480(R10)(R13*1), Y21
-	VINSERTF64X4 $1, 288(R10)(R13*1), Z20, Z20
+#line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
+	IMUL3Q $0xc0, R9, R13; VMOVUPS (R10)(R13*1), Y18; VMOVUPS 384(R10)(R13*1), Y19; VINSERTF64X4 $1, 192(R10)(R13*1), Z18, Z18
+#line 33 "rays.go"
+	VINSERTF64X4 $1, 576(R10)(R13*1), Z19, Z19; VMOVUPS 96(R10)(R13*1), Y20; VMOVUPS 480(R10)(R13*1), Y21; VINSERTF64X4 $1, 288(R10)(R13*1), Z20, Z20
+#line 33 "rays.go"
 	VINSERTF64X4 $1, 672(R10)(R13*1), Z21, Z21
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Z10, Z18, Z18
-	VSUBPS      Z10, Z19, Z19
-	VMULPS      Z11, Z18, Z18
-	VMULPS      Z11, Z19, Z19
-	VSUBPS      Z10, Z20, Z20
-	VSUBPS      Z10, Z21, Z21
-	VMULPS      Z11, Z20, Z20
-	VMULPS      Z11, Z21, Z21
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Z20, Z18, Z22
-	VMINPS      Z21, Z19, Z23
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Z20, Z18, Z18
-	VMAXPS      Z21, Z19, Z19
-	// rays.go:34: enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
-	VMOVUPS     32(R10)(R13*1), Y20
-	VMOVUPS     416(R10)(R13*1), Y21
-	VINSERTF64X4 $1, 224(R10)(R13*1), Z20, Z20
-	VINSERTF64X4 $1, 608(R10)(R13*1), Z21, Z21
-	VMOVUPS     128(R10)(R13*1), Y24
-	VMOVUPS     512(R10)(R13*1), Y25
-	VINSERTF64X4 $1, 320(R10)(R13*1), Z24, Z24
-	VINSERTF64X4 $1, 704(R10)(R13*1), Z25, Z25
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Z13, Z20, Z20
-	VSUBPS      Z13, Z21, Z21
-	VMULPS      Z14, Z20, Z20
-	VMULPS      Z14, Z21, Z21
-	VSUBPS      Z13, Z24, Z24
-	VSUBPS      Z13, Z25, Z25
-	VMULPS      Z14, Z24, Z24
-	VMULPS      Z14, Z25, Z25
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Z24, Z20, Z26
-	VMINPS      Z25, Z21, Z27
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Z24, Z20, Z20
-	VMAXPS      Z25, Z21, Z21
-	// rays.go:35: enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
-	VMOVUPS     64(R10)(R13*1), Y24
-	VMOVUPS     448(R10)(R13*1), Y25
-	VINSERTF64X4 $1, 256(R10)(R13*1), Z24, Z24
-	VINSERTF64X4 $1, 640(R10)(R13*1), Z25, Z25
-	VMOVUPS     160(R10)(R13*1), Y28
-	VMOVUPS     544(R10)(R13*1), Y29
-	VINSERTF64X4 $1, 352(R10)(R13*1), Z28, Z28
-	VINSERTF64X4 $1, 736(R10)(R13*1), Z29, Z29
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Z15, Z24, Z24
-	VSUBPS      Z15, Z25, Z25
-	VMULPS      Z16, Z24, Z24
-	VMULPS      Z16, Z25, Z25
-	VSUBPS      Z15, Z28, Z28
-	VSUBPS      Z15, Z29, Z29
-	VMULPS      Z16, Z28, Z28
-	VMULPS      Z16, Z29, Z29
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Z28, Z24, Z30
-	VMINPS      Z29, Z25, Z31
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Z28, Z24, Z24
-	VMAXPS      Z29, Z25, Z25
-	VMAXPS      Z26, Z22, Z22
-	VMAXPS      Z27, Z23, Z23
-	VMAXPS      Z17, Z30, Z26
-	VMAXPS      Z17, Z31, Z27
-	VMAXPS      Z26, Z22, Z22
-	VMAXPS      Z27, Z23, Z23
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Z20, Z18, Z18
-	VMINPS      Z21, Z19, Z19
-	VMINPS      Z24, Z18, Z18
-	VMINPS      Z25, Z19, Z19
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	MOVQ        R9, R13
-	SHLQ        $5, R13
-	VCMPPS      $2, Z18, Z22, K1
-	VBLENDMPS   Z22, Z9, K1, Z18
-	VMOVUPS     Z18, (R11)(R13*1)
-	VCMPPS      $2, Z19, Z23, K1
-	VBLENDMPS   Z23, Z9, K1, Z18
-	VMOVUPS     Z18, 64(R11)(R13*1)
-	// rays.go:31: for i := range boxes {
-	ADDQ        $4, R9
-	CMPQ        R9, R8
-	JLS         loop1
-	VMOVUPS     544(SP), Y9
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Z10, Z18, Z18; VSUBPS Z10, Z19, Z19; VMULPS Z11, Z18, Z18; VMULPS Z11, Z19, Z19; VSUBPS Z10, Z20, Z20; VSUBPS Z10, Z21, Z21; VMULPS Z11, Z20, Z20
+#line 23 "rays.go"
+	VMULPS Z11, Z21, Z21
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Z20, Z18, Z22; VMINPS Z21, Z19, Z23
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Z20, Z18, Z18; VMAXPS Z21, Z19, Z19
+#line 34 "rays.go" // enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
+	VMOVUPS 32(R10)(R13*1), Y20; VMOVUPS 416(R10)(R13*1), Y21; VINSERTF64X4 $1, 224(R10)(R13*1), Z20, Z20; VINSERTF64X4 $1, 608(R10)(R13*1), Z21, Z21
+#line 34 "rays.go"
+	VMOVUPS 128(R10)(R13*1), Y24; VMOVUPS 512(R10)(R13*1), Y25; VINSERTF64X4 $1, 320(R10)(R13*1), Z24, Z24; VINSERTF64X4 $1, 704(R10)(R13*1), Z25, Z25
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Z13, Z20, Z20; VSUBPS Z13, Z21, Z21; VMULPS Z14, Z20, Z20; VMULPS Z14, Z21, Z21; VSUBPS Z13, Z24, Z24; VSUBPS Z13, Z25, Z25; VMULPS Z14, Z24, Z24
+#line 23 "rays.go"
+	VMULPS Z14, Z25, Z25
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Z24, Z20, Z26; VMINPS Z25, Z21, Z27
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Z24, Z20, Z20; VMAXPS Z25, Z21, Z21
+#line 35 "rays.go" // enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
+	VMOVUPS 64(R10)(R13*1), Y24; VMOVUPS 448(R10)(R13*1), Y25; VINSERTF64X4 $1, 256(R10)(R13*1), Z24, Z24; VINSERTF64X4 $1, 640(R10)(R13*1), Z25, Z25
+#line 35 "rays.go"
+	VMOVUPS 160(R10)(R13*1), Y28; VMOVUPS 544(R10)(R13*1), Y29; VINSERTF64X4 $1, 352(R10)(R13*1), Z28, Z28; VINSERTF64X4 $1, 736(R10)(R13*1), Z29, Z29
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Z15, Z24, Z24; VSUBPS Z15, Z25, Z25; VMULPS Z16, Z24, Z24; VMULPS Z16, Z25, Z25; VSUBPS Z15, Z28, Z28; VSUBPS Z15, Z29, Z29; VMULPS Z16, Z28, Z28
+#line 23 "rays.go"
+	VMULPS Z16, Z29, Z29
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Z28, Z24, Z30; VMINPS Z29, Z25, Z31
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Z28, Z24, Z24; VMAXPS Z29, Z25, Z25; VMAXPS Z26, Z22, Z22; VMAXPS Z27, Z23, Z23; VMAXPS Z17, Z30, Z26; VMAXPS Z17, Z31, Z27; VMAXPS Z26, Z22, Z22
+#line 19 "rays.go"
+	VMAXPS Z27, Z23, Z23
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Z20, Z18, Z18; VMINPS Z21, Z19, Z19; VMINPS Z24, Z18, Z18; VMINPS Z25, Z19, Z19
+#line 38 "rays.go" // distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
+	MOVQ R9, R13; SHLQ $5, R13; VCMPPS $2, Z18, Z22, K1; VBLENDMPS Z22, Z9, K1, Z18; VMOVUPS Z18, (R11)(R13*1); VCMPPS $2, Z19, Z23, K1
+#line 38 "rays.go"
+	VBLENDMPS Z23, Z9, K1, Z18; VMOVUPS Z18, 64(R11)(R13*1)
+#line 31 "rays.go" // for i := range boxes {
+	ADDQ $4, R9; CMPQ R9, R8; JLS loop1; VMOVUPS 544(SP), Y9
 
 block3:
-	// rays.go:31: for i := range boxes {
-	CMPQ        R9, DI
-	JCC         block5
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VBROADCASTSS X0, Z10
-	VBROADCASTSS X2, Z11
-	VBROADCASTSS data0<>(SB), Z12
-	VPERMPS     Z0, Z12, Z0
-	VPERMPS     Z2, Z12, Z2
-	VBROADCASTSS X1, Z1
-	VBROADCASTSS X3, Z3
-	MOVQ        distances_ptr+0(FP), R11
-	MOVQ        boxes_ptr+16(FP), R10
-	MOVQ        $-1, R8
-	VBROADCASTSS data1<>(SB), Z12
-	VXORPS      X17, X17, X17
-	VPBROADCASTQ data2<>(SB), X13
-	MOVL        $2, R12
+#line 31 "rays.go"
+	CMPQ R9, DI; JCC block6
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VBROADCASTSS X0, Z10; VBROADCASTSS X2, Z11; VBROADCASTSS data0<>(SB), Z12; VPERMPS Z0, Z12, Z0; VPERMPS Z2, Z12, Z2; VBROADCASTSS X1, Z1
+#line 23 "rays.go"
+	VBROADCASTSS X3, Z3; MOVL $2, R12
+#line 23 "rays.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 23 "rays.go"
+	MOVQ boxes_ptr+16(FP), R10; MOVQ $-1, R8; VBROADCASTSS data1<>(SB), Z12; VXORPS X17, X17, X17; VPBROADCASTQ data2<>(SB), X13
 
 loop4:
-	// rays.go:31: for i := range boxes {
-	MOVQ        DI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $2
-	CMOVQCC     R12, R13
-	SHLXQ       R13, R8, R14
-	NOTQ        R14
-	// rays.go:33: enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	KMOVB       R14, K1
-	VMOVDQU32.Z X13, K1, X14
-	VMOVD       X14, R14
-	MOVLQSX     R14, R14
-	IMUL3Q      $0xc0, R9, CX
-	IMUL3Q      $0xc0, R14, R14
-	ADDQ        CX, R14
-	VMOVUPS     (R10)(R14*1), Y15
-	VPEXTRD     $1, X14, AX
-	MOVLQSX     AX, AX
-	IMUL3Q      $0xc0, AX, AX
-	ADDQ        AX, CX
-	VINSERTF64X4 $1, (R10)(CX*1), Z15, Z14
-	VMOVUPS     96(R10)(R14*1), Y15
-	VINSERTF64X4 $1, 96(R10)(CX*1), Z15, Z15
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Z10, Z14, Z14
-	VMULPS      Z11, Z14, Z14
-	VSUBPS      Z10, Z15, Z15
-	VMULPS      Z11, Z15, Z15
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Z15, Z14, Z16
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Z15, Z14, Z14
-	// rays.go:34: enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
-	VMOVUPS     32(R10)(R14*1), Y15
-	VINSERTF64X4 $1, 32(R10)(CX*1), Z15, Z15
-	VMOVUPS     128(R10)(R14*1), Y18
-	VINSERTF64X4 $1, 128(R10)(CX*1), Z18, Z18
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Z0, Z15, Z15
-	VMULPS      Z2, Z15, Z15
-	VSUBPS      Z0, Z18, Z18
-	VMULPS      Z2, Z18, Z18
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Z18, Z15, Z19
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Z18, Z15, Z15
-	// rays.go:35: enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
-	VMOVUPS     64(R10)(R14*1), Y18
-	VINSERTF64X4 $1, 64(R10)(CX*1), Z18, Z18
-	VMOVUPS     160(R10)(R14*1), Y20
-	VINSERTF64X4 $1, 160(R10)(CX*1), Z20, Z20
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Z1, Z18, Z18
-	VMULPS      Z3, Z18, Z18
-	VSUBPS      Z1, Z20, Z20
-	VMULPS      Z3, Z20, Z20
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Z20, Z18, Z21
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Z20, Z18, Z18
-	VMAXPS      Z19, Z16, Z16
-	VMAXPS      Z17, Z21, Z19
-	VMAXPS      Z19, Z16, Z16
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Z15, Z14, Z14
-	VMINPS      Z18, Z14, Z14
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	VCMPPS      $2, Z14, Z16, K1
-	VBLENDMPS   Z16, Z12, K1, Z14
-	MOVQ        R13, R14
-	SHLQ        $3, R14
-	MOVQ        R9, CX
-	SHLQ        $5, CX
-	BZHIQ       R14, R8, R14
-	KMOVQ       R14, K1
-	VMOVDQU32   Z14, K1, (R11)(CX*1)
-	// rays.go:31: for i := range boxes {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop4
+#line 31 "rays.go" // for i := range boxes {
+	MOVQ DI, R13; SUBQ R9, R13; CMPQ R13, $2; CMOVQCC R12, R13; MOVQ R9, R14; SHLQ $5, R14; LEAQ 64(R11)(R14*1), CX; ANDL $0xfc0, CX; TESTL CX, CX
+#line 31 "rays.go"
+	JEQ rare12
 
 block5:
-	// rays.go:31: for i := range boxes {
-	CMPQ        R9, BX
-	JEQ         done9
+#line 31 "rays.go"
+	SHLXQ R13, R8, R14; NOTQ R14
+#line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
+	KMOVB R14, K1; VMOVDQU32.Z X13, K1, X14; VMOVD X14, R14; MOVLQSX R14, R14; IMUL3Q $0xc0, R9, CX; IMUL3Q $0xc0, R14, R14; ADDQ CX, R14
+#line 33 "rays.go"
+	VMOVUPS (R10)(R14*1), Y15; VPEXTRD $1, X14, AX; MOVLQSX AX, AX; IMUL3Q $0xc0, AX, AX; ADDQ AX, CX; VINSERTF64X4 $1, (R10)(CX*1), Z15, Z14
+#line 33 "rays.go"
+	VMOVUPS 96(R10)(R14*1), Y15; VINSERTF64X4 $1, 96(R10)(CX*1), Z15, Z15
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Z10, Z14, Z14; VMULPS Z11, Z14, Z14; VSUBPS Z10, Z15, Z15; VMULPS Z11, Z15, Z15
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Z15, Z14, Z16
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Z15, Z14, Z14
+#line 34 "rays.go" // enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
+	VMOVUPS 32(R10)(R14*1), Y15; VINSERTF64X4 $1, 32(R10)(CX*1), Z15, Z15; VMOVUPS 128(R10)(R14*1), Y18; VINSERTF64X4 $1, 128(R10)(CX*1), Z18, Z18
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Z0, Z15, Z15; VMULPS Z2, Z15, Z15; VSUBPS Z0, Z18, Z18; VMULPS Z2, Z18, Z18
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Z18, Z15, Z19
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Z18, Z15, Z15
+#line 35 "rays.go" // enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
+	VMOVUPS 64(R10)(R14*1), Y18; VINSERTF64X4 $1, 64(R10)(CX*1), Z18, Z18; VMOVUPS 160(R10)(R14*1), Y20; VINSERTF64X4 $1, 160(R10)(CX*1), Z20, Z20
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Z1, Z18, Z18; VMULPS Z3, Z18, Z18; VSUBPS Z1, Z20, Z20; VMULPS Z3, Z20, Z20
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Z20, Z18, Z21
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Z20, Z18, Z18; VMAXPS Z19, Z16, Z16; VMAXPS Z17, Z21, Z19; VMAXPS Z19, Z16, Z16
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Z15, Z14, Z14; VMINPS Z18, Z14, Z14
+#line 38 "rays.go" // distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
+	VCMPPS $2, Z14, Z16, K1; VBLENDMPS Z16, Z12, K1, Z14; MOVQ R13, R14; SHLQ $3, R14; MOVQ R9, CX; SHLQ $5, CX; BZHIQ R14, R8, R14; KMOVQ R14, K1
+#line 38 "rays.go"
+	VMOVDQU32 Z14, K1, (R11)(CX*1)
+#line 31 "rays.go" // for i := range boxes {
+	ADDQ R13, R9; CMPQ R9, DI; JCS loop4
 
 block6:
-	MOVQ        distances_ptr+0(FP), R11
-	VBROADCASTSS data1<>(SB), Y0
-	VXORPS      X1, X1, X1
-	MOVQ        boxes_ptr+16(FP), R10
+#line 31 "rays.go"
+	CMPQ R9, BX; JEQ done10
 
-loop7:
-	// rays.go:31: for i := range boxes {
-	MOVQ        R9, DI
-	ORQ         $0x3fff, DI
-	CMPQ        BX, DI
-	CMOVQLT     BX, DI
-	PCALIGN     $64
+block7:
+#line 31 "rays.go"
+	MOVQ distances_len+8(FP), SI
+#line 31 "rays.go"
+	MOVQ distances_ptr+0(FP), R11; VBROADCASTSS data1<>(SB), Y0; VXORPS X1, X1, X1
+#line 31 "rays.go"
+	MOVQ boxes_ptr+16(FP), R10
 
 loop8:
-	// rays.go:32: b := &boxes[i]
-	CMPQ        R9, BX
-	JCC         done13
-	// rays.go:33: enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	IMUL3Q      $0xc0, R9, R8
-	VMOVUPS     (R10)(R8*1), Y2
-	VMOVUPS     96(R10)(R8*1), Y3
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Y4, Y2, Y2
-	VMULPS      Y5, Y2, Y2
-	VSUBPS      Y4, Y3, Y3
-	VMULPS      Y5, Y3, Y3
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y3, Y2, Y10
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Y3, Y2, Y2
-	// rays.go:34: enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
-	VMOVUPS     32(R10)(R8*1), Y3
-	VMOVUPS     128(R10)(R8*1), Y11
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Y7, Y3, Y3
-	VMULPS      Y6, Y3, Y3
-	VSUBPS      Y7, Y11, Y11
-	VMULPS      Y6, Y11, Y11
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y11, Y3, Y12
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Y11, Y3, Y3
-	// rays.go:35: enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
-	VMOVUPS     64(R10)(R8*1), Y11
-	VMOVUPS     160(R10)(R8*1), Y13
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	VSUBPS      Y8, Y11, Y11
-	VMULPS      Y9, Y11, Y11
-	VSUBPS      Y8, Y13, Y13
-	VMULPS      Y9, Y13, Y13
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y13, Y11, Y14
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	VMAXPS      Y13, Y11, Y11
-	VMAXPS      Y12, Y10, Y10
-	VMAXPS      Y1, Y14, Y12
-	VMAXPS      Y12, Y10, Y10
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	VMINPS      Y3, Y2, Y2
-	VMINPS      Y11, Y2, Y2
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	VCMPPS      $2, Y2, Y10, K1
-	VBLENDMPS   Y10, Y0, K1, Y2
-	CMPQ        R9, SI
-	JCC         done12
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	MOVQ        R9, R8
-	SHLQ        $5, R8
-	VMOVUPS     Y2, (R11)(R8*1)
-	// rays.go:31: for i := range boxes {
-	ADDQ        $1, R9
-	CMPQ        R9, DI
-	JLT         loop8
-	// rays.go:31: for i := range boxes {
-	CMPQ        R9, BX
-	JLT         rare11
+#line 31 "rays.go"
+	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 32 "rays.go" // b := &boxes[i]
+	CMPQ R9, BX; JCC done15
+#line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
+	IMUL3Q $0xc0, R9, R8; VMOVUPS (R10)(R8*1), Y2; VMOVUPS 96(R10)(R8*1), Y3
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Y4, Y2, Y2; VMULPS Y5, Y2, Y2; VSUBPS Y4, Y3, Y3; VMULPS Y5, Y3, Y3
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y3, Y2, Y10
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Y3, Y2, Y2
+#line 34 "rays.go" // enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
+	VMOVUPS 32(R10)(R8*1), Y3; VMOVUPS 128(R10)(R8*1), Y11
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Y7, Y3, Y3; VMULPS Y6, Y3, Y3; VSUBPS Y7, Y11, Y11; VMULPS Y6, Y11, Y11
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y11, Y3, Y12
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Y11, Y3, Y3
+#line 35 "rays.go" // enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
+	VMOVUPS 64(R10)(R8*1), Y11; VMOVUPS 160(R10)(R8*1), Y13
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	VSUBPS Y8, Y11, Y11; VMULPS Y9, Y11, Y11; VSUBPS Y8, Y13, Y13; VMULPS Y9, Y13, Y13
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y13, Y11, Y14
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	VMAXPS Y13, Y11, Y11; VMAXPS Y12, Y10, Y10; VMAXPS Y1, Y14, Y12; VMAXPS Y12, Y10, Y10
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	VMINPS Y3, Y2, Y2; VMINPS Y11, Y2, Y2
+#line 38 "rays.go" // distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
+	VCMPPS $2, Y2, Y10, K1; VBLENDMPS Y10, Y0, K1, Y2; CMPQ R9, SI; JCC done14; MOVQ R9, R8; SHLQ $5, R8; VMOVUPS Y2, (R11)(R8*1)
+#line 31 "rays.go" // for i := range boxes {
+	ADDQ $1, R9; CMPQ R9, DI; JLT loop9; CMPQ R9, BX; JLT rare13
 
-yield10:
-	MOVQ        R9, 640(SP)
-	VMOVUPS     Z16, 320(SP)
-	VMOVUPS     Z15, 256(SP)
-	VMOVUPS     Z14, 192(SP)
-	VMOVUPS     Z13, 128(SP)
-	VMOVUPS     Z11, 64(SP)
-	VMOVUPS     Z10, 0(SP)
-	MOVQ        R8, 656(SP)
-	MOVQ        DI, 648(SP)
-	VMOVUPS     Y8, 512(SP)
-	VMOVUPS     Y6, 480(SP)
-	VMOVUPS     Y7, 448(SP)
-	VMOVUPS     Y5, 416(SP)
-	VMOVUPS     Y4, 384(SP)
-	VMOVUPS     X2, 624(SP)
-	VMOVUPS     X0, 608(SP)
-	VMOVUPS     X3, 592(SP)
-	VMOVUPS     X1, 576(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        640(SP), R9
-	MOVQ        boxes_len+24(FP), BX
-	MOVQ        distances_len+8(FP), SI
-	MOVQ        (TLS), R12
-	MOVQ        distances_ptr+0(FP), R11
-	MOVQ        boxes_ptr+16(FP), R10
-	VBROADCASTSS data1<>(SB), Z9
-	VXORPS      X17, X17, X17
-	VBROADCASTSS data0<>(SB), Z12
-	VMOVUPS     320(SP), Z16
-	VMOVUPS     256(SP), Z15
-	VMOVUPS     192(SP), Z14
-	VMOVUPS     128(SP), Z13
-	VMOVUPS     64(SP), Z11
-	VMOVUPS     0(SP), Z10
-	MOVQ        656(SP), R8
-	MOVQ        648(SP), DI
-	VMOVUPS     512(SP), Y8
-	VMOVUPS     480(SP), Y6
-	VMOVUPS     448(SP), Y7
-	VMOVUPS     416(SP), Y5
-	VMOVUPS     384(SP), Y4
-	VMOVUPS     624(SP), X2
-	VMOVUPS     608(SP), X0
-	VMOVUPS     592(SP), X3
-	VMOVUPS     576(SP), X1
-	JMP         block2
+done10:
+#line 31 "rays.go"
+	XORL BX, BX
+#line 31 "rays.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-rare11:
-	// rays.go:31: for i := range boxes {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop7
-	MOVQ        R9, 640(SP)
-	VMOVUPS     Y9, 544(SP)
-	VMOVUPS     Y8, 512(SP)
-	VMOVUPS     Y6, 480(SP)
-	VMOVUPS     Y7, 448(SP)
-	VMOVUPS     Y5, 416(SP)
-	VMOVUPS     Y4, 384(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        boxes_len+24(FP), BX
-	MOVQ        distances_len+8(FP), SI
-	MOVQ        (TLS), R12
-	MOVQ        640(SP), R9
-	MOVQ        distances_ptr+0(FP), R11
-	VBROADCASTSS data1<>(SB), Y0
-	VXORPS      X1, X1, X1
-	MOVQ        boxes_ptr+16(FP), R10
-	VMOVUPS     544(SP), Y9
-	VMOVUPS     512(SP), Y8
-	VMOVUPS     480(SP), Y6
-	VMOVUPS     448(SP), Y7
-	VMOVUPS     416(SP), Y5
-	VMOVUPS     384(SP), Y4
-	JMP         loop7
+yield11:
+#line 31 "rays.go"
+	MOVQ R9, 640(SP); VMOVUPS Z16, 320(SP); VMOVUPS Z15, 256(SP); VMOVUPS Z14, 192(SP); VMOVUPS Z13, 128(SP); VMOVUPS Z11, 64(SP); VMOVUPS Z10, 0(SP)
+#line 31 "rays.go"
+	MOVQ R8, 656(SP); MOVQ DI, 648(SP); VMOVUPS Y8, 512(SP); VMOVUPS Y6, 480(SP); VMOVUPS Y7, 448(SP); VMOVUPS Y5, 416(SP); VMOVUPS Y4, 384(SP)
+#line 31 "rays.go"
+	VMOVUPS X2, 624(SP); VMOVUPS X0, 608(SP); VMOVUPS X3, 592(SP); VMOVUPS X1, 576(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 640(SP), R9
+#line 31 "rays.go"
+	MOVQ boxes_len+24(FP), BX
+#line 31 "rays.go"
+	MOVQ distances_len+8(FP), SI; MOVQ (TLS), R12
+#line 31 "rays.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 31 "rays.go"
+	MOVQ boxes_ptr+16(FP), R10; VBROADCASTSS data1<>(SB), Z9; VXORPS X17, X17, X17; VBROADCASTSS data0<>(SB), Z12; VMOVUPS 320(SP), Z16
+#line 31 "rays.go"
+	VMOVUPS 256(SP), Z15; VMOVUPS 192(SP), Z14; VMOVUPS 128(SP), Z13; VMOVUPS 64(SP), Z11; VMOVUPS 0(SP), Z10; MOVQ 656(SP), R8; MOVQ 648(SP), DI
+#line 31 "rays.go"
+	VMOVUPS 512(SP), Y8; VMOVUPS 480(SP), Y6; VMOVUPS 448(SP), Y7; VMOVUPS 416(SP), Y5; VMOVUPS 384(SP), Y4; VMOVUPS 624(SP), X2; VMOVUPS 608(SP), X0
+#line 31 "rays.go"
+	VMOVUPS 592(SP), X3; VMOVUPS 576(SP), X1; JMP block2
 
-done12:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+rare12:
+#line 31 "rays.go"
+	LEAQ -1(R11)(R14*1), CX; MOVQ R13, AX; SHLQ $5, AX; ADDQ AX, CX; LEAQ 63(R11)(R14*1), R14; XORQ R14, CX; TESTQ $-4096, CX; JEQ block5; JMP block6
 
-done13:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+rare13:
+#line 31 "rays.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; MOVQ R9, 640(SP); VMOVUPS Y9, 544(SP); VMOVUPS Y8, 512(SP); VMOVUPS Y6, 480(SP); VMOVUPS Y7, 448(SP)
+#line 31 "rays.go"
+	VMOVUPS Y5, 416(SP); VMOVUPS Y4, 384(SP); VZEROUPPER; CALL yield<>(SB)
+#line 31 "rays.go"
+	MOVQ boxes_len+24(FP), BX
+#line 31 "rays.go"
+	MOVQ distances_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 640(SP), R9
+#line 31 "rays.go"
+	MOVQ distances_ptr+0(FP), R11; VBROADCASTSS data1<>(SB), Y0; VXORPS X1, X1, X1
+#line 31 "rays.go"
+	MOVQ boxes_ptr+16(FP), R10; VMOVUPS 544(SP), Y9; VMOVUPS 512(SP), Y8; VMOVUPS 480(SP), Y6; VMOVUPS 448(SP), Y7; VMOVUPS 416(SP), Y5; VMOVUPS 384(SP), Y4
+#line 31 "rays.go"
+	JMP loop8
+
+done14:
+#line 31 "rays.go"
+	MOVL $2, R12
+#line 31 "rays.go"
+	MOVQ R12, r0+40(FP)
+#line 31 "rays.go"
+	MOVQ R9, r1+48(FP)
+#line 31 "rays.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done15:
+#line 31 "rays.go"
+	MOVL $1, SI
+#line 31 "rays.go"
+	MOVQ SI, r0+40(FP)
+#line 31 "rays.go"
+	MOVQ R9, r1+48(FP)
+#line 31 "rays.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

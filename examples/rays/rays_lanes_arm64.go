@@ -7,37 +7,35 @@ package rays
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
-	"github.com/lanes/lanes/vec"
 )
 
-// Intersect does what intersect does, with the best instructions that the machine has.
-//
-// intersect finds how far along the ray it meets each box, or -1 if it does not.
-func Intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+// lanesIntersect runs the assembly of Intersect that suits the machine best.
+func lanesIntersect(distances_ptr unsafe.Pointer, distances_len int64, boxes_ptr unsafe.Pointer, boxes_len int64, ray_ptr unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesIntersectNEON(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(boxes)), int64(len(boxes)), unsafe.Pointer(&ray))
-			if fault != 0 {
-				lanesIntersectPanic(fault, got, limit)
-			}
-		default:
-			lanesIntersectGo(distances, boxes, &ray)
+		var fault, got, limit int64
+		fault, got, limit = lanesIntersectNEON(distances_ptr, distances_len, boxes_ptr, boxes_len, ray_ptr)
+		if fault != 0 {
+			lanesIntersectPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesIntersectPanic raises the panic that the assembly of Intersect has ended in.
+// lanesIntersectPanic raises the panic that lanesIntersect has ended in.
 //
 //go:noinline
 func lanesIntersectPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line rays.go:32
+		panic(support.IndexError(got, limit))
+	case 2:
+//line rays.go:38
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line rays_lanes_arm64.go:39
 
 //go:noescape
 func lanesIntersectNEON(distances_ptr unsafe.Pointer, distances_len int64, boxes_ptr unsafe.Pointer, boxes_len int64, ray_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)

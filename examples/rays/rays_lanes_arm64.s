@@ -8,352 +8,238 @@
 // func lanesIntersectNEON(distances_ptr unsafe.Pointer, distances_len int64, boxes_ptr unsafe.Pointer, boxes_len int64, ray_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesIntersectNEON(SB), NOSPLIT, $112-64
 	NO_LOCAL_POINTERS
-	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
-	MOVD        ray_ptr+32(FP), R0
-	WORD        $0xfd400000 // ldr d0, [x0]
-	WORD        $0xbd400801 // ldr s1, [x0,#8]
-	WORD        $0xfc40c002 // ldur d2, [x0,#12]
-	WORD        $0xbd401403 // ldr s3, [x0,#20]
-	// rays.go:31: for i := range boxes {
-	MOVD        boxes_len+24(FP), R0
-	CMP         $0, R0
-	CSET        GT, R1
-	CMP         $0, R0
-	BLE         done3
-	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
-	WORD        $0x6e140420 // mov v0.s[2], v1.s[0]
-	WORD        $0x6e140462 // mov v2.s[2], v3.s[0]
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	WORD        $0x4e040404 // dup v4.4s, v0.s[0]
-	WORD        $0x4e040445 // dup v5.4s, v2.s[0]
-	WORD        $0x4e0c0400 // dup v0.4s, v0.s[1]
-	WORD        $0x4e0c0442 // dup v2.4s, v2.s[1]
-	WORD        $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD        $0x4e040463 // dup v3.4s, v3.s[0]
-	// rays.go:31: for i := range boxes {
-	CMP         $0, R0
-	CSET        HI, R2
-	AND         R2, R1, R1
-	MOVD        distances_len+8(FP), R2
-	CMP         $0, R2
-	CSET        HI, R3
-	AND         R3, R1, R1
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R3
-	CMP         R0, R3
-	CSET        EQ, R3
-	AND         R3, R1, R1
-	SUB         $1, R0, R3
-	ADD         $1, R3, R3
-	CMP         R3, R0
-	CSET        LE, R3
-	AND         R3, R1, R1
-	CBZW        R1, rare5
-	MOVD        distances_ptr+0(FP), R4
-	WORD        $0x4f07f607 // fmov v7.4s, #-1.000000000000000000e+00
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	MOVD        $192, R2
-	MOVD        boxes_ptr+16(FP), R3
-	MOVD        $0, R1
+#line 30 "rays.go" // func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+	MOVD ray_ptr+32(FP), R0; WORD $0xfd400000 /* ldr d0, [x0] */; WORD $0xbd400801 /* ldr s1, [x0,#8] */; WORD $0xfc40c002 /* ldur d2, [x0,#12] */
+#line 30 "rays.go"
+	WORD $0xbd401403 /* ldr s3, [x0,#20] */
+#line 31 "rays.go" // for i := range boxes {
+	MOVD boxes_len+24(FP), R0; CMP $0, R0; CSET GT, R1; CMP $0, R0; BLE done3
+#line 30 "rays.go" // func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+	WORD $0x6e140420 /* mov v0.s[2], v1.s[0] */; WORD $0x6e140462 /* mov v2.s[2], v3.s[0] */
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	WORD $0x4e040404 /* dup v4.4s, v0.s[0] */; WORD $0x4e040445 /* dup v5.4s, v2.s[0] */; WORD $0x4e0c0400 /* dup v0.4s, v0.s[1] */
+#line 23 "rays.go"
+	WORD $0x4e0c0442 /* dup v2.4s, v2.s[1] */; WORD $0x4e040421 /* dup v1.4s, v1.s[0] */; WORD $0x4e040463 /* dup v3.4s, v3.s[0] */
+#line 31 "rays.go" // for i := range boxes {
+	CMP $0, R0; CSET HI, R2; AND R2, R1, R1
+#line 31 "rays.go"
+	MOVD distances_len+8(FP), R2; CMP $0, R2; CSET HI, R3; AND R3, R1, R1; CMP R2, R0; CSEL LO, R0, R2, R3; CMP R0, R3; CSET EQ, R3; AND R3, R1, R1
+#line 31 "rays.go"
+	SUB $1, R0, R3; ADD $1, R3, R3; CMP R3, R0; CSET LE, R3; AND R3, R1, R1; CBZW R1, rare5
+#line 31 "rays.go"
+	MOVD distances_ptr+0(FP), R4; WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R2
+#line 31 "rays.go"
+	MOVD boxes_ptr+16(FP), R3; MOVD $0, R1
 
 loop1:
-	// rays.go:31: for i := range boxes {
-	ORR         $16383, R1, R5
-	CMP         R5, R0
-	CSEL        LT, R0, R5, R5
-	PCALIGN     $16
+#line 31 "rays.go"
+	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5; PCALIGN $16
 
 loop2:
-	// rays.go:33: enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	MADD        R2, R3, R1, R6
-	WORD        $0xad4024c8 // ldp q8, q9, [x6]
-	WORD        $0xad432cca // ldp q10, q11, [x6,#96]
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	WORD        $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	WORD        $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD        $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD        $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD        $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	WORD        $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD        $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD        $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	WORD        $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
-	WORD        $0x6ea9e56d // fcmgt v13.4s, v11.4s, v9.4s
-	WORD        $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	WORD        $0x6eaae50e // fcmgt v14.4s, v8.4s, v10.4s
-	WORD        $0x6eabe52f // fcmgt v15.4s, v9.4s, v11.4s
-	WORD        $0x6e6a1d0e // bsl v14.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d2f // bsl v15.16b, v9.16b, v11.16b
-	// rays.go:34: enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
-	WORD        $0xad4124c8 // ldp q8, q9, [x6,#32]
-	WORD        $0xad442cca // ldp q10, q11, [x6,#128]
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	WORD        $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD        $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD        $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD        $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD        $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
-	WORD        $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
-	WORD        $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD        $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	WORD        $0x6ea8e550 // fcmgt v16.4s, v10.4s, v8.4s
-	WORD        $0x6ea9e571 // fcmgt v17.4s, v11.4s, v9.4s
-	WORD        $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	WORD        $0x6eaae512 // fcmgt v18.4s, v8.4s, v10.4s
-	WORD        $0x6eabe533 // fcmgt v19.4s, v9.4s, v11.4s
-	WORD        $0x6e6a1d12 // bsl v18.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d33 // bsl v19.16b, v9.16b, v11.16b
-	// rays.go:35: enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
-	WORD        $0xad4224c8 // ldp q8, q9, [x6,#64]
-	WORD        $0xad452cca // ldp q10, q11, [x6,#160]
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	WORD        $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD        $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	WORD        $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD        $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD        $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	WORD        $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	WORD        $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD        $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	WORD        $0x6ea8e554 // fcmgt v20.4s, v10.4s, v8.4s
-	WORD        $0x6ea9e575 // fcmgt v21.4s, v11.4s, v9.4s
-	WORD        $0x6e6a1d14 // bsl v20.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d35 // bsl v21.16b, v9.16b, v11.16b
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	WORD        $0x6eaae516 // fcmgt v22.4s, v8.4s, v10.4s
-	WORD        $0x6eabe537 // fcmgt v23.4s, v9.4s, v11.4s
-	WORD        $0x6e6a1d16 // bsl v22.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d37 // bsl v23.16b, v9.16b, v11.16b
-	WORD        $0x6eb0e588 // fcmgt v8.4s, v12.4s, v16.4s
-	WORD        $0x6eb1e5a9 // fcmgt v9.4s, v13.4s, v17.4s
-	WORD        $0x6e701d88 // bsl v8.16b, v12.16b, v16.16b
-	WORD        $0x6e711da9 // bsl v9.16b, v13.16b, v17.16b
-	WORD        $0x6ea6e68a // fcmgt v10.4s, v20.4s, v6.4s
-	WORD        $0x6ea6e6ab // fcmgt v11.4s, v21.4s, v6.4s
-	WORD        $0x4e2a1e8a // and v10.16b, v20.16b, v10.16b
-	WORD        $0x4e2b1eab // and v11.16b, v21.16b, v11.16b
-	WORD        $0x6eaae50c // fcmgt v12.4s, v8.4s, v10.4s
-	WORD        $0x6eabe52d // fcmgt v13.4s, v9.4s, v11.4s
-	WORD        $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	WORD        $0x6eaee648 // fcmgt v8.4s, v18.4s, v14.4s
-	WORD        $0x6eafe669 // fcmgt v9.4s, v19.4s, v15.4s
-	WORD        $0x6e721dc8 // bsl v8.16b, v14.16b, v18.16b
-	WORD        $0x6e731de9 // bsl v9.16b, v15.16b, v19.16b
-	WORD        $0x6ea8e6ca // fcmgt v10.4s, v22.4s, v8.4s
-	WORD        $0x6ea9e6eb // fcmgt v11.4s, v23.4s, v9.4s
-	WORD        $0x6e761d0a // bsl v10.16b, v8.16b, v22.16b
-	WORD        $0x6e771d2b // bsl v11.16b, v9.16b, v23.16b
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	WORD        $0x6e2ce548 // fcmge v8.4s, v10.4s, v12.4s
-	WORD        $0x6e2de569 // fcmge v9.4s, v11.4s, v13.4s
-	WORD        $0x6e671d88 // bsl v8.16b, v12.16b, v7.16b
-	WORD        $0x6e671da9 // bsl v9.16b, v13.16b, v7.16b
-	ADD         R1<<5, R4, R6
-	WORD        $0xad0024c8 // stp q8, q9, [x6]
-	// rays.go:31: for i := range boxes {
-	ADD         $1, R1, R1
-	CMP         R5, R1
-	BLT         loop2
-	// rays.go:31: for i := range boxes {
-	CMP         R0, R1
-	BLT         rare4
+#line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
+	MADD R2, R3, R1, R6; WORD $0xad4024c8 /* ldp q8, q9, [x6] */; WORD $0xad432cca /* ldp q10, q11, [x6,#96] */
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	WORD $0x4ea4d508 /* fsub v8.4s, v8.4s, v4.4s */; WORD $0x4ea4d529 /* fsub v9.4s, v9.4s, v4.4s */; WORD $0x6e25dd08 /* fmul v8.4s, v8.4s, v5.4s */
+#line 23 "rays.go"
+	WORD $0x6e25dd29 /* fmul v9.4s, v9.4s, v5.4s */; WORD $0x4ea4d54a /* fsub v10.4s, v10.4s, v4.4s */; WORD $0x4ea4d56b /* fsub v11.4s, v11.4s, v4.4s */
+#line 23 "rays.go"
+	WORD $0x6e25dd4a /* fmul v10.4s, v10.4s, v5.4s */; WORD $0x6e25dd6b /* fmul v11.4s, v11.4s, v5.4s */
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	WORD $0x6ea8e54c /* fcmgt v12.4s, v10.4s, v8.4s */; WORD $0x6ea9e56d /* fcmgt v13.4s, v11.4s, v9.4s */
+#line 18 "rays.go"
+	WORD $0x6e6a1d0c /* bsl v12.16b, v8.16b, v10.16b */; WORD $0x6e6b1d2d /* bsl v13.16b, v9.16b, v11.16b */
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	WORD $0x6eaae50e /* fcmgt v14.4s, v8.4s, v10.4s */; WORD $0x6eabe52f /* fcmgt v15.4s, v9.4s, v11.4s */
+#line 19 "rays.go"
+	WORD $0x6e6a1d0e /* bsl v14.16b, v8.16b, v10.16b */; WORD $0x6e6b1d2f /* bsl v15.16b, v9.16b, v11.16b */
+#line 34 "rays.go" // enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
+	WORD $0xad4124c8 /* ldp q8, q9, [x6,#32] */; WORD $0xad442cca /* ldp q10, q11, [x6,#128] */
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	WORD $0x4ea0d508 /* fsub v8.4s, v8.4s, v0.4s */; WORD $0x4ea0d529 /* fsub v9.4s, v9.4s, v0.4s */; WORD $0x6e22dd08 /* fmul v8.4s, v8.4s, v2.4s */
+#line 23 "rays.go"
+	WORD $0x6e22dd29 /* fmul v9.4s, v9.4s, v2.4s */; WORD $0x4ea0d54a /* fsub v10.4s, v10.4s, v0.4s */; WORD $0x4ea0d56b /* fsub v11.4s, v11.4s, v0.4s */
+#line 23 "rays.go"
+	WORD $0x6e22dd4a /* fmul v10.4s, v10.4s, v2.4s */; WORD $0x6e22dd6b /* fmul v11.4s, v11.4s, v2.4s */
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	WORD $0x6ea8e550 /* fcmgt v16.4s, v10.4s, v8.4s */; WORD $0x6ea9e571 /* fcmgt v17.4s, v11.4s, v9.4s */
+#line 18 "rays.go"
+	WORD $0x6e6a1d10 /* bsl v16.16b, v8.16b, v10.16b */; WORD $0x6e6b1d31 /* bsl v17.16b, v9.16b, v11.16b */
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	WORD $0x6eaae512 /* fcmgt v18.4s, v8.4s, v10.4s */; WORD $0x6eabe533 /* fcmgt v19.4s, v9.4s, v11.4s */
+#line 19 "rays.go"
+	WORD $0x6e6a1d12 /* bsl v18.16b, v8.16b, v10.16b */; WORD $0x6e6b1d33 /* bsl v19.16b, v9.16b, v11.16b */
+#line 35 "rays.go" // enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
+	WORD $0xad4224c8 /* ldp q8, q9, [x6,#64] */; WORD $0xad452cca /* ldp q10, q11, [x6,#160] */
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	WORD $0x4ea1d508 /* fsub v8.4s, v8.4s, v1.4s */; WORD $0x4ea1d529 /* fsub v9.4s, v9.4s, v1.4s */; WORD $0x6e23dd08 /* fmul v8.4s, v8.4s, v3.4s */
+#line 23 "rays.go"
+	WORD $0x6e23dd29 /* fmul v9.4s, v9.4s, v3.4s */; WORD $0x4ea1d54a /* fsub v10.4s, v10.4s, v1.4s */; WORD $0x4ea1d56b /* fsub v11.4s, v11.4s, v1.4s */
+#line 23 "rays.go"
+	WORD $0x6e23dd4a /* fmul v10.4s, v10.4s, v3.4s */; WORD $0x6e23dd6b /* fmul v11.4s, v11.4s, v3.4s */
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	WORD $0x6ea8e554 /* fcmgt v20.4s, v10.4s, v8.4s */; WORD $0x6ea9e575 /* fcmgt v21.4s, v11.4s, v9.4s */
+#line 18 "rays.go"
+	WORD $0x6e6a1d14 /* bsl v20.16b, v8.16b, v10.16b */; WORD $0x6e6b1d35 /* bsl v21.16b, v9.16b, v11.16b */
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	WORD $0x6eaae516 /* fcmgt v22.4s, v8.4s, v10.4s */; WORD $0x6eabe537 /* fcmgt v23.4s, v9.4s, v11.4s */
+#line 19 "rays.go"
+	WORD $0x6e6a1d16 /* bsl v22.16b, v8.16b, v10.16b */; WORD $0x6e6b1d37 /* bsl v23.16b, v9.16b, v11.16b */
+#line 19 "rays.go"
+	WORD $0x6eb0e588 /* fcmgt v8.4s, v12.4s, v16.4s */; WORD $0x6eb1e5a9 /* fcmgt v9.4s, v13.4s, v17.4s */
+#line 19 "rays.go"
+	WORD $0x6e701d88 /* bsl v8.16b, v12.16b, v16.16b */; WORD $0x6e711da9 /* bsl v9.16b, v13.16b, v17.16b */
+#line 19 "rays.go"
+	WORD $0x6ea6e68a /* fcmgt v10.4s, v20.4s, v6.4s */; WORD $0x6ea6e6ab /* fcmgt v11.4s, v21.4s, v6.4s */
+#line 19 "rays.go"
+	WORD $0x4e2a1e8a /* and v10.16b, v20.16b, v10.16b */; WORD $0x4e2b1eab /* and v11.16b, v21.16b, v11.16b */
+#line 19 "rays.go"
+	WORD $0x6eaae50c /* fcmgt v12.4s, v8.4s, v10.4s */; WORD $0x6eabe52d /* fcmgt v13.4s, v9.4s, v11.4s */
+#line 19 "rays.go"
+	WORD $0x6e6a1d0c /* bsl v12.16b, v8.16b, v10.16b */; WORD $0x6e6b1d2d /* bsl v13.16b, v9.16b, v11.16b */
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	WORD $0x6eaee648 /* fcmgt v8.4s, v18.4s, v14.4s */; WORD $0x6eafe669 /* fcmgt v9.4s, v19.4s, v15.4s */
+#line 18 "rays.go"
+	WORD $0x6e721dc8 /* bsl v8.16b, v14.16b, v18.16b */; WORD $0x6e731de9 /* bsl v9.16b, v15.16b, v19.16b */
+#line 18 "rays.go"
+	WORD $0x6ea8e6ca /* fcmgt v10.4s, v22.4s, v8.4s */; WORD $0x6ea9e6eb /* fcmgt v11.4s, v23.4s, v9.4s */
+#line 18 "rays.go"
+	WORD $0x6e761d0a /* bsl v10.16b, v8.16b, v22.16b */; WORD $0x6e771d2b /* bsl v11.16b, v9.16b, v23.16b */
+#line 38 "rays.go" // distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
+	WORD $0x6e2ce548 /* fcmge v8.4s, v10.4s, v12.4s */; WORD $0x6e2de569 /* fcmge v9.4s, v11.4s, v13.4s */
+#line 38 "rays.go"
+	WORD $0x6e671d88 /* bsl v8.16b, v12.16b, v7.16b */; WORD $0x6e671da9 /* bsl v9.16b, v13.16b, v7.16b */; ADD R1<<5, R4, R6
+#line 38 "rays.go"
+	WORD $0xad0024c8 /* stp q8, q9, [x6] */
+#line 31 "rays.go" // for i := range boxes {
+	ADD $1, R1, R1; CMP R5, R1; BLT loop2; CMP R0, R1; BLT rare4
 
 done3:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 31 "rays.go"
+	MOVD $0, R0
+#line 31 "rays.go"
+	MOVD R0, r0+40(FP); RET
 
 rare4:
-	// rays.go:31: for i := range boxes {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R1, 112(RSP)
-	FMOVQ       F3, 96(RSP)
-	FMOVQ       F1, 80(RSP)
-	FMOVQ       F2, 64(RSP)
-	FMOVQ       F0, 48(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F4, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        boxes_len+24(FP), R0
-	MOVD        distances_ptr+0(FP), R4
-	WORD        $0x4f07f607 // fmov v7.4s, #-1.000000000000000000e+00
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	MOVD        $192, R2
-	MOVD        boxes_ptr+16(FP), R3
-	MOVD        112(RSP), R1
-	FMOVQ       96(RSP), F3
-	FMOVQ       80(RSP), F1
-	FMOVQ       64(RSP), F2
-	FMOVQ       48(RSP), F0
-	FMOVQ       32(RSP), F5
-	FMOVQ       16(RSP), F4
-	JMP         loop1
+#line 31 "rays.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R1, 112(RSP); FMOVQ F3, 96(RSP); FMOVQ F1, 80(RSP); FMOVQ F2, 64(RSP); FMOVQ F0, 48(RSP); FMOVQ F5, 32(RSP)
+#line 31 "rays.go"
+	FMOVQ F4, 16(RSP); CALL yield<>(SB)
+#line 31 "rays.go"
+	MOVD boxes_len+24(FP), R0
+#line 31 "rays.go"
+	MOVD distances_ptr+0(FP), R4; WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R2
+#line 31 "rays.go"
+	MOVD boxes_ptr+16(FP), R3; MOVD 112(RSP), R1; FMOVQ 96(RSP), F3; FMOVQ 80(RSP), F1; FMOVQ 64(RSP), F2; FMOVQ 48(RSP), F0; FMOVQ 32(RSP), F5
+#line 31 "rays.go"
+	FMOVQ 16(RSP), F4; JMP loop1
 
 rare5:
-	MOVD        distances_ptr+0(FP), R5
-	WORD        $0x4f07f607 // fmov v7.4s, #-1.000000000000000000e+00
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	MOVD        $192, R3
-	MOVD        boxes_ptr+16(FP), R4
-	MOVD        $0, R1
+#line 31 "rays.go"
+	MOVD distances_ptr+0(FP), R5; WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R3
+#line 31 "rays.go"
+	MOVD boxes_ptr+16(FP), R4; MOVD $0, R1
 
 loop6:
-	// rays.go:31: for i := range boxes {
-	ORR         $16383, R1, R6
-	CMP         R6, R0
-	CSEL        LT, R0, R6, R6
+#line 31 "rays.go"
+	ORR $16383, R1, R6; CMP R6, R0; CSEL LT, R0, R6, R6
 
 loop7:
-	// rays.go:33: enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
-	MADD        R3, R4, R1, R7
-	WORD        $0xad4024e8 // ldp q8, q9, [x7]
-	WORD        $0xad432cea // ldp q10, q11, [x7,#96]
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	WORD        $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	WORD        $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD        $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD        $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD        $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	WORD        $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD        $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD        $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	WORD        $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
-	WORD        $0x6ea9e56d // fcmgt v13.4s, v11.4s, v9.4s
-	WORD        $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	WORD        $0x6eaae50e // fcmgt v14.4s, v8.4s, v10.4s
-	WORD        $0x6eabe52f // fcmgt v15.4s, v9.4s, v11.4s
-	WORD        $0x6e6a1d0e // bsl v14.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d2f // bsl v15.16b, v9.16b, v11.16b
-	// rays.go:34: enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
-	WORD        $0xad4124e8 // ldp q8, q9, [x7,#32]
-	WORD        $0xad442cea // ldp q10, q11, [x7,#128]
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	WORD        $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD        $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD        $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD        $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD        $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
-	WORD        $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
-	WORD        $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD        $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	WORD        $0x6ea8e550 // fcmgt v16.4s, v10.4s, v8.4s
-	WORD        $0x6ea9e571 // fcmgt v17.4s, v11.4s, v9.4s
-	WORD        $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	WORD        $0x6eaae512 // fcmgt v18.4s, v8.4s, v10.4s
-	WORD        $0x6eabe533 // fcmgt v19.4s, v9.4s, v11.4s
-	WORD        $0x6e6a1d12 // bsl v18.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d33 // bsl v19.16b, v9.16b, v11.16b
-	// rays.go:35: enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
-	WORD        $0xad4224e8 // ldp q8, q9, [x7,#64]
-	WORD        $0xad452cea // ldp q10, q11, [x7,#160]
-	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
-	WORD        $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD        $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	WORD        $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD        $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD        $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	WORD        $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	WORD        $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD        $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	WORD        $0x6ea8e554 // fcmgt v20.4s, v10.4s, v8.4s
-	WORD        $0x6ea9e575 // fcmgt v21.4s, v11.4s, v9.4s
-	WORD        $0x6e6a1d14 // bsl v20.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d35 // bsl v21.16b, v9.16b, v11.16b
-	// rays.go:19: func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
-	WORD        $0x6eaae516 // fcmgt v22.4s, v8.4s, v10.4s
-	WORD        $0x6eabe537 // fcmgt v23.4s, v9.4s, v11.4s
-	WORD        $0x6e6a1d16 // bsl v22.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d37 // bsl v23.16b, v9.16b, v11.16b
-	WORD        $0x6eb0e588 // fcmgt v8.4s, v12.4s, v16.4s
-	WORD        $0x6eb1e5a9 // fcmgt v9.4s, v13.4s, v17.4s
-	WORD        $0x6e701d88 // bsl v8.16b, v12.16b, v16.16b
-	WORD        $0x6e711da9 // bsl v9.16b, v13.16b, v17.16b
-	WORD        $0x6ea6e68a // fcmgt v10.4s, v20.4s, v6.4s
-	WORD        $0x6ea6e6ab // fcmgt v11.4s, v21.4s, v6.4s
-	WORD        $0x4e2a1e8a // and v10.16b, v20.16b, v10.16b
-	WORD        $0x4e2b1eab // and v11.16b, v21.16b, v11.16b
-	WORD        $0x6eaae50c // fcmgt v12.4s, v8.4s, v10.4s
-	WORD        $0x6eabe52d // fcmgt v13.4s, v9.4s, v11.4s
-	WORD        $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD        $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
-	// rays.go:18: func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
-	WORD        $0x6eaee648 // fcmgt v8.4s, v18.4s, v14.4s
-	WORD        $0x6eafe669 // fcmgt v9.4s, v19.4s, v15.4s
-	WORD        $0x6e721dc8 // bsl v8.16b, v14.16b, v18.16b
-	WORD        $0x6e731de9 // bsl v9.16b, v15.16b, v19.16b
-	WORD        $0x6ea8e6ca // fcmgt v10.4s, v22.4s, v8.4s
-	WORD        $0x6ea9e6eb // fcmgt v11.4s, v23.4s, v9.4s
-	WORD        $0x6e761d0a // bsl v10.16b, v8.16b, v22.16b
-	WORD        $0x6e771d2b // bsl v11.16b, v9.16b, v23.16b
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	WORD        $0x6e2ce548 // fcmge v8.4s, v10.4s, v12.4s
-	WORD        $0x6e2de569 // fcmge v9.4s, v11.4s, v13.4s
-	WORD        $0x6e671d88 // bsl v8.16b, v12.16b, v7.16b
-	WORD        $0x6e671da9 // bsl v9.16b, v13.16b, v7.16b
-	CMP         R2, R1
-	BHS         done8
-	// rays.go:38: distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
-	ADD         R1<<5, R5, R7
-	WORD        $0xad0024e8 // stp q8, q9, [x7]
-	// rays.go:31: for i := range boxes {
-	ADD         $1, R1, R1
-	CMP         R6, R1
-	BLT         loop7
-	// rays.go:31: for i := range boxes {
-	CMP         R0, R1
-	BGE         done3
-	// rays.go:31: for i := range boxes {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop6
-	MOVD        R1, 112(RSP)
-	FMOVQ       F3, 96(RSP)
-	FMOVQ       F1, 80(RSP)
-	FMOVQ       F2, 64(RSP)
-	FMOVQ       F0, 48(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F4, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        distances_len+8(FP), R2
-	MOVD        boxes_len+24(FP), R0
-	MOVD        112(RSP), R1
-	MOVD        distances_ptr+0(FP), R5
-	WORD        $0x4f07f607 // fmov v7.4s, #-1.000000000000000000e+00
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	MOVD        $192, R3
-	MOVD        boxes_ptr+16(FP), R4
-	FMOVQ       96(RSP), F3
-	FMOVQ       80(RSP), F1
-	FMOVQ       64(RSP), F2
-	FMOVQ       48(RSP), F0
-	FMOVQ       32(RSP), F5
-	FMOVQ       16(RSP), F4
-	JMP         loop6
+#line 33 "rays.go" // enterX, leaveX := slab(b.MinX, b.MaxX, ray.Origin.X, ray.Inverse.X)
+	MADD R3, R4, R1, R7; WORD $0xad4024e8 /* ldp q8, q9, [x7] */; WORD $0xad432cea /* ldp q10, q11, [x7,#96] */
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	WORD $0x4ea4d508 /* fsub v8.4s, v8.4s, v4.4s */; WORD $0x4ea4d529 /* fsub v9.4s, v9.4s, v4.4s */; WORD $0x6e25dd08 /* fmul v8.4s, v8.4s, v5.4s */
+#line 23 "rays.go"
+	WORD $0x6e25dd29 /* fmul v9.4s, v9.4s, v5.4s */; WORD $0x4ea4d54a /* fsub v10.4s, v10.4s, v4.4s */; WORD $0x4ea4d56b /* fsub v11.4s, v11.4s, v4.4s */
+#line 23 "rays.go"
+	WORD $0x6e25dd4a /* fmul v10.4s, v10.4s, v5.4s */; WORD $0x6e25dd6b /* fmul v11.4s, v11.4s, v5.4s */
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	WORD $0x6ea8e54c /* fcmgt v12.4s, v10.4s, v8.4s */; WORD $0x6ea9e56d /* fcmgt v13.4s, v11.4s, v9.4s */
+#line 18 "rays.go"
+	WORD $0x6e6a1d0c /* bsl v12.16b, v8.16b, v10.16b */; WORD $0x6e6b1d2d /* bsl v13.16b, v9.16b, v11.16b */
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	WORD $0x6eaae50e /* fcmgt v14.4s, v8.4s, v10.4s */; WORD $0x6eabe52f /* fcmgt v15.4s, v9.4s, v11.4s */
+#line 19 "rays.go"
+	WORD $0x6e6a1d0e /* bsl v14.16b, v8.16b, v10.16b */; WORD $0x6e6b1d2f /* bsl v15.16b, v9.16b, v11.16b */
+#line 34 "rays.go" // enterY, leaveY := slab(b.MinY, b.MaxY, ray.Origin.Y, ray.Inverse.Y)
+	WORD $0xad4124e8 /* ldp q8, q9, [x7,#32] */; WORD $0xad442cea /* ldp q10, q11, [x7,#128] */
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	WORD $0x4ea0d508 /* fsub v8.4s, v8.4s, v0.4s */; WORD $0x4ea0d529 /* fsub v9.4s, v9.4s, v0.4s */; WORD $0x6e22dd08 /* fmul v8.4s, v8.4s, v2.4s */
+#line 23 "rays.go"
+	WORD $0x6e22dd29 /* fmul v9.4s, v9.4s, v2.4s */; WORD $0x4ea0d54a /* fsub v10.4s, v10.4s, v0.4s */; WORD $0x4ea0d56b /* fsub v11.4s, v11.4s, v0.4s */
+#line 23 "rays.go"
+	WORD $0x6e22dd4a /* fmul v10.4s, v10.4s, v2.4s */; WORD $0x6e22dd6b /* fmul v11.4s, v11.4s, v2.4s */
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	WORD $0x6ea8e550 /* fcmgt v16.4s, v10.4s, v8.4s */; WORD $0x6ea9e571 /* fcmgt v17.4s, v11.4s, v9.4s */
+#line 18 "rays.go"
+	WORD $0x6e6a1d10 /* bsl v16.16b, v8.16b, v10.16b */; WORD $0x6e6b1d31 /* bsl v17.16b, v9.16b, v11.16b */
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	WORD $0x6eaae512 /* fcmgt v18.4s, v8.4s, v10.4s */; WORD $0x6eabe533 /* fcmgt v19.4s, v9.4s, v11.4s */
+#line 19 "rays.go"
+	WORD $0x6e6a1d12 /* bsl v18.16b, v8.16b, v10.16b */; WORD $0x6e6b1d33 /* bsl v19.16b, v9.16b, v11.16b */
+#line 35 "rays.go" // enterZ, leaveZ := slab(b.MinZ, b.MaxZ, ray.Origin.Z, ray.Inverse.Z)
+	WORD $0xad4224e8 /* ldp q8, q9, [x7,#64] */; WORD $0xad452cea /* ldp q10, q11, [x7,#160] */
+#line 23 "rays.go" // a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
+	WORD $0x4ea1d508 /* fsub v8.4s, v8.4s, v1.4s */; WORD $0x4ea1d529 /* fsub v9.4s, v9.4s, v1.4s */; WORD $0x6e23dd08 /* fmul v8.4s, v8.4s, v3.4s */
+#line 23 "rays.go"
+	WORD $0x6e23dd29 /* fmul v9.4s, v9.4s, v3.4s */; WORD $0x4ea1d54a /* fsub v10.4s, v10.4s, v1.4s */; WORD $0x4ea1d56b /* fsub v11.4s, v11.4s, v1.4s */
+#line 23 "rays.go"
+	WORD $0x6e23dd4a /* fmul v10.4s, v10.4s, v3.4s */; WORD $0x6e23dd6b /* fmul v11.4s, v11.4s, v3.4s */
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	WORD $0x6ea8e554 /* fcmgt v20.4s, v10.4s, v8.4s */; WORD $0x6ea9e575 /* fcmgt v21.4s, v11.4s, v9.4s */
+#line 18 "rays.go"
+	WORD $0x6e6a1d14 /* bsl v20.16b, v8.16b, v10.16b */; WORD $0x6e6b1d35 /* bsl v21.16b, v9.16b, v11.16b */
+#line 19 "rays.go" // func later(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Greater(b), b) }
+	WORD $0x6eaae516 /* fcmgt v22.4s, v8.4s, v10.4s */; WORD $0x6eabe537 /* fcmgt v23.4s, v9.4s, v11.4s */
+#line 19 "rays.go"
+	WORD $0x6e6a1d16 /* bsl v22.16b, v8.16b, v10.16b */; WORD $0x6e6b1d37 /* bsl v23.16b, v9.16b, v11.16b */
+#line 19 "rays.go"
+	WORD $0x6eb0e588 /* fcmgt v8.4s, v12.4s, v16.4s */; WORD $0x6eb1e5a9 /* fcmgt v9.4s, v13.4s, v17.4s */
+#line 19 "rays.go"
+	WORD $0x6e701d88 /* bsl v8.16b, v12.16b, v16.16b */; WORD $0x6e711da9 /* bsl v9.16b, v13.16b, v17.16b */
+#line 19 "rays.go"
+	WORD $0x6ea6e68a /* fcmgt v10.4s, v20.4s, v6.4s */; WORD $0x6ea6e6ab /* fcmgt v11.4s, v21.4s, v6.4s */
+#line 19 "rays.go"
+	WORD $0x4e2a1e8a /* and v10.16b, v20.16b, v10.16b */; WORD $0x4e2b1eab /* and v11.16b, v21.16b, v11.16b */
+#line 19 "rays.go"
+	WORD $0x6eaae50c /* fcmgt v12.4s, v8.4s, v10.4s */; WORD $0x6eabe52d /* fcmgt v13.4s, v9.4s, v11.4s */
+#line 19 "rays.go"
+	WORD $0x6e6a1d0c /* bsl v12.16b, v8.16b, v10.16b */; WORD $0x6e6b1d2d /* bsl v13.16b, v9.16b, v11.16b */
+#line 18 "rays.go" // func earlier(a, b vec.Float8) vec.Float8 { return a.IfElse(a.Less(b), b) }
+	WORD $0x6eaee648 /* fcmgt v8.4s, v18.4s, v14.4s */; WORD $0x6eafe669 /* fcmgt v9.4s, v19.4s, v15.4s */
+#line 18 "rays.go"
+	WORD $0x6e721dc8 /* bsl v8.16b, v14.16b, v18.16b */; WORD $0x6e731de9 /* bsl v9.16b, v15.16b, v19.16b */
+#line 18 "rays.go"
+	WORD $0x6ea8e6ca /* fcmgt v10.4s, v22.4s, v8.4s */; WORD $0x6ea9e6eb /* fcmgt v11.4s, v23.4s, v9.4s */
+#line 18 "rays.go"
+	WORD $0x6e761d0a /* bsl v10.16b, v8.16b, v22.16b */; WORD $0x6e771d2b /* bsl v11.16b, v9.16b, v23.16b */
+#line 38 "rays.go" // distances[i] = enter.IfElse(enter.LessEqual(leave), vec.BroadcastFloat8(-1))
+	WORD $0x6e2ce548 /* fcmge v8.4s, v10.4s, v12.4s */; WORD $0x6e2de569 /* fcmge v9.4s, v11.4s, v13.4s */
+#line 38 "rays.go"
+	WORD $0x6e671d88 /* bsl v8.16b, v12.16b, v7.16b */; WORD $0x6e671da9 /* bsl v9.16b, v13.16b, v7.16b */; CMP R2, R1; BHS done8; ADD R1<<5, R5, R7
+#line 38 "rays.go"
+	WORD $0xad0024e8 /* stp q8, q9, [x7] */
+#line 31 "rays.go" // for i := range boxes {
+	ADD $1, R1, R1; CMP R6, R1; BLT loop7; CMP R0, R1; BGE done3; MOVD 16(g), R6; CMP R6, RSP; BHI loop6; MOVD R1, 112(RSP); FMOVQ F3, 96(RSP)
+#line 31 "rays.go"
+	FMOVQ F1, 80(RSP); FMOVQ F2, 64(RSP); FMOVQ F0, 48(RSP); FMOVQ F5, 32(RSP); FMOVQ F4, 16(RSP); CALL yield<>(SB)
+#line 31 "rays.go"
+	MOVD distances_len+8(FP), R2
+#line 31 "rays.go"
+	MOVD boxes_len+24(FP), R0; MOVD 112(RSP), R1
+#line 31 "rays.go"
+	MOVD distances_ptr+0(FP), R5; WORD $0x4f07f607 /* fmov v7.4s, #-1.000000000000000000e+00 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $192, R3
+#line 31 "rays.go"
+	MOVD boxes_ptr+16(FP), R4; FMOVQ 96(RSP), F3; FMOVQ 80(RSP), F1; FMOVQ 64(RSP), F2; FMOVQ 48(RSP), F0; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F4; JMP loop6
 
 done8:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R1, r1+48(FP)
-	MOVD        R2, r2+56(FP)
-	RET
+#line 31 "rays.go"
+	MOVD $2, R0
+#line 31 "rays.go"
+	MOVD R0, r0+40(FP)
+#line 31 "rays.go"
+	MOVD R1, r1+48(FP)
+#line 31 "rays.go"
+	MOVD R2, r2+56(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

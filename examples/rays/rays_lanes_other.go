@@ -5,12 +5,10 @@
 package rays
 
 import (
-	"github.com/lanes/lanes/vec"
+	"unsafe"
 )
 
-// Intersect does what intersect does, with the best instructions that the machine has.
-//
-// intersect finds how far along the ray it meets each box, or -1 if it does not.
-func Intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
-	lanesIntersectGo(distances, boxes, &ray)
+// lanesIntersect is never called, as this build has no assembly for it.
+func lanesIntersect(distances_ptr unsafe.Pointer, distances_len int64, boxes_ptr unsafe.Pointer, boxes_len int64, ray_ptr unsafe.Pointer) {
+	return
 }

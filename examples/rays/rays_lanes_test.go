@@ -10,11 +10,12 @@ import (
 )
 
 func TestLanesKernel_Intersect(t *testing.T) {
-	kerneltest.Compare(t, Intersect, intersect)
+	kerneltest.RequireCurrent(t, ".", "Boxes Ray earlier intersect later slab", "f4b4a3a05352d161")
+	kerneltest.Kernel{Compiled: Intersect, Source: intersect}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Intersect(b *testing.B) {
-	kerneltest.Benchmark(b, Intersect, intersect, func(b *testing.B, kernel func(distances []vec.Float8, boxes []Boxes, ray Ray), distances []vec.Float8, boxes []Boxes, ray Ray) {
+	kerneltest.Kernel{Compiled: Intersect, Source: intersect}.Benchmark(b, func(b *testing.B, kernel func(distances []vec.Float8, boxes []Boxes, ray Ray), distances []vec.Float8, boxes []Boxes, ray Ray) {
 		for b.Loop() {
 			kernel(distances, boxes, ray)
 		}

@@ -2,21 +2,40 @@
 
 package saxpy
 
-// lanesSaxpyGo is Saxpy in plain Go.
-func lanesSaxpyGo(y []float32, x []float32, a float32) {
-	i := 0
-	for ; i < len(y)-3 && i < len(x)-3; i += 4 {
-		v := x[i]
-		y[i] = y[i] + float32(a*v)
-		v2 := x[i+1]
-		y[i+1] = y[i+1] + float32(a*v2)
-		v3 := x[i+2]
-		y[i+2] = y[i+2] + float32(a*v3)
-		v4 := x[i+3]
-		y[i+3] = y[i+3] + float32(a*v4)
-	}
-	for ; i < len(y); i++ {
-		v5 := x[i]
-		y[i] = y[i] + float32(a*v5)
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Saxpy does what saxpy does, with the best instructions that the machine has.
+//
+// saxpy adds a times x to y.
+func Saxpy(y []float32, x []float32, a float32) {
+//line saxpy.go:9
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line saxpy.go:9
+			lanesSaxpy(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
+		} else {
+//line saxpy.go:9
+			lanesSaxpyPinned(y, x, a)
+		}
+	}()
+}
+
+//line saxpy_lanes.go:33
+
+// lanesSaxpyPinned is saxpy, with the same result on every machine.
+//
+//line saxpy.go:9
+func lanesSaxpyPinned(y, x []float32, a float32) {
+	for i := range y {
+		y[i] += float32(a * x[i])
 	}
 }

@@ -7,36 +7,32 @@ package saxpy
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Saxpy does what saxpy does, with the best instructions that the machine has.
-//
-// saxpy adds a times x to y.
-func Saxpy(y []float32, x []float32, a float32) {
+// lanesSaxpy runs the assembly of Saxpy that suits the machine best.
+func lanesSaxpy(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesSaxpyNEON(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
-			if fault != 0 {
-				lanesSaxpyPanic(fault, got, limit)
-			}
-		default:
-			lanesSaxpyGo(y, x, a)
+		var fault, got, limit int64
+		fault, got, limit = lanesSaxpyNEON(y_ptr, y_len, x_ptr, x_len, a_arg)
+		if fault != 0 {
+			lanesSaxpyPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSaxpyPanic raises the panic that the assembly of Saxpy has ended in.
+// lanesSaxpyPanic raises the panic that lanesSaxpy has ended in.
 //
 //go:noinline
 func lanesSaxpyPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line saxpy.go:11
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line saxpy_lanes_arm64.go:36
 
 //go:noescape
 func lanesSaxpyNEON(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)

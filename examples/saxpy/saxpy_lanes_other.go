@@ -4,9 +4,11 @@
 
 package saxpy
 
-// Saxpy does what saxpy does, with the best instructions that the machine has.
-//
-// saxpy adds a times x to y.
-func Saxpy(y []float32, x []float32, a float32) {
-	lanesSaxpyGo(y, x, a)
+import (
+	"unsafe"
+)
+
+// lanesSaxpy is never called, as this build has no assembly for it.
+func lanesSaxpy(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) {
+	return
 }

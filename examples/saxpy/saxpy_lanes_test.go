@@ -9,12 +9,12 @@ import (
 )
 
 func TestLanesKernel_Saxpy(t *testing.T) {
-	// What saxpy itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Saxpy)
+	kerneltest.RequireCurrent(t, ".", "saxpy", "684a0b05874e9ec0")
+	kerneltest.Kernel{Compiled: Saxpy, Source: saxpy, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Saxpy(b *testing.B) {
-	kerneltest.Benchmark(b, Saxpy, saxpy, func(b *testing.B, kernel func(y []float32, x []float32, a float32), y []float32, x []float32, a float32) {
+	kerneltest.Kernel{Compiled: Saxpy, Source: saxpy, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(y []float32, x []float32, a float32), y []float32, x []float32, a float32) {
 		for b.Loop() {
 			kernel(y, x, a)
 		}

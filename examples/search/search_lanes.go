@@ -2,26 +2,30 @@
 
 package search
 
-// lanesNeedsEscapeGo is NeedsEscape in plain Go.
-func lanesNeedsEscapeGo(text []byte) int {
-	i := 0
-	for {
-		if i >= len(text) {
-			goto next
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// NeedsEscape does what needsEscape does, with the best instructions that the machine has.
+//
+// needsEscape is the index of the first byte that a JSON string cannot hold as it is, or -1.
+func NeedsEscape(text []byte) (result int) {
+//line search.go:9
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line search.go:9
+			r := lanesNeedsEscape(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			return int(r)
+		} else {
+//line search.go:9
+			return needsEscape(text)
 		}
-		c := text[i]
-		if c == 34 {
-			break
-		}
-		if c == 92 {
-			break
-		}
-		if c < 32 {
-			break
-		}
-		i++
-	}
-	return i
-next:
-	return -1
+	}()
 }

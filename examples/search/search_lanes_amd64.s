@@ -8,632 +8,314 @@
 // func lanesNeedsEscapeAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNeedsEscapeAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// search.go:10: for i, c := range text {
-	MOVQ        text_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         block17
-	// search.go:10: for i, c := range text {
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block14
-	// search.go:10: for i, c := range text {
-	CMPQ        BX, $32
-	JCS         block8
-	// search.go:10: for i, c := range text {
-	CMPQ        BX, $0x80
-	JCS         block5
-	// search.go:10: for i, c := range text {
-	CMPQ        BX, $0x400
-	JCC         rare19
+#line 10 "search.go" // for i, c := range text {
+	MOVQ text_len+8(FP), BX; TESTQ BX, BX; JLE block18; XORL SI, SI; CMPQ BX, $4; JCS block15; CMPQ BX, $32; JCS block8; CMPQ BX, $0x80; JCS block5
+#line 10 "search.go"
+	CMPQ BX, $0x400; JCC rare20
 
 block1:
-	// search.go:10: for i, c := range text {
-	LEAQ        -128(BX), DI
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data2<>(SB), Y1
-	VBROADCASTSS data3<>(SB), Y0
+#line 10 "search.go"
+	LEAQ -128(BX), DI
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3; VBROADCASTSS data2<>(SB), Y1; VBROADCASTSS data3<>(SB), Y0
 
 loop2:
-	// search.go:10: for i, c := range text {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 10 "search.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// search.go:10: for i, c := range text {
-	VMOVUPS     (R8)(SI*1), Y4
-	VMOVUPS     32(R8)(SI*1), Y5
-	VMOVUPS     64(R8)(SI*1), Y6
-	VMOVUPS     96(R8)(SI*1), Y7
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPEQB    Y4, Y0, Y8
-	VPCMPEQB    Y5, Y0, Y9
-	VPCMPEQB    Y6, Y0, Y10
-	VPCMPEQB    Y7, Y0, Y11
-	VPCMPEQB    Y4, Y1, Y12
-	VPCMPEQB    Y5, Y1, Y13
-	VPCMPEQB    Y6, Y1, Y14
-	VPCMPEQB    Y7, Y1, Y15
-	VPOR        Y12, Y8, Y8
-	VPOR        Y13, Y9, Y9
-	VPOR        Y14, Y10, Y10
-	VPOR        Y15, Y11, Y11
-	VPXOR       Y3, Y4, Y4
-	VPCMPGTB    Y4, Y2, Y4
-	VPXOR       Y3, Y5, Y5
-	VPCMPGTB    Y5, Y2, Y5
-	VPXOR       Y3, Y6, Y6
-	VPCMPGTB    Y6, Y2, Y6
-	VPXOR       Y3, Y7, Y7
-	VPCMPGTB    Y7, Y2, Y7
-	VPOR        Y4, Y8, Y4
-	VPOR        Y5, Y9, Y5
-	VPOR        Y6, Y10, Y6
-	VPOR        Y7, Y11, Y7
-	// search.go:10: for i, c := range text {
-	VPOR        Y5, Y4, Y8
-	VPOR        Y7, Y6, Y9
-	VPOR        Y9, Y8, Y8
-	VPMOVMSKB   Y8, R10
-	TESTL       R10, R10
-	JNE         block4
-	// search.go:10: for i, c := range text {
-	ADDQ        $128, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// search.go:10: for i, c := range text {
-	CMPQ        SI, DI
-	JHI         block5
-	JMP         rare21
+#line 10 "search.go"
+	VMOVUPS (R8)(SI*1), Y4; VMOVUPS 32(R8)(SI*1), Y5; VMOVUPS 64(R8)(SI*1), Y6; VMOVUPS 96(R8)(SI*1), Y7
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPEQB Y4, Y0, Y8; VPCMPEQB Y5, Y0, Y9; VPCMPEQB Y6, Y0, Y10; VPCMPEQB Y7, Y0, Y11; VPCMPEQB Y4, Y1, Y12; VPCMPEQB Y5, Y1, Y13; VPCMPEQB Y6, Y1, Y14
+#line 11 "search.go"
+	VPCMPEQB Y7, Y1, Y15; VPOR Y12, Y8, Y8; VPOR Y13, Y9, Y9; VPOR Y14, Y10, Y10; VPOR Y15, Y11, Y11; VPXOR Y3, Y4, Y4; VPCMPGTB Y4, Y2, Y4
+#line 11 "search.go"
+	VPXOR Y3, Y5, Y5; VPCMPGTB Y5, Y2, Y5; VPXOR Y3, Y6, Y6; VPCMPGTB Y6, Y2, Y6; VPXOR Y3, Y7, Y7; VPCMPGTB Y7, Y2, Y7; VPOR Y4, Y8, Y4; VPOR Y5, Y9, Y5
+#line 11 "search.go"
+	VPOR Y6, Y10, Y6; VPOR Y7, Y11, Y7
+#line 10 "search.go" // for i, c := range text {
+	VPOR Y5, Y4, Y8; VPOR Y7, Y6, Y9; VPOR Y9, Y8, Y8; VPMOVMSKB Y8, R10; TESTL R10, R10; JNE block4; ADDQ $128, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI
+#line 10 "search.go"
+	JHI block5; JMP rare22
 
 block4:
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   Y4, DI
-	VPMOVMSKB   Y5, R9
-	SHLQ        $32, R9
-	ORQ         R9, DI
-	VPMOVMSKB   Y6, R9
-	VPMOVMSKB   Y7, R10
-	SHLQ        $32, R10
-	ORQ         R10, R9
-	XORL        R10, R10
-	TZCNTQ      DI, R10
-	XORL        DI, DI
-	TZCNTQ      R9, DI
-	ADDQ        $64, DI
-	CMPQ        R10, $64
-	CMOVQLT     R10, DI
-	ADDQ        DI, SI
-	JMP         block14
+#line 10 "search.go"
+	VPMOVMSKB Y4, DI; VPMOVMSKB Y5, R9; SHLQ $32, R9; ORQ R9, DI; VPMOVMSKB Y6, R9; VPMOVMSKB Y7, R10; SHLQ $32, R10; ORQ R10, R9; XORL R10, R10
+#line 10 "search.go"
+	TZCNTQ DI, R10; XORL DI, DI; TZCNTQ R9, DI; ADDQ $64, DI; CMPQ R10, $64; CMOVQLT R10, DI; ADDQ DI, SI; JMP block14
 
 block5:
-	// search.go:10: for i, c := range text {
-	CMPQ        SI, BX
-	JCC         block8
-	// search.go:10: for i, c := range text {
-	LEAQ        -32(BX), DI
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data2<>(SB), Y1
-	VBROADCASTSS data3<>(SB), Y0
+#line 10 "search.go"
+	CMPQ SI, BX; JCC block8; LEAQ -32(BX), DI
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3; VBROADCASTSS data2<>(SB), Y1; VBROADCASTSS data3<>(SB), Y0
 
 loop6:
-	// search.go:10: for i, c := range text {
-	CMPQ        SI, DI
-	CMOVQCC     DI, SI
-	VMOVUPS     (R8)(SI*1), Y4
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPEQB    Y4, Y0, Y5
-	VPCMPEQB    Y4, Y1, Y6
-	VPOR        Y6, Y5, Y5
-	VPXOR       Y3, Y4, Y4
-	VPCMPGTB    Y4, Y2, Y4
-	VPOR        Y4, Y5, Y4
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   Y4, R9
-	TESTL       R9, R9
-	JNE         block7
-	// search.go:10: for i, c := range text {
-	ADDQ        $32, SI
-	CMPQ        SI, BX
-	JCS         loop6
-	JMP         block8
+#line 10 "search.go"
+	CMPQ SI, DI; CMOVQCC DI, SI; VMOVUPS (R8)(SI*1), Y4
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPEQB Y4, Y0, Y5; VPCMPEQB Y4, Y1, Y6; VPOR Y6, Y5, Y5; VPXOR Y3, Y4, Y4; VPCMPGTB Y4, Y2, Y4; VPOR Y4, Y5, Y4
+#line 10 "search.go" // for i, c := range text {
+	VPMOVMSKB Y4, R9; TESTL R9, R9; JNE block7; ADDQ $32, SI; CMPQ SI, BX; JCS loop6; JMP block8
 
 block7:
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   Y4, DI
-	ORQ         data4<>(SB), DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, SI
-	JMP         block14
+#line 10 "search.go"
+	VPMOVMSKB Y4, DI; ORQ data4<>(SB), DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, SI; JMP block14
 
 block8:
-	// search.go:10: for i, c := range text {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $8
-	JCS         block11
-	// search.go:10: for i, c := range text {
-	LEAQ        -8(BX), DI
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), X0
-	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data2<>(SB), X2
-	VBROADCASTSS data3<>(SB), X1
+#line 10 "search.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $8; JCS block11; LEAQ -8(BX), DI
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X0; VBROADCASTSS data1<>(SB), X3; VBROADCASTSS data2<>(SB), X2; VBROADCASTSS data3<>(SB), X1
 
 loop9:
-	// search.go:10: for i, c := range text {
-	CMPQ        SI, DI
-	CMOVQCC     DI, SI
-	VMOVSD      (R8)(SI*1), X4
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPEQB    X4, X1, X5
-	VPCMPEQB    X4, X2, X6
-	VPOR        X6, X5, X5
-	VPXOR       X3, X4, X4
-	VPCMPGTB    X4, X0, X4
-	VPOR        X4, X5, X4
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   X4, R9
-	TESTL       $0xff, R9
-	JNE         block10
-	// search.go:10: for i, c := range text {
-	ADDQ        $8, SI
-	CMPQ        SI, BX
-	JCS         loop9
-	JMP         block11
+#line 10 "search.go"
+	CMPQ SI, DI; CMOVQCC DI, SI; VMOVSD (R8)(SI*1), X4
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPEQB X4, X1, X5; VPCMPEQB X4, X2, X6; VPOR X6, X5, X5; VPXOR X3, X4, X4; VPCMPGTB X4, X0, X4; VPOR X4, X5, X4
+#line 10 "search.go" // for i, c := range text {
+	VPMOVMSKB X4, R9; TESTL $0xff, R9; JNE block10; ADDQ $8, SI; CMPQ SI, BX; JCS loop9; JMP block11
 
 block10:
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   X4, DI
-	MOVBLZX     DI, DI
-	ORQ         $0x100, DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, SI
-	JMP         block14
+#line 10 "search.go"
+	VPMOVMSKB X4, DI; MOVBLZX DI, DI; ORQ $0x100, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, SI; JMP block14
 
 block11:
-	// search.go:10: for i, c := range text {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $4
-	JCS         block14
-	// search.go:10: for i, c := range text {
-	LEAQ        -4(BX), DI
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), X0
-	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data2<>(SB), X2
-	VBROADCASTSS data3<>(SB), X1
+#line 10 "search.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block14; LEAQ -4(BX), DI
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X0; VBROADCASTSS data1<>(SB), X3; VBROADCASTSS data2<>(SB), X2; VBROADCASTSS data3<>(SB), X1
 
 loop12:
-	// search.go:10: for i, c := range text {
-	CMPQ        SI, DI
-	CMOVQCC     DI, SI
-	VMOVSS      (R8)(SI*1), X4
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPEQB    X4, X1, X5
-	VPCMPEQB    X4, X2, X6
-	VPOR        X6, X5, X5
-	VPXOR       X3, X4, X4
-	VPCMPGTB    X4, X0, X4
-	VPOR        X4, X5, X4
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   X4, R9
-	TESTL       $15, R9
-	JNE         block13
-	// search.go:10: for i, c := range text {
-	ADDQ        $4, SI
-	CMPQ        SI, BX
-	JCS         loop12
-	JMP         block14
+#line 10 "search.go"
+	CMPQ SI, DI; CMOVQCC DI, SI; VMOVSS (R8)(SI*1), X4
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPEQB X4, X1, X5; VPCMPEQB X4, X2, X6; VPOR X6, X5, X5; VPXOR X3, X4, X4; VPCMPGTB X4, X0, X4; VPOR X4, X5, X4
+#line 10 "search.go" // for i, c := range text {
+	VPMOVMSKB X4, R9; TESTL $15, R9; JNE block13; ADDQ $4, SI; CMPQ SI, BX; JCS loop12; JMP block14
 
 block13:
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   X4, DI
-	ANDL        $15, DI
-	ORQ         $16, DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, SI
+#line 10 "search.go"
+	VPMOVMSKB X4, DI; ANDL $15, DI; ORQ $16, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, SI
 
 block14:
-	// search.go:10: for i, c := range text {
-	CMPQ        SI, BX
-	JEQ         block17
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 10 "search.go"
+	CMPQ SI, BX; JEQ block18
 
-loop15:
-	// search.go:10: for i, c := range text {
-	CMPQ        SP, 16(R9)
-	JLS         yield22
+block15:
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8
 
-block16:
-	CMPQ        SI, BX
-	JCC         done23
-	// search.go:10: for i, c := range text {
-	MOVBLZX     (R8)(SI*1), DI
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        DI, $34
-	JEQ         done18
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        DI, $0x5c
-	JEQ         done18
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        DI, $32
-	JCS         done18
-	// search.go:10: for i, c := range text {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop15
+loop16:
+#line 10 "search.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block17:
-	MOVQ        $-1, SI
+loop17:
+#line 10 "search.go"
+	CMPQ SI, BX; JCC done24; MOVBLZX (R8)(SI*1), R9
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	CMPB R9, $34; JEQ done19; CMPB R9, $0x5c; JEQ done19; CMPB R9, $32; JCS done19
+#line 10 "search.go" // for i, c := range text {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop17; CMPQ SI, BX; JLT rare23
 
-done18:
-	MOVQ        SI, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	VZEROUPPER
-	RET
+block18:
+#line 10 "search.go"
+	MOVQ $-1, SI
 
-rare19:
-	// search.go:10: for i, c := range text {
-	MOVQ        text_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	TESTQ       SI, SI
-	JEQ         rare20
-	// search.go:10: for i, c := range text {
-	MOVQ        text_ptr+0(FP), DI
-	VMOVUPS     (DI), Y0
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPEQB    data5<>(SB), Y0, Y1
-	VPCMPEQB    data6<>(SB), Y0, Y2
-	VPOR        Y2, Y1, Y1
-	VPXOR       data7<>(SB), Y0, Y0
-	VBROADCASTSS data0<>(SB), Y2
-	VPCMPGTB    Y0, Y2, Y0
-	VPOR        Y0, Y1, Y0
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   Y0, R8
-	TESTL       R8, R8
-	JEQ         block1
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   Y0, SI
-	ORQ         data4<>(SB), SI
-	XORL        R8, R8
-	TZCNTQ      SI, R8
-	MOVQ        R8, SI
-	JMP         block14
+done19:
+#line 10 "search.go"
+	MOVQ SI, r0+16(FP); XORL DI, DI
+#line 10 "search.go"
+	MOVQ DI, r1+24(FP); VZEROUPPER; RET
 
 rare20:
-	XORL        SI, SI
-	JMP         block1
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; TESTQ SI, SI; JEQ rare21
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), DI; VMOVUPS (DI), Y0
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPEQB data5<>(SB), Y0, Y1; VPCMPEQB data6<>(SB), Y0, Y2; VPOR Y2, Y1, Y1; VPXOR data7<>(SB), Y0, Y0; VBROADCASTSS data0<>(SB), Y2
+#line 11 "search.go"
+	VPCMPGTB Y0, Y2, Y0; VPOR Y0, Y1, Y0
+#line 10 "search.go" // for i, c := range text {
+	VPMOVMSKB Y0, R8; TESTL R8, R8; JEQ block1; VPMOVMSKB Y0, SI; ORQ data4<>(SB), SI; XORL R8, R8; TZCNTQ SI, R8; MOVQ R8, SI; JMP block14
 
 rare21:
-	// search.go:10: for i, c := range text {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        SI, 0(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data2<>(SB), Y1
-	VBROADCASTSS data3<>(SB), Y0
-	MOVQ        0(SP), SI
-	MOVQ        8(SP), DI
-	ADJSP       $-16
-	POPQ        BP
-	JMP         loop2
+#line 10 "search.go"
+	XORL SI, SI; JMP block1
 
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-16
-	POPQ        BP
-	JMP         block16
+rare22:
+#line 10 "search.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 10 "search.go"
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), Y2; VBROADCASTSS data1<>(SB), Y3; VBROADCASTSS data2<>(SB), Y1; VBROADCASTSS data3<>(SB), Y0
+#line 10 "search.go"
+	MOVQ 0(SP), SI; MOVQ 8(SP), DI; ADJSP $-16; POPQ BP; JMP loop2
 
-done23:
-	XORL        DI, DI
-	MOVQ        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare23:
+#line 10 "search.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop16; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 10 "search.go"
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 0(SP), SI
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; ADJSP $-16; POPQ BP; JMP loop16
+
+done24:
+#line 10 "search.go"
+	XORL DI, DI
+#line 10 "search.go"
+	MOVQ DI, r0+16(FP); MOVL $1, DI
+#line 10 "search.go"
+	MOVQ DI, r1+24(FP)
+#line 10 "search.go"
+	MOVQ SI, r2+32(FP)
+#line 10 "search.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesNeedsEscapeAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNeedsEscapeAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// search.go:10: for i, c := range text {
-	MOVQ        text_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         block11
-	// search.go:10: for i, c := range text {
-	XORL        SI, SI
-	CMPQ        BX, $0x100
-	JCS         block5
-	// search.go:10: for i, c := range text {
-	CMPQ        BX, $0x800
-	JCC         rare13
+#line 10 "search.go" // for i, c := range text {
+	MOVQ text_len+8(FP), BX; TESTQ BX, BX; JLE block13; XORL SI, SI; CMPQ BX, $6; JCS block10; CMPQ BX, $0x100; JCS block5; CMPQ BX, $0x800; JCC rare15
 
 block1:
-	// search.go:10: for i, c := range text {
-	LEAQ        -256(BX), DI
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data8<>(SB), Z2
-	VBROADCASTSS data2<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Z0
+#line 10 "search.go"
+	LEAQ -256(BX), DI
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data8<>(SB), Z2; VBROADCASTSS data2<>(SB), Z1; VBROADCASTSS data3<>(SB), Z0
 
 loop2:
-	// search.go:10: for i, c := range text {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 10 "search.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// search.go:10: for i, c := range text {
-	VMOVUPS     (R8)(SI*1), Z3
-	VMOVUPS     64(R8)(SI*1), Z4
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPUB     $0, Z0, Z3, K1
-	VPCMPUB     $0, Z1, Z3, K2
-	KORQ        K2, K1, K1
-	VPCMPUB     $1, Z2, Z3, K2
-	KORQ        K2, K1, K1
-	// search.go:10: for i, c := range text {
-	VMOVUPS     128(R8)(SI*1), Z3
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPUB     $0, Z0, Z4, K2
-	VPCMPUB     $0, Z1, Z4, K3
-	KORQ        K3, K2, K2
-	VPCMPUB     $1, Z2, Z4, K3
-	KORQ        K3, K2, K2
-	// search.go:10: for i, c := range text {
-	KORQ        K2, K1, K3
-	VMOVUPS     192(R8)(SI*1), Z4
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPUB     $0, Z0, Z3, K4
-	VPCMPUB     $0, Z0, Z4, K5
-	VPCMPUB     $0, Z1, Z3, K6
-	KORQ        K6, K4, K4
-	VPCMPUB     $1, Z2, Z3, K6
-	KORQ        K6, K4, K4
-	VPCMPUB     $0, Z1, Z4, K6
-	KORQ        K6, K5, K5
-	VPCMPUB     $1, Z2, Z4, K6
-	KORQ        K6, K5, K5
-	// search.go:10: for i, c := range text {
-	KORQ        K5, K4, K6
-	KORTESTQ    K6, K3
-	JNE         block4
-	// search.go:10: for i, c := range text {
-	ADDQ        $256, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// search.go:10: for i, c := range text {
-	CMPQ        SI, DI
-	JHI         block5
-	JMP         rare15
+#line 10 "search.go"
+	VMOVUPS (R8)(SI*1), Z3; VMOVUPS 64(R8)(SI*1), Z4
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPUB $0, Z0, Z3, K1; VPCMPUB $0, Z1, Z3, K2; KORQ K2, K1, K1; VPCMPUB $1, Z2, Z3, K2; KORQ K2, K1, K1
+#line 10 "search.go" // for i, c := range text {
+	VMOVUPS 128(R8)(SI*1), Z3
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPUB $0, Z0, Z4, K2; VPCMPUB $0, Z1, Z4, K3; KORQ K3, K2, K2; VPCMPUB $1, Z2, Z4, K3; KORQ K3, K2, K2
+#line 10 "search.go" // for i, c := range text {
+	KORQ K2, K1, K3; VMOVUPS 192(R8)(SI*1), Z4
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPUB $0, Z0, Z3, K4; VPCMPUB $0, Z0, Z4, K5; VPCMPUB $0, Z1, Z3, K6; KORQ K6, K4, K4; VPCMPUB $1, Z2, Z3, K6; KORQ K6, K4, K4; VPCMPUB $0, Z1, Z4, K6
+#line 11 "search.go"
+	KORQ K6, K5, K5; VPCMPUB $1, Z2, Z4, K6; KORQ K6, K5, K5
+#line 10 "search.go" // for i, c := range text {
+	KORQ K5, K4, K6; KORTESTQ K6, K3; JNE block4; ADDQ $256, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JHI block5; JMP rare17
 
 block4:
-	// search.go:10: for i, c := range text {
-	KMOVQ       K1, DI
-	KMOVQ       K2, R9
-	KMOVQ       K4, R10
-	KMOVQ       K5, R11
-	XORL        R12, R12
-	TZCNTQ      DI, R12
-	XORL        DI, DI
-	TZCNTQ      R9, DI
-	XORL        R9, R9
-	TZCNTQ      R10, R9
-	XORL        R10, R10
-	TZCNTQ      R11, R10
-	ADDQ        $64, R10
-	CMPQ        R9, $64
-	CMOVQLT     R9, R10
-	LEAQ        64(R10), R9
-	CMPQ        DI, $64
-	CMOVQLT     DI, R9
-	LEAQ        64(R9), DI
-	CMPQ        R12, $64
-	CMOVQLT     R12, DI
-	ADDQ        DI, SI
-	JMP         block8
+#line 10 "search.go"
+	KMOVQ K1, DI; KMOVQ K2, R9; KMOVQ K4, R10; KMOVQ K5, R11; XORL R12, R12; TZCNTQ DI, R12; XORL DI, DI; TZCNTQ R9, DI; XORL R9, R9; TZCNTQ R10, R9
+#line 10 "search.go"
+	XORL R10, R10; TZCNTQ R11, R10; ADDQ $64, R10; CMPQ R9, $64; CMOVQLT R9, R10; LEAQ 64(R10), R9; CMPQ DI, $64; CMOVQLT DI, R9; LEAQ 64(R9), DI
+#line 10 "search.go"
+	CMPQ R12, $64; CMOVQLT R12, DI; ADDQ DI, SI; JMP block9
 
 block5:
-	// search.go:10: for i, c := range text {
-	CMPQ        SI, BX
-	JCC         block8
-	MOVQ        $-1, R9
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data8<>(SB), Z2
-	VBROADCASTSS data2<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Z0
-	MOVL        $64, DI
+#line 10 "search.go"
+	CMPQ SI, BX; JCC block9; MOVQ $-1, R9
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data8<>(SB), Z2; VBROADCASTSS data2<>(SB), Z1; VBROADCASTSS data3<>(SB), Z0; MOVL $64, DI
 
 loop6:
-	// search.go:10: for i, c := range text {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $64
-	CMOVQCC     DI, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU8.Z  (R8)(SI*1), K1, Z3
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPUB     $0, Z0, Z3, K1, K2
-	VPCMPUB     $0, Z1, Z3, K1, K3
-	KORQ        K3, K2, K2
-	VPCMPUB     $1, Z2, Z3, K1, K1
-	KORQ        K1, K2, K1
-	// search.go:10: for i, c := range text {
-	KORTESTQ    K1, K1
-	JNE         block7
-	// search.go:10: for i, c := range text {
-	ADDQ        R10, SI
-	CMPQ        SI, BX
-	JCS         loop6
-	JMP         block8
+#line 10 "search.go"
+	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $64; CMOVQCC DI, R10; LEAQ 64(R8)(SI*1), R11; ANDL $0xfc0, R11; TESTL R11, R11; JEQ rare18
 
 block7:
-	// search.go:10: for i, c := range text {
-	KMOVQ       K1, DI
-	XORL        R10, R10
-	TZCNTQ      DI, R10
-	ADDQ        R10, SI
+#line 10 "search.go"
+	BZHIQ R10, R9, R11; KMOVQ R11, K1; VMOVDQU8.Z (R8)(SI*1), K1, Z3
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPUB $0, Z0, Z3, K1, K2; VPCMPUB $0, Z1, Z3, K1, K3; KORQ K3, K2, K2; VPCMPUB $1, Z2, Z3, K1, K1; KORQ K1, K2, K1
+#line 10 "search.go" // for i, c := range text {
+	KORTESTQ K1, K1; JNE block8; ADDQ R10, SI; CMPQ SI, BX; JCS loop6; JMP block9
 
 block8:
-	// search.go:10: for i, c := range text {
-	CMPQ        SI, BX
-	JEQ         block11
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 10 "search.go"
+	KMOVQ K1, DI; XORL R10, R10; TZCNTQ DI, R10; ADDQ R10, SI
 
-loop9:
-	// search.go:10: for i, c := range text {
-	CMPQ        SP, 16(R9)
-	JLS         yield16
+block9:
+#line 10 "search.go"
+	CMPQ SI, BX; JEQ block13
 
 block10:
-	CMPQ        SI, BX
-	JCC         done17
-	// search.go:10: for i, c := range text {
-	MOVBLZX     (R8)(SI*1), DI
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        DI, $34
-	JEQ         done12
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        DI, $0x5c
-	JEQ         done12
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        DI, $32
-	JCS         done12
-	// search.go:10: for i, c := range text {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop9
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8
 
-block11:
-	MOVQ        $-1, SI
+loop11:
+#line 10 "search.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done12:
-	MOVQ        SI, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 10 "search.go"
+	CMPQ SI, BX; JCC done20; MOVBLZX (R8)(SI*1), R9
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	CMPB R9, $34; JEQ done14; CMPB R9, $0x5c; JEQ done14; CMPB R9, $32; JCS done14
+#line 10 "search.go" // for i, c := range text {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop12; CMPQ SI, BX; JLT rare19
 
-rare13:
-	// search.go:10: for i, c := range text {
-	MOVQ        text_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	TESTQ       SI, SI
-	JEQ         rare14
-	BZHIQ       SI, data9<>(SB), DI
-	KMOVQ       DI, K1
-	// search.go:10: for i, c := range text {
-	MOVQ        text_ptr+0(FP), DI
-	VMOVDQU8.Z  (DI), K1, Z0
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPUB     $0, data10<>(SB), Z0, K1, K2
-	VPCMPUB     $0, data11<>(SB), Z0, K1, K3
-	KORQ        K3, K2, K2
-	VPCMPUB     $1, data12<>(SB), Z0, K1, K1
-	KORQ        K1, K2, K1
-	// search.go:10: for i, c := range text {
-	KORTESTQ    K1, K1
-	JEQ         block1
-	// search.go:10: for i, c := range text {
-	KMOVQ       K1, SI
-	XORL        R8, R8
-	TZCNTQ      SI, R8
-	MOVQ        R8, SI
-	JMP         block8
+block13:
+#line 10 "search.go"
+	MOVQ $-1, SI
 
-rare14:
-	XORL        SI, SI
-	JMP         block1
+done14:
+#line 10 "search.go"
+	MOVQ SI, r0+16(FP); XORL DI, DI
+#line 10 "search.go"
+	MOVQ DI, r1+24(FP); VZEROUPPER; RET
 
 rare15:
-	// search.go:10: for i, c := range text {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        SI, 0(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data8<>(SB), Z2
-	VBROADCASTSS data2<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Z0
-	MOVQ        0(SP), SI
-	MOVQ        8(SP), DI
-	ADJSP       $-16
-	POPQ        BP
-	JMP         loop2
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; TESTQ SI, SI; JEQ rare16; BZHIQ SI, data9<>(SB), DI; KMOVQ DI, K1
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), DI; VMOVDQU8.Z (DI), K1, Z0
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	VPCMPUB $0, data10<>(SB), Z0, K1, K2; VPCMPUB $0, data11<>(SB), Z0, K1, K3; KORQ K3, K2, K2; VPCMPUB $1, data12<>(SB), Z0, K1, K1; KORQ K1, K2, K1
+#line 10 "search.go" // for i, c := range text {
+	KORTESTQ K1, K1; JEQ block1; KMOVQ K1, SI; XORL R8, R8; TZCNTQ SI, R8; MOVQ R8, SI; JMP block9
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-16
-	POPQ        BP
-	JMP         block10
+rare16:
+#line 10 "search.go"
+	XORL SI, SI; JMP block1
 
-done17:
-	XORL        DI, DI
-	MOVQ        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare17:
+#line 10 "search.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 10 "search.go"
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data8<>(SB), Z2; VBROADCASTSS data2<>(SB), Z1; VBROADCASTSS data3<>(SB), Z0; MOVQ 0(SP), SI; MOVQ 8(SP), DI
+#line 10 "search.go"
+	ADJSP $-16; POPQ BP; JMP loop2
+
+rare18:
+#line 10 "search.go"
+	LEAQ -1(R8)(SI*1), R11; ADDQ R10, R11; LEAQ 63(R8)(SI*1), R12; XORQ R12, R11; TESTQ $-4096, R11; JEQ block7; JMP block9
+
+rare19:
+#line 10 "search.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 10 "search.go"
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 0(SP), SI
+#line 10 "search.go"
+	MOVQ text_ptr+0(FP), R8; ADJSP $-16; POPQ BP; JMP loop11
+
+done20:
+#line 10 "search.go"
+	XORL DI, DI
+#line 10 "search.go"
+	MOVQ DI, r0+16(FP); MOVL $1, DI
+#line 10 "search.go"
+	MOVQ DI, r1+24(FP)
+#line 10 "search.go"
+	MOVQ SI, r2+32(FP)
+#line 10 "search.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -7,38 +7,33 @@ package search
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// NeedsEscape does what needsEscape does, with the best instructions that the machine has.
-//
-// needsEscape is the index of the first byte that a JSON string cannot hold as it is, or -1.
-func NeedsEscape(text []byte) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesNeedsEscapeNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-			if fault != 0 {
-				lanesNeedsEscapePanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesNeedsEscapeGo(text)
-			return r
+// lanesNeedsEscape runs the assembly of NeedsEscape that suits the machine best.
+func lanesNeedsEscape(text_ptr unsafe.Pointer, text_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesNeedsEscapeNEON(text_ptr, text_len)
+		if fault != 0 {
+			lanesNeedsEscapePanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesNeedsEscapePanic raises the panic that the assembly of NeedsEscape has ended in.
+// lanesNeedsEscapePanic raises the panic that lanesNeedsEscape has ended in.
 //
 //go:noinline
 func lanesNeedsEscapePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line search.go:10
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line search_lanes_arm64.go:37
 
 //go:noescape
 func lanesNeedsEscapeNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)

@@ -8,267 +8,162 @@
 // func lanesNeedsEscapeNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNeedsEscapeNEON(SB), NOSPLIT, $24-48
 	NO_LOCAL_POINTERS
-	// search.go:10: for i, c := range text {
-	MOVD        text_len+8(FP), R0
-	CMP         $0, R0
-	BLE         block13
-	// search.go:10: for i, c := range text {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block10
-	// search.go:10: for i, c := range text {
-	CMP         $16, R0
-	BLO         block7
-	// search.go:10: for i, c := range text {
-	CMP         $64, R0
-	BLO         block4
-	// search.go:10: for i, c := range text {
-	SUB         $64, R0, R1
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f02e781 // movi v1.16b, #0x5c
-	WORD        $0x4f01e440 // movi v0.16b, #0x22
+#line 10 "search.go" // for i, c := range text {
+	MOVD text_len+8(FP), R0; CMP $0, R0; BLE block14; MOVD $0, R2; CMP $4, R0; BLO block11; CMP $16, R0; BLO block7; CMP $64, R0; BLO block4
+#line 10 "search.go"
+	SUB $64, R0, R1
+#line 10 "search.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */
 
 loop1:
-	// search.go:10: for i, c := range text {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 10 "search.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// search.go:10: for i, c := range text {
-	ADD         R2, R3, R5
-	WORD        $0xad4010a3 // ldp q3, q4, [x5]
-	WORD        $0xad4118a5 // ldp q5, q6, [x5,#32]
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	WORD        $0x6e238c07 // cmeq v7.16b, v0.16b, v3.16b
-	WORD        $0x6e248c08 // cmeq v8.16b, v0.16b, v4.16b
-	WORD        $0x6e258c09 // cmeq v9.16b, v0.16b, v5.16b
-	WORD        $0x6e268c0a // cmeq v10.16b, v0.16b, v6.16b
-	WORD        $0x6e238c2b // cmeq v11.16b, v1.16b, v3.16b
-	WORD        $0x6e248c2c // cmeq v12.16b, v1.16b, v4.16b
-	WORD        $0x6e258c2d // cmeq v13.16b, v1.16b, v5.16b
-	WORD        $0x6e268c2e // cmeq v14.16b, v1.16b, v6.16b
-	WORD        $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	WORD        $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	WORD        $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	WORD        $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD        $0x6e233443 // cmhi v3.16b, v2.16b, v3.16b
-	WORD        $0x6e243444 // cmhi v4.16b, v2.16b, v4.16b
-	WORD        $0x6e253445 // cmhi v5.16b, v2.16b, v5.16b
-	WORD        $0x6e263446 // cmhi v6.16b, v2.16b, v6.16b
-	WORD        $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD        $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD        $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	WORD        $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	// search.go:10: for i, c := range text {
-	WORD        $0x4ea41c67 // orr v7.16b, v3.16b, v4.16b
-	WORD        $0x4ea61ca8 // orr v8.16b, v5.16b, v6.16b
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD        $0x6e27a4e7 // umaxp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e083ce5 // mov x5, v7.d[0]
-	CBNZ        R5, block3
-	// search.go:10: for i, c := range text {
-	ADD         $64, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// search.go:10: for i, c := range text {
-	CMP         R1, R2
-	BHI         block4
-	JMP         rare15
+#line 10 "search.go"
+	ADD R2, R3, R5; WORD $0xad4010a3 /* ldp q3, q4, [x5] */; WORD $0xad4118a5 /* ldp q5, q6, [x5,#32] */
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	WORD $0x6e238c07 /* cmeq v7.16b, v0.16b, v3.16b */; WORD $0x6e248c08 /* cmeq v8.16b, v0.16b, v4.16b */
+#line 11 "search.go"
+	WORD $0x6e258c09 /* cmeq v9.16b, v0.16b, v5.16b */; WORD $0x6e268c0a /* cmeq v10.16b, v0.16b, v6.16b */
+#line 11 "search.go"
+	WORD $0x6e238c2b /* cmeq v11.16b, v1.16b, v3.16b */; WORD $0x6e248c2c /* cmeq v12.16b, v1.16b, v4.16b */
+#line 11 "search.go"
+	WORD $0x6e258c2d /* cmeq v13.16b, v1.16b, v5.16b */; WORD $0x6e268c2e /* cmeq v14.16b, v1.16b, v6.16b */
+#line 11 "search.go"
+	WORD $0x4eab1ce7 /* orr v7.16b, v7.16b, v11.16b */; WORD $0x4eac1d08 /* orr v8.16b, v8.16b, v12.16b */
+#line 11 "search.go"
+	WORD $0x4ead1d29 /* orr v9.16b, v9.16b, v13.16b */; WORD $0x4eae1d4a /* orr v10.16b, v10.16b, v14.16b */
+#line 11 "search.go"
+	WORD $0x6e233443 /* cmhi v3.16b, v2.16b, v3.16b */; WORD $0x6e243444 /* cmhi v4.16b, v2.16b, v4.16b */
+#line 11 "search.go"
+	WORD $0x6e253445 /* cmhi v5.16b, v2.16b, v5.16b */; WORD $0x6e263446 /* cmhi v6.16b, v2.16b, v6.16b */
+#line 11 "search.go"
+	WORD $0x4ea31ce3 /* orr v3.16b, v7.16b, v3.16b */; WORD $0x4ea41d04 /* orr v4.16b, v8.16b, v4.16b */; WORD $0x4ea51d25 /* orr v5.16b, v9.16b, v5.16b */
+#line 11 "search.go"
+	WORD $0x4ea61d46 /* orr v6.16b, v10.16b, v6.16b */
+#line 10 "search.go" // for i, c := range text {
+	WORD $0x4ea41c67 /* orr v7.16b, v3.16b, v4.16b */; WORD $0x4ea61ca8 /* orr v8.16b, v5.16b, v6.16b */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */
+#line 10 "search.go"
+	WORD $0x6e27a4e7 /* umaxp v7.16b, v7.16b, v7.16b */; WORD $0x4e083ce5 /* mov x5, v7.d[0] */; CBNZ R5, block3; ADD $64, R2, R2; CMP R4, R2; BLS loop2
+#line 10 "search.go"
+	CMP R1, R2; BHI block4; JMP rare16
 
 block3:
-	// search.go:10: for i, c := range text {
-	WORD        $0x0f0c8460 // shrn v0.8b, v3.8h, #4
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	RBIT        R1, R1
-	CLZ         R1, R1
-	LSR         $2, R1
-	WORD        $0x0f0c8480 // shrn v0.8b, v4.8h, #4
-	WORD        $0x4e083c04 // mov x4, v0.d[0]
-	RBIT        R4, R4
-	CLZ         R4, R4
-	LSR         $2, R4
-	WORD        $0x0f0c84a0 // shrn v0.8b, v5.8h, #4
-	WORD        $0x4e083c05 // mov x5, v0.d[0]
-	RBIT        R5, R5
-	CLZ         R5, R5
-	LSR         $2, R5
-	WORD        $0x0f0c84c0 // shrn v0.8b, v6.8h, #4
-	WORD        $0x4e083c06 // mov x6, v0.d[0]
-	RBIT        R6, R6
-	CLZ         R6, R6
-	LSR         $2, R6
-	ADD         $16, R6, R6
-	CMP         $16, R5
-	CSEL        LT, R5, R6, R5
-	ADD         $16, R5, R5
-	CMP         $16, R4
-	CSEL        LT, R4, R5, R4
-	ADD         $16, R4, R4
-	CMP         $16, R1
-	CSEL        LT, R1, R4, R1
-	ADD         R1, R2, R2
-	JMP         block10
+#line 10 "search.go"
+	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; RBIT R1, R1; CLZ R1, R1; LSR $2, R1
+#line 10 "search.go"
+	WORD $0x0f0c8480 /* shrn v0.8b, v4.8h, #4 */; WORD $0x4e083c04 /* mov x4, v0.d[0] */; RBIT R4, R4; CLZ R4, R4; LSR $2, R4
+#line 10 "search.go"
+	WORD $0x0f0c84a0 /* shrn v0.8b, v5.8h, #4 */; WORD $0x4e083c05 /* mov x5, v0.d[0] */; RBIT R5, R5; CLZ R5, R5; LSR $2, R5
+#line 10 "search.go"
+	WORD $0x0f0c84c0 /* shrn v0.8b, v6.8h, #4 */; WORD $0x4e083c06 /* mov x6, v0.d[0] */; RBIT R6, R6; CLZ R6, R6; LSR $2, R6; ADD $16, R6, R6; CMP $16, R5
+#line 10 "search.go"
+	CSEL LT, R5, R6, R5; ADD $16, R5, R5; CMP $16, R4; CSEL LT, R4, R5, R4; ADD $16, R4, R4; CMP $16, R1; CSEL LT, R1, R4, R1; ADD R1, R2, R2; JMP block10
 
 block4:
-	// search.go:10: for i, c := range text {
-	CMP         R0, R2
-	BHS         block7
-	// search.go:10: for i, c := range text {
-	SUB         $16, R0, R1
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f02e781 // movi v1.16b, #0x5c
-	WORD        $0x4f01e440 // movi v0.16b, #0x22
+#line 10 "search.go"
+	CMP R0, R2; BHS block7; SUB $16, R0, R1
+#line 10 "search.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */
 
 loop5:
-	// search.go:10: for i, c := range text {
-	CMP         R1, R2
-	CSEL        LO, R2, R1, R2
-	WORD        $0x3ce26863 // ldr q3, [x3,x2]
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	WORD        $0x6e238c04 // cmeq v4.16b, v0.16b, v3.16b
-	WORD        $0x6e238c25 // cmeq v5.16b, v1.16b, v3.16b
-	WORD        $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD        $0x6e233443 // cmhi v3.16b, v2.16b, v3.16b
-	WORD        $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	// search.go:10: for i, c := range text {
-	WORD        $0x6e23a464 // umaxp v4.16b, v3.16b, v3.16b
-	WORD        $0x4e083c84 // mov x4, v4.d[0]
-	CBNZ        R4, block6
-	// search.go:10: for i, c := range text {
-	ADD         $16, R2, R2
-	CMP         R0, R2
-	BLO         loop5
-	JMP         block7
+#line 10 "search.go"
+	CMP R1, R2; CSEL LO, R2, R1, R2; WORD $0x3ce26863 /* ldr q3, [x3,x2] */
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	WORD $0x6e238c04 /* cmeq v4.16b, v0.16b, v3.16b */; WORD $0x6e238c25 /* cmeq v5.16b, v1.16b, v3.16b */
+#line 11 "search.go"
+	WORD $0x4ea51c84 /* orr v4.16b, v4.16b, v5.16b */; WORD $0x6e233443 /* cmhi v3.16b, v2.16b, v3.16b */; WORD $0x4ea31c83 /* orr v3.16b, v4.16b, v3.16b */
+#line 10 "search.go" // for i, c := range text {
+	WORD $0x6e23a464 /* umaxp v4.16b, v3.16b, v3.16b */; WORD $0x4e083c84 /* mov x4, v4.d[0] */; CBNZ R4, block6; ADD $16, R2, R2; CMP R0, R2; BLO loop5
+#line 10 "search.go"
+	JMP block7
 
 block6:
-	// search.go:10: for i, c := range text {
-	WORD        $0x0f0c8460 // shrn v0.8b, v3.8h, #4
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	RBIT        R1, R1
-	CLZ         R1, R1
-	LSR         $2, R1
-	ADD         R1, R2, R2
-	JMP         block10
+#line 10 "search.go"
+	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; RBIT R1, R1; CLZ R1, R1; LSR $2, R1; ADD R1, R2, R2; JMP block10
 
 block7:
-	// search.go:10: for i, c := range text {
-	SUB         R2, R0, R1
-	CMP         $4, R1
-	BLO         block10
-	// search.go:10: for i, c := range text {
-	SUB         $4, R0, R1
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f02e781 // movi v1.16b, #0x5c
-	WORD        $0x4f01e440 // movi v0.16b, #0x22
+#line 10 "search.go"
+	SUB R2, R0, R1; CMP $4, R1; BLO block10; SUB $4, R0, R1
+#line 10 "search.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */
 
 loop8:
-	// search.go:10: for i, c := range text {
-	CMP         R1, R2
-	CSEL        LO, R2, R1, R2
-	WORD        $0xbc626863 // ldr s3, [x3,x2]
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	WORD        $0x2e238c04 // cmeq v4.8b, v0.8b, v3.8b
-	WORD        $0x2e238c25 // cmeq v5.8b, v1.8b, v3.8b
-	WORD        $0x0ea51c84 // orr v4.8b, v4.8b, v5.8b
-	WORD        $0x2e233443 // cmhi v3.8b, v2.8b, v3.8b
-	WORD        $0x0ea31c83 // orr v3.8b, v4.8b, v3.8b
-	// search.go:10: for i, c := range text {
-	WORD        $0x4e042c64 // smov x4, v3.s[0]
-	CBNZ        R4, block9
-	// search.go:10: for i, c := range text {
-	ADD         $4, R2, R2
-	CMP         R0, R2
-	BLO         loop8
-	JMP         block10
+#line 10 "search.go"
+	CMP R1, R2; CSEL LO, R2, R1, R2; WORD $0xbc626863 /* ldr s3, [x3,x2] */
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	WORD $0x2e238c04 /* cmeq v4.8b, v0.8b, v3.8b */; WORD $0x2e238c25 /* cmeq v5.8b, v1.8b, v3.8b */; WORD $0x0ea51c84 /* orr v4.8b, v4.8b, v5.8b */
+#line 11 "search.go"
+	WORD $0x2e233443 /* cmhi v3.8b, v2.8b, v3.8b */; WORD $0x0ea31c83 /* orr v3.8b, v4.8b, v3.8b */
+#line 10 "search.go" // for i, c := range text {
+	WORD $0x4e042c64 /* smov x4, v3.s[0] */; CBNZ R4, block9; ADD $4, R2, R2; CMP R0, R2; BLO loop8; JMP block10
 
 block9:
-	// search.go:10: for i, c := range text {
-	WORD        $0x0f0c8460 // shrn v0.8b, v3.8h, #4
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	ORR         $65536, R1, R1
-	RBIT        R1, R1
-	CLZ         R1, R1
-	LSR         $2, R1
-	ADD         R1, R2, R2
+#line 10 "search.go"
+	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; ORR $65536, R1, R1; RBIT R1, R1; CLZ R1, R1; LSR $2, R1
+#line 10 "search.go"
+	ADD R1, R2, R2
 
 block10:
-	// search.go:10: for i, c := range text {
-	CMP         R0, R2
-	BEQ         block13
-	MOVD        text_ptr+0(FP), R3
+#line 10 "search.go"
+	CMP R0, R2; BEQ block14
 
-loop11:
-	// search.go:10: for i, c := range text {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield16
+block11:
+#line 10 "search.go"
+	MOVD text_ptr+0(FP), R3
 
-block12:
-	CMP         R0, R2
-	BHS         done17
-	// search.go:10: for i, c := range text {
-	MOVBU       (R3)(R2), R1
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPW        $34, R1
-	BEQ         done14
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPW        $92, R1
-	BEQ         done14
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPW        $32, R1
-	BLO         done14
-	// search.go:10: for i, c := range text {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop11
+loop12:
+#line 10 "search.go"
+	ORR $16383, R2, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-block13:
-	MOVD        $-1, R2
+loop13:
+#line 10 "search.go"
+	CMP R0, R2; BHS done18; MOVBU (R3)(R2), R4
+#line 11 "search.go" // if c == '"' || c == '\\' || c < ' ' {
+	CMPW $34, R4; BEQ done15; CMPW $92, R4; BEQ done15; CMPW $32, R4; BLO done15
+#line 10 "search.go" // for i, c := range text {
+	ADD $1, R2, R2; CMP R1, R2; BLT loop13; CMP R0, R2; BLT rare17
 
-done14:
-	MOVD        R2, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+block14:
+#line 10 "search.go"
+	MOVD $-1, R2
 
-rare15:
-	// search.go:10: for i, c := range text {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 16(RSP)
-	MOVD        R1, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f02e781 // movi v1.16b, #0x5c
-	WORD        $0x4f01e440 // movi v0.16b, #0x22
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R1
-	JMP         loop1
+done15:
+#line 10 "search.go"
+	MOVD R2, r0+16(FP); MOVD $0, R1
+#line 10 "search.go"
+	MOVD R1, r1+24(FP); RET
 
-yield16:
-	MOVD        R2, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R3
-	JMP         block12
+rare16:
+#line 10 "search.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 16(RSP); MOVD R1, 24(RSP); CALL yield<>(SB)
+#line 10 "search.go"
+	MOVD text_len+8(FP), R0
+#line 10 "search.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f01e402 /* movi v2.16b, #0x20 */; WORD $0x4f02e781 /* movi v1.16b, #0x5c */; WORD $0x4f01e440 /* movi v0.16b, #0x22 */
+#line 10 "search.go"
+	MOVD 16(RSP), R2; MOVD 24(RSP), R1; JMP loop1
 
-done17:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare17:
+#line 10 "search.go"
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop12; MOVD R2, 16(RSP); CALL yield<>(SB)
+#line 10 "search.go"
+	MOVD text_len+8(FP), R0; MOVD 16(RSP), R2
+#line 10 "search.go"
+	MOVD text_ptr+0(FP), R3; JMP loop12
+
+done18:
+#line 10 "search.go"
+	MOVD $0, R1
+#line 10 "search.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 10 "search.go"
+	MOVD R1, r1+24(FP)
+#line 10 "search.go"
+	MOVD R2, r2+32(FP)
+#line 10 "search.go"
+	MOVD R0, r3+40(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

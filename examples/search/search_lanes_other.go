@@ -4,10 +4,9 @@
 
 package search
 
-// NeedsEscape does what needsEscape does, with the best instructions that the machine has.
-//
-// needsEscape is the index of the first byte that a JSON string cannot hold as it is, or -1.
-func NeedsEscape(text []byte) (result int) {
-	r := lanesNeedsEscapeGo(text)
-	return r
-}
+import (
+	"unsafe"
+)
+
+// lanesNeedsEscape is never called, as this build has no assembly for it.
+func lanesNeedsEscape(text_ptr unsafe.Pointer, text_len int64) (r0 int64) { return }

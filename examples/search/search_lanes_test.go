@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_NeedsEscape(t *testing.T) {
-	kerneltest.Compare(t, NeedsEscape, needsEscape)
+	kerneltest.RequireCurrent(t, ".", "needsEscape", "ee6bd957db07e971")
+	kerneltest.Kernel{Compiled: NeedsEscape, Source: needsEscape}.Compare(t)
 }
 
 func BenchmarkLanesKernel_NeedsEscape(b *testing.B) {
-	kerneltest.Benchmark(b, NeedsEscape, needsEscape, func(b *testing.B, kernel func(text []byte) (result int), text []byte) {
+	kerneltest.Kernel{Compiled: NeedsEscape, Source: needsEscape}.Benchmark(b, func(b *testing.B, kernel func(text []byte) int, text []byte) {
 		for b.Loop() {
 			kernel(text)
 		}

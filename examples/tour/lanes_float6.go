@@ -138,6 +138,31 @@ func GatherFloat6(table []float32, indices UInt6) (r Float6) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Float6) Scatter(table []float32, indices UInt6) {
+	laneops.Scatter("main.Float6.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadFloat6Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadFloat6Masked(s []float32, mask Mask6) (r Float6) {
+	laneops.CopyMasked("main.LoadFloat6Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Float6) StoreMasked(s []float32, mask Mask6) {
+	laneops.CopyMasked("main.Float6.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Float6) String() string { return fmt.Sprint(a) }
 
@@ -1067,6 +1092,60 @@ func (a Float6) Sigmoid() (r Float6) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Float6) Asinh() (r Float6) {
+	apply := lanes.Asinh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Float6) Acosh() (r Float6) {
+	apply := lanes.Acosh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Float6) Atanh() (r Float6) {
+	apply := lanes.Atanh[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Float6) Erfc() (r Float6) {
+	apply := lanes.Erfc[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Float6) SinPi() (r Float6) {
+	apply := lanes.SinPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Float6) CosPi() (r Float6) {
+	apply := lanes.CosPi[float32]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint32.
 func (a Float6) ToBits() UInt6 {
 	return *(*UInt6)(unsafe.Pointer(&a))
@@ -1215,6 +1294,14 @@ func (a Float6) Compress(mask Mask6) (r Float6) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Float6) Expand(mask Mask6) (r Float6) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float6) PrefixSum() Float6 {
 	a.Lo.Y += a.Lo.X
@@ -1255,12 +1342,4 @@ func (a Float6) Normalize() Float6 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Float6) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Float6) GobDecode(data []byte) error {
-	return laneops.Decode("main.Float6.GobDecode", a.slice(), data)
 }

@@ -2,17 +2,29 @@
 
 package main
 
-// lanesBrightenGo is Brighten in plain Go.
-func lanesBrightenGo(dst []uint8, src []uint8, by uint8) {
-	i := 0
-	for ; i < len(src)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = uint8(min(int(src[i])+int(by), 255))
-		dst[i+1] = uint8(min(int(src[i+1])+int(by), 255))
-		dst[i+2] = uint8(min(int(src[i+2])+int(by), 255))
-		dst[i+3] = uint8(min(int(src[i+3])+int(by), 255))
-	}
-	for ; i < len(src); i++ {
-		p := src[i]
-		dst[i] = uint8(min(int(p)+int(by), 255))
-	}
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Brighten does what brighten does, with the best instructions that the machine has.
+//
+// brighten is an ordinary loop. gen compiles it into Brighten.
+func Brighten(dst []uint8, src []uint8, by uint8) {
+//line main.go:26
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line main.go:26
+			lanesBrighten(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), uint8(by))
+		} else {
+//line main.go:26
+			brighten(dst, src, by)
+		}
+	}()
 }

@@ -8,668 +8,450 @@
 // func lanesBrightenAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBrightenAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// main.go:27: for i, p := range src {
-	MOVQ        src_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// main.go:27: for i, p := range src {
-	MOVQ        dst_len+8(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block12
-	// main.go:27: for i, p := range src {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(DI), R9
-	ADDQ        $-1, R8
-	CMPQ        R9, R8
-	JHI         block16
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, $32
-	JCS         block7
-	// main.go:27: for i, p := range src {
-	LEAQ        -32(DI), R8
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R9
-	VMOVD       R9, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        src_ptr+16(FP), R10
-	VPADDUSB    -32(R10)(DI*1), Y0, Y1
-	// main.go:27: for i, p := range src {
-	XORL        R11, R11
-	CMPQ        DI, $0x80
-	JCS         block4
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0x400
-	JCC         rare17
+#line 27 "main.go" // for i, p := range src {
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done15; XORL DI, DI; CMPQ BX, $4; JCS block12
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block12; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; LEAQ -1(DI), R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block16; CMPQ DI, $32; JCS block7; LEAQ -32(DI), R8
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+32(FP), R9
+#line 28 "main.go"
+	VMOVD R9, X0; VPBROADCASTB X0, Y0
+#line 28 "main.go"
+	MOVQ src_ptr+16(FP), R10; VPADDUSB -32(R10)(DI*1), Y0, Y1
+#line 27 "main.go" // for i, p := range src {
+	XORL R11, R11; CMPQ DI, $0x80; JCS block4; CMPQ DI, $0x400; JCC rare17
 
 block1:
-	// main.go:27: for i, p := range src {
-	LEAQ        -128(DI), R12
-	MOVQ        dst_ptr+0(FP), R13
+#line 27 "main.go"
+	LEAQ -128(DI), R12
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R13
 
 loop2:
-	// main.go:27: for i, p := range src {
-	MOVQ        R11, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
-	PCALIGN     $64
+#line 27 "main.go"
+	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14; PCALIGN $64
 
 loop3:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R10)(R11*1), Y0, Y2
-	VMOVUPS     Y2, (R13)(R11*1)
-	VPADDUSB    32(R10)(R11*1), Y0, Y2
-	VMOVUPS     Y2, 32(R13)(R11*1)
-	VPADDUSB    64(R10)(R11*1), Y0, Y2
-	VMOVUPS     Y2, 64(R13)(R11*1)
-	VPADDUSB    96(R10)(R11*1), Y0, Y2
-	VMOVUPS     Y2, 96(R13)(R11*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $128, R11
-	CMPQ        R11, R14
-	JLS         loop3
-	// main.go:27: for i, p := range src {
-	CMPQ        R11, R12
-	JLS         rare23
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (R10)(R11*1), Y0, Y2; VMOVUPS Y2, (R13)(R11*1); VPADDUSB 32(R10)(R11*1), Y0, Y2; VMOVUPS Y2, 32(R13)(R11*1); VPADDUSB 64(R10)(R11*1), Y0, Y2
+#line 28 "main.go"
+	VMOVUPS Y2, 64(R13)(R11*1); VPADDUSB 96(R10)(R11*1), Y0, Y2; VMOVUPS Y2, 96(R13)(R11*1)
+#line 27 "main.go" // for i, p := range src {
+	ADDQ $128, R11; CMPQ R11, R14; JLS loop3; CMPQ R11, R12; JLS rare23
 
 block4:
-	// main.go:27: for i, p := range src {
-	MOVQ        DI, R12
-	SUBQ        R11, R12
-	CMPQ        R12, $33
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R13
+#line 27 "main.go"
+	MOVQ DI, R12; SUBQ R11, R12; CMPQ R12, $33; JCS block6
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R13
 
 loop5:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R10)(R11*1), Y0, Y2
-	VMOVUPS     Y2, (R13)(R11*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $32, R11
-	CMPQ        R11, R8
-	JCS         loop5
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (R10)(R11*1), Y0, Y2; VMOVUPS Y2, (R13)(R11*1)
+#line 27 "main.go" // for i, p := range src {
+	ADDQ $32, R11; CMPQ R11, R8; JCS loop5
 
 block6:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y1, -32(R13)(DI*1)
-	JMP         block11
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y1, -32(R13)(DI*1); JMP block11
 
 block7:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	CMPQ        DI, $16
-	JCS         block8
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R9
-	VMOVD       R9, X0
-	VPBROADCASTB X0, X0
-	// main.go:27: for i, p := range src {
-	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     -16(R10)(DI*1), X1
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R10), X0, X2
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     X2, (R13)
-	VPADDUSB    X0, X1, X0
-	VMOVUPS     X0, -16(R13)(DI*1)
-	JMP         block11
+#line 28 "main.go"
+	CMPQ DI, $16; JCS block8
+#line 28 "main.go"
+	MOVBLZX by_arg+32(FP), R9
+#line 28 "main.go"
+	VMOVD R9, X0; VPBROADCASTB X0, X0
+#line 27 "main.go" // for i, p := range src {
+	MOVQ src_ptr+16(FP), R10; VMOVUPS -16(R10)(DI*1), X1
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (R10), X0, X2
+#line 28 "main.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS X2, (R13); VPADDUSB X0, X1, X0; VMOVUPS X0, -16(R13)(DI*1); JMP block11
 
 block8:
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, $8
-	JCS         block9
-	// main.go:27: for i, p := range src {
-	MOVQ        src_ptr+16(FP), R10
-	VMOVSD      (R10), X0
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R9
-	VMOVD       R9, X1
-	VPBROADCASTB X1, X1
-	// main.go:27: for i, p := range src {
-	VMOVSD      -8(R10)(DI*1), X2
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVSD      X0, (R13)
-	VPADDUSB    X1, X2, X0
-	VMOVSD      X0, -8(R13)(DI*1)
-	JMP         block11
+#line 27 "main.go" // for i, p := range src {
+	CMPQ DI, $8; JCS block9
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R10; VMOVSD (R10), X0
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+32(FP), R9
+#line 28 "main.go"
+	VMOVD R9, X1; VPBROADCASTB X1, X1
+#line 27 "main.go" // for i, p := range src {
+	VMOVSD -8(R10)(DI*1), X2
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB X1, X0, X0
+#line 28 "main.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVSD X0, (R13); VPADDUSB X1, X2, X0; VMOVSD X0, -8(R13)(DI*1); JMP block11
 
 block9:
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, $4
-	JCS         block10
-	// main.go:27: for i, p := range src {
-	MOVQ        src_ptr+16(FP), R10
-	VMOVSS      (R10), X0
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R9
-	VMOVD       R9, X1
-	VPBROADCASTB X1, X1
-	// main.go:27: for i, p := range src {
-	VMOVSS      -4(R10)(DI*1), X2
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVSS      X0, (R13)
-	VPADDUSB    X1, X2, X0
-	VMOVSS      X0, -4(R13)(DI*1)
-	JMP         block11
+#line 27 "main.go" // for i, p := range src {
+	CMPQ DI, $4; JCS block10
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R10; VMOVSS (R10), X0
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+32(FP), R9
+#line 28 "main.go"
+	VMOVD R9, X1; VPBROADCASTB X1, X1
+#line 27 "main.go" // for i, p := range src {
+	VMOVSS -4(R10)(DI*1), X2
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB X1, X0, X0
+#line 28 "main.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVSS X0, (R13); VPADDUSB X1, X2, X0; VMOVSS X0, -4(R13)(DI*1); JMP block11
 
 block10:
-	XORL        DI, DI
+#line 28 "main.go"
+	XORL DI, DI
 
 block11:
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, BX
-	JEQ         done15
+#line 27 "main.go" // for i, p := range src {
+	CMPQ DI, BX; JEQ done15
 
 block12:
-	MOVQ        dst_ptr+0(FP), R13
-	MOVBLZX     by_arg+32(FP), R9
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R14
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 27 "main.go"
+	MOVBLZX by_arg+32(FP), R9
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R10
 
 loop13:
-	// main.go:27: for i, p := range src {
-	CMPQ        SP, 16(R14)
-	JLS         yield24
+#line 27 "main.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block14:
-	CMPQ        DI, BX
-	JCC         done26
-	// main.go:27: for i, p := range src {
-	MOVBLZX     (R10)(DI*1), R8
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        R8, R11
-	NOTL        R11
-	CMPB        R9, R11
-	CMOVLCS     R9, R11
-	ADDL        R11, R8
-	CMPQ        DI, SI
-	JCC         done25
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVB        R8, (R13)(DI*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop13
+loop14:
+#line 27 "main.go"
+	CMPQ DI, BX; JCC done26; MOVBLZX (R10)(DI*1), R11
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVQ R11, R12; NOTL R12; CMPB R9, R12; CMOVLCS R9, R12; ADDL R12, R11; CMPQ DI, SI; JCC done25; MOVB R11, (R13)(DI*1)
+#line 27 "main.go" // for i, p := range src {
+	ADDQ $1, DI; CMPQ DI, R8; JLT loop14; CMPQ DI, BX; JLT rare24
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 27 "main.go"
+	XORL BX, BX
+#line 27 "main.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 block16:
-	XORL        DI, DI
-	JMP         block12
+#line 27 "main.go"
+	XORL DI, DI; JMP block12
 
 rare17:
-	// main.go:27: for i, p := range src {
-	MOVQ        dst_ptr+0(FP), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	TESTQ       R11, R11
-	JEQ         rare18
-	// main.go:27: for i, p := range src {
-	VMOVUPS     (R10)(R11*1), Y2
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R10), Y0, Y3
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y3, (R12)
-	VPADDUSB    Y0, Y2, Y2
-	VMOVUPS     Y2, (R12)(R11*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $32, R11
-	JMP         rare19
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R11; NEGQ R11; ANDL $31, R11; TESTQ R11, R11; JEQ rare18; VMOVUPS (R10)(R11*1), Y2
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (R10), Y0, Y3
+#line 28 "main.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y3, (R12); VPADDUSB Y0, Y2, Y2; VMOVUPS Y2, (R12)(R11*1)
+#line 27 "main.go" // for i, p := range src {
+	ADDQ $32, R11; JMP rare19
 
 rare18:
-	XORL        R11, R11
+#line 27 "main.go"
+	XORL R11, R11
 
 rare19:
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0xc00000
-	JCS         block1
-	// main.go:27: for i, p := range src {
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R11*1), R13
-	NEGQ        R13
-	ANDL        $31, R13
-	TESTQ       R13, R13
-	JNE         block1
-	// main.go:27: for i, p := range src {
-	MOVQ        R12, R13
-	MOVQ        R10, R14
-	CMPQ        R13, R14
-	JEQ         block1
-	// main.go:27: for i, p := range src {
-	LEAQ        -320(DI), R13
-	MOVQ        (TLS), R14
+#line 27 "main.go"
+	CMPQ DI, $0xc00000; JCS block1
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R12; LEAQ (R12)(R11*1), R13; NEGQ R13; ANDL $31, R13; TESTQ R13, R13; JNE block1; MOVQ R12, R13; MOVQ R10, R14; CMPQ R13, R14
+#line 27 "main.go"
+	JEQ block1; LEAQ -320(DI), R13; MOVQ (TLS), R14
 
 loop20:
-	// main.go:27: for i, p := range src {
-	MOVQ        R11, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R13, CX
-	CMOVQCS     R13, CX
+#line 27 "main.go"
+	MOVQ R11, CX; ORQ $0x3fff, CX; CMPQ R13, CX; CMOVQCS R13, CX
 
 loop21:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R10)(R11*1), Y0, Y2
-	VMOVNTPS    Y2, (R12)(R11*1)
-	VPADDUSB    32(R10)(R11*1), Y0, Y2
-	VMOVNTPS    Y2, 32(R12)(R11*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $64, R11
-	CMPQ        R11, CX
-	JLS         loop21
-	// main.go:27: for i, p := range src {
-	CMPQ        R11, R13
-	JHI         rare22
-	// main.go:27: for i, p := range src {
-	CMPQ        SP, 16(R14)
-	JHI         loop20
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R11, 80(SP)
-	MOVQ        R13, 88(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 72(SP)
-	MOVQ        DI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVBLZX     by_arg+32(FP), R9
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	MOVQ        80(SP), R11
-	MOVQ        88(SP), R13
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        72(SP), R8
-	MOVQ        64(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop20
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (R10)(R11*1), Y0, Y2; VMOVNTPS Y2, (R12)(R11*1); VPADDUSB 32(R10)(R11*1), Y0, Y2; VMOVNTPS Y2, 32(R12)(R11*1)
+#line 27 "main.go" // for i, p := range src {
+	ADDQ $64, R11; CMPQ R11, CX; JLS loop21; CMPQ R11, R13; JHI rare22; CMPQ SP, 16(R14); JHI loop20; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R11, 80(SP)
+#line 27 "main.go"
+	MOVQ R13, 88(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 72(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 27 "main.go"
+	MOVQ src_len+24(FP), BX
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 27 "main.go"
+	MOVBLZX by_arg+32(FP), R9
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R10; MOVQ 80(SP), R11; MOVQ 88(SP), R13; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 72(SP), R8; MOVQ 64(SP), DI; ADJSP $-96
+#line 27 "main.go"
+	POPQ BP; JMP loop20
 
 rare22:
-	// main.go:27: for i, p := range src {
-	SFENCE
-	JMP         block1
+#line 27 "main.go"
+	SFENCE; JMP block1
 
 rare23:
-	// main.go:27: for i, p := range src {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R11, 80(SP)
-	MOVQ        R12, 88(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 72(SP)
-	MOVQ        DI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVBLZX     by_arg+32(FP), R9
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	MOVQ        80(SP), R11
-	MOVQ        88(SP), R12
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        72(SP), R8
-	MOVQ        64(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop2
+#line 27 "main.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R11, 80(SP); MOVQ R12, 88(SP); VMOVUPS Y1, 32(SP)
+#line 27 "main.go"
+	VMOVUPS Y0, 0(SP); MOVQ R8, 72(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 27 "main.go"
+	MOVQ src_len+24(FP), BX
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 27 "main.go"
+	MOVBLZX by_arg+32(FP), R9
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R10; MOVQ 80(SP), R11; MOVQ 88(SP), R12; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 72(SP), R8; MOVQ 64(SP), DI; ADJSP $-96
+#line 27 "main.go"
+	POPQ BP; JMP loop2
 
-yield24:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        DI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), DI
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVBLZX     by_arg+32(FP), R9
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block14
+rare24:
+#line 27 "main.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 27 "main.go"
+	MOVQ src_len+24(FP), BX
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14; MOVQ 64(SP), DI
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 27 "main.go"
+	MOVBLZX by_arg+32(FP), R9
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R10; ADJSP $-96; POPQ BP; JMP loop13
 
 done25:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 27 "main.go"
+	MOVL $2, BX
+#line 27 "main.go"
+	MOVQ BX, r0+40(FP)
+#line 27 "main.go"
+	MOVQ DI, r1+48(FP)
+#line 27 "main.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
 done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 27 "main.go"
+	MOVL $1, SI
+#line 27 "main.go"
+	MOVQ SI, r0+40(FP)
+#line 27 "main.go"
+	MOVQ DI, r1+48(FP)
+#line 27 "main.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // func lanesBrightenAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBrightenAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// main.go:27: for i, p := range src {
-	MOVQ        src_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// main.go:27: for i, p := range src {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block7
-	// main.go:27: for i, p := range src {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	XORL        R8, R8
-	CMPQ        DI, $63
-	JCS         block7
-	// main.go:27: for i, p := range src {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block6
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0x100
-	JCS         block4
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0x800
-	JCC         rare11
+#line 27 "main.go" // for i, p := range src {
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $7; JCS block8
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
+#line 27 "main.go"
+	JLS block7; CMPQ DI, $0x100; JCS block4; CMPQ DI, $0x800; JCC rare12
 
 block1:
-	// main.go:27: for i, p := range src {
-	LEAQ        -256(DI), R9
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
+#line 27 "main.go"
+	LEAQ -256(DI), R9
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+32(FP), R10
+#line 28 "main.go"
 	VPBROADCASTB R10, Z0
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R12
+#line 28 "main.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 28 "main.go"
+	MOVQ src_ptr+16(FP), R12
 
 loop2:
-	// main.go:27: for i, p := range src {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
-	PCALIGN     $64
+#line 27 "main.go" // for i, p := range src {
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13; PCALIGN $64
 
 loop3:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R12)(R8*1), Z0, Z1
-	VMOVUPS     Z1, (R11)(R8*1)
-	VPADDUSB    64(R12)(R8*1), Z0, Z1
-	VMOVUPS     Z1, 64(R11)(R8*1)
-	VPADDUSB    128(R12)(R8*1), Z0, Z1
-	VMOVUPS     Z1, 128(R11)(R8*1)
-	VPADDUSB    192(R12)(R8*1), Z0, Z1
-	VMOVUPS     Z1, 192(R11)(R8*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $256, R8
-	CMPQ        R8, R13
-	JLS         loop3
-	// main.go:27: for i, p := range src {
-	CMPQ        R8, R9
-	JLS         rare17
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (R12)(R8*1), Z0, Z1; VMOVUPS Z1, (R11)(R8*1); VPADDUSB 64(R12)(R8*1), Z0, Z1; VMOVUPS Z1, 64(R11)(R8*1); VPADDUSB 128(R12)(R8*1), Z0, Z1
+#line 28 "main.go"
+	VMOVUPS Z1, 128(R11)(R8*1); VPADDUSB 192(R12)(R8*1), Z0, Z1; VMOVUPS Z1, 192(R11)(R8*1)
+#line 27 "main.go" // for i, p := range src {
+	ADDQ $256, R8; CMPQ R8, R13; JLS loop3; CMPQ R8, R9; JLS rare18
 
 block4:
-	// main.go:27: for i, p := range src {
-	CMPQ        R8, DI
-	JCC         block6
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
+#line 27 "main.go"
+	CMPQ R8, DI; JCC block7
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+32(FP), R10
+#line 28 "main.go"
 	VPBROADCASTB R10, Z0
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        $-1, R13
-	MOVL        $64, R9
+#line 28 "main.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 28 "main.go"
+	MOVQ src_ptr+16(FP), R12; MOVQ $-1, R13; MOVL $64, R9
 
 loop5:
-	// main.go:27: for i, p := range src {
-	MOVQ        DI, R14
-	SUBQ        R8, R14
-	CMPQ        R14, $64
-	CMOVQCC     R9, R14
-	BZHIQ       R14, R13, CX
-	KMOVQ       CX, K1
-	VMOVDQU8.Z  (R12)(R8*1), K1, Z1
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    Z0, Z1, Z1
-	VMOVDQU8    Z1, K1, (R11)(R8*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        R14, R8
-	CMPQ        R8, DI
-	JCS         loop5
+#line 27 "main.go" // for i, p := range src {
+	MOVQ DI, R14; SUBQ R8, R14; CMPQ R14, $64; CMOVQCC R9, R14; MOVQ R9, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R12)(R8*1), DX; ANDL $0xfc0, DX
+#line 27 "main.go"
+	TESTL DX, DX; JEQ rare19; LEAQ 64(R11)(R8*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare19; MOVQ R8, DX
 
 block6:
-	// main.go:27: for i, p := range src {
-	CMPQ        R8, BX
-	JEQ         done10
+#line 27 "main.go"
+	KMOVQ AX, K1; VMOVDQU8.Z (R12)(DX*1), K1, Z1
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB Z0, Z1, Z1; VMOVDQU8 Z1, K1, (R11)(DX*1)
+#line 27 "main.go" // for i, p := range src {
+	ADDQ R14, R8; CMPQ R8, DI; JCS loop5
 
 block7:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVBLZX     by_arg+32(FP), R10
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
+#line 27 "main.go"
+	CMPQ R8, BX; JEQ done11
 
-loop8:
-	// main.go:27: for i, p := range src {
-	CMPQ        SP, 16(R13)
-	JLS         yield18
+block8:
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 27 "main.go"
+	MOVBLZX by_arg+32(FP), R10
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R12
 
-block9:
-	CMPQ        R8, BX
-	JCC         done20
-	// main.go:27: for i, p := range src {
-	MOVBLZX     (R12)(R8*1), DI
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        DI, R9
-	NOTL        R9
-	CMPB        R10, R9
-	CMOVLCS     R10, R9
-	ADDL        R9, DI
-	CMPQ        R8, SI
-	JCC         done19
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVB        DI, (R11)(R8*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
+loop9:
+#line 27 "main.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 27 "main.go"
+	CMPQ R8, BX; JCC done22; MOVBLZX (R12)(R8*1), R9
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVQ R9, R13; NOTL R13; CMPB R10, R13; CMOVLCS R10, R13; ADDL R13, R9; CMPQ R8, SI; JCC done21; MOVB R9, (R11)(R8*1)
+#line 27 "main.go" // for i, p := range src {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JLT rare20
 
-rare11:
-	// main.go:27: for i, p := range src {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JEQ         rare12
-	BZHIQ       R8, data0<>(SB), R9
-	KMOVQ       R9, K1
-	// main.go:27: for i, p := range src {
-	MOVQ        src_ptr+16(FP), R9
-	VMOVDQU8.Z  (R9), K1, Z0
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
-	VPBROADCASTB R10, Z1
-	VPADDUSB    Z1, Z0, Z0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVDQU8    Z0, K1, (R11)
-	JMP         rare13
+done11:
+#line 27 "main.go"
+	XORL BX, BX
+#line 27 "main.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R8, R8
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare13; BZHIQ R8, data0<>(SB), R9; KMOVQ R9, K1
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R9; VMOVDQU8.Z (R9), K1, Z0
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+32(FP), R10
+#line 28 "main.go"
+	VPBROADCASTB R10, Z1; VPADDUSB Z1, Z0, Z0
+#line 28 "main.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVDQU8 Z0, K1, (R11); JMP rare14
 
 rare13:
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0xc00000
-	JCS         block1
-	// main.go:27: for i, p := range src {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R8*1), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         block1
-	// main.go:27: for i, p := range src {
-	MOVQ        R11, R9
-	MOVQ        src_ptr+16(FP), R10
-	CMPQ        R9, R10
-	JEQ         block1
-	// main.go:27: for i, p := range src {
-	LEAQ        -576(DI), R9
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
-	VPBROADCASTB R10, Z0
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
+#line 28 "main.go"
+	XORL R8, R8
 
-loop14:
-	// main.go:27: for i, p := range src {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
+rare14:
+#line 27 "main.go" // for i, p := range src {
+	CMPQ DI, $0xc00000; JCS block1
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R8*1), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R11, R9
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R10; CMPQ R9, R10; JEQ block1; LEAQ -576(DI), R9
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+32(FP), R10
+#line 28 "main.go"
+	VPBROADCASTB R10, Z0; MOVQ (TLS), R13
+#line 28 "main.go"
+	MOVQ src_ptr+16(FP), R12
 
 loop15:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R12)(R8*1), Z0, Z1
-	VMOVNTPS    Z1, (R11)(R8*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $64, R8
-	CMPQ        R8, R14
-	JLS         loop15
-	// main.go:27: for i, p := range src {
-	CMPQ        R8, R9
-	JHI         rare16
-	// main.go:27: for i, p := range src {
-	CMPQ        SP, 16(R13)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        R8, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVBLZX     by_arg+32(FP), R10
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	MOVQ        64(SP), R8
-	VMOVUPS     0(SP), Z0
-	MOVQ        80(SP), R9
-	MOVQ        72(SP), DI
-	ADJSP       $-88
-	POPQ        BP
-	JMP         loop14
+#line 27 "main.go" // for i, p := range src {
+	MOVQ R8, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14
 
-rare16:
-	// main.go:27: for i, p := range src {
-	SFENCE
-	JMP         block1
+loop16:
+#line 28 "main.go" // dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (R12)(R8*1), Z0, Z1; VMOVNTPS Z1, (R11)(R8*1)
+#line 27 "main.go" // for i, p := range src {
+	ADDQ $64, R8; CMPQ R8, R14; JLS loop16; CMPQ R8, R9; JHI rare17; CMPQ SP, 16(R13); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP)
+#line 27 "main.go"
+	VMOVUPS Z0, 0(SP); MOVQ R9, 80(SP); MOVQ DI, 72(SP); VZEROUPPER; CALL yield<>(SB)
+#line 27 "main.go"
+	MOVQ src_len+24(FP), BX
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 27 "main.go"
+	MOVBLZX by_arg+32(FP), R10
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R12; MOVQ 64(SP), R8; VMOVUPS 0(SP), Z0; MOVQ 80(SP), R9; MOVQ 72(SP), DI; ADJSP $-88; POPQ BP; JMP loop15
 
 rare17:
-	// main.go:27: for i, p := range src {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        R8, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVBLZX     by_arg+32(FP), R10
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	MOVQ        64(SP), R8
-	VMOVUPS     0(SP), Z0
-	MOVQ        80(SP), R9
-	MOVQ        72(SP), DI
-	ADJSP       $-88
-	POPQ        BP
-	JMP         loop2
+#line 27 "main.go"
+	SFENCE; JMP block1
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        R8, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R8
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVBLZX     by_arg+32(FP), R10
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	ADJSP       $-88
-	POPQ        BP
-	JMP         block9
+rare18:
+#line 27 "main.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 80(SP); MOVQ DI, 72(SP)
+#line 27 "main.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 27 "main.go"
+	MOVQ src_len+24(FP), BX
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 27 "main.go"
+	MOVBLZX by_arg+32(FP), R10
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R12; MOVQ 64(SP), R8; VMOVUPS 0(SP), Z0; MOVQ 80(SP), R9; MOVQ 72(SP), DI; ADJSP $-88; POPQ BP; JMP loop2
 
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 27 "main.go"
+	MOVQ R8, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block6
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 27 "main.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 27 "main.go"
+	MOVQ src_len+24(FP), BX
+#line 27 "main.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ 64(SP), R8
+#line 27 "main.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 27 "main.go"
+	MOVBLZX by_arg+32(FP), R10
+#line 27 "main.go"
+	MOVQ src_ptr+16(FP), R12; ADJSP $-88; POPQ BP; JMP loop9
+
+done21:
+#line 27 "main.go"
+	MOVL $2, BX
+#line 27 "main.go"
+	MOVQ BX, r0+40(FP)
+#line 27 "main.go"
+	MOVQ R8, r1+48(FP)
+#line 27 "main.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done22:
+#line 27 "main.go"
+	MOVL $1, SI
+#line 27 "main.go"
+	MOVQ SI, r0+40(FP)
+#line 27 "main.go"
+	MOVQ R8, r1+48(FP)
+#line 27 "main.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

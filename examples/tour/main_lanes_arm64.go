@@ -7,36 +7,35 @@ package main
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Brighten does what brighten does, with the best instructions that the machine has.
-//
-// brighten is an ordinary loop. gen compiles it into Brighten.
-func Brighten(dst []uint8, src []uint8, by uint8) {
+// lanesBrighten runs the assembly of Brighten that suits the machine best.
+func lanesBrighten(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesBrightenNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), uint8(by))
-			if fault != 0 {
-				lanesBrightenPanic(fault, got, limit)
-			}
-		default:
-			lanesBrightenGo(dst, src, by)
+		var fault, got, limit int64
+		fault, got, limit = lanesBrightenNEON(dst_ptr, dst_len, src_ptr, src_len, by_arg)
+		if fault != 0 {
+			lanesBrightenPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesBrightenPanic raises the panic that the assembly of Brighten has ended in.
+// lanesBrightenPanic raises the panic that lanesBrighten has ended in.
 //
 //go:noinline
 func lanesBrightenPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line main.go:27
+		panic(support.IndexError(got, limit))
+	case 2:
+//line main.go:28
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line main_lanes_arm64.go:39
 
 //go:noescape
 func lanesBrightenNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)

@@ -4,9 +4,11 @@
 
 package main
 
-// Brighten does what brighten does, with the best instructions that the machine has.
-//
-// brighten is an ordinary loop. gen compiles it into Brighten.
-func Brighten(dst []uint8, src []uint8, by uint8) {
-	lanesBrightenGo(dst, src, by)
+import (
+	"unsafe"
+)
+
+// lanesBrighten is never called, as this build has no assembly for it.
+func lanesBrighten(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) {
+	return
 }

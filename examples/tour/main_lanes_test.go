@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Brighten(t *testing.T) {
-	kerneltest.Compare(t, Brighten, brighten)
+	kerneltest.RequireCurrent(t, ".", "brighten", "fb58fd384b72e72e")
+	kerneltest.Kernel{Compiled: Brighten, Source: brighten}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Brighten(b *testing.B) {
-	kerneltest.Benchmark(b, Brighten, brighten, func(b *testing.B, kernel func(dst []uint8, src []uint8, by uint8), dst []uint8, src []uint8, by uint8) {
+	kerneltest.Kernel{Compiled: Brighten, Source: brighten}.Benchmark(b, func(b *testing.B, kernel func(dst []uint8, src []uint8, by uint8), dst []uint8, src []uint8, by uint8) {
 		for b.Loop() {
 			kernel(dst, src, by)
 		}

@@ -3,11 +3,54 @@
 package utf8
 
 import (
+	"unsafe"
+
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
 )
 
-// lanesValidGo is Valid in plain Go.
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Valid does what valid does, with the best instructions that the machine has.
+//
+// valid reports whether text is well-formed UTF-8.
+func Valid(text []byte) (result bool) {
+//line utf8.go:59
+	return func() (result bool) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesValidCurrent {
+//line utf8.go:59
+			r := lanesValid(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			return r
+		} else if lanesValidCurrent {
+//line utf8.go:59
+			r := lanesValidGo(text)
+			return r
+		} else {
+//line utf8.go:59
+			return valid(text)
+		}
+	}()
+}
+
+//line utf8_lanes.go:39
+
+// lanesValidCurrent says that the constants which lanesValid was compiled with are unchanged.
+const lanesValidCurrent = continued == 128 &&
+	stray == 2 &&
+	cutShort == 1 &&
+	overlong2 == 4 &&
+	overlong3 == 8 &&
+	surrogate == 16 &&
+	lowFourth == 32 &&
+	highFourth == 64 &&
+	anyLow == 131 &&
+	beyond == 227 &&
+	follow == 134
+
+// lanesValidGo is lanesValid in plain Go.
 func lanesValidGo(text []byte) bool {
 	text2 := text
 	before0 := uint8(0)
@@ -141,7 +184,7 @@ func lanesValidGo(text []byte) bool {
 	for len(text2) >= 64 {
 		v := len(text2)
 		if v < 64 {
-			panic(support.BadArgument("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v), int64(64)))
+			panic(support.ArgumentError("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v), int64(64)))
 		}
 		v2 := (*[64]byte)(text2)
 		block0 := v2[0]

@@ -8,773 +8,348 @@
 // func lanesValidAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesValidAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVQ        text_len+8(FP), BX
-	XORL        SI, SI
-	CMPQ        BX, $64
-	SETGE       SI
-	CMPQ        BX, $64
-	JLT         block5
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	LEAQ        -64(BX), DI
-	SHRQ        $6, DI
-	LEAQ        1(DI), R8
-	XORL        R9, R9
-	CMPQ        BX, $64
-	SETCC       R9
-	ANDL        R9, SI
-	LEAQ        -64(BX), R9
-	SHRQ        $6, R9
-	ADDQ        $1, R9
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETEQ       R10
-	ANDL        R10, SI
-	IMUL3Q      $-64, DI, DI
-	LEAQ        -64(BX)(DI*1), DI
-	XORL        R8, R8
-	CMPQ        DI, $64
-	SETLT       R8
-	TESTB       R8, SI
-	JEQ         rare8
-	VBROADCASTSS data0<>(SB), Y9
-	VBROADCASTSS data1<>(SB), Y8
-	VBROADCASTF128 data2<>(SB), Y7
-	VBROADCASTSS data3<>(SB), Y4
-	VBROADCASTF128 data4<>(SB), Y6
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	MOVQ text_len+8(FP), BX; XORL SI, SI; CMPQ BX, $64; SETGE SI; CMPQ BX, $64; JLT block5; LEAQ -64(BX), DI; SHRQ $6, DI; LEAQ 1(DI), R8; XORL R9, R9
+#line 61 "utf8.go"
+	CMPQ BX, $64; SETCC R9; ANDL R9, SI; LEAQ -64(BX), R9; SHRQ $6, R9; ADDQ $1, R9; CMPQ R8, R9; CMOVQCS R8, R9; XORL R10, R10; CMPQ R9, R8; SETEQ R10
+#line 61 "utf8.go"
+	ANDL R10, SI; IMUL3Q $-64, DI, DI; LEAQ -64(BX)(DI*1), DI; XORL R8, R8; CMPQ DI, $64; SETLT R8; TESTB R8, SI; JEQ rare8; VBROADCASTSS data0<>(SB), Y9
+#line 61 "utf8.go"
+	VBROADCASTSS data1<>(SB), Y8; VBROADCASTF128 data2<>(SB), Y7; VBROADCASTSS data3<>(SB), Y4; VBROADCASTF128 data4<>(SB), Y6
+#line 61 "utf8.go"
 	VBROADCASTF128 data5<>(SB), Y5
-	MOVQ        text_ptr+0(FP), DI
-	MOVL        $64, R8
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	XORL        SI, SI
+#line 61 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X0, X0, X0; VXORPS X1, X1, X1; XORL SI, SI
 
 loop1:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVQ        BX, R9
-	ANDQ        $-16384, R9
-	CMPQ        R9, $64
-	CMOVQLT     R8, R9
-	PCALIGN     $64
+#line 61 "utf8.go"
+	MOVQ BX, R9; ANDQ $-16384, R9; CMPQ R9, $64; CMOVQLT R8, R9; PCALIGN $64
 
 loop2:
-	// utf8.go:62: block := vec.LoadUChar64(text)
-	VMOVUPS     (DI)(SI*1), Y10
-	VMOVUPS     32(DI)(SI*1), Y11
-	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
-	VPOR        Y0, Y10, Y12
-	VPOR        Y1, Y11, Y13
-	VPOR        Y13, Y12, Y12
-	VPMOVMSKB   Y12, R10
-	TESTL       R10, R10
-	JEQ         block3
-	// utf8.go:46: first := before.Slide(block, 63)
-	VPERM2I128  $33, Y10, Y1, Y12
-	VPALIGNR    $15, Y12, Y10, Y13
-	VPERM2I128  $33, Y11, Y10, Y14
-	VPALIGNR    $15, Y14, Y11, Y15
-	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VPSRLW      $4, Y13, Y0
-	VPAND       Y4, Y0, Y0
-	VPSRLW      $4, Y15, Y1
-	VPAND       Y4, Y1, Y1
-	VPSHUFB     Y0, Y5, Y0
-	VPSHUFB     Y1, Y5, Y1
-	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPAND       Y4, Y13, Y13
-	VPAND       Y4, Y15, Y15
-	VPSHUFB     Y13, Y6, Y13
-	VPSHUFB     Y15, Y6, Y15
-	VPAND       Y13, Y0, Y13
-	VPAND       Y15, Y1, Y15
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VPSRLW      $4, Y10, Y0
-	VPAND       Y4, Y0, Y0
-	VPSRLW      $4, Y11, Y1
-	VPAND       Y4, Y1, Y1
-	VPSHUFB     Y0, Y7, Y0
-	VPSHUFB     Y1, Y7, Y1
-	VPAND       Y0, Y13, Y13
-	VPAND       Y1, Y15, Y15
-	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VPALIGNR    $14, Y12, Y10, Y0
-	VPALIGNR    $14, Y14, Y11, Y1
-	VPSUBUSB    Y8, Y0, Y0
-	VPSUBUSB    Y8, Y1, Y1
-	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPALIGNR    $13, Y12, Y10, Y12
-	VPALIGNR    $13, Y14, Y11, Y14
-	VPSUBUSB    Y9, Y12, Y12
-	VPSUBUSB    Y9, Y14, Y14
-	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPOR        Y12, Y0, Y12
-	VPOR        Y14, Y1, Y14
-	VPAND       data6<>(SB), Y12, Y12
-	VPAND       data6<>(SB), Y14, Y14
-	VPXOR       Y12, Y13, Y12
-	VPXOR       Y14, Y15, Y13
-	// utf8.go:64: found = found.Or(faults(before, block))
-	VPOR        Y12, Y2, Y2
-	VPOR        Y13, Y3, Y3
+#line 62 "utf8.go" // block := vec.LoadUChar64(text)
+	VMOVUPS (DI)(SI*1), Y10; VMOVUPS 32(DI)(SI*1), Y11
+#line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
+	VPOR Y0, Y10, Y12; VPOR Y1, Y11, Y13; VPOR Y13, Y12, Y12; VPMOVMSKB Y12, R10; TESTL R10, R10; JEQ block3
+#line 46 "utf8.go" // first := before.Slide(block, 63)
+	VPERM2I128 $33, Y10, Y1, Y12; VPALIGNR $15, Y12, Y10, Y13; VPERM2I128 $33, Y11, Y10, Y14; VPALIGNR $15, Y14, Y11, Y15
+#line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
+	VPSRLW $4, Y13, Y0; VPAND Y4, Y0, Y0; VPSRLW $4, Y15, Y1; VPAND Y4, Y1, Y1; VPSHUFB Y0, Y5, Y0; VPSHUFB Y1, Y5, Y1
+#line 48 "utf8.go" // And(first.AndScalar(15).Lookup(firstLow())).
+	VPAND Y4, Y13, Y13; VPAND Y4, Y15, Y15; VPSHUFB Y13, Y6, Y13; VPSHUFB Y15, Y6, Y15; VPAND Y13, Y0, Y13; VPAND Y15, Y1, Y15
+#line 49 "utf8.go" // And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	VPSRLW $4, Y10, Y0; VPAND Y4, Y0, Y0; VPSRLW $4, Y11, Y1; VPAND Y4, Y1, Y1; VPSHUFB Y0, Y7, Y0; VPSHUFB Y1, Y7, Y1; VPAND Y0, Y13, Y13
+#line 49 "utf8.go"
+	VPAND Y1, Y15, Y15
+#line 51 "utf8.go" // third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
+	VPALIGNR $14, Y12, Y10, Y0; VPALIGNR $14, Y14, Y11, Y1; VPSUBUSB Y8, Y0, Y0; VPSUBUSB Y8, Y1, Y1
+#line 52 "utf8.go" // fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
+	VPALIGNR $13, Y12, Y10, Y12; VPALIGNR $13, Y14, Y11, Y14; VPSUBUSB Y9, Y12, Y12; VPSUBUSB Y9, Y14, Y14
+#line 53 "utf8.go" // return kinds.Xor(third.Or(fourth).AndScalar(continued))
+	VPOR Y12, Y0, Y12; VPOR Y14, Y1, Y14; VPAND data6<>(SB), Y12, Y12; VPAND data6<>(SB), Y14, Y14; VPXOR Y12, Y13, Y12; VPXOR Y14, Y15, Y13
+#line 64 "utf8.go" // found = found.Or(faults(before, block))
+	VPOR Y12, Y2, Y2; VPOR Y13, Y3, Y3
 
 block3:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	ADDQ        $-64, BX
-	ADDQ        $64, SI
-	VMOVAPS     Y10, Y0
-	VMOVAPS     Y11, Y1
-	CMPQ        R9, BX
-	JLE         loop2
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        BX, $64
-	JGE         rare6
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; CMPQ R9, BX; JLE loop2; CMPQ BX, $64; JGE rare6
 
 done4:
-	// utf8.go:69: last, _ := vec.LoadUChar64Part(text)
-	CMPQ        BX, $64
-	CMOVQGE     data7<>(SB), BX
-	MOVQ        text_ptr+0(FP), DI
-	LEAQ        (DI)(SI*1), R8
-	LEAQ        data8<>(SB), R9
-	SUBQ        R8, R9
-	MOVQ        BX, R8
-	ANDL        $31, R8
-	VMOVD       R8, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        BX, R8
-	ANDQ        $-2, R8
-	MOVQ        BX, R10
-	ANDQ        $-4, R10
-	MOVQ        BX, R11
-	ANDQ        $-8, R11
-	MOVQ        BX, R12
-	ANDQ        $-16, R12
-	MOVQ        BX, R13
-	ANDQ        $-32, R13
-	VPCMPGTB    data9<>(SB), Y0, Y1
-	MOVQ        R9, R14
-	TESTQ       $1, BX
-	CMOVQNE     R8, R14
-	LEAQ        (SI)(R14*1), R8
-	VPBROADCASTB (DI)(R8*1), Y4
-	VPAND       Y4, Y1, Y1
-	VPCMPGTB    data10<>(SB), Y0, Y4
-	MOVQ        R9, R8
-	TESTQ       $2, BX
-	CMOVQNE     R10, R8
-	ADDQ        SI, R8
-	VPBROADCASTW (DI)(R8*1), Y5
-	VPBLENDVB   Y4, Y5, Y1, Y1
-	VPCMPGTB    data11<>(SB), Y0, Y4
-	MOVQ        R9, R8
-	TESTQ       $4, BX
-	CMOVQNE     R11, R8
-	ADDQ        SI, R8
-	VPBROADCASTD (DI)(R8*1), Y5
-	VPBLENDVB   Y4, Y5, Y1, Y1
-	VPCMPGTB    data12<>(SB), Y0, Y4
-	MOVQ        R9, R8
-	TESTQ       $8, BX
-	CMOVQNE     R12, R8
-	ADDQ        SI, R8
-	VPBROADCASTQ (DI)(R8*1), Y5
-	VPBLENDVB   Y4, Y5, Y1, Y1
-	VPCMPGTB    data13<>(SB), Y0, Y0
-	MOVQ        R9, R8
-	TESTQ       $16, BX
-	CMOVQNE     R13, R8
-	ADDQ        SI, R8
-	VBROADCASTF128 (DI)(R8*1), Y4
-	VPBLENDVB   Y0, Y4, Y1, Y0
-	MOVQ        BX, R8
-	SARQ        $5, R8
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	NEGL        R10
-	VMOVD       R10, X1
-	VPBROADCASTB X1, Y1
-	VPAND       Y1, Y0, Y1
-	XORL        R10, R10
-	MOVQ        R9, R11
-	CMPQ        BX, $32
-	CMOVQGE     R10, R11
-	ADDQ        SI, R11
-	VPOR        (DI)(R11*1), Y1, Y1
-	XORL        R11, R11
-	CMPQ        R8, $1
-	SETEQ       R11
-	NEGL        R11
-	VMOVD       R11, X4
-	VPBROADCASTB X4, Y4
-	VPAND       Y4, Y0, Y0
-	CMPQ        BX, $64
-	CMOVQGE     data14<>(SB), R9
-	LEAQ        (SI)(R9*1), BX
-	VPOR        (DI)(BX*1), Y0, Y0
-	// utf8.go:46: first := before.Slide(block, 63)
-	VPERM2I128  $33, Y1, Y11, Y4
-	VPALIGNR    $15, Y4, Y1, Y5
-	VPERM2I128  $33, Y0, Y1, Y6
-	VPALIGNR    $15, Y6, Y0, Y7
-	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VPSRLW      $4, Y5, Y8
-	VBROADCASTSS data3<>(SB), Y9
-	VPAND       Y9, Y8, Y8
-	VPSRLW      $4, Y7, Y10
-	VPAND       Y9, Y10, Y10
-	VBROADCASTF128 data5<>(SB), Y11
-	VPSHUFB     Y8, Y11, Y8
-	VPSHUFB     Y10, Y11, Y10
-	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPAND       Y9, Y5, Y5
-	VPAND       Y9, Y7, Y7
-	VBROADCASTF128 data4<>(SB), Y11
-	VPSHUFB     Y5, Y11, Y5
-	VPSHUFB     Y7, Y11, Y7
-	VPAND       Y5, Y8, Y5
-	VPAND       Y7, Y10, Y7
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VPSRLW      $4, Y1, Y8
-	VPAND       Y9, Y8, Y8
-	VPSRLW      $4, Y0, Y10
-	VPAND       Y9, Y10, Y9
-	VBROADCASTF128 data2<>(SB), Y10
-	VPSHUFB     Y8, Y10, Y8
-	VPSHUFB     Y9, Y10, Y9
-	VPAND       Y8, Y5, Y5
-	VPAND       Y9, Y7, Y7
-	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VPALIGNR    $14, Y4, Y1, Y8
-	VPALIGNR    $14, Y6, Y0, Y9
-	VBROADCASTSS data1<>(SB), Y10
-	VPSUBUSB    Y10, Y8, Y8
-	VPSUBUSB    Y10, Y9, Y9
-	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPALIGNR    $13, Y4, Y1, Y1
-	VPALIGNR    $13, Y6, Y0, Y0
-	VBROADCASTSS data0<>(SB), Y4
-	VPSUBUSB    Y4, Y1, Y1
-	VPSUBUSB    Y4, Y0, Y0
-	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPOR        Y1, Y8, Y1
-	VPOR        Y0, Y9, Y0
-	VBROADCASTSS data15<>(SB), Y4
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y0, Y0
-	VPXOR       Y1, Y5, Y1
-	VPXOR       Y0, Y7, Y0
-	// utf8.go:70: return found.Or(faults(before, last)) == vec.UChar64{}
-	VPOR        Y1, Y2, Y1
-	VPOR        Y0, Y3, Y0
-	VXORPS      X2, X2, X2
-	VPCMPEQB    Y1, Y2, Y1
-	VPCMPEQB    Y0, Y2, Y0
-	VPAND       Y0, Y1, Y0
-	VPMOVMSKB   Y0, BX
-	XORL        SI, SI
-	CMPL        BX, $-1
-	SETEQ       SI
-	MOVB        SI, r0+16(FP)
-	MOVQ        R10, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 69 "utf8.go" // last, _ := vec.LoadUChar64Part(text)
+	CMPQ BX, $64; CMOVQGE data7<>(SB), BX
+#line 69 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; LEAQ (DI)(SI*1), R8; LEAQ data8<>(SB), R9; SUBQ R8, R9; MOVQ BX, R8; ANDL $31, R8; VMOVD R8, X0; VPBROADCASTB X0, Y0
+#line 69 "utf8.go"
+	MOVQ BX, R8; ANDQ $-2, R8; MOVQ BX, R10; ANDQ $-4, R10; MOVQ BX, R11; ANDQ $-8, R11; MOVQ BX, R12; ANDQ $-16, R12; MOVQ BX, R13; ANDQ $-32, R13
+#line 69 "utf8.go"
+	VPCMPGTB data9<>(SB), Y0, Y1; MOVQ R9, R14; TESTQ $1, BX; CMOVQNE R8, R14; LEAQ (SI)(R14*1), R8; VPBROADCASTB (DI)(R8*1), Y4; VPAND Y4, Y1, Y1
+#line 69 "utf8.go"
+	VPCMPGTB data10<>(SB), Y0, Y4; MOVQ R9, R8; TESTQ $2, BX; CMOVQNE R10, R8; ADDQ SI, R8; VPBROADCASTW (DI)(R8*1), Y5; VPBLENDVB Y4, Y5, Y1, Y1
+#line 69 "utf8.go"
+	VPCMPGTB data11<>(SB), Y0, Y4; MOVQ R9, R8; TESTQ $4, BX; CMOVQNE R11, R8; ADDQ SI, R8; VPBROADCASTD (DI)(R8*1), Y5; VPBLENDVB Y4, Y5, Y1, Y1
+#line 69 "utf8.go"
+	VPCMPGTB data12<>(SB), Y0, Y4; MOVQ R9, R8; TESTQ $8, BX; CMOVQNE R12, R8; ADDQ SI, R8; VPBROADCASTQ (DI)(R8*1), Y5; VPBLENDVB Y4, Y5, Y1, Y1
+#line 69 "utf8.go"
+	VPCMPGTB data13<>(SB), Y0, Y0; MOVQ R9, R8; TESTQ $16, BX; CMOVQNE R13, R8; ADDQ SI, R8; VBROADCASTF128 (DI)(R8*1), Y4; VPBLENDVB Y0, Y4, Y1, Y0
+#line 69 "utf8.go"
+	MOVQ BX, R8; SARQ $5, R8; XORL R10, R10; TESTQ R8, R8; SETEQ R10; NEGL R10; VMOVD R10, X1; VPBROADCASTB X1, Y1; VPAND Y1, Y0, Y1; XORL R10, R10
+#line 69 "utf8.go"
+	MOVQ R9, R11; CMPQ BX, $32; CMOVQGE R10, R11; ADDQ SI, R11; VPOR (DI)(R11*1), Y1, Y1; XORL R11, R11; CMPQ R8, $1; SETEQ R11; NEGL R11; VMOVD R11, X4
+#line 69 "utf8.go"
+	VPBROADCASTB X4, Y4; VPAND Y4, Y0, Y0; CMPQ BX, $64; CMOVQGE data14<>(SB), R9; LEAQ (SI)(R9*1), BX; VPOR (DI)(BX*1), Y0, Y0
+#line 46 "utf8.go" // first := before.Slide(block, 63)
+	VPERM2I128 $33, Y1, Y11, Y4; VPALIGNR $15, Y4, Y1, Y5; VPERM2I128 $33, Y0, Y1, Y6; VPALIGNR $15, Y6, Y0, Y7
+#line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
+	VPSRLW $4, Y5, Y8; VBROADCASTSS data3<>(SB), Y9; VPAND Y9, Y8, Y8; VPSRLW $4, Y7, Y10; VPAND Y9, Y10, Y10; VBROADCASTF128 data5<>(SB), Y11
+#line 47 "utf8.go"
+	VPSHUFB Y8, Y11, Y8; VPSHUFB Y10, Y11, Y10
+#line 48 "utf8.go" // And(first.AndScalar(15).Lookup(firstLow())).
+	VPAND Y9, Y5, Y5; VPAND Y9, Y7, Y7; VBROADCASTF128 data4<>(SB), Y11; VPSHUFB Y5, Y11, Y5; VPSHUFB Y7, Y11, Y7; VPAND Y5, Y8, Y5; VPAND Y7, Y10, Y7
+#line 49 "utf8.go" // And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	VPSRLW $4, Y1, Y8; VPAND Y9, Y8, Y8; VPSRLW $4, Y0, Y10; VPAND Y9, Y10, Y9; VBROADCASTF128 data2<>(SB), Y10; VPSHUFB Y8, Y10, Y8; VPSHUFB Y9, Y10, Y9
+#line 49 "utf8.go"
+	VPAND Y8, Y5, Y5; VPAND Y9, Y7, Y7
+#line 51 "utf8.go" // third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
+	VPALIGNR $14, Y4, Y1, Y8; VPALIGNR $14, Y6, Y0, Y9; VBROADCASTSS data1<>(SB), Y10; VPSUBUSB Y10, Y8, Y8; VPSUBUSB Y10, Y9, Y9
+#line 52 "utf8.go" // fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
+	VPALIGNR $13, Y4, Y1, Y1; VPALIGNR $13, Y6, Y0, Y0; VBROADCASTSS data0<>(SB), Y4; VPSUBUSB Y4, Y1, Y1; VPSUBUSB Y4, Y0, Y0
+#line 53 "utf8.go" // return kinds.Xor(third.Or(fourth).AndScalar(continued))
+	VPOR Y1, Y8, Y1; VPOR Y0, Y9, Y0; VBROADCASTSS data15<>(SB), Y4; VPAND Y4, Y1, Y1; VPAND Y4, Y0, Y0; VPXOR Y1, Y5, Y1; VPXOR Y0, Y7, Y0
+#line 70 "utf8.go" // return found.Or(faults(before, last)) == vec.UChar64{}
+	VPOR Y1, Y2, Y1; VPOR Y0, Y3, Y0; VXORPS X2, X2, X2; VPCMPEQB Y1, Y2, Y1; VPCMPEQB Y0, Y2, Y0; VPAND Y0, Y1, Y0; VPMOVMSKB Y0, BX; XORL SI, SI
+#line 70 "utf8.go"
+	CMPL BX, $-1; SETEQ SI
+#line 70 "utf8.go"
+	MOVB SI, r0+16(FP)
+#line 70 "utf8.go"
+	MOVQ R10, r1+24(FP); VZEROUPPER; RET
 
 block5:
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X11, X11, X11
-	XORL        SI, SI
-	JMP         done4
+#line 70 "utf8.go"
+	VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X11, X11, X11; XORL SI, SI; JMP done4
 
 rare6:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         rare7
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $144
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y3, 32(SP)
-	MOVQ        SI, 128(SP)
-	MOVQ        BX, 136(SP)
-	VMOVUPS     Y11, 64(SP)
-	VMOVUPS     Y10, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     32(SP), Y3
-	VBROADCASTSS data0<>(SB), Y9
-	VBROADCASTSS data1<>(SB), Y8
-	VBROADCASTF128 data2<>(SB), Y7
-	VBROADCASTSS data3<>(SB), Y4
-	VBROADCASTF128 data4<>(SB), Y6
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare7; PUSHQ BP; MOVQ SP, BP; ADJSP $144; VMOVUPS Y2, 0(SP); VMOVUPS Y3, 32(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP)
+#line 61 "utf8.go"
+	VMOVUPS Y11, 64(SP); VMOVUPS Y10, 96(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 0(SP), Y2; VMOVUPS 32(SP), Y3; VBROADCASTSS data0<>(SB), Y9
+#line 61 "utf8.go"
+	VBROADCASTSS data1<>(SB), Y8; VBROADCASTF128 data2<>(SB), Y7; VBROADCASTSS data3<>(SB), Y4; VBROADCASTF128 data4<>(SB), Y6
+#line 61 "utf8.go"
 	VBROADCASTF128 data5<>(SB), Y5
-	MOVQ        text_ptr+0(FP), DI
-	MOVL        $64, R8
-	MOVQ        (TLS), R9
-	MOVQ        128(SP), SI
-	MOVQ        136(SP), BX
-	VMOVUPS     64(SP), Y11
-	VMOVUPS     96(SP), Y10
-	ADJSP       $-144
-	POPQ        BP
+#line 61 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; MOVQ 128(SP), SI; MOVQ 136(SP), BX; VMOVUPS 64(SP), Y11; VMOVUPS 96(SP), Y10; ADJSP $-144
+#line 61 "utf8.go"
+	POPQ BP
 
 rare7:
-	VMOVAPS     Y10, Y0
-	VMOVAPS     Y11, Y1
-	JMP         loop1
+#line 61 "utf8.go"
+	VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; JMP loop1
 
 rare8:
-	VBROADCASTSS data0<>(SB), Y9
-	VBROADCASTSS data1<>(SB), Y8
-	VBROADCASTF128 data2<>(SB), Y7
-	VBROADCASTSS data3<>(SB), Y4
-	VBROADCASTF128 data4<>(SB), Y6
+#line 61 "utf8.go"
+	VBROADCASTSS data0<>(SB), Y9; VBROADCASTSS data1<>(SB), Y8; VBROADCASTF128 data2<>(SB), Y7; VBROADCASTSS data3<>(SB), Y4; VBROADCASTF128 data4<>(SB), Y6
+#line 61 "utf8.go"
 	VBROADCASTF128 data5<>(SB), Y5
-	MOVQ        text_ptr+0(FP), DI
-	MOVL        $64, R8
-	MOVQ        (TLS), R9
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	XORL        SI, SI
+#line 61 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X0, X0, X0; VXORPS X1, X1, X1; XORL SI, SI
 
 loop9:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVQ        BX, R10
-	ANDQ        $-16384, R10
-	CMPQ        R10, $64
-	CMOVQLT     R8, R10
+#line 61 "utf8.go"
+	MOVQ BX, R10; ANDQ $-16384, R10; CMPQ R10, $64; CMOVQLT R8, R10
 
 loop10:
-	// utf8.go:62: block := vec.LoadUChar64(text)
-	CMPQ        BX, $64
-	JLT         done13
-	// utf8.go:62: block := vec.LoadUChar64(text)
-	VMOVUPS     (DI)(SI*1), Y10
-	VMOVUPS     32(DI)(SI*1), Y11
-	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
-	VPOR        Y0, Y10, Y12
-	VPOR        Y1, Y11, Y13
-	VPOR        Y13, Y12, Y12
-	VPMOVMSKB   Y12, R11
-	TESTL       R11, R11
-	JEQ         rare11
-	// utf8.go:46: first := before.Slide(block, 63)
-	VPERM2I128  $33, Y10, Y1, Y12
-	VPALIGNR    $15, Y12, Y10, Y13
-	VPERM2I128  $33, Y11, Y10, Y14
-	VPALIGNR    $15, Y14, Y11, Y15
-	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VPSRLW      $4, Y13, Y0
-	VPAND       Y4, Y0, Y0
-	VPSRLW      $4, Y15, Y1
-	VPAND       Y4, Y1, Y1
-	VPSHUFB     Y0, Y5, Y0
-	VPSHUFB     Y1, Y5, Y1
-	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPAND       Y4, Y13, Y13
-	VPAND       Y4, Y15, Y15
-	VPSHUFB     Y13, Y6, Y13
-	VPSHUFB     Y15, Y6, Y15
-	VPAND       Y13, Y0, Y13
-	VPAND       Y15, Y1, Y15
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VPSRLW      $4, Y10, Y0
-	VPAND       Y4, Y0, Y0
-	VPSRLW      $4, Y11, Y1
-	VPAND       Y4, Y1, Y1
-	VPSHUFB     Y0, Y7, Y0
-	VPSHUFB     Y1, Y7, Y1
-	VPAND       Y0, Y13, Y13
-	VPAND       Y1, Y15, Y15
-	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VPALIGNR    $14, Y12, Y10, Y0
-	VPALIGNR    $14, Y14, Y11, Y1
-	VPSUBUSB    Y8, Y0, Y0
-	VPSUBUSB    Y8, Y1, Y1
-	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPALIGNR    $13, Y12, Y10, Y12
-	VPALIGNR    $13, Y14, Y11, Y14
-	VPSUBUSB    Y9, Y12, Y12
-	VPSUBUSB    Y9, Y14, Y14
-	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPOR        Y12, Y0, Y12
-	VPOR        Y14, Y1, Y14
-	VPAND       data6<>(SB), Y12, Y12
-	VPAND       data6<>(SB), Y14, Y14
-	VPXOR       Y12, Y13, Y12
-	VPXOR       Y14, Y15, Y13
-	// utf8.go:64: found = found.Or(faults(before, block))
-	VPOR        Y12, Y2, Y2
-	VPOR        Y13, Y3, Y3
+#line 62 "utf8.go" // block := vec.LoadUChar64(text)
+	CMPQ BX, $64; JLT done13; VMOVUPS (DI)(SI*1), Y10; VMOVUPS 32(DI)(SI*1), Y11
+#line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
+	VPOR Y0, Y10, Y12; VPOR Y1, Y11, Y13; VPOR Y13, Y12, Y12; VPMOVMSKB Y12, R11; TESTL R11, R11; JEQ rare11
+#line 46 "utf8.go" // first := before.Slide(block, 63)
+	VPERM2I128 $33, Y10, Y1, Y12; VPALIGNR $15, Y12, Y10, Y13; VPERM2I128 $33, Y11, Y10, Y14; VPALIGNR $15, Y14, Y11, Y15
+#line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
+	VPSRLW $4, Y13, Y0; VPAND Y4, Y0, Y0; VPSRLW $4, Y15, Y1; VPAND Y4, Y1, Y1; VPSHUFB Y0, Y5, Y0; VPSHUFB Y1, Y5, Y1
+#line 48 "utf8.go" // And(first.AndScalar(15).Lookup(firstLow())).
+	VPAND Y4, Y13, Y13; VPAND Y4, Y15, Y15; VPSHUFB Y13, Y6, Y13; VPSHUFB Y15, Y6, Y15; VPAND Y13, Y0, Y13; VPAND Y15, Y1, Y15
+#line 49 "utf8.go" // And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	VPSRLW $4, Y10, Y0; VPAND Y4, Y0, Y0; VPSRLW $4, Y11, Y1; VPAND Y4, Y1, Y1; VPSHUFB Y0, Y7, Y0; VPSHUFB Y1, Y7, Y1; VPAND Y0, Y13, Y13
+#line 49 "utf8.go"
+	VPAND Y1, Y15, Y15
+#line 51 "utf8.go" // third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
+	VPALIGNR $14, Y12, Y10, Y0; VPALIGNR $14, Y14, Y11, Y1; VPSUBUSB Y8, Y0, Y0; VPSUBUSB Y8, Y1, Y1
+#line 52 "utf8.go" // fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
+	VPALIGNR $13, Y12, Y10, Y12; VPALIGNR $13, Y14, Y11, Y14; VPSUBUSB Y9, Y12, Y12; VPSUBUSB Y9, Y14, Y14
+#line 53 "utf8.go" // return kinds.Xor(third.Or(fourth).AndScalar(continued))
+	VPOR Y12, Y0, Y12; VPOR Y14, Y1, Y14; VPAND data6<>(SB), Y12, Y12; VPAND data6<>(SB), Y14, Y14; VPXOR Y12, Y13, Y12; VPXOR Y14, Y15, Y13
+#line 64 "utf8.go" // found = found.Or(faults(before, block))
+	VPOR Y12, Y2, Y2; VPOR Y13, Y3, Y3
 
 rare11:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	ADDQ        $-64, BX
-	ADDQ        $64, SI
-	VMOVAPS     Y10, Y0
-	VMOVAPS     Y11, Y1
-	CMPQ        R10, BX
-	JLE         loop10
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        BX, $64
-	JLT         done4
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        SP, 16(R9)
-	JHI         rare12
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $144
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y3, 32(SP)
-	MOVQ        SI, 128(SP)
-	MOVQ        BX, 136(SP)
-	VMOVUPS     Y11, 64(SP)
-	VMOVUPS     Y10, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     32(SP), Y3
-	VBROADCASTSS data0<>(SB), Y9
-	VBROADCASTSS data1<>(SB), Y8
-	VBROADCASTF128 data2<>(SB), Y7
-	VBROADCASTSS data3<>(SB), Y4
-	VBROADCASTF128 data4<>(SB), Y6
-	VBROADCASTF128 data5<>(SB), Y5
-	MOVQ        text_ptr+0(FP), DI
-	MOVL        $64, R8
-	MOVQ        (TLS), R9
-	MOVQ        128(SP), SI
-	MOVQ        136(SP), BX
-	VMOVUPS     64(SP), Y11
-	VMOVUPS     96(SP), Y10
-	ADJSP       $-144
-	POPQ        BP
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; CMPQ R10, BX; JLE loop10; CMPQ BX, $64; JLT done4; CMPQ SP, 16(R9); JHI rare12; PUSHQ BP
+#line 61 "utf8.go"
+	MOVQ SP, BP; ADJSP $144; VMOVUPS Y2, 0(SP); VMOVUPS Y3, 32(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP); VMOVUPS Y11, 64(SP); VMOVUPS Y10, 96(SP); VZEROUPPER
+#line 61 "utf8.go"
+	CALL yield<>(SB); VMOVUPS 0(SP), Y2; VMOVUPS 32(SP), Y3; VBROADCASTSS data0<>(SB), Y9; VBROADCASTSS data1<>(SB), Y8; VBROADCASTF128 data2<>(SB), Y7
+#line 61 "utf8.go"
+	VBROADCASTSS data3<>(SB), Y4; VBROADCASTF128 data4<>(SB), Y6; VBROADCASTF128 data5<>(SB), Y5
+#line 61 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; MOVQ 128(SP), SI; MOVQ 136(SP), BX; VMOVUPS 64(SP), Y11; VMOVUPS 96(SP), Y10; ADJSP $-144
+#line 61 "utf8.go"
+	POPQ BP
 
 rare12:
-	VMOVAPS     Y10, Y0
-	VMOVAPS     Y11, Y1
-	JMP         loop9
+#line 61 "utf8.go"
+	VMOVAPS Y10, Y0; VMOVAPS Y11, Y1; JMP loop9
 
 done13:
-	XORL        SI, SI
-	MOVB        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	MOVQ        R8, r3+40(FP)
-	VZEROUPPER
-	RET
+#line 61 "utf8.go"
+	XORL SI, SI
+#line 61 "utf8.go"
+	MOVB SI, r0+16(FP)
+#line 61 "utf8.go"
+	MOVL $1, SI
+#line 61 "utf8.go"
+	MOVQ SI, r1+24(FP)
+#line 61 "utf8.go"
+	MOVQ BX, r2+32(FP)
+#line 61 "utf8.go"
+	MOVQ R8, r3+40(FP); VZEROUPPER; RET
 
 // func lanesValidAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesValidAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVQ        text_len+8(FP), BX
-	XORL        SI, SI
-	CMPQ        BX, $64
-	SETGE       SI
-	CMPQ        BX, $64
-	JLT         block5
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	LEAQ        -64(BX), DI
-	SHRQ        $6, DI
-	LEAQ        1(DI), R8
-	XORL        R9, R9
-	CMPQ        BX, $64
-	SETCC       R9
-	ANDL        R9, SI
-	LEAQ        -64(BX), R9
-	SHRQ        $6, R9
-	ADDQ        $1, R9
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETEQ       R10
-	ANDL        R10, SI
-	IMUL3Q      $-64, DI, DI
-	LEAQ        -64(BX)(DI*1), DI
-	XORL        R8, R8
-	CMPQ        DI, $64
-	SETLT       R8
-	TESTB       R8, SI
-	JEQ         rare8
-	VXORPS      X6, X6, X6
-	VBROADCASTSS data15<>(SB), Z10
-	VBROADCASTSS data0<>(SB), Z9
-	VBROADCASTSS data1<>(SB), Z8
-	VBROADCASTF32X4 data2<>(SB), Z4
-	VPBROADCASTQ data16<>(SB), Z5
-	VBROADCASTF32X4 data4<>(SB), Z3
-	VBROADCASTSS data3<>(SB), Z7
-	VBROADCASTF32X4 data5<>(SB), Z2
-	MOVQ        text_ptr+0(FP), DI
-	MOVL        $64, R8
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        SI, SI
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	MOVQ text_len+8(FP), BX; XORL SI, SI; CMPQ BX, $64; SETGE SI; CMPQ BX, $64; JLT block5; LEAQ -64(BX), DI; SHRQ $6, DI; LEAQ 1(DI), R8; XORL R9, R9
+#line 61 "utf8.go"
+	CMPQ BX, $64; SETCC R9; ANDL R9, SI; LEAQ -64(BX), R9; SHRQ $6, R9; ADDQ $1, R9; CMPQ R8, R9; CMOVQCS R8, R9; XORL R10, R10; CMPQ R9, R8; SETEQ R10
+#line 61 "utf8.go"
+	ANDL R10, SI; IMUL3Q $-64, DI, DI; LEAQ -64(BX)(DI*1), DI; XORL R8, R8; CMPQ DI, $64; SETLT R8; TESTB R8, SI; JEQ rare8; VXORPS X6, X6, X6
+#line 61 "utf8.go"
+	VBROADCASTSS data15<>(SB), Z10; VBROADCASTSS data0<>(SB), Z9; VBROADCASTSS data1<>(SB), Z8; VBROADCASTF32X4 data2<>(SB), Z4
+#line 61 "utf8.go"
+	VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3; VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2
+#line 61 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL SI, SI
 
 loop1:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVQ        BX, R9
-	ANDQ        $-16384, R9
-	CMPQ        R9, $64
-	CMOVQLT     R8, R9
-	PCALIGN     $64
+#line 61 "utf8.go"
+	MOVQ BX, R9; ANDQ $-16384, R9; CMPQ R9, $64; CMOVQLT R8, R9; PCALIGN $64
 
 loop2:
-	// utf8.go:62: block := vec.LoadUChar64(text)
-	VMOVUPS     (DI)(SI*1), Z11
-	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
-	VPORD       Z0, Z11, Z12
-	VPCMPB      $1, Z6, Z12, K1
-	KORTESTQ    K1, K1
-	JEQ         block3
-	// utf8.go:46: first := before.Slide(block, 63)
-	VALIGND     $12, Z0, Z11, Z12
-	VPALIGNR    $15, Z12, Z11, Z13
-	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VGF2P8AFFINEQB $0, Z5, Z13, Z14
-	VPSHUFB     Z14, Z2, Z14
-	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPANDD      Z7, Z13, Z13
-	VPSHUFB     Z13, Z3, Z13
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VGF2P8AFFINEQB $0, Z5, Z11, Z15
-	VPSHUFB     Z15, Z4, Z15
-	VPTERNLOGD  $0x80, Z15, Z13, Z14
-	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VPALIGNR    $14, Z12, Z11, Z13
-	VPSUBUSB    Z8, Z13, Z13
-	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPALIGNR    $13, Z12, Z11, Z12
-	VPSUBUSB    Z9, Z12, Z12
-	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPTERNLOGD  $0xa8, Z10, Z12, Z13
-	// utf8.go:64: found = found.Or(faults(before, block))
-	VPTERNLOGD  $0xf6, Z13, Z14, Z1
+#line 62 "utf8.go" // block := vec.LoadUChar64(text)
+	VMOVUPS (DI)(SI*1), Z11
+#line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
+	VPORD Z0, Z11, Z12; VPCMPB $1, Z6, Z12, K1; KORTESTQ K1, K1; JEQ block3
+#line 46 "utf8.go" // first := before.Slide(block, 63)
+	VALIGND $12, Z0, Z11, Z12; VPALIGNR $15, Z12, Z11, Z13
+#line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
+	VGF2P8AFFINEQB $0, Z5, Z13, Z14; VPSHUFB Z14, Z2, Z14
+#line 48 "utf8.go" // And(first.AndScalar(15).Lookup(firstLow())).
+	VPANDD Z7, Z13, Z13; VPSHUFB Z13, Z3, Z13
+#line 49 "utf8.go" // And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	VGF2P8AFFINEQB $0, Z5, Z11, Z15; VPSHUFB Z15, Z4, Z15; VPTERNLOGD $0x80, Z15, Z13, Z14
+#line 51 "utf8.go" // third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
+	VPALIGNR $14, Z12, Z11, Z13; VPSUBUSB Z8, Z13, Z13
+#line 52 "utf8.go" // fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
+	VPALIGNR $13, Z12, Z11, Z12; VPSUBUSB Z9, Z12, Z12
+#line 53 "utf8.go" // return kinds.Xor(third.Or(fourth).AndScalar(continued))
+	VPTERNLOGD $0xa8, Z10, Z12, Z13
+#line 64 "utf8.go" // found = found.Or(faults(before, block))
+	VPTERNLOGD $0xf6, Z13, Z14, Z1
 
 block3:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	ADDQ        $-64, BX
-	ADDQ        $64, SI
-	VMOVAPS     Z11, Z0
-	CMPQ        R9, BX
-	JLE         loop2
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        BX, $64
-	JGE         rare6
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Z11, Z0; CMPQ R9, BX; JLE loop2; CMPQ BX, $64; JGE rare6
 
 done4:
-	// utf8.go:69: last, _ := vec.LoadUChar64Part(text)
-	CMPQ        BX, $64
-	CMOVQGE     data7<>(SB), BX
-	BZHIQ       BX, data17<>(SB), BX
-	KMOVQ       BX, K1
-	MOVQ        text_ptr+0(FP), DI
-	VMOVDQU8.Z  (DI)(SI*1), K1, Z0
-	// utf8.go:46: first := before.Slide(block, 63)
-	VALIGND     $12, Z11, Z0, Z2
-	VPALIGNR    $15, Z2, Z0, Z3
-	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VPBROADCASTQ data16<>(SB), Z5
-	VGF2P8AFFINEQB $0, Z5, Z3, Z4
-	VBROADCASTF32X4 data5<>(SB), Z6
-	VPSHUFB     Z4, Z6, Z4
-	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPANDD.BCST data3<>(SB), Z3, Z3
-	VBROADCASTF32X4 data4<>(SB), Z6
-	VPSHUFB     Z3, Z6, Z3
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VGF2P8AFFINEQB $0, Z5, Z0, Z5
-	VBROADCASTF32X4 data2<>(SB), Z6
-	VPSHUFB     Z5, Z6, Z5
-	VPTERNLOGD  $0x80, Z5, Z3, Z4
-	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VPALIGNR    $14, Z2, Z0, Z3
-	VPSUBUSB    data18<>(SB), Z3, Z3
-	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPALIGNR    $13, Z2, Z0, Z0
-	VPSUBUSB    data19<>(SB), Z0, Z0
-	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
+#line 69 "utf8.go" // last, _ := vec.LoadUChar64Part(text)
+	CMPQ BX, $64; CMOVQGE data7<>(SB), BX; BZHIQ BX, data17<>(SB), BX; KMOVQ BX, K1
+#line 69 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; VMOVDQU8.Z (DI)(SI*1), K1, Z0
+#line 46 "utf8.go" // first := before.Slide(block, 63)
+	VALIGND $12, Z11, Z0, Z2; VPALIGNR $15, Z2, Z0, Z3
+#line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
+	VPBROADCASTQ data16<>(SB), Z5; VGF2P8AFFINEQB $0, Z5, Z3, Z4; VBROADCASTF32X4 data5<>(SB), Z6; VPSHUFB Z4, Z6, Z4
+#line 48 "utf8.go" // And(first.AndScalar(15).Lookup(firstLow())).
+	VPANDD.BCST data3<>(SB), Z3, Z3; VBROADCASTF32X4 data4<>(SB), Z6; VPSHUFB Z3, Z6, Z3
+#line 49 "utf8.go" // And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	VGF2P8AFFINEQB $0, Z5, Z0, Z5; VBROADCASTF32X4 data2<>(SB), Z6; VPSHUFB Z5, Z6, Z5; VPTERNLOGD $0x80, Z5, Z3, Z4
+#line 51 "utf8.go" // third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
+	VPALIGNR $14, Z2, Z0, Z3; VPSUBUSB data18<>(SB), Z3, Z3
+#line 52 "utf8.go" // fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
+	VPALIGNR $13, Z2, Z0, Z0; VPSUBUSB data19<>(SB), Z0, Z0
+#line 53 "utf8.go" // return kinds.Xor(third.Or(fourth).AndScalar(continued))
 	VPTERNLOGD.BCST $0xa8, data15<>(SB), Z0, Z3
-	// utf8.go:70: return found.Or(faults(before, last)) == vec.UChar64{}
-	VPTERNLOGD  $0xf6, Z3, Z4, Z1
-	VPTESTNMB   Z1, Z1, K1
-	XORL        BX, BX
-	KORTESTQ    K1, K1
-	SETCS       BX
-	MOVB        BX, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 70 "utf8.go" // return found.Or(faults(before, last)) == vec.UChar64{}
+	VPTERNLOGD $0xf6, Z3, Z4, Z1; VPTESTNMB Z1, Z1, K1; XORL BX, BX; KORTESTQ K1, K1; SETCS BX
+#line 70 "utf8.go"
+	MOVB BX, r0+16(FP)
+#line 70 "utf8.go"
+	XORL SI, SI
+#line 70 "utf8.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
 block5:
-	VXORPS      X1, X1, X1
-	VXORPS      X11, X11, X11
-	XORL        SI, SI
-	JMP         done4
+#line 70 "utf8.go"
+	VXORPS X1, X1, X1; VXORPS X11, X11, X11; XORL SI, SI; JMP done4
 
 rare6:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         rare7
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $144
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        SI, 128(SP)
-	MOVQ        BX, 136(SP)
-	VMOVUPS     Z11, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X6, X6, X6
-	VMOVUPS     0(SP), Z1
-	VBROADCASTSS data15<>(SB), Z10
-	VBROADCASTSS data0<>(SB), Z9
-	VBROADCASTSS data1<>(SB), Z8
-	VBROADCASTF32X4 data2<>(SB), Z4
-	VPBROADCASTQ data16<>(SB), Z5
-	VBROADCASTF32X4 data4<>(SB), Z3
-	VBROADCASTSS data3<>(SB), Z7
-	VBROADCASTF32X4 data5<>(SB), Z2
-	MOVQ        text_ptr+0(FP), DI
-	MOVL        $64, R8
-	MOVQ        (TLS), R9
-	MOVQ        128(SP), SI
-	MOVQ        136(SP), BX
-	VMOVUPS     64(SP), Z11
-	ADJSP       $-144
-	POPQ        BP
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare7; PUSHQ BP; MOVQ SP, BP; ADJSP $144; VMOVUPS Z1, 0(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP)
+#line 61 "utf8.go"
+	VMOVUPS Z11, 64(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X6, X6, X6; VMOVUPS 0(SP), Z1; VBROADCASTSS data15<>(SB), Z10; VBROADCASTSS data0<>(SB), Z9
+#line 61 "utf8.go"
+	VBROADCASTSS data1<>(SB), Z8; VBROADCASTF32X4 data2<>(SB), Z4; VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3
+#line 61 "utf8.go"
+	VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2
+#line 61 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; MOVQ 128(SP), SI; MOVQ 136(SP), BX; VMOVUPS 64(SP), Z11; ADJSP $-144; POPQ BP
 
 rare7:
-	VMOVAPS     Z11, Z0
-	JMP         loop1
+#line 61 "utf8.go"
+	VMOVAPS Z11, Z0; JMP loop1
 
 rare8:
-	VXORPS      X6, X6, X6
-	VBROADCASTSS data15<>(SB), Z10
-	VBROADCASTSS data0<>(SB), Z9
-	VBROADCASTSS data1<>(SB), Z8
-	VBROADCASTF32X4 data2<>(SB), Z4
-	VPBROADCASTQ data16<>(SB), Z5
-	VBROADCASTF32X4 data4<>(SB), Z3
-	VBROADCASTSS data3<>(SB), Z7
-	VBROADCASTF32X4 data5<>(SB), Z2
-	MOVQ        text_ptr+0(FP), DI
-	MOVL        $64, R8
-	MOVQ        (TLS), R9
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        SI, SI
+#line 61 "utf8.go"
+	VXORPS X6, X6, X6; VBROADCASTSS data15<>(SB), Z10; VBROADCASTSS data0<>(SB), Z9; VBROADCASTSS data1<>(SB), Z8; VBROADCASTF32X4 data2<>(SB), Z4
+#line 61 "utf8.go"
+	VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3; VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2
+#line 61 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL SI, SI
 
 loop9:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVQ        BX, R10
-	ANDQ        $-16384, R10
-	CMPQ        R10, $64
-	CMOVQLT     R8, R10
+#line 61 "utf8.go"
+	MOVQ BX, R10; ANDQ $-16384, R10; CMPQ R10, $64; CMOVQLT R8, R10
 
 loop10:
-	// utf8.go:62: block := vec.LoadUChar64(text)
-	CMPQ        BX, $64
-	JLT         done13
-	// utf8.go:62: block := vec.LoadUChar64(text)
-	VMOVUPS     (DI)(SI*1), Z11
-	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
-	VPORD       Z0, Z11, Z12
-	VPCMPB      $1, Z6, Z12, K1
-	KORTESTQ    K1, K1
-	JEQ         rare11
-	// utf8.go:46: first := before.Slide(block, 63)
-	VALIGND     $12, Z0, Z11, Z12
-	VPALIGNR    $15, Z12, Z11, Z13
-	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VGF2P8AFFINEQB $0, Z5, Z13, Z14
-	VPSHUFB     Z14, Z2, Z14
-	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPANDD      Z7, Z13, Z13
-	VPSHUFB     Z13, Z3, Z13
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VGF2P8AFFINEQB $0, Z5, Z11, Z15
-	VPSHUFB     Z15, Z4, Z15
-	VPTERNLOGD  $0x80, Z15, Z13, Z14
-	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VPALIGNR    $14, Z12, Z11, Z13
-	VPSUBUSB    Z8, Z13, Z13
-	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPALIGNR    $13, Z12, Z11, Z12
-	VPSUBUSB    Z9, Z12, Z12
-	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPTERNLOGD  $0xa8, Z10, Z12, Z13
-	// utf8.go:64: found = found.Or(faults(before, block))
-	VPTERNLOGD  $0xf6, Z13, Z14, Z1
+#line 62 "utf8.go" // block := vec.LoadUChar64(text)
+	CMPQ BX, $64; JLT done13; VMOVUPS (DI)(SI*1), Z11
+#line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
+	VPORD Z0, Z11, Z12; VPCMPB $1, Z6, Z12, K1; KORTESTQ K1, K1; JEQ rare11
+#line 46 "utf8.go" // first := before.Slide(block, 63)
+	VALIGND $12, Z0, Z11, Z12; VPALIGNR $15, Z12, Z11, Z13
+#line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
+	VGF2P8AFFINEQB $0, Z5, Z13, Z14; VPSHUFB Z14, Z2, Z14
+#line 48 "utf8.go" // And(first.AndScalar(15).Lookup(firstLow())).
+	VPANDD Z7, Z13, Z13; VPSHUFB Z13, Z3, Z13
+#line 49 "utf8.go" // And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	VGF2P8AFFINEQB $0, Z5, Z11, Z15; VPSHUFB Z15, Z4, Z15; VPTERNLOGD $0x80, Z15, Z13, Z14
+#line 51 "utf8.go" // third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
+	VPALIGNR $14, Z12, Z11, Z13; VPSUBUSB Z8, Z13, Z13
+#line 52 "utf8.go" // fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
+	VPALIGNR $13, Z12, Z11, Z12; VPSUBUSB Z9, Z12, Z12
+#line 53 "utf8.go" // return kinds.Xor(third.Or(fourth).AndScalar(continued))
+	VPTERNLOGD $0xa8, Z10, Z12, Z13
+#line 64 "utf8.go" // found = found.Or(faults(before, block))
+	VPTERNLOGD $0xf6, Z13, Z14, Z1
 
 rare11:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	ADDQ        $-64, BX
-	ADDQ        $64, SI
-	VMOVAPS     Z11, Z0
-	CMPQ        R10, BX
-	JLE         loop10
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        BX, $64
-	JLT         done4
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        SP, 16(R9)
-	JHI         rare12
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $144
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        SI, 128(SP)
-	MOVQ        BX, 136(SP)
-	VMOVUPS     Z11, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X6, X6, X6
-	VMOVUPS     0(SP), Z1
-	VBROADCASTSS data15<>(SB), Z10
-	VBROADCASTSS data0<>(SB), Z9
-	VBROADCASTSS data1<>(SB), Z8
-	VBROADCASTF32X4 data2<>(SB), Z4
-	VPBROADCASTQ data16<>(SB), Z5
-	VBROADCASTF32X4 data4<>(SB), Z3
-	VBROADCASTSS data3<>(SB), Z7
-	VBROADCASTF32X4 data5<>(SB), Z2
-	MOVQ        text_ptr+0(FP), DI
-	MOVL        $64, R8
-	MOVQ        (TLS), R9
-	MOVQ        128(SP), SI
-	MOVQ        136(SP), BX
-	VMOVUPS     64(SP), Z11
-	ADJSP       $-144
-	POPQ        BP
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	ADDQ $-64, BX; ADDQ $64, SI; VMOVAPS Z11, Z0; CMPQ R10, BX; JLE loop10; CMPQ BX, $64; JLT done4; CMPQ SP, 16(R9); JHI rare12; PUSHQ BP; MOVQ SP, BP
+#line 61 "utf8.go"
+	ADJSP $144; VMOVUPS Z1, 0(SP); MOVQ SI, 128(SP); MOVQ BX, 136(SP); VMOVUPS Z11, 64(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X6, X6, X6
+#line 61 "utf8.go"
+	VMOVUPS 0(SP), Z1; VBROADCASTSS data15<>(SB), Z10; VBROADCASTSS data0<>(SB), Z9; VBROADCASTSS data1<>(SB), Z8; VBROADCASTF32X4 data2<>(SB), Z4
+#line 61 "utf8.go"
+	VPBROADCASTQ data16<>(SB), Z5; VBROADCASTF32X4 data4<>(SB), Z3; VBROADCASTSS data3<>(SB), Z7; VBROADCASTF32X4 data5<>(SB), Z2
+#line 61 "utf8.go"
+	MOVQ text_ptr+0(FP), DI; MOVL $64, R8; MOVQ (TLS), R9; MOVQ 128(SP), SI; MOVQ 136(SP), BX; VMOVUPS 64(SP), Z11; ADJSP $-144; POPQ BP
 
 rare12:
-	VMOVAPS     Z11, Z0
-	JMP         loop9
+#line 61 "utf8.go"
+	VMOVAPS Z11, Z0; JMP loop9
 
 done13:
-	XORL        SI, SI
-	MOVB        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	MOVQ        R8, r3+40(FP)
-	VZEROUPPER
-	RET
+#line 61 "utf8.go"
+	XORL SI, SI
+#line 61 "utf8.go"
+	MOVB SI, r0+16(FP)
+#line 61 "utf8.go"
+	MOVL $1, SI
+#line 61 "utf8.go"
+	MOVQ SI, r1+24(FP)
+#line 61 "utf8.go"
+	MOVQ BX, r2+32(FP)
+#line 61 "utf8.go"
+	MOVQ R8, r3+40(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

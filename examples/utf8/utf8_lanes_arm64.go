@@ -7,40 +7,36 @@ package utf8
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Valid does what valid does, with the best instructions that the machine has.
-//
-// valid reports whether text is well-formed UTF-8.
-func Valid(text []byte) (result bool) {
-	return func() (result bool) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesValidNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-			if fault != 0 {
-				lanesValidPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesValidGo(text)
-			return r
+// lanesValid runs the assembly of Valid that suits the machine best.
+func lanesValid(text_ptr unsafe.Pointer, text_len int64) (r0 bool) {
+	return func() (r0 bool) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesValidNEON(text_ptr, text_len)
+		if fault != 0 {
+			lanesValidPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesValidPanic raises the panic that the assembly of Valid has ended in.
+// lanesValidPanic raises the panic that lanesValid has ended in.
 //
 //go:noinline
 func lanesValidPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadArgument("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", got, limit))
+//line utf8.go:62
+		panic(support.ArgumentError("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", got, limit))
 	case 2:
-		panic(support.BadLow(got, limit))
+//line utf8.go:61
+		panic(support.LowError(got, limit))
 	}
 }
+
+//line utf8_lanes_arm64.go:40
 
 //go:noescape
 func lanesValidNEON(text_ptr unsafe.Pointer, text_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)

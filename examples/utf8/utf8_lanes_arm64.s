@@ -8,621 +8,408 @@
 // func lanesValidNEON(text_ptr unsafe.Pointer, text_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesValidNEON(SB), NOSPLIT, $152-48
 	NO_LOCAL_POINTERS
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVD        text_len+8(FP), R0
-	CMP         $64, R0
-	CSET        GE, R1
-	CMP         $64, R0
-	BLT         block5
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	SUB         $64, R0, R2
-	UBFX        $6, R2, $58, R2
-	ADD         $1, R2, R3
-	CMP         $64, R0
-	CSET        HS, R4
-	AND         R4, R1, R1
-	SUB         $64, R0, R4
-	UBFX        $6, R4, $58, R4
-	ADD         $1, R4, R4
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R4
-	CMP         R3, R4
-	CSET        EQ, R3
-	AND         R3, R1, R1
-	MOVD        $-64, R3
-	MADD        R3, R0, R2, R2
-	SUB         $64, R2, R2
-	CMP         $64, R2
-	CSET        LT, R2
-	AND         R2, R1, R1
-	CBZW        R1, rare8
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x4f04e40e // movi v14.16b, #0x80
-	WORD        $0x4f03e60d // movi v13.16b, #0x70
-	WORD        $0x4f03e40c // movi v12.16b, #0x60
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4f00e5e9 // movi v9.16b, #0xf
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        text_ptr+0(FP), R2
-	MOVD        $64, R3
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	MOVD        $0, R1
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	MOVD text_len+8(FP), R0; CMP $64, R0; CSET GE, R1; CMP $64, R0; BLT block5; SUB $64, R0, R2; UBFX $6, R2, $58, R2; ADD $1, R2, R3; CMP $64, R0
+#line 61 "utf8.go"
+	CSET HS, R4; AND R4, R1, R1; SUB $64, R0, R4; UBFX $6, R4, $58, R4; ADD $1, R4, R4; CMP R4, R3; CSEL LO, R3, R4, R4; CMP R3, R4; CSET EQ, R3
+#line 61 "utf8.go"
+	AND R3, R1, R1; MOVD $-64, R3; MADD R3, R0, R2, R2; SUB $64, R2, R2; CMP $64, R2; CSET LT, R2; AND R2, R1, R1; CBZW R1, rare8
+#line 61 "utf8.go"
+	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x4f04e40e /* movi v14.16b, #0x80 */; WORD $0x4f03e60d /* movi v13.16b, #0x70 */
+#line 61 "utf8.go"
+	WORD $0x4f03e40c /* movi v12.16b, #0x60 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11; MOVD $data1<>(SB), R27; FMOVQ (R27), F10
+#line 61 "utf8.go"
+	WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8
+#line 61 "utf8.go"
+	MOVD text_ptr+0(FP), R2; MOVD $64, R3; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+#line 61 "utf8.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 61 "utf8.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD $0, R1
 
 loop1:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	AND         $-16384, R0, R4
-	CMP         $64, R4
-	CSEL        GT, R4, R3, R4
-	PCALIGN     $16
+#line 61 "utf8.go"
+	AND $-16384, R0, R4; CMP $64, R4; CSEL GT, R4, R3, R4; PCALIGN $16
 
 loop2:
-	// utf8.go:62: block := vec.LoadUChar64(text)
-	ADD         R1, R2, R5
-	WORD        $0xad4044b0 // ldp q16, q17, [x5]
-	WORD        $0xad414cb2 // ldp q18, q19, [x5,#32]
-	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
-	WORD        $0x4ea01e14 // orr v20.16b, v16.16b, v0.16b
-	WORD        $0x4ea11e35 // orr v21.16b, v17.16b, v1.16b
-	WORD        $0x4ea21e56 // orr v22.16b, v18.16b, v2.16b
-	WORD        $0x4ea31e77 // orr v23.16b, v19.16b, v3.16b
-	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD        $0x4eb71ed5 // orr v21.16b, v22.16b, v23.16b
-	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD        $0x4e3435f4 // cmgt v20.16b, v15.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e85 // mov x5, v20.d[0]
-	CBZ         R5, block3
-	// utf8.go:46: first := before.Slide(block, 63)
-	WORD        $0x6e107874 // ext v20.16b, v3.16b, v16.16b, #15
-	WORD        $0x6e117a15 // ext v21.16b, v16.16b, v17.16b, #15
-	WORD        $0x6e127a36 // ext v22.16b, v17.16b, v18.16b, #15
-	WORD        $0x6e137a57 // ext v23.16b, v18.16b, v19.16b, #15
-	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	WORD        $0x6f0c0698 // ushr v24.16b, v20.16b, #4
-	WORD        $0x6f0c06b9 // ushr v25.16b, v21.16b, #4
-	WORD        $0x6f0c06da // ushr v26.16b, v22.16b, #4
-	WORD        $0x6f0c06fb // ushr v27.16b, v23.16b, #4
-	WORD        $0x4e180118 // tbl v24.16b, {v8.16b}, v24.16b
-	WORD        $0x4e190119 // tbl v25.16b, {v8.16b}, v25.16b
-	WORD        $0x4e1a011a // tbl v26.16b, {v8.16b}, v26.16b
-	WORD        $0x4e1b011b // tbl v27.16b, {v8.16b}, v27.16b
-	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	WORD        $0x4e291e94 // and v20.16b, v20.16b, v9.16b
-	WORD        $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
-	WORD        $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
-	WORD        $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
-	WORD        $0x4e140154 // tbl v20.16b, {v10.16b}, v20.16b
-	WORD        $0x4e150155 // tbl v21.16b, {v10.16b}, v21.16b
-	WORD        $0x4e160156 // tbl v22.16b, {v10.16b}, v22.16b
-	WORD        $0x4e170157 // tbl v23.16b, {v10.16b}, v23.16b
-	WORD        $0x4e341f14 // and v20.16b, v24.16b, v20.16b
-	WORD        $0x4e351f35 // and v21.16b, v25.16b, v21.16b
-	WORD        $0x4e361f56 // and v22.16b, v26.16b, v22.16b
-	WORD        $0x4e371f77 // and v23.16b, v27.16b, v23.16b
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	WORD        $0x6f0c0618 // ushr v24.16b, v16.16b, #4
-	WORD        $0x6f0c0639 // ushr v25.16b, v17.16b, #4
-	WORD        $0x6f0c065a // ushr v26.16b, v18.16b, #4
-	WORD        $0x6f0c067b // ushr v27.16b, v19.16b, #4
-	WORD        $0x4e180178 // tbl v24.16b, {v11.16b}, v24.16b
-	WORD        $0x4e190179 // tbl v25.16b, {v11.16b}, v25.16b
-	WORD        $0x4e1a017a // tbl v26.16b, {v11.16b}, v26.16b
-	WORD        $0x4e1b017b // tbl v27.16b, {v11.16b}, v27.16b
-	WORD        $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD        $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	WORD        $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	WORD        $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
-	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	WORD        $0x6e107078 // ext v24.16b, v3.16b, v16.16b, #14
-	WORD        $0x6e117219 // ext v25.16b, v16.16b, v17.16b, #14
-	WORD        $0x6e12723a // ext v26.16b, v17.16b, v18.16b, #14
-	WORD        $0x6e13725b // ext v27.16b, v18.16b, v19.16b, #14
-	WORD        $0x6e2c2f18 // uqsub v24.16b, v24.16b, v12.16b
-	WORD        $0x6e2c2f39 // uqsub v25.16b, v25.16b, v12.16b
-	WORD        $0x6e2c2f5a // uqsub v26.16b, v26.16b, v12.16b
-	WORD        $0x6e2c2f7b // uqsub v27.16b, v27.16b, v12.16b
-	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	WORD        $0x6e10687c // ext v28.16b, v3.16b, v16.16b, #13
-	WORD        $0x6e116a1d // ext v29.16b, v16.16b, v17.16b, #13
-	WORD        $0x6e126a3e // ext v30.16b, v17.16b, v18.16b, #13
-	WORD        $0x6e136a5f // ext v31.16b, v18.16b, v19.16b, #13
-	WORD        $0x6e2d2f9c // uqsub v28.16b, v28.16b, v13.16b
-	WORD        $0x6e2d2fbd // uqsub v29.16b, v29.16b, v13.16b
-	WORD        $0x6e2d2fde // uqsub v30.16b, v30.16b, v13.16b
-	WORD        $0x6e2d2fff // uqsub v31.16b, v31.16b, v13.16b
-	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	WORD        $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
-	WORD        $0x4ebd1f39 // orr v25.16b, v25.16b, v29.16b
-	WORD        $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
-	WORD        $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
-	WORD        $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
-	WORD        $0x4e2e1f39 // and v25.16b, v25.16b, v14.16b
-	WORD        $0x4e2e1f5a // and v26.16b, v26.16b, v14.16b
-	WORD        $0x4e2e1f7b // and v27.16b, v27.16b, v14.16b
-	WORD        $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
-	WORD        $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
-	WORD        $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
-	WORD        $0x6e3b1ef7 // eor v23.16b, v23.16b, v27.16b
-	// utf8.go:64: found = found.Or(faults(before, block))
-	WORD        $0x4eb41c84 // orr v4.16b, v4.16b, v20.16b
-	WORD        $0x4eb51ca5 // orr v5.16b, v5.16b, v21.16b
-	WORD        $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
-	WORD        $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
+#line 62 "utf8.go" // block := vec.LoadUChar64(text)
+	ADD R1, R2, R5; WORD $0xad4044b0 /* ldp q16, q17, [x5] */; WORD $0xad414cb2 /* ldp q18, q19, [x5,#32] */
+#line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
+	WORD $0x4ea01e14 /* orr v20.16b, v16.16b, v0.16b */; WORD $0x4ea11e35 /* orr v21.16b, v17.16b, v1.16b */
+#line 63 "utf8.go"
+	WORD $0x4ea21e56 /* orr v22.16b, v18.16b, v2.16b */; WORD $0x4ea31e77 /* orr v23.16b, v19.16b, v3.16b */
+#line 63 "utf8.go"
+	WORD $0x4eb51e94 /* orr v20.16b, v20.16b, v21.16b */; WORD $0x4eb71ed5 /* orr v21.16b, v22.16b, v23.16b */
+#line 63 "utf8.go"
+	WORD $0x4eb51e94 /* orr v20.16b, v20.16b, v21.16b */; WORD $0x4e3435f4 /* cmgt v20.16b, v15.16b, v20.16b */
+#line 63 "utf8.go"
+	WORD $0x6e34a694 /* umaxp v20.16b, v20.16b, v20.16b */; WORD $0x4e083e85 /* mov x5, v20.d[0] */; CBZ R5, block3
+#line 46 "utf8.go" // first := before.Slide(block, 63)
+	WORD $0x6e107874 /* ext v20.16b, v3.16b, v16.16b, #15 */; WORD $0x6e117a15 /* ext v21.16b, v16.16b, v17.16b, #15 */
+#line 46 "utf8.go"
+	WORD $0x6e127a36 /* ext v22.16b, v17.16b, v18.16b, #15 */; WORD $0x6e137a57 /* ext v23.16b, v18.16b, v19.16b, #15 */
+#line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
+	WORD $0x6f0c0698 /* ushr v24.16b, v20.16b, #4 */; WORD $0x6f0c06b9 /* ushr v25.16b, v21.16b, #4 */; WORD $0x6f0c06da /* ushr v26.16b, v22.16b, #4 */
+#line 47 "utf8.go"
+	WORD $0x6f0c06fb /* ushr v27.16b, v23.16b, #4 */; WORD $0x4e180118 /* tbl v24.16b, {v8.16b}, v24.16b */
+#line 47 "utf8.go"
+	WORD $0x4e190119 /* tbl v25.16b, {v8.16b}, v25.16b */; WORD $0x4e1a011a /* tbl v26.16b, {v8.16b}, v26.16b */
+#line 47 "utf8.go"
+	WORD $0x4e1b011b /* tbl v27.16b, {v8.16b}, v27.16b */
+#line 48 "utf8.go" // And(first.AndScalar(15).Lookup(firstLow())).
+	WORD $0x4e291e94 /* and v20.16b, v20.16b, v9.16b */; WORD $0x4e291eb5 /* and v21.16b, v21.16b, v9.16b */
+#line 48 "utf8.go"
+	WORD $0x4e291ed6 /* and v22.16b, v22.16b, v9.16b */; WORD $0x4e291ef7 /* and v23.16b, v23.16b, v9.16b */
+#line 48 "utf8.go"
+	WORD $0x4e140154 /* tbl v20.16b, {v10.16b}, v20.16b */; WORD $0x4e150155 /* tbl v21.16b, {v10.16b}, v21.16b */
+#line 48 "utf8.go"
+	WORD $0x4e160156 /* tbl v22.16b, {v10.16b}, v22.16b */; WORD $0x4e170157 /* tbl v23.16b, {v10.16b}, v23.16b */
+#line 48 "utf8.go"
+	WORD $0x4e341f14 /* and v20.16b, v24.16b, v20.16b */; WORD $0x4e351f35 /* and v21.16b, v25.16b, v21.16b */
+#line 48 "utf8.go"
+	WORD $0x4e361f56 /* and v22.16b, v26.16b, v22.16b */; WORD $0x4e371f77 /* and v23.16b, v27.16b, v23.16b */
+#line 49 "utf8.go" // And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	WORD $0x6f0c0618 /* ushr v24.16b, v16.16b, #4 */; WORD $0x6f0c0639 /* ushr v25.16b, v17.16b, #4 */; WORD $0x6f0c065a /* ushr v26.16b, v18.16b, #4 */
+#line 49 "utf8.go"
+	WORD $0x6f0c067b /* ushr v27.16b, v19.16b, #4 */; WORD $0x4e180178 /* tbl v24.16b, {v11.16b}, v24.16b */
+#line 49 "utf8.go"
+	WORD $0x4e190179 /* tbl v25.16b, {v11.16b}, v25.16b */; WORD $0x4e1a017a /* tbl v26.16b, {v11.16b}, v26.16b */
+#line 49 "utf8.go"
+	WORD $0x4e1b017b /* tbl v27.16b, {v11.16b}, v27.16b */; WORD $0x4e381e94 /* and v20.16b, v20.16b, v24.16b */
+#line 49 "utf8.go"
+	WORD $0x4e391eb5 /* and v21.16b, v21.16b, v25.16b */; WORD $0x4e3a1ed6 /* and v22.16b, v22.16b, v26.16b */
+#line 49 "utf8.go"
+	WORD $0x4e3b1ef7 /* and v23.16b, v23.16b, v27.16b */
+#line 51 "utf8.go" // third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
+	WORD $0x6e107078 /* ext v24.16b, v3.16b, v16.16b, #14 */; WORD $0x6e117219 /* ext v25.16b, v16.16b, v17.16b, #14 */
+#line 51 "utf8.go"
+	WORD $0x6e12723a /* ext v26.16b, v17.16b, v18.16b, #14 */; WORD $0x6e13725b /* ext v27.16b, v18.16b, v19.16b, #14 */
+#line 51 "utf8.go"
+	WORD $0x6e2c2f18 /* uqsub v24.16b, v24.16b, v12.16b */; WORD $0x6e2c2f39 /* uqsub v25.16b, v25.16b, v12.16b */
+#line 51 "utf8.go"
+	WORD $0x6e2c2f5a /* uqsub v26.16b, v26.16b, v12.16b */; WORD $0x6e2c2f7b /* uqsub v27.16b, v27.16b, v12.16b */
+#line 52 "utf8.go" // fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
+	WORD $0x6e10687c /* ext v28.16b, v3.16b, v16.16b, #13 */; WORD $0x6e116a1d /* ext v29.16b, v16.16b, v17.16b, #13 */
+#line 52 "utf8.go"
+	WORD $0x6e126a3e /* ext v30.16b, v17.16b, v18.16b, #13 */; WORD $0x6e136a5f /* ext v31.16b, v18.16b, v19.16b, #13 */
+#line 52 "utf8.go"
+	WORD $0x6e2d2f9c /* uqsub v28.16b, v28.16b, v13.16b */; WORD $0x6e2d2fbd /* uqsub v29.16b, v29.16b, v13.16b */
+#line 52 "utf8.go"
+	WORD $0x6e2d2fde /* uqsub v30.16b, v30.16b, v13.16b */; WORD $0x6e2d2fff /* uqsub v31.16b, v31.16b, v13.16b */
+#line 53 "utf8.go" // return kinds.Xor(third.Or(fourth).AndScalar(continued))
+	WORD $0x4ebc1f18 /* orr v24.16b, v24.16b, v28.16b */; WORD $0x4ebd1f39 /* orr v25.16b, v25.16b, v29.16b */
+#line 53 "utf8.go"
+	WORD $0x4ebe1f5a /* orr v26.16b, v26.16b, v30.16b */; WORD $0x4ebf1f7b /* orr v27.16b, v27.16b, v31.16b */
+#line 53 "utf8.go"
+	WORD $0x4e2e1f18 /* and v24.16b, v24.16b, v14.16b */; WORD $0x4e2e1f39 /* and v25.16b, v25.16b, v14.16b */
+#line 53 "utf8.go"
+	WORD $0x4e2e1f5a /* and v26.16b, v26.16b, v14.16b */; WORD $0x4e2e1f7b /* and v27.16b, v27.16b, v14.16b */
+#line 53 "utf8.go"
+	WORD $0x6e381e94 /* eor v20.16b, v20.16b, v24.16b */; WORD $0x6e391eb5 /* eor v21.16b, v21.16b, v25.16b */
+#line 53 "utf8.go"
+	WORD $0x6e3a1ed6 /* eor v22.16b, v22.16b, v26.16b */; WORD $0x6e3b1ef7 /* eor v23.16b, v23.16b, v27.16b */
+#line 64 "utf8.go" // found = found.Or(faults(before, block))
+	WORD $0x4eb41c84 /* orr v4.16b, v4.16b, v20.16b */; WORD $0x4eb51ca5 /* orr v5.16b, v5.16b, v21.16b */
+#line 64 "utf8.go"
+	WORD $0x4eb61cc6 /* orr v6.16b, v6.16b, v22.16b */; WORD $0x4eb71ce7 /* orr v7.16b, v7.16b, v23.16b */
 
 block3:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	SUB         $64, R0, R0
-	ADD         $64, R1, R1
-	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
-	WORD        $0x4eb11e21 // mov v1.16b, v17.16b
-	WORD        $0x4eb21e42 // mov v2.16b, v18.16b
-	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
-	CMP         R0, R4
-	BLE         loop2
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMP         $64, R0
-	BGE         rare6
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	SUB $64, R0, R0; ADD $64, R1, R1; WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */
+#line 61 "utf8.go"
+	WORD $0x4eb21e42 /* mov v2.16b, v18.16b */; WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; CMP R0, R4; BLE loop2; CMP $64, R0; BGE rare6
 
 done4:
-	// utf8.go:69: last, _ := vec.LoadUChar64Part(text)
-	MOVD        $64, R3
-	CMP         $64, R0
-	CSEL        LT, R0, R3, R0
-	MOVD        text_ptr+0(FP), R2
-	ADD         R1, R2, R3
-	MOVD        $data3<>(SB), R4
-	SUB         R3, R4, R3
-	AND         $15, R0, R4
-	WORD        $0x4e010c80 // dup v0.16b, w4
-	AND         $1, R0, R4
-	AND         $-2, R0, R5
-	AND         $2, R0, R6
-	AND         $-4, R0, R7
-	AND         $4, R0, R8
-	AND         $-8, R0, R9
-	AND         $8, R0, R10
-	AND         $-16, R0, R11
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e213401 // cmgt v1.16b, v0.16b, v1.16b
-	CMP         $0, R4
-	CSEL        NE, R5, R3, R4
-	ADD         R4, R1, R4
-	ADD         R4, R2, R4
-	WORD        $0x4d40c082 // ld1r {v2.16b}, [x4]
-	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e223402 // cmgt v2.16b, v0.16b, v2.16b
-	CMP         $0, R6
-	CSEL        NE, R7, R3, R4
-	ADD         R4, R1, R4
-	ADD         R4, R2, R4
-	WORD        $0x4d40c483 // ld1r {v3.8h}, [x4]
-	WORD        $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e213401 // cmgt v1.16b, v0.16b, v1.16b
-	CMP         $0, R8
-	CSEL        NE, R9, R3, R4
-	ADD         R4, R1, R4
-	ADD         R4, R2, R4
-	WORD        $0x4d40c883 // ld1r {v3.4s}, [x4]
-	WORD        $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e223400 // cmgt v0.16b, v0.16b, v2.16b
-	CMP         $0, R10
-	CSEL        NE, R11, R3, R4
-	ADD         R4, R1, R4
-	ADD         R4, R2, R4
-	WORD        $0x4d40cc82 // ld1r {v2.2d}, [x4]
-	WORD        $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	SBFX        $4, R0, $60, R4
-	MOVD        $-1, R5
-	CMP         $0, R4
-	CSEL        EQ, R5, ZR, R6
-	WORD        $0x4e010cc1 // dup v1.16b, w6
-	WORD        $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	CMP         $16, R0
-	CSEL        LT, R3, ZR, R6
-	ADD         R6, R1, R6
-	WORD        $0x3ce66842 // ldr q2, [x2,x6]
-	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	CMP         $1, R4
-	CSEL        EQ, R5, ZR, R6
-	WORD        $0x4e010cc2 // dup v2.16b, w6
-	WORD        $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	MOVD        $16, R6
-	CMP         $32, R0
-	CSEL        GE, R6, R3, R6
-	ADD         R6, R1, R6
-	WORD        $0x3ce66843 // ldr q3, [x2,x6]
-	WORD        $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	CMP         $2, R4
-	CSEL        EQ, R5, ZR, R6
-	WORD        $0x4e010cc3 // dup v3.16b, w6
-	WORD        $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	MOVD        $32, R6
-	CMP         $48, R0
-	CSEL        GE, R6, R3, R6
-	ADD         R6, R1, R6
-	WORD        $0x3ce66848 // ldr q8, [x2,x6]
-	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	CMP         $3, R4
-	CSEL        EQ, R5, ZR, R4
-	WORD        $0x4e010c88 // dup v8.16b, w4
-	WORD        $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	MOVD        $48, R4
-	CMP         $64, R0
-	CSEL        GE, R4, R3, R0
-	ADD         R0, R1, R0
-	WORD        $0x3ce06848 // ldr q8, [x2,x0]
-	WORD        $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	// utf8.go:46: first := before.Slide(block, 63)
-	WORD        $0x6e017a68 // ext v8.16b, v19.16b, v1.16b, #15
-	WORD        $0x6e027829 // ext v9.16b, v1.16b, v2.16b, #15
-	WORD        $0x6e03784a // ext v10.16b, v2.16b, v3.16b, #15
-	WORD        $0x6e00786b // ext v11.16b, v3.16b, v0.16b, #15
-	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	WORD        $0x6f0c050c // ushr v12.16b, v8.16b, #4
-	WORD        $0x6f0c052d // ushr v13.16b, v9.16b, #4
-	WORD        $0x6f0c054e // ushr v14.16b, v10.16b, #4
-	WORD        $0x6f0c056f // ushr v15.16b, v11.16b, #4
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e0c020c // tbl v12.16b, {v16.16b}, v12.16b
-	WORD        $0x4e0d020d // tbl v13.16b, {v16.16b}, v13.16b
-	WORD        $0x4e0e020e // tbl v14.16b, {v16.16b}, v14.16b
-	WORD        $0x4e0f020f // tbl v15.16b, {v16.16b}, v15.16b
-	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	WORD        $0x4f00e5f0 // movi v16.16b, #0xf
-	WORD        $0x4e301d08 // and v8.16b, v8.16b, v16.16b
-	WORD        $0x4e301d29 // and v9.16b, v9.16b, v16.16b
-	WORD        $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD        $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e080208 // tbl v8.16b, {v16.16b}, v8.16b
-	WORD        $0x4e090209 // tbl v9.16b, {v16.16b}, v9.16b
-	WORD        $0x4e0a020a // tbl v10.16b, {v16.16b}, v10.16b
-	WORD        $0x4e0b020b // tbl v11.16b, {v16.16b}, v11.16b
-	WORD        $0x4e281d88 // and v8.16b, v12.16b, v8.16b
-	WORD        $0x4e291da9 // and v9.16b, v13.16b, v9.16b
-	WORD        $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
-	WORD        $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	WORD        $0x6f0c042c // ushr v12.16b, v1.16b, #4
-	WORD        $0x6f0c044d // ushr v13.16b, v2.16b, #4
-	WORD        $0x6f0c046e // ushr v14.16b, v3.16b, #4
-	WORD        $0x6f0c040f // ushr v15.16b, v0.16b, #4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e0c020c // tbl v12.16b, {v16.16b}, v12.16b
-	WORD        $0x4e0d020d // tbl v13.16b, {v16.16b}, v13.16b
-	WORD        $0x4e0e020e // tbl v14.16b, {v16.16b}, v14.16b
-	WORD        $0x4e0f020f // tbl v15.16b, {v16.16b}, v15.16b
-	WORD        $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD        $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD        $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD        $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	WORD        $0x6e01726c // ext v12.16b, v19.16b, v1.16b, #14
-	WORD        $0x6e02702d // ext v13.16b, v1.16b, v2.16b, #14
-	WORD        $0x6e03704e // ext v14.16b, v2.16b, v3.16b, #14
-	WORD        $0x6e00706f // ext v15.16b, v3.16b, v0.16b, #14
-	WORD        $0x4f03e410 // movi v16.16b, #0x60
-	WORD        $0x6e302d8c // uqsub v12.16b, v12.16b, v16.16b
-	WORD        $0x6e302dad // uqsub v13.16b, v13.16b, v16.16b
-	WORD        $0x6e302dce // uqsub v14.16b, v14.16b, v16.16b
-	WORD        $0x6e302def // uqsub v15.16b, v15.16b, v16.16b
-	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	WORD        $0x6e016a70 // ext v16.16b, v19.16b, v1.16b, #13
-	WORD        $0x6e026821 // ext v1.16b, v1.16b, v2.16b, #13
-	WORD        $0x6e036842 // ext v2.16b, v2.16b, v3.16b, #13
-	WORD        $0x6e006860 // ext v0.16b, v3.16b, v0.16b, #13
-	WORD        $0x4f03e603 // movi v3.16b, #0x70
-	WORD        $0x6e232e10 // uqsub v16.16b, v16.16b, v3.16b
-	WORD        $0x6e232c21 // uqsub v1.16b, v1.16b, v3.16b
-	WORD        $0x6e232c42 // uqsub v2.16b, v2.16b, v3.16b
-	WORD        $0x6e232c00 // uqsub v0.16b, v0.16b, v3.16b
-	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	WORD        $0x4eb01d83 // orr v3.16b, v12.16b, v16.16b
-	WORD        $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
-	WORD        $0x4ea21dc2 // orr v2.16b, v14.16b, v2.16b
-	WORD        $0x4ea01de0 // orr v0.16b, v15.16b, v0.16b
-	WORD        $0x4f04e40e // movi v14.16b, #0x80
-	WORD        $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
-	WORD        $0x4e2e1c21 // and v1.16b, v1.16b, v14.16b
-	WORD        $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
-	WORD        $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	WORD        $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
-	WORD        $0x6e211d21 // eor v1.16b, v9.16b, v1.16b
-	WORD        $0x6e221d42 // eor v2.16b, v10.16b, v2.16b
-	WORD        $0x6e201d60 // eor v0.16b, v11.16b, v0.16b
-	// utf8.go:70: return found.Or(faults(before, last)) == vec.UChar64{}
-	WORD        $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD        $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD        $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD        $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6e238de3 // cmeq v3.16b, v15.16b, v3.16b
-	WORD        $0x6e218de1 // cmeq v1.16b, v15.16b, v1.16b
-	WORD        $0x6e228de2 // cmeq v2.16b, v15.16b, v2.16b
-	WORD        $0x6e208de0 // cmeq v0.16b, v15.16b, v0.16b
-	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD        $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD        $0x6e20ac00 // uminp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c00 // mov x0, v0.d[0]
-	CMN         $1, R0
-	CSET        EQ, R0
-	MOVBU       R0, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+#line 69 "utf8.go" // last, _ := vec.LoadUChar64Part(text)
+	MOVD $64, R3; CMP $64, R0; CSEL LT, R0, R3, R0
+#line 69 "utf8.go"
+	MOVD text_ptr+0(FP), R2; ADD R1, R2, R3; MOVD $data3<>(SB), R4; SUB R3, R4, R3; AND $15, R0, R4; WORD $0x4e010c80 /* dup v0.16b, w4 */; AND $1, R0, R4
+#line 69 "utf8.go"
+	AND $-2, R0, R5; AND $2, R0, R6; AND $-4, R0, R7; AND $4, R0, R8; AND $-8, R0, R9; AND $8, R0, R10; AND $-16, R0, R11; MOVD $data4<>(SB), R27
+#line 69 "utf8.go"
+	FMOVQ (R27), F1; WORD $0x4e213401 /* cmgt v1.16b, v0.16b, v1.16b */; CMP $0, R4; CSEL NE, R5, R3, R4; ADD R4, R1, R4; ADD R4, R2, R4
+#line 69 "utf8.go"
+	WORD $0x4d40c082 /* ld1r {v2.16b}, [x4] */; WORD $0x4e221c21 /* and v1.16b, v1.16b, v2.16b */; MOVD $data5<>(SB), R27; FMOVQ (R27), F2
+#line 69 "utf8.go"
+	WORD $0x4e223402 /* cmgt v2.16b, v0.16b, v2.16b */; CMP $0, R6; CSEL NE, R7, R3, R4; ADD R4, R1, R4; ADD R4, R2, R4
+#line 69 "utf8.go"
+	WORD $0x4d40c483 /* ld1r {v3.8h}, [x4] */; WORD $0x6e611c62 /* bsl v2.16b, v3.16b, v1.16b */; MOVD $data6<>(SB), R27; FMOVQ (R27), F1
+#line 69 "utf8.go"
+	WORD $0x4e213401 /* cmgt v1.16b, v0.16b, v1.16b */; CMP $0, R8; CSEL NE, R9, R3, R4; ADD R4, R1, R4; ADD R4, R2, R4
+#line 69 "utf8.go"
+	WORD $0x4d40c883 /* ld1r {v3.4s}, [x4] */; WORD $0x6e621c61 /* bsl v1.16b, v3.16b, v2.16b */; MOVD $data7<>(SB), R27; FMOVQ (R27), F2
+#line 69 "utf8.go"
+	WORD $0x4e223400 /* cmgt v0.16b, v0.16b, v2.16b */; CMP $0, R10; CSEL NE, R11, R3, R4; ADD R4, R1, R4; ADD R4, R2, R4
+#line 69 "utf8.go"
+	WORD $0x4d40cc82 /* ld1r {v2.2d}, [x4] */; WORD $0x6e611c40 /* bsl v0.16b, v2.16b, v1.16b */; SBFX $4, R0, $60, R4; MOVD $-1, R5; CMP $0, R4
+#line 69 "utf8.go"
+	CSEL EQ, R5, ZR, R6; WORD $0x4e010cc1 /* dup v1.16b, w6 */; WORD $0x4e211c01 /* and v1.16b, v0.16b, v1.16b */; CMP $16, R0; CSEL LT, R3, ZR, R6
+#line 69 "utf8.go"
+	ADD R6, R1, R6; WORD $0x3ce66842 /* ldr q2, [x2,x6] */; WORD $0x4ea21c21 /* orr v1.16b, v1.16b, v2.16b */; CMP $1, R4; CSEL EQ, R5, ZR, R6
+#line 69 "utf8.go"
+	WORD $0x4e010cc2 /* dup v2.16b, w6 */; WORD $0x4e221c02 /* and v2.16b, v0.16b, v2.16b */; MOVD $16, R6; CMP $32, R0; CSEL GE, R6, R3, R6; ADD R6, R1, R6
+#line 69 "utf8.go"
+	WORD $0x3ce66843 /* ldr q3, [x2,x6] */; WORD $0x4ea31c42 /* orr v2.16b, v2.16b, v3.16b */; CMP $2, R4; CSEL EQ, R5, ZR, R6
+#line 69 "utf8.go"
+	WORD $0x4e010cc3 /* dup v3.16b, w6 */; WORD $0x4e231c03 /* and v3.16b, v0.16b, v3.16b */; MOVD $32, R6; CMP $48, R0; CSEL GE, R6, R3, R6; ADD R6, R1, R6
+#line 69 "utf8.go"
+	WORD $0x3ce66848 /* ldr q8, [x2,x6] */; WORD $0x4ea81c63 /* orr v3.16b, v3.16b, v8.16b */; CMP $3, R4; CSEL EQ, R5, ZR, R4
+#line 69 "utf8.go"
+	WORD $0x4e010c88 /* dup v8.16b, w4 */; WORD $0x4e281c00 /* and v0.16b, v0.16b, v8.16b */; MOVD $48, R4; CMP $64, R0; CSEL GE, R4, R3, R0; ADD R0, R1, R0
+#line 69 "utf8.go"
+	WORD $0x3ce06848 /* ldr q8, [x2,x0] */; WORD $0x4ea81c00 /* orr v0.16b, v0.16b, v8.16b */
+#line 46 "utf8.go" // first := before.Slide(block, 63)
+	WORD $0x6e017a68 /* ext v8.16b, v19.16b, v1.16b, #15 */; WORD $0x6e027829 /* ext v9.16b, v1.16b, v2.16b, #15 */
+#line 46 "utf8.go"
+	WORD $0x6e03784a /* ext v10.16b, v2.16b, v3.16b, #15 */; WORD $0x6e00786b /* ext v11.16b, v3.16b, v0.16b, #15 */
+#line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
+	WORD $0x6f0c050c /* ushr v12.16b, v8.16b, #4 */; WORD $0x6f0c052d /* ushr v13.16b, v9.16b, #4 */; WORD $0x6f0c054e /* ushr v14.16b, v10.16b, #4 */
+#line 47 "utf8.go"
+	WORD $0x6f0c056f /* ushr v15.16b, v11.16b, #4 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e0c020c /* tbl v12.16b, {v16.16b}, v12.16b */
+#line 47 "utf8.go"
+	WORD $0x4e0d020d /* tbl v13.16b, {v16.16b}, v13.16b */; WORD $0x4e0e020e /* tbl v14.16b, {v16.16b}, v14.16b */
+#line 47 "utf8.go"
+	WORD $0x4e0f020f /* tbl v15.16b, {v16.16b}, v15.16b */
+#line 48 "utf8.go" // And(first.AndScalar(15).Lookup(firstLow())).
+	WORD $0x4f00e5f0 /* movi v16.16b, #0xf */; WORD $0x4e301d08 /* and v8.16b, v8.16b, v16.16b */; WORD $0x4e301d29 /* and v9.16b, v9.16b, v16.16b */
+#line 48 "utf8.go"
+	WORD $0x4e301d4a /* and v10.16b, v10.16b, v16.16b */; WORD $0x4e301d6b /* and v11.16b, v11.16b, v16.16b */; MOVD $data1<>(SB), R27; FMOVQ (R27), F16
+#line 48 "utf8.go"
+	WORD $0x4e080208 /* tbl v8.16b, {v16.16b}, v8.16b */; WORD $0x4e090209 /* tbl v9.16b, {v16.16b}, v9.16b */
+#line 48 "utf8.go"
+	WORD $0x4e0a020a /* tbl v10.16b, {v16.16b}, v10.16b */; WORD $0x4e0b020b /* tbl v11.16b, {v16.16b}, v11.16b */
+#line 48 "utf8.go"
+	WORD $0x4e281d88 /* and v8.16b, v12.16b, v8.16b */; WORD $0x4e291da9 /* and v9.16b, v13.16b, v9.16b */
+#line 48 "utf8.go"
+	WORD $0x4e2a1dca /* and v10.16b, v14.16b, v10.16b */; WORD $0x4e2b1deb /* and v11.16b, v15.16b, v11.16b */
+#line 49 "utf8.go" // And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	WORD $0x6f0c042c /* ushr v12.16b, v1.16b, #4 */; WORD $0x6f0c044d /* ushr v13.16b, v2.16b, #4 */; WORD $0x6f0c046e /* ushr v14.16b, v3.16b, #4 */
+#line 49 "utf8.go"
+	WORD $0x6f0c040f /* ushr v15.16b, v0.16b, #4 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e0c020c /* tbl v12.16b, {v16.16b}, v12.16b */
+#line 49 "utf8.go"
+	WORD $0x4e0d020d /* tbl v13.16b, {v16.16b}, v13.16b */; WORD $0x4e0e020e /* tbl v14.16b, {v16.16b}, v14.16b */
+#line 49 "utf8.go"
+	WORD $0x4e0f020f /* tbl v15.16b, {v16.16b}, v15.16b */; WORD $0x4e2c1d08 /* and v8.16b, v8.16b, v12.16b */
+#line 49 "utf8.go"
+	WORD $0x4e2d1d29 /* and v9.16b, v9.16b, v13.16b */; WORD $0x4e2e1d4a /* and v10.16b, v10.16b, v14.16b */
+#line 49 "utf8.go"
+	WORD $0x4e2f1d6b /* and v11.16b, v11.16b, v15.16b */
+#line 51 "utf8.go" // third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
+	WORD $0x6e01726c /* ext v12.16b, v19.16b, v1.16b, #14 */; WORD $0x6e02702d /* ext v13.16b, v1.16b, v2.16b, #14 */
+#line 51 "utf8.go"
+	WORD $0x6e03704e /* ext v14.16b, v2.16b, v3.16b, #14 */; WORD $0x6e00706f /* ext v15.16b, v3.16b, v0.16b, #14 */
+#line 51 "utf8.go"
+	WORD $0x4f03e410 /* movi v16.16b, #0x60 */; WORD $0x6e302d8c /* uqsub v12.16b, v12.16b, v16.16b */
+#line 51 "utf8.go"
+	WORD $0x6e302dad /* uqsub v13.16b, v13.16b, v16.16b */; WORD $0x6e302dce /* uqsub v14.16b, v14.16b, v16.16b */
+#line 51 "utf8.go"
+	WORD $0x6e302def /* uqsub v15.16b, v15.16b, v16.16b */
+#line 52 "utf8.go" // fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
+	WORD $0x6e016a70 /* ext v16.16b, v19.16b, v1.16b, #13 */; WORD $0x6e026821 /* ext v1.16b, v1.16b, v2.16b, #13 */
+#line 52 "utf8.go"
+	WORD $0x6e036842 /* ext v2.16b, v2.16b, v3.16b, #13 */; WORD $0x6e006860 /* ext v0.16b, v3.16b, v0.16b, #13 */
+#line 52 "utf8.go"
+	WORD $0x4f03e603 /* movi v3.16b, #0x70 */; WORD $0x6e232e10 /* uqsub v16.16b, v16.16b, v3.16b */; WORD $0x6e232c21 /* uqsub v1.16b, v1.16b, v3.16b */
+#line 52 "utf8.go"
+	WORD $0x6e232c42 /* uqsub v2.16b, v2.16b, v3.16b */; WORD $0x6e232c00 /* uqsub v0.16b, v0.16b, v3.16b */
+#line 53 "utf8.go" // return kinds.Xor(third.Or(fourth).AndScalar(continued))
+	WORD $0x4eb01d83 /* orr v3.16b, v12.16b, v16.16b */; WORD $0x4ea11da1 /* orr v1.16b, v13.16b, v1.16b */
+#line 53 "utf8.go"
+	WORD $0x4ea21dc2 /* orr v2.16b, v14.16b, v2.16b */; WORD $0x4ea01de0 /* orr v0.16b, v15.16b, v0.16b */; WORD $0x4f04e40e /* movi v14.16b, #0x80 */
+#line 53 "utf8.go"
+	WORD $0x4e2e1c63 /* and v3.16b, v3.16b, v14.16b */; WORD $0x4e2e1c21 /* and v1.16b, v1.16b, v14.16b */
+#line 53 "utf8.go"
+	WORD $0x4e2e1c42 /* and v2.16b, v2.16b, v14.16b */; WORD $0x4e2e1c00 /* and v0.16b, v0.16b, v14.16b */
+#line 53 "utf8.go"
+	WORD $0x6e231d03 /* eor v3.16b, v8.16b, v3.16b */; WORD $0x6e211d21 /* eor v1.16b, v9.16b, v1.16b */; WORD $0x6e221d42 /* eor v2.16b, v10.16b, v2.16b */
+#line 53 "utf8.go"
+	WORD $0x6e201d60 /* eor v0.16b, v11.16b, v0.16b */
+#line 70 "utf8.go" // return found.Or(faults(before, last)) == vec.UChar64{}
+	WORD $0x4ea31c83 /* orr v3.16b, v4.16b, v3.16b */; WORD $0x4ea11ca1 /* orr v1.16b, v5.16b, v1.16b */; WORD $0x4ea21cc2 /* orr v2.16b, v6.16b, v2.16b */
+#line 70 "utf8.go"
+	WORD $0x4ea01ce0 /* orr v0.16b, v7.16b, v0.16b */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6e238de3 /* cmeq v3.16b, v15.16b, v3.16b */
+#line 70 "utf8.go"
+	WORD $0x6e218de1 /* cmeq v1.16b, v15.16b, v1.16b */; WORD $0x6e228de2 /* cmeq v2.16b, v15.16b, v2.16b */
+#line 70 "utf8.go"
+	WORD $0x6e208de0 /* cmeq v0.16b, v15.16b, v0.16b */; WORD $0x4e211c61 /* and v1.16b, v3.16b, v1.16b */
+#line 70 "utf8.go"
+	WORD $0x4e201c40 /* and v0.16b, v2.16b, v0.16b */; WORD $0x4e201c20 /* and v0.16b, v1.16b, v0.16b */
+#line 70 "utf8.go"
+	WORD $0x6e20ac00 /* uminp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c00 /* mov x0, v0.d[0] */; CMN $1, R0; CSET EQ, R0
+#line 70 "utf8.go"
+	MOVBU R0, r0+16(FP)
+#line 70 "utf8.go"
+	MOVD $0, R1
+#line 70 "utf8.go"
+	MOVD R1, r1+24(FP); RET
 
 block5:
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	MOVD        $0, R1
-	JMP         done4
+#line 70 "utf8.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+#line 70 "utf8.go"
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */; MOVD $0, R1; JMP done4
 
 rare6:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         rare7
-	FMOVQ       F4, 16(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F6, 48(RSP)
-	FMOVQ       F7, 64(RSP)
-	MOVD        R1, 144(RSP)
-	MOVD        R0, 152(RSP)
-	FMOVQ       F19, 80(RSP)
-	FMOVQ       F18, 128(RSP)
-	FMOVQ       F17, 96(RSP)
-	FMOVQ       F16, 112(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	FMOVQ       16(RSP), F4
-	FMOVQ       32(RSP), F5
-	FMOVQ       48(RSP), F6
-	FMOVQ       64(RSP), F7
-	WORD        $0x4f04e40e // movi v14.16b, #0x80
-	WORD        $0x4f03e60d // movi v13.16b, #0x70
-	WORD        $0x4f03e40c // movi v12.16b, #0x60
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4f00e5e9 // movi v9.16b, #0xf
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        text_ptr+0(FP), R2
-	MOVD        $64, R3
-	MOVD        144(RSP), R1
-	MOVD        152(RSP), R0
-	FMOVQ       80(RSP), F19
-	FMOVQ       128(RSP), F18
-	FMOVQ       96(RSP), F17
-	FMOVQ       112(RSP), F16
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	MOVD 16(g), R4; CMP R4, RSP; BHI rare7; FMOVQ F4, 16(RSP); FMOVQ F5, 32(RSP); FMOVQ F6, 48(RSP); FMOVQ F7, 64(RSP); MOVD R1, 144(RSP); MOVD R0, 152(RSP)
+#line 61 "utf8.go"
+	FMOVQ F19, 80(RSP); FMOVQ F18, 128(RSP); FMOVQ F17, 96(RSP); FMOVQ F16, 112(RSP); CALL yield<>(SB); WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+#line 61 "utf8.go"
+	FMOVQ 16(RSP), F4; FMOVQ 32(RSP), F5; FMOVQ 48(RSP), F6; FMOVQ 64(RSP), F7; WORD $0x4f04e40e /* movi v14.16b, #0x80 */
+#line 61 "utf8.go"
+	WORD $0x4f03e60d /* movi v13.16b, #0x70 */; WORD $0x4f03e40c /* movi v12.16b, #0x60 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11; MOVD $data1<>(SB), R27
+#line 61 "utf8.go"
+	FMOVQ (R27), F10; WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8
+#line 61 "utf8.go"
+	MOVD text_ptr+0(FP), R2; MOVD $64, R3; MOVD 144(RSP), R1; MOVD 152(RSP), R0; FMOVQ 80(RSP), F19; FMOVQ 128(RSP), F18; FMOVQ 96(RSP), F17
+#line 61 "utf8.go"
+	FMOVQ 112(RSP), F16
 
 rare7:
-	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
-	WORD        $0x4eb11e21 // mov v1.16b, v17.16b
-	WORD        $0x4eb21e42 // mov v2.16b, v18.16b
-	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
-	JMP         loop1
+#line 61 "utf8.go"
+	WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */; WORD $0x4eb21e42 /* mov v2.16b, v18.16b */
+#line 61 "utf8.go"
+	WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; JMP loop1
 
 rare8:
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x4f04e40e // movi v14.16b, #0x80
-	WORD        $0x4f03e60d // movi v13.16b, #0x70
-	WORD        $0x4f03e40c // movi v12.16b, #0x60
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4f00e5e9 // movi v9.16b, #0xf
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        text_ptr+0(FP), R2
-	MOVD        $64, R3
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	MOVD        $0, R1
+#line 61 "utf8.go"
+	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x4f04e40e /* movi v14.16b, #0x80 */; WORD $0x4f03e60d /* movi v13.16b, #0x70 */
+#line 61 "utf8.go"
+	WORD $0x4f03e40c /* movi v12.16b, #0x60 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11; MOVD $data1<>(SB), R27; FMOVQ (R27), F10
+#line 61 "utf8.go"
+	WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8
+#line 61 "utf8.go"
+	MOVD text_ptr+0(FP), R2; MOVD $64, R3; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+#line 61 "utf8.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 61 "utf8.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD $0, R1
 
 loop9:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	AND         $-16384, R0, R4
-	CMP         $64, R4
-	CSEL        GT, R4, R3, R4
+#line 61 "utf8.go"
+	AND $-16384, R0, R4; CMP $64, R4; CSEL GT, R4, R3, R4
 
 loop10:
-	// utf8.go:62: block := vec.LoadUChar64(text)
-	CMP         $64, R0
-	BLT         done13
-	// utf8.go:62: block := vec.LoadUChar64(text)
-	ADD         R1, R2, R5
-	WORD        $0xad4044b0 // ldp q16, q17, [x5]
-	WORD        $0xad414cb2 // ldp q18, q19, [x5,#32]
-	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
-	WORD        $0x4ea01e14 // orr v20.16b, v16.16b, v0.16b
-	WORD        $0x4ea11e35 // orr v21.16b, v17.16b, v1.16b
-	WORD        $0x4ea21e56 // orr v22.16b, v18.16b, v2.16b
-	WORD        $0x4ea31e77 // orr v23.16b, v19.16b, v3.16b
-	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD        $0x4eb71ed5 // orr v21.16b, v22.16b, v23.16b
-	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD        $0x4e3435f4 // cmgt v20.16b, v15.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e85 // mov x5, v20.d[0]
-	CBZ         R5, rare11
-	// utf8.go:46: first := before.Slide(block, 63)
-	WORD        $0x6e107874 // ext v20.16b, v3.16b, v16.16b, #15
-	WORD        $0x6e117a15 // ext v21.16b, v16.16b, v17.16b, #15
-	WORD        $0x6e127a36 // ext v22.16b, v17.16b, v18.16b, #15
-	WORD        $0x6e137a57 // ext v23.16b, v18.16b, v19.16b, #15
-	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	WORD        $0x6f0c0698 // ushr v24.16b, v20.16b, #4
-	WORD        $0x6f0c06b9 // ushr v25.16b, v21.16b, #4
-	WORD        $0x6f0c06da // ushr v26.16b, v22.16b, #4
-	WORD        $0x6f0c06fb // ushr v27.16b, v23.16b, #4
-	WORD        $0x4e180118 // tbl v24.16b, {v8.16b}, v24.16b
-	WORD        $0x4e190119 // tbl v25.16b, {v8.16b}, v25.16b
-	WORD        $0x4e1a011a // tbl v26.16b, {v8.16b}, v26.16b
-	WORD        $0x4e1b011b // tbl v27.16b, {v8.16b}, v27.16b
-	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	WORD        $0x4e291e94 // and v20.16b, v20.16b, v9.16b
-	WORD        $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
-	WORD        $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
-	WORD        $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
-	WORD        $0x4e140154 // tbl v20.16b, {v10.16b}, v20.16b
-	WORD        $0x4e150155 // tbl v21.16b, {v10.16b}, v21.16b
-	WORD        $0x4e160156 // tbl v22.16b, {v10.16b}, v22.16b
-	WORD        $0x4e170157 // tbl v23.16b, {v10.16b}, v23.16b
-	WORD        $0x4e341f14 // and v20.16b, v24.16b, v20.16b
-	WORD        $0x4e351f35 // and v21.16b, v25.16b, v21.16b
-	WORD        $0x4e361f56 // and v22.16b, v26.16b, v22.16b
-	WORD        $0x4e371f77 // and v23.16b, v27.16b, v23.16b
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	WORD        $0x6f0c0618 // ushr v24.16b, v16.16b, #4
-	WORD        $0x6f0c0639 // ushr v25.16b, v17.16b, #4
-	WORD        $0x6f0c065a // ushr v26.16b, v18.16b, #4
-	WORD        $0x6f0c067b // ushr v27.16b, v19.16b, #4
-	WORD        $0x4e180178 // tbl v24.16b, {v11.16b}, v24.16b
-	WORD        $0x4e190179 // tbl v25.16b, {v11.16b}, v25.16b
-	WORD        $0x4e1a017a // tbl v26.16b, {v11.16b}, v26.16b
-	WORD        $0x4e1b017b // tbl v27.16b, {v11.16b}, v27.16b
-	WORD        $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD        $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	WORD        $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	WORD        $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
-	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	WORD        $0x6e107078 // ext v24.16b, v3.16b, v16.16b, #14
-	WORD        $0x6e117219 // ext v25.16b, v16.16b, v17.16b, #14
-	WORD        $0x6e12723a // ext v26.16b, v17.16b, v18.16b, #14
-	WORD        $0x6e13725b // ext v27.16b, v18.16b, v19.16b, #14
-	WORD        $0x6e2c2f18 // uqsub v24.16b, v24.16b, v12.16b
-	WORD        $0x6e2c2f39 // uqsub v25.16b, v25.16b, v12.16b
-	WORD        $0x6e2c2f5a // uqsub v26.16b, v26.16b, v12.16b
-	WORD        $0x6e2c2f7b // uqsub v27.16b, v27.16b, v12.16b
-	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	WORD        $0x6e10687c // ext v28.16b, v3.16b, v16.16b, #13
-	WORD        $0x6e116a1d // ext v29.16b, v16.16b, v17.16b, #13
-	WORD        $0x6e126a3e // ext v30.16b, v17.16b, v18.16b, #13
-	WORD        $0x6e136a5f // ext v31.16b, v18.16b, v19.16b, #13
-	WORD        $0x6e2d2f9c // uqsub v28.16b, v28.16b, v13.16b
-	WORD        $0x6e2d2fbd // uqsub v29.16b, v29.16b, v13.16b
-	WORD        $0x6e2d2fde // uqsub v30.16b, v30.16b, v13.16b
-	WORD        $0x6e2d2fff // uqsub v31.16b, v31.16b, v13.16b
-	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	WORD        $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
-	WORD        $0x4ebd1f39 // orr v25.16b, v25.16b, v29.16b
-	WORD        $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
-	WORD        $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
-	WORD        $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
-	WORD        $0x4e2e1f39 // and v25.16b, v25.16b, v14.16b
-	WORD        $0x4e2e1f5a // and v26.16b, v26.16b, v14.16b
-	WORD        $0x4e2e1f7b // and v27.16b, v27.16b, v14.16b
-	WORD        $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
-	WORD        $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
-	WORD        $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
-	WORD        $0x6e3b1ef7 // eor v23.16b, v23.16b, v27.16b
-	// utf8.go:64: found = found.Or(faults(before, block))
-	WORD        $0x4eb41c84 // orr v4.16b, v4.16b, v20.16b
-	WORD        $0x4eb51ca5 // orr v5.16b, v5.16b, v21.16b
-	WORD        $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
-	WORD        $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
+#line 62 "utf8.go" // block := vec.LoadUChar64(text)
+	CMP $64, R0; BLT done13; ADD R1, R2, R5; WORD $0xad4044b0 /* ldp q16, q17, [x5] */; WORD $0xad414cb2 /* ldp q18, q19, [x5,#32] */
+#line 63 "utf8.go" // if block.Or(before).BitsToInt8().LessScalar(0).Any() {
+	WORD $0x4ea01e14 /* orr v20.16b, v16.16b, v0.16b */; WORD $0x4ea11e35 /* orr v21.16b, v17.16b, v1.16b */
+#line 63 "utf8.go"
+	WORD $0x4ea21e56 /* orr v22.16b, v18.16b, v2.16b */; WORD $0x4ea31e77 /* orr v23.16b, v19.16b, v3.16b */
+#line 63 "utf8.go"
+	WORD $0x4eb51e94 /* orr v20.16b, v20.16b, v21.16b */; WORD $0x4eb71ed5 /* orr v21.16b, v22.16b, v23.16b */
+#line 63 "utf8.go"
+	WORD $0x4eb51e94 /* orr v20.16b, v20.16b, v21.16b */; WORD $0x4e3435f4 /* cmgt v20.16b, v15.16b, v20.16b */
+#line 63 "utf8.go"
+	WORD $0x6e34a694 /* umaxp v20.16b, v20.16b, v20.16b */; WORD $0x4e083e85 /* mov x5, v20.d[0] */; CBZ R5, rare11
+#line 46 "utf8.go" // first := before.Slide(block, 63)
+	WORD $0x6e107874 /* ext v20.16b, v3.16b, v16.16b, #15 */; WORD $0x6e117a15 /* ext v21.16b, v16.16b, v17.16b, #15 */
+#line 46 "utf8.go"
+	WORD $0x6e127a36 /* ext v22.16b, v17.16b, v18.16b, #15 */; WORD $0x6e137a57 /* ext v23.16b, v18.16b, v19.16b, #15 */
+#line 47 "utf8.go" // kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
+	WORD $0x6f0c0698 /* ushr v24.16b, v20.16b, #4 */; WORD $0x6f0c06b9 /* ushr v25.16b, v21.16b, #4 */; WORD $0x6f0c06da /* ushr v26.16b, v22.16b, #4 */
+#line 47 "utf8.go"
+	WORD $0x6f0c06fb /* ushr v27.16b, v23.16b, #4 */; WORD $0x4e180118 /* tbl v24.16b, {v8.16b}, v24.16b */
+#line 47 "utf8.go"
+	WORD $0x4e190119 /* tbl v25.16b, {v8.16b}, v25.16b */; WORD $0x4e1a011a /* tbl v26.16b, {v8.16b}, v26.16b */
+#line 47 "utf8.go"
+	WORD $0x4e1b011b /* tbl v27.16b, {v8.16b}, v27.16b */
+#line 48 "utf8.go" // And(first.AndScalar(15).Lookup(firstLow())).
+	WORD $0x4e291e94 /* and v20.16b, v20.16b, v9.16b */; WORD $0x4e291eb5 /* and v21.16b, v21.16b, v9.16b */
+#line 48 "utf8.go"
+	WORD $0x4e291ed6 /* and v22.16b, v22.16b, v9.16b */; WORD $0x4e291ef7 /* and v23.16b, v23.16b, v9.16b */
+#line 48 "utf8.go"
+	WORD $0x4e140154 /* tbl v20.16b, {v10.16b}, v20.16b */; WORD $0x4e150155 /* tbl v21.16b, {v10.16b}, v21.16b */
+#line 48 "utf8.go"
+	WORD $0x4e160156 /* tbl v22.16b, {v10.16b}, v22.16b */; WORD $0x4e170157 /* tbl v23.16b, {v10.16b}, v23.16b */
+#line 48 "utf8.go"
+	WORD $0x4e341f14 /* and v20.16b, v24.16b, v20.16b */; WORD $0x4e351f35 /* and v21.16b, v25.16b, v21.16b */
+#line 48 "utf8.go"
+	WORD $0x4e361f56 /* and v22.16b, v26.16b, v22.16b */; WORD $0x4e371f77 /* and v23.16b, v27.16b, v23.16b */
+#line 49 "utf8.go" // And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	WORD $0x6f0c0618 /* ushr v24.16b, v16.16b, #4 */; WORD $0x6f0c0639 /* ushr v25.16b, v17.16b, #4 */; WORD $0x6f0c065a /* ushr v26.16b, v18.16b, #4 */
+#line 49 "utf8.go"
+	WORD $0x6f0c067b /* ushr v27.16b, v19.16b, #4 */; WORD $0x4e180178 /* tbl v24.16b, {v11.16b}, v24.16b */
+#line 49 "utf8.go"
+	WORD $0x4e190179 /* tbl v25.16b, {v11.16b}, v25.16b */; WORD $0x4e1a017a /* tbl v26.16b, {v11.16b}, v26.16b */
+#line 49 "utf8.go"
+	WORD $0x4e1b017b /* tbl v27.16b, {v11.16b}, v27.16b */; WORD $0x4e381e94 /* and v20.16b, v20.16b, v24.16b */
+#line 49 "utf8.go"
+	WORD $0x4e391eb5 /* and v21.16b, v21.16b, v25.16b */; WORD $0x4e3a1ed6 /* and v22.16b, v22.16b, v26.16b */
+#line 49 "utf8.go"
+	WORD $0x4e3b1ef7 /* and v23.16b, v23.16b, v27.16b */
+#line 51 "utf8.go" // third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
+	WORD $0x6e107078 /* ext v24.16b, v3.16b, v16.16b, #14 */; WORD $0x6e117219 /* ext v25.16b, v16.16b, v17.16b, #14 */
+#line 51 "utf8.go"
+	WORD $0x6e12723a /* ext v26.16b, v17.16b, v18.16b, #14 */; WORD $0x6e13725b /* ext v27.16b, v18.16b, v19.16b, #14 */
+#line 51 "utf8.go"
+	WORD $0x6e2c2f18 /* uqsub v24.16b, v24.16b, v12.16b */; WORD $0x6e2c2f39 /* uqsub v25.16b, v25.16b, v12.16b */
+#line 51 "utf8.go"
+	WORD $0x6e2c2f5a /* uqsub v26.16b, v26.16b, v12.16b */; WORD $0x6e2c2f7b /* uqsub v27.16b, v27.16b, v12.16b */
+#line 52 "utf8.go" // fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
+	WORD $0x6e10687c /* ext v28.16b, v3.16b, v16.16b, #13 */; WORD $0x6e116a1d /* ext v29.16b, v16.16b, v17.16b, #13 */
+#line 52 "utf8.go"
+	WORD $0x6e126a3e /* ext v30.16b, v17.16b, v18.16b, #13 */; WORD $0x6e136a5f /* ext v31.16b, v18.16b, v19.16b, #13 */
+#line 52 "utf8.go"
+	WORD $0x6e2d2f9c /* uqsub v28.16b, v28.16b, v13.16b */; WORD $0x6e2d2fbd /* uqsub v29.16b, v29.16b, v13.16b */
+#line 52 "utf8.go"
+	WORD $0x6e2d2fde /* uqsub v30.16b, v30.16b, v13.16b */; WORD $0x6e2d2fff /* uqsub v31.16b, v31.16b, v13.16b */
+#line 53 "utf8.go" // return kinds.Xor(third.Or(fourth).AndScalar(continued))
+	WORD $0x4ebc1f18 /* orr v24.16b, v24.16b, v28.16b */; WORD $0x4ebd1f39 /* orr v25.16b, v25.16b, v29.16b */
+#line 53 "utf8.go"
+	WORD $0x4ebe1f5a /* orr v26.16b, v26.16b, v30.16b */; WORD $0x4ebf1f7b /* orr v27.16b, v27.16b, v31.16b */
+#line 53 "utf8.go"
+	WORD $0x4e2e1f18 /* and v24.16b, v24.16b, v14.16b */; WORD $0x4e2e1f39 /* and v25.16b, v25.16b, v14.16b */
+#line 53 "utf8.go"
+	WORD $0x4e2e1f5a /* and v26.16b, v26.16b, v14.16b */; WORD $0x4e2e1f7b /* and v27.16b, v27.16b, v14.16b */
+#line 53 "utf8.go"
+	WORD $0x6e381e94 /* eor v20.16b, v20.16b, v24.16b */; WORD $0x6e391eb5 /* eor v21.16b, v21.16b, v25.16b */
+#line 53 "utf8.go"
+	WORD $0x6e3a1ed6 /* eor v22.16b, v22.16b, v26.16b */; WORD $0x6e3b1ef7 /* eor v23.16b, v23.16b, v27.16b */
+#line 64 "utf8.go" // found = found.Or(faults(before, block))
+	WORD $0x4eb41c84 /* orr v4.16b, v4.16b, v20.16b */; WORD $0x4eb51ca5 /* orr v5.16b, v5.16b, v21.16b */
+#line 64 "utf8.go"
+	WORD $0x4eb61cc6 /* orr v6.16b, v6.16b, v22.16b */; WORD $0x4eb71ce7 /* orr v7.16b, v7.16b, v23.16b */
 
 rare11:
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	SUB         $64, R0, R0
-	ADD         $64, R1, R1
-	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
-	WORD        $0x4eb11e21 // mov v1.16b, v17.16b
-	WORD        $0x4eb21e42 // mov v2.16b, v18.16b
-	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
-	CMP         R0, R4
-	BLE         loop10
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMP         $64, R0
-	BLT         done4
-	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         rare12
-	FMOVQ       F4, 16(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F6, 48(RSP)
-	FMOVQ       F7, 64(RSP)
-	MOVD        R1, 144(RSP)
-	MOVD        R0, 152(RSP)
-	FMOVQ       F19, 80(RSP)
-	FMOVQ       F18, 128(RSP)
-	FMOVQ       F17, 96(RSP)
-	FMOVQ       F16, 112(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	FMOVQ       16(RSP), F4
-	FMOVQ       32(RSP), F5
-	FMOVQ       48(RSP), F6
-	FMOVQ       64(RSP), F7
-	WORD        $0x4f04e40e // movi v14.16b, #0x80
-	WORD        $0x4f03e60d // movi v13.16b, #0x70
-	WORD        $0x4f03e40c // movi v12.16b, #0x60
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4f00e5e9 // movi v9.16b, #0xf
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        text_ptr+0(FP), R2
-	MOVD        $64, R3
-	MOVD        144(RSP), R1
-	MOVD        152(RSP), R0
-	FMOVQ       80(RSP), F19
-	FMOVQ       128(RSP), F18
-	FMOVQ       96(RSP), F17
-	FMOVQ       112(RSP), F16
+#line 61 "utf8.go" // for ; len(text) >= 64; text = text[64:] {
+	SUB $64, R0, R0; ADD $64, R1, R1; WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */
+#line 61 "utf8.go"
+	WORD $0x4eb21e42 /* mov v2.16b, v18.16b */; WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; CMP R0, R4; BLE loop10; CMP $64, R0; BLT done4; MOVD 16(g), R4
+#line 61 "utf8.go"
+	CMP R4, RSP; BHI rare12; FMOVQ F4, 16(RSP); FMOVQ F5, 32(RSP); FMOVQ F6, 48(RSP); FMOVQ F7, 64(RSP); MOVD R1, 144(RSP); MOVD R0, 152(RSP)
+#line 61 "utf8.go"
+	FMOVQ F19, 80(RSP); FMOVQ F18, 128(RSP); FMOVQ F17, 96(RSP); FMOVQ F16, 112(RSP); CALL yield<>(SB); WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+#line 61 "utf8.go"
+	FMOVQ 16(RSP), F4; FMOVQ 32(RSP), F5; FMOVQ 48(RSP), F6; FMOVQ 64(RSP), F7; WORD $0x4f04e40e /* movi v14.16b, #0x80 */
+#line 61 "utf8.go"
+	WORD $0x4f03e60d /* movi v13.16b, #0x70 */; WORD $0x4f03e40c /* movi v12.16b, #0x60 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11; MOVD $data1<>(SB), R27
+#line 61 "utf8.go"
+	FMOVQ (R27), F10; WORD $0x4f00e5e9 /* movi v9.16b, #0xf */; MOVD $data2<>(SB), R27; FMOVQ (R27), F8
+#line 61 "utf8.go"
+	MOVD text_ptr+0(FP), R2; MOVD $64, R3; MOVD 144(RSP), R1; MOVD 152(RSP), R0; FMOVQ 80(RSP), F19; FMOVQ 128(RSP), F18; FMOVQ 96(RSP), F17
+#line 61 "utf8.go"
+	FMOVQ 112(RSP), F16
 
 rare12:
-	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
-	WORD        $0x4eb11e21 // mov v1.16b, v17.16b
-	WORD        $0x4eb21e42 // mov v2.16b, v18.16b
-	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
-	JMP         loop9
+#line 61 "utf8.go"
+	WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; WORD $0x4eb11e21 /* mov v1.16b, v17.16b */; WORD $0x4eb21e42 /* mov v2.16b, v18.16b */
+#line 61 "utf8.go"
+	WORD $0x4eb31e63 /* mov v3.16b, v19.16b */; JMP loop9
 
 done13:
-	MOVD        $0, R1
-	MOVBU       R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	MOVD        R3, r3+40(FP)
-	RET
+#line 61 "utf8.go"
+	MOVD $0, R1
+#line 61 "utf8.go"
+	MOVBU R1, r0+16(FP)
+#line 61 "utf8.go"
+	MOVD $1, R1
+#line 61 "utf8.go"
+	MOVD R1, r1+24(FP)
+#line 61 "utf8.go"
+	MOVD R0, r2+32(FP)
+#line 61 "utf8.go"
+	MOVD R3, r3+40(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

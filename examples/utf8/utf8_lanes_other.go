@@ -4,10 +4,9 @@
 
 package utf8
 
-// Valid does what valid does, with the best instructions that the machine has.
-//
-// valid reports whether text is well-formed UTF-8.
-func Valid(text []byte) (result bool) {
-	r := lanesValidGo(text)
-	return r
-}
+import (
+	"unsafe"
+)
+
+// lanesValid is never called, as this build has no assembly for it.
+func lanesValid(text_ptr unsafe.Pointer, text_len int64) (r0 bool) { return }

@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Valid(t *testing.T) {
-	kerneltest.Compare(t, Valid, valid)
+	kerneltest.RequireCurrent(t, ".", "anyLow beyond continued cutShort faults firstHigh firstLow follow highFourth lowFourth overlong2 overlong3 secondHigh stray surrogate valid", "bfe86c466698df1a")
+	kerneltest.Kernel{Compiled: Valid, Source: valid}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Valid(b *testing.B) {
-	kerneltest.Benchmark(b, Valid, valid, func(b *testing.B, kernel func(text []byte) (result bool), text []byte) {
+	kerneltest.Kernel{Compiled: Valid, Source: valid}.Benchmark(b, func(b *testing.B, kernel func(text []byte) bool, text []byte) {
 		for b.Loop() {
 			kernel(text)
 		}

@@ -2,194 +2,168 @@
 
 package citizen
 
-// lanesFlatGo is Flat in plain Go.
-func lanesFlatGo(m *Marks, x []uint32) uint32 {
-	m.Begun = 1
-	sum := uint32(0)
-	i := 0
-	for ; i < len(x)-3; i += 4 {
-		v := x[i]
-		sum2 := sum + v*v
-		v2 := x[i+1]
-		sum3 := sum2 + v2*v2
-		v3 := x[i+2]
-		sum4 := sum3 + v3*v3
-		v4 := x[i+3]
-		sum = sum4 + v4*v4
-	}
-	for ; i < len(x); i++ {
-		v5 := x[i]
-		sum += v5 * v5
-	}
-	m.Ended = 1
-	return sum
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+	"github.com/lanes/lanes/support/baked"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Flat does what flat does, with the best instructions that the machine has.
+//
+// flat is one long vector loop.
+func Flat(m *Marks, x []uint32) (sum uint32) {
+//line citizen.go:13
+	return func() (sum uint32) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesFlatFit == baked.Same {
+//line citizen.go:13
+			r := lanesFlat(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r
+		} else {
+//line citizen.go:13
+			return flat(m, x)
+		}
+	}()
 }
+
+//line citizen_lanes.go:35
 
 var _ = flat // the source of Flat
 
-// lanesNestedGo is Nested in plain Go.
-func lanesNestedGo(m *Marks, x []uint32) uint32 {
-	m.Begun = 1
-	x2 := x
-	sum := uint32(0)
-	for len(x2) >= 100 {
-		v := x2[:100]
-		for i := 0; i < 100; i += 4 {
-			v2 := v[i]
-			sum2 := sum + v2*v2
-			v3 := v[i+1]
-			sum3 := sum2 + v3*v3
-			v4 := v[i+2]
-			sum4 := sum3 + v4*v4
-			v5 := v[i+3]
-			sum = sum4 + v5*v5
+// lanesFlatFit says whether the types that lanesFlat was compiled for are unchanged.
+var lanesFlatFit = baked.Worst(
+	baked.Type((*Marks)(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "Begun", Kind: "uint32"},
+		{Path: "Ended", Kind: "uint32", Offset: 4},
+	}),
+)
+
+// Nested does what nested does, with the best instructions that the machine has.
+//
+// nested runs a short vector loop many times.
+func Nested(m *Marks, x []uint32) (sum uint32) {
+//line citizen.go:25
+	return func() (sum uint32) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesFlatFit == baked.Same {
+//line citizen.go:25
+			r := lanesNested(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
+			return r
+		} else {
+//line citizen.go:25
+			return nested(m, x)
 		}
-		x2 = x2[100:len(x2)]
-		sum = sum * 3
-	}
-	m.Ended = 1
-	return sum
+	}()
 }
+
+//line citizen_lanes.go:65
 
 var _ = nested // the source of Nested
 
-// lanesSequentialGo is Sequential in plain Go.
-func lanesSequentialGo(m *Marks, x []uint32) uint32 {
+// Sequential does what sequential does, with the best instructions that the machine has.
+//
+// sequential spends its time in a loop that cannot be vectorised.
+//
+//line citizen.go:40
+func Sequential(m *Marks, x []uint32) (hash uint32) {
 	m.Begun = 1
-	v := x[:min(len(x), 64)]
-	v2 := len(v)
-	hash := uint32(0)
-	i := 0
-	for ; i < len(v)-3; i += 4 {
-		hash2 := hash ^ v[i]
-		hash3 := hash2 ^ v[i+1]
-		hash4 := hash3 ^ v[i+2]
-		hash = hash4 ^ v[i+3]
+	if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line citizen.go:42
+		newHash := lanesSequentialLoop(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)), uint32(hash))
+		hash = newHash
+	} else {
+//line citizen.go:42
+		for _, v := range x[:min(len(x), 64)] {
+			hash ^= v
+		}
 	}
-	for ; i < v2; i++ {
-		v3 := v[i]
-		hash = hash ^ v3
-	}
-	i2 := 0
-	for ; i2 < len(x)-3; i2 += 4 {
-		hash5 := hash>>3 ^ (hash + x[i2])
-		hash6 := hash5>>3 ^ (hash5 + x[i2+1])
-		hash7 := hash6>>3 ^ (hash6 + x[i2+2])
-		hash = hash7>>3 ^ (hash7 + x[i2+3])
-	}
-	for ; i2 < len(x); i2++ {
-		v4 := x[i2]
-		hash = hash>>3 ^ (hash + v4)
+//line citizen.go:45
+	for _, v := range x {
+		hash = hash>>3 ^ (hash + v)
 	}
 	m.Ended = 1
 	return hash
 }
 
+//line citizen_lanes.go:94
+
 var _ = sequential // the source of Sequential
 
-// lanesLongLanesGo is LongLanes in plain Go.
-func lanesLongLanesGo(m *Marks, steps []uint16, stride uint32) uint32 {
-	m.Begun = 1
-	sum := uint32(0)
-	for i := 0; i < len(steps); i++ {
-		n := steps[i]
-		v := uint32(1)
-		for i2 := uint32(0); i2 < uint32(n)*stride; i2++ {
-			v += v>>3 ^ i2
+// LongLanes does what longLanes does, with the best instructions that the machine has.
+//
+// longLanes takes as long as its slowest lane.
+func LongLanes(m *Marks, steps []uint16, stride uint32) (sum uint32) {
+//line citizen.go:55
+	return func() (sum uint32) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesFlatFit == baked.Same {
+//line citizen.go:55
+			r := lanesLongLanes(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(steps)), int64(len(steps)), uint32(stride))
+			return r
+		} else {
+//line citizen.go:55
+			return longLanes(m, steps, stride)
 		}
-		sum += v
-	}
-	m.Ended = 1
-	return sum
+	}()
 }
+
+//line citizen_lanes.go:115
 
 var _ = longLanes // the source of LongLanes
 
-// lanesRelayGo is Relay in plain Go.
-func lanesRelayGo(a []uint32, b []uint32, rounds int) uint32 {
-	var seen [256]uint32
-	seen = [256]uint32{}
-	sum := uint32(0)
-	a2 := a
-	b2 := b
-	v := 0
-	for v < rounds {
-		v2 := min(min(len(a2), len(b2)), 256)
-		for i := 0; i < v2; i++ {
-			v3 := a2[i]
-			seen[i] = seen[i] + v3
-			b2[i] = a2[i]*3 + seen[i]>>7 + 1
-			sum += b2[i]
+// Relay does what relay does, with the best instructions that the machine has.
+//
+// relay passes values to and fro. Its loops hold pointers into both arguments and into its own frame.
+func Relay(a []uint32, b []uint32, rounds int) (sum uint32) {
+//line citizen.go:72
+	return func() (sum uint32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line citizen.go:72
+			r := lanesRelay(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(rounds), nil, nil)
+			return r
+		} else {
+//line citizen.go:72
+			return relay(a, b, rounds)
 		}
-		v++
-		a2, b2 = b2, a2
-	}
-	return sum
+	}()
 }
+
+//line citizen_lanes.go:136
 
 var _ = relay // the source of Relay
 
-// lanesCrowdedGo is Crowded in plain Go.
-func lanesCrowdedGo(x []uint32, rounds int) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		x2 := v << 1
-		x3 := v << 2
-		x4 := v << 3
-		x5 := v >> 1
-		x6 := v >> 2
-		x7 := v >> 3
-		x8 := v >> 4
-		a_a := v
-		a_b := v + 1
-		a_c := v + 2
-		a_d := v + 3
-		a_e := v + 4
-		b_a := x2
-		b_b := x2 + 1
-		b_c := x2 + 2
-		b_d := x2 + 3
-		b_e := x2 + 4
-		c_a := x3
-		c_b := x3 + 1
-		c_c := x3 + 2
-		c_d := x3 + 3
-		c_e := x3 + 4
-		d_a := x4
-		d_b := x4 + 1
-		d_c := x4 + 2
-		d_d := x4 + 3
-		d_e := x4 + 4
-		e_a := x5
-		e_b := x5 + 1
-		e_c := x5 + 2
-		e_d := x5 + 3
-		e_e := x5 + 4
-		f_a := x6
-		f_b := x6 + 1
-		f_c := x6 + 2
-		f_d := x6 + 3
-		f_e := x6 + 4
-		g_a := x7
-		g_b := x7 + 1
-		g_c := x7 + 2
-		g_d := x7 + 3
-		g_e := x7 + 4
-		h_a := x8
-		h_b := x8 + 1
-		h_c := x8 + 2
-		h_d := x8 + 3
-		h_e := x8 + 4
-		v2 := 0
-		for v2 < rounds {
-			v2++
-			a_a, a_b, a_c, a_d, a_e, b_a, b_b, b_c, b_d, b_e, c_a, c_b, c_c, c_d, c_e, d_a, d_b, d_c, d_d, d_e, e_a, e_b, e_c, e_d, e_e, f_a, f_b, f_c, f_d, f_e, g_a, g_b, g_c, g_d, g_e, h_a, h_b, h_c, h_d, h_e = a_a+h_e, a_b^a_a, a_c+a_b, a_d^a_c, a_e+a_d, b_a+a_e, b_b^b_a, b_c+b_b, b_d^b_c, b_e+b_d, c_a+b_e, c_b^c_a, c_c+c_b, c_d^c_c, c_e+c_d, d_a+c_e, d_b^d_a, d_c+d_b, d_d^d_c, d_e+d_d, e_a+d_e, e_b^e_a, e_c+e_b, e_d^e_c, e_e+e_d, f_a+e_e, f_b^f_a, f_c+f_b, f_d^f_c, f_e+f_d, g_a+f_e, g_b^g_a, g_c+g_b, g_d^g_c, g_e+g_d, h_a+g_e, h_b^h_a, h_c+h_b, h_d^h_c, h_e+h_d
+// Crowded does what crowded does, with the best instructions that the machine has.
+//
+// crowded keeps 40 vectors alive, which is more than any machine has registers.
+func Crowded(x []uint32, rounds int) {
+//line citizen.go:96
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesCrowdedFit == baked.Same {
+//line citizen.go:96
+			lanesCrowded(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(rounds))
+		} else {
+//line citizen.go:96
+			crowded(x, rounds)
 		}
-		v3 := a_a + a_b + a_c + a_d + a_e + (b_a + b_b + b_c + b_d + b_e)
-		v4 := v3 + (c_a + c_b + c_c + c_d + c_e) + (d_a + d_b + d_c + d_d + d_e) + (e_a + e_b + e_c + e_d + e_e)
-		v5 := f_a + f_b + f_c
-		x[i] = v4 + (v5 + f_d + f_e) + (g_a + g_b + g_c + g_d + g_e) + (h_a + h_b + h_c + h_d + h_e)
-	}
+	}()
 }
 
+//line citizen_lanes.go:156
+
 var _ = crowded // the source of Crowded
+
+// lanesCrowdedFit says whether the types that lanesCrowded was compiled for are unchanged.
+var lanesCrowdedFit = baked.Worst(
+	baked.Type((*five)(nil), []baked.Fact{
+		{Kind: "struct", Len: 5},
+		{Path: "a", Kind: "uint32"},
+		{Path: "b", Kind: "uint32", Offset: 4},
+		{Path: "c", Kind: "uint32", Offset: 8},
+		{Path: "d", Kind: "uint32", Offset: 12},
+		{Path: "e", Kind: "uint32", Offset: 16},
+	}),
+)

@@ -7,228 +7,198 @@ package citizen
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Flat does what flat does, with the best instructions that the machine has.
-//
-// flat is one long vector loop.
-func Flat(m *Marks, x []uint32) (sum uint32) {
-	return func() (sum uint32) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesFlatAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesFlatPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesFlatAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesFlatPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesFlatGo(m, x)
-			return r
+// lanesFlat runs the assembly of Flat that suits the machine best.
+func lanesFlat(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 uint32) {
+	return func() (r0 uint32) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesFlatAVX512(m_ptr, x_ptr, x_len)
+		} else {
+			r0, fault, got, limit = lanesFlatAVX2(m_ptr, x_ptr, x_len)
 		}
+		if fault != 0 {
+			lanesFlatPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesFlatPanic raises the panic that the assembly of Flat has ended in.
+// lanesFlatPanic raises the panic that lanesFlat has ended in.
 //
 //go:noinline
 func lanesFlatPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.NilPointer())
+//line citizen.go:14
+		panic(support.NilError())
 	case 2:
-		panic(support.BadIndex(got, limit))
+//line citizen.go:15
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Nested does what nested does, with the best instructions that the machine has.
-//
-// nested runs a short vector loop many times.
-func Nested(m *Marks, x []uint32) (sum uint32) {
-	return func() (sum uint32) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesNestedAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-			if fault != 0 {
-				lanesNestedPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesNestedAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-			if fault != 0 {
-				lanesNestedPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesNestedGo(m, x)
-			return r
+//line citizen_lanes_amd64.go:44
+
+// lanesNested runs the assembly of Nested that suits the machine best.
+func lanesNested(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32) {
+	return func() (r0 uint32) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesNestedAVX512(m_ptr, x_ptr, x_len, x_cap)
+		} else {
+			r0, fault, got, limit = lanesNestedAVX2(m_ptr, x_ptr, x_len, x_cap)
 		}
+		if fault != 0 {
+			lanesNestedPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesNestedPanic raises the panic that the assembly of Nested has ended in.
+// lanesNestedPanic raises the panic that lanesNested has ended in.
 //
 //go:noinline
 func lanesNestedPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.NilPointer())
+//line citizen.go:26
+		panic(support.NilError())
 	case 2:
-		panic(support.BadHighCap(got, limit))
+		panic(support.HighCapError(got, limit))
 	case 3:
-		panic(support.BadLow(got, limit))
+//line citizen.go:27
+		panic(support.LowError(got, limit))
 	}
 }
 
-// Sequential does what sequential does, with the best instructions that the machine has.
-//
-// sequential spends its time in a loop that cannot be vectorised.
-func Sequential(m *Marks, x []uint32) (hash uint32) {
-	return func() (hash uint32) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesSequentialAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-			if fault != 0 {
-				lanesSequentialPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesSequentialAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-			if fault != 0 {
-				lanesSequentialPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesSequentialGo(m, x)
-			return r
+//line citizen_lanes_amd64.go:78
+
+// lanesSequentialLoop runs the assembly of Sequential that suits the machine best.
+func lanesSequentialLoop(x_ptr unsafe.Pointer, x_len int64, x_cap int64, hash_arg uint32) (r0 uint32) {
+	return func() (r0 uint32) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesSequentialLoopAVX512(x_ptr, x_len, x_cap, hash_arg)
+		} else {
+			r0, fault, got, limit = lanesSequentialLoopAVX2(x_ptr, x_len, x_cap, hash_arg)
 		}
+		if fault != 0 {
+			lanesSequentialLoopPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesSequentialPanic raises the panic that the assembly of Sequential has ended in.
+// lanesSequentialLoopPanic raises the panic that lanesSequentialLoop has ended in.
 //
 //go:noinline
-func lanesSequentialPanic(fault, got, limit int64) {
+func lanesSequentialLoopPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.NilPointer())
+//line citizen.go:42
+		panic(support.HighCapError(got, limit))
 	case 2:
-		panic(support.BadHighCap(got, limit))
-	case 3:
-		panic(support.BadIndex(got, limit))
+//line citizen.go:42
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LongLanes does what longLanes does, with the best instructions that the machine has.
-//
-// longLanes takes as long as its slowest lane.
-func LongLanes(m *Marks, steps []uint16, stride uint32) (sum uint32) {
-	return func() (sum uint32) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesLongLanesAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(steps)), int64(len(steps)), uint32(stride))
-			if fault != 0 {
-				lanesLongLanesPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesLongLanesAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(steps)), int64(len(steps)), uint32(stride))
-			if fault != 0 {
-				lanesLongLanesPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesLongLanesGo(m, steps, stride)
-			return r
+//line citizen_lanes_amd64.go:110
+
+// lanesLongLanes runs the assembly of LongLanes that suits the machine best.
+func lanesLongLanes(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32) {
+	return func() (r0 uint32) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesLongLanesAVX512(m_ptr, steps_ptr, steps_len, stride_arg)
+		} else {
+			r0, fault, got, limit = lanesLongLanesAVX2(m_ptr, steps_ptr, steps_len, stride_arg)
 		}
+		if fault != 0 {
+			lanesLongLanesPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesLongLanesPanic raises the panic that the assembly of LongLanes has ended in.
+// lanesLongLanesPanic raises the panic that lanesLongLanes has ended in.
 //
 //go:noinline
 func lanesLongLanesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.NilPointer())
+//line citizen.go:56
+		panic(support.NilError())
 	case 2:
-		panic(support.BadIndex(got, limit))
+//line citizen.go:57
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Relay does what relay does, with the best instructions that the machine has.
-//
-// relay passes values to and fro. Its loops hold pointers into both arguments and into its own frame.
-func Relay(a []uint32, b []uint32, rounds int) (sum uint32) {
-	return func() (sum uint32) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesRelayAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(rounds), nil, nil)
-			if fault != 0 {
-				lanesRelayPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesRelayAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(rounds), nil, nil)
-			if fault != 0 {
-				lanesRelayPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesRelayGo(a, b, rounds)
-			return r
+//line citizen_lanes_amd64.go:142
+
+// lanesRelay runs the assembly of Relay that suits the machine best.
+func lanesRelay(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, rounds_arg int64, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer) (r0 uint32) {
+	return func() (r0 uint32) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesRelayAVX512(a_ptr, a_len, b_ptr, b_len, rounds_arg, anchor_ptr, anchor_ptr2)
+		} else {
+			r0, fault, got, limit = lanesRelayAVX2(a_ptr, a_len, b_ptr, b_len, rounds_arg, anchor_ptr, anchor_ptr2)
 		}
+		if fault != 0 {
+			lanesRelayPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesRelayPanic raises the panic that the assembly of Relay has ended in.
+// lanesRelayPanic raises the panic that lanesRelay has ended in.
 //
 //go:noinline
 func lanesRelayPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line citizen.go:76
+		panic(support.IndexError(got, limit))
+	case 2:
+//line citizen.go:77
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Crowded does what crowded does, with the best instructions that the machine has.
-//
-// crowded keeps 40 vectors alive, which is more than any machine has registers.
-func Crowded(x []uint32, rounds int) {
+//line citizen_lanes_amd64.go:174
+
+// lanesCrowded runs the assembly of Crowded that suits the machine best.
+func lanesCrowded(x_ptr unsafe.Pointer, x_len int64, rounds_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesCrowdedAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(rounds))
-			if fault != 0 {
-				lanesCrowdedPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesCrowdedAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(rounds))
-			if fault != 0 {
-				lanesCrowdedPanic(fault, got, limit)
-			}
-		default:
-			lanesCrowdedGo(x, rounds)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCrowdedAVX512(x_ptr, x_len, rounds_arg)
+		} else {
+			fault, got, limit = lanesCrowdedAVX2(x_ptr, x_len, rounds_arg)
+		}
+		if fault != 0 {
+			lanesCrowdedPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCrowdedPanic raises the panic that the assembly of Crowded has ended in.
+// lanesCrowdedPanic raises the panic that lanesCrowded has ended in.
 //
 //go:noinline
 func lanesCrowdedPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line citizen.go:97
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line citizen_lanes_amd64.go:202
 
 //go:noescape
 func lanesFlatAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
@@ -243,10 +213,10 @@ func lanesNestedAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_
 func lanesNestedAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
-func lanesSequentialAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
+func lanesSequentialLoopAVX2(x_ptr unsafe.Pointer, x_len int64, x_cap int64, hash_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
-func lanesSequentialAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
+func lanesSequentialLoopAVX512(x_ptr unsafe.Pointer, x_len int64, x_cap int64, hash_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
 func lanesLongLanesAVX2(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)

@@ -8,6225 +8,3210 @@
 // func lanesFlatAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFlatAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// citizen.go:14: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done21
-	// citizen.go:14: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $1, (BX)
-	// citizen.go:15: for _, v := range x {
-	MOVQ        x_len+16(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLE         done15
-	// citizen.go:15: for _, v := range x {
-	CMPQ        SI, $8
-	JCS         block9
-	// citizen.go:15: for _, v := range x {
-	CMPQ        SI, $32
-	JCS         block4
-	// citizen.go:15: for _, v := range x {
-	CMPQ        SI, $0x100
-	JCC         rare16
-	VXORPS      X0, X0, X0
+#line 14 "citizen.go" // m.Begun = 1
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done22
+#line 14 "citizen.go"
+	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+#line 15 "citizen.go" // for _, v := range x {
+	MOVQ x_len+16(FP), SI; XORL DI, DI; TESTQ SI, SI; JLE done16; XORL R8, R8; CMPQ SI, $7; JCS block13; CMPQ SI, $8; JCS block9; CMPQ SI, $32; JCS block4
+#line 15 "citizen.go"
+	CMPQ SI, $0x100; JCC rare17; VXORPS X0, X0, X0
 
 block1:
-	// citizen.go:15: for _, v := range x {
-	LEAQ        -32(SI), R8
-	MOVQ        x_ptr+8(FP), R9
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
+#line 15 "citizen.go"
+	LEAQ -32(SI), R8
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1
 
 loop2:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 15 "citizen.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     (R9)(DI*4), Y4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y0, Y0
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     32(R9)(DI*4), Y4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y1, Y1
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     64(R9)(DI*4), Y4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y2, Y2
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     96(R9)(DI*4), Y4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y3, Y3
-	// citizen.go:15: for _, v := range x {
-	ADDQ        $32, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// citizen.go:15: for _, v := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare18
+#line 15 "citizen.go"
+	VMOVUPS (R9)(DI*4), Y4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Y4, Y4, Y4; VPADDD Y4, Y0, Y0
+#line 15 "citizen.go" // for _, v := range x {
+	VMOVUPS 32(R9)(DI*4), Y4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Y4, Y4, Y4; VPADDD Y4, Y1, Y1
+#line 15 "citizen.go" // for _, v := range x {
+	VMOVUPS 64(R9)(DI*4), Y4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Y4, Y4, Y4; VPADDD Y4, Y2, Y2
+#line 15 "citizen.go" // for _, v := range x {
+	VMOVUPS 96(R9)(DI*4), Y4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Y4, Y4, Y4; VPADDD Y4, Y3, Y3
+#line 15 "citizen.go" // for _, v := range x {
+	ADDQ $32, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare19
 
 block4:
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
+#line 15 "citizen.go"
+	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
 block5:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// citizen.go:15: for _, v := range x {
-	LEAQ        -8(SI), R8
-	MOVQ        x_ptr+8(FP), R9
+#line 15 "citizen.go"
+	MOVQ SI, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block7; LEAQ -8(SI), R8
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9
 
 loop6:
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     (R9)(DI*4), Y4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y0, Y0
-	// citizen.go:15: for _, v := range x {
-	ADDQ        $8, DI
-	CMPQ        DI, R8
-	JLS         loop6
+#line 15 "citizen.go"
+	VMOVUPS (R9)(DI*4), Y4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Y4, Y4, Y4; VPADDD Y4, Y0, Y0
+#line 15 "citizen.go" // for _, v := range x {
+	ADDQ $8, DI; CMPQ DI, R8; JLS loop6
 
 block7:
-	// citizen.go:15: for _, v := range x {
-	CMPQ        DI, SI
-	JCC         block8
-	// citizen.go:15: for _, v := range x {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	VMOVD       R8, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD    data0<>(SB), Y4, Y4
-	MOVQ        x_ptr+8(FP), R9
-	VMOVUPS     -32(R9)(SI*4), Y5
-	// citizen.go:16: sum += v * v
-	VPMULLD     Y5, Y5, Y5
-	VPAND       Y5, Y4, Y4
-	VPADDD      Y4, Y0, Y0
+#line 15 "citizen.go"
+	CMPQ DI, SI; JCC block8; MOVQ SI, R8; SUBQ DI, R8; VMOVD R8, X4; VPBROADCASTD X4, Y4; VPCMPGTD data0<>(SB), Y4, Y4
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9; VMOVUPS -32(R9)(SI*4), Y5
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Y5, Y5, Y5; VPAND Y5, Y4, Y4; VPADDD Y4, Y0, Y0
 
 block8:
-	// citizen.go:15: for _, v := range x {
-	VPADDD      Y1, Y0, Y0
-	VPADDD      Y3, Y2, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, DI
-	MOVQ        SI, R8
-	JMP         block12
+#line 15 "citizen.go" // for _, v := range x {
+	VPADDD Y1, Y0, Y0; VPADDD Y3, Y2, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0
+#line 15 "citizen.go"
+	VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, DI; MOVQ SI, R8; JMP block12
 
 block9:
-	// citizen.go:15: for _, v := range x {
-	XORL        R8, R8
-	CMPQ        SI, $4
-	JCS         block12
-	// citizen.go:15: for _, v := range x {
-	LEAQ        -4(SI), DI
-	MOVQ        x_ptr+8(FP), R9
-	VXORPS      X0, X0, X0
+#line 15 "citizen.go"
+	CMPQ SI, $4; JCS block12; LEAQ -4(SI), DI
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9; VXORPS X0, X0, X0
 
 loop10:
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), X1
-	// citizen.go:16: sum += v * v
-	VPMULLD     X1, X1, X1
-	VPADDD      X1, X0, X0
-	// citizen.go:15: for _, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, DI
-	JLS         loop10
-	// citizen.go:15: for _, v := range x {
-	CMPQ        R8, SI
-	JCC         block11
-	// citizen.go:15: for _, v := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	VMOVD       DI, X1
-	VPBROADCASTD X1, X1
-	VPCMPGTD    data1<>(SB), X1, X1
-	VMOVUPS     -16(R9)(SI*4), X2
-	// citizen.go:16: sum += v * v
-	VPMULLD     X2, X2, X2
-	VPAND       X2, X1, X1
-	VPADDD      X1, X0, X0
+#line 15 "citizen.go"
+	VMOVUPS (R9)(R8*4), X1
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD X1, X1, X1; VPADDD X1, X0, X0
+#line 15 "citizen.go" // for _, v := range x {
+	ADDQ $4, R8; CMPQ R8, DI; JLS loop10; CMPQ R8, SI; JCC block11; MOVQ SI, DI; SUBQ R8, DI; VMOVD DI, X1; VPBROADCASTD X1, X1
+#line 15 "citizen.go"
+	VPCMPGTD data1<>(SB), X1, X1; VMOVUPS -16(R9)(SI*4), X2
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD X2, X2, X2; VPAND X2, X1, X1; VPADDD X1, X0, X0
 
 block11:
-	// citizen.go:15: for _, v := range x {
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, DI
-	MOVQ        SI, R8
+#line 15 "citizen.go" // for _, v := range x {
+	VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, DI; MOVQ SI, R8
 
 block12:
-	// citizen.go:15: for _, v := range x {
-	CMPQ        R8, SI
-	JEQ         done15
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        (TLS), R10
+#line 15 "citizen.go"
+	CMPQ R8, SI; JEQ done16
 
-loop13:
-	// citizen.go:15: for _, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield19
+block13:
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9
 
-block14:
-	CMPQ        R8, SI
-	JCC         done20
-	// citizen.go:15: for _, v := range x {
-	MOVL        (R9)(R8*4), R11
-	// citizen.go:16: sum += v * v
-	IMULL       R11, R11
-	ADDL        R11, DI
-	// citizen.go:15: for _, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, SI
-	JLT         loop13
+loop14:
+#line 15 "citizen.go"
+	MOVQ R8, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQLT SI, R10
 
-done15:
-	// citizen.go:18: m.Ended = 1
-	MOVL        $1, 4(BX)
-	MOVL        DI, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	VZEROUPPER
-	RET
+loop15:
+#line 15 "citizen.go"
+	CMPQ R8, SI; JCC done21; MOVL (R9)(R8*4), R11
+#line 16 "citizen.go" // sum += v * v
+	IMULL R11, R11; ADDL R11, DI
+#line 15 "citizen.go" // for _, v := range x {
+	ADDQ $1, R8; CMPQ R8, R10; JLT loop15; CMPQ R8, SI; JLT rare20
 
-rare16:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        x_ptr+8(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare17
-	// citizen.go:15: for _, v := range x {
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD    data2<>(SB), Y0, Y0
-	MOVQ        x_ptr+8(FP), R8
-	VMOVUPS     (R8), Y1
-	// citizen.go:16: sum += v * v
-	VPMULLD     Y1, Y1, Y1
-	VPAND       Y1, Y0, Y0
-	JMP         block1
+done16:
+#line 18 "citizen.go" // m.Ended = 1
+	MOVL $1, 4(BX)
+#line 18 "citizen.go"
+	MOVL DI, r0+24(FP)
+#line 18 "citizen.go"
+	XORL BX, BX
+#line 18 "citizen.go"
+	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
 rare17:
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
-	JMP         block1
+#line 15 "citizen.go" // for _, v := range x {
+	MOVQ x_ptr+8(FP), DI; NEGQ DI; ANDL $31, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare18; VMOVD DI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data2<>(SB), Y0, Y0
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R8; VMOVUPS (R8), Y1
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Y1, Y1, Y1; VPAND Y1, Y0, Y0; JMP block1
 
 rare18:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $152
-	MOVQ        DI, 136(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        136(SP), DI
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     96(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        144(SP), R8
-	ADJSP       $-152
-	POPQ        BP
-	JMP         loop2
+#line 16 "citizen.go"
+	VXORPS X0, X0, X0; XORL DI, DI; JMP block1
 
-yield19:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $152
-	MOVQ        DI, 128(SP)
-	MOVQ        R8, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), DI
-	MOVQ        136(SP), R8
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        (TLS), R10
-	ADJSP       $-152
-	POPQ        BP
-	JMP         block14
+rare19:
+#line 15 "citizen.go" // for _, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ DI, 144(SP); VMOVUPS Y3, 32(SP); VMOVUPS Y2, 64(SP)
+#line 15 "citizen.go"
+	VMOVUPS Y1, 96(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 152(SP); VZEROUPPER; CALL yield<>(SB)
+#line 15 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 15 "citizen.go"
+	MOVQ x_len+16(FP), SI; MOVQ (TLS), R10
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9; MOVQ 144(SP), DI; VMOVUPS 32(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 96(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 152(SP), R8; ADJSP $-160
+#line 15 "citizen.go"
+	POPQ BP; JMP loop2
 
-done20:
-	XORL        BX, BX
-	MOVL        BX, r0+24(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        R8, r2+40(FP)
-	MOVQ        SI, r3+48(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 15 "citizen.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop14; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 136(SP); MOVQ DI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 15 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 15 "citizen.go"
+	MOVQ x_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 136(SP), R8; MOVQ 128(SP), DI
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9; ADJSP $-160; POPQ BP; JMP loop14
 
 done21:
-	XORL        BX, BX
-	MOVL        BX, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	RET
+#line 15 "citizen.go"
+	XORL BX, BX
+#line 15 "citizen.go"
+	MOVL BX, r0+24(FP)
+#line 15 "citizen.go"
+	MOVL $2, BX
+#line 15 "citizen.go"
+	MOVQ BX, r1+32(FP)
+#line 15 "citizen.go"
+	MOVQ R8, r2+40(FP)
+#line 15 "citizen.go"
+	MOVQ SI, r3+48(FP); VZEROUPPER; RET
+
+done22:
+#line 15 "citizen.go"
+	XORL BX, BX
+#line 15 "citizen.go"
+	MOVL BX, r0+24(FP)
+#line 15 "citizen.go"
+	MOVL $1, SI
+#line 15 "citizen.go"
+	MOVQ SI, r1+32(FP)
+#line 15 "citizen.go"
+	MOVQ BX, r2+40(FP)
+#line 15 "citizen.go"
+	MOVQ BX, r3+48(FP); RET
 
 // func lanesFlatAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFlatAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// citizen.go:14: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done16
-	// citizen.go:14: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $1, (BX)
-	// citizen.go:15: for _, v := range x {
-	MOVQ        x_len+16(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLE         done10
-	// citizen.go:15: for _, v := range x {
-	CMPQ        SI, $64
-	JCS         block4
-	// citizen.go:15: for _, v := range x {
-	CMPQ        SI, $0x200
-	JCC         rare11
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
+#line 14 "citizen.go" // m.Begun = 1
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done19
+#line 14 "citizen.go"
+	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+#line 15 "citizen.go" // for _, v := range x {
+	MOVQ x_len+16(FP), SI; XORL R8, R8; TESTQ SI, SI; JLE done12; XORL DI, DI; CMPQ SI, $10; JCS block9; CMPQ SI, $64; JCS block4; CMPQ SI, $0x200
+#line 15 "citizen.go"
+	JCC rare13; VXORPS X0, X0, X0
 
 block1:
-	// citizen.go:15: for _, v := range x {
-	LEAQ        -64(SI), R8
-	MOVQ        x_ptr+8(FP), R9
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
+#line 15 "citizen.go"
+	LEAQ -64(SI), R8
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1
 
 loop2:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 15 "citizen.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     (R9)(DI*4), Z4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z0, Z0
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     64(R9)(DI*4), Z4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z1, Z1
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     128(R9)(DI*4), Z4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z2, Z2
-	// citizen.go:15: for _, v := range x {
-	VMOVUPS     192(R9)(DI*4), Z4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z3, Z3
-	// citizen.go:15: for _, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// citizen.go:15: for _, v := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare13
+#line 15 "citizen.go"
+	VMOVUPS (R9)(DI*4), Z4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Z4, Z4, Z4; VPADDD Z4, Z0, Z0
+#line 15 "citizen.go" // for _, v := range x {
+	VMOVUPS 64(R9)(DI*4), Z4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Z4, Z4, Z4; VPADDD Z4, Z1, Z1
+#line 15 "citizen.go" // for _, v := range x {
+	VMOVUPS 128(R9)(DI*4), Z4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Z4, Z4, Z4; VPADDD Z4, Z2, Z2
+#line 15 "citizen.go" // for _, v := range x {
+	VMOVUPS 192(R9)(DI*4), Z4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Z4, Z4, Z4; VPADDD Z4, Z3, Z3
+#line 15 "citizen.go" // for _, v := range x {
+	ADDQ $64, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare15
 
 block4:
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
+#line 15 "citizen.go"
+	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
 block5:
-	// citizen.go:15: for _, v := range x {
-	CMPQ        DI, SI
-	JCC         block7
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        $-1, R10
-	MOVL        $16, R8
+#line 15 "citizen.go"
+	CMPQ DI, SI; JCC block8
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9; MOVL $0xffff, R10; MOVL $16, R8
 
 loop6:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        SI, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $16
-	CMOVQCC     R8, R11
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(DI*4), K1, Z4
-	// citizen.go:16: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z0, K1, Z0
-	// citizen.go:15: for _, v := range x {
-	ADDQ        R11, DI
-	CMPQ        DI, SI
-	JCS         loop6
+#line 15 "citizen.go"
+	MOVQ SI, R11; SUBQ DI, R11; CMPQ R11, $16; CMOVQCC R8, R11; MOVQ R8, R12; SUBQ R11, R12; SHRXQ R12, R10, R13; LEAQ 64(R9)(DI*4), R14; ANDL $0xfc0, R14
+#line 15 "citizen.go"
+	TESTL R14, R14; JEQ rare16; MOVQ DI, R14
 
 block7:
-	// citizen.go:15: for _, v := range x {
-	VPADDD      Z1, Z0, Z0
-	VPADDD      Z3, Z2, Z1
-	VPADDD      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R8
-	CMPQ        DI, SI
-	JEQ         done10
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        (TLS), R10
+#line 15 "citizen.go"
+	KMOVW R13, K1; VMOVDQU32.Z (R9)(R14*4), K1, Z4
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD Z4, Z4, Z4; VPADDD Z4, Z0, K1, Z0
+#line 15 "citizen.go" // for _, v := range x {
+	ADDQ R11, DI; CMPQ DI, SI; JCS loop6
 
-loop8:
-	// citizen.go:15: for _, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield14
+block8:
+#line 15 "citizen.go"
+	VPADDD Z1, Z0, Z0; VPADDD Z3, Z2, Z1; VPADDD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0
+#line 15 "citizen.go"
+	VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R8; CMPQ DI, SI; JEQ done12
 
 block9:
-	CMPQ        DI, SI
-	JCC         done15
-	// citizen.go:15: for _, v := range x {
-	MOVL        (R9)(DI*4), R11
-	// citizen.go:16: sum += v * v
-	IMULL       R11, R11
-	ADDL        R11, R8
-	// citizen.go:15: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, SI
-	JLT         loop8
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9
 
-done10:
-	// citizen.go:18: m.Ended = 1
-	MOVL        $1, 4(BX)
-	MOVL        R8, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 15 "citizen.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQLT SI, R10
 
-rare11:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        x_ptr+8(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare12
-	BZHIQ       DI, data3<>(SB), R8
-	KMOVQ       R8, K1
-	// citizen.go:15: for _, v := range x {
-	MOVQ        x_ptr+8(FP), R8
-	VMOVDQU32.Z (R8), K1, Z0
-	// citizen.go:16: sum += v * v
-	VPMULLD.Z   Z0, Z0, K1, Z0
-	JMP         block1
+loop11:
+#line 15 "citizen.go"
+	CMPQ DI, SI; JCC done18; MOVL (R9)(DI*4), R11
+#line 16 "citizen.go" // sum += v * v
+	IMULL R11, R11; ADDL R11, R8
+#line 15 "citizen.go" // for _, v := range x {
+	ADDQ $1, DI; CMPQ DI, R10; JLT loop11; CMPQ DI, SI; JLT rare17
 
-rare12:
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
-	JMP         block1
+done12:
+#line 18 "citizen.go" // m.Ended = 1
+	MOVL $1, 4(BX)
+#line 18 "citizen.go"
+	MOVL R8, r0+24(FP)
+#line 18 "citizen.go"
+	XORL BX, BX
+#line 18 "citizen.go"
+	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
 rare13:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $280
-	MOVQ        DI, 264(SP)
-	VMOVUPS     Z3, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 192(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        264(SP), DI
-	VMOVUPS     64(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        272(SP), R8
-	ADJSP       $-280
-	POPQ        BP
-	JMP         loop2
+#line 15 "citizen.go" // for _, v := range x {
+	MOVQ x_ptr+8(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare14; BZHIQ DI, data3<>(SB), R8; KMOVQ R8, K1
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R8; VMOVDQU32.Z (R8), K1, Z0
+#line 16 "citizen.go" // sum += v * v
+	VPMULLD.Z Z0, Z0, K1, Z0; JMP block1
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $280
-	MOVQ        R8, 256(SP)
-	MOVQ        DI, 264(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        256(SP), R8
-	MOVQ        264(SP), DI
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        (TLS), R10
-	ADJSP       $-280
-	POPQ        BP
-	JMP         block9
+rare14:
+#line 16 "citizen.go"
+	VXORPS X0, X0, X0; XORL DI, DI; JMP block1
 
-done15:
-	XORL        BX, BX
-	MOVL        BX, r0+24(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        DI, r2+40(FP)
-	MOVQ        SI, r3+48(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 15 "citizen.go" // for _, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ DI, 264(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z2, 128(SP)
+#line 15 "citizen.go"
+	VMOVUPS Z1, 192(SP); VMOVUPS Z0, 0(SP); MOVQ R8, 272(SP); VZEROUPPER; CALL yield<>(SB)
+#line 15 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 15 "citizen.go"
+	MOVQ x_len+16(FP), SI; MOVQ (TLS), R10
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9; MOVQ 264(SP), DI; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 272(SP), R8; ADJSP $-280
+#line 15 "citizen.go"
+	POPQ BP; JMP loop2
 
-done16:
-	XORL        BX, BX
-	MOVL        BX, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	RET
+rare16:
+#line 15 "citizen.go"
+	MOVQ DI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block7
+
+rare17:
+#line 15 "citizen.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ DI, 264(SP); MOVQ R8, 256(SP); VZEROUPPER; CALL yield<>(SB)
+#line 15 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 15 "citizen.go"
+	MOVQ x_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 264(SP), DI; MOVQ 256(SP), R8
+#line 15 "citizen.go"
+	MOVQ x_ptr+8(FP), R9; ADJSP $-280; POPQ BP; JMP loop10
+
+done18:
+#line 15 "citizen.go"
+	XORL BX, BX
+#line 15 "citizen.go"
+	MOVL BX, r0+24(FP)
+#line 15 "citizen.go"
+	MOVL $2, BX
+#line 15 "citizen.go"
+	MOVQ BX, r1+32(FP)
+#line 15 "citizen.go"
+	MOVQ DI, r2+40(FP)
+#line 15 "citizen.go"
+	MOVQ SI, r3+48(FP); VZEROUPPER; RET
+
+done19:
+#line 15 "citizen.go"
+	XORL BX, BX
+#line 15 "citizen.go"
+	MOVL BX, r0+24(FP)
+#line 15 "citizen.go"
+	MOVL $1, SI
+#line 15 "citizen.go"
+	MOVQ SI, r1+32(FP)
+#line 15 "citizen.go"
+	MOVQ BX, r2+40(FP)
+#line 15 "citizen.go"
+	MOVQ BX, r3+48(FP); RET
 
 // func lanesNestedAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNestedAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// citizen.go:26: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done11
-	// citizen.go:26: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $1, (BX)
-	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	XORL        R8, R8
-	CMPQ        x_len+16(FP), $0x64
-	JLT         done7
-	MOVL        $0x64, R12
-	MOVQ        x_ptr+8(FP), R10
-	VMOVUPS     data0<>(SB), Y0
-	MOVQ        (TLS), R11
-	MOVQ        x_len+16(FP), R9
-	XORL        DI, DI
-	MOVQ        x_cap+24(FP), SI
+#line 26 "citizen.go" // m.Begun = 1
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done11
+#line 26 "citizen.go"
+	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+#line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
+	XORL R8, R8
+#line 27 "citizen.go"
+	CMPQ x_len+16(FP), $0x64
+#line 27 "citizen.go"
+	JLT done7; MOVL $0x64, R12
+#line 27 "citizen.go"
+	MOVQ x_ptr+8(FP), R10; VMOVUPS data0<>(SB), Y0; MOVQ (TLS), R11
+#line 27 "citizen.go"
+	MOVQ x_len+16(FP), R9; XORL DI, DI
+#line 27 "citizen.go"
+	MOVQ x_cap+24(FP), SI
 
 loop1:
-	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	CMPQ        SP, 16(R11)
-	JLS         yield8
+#line 27 "citizen.go"
+	CMPQ SP, 16(R11); JLS yield8
 
 block2:
-	// citizen.go:28: for _, v := range x[:100] {
-	CMPQ        SI, $0x64
-	JCS         done10
-	// citizen.go:28: for _, v := range x[:100] {
-	LEAQ        (R10)(DI*1), R13
-	VXORPS      X4, X4, X4
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	XORL        R14, R14
-	PCALIGN     $64
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	CMPQ SI, $0x64; JCS done10; LEAQ (R10)(DI*1), R13; VXORPS X4, X4, X4; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; XORL R14, R14
+#line 28 "citizen.go"
+	PCALIGN $64
 
 loop3:
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     (R13)(R14*4), Y5
-	// citizen.go:29: sum += v * v
-	VPMULLD     Y5, Y5, Y5
-	VPADDD      Y5, Y1, Y1
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     32(R13)(R14*4), Y5
-	// citizen.go:29: sum += v * v
-	VPMULLD     Y5, Y5, Y5
-	VPADDD      Y5, Y2, Y2
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     64(R13)(R14*4), Y5
-	// citizen.go:29: sum += v * v
-	VPMULLD     Y5, Y5, Y5
-	VPADDD      Y5, Y3, Y3
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     96(R13)(R14*4), Y5
-	// citizen.go:29: sum += v * v
-	VPMULLD     Y5, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	// citizen.go:28: for _, v := range x[:100] {
-	ADDQ        $32, R14
-	CMPQ        R14, $0x44
-	JLS         loop3
-	// citizen.go:28: for _, v := range x[:100] {
-	MOVQ        R12, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $8
-	JCS         block5
+#line 28 "citizen.go"
+	VMOVUPS (R13)(R14*4), Y5
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Y5, Y5, Y5; VPADDD Y5, Y1, Y1
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	VMOVUPS 32(R13)(R14*4), Y5
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Y5, Y5, Y5; VPADDD Y5, Y2, Y2
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	VMOVUPS 64(R13)(R14*4), Y5
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Y5, Y5, Y5; VPADDD Y5, Y3, Y3
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	VMOVUPS 96(R13)(R14*4), Y5
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Y5, Y5, Y5; VPADDD Y5, Y4, Y4
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	ADDQ $32, R14; CMPQ R14, $0x44; JLS loop3; MOVQ R12, CX; SUBQ R14, CX; CMPQ CX, $8; JCS block5
 
 loop4:
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     (R13)(R14*4), Y5
-	// citizen.go:29: sum += v * v
-	VPMULLD     Y5, Y5, Y5
-	VPADDD      Y5, Y1, Y1
-	// citizen.go:28: for _, v := range x[:100] {
-	ADDQ        $8, R14
-	CMPQ        R14, $0x5c
-	JLS         loop4
+#line 28 "citizen.go"
+	VMOVUPS (R13)(R14*4), Y5
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Y5, Y5, Y5; VPADDD Y5, Y1, Y1
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	ADDQ $8, R14; CMPQ R14, $0x5c; JLS loop4
 
 block5:
-	// citizen.go:28: for _, v := range x[:100] {
-	CMPQ        R14, $0x64
-	JCC         block6
-	// citizen.go:28: for _, v := range x[:100] {
-	MOVQ        R12, R13
-	SUBQ        R14, R13
-	VMOVD       R13, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD    Y0, Y5, Y5
-	VMOVUPS     368(R10)(DI*1), Y6
-	// citizen.go:29: sum += v * v
-	VPMULLD     Y6, Y6, Y6
-	VPAND       Y6, Y5, Y5
-	VPADDD      Y5, Y1, Y1
+#line 28 "citizen.go"
+	CMPQ R14, $0x64; JCC block6; MOVQ R12, R13; SUBQ R14, R13; VMOVD R13, X5; VPBROADCASTD X5, Y5; VPCMPGTD Y0, Y5, Y5; VMOVUPS 368(R10)(DI*1), Y6
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Y6, Y6, Y6; VPAND Y6, Y5, Y5; VPADDD Y5, Y1, Y1
 
 block6:
-	// citizen.go:28: for _, v := range x[:100] {
-	VPADDD      Y2, Y1, Y1
-	VPADDD      Y4, Y3, Y2
-	VPADDD      Y2, Y1, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPADDD      X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPADDD      X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPADDD      X2, X1, X1
-	VMOVD       X1, R13
-	ADDL        R13, R8
-	// citizen.go:31: sum *= 3
-	LEAL        (R8)(R8*2), R8
-	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	CMPQ        R9, $0x64
-	JCS         done9
-	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	ADDQ        $-100, R9
-	ADDQ        $-100, SI
-	ADDQ        $400, DI
-	CMPQ        R9, $0x64
-	JGE         loop1
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	VPADDD Y2, Y1, Y1; VPADDD Y4, Y3, Y2; VPADDD Y2, Y1, Y1; VEXTRACTI128 $1, Y1, X2; VPADDD X2, X1, X1; VPSHUFD $14, X1, X2; VPADDD X2, X1, X1
+#line 28 "citizen.go"
+	VPSHUFD $1, X1, X2; VPADDD X2, X1, X1; VMOVD X1, R13; ADDL R13, R8
+#line 31 "citizen.go" // sum *= 3
+	LEAL (R8)(R8*2), R8
+#line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
+	CMPQ R9, $0x64; JCS done9; ADDQ $-100, R9; ADDQ $-100, SI; ADDQ $400, DI; CMPQ R9, $0x64; JGE loop1
 
 done7:
-	// citizen.go:33: m.Ended = 1
-	MOVL        $1, 4(BX)
-	MOVL        R8, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 33 "citizen.go" // m.Ended = 1
+	MOVL $1, 4(BX)
+#line 33 "citizen.go"
+	MOVL R8, r0+32(FP)
+#line 33 "citizen.go"
+	XORL BX, BX
+#line 33 "citizen.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 yield8:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 8(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        SI, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        0(SP), R8
-	MOVQ        24(SP), SI
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $0x64, R12
-	MOVQ        x_ptr+8(FP), R10
-	VMOVUPS     data0<>(SB), Y0
-	MOVQ        (TLS), R11
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block2
+#line 33 "citizen.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R9, 8(SP); MOVQ DI, 16(SP); MOVQ R8, 0(SP); MOVQ SI, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R9
+#line 33 "citizen.go"
+	MOVQ 16(SP), DI; MOVQ 0(SP), R8; MOVQ 24(SP), SI
+#line 33 "citizen.go"
+	MOVQ m_ptr+0(FP), BX; MOVL $0x64, R12
+#line 33 "citizen.go"
+	MOVQ x_ptr+8(FP), R10; VMOVUPS data0<>(SB), Y0; MOVQ (TLS), R11; ADJSP $-32; POPQ BP; JMP block2
 
 done9:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $3, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 33 "citizen.go"
+	XORL BX, BX
+#line 33 "citizen.go"
+	MOVL BX, r0+32(FP)
+#line 33 "citizen.go"
+	MOVL $3, BX
+#line 33 "citizen.go"
+	MOVQ BX, r1+40(FP)
+#line 33 "citizen.go"
+	MOVQ R12, r2+48(FP)
+#line 33 "citizen.go"
+	MOVQ R9, r3+56(FP); VZEROUPPER; RET
 
 done10:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 33 "citizen.go"
+	XORL BX, BX
+#line 33 "citizen.go"
+	MOVL BX, r0+32(FP)
+#line 33 "citizen.go"
+	MOVL $2, BX
+#line 33 "citizen.go"
+	MOVQ BX, r1+40(FP)
+#line 33 "citizen.go"
+	MOVQ R12, r2+48(FP)
+#line 33 "citizen.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
 done11:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	RET
+#line 33 "citizen.go"
+	XORL BX, BX
+#line 33 "citizen.go"
+	MOVL BX, r0+32(FP)
+#line 33 "citizen.go"
+	MOVL $1, SI
+#line 33 "citizen.go"
+	MOVQ SI, r1+40(FP)
+#line 33 "citizen.go"
+	MOVQ BX, r2+48(FP)
+#line 33 "citizen.go"
+	MOVQ BX, r3+56(FP); RET
 
 // func lanesNestedAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNestedAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// citizen.go:26: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done8
-	// citizen.go:26: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $1, (BX)
-	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	XORL        DI, DI
-	CMPQ        x_len+16(FP), $0x64
-	JLT         done4
-	MOVL        $0x64, R10
-	MOVQ        $-1, R12
-	MOVL        $16, R11
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        (TLS), R13
-	MOVQ        x_len+16(FP), R8
-	XORL        SI, SI
-	MOVQ        x_cap+24(FP), BX
+#line 26 "citizen.go" // m.Begun = 1
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done10
+#line 26 "citizen.go"
+	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+#line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
+	XORL DI, DI
+#line 27 "citizen.go"
+	CMPQ x_len+16(FP), $0x64
+#line 27 "citizen.go"
+	JLT done5; MOVL $16, R9
+#line 27 "citizen.go"
+	MOVQ x_ptr+8(FP), R10
+#line 27 "citizen.go"
+	MOVQ x_len+16(FP), R8; XORL SI, SI
+#line 27 "citizen.go"
+	MOVQ x_cap+24(FP), BX
 
 loop1:
-	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	CMPQ        SP, 16(R13)
-	JLS         yield5
+#line 27 "citizen.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield6
 
 block2:
-	// citizen.go:28: for _, v := range x[:100] {
-	CMPQ        BX, $0x64
-	JCS         done7
-	// citizen.go:28: for _, v := range x[:100] {
-	LEAQ        (R9)(SI*1), R14
-	VMOVUPS     (R9)(SI*1), Z0
-	// citizen.go:29: sum += v * v
-	VPMULLD     Z0, Z0, Z0
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     64(R9)(SI*1), Z1
-	// citizen.go:29: sum += v * v
-	VPMULLD     Z1, Z1, Z1
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     128(R9)(SI*1), Z2
-	// citizen.go:29: sum += v * v
-	VPMULLD     Z2, Z2, Z2
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     192(R9)(SI*1), Z3
-	// citizen.go:29: sum += v * v
-	VPMULLD     Z3, Z3, Z3
-	MOVL        $64, CX
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	CMPQ BX, $0x64; JCS done9; LEAQ (R10)(SI*1), R12; VMOVUPS (R10)(SI*1), Z0
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Z0, Z0, Z0
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	VMOVUPS 64(R10)(SI*1), Z1
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Z1, Z1, Z1
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	VMOVUPS 128(R10)(SI*1), Z2
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Z2, Z2, Z2
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	VMOVUPS 192(R10)(SI*1), Z3
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Z3, Z3, Z3; MOVL $0x64, R11; MOVL $0xffff, R13; MOVL $64, R10
 
 loop3:
-	// citizen.go:28: for _, v := range x[:100] {
-	MOVQ        R10, AX
-	SUBQ        CX, AX
-	CMPQ        AX, $16
-	CMOVQCC     R11, AX
-	BZHIQ       AX, R12, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R14)(CX*4), K1, Z4
-	// citizen.go:29: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z0, K1, Z0
-	// citizen.go:28: for _, v := range x[:100] {
-	ADDQ        AX, CX
-	CMPQ        CX, $0x64
-	JCS         loop3
-	// citizen.go:28: for _, v := range x[:100] {
-	VPADDD      Z1, Z0, Z0
-	VPADDD      Z3, Z2, Z1
-	VPADDD      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R14
-	ADDL        R14, DI
-	// citizen.go:31: sum *= 3
-	LEAL        (DI)(DI*2), DI
-	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	CMPQ        R8, $0x64
-	JCS         done6
-	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	ADDQ        $-100, R8
-	ADDQ        $-100, BX
-	ADDQ        $400, SI
-	CMPQ        R8, $0x64
-	JGE         loop1
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	MOVQ R11, R14; SUBQ R10, R14; CMPQ R14, $16; CMOVQCC R9, R14; MOVQ R9, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R12)(R10*4), DX; ANDL $0xfc0, DX
+#line 28 "citizen.go"
+	TESTL DX, DX; JEQ rare7; MOVQ R10, DX
 
-done4:
-	// citizen.go:33: m.Ended = 1
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $1, 4(BX)
-	MOVL        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+block4:
+#line 28 "citizen.go"
+	KMOVW AX, K1; VMOVDQU32.Z (R12)(DX*4), K1, Z4
+#line 29 "citizen.go" // sum += v * v
+	VPMULLD Z4, Z4, Z4; VPADDD Z4, Z0, K1, Z0
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	ADDQ R14, R10; CMPQ R10, $0x64; JCS loop3; VPADDD Z1, Z0, Z0; VPADDD Z3, Z2, Z1; VPADDD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0
+#line 28 "citizen.go"
+	VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R12; ADDL R12, DI
+#line 31 "citizen.go" // sum *= 3
+	LEAL (DI)(DI*2), DI
+#line 27 "citizen.go" // for ; len(x) >= 100; x = x[100:] {
+	CMPQ R8, $0x64; JCS done8; ADDQ $-100, R8; ADDQ $-100, BX; ADDQ $400, SI
+#line 27 "citizen.go"
+	MOVQ x_ptr+8(FP), R10; CMPQ R8, $0x64; JGE loop1
 
-yield5:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R8, 8(SP)
-	MOVQ        SI, 16(SP)
-	MOVQ        DI, 0(SP)
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), R8
-	MOVQ        16(SP), SI
-	MOVQ        0(SP), DI
-	MOVQ        24(SP), BX
-	MOVL        $0x64, R10
-	MOVQ        $-1, R12
-	MOVL        $16, R11
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        (TLS), R13
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block2
+done5:
+#line 33 "citizen.go" // m.Ended = 1
+	MOVQ m_ptr+0(FP), BX; MOVL $1, 4(BX)
+#line 33 "citizen.go"
+	MOVL DI, r0+32(FP)
+#line 33 "citizen.go"
+	XORL BX, BX
+#line 33 "citizen.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
-done6:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $3, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	MOVQ        R8, r3+56(FP)
-	VZEROUPPER
-	RET
+yield6:
+#line 33 "citizen.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 8(SP); MOVQ SI, 16(SP); MOVQ DI, 0(SP); MOVQ BX, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R8
+#line 33 "citizen.go"
+	MOVQ 16(SP), SI; MOVQ 0(SP), DI; MOVQ 24(SP), BX; MOVL $16, R9
+#line 33 "citizen.go"
+	MOVQ x_ptr+8(FP), R10; MOVQ (TLS), R11; ADJSP $-32; POPQ BP; JMP block2
 
-done7:
-	XORL        SI, SI
-	MOVL        SI, r0+32(FP)
-	MOVL        $2, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+rare7:
+#line 28 "citizen.go" // for _, v := range x[:100] {
+	MOVQ R10, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block4
 
 done8:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	RET
+#line 28 "citizen.go"
+	XORL BX, BX
+#line 28 "citizen.go"
+	MOVL BX, r0+32(FP)
+#line 28 "citizen.go"
+	MOVL $3, BX
+#line 28 "citizen.go"
+	MOVQ BX, r1+40(FP)
+#line 28 "citizen.go"
+	MOVQ R11, r2+48(FP)
+#line 28 "citizen.go"
+	MOVQ R8, r3+56(FP); VZEROUPPER; RET
 
-// func lanesSequentialAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSequentialAVX2(SB), NOSPLIT|NOFRAME, $0-64
+done9:
+#line 28 "citizen.go"
+	XORL SI, SI
+#line 28 "citizen.go"
+	MOVL SI, r0+32(FP)
+#line 28 "citizen.go"
+	MOVL $2, SI
+#line 28 "citizen.go"
+	MOVQ SI, r1+40(FP); MOVL $0x64, R11
+#line 28 "citizen.go"
+	MOVQ R11, r2+48(FP)
+#line 28 "citizen.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
+
+done10:
+#line 28 "citizen.go"
+	XORL BX, BX
+#line 28 "citizen.go"
+	MOVL BX, r0+32(FP)
+#line 28 "citizen.go"
+	MOVL $1, SI
+#line 28 "citizen.go"
+	MOVQ SI, r1+40(FP)
+#line 28 "citizen.go"
+	MOVQ BX, r2+48(FP)
+#line 28 "citizen.go"
+	MOVQ BX, r3+56(FP); RET
+
+// func lanesSequentialLoopAVX2(x_ptr unsafe.Pointer, x_len int64, x_cap int64, hash_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesSequentialLoopAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// citizen.go:41: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done25
-	// citizen.go:41: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $1, (BX)
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        x_len+16(FP), SI
-	MOVQ        SI, DI
-	CMPQ        SI, $64
-	CMOVQGE     data4<>(SB), DI
-	CMPQ        DI, x_cap+24(FP)
-	JHI         done24
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	XORL        R8, R8
-	TESTQ       DI, DI
-	JLE         block14
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        DI, $8
-	JCS         block8
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	CMPQ        DI, $32
-	JCS         block4
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        DI, $0x100
-	JCC         rare18
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	MOVQ x_len+8(FP), BX; CMPQ BX, $64; CMOVQGE data4<>(SB), BX
+#line 42 "citizen.go"
+	CMPQ BX, x_cap+16(FP)
+#line 42 "citizen.go"
+	JHI done17
+#line 42 "citizen.go"
+	MOVL hash_arg+24(FP), DI
+#line 42 "citizen.go"
+	TESTQ BX, BX; JLE done11; CMPQ BX, $8; JCC block3
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8; XORL SI, SI
 
-block1:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	LEAQ        -32(DI), R9
-	MOVQ        x_ptr+8(FP), R10
+loop1:
+#line 42 "citizen.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
 loop2:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        R8, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
+#line 42 "citizen.go"
+	CMPQ SI, BX; JCC done13
+#line 43 "citizen.go" // hash ^= v
+	XORL (R8)(SI*4), DI
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop2; CMPQ SI, BX; JGE done11; JMP rare12
 
-loop3:
-	// citizen.go:43: hash ^= v
-	VPXOR       (R10)(R8*4), Y0, Y0
-	VPXOR       32(R10)(R8*4), Y1, Y1
-	VPXOR       64(R10)(R8*4), Y0, Y0
-	VPXOR       96(R10)(R8*4), Y1, Y1
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $32, R8
-	CMPQ        R8, R11
-	JLS         loop3
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        R8, R9
-	JLS         rare20
+block3:
+#line 42 "citizen.go"
+	VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL SI, SI; CMPQ BX, $32; JCS block7; CMPQ BX, $0x100; JCC rare14
 
 block4:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $8
-	JCS         block6
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	LEAQ        -8(DI), R9
-	MOVQ        x_ptr+8(FP), R10
+#line 42 "citizen.go"
+	LEAQ -32(BX), DI
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8
 
 loop5:
-	// citizen.go:43: hash ^= v
-	VPXOR       (R10)(R8*4), Y0, Y0
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $8, R8
-	CMPQ        R8, R9
-	JLS         loop5
+#line 42 "citizen.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
-block6:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        R8, DI
-	JCC         block7
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	VMOVD       R9, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD    data0<>(SB), Y2, Y2
-	// citizen.go:43: hash ^= v
-	MOVQ        x_ptr+8(FP), R10
-	VPAND       -32(R10)(DI*4), Y2, Y2
-	VPXOR       Y2, Y0, Y0
+loop6:
+#line 43 "citizen.go" // hash ^= v
+	VPXOR (R8)(SI*4), Y0, Y0; VPXOR 32(R8)(SI*4), Y1, Y1; VPXOR 64(R8)(SI*4), Y0, Y0; VPXOR 96(R8)(SI*4), Y1, Y1
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	ADDQ $32, SI; CMPQ SI, R9; JLS loop6; CMPQ SI, DI; JLS rare16
 
 block7:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	VPXOR       Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPXOR       X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPXOR       X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPXOR       X1, X0, X0
-	VMOVD       X0, R8
-	MOVQ        DI, R9
-	JMP         block11
+#line 42 "citizen.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $8; JCS block9; LEAQ -8(BX), DI
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8
 
-block8:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	XORL        R9, R9
-	CMPQ        DI, $4
-	JCS         block11
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	LEAQ        -4(DI), R8
-	MOVQ        x_ptr+8(FP), R10
-	VXORPS      X0, X0, X0
-
-loop9:
-	// citizen.go:43: hash ^= v
-	VPXOR       (R10)(R9*4), X0, X0
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $4, R9
-	CMPQ        R9, R8
-	JLS         loop9
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        R9, DI
-	JCC         block10
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	VMOVD       R8, X1
-	VPBROADCASTD X1, X1
-	VPCMPGTD    data1<>(SB), X1, X1
-	// citizen.go:43: hash ^= v
-	VPAND       -16(R10)(DI*4), X1, X1
-	VPXOR       X1, X0, X0
-
-block10:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	VPSHUFD     $14, X0, X1
-	VPXOR       X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPXOR       X1, X0, X0
-	VMOVD       X0, R8
-	MOVQ        DI, R9
-
-block11:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        R9, DI
-	JEQ         block14
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-
-loop12:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        SP, 16(R11)
-	JLS         yield21
-
-block13:
-	CMPQ        R9, DI
-	JCC         done22
-	// citizen.go:43: hash ^= v
-	XORL        (R10)(R9*4), R8
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $1, R9
-	CMPQ        R9, DI
-	JLT         loop12
-
-block14:
-	// citizen.go:45: for _, v := range x {
-	TESTQ       SI, SI
-	JLE         done17
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-	XORL        DI, DI
-
-loop15:
-	// citizen.go:45: for _, v := range x {
-	CMPQ        SP, 16(R11)
-	JLS         yield23
-
-block16:
-	// citizen.go:46: hash = hash>>3 ^ (hash + v)
-	MOVQ        R8, R9
-	SHRL        $3, R9
-	ADDL        (R10)(DI*4), R8
-	XORL        R9, R8
-	// citizen.go:45: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, SI
-	JLT         loop15
-
-done17:
-	// citizen.go:48: m.Ended = 1
-	MOVL        $1, 4(BX)
-	MOVL        R8, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
-
-rare18:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        x_ptr+8(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare19
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD    data2<>(SB), Y0, Y0
-	// citizen.go:43: hash ^= v
-	MOVQ        x_ptr+8(FP), R9
-	VPAND       (R9), Y0, Y0
-	JMP         block1
-
-rare19:
-	XORL        R8, R8
-	JMP         block1
-
-rare20:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R8, 80(SP)
-	VMOVUPS     Y1, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	MOVQ        R9, 88(SP)
-	MOVQ        DI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        80(SP), R8
-	VMOVUPS     0(SP), Y1
-	VMOVUPS     32(SP), Y0
-	MOVQ        88(SP), R9
-	MOVQ        64(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop2
-
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R8, 72(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        DI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), R8
-	MOVQ        80(SP), R9
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        64(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block13
-
-done22:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $3, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-yield23:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R8, 72(SP)
-	MOVQ        DI, 80(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), R8
-	MOVQ        80(SP), DI
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block16
-
-done24:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        x_cap+24(FP), BX
-	MOVQ        BX, r3+56(FP)
-	RET
-
-done25:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	RET
-
-// func lanesSequentialAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSequentialAVX512(SB), NOSPLIT|NOFRAME, $0-64
-	NO_LOCAL_POINTERS
-	// citizen.go:41: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done20
-	// citizen.go:41: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $1, (BX)
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        x_len+16(FP), SI
-	MOVQ        SI, DI
-	CMPQ        SI, $64
-	CMOVQGE     data4<>(SB), DI
-	CMPQ        DI, x_cap+24(FP)
-	JHI         done19
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	XORL        R9, R9
-	TESTQ       DI, DI
-	JLE         block9
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
-	CMPQ        DI, $64
-	JCS         block4
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        DI, $0x200
-	JCC         rare13
-
-block1:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	LEAQ        -64(DI), R9
-	MOVQ        x_ptr+8(FP), R10
-
-loop2:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        R8, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
-
-loop3:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	VMOVUPS     (R10)(R8*4), Z2
-	VMOVUPS     64(R10)(R8*4), Z3
-	// citizen.go:43: hash ^= v
-	VPTERNLOGD  $0x96, 128(R10)(R8*4), Z2, Z0
-	VPTERNLOGD  $0x96, 192(R10)(R8*4), Z3, Z1
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $64, R8
-	CMPQ        R8, R11
-	JLS         loop3
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        R8, R9
-	JLS         rare15
-
-block4:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        $-1, R11
-	MOVL        $16, R9
-
-loop5:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        DI, R12
-	SUBQ        R8, R12
-	CMPQ        R12, $16
-	CMOVQCC     R9, R12
-	BZHIQ       R12, R11, R13
-	KMOVQ       R13, K1
-	VMOVDQU32.Z (R10)(R8*4), K1, Z2
-	// citizen.go:43: hash ^= v
-	VMOVDQU32.Z Z2, K1, Z2
-	VPXORD      Z2, Z0, Z0
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        R12, R8
-	CMPQ        R8, DI
-	JCS         loop5
-
-block6:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	VPXORD      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPXORD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPXORD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPXORD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPXORD      X1, X0, X0
-	VMOVD       X0, R9
-	CMPQ        R8, DI
-	JEQ         block9
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-
-loop7:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        SP, 16(R11)
-	JLS         yield16
-
-block8:
-	CMPQ        R8, DI
-	JCC         done17
-	// citizen.go:43: hash ^= v
-	XORL        (R10)(R8*4), R9
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $1, R8
-	CMPQ        R8, DI
-	JLT         loop7
+loop8:
+#line 43 "citizen.go" // hash ^= v
+	VPXOR (R8)(SI*4), Y0, Y0
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	ADDQ $8, SI; CMPQ SI, DI; JLS loop8
 
 block9:
-	// citizen.go:45: for _, v := range x {
-	TESTQ       SI, SI
-	JLE         done12
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-	XORL        DI, DI
+#line 42 "citizen.go"
+	CMPQ SI, BX; JCC block10; MOVQ BX, DI; SUBQ SI, DI; VMOVD DI, X2; VPBROADCASTD X2, Y2; VPCMPGTD data0<>(SB), Y2, Y2
+#line 43 "citizen.go" // hash ^= v
+	MOVQ x_ptr+0(FP), R8; VPAND -32(R8)(BX*4), Y2, Y2; VPXOR Y2, Y0, Y0
 
-loop10:
-	// citizen.go:45: for _, v := range x {
-	CMPQ        SP, 16(R11)
-	JLS         yield18
+block10:
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	VPXOR Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPXOR X1, X0, X0; VPSHUFD $14, X0, X1; VPXOR X1, X0, X0; VPSHUFD $1, X0, X1; VPXOR X1, X0, X0; VMOVD X0, DI
+#line 42 "citizen.go"
+	MOVL hash_arg+24(FP), BX
+#line 42 "citizen.go"
+	XORL BX, DI
 
-block11:
-	// citizen.go:46: hash = hash>>3 ^ (hash + v)
-	MOVQ        R9, R8
-	SHRL        $3, R8
-	ADDL        (R10)(DI*4), R9
-	XORL        R8, R9
-	// citizen.go:45: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, SI
-	JLT         loop10
+done11:
+#line 42 "citizen.go"
+	MOVL DI, r0+32(FP)
+#line 42 "citizen.go"
+	XORL DI, DI
+#line 42 "citizen.go"
+	MOVQ DI, r1+40(FP); VZEROUPPER; RET
 
-done12:
-	// citizen.go:48: m.Ended = 1
-	MOVL        $1, 4(BX)
-	MOVL        R9, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+rare12:
+#line 42 "citizen.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 80(SP); MOVQ DI, 72(SP); MOVQ BX, 64(SP); CALL yield<>(SB)
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8; MOVQ (TLS), R9; MOVQ 80(SP), SI; MOVQ 72(SP), DI; MOVQ 64(SP), BX; ADJSP $-96; POPQ BP; JMP loop1
 
-rare13:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        x_ptr+8(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare14
-	BZHIQ       R8, data3<>(SB), R9
-	KMOVQ       R9, K1
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        x_ptr+8(FP), R9
-	VMOVDQU32.Z (R9), K1, Z0
-	// citizen.go:43: hash ^= v
-	VMOVDQU32.Z Z0, K1, Z0
-	JMP         block1
+done13:
+#line 42 "citizen.go"
+	XORL DI, DI
+#line 42 "citizen.go"
+	MOVL DI, r0+32(FP)
+#line 42 "citizen.go"
+	MOVL $2, DI
+#line 42 "citizen.go"
+	MOVQ DI, r1+40(FP)
+#line 42 "citizen.go"
+	MOVQ SI, r2+48(FP)
+#line 42 "citizen.go"
+	MOVQ BX, r3+56(FP); RET
 
 rare14:
-	XORL        R8, R8
-	JMP         block1
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare15; VMOVD SI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data2<>(SB), Y0, Y0
+#line 43 "citizen.go" // hash ^= v
+	MOVQ x_ptr+0(FP), R8; VPAND (R8), Y0, Y0; JMP block4
 
 rare15:
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 144(SP)
-	VMOVUPS     Z1, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	MOVQ        R9, 152(SP)
-	MOVQ        DI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        144(SP), R8
-	VMOVUPS     0(SP), Z1
-	VMOVUPS     64(SP), Z0
-	MOVQ        152(SP), R9
-	MOVQ        128(SP), DI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop2
+#line 43 "citizen.go"
+	XORL SI, SI; JMP block4
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R9, 136(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        136(SP), R9
-	MOVQ        144(SP), R8
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        128(SP), DI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block8
+rare16:
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 80(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); MOVQ DI, 88(SP)
+#line 42 "citizen.go"
+	MOVQ BX, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8; MOVQ (TLS), R9; MOVQ 80(SP), SI; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0; MOVQ 88(SP), DI; MOVQ 64(SP), BX; ADJSP $-96; POPQ BP
+#line 42 "citizen.go"
+	JMP loop5
 
 done17:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $3, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 42 "citizen.go"
+	XORL DI, DI
+#line 42 "citizen.go"
+	MOVL DI, r0+32(FP)
+#line 42 "citizen.go"
+	MOVL $1, SI
+#line 42 "citizen.go"
+	MOVQ SI, r1+40(FP)
+#line 42 "citizen.go"
+	MOVQ BX, r2+48(FP)
+#line 42 "citizen.go"
+	MOVQ x_cap+16(FP), BX
+#line 42 "citizen.go"
+	MOVQ BX, r3+56(FP); RET
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R9, 136(SP)
-	MOVQ        DI, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        136(SP), R9
-	MOVQ        144(SP), DI
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R10
-	MOVQ        (TLS), R11
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block11
+// func lanesSequentialLoopAVX512(x_ptr unsafe.Pointer, x_len int64, x_cap int64, hash_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesSequentialLoopAVX512(SB), NOSPLIT|NOFRAME, $0-64
+	NO_LOCAL_POINTERS
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	MOVQ x_len+8(FP), BX; CMPQ BX, $64; CMOVQGE data4<>(SB), BX
+#line 42 "citizen.go"
+	CMPQ BX, x_cap+16(FP)
+#line 42 "citizen.go"
+	JHI done18
+#line 42 "citizen.go"
+	MOVL hash_arg+24(FP), DI
+#line 42 "citizen.go"
+	TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $11; JCS block8; VXORPS X1, X1, X1; VXORPS X0, X0, X0; CMPQ BX, $64; JCS block4; CMPQ BX, $0x200
+#line 42 "citizen.go"
+	JCC rare12
 
-done19:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        x_cap+24(FP), BX
-	MOVQ        BX, r3+56(FP)
-	RET
+block1:
+#line 42 "citizen.go"
+	LEAQ -64(BX), DI
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8
 
-done20:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	RET
+loop2:
+#line 42 "citizen.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
+
+loop3:
+#line 42 "citizen.go"
+	VMOVUPS (R8)(SI*4), Z2; VMOVUPS 64(R8)(SI*4), Z3
+#line 43 "citizen.go" // hash ^= v
+	VPTERNLOGD $0x96, 128(R8)(SI*4), Z2, Z0; VPTERNLOGD $0x96, 192(R8)(SI*4), Z3, Z1
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	ADDQ $64, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JLS rare14
+
+block4:
+#line 42 "citizen.go"
+	CMPQ SI, BX; JCC block7
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8; MOVL $0xffff, R9; MOVL $16, DI
+
+loop5:
+#line 42 "citizen.go"
+	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $16; CMOVQCC DI, R10; MOVQ DI, R11; SUBQ R10, R11; SHRXQ R11, R9, R12; LEAQ 64(R8)(SI*4), R13; ANDL $0xfc0, R13
+#line 42 "citizen.go"
+	TESTL R13, R13; JEQ rare15; MOVQ SI, R13
+
+block6:
+#line 42 "citizen.go"
+	KMOVW R12, K1; VMOVDQU32.Z (R8)(R13*4), K1, Z2
+#line 43 "citizen.go" // hash ^= v
+	VMOVDQU32.Z Z2, K1, Z2; VPXORD Z2, Z0, Z0
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	ADDQ R10, SI; CMPQ SI, BX; JCS loop5
+
+block7:
+#line 42 "citizen.go"
+	VPXORD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPXORD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPXORD X1, X0, X0; VPSHUFD $14, X0, X1; VPXORD X1, X0, X0
+#line 42 "citizen.go"
+	VPSHUFD $1, X0, X1; VPXORD X1, X0, X0; VMOVD X0, DI
+#line 42 "citizen.go"
+	MOVL hash_arg+24(FP), R8
+#line 42 "citizen.go"
+	XORL R8, DI; CMPQ SI, BX; JEQ done11
+
+block8:
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8
+
+loop9:
+#line 42 "citizen.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
+
+loop10:
+#line 42 "citizen.go"
+	CMPQ SI, BX; JCC done17
+#line 43 "citizen.go" // hash ^= v
+	XORL (R8)(SI*4), DI
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop10; CMPQ SI, BX; JLT rare16
+
+done11:
+#line 42 "citizen.go"
+	MOVL DI, r0+32(FP)
+#line 42 "citizen.go"
+	XORL DI, DI
+#line 42 "citizen.go"
+	MOVQ DI, r1+40(FP); VZEROUPPER; RET
+
+rare12:
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare13; BZHIQ SI, data3<>(SB), DI; KMOVQ DI, K1
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), DI; VMOVDQU32.Z (DI), K1, Z0
+#line 43 "citizen.go" // hash ^= v
+	VMOVDQU32.Z Z0, K1, Z0; JMP block1
+
+rare13:
+#line 43 "citizen.go"
+	XORL SI, SI; JMP block1
+
+rare14:
+#line 42 "citizen.go" // for _, v := range x[:min(len(x), 64)] {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ SI, 144(SP); VMOVUPS Z1, 0(SP); VMOVUPS Z0, 64(SP); MOVQ DI, 152(SP)
+#line 42 "citizen.go"
+	MOVQ BX, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R9
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8; MOVQ 144(SP), SI; VMOVUPS 0(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 152(SP), DI; MOVQ 128(SP), BX; ADJSP $-160; POPQ BP; JMP loop2
+
+rare15:
+#line 42 "citizen.go"
+	MOVQ SI, R13; SUBQ R11, R13; SHLXQ R11, R12, R12; JMP block6
+
+rare16:
+#line 42 "citizen.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ SI, 144(SP); MOVQ DI, 136(SP); MOVQ BX, 128(SP); VZEROUPPER
+#line 42 "citizen.go"
+	CALL yield<>(SB); MOVQ (TLS), R9; MOVQ 144(SP), SI; MOVQ 136(SP), DI
+#line 42 "citizen.go"
+	MOVQ x_ptr+0(FP), R8; MOVQ 128(SP), BX; ADJSP $-160; POPQ BP; JMP loop9
+
+done17:
+#line 42 "citizen.go"
+	XORL DI, DI
+#line 42 "citizen.go"
+	MOVL DI, r0+32(FP)
+#line 42 "citizen.go"
+	MOVL $2, DI
+#line 42 "citizen.go"
+	MOVQ DI, r1+40(FP)
+#line 42 "citizen.go"
+	MOVQ SI, r2+48(FP)
+#line 42 "citizen.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
+
+done18:
+#line 42 "citizen.go"
+	XORL DI, DI
+#line 42 "citizen.go"
+	MOVL DI, r0+32(FP)
+#line 42 "citizen.go"
+	MOVL $1, SI
+#line 42 "citizen.go"
+	MOVQ SI, r1+40(FP)
+#line 42 "citizen.go"
+	MOVQ BX, r2+48(FP)
+#line 42 "citizen.go"
+	MOVQ x_cap+16(FP), BX
+#line 42 "citizen.go"
+	MOVQ BX, r3+56(FP); RET
 
 // func lanesLongLanesAVX2(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLongLanesAVX2(SB), 0, $1152-64
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// citizen.go:56: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done31
-	// citizen.go:56: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $1, (BX)
-	// citizen.go:57: for _, n := range steps {
-	MOVQ        steps_len+16(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLE         done23
-	// citizen.go:57: for _, n := range steps {
-	XORL        R9, R9
-	CMPQ        SI, $16
-	JCS         block17
-	// citizen.go:57: for _, n := range steps {
-	CMPQ        SI, $64
-	JCS         block8
-	// citizen.go:57: for _, n := range steps {
-	LEAQ        -64(SI), DI
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVL        stride_arg+24(FP), R8
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VMOVUPS     Y0, 0(DX)
-	MOVQ        (TLS), R10
-	MOVQ        steps_ptr+8(FP), R11
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 56 "citizen.go" // m.Begun = 1
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done31
+#line 56 "citizen.go"
+	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+#line 57 "citizen.go" // for _, n := range steps {
+	MOVQ steps_len+16(FP), SI; XORL DI, DI; TESTQ SI, SI; JLE done23; XORL R9, R9; CMPQ SI, $16; JCS block17; CMPQ SI, $64; JCS block8; LEAQ -64(SI), DI
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	MOVL stride_arg+24(FP), R8
+#line 59 "citizen.go"
+	VMOVD R8, X0; VPBROADCASTD X0, Y0; VMOVUPS Y0, 0(DX); MOVQ (TLS), R10
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5
+#line 59 "citizen.go"
+	VXORPS X6, X6, X6; VXORPS X7, X7, X7
 
 loop1:
-	// citizen.go:57: for _, n := range steps {
-	CMPQ        SP, 16(R10)
-	JLS         yield24
+#line 57 "citizen.go" // for _, n := range steps {
+	CMPQ SP, 16(R10); JLS yield24
 
 block2:
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	VPMOVZXWD   (R11)(R9*2), Y8
-	VPMOVZXWD   16(R11)(R9*2), Y9
-	VPMOVZXWD   32(R11)(R9*2), Y10
-	VPMOVZXWD   48(R11)(R9*2), Y11
-	VPMOVZXWD   64(R11)(R9*2), Y12
-	VPMOVZXWD   80(R11)(R9*2), Y13
-	VPMOVZXWD   96(R11)(R9*2), Y14
-	VPMOVZXWD   112(R11)(R9*2), Y15
-	VPMULLD     0(DX), Y8, Y8
-	VPMULLD     0(DX), Y9, Y9
-	VPMULLD     0(DX), Y10, Y10
-	VPMULLD     0(DX), Y11, Y11
-	VPMULLD     0(DX), Y12, Y12
-	VPMULLD     0(DX), Y13, Y13
-	VPMULLD     0(DX), Y14, Y14
-	VPMULLD     0(DX), Y15, Y15
-	VMOVUPS     Y7, 256(DX)
-	VPXOR       data5<>(SB), Y8, Y7
-	VPCMPGTD    data5<>(SB), Y7, Y7
-	VMOVUPS     Y9, 320(DX)
-	VPXOR       data5<>(SB), Y9, Y9
-	VPCMPGTD    data5<>(SB), Y9, Y9
-	VMOVUPS     Y10, 352(DX)
-	VPXOR       data5<>(SB), Y10, Y10
-	VPCMPGTD    data5<>(SB), Y10, Y10
-	VMOVUPS     Y11, 384(DX)
-	VPXOR       data5<>(SB), Y11, Y11
-	VPCMPGTD    data5<>(SB), Y11, Y11
-	VMOVUPS     Y12, 416(DX)
-	VPXOR       data5<>(SB), Y12, Y12
-	VPCMPGTD    data5<>(SB), Y12, Y12
-	VMOVUPS     Y13, 448(DX)
-	VPXOR       data5<>(SB), Y13, Y13
-	VPCMPGTD    data5<>(SB), Y13, Y13
-	VMOVUPS     Y14, 480(DX)
-	VPXOR       data5<>(SB), Y14, Y14
-	VPCMPGTD    data5<>(SB), Y14, Y14
-	VMOVUPS     Y15, 512(DX)
-	VPXOR       data5<>(SB), Y15, Y15
-	VPCMPGTD    data5<>(SB), Y15, Y15
-	VMOVUPS     Y9, 544(DX)
-	VPOR        Y9, Y7, Y9
-	VMOVUPS     Y11, 576(DX)
-	VPOR        Y11, Y10, Y11
-	VPOR        Y11, Y9, Y9
-	VPOR        Y13, Y12, Y11
-	VMOVUPS     Y15, 608(DX)
-	VPOR        Y15, Y14, Y15
-	VPOR        Y15, Y11, Y11
-	VPOR        Y11, Y9, Y9
-	VTESTPS     Y9, Y9
-	JEQ         block6
-	VMOVUPS     Y0, 32(DX)
-	VMOVUPS     Y1, 64(DX)
-	VMOVUPS     Y2, 96(DX)
-	VMOVUPS     Y3, 128(DX)
-	VMOVUPS     Y4, 160(DX)
-	VMOVUPS     Y5, 192(DX)
-	VMOVUPS     Y6, 224(DX)
-	VMOVUPS     Y8, 288(DX)
-	VBROADCASTSS data6<>(SB), Y0
-	VMOVUPS     Y0, 736(DX)
-	VMOVUPS     Y0, 768(DX)
-	VBROADCASTSS data6<>(SB), Y1
-	VBROADCASTSS data6<>(SB), Y2
-	VBROADCASTSS data6<>(SB), Y3
-	VBROADCASTSS data6<>(SB), Y4
-	VBROADCASTSS data6<>(SB), Y5
-	MOVL        $1, R13
-	XORL        R12, R12
-	VMOVUPS     544(DX), Y9
-	VMOVUPS     576(DX), Y11
-	JMP         loop4
-	PCALIGN     $64
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	VPMOVZXWD (R11)(R9*2), Y8; VPMOVZXWD 16(R11)(R9*2), Y9; VPMOVZXWD 32(R11)(R9*2), Y10; VPMOVZXWD 48(R11)(R9*2), Y11; VPMOVZXWD 64(R11)(R9*2), Y12
+#line 59 "citizen.go"
+	VPMOVZXWD 80(R11)(R9*2), Y13; VPMOVZXWD 96(R11)(R9*2), Y14; VPMOVZXWD 112(R11)(R9*2), Y15; VPMULLD 0(DX), Y8, Y8; VPMULLD 0(DX), Y9, Y9
+#line 59 "citizen.go"
+	VPMULLD 0(DX), Y10, Y10; VPMULLD 0(DX), Y11, Y11; VPMULLD 0(DX), Y12, Y12; VPMULLD 0(DX), Y13, Y13; VPMULLD 0(DX), Y14, Y14; VPMULLD 0(DX), Y15, Y15
+#line 59 "citizen.go"
+	VMOVUPS Y7, 256(DX); VPXOR data5<>(SB), Y8, Y7; VPCMPGTD data5<>(SB), Y7, Y7; VMOVUPS Y9, 320(DX); VPXOR data5<>(SB), Y9, Y9
+#line 59 "citizen.go"
+	VPCMPGTD data5<>(SB), Y9, Y9; VMOVUPS Y10, 352(DX); VPXOR data5<>(SB), Y10, Y10; VPCMPGTD data5<>(SB), Y10, Y10; VMOVUPS Y11, 384(DX)
+#line 59 "citizen.go"
+	VPXOR data5<>(SB), Y11, Y11; VPCMPGTD data5<>(SB), Y11, Y11; VMOVUPS Y12, 416(DX); VPXOR data5<>(SB), Y12, Y12; VPCMPGTD data5<>(SB), Y12, Y12
+#line 59 "citizen.go"
+	VMOVUPS Y13, 448(DX); VPXOR data5<>(SB), Y13, Y13; VPCMPGTD data5<>(SB), Y13, Y13; VMOVUPS Y14, 480(DX); VPXOR data5<>(SB), Y14, Y14
+#line 59 "citizen.go"
+	VPCMPGTD data5<>(SB), Y14, Y14; VMOVUPS Y15, 512(DX); VPXOR data5<>(SB), Y15, Y15; VPCMPGTD data5<>(SB), Y15, Y15; VMOVUPS Y9, 544(DX); VPOR Y9, Y7, Y9
+#line 59 "citizen.go"
+	VMOVUPS Y11, 576(DX); VPOR Y11, Y10, Y11; VPOR Y11, Y9, Y9; VPOR Y13, Y12, Y11; VMOVUPS Y15, 608(DX); VPOR Y15, Y14, Y15; VPOR Y15, Y11, Y11
+#line 59 "citizen.go"
+	VPOR Y11, Y9, Y9; VTESTPS Y9, Y9; JEQ block6; VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y2, 96(DX); VMOVUPS Y3, 128(DX); VMOVUPS Y4, 160(DX)
+#line 59 "citizen.go"
+	VMOVUPS Y5, 192(DX); VMOVUPS Y6, 224(DX); VMOVUPS Y8, 288(DX); VBROADCASTSS data6<>(SB), Y0; VMOVUPS Y0, 736(DX); VMOVUPS Y0, 768(DX)
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Y1; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data6<>(SB), Y3; VBROADCASTSS data6<>(SB), Y4; VBROADCASTSS data6<>(SB), Y5
+#line 59 "citizen.go"
+	MOVL $1, R13; XORL R12, R12; VMOVUPS 544(DX), Y9; VMOVUPS 576(DX), Y11; JMP loop4; PCALIGN $64
 
 block3:
-	VMOVUPS     Y0, 768(DX)
-	VMOVUPS     Y15, 608(DX)
-	VMOVUPS     800(DX), Y0
-	VMOVUPS     640(DX), Y1
-	VMOVUPS     672(DX), Y4
-	MOVQ        R14, R12
+#line 59 "citizen.go"
+	VMOVUPS Y0, 768(DX); VMOVUPS Y15, 608(DX); VMOVUPS 800(DX), Y0; VMOVUPS 640(DX), Y1; VMOVUPS 672(DX), Y4; MOVQ R14, R12
 
 loop4:
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	CMPQ        SP, 16(R10)
-	JLS         yield25
+#line 59 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield25
 
 block5:
-	LEAL        1(R12), R14
-	VMOVD       R14, X15
-	VPBROADCASTD X15, Y15
-	VPMINUD     288(DX), Y15, Y6
-	VPCMPEQD    288(DX), Y6, Y6
-	// citizen.go:60: v += v>>3 ^ i
-	MOVQ        R13, CX
-	SHRL        $3, CX
-	XORL        R12, CX
-	ADDL        CX, R13
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	VPAND       Y6, Y7, Y8
-	VPANDN      Y7, Y6, Y7
-	VMOVD       R13, X6
-	VPBROADCASTD X6, Y6
-	VBLENDVPS   Y8, Y6, Y0, Y0
-	VPMINUD     320(DX), Y15, Y8
-	VPCMPEQD    320(DX), Y8, Y8
-	VMOVUPS     Y0, 800(DX)
-	VPMINUD     352(DX), Y15, Y0
-	VMOVUPS     Y5, 704(DX)
-	VPAND       Y8, Y9, Y5
-	VPANDN      Y9, Y8, Y9
-	VBLENDVPS   Y5, Y6, Y1, Y1
-	VPOR        Y9, Y7, Y8
-	VPCMPEQD    352(DX), Y0, Y0
-	VPMINUD     384(DX), Y15, Y5
-	VPCMPEQD    384(DX), Y5, Y5
-	VMOVUPS     Y1, 640(DX)
-	VPAND       Y0, Y10, Y1
-	VPANDN      Y10, Y0, Y10
-	VBLENDVPS   Y1, Y6, Y2, Y2
-	VPMINUD     416(DX), Y15, Y0
-	VPCMPEQD    416(DX), Y0, Y0
-	VPAND       Y5, Y11, Y1
-	VPANDN      Y11, Y5, Y11
-	VBLENDVPS   Y1, Y6, Y3, Y3
-	VPOR        Y11, Y10, Y1
-	VPOR        Y1, Y8, Y8
-	VPMINUD     448(DX), Y15, Y1
-	VPCMPEQD    448(DX), Y1, Y1
-	VPAND       Y0, Y12, Y5
-	VPANDN      Y12, Y0, Y12
-	VPAND       Y1, Y13, Y0
-	VPANDN      Y13, Y1, Y13
-	VBLENDVPS   Y5, Y6, Y4, Y4
-	VPOR        Y13, Y12, Y1
-	VPMINUD     480(DX), Y15, Y5
-	VPCMPEQD    480(DX), Y5, Y5
-	VPMINUD     512(DX), Y15, Y15
-	VMOVUPS     Y4, 672(DX)
-	VPAND       Y5, Y14, Y4
-	VPANDN      Y14, Y5, Y14
-	VMOVUPS     704(DX), Y5
-	VBLENDVPS   Y0, Y6, Y5, Y5
-	VMOVUPS     736(DX), Y0
-	VBLENDVPS   Y4, Y6, Y0, Y0
-	VPCMPEQD    512(DX), Y15, Y15
-	VPAND       608(DX), Y15, Y4
-	VPANDN      608(DX), Y15, Y15
-	VMOVUPS     Y0, 736(DX)
-	VMOVUPS     768(DX), Y0
-	VBLENDVPS   Y4, Y6, Y0, Y0
-	VPOR        Y15, Y14, Y6
-	VPOR        Y6, Y1, Y6
-	VPOR        Y6, Y8, Y6
-	VTESTPS     Y6, Y6
-	JNE         block3
-	VMOVUPS     64(DX), Y1
-	VMOVUPS     160(DX), Y4
-	VMOVUPS     224(DX), Y6
-	VMOVUPS     800(DX), Y8
-	VMOVUPS     640(DX), Y9
-	VMOVAPS     Y2, Y10
-	VMOVUPS     96(DX), Y2
-	VMOVAPS     Y3, Y11
-	VMOVUPS     128(DX), Y3
-	VMOVUPS     672(DX), Y12
-	VMOVAPS     Y5, Y13
-	VMOVUPS     192(DX), Y5
-	VMOVUPS     736(DX), Y14
-	VMOVAPS     Y0, Y15
-	VMOVUPS     32(DX), Y0
-	JMP         block7
+#line 59 "citizen.go"
+	LEAL 1(R12), R14; VMOVD R14, X15; VPBROADCASTD X15, Y15; VPMINUD 288(DX), Y15, Y6; VPCMPEQD 288(DX), Y6, Y6
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ R13, CX; SHRL $3, CX; XORL R12, CX; ADDL CX, R13
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	VPAND Y6, Y7, Y8; VPANDN Y7, Y6, Y7; VMOVD R13, X6; VPBROADCASTD X6, Y6; VBLENDVPS Y8, Y6, Y0, Y0; VPMINUD 320(DX), Y15, Y8; VPCMPEQD 320(DX), Y8, Y8
+#line 59 "citizen.go"
+	VMOVUPS Y0, 800(DX); VPMINUD 352(DX), Y15, Y0; VMOVUPS Y5, 704(DX); VPAND Y8, Y9, Y5; VPANDN Y9, Y8, Y9; VBLENDVPS Y5, Y6, Y1, Y1; VPOR Y9, Y7, Y8
+#line 59 "citizen.go"
+	VPCMPEQD 352(DX), Y0, Y0; VPMINUD 384(DX), Y15, Y5; VPCMPEQD 384(DX), Y5, Y5; VMOVUPS Y1, 640(DX); VPAND Y0, Y10, Y1; VPANDN Y10, Y0, Y10
+#line 59 "citizen.go"
+	VBLENDVPS Y1, Y6, Y2, Y2; VPMINUD 416(DX), Y15, Y0; VPCMPEQD 416(DX), Y0, Y0; VPAND Y5, Y11, Y1; VPANDN Y11, Y5, Y11; VBLENDVPS Y1, Y6, Y3, Y3
+#line 59 "citizen.go"
+	VPOR Y11, Y10, Y1; VPOR Y1, Y8, Y8; VPMINUD 448(DX), Y15, Y1; VPCMPEQD 448(DX), Y1, Y1; VPAND Y0, Y12, Y5; VPANDN Y12, Y0, Y12; VPAND Y1, Y13, Y0
+#line 59 "citizen.go"
+	VPANDN Y13, Y1, Y13; VBLENDVPS Y5, Y6, Y4, Y4; VPOR Y13, Y12, Y1; VPMINUD 480(DX), Y15, Y5; VPCMPEQD 480(DX), Y5, Y5; VPMINUD 512(DX), Y15, Y15
+#line 59 "citizen.go"
+	VMOVUPS Y4, 672(DX); VPAND Y5, Y14, Y4; VPANDN Y14, Y5, Y14; VMOVUPS 704(DX), Y5; VBLENDVPS Y0, Y6, Y5, Y5; VMOVUPS 736(DX), Y0
+#line 59 "citizen.go"
+	VBLENDVPS Y4, Y6, Y0, Y0; VPCMPEQD 512(DX), Y15, Y15; VPAND 608(DX), Y15, Y4; VPANDN 608(DX), Y15, Y15; VMOVUPS Y0, 736(DX); VMOVUPS 768(DX), Y0
+#line 59 "citizen.go"
+	VBLENDVPS Y4, Y6, Y0, Y0; VPOR Y15, Y14, Y6; VPOR Y6, Y1, Y6; VPOR Y6, Y8, Y6; VTESTPS Y6, Y6; JNE block3; VMOVUPS 64(DX), Y1; VMOVUPS 160(DX), Y4
+#line 59 "citizen.go"
+	VMOVUPS 224(DX), Y6; VMOVUPS 800(DX), Y8; VMOVUPS 640(DX), Y9; VMOVAPS Y2, Y10; VMOVUPS 96(DX), Y2; VMOVAPS Y3, Y11; VMOVUPS 128(DX), Y3
+#line 59 "citizen.go"
+	VMOVUPS 672(DX), Y12; VMOVAPS Y5, Y13; VMOVUPS 192(DX), Y5; VMOVUPS 736(DX), Y14; VMOVAPS Y0, Y15; VMOVUPS 32(DX), Y0; JMP block7
 
 block6:
-	VBROADCASTSS data6<>(SB), Y8
-	VBROADCASTSS data6<>(SB), Y9
-	VBROADCASTSS data6<>(SB), Y10
-	VBROADCASTSS data6<>(SB), Y11
-	VBROADCASTSS data6<>(SB), Y12
-	VBROADCASTSS data6<>(SB), Y13
-	VBROADCASTSS data6<>(SB), Y14
-	VBROADCASTSS data6<>(SB), Y15
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Y8; VBROADCASTSS data6<>(SB), Y9; VBROADCASTSS data6<>(SB), Y10; VBROADCASTSS data6<>(SB), Y11; VBROADCASTSS data6<>(SB), Y12
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Y13; VBROADCASTSS data6<>(SB), Y14; VBROADCASTSS data6<>(SB), Y15
 
 block7:
-	// citizen.go:62: sum += v
-	VPADDD      Y8, Y0, Y0
-	VPADDD      Y9, Y1, Y1
-	VPADDD      Y10, Y2, Y2
-	VPADDD      Y11, Y3, Y3
-	VPADDD      Y12, Y4, Y4
-	VPADDD      Y13, Y5, Y5
-	VPADDD      Y14, Y6, Y6
-	VPADDD      256(DX), Y15, Y7
-	// citizen.go:57: for _, n := range steps {
-	ADDQ        $64, R9
-	CMPQ        R9, DI
-	JLS         loop1
-	JMP         block9
+#line 62 "citizen.go" // sum += v
+	VPADDD Y8, Y0, Y0; VPADDD Y9, Y1, Y1; VPADDD Y10, Y2, Y2; VPADDD Y11, Y3, Y3; VPADDD Y12, Y4, Y4; VPADDD Y13, Y5, Y5; VPADDD Y14, Y6, Y6
+#line 62 "citizen.go"
+	VPADDD 256(DX), Y15, Y7
+#line 57 "citizen.go" // for _, n := range steps {
+	ADDQ $64, R9; CMPQ R9, DI; JLS loop1; JMP block9
 
 block8:
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
+#line 57 "citizen.go"
+	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6; VXORPS X7, X7, X7
 
 block9:
-	// citizen.go:57: for _, n := range steps {
-	MOVQ        SI, DI
-	SUBQ        R9, DI
-	VXORPS      X8, X8, X8
-	VXORPS      X9, X9, X9
-	CMPQ        DI, $16
-	JCS         block16
-	// citizen.go:57: for _, n := range steps {
-	LEAQ        -16(SI), DI
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVL        stride_arg+24(FP), R8
-	VMOVD       R8, X8
-	VPBROADCASTD X8, Y8
-	VMOVUPS     Y2, 96(DX)
-	VMOVUPS     Y3, 128(DX)
-	VMOVUPS     Y5, 192(DX)
-	VMOVUPS     Y6, 224(DX)
-	VMOVUPS     Y7, 256(DX)
-	MOVQ        (TLS), R10
-	MOVQ        steps_ptr+8(FP), R11
-	VBROADCASTSS data7<>(SB), Y5
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
+#line 57 "citizen.go"
+	MOVQ SI, DI; SUBQ R9, DI; VXORPS X8, X8, X8; VXORPS X9, X9, X9; CMPQ DI, $16; JCS block16; LEAQ -16(SI), DI
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	MOVL stride_arg+24(FP), R8
+#line 59 "citizen.go"
+	VMOVD R8, X8; VPBROADCASTD X8, Y8; VMOVUPS Y2, 96(DX); VMOVUPS Y3, 128(DX); VMOVUPS Y5, 192(DX); VMOVUPS Y6, 224(DX); VMOVUPS Y7, 256(DX)
+#line 59 "citizen.go"
+	MOVQ (TLS), R10
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; VBROADCASTSS data7<>(SB), Y5; VXORPS X2, X2, X2; VXORPS X3, X3, X3
 
 loop10:
-	// citizen.go:57: for _, n := range steps {
-	CMPQ        SP, 16(R10)
-	JLS         yield26
+#line 57 "citizen.go" // for _, n := range steps {
+	CMPQ SP, 16(R10); JLS yield26
 
 block11:
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	VPMOVZXWD   (R11)(R9*2), Y6
-	VPMOVZXWD   16(R11)(R9*2), Y7
-	VPMULLD     Y8, Y6, Y6
-	VPMULLD     Y8, Y7, Y7
-	VPXOR       Y5, Y6, Y9
-	VPCMPGTD    Y5, Y9, Y9
-	VPXOR       Y5, Y7, Y10
-	VPCMPGTD    Y5, Y10, Y10
-	VPOR        Y10, Y9, Y11
-	VTESTPS     Y11, Y11
-	JEQ         block14
-	VBROADCASTSS data6<>(SB), Y11
-	VBROADCASTSS data6<>(SB), Y12
-	MOVL        $1, R12
-	XORL        R13, R13
-	PCALIGN     $64
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	VPMOVZXWD (R11)(R9*2), Y6; VPMOVZXWD 16(R11)(R9*2), Y7; VPMULLD Y8, Y6, Y6; VPMULLD Y8, Y7, Y7; VPXOR Y5, Y6, Y9; VPCMPGTD Y5, Y9, Y9; VPXOR Y5, Y7, Y10
+#line 59 "citizen.go"
+	VPCMPGTD Y5, Y10, Y10; VPOR Y10, Y9, Y11; VTESTPS Y11, Y11; JEQ block14; VBROADCASTSS data6<>(SB), Y11; VBROADCASTSS data6<>(SB), Y12; MOVL $1, R12
+#line 59 "citizen.go"
+	XORL R13, R13; PCALIGN $64
 
 loop12:
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	CMPQ        SP, 16(R10)
-	JLS         yield27
+#line 59 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield27
 
 block13:
-	// citizen.go:60: v += v>>3 ^ i
-	MOVQ        R12, R14
-	SHRL        $3, R14
-	XORL        R13, R14
-	ADDL        R14, R12
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	ADDL        $1, R13
-	VMOVD       R13, X13
-	VPBROADCASTD X13, Y13
-	VPMINUD     Y13, Y6, Y14
-	VPCMPEQD    Y14, Y6, Y14
-	VPMINUD     Y13, Y7, Y13
-	VPCMPEQD    Y13, Y7, Y13
-	VPAND       Y14, Y9, Y15
-	VPANDN      Y9, Y14, Y9
-	VPAND       Y13, Y10, Y14
-	VPANDN      Y10, Y13, Y10
-	VMOVD       R12, X13
-	VPBROADCASTD X13, Y13
-	VBLENDVPS   Y15, Y13, Y11, Y11
-	VBLENDVPS   Y14, Y13, Y12, Y12
-	VPOR        Y10, Y9, Y13
-	VTESTPS     Y13, Y13
-	JNE         loop12
-	JMP         block15
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ R12, R14; SHRL $3, R14; XORL R13, R14; ADDL R14, R12
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	ADDL $1, R13; VMOVD R13, X13; VPBROADCASTD X13, Y13; VPMINUD Y13, Y6, Y14; VPCMPEQD Y14, Y6, Y14; VPMINUD Y13, Y7, Y13; VPCMPEQD Y13, Y7, Y13
+#line 59 "citizen.go"
+	VPAND Y14, Y9, Y15; VPANDN Y9, Y14, Y9; VPAND Y13, Y10, Y14; VPANDN Y10, Y13, Y10; VMOVD R12, X13; VPBROADCASTD X13, Y13; VBLENDVPS Y15, Y13, Y11, Y11
+#line 59 "citizen.go"
+	VBLENDVPS Y14, Y13, Y12, Y12; VPOR Y10, Y9, Y13; VTESTPS Y13, Y13; JNE loop12; JMP block15
 
 block14:
-	VBROADCASTSS data6<>(SB), Y11
-	VBROADCASTSS data6<>(SB), Y12
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Y11; VBROADCASTSS data6<>(SB), Y12
 
 block15:
-	// citizen.go:62: sum += v
-	VPADDD      Y11, Y2, Y2
-	VPADDD      Y12, Y3, Y3
-	// citizen.go:57: for _, n := range steps {
-	ADDQ        $16, R9
-	CMPQ        R9, DI
-	JLS         loop10
-	VMOVUPS     192(DX), Y5
-	VMOVUPS     224(DX), Y6
-	VMOVUPS     256(DX), Y7
-	VMOVAPS     Y2, Y8
-	VMOVUPS     96(DX), Y2
-	VMOVAPS     Y3, Y9
-	VMOVUPS     128(DX), Y3
+#line 62 "citizen.go" // sum += v
+	VPADDD Y11, Y2, Y2; VPADDD Y12, Y3, Y3
+#line 57 "citizen.go" // for _, n := range steps {
+	ADDQ $16, R9; CMPQ R9, DI; JLS loop10; VMOVUPS 192(DX), Y5; VMOVUPS 224(DX), Y6; VMOVUPS 256(DX), Y7; VMOVAPS Y2, Y8; VMOVUPS 96(DX), Y2; VMOVAPS Y3, Y9
+#line 57 "citizen.go"
+	VMOVUPS 128(DX), Y3
 
 block16:
-	// citizen.go:57: for _, n := range steps {
-	VPADDD      Y4, Y0, Y0
-	VPADDD      Y5, Y1, Y1
-	VPADDD      Y6, Y2, Y2
-	VPADDD      Y7, Y3, Y3
-	VPADDD      Y2, Y0, Y0
-	VPADDD      Y3, Y1, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, DI
-	VPADDD      Y9, Y8, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R8
-	ADDL        R8, DI
+#line 57 "citizen.go"
+	VPADDD Y4, Y0, Y0; VPADDD Y5, Y1, Y1; VPADDD Y6, Y2, Y2; VPADDD Y7, Y3, Y3; VPADDD Y2, Y0, Y0; VPADDD Y3, Y1, Y1; VPADDD Y1, Y0, Y0
+#line 57 "citizen.go"
+	VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, DI
+#line 57 "citizen.go"
+	VPADDD Y9, Y8, Y0; VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0
+#line 57 "citizen.go"
+	VMOVD X0, R8; ADDL R8, DI
 
 block17:
-	// citizen.go:57: for _, n := range steps {
-	CMPQ        R9, SI
-	JEQ         done23
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
+#line 57 "citizen.go"
+	CMPQ R9, SI; JEQ done23; MOVQ (TLS), R10
+#line 57 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 57 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11
 
 loop18:
-	// citizen.go:57: for _, n := range steps {
-	CMPQ        SP, 16(R10)
-	JLS         yield28
+#line 57 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield28
 
 block19:
-	CMPQ        R9, SI
-	JCC         done30
-	// citizen.go:57: for _, n := range steps {
-	MOVWLZX     (R11)(R9*2), R12
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	IMULL       R8, R12
-	MOVL        $1, R13
-	TESTL       R12, R12
-	JLS         block22
-	XORL        R14, R14
+#line 57 "citizen.go"
+	CMPQ R9, SI; JCC done30; MOVWLZX (R11)(R9*2), R12
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	IMULL R8, R12; MOVL $1, R13; TESTL R12, R12; JLS block22; XORL R14, R14
 
 loop20:
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	CMPQ        SP, 16(R10)
-	JLS         yield29
+#line 59 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield29
 
 block21:
-	// citizen.go:60: v += v>>3 ^ i
-	MOVQ        R13, CX
-	SHRL        $3, CX
-	XORL        R14, CX
-	ADDL        CX, R13
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	ADDL        $1, R14
-	CMPL        R14, R12
-	JCS         loop20
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ R13, CX; SHRL $3, CX; XORL R14, CX; ADDL CX, R13
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	ADDL $1, R14; CMPL R14, R12; JCS loop20
 
 block22:
-	// citizen.go:62: sum += v
-	ADDL        R13, DI
-	// citizen.go:57: for _, n := range steps {
-	ADDQ        $1, R9
-	CMPQ        R9, SI
-	JLT         loop18
+#line 62 "citizen.go" // sum += v
+	ADDL R13, DI
+#line 57 "citizen.go" // for _, n := range steps {
+	ADDQ $1, R9; CMPQ R9, SI; JLT loop18
 
 done23:
-	// citizen.go:64: m.Ended = 1
-	MOVL        $1, 4(BX)
-	MOVL        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 64 "citizen.go" // m.Ended = 1
+	MOVL $1, 4(BX)
+#line 64 "citizen.go"
+	MOVL DI, r0+32(FP)
+#line 64 "citizen.go"
+	XORL BX, BX
+#line 64 "citizen.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 yield24:
-	VMOVUPS     Y0, 32(DX)
-	VMOVUPS     Y1, 64(DX)
-	VMOVUPS     Y2, 96(DX)
-	VMOVUPS     Y3, 128(DX)
-	VMOVUPS     Y4, 160(DX)
-	VMOVUPS     Y5, 192(DX)
-	VMOVUPS     Y6, 224(DX)
-	VMOVUPS     Y7, 256(DX)
-	MOVQ        R9, 1064(DX)
-	MOVQ        DI, 1072(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	VMOVUPS     32(DX), Y0
-	VMOVUPS     64(DX), Y1
-	VMOVUPS     96(DX), Y2
-	VMOVUPS     128(DX), Y3
-	VMOVUPS     160(DX), Y4
-	VMOVUPS     192(DX), Y5
-	VMOVUPS     224(DX), Y6
-	VMOVUPS     256(DX), Y7
-	MOVQ        1064(DX), R9
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	MOVQ        1072(DX), DI
-	JMP         block2
+#line 64 "citizen.go"
+	VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y2, 96(DX); VMOVUPS Y3, 128(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y5, 192(DX); VMOVUPS Y6, 224(DX)
+#line 64 "citizen.go"
+	VMOVUPS Y7, 256(DX); MOVQ R9, 1064(DX); MOVQ DI, 1072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; VMOVUPS 32(DX), Y0
+#line 64 "citizen.go"
+	VMOVUPS 64(DX), Y1; VMOVUPS 96(DX), Y2; VMOVUPS 128(DX), Y3; VMOVUPS 160(DX), Y4; VMOVUPS 192(DX), Y5; VMOVUPS 224(DX), Y6; VMOVUPS 256(DX), Y7
+#line 64 "citizen.go"
+	MOVQ 1064(DX), R9
+#line 64 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 64 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 64 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; MOVQ 1072(DX), DI; JMP block2
 
 yield25:
-	MOVQ        R9, 1064(DX)
-	VMOVUPS     Y0, 800(DX)
-	VMOVUPS     Y1, 640(DX)
-	VMOVUPS     Y2, 992(DX)
-	VMOVUPS     Y3, 1024(DX)
-	VMOVUPS     Y4, 672(DX)
-	VMOVUPS     Y5, 704(DX)
-	MOVQ        R13, 1080(DX)
-	MOVQ        R12, 1088(DX)
-	VMOVUPS     Y7, 832(DX)
-	VMOVUPS     Y9, 544(DX)
-	VMOVUPS     Y10, 864(DX)
-	VMOVUPS     Y11, 576(DX)
-	VMOVUPS     Y12, 896(DX)
-	VMOVUPS     Y13, 928(DX)
-	VMOVUPS     Y14, 960(DX)
-	MOVQ        DI, 1072(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        1064(DX), R9
-	VMOVUPS     800(DX), Y0
-	VMOVUPS     640(DX), Y1
-	VMOVUPS     992(DX), Y2
-	VMOVUPS     1024(DX), Y3
-	VMOVUPS     672(DX), Y4
-	VMOVUPS     704(DX), Y5
-	MOVQ        1080(DX), R13
-	MOVQ        1088(DX), R12
-	VMOVUPS     832(DX), Y7
-	VMOVUPS     544(DX), Y9
-	VMOVUPS     864(DX), Y10
-	VMOVUPS     576(DX), Y11
-	VMOVUPS     896(DX), Y12
-	VMOVUPS     928(DX), Y13
-	VMOVUPS     960(DX), Y14
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	MOVQ        1072(DX), DI
-	JMP         block5
+#line 64 "citizen.go"
+	MOVQ R9, 1064(DX); VMOVUPS Y0, 800(DX); VMOVUPS Y1, 640(DX); VMOVUPS Y2, 992(DX); VMOVUPS Y3, 1024(DX); VMOVUPS Y4, 672(DX); VMOVUPS Y5, 704(DX)
+#line 64 "citizen.go"
+	MOVQ R13, 1080(DX); MOVQ R12, 1088(DX); VMOVUPS Y7, 832(DX); VMOVUPS Y9, 544(DX); VMOVUPS Y10, 864(DX); VMOVUPS Y11, 576(DX); VMOVUPS Y12, 896(DX)
+#line 64 "citizen.go"
+	VMOVUPS Y13, 928(DX); VMOVUPS Y14, 960(DX); MOVQ DI, 1072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1064(DX), R9
+#line 64 "citizen.go"
+	VMOVUPS 800(DX), Y0; VMOVUPS 640(DX), Y1; VMOVUPS 992(DX), Y2; VMOVUPS 1024(DX), Y3; VMOVUPS 672(DX), Y4; VMOVUPS 704(DX), Y5; MOVQ 1080(DX), R13
+#line 64 "citizen.go"
+	MOVQ 1088(DX), R12; VMOVUPS 832(DX), Y7; VMOVUPS 544(DX), Y9; VMOVUPS 864(DX), Y10; VMOVUPS 576(DX), Y11; VMOVUPS 896(DX), Y12; VMOVUPS 928(DX), Y13
+#line 64 "citizen.go"
+	VMOVUPS 960(DX), Y14
+#line 64 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 64 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 64 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; MOVQ 1072(DX), DI; JMP block5
 
 yield26:
-	VMOVUPS     Y0, 32(DX)
-	VMOVUPS     Y1, 64(DX)
-	VMOVUPS     Y4, 160(DX)
-	VMOVUPS     Y2, 0(DX)
-	VMOVUPS     Y3, 288(DX)
-	MOVQ        R9, 1064(DX)
-	VMOVUPS     Y8, 320(DX)
-	MOVQ        DI, 1072(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	VMOVUPS     32(DX), Y0
-	VMOVUPS     64(DX), Y1
-	VMOVUPS     160(DX), Y4
-	VMOVUPS     0(DX), Y2
-	VMOVUPS     288(DX), Y3
-	MOVQ        1064(DX), R9
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	VBROADCASTSS data7<>(SB), Y5
-	VMOVUPS     320(DX), Y8
-	MOVQ        1072(DX), DI
-	JMP         block11
+#line 64 "citizen.go"
+	VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y2, 0(DX); VMOVUPS Y3, 288(DX); MOVQ R9, 1064(DX); VMOVUPS Y8, 320(DX)
+#line 64 "citizen.go"
+	MOVQ DI, 1072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; VMOVUPS 32(DX), Y0; VMOVUPS 64(DX), Y1; VMOVUPS 160(DX), Y4
+#line 64 "citizen.go"
+	VMOVUPS 0(DX), Y2; VMOVUPS 288(DX), Y3; MOVQ 1064(DX), R9
+#line 64 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 64 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 64 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; VBROADCASTSS data7<>(SB), Y5; VMOVUPS 320(DX), Y8; MOVQ 1072(DX), DI; JMP block11
 
 yield27:
-	VMOVUPS     Y0, 32(DX)
-	VMOVUPS     Y1, 64(DX)
-	VMOVUPS     Y4, 160(DX)
-	VMOVUPS     Y2, 0(DX)
-	VMOVUPS     Y3, 288(DX)
-	MOVQ        R9, 1064(DX)
-	VMOVUPS     Y11, 480(DX)
-	VMOVUPS     Y12, 512(DX)
-	MOVQ        R12, 1080(DX)
-	MOVQ        R13, 1088(DX)
-	VMOVUPS     Y9, 416(DX)
-	VMOVUPS     Y10, 448(DX)
-	VMOVUPS     Y7, 384(DX)
-	VMOVUPS     Y6, 352(DX)
-	VMOVUPS     Y8, 320(DX)
-	MOVQ        DI, 1072(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	VMOVUPS     32(DX), Y0
-	VMOVUPS     64(DX), Y1
-	VMOVUPS     160(DX), Y4
-	VMOVUPS     0(DX), Y2
-	VMOVUPS     288(DX), Y3
-	MOVQ        1064(DX), R9
-	VMOVUPS     480(DX), Y11
-	VMOVUPS     512(DX), Y12
-	MOVQ        1080(DX), R12
-	MOVQ        1088(DX), R13
-	VMOVUPS     416(DX), Y9
-	VMOVUPS     448(DX), Y10
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	VBROADCASTSS data7<>(SB), Y5
-	VMOVUPS     384(DX), Y7
-	VMOVUPS     352(DX), Y6
-	VMOVUPS     320(DX), Y8
-	MOVQ        1072(DX), DI
-	JMP         block13
+#line 64 "citizen.go"
+	VMOVUPS Y0, 32(DX); VMOVUPS Y1, 64(DX); VMOVUPS Y4, 160(DX); VMOVUPS Y2, 0(DX); VMOVUPS Y3, 288(DX); MOVQ R9, 1064(DX); VMOVUPS Y11, 480(DX)
+#line 64 "citizen.go"
+	VMOVUPS Y12, 512(DX); MOVQ R12, 1080(DX); MOVQ R13, 1088(DX); VMOVUPS Y9, 416(DX); VMOVUPS Y10, 448(DX); VMOVUPS Y7, 384(DX); VMOVUPS Y6, 352(DX)
+#line 64 "citizen.go"
+	VMOVUPS Y8, 320(DX); MOVQ DI, 1072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; VMOVUPS 32(DX), Y0; VMOVUPS 64(DX), Y1
+#line 64 "citizen.go"
+	VMOVUPS 160(DX), Y4; VMOVUPS 0(DX), Y2; VMOVUPS 288(DX), Y3; MOVQ 1064(DX), R9; VMOVUPS 480(DX), Y11; VMOVUPS 512(DX), Y12; MOVQ 1080(DX), R12
+#line 64 "citizen.go"
+	MOVQ 1088(DX), R13; VMOVUPS 416(DX), Y9; VMOVUPS 448(DX), Y10
+#line 64 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 64 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 64 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; VBROADCASTSS data7<>(SB), Y5; VMOVUPS 384(DX), Y7; VMOVUPS 352(DX), Y6; VMOVUPS 320(DX), Y8; MOVQ 1072(DX), DI; JMP block13
 
 yield28:
-	MOVQ        DI, 1056(DX)
-	MOVQ        R9, 1064(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        1056(DX), DI
-	MOVQ        1064(DX), R9
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	JMP         block19
+#line 64 "citizen.go"
+	MOVQ DI, 1056(DX); MOVQ R9, 1064(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 1056(DX), DI; MOVQ 1064(DX), R9
+#line 64 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 64 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 64 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; JMP block19
 
 yield29:
-	MOVQ        DI, 1056(DX)
-	MOVQ        R9, 1064(DX)
-	MOVQ        R14, 1088(DX)
-	MOVQ        R13, 1080(DX)
-	MOVQ        R12, 1072(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        1056(DX), DI
-	MOVQ        1064(DX), R9
-	MOVQ        1088(DX), R14
-	MOVQ        1080(DX), R13
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVQ        1072(DX), R12
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	JMP         block21
+#line 64 "citizen.go"
+	MOVQ DI, 1056(DX); MOVQ R9, 1064(DX); MOVQ R14, 1088(DX); MOVQ R13, 1080(DX); MOVQ R12, 1072(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+#line 64 "citizen.go"
+	ANDQ $-64, DX; MOVQ 1056(DX), DI; MOVQ 1064(DX), R9; MOVQ 1088(DX), R14; MOVQ 1080(DX), R13
+#line 64 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 64 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 1072(DX), R12
+#line 64 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; JMP block21
 
 done30:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 64 "citizen.go"
+	XORL BX, BX
+#line 64 "citizen.go"
+	MOVL BX, r0+32(FP)
+#line 64 "citizen.go"
+	MOVL $2, BX
+#line 64 "citizen.go"
+	MOVQ BX, r1+40(FP)
+#line 64 "citizen.go"
+	MOVQ R9, r2+48(FP)
+#line 64 "citizen.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
 done31:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	RET
+#line 64 "citizen.go"
+	XORL BX, BX
+#line 64 "citizen.go"
+	MOVL BX, r0+32(FP)
+#line 64 "citizen.go"
+	MOVL $1, SI
+#line 64 "citizen.go"
+	MOVQ SI, r1+40(FP)
+#line 64 "citizen.go"
+	MOVQ BX, r2+48(FP)
+#line 64 "citizen.go"
+	MOVQ BX, r3+56(FP); RET
 
 // func lanesLongLanesAVX512(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLongLanesAVX512(SB), 0, $1704-64
 	NO_LOCAL_POINTERS
-	// citizen.go:56: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done28
-	// citizen.go:56: m.Begun = 1
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $1, (BX)
-	// citizen.go:57: for _, n := range steps {
-	MOVQ        steps_len+16(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLE         done20
-	// citizen.go:57: for _, n := range steps {
-	CMPQ        SI, $0x80
-	JCS         block7
-	// citizen.go:57: for _, n := range steps {
-	LEAQ        -128(SI), DI
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVL        stride_arg+24(FP), R8
-	VPBROADCASTD R8, Z0
-	VXORPS      X9, X9, X9
-	MOVQ        (TLS), R10
-	MOVQ        steps_ptr+8(FP), R11
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	VXORPS      X8, X8, X8
-	XORL        R9, R9
+#line 56 "citizen.go" // m.Begun = 1
+	MOVQ m_ptr+0(FP), BX; TESTQ BX, BX; JEQ done31
+#line 56 "citizen.go"
+	MOVQ m_ptr+0(FP), BX; MOVL $1, (BX)
+#line 57 "citizen.go" // for _, n := range steps {
+	MOVQ steps_len+16(FP), SI; XORL DI, DI; TESTQ SI, SI; JLE done22; XORL R9, R9; CMPQ SI, $2; JCS block16; CMPQ SI, $0x80; JCS block7; LEAQ -128(SI), DI
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	MOVL stride_arg+24(FP), R8
+#line 59 "citizen.go"
+	VPBROADCASTD R8, Z0; VXORPS X9, X9, X9; MOVQ (TLS), R10
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6
+#line 59 "citizen.go"
+	VXORPS X7, X7, X7; VXORPS X8, X8, X8
 
 loop1:
-	// citizen.go:57: for _, n := range steps {
-	CMPQ        SP, 16(R10)
-	JLS         yield21
+#line 57 "citizen.go" // for _, n := range steps {
+	CMPQ SP, 16(R10); JLS yield23
 
 block2:
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	VPMOVZXWD   (R11)(R9*2), Z10
-	VPMOVZXWD   32(R11)(R9*2), Z11
-	VPMOVZXWD   64(R11)(R9*2), Z12
-	VPMOVZXWD   96(R11)(R9*2), Z13
-	VPMOVZXWD   128(R11)(R9*2), Z14
-	VPMOVZXWD   160(R11)(R9*2), Z15
-	VPMOVZXWD   192(R11)(R9*2), Z16
-	VPMOVZXWD   224(R11)(R9*2), Z17
-	VPMULLD     Z0, Z10, Z10
-	VPMULLD     Z0, Z11, Z11
-	VPMULLD     Z0, Z12, Z12
-	VPMULLD     Z0, Z13, Z13
-	VPMULLD     Z0, Z14, Z14
-	VPMULLD     Z0, Z15, Z15
-	VPMULLD     Z0, Z16, Z16
-	VPMULLD     Z0, Z17, Z17
-	VPCMPUD     $6, Z9, Z10, K1
-	VPCMPUD     $6, Z9, Z11, K2
-	VPCMPUD     $6, Z9, Z12, K3
-	VPCMPUD     $6, Z9, Z13, K4
-	VPCMPUD     $6, Z9, Z14, K5
-	VPCMPUD     $6, Z9, Z15, K6
-	VPCMPUD     $6, Z9, Z16, K7
-	KMOVQ       K7, 1632(SP)
-	VPCMPUD     $6, Z9, Z17, K7
-	KMOVQ       K2, 1600(SP)
-	KORW        K2, K1, K2
-	KMOVQ       K4, 1608(SP)
-	KORW        K4, K3, K4
-	KORW        K4, K2, K2
-	KORW        K6, K5, K4
-	KMOVQ       K6, 1624(SP)
-	KMOVQ       1632(SP), K6
-	KORW        K7, K6, K6
-	KORW        K6, K4, K4
-	KORTESTW    K4, K2
-	JEQ         block5
-	KMOVQ       K5, 1616(SP)
-	KMOVQ       K7, 1640(SP)
-	VBROADCASTSS data6<>(SB), Z18
-	VBROADCASTSS data6<>(SB), Z19
-	VBROADCASTSS data6<>(SB), Z20
-	VBROADCASTSS data6<>(SB), Z21
-	VBROADCASTSS data6<>(SB), Z22
-	VBROADCASTSS data6<>(SB), Z23
-	VBROADCASTSS data6<>(SB), Z24
-	VBROADCASTSS data6<>(SB), Z25
-	MOVL        $1, R12
-	XORL        R13, R13
-	KMOVQ       1600(SP), K2
-	KMOVQ       1608(SP), K4
-	PCALIGN     $64
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	VPMOVZXWD (R11)(R9*2), Z10; VPMOVZXWD 32(R11)(R9*2), Z11; VPMOVZXWD 64(R11)(R9*2), Z12; VPMOVZXWD 96(R11)(R9*2), Z13; VPMOVZXWD 128(R11)(R9*2), Z14
+#line 59 "citizen.go"
+	VPMOVZXWD 160(R11)(R9*2), Z15; VPMOVZXWD 192(R11)(R9*2), Z16; VPMOVZXWD 224(R11)(R9*2), Z17; VPMULLD Z0, Z10, Z10; VPMULLD Z0, Z11, Z11
+#line 59 "citizen.go"
+	VPMULLD Z0, Z12, Z12; VPMULLD Z0, Z13, Z13; VPMULLD Z0, Z14, Z14; VPMULLD Z0, Z15, Z15; VPMULLD Z0, Z16, Z16; VPMULLD Z0, Z17, Z17
+#line 59 "citizen.go"
+	VPCMPUD $6, Z9, Z10, K1; VPCMPUD $6, Z9, Z11, K2; VPCMPUD $6, Z9, Z12, K3; VPCMPUD $6, Z9, Z13, K4; VPCMPUD $6, Z9, Z14, K5; VPCMPUD $6, Z9, Z15, K6
+#line 59 "citizen.go"
+	VPCMPUD $6, Z9, Z16, K7; KMOVQ K7, 1632(SP); VPCMPUD $6, Z9, Z17, K7; KMOVQ K2, 1600(SP); KORW K2, K1, K2; KMOVQ K4, 1608(SP); KORW K4, K3, K4
+#line 59 "citizen.go"
+	KORW K4, K2, K2; KORW K6, K5, K4; KMOVQ K6, 1624(SP); KMOVQ 1632(SP), K6; KORW K7, K6, K6; KORW K6, K4, K4; KORTESTW K4, K2; JEQ block5
+#line 59 "citizen.go"
+	KMOVQ K5, 1616(SP); KMOVQ K7, 1640(SP); VBROADCASTSS data6<>(SB), Z18; VBROADCASTSS data6<>(SB), Z19; VBROADCASTSS data6<>(SB), Z20
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Z21; VBROADCASTSS data6<>(SB), Z22; VBROADCASTSS data6<>(SB), Z23; VBROADCASTSS data6<>(SB), Z24
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Z25; MOVL $1, R12; XORL R13, R13; KMOVQ 1600(SP), K2; KMOVQ 1608(SP), K4; PCALIGN $64
 
 loop3:
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	CMPQ        SP, 16(R10)
-	JLS         yield22
+#line 59 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield24
 
 block4:
-	// citizen.go:60: v += v>>3 ^ i
-	MOVQ        R12, R14
-	SHRL        $3, R14
-	XORL        R13, R14
-	ADDL        R14, R12
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	ADDL        $1, R13
-	VPBROADCASTD R13, Z26
-	VPBROADCASTD R12, Z27
-	VPCMPUD     $2, Z26, Z10, K1, K5
-	VPBLENDMD   Z27, Z18, K5, Z18
-	VPCMPUD     $2, Z26, Z11, K2, K5
-	VPBLENDMD   Z27, Z19, K5, Z19
-	VPCMPUD     $2, Z26, Z12, K3, K5
-	VPBLENDMD   Z27, Z20, K5, Z20
-	VPCMPUD     $2, Z26, Z13, K4, K5
-	VPBLENDMD   Z27, Z21, K5, Z21
-	KMOVQ       1616(SP), K5
-	VPCMPUD     $2, Z26, Z14, K5, K6
-	VPBLENDMD   Z27, Z22, K6, Z22
-	KMOVQ       1624(SP), K6
-	VPCMPUD     $2, Z26, Z15, K6, K7
-	VPBLENDMD   Z27, Z23, K7, Z23
-	VPCMPUD     $1, Z10, Z26, K1, K1
-	VPCMPUD     $1, Z11, Z26, K2, K2
-	VPCMPUD     $1, Z12, Z26, K3, K3
-	VPCMPUD     $1, Z13, Z26, K4, K4
-	VPCMPUD     $1, Z14, Z26, K5, K5
-	VPCMPUD     $1, Z15, Z26, K6, K6
-	KMOVQ       1632(SP), K7
-	KMOVQ       K5, 1616(SP)
-	VPCMPUD     $2, Z26, Z16, K7, K5
-	VPCMPUD     $1, Z16, Z26, K7, K7
-	VPBLENDMD   Z27, Z24, K5, Z24
-	KMOVQ       1640(SP), K5
-	KMOVQ       K7, 1632(SP)
-	VPCMPUD     $2, Z26, Z17, K5, K7
-	VPCMPUD     $1, Z17, Z26, K5, K5
-	VPBLENDMD   Z27, Z25, K7, Z25
-	KORW        K2, K1, K7
-	KMOVQ       K4, 1608(SP)
-	KORW        K4, K3, K4
-	KORW        K4, K7, K7
-	KMOVQ       1616(SP), K4
-	KORW        K6, K4, K4
-	KMOVQ       K6, 1624(SP)
-	KMOVQ       1632(SP), K6
-	KORW        K5, K6, K6
-	KORW        K6, K4, K6
-	KMOVQ       K5, 1640(SP)
-	KMOVQ       1608(SP), K4
-	KORTESTW    K6, K7
-	JNE         loop3
-	JMP         block6
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ R12, R14; SHRL $3, R14; XORL R13, R14; ADDL R14, R12
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	ADDL $1, R13; VPBROADCASTD R13, Z26; VPBROADCASTD R12, Z27; VPCMPUD $2, Z26, Z10, K1, K5; VPBLENDMD Z27, Z18, K5, Z18; VPCMPUD $2, Z26, Z11, K2, K5
+#line 59 "citizen.go"
+	VPBLENDMD Z27, Z19, K5, Z19; VPCMPUD $2, Z26, Z12, K3, K5; VPBLENDMD Z27, Z20, K5, Z20; VPCMPUD $2, Z26, Z13, K4, K5; VPBLENDMD Z27, Z21, K5, Z21
+#line 59 "citizen.go"
+	KMOVQ 1616(SP), K5; VPCMPUD $2, Z26, Z14, K5, K6; VPBLENDMD Z27, Z22, K6, Z22; KMOVQ 1624(SP), K6; VPCMPUD $2, Z26, Z15, K6, K7
+#line 59 "citizen.go"
+	VPBLENDMD Z27, Z23, K7, Z23; VPCMPUD $1, Z10, Z26, K1, K1; VPCMPUD $1, Z11, Z26, K2, K2; VPCMPUD $1, Z12, Z26, K3, K3; VPCMPUD $1, Z13, Z26, K4, K4
+#line 59 "citizen.go"
+	VPCMPUD $1, Z14, Z26, K5, K5; VPCMPUD $1, Z15, Z26, K6, K6; KMOVQ 1632(SP), K7; KMOVQ K5, 1616(SP); VPCMPUD $2, Z26, Z16, K7, K5
+#line 59 "citizen.go"
+	VPCMPUD $1, Z16, Z26, K7, K7; VPBLENDMD Z27, Z24, K5, Z24; KMOVQ 1640(SP), K5; KMOVQ K7, 1632(SP); VPCMPUD $2, Z26, Z17, K5, K7
+#line 59 "citizen.go"
+	VPCMPUD $1, Z17, Z26, K5, K5; VPBLENDMD Z27, Z25, K7, Z25; KORW K2, K1, K7; KMOVQ K4, 1608(SP); KORW K4, K3, K4; KORW K4, K7, K7; KMOVQ 1616(SP), K4
+#line 59 "citizen.go"
+	KORW K6, K4, K4; KMOVQ K6, 1624(SP); KMOVQ 1632(SP), K6; KORW K5, K6, K6; KORW K6, K4, K6; KMOVQ K5, 1640(SP); KMOVQ 1608(SP), K4; KORTESTW K6, K7
+#line 59 "citizen.go"
+	JNE loop3; JMP block6
 
 block5:
-	VBROADCASTSS data6<>(SB), Z18
-	VBROADCASTSS data6<>(SB), Z19
-	VBROADCASTSS data6<>(SB), Z20
-	VBROADCASTSS data6<>(SB), Z21
-	VBROADCASTSS data6<>(SB), Z22
-	VBROADCASTSS data6<>(SB), Z23
-	VBROADCASTSS data6<>(SB), Z24
-	VBROADCASTSS data6<>(SB), Z25
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Z18; VBROADCASTSS data6<>(SB), Z19; VBROADCASTSS data6<>(SB), Z20; VBROADCASTSS data6<>(SB), Z21
+#line 59 "citizen.go"
+	VBROADCASTSS data6<>(SB), Z22; VBROADCASTSS data6<>(SB), Z23; VBROADCASTSS data6<>(SB), Z24; VBROADCASTSS data6<>(SB), Z25
 
 block6:
-	// citizen.go:62: sum += v
-	VPADDD      Z18, Z1, Z1
-	VPADDD      Z19, Z2, Z2
-	VPADDD      Z20, Z3, Z3
-	VPADDD      Z21, Z4, Z4
-	VPADDD      Z22, Z5, Z5
-	VPADDD      Z23, Z6, Z6
-	VPADDD      Z24, Z7, Z7
-	VPADDD      Z25, Z8, Z8
-	// citizen.go:57: for _, n := range steps {
-	ADDQ        $128, R9
-	CMPQ        R9, DI
-	JLS         loop1
-	JMP         block8
+#line 62 "citizen.go" // sum += v
+	VPADDD Z18, Z1, Z1; VPADDD Z19, Z2, Z2; VPADDD Z20, Z3, Z3; VPADDD Z21, Z4, Z4; VPADDD Z22, Z5, Z5; VPADDD Z23, Z6, Z6; VPADDD Z24, Z7, Z7
+#line 62 "citizen.go"
+	VPADDD Z25, Z8, Z8
+#line 57 "citizen.go" // for _, n := range steps {
+	ADDQ $128, R9; CMPQ R9, DI; JLS loop1; JMP block8
 
 block7:
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	VXORPS      X8, X8, X8
-	XORL        R9, R9
+#line 57 "citizen.go"
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6; VXORPS X7, X7, X7; VXORPS X8, X8, X8
 
 block8:
-	// citizen.go:57: for _, n := range steps {
-	VXORPS      X9, X9, X9
-	VXORPS      X10, X10, X10
-	CMPQ        R9, SI
-	JCC         block14
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	MOVL        stride_arg+24(FP), R8
-	VPBROADCASTD R8, Z0
-	VXORPS      X12, X12, X12
-	MOVQ        (TLS), R10
-	MOVQ        steps_ptr+8(FP), R11
-	VMOVUPS     data8<>(SB), Z11
-	KMOVQ       data9<>(SB), K1
-	MOVQ        $-1, R12
-	MOVL        $32, DI
+#line 57 "citizen.go"
+	VXORPS X9, X9, X9; VXORPS X10, X10, X10; CMPQ R9, SI; JCC block15
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	MOVL stride_arg+24(FP), R8
+#line 59 "citizen.go"
+	VPBROADCASTD R8, Z0; VXORPS X12, X12, X12; MOVQ (TLS), R10
+#line 59 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; VMOVUPS data8<>(SB), Z11; KMOVQ data9<>(SB), K1; MOVQ $-1, R12; MOVL $32, DI
 
 loop9:
-	// citizen.go:57: for _, n := range steps {
-	CMPQ        SP, 16(R10)
-	JLS         yield23
+#line 57 "citizen.go" // for _, n := range steps {
+	CMPQ SP, 16(R10); JLS yield25
 
 block10:
-	MOVQ        SI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $32
-	CMOVQCC     DI, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K2
-	VMOVDQU16.Z (R11)(R9*2), K2, Z13
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	VPMOVZXWD   Y13, Z14
-	VPERMB.Z    Z13, Z11, K1, Z13
-	VPMULLD     Z0, Z14, Z14
-	VPMULLD     Z0, Z13, Z13
-	KSHIFTRQ    $16, K2, K3
-	VPCMPUD     $6, Z12, Z14, K2, K4
-	VPCMPUD     $6, Z12, Z13, K3, K5
-	VBROADCASTSS data6<>(SB), Z15
-	VBROADCASTSS data6<>(SB), Z16
-	KORTESTW    K5, K4
-	JEQ         block13
-	MOVL        $1, R14
-	XORL        CX, CX
-	PCALIGN     $64
+#line 57 "citizen.go"
+	MOVQ SI, R13; SUBQ R9, R13; CMPQ R13, $32; CMOVQCC DI, R13; LEAQ 64(R11)(R9*2), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare26
 
-loop11:
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	CMPQ        SP, 16(R10)
-	JLS         yield24
+block11:
+#line 57 "citizen.go"
+	BZHIQ R13, R12, R14; KMOVQ R14, K2; VMOVDQU16.Z (R11)(R9*2), K2, Z13
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	VPMOVZXWD Y13, Z14; VPERMB.Z Z13, Z11, K1, Z13; VPMULLD Z0, Z14, Z14; VPMULLD Z0, Z13, Z13; KSHIFTRQ $16, K2, K3; VPCMPUD $6, Z12, Z14, K2, K4
+#line 59 "citizen.go"
+	VPCMPUD $6, Z12, Z13, K3, K5; VBROADCASTSS data6<>(SB), Z15; VBROADCASTSS data6<>(SB), Z16; KORTESTW K5, K4; JEQ block14; MOVL $1, R14; XORL CX, CX
+#line 59 "citizen.go"
+	PCALIGN $64
 
-block12:
-	// citizen.go:60: v += v>>3 ^ i
-	MOVQ        R14, AX
-	SHRL        $3, AX
-	XORL        CX, AX
-	ADDL        AX, R14
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	ADDL        $1, CX
-	VPBROADCASTD CX, Z17
-	VPBROADCASTD R14, Z18
-	VPCMPUD     $2, Z17, Z14, K4, K6
-	VPCMPUD     $1, Z14, Z17, K4, K4
-	VPBLENDMD   Z18, Z15, K6, Z15
-	VPCMPUD     $2, Z17, Z13, K5, K6
-	VPCMPUD     $1, Z13, Z17, K5, K5
-	VPBLENDMD   Z18, Z16, K6, Z16
-	KORTESTW    K5, K4
-	JNE         loop11
+loop12:
+#line 59 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield27
 
 block13:
-	// citizen.go:62: sum += v
-	VPADDD      Z15, Z9, K2, Z9
-	VPADDD      Z16, Z10, K3, Z10
-	// citizen.go:57: for _, n := range steps {
-	ADDQ        R13, R9
-	CMPQ        R9, SI
-	JCS         loop9
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ R14, AX; SHRL $3, AX; XORL CX, AX; ADDL AX, R14
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	ADDL $1, CX; VPBROADCASTD CX, Z17; VPBROADCASTD R14, Z18; VPCMPUD $2, Z17, Z14, K4, K6; VPCMPUD $1, Z14, Z17, K4, K4; VPBLENDMD Z18, Z15, K6, Z15
+#line 59 "citizen.go"
+	VPCMPUD $2, Z17, Z13, K5, K6; VPCMPUD $1, Z13, Z17, K5, K5; VPBLENDMD Z18, Z16, K6, Z16; KORTESTW K5, K4; JNE loop12
 
 block14:
-	// citizen.go:57: for _, n := range steps {
-	VPADDD      Z5, Z1, Z0
-	VPADDD      Z6, Z2, Z1
-	VPADDD      Z7, Z3, Z2
-	VPADDD      Z8, Z4, Z3
-	VPADDD      Z2, Z0, Z0
-	VPADDD      Z3, Z1, Z1
-	VPADDD      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, DI
-	VPADDD      Z10, Z9, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R8
-	ADDL        R8, DI
-	CMPQ        R9, SI
-	JEQ         done20
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
+#line 62 "citizen.go" // sum += v
+	VPADDD Z15, Z9, K2, Z9; VPADDD Z16, Z10, K3, Z10
+#line 57 "citizen.go" // for _, n := range steps {
+	ADDQ R13, R9; CMPQ R9, SI; JCS loop9
 
-loop15:
-	// citizen.go:57: for _, n := range steps {
-	CMPQ        SP, 16(R10)
-	JLS         yield25
+block15:
+#line 57 "citizen.go"
+	VPADDD Z5, Z1, Z0; VPADDD Z6, Z2, Z1; VPADDD Z7, Z3, Z2; VPADDD Z8, Z4, Z3; VPADDD Z2, Z0, Z0; VPADDD Z3, Z1, Z1; VPADDD Z1, Z0, Z0
+#line 57 "citizen.go"
+	VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1
+#line 57 "citizen.go"
+	VPADDD X1, X0, X0; VMOVD X0, DI; VPADDD Z10, Z9, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0
+#line 57 "citizen.go"
+	VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R8; ADDL R8, DI; CMPQ R9, SI; JEQ done22
 
 block16:
-	CMPQ        R9, SI
-	JCC         done27
-	// citizen.go:57: for _, n := range steps {
-	MOVWLZX     (R11)(R9*2), R12
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	IMULL       R8, R12
-	MOVL        $1, R13
-	TESTL       R12, R12
-	JLS         block19
-	XORL        R14, R14
+#line 57 "citizen.go"
+	MOVQ (TLS), R10
+#line 57 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 57 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11
 
 loop17:
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	CMPQ        SP, 16(R10)
-	JLS         yield26
+#line 57 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield28
 
 block18:
-	// citizen.go:60: v += v>>3 ^ i
-	MOVQ        R13, CX
-	SHRL        $3, CX
-	XORL        R14, CX
-	ADDL        CX, R13
-	// citizen.go:59: for i := uint32(0); i < uint32(n)*stride; i++ {
-	ADDL        $1, R14
-	CMPL        R14, R12
-	JCS         loop17
+#line 57 "citizen.go"
+	CMPQ R9, SI; JCC done30; MOVWLZX (R11)(R9*2), R12
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	IMULL R8, R12; MOVL $1, R13; TESTL R12, R12; JLS block21; XORL R14, R14
 
-block19:
-	// citizen.go:62: sum += v
-	ADDL        R13, DI
-	// citizen.go:57: for _, n := range steps {
-	ADDQ        $1, R9
-	CMPQ        R9, SI
-	JLT         loop15
+loop19:
+#line 59 "citizen.go"
+	CMPQ SP, 16(R10); JLS yield29
 
-done20:
-	// citizen.go:64: m.Ended = 1
-	MOVL        $1, 4(BX)
-	MOVL        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+block20:
+#line 60 "citizen.go" // v += v>>3 ^ i
+	MOVQ R13, CX; SHRL $3, CX; XORL R14, CX; ADDL CX, R13
+#line 59 "citizen.go" // for i := uint32(0); i < uint32(n)*stride; i++ {
+	ADDL $1, R14; CMPL R14, R12; JCS loop19
 
-yield21:
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z4, 256(SP)
-	VMOVUPS     Z5, 320(SP)
-	VMOVUPS     Z6, 384(SP)
-	VMOVUPS     Z7, 448(SP)
-	VMOVUPS     Z8, 512(SP)
-	MOVQ        R9, 1664(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        DI, 1656(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     64(SP), Z1
-	VXORPS      X9, X9, X9
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     256(SP), Z4
-	VMOVUPS     320(SP), Z5
-	VMOVUPS     384(SP), Z6
-	VMOVUPS     448(SP), Z7
-	VMOVUPS     512(SP), Z8
-	MOVQ        1664(SP), R9
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	VMOVUPS     0(SP), Z0
-	MOVQ        1656(SP), DI
-	JMP         block2
+block21:
+#line 62 "citizen.go" // sum += v
+	ADDL R13, DI
+#line 57 "citizen.go" // for _, n := range steps {
+	ADDQ $1, R9; CMPQ R9, SI; JLT loop17
 
-yield22:
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z4, 256(SP)
-	VMOVUPS     Z5, 320(SP)
-	VMOVUPS     Z6, 384(SP)
-	VMOVUPS     Z7, 448(SP)
-	VMOVUPS     Z8, 512(SP)
-	MOVQ        R9, 1664(SP)
-	VMOVUPS     Z18, 1088(SP)
-	VMOVUPS     Z19, 1152(SP)
-	VMOVUPS     Z20, 1216(SP)
-	VMOVUPS     Z21, 1280(SP)
-	VMOVUPS     Z22, 1344(SP)
-	VMOVUPS     Z23, 1408(SP)
-	VMOVUPS     Z24, 1472(SP)
-	VMOVUPS     Z25, 1536(SP)
-	MOVQ        R12, 1688(SP)
-	MOVQ        R13, 1696(SP)
-	KMOVQ       K1, 1672(SP)
-	KMOVQ       K2, 1600(SP)
-	KMOVQ       K3, 1680(SP)
-	KMOVQ       K4, 1608(SP)
-	VMOVUPS     Z17, 1024(SP)
-	VMOVUPS     Z16, 960(SP)
-	VMOVUPS     Z15, 896(SP)
-	VMOVUPS     Z14, 832(SP)
-	VMOVUPS     Z13, 768(SP)
-	VMOVUPS     Z12, 704(SP)
-	VMOVUPS     Z11, 640(SP)
-	VMOVUPS     Z10, 576(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        DI, 1656(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     64(SP), Z1
-	VXORPS      X9, X9, X9
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     256(SP), Z4
-	VMOVUPS     320(SP), Z5
-	VMOVUPS     384(SP), Z6
-	VMOVUPS     448(SP), Z7
-	VMOVUPS     512(SP), Z8
-	MOVQ        1664(SP), R9
-	VMOVUPS     1088(SP), Z18
-	VMOVUPS     1152(SP), Z19
-	VMOVUPS     1216(SP), Z20
-	VMOVUPS     1280(SP), Z21
-	VMOVUPS     1344(SP), Z22
-	VMOVUPS     1408(SP), Z23
-	VMOVUPS     1472(SP), Z24
-	VMOVUPS     1536(SP), Z25
-	MOVQ        1688(SP), R12
-	MOVQ        1696(SP), R13
-	KMOVQ       1672(SP), K1
-	KMOVQ       1600(SP), K2
-	KMOVQ       1680(SP), K3
-	KMOVQ       1608(SP), K4
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	VMOVUPS     1024(SP), Z17
-	VMOVUPS     960(SP), Z16
-	VMOVUPS     896(SP), Z15
-	VMOVUPS     832(SP), Z14
-	VMOVUPS     768(SP), Z13
-	VMOVUPS     704(SP), Z12
-	VMOVUPS     640(SP), Z11
-	VMOVUPS     576(SP), Z10
-	VMOVUPS     0(SP), Z0
-	MOVQ        1656(SP), DI
-	JMP         block4
+done22:
+#line 64 "citizen.go" // m.Ended = 1
+	MOVL $1, 4(BX)
+#line 64 "citizen.go"
+	MOVL DI, r0+32(FP)
+#line 64 "citizen.go"
+	XORL BX, BX
+#line 64 "citizen.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 yield23:
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z4, 256(SP)
-	VMOVUPS     Z5, 320(SP)
-	VMOVUPS     Z6, 384(SP)
-	VMOVUPS     Z7, 448(SP)
-	VMOVUPS     Z8, 512(SP)
-	VMOVUPS     Z9, 0(SP)
-	VMOVUPS     Z10, 576(SP)
-	MOVQ        R9, 1664(SP)
-	VMOVUPS     Z0, 640(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X12, X12, X12
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     256(SP), Z4
-	VMOVUPS     320(SP), Z5
-	VMOVUPS     384(SP), Z6
-	VMOVUPS     448(SP), Z7
-	VMOVUPS     512(SP), Z8
-	VMOVUPS     0(SP), Z9
-	VMOVUPS     576(SP), Z10
-	MOVQ        1664(SP), R9
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	VMOVUPS     data8<>(SB), Z11
-	KMOVQ       data9<>(SB), K1
-	MOVQ        $-1, R12
-	MOVL        $32, DI
-	VMOVUPS     640(SP), Z0
-	JMP         block10
+#line 64 "citizen.go"
+	VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z6, 384(SP); VMOVUPS Z7, 448(SP)
+#line 64 "citizen.go"
+	VMOVUPS Z8, 512(SP); MOVQ R9, 1656(SP); VMOVUPS Z0, 0(SP); MOVQ DI, 1664(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 64(SP), Z1; VXORPS X9, X9, X9
+#line 64 "citizen.go"
+	VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z3; VMOVUPS 256(SP), Z4; VMOVUPS 320(SP), Z5; VMOVUPS 384(SP), Z6; VMOVUPS 448(SP), Z7; VMOVUPS 512(SP), Z8
+#line 64 "citizen.go"
+	MOVQ 1656(SP), R9
+#line 64 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 64 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 64 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; VMOVUPS 0(SP), Z0; MOVQ 1664(SP), DI; JMP block2
 
 yield24:
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z4, 256(SP)
-	VMOVUPS     Z5, 320(SP)
-	VMOVUPS     Z6, 384(SP)
-	VMOVUPS     Z7, 448(SP)
-	VMOVUPS     Z8, 512(SP)
-	VMOVUPS     Z9, 0(SP)
-	VMOVUPS     Z10, 576(SP)
-	MOVQ        R9, 1664(SP)
-	VMOVUPS     Z15, 832(SP)
-	VMOVUPS     Z16, 896(SP)
-	MOVQ        R14, 1616(SP)
-	MOVQ        CX, 1624(SP)
-	KMOVQ       K4, 1680(SP)
-	KMOVQ       K5, 1608(SP)
-	KMOVQ       K3, 1600(SP)
-	VMOVUPS     Z13, 768(SP)
-	VMOVUPS     Z14, 704(SP)
-	KMOVQ       K2, 1672(SP)
-	MOVQ        R13, 1656(SP)
-	VMOVUPS     Z0, 640(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X12, X12, X12
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     256(SP), Z4
-	VMOVUPS     320(SP), Z5
-	VMOVUPS     384(SP), Z6
-	VMOVUPS     448(SP), Z7
-	VMOVUPS     512(SP), Z8
-	VMOVUPS     0(SP), Z9
-	VMOVUPS     576(SP), Z10
-	MOVQ        1664(SP), R9
-	VMOVUPS     832(SP), Z15
-	VMOVUPS     896(SP), Z16
-	MOVQ        1616(SP), R14
-	MOVQ        1624(SP), CX
-	KMOVQ       1680(SP), K4
-	KMOVQ       1608(SP), K5
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	KMOVQ       1600(SP), K3
-	VMOVUPS     768(SP), Z13
-	VMOVUPS     704(SP), Z14
-	VMOVUPS     data8<>(SB), Z11
-	KMOVQ       data9<>(SB), K1
-	KMOVQ       1672(SP), K2
-	MOVQ        $-1, R12
-	MOVQ        1656(SP), R13
-	MOVL        $32, DI
-	VMOVUPS     640(SP), Z0
-	JMP         block12
+#line 64 "citizen.go"
+	VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z6, 384(SP); VMOVUPS Z7, 448(SP)
+#line 64 "citizen.go"
+	VMOVUPS Z8, 512(SP); MOVQ R9, 1656(SP); VMOVUPS Z18, 1088(SP); VMOVUPS Z19, 1152(SP); VMOVUPS Z20, 1216(SP); VMOVUPS Z21, 1280(SP)
+#line 64 "citizen.go"
+	VMOVUPS Z22, 1344(SP); VMOVUPS Z23, 1408(SP); VMOVUPS Z24, 1472(SP); VMOVUPS Z25, 1536(SP); MOVQ R12, 1688(SP); MOVQ R13, 1696(SP); KMOVQ K1, 1672(SP)
+#line 64 "citizen.go"
+	KMOVQ K2, 1600(SP); KMOVQ K3, 1680(SP); KMOVQ K4, 1608(SP); VMOVUPS Z17, 1024(SP); VMOVUPS Z16, 960(SP); VMOVUPS Z15, 896(SP); VMOVUPS Z14, 832(SP)
+#line 64 "citizen.go"
+	VMOVUPS Z13, 768(SP); VMOVUPS Z12, 704(SP); VMOVUPS Z11, 640(SP); VMOVUPS Z10, 576(SP); VMOVUPS Z0, 0(SP); MOVQ DI, 1664(SP); VZEROUPPER
+#line 64 "citizen.go"
+	CALL yield<>(SB); VMOVUPS 64(SP), Z1; VXORPS X9, X9, X9; VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z3; VMOVUPS 256(SP), Z4; VMOVUPS 320(SP), Z5
+#line 64 "citizen.go"
+	VMOVUPS 384(SP), Z6; VMOVUPS 448(SP), Z7; VMOVUPS 512(SP), Z8; MOVQ 1656(SP), R9; VMOVUPS 1088(SP), Z18; VMOVUPS 1152(SP), Z19; VMOVUPS 1216(SP), Z20
+#line 64 "citizen.go"
+	VMOVUPS 1280(SP), Z21; VMOVUPS 1344(SP), Z22; VMOVUPS 1408(SP), Z23; VMOVUPS 1472(SP), Z24; VMOVUPS 1536(SP), Z25; MOVQ 1688(SP), R12
+#line 64 "citizen.go"
+	MOVQ 1696(SP), R13; KMOVQ 1672(SP), K1; KMOVQ 1600(SP), K2; KMOVQ 1680(SP), K3; KMOVQ 1608(SP), K4
+#line 64 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 64 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 64 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; VMOVUPS 1024(SP), Z17; VMOVUPS 960(SP), Z16; VMOVUPS 896(SP), Z15; VMOVUPS 832(SP), Z14; VMOVUPS 768(SP), Z13
+#line 64 "citizen.go"
+	VMOVUPS 704(SP), Z12; VMOVUPS 640(SP), Z11; VMOVUPS 576(SP), Z10; VMOVUPS 0(SP), Z0; MOVQ 1664(SP), DI; JMP block4
 
 yield25:
-	MOVQ        DI, 1648(SP)
-	MOVQ        R9, 1664(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1648(SP), DI
-	MOVQ        1664(SP), R9
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	JMP         block16
+#line 64 "citizen.go"
+	VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z6, 384(SP); VMOVUPS Z7, 448(SP)
+#line 64 "citizen.go"
+	VMOVUPS Z8, 512(SP); VMOVUPS Z9, 0(SP); VMOVUPS Z10, 576(SP); MOVQ R9, 1656(SP); VMOVUPS Z0, 640(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X12, X12, X12
+#line 64 "citizen.go"
+	VMOVUPS 64(SP), Z1; VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z3; VMOVUPS 256(SP), Z4; VMOVUPS 320(SP), Z5; VMOVUPS 384(SP), Z6; VMOVUPS 448(SP), Z7
+#line 64 "citizen.go"
+	VMOVUPS 512(SP), Z8; VMOVUPS 0(SP), Z9; VMOVUPS 576(SP), Z10; MOVQ 1656(SP), R9
+#line 64 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 64 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 64 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 64 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; VMOVUPS data8<>(SB), Z11; KMOVQ data9<>(SB), K1; MOVQ $-1, R12; MOVL $32, DI; VMOVUPS 640(SP), Z0; JMP block10
 
-yield26:
-	MOVQ        DI, 1648(SP)
-	MOVQ        R9, 1664(SP)
-	MOVQ        R14, 1600(SP)
-	MOVQ        R13, 1672(SP)
-	MOVQ        R12, 1656(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1648(SP), DI
-	MOVQ        1664(SP), R9
-	MOVQ        1600(SP), R14
-	MOVQ        1672(SP), R13
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        steps_len+16(FP), SI
-	MOVQ        (TLS), R10
-	MOVQ        1656(SP), R12
-	MOVL        stride_arg+24(FP), R8
-	MOVQ        steps_ptr+8(FP), R11
-	JMP         block18
+rare26:
+#line 57 "citizen.go" // for _, n := range steps {
+	LEAQ -1(R11)(R9*2), R14; LEAQ (R14)(R13*2), R14; LEAQ 63(R11)(R9*2), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block11; JMP block15
 
-done27:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+yield27:
+#line 57 "citizen.go"
+	VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z6, 384(SP); VMOVUPS Z7, 448(SP)
+#line 57 "citizen.go"
+	VMOVUPS Z8, 512(SP); VMOVUPS Z9, 0(SP); VMOVUPS Z10, 576(SP); MOVQ R9, 1656(SP); VMOVUPS Z15, 832(SP); VMOVUPS Z16, 896(SP); MOVQ R14, 1616(SP)
+#line 57 "citizen.go"
+	MOVQ CX, 1624(SP); KMOVQ K4, 1680(SP); KMOVQ K5, 1608(SP); KMOVQ K3, 1600(SP); VMOVUPS Z13, 768(SP); VMOVUPS Z14, 704(SP); KMOVQ K2, 1672(SP)
+#line 57 "citizen.go"
+	MOVQ R13, 1664(SP); VMOVUPS Z0, 640(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X12, X12, X12; VMOVUPS 64(SP), Z1; VMOVUPS 128(SP), Z2
+#line 57 "citizen.go"
+	VMOVUPS 192(SP), Z3; VMOVUPS 256(SP), Z4; VMOVUPS 320(SP), Z5; VMOVUPS 384(SP), Z6; VMOVUPS 448(SP), Z7; VMOVUPS 512(SP), Z8; VMOVUPS 0(SP), Z9
+#line 57 "citizen.go"
+	VMOVUPS 576(SP), Z10; MOVQ 1656(SP), R9; VMOVUPS 832(SP), Z15; VMOVUPS 896(SP), Z16; MOVQ 1616(SP), R14; MOVQ 1624(SP), CX; KMOVQ 1680(SP), K4
+#line 57 "citizen.go"
+	KMOVQ 1608(SP), K5
+#line 57 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 57 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 57 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 57 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; KMOVQ 1600(SP), K3; VMOVUPS 768(SP), Z13; VMOVUPS 704(SP), Z14; VMOVUPS data8<>(SB), Z11; KMOVQ data9<>(SB), K1
+#line 57 "citizen.go"
+	KMOVQ 1672(SP), K2; MOVQ $-1, R12; MOVQ 1664(SP), R13; MOVL $32, DI; VMOVUPS 640(SP), Z0; JMP block13
 
-done28:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	RET
+yield28:
+#line 57 "citizen.go"
+	MOVQ DI, 1648(SP); MOVQ R9, 1656(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1648(SP), DI; MOVQ 1656(SP), R9
+#line 57 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 57 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10
+#line 57 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 57 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; JMP block18
+
+yield29:
+#line 57 "citizen.go"
+	MOVQ DI, 1648(SP); MOVQ R9, 1656(SP); MOVQ R14, 1600(SP); MOVQ R13, 1672(SP); MOVQ R12, 1664(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1648(SP), DI
+#line 57 "citizen.go"
+	MOVQ 1656(SP), R9; MOVQ 1600(SP), R14; MOVQ 1672(SP), R13
+#line 57 "citizen.go"
+	MOVQ m_ptr+0(FP), BX
+#line 57 "citizen.go"
+	MOVQ steps_len+16(FP), SI; MOVQ (TLS), R10; MOVQ 1664(SP), R12
+#line 57 "citizen.go"
+	MOVL stride_arg+24(FP), R8
+#line 57 "citizen.go"
+	MOVQ steps_ptr+8(FP), R11; JMP block20
+
+done30:
+#line 57 "citizen.go"
+	XORL BX, BX
+#line 57 "citizen.go"
+	MOVL BX, r0+32(FP)
+#line 57 "citizen.go"
+	MOVL $2, BX
+#line 57 "citizen.go"
+	MOVQ BX, r1+40(FP)
+#line 57 "citizen.go"
+	MOVQ R9, r2+48(FP)
+#line 57 "citizen.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
+
+done31:
+#line 57 "citizen.go"
+	XORL BX, BX
+#line 57 "citizen.go"
+	MOVL BX, r0+32(FP)
+#line 57 "citizen.go"
+	MOVL $1, SI
+#line 57 "citizen.go"
+	MOVQ SI, r1+40(FP)
+#line 57 "citizen.go"
+	MOVQ BX, r2+48(FP)
+#line 57 "citizen.go"
+	MOVQ BX, r3+56(FP); RET
 
 // func lanesRelayAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, rounds_arg int64, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesRelayAVX2(SB), 0, $1200-88
 	NO_LOCAL_POINTERS
-	VXORPS      X0, X0, X0
-	XORL        BX, BX
+	VXORPS X0, X0, X0
+	XORL BX, BX
 
 loop1:
-	// citizen.go:72: var seen [256]uint32
-	VMOVUPS     Y0, 0(SP)(BX*1)
-	VMOVUPS     Y0, 32(SP)(BX*1)
-	VMOVUPS     Y0, 64(SP)(BX*1)
-	VMOVUPS     Y0, 96(SP)(BX*1)
-	ADDQ        $128, BX
-	CMPQ        BX, $0x400
-	JLT         loop1
-	// citizen.go:72: var seen [256]uint32
-	MOVQ        rounds_arg+32(FP), BX
-	XORL        R12, R12
-	TESTQ       BX, BX
-	JLE         done17
-	VBROADCASTSS data6<>(SB), X4
-	VBROADCASTSS data10<>(SB), X3
-	VBROADCASTSS data6<>(SB), Y2
-	VBROADCASTSS data10<>(SB), Y1
-	MOVQ        b_ptr+16(FP), DI
-	MOVQ        b_len+24(FP), R9
-	XORL        R8, R8
-	MOVQ        a_ptr+0(FP), BX
-	MOVQ        a_len+8(FP), R10
-	XORL        SI, SI
-	XORL        R11, R11
-	JMP         loop3
+#line 73 "citizen.go" // var seen [256]uint32
+	VMOVUPS Y0, 0(SP)(BX*1); VMOVUPS Y0, 32(SP)(BX*1); VMOVUPS Y0, 64(SP)(BX*1); VMOVUPS Y0, 96(SP)(BX*1); ADDQ $128, BX; CMPQ BX, $0x400; JLT loop1
+#line 73 "citizen.go"
+	MOVQ rounds_arg+32(FP), BX; XORL R12, R12; TESTQ BX, BX; JLE done17; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data10<>(SB), X3
+#line 73 "citizen.go"
+	VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data10<>(SB), Y1
+#line 73 "citizen.go"
+	MOVQ b_ptr+16(FP), DI
+#line 73 "citizen.go"
+	MOVQ b_len+24(FP), R9; XORL R8, R8
+#line 73 "citizen.go"
+	MOVQ a_ptr+0(FP), BX
+#line 73 "citizen.go"
+	MOVQ a_len+8(FP), R10; XORL SI, SI; XORL R11, R11; JMP loop3
 
 block2:
-	MOVQ        DI, BX
-	MOVQ        1104(SP), DI
-	MOVQ        R8, SI
-	MOVQ        1096(SP), R8
-	MOVQ        R10, R13
-	MOVQ        R9, R10
-	MOVQ        R13, R9
+#line 73 "citizen.go"
+	MOVQ DI, BX; MOVQ 1104(SP), DI; MOVQ R8, SI; MOVQ 1096(SP), R8; MOVQ R10, R13; MOVQ R9, R10; MOVQ R13, R9
 
 loop3:
-	// citizen.go:73: for range rounds {
-	MOVQ        BX, anchor_ptr+40(FP)
-	LEAQ        (BX)(SI*1), R13
-	MOVQ        DI, anchor_ptr2+48(FP)
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JLS         yield20
+#line 74 "citizen.go" // for range rounds {
+	MOVQ BX, anchor_ptr+40(FP); LEAQ (BX)(SI*1), R13
+#line 74 "citizen.go"
+	MOVQ DI, anchor_ptr2+48(FP); MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield21
 
 block4:
-	LEAQ        (DI)(R8*1), CX
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        R9, AX
-	CMPQ        R10, R9
-	CMOVQLT     R10, AX
-	CMPQ        AX, $0x100
-	CMOVQGE     data11<>(SB), AX
-	MOVQ        BX, 1104(SP)
-	MOVQ        SI, 1096(SP)
-	TESTQ       AX, AX
-	JLE         block16
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	TESTQ       R10, R10
-	JLS         block18
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	TESTQ       R9, R9
-	JLS         block19
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        R10, DX
-	CMPQ        AX, R10
-	CMOVQCS     AX, DX
-	CMPQ        DX, $0x100
-	CMOVQCC     data11<>(SB), DX
-	MOVQ        R9, R14
-	CMPQ        DX, R9
-	CMOVQCS     DX, R14
-	LEAQ        0(SP), DX
-	MOVQ        SI, 1096(SP)
-	MOVQ        R13, SI
-	SUBQ        SI, DX
-	ADDQ        $3, DX
-	XORL        SI, SI
-	CMPQ        DX, $35
-	JCS         block13
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	LEAQ        0(SP), DX
-	MOVQ        CX, SI
-	SUBQ        SI, DX
-	ADDQ        $31, DX
-	XORL        SI, SI
-	CMPQ        DX, $63
-	JCS         block13
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        CX, DX
-	MOVQ        R13, SI
-	SUBQ        SI, DX
-	ADDQ        $-1, DX
-	XORL        SI, SI
-	CMPQ        DX, $31
-	JCS         block13
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        CX, DX
-	LEAQ        0(SP), SI
-	SUBQ        SI, DX
-	ADDQ        $-1, DX
-	XORL        SI, SI
-	CMPQ        DX, $31
-	JCS         block13
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	CMPQ        R14, $4
-	JCS         block12
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	CMPQ        R14, $8
-	JCS         block10
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	VMOVAPS     Y0, Y6
-	VMOVAPS     Y0, Y5
-	CMPQ        R14, $32
-	JCS         block7
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	LEAQ        -32(R14), DX
-	MOVQ        R9, 1088(SP)
+#line 74 "citizen.go"
+	LEAQ (DI)(R8*1), CX
+#line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
+	MOVQ R9, AX; CMPQ R10, R9; CMOVQLT R10, AX; CMPQ AX, $0x100; CMOVQGE data11<>(SB), AX; MOVQ BX, 1104(SP); MOVQ SI, 1096(SP); TESTQ AX, AX; JLE block16
+#line 75 "citizen.go"
+	CMPQ AX, $10; JCS block18; TESTQ R10, R10; JLS block19; TESTQ R9, R9; JLS block20; MOVQ R10, DX; CMPQ AX, R10; CMOVQCS AX, DX; CMPQ DX, $0x100
+#line 75 "citizen.go"
+	CMOVQCC data11<>(SB), DX; MOVQ R9, R14; CMPQ DX, R9; CMOVQCS DX, R14; LEAQ 0(SP), DX; MOVQ SI, 1096(SP); MOVQ R13, SI; SUBQ SI, DX; ADDQ $3, DX
+#line 75 "citizen.go"
+	XORL SI, SI; CMPQ DX, $35; JCS block13; LEAQ 0(SP), DX; MOVQ CX, SI; SUBQ SI, DX; ADDQ $31, DX; XORL SI, SI; CMPQ DX, $63; JCS block13; MOVQ CX, DX
+#line 75 "citizen.go"
+	MOVQ R13, SI; SUBQ SI, DX; ADDQ $-1, DX; XORL SI, SI; CMPQ DX, $31; JCS block13; MOVQ CX, DX; LEAQ 0(SP), SI; SUBQ SI, DX; ADDQ $-1, DX; XORL SI, SI
+#line 75 "citizen.go"
+	CMPQ DX, $31; JCS block13; CMPQ R14, $4; JCS block12; CMPQ R14, $8; JCS block10; VMOVAPS Y0, Y6; VMOVAPS Y0, Y5; CMPQ R14, $32; JCS block7
+#line 75 "citizen.go"
+	LEAQ -32(R14), DX; MOVQ R9, 1088(SP)
 
 loop5:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DX, R9
-	CMOVQCS     DX, R9
-	PCALIGN     $64
+#line 75 "citizen.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DX, R9; CMOVQCS DX, R9; PCALIGN $64
 
 loop6:
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     (R13)(SI*4), Y7
-	VPADDD      0(SP)(SI*4), Y7, Y8
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     Y1, Y7, Y7
-	VPSRLD      $7, Y8, Y9
-	VPADDD      Y9, Y7, Y7
-	VPADDD      Y2, Y7, Y7
-	// citizen.go:77: sum += b[i]
-	VPADDD      Y7, Y5, Y5
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     Y8, 0(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     Y7, (CX)(SI*4)
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     32(R13)(SI*4), Y7
-	VPADDD      32(SP)(SI*4), Y7, Y8
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     Y1, Y7, Y7
-	VPSRLD      $7, Y8, Y9
-	VPADDD      Y9, Y7, Y7
-	VPADDD      Y2, Y7, Y7
-	// citizen.go:77: sum += b[i]
-	VPADDD      Y7, Y6, Y6
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     Y8, 32(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     Y7, 32(CX)(SI*4)
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     64(R13)(SI*4), Y7
-	VPADDD      64(SP)(SI*4), Y7, Y8
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     Y1, Y7, Y7
-	VPSRLD      $7, Y8, Y9
-	VPADDD      Y9, Y7, Y7
-	VPADDD      Y2, Y7, Y7
-	// citizen.go:77: sum += b[i]
-	VPADDD      Y7, Y5, Y5
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     Y8, 64(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     Y7, 64(CX)(SI*4)
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     96(R13)(SI*4), Y7
-	VPADDD      96(SP)(SI*4), Y7, Y8
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     Y1, Y7, Y7
-	VPSRLD      $7, Y8, Y9
-	VPADDD      Y9, Y7, Y7
-	VPADDD      Y2, Y7, Y7
-	// citizen.go:77: sum += b[i]
-	VPADDD      Y7, Y6, Y6
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     Y8, 96(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     Y7, 96(CX)(SI*4)
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	ADDQ        $32, SI
-	CMPQ        SI, R9
-	JLS         loop6
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	CMPQ        SI, DX
-	JLS         rare21
-	MOVQ        1088(SP), R9
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS (R13)(SI*4), Y7; VPADDD 0(SP)(SI*4), Y7, Y8
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD Y1, Y7, Y7; VPSRLD $7, Y8, Y9; VPADDD Y9, Y7, Y7; VPADDD Y2, Y7, Y7
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Y7, Y5, Y5
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS Y8, 0(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS Y7, (CX)(SI*4)
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS 32(R13)(SI*4), Y7; VPADDD 32(SP)(SI*4), Y7, Y8
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD Y1, Y7, Y7; VPSRLD $7, Y8, Y9; VPADDD Y9, Y7, Y7; VPADDD Y2, Y7, Y7
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Y7, Y6, Y6
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS Y8, 32(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS Y7, 32(CX)(SI*4)
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS 64(R13)(SI*4), Y7; VPADDD 64(SP)(SI*4), Y7, Y8
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD Y1, Y7, Y7; VPSRLD $7, Y8, Y9; VPADDD Y9, Y7, Y7; VPADDD Y2, Y7, Y7
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Y7, Y5, Y5
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS Y8, 64(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS Y7, 64(CX)(SI*4)
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS 96(R13)(SI*4), Y7; VPADDD 96(SP)(SI*4), Y7, Y8
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD Y1, Y7, Y7; VPSRLD $7, Y8, Y9; VPADDD Y9, Y7, Y7; VPADDD Y2, Y7, Y7
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Y7, Y6, Y6
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS Y8, 96(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS Y7, 96(CX)(SI*4)
+#line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
+	ADDQ $32, SI; CMPQ SI, R9; JLS loop6; CMPQ SI, DX; JLS rare22; MOVQ 1088(SP), R9
 
 block7:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        R14, DX
-	SUBQ        SI, DX
-	CMPQ        DX, $8
-	JCS         block9
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	LEAQ        -8(R14), DX
+#line 75 "citizen.go"
+	MOVQ R14, DX; SUBQ SI, DX; CMPQ DX, $8; JCS block9; LEAQ -8(R14), DX
 
 loop8:
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     (R13)(SI*4), Y7
-	VPADDD      0(SP)(SI*4), Y7, Y8
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     Y1, Y7, Y7
-	VPSRLD      $7, Y8, Y9
-	VPADDD      Y9, Y7, Y7
-	VPADDD      Y2, Y7, Y7
-	// citizen.go:77: sum += b[i]
-	VPADDD      Y7, Y5, Y5
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     Y8, 0(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     Y7, (CX)(SI*4)
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	ADDQ        $8, SI
-	CMPQ        SI, DX
-	JLS         loop8
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS (R13)(SI*4), Y7; VPADDD 0(SP)(SI*4), Y7, Y8
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD Y1, Y7, Y7; VPSRLD $7, Y8, Y9; VPADDD Y9, Y7, Y7; VPADDD Y2, Y7, Y7
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Y7, Y5, Y5
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS Y8, 0(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS Y7, (CX)(SI*4)
+#line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
+	ADDQ $8, SI; CMPQ SI, DX; JLS loop8
 
 block9:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	VPADDD      Y6, Y5, Y5
-	VEXTRACTI128 $1, Y5, X6
-	VPADDD      X6, X5, X5
-	VPSHUFD     $14, X5, X6
-	VPADDD      X6, X5, X5
-	VPSHUFD     $1, X5, X6
-	VPADDD      X6, X5, X5
-	VMOVD       X5, DX
-	ADDL        DX, R12
+#line 75 "citizen.go"
+	VPADDD Y6, Y5, Y5; VEXTRACTI128 $1, Y5, X6; VPADDD X6, X5, X5; VPSHUFD $14, X5, X6; VPADDD X6, X5, X5; VPSHUFD $1, X5, X6; VPADDD X6, X5, X5
+#line 75 "citizen.go"
+	VMOVD X5, DX; ADDL DX, R12
 
 block10:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        R14, DX
-	SUBQ        SI, DX
-	CMPQ        DX, $4
-	JCS         block12
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	ADDQ        $-4, R14
-	VXORPS      X5, X5, X5
+#line 75 "citizen.go"
+	MOVQ R14, DX; SUBQ SI, DX; CMPQ DX, $4; JCS block12; ADDQ $-4, R14; VXORPS X5, X5, X5
 
 loop11:
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     (R13)(SI*4), X6
-	VPADDD      0(SP)(SI*4), X6, X7
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     X3, X6, X6
-	VPSRLD      $7, X7, X8
-	VPADDD      X8, X6, X6
-	VPADDD      X4, X6, X6
-	// citizen.go:77: sum += b[i]
-	VPADDD      X6, X5, X5
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     X7, 0(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     X6, (CX)(SI*4)
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	ADDQ        $4, SI
-	CMPQ        SI, R14
-	JLS         loop11
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	VPSHUFD     $14, X5, X6
-	VPADDD      X6, X5, X5
-	VPSHUFD     $1, X5, X6
-	VPADDD      X6, X5, X5
-	VMOVD       X5, R14
-	ADDL        R14, R12
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS (R13)(SI*4), X6; VPADDD 0(SP)(SI*4), X6, X7
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD X3, X6, X6; VPSRLD $7, X7, X8; VPADDD X8, X6, X6; VPADDD X4, X6, X6
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD X6, X5, X5
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS X7, 0(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS X6, (CX)(SI*4)
+#line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
+	ADDQ $4, SI; CMPQ SI, R14; JLS loop11; VPSHUFD $14, X5, X6; VPADDD X6, X5, X5; VPSHUFD $1, X5, X6; VPADDD X6, X5, X5; VMOVD X5, R14; ADDL R14, R12
 
 block12:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        BX, 1104(SP)
-	CMPQ        SI, AX
-	JEQ         block16
+#line 75 "citizen.go"
+	MOVQ BX, 1104(SP); CMPQ SI, AX; JEQ block16
 
 block13:
-	MOVQ        BX, 1104(SP)
-	MOVQ        (TLS), R14
+#line 75 "citizen.go"
+	MOVQ BX, 1104(SP); MOVQ (TLS), R14
 
 loop14:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	CMPQ        SP, 16(R14)
-	JLS         yield22
+#line 75 "citizen.go"
+	CMPQ SP, 16(R14); JLS yield23
 
 block15:
-	// citizen.go:75: seen[i] += a[i]
-	CMPQ        SI, R10
-	JCC         done25
-	// citizen.go:75: seen[i] += a[i]
-	MOVL        (R13)(SI*4), BX
-	CMPQ        SI, $0x100
-	JCC         done24
-	// citizen.go:75: seen[i] += a[i]
-	ADDL        0(SP)(SI*4), BX
-	MOVL        BX, 0(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	MOVL        (R13)(SI*4), DX
-	LEAL        (DX)(DX*2), DX
-	SHRL        $7, BX
-	LEAL        1(DX)(BX*1), BX
-	CMPQ        SI, R9
-	JCC         done23
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	MOVL        BX, (CX)(SI*4)
-	// citizen.go:77: sum += b[i]
-	ADDL        BX, R12
-	ADDQ        $1, SI
-	CMPQ        SI, AX
-	JLT         loop14
+#line 76 "citizen.go" // seen[i] += a[i]
+	CMPQ SI, R10; JCC done26; MOVL (R13)(SI*4), BX; CMPQ SI, $0x100; JCC done25; ADDL 0(SP)(SI*4), BX; MOVL BX, 0(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	MOVL (R13)(SI*4), DX; LEAL (DX)(DX*2), DX; SHRL $7, BX; LEAL 1(DX)(BX*1), BX; CMPQ SI, R9; JCC done24; MOVL BX, (CX)(SI*4)
+#line 78 "citizen.go" // sum += b[i]
+	ADDL BX, R12; ADDQ $1, SI; CMPQ SI, AX; JLT loop14
 
 block16:
-	// citizen.go:77: sum += b[i]
-	ADDQ        $1, R11
-	CMPQ        R11, rounds_arg+32(FP)
-	JLT         block2
+#line 78 "citizen.go"
+	ADDQ $1, R11
+#line 78 "citizen.go"
+	CMPQ R11, rounds_arg+32(FP)
+#line 78 "citizen.go"
+	JLT block2
 
 done17:
-	MOVL        R12, r0+56(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+64(FP)
-	VZEROUPPER
-	RET
+#line 78 "citizen.go"
+	MOVL R12, r0+56(FP)
+#line 78 "citizen.go"
+	XORL BX, BX
+#line 78 "citizen.go"
+	MOVQ BX, r1+64(FP); VZEROUPPER; RET
 
 block18:
-	MOVQ        SI, 1096(SP)
-	XORL        SI, SI
-	JMP         block13
+#line 78 "citizen.go"
+	MOVQ SI, 1096(SP); XORL SI, SI; JMP block13
 
 block19:
-	MOVQ        SI, 1096(SP)
-	XORL        SI, SI
-	JMP         block13
+#line 78 "citizen.go"
+	MOVQ SI, 1096(SP); XORL SI, SI; JMP block13
 
-yield20:
-	MOVQ        BX, 1104(SP)
-	MOVQ        R9, 1088(SP)
-	MOVQ        R10, 1120(SP)
-	MOVQ        R8, 1128(SP)
-	MOVQ        SI, 1096(SP)
-	MOVQ        DI, 1136(SP)
-	MOVQ        R12, 1112(SP)
-	MOVQ        R11, 1144(SP)
-	MOVQ        R13, 1152(SP)
-	MOVQ        1104(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1104(SP)
-	MOVQ        1136(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1136(SP)
-	MOVQ        1152(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1104(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1104(SP)
-	MOVQ        1136(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1136(SP)
-	MOVQ        1152(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1152(SP)
-	MOVQ        1104(SP), BX
-	MOVQ        1088(SP), R9
-	MOVQ        1120(SP), R10
-	MOVQ        1128(SP), R8
-	MOVQ        1096(SP), SI
-	MOVQ        1136(SP), DI
-	MOVQ        1112(SP), R12
-	MOVQ        1144(SP), R11
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R14
-	VBROADCASTSS data6<>(SB), X4
-	VBROADCASTSS data10<>(SB), X3
-	VBROADCASTSS data6<>(SB), Y2
-	VBROADCASTSS data10<>(SB), Y1
-	MOVQ        1152(SP), R13
-	JMP         block4
+block20:
+#line 78 "citizen.go"
+	MOVQ SI, 1096(SP); XORL SI, SI; JMP block13
 
-rare21:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop5
-	MOVQ        BX, 1104(SP)
-	MOVQ        R10, 1120(SP)
-	MOVQ        R8, 1128(SP)
-	MOVQ        DI, 1136(SP)
-	MOVQ        R12, 1112(SP)
-	MOVQ        R11, 1144(SP)
-	MOVQ        SI, 1176(SP)
-	VMOVUPS     Y6, 1024(SP)
-	VMOVUPS     Y5, 1056(SP)
-	MOVQ        DX, 1192(SP)
-	MOVQ        R14, 1184(SP)
-	MOVQ        AX, 1168(SP)
-	MOVQ        CX, 1160(SP)
-	MOVQ        R13, 1152(SP)
-	MOVQ        1104(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1104(SP)
-	MOVQ        1136(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1136(SP)
-	MOVQ        1160(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1160(SP)
-	MOVQ        1152(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1104(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1104(SP)
-	MOVQ        1136(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1136(SP)
-	MOVQ        1160(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1160(SP)
-	MOVQ        1152(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1152(SP)
-	MOVQ        1104(SP), BX
-	MOVQ        1120(SP), R10
-	MOVQ        1128(SP), R8
-	MOVQ        1136(SP), DI
-	MOVQ        1112(SP), R12
-	MOVQ        1144(SP), R11
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R9
-	VBROADCASTSS data6<>(SB), X4
-	VBROADCASTSS data10<>(SB), X3
-	VBROADCASTSS data6<>(SB), Y2
-	VBROADCASTSS data10<>(SB), Y1
-	MOVQ        1176(SP), SI
-	VMOVUPS     1024(SP), Y6
-	VMOVUPS     1056(SP), Y5
-	MOVQ        1192(SP), DX
-	MOVQ        1184(SP), R14
-	MOVQ        1168(SP), AX
-	MOVQ        1160(SP), CX
-	MOVQ        1152(SP), R13
-	JMP         loop5
+yield21:
+#line 78 "citizen.go"
+	MOVQ BX, 1104(SP); MOVQ R9, 1088(SP); MOVQ R10, 1120(SP); MOVQ R8, 1128(SP); MOVQ SI, 1096(SP); MOVQ DI, 1136(SP); MOVQ R12, 1112(SP)
+#line 78 "citizen.go"
+	MOVQ R11, 1144(SP); MOVQ R13, 1152(SP); MOVQ 1104(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1152(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1104(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1152(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1152(SP); MOVQ 1104(SP), BX; MOVQ 1088(SP), R9; MOVQ 1120(SP), R10; MOVQ 1128(SP), R8
+#line 78 "citizen.go"
+	MOVQ 1096(SP), SI; MOVQ 1136(SP), DI; MOVQ 1112(SP), R12; MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), X4
+#line 78 "citizen.go"
+	VBROADCASTSS data10<>(SB), X3; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data10<>(SB), Y1; MOVQ 1152(SP), R13; JMP block4
 
-yield22:
-	MOVQ        R9, 1088(SP)
-	MOVQ        R10, 1120(SP)
-	MOVQ        R8, 1128(SP)
-	MOVQ        DI, 1136(SP)
-	MOVQ        R11, 1144(SP)
-	MOVQ        R12, 1112(SP)
-	MOVQ        SI, 1176(SP)
-	MOVQ        AX, 1168(SP)
-	MOVQ        CX, 1160(SP)
-	MOVQ        R13, 1152(SP)
-	MOVQ        1104(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1104(SP)
-	MOVQ        1136(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1136(SP)
-	MOVQ        1160(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1160(SP)
-	MOVQ        1152(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1104(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1104(SP)
-	MOVQ        1136(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1136(SP)
-	MOVQ        1160(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1160(SP)
-	MOVQ        1152(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1152(SP)
-	MOVQ        1088(SP), R9
-	MOVQ        1120(SP), R10
-	MOVQ        1128(SP), R8
-	MOVQ        1136(SP), DI
-	MOVQ        1144(SP), R11
-	VXORPS      X0, X0, X0
-	MOVQ        1112(SP), R12
-	MOVQ        1176(SP), SI
-	MOVQ        (TLS), R14
-	VBROADCASTSS data6<>(SB), X4
-	VBROADCASTSS data10<>(SB), X3
-	VBROADCASTSS data6<>(SB), Y2
-	VBROADCASTSS data10<>(SB), Y1
-	MOVQ        1168(SP), AX
-	MOVQ        1160(SP), CX
-	MOVQ        1152(SP), R13
-	JMP         block15
+rare22:
+#line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop5; MOVQ BX, 1104(SP); MOVQ R10, 1120(SP); MOVQ R8, 1128(SP); MOVQ DI, 1136(SP); MOVQ R12, 1112(SP)
+#line 75 "citizen.go"
+	MOVQ R11, 1144(SP); MOVQ SI, 1176(SP); VMOVUPS Y6, 1024(SP); VMOVUPS Y5, 1056(SP); MOVQ DX, 1192(SP); MOVQ R14, 1184(SP); MOVQ AX, 1168(SP)
+#line 75 "citizen.go"
+	MOVQ CX, 1160(SP); MOVQ R13, 1152(SP); MOVQ 1104(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1104(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1152(SP); MOVQ 1104(SP), BX; MOVQ 1120(SP), R10; MOVQ 1128(SP), R8; MOVQ 1136(SP), DI
+#line 75 "citizen.go"
+	MOVQ 1112(SP), R12; MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), X4; VBROADCASTSS data10<>(SB), X3
+#line 75 "citizen.go"
+	VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data10<>(SB), Y1; MOVQ 1176(SP), SI; VMOVUPS 1024(SP), Y6; VMOVUPS 1056(SP), Y5; MOVQ 1192(SP), DX
+#line 75 "citizen.go"
+	MOVQ 1184(SP), R14; MOVQ 1168(SP), AX; MOVQ 1160(SP), CX; MOVQ 1152(SP), R13; JMP loop5
 
-done23:
-	XORL        BX, BX
-	MOVL        BX, r0+56(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        SI, r2+72(FP)
-	MOVQ        R9, r3+80(FP)
-	VZEROUPPER
-	RET
+yield23:
+#line 75 "citizen.go"
+	MOVQ R9, 1088(SP); MOVQ R10, 1120(SP); MOVQ R8, 1128(SP); MOVQ DI, 1136(SP); MOVQ R11, 1144(SP); MOVQ R12, 1112(SP); MOVQ SI, 1176(SP)
+#line 75 "citizen.go"
+	MOVQ AX, 1168(SP); MOVQ CX, 1160(SP); MOVQ R13, 1152(SP); MOVQ 1104(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1104(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1104(SP); MOVQ 1136(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1136(SP); MOVQ 1160(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1160(SP); MOVQ 1152(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1152(SP); MOVQ 1088(SP), R9; MOVQ 1120(SP), R10; MOVQ 1128(SP), R8; MOVQ 1136(SP), DI
+#line 75 "citizen.go"
+	MOVQ 1144(SP), R11; VXORPS X0, X0, X0; MOVQ 1112(SP), R12; MOVQ 1176(SP), SI; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), X4
+#line 75 "citizen.go"
+	VBROADCASTSS data10<>(SB), X3; VBROADCASTSS data6<>(SB), Y2; VBROADCASTSS data10<>(SB), Y1; MOVQ 1168(SP), AX; MOVQ 1160(SP), CX; MOVQ 1152(SP), R13
+#line 75 "citizen.go"
+	JMP block15
 
 done24:
-	XORL        BX, BX
-	MOVL        BX, r0+56(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        SI, r2+72(FP)
-	MOVL        $0x100, BX
-	MOVQ        BX, r3+80(FP)
-	VZEROUPPER
-	RET
+#line 75 "citizen.go"
+	XORL BX, BX
+#line 75 "citizen.go"
+	MOVL BX, r0+56(FP)
+#line 75 "citizen.go"
+	MOVL $2, BX
+#line 75 "citizen.go"
+	MOVQ BX, r1+64(FP)
+#line 75 "citizen.go"
+	MOVQ SI, r2+72(FP)
+#line 75 "citizen.go"
+	MOVQ R9, r3+80(FP); VZEROUPPER; RET
 
 done25:
-	XORL        BX, BX
-	MOVL        BX, r0+56(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        SI, r2+72(FP)
-	MOVQ        R10, r3+80(FP)
-	VZEROUPPER
-	RET
+#line 75 "citizen.go"
+	XORL BX, BX
+#line 75 "citizen.go"
+	MOVL BX, r0+56(FP)
+#line 75 "citizen.go"
+	MOVL $1, BX
+#line 75 "citizen.go"
+	MOVQ BX, r1+64(FP)
+#line 75 "citizen.go"
+	MOVQ SI, r2+72(FP); MOVL $0x100, BX
+#line 75 "citizen.go"
+	MOVQ BX, r3+80(FP); VZEROUPPER; RET
+
+done26:
+#line 75 "citizen.go"
+	XORL BX, BX
+#line 75 "citizen.go"
+	MOVL BX, r0+56(FP)
+#line 75 "citizen.go"
+	MOVL $1, BX
+#line 75 "citizen.go"
+	MOVQ BX, r1+64(FP)
+#line 75 "citizen.go"
+	MOVQ SI, r2+72(FP)
+#line 75 "citizen.go"
+	MOVQ R10, r3+80(FP); VZEROUPPER; RET
 
 // func lanesRelayAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, rounds_arg int64, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesRelayAVX512(SB), 0, $1264-88
 	NO_LOCAL_POINTERS
-	// citizen.go:72: var seen [256]uint32
-	VXORPS      X0, X0, X0
-	VMOVUPS     Z0, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	VMOVUPS     Z0, 128(SP)
-	VMOVUPS     Z0, 192(SP)
-	VMOVUPS     Z0, 256(SP)
-	VMOVUPS     Z0, 320(SP)
-	VMOVUPS     Z0, 384(SP)
-	VMOVUPS     Z0, 448(SP)
-	VMOVUPS     Z0, 512(SP)
-	VMOVUPS     Z0, 576(SP)
-	VMOVUPS     Z0, 640(SP)
-	VMOVUPS     Z0, 704(SP)
-	VMOVUPS     Z0, 768(SP)
-	VMOVUPS     Z0, 832(SP)
-	VMOVUPS     Z0, 896(SP)
-	VMOVUPS     Z0, 960(SP)
-	MOVQ        rounds_arg+32(FP), BX
-	XORL        R12, R12
-	TESTQ       BX, BX
-	JLE         done14
-	VBROADCASTSS data6<>(SB), Z2
-	VBROADCASTSS data10<>(SB), Z1
-	MOVQ        b_ptr+16(FP), DI
-	MOVQ        b_len+24(FP), R9
-	XORL        R8, R8
-	MOVQ        a_ptr+0(FP), BX
-	MOVQ        a_len+8(FP), R10
-	XORL        SI, SI
-	XORL        R11, R11
-	JMP         loop2
+#line 73 "citizen.go" // var seen [256]uint32
+	VXORPS X0, X0, X0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP); VMOVUPS Z0, 192(SP); VMOVUPS Z0, 256(SP); VMOVUPS Z0, 320(SP)
+#line 73 "citizen.go"
+	VMOVUPS Z0, 384(SP); VMOVUPS Z0, 448(SP); VMOVUPS Z0, 512(SP); VMOVUPS Z0, 576(SP); VMOVUPS Z0, 640(SP); VMOVUPS Z0, 704(SP); VMOVUPS Z0, 768(SP)
+#line 73 "citizen.go"
+	VMOVUPS Z0, 832(SP); VMOVUPS Z0, 896(SP); VMOVUPS Z0, 960(SP)
+#line 73 "citizen.go"
+	MOVQ rounds_arg+32(FP), BX; XORL R12, R12; TESTQ BX, BX; JLE done15; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data10<>(SB), Z1
+#line 73 "citizen.go"
+	MOVQ b_ptr+16(FP), DI
+#line 73 "citizen.go"
+	MOVQ b_len+24(FP), R9; XORL R8, R8
+#line 73 "citizen.go"
+	MOVQ a_ptr+0(FP), BX
+#line 73 "citizen.go"
+	MOVQ a_len+8(FP), R10; XORL SI, SI; XORL R11, R11; JMP loop2
 
 block1:
-	MOVQ        DI, BX
-	MOVQ        1176(SP), DI
-	MOVQ        R8, SI
-	MOVQ        1168(SP), R8
-	MOVQ        R10, R13
-	MOVQ        R9, R10
-	MOVQ        R13, R9
+#line 73 "citizen.go"
+	MOVQ DI, BX; MOVQ 1192(SP), DI; MOVQ R8, SI; MOVQ 1176(SP), R8; MOVQ R10, R13; MOVQ R9, R10; MOVQ R13, R9
 
 loop2:
-	// citizen.go:73: for range rounds {
-	MOVQ        BX, anchor_ptr+40(FP)
-	LEAQ        (BX)(SI*1), R13
-	MOVQ        DI, anchor_ptr2+48(FP)
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JLS         yield17
+#line 74 "citizen.go" // for range rounds {
+	MOVQ BX, anchor_ptr+40(FP); LEAQ (BX)(SI*1), R13
+#line 74 "citizen.go"
+	MOVQ DI, anchor_ptr2+48(FP); MOVQ (TLS), R14; CMPQ SP, 16(R14); JLS yield19
 
 block3:
-	LEAQ        (DI)(R8*1), CX
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        R9, AX
-	CMPQ        R10, R9
-	CMOVQLT     R10, AX
-	CMPQ        AX, $0x100
-	CMOVQGE     data11<>(SB), AX
-	MOVQ        BX, 1176(SP)
-	MOVQ        SI, 1168(SP)
-	TESTQ       AX, AX
-	JLE         block13
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	TESTQ       R10, R10
-	JLS         block15
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	TESTQ       R9, R9
-	JLS         block16
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        R10, DX
-	CMPQ        AX, R10
-	CMOVQCS     AX, DX
-	CMPQ        DX, $0x100
-	CMOVQCC     data11<>(SB), DX
-	MOVQ        R9, R14
-	CMPQ        DX, R9
-	CMOVQCS     DX, R14
-	LEAQ        0(SP), DX
-	MOVQ        SI, 1168(SP)
-	MOVQ        R13, SI
-	SUBQ        SI, DX
-	ADDQ        $3, DX
-	XORL        SI, SI
-	CMPQ        DX, $0x43
-	JCS         block10
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	LEAQ        0(SP), DX
-	MOVQ        CX, SI
-	SUBQ        SI, DX
-	ADDQ        $63, DX
-	XORL        SI, SI
-	CMPQ        DX, $0x7f
-	JCS         block10
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        CX, DX
-	MOVQ        R13, SI
-	SUBQ        SI, DX
-	ADDQ        $-1, DX
-	XORL        SI, SI
-	CMPQ        DX, $63
-	JCS         block10
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        CX, DX
-	LEAQ        0(SP), SI
-	SUBQ        SI, DX
-	ADDQ        $-1, DX
-	XORL        SI, SI
-	CMPQ        DX, $63
-	JCS         block10
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	TESTQ       R14, R14
-	JLS         block9
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	VMOVAPS     Z0, Z4
-	VMOVAPS     Z0, Z3
-	CMPQ        R14, $64
-	JCS         block6
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	LEAQ        -64(R14), DX
-	MOVQ        R9, 1152(SP)
+#line 74 "citizen.go"
+	LEAQ (DI)(R8*1), CX
+#line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
+	MOVQ R9, AX; CMPQ R10, R9; CMOVQLT R10, AX; CMPQ AX, $0x100; CMOVQGE data11<>(SB), AX; MOVQ BX, 1192(SP); MOVQ SI, 1176(SP); TESTQ AX, AX; JLE block14
+#line 75 "citizen.go"
+	CMPQ AX, $17; JCS block16; TESTQ R10, R10; JLS block17; TESTQ R9, R9; JLS block18; MOVQ R10, DX; CMPQ AX, R10; CMOVQCS AX, DX; CMPQ DX, $0x100
+#line 75 "citizen.go"
+	CMOVQCC data11<>(SB), DX; MOVQ R9, R14; CMPQ DX, R9; CMOVQCS DX, R14; LEAQ 0(SP), DX; MOVQ SI, 1176(SP); MOVQ R13, SI; SUBQ SI, DX; ADDQ $3, DX
+#line 75 "citizen.go"
+	XORL SI, SI; CMPQ DX, $0x43; JCS block11; LEAQ 0(SP), DX; MOVQ CX, SI; SUBQ SI, DX; ADDQ $63, DX; XORL SI, SI; CMPQ DX, $0x7f; JCS block11; MOVQ CX, DX
+#line 75 "citizen.go"
+	MOVQ R13, SI; SUBQ SI, DX; ADDQ $-1, DX; XORL SI, SI; CMPQ DX, $63; JCS block11; MOVQ CX, DX; LEAQ 0(SP), SI; SUBQ SI, DX; ADDQ $-1, DX; XORL SI, SI
+#line 75 "citizen.go"
+	CMPQ DX, $63; JCS block11; TESTQ R14, R14; JLS block10; VMOVAPS Z0, Z4; VMOVAPS Z0, Z3; CMPQ R14, $64; JCS block6; LEAQ -64(R14), DX; MOVQ R9, 1152(SP)
 
 loop4:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DX, R9
-	CMOVQCS     DX, R9
-	PCALIGN     $64
+#line 75 "citizen.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DX, R9; CMOVQCS DX, R9; PCALIGN $64
 
 loop5:
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     (R13)(SI*4), Z5
-	VPADDD      0(SP)(SI*4), Z5, Z6
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     Z1, Z5, Z5
-	VPSRLD      $7, Z6, Z7
-	VPADDD      Z7, Z5, Z5
-	VPADDD      Z2, Z5, Z5
-	// citizen.go:77: sum += b[i]
-	VPADDD      Z5, Z3, Z3
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     Z6, 0(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     Z5, (CX)(SI*4)
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     64(R13)(SI*4), Z5
-	VPADDD      64(SP)(SI*4), Z5, Z6
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     Z1, Z5, Z5
-	VPSRLD      $7, Z6, Z7
-	VPADDD      Z7, Z5, Z5
-	VPADDD      Z2, Z5, Z5
-	// citizen.go:77: sum += b[i]
-	VPADDD      Z5, Z4, Z4
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     Z6, 64(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     Z5, 64(CX)(SI*4)
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     128(R13)(SI*4), Z5
-	VPADDD      128(SP)(SI*4), Z5, Z6
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     Z1, Z5, Z5
-	VPSRLD      $7, Z6, Z7
-	VPADDD      Z7, Z5, Z5
-	VPADDD      Z2, Z5, Z5
-	// citizen.go:77: sum += b[i]
-	VPADDD      Z5, Z3, Z3
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     Z6, 128(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     Z5, 128(CX)(SI*4)
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     192(R13)(SI*4), Z5
-	VPADDD      192(SP)(SI*4), Z5, Z6
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VPMULLD     Z1, Z5, Z5
-	VPSRLD      $7, Z6, Z7
-	VPADDD      Z7, Z5, Z5
-	VPADDD      Z2, Z5, Z5
-	// citizen.go:77: sum += b[i]
-	VPADDD      Z5, Z4, Z4
-	// citizen.go:75: seen[i] += a[i]
-	VMOVUPS     Z6, 192(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVUPS     Z5, 192(CX)(SI*4)
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	ADDQ        $64, SI
-	CMPQ        SI, R9
-	JLS         loop5
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	CMPQ        SI, DX
-	JLS         rare18
-	MOVQ        1152(SP), R9
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS (R13)(SI*4), Z5; VPADDD 0(SP)(SI*4), Z5, Z6
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD Z1, Z5, Z5; VPSRLD $7, Z6, Z7; VPADDD Z7, Z5, Z5; VPADDD Z2, Z5, Z5
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Z5, Z3, Z3
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS Z6, 0(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS Z5, (CX)(SI*4)
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS 64(R13)(SI*4), Z5; VPADDD 64(SP)(SI*4), Z5, Z6
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD Z1, Z5, Z5; VPSRLD $7, Z6, Z7; VPADDD Z7, Z5, Z5; VPADDD Z2, Z5, Z5
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Z5, Z4, Z4
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS Z6, 64(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS Z5, 64(CX)(SI*4)
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS 128(R13)(SI*4), Z5; VPADDD 128(SP)(SI*4), Z5, Z6
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD Z1, Z5, Z5; VPSRLD $7, Z6, Z7; VPADDD Z7, Z5, Z5; VPADDD Z2, Z5, Z5
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Z5, Z3, Z3
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS Z6, 128(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS Z5, 128(CX)(SI*4)
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS 192(R13)(SI*4), Z5; VPADDD 192(SP)(SI*4), Z5, Z6
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VPMULLD Z1, Z5, Z5; VPSRLD $7, Z6, Z7; VPADDD Z7, Z5, Z5; VPADDD Z2, Z5, Z5
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Z5, Z4, Z4
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVUPS Z6, 192(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVUPS Z5, 192(CX)(SI*4)
+#line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
+	ADDQ $64, SI; CMPQ SI, R9; JLS loop5; CMPQ SI, DX; JLS rare20; MOVQ 1152(SP), R9
 
 block6:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	CMPQ        SI, R14
-	JCC         block8
-	MOVQ        BX, 1176(SP)
-	MOVQ        R9, 1152(SP)
-	MOVQ        R8, 1160(SP)
-	MOVQ        $-1, R8
-	MOVL        $16, BX
+#line 75 "citizen.go"
+	CMPQ SI, R14; JCC block9; MOVQ BX, 1192(SP); MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVL $0xffff, DI; MOVL $16, BX
 
 loop7:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        R14, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $16
-	CMOVQCC     BX, R9
-	BZHIQ       R9, R8, DX
-	KMOVQ       DX, K1
-	// citizen.go:75: seen[i] += a[i]
-	VMOVDQU32.Z (R13)(SI*4), K1, Z5
-	VMOVDQU32.Z 0(SP)(SI*4), K1, Z6
-	VPADDD      Z5, Z6, Z5
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVDQU32.Z (R13)(SI*4), K1, Z6
-	VPMULLD     Z1, Z6, Z6
-	VPSRLD      $7, Z5, Z7
-	VPADDD      Z7, Z6, Z6
-	VPADDD      Z2, Z6, Z6
-	// citizen.go:77: sum += b[i]
-	VPADDD      Z6, Z3, K1, Z3
-	// citizen.go:75: seen[i] += a[i]
-	VMOVDQU32   Z5, K1, 0(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	VMOVDQU32   Z6, K1, (CX)(SI*4)
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	ADDQ        R9, SI
-	CMPQ        SI, R14
-	JCS         loop7
-	MOVQ        1176(SP), BX
-	MOVQ        1152(SP), R9
-	MOVQ        1160(SP), R8
+#line 75 "citizen.go"
+	MOVQ R14, R8; SUBQ SI, R8; CMPQ R8, $16; CMOVQCC BX, R8; MOVQ BX, R9; SUBQ R8, R9; SHRXQ R9, DI, R10; LEAQ 64(R13)(SI*4), DX; ANDL $0xfc0, DX
+#line 75 "citizen.go"
+	TESTL DX, DX; JEQ rare21; LEAQ 64(CX)(SI*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare21; MOVQ SI, DX
 
 block8:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	VPADDD      Z4, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPADDD      Y4, Y3, Y3
-	VEXTRACTI32X4 $1, Y3, X4
-	VPADDD      X4, X3, X3
-	VPSHUFD     $14, X3, X4
-	VPADDD      X4, X3, X3
-	VPSHUFD     $1, X3, X4
-	VPADDD      X4, X3, X3
-	VMOVD       X3, R14
-	ADDL        R14, R12
+#line 76 "citizen.go" // seen[i] += a[i]
+	KMOVW R10, K1; VMOVDQU32.Z (R13)(DX*4), K1, Z5; VMOVDQU32.Z 0(SP)(DX*4), K1, Z6; VPADDD Z5, Z6, Z5
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVDQU32.Z (R13)(DX*4), K1, Z6; VPMULLD Z1, Z6, Z6; VPSRLD $7, Z5, Z7; VPADDD Z7, Z6, Z6; VPADDD Z2, Z6, Z6
+#line 78 "citizen.go" // sum += b[i]
+	VPADDD Z6, Z3, K1, Z3
+#line 76 "citizen.go" // seen[i] += a[i]
+	VMOVDQU32 Z5, K1, 0(SP)(DX*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	VMOVDQU32 Z6, K1, (CX)(DX*4)
+#line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
+	ADDQ R8, SI; CMPQ SI, R14; JCS loop7; MOVQ 1192(SP), BX; MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI
 
 block9:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        BX, 1176(SP)
-	CMPQ        SI, AX
-	JEQ         block13
+#line 75 "citizen.go"
+	VPADDD Z4, Z3, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPADDD Y4, Y3, Y3; VEXTRACTI32X4 $1, Y3, X4; VPADDD X4, X3, X3; VPSHUFD $14, X3, X4; VPADDD X4, X3, X3
+#line 75 "citizen.go"
+	VPSHUFD $1, X3, X4; VPADDD X4, X3, X3; VMOVD X3, R14; ADDL R14, R12
 
 block10:
-	MOVQ        BX, 1176(SP)
-	MOVQ        (TLS), R14
+#line 75 "citizen.go"
+	MOVQ BX, 1192(SP); CMPQ SI, AX; JEQ block14
 
-loop11:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	CMPQ        SP, 16(R14)
-	JLS         yield19
+block11:
+#line 75 "citizen.go"
+	MOVQ BX, 1192(SP); MOVQ (TLS), R14
 
-block12:
-	// citizen.go:75: seen[i] += a[i]
-	CMPQ        SI, R10
-	JCC         done22
-	// citizen.go:75: seen[i] += a[i]
-	MOVL        (R13)(SI*4), BX
-	CMPQ        SI, $0x100
-	JCC         done21
-	// citizen.go:75: seen[i] += a[i]
-	ADDL        0(SP)(SI*4), BX
-	MOVL        BX, 0(SP)(SI*4)
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	MOVL        (R13)(SI*4), DX
-	LEAL        (DX)(DX*2), DX
-	SHRL        $7, BX
-	LEAL        1(DX)(BX*1), BX
-	CMPQ        SI, R9
-	JCC         done20
-	// citizen.go:76: b[i] = a[i]*3 + seen[i]>>7 + 1
-	MOVL        BX, (CX)(SI*4)
-	// citizen.go:77: sum += b[i]
-	ADDL        BX, R12
-	ADDQ        $1, SI
-	CMPQ        SI, AX
-	JLT         loop11
+loop12:
+#line 75 "citizen.go"
+	CMPQ SP, 16(R14); JLS yield22
 
 block13:
-	// citizen.go:77: sum += b[i]
-	ADDQ        $1, R11
-	CMPQ        R11, rounds_arg+32(FP)
-	JLT         block1
+#line 76 "citizen.go" // seen[i] += a[i]
+	CMPQ SI, R10; JCC done25; MOVL (R13)(SI*4), BX; CMPQ SI, $0x100; JCC done24; ADDL 0(SP)(SI*4), BX; MOVL BX, 0(SP)(SI*4)
+#line 77 "citizen.go" // b[i] = a[i]*3 + seen[i]>>7 + 1
+	MOVL (R13)(SI*4), DX; LEAL (DX)(DX*2), DX; SHRL $7, BX; LEAL 1(DX)(BX*1), BX; CMPQ SI, R9; JCC done23; MOVL BX, (CX)(SI*4)
+#line 78 "citizen.go" // sum += b[i]
+	ADDL BX, R12; ADDQ $1, SI; CMPQ SI, AX; JLT loop12
 
-done14:
-	MOVL        R12, r0+56(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+64(FP)
-	VZEROUPPER
-	RET
+block14:
+#line 78 "citizen.go"
+	ADDQ $1, R11
+#line 78 "citizen.go"
+	CMPQ R11, rounds_arg+32(FP)
+#line 78 "citizen.go"
+	JLT block1
 
-block15:
-	MOVQ        SI, 1168(SP)
-	XORL        SI, SI
-	JMP         block10
+done15:
+#line 78 "citizen.go"
+	MOVL R12, r0+56(FP)
+#line 78 "citizen.go"
+	XORL BX, BX
+#line 78 "citizen.go"
+	MOVQ BX, r1+64(FP); VZEROUPPER; RET
 
 block16:
-	MOVQ        SI, 1168(SP)
-	XORL        SI, SI
-	JMP         block10
+#line 78 "citizen.go"
+	MOVQ SI, 1176(SP); XORL SI, SI; JMP block11
 
-yield17:
-	MOVQ        BX, 1176(SP)
-	MOVQ        R9, 1152(SP)
-	MOVQ        R10, 1192(SP)
-	MOVQ        R8, 1160(SP)
-	MOVQ        SI, 1168(SP)
-	MOVQ        DI, 1200(SP)
-	MOVQ        R12, 1184(SP)
-	MOVQ        R11, 1208(SP)
-	MOVQ        R13, 1216(SP)
-	MOVQ        1176(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1176(SP)
-	MOVQ        1200(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1200(SP)
-	MOVQ        1216(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1216(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1176(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1176(SP)
-	MOVQ        1200(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1200(SP)
-	MOVQ        1216(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1216(SP)
-	MOVQ        1176(SP), BX
-	MOVQ        1152(SP), R9
-	MOVQ        1192(SP), R10
-	MOVQ        1160(SP), R8
-	MOVQ        1168(SP), SI
-	MOVQ        1200(SP), DI
-	MOVQ        1184(SP), R12
-	MOVQ        1208(SP), R11
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R14
-	VBROADCASTSS data6<>(SB), Z2
-	VBROADCASTSS data10<>(SB), Z1
-	MOVQ        1216(SP), R13
-	JMP         block3
+block17:
+#line 78 "citizen.go"
+	MOVQ SI, 1176(SP); XORL SI, SI; JMP block11
 
-rare18:
-	// citizen.go:74: for i := range min(len(a), len(b), len(seen)) {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop4
-	MOVQ        BX, 1176(SP)
-	MOVQ        R10, 1192(SP)
-	MOVQ        R8, 1160(SP)
-	MOVQ        DI, 1200(SP)
-	MOVQ        R12, 1184(SP)
-	MOVQ        R11, 1208(SP)
-	MOVQ        SI, 1240(SP)
-	VMOVUPS     Z4, 1024(SP)
-	VMOVUPS     Z3, 1088(SP)
-	MOVQ        DX, 1256(SP)
-	MOVQ        R14, 1248(SP)
-	MOVQ        AX, 1232(SP)
-	MOVQ        CX, 1224(SP)
-	MOVQ        R13, 1216(SP)
-	MOVQ        1176(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1176(SP)
-	MOVQ        1200(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1200(SP)
-	MOVQ        1224(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1224(SP)
-	MOVQ        1216(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1216(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1176(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1176(SP)
-	MOVQ        1200(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1200(SP)
-	MOVQ        1224(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1224(SP)
-	MOVQ        1216(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1216(SP)
-	MOVQ        1176(SP), BX
-	MOVQ        1192(SP), R10
-	MOVQ        1160(SP), R8
-	MOVQ        1200(SP), DI
-	MOVQ        1184(SP), R12
-	MOVQ        1208(SP), R11
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R9
-	VBROADCASTSS data6<>(SB), Z2
-	VBROADCASTSS data10<>(SB), Z1
-	MOVQ        1240(SP), SI
-	VMOVUPS     1024(SP), Z4
-	VMOVUPS     1088(SP), Z3
-	MOVQ        1256(SP), DX
-	MOVQ        1248(SP), R14
-	MOVQ        1232(SP), AX
-	MOVQ        1224(SP), CX
-	MOVQ        1216(SP), R13
-	JMP         loop4
+block18:
+#line 78 "citizen.go"
+	MOVQ SI, 1176(SP); XORL SI, SI; JMP block11
 
 yield19:
-	MOVQ        R9, 1152(SP)
-	MOVQ        R10, 1192(SP)
-	MOVQ        R8, 1160(SP)
-	MOVQ        DI, 1200(SP)
-	MOVQ        R11, 1208(SP)
-	MOVQ        R12, 1184(SP)
-	MOVQ        SI, 1240(SP)
-	MOVQ        AX, 1232(SP)
-	MOVQ        CX, 1224(SP)
-	MOVQ        R13, 1216(SP)
-	MOVQ        1176(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1176(SP)
-	MOVQ        1200(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1200(SP)
-	MOVQ        1224(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1224(SP)
-	MOVQ        1216(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1216(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1176(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1176(SP)
-	MOVQ        1200(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1200(SP)
-	MOVQ        1224(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1224(SP)
-	MOVQ        1216(SP), BX
-	MOVQ        anchor_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1216(SP)
-	MOVQ        1152(SP), R9
-	MOVQ        1192(SP), R10
-	MOVQ        1160(SP), R8
-	MOVQ        1200(SP), DI
-	MOVQ        1208(SP), R11
-	VXORPS      X0, X0, X0
-	MOVQ        1184(SP), R12
-	MOVQ        1240(SP), SI
-	MOVQ        (TLS), R14
-	VBROADCASTSS data6<>(SB), Z2
-	VBROADCASTSS data10<>(SB), Z1
-	MOVQ        1232(SP), AX
-	MOVQ        1224(SP), CX
-	MOVQ        1216(SP), R13
-	JMP         block12
+#line 78 "citizen.go"
+	MOVQ BX, 1192(SP); MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ SI, 1176(SP); MOVQ DI, 1184(SP); MOVQ R12, 1200(SP)
+#line 78 "citizen.go"
+	MOVQ R11, 1208(SP); MOVQ R13, 1216(SP); MOVQ 1192(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1216(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1192(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1216(SP), BX
+#line 78 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1216(SP); MOVQ 1192(SP), BX; MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8
+#line 78 "citizen.go"
+	MOVQ 1176(SP), SI; MOVQ 1184(SP), DI; MOVQ 1200(SP), R12; MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), Z2
+#line 78 "citizen.go"
+	VBROADCASTSS data10<>(SB), Z1; MOVQ 1216(SP), R13; JMP block3
 
-done20:
-	XORL        BX, BX
-	MOVL        BX, r0+56(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        SI, r2+72(FP)
-	MOVQ        R9, r3+80(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 75 "citizen.go" // for i := range min(len(a), len(b), len(seen)) {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop4; MOVQ BX, 1192(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVQ R12, 1200(SP)
+#line 75 "citizen.go"
+	MOVQ R11, 1208(SP); MOVQ SI, 1240(SP); VMOVUPS Z4, 1024(SP); VMOVUPS Z3, 1088(SP); MOVQ DX, 1256(SP); MOVQ R14, 1248(SP); MOVQ AX, 1232(SP)
+#line 75 "citizen.go"
+	MOVQ CX, 1224(SP); MOVQ R13, 1216(SP); MOVQ 1192(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1192(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1216(SP); MOVQ 1192(SP), BX; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI
+#line 75 "citizen.go"
+	MOVQ 1200(SP), R12; MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ (TLS), R9; VBROADCASTSS data6<>(SB), Z2; VBROADCASTSS data10<>(SB), Z1
+#line 75 "citizen.go"
+	MOVQ 1240(SP), SI; VMOVUPS 1024(SP), Z4; VMOVUPS 1088(SP), Z3; MOVQ 1256(SP), DX; MOVQ 1248(SP), R14; MOVQ 1232(SP), AX; MOVQ 1224(SP), CX
+#line 75 "citizen.go"
+	MOVQ 1216(SP), R13; JMP loop4
 
-done21:
-	XORL        BX, BX
-	MOVL        BX, r0+56(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        SI, r2+72(FP)
-	MOVL        $0x100, BX
-	MOVQ        BX, r3+80(FP)
-	VZEROUPPER
-	RET
+rare21:
+#line 75 "citizen.go"
+	MOVQ SI, DX; SUBQ R9, DX; SHLXQ R9, R10, R10; JMP block8
 
-done22:
-	XORL        BX, BX
-	MOVL        BX, r0+56(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        SI, r2+72(FP)
-	MOVQ        R10, r3+80(FP)
-	VZEROUPPER
-	RET
+yield22:
+#line 75 "citizen.go"
+	MOVQ R9, 1152(SP); MOVQ R10, 1160(SP); MOVQ R8, 1168(SP); MOVQ DI, 1184(SP); MOVQ R11, 1208(SP); MOVQ R12, 1200(SP); MOVQ SI, 1240(SP)
+#line 75 "citizen.go"
+	MOVQ AX, 1232(SP); MOVQ CX, 1224(SP); MOVQ R13, 1216(SP); MOVQ 1192(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; SUBQ SI, BX; MOVQ BX, 1216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1192(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1192(SP); MOVQ 1184(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1184(SP); MOVQ 1224(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 1224(SP); MOVQ 1216(SP), BX
+#line 75 "citizen.go"
+	MOVQ anchor_ptr+40(FP), SI; ADDQ SI, BX; MOVQ BX, 1216(SP); MOVQ 1152(SP), R9; MOVQ 1160(SP), R10; MOVQ 1168(SP), R8; MOVQ 1184(SP), DI
+#line 75 "citizen.go"
+	MOVQ 1208(SP), R11; VXORPS X0, X0, X0; MOVQ 1200(SP), R12; MOVQ 1240(SP), SI; MOVQ (TLS), R14; VBROADCASTSS data6<>(SB), Z2
+#line 75 "citizen.go"
+	VBROADCASTSS data10<>(SB), Z1; MOVQ 1232(SP), AX; MOVQ 1224(SP), CX; MOVQ 1216(SP), R13; JMP block13
+
+done23:
+#line 75 "citizen.go"
+	XORL BX, BX
+#line 75 "citizen.go"
+	MOVL BX, r0+56(FP)
+#line 75 "citizen.go"
+	MOVL $2, BX
+#line 75 "citizen.go"
+	MOVQ BX, r1+64(FP)
+#line 75 "citizen.go"
+	MOVQ SI, r2+72(FP)
+#line 75 "citizen.go"
+	MOVQ R9, r3+80(FP); VZEROUPPER; RET
+
+done24:
+#line 75 "citizen.go"
+	XORL BX, BX
+#line 75 "citizen.go"
+	MOVL BX, r0+56(FP)
+#line 75 "citizen.go"
+	MOVL $1, BX
+#line 75 "citizen.go"
+	MOVQ BX, r1+64(FP)
+#line 75 "citizen.go"
+	MOVQ SI, r2+72(FP); MOVL $0x100, BX
+#line 75 "citizen.go"
+	MOVQ BX, r3+80(FP); VZEROUPPER; RET
+
+done25:
+#line 75 "citizen.go"
+	XORL BX, BX
+#line 75 "citizen.go"
+	MOVL BX, r0+56(FP)
+#line 75 "citizen.go"
+	MOVL $1, BX
+#line 75 "citizen.go"
+	MOVQ BX, r1+64(FP)
+#line 75 "citizen.go"
+	MOVQ SI, r2+72(FP)
+#line 75 "citizen.go"
+	MOVQ R10, r3+80(FP); VZEROUPPER; RET
 
 // func lanesCrowdedAVX2(x_ptr unsafe.Pointer, x_len int64, rounds_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCrowdedAVX2(SB), 0, $3184-48
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// citizen.go:96: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        rounds_arg+16(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// citizen.go:96: for i, v := range x {
-	XORL        R9, R9
-	CMPQ        BX, $8
-	JCS         block8
-	// citizen.go:96: for i, v := range x {
-	LEAQ        -8(BX), R8
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R11
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 97 "citizen.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done15
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ rounds_arg+16(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 97 "citizen.go" // for i, v := range x {
+	XORL R9, R9; CMPQ BX, $8; JCS block8; LEAQ -8(BX), R8
+#line 97 "citizen.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ (TLS), R11
 
 loop1:
-	// citizen.go:96: for i, v := range x {
-	CMPQ        SP, 16(R11)
-	JLS         yield17
+#line 97 "citizen.go"
+	CMPQ SP, 16(R11); JLS yield17
 
 block2:
-	VMOVUPS     (R10)(R9*4), Y0
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD      data12<>(SB), Y0, Y1
-	VPADDD      data13<>(SB), Y0, Y2
-	VPADDD      data14<>(SB), Y0, Y3
-	VPADDD      data15<>(SB), Y0, Y4
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	VPADDD      Y0, Y0, Y5
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD      data12<>(SB), Y5, Y6
-	VPADDD      data13<>(SB), Y5, Y7
-	VPADDD      data14<>(SB), Y5, Y8
-	VPADDD      data15<>(SB), Y5, Y9
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	VPSLLD      $2, Y0, Y10
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD      data12<>(SB), Y10, Y11
-	VPADDD      data13<>(SB), Y10, Y12
-	VPADDD      data14<>(SB), Y10, Y13
-	VPADDD      data15<>(SB), Y10, Y14
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	VPSLLD      $3, Y0, Y15
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS     Y14, 64(DX)
-	VPADDD      data12<>(SB), Y15, Y14
-	VMOVUPS     Y14, 128(DX)
-	VPADDD      data13<>(SB), Y15, Y14
-	VMOVUPS     Y14, 160(DX)
-	VPADDD      data14<>(SB), Y15, Y14
-	VMOVUPS     Y14, 192(DX)
-	VPADDD      data15<>(SB), Y15, Y14
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VMOVUPS     Y14, 224(DX)
-	VPSRLD      $1, Y0, Y14
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS     Y15, 96(DX)
-	VPADDD      data12<>(SB), Y14, Y15
-	VMOVUPS     Y15, 288(DX)
-	VPADDD      data13<>(SB), Y14, Y15
-	VMOVUPS     Y15, 320(DX)
-	VPADDD      data14<>(SB), Y14, Y15
-	VMOVUPS     Y15, 352(DX)
-	VPADDD      data15<>(SB), Y14, Y15
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VMOVUPS     Y15, 384(DX)
-	VPSRLD      $2, Y0, Y15
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS     Y14, 256(DX)
-	VPADDD      data12<>(SB), Y15, Y14
-	VMOVUPS     Y14, 448(DX)
-	VPADDD      data13<>(SB), Y15, Y14
-	VMOVUPS     Y14, 480(DX)
-	VPADDD      data14<>(SB), Y15, Y14
-	VMOVUPS     Y14, 512(DX)
-	VPADDD      data15<>(SB), Y15, Y14
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VMOVUPS     Y14, 544(DX)
-	VPSRLD      $3, Y0, Y14
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS     Y15, 416(DX)
-	VPADDD      data12<>(SB), Y14, Y15
-	VMOVUPS     Y15, 608(DX)
-	VPADDD      data13<>(SB), Y14, Y15
-	VMOVUPS     Y15, 640(DX)
-	VPADDD      data14<>(SB), Y14, Y15
-	VMOVUPS     Y15, 672(DX)
-	VPADDD      data15<>(SB), Y14, Y15
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VMOVUPS     Y15, 704(DX)
-	VPSRLD      $4, Y0, Y15
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS     Y14, 576(DX)
-	VPADDD      data12<>(SB), Y15, Y14
-	VMOVUPS     Y14, 768(DX)
-	VPADDD      data13<>(SB), Y15, Y14
-	VMOVUPS     Y14, 800(DX)
-	VPADDD      data14<>(SB), Y15, Y14
-	VMOVUPS     Y14, 832(DX)
-	VPADDD      data15<>(SB), Y15, Y14
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	TESTB       DI, DI
-	JEQ         block6
-	VMOVUPS     Y12, 0(DX)
-	VMOVUPS     Y13, 32(DX)
-	VMOVUPS     Y15, 736(DX)
-	XORL        R12, R12
+#line 97 "citizen.go"
+	VMOVUPS (R10)(R9*4), Y0
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD data12<>(SB), Y0, Y1; VPADDD data13<>(SB), Y0, Y2; VPADDD data14<>(SB), Y0, Y3; VPADDD data15<>(SB), Y0, Y4
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	VPADDD Y0, Y0, Y5
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD data12<>(SB), Y5, Y6; VPADDD data13<>(SB), Y5, Y7; VPADDD data14<>(SB), Y5, Y8; VPADDD data15<>(SB), Y5, Y9
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	VPSLLD $2, Y0, Y10
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD data12<>(SB), Y10, Y11; VPADDD data13<>(SB), Y10, Y12; VPADDD data14<>(SB), Y10, Y13; VPADDD data15<>(SB), Y10, Y14
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	VPSLLD $3, Y0, Y15
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VMOVUPS Y14, 64(DX); VPADDD data12<>(SB), Y15, Y14; VMOVUPS Y14, 128(DX); VPADDD data13<>(SB), Y15, Y14; VMOVUPS Y14, 160(DX)
+#line 87 "citizen.go"
+	VPADDD data14<>(SB), Y15, Y14; VMOVUPS Y14, 192(DX); VPADDD data15<>(SB), Y15, Y14
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VMOVUPS Y14, 224(DX); VPSRLD $1, Y0, Y14
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VMOVUPS Y15, 96(DX); VPADDD data12<>(SB), Y14, Y15; VMOVUPS Y15, 288(DX); VPADDD data13<>(SB), Y14, Y15; VMOVUPS Y15, 320(DX)
+#line 87 "citizen.go"
+	VPADDD data14<>(SB), Y14, Y15; VMOVUPS Y15, 352(DX); VPADDD data15<>(SB), Y14, Y15
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VMOVUPS Y15, 384(DX); VPSRLD $2, Y0, Y15
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VMOVUPS Y14, 256(DX); VPADDD data12<>(SB), Y15, Y14; VMOVUPS Y14, 448(DX); VPADDD data13<>(SB), Y15, Y14; VMOVUPS Y14, 480(DX)
+#line 87 "citizen.go"
+	VPADDD data14<>(SB), Y15, Y14; VMOVUPS Y14, 512(DX); VPADDD data15<>(SB), Y15, Y14
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VMOVUPS Y14, 544(DX); VPSRLD $3, Y0, Y14
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VMOVUPS Y15, 416(DX); VPADDD data12<>(SB), Y14, Y15; VMOVUPS Y15, 608(DX); VPADDD data13<>(SB), Y14, Y15; VMOVUPS Y15, 640(DX)
+#line 87 "citizen.go"
+	VPADDD data14<>(SB), Y14, Y15; VMOVUPS Y15, 672(DX); VPADDD data15<>(SB), Y14, Y15
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VMOVUPS Y15, 704(DX); VPSRLD $4, Y0, Y15
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VMOVUPS Y14, 576(DX); VPADDD data12<>(SB), Y15, Y14; VMOVUPS Y14, 768(DX); VPADDD data13<>(SB), Y15, Y14; VMOVUPS Y14, 800(DX)
+#line 87 "citizen.go"
+	VPADDD data14<>(SB), Y15, Y14; VMOVUPS Y14, 832(DX); VPADDD data15<>(SB), Y15, Y14
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	TESTB DI, DI; JEQ block6; VMOVUPS Y12, 0(DX); VMOVUPS Y13, 32(DX); VMOVUPS Y15, 736(DX); XORL R12, R12
 
 loop3:
-	// citizen.go:99: for range rounds {
-	MOVQ        R12, R13
-	ORQ         $0x3fff, R13
-	CMPQ        SI, R13
-	CMOVQLT     SI, R13
-	JMP         loop5
-	PCALIGN     $64
+#line 100 "citizen.go" // for range rounds {
+	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQLT SI, R13; JMP loop5; PCALIGN $64
 
 block4:
-	VMOVUPS     Y9, 0(DX)
-	VMOVUPS     Y11, 32(DX)
-	VMOVUPS     928(DX), Y9
-	VMOVUPS     Y9, 64(DX)
-	VMOVUPS     Y10, 96(DX)
-	VMOVUPS     992(DX), Y9
-	VMOVUPS     Y9, 128(DX)
-	VMOVUPS     1024(DX), Y9
-	VMOVUPS     Y9, 160(DX)
-	VMOVUPS     1056(DX), Y9
-	VMOVUPS     Y9, 192(DX)
-	VMOVUPS     1088(DX), Y9
-	VMOVUPS     Y9, 224(DX)
-	VMOVUPS     1120(DX), Y9
-	VMOVUPS     Y9, 256(DX)
-	VMOVUPS     1152(DX), Y9
-	VMOVUPS     Y9, 288(DX)
-	VMOVUPS     1184(DX), Y9
-	VMOVUPS     Y9, 320(DX)
-	VMOVUPS     1216(DX), Y9
-	VMOVUPS     Y9, 352(DX)
-	VMOVUPS     1248(DX), Y9
-	VMOVUPS     Y9, 384(DX)
-	VMOVUPS     1280(DX), Y9
-	VMOVUPS     Y9, 416(DX)
-	VMOVUPS     1312(DX), Y9
-	VMOVUPS     Y9, 448(DX)
-	VMOVUPS     1344(DX), Y9
-	VMOVUPS     Y9, 480(DX)
-	VMOVUPS     1376(DX), Y9
-	VMOVUPS     Y9, 512(DX)
-	VMOVUPS     1408(DX), Y9
-	VMOVUPS     Y9, 544(DX)
-	VMOVUPS     1440(DX), Y9
-	VMOVUPS     Y9, 576(DX)
-	VMOVUPS     1472(DX), Y9
-	VMOVUPS     Y9, 608(DX)
-	VMOVUPS     1504(DX), Y9
-	VMOVUPS     Y9, 640(DX)
-	VMOVUPS     1536(DX), Y9
-	VMOVUPS     Y9, 672(DX)
-	VMOVUPS     1568(DX), Y9
-	VMOVUPS     Y9, 704(DX)
-	VMOVUPS     1600(DX), Y9
-	VMOVUPS     Y9, 736(DX)
-	VMOVUPS     1632(DX), Y9
-	VMOVUPS     Y9, 768(DX)
-	VMOVUPS     Y14, 800(DX)
-	VMOVAPS     Y15, Y14
-	VMOVAPS     Y6, Y9
-	VMOVAPS     Y3, Y6
-	VMOVAPS     Y0, Y3
-	VMOVAPS     Y12, Y0
-	VMOVAPS     Y7, Y10
-	VMOVAPS     Y4, Y7
-	VMOVAPS     Y1, Y4
-	VMOVAPS     Y13, Y1
-	VMOVAPS     Y8, Y11
-	VMOVAPS     Y5, Y8
-	VMOVAPS     Y2, Y5
-	VMOVUPS     896(DX), Y2
+#line 100 "citizen.go"
+	VMOVUPS Y9, 0(DX); VMOVUPS Y11, 32(DX); VMOVUPS 928(DX), Y9; VMOVUPS Y9, 64(DX); VMOVUPS Y10, 96(DX); VMOVUPS 992(DX), Y9; VMOVUPS Y9, 128(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1024(DX), Y9; VMOVUPS Y9, 160(DX); VMOVUPS 1056(DX), Y9; VMOVUPS Y9, 192(DX); VMOVUPS 1088(DX), Y9; VMOVUPS Y9, 224(DX); VMOVUPS 1120(DX), Y9
+#line 100 "citizen.go"
+	VMOVUPS Y9, 256(DX); VMOVUPS 1152(DX), Y9; VMOVUPS Y9, 288(DX); VMOVUPS 1184(DX), Y9; VMOVUPS Y9, 320(DX); VMOVUPS 1216(DX), Y9; VMOVUPS Y9, 352(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1248(DX), Y9; VMOVUPS Y9, 384(DX); VMOVUPS 1280(DX), Y9; VMOVUPS Y9, 416(DX); VMOVUPS 1312(DX), Y9; VMOVUPS Y9, 448(DX); VMOVUPS 1344(DX), Y9
+#line 100 "citizen.go"
+	VMOVUPS Y9, 480(DX); VMOVUPS 1376(DX), Y9; VMOVUPS Y9, 512(DX); VMOVUPS 1408(DX), Y9; VMOVUPS Y9, 544(DX); VMOVUPS 1440(DX), Y9; VMOVUPS Y9, 576(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1472(DX), Y9; VMOVUPS Y9, 608(DX); VMOVUPS 1504(DX), Y9; VMOVUPS Y9, 640(DX); VMOVUPS 1536(DX), Y9; VMOVUPS Y9, 672(DX); VMOVUPS 1568(DX), Y9
+#line 100 "citizen.go"
+	VMOVUPS Y9, 704(DX); VMOVUPS 1600(DX), Y9; VMOVUPS Y9, 736(DX); VMOVUPS 1632(DX), Y9; VMOVUPS Y9, 768(DX); VMOVUPS Y14, 800(DX); VMOVAPS Y15, Y14
+#line 100 "citizen.go"
+	VMOVAPS Y6, Y9; VMOVAPS Y3, Y6; VMOVAPS Y0, Y3; VMOVAPS Y12, Y0; VMOVAPS Y7, Y10; VMOVAPS Y4, Y7; VMOVAPS Y1, Y4; VMOVAPS Y13, Y1; VMOVAPS Y8, Y11
+#line 100 "citizen.go"
+	VMOVAPS Y5, Y8; VMOVAPS Y2, Y5; VMOVUPS 896(DX), Y2
 
 loop5:
-	// citizen.go:88: return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	VPADDD      Y14, Y0, Y12
-	VPXOR       Y0, Y1, Y13
-	VPADDD      Y1, Y2, Y15
-	VPXOR       Y2, Y3, Y0
-	VPADDD      Y3, Y4, Y1
-	VPADDD      Y4, Y5, Y2
-	VPXOR       Y5, Y6, Y3
-	VPADDD      Y6, Y7, Y4
-	VPXOR       Y7, Y8, Y5
-	VPADDD      Y8, Y9, Y6
-	VPADDD      Y9, Y10, Y7
-	VPXOR       Y10, Y11, Y8
-	VPADDD      0(DX), Y11, Y9
-	VMOVUPS     32(DX), Y10
-	VPXOR       0(DX), Y10, Y11
-	VPADDD      64(DX), Y10, Y10
-	VMOVUPS     Y15, 896(DX)
-	VMOVUPS     96(DX), Y15
-	VMOVUPS     Y10, 928(DX)
-	VPADDD      64(DX), Y15, Y10
-	VPXOR       128(DX), Y15, Y15
-	VMOVUPS     Y14, 864(DX)
-	VMOVUPS     160(DX), Y14
-	VMOVUPS     Y15, 992(DX)
-	VPADDD      128(DX), Y14, Y15
-	VPXOR       192(DX), Y14, Y14
-	VMOVUPS     Y14, 1056(DX)
-	VMOVUPS     224(DX), Y14
-	VMOVUPS     Y15, 1024(DX)
-	VPADDD      192(DX), Y14, Y15
-	VPADDD      256(DX), Y14, Y14
-	VMOVUPS     Y15, 1088(DX)
-	VMOVUPS     288(DX), Y15
-	VMOVUPS     Y14, 1120(DX)
-	VPXOR       256(DX), Y15, Y14
-	VPADDD      320(DX), Y15, Y15
-	VMOVUPS     Y15, 1184(DX)
-	VMOVUPS     352(DX), Y15
-	VMOVUPS     Y14, 1152(DX)
-	VPXOR       320(DX), Y15, Y14
-	VPADDD      384(DX), Y15, Y15
-	VMOVUPS     Y15, 1248(DX)
-	VMOVUPS     416(DX), Y15
-	VMOVUPS     Y14, 1216(DX)
-	VPADDD      384(DX), Y15, Y14
-	VPXOR       448(DX), Y15, Y15
-	VMOVUPS     Y14, 1280(DX)
-	VMOVUPS     480(DX), Y14
-	VMOVUPS     Y15, 1312(DX)
-	VPADDD      448(DX), Y14, Y15
-	VPXOR       512(DX), Y14, Y14
-	VMOVUPS     Y14, 1376(DX)
-	VMOVUPS     544(DX), Y14
-	VMOVUPS     Y15, 1344(DX)
-	VPADDD      512(DX), Y14, Y15
-	VPADDD      576(DX), Y14, Y14
-	VMOVUPS     Y15, 1408(DX)
-	VMOVUPS     608(DX), Y15
-	VMOVUPS     Y14, 1440(DX)
-	VPXOR       576(DX), Y15, Y14
-	VPADDD      640(DX), Y15, Y15
-	VMOVUPS     Y15, 1504(DX)
-	VMOVUPS     672(DX), Y15
-	VMOVUPS     Y14, 1472(DX)
-	VPXOR       640(DX), Y15, Y14
-	VPADDD      704(DX), Y15, Y15
-	VMOVUPS     Y15, 1568(DX)
-	VMOVUPS     736(DX), Y15
-	VMOVUPS     Y14, 1536(DX)
-	VPADDD      704(DX), Y15, Y14
-	VPXOR       768(DX), Y15, Y15
-	VMOVUPS     Y14, 1600(DX)
-	VMOVUPS     832(DX), Y14
-	VMOVUPS     Y15, 1632(DX)
-	VPADDD      864(DX), Y14, Y15
-	VPXOR       800(DX), Y14, Y14
-	VMOVUPS     Y14, 832(DX)
-	VMOVUPS     768(DX), Y14
-	VPADDD      800(DX), Y14, Y14
-	// citizen.go:100: a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
-	ADDQ        $1, R12
-	// citizen.go:99: for range rounds {
-	CMPQ        R12, R13
-	JLT         block4
-	// citizen.go:99: for range rounds {
-	CMPQ        R12, SI
-	JLT         rare18
-	VMOVUPS     Y10, 960(DX)
-	VMOVUPS     Y14, 800(DX)
-	VMOVAPS     Y7, Y10
-	VMOVAPS     Y4, Y7
-	VMOVAPS     Y1, Y4
-	VMOVAPS     Y13, Y1
-	VMOVAPS     Y11, Y13
-	VMOVAPS     Y8, Y11
-	VMOVAPS     Y5, Y8
-	VMOVAPS     Y2, Y5
-	VMOVUPS     896(DX), Y2
-	VMOVAPS     Y15, Y14
-	VMOVUPS     1600(DX), Y15
-	VMOVUPS     Y12, 1664(DX)
-	VMOVAPS     Y9, Y12
-	VMOVAPS     Y6, Y9
-	VMOVAPS     Y3, Y6
-	VMOVAPS     Y0, Y3
-	VMOVUPS     1664(DX), Y0
-	JMP         block7
+#line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
+	VPADDD Y14, Y0, Y12; VPXOR Y0, Y1, Y13; VPADDD Y1, Y2, Y15; VPXOR Y2, Y3, Y0; VPADDD Y3, Y4, Y1; VPADDD Y4, Y5, Y2; VPXOR Y5, Y6, Y3; VPADDD Y6, Y7, Y4
+#line 89 "citizen.go"
+	VPXOR Y7, Y8, Y5; VPADDD Y8, Y9, Y6; VPADDD Y9, Y10, Y7; VPXOR Y10, Y11, Y8; VPADDD 0(DX), Y11, Y9; VMOVUPS 32(DX), Y10; VPXOR 0(DX), Y10, Y11
+#line 89 "citizen.go"
+	VPADDD 64(DX), Y10, Y10; VMOVUPS Y15, 896(DX); VMOVUPS 96(DX), Y15; VMOVUPS Y10, 928(DX); VPADDD 64(DX), Y15, Y10; VPXOR 128(DX), Y15, Y15
+#line 89 "citizen.go"
+	VMOVUPS Y14, 864(DX); VMOVUPS 160(DX), Y14; VMOVUPS Y15, 992(DX); VPADDD 128(DX), Y14, Y15; VPXOR 192(DX), Y14, Y14; VMOVUPS Y14, 1056(DX)
+#line 89 "citizen.go"
+	VMOVUPS 224(DX), Y14; VMOVUPS Y15, 1024(DX); VPADDD 192(DX), Y14, Y15; VPADDD 256(DX), Y14, Y14; VMOVUPS Y15, 1088(DX); VMOVUPS 288(DX), Y15
+#line 89 "citizen.go"
+	VMOVUPS Y14, 1120(DX); VPXOR 256(DX), Y15, Y14; VPADDD 320(DX), Y15, Y15; VMOVUPS Y15, 1184(DX); VMOVUPS 352(DX), Y15; VMOVUPS Y14, 1152(DX)
+#line 89 "citizen.go"
+	VPXOR 320(DX), Y15, Y14; VPADDD 384(DX), Y15, Y15; VMOVUPS Y15, 1248(DX); VMOVUPS 416(DX), Y15; VMOVUPS Y14, 1216(DX); VPADDD 384(DX), Y15, Y14
+#line 89 "citizen.go"
+	VPXOR 448(DX), Y15, Y15; VMOVUPS Y14, 1280(DX); VMOVUPS 480(DX), Y14; VMOVUPS Y15, 1312(DX); VPADDD 448(DX), Y14, Y15; VPXOR 512(DX), Y14, Y14
+#line 89 "citizen.go"
+	VMOVUPS Y14, 1376(DX); VMOVUPS 544(DX), Y14; VMOVUPS Y15, 1344(DX); VPADDD 512(DX), Y14, Y15; VPADDD 576(DX), Y14, Y14; VMOVUPS Y15, 1408(DX)
+#line 89 "citizen.go"
+	VMOVUPS 608(DX), Y15; VMOVUPS Y14, 1440(DX); VPXOR 576(DX), Y15, Y14; VPADDD 640(DX), Y15, Y15; VMOVUPS Y15, 1504(DX); VMOVUPS 672(DX), Y15
+#line 89 "citizen.go"
+	VMOVUPS Y14, 1472(DX); VPXOR 640(DX), Y15, Y14; VPADDD 704(DX), Y15, Y15; VMOVUPS Y15, 1568(DX); VMOVUPS 736(DX), Y15; VMOVUPS Y14, 1536(DX)
+#line 89 "citizen.go"
+	VPADDD 704(DX), Y15, Y14; VPXOR 768(DX), Y15, Y15; VMOVUPS Y14, 1600(DX); VMOVUPS 832(DX), Y14; VMOVUPS Y15, 1632(DX); VPADDD 864(DX), Y14, Y15
+#line 89 "citizen.go"
+	VPXOR 800(DX), Y14, Y14; VMOVUPS Y14, 832(DX); VMOVUPS 768(DX), Y14; VPADDD 800(DX), Y14, Y14
+#line 101 "citizen.go" // a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
+	ADDQ $1, R12
+#line 100 "citizen.go" // for range rounds {
+	CMPQ R12, R13; JLT block4; CMPQ R12, SI; JLT rare18; VMOVUPS Y10, 960(DX); VMOVUPS Y14, 800(DX); VMOVAPS Y7, Y10; VMOVAPS Y4, Y7; VMOVAPS Y1, Y4
+#line 100 "citizen.go"
+	VMOVAPS Y13, Y1; VMOVAPS Y11, Y13; VMOVAPS Y8, Y11; VMOVAPS Y5, Y8; VMOVAPS Y2, Y5; VMOVUPS 896(DX), Y2; VMOVAPS Y15, Y14; VMOVUPS 1600(DX), Y15
+#line 100 "citizen.go"
+	VMOVUPS Y12, 1664(DX); VMOVAPS Y9, Y12; VMOVAPS Y6, Y9; VMOVAPS Y3, Y6; VMOVAPS Y0, Y3; VMOVUPS 1664(DX), Y0; JMP block7
 
 block6:
-	VMOVUPS     Y0, 1664(DX)
-	VMOVUPS     64(DX), Y0
-	VMOVUPS     Y0, 928(DX)
-	VMOVUPS     1664(DX), Y0
-	VMOVUPS     Y0, 1696(DX)
-	VMOVUPS     96(DX), Y0
-	VMOVUPS     Y0, 960(DX)
-	VMOVUPS     1696(DX), Y0
-	VMOVUPS     Y0, 1728(DX)
-	VMOVUPS     128(DX), Y0
-	VMOVUPS     Y0, 992(DX)
-	VMOVUPS     1728(DX), Y0
-	VMOVUPS     Y0, 1760(DX)
-	VMOVUPS     160(DX), Y0
-	VMOVUPS     Y0, 1024(DX)
-	VMOVUPS     1760(DX), Y0
-	VMOVUPS     Y0, 1792(DX)
-	VMOVUPS     192(DX), Y0
-	VMOVUPS     Y0, 1056(DX)
-	VMOVUPS     1792(DX), Y0
-	VMOVUPS     Y0, 1824(DX)
-	VMOVUPS     224(DX), Y0
-	VMOVUPS     Y0, 1088(DX)
-	VMOVUPS     1824(DX), Y0
-	VMOVUPS     Y0, 1856(DX)
-	VMOVUPS     256(DX), Y0
-	VMOVUPS     Y0, 1120(DX)
-	VMOVUPS     1856(DX), Y0
-	VMOVUPS     Y0, 1888(DX)
-	VMOVUPS     288(DX), Y0
-	VMOVUPS     Y0, 1152(DX)
-	VMOVUPS     1888(DX), Y0
-	VMOVUPS     Y0, 1920(DX)
-	VMOVUPS     320(DX), Y0
-	VMOVUPS     Y0, 1184(DX)
-	VMOVUPS     1920(DX), Y0
-	VMOVUPS     Y0, 1952(DX)
-	VMOVUPS     352(DX), Y0
-	VMOVUPS     Y0, 1216(DX)
-	VMOVUPS     1952(DX), Y0
-	VMOVUPS     Y0, 1984(DX)
-	VMOVUPS     384(DX), Y0
-	VMOVUPS     Y0, 1248(DX)
-	VMOVUPS     1984(DX), Y0
-	VMOVUPS     Y0, 2016(DX)
-	VMOVUPS     416(DX), Y0
-	VMOVUPS     Y0, 1280(DX)
-	VMOVUPS     2016(DX), Y0
-	VMOVUPS     Y0, 2048(DX)
-	VMOVUPS     448(DX), Y0
-	VMOVUPS     Y0, 1312(DX)
-	VMOVUPS     2048(DX), Y0
-	VMOVUPS     Y0, 2080(DX)
-	VMOVUPS     480(DX), Y0
-	VMOVUPS     Y0, 1344(DX)
-	VMOVUPS     2080(DX), Y0
-	VMOVUPS     Y0, 2112(DX)
-	VMOVUPS     512(DX), Y0
-	VMOVUPS     Y0, 1376(DX)
-	VMOVUPS     2112(DX), Y0
-	VMOVUPS     Y0, 2144(DX)
-	VMOVUPS     544(DX), Y0
-	VMOVUPS     Y0, 1408(DX)
-	VMOVUPS     2144(DX), Y0
-	VMOVUPS     Y0, 2176(DX)
-	VMOVUPS     576(DX), Y0
-	VMOVUPS     Y0, 1440(DX)
-	VMOVUPS     2176(DX), Y0
-	VMOVUPS     Y0, 2208(DX)
-	VMOVUPS     608(DX), Y0
-	VMOVUPS     Y0, 1472(DX)
-	VMOVUPS     2208(DX), Y0
-	VMOVUPS     Y0, 2240(DX)
-	VMOVUPS     640(DX), Y0
-	VMOVUPS     Y0, 1504(DX)
-	VMOVUPS     2240(DX), Y0
-	VMOVUPS     Y0, 2272(DX)
-	VMOVUPS     672(DX), Y0
-	VMOVUPS     Y0, 1536(DX)
-	VMOVUPS     2272(DX), Y0
-	VMOVUPS     Y0, 2304(DX)
-	VMOVUPS     704(DX), Y0
-	VMOVUPS     Y0, 1568(DX)
-	VMOVUPS     2304(DX), Y0
-	VMOVUPS     Y0, 2336(DX)
-	VMOVUPS     768(DX), Y0
-	VMOVUPS     Y0, 1632(DX)
-	VMOVUPS     2336(DX), Y0
+#line 100 "citizen.go"
+	VMOVUPS Y0, 1664(DX); VMOVUPS 64(DX), Y0; VMOVUPS Y0, 928(DX); VMOVUPS 1664(DX), Y0; VMOVUPS Y0, 1696(DX); VMOVUPS 96(DX), Y0; VMOVUPS Y0, 960(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1696(DX), Y0; VMOVUPS Y0, 1728(DX); VMOVUPS 128(DX), Y0; VMOVUPS Y0, 992(DX); VMOVUPS 1728(DX), Y0; VMOVUPS Y0, 1760(DX); VMOVUPS 160(DX), Y0
+#line 100 "citizen.go"
+	VMOVUPS Y0, 1024(DX); VMOVUPS 1760(DX), Y0; VMOVUPS Y0, 1792(DX); VMOVUPS 192(DX), Y0; VMOVUPS Y0, 1056(DX); VMOVUPS 1792(DX), Y0; VMOVUPS Y0, 1824(DX)
+#line 100 "citizen.go"
+	VMOVUPS 224(DX), Y0; VMOVUPS Y0, 1088(DX); VMOVUPS 1824(DX), Y0; VMOVUPS Y0, 1856(DX); VMOVUPS 256(DX), Y0; VMOVUPS Y0, 1120(DX); VMOVUPS 1856(DX), Y0
+#line 100 "citizen.go"
+	VMOVUPS Y0, 1888(DX); VMOVUPS 288(DX), Y0; VMOVUPS Y0, 1152(DX); VMOVUPS 1888(DX), Y0; VMOVUPS Y0, 1920(DX); VMOVUPS 320(DX), Y0; VMOVUPS Y0, 1184(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1920(DX), Y0; VMOVUPS Y0, 1952(DX); VMOVUPS 352(DX), Y0; VMOVUPS Y0, 1216(DX); VMOVUPS 1952(DX), Y0; VMOVUPS Y0, 1984(DX); VMOVUPS 384(DX), Y0
+#line 100 "citizen.go"
+	VMOVUPS Y0, 1248(DX); VMOVUPS 1984(DX), Y0; VMOVUPS Y0, 2016(DX); VMOVUPS 416(DX), Y0; VMOVUPS Y0, 1280(DX); VMOVUPS 2016(DX), Y0; VMOVUPS Y0, 2048(DX)
+#line 100 "citizen.go"
+	VMOVUPS 448(DX), Y0; VMOVUPS Y0, 1312(DX); VMOVUPS 2048(DX), Y0; VMOVUPS Y0, 2080(DX); VMOVUPS 480(DX), Y0; VMOVUPS Y0, 1344(DX); VMOVUPS 2080(DX), Y0
+#line 100 "citizen.go"
+	VMOVUPS Y0, 2112(DX); VMOVUPS 512(DX), Y0; VMOVUPS Y0, 1376(DX); VMOVUPS 2112(DX), Y0; VMOVUPS Y0, 2144(DX); VMOVUPS 544(DX), Y0; VMOVUPS Y0, 1408(DX)
+#line 100 "citizen.go"
+	VMOVUPS 2144(DX), Y0; VMOVUPS Y0, 2176(DX); VMOVUPS 576(DX), Y0; VMOVUPS Y0, 1440(DX); VMOVUPS 2176(DX), Y0; VMOVUPS Y0, 2208(DX); VMOVUPS 608(DX), Y0
+#line 100 "citizen.go"
+	VMOVUPS Y0, 1472(DX); VMOVUPS 2208(DX), Y0; VMOVUPS Y0, 2240(DX); VMOVUPS 640(DX), Y0; VMOVUPS Y0, 1504(DX); VMOVUPS 2240(DX), Y0; VMOVUPS Y0, 2272(DX)
+#line 100 "citizen.go"
+	VMOVUPS 672(DX), Y0; VMOVUPS Y0, 1536(DX); VMOVUPS 2272(DX), Y0; VMOVUPS Y0, 2304(DX); VMOVUPS 704(DX), Y0; VMOVUPS Y0, 1568(DX); VMOVUPS 2304(DX), Y0
+#line 100 "citizen.go"
+	VMOVUPS Y0, 2336(DX); VMOVUPS 768(DX), Y0; VMOVUPS Y0, 1632(DX); VMOVUPS 2336(DX), Y0
 
 block7:
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Y1, Y0, Y0
-	VPADDD      Y2, Y0, Y0
-	VPADDD      Y3, Y0, Y0
-	VPADDD      Y4, Y0, Y0
-	VPADDD      Y6, Y5, Y1
-	VPADDD      Y7, Y1, Y1
-	VPADDD      Y8, Y1, Y1
-	VPADDD      Y9, Y1, Y1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Y1, Y0, Y0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Y11, Y10, Y1
-	VPADDD      Y12, Y1, Y1
-	VPADDD      Y13, Y1, Y1
-	VPADDD      928(DX), Y1, Y1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Y1, Y0, Y0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VMOVUPS     992(DX), Y1
-	VPADDD      960(DX), Y1, Y1
-	VPADDD      1024(DX), Y1, Y1
-	VPADDD      1056(DX), Y1, Y1
-	VPADDD      1088(DX), Y1, Y1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Y1, Y0, Y0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VMOVUPS     1152(DX), Y1
-	VPADDD      1120(DX), Y1, Y1
-	VPADDD      1184(DX), Y1, Y1
-	VPADDD      1216(DX), Y1, Y1
-	VPADDD      1248(DX), Y1, Y1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Y1, Y0, Y0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VMOVUPS     1312(DX), Y1
-	VPADDD      1280(DX), Y1, Y1
-	VPADDD      1344(DX), Y1, Y1
-	VPADDD      1376(DX), Y1, Y1
-	VPADDD      1408(DX), Y1, Y1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Y1, Y0, Y0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VMOVUPS     1472(DX), Y1
-	VPADDD      1440(DX), Y1, Y1
-	VPADDD      1504(DX), Y1, Y1
-	VPADDD      1536(DX), Y1, Y1
-	VPADDD      1568(DX), Y1, Y1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Y1, Y0, Y0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      1632(DX), Y15, Y1
-	VPADDD      800(DX), Y1, Y1
-	VPADDD      832(DX), Y1, Y1
-	VPADDD      Y14, Y1, Y1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Y1, Y0, Y0
-	VMOVUPS     Y0, (R10)(R9*4)
-	// citizen.go:96: for i, v := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop1
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Y1, Y0, Y0; VPADDD Y2, Y0, Y0; VPADDD Y3, Y0, Y0; VPADDD Y4, Y0, Y0; VPADDD Y6, Y5, Y1; VPADDD Y7, Y1, Y1; VPADDD Y8, Y1, Y1; VPADDD Y9, Y1, Y1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Y1, Y0, Y0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Y11, Y10, Y1; VPADDD Y12, Y1, Y1; VPADDD Y13, Y1, Y1; VPADDD 928(DX), Y1, Y1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Y1, Y0, Y0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VMOVUPS 992(DX), Y1; VPADDD 960(DX), Y1, Y1; VPADDD 1024(DX), Y1, Y1; VPADDD 1056(DX), Y1, Y1; VPADDD 1088(DX), Y1, Y1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Y1, Y0, Y0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VMOVUPS 1152(DX), Y1; VPADDD 1120(DX), Y1, Y1; VPADDD 1184(DX), Y1, Y1; VPADDD 1216(DX), Y1, Y1; VPADDD 1248(DX), Y1, Y1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Y1, Y0, Y0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VMOVUPS 1312(DX), Y1; VPADDD 1280(DX), Y1, Y1; VPADDD 1344(DX), Y1, Y1; VPADDD 1376(DX), Y1, Y1; VPADDD 1408(DX), Y1, Y1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Y1, Y0, Y0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VMOVUPS 1472(DX), Y1; VPADDD 1440(DX), Y1, Y1; VPADDD 1504(DX), Y1, Y1; VPADDD 1536(DX), Y1, Y1; VPADDD 1568(DX), Y1, Y1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Y1, Y0, Y0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD 1632(DX), Y15, Y1; VPADDD 800(DX), Y1, Y1; VPADDD 832(DX), Y1, Y1; VPADDD Y14, Y1, Y1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Y1, Y0, Y0; VMOVUPS Y0, (R10)(R9*4)
+#line 97 "citizen.go" // for i, v := range x {
+	ADDQ $8, R9; CMPQ R9, R8; JLS loop1
 
 block8:
-	// citizen.go:96: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done15
-	MOVQ        DI, 2784(DX)
+#line 97 "citizen.go"
+	CMPQ R9, BX; JEQ done15; MOVQ DI, 2784(DX)
 
 loop9:
-	// citizen.go:96: for i, v := range x {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JLS         yield20
+#line 97 "citizen.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield20
 
 block10:
-	CMPQ        R9, x_len+8(FP)
-	JCC         done22
-	// citizen.go:96: for i, v := range x {
-	MOVQ        x_ptr+0(FP), R10
-	MOVL        (R10)(R9*4), BX
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	LEAL        1(BX), SI
-	LEAL        2(BX), DI
-	LEAL        3(BX), R8
-	LEAL        4(BX), R12
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	MOVQ        BX, R13
-	SHLL        $1, R13
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	LEAL        1(R13), R14
-	LEAL        2(R13), CX
-	LEAL        3(R13), AX
-	LEAL        4(R13), R10
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	MOVQ        BX, R11
-	SHLL        $2, R11
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R9, 2792(DX)
-	LEAL        1(R11), R9
-	MOVQ        R9, 2888(DX)
-	LEAL        2(R11), R9
-	MOVQ        R9, 2896(DX)
-	LEAL        3(R11), R9
-	MOVQ        R9, 2904(DX)
-	LEAL        4(R11), R9
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	MOVQ        R9, 2912(DX)
-	MOVQ        BX, R9
-	SHLL        $3, R9
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R11, 2880(DX)
-	LEAL        1(R9), R11
-	MOVQ        R11, 2928(DX)
-	LEAL        2(R9), R11
-	MOVQ        R11, 2936(DX)
-	LEAL        3(R9), R11
-	MOVQ        R11, 2944(DX)
-	LEAL        4(R9), R11
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        R11, 2952(DX)
-	MOVQ        BX, R11
-	SHRL        $1, R11
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R9, 2920(DX)
-	LEAL        1(R11), R9
-	MOVQ        R9, 2968(DX)
-	LEAL        2(R11), R9
-	MOVQ        R9, 2976(DX)
-	LEAL        3(R11), R9
-	MOVQ        R11, 2960(DX)
-	ADDL        $4, R11
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        R9, 2984(DX)
-	MOVQ        BX, R9
-	SHRL        $2, R9
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R11, 2992(DX)
-	LEAL        1(R9), R11
-	MOVQ        R11, 3008(DX)
-	LEAL        2(R9), R11
-	MOVQ        R11, 3016(DX)
-	LEAL        3(R9), R11
-	MOVQ        R9, 3000(DX)
-	ADDL        $4, R9
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        R11, 3024(DX)
-	MOVQ        BX, R11
-	SHRL        $3, R11
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R9, 3032(DX)
-	LEAL        1(R11), R9
-	MOVQ        R9, 3048(DX)
-	LEAL        2(R11), R9
-	MOVQ        R10, 2872(DX)
-	LEAL        3(R11), R10
-	MOVQ        R11, 3040(DX)
-	ADDL        $4, R11
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        AX, 2864(DX)
-	MOVQ        BX, AX
-	SHRL        $4, AX
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R9, 3056(DX)
-	LEAL        1(AX), R9
-	MOVQ        CX, 2856(DX)
-	LEAL        2(AX), CX
-	MOVQ        R10, 3064(DX)
-	LEAL        3(AX), R10
-	MOVQ        R11, 3072(DX)
-	LEAL        4(AX), R11
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        R11, 3080(DX)
-	MOVQ        2784(DX), R11
-	TESTB       R11, R11
-	JEQ         block16
-	MOVQ        R14, 2848(DX)
-	MOVQ        R13, 2840(DX)
-	MOVQ        R12, 2832(DX)
-	MOVQ        R8, 2824(DX)
-	MOVQ        DI, 2816(DX)
-	MOVQ        SI, 2808(DX)
-	MOVQ        BX, 2800(DX)
-	XORL        BX, BX
-	MOVQ        BX, 3088(DX)
-	MOVQ        3072(DX), R11
-	MOVQ        3064(DX), BX
-	MOVQ        3056(DX), SI
-	MOVQ        3048(DX), DI
-	MOVQ        3040(DX), R8
-	JMP         loop12
+#line 97 "citizen.go"
+	CMPQ R9, x_len+8(FP)
+#line 97 "citizen.go"
+	JCC done22
+#line 97 "citizen.go"
+	MOVQ x_ptr+0(FP), R10; MOVL (R10)(R9*4), BX
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	LEAL 1(BX), SI; LEAL 2(BX), DI; LEAL 3(BX), R8; LEAL 4(BX), R12
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	MOVQ BX, R13; SHLL $1, R13
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	LEAL 1(R13), R14; LEAL 2(R13), CX; LEAL 3(R13), AX; LEAL 4(R13), R10
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	MOVQ BX, R11; SHLL $2, R11
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R9, 2792(DX); LEAL 1(R11), R9; MOVQ R9, 2888(DX); LEAL 2(R11), R9; MOVQ R9, 2896(DX); LEAL 3(R11), R9; MOVQ R9, 2904(DX); LEAL 4(R11), R9
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	MOVQ R9, 2912(DX); MOVQ BX, R9; SHLL $3, R9
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R11, 2880(DX); LEAL 1(R9), R11; MOVQ R11, 2928(DX); LEAL 2(R9), R11; MOVQ R11, 2936(DX); LEAL 3(R9), R11; MOVQ R11, 2944(DX); LEAL 4(R9), R11
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ R11, 2952(DX); MOVQ BX, R11; SHRL $1, R11
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R9, 2920(DX); LEAL 1(R11), R9; MOVQ R9, 2968(DX); LEAL 2(R11), R9; MOVQ R9, 2976(DX); LEAL 3(R11), R9; MOVQ R11, 2960(DX); ADDL $4, R11
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ R9, 2984(DX); MOVQ BX, R9; SHRL $2, R9
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R11, 2992(DX); LEAL 1(R9), R11; MOVQ R11, 3008(DX); LEAL 2(R9), R11; MOVQ R11, 3016(DX); LEAL 3(R9), R11; MOVQ R9, 3000(DX); ADDL $4, R9
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ R11, 3024(DX); MOVQ BX, R11; SHRL $3, R11
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R9, 3032(DX); LEAL 1(R11), R9; MOVQ R9, 3048(DX); LEAL 2(R11), R9; MOVQ R10, 2872(DX); LEAL 3(R11), R10; MOVQ R11, 3040(DX); ADDL $4, R11
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ AX, 2864(DX); MOVQ BX, AX; SHRL $4, AX
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R9, 3056(DX); LEAL 1(AX), R9; MOVQ CX, 2856(DX); LEAL 2(AX), CX; MOVQ R10, 3064(DX); LEAL 3(AX), R10; MOVQ R11, 3072(DX); LEAL 4(AX), R11
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ R11, 3080(DX); MOVQ 2784(DX), R11; TESTB R11, R11; JEQ block16; MOVQ R14, 2848(DX); MOVQ R13, 2840(DX); MOVQ R12, 2832(DX); MOVQ R8, 2824(DX)
+#line 99 "citizen.go"
+	MOVQ DI, 2816(DX); MOVQ SI, 2808(DX); MOVQ BX, 2800(DX); XORL BX, BX; MOVQ BX, 3088(DX); MOVQ 3072(DX), R11; MOVQ 3064(DX), BX; MOVQ 3056(DX), SI
+#line 99 "citizen.go"
+	MOVQ 3048(DX), DI; MOVQ 3040(DX), R8; JMP loop12
 
 block11:
-	MOVQ        R14, 3080(DX)
-	MOVQ        R12, 2800(DX)
-	MOVQ        R10, 3088(DX)
-	MOVQ        R13, R10
+#line 99 "citizen.go"
+	MOVQ R14, 3080(DX); MOVQ R12, 2800(DX); MOVQ R10, 3088(DX); MOVQ R13, R10
 
 loop12:
-	// citizen.go:99: for range rounds {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JLS         yield21
+#line 100 "citizen.go" // for range rounds {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield21
 
 block13:
-	// citizen.go:88: return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	MOVQ        R10, R13
-	XORL        CX, R13
-	ADDL        R9, CX
-	XORL        AX, R9
-	ADDL        R11, AX
-	ADDL        BX, R11
-	XORL        SI, BX
-	ADDL        DI, SI
-	XORL        R8, DI
-	MOVQ        3032(DX), R14
-	ADDL        R14, R8
-	MOVQ        3024(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3032(DX)
-	MOVQ        3016(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 3024(DX)
-	MOVQ        3008(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3016(DX)
-	MOVQ        3000(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 3008(DX)
-	MOVQ        2992(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3000(DX)
-	MOVQ        2984(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 2992(DX)
-	MOVQ        2976(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 2984(DX)
-	MOVQ        2968(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 2976(DX)
-	MOVQ        2960(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 2968(DX)
-	MOVQ        2952(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 2960(DX)
-	MOVQ        2944(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 2952(DX)
-	MOVQ        2936(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 2944(DX)
-	MOVQ        2928(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 2936(DX)
-	MOVQ        2920(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 2928(DX)
-	MOVQ        2912(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 2920(DX)
-	MOVQ        2904(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 2912(DX)
-	MOVQ        2896(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 2904(DX)
-	MOVQ        2888(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 2896(DX)
-	MOVQ        2880(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 2888(DX)
-	MOVQ        2872(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 2880(DX)
-	MOVQ        2864(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 2872(DX)
-	MOVQ        2856(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 2864(DX)
-	MOVQ        2848(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 2856(DX)
-	MOVQ        2840(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 2848(DX)
-	MOVQ        2832(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 2840(DX)
-	MOVQ        2824(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 2832(DX)
-	MOVQ        2816(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 2824(DX)
-	MOVQ        2808(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 2816(DX)
-	MOVQ        2800(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 2808(DX)
-	MOVQ        3080(DX), R14
-	ADDL        R14, R12
-	ADDL        R10, R14
-	// citizen.go:100: a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
-	MOVQ        3088(DX), R10
-	ADDQ        $1, R10
-	CMPQ        R10, rounds_arg+16(FP)
-	JLT         block11
+#line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
+	MOVQ R10, R13; XORL CX, R13; ADDL R9, CX; XORL AX, R9; ADDL R11, AX; ADDL BX, R11; XORL SI, BX; ADDL DI, SI; XORL R8, DI; MOVQ 3032(DX), R14
+#line 89 "citizen.go"
+	ADDL R14, R8; MOVQ 3024(DX), R12; ADDL R12, R14; MOVQ R14, 3032(DX); MOVQ 3016(DX), R14; XORL R14, R12; MOVQ R12, 3024(DX); MOVQ 3008(DX), R12
+#line 89 "citizen.go"
+	ADDL R12, R14; MOVQ R14, 3016(DX); MOVQ 3000(DX), R14; XORL R14, R12; MOVQ R12, 3008(DX); MOVQ 2992(DX), R12; ADDL R12, R14; MOVQ R14, 3000(DX)
+#line 89 "citizen.go"
+	MOVQ 2984(DX), R14; ADDL R14, R12; MOVQ R12, 2992(DX); MOVQ 2976(DX), R12; XORL R12, R14; MOVQ R14, 2984(DX); MOVQ 2968(DX), R14; ADDL R14, R12
+#line 89 "citizen.go"
+	MOVQ R12, 2976(DX); MOVQ 2960(DX), R12; XORL R12, R14; MOVQ R14, 2968(DX); MOVQ 2952(DX), R14; ADDL R14, R12; MOVQ R12, 2960(DX); MOVQ 2944(DX), R12
+#line 89 "citizen.go"
+	ADDL R12, R14; MOVQ R14, 2952(DX); MOVQ 2936(DX), R14; XORL R14, R12; MOVQ R12, 2944(DX); MOVQ 2928(DX), R12; ADDL R12, R14; MOVQ R14, 2936(DX)
+#line 89 "citizen.go"
+	MOVQ 2920(DX), R14; XORL R14, R12; MOVQ R12, 2928(DX); MOVQ 2912(DX), R12; ADDL R12, R14; MOVQ R14, 2920(DX); MOVQ 2904(DX), R14; ADDL R14, R12
+#line 89 "citizen.go"
+	MOVQ R12, 2912(DX); MOVQ 2896(DX), R12; XORL R12, R14; MOVQ R14, 2904(DX); MOVQ 2888(DX), R14; ADDL R14, R12; MOVQ R12, 2896(DX); MOVQ 2880(DX), R12
+#line 89 "citizen.go"
+	XORL R12, R14; MOVQ R14, 2888(DX); MOVQ 2872(DX), R14; ADDL R14, R12; MOVQ R12, 2880(DX); MOVQ 2864(DX), R12; ADDL R12, R14; MOVQ R14, 2872(DX)
+#line 89 "citizen.go"
+	MOVQ 2856(DX), R14; XORL R14, R12; MOVQ R12, 2864(DX); MOVQ 2848(DX), R12; ADDL R12, R14; MOVQ R14, 2856(DX); MOVQ 2840(DX), R14; XORL R14, R12
+#line 89 "citizen.go"
+	MOVQ R12, 2848(DX); MOVQ 2832(DX), R12; ADDL R12, R14; MOVQ R14, 2840(DX); MOVQ 2824(DX), R14; ADDL R14, R12; MOVQ R12, 2832(DX); MOVQ 2816(DX), R12
+#line 89 "citizen.go"
+	XORL R12, R14; MOVQ R14, 2824(DX); MOVQ 2808(DX), R14; ADDL R14, R12; MOVQ R12, 2816(DX); MOVQ 2800(DX), R12; XORL R12, R14; MOVQ R14, 2808(DX)
+#line 89 "citizen.go"
+	MOVQ 3080(DX), R14; ADDL R14, R12; ADDL R10, R14
+#line 101 "citizen.go" // a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
+	MOVQ 3088(DX), R10; ADDQ $1, R10
+#line 101 "citizen.go"
+	CMPQ R10, rounds_arg+16(FP)
+#line 101 "citizen.go"
+	JLT block11
 
 block14:
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        2808(DX), R10
-	ADDL        R12, R10
-	MOVQ        2816(DX), R12
-	ADDL        R12, R10
-	MOVQ        2824(DX), R12
-	ADDL        R12, R10
-	MOVQ        2832(DX), R12
-	ADDL        R12, R10
-	MOVQ        2840(DX), R12
-	MOVQ        R14, 3080(DX)
-	MOVQ        2848(DX), R14
-	ADDL        R14, R12
-	MOVQ        2856(DX), R14
-	ADDL        R14, R12
-	MOVQ        2864(DX), R14
-	ADDL        R14, R12
-	MOVQ        2872(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        2880(DX), R12
-	MOVQ        2888(DX), R14
-	ADDL        R14, R12
-	MOVQ        2896(DX), R14
-	ADDL        R14, R12
-	MOVQ        2904(DX), R14
-	ADDL        R14, R12
-	MOVQ        2912(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        2920(DX), R12
-	MOVQ        2928(DX), R14
-	ADDL        R14, R12
-	MOVQ        2936(DX), R14
-	ADDL        R14, R12
-	MOVQ        2944(DX), R14
-	ADDL        R14, R12
-	MOVQ        2952(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        2960(DX), R12
-	MOVQ        2968(DX), R14
-	ADDL        R14, R12
-	MOVQ        2976(DX), R14
-	ADDL        R14, R12
-	MOVQ        2984(DX), R14
-	ADDL        R14, R12
-	MOVQ        2992(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        3000(DX), R12
-	MOVQ        3008(DX), R14
-	ADDL        R14, R12
-	MOVQ        3016(DX), R14
-	ADDL        R14, R12
-	MOVQ        3024(DX), R14
-	ADDL        R14, R12
-	MOVQ        3032(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	ADDL        R8, DI
-	ADDL        DI, SI
-	ADDL        SI, BX
-	ADDL        R11, BX
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R10, BX
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	LEAL        (AX)(R9*1), SI
-	ADDL        CX, SI
-	ADDL        R13, SI
-	MOVQ        3080(DX), R14
-	ADDL        R14, SI
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        SI, BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        2792(DX), R9
-	MOVL        BX, (R10)(R9*4)
-	// citizen.go:96: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, x_len+8(FP)
-	JLT         loop9
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 2808(DX), R10; ADDL R12, R10; MOVQ 2816(DX), R12; ADDL R12, R10; MOVQ 2824(DX), R12; ADDL R12, R10; MOVQ 2832(DX), R12; ADDL R12, R10
+#line 91 "citizen.go"
+	MOVQ 2840(DX), R12; MOVQ R14, 3080(DX); MOVQ 2848(DX), R14; ADDL R14, R12; MOVQ 2856(DX), R14; ADDL R14, R12; MOVQ 2864(DX), R14; ADDL R14, R12
+#line 91 "citizen.go"
+	MOVQ 2872(DX), R14; ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 2880(DX), R12; MOVQ 2888(DX), R14; ADDL R14, R12; MOVQ 2896(DX), R14; ADDL R14, R12; MOVQ 2904(DX), R14; ADDL R14, R12; MOVQ 2912(DX), R14
+#line 91 "citizen.go"
+	ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 2920(DX), R12; MOVQ 2928(DX), R14; ADDL R14, R12; MOVQ 2936(DX), R14; ADDL R14, R12; MOVQ 2944(DX), R14; ADDL R14, R12; MOVQ 2952(DX), R14
+#line 91 "citizen.go"
+	ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 2960(DX), R12; MOVQ 2968(DX), R14; ADDL R14, R12; MOVQ 2976(DX), R14; ADDL R14, R12; MOVQ 2984(DX), R14; ADDL R14, R12; MOVQ 2992(DX), R14
+#line 91 "citizen.go"
+	ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 3000(DX), R12; MOVQ 3008(DX), R14; ADDL R14, R12; MOVQ 3016(DX), R14; ADDL R14, R12; MOVQ 3024(DX), R14; ADDL R14, R12; MOVQ 3032(DX), R14
+#line 91 "citizen.go"
+	ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	ADDL R8, DI; ADDL DI, SI; ADDL SI, BX; ADDL R11, BX
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R10, BX
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	LEAL (AX)(R9*1), SI; ADDL CX, SI; ADDL R13, SI; MOVQ 3080(DX), R14; ADDL R14, SI
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL SI, BX
+#line 103 "citizen.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ 2792(DX), R9; MOVL BX, (R10)(R9*4)
+#line 97 "citizen.go" // for i, v := range x {
+	ADDQ $1, R9
+#line 97 "citizen.go"
+	CMPQ R9, x_len+8(FP)
+#line 97 "citizen.go"
+	JLT loop9
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+#line 97 "citizen.go"
+	XORL BX, BX
+#line 97 "citizen.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 block16:
-	MOVQ        R14, 2848(DX)
-	MOVQ        R13, 2840(DX)
-	MOVQ        R12, 2832(DX)
-	MOVQ        R8, 2824(DX)
-	MOVQ        DI, 2816(DX)
-	MOVQ        SI, 2808(DX)
-	MOVQ        3080(DX), R14
-	MOVQ        R10, R13
-	MOVQ        3072(DX), R11
-	MOVQ        3056(DX), SI
-	MOVQ        3048(DX), DI
-	MOVQ        3040(DX), R8
-	MOVQ        BX, R12
-	MOVQ        3064(DX), BX
-	JMP         block14
+#line 97 "citizen.go"
+	MOVQ R14, 2848(DX); MOVQ R13, 2840(DX); MOVQ R12, 2832(DX); MOVQ R8, 2824(DX); MOVQ DI, 2816(DX); MOVQ SI, 2808(DX); MOVQ 3080(DX), R14; MOVQ R10, R13
+#line 97 "citizen.go"
+	MOVQ 3072(DX), R11; MOVQ 3056(DX), SI; MOVQ 3048(DX), DI; MOVQ 3040(DX), R8; MOVQ BX, R12; MOVQ 3064(DX), BX; JMP block14
 
 yield17:
-	MOVQ        R9, 2792(DX)
-	MOVQ        R8, 2800(DX)
-	MOVQ        DI, 2784(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        2792(DX), R9
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        rounds_arg+16(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        2800(DX), R8
-	MOVQ        2784(DX), DI
-	JMP         block2
+#line 97 "citizen.go"
+	MOVQ R9, 2792(DX); MOVQ R8, 2800(DX); MOVQ DI, 2784(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2792(DX), R9
+#line 97 "citizen.go"
+	MOVQ x_len+8(FP), BX
+#line 97 "citizen.go"
+	MOVQ x_ptr+0(FP), R10
+#line 97 "citizen.go"
+	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 2800(DX), R8; MOVQ 2784(DX), DI; JMP block2
 
 rare18:
-	// citizen.go:99: for range rounds {
-	CMPQ        SP, 16(R11)
-	JHI         rare19
-	MOVQ        R9, 2792(DX)
-	MOVQ        R12, 2808(DX)
-	VMOVUPS     Y15, 864(DX)
-	VMOVUPS     Y14, 800(DX)
-	VMOVUPS     Y10, 960(DX)
-	VMOVUPS     Y11, 2752(DX)
-	VMOVUPS     Y9, 2720(DX)
-	VMOVUPS     Y8, 2688(DX)
-	VMOVUPS     Y7, 2656(DX)
-	VMOVUPS     Y6, 2624(DX)
-	VMOVUPS     Y5, 2592(DX)
-	VMOVUPS     Y4, 2560(DX)
-	VMOVUPS     Y3, 2528(DX)
-	VMOVUPS     Y2, 2496(DX)
-	VMOVUPS     Y1, 2464(DX)
-	VMOVUPS     Y0, 2432(DX)
-	VMOVUPS     Y13, 2400(DX)
-	VMOVUPS     Y12, 2368(DX)
-	MOVQ        R8, 2800(DX)
-	MOVQ        DI, 2784(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        2792(DX), R9
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        rounds_arg+16(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        2808(DX), R12
-	VMOVUPS     864(DX), Y15
-	VMOVUPS     800(DX), Y14
-	VMOVUPS     960(DX), Y10
-	VMOVUPS     2752(DX), Y11
-	VMOVUPS     2720(DX), Y9
-	VMOVUPS     2688(DX), Y8
-	VMOVUPS     2656(DX), Y7
-	VMOVUPS     2624(DX), Y6
-	VMOVUPS     2592(DX), Y5
-	VMOVUPS     2560(DX), Y4
-	VMOVUPS     2528(DX), Y3
-	VMOVUPS     2496(DX), Y2
-	VMOVUPS     2464(DX), Y1
-	VMOVUPS     2432(DX), Y0
-	VMOVUPS     2400(DX), Y13
-	VMOVUPS     2368(DX), Y12
-	MOVQ        2800(DX), R8
-	MOVQ        2784(DX), DI
+#line 100 "citizen.go" // for range rounds {
+	CMPQ SP, 16(R11); JHI rare19; MOVQ R9, 2792(DX); MOVQ R12, 2808(DX); VMOVUPS Y15, 864(DX); VMOVUPS Y14, 800(DX); VMOVUPS Y10, 960(DX)
+#line 100 "citizen.go"
+	VMOVUPS Y11, 2752(DX); VMOVUPS Y9, 2720(DX); VMOVUPS Y8, 2688(DX); VMOVUPS Y7, 2656(DX); VMOVUPS Y6, 2624(DX); VMOVUPS Y5, 2592(DX)
+#line 100 "citizen.go"
+	VMOVUPS Y4, 2560(DX); VMOVUPS Y3, 2528(DX); VMOVUPS Y2, 2496(DX); VMOVUPS Y1, 2464(DX); VMOVUPS Y0, 2432(DX); VMOVUPS Y13, 2400(DX)
+#line 100 "citizen.go"
+	VMOVUPS Y12, 2368(DX); MOVQ R8, 2800(DX); MOVQ DI, 2784(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2792(DX), R9
+#line 100 "citizen.go"
+	MOVQ x_len+8(FP), BX
+#line 100 "citizen.go"
+	MOVQ x_ptr+0(FP), R10
+#line 100 "citizen.go"
+	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 2808(DX), R12; VMOVUPS 864(DX), Y15; VMOVUPS 800(DX), Y14; VMOVUPS 960(DX), Y10; VMOVUPS 2752(DX), Y11
+#line 100 "citizen.go"
+	VMOVUPS 2720(DX), Y9; VMOVUPS 2688(DX), Y8; VMOVUPS 2656(DX), Y7; VMOVUPS 2624(DX), Y6; VMOVUPS 2592(DX), Y5; VMOVUPS 2560(DX), Y4; VMOVUPS 2528(DX), Y3
+#line 100 "citizen.go"
+	VMOVUPS 2496(DX), Y2; VMOVUPS 2464(DX), Y1; VMOVUPS 2432(DX), Y0; VMOVUPS 2400(DX), Y13; VMOVUPS 2368(DX), Y12; MOVQ 2800(DX), R8; MOVQ 2784(DX), DI
 
 rare19:
-	VMOVUPS     Y9, 0(DX)
-	VMOVUPS     Y11, 32(DX)
-	VMOVUPS     928(DX), Y9
-	VMOVUPS     Y9, 64(DX)
-	VMOVUPS     Y10, 96(DX)
-	VMOVUPS     992(DX), Y9
-	VMOVUPS     Y9, 128(DX)
-	VMOVUPS     1024(DX), Y9
-	VMOVUPS     Y9, 160(DX)
-	VMOVUPS     1056(DX), Y9
-	VMOVUPS     Y9, 192(DX)
-	VMOVUPS     1088(DX), Y9
-	VMOVUPS     Y9, 224(DX)
-	VMOVUPS     1120(DX), Y9
-	VMOVUPS     Y9, 256(DX)
-	VMOVUPS     1152(DX), Y9
-	VMOVUPS     Y9, 288(DX)
-	VMOVUPS     1184(DX), Y9
-	VMOVUPS     Y9, 320(DX)
-	VMOVUPS     1216(DX), Y9
-	VMOVUPS     Y9, 352(DX)
-	VMOVUPS     1248(DX), Y9
-	VMOVUPS     Y9, 384(DX)
-	VMOVUPS     1280(DX), Y9
-	VMOVUPS     Y9, 416(DX)
-	VMOVUPS     1312(DX), Y9
-	VMOVUPS     Y9, 448(DX)
-	VMOVUPS     1344(DX), Y9
-	VMOVUPS     Y9, 480(DX)
-	VMOVUPS     1376(DX), Y9
-	VMOVUPS     Y9, 512(DX)
-	VMOVUPS     1408(DX), Y9
-	VMOVUPS     Y9, 544(DX)
-	VMOVUPS     1440(DX), Y9
-	VMOVUPS     Y9, 576(DX)
-	VMOVUPS     1472(DX), Y9
-	VMOVUPS     Y9, 608(DX)
-	VMOVUPS     1504(DX), Y9
-	VMOVUPS     Y9, 640(DX)
-	VMOVUPS     1536(DX), Y9
-	VMOVUPS     Y9, 672(DX)
-	VMOVUPS     1568(DX), Y9
-	VMOVUPS     Y9, 704(DX)
-	VMOVUPS     1600(DX), Y9
-	VMOVUPS     Y9, 736(DX)
-	VMOVUPS     1632(DX), Y9
-	VMOVUPS     Y9, 768(DX)
-	VMOVUPS     Y14, 800(DX)
-	VMOVAPS     Y15, Y14
-	VMOVAPS     Y6, Y9
-	VMOVAPS     Y3, Y6
-	VMOVAPS     Y0, Y3
-	VMOVAPS     Y12, Y0
-	VMOVAPS     Y7, Y10
-	VMOVAPS     Y4, Y7
-	VMOVAPS     Y1, Y4
-	VMOVAPS     Y13, Y1
-	VMOVAPS     Y8, Y11
-	VMOVAPS     Y5, Y8
-	VMOVAPS     Y2, Y5
-	VMOVUPS     896(DX), Y2
-	JMP         loop3
+#line 100 "citizen.go"
+	VMOVUPS Y9, 0(DX); VMOVUPS Y11, 32(DX); VMOVUPS 928(DX), Y9; VMOVUPS Y9, 64(DX); VMOVUPS Y10, 96(DX); VMOVUPS 992(DX), Y9; VMOVUPS Y9, 128(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1024(DX), Y9; VMOVUPS Y9, 160(DX); VMOVUPS 1056(DX), Y9; VMOVUPS Y9, 192(DX); VMOVUPS 1088(DX), Y9; VMOVUPS Y9, 224(DX); VMOVUPS 1120(DX), Y9
+#line 100 "citizen.go"
+	VMOVUPS Y9, 256(DX); VMOVUPS 1152(DX), Y9; VMOVUPS Y9, 288(DX); VMOVUPS 1184(DX), Y9; VMOVUPS Y9, 320(DX); VMOVUPS 1216(DX), Y9; VMOVUPS Y9, 352(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1248(DX), Y9; VMOVUPS Y9, 384(DX); VMOVUPS 1280(DX), Y9; VMOVUPS Y9, 416(DX); VMOVUPS 1312(DX), Y9; VMOVUPS Y9, 448(DX); VMOVUPS 1344(DX), Y9
+#line 100 "citizen.go"
+	VMOVUPS Y9, 480(DX); VMOVUPS 1376(DX), Y9; VMOVUPS Y9, 512(DX); VMOVUPS 1408(DX), Y9; VMOVUPS Y9, 544(DX); VMOVUPS 1440(DX), Y9; VMOVUPS Y9, 576(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1472(DX), Y9; VMOVUPS Y9, 608(DX); VMOVUPS 1504(DX), Y9; VMOVUPS Y9, 640(DX); VMOVUPS 1536(DX), Y9; VMOVUPS Y9, 672(DX); VMOVUPS 1568(DX), Y9
+#line 100 "citizen.go"
+	VMOVUPS Y9, 704(DX); VMOVUPS 1600(DX), Y9; VMOVUPS Y9, 736(DX); VMOVUPS 1632(DX), Y9; VMOVUPS Y9, 768(DX); VMOVUPS Y14, 800(DX); VMOVAPS Y15, Y14
+#line 100 "citizen.go"
+	VMOVAPS Y6, Y9; VMOVAPS Y3, Y6; VMOVAPS Y0, Y3; VMOVAPS Y12, Y0; VMOVAPS Y7, Y10; VMOVAPS Y4, Y7; VMOVAPS Y1, Y4; VMOVAPS Y13, Y1; VMOVAPS Y8, Y11
+#line 100 "citizen.go"
+	VMOVAPS Y5, Y8; VMOVAPS Y2, Y5; VMOVUPS 896(DX), Y2; JMP loop3
 
 yield20:
-	MOVQ        R9, 2792(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        2792(DX), R9
-	MOVQ        (TLS), R11
-	JMP         block10
+#line 100 "citizen.go"
+	MOVQ R9, 2792(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 2792(DX), R9; MOVQ (TLS), R11; JMP block10
 
 yield21:
-	MOVQ        R10, 3120(DX)
-	MOVQ        CX, 3112(DX)
-	MOVQ        R9, 3104(DX)
-	MOVQ        AX, 3096(DX)
-	MOVQ        R11, 3072(DX)
-	MOVQ        BX, 3064(DX)
-	MOVQ        SI, 3056(DX)
-	MOVQ        DI, 3048(DX)
-	MOVQ        R8, 3040(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        3120(DX), R10
-	MOVQ        3112(DX), CX
-	MOVQ        3104(DX), R9
-	MOVQ        3096(DX), AX
-	MOVQ        3072(DX), R11
-	MOVQ        3064(DX), BX
-	MOVQ        3056(DX), SI
-	MOVQ        3048(DX), DI
-	MOVQ        3040(DX), R8
-	MOVQ        (TLS), R12
-	JMP         block13
+#line 100 "citizen.go"
+	MOVQ R10, 3120(DX); MOVQ CX, 3112(DX); MOVQ R9, 3104(DX); MOVQ AX, 3096(DX); MOVQ R11, 3072(DX); MOVQ BX, 3064(DX); MOVQ SI, 3056(DX); MOVQ DI, 3048(DX)
+#line 100 "citizen.go"
+	MOVQ R8, 3040(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3120(DX), R10; MOVQ 3112(DX), CX; MOVQ 3104(DX), R9
+#line 100 "citizen.go"
+	MOVQ 3096(DX), AX; MOVQ 3072(DX), R11; MOVQ 3064(DX), BX; MOVQ 3056(DX), SI; MOVQ 3048(DX), DI; MOVQ 3040(DX), R8; MOVQ (TLS), R12; JMP block13
 
 done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+24(FP)
-	MOVQ        R9, r1+32(FP)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+#line 100 "citizen.go"
+	MOVL $1, BX
+#line 100 "citizen.go"
+	MOVQ BX, r0+24(FP)
+#line 100 "citizen.go"
+	MOVQ R9, r1+32(FP)
+#line 100 "citizen.go"
+	MOVQ x_len+8(FP), BX
+#line 100 "citizen.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // func lanesCrowdedAVX512(x_ptr unsafe.Pointer, x_len int64, rounds_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCrowdedAVX512(SB), 0, $3920-48
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// citizen.go:96: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done23
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        rounds_arg+16(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// citizen.go:96: for i, v := range x {
-	XORL        R9, R9
-	CMPQ        BX, $16
-	JCS         block8
-	// citizen.go:96: for i, v := range x {
-	LEAQ        -16(BX), R8
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R11
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 97 "citizen.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done25
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ rounds_arg+16(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 97 "citizen.go" // for i, v := range x {
+	XORL R9, R9; CMPQ BX, $2; JCS block18; CMPQ BX, $16; JCS block8; LEAQ -16(BX), R8
+#line 97 "citizen.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ (TLS), R11
 
 loop1:
-	// citizen.go:96: for i, v := range x {
-	CMPQ        SP, 16(R11)
-	JLS         yield25
+#line 97 "citizen.go"
+	CMPQ SP, 16(R11); JLS yield27
 
 block2:
-	VMOVUPS     (R10)(R9*4), Z0
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z0, Z1
-	VPADDD.BCST data16<>(SB), Z0, Z2
-	VPADDD.BCST data10<>(SB), Z0, Z3
-	VPADDD.BCST data17<>(SB), Z0, Z4
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	VPADDD      Z0, Z0, Z5
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z5, Z6
-	VPADDD.BCST data16<>(SB), Z5, Z7
-	VPADDD.BCST data10<>(SB), Z5, Z8
-	VPADDD.BCST data17<>(SB), Z5, Z9
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	VPSLLD      $2, Z0, Z10
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z10, Z11
-	VPADDD.BCST data16<>(SB), Z10, Z12
-	VPADDD.BCST data10<>(SB), Z10, Z13
-	VPADDD.BCST data17<>(SB), Z10, Z14
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	VPSLLD      $3, Z0, Z15
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z15, Z16
-	VPADDD.BCST data16<>(SB), Z15, Z17
-	VPADDD.BCST data10<>(SB), Z15, Z18
-	VPADDD.BCST data17<>(SB), Z15, Z19
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VPSRLD      $1, Z0, Z20
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z20, Z21
-	VPADDD.BCST data16<>(SB), Z20, Z22
-	VPADDD.BCST data10<>(SB), Z20, Z23
-	VPADDD.BCST data17<>(SB), Z20, Z24
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VPSRLD      $2, Z0, Z25
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z25, Z26
-	VPADDD.BCST data16<>(SB), Z25, Z27
-	VPADDD.BCST data10<>(SB), Z25, Z28
-	VPADDD.BCST data17<>(SB), Z25, Z29
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VPSRLD      $3, Z0, Z30
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z30, Z31
-	VMOVUPS     Z31, 192(DX)
-	VPADDD.BCST data16<>(SB), Z30, Z31
-	VMOVUPS     Z31, 256(DX)
-	VPADDD.BCST data10<>(SB), Z30, Z31
-	VMOVUPS     Z31, 320(DX)
-	VPADDD.BCST data17<>(SB), Z30, Z31
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VMOVUPS     Z31, 384(DX)
-	VPSRLD      $4, Z0, Z31
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS     Z30, 128(DX)
-	VPADDD.BCST data6<>(SB), Z31, Z30
-	VMOVUPS     Z30, 512(DX)
-	VPADDD.BCST data16<>(SB), Z31, Z30
-	VMOVUPS     Z30, 576(DX)
-	VPADDD.BCST data10<>(SB), Z31, Z30
-	VMOVUPS     Z30, 640(DX)
-	VPADDD.BCST data17<>(SB), Z31, Z30
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	TESTB       DI, DI
-	JEQ         block6
-	VMOVUPS     Z28, 0(DX)
-	VMOVUPS     Z29, 64(DX)
-	VMOVUPS     Z31, 448(DX)
-	XORL        R12, R12
+#line 97 "citizen.go"
+	VMOVUPS (R10)(R9*4), Z0
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z0, Z1; VPADDD.BCST data16<>(SB), Z0, Z2; VPADDD.BCST data10<>(SB), Z0, Z3; VPADDD.BCST data17<>(SB), Z0, Z4
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	VPADDD Z0, Z0, Z5
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z5, Z6; VPADDD.BCST data16<>(SB), Z5, Z7; VPADDD.BCST data10<>(SB), Z5, Z8; VPADDD.BCST data17<>(SB), Z5, Z9
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	VPSLLD $2, Z0, Z10
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z10, Z11; VPADDD.BCST data16<>(SB), Z10, Z12; VPADDD.BCST data10<>(SB), Z10, Z13; VPADDD.BCST data17<>(SB), Z10, Z14
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	VPSLLD $3, Z0, Z15
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z15, Z16; VPADDD.BCST data16<>(SB), Z15, Z17; VPADDD.BCST data10<>(SB), Z15, Z18; VPADDD.BCST data17<>(SB), Z15, Z19
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VPSRLD $1, Z0, Z20
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z20, Z21; VPADDD.BCST data16<>(SB), Z20, Z22; VPADDD.BCST data10<>(SB), Z20, Z23; VPADDD.BCST data17<>(SB), Z20, Z24
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VPSRLD $2, Z0, Z25
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z25, Z26; VPADDD.BCST data16<>(SB), Z25, Z27; VPADDD.BCST data10<>(SB), Z25, Z28; VPADDD.BCST data17<>(SB), Z25, Z29
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VPSRLD $3, Z0, Z30
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z30, Z31; VMOVUPS Z31, 192(DX); VPADDD.BCST data16<>(SB), Z30, Z31; VMOVUPS Z31, 256(DX); VPADDD.BCST data10<>(SB), Z30, Z31
+#line 87 "citizen.go"
+	VMOVUPS Z31, 320(DX); VPADDD.BCST data17<>(SB), Z30, Z31
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VMOVUPS Z31, 384(DX); VPSRLD $4, Z0, Z31
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VMOVUPS Z30, 128(DX); VPADDD.BCST data6<>(SB), Z31, Z30; VMOVUPS Z30, 512(DX); VPADDD.BCST data16<>(SB), Z31, Z30; VMOVUPS Z30, 576(DX)
+#line 87 "citizen.go"
+	VPADDD.BCST data10<>(SB), Z31, Z30; VMOVUPS Z30, 640(DX); VPADDD.BCST data17<>(SB), Z31, Z30
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	TESTB DI, DI; JEQ block6; VMOVUPS Z28, 0(DX); VMOVUPS Z29, 64(DX); VMOVUPS Z31, 448(DX); XORL R12, R12
 
 loop3:
-	// citizen.go:99: for range rounds {
-	MOVQ        R12, R13
-	ORQ         $0x3fff, R13
-	CMPQ        SI, R13
-	CMOVQLT     SI, R13
-	JMP         loop5
-	PCALIGN     $64
+#line 100 "citizen.go" // for range rounds {
+	MOVQ R12, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQLT SI, R13; JMP loop5; PCALIGN $64
 
 block4:
-	VMOVUPS     Z25, 0(DX)
-	VMOVUPS     704(DX), Z25
-	VMOVUPS     Z25, 64(DX)
-	VMOVUPS     768(DX), Z25
-	VMOVUPS     Z25, 128(DX)
-	VMOVUPS     832(DX), Z25
-	VMOVUPS     Z25, 192(DX)
-	VMOVUPS     896(DX), Z25
-	VMOVUPS     Z25, 256(DX)
-	VMOVUPS     960(DX), Z25
-	VMOVUPS     Z25, 320(DX)
-	VMOVUPS     1024(DX), Z25
-	VMOVUPS     Z25, 384(DX)
-	VMOVUPS     1088(DX), Z25
-	VMOVUPS     Z25, 448(DX)
-	VMOVUPS     1152(DX), Z25
-	VMOVUPS     Z25, 512(DX)
-	VMOVUPS     Z26, 576(DX)
-	VMOVUPS     Z27, 640(DX)
-	VMOVAPS     Z22, Z25
-	VMOVAPS     Z19, Z22
-	VMOVAPS     Z16, Z19
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z10, Z13
-	VMOVAPS     Z7, Z10
-	VMOVAPS     Z4, Z7
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z29, Z1
-	VMOVAPS     Z23, Z26
-	VMOVAPS     Z20, Z23
-	VMOVAPS     Z17, Z20
-	VMOVAPS     Z14, Z17
-	VMOVAPS     Z11, Z14
-	VMOVAPS     Z8, Z11
-	VMOVAPS     Z5, Z8
-	VMOVAPS     Z2, Z5
-	VMOVAPS     Z31, Z2
-	VMOVAPS     Z24, Z27
-	VMOVAPS     Z21, Z24
-	VMOVAPS     Z18, Z21
-	VMOVAPS     Z15, Z18
-	VMOVAPS     Z12, Z15
-	VMOVAPS     Z9, Z12
-	VMOVAPS     Z6, Z9
-	VMOVAPS     Z3, Z6
-	VMOVAPS     Z0, Z3
-	VMOVAPS     Z28, Z0
+#line 100 "citizen.go"
+	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
+#line 100 "citizen.go"
+	VMOVUPS 896(DX), Z25; VMOVUPS Z25, 256(DX); VMOVUPS 960(DX), Z25; VMOVUPS Z25, 320(DX); VMOVUPS 1024(DX), Z25; VMOVUPS Z25, 384(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1088(DX), Z25; VMOVUPS Z25, 448(DX); VMOVUPS 1152(DX), Z25; VMOVUPS Z25, 512(DX); VMOVUPS Z26, 576(DX); VMOVUPS Z27, 640(DX); VMOVAPS Z22, Z25
+#line 100 "citizen.go"
+	VMOVAPS Z19, Z22; VMOVAPS Z16, Z19; VMOVAPS Z13, Z16; VMOVAPS Z10, Z13; VMOVAPS Z7, Z10; VMOVAPS Z4, Z7; VMOVAPS Z1, Z4; VMOVAPS Z29, Z1
+#line 100 "citizen.go"
+	VMOVAPS Z23, Z26; VMOVAPS Z20, Z23; VMOVAPS Z17, Z20; VMOVAPS Z14, Z17; VMOVAPS Z11, Z14; VMOVAPS Z8, Z11; VMOVAPS Z5, Z8; VMOVAPS Z2, Z5
+#line 100 "citizen.go"
+	VMOVAPS Z31, Z2; VMOVAPS Z24, Z27; VMOVAPS Z21, Z24; VMOVAPS Z18, Z21; VMOVAPS Z15, Z18; VMOVAPS Z12, Z15; VMOVAPS Z9, Z12; VMOVAPS Z6, Z9
+#line 100 "citizen.go"
+	VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0
 
 loop5:
-	// citizen.go:88: return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	VPADDD      Z30, Z0, Z28
-	VPXORD      Z0, Z1, Z29
-	VPADDD      Z1, Z2, Z31
-	VPXORD      Z2, Z3, Z0
-	VPADDD      Z3, Z4, Z1
-	VPADDD      Z4, Z5, Z2
-	VPXORD      Z5, Z6, Z3
-	VPADDD      Z6, Z7, Z4
-	VPXORD      Z7, Z8, Z5
-	VPADDD      Z8, Z9, Z6
-	VPADDD      Z9, Z10, Z7
-	VPXORD      Z10, Z11, Z8
-	VPADDD      Z11, Z12, Z9
-	VPXORD      Z12, Z13, Z10
-	VPADDD      Z13, Z14, Z11
-	VPADDD      Z14, Z15, Z12
-	VPXORD      Z15, Z16, Z13
-	VPADDD      Z16, Z17, Z14
-	VPXORD      Z17, Z18, Z15
-	VPADDD      Z18, Z19, Z16
-	VPADDD      Z19, Z20, Z17
-	VPXORD      Z20, Z21, Z18
-	VPADDD      Z21, Z22, Z19
-	VPXORD      Z22, Z23, Z20
-	VPADDD      Z23, Z24, Z21
-	VPADDD      Z24, Z25, Z22
-	VPXORD      Z25, Z26, Z23
-	VPADDD      Z26, Z27, Z24
-	VPXORD      0(DX), Z27, Z25
-	VMOVUPS     64(DX), Z26
-	VPADDD      0(DX), Z26, Z27
-	VPADDD      128(DX), Z26, Z26
-	VMOVUPS     Z26, 768(DX)
-	VMOVUPS     192(DX), Z26
-	VMOVUPS     Z27, 704(DX)
-	VPXORD      128(DX), Z26, Z27
-	VPADDD      256(DX), Z26, Z26
-	VMOVUPS     Z26, 896(DX)
-	VMOVUPS     320(DX), Z26
-	VMOVUPS     Z27, 832(DX)
-	VPXORD      256(DX), Z26, Z27
-	VPADDD      384(DX), Z26, Z26
-	VMOVUPS     Z26, 1024(DX)
-	VMOVUPS     448(DX), Z26
-	VMOVUPS     Z27, 960(DX)
-	VPADDD      384(DX), Z26, Z27
-	VPXORD      512(DX), Z26, Z26
-	VPADDD      640(DX), Z30, Z30
-	VMOVUPS     Z26, 1152(DX)
-	VMOVUPS     576(DX), Z26
-	VMOVUPS     Z27, 1088(DX)
-	VPXORD      640(DX), Z26, Z27
-	VPADDD      512(DX), Z26, Z26
-	// citizen.go:100: a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
-	ADDQ        $1, R12
-	// citizen.go:99: for range rounds {
-	CMPQ        R12, R13
-	JLT         block4
-	// citizen.go:99: for range rounds {
-	CMPQ        R12, SI
-	JLT         rare26
-	VMOVUPS     Z26, 576(DX)
-	VMOVUPS     Z27, 640(DX)
-	VMOVAPS     Z23, Z26
-	VMOVAPS     Z20, Z23
-	VMOVAPS     Z17, Z20
-	VMOVAPS     Z14, Z17
-	VMOVAPS     Z11, Z14
-	VMOVAPS     Z8, Z11
-	VMOVAPS     Z5, Z8
-	VMOVAPS     Z2, Z5
-	VMOVAPS     Z31, Z2
-	VMOVAPS     Z24, Z27
-	VMOVAPS     Z21, Z24
-	VMOVAPS     Z18, Z21
-	VMOVAPS     Z15, Z18
-	VMOVAPS     Z12, Z15
-	VMOVAPS     Z9, Z12
-	VMOVAPS     Z6, Z9
-	VMOVAPS     Z3, Z6
-	VMOVAPS     Z0, Z3
-	VMOVAPS     Z28, Z0
-	VMOVAPS     Z25, Z28
-	VMOVAPS     Z22, Z25
-	VMOVAPS     Z19, Z22
-	VMOVAPS     Z16, Z19
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z10, Z13
-	VMOVAPS     Z7, Z10
-	VMOVAPS     Z4, Z7
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z29, Z1
-	VMOVUPS     704(DX), Z29
-	VMOVUPS     1088(DX), Z31
-	JMP         block7
+#line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
+	VPADDD Z30, Z0, Z28; VPXORD Z0, Z1, Z29; VPADDD Z1, Z2, Z31; VPXORD Z2, Z3, Z0; VPADDD Z3, Z4, Z1; VPADDD Z4, Z5, Z2; VPXORD Z5, Z6, Z3
+#line 89 "citizen.go"
+	VPADDD Z6, Z7, Z4; VPXORD Z7, Z8, Z5; VPADDD Z8, Z9, Z6; VPADDD Z9, Z10, Z7; VPXORD Z10, Z11, Z8; VPADDD Z11, Z12, Z9; VPXORD Z12, Z13, Z10
+#line 89 "citizen.go"
+	VPADDD Z13, Z14, Z11; VPADDD Z14, Z15, Z12; VPXORD Z15, Z16, Z13; VPADDD Z16, Z17, Z14; VPXORD Z17, Z18, Z15; VPADDD Z18, Z19, Z16; VPADDD Z19, Z20, Z17
+#line 89 "citizen.go"
+	VPXORD Z20, Z21, Z18; VPADDD Z21, Z22, Z19; VPXORD Z22, Z23, Z20; VPADDD Z23, Z24, Z21; VPADDD Z24, Z25, Z22; VPXORD Z25, Z26, Z23; VPADDD Z26, Z27, Z24
+#line 89 "citizen.go"
+	VPXORD 0(DX), Z27, Z25; VMOVUPS 64(DX), Z26; VPADDD 0(DX), Z26, Z27; VPADDD 128(DX), Z26, Z26; VMOVUPS Z26, 768(DX); VMOVUPS 192(DX), Z26
+#line 89 "citizen.go"
+	VMOVUPS Z27, 704(DX); VPXORD 128(DX), Z26, Z27; VPADDD 256(DX), Z26, Z26; VMOVUPS Z26, 896(DX); VMOVUPS 320(DX), Z26; VMOVUPS Z27, 832(DX)
+#line 89 "citizen.go"
+	VPXORD 256(DX), Z26, Z27; VPADDD 384(DX), Z26, Z26; VMOVUPS Z26, 1024(DX); VMOVUPS 448(DX), Z26; VMOVUPS Z27, 960(DX); VPADDD 384(DX), Z26, Z27
+#line 89 "citizen.go"
+	VPXORD 512(DX), Z26, Z26; VPADDD 640(DX), Z30, Z30; VMOVUPS Z26, 1152(DX); VMOVUPS 576(DX), Z26; VMOVUPS Z27, 1088(DX); VPXORD 640(DX), Z26, Z27
+#line 89 "citizen.go"
+	VPADDD 512(DX), Z26, Z26
+#line 101 "citizen.go" // a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
+	ADDQ $1, R12
+#line 100 "citizen.go" // for range rounds {
+	CMPQ R12, R13; JLT block4; CMPQ R12, SI; JLT rare28; VMOVUPS Z26, 576(DX); VMOVUPS Z27, 640(DX); VMOVAPS Z23, Z26; VMOVAPS Z20, Z23; VMOVAPS Z17, Z20
+#line 100 "citizen.go"
+	VMOVAPS Z14, Z17; VMOVAPS Z11, Z14; VMOVAPS Z8, Z11; VMOVAPS Z5, Z8; VMOVAPS Z2, Z5; VMOVAPS Z31, Z2; VMOVAPS Z24, Z27; VMOVAPS Z21, Z24
+#line 100 "citizen.go"
+	VMOVAPS Z18, Z21; VMOVAPS Z15, Z18; VMOVAPS Z12, Z15; VMOVAPS Z9, Z12; VMOVAPS Z6, Z9; VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0; VMOVAPS Z25, Z28
+#line 100 "citizen.go"
+	VMOVAPS Z22, Z25; VMOVAPS Z19, Z22; VMOVAPS Z16, Z19; VMOVAPS Z13, Z16; VMOVAPS Z10, Z13; VMOVAPS Z7, Z10; VMOVAPS Z4, Z7; VMOVAPS Z1, Z4
+#line 100 "citizen.go"
+	VMOVAPS Z29, Z1; VMOVUPS 704(DX), Z29; VMOVUPS 1088(DX), Z31; JMP block7
 
 block6:
-	VMOVUPS     Z0, 1216(DX)
-	VMOVUPS     128(DX), Z0
-	VMOVUPS     Z0, 768(DX)
-	VMOVUPS     1216(DX), Z0
-	VMOVUPS     Z0, 1280(DX)
-	VMOVUPS     192(DX), Z0
-	VMOVUPS     Z0, 832(DX)
-	VMOVUPS     1280(DX), Z0
-	VMOVUPS     Z0, 1344(DX)
-	VMOVUPS     256(DX), Z0
-	VMOVUPS     Z0, 896(DX)
-	VMOVUPS     1344(DX), Z0
-	VMOVUPS     Z0, 1408(DX)
-	VMOVUPS     320(DX), Z0
-	VMOVUPS     Z0, 960(DX)
-	VMOVUPS     1408(DX), Z0
-	VMOVUPS     Z0, 1472(DX)
-	VMOVUPS     384(DX), Z0
-	VMOVUPS     Z0, 1024(DX)
-	VMOVUPS     1472(DX), Z0
-	VMOVUPS     Z0, 1536(DX)
-	VMOVUPS     512(DX), Z0
-	VMOVUPS     Z0, 1152(DX)
-	VMOVUPS     1536(DX), Z0
+#line 100 "citizen.go"
+	VMOVUPS Z0, 1216(DX); VMOVUPS 128(DX), Z0; VMOVUPS Z0, 768(DX); VMOVUPS 1216(DX), Z0; VMOVUPS Z0, 1280(DX); VMOVUPS 192(DX), Z0; VMOVUPS Z0, 832(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1280(DX), Z0; VMOVUPS Z0, 1344(DX); VMOVUPS 256(DX), Z0; VMOVUPS Z0, 896(DX); VMOVUPS 1344(DX), Z0; VMOVUPS Z0, 1408(DX); VMOVUPS 320(DX), Z0
+#line 100 "citizen.go"
+	VMOVUPS Z0, 960(DX); VMOVUPS 1408(DX), Z0; VMOVUPS Z0, 1472(DX); VMOVUPS 384(DX), Z0; VMOVUPS Z0, 1024(DX); VMOVUPS 1472(DX), Z0; VMOVUPS Z0, 1536(DX)
+#line 100 "citizen.go"
+	VMOVUPS 512(DX), Z0; VMOVUPS Z0, 1152(DX); VMOVUPS 1536(DX), Z0
 
 block7:
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z1, Z0, Z0
-	VPADDD      Z2, Z0, Z0
-	VPADDD      Z3, Z0, Z0
-	VPADDD      Z4, Z0, Z0
-	VPADDD      Z6, Z5, Z1
-	VPADDD      Z7, Z1, Z1
-	VPADDD      Z8, Z1, Z1
-	VPADDD      Z9, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z11, Z10, Z1
-	VPADDD      Z12, Z1, Z1
-	VPADDD      Z13, Z1, Z1
-	VPADDD      Z14, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z16, Z15, Z1
-	VPADDD      Z17, Z1, Z1
-	VPADDD      Z18, Z1, Z1
-	VPADDD      Z19, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z21, Z20, Z1
-	VPADDD      Z22, Z1, Z1
-	VPADDD      Z23, Z1, Z1
-	VPADDD      Z24, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z26, Z25, Z1
-	VPADDD      Z27, Z1, Z1
-	VPADDD      Z28, Z1, Z1
-	VPADDD      Z29, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VMOVUPS     832(DX), Z27
-	VPADDD      768(DX), Z27, Z1
-	VPADDD      896(DX), Z1, Z1
-	VPADDD      960(DX), Z1, Z1
-	VPADDD      1024(DX), Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      1152(DX), Z31, Z1
-	VPADDD      576(DX), Z1, Z1
-	VPADDD      640(DX), Z1, Z1
-	VPADDD      Z30, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	VMOVUPS     Z0, (R10)(R9*4)
-	// citizen.go:96: for i, v := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, R8
-	JLS         loop1
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z1, Z0, Z0; VPADDD Z2, Z0, Z0; VPADDD Z3, Z0, Z0; VPADDD Z4, Z0, Z0; VPADDD Z6, Z5, Z1; VPADDD Z7, Z1, Z1; VPADDD Z8, Z1, Z1; VPADDD Z9, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z11, Z10, Z1; VPADDD Z12, Z1, Z1; VPADDD Z13, Z1, Z1; VPADDD Z14, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z16, Z15, Z1; VPADDD Z17, Z1, Z1; VPADDD Z18, Z1, Z1; VPADDD Z19, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z21, Z20, Z1; VPADDD Z22, Z1, Z1; VPADDD Z23, Z1, Z1; VPADDD Z24, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z26, Z25, Z1; VPADDD Z27, Z1, Z1; VPADDD Z28, Z1, Z1; VPADDD Z29, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VMOVUPS 832(DX), Z27; VPADDD 768(DX), Z27, Z1; VPADDD 896(DX), Z1, Z1; VPADDD 960(DX), Z1, Z1; VPADDD 1024(DX), Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD 1152(DX), Z31, Z1; VPADDD 576(DX), Z1, Z1; VPADDD 640(DX), Z1, Z1; VPADDD Z30, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0; VMOVUPS Z0, (R10)(R9*4)
+#line 97 "citizen.go" // for i, v := range x {
+	ADDQ $16, R9; CMPQ R9, R8; JLS loop1
 
 block8:
-	// citizen.go:96: for i, v := range x {
-	CMPQ        R9, BX
-	JCC         block16
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        $-1, R8
-	MOVL        $16, R12
+#line 97 "citizen.go"
+	CMPQ R9, BX; JCC block17
+#line 97 "citizen.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ (TLS), R11; MOVQ $-1, R8; MOVL $16, R12
 
 loop9:
-	// citizen.go:96: for i, v := range x {
-	CMPQ        SP, 16(R11)
-	JLS         yield28
+#line 97 "citizen.go"
+	CMPQ SP, 16(R11); JLS yield30
 
 block10:
-	MOVQ        BX, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $16
-	CMOVQCC     R12, R13
-	BZHIQ       R13, R8, R14
-	KMOVQ       R14, K1
-	VMOVDQU32.Z (R10)(R9*4), K1, Z0
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z0, Z1
-	VPADDD.BCST data16<>(SB), Z0, Z2
-	VPADDD.BCST data10<>(SB), Z0, Z3
-	VPADDD.BCST data17<>(SB), Z0, Z4
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	VPADDD      Z0, Z0, Z5
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z5, Z6
-	VPADDD.BCST data16<>(SB), Z5, Z7
-	VPADDD.BCST data10<>(SB), Z5, Z8
-	VPADDD.BCST data17<>(SB), Z5, Z9
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	VPSLLD      $2, Z0, Z10
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z10, Z11
-	VPADDD.BCST data16<>(SB), Z10, Z12
-	VPADDD.BCST data10<>(SB), Z10, Z13
-	VPADDD.BCST data17<>(SB), Z10, Z14
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	VPSLLD      $3, Z0, Z15
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z15, Z16
-	VPADDD.BCST data16<>(SB), Z15, Z17
-	VPADDD.BCST data10<>(SB), Z15, Z18
-	VPADDD.BCST data17<>(SB), Z15, Z19
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VPSRLD      $1, Z0, Z20
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z20, Z21
-	VPADDD.BCST data16<>(SB), Z20, Z22
-	VPADDD.BCST data10<>(SB), Z20, Z23
-	VPADDD.BCST data17<>(SB), Z20, Z24
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VPSRLD      $2, Z0, Z25
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z25, Z26
-	VPADDD.BCST data16<>(SB), Z25, Z27
-	VPADDD.BCST data10<>(SB), Z25, Z28
-	VPADDD.BCST data17<>(SB), Z25, Z29
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VPSRLD      $3, Z0, Z30
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data6<>(SB), Z30, Z31
-	VMOVUPS     Z31, 192(DX)
-	VPADDD.BCST data16<>(SB), Z30, Z31
-	VMOVUPS     Z31, 256(DX)
-	VPADDD.BCST data10<>(SB), Z30, Z31
-	VMOVUPS     Z31, 320(DX)
-	VPADDD.BCST data17<>(SB), Z30, Z31
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	VMOVUPS     Z31, 384(DX)
-	VPSRLD      $4, Z0, Z31
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VMOVUPS     Z30, 128(DX)
-	VPADDD.BCST data6<>(SB), Z31, Z30
-	VMOVUPS     Z30, 512(DX)
-	VPADDD.BCST data16<>(SB), Z31, Z30
-	VMOVUPS     Z30, 576(DX)
-	VPADDD.BCST data10<>(SB), Z31, Z30
-	VMOVUPS     Z30, 640(DX)
-	VPADDD.BCST data17<>(SB), Z31, Z30
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	TESTB       DI, DI
-	JEQ         block14
-	VMOVUPS     Z28, 0(DX)
-	VMOVUPS     Z29, 64(DX)
-	VMOVUPS     Z31, 448(DX)
-	XORL        R14, R14
+#line 97 "citizen.go"
+	MOVQ BX, R13; SUBQ R9, R13; CMPQ R13, $16; CMOVQCC R12, R13; LEAQ 64(R10)(R9*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare31
 
-loop11:
-	// citizen.go:99: for range rounds {
-	MOVQ        R14, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQLT     SI, CX
-	JMP         loop13
-	PCALIGN     $64
+block11:
+#line 97 "citizen.go"
+	BZHIQ R13, R8, R14; KMOVQ R14, K1; VMOVDQU32.Z (R10)(R9*4), K1, Z0
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z0, Z1; VPADDD.BCST data16<>(SB), Z0, Z2; VPADDD.BCST data10<>(SB), Z0, Z3; VPADDD.BCST data17<>(SB), Z0, Z4
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	VPADDD Z0, Z0, Z5
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z5, Z6; VPADDD.BCST data16<>(SB), Z5, Z7; VPADDD.BCST data10<>(SB), Z5, Z8; VPADDD.BCST data17<>(SB), Z5, Z9
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	VPSLLD $2, Z0, Z10
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z10, Z11; VPADDD.BCST data16<>(SB), Z10, Z12; VPADDD.BCST data10<>(SB), Z10, Z13; VPADDD.BCST data17<>(SB), Z10, Z14
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	VPSLLD $3, Z0, Z15
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z15, Z16; VPADDD.BCST data16<>(SB), Z15, Z17; VPADDD.BCST data10<>(SB), Z15, Z18; VPADDD.BCST data17<>(SB), Z15, Z19
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VPSRLD $1, Z0, Z20
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z20, Z21; VPADDD.BCST data16<>(SB), Z20, Z22; VPADDD.BCST data10<>(SB), Z20, Z23; VPADDD.BCST data17<>(SB), Z20, Z24
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VPSRLD $2, Z0, Z25
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z25, Z26; VPADDD.BCST data16<>(SB), Z25, Z27; VPADDD.BCST data10<>(SB), Z25, Z28; VPADDD.BCST data17<>(SB), Z25, Z29
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VPSRLD $3, Z0, Z30
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VPADDD.BCST data6<>(SB), Z30, Z31; VMOVUPS Z31, 192(DX); VPADDD.BCST data16<>(SB), Z30, Z31; VMOVUPS Z31, 256(DX); VPADDD.BCST data10<>(SB), Z30, Z31
+#line 87 "citizen.go"
+	VMOVUPS Z31, 320(DX); VPADDD.BCST data17<>(SB), Z30, Z31
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	VMOVUPS Z31, 384(DX); VPSRLD $4, Z0, Z31
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	VMOVUPS Z30, 128(DX); VPADDD.BCST data6<>(SB), Z31, Z30; VMOVUPS Z30, 512(DX); VPADDD.BCST data16<>(SB), Z31, Z30; VMOVUPS Z30, 576(DX)
+#line 87 "citizen.go"
+	VPADDD.BCST data10<>(SB), Z31, Z30; VMOVUPS Z30, 640(DX); VPADDD.BCST data17<>(SB), Z31, Z30
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	TESTB DI, DI; JEQ block15; VMOVUPS Z28, 0(DX); VMOVUPS Z29, 64(DX); VMOVUPS Z31, 448(DX); XORL R14, R14
 
-block12:
-	VMOVUPS     Z25, 0(DX)
-	VMOVUPS     704(DX), Z25
-	VMOVUPS     Z25, 64(DX)
-	VMOVUPS     768(DX), Z25
-	VMOVUPS     Z25, 128(DX)
-	VMOVUPS     832(DX), Z25
-	VMOVUPS     Z25, 192(DX)
-	VMOVUPS     896(DX), Z25
-	VMOVUPS     Z25, 256(DX)
-	VMOVUPS     960(DX), Z25
-	VMOVUPS     Z25, 320(DX)
-	VMOVUPS     1024(DX), Z25
-	VMOVUPS     Z25, 384(DX)
-	VMOVUPS     1088(DX), Z25
-	VMOVUPS     Z25, 448(DX)
-	VMOVUPS     1152(DX), Z25
-	VMOVUPS     Z25, 512(DX)
-	VMOVUPS     Z26, 576(DX)
-	VMOVUPS     Z27, 640(DX)
-	VMOVAPS     Z22, Z25
-	VMOVAPS     Z19, Z22
-	VMOVAPS     Z16, Z19
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z10, Z13
-	VMOVAPS     Z7, Z10
-	VMOVAPS     Z4, Z7
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z29, Z1
-	VMOVAPS     Z23, Z26
-	VMOVAPS     Z20, Z23
-	VMOVAPS     Z17, Z20
-	VMOVAPS     Z14, Z17
-	VMOVAPS     Z11, Z14
-	VMOVAPS     Z8, Z11
-	VMOVAPS     Z5, Z8
-	VMOVAPS     Z2, Z5
-	VMOVAPS     Z31, Z2
-	VMOVAPS     Z24, Z27
-	VMOVAPS     Z21, Z24
-	VMOVAPS     Z18, Z21
-	VMOVAPS     Z15, Z18
-	VMOVAPS     Z12, Z15
-	VMOVAPS     Z9, Z12
-	VMOVAPS     Z6, Z9
-	VMOVAPS     Z3, Z6
-	VMOVAPS     Z0, Z3
-	VMOVAPS     Z28, Z0
+loop12:
+#line 100 "citizen.go" // for range rounds {
+	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ SI, CX; CMOVQLT SI, CX; JMP loop14; PCALIGN $64
 
-loop13:
-	// citizen.go:88: return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	VPADDD      Z30, Z0, Z28
-	VPXORD      Z0, Z1, Z29
-	VPADDD      Z1, Z2, Z31
-	VPXORD      Z2, Z3, Z0
-	VPADDD      Z3, Z4, Z1
-	VPADDD      Z4, Z5, Z2
-	VPXORD      Z5, Z6, Z3
-	VPADDD      Z6, Z7, Z4
-	VPXORD      Z7, Z8, Z5
-	VPADDD      Z8, Z9, Z6
-	VPADDD      Z9, Z10, Z7
-	VPXORD      Z10, Z11, Z8
-	VPADDD      Z11, Z12, Z9
-	VPXORD      Z12, Z13, Z10
-	VPADDD      Z13, Z14, Z11
-	VPADDD      Z14, Z15, Z12
-	VPXORD      Z15, Z16, Z13
-	VPADDD      Z16, Z17, Z14
-	VPXORD      Z17, Z18, Z15
-	VPADDD      Z18, Z19, Z16
-	VPADDD      Z19, Z20, Z17
-	VPXORD      Z20, Z21, Z18
-	VPADDD      Z21, Z22, Z19
-	VPXORD      Z22, Z23, Z20
-	VPADDD      Z23, Z24, Z21
-	VPADDD      Z24, Z25, Z22
-	VPXORD      Z25, Z26, Z23
-	VPADDD      Z26, Z27, Z24
-	VPXORD      0(DX), Z27, Z25
-	VMOVUPS     64(DX), Z26
-	VPADDD      0(DX), Z26, Z27
-	VPADDD      128(DX), Z26, Z26
-	VMOVUPS     Z26, 768(DX)
-	VMOVUPS     192(DX), Z26
-	VMOVUPS     Z27, 704(DX)
-	VPXORD      128(DX), Z26, Z27
-	VPADDD      256(DX), Z26, Z26
-	VMOVUPS     Z26, 896(DX)
-	VMOVUPS     320(DX), Z26
-	VMOVUPS     Z27, 832(DX)
-	VPXORD      256(DX), Z26, Z27
-	VPADDD      384(DX), Z26, Z26
-	VMOVUPS     Z26, 1024(DX)
-	VMOVUPS     448(DX), Z26
-	VMOVUPS     Z27, 960(DX)
-	VPADDD      384(DX), Z26, Z27
-	VPXORD      512(DX), Z26, Z26
-	VPADDD      640(DX), Z30, Z30
-	VMOVUPS     Z26, 1152(DX)
-	VMOVUPS     576(DX), Z26
-	VMOVUPS     Z27, 1088(DX)
-	VPXORD      640(DX), Z26, Z27
-	VPADDD      512(DX), Z26, Z26
-	// citizen.go:100: a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
-	ADDQ        $1, R14
-	// citizen.go:99: for range rounds {
-	CMPQ        R14, CX
-	JLT         block12
-	// citizen.go:99: for range rounds {
-	CMPQ        R14, SI
-	JLT         rare29
-	VMOVUPS     Z26, 576(DX)
-	VMOVUPS     Z27, 640(DX)
-	VMOVAPS     Z23, Z26
-	VMOVAPS     Z20, Z23
-	VMOVAPS     Z17, Z20
-	VMOVAPS     Z14, Z17
-	VMOVAPS     Z11, Z14
-	VMOVAPS     Z8, Z11
-	VMOVAPS     Z5, Z8
-	VMOVAPS     Z2, Z5
-	VMOVAPS     Z31, Z2
-	VMOVAPS     Z24, Z27
-	VMOVAPS     Z21, Z24
-	VMOVAPS     Z18, Z21
-	VMOVAPS     Z15, Z18
-	VMOVAPS     Z12, Z15
-	VMOVAPS     Z9, Z12
-	VMOVAPS     Z6, Z9
-	VMOVAPS     Z3, Z6
-	VMOVAPS     Z0, Z3
-	VMOVAPS     Z28, Z0
-	VMOVAPS     Z25, Z28
-	VMOVAPS     Z22, Z25
-	VMOVAPS     Z19, Z22
-	VMOVAPS     Z16, Z19
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z10, Z13
-	VMOVAPS     Z7, Z10
-	VMOVAPS     Z4, Z7
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z29, Z1
-	VMOVUPS     704(DX), Z29
-	VMOVUPS     1088(DX), Z31
-	JMP         block15
+block13:
+#line 100 "citizen.go"
+	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
+#line 100 "citizen.go"
+	VMOVUPS 896(DX), Z25; VMOVUPS Z25, 256(DX); VMOVUPS 960(DX), Z25; VMOVUPS Z25, 320(DX); VMOVUPS 1024(DX), Z25; VMOVUPS Z25, 384(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1088(DX), Z25; VMOVUPS Z25, 448(DX); VMOVUPS 1152(DX), Z25; VMOVUPS Z25, 512(DX); VMOVUPS Z26, 576(DX); VMOVUPS Z27, 640(DX); VMOVAPS Z22, Z25
+#line 100 "citizen.go"
+	VMOVAPS Z19, Z22; VMOVAPS Z16, Z19; VMOVAPS Z13, Z16; VMOVAPS Z10, Z13; VMOVAPS Z7, Z10; VMOVAPS Z4, Z7; VMOVAPS Z1, Z4; VMOVAPS Z29, Z1
+#line 100 "citizen.go"
+	VMOVAPS Z23, Z26; VMOVAPS Z20, Z23; VMOVAPS Z17, Z20; VMOVAPS Z14, Z17; VMOVAPS Z11, Z14; VMOVAPS Z8, Z11; VMOVAPS Z5, Z8; VMOVAPS Z2, Z5
+#line 100 "citizen.go"
+	VMOVAPS Z31, Z2; VMOVAPS Z24, Z27; VMOVAPS Z21, Z24; VMOVAPS Z18, Z21; VMOVAPS Z15, Z18; VMOVAPS Z12, Z15; VMOVAPS Z9, Z12; VMOVAPS Z6, Z9
+#line 100 "citizen.go"
+	VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0
 
-block14:
-	VMOVUPS     Z0, 1216(DX)
-	VMOVUPS     128(DX), Z0
-	VMOVUPS     Z0, 768(DX)
-	VMOVUPS     1216(DX), Z0
-	VMOVUPS     Z0, 1280(DX)
-	VMOVUPS     192(DX), Z0
-	VMOVUPS     Z0, 832(DX)
-	VMOVUPS     1280(DX), Z0
-	VMOVUPS     Z0, 1344(DX)
-	VMOVUPS     256(DX), Z0
-	VMOVUPS     Z0, 896(DX)
-	VMOVUPS     1344(DX), Z0
-	VMOVUPS     Z0, 1408(DX)
-	VMOVUPS     320(DX), Z0
-	VMOVUPS     Z0, 960(DX)
-	VMOVUPS     1408(DX), Z0
-	VMOVUPS     Z0, 1472(DX)
-	VMOVUPS     384(DX), Z0
-	VMOVUPS     Z0, 1024(DX)
-	VMOVUPS     1472(DX), Z0
-	VMOVUPS     Z0, 1536(DX)
-	VMOVUPS     512(DX), Z0
-	VMOVUPS     Z0, 1152(DX)
-	VMOVUPS     1536(DX), Z0
+loop14:
+#line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
+	VPADDD Z30, Z0, Z28; VPXORD Z0, Z1, Z29; VPADDD Z1, Z2, Z31; VPXORD Z2, Z3, Z0; VPADDD Z3, Z4, Z1; VPADDD Z4, Z5, Z2; VPXORD Z5, Z6, Z3
+#line 89 "citizen.go"
+	VPADDD Z6, Z7, Z4; VPXORD Z7, Z8, Z5; VPADDD Z8, Z9, Z6; VPADDD Z9, Z10, Z7; VPXORD Z10, Z11, Z8; VPADDD Z11, Z12, Z9; VPXORD Z12, Z13, Z10
+#line 89 "citizen.go"
+	VPADDD Z13, Z14, Z11; VPADDD Z14, Z15, Z12; VPXORD Z15, Z16, Z13; VPADDD Z16, Z17, Z14; VPXORD Z17, Z18, Z15; VPADDD Z18, Z19, Z16; VPADDD Z19, Z20, Z17
+#line 89 "citizen.go"
+	VPXORD Z20, Z21, Z18; VPADDD Z21, Z22, Z19; VPXORD Z22, Z23, Z20; VPADDD Z23, Z24, Z21; VPADDD Z24, Z25, Z22; VPXORD Z25, Z26, Z23; VPADDD Z26, Z27, Z24
+#line 89 "citizen.go"
+	VPXORD 0(DX), Z27, Z25; VMOVUPS 64(DX), Z26; VPADDD 0(DX), Z26, Z27; VPADDD 128(DX), Z26, Z26; VMOVUPS Z26, 768(DX); VMOVUPS 192(DX), Z26
+#line 89 "citizen.go"
+	VMOVUPS Z27, 704(DX); VPXORD 128(DX), Z26, Z27; VPADDD 256(DX), Z26, Z26; VMOVUPS Z26, 896(DX); VMOVUPS 320(DX), Z26; VMOVUPS Z27, 832(DX)
+#line 89 "citizen.go"
+	VPXORD 256(DX), Z26, Z27; VPADDD 384(DX), Z26, Z26; VMOVUPS Z26, 1024(DX); VMOVUPS 448(DX), Z26; VMOVUPS Z27, 960(DX); VPADDD 384(DX), Z26, Z27
+#line 89 "citizen.go"
+	VPXORD 512(DX), Z26, Z26; VPADDD 640(DX), Z30, Z30; VMOVUPS Z26, 1152(DX); VMOVUPS 576(DX), Z26; VMOVUPS Z27, 1088(DX); VPXORD 640(DX), Z26, Z27
+#line 89 "citizen.go"
+	VPADDD 512(DX), Z26, Z26
+#line 101 "citizen.go" // a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
+	ADDQ $1, R14
+#line 100 "citizen.go" // for range rounds {
+	CMPQ R14, CX; JLT block13; CMPQ R14, SI; JLT rare32; VMOVUPS Z26, 576(DX); VMOVUPS Z27, 640(DX); VMOVAPS Z23, Z26; VMOVAPS Z20, Z23; VMOVAPS Z17, Z20
+#line 100 "citizen.go"
+	VMOVAPS Z14, Z17; VMOVAPS Z11, Z14; VMOVAPS Z8, Z11; VMOVAPS Z5, Z8; VMOVAPS Z2, Z5; VMOVAPS Z31, Z2; VMOVAPS Z24, Z27; VMOVAPS Z21, Z24
+#line 100 "citizen.go"
+	VMOVAPS Z18, Z21; VMOVAPS Z15, Z18; VMOVAPS Z12, Z15; VMOVAPS Z9, Z12; VMOVAPS Z6, Z9; VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0; VMOVAPS Z25, Z28
+#line 100 "citizen.go"
+	VMOVAPS Z22, Z25; VMOVAPS Z19, Z22; VMOVAPS Z16, Z19; VMOVAPS Z13, Z16; VMOVAPS Z10, Z13; VMOVAPS Z7, Z10; VMOVAPS Z4, Z7; VMOVAPS Z1, Z4
+#line 100 "citizen.go"
+	VMOVAPS Z29, Z1; VMOVUPS 704(DX), Z29; VMOVUPS 1088(DX), Z31; JMP block16
 
 block15:
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z1, Z0, Z0
-	VPADDD      Z2, Z0, Z0
-	VPADDD      Z3, Z0, Z0
-	VPADDD      Z4, Z0, Z0
-	VPADDD      Z6, Z5, Z1
-	VPADDD      Z7, Z1, Z1
-	VPADDD      Z8, Z1, Z1
-	VPADDD      Z9, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z11, Z10, Z1
-	VPADDD      Z12, Z1, Z1
-	VPADDD      Z13, Z1, Z1
-	VPADDD      Z14, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z16, Z15, Z1
-	VPADDD      Z17, Z1, Z1
-	VPADDD      Z18, Z1, Z1
-	VPADDD      Z19, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z21, Z20, Z1
-	VPADDD      Z22, Z1, Z1
-	VPADDD      Z23, Z1, Z1
-	VPADDD      Z24, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      Z26, Z25, Z1
-	VPADDD      Z27, Z1, Z1
-	VPADDD      Z28, Z1, Z1
-	VPADDD      Z29, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VMOVUPS     832(DX), Z27
-	VPADDD      768(DX), Z27, Z1
-	VPADDD      896(DX), Z1, Z1
-	VPADDD      960(DX), Z1, Z1
-	VPADDD      1024(DX), Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	VPADDD      1152(DX), Z31, Z1
-	VPADDD      576(DX), Z1, Z1
-	VPADDD      640(DX), Z1, Z1
-	VPADDD      Z30, Z1, Z1
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	VPADDD      Z1, Z0, Z0
-	BZHIQ       R13, R8, R14
-	KMOVQ       R14, K1
-	VMOVDQU32   Z0, K1, (R10)(R9*4)
-	// citizen.go:96: for i, v := range x {
-	ADDQ        R13, R9
-	CMPQ        R9, BX
-	JCS         loop9
+#line 100 "citizen.go"
+	VMOVUPS Z0, 1216(DX); VMOVUPS 128(DX), Z0; VMOVUPS Z0, 768(DX); VMOVUPS 1216(DX), Z0; VMOVUPS Z0, 1280(DX); VMOVUPS 192(DX), Z0; VMOVUPS Z0, 832(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1280(DX), Z0; VMOVUPS Z0, 1344(DX); VMOVUPS 256(DX), Z0; VMOVUPS Z0, 896(DX); VMOVUPS 1344(DX), Z0; VMOVUPS Z0, 1408(DX); VMOVUPS 320(DX), Z0
+#line 100 "citizen.go"
+	VMOVUPS Z0, 960(DX); VMOVUPS 1408(DX), Z0; VMOVUPS Z0, 1472(DX); VMOVUPS 384(DX), Z0; VMOVUPS Z0, 1024(DX); VMOVUPS 1472(DX), Z0; VMOVUPS Z0, 1536(DX)
+#line 100 "citizen.go"
+	VMOVUPS 512(DX), Z0; VMOVUPS Z0, 1152(DX); VMOVUPS 1536(DX), Z0
 
 block16:
-	// citizen.go:96: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done23
-	MOVQ        DI, 3520(DX)
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z1, Z0, Z0; VPADDD Z2, Z0, Z0; VPADDD Z3, Z0, Z0; VPADDD Z4, Z0, Z0; VPADDD Z6, Z5, Z1; VPADDD Z7, Z1, Z1; VPADDD Z8, Z1, Z1; VPADDD Z9, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z11, Z10, Z1; VPADDD Z12, Z1, Z1; VPADDD Z13, Z1, Z1; VPADDD Z14, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z16, Z15, Z1; VPADDD Z17, Z1, Z1; VPADDD Z18, Z1, Z1; VPADDD Z19, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z21, Z20, Z1; VPADDD Z22, Z1, Z1; VPADDD Z23, Z1, Z1; VPADDD Z24, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD Z26, Z25, Z1; VPADDD Z27, Z1, Z1; VPADDD Z28, Z1, Z1; VPADDD Z29, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VMOVUPS 832(DX), Z27; VPADDD 768(DX), Z27, Z1; VPADDD 896(DX), Z1, Z1; VPADDD 960(DX), Z1, Z1; VPADDD 1024(DX), Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	VPADDD 1152(DX), Z31, Z1; VPADDD 576(DX), Z1, Z1; VPADDD 640(DX), Z1, Z1; VPADDD Z30, Z1, Z1
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	VPADDD Z1, Z0, Z0; BZHIQ R13, R8, R14; KMOVQ R14, K1; VMOVDQU32 Z0, K1, (R10)(R9*4)
+#line 97 "citizen.go" // for i, v := range x {
+	ADDQ R13, R9; CMPQ R9, BX; JCS loop9
 
-loop17:
-	// citizen.go:96: for i, v := range x {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JLS         yield31
+block17:
+#line 97 "citizen.go"
+	CMPQ R9, BX; JEQ done25
 
 block18:
-	CMPQ        R9, x_len+8(FP)
-	JCC         done33
-	// citizen.go:96: for i, v := range x {
-	MOVQ        x_ptr+0(FP), R10
-	MOVL        (R10)(R9*4), BX
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	LEAL        1(BX), SI
-	LEAL        2(BX), DI
-	LEAL        3(BX), R8
-	LEAL        4(BX), R12
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	MOVQ        BX, R13
-	SHLL        $1, R13
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	LEAL        1(R13), R14
-	LEAL        2(R13), CX
-	LEAL        3(R13), AX
-	LEAL        4(R13), R10
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	MOVQ        BX, R11
-	SHLL        $2, R11
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R9, 3528(DX)
-	LEAL        1(R11), R9
-	MOVQ        R9, 3624(DX)
-	LEAL        2(R11), R9
-	MOVQ        R9, 3632(DX)
-	LEAL        3(R11), R9
-	MOVQ        R9, 3640(DX)
-	LEAL        4(R11), R9
-	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
-	MOVQ        R9, 3648(DX)
-	MOVQ        BX, R9
-	SHLL        $3, R9
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R11, 3616(DX)
-	LEAL        1(R9), R11
-	MOVQ        R11, 3664(DX)
-	LEAL        2(R9), R11
-	MOVQ        R11, 3672(DX)
-	LEAL        3(R9), R11
-	MOVQ        R11, 3680(DX)
-	LEAL        4(R9), R11
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        R11, 3688(DX)
-	MOVQ        BX, R11
-	SHRL        $1, R11
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R9, 3656(DX)
-	LEAL        1(R11), R9
-	MOVQ        R9, 3704(DX)
-	LEAL        2(R11), R9
-	MOVQ        R9, 3712(DX)
-	LEAL        3(R11), R9
-	MOVQ        R11, 3696(DX)
-	ADDL        $4, R11
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        R9, 3720(DX)
-	MOVQ        BX, R9
-	SHRL        $2, R9
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R11, 3728(DX)
-	LEAL        1(R9), R11
-	MOVQ        R11, 3744(DX)
-	LEAL        2(R9), R11
-	MOVQ        R11, 3752(DX)
-	LEAL        3(R9), R11
-	MOVQ        R9, 3736(DX)
-	ADDL        $4, R9
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        R11, 3760(DX)
-	MOVQ        BX, R11
-	SHRL        $3, R11
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R9, 3768(DX)
-	LEAL        1(R11), R9
-	MOVQ        R9, 3784(DX)
-	LEAL        2(R11), R9
-	MOVQ        R10, 3608(DX)
-	LEAL        3(R11), R10
-	MOVQ        R11, 3776(DX)
-	ADDL        $4, R11
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        AX, 3600(DX)
-	MOVQ        BX, AX
-	SHRL        $4, AX
-	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	MOVQ        R9, 3792(DX)
-	LEAL        1(AX), R9
-	MOVQ        CX, 3592(DX)
-	LEAL        2(AX), CX
-	MOVQ        R10, 3800(DX)
-	LEAL        3(AX), R10
-	MOVQ        R11, 3808(DX)
-	LEAL        4(AX), R11
-	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
-	MOVQ        R11, 3816(DX)
-	MOVQ        3520(DX), R11
-	TESTB       R11, R11
-	JEQ         block24
-	MOVQ        R14, 3584(DX)
-	MOVQ        R13, 3576(DX)
-	MOVQ        R12, 3568(DX)
-	MOVQ        R8, 3560(DX)
-	MOVQ        DI, 3552(DX)
-	MOVQ        SI, 3544(DX)
-	MOVQ        BX, 3536(DX)
-	XORL        BX, BX
-	MOVQ        BX, 3824(DX)
-	MOVQ        3808(DX), R11
-	MOVQ        3800(DX), BX
-	MOVQ        3792(DX), SI
-	MOVQ        3784(DX), DI
-	MOVQ        3776(DX), R8
-	JMP         loop20
+#line 97 "citizen.go"
+	MOVQ DI, 3520(DX)
 
-block19:
-	MOVQ        R14, 3816(DX)
-	MOVQ        R12, 3536(DX)
-	MOVQ        R10, 3824(DX)
-	MOVQ        R13, R10
+loop19:
+#line 97 "citizen.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield34
 
-loop20:
-	// citizen.go:99: for range rounds {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JLS         yield32
+block20:
+#line 97 "citizen.go"
+	CMPQ R9, x_len+8(FP)
+#line 97 "citizen.go"
+	JCC done36
+#line 97 "citizen.go"
+	MOVQ x_ptr+0(FP), R10; MOVL (R10)(R9*4), BX
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	LEAL 1(BX), SI; LEAL 2(BX), DI; LEAL 3(BX), R8; LEAL 4(BX), R12
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	MOVQ BX, R13; SHLL $1, R13
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	LEAL 1(R13), R14; LEAL 2(R13), CX; LEAL 3(R13), AX; LEAL 4(R13), R10
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	MOVQ BX, R11; SHLL $2, R11
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R9, 3528(DX); LEAL 1(R11), R9; MOVQ R9, 3624(DX); LEAL 2(R11), R9; MOVQ R9, 3632(DX); LEAL 3(R11), R9; MOVQ R9, 3640(DX); LEAL 4(R11), R9
+#line 98 "citizen.go" // a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
+	MOVQ R9, 3648(DX); MOVQ BX, R9; SHLL $3, R9
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R11, 3616(DX); LEAL 1(R9), R11; MOVQ R11, 3664(DX); LEAL 2(R9), R11; MOVQ R11, 3672(DX); LEAL 3(R9), R11; MOVQ R11, 3680(DX); LEAL 4(R9), R11
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ R11, 3688(DX); MOVQ BX, R11; SHRL $1, R11
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R9, 3656(DX); LEAL 1(R11), R9; MOVQ R9, 3704(DX); LEAL 2(R11), R9; MOVQ R9, 3712(DX); LEAL 3(R11), R9; MOVQ R11, 3696(DX); ADDL $4, R11
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ R9, 3720(DX); MOVQ BX, R9; SHRL $2, R9
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R11, 3728(DX); LEAL 1(R9), R11; MOVQ R11, 3744(DX); LEAL 2(R9), R11; MOVQ R11, 3752(DX); LEAL 3(R9), R11; MOVQ R9, 3736(DX); ADDL $4, R9
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ R11, 3760(DX); MOVQ BX, R11; SHRL $3, R11
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R9, 3768(DX); LEAL 1(R11), R9; MOVQ R9, 3784(DX); LEAL 2(R11), R9; MOVQ R10, 3608(DX); LEAL 3(R11), R10; MOVQ R11, 3776(DX); ADDL $4, R11
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ AX, 3600(DX); MOVQ BX, AX; SHRL $4, AX
+#line 87 "citizen.go" // func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
+	MOVQ R9, 3792(DX); LEAL 1(AX), R9; MOVQ CX, 3592(DX); LEAL 2(AX), CX; MOVQ R10, 3800(DX); LEAL 3(AX), R10; MOVQ R11, 3808(DX); LEAL 4(AX), R11
+#line 99 "citizen.go" // e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
+	MOVQ R11, 3816(DX); MOVQ 3520(DX), R11; TESTB R11, R11; JEQ block26; MOVQ R14, 3584(DX); MOVQ R13, 3576(DX); MOVQ R12, 3568(DX); MOVQ R8, 3560(DX)
+#line 99 "citizen.go"
+	MOVQ DI, 3552(DX); MOVQ SI, 3544(DX); MOVQ BX, 3536(DX); XORL BX, BX; MOVQ BX, 3824(DX); MOVQ 3808(DX), R11; MOVQ 3800(DX), BX; MOVQ 3792(DX), SI
+#line 99 "citizen.go"
+	MOVQ 3784(DX), DI; MOVQ 3776(DX), R8; JMP loop22
 
 block21:
-	// citizen.go:88: return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
-	MOVQ        R10, R13
-	XORL        CX, R13
-	ADDL        R9, CX
-	XORL        AX, R9
-	ADDL        R11, AX
-	ADDL        BX, R11
-	XORL        SI, BX
-	ADDL        DI, SI
-	XORL        R8, DI
-	MOVQ        3768(DX), R14
-	ADDL        R14, R8
-	MOVQ        3760(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3768(DX)
-	MOVQ        3752(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 3760(DX)
-	MOVQ        3744(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3752(DX)
-	MOVQ        3736(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 3744(DX)
-	MOVQ        3728(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3736(DX)
-	MOVQ        3720(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 3728(DX)
-	MOVQ        3712(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 3720(DX)
-	MOVQ        3704(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 3712(DX)
-	MOVQ        3696(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 3704(DX)
-	MOVQ        3688(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 3696(DX)
-	MOVQ        3680(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3688(DX)
-	MOVQ        3672(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 3680(DX)
-	MOVQ        3664(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3672(DX)
-	MOVQ        3656(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 3664(DX)
-	MOVQ        3648(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3656(DX)
-	MOVQ        3640(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 3648(DX)
-	MOVQ        3632(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 3640(DX)
-	MOVQ        3624(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 3632(DX)
-	MOVQ        3616(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 3624(DX)
-	MOVQ        3608(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 3616(DX)
-	MOVQ        3600(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3608(DX)
-	MOVQ        3592(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 3600(DX)
-	MOVQ        3584(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3592(DX)
-	MOVQ        3576(DX), R14
-	XORL        R14, R12
-	MOVQ        R12, 3584(DX)
-	MOVQ        3568(DX), R12
-	ADDL        R12, R14
-	MOVQ        R14, 3576(DX)
-	MOVQ        3560(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 3568(DX)
-	MOVQ        3552(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 3560(DX)
-	MOVQ        3544(DX), R14
-	ADDL        R14, R12
-	MOVQ        R12, 3552(DX)
-	MOVQ        3536(DX), R12
-	XORL        R12, R14
-	MOVQ        R14, 3544(DX)
-	MOVQ        3816(DX), R14
-	ADDL        R14, R12
-	ADDL        R10, R14
-	// citizen.go:100: a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
-	MOVQ        3824(DX), R10
-	ADDQ        $1, R10
-	CMPQ        R10, rounds_arg+16(FP)
-	JLT         block19
+#line 99 "citizen.go"
+	MOVQ R14, 3816(DX); MOVQ R12, 3536(DX); MOVQ R10, 3824(DX); MOVQ R13, R10
 
-block22:
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        3544(DX), R10
-	ADDL        R12, R10
-	MOVQ        3552(DX), R12
-	ADDL        R12, R10
-	MOVQ        3560(DX), R12
-	ADDL        R12, R10
-	MOVQ        3568(DX), R12
-	ADDL        R12, R10
-	MOVQ        3576(DX), R12
-	MOVQ        R14, 3816(DX)
-	MOVQ        3584(DX), R14
-	ADDL        R14, R12
-	MOVQ        3592(DX), R14
-	ADDL        R14, R12
-	MOVQ        3600(DX), R14
-	ADDL        R14, R12
-	MOVQ        3608(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        3616(DX), R12
-	MOVQ        3624(DX), R14
-	ADDL        R14, R12
-	MOVQ        3632(DX), R14
-	ADDL        R14, R12
-	MOVQ        3640(DX), R14
-	ADDL        R14, R12
-	MOVQ        3648(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        3656(DX), R12
-	MOVQ        3664(DX), R14
-	ADDL        R14, R12
-	MOVQ        3672(DX), R14
-	ADDL        R14, R12
-	MOVQ        3680(DX), R14
-	ADDL        R14, R12
-	MOVQ        3688(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        3696(DX), R12
-	MOVQ        3704(DX), R14
-	ADDL        R14, R12
-	MOVQ        3712(DX), R14
-	ADDL        R14, R12
-	MOVQ        3720(DX), R14
-	ADDL        R14, R12
-	MOVQ        3728(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	MOVQ        3736(DX), R12
-	MOVQ        3744(DX), R14
-	ADDL        R14, R12
-	MOVQ        3752(DX), R14
-	ADDL        R14, R12
-	MOVQ        3760(DX), R14
-	ADDL        R14, R12
-	MOVQ        3768(DX), R14
-	ADDL        R14, R12
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R12, R10
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	ADDL        R8, DI
-	ADDL        DI, SI
-	ADDL        SI, BX
-	ADDL        R11, BX
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        R10, BX
-	// citizen.go:90: func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
-	LEAL        (AX)(R9*1), SI
-	ADDL        CX, SI
-	ADDL        R13, SI
-	MOVQ        3816(DX), R14
-	ADDL        R14, SI
-	// citizen.go:102: x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
-	ADDL        SI, BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        3528(DX), R9
-	MOVL        BX, (R10)(R9*4)
-	// citizen.go:96: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, x_len+8(FP)
-	JLT         loop17
+loop22:
+#line 100 "citizen.go" // for range rounds {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield35
 
-done23:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+block23:
+#line 89 "citizen.go" // return five{f.a + x, f.b ^ f.a, f.c + f.b, f.d ^ f.c, f.e + f.d}
+	MOVQ R10, R13; XORL CX, R13; ADDL R9, CX; XORL AX, R9; ADDL R11, AX; ADDL BX, R11; XORL SI, BX; ADDL DI, SI; XORL R8, DI; MOVQ 3768(DX), R14
+#line 89 "citizen.go"
+	ADDL R14, R8; MOVQ 3760(DX), R12; ADDL R12, R14; MOVQ R14, 3768(DX); MOVQ 3752(DX), R14; XORL R14, R12; MOVQ R12, 3760(DX); MOVQ 3744(DX), R12
+#line 89 "citizen.go"
+	ADDL R12, R14; MOVQ R14, 3752(DX); MOVQ 3736(DX), R14; XORL R14, R12; MOVQ R12, 3744(DX); MOVQ 3728(DX), R12; ADDL R12, R14; MOVQ R14, 3736(DX)
+#line 89 "citizen.go"
+	MOVQ 3720(DX), R14; ADDL R14, R12; MOVQ R12, 3728(DX); MOVQ 3712(DX), R12; XORL R12, R14; MOVQ R14, 3720(DX); MOVQ 3704(DX), R14; ADDL R14, R12
+#line 89 "citizen.go"
+	MOVQ R12, 3712(DX); MOVQ 3696(DX), R12; XORL R12, R14; MOVQ R14, 3704(DX); MOVQ 3688(DX), R14; ADDL R14, R12; MOVQ R12, 3696(DX); MOVQ 3680(DX), R12
+#line 89 "citizen.go"
+	ADDL R12, R14; MOVQ R14, 3688(DX); MOVQ 3672(DX), R14; XORL R14, R12; MOVQ R12, 3680(DX); MOVQ 3664(DX), R12; ADDL R12, R14; MOVQ R14, 3672(DX)
+#line 89 "citizen.go"
+	MOVQ 3656(DX), R14; XORL R14, R12; MOVQ R12, 3664(DX); MOVQ 3648(DX), R12; ADDL R12, R14; MOVQ R14, 3656(DX); MOVQ 3640(DX), R14; ADDL R14, R12
+#line 89 "citizen.go"
+	MOVQ R12, 3648(DX); MOVQ 3632(DX), R12; XORL R12, R14; MOVQ R14, 3640(DX); MOVQ 3624(DX), R14; ADDL R14, R12; MOVQ R12, 3632(DX); MOVQ 3616(DX), R12
+#line 89 "citizen.go"
+	XORL R12, R14; MOVQ R14, 3624(DX); MOVQ 3608(DX), R14; ADDL R14, R12; MOVQ R12, 3616(DX); MOVQ 3600(DX), R12; ADDL R12, R14; MOVQ R14, 3608(DX)
+#line 89 "citizen.go"
+	MOVQ 3592(DX), R14; XORL R14, R12; MOVQ R12, 3600(DX); MOVQ 3584(DX), R12; ADDL R12, R14; MOVQ R14, 3592(DX); MOVQ 3576(DX), R14; XORL R14, R12
+#line 89 "citizen.go"
+	MOVQ R12, 3584(DX); MOVQ 3568(DX), R12; ADDL R12, R14; MOVQ R14, 3576(DX); MOVQ 3560(DX), R14; ADDL R14, R12; MOVQ R12, 3568(DX); MOVQ 3552(DX), R12
+#line 89 "citizen.go"
+	XORL R12, R14; MOVQ R14, 3560(DX); MOVQ 3544(DX), R14; ADDL R14, R12; MOVQ R12, 3552(DX); MOVQ 3536(DX), R12; XORL R12, R14; MOVQ R14, 3544(DX)
+#line 89 "citizen.go"
+	MOVQ 3816(DX), R14; ADDL R14, R12; ADDL R10, R14
+#line 101 "citizen.go" // a, b, c, d, e, f, g, h = a.mix(h.e), b.mix(a.e), c.mix(b.e), d.mix(c.e), e.mix(d.e), f.mix(e.e), g.m
+	MOVQ 3824(DX), R10; ADDQ $1, R10
+#line 101 "citizen.go"
+	CMPQ R10, rounds_arg+16(FP)
+#line 101 "citizen.go"
+	JLT block21
 
 block24:
-	MOVQ        R14, 3584(DX)
-	MOVQ        R13, 3576(DX)
-	MOVQ        R12, 3568(DX)
-	MOVQ        R8, 3560(DX)
-	MOVQ        DI, 3552(DX)
-	MOVQ        SI, 3544(DX)
-	MOVQ        3816(DX), R14
-	MOVQ        R10, R13
-	MOVQ        3808(DX), R11
-	MOVQ        3792(DX), SI
-	MOVQ        3784(DX), DI
-	MOVQ        3776(DX), R8
-	MOVQ        BX, R12
-	MOVQ        3800(DX), BX
-	JMP         block22
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 3544(DX), R10; ADDL R12, R10; MOVQ 3552(DX), R12; ADDL R12, R10; MOVQ 3560(DX), R12; ADDL R12, R10; MOVQ 3568(DX), R12; ADDL R12, R10
+#line 91 "citizen.go"
+	MOVQ 3576(DX), R12; MOVQ R14, 3816(DX); MOVQ 3584(DX), R14; ADDL R14, R12; MOVQ 3592(DX), R14; ADDL R14, R12; MOVQ 3600(DX), R14; ADDL R14, R12
+#line 91 "citizen.go"
+	MOVQ 3608(DX), R14; ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 3616(DX), R12; MOVQ 3624(DX), R14; ADDL R14, R12; MOVQ 3632(DX), R14; ADDL R14, R12; MOVQ 3640(DX), R14; ADDL R14, R12; MOVQ 3648(DX), R14
+#line 91 "citizen.go"
+	ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 3656(DX), R12; MOVQ 3664(DX), R14; ADDL R14, R12; MOVQ 3672(DX), R14; ADDL R14, R12; MOVQ 3680(DX), R14; ADDL R14, R12; MOVQ 3688(DX), R14
+#line 91 "citizen.go"
+	ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 3696(DX), R12; MOVQ 3704(DX), R14; ADDL R14, R12; MOVQ 3712(DX), R14; ADDL R14, R12; MOVQ 3720(DX), R14; ADDL R14, R12; MOVQ 3728(DX), R14
+#line 91 "citizen.go"
+	ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	MOVQ 3736(DX), R12; MOVQ 3744(DX), R14; ADDL R14, R12; MOVQ 3752(DX), R14; ADDL R14, R12; MOVQ 3760(DX), R14; ADDL R14, R12; MOVQ 3768(DX), R14
+#line 91 "citizen.go"
+	ADDL R14, R12
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R12, R10
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	ADDL R8, DI; ADDL DI, SI; ADDL SI, BX; ADDL R11, BX
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL R10, BX
+#line 91 "citizen.go" // func (f five) total() uint32 { return f.a + f.b + f.c + f.d + f.e }
+	LEAL (AX)(R9*1), SI; ADDL CX, SI; ADDL R13, SI; MOVQ 3816(DX), R14; ADDL R14, SI
+#line 103 "citizen.go" // x[i] = a.total() + b.total() + c.total() + d.total() + e.total() + f.total() + g.total() + h.total()
+	ADDL SI, BX
+#line 103 "citizen.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ 3528(DX), R9; MOVL BX, (R10)(R9*4)
+#line 97 "citizen.go" // for i, v := range x {
+	ADDQ $1, R9
+#line 97 "citizen.go"
+	CMPQ R9, x_len+8(FP)
+#line 97 "citizen.go"
+	JLT loop19
 
-yield25:
-	MOVQ        R9, 3528(DX)
-	MOVQ        R8, 3536(DX)
-	MOVQ        DI, 3520(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        3528(DX), R9
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        rounds_arg+16(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        3536(DX), R8
-	MOVQ        3520(DX), DI
-	JMP         block2
+done25:
+#line 97 "citizen.go"
+	XORL BX, BX
+#line 97 "citizen.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-rare26:
-	// citizen.go:99: for range rounds {
-	CMPQ        SP, 16(R11)
-	JHI         rare27
-	MOVQ        R9, 3528(DX)
-	MOVQ        R12, 3544(DX)
-	VMOVUPS     Z30, 1600(DX)
-	VMOVUPS     Z27, 640(DX)
-	VMOVUPS     Z26, 576(DX)
-	VMOVUPS     Z25, 3456(DX)
-	VMOVUPS     Z24, 3392(DX)
-	VMOVUPS     Z23, 3328(DX)
-	VMOVUPS     Z22, 3264(DX)
-	VMOVUPS     Z21, 3200(DX)
-	VMOVUPS     Z20, 3136(DX)
-	VMOVUPS     Z19, 3072(DX)
-	VMOVUPS     Z18, 3008(DX)
-	VMOVUPS     Z17, 2944(DX)
-	VMOVUPS     Z16, 2880(DX)
-	VMOVUPS     Z15, 2816(DX)
-	VMOVUPS     Z14, 2752(DX)
-	VMOVUPS     Z13, 2688(DX)
-	VMOVUPS     Z12, 2624(DX)
-	VMOVUPS     Z11, 2560(DX)
-	VMOVUPS     Z10, 2496(DX)
-	VMOVUPS     Z9, 2432(DX)
-	VMOVUPS     Z8, 2368(DX)
-	VMOVUPS     Z7, 2304(DX)
-	VMOVUPS     Z6, 2240(DX)
-	VMOVUPS     Z5, 2176(DX)
-	VMOVUPS     Z4, 2112(DX)
-	VMOVUPS     Z3, 2048(DX)
-	VMOVUPS     Z2, 1984(DX)
-	VMOVUPS     Z1, 1920(DX)
-	VMOVUPS     Z0, 1856(DX)
-	VMOVUPS     Z31, 1792(DX)
-	VMOVUPS     Z29, 1728(DX)
-	VMOVUPS     Z28, 1664(DX)
-	MOVQ        R8, 3536(DX)
-	MOVQ        DI, 3520(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        3528(DX), R9
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        rounds_arg+16(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        3544(DX), R12
-	VMOVUPS     1600(DX), Z30
-	VMOVUPS     640(DX), Z27
-	VMOVUPS     576(DX), Z26
-	VMOVUPS     3456(DX), Z25
-	VMOVUPS     3392(DX), Z24
-	VMOVUPS     3328(DX), Z23
-	VMOVUPS     3264(DX), Z22
-	VMOVUPS     3200(DX), Z21
-	VMOVUPS     3136(DX), Z20
-	VMOVUPS     3072(DX), Z19
-	VMOVUPS     3008(DX), Z18
-	VMOVUPS     2944(DX), Z17
-	VMOVUPS     2880(DX), Z16
-	VMOVUPS     2816(DX), Z15
-	VMOVUPS     2752(DX), Z14
-	VMOVUPS     2688(DX), Z13
-	VMOVUPS     2624(DX), Z12
-	VMOVUPS     2560(DX), Z11
-	VMOVUPS     2496(DX), Z10
-	VMOVUPS     2432(DX), Z9
-	VMOVUPS     2368(DX), Z8
-	VMOVUPS     2304(DX), Z7
-	VMOVUPS     2240(DX), Z6
-	VMOVUPS     2176(DX), Z5
-	VMOVUPS     2112(DX), Z4
-	VMOVUPS     2048(DX), Z3
-	VMOVUPS     1984(DX), Z2
-	VMOVUPS     1920(DX), Z1
-	VMOVUPS     1856(DX), Z0
-	VMOVUPS     1792(DX), Z31
-	VMOVUPS     1728(DX), Z29
-	VMOVUPS     1664(DX), Z28
-	MOVQ        3536(DX), R8
-	MOVQ        3520(DX), DI
+block26:
+#line 97 "citizen.go"
+	MOVQ R14, 3584(DX); MOVQ R13, 3576(DX); MOVQ R12, 3568(DX); MOVQ R8, 3560(DX); MOVQ DI, 3552(DX); MOVQ SI, 3544(DX); MOVQ 3816(DX), R14; MOVQ R10, R13
+#line 97 "citizen.go"
+	MOVQ 3808(DX), R11; MOVQ 3792(DX), SI; MOVQ 3784(DX), DI; MOVQ 3776(DX), R8; MOVQ BX, R12; MOVQ 3800(DX), BX; JMP block24
 
-rare27:
-	VMOVUPS     Z25, 0(DX)
-	VMOVUPS     704(DX), Z25
-	VMOVUPS     Z25, 64(DX)
-	VMOVUPS     768(DX), Z25
-	VMOVUPS     Z25, 128(DX)
-	VMOVUPS     832(DX), Z25
-	VMOVUPS     Z25, 192(DX)
-	VMOVUPS     896(DX), Z25
-	VMOVUPS     Z25, 256(DX)
-	VMOVUPS     960(DX), Z25
-	VMOVUPS     Z25, 320(DX)
-	VMOVUPS     1024(DX), Z25
-	VMOVUPS     Z25, 384(DX)
-	VMOVUPS     1088(DX), Z25
-	VMOVUPS     Z25, 448(DX)
-	VMOVUPS     1152(DX), Z25
-	VMOVUPS     Z25, 512(DX)
-	VMOVUPS     Z26, 576(DX)
-	VMOVUPS     Z27, 640(DX)
-	VMOVAPS     Z22, Z25
-	VMOVAPS     Z19, Z22
-	VMOVAPS     Z16, Z19
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z10, Z13
-	VMOVAPS     Z7, Z10
-	VMOVAPS     Z4, Z7
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z29, Z1
-	VMOVAPS     Z23, Z26
-	VMOVAPS     Z20, Z23
-	VMOVAPS     Z17, Z20
-	VMOVAPS     Z14, Z17
-	VMOVAPS     Z11, Z14
-	VMOVAPS     Z8, Z11
-	VMOVAPS     Z5, Z8
-	VMOVAPS     Z2, Z5
-	VMOVAPS     Z31, Z2
-	VMOVAPS     Z24, Z27
-	VMOVAPS     Z21, Z24
-	VMOVAPS     Z18, Z21
-	VMOVAPS     Z15, Z18
-	VMOVAPS     Z12, Z15
-	VMOVAPS     Z9, Z12
-	VMOVAPS     Z6, Z9
-	VMOVAPS     Z3, Z6
-	VMOVAPS     Z0, Z3
-	VMOVAPS     Z28, Z0
-	JMP         loop3
+yield27:
+#line 97 "citizen.go"
+	MOVQ R9, 3528(DX); MOVQ R8, 3536(DX); MOVQ DI, 3520(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9
+#line 97 "citizen.go"
+	MOVQ x_len+8(FP), BX
+#line 97 "citizen.go"
+	MOVQ x_ptr+0(FP), R10
+#line 97 "citizen.go"
+	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 3536(DX), R8; MOVQ 3520(DX), DI; JMP block2
 
-yield28:
-	MOVQ        R9, 3528(DX)
-	MOVQ        DI, 3520(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        3528(DX), R9
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        rounds_arg+16(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        $-1, R8
-	MOVL        $16, R12
-	MOVQ        3520(DX), DI
-	JMP         block10
+rare28:
+#line 100 "citizen.go" // for range rounds {
+	CMPQ SP, 16(R11); JHI rare29; MOVQ R9, 3528(DX); MOVQ R12, 3544(DX); VMOVUPS Z30, 1600(DX); VMOVUPS Z27, 640(DX); VMOVUPS Z26, 576(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z25, 3456(DX); VMOVUPS Z24, 3392(DX); VMOVUPS Z23, 3328(DX); VMOVUPS Z22, 3264(DX); VMOVUPS Z21, 3200(DX); VMOVUPS Z20, 3136(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z19, 3072(DX); VMOVUPS Z18, 3008(DX); VMOVUPS Z17, 2944(DX); VMOVUPS Z16, 2880(DX); VMOVUPS Z15, 2816(DX); VMOVUPS Z14, 2752(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z13, 2688(DX); VMOVUPS Z12, 2624(DX); VMOVUPS Z11, 2560(DX); VMOVUPS Z10, 2496(DX); VMOVUPS Z9, 2432(DX); VMOVUPS Z8, 2368(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z7, 2304(DX); VMOVUPS Z6, 2240(DX); VMOVUPS Z5, 2176(DX); VMOVUPS Z4, 2112(DX); VMOVUPS Z3, 2048(DX); VMOVUPS Z2, 1984(DX); VMOVUPS Z1, 1920(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z0, 1856(DX); VMOVUPS Z31, 1792(DX); VMOVUPS Z29, 1728(DX); VMOVUPS Z28, 1664(DX); MOVQ R8, 3536(DX); MOVQ DI, 3520(DX); VZEROUPPER
+#line 100 "citizen.go"
+	CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9
+#line 100 "citizen.go"
+	MOVQ x_len+8(FP), BX
+#line 100 "citizen.go"
+	MOVQ x_ptr+0(FP), R10
+#line 100 "citizen.go"
+	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ 3544(DX), R12; VMOVUPS 1600(DX), Z30; VMOVUPS 640(DX), Z27; VMOVUPS 576(DX), Z26
+#line 100 "citizen.go"
+	VMOVUPS 3456(DX), Z25; VMOVUPS 3392(DX), Z24; VMOVUPS 3328(DX), Z23; VMOVUPS 3264(DX), Z22; VMOVUPS 3200(DX), Z21; VMOVUPS 3136(DX), Z20
+#line 100 "citizen.go"
+	VMOVUPS 3072(DX), Z19; VMOVUPS 3008(DX), Z18; VMOVUPS 2944(DX), Z17; VMOVUPS 2880(DX), Z16; VMOVUPS 2816(DX), Z15; VMOVUPS 2752(DX), Z14
+#line 100 "citizen.go"
+	VMOVUPS 2688(DX), Z13; VMOVUPS 2624(DX), Z12; VMOVUPS 2560(DX), Z11; VMOVUPS 2496(DX), Z10; VMOVUPS 2432(DX), Z9; VMOVUPS 2368(DX), Z8
+#line 100 "citizen.go"
+	VMOVUPS 2304(DX), Z7; VMOVUPS 2240(DX), Z6; VMOVUPS 2176(DX), Z5; VMOVUPS 2112(DX), Z4; VMOVUPS 2048(DX), Z3; VMOVUPS 1984(DX), Z2; VMOVUPS 1920(DX), Z1
+#line 100 "citizen.go"
+	VMOVUPS 1856(DX), Z0; VMOVUPS 1792(DX), Z31; VMOVUPS 1728(DX), Z29; VMOVUPS 1664(DX), Z28; MOVQ 3536(DX), R8; MOVQ 3520(DX), DI
 
 rare29:
-	// citizen.go:99: for range rounds {
-	CMPQ        SP, 16(R11)
-	JHI         rare30
-	MOVQ        R9, 3528(DX)
-	MOVQ        R14, 3544(DX)
-	VMOVUPS     Z30, 1600(DX)
-	VMOVUPS     Z27, 640(DX)
-	VMOVUPS     Z26, 576(DX)
-	VMOVUPS     Z25, 3456(DX)
-	VMOVUPS     Z24, 3392(DX)
-	VMOVUPS     Z23, 3328(DX)
-	VMOVUPS     Z22, 3264(DX)
-	VMOVUPS     Z21, 3200(DX)
-	VMOVUPS     Z20, 3136(DX)
-	VMOVUPS     Z19, 3072(DX)
-	VMOVUPS     Z18, 3008(DX)
-	VMOVUPS     Z17, 2944(DX)
-	VMOVUPS     Z16, 2880(DX)
-	VMOVUPS     Z15, 2816(DX)
-	VMOVUPS     Z14, 2752(DX)
-	VMOVUPS     Z13, 2688(DX)
-	VMOVUPS     Z12, 2624(DX)
-	VMOVUPS     Z11, 2560(DX)
-	VMOVUPS     Z10, 2496(DX)
-	VMOVUPS     Z9, 2432(DX)
-	VMOVUPS     Z8, 2368(DX)
-	VMOVUPS     Z7, 2304(DX)
-	VMOVUPS     Z6, 2240(DX)
-	VMOVUPS     Z5, 2176(DX)
-	VMOVUPS     Z4, 2112(DX)
-	VMOVUPS     Z3, 2048(DX)
-	VMOVUPS     Z2, 1984(DX)
-	VMOVUPS     Z1, 1920(DX)
-	VMOVUPS     Z0, 1856(DX)
-	VMOVUPS     Z31, 1792(DX)
-	VMOVUPS     Z29, 1728(DX)
-	VMOVUPS     Z28, 1664(DX)
-	MOVQ        R13, 3536(DX)
-	MOVQ        DI, 3520(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        3528(DX), R9
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        rounds_arg+16(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        $-1, R8
-	MOVQ        3544(DX), R14
-	VMOVUPS     1600(DX), Z30
-	VMOVUPS     640(DX), Z27
-	VMOVUPS     576(DX), Z26
-	VMOVUPS     3456(DX), Z25
-	VMOVUPS     3392(DX), Z24
-	VMOVUPS     3328(DX), Z23
-	VMOVUPS     3264(DX), Z22
-	VMOVUPS     3200(DX), Z21
-	VMOVUPS     3136(DX), Z20
-	VMOVUPS     3072(DX), Z19
-	VMOVUPS     3008(DX), Z18
-	VMOVUPS     2944(DX), Z17
-	VMOVUPS     2880(DX), Z16
-	VMOVUPS     2816(DX), Z15
-	VMOVUPS     2752(DX), Z14
-	VMOVUPS     2688(DX), Z13
-	VMOVUPS     2624(DX), Z12
-	VMOVUPS     2560(DX), Z11
-	VMOVUPS     2496(DX), Z10
-	VMOVUPS     2432(DX), Z9
-	VMOVUPS     2368(DX), Z8
-	VMOVUPS     2304(DX), Z7
-	VMOVUPS     2240(DX), Z6
-	VMOVUPS     2176(DX), Z5
-	VMOVUPS     2112(DX), Z4
-	VMOVUPS     2048(DX), Z3
-	VMOVUPS     1984(DX), Z2
-	VMOVUPS     1920(DX), Z1
-	VMOVUPS     1856(DX), Z0
-	VMOVUPS     1792(DX), Z31
-	VMOVUPS     1728(DX), Z29
-	VMOVUPS     1664(DX), Z28
-	MOVQ        3536(DX), R13
-	MOVL        $16, R12
-	MOVQ        3520(DX), DI
+#line 100 "citizen.go"
+	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
+#line 100 "citizen.go"
+	VMOVUPS 896(DX), Z25; VMOVUPS Z25, 256(DX); VMOVUPS 960(DX), Z25; VMOVUPS Z25, 320(DX); VMOVUPS 1024(DX), Z25; VMOVUPS Z25, 384(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1088(DX), Z25; VMOVUPS Z25, 448(DX); VMOVUPS 1152(DX), Z25; VMOVUPS Z25, 512(DX); VMOVUPS Z26, 576(DX); VMOVUPS Z27, 640(DX); VMOVAPS Z22, Z25
+#line 100 "citizen.go"
+	VMOVAPS Z19, Z22; VMOVAPS Z16, Z19; VMOVAPS Z13, Z16; VMOVAPS Z10, Z13; VMOVAPS Z7, Z10; VMOVAPS Z4, Z7; VMOVAPS Z1, Z4; VMOVAPS Z29, Z1
+#line 100 "citizen.go"
+	VMOVAPS Z23, Z26; VMOVAPS Z20, Z23; VMOVAPS Z17, Z20; VMOVAPS Z14, Z17; VMOVAPS Z11, Z14; VMOVAPS Z8, Z11; VMOVAPS Z5, Z8; VMOVAPS Z2, Z5
+#line 100 "citizen.go"
+	VMOVAPS Z31, Z2; VMOVAPS Z24, Z27; VMOVAPS Z21, Z24; VMOVAPS Z18, Z21; VMOVAPS Z15, Z18; VMOVAPS Z12, Z15; VMOVAPS Z9, Z12; VMOVAPS Z6, Z9
+#line 100 "citizen.go"
+	VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0; JMP loop3
 
-rare30:
-	VMOVUPS     Z25, 0(DX)
-	VMOVUPS     704(DX), Z25
-	VMOVUPS     Z25, 64(DX)
-	VMOVUPS     768(DX), Z25
-	VMOVUPS     Z25, 128(DX)
-	VMOVUPS     832(DX), Z25
-	VMOVUPS     Z25, 192(DX)
-	VMOVUPS     896(DX), Z25
-	VMOVUPS     Z25, 256(DX)
-	VMOVUPS     960(DX), Z25
-	VMOVUPS     Z25, 320(DX)
-	VMOVUPS     1024(DX), Z25
-	VMOVUPS     Z25, 384(DX)
-	VMOVUPS     1088(DX), Z25
-	VMOVUPS     Z25, 448(DX)
-	VMOVUPS     1152(DX), Z25
-	VMOVUPS     Z25, 512(DX)
-	VMOVUPS     Z26, 576(DX)
-	VMOVUPS     Z27, 640(DX)
-	VMOVAPS     Z22, Z25
-	VMOVAPS     Z19, Z22
-	VMOVAPS     Z16, Z19
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z10, Z13
-	VMOVAPS     Z7, Z10
-	VMOVAPS     Z4, Z7
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z29, Z1
-	VMOVAPS     Z23, Z26
-	VMOVAPS     Z20, Z23
-	VMOVAPS     Z17, Z20
-	VMOVAPS     Z14, Z17
-	VMOVAPS     Z11, Z14
-	VMOVAPS     Z8, Z11
-	VMOVAPS     Z5, Z8
-	VMOVAPS     Z2, Z5
-	VMOVAPS     Z31, Z2
-	VMOVAPS     Z24, Z27
-	VMOVAPS     Z21, Z24
-	VMOVAPS     Z18, Z21
-	VMOVAPS     Z15, Z18
-	VMOVAPS     Z12, Z15
-	VMOVAPS     Z9, Z12
-	VMOVAPS     Z6, Z9
-	VMOVAPS     Z3, Z6
-	VMOVAPS     Z0, Z3
-	VMOVAPS     Z28, Z0
-	JMP         loop11
+yield30:
+#line 100 "citizen.go"
+	MOVQ R9, 3528(DX); MOVQ DI, 3520(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9
+#line 100 "citizen.go"
+	MOVQ x_len+8(FP), BX
+#line 100 "citizen.go"
+	MOVQ x_ptr+0(FP), R10
+#line 100 "citizen.go"
+	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ $-1, R8; MOVL $16, R12; MOVQ 3520(DX), DI; JMP block10
 
-yield31:
-	MOVQ        R9, 3528(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        3528(DX), R9
-	MOVQ        (TLS), R11
-	JMP         block18
+rare31:
+#line 97 "citizen.go" // for i, v := range x {
+	LEAQ -1(R10)(R9*4), R14; LEAQ (R14)(R13*4), R14; LEAQ 63(R10)(R9*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block11; JMP block17
 
-yield32:
-	MOVQ        R10, 3856(DX)
-	MOVQ        CX, 3848(DX)
-	MOVQ        R9, 3840(DX)
-	MOVQ        AX, 3832(DX)
-	MOVQ        R11, 3808(DX)
-	MOVQ        BX, 3800(DX)
-	MOVQ        SI, 3792(DX)
-	MOVQ        DI, 3784(DX)
-	MOVQ        R8, 3776(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        3856(DX), R10
-	MOVQ        3848(DX), CX
-	MOVQ        3840(DX), R9
-	MOVQ        3832(DX), AX
-	MOVQ        3808(DX), R11
-	MOVQ        3800(DX), BX
-	MOVQ        3792(DX), SI
-	MOVQ        3784(DX), DI
-	MOVQ        3776(DX), R8
-	MOVQ        (TLS), R12
-	JMP         block21
+rare32:
+#line 100 "citizen.go" // for range rounds {
+	CMPQ SP, 16(R11); JHI rare33; MOVQ R9, 3528(DX); MOVQ R14, 3544(DX); VMOVUPS Z30, 1600(DX); VMOVUPS Z27, 640(DX); VMOVUPS Z26, 576(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z25, 3456(DX); VMOVUPS Z24, 3392(DX); VMOVUPS Z23, 3328(DX); VMOVUPS Z22, 3264(DX); VMOVUPS Z21, 3200(DX); VMOVUPS Z20, 3136(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z19, 3072(DX); VMOVUPS Z18, 3008(DX); VMOVUPS Z17, 2944(DX); VMOVUPS Z16, 2880(DX); VMOVUPS Z15, 2816(DX); VMOVUPS Z14, 2752(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z13, 2688(DX); VMOVUPS Z12, 2624(DX); VMOVUPS Z11, 2560(DX); VMOVUPS Z10, 2496(DX); VMOVUPS Z9, 2432(DX); VMOVUPS Z8, 2368(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z7, 2304(DX); VMOVUPS Z6, 2240(DX); VMOVUPS Z5, 2176(DX); VMOVUPS Z4, 2112(DX); VMOVUPS Z3, 2048(DX); VMOVUPS Z2, 1984(DX); VMOVUPS Z1, 1920(DX)
+#line 100 "citizen.go"
+	VMOVUPS Z0, 1856(DX); VMOVUPS Z31, 1792(DX); VMOVUPS Z29, 1728(DX); VMOVUPS Z28, 1664(DX); MOVQ R13, 3536(DX); MOVQ DI, 3520(DX); VZEROUPPER
+#line 100 "citizen.go"
+	CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9
+#line 100 "citizen.go"
+	MOVQ x_len+8(FP), BX
+#line 100 "citizen.go"
+	MOVQ x_ptr+0(FP), R10
+#line 100 "citizen.go"
+	MOVQ rounds_arg+16(FP), SI; MOVQ (TLS), R11; MOVQ $-1, R8; MOVQ 3544(DX), R14; VMOVUPS 1600(DX), Z30; VMOVUPS 640(DX), Z27; VMOVUPS 576(DX), Z26
+#line 100 "citizen.go"
+	VMOVUPS 3456(DX), Z25; VMOVUPS 3392(DX), Z24; VMOVUPS 3328(DX), Z23; VMOVUPS 3264(DX), Z22; VMOVUPS 3200(DX), Z21; VMOVUPS 3136(DX), Z20
+#line 100 "citizen.go"
+	VMOVUPS 3072(DX), Z19; VMOVUPS 3008(DX), Z18; VMOVUPS 2944(DX), Z17; VMOVUPS 2880(DX), Z16; VMOVUPS 2816(DX), Z15; VMOVUPS 2752(DX), Z14
+#line 100 "citizen.go"
+	VMOVUPS 2688(DX), Z13; VMOVUPS 2624(DX), Z12; VMOVUPS 2560(DX), Z11; VMOVUPS 2496(DX), Z10; VMOVUPS 2432(DX), Z9; VMOVUPS 2368(DX), Z8
+#line 100 "citizen.go"
+	VMOVUPS 2304(DX), Z7; VMOVUPS 2240(DX), Z6; VMOVUPS 2176(DX), Z5; VMOVUPS 2112(DX), Z4; VMOVUPS 2048(DX), Z3; VMOVUPS 1984(DX), Z2; VMOVUPS 1920(DX), Z1
+#line 100 "citizen.go"
+	VMOVUPS 1856(DX), Z0; VMOVUPS 1792(DX), Z31; VMOVUPS 1728(DX), Z29; VMOVUPS 1664(DX), Z28; MOVQ 3536(DX), R13; MOVL $16, R12; MOVQ 3520(DX), DI
 
-done33:
-	MOVL        $1, BX
-	MOVQ        BX, r0+24(FP)
-	MOVQ        R9, r1+32(FP)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare33:
+#line 100 "citizen.go"
+	VMOVUPS Z25, 0(DX); VMOVUPS 704(DX), Z25; VMOVUPS Z25, 64(DX); VMOVUPS 768(DX), Z25; VMOVUPS Z25, 128(DX); VMOVUPS 832(DX), Z25; VMOVUPS Z25, 192(DX)
+#line 100 "citizen.go"
+	VMOVUPS 896(DX), Z25; VMOVUPS Z25, 256(DX); VMOVUPS 960(DX), Z25; VMOVUPS Z25, 320(DX); VMOVUPS 1024(DX), Z25; VMOVUPS Z25, 384(DX)
+#line 100 "citizen.go"
+	VMOVUPS 1088(DX), Z25; VMOVUPS Z25, 448(DX); VMOVUPS 1152(DX), Z25; VMOVUPS Z25, 512(DX); VMOVUPS Z26, 576(DX); VMOVUPS Z27, 640(DX); VMOVAPS Z22, Z25
+#line 100 "citizen.go"
+	VMOVAPS Z19, Z22; VMOVAPS Z16, Z19; VMOVAPS Z13, Z16; VMOVAPS Z10, Z13; VMOVAPS Z7, Z10; VMOVAPS Z4, Z7; VMOVAPS Z1, Z4; VMOVAPS Z29, Z1
+#line 100 "citizen.go"
+	VMOVAPS Z23, Z26; VMOVAPS Z20, Z23; VMOVAPS Z17, Z20; VMOVAPS Z14, Z17; VMOVAPS Z11, Z14; VMOVAPS Z8, Z11; VMOVAPS Z5, Z8; VMOVAPS Z2, Z5
+#line 100 "citizen.go"
+	VMOVAPS Z31, Z2; VMOVAPS Z24, Z27; VMOVAPS Z21, Z24; VMOVAPS Z18, Z21; VMOVAPS Z15, Z18; VMOVAPS Z12, Z15; VMOVAPS Z9, Z12; VMOVAPS Z6, Z9
+#line 100 "citizen.go"
+	VMOVAPS Z3, Z6; VMOVAPS Z0, Z3; VMOVAPS Z28, Z0; JMP loop12
+
+yield34:
+#line 100 "citizen.go"
+	MOVQ R9, 3528(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3528(DX), R9; MOVQ (TLS), R11; JMP block20
+
+yield35:
+#line 100 "citizen.go"
+	MOVQ R10, 3856(DX); MOVQ CX, 3848(DX); MOVQ R9, 3840(DX); MOVQ AX, 3832(DX); MOVQ R11, 3808(DX); MOVQ BX, 3800(DX); MOVQ SI, 3792(DX); MOVQ DI, 3784(DX)
+#line 100 "citizen.go"
+	MOVQ R8, 3776(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 3856(DX), R10; MOVQ 3848(DX), CX; MOVQ 3840(DX), R9
+#line 100 "citizen.go"
+	MOVQ 3832(DX), AX; MOVQ 3808(DX), R11; MOVQ 3800(DX), BX; MOVQ 3792(DX), SI; MOVQ 3784(DX), DI; MOVQ 3776(DX), R8; MOVQ (TLS), R12; JMP block23
+
+done36:
+#line 100 "citizen.go"
+	MOVL $1, BX
+#line 100 "citizen.go"
+	MOVQ BX, r0+24(FP)
+#line 100 "citizen.go"
+	MOVQ R9, r1+32(FP)
+#line 100 "citizen.go"
+	MOVQ x_len+8(FP), BX
+#line 100 "citizen.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

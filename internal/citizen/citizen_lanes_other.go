@@ -4,49 +4,32 @@
 
 package citizen
 
-// Flat does what flat does, with the best instructions that the machine has.
-//
-// flat is one long vector loop.
-func Flat(m *Marks, x []uint32) (sum uint32) {
-	r := lanesFlatGo(m, x)
-	return r
+import (
+	"unsafe"
+)
+
+// lanesFlat is never called, as this build has no assembly for it.
+func lanesFlat(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 uint32) { return }
+
+// lanesNested is never called, as this build has no assembly for it.
+func lanesNested(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32) {
+	return
 }
 
-// Nested does what nested does, with the best instructions that the machine has.
-//
-// nested runs a short vector loop many times.
-func Nested(m *Marks, x []uint32) (sum uint32) {
-	r := lanesNestedGo(m, x)
-	return r
+// lanesSequentialLoop is never called, as this build has no assembly for it.
+func lanesSequentialLoop(x_ptr unsafe.Pointer, x_len int64, x_cap int64, hash_arg uint32) (r0 uint32) {
+	return
 }
 
-// Sequential does what sequential does, with the best instructions that the machine has.
-//
-// sequential spends its time in a loop that cannot be vectorised.
-func Sequential(m *Marks, x []uint32) (hash uint32) {
-	r := lanesSequentialGo(m, x)
-	return r
+// lanesLongLanes is never called, as this build has no assembly for it.
+func lanesLongLanes(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32) {
+	return
 }
 
-// LongLanes does what longLanes does, with the best instructions that the machine has.
-//
-// longLanes takes as long as its slowest lane.
-func LongLanes(m *Marks, steps []uint16, stride uint32) (sum uint32) {
-	r := lanesLongLanesGo(m, steps, stride)
-	return r
+// lanesRelay is never called, as this build has no assembly for it.
+func lanesRelay(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, rounds_arg int64, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer) (r0 uint32) {
+	return
 }
 
-// Relay does what relay does, with the best instructions that the machine has.
-//
-// relay passes values to and fro. Its loops hold pointers into both arguments and into its own frame.
-func Relay(a []uint32, b []uint32, rounds int) (sum uint32) {
-	r := lanesRelayGo(a, b, rounds)
-	return r
-}
-
-// Crowded does what crowded does, with the best instructions that the machine has.
-//
-// crowded keeps 40 vectors alive, which is more than any machine has registers.
-func Crowded(x []uint32, rounds int) {
-	lanesCrowdedGo(x, rounds)
-}
+// lanesCrowded is never called, as this build has no assembly for it.
+func lanesCrowded(x_ptr unsafe.Pointer, x_len int64, rounds_arg int64) { return }

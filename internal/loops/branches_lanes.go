@@ -2,22 +2,54 @@
 
 package loops
 
-// lanesUpperGo is Upper in plain Go.
-func lanesUpperGo(s []byte) {
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c >= 97 {
-			if c <= 122 {
-				s[i] = c - 97 + 65
-			}
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Upper does what upper does, with the best instructions that the machine has.
+func Upper(s []byte) {
+//line branches.go:4
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:4
+			lanesUpper(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
+		} else {
+//line branches.go:4
+			upper(s)
 		}
-	}
+	}()
 }
 
-// lanesLeakyGo is Leaky in plain Go.
-func lanesLeakyGo(dst []float32, x []float32) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
+//line branches_lanes.go:31
+
+// Leaky does what leaky does, with the best instructions that the machine has.
+func Leaky(dst []float32, x []float32) {
+//line branches.go:13
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:13
+			lanesLeaky(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line branches.go:13
+			lanesLeakyPinned(dst, x)
+		}
+	}()
+}
+
+//line branches_lanes.go:47
+
+// lanesLeakyPinned is leaky, with the same result on every machine.
+//
+//line branches.go:13
+func lanesLeakyPinned(dst, x []float32) {
+	for i, v := range x {
 		if v > 0 {
 			dst[i] = v
 		} else {
@@ -26,138 +58,199 @@ func lanesLeakyGo(dst []float32, x []float32) {
 	}
 }
 
-// lanesGradeGo is Grade in plain Go.
-func lanesGradeGo(dst []uint8, scores []int32) {
-	for i := 0; i < len(scores); i++ {
-		s := scores[i]
-		if s >= 0 {
-			if s >= 90 {
-				dst[i] = 65
-			} else if s >= 70 {
-				dst[i] = 66
-			} else {
-				dst[i] = 70
-			}
+//line branches_lanes.go:62
+
+// Grade does what grade does, with the best instructions that the machine has.
+func Grade(dst []uint8, scores []int32) {
+//line branches.go:24
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:24
+			lanesGrade(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(scores)), int64(len(scores)))
+		} else {
+//line branches.go:24
+			grade(dst, scores)
 		}
-	}
+	}()
 }
 
-// lanesAboveGo is Above in plain Go.
-func lanesAboveGo(dst []bool, x []uint8, threshold int) {
-	i := 0
-	for ; i < len(x)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = threshold < int(x[i])
-		dst[i+1] = threshold < int(x[i+1])
-		dst[i+2] = threshold < int(x[i+2])
-		dst[i+3] = threshold < int(x[i+3])
-	}
-	for ; i < len(x); i++ {
-		v := x[i]
-		dst[i] = threshold < int(v)
-	}
+//line branches_lanes.go:78
+
+// Above does what above does, with the best instructions that the machine has.
+func Above(dst []bool, x []uint8, threshold int) {
+//line branches.go:40
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:40
+			lanesAbove(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(threshold))
+		} else {
+//line branches.go:40
+			above(dst, x, threshold)
+		}
+	}()
 }
 
-// lanesOptionalBiasGo is OptionalBias in plain Go.
-func lanesOptionalBiasGo(y []float32, bias []float32) {
-	for i := 0; i < len(y); i++ {
+//line branches_lanes.go:94
+
+// OptionalBias does what optionalBias does, with the best instructions that the machine has.
+func OptionalBias(y []float32, bias []float32) {
+//line branches.go:47
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:47
+			lanesOptionalBias(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
+		} else {
+//line branches.go:47
+			lanesOptionalBiasPinned(y, bias)
+		}
+	}()
+}
+
+//line branches_lanes.go:110
+
+// lanesOptionalBiasPinned is optionalBias, with the same result on every machine.
+//
+//line branches.go:47
+func lanesOptionalBiasPinned(y, bias []float32) {
+	for i := range y {
 		if len(bias) > 0 {
-			v := bias[i]
-			y[i] = y[i] + v
+			y[i] += bias[i]
 		}
 		y[i] = float32(y[i] * 2)
 	}
 }
 
-// lanesEdgesGo is Edges in plain Go.
-func lanesEdgesGo(dst []int32, x []int32) {
-	for i := 0; i < len(x); i++ {
-		d := x[i]
-		if i > 0 {
-			d -= x[i-1]
+//line branches_lanes.go:124
+
+// Edges does what edges does, with the best instructions that the machine has.
+func Edges(dst []int32, x []int32) {
+//line branches.go:57
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:57
+			lanesEdges(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line branches.go:57
+			edges(dst, x)
 		}
-		dst[i] = d
-	}
+	}()
 }
 
-// lanesFindGo is Find in plain Go.
-func lanesFindGo(x []int32, want int32) int {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v == want {
-			return i
+//line branches_lanes.go:140
+
+// Find does what find does, with the best instructions that the machine has.
+func Find(x []int32, want int32) (result int) {
+//line branches.go:68
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:68
+			r := lanesFind(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(want))
+			return int(r)
+		} else {
+//line branches.go:68
+			return find(x, want)
 		}
-	}
-	return -1
+	}()
 }
 
-// lanesMismatchGo is Mismatch in plain Go.
-func lanesMismatchGo(a []byte, b []byte) int {
-	i := 0
-	for ; i < len(a); i++ {
-		if i >= len(b) {
-			return i
+//line branches_lanes.go:157
+
+// Mismatch does what mismatch does, with the best instructions that the machine has.
+func Mismatch(a []byte, b []byte) (result int) {
+//line branches.go:78
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:78
+			r := lanesMismatch(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			return int(r)
+		} else {
+//line branches.go:78
+			return mismatch(a, b)
 		}
-		if a[i] != b[i] {
-			return i
-		}
-	}
-	return i
+	}()
 }
 
-// lanesCopyUntilZeroGo is CopyUntilZero in plain Go.
-func lanesCopyUntilZeroGo(dst []uint16, src []uint16) int {
-	n := 0
-	for ; src[n] != 0; n++ {
-		dst[n] = src[n]
-	}
-	return n
+//line branches_lanes.go:174
+
+// CopyUntilZero does what copyUntilZero does, with the best instructions that the machine has.
+func CopyUntilZero(dst []uint16, src []uint16) (n int) {
+//line branches.go:87
+	return func() (n int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:87
+			r := lanesCopyUntilZero(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			return int(r)
+		} else {
+//line branches.go:87
+			return copyUntilZero(dst, src)
+		}
+	}()
 }
 
-// lanesSortedGo is Sorted in plain Go.
-func lanesSortedGo(x []float64) bool {
-	for i := 1; i < len(x); i++ {
-		if x[i] < x[i-1] {
-			return false
+//line branches_lanes.go:191
+
+// Sorted does what sorted does, with the best instructions that the machine has.
+func Sorted(x []float64) (result bool) {
+//line branches.go:95
+	return func() (result bool) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:95
+			r := lanesSorted(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r
+		} else {
+//line branches.go:95
+			return sorted(x)
 		}
-	}
-	return true
+	}()
 }
 
-// lanesPositivesGo is Positives in plain Go.
-func lanesPositivesGo(dst []float32, x []float32) int {
-	n := 0
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v > 0 {
-			dst[n] = v
-			n++
+//line branches_lanes.go:208
+
+// Positives does what positives does, with the best instructions that the machine has.
+func Positives(dst []float32, x []float32) (result int) {
+//line branches.go:105
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:105
+			r := lanesPositives(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return int(r)
+		} else {
+//line branches.go:105
+			return positives(dst, x)
 		}
-	}
-	return n
+	}()
 }
 
-// lanesDropSpacesGo is DropSpaces in plain Go.
-func lanesDropSpacesGo(s []byte) int {
-	n := 0
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c != 32 {
-			s[n] = c
-			n++
+//line branches_lanes.go:225
+
+// DropSpaces does what dropSpaces does, with the best instructions that the machine has.
+func DropSpaces(s []byte) (result int) {
+//line branches.go:117
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:117
+			r := lanesDropSpaces(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
+			return int(r)
+		} else {
+//line branches.go:117
+			return dropSpaces(s)
 		}
-	}
-	return n
+	}()
 }
 
-// lanesMultiplesOfSevenGo is MultiplesOfSeven in plain Go.
-func lanesMultiplesOfSevenGo(places []uint32, x []uint32) int32 {
-	n := int32(0)
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v%7 == 0 {
-			places[n] = uint32(i)
-			n++
+//line branches_lanes.go:242
+
+// MultiplesOfSeven does what multiplesOfSeven does, with the best instructions that the machine has.
+func MultiplesOfSeven(places []uint32, x []uint32) (n int32) {
+//line branches.go:129
+	return func() (n int32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line branches.go:129
+			r := lanesMultiplesOfSeven(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r
+		} else {
+//line branches.go:129
+			return multiplesOfSeven(places, x)
 		}
-	}
-	return n
+	}()
 }

@@ -7,420 +7,408 @@ package loops
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Upper does what upper does, with the best instructions that the machine has.
-func Upper(s []byte) {
+// lanesUpper runs the assembly of Upper that suits the machine best.
+func lanesUpper(s_ptr unsafe.Pointer, s_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesUpperAVX512(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-			if fault != 0 {
-				lanesUpperPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesUpperAVX2(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-			if fault != 0 {
-				lanesUpperPanic(fault, got, limit)
-			}
-		default:
-			lanesUpperGo(s)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesUpperAVX512(s_ptr, s_len)
+		} else {
+			fault, got, limit = lanesUpperAVX2(s_ptr, s_len)
+		}
+		if fault != 0 {
+			lanesUpperPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesUpperPanic raises the panic that the assembly of Upper has ended in.
+// lanesUpperPanic raises the panic that lanesUpper has ended in.
 //
 //go:noinline
 func lanesUpperPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:5
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Leaky does what leaky does, with the best instructions that the machine has.
-func Leaky(dst []float32, x []float32) {
+//line branches_lanes_amd64.go:40
+
+// lanesLeaky runs the assembly of Leaky that suits the machine best.
+func lanesLeaky(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLeakyAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesLeakyPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLeakyAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesLeakyPanic(fault, got, limit)
-			}
-		default:
-			lanesLeakyGo(dst, x)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLeakyAVX512(dst_ptr, dst_len, x_ptr, x_len)
+		} else {
+			fault, got, limit = lanesLeakyAVX2(dst_ptr, dst_len, x_ptr, x_len)
+		}
+		if fault != 0 {
+			lanesLeakyPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLeakyPanic raises the panic that the assembly of Leaky has ended in.
+// lanesLeakyPanic raises the panic that lanesLeaky has ended in.
 //
 //go:noinline
 func lanesLeakyPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:14
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Grade does what grade does, with the best instructions that the machine has.
-func Grade(dst []uint8, scores []int32) {
+//line branches_lanes_amd64.go:72
+
+// lanesGrade runs the assembly of Grade that suits the machine best.
+func lanesGrade(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesGradeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(scores)), int64(len(scores)))
-			if fault != 0 {
-				lanesGradePanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesGradeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(scores)), int64(len(scores)))
-			if fault != 0 {
-				lanesGradePanic(fault, got, limit)
-			}
-		default:
-			lanesGradeGo(dst, scores)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesGradeAVX512(dst_ptr, dst_len, scores_ptr, scores_len)
+		} else {
+			fault, got, limit = lanesGradeAVX2(dst_ptr, dst_len, scores_ptr, scores_len)
+		}
+		if fault != 0 {
+			lanesGradePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesGradePanic raises the panic that the assembly of Grade has ended in.
+// lanesGradePanic raises the panic that lanesGrade has ended in.
 //
 //go:noinline
 func lanesGradePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:25
+		panic(support.IndexError(got, limit))
+	case 2:
+//line branches.go:30
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
+	case 4:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Above does what above does, with the best instructions that the machine has.
-func Above(dst []bool, x []uint8, threshold int) {
+//line branches_lanes_amd64.go:107
+
+// lanesAbove runs the assembly of Above that suits the machine best.
+func lanesAbove(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAboveAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(threshold))
-			if fault != 0 {
-				lanesAbovePanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAboveAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(threshold))
-			if fault != 0 {
-				lanesAbovePanic(fault, got, limit)
-			}
-		default:
-			lanesAboveGo(dst, x, threshold)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAboveAVX512(dst_ptr, dst_len, x_ptr, x_len, threshold_arg)
+		} else {
+			fault, got, limit = lanesAboveAVX2(dst_ptr, dst_len, x_ptr, x_len, threshold_arg)
+		}
+		if fault != 0 {
+			lanesAbovePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAbovePanic raises the panic that the assembly of Above has ended in.
+// lanesAbovePanic raises the panic that lanesAbove has ended in.
 //
 //go:noinline
 func lanesAbovePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:41
+		panic(support.IndexError(got, limit))
+	case 2:
+//line branches.go:42
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// OptionalBias does what optionalBias does, with the best instructions that the machine has.
-func OptionalBias(y []float32, bias []float32) {
+//line branches_lanes_amd64.go:138
+
+// lanesOptionalBias runs the assembly of OptionalBias that suits the machine best.
+func lanesOptionalBias(y_ptr unsafe.Pointer, y_len int64, bias_ptr unsafe.Pointer, bias_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesOptionalBiasAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
-			if fault != 0 {
-				lanesOptionalBiasPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesOptionalBiasAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
-			if fault != 0 {
-				lanesOptionalBiasPanic(fault, got, limit)
-			}
-		default:
-			lanesOptionalBiasGo(y, bias)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesOptionalBiasAVX512(y_ptr, y_len, bias_ptr, bias_len)
+		} else {
+			fault, got, limit = lanesOptionalBiasAVX2(y_ptr, y_len, bias_ptr, bias_len)
+		}
+		if fault != 0 {
+			lanesOptionalBiasPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesOptionalBiasPanic raises the panic that the assembly of OptionalBias has ended in.
+// lanesOptionalBiasPanic raises the panic that lanesOptionalBias has ended in.
 //
 //go:noinline
 func lanesOptionalBiasPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:50
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Edges does what edges does, with the best instructions that the machine has.
-func Edges(dst []int32, x []int32) {
+//line branches_lanes_amd64.go:168
+
+// lanesEdges runs the assembly of Edges that suits the machine best.
+func lanesEdges(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesEdgesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesEdgesPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesEdgesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesEdgesPanic(fault, got, limit)
-			}
-		default:
-			lanesEdgesGo(dst, x)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesEdgesAVX512(dst_ptr, dst_len, x_ptr, x_len)
+		} else {
+			fault, got, limit = lanesEdgesAVX2(dst_ptr, dst_len, x_ptr, x_len)
+		}
+		if fault != 0 {
+			lanesEdgesPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesEdgesPanic raises the panic that the assembly of Edges has ended in.
+// lanesEdgesPanic raises the panic that lanesEdges has ended in.
 //
 //go:noinline
 func lanesEdgesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:59
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Find does what find does, with the best instructions that the machine has.
-func Find(x []int32, want int32) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesFindAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(want))
-			if fault != 0 {
-				lanesFindPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesFindAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(want))
-			if fault != 0 {
-				lanesFindPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesFindGo(x, want)
-			return r
+//line branches_lanes_amd64.go:200
+
+// lanesFind runs the assembly of Find that suits the machine best.
+func lanesFind(x_ptr unsafe.Pointer, x_len int64, want_arg int32) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesFindAVX512(x_ptr, x_len, want_arg)
+		} else {
+			r0, fault, got, limit = lanesFindAVX2(x_ptr, x_len, want_arg)
 		}
+		if fault != 0 {
+			lanesFindPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesFindPanic raises the panic that the assembly of Find has ended in.
+// lanesFindPanic raises the panic that lanesFind has ended in.
 //
 //go:noinline
 func lanesFindPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:69
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Mismatch does what mismatch does, with the best instructions that the machine has.
-func Mismatch(a []byte, b []byte) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesMismatchAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMismatchPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesMismatchAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMismatchPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesMismatchGo(a, b)
-			return r
+//line branches_lanes_amd64.go:229
+
+// lanesMismatch runs the assembly of Mismatch that suits the machine best.
+func lanesMismatch(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesMismatchAVX512(a_ptr, a_len, b_ptr, b_len)
+		} else {
+			r0, fault, got, limit = lanesMismatchAVX2(a_ptr, a_len, b_ptr, b_len)
 		}
+		if fault != 0 {
+			lanesMismatchPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesMismatchPanic raises the panic that the assembly of Mismatch has ended in.
+// lanesMismatchPanic raises the panic that lanesMismatch has ended in.
 //
 //go:noinline
 func lanesMismatchPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:80
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// CopyUntilZero does what copyUntilZero does, with the best instructions that the machine has.
-func CopyUntilZero(dst []uint16, src []uint16) (n int) {
-	return func() (n int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesCopyUntilZeroAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesCopyUntilZeroPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesCopyUntilZeroAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesCopyUntilZeroPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesCopyUntilZeroGo(dst, src)
-			return r
+//line branches_lanes_amd64.go:258
+
+// lanesCopyUntilZero runs the assembly of CopyUntilZero that suits the machine best.
+func lanesCopyUntilZero(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesCopyUntilZeroAVX512(dst_ptr, dst_len, src_ptr, src_len)
+		} else {
+			r0, fault, got, limit = lanesCopyUntilZeroAVX2(dst_ptr, dst_len, src_ptr, src_len)
 		}
+		if fault != 0 {
+			lanesCopyUntilZeroPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesCopyUntilZeroPanic raises the panic that the assembly of CopyUntilZero has ended in.
+// lanesCopyUntilZeroPanic raises the panic that lanesCopyUntilZero has ended in.
 //
 //go:noinline
 func lanesCopyUntilZeroPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:88
+		panic(support.IndexError(got, limit))
+	case 2:
+//line branches.go:89
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Sorted does what sorted does, with the best instructions that the machine has.
-func Sorted(x []float64) (result bool) {
-	return func() (result bool) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesSortedAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesSortedPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesSortedAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesSortedPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesSortedGo(x)
-			return r
+//line branches_lanes_amd64.go:290
+
+// lanesSorted runs the assembly of Sorted that suits the machine best.
+func lanesSorted(x_ptr unsafe.Pointer, x_len int64) (r0 bool) {
+	return func() (r0 bool) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesSortedAVX512(x_ptr, x_len)
+		} else {
+			r0, fault, got, limit = lanesSortedAVX2(x_ptr, x_len)
 		}
+		if fault != 0 {
+			lanesSortedPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesSortedPanic raises the panic that the assembly of Sorted has ended in.
+// lanesSortedPanic raises the panic that lanesSorted has ended in.
 //
 //go:noinline
 func lanesSortedPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:97
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Positives does what positives does, with the best instructions that the machine has.
-func Positives(dst []float32, x []float32) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesPositivesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesPositivesPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesPositivesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesPositivesPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesPositivesGo(dst, x)
-			return r
+//line branches_lanes_amd64.go:319
+
+// lanesPositives runs the assembly of Positives that suits the machine best.
+func lanesPositives(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesPositivesAVX512(dst_ptr, dst_len, x_ptr, x_len)
+		} else {
+			r0, fault, got, limit = lanesPositivesAVX2(dst_ptr, dst_len, x_ptr, x_len)
 		}
+		if fault != 0 {
+			lanesPositivesPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesPositivesPanic raises the panic that the assembly of Positives has ended in.
+// lanesPositivesPanic raises the panic that lanesPositives has ended in.
 //
 //go:noinline
 func lanesPositivesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:107
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// DropSpaces does what dropSpaces does, with the best instructions that the machine has.
-func DropSpaces(s []byte) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesDropSpacesAVX512(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-			if fault != 0 {
-				lanesDropSpacesPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesDropSpacesAVX2(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-			if fault != 0 {
-				lanesDropSpacesPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesDropSpacesGo(s)
-			return r
+//line branches_lanes_amd64.go:350
+
+// lanesDropSpaces runs the assembly of DropSpaces that suits the machine best.
+func lanesDropSpaces(s_ptr unsafe.Pointer, s_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesDropSpacesAVX512(s_ptr, s_len)
+		} else {
+			r0, fault, got, limit = lanesDropSpacesAVX2(s_ptr, s_len)
 		}
+		if fault != 0 {
+			lanesDropSpacesPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesDropSpacesPanic raises the panic that the assembly of DropSpaces has ended in.
+// lanesDropSpacesPanic raises the panic that lanesDropSpaces has ended in.
 //
 //go:noinline
 func lanesDropSpacesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:119
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MultiplesOfSeven does what multiplesOfSeven does, with the best instructions that the machine has.
-func MultiplesOfSeven(places []uint32, x []uint32) (n int32) {
-	return func() (n int32) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesMultiplesOfSevenAVX512(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesMultiplesOfSevenPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesMultiplesOfSevenAVX2(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesMultiplesOfSevenPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesMultiplesOfSevenGo(places, x)
-			return r
+//line branches_lanes_amd64.go:381
+
+// lanesMultiplesOfSeven runs the assembly of MultiplesOfSeven that suits the machine best.
+func lanesMultiplesOfSeven(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32) {
+	return func() (r0 int32) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesMultiplesOfSevenAVX512(places_ptr, places_len, x_ptr, x_len)
+		} else {
+			r0, fault, got, limit = lanesMultiplesOfSevenAVX2(places_ptr, places_len, x_ptr, x_len)
 		}
+		if fault != 0 {
+			lanesMultiplesOfSevenPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesMultiplesOfSevenPanic raises the panic that the assembly of MultiplesOfSeven has ended in.
+// lanesMultiplesOfSevenPanic raises the panic that lanesMultiplesOfSeven has ended in.
 //
 //go:noinline
 func lanesMultiplesOfSevenPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line branches.go:130
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line branches_lanes_amd64.go:412
 
 //go:noescape
 func lanesUpperAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)

@@ -6,11501 +6,7018 @@
 #include "funcdata.h"
 
 // func lanesUpperAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUpperAVX2(SB), NOSPLIT, $120-40
+TEXT ·lanesUpperAVX2(SB), NOSPLIT, $128-40
 	NO_LOCAL_POINTERS
-	// branches.go:5: for i, c := range s {
-	MOVQ        s_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done25
-	// branches.go:5: for i, c := range s {
-	CMPQ        BX, $32
-	JCS         block12
-	// branches.go:5: for i, c := range s {
-	LEAQ        -32(BX), SI
-	MOVQ        s_ptr+0(FP), DI
-	LEAQ        (DI)(SI*1), R8
-	LEAQ        (DI)(BX*1), R9
-	VMOVUPS     -32(DI)(BX*1), Y0
-	XORL        R11, R11
-	CMPQ        BX, $0x80
-	JCS         block7
-	// branches.go:5: for i, c := range s {
-	LEAQ        -128(BX), R10
-	VBROADCASTSS data0<>(SB), Y3
-	VBROADCASTSS data1<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y2
+#line 5 "branches.go" // for i, c := range s {
+	MOVQ s_len+8(FP), BX; TESTQ BX, BX; JLE done26; XORL SI, SI; CMPQ BX, $2; JCS block22; CMPQ BX, $32; JCS block12; LEAQ -32(BX), SI
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), DI; LEAQ (DI)(SI*1), R8; LEAQ (DI)(BX*1), R9; VMOVUPS -32(DI)(BX*1), Y0; XORL R11, R11; CMPQ BX, $0x80; JCS block7; LEAQ -128(BX), R10
+#line 5 "branches.go"
+	VBROADCASTSS data0<>(SB), Y3; VBROADCASTSS data1<>(SB), Y1; VBROADCASTSS data2<>(SB), Y2
 
 loop1:
-	// branches.go:5: for i, c := range s {
-	MOVQ        R11, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
+#line 5 "branches.go"
+	MOVQ R11, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQCS R10, R12
 
 loop2:
-	// branches.go:5: for i, c := range s {
-	LEAQ        (DI)(R11*1), R13
-	VMOVUPS     (DI)(R11*1), Y4
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y2, Y4, Y5
-	VPCMPGTB    Y5, Y1, Y5
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y3, Y4, Y6
-	MOVQ        R13, R14
-	ANDL        $0xfff, R14
-	VPMOVMSKB   Y5, CX
-	XORL        AX, AX
-	TESTL       CX, CX
-	SETNE       AX
-	TESTB       AX, AX
-	JEQ         block3
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMPQ        R14, $0xfe0
-	JGT         rare26
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPBLENDVB   Y5, Y6, Y4, Y4
-	VMOVUPS     Y4, (DI)(R11*1)
+#line 5 "branches.go"
+	LEAQ (DI)(R11*1), R13; VMOVUPS (DI)(R11*1), Y4
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB Y2, Y4, Y5; VPCMPGTB Y5, Y1, Y5
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPADDB Y3, Y4, Y6; MOVQ R13, R14; ANDL $0xfff, R14; VPMOVMSKB Y5, CX; XORL AX, AX; TESTL CX, CX; SETNE AX; TESTB AX, AX; JEQ block3; CMPQ R14, $0xfe0
+#line 7 "branches.go"
+	JGT rare27; VPBLENDVB Y5, Y6, Y4, Y4; VMOVUPS Y4, (DI)(R11*1)
 
 block3:
-	// branches.go:5: for i, c := range s {
-	LEAQ        32(R11), R14
-	ADDQ        DI, R14
-	VMOVUPS     32(DI)(R11*1), Y4
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y2, Y4, Y5
-	VPCMPGTB    Y5, Y1, Y5
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y3, Y4, Y6
-	ANDL        $0xfff, R14
-	VPMOVMSKB   Y5, CX
-	XORL        AX, AX
-	TESTL       CX, CX
-	SETNE       AX
-	TESTB       AX, AX
-	JEQ         block4
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMPQ        R14, $0xfe0
-	JGT         rare29
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPBLENDVB   Y5, Y6, Y4, Y4
-	VMOVUPS     Y4, 32(DI)(R11*1)
+#line 5 "branches.go" // for i, c := range s {
+	LEAQ 32(R11), R14; ADDQ DI, R14; VMOVUPS 32(DI)(R11*1), Y4
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB Y2, Y4, Y5; VPCMPGTB Y5, Y1, Y5
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPADDB Y3, Y4, Y6; ANDL $0xfff, R14; VPMOVMSKB Y5, CX; XORL AX, AX; TESTL CX, CX; SETNE AX; TESTB AX, AX; JEQ block4; CMPQ R14, $0xfe0; JGT rare30
+#line 7 "branches.go"
+	VPBLENDVB Y5, Y6, Y4, Y4; VMOVUPS Y4, 32(DI)(R11*1)
 
 block4:
-	// branches.go:5: for i, c := range s {
-	LEAQ        64(R11), R14
-	ADDQ        DI, R14
-	VMOVUPS     64(DI)(R11*1), Y4
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y2, Y4, Y5
-	VPCMPGTB    Y5, Y1, Y5
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y3, Y4, Y6
-	ANDL        $0xfff, R14
-	VPMOVMSKB   Y5, CX
-	XORL        AX, AX
-	TESTL       CX, CX
-	SETNE       AX
-	TESTB       AX, AX
-	JEQ         block5
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMPQ        R14, $0xfe0
-	JGT         rare32
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPBLENDVB   Y5, Y6, Y4, Y4
-	VMOVUPS     Y4, 64(DI)(R11*1)
+#line 5 "branches.go" // for i, c := range s {
+	LEAQ 64(R11), R14; ADDQ DI, R14; VMOVUPS 64(DI)(R11*1), Y4
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB Y2, Y4, Y5; VPCMPGTB Y5, Y1, Y5
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPADDB Y3, Y4, Y6; ANDL $0xfff, R14; VPMOVMSKB Y5, CX; XORL AX, AX; TESTL CX, CX; SETNE AX; TESTB AX, AX; JEQ block5; CMPQ R14, $0xfe0; JGT rare33
+#line 7 "branches.go"
+	VPBLENDVB Y5, Y6, Y4, Y4; VMOVUPS Y4, 64(DI)(R11*1)
 
 block5:
-	// branches.go:5: for i, c := range s {
-	LEAQ        96(R11), R14
-	ADDQ        DI, R14
-	VMOVUPS     96(DI)(R11*1), Y4
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y2, Y4, Y5
-	VPCMPGTB    Y5, Y1, Y5
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y3, Y4, Y6
-	ANDL        $0xfff, R14
-	VPMOVMSKB   Y5, CX
-	XORL        AX, AX
-	TESTL       CX, CX
-	SETNE       AX
-	TESTB       AX, AX
-	JEQ         block6
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMPQ        R14, $0xfe0
-	JGT         rare35
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPBLENDVB   Y5, Y6, Y4, Y4
-	VMOVUPS     Y4, 96(DI)(R11*1)
+#line 5 "branches.go" // for i, c := range s {
+	LEAQ 96(R11), R14; ADDQ DI, R14; VMOVUPS 96(DI)(R11*1), Y4
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB Y2, Y4, Y5; VPCMPGTB Y5, Y1, Y5
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPADDB Y3, Y4, Y6; ANDL $0xfff, R14; VPMOVMSKB Y5, CX; XORL AX, AX; TESTL CX, CX; SETNE AX; TESTB AX, AX; JEQ block6; CMPQ R14, $0xfe0; JGT rare36
+#line 7 "branches.go"
+	VPBLENDVB Y5, Y6, Y4, Y4; VMOVUPS Y4, 96(DI)(R11*1)
 
 block6:
-	// branches.go:5: for i, c := range s {
-	ADDQ        $128, R11
-	CMPQ        R11, R12
-	JLS         loop2
-	// branches.go:5: for i, c := range s {
-	CMPQ        R11, R10
-	JLS         rare38
+#line 5 "branches.go" // for i, c := range s {
+	ADDQ $128, R11; CMPQ R11, R12; JLS loop2; CMPQ R11, R10; JLS rare39
 
 block7:
-	// branches.go:5: for i, c := range s {
-	MOVQ        BX, R10
-	SUBQ        R11, R10
-	CMPQ        R10, $33
-	JCS         block10
-	VBROADCASTSS data0<>(SB), Y3
-	VBROADCASTSS data1<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y2
+#line 5 "branches.go"
+	MOVQ BX, R10; SUBQ R11, R10; CMPQ R10, $33; JCS block10; VBROADCASTSS data0<>(SB), Y3; VBROADCASTSS data1<>(SB), Y1; VBROADCASTSS data2<>(SB), Y2
 
 loop8:
-	// branches.go:5: for i, c := range s {
-	LEAQ        (DI)(R11*1), R10
-	VMOVUPS     (DI)(R11*1), Y4
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y2, Y4, Y5
-	VPCMPGTB    Y5, Y1, Y5
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y3, Y4, Y6
-	MOVQ        R10, R12
-	ANDL        $0xfff, R12
-	VPMOVMSKB   Y5, R13
-	XORL        R14, R14
-	TESTL       R13, R13
-	SETNE       R14
-	TESTB       R14, R14
-	JEQ         block9
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMPQ        R12, $0xfe0
-	JGT         rare39
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPBLENDVB   Y5, Y6, Y4, Y4
-	VMOVUPS     Y4, (DI)(R11*1)
+#line 5 "branches.go"
+	LEAQ (DI)(R11*1), R10; VMOVUPS (DI)(R11*1), Y4
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB Y2, Y4, Y5; VPCMPGTB Y5, Y1, Y5
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPADDB Y3, Y4, Y6; MOVQ R10, R12; ANDL $0xfff, R12; VPMOVMSKB Y5, R13; XORL R14, R14; TESTL R13, R13; SETNE R14; TESTB R14, R14; JEQ block9
+#line 7 "branches.go"
+	CMPQ R12, $0xfe0; JGT rare40; VPBLENDVB Y5, Y6, Y4, Y4; VMOVUPS Y4, (DI)(R11*1)
 
 block9:
-	// branches.go:5: for i, c := range s {
-	ADDQ        $32, R11
-	CMPQ        R11, SI
-	JCS         loop8
+#line 5 "branches.go" // for i, c := range s {
+	ADDQ $32, R11; CMPQ R11, SI; JCS loop8
 
 block10:
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data3<>(SB), Y0, Y1
-	VBROADCASTSS data1<>(SB), Y2
-	VPCMPGTB    Y1, Y2, Y1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y1, SI
-	XORL        R10, R10
-	TESTL       SI, SI
-	SETNE       R10
-	TESTB       R10, R10
-	JEQ         block11
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data4<>(SB), Y0, Y0
-	ANDL        $0xfff, R8
-	CMPQ        R8, $0xfe0
-	JGT         rare42
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     -32(DI)(BX*1), Y2
-	VPBLENDVB   Y1, Y0, Y2, Y0
-	VMOVUPS     Y0, -32(DI)(BX*1)
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB data3<>(SB), Y0, Y1; VBROADCASTSS data1<>(SB), Y2; VPCMPGTB Y1, Y2, Y1
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPMOVMSKB Y1, SI; XORL R10, R10; TESTL SI, SI; SETNE R10; TESTB R10, R10; JEQ block11; VPADDB data4<>(SB), Y0, Y0; ANDL $0xfff, R8; CMPQ R8, $0xfe0
+#line 7 "branches.go"
+	JGT rare43; VMOVUPS -32(DI)(BX*1), Y2; VPBLENDVB Y1, Y0, Y2, Y0; VMOVUPS Y0, -32(DI)(BX*1)
 
 block11:
-	MOVQ        BX, SI
-	JMP         block21
+#line 7 "branches.go"
+	MOVQ BX, SI; JMP block21
 
 block12:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMPQ        BX, $16
-	JCS         block15
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	LEAQ        -16(BX), SI
-	// branches.go:5: for i, c := range s {
-	MOVQ        s_ptr+0(FP), DI
-	VMOVUPS     (DI), X0
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data5<>(SB), X0, X1
-	VBROADCASTSS data1<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// branches.go:5: for i, c := range s {
-	ADDQ        DI, SI
-	LEAQ        -16(DI)(BX*1), R8
-	VMOVUPS     -16(DI)(BX*1), X3
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVQ        DI, R9
-	VPMOVMSKB   X1, R10
-	XORL        R11, R11
-	TESTL       R10, R10
-	SETNE       R11
-	TESTB       R11, R11
-	JEQ         block13
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data6<>(SB), X0, X4
-	ANDL        $0xfff, R9
-	CMPQ        R9, $0xff0
-	JGT         rare45
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPBLENDVB   X1, X4, X0, X0
-	VMOVUPS     X0, (DI)
+#line 7 "branches.go"
+	CMPQ BX, $16; JCS block15; LEAQ -16(BX), SI
+#line 5 "branches.go" // for i, c := range s {
+	MOVQ s_ptr+0(FP), DI; VMOVUPS (DI), X0
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB data5<>(SB), X0, X1; VBROADCASTSS data1<>(SB), X2; VPCMPGTB X1, X2, X1
+#line 5 "branches.go" // for i, c := range s {
+	ADDQ DI, SI; LEAQ -16(DI)(BX*1), R8; VMOVUPS -16(DI)(BX*1), X3
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	MOVQ DI, R9; VPMOVMSKB X1, R10; XORL R11, R11; TESTL R10, R10; SETNE R11; TESTB R11, R11; JEQ block13; VPADDB data6<>(SB), X0, X4; ANDL $0xfff, R9
+#line 7 "branches.go"
+	CMPQ R9, $0xff0; JGT rare46; VPBLENDVB X1, X4, X0, X0; VMOVUPS X0, (DI)
 
 block13:
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data5<>(SB), X3, X0
-	VPCMPGTB    X0, X2, X0
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X0, R9
-	XORL        R10, R10
-	TESTL       R9, R9
-	SETNE       R10
-	TESTB       R10, R10
-	JEQ         block14
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data6<>(SB), X3, X1
-	ANDL        $0xfff, SI
-	CMPQ        SI, $0xff0
-	JGT         rare47
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     -16(DI)(BX*1), X2
-	VPBLENDVB   X0, X1, X2, X0
-	VMOVUPS     X0, -16(DI)(BX*1)
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB data5<>(SB), X3, X0; VPCMPGTB X0, X2, X0
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPMOVMSKB X0, R9; XORL R10, R10; TESTL R9, R9; SETNE R10; TESTB R10, R10; JEQ block14; VPADDB data6<>(SB), X3, X1; ANDL $0xfff, SI; CMPQ SI, $0xff0
+#line 7 "branches.go"
+	JGT rare48; VMOVUPS -16(DI)(BX*1), X2; VPBLENDVB X0, X1, X2, X0; VMOVUPS X0, -16(DI)(BX*1)
 
 block14:
-	MOVQ        BX, SI
-	JMP         block21
+#line 7 "branches.go"
+	MOVQ BX, SI; JMP block21
 
 block15:
-	// branches.go:5: for i, c := range s {
-	CMPQ        BX, $8
-	JCS         block18
-	// branches.go:5: for i, c := range s {
-	LEAQ        -8(BX), SI
-	MOVQ        s_ptr+0(FP), DI
-	VMOVSD      (DI), X0
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data5<>(SB), X0, X1
-	VBROADCASTSS data1<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// branches.go:5: for i, c := range s {
-	ADDQ        DI, SI
-	LEAQ        -8(DI)(BX*1), R8
-	VMOVSD      -8(DI)(BX*1), X3
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVQ        DI, R9
-	VPMOVMSKB   X1, R10
-	XORL        R11, R11
-	TESTL       $0xff, R10
-	SETNE       R11
-	TESTB       R11, R11
-	JEQ         block16
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data6<>(SB), X0, X4
-	ANDL        $0xfff, R9
-	CMPQ        R9, $0xff8
-	JGT         rare49
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPBLENDVB   X1, X4, X0, X0
-	VMOVSD      X0, (DI)
+#line 5 "branches.go" // for i, c := range s {
+	CMPQ BX, $8; JCS block18; LEAQ -8(BX), SI
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), DI; VMOVSD (DI), X0
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB data5<>(SB), X0, X1; VBROADCASTSS data1<>(SB), X2; VPCMPGTB X1, X2, X1
+#line 5 "branches.go" // for i, c := range s {
+	ADDQ DI, SI; LEAQ -8(DI)(BX*1), R8; VMOVSD -8(DI)(BX*1), X3
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	MOVQ DI, R9; VPMOVMSKB X1, R10; XORL R11, R11; TESTL $0xff, R10; SETNE R11; TESTB R11, R11; JEQ block16; VPADDB data6<>(SB), X0, X4; ANDL $0xfff, R9
+#line 7 "branches.go"
+	CMPQ R9, $0xff8; JGT rare50; VPBLENDVB X1, X4, X0, X0; VMOVSD X0, (DI)
 
 block16:
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data5<>(SB), X3, X0
-	VPCMPGTB    X0, X2, X0
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X0, R9
-	XORL        R10, R10
-	TESTL       $0xff, R9
-	SETNE       R10
-	TESTB       R10, R10
-	JEQ         block17
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data6<>(SB), X3, X1
-	ANDL        $0xfff, SI
-	CMPQ        SI, $0xff8
-	JGT         rare51
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSD      -8(DI)(BX*1), X2
-	VPBLENDVB   X0, X1, X2, X0
-	VMOVSD      X0, -8(DI)(BX*1)
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB data5<>(SB), X3, X0; VPCMPGTB X0, X2, X0
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPMOVMSKB X0, R9; XORL R10, R10; TESTL $0xff, R9; SETNE R10; TESTB R10, R10; JEQ block17; VPADDB data6<>(SB), X3, X1; ANDL $0xfff, SI; CMPQ SI, $0xff8
+#line 7 "branches.go"
+	JGT rare52; VMOVSD -8(DI)(BX*1), X2; VPBLENDVB X0, X1, X2, X0; VMOVSD X0, -8(DI)(BX*1)
 
 block17:
-	MOVQ        BX, SI
-	JMP         block21
+#line 7 "branches.go"
+	MOVQ BX, SI; JMP block21
 
 block18:
-	// branches.go:5: for i, c := range s {
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block21
-	// branches.go:5: for i, c := range s {
-	LEAQ        -4(BX), SI
-	MOVQ        s_ptr+0(FP), DI
-	VMOVSS      (DI), X0
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data5<>(SB), X0, X1
-	VBROADCASTSS data1<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// branches.go:5: for i, c := range s {
-	ADDQ        DI, SI
-	LEAQ        -4(DI)(BX*1), R8
-	VMOVSS      -4(DI)(BX*1), X3
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVQ        DI, R9
-	VPMOVMSKB   X1, R10
-	XORL        R11, R11
-	TESTL       $15, R10
-	SETNE       R11
-	TESTB       R11, R11
-	JEQ         block19
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data6<>(SB), X0, X4
-	ANDL        $0xfff, R9
-	CMPQ        R9, $0xffc
-	JGT         rare53
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPBLENDVB   X1, X4, X0, X0
-	VMOVSS      X0, (DI)
+#line 5 "branches.go" // for i, c := range s {
+	CMPQ BX, $4; JCS block21; LEAQ -4(BX), SI
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), DI; VMOVSS (DI), X0
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB data5<>(SB), X0, X1; VBROADCASTSS data1<>(SB), X2; VPCMPGTB X1, X2, X1
+#line 5 "branches.go" // for i, c := range s {
+	ADDQ DI, SI; LEAQ -4(DI)(BX*1), R8; VMOVSS -4(DI)(BX*1), X3
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	MOVQ DI, R9; VPMOVMSKB X1, R10; XORL R11, R11; TESTL $15, R10; SETNE R11; TESTB R11, R11; JEQ block19; VPADDB data6<>(SB), X0, X4; ANDL $0xfff, R9
+#line 7 "branches.go"
+	CMPQ R9, $0xffc; JGT rare54; VPBLENDVB X1, X4, X0, X0; VMOVSS X0, (DI)
 
 block19:
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data5<>(SB), X3, X0
-	VPCMPGTB    X0, X2, X0
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X0, R9
-	XORL        R10, R10
-	TESTL       $15, R9
-	SETNE       R10
-	TESTB       R10, R10
-	JEQ         block20
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data6<>(SB), X3, X1
-	ANDL        $0xfff, SI
-	CMPQ        SI, $0xffc
-	JGT         rare55
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSS      -4(DI)(BX*1), X2
-	VPBLENDVB   X0, X1, X2, X0
-	VMOVSS      X0, -4(DI)(BX*1)
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB data5<>(SB), X3, X0; VPCMPGTB X0, X2, X0
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPMOVMSKB X0, R9; XORL R10, R10; TESTL $15, R9; SETNE R10; TESTB R10, R10; JEQ block20; VPADDB data6<>(SB), X3, X1; ANDL $0xfff, SI; CMPQ SI, $0xffc
+#line 7 "branches.go"
+	JGT rare56; VMOVSS -4(DI)(BX*1), X2; VPBLENDVB X0, X1, X2, X0; VMOVSS X0, -4(DI)(BX*1)
 
 block20:
-	MOVQ        BX, SI
+#line 7 "branches.go"
+	MOVQ BX, SI
 
 block21:
-	// branches.go:5: for i, c := range s {
-	CMPQ        SI, BX
-	JEQ         done25
-	MOVQ        s_ptr+0(FP), DI
-	MOVQ        (TLS), R12
-	PCALIGN     $64
+#line 5 "branches.go" // for i, c := range s {
+	CMPQ SI, BX; JEQ done26
 
-loop22:
-	// branches.go:5: for i, c := range s {
-	CMPQ        SP, 16(R12)
-	JLS         yield57
+block22:
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), DI
 
-block23:
-	CMPQ        SI, BX
-	JCC         done58
-	// branches.go:5: for i, c := range s {
-	MOVBLZX     (DI)(SI*1), R8
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	XORL        R9, R9
-	CMPB        R8, $0x61
-	SETCC       R9
-	XORL        R10, R10
-	CMPB        R8, $0x7a
-	SETLS       R10
-	TESTB       R10, R9
-	JEQ         block24
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADDL        $-32, R8
-	MOVB        R8, (DI)(SI*1)
+loop23:
+#line 5 "branches.go"
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-block24:
-	// branches.go:5: for i, c := range s {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop22
+loop24:
+#line 5 "branches.go"
+	CMPQ SI, BX; JCC done59; MOVBLZX (DI)(SI*1), R9
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	XORL R10, R10; CMPB R9, $0x61; SETCC R10; XORL R11, R11; CMPB R9, $0x7a; SETLS R11; TESTB R11, R10; JEQ block25
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	ADDL $-32, R9; MOVB R9, (DI)(SI*1)
 
-done25:
-	XORL        R11, R11
-	MOVQ        R11, r0+16(FP)
-	VZEROUPPER
-	RET
+block25:
+#line 5 "branches.go" // for i, c := range s {
+	ADDQ $1, SI; CMPQ SI, R8; JLT loop24; CMPQ SI, BX; JLT rare58
 
-rare26:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       AX, AX
-	JEQ         block3
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R14
-	CMPL        R14, $-1
-	JNE         rare27
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y6, (DI)(R11*1)
-	JMP         block3
+done26:
+#line 5 "branches.go"
+	XORL R11, R11
+#line 5 "branches.go"
+	MOVQ R11, r0+16(FP); VZEROUPPER; RET
 
 rare27:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R14
-	VMOVUPS     Y6, 0(SP)
-	TESTQ       R14, R14
-	JEQ         block3
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	TESTB AX, AX; JEQ block3; VPMOVMSKB Y5, R14; CMPL R14, $-1; JNE rare28; VMOVUPS Y6, (DI)(R11*1); JMP block3
 
-loop28:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        CX, CX
-	TZCNTQ      R14, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, (R13)(CX*1)
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
-	JNE         loop28
-	JMP         block3
+rare28:
+#line 7 "branches.go"
+	VPMOVMSKB Y5, R14; VMOVUPS Y6, 0(SP); TESTQ R14, R14; JEQ block3
 
-rare29:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       AX, AX
-	JEQ         block4
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R14
-	CMPL        R14, $-1
-	JNE         rare30
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y6, 32(DI)(R11*1)
-	JMP         block4
+loop29:
+#line 7 "branches.go"
+	XORL CX, CX; TZCNTQ R14, CX; MOVBLZX 0(SP)(CX*1), AX; MOVB AX, (R13)(CX*1); BLSRQ R14, R14; TESTQ R14, R14; JNE loop29; JMP block3
 
 rare30:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R14
-	VMOVUPS     Y6, 0(SP)
-	TESTQ       R14, R14
-	JEQ         block4
+#line 7 "branches.go"
+	TESTB AX, AX; JEQ block4; VPMOVMSKB Y5, R14; CMPL R14, $-1; JNE rare31; VMOVUPS Y6, 32(DI)(R11*1); JMP block4
 
-loop31:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        CX, CX
-	TZCNTQ      R14, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, 32(R13)(CX*1)
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
-	JNE         loop31
-	JMP         block4
+rare31:
+#line 7 "branches.go"
+	VPMOVMSKB Y5, R14; VMOVUPS Y6, 0(SP); TESTQ R14, R14; JEQ block4
 
-rare32:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       AX, AX
-	JEQ         block5
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R14
-	CMPL        R14, $-1
-	JNE         rare33
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y6, 64(DI)(R11*1)
-	JMP         block5
+loop32:
+#line 7 "branches.go"
+	XORL CX, CX; TZCNTQ R14, CX; MOVBLZX 0(SP)(CX*1), AX; MOVB AX, 32(R13)(CX*1); BLSRQ R14, R14; TESTQ R14, R14; JNE loop32; JMP block4
 
 rare33:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R14
-	VMOVUPS     Y6, 0(SP)
-	TESTQ       R14, R14
-	JEQ         block5
+#line 7 "branches.go"
+	TESTB AX, AX; JEQ block5; VPMOVMSKB Y5, R14; CMPL R14, $-1; JNE rare34; VMOVUPS Y6, 64(DI)(R11*1); JMP block5
 
-loop34:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        CX, CX
-	TZCNTQ      R14, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, 64(R13)(CX*1)
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
-	JNE         loop34
-	JMP         block5
+rare34:
+#line 7 "branches.go"
+	VPMOVMSKB Y5, R14; VMOVUPS Y6, 0(SP); TESTQ R14, R14; JEQ block5
 
-rare35:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       AX, AX
-	JEQ         block6
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R14
-	CMPL        R14, $-1
-	JNE         rare36
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y6, 96(DI)(R11*1)
-	JMP         block6
+loop35:
+#line 7 "branches.go"
+	XORL CX, CX; TZCNTQ R14, CX; MOVBLZX 0(SP)(CX*1), AX; MOVB AX, 64(R13)(CX*1); BLSRQ R14, R14; TESTQ R14, R14; JNE loop35; JMP block5
 
 rare36:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R14
-	VMOVUPS     Y6, 0(SP)
-	TESTQ       R14, R14
-	JEQ         block6
+#line 7 "branches.go"
+	TESTB AX, AX; JEQ block6; VPMOVMSKB Y5, R14; CMPL R14, $-1; JNE rare37; VMOVUPS Y6, 96(DI)(R11*1); JMP block6
 
-loop37:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        CX, CX
-	TZCNTQ      R14, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, 96(R13)(CX*1)
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
-	JNE         loop37
-	JMP         block6
+rare37:
+#line 7 "branches.go"
+	VPMOVMSKB Y5, R14; VMOVUPS Y6, 0(SP); TESTQ R14, R14; JEQ block6
 
-rare38:
-	// branches.go:5: for i, c := range s {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R11, 104(SP)
-	MOVQ        R10, 112(SP)
-	VMOVUPS     Y0, 48(SP)
-	MOVQ        R9, 96(SP)
-	MOVQ        R8, 88(SP)
-	MOVQ        SI, 80(SP)
-	MOVQ        96(SP), BX
-	MOVQ        s_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        s_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        96(SP), BX
-	MOVQ        s_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        s_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), DI
-	MOVQ        (TLS), R12
-	VBROADCASTSS data0<>(SB), Y3
-	VBROADCASTSS data1<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y2
-	MOVQ        104(SP), R11
-	MOVQ        112(SP), R10
-	VMOVUPS     48(SP), Y0
-	MOVQ        96(SP), R9
-	MOVQ        88(SP), R8
-	MOVQ        80(SP), SI
-	JMP         loop1
+loop38:
+#line 7 "branches.go"
+	XORL CX, CX; TZCNTQ R14, CX; MOVBLZX 0(SP)(CX*1), AX; MOVB AX, 96(R13)(CX*1); BLSRQ R14, R14; TESTQ R14, R14; JNE loop38; JMP block6
 
 rare39:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       R14, R14
-	JEQ         block9
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R12
-	CMPL        R12, $-1
-	JNE         rare40
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y6, (DI)(R11*1)
-	JMP         block9
+#line 5 "branches.go" // for i, c := range s {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; MOVQ R11, 112(SP); MOVQ R10, 120(SP); VMOVUPS Y0, 48(SP); MOVQ R9, 104(SP); MOVQ R8, 96(SP)
+#line 5 "branches.go"
+	MOVQ SI, 88(SP); MOVQ 104(SP), BX
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 104(SP), BX
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP)
+#line 5 "branches.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R12
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), DI; VBROADCASTSS data0<>(SB), Y3; VBROADCASTSS data1<>(SB), Y1; VBROADCASTSS data2<>(SB), Y2; MOVQ 112(SP), R11; MOVQ 120(SP), R10
+#line 5 "branches.go"
+	VMOVUPS 48(SP), Y0; MOVQ 104(SP), R9; MOVQ 96(SP), R8; MOVQ 88(SP), SI; JMP loop1
 
 rare40:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y5, R12
-	VMOVUPS     Y6, 0(SP)
-	TESTQ       R12, R12
-	JEQ         block9
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	TESTB R14, R14; JEQ block9; VPMOVMSKB Y5, R12; CMPL R12, $-1; JNE rare41; VMOVUPS Y6, (DI)(R11*1); JMP block9
 
-loop41:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        R13, R13
-	TZCNTQ      R12, R13
-	MOVBLZX     0(SP)(R13*1), R14
-	MOVB        R14, (R10)(R13*1)
-	BLSRQ       R12, R12
-	TESTQ       R12, R12
-	JNE         loop41
-	JMP         block9
+rare41:
+#line 7 "branches.go"
+	VPMOVMSKB Y5, R12; VMOVUPS Y6, 0(SP); TESTQ R12, R12; JEQ block9
 
-rare42:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       R10, R10
-	JEQ         block11
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y1, SI
-	CMPL        SI, $-1
-	JNE         rare43
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y0, -32(DI)(BX*1)
-	JMP         block11
+loop42:
+#line 7 "branches.go"
+	XORL R13, R13; TZCNTQ R12, R13; MOVBLZX 0(SP)(R13*1), R14; MOVB R14, (R10)(R13*1); BLSRQ R12, R12; TESTQ R12, R12; JNE loop42; JMP block9
 
 rare43:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y1, SI
-	VMOVUPS     Y0, 0(SP)
-	TESTQ       SI, SI
-	JEQ         block11
+#line 7 "branches.go"
+	TESTB R10, R10; JEQ block11; VPMOVMSKB Y1, SI; CMPL SI, $-1; JNE rare44; VMOVUPS Y0, -32(DI)(BX*1); JMP block11
 
-loop44:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        R8, R8
-	TZCNTQ      SI, R8
-	MOVBLZX     0(SP)(R8*1), R10
-	MOVB        R10, -32(R9)(R8*1)
-	BLSRQ       SI, SI
-	TESTQ       SI, SI
-	JNE         loop44
-	JMP         block11
+rare44:
+#line 7 "branches.go"
+	VPMOVMSKB Y1, SI; VMOVUPS Y0, 0(SP); TESTQ SI, SI; JEQ block11
 
-rare45:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       R11, R11
-	JEQ         block13
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R9
-	CMPL        R9, $0xffff
-	JNE         rare46
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     X4, (DI)
-	JMP         block13
+loop45:
+#line 7 "branches.go"
+	XORL R8, R8; TZCNTQ SI, R8; MOVBLZX 0(SP)(R8*1), R10; MOVB R10, -32(R9)(R8*1); BLSRQ SI, SI; TESTQ SI, SI; JNE loop45; JMP block11
 
 rare46:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R9
-	LEAQ        32(SP), R10
-	MOVQ        DI, R11
-	SUBQ        R11, R10
-	XORL        R11, R11
-	MOVQ        R10, R12
-	TESTQ       $1, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $0, X4, (DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $2, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $1, X4, 1(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $4, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $2, X4, 2(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $8, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $3, X4, 3(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $16, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $4, X4, 4(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $32, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $5, X4, 5(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $64, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $6, X4, 6(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x80, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $7, X4, 7(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x100, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $8, X4, 8(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x200, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $9, X4, 9(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x400, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $10, X4, 10(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x800, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $11, X4, 11(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x1000, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $12, X4, 12(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x2000, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $13, X4, 13(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x4000, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $14, X4, 14(DI)(R12*1)
-	TESTQ       $0x8000, R9
-	CMOVQNE     R11, R10
-	VPEXTRB     $15, X4, 15(DI)(R10*1)
-	JMP         block13
+#line 7 "branches.go"
+	TESTB R11, R11; JEQ block13; VPMOVMSKB X1, R9; CMPL R9, $0xffff; JNE rare47; VMOVUPS X4, (DI); JMP block13
 
 rare47:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       R10, R10
-	JEQ         block14
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X0, SI
-	CMPL        SI, $0xffff
-	JNE         rare48
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     X1, -16(DI)(BX*1)
-	JMP         block14
+#line 7 "branches.go"
+	VPMOVMSKB X1, R9; LEAQ 32(SP), R10; MOVQ DI, R11; SUBQ R11, R10; XORL R11, R11; MOVQ R10, R12; TESTQ $1, R9; CMOVQNE R11, R12
+#line 7 "branches.go"
+	VPEXTRB $0, X4, (DI)(R12*1); MOVQ R10, R12; TESTQ $2, R9; CMOVQNE R11, R12; VPEXTRB $1, X4, 1(DI)(R12*1); MOVQ R10, R12; TESTQ $4, R9; CMOVQNE R11, R12
+#line 7 "branches.go"
+	VPEXTRB $2, X4, 2(DI)(R12*1); MOVQ R10, R12; TESTQ $8, R9; CMOVQNE R11, R12; VPEXTRB $3, X4, 3(DI)(R12*1); MOVQ R10, R12; TESTQ $16, R9
+#line 7 "branches.go"
+	CMOVQNE R11, R12; VPEXTRB $4, X4, 4(DI)(R12*1); MOVQ R10, R12; TESTQ $32, R9; CMOVQNE R11, R12; VPEXTRB $5, X4, 5(DI)(R12*1); MOVQ R10, R12
+#line 7 "branches.go"
+	TESTQ $64, R9; CMOVQNE R11, R12; VPEXTRB $6, X4, 6(DI)(R12*1); MOVQ R10, R12; TESTQ $0x80, R9; CMOVQNE R11, R12; VPEXTRB $7, X4, 7(DI)(R12*1)
+#line 7 "branches.go"
+	MOVQ R10, R12; TESTQ $0x100, R9; CMOVQNE R11, R12; VPEXTRB $8, X4, 8(DI)(R12*1); MOVQ R10, R12; TESTQ $0x200, R9; CMOVQNE R11, R12
+#line 7 "branches.go"
+	VPEXTRB $9, X4, 9(DI)(R12*1); MOVQ R10, R12; TESTQ $0x400, R9; CMOVQNE R11, R12; VPEXTRB $10, X4, 10(DI)(R12*1); MOVQ R10, R12; TESTQ $0x800, R9
+#line 7 "branches.go"
+	CMOVQNE R11, R12; VPEXTRB $11, X4, 11(DI)(R12*1); MOVQ R10, R12; TESTQ $0x1000, R9; CMOVQNE R11, R12; VPEXTRB $12, X4, 12(DI)(R12*1); MOVQ R10, R12
+#line 7 "branches.go"
+	TESTQ $0x2000, R9; CMOVQNE R11, R12; VPEXTRB $13, X4, 13(DI)(R12*1); MOVQ R10, R12; TESTQ $0x4000, R9; CMOVQNE R11, R12; VPEXTRB $14, X4, 14(DI)(R12*1)
+#line 7 "branches.go"
+	TESTQ $0x8000, R9; CMOVQNE R11, R10; VPEXTRB $15, X4, 15(DI)(R10*1); JMP block13
 
 rare48:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X0, SI
-	LEAQ        32(SP), R9
-	SUBQ        R8, R9
-	XORL        R11, R11
-	MOVQ        R9, R8
-	TESTQ       $1, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $0, X1, -16(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $2, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $1, X1, -15(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $4, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $2, X1, -14(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $8, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $3, X1, -13(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $16, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $4, X1, -12(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $32, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $5, X1, -11(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $64, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $6, X1, -10(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x80, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $7, X1, -9(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x100, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $8, X1, -8(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x200, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $9, X1, -7(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x400, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $10, X1, -6(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x800, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $11, X1, -5(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x1000, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $12, X1, -4(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x2000, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $13, X1, -3(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x4000, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $14, X1, -2(DI)(R8*1)
-	TESTQ       $0x8000, SI
-	CMOVQNE     R11, R9
-	LEAQ        (BX)(R9*1), SI
-	VPEXTRB     $15, X1, -1(DI)(SI*1)
-	JMP         block14
+#line 7 "branches.go"
+	TESTB R10, R10; JEQ block14; VPMOVMSKB X0, SI; CMPL SI, $0xffff; JNE rare49; VMOVUPS X1, -16(DI)(BX*1); JMP block14
 
 rare49:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       R11, R11
-	JEQ         block16
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R9
-	MOVBLZX     R9, R9
-	CMPL        R9, $0xff
-	JNE         rare50
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSD      X4, (DI)
-	JMP         block16
+#line 7 "branches.go"
+	VPMOVMSKB X0, SI; LEAQ 32(SP), R9; SUBQ R8, R9; XORL R11, R11; MOVQ R9, R8; TESTQ $1, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $0, X1, -16(DI)(R8*1)
+#line 7 "branches.go"
+	MOVQ R9, R8; TESTQ $2, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $1, X1, -15(DI)(R8*1); MOVQ R9, R8; TESTQ $4, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "branches.go"
+	VPEXTRB $2, X1, -14(DI)(R8*1); MOVQ R9, R8; TESTQ $8, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $3, X1, -13(DI)(R8*1); MOVQ R9, R8; TESTQ $16, SI
+#line 7 "branches.go"
+	CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $4, X1, -12(DI)(R8*1); MOVQ R9, R8; TESTQ $32, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $5, X1, -11(DI)(R8*1)
+#line 7 "branches.go"
+	MOVQ R9, R8; TESTQ $64, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $6, X1, -10(DI)(R8*1); MOVQ R9, R8; TESTQ $0x80, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "branches.go"
+	VPEXTRB $7, X1, -9(DI)(R8*1); MOVQ R9, R8; TESTQ $0x100, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $8, X1, -8(DI)(R8*1); MOVQ R9, R8; TESTQ $0x200, SI
+#line 7 "branches.go"
+	CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $9, X1, -7(DI)(R8*1); MOVQ R9, R8; TESTQ $0x400, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $10, X1, -6(DI)(R8*1)
+#line 7 "branches.go"
+	MOVQ R9, R8; TESTQ $0x800, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $11, X1, -5(DI)(R8*1); MOVQ R9, R8; TESTQ $0x1000, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "branches.go"
+	VPEXTRB $12, X1, -4(DI)(R8*1); MOVQ R9, R8; TESTQ $0x2000, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $13, X1, -3(DI)(R8*1); MOVQ R9, R8
+#line 7 "branches.go"
+	TESTQ $0x4000, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $14, X1, -2(DI)(R8*1); TESTQ $0x8000, SI; CMOVQNE R11, R9; LEAQ (BX)(R9*1), SI
+#line 7 "branches.go"
+	VPEXTRB $15, X1, -1(DI)(SI*1); JMP block14
 
 rare50:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R9
-	MOVBLZX     R9, R9
-	LEAQ        32(SP), R10
-	MOVQ        DI, R11
-	SUBQ        R11, R10
-	XORL        R11, R11
-	MOVQ        R10, R12
-	TESTQ       $1, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $0, X4, (DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $2, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $1, X4, 1(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $4, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $2, X4, 2(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $8, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $3, X4, 3(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $16, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $4, X4, 4(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $32, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $5, X4, 5(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $64, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $6, X4, 6(DI)(R12*1)
-	TESTQ       $0x80, R9
-	CMOVQNE     R11, R10
-	VPEXTRB     $7, X4, 7(DI)(R10*1)
-	JMP         block16
+#line 7 "branches.go"
+	TESTB R11, R11; JEQ block16; VPMOVMSKB X1, R9; MOVBLZX R9, R9; CMPL R9, $0xff; JNE rare51; VMOVSD X4, (DI); JMP block16
 
 rare51:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       R10, R10
-	JEQ         block17
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X0, SI
-	MOVBLZX     SI, SI
-	CMPL        SI, $0xff
-	JNE         rare52
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSD      X1, -8(DI)(BX*1)
-	JMP         block17
+#line 7 "branches.go"
+	VPMOVMSKB X1, R9; MOVBLZX R9, R9; LEAQ 32(SP), R10; MOVQ DI, R11; SUBQ R11, R10; XORL R11, R11; MOVQ R10, R12; TESTQ $1, R9; CMOVQNE R11, R12
+#line 7 "branches.go"
+	VPEXTRB $0, X4, (DI)(R12*1); MOVQ R10, R12; TESTQ $2, R9; CMOVQNE R11, R12; VPEXTRB $1, X4, 1(DI)(R12*1); MOVQ R10, R12; TESTQ $4, R9; CMOVQNE R11, R12
+#line 7 "branches.go"
+	VPEXTRB $2, X4, 2(DI)(R12*1); MOVQ R10, R12; TESTQ $8, R9; CMOVQNE R11, R12; VPEXTRB $3, X4, 3(DI)(R12*1); MOVQ R10, R12; TESTQ $16, R9
+#line 7 "branches.go"
+	CMOVQNE R11, R12; VPEXTRB $4, X4, 4(DI)(R12*1); MOVQ R10, R12; TESTQ $32, R9; CMOVQNE R11, R12; VPEXTRB $5, X4, 5(DI)(R12*1); MOVQ R10, R12
+#line 7 "branches.go"
+	TESTQ $64, R9; CMOVQNE R11, R12; VPEXTRB $6, X4, 6(DI)(R12*1); TESTQ $0x80, R9; CMOVQNE R11, R10; VPEXTRB $7, X4, 7(DI)(R10*1); JMP block16
 
 rare52:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X0, SI
-	MOVBLZX     SI, SI
-	LEAQ        32(SP), R9
-	SUBQ        R8, R9
-	XORL        R11, R11
-	MOVQ        R9, R8
-	TESTQ       $1, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $0, X1, -8(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $2, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $1, X1, -7(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $4, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $2, X1, -6(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $8, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $3, X1, -5(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $16, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $4, X1, -4(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $32, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $5, X1, -3(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $64, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $6, X1, -2(DI)(R8*1)
-	TESTQ       $0x80, SI
-	CMOVQNE     R11, R9
-	LEAQ        (BX)(R9*1), SI
-	VPEXTRB     $7, X1, -1(DI)(SI*1)
-	JMP         block17
+#line 7 "branches.go"
+	TESTB R10, R10; JEQ block17; VPMOVMSKB X0, SI; MOVBLZX SI, SI; CMPL SI, $0xff; JNE rare53; VMOVSD X1, -8(DI)(BX*1); JMP block17
 
 rare53:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       R11, R11
-	JEQ         block19
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R9
-	ANDL        $15, R9
-	CMPL        R9, $15
-	JNE         rare54
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSS      X4, (DI)
-	JMP         block19
+#line 7 "branches.go"
+	VPMOVMSKB X0, SI; MOVBLZX SI, SI; LEAQ 32(SP), R9; SUBQ R8, R9; XORL R11, R11; MOVQ R9, R8; TESTQ $1, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "branches.go"
+	VPEXTRB $0, X1, -8(DI)(R8*1); MOVQ R9, R8; TESTQ $2, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $1, X1, -7(DI)(R8*1); MOVQ R9, R8; TESTQ $4, SI
+#line 7 "branches.go"
+	CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $2, X1, -6(DI)(R8*1); MOVQ R9, R8; TESTQ $8, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $3, X1, -5(DI)(R8*1)
+#line 7 "branches.go"
+	MOVQ R9, R8; TESTQ $16, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $4, X1, -4(DI)(R8*1); MOVQ R9, R8; TESTQ $32, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "branches.go"
+	VPEXTRB $5, X1, -3(DI)(R8*1); MOVQ R9, R8; TESTQ $64, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $6, X1, -2(DI)(R8*1); TESTQ $0x80, SI; CMOVQNE R11, R9
+#line 7 "branches.go"
+	LEAQ (BX)(R9*1), SI; VPEXTRB $7, X1, -1(DI)(SI*1); JMP block17
 
 rare54:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R9
-	ANDL        $15, R9
-	LEAQ        32(SP), R10
-	MOVQ        DI, R11
-	SUBQ        R11, R10
-	XORL        R11, R11
-	MOVQ        R10, R12
-	TESTQ       $1, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $0, X4, (DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $2, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $1, X4, 1(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $4, R9
-	CMOVQNE     R11, R12
-	VPEXTRB     $2, X4, 2(DI)(R12*1)
-	TESTQ       $8, R9
-	CMOVQNE     R11, R10
-	VPEXTRB     $3, X4, 3(DI)(R10*1)
-	JMP         block19
+#line 7 "branches.go"
+	TESTB R11, R11; JEQ block19; VPMOVMSKB X1, R9; ANDL $15, R9; CMPL R9, $15; JNE rare55; VMOVSS X4, (DI); JMP block19
 
 rare55:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTB       R10, R10
-	JEQ         block20
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X0, SI
-	ANDL        $15, SI
-	CMPL        SI, $15
-	JNE         rare56
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSS      X1, -4(DI)(BX*1)
-	JMP         block20
+#line 7 "branches.go"
+	VPMOVMSKB X1, R9; ANDL $15, R9; LEAQ 32(SP), R10; MOVQ DI, R11; SUBQ R11, R10; XORL R11, R11; MOVQ R10, R12; TESTQ $1, R9; CMOVQNE R11, R12
+#line 7 "branches.go"
+	VPEXTRB $0, X4, (DI)(R12*1); MOVQ R10, R12; TESTQ $2, R9; CMOVQNE R11, R12; VPEXTRB $1, X4, 1(DI)(R12*1); MOVQ R10, R12; TESTQ $4, R9; CMOVQNE R11, R12
+#line 7 "branches.go"
+	VPEXTRB $2, X4, 2(DI)(R12*1); TESTQ $8, R9; CMOVQNE R11, R10; VPEXTRB $3, X4, 3(DI)(R10*1); JMP block19
 
 rare56:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X0, SI
-	ANDL        $15, SI
-	LEAQ        32(SP), R9
-	SUBQ        R8, R9
-	XORL        R11, R11
-	MOVQ        R9, R8
-	TESTQ       $1, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $0, X1, -4(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $2, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $1, X1, -3(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $4, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	VPEXTRB     $2, X1, -2(DI)(R8*1)
-	TESTQ       $8, SI
-	CMOVQNE     R11, R9
-	LEAQ        (BX)(R9*1), SI
-	VPEXTRB     $3, X1, -1(DI)(SI*1)
-	JMP         block20
+#line 7 "branches.go"
+	TESTB R10, R10; JEQ block20; VPMOVMSKB X0, SI; ANDL $15, SI; CMPL SI, $15; JNE rare57; VMOVSS X1, -4(DI)(BX*1); JMP block20
 
-yield57:
-	MOVQ        SI, 80(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        80(SP), SI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), DI
-	MOVQ        (TLS), R12
-	JMP         block23
+rare57:
+#line 7 "branches.go"
+	VPMOVMSKB X0, SI; ANDL $15, SI; LEAQ 32(SP), R9; SUBQ R8, R9; XORL R11, R11; MOVQ R9, R8; TESTQ $1, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "branches.go"
+	VPEXTRB $0, X1, -4(DI)(R8*1); MOVQ R9, R8; TESTQ $2, SI; CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $1, X1, -3(DI)(R8*1); MOVQ R9, R8; TESTQ $4, SI
+#line 7 "branches.go"
+	CMOVQNE R11, R8; ADDQ BX, R8; VPEXTRB $2, X1, -2(DI)(R8*1); TESTQ $8, SI; CMOVQNE R11, R9; LEAQ (BX)(R9*1), SI; VPEXTRB $3, X1, -1(DI)(SI*1)
+#line 7 "branches.go"
+	JMP block20
 
-done58:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare58:
+#line 5 "branches.go" // for i, c := range s {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop23; MOVQ SI, 80(SP); VZEROUPPER; CALL yield<>(SB)
+#line 5 "branches.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R12; MOVQ 80(SP), SI
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), DI; JMP loop23
+
+done59:
+#line 5 "branches.go"
+	MOVL $1, DI
+#line 5 "branches.go"
+	MOVQ DI, r0+16(FP)
+#line 5 "branches.go"
+	MOVQ SI, r1+24(FP)
+#line 5 "branches.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesUpperAVX512(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesUpperAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// branches.go:5: for i, c := range s {
-	MOVQ        s_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// branches.go:5: for i, c := range s {
-	XORL        DI, DI
-	CMPQ        BX, $0x100
-	JCS         block3
-	// branches.go:5: for i, c := range s {
-	LEAQ        -256(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), Z2
-	VBROADCASTSS data1<>(SB), Z1
-	VBROADCASTSS data2<>(SB), Z0
+#line 5 "branches.go" // for i, c := range s {
+	MOVQ s_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL DI, DI; CMPQ BX, $4; JCS block11; XORL R8, R8; CMPQ BX, $0x100; JCS block5; LEAQ -256(BX), SI
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), R9; VBROADCASTSS data0<>(SB), Z2; VBROADCASTSS data1<>(SB), Z1; VBROADCASTSS data2<>(SB), Z0
 
 loop1:
-	// branches.go:5: for i, c := range s {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 5 "branches.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQCS SI, R10; PCALIGN $64
 
 loop2:
-	// branches.go:5: for i, c := range s {
-	VMOVUPS     (R8)(DI*1), Z3
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Z0, Z3, Z4
-	VPCMPB      $1, Z1, Z4, K1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Z2, Z3, Z3
-	VMOVDQU8    Z3, K1, (R8)(DI*1)
-	// branches.go:5: for i, c := range s {
-	VMOVUPS     64(R8)(DI*1), Z3
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Z0, Z3, Z4
-	VPCMPB      $1, Z1, Z4, K1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Z2, Z3, Z3
-	VMOVDQU8    Z3, K1, 64(R8)(DI*1)
-	// branches.go:5: for i, c := range s {
-	VMOVUPS     128(R8)(DI*1), Z3
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Z0, Z3, Z4
-	VPCMPB      $1, Z1, Z4, K1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Z2, Z3, Z3
-	VMOVDQU8    Z3, K1, 128(R8)(DI*1)
-	// branches.go:5: for i, c := range s {
-	VMOVUPS     192(R8)(DI*1), Z3
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Z0, Z3, Z4
-	VPCMPB      $1, Z1, Z4, K1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Z2, Z3, Z3
-	VMOVDQU8    Z3, K1, 192(R8)(DI*1)
-	// branches.go:5: for i, c := range s {
-	ADDQ        $256, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// branches.go:5: for i, c := range s {
-	CMPQ        DI, SI
-	JLS         rare10
+#line 5 "branches.go"
+	LEAQ (R9)(DI*1), R11; VMOVUPS (R9)(DI*1), Z3; VMOVUPS 64(R9)(DI*1), Z4; VMOVUPS 128(R9)(DI*1), Z5; VMOVUPS 192(R9)(DI*1), Z6
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB Z0, Z3, Z7; VPADDB Z0, Z4, Z8; VPADDB Z0, Z5, Z9; VPADDB Z0, Z6, Z10; VPCMPB $1, Z1, Z7, K1; VPCMPB $1, Z1, Z8, K2; VPCMPB $1, Z1, Z9, K3
+#line 6 "branches.go"
+	VPCMPB $1, Z1, Z10, K4
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPADDB Z2, Z3, Z3; VPADDB Z2, Z4, Z4; VPADDB Z2, Z5, Z5; VPADDB Z2, Z6, Z6; LEAQ 255(R9)(DI*1), R12; XORQ R8, R12; CMPQ R12, $0x1000; JCC rare16
 
 block3:
-	// branches.go:5: for i, c := range s {
-	CMPQ        DI, BX
-	JCC         block5
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), Z2
-	VBROADCASTSS data1<>(SB), Z1
-	VBROADCASTSS data2<>(SB), Z0
-	MOVQ        $-1, R9
-	MOVL        $64, SI
+#line 7 "branches.go"
+	VMOVDQU8 Z3, K1, (R9)(DI*1); VMOVDQU8 Z4, K2, 64(R9)(DI*1); VMOVDQU8 Z5, K3, 128(R9)(DI*1); VMOVDQU8 Z6, K4, 192(R9)(DI*1)
 
-loop4:
-	// branches.go:5: for i, c := range s {
-	MOVQ        BX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $64
-	CMOVQCC     SI, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU8.Z  (R8)(DI*1), K1, Z3
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Z0, Z3, Z4
-	VPCMPB      $1, Z1, Z4, K1, K1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Z2, Z3, Z3
-	VMOVDQU8    Z3, K1, (R8)(DI*1)
-	// branches.go:5: for i, c := range s {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop4
+block4:
+#line 5 "branches.go" // for i, c := range s {
+	ADDQ $256, DI; CMPQ DI, R10; JLS loop2; CMPQ DI, SI; JLS rare17
 
 block5:
-	// branches.go:5: for i, c := range s {
-	CMPQ        DI, BX
-	JEQ         done9
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 5 "branches.go"
+	CMPQ DI, BX; JCC block10
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), R9; VBROADCASTSS data0<>(SB), Z2; VBROADCASTSS data1<>(SB), Z1; VBROADCASTSS data2<>(SB), Z0; MOVQ $-1, R10; MOVL $64, SI
 
 loop6:
-	// branches.go:5: for i, c := range s {
-	CMPQ        SP, 16(R9)
-	JLS         yield11
+#line 5 "branches.go"
+	MOVQ BX, R11; SUBQ DI, R11; CMPQ R11, $64; CMOVQCC SI, R11; MOVQ SI, R12; SUBQ R11, R12; SHRXQ R12, R10, R13; LEAQ 64(R9)(DI*1), R14; ANDL $0xfc0, R14
+#line 5 "branches.go"
+	TESTL R14, R14; JEQ rare18; MOVQ DI, R14
 
 block7:
-	CMPQ        DI, BX
-	JCC         done12
-	// branches.go:5: for i, c := range s {
-	MOVBLZX     (R8)(DI*1), SI
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	XORL        R10, R10
-	CMPB        SI, $0x61
-	SETCC       R10
-	XORL        R11, R11
-	CMPB        SI, $0x7a
-	SETLS       R11
-	TESTB       R11, R10
-	JEQ         block8
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADDL        $-32, SI
-	MOVB        SI, (R8)(DI*1)
+#line 5 "branches.go"
+	LEAQ (R9)(R14*1), R12; KMOVQ R13, K1; VMOVDQU8.Z (R9)(R14*1), K1, Z3
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	VPADDB Z0, Z3, Z4; VPCMPB $1, Z1, Z4, K1, K1
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	VPADDB Z2, Z3, Z3; LEAQ 63(R9)(R14*1), R13; XORQ R8, R13; CMPQ R13, $0x1000; JCC rare19
 
 block8:
-	// branches.go:5: for i, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop6
-
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
-
-rare10:
-	// branches.go:5: for i, c := range s {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        DI, 0(SP)
-	MOVQ        SI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data0<>(SB), Z2
-	VBROADCASTSS data1<>(SB), Z1
-	VBROADCASTSS data2<>(SB), Z0
-	MOVQ        0(SP), DI
-	MOVQ        8(SP), SI
-	ADJSP       $-16
-	POPQ        BP
-	JMP         loop1
-
-yield11:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-16
-	POPQ        BP
-	JMP         block7
-
-done12:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
-
-// func lanesLeakyAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLeakyAVX2(SB), NOSPLIT|NOFRAME, $0-56
-	NO_LOCAL_POINTERS
-	// branches.go:14: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// branches.go:14: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block10
-	// branches.go:14: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	MOVQ        DI, R9
-	SHLQ        $2, R9
-	ADDQ        $-1, R9
-	ADDQ        $-1, R8
-	CMPQ        R9, R8
-	JHI         block14
-	// branches.go:14: for i, v := range x {
-	CMPQ        DI, $8
-	JCS         block7
-	// branches.go:14: for i, v := range x {
-	LEAQ        -8(DI), R8
-	MOVQ        x_ptr+16(FP), R9
-	VMOVUPS     -32(R9)(DI*4), Y0
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, data7<>(SB), Y0, Y1
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      data8<>(SB), Y0, Y2
-	// branches.go:15: if v > 0 {
-	VBLENDVPS   Y1, Y0, Y2, Y0
-	// branches.go:14: for i, v := range x {
-	XORL        R10, R10
-	CMPQ        DI, $32
-	JCS         block4
-	// branches.go:14: for i, v := range x {
-	CMPQ        DI, $0x100
-	JCC         rare15
-
-block1:
-	// branches.go:14: for i, v := range x {
-	LEAQ        -32(DI), R11
-	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTSS data9<>(SB), Y4
-	VXORPS      X2, X2, X2
-
-loop2:
-	// branches.go:14: for i, v := range x {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	PCALIGN     $64
-
-loop3:
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R9)(R10*4), Y1
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y1, Y3
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y4, Y1, Y5
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y3, Y1, Y5, Y1
-	VMOVUPS     Y1, (R12)(R10*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     32(R9)(R10*4), Y1
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y1, Y3
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y4, Y1, Y5
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y3, Y1, Y5, Y1
-	VMOVUPS     Y1, 32(R12)(R10*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     64(R9)(R10*4), Y1
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y1, Y3
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y4, Y1, Y5
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y3, Y1, Y5, Y1
-	VMOVUPS     Y1, 64(R12)(R10*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     96(R9)(R10*4), Y1
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y1, Y3
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y4, Y1, Y5
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y3, Y1, Y5, Y1
-	VMOVUPS     Y1, 96(R12)(R10*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $32, R10
-	CMPQ        R10, R13
-	JLS         loop3
-	// branches.go:14: for i, v := range x {
-	CMPQ        R10, R11
-	JLS         rare21
-
-block4:
-	// branches.go:14: for i, v := range x {
-	MOVQ        DI, R11
-	SUBQ        R10, R11
-	CMPQ        R11, $9
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTSS data9<>(SB), Y4
-	VXORPS      X2, X2, X2
-
-loop5:
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R9)(R10*4), Y1
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y1, Y3
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y4, Y1, Y5
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y3, Y1, Y5, Y1
-	VMOVUPS     Y1, (R12)(R10*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $8, R10
-	CMPQ        R10, R8
-	JCS         loop5
-
-block6:
-	// branches.go:16: dst[i] = v
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, -32(R12)(DI*4)
-	JMP         block9
-
-block7:
-	// branches.go:16: dst[i] = v
-	CMPQ        DI, $4
-	JCS         block8
-	// branches.go:14: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R9
-	VMOVUPS     (R9), X0
-	// branches.go:15: if v > 0 {
-	VXORPS      X1, X1, X1
-	VCMPPS      $14, X1, X0, X2
-	// branches.go:18: dst[i] = 0.01 * v
-	VBROADCASTSS data9<>(SB), X3
-	VMULPS      X3, X0, X4
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     -16(R9)(DI*4), X5
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, X1, X5, X6
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      X3, X5, X7
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   X2, X0, X4, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)
-	VBLENDVPS   X6, X5, X7, X0
-	VMOVUPS     X0, -16(R12)(DI*4)
-	JMP         block9
-
-block8:
-	XORL        DI, DI
+#line 7 "branches.go"
+	VMOVDQU8 Z3, K1, (R9)(R14*1)
 
 block9:
-	// branches.go:14: for i, v := range x {
-	CMPQ        DI, BX
-	JEQ         done13
+#line 5 "branches.go" // for i, c := range s {
+	ADDQ R11, DI; CMPQ DI, BX; JCS loop6
 
 block10:
-	MOVQ        dst_ptr+0(FP), R12
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data9<>(SB), X3
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+#line 5 "branches.go"
+	CMPQ DI, BX; JEQ done15
 
-loop11:
-	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield22
+block11:
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), R9
 
-block12:
-	CMPQ        DI, BX
-	JCC         done24
-	// branches.go:14: for i, v := range x {
-	VMOVSS      (R9)(DI*4), X0
-	// branches.go:16: dst[i] = v
-	CMPQ        DI, SI
-	JCC         done23
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULSS      X3, X0, X2
-	// branches.go:16: dst[i] = v
-	VCMPSS      $14, X1, X0, X4
-	VBLENDVPS   X4, X0, X2, X0
-	VMOVSS      X0, (R12)(DI*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop11
+loop12:
+#line 5 "branches.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 5 "branches.go"
+	CMPQ DI, BX; JCC done21; MOVBLZX (R9)(DI*1), R8
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	XORL R10, R10; CMPB R8, $0x61; SETCC R10; XORL R11, R11; CMPB R8, $0x7a; SETLS R11; TESTB R11, R10; JEQ block14
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	ADDL $-32, R8; MOVB R8, (R9)(DI*1)
 
 block14:
-	XORL        DI, DI
-	JMP         block10
+#line 5 "branches.go" // for i, c := range s {
+	ADDQ $1, DI; CMPQ DI, SI; JLT loop13; CMPQ DI, BX; JLT rare20
 
-rare15:
-	// branches.go:14: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	SHRQ        $2, R10
-	TESTQ       R10, R10
-	JEQ         rare16
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R9), Y1
-	// branches.go:15: if v > 0 {
-	VXORPS      X2, X2, X2
-	VCMPPS      $14, Y2, Y1, Y3
-	// branches.go:18: dst[i] = 0.01 * v
-	VBROADCASTSS data9<>(SB), Y4
-	VMULPS      Y4, Y1, Y5
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R9)(R10*4), Y6
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y6, Y7
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y4, Y6, Y8
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y3, Y1, Y5, Y1
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y1, (R11)
-	VBLENDVPS   Y7, Y6, Y8, Y1
-	VMOVUPS     Y1, (R11)(R10*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $8, R10
-	JMP         rare17
+done15:
+#line 5 "branches.go"
+	XORL BX, BX
+#line 5 "branches.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
 rare16:
-	XORL        R10, R10
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	KORQ K2, K1, K5; KORQ K4, K3, K6; KORTESTQ K6, K5; JEQ block4; MOVQ R11, R8; JMP block3
 
 rare17:
-	// branches.go:14: for i, v := range x {
-	CMPQ        DI, $0x300000
-	JCS         block1
-	// branches.go:14: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R10*4), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	TESTQ       R12, R12
-	JNE         block1
-	// branches.go:14: for i, v := range x {
-	MOVQ        R11, R12
-	MOVQ        R9, R13
-	CMPQ        R12, R13
-	JEQ         block1
-	// branches.go:14: for i, v := range x {
-	LEAQ        -80(DI), R12
-	MOVQ        (TLS), R13
-	VBROADCASTSS data9<>(SB), Y4
-	VXORPS      X2, X2, X2
+#line 5 "branches.go" // for i, c := range s {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 8(SP); MOVQ DI, 0(SP); MOVQ SI, 16(SP); VZEROUPPER
+#line 5 "branches.go"
+	CALL yield<>(SB); MOVQ 8(SP), R8
+#line 5 "branches.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R10
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), R9; VBROADCASTSS data0<>(SB), Z2; VBROADCASTSS data1<>(SB), Z1; VBROADCASTSS data2<>(SB), Z0; MOVQ 0(SP), DI; MOVQ 16(SP), SI
+#line 5 "branches.go"
+	ADJSP $-24; POPQ BP; JMP loop1
 
-loop18:
-	// branches.go:14: for i, v := range x {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
+rare18:
+#line 5 "branches.go"
+	MOVQ DI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block7
 
-loop19:
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R9)(R10*4), Y1
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y1, Y3
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y4, Y1, Y5
-	// branches.go:15: if v > 0 {
-	VBLENDVPS   Y3, Y1, Y5, Y1
-	// branches.go:16: dst[i] = v
-	VMOVNTPS    Y1, (R11)(R10*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     32(R9)(R10*4), Y1
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y1, Y3
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y4, Y1, Y5
-	// branches.go:15: if v > 0 {
-	VBLENDVPS   Y3, Y1, Y5, Y1
-	// branches.go:16: dst[i] = v
-	VMOVNTPS    Y1, 32(R11)(R10*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $16, R10
-	CMPQ        R10, R14
-	JLS         loop19
-	// branches.go:14: for i, v := range x {
-	CMPQ        R10, R12
-	JHI         rare20
-	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JHI         loop18
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R10, 48(SP)
-	MOVQ        R12, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VBROADCASTSS data9<>(SB), Y4
-	VXORPS      X2, X2, X2
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop18
+rare19:
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	KORTESTQ K1, K1; JEQ block9; MOVQ R12, R8; JMP block8
 
 rare20:
-	// branches.go:14: for i, v := range x {
-	SFENCE
-	JMP         block1
+#line 5 "branches.go" // for i, c := range s {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 5 "branches.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 0(SP), DI
+#line 5 "branches.go"
+	MOVQ s_ptr+0(FP), R9; ADJSP $-24; POPQ BP; JMP loop12
 
-rare21:
-	// branches.go:14: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R10, 48(SP)
-	MOVQ        R11, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VBROADCASTSS data9<>(SB), Y4
-	VXORPS      X2, X2, X2
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop2
+done21:
+#line 5 "branches.go"
+	MOVL $1, SI
+#line 5 "branches.go"
+	MOVQ SI, r0+16(FP)
+#line 5 "branches.go"
+	MOVQ DI, r1+24(FP)
+#line 5 "branches.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), DI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data9<>(SB), X3
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block12
-
-done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesLeakyAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLeakyAVX512(SB), NOSPLIT|NOFRAME, $0-56
+// func lanesLeakyAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesLeakyAVX2(SB), NOSPLIT, $104-56
 	NO_LOCAL_POINTERS
-	// branches.go:14: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// branches.go:14: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block7
-	// branches.go:14: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	XORL        R8, R8
-	CMPQ        DI, $63
-	JCS         block7
-	// branches.go:14: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block6
-	// branches.go:14: for i, v := range x {
-	CMPQ        DI, $64
-	JCS         block4
-	// branches.go:14: for i, v := range x {
-	CMPQ        DI, $0x200
-	JCC         rare11
+#line 14 "branches.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done21
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), DI
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; XORL SI, SI
 
-block1:
-	// branches.go:14: for i, v := range x {
-	LEAQ        -64(DI), R9
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data9<>(SB), Z1
-	VXORPS      X0, X0, X0
+loop1:
+#line 14 "branches.go"
+	CMPQ SP, 16(DI); JLS yield22
 
-loop2:
-	// branches.go:14: for i, v := range x {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+block2:
+#line 14 "branches.go"
+	LEAQ 1(SI), R11; CMPQ SI, BX; JGE block16; MOVQ BX, R12; SUBQ SI, R12; CMPQ R12, $4; JCS block16; CMPQ SI, BX; JCC block16; CMPQ SI, R8; JCS block5
+#line 14 "branches.go"
+	VMOVSS (R9)(SI*4), X2
+#line 15 "branches.go" // if v > 0 {
+	VUCOMISS X0, X2; JLS block3
+#line 14 "branches.go" // for i, v := range x {
+	CMPQ SI, R8; JCS block4; MOVL $2, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); RET
 
-loop3:
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R11)(R8*4), Z2
-	// branches.go:16: dst[i] = v
-	VCMPPS      $10, Z0, Z2, K1
-	VMULPS      Z1, Z2, K1, Z2
-	VMOVUPS     Z2, (R10)(R8*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     64(R11)(R8*4), Z2
-	// branches.go:16: dst[i] = v
-	VCMPPS      $10, Z0, Z2, K1
-	VMULPS      Z1, Z2, K1, Z2
-	VMOVUPS     Z2, 64(R10)(R8*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     128(R11)(R8*4), Z2
-	// branches.go:16: dst[i] = v
-	VCMPPS      $10, Z0, Z2, K1
-	VMULPS      Z1, Z2, K1, Z2
-	VMOVUPS     Z2, 128(R10)(R8*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     192(R11)(R8*4), Z2
-	// branches.go:16: dst[i] = v
-	VCMPPS      $10, Z0, Z2, K1
-	VMULPS      Z1, Z2, K1, Z2
-	VMOVUPS     Z2, 192(R10)(R8*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// branches.go:14: for i, v := range x {
-	CMPQ        R8, R9
-	JLS         rare17
+block3:
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULSS X1, X2, X2
+#line 14 "branches.go" // for i, v := range x {
+	CMPQ SI, R8; JCC done31
 
 block4:
-	// branches.go:14: for i, v := range x {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data9<>(SB), Z1
-	VXORPS      X0, X0, X0
-	MOVQ        $-1, R12
-	MOVL        $16, R9
+#line 16 "branches.go" // dst[i] = v
+	VMOVSS X2, (R10)(SI*4)
+#line 14 "branches.go" // for i, v := range x {
+	MOVQ R11, SI; CMPQ R11, BX; JLT loop1; XORL BX, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-loop5:
-	// branches.go:14: for i, v := range x {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $16
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	VMOVDQU32.Z (R11)(R8*4), K1, Z2
-	// branches.go:15: if v > 0 {
-	VCMPPS      $10, Z0, Z2, K2
-	VMULPS      Z1, Z2, K2, Z2
-	// branches.go:16: dst[i] = v
-	VMOVDQU32   Z2, K1, (R10)(R8*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop5
+block5:
+#line 14 "branches.go"
+	MOVQ BX, R11; SUBQ SI, R11; MOVQ R8, R13; SUBQ SI, R13; CMPQ R12, R11; CMOVQCS R12, R11; CMPQ R11, R13; CMOVQCS R11, R13; LEAQ (R10)(SI*4), R11
+#line 14 "branches.go"
+	MOVQ R11, R14; LEAQ (R9)(SI*4), CX; MOVQ CX, AX; SUBQ AX, R14; MOVQ R13, AX; SHLQ $2, AX; ADDQ $-1, AX; ADDQ $-1, R14; CMPQ AX, R14; JHI block16
+#line 14 "branches.go"
+	CMPQ R13, $8; JCS block13; LEAQ -8(R13), R14; LEAQ (R9)(R13*4), AX; MOVQ SI, DX; SHLQ $2, DX; VMOVUPS -32(AX)(SI*4), Y2
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, data8<>(SB), Y2, Y3
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS data9<>(SB), Y2, Y4; VBLENDVPS Y3, Y2, Y4, Y2
+#line 14 "branches.go" // for i, v := range x {
+	CMPQ R13, $32; JCS block9; CMPQ R13, $0x100; JCC rare23; XORL R11, R11
 
 block6:
-	// branches.go:14: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         done10
+#line 14 "branches.go"
+	LEAQ -32(R13), CX; LEAQ (R9)(SI*4), AX
+#line 16 "branches.go" // dst[i] = v
+	LEAQ (R10)(SI*4), DI; VBROADCASTSS data7<>(SB), Y6; VXORPS X4, X4, X4
 
-block7:
-	MOVQ        dst_ptr+0(FP), R10
-	VBROADCASTSS data9<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+loop7:
+#line 14 "branches.go" // for i, v := range x {
+	MOVQ R11, R8; ORQ $0x3fff, R8; CMPQ CX, R8; CMOVQCS CX, R8; PCALIGN $64
 
 loop8:
-	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+#line 14 "branches.go"
+	VMOVUPS (AX)(R11*4), Y3
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, Y4, Y3, Y5
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS Y6, Y3, Y7
+#line 16 "branches.go" // dst[i] = v
+	VBLENDVPS Y5, Y3, Y7, Y3; VMOVUPS Y3, (DI)(R11*4)
+#line 14 "branches.go" // for i, v := range x {
+	VMOVUPS 32(AX)(R11*4), Y3
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, Y4, Y3, Y5
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS Y6, Y3, Y7
+#line 16 "branches.go" // dst[i] = v
+	VBLENDVPS Y5, Y3, Y7, Y3; VMOVUPS Y3, 32(DI)(R11*4)
+#line 14 "branches.go" // for i, v := range x {
+	VMOVUPS 64(AX)(R11*4), Y3
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, Y4, Y3, Y5
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS Y6, Y3, Y7
+#line 16 "branches.go" // dst[i] = v
+	VBLENDVPS Y5, Y3, Y7, Y3; VMOVUPS Y3, 64(DI)(R11*4)
+#line 14 "branches.go" // for i, v := range x {
+	VMOVUPS 96(AX)(R11*4), Y3
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, Y4, Y3, Y5
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS Y6, Y3, Y7
+#line 16 "branches.go" // dst[i] = v
+	VBLENDVPS Y5, Y3, Y7, Y3; VMOVUPS Y3, 96(DI)(R11*4)
+#line 14 "branches.go" // for i, v := range x {
+	ADDQ $32, R11; CMPQ R11, R8; JLS loop8; CMPQ R11, CX; JHI block10; JMP rare30
 
 block9:
-	CMPQ        R8, BX
-	JCC         done20
-	// branches.go:14: for i, v := range x {
-	VMOVSS      (R11)(R8*4), X2
-	// branches.go:16: dst[i] = v
-	CMPQ        R8, SI
-	JCC         done19
-	// branches.go:16: dst[i] = v
-	VCMPSS      $10, X0, X2, K1
-	VMULSS      X1, X2, K1, X2
-	VMOVSS      X2, (R10)(R8*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
+#line 14 "branches.go"
+	XORL R11, R11
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+block10:
+#line 14 "branches.go"
+	MOVQ R13, DI; SUBQ R11, DI; CMPQ DI, $9; JCS block12; VBROADCASTSS data7<>(SB), Y6; VXORPS X4, X4, X4
 
-rare11:
-	// branches.go:14: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare12
-	BZHIQ       R8, data10<>(SB), R9
-	KMOVQ       R9, K1
-	// branches.go:14: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R9
-	VMOVDQU32.Z (R9), K1, Z0
-	// branches.go:15: if v > 0 {
-	VCMPPS.BCST $10, data11<>(SB), Z0, K2
-	VMULPS.BCST data9<>(SB), Z0, K2, Z0
-	// branches.go:16: dst[i] = v
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVDQU32   Z0, K1, (R10)
-	JMP         rare13
+loop11:
+#line 14 "branches.go"
+	LEAQ (DX)(R11*4), DI; VMOVUPS (R9)(DI*1), Y3
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, Y4, Y3, Y5
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS Y6, Y3, Y7
+#line 16 "branches.go" // dst[i] = v
+	VBLENDVPS Y5, Y3, Y7, Y3; VMOVUPS Y3, (R10)(DI*1)
+#line 14 "branches.go" // for i, v := range x {
+	ADDQ $8, R11; CMPQ R11, R14; JCS loop11
 
-rare12:
-	XORL        R8, R8
+block12:
+#line 16 "branches.go" // dst[i] = v
+	LEAQ (R10)(R13*4), DI; VMOVUPS Y2, -32(DI)(SI*4); JMP block15
 
-rare13:
-	// branches.go:14: for i, v := range x {
-	CMPQ        DI, $0x300000
-	JCS         block1
-	// branches.go:14: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(R8*4), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         block1
-	// branches.go:14: for i, v := range x {
-	MOVQ        R10, R9
-	MOVQ        x_ptr+16(FP), R11
-	CMPQ        R9, R11
-	JEQ         block1
-	// branches.go:14: for i, v := range x {
-	LEAQ        -144(DI), R9
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data9<>(SB), Z1
-	VXORPS      X0, X0, X0
+block13:
+#line 16 "branches.go"
+	CMPQ R13, $4; JCS block14
+#line 14 "branches.go" // for i, v := range x {
+	VMOVUPS (R9)(SI*4), X2
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, X0, X2, X3
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS X1, X2, X4
+#line 14 "branches.go" // for i, v := range x {
+	LEAQ (R9)(R13*4), R11; VMOVUPS -16(R11)(SI*4), X5
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, X0, X5, X6
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS X1, X5, X7
+#line 16 "branches.go" // dst[i] = v
+	VBLENDVPS X3, X2, X4, X2; VMOVUPS X2, (R10)(SI*4); LEAQ (R10)(R13*4), R11; VBLENDVPS X6, X5, X7, X2; VMOVUPS X2, -16(R11)(SI*4); JMP block15
+
+block14:
+#line 16 "branches.go"
+	XORL R13, R13
+
+block15:
+#line 14 "branches.go" // for i, v := range x {
+	CMPQ R13, R12; JEQ done21; ADDQ R13, SI
+
+block16:
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8
+
+loop17:
+#line 14 "branches.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
+
+loop18:
+#line 14 "branches.go"
+	CMPQ SI, BX; JCC done34; VMOVSS (R9)(SI*4), X2
+#line 15 "branches.go" // if v > 0 {
+	VUCOMISS X0, X2; JLS block19
+#line 16 "branches.go" // dst[i] = v
+	CMPQ SI, R8; JCS block20; MOVL $2, BX
+#line 16 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 16 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 16 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+block19:
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULSS X1, X2, X2
+#line 16 "branches.go" // dst[i] = v
+	CMPQ SI, R8; JCC done33
+
+block20:
+#line 16 "branches.go"
+	VMOVSS X2, (R10)(SI*4)
+#line 14 "branches.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop18; CMPQ SI, BX; JLT rare32
+
+done21:
+#line 14 "branches.go"
+	XORL BX, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+yield22:
+#line 14 "branches.go"
+	MOVQ SI, 32(SP); CALL yield<>(SB); MOVQ 32(SP), SI
+#line 14 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), DI
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; JMP block2
+
+rare23:
+#line 14 "branches.go"
+	MOVQ R11, AX; NEGQ AX; ANDL $31, AX; SHRQ $2, AX; TESTQ AX, AX; JEQ rare24; VMOVUPS (R9)(SI*4), Y3
+#line 15 "branches.go" // if v > 0 {
+	VXORPS X4, X4, X4; VCMPPS $14, Y4, Y3, Y5
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VBROADCASTSS data7<>(SB), Y6; VMULPS Y6, Y3, Y7
+#line 14 "branches.go" // for i, v := range x {
+	LEAQ (R9)(AX*4), R8; VMOVUPS (R8)(SI*4), Y8
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, Y4, Y8, Y9
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS Y6, Y8, Y10
+#line 16 "branches.go" // dst[i] = v
+	VBLENDVPS Y5, Y3, Y7, Y3; VMOVUPS Y3, (R10)(SI*4); LEAQ (R10)(AX*4), R8; VBLENDVPS Y9, Y8, Y10, Y3; VMOVUPS Y3, (R8)(SI*4)
+#line 14 "branches.go" // for i, v := range x {
+	LEAQ 8(AX), R8; JMP rare25
+
+rare24:
+#line 14 "branches.go"
+	XORL R8, R8
+
+rare25:
+#line 14 "branches.go"
+	MOVQ R14, 56(SP); CMPQ R13, $0x300000; JCS rare29; LEAQ (SI)(R8*1), AX; LEAQ (R10)(AX*4), AX; NEGQ AX; ANDL $31, AX; MOVQ R14, 56(SP); TESTQ AX, AX
+#line 14 "branches.go"
+	JNE rare29; MOVQ R14, 56(SP); CMPQ R11, CX; JEQ rare29; LEAQ -80(R13), R11; LEAQ (R9)(SI*4), CX
+#line 16 "branches.go" // dst[i] = v
+	LEAQ (R10)(SI*4), AX; MOVQ R14, 56(SP); VBROADCASTSS data7<>(SB), Y6; VXORPS X4, X4, X4
+
+loop26:
+#line 14 "branches.go" // for i, v := range x {
+	MOVQ R8, R14; ORQ $0x3fff, R14; CMPQ R11, R14; CMOVQCS R11, R14
+
+loop27:
+#line 14 "branches.go"
+	VMOVUPS (CX)(R8*4), Y3
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, Y4, Y3, Y5
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS Y6, Y3, Y7; VBLENDVPS Y5, Y3, Y7, Y3
+#line 16 "branches.go" // dst[i] = v
+	VMOVNTPS Y3, (AX)(R8*4)
+#line 14 "branches.go" // for i, v := range x {
+	VMOVUPS 32(CX)(R8*4), Y3
+#line 15 "branches.go" // if v > 0 {
+	VCMPPS $14, Y4, Y3, Y5
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULPS Y6, Y3, Y7; VBLENDVPS Y5, Y3, Y7, Y3
+#line 16 "branches.go" // dst[i] = v
+	VMOVNTPS Y3, 32(AX)(R8*4)
+#line 14 "branches.go" // for i, v := range x {
+	ADDQ $16, R8; CMPQ R8, R14; JLS loop27; CMPQ R8, R11; JHI rare28; CMPQ SP, 16(DI); JHI loop26; MOVQ SI, 32(SP); MOVQ R8, 72(SP); MOVQ AX, 96(SP)
+#line 14 "branches.go"
+	MOVQ CX, 88(SP); MOVQ R11, 80(SP); VMOVUPS Y2, 0(SP); MOVQ DX, 64(SP); MOVQ R13, 48(SP); MOVQ R12, 40(SP); MOVQ 96(SP), BX
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 88(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 96(SP), BX
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 88(SP); MOVQ 32(SP), SI
+#line 14 "branches.go"
+	MOVQ x_len+24(FP), BX; MOVQ (TLS), DI
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; VBROADCASTSS data7<>(SB), Y6; VXORPS X4, X4, X4; MOVQ 72(SP), R8; MOVQ 96(SP), AX; MOVQ 88(SP), CX; MOVQ 80(SP), R11
+#line 14 "branches.go"
+	VMOVUPS 0(SP), Y2; MOVQ 64(SP), DX; MOVQ 48(SP), R13; MOVQ 40(SP), R12; JMP loop26
+
+rare28:
+#line 14 "branches.go"
+	SFENCE
+
+rare29:
+#line 14 "branches.go"
+	MOVQ 56(SP), R14; MOVQ R8, R11
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8; JMP block6
+
+rare30:
+#line 14 "branches.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop7; MOVQ SI, 32(SP); MOVQ R11, 72(SP); MOVQ DI, 96(SP); MOVQ AX, 88(SP); MOVQ CX, 80(SP); VMOVUPS Y2, 0(SP)
+#line 14 "branches.go"
+	MOVQ DX, 64(SP); MOVQ R14, 56(SP); MOVQ R13, 48(SP); MOVQ R12, 40(SP); MOVQ 96(SP), BX
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 88(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 96(SP), BX
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 88(SP); MOVQ 32(SP), SI
+#line 14 "branches.go"
+	MOVQ x_len+24(FP), BX; MOVQ (TLS), R8
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; VBROADCASTSS data7<>(SB), Y6; VXORPS X4, X4, X4; MOVQ 72(SP), R11; MOVQ 96(SP), DI; MOVQ 88(SP), AX; MOVQ 80(SP), CX
+#line 14 "branches.go"
+	VMOVUPS 0(SP), Y2; MOVQ 64(SP), DX; MOVQ 56(SP), R14; MOVQ 48(SP), R13; MOVQ 40(SP), R12; JMP loop7; MOVL $2, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+done31:
+#line 14 "branches.go"
+	MOVL $3, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+rare32:
+#line 14 "branches.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI loop17; MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 14 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), DI; MOVQ 32(SP), SI
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; JMP loop17; MOVL $2, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+done33:
+#line 14 "branches.go"
+	MOVL $3, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+done34:
+#line 14 "branches.go"
+	MOVL $1, DI
+#line 14 "branches.go"
+	MOVQ DI, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+// func lanesLeakyAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesLeakyAVX512(SB), NOSPLIT, $56-56
+	NO_LOCAL_POINTERS
+#line 14 "branches.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done18
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), DI
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; XORL SI, SI
+
+loop1:
+#line 14 "branches.go"
+	CMPQ SP, 16(DI); JLS yield19
+
+block2:
+#line 14 "branches.go"
+	LEAQ 1(SI), R11; CMPQ SI, BX; JGE block13; MOVQ BX, R12; SUBQ SI, R12; CMPQ R12, $5; JCS block13; CMPQ SI, BX; JCC block13; CMPQ SI, R8; JCS block5
+#line 14 "branches.go"
+	VMOVSS (R9)(SI*4), X2
+#line 15 "branches.go" // if v > 0 {
+	VUCOMISS X0, X2; JLS block3
+#line 14 "branches.go" // for i, v := range x {
+	CMPQ SI, R8; JCS block4; MOVL $2, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+block3:
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULSS X1, X2, X2
+#line 14 "branches.go" // for i, v := range x {
+	CMPQ SI, R8; JCC done28
+
+block4:
+#line 16 "branches.go" // dst[i] = v
+	VMOVSS X2, (R10)(SI*4)
+#line 14 "branches.go" // for i, v := range x {
+	MOVQ R11, SI; CMPQ R11, BX; JLT loop1; XORL BX, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+block5:
+#line 14 "branches.go"
+	LEAQ (R10)(SI*4), R11; MOVQ R11, R13; LEAQ (R9)(SI*4), R14; MOVQ R14, CX; SUBQ CX, R13; ADDQ $-1, R13; CMPQ R13, $63; JCS block13; MOVQ BX, R13
+#line 14 "branches.go"
+	SUBQ SI, R13; MOVQ R8, CX; SUBQ SI, CX; CMPQ R12, R13; CMOVQCS R12, R13; CMPQ R13, CX; CMOVQCS R13, CX; XORL R13, R13; TESTQ CX, CX; JLS block12
+#line 14 "branches.go"
+	CMPQ CX, $64; JCS block9; CMPQ CX, $0x200; JCC rare20
+
+block6:
+#line 14 "branches.go"
+	LEAQ -64(CX), R11; LEAQ (R9)(SI*4), R14
+#line 16 "branches.go" // dst[i] = v
+	LEAQ (R10)(SI*4), AX; VBROADCASTSS data7<>(SB), Z3; VXORPS X2, X2, X2
+
+loop7:
+#line 14 "branches.go" // for i, v := range x {
+	MOVQ R13, DX; ORQ $0x3fff, DX; CMPQ R11, DX; CMOVQCS R11, DX; PCALIGN $64
+
+loop8:
+#line 14 "branches.go"
+	VMOVUPS (R14)(R13*4), Z4
+#line 16 "branches.go" // dst[i] = v
+	VCMPPS $10, Z2, Z4, K1; VMULPS Z3, Z4, K1, Z4; VMOVUPS Z4, (AX)(R13*4)
+#line 14 "branches.go" // for i, v := range x {
+	VMOVUPS 64(R14)(R13*4), Z4
+#line 16 "branches.go" // dst[i] = v
+	VCMPPS $10, Z2, Z4, K1; VMULPS Z3, Z4, K1, Z4; VMOVUPS Z4, 64(AX)(R13*4)
+#line 14 "branches.go" // for i, v := range x {
+	VMOVUPS 128(R14)(R13*4), Z4
+#line 16 "branches.go" // dst[i] = v
+	VCMPPS $10, Z2, Z4, K1; VMULPS Z3, Z4, K1, Z4; VMOVUPS Z4, 128(AX)(R13*4)
+#line 14 "branches.go" // for i, v := range x {
+	VMOVUPS 192(R14)(R13*4), Z4
+#line 16 "branches.go" // dst[i] = v
+	VCMPPS $10, Z2, Z4, K1; VMULPS Z3, Z4, K1, Z4; VMOVUPS Z4, 192(AX)(R13*4)
+#line 14 "branches.go" // for i, v := range x {
+	ADDQ $64, R13; CMPQ R13, DX; JLS loop8; CMPQ R13, R11; JLS rare26
+
+block9:
+#line 14 "branches.go"
+	CMPQ R13, CX; JCC block12; MOVQ SI, R11; SHLQ $2, R11; MOVQ R12, 8(SP); VBROADCASTSS data7<>(SB), Z3; VXORPS X2, X2, X2; MOVL $0xffff, DI; MOVL $16, BX
+
+loop10:
+#line 14 "branches.go"
+	MOVQ CX, R8; SUBQ R13, R8; CMPQ R8, $16; CMOVQCC BX, R8; MOVQ BX, R12; SUBQ R8, R12; SHRXQ R12, DI, R14; LEAQ (SI)(R13*1), AX; LEAQ 64(R9)(AX*4), DX
+#line 14 "branches.go"
+	ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare27; LEAQ 64(R10)(AX*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare27; MOVQ R13, AX
+
+block11:
+#line 14 "branches.go"
+	KMOVW R14, K1; LEAQ (R11)(AX*4), R12; VMOVDQU32.Z (R9)(R12*1), K1, Z4
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VCMPPS $10, Z2, Z4, K2; VMULPS Z3, Z4, K2, Z4
+#line 16 "branches.go" // dst[i] = v
+	VMOVDQU32 Z4, K1, (R10)(R12*1)
+#line 14 "branches.go" // for i, v := range x {
+	ADDQ R8, R13; CMPQ R13, CX; JCS loop10; MOVQ 8(SP), R12
+
+block12:
+#line 14 "branches.go"
+	CMPQ R13, R12; JEQ done18; ADDQ R13, SI
+
+block13:
+#line 14 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8
 
 loop14:
-	// branches.go:14: for i, v := range x {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+#line 14 "branches.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
 loop15:
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R11)(R8*4), Z2
-	// branches.go:15: if v > 0 {
-	VCMPPS      $10, Z0, Z2, K1
-	VMULPS      Z1, Z2, K1, Z2
-	// branches.go:16: dst[i] = v
-	VMOVNTPS    Z2, (R10)(R8*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, R13
-	JLS         loop15
-	// branches.go:14: for i, v := range x {
-	CMPQ        R8, R9
-	JHI         rare16
-	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data9<>(SB), Z1
-	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop14
+#line 14 "branches.go"
+	CMPQ SI, BX; JCC done31; VMOVSS (R9)(SI*4), X2
+#line 15 "branches.go" // if v > 0 {
+	VUCOMISS X0, X2; JLS block16
+#line 16 "branches.go" // dst[i] = v
+	CMPQ SI, R8; JCS block17; MOVL $2, BX
+#line 16 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 16 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 16 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
 
-rare16:
-	// branches.go:14: for i, v := range x {
-	SFENCE
-	JMP         block1
+block16:
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VMULSS X1, X2, X2
+#line 16 "branches.go" // dst[i] = v
+	CMPQ SI, R8; JCC done30
 
-rare17:
-	// branches.go:14: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data9<>(SB), Z1
-	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
+block17:
+#line 16 "branches.go"
+	VMOVSS X2, (R10)(SI*4)
+#line 14 "branches.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop15; CMPQ SI, BX; JLT rare29
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	VBROADCASTSS data9<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block9
+done18:
+#line 14 "branches.go"
+	XORL BX, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+yield19:
+#line 14 "branches.go"
+	MOVQ SI, 0(SP); CALL yield<>(SB); MOVQ 0(SP), SI
+#line 14 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), DI
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; JMP block2
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 14 "branches.go"
+	MOVQ R11, R13; NEGQ R13; ANDL $63, R13; SHRQ $2, R13; TESTQ R13, R13; JEQ rare21; BZHIQ R13, data10<>(SB), AX; KMOVQ AX, K1
+#line 14 "branches.go"
+	VMOVDQU32.Z (R9)(SI*4), K1, Z2
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VCMPPS.BCST $10, data11<>(SB), Z2, K2; VMULPS.BCST data7<>(SB), Z2, K2, Z2
+#line 16 "branches.go" // dst[i] = v
+	VMOVDQU32 Z2, K1, (R10)(SI*4); JMP rare22
+
+rare21:
+#line 16 "branches.go"
+	XORL R13, R13
+
+rare22:
+#line 14 "branches.go" // for i, v := range x {
+	CMPQ CX, $0x300000; JCS block6; LEAQ (SI)(R13*1), AX; LEAQ (R10)(AX*4), AX; NEGQ AX; ANDL $63, AX; TESTQ AX, AX; JNE block6; CMPQ R11, R14; JEQ block6
+#line 14 "branches.go"
+	LEAQ -144(CX), R11; LEAQ (R9)(SI*4), R14
+#line 16 "branches.go" // dst[i] = v
+	LEAQ (R10)(SI*4), AX; VBROADCASTSS data7<>(SB), Z3; VXORPS X2, X2, X2
+
+loop23:
+#line 14 "branches.go" // for i, v := range x {
+	MOVQ R13, DX; ORQ $0x3fff, DX; CMPQ R11, DX; CMOVQCS R11, DX
+
+loop24:
+#line 14 "branches.go"
+	VMOVUPS (R14)(R13*4), Z4
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	VCMPPS $10, Z2, Z4, K1; VMULPS Z3, Z4, K1, Z4
+#line 16 "branches.go" // dst[i] = v
+	VMOVNTPS Z4, (AX)(R13*4)
+#line 14 "branches.go" // for i, v := range x {
+	ADDQ $16, R13; CMPQ R13, DX; JLS loop24; CMPQ R13, R11; JHI rare25; CMPQ SP, 16(DI); JHI loop23; MOVQ SI, 0(SP); MOVQ R13, 24(SP); MOVQ AX, 48(SP)
+#line 14 "branches.go"
+	MOVQ R14, 40(SP); MOVQ R11, 32(SP); MOVQ CX, 16(SP); MOVQ R12, 8(SP); MOVQ 48(SP), BX
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), BX
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 40(SP); MOVQ 0(SP), SI
+#line 14 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), DI
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; VBROADCASTSS data7<>(SB), Z3; VXORPS X2, X2, X2; MOVQ 24(SP), R13; MOVQ 48(SP), AX; MOVQ 40(SP), R14; MOVQ 32(SP), R11
+#line 14 "branches.go"
+	MOVQ 16(SP), CX; MOVQ 8(SP), R12; JMP loop23
+
+rare25:
+#line 14 "branches.go"
+	SFENCE; JMP block6
+
+rare26:
+#line 14 "branches.go"
+	CMPQ SP, 16(DI); JHI loop7; MOVQ SI, 0(SP); MOVQ R13, 24(SP); MOVQ AX, 48(SP); MOVQ R14, 40(SP); MOVQ R11, 32(SP); MOVQ CX, 16(SP); MOVQ R12, 8(SP)
+#line 14 "branches.go"
+	MOVQ 48(SP), BX
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), BX
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 40(SP); MOVQ 0(SP), SI
+#line 14 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), DI
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; VBROADCASTSS data7<>(SB), Z3; VXORPS X2, X2, X2; MOVQ 24(SP), R13; MOVQ 48(SP), AX; MOVQ 40(SP), R14; MOVQ 32(SP), R11
+#line 14 "branches.go"
+	MOVQ 16(SP), CX; MOVQ 8(SP), R12; JMP loop7
+
+rare27:
+#line 14 "branches.go"
+	MOVQ R13, AX; SUBQ R12, AX; SHLXQ R12, R14, R14; JMP block11; MOVL $2, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+done28:
+#line 14 "branches.go"
+	MOVL $3, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+rare29:
+#line 14 "branches.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI loop14; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 14 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 14 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), DI; MOVQ 0(SP), SI
+#line 14 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data7<>(SB), X1; VXORPS X0, X0, X0
+#line 14 "branches.go"
+	MOVQ x_ptr+16(FP), R9; JMP loop14; MOVL $2, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+done30:
+#line 14 "branches.go"
+	MOVL $3, BX
+#line 14 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+done31:
+#line 14 "branches.go"
+	MOVL $1, DI
+#line 14 "branches.go"
+	MOVQ DI, r0+32(FP)
+#line 14 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 14 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesGradeAVX2(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesGradeAVX2(SB), NOSPLIT, $280-56
 	NO_LOCAL_POINTERS
-	// branches.go:25: for i, s := range scores {
-	MOVQ        scores_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done46
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $0x41, R10
-	MOVL        $0x46, R13
-	MOVL        $0x42, R9
-	MOVQ        scores_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	XORL        SI, SI
-	PCALIGN     $64
+#line 25 "branches.go" // for i, s := range scores {
+	MOVQ scores_len+24(FP), BX; TESTQ BX, BX; JLE done52
+#line 25 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R9
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R10; XORL SI, SI; PCALIGN $64
 
 loop1:
-	CMPQ        SP, 16(DI)
-	JLS         yield47
+#line 25 "branches.go"
+	CMPQ SP, 16(R9); JLS yield53
 
 block2:
-	// branches.go:25: for i, s := range scores {
-	LEAQ        1(SI), R14
-	CMPQ        SI, BX
-	JGE         block42
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, BX
-	JCC         block42
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R12
-	JCS         block4
-	// branches.go:25: for i, s := range scores {
-	MOVL        (R8)(SI*4), CX
-	// branches.go:27: case s < 0:
-	TESTL       CX, CX
-	JLT         block3
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R12
-	JCC         done49
-	// branches.go:31: case s >= 70:
-	MOVQ        R13, AX
-	CMPL        CX, $0x46
-	CMOVLGE     R9, AX
-	// branches.go:30: dst[i] = 'A'
-	CMPL        CX, $0x5a
-	CMOVLGE     R10, AX
-	MOVB        AX, (R11)(SI*1)
+#line 25 "branches.go"
+	LEAQ 1(SI), R11; CMPQ SI, BX; JGE block45; MOVQ BX, R12; SUBQ SI, R12; CMPQ R12, $2; JCS block45; CMPQ SI, BX; JCC block45; CMPQ SI, R8; JCS block7
+#line 25 "branches.go"
+	MOVL (R10)(SI*4), R12
+#line 27 "branches.go" // case s < 0:
+	TESTL R12, R12; JLT block6
+#line 29 "branches.go" // case s >= 90:
+	CMPL R12, $0x5a; JLT block3
+#line 25 "branches.go" // for i, s := range scores {
+	CMPQ SI, R8; JCC done55
+#line 30 "branches.go" // dst[i] = 'A'
+	MOVB $0x41, (DI)(SI*1); JMP block6
 
 block3:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R14, SI
-	CMPQ        R14, BX
-	JLT         loop1
-	XORL        R11, R11
-	MOVQ        R11, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 31 "branches.go" // case s >= 70:
+	CMPL R12, $0x46; JLT block4
+#line 25 "branches.go" // for i, s := range scores {
+	MOVL $0x42, R12; CMPQ SI, R8; JCS block5; MOVL $3, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); RET
 
 block4:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        BX, R14
-	SUBQ        SI, R14
-	MOVQ        BX, CX
-	SUBQ        SI, CX
-	MOVQ        R12, AX
-	SUBQ        SI, AX
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	LEAQ        (R11)(SI*1), CX
-	MOVQ        CX, DX
-	LEAQ        -1(AX), R11
-	MOVQ        CX, 232(SP)
-	LEAQ        1(DX)(R11*1), CX
-	LEAQ        (R8)(SI*4), R10
-	LEAQ        4(R10)(R11*4), R11
-	XORL        R9, R9
-	CMPQ        CX, R10
-	SETLE       R9
-	XORL        CX, CX
-	CMPQ        R11, DX
-	SETLE       CX
-	ORL         CX, R9
-	LEAQ        1(DX), R11
-	ADDQ        $4, R10
-	XORL        CX, CX
-	CMPQ        R11, R10
-	SETLE       CX
-	ORL         CX, R9
-	TESTB       R9, R9
-	JEQ         block42
-	// branches.go:25: for i, s := range scores {
-	CMPQ        AX, $32
-	JCS         block28
-	// branches.go:25: for i, s := range scores {
-	LEAQ        -32(AX), R9
-	LEAQ        (R8)(AX*4), R10
-	MOVQ        SI, R11
-	SHLQ        $2, R11
-	VMOVUPS     -128(R10)(SI*4), Y0
-	VMOVUPS     -96(R10)(SI*4), Y1
-	VMOVUPS     -64(R10)(SI*4), Y2
-	VMOVUPS     -32(R10)(SI*4), Y3
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data12<>(SB), Y4
-	VPCMPGTD    Y0, Y4, Y5
-	VPCMPGTD    Y1, Y4, Y6
-	VPCMPGTD    Y2, Y4, Y7
-	VPCMPGTD    Y3, Y4, Y8
-	VPACKSSDW   Y6, Y5, Y5
-	VPACKSSDW   Y8, Y7, Y6
-	VPACKSSWB   Y6, Y5, Y5
-	VMOVUPS     data13<>(SB), Y6
-	VPERMD      Y5, Y6, Y5
-	VBROADCASTSS data14<>(SB), Y7
-	VPBLENDVB   Y5, data15<>(SB), Y7, Y5
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data16<>(SB), Y8
-	VPCMPGTD    Y0, Y8, Y9
-	VPCMPGTD    Y1, Y8, Y10
-	VPCMPGTD    Y2, Y8, Y11
-	VPCMPGTD    Y3, Y8, Y12
-	VPACKSSDW   Y10, Y9, Y9
-	VPACKSSDW   Y12, Y11, Y10
-	VPACKSSWB   Y10, Y9, Y9
-	VPERMD      Y9, Y6, Y9
-	VBROADCASTSS data17<>(SB), Y10
-	VPBLENDVB   Y9, Y5, Y10, Y5
-	// branches.go:25: for i, s := range scores {
-	CMPQ        AX, $0x80
-	JCS         block19
-	// branches.go:25: for i, s := range scores {
-	LEAQ        -128(AX), R10
-	LEAQ        (R8)(SI*4), CX
-	MOVQ        SI, 208(SP)
-	VMOVUPS     Y5, 176(SP)
-	VMOVUPS     Y3, 144(SP)
-	VMOVUPS     Y2, 112(SP)
-	VMOVUPS     Y1, 80(SP)
-	VMOVUPS     Y0, 48(SP)
-	MOVQ        R9, 240(SP)
-	VXORPS      X0, X0, X0
-	MOVQ        232(SP), SI
-	XORL        BX, BX
+#line 25 "branches.go"
+	MOVL $0x46, R12; CMPQ SI, R8; JCC done56
 
-loop5:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	CMPQ        R10, DI
-	CMOVQCS     R10, DI
+block5:
+#line 32 "branches.go" // dst[i] = 'B'
+	MOVB R12, (DI)(SI*1)
 
-loop6:
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (CX)(BX*4), Y1
-	VMOVUPS     32(CX)(BX*4), Y2
-	VMOVUPS     64(CX)(BX*4), Y3
-	VMOVUPS     96(CX)(BX*4), Y5
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y1, Y0, Y6
-	VPCMPGTD    Y2, Y0, Y7
-	VPCMPGTD    Y3, Y0, Y9
-	VPCMPGTD    Y5, Y0, Y10
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y1, Y4, Y11
-	VPCMPGTD    Y2, Y4, Y12
-	VPCMPGTD    Y3, Y4, Y13
-	VPCMPGTD    Y5, Y4, Y14
-	VPACKSSDW   Y12, Y11, Y11
-	VPACKSSDW   Y14, Y13, Y12
-	VPACKSSWB   Y12, Y11, Y11
-	VMOVUPS     data13<>(SB), Y12
-	VPERMD      Y11, Y12, Y11
-	VBROADCASTSS data14<>(SB), Y13
-	VPBLENDVB   Y11, data15<>(SB), Y13, Y11
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y1, Y8, Y1
-	VPCMPGTD    Y2, Y8, Y2
-	VPCMPGTD    Y3, Y8, Y3
-	VPCMPGTD    Y5, Y8, Y5
-	VPACKSSDW   Y2, Y1, Y1
-	VPACKSSDW   Y5, Y3, Y2
-	VPACKSSWB   Y2, Y1, Y1
-	VPERMD      Y1, Y12, Y1
-	VBROADCASTSS data17<>(SB), Y2
-	VPBLENDVB   Y1, Y11, Y2, Y1
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y7, Y6, Y3
-	VPACKSSDW   Y10, Y9, Y5
-	VPACKSSWB   Y5, Y3, Y3
-	VPERMD      Y3, Y12, Y3
-	VPXOR       data18<>(SB), Y3, Y5
-	VPMOVMSKB   Y3, R9
-	CMPL        R9, $-1
-	JEQ         block9
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y3, R9
-	TESTL       R9, R9
-	JNE         block7
-	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y1, (SI)(BX*1)
-	JMP         block9
+block6:
+#line 25 "branches.go" // for i, s := range scores {
+	MOVQ R11, SI; CMPQ R11, BX; JLT loop1; XORL R11, R11
+#line 25 "branches.go"
+	MOVQ R11, r0+32(FP); VZEROUPPER; RET
 
 block7:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y5, R9
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R9, R9
-	JEQ         block9
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R12
+#line 25 "branches.go"
+	MOVQ BX, R11; SUBQ SI, R11; MOVQ R8, R13; SUBQ SI, R13; CMPQ R12, R11; CMOVQCS R12, R11; CMPQ R11, R13; CMOVQCS R11, R13; LEAQ (DI)(SI*1), R11
+#line 25 "branches.go"
+	MOVQ R11, R14; LEAQ -1(R13), CX; LEAQ 1(R14)(CX*1), AX; LEAQ (R10)(SI*4), DX; LEAQ 4(DX)(CX*4), CX; XORL R9, R9; CMPQ AX, DX; SETLE R9; XORL AX, AX
+#line 25 "branches.go"
+	CMPQ CX, R14; SETLE AX; ORL AX, R9; ADDQ $1, R14; LEAQ 4(DX), CX; XORL AX, AX; CMPQ R14, CX; SETLE AX; ORL AX, R9; TESTB R9, R9; JEQ block45
+#line 25 "branches.go"
+	CMPQ R13, $32; JCS block31; LEAQ -32(R13), R9; LEAQ (R10)(R13*4), R14; MOVQ SI, CX; SHLQ $2, CX; VMOVUPS -128(R14)(SI*4), Y0; VMOVUPS -96(R14)(SI*4), Y1
+#line 25 "branches.go"
+	VMOVUPS -64(R14)(SI*4), Y2; VMOVUPS -32(R14)(SI*4), Y3
+#line 27 "branches.go" // case s < 0:
+	VXORPS X4, X4, X4; VPCMPGTD Y0, Y4, Y5; VPCMPGTD Y1, Y4, Y6; VPCMPGTD Y2, Y4, Y7; VPCMPGTD Y3, Y4, Y8
+#line 29 "branches.go" // case s >= 90:
+	VBROADCASTSS data12<>(SB), Y9; VPCMPGTD Y0, Y9, Y10; VPCMPGTD Y1, Y9, Y11; VPCMPGTD Y2, Y9, Y12; VPCMPGTD Y3, Y9, Y13; VPOR Y10, Y5, Y5
+#line 29 "branches.go"
+	VPCMPEQD Y10, Y10, Y10; VPXOR Y10, Y5, Y5; VPOR Y11, Y6, Y6; VPXOR Y10, Y6, Y6; VPOR Y12, Y7, Y7; VPXOR Y10, Y7, Y7; VPOR Y13, Y8, Y8; VPXOR Y10, Y8, Y8
+#line 30 "branches.go" // dst[i] = 'A'
+	VBROADCASTSS data13<>(SB), Y11; VPADDD Y11, Y0, Y12; VPADDD Y11, Y1, Y13; VPADDD Y11, Y2, Y14; VPADDD Y11, Y3, Y15; VBROADCASTSS data14<>(SB), Y11
+#line 30 "branches.go"
+	VPCMPGTD Y12, Y11, Y12; VPCMPGTD Y13, Y11, Y13; VPCMPGTD Y14, Y11, Y14; VPCMPGTD Y15, Y11, Y15
+#line 32 "branches.go" // dst[i] = 'B'
+	VBROADCASTSS data15<>(SB), Y11; VPCMPGTD Y0, Y11, Y0; VPCMPGTD Y1, Y11, Y1; VPCMPGTD Y2, Y11, Y2; VPCMPGTD Y3, Y11, Y3
+#line 34 "branches.go" // dst[i] = 'F'
+	VPACKSSDW Y1, Y0, Y0; VPACKSSDW Y3, Y2, Y1; VPACKSSWB Y1, Y0, Y0; VMOVUPS data16<>(SB), Y1; VPERMD Y0, Y1, Y0; VBROADCASTSS data17<>(SB), Y2
+#line 34 "branches.go"
+	VPBLENDVB Y0, data18<>(SB), Y2, Y0
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y12, Y5, Y3; VPOR Y13, Y6, Y5; VPOR Y14, Y7, Y6; VPOR Y15, Y8, Y7; VPACKSSDW Y13, Y12, Y8; VPACKSSDW Y15, Y14, Y12; VPACKSSWB Y12, Y8, Y8
+#line 32 "branches.go"
+	VPERMD Y8, Y1, Y8; VBROADCASTSS data19<>(SB), Y12; VPBLENDVB Y8, Y0, Y12, Y0
+#line 25 "branches.go" // for i, s := range scores {
+	CMPQ R13, $0x80; JCS block22; LEAQ -128(R13), R14; LEAQ (R10)(SI*4), AX; MOVQ SI, 208(SP); VMOVUPS Y0, 176(SP); VMOVUPS Y7, 144(SP); VMOVUPS Y6, 112(SP)
+#line 25 "branches.go"
+	VMOVUPS Y5, 80(SP); VMOVUPS Y3, 48(SP); MOVQ R9, 240(SP); VBROADCASTSS data14<>(SB), Y11; XORL BX, BX
 
 loop8:
-	// branches.go:30: dst[i] = 'A'
-	XORL        R13, R13
-	TZCNTQ      R9, R13
-	MOVBLZX     0(SP)(R13*1), DX
-	MOVB        DX, (R12)(R13*1)
-	BLSRQ       R9, R9
-	TESTQ       R9, R9
-	JNE         loop8
-
-block9:
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     128(CX)(BX*4), Y1
-	VMOVUPS     160(CX)(BX*4), Y3
-	VMOVUPS     192(CX)(BX*4), Y5
-	VMOVUPS     224(CX)(BX*4), Y6
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y1, Y0, Y7
-	VPCMPGTD    Y3, Y0, Y9
-	VPCMPGTD    Y5, Y0, Y10
-	VPCMPGTD    Y6, Y0, Y11
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y1, Y4, Y14
-	VPCMPGTD    Y3, Y4, Y15
-	VPCMPGTD    Y5, Y4, Y2
-	VPCMPGTD    Y6, Y4, Y13
-	VPACKSSDW   Y15, Y14, Y14
-	VPACKSSDW   Y13, Y2, Y2
-	VPACKSSWB   Y2, Y14, Y2
-	VPERMD      Y2, Y12, Y2
-	VBROADCASTSS data14<>(SB), Y13
-	VPBLENDVB   Y2, data15<>(SB), Y13, Y2
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y1, Y8, Y1
-	VPCMPGTD    Y3, Y8, Y3
-	VPCMPGTD    Y5, Y8, Y5
-	VPCMPGTD    Y6, Y8, Y6
-	VPACKSSDW   Y3, Y1, Y1
-	VPACKSSDW   Y6, Y5, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMD      Y1, Y12, Y1
-	VBROADCASTSS data17<>(SB), Y3
-	VPBLENDVB   Y1, Y2, Y3, Y1
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y9, Y7, Y2
-	VPACKSSDW   Y11, Y10, Y5
-	VPACKSSWB   Y5, Y2, Y2
-	VPERMD      Y2, Y12, Y2
-	VPXOR       data18<>(SB), Y2, Y5
-	VPMOVMSKB   Y2, R9
-	CMPL        R9, $-1
-	JEQ         block12
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y2, R9
-	TESTL       R9, R9
-	JNE         block10
-	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y1, 32(SI)(BX*1)
-	JMP         block12
-
-block10:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y5, R9
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R9, R9
-	JEQ         block12
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R12
-
-loop11:
-	// branches.go:30: dst[i] = 'A'
-	XORL        R13, R13
-	TZCNTQ      R9, R13
-	MOVBLZX     0(SP)(R13*1), DX
-	MOVB        DX, 32(R12)(R13*1)
-	BLSRQ       R9, R9
-	TESTQ       R9, R9
-	JNE         loop11
-
-block12:
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     256(CX)(BX*4), Y1
-	VMOVUPS     288(CX)(BX*4), Y2
-	VMOVUPS     320(CX)(BX*4), Y5
-	VMOVUPS     352(CX)(BX*4), Y6
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y1, Y0, Y7
-	VPCMPGTD    Y2, Y0, Y9
-	VPCMPGTD    Y5, Y0, Y10
-	VPCMPGTD    Y6, Y0, Y11
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y1, Y4, Y14
-	VPCMPGTD    Y2, Y4, Y15
-	VPCMPGTD    Y5, Y4, Y3
-	VPCMPGTD    Y6, Y4, Y13
-	VPACKSSDW   Y15, Y14, Y14
-	VPACKSSDW   Y13, Y3, Y3
-	VPACKSSWB   Y3, Y14, Y3
-	VPERMD      Y3, Y12, Y3
-	VBROADCASTSS data14<>(SB), Y13
-	VPBLENDVB   Y3, data15<>(SB), Y13, Y3
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y1, Y8, Y1
-	VPCMPGTD    Y2, Y8, Y2
-	VPCMPGTD    Y5, Y8, Y5
-	VPCMPGTD    Y6, Y8, Y6
-	VPACKSSDW   Y2, Y1, Y1
-	VPACKSSDW   Y6, Y5, Y2
-	VPACKSSWB   Y2, Y1, Y1
-	VPERMD      Y1, Y12, Y1
-	VBROADCASTSS data17<>(SB), Y2
-	VPBLENDVB   Y1, Y3, Y2, Y1
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y9, Y7, Y3
-	VPACKSSDW   Y11, Y10, Y5
-	VPACKSSWB   Y5, Y3, Y3
-	VPERMD      Y3, Y12, Y3
-	VPXOR       data18<>(SB), Y3, Y5
-	VPMOVMSKB   Y3, R9
-	CMPL        R9, $-1
-	JEQ         block15
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y3, R9
-	TESTL       R9, R9
-	JNE         block13
-	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y1, 64(SI)(BX*1)
-	JMP         block15
-
-block13:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y5, R9
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R9, R9
-	JEQ         block15
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R12
-
-loop14:
-	// branches.go:30: dst[i] = 'A'
-	XORL        R13, R13
-	TZCNTQ      R9, R13
-	MOVBLZX     0(SP)(R13*1), DX
-	MOVB        DX, 64(R12)(R13*1)
-	BLSRQ       R9, R9
-	TESTQ       R9, R9
-	JNE         loop14
-
-block15:
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     384(CX)(BX*4), Y1
-	VMOVUPS     416(CX)(BX*4), Y3
-	VMOVUPS     448(CX)(BX*4), Y5
-	VMOVUPS     480(CX)(BX*4), Y6
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y1, Y0, Y7
-	VPCMPGTD    Y3, Y0, Y9
-	VPCMPGTD    Y5, Y0, Y10
-	VPCMPGTD    Y6, Y0, Y11
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y1, Y4, Y14
-	VPCMPGTD    Y3, Y4, Y15
-	VPCMPGTD    Y5, Y4, Y2
-	VPCMPGTD    Y6, Y4, Y13
-	VPACKSSDW   Y15, Y14, Y14
-	VPACKSSDW   Y13, Y2, Y2
-	VPACKSSWB   Y2, Y14, Y2
-	VPERMD      Y2, Y12, Y2
-	VBROADCASTSS data14<>(SB), Y13
-	VPBLENDVB   Y2, data15<>(SB), Y13, Y2
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y1, Y8, Y1
-	VPCMPGTD    Y3, Y8, Y3
-	VPCMPGTD    Y5, Y8, Y5
-	VPCMPGTD    Y6, Y8, Y6
-	VPACKSSDW   Y3, Y1, Y1
-	VPACKSSDW   Y6, Y5, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMD      Y1, Y12, Y1
-	VBROADCASTSS data17<>(SB), Y3
-	VPBLENDVB   Y1, Y2, Y3, Y1
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y9, Y7, Y2
-	VPACKSSDW   Y11, Y10, Y5
-	VPACKSSWB   Y5, Y2, Y2
-	VPERMD      Y2, Y12, Y2
-	VPXOR       data18<>(SB), Y2, Y5
-	VPMOVMSKB   Y2, R9
-	CMPL        R9, $-1
-	JEQ         block18
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y2, R9
-	TESTL       R9, R9
-	JNE         block16
-	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y1, 96(SI)(BX*1)
-	JMP         block18
-
-block16:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y5, R9
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R9, R9
-	JEQ         block18
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R12
-
-loop17:
-	// branches.go:30: dst[i] = 'A'
-	XORL        R13, R13
-	TZCNTQ      R9, R13
-	MOVBLZX     0(SP)(R13*1), DX
-	MOVB        DX, 96(R12)(R13*1)
-	BLSRQ       R9, R9
-	TESTQ       R9, R9
-	JNE         loop17
-
-block18:
-	// branches.go:25: for i, s := range scores {
-	ADDQ        $128, BX
-	CMPQ        BX, DI
-	JLS         loop6
-	// branches.go:25: for i, s := range scores {
-	CMPQ        BX, R10
-	JLS         rare48
-	MOVQ        208(SP), SI
-	VMOVAPS     Y12, Y6
-	VMOVAPS     Y3, Y10
-	VMOVAPS     Y13, Y7
-	VMOVUPS     176(SP), Y5
-	VMOVUPS     144(SP), Y3
-	VMOVUPS     112(SP), Y2
-	VMOVUPS     80(SP), Y1
-	VMOVUPS     48(SP), Y0
-	MOVQ        240(SP), R9
-	JMP         block20
-
-block19:
-	XORL        BX, BX
-
-block20:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        AX, DI
-	SUBQ        BX, DI
-	CMPQ        DI, $33
-	JCS         block25
-	VMOVUPS     Y5, 176(SP)
-	VMOVUPS     Y3, 144(SP)
-	VMOVUPS     Y2, 112(SP)
-	VMOVUPS     Y1, 80(SP)
-	VMOVUPS     Y0, 48(SP)
-	MOVQ        dst_ptr+0(FP), DI
-	VXORPS      X0, X0, X0
-
-loop21:
-	// branches.go:25: for i, s := range scores {
-	LEAQ        (R11)(BX*4), R10
-	VMOVUPS     (R8)(R10*1), Y1
-	VMOVUPS     32(R8)(R10*1), Y2
-	VMOVUPS     64(R8)(R10*1), Y3
-	VMOVUPS     96(R8)(R10*1), Y5
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y1, Y0, Y6
-	VPCMPGTD    Y2, Y0, Y7
-	VPCMPGTD    Y3, Y0, Y9
-	VPCMPGTD    Y5, Y0, Y10
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y1, Y4, Y11
-	VPCMPGTD    Y2, Y4, Y12
-	VPCMPGTD    Y3, Y4, Y13
-	VPCMPGTD    Y5, Y4, Y14
-	VPACKSSDW   Y12, Y11, Y11
-	VPACKSSDW   Y14, Y13, Y12
-	VPACKSSWB   Y12, Y11, Y11
-	VMOVUPS     data13<>(SB), Y12
-	VPERMD      Y11, Y12, Y11
-	VBROADCASTSS data14<>(SB), Y13
-	VPBLENDVB   Y11, data15<>(SB), Y13, Y11
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y1, Y8, Y1
-	VPCMPGTD    Y2, Y8, Y2
-	VPCMPGTD    Y3, Y8, Y3
-	VPCMPGTD    Y5, Y8, Y5
-	VPACKSSDW   Y2, Y1, Y1
-	VPACKSSDW   Y5, Y3, Y2
-	VPACKSSWB   Y2, Y1, Y1
-	VPERMD      Y1, Y12, Y1
-	VBROADCASTSS data17<>(SB), Y3
-	VPBLENDVB   Y1, Y11, Y3, Y1
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y7, Y6, Y2
-	VPACKSSDW   Y10, Y9, Y5
-	VPACKSSWB   Y5, Y2, Y2
-	VPERMD      Y2, Y12, Y2
-	VPXOR       data18<>(SB), Y2, Y5
-	VPMOVMSKB   Y2, R10
-	CMPL        R10, $-1
-	JEQ         block24
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y2, R10
-	TESTL       R10, R10
-	JNE         block22
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R10
-	VMOVUPS     Y1, (DI)(R10*1)
-	JMP         block24
-
-block22:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y5, R10
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R10, R10
-	JEQ         block24
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R12
-	ADDQ        DI, R12
-
-loop23:
-	// branches.go:30: dst[i] = 'A'
-	XORL        R13, R13
-	TZCNTQ      R10, R13
-	MOVBLZX     0(SP)(R13*1), CX
-	MOVB        CX, (R12)(R13*1)
-	BLSRQ       R10, R10
-	TESTQ       R10, R10
-	JNE         loop23
-
-block24:
-	// branches.go:25: for i, s := range scores {
-	ADDQ        $32, BX
-	CMPQ        BX, R9
-	JCS         loop21
-	VMOVAPS     Y12, Y6
-	VMOVUPS     176(SP), Y5
-	VMOVUPS     144(SP), Y3
-	VMOVUPS     112(SP), Y2
-	VMOVUPS     80(SP), Y1
-	VMOVUPS     48(SP), Y0
-
-block25:
-	// branches.go:27: case s < 0:
-	VXORPS      X4, X4, X4
-	VPCMPGTD    Y0, Y4, Y0
-	VPCMPGTD    Y1, Y4, Y1
-	VPCMPGTD    Y2, Y4, Y2
-	VPCMPGTD    Y3, Y4, Y3
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y1, Y0, Y0
-	VPACKSSDW   Y3, Y2, Y1
-	VPACKSSWB   Y1, Y0, Y0
-	VPERMD      Y0, Y6, Y0
-	VPMOVMSKB   Y0, BX
-	CMPL        BX, $-1
-	JEQ         block41
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y0, BX
-	TESTL       BX, BX
-	JNE         block26
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        (DI)(AX*1), BX
-	VMOVUPS     Y5, -32(BX)(SI*1)
-	JMP         block41
-
-block26:
-	// branches.go:30: dst[i] = 'A'
-	VPXOR       data18<>(SB), Y0, Y0
-	VPMOVMSKB   Y0, BX
-	VMOVUPS     Y5, 0(SP)
-	TESTQ       BX, BX
-	JEQ         block41
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        (DI)(AX*1), R9
-
-loop27:
-	// branches.go:30: dst[i] = 'A'
-	XORL        R10, R10
-	TZCNTQ      BX, R10
-	MOVBLZX     0(SP)(R10*1), R11
-	ADDQ        SI, R10
-	MOVB        R11, -32(R9)(R10*1)
-	BLSRQ       BX, BX
-	TESTQ       BX, BX
-	JNE         loop27
-	JMP         block41
-
-block28:
-	// branches.go:30: dst[i] = 'A'
-	CMPQ        AX, $16
-	JCS         block32
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R8)(SI*4), Y0
-	VMOVUPS     32(R8)(SI*4), Y1
-	// branches.go:27: case s < 0:
-	VXORPS      X2, X2, X2
-	VPCMPGTD    Y0, Y2, Y3
-	VPCMPGTD    Y1, Y2, Y4
-	// branches.go:25: for i, s := range scores {
-	LEAQ        (R8)(AX*4), R9
-	VMOVUPS     -64(R9)(SI*4), Y5
-	VMOVUPS     -32(R9)(SI*4), Y6
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y4, Y3, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VPSHUFB     data19<>(SB), Y3, Y3
-	VPERMQ      $8, Y3, Y3
-	VPMOVMSKB   X3, R9
-	CMPL        R9, $0xffff
-	JEQ         block30
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data12<>(SB), Y4
-	VPCMPGTD    Y0, Y4, Y7
-	VPCMPGTD    Y1, Y4, Y8
-	VPACKSSDW   Y8, Y7, Y7
-	VPERMQ      $0xd8, Y7, Y7
-	VBROADCASTF128 data20<>(SB), Y8
-	VPSHUFB     Y8, Y7, Y7
-	VPERMQ      $8, Y7, Y7
-	VBROADCASTSS data14<>(SB), X9
-	VPBLENDVB   X7, data21<>(SB), X9, X7
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data16<>(SB), Y10
-	VPCMPGTD    Y0, Y10, Y0
-	VPCMPGTD    Y1, Y10, Y1
-	VPACKSSDW   Y1, Y0, Y0
-	VPERMQ      $0xd8, Y0, Y0
-	VPSHUFB     Y8, Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	VBROADCASTSS data17<>(SB), X1
-	VPBLENDVB   X0, X7, X1, X0
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X3, R9
-	TESTL       R9, R9
-	JNE         block29
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVUPS     X0, (R9)(SI*1)
-	MOVQ        R9, DX
-	JMP         block30
-
-block29:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X3, R9
-	XORL        $0xffff, R9
-	LEAQ        32(SP), R10
-	MOVQ        232(SP), R11
-	SUBQ        R11, R10
-	XORL        R11, R11
-	MOVQ        R10, CX
-	TESTQ       $1, R9
-	CMOVQNE     R11, CX
-	MOVQ        dst_ptr+0(FP), DX
-	ADDQ        DX, CX
-	VPEXTRB     $0, X0, (CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $2, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $1, X0, 1(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $4, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $2, X0, 2(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $8, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $3, X0, 3(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $16, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $4, X0, 4(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $32, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $5, X0, 5(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $64, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $6, X0, 6(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $0x80, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $7, X0, 7(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $0x100, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $8, X0, 8(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $0x200, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $9, X0, 9(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $0x400, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $10, X0, 10(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $0x800, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $11, X0, 11(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $0x1000, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $12, X0, 12(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $0x2000, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $13, X0, 13(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $0x4000, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $14, X0, 14(CX)(SI*1)
-	TESTQ       $0x8000, R9
-	CMOVQNE     R11, R10
-	LEAQ        (DX)(R10*1), R9
-	VPEXTRB     $15, X0, 15(R9)(SI*1)
-
-block30:
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y5, Y2, Y0
-	VPCMPGTD    Y6, Y2, Y1
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(AX*1), R10
-	LEAQ        -16(R10)(SI*1), R11
-	VPACKSSDW   Y1, Y0, Y0
-	VPERMQ      $0xd8, Y0, Y0
-	VPSHUFB     data19<>(SB), Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	VPMOVMSKB   X0, CX
-	CMPL        CX, $0xffff
-	JEQ         block41
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data12<>(SB), Y4
-	VPCMPGTD    Y5, Y4, Y1
-	VPCMPGTD    Y6, Y4, Y2
-	VPACKSSDW   Y2, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VBROADCASTF128 data20<>(SB), Y8
-	VPSHUFB     Y8, Y1, Y1
-	VPERMQ      $8, Y1, Y1
-	VBROADCASTSS data14<>(SB), X9
-	VPBLENDVB   X1, data21<>(SB), X9, X1
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data16<>(SB), Y2
-	VPCMPGTD    Y5, Y2, Y3
-	VPCMPGTD    Y6, Y2, Y2
-	VPACKSSDW   Y2, Y3, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPSHUFB     Y8, Y2, Y2
-	VPERMQ      $8, Y2, Y2
-	VBROADCASTSS data17<>(SB), X3
-	VPBLENDVB   X2, X1, X3, X1
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X0, CX
-	TESTL       CX, CX
-	JNE         block31
-	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     X1, -16(R10)(SI*1)
-	JMP         block41
-
-block31:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X0, R10
-	XORL        $0xffff, R10
-	LEAQ        32(SP), CX
-	SUBQ        R11, CX
-	MOVQ        CX, R11
-	TESTQ       $1, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $0, X1, -16(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $2, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $1, X1, -15(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $4, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $2, X1, -14(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $8, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $3, X1, -13(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $16, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $4, X1, -12(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $32, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $5, X1, -11(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $64, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $6, X1, -10(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $0x80, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $7, X1, -9(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $0x100, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $8, X1, -8(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $0x200, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $9, X1, -7(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $0x400, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $10, X1, -6(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $0x800, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $11, X1, -5(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $0x1000, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $12, X1, -4(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $0x2000, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $13, X1, -3(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $0x4000, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $14, X1, -2(R11)(SI*1)
-	TESTQ       $0x8000, R10
-	CMOVQNE     data22<>(SB), CX
-	LEAQ        (AX)(CX*1), R10
-	ADDQ        R9, R10
-	VPEXTRB     $15, X1, -1(R10)(SI*1)
-	JMP         block41
-
-block32:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        AX, $8
-	JCS         block36
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R8)(SI*4), Y0
-	// branches.go:27: case s < 0:
-	VXORPS      X1, X1, X1
-	VPCMPGTD    Y0, Y1, Y2
-	// branches.go:25: for i, s := range scores {
-	LEAQ        (R8)(AX*4), R9
-	VMOVUPS     -32(R9)(SI*4), Y3
-	// branches.go:30: dst[i] = 'A'
-	VPSHUFB     data23<>(SB), Y2, Y2
-	VMOVUPS     data24<>(SB), Y4
-	VPERMD      Y2, Y4, Y2
-	VPMOVMSKB   X2, R9
-	MOVBLZX     R9, R9
-	CMPL        R9, $0xff
-	JEQ         block34
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data12<>(SB), Y5
-	VPCMPGTD    Y0, Y5, Y6
-	VBROADCASTF128 data25<>(SB), Y7
-	VPSHUFB     Y7, Y6, Y6
-	VPERMD      Y6, Y4, Y6
-	VBROADCASTSS data14<>(SB), X9
-	VPBLENDVB   X6, data21<>(SB), X9, X6
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data16<>(SB), Y8
-	VPCMPGTD    Y0, Y8, Y0
-	VPSHUFB     Y7, Y0, Y0
-	VPERMD      Y0, Y4, Y0
-	VBROADCASTSS data17<>(SB), X10
-	VPBLENDVB   X0, X6, X10, X0
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X2, R9
-	TESTL       $0xff, R9
-	JNE         block33
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVSD      X0, (R9)(SI*1)
-	MOVQ        R9, DX
-	JMP         block34
-
-block33:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X2, R9
-	MOVBLZX     R9, R9
-	XORL        $0xff, R9
-	LEAQ        32(SP), R10
-	MOVQ        232(SP), R11
-	SUBQ        R11, R10
-	XORL        R11, R11
-	MOVQ        R10, CX
-	TESTQ       $1, R9
-	CMOVQNE     R11, CX
-	MOVQ        dst_ptr+0(FP), DX
-	ADDQ        DX, CX
-	VPEXTRB     $0, X0, (CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $2, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $1, X0, 1(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $4, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $2, X0, 2(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $8, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $3, X0, 3(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $16, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $4, X0, 4(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $32, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $5, X0, 5(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $64, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $6, X0, 6(CX)(SI*1)
-	TESTQ       $0x80, R9
-	CMOVQNE     R11, R10
-	LEAQ        (DX)(R10*1), R9
-	VPEXTRB     $7, X0, 7(R9)(SI*1)
-
-block34:
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y3, Y1, Y0
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(AX*1), R10
-	LEAQ        -8(R10)(SI*1), R11
-	VPSHUFB     data23<>(SB), Y0, Y0
-	VPERMD      Y0, Y4, Y0
-	VPMOVMSKB   X0, CX
-	MOVBLZX     CX, CX
-	CMPL        CX, $0xff
-	JEQ         block41
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data12<>(SB), Y1
-	VPCMPGTD    Y3, Y1, Y1
-	VBROADCASTF128 data25<>(SB), Y7
-	VPSHUFB     Y7, Y1, Y1
-	VPERMD      Y1, Y4, Y1
-	VBROADCASTSS data14<>(SB), X9
-	VPBLENDVB   X1, data21<>(SB), X9, X1
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data16<>(SB), Y8
-	VPCMPGTD    Y3, Y8, Y2
-	VPSHUFB     Y7, Y2, Y2
-	VPERMD      Y2, Y4, Y2
-	VBROADCASTSS data17<>(SB), X3
-	VPBLENDVB   X2, X1, X3, X1
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X0, CX
-	TESTL       $0xff, CX
-	JNE         block35
-	// branches.go:30: dst[i] = 'A'
-	VMOVSD      X1, -8(R10)(SI*1)
-	JMP         block41
-
-block35:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X0, R10
-	MOVBLZX     R10, R10
-	XORL        $0xff, R10
-	LEAQ        32(SP), CX
-	SUBQ        R11, CX
-	MOVQ        CX, R11
-	TESTQ       $1, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $0, X1, -8(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $2, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $1, X1, -7(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $4, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $2, X1, -6(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $8, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $3, X1, -5(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $16, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $4, X1, -4(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $32, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $5, X1, -3(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $64, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $6, X1, -2(R11)(SI*1)
-	TESTQ       $0x80, R10
-	CMOVQNE     data22<>(SB), CX
-	LEAQ        (AX)(CX*1), R10
-	ADDQ        R9, R10
-	VPEXTRB     $7, X1, -1(R10)(SI*1)
-	JMP         block41
-
-block36:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        AX, $4
-	JCS         block40
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R8)(SI*4), X0
-	// branches.go:27: case s < 0:
-	VXORPS      X1, X1, X1
-	VPCMPGTD    X0, X1, X2
-	// branches.go:25: for i, s := range scores {
-	LEAQ        (R8)(AX*4), R9
-	VMOVUPS     -16(R9)(SI*4), X3
-	// branches.go:30: dst[i] = 'A'
-	VPSHUFB     data25<>(SB), X2, X2
-	VPXOR       data26<>(SB), X2, X2
-	VPMOVMSKB   X2, R9
-	TESTL       $15, R9
-	JEQ         block38
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data12<>(SB), X4
-	VPCMPGTD    X0, X4, X5
-	VMOVUPS     data25<>(SB), X6
-	VPSHUFB     X6, X5, X5
-	VBROADCASTSS data14<>(SB), X9
-	VPBLENDVB   X5, data21<>(SB), X9, X5
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data16<>(SB), X7
-	VPCMPGTD    X0, X7, X0
-	VPSHUFB     X6, X0, X0
-	VBROADCASTSS data17<>(SB), X8
-	VPBLENDVB   X0, X5, X8, X0
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X2, R9
-	ANDL        $15, R9
-	CMPL        R9, $15
-	JNE         block37
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVSS      X0, (R9)(SI*1)
-	MOVQ        R9, DX
-	JMP         block38
-
-block37:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X2, R9
-	ANDL        $15, R9
-	LEAQ        32(SP), R10
-	MOVQ        232(SP), R11
-	SUBQ        R11, R10
-	XORL        R11, R11
-	MOVQ        R10, CX
-	TESTQ       $1, R9
-	CMOVQNE     R11, CX
-	MOVQ        dst_ptr+0(FP), DX
-	ADDQ        DX, CX
-	VPEXTRB     $0, X0, (CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $2, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $1, X0, 1(CX)(SI*1)
-	MOVQ        R10, CX
-	TESTQ       $4, R9
-	CMOVQNE     R11, CX
-	ADDQ        DX, CX
-	VPEXTRB     $2, X0, 2(CX)(SI*1)
-	TESTQ       $8, R9
-	CMOVQNE     R11, R10
-	LEAQ        (DX)(R10*1), R9
-	VPEXTRB     $3, X0, 3(R9)(SI*1)
-
-block38:
-	// branches.go:27: case s < 0:
-	VPCMPGTD    X3, X1, X0
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(AX*1), R10
-	LEAQ        -4(R10)(SI*1), R11
-	VPSHUFB     data25<>(SB), X0, X0
-	VPXOR       data26<>(SB), X0, X0
-	VPMOVMSKB   X0, CX
-	TESTL       $15, CX
-	JEQ         block41
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data12<>(SB), X4
-	VPCMPGTD    X3, X4, X1
-	VMOVUPS     data25<>(SB), X6
-	VPSHUFB     X6, X1, X1
-	VBROADCASTSS data14<>(SB), X9
-	VPBLENDVB   X1, data21<>(SB), X9, X1
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data16<>(SB), X7
-	VPCMPGTD    X3, X7, X2
-	VPSHUFB     X6, X2, X2
-	VBROADCASTSS data17<>(SB), X3
-	VPBLENDVB   X2, X1, X3, X1
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X0, CX
-	ANDL        $15, CX
-	CMPL        CX, $15
-	JNE         block39
-	// branches.go:30: dst[i] = 'A'
-	VMOVSS      X1, -4(R10)(SI*1)
-	JMP         block41
-
-block39:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X0, R10
-	ANDL        $15, R10
-	LEAQ        32(SP), CX
-	SUBQ        R11, CX
-	MOVQ        CX, R11
-	TESTQ       $1, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $0, X1, -4(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $2, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $1, X1, -3(R11)(SI*1)
-	MOVQ        CX, R11
-	TESTQ       $4, R10
-	CMOVQNE     data22<>(SB), R11
-	ADDQ        AX, R11
-	ADDQ        R9, R11
-	VPEXTRB     $2, X1, -2(R11)(SI*1)
-	TESTQ       $8, R10
-	CMOVQNE     data22<>(SB), CX
-	LEAQ        (AX)(CX*1), R10
-	ADDQ        R9, R10
-	VPEXTRB     $3, X1, -1(R10)(SI*1)
-	JMP         block41
-
-block40:
-	XORL        AX, AX
-
-block41:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        AX, R14
-	JEQ         done46
-	// branches.go:25: for i, s := range scores {
-	ADDQ        AX, SI
-
-block42:
-	MOVQ        scores_len+24(FP), R11
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), BX
-	MOVL        $0x41, R10
-	MOVL        $0x46, R13
-	MOVL        $0x42, R9
-	MOVQ        (TLS), DI
-	PCALIGN     $64
-
-loop43:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SP, 16(DI)
-	JLS         yield50
-
-block44:
-	CMPQ        SI, R11
-	JCC         done52
-	// branches.go:25: for i, s := range scores {
-	MOVL        (R8)(SI*4), R14
-	// branches.go:27: case s < 0:
-	TESTL       R14, R14
-	JLT         block45
-	// branches.go:30: dst[i] = 'A'
-	CMPQ        SI, R12
-	JCC         done51
-	// branches.go:31: case s >= 70:
-	MOVQ        R13, CX
-	CMPL        R14, $0x46
-	CMOVLGE     R9, CX
-	// branches.go:30: dst[i] = 'A'
-	CMPL        R14, $0x5a
-	CMOVLGE     R10, CX
-	MOVB        CX, (BX)(SI*1)
-
-block45:
-	// branches.go:25: for i, s := range scores {
-	ADDQ        $1, SI
-	CMPQ        SI, R11
-	JLT         loop43
-
-done46:
-	XORL        R11, R11
-	MOVQ        R11, r0+32(FP)
-	VZEROUPPER
-	RET
-
-yield47:
-	MOVQ        SI, 208(SP)
-	CALL        yield<>(SB)
-	MOVQ        208(SP), SI
-	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $0x41, R10
-	MOVL        $0x46, R13
-	MOVL        $0x42, R9
-	MOVQ        scores_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block2
-
-rare48:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JHI         loop5
-	MOVQ        BX, 272(SP)
-	MOVQ        CX, 264(SP)
-	MOVQ        R10, 256(SP)
-	MOVQ        R11, 248(SP)
-	MOVQ        SI, 232(SP)
-	MOVQ        AX, 224(SP)
-	MOVQ        R14, 216(SP)
-	MOVQ        264(SP), BX
-	MOVQ        scores_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 264(SP)
-	MOVQ        232(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 232(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        264(SP), BX
-	MOVQ        scores_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 264(SP)
-	MOVQ        232(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 232(SP)
-	MOVQ        scores_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	VBROADCASTSS data16<>(SB), Y8
-	VBROADCASTSS data12<>(SB), Y4
-	VXORPS      X0, X0, X0
-	VMOVUPS     data13<>(SB), Y12
-	VBROADCASTSS data17<>(SB), Y3
-	VBROADCASTSS data14<>(SB), Y13
-	MOVQ        272(SP), BX
-	MOVQ        264(SP), CX
-	MOVQ        256(SP), R10
-	MOVQ        248(SP), R11
-	MOVQ        232(SP), SI
-	MOVQ        224(SP), AX
-	MOVQ        216(SP), R14
-	JMP         loop5
-
-done49:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	RET
-
-yield50:
-	MOVQ        SI, 208(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        208(SP), SI
-	MOVQ        scores_len+24(FP), R11
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), BX
-	MOVL        $0x41, R10
-	MOVL        $0x46, R13
-	MOVL        $0x42, R9
-	MOVQ        scores_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block44
-
-done51:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done52:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesGradeAVX512(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGradeAVX512(SB), NOSPLIT, $64-56
-	NO_LOCAL_POINTERS
-	// branches.go:25: for i, s := range scores {
-	MOVQ        scores_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done18
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $0x41, R10
-	MOVL        $0x46, R13
-	MOVL        $0x42, R9
-	MOVQ        scores_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	XORL        SI, SI
-
-loop1:
-	CMPQ        SP, 16(DI)
-	JLS         yield19
-
-block2:
-	// branches.go:25: for i, s := range scores {
-	LEAQ        1(SI), R14
-	CMPQ        SI, BX
-	JGE         block14
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, BX
-	JCC         block14
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R12
-	JCS         block4
-	// branches.go:25: for i, s := range scores {
-	MOVL        (R8)(SI*4), CX
-	// branches.go:27: case s < 0:
-	TESTL       CX, CX
-	JLT         block3
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R12
-	JCC         done21
-	// branches.go:31: case s >= 70:
-	MOVQ        R13, AX
-	CMPL        CX, $0x46
-	CMOVLGE     R9, AX
-	// branches.go:30: dst[i] = 'A'
-	CMPL        CX, $0x5a
-	CMOVLGE     R10, AX
-	MOVB        AX, (R11)(SI*1)
-
-block3:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R14, SI
-	CMPQ        R14, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
-
-block4:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        BX, R14
-	SUBQ        SI, R14
-	MOVQ        BX, CX
-	SUBQ        SI, CX
-	MOVQ        R12, AX
-	SUBQ        SI, AX
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	LEAQ        (R11)(SI*1), CX
-	MOVQ        CX, DX
-	MOVQ        CX, 24(SP)
-	LEAQ        -1(AX), CX
-	LEAQ        1(DX)(CX*1), R11
-	LEAQ        (R8)(SI*4), R10
-	LEAQ        4(R10)(CX*4), CX
-	XORL        R9, R9
-	CMPQ        R11, R10
-	SETLE       R9
-	XORL        R11, R11
-	CMPQ        CX, DX
-	SETLE       R11
-	ORL         R11, R9
-	LEAQ        1(DX), R11
-	ADDQ        $4, R10
-	XORL        CX, CX
-	CMPQ        R11, R10
-	SETLE       CX
-	ORL         R9, CX
-	TESTB       CX, CX
-	JEQ         block14
-	// branches.go:25: for i, s := range scores {
-	TESTQ       AX, AX
-	JLS         block12
-	// branches.go:25: for i, s := range scores {
-	CMPQ        AX, $0x100
-	JCS         block7
-	// branches.go:25: for i, s := range scores {
-	LEAQ        -256(AX), R10
-	LEAQ        (R8)(SI*4), R11
-	VBROADCASTSS data12<>(SB), Z0
-	VBROADCASTSS data16<>(SB), Z1
-	VXORPS      X2, X2, X2
-	VBROADCASTSS data17<>(SB), Z4
-	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data27<>(SB), Z5
-	MOVQ        24(SP), CX
-	XORL        R13, R13
-
-loop5:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R13, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R10, DX
-	CMOVQCS     R10, DX
-	PCALIGN     $64
-
-loop6:
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R11)(R13*4), Z6
-	VMOVUPS     64(R11)(R13*4), Z7
-	VMOVUPS     128(R11)(R13*4), Z8
-	VMOVUPS     192(R11)(R13*4), Z9
-	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z6, K1
-	VPCMPD      $1, Z0, Z7, K2
-	VPCMPD      $1, Z0, Z8, K3
-	KUNPCKWD    K1, K2, K1
-	VPCMPD      $1, Z0, Z9, K2
-	KUNPCKWD    K3, K2, K2
-	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z6, K3
-	VPCMPD      $1, Z1, Z7, K4
-	VPCMPD      $1, Z1, Z8, K5
-	KUNPCKWD    K3, K4, K3
-	KUNPCKDQ    K1, K2, K1
-	VPBLENDMB   Z5, Z3, K1, Z10
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
-	VPCMPD      $5, Z2, Z7, K2
-	VPCMPD      $5, Z2, Z8, K4
-	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z9, K6
-	KUNPCKWD    K5, K6, K5
-	KUNPCKDQ    K3, K5, K3
-	VPBLENDMB   Z10, Z4, K3, Z6
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K1, K2, K1
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z9, K2
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K4, K2, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8    Z6, K1, (CX)(R13*1)
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     256(R11)(R13*4), Z6
-	VMOVUPS     320(R11)(R13*4), Z7
-	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z6, K1
-	VPCMPD      $1, Z0, Z7, K2
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     384(R11)(R13*4), Z8
-	VMOVUPS     448(R11)(R13*4), Z9
-	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z8, K3
-	VPCMPD      $1, Z0, Z9, K4
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	// branches.go:29: case s >= 90:
-	KUNPCKDQ    K1, K2, K1
-	VPBLENDMB   Z5, Z3, K1, Z10
-	VPCMPD      $1, Z1, Z6, K1
-	VPCMPD      $1, Z1, Z7, K2
-	VPCMPD      $1, Z1, Z8, K3
-	VPCMPD      $1, Z1, Z9, K4
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	VPBLENDMB   Z10, Z4, K1, Z10
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
-	VPCMPD      $5, Z2, Z7, K2
-	VPCMPD      $5, Z2, Z8, K3
-	VPCMPD      $5, Z2, Z9, K4
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8    Z10, K1, 64(CX)(R13*1)
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     512(R11)(R13*4), Z6
-	VMOVUPS     576(R11)(R13*4), Z7
-	VMOVUPS     640(R11)(R13*4), Z8
-	VMOVUPS     704(R11)(R13*4), Z9
-	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z6, K1
-	VPCMPD      $1, Z0, Z7, K2
-	VPCMPD      $1, Z0, Z8, K3
-	KUNPCKWD    K1, K2, K1
-	VPCMPD      $1, Z0, Z9, K2
-	KUNPCKWD    K3, K2, K2
-	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z6, K3
-	VPCMPD      $1, Z1, Z7, K4
-	VPCMPD      $1, Z1, Z8, K5
-	KUNPCKWD    K3, K4, K3
-	KUNPCKDQ    K1, K2, K1
-	VPBLENDMB   Z5, Z3, K1, Z10
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
-	VPCMPD      $5, Z2, Z7, K2
-	VPCMPD      $5, Z2, Z8, K4
-	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z9, K6
-	KUNPCKWD    K5, K6, K5
-	KUNPCKDQ    K3, K5, K3
-	VPBLENDMB   Z10, Z4, K3, Z6
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K1, K2, K1
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z9, K2
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K4, K2, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8    Z6, K1, 128(CX)(R13*1)
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     768(R11)(R13*4), Z6
-	VMOVUPS     832(R11)(R13*4), Z7
-	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z6, K1
-	VPCMPD      $1, Z0, Z7, K2
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     896(R11)(R13*4), Z8
-	VMOVUPS     960(R11)(R13*4), Z9
-	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z8, K3
-	VPCMPD      $1, Z0, Z9, K4
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	// branches.go:29: case s >= 90:
-	KUNPCKDQ    K1, K2, K1
-	VPBLENDMB   Z5, Z3, K1, Z10
-	VPCMPD      $1, Z1, Z6, K1
-	VPCMPD      $1, Z1, Z7, K2
-	VPCMPD      $1, Z1, Z8, K3
-	VPCMPD      $1, Z1, Z9, K4
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	VPBLENDMB   Z10, Z4, K1, Z10
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
-	VPCMPD      $5, Z2, Z7, K2
-	VPCMPD      $5, Z2, Z8, K3
-	VPCMPD      $5, Z2, Z9, K4
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8    Z10, K1, 192(CX)(R13*1)
-	// branches.go:25: for i, s := range scores {
-	ADDQ        $256, R13
-	CMPQ        R13, DX
-	JLS         loop6
-	// branches.go:25: for i, s := range scores {
-	CMPQ        R13, R10
-	JHI         block8
-	JMP         rare20
-
-block7:
-	XORL        R13, R13
-
-block8:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        AX, R10
-	SUBQ        R13, R10
-	CMPQ        R10, $64
-	JCS         block10
-	// branches.go:25: for i, s := range scores {
-	LEAQ        -64(AX), R10
-	LEAQ        -63(AX), R11
-	TESTB       R9, R9
-	CMOVQNE     AX, R11
-	MOVQ        SI, R9
-	SHLQ        $2, R9
-	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data12<>(SB), Z0
-	VBROADCASTSS data16<>(SB), Z1
-	VXORPS      X2, X2, X2
-	VBROADCASTSS data17<>(SB), Z4
-	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data27<>(SB), Z5
+#line 25 "branches.go"
+	MOVQ BX, SI; ORQ $0x3fff, SI; CMPQ R14, SI; CMOVQCS R14, SI
 
 loop9:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        R13, R10
-	CMOVQCC     R10, R13
-	LEAQ        (R9)(R13*4), DX
-	VMOVUPS     (R8)(DX*1), Z6
-	VMOVUPS     64(R8)(DX*1), Z7
-	VMOVUPS     128(R8)(DX*1), Z8
-	VMOVUPS     192(R8)(DX*1), Z9
-	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z6, K1
-	VPCMPD      $1, Z0, Z7, K2
-	VPCMPD      $1, Z0, Z8, K3
-	VPCMPD      $1, Z0, Z9, K4
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z6, K3
-	VPCMPD      $1, Z1, Z7, K4
-	VPCMPD      $1, Z1, Z8, K5
-	VPCMPD      $1, Z1, Z9, K6
-	KUNPCKWD    K3, K4, K3
-	KUNPCKWD    K5, K6, K4
-	KUNPCKDQ    K1, K2, K1
-	VPBLENDMB   Z5, Z3, K1, Z10
-	KUNPCKDQ    K3, K4, K1
-	VPBLENDMB   Z10, Z4, K1, Z10
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
-	VPCMPD      $5, Z2, Z7, K2
-	VPCMPD      $5, Z2, Z8, K3
-	VPCMPD      $5, Z2, Z9, K4
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	LEAQ        (SI)(R13*1), DX
-	VMOVDQU8    Z10, K1, (CX)(DX*1)
-	// branches.go:25: for i, s := range scores {
-	ADDQ        $64, R13
-	CMPQ        R13, R11
-	JCS         loop9
+#line 25 "branches.go"
+	VMOVUPS (AX)(BX*4), Y0; VMOVUPS 32(AX)(BX*4), Y1; VMOVUPS 64(AX)(BX*4), Y2; VMOVUPS 96(AX)(BX*4), Y3
+#line 27 "branches.go" // case s < 0:
+	VPCMPGTD Y0, Y4, Y5; VPCMPGTD Y1, Y4, Y6; VPCMPGTD Y2, Y4, Y7; VPCMPGTD Y3, Y4, Y8
+#line 29 "branches.go" // case s >= 90:
+	VPCMPGTD Y0, Y9, Y10; VPCMPGTD Y1, Y9, Y12; VPCMPGTD Y2, Y9, Y13; VPCMPGTD Y3, Y9, Y14; VPOR Y10, Y5, Y5; VPXOR data20<>(SB), Y5, Y5; VPOR Y12, Y6, Y6
+#line 29 "branches.go"
+	VPXOR data20<>(SB), Y6, Y6; VPOR Y13, Y7, Y7; VPXOR data20<>(SB), Y7, Y7; VPOR Y14, Y8, Y8; VPXOR data20<>(SB), Y8, Y8
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD data21<>(SB), Y0, Y10; VPADDD data21<>(SB), Y1, Y12; VPADDD data21<>(SB), Y2, Y13; VPADDD data21<>(SB), Y3, Y14; VPCMPGTD Y10, Y11, Y10
+#line 30 "branches.go"
+	VPCMPGTD Y12, Y11, Y12; VPCMPGTD Y13, Y11, Y13; VPCMPGTD Y14, Y11, Y14
+#line 32 "branches.go" // dst[i] = 'B'
+	VBROADCASTSS data15<>(SB), Y15; VPCMPGTD Y0, Y15, Y0; VPCMPGTD Y1, Y15, Y1; VPCMPGTD Y2, Y15, Y2; VPCMPGTD Y3, Y15, Y3
+#line 34 "branches.go" // dst[i] = 'F'
+	VPACKSSDW Y1, Y0, Y0; VPACKSSDW Y3, Y2, Y1; VPACKSSWB Y1, Y0, Y0; VMOVUPS data16<>(SB), Y1; VPERMD Y0, Y1, Y0; VBROADCASTSS data17<>(SB), Y2
+#line 34 "branches.go"
+	VPBLENDVB Y0, data18<>(SB), Y2, Y0
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y10, Y5, Y3; VPOR Y12, Y6, Y5; VPOR Y13, Y7, Y6; VPOR Y14, Y8, Y7; VPACKSSDW Y12, Y10, Y8; VPACKSSDW Y14, Y13, Y10; VPACKSSWB Y10, Y8, Y8
+#line 32 "branches.go"
+	VPERMD Y8, Y1, Y8; VBROADCASTSS data19<>(SB), Y12; VPBLENDVB Y8, Y0, Y12, Y0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPACKSSDW Y5, Y3, Y3; VPACKSSDW Y7, Y6, Y5; VPACKSSWB Y5, Y3, Y3; VPERMD Y3, Y1, Y3; VPMOVMSKB Y3, DI; TESTL DI, DI; JEQ block12; VPMOVMSKB Y3, DI
+#line 30 "branches.go"
+	CMPL DI, $-1; JNE block10; VMOVUPS Y0, (R11)(BX*1); JMP block12
 
 block10:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        R13, AX
-	JCC         block13
-	// branches.go:25: for i, s := range scores {
-	MOVQ        SI, R9
-	SHLQ        $2, R9
-	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data17<>(SB), X1
-	VBROADCASTSS data14<>(SB), X0
-	VBROADCASTSS data27<>(SB), X4
-	VBROADCASTSS data12<>(SB), Z3
-	VBROADCASTSS data16<>(SB), Z5
-	VXORPS      X2, X2, X2
-	MOVQ        $-1, R10
-	MOVL        $16, BX
+#line 30 "branches.go"
+	VPMOVMSKB Y3, DI; VMOVUPS Y0, 0(SP); TESTQ DI, DI; JEQ block12; LEAQ (R11)(BX*1), R8
 
 loop11:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        AX, R11
-	SUBQ        R13, R11
-	CMPQ        R11, $16
-	CMOVQCC     BX, R11
-	LEAQ        (R9)(R13*4), R12
-	BZHIQ       R11, R10, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R8)(R12*1), K1, Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z3, Z6, K2
-	VPBLENDMB   X4, X0, K2, X7
-	VPCMPD      $1, Z5, Z6, K2
-	VPBLENDMB   X7, X1, K2, X6
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(R13*1), R12
-	VMOVDQU8    X6, K1, (CX)(R12*1)
-	// branches.go:25: for i, s := range scores {
-	ADDQ        R11, R13
-	CMPQ        R13, AX
-	JCS         loop11
-	JMP         block13
+#line 30 "branches.go"
+	XORL R9, R9; TZCNTQ DI, R9; MOVBLZX 0(SP)(R9*1), DX; MOVB DX, (R8)(R9*1); BLSRQ DI, DI; TESTQ DI, DI; JNE loop11
 
 block12:
-	XORL        R13, R13
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 128(AX)(BX*4), Y0; VMOVUPS 160(AX)(BX*4), Y3; VMOVUPS 192(AX)(BX*4), Y5; VMOVUPS 224(AX)(BX*4), Y6
+#line 27 "branches.go" // case s < 0:
+	VPCMPGTD Y0, Y4, Y7; VPCMPGTD Y3, Y4, Y8; VPCMPGTD Y5, Y4, Y10; VPCMPGTD Y6, Y4, Y13
+#line 29 "branches.go" // case s >= 90:
+	VPCMPGTD Y0, Y9, Y14; VPCMPGTD Y3, Y9, Y12; VPCMPGTD Y5, Y9, Y2; VPCMPGTD Y6, Y9, Y1; VPOR Y14, Y7, Y7; VPXOR data20<>(SB), Y7, Y7; VPOR Y12, Y8, Y8
+#line 29 "branches.go"
+	VPXOR data20<>(SB), Y8, Y8; VPOR Y2, Y10, Y2; VPXOR data20<>(SB), Y2, Y2; VPOR Y1, Y13, Y1; VPXOR data20<>(SB), Y1, Y1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD data21<>(SB), Y0, Y10; VPADDD data21<>(SB), Y3, Y12; VPADDD data21<>(SB), Y5, Y13; VPADDD data21<>(SB), Y6, Y14; VPCMPGTD Y10, Y11, Y10
+#line 30 "branches.go"
+	VPCMPGTD Y12, Y11, Y12; VPCMPGTD Y13, Y11, Y13; VPCMPGTD Y14, Y11, Y14
+#line 32 "branches.go" // dst[i] = 'B'
+	VPCMPGTD Y0, Y15, Y0; VPCMPGTD Y3, Y15, Y3; VPCMPGTD Y5, Y15, Y5; VPCMPGTD Y6, Y15, Y6
+#line 34 "branches.go" // dst[i] = 'F'
+	VPACKSSDW Y3, Y0, Y0; VPACKSSDW Y6, Y5, Y3; VPACKSSWB Y3, Y0, Y0; VMOVUPS data16<>(SB), Y3; VPERMD Y0, Y3, Y0; VBROADCASTSS data17<>(SB), Y5
+#line 34 "branches.go"
+	VPBLENDVB Y0, data18<>(SB), Y5, Y0
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y10, Y7, Y6; VPOR Y12, Y8, Y7; VPOR Y13, Y2, Y2; VPOR Y14, Y1, Y1; VPACKSSDW Y12, Y10, Y8; VPACKSSDW Y14, Y13, Y10; VPACKSSWB Y10, Y8, Y8
+#line 32 "branches.go"
+	VPERMD Y8, Y3, Y8; VBROADCASTSS data19<>(SB), Y12; VPBLENDVB Y8, Y0, Y12, Y0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPACKSSDW Y7, Y6, Y6; VPACKSSDW Y1, Y2, Y1; VPACKSSWB Y1, Y6, Y1; VPERMD Y1, Y3, Y1; VPMOVMSKB Y1, DI; TESTL DI, DI; JEQ block15; VPMOVMSKB Y1, DI
+#line 30 "branches.go"
+	CMPL DI, $-1; JNE block13; VMOVUPS Y0, 32(R11)(BX*1); JMP block15
 
 block13:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        R13, R14
-	JEQ         done18
-	// branches.go:25: for i, s := range scores {
-	ADDQ        R13, SI
+#line 30 "branches.go"
+	VPMOVMSKB Y1, DI; VMOVUPS Y0, 0(SP); TESTQ DI, DI; JEQ block15; LEAQ (R11)(BX*1), R8
 
-block14:
-	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), CX
-	MOVL        $0x41, R10
-	MOVL        $0x46, R13
-	MOVL        $0x42, R9
+loop14:
+#line 30 "branches.go"
+	XORL R9, R9; TZCNTQ DI, R9; MOVBLZX 0(SP)(R9*1), DX; MOVB DX, 32(R8)(R9*1); BLSRQ DI, DI; TESTQ DI, DI; JNE loop14
 
-loop15:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SP, 16(DI)
-	JLS         yield22
+block15:
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 256(AX)(BX*4), Y0; VMOVUPS 288(AX)(BX*4), Y1; VMOVUPS 320(AX)(BX*4), Y2; VMOVUPS 352(AX)(BX*4), Y6
+#line 27 "branches.go" // case s < 0:
+	VPCMPGTD Y0, Y4, Y7; VPCMPGTD Y1, Y4, Y8; VPCMPGTD Y2, Y4, Y10; VPCMPGTD Y6, Y4, Y13
+#line 29 "branches.go" // case s >= 90:
+	VPCMPGTD Y0, Y9, Y14; VPCMPGTD Y1, Y9, Y12; VPCMPGTD Y2, Y9, Y5; VPCMPGTD Y6, Y9, Y3; VPOR Y14, Y7, Y7; VPXOR data20<>(SB), Y7, Y7; VPOR Y12, Y8, Y8
+#line 29 "branches.go"
+	VPXOR data20<>(SB), Y8, Y8; VPOR Y5, Y10, Y5; VPXOR data20<>(SB), Y5, Y5; VPOR Y3, Y13, Y3; VPXOR data20<>(SB), Y3, Y3
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD data21<>(SB), Y0, Y10; VPADDD data21<>(SB), Y1, Y12; VPADDD data21<>(SB), Y2, Y13; VPADDD data21<>(SB), Y6, Y14; VPCMPGTD Y10, Y11, Y10
+#line 30 "branches.go"
+	VPCMPGTD Y12, Y11, Y12; VPCMPGTD Y13, Y11, Y13; VPCMPGTD Y14, Y11, Y14
+#line 32 "branches.go" // dst[i] = 'B'
+	VPCMPGTD Y0, Y15, Y0; VPCMPGTD Y1, Y15, Y1; VPCMPGTD Y2, Y15, Y2; VPCMPGTD Y6, Y15, Y6
+#line 34 "branches.go" // dst[i] = 'F'
+	VPACKSSDW Y1, Y0, Y0; VPACKSSDW Y6, Y2, Y1; VPACKSSWB Y1, Y0, Y0; VMOVUPS data16<>(SB), Y1; VPERMD Y0, Y1, Y0; VBROADCASTSS data17<>(SB), Y2
+#line 34 "branches.go"
+	VPBLENDVB Y0, data18<>(SB), Y2, Y0
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y10, Y7, Y6; VPOR Y12, Y8, Y7; VPOR Y13, Y5, Y5; VPOR Y14, Y3, Y3; VPACKSSDW Y12, Y10, Y8; VPACKSSDW Y14, Y13, Y10; VPACKSSWB Y10, Y8, Y8
+#line 32 "branches.go"
+	VPERMD Y8, Y1, Y8; VBROADCASTSS data19<>(SB), Y12; VPBLENDVB Y8, Y0, Y12, Y0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPACKSSDW Y7, Y6, Y6; VPACKSSDW Y3, Y5, Y3; VPACKSSWB Y3, Y6, Y3; VPERMD Y3, Y1, Y3; VPMOVMSKB Y3, DI; TESTL DI, DI; JEQ block18; VPMOVMSKB Y3, DI
+#line 30 "branches.go"
+	CMPL DI, $-1; JNE block16; VMOVUPS Y0, 64(R11)(BX*1); JMP block18
 
 block16:
-	CMPQ        SI, BX
-	JCC         done24
-	// branches.go:25: for i, s := range scores {
-	MOVL        (R8)(SI*4), R11
-	// branches.go:27: case s < 0:
-	TESTL       R11, R11
-	JLT         block17
-	// branches.go:30: dst[i] = 'A'
-	CMPQ        SI, R12
-	JCC         done23
-	// branches.go:31: case s >= 70:
-	MOVQ        R13, R14
-	CMPL        R11, $0x46
-	CMOVLGE     R9, R14
-	// branches.go:30: dst[i] = 'A'
-	CMPL        R11, $0x5a
-	CMOVLGE     R10, R14
-	MOVB        R14, (CX)(SI*1)
+#line 30 "branches.go"
+	VPMOVMSKB Y3, DI; VMOVUPS Y0, 0(SP); TESTQ DI, DI; JEQ block18; LEAQ (R11)(BX*1), R8
+
+loop17:
+#line 30 "branches.go"
+	XORL R9, R9; TZCNTQ DI, R9; MOVBLZX 0(SP)(R9*1), DX; MOVB DX, 64(R8)(R9*1); BLSRQ DI, DI; TESTQ DI, DI; JNE loop17
+
+block18:
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 384(AX)(BX*4), Y0; VMOVUPS 416(AX)(BX*4), Y3; VMOVUPS 448(AX)(BX*4), Y5; VMOVUPS 480(AX)(BX*4), Y6
+#line 27 "branches.go" // case s < 0:
+	VPCMPGTD Y0, Y4, Y7; VPCMPGTD Y3, Y4, Y8; VPCMPGTD Y5, Y4, Y10; VPCMPGTD Y6, Y4, Y13
+#line 29 "branches.go" // case s >= 90:
+	VPCMPGTD Y0, Y9, Y14; VPCMPGTD Y3, Y9, Y12; VPCMPGTD Y5, Y9, Y2; VPCMPGTD Y6, Y9, Y1; VPOR Y14, Y7, Y7; VPXOR data20<>(SB), Y7, Y7; VPOR Y12, Y8, Y8
+#line 29 "branches.go"
+	VPXOR data20<>(SB), Y8, Y8; VPOR Y2, Y10, Y2; VPXOR data20<>(SB), Y2, Y2; VPOR Y1, Y13, Y1; VPXOR data20<>(SB), Y1, Y1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD data21<>(SB), Y0, Y10; VPADDD data21<>(SB), Y3, Y12; VPADDD data21<>(SB), Y5, Y13; VPADDD data21<>(SB), Y6, Y14; VPCMPGTD Y10, Y11, Y10
+#line 30 "branches.go"
+	VPCMPGTD Y12, Y11, Y12; VPCMPGTD Y13, Y11, Y13; VPCMPGTD Y14, Y11, Y14
+#line 32 "branches.go" // dst[i] = 'B'
+	VPCMPGTD Y0, Y15, Y0; VPCMPGTD Y3, Y15, Y3; VPCMPGTD Y5, Y15, Y5; VPCMPGTD Y6, Y15, Y6
+#line 34 "branches.go" // dst[i] = 'F'
+	VPACKSSDW Y3, Y0, Y0; VPACKSSDW Y6, Y5, Y3; VPACKSSWB Y3, Y0, Y0; VMOVUPS data16<>(SB), Y3; VPERMD Y0, Y3, Y0; VBROADCASTSS data17<>(SB), Y5
+#line 34 "branches.go"
+	VPBLENDVB Y0, data18<>(SB), Y5, Y0
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y10, Y7, Y6; VPOR Y12, Y8, Y7; VPOR Y13, Y2, Y2; VPOR Y14, Y1, Y1; VPACKSSDW Y12, Y10, Y8; VPACKSSDW Y14, Y13, Y10; VPACKSSWB Y10, Y8, Y8
+#line 32 "branches.go"
+	VPERMD Y8, Y3, Y8; VBROADCASTSS data19<>(SB), Y12; VPBLENDVB Y8, Y0, Y12, Y0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPACKSSDW Y7, Y6, Y6; VPACKSSDW Y1, Y2, Y1; VPACKSSWB Y1, Y6, Y1; VPERMD Y1, Y3, Y1; VPMOVMSKB Y1, DI; TESTL DI, DI; JEQ block21; VPMOVMSKB Y1, DI
+#line 30 "branches.go"
+	CMPL DI, $-1; JNE block19; VMOVUPS Y0, 96(R11)(BX*1); JMP block21
+
+block19:
+#line 30 "branches.go"
+	VPMOVMSKB Y1, DI; VMOVUPS Y0, 0(SP); TESTQ DI, DI; JEQ block21; LEAQ (R11)(BX*1), R8
+
+loop20:
+#line 30 "branches.go"
+	XORL R9, R9; TZCNTQ DI, R9; MOVBLZX 0(SP)(R9*1), DX; MOVB DX, 96(R8)(R9*1); BLSRQ DI, DI; TESTQ DI, DI; JNE loop20
+
+block21:
+#line 25 "branches.go" // for i, s := range scores {
+	ADDQ $128, BX; CMPQ BX, SI; JLS loop9; CMPQ BX, R14; JLS rare54; MOVQ 208(SP), SI; VMOVAPS Y15, Y11; VMOVAPS Y3, Y1; VMOVAPS Y5, Y2; VMOVUPS 176(SP), Y0
+#line 25 "branches.go"
+	VMOVUPS 144(SP), Y7; VMOVUPS 112(SP), Y6; VMOVUPS 80(SP), Y5; VMOVUPS 48(SP), Y3; MOVQ 240(SP), R9; JMP block23
+
+block22:
+#line 25 "branches.go"
+	XORL BX, BX
+
+block23:
+#line 25 "branches.go"
+	MOVQ R13, DI; SUBQ BX, DI; CMPQ DI, $33; JCS block28; VMOVUPS Y0, 176(SP); VMOVUPS Y7, 144(SP); VMOVUPS Y6, 112(SP); VMOVUPS Y5, 80(SP)
+#line 25 "branches.go"
+	VMOVUPS Y3, 48(SP)
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), DI; VBROADCASTSS data14<>(SB), Y11
+
+loop24:
+#line 25 "branches.go"
+	LEAQ (CX)(BX*4), R8; VMOVUPS (R10)(R8*1), Y0; VMOVUPS 32(R10)(R8*1), Y1; VMOVUPS 64(R10)(R8*1), Y2; VMOVUPS 96(R10)(R8*1), Y3
+#line 27 "branches.go" // case s < 0:
+	VPCMPGTD Y0, Y4, Y5; VPCMPGTD Y1, Y4, Y6; VPCMPGTD Y2, Y4, Y7; VPCMPGTD Y3, Y4, Y8
+#line 29 "branches.go" // case s >= 90:
+	VPCMPGTD Y0, Y9, Y10; VPCMPGTD Y1, Y9, Y12; VPCMPGTD Y2, Y9, Y13; VPCMPGTD Y3, Y9, Y14; VPOR Y10, Y5, Y5; VPXOR data20<>(SB), Y5, Y5; VPOR Y12, Y6, Y6
+#line 29 "branches.go"
+	VPXOR data20<>(SB), Y6, Y6; VPOR Y13, Y7, Y7; VPXOR data20<>(SB), Y7, Y7; VPOR Y14, Y8, Y8; VPXOR data20<>(SB), Y8, Y8
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD data21<>(SB), Y0, Y10; VPADDD data21<>(SB), Y1, Y12; VPADDD data21<>(SB), Y2, Y13; VPADDD data21<>(SB), Y3, Y14; VPCMPGTD Y10, Y11, Y10
+#line 30 "branches.go"
+	VPCMPGTD Y12, Y11, Y12; VPCMPGTD Y13, Y11, Y13; VPCMPGTD Y14, Y11, Y14
+#line 32 "branches.go" // dst[i] = 'B'
+	VBROADCASTSS data15<>(SB), Y15; VPCMPGTD Y0, Y15, Y0; VPCMPGTD Y1, Y15, Y1; VPCMPGTD Y2, Y15, Y2; VPCMPGTD Y3, Y15, Y3
+#line 34 "branches.go" // dst[i] = 'F'
+	VPACKSSDW Y1, Y0, Y0; VPACKSSDW Y3, Y2, Y1; VPACKSSWB Y1, Y0, Y0; VMOVUPS data16<>(SB), Y3; VPERMD Y0, Y3, Y0; VBROADCASTSS data17<>(SB), Y1
+#line 34 "branches.go"
+	VPBLENDVB Y0, data18<>(SB), Y1, Y0
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y10, Y5, Y2; VPOR Y12, Y6, Y5; VPOR Y13, Y7, Y6; VPOR Y14, Y8, Y7; VPACKSSDW Y12, Y10, Y8; VPACKSSDW Y14, Y13, Y10; VPACKSSWB Y10, Y8, Y8
+#line 32 "branches.go"
+	VPERMD Y8, Y3, Y8; VBROADCASTSS data19<>(SB), Y12; VPBLENDVB Y8, Y0, Y12, Y0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPACKSSDW Y5, Y2, Y2; VPACKSSDW Y7, Y6, Y5; VPACKSSWB Y5, Y2, Y2; VPERMD Y2, Y3, Y2; VPMOVMSKB Y2, R8; TESTL R8, R8; JEQ block27; VPMOVMSKB Y2, R8
+#line 30 "branches.go"
+	CMPL R8, $-1; JNE block25; LEAQ (SI)(BX*1), R8; VMOVUPS Y0, (DI)(R8*1); JMP block27
+
+block25:
+#line 30 "branches.go"
+	VPMOVMSKB Y2, R8; VMOVUPS Y0, 0(SP); TESTQ R8, R8; JEQ block27; LEAQ (SI)(BX*1), R11; ADDQ DI, R11
+
+loop26:
+#line 30 "branches.go"
+	XORL R14, R14; TZCNTQ R8, R14; MOVBLZX 0(SP)(R14*1), AX; MOVB AX, (R11)(R14*1); BLSRQ R8, R8; TESTQ R8, R8; JNE loop26
+
+block27:
+#line 25 "branches.go" // for i, s := range scores {
+	ADDQ $32, BX; CMPQ BX, R9; JCS loop24; VMOVAPS Y3, Y1; VMOVUPS 176(SP), Y0; VMOVUPS 144(SP), Y7; VMOVUPS 112(SP), Y6; VMOVUPS 80(SP), Y5
+#line 25 "branches.go"
+	VMOVUPS 48(SP), Y3
+
+block28:
+#line 30 "branches.go" // dst[i] = 'A'
+	VPACKSSDW Y5, Y3, Y2; VPACKSSDW Y7, Y6, Y3; VPACKSSWB Y3, Y2, Y2; VPERMD Y2, Y1, Y1; VPMOVMSKB Y1, BX; TESTL BX, BX; JEQ block44; VPMOVMSKB Y1, BX
+#line 30 "branches.go"
+	CMPL BX, $-1; JNE block29
+#line 30 "branches.go"
+	MOVQ dst_ptr+0(FP), DI; LEAQ (DI)(R13*1), BX; VMOVUPS Y0, -32(BX)(SI*1); JMP block44
+
+block29:
+#line 30 "branches.go"
+	VPMOVMSKB Y1, BX; VMOVUPS Y0, 0(SP); TESTQ BX, BX; JEQ block44
+#line 30 "branches.go"
+	MOVQ dst_ptr+0(FP), DI; LEAQ (DI)(R13*1), R8
+
+loop30:
+#line 30 "branches.go"
+	XORL R9, R9; TZCNTQ BX, R9; MOVBLZX 0(SP)(R9*1), R11; ADDQ SI, R9; MOVB R11, -32(R8)(R9*1); BLSRQ BX, BX; TESTQ BX, BX; JNE loop30; JMP block44
+
+block31:
+#line 30 "branches.go"
+	CMPQ R13, $16; JCS block35
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS (R10)(SI*4), Y0; VMOVUPS 32(R10)(SI*4), Y1
+#line 27 "branches.go" // case s < 0:
+	VXORPS X4, X4, X4; VPCMPGTD Y0, Y4, Y2; VPCMPGTD Y1, Y4, Y3
+#line 29 "branches.go" // case s >= 90:
+	VBROADCASTSS data12<>(SB), Y9; VPCMPGTD Y0, Y9, Y5; VPCMPGTD Y1, Y9, Y6; VPOR Y5, Y2, Y2; VPCMPEQD Y10, Y10, Y10; VPXOR Y10, Y2, Y2; VPOR Y6, Y3, Y3
+#line 29 "branches.go"
+	VPXOR Y10, Y3, Y3
+#line 30 "branches.go" // dst[i] = 'A'
+	VBROADCASTSS data13<>(SB), Y11; VPADDD Y11, Y0, Y5; VPADDD Y11, Y1, Y6; VBROADCASTSS data14<>(SB), Y7; VPCMPGTD Y5, Y7, Y5; VPCMPGTD Y6, Y7, Y6
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y5, Y2, Y2; VPOR Y6, Y3, Y3
+#line 25 "branches.go" // for i, s := range scores {
+	LEAQ (R10)(R13*4), R9; VMOVUPS -64(R9)(SI*4), Y8; VMOVUPS -32(R9)(SI*4), Y12
+#line 30 "branches.go" // dst[i] = 'A'
+	VPACKSSDW Y3, Y2, Y2; VPERMQ $0xd8, Y2, Y2; VPSHUFB data22<>(SB), Y2, Y2; VPERMQ $8, Y2, Y2; VPMOVMSKB X2, R9; TESTL R9, R9; JEQ block33
+#line 32 "branches.go" // dst[i] = 'B'
+	VBROADCASTSS data15<>(SB), Y15; VPCMPGTD Y0, Y15, Y0; VPCMPGTD Y1, Y15, Y1
+#line 34 "branches.go" // dst[i] = 'F'
+	VPACKSSDW Y1, Y0, Y0; VPERMQ $0xd8, Y0, Y0; VBROADCASTF128 data23<>(SB), Y1; VPSHUFB Y1, Y0, Y0; VPERMQ $8, Y0, Y0; VBROADCASTSS data17<>(SB), X3
+#line 34 "branches.go"
+	VPBLENDVB X0, data24<>(SB), X3, X0
+#line 32 "branches.go" // dst[i] = 'B'
+	VPACKSSDW Y6, Y5, Y5; VPERMQ $0xd8, Y5, Y5; VPSHUFB Y1, Y5, Y5; VPERMQ $8, Y5, Y5; VBROADCASTSS data19<>(SB), X6; VPBLENDVB X5, X0, X6, X0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPMOVMSKB X2, R9; CMPL R9, $0xffff; JNE block32; VMOVUPS X0, (DI)(SI*1); JMP block33
+
+block32:
+#line 30 "branches.go"
+	VPMOVMSKB X2, R9; LEAQ 32(SP), R14; SUBQ R11, R14; XORL R11, R11; MOVQ R14, CX; TESTQ $1, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $0, X0, (CX)(SI*1)
+#line 30 "branches.go"
+	MOVQ R14, CX; TESTQ $2, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $1, X0, 1(CX)(SI*1); MOVQ R14, CX; TESTQ $4, R9; CMOVQNE R11, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $2, X0, 2(CX)(SI*1); MOVQ R14, CX; TESTQ $8, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $3, X0, 3(CX)(SI*1); MOVQ R14, CX; TESTQ $16, R9
+#line 30 "branches.go"
+	CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $4, X0, 4(CX)(SI*1); MOVQ R14, CX; TESTQ $32, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $5, X0, 5(CX)(SI*1)
+#line 30 "branches.go"
+	MOVQ R14, CX; TESTQ $64, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $6, X0, 6(CX)(SI*1); MOVQ R14, CX; TESTQ $0x80, R9; CMOVQNE R11, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $7, X0, 7(CX)(SI*1); MOVQ R14, CX; TESTQ $0x100, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $8, X0, 8(CX)(SI*1); MOVQ R14, CX; TESTQ $0x200, R9
+#line 30 "branches.go"
+	CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $9, X0, 9(CX)(SI*1); MOVQ R14, CX; TESTQ $0x400, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $10, X0, 10(CX)(SI*1)
+#line 30 "branches.go"
+	MOVQ R14, CX; TESTQ $0x800, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $11, X0, 11(CX)(SI*1); MOVQ R14, CX; TESTQ $0x1000, R9; CMOVQNE R11, CX
+#line 30 "branches.go"
+	ADDQ DI, CX; VPEXTRB $12, X0, 12(CX)(SI*1); MOVQ R14, CX; TESTQ $0x2000, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $13, X0, 13(CX)(SI*1); MOVQ R14, CX
+#line 30 "branches.go"
+	TESTQ $0x4000, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $14, X0, 14(CX)(SI*1); TESTQ $0x8000, R9; CMOVQNE R11, R14; LEAQ (DI)(R14*1), R9
+#line 30 "branches.go"
+	VPEXTRB $15, X0, 15(R9)(SI*1)
+
+block33:
+#line 27 "branches.go" // case s < 0:
+	VPCMPGTD Y8, Y4, Y0; VPCMPGTD Y12, Y4, Y1
+#line 29 "branches.go" // case s >= 90:
+	VPCMPGTD Y8, Y9, Y2; VPCMPGTD Y12, Y9, Y3; VPOR Y2, Y0, Y0; VPXOR Y10, Y0, Y0; VPOR Y3, Y1, Y1; VPXOR Y10, Y1, Y1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Y11, Y8, Y2; VPADDD Y11, Y12, Y3; VPCMPGTD Y2, Y7, Y2; VPCMPGTD Y3, Y7, Y3
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y2, Y0, Y0; VPOR Y3, Y1, Y1
+#line 30 "branches.go" // dst[i] = 'A'
+	LEAQ (DI)(R13*1), R9; LEAQ -16(R9)(SI*1), R11; VPACKSSDW Y1, Y0, Y0; VPERMQ $0xd8, Y0, Y0; VPSHUFB data22<>(SB), Y0, Y0; VPERMQ $8, Y0, Y0
+#line 30 "branches.go"
+	VPMOVMSKB X0, R14; TESTL R14, R14; JEQ block44
+#line 32 "branches.go" // dst[i] = 'B'
+	VBROADCASTSS data15<>(SB), Y15; VPCMPGTD Y8, Y15, Y1; VPCMPGTD Y12, Y15, Y4
+#line 34 "branches.go" // dst[i] = 'F'
+	VPACKSSDW Y4, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VBROADCASTF128 data23<>(SB), Y4; VPSHUFB Y4, Y1, Y1; VPERMQ $8, Y1, Y1; VBROADCASTSS data17<>(SB), X5
+#line 34 "branches.go"
+	VPBLENDVB X1, data24<>(SB), X5, X1
+#line 32 "branches.go" // dst[i] = 'B'
+	VPACKSSDW Y3, Y2, Y2; VPERMQ $0xd8, Y2, Y2; VPSHUFB Y4, Y2, Y2; VPERMQ $8, Y2, Y2; VBROADCASTSS data19<>(SB), X6; VPBLENDVB X2, X1, X6, X1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPMOVMSKB X0, R14; CMPL R14, $0xffff; JNE block34; VMOVUPS X1, -16(R9)(SI*1); JMP block44
+
+block34:
+#line 30 "branches.go"
+	VPMOVMSKB X0, R9; LEAQ 32(SP), R14; SUBQ R11, R14; XORL R11, R11; MOVQ R14, CX; TESTQ $1, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $0, X1, -16(CX)(SI*1); MOVQ R14, CX; TESTQ $2, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $1, X1, -15(CX)(SI*1); MOVQ R14, CX
+#line 30 "branches.go"
+	TESTQ $4, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $2, X1, -14(CX)(SI*1); MOVQ R14, CX; TESTQ $8, R9; CMOVQNE R11, CX; ADDQ R13, CX
+#line 30 "branches.go"
+	ADDQ DI, CX; VPEXTRB $3, X1, -13(CX)(SI*1); MOVQ R14, CX; TESTQ $16, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $4, X1, -12(CX)(SI*1)
+#line 30 "branches.go"
+	MOVQ R14, CX; TESTQ $32, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $5, X1, -11(CX)(SI*1); MOVQ R14, CX; TESTQ $64, R9; CMOVQNE R11, CX
+#line 30 "branches.go"
+	ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $6, X1, -10(CX)(SI*1); MOVQ R14, CX; TESTQ $0x80, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $7, X1, -9(CX)(SI*1); MOVQ R14, CX; TESTQ $0x100, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $8, X1, -8(CX)(SI*1); MOVQ R14, CX
+#line 30 "branches.go"
+	TESTQ $0x200, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $9, X1, -7(CX)(SI*1); MOVQ R14, CX; TESTQ $0x400, R9; CMOVQNE R11, CX
+#line 30 "branches.go"
+	ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $10, X1, -6(CX)(SI*1); MOVQ R14, CX; TESTQ $0x800, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $11, X1, -5(CX)(SI*1); MOVQ R14, CX; TESTQ $0x1000, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $12, X1, -4(CX)(SI*1); MOVQ R14, CX
+#line 30 "branches.go"
+	TESTQ $0x2000, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $13, X1, -3(CX)(SI*1); MOVQ R14, CX; TESTQ $0x4000, R9; CMOVQNE R11, CX
+#line 30 "branches.go"
+	ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $14, X1, -2(CX)(SI*1); TESTQ $0x8000, R9; CMOVQNE R11, R14; LEAQ (R13)(R14*1), R9; ADDQ DI, R9
+#line 30 "branches.go"
+	VPEXTRB $15, X1, -1(R9)(SI*1); JMP block44
+
+block35:
+#line 25 "branches.go" // for i, s := range scores {
+	CMPQ R13, $8; JCS block39; VMOVUPS (R10)(SI*4), Y0
+#line 27 "branches.go" // case s < 0:
+	VXORPS X4, X4, X4; VPCMPGTD Y0, Y4, Y1
+#line 29 "branches.go" // case s >= 90:
+	VBROADCASTSS data12<>(SB), Y9; VPCMPGTD Y0, Y9, Y2; VPOR Y2, Y1, Y1; VPXOR data20<>(SB), Y1, Y1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD data21<>(SB), Y0, Y2; VBROADCASTSS data14<>(SB), Y11; VPCMPGTD Y2, Y11, Y2
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y2, Y1, Y1
+#line 25 "branches.go" // for i, s := range scores {
+	LEAQ (R10)(R13*4), R9; VMOVUPS -32(R9)(SI*4), Y3
+#line 30 "branches.go" // dst[i] = 'A'
+	VPSHUFB data25<>(SB), Y1, Y1; VMOVUPS data26<>(SB), Y5; VPERMD Y1, Y5, Y1; VPMOVMSKB X1, R9; TESTL $0xff, R9; JEQ block37
+#line 32 "branches.go" // dst[i] = 'B'
+	VBROADCASTSS data15<>(SB), Y15; VPCMPGTD Y0, Y15, Y0
+#line 34 "branches.go" // dst[i] = 'F'
+	VBROADCASTF128 data27<>(SB), Y6; VPSHUFB Y6, Y0, Y0; VPERMD Y0, Y5, Y0; VBROADCASTSS data17<>(SB), X7; VPBLENDVB X0, data24<>(SB), X7, X0
+#line 32 "branches.go" // dst[i] = 'B'
+	VPSHUFB Y6, Y2, Y2; VPERMD Y2, Y5, Y2; VBROADCASTSS data19<>(SB), X8; VPBLENDVB X2, X0, X8, X0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPMOVMSKB X1, R9; MOVBLZX R9, R9; CMPL R9, $0xff; JNE block36; VMOVSD X0, (DI)(SI*1); JMP block37
+
+block36:
+#line 30 "branches.go"
+	VPMOVMSKB X1, R9; MOVBLZX R9, R9; LEAQ 32(SP), R14; SUBQ R11, R14; XORL R11, R11; MOVQ R14, CX; TESTQ $1, R9; CMOVQNE R11, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $0, X0, (CX)(SI*1); MOVQ R14, CX; TESTQ $2, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $1, X0, 1(CX)(SI*1); MOVQ R14, CX; TESTQ $4, R9
+#line 30 "branches.go"
+	CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $2, X0, 2(CX)(SI*1); MOVQ R14, CX; TESTQ $8, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $3, X0, 3(CX)(SI*1)
+#line 30 "branches.go"
+	MOVQ R14, CX; TESTQ $16, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $4, X0, 4(CX)(SI*1); MOVQ R14, CX; TESTQ $32, R9; CMOVQNE R11, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $5, X0, 5(CX)(SI*1); MOVQ R14, CX; TESTQ $64, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $6, X0, 6(CX)(SI*1); TESTQ $0x80, R9; CMOVQNE R11, R14
+#line 30 "branches.go"
+	LEAQ (DI)(R14*1), R9; VPEXTRB $7, X0, 7(R9)(SI*1)
+
+block37:
+#line 27 "branches.go" // case s < 0:
+	VPCMPGTD Y3, Y4, Y0
+#line 29 "branches.go" // case s >= 90:
+	VPCMPGTD Y3, Y9, Y1; VPOR Y1, Y0, Y0; VPXOR data20<>(SB), Y0, Y0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD data21<>(SB), Y3, Y1; VPCMPGTD Y1, Y11, Y1
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR Y1, Y0, Y0
+#line 30 "branches.go" // dst[i] = 'A'
+	LEAQ (DI)(R13*1), R9; LEAQ -8(R9)(SI*1), R11; VPSHUFB data25<>(SB), Y0, Y0; VPERMD Y0, Y5, Y0; VPMOVMSKB X0, R14; TESTL $0xff, R14; JEQ block44
+#line 32 "branches.go" // dst[i] = 'B'
+	VBROADCASTSS data15<>(SB), Y15; VPCMPGTD Y3, Y15, Y2
+#line 34 "branches.go" // dst[i] = 'F'
+	VBROADCASTF128 data27<>(SB), Y6; VPSHUFB Y6, Y2, Y2; VPERMD Y2, Y5, Y2; VBROADCASTSS data17<>(SB), X3; VPBLENDVB X2, data24<>(SB), X3, X2
+#line 32 "branches.go" // dst[i] = 'B'
+	VPSHUFB Y6, Y1, Y1; VPERMD Y1, Y5, Y1; VBROADCASTSS data19<>(SB), X6; VPBLENDVB X1, X2, X6, X1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPMOVMSKB X0, R14; MOVBLZX R14, R14; CMPL R14, $0xff; JNE block38; VMOVSD X1, -8(R9)(SI*1); JMP block44
+
+block38:
+#line 30 "branches.go"
+	VPMOVMSKB X0, R9; MOVBLZX R9, R9; LEAQ 32(SP), R14; SUBQ R11, R14; XORL R11, R11; MOVQ R14, CX; TESTQ $1, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $0, X1, -8(CX)(SI*1); MOVQ R14, CX; TESTQ $2, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $1, X1, -7(CX)(SI*1); MOVQ R14, CX
+#line 30 "branches.go"
+	TESTQ $4, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $2, X1, -6(CX)(SI*1); MOVQ R14, CX; TESTQ $8, R9; CMOVQNE R11, CX; ADDQ R13, CX
+#line 30 "branches.go"
+	ADDQ DI, CX; VPEXTRB $3, X1, -5(CX)(SI*1); MOVQ R14, CX; TESTQ $16, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $4, X1, -4(CX)(SI*1)
+#line 30 "branches.go"
+	MOVQ R14, CX; TESTQ $32, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $5, X1, -3(CX)(SI*1); MOVQ R14, CX; TESTQ $64, R9; CMOVQNE R11, CX
+#line 30 "branches.go"
+	ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $6, X1, -2(CX)(SI*1); TESTQ $0x80, R9; CMOVQNE R11, R14; LEAQ (R13)(R14*1), R9; ADDQ DI, R9
+#line 30 "branches.go"
+	VPEXTRB $7, X1, -1(R9)(SI*1); JMP block44
+
+block39:
+#line 25 "branches.go" // for i, s := range scores {
+	CMPQ R13, $4; JCS block43; VMOVUPS (R10)(SI*4), X0
+#line 27 "branches.go" // case s < 0:
+	VXORPS X1, X1, X1; VPCMPGTD X0, X1, X2
+#line 29 "branches.go" // case s >= 90:
+	VBROADCASTSS data12<>(SB), X3; VPCMPGTD X0, X3, X4; VPOR X4, X2, X2; VPXOR data28<>(SB), X2, X2
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD data29<>(SB), X0, X4; VBROADCASTSS data14<>(SB), X5; VPCMPGTD X4, X5, X4
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR X4, X2, X2
+#line 25 "branches.go" // for i, s := range scores {
+	LEAQ (R10)(R13*4), R9; VMOVUPS -16(R9)(SI*4), X6
+#line 30 "branches.go" // dst[i] = 'A'
+	VPSHUFB data27<>(SB), X2, X2; VPMOVMSKB X2, R9; TESTL $15, R9; JEQ block41
+#line 32 "branches.go" // dst[i] = 'B'
+	VBROADCASTSS data15<>(SB), X7; VPCMPGTD X0, X7, X0
+#line 34 "branches.go" // dst[i] = 'F'
+	VMOVUPS data27<>(SB), X8; VPSHUFB X8, X0, X0; VBROADCASTSS data17<>(SB), X9; VPBLENDVB X0, data24<>(SB), X9, X0
+#line 32 "branches.go" // dst[i] = 'B'
+	VPSHUFB X8, X4, X4; VBROADCASTSS data19<>(SB), X10; VPBLENDVB X4, X0, X10, X0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPMOVMSKB X2, R9; ANDL $15, R9; CMPL R9, $15; JNE block40; VMOVSS X0, (DI)(SI*1); JMP block41
+
+block40:
+#line 30 "branches.go"
+	VPMOVMSKB X2, R9; ANDL $15, R9; LEAQ 32(SP), R14; SUBQ R11, R14; XORL R11, R11; MOVQ R14, CX; TESTQ $1, R9; CMOVQNE R11, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $0, X0, (CX)(SI*1); MOVQ R14, CX; TESTQ $2, R9; CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $1, X0, 1(CX)(SI*1); MOVQ R14, CX; TESTQ $4, R9
+#line 30 "branches.go"
+	CMOVQNE R11, CX; ADDQ DI, CX; VPEXTRB $2, X0, 2(CX)(SI*1); TESTQ $8, R9; CMOVQNE R11, R14; LEAQ (DI)(R14*1), R9; VPEXTRB $3, X0, 3(R9)(SI*1)
+
+block41:
+#line 27 "branches.go" // case s < 0:
+	VPCMPGTD X6, X1, X0
+#line 29 "branches.go" // case s >= 90:
+	VPCMPGTD X6, X3, X1; VPOR X1, X0, X0; VPXOR data28<>(SB), X0, X0
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD data29<>(SB), X6, X1; VPCMPGTD X1, X5, X1
+#line 32 "branches.go" // dst[i] = 'B'
+	VPOR X1, X0, X0
+#line 30 "branches.go" // dst[i] = 'A'
+	LEAQ (DI)(R13*1), R9; LEAQ -4(R9)(SI*1), R11; VPSHUFB data27<>(SB), X0, X0; VPMOVMSKB X0, R14; TESTL $15, R14; JEQ block44
+#line 32 "branches.go" // dst[i] = 'B'
+	VBROADCASTSS data15<>(SB), X7; VPCMPGTD X6, X7, X2
+#line 34 "branches.go" // dst[i] = 'F'
+	VMOVUPS data27<>(SB), X8; VPSHUFB X8, X2, X2; VBROADCASTSS data17<>(SB), X3; VPBLENDVB X2, data24<>(SB), X3, X2
+#line 32 "branches.go" // dst[i] = 'B'
+	VPSHUFB X8, X1, X1; VBROADCASTSS data19<>(SB), X6; VPBLENDVB X1, X2, X6, X1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPMOVMSKB X0, R14; ANDL $15, R14; CMPL R14, $15; JNE block42; VMOVSS X1, -4(R9)(SI*1); JMP block44
+
+block42:
+#line 30 "branches.go"
+	VPMOVMSKB X0, R9; ANDL $15, R9; LEAQ 32(SP), R14; SUBQ R11, R14; XORL R11, R11; MOVQ R14, CX; TESTQ $1, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX
+#line 30 "branches.go"
+	VPEXTRB $0, X1, -4(CX)(SI*1); MOVQ R14, CX; TESTQ $2, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $1, X1, -3(CX)(SI*1); MOVQ R14, CX
+#line 30 "branches.go"
+	TESTQ $4, R9; CMOVQNE R11, CX; ADDQ R13, CX; ADDQ DI, CX; VPEXTRB $2, X1, -2(CX)(SI*1); TESTQ $8, R9; CMOVQNE R11, R14; LEAQ (R13)(R14*1), R9
+#line 30 "branches.go"
+	ADDQ DI, R9; VPEXTRB $3, X1, -1(R9)(SI*1); JMP block44
+
+block43:
+#line 30 "branches.go"
+	XORL R13, R13
+
+block44:
+#line 25 "branches.go" // for i, s := range scores {
+	CMPQ R13, R12; JEQ done52; ADDQ R13, SI
+
+block45:
+#line 25 "branches.go"
+	MOVQ scores_len+24(FP), BX
+#line 25 "branches.go"
+	MOVQ dst_len+8(FP), R8
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), DI
+
+loop46:
+#line 25 "branches.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9; PCALIGN $64
+
+loop47:
+#line 25 "branches.go"
+	CMPQ SI, BX; JCC done60; MOVL (R10)(SI*4), R11
+#line 27 "branches.go" // case s < 0:
+	TESTL R11, R11; JLT block51
+#line 29 "branches.go" // case s >= 90:
+	CMPL R11, $0x5a; JLT block48
+#line 30 "branches.go" // dst[i] = 'A'
+	CMPQ SI, R8; JCC done58; MOVB $0x41, (DI)(SI*1); JMP block51
+
+block48:
+#line 31 "branches.go" // case s >= 70:
+	CMPL R11, $0x46; JLT block49
+#line 32 "branches.go" // dst[i] = 'B'
+	MOVL $0x42, R11; CMPQ SI, R8; JCS block50; MOVL $3, BX
+#line 32 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 32 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 32 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+block49:
+#line 32 "branches.go"
+	MOVL $0x46, R11; CMPQ SI, R8; JCC done59
+
+block50:
+#line 32 "branches.go"
+	MOVB R11, (DI)(SI*1)
+
+block51:
+#line 25 "branches.go" // for i, s := range scores {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop47; CMPQ SI, BX; JLT rare57
+
+done52:
+#line 25 "branches.go"
+	XORL R11, R11
+#line 25 "branches.go"
+	MOVQ R11, r0+32(FP); VZEROUPPER; RET
+
+yield53:
+#line 25 "branches.go"
+	MOVQ SI, 208(SP); CALL yield<>(SB); MOVQ 208(SP), SI
+#line 25 "branches.go"
+	MOVQ scores_len+24(FP), BX
+#line 25 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R9
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R10; JMP block2
+
+rare54:
+#line 25 "branches.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop8; MOVQ BX, 272(SP); MOVQ AX, 264(SP); MOVQ R14, 256(SP); MOVQ CX, 248(SP); MOVQ R11, 232(SP)
+#line 25 "branches.go"
+	MOVQ R13, 224(SP); MOVQ R12, 216(SP); MOVQ 264(SP), BX
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 264(SP); MOVQ 232(SP), BX
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 232(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 264(SP), BX
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 264(SP); MOVQ 232(SP), BX
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 232(SP); MOVQ (TLS), R9
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R10; VBROADCASTSS data15<>(SB), Y15; VBROADCASTSS data14<>(SB), Y11; VBROADCASTSS data12<>(SB), Y9; VXORPS X4, X4, X4
+#line 25 "branches.go"
+	VMOVUPS data16<>(SB), Y3; VBROADCASTSS data19<>(SB), Y12; VBROADCASTSS data17<>(SB), Y5; MOVQ 272(SP), BX; MOVQ 264(SP), AX; MOVQ 256(SP), R14
+#line 25 "branches.go"
+	MOVQ 248(SP), CX; MOVQ 232(SP), R11; MOVQ 224(SP), R13; MOVQ 216(SP), R12; JMP loop8
+
+done55:
+#line 25 "branches.go"
+	MOVL $2, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); RET; MOVL $3, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+done56:
+#line 25 "branches.go"
+	MOVL $4, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+rare57:
+#line 25 "branches.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop46; MOVQ SI, 208(SP); VZEROUPPER; CALL yield<>(SB)
+#line 25 "branches.go"
+	MOVQ scores_len+24(FP), BX
+#line 25 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R9; MOVQ 208(SP), SI
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R10; JMP loop46
+
+done58:
+#line 25 "branches.go"
+	MOVL $2, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET; MOVL $3, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+done59:
+#line 25 "branches.go"
+	MOVL $4, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+done60:
+#line 25 "branches.go"
+	MOVL $1, DI
+#line 25 "branches.go"
+	MOVQ DI, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+// func lanesGradeAVX512(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesGradeAVX512(SB), NOSPLIT, $200-56
+	NO_LOCAL_POINTERS
+#line 25 "branches.go" // for i, s := range scores {
+	MOVQ scores_len+24(FP), BX; TESTQ BX, BX; JLE done31
+#line 25 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R9
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R10; XORL SI, SI
+
+loop1:
+#line 25 "branches.go"
+	CMPQ SP, 16(R9); JLS yield32
+
+block2:
+#line 25 "branches.go"
+	LEAQ 1(SI), R11; CMPQ SI, BX; JGE block24; MOVQ BX, R12; SUBQ SI, R12; CMPQ R12, $3; JCS block24; CMPQ SI, BX; JCC block24; CMPQ SI, R8; JCS block7
+#line 25 "branches.go"
+	MOVL (R10)(SI*4), R12
+#line 27 "branches.go" // case s < 0:
+	TESTL R12, R12; JLT block6
+#line 29 "branches.go" // case s >= 90:
+	CMPL R12, $0x5a; JLT block3
+#line 25 "branches.go" // for i, s := range scores {
+	CMPQ SI, R8; JCC done38
+#line 30 "branches.go" // dst[i] = 'A'
+	MOVB $0x41, (DI)(SI*1); JMP block6
+
+block3:
+#line 31 "branches.go" // case s >= 70:
+	CMPL R12, $0x46; JLT block4
+#line 25 "branches.go" // for i, s := range scores {
+	MOVL $0x42, R12; CMPQ SI, R8; JCS block5; MOVL $3, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+block4:
+#line 25 "branches.go"
+	MOVL $0x46, R12; CMPQ SI, R8; JCC done39
+
+block5:
+#line 32 "branches.go" // dst[i] = 'B'
+	MOVB R12, (DI)(SI*1)
+
+block6:
+#line 25 "branches.go" // for i, s := range scores {
+	MOVQ R11, SI; CMPQ R11, BX; JLT loop1; XORL BX, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+block7:
+#line 25 "branches.go"
+	MOVQ BX, R11; SUBQ SI, R11; MOVQ R8, R13; SUBQ SI, R13; CMPQ R12, R11; CMOVQCS R12, R11; CMPQ R11, R13; CMOVQCS R11, R13; LEAQ (DI)(SI*1), R11
+#line 25 "branches.go"
+	MOVQ R11, R14; LEAQ -1(R13), CX; LEAQ 1(R14)(CX*1), AX; LEAQ (R10)(SI*4), DX; LEAQ 4(DX)(CX*4), CX; XORL R9, R9; CMPQ AX, DX; SETLE R9; XORL AX, AX
+#line 25 "branches.go"
+	CMPQ CX, R14; SETLE AX; ORL AX, R9; ADDQ $1, R14; LEAQ 4(DX), CX; XORL AX, AX; CMPQ R14, CX; SETLE AX; ORL R9, AX; TESTB AX, AX; JEQ block24
+#line 25 "branches.go"
+	TESTQ R13, R13; JLS block22; CMPQ R13, $0x100; JCS block12; LEAQ -256(R13), R14; LEAQ (R10)(SI*4), CX; VBROADCASTSS data15<>(SB), Z4
+#line 25 "branches.go"
+	VBROADCASTSS data12<>(SB), Z1; VXORPS X0, X0, X0; VBROADCASTSS data19<>(SB), Z6; VBROADCASTSS data17<>(SB), Z5; VBROADCASTSS data30<>(SB), Z7
+#line 25 "branches.go"
+	VBROADCASTSS data14<>(SB), Z3; VBROADCASTSS data13<>(SB), Z2; XORL R8, R8; XORL BX, BX
+
+loop8:
+#line 25 "branches.go"
+	MOVQ BX, R10; ORQ $0x3fff, R10; CMPQ R14, R10; CMOVQCS R14, R10; PCALIGN $64
+
+loop9:
+#line 25 "branches.go"
+	VMOVUPS (CX)(BX*4), Z8
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z8, K1; VPCMPD $5, Z1, Z8, K1, K1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z8, Z9; VPCMPD $1, Z3, Z9, K2
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K2, K1, K1
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 64(CX)(BX*4), Z9
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z9, K3; VPCMPD $5, Z1, Z9, K3, K3
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z9, Z10; VPCMPD $1, Z3, Z10, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKWD K2, K4, K2
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 128(CX)(BX*4), Z10
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z10, K5
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K4, K3, K3
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z1, Z10, K5, K4
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z10, Z11; VPCMPD $1, Z3, Z11, K5
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 192(CX)(BX*4), Z11
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z11, K6
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K5, K4, K4
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z1, Z11, K6, K6
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z11, Z12; VPCMPD $1, Z3, Z12, K7
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K7, K6, K6; KUNPCKWD K5, K7, K5; KUNPCKDQ K2, K5, K2
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 256(CX)(BX*4), Z12
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z12, K5; VPCMPD $5, Z1, Z12, K5, K5
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z12, Z13; VPCMPD $1, Z3, Z13, K7
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K7, K5, K5
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 320(CX)(BX*4), Z13
+#line 29 "branches.go" // case s >= 90:
+	KMOVQ K5, 40(SP); VPCMPD $5, Z0, Z13, K5; VPCMPD $5, Z1, Z13, K5, K5
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z13, Z14; KMOVQ K4, 24(SP); VPCMPD $1, Z3, Z14, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKWD K7, K4, K7
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 384(CX)(BX*4), Z14
+#line 29 "branches.go" // case s >= 90:
+	KMOVQ K6, 32(SP); VPCMPD $5, Z0, Z14, K6
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K4, K5, K4
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z1, Z14, K6, K5
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z14, Z15; VPCMPD $1, Z3, Z15, K6
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 448(CX)(BX*4), Z15
+#line 29 "branches.go" // case s >= 90:
+	KMOVQ K4, 48(SP); VPCMPD $5, Z0, Z15, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K6, K5, K5
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z1, Z15, K4, K4
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z15, Z16; KMOVQ K5, 56(SP); VPCMPD $1, Z3, Z16, K5
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K5, K4, K4; KUNPCKWD K6, K5, K5; KUNPCKDQ K7, K5, K5
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 512(CX)(BX*4), Z16
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z16, K6; VPCMPD $5, Z1, Z16, K6, K6
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z16, Z17; VPCMPD $1, Z3, Z17, K7
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K7, K6, K6
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 576(CX)(BX*4), Z17
+#line 29 "branches.go" // case s >= 90:
+	KMOVQ K6, 72(SP); VPCMPD $5, Z0, Z17, K6; VPCMPD $5, Z1, Z17, K6, K6
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z17, Z18; KMOVQ K4, 64(SP); VPCMPD $1, Z3, Z18, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKWD K7, K4, K7
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 640(CX)(BX*4), Z18
+#line 29 "branches.go" // case s >= 90:
+	KMOVQ K1, 8(SP); VPCMPD $5, Z0, Z18, K1
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K4, K6, K4
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z1, Z18, K1, K1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z18, Z19; VPCMPD $1, Z3, Z19, K6
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 704(CX)(BX*4), Z19
+#line 29 "branches.go" // case s >= 90:
+	KMOVQ K4, 80(SP); VPCMPD $5, Z0, Z19, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K6, K1, K1
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z1, Z19, K4, K4
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z19, Z20; KMOVQ K1, 88(SP); VPCMPD $1, Z3, Z20, K1
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K1, K4, K4; KUNPCKWD K6, K1, K1; KUNPCKDQ K7, K1, K1
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 768(CX)(BX*4), Z20
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z20, K6; VPCMPD $5, Z1, Z20, K6, K6
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z20, Z21; VPCMPD $1, Z3, Z21, K7
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K7, K6, K6
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 832(CX)(BX*4), Z21
+#line 29 "branches.go" // case s >= 90:
+	KMOVQ K6, 104(SP); VPCMPD $5, Z0, Z21, K6; VPCMPD $5, Z1, Z21, K6, K6
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z21, Z22; KMOVQ K4, 96(SP); VPCMPD $1, Z3, Z22, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKWD K7, K4, K7
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 896(CX)(BX*4), Z22
+#line 29 "branches.go" // case s >= 90:
+	KMOVQ K3, 16(SP); VPCMPD $5, Z0, Z22, K3
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K4, K6, K4
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z1, Z22, K3, K3
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z22, Z23; VPCMPD $1, Z3, Z23, K6
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 960(CX)(BX*4), Z23
+#line 29 "branches.go" // case s >= 90:
+	KMOVQ K4, 112(SP); VPCMPD $5, Z0, Z23, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K6, K3, K3
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z1, Z23, K4, K4
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z23, Z24; KMOVQ K3, 120(SP); VPCMPD $1, Z3, Z24, K3
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K3, K4, K4; KUNPCKWD K6, K3, K3; KUNPCKDQ K7, K3, K3; VPCMPD $1, Z4, Z8, K6; VPCMPD $1, Z4, Z9, K7
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K6, K7, K6
+#line 32 "branches.go" // dst[i] = 'B'
+	VPCMPD $1, Z4, Z10, K7; KMOVQ K4, 128(SP); VPCMPD $1, Z4, Z11, K4
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K7, K4, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKDQ K6, K4, K4; VPBLENDMB Z7, Z5, K4, Z8; VPBLENDMB Z8, Z6, K2, Z8; VPCMPD $1, Z4, Z12, K2; VPCMPD $1, Z4, Z13, K4
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K2, K4, K2
+#line 32 "branches.go" // dst[i] = 'B'
+	VPCMPD $1, Z4, Z14, K4; VPCMPD $1, Z4, Z15, K6
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K4, K6, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKDQ K2, K4, K2; VPBLENDMB Z7, Z5, K2, Z9; VPBLENDMB Z9, Z6, K5, Z9; VPCMPD $1, Z4, Z16, K2; VPCMPD $1, Z4, Z17, K4
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K2, K4, K2
+#line 32 "branches.go" // dst[i] = 'B'
+	VPCMPD $1, Z4, Z18, K4; VPCMPD $1, Z4, Z19, K5
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K4, K5, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKDQ K2, K4, K2; VPBLENDMB Z7, Z5, K2, Z10; VPBLENDMB Z10, Z6, K1, Z10; VPCMPD $1, Z4, Z20, K1; VPCMPD $1, Z4, Z21, K2
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K1, K2, K1
+#line 32 "branches.go" // dst[i] = 'B'
+	VPCMPD $1, Z4, Z22, K2; VPCMPD $1, Z4, Z23, K4
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K2, K4, K2
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKDQ K1, K2, K1; VPBLENDMB Z7, Z5, K1, Z11; VPBLENDMB Z11, Z6, K3, Z11
+#line 25 "branches.go" // for i, s := range scores {
+	LEAQ (SI)(BX*1), AX
+#line 30 "branches.go" // dst[i] = 'A'
+	LEAQ 255(DI)(AX*1), DX; ADDQ DI, AX; XORQ R8, DX; CMPQ DX, $0x1000; JCC rare33
+
+block10:
+#line 30 "branches.go"
+	KMOVQ 16(SP), K3; KMOVQ 8(SP), K1; KUNPCKWD K1, K3, K1; KMOVQ 32(SP), K6; KMOVQ 24(SP), K4; KUNPCKWD K4, K6, K2; KMOVQ 48(SP), K4; KMOVQ 40(SP), K5
+#line 30 "branches.go"
+	KUNPCKWD K5, K4, K3; KMOVQ 64(SP), K4; KMOVQ 56(SP), K5; KUNPCKWD K5, K4, K4; KMOVQ 80(SP), K5; KMOVQ 72(SP), K6; KUNPCKWD K6, K5, K5; KMOVQ 96(SP), K6
+#line 30 "branches.go"
+	KMOVQ 88(SP), K7; KUNPCKWD K7, K6, K6; KMOVQ 112(SP), K7; KMOVQ K5, 8(SP); KMOVQ 104(SP), K5; KUNPCKWD K5, K7, K5; KMOVQ 128(SP), K7; KMOVQ K5, 16(SP)
+#line 30 "branches.go"
+	KMOVQ 120(SP), K5; KUNPCKWD K5, K7, K5; KUNPCKDQ K1, K2, K1; KUNPCKDQ K3, K4, K2; KMOVQ 8(SP), K3; KUNPCKDQ K3, K6, K3; KMOVQ 16(SP), K4
+#line 30 "branches.go"
+	KUNPCKDQ K4, K5, K4; VMOVDQU8 Z8, K1, (R11)(BX*1); VMOVDQU8 Z9, K2, 64(R11)(BX*1); VMOVDQU8 Z10, K3, 128(R11)(BX*1); VMOVDQU8 Z11, K4, 192(R11)(BX*1)
+
+block11:
+#line 25 "branches.go" // for i, s := range scores {
+	ADDQ $256, BX; CMPQ BX, R10; JLS loop9; CMPQ BX, R14; JHI block13; JMP rare34
+
+block12:
+#line 25 "branches.go"
+	XORL R8, R8; XORL BX, BX
+
+block13:
+#line 25 "branches.go"
+	MOVQ R13, R10; SUBQ BX, R10; CMPQ R10, $64; JCS block17; LEAQ -64(R13), R10; LEAQ -63(R13), R11; TESTB R9, R9; CMOVQNE R13, R11; MOVQ SI, R9
+#line 25 "branches.go"
+	SHLQ $2, R9; MOVQ R12, 144(SP)
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R12; VBROADCASTSS data15<>(SB), Z4; VBROADCASTSS data12<>(SB), Z1; VXORPS X0, X0, X0; VBROADCASTSS data19<>(SB), Z6
+#line 25 "branches.go"
+	VBROADCASTSS data17<>(SB), Z5; VBROADCASTSS data30<>(SB), Z7; VBROADCASTSS data14<>(SB), Z3; VBROADCASTSS data13<>(SB), Z2
+
+loop14:
+#line 25 "branches.go"
+	CMPQ BX, R10; CMOVQCC R10, BX; LEAQ (SI)(BX*1), R14
+#line 30 "branches.go" // dst[i] = 'A'
+	LEAQ (DI)(R14*1), CX; LEAQ 63(DI)(R14*1), AX; XORQ R8, AX
+#line 25 "branches.go" // for i, s := range scores {
+	LEAQ (R9)(BX*4), DX; VMOVUPS (R12)(DX*1), Z8
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z8, K1; VPCMPD $5, Z1, Z8, K1, K1
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z8, Z9; VPCMPD $1, Z3, Z9, K2
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K2, K1, K1
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 64(R12)(DX*1), Z9
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z9, K3; VPCMPD $5, Z1, Z9, K3, K3
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z9, Z10; VPCMPD $1, Z3, Z10, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKWD K2, K4, K2; KORW K4, K3, K3
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 128(R12)(DX*1), Z10
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z10, K4; VPCMPD $5, Z1, Z10, K4, K4
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z10, Z11; VPCMPD $1, Z3, Z11, K5
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K5, K4, K4
+#line 25 "branches.go" // for i, s := range scores {
+	VMOVUPS 192(R12)(DX*1), Z11
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z0, Z11, K6; VPCMPD $5, Z1, Z11, K6, K6
+#line 30 "branches.go" // dst[i] = 'A'
+	VPADDD Z2, Z11, Z12; VPCMPD $1, Z3, Z12, K7
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKWD K5, K7, K5; KUNPCKDQ K2, K5, K2; KORW K7, K6, K5; VPCMPD $1, Z4, Z8, K6; VPCMPD $1, Z4, Z9, K7
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K6, K7, K6
+#line 32 "branches.go" // dst[i] = 'B'
+	VPCMPD $1, Z4, Z10, K7; KMOVQ K4, 0(SP); VPCMPD $1, Z4, Z11, K4
+#line 34 "branches.go" // dst[i] = 'F'
+	KUNPCKWD K7, K4, K4
+#line 32 "branches.go" // dst[i] = 'B'
+	KUNPCKDQ K6, K4, K4; VPBLENDMB Z7, Z5, K4, Z8; VPBLENDMB Z8, Z6, K2, Z8
+#line 30 "branches.go" // dst[i] = 'A'
+	CMPQ AX, $0x1000; JCC rare35
+
+block15:
+#line 30 "branches.go"
+	KUNPCKWD K1, K3, K1; KMOVQ 0(SP), K4; KUNPCKWD K4, K5, K2; KUNPCKDQ K1, K2, K1; VMOVDQU8 Z8, K1, (DI)(R14*1)
+
+block16:
+#line 25 "branches.go" // for i, s := range scores {
+	ADDQ $64, BX; CMPQ BX, R11; JCS loop14; MOVQ 144(SP), R12
 
 block17:
-	// branches.go:25: for i, s := range scores {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop15
+#line 25 "branches.go"
+	CMPQ BX, R13; JCC block23; MOVQ SI, R9; SHLQ $2, R9; MOVQ R12, 144(SP)
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R12; VBROADCASTSS data19<>(SB), X1; VBROADCASTSS data17<>(SB), X0; VBROADCASTSS data30<>(SB), X5; VBROADCASTSS data15<>(SB), Z4
+#line 25 "branches.go"
+	VBROADCASTSS data12<>(SB), Z2; VXORPS X3, X3, X3; MOVL $16, R10
 
-done18:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop18:
+#line 25 "branches.go"
+	MOVQ R13, R11; SUBQ BX, R11; CMPQ R11, $16; CMOVQCC R10, R11; MOVQ R10, R14; SUBQ R11, R14; SHRXQ R14, data31<>(SB), CX; LEAQ (SI)(BX*1), AX
+#line 25 "branches.go"
+	LEAQ 64(R12)(AX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare36; LEAQ 16(DI)(AX*1), AX; ANDL $0xff0, AX; TESTL AX, AX; JEQ rare36; MOVQ BX, AX
 
-yield19:
-	MOVQ        SI, 0(SP)
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $0x41, R10
-	MOVL        $0x46, R13
-	MOVL        $0x42, R9
-	MOVQ        scores_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block2
+block19:
+#line 25 "branches.go"
+	LEAQ (SI)(AX*1), R14; KMOVW CX, K1; LEAQ (R9)(AX*4), CX; VMOVDQU32.Z (R12)(CX*1), K1, Z6
+#line 27 "branches.go" // case s < 0:
+	VPCMPD $5, Z3, Z6, K1, K1
+#line 29 "branches.go" // case s >= 90:
+	VPCMPD $5, Z2, Z6, K1, K2
+#line 30 "branches.go" // dst[i] = 'A'
+	VPCMPD $1, Z2, Z6, K1, K1
+#line 32 "branches.go" // dst[i] = 'B'
+	KORW K1, K2, K2; VPCMPD $1, Z4, Z6, K3; VPBLENDMB X5, X0, K3, X6; VPBLENDMB X6, X1, K1, X6
+#line 30 "branches.go" // dst[i] = 'A'
+	LEAQ (DI)(R14*1), CX; LEAQ 15(DI)(R14*1), AX; XORQ R8, AX; CMPQ AX, $0x1000; JCC rare37
 
-rare20:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SP, 16(DI)
-	JHI         loop5
-	MOVQ        SI, 0(SP)
-	MOVQ        R13, 56(SP)
-	MOVQ        R11, 48(SP)
-	MOVQ        R10, 40(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        CX, 24(SP)
-	MOVQ        AX, 16(SP)
-	MOVQ        R14, 8(SP)
-	MOVQ        48(SP), BX
-	MOVQ        scores_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        24(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        scores_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        24(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        0(SP), SI
-	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        scores_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	VBROADCASTSS data12<>(SB), Z0
-	VBROADCASTSS data16<>(SB), Z1
-	VXORPS      X2, X2, X2
-	VBROADCASTSS data17<>(SB), Z4
-	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data27<>(SB), Z5
-	MOVQ        56(SP), R13
-	MOVQ        48(SP), R11
-	MOVQ        40(SP), R10
-	MOVQ        32(SP), R9
-	MOVQ        24(SP), CX
-	MOVQ        16(SP), AX
-	MOVQ        8(SP), R14
-	JMP         loop5
+block20:
+#line 30 "branches.go"
+	VMOVDQU8 X6, K2, (DI)(R14*1)
 
-done21:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	RET
+block21:
+#line 25 "branches.go" // for i, s := range scores {
+	ADDQ R11, BX; CMPQ BX, R13; JCS loop18; MOVQ 144(SP), R12; JMP block23
 
-yield22:
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), CX
-	MOVL        $0x41, R10
-	MOVL        $0x46, R13
-	MOVL        $0x42, R9
-	MOVQ        scores_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block16
+block22:
+#line 25 "branches.go"
+	XORL BX, BX
 
-done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	VZEROUPPER
-	RET
+block23:
+#line 25 "branches.go"
+	CMPQ BX, R12; JEQ done31; ADDQ BX, SI
 
-done24:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+block24:
+#line 25 "branches.go"
+	MOVQ scores_len+24(FP), BX
+#line 25 "branches.go"
+	MOVQ dst_len+8(FP), R8
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R12
+
+loop25:
+#line 25 "branches.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
+
+loop26:
+#line 25 "branches.go"
+	CMPQ SI, BX; JCC done43; MOVL (R12)(SI*4), R10
+#line 27 "branches.go" // case s < 0:
+	TESTL R10, R10; JLT block30
+#line 29 "branches.go" // case s >= 90:
+	CMPL R10, $0x5a; JLT block27
+#line 30 "branches.go" // dst[i] = 'A'
+	CMPQ SI, R8; JCC done41; MOVB $0x41, (DI)(SI*1); JMP block30
+
+block27:
+#line 31 "branches.go" // case s >= 70:
+	CMPL R10, $0x46; JLT block28
+#line 32 "branches.go" // dst[i] = 'B'
+	MOVL $0x42, R10; CMPQ SI, R8; JCS block29; MOVL $3, BX
+#line 32 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 32 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 32 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+block28:
+#line 32 "branches.go"
+	MOVL $0x46, R10; CMPQ SI, R8; JCC done42
+
+block29:
+#line 32 "branches.go"
+	MOVB R10, (DI)(SI*1)
+
+block30:
+#line 25 "branches.go" // for i, s := range scores {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop26; CMPQ SI, BX; JLT rare40
+
+done31:
+#line 25 "branches.go"
+	XORL BX, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+yield32:
+#line 25 "branches.go"
+	MOVQ SI, 136(SP); CALL yield<>(SB); MOVQ 136(SP), SI
+#line 25 "branches.go"
+	MOVQ scores_len+24(FP), BX
+#line 25 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R9
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R10; JMP block2
+
+rare33:
+#line 30 "branches.go" // dst[i] = 'A'
+	KMOVQ 8(SP), K1; KMOVQ 16(SP), K3; KORW K3, K1, K2; KMOVQ 24(SP), K4; KMOVQ 32(SP), K6; KORW K6, K4, K5; KORW K5, K2, K2; KMOVQ 40(SP), K5
+#line 30 "branches.go"
+	KMOVQ 48(SP), K7; KORW K7, K5, K5; KMOVQ 56(SP), K7; KMOVQ 64(SP), K4; KORW K4, K7, K4; KORW K4, K5, K4; KORW K4, K2, K2; KMOVQ 72(SP), K4
+#line 30 "branches.go"
+	KMOVQ 80(SP), K5; KORW K5, K4, K4; KMOVQ 88(SP), K5; KMOVQ 96(SP), K7; KORW K7, K5, K5; KORW K5, K4, K4; KMOVQ 104(SP), K5; KMOVQ 112(SP), K7
+#line 30 "branches.go"
+	KORW K7, K5, K5; KMOVQ 120(SP), K7; KMOVQ 128(SP), K6; KORW K6, K7, K6; KORW K6, K5, K5; KORW K5, K4, K4; KORTESTW K4, K2; JEQ block11; MOVQ AX, R8
+#line 30 "branches.go"
+	JMP block10
+
+rare34:
+#line 25 "branches.go" // for i, s := range scores {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop8; MOVQ SI, 136(SP); MOVQ R8, 184(SP); MOVQ BX, 192(SP); MOVQ CX, 176(SP); MOVQ R14, 168(SP)
+#line 25 "branches.go"
+	MOVQ R9, 160(SP); MOVQ R11, 0(SP); MOVQ R13, 152(SP); MOVQ R12, 144(SP); MOVQ 176(SP), BX
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 176(SP); MOVQ 0(SP), BX
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 176(SP), BX
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 176(SP); MOVQ 0(SP), BX
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 0(SP); MOVQ 136(SP), SI; MOVQ 184(SP), R8; MOVQ (TLS), R10
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), DI; VBROADCASTSS data15<>(SB), Z4; VBROADCASTSS data12<>(SB), Z1; VXORPS X0, X0, X0; VBROADCASTSS data19<>(SB), Z6
+#line 25 "branches.go"
+	VBROADCASTSS data17<>(SB), Z5; VBROADCASTSS data30<>(SB), Z7; VBROADCASTSS data14<>(SB), Z3; VBROADCASTSS data13<>(SB), Z2; MOVQ 192(SP), BX
+#line 25 "branches.go"
+	MOVQ 176(SP), CX; MOVQ 168(SP), R14; MOVQ 160(SP), R9; MOVQ 0(SP), R11; MOVQ 152(SP), R13; MOVQ 144(SP), R12; JMP loop8
+
+rare35:
+#line 30 "branches.go" // dst[i] = 'A'
+	KORW K3, K1, K2; KMOVQ 0(SP), K4; KORW K5, K4, K6; KORTESTW K6, K2; JEQ block16; MOVQ CX, R8; JMP block15
+
+rare36:
+#line 25 "branches.go" // for i, s := range scores {
+	MOVQ BX, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block19
+
+rare37:
+#line 30 "branches.go" // dst[i] = 'A'
+	KORTESTW K2, K2; JEQ block21; MOVQ CX, R8; JMP block20
+
+done38:
+#line 30 "branches.go"
+	MOVL $2, BX
+#line 30 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 30 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 30 "branches.go"
+	MOVQ R8, r2+48(FP); RET; MOVL $3, BX
+#line 30 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 30 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 30 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+done39:
+#line 30 "branches.go"
+	MOVL $4, BX
+#line 30 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 30 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 30 "branches.go"
+	MOVQ R8, r2+48(FP); RET
+
+rare40:
+#line 25 "branches.go" // for i, s := range scores {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop25; MOVQ SI, 136(SP); VZEROUPPER; CALL yield<>(SB)
+#line 25 "branches.go"
+	MOVQ scores_len+24(FP), BX
+#line 25 "branches.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R9; MOVQ 136(SP), SI
+#line 25 "branches.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 25 "branches.go"
+	MOVQ scores_ptr+16(FP), R12; JMP loop25
+
+done41:
+#line 25 "branches.go"
+	MOVL $2, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET; MOVL $3, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+done42:
+#line 25 "branches.go"
+	MOVL $4, BX
+#line 25 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+done43:
+#line 25 "branches.go"
+	MOVL $1, DI
+#line 25 "branches.go"
+	MOVQ DI, r0+32(FP)
+#line 25 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 25 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesAboveAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAboveAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// branches.go:41: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        threshold_arg+32(FP), SI
-	CMPQ        SI, $0x100
-	CMOVQGE     data28<>(SB), SI
-	CMPQ        SI, $-1
-	CMOVQLE     data10<>(SB), SI
-	// branches.go:41: for i, v := range x {
-	MOVQ        dst_len+8(FP), DI
-	XORL        R8, R8
-	TESTQ       DI, DI
-	JLS         block12
-	// branches.go:41: for i, v := range x {
-	MOVQ        DI, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R8), R10
-	ADDQ        $-1, R9
-	CMPQ        R10, R9
-	JHI         block16
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $32
-	JCS         block7
-	// branches.go:41: for i, v := range x {
-	LEAQ        -32(R8), R9
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        x_ptr+16(FP), R10
-	VPMOVZXBW   -32(R10)(R8*1), Y0
-	VPMOVZXBW   -16(R10)(R8*1), Y1
-	VMOVD       SI, X2
-	VPBROADCASTW X2, Y2
-	VPCMPGTW    Y2, Y0, Y0
-	VPCMPGTW    Y2, Y1, Y1
-	VPACKSSWB   Y1, Y0, Y0
-	// branches.go:41: for i, v := range x {
-	XORL        R11, R11
-	CMPQ        R8, $0x80
-	JCS         block4
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0x400
-	JCC         rare17
+#line 41 "branches.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done15
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	MOVQ threshold_arg+32(FP), SI; CMPQ SI, $0x100; CMOVQGE data32<>(SB), SI; CMPQ SI, $-1; CMOVQLE data10<>(SB), SI
+#line 41 "branches.go" // for i, v := range x {
+	XORL R8, R8; CMPQ BX, $6; JCS block12
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block12; MOVQ DI, R8; CMPQ BX, DI; CMOVQCS BX, R8
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R8), R10; ADDQ $-1, R9; CMPQ R10, R9; JHI block16; CMPQ R8, $32; JCS block7; LEAQ -32(R8), R9
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	MOVQ x_ptr+16(FP), R10; VPMOVZXBW -32(R10)(R8*1), Y0; VPMOVZXBW -16(R10)(R8*1), Y1; VMOVD SI, X2; VPBROADCASTW X2, Y2; VPCMPGTW Y2, Y0, Y0
+#line 42 "branches.go"
+	VPCMPGTW Y2, Y1, Y1; VPACKSSWB Y1, Y0, Y0
+#line 41 "branches.go" // for i, v := range x {
+	XORL R11, R11; CMPQ R8, $0x80; JCS block4; CMPQ R8, $0x400; JCC rare17
 
 block1:
-	// branches.go:41: for i, v := range x {
-	LEAQ        -128(R8), R12
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data29<>(SB), Y4
+#line 41 "branches.go"
+	LEAQ -128(R8), R12
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data33<>(SB), Y4
 
 loop2:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R11, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
-	PCALIGN     $64
+#line 41 "branches.go"
+	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14; PCALIGN $64
 
 loop3:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R10)(R11*1), Y1
-	VPMOVZXBW   16(R10)(R11*1), Y3
-	VPCMPGTW    Y2, Y1, Y1
-	VPCMPGTW    Y2, Y3, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       Y4, Y1, Y1
-	VMOVUPS     Y1, (R13)(R11*1)
-	VPMOVZXBW   32(R10)(R11*1), Y1
-	VPMOVZXBW   48(R10)(R11*1), Y3
-	VPCMPGTW    Y2, Y1, Y1
-	VPCMPGTW    Y2, Y3, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       Y4, Y1, Y1
-	VMOVUPS     Y1, 32(R13)(R11*1)
-	VPMOVZXBW   64(R10)(R11*1), Y1
-	VPMOVZXBW   80(R10)(R11*1), Y3
-	VPCMPGTW    Y2, Y1, Y1
-	VPCMPGTW    Y2, Y3, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       Y4, Y1, Y1
-	VMOVUPS     Y1, 64(R13)(R11*1)
-	VPMOVZXBW   96(R10)(R11*1), Y1
-	VPMOVZXBW   112(R10)(R11*1), Y3
-	VPCMPGTW    Y2, Y1, Y1
-	VPCMPGTW    Y2, Y3, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       Y4, Y1, Y1
-	VMOVUPS     Y1, 96(R13)(R11*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $128, R11
-	CMPQ        R11, R14
-	JLS         loop3
-	// branches.go:41: for i, v := range x {
-	CMPQ        R11, R12
-	JLS         rare23
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW (R10)(R11*1), Y1; VPMOVZXBW 16(R10)(R11*1), Y3; VPCMPGTW Y2, Y1, Y1; VPCMPGTW Y2, Y3, Y3; VPACKSSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1
+#line 42 "branches.go"
+	VPAND Y4, Y1, Y1; VMOVUPS Y1, (R13)(R11*1); VPMOVZXBW 32(R10)(R11*1), Y1; VPMOVZXBW 48(R10)(R11*1), Y3; VPCMPGTW Y2, Y1, Y1; VPCMPGTW Y2, Y3, Y3
+#line 42 "branches.go"
+	VPACKSSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VPAND Y4, Y1, Y1; VMOVUPS Y1, 32(R13)(R11*1); VPMOVZXBW 64(R10)(R11*1), Y1; VPMOVZXBW 80(R10)(R11*1), Y3
+#line 42 "branches.go"
+	VPCMPGTW Y2, Y1, Y1; VPCMPGTW Y2, Y3, Y3; VPACKSSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VPAND Y4, Y1, Y1; VMOVUPS Y1, 64(R13)(R11*1)
+#line 42 "branches.go"
+	VPMOVZXBW 96(R10)(R11*1), Y1; VPMOVZXBW 112(R10)(R11*1), Y3; VPCMPGTW Y2, Y1, Y1; VPCMPGTW Y2, Y3, Y3; VPACKSSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1
+#line 42 "branches.go"
+	VPAND Y4, Y1, Y1; VMOVUPS Y1, 96(R13)(R11*1)
+#line 41 "branches.go" // for i, v := range x {
+	ADDQ $128, R11; CMPQ R11, R14; JLS loop3; CMPQ R11, R12; JLS rare23
 
 block4:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R8, R12
-	SUBQ        R11, R12
-	CMPQ        R12, $33
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data29<>(SB), Y4
+#line 41 "branches.go"
+	MOVQ R8, R12; SUBQ R11, R12; CMPQ R12, $33; JCS block6
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data33<>(SB), Y4
 
 loop5:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R10)(R11*1), Y1
-	VPMOVZXBW   16(R10)(R11*1), Y3
-	VPCMPGTW    Y2, Y1, Y1
-	VPCMPGTW    Y2, Y3, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       Y4, Y1, Y1
-	VMOVUPS     Y1, (R13)(R11*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $32, R11
-	CMPQ        R11, R9
-	JCS         loop5
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW (R10)(R11*1), Y1; VPMOVZXBW 16(R10)(R11*1), Y3; VPCMPGTW Y2, Y1, Y1; VPCMPGTW Y2, Y3, Y3; VPACKSSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1
+#line 42 "branches.go"
+	VPAND Y4, Y1, Y1; VMOVUPS Y1, (R13)(R11*1)
+#line 41 "branches.go" // for i, v := range x {
+	ADDQ $32, R11; CMPQ R11, R9; JCS loop5
 
 block6:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPERMQ      $0xd8, Y0, Y0
-	VPAND       data30<>(SB), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y0, -32(R13)(R8*1)
-	JMP         block11
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPERMQ $0xd8, Y0, Y0; VPAND data34<>(SB), Y0, Y0
+#line 42 "branches.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y0, -32(R13)(R8*1); JMP block11
 
 block7:
-	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R8, $16
-	JCS         block8
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        x_ptr+16(FP), R10
-	VPMOVZXBW   (R10), Y0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, Y1
-	VPCMPGTW    Y1, Y0, Y0
-	VBROADCASTF128 data20<>(SB), Y2
-	VPSHUFB     Y2, Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	VPMOVZXBW   -16(R10)(R8*1), Y3
-	VPCMPGTW    Y1, Y3, Y1
-	VPSHUFB     Y2, Y1, Y1
-	VPERMQ      $8, Y1, Y1
-	VBROADCASTSS data29<>(SB), X2
-	VPAND       X2, X0, X0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     X0, (R13)
-	VPAND       X2, X1, X0
-	VMOVUPS     X0, -16(R13)(R8*1)
-	JMP         block11
+#line 42 "branches.go"
+	CMPQ R8, $16; JCS block8
+#line 42 "branches.go"
+	MOVQ x_ptr+16(FP), R10; VPMOVZXBW (R10), Y0; VMOVD SI, X1; VPBROADCASTW X1, Y1; VPCMPGTW Y1, Y0, Y0; VBROADCASTF128 data23<>(SB), Y2; VPSHUFB Y2, Y0, Y0
+#line 42 "branches.go"
+	VPERMQ $8, Y0, Y0; VPMOVZXBW -16(R10)(R8*1), Y3; VPCMPGTW Y1, Y3, Y1; VPSHUFB Y2, Y1, Y1; VPERMQ $8, Y1, Y1; VBROADCASTSS data33<>(SB), X2
+#line 42 "branches.go"
+	VPAND X2, X0, X0
+#line 42 "branches.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS X0, (R13); VPAND X2, X1, X0; VMOVUPS X0, -16(R13)(R8*1); JMP block11
 
 block8:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $8
-	JCS         block9
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        x_ptr+16(FP), R10
-	VPMOVZXBW   (R10), X0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, X1
-	VPCMPGTW    X1, X0, X0
-	VMOVUPS     data20<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	VPMOVZXBW   -8(R10)(R8*1), X3
-	VPCMPGTW    X1, X3, X1
-	VPSHUFB     X2, X1, X1
-	VBROADCASTSS data29<>(SB), X2
-	VPAND       X2, X0, X0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVSD      X0, (R13)
-	VPAND       X2, X1, X0
-	VMOVSD      X0, -8(R13)(R8*1)
-	JMP         block11
+#line 41 "branches.go" // for i, v := range x {
+	CMPQ R8, $8; JCS block9
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	MOVQ x_ptr+16(FP), R10; VPMOVZXBW (R10), X0; VMOVD SI, X1; VPBROADCASTW X1, X1; VPCMPGTW X1, X0, X0; VMOVUPS data23<>(SB), X2; VPSHUFB X2, X0, X0
+#line 42 "branches.go"
+	VPMOVZXBW -8(R10)(R8*1), X3; VPCMPGTW X1, X3, X1; VPSHUFB X2, X1, X1; VBROADCASTSS data33<>(SB), X2; VPAND X2, X0, X0
+#line 42 "branches.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVSD X0, (R13); VPAND X2, X1, X0; VMOVSD X0, -8(R13)(R8*1); JMP block11
 
 block9:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $4
-	JCS         block10
-	// branches.go:41: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R10
-	VMOVSS      (R10), X0
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   X0, X0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, X1
-	VPCMPGTW    X1, X0, X0
-	VMOVUPS     data31<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	// branches.go:41: for i, v := range x {
-	VMOVSS      -4(R10)(R8*1), X3
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   X3, X3
-	VPCMPGTW    X1, X3, X1
-	VPSHUFB     X2, X1, X1
-	VBROADCASTSS data29<>(SB), X2
-	VPAND       X2, X0, X0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVSS      X0, (R13)
-	VPAND       X2, X1, X0
-	VMOVSS      X0, -4(R13)(R8*1)
-	JMP         block11
+#line 41 "branches.go" // for i, v := range x {
+	CMPQ R8, $4; JCS block10
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R10; VMOVSS (R10), X0
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW X0, X0; VMOVD SI, X1; VPBROADCASTW X1, X1; VPCMPGTW X1, X0, X0; VMOVUPS data35<>(SB), X2; VPSHUFB X2, X0, X0
+#line 41 "branches.go" // for i, v := range x {
+	VMOVSS -4(R10)(R8*1), X3
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW X3, X3; VPCMPGTW X1, X3, X1; VPSHUFB X2, X1, X1; VBROADCASTSS data33<>(SB), X2; VPAND X2, X0, X0
+#line 42 "branches.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVSS X0, (R13); VPAND X2, X1, X0; VMOVSS X0, -4(R13)(R8*1); JMP block11
 
 block10:
-	XORL        R8, R8
+#line 42 "branches.go"
+	XORL R8, R8
 
 block11:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         done15
+#line 41 "branches.go" // for i, v := range x {
+	CMPQ R8, BX; JEQ done15
 
 block12:
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R14
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R10
 
 loop13:
-	// branches.go:41: for i, v := range x {
-	CMPQ        SP, 16(R14)
-	JLS         yield24
+#line 41 "branches.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block14:
-	CMPQ        R8, BX
-	JCC         done26
-	// branches.go:41: for i, v := range x {
-	MOVBLZX     (R10)(R8*1), R9
-	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R8, DI
-	JCC         done25
-	// branches.go:42: dst[i] = int(v) > threshold
-	XORL        R11, R11
-	CMPW        SI, R9
-	SETLT       R11
-	MOVB        R11, (R13)(R8*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop13
+loop14:
+#line 41 "branches.go"
+	CMPQ R8, BX; JCC done26; MOVBLZX (R10)(R8*1), R11
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	CMPQ R8, DI; JCC done25; XORL R12, R12; CMPW SI, R11; SETLT R12; MOVB R12, (R13)(R8*1)
+#line 41 "branches.go" // for i, v := range x {
+	ADDQ $1, R8; CMPQ R8, R9; JLT loop14; CMPQ R8, BX; JLT rare24
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 41 "branches.go"
+	XORL BX, BX
+#line 41 "branches.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 block16:
-	XORL        R8, R8
-	JMP         block12
+#line 41 "branches.go"
+	XORL R8, R8; JMP block12
 
 rare17:
-	// branches.go:41: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	TESTQ       R11, R11
-	JEQ         rare18
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R10), Y1
-	VPMOVZXBW   16(R10), Y3
-	VPCMPGTW    Y2, Y1, Y1
-	VPCMPGTW    Y2, Y3, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPMOVZXBW   (R10)(R11*1), Y3
-	VPMOVZXBW   16(R10)(R11*1), Y4
-	VPCMPGTW    Y2, Y3, Y3
-	VPCMPGTW    Y2, Y4, Y4
-	VPACKSSWB   Y4, Y3, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VBROADCASTSS data29<>(SB), Y4
-	VPAND       Y4, Y1, Y1
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y1, (R12)
-	VPAND       Y4, Y3, Y1
-	VMOVUPS     Y1, (R12)(R11*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $32, R11
-	JMP         rare19
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R11; NEGQ R11; ANDL $31, R11; TESTQ R11, R11; JEQ rare18
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW (R10), Y1; VPMOVZXBW 16(R10), Y3; VPCMPGTW Y2, Y1, Y1; VPCMPGTW Y2, Y3, Y3; VPACKSSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1
+#line 42 "branches.go"
+	VPMOVZXBW (R10)(R11*1), Y3; VPMOVZXBW 16(R10)(R11*1), Y4; VPCMPGTW Y2, Y3, Y3; VPCMPGTW Y2, Y4, Y4; VPACKSSWB Y4, Y3, Y3; VPERMQ $0xd8, Y3, Y3
+#line 42 "branches.go"
+	VBROADCASTSS data33<>(SB), Y4; VPAND Y4, Y1, Y1
+#line 42 "branches.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y1, (R12); VPAND Y4, Y3, Y1; VMOVUPS Y1, (R12)(R11*1)
+#line 41 "branches.go" // for i, v := range x {
+	ADDQ $32, R11; JMP rare19
 
 rare18:
-	XORL        R11, R11
+#line 41 "branches.go"
+	XORL R11, R11
 
 rare19:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0xc00000
-	JCS         block1
-	// branches.go:41: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R11*1), R13
-	NEGQ        R13
-	ANDL        $31, R13
-	TESTQ       R13, R13
-	JNE         block1
-	// branches.go:41: for i, v := range x {
-	MOVQ        R12, R13
-	MOVQ        R10, R14
-	CMPQ        R13, R14
-	JEQ         block1
-	// branches.go:41: for i, v := range x {
-	LEAQ        -320(R8), R13
-	MOVQ        (TLS), R14
-	VBROADCASTSS data29<>(SB), Y4
+#line 41 "branches.go"
+	CMPQ R8, $0xc00000; JCS block1
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R12; LEAQ (R12)(R11*1), R13; NEGQ R13; ANDL $31, R13; TESTQ R13, R13; JNE block1; MOVQ R12, R13; MOVQ R10, R14; CMPQ R13, R14
+#line 41 "branches.go"
+	JEQ block1; LEAQ -320(R8), R13; MOVQ (TLS), R14; VBROADCASTSS data33<>(SB), Y4
 
 loop20:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R11, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R13, CX
-	CMOVQCS     R13, CX
+#line 41 "branches.go"
+	MOVQ R11, CX; ORQ $0x3fff, CX; CMPQ R13, CX; CMOVQCS R13, CX
 
 loop21:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R10)(R11*1), Y1
-	VPMOVZXBW   16(R10)(R11*1), Y3
-	VPCMPGTW    Y2, Y1, Y1
-	VPCMPGTW    Y2, Y3, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       Y4, Y1, Y1
-	VMOVNTPS    Y1, (R12)(R11*1)
-	VPMOVZXBW   32(R10)(R11*1), Y1
-	VPMOVZXBW   48(R10)(R11*1), Y3
-	VPCMPGTW    Y2, Y1, Y1
-	VPCMPGTW    Y2, Y3, Y3
-	VPACKSSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       Y4, Y1, Y1
-	VMOVNTPS    Y1, 32(R12)(R11*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $64, R11
-	CMPQ        R11, CX
-	JLS         loop21
-	// branches.go:41: for i, v := range x {
-	CMPQ        R11, R13
-	JHI         rare22
-	// branches.go:41: for i, v := range x {
-	CMPQ        SP, 16(R14)
-	JHI         loop20
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $104
-	MOVQ        R11, 88(SP)
-	MOVQ        R13, 96(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        R8, 72(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	VBROADCASTSS data29<>(SB), Y4
-	MOVQ        88(SP), R11
-	MOVQ        96(SP), R13
-	VMOVUPS     32(SP), Y0
-	VMOVUPS     0(SP), Y2
-	MOVQ        80(SP), R9
-	MOVQ        72(SP), R8
-	MOVQ        64(SP), SI
-	ADJSP       $-104
-	POPQ        BP
-	JMP         loop20
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW (R10)(R11*1), Y1; VPMOVZXBW 16(R10)(R11*1), Y3; VPCMPGTW Y2, Y1, Y1; VPCMPGTW Y2, Y3, Y3; VPACKSSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1
+#line 42 "branches.go"
+	VPAND Y4, Y1, Y1; VMOVNTPS Y1, (R12)(R11*1); VPMOVZXBW 32(R10)(R11*1), Y1; VPMOVZXBW 48(R10)(R11*1), Y3; VPCMPGTW Y2, Y1, Y1; VPCMPGTW Y2, Y3, Y3
+#line 42 "branches.go"
+	VPACKSSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VPAND Y4, Y1, Y1; VMOVNTPS Y1, 32(R12)(R11*1)
+#line 41 "branches.go" // for i, v := range x {
+	ADDQ $64, R11; CMPQ R11, CX; JLS loop21; CMPQ R11, R13; JHI rare22; CMPQ SP, 16(R14); JHI loop20; PUSHQ BP; MOVQ SP, BP; ADJSP $104; MOVQ R11, 88(SP)
+#line 41 "branches.go"
+	MOVQ R13, 96(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y2, 0(SP); MOVQ R9, 80(SP); MOVQ R8, 72(SP); MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 41 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R10; VBROADCASTSS data33<>(SB), Y4; MOVQ 88(SP), R11; MOVQ 96(SP), R13; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y2; MOVQ 80(SP), R9
+#line 41 "branches.go"
+	MOVQ 72(SP), R8; MOVQ 64(SP), SI; ADJSP $-104; POPQ BP; JMP loop20
 
 rare22:
-	// branches.go:41: for i, v := range x {
-	SFENCE
-	JMP         block1
+#line 41 "branches.go"
+	SFENCE; JMP block1
 
 rare23:
-	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $104
-	MOVQ        R11, 88(SP)
-	MOVQ        R12, 96(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        R8, 72(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	VBROADCASTSS data29<>(SB), Y4
-	MOVQ        88(SP), R11
-	MOVQ        96(SP), R12
-	VMOVUPS     32(SP), Y0
-	VMOVUPS     0(SP), Y2
-	MOVQ        80(SP), R9
-	MOVQ        72(SP), R8
-	MOVQ        64(SP), SI
-	ADJSP       $-104
-	POPQ        BP
-	JMP         loop2
+#line 41 "branches.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $104; MOVQ R11, 88(SP); MOVQ R12, 96(SP); VMOVUPS Y0, 32(SP)
+#line 41 "branches.go"
+	VMOVUPS Y2, 0(SP); MOVQ R9, 80(SP); MOVQ R8, 72(SP); MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 41 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R10; VBROADCASTSS data33<>(SB), Y4; MOVQ 88(SP), R11; MOVQ 96(SP), R12; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y2; MOVQ 80(SP), R9
+#line 41 "branches.go"
+	MOVQ 72(SP), R8; MOVQ 64(SP), SI; ADJSP $-104; POPQ BP; JMP loop2
 
-yield24:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $104
-	MOVQ        R8, 72(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), R8
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	MOVQ        64(SP), SI
-	ADJSP       $-104
-	POPQ        BP
-	JMP         block14
+rare24:
+#line 41 "branches.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $104; MOVQ R8, 72(SP); MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 41 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14; MOVQ 72(SP), R8
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ 64(SP), SI; ADJSP $-104; POPQ BP; JMP loop13
 
 done25:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 41 "branches.go"
+	MOVL $2, BX
+#line 41 "branches.go"
+	MOVQ BX, r0+40(FP)
+#line 41 "branches.go"
+	MOVQ R8, r1+48(FP)
+#line 41 "branches.go"
+	MOVQ DI, r2+56(FP); VZEROUPPER; RET
 
 done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 41 "branches.go"
+	MOVL $1, SI
+#line 41 "branches.go"
+	MOVQ SI, r0+40(FP)
+#line 41 "branches.go"
+	MOVQ R8, r1+48(FP)
+#line 41 "branches.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // func lanesAboveAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAboveAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// branches.go:41: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        threshold_arg+32(FP), SI
-	CMPQ        SI, $0x100
-	CMOVQGE     data28<>(SB), SI
-	CMPQ        SI, $-1
-	CMOVQLE     data10<>(SB), SI
-	// branches.go:41: for i, v := range x {
-	MOVQ        dst_len+8(FP), DI
-	XORL        R9, R9
-	TESTQ       DI, DI
-	JLS         block7
-	// branches.go:41: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	XORL        R9, R9
-	CMPQ        R8, $63
-	JCS         block7
-	// branches.go:41: for i, v := range x {
-	MOVQ        DI, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, R8
-	TESTQ       R8, R8
-	JLS         block6
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0x100
-	JCS         block4
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0x800
-	JCC         rare11
+#line 41 "branches.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done11
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	MOVQ threshold_arg+32(FP), SI; CMPQ SI, $0x100; CMOVQGE data32<>(SB), SI; CMPQ SI, $-1; CMOVQLE data10<>(SB), SI
+#line 41 "branches.go" // for i, v := range x {
+	XORL R9, R9; CMPQ BX, $9; JCS block8
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block8
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; XORL R9, R9; CMPQ R8, $63; JCS block8; MOVQ DI, R8; CMPQ BX, DI; CMOVQCS BX, R8; TESTQ R8, R8
+#line 41 "branches.go"
+	JLS block7; CMPQ R8, $0x100; JCS block4; CMPQ R8, $0x800; JCC rare12
 
 block1:
-	// branches.go:41: for i, v := range x {
-	LEAQ        -256(R8), R10
-	// branches.go:42: dst[i] = int(v) > threshold
+#line 41 "branches.go"
+	LEAQ -256(R8), R10
+#line 42 "branches.go" // dst[i] = int(v) > threshold
 	VPBROADCASTW SI, Z0
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R12
-	VBROADCASTSS data29<>(SB), Z1
+#line 42 "branches.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 42 "branches.go"
+	MOVQ x_ptr+16(FP), R12; VBROADCASTSS data33<>(SB), Z1
 
 loop2:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
-	PCALIGN     $64
+#line 41 "branches.go" // for i, v := range x {
+	MOVQ R9, R13; ORQ $0x3fff, R13; CMPQ R10, R13; CMOVQCS R10, R13; PCALIGN $64
 
 loop3:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R12)(R9*1), Z2
-	VPMOVZXBW   32(R12)(R9*1), Z3
-	VPCMPW      $1, Z2, Z0, K1
-	VPCMPW      $1, Z3, Z0, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, (R11)(R9*1)
-	VPMOVZXBW   64(R12)(R9*1), Z2
-	VPMOVZXBW   96(R12)(R9*1), Z3
-	VPCMPW      $1, Z2, Z0, K1
-	VPCMPW      $1, Z3, Z0, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, 64(R11)(R9*1)
-	VPMOVZXBW   128(R12)(R9*1), Z2
-	VPMOVZXBW   160(R12)(R9*1), Z3
-	VPCMPW      $1, Z2, Z0, K1
-	VPCMPW      $1, Z3, Z0, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, 128(R11)(R9*1)
-	VPMOVZXBW   192(R12)(R9*1), Z2
-	VPMOVZXBW   224(R12)(R9*1), Z3
-	VPCMPW      $1, Z2, Z0, K1
-	VPCMPW      $1, Z3, Z0, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, 192(R11)(R9*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $256, R9
-	CMPQ        R9, R13
-	JLS         loop3
-	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R10
-	JLS         rare17
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW (R12)(R9*1), Z2; VPMOVZXBW 32(R12)(R9*1), Z3; VPCMPW $1, Z2, Z0, K1; VPCMPW $1, Z3, Z0, K2; KUNPCKDQ K1, K2, K1; VMOVDQU8.Z Z1, K1, Z2
+#line 42 "branches.go"
+	VMOVUPS Z2, (R11)(R9*1); VPMOVZXBW 64(R12)(R9*1), Z2; VPMOVZXBW 96(R12)(R9*1), Z3; VPCMPW $1, Z2, Z0, K1; VPCMPW $1, Z3, Z0, K2; KUNPCKDQ K1, K2, K1
+#line 42 "branches.go"
+	VMOVDQU8.Z Z1, K1, Z2; VMOVUPS Z2, 64(R11)(R9*1); VPMOVZXBW 128(R12)(R9*1), Z2; VPMOVZXBW 160(R12)(R9*1), Z3; VPCMPW $1, Z2, Z0, K1
+#line 42 "branches.go"
+	VPCMPW $1, Z3, Z0, K2; KUNPCKDQ K1, K2, K1; VMOVDQU8.Z Z1, K1, Z2; VMOVUPS Z2, 128(R11)(R9*1); VPMOVZXBW 192(R12)(R9*1), Z2
+#line 42 "branches.go"
+	VPMOVZXBW 224(R12)(R9*1), Z3; VPCMPW $1, Z2, Z0, K1; VPCMPW $1, Z3, Z0, K2; KUNPCKDQ K1, K2, K1; VMOVDQU8.Z Z1, K1, Z2; VMOVUPS Z2, 192(R11)(R9*1)
+#line 41 "branches.go" // for i, v := range x {
+	ADDQ $256, R9; CMPQ R9, R13; JLS loop3; CMPQ R9, R10; JLS rare18
 
 block4:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R8
-	JCC         block6
-	// branches.go:42: dst[i] = int(v) > threshold
+#line 41 "branches.go"
+	CMPQ R9, R8; JCC block7
+#line 42 "branches.go" // dst[i] = int(v) > threshold
 	VPBROADCASTW SI, Z0
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R12
-	VBROADCASTSS data29<>(SB), Z1
-	VMOVUPS     data32<>(SB), Z2
-	KMOVQ       data33<>(SB), K2
-	MOVQ        $-1, R13
-	MOVL        $64, R10
+#line 42 "branches.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 42 "branches.go"
+	MOVQ x_ptr+16(FP), R12; VBROADCASTSS data33<>(SB), Z1; VMOVUPS data36<>(SB), Z2; KMOVQ data37<>(SB), K2; MOVQ $-1, R13; MOVL $64, R10
 
 loop5:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R8, R14
-	SUBQ        R9, R14
-	CMPQ        R14, $64
-	CMOVQCC     R10, R14
-	BZHIQ       R14, R13, CX
-	KMOVQ       CX, K1
-	VMOVDQU8.Z  (R12)(R9*1), K1, Z3
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   Y3, Z4
-	VPERMB.Z    Z3, Z2, K2, Z3
-	VPCMPW      $1, Z4, Z0, K3
-	VPCMPW      $1, Z3, Z0, K4
-	KUNPCKDQ    K3, K4, K3
-	VMOVDQU8.Z  Z1, K3, Z3
-	VMOVDQU8    Z3, K1, (R11)(R9*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        R14, R9
-	CMPQ        R9, R8
-	JCS         loop5
+#line 41 "branches.go" // for i, v := range x {
+	MOVQ R8, R14; SUBQ R9, R14; CMPQ R14, $64; CMOVQCC R10, R14; MOVQ R10, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R12)(R9*1), DX; ANDL $0xfc0, DX
+#line 41 "branches.go"
+	TESTL DX, DX; JEQ rare19; LEAQ 64(R11)(R9*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare19; MOVQ R9, DX
 
 block6:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done10
+#line 41 "branches.go"
+	KMOVQ AX, K1; VMOVDQU8.Z (R12)(DX*1), K1, Z3
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW Y3, Z4; VPERMB.Z Z3, Z2, K2, Z3; VPCMPW $1, Z4, Z0, K3; VPCMPW $1, Z3, Z0, K4; KUNPCKDQ K3, K4, K3; VMOVDQU8.Z Z1, K3, Z3
+#line 42 "branches.go"
+	VMOVDQU8 Z3, K1, (R11)(DX*1)
+#line 41 "branches.go" // for i, v := range x {
+	ADDQ R14, R9; CMPQ R9, R8; JCS loop5
 
 block7:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R12
-	MOVQ        (TLS), R13
+#line 41 "branches.go"
+	CMPQ R9, BX; JEQ done11
 
-loop8:
-	// branches.go:41: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield18
+block8:
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R12
 
-block9:
-	CMPQ        R9, BX
-	JCC         done20
-	// branches.go:41: for i, v := range x {
-	MOVBLZX     (R12)(R9*1), R8
-	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R9, DI
-	JCC         done19
-	// branches.go:42: dst[i] = int(v) > threshold
-	XORL        R10, R10
-	CMPW        SI, R8
-	SETLT       R10
-	MOVB        R10, (R11)(R9*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop8
+loop9:
+#line 41 "branches.go"
+	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 41 "branches.go"
+	CMPQ R9, BX; JCC done22; MOVBLZX (R12)(R9*1), R10
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	CMPQ R9, DI; JCC done21; XORL R13, R13; CMPW SI, R10; SETLT R13; MOVB R13, (R11)(R9*1)
+#line 41 "branches.go" // for i, v := range x {
+	ADDQ $1, R9; CMPQ R9, R8; JLT loop10; CMPQ R9, BX; JLT rare20
 
-rare11:
-	// branches.go:41: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JEQ         rare12
-	BZHIQ       R9, data10<>(SB), R10
-	KMOVQ       R10, K1
-	// branches.go:41: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z0
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   Y0, Z1
-	VMOVUPS     data32<>(SB), Z2
-	KMOVQ       data33<>(SB), K2
-	VPERMB.Z    Z0, Z2, K2, Z0
-	VPBROADCASTW SI, Z3
-	VPCMPW      $1, Z1, Z3, K3
-	VPCMPW      $1, Z0, Z3, K4
-	KUNPCKDQ    K3, K4, K3
-	VMOVDQU8.Z  data34<>(SB), K3, Z0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVDQU8    Z0, K1, (R11)
-	JMP         rare13
+done11:
+#line 41 "branches.go"
+	XORL BX, BX
+#line 41 "branches.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R9, R9
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JEQ rare13; BZHIQ R9, data10<>(SB), R10; KMOVQ R10, K1
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R10; VMOVDQU8.Z (R10), K1, Z0
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW Y0, Z1; VMOVUPS data36<>(SB), Z2; KMOVQ data37<>(SB), K2; VPERMB.Z Z0, Z2, K2, Z0; VPBROADCASTW SI, Z3; VPCMPW $1, Z1, Z3, K3
+#line 42 "branches.go"
+	VPCMPW $1, Z0, Z3, K4; KUNPCKDQ K3, K4, K3; VMOVDQU8.Z data38<>(SB), K3, Z0
+#line 42 "branches.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVDQU8 Z0, K1, (R11); JMP rare14
 
 rare13:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0xc00000
-	JCS         block1
-	// branches.go:41: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R9*1), R10
-	NEGQ        R10
-	ANDL        $63, R10
-	TESTQ       R10, R10
-	JNE         block1
-	// branches.go:41: for i, v := range x {
-	MOVQ        R11, R10
-	MOVQ        x_ptr+16(FP), R12
-	CMPQ        R10, R12
-	JEQ         block1
-	// branches.go:41: for i, v := range x {
-	LEAQ        -576(R8), R10
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPBROADCASTW SI, Z0
-	MOVQ        x_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Z1
+#line 42 "branches.go"
+	XORL R9, R9
 
-loop14:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
+rare14:
+#line 41 "branches.go" // for i, v := range x {
+	CMPQ R8, $0xc00000; JCS block1
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R9*1), R10; NEGQ R10; ANDL $63, R10; TESTQ R10, R10; JNE block1; MOVQ R11, R10
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R12; CMPQ R10, R12; JEQ block1; LEAQ -576(R8), R10
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPBROADCASTW SI, Z0; MOVQ (TLS), R13
+#line 42 "branches.go"
+	MOVQ x_ptr+16(FP), R12; VBROADCASTSS data33<>(SB), Z1
 
 loop15:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R12)(R9*1), Z2
-	VPMOVZXBW   32(R12)(R9*1), Z3
-	VPCMPW      $1, Z2, Z0, K1
-	VPCMPW      $1, Z3, Z0, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVNTPS    Z2, (R11)(R9*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, R14
-	JLS         loop15
-	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R10
-	JHI         rare16
-	// branches.go:41: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R9, 72(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R10, 88(SP)
-	MOVQ        R8, 80(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Z1
-	MOVQ        72(SP), R9
-	VMOVUPS     0(SP), Z0
-	MOVQ        88(SP), R10
-	MOVQ        80(SP), R8
-	MOVQ        64(SP), SI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop14
+#line 41 "branches.go" // for i, v := range x {
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14
 
-rare16:
-	// branches.go:41: for i, v := range x {
-	SFENCE
-	JMP         block1
+loop16:
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	VPMOVZXBW (R12)(R9*1), Z2; VPMOVZXBW 32(R12)(R9*1), Z3; VPCMPW $1, Z2, Z0, K1; VPCMPW $1, Z3, Z0, K2; KUNPCKDQ K1, K2, K1; VMOVDQU8.Z Z1, K1, Z2
+#line 42 "branches.go"
+	VMOVNTPS Z2, (R11)(R9*1)
+#line 41 "branches.go" // for i, v := range x {
+	ADDQ $64, R9; CMPQ R9, R14; JLS loop16; CMPQ R9, R10; JHI rare17; CMPQ SP, 16(R13); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R9, 72(SP)
+#line 41 "branches.go"
+	VMOVUPS Z0, 0(SP); MOVQ R10, 88(SP); MOVQ R8, 80(SP); MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 41 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R13
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R12; VBROADCASTSS data33<>(SB), Z1; MOVQ 72(SP), R9; VMOVUPS 0(SP), Z0; MOVQ 88(SP), R10; MOVQ 80(SP), R8; MOVQ 64(SP), SI
+#line 41 "branches.go"
+	ADJSP $-96; POPQ BP; JMP loop15
 
 rare17:
-	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R9, 72(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R10, 88(SP)
-	MOVQ        R8, 80(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Z1
-	MOVQ        72(SP), R9
-	VMOVUPS     0(SP), Z0
-	MOVQ        88(SP), R10
-	MOVQ        80(SP), R8
-	MOVQ        64(SP), SI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop2
+#line 41 "branches.go"
+	SFENCE; JMP block1
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R9, 72(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	MOVQ        64(SP), SI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block9
+rare18:
+#line 41 "branches.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R9, 72(SP); VMOVUPS Z0, 0(SP); MOVQ R10, 88(SP); MOVQ R8, 80(SP)
+#line 41 "branches.go"
+	MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 41 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R13
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R12; VBROADCASTSS data33<>(SB), Z1; MOVQ 72(SP), R9; VMOVUPS 0(SP), Z0; MOVQ 88(SP), R10; MOVQ 80(SP), R8; MOVQ 64(SP), SI
+#line 41 "branches.go"
+	ADJSP $-96; POPQ BP; JMP loop2
 
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 41 "branches.go"
+	MOVQ R9, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block6
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 41 "branches.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R9, 72(SP); MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 41 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 41 "branches.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R13; MOVQ 72(SP), R9
+#line 41 "branches.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 41 "branches.go"
+	MOVQ x_ptr+16(FP), R12; MOVQ 64(SP), SI; ADJSP $-96; POPQ BP; JMP loop9
+
+done21:
+#line 41 "branches.go"
+	MOVL $2, BX
+#line 41 "branches.go"
+	MOVQ BX, r0+40(FP)
+#line 41 "branches.go"
+	MOVQ R9, r1+48(FP)
+#line 41 "branches.go"
+	MOVQ DI, r2+56(FP); VZEROUPPER; RET
+
+done22:
+#line 41 "branches.go"
+	MOVL $1, SI
+#line 41 "branches.go"
+	MOVQ SI, r0+40(FP)
+#line 41 "branches.go"
+	MOVQ R9, r1+48(FP)
+#line 41 "branches.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // func lanesOptionalBiasAVX2(y_ptr unsafe.Pointer, y_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesOptionalBiasAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// branches.go:48: for i := range y {
-	MOVQ        y_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done24
-	// branches.go:49: if len(bias) > 0 {
-	MOVQ        bias_len+24(FP), SI
-	TESTQ       SI, SI
-	JLE         block13
-	// branches.go:48: for i := range y {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        y_ptr+0(FP), R8
-	MOVQ        bias_ptr+16(FP), R9
-	SUBQ        R9, R8
-	MOVQ        DI, R9
-	SHLQ        $2, R9
-	ADDQ        $-1, R9
-	LEAQ        -1(R8), R10
-	XORL        R11, R11
-	CMPQ        R9, R10
-	SETLS       R11
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R11
-	TESTB       R11, R11
-	JEQ         block25
-	// branches.go:48: for i := range y {
-	CMPQ        DI, $8
-	JCS         block7
-	// branches.go:48: for i := range y {
-	LEAQ        -8(DI), R8
-	// branches.go:50: y[i] += bias[i]
-	MOVQ        y_ptr+0(FP), R9
-	VMOVUPS     -32(R9)(DI*4), Y0
-	MOVQ        bias_ptr+16(FP), R10
-	VADDPS      -32(R10)(DI*4), Y0, Y0
-	// branches.go:52: y[i] *= 2
-	VADDPS      Y0, Y0, Y0
-	// branches.go:48: for i := range y {
-	XORL        R11, R11
-	CMPQ        DI, $32
-	JCS         block4
-	// branches.go:48: for i := range y {
-	CMPQ        DI, $0x100
-	JCC         rare26
+#line 48 "branches.go" // for i := range y {
+	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done25
+#line 49 "branches.go" // if len(bias) > 0 {
+	MOVQ bias_len+24(FP), SI; TESTQ SI, SI; JLE block13
+#line 48 "branches.go" // for i := range y {
+	XORL DI, DI; CMPQ BX, $5; JCS block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R8
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $2, R9; ADDQ $-1, R9; LEAQ -1(R8), R10; XORL R11, R11; CMPQ R9, R10; SETLS R11; XORL R9, R9
+#line 48 "branches.go"
+	TESTQ R8, R8; SETEQ R9; ORL R9, R11; TESTB R11, R11; JEQ block26; CMPQ DI, $8; JCS block7; LEAQ -8(DI), R8
+#line 50 "branches.go" // y[i] += bias[i]
+	MOVQ y_ptr+0(FP), R9; VMOVUPS -32(R9)(DI*4), Y0
+#line 50 "branches.go"
+	MOVQ bias_ptr+16(FP), R10; VADDPS -32(R10)(DI*4), Y0, Y0
+#line 52 "branches.go" // y[i] *= 2
+	VADDPS Y0, Y0, Y0
+#line 48 "branches.go" // for i := range y {
+	XORL R11, R11; CMPQ DI, $32; JCS block4; CMPQ DI, $0x100; JCC rare27
 
 block1:
-	// branches.go:48: for i := range y {
-	LEAQ        -32(DI), R12
+#line 48 "branches.go"
+	LEAQ -32(DI), R12
 
 loop2:
-	// branches.go:48: for i := range y {
-	MOVQ        R11, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	PCALIGN     $64
+#line 48 "branches.go"
+	MOVQ R11, R13; ORQ $0x3fff, R13; CMPQ R12, R13; CMOVQCS R12, R13; PCALIGN $64
 
 loop3:
-	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R9)(R11*4), Y1
-	VADDPS      (R10)(R11*4), Y1, Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, (R9)(R11*4)
-	VMOVUPS     32(R9)(R11*4), Y1
-	VADDPS      32(R10)(R11*4), Y1, Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, 32(R9)(R11*4)
-	VMOVUPS     64(R9)(R11*4), Y1
-	VADDPS      64(R10)(R11*4), Y1, Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, 64(R9)(R11*4)
-	VMOVUPS     96(R9)(R11*4), Y1
-	VADDPS      96(R10)(R11*4), Y1, Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, 96(R9)(R11*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $32, R11
-	CMPQ        R11, R13
-	JLS         loop3
-	// branches.go:48: for i := range y {
-	CMPQ        R11, R12
-	JLS         rare28
+#line 50 "branches.go" // y[i] += bias[i]
+	VMOVUPS (R9)(R11*4), Y1; VADDPS (R10)(R11*4), Y1, Y1; VADDPS Y1, Y1, Y1; VMOVUPS Y1, (R9)(R11*4); VMOVUPS 32(R9)(R11*4), Y1
+#line 50 "branches.go"
+	VADDPS 32(R10)(R11*4), Y1, Y1; VADDPS Y1, Y1, Y1; VMOVUPS Y1, 32(R9)(R11*4); VMOVUPS 64(R9)(R11*4), Y1; VADDPS 64(R10)(R11*4), Y1, Y1; VADDPS Y1, Y1, Y1
+#line 50 "branches.go"
+	VMOVUPS Y1, 64(R9)(R11*4); VMOVUPS 96(R9)(R11*4), Y1; VADDPS 96(R10)(R11*4), Y1, Y1; VADDPS Y1, Y1, Y1; VMOVUPS Y1, 96(R9)(R11*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $32, R11; CMPQ R11, R13; JLS loop3; CMPQ R11, R12; JLS rare29
 
 block4:
-	// branches.go:48: for i := range y {
-	MOVQ        DI, R12
-	SUBQ        R11, R12
-	CMPQ        R12, $9
-	JCS         block6
+#line 48 "branches.go"
+	MOVQ DI, R12; SUBQ R11, R12; CMPQ R12, $9; JCS block6
 
 loop5:
-	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R9)(R11*4), Y1
-	VADDPS      (R10)(R11*4), Y1, Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, (R9)(R11*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $8, R11
-	CMPQ        R11, R8
-	JCS         loop5
+#line 50 "branches.go" // y[i] += bias[i]
+	VMOVUPS (R9)(R11*4), Y1; VADDPS (R10)(R11*4), Y1, Y1; VADDPS Y1, Y1, Y1; VMOVUPS Y1, (R9)(R11*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $8, R11; CMPQ R11, R8; JCS loop5
 
 block6:
-	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     Y0, -32(R9)(DI*4)
-	JMP         block9
+#line 50 "branches.go" // y[i] += bias[i]
+	VMOVUPS Y0, -32(R9)(DI*4); JMP block9
 
 block7:
-	// branches.go:50: y[i] += bias[i]
-	CMPQ        DI, $4
-	JCS         block8
-	// branches.go:50: y[i] += bias[i]
-	MOVQ        y_ptr+0(FP), R9
-	VMOVUPS     (R9), X0
-	MOVQ        bias_ptr+16(FP), R10
-	VADDPS      (R10), X0, X0
-	VMOVUPS     -16(R9)(DI*4), X1
-	VADDPS      -16(R10)(DI*4), X1, X1
-	VADDPS      X0, X0, X0
-	VMOVUPS     X0, (R9)
-	VADDPS      X1, X1, X0
-	VMOVUPS     X0, -16(R9)(DI*4)
-	JMP         block9
+#line 50 "branches.go"
+	CMPQ DI, $4; JCS block8
+#line 50 "branches.go"
+	MOVQ y_ptr+0(FP), R9; VMOVUPS (R9), X0
+#line 50 "branches.go"
+	MOVQ bias_ptr+16(FP), R10; VADDPS (R10), X0, X0; VMOVUPS -16(R9)(DI*4), X1; VADDPS -16(R10)(DI*4), X1, X1; VADDPS X0, X0, X0; VMOVUPS X0, (R9)
+#line 50 "branches.go"
+	VADDPS X1, X1, X0; VMOVUPS X0, -16(R9)(DI*4); JMP block9
 
 block8:
-	XORL        DI, DI
+#line 50 "branches.go"
+	XORL DI, DI
 
 block9:
-	// branches.go:48: for i := range y {
-	CMPQ        DI, BX
-	JEQ         done24
+#line 48 "branches.go" // for i := range y {
+	CMPQ DI, BX; JEQ done25
 
 block10:
-	MOVQ        y_ptr+0(FP), R9
-	MOVQ        (TLS), R13
-	MOVQ        bias_ptr+16(FP), R10
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R9
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R10
 
 loop11:
-	// branches.go:48: for i := range y {
-	CMPQ        SP, 16(R13)
-	JLS         yield29
+#line 48 "branches.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block12:
-	// branches.go:50: y[i] += bias[i]
-	CMPQ        DI, SI
-	JCC         done31
-	// branches.go:50: y[i] += bias[i]
-	VMOVSS      (R10)(DI*4), X0
-	CMPQ        DI, BX
-	JCC         done30
-	// branches.go:50: y[i] += bias[i]
-	VADDSS      (R9)(DI*4), X0, X0
-	VMOVSS      X0, (R9)(DI*4)
-	// branches.go:52: y[i] *= 2
-	VADDSS      X0, X0, X0
-	VMOVSS      X0, (R9)(DI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop11
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 50 "branches.go" // y[i] += bias[i]
+	CMPQ DI, SI; JCC done32; VMOVSS (R10)(DI*4), X0; CMPQ DI, BX; JCC done31; VADDSS (R9)(DI*4), X0, X0; VMOVSS X0, (R9)(DI*4)
+#line 52 "branches.go" // y[i] *= 2
+	VADDSS X0, X0, X0; VMOVSS X0, (R9)(DI*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $1, DI; CMPQ DI, R8; JLT loop12; CMPQ DI, BX; JGE done25; JMP rare30
 
 block13:
-	// branches.go:48: for i := range y {
-	CMPQ        BX, $8
-	JCS         block20
-	// branches.go:48: for i := range y {
-	LEAQ        -8(BX), SI
-	// branches.go:52: y[i] *= 2
-	MOVQ        y_ptr+0(FP), R9
-	VMOVUPS     -32(R9)(BX*4), Y0
-	VADDPS      Y0, Y0, Y0
-	// branches.go:48: for i := range y {
-	XORL        DI, DI
-	CMPQ        BX, $32
-	JCS         block17
-	// branches.go:48: for i := range y {
-	CMPQ        BX, $0x100
-	JCC         rare32
+#line 48 "branches.go"
+	XORL SI, SI; CMPQ BX, $5; JCS block22; CMPQ BX, $8; JCS block20; LEAQ -8(BX), SI
+#line 52 "branches.go" // y[i] *= 2
+	MOVQ y_ptr+0(FP), R9; VMOVUPS -32(R9)(BX*4), Y0; VADDPS Y0, Y0, Y0
+#line 48 "branches.go" // for i := range y {
+	XORL DI, DI; CMPQ BX, $32; JCS block17; CMPQ BX, $0x100; JCC rare33
 
 block14:
-	// branches.go:48: for i := range y {
-	LEAQ        -32(BX), R8
+#line 48 "branches.go"
+	LEAQ -32(BX), R8
 
 loop15:
-	// branches.go:48: for i := range y {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 48 "branches.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop16:
-	// branches.go:52: y[i] *= 2
-	VMOVUPS     (R9)(DI*4), Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, (R9)(DI*4)
-	VMOVUPS     32(R9)(DI*4), Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, 32(R9)(DI*4)
-	VMOVUPS     64(R9)(DI*4), Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, 64(R9)(DI*4)
-	VMOVUPS     96(R9)(DI*4), Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, 96(R9)(DI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $32, DI
-	CMPQ        DI, R10
-	JLS         loop16
-	// branches.go:48: for i := range y {
-	CMPQ        DI, R8
-	JLS         rare34
+#line 52 "branches.go" // y[i] *= 2
+	VMOVUPS (R9)(DI*4), Y1; VADDPS Y1, Y1, Y1; VMOVUPS Y1, (R9)(DI*4); VMOVUPS 32(R9)(DI*4), Y1; VADDPS Y1, Y1, Y1; VMOVUPS Y1, 32(R9)(DI*4)
+#line 52 "branches.go"
+	VMOVUPS 64(R9)(DI*4), Y1; VADDPS Y1, Y1, Y1; VMOVUPS Y1, 64(R9)(DI*4); VMOVUPS 96(R9)(DI*4), Y1; VADDPS Y1, Y1, Y1; VMOVUPS Y1, 96(R9)(DI*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $32, DI; CMPQ DI, R10; JLS loop16; CMPQ DI, R8; JLS rare35
 
 block17:
-	// branches.go:48: for i := range y {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $9
-	JCS         block19
+#line 48 "branches.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $9; JCS block19
 
 loop18:
-	// branches.go:52: y[i] *= 2
-	VMOVUPS     (R9)(DI*4), Y1
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, (R9)(DI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JCS         loop18
+#line 52 "branches.go" // y[i] *= 2
+	VMOVUPS (R9)(DI*4), Y1; VADDPS Y1, Y1, Y1; VMOVUPS Y1, (R9)(DI*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $8, DI; CMPQ DI, SI; JCS loop18
 
 block19:
-	// branches.go:52: y[i] *= 2
-	VMOVUPS     Y0, -32(R9)(BX*4)
-	MOVQ        BX, SI
-	JMP         block21
+#line 52 "branches.go" // y[i] *= 2
+	VMOVUPS Y0, -32(R9)(BX*4); MOVQ BX, SI; JMP block21
 
 block20:
-	// branches.go:52: y[i] *= 2
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block21
-	// branches.go:52: y[i] *= 2
-	MOVQ        y_ptr+0(FP), R9
-	VMOVUPS     (R9), X0
-	VMOVUPS     -16(R9)(BX*4), X1
-	VADDPS      X0, X0, X0
-	VMOVUPS     X0, (R9)
-	VADDPS      X1, X1, X0
-	VMOVUPS     X0, -16(R9)(BX*4)
-	MOVQ        BX, SI
+#line 52 "branches.go"
+	CMPQ BX, $4; JCS block21
+#line 52 "branches.go"
+	MOVQ y_ptr+0(FP), R9; VMOVUPS (R9), X0; VMOVUPS -16(R9)(BX*4), X1; VADDPS X0, X0, X0; VMOVUPS X0, (R9); VADDPS X1, X1, X0; VMOVUPS X0, -16(R9)(BX*4)
+#line 52 "branches.go"
+	MOVQ BX, SI
 
 block21:
-	// branches.go:48: for i := range y {
-	CMPQ        SI, BX
-	JEQ         done24
-	MOVQ        y_ptr+0(FP), R9
-	MOVQ        (TLS), R13
+#line 48 "branches.go" // for i := range y {
+	CMPQ SI, BX; JEQ done25
 
-loop22:
-	// branches.go:48: for i := range y {
-	CMPQ        SP, 16(R13)
-	JLS         yield35
+block22:
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R9
 
-block23:
-	// branches.go:52: y[i] *= 2
-	CMPQ        SI, BX
-	JCC         done36
-	// branches.go:52: y[i] *= 2
-	VMOVSS      (R9)(SI*4), X0
-	VADDSS      X0, X0, X0
-	VMOVSS      X0, (R9)(SI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop22
+loop23:
+#line 48 "branches.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done24:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop24:
+#line 52 "branches.go" // y[i] *= 2
+	CMPQ SI, BX; JCC done37; VMOVSS (R9)(SI*4), X0; VADDSS X0, X0, X0; VMOVSS X0, (R9)(SI*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop24; CMPQ SI, BX; JLT rare36
 
-block25:
-	XORL        DI, DI
-	JMP         block10
+done25:
+#line 48 "branches.go"
+	XORL BX, BX
+#line 48 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-rare26:
-	// branches.go:48: for i := range y {
-	MOVQ        R9, R11
-	NEGQ        R11
-	ANDL        $31, R11
-	SHRQ        $2, R11
-	TESTQ       R11, R11
-	JEQ         rare27
-	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R9), Y1
-	VADDPS      (R10), Y1, Y1
-	VMOVUPS     (R9)(R11*4), Y2
-	VADDPS      (R10)(R11*4), Y2, Y2
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, (R9)
-	VADDPS      Y2, Y2, Y1
-	VMOVUPS     Y1, (R9)(R11*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $8, R11
-	JMP         block1
+block26:
+#line 48 "branches.go"
+	XORL DI, DI; JMP block10
 
 rare27:
-	XORL        R11, R11
-	JMP         block1
+#line 48 "branches.go"
+	MOVQ R9, R11; NEGQ R11; ANDL $31, R11; SHRQ $2, R11; TESTQ R11, R11; JEQ rare28
+#line 50 "branches.go" // y[i] += bias[i]
+	VMOVUPS (R9), Y1; VADDPS (R10), Y1, Y1; VMOVUPS (R9)(R11*4), Y2; VADDPS (R10)(R11*4), Y2, Y2; VADDPS Y1, Y1, Y1; VMOVUPS Y1, (R9); VADDPS Y2, Y2, Y1
+#line 50 "branches.go"
+	VMOVUPS Y1, (R9)(R11*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $8, R11; JMP block1
 
 rare28:
-	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R11, 48(SP)
-	MOVQ        R12, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R9
-	MOVQ        (TLS), R13
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), R10
-	MOVQ        48(SP), R11
-	MOVQ        56(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop2
+#line 48 "branches.go"
+	XORL R11, R11; JMP block1
 
-yield29:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), DI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R9
-	MOVQ        (TLS), R13
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), R10
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block12
+rare29:
+#line 48 "branches.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R11, 48(SP); MOVQ R12, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP)
+#line 48 "branches.go"
+	MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R13
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R9
+#line 48 "branches.go"
+	MOVQ bias_len+24(FP), SI
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R10; MOVQ 48(SP), R11; MOVQ 56(SP), R12; VMOVUPS 0(SP), Y0; MOVQ 40(SP), R8; MOVQ 32(SP), DI; ADJSP $-64; POPQ BP; JMP loop2
 
-done30:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare30:
+#line 48 "branches.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R13
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R9
+#line 48 "branches.go"
+	MOVQ bias_len+24(FP), SI; MOVQ 32(SP), DI
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R10; ADJSP $-64; POPQ BP; JMP loop11
 
 done31:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 48 "branches.go"
+	MOVL $1, SI
+#line 48 "branches.go"
+	MOVQ SI, r0+32(FP)
+#line 48 "branches.go"
+	MOVQ DI, r1+40(FP)
+#line 48 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-rare32:
-	// branches.go:48: for i := range y {
-	MOVQ        R9, DI
-	NEGQ        DI
-	ANDL        $31, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare33
-	// branches.go:52: y[i] *= 2
-	VMOVUPS     (R9), Y1
-	VMOVUPS     (R9)(DI*4), Y2
-	VADDPS      Y1, Y1, Y1
-	VMOVUPS     Y1, (R9)
-	VADDPS      Y2, Y2, Y1
-	VMOVUPS     Y1, (R9)(DI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $8, DI
-	JMP         block14
+done32:
+#line 48 "branches.go"
+	MOVL $1, BX
+#line 48 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 48 "branches.go"
+	MOVQ DI, r1+40(FP)
+#line 48 "branches.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 rare33:
-	XORL        DI, DI
-	JMP         block14
+#line 48 "branches.go"
+	MOVQ R9, DI; NEGQ DI; ANDL $31, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare34
+#line 52 "branches.go" // y[i] *= 2
+	VMOVUPS (R9), Y1; VMOVUPS (R9)(DI*4), Y2; VADDPS Y1, Y1, Y1; VMOVUPS Y1, (R9); VADDPS Y2, Y2, Y1; VMOVUPS Y1, (R9)(DI*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $8, DI; JMP block14
 
 rare34:
-	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop15
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        DI, 40(SP)
-	MOVQ        R8, 48(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R9
-	MOVQ        (TLS), R13
-	MOVQ        40(SP), DI
-	MOVQ        48(SP), R8
-	VMOVUPS     0(SP), Y0
-	MOVQ        32(SP), SI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop15
+#line 48 "branches.go"
+	XORL DI, DI; JMP block14
 
-yield35:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R9
-	MOVQ        (TLS), R13
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block23
+rare35:
+#line 48 "branches.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ DI, 48(SP); MOVQ R8, 56(SP); VMOVUPS Y0, 0(SP); MOVQ SI, 40(SP)
+#line 48 "branches.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R13
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R9; MOVQ 48(SP), DI; MOVQ 56(SP), R8; VMOVUPS 0(SP), Y0; MOVQ 40(SP), SI; ADJSP $-64; POPQ BP; JMP loop15
 
-done36:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare36:
+#line 48 "branches.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop23; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R13; MOVQ 32(SP), SI
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R9; ADJSP $-64; POPQ BP; JMP loop23
+
+done37:
+#line 48 "branches.go"
+	MOVL $2, DI
+#line 48 "branches.go"
+	MOVQ DI, r0+32(FP)
+#line 48 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 48 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesOptionalBiasAVX512(y_ptr unsafe.Pointer, y_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesOptionalBiasAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// branches.go:48: for i := range y {
-	MOVQ        y_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done19
-	// branches.go:49: if len(bias) > 0 {
-	MOVQ        bias_len+24(FP), SI
-	TESTQ       SI, SI
-	JLE         block10
-	// branches.go:48: for i := range y {
-	MOVQ        y_ptr+0(FP), DI
-	MOVQ        bias_ptr+16(FP), R8
-	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	XORL        R9, R9
-	CMPQ        R8, $63
-	SETCC       R9
-	XORL        R8, R8
-	TESTQ       DI, DI
-	SETEQ       R8
-	ORL         R8, R9
-	XORL        R8, R8
-	TESTB       R9, R9
-	JEQ         block7
-	// branches.go:48: for i := range y {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block6
-	// branches.go:48: for i := range y {
-	CMPQ        DI, $64
-	JCS         block4
-	// branches.go:48: for i := range y {
-	CMPQ        DI, $0x200
-	JCC         rare20
+#line 48 "branches.go" // for i := range y {
+	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done22
+#line 49 "branches.go" // if len(bias) > 0 {
+	MOVQ bias_len+24(FP), SI; TESTQ SI, SI; JLE block11
+#line 48 "branches.go" // for i := range y {
+	XORL R8, R8; CMPQ BX, $9; JCS block8
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), DI
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R8; SUBQ R8, DI; LEAQ -1(DI), R8; XORL R9, R9; CMPQ R8, $63; SETCC R9; XORL R8, R8; TESTQ DI, DI; SETEQ R8; ORL R8, R9
+#line 48 "branches.go"
+	XORL R8, R8; TESTB R9, R9; JEQ block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI; JLS block7; CMPQ DI, $64; JCS block4; CMPQ DI, $0x200
+#line 48 "branches.go"
+	JCC rare23
 
 block1:
-	// branches.go:48: for i := range y {
-	LEAQ        -64(DI), R9
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        bias_ptr+16(FP), R11
+#line 48 "branches.go"
+	LEAQ -64(DI), R9
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R11
 
 loop2:
-	// branches.go:48: for i := range y {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 48 "branches.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R10)(R8*4), Z0
-	VADDPS      (R11)(R8*4), Z0, Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVUPS     Z0, (R10)(R8*4)
-	VMOVUPS     64(R10)(R8*4), Z0
-	VADDPS      64(R11)(R8*4), Z0, Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVUPS     Z0, 64(R10)(R8*4)
-	VMOVUPS     128(R10)(R8*4), Z0
-	VADDPS      128(R11)(R8*4), Z0, Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVUPS     Z0, 128(R10)(R8*4)
-	VMOVUPS     192(R10)(R8*4), Z0
-	VADDPS      192(R11)(R8*4), Z0, Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVUPS     Z0, 192(R10)(R8*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $64, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// branches.go:48: for i := range y {
-	CMPQ        R8, R9
-	JLS         rare22
+#line 50 "branches.go" // y[i] += bias[i]
+	VMOVUPS (R10)(R8*4), Z0; VADDPS (R11)(R8*4), Z0, Z0; VADDPS Z0, Z0, Z0; VMOVUPS Z0, (R10)(R8*4); VMOVUPS 64(R10)(R8*4), Z0; VADDPS 64(R11)(R8*4), Z0, Z0
+#line 50 "branches.go"
+	VADDPS Z0, Z0, Z0; VMOVUPS Z0, 64(R10)(R8*4); VMOVUPS 128(R10)(R8*4), Z0; VADDPS 128(R11)(R8*4), Z0, Z0; VADDPS Z0, Z0, Z0; VMOVUPS Z0, 128(R10)(R8*4)
+#line 50 "branches.go"
+	VMOVUPS 192(R10)(R8*4), Z0; VADDPS 192(R11)(R8*4), Z0, Z0; VADDPS Z0, Z0, Z0; VMOVUPS Z0, 192(R10)(R8*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $64, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare25
 
 block4:
-	// branches.go:48: for i := range y {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        $-1, R12
-	MOVL        $16, R9
-	MOVQ        bias_ptr+16(FP), R11
+#line 48 "branches.go"
+	CMPQ R8, DI; JCC block7
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10; MOVL $0xffff, R12; MOVL $16, R9
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R11
 
 loop5:
-	// branches.go:48: for i := range y {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $16
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	// branches.go:50: y[i] += bias[i]
-	VMOVDQU32.Z (R11)(R8*4), K1, Z0
-	VMOVDQU32.Z (R10)(R8*4), K1, Z1
-	VADDPS      Z0, Z1, Z0
-	// branches.go:52: y[i] *= 2
-	VADDPS      Z0, Z0, K1, Z0
-	// branches.go:50: y[i] += bias[i]
-	VMOVDQU32   Z0, K1, (R10)(R8*4)
-	// branches.go:48: for i := range y {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop5
+#line 48 "branches.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $16; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*4), AX; ANDL $0xfc0, AX
+#line 48 "branches.go"
+	TESTL AX, AX; JEQ rare26; LEAQ 64(R10)(R8*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare26; MOVQ R8, AX
 
 block6:
-	// branches.go:48: for i := range y {
-	CMPQ        R8, BX
-	JEQ         done19
+#line 50 "branches.go" // y[i] += bias[i]
+	KMOVW CX, K1; VMOVDQU32.Z (R11)(AX*4), K1, Z0; VMOVDQU32.Z (R10)(AX*4), K1, Z1; VADDPS Z0, Z1, Z0
+#line 52 "branches.go" // y[i] *= 2
+	VADDPS Z0, Z0, K1, Z0
+#line 50 "branches.go" // y[i] += bias[i]
+	VMOVDQU32 Z0, K1, (R10)(AX*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
 block7:
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        bias_ptr+16(FP), R11
+#line 48 "branches.go"
+	CMPQ R8, BX; JEQ done22
 
-loop8:
-	// branches.go:48: for i := range y {
-	CMPQ        SP, 16(R12)
-	JLS         yield23
+block8:
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R11
 
-block9:
-	// branches.go:50: y[i] += bias[i]
-	CMPQ        R8, SI
-	JCC         done25
-	// branches.go:50: y[i] += bias[i]
-	VMOVSS      (R11)(R8*4), X0
-	CMPQ        R8, BX
-	JCC         done24
-	// branches.go:50: y[i] += bias[i]
-	VADDSS      (R10)(R8*4), X0, X0
-	VMOVSS      X0, (R10)(R8*4)
-	// branches.go:52: y[i] *= 2
-	VADDSS      X0, X0, X0
-	VMOVSS      X0, (R10)(R8*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 48 "branches.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block10:
-	// branches.go:48: for i := range y {
-	XORL        SI, SI
-	CMPQ        BX, $64
-	JCS         block14
-	// branches.go:48: for i := range y {
-	CMPQ        BX, $0x200
-	JCC         rare26
+loop10:
+#line 50 "branches.go" // y[i] += bias[i]
+	CMPQ R8, SI; JCC done29; VMOVSS (R11)(R8*4), X0; CMPQ R8, BX; JCC done28; VADDSS (R10)(R8*4), X0, X0; VMOVSS X0, (R10)(R8*4)
+#line 52 "branches.go" // y[i] *= 2
+	VADDSS X0, X0, X0; VMOVSS X0, (R10)(R8*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JGE done22; JMP rare27
 
 block11:
-	// branches.go:48: for i := range y {
-	LEAQ        -64(BX), DI
-	MOVQ        y_ptr+0(FP), R10
+#line 48 "branches.go"
+	XORL SI, SI; CMPQ BX, $8; JCS block19; CMPQ BX, $64; JCS block15; CMPQ BX, $0x200; JCC rare30
 
-loop12:
-	// branches.go:48: for i := range y {
-	MOVQ        SI, R8
-	ORQ         $0x3fff, R8
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	PCALIGN     $64
+block12:
+#line 48 "branches.go"
+	LEAQ -64(BX), DI
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10
 
 loop13:
-	// branches.go:52: y[i] *= 2
-	VMOVUPS     (R10)(SI*4), Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVUPS     Z0, (R10)(SI*4)
-	VMOVUPS     64(R10)(SI*4), Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVUPS     Z0, 64(R10)(SI*4)
-	VMOVUPS     128(R10)(SI*4), Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVUPS     Z0, 128(R10)(SI*4)
-	VMOVUPS     192(R10)(SI*4), Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVUPS     Z0, 192(R10)(SI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $64, SI
-	CMPQ        SI, R8
-	JLS         loop13
-	// branches.go:48: for i := range y {
-	CMPQ        SI, DI
-	JLS         rare28
+#line 48 "branches.go"
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ DI, R8; CMOVQCS DI, R8; PCALIGN $64
 
-block14:
-	// branches.go:48: for i := range y {
-	CMPQ        SI, BX
-	JCC         block16
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        $-1, R12
-	MOVL        $16, R9
+loop14:
+#line 52 "branches.go" // y[i] *= 2
+	VMOVUPS (R10)(SI*4), Z0; VADDPS Z0, Z0, Z0; VMOVUPS Z0, (R10)(SI*4); VMOVUPS 64(R10)(SI*4), Z0; VADDPS Z0, Z0, Z0; VMOVUPS Z0, 64(R10)(SI*4)
+#line 52 "branches.go"
+	VMOVUPS 128(R10)(SI*4), Z0; VADDPS Z0, Z0, Z0; VMOVUPS Z0, 128(R10)(SI*4); VMOVUPS 192(R10)(SI*4), Z0; VADDPS Z0, Z0, Z0; VMOVUPS Z0, 192(R10)(SI*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $64, SI; CMPQ SI, R8; JLS loop14; CMPQ SI, DI; JLS rare32
 
-loop15:
-	// branches.go:48: for i := range y {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $16
-	CMOVQCC     R9, DI
-	BZHIQ       DI, R12, R8
-	KMOVQ       R8, K1
-	// branches.go:52: y[i] *= 2
-	VMOVDQU32.Z (R10)(SI*4), K1, Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVDQU32   Z0, K1, (R10)(SI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        DI, SI
-	CMPQ        SI, BX
-	JCS         loop15
+block15:
+#line 48 "branches.go"
+	CMPQ SI, BX; JCC block18
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10; MOVL $0xffff, R12; MOVL $16, R9
 
-block16:
-	// branches.go:48: for i := range y {
-	CMPQ        SI, BX
-	JEQ         done19
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        (TLS), R12
+loop16:
+#line 48 "branches.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $16; CMOVQCC R9, DI; MOVQ R9, R8; SUBQ DI, R8; SHRXQ R8, R12, R11; LEAQ 64(R10)(SI*4), R13; ANDL $0xfc0, R13
+#line 48 "branches.go"
+	TESTL R13, R13; JEQ rare33; MOVQ SI, R13
 
-loop17:
-	// branches.go:48: for i := range y {
-	CMPQ        SP, 16(R12)
-	JLS         yield29
+block17:
+#line 52 "branches.go" // y[i] *= 2
+	KMOVW R11, K1; VMOVDQU32.Z (R10)(R13*4), K1, Z0; VADDPS Z0, Z0, Z0; VMOVDQU32 Z0, K1, (R10)(R13*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ DI, SI; CMPQ SI, BX; JCS loop16
 
 block18:
-	// branches.go:52: y[i] *= 2
-	CMPQ        SI, BX
-	JCC         done30
-	// branches.go:52: y[i] *= 2
-	VMOVSS      (R10)(SI*4), X0
-	VADDSS      X0, X0, X0
-	VMOVSS      X0, (R10)(SI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop17
+#line 48 "branches.go"
+	CMPQ SI, BX; JEQ done22
 
-done19:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+block19:
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10
 
-rare20:
-	// branches.go:48: for i := range y {
-	MOVQ        y_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare21
-	BZHIQ       R8, data10<>(SB), R9
-	KMOVQ       R9, K1
-	// branches.go:50: y[i] += bias[i]
-	MOVQ        bias_ptr+16(FP), R9
-	VMOVDQU32.Z (R9), K1, Z0
-	MOVQ        y_ptr+0(FP), R10
-	VMOVDQU32.Z (R10), K1, Z1
-	VADDPS      Z0, Z1, Z0
-	// branches.go:52: y[i] *= 2
-	VADDPS      Z0, Z0, K1, Z0
-	// branches.go:50: y[i] += bias[i]
-	VMOVDQU32   Z0, K1, (R10)
-	JMP         block1
+loop20:
+#line 48 "branches.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-rare21:
-	XORL        R8, R8
-	JMP         block1
+loop21:
+#line 52 "branches.go" // y[i] *= 2
+	CMPQ SI, BX; JCC done35; VMOVSS (R10)(SI*4), X0; VADDSS X0, X0, X0; VMOVSS X0, (R10)(SI*4)
+#line 48 "branches.go" // for i := range y {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop21; CMPQ SI, BX; JLT rare34
 
-rare22:
-	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), R11
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
+done22:
+#line 48 "branches.go"
+	XORL BX, BX
+#line 48 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-yield23:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), R11
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block9
+rare23:
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare24; BZHIQ R8, data10<>(SB), R9; KMOVQ R9, K1
+#line 50 "branches.go" // y[i] += bias[i]
+	MOVQ bias_ptr+16(FP), R9; VMOVDQU32.Z (R9), K1, Z0
+#line 50 "branches.go"
+	MOVQ y_ptr+0(FP), R10; VMOVDQU32.Z (R10), K1, Z1; VADDPS Z0, Z1, Z0
+#line 52 "branches.go" // y[i] *= 2
+	VADDPS Z0, Z0, K1, Z0
+#line 50 "branches.go" // y[i] += bias[i]
+	VMOVDQU32 Z0, K1, (R10); JMP block1
 
-done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare24:
+#line 50 "branches.go"
+	XORL R8, R8; JMP block1
 
-done25:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+rare25:
+#line 48 "branches.go" // for i := range y {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
+#line 48 "branches.go"
+	CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R12
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10
+#line 48 "branches.go"
+	MOVQ bias_len+24(FP), SI
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R11; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop2
 
 rare26:
-	// branches.go:48: for i := range y {
-	MOVQ        y_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JEQ         rare27
-	BZHIQ       SI, data10<>(SB), DI
-	KMOVQ       DI, K1
-	// branches.go:52: y[i] *= 2
-	MOVQ        y_ptr+0(FP), R10
-	VMOVDQU32.Z (R10), K1, Z0
-	VADDPS      Z0, Z0, Z0
-	VMOVDQU32   Z0, K1, (R10)
-	JMP         block11
+#line 48 "branches.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
 
 rare27:
-	XORL        SI, SI
-	JMP         block11
+#line 48 "branches.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R12
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10
+#line 48 "branches.go"
+	MOVQ bias_len+24(FP), SI; MOVQ 0(SP), R8
+#line 48 "branches.go"
+	MOVQ bias_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop9
 
-rare28:
-	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop12
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        SI, 0(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        0(SP), SI
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop12
+done28:
+#line 48 "branches.go"
+	MOVL $1, SI
+#line 48 "branches.go"
+	MOVQ SI, r0+32(FP)
+#line 48 "branches.go"
+	MOVQ R8, r1+40(FP)
+#line 48 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-yield29:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block18
+done29:
+#line 48 "branches.go"
+	MOVL $1, BX
+#line 48 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 48 "branches.go"
+	MOVQ R8, r1+40(FP)
+#line 48 "branches.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
-done30:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare30:
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare31; BZHIQ SI, data10<>(SB), DI; KMOVQ DI, K1
+#line 52 "branches.go" // y[i] *= 2
+	MOVQ y_ptr+0(FP), R10; VMOVDQU32.Z (R10), K1, Z0; VADDPS Z0, Z0, Z0; VMOVDQU32 Z0, K1, (R10); JMP block12
+
+rare31:
+#line 52 "branches.go"
+	XORL SI, SI; JMP block12
+
+rare32:
+#line 48 "branches.go" // for i := range y {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ SI, 0(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R12
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10; MOVQ 0(SP), SI; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop13
+
+rare33:
+#line 48 "branches.go"
+	MOVQ SI, R13; SUBQ R8, R13; SHLXQ R8, R11, R11; JMP block17
+
+rare34:
+#line 48 "branches.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop20; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R12; MOVQ 0(SP), SI
+#line 48 "branches.go"
+	MOVQ y_ptr+0(FP), R10; ADJSP $-24; POPQ BP; JMP loop20
+
+done35:
+#line 48 "branches.go"
+	MOVL $2, DI
+#line 48 "branches.go"
+	MOVQ DI, r0+32(FP)
+#line 48 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 48 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesEdgesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEdgesAVX2(SB), NOSPLIT, $104-56
 	NO_LOCAL_POINTERS
-	// branches.go:58: for i := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done19
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVL        $0xffffffff, R11
-	MOVL        $0x80000000, R9
-	XORL        SI, SI
+#line 58 "branches.go" // for i := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done19
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R8
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; MOVL $0xffffffff, R11; MOVL $0x80000000, R9; XORL SI, SI
 
 loop1:
-	CMPQ        SP, 16(R8)
-	JLS         yield20
+#line 58 "branches.go"
+	CMPQ SP, 16(R8); JLS yield20
 
 block2:
-	// branches.go:58: for i := range x {
-	LEAQ        1(SI), R13
-	CMPQ        SI, BX
-	JGE         block15
-	// branches.go:58: for i := range x {
-	CMPQ        SI, BX
-	JCC         block15
-	// branches.go:58: for i := range x {
-	LEAQ        (SI)(R9*1), R14
-	CMPQ        R14, R11
-	JHI         block15
-	// branches.go:58: for i := range x {
-	LEAQ        -1(SI), R14
-	CMPQ        R14, BX
-	JCS         block4
-	// branches.go:59: d := x[i]
-	MOVL        (DI)(SI*4), CX
-	// branches.go:60: if i > 0 {
-	TESTQ       SI, SI
-	JLE         block3
-	// branches.go:58: for i := range x {
-	CMPQ        R14, BX
-	JCC         done29
-	// branches.go:61: d -= x[i-1]
-	SUBL        -4(DI)(SI*4), CX
+#line 58 "branches.go"
+	LEAQ 1(SI), R13; CMPQ SI, BX; JGE block15; MOVQ BX, R14; SUBQ SI, R14; CMPQ R14, $5; JCS block15; CMPQ SI, BX; JCC block15; LEAQ (SI)(R9*1), CX
+#line 58 "branches.go"
+	CMPQ CX, R11; JHI block15; LEAQ -1(SI), CX; CMPQ CX, BX; JCS block4
+#line 59 "branches.go" // d := x[i]
+	MOVL (DI)(SI*4), R14
+#line 60 "branches.go" // if i > 0 {
+	TESTQ SI, SI; JLE block3
+#line 58 "branches.go" // for i := range x {
+	CMPQ CX, BX; JCC done29
+#line 61 "branches.go" // d -= x[i-1]
+	SUBL -4(DI)(SI*4), R14
 
 block3:
-	// branches.go:63: dst[i] = d
-	CMPQ        SI, R12
-	JCC         done30
-	// branches.go:63: dst[i] = d
-	MOVL        CX, (R10)(SI*4)
-	// branches.go:58: for i := range x {
-	MOVQ        R13, SI
-	CMPQ        R13, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 63 "branches.go" // dst[i] = d
+	CMPQ SI, R12; JCC done30; MOVL R14, (R10)(SI*4)
+#line 58 "branches.go" // for i := range x {
+	MOVQ R13, SI; CMPQ R13, BX; JLT loop1; XORL BX, BX
+#line 58 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block4:
-	// branches.go:58: for i := range x {
-	CMPQ        SI, R12
-	JCC         block15
-	// branches.go:58: for i := range x {
-	MOVQ        BX, R9
-	SUBQ        SI, R9
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	MOVL        $0x7fffffff, R13
-	SUBQ        SI, R13
-	CMPQ        R13, $-2
-	CMOVQCC     data35<>(SB), R13
-	ADDQ        $1, R13
-	MOVQ        R12, CX
-	SUBQ        SI, CX
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	CMPQ        R13, CX
-	CMOVQCS     R13, CX
-	LEAQ        (R10)(SI*4), R11
-	MOVQ        R11, R13
-	LEAQ        (DI)(R14*4), R14
-	MOVQ        R14, AX
-	ADDQ        $4, AX
-	SUBQ        AX, R13
-	MOVQ        CX, AX
-	SHLQ        $2, AX
-	ADDQ        $3, AX
-	ADDQ        $3, R13
-	CMPQ        AX, R13
-	JHI         block15
-	// branches.go:58: for i := range x {
-	CMPQ        CX, $8
-	JCS         block12
-	// branches.go:58: for i := range x {
-	LEAQ        -8(CX), R13
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R13*1), AX
-	LEAQ        (DI)(CX*4), DX
-	MOVQ        R14, 56(SP)
-	MOVQ        SI, R14
-	SHLQ        $2, R14
-	VMOVUPS     -32(DX)(SI*4), Y0
-	// branches.go:60: if i > 0 {
-	VMOVD       AX, X1
-	VPBROADCASTD X1, Y1
-	VPADDD      data36<>(SB), Y1, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X2, Y2
-	VXORPS      X3, X3, X3
-	VPCMPGTQ    Y3, Y1, Y1
-	VPCMPGTQ    Y3, Y2, Y2
-	// branches.go:61: d -= x[i-1]
-	VSHUFPS     $0x88, Y2, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       -36(DX)(SI*4), Y1, Y1
-	VPSUBD      Y1, Y0, Y0
-	// branches.go:58: for i := range x {
-	CMPQ        CX, $32
-	JCS         block8
-	// branches.go:58: for i := range x {
-	CMPQ        CX, $0x100
-	JCC         rare21
-	XORL        R11, R11
+#line 58 "branches.go"
+	CMPQ SI, R12; JCC block15; MOVQ BX, R9; SUBQ SI, R9; MOVL $0x7fffffff, R11; SUBQ SI, R11; CMPQ R11, $-2; CMOVQCC data39<>(SB), R11; ADDQ $1, R11
+#line 58 "branches.go"
+	MOVQ R12, R13; SUBQ SI, R13; CMPQ R14, R9; CMOVQCS R14, R9; CMPQ R9, R11; CMOVQCS R9, R11; CMPQ R11, R13; CMOVQCS R11, R13; LEAQ (R10)(SI*4), R9
+#line 58 "branches.go"
+	MOVQ R9, R11; LEAQ (DI)(CX*4), CX; MOVQ CX, AX; ADDQ $4, AX; SUBQ AX, R11; MOVQ R13, AX; SHLQ $2, AX; ADDQ $3, AX; ADDQ $3, R11; CMPQ AX, R11
+#line 58 "branches.go"
+	JHI block15; CMPQ R13, $8; JCS block12; LEAQ -8(R13), R11
+#line 59 "branches.go" // d := x[i]
+	LEAQ (SI)(R11*1), AX; LEAQ (DI)(R13*4), DX; MOVQ SI, R8; SHLQ $2, R8; VMOVUPS -32(DX)(SI*4), Y0
+#line 60 "branches.go" // if i > 0 {
+	VMOVD AX, X1; VPBROADCASTD X1, Y1; VPADDD data40<>(SB), Y1, Y1; VEXTRACTI128 $1, Y1, X2; VPMOVSXDQ X1, Y1; VPMOVSXDQ X2, Y2; VXORPS X3, X3, X3
+#line 60 "branches.go"
+	VPCMPGTQ Y3, Y1, Y1; VPCMPGTQ Y3, Y2, Y2
+#line 61 "branches.go" // d -= x[i-1]
+	VSHUFPS $0x88, Y2, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VPAND -36(DX)(SI*4), Y1, Y1; VPSUBD Y1, Y0, Y0
+#line 58 "branches.go" // for i := range x {
+	CMPQ R13, $32; JCS block8; CMPQ R13, $0x100; JCC rare21; XORL R9, R9
 
 block5:
-	// branches.go:58: for i := range x {
-	LEAQ        -32(CX), AX
-	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), DX
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(SI*4), R12
-	MOVQ        R13, 64(SP)
-	VMOVUPS     data36<>(SB), Y4
-	VMOVUPS     data37<>(SB), Y5
-	VMOVUPS     data38<>(SB), Y2
-	VMOVUPS     data39<>(SB), Y1
+#line 58 "branches.go"
+	LEAQ -32(R13), CX
+#line 59 "branches.go" // d := x[i]
+	LEAQ (DI)(SI*4), AX
+#line 63 "branches.go" // dst[i] = d
+	LEAQ (R10)(SI*4), DX; MOVQ R11, 56(SP); VMOVUPS data40<>(SB), Y4; VMOVUPS data41<>(SB), Y5; VMOVUPS data42<>(SB), Y2; VMOVUPS data43<>(SB), Y1
 
 loop6:
-	// branches.go:58: for i := range x {
-	MOVQ        R11, BX
-	ORQ         $0x3fff, BX
-	CMPQ        AX, BX
-	CMOVQCS     AX, BX
-	PCALIGN     $64
+#line 58 "branches.go" // for i := range x {
+	MOVQ R9, R11; ORQ $0x3fff, R11; CMPQ CX, R11; CMOVQCS CX, R11; PCALIGN $64
 
 loop7:
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R11*1), R13
-	VMOVUPS     (DX)(R11*4), Y6
-	// branches.go:60: if i > 0 {
-	VMOVD       R13, X7
-	VPBROADCASTD X7, Y7
-	VPADDD      Y4, Y7, Y8
-	VPCMPGTD    Y3, Y8, Y8
-	// branches.go:63: dst[i] = d
-	VPAND       -4(DX)(R11*4), Y8, Y8
-	VPSUBD      Y8, Y6, Y6
-	VMOVUPS     Y6, (R12)(R11*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     32(DX)(R11*4), Y6
-	// branches.go:60: if i > 0 {
-	VPADDD      Y1, Y7, Y8
-	VPCMPGTD    Y3, Y8, Y8
-	// branches.go:63: dst[i] = d
-	VPAND       28(DX)(R11*4), Y8, Y8
-	VPSUBD      Y8, Y6, Y6
-	VMOVUPS     Y6, 32(R12)(R11*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     64(DX)(R11*4), Y6
-	// branches.go:60: if i > 0 {
-	VPADDD      Y2, Y7, Y8
-	VPCMPGTD    Y3, Y8, Y8
-	// branches.go:63: dst[i] = d
-	VPAND       60(DX)(R11*4), Y8, Y8
-	VPSUBD      Y8, Y6, Y6
-	VMOVUPS     Y6, 64(R12)(R11*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     96(DX)(R11*4), Y6
-	// branches.go:60: if i > 0 {
-	VPADDD      Y5, Y7, Y7
-	VPCMPGTD    Y3, Y7, Y7
-	// branches.go:63: dst[i] = d
-	VPAND       92(DX)(R11*4), Y7, Y7
-	VPSUBD      Y7, Y6, Y6
-	VMOVUPS     Y6, 96(R12)(R11*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $32, R11
-	CMPQ        R11, BX
-	JLS         loop7
-	// branches.go:58: for i := range x {
-	CMPQ        R11, AX
-	JLS         rare28
-	MOVQ        64(SP), R13
-	JMP         block9
+#line 59 "branches.go" // d := x[i]
+	LEAQ (SI)(R9*1), R12; VMOVUPS (AX)(R9*4), Y6
+#line 60 "branches.go" // if i > 0 {
+	VMOVD R12, X7; VPBROADCASTD X7, Y7; VPADDD Y4, Y7, Y8; VPCMPGTD Y3, Y8, Y8
+#line 63 "branches.go" // dst[i] = d
+	VPAND -4(AX)(R9*4), Y8, Y8; VPSUBD Y8, Y6, Y6; VMOVUPS Y6, (DX)(R9*4)
+#line 59 "branches.go" // d := x[i]
+	VMOVUPS 32(AX)(R9*4), Y6
+#line 60 "branches.go" // if i > 0 {
+	VPADDD Y1, Y7, Y8; VPCMPGTD Y3, Y8, Y8
+#line 63 "branches.go" // dst[i] = d
+	VPAND 28(AX)(R9*4), Y8, Y8; VPSUBD Y8, Y6, Y6; VMOVUPS Y6, 32(DX)(R9*4)
+#line 59 "branches.go" // d := x[i]
+	VMOVUPS 64(AX)(R9*4), Y6
+#line 60 "branches.go" // if i > 0 {
+	VPADDD Y2, Y7, Y8; VPCMPGTD Y3, Y8, Y8
+#line 63 "branches.go" // dst[i] = d
+	VPAND 60(AX)(R9*4), Y8, Y8; VPSUBD Y8, Y6, Y6; VMOVUPS Y6, 64(DX)(R9*4)
+#line 59 "branches.go" // d := x[i]
+	VMOVUPS 96(AX)(R9*4), Y6
+#line 60 "branches.go" // if i > 0 {
+	VPADDD Y5, Y7, Y7; VPCMPGTD Y3, Y7, Y7
+#line 63 "branches.go" // dst[i] = d
+	VPAND 92(AX)(R9*4), Y7, Y7; VPSUBD Y7, Y6, Y6; VMOVUPS Y6, 96(DX)(R9*4)
+#line 58 "branches.go" // for i := range x {
+	ADDQ $32, R9; CMPQ R9, R11; JLS loop7; CMPQ R9, CX; JLS rare28; MOVQ 56(SP), R11; JMP block9
 
 block8:
-	XORL        R11, R11
+#line 58 "branches.go"
+	XORL R9, R9
 
 block9:
-	// branches.go:58: for i := range x {
-	MOVQ        CX, BX
-	SUBQ        R11, BX
-	CMPQ        BX, $9
-	JCS         block11
-	VMOVUPS     data36<>(SB), Y4
+#line 58 "branches.go"
+	MOVQ R13, R12; SUBQ R9, R12; CMPQ R12, $9; JCS block11; VMOVUPS data40<>(SB), Y4
 
 loop10:
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R11*1), BX
-	LEAQ        (R14)(R11*4), R12
-	VMOVUPS     (DI)(R12*1), Y1
-	// branches.go:60: if i > 0 {
-	VMOVD       BX, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y4, Y2, Y2
-	VPCMPGTD    Y3, Y2, Y2
-	// branches.go:63: dst[i] = d
-	VPAND       -4(DI)(R12*1), Y2, Y2
-	VPSUBD      Y2, Y1, Y1
-	VMOVUPS     Y1, (R10)(R12*1)
-	// branches.go:58: for i := range x {
-	ADDQ        $8, R11
-	CMPQ        R11, R13
-	JCS         loop10
+#line 59 "branches.go" // d := x[i]
+	LEAQ (SI)(R9*1), R12; LEAQ (R8)(R9*4), CX; VMOVUPS (DI)(CX*1), Y1
+#line 60 "branches.go" // if i > 0 {
+	VMOVD R12, X2; VPBROADCASTD X2, Y2; VPADDD Y4, Y2, Y2; VPCMPGTD Y3, Y2, Y2
+#line 63 "branches.go" // dst[i] = d
+	VPAND -4(DI)(CX*1), Y2, Y2; VPSUBD Y2, Y1, Y1; VMOVUPS Y1, (R10)(CX*1)
+#line 58 "branches.go" // for i := range x {
+	ADDQ $8, R9; CMPQ R9, R11; JCS loop10
 
 block11:
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(CX*4), BX
-	VMOVUPS     Y0, -32(BX)(SI*4)
-	JMP         block14
+#line 63 "branches.go" // dst[i] = d
+	LEAQ (R10)(R13*4), R8; VMOVUPS Y0, -32(R8)(SI*4); JMP block14
 
 block12:
-	// branches.go:63: dst[i] = d
-	CMPQ        CX, $4
-	JCS         block13
-	// branches.go:63: dst[i] = d
-	LEAQ        -4(CX), R11
-	// branches.go:59: d := x[i]
-	VMOVUPS     (DI)(SI*4), X0
-	// branches.go:60: if i > 0 {
-	VMOVD       SI, X1
-	VPBROADCASTD X1, X1
-	VMOVUPS     data40<>(SB), X2
-	VPADDD      X2, X1, X1
-	VPMOVSXDQ   X1, Y1
-	VXORPS      X3, X3, X3
-	VPCMPGTQ    Y3, Y1, Y1
-	// branches.go:61: d -= x[i-1]
-	VMOVUPS     data41<>(SB), Y4
-	VPERMD      Y1, Y4, Y1
-	// branches.go:59: d := x[i]
-	ADDQ        SI, R11
-	LEAQ        (DI)(CX*4), R13
-	VMOVUPS     -16(R13)(SI*4), X5
-	// branches.go:60: if i > 0 {
-	VMOVD       R11, X6
-	VPBROADCASTD X6, X6
-	VPADDD      X2, X6, X2
-	VPMOVSXDQ   X2, Y2
-	VPCMPGTQ    Y3, Y2, Y2
-	// branches.go:61: d -= x[i-1]
-	VMOVUPS     -20(R13)(SI*4), X3
-	VPERMD      Y2, Y4, Y2
-	// branches.go:63: dst[i] = d
-	VPAND       -4(DI)(SI*4), X1, X1
-	VPSUBD      X1, X0, X0
-	VMOVUPS     X0, (R10)(SI*4)
-	LEAQ        (R10)(CX*4), R11
-	VPAND       X2, X3, X0
-	VPSUBD      X0, X5, X0
-	VMOVUPS     X0, -16(R11)(SI*4)
-	JMP         block14
+#line 63 "branches.go"
+	CMPQ R13, $4; JCS block13; LEAQ -4(R13), R9
+#line 59 "branches.go" // d := x[i]
+	VMOVUPS (DI)(SI*4), X0
+#line 60 "branches.go" // if i > 0 {
+	VMOVD SI, X1; VPBROADCASTD X1, X1; VMOVUPS data44<>(SB), X2; VPADDD X2, X1, X1; VPMOVSXDQ X1, Y1; VXORPS X3, X3, X3; VPCMPGTQ Y3, Y1, Y1
+#line 61 "branches.go" // d -= x[i-1]
+	VMOVUPS data45<>(SB), Y4; VPERMD Y1, Y4, Y1
+#line 59 "branches.go" // d := x[i]
+	ADDQ SI, R9; LEAQ (DI)(R13*4), R11; VMOVUPS -16(R11)(SI*4), X5
+#line 60 "branches.go" // if i > 0 {
+	VMOVD R9, X6; VPBROADCASTD X6, X6; VPADDD X2, X6, X2; VPMOVSXDQ X2, Y2; VPCMPGTQ Y3, Y2, Y2
+#line 61 "branches.go" // d -= x[i-1]
+	VMOVUPS -20(R11)(SI*4), X3; VPERMD Y2, Y4, Y2
+#line 63 "branches.go" // dst[i] = d
+	VPAND -4(DI)(SI*4), X1, X1; VPSUBD X1, X0, X0; VMOVUPS X0, (R10)(SI*4); LEAQ (R10)(R13*4), R9; VPAND X2, X3, X0; VPSUBD X0, X5, X0
+#line 63 "branches.go"
+	VMOVUPS X0, -16(R9)(SI*4); JMP block14
 
 block13:
-	XORL        CX, CX
+#line 63 "branches.go"
+	XORL R13, R13
 
 block14:
-	// branches.go:58: for i := range x {
-	CMPQ        CX, R9
-	JEQ         done19
-	// branches.go:58: for i := range x {
-	ADDQ        CX, SI
+#line 58 "branches.go" // for i := range x {
+	CMPQ R13, R14; JEQ done19; ADDQ R13, SI
 
 block15:
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12
 
 loop16:
-	// branches.go:58: for i := range x {
-	CMPQ        SP, 16(R8)
-	JLS         yield31
+#line 58 "branches.go"
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block17:
-	// branches.go:59: d := x[i]
-	CMPQ        SI, BX
-	JCC         done34
-	// branches.go:59: d := x[i]
-	MOVL        (DI)(SI*4), R9
-	// branches.go:60: if i > 0 {
-	TESTQ       SI, SI
-	JLE         block18
-	// branches.go:61: d -= x[i-1]
-	LEAQ        -1(SI), R11
-	CMPQ        R11, BX
-	JCC         done32
-	// branches.go:61: d -= x[i-1]
-	SUBL        -4(DI)(SI*4), R9
+loop17:
+#line 59 "branches.go" // d := x[i]
+	CMPQ SI, BX; JCC done34; MOVL (DI)(SI*4), R9
+#line 60 "branches.go" // if i > 0 {
+	TESTQ SI, SI; JLE block18
+#line 61 "branches.go" // d -= x[i-1]
+	LEAQ -1(SI), R11; CMPQ R11, BX; JCC done32; SUBL -4(DI)(SI*4), R9
 
 block18:
-	// branches.go:63: dst[i] = d
-	CMPQ        SI, R12
-	JCC         done33
-	// branches.go:63: dst[i] = d
-	MOVL        R9, (R10)(SI*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop16
+#line 63 "branches.go" // dst[i] = d
+	CMPQ SI, R12; JCC done33; MOVL R9, (R10)(SI*4)
+#line 58 "branches.go" // for i := range x {
+	ADDQ $1, SI; CMPQ SI, R8; JLT loop17; CMPQ SI, BX; JLT rare31
 
 done19:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 58 "branches.go"
+	XORL BX, BX
+#line 58 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 yield20:
-	MOVQ        SI, 32(SP)
-	CALL        yield<>(SB)
-	MOVQ        32(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVL        $0xffffffff, R11
-	MOVL        $0x80000000, R9
-	JMP         block2
+#line 58 "branches.go"
+	MOVQ SI, 32(SP); CALL yield<>(SB); MOVQ 32(SP), SI
+#line 58 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R8
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; MOVL $0xffffffff, R11; MOVL $0x80000000, R9; JMP block2
 
 rare21:
-	// branches.go:58: for i := range x {
-	MOVQ        R11, AX
-	NEGQ        AX
-	ANDL        $31, AX
-	SHRQ        $2, AX
-	TESTQ       AX, AX
-	JEQ         rare22
-	// branches.go:59: d := x[i]
-	VMOVUPS     (DI)(SI*4), Y1
-	// branches.go:60: if i > 0 {
-	VMOVD       SI, X2
-	VPBROADCASTD X2, Y2
-	VMOVUPS     data36<>(SB), Y4
-	VPADDD      Y4, Y2, Y2
-	VEXTRACTI128 $1, Y2, X5
-	VPMOVSXDQ   X2, Y2
-	VPMOVSXDQ   X5, Y5
-	VPCMPGTQ    Y3, Y2, Y2
-	VPCMPGTQ    Y3, Y5, Y5
-	// branches.go:61: d -= x[i-1]
-	VSHUFPS     $0x88, Y5, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(AX*1), DX
-	LEAQ        (DI)(AX*4), R12
-	VMOVUPS     (R12)(SI*4), Y5
-	// branches.go:60: if i > 0 {
-	VMOVD       DX, X6
-	VPBROADCASTD X6, Y6
-	VPADDD      Y4, Y6, Y6
-	VEXTRACTI128 $1, Y6, X7
-	VPMOVSXDQ   X6, Y6
-	VPMOVSXDQ   X7, Y7
-	VPCMPGTQ    Y3, Y6, Y6
-	VPCMPGTQ    Y3, Y7, Y7
-	// branches.go:61: d -= x[i-1]
-	VMOVUPS     -4(R12)(SI*4), Y8
-	VSHUFPS     $0x88, Y7, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	// branches.go:63: dst[i] = d
-	VPAND       -4(DI)(SI*4), Y2, Y2
-	VPSUBD      Y2, Y1, Y1
-	VMOVUPS     Y1, (R10)(SI*4)
-	LEAQ        (R10)(AX*4), R12
-	VPAND       Y6, Y8, Y1
-	VPSUBD      Y1, Y5, Y1
-	VMOVUPS     Y1, (R12)(SI*4)
-	// branches.go:58: for i := range x {
-	LEAQ        8(AX), R12
-	JMP         rare23
+#line 58 "branches.go"
+	MOVQ R9, AX; NEGQ AX; ANDL $31, AX; SHRQ $2, AX; TESTQ AX, AX; JEQ rare22
+#line 59 "branches.go" // d := x[i]
+	VMOVUPS (DI)(SI*4), Y1
+#line 60 "branches.go" // if i > 0 {
+	VMOVD SI, X2; VPBROADCASTD X2, Y2; VMOVUPS data40<>(SB), Y4; VPADDD Y4, Y2, Y2; VEXTRACTI128 $1, Y2, X5; VPMOVSXDQ X2, Y2; VPMOVSXDQ X5, Y5
+#line 60 "branches.go"
+	VPCMPGTQ Y3, Y2, Y2; VPCMPGTQ Y3, Y5, Y5
+#line 61 "branches.go" // d -= x[i-1]
+	VSHUFPS $0x88, Y5, Y2, Y2; VPERMQ $0xd8, Y2, Y2
+#line 59 "branches.go" // d := x[i]
+	LEAQ (SI)(AX*1), DX; LEAQ (DI)(AX*4), R12; VMOVUPS (R12)(SI*4), Y5
+#line 60 "branches.go" // if i > 0 {
+	VMOVD DX, X6; VPBROADCASTD X6, Y6; VPADDD Y4, Y6, Y6; VEXTRACTI128 $1, Y6, X7; VPMOVSXDQ X6, Y6; VPMOVSXDQ X7, Y7; VPCMPGTQ Y3, Y6, Y6
+#line 60 "branches.go"
+	VPCMPGTQ Y3, Y7, Y7
+#line 61 "branches.go" // d -= x[i-1]
+	VMOVUPS -4(R12)(SI*4), Y8; VSHUFPS $0x88, Y7, Y6, Y6; VPERMQ $0xd8, Y6, Y6
+#line 63 "branches.go" // dst[i] = d
+	VPAND -4(DI)(SI*4), Y2, Y2; VPSUBD Y2, Y1, Y1; VMOVUPS Y1, (R10)(SI*4); LEAQ (R10)(AX*4), R12; VPAND Y6, Y8, Y1; VPSUBD Y1, Y5, Y1
+#line 63 "branches.go"
+	VMOVUPS Y1, (R12)(SI*4)
+#line 58 "branches.go" // for i := range x {
+	LEAQ 8(AX), R12; JMP rare23
 
 rare22:
-	XORL        R12, R12
+#line 58 "branches.go"
+	XORL R12, R12
 
 rare23:
-	// branches.go:58: for i := range x {
-	MOVQ        R13, 64(SP)
-	CMPQ        CX, $0x300000
-	JCS         rare27
-	// branches.go:58: for i := range x {
-	LEAQ        (SI)(R12*1), AX
-	LEAQ        (R10)(AX*4), AX
-	NEGQ        AX
-	ANDL        $31, AX
-	MOVQ        R13, 64(SP)
-	TESTQ       AX, AX
-	JNE         rare27
-	// branches.go:58: for i := range x {
-	MOVQ        56(SP), AX
-	ADDQ        $4, AX
-	MOVQ        R13, 64(SP)
-	CMPQ        R11, AX
-	JEQ         rare27
-	// branches.go:58: for i := range x {
-	LEAQ        -80(CX), R11
-	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), AX
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(SI*4), DX
-	MOVQ        R13, 64(SP)
-	VMOVUPS     data36<>(SB), Y4
-	VMOVUPS     data39<>(SB), Y1
+#line 58 "branches.go"
+	MOVQ R11, 56(SP); CMPQ R13, $0x300000; JCS rare27; LEAQ (SI)(R12*1), AX; LEAQ (R10)(AX*4), AX; NEGQ AX; ANDL $31, AX; MOVQ R11, 56(SP); TESTQ AX, AX
+#line 58 "branches.go"
+	JNE rare27; ADDQ $4, CX; MOVQ R11, 56(SP); CMPQ R9, CX; JEQ rare27; LEAQ -80(R13), R9
+#line 59 "branches.go" // d := x[i]
+	LEAQ (DI)(SI*4), CX
+#line 63 "branches.go" // dst[i] = d
+	LEAQ (R10)(SI*4), AX; MOVQ R11, 56(SP); MOVQ (TLS), BX; VMOVUPS data40<>(SB), Y4; VMOVUPS data43<>(SB), Y1
 
 loop24:
-	// branches.go:58: for i := range x {
-	MOVQ        R12, BX
-	ORQ         $0x3fff, BX
-	CMPQ        R11, BX
-	CMOVQCS     R11, BX
+#line 58 "branches.go" // for i := range x {
+	MOVQ R12, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11
 
 loop25:
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R12*1), R13
-	VMOVUPS     (AX)(R12*4), Y2
-	// branches.go:60: if i > 0 {
-	VMOVD       R13, X5
-	VPBROADCASTD X5, Y5
-	VPADDD      Y4, Y5, Y6
-	VPCMPGTD    Y3, Y6, Y6
-	// branches.go:61: d -= x[i-1]
-	VPAND       -4(AX)(R12*4), Y6, Y6
-	VPSUBD      Y6, Y2, Y2
-	// branches.go:63: dst[i] = d
-	VMOVNTPS    Y2, (DX)(R12*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     32(AX)(R12*4), Y2
-	// branches.go:60: if i > 0 {
-	VPADDD      Y1, Y5, Y5
-	VPCMPGTD    Y3, Y5, Y5
-	// branches.go:61: d -= x[i-1]
-	VPAND       28(AX)(R12*4), Y5, Y5
-	VPSUBD      Y5, Y2, Y2
-	// branches.go:63: dst[i] = d
-	VMOVNTPS    Y2, 32(DX)(R12*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $16, R12
-	CMPQ        R12, BX
-	JLS         loop25
-	// branches.go:58: for i := range x {
-	CMPQ        R12, R11
-	JHI         rare26
-	// branches.go:58: for i := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop24
-	MOVQ        SI, 32(SP)
-	MOVQ        R12, 80(SP)
-	MOVQ        DX, 96(SP)
-	MOVQ        AX, 88(SP)
-	MOVQ        R11, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R14, 72(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        96(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        96(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        32(SP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VXORPS      X3, X3, X3
-	VMOVUPS     data36<>(SB), Y4
-	VMOVUPS     data39<>(SB), Y1
-	MOVQ        80(SP), R12
-	MOVQ        96(SP), DX
-	MOVQ        88(SP), AX
-	MOVQ        56(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        72(SP), R14
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R9
-	JMP         loop24
+#line 59 "branches.go" // d := x[i]
+	LEAQ (SI)(R12*1), DX; VMOVUPS (CX)(R12*4), Y2
+#line 60 "branches.go" // if i > 0 {
+	VMOVD DX, X5; VPBROADCASTD X5, Y5; VPADDD Y4, Y5, Y6; VPCMPGTD Y3, Y6, Y6
+#line 61 "branches.go" // d -= x[i-1]
+	VPAND -4(CX)(R12*4), Y6, Y6; VPSUBD Y6, Y2, Y2
+#line 63 "branches.go" // dst[i] = d
+	VMOVNTPS Y2, (AX)(R12*4)
+#line 59 "branches.go" // d := x[i]
+	VMOVUPS 32(CX)(R12*4), Y2
+#line 60 "branches.go" // if i > 0 {
+	VPADDD Y1, Y5, Y5; VPCMPGTD Y3, Y5, Y5
+#line 61 "branches.go" // d -= x[i-1]
+	VPAND 28(CX)(R12*4), Y5, Y5; VPSUBD Y5, Y2, Y2
+#line 63 "branches.go" // dst[i] = d
+	VMOVNTPS Y2, 32(AX)(R12*4)
+#line 58 "branches.go" // for i := range x {
+	ADDQ $16, R12; CMPQ R12, R11; JLS loop25; CMPQ R12, R9; JHI rare26; CMPQ SP, 16(BX); JHI loop24; MOVQ SI, 32(SP); MOVQ R12, 72(SP); MOVQ AX, 96(SP)
+#line 58 "branches.go"
+	MOVQ CX, 88(SP); MOVQ R9, 80(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 64(SP); MOVQ R13, 48(SP); MOVQ R14, 40(SP); MOVQ 96(SP), BX
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 88(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 96(SP), BX
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 88(SP); MOVQ 32(SP), SI; MOVQ (TLS), BX
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; VXORPS X3, X3, X3; VMOVUPS data40<>(SB), Y4; VMOVUPS data43<>(SB), Y1; MOVQ 72(SP), R12; MOVQ 96(SP), AX; MOVQ 88(SP), CX
+#line 58 "branches.go"
+	MOVQ 80(SP), R9; VMOVUPS 0(SP), Y0; MOVQ 64(SP), R8; MOVQ 48(SP), R13; MOVQ 40(SP), R14; JMP loop24
 
 rare26:
-	// branches.go:58: for i := range x {
+#line 58 "branches.go"
 	SFENCE
 
 rare27:
-	MOVQ        x_len+24(FP), BX
-	MOVQ        64(SP), R13
-	MOVQ        R12, R11
-	MOVQ        dst_len+8(FP), R12
-	JMP         block5
+#line 58 "branches.go"
+	MOVQ x_len+24(FP), BX; MOVQ 56(SP), R11; MOVQ R12, R9
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12; JMP block5
 
 rare28:
-	// branches.go:58: for i := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop6
-	MOVQ        SI, 32(SP)
-	MOVQ        R11, 80(SP)
-	MOVQ        R12, 96(SP)
-	MOVQ        DX, 88(SP)
-	MOVQ        AX, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R14, 72(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        96(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        96(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        32(SP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VXORPS      X3, X3, X3
-	VMOVUPS     data36<>(SB), Y4
-	MOVQ        80(SP), R11
-	VMOVUPS     data37<>(SB), Y5
-	VMOVUPS     data38<>(SB), Y2
-	VMOVUPS     data39<>(SB), Y1
-	MOVQ        96(SP), R12
-	MOVQ        88(SP), DX
-	MOVQ        56(SP), AX
-	VMOVUPS     0(SP), Y0
-	MOVQ        72(SP), R14
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R9
-	JMP         loop6
+#line 58 "branches.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop6; MOVQ SI, 32(SP); MOVQ R9, 72(SP); MOVQ DX, 96(SP); MOVQ AX, 88(SP); MOVQ CX, 80(SP); VMOVUPS Y0, 0(SP)
+#line 58 "branches.go"
+	MOVQ R8, 64(SP); MOVQ R13, 48(SP); MOVQ R14, 40(SP); MOVQ 96(SP), BX
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 88(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 96(SP), BX
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP); MOVQ 88(SP), BX
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 88(SP); MOVQ 32(SP), SI
+#line 58 "branches.go"
+	MOVQ x_len+24(FP), BX; MOVQ (TLS), R11
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; VXORPS X3, X3, X3; VMOVUPS data40<>(SB), Y4; MOVQ 72(SP), R9; VMOVUPS data41<>(SB), Y5; VMOVUPS data42<>(SB), Y2
+#line 58 "branches.go"
+	VMOVUPS data43<>(SB), Y1; MOVQ 96(SP), DX; MOVQ 88(SP), AX; MOVQ 80(SP), CX; VMOVUPS 0(SP), Y0; MOVQ 64(SP), R8; MOVQ 48(SP), R13; MOVQ 40(SP), R14
+#line 58 "branches.go"
+	JMP loop6
 
 done29:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	RET
+#line 58 "branches.go"
+	MOVL $2, SI
+#line 58 "branches.go"
+	MOVQ SI, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ CX, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ BX, r2+48(FP); RET
 
 done30:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	RET
+#line 58 "branches.go"
+	MOVL $3, BX
+#line 58 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ R12, r2+48(FP); RET
 
-yield31:
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	JMP         block17
+rare31:
+#line 58 "branches.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop16; MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 58 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R8; MOVQ 32(SP), SI
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; JMP loop16
 
 done32:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 58 "branches.go"
+	MOVL $2, SI
+#line 58 "branches.go"
+	MOVQ SI, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ R11, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 done33:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 58 "branches.go"
+	MOVL $3, BX
+#line 58 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ R12, r2+48(FP); VZEROUPPER; RET
 
 done34:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 58 "branches.go"
+	MOVL $1, DI
+#line 58 "branches.go"
+	MOVQ DI, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesEdgesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEdgesAVX512(SB), NOSPLIT|NOFRAME, $0-56
+TEXT ·lanesEdgesAVX512(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// branches.go:58: for i := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVL        $0xffffffff, R11
-	MOVL        $0x80000000, R9
-	XORL        SI, SI
+#line 58 "branches.go" // for i := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done16
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R8
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; MOVL $0xffffffff, R11; MOVL $0x80000000, R9; XORL SI, SI
 
 loop1:
-	CMPQ        SP, 16(R8)
-	JLS         yield16
+#line 58 "branches.go"
+	CMPQ SP, 16(R8); JLS yield17
 
 block2:
-	// branches.go:58: for i := range x {
-	LEAQ        1(SI), R13
-	CMPQ        SI, BX
-	JGE         block11
-	// branches.go:58: for i := range x {
-	CMPQ        SI, BX
-	JCC         block11
-	// branches.go:58: for i := range x {
-	LEAQ        (SI)(R9*1), R14
-	CMPQ        R14, R11
-	JHI         block11
-	// branches.go:58: for i := range x {
-	LEAQ        -1(SI), R14
-	CMPQ        R14, BX
-	JCS         block4
-	// branches.go:59: d := x[i]
-	MOVL        (DI)(SI*4), CX
-	// branches.go:60: if i > 0 {
-	TESTQ       SI, SI
-	JLE         block3
-	// branches.go:58: for i := range x {
-	CMPQ        R14, BX
-	JCC         done25
-	// branches.go:61: d -= x[i-1]
-	SUBL        -4(DI)(SI*4), CX
+#line 58 "branches.go"
+	LEAQ 1(SI), R13; CMPQ SI, BX; JGE block12; MOVQ BX, R14; SUBQ SI, R14; CMPQ R14, $8; JCS block12; CMPQ SI, BX; JCC block12; LEAQ (SI)(R9*1), CX
+#line 58 "branches.go"
+	CMPQ CX, R11; JHI block12; LEAQ -1(SI), CX; CMPQ CX, BX; JCS block4
+#line 59 "branches.go" // d := x[i]
+	MOVL (DI)(SI*4), R14
+#line 60 "branches.go" // if i > 0 {
+	TESTQ SI, SI; JLE block3
+#line 58 "branches.go" // for i := range x {
+	CMPQ CX, BX; JCC done27
+#line 61 "branches.go" // d -= x[i-1]
+	SUBL -4(DI)(SI*4), R14
 
 block3:
-	// branches.go:63: dst[i] = d
-	CMPQ        SI, R12
-	JCC         done26
-	// branches.go:63: dst[i] = d
-	MOVL        CX, (R10)(SI*4)
-	// branches.go:58: for i := range x {
-	MOVQ        R13, SI
-	CMPQ        R13, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 63 "branches.go" // dst[i] = d
+	CMPQ SI, R12; JCC done28; MOVL R14, (R10)(SI*4)
+#line 58 "branches.go" // for i := range x {
+	MOVQ R13, SI; CMPQ R13, BX; JLT loop1; XORL BX, BX
+#line 58 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block4:
-	// branches.go:58: for i := range x {
-	CMPQ        SI, R12
-	JCC         block11
-	// branches.go:58: for i := range x {
-	LEAQ        (R10)(SI*4), R9
-	MOVQ        R9, R11
-	LEAQ        (DI)(R14*4), R13
-	MOVQ        R13, R14
-	ADDQ        $4, R14
-	SUBQ        R14, R11
-	ADDQ        $3, R11
-	CMPQ        R11, $0x43
-	JCS         block11
-	// branches.go:58: for i := range x {
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	MOVQ        BX, R14
-	SUBQ        SI, R14
-	MOVL        $0x7fffffff, CX
-	SUBQ        SI, CX
-	CMPQ        CX, $-2
-	CMOVQCC     data35<>(SB), CX
-	ADDQ        $1, CX
-	MOVQ        R12, AX
-	SUBQ        SI, AX
-	CMPQ        R11, R14
-	CMOVQCS     R11, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	XORL        R14, R14
-	TESTQ       AX, AX
-	JLS         block10
-	// branches.go:58: for i := range x {
-	CMPQ        AX, $64
-	JCS         block8
-	// branches.go:58: for i := range x {
-	CMPQ        AX, $0x200
-	JCC         rare17
+#line 58 "branches.go"
+	CMPQ SI, R12; JCC block12; LEAQ (R10)(SI*4), R9; MOVQ R9, R11; LEAQ (DI)(CX*4), R13; MOVQ R13, CX; ADDQ $4, CX; SUBQ CX, R11; ADDQ $3, R11
+#line 58 "branches.go"
+	CMPQ R11, $0x43; JCS block12; MOVQ BX, R11; SUBQ SI, R11; MOVL $0x7fffffff, CX; SUBQ SI, CX; CMPQ CX, $-2; CMOVQCC data39<>(SB), CX; ADDQ $1, CX
+#line 58 "branches.go"
+	MOVQ R12, AX; SUBQ SI, AX; CMPQ R14, R11; CMOVQCS R14, R11; CMPQ R11, CX; CMOVQCS R11, CX; CMPQ CX, AX; CMOVQCS CX, AX; XORL R11, R11; TESTQ AX, AX
+#line 58 "branches.go"
+	JLS block11; CMPQ AX, $64; JCS block8; CMPQ AX, $0x200; JCC rare18
 
 block5:
-	// branches.go:58: for i := range x {
-	LEAQ        -64(AX), R9
-	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), R13
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(SI*4), CX
-	VXORPS      X3, X3, X3
-	VMOVUPS     data42<>(SB), Z0
-	VMOVUPS     data43<>(SB), Z4
-	VMOVUPS     data44<>(SB), Z2
-	VMOVUPS     data45<>(SB), Z1
+#line 58 "branches.go"
+	LEAQ -64(AX), R9
+#line 59 "branches.go" // d := x[i]
+	LEAQ (DI)(SI*4), R13
+#line 63 "branches.go" // dst[i] = d
+	LEAQ (R10)(SI*4), CX; VXORPS X3, X3, X3; VMOVUPS data46<>(SB), Z0; VMOVUPS data47<>(SB), Z4; VMOVUPS data48<>(SB), Z2; VMOVUPS data49<>(SB), Z1
 
 loop6:
-	// branches.go:58: for i := range x {
-	MOVQ        R14, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	PCALIGN     $64
+#line 58 "branches.go" // for i := range x {
+	MOVQ R11, R8; ORQ $0x3fff, R8; CMPQ R9, R8; CMOVQCS R9, R8; PCALIGN $64
 
 loop7:
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R14*1), DX
-	VMOVUPS     (R13)(R14*4), Z5
-	// branches.go:60: if i > 0 {
-	VPBROADCASTD DX, Z6
-	VPADDD      Z0, Z6, Z7
-	// branches.go:63: dst[i] = d
-	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      -4(R13)(R14*4), Z5, K1, Z5
-	VMOVUPS     Z5, (CX)(R14*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     64(R13)(R14*4), Z5
-	// branches.go:60: if i > 0 {
-	VPADDD      Z1, Z6, Z7
-	// branches.go:63: dst[i] = d
-	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      60(R13)(R14*4), Z5, K1, Z5
-	VMOVUPS     Z5, 64(CX)(R14*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     128(R13)(R14*4), Z5
-	// branches.go:60: if i > 0 {
-	VPADDD      Z2, Z6, Z7
-	// branches.go:63: dst[i] = d
-	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      124(R13)(R14*4), Z5, K1, Z5
-	VMOVUPS     Z5, 128(CX)(R14*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     192(R13)(R14*4), Z5
-	// branches.go:60: if i > 0 {
-	VPADDD      Z4, Z6, Z6
-	// branches.go:63: dst[i] = d
-	VPCMPD      $6, Z3, Z6, K1
-	VPSUBD      188(R13)(R14*4), Z5, K1, Z5
-	VMOVUPS     Z5, 192(CX)(R14*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $64, R14
-	CMPQ        R14, R10
-	JLS         loop7
-	// branches.go:58: for i := range x {
-	CMPQ        R14, R9
-	JLS         rare24
+#line 59 "branches.go" // d := x[i]
+	LEAQ (SI)(R11*1), DX; VMOVUPS (R13)(R11*4), Z5
+#line 60 "branches.go" // if i > 0 {
+	VPBROADCASTD DX, Z6; VPADDD Z0, Z6, Z7
+#line 63 "branches.go" // dst[i] = d
+	VPCMPD $6, Z3, Z7, K1; VPSUBD -4(R13)(R11*4), Z5, K1, Z5; VMOVUPS Z5, (CX)(R11*4)
+#line 59 "branches.go" // d := x[i]
+	VMOVUPS 64(R13)(R11*4), Z5
+#line 60 "branches.go" // if i > 0 {
+	VPADDD Z1, Z6, Z7
+#line 63 "branches.go" // dst[i] = d
+	VPCMPD $6, Z3, Z7, K1; VPSUBD 60(R13)(R11*4), Z5, K1, Z5; VMOVUPS Z5, 64(CX)(R11*4)
+#line 59 "branches.go" // d := x[i]
+	VMOVUPS 128(R13)(R11*4), Z5
+#line 60 "branches.go" // if i > 0 {
+	VPADDD Z2, Z6, Z7
+#line 63 "branches.go" // dst[i] = d
+	VPCMPD $6, Z3, Z7, K1; VPSUBD 124(R13)(R11*4), Z5, K1, Z5; VMOVUPS Z5, 128(CX)(R11*4)
+#line 59 "branches.go" // d := x[i]
+	VMOVUPS 192(R13)(R11*4), Z5
+#line 60 "branches.go" // if i > 0 {
+	VPADDD Z4, Z6, Z6
+#line 63 "branches.go" // dst[i] = d
+	VPCMPD $6, Z3, Z6, K1; VPSUBD 188(R13)(R11*4), Z5, K1, Z5; VMOVUPS Z5, 192(CX)(R11*4)
+#line 58 "branches.go" // for i := range x {
+	ADDQ $64, R11; CMPQ R11, R8; JLS loop7; CMPQ R11, R9; JLS rare25
 
 block8:
-	// branches.go:58: for i := range x {
-	CMPQ        R14, AX
-	JCC         block10
-	// branches.go:59: d := x[i]
-	MOVQ        SI, R9
-	SHLQ        $2, R9
-	MOVQ        dst_ptr+0(FP), R10
-	VXORPS      X3, X3, X3
-	VMOVUPS     data42<>(SB), Z0
-	MOVQ        $-1, R8
-	MOVL        $16, BX
+#line 58 "branches.go"
+	CMPQ R11, AX; JCC block11
+#line 59 "branches.go" // d := x[i]
+	MOVQ SI, R8; SHLQ $2, R8; MOVQ R14, 8(SP); VXORPS X3, X3, X3; VMOVUPS data46<>(SB), Z0; MOVL $16, BX
 
 loop9:
-	// branches.go:58: for i := range x {
-	MOVQ        AX, R12
-	SUBQ        R14, R12
-	CMPQ        R12, $16
-	CMOVQCC     BX, R12
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R14*1), R13
-	LEAQ        (R9)(R14*4), CX
-	BZHIQ       R12, R8, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (DI)(CX*1), K1, Z1
-	// branches.go:60: if i > 0 {
-	VPBROADCASTD R13, Z2
-	VPADDD      Z0, Z2, Z2
-	// branches.go:61: d -= x[i-1]
-	VMOVDQU32.Z -4(DI)(CX*1), K1, Z4
-	VPCMPD      $6, Z3, Z2, K2
-	VPSUBD      Z4, Z1, K2, Z1
-	// branches.go:63: dst[i] = d
-	VMOVDQU32   Z1, K1, (R10)(CX*1)
-	// branches.go:58: for i := range x {
-	ADDQ        R12, R14
-	CMPQ        R14, AX
-	JCS         loop9
+#line 58 "branches.go" // for i := range x {
+	MOVQ AX, R9; SUBQ R11, R9; CMPQ R9, $16; CMOVQCC BX, R9; MOVQ BX, R12; SUBQ R9, R12; SHRXQ R12, data31<>(SB), R13; LEAQ (SI)(R11*1), R14
+#line 58 "branches.go"
+	LEAQ -1(R14), CX; LEAQ 64(DI)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare26; LEAQ 68(DI)(CX*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare26
+#line 58 "branches.go"
+	LEAQ 64(R10)(R14*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare26; MOVQ R11, R14
 
 block10:
-	// branches.go:58: for i := range x {
-	CMPQ        R14, R11
-	JEQ         done15
-	// branches.go:58: for i := range x {
-	ADDQ        R14, SI
+#line 59 "branches.go" // d := x[i]
+	LEAQ (SI)(R14*1), R12; KMOVW R13, K1; LEAQ (R8)(R14*4), R13; VMOVDQU32.Z (DI)(R13*1), K1, Z1
+#line 60 "branches.go" // if i > 0 {
+	VPBROADCASTD R12, Z2; VPADDD Z0, Z2, Z2
+#line 61 "branches.go" // d -= x[i-1]
+	VMOVDQU32.Z -4(DI)(R13*1), K1, Z4; VPCMPD $6, Z3, Z2, K2; VPSUBD Z4, Z1, K2, Z1
+#line 63 "branches.go" // dst[i] = d
+	VMOVDQU32 Z1, K1, (R10)(R13*1)
+#line 58 "branches.go" // for i := range x {
+	ADDQ R9, R11; CMPQ R11, AX; JCS loop9; MOVQ 8(SP), R14
 
 block11:
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        (TLS), R8
+#line 58 "branches.go"
+	CMPQ R11, R14; JEQ done16; ADDQ R11, SI
 
-loop12:
-	// branches.go:58: for i := range x {
-	CMPQ        SP, 16(R8)
-	JLS         yield27
+block12:
+#line 58 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12
 
-block13:
-	// branches.go:59: d := x[i]
-	CMPQ        SI, BX
-	JCC         done30
-	// branches.go:59: d := x[i]
-	MOVL        (DI)(SI*4), R9
-	// branches.go:60: if i > 0 {
-	TESTQ       SI, SI
-	JLE         block14
-	// branches.go:61: d -= x[i-1]
-	LEAQ        -1(SI), R11
-	CMPQ        R11, BX
-	JCC         done28
-	// branches.go:61: d -= x[i-1]
-	SUBL        -4(DI)(SI*4), R9
+loop13:
+#line 58 "branches.go"
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block14:
-	// branches.go:63: dst[i] = d
-	CMPQ        SI, R12
-	JCC         done29
-	// branches.go:63: dst[i] = d
-	MOVL        R9, (R10)(SI*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop12
+loop14:
+#line 59 "branches.go" // d := x[i]
+	CMPQ SI, BX; JCC done32; MOVL (DI)(SI*4), R9
+#line 60 "branches.go" // if i > 0 {
+	TESTQ SI, SI; JLE block15
+#line 61 "branches.go" // d -= x[i-1]
+	LEAQ -1(SI), R11; CMPQ R11, BX; JCC done30; SUBL -4(DI)(SI*4), R9
 
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+block15:
+#line 63 "branches.go" // dst[i] = d
+	CMPQ SI, R12; JCC done31; MOVL R9, (R10)(SI*4)
+#line 58 "branches.go" // for i := range x {
+	ADDQ $1, SI; CMPQ SI, R8; JLT loop14; CMPQ SI, BX; JLT rare29
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        SI, 0(SP)
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVL        $0xffffffff, R11
-	MOVL        $0x80000000, R9
-	ADJSP       $-56
-	POPQ        BP
-	JMP         block2
+done16:
+#line 58 "branches.go"
+	XORL BX, BX
+#line 58 "branches.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-rare17:
-	// branches.go:58: for i := range x {
-	MOVQ        R9, R14
-	NEGQ        R14
-	ANDL        $63, R14
-	SHRQ        $2, R14
-	TESTQ       R14, R14
-	JEQ         rare18
-	BZHIQ       R14, data10<>(SB), CX
-	KMOVQ       CX, K1
-	// branches.go:59: d := x[i]
-	VMOVDQU32.Z (DI)(SI*4), K1, Z0
-	// branches.go:60: if i > 0 {
-	VPBROADCASTD SI, Z1
-	VPADDD      data42<>(SB), Z1, Z1
-	VEXTRACTI64X4 $1, Z1, Y2
-	VPMOVSXDQ   Y1, Z1
-	VPMOVSXDQ   Y2, Z2
-	VXORPS      X3, X3, X3
-	VPCMPQ      $6, Z3, Z1, K2
-	VPCMPQ      $6, Z3, Z2, K3
-	// branches.go:61: d -= x[i-1]
-	VMOVDQU32.Z -4(DI)(SI*4), K1, Z1
-	KUNPCKBW    K2, K3, K2
-	VPSUBD      Z1, Z0, K2, Z0
-	// branches.go:63: dst[i] = d
-	VMOVDQU32   Z0, K1, (R10)(SI*4)
-	JMP         rare19
+yield17:
+#line 58 "branches.go"
+	MOVQ SI, 0(SP); CALL yield<>(SB); MOVQ 0(SP), SI
+#line 58 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R8
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; MOVL $0xffffffff, R11; MOVL $0x80000000, R9; JMP block2
 
 rare18:
-	XORL        R14, R14
+#line 58 "branches.go"
+	MOVQ R9, R11; NEGQ R11; ANDL $63, R11; SHRQ $2, R11; TESTQ R11, R11; JEQ rare19; BZHIQ R11, data10<>(SB), CX; KMOVQ CX, K1
+#line 59 "branches.go" // d := x[i]
+	VMOVDQU32.Z (DI)(SI*4), K1, Z0
+#line 60 "branches.go" // if i > 0 {
+	VPBROADCASTD SI, Z1; VPADDD data46<>(SB), Z1, Z1; VEXTRACTI64X4 $1, Z1, Y2; VPMOVSXDQ Y1, Z1; VPMOVSXDQ Y2, Z2; VXORPS X3, X3, X3; VPCMPQ $6, Z3, Z1, K2
+#line 60 "branches.go"
+	VPCMPQ $6, Z3, Z2, K3
+#line 61 "branches.go" // d -= x[i-1]
+	VMOVDQU32.Z -4(DI)(SI*4), K1, Z1; KUNPCKBW K2, K3, K2; VPSUBD Z1, Z0, K2, Z0
+#line 63 "branches.go" // dst[i] = d
+	VMOVDQU32 Z0, K1, (R10)(SI*4); JMP rare20
 
 rare19:
-	// branches.go:58: for i := range x {
-	CMPQ        AX, $0x300000
-	JCS         rare23
-	// branches.go:58: for i := range x {
-	LEAQ        (SI)(R14*1), CX
-	LEAQ        (R10)(CX*4), CX
-	NEGQ        CX
-	ANDL        $63, CX
-	TESTQ       CX, CX
-	JNE         rare23
-	// branches.go:58: for i := range x {
-	ADDQ        $4, R13
-	CMPQ        R9, R13
-	JEQ         rare23
-	// branches.go:58: for i := range x {
-	LEAQ        -144(AX), R9
-	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), R13
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(SI*4), CX
-	VXORPS      X3, X3, X3
-	VMOVUPS     data42<>(SB), Z0
+#line 63 "branches.go"
+	XORL R11, R11
 
-loop20:
-	// branches.go:58: for i := range x {
-	MOVQ        R14, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+rare20:
+#line 58 "branches.go" // for i := range x {
+	CMPQ AX, $0x300000; JCS rare24; LEAQ (SI)(R11*1), CX; LEAQ (R10)(CX*4), CX; NEGQ CX; ANDL $63, CX; TESTQ CX, CX; JNE rare24; ADDQ $4, R13; CMPQ R9, R13
+#line 58 "branches.go"
+	JEQ rare24; LEAQ -144(AX), R9
+#line 59 "branches.go" // d := x[i]
+	LEAQ (DI)(SI*4), R13
+#line 63 "branches.go" // dst[i] = d
+	LEAQ (R10)(SI*4), CX; VXORPS X3, X3, X3; VMOVUPS data46<>(SB), Z0
 
 loop21:
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R14*1), DX
-	VMOVUPS     (R13)(R14*4), Z1
-	// branches.go:60: if i > 0 {
-	VPBROADCASTD DX, Z2
-	VPADDD      Z0, Z2, Z2
-	// branches.go:61: d -= x[i-1]
-	VPCMPD      $6, Z3, Z2, K1
-	VPSUBD      -4(R13)(R14*4), Z1, K1, Z1
-	// branches.go:63: dst[i] = d
-	VMOVNTPS    Z1, (CX)(R14*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $16, R14
-	CMPQ        R14, R12
-	JLS         loop21
-	// branches.go:58: for i := range x {
-	CMPQ        R14, R9
-	JHI         rare22
-	// branches.go:58: for i := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop20
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        SI, 0(SP)
-	MOVQ        R14, 24(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        AX, 16(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VXORPS      X3, X3, X3
-	VMOVUPS     data42<>(SB), Z0
-	MOVQ        24(SP), R14
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R13
-	MOVQ        32(SP), R9
-	MOVQ        16(SP), AX
-	MOVQ        8(SP), R11
-	ADJSP       $-56
-	POPQ        BP
-	JMP         loop20
+#line 58 "branches.go" // for i := range x {
+	MOVQ R11, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12
 
-rare22:
-	// branches.go:58: for i := range x {
-	SFENCE
+loop22:
+#line 59 "branches.go" // d := x[i]
+	LEAQ (SI)(R11*1), DX; VMOVUPS (R13)(R11*4), Z1
+#line 60 "branches.go" // if i > 0 {
+	VPBROADCASTD DX, Z2; VPADDD Z0, Z2, Z2
+#line 61 "branches.go" // d -= x[i-1]
+	VPCMPD $6, Z3, Z2, K1; VPSUBD -4(R13)(R11*4), Z1, K1, Z1
+#line 63 "branches.go" // dst[i] = d
+	VMOVNTPS Z1, (CX)(R11*4)
+#line 58 "branches.go" // for i := range x {
+	ADDQ $16, R11; CMPQ R11, R12; JLS loop22; CMPQ R11, R9; JHI rare23; CMPQ SP, 16(R8); JHI loop21; MOVQ SI, 0(SP); MOVQ R11, 24(SP); MOVQ CX, 48(SP)
+#line 58 "branches.go"
+	MOVQ R13, 40(SP); MOVQ R9, 32(SP); MOVQ AX, 16(SP); MOVQ R14, 8(SP); MOVQ 48(SP), BX
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), BX
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 40(SP); MOVQ 0(SP), SI
+#line 58 "branches.go"
+	MOVQ x_len+24(FP), BX; MOVQ (TLS), R8
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; VXORPS X3, X3, X3; VMOVUPS data46<>(SB), Z0; MOVQ 24(SP), R11; MOVQ 48(SP), CX; MOVQ 40(SP), R13; MOVQ 32(SP), R9
+#line 58 "branches.go"
+	MOVQ 16(SP), AX; MOVQ 8(SP), R14; JMP loop21
 
 rare23:
-	MOVQ        dst_len+8(FP), R12
-	JMP         block5
+#line 58 "branches.go"
+	SFENCE
 
 rare24:
-	// branches.go:58: for i := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop6
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        SI, 0(SP)
-	MOVQ        R14, 24(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        AX, 16(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VXORPS      X3, X3, X3
-	VMOVUPS     data42<>(SB), Z0
-	MOVQ        24(SP), R14
-	VMOVUPS     data43<>(SB), Z4
-	VMOVUPS     data44<>(SB), Z2
-	VMOVUPS     data45<>(SB), Z1
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R13
-	MOVQ        32(SP), R9
-	MOVQ        16(SP), AX
-	MOVQ        8(SP), R11
-	ADJSP       $-56
-	POPQ        BP
-	JMP         loop6
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12; JMP block5
 
-done25:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	RET
+rare25:
+#line 58 "branches.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop6; MOVQ SI, 0(SP); MOVQ R11, 24(SP); MOVQ CX, 48(SP); MOVQ R13, 40(SP); MOVQ R9, 32(SP); MOVQ AX, 16(SP)
+#line 58 "branches.go"
+	MOVQ R14, 8(SP); MOVQ 48(SP), BX
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), BX
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 40(SP); MOVQ 0(SP), SI
+#line 58 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R8
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; VXORPS X3, X3, X3; VMOVUPS data46<>(SB), Z0; MOVQ 24(SP), R11; VMOVUPS data47<>(SB), Z4; VMOVUPS data48<>(SB), Z2
+#line 58 "branches.go"
+	VMOVUPS data49<>(SB), Z1; MOVQ 48(SP), CX; MOVQ 40(SP), R13; MOVQ 32(SP), R9; MOVQ 16(SP), AX; MOVQ 8(SP), R14; JMP loop6
 
-done26:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	RET
+rare26:
+#line 58 "branches.go"
+	MOVQ R11, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block10
 
-yield27:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	ADJSP       $-56
-	POPQ        BP
-	JMP         block13
+done27:
+#line 58 "branches.go"
+	MOVL $2, SI
+#line 58 "branches.go"
+	MOVQ SI, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ CX, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ BX, r2+48(FP); RET
 
 done28:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 58 "branches.go"
+	MOVL $3, BX
+#line 58 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ R12, r2+48(FP); RET
 
-done29:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	VZEROUPPER
-	RET
+rare29:
+#line 58 "branches.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop13; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 58 "branches.go"
+	MOVQ x_len+24(FP), BX
+#line 58 "branches.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R8; MOVQ 0(SP), SI
+#line 58 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 58 "branches.go"
+	MOVQ x_ptr+16(FP), DI; JMP loop13
 
 done30:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 58 "branches.go"
+	MOVL $2, SI
+#line 58 "branches.go"
+	MOVQ SI, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ R11, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+done31:
+#line 58 "branches.go"
+	MOVL $3, BX
+#line 58 "branches.go"
+	MOVQ BX, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ R12, r2+48(FP); VZEROUPPER; RET
+
+done32:
+#line 58 "branches.go"
+	MOVL $1, DI
+#line 58 "branches.go"
+	MOVQ DI, r0+32(FP)
+#line 58 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 58 "branches.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesFindAVX2(x_ptr unsafe.Pointer, x_len int64, want_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFindAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// branches.go:69: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         block14
-	// branches.go:69: for i, v := range x {
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block11
-	// branches.go:69: for i, v := range x {
-	CMPQ        BX, $8
-	JCS         block8
-	// branches.go:69: for i, v := range x {
-	CMPQ        BX, $32
-	JCS         block5
-	// branches.go:69: for i, v := range x {
-	CMPQ        BX, $0x100
-	JCC         rare16
+#line 69 "branches.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE block15; XORL SI, SI; CMPQ BX, $5; JCS block12; CMPQ BX, $4; JCS block11; CMPQ BX, $8; JCS block8; CMPQ BX, $32
+#line 69 "branches.go"
+	JCS block5; CMPQ BX, $0x100; JCC rare17
 
 block1:
-	// branches.go:69: for i, v := range x {
-	LEAQ        -32(BX), DI
-	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), R8
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	MOVQ        x_ptr+0(FP), R9
+#line 69 "branches.go"
+	LEAQ -32(BX), DI
+#line 70 "branches.go" // if v == want {
+	MOVL want_arg+16(FP), R8
+#line 70 "branches.go"
+	VMOVD R8, X0; VPBROADCASTD X0, Y0
+#line 70 "branches.go"
+	MOVQ x_ptr+0(FP), R9
 
 loop2:
-	// branches.go:69: for i, v := range x {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+#line 69 "branches.go" // for i, v := range x {
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ DI, R10; CMOVQCS DI, R10; PCALIGN $64
 
 loop3:
-	// branches.go:70: if v == want {
-	VPCMPEQD    (R9)(SI*4), Y0, Y1
-	VPCMPEQD    32(R9)(SI*4), Y0, Y2
-	VPCMPEQD    64(R9)(SI*4), Y0, Y3
-	VPCMPEQD    96(R9)(SI*4), Y0, Y4
-	// branches.go:69: for i, v := range x {
-	VPOR        Y2, Y1, Y5
-	VPOR        Y4, Y3, Y6
-	VPOR        Y6, Y5, Y5
-	VTESTPS     Y5, Y5
-	JNE         block4
-	// branches.go:69: for i, v := range x {
-	ADDQ        $32, SI
-	CMPQ        SI, R10
-	JLS         loop3
-	// branches.go:69: for i, v := range x {
-	CMPQ        SI, DI
-	JHI         block5
-	JMP         rare18
+#line 70 "branches.go" // if v == want {
+	VPCMPEQD (R9)(SI*4), Y0, Y1; VPCMPEQD 32(R9)(SI*4), Y0, Y2; VPCMPEQD 64(R9)(SI*4), Y0, Y3; VPCMPEQD 96(R9)(SI*4), Y0, Y4
+#line 69 "branches.go" // for i, v := range x {
+	VPOR Y2, Y1, Y5; VPOR Y4, Y3, Y6; VPOR Y6, Y5, Y5; VTESTPS Y5, Y5; JNE block4; ADDQ $32, SI; CMPQ SI, R10; JLS loop3; CMPQ SI, DI; JHI block5
+#line 69 "branches.go"
+	JMP rare19
 
 block4:
-	// branches.go:69: for i, v := range x {
-	VPACKSSDW   Y2, Y1, Y0
-	VPACKSSDW   Y4, Y3, Y1
-	VPACKSSWB   Y1, Y0, Y0
-	VMOVUPS     data13<>(SB), Y1
-	VPERMD      Y0, Y1, Y0
-	VPMOVMSKB   Y0, DI
-	ORQ         data46<>(SB), DI
-	XORL        R10, R10
-	TZCNTQ      DI, R10
-	ADDQ        R10, SI
-	JMP         block11
+#line 69 "branches.go"
+	VPACKSSDW Y2, Y1, Y0; VPACKSSDW Y4, Y3, Y1; VPACKSSWB Y1, Y0, Y0; VMOVUPS data16<>(SB), Y1; VPERMD Y0, Y1, Y0; VPMOVMSKB Y0, DI; ORQ data50<>(SB), DI
+#line 69 "branches.go"
+	XORL R10, R10; TZCNTQ DI, R10; ADDQ R10, SI; JMP block11
 
 block5:
-	// branches.go:69: for i, v := range x {
-	CMPQ        SI, BX
-	JCC         block8
-	// branches.go:69: for i, v := range x {
-	LEAQ        -8(BX), DI
-	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), R8
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	MOVQ        x_ptr+0(FP), R9
+#line 69 "branches.go"
+	CMPQ SI, BX; JCC block8; LEAQ -8(BX), DI
+#line 70 "branches.go" // if v == want {
+	MOVL want_arg+16(FP), R8
+#line 70 "branches.go"
+	VMOVD R8, X0; VPBROADCASTD X0, Y0
+#line 70 "branches.go"
+	MOVQ x_ptr+0(FP), R9
 
 loop6:
-	// branches.go:69: for i, v := range x {
-	CMPQ        SI, DI
-	CMOVQCC     DI, SI
-	// branches.go:70: if v == want {
-	VPCMPEQD    (R9)(SI*4), Y0, Y1
-	// branches.go:69: for i, v := range x {
-	VTESTPS     Y1, Y1
-	JNE         block7
-	// branches.go:69: for i, v := range x {
-	ADDQ        $8, SI
-	CMPQ        SI, BX
-	JCS         loop6
-	JMP         block8
+#line 69 "branches.go" // for i, v := range x {
+	CMPQ SI, DI; CMOVQCC DI, SI
+#line 70 "branches.go" // if v == want {
+	VPCMPEQD (R9)(SI*4), Y0, Y1
+#line 69 "branches.go" // for i, v := range x {
+	VTESTPS Y1, Y1; JNE block7; ADDQ $8, SI; CMPQ SI, BX; JCS loop6; JMP block8
 
 block7:
-	// branches.go:69: for i, v := range x {
-	VMOVMSKPS   Y1, DI
-	ORQ         $0x100, DI
-	XORL        R10, R10
-	TZCNTQ      DI, R10
-	ADDQ        R10, SI
-	JMP         block11
+#line 69 "branches.go"
+	VMOVMSKPS Y1, DI; ORQ $0x100, DI; XORL R10, R10; TZCNTQ DI, R10; ADDQ R10, SI; JMP block11
 
 block8:
-	// branches.go:69: for i, v := range x {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $4
-	JCS         block11
-	// branches.go:69: for i, v := range x {
-	LEAQ        -4(BX), DI
-	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), R8
-	VMOVD       R8, X0
-	VPBROADCASTD X0, X0
-	MOVQ        x_ptr+0(FP), R9
+#line 69 "branches.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block11; LEAQ -4(BX), DI
+#line 70 "branches.go" // if v == want {
+	MOVL want_arg+16(FP), R8
+#line 70 "branches.go"
+	VMOVD R8, X0; VPBROADCASTD X0, X0
+#line 70 "branches.go"
+	MOVQ x_ptr+0(FP), R9
 
 loop9:
-	// branches.go:69: for i, v := range x {
-	CMPQ        SI, DI
-	CMOVQCC     DI, SI
-	// branches.go:70: if v == want {
-	VPCMPEQD    (R9)(SI*4), X0, X1
-	// branches.go:69: for i, v := range x {
-	VTESTPS     X1, X1
-	JNE         block10
-	// branches.go:69: for i, v := range x {
-	ADDQ        $4, SI
-	CMPQ        SI, BX
-	JCS         loop9
-	JMP         block11
+#line 69 "branches.go" // for i, v := range x {
+	CMPQ SI, DI; CMOVQCC DI, SI
+#line 70 "branches.go" // if v == want {
+	VPCMPEQD (R9)(SI*4), X0, X1
+#line 69 "branches.go" // for i, v := range x {
+	VTESTPS X1, X1; JNE block10; ADDQ $4, SI; CMPQ SI, BX; JCS loop9; JMP block11
 
 block10:
-	// branches.go:69: for i, v := range x {
-	VMOVMSKPS   X1, DI
-	ORQ         $16, DI
-	XORL        R10, R10
-	TZCNTQ      DI, R10
-	ADDQ        R10, SI
+#line 69 "branches.go"
+	VMOVMSKPS X1, DI; ORQ $16, DI; XORL R10, R10; TZCNTQ DI, R10; ADDQ R10, SI
 
 block11:
-	// branches.go:69: for i, v := range x {
-	CMPQ        SI, BX
-	JEQ         block14
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), R8
-	MOVQ        (TLS), R10
+#line 69 "branches.go"
+	CMPQ SI, BX; JEQ block15
 
-loop12:
-	// branches.go:69: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield19
+block12:
+#line 69 "branches.go"
+	MOVQ x_ptr+0(FP), R9
+#line 69 "branches.go"
+	MOVL want_arg+16(FP), R8
 
-block13:
-	CMPQ        SI, BX
-	JCC         done20
-	// branches.go:70: if v == want {
-	CMPL        (R9)(SI*4), R8
-	JEQ         done15
-	// branches.go:69: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop12
+loop13:
+#line 69 "branches.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block14:
-	MOVQ        $-1, SI
+loop14:
+#line 69 "branches.go"
+	CMPQ SI, BX; JCC done21
+#line 70 "branches.go" // if v == want {
+	CMPL (R9)(SI*4), R8; JEQ done16
+#line 69 "branches.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop14; CMPQ SI, BX; JLT rare20
 
-done15:
-	MOVQ        SI, r0+24(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+32(FP)
-	VZEROUPPER
-	RET
+block15:
+#line 69 "branches.go"
+	MOVQ $-1, SI
 
-rare16:
-	// branches.go:69: for i, v := range x {
-	MOVQ        x_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JEQ         rare17
-	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	MOVQ        x_ptr+0(FP), R8
-	VPCMPEQD    (R8), Y0, Y0
-	// branches.go:69: for i, v := range x {
-	VTESTPS     Y0, Y0
-	JEQ         block1
-	// branches.go:69: for i, v := range x {
-	VMOVMSKPS   Y0, SI
-	ORQ         $0x100, SI
-	XORL        R9, R9
-	TZCNTQ      SI, R9
-	MOVQ        R9, SI
-	JMP         block11
+done16:
+#line 69 "branches.go"
+	MOVQ SI, r0+24(FP); XORL DI, DI
+#line 69 "branches.go"
+	MOVQ DI, r1+32(FP); VZEROUPPER; RET
 
 rare17:
-	XORL        SI, SI
-	JMP         block1
+#line 69 "branches.go"
+	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare18
+#line 70 "branches.go" // if v == want {
+	MOVL want_arg+16(FP), DI
+#line 70 "branches.go"
+	VMOVD DI, X0; VPBROADCASTD X0, Y0
+#line 70 "branches.go"
+	MOVQ x_ptr+0(FP), R8; VPCMPEQD (R8), Y0, Y0
+#line 69 "branches.go" // for i, v := range x {
+	VTESTPS Y0, Y0; JEQ block1; VMOVMSKPS Y0, SI; ORQ $0x100, SI; XORL R9, R9; TZCNTQ SI, R9; MOVQ R9, SI; JMP block11
 
 rare18:
-	// branches.go:69: for i, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        32(SP), SI
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), DI
-	ADJSP       $-48
-	POPQ        BP
-	JMP         loop2
+#line 69 "branches.go"
+	XORL SI, SI; JMP block1
 
-yield19:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), R8
-	MOVQ        (TLS), R10
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block13
+rare19:
+#line 69 "branches.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $48; MOVQ SI, 32(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 40(SP); VZEROUPPER
+#line 69 "branches.go"
+	CALL yield<>(SB)
+#line 69 "branches.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 69 "branches.go"
+	MOVQ x_ptr+0(FP), R9
+#line 69 "branches.go"
+	MOVL want_arg+16(FP), R8
+#line 69 "branches.go"
+	MOVQ 32(SP), SI; VMOVUPS 0(SP), Y0; MOVQ 40(SP), DI; ADJSP $-48; POPQ BP; JMP loop2
 
-done20:
-	XORL        DI, DI
-	MOVQ        DI, r0+24(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+32(FP)
-	MOVQ        SI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 69 "branches.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $48; MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 69 "branches.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 32(SP), SI
+#line 69 "branches.go"
+	MOVQ x_ptr+0(FP), R9
+#line 69 "branches.go"
+	MOVL want_arg+16(FP), R8
+#line 69 "branches.go"
+	ADJSP $-48; POPQ BP; JMP loop13
+
+done21:
+#line 69 "branches.go"
+	XORL DI, DI
+#line 69 "branches.go"
+	MOVQ DI, r0+24(FP); MOVL $1, DI
+#line 69 "branches.go"
+	MOVQ DI, r1+32(FP)
+#line 69 "branches.go"
+	MOVQ SI, r2+40(FP)
+#line 69 "branches.go"
+	MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // func lanesFindAVX512(x_ptr unsafe.Pointer, x_len int64, want_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFindAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// branches.go:69: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         block11
-	// branches.go:69: for i, v := range x {
-	XORL        SI, SI
-	CMPQ        BX, $64
-	JCS         block5
-	// branches.go:69: for i, v := range x {
-	CMPQ        BX, $0x200
-	JCC         rare13
+#line 69 "branches.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE block13; XORL SI, SI; CMPQ BX, $7; JCS block10; CMPQ BX, $64; JCS block5; CMPQ BX, $0x200; JCC rare15
 
 block1:
-	// branches.go:69: for i, v := range x {
-	LEAQ        -64(BX), DI
-	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), R8
+#line 69 "branches.go"
+	LEAQ -64(BX), DI
+#line 70 "branches.go" // if v == want {
+	MOVL want_arg+16(FP), R8
+#line 70 "branches.go"
 	VPBROADCASTD R8, Z0
-	MOVQ        x_ptr+0(FP), R9
+#line 70 "branches.go"
+	MOVQ x_ptr+0(FP), R9
 
 loop2:
-	// branches.go:69: for i, v := range x {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+#line 69 "branches.go" // for i, v := range x {
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ DI, R10; CMOVQCS DI, R10; PCALIGN $64
 
 loop3:
-	// branches.go:70: if v == want {
-	VPCMPD      $0, (R9)(SI*4), Z0, K1
-	VPCMPD      $0, 64(R9)(SI*4), Z0, K2
-	VPCMPD      $0, 128(R9)(SI*4), Z0, K3
-	VPCMPD      $0, 192(R9)(SI*4), Z0, K4
-	// branches.go:69: for i, v := range x {
-	KORW        K2, K1, K5
-	KORW        K4, K3, K6
-	KORTESTW    K6, K5
-	JNE         block4
-	// branches.go:69: for i, v := range x {
-	ADDQ        $64, SI
-	CMPQ        SI, R10
-	JLS         loop3
-	// branches.go:69: for i, v := range x {
-	CMPQ        SI, DI
-	JHI         block5
-	JMP         rare15
+#line 70 "branches.go" // if v == want {
+	VPCMPD $0, (R9)(SI*4), Z0, K1; VPCMPD $0, 64(R9)(SI*4), Z0, K2; VPCMPD $0, 128(R9)(SI*4), Z0, K3; VPCMPD $0, 192(R9)(SI*4), Z0, K4
+#line 69 "branches.go" // for i, v := range x {
+	KORW K2, K1, K5; KORW K4, K3, K6; KORTESTW K6, K5; JNE block4; ADDQ $64, SI; CMPQ SI, R10; JLS loop3; CMPQ SI, DI; JHI block5; JMP rare17
 
 block4:
-	// branches.go:69: for i, v := range x {
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	KMOVQ       K1, DI
-	XORL        R10, R10
-	TZCNTQ      DI, R10
-	ADDQ        R10, SI
-	JMP         block8
+#line 69 "branches.go"
+	KUNPCKWD K1, K2, K1; KUNPCKWD K3, K4, K2; KUNPCKDQ K1, K2, K1; KMOVQ K1, DI; XORL R10, R10; TZCNTQ DI, R10; ADDQ R10, SI; JMP block9
 
 block5:
-	// branches.go:69: for i, v := range x {
-	CMPQ        SI, BX
-	JCC         block8
-	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), R8
-	VPBROADCASTD R8, Z0
-	MOVQ        $-1, R10
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        $16, DI
+#line 69 "branches.go"
+	CMPQ SI, BX; JCC block9
+#line 70 "branches.go" // if v == want {
+	MOVL want_arg+16(FP), R8
+#line 70 "branches.go"
+	VPBROADCASTD R8, Z0; MOVQ $-1, R10
+#line 70 "branches.go"
+	MOVQ x_ptr+0(FP), R9; MOVL $16, DI
 
 loop6:
-	// branches.go:69: for i, v := range x {
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	CMPQ        R11, $16
-	CMOVQCC     DI, R11
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(SI*4), K1, Z1
-	// branches.go:70: if v == want {
-	VPCMPD      $0, Z0, Z1, K1, K1
-	// branches.go:69: for i, v := range x {
-	KORTESTW    K1, K1
-	JNE         block7
-	// branches.go:69: for i, v := range x {
-	ADDQ        R11, SI
-	CMPQ        SI, BX
-	JCS         loop6
-	JMP         block8
+#line 69 "branches.go" // for i, v := range x {
+	MOVQ BX, R11; SUBQ SI, R11; CMPQ R11, $16; CMOVQCC DI, R11; LEAQ 64(R9)(SI*4), R12; ANDL $0xfc0, R12; TESTL R12, R12; JEQ rare18
 
 block7:
-	// branches.go:69: for i, v := range x {
-	KMOVW       K1, DI
-	ORQ         $0x10000, DI
-	XORL        R11, R11
-	TZCNTQ      DI, R11
-	ADDQ        R11, SI
+#line 69 "branches.go"
+	BZHIQ R11, R10, R12; KMOVQ R12, K1; VMOVDQU32.Z (R9)(SI*4), K1, Z1
+#line 70 "branches.go" // if v == want {
+	VPCMPD $0, Z0, Z1, K1, K1
+#line 69 "branches.go" // for i, v := range x {
+	KORTESTW K1, K1; JNE block8; ADDQ R11, SI; CMPQ SI, BX; JCS loop6; JMP block9
 
 block8:
-	// branches.go:69: for i, v := range x {
-	CMPQ        SI, BX
-	JEQ         block11
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), R8
-	MOVQ        (TLS), R10
+#line 69 "branches.go"
+	KMOVW K1, DI; ORQ $0x10000, DI; XORL R11, R11; TZCNTQ DI, R11; ADDQ R11, SI
 
-loop9:
-	// branches.go:69: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield16
+block9:
+#line 69 "branches.go"
+	CMPQ SI, BX; JEQ block13
 
 block10:
-	CMPQ        SI, BX
-	JCC         done17
-	// branches.go:70: if v == want {
-	CMPL        (R9)(SI*4), R8
-	JEQ         done12
-	// branches.go:69: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop9
+#line 69 "branches.go"
+	MOVQ x_ptr+0(FP), R9
+#line 69 "branches.go"
+	MOVL want_arg+16(FP), R8
 
-block11:
-	MOVQ        $-1, SI
+loop11:
+#line 69 "branches.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done12:
-	MOVQ        SI, r0+24(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+32(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 69 "branches.go"
+	CMPQ SI, BX; JCC done20
+#line 70 "branches.go" // if v == want {
+	CMPL (R9)(SI*4), R8; JEQ done14
+#line 69 "branches.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop12; CMPQ SI, BX; JLT rare19
 
-rare13:
-	// branches.go:69: for i, v := range x {
-	MOVQ        x_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JEQ         rare14
-	BZHIQ       SI, data10<>(SB), DI
-	KMOVQ       DI, K1
-	// branches.go:69: for i, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	VMOVDQU32.Z (DI), K1, Z0
-	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), R8
-	VPBROADCASTD R8, Z1
-	VPCMPD      $0, Z1, Z0, K1, K1
-	// branches.go:69: for i, v := range x {
-	KORTESTW    K1, K1
-	JEQ         block1
-	// branches.go:69: for i, v := range x {
-	KMOVW       K1, SI
-	ORQ         $0x10000, SI
-	XORL        R9, R9
-	TZCNTQ      SI, R9
-	MOVQ        R9, SI
-	JMP         block8
+block13:
+#line 69 "branches.go"
+	MOVQ $-1, SI
 
-rare14:
-	XORL        SI, SI
-	JMP         block1
+done14:
+#line 69 "branches.go"
+	MOVQ SI, r0+24(FP); XORL DI, DI
+#line 69 "branches.go"
+	MOVQ DI, r1+32(FP); VZEROUPPER; RET
 
 rare15:
-	// branches.go:69: for i, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $80
-	MOVQ        SI, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        64(SP), SI
-	VMOVUPS     0(SP), Z0
-	MOVQ        72(SP), DI
-	ADJSP       $-80
-	POPQ        BP
-	JMP         loop2
+#line 69 "branches.go"
+	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare16; BZHIQ SI, data10<>(SB), DI; KMOVQ DI, K1
+#line 69 "branches.go"
+	MOVQ x_ptr+0(FP), DI; VMOVDQU32.Z (DI), K1, Z0
+#line 70 "branches.go" // if v == want {
+	MOVL want_arg+16(FP), R8
+#line 70 "branches.go"
+	VPBROADCASTD R8, Z1; VPCMPD $0, Z1, Z0, K1, K1
+#line 69 "branches.go" // for i, v := range x {
+	KORTESTW K1, K1; JEQ block1; KMOVW K1, SI; ORQ $0x10000, SI; XORL R9, R9; TZCNTQ SI, R9; MOVQ R9, SI; JMP block9
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $80
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), R8
-	MOVQ        (TLS), R10
-	ADJSP       $-80
-	POPQ        BP
-	JMP         block10
+rare16:
+#line 69 "branches.go"
+	XORL SI, SI; JMP block1
 
-done17:
-	XORL        DI, DI
-	MOVQ        DI, r0+24(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+32(FP)
-	MOVQ        SI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
+rare17:
+#line 69 "branches.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $80; MOVQ SI, 64(SP); VMOVUPS Z0, 0(SP); MOVQ DI, 72(SP); VZEROUPPER
+#line 69 "branches.go"
+	CALL yield<>(SB)
+#line 69 "branches.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 69 "branches.go"
+	MOVQ x_ptr+0(FP), R9
+#line 69 "branches.go"
+	MOVL want_arg+16(FP), R8
+#line 69 "branches.go"
+	MOVQ 64(SP), SI; VMOVUPS 0(SP), Z0; MOVQ 72(SP), DI; ADJSP $-80; POPQ BP; JMP loop2
+
+rare18:
+#line 69 "branches.go"
+	LEAQ -1(R9)(SI*4), R12; LEAQ (R12)(R11*4), R12; LEAQ 63(R9)(SI*4), R13; XORQ R13, R12; TESTQ $-4096, R12; JEQ block7; JMP block9
+
+rare19:
+#line 69 "branches.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $80; MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 69 "branches.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 64(SP), SI
+#line 69 "branches.go"
+	MOVQ x_ptr+0(FP), R9
+#line 69 "branches.go"
+	MOVL want_arg+16(FP), R8
+#line 69 "branches.go"
+	ADJSP $-80; POPQ BP; JMP loop11
+
+done20:
+#line 69 "branches.go"
+	XORL DI, DI
+#line 69 "branches.go"
+	MOVQ DI, r0+24(FP); MOVL $1, DI
+#line 69 "branches.go"
+	MOVQ DI, r1+32(FP)
+#line 69 "branches.go"
+	MOVQ SI, r2+40(FP)
+#line 69 "branches.go"
+	MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // func lanesMismatchAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesMismatchAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        a_len+8(FP), BX
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done18
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        b_len+24(FP), SI
-	TESTQ       SI, SI
-	JLS         block15
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	TESTQ       SI, SI
-	JLE         block15
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $4
-	JCS         block14
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        DI, $32
-	JCS         block8
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        DI, $0x80
-	JCS         block5
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        DI, $0x400
-	JCC         rare19
+#line 80 "branches.go" // for i < len(a) && i < len(b) && a[i] == b[i] {
+	MOVQ a_len+8(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done18; CMPQ BX, $6; JCS block15
+#line 80 "branches.go"
+	MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block15; TESTQ SI, SI; JLE block15; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, $4; JCS block14
+#line 80 "branches.go"
+	CMPQ DI, $32; JCS block8; CMPQ DI, $0x80; JCS block5; CMPQ DI, $0x400; JCC rare19
 
 block1:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -128(DI), R9
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R11
+#line 80 "branches.go"
+	LEAQ -128(DI), R9
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R10
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R11
 
 loop2:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 80 "branches.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VMOVUPS     (R10)(R8*1), Y0
-	VMOVUPS     32(R10)(R8*1), Y1
-	VMOVUPS     64(R10)(R8*1), Y2
-	VMOVUPS     96(R10)(R8*1), Y3
-	VPCMPEQB    (R11)(R8*1), Y0, Y0
-	VPCMPEQB    32(R11)(R8*1), Y1, Y1
-	VPCMPEQB    64(R11)(R8*1), Y2, Y2
-	VPCMPEQB    96(R11)(R8*1), Y3, Y3
-	VPAND       Y1, Y0, Y4
-	VPAND       Y3, Y2, Y5
-	VPAND       Y5, Y4, Y4
-	VPMOVMSKB   Y4, R13
-	CMPL        R13, $-1
-	JNE         block4
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $128, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, R9
-	JHI         block5
-	JMP         rare21
+#line 80 "branches.go"
+	VMOVUPS (R10)(R8*1), Y0; VMOVUPS 32(R10)(R8*1), Y1; VMOVUPS 64(R10)(R8*1), Y2; VMOVUPS 96(R10)(R8*1), Y3; VPCMPEQB (R11)(R8*1), Y0, Y0
+#line 80 "branches.go"
+	VPCMPEQB 32(R11)(R8*1), Y1, Y1; VPCMPEQB 64(R11)(R8*1), Y2, Y2; VPCMPEQB 96(R11)(R8*1), Y3, Y3; VPAND Y1, Y0, Y4; VPAND Y3, Y2, Y5; VPAND Y5, Y4, Y4
+#line 80 "branches.go"
+	VPMOVMSKB Y4, R13; CMPL R13, $-1; JNE block4; ADDQ $128, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JHI block5; JMP rare21
 
 block4:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VPCMPEQD    Y4, Y4, Y4
-	VPXOR       Y4, Y0, Y0
-	VPXOR       Y4, Y1, Y1
-	VPXOR       Y4, Y2, Y2
-	VPXOR       Y4, Y3, Y3
-	VPMOVMSKB   Y0, DI
-	VPMOVMSKB   Y1, R9
-	SHLQ        $32, R9
-	ORQ         R9, DI
-	VPMOVMSKB   Y2, R9
-	VPMOVMSKB   Y3, R12
-	SHLQ        $32, R12
-	ORQ         R12, R9
-	XORL        R12, R12
-	TZCNTQ      DI, R12
-	XORL        DI, DI
-	TZCNTQ      R9, DI
-	ADDQ        $64, DI
-	CMPQ        R12, $64
-	CMOVQLT     R12, DI
-	ADDQ        DI, R8
-	JMP         block14
+#line 80 "branches.go"
+	VPCMPEQD Y4, Y4, Y4; VPXOR Y4, Y0, Y0; VPXOR Y4, Y1, Y1; VPXOR Y4, Y2, Y2; VPXOR Y4, Y3, Y3; VPMOVMSKB Y0, DI; VPMOVMSKB Y1, R9; SHLQ $32, R9
+#line 80 "branches.go"
+	ORQ R9, DI; VPMOVMSKB Y2, R9; VPMOVMSKB Y3, R12; SHLQ $32, R12; ORQ R12, R9; XORL R12, R12; TZCNTQ DI, R12; XORL DI, DI; TZCNTQ R9, DI; ADDQ $64, DI
+#line 80 "branches.go"
+	CMPQ R12, $64; CMOVQLT R12, DI; ADDQ DI, R8; JMP block14
 
 block5:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, DI
-	JCC         block8
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -32(DI), R9
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R11
+#line 80 "branches.go"
+	CMPQ R8, DI; JCC block8; LEAQ -32(DI), R9
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R10
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R11
 
 loop6:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
-	VMOVUPS     (R10)(R8*1), Y0
-	VPCMPEQB    (R11)(R8*1), Y0, Y0
-	VPMOVMSKB   Y0, R12
-	CMPL        R12, $-1
-	JNE         block7
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $32, R8
-	CMPQ        R8, DI
-	JCS         loop6
-	JMP         block8
+#line 80 "branches.go"
+	CMPQ R8, R9; CMOVQCC R9, R8; VMOVUPS (R10)(R8*1), Y0; VPCMPEQB (R11)(R8*1), Y0, Y0; VPMOVMSKB Y0, R12; CMPL R12, $-1; JNE block7; ADDQ $32, R8
+#line 80 "branches.go"
+	CMPQ R8, DI; JCS loop6; JMP block8
 
 block7:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VPXOR       data18<>(SB), Y0, Y0
-	VPMOVMSKB   Y0, DI
-	ORQ         data46<>(SB), DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, R8
-	JMP         block14
+#line 80 "branches.go"
+	VPXOR data20<>(SB), Y0, Y0; VPMOVMSKB Y0, DI; ORQ data50<>(SB), DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, R8; JMP block14
 
 block8:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $8
-	JCS         block11
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -8(DI), R9
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R11
+#line 80 "branches.go"
+	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $8; JCS block11; LEAQ -8(DI), R9
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R10
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R11
 
 loop9:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
-	VMOVSD      (R11)(R8*1), X0
-	VMOVSD      (R10)(R8*1), X1
-	VPCMPEQB    X0, X1, X0
-	VPMOVMSKB   X0, R12
-	MOVBLZX     R12, R12
-	CMPL        R12, $0xff
-	JNE         block10
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
-	JCS         loop9
-	JMP         block11
+#line 80 "branches.go"
+	CMPQ R8, R9; CMOVQCC R9, R8; VMOVSD (R11)(R8*1), X0; VMOVSD (R10)(R8*1), X1; VPCMPEQB X0, X1, X0; VPMOVMSKB X0, R12; MOVBLZX R12, R12; CMPL R12, $0xff
+#line 80 "branches.go"
+	JNE block10; ADDQ $8, R8; CMPQ R8, DI; JCS loop9; JMP block11
 
 block10:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VPMOVMSKB   X0, DI
-	MOVBLZX     DI, DI
-	XORL        $0xff, DI
-	ORQ         $0x100, DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, R8
-	JMP         block14
+#line 80 "branches.go"
+	VPMOVMSKB X0, DI; MOVBLZX DI, DI; XORL $0xff, DI; ORQ $0x100, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, R8; JMP block14
 
 block11:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $4
-	JCS         block14
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -4(DI), R9
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R11
-	VPCMPEQD    X0, X0, X0
+#line 80 "branches.go"
+	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $4; JCS block14; LEAQ -4(DI), R9
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R10
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R11; VPCMPEQD X0, X0, X0
 
 loop12:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
-	VMOVSS      (R11)(R8*1), X1
-	VMOVSS      (R10)(R8*1), X2
-	VPCMPEQB    X1, X2, X1
-	VPXOR       X0, X1, X1
-	VPMOVMSKB   X1, R12
-	TESTL       $15, R12
-	JNE         block13
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $4, R8
-	CMPQ        R8, DI
-	JCS         loop12
-	JMP         block14
+#line 80 "branches.go"
+	CMPQ R8, R9; CMOVQCC R9, R8; VMOVSS (R11)(R8*1), X1; VMOVSS (R10)(R8*1), X2; VPCMPEQB X1, X2, X1; VPXOR X0, X1, X1; VPMOVMSKB X1, R12; TESTL $15, R12
+#line 80 "branches.go"
+	JNE block13; ADDQ $4, R8; CMPQ R8, DI; JCS loop12; JMP block14
 
 block13:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VPMOVMSKB   X1, DI
-	ANDL        $15, DI
-	ORQ         $16, DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, R8
+#line 80 "branches.go"
+	VPMOVMSKB X1, DI; ANDL $15, DI; ORQ $16, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, R8
 
 block14:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, BX
-	JEQ         done18
+#line 80 "branches.go"
+	CMPQ R8, BX; JEQ done18
 
 block15:
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R12
+#line 80 "branches.go"
+	MOVQ b_len+24(FP), SI
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R10
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R11
 
 loop16:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        SP, 16(R12)
-	JLS         yield22
+#line 80 "branches.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block17:
-	CMPQ        R8, SI
-	JGE         done18
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, BX
-	JCC         done24
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVBLZX     (R11)(R8*1), DI
-	CMPQ        R8, SI
-	JCC         done23
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPB        DI, (R10)(R8*1)
-	JNE         done18
-	// branches.go:81: i++
-	ADDQ        $1, R8
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, BX
-	JLT         loop16
+loop17:
+#line 80 "branches.go"
+	CMPQ R8, SI; JGE done18; CMPQ R8, BX; JCC done24; MOVBLZX (R11)(R8*1), R9; CMPQ R8, SI; JCC done23; CMPB R9, (R10)(R8*1); JNE done18
+#line 81 "branches.go" // i++
+	ADDQ $1, R8
+#line 80 "branches.go" // for i < len(a) && i < len(b) && a[i] == b[i] {
+	CMPQ R8, DI; JLT loop17; CMPQ R8, BX; JLT rare22
 
 done18:
-	MOVQ        R8, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 80 "branches.go"
+	MOVQ R8, r0+32(FP); XORL BX, BX
+#line 80 "branches.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare19:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        a_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	TESTQ       R8, R8
-	JEQ         rare20
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        b_ptr+16(FP), R9
-	VMOVUPS     (R9), Y0
-	MOVQ        a_ptr+0(FP), R10
-	VPCMPEQB    (R10), Y0, Y0
-	VPMOVMSKB   Y0, R11
-	CMPL        R11, $-1
-	JEQ         block1
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VPXOR       data18<>(SB), Y0, Y0
-	VPMOVMSKB   Y0, DI
-	ORQ         data46<>(SB), DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	JMP         block14
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; TESTQ R8, R8; JEQ rare20
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R9; VMOVUPS (R9), Y0
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R10; VPCMPEQB (R10), Y0, Y0; VPMOVMSKB Y0, R11; CMPL R11, $-1; JEQ block1; VPXOR data20<>(SB), Y0, Y0; VPMOVMSKB Y0, DI
+#line 80 "branches.go"
+	ORQ data50<>(SB), DI; XORL R8, R8; TZCNTQ DI, R8; JMP block14
 
 rare20:
-	XORL        R8, R8
-	JMP         block1
+#line 80 "branches.go"
+	XORL R8, R8; JMP block1
 
 rare21:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
+#line 80 "branches.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
+#line 80 "branches.go"
+	CALL yield<>(SB)
+#line 80 "branches.go"
+	MOVQ a_len+8(FP), BX
+#line 80 "branches.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R10
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R11; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop2
 
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block17
+rare22:
+#line 80 "branches.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop16; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 80 "branches.go"
+	MOVQ a_len+8(FP), BX
+#line 80 "branches.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 0(SP), R8
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R10
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R11; ADJSP $-24; POPQ BP; JMP loop16
 
 done23:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 80 "branches.go"
+	XORL BX, BX
+#line 80 "branches.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 80 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 80 "branches.go"
+	MOVQ R8, r2+48(FP)
+#line 80 "branches.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
 done24:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 80 "branches.go"
+	XORL SI, SI
+#line 80 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 80 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 80 "branches.go"
+	MOVQ R8, r2+48(FP)
+#line 80 "branches.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 // func lanesMismatchAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesMismatchAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        a_len+8(FP), BX
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done12
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        b_len+24(FP), SI
-	TESTQ       SI, SI
-	JLS         block9
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	TESTQ       SI, SI
-	JLE         block9
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block8
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        DI, $0x100
-	JCS         block5
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        DI, $0x800
-	JCC         rare13
+#line 80 "branches.go" // for i < len(a) && i < len(b) && a[i] == b[i] {
+	MOVQ a_len+8(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done13; CMPQ BX, $8; JCS block10
+#line 80 "branches.go"
+	MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block10; TESTQ SI, SI; JLE block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI; JLS block9
+#line 80 "branches.go"
+	CMPQ DI, $0x100; JCS block5; CMPQ DI, $0x800; JCC rare14
 
 block1:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -256(DI), R9
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+#line 80 "branches.go"
+	LEAQ -256(DI), R9
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R11
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R10
 
 loop2:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 80 "branches.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VMOVUPS     (R10)(R8*1), Z0
-	VMOVUPS     64(R10)(R8*1), Z1
-	VMOVUPS     128(R10)(R8*1), Z2
-	VMOVUPS     192(R10)(R8*1), Z3
-	VPCMPUB     $4, (R11)(R8*1), Z0, K1
-	VPCMPUB     $4, 64(R11)(R8*1), Z1, K2
-	VPCMPUB     $4, 128(R11)(R8*1), Z2, K3
-	VPCMPUB     $4, 192(R11)(R8*1), Z3, K4
-	KORQ        K2, K1, K5
-	KORQ        K4, K3, K6
-	KORTESTQ    K6, K5
-	JNE         block4
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $256, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, R9
-	JHI         block5
-	JMP         rare15
+#line 80 "branches.go"
+	VMOVUPS (R10)(R8*1), Z0; VMOVUPS 64(R10)(R8*1), Z1; VMOVUPS 128(R10)(R8*1), Z2; VMOVUPS 192(R10)(R8*1), Z3; VPCMPUB $4, (R11)(R8*1), Z0, K1
+#line 80 "branches.go"
+	VPCMPUB $4, 64(R11)(R8*1), Z1, K2; VPCMPUB $4, 128(R11)(R8*1), Z2, K3; VPCMPUB $4, 192(R11)(R8*1), Z3, K4; KORQ K2, K1, K5; KORQ K4, K3, K6
+#line 80 "branches.go"
+	KORTESTQ K6, K5; JNE block4; ADDQ $256, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JHI block5; JMP rare16
 
 block4:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	KMOVQ       K1, DI
-	KMOVQ       K2, R9
-	KMOVQ       K3, R12
-	KMOVQ       K4, R13
-	XORL        R14, R14
-	TZCNTQ      DI, R14
-	XORL        DI, DI
-	TZCNTQ      R9, DI
-	XORL        R9, R9
-	TZCNTQ      R12, R9
-	XORL        R12, R12
-	TZCNTQ      R13, R12
-	ADDQ        $64, R12
-	CMPQ        R9, $64
-	CMOVQLT     R9, R12
-	LEAQ        64(R12), R9
-	CMPQ        DI, $64
-	CMOVQLT     DI, R9
-	LEAQ        64(R9), DI
-	CMPQ        R14, $64
-	CMOVQLT     R14, DI
-	ADDQ        DI, R8
-	JMP         block8
+#line 80 "branches.go"
+	KMOVQ K1, DI; KMOVQ K2, R9; KMOVQ K3, R12; KMOVQ K4, R13; XORL R14, R14; TZCNTQ DI, R14; XORL DI, DI; TZCNTQ R9, DI; XORL R9, R9; TZCNTQ R12, R9
+#line 80 "branches.go"
+	XORL R12, R12; TZCNTQ R13, R12; ADDQ $64, R12; CMPQ R9, $64; CMOVQLT R9, R12; LEAQ 64(R12), R9; CMPQ DI, $64; CMOVQLT DI, R9; LEAQ 64(R9), DI
+#line 80 "branches.go"
+	CMPQ R14, $64; CMOVQLT R14, DI; ADDQ DI, R8; JMP block9
 
 block5:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, DI
-	JCC         block8
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        $-1, R12
-	MOVL        $64, R9
+#line 80 "branches.go"
+	CMPQ R8, DI; JCC block9
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R11
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R10; MOVQ $-1, R12; MOVL $64, R9
 
 loop6:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $64
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	VMOVDQU8.Z  (R10)(R8*1), K1, Z0
-	VMOVDQU8.Z  (R11)(R8*1), K1, Z1
-	VPCMPUB     $4, Z1, Z0, K1, K1
-	KORTESTQ    K1, K1
-	JNE         block7
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop6
-	JMP         block8
+#line 80 "branches.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $64; CMOVQCC R9, R13; LEAQ 64(R10)(R8*1), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare17
+#line 80 "branches.go"
+	LEAQ 64(R11)(R8*1), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare17
 
 block7:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	KMOVQ       K1, DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, R8
+#line 80 "branches.go"
+	BZHIQ R13, R12, R14; KMOVQ R14, K1; VMOVDQU8.Z (R10)(R8*1), K1, Z0; VMOVDQU8.Z (R11)(R8*1), K1, Z1; VPCMPUB $4, Z1, Z0, K1, K1; KORTESTQ K1, K1
+#line 80 "branches.go"
+	JNE block8; ADDQ R13, R8; CMPQ R8, DI; JCS loop6; JMP block9
 
 block8:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, BX
-	JEQ         done12
+#line 80 "branches.go"
+	KMOVQ K1, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, R8
 
 block9:
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
+#line 80 "branches.go"
+	CMPQ R8, BX; JEQ done13
 
-loop10:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        SP, 16(R12)
-	JLS         yield16
+block10:
+#line 80 "branches.go"
+	MOVQ b_len+24(FP), SI
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R11
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R10
 
-block11:
-	CMPQ        R8, SI
-	JGE         done12
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, BX
-	JCC         done18
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVBLZX     (R10)(R8*1), DI
-	CMPQ        R8, SI
-	JCC         done17
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPB        DI, (R11)(R8*1)
-	JNE         done12
-	// branches.go:81: i++
-	ADDQ        $1, R8
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, BX
-	JLT         loop10
+loop11:
+#line 80 "branches.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done12:
-	MOVQ        R8, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 80 "branches.go"
+	CMPQ R8, SI; JGE done13; CMPQ R8, BX; JCC done20; MOVBLZX (R10)(R8*1), R9; CMPQ R8, SI; JCC done19; CMPB R9, (R11)(R8*1); JNE done13
+#line 81 "branches.go" // i++
+	ADDQ $1, R8
+#line 80 "branches.go" // for i < len(a) && i < len(b) && a[i] == b[i] {
+	CMPQ R8, DI; JLT loop12; CMPQ R8, BX; JLT rare18
 
-rare13:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        a_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JEQ         rare14
-	BZHIQ       R8, data10<>(SB), R9
-	KMOVQ       R9, K1
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        a_ptr+0(FP), R9
-	VMOVDQU8.Z  (R9), K1, Z0
-	MOVQ        b_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z1
-	VPCMPUB     $4, Z1, Z0, K1, K1
-	KORTESTQ    K1, K1
-	JEQ         block1
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	KMOVQ       K1, DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	JMP         block8
+done13:
+#line 80 "branches.go"
+	MOVQ R8, r0+32(FP); XORL BX, BX
+#line 80 "branches.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare14:
-	XORL        R8, R8
-	JMP         block1
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare15; BZHIQ R8, data10<>(SB), R9; KMOVQ R9, K1
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R9; VMOVDQU8.Z (R9), K1, Z0
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R10; VMOVDQU8.Z (R10), K1, Z1; VPCMPUB $4, Z1, Z0, K1, K1; KORTESTQ K1, K1; JEQ block1; KMOVQ K1, DI; XORL R8, R8; TZCNTQ DI, R8
+#line 80 "branches.go"
+	JMP block9
 
 rare15:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
+#line 80 "branches.go"
+	XORL R8, R8; JMP block1
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block11
+rare16:
+#line 80 "branches.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
+#line 80 "branches.go"
+	CALL yield<>(SB)
+#line 80 "branches.go"
+	MOVQ a_len+8(FP), BX
+#line 80 "branches.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R11
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R10; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop2
 
-done17:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+rare17:
+#line 80 "branches.go"
+	LEAQ -1(R10)(R8*1), R14; ADDQ R13, R14; LEAQ 63(R10)(R8*1), CX; XORQ CX, R14; TESTQ $-4096, R14; JNE block9; LEAQ -1(R11)(R8*1), R14; ADDQ R13, R14
+#line 80 "branches.go"
+	LEAQ 63(R11)(R8*1), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block7; JMP block9
 
-done18:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 80 "branches.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 80 "branches.go"
+	MOVQ a_len+8(FP), BX
+#line 80 "branches.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 0(SP), R8
+#line 80 "branches.go"
+	MOVQ b_ptr+16(FP), R11
+#line 80 "branches.go"
+	MOVQ a_ptr+0(FP), R10; ADJSP $-24; POPQ BP; JMP loop11
+
+done19:
+#line 80 "branches.go"
+	XORL BX, BX
+#line 80 "branches.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 80 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 80 "branches.go"
+	MOVQ R8, r2+48(FP)
+#line 80 "branches.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
+
+done20:
+#line 80 "branches.go"
+	XORL SI, SI
+#line 80 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 80 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 80 "branches.go"
+	MOVQ R8, r2+48(FP)
+#line 80 "branches.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 // func lanesCopyUntilZeroAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCopyUntilZeroAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        src_len+24(FP), BX
-	TESTQ       BX, BX
-	JLS         done17
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        src_ptr+16(FP), SI
-	XORL        R9, R9
-	CMPW        (SI), $0
-	JEQ         done11
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        dst_len+8(FP), DI
-	XORL        R11, R11
-	TESTQ       DI, DI
-	JLS         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        BX, $1
-	JLS         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        SI, R9
-	SUBQ        R9, R8
-	LEAQ        1(R8), R9
-	CMPQ        R9, $0x83
-	JCS         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -1(BX), R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	CMPQ        R9, $4
-	JCS         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADDQ        $127, R8
-	CMPQ        R9, $16
-	JCS         block5
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R9, $64
-	JCS         block3
-	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -64(R9), R10
-	MOVQ        dst_ptr+0(FP), R12
-	VXORPS      X0, X0, X0
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLS done17
+#line 88 "branches.go"
+	MOVQ src_ptr+16(FP), SI; XORL R9, R9; CMPW (SI), $0; JEQ done11
+#line 88 "branches.go"
+	MOVQ dst_len+8(FP), DI; XORL R11, R11; TESTQ DI, DI; JLS block7; CMPQ BX, $1; JLS block7
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R8; MOVQ SI, R9; SUBQ R9, R8; LEAQ 1(R8), R9; CMPQ R9, $0x83; JCS block7; LEAQ -1(BX), R9; CMPQ DI, R9; CMOVQCS DI, R9; CMPQ R9, $4
+#line 88 "branches.go"
+	JCS block7; ADDQ $127, R8; CMPQ R9, $16; JCS block5; CMPQ R9, $64; JCS block3; LEAQ -64(R9), R10
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R12; VXORPS X0, X0, X0
 
 loop1:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        R11, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
-	PCALIGN     $64
+#line 88 "branches.go"
+	MOVQ R11, R13; ORQ $0x3fff, R13; CMPQ R10, R13; CMOVQCS R10, R13; PCALIGN $64
 
 loop2:
-	// branches.go:89: dst[n] = src[n]
-	VMOVUPS     (SI)(R11*2), Y1
-	VMOVUPS     32(SI)(R11*2), Y2
-	VMOVUPS     64(SI)(R11*2), Y3
-	VMOVUPS     96(SI)(R11*2), Y4
-	// branches.go:88: for ; src[n] != 0; n++ {
-	VPCMPEQW    2(SI)(R11*2), Y0, Y5
-	VPCMPEQW    34(SI)(R11*2), Y0, Y6
-	VPCMPEQW    66(SI)(R11*2), Y0, Y7
-	VPCMPEQW    98(SI)(R11*2), Y0, Y8
-	VPOR        Y6, Y5, Y5
-	VPOR        Y8, Y7, Y6
-	VPOR        Y6, Y5, Y5
-	VPMOVMSKB   Y5, R14
-	TESTL       R14, R14
-	JNE         block7
-	// branches.go:89: dst[n] = src[n]
-	VMOVUPS     Y1, (R12)(R11*2)
-	VMOVUPS     Y2, 32(R12)(R11*2)
-	VMOVUPS     Y3, 64(R12)(R11*2)
-	VMOVUPS     Y4, 96(R12)(R11*2)
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADDQ        $64, R11
-	CMPQ        R11, R13
-	JLS         loop2
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R11, R10
-	JLS         rare12
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVUPS (SI)(R11*2), Y1; VMOVUPS 32(SI)(R11*2), Y2; VMOVUPS 64(SI)(R11*2), Y3; VMOVUPS 96(SI)(R11*2), Y4
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	VPCMPEQW 2(SI)(R11*2), Y0, Y5; VPCMPEQW 34(SI)(R11*2), Y0, Y6; VPCMPEQW 66(SI)(R11*2), Y0, Y7; VPCMPEQW 98(SI)(R11*2), Y0, Y8; VPOR Y6, Y5, Y5
+#line 88 "branches.go"
+	VPOR Y8, Y7, Y6; VPOR Y6, Y5, Y5; VPMOVMSKB Y5, R14; TESTL R14, R14; JNE block7
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVUPS Y1, (R12)(R11*2); VMOVUPS Y2, 32(R12)(R11*2); VMOVUPS Y3, 64(R12)(R11*2); VMOVUPS Y4, 96(R12)(R11*2)
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	ADDQ $64, R11; CMPQ R11, R13; JLS loop2; CMPQ R11, R10; JLS rare12
 
 block3:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -15(R9), R10
-	CMPQ        R8, $0x101
-	CMOVQCC     R9, R10
-	CMPQ        R11, R10
-	JCC         block5
-	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -16(R9), R12
-	MOVQ        dst_ptr+0(FP), R13
-	VXORPS      X0, X0, X0
+#line 88 "branches.go"
+	LEAQ -15(R9), R10; CMPQ R8, $0x101; CMOVQCC R9, R10; CMPQ R11, R10; JCC block5; LEAQ -16(R9), R12
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R13; VXORPS X0, X0, X0
 
 loop4:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R11, R12
-	CMOVQCC     R12, R11
-	// branches.go:89: dst[n] = src[n]
-	VMOVUPS     (SI)(R11*2), Y1
-	// branches.go:88: for ; src[n] != 0; n++ {
-	VPCMPEQW    2(SI)(R11*2), Y0, Y2
-	VPMOVMSKB   Y2, R14
-	TESTL       R14, R14
-	JNE         block7
-	// branches.go:89: dst[n] = src[n]
-	VMOVUPS     Y1, (R13)(R11*2)
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADDQ        $16, R11
-	CMPQ        R11, R10
-	JCS         loop4
+#line 88 "branches.go"
+	CMPQ R11, R12; CMOVQCC R12, R11
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVUPS (SI)(R11*2), Y1
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	VPCMPEQW 2(SI)(R11*2), Y0, Y2; VPMOVMSKB Y2, R14; TESTL R14, R14; JNE block7
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVUPS Y1, (R13)(R11*2)
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	ADDQ $16, R11; CMPQ R11, R10; JCS loop4
 
 block5:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        R9, R10
-	SUBQ        R11, R10
-	CMPQ        R10, $4
-	JCS         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -4(R9), R10
-	LEAQ        -3(R9), R12
-	CMPQ        R8, $0x101
-	CMOVQCC     R9, R12
-	MOVQ        dst_ptr+0(FP), R13
-	VXORPS      X0, X0, X0
+#line 88 "branches.go"
+	MOVQ R9, R10; SUBQ R11, R10; CMPQ R10, $4; JCS block7; LEAQ -4(R9), R10; LEAQ -3(R9), R12; CMPQ R8, $0x101; CMOVQCC R9, R12
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R13; VXORPS X0, X0, X0
 
 loop6:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R11, R10
-	CMOVQCC     R10, R11
-	// branches.go:89: dst[n] = src[n]
-	VMOVSD      (SI)(R11*2), X1
-	// branches.go:88: for ; src[n] != 0; n++ {
-	VMOVSD      2(SI)(R11*2), X2
-	VPCMPEQW    X2, X0, X2
-	VPMOVMSKB   X2, R8
-	TESTL       $0xff, R8
-	JNE         block7
-	// branches.go:89: dst[n] = src[n]
-	VMOVSD      X1, (R13)(R11*2)
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADDQ        $4, R11
-	CMPQ        R11, R12
-	JCS         loop6
+#line 88 "branches.go"
+	CMPQ R11, R10; CMOVQCC R10, R11
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVSD (SI)(R11*2), X1
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	VMOVSD 2(SI)(R11*2), X2; VPCMPEQW X2, X0, X2; VPMOVMSKB X2, R8; TESTL $0xff, R8; JNE block7
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVSD X1, (R13)(R11*2)
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	ADDQ $4, R11; CMPQ R11, R12; JCS loop6
 
 block7:
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R13
-	JMP         loop9
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R8; MOVQ (TLS), R13; JMP loop9
 
 block8:
-	MOVQ        R9, R11
+#line 88 "branches.go"
+	MOVQ R9, R11
 
 loop9:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        SP, 16(R13)
-	JLS         yield13
+#line 88 "branches.go"
+	CMPQ SP, 16(R13); JLS yield13
 
 block10:
-	// branches.go:89: dst[n] = src[n]
-	CMPQ        R11, BX
-	JCC         done16
-	// branches.go:89: dst[n] = src[n]
-	MOVWLZX     (SI)(R11*2), R9
-	CMPQ        R11, DI
-	JCC         done15
-	// branches.go:89: dst[n] = src[n]
-	MOVW        R9, (R8)(R11*2)
-	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        1(R11), R9
-	CMPQ        R9, BX
-	JCC         done14
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPW        2(SI)(R11*2), $0
-	JNE         block8
+#line 89 "branches.go" // dst[n] = src[n]
+	CMPQ R11, BX; JCC done16; MOVWLZX (SI)(R11*2), R9; CMPQ R11, DI; JCC done15; MOVW R9, (R8)(R11*2)
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	LEAQ 1(R11), R9; CMPQ R9, BX; JCC done14; CMPW 2(SI)(R11*2), $0; JNE block8
 
 done11:
-	MOVQ        R9, r0+32(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 88 "branches.go"
+	MOVQ R9, r0+32(FP); XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r1+40(FP); VZEROUPPER; RET
 
 rare12:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R11, 0(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        R9, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        src_ptr+16(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        (TLS), R13
-	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R11
-	MOVQ        24(SP), R10
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), R9
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
+#line 88 "branches.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R11, 0(SP); MOVQ R10, 24(SP); MOVQ R8, 16(SP); MOVQ R9, 8(SP)
+#line 88 "branches.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 88 "branches.go"
+	MOVQ src_len+24(FP), BX
+#line 88 "branches.go"
+	MOVQ dst_len+8(FP), DI
+#line 88 "branches.go"
+	MOVQ src_ptr+16(FP), SI
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ (TLS), R13; VXORPS X0, X0, X0; MOVQ 0(SP), R11; MOVQ 24(SP), R10; MOVQ 16(SP), R8; MOVQ 8(SP), R9; ADJSP $-32; POPQ BP
+#line 88 "branches.go"
+	JMP loop1
 
 yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R11, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R11
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        src_ptr+16(FP), SI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R13
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block10
+#line 88 "branches.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R11, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R11
+#line 88 "branches.go"
+	MOVQ src_len+24(FP), BX
+#line 88 "branches.go"
+	MOVQ dst_len+8(FP), DI
+#line 88 "branches.go"
+	MOVQ src_ptr+16(FP), SI
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R8; MOVQ (TLS), R13; ADJSP $-32; POPQ BP; JMP block10
 
 done14:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 88 "branches.go"
+	XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 88 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 88 "branches.go"
+	MOVQ R9, r2+48(FP)
+#line 88 "branches.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 done15:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 88 "branches.go"
+	XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $2, BX
+#line 88 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 88 "branches.go"
+	MOVQ R11, r2+48(FP)
+#line 88 "branches.go"
+	MOVQ DI, r3+56(FP); VZEROUPPER; RET
 
 done16:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 88 "branches.go"
+	XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $2, SI
+#line 88 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 88 "branches.go"
+	MOVQ R11, r2+48(FP)
+#line 88 "branches.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 done17:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	RET
+#line 88 "branches.go"
+	XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $1, DI
+#line 88 "branches.go"
+	MOVQ DI, r1+40(FP)
+#line 88 "branches.go"
+	MOVQ SI, r2+48(FP)
+#line 88 "branches.go"
+	MOVQ BX, r3+56(FP); RET
 
 // func lanesCopyUntilZeroAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCopyUntilZeroAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        src_len+24(FP), BX
-	TESTQ       BX, BX
-	JLS         done15
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        src_ptr+16(FP), SI
-	XORL        R8, R8
-	CMPW        (SI), $0
-	JEQ         done9
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        dst_len+8(FP), DI
-	XORL        R10, R10
-	TESTQ       DI, DI
-	JLS         block5
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        BX, $1
-	JLS         block5
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        SI, R9
-	SUBQ        R9, R8
-	ADDQ        $1, R8
-	CMPQ        R8, $0x103
-	JCS         block5
-	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -1(BX), R8
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	TESTQ       R8, R8
-	JLS         block5
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R8, $0x80
-	JCS         block3
-	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -128(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLS done17
+#line 88 "branches.go"
+	MOVQ src_ptr+16(FP), SI; XORL R8, R8; CMPW (SI), $0; JEQ done10
+#line 88 "branches.go"
+	MOVQ dst_len+8(FP), DI; XORL R10, R10; TESTQ DI, DI; JLS block6; CMPQ BX, $1; JLS block6
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R8; MOVQ SI, R9; SUBQ R9, R8; ADDQ $1, R8; CMPQ R8, $0x103; JCS block6; LEAQ -1(BX), R8; CMPQ DI, R8; CMOVQCS DI, R8; TESTQ R8, R8
+#line 88 "branches.go"
+	JLS block6; CMPQ R8, $0x80; JCS block3; LEAQ -128(R8), R9
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R11
 
 loop1:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        R10, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 88 "branches.go"
+	MOVQ R10, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop2:
-	// branches.go:89: dst[n] = src[n]
-	VMOVUPS     (SI)(R10*2), Z0
-	VMOVUPS     64(SI)(R10*2), Z1
-	VMOVUPS     128(SI)(R10*2), Z2
-	VMOVUPS     192(SI)(R10*2), Z3
-	// branches.go:88: for ; src[n] != 0; n++ {
-	VMOVUPS     2(SI)(R10*2), Z4
-	VMOVUPS     66(SI)(R10*2), Z5
-	VMOVUPS     130(SI)(R10*2), Z6
-	VMOVUPS     194(SI)(R10*2), Z7
-	VPTESTNMW   Z4, Z4, K1
-	VPTESTNMW   Z5, Z5, K2
-	VPTESTNMW   Z6, Z6, K3
-	VPTESTNMW   Z7, Z7, K4
-	KORD        K2, K1, K1
-	KORD        K4, K3, K2
-	KORTESTD    K2, K1
-	JNE         block5
-	// branches.go:89: dst[n] = src[n]
-	VMOVUPS     Z0, (R11)(R10*2)
-	VMOVUPS     Z1, 64(R11)(R10*2)
-	VMOVUPS     Z2, 128(R11)(R10*2)
-	VMOVUPS     Z3, 192(R11)(R10*2)
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADDQ        $128, R10
-	CMPQ        R10, R12
-	JLS         loop2
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R10, R9
-	JLS         rare10
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVUPS (SI)(R10*2), Z0; VMOVUPS 64(SI)(R10*2), Z1; VMOVUPS 128(SI)(R10*2), Z2; VMOVUPS 192(SI)(R10*2), Z3
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	VMOVUPS 2(SI)(R10*2), Z4; VMOVUPS 66(SI)(R10*2), Z5; VMOVUPS 130(SI)(R10*2), Z6; VMOVUPS 194(SI)(R10*2), Z7; VPTESTNMW Z4, Z4, K1; VPTESTNMW Z5, Z5, K2
+#line 88 "branches.go"
+	VPTESTNMW Z6, Z6, K3; VPTESTNMW Z7, Z7, K4; KORD K2, K1, K1; KORD K4, K3, K2; KORTESTD K2, K1; JNE block6
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVUPS Z0, (R11)(R10*2); VMOVUPS Z1, 64(R11)(R10*2); VMOVUPS Z2, 128(R11)(R10*2); VMOVUPS Z3, 192(R11)(R10*2)
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	ADDQ $128, R10; CMPQ R10, R12; JLS loop2; CMPQ R10, R9; JLS rare11
 
 block3:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R10, R8
-	JCC         block5
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        $-1, R9
-	MOVL        $32, R12
+#line 88 "branches.go"
+	CMPQ R10, R8; JCC block6
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ $-1, R9; MOVL $32, R12
 
 loop4:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        R8, R13
-	SUBQ        R10, R13
-	CMPQ        R13, $32
-	CMOVQCC     R12, R13
-	BZHIQ       R13, R9, R14
-	KMOVQ       R14, K1
-	// branches.go:89: dst[n] = src[n]
-	VMOVDQU16.Z (SI)(R10*2), K1, Z0
-	// branches.go:88: for ; src[n] != 0; n++ {
-	VMOVDQU16.Z 2(SI)(R10*2), K1, Z1
-	VPTESTNMW   Z1, Z1, K1, K1
-	KORTESTD    K1, K1
-	JNE         block5
-	BZHIQ       R13, R9, R14
-	KMOVQ       R14, K1
-	// branches.go:89: dst[n] = src[n]
-	VMOVDQU16   Z0, K1, (R11)(R10*2)
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADDQ        R13, R10
-	CMPQ        R10, R8
-	JCS         loop4
+#line 88 "branches.go"
+	MOVQ R8, R13; SUBQ R10, R13; CMPQ R13, $32; CMOVQCC R12, R13; LEAQ 64(SI)(R10*2), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare12
+#line 88 "branches.go"
+	LEAQ 66(SI)(R10*2), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare12; LEAQ 64(R11)(R10*2), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare12
 
 block5:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	JMP         loop7
+#line 88 "branches.go"
+	BZHIQ R13, R9, R14; KMOVQ R14, K1
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVDQU16.Z (SI)(R10*2), K1, Z0
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	VMOVDQU16.Z 2(SI)(R10*2), K1, Z1; VPTESTNMW Z1, Z1, K1, K1; KORTESTD K1, K1; JNE block6; BZHIQ R13, R9, R14; KMOVQ R14, K1
+#line 89 "branches.go" // dst[n] = src[n]
+	VMOVDQU16 Z0, K1, (R11)(R10*2)
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	ADDQ R13, R10; CMPQ R10, R8; JCS loop4
 
 block6:
-	MOVQ        R8, R10
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12; JMP loop8
 
-loop7:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        SP, 16(R12)
-	JLS         yield11
+block7:
+#line 88 "branches.go"
+	MOVQ R8, R10
 
-block8:
-	// branches.go:89: dst[n] = src[n]
-	CMPQ        R10, BX
-	JCC         done14
-	// branches.go:89: dst[n] = src[n]
-	MOVWLZX     (SI)(R10*2), R8
-	CMPQ        R10, DI
-	JCC         done13
-	// branches.go:89: dst[n] = src[n]
-	MOVW        R8, (R11)(R10*2)
-	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        1(R10), R8
-	CMPQ        R8, BX
-	JCC         done12
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPW        2(SI)(R10*2), $0
-	JNE         block6
+loop8:
+#line 88 "branches.go"
+	CMPQ SP, 16(R12); JLS yield13
 
-done9:
-	MOVQ        R8, r0+32(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+40(FP)
-	VZEROUPPER
-	RET
+block9:
+#line 89 "branches.go" // dst[n] = src[n]
+	CMPQ R10, BX; JCC done16; MOVWLZX (SI)(R10*2), R8; CMPQ R10, DI; JCC done15; MOVW R8, (R11)(R10*2)
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	LEAQ 1(R10), R8; CMPQ R8, BX; JCC done14; CMPW 2(SI)(R10*2), $0; JNE block7
 
-rare10:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        src_ptr+16(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	MOVQ        0(SP), R10
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop1
+done10:
+#line 88 "branches.go"
+	MOVQ R8, r0+32(FP); XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r1+40(FP); VZEROUPPER; RET
 
-yield11:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        src_ptr+16(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block8
+rare11:
+#line 88 "branches.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); MOVQ R9, 16(SP); MOVQ R8, 8(SP); VZEROUPPER
+#line 88 "branches.go"
+	CALL yield<>(SB)
+#line 88 "branches.go"
+	MOVQ src_len+24(FP), BX
+#line 88 "branches.go"
+	MOVQ dst_len+8(FP), DI
+#line 88 "branches.go"
+	MOVQ src_ptr+16(FP), SI
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12; MOVQ 0(SP), R10; MOVQ 16(SP), R9; MOVQ 8(SP), R8; ADJSP $-24; POPQ BP; JMP loop1
 
-done12:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+rare12:
+#line 88 "branches.go"
+	LEAQ -1(SI)(R10*2), R14; LEAQ (R14)(R13*2), R14; LEAQ 63(SI)(R10*2), CX; XORQ CX, R14; TESTQ $-4096, R14; JNE block6; LEAQ 1(SI)(R10*2), R14
+#line 88 "branches.go"
+	LEAQ (R14)(R13*2), R14; LEAQ 65(SI)(R10*2), CX; XORQ CX, R14; TESTQ $-4096, R14; JNE block6; LEAQ -1(R11)(R10*2), R14; LEAQ (R14)(R13*2), R14
+#line 88 "branches.go"
+	LEAQ 63(R11)(R10*2), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block5; JMP block6
 
-done13:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	VZEROUPPER
-	RET
+yield13:
+#line 88 "branches.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R10
+#line 88 "branches.go"
+	MOVQ src_len+24(FP), BX
+#line 88 "branches.go"
+	MOVQ dst_len+8(FP), DI
+#line 88 "branches.go"
+	MOVQ src_ptr+16(FP), SI
+#line 88 "branches.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12; ADJSP $-24; POPQ BP; JMP block9
 
 done14:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 88 "branches.go"
+	XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 88 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 88 "branches.go"
+	MOVQ R8, r2+48(FP)
+#line 88 "branches.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 done15:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	RET
+#line 88 "branches.go"
+	XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $2, BX
+#line 88 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 88 "branches.go"
+	MOVQ R10, r2+48(FP)
+#line 88 "branches.go"
+	MOVQ DI, r3+56(FP); VZEROUPPER; RET
+
+done16:
+#line 88 "branches.go"
+	XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $2, SI
+#line 88 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 88 "branches.go"
+	MOVQ R10, r2+48(FP)
+#line 88 "branches.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
+
+done17:
+#line 88 "branches.go"
+	XORL SI, SI
+#line 88 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $1, DI
+#line 88 "branches.go"
+	MOVQ DI, r1+40(FP)
+#line 88 "branches.go"
+	MOVQ SI, r2+48(FP)
+#line 88 "branches.go"
+	MOVQ BX, r3+56(FP); RET
 
 // func lanesSortedAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSortedAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        x_len+8(FP), $1
-	JLE         block13
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        x_len+8(FP), BX
-	MOVL        $1, SI
-	TESTQ       BX, BX
-	JLS         block9
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -1(BX), SI
-	LEAQ        -1(BX), DI
-	CMPQ        SI, DI
-	CMOVQCS     SI, DI
-	XORL        R8, R8
-	CMPQ        DI, $4
-	JCS         block8
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        DI, $16
-	JCS         block5
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        DI, $0x80
-	JCC         rare14
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	CMPQ x_len+8(FP), $1
+#line 96 "branches.go"
+	JLE block13
+#line 96 "branches.go"
+	MOVQ x_len+8(FP), BX; LEAQ -1(BX), SI; CMPQ SI, $4; JCS block14; TESTQ BX, BX; JLS block15; LEAQ -1(BX), DI; CMPQ SI, DI; CMOVQCS SI, DI; XORL R8, R8
+#line 96 "branches.go"
+	CMPQ DI, $4; JCS block8; CMPQ DI, $16; JCS block5; CMPQ DI, $0x80; JCC rare16
 
 block1:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -16(DI), R9
-	MOVQ        x_ptr+0(FP), R10
+#line 96 "branches.go"
+	LEAQ -16(DI), R9
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10
 
 loop2:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        R8, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
+#line 96 "branches.go"
+	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; PCALIGN $64
 
 loop3:
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVUPS     8(R10)(R8*8), Y0
-	VMOVUPS     40(R10)(R8*8), Y1
-	VMOVUPS     72(R10)(R8*8), Y2
-	VMOVUPS     104(R10)(R8*8), Y3
-	VCMPPD      $1, (R10)(R8*8), Y0, Y0
-	VCMPPD      $1, 32(R10)(R8*8), Y1, Y1
-	VCMPPD      $1, 64(R10)(R8*8), Y2, Y2
-	VCMPPD      $1, 96(R10)(R8*8), Y3, Y3
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	VPOR        Y1, Y0, Y4
-	VPOR        Y3, Y2, Y5
-	VPOR        Y5, Y4, Y4
-	VTESTPD     Y4, Y4
-	JNE         block4
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $16, R8
-	CMPQ        R8, R11
-	JLS         loop3
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R8, R9
-	JHI         block5
-	JMP         rare16
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	VMOVUPS 8(R10)(R8*8), Y0; VMOVUPS 40(R10)(R8*8), Y1; VMOVUPS 72(R10)(R8*8), Y2; VMOVUPS 104(R10)(R8*8), Y3; VCMPPD $1, (R10)(R8*8), Y0, Y0
+#line 97 "branches.go"
+	VCMPPD $1, 32(R10)(R8*8), Y1, Y1; VCMPPD $1, 64(R10)(R8*8), Y2, Y2; VCMPPD $1, 96(R10)(R8*8), Y3, Y3
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	VPOR Y1, Y0, Y4; VPOR Y3, Y2, Y5; VPOR Y5, Y4, Y4; VTESTPD Y4, Y4; JNE block4; ADDQ $16, R8; CMPQ R8, R11; JLS loop3; CMPQ R8, R9; JHI block5
+#line 96 "branches.go"
+	JMP rare18
 
 block4:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	VSHUFPS     $0x88, Y1, Y0, Y0
-	VSHUFPS     $0x88, Y3, Y2, Y1
-	VPACKSSDW   Y1, Y0, Y0
-	VMOVUPS     data13<>(SB), Y1
-	VPERMD      Y0, Y1, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPACKSSWB   X1, X0, X0
-	VPMOVMSKB   X0, DI
-	ORQ         $0x10000, DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, R8
-	JMP         block8
+#line 96 "branches.go"
+	VSHUFPS $0x88, Y1, Y0, Y0; VSHUFPS $0x88, Y3, Y2, Y1; VPACKSSDW Y1, Y0, Y0; VMOVUPS data16<>(SB), Y1; VPERMD Y0, Y1, Y0; VEXTRACTI128 $1, Y0, X1
+#line 96 "branches.go"
+	VPACKSSWB X1, X0, X0; VPMOVMSKB X0, DI; ORQ $0x10000, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, R8; JMP block8
 
 block5:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R8, DI
-	JCC         block8
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -4(DI), R9
-	MOVQ        x_ptr+0(FP), R10
+#line 96 "branches.go"
+	CMPQ R8, DI; JCC block8; LEAQ -4(DI), R9
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10
 
 loop6:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVUPS     8(R10)(R8*8), Y0
-	VCMPPD      $1, (R10)(R8*8), Y0, Y0
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	VTESTPD     Y0, Y0
-	JNE         block7
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $4, R8
-	CMPQ        R8, DI
-	JCS         loop6
-	JMP         block8
+#line 96 "branches.go"
+	CMPQ R8, R9; CMOVQCC R9, R8
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	VMOVUPS 8(R10)(R8*8), Y0; VCMPPD $1, (R10)(R8*8), Y0, Y0
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	VTESTPD Y0, Y0; JNE block7; ADDQ $4, R8; CMPQ R8, DI; JCS loop6; JMP block8
 
 block7:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	VMOVMSKPD   Y0, DI
-	ORQ         $16, DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, R8
+#line 96 "branches.go"
+	VMOVMSKPD Y0, DI; ORQ $16, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, R8
 
 block8:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R8, SI
-	JEQ         block13
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        1(R8), SI
+#line 96 "branches.go"
+	CMPQ R8, SI; JEQ block13; LEAQ 1(R8), SI
 
 block9:
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R11
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10
 
 loop10:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        SP, 16(R11)
-	JLS         yield17
+#line 96 "branches.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block11:
-	// branches.go:97: if x[i] < x[i-1] {
-	CMPQ        SI, BX
-	JCC         done19
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVSD      (R10)(SI*8), X0
-	LEAQ        -1(SI), DI
-	CMPQ        DI, BX
-	JCC         done18
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVSD      -8(R10)(SI*8), X1
-	VUCOMISD    X0, X1
-	JHI         block12
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop10
-	JMP         block13
+loop11:
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	CMPQ SI, BX; JCC done21; VMOVSD (R10)(SI*8), X0; LEAQ -1(SI), R8; CMPQ R8, BX; JCC done20; VMOVSD -8(R10)(SI*8), X1; VUCOMISD X0, X1; JHI block12
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop11; CMPQ SI, BX; JGE block13; JMP rare19
 
 block12:
-	XORL        BX, BX
-	MOVB        BX, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 96 "branches.go"
+	XORL BX, BX
+#line 96 "branches.go"
+	MOVB BX, r0+16(FP)
+#line 96 "branches.go"
+	XORL SI, SI
+#line 96 "branches.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
 block13:
-	MOVL        $1, BX
-	MOVB        BX, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 96 "branches.go"
+	MOVL $1, BX
+#line 96 "branches.go"
+	MOVB BX, r0+16(FP)
+#line 96 "branches.go"
+	XORL SI, SI
+#line 96 "branches.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
-rare14:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        x_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	SHRQ        $3, R8
-	TESTQ       R8, R8
-	JEQ         rare15
-	// branches.go:97: if x[i] < x[i-1] {
-	MOVQ        x_ptr+0(FP), R9
-	VMOVUPS     8(R9), Y0
-	VCMPPD      $1, (R9), Y0, Y0
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	VTESTPD     Y0, Y0
-	JEQ         block1
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	VMOVMSKPD   Y0, DI
-	ORQ         $16, DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	JMP         block8
+block14:
+#line 96 "branches.go"
+	MOVL $1, SI; JMP block9
 
-rare15:
-	XORL        R8, R8
-	JMP         block1
+block15:
+#line 96 "branches.go"
+	MOVL $1, SI; JMP block9
 
 rare16:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R8, 24(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        24(SP), R8
-	MOVQ        32(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), SI
-	ADJSP       $-40
-	POPQ        BP
-	JMP         loop2
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare17
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	MOVQ x_ptr+0(FP), R9; VMOVUPS 8(R9), Y0; VCMPPD $1, (R9), Y0, Y0
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	VTESTPD Y0, Y0; JEQ block1; VMOVMSKPD Y0, DI; ORQ $16, DI; XORL R8, R8; TZCNTQ DI, R8; JMP block8
 
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	ADJSP       $-40
-	POPQ        BP
-	JMP         block11
+rare17:
+#line 96 "branches.go"
+	XORL R8, R8; JMP block1
 
-done18:
-	XORL        SI, SI
-	MOVB        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 96 "branches.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R8, 24(SP); MOVQ R9, 32(SP); MOVQ DI, 16(SP); MOVQ SI, 0(SP)
+#line 96 "branches.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 96 "branches.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ 24(SP), R8; MOVQ 32(SP), R9; MOVQ 16(SP), DI; MOVQ 0(SP), SI; ADJSP $-40; POPQ BP; JMP loop2
 
-done19:
-	XORL        DI, DI
-	MOVB        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 96 "branches.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ SI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 96 "branches.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 8(SP), SI
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10; ADJSP $-40; POPQ BP; JMP loop10
+
+done20:
+#line 96 "branches.go"
+	XORL SI, SI
+#line 96 "branches.go"
+	MOVB SI, r0+16(FP)
+#line 96 "branches.go"
+	MOVL $1, SI
+#line 96 "branches.go"
+	MOVQ SI, r1+24(FP)
+#line 96 "branches.go"
+	MOVQ R8, r2+32(FP)
+#line 96 "branches.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
+
+done21:
+#line 96 "branches.go"
+	XORL DI, DI
+#line 96 "branches.go"
+	MOVB DI, r0+16(FP)
+#line 96 "branches.go"
+	MOVL $1, DI
+#line 96 "branches.go"
+	MOVQ DI, r1+24(FP)
+#line 96 "branches.go"
+	MOVQ SI, r2+32(FP)
+#line 96 "branches.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesSortedAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSortedAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        x_len+8(FP), $1
-	JLE         block13
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        x_len+8(FP), BX
-	MOVL        $1, SI
-	TESTQ       BX, BX
-	JLS         block9
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -1(BX), SI
-	LEAQ        -1(BX), DI
-	CMPQ        SI, DI
-	CMOVQCS     SI, DI
-	XORL        R8, R8
-	TESTQ       DI, DI
-	JLS         block8
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        DI, $32
-	JCS         block5
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        DI, $0x100
-	JCC         rare14
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	CMPQ x_len+8(FP), $1
+#line 96 "branches.go"
+	JLE block14
+#line 96 "branches.go"
+	MOVQ x_len+8(FP), BX; LEAQ -1(BX), SI; CMPQ SI, $6; JCS block15; TESTQ BX, BX; JLS block16; LEAQ -1(BX), DI; CMPQ SI, DI; CMOVQCS SI, DI; XORL R8, R8
+#line 96 "branches.go"
+	TESTQ DI, DI; JLS block9; CMPQ DI, $32; JCS block5; CMPQ DI, $0x100; JCC rare17
 
 block1:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -32(DI), R9
-	MOVQ        x_ptr+0(FP), R10
+#line 96 "branches.go"
+	LEAQ -32(DI), R9
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10
 
 loop2:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        R8, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
+#line 96 "branches.go"
+	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; PCALIGN $64
 
 loop3:
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVUPS     8(R10)(R8*8), Z0
-	VMOVUPS     72(R10)(R8*8), Z1
-	VMOVUPS     136(R10)(R8*8), Z2
-	VMOVUPS     200(R10)(R8*8), Z3
-	VCMPPD      $1, (R10)(R8*8), Z0, K1
-	VCMPPD      $1, 64(R10)(R8*8), Z1, K2
-	VCMPPD      $1, 128(R10)(R8*8), Z2, K3
-	VCMPPD      $1, 192(R10)(R8*8), Z3, K4
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	KORB        K2, K1, K5
-	KORB        K4, K3, K6
-	KORTESTB    K6, K5
-	JNE         block4
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $32, R8
-	CMPQ        R8, R11
-	JLS         loop3
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R8, R9
-	JHI         block5
-	JMP         rare16
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	VMOVUPS 8(R10)(R8*8), Z0; VMOVUPS 72(R10)(R8*8), Z1; VMOVUPS 136(R10)(R8*8), Z2; VMOVUPS 200(R10)(R8*8), Z3; VCMPPD $1, (R10)(R8*8), Z0, K1
+#line 97 "branches.go"
+	VCMPPD $1, 64(R10)(R8*8), Z1, K2; VCMPPD $1, 128(R10)(R8*8), Z2, K3; VCMPPD $1, 192(R10)(R8*8), Z3, K4
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	KORB K2, K1, K5; KORB K4, K3, K6; KORTESTB K6, K5; JNE block4; ADDQ $32, R8; CMPQ R8, R11; JLS loop3; CMPQ R8, R9; JHI block5; JMP rare19
 
 block4:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	KUNPCKBW    K1, K2, K1
-	KUNPCKBW    K3, K4, K2
-	KUNPCKWD    K1, K2, K1
-	KMOVD       K1, DI
-	ORQ         data46<>(SB), DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, R8
-	JMP         block8
+#line 96 "branches.go"
+	KUNPCKBW K1, K2, K1; KUNPCKBW K3, K4, K2; KUNPCKWD K1, K2, K1; KMOVD K1, DI; ORQ data50<>(SB), DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, R8; JMP block9
 
 block5:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R8, DI
-	JCC         block8
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        $-1, R11
-	MOVL        $8, R9
+#line 96 "branches.go"
+	CMPQ R8, DI; JCC block9
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ $-1, R11; MOVL $8, R9
 
 loop6:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        DI, R12
-	SUBQ        R8, R12
-	CMPQ        R12, $8
-	CMOVQCC     R9, R12
-	BZHIQ       R12, R11, R13
-	KMOVQ       R13, K1
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVDQU64.Z 8(R10)(R8*8), K1, Z0
-	VMOVDQU64.Z (R10)(R8*8), K1, Z1
-	VCMPPD      $1, Z1, Z0, K1, K1
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	KORTESTB    K1, K1
-	JNE         block7
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        R12, R8
-	CMPQ        R8, DI
-	JCS         loop6
-	JMP         block8
+#line 96 "branches.go"
+	MOVQ DI, R12; SUBQ R8, R12; CMPQ R12, $8; CMOVQCC R9, R12; LEAQ 64(R10)(R8*8), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare20
+#line 96 "branches.go"
+	LEAQ 72(R10)(R8*8), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare20
 
 block7:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	KMOVB       K1, DI
-	ORQ         $0x100, DI
-	XORL        R9, R9
-	TZCNTQ      DI, R9
-	ADDQ        R9, R8
+#line 96 "branches.go"
+	BZHIQ R12, R11, R13; KMOVQ R13, K1
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	VMOVDQU64.Z 8(R10)(R8*8), K1, Z0; VMOVDQU64.Z (R10)(R8*8), K1, Z1; VCMPPD $1, Z1, Z0, K1, K1
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	KORTESTB K1, K1; JNE block8; ADDQ R12, R8; CMPQ R8, DI; JCS loop6; JMP block9
 
 block8:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R8, SI
-	JEQ         block13
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        1(R8), SI
+#line 96 "branches.go"
+	KMOVB K1, DI; ORQ $0x100, DI; XORL R9, R9; TZCNTQ DI, R9; ADDQ R9, R8
 
 block9:
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R11
+#line 96 "branches.go"
+	CMPQ R8, SI; JEQ block14; LEAQ 1(R8), SI
 
-loop10:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        SP, 16(R11)
-	JLS         yield17
+block10:
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10
 
-block11:
-	// branches.go:97: if x[i] < x[i-1] {
-	CMPQ        SI, BX
-	JCC         done19
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVSD      (R10)(SI*8), X0
-	LEAQ        -1(SI), DI
-	CMPQ        DI, BX
-	JCC         done18
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVSD      -8(R10)(SI*8), X1
-	VUCOMISD    X0, X1
-	JHI         block12
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop10
-	JMP         block13
+loop11:
+#line 96 "branches.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block12:
-	XORL        BX, BX
-	MOVB        BX, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	CMPQ SI, BX; JCC done23; VMOVSD (R10)(SI*8), X0; LEAQ -1(SI), R8; CMPQ R8, BX; JCC done22; VMOVSD -8(R10)(SI*8), X1; VUCOMISD X0, X1; JHI block13
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop12; CMPQ SI, BX; JGE block14; JMP rare21
 
 block13:
-	MOVL        $1, BX
-	MOVB        BX, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 96 "branches.go"
+	XORL BX, BX
+#line 96 "branches.go"
+	MOVB BX, r0+16(FP)
+#line 96 "branches.go"
+	XORL SI, SI
+#line 96 "branches.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
-rare14:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        x_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $3, R8
-	TESTQ       R8, R8
-	JEQ         rare15
-	BZHIQ       R8, data10<>(SB), R9
-	KMOVQ       R9, K1
-	// branches.go:97: if x[i] < x[i-1] {
-	MOVQ        x_ptr+0(FP), R9
-	VMOVDQU64.Z 8(R9), K1, Z0
-	VMOVDQU64.Z (R9), K1, Z1
-	VCMPPD      $1, Z1, Z0, K1, K1
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	KORTESTB    K1, K1
-	JEQ         block1
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	KMOVB       K1, DI
-	ORQ         $0x100, DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	JMP         block8
+block14:
+#line 96 "branches.go"
+	MOVL $1, BX
+#line 96 "branches.go"
+	MOVB BX, r0+16(FP)
+#line 96 "branches.go"
+	XORL SI, SI
+#line 96 "branches.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
-rare15:
-	XORL        R8, R8
-	JMP         block1
+block15:
+#line 96 "branches.go"
+	MOVL $1, SI; JMP block10
 
-rare16:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R8, 24(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        24(SP), R8
-	MOVQ        32(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), SI
-	ADJSP       $-40
-	POPQ        BP
-	JMP         loop2
+block16:
+#line 96 "branches.go"
+	MOVL $1, SI; JMP block10
 
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	ADJSP       $-40
-	POPQ        BP
-	JMP         block11
+rare17:
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare18; BZHIQ R8, data10<>(SB), R9; KMOVQ R9, K1
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	MOVQ x_ptr+0(FP), R9; VMOVDQU64.Z 8(R9), K1, Z0; VMOVDQU64.Z (R9), K1, Z1; VCMPPD $1, Z1, Z0, K1, K1
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	KORTESTB K1, K1; JEQ block1; KMOVB K1, DI; ORQ $0x100, DI; XORL R8, R8; TZCNTQ DI, R8; JMP block9
 
-done18:
-	XORL        SI, SI
-	MOVB        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 96 "branches.go"
+	XORL R8, R8; JMP block1
 
-done19:
-	XORL        DI, DI
-	MOVB        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 96 "branches.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R8, 24(SP); MOVQ R9, 32(SP); MOVQ DI, 16(SP); MOVQ SI, 0(SP)
+#line 96 "branches.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 96 "branches.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ 24(SP), R8; MOVQ 32(SP), R9; MOVQ 16(SP), DI; MOVQ 0(SP), SI; ADJSP $-40; POPQ BP; JMP loop2
+
+rare20:
+#line 96 "branches.go"
+	LEAQ -1(R10)(R8*8), R13; LEAQ (R13)(R12*8), R13; LEAQ 63(R10)(R8*8), R14; XORQ R14, R13; TESTQ $-4096, R13; JNE block9; LEAQ 7(R10)(R8*8), R13
+#line 96 "branches.go"
+	LEAQ (R13)(R12*8), R13; LEAQ 71(R10)(R8*8), R14; XORQ R14, R13; TESTQ $-4096, R13; JEQ block7; JMP block9
+
+rare21:
+#line 96 "branches.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ SI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 96 "branches.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 8(SP), SI
+#line 96 "branches.go"
+	MOVQ x_ptr+0(FP), R10; ADJSP $-40; POPQ BP; JMP loop11
+
+done22:
+#line 96 "branches.go"
+	XORL SI, SI
+#line 96 "branches.go"
+	MOVB SI, r0+16(FP)
+#line 96 "branches.go"
+	MOVL $1, SI
+#line 96 "branches.go"
+	MOVQ SI, r1+24(FP)
+#line 96 "branches.go"
+	MOVQ R8, r2+32(FP)
+#line 96 "branches.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
+
+done23:
+#line 96 "branches.go"
+	XORL DI, DI
+#line 96 "branches.go"
+	MOVB DI, r0+16(FP)
+#line 96 "branches.go"
+	MOVL $1, DI
+#line 96 "branches.go"
+	MOVQ DI, r1+24(FP)
+#line 96 "branches.go"
+	MOVQ SI, r2+32(FP)
+#line 96 "branches.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesPositivesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesPositivesAVX2(SB), NOSPLIT, $208-64
 	NO_LOCAL_POINTERS
-	// branches.go:107: for _, v := range x {
-	MOVQ        x_len+24(FP), BX
-	XORL        DX, DX
-	TESTQ       BX, BX
-	JLE         done18
-	// branches.go:107: for _, v := range x {
-	MOVQ        dst_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        4(SI)(DI*4), R8
-	MOVQ        x_ptr+16(FP), R9
-	LEAQ        4(R9)(DI*4), DI
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	XORL        R8, R8
-	CMPQ        DI, SI
-	SETLE       R8
-	ORL         R8, R10
-	ADDQ        $4, SI
-	LEAQ        4(R9), DI
-	XORL        R8, R8
-	CMPQ        SI, DI
-	SETLE       R8
-	ORL         R8, R10
-	XORL        SI, SI
-	TESTB       R10, R10
-	JEQ         block14
-	// branches.go:107: for _, v := range x {
-	CMPQ        BX, $4
-	JCS         block13
-	// branches.go:107: for _, v := range x {
-	CMPQ        BX, $8
-	JCS         block11
-	// branches.go:107: for _, v := range x {
-	CMPQ        BX, $32
-	JCS         block5
-	// branches.go:107: for _, v := range x {
-	LEAQ        -32(BX), SI
-	// branches.go:109: dst[n] = v
-	MOVQ        dst_len+8(FP), DI
-	LEAQ        1(DI), R8
-	MOVQ        R8, 168(SP)
-	MOVQ        SI, 160(SP)
-	VXORPS      X0, X0, X0
-	VMOVUPS     data13<>(SB), Y1
-	XORL        SI, SI
-	XORL        BX, BX
+#line 107 "branches.go" // for _, v := range x {
+	MOVQ x_len+24(FP), BX; XORL DX, DX; TESTQ BX, BX; JLE done18; XORL SI, SI; CMPQ BX, $5; JCS block14
+#line 107 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 4(SI)(DI*4), R8
+#line 107 "branches.go"
+	MOVQ x_ptr+16(FP), R9; LEAQ 4(R9)(DI*4), DI; XORL R10, R10; CMPQ R8, R9; SETLE R10; XORL R8, R8; CMPQ DI, SI; SETLE R8; ORL R8, R10; ADDQ $4, SI
+#line 107 "branches.go"
+	LEAQ 4(R9), DI; XORL R8, R8; CMPQ SI, DI; SETLE R8; ORL R8, R10; XORL SI, SI; TESTB R10, R10; JEQ block14; CMPQ BX, $4; JCS block13; CMPQ BX, $8
+#line 107 "branches.go"
+	JCS block11; CMPQ BX, $32; JCS block5; LEAQ -32(BX), SI
+#line 109 "branches.go" // dst[n] = v
+	MOVQ dst_len+8(FP), DI; LEAQ 1(DI), R8; MOVQ R8, 168(SP); MOVQ SI, 160(SP); VXORPS X0, X0, X0; VMOVUPS data16<>(SB), Y1; XORL SI, SI; XORL BX, BX
 
 loop1:
-	// branches.go:107: for _, v := range x {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	MOVQ        160(SP), R8
-	CMPQ        R8, DI
-	CMOVQCS     R8, DI
-	MOVQ        DI, 176(SP)
-	PCALIGN     $64
+#line 107 "branches.go" // for _, v := range x {
+	MOVQ BX, DI; ORQ $0x3fff, DI; MOVQ 160(SP), R8; CMPQ R8, DI; CMOVQCS R8, DI; MOVQ DI, 176(SP); PCALIGN $64
 
 loop2:
-	// branches.go:107: for _, v := range x {
-	MOVQ        x_ptr+16(FP), DI
-	VMOVUPS     (DI)(BX*4), Y2
-	VMOVUPS     32(DI)(BX*4), Y3
-	VMOVUPS     64(DI)(BX*4), Y4
-	VMOVUPS     96(DI)(BX*4), Y5
-	// branches.go:108: if v > 0 {
-	VCMPPS      $14, Y0, Y2, Y6
-	VCMPPS      $14, Y0, Y3, Y7
-	VCMPPS      $14, Y0, Y4, Y8
-	VCMPPS      $14, Y0, Y5, Y9
-	// branches.go:109: dst[n] = v
-	VPACKSSDW   Y7, Y6, Y10
-	VPACKSSDW   Y9, Y8, Y11
-	VPACKSSWB   Y11, Y10, Y10
-	VPERMD      Y10, Y1, Y10
-	VPMOVMSKB   Y10, R8
-	XORL        R9, R9
-	POPCNTQ     R8, R9
-	CMPQ        168(SP), SI
-	JLS         block19
-	// branches.go:109: dst[n] = v
-	LEAQ        (SI)(R9*1), R8
-	CMPQ        168(SP), R8
-	JLS         block20
-	// branches.go:109: dst[n] = v
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(SI*4), R10
-	MOVQ        R9, R11
-	CMPQ        R9, $8
-	CMOVQGE     data47<>(SB), R11
-	MOVQ        R9, R12
-	SUBQ        R11, R12
-	LEAQ        0(SP), R13
-	MOVQ        R10, R14
-	SUBQ        R14, R13
-	CMPQ        R9, $8
-	CMOVQGE     data22<>(SB), R13
-	VMOVMSKPS   Y6, R14
-	LEAQ        data48<>(SB), CX
-	VPMOVSXBD   (CX)(R14*8), Y6
-	VPERMD      Y2, Y6, Y2
-	XORL        AX, AX
-	POPCNTQ     R14, AX
-	MOVQ        SI, R14
-	SHLQ        $2, R14
-	LEAQ        (R13)(SI*4), R13
-	// branches.go:110: n++
-	LEAQ        (SI)(R9*1), DX
-	// branches.go:109: dst[n] = v
-	VMOVUPS     Y2, (R8)(R13*1)
-	LEAQ        data49<>(SB), DI
-	VPMOVSXBD   (DI)(AX*1), Y6
-	VPERMD      Y2, Y6, Y2
-	VMOVMSKPS   Y7, DI
-	VPMOVSXBD   (CX)(DI*8), Y6
-	VPERMD      Y3, Y6, Y3
-	XORL        CX, CX
-	POPCNTQ     DI, CX
-	MOVQ        R12, DI
-	CMPQ        AX, R12
-	CMOVQLT     AX, DI
-	VBLENDVPS   Y6, Y2, Y3, Y2
-	ADDQ        CX, AX
-	LEAQ        (R13)(DI*4), DI
-	VMOVUPS     Y3, (R8)(DI*1)
-	LEAQ        data49<>(SB), DI
-	VPMOVSXBD   (DI)(CX*1), Y3
-	VPERMD      Y2, Y3, Y2
-	VMOVMSKPS   Y8, CX
-	LEAQ        data48<>(SB), DI
-	VPMOVSXBD   (DI)(CX*8), Y3
-	VPERMD      Y4, Y3, Y4
-	XORL        DI, DI
-	POPCNTQ     CX, DI
-	CMPQ        AX, R12
-	CMOVQLT     AX, R12
-	VBLENDVPS   Y3, Y2, Y4, Y2
-	LEAQ        (R13)(R12*4), R12
-	VMOVUPS     Y4, (R8)(R12*1)
-	LEAQ        data49<>(SB), R12
-	VPMOVSXBD   (R12)(DI*1), Y3
-	VPERMD      Y2, Y3, Y2
-	VMOVMSKPS   Y9, DI
-	LEAQ        data48<>(SB), CX
-	VPMOVSXBD   (CX)(DI*8), Y3
-	VPERMD      Y5, Y3, Y4
-	XORL        R13, R13
-	POPCNTQ     DI, R13
-	VBLENDVPS   Y3, Y2, Y4, Y2
-	SUBQ        R11, R13
-	ANDL        $7, R13
-	VPMOVSXBD   (R12)(R13*1), Y3
-	VPERMD      Y2, Y3, Y2
-	CMPQ        R9, $8
-	JLT         block3
-	// branches.go:109: dst[n] = v
-	LEAQ        (R14)(R9*4), DI
-	SHLQ        $2, R11
-	SUBQ        R11, DI
-	VMOVUPS     Y2, (R8)(DI*1)
-	JMP         block4
+#line 107 "branches.go"
+	MOVQ x_ptr+16(FP), DI; VMOVUPS (DI)(BX*4), Y2; VMOVUPS 32(DI)(BX*4), Y3; VMOVUPS 64(DI)(BX*4), Y4; VMOVUPS 96(DI)(BX*4), Y5
+#line 108 "branches.go" // if v > 0 {
+	VCMPPS $14, Y0, Y2, Y6; VCMPPS $14, Y0, Y3, Y7; VCMPPS $14, Y0, Y4, Y8; VCMPPS $14, Y0, Y5, Y9
+#line 109 "branches.go" // dst[n] = v
+	VPACKSSDW Y7, Y6, Y10; VPACKSSDW Y9, Y8, Y11; VPACKSSWB Y11, Y10, Y10; VPERMD Y10, Y1, Y10; VPMOVMSKB Y10, R8; XORL R9, R9; POPCNTQ R8, R9
+#line 109 "branches.go"
+	CMPQ 168(SP), SI; JLS block19; LEAQ (SI)(R9*1), R8; CMPQ 168(SP), R8; JLS block20
+#line 109 "branches.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ (R8)(SI*4), R10; MOVQ R9, R11; CMPQ R9, $8; CMOVQGE data51<>(SB), R11; MOVQ R9, R12; SUBQ R11, R12; LEAQ 0(SP), R13
+#line 109 "branches.go"
+	MOVQ R10, R14; SUBQ R14, R13; CMPQ R9, $8; CMOVQGE data52<>(SB), R13; VMOVMSKPS Y6, R14; LEAQ data53<>(SB), CX; VPMOVSXBD (CX)(R14*8), Y6
+#line 109 "branches.go"
+	VPERMD Y2, Y6, Y2; XORL AX, AX; POPCNTQ R14, AX; MOVQ SI, R14; SHLQ $2, R14; LEAQ (R13)(SI*4), R13
+#line 110 "branches.go" // n++
+	LEAQ (SI)(R9*1), DX
+#line 109 "branches.go" // dst[n] = v
+	VMOVUPS Y2, (R8)(R13*1); LEAQ data54<>(SB), DI; VPMOVSXBD (DI)(AX*1), Y6; VPERMD Y2, Y6, Y2; VMOVMSKPS Y7, DI; VPMOVSXBD (CX)(DI*8), Y6
+#line 109 "branches.go"
+	VPERMD Y3, Y6, Y3; XORL CX, CX; POPCNTQ DI, CX; MOVQ R12, DI; CMPQ AX, R12; CMOVQLT AX, DI; VBLENDVPS Y6, Y2, Y3, Y2; ADDQ CX, AX; LEAQ (R13)(DI*4), DI
+#line 109 "branches.go"
+	VMOVUPS Y3, (R8)(DI*1); LEAQ data54<>(SB), DI; VPMOVSXBD (DI)(CX*1), Y3; VPERMD Y2, Y3, Y2; VMOVMSKPS Y8, CX; LEAQ data53<>(SB), DI
+#line 109 "branches.go"
+	VPMOVSXBD (DI)(CX*8), Y3; VPERMD Y4, Y3, Y4; XORL DI, DI; POPCNTQ CX, DI; CMPQ AX, R12; CMOVQLT AX, R12; VBLENDVPS Y3, Y2, Y4, Y2
+#line 109 "branches.go"
+	LEAQ (R13)(R12*4), R12; VMOVUPS Y4, (R8)(R12*1); LEAQ data54<>(SB), R12; VPMOVSXBD (R12)(DI*1), Y3; VPERMD Y2, Y3, Y2; VMOVMSKPS Y9, DI
+#line 109 "branches.go"
+	LEAQ data53<>(SB), CX; VPMOVSXBD (CX)(DI*8), Y3; VPERMD Y5, Y3, Y4; XORL R13, R13; POPCNTQ DI, R13; VBLENDVPS Y3, Y2, Y4, Y2; SUBQ R11, R13
+#line 109 "branches.go"
+	ANDL $7, R13; VPMOVSXBD (R12)(R13*1), Y3; VPERMD Y2, Y3, Y2; CMPQ R9, $8; JLT block3; LEAQ (R14)(R9*4), DI; SHLQ $2, R11; SUBQ R11, DI
+#line 109 "branches.go"
+	VMOVUPS Y2, (R8)(DI*1); JMP block4
 
 block3:
-	// branches.go:109: dst[n] = v
-	VMOVUPS     Y2, 32(SP)
-	LEAQ        0(SP), DI
-	SUBQ        R10, DI
-	MOVQ        DI, R10
-	CMPQ        R9, $8
-	CMOVQGE     data22<>(SB), R10
-	LEAQ        (R10)(SI*4), R10
-	VMOVUPS     Y2, (R8)(R10*1)
-	MOVQ        R9, R10
-	SHLQ        $2, R10
-	MOVQ        R10, R11
-	ANDQ        $-8, R11
-	MOVQ        R10, R13
-	ANDQ        $-16, R13
-	ANDQ        $-32, R10
-	MOVQ        DI, R14
-	TESTQ       $1, R9
-	CMOVQNE     R11, R14
-	MOVL        32(SP)(R11*1), R11
-	LEAQ        (R14)(SI*4), R14
-	MOVL        R11, (R8)(R14*1)
-	MOVQ        DI, R11
-	TESTQ       $2, R9
-	CMOVQNE     R13, R11
-	MOVQ        32(SP)(R13*1), R13
-	LEAQ        (R11)(SI*4), R11
-	MOVQ        R13, (R8)(R11*1)
-	TESTQ       $4, R9
-	CMOVQNE     R10, DI
-	VMOVUPS     32(SP)(R10*1), X2
-	LEAQ        (DI)(SI*4), DI
-	VMOVUPS     X2, (R8)(DI*1)
+#line 109 "branches.go"
+	VMOVUPS Y2, 32(SP); LEAQ 0(SP), DI; SUBQ R10, DI; MOVQ DI, R10; CMPQ R9, $8; CMOVQGE data52<>(SB), R10; LEAQ (R10)(SI*4), R10; VMOVUPS Y2, (R8)(R10*1)
+#line 109 "branches.go"
+	MOVQ R9, R10; SHLQ $2, R10; MOVQ R10, R11; ANDQ $-8, R11; MOVQ R10, R13; ANDQ $-16, R13; ANDQ $-32, R10; MOVQ DI, R14; TESTQ $1, R9; CMOVQNE R11, R14
+#line 109 "branches.go"
+	MOVL 32(SP)(R11*1), R11; LEAQ (R14)(SI*4), R14; MOVL R11, (R8)(R14*1); MOVQ DI, R11; TESTQ $2, R9; CMOVQNE R13, R11; MOVQ 32(SP)(R13*1), R13
+#line 109 "branches.go"
+	LEAQ (R11)(SI*4), R11; MOVQ R13, (R8)(R11*1); TESTQ $4, R9; CMOVQNE R10, DI; VMOVUPS 32(SP)(R10*1), X2; LEAQ (DI)(SI*4), DI; VMOVUPS X2, (R8)(DI*1)
 
 block4:
-	// branches.go:107: for _, v := range x {
-	ADDQ        $32, BX
-	MOVQ        DX, SI
-	CMPQ        BX, 176(SP)
-	JLS         loop2
-	// branches.go:107: for _, v := range x {
-	CMPQ        BX, 160(SP)
-	JHI         block6
-	JMP         rare21
+#line 107 "branches.go" // for _, v := range x {
+	ADDQ $32, BX; MOVQ DX, SI; CMPQ BX, 176(SP); JLS loop2; CMPQ BX, 160(SP); JHI block6; JMP rare21
 
 block5:
-	XORL        BX, BX
+#line 107 "branches.go"
+	XORL BX, BX
 
 block6:
-	// branches.go:107: for _, v := range x {
-	MOVQ        x_len+24(FP), SI
-	SUBQ        BX, SI
-	CMPQ        SI, $8
-	JCS         block9
-	// branches.go:107: for _, v := range x {
-	MOVQ        x_len+24(FP), SI
-	LEAQ        -8(SI), DI
-	// branches.go:109: dst[n] = v
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        DI, 160(SP)
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), DI
-	LEAQ        0(SP), SI
-	LEAQ        data48<>(SB), CX
-	VXORPS      X0, X0, X0
+#line 107 "branches.go"
+	MOVQ x_len+24(FP), SI; SUBQ BX, SI; CMPQ SI, $8; JCS block9
+#line 107 "branches.go"
+	MOVQ x_len+24(FP), SI; LEAQ -8(SI), DI
+#line 109 "branches.go" // dst[n] = v
+	MOVQ dst_len+8(FP), R8; LEAQ 1(R8), R9; MOVQ DI, 160(SP)
+#line 109 "branches.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 109 "branches.go"
+	MOVQ x_ptr+16(FP), DI; LEAQ 0(SP), SI; LEAQ data53<>(SB), CX; VXORPS X0, X0, X0
 
 loop7:
-	// branches.go:107: for _, v := range x {
-	VMOVUPS     (DI)(BX*4), Y1
-	// branches.go:108: if v > 0 {
-	VCMPPS      $14, Y0, Y1, Y2
-	// branches.go:109: dst[n] = v
-	VMOVMSKPS   Y2, R10
-	XORL        R11, R11
-	POPCNTQ     R10, R11
-	CMPQ        R9, DX
-	JLS         block8
-	// branches.go:109: dst[n] = v
-	LEAQ        (DX)(R11*1), R12
-	CMPQ        R9, R12
-	JLS         block8
-	// branches.go:109: dst[n] = v
-	LEAQ        (R8)(DX*4), R12
-	VPMOVSXBD   (CX)(R10*8), Y2
-	VPERMD      Y1, Y2, Y1
-	VMOVUPS     Y1, 96(SP)
-	MOVQ        SI, R10
-	SUBQ        R12, R10
-	MOVQ        R10, R12
-	CMPQ        R11, $8
-	CMOVQGE     data22<>(SB), R12
-	LEAQ        (R12)(DX*4), R12
-	VMOVUPS     Y1, (R8)(R12*1)
-	MOVQ        R11, R12
-	SHLQ        $2, R12
-	MOVQ        R12, R13
-	ANDQ        $-8, R13
-	MOVQ        R12, R14
-	ANDQ        $-16, R14
-	ANDQ        $-32, R12
-	MOVQ        R10, AX
-	TESTQ       $1, R11
-	CMOVQNE     R13, AX
-	MOVL        96(SP)(R13*1), R13
-	LEAQ        (AX)(DX*4), AX
-	MOVL        R13, (R8)(AX*1)
-	MOVQ        R10, R13
-	TESTQ       $2, R11
-	CMOVQNE     R14, R13
-	MOVQ        96(SP)(R14*1), R14
-	LEAQ        (R13)(DX*4), R13
-	MOVQ        R14, (R8)(R13*1)
-	TESTQ       $4, R11
-	CMOVQNE     R12, R10
-	VMOVUPS     96(SP)(R12*1), X1
-	LEAQ        (R10)(DX*4), R10
-	// branches.go:110: n++
-	ADDQ        R11, DX
-	// branches.go:109: dst[n] = v
-	VMOVUPS     X1, (R8)(R10*1)
-	// branches.go:107: for _, v := range x {
-	ADDQ        $8, BX
-	CMPQ        BX, 160(SP)
-	JLS         loop7
-	JMP         block9
+#line 107 "branches.go" // for _, v := range x {
+	VMOVUPS (DI)(BX*4), Y1
+#line 108 "branches.go" // if v > 0 {
+	VCMPPS $14, Y0, Y1, Y2
+#line 109 "branches.go" // dst[n] = v
+	VMOVMSKPS Y2, R10; XORL R11, R11; POPCNTQ R10, R11; CMPQ R9, DX; JLS block8; LEAQ (DX)(R11*1), R12; CMPQ R9, R12; JLS block8; LEAQ (R8)(DX*4), R12
+#line 109 "branches.go"
+	VPMOVSXBD (CX)(R10*8), Y2; VPERMD Y1, Y2, Y1; VMOVUPS Y1, 96(SP); MOVQ SI, R10; SUBQ R12, R10; MOVQ R10, R12; CMPQ R11, $8; CMOVQGE data52<>(SB), R12
+#line 109 "branches.go"
+	LEAQ (R12)(DX*4), R12; VMOVUPS Y1, (R8)(R12*1); MOVQ R11, R12; SHLQ $2, R12; MOVQ R12, R13; ANDQ $-8, R13; MOVQ R12, R14; ANDQ $-16, R14; ANDQ $-32, R12
+#line 109 "branches.go"
+	MOVQ R10, AX; TESTQ $1, R11; CMOVQNE R13, AX; MOVL 96(SP)(R13*1), R13; LEAQ (AX)(DX*4), AX; MOVL R13, (R8)(AX*1); MOVQ R10, R13; TESTQ $2, R11
+#line 109 "branches.go"
+	CMOVQNE R14, R13; MOVQ 96(SP)(R14*1), R14; LEAQ (R13)(DX*4), R13; MOVQ R14, (R8)(R13*1); TESTQ $4, R11; CMOVQNE R12, R10; VMOVUPS 96(SP)(R12*1), X1
+#line 109 "branches.go"
+	LEAQ (R10)(DX*4), R10
+#line 110 "branches.go" // n++
+	ADDQ R11, DX
+#line 109 "branches.go" // dst[n] = v
+	VMOVUPS X1, (R8)(R10*1)
+#line 107 "branches.go" // for _, v := range x {
+	ADDQ $8, BX; CMPQ BX, 160(SP); JLS loop7; JMP block9
 
 block8:
-	MOVQ        BX, SI
-	JMP         block10
+#line 107 "branches.go"
+	MOVQ BX, SI; JMP block10
 
 block9:
-	MOVQ        x_len+24(FP), SI
+#line 107 "branches.go"
+	MOVQ x_len+24(FP), SI
 
 block10:
-	MOVQ        BX, DI
-	MOVQ        SI, BX
-	MOVQ        DI, SI
+#line 107 "branches.go"
+	MOVQ BX, DI; MOVQ SI, BX; MOVQ DI, SI
 
 block11:
-	// branches.go:107: for _, v := range x {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $4
-	JCS         block13
-	// branches.go:107: for _, v := range x {
-	ADDQ        $-4, BX
-	// branches.go:109: dst[n] = v
-	MOVQ        dst_len+8(FP), DI
-	LEAQ        1(DI), R8
-	MOVQ        BX, 160(SP)
-	XORL        R11, R11
-	MOVQ        dst_ptr+0(FP), BX
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+16(FP), DI
-	LEAQ        0(SP), R10
-	LEAQ        data50<>(SB), R9
-	VBROADCASTSS data51<>(SB), X0
+#line 107 "branches.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $4; JCS block13; ADDQ $-4, BX
+#line 109 "branches.go" // dst[n] = v
+	MOVQ dst_len+8(FP), DI; LEAQ 1(DI), R8; MOVQ BX, 160(SP); XORL R11, R11
+#line 109 "branches.go"
+	MOVQ dst_ptr+0(FP), BX; VXORPS X1, X1, X1
+#line 109 "branches.go"
+	MOVQ x_ptr+16(FP), DI; LEAQ 0(SP), R10; LEAQ data55<>(SB), R9; VBROADCASTSS data56<>(SB), X0
 
 loop12:
-	// branches.go:107: for _, v := range x {
-	VMOVUPS     (DI)(SI*4), X2
-	// branches.go:108: if v > 0 {
-	VCMPPS      $14, X1, X2, X3
-	// branches.go:109: dst[n] = v
-	VMOVMSKPS   X3, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	CMPQ        R8, DX
-	JLS         block13
-	// branches.go:109: dst[n] = v
-	LEAQ        (DX)(R13*1), R14
-	CMPQ        R8, R14
-	JLS         block13
-	// branches.go:109: dst[n] = v
-	LEAQ        (BX)(DX*4), R14
-	SHLQ        $4, R12
-	VPADDUSB    (R9)(R12*1), X0, X3
-	VPSHUFB     X3, X2, X2
-	VMOVUPS     X2, 96(SP)
-	MOVQ        R10, R12
-	SUBQ        R14, R12
-	MOVQ        R12, R14
-	CMPQ        R13, $4
-	CMOVQGE     R11, R14
-	LEAQ        (R14)(DX*4), R14
-	VMOVUPS     X2, (BX)(R14*1)
-	MOVQ        R13, R14
-	SHLQ        $2, R14
-	MOVQ        R14, CX
-	ANDQ        $-8, CX
-	ANDQ        $-16, R14
-	MOVQ        R12, AX
-	TESTQ       $1, R13
-	CMOVQNE     CX, AX
-	MOVL        96(SP)(CX*1), CX
-	LEAQ        (AX)(DX*4), AX
-	MOVL        CX, (BX)(AX*1)
-	TESTQ       $2, R13
-	CMOVQNE     R14, R12
-	MOVQ        96(SP)(R14*1), R14
-	LEAQ        (R12)(DX*4), R12
-	// branches.go:110: n++
-	ADDQ        R13, DX
-	// branches.go:109: dst[n] = v
-	MOVQ        R14, (BX)(R12*1)
-	// branches.go:107: for _, v := range x {
-	ADDQ        $4, SI
-	CMPQ        SI, 160(SP)
-	JLS         loop12
+#line 107 "branches.go" // for _, v := range x {
+	VMOVUPS (DI)(SI*4), X2
+#line 108 "branches.go" // if v > 0 {
+	VCMPPS $14, X1, X2, X3
+#line 109 "branches.go" // dst[n] = v
+	VMOVMSKPS X3, R12; XORL R13, R13; POPCNTQ R12, R13; CMPQ R8, DX; JLS block13; LEAQ (DX)(R13*1), R14; CMPQ R8, R14; JLS block13; LEAQ (BX)(DX*4), R14
+#line 109 "branches.go"
+	SHLQ $4, R12; VPADDUSB (R9)(R12*1), X0, X3; VPSHUFB X3, X2, X2; VMOVUPS X2, 96(SP); MOVQ R10, R12; SUBQ R14, R12; MOVQ R12, R14; CMPQ R13, $4
+#line 109 "branches.go"
+	CMOVQGE R11, R14; LEAQ (R14)(DX*4), R14; VMOVUPS X2, (BX)(R14*1); MOVQ R13, R14; SHLQ $2, R14; MOVQ R14, CX; ANDQ $-8, CX; ANDQ $-16, R14; MOVQ R12, AX
+#line 109 "branches.go"
+	TESTQ $1, R13; CMOVQNE CX, AX; MOVL 96(SP)(CX*1), CX; LEAQ (AX)(DX*4), AX; MOVL CX, (BX)(AX*1); TESTQ $2, R13; CMOVQNE R14, R12; MOVQ 96(SP)(R14*1), R14
+#line 109 "branches.go"
+	LEAQ (R12)(DX*4), R12
+#line 110 "branches.go" // n++
+	ADDQ R13, DX
+#line 109 "branches.go" // dst[n] = v
+	MOVQ R14, (BX)(R12*1)
+#line 107 "branches.go" // for _, v := range x {
+	ADDQ $4, SI; CMPQ SI, 160(SP); JLS loop12
 
 block13:
-	// branches.go:107: for _, v := range x {
-	CMPQ        SI, x_len+24(FP)
-	JEQ         done18
+#line 107 "branches.go"
+	CMPQ SI, x_len+24(FP)
+#line 107 "branches.go"
+	JEQ done18
 
 block14:
-	MOVQ        x_len+24(FP), R9
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), R8
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+16(FP), BX
-	MOVQ        (TLS), DI
+#line 107 "branches.go"
+	MOVQ x_len+24(FP), R8
+#line 107 "branches.go"
+	MOVQ dst_len+8(FP), R9
+#line 107 "branches.go"
+	MOVQ dst_ptr+0(FP), BX; VXORPS X1, X1, X1
+#line 107 "branches.go"
+	MOVQ x_ptr+16(FP), DI
 
 loop15:
-	// branches.go:107: for _, v := range x {
-	CMPQ        SP, 16(DI)
-	JLS         yield23
+#line 107 "branches.go"
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQLT R8, R10
 
-block16:
-	CMPQ        SI, R9
-	JCC         done25
-	// branches.go:107: for _, v := range x {
-	VMOVSS      (BX)(SI*4), X0
-	// branches.go:108: if v > 0 {
-	VUCOMISS    X1, X0
-	JLS         block17
-	// branches.go:109: dst[n] = v
-	CMPQ        DX, R10
-	JCC         done24
-	// branches.go:109: dst[n] = v
-	VMOVSS      X0, (R8)(DX*4)
-	// branches.go:110: n++
-	ADDQ        $1, DX
+loop16:
+#line 107 "branches.go"
+	CMPQ SI, R8; JCC done25; VMOVSS (DI)(SI*4), X0
+#line 108 "branches.go" // if v > 0 {
+	VUCOMISS X1, X0; JLS block17
+#line 109 "branches.go" // dst[n] = v
+	CMPQ DX, R9; JCC done24; VMOVSS X0, (BX)(DX*4)
+#line 110 "branches.go" // n++
+	ADDQ $1, DX
 
 block17:
-	// branches.go:107: for _, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, R9
-	JLT         loop15
+#line 107 "branches.go" // for _, v := range x {
+	ADDQ $1, SI; CMPQ SI, R10; JLT loop16; CMPQ SI, R8; JLT rare23
 
 done18:
-	MOVQ        DX, r0+32(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 107 "branches.go"
+	MOVQ DX, r0+32(FP); XORL R11, R11
+#line 107 "branches.go"
+	MOVQ R11, r1+40(FP); VZEROUPPER; RET
 
 block19:
-	MOVQ        SI, DX
-	JMP         block8
+#line 107 "branches.go"
+	MOVQ SI, DX; JMP block8
 
 block20:
-	MOVQ        SI, DX
-	JMP         block8
+#line 107 "branches.go"
+	MOVQ SI, DX; JMP block8
 
 rare21:
-	// branches.go:107: for _, v := range x {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JHI         rare22
-	MOVQ        BX, 192(SP)
-	MOVQ        DX, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), DI
-	LEAQ        data48<>(SB), CX
-	VXORPS      X0, X0, X0
-	MOVQ        192(SP), BX
-	LEAQ        data49<>(SB), R12
-	MOVQ        200(SP), DX
-	VMOVUPS     data13<>(SB), Y1
+#line 107 "branches.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI rare22; MOVQ BX, 192(SP); MOVQ DX, 200(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), DI
+#line 107 "branches.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ data53<>(SB), CX; VXORPS X0, X0, X0; MOVQ 192(SP), BX; LEAQ data54<>(SB), R12; MOVQ 200(SP), DX; VMOVUPS data16<>(SB), Y1
 
 rare22:
-	MOVQ        DX, SI
-	JMP         loop1
+#line 107 "branches.go"
+	MOVQ DX, SI; JMP loop1
 
-yield23:
-	MOVQ        DX, 184(SP)
-	MOVQ        SI, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        184(SP), DX
-	MOVQ        192(SP), SI
-	MOVQ        x_len+24(FP), R9
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), R8
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+16(FP), BX
-	MOVQ        (TLS), DI
-	JMP         block16
+rare23:
+#line 107 "branches.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop15; MOVQ DX, 184(SP); MOVQ SI, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 184(SP), DX
+#line 107 "branches.go"
+	MOVQ x_len+24(FP), R8
+#line 107 "branches.go"
+	MOVQ dst_len+8(FP), R9; MOVQ (TLS), R10; MOVQ 192(SP), SI
+#line 107 "branches.go"
+	MOVQ dst_ptr+0(FP), BX; VXORPS X1, X1, X1
+#line 107 "branches.go"
+	MOVQ x_ptr+16(FP), DI; JMP loop15
 
 done24:
-	XORL        R11, R11
-	MOVQ        R11, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 107 "branches.go"
+	XORL R11, R11
+#line 107 "branches.go"
+	MOVQ R11, r0+32(FP); MOVL $2, BX
+#line 107 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 107 "branches.go"
+	MOVQ DX, r2+48(FP)
+#line 107 "branches.go"
+	MOVQ R9, r3+56(FP); VZEROUPPER; RET
 
 done25:
-	XORL        R11, R11
-	MOVQ        R11, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 107 "branches.go"
+	XORL R11, R11
+#line 107 "branches.go"
+	MOVQ R11, r0+32(FP); MOVL $1, BX
+#line 107 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 107 "branches.go"
+	MOVQ SI, r2+48(FP)
+#line 107 "branches.go"
+	MOVQ R8, r3+56(FP); VZEROUPPER; RET
 
 // func lanesPositivesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesPositivesAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// branches.go:107: for _, v := range x {
-	MOVQ        x_len+24(FP), BX
-	XORL        R9, R9
-	TESTQ       BX, BX
-	JLE         done10
-	// branches.go:107: for _, v := range x {
-	MOVQ        dst_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        4(SI)(DI*4), R8
-	MOVQ        x_ptr+16(FP), R9
-	LEAQ        4(R9)(DI*4), DI
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	XORL        R8, R8
-	CMPQ        DI, SI
-	SETLE       R8
-	ORL         R8, R10
-	ADDQ        $4, SI
-	LEAQ        4(R9), DI
-	XORL        R8, R8
-	CMPQ        SI, DI
-	SETLE       R8
-	ORL         R8, R10
-	XORL        DI, DI
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block6
-	// branches.go:107: for _, v := range x {
-	CMPQ        BX, $64
-	JCS         block3
-	// branches.go:107: for _, v := range x {
-	LEAQ        -64(BX), SI
-	// branches.go:109: dst[n] = v
-	MOVQ        dst_len+8(FP), DI
-	LEAQ        1(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        $-1, R12
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
+#line 107 "branches.go" // for _, v := range x {
+	MOVQ x_len+24(FP), BX; XORL CX, CX; TESTQ BX, BX; JLE done16; CMPQ BX, $7; JCS block17
+#line 107 "branches.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 4(SI)(DI*4), R8
+#line 107 "branches.go"
+	MOVQ x_ptr+16(FP), R9; LEAQ 4(R9)(DI*4), DI; XORL R10, R10; CMPQ R8, R9; SETLE R10; XORL R8, R8; CMPQ DI, SI; SETLE R8; ORL R8, R10; ADDQ $4, SI
+#line 107 "branches.go"
+	LEAQ 4(R9), DI; XORL R8, R8; CMPQ SI, DI; SETLE R8; ORL R8, R10; TESTB R10, R10; JEQ block18; CMPQ BX, $64; JCS block5; LEAQ -64(BX), SI
+#line 109 "branches.go" // dst[n] = v
+	MOVQ dst_len+8(FP), DI; LEAQ 1(DI), R8
+#line 109 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 109 "branches.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X0, X0, X0; XORL R9, R9; XORL DI, DI; XORL BX, BX
 
 loop1:
-	// branches.go:107: for _, v := range x {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        SI, R13
-	CMOVQCS     SI, R13
-	PCALIGN     $64
+#line 107 "branches.go" // for _, v := range x {
+	MOVQ BX, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQCS SI, R13; PCALIGN $64
 
 loop2:
-	// branches.go:107: for _, v := range x {
-	VMOVUPS     (R10)(DI*4), Z1
-	VMOVUPS     64(R10)(DI*4), Z2
-	VMOVUPS     128(R10)(DI*4), Z3
-	VMOVUPS     192(R10)(DI*4), Z4
-	// branches.go:108: if v > 0 {
-	VCMPPS      $14, Z0, Z1, K1
-	VCMPPS      $14, Z0, Z2, K2
-	VCMPPS      $14, Z0, Z3, K3
-	VCMPPS      $14, Z0, Z4, K4
-	// branches.go:109: dst[n] = v
-	KUNPCKWD    K1, K2, K5
-	KUNPCKWD    K3, K4, K6
-	KUNPCKDQ    K5, K6, K5
-	KMOVQ       K5, R14
-	XORL        CX, CX
-	POPCNTQ     R14, CX
-	CMPQ        R8, R9
-	JLS         block5
-	// branches.go:109: dst[n] = v
-	LEAQ        (R9)(CX*1), R14
-	CMPQ        R8, R14
-	JLS         block5
-	// branches.go:109: dst[n] = v
-	VMOVAPS     Z0, Z5
-	VPCOMPRESSD Z1, K1, Z5
-	KMOVW       K1, R14
-	XORL        AX, AX
-	POPCNTQ     R14, AX
-	MOVQ        R9, R14
-	SHLQ        $2, R14
-	BZHIQ       AX, R12, DX
-	KMOVQ       DX, K1
-	VMOVDQU32   Z5, K1, (R11)(R9*4)
-	// branches.go:110: n++
-	ADDQ        CX, R9
-	// branches.go:109: dst[n] = v
-	VMOVAPS     Z0, Z1
-	VPCOMPRESSD Z2, K2, Z1
-	KMOVW       K2, CX
-	XORL        DX, DX
-	POPCNTQ     CX, DX
-	LEAQ        (R14)(AX*4), R14
-	BZHIQ       DX, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU32   Z1, K1, (R11)(R14*1)
-	VMOVAPS     Z0, Z1
-	VPCOMPRESSD Z3, K3, Z1
-	KMOVW       K3, CX
-	XORL        AX, AX
-	POPCNTQ     CX, AX
-	LEAQ        (R14)(DX*4), R14
-	BZHIQ       AX, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU32   Z1, K1, (R11)(R14*1)
-	VMOVAPS     Z0, Z1
-	VPCOMPRESSD Z4, K4, Z1
-	KMOVW       K4, CX
-	XORL        DX, DX
-	POPCNTQ     CX, DX
-	LEAQ        (R14)(AX*4), R14
-	BZHIQ       DX, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU32   Z1, K1, (R11)(R14*1)
-	// branches.go:107: for _, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R13
-	JLS         loop2
-	// branches.go:107: for _, v := range x {
-	CMPQ        DI, SI
-	JLS         rare11
+#line 107 "branches.go"
+	VMOVUPS (R11)(BX*4), Z1; VMOVUPS 64(R11)(BX*4), Z2; VMOVUPS 128(R11)(BX*4), Z3; VMOVUPS 192(R11)(BX*4), Z4
+#line 108 "branches.go" // if v > 0 {
+	VCMPPS $14, Z0, Z1, K1; VCMPPS $14, Z0, Z2, K2; VCMPPS $14, Z0, Z3, K3; VCMPPS $14, Z0, Z4, K4
+#line 109 "branches.go" // dst[n] = v
+	KUNPCKWD K1, K2, K5; KUNPCKWD K3, K4, K6; KUNPCKDQ K5, K6, K5; KMOVQ K5, R14; XORL CX, CX; POPCNTQ R14, CX; CMPQ R8, DI; JLS block19
+#line 109 "branches.go"
+	LEAQ (DI)(CX*1), R14; CMPQ R8, R14; JLS block20; LEAQ (R10)(DI*4), R14; LEAQ 63(R10)(DI*4), AX
+#line 110 "branches.go" // n++
+	ADDQ DI, CX
+#line 109 "branches.go" // dst[n] = v
+	XORQ R9, AX; CMPQ AX, $0x1000; JCC rare21
 
 block3:
-	// branches.go:107: for _, v := range x {
-	CMPQ        DI, BX
-	JCC         block5
-	// branches.go:109: dst[n] = v
-	MOVQ        dst_len+8(FP), SI
-	LEAQ        1(SI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        $-1, R12
-	VXORPS      X0, X0, X0
-	MOVL        $16, R13
+#line 109 "branches.go"
+	VMOVAPS Z0, Z5; VPCOMPRESSD Z1, K1, Z5; KMOVW K1, R14; XORL AX, AX; POPCNTQ R14, AX; MOVQ DI, R14; SHLQ $2, R14; BZHIQ AX, R12, DX; KMOVQ DX, K1
+#line 109 "branches.go"
+	VMOVDQU32 Z5, K1, (R10)(DI*4); VMOVAPS Z0, Z1; VPCOMPRESSD Z2, K2, Z1; KMOVW K2, DX; XORL DI, DI; POPCNTQ DX, DI; LEAQ (R14)(AX*4), R14
+#line 109 "branches.go"
+	BZHIQ DI, R12, AX; KMOVQ AX, K1; VMOVDQU32 Z1, K1, (R10)(R14*1); VMOVAPS Z0, Z1; VPCOMPRESSD Z3, K3, Z1; KMOVW K3, AX; XORL DX, DX; POPCNTQ AX, DX
+#line 109 "branches.go"
+	LEAQ (R14)(DI*4), R14; BZHIQ DX, R12, AX; KMOVQ AX, K1; VMOVDQU32 Z1, K1, (R10)(R14*1); VMOVAPS Z0, Z1; VPCOMPRESSD Z4, K4, Z1; KMOVW K4, AX
+#line 109 "branches.go"
+	XORL DI, DI; POPCNTQ AX, DI; LEAQ (R14)(DX*4), R14; BZHIQ DI, R12, AX; KMOVQ AX, K1; VMOVDQU32 Z1, K1, (R10)(R14*1)
 
-loop4:
-	// branches.go:107: for _, v := range x {
-	MOVQ        BX, R14
-	SUBQ        DI, R14
-	CMPQ        R14, $16
-	CMOVQCC     R13, R14
-	BZHIQ       R14, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU32.Z (R10)(DI*4), K1, Z1
-	// branches.go:108: if v > 0 {
-	VCMPPS      $14, Z0, Z1, K1, K1
-	// branches.go:109: dst[n] = v
-	KMOVW       K1, CX
-	XORL        AX, AX
-	POPCNTQ     CX, AX
-	CMPQ        R8, R9
-	JLS         block5
-	// branches.go:109: dst[n] = v
-	LEAQ        (R9)(AX*1), CX
-	CMPQ        R8, CX
-	JLS         block5
-	// branches.go:109: dst[n] = v
-	VMOVAPS     Z0, Z2
-	VPCOMPRESSD Z1, K1, Z2
-	BZHIQ       AX, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU32   Z2, K1, (R11)(R9*4)
-	// branches.go:110: n++
-	ADDQ        AX, R9
-	// branches.go:107: for _, v := range x {
-	ADDQ        R14, DI
-	CMPQ        DI, BX
-	JCS         loop4
+block4:
+#line 107 "branches.go" // for _, v := range x {
+	ADDQ $64, BX; MOVQ CX, DI; CMPQ BX, R13; JLS loop2; CMPQ BX, SI; JHI block6; JMP rare22
 
 block5:
-	// branches.go:107: for _, v := range x {
-	CMPQ        DI, BX
-	JEQ         done10
+#line 107 "branches.go"
+	XORL R9, R9; XORL BX, BX
 
 block6:
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R13
+#line 107 "branches.go"
+	CMPQ BX, x_len+24(FP)
+#line 107 "branches.go"
+	JCC block11
+#line 109 "branches.go" // dst[n] = v
+	MOVQ dst_len+8(FP), DI; LEAQ 1(DI), SI
+#line 109 "branches.go"
+	MOVQ x_len+24(FP), DI
+#line 109 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 109 "branches.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X0, X0, X0
 
 loop7:
-	// branches.go:107: for _, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield12
+#line 107 "branches.go" // for _, v := range x {
+	MOVQ DI, R8; SUBQ BX, R8; CMPQ R8, $16; CMOVQCC data57<>(SB), R8; LEAQ 64(R11)(BX*4), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare24
+#line 107 "branches.go"
+	LEAQ 64(R10)(CX*4), R13; TESTL $0xfc0, R13; JEQ rare24
 
 block8:
-	CMPQ        DI, BX
-	JCC         done14
-	// branches.go:107: for _, v := range x {
-	VMOVSS      (R10)(DI*4), X1
-	// branches.go:108: if v > 0 {
-	VUCOMISS    X0, X1
-	JLS         block9
-	// branches.go:109: dst[n] = v
-	CMPQ        R9, SI
-	JCC         done13
-	// branches.go:109: dst[n] = v
-	VMOVSS      X1, (R11)(R9*4)
-	// branches.go:110: n++
-	ADDQ        $1, R9
+#line 107 "branches.go"
+	BZHIQ R8, R12, R13; KMOVQ R13, K1; VMOVDQU32.Z (R11)(BX*4), K1, Z1
+#line 108 "branches.go" // if v > 0 {
+	VCMPPS $14, Z0, Z1, K1, K1
+#line 109 "branches.go" // dst[n] = v
+	KMOVW K1, R13; XORL R14, R14; POPCNTQ R13, R14; CMPQ SI, CX; JLS block11; LEAQ (CX)(R14*1), R13; CMPQ SI, R13; JLS block11; LEAQ (R10)(CX*4), R13
+#line 109 "branches.go"
+	LEAQ 63(R10)(CX*4), AX
+#line 110 "branches.go" // n++
+	LEAQ (CX)(R14*1), DX
+#line 109 "branches.go" // dst[n] = v
+	XORQ R9, AX; CMPQ AX, $0x1000; JCC rare25
 
 block9:
-	// branches.go:107: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop7
+#line 109 "branches.go"
+	VMOVAPS Z0, Z2; VPCOMPRESSD Z1, K1, Z2; BZHIQ R14, R12, R13; KMOVQ R13, K1; VMOVDQU32 Z2, K1, (R10)(CX*4)
 
-done10:
-	MOVQ        R9, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+block10:
+#line 107 "branches.go" // for _, v := range x {
+	ADDQ R8, BX; MOVQ DX, CX; CMPQ BX, DI; JCS loop7; MOVQ DX, CX
 
-rare11:
-	// branches.go:107: for _, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 8(SP)
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        SI, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	MOVQ        $-1, R12
-	VXORPS      X0, X0, X0
-	MOVQ        8(SP), DI
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), SI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
+block11:
+#line 107 "branches.go"
+	CMPQ BX, x_len+24(FP)
+#line 107 "branches.go"
+	JEQ done16
 
-yield12:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        8(SP), DI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block8
+block12:
+#line 107 "branches.go"
+	MOVQ x_len+24(FP), DI
+#line 107 "branches.go"
+	MOVQ dst_len+8(FP), SI
+#line 107 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VXORPS X0, X0, X0
+#line 107 "branches.go"
+	MOVQ x_ptr+16(FP), R11
 
-done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 107 "branches.go"
+	MOVQ BX, R8; ORQ $0x3fff, R8; CMPQ DI, R8; CMOVQLT DI, R8
 
-done14:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+loop14:
+#line 107 "branches.go"
+	CMPQ BX, DI; JCC done28; VMOVSS (R11)(BX*4), X1
+#line 108 "branches.go" // if v > 0 {
+	VUCOMISS X0, X1; JLS block15
+#line 109 "branches.go" // dst[n] = v
+	CMPQ CX, SI; JCC done27; VMOVSS X1, (R10)(CX*4)
+#line 110 "branches.go" // n++
+	ADDQ $1, CX
+
+block15:
+#line 107 "branches.go" // for _, v := range x {
+	ADDQ $1, BX; CMPQ BX, R8; JLT loop14; CMPQ BX, DI; JLT rare26
+
+done16:
+#line 107 "branches.go"
+	MOVQ CX, r0+32(FP); XORL BX, BX
+#line 107 "branches.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
+
+block17:
+#line 107 "branches.go"
+	XORL BX, BX; JMP block12
+
+block18:
+#line 107 "branches.go"
+	XORL BX, BX; JMP block12
+
+block19:
+#line 107 "branches.go"
+	MOVQ DI, CX; JMP block11
+
+block20:
+#line 107 "branches.go"
+	MOVQ DI, CX; JMP block11
+
+rare21:
+#line 109 "branches.go" // dst[n] = v
+	KORW K2, K1, K5; KORW K4, K3, K6; KORTESTW K6, K5; JEQ block4; MOVQ R14, R9; JMP block3
+
+rare22:
+#line 107 "branches.go" // for _, v := range x {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI rare23; PUSHQ BP; MOVQ SP, BP; ADJSP $48; MOVQ R9, 32(SP); MOVQ BX, 8(SP); MOVQ CX, 40(SP); MOVQ R8, 24(SP)
+#line 107 "branches.go"
+	MOVQ SI, 16(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), R9; MOVQ (TLS), R13
+#line 107 "branches.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 107 "branches.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X0, X0, X0; MOVQ 8(SP), BX; MOVQ 40(SP), CX; MOVQ 24(SP), R8; MOVQ 16(SP), SI; ADJSP $-48; POPQ BP
+
+rare23:
+#line 107 "branches.go"
+	MOVQ CX, DI; JMP loop1
+
+rare24:
+#line 107 "branches.go"
+	LEAQ -1(R11)(BX*4), R13; LEAQ (R13)(R8*4), R13; LEAQ 63(R11)(BX*4), R14; XORQ R14, R13; TESTQ $-4096, R13; JNE block11; LEAQ -1(R10)(CX*4), R13
+#line 107 "branches.go"
+	LEAQ (R13)(R8*4), R13; LEAQ 63(R10)(CX*4), R14; XORQ R14, R13; TESTQ $-4096, R13; JEQ block8; JMP block11
+
+rare25:
+#line 109 "branches.go" // dst[n] = v
+	KORTESTW K1, K1; JEQ block10; MOVQ R13, R9; JMP block9
+
+rare26:
+#line 107 "branches.go" // for _, v := range x {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $48; MOVQ CX, 0(SP); MOVQ BX, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 107 "branches.go"
+	MOVQ 0(SP), CX
+#line 107 "branches.go"
+	MOVQ x_len+24(FP), DI
+#line 107 "branches.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ 8(SP), BX
+#line 107 "branches.go"
+	MOVQ dst_ptr+0(FP), R10; VXORPS X0, X0, X0
+#line 107 "branches.go"
+	MOVQ x_ptr+16(FP), R11; ADJSP $-48; POPQ BP; JMP loop13
+
+done27:
+#line 107 "branches.go"
+	XORL BX, BX
+#line 107 "branches.go"
+	MOVQ BX, r0+32(FP); MOVL $2, BX
+#line 107 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 107 "branches.go"
+	MOVQ CX, r2+48(FP)
+#line 107 "branches.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
+
+done28:
+#line 107 "branches.go"
+	XORL SI, SI
+#line 107 "branches.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 107 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 107 "branches.go"
+	MOVQ BX, r2+48(FP)
+#line 107 "branches.go"
+	MOVQ DI, r3+56(FP); VZEROUPPER; RET
 
 // func lanesDropSpacesAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesDropSpacesAVX2(SB), NOSPLIT, $232-48
 	NO_LOCAL_POINTERS
-	// branches.go:119: for _, c := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done20
-	// branches.go:119: for _, c := range s {
-	MOVQ        s_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        1(SI)(DI*1), R8
-	MOVQ        s_ptr+0(FP), R9
-	LEAQ        1(R9)(DI*1), DI
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	XORL        R8, R8
-	CMPQ        DI, SI
-	SETLE       R8
-	ORL         R8, R10
-	ADDQ        $1, SI
-	LEAQ        1(R9), DI
-	XORL        R8, R8
-	CMPQ        SI, DI
-	SETLE       R8
-	ORL         R8, R10
-	XORL        DI, DI
-	XORL        SI, SI
-	TESTB       R10, R10
-	JEQ         block16
-	// branches.go:119: for _, c := range s {
-	CMPQ        BX, $4
-	JCS         block15
-	// branches.go:119: for _, c := range s {
-	CMPQ        BX, $32
-	JCS         block9
-	// branches.go:119: for _, c := range s {
-	CMPQ        BX, $0x80
-	JCS         block3
-	// branches.go:119: for _, c := range s {
-	LEAQ        -128(BX), SI
-	// branches.go:121: s[n] = c
-	LEAQ        1(BX), DI
-	MOVQ        DI, 200(SP)
-	MOVQ        SI, 192(SP)
-	VBROADCASTSS data51<>(SB), X0
-	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data52<>(SB), Y1
-	XORL        SI, SI
-	XORL        BX, BX
+#line 119 "branches.go" // for _, c := range s {
+	MOVQ s_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; JLE done20; XORL DI, DI; CMPQ BX, $5; JCS block16
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 1(SI)(DI*1), R8
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), R9; LEAQ 1(R9)(DI*1), DI; XORL R10, R10; CMPQ R8, R9; SETLE R10; XORL R8, R8; CMPQ DI, SI; SETLE R8; ORL R8, R10; ADDQ $1, SI
+#line 119 "branches.go"
+	LEAQ 1(R9), DI; XORL R8, R8; CMPQ SI, DI; SETLE R8; ORL R8, R10; XORL DI, DI; XORL SI, SI; TESTB R10, R10; JEQ block16; CMPQ BX, $4; JCS block15
+#line 119 "branches.go"
+	CMPQ BX, $32; JCS block9; CMPQ BX, $0x80; JCS block3; LEAQ -128(BX), SI
+#line 121 "branches.go" // s[n] = c
+	LEAQ 1(BX), DI; MOVQ DI, 200(SP); MOVQ SI, 192(SP); VBROADCASTSS data56<>(SB), X0; VPCMPEQD Y2, Y2, Y2; VBROADCASTSS data58<>(SB), Y1; XORL SI, SI
+#line 121 "branches.go"
+	XORL BX, BX
 
 loop1:
-	// branches.go:119: for _, c := range s {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	MOVQ        192(SP), R8
-	CMPQ        R8, DI
-	CMOVQCS     R8, DI
-	MOVQ        DI, 208(SP)
-	MOVQ        s_ptr+0(FP), R8
-	LEAQ        data48<>(SB), DI
-	PCALIGN     $64
+#line 119 "branches.go" // for _, c := range s {
+	MOVQ BX, DI; ORQ $0x3fff, DI; MOVQ 192(SP), R8; CMPQ R8, DI; CMOVQCS R8, DI; MOVQ DI, 208(SP)
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), R8; LEAQ data53<>(SB), DI; PCALIGN $64
 
 loop2:
-	// branches.go:119: for _, c := range s {
-	VMOVUPS     (R8)(BX*1), Y3
-	VMOVUPS     32(R8)(BX*1), Y4
-	VMOVUPS     64(R8)(BX*1), Y5
-	VMOVUPS     96(R8)(BX*1), Y6
-	// branches.go:120: if c != ' ' {
-	VPCMPEQB    Y3, Y1, Y7
-	VPXOR       Y2, Y7, Y7
-	VPCMPEQB    Y4, Y1, Y8
-	VPXOR       Y2, Y8, Y8
-	VPCMPEQB    Y5, Y1, Y9
-	VPXOR       Y2, Y9, Y9
-	VPCMPEQB    Y6, Y1, Y10
-	VPXOR       Y2, Y10, Y10
-	// branches.go:121: s[n] = c
-	VPMOVMSKB   Y7, R9
-	VPMOVMSKB   Y8, R10
-	SHLQ        $32, R10
-	ORQ         R10, R9
-	VPMOVMSKB   Y9, R10
-	VPMOVMSKB   Y10, R11
-	SHLQ        $32, R11
-	ORQ         R11, R10
-	XORL        R11, R11
-	POPCNTQ     R9, R11
-	XORL        R12, R12
-	POPCNTQ     R10, R12
-	ADDQ        R12, R11
-	CMPQ        200(SP), SI
-	JLS         block6
-	// branches.go:121: s[n] = c
-	LEAQ        (SI)(R11*1), R12
-	CMPQ        200(SP), R12
-	JLS         block6
-	// branches.go:121: s[n] = c
-	LEAQ        (R8)(SI*1), R12
-	MOVBLZX     R9, R13
-	VMOVSD      (DI)(R13*8), X7
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	VPADDUSB    X0, X7, X7
-	VPSHUFB     X7, X3, X7
-	VMOVSD      X7, 0(SP)
-	MOVQ        R9, R13
-	SHRQ        $8, R13
-	MOVBLZX     R13, R13
-	VMOVSD      (DI)(R13*8), X7
-	VPSHUFD     $14, X3, X8
-	XORL        CX, CX
-	POPCNTQ     R13, CX
-	VPADDUSB    X0, X7, X7
-	VPSHUFB     X7, X8, X7
-	VMOVSD      X7, 0(SP)(R14*1)
-	LEAQ        (R14)(CX*1), R13
-	MOVQ        R9, R14
-	SHRQ        $16, R14
-	MOVBLZX     R14, R14
-	VMOVSD      (DI)(R14*8), X7
-	VEXTRACTI128 $1, Y3, X8
-	XORL        CX, CX
-	POPCNTQ     R14, CX
-	VPADDUSB    X0, X7, X7
-	VPSHUFB     X7, X8, X7
-	VMOVSD      X7, 0(SP)(R13*1)
-	ADDQ        CX, R13
-	MOVQ        R9, R14
-	SHRQ        $24, R14
-	MOVBLZX     R14, R14
-	VMOVSD      (DI)(R14*8), X7
-	VPERMQ      $3, Y3, Y3
-	XORL        CX, CX
-	POPCNTQ     R14, CX
-	VPADDUSB    X0, X7, X7
-	VPSHUFB     X7, X3, X3
-	VMOVSD      X3, 0(SP)(R13*1)
-	ADDQ        CX, R13
-	MOVQ        R9, R14
-	SHRQ        $32, R14
-	MOVBLZX     R14, R14
-	VMOVSD      (DI)(R14*8), X3
-	XORL        CX, CX
-	POPCNTQ     R14, CX
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X4, X3
-	VMOVSD      X3, 0(SP)(R13*1)
-	ADDQ        CX, R13
-	MOVQ        R9, R14
-	SHRQ        $40, R14
-	MOVBLZX     R14, R14
-	VMOVSD      (DI)(R14*8), X3
-	VPSHUFD     $14, X4, X7
-	XORL        CX, CX
-	POPCNTQ     R14, CX
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X7, X3
-	VMOVSD      X3, 0(SP)(R13*1)
-	ADDQ        CX, R13
-	MOVQ        R9, R14
-	SHRQ        $48, R14
-	MOVBLZX     R14, R14
-	VMOVSD      (DI)(R14*8), X3
-	VEXTRACTI128 $1, Y4, X7
-	XORL        CX, CX
-	POPCNTQ     R14, CX
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X7, X3
-	VMOVSD      X3, 0(SP)(R13*1)
-	ADDQ        CX, R13
-	SHRQ        $56, R9
-	MOVBLZX     R9, R9
-	VMOVSD      (DI)(R9*8), X3
-	VPERMQ      $3, Y4, Y4
-	XORL        R14, R14
-	POPCNTQ     R9, R14
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X4, X3
-	VMOVSD      X3, 0(SP)(R13*1)
-	LEAQ        (R13)(R14*1), R9
-	MOVBLZX     R10, R13
-	VMOVSD      (DI)(R13*8), X3
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X5, X3
-	VMOVSD      X3, 0(SP)(R9*1)
-	ADDQ        R14, R9
-	MOVQ        R10, R13
-	SHRQ        $8, R13
-	MOVBLZX     R13, R13
-	VMOVSD      (DI)(R13*8), X3
-	VPSHUFD     $14, X5, X4
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X4, X3
-	VMOVSD      X3, 0(SP)(R9*1)
-	ADDQ        R14, R9
-	MOVQ        R10, R13
-	SHRQ        $16, R13
-	MOVBLZX     R13, R13
-	VMOVSD      (DI)(R13*8), X3
-	VEXTRACTI128 $1, Y5, X4
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X4, X3
-	VMOVSD      X3, 0(SP)(R9*1)
-	ADDQ        R14, R9
-	MOVQ        R10, R13
-	SHRQ        $24, R13
-	MOVBLZX     R13, R13
-	VMOVSD      (DI)(R13*8), X3
-	VPERMQ      $3, Y5, Y4
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X4, X3
-	VMOVSD      X3, 0(SP)(R9*1)
-	ADDQ        R14, R9
-	MOVQ        R10, R13
-	SHRQ        $32, R13
-	MOVBLZX     R13, R13
-	VMOVSD      (DI)(R13*8), X3
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X6, X3
-	VMOVSD      X3, 0(SP)(R9*1)
-	ADDQ        R14, R9
-	MOVQ        R10, R13
-	SHRQ        $40, R13
-	MOVBLZX     R13, R13
-	VMOVSD      (DI)(R13*8), X3
-	VPSHUFD     $14, X6, X4
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X4, X3
-	VMOVSD      X3, 0(SP)(R9*1)
-	ADDQ        R14, R9
-	MOVQ        R10, R13
-	SHRQ        $48, R13
-	MOVBLZX     R13, R13
-	VMOVSD      (DI)(R13*8), X3
-	VEXTRACTI128 $1, Y6, X4
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X4, X3
-	VMOVSD      X3, 0(SP)(R9*1)
-	ADDQ        R14, R9
-	SHRQ        $56, R10
-	MOVBLZX     R10, R10
-	VMOVSD      (DI)(R10*8), X3
-	VPERMQ      $3, Y6, Y4
-	XORL        R13, R13
-	POPCNTQ     R10, R13
-	VPADDUSB    X0, X3, X3
-	VPSHUFB     X3, X4, X3
-	VMOVSD      X3, 0(SP)(R9*1)
-	ADDQ        R13, R9
-	VMOVUPS     0(SP), Y3
-	VMOVUPS     32(SP), Y4
-	VMOVUPS     64(SP), Y5
-	VMOVUPS     96(SP), Y6
-	LEAQ        160(SP), R10
-	SUBQ        R12, R10
-	MOVQ        R10, R12
-	CMPQ        R9, $32
-	CMOVQGE     data22<>(SB), R12
-	ADDQ        SI, R12
-	VMOVUPS     Y3, (R8)(R12*1)
-	MOVQ        R10, R12
-	CMPQ        R9, $64
-	CMOVQGE     data53<>(SB), R12
-	ADDQ        SI, R12
-	VMOVUPS     Y4, (R8)(R12*1)
-	MOVQ        R10, R12
-	CMPQ        R9, $0x60
-	CMOVQGE     data54<>(SB), R12
-	ADDQ        SI, R12
-	VMOVUPS     Y5, (R8)(R12*1)
-	MOVQ        R10, R12
-	CMPQ        R9, $0x80
-	CMOVQGE     data55<>(SB), R12
-	ADDQ        SI, R12
-	VMOVUPS     Y6, (R8)(R12*1)
-	MOVQ        R9, R12
-	ANDQ        $-2, R12
-	MOVQ        R9, R13
-	ANDQ        $-4, R13
-	MOVQ        R9, R14
-	ANDQ        $-8, R14
-	MOVQ        R9, CX
-	ANDQ        $-16, CX
-	MOVQ        R9, AX
-	ANDQ        $-32, AX
-	MOVQ        R10, DX
-	TESTQ       $1, R9
-	CMOVQNE     R12, DX
-	MOVBLZX     0(SP)(R12*1), R12
-	ADDQ        SI, DX
-	MOVB        R12, (R8)(DX*1)
-	MOVQ        R10, R12
-	TESTQ       $2, R9
-	CMOVQNE     R13, R12
-	MOVWLZX     0(SP)(R13*1), R13
-	ADDQ        SI, R12
-	MOVW        R13, (R8)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $4, R9
-	CMOVQNE     R14, R12
-	MOVL        0(SP)(R14*1), R13
-	ADDQ        SI, R12
-	MOVL        R13, (R8)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $8, R9
-	CMOVQNE     CX, R12
-	MOVQ        0(SP)(CX*1), R13
-	ADDQ        SI, R12
-	MOVQ        R13, (R8)(R12*1)
-	TESTQ       $16, R9
-	CMOVQNE     AX, R10
-	VMOVUPS     0(SP)(AX*1), X3
-	LEAQ        (SI)(R10*1), R9
-	// branches.go:122: n++
-	ADDQ        R11, SI
-	// branches.go:121: s[n] = c
-	VMOVUPS     X3, (R8)(R9*1)
-	// branches.go:119: for _, c := range s {
-	ADDQ        $128, BX
-	CMPQ        BX, 208(SP)
-	JLS         loop2
-	// branches.go:119: for _, c := range s {
-	CMPQ        BX, 192(SP)
-	JHI         block4
-	JMP         rare21
+#line 119 "branches.go"
+	VMOVUPS (R8)(BX*1), Y3; VMOVUPS 32(R8)(BX*1), Y4; VMOVUPS 64(R8)(BX*1), Y5; VMOVUPS 96(R8)(BX*1), Y6
+#line 120 "branches.go" // if c != ' ' {
+	VPCMPEQB Y3, Y1, Y7; VPXOR Y2, Y7, Y7; VPCMPEQB Y4, Y1, Y8; VPXOR Y2, Y8, Y8; VPCMPEQB Y5, Y1, Y9; VPXOR Y2, Y9, Y9; VPCMPEQB Y6, Y1, Y10
+#line 120 "branches.go"
+	VPXOR Y2, Y10, Y10
+#line 121 "branches.go" // s[n] = c
+	VPMOVMSKB Y7, R9; VPMOVMSKB Y8, R10; SHLQ $32, R10; ORQ R10, R9; VPMOVMSKB Y9, R10; VPMOVMSKB Y10, R11; SHLQ $32, R11; ORQ R11, R10; XORL R11, R11
+#line 121 "branches.go"
+	POPCNTQ R9, R11; XORL R12, R12; POPCNTQ R10, R12; ADDQ R12, R11; CMPQ 200(SP), SI; JLS block6; LEAQ (SI)(R11*1), R12; CMPQ 200(SP), R12; JLS block6
+#line 121 "branches.go"
+	LEAQ (R8)(SI*1), R12; MOVBLZX R9, R13; VMOVSD (DI)(R13*8), X7; XORL R14, R14; POPCNTQ R13, R14; VPADDUSB X0, X7, X7; VPSHUFB X7, X3, X7
+#line 121 "branches.go"
+	VMOVSD X7, 0(SP); MOVQ R9, R13; SHRQ $8, R13; MOVBLZX R13, R13; VMOVSD (DI)(R13*8), X7; VPSHUFD $14, X3, X8; XORL CX, CX; POPCNTQ R13, CX
+#line 121 "branches.go"
+	VPADDUSB X0, X7, X7; VPSHUFB X7, X8, X7; VMOVSD X7, 0(SP)(R14*1); LEAQ (R14)(CX*1), R13; MOVQ R9, R14; SHRQ $16, R14; MOVBLZX R14, R14
+#line 121 "branches.go"
+	VMOVSD (DI)(R14*8), X7; VEXTRACTI128 $1, Y3, X8; XORL CX, CX; POPCNTQ R14, CX; VPADDUSB X0, X7, X7; VPSHUFB X7, X8, X7; VMOVSD X7, 0(SP)(R13*1)
+#line 121 "branches.go"
+	ADDQ CX, R13; MOVQ R9, R14; SHRQ $24, R14; MOVBLZX R14, R14; VMOVSD (DI)(R14*8), X7; VPERMQ $3, Y3, Y3; XORL CX, CX; POPCNTQ R14, CX
+#line 121 "branches.go"
+	VPADDUSB X0, X7, X7; VPSHUFB X7, X3, X3; VMOVSD X3, 0(SP)(R13*1); ADDQ CX, R13; MOVQ R9, R14; SHRQ $32, R14; MOVBLZX R14, R14; VMOVSD (DI)(R14*8), X3
+#line 121 "branches.go"
+	XORL CX, CX; POPCNTQ R14, CX; VPADDUSB X0, X3, X3; VPSHUFB X3, X4, X3; VMOVSD X3, 0(SP)(R13*1); ADDQ CX, R13; MOVQ R9, R14; SHRQ $40, R14
+#line 121 "branches.go"
+	MOVBLZX R14, R14; VMOVSD (DI)(R14*8), X3; VPSHUFD $14, X4, X7; XORL CX, CX; POPCNTQ R14, CX; VPADDUSB X0, X3, X3; VPSHUFB X3, X7, X3
+#line 121 "branches.go"
+	VMOVSD X3, 0(SP)(R13*1); ADDQ CX, R13; MOVQ R9, R14; SHRQ $48, R14; MOVBLZX R14, R14; VMOVSD (DI)(R14*8), X3; VEXTRACTI128 $1, Y4, X7; XORL CX, CX
+#line 121 "branches.go"
+	POPCNTQ R14, CX; VPADDUSB X0, X3, X3; VPSHUFB X3, X7, X3; VMOVSD X3, 0(SP)(R13*1); ADDQ CX, R13; SHRQ $56, R9; MOVBLZX R9, R9; VMOVSD (DI)(R9*8), X3
+#line 121 "branches.go"
+	VPERMQ $3, Y4, Y4; XORL R14, R14; POPCNTQ R9, R14; VPADDUSB X0, X3, X3; VPSHUFB X3, X4, X3; VMOVSD X3, 0(SP)(R13*1); LEAQ (R13)(R14*1), R9
+#line 121 "branches.go"
+	MOVBLZX R10, R13; VMOVSD (DI)(R13*8), X3; XORL R14, R14; POPCNTQ R13, R14; VPADDUSB X0, X3, X3; VPSHUFB X3, X5, X3; VMOVSD X3, 0(SP)(R9*1); ADDQ R14, R9
+#line 121 "branches.go"
+	MOVQ R10, R13; SHRQ $8, R13; MOVBLZX R13, R13; VMOVSD (DI)(R13*8), X3; VPSHUFD $14, X5, X4; XORL R14, R14; POPCNTQ R13, R14; VPADDUSB X0, X3, X3
+#line 121 "branches.go"
+	VPSHUFB X3, X4, X3; VMOVSD X3, 0(SP)(R9*1); ADDQ R14, R9; MOVQ R10, R13; SHRQ $16, R13; MOVBLZX R13, R13; VMOVSD (DI)(R13*8), X3
+#line 121 "branches.go"
+	VEXTRACTI128 $1, Y5, X4; XORL R14, R14; POPCNTQ R13, R14; VPADDUSB X0, X3, X3; VPSHUFB X3, X4, X3; VMOVSD X3, 0(SP)(R9*1); ADDQ R14, R9; MOVQ R10, R13
+#line 121 "branches.go"
+	SHRQ $24, R13; MOVBLZX R13, R13; VMOVSD (DI)(R13*8), X3; VPERMQ $3, Y5, Y4; XORL R14, R14; POPCNTQ R13, R14; VPADDUSB X0, X3, X3; VPSHUFB X3, X4, X3
+#line 121 "branches.go"
+	VMOVSD X3, 0(SP)(R9*1); ADDQ R14, R9; MOVQ R10, R13; SHRQ $32, R13; MOVBLZX R13, R13; VMOVSD (DI)(R13*8), X3; XORL R14, R14; POPCNTQ R13, R14
+#line 121 "branches.go"
+	VPADDUSB X0, X3, X3; VPSHUFB X3, X6, X3; VMOVSD X3, 0(SP)(R9*1); ADDQ R14, R9; MOVQ R10, R13; SHRQ $40, R13; MOVBLZX R13, R13; VMOVSD (DI)(R13*8), X3
+#line 121 "branches.go"
+	VPSHUFD $14, X6, X4; XORL R14, R14; POPCNTQ R13, R14; VPADDUSB X0, X3, X3; VPSHUFB X3, X4, X3; VMOVSD X3, 0(SP)(R9*1); ADDQ R14, R9; MOVQ R10, R13
+#line 121 "branches.go"
+	SHRQ $48, R13; MOVBLZX R13, R13; VMOVSD (DI)(R13*8), X3; VEXTRACTI128 $1, Y6, X4; XORL R14, R14; POPCNTQ R13, R14; VPADDUSB X0, X3, X3
+#line 121 "branches.go"
+	VPSHUFB X3, X4, X3; VMOVSD X3, 0(SP)(R9*1); ADDQ R14, R9; SHRQ $56, R10; MOVBLZX R10, R10; VMOVSD (DI)(R10*8), X3; VPERMQ $3, Y6, Y4; XORL R13, R13
+#line 121 "branches.go"
+	POPCNTQ R10, R13; VPADDUSB X0, X3, X3; VPSHUFB X3, X4, X3; VMOVSD X3, 0(SP)(R9*1); ADDQ R13, R9; VMOVUPS 0(SP), Y3; VMOVUPS 32(SP), Y4
+#line 121 "branches.go"
+	VMOVUPS 64(SP), Y5; VMOVUPS 96(SP), Y6; LEAQ 160(SP), R10; SUBQ R12, R10; MOVQ R10, R12; CMPQ R9, $32; CMOVQGE data52<>(SB), R12; ADDQ SI, R12
+#line 121 "branches.go"
+	VMOVUPS Y3, (R8)(R12*1); MOVQ R10, R12; CMPQ R9, $64; CMOVQGE data59<>(SB), R12; ADDQ SI, R12; VMOVUPS Y4, (R8)(R12*1); MOVQ R10, R12; CMPQ R9, $0x60
+#line 121 "branches.go"
+	CMOVQGE data60<>(SB), R12; ADDQ SI, R12; VMOVUPS Y5, (R8)(R12*1); MOVQ R10, R12; CMPQ R9, $0x80; CMOVQGE data61<>(SB), R12; ADDQ SI, R12
+#line 121 "branches.go"
+	VMOVUPS Y6, (R8)(R12*1); MOVQ R9, R12; ANDQ $-2, R12; MOVQ R9, R13; ANDQ $-4, R13; MOVQ R9, R14; ANDQ $-8, R14; MOVQ R9, CX; ANDQ $-16, CX; MOVQ R9, AX
+#line 121 "branches.go"
+	ANDQ $-32, AX; MOVQ R10, DX; TESTQ $1, R9; CMOVQNE R12, DX; MOVBLZX 0(SP)(R12*1), R12; ADDQ SI, DX; MOVB R12, (R8)(DX*1); MOVQ R10, R12; TESTQ $2, R9
+#line 121 "branches.go"
+	CMOVQNE R13, R12; MOVWLZX 0(SP)(R13*1), R13; ADDQ SI, R12; MOVW R13, (R8)(R12*1); MOVQ R10, R12; TESTQ $4, R9; CMOVQNE R14, R12; MOVL 0(SP)(R14*1), R13
+#line 121 "branches.go"
+	ADDQ SI, R12; MOVL R13, (R8)(R12*1); MOVQ R10, R12; TESTQ $8, R9; CMOVQNE CX, R12; MOVQ 0(SP)(CX*1), R13; ADDQ SI, R12; MOVQ R13, (R8)(R12*1)
+#line 121 "branches.go"
+	TESTQ $16, R9; CMOVQNE AX, R10; VMOVUPS 0(SP)(AX*1), X3; LEAQ (SI)(R10*1), R9
+#line 122 "branches.go" // n++
+	ADDQ R11, SI
+#line 121 "branches.go" // s[n] = c
+	VMOVUPS X3, (R8)(R9*1)
+#line 119 "branches.go" // for _, c := range s {
+	ADDQ $128, BX; CMPQ BX, 208(SP); JLS loop2; CMPQ BX, 192(SP); JHI block4; JMP rare21
 
 block3:
-	XORL        BX, BX
+#line 119 "branches.go"
+	XORL BX, BX
 
 block4:
-	// branches.go:119: for _, c := range s {
-	MOVQ        s_len+8(FP), DI
-	SUBQ        BX, DI
-	CMPQ        DI, $32
-	JCS         block7
-	// branches.go:119: for _, c := range s {
-	MOVQ        s_len+8(FP), DI
-	LEAQ        -32(DI), R8
-	// branches.go:121: s[n] = c
-	LEAQ        1(DI), R9
-	MOVQ        R9, 200(SP)
-	MOVQ        R8, 192(SP)
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data51<>(SB), X0
-	LEAQ        data48<>(SB), DI
-	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data52<>(SB), Y1
+#line 119 "branches.go"
+	MOVQ s_len+8(FP), DI; SUBQ BX, DI; CMPQ DI, $32; JCS block7
+#line 119 "branches.go"
+	MOVQ s_len+8(FP), DI; LEAQ -32(DI), R8
+#line 121 "branches.go" // s[n] = c
+	LEAQ 1(DI), R9; MOVQ R9, 200(SP); MOVQ R8, 192(SP)
+#line 121 "branches.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data56<>(SB), X0; LEAQ data53<>(SB), DI; VPCMPEQD Y2, Y2, Y2; VBROADCASTSS data58<>(SB), Y1
 
 loop5:
-	// branches.go:119: for _, c := range s {
-	VMOVUPS     (R8)(BX*1), Y3
-	// branches.go:120: if c != ' ' {
-	VPCMPEQB    Y3, Y1, Y4
-	VPXOR       Y2, Y4, Y4
-	// branches.go:121: s[n] = c
-	VPMOVMSKB   Y4, R9
-	XORL        R10, R10
-	POPCNTQ     R9, R10
-	CMPQ        200(SP), SI
-	JLS         block6
-	// branches.go:121: s[n] = c
-	LEAQ        (SI)(R10*1), R11
-	CMPQ        200(SP), R11
-	JLS         block6
-	// branches.go:121: s[n] = c
-	LEAQ        (R8)(SI*1), R11
-	MOVBLZX     R9, R12
-	VMOVSD      (DI)(R12*8), X4
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X3, X4
-	VMOVSD      X4, 0(SP)
-	MOVQ        R9, R12
-	SHRQ        $8, R12
-	MOVBLZX     R12, R12
-	VMOVSD      (DI)(R12*8), X4
-	VPSHUFD     $14, X3, X5
-	XORL        R14, R14
-	POPCNTQ     R12, R14
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X5, X4
-	VMOVSD      X4, 0(SP)(R13*1)
-	LEAQ        (R13)(R14*1), R12
-	MOVQ        R9, R13
-	SHRQ        $16, R13
-	MOVBLZX     R13, R13
-	VMOVSD      (DI)(R13*8), X4
-	VEXTRACTI128 $1, Y3, X5
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X5, X4
-	VMOVSD      X4, 0(SP)(R12*1)
-	ADDQ        R14, R12
-	SHRQ        $24, R9
-	MOVBLZX     R9, R9
-	VMOVSD      (DI)(R9*8), X4
-	VPERMQ      $3, Y3, Y3
-	XORL        R13, R13
-	POPCNTQ     R9, R13
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X3, X3
-	VMOVSD      X3, 0(SP)(R12*1)
-	LEAQ        (R12)(R13*1), R9
-	VMOVUPS     0(SP), Y3
-	LEAQ        160(SP), R12
-	SUBQ        R11, R12
-	MOVQ        R12, R11
-	CMPQ        R9, $32
-	CMOVQGE     data22<>(SB), R11
-	ADDQ        SI, R11
-	VMOVUPS     Y3, (R8)(R11*1)
-	MOVQ        R9, R11
-	ANDQ        $-2, R11
-	MOVQ        R9, R13
-	ANDQ        $-4, R13
-	MOVQ        R9, R14
-	ANDQ        $-8, R14
-	MOVQ        R9, CX
-	ANDQ        $-16, CX
-	MOVQ        R9, AX
-	ANDQ        $-32, AX
-	MOVQ        R12, DX
-	TESTQ       $1, R9
-	CMOVQNE     R11, DX
-	MOVBLZX     0(SP)(R11*1), R11
-	ADDQ        SI, DX
-	MOVB        R11, (R8)(DX*1)
-	MOVQ        R12, R11
-	TESTQ       $2, R9
-	CMOVQNE     R13, R11
-	MOVWLZX     0(SP)(R13*1), R13
-	ADDQ        SI, R11
-	MOVW        R13, (R8)(R11*1)
-	MOVQ        R12, R11
-	TESTQ       $4, R9
-	CMOVQNE     R14, R11
-	MOVL        0(SP)(R14*1), R13
-	ADDQ        SI, R11
-	MOVL        R13, (R8)(R11*1)
-	MOVQ        R12, R11
-	TESTQ       $8, R9
-	CMOVQNE     CX, R11
-	MOVQ        0(SP)(CX*1), R13
-	ADDQ        SI, R11
-	MOVQ        R13, (R8)(R11*1)
-	TESTQ       $16, R9
-	CMOVQNE     AX, R12
-	VMOVUPS     0(SP)(AX*1), X3
-	LEAQ        (SI)(R12*1), R9
-	// branches.go:122: n++
-	ADDQ        R10, SI
-	// branches.go:121: s[n] = c
-	VMOVUPS     X3, (R8)(R9*1)
-	// branches.go:119: for _, c := range s {
-	ADDQ        $32, BX
-	CMPQ        BX, 192(SP)
-	JLS         loop5
-	JMP         block7
+#line 119 "branches.go" // for _, c := range s {
+	VMOVUPS (R8)(BX*1), Y3
+#line 120 "branches.go" // if c != ' ' {
+	VPCMPEQB Y3, Y1, Y4; VPXOR Y2, Y4, Y4
+#line 121 "branches.go" // s[n] = c
+	VPMOVMSKB Y4, R9; XORL R10, R10; POPCNTQ R9, R10; CMPQ 200(SP), SI; JLS block6; LEAQ (SI)(R10*1), R11; CMPQ 200(SP), R11; JLS block6
+#line 121 "branches.go"
+	LEAQ (R8)(SI*1), R11; MOVBLZX R9, R12; VMOVSD (DI)(R12*8), X4; XORL R13, R13; POPCNTQ R12, R13; VPADDUSB X0, X4, X4; VPSHUFB X4, X3, X4
+#line 121 "branches.go"
+	VMOVSD X4, 0(SP); MOVQ R9, R12; SHRQ $8, R12; MOVBLZX R12, R12; VMOVSD (DI)(R12*8), X4; VPSHUFD $14, X3, X5; XORL R14, R14; POPCNTQ R12, R14
+#line 121 "branches.go"
+	VPADDUSB X0, X4, X4; VPSHUFB X4, X5, X4; VMOVSD X4, 0(SP)(R13*1); LEAQ (R13)(R14*1), R12; MOVQ R9, R13; SHRQ $16, R13; MOVBLZX R13, R13
+#line 121 "branches.go"
+	VMOVSD (DI)(R13*8), X4; VEXTRACTI128 $1, Y3, X5; XORL R14, R14; POPCNTQ R13, R14; VPADDUSB X0, X4, X4; VPSHUFB X4, X5, X4; VMOVSD X4, 0(SP)(R12*1)
+#line 121 "branches.go"
+	ADDQ R14, R12; SHRQ $24, R9; MOVBLZX R9, R9; VMOVSD (DI)(R9*8), X4; VPERMQ $3, Y3, Y3; XORL R13, R13; POPCNTQ R9, R13; VPADDUSB X0, X4, X4
+#line 121 "branches.go"
+	VPSHUFB X4, X3, X3; VMOVSD X3, 0(SP)(R12*1); LEAQ (R12)(R13*1), R9; VMOVUPS 0(SP), Y3; LEAQ 160(SP), R12; SUBQ R11, R12; MOVQ R12, R11; CMPQ R9, $32
+#line 121 "branches.go"
+	CMOVQGE data52<>(SB), R11; ADDQ SI, R11; VMOVUPS Y3, (R8)(R11*1); MOVQ R9, R11; ANDQ $-2, R11; MOVQ R9, R13; ANDQ $-4, R13; MOVQ R9, R14; ANDQ $-8, R14
+#line 121 "branches.go"
+	MOVQ R9, CX; ANDQ $-16, CX; MOVQ R9, AX; ANDQ $-32, AX; MOVQ R12, DX; TESTQ $1, R9; CMOVQNE R11, DX; MOVBLZX 0(SP)(R11*1), R11; ADDQ SI, DX
+#line 121 "branches.go"
+	MOVB R11, (R8)(DX*1); MOVQ R12, R11; TESTQ $2, R9; CMOVQNE R13, R11; MOVWLZX 0(SP)(R13*1), R13; ADDQ SI, R11; MOVW R13, (R8)(R11*1); MOVQ R12, R11
+#line 121 "branches.go"
+	TESTQ $4, R9; CMOVQNE R14, R11; MOVL 0(SP)(R14*1), R13; ADDQ SI, R11; MOVL R13, (R8)(R11*1); MOVQ R12, R11; TESTQ $8, R9; CMOVQNE CX, R11
+#line 121 "branches.go"
+	MOVQ 0(SP)(CX*1), R13; ADDQ SI, R11; MOVQ R13, (R8)(R11*1); TESTQ $16, R9; CMOVQNE AX, R12; VMOVUPS 0(SP)(AX*1), X3; LEAQ (SI)(R12*1), R9
+#line 122 "branches.go" // n++
+	ADDQ R10, SI
+#line 121 "branches.go" // s[n] = c
+	VMOVUPS X3, (R8)(R9*1)
+#line 119 "branches.go" // for _, c := range s {
+	ADDQ $32, BX; CMPQ BX, 192(SP); JLS loop5; JMP block7
 
 block6:
-	MOVQ        BX, DI
-	JMP         block8
+#line 119 "branches.go"
+	MOVQ BX, DI; JMP block8
 
 block7:
-	MOVQ        s_len+8(FP), DI
+#line 119 "branches.go"
+	MOVQ s_len+8(FP), DI
 
 block8:
-	MOVQ        BX, R8
-	MOVQ        DI, BX
-	MOVQ        R8, DI
+#line 119 "branches.go"
+	MOVQ BX, R8; MOVQ DI, BX; MOVQ R8, DI
 
 block9:
-	// branches.go:119: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
-	JCS         block13
-	// branches.go:119: for _, c := range s {
-	LEAQ        -8(BX), R8
-	// branches.go:121: s[n] = c
-	MOVQ        s_len+8(FP), R9
-	LEAQ        1(R9), R10
-	MOVQ        BX, 192(SP)
-	MOVQ        R8, 200(SP)
-	XORL        R11, R11
-	MOVQ        s_ptr+0(FP), R8
-	LEAQ        160(SP), R9
-	VBROADCASTSS data51<>(SB), X1
-	VBROADCASTSS data52<>(SB), X0
-	LEAQ        data48<>(SB), BX
+#line 119 "branches.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block13; LEAQ -8(BX), R8
+#line 121 "branches.go" // s[n] = c
+	MOVQ s_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ BX, 192(SP); MOVQ R8, 200(SP); XORL R11, R11
+#line 121 "branches.go"
+	MOVQ s_ptr+0(FP), R8; LEAQ 160(SP), R9; VBROADCASTSS data56<>(SB), X1; VBROADCASTSS data58<>(SB), X0; LEAQ data53<>(SB), BX
 
 loop10:
-	// branches.go:119: for _, c := range s {
-	VMOVSD      (R8)(DI*1), X2
-	// branches.go:120: if c != ' ' {
-	VPCMPEQB    X2, X0, X3
-	// branches.go:121: s[n] = c
-	VPMOVMSKB   X3, R12
-	MOVBLZX     R12, R12
-	XORL        $0xff, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	CMPQ        R10, SI
-	JLS         block11
-	// branches.go:121: s[n] = c
-	LEAQ        (SI)(R13*1), R14
-	CMPQ        R10, R14
-	JLS         block11
-	// branches.go:121: s[n] = c
-	LEAQ        (R8)(SI*1), R14
-	VMOVSD      (BX)(R12*8), X3
-	VPADDUSB    X1, X3, X3
-	VPSHUFB     X3, X2, X2
-	VMOVSD      X2, 0(SP)
-	MOVQ        R9, R12
-	SUBQ        R14, R12
-	MOVQ        R12, R14
-	CMPQ        R13, $8
-	CMOVQGE     R11, R14
-	ADDQ        SI, R14
-	VMOVSD      X2, (R8)(R14*1)
-	MOVQ        R13, R14
-	ANDQ        $-2, R14
-	MOVQ        R13, CX
-	ANDQ        $-4, CX
-	MOVQ        R13, AX
-	ANDQ        $-8, AX
-	MOVQ        R12, DX
-	TESTQ       $1, R13
-	CMOVQNE     R14, DX
-	MOVBLZX     0(SP)(R14*1), R14
-	ADDQ        SI, DX
-	MOVB        R14, (R8)(DX*1)
-	MOVQ        R12, R14
-	TESTQ       $2, R13
-	CMOVQNE     CX, R14
-	MOVWLZX     0(SP)(CX*1), CX
-	ADDQ        SI, R14
-	MOVW        CX, (R8)(R14*1)
-	TESTQ       $4, R13
-	CMOVQNE     AX, R12
-	MOVL        0(SP)(AX*1), R14
-	ADDQ        SI, R12
-	// branches.go:122: n++
-	ADDQ        R13, SI
-	// branches.go:121: s[n] = c
-	MOVL        R14, (R8)(R12*1)
-	// branches.go:119: for _, c := range s {
-	ADDQ        $8, DI
-	CMPQ        DI, 200(SP)
-	JLS         loop10
-	JMP         block12
+#line 119 "branches.go" // for _, c := range s {
+	VMOVSD (R8)(DI*1), X2
+#line 120 "branches.go" // if c != ' ' {
+	VPCMPEQB X2, X0, X3
+#line 121 "branches.go" // s[n] = c
+	VPMOVMSKB X3, R12; MOVBLZX R12, R12; XORL $0xff, R12; XORL R13, R13; POPCNTQ R12, R13; CMPQ R10, SI; JLS block11; LEAQ (SI)(R13*1), R14; CMPQ R10, R14
+#line 121 "branches.go"
+	JLS block11; LEAQ (R8)(SI*1), R14; VMOVSD (BX)(R12*8), X3; VPADDUSB X1, X3, X3; VPSHUFB X3, X2, X2; VMOVSD X2, 0(SP); MOVQ R9, R12; SUBQ R14, R12
+#line 121 "branches.go"
+	MOVQ R12, R14; CMPQ R13, $8; CMOVQGE R11, R14; ADDQ SI, R14; VMOVSD X2, (R8)(R14*1); MOVQ R13, R14; ANDQ $-2, R14; MOVQ R13, CX; ANDQ $-4, CX
+#line 121 "branches.go"
+	MOVQ R13, AX; ANDQ $-8, AX; MOVQ R12, DX; TESTQ $1, R13; CMOVQNE R14, DX; MOVBLZX 0(SP)(R14*1), R14; ADDQ SI, DX; MOVB R14, (R8)(DX*1); MOVQ R12, R14
+#line 121 "branches.go"
+	TESTQ $2, R13; CMOVQNE CX, R14; MOVWLZX 0(SP)(CX*1), CX; ADDQ SI, R14; MOVW CX, (R8)(R14*1); TESTQ $4, R13; CMOVQNE AX, R12; MOVL 0(SP)(AX*1), R14
+#line 121 "branches.go"
+	ADDQ SI, R12
+#line 122 "branches.go" // n++
+	ADDQ R13, SI
+#line 121 "branches.go" // s[n] = c
+	MOVL R14, (R8)(R12*1)
+#line 119 "branches.go" // for _, c := range s {
+	ADDQ $8, DI; CMPQ DI, 200(SP); JLS loop10; JMP block12
 
 block11:
-	MOVQ        DI, 192(SP)
+#line 119 "branches.go"
+	MOVQ DI, 192(SP)
 
 block12:
-	MOVQ        192(SP), BX
+#line 119 "branches.go"
+	MOVQ 192(SP), BX
 
 block13:
-	// branches.go:119: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block15
-	// branches.go:119: for _, c := range s {
-	ADDQ        $-4, BX
-	// branches.go:121: s[n] = c
-	MOVQ        s_len+8(FP), R8
-	LEAQ        1(R8), R9
-	XORL        R12, R12
-	MOVQ        s_ptr+0(FP), R8
-	LEAQ        160(SP), R11
-	VBROADCASTSS data51<>(SB), X2
-	LEAQ        data56<>(SB), R10
-	VPCMPEQD    X1, X1, X1
-	VBROADCASTSS data52<>(SB), X0
+#line 119 "branches.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $4; JCS block15; ADDQ $-4, BX
+#line 121 "branches.go" // s[n] = c
+	MOVQ s_len+8(FP), R8; LEAQ 1(R8), R9; XORL R12, R12
+#line 121 "branches.go"
+	MOVQ s_ptr+0(FP), R8; LEAQ 160(SP), R11; VBROADCASTSS data56<>(SB), X2; LEAQ data62<>(SB), R10; VPCMPEQD X1, X1, X1; VBROADCASTSS data58<>(SB), X0
 
 loop14:
-	// branches.go:119: for _, c := range s {
-	VMOVSS      (R8)(DI*1), X3
-	// branches.go:120: if c != ' ' {
-	VPCMPEQB    X3, X0, X4
-	VPXOR       X1, X4, X4
-	// branches.go:121: s[n] = c
-	VPMOVMSKB   X4, R13
-	ANDL        $15, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	CMPQ        R9, SI
-	JLS         block15
-	// branches.go:121: s[n] = c
-	LEAQ        (SI)(R14*1), CX
-	CMPQ        R9, CX
-	JLS         block15
-	// branches.go:121: s[n] = c
-	LEAQ        (R8)(SI*1), CX
-	VMOVSS      (R10)(R13*4), X4
-	VPADDUSB    X2, X4, X4
-	VPSHUFB     X4, X3, X3
-	VMOVSS      X3, 0(SP)
-	MOVQ        R11, R13
-	SUBQ        CX, R13
-	MOVQ        R13, CX
-	CMPQ        R14, $4
-	CMOVQGE     R12, CX
-	ADDQ        SI, CX
-	VMOVSS      X3, (R8)(CX*1)
-	MOVQ        R14, CX
-	ANDQ        $-2, CX
-	MOVQ        R14, AX
-	ANDQ        $-4, AX
-	MOVQ        R13, DX
-	TESTQ       $1, R14
-	CMOVQNE     CX, DX
-	MOVBLZX     0(SP)(CX*1), CX
-	ADDQ        SI, DX
-	MOVB        CX, (R8)(DX*1)
-	TESTQ       $2, R14
-	CMOVQNE     AX, R13
-	MOVWLZX     0(SP)(AX*1), CX
-	ADDQ        SI, R13
-	// branches.go:122: n++
-	ADDQ        R14, SI
-	// branches.go:121: s[n] = c
-	MOVW        CX, (R8)(R13*1)
-	// branches.go:119: for _, c := range s {
-	ADDQ        $4, DI
-	CMPQ        DI, BX
-	JLS         loop14
+#line 119 "branches.go" // for _, c := range s {
+	VMOVSS (R8)(DI*1), X3
+#line 120 "branches.go" // if c != ' ' {
+	VPCMPEQB X3, X0, X4; VPXOR X1, X4, X4
+#line 121 "branches.go" // s[n] = c
+	VPMOVMSKB X4, R13; ANDL $15, R13; XORL R14, R14; POPCNTQ R13, R14; CMPQ R9, SI; JLS block15; LEAQ (SI)(R14*1), CX; CMPQ R9, CX; JLS block15
+#line 121 "branches.go"
+	LEAQ (R8)(SI*1), CX; VMOVSS (R10)(R13*4), X4; VPADDUSB X2, X4, X4; VPSHUFB X4, X3, X3; VMOVSS X3, 0(SP); MOVQ R11, R13; SUBQ CX, R13; MOVQ R13, CX
+#line 121 "branches.go"
+	CMPQ R14, $4; CMOVQGE R12, CX; ADDQ SI, CX; VMOVSS X3, (R8)(CX*1); MOVQ R14, CX; ANDQ $-2, CX; MOVQ R14, AX; ANDQ $-4, AX; MOVQ R13, DX; TESTQ $1, R14
+#line 121 "branches.go"
+	CMOVQNE CX, DX; MOVBLZX 0(SP)(CX*1), CX; ADDQ SI, DX; MOVB CX, (R8)(DX*1); TESTQ $2, R14; CMOVQNE AX, R13; MOVWLZX 0(SP)(AX*1), CX; ADDQ SI, R13
+#line 122 "branches.go" // n++
+	ADDQ R14, SI
+#line 121 "branches.go" // s[n] = c
+	MOVW CX, (R8)(R13*1)
+#line 119 "branches.go" // for _, c := range s {
+	ADDQ $4, DI; CMPQ DI, BX; JLS loop14
 
 block15:
-	// branches.go:119: for _, c := range s {
-	CMPQ        DI, s_len+8(FP)
-	JEQ         done20
+#line 119 "branches.go"
+	CMPQ DI, s_len+8(FP)
+#line 119 "branches.go"
+	JEQ done20
 
 block16:
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 119 "branches.go"
+	MOVQ s_len+8(FP), BX
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), R8
 
 loop17:
-	// branches.go:119: for _, c := range s {
-	CMPQ        SP, 16(R9)
-	JLS         yield22
+#line 119 "branches.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block18:
-	CMPQ        DI, BX
-	JCC         done24
-	// branches.go:119: for _, c := range s {
-	MOVBLZX     (R8)(DI*1), R10
-	// branches.go:120: if c != ' ' {
-	CMPB        R10, $32
-	JEQ         block19
-	// branches.go:121: s[n] = c
-	CMPQ        SI, BX
-	JCC         done23
-	// branches.go:121: s[n] = c
-	MOVB        R10, (R8)(SI*1)
-	// branches.go:122: n++
-	ADDQ        $1, SI
+loop18:
+#line 119 "branches.go"
+	CMPQ DI, BX; JCC done24; MOVBLZX (R8)(DI*1), R10
+#line 120 "branches.go" // if c != ' ' {
+	CMPB R10, $32; JEQ block19
+#line 121 "branches.go" // s[n] = c
+	CMPQ SI, BX; JCC done23; MOVB R10, (R8)(SI*1)
+#line 122 "branches.go" // n++
+	ADDQ $1, SI
 
 block19:
-	// branches.go:119: for _, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop17
+#line 119 "branches.go" // for _, c := range s {
+	ADDQ $1, DI; CMPQ DI, R9; JLT loop18; CMPQ DI, BX; JLT rare22
 
 done20:
-	MOVQ        SI, r0+16(FP)
-	XORL        R12, R12
-	MOVQ        R12, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 119 "branches.go"
+	MOVQ SI, r0+16(FP); XORL R12, R12
+#line 119 "branches.go"
+	MOVQ R12, r1+24(FP); VZEROUPPER; RET
 
 rare21:
-	// branches.go:119: for _, c := range s {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        BX, 224(SP)
-	MOVQ        SI, 216(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data51<>(SB), X0
-	LEAQ        data48<>(SB), DI
-	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data52<>(SB), Y1
-	MOVQ        224(SP), BX
-	MOVQ        216(SP), SI
-	JMP         loop1
+#line 119 "branches.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; MOVQ BX, 224(SP); MOVQ SI, 216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R9
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data56<>(SB), X0; LEAQ data53<>(SB), DI; VPCMPEQD Y2, Y2, Y2; VBROADCASTSS data58<>(SB), Y1; MOVQ 224(SP), BX
+#line 119 "branches.go"
+	MOVQ 216(SP), SI; JMP loop1
 
-yield22:
-	MOVQ        SI, 216(SP)
-	MOVQ        DI, 224(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        216(SP), SI
-	MOVQ        224(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	JMP         block18
+rare22:
+#line 119 "branches.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop17; MOVQ SI, 216(SP); MOVQ DI, 224(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 216(SP), SI
+#line 119 "branches.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 224(SP), DI
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), R8; JMP loop17
 
 done23:
-	XORL        R12, R12
-	MOVQ        R12, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+#line 119 "branches.go"
+	XORL R12, R12
+#line 119 "branches.go"
+	MOVQ R12, r0+16(FP); MOVL $2, DI
+#line 119 "branches.go"
+	MOVQ DI, r1+24(FP)
+#line 119 "branches.go"
+	MOVQ SI, r2+32(FP)
+#line 119 "branches.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 done24:
-	XORL        R12, R12
-	MOVQ        R12, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+#line 119 "branches.go"
+	XORL R12, R12
+#line 119 "branches.go"
+	MOVQ R12, r0+16(FP); MOVL $1, SI
+#line 119 "branches.go"
+	MOVQ SI, r1+24(FP)
+#line 119 "branches.go"
+	MOVQ DI, r2+32(FP)
+#line 119 "branches.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesDropSpacesAVX512(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesDropSpacesAVX512(SB), NOSPLIT|NOFRAME, $0-48
+TEXT ·lanesDropSpacesAVX512(SB), NOSPLIT, $56-48
 	NO_LOCAL_POINTERS
-	// branches.go:119: for _, c := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done11
-	// branches.go:119: for _, c := range s {
-	MOVQ        s_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        1(SI)(DI*1), R8
-	MOVQ        s_ptr+0(FP), R9
-	LEAQ        1(R9)(DI*1), DI
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	XORL        R8, R8
-	CMPQ        DI, SI
-	SETLE       R8
-	ORL         R8, R10
-	ADDQ        $1, SI
-	LEAQ        1(R9), DI
-	XORL        R8, R8
-	CMPQ        SI, DI
-	SETLE       R8
-	ORL         R8, R10
-	TESTB       R10, R10
-	JEQ         block12
-	// branches.go:119: for _, c := range s {
-	CMPQ        BX, $0x100
-	JCS         block3
-	// branches.go:119: for _, c := range s {
-	LEAQ        -256(BX), SI
-	// branches.go:121: s[n] = c
-	LEAQ        1(BX), DI
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        $-1, R10
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data52<>(SB), Z0
-	XORL        R8, R8
-	XORL        BX, BX
+#line 119 "branches.go" // for _, c := range s {
+	MOVQ s_len+8(FP), BX; XORL R14, R14; TESTQ BX, BX; JLE done16; CMPQ BX, $8; JCS block17
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 1(SI)(DI*1), R8
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), R9; LEAQ 1(R9)(DI*1), DI; XORL R10, R10; CMPQ R8, R9; SETLE R10; XORL R8, R8; CMPQ DI, SI; SETLE R8; ORL R8, R10; ADDQ $1, SI
+#line 119 "branches.go"
+	LEAQ 1(R9), DI; XORL R8, R8; CMPQ SI, DI; SETLE R8; ORL R8, R10; TESTB R10, R10; JEQ block18; CMPQ BX, $0x100; JCS block5; LEAQ -256(BX), SI
+#line 121 "branches.go" // s[n] = c
+	LEAQ 1(BX), DI; MOVQ DI, 8(SP); MOVQ SI, 0(SP)
+#line 121 "branches.go"
+	MOVQ s_ptr+0(FP), R8; MOVQ $-1, R9; VXORPS X1, X1, X1; VBROADCASTSS data58<>(SB), Z0; XORL DI, DI; XORL SI, SI; XORL BX, BX
 
 loop1:
-	// branches.go:119: for _, c := range s {
-	MOVQ        BX, R11
-	ORQ         $0x3fff, R11
-	CMPQ        SI, R11
-	CMOVQCS     SI, R11
-	PCALIGN     $64
+#line 119 "branches.go" // for _, c := range s {
+	MOVQ BX, R10; ORQ $0x3fff, R10; MOVQ 0(SP), R11; CMPQ R11, R10; CMOVQCS R11, R10; MOVQ R10, 16(SP); MOVQ 8(SP), R10; PCALIGN $64
 
 loop2:
-	// branches.go:119: for _, c := range s {
-	VMOVUPS     (R9)(BX*1), Z2
-	VMOVUPS     64(R9)(BX*1), Z3
-	VMOVUPS     128(R9)(BX*1), Z4
-	VMOVUPS     192(R9)(BX*1), Z5
-	// branches.go:120: if c != ' ' {
-	VPCMPUB     $4, Z0, Z2, K1
-	VPCMPUB     $4, Z0, Z3, K2
-	VPCMPUB     $4, Z0, Z4, K3
-	VPCMPUB     $4, Z0, Z5, K4
-	// branches.go:121: s[n] = c
-	KMOVQ       K1, R12
-	KMOVQ       K2, R13
-	KMOVQ       K3, R14
-	KMOVQ       K4, CX
-	XORL        AX, AX
-	POPCNTQ     R12, AX
-	XORL        R12, R12
-	POPCNTQ     R13, R12
-	XORL        R13, R13
-	POPCNTQ     R14, R13
-	XORL        R14, R14
-	POPCNTQ     CX, R14
-	LEAQ        (AX)(R12*1), CX
-	LEAQ        (R13)(R14*1), DX
-	ADDQ        DX, CX
-	CMPQ        DI, R8
-	JLS         block6
-	// branches.go:121: s[n] = c
-	LEAQ        (R8)(CX*1), DX
-	CMPQ        DI, DX
-	JLS         block6
-	// branches.go:121: s[n] = c
-	VMOVAPS     Z1, Z6
-	VPCOMPRESSB Z2, K1, Z6
-	BZHIQ       AX, R10, DX
-	KMOVQ       DX, K1
-	VMOVDQU8    Z6, K1, (R9)(R8*1)
-	VMOVAPS     Z1, Z2
-	VPCOMPRESSB Z3, K2, Z2
-	ADDQ        R8, AX
-	// branches.go:122: n++
-	ADDQ        CX, R8
-	BZHIQ       R12, R10, CX
-	KMOVQ       CX, K1
-	// branches.go:121: s[n] = c
-	VMOVDQU8    Z2, K1, (R9)(AX*1)
-	VMOVAPS     Z1, Z2
-	VPCOMPRESSB Z4, K3, Z2
-	ADDQ        AX, R12
-	BZHIQ       R13, R10, CX
-	KMOVQ       CX, K1
-	VMOVDQU8    Z2, K1, (R9)(R12*1)
-	VMOVAPS     Z1, Z2
-	VPCOMPRESSB Z5, K4, Z2
-	ADDQ        R13, R12
-	BZHIQ       R14, R10, R13
-	KMOVQ       R13, K1
-	VMOVDQU8    Z2, K1, (R9)(R12*1)
-	// branches.go:119: for _, c := range s {
-	ADDQ        $256, BX
-	CMPQ        BX, R11
-	JLS         loop2
-	// branches.go:119: for _, c := range s {
-	CMPQ        BX, SI
-	JHI         block4
-	JMP         rare13
+#line 119 "branches.go"
+	VMOVUPS (R8)(BX*1), Z2; VMOVUPS 64(R8)(BX*1), Z3; VMOVUPS 128(R8)(BX*1), Z4; VMOVUPS 192(R8)(BX*1), Z5
+#line 120 "branches.go" // if c != ' ' {
+	VPCMPUB $4, Z0, Z2, K1; VPCMPUB $4, Z0, Z3, K2; VPCMPUB $4, Z0, Z4, K3; VPCMPUB $4, Z0, Z5, K4
+#line 121 "branches.go" // s[n] = c
+	KMOVQ K1, R11; KMOVQ K2, R12; KMOVQ K3, R13; KMOVQ K4, R14; XORL CX, CX; POPCNTQ R11, CX; XORL R11, R11; POPCNTQ R12, R11; XORL R12, R12
+#line 121 "branches.go"
+	POPCNTQ R13, R12; XORL R13, R13; POPCNTQ R14, R13; LEAQ (CX)(R11*1), R14; LEAQ (R12)(R13*1), AX; ADDQ AX, R14; CMPQ R10, SI; JLS block19
+#line 121 "branches.go"
+	LEAQ (SI)(R14*1), AX; CMPQ R10, AX; JLS block20; LEAQ (R8)(SI*1), AX; LEAQ 63(R8)(SI*1), DX
+#line 122 "branches.go" // n++
+	ADDQ SI, R14
+#line 121 "branches.go" // s[n] = c
+	XORQ DI, DX; CMPQ DX, $0x1000; JCC rare21
 
 block3:
-	XORL        R8, R8
-	XORL        BX, BX
+#line 121 "branches.go"
+	VMOVAPS Z1, Z6; VPCOMPRESSB Z2, K1, Z6; BZHIQ CX, R9, AX; KMOVQ AX, K1; VMOVDQU8 Z6, K1, (R8)(SI*1); VMOVAPS Z1, Z2; VPCOMPRESSB Z3, K2, Z2; ADDQ SI, CX
+#line 121 "branches.go"
+	BZHIQ R11, R9, AX; KMOVQ AX, K1; VMOVDQU8 Z2, K1, (R8)(CX*1); VMOVAPS Z1, Z2; VPCOMPRESSB Z4, K3, Z2; ADDQ CX, R11; BZHIQ R12, R9, CX; KMOVQ CX, K1
+#line 121 "branches.go"
+	VMOVDQU8 Z2, K1, (R8)(R11*1); VMOVAPS Z1, Z2; VPCOMPRESSB Z5, K4, Z2; ADDQ R12, R11; BZHIQ R13, R9, R12; KMOVQ R12, K1; VMOVDQU8 Z2, K1, (R8)(R11*1)
 
 block4:
-	// branches.go:119: for _, c := range s {
-	CMPQ        BX, s_len+8(FP)
-	JCC         block6
-	// branches.go:121: s[n] = c
-	MOVQ        s_len+8(FP), SI
-	LEAQ        1(SI), DI
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        $-1, R10
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data52<>(SB), Z0
-	MOVL        $64, R11
+#line 119 "branches.go" // for _, c := range s {
+	ADDQ $256, BX; MOVQ R14, SI; CMPQ BX, 16(SP); JLS loop2; CMPQ BX, 0(SP); JHI block6; JMP rare22
 
-loop5:
-	// branches.go:119: for _, c := range s {
-	MOVQ        SI, R12
-	SUBQ        BX, R12
-	CMPQ        R12, $64
-	CMOVQCC     R11, R12
-	BZHIQ       R12, R10, R13
-	KMOVQ       R13, K1
-	VMOVDQU8.Z  (R9)(BX*1), K1, Z2
-	// branches.go:120: if c != ' ' {
-	VPCMPUB     $4, Z0, Z2, K1, K1
-	// branches.go:121: s[n] = c
-	KMOVQ       K1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	CMPQ        DI, R8
-	JLS         block6
-	// branches.go:121: s[n] = c
-	LEAQ        (R8)(R14*1), R13
-	CMPQ        DI, R13
-	JLS         block6
-	// branches.go:121: s[n] = c
-	VMOVAPS     Z1, Z3
-	VPCOMPRESSB Z2, K1, Z3
-	BZHIQ       R14, R10, R13
-	KMOVQ       R13, K1
-	VMOVDQU8    Z3, K1, (R9)(R8*1)
-	// branches.go:122: n++
-	ADDQ        R14, R8
-	// branches.go:119: for _, c := range s {
-	ADDQ        R12, BX
-	CMPQ        BX, SI
-	JCS         loop5
+block5:
+#line 119 "branches.go"
+	XORL DI, DI; XORL BX, BX
 
 block6:
-	// branches.go:119: for _, c := range s {
-	CMPQ        BX, s_len+8(FP)
-	JEQ         done11
+#line 119 "branches.go"
+	CMPQ BX, s_len+8(FP)
+#line 119 "branches.go"
+	JCC block11
+#line 121 "branches.go" // s[n] = c
+	MOVQ s_len+8(FP), SI; LEAQ 1(SI), R8
+#line 121 "branches.go"
+	MOVQ s_ptr+0(FP), R9; MOVQ $-1, R10; VXORPS X1, X1, X1; VBROADCASTSS data58<>(SB), Z0; MOVL $64, R11
 
-block7:
-	MOVQ        s_len+8(FP), SI
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        (TLS), R11
+loop7:
+#line 119 "branches.go" // for _, c := range s {
+	MOVQ SI, R12; SUBQ BX, R12; CMPQ R12, $64; CMOVQCC R11, R12; LEAQ 64(R9)(BX*1), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare24
+#line 119 "branches.go"
+	LEAQ 64(R9)(R14*1), R13; TESTL $0xfc0, R13; JEQ rare24
 
-loop8:
-	// branches.go:119: for _, c := range s {
-	CMPQ        SP, 16(R11)
-	JLS         yield14
+block8:
+#line 119 "branches.go"
+	BZHIQ R12, R10, R13; KMOVQ R13, K1; VMOVDQU8.Z (R9)(BX*1), K1, Z2
+#line 120 "branches.go" // if c != ' ' {
+	VPCMPUB $4, Z0, Z2, K1, K1
+#line 121 "branches.go" // s[n] = c
+	KMOVQ K1, R13; XORL CX, CX; POPCNTQ R13, CX; CMPQ R8, R14; JLS block11; LEAQ (R14)(CX*1), R13; CMPQ R8, R13; JLS block11; LEAQ (R9)(R14*1), R13
+#line 121 "branches.go"
+	LEAQ 63(R9)(R14*1), AX
+#line 122 "branches.go" // n++
+	LEAQ (R14)(CX*1), DX
+#line 121 "branches.go" // s[n] = c
+	XORQ DI, AX; CMPQ AX, $0x1000; JCC rare25
 
 block9:
-	CMPQ        BX, SI
-	JCC         done16
-	// branches.go:119: for _, c := range s {
-	MOVBLZX     (R9)(BX*1), DI
-	// branches.go:120: if c != ' ' {
-	CMPB        DI, $32
-	JEQ         block10
-	// branches.go:121: s[n] = c
-	CMPQ        R8, SI
-	JCC         done15
-	// branches.go:121: s[n] = c
-	MOVB        DI, (R9)(R8*1)
-	// branches.go:122: n++
-	ADDQ        $1, R8
+#line 121 "branches.go"
+	VMOVAPS Z1, Z3; VPCOMPRESSB Z2, K1, Z3; BZHIQ CX, R10, R13; KMOVQ R13, K1; VMOVDQU8 Z3, K1, (R9)(R14*1)
 
 block10:
-	// branches.go:119: for _, c := range s {
-	ADDQ        $1, BX
-	CMPQ        BX, SI
-	JLT         loop8
+#line 119 "branches.go" // for _, c := range s {
+	ADDQ R12, BX; MOVQ DX, R14; CMPQ BX, SI; JCS loop7; MOVQ DX, R14
 
-done11:
-	MOVQ        R8, r0+16(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+24(FP)
-	VZEROUPPER
-	RET
+block11:
+#line 119 "branches.go"
+	CMPQ BX, s_len+8(FP)
+#line 119 "branches.go"
+	JEQ done16
 
 block12:
-	XORL        BX, BX
-	XORL        R8, R8
-	JMP         block7
+#line 119 "branches.go"
+	MOVQ s_len+8(FP), SI
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), R9
 
-rare13:
-	// branches.go:119: for _, c := range s {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        BX, 8(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        DI, 24(SP)
-	MOVQ        SI, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        (TLS), R11
-	MOVQ        $-1, R10
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data52<>(SB), Z0
-	MOVQ        8(SP), BX
-	MOVQ        0(SP), R8
-	MOVQ        24(SP), DI
-	MOVQ        16(SP), SI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
+loop13:
+#line 119 "branches.go"
+	MOVQ BX, DI; ORQ $0x3fff, DI; CMPQ SI, DI; CMOVQLT SI, DI
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R8, 0(SP)
-	MOVQ        BX, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        8(SP), BX
-	MOVQ        s_len+8(FP), SI
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        (TLS), R11
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block9
+loop14:
+#line 119 "branches.go"
+	CMPQ BX, SI; JCC done28; MOVBLZX (R9)(BX*1), R8
+#line 120 "branches.go" // if c != ' ' {
+	CMPB R8, $32; JEQ block15
+#line 121 "branches.go" // s[n] = c
+	CMPQ R14, SI; JCC done27; MOVB R8, (R9)(R14*1)
+#line 122 "branches.go" // n++
+	ADDQ $1, R14
 
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+24(FP)
-	MOVQ        R8, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
-	VZEROUPPER
-	RET
+block15:
+#line 119 "branches.go" // for _, c := range s {
+	ADDQ $1, BX; CMPQ BX, DI; JLT loop14; CMPQ BX, SI; JLT rare26
 
 done16:
-	XORL        DI, DI
-	MOVQ        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
-	VZEROUPPER
-	RET
+#line 119 "branches.go"
+	MOVQ R14, r0+16(FP); XORL BX, BX
+#line 119 "branches.go"
+	MOVQ BX, r1+24(FP); VZEROUPPER; RET
+
+block17:
+#line 119 "branches.go"
+	XORL BX, BX; JMP block12
+
+block18:
+#line 119 "branches.go"
+	XORL BX, BX; JMP block12
+
+block19:
+#line 119 "branches.go"
+	MOVQ R8, R9; MOVQ SI, R14; JMP block11
+
+block20:
+#line 119 "branches.go"
+	MOVQ R8, R9; MOVQ SI, R14; JMP block11
+
+rare21:
+#line 121 "branches.go" // s[n] = c
+	KORQ K2, K1, K5; KORQ K4, K3, K6; KORTESTQ K6, K5; JEQ block4; MOVQ AX, DI; JMP block3
+
+rare22:
+#line 119 "branches.go" // for _, c := range s {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI rare23; MOVQ DI, 40(SP); MOVQ BX, 32(SP); MOVQ R14, 48(SP); MOVQ R10, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 119 "branches.go"
+	MOVQ 40(SP), DI; MOVQ (TLS), R11
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), R8; MOVQ $-1, R9; VXORPS X1, X1, X1; VBROADCASTSS data58<>(SB), Z0; MOVQ 32(SP), BX; MOVQ 48(SP), R14; MOVQ 8(SP), R10
+
+rare23:
+#line 119 "branches.go"
+	MOVQ R14, SI; JMP loop1
+
+rare24:
+#line 119 "branches.go"
+	LEAQ -1(R9)(BX*1), R13; ADDQ R12, R13; LEAQ 63(R9)(BX*1), CX; XORQ CX, R13; TESTQ $-4096, R13; JNE block11; LEAQ -1(R9)(R14*1), R13; ADDQ R12, R13
+#line 119 "branches.go"
+	LEAQ 63(R9)(R14*1), CX; XORQ CX, R13; TESTQ $-4096, R13; JEQ block8; JMP block11
+
+rare25:
+#line 121 "branches.go" // s[n] = c
+	KORTESTQ K1, K1; JEQ block10; MOVQ R13, DI; JMP block9
+
+rare26:
+#line 119 "branches.go" // for _, c := range s {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop13; MOVQ R14, 24(SP); MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 24(SP), R14
+#line 119 "branches.go"
+	MOVQ s_len+8(FP), SI; MOVQ (TLS), R11; MOVQ 32(SP), BX
+#line 119 "branches.go"
+	MOVQ s_ptr+0(FP), R9; JMP loop13
+
+done27:
+#line 119 "branches.go"
+	XORL BX, BX
+#line 119 "branches.go"
+	MOVQ BX, r0+16(FP); MOVL $2, BX
+#line 119 "branches.go"
+	MOVQ BX, r1+24(FP)
+#line 119 "branches.go"
+	MOVQ R14, r2+32(FP)
+#line 119 "branches.go"
+	MOVQ SI, r3+40(FP); VZEROUPPER; RET
+
+done28:
+#line 119 "branches.go"
+	XORL DI, DI
+#line 119 "branches.go"
+	MOVQ DI, r0+16(FP); MOVL $1, DI
+#line 119 "branches.go"
+	MOVQ DI, r1+24(FP)
+#line 119 "branches.go"
+	MOVQ BX, r2+32(FP)
+#line 119 "branches.go"
+	MOVQ SI, r3+40(FP); VZEROUPPER; RET
 
 // func lanesMultiplesOfSevenAVX2(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesMultiplesOfSevenAVX2(SB), NOSPLIT, $208-64
 	NO_LOCAL_POINTERS
-	// branches.go:130: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done18
-	// branches.go:130: for i, v := range x {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	MOVQ        places_ptr+0(FP), SI
-	LEAQ        -1(DI), R8
-	LEAQ        4(SI)(R8*4), R9
-	MOVQ        x_ptr+16(FP), R10
-	LEAQ        4(R10)(R8*4), R8
-	XORL        R11, R11
-	CMPQ        R9, R10
-	SETLE       R11
-	XORL        R9, R9
-	CMPQ        R8, SI
-	SETLE       R9
-	ORL         R9, R11
-	ADDQ        $4, SI
-	LEAQ        4(R10), R8
-	XORL        R9, R9
-	CMPQ        SI, R8
-	SETLE       R9
-	ORL         R9, R11
-	TESTB       R11, R11
-	JEQ         block19
-	// branches.go:130: for i, v := range x {
-	CMPQ        DI, $4
-	JCS         block20
-	// branches.go:130: for i, v := range x {
-	CMPQ        DI, $8
-	JCS         block10
-	// branches.go:130: for i, v := range x {
-	CMPQ        DI, $32
-	JCS         block5
-	// branches.go:130: for i, v := range x {
-	LEAQ        -32(DI), SI
-	// branches.go:132: places[n] = uint32(i)
-	MOVQ        places_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        R9, 168(SP)
-	MOVQ        SI, 160(SP)
-	MOVQ        DI, 192(SP)
-	VBROADCASTSS data57<>(SB), Y2
-	VBROADCASTSS data58<>(SB), Y1
-	VPBROADCASTQ data59<>(SB), Y0
-	XORL        SI, SI
-	XORL        BX, BX
+#line 130 "branches.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; XORL SI, SI; TESTQ BX, BX; JLE done18; CMPQ BX, $4; JCS block19; MOVL $0x80000000, SI; MOVQ BX, DI; CMPQ BX, SI; CMOVQCC SI, DI
+#line 130 "branches.go"
+	MOVQ places_ptr+0(FP), SI; LEAQ -1(DI), R8; LEAQ 4(SI)(R8*4), R9
+#line 130 "branches.go"
+	MOVQ x_ptr+16(FP), R10; LEAQ 4(R10)(R8*4), R8; XORL R11, R11; CMPQ R9, R10; SETLE R11; XORL R9, R9; CMPQ R8, SI; SETLE R9; ORL R9, R11; ADDQ $4, SI
+#line 130 "branches.go"
+	LEAQ 4(R10), R8; XORL R9, R9; CMPQ SI, R8; SETLE R9; ORL R9, R11; TESTB R11, R11; JEQ block20; CMPQ DI, $4; JCS block21; CMPQ DI, $8; JCS block10
+#line 130 "branches.go"
+	CMPQ DI, $32; JCS block5; LEAQ -32(DI), SI
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVQ places_len+8(FP), R8; LEAQ 1(R8), R9; MOVQ R9, 168(SP); MOVQ SI, 160(SP); MOVQ DI, 200(SP); VBROADCASTSS data63<>(SB), Y2
+#line 132 "branches.go"
+	VBROADCASTSS data64<>(SB), Y1; VPBROADCASTQ data65<>(SB), Y0; XORL SI, SI; XORL BX, BX
 
 loop1:
-	// branches.go:130: for i, v := range x {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	MOVQ        160(SP), R8
-	CMPQ        R8, DI
-	CMOVQCS     R8, DI
-	MOVQ        DI, 176(SP)
-	PCALIGN     $64
+#line 130 "branches.go" // for i, v := range x {
+	MOVQ BX, DI; ORQ $0x3fff, DI; MOVQ 160(SP), R8; CMPQ R8, DI; CMOVQCS R8, DI; MOVQ DI, 176(SP); PCALIGN $64
 
 loop2:
-	// branches.go:130: for i, v := range x {
-	MOVQ        x_ptr+16(FP), DI
-	VMOVUPS     (DI)(BX*4), Y3
-	VMOVUPS     32(DI)(BX*4), Y4
-	VMOVUPS     64(DI)(BX*4), Y5
-	VMOVUPS     96(DI)(BX*4), Y6
-	// branches.go:131: if v%7 == 0 {
-	VPSRLQ      $32, Y3, Y7
-	VPMULUDQ    Y0, Y7, Y7
-	VPMULUDQ    Y1, Y3, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPBLENDD    $0xaa, Y7, Y8, Y7
-	VPSRLQ      $32, Y4, Y8
-	VPMULUDQ    Y0, Y8, Y8
-	VPMULUDQ    Y1, Y4, Y9
-	VPSRLQ      $32, Y9, Y9
-	VPBLENDD    $0xaa, Y8, Y9, Y8
-	VPSRLQ      $32, Y5, Y9
-	VPMULUDQ    Y0, Y9, Y9
-	VPMULUDQ    Y1, Y5, Y10
-	VPSRLQ      $32, Y10, Y10
-	VPBLENDD    $0xaa, Y9, Y10, Y9
-	VPSRLQ      $32, Y6, Y10
-	VPMULUDQ    Y0, Y10, Y10
-	VPMULUDQ    Y1, Y6, Y11
-	VPSRLQ      $32, Y11, Y11
-	VPBLENDD    $0xaa, Y10, Y11, Y10
-	VPSUBD      Y7, Y3, Y11
-	VPSUBD      Y8, Y4, Y12
-	VPSUBD      Y9, Y5, Y13
-	VPSUBD      Y10, Y6, Y14
-	VPSRLD      $1, Y11, Y11
-	VPSRLD      $1, Y12, Y12
-	VPSRLD      $1, Y13, Y13
-	VPSRLD      $1, Y14, Y14
-	VPADDD      Y11, Y7, Y7
-	VPADDD      Y12, Y8, Y8
-	VPADDD      Y13, Y9, Y9
-	VPADDD      Y14, Y10, Y10
-	VPSRLD      $2, Y7, Y7
-	VPSRLD      $2, Y8, Y8
-	VPSRLD      $2, Y9, Y9
-	VPSRLD      $2, Y10, Y10
-	VPMULLD     Y2, Y7, Y7
-	VPMULLD     Y2, Y8, Y8
-	VPMULLD     Y2, Y9, Y9
-	VPMULLD     Y2, Y10, Y10
-	VPSUBD      Y7, Y3, Y3
-	VPSUBD      Y8, Y4, Y4
-	VPSUBD      Y9, Y5, Y5
-	VPSUBD      Y10, Y6, Y6
-	VPCMPEQD    data7<>(SB), Y3, Y3
-	VPCMPEQD    data7<>(SB), Y4, Y4
-	VPCMPEQD    data7<>(SB), Y5, Y5
-	VPCMPEQD    data7<>(SB), Y6, Y6
-	// branches.go:132: places[n] = uint32(i)
-	MOVLQSX     SI, R8
-	VPACKSSDW   Y4, Y3, Y7
-	VPACKSSDW   Y6, Y5, Y8
-	VPACKSSWB   Y8, Y7, Y7
-	VMOVUPS     data13<>(SB), Y8
-	VPERMD      Y7, Y8, Y7
-	VPMOVMSKB   Y7, R9
-	XORL        R10, R10
-	POPCNTQ     R9, R10
-	CMPQ        168(SP), R8
-	JLS         block8
-	// branches.go:132: places[n] = uint32(i)
-	LEAQ        (R8)(R10*1), R9
-	CMPQ        168(SP), R9
-	JLS         block8
-	// branches.go:132: places[n] = uint32(i)
-	VMOVD       BX, X7
-	VPBROADCASTD X7, Y7
-	VPADDD      data36<>(SB), Y7, Y9
-	VPADDD      data39<>(SB), Y7, Y10
-	VPADDD      data38<>(SB), Y7, Y11
-	VPADDD      data37<>(SB), Y7, Y7
-	// branches.go:133: n++
-	ADDL        R10, SI
-	// branches.go:132: places[n] = uint32(i)
-	MOVQ        places_ptr+0(FP), R9
-	LEAQ        (R9)(R8*4), R11
-	MOVQ        R10, R12
-	CMPQ        R10, $8
-	CMOVQGE     data47<>(SB), R12
-	MOVQ        R10, R13
-	SUBQ        R12, R13
-	LEAQ        0(SP), R14
-	MOVQ        R11, CX
-	SUBQ        CX, R14
-	CMPQ        R10, $8
-	CMOVQGE     data22<>(SB), R14
-	VMOVMSKPS   Y3, CX
-	LEAQ        data48<>(SB), AX
-	VPMOVSXBD   (AX)(CX*8), Y3
-	VPERMD      Y9, Y3, Y3
-	XORL        DX, DX
-	POPCNTQ     CX, DX
-	MOVQ        R8, CX
-	SHLQ        $2, CX
-	LEAQ        (R14)(R8*4), R14
-	VMOVUPS     Y3, (R9)(R14*1)
-	LEAQ        data49<>(SB), DI
-	VPMOVSXBD   (DI)(DX*1), Y9
-	VPERMD      Y3, Y9, Y3
-	VMOVMSKPS   Y4, DI
-	VPMOVSXBD   (AX)(DI*8), Y4
-	VPERMD      Y10, Y4, Y9
-	XORL        AX, AX
-	POPCNTQ     DI, AX
-	MOVQ        R13, DI
-	CMPQ        DX, R13
-	CMOVQLT     DX, DI
-	VBLENDVPS   Y4, Y3, Y9, Y3
-	ADDQ        AX, DX
-	LEAQ        (R14)(DI*4), DI
-	VMOVUPS     Y9, (R9)(DI*1)
-	LEAQ        data49<>(SB), DI
-	VPMOVSXBD   (DI)(AX*1), Y4
-	VPERMD      Y3, Y4, Y3
-	VMOVMSKPS   Y5, AX
-	LEAQ        data48<>(SB), DI
-	VPMOVSXBD   (DI)(AX*8), Y4
-	VPERMD      Y11, Y4, Y5
-	XORL        DI, DI
-	POPCNTQ     AX, DI
-	CMPQ        DX, R13
-	CMOVQLT     DX, R13
-	VBLENDVPS   Y4, Y3, Y5, Y3
-	LEAQ        (R14)(R13*4), R13
-	VMOVUPS     Y5, (R9)(R13*1)
-	LEAQ        data49<>(SB), R13
-	VPMOVSXBD   (R13)(DI*1), Y4
-	VPERMD      Y3, Y4, Y3
-	VMOVMSKPS   Y6, DI
-	LEAQ        data48<>(SB), AX
-	VPMOVSXBD   (AX)(DI*8), Y4
-	VPERMD      Y7, Y4, Y5
-	XORL        R14, R14
-	POPCNTQ     DI, R14
-	VBLENDVPS   Y4, Y3, Y5, Y3
-	SUBQ        R12, R14
-	ANDL        $7, R14
-	VPMOVSXBD   (R13)(R14*1), Y4
-	VPERMD      Y3, Y4, Y3
-	CMPQ        R10, $8
-	JLT         block3
-	// branches.go:132: places[n] = uint32(i)
-	LEAQ        (CX)(R10*4), DI
-	SHLQ        $2, R12
-	SUBQ        R12, DI
-	VMOVUPS     Y3, (R9)(DI*1)
-	JMP         block4
+#line 130 "branches.go"
+	MOVQ x_ptr+16(FP), DI; VMOVUPS (DI)(BX*4), Y3; VMOVUPS 32(DI)(BX*4), Y4; VMOVUPS 64(DI)(BX*4), Y5; VMOVUPS 96(DI)(BX*4), Y6
+#line 131 "branches.go" // if v%7 == 0 {
+	VPSRLQ $32, Y3, Y7; VPMULUDQ Y0, Y7, Y7; VPMULUDQ Y1, Y3, Y8; VPSRLQ $32, Y8, Y8; VPBLENDD $0xaa, Y7, Y8, Y7; VPSRLQ $32, Y4, Y8; VPMULUDQ Y0, Y8, Y8
+#line 131 "branches.go"
+	VPMULUDQ Y1, Y4, Y9; VPSRLQ $32, Y9, Y9; VPBLENDD $0xaa, Y8, Y9, Y8; VPSRLQ $32, Y5, Y9; VPMULUDQ Y0, Y9, Y9; VPMULUDQ Y1, Y5, Y10; VPSRLQ $32, Y10, Y10
+#line 131 "branches.go"
+	VPBLENDD $0xaa, Y9, Y10, Y9; VPSRLQ $32, Y6, Y10; VPMULUDQ Y0, Y10, Y10; VPMULUDQ Y1, Y6, Y11; VPSRLQ $32, Y11, Y11; VPBLENDD $0xaa, Y10, Y11, Y10
+#line 131 "branches.go"
+	VPSUBD Y7, Y3, Y11; VPSUBD Y8, Y4, Y12; VPSUBD Y9, Y5, Y13; VPSUBD Y10, Y6, Y14; VPSRLD $1, Y11, Y11; VPSRLD $1, Y12, Y12; VPSRLD $1, Y13, Y13
+#line 131 "branches.go"
+	VPSRLD $1, Y14, Y14; VPADDD Y11, Y7, Y7; VPADDD Y12, Y8, Y8; VPADDD Y13, Y9, Y9; VPADDD Y14, Y10, Y10; VPSRLD $2, Y7, Y7; VPSRLD $2, Y8, Y8
+#line 131 "branches.go"
+	VPSRLD $2, Y9, Y9; VPSRLD $2, Y10, Y10; VPMULLD Y2, Y7, Y7; VPMULLD Y2, Y8, Y8; VPMULLD Y2, Y9, Y9; VPMULLD Y2, Y10, Y10; VPSUBD Y7, Y3, Y3
+#line 131 "branches.go"
+	VPSUBD Y8, Y4, Y4; VPSUBD Y9, Y5, Y5; VPSUBD Y10, Y6, Y6; VPCMPEQD data8<>(SB), Y3, Y3; VPCMPEQD data8<>(SB), Y4, Y4; VPCMPEQD data8<>(SB), Y5, Y5
+#line 131 "branches.go"
+	VPCMPEQD data8<>(SB), Y6, Y6
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVLQSX SI, R8; VPACKSSDW Y4, Y3, Y7; VPACKSSDW Y6, Y5, Y8; VPACKSSWB Y8, Y7, Y7; VMOVUPS data16<>(SB), Y8; VPERMD Y7, Y8, Y7; VPMOVMSKB Y7, R9
+#line 132 "branches.go"
+	XORL R10, R10; POPCNTQ R9, R10; CMPQ 168(SP), R8; JLS block8; LEAQ (R8)(R10*1), R9; CMPQ 168(SP), R9; JLS block8; VMOVD BX, X7; VPBROADCASTD X7, Y7
+#line 132 "branches.go"
+	VPADDD data40<>(SB), Y7, Y9; VPADDD data43<>(SB), Y7, Y10; VPADDD data42<>(SB), Y7, Y11; VPADDD data41<>(SB), Y7, Y7
+#line 133 "branches.go" // n++
+	ADDL R10, SI
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVQ places_ptr+0(FP), R9; LEAQ (R9)(R8*4), R11; MOVQ R10, R12; CMPQ R10, $8; CMOVQGE data51<>(SB), R12; MOVQ R10, R13; SUBQ R12, R13; LEAQ 0(SP), R14
+#line 132 "branches.go"
+	MOVQ R11, CX; SUBQ CX, R14; CMPQ R10, $8; CMOVQGE data52<>(SB), R14; VMOVMSKPS Y3, CX; LEAQ data53<>(SB), AX; VPMOVSXBD (AX)(CX*8), Y3
+#line 132 "branches.go"
+	VPERMD Y9, Y3, Y3; XORL DX, DX; POPCNTQ CX, DX; MOVQ R8, CX; SHLQ $2, CX; LEAQ (R14)(R8*4), R14; VMOVUPS Y3, (R9)(R14*1); LEAQ data54<>(SB), DI
+#line 132 "branches.go"
+	VPMOVSXBD (DI)(DX*1), Y9; VPERMD Y3, Y9, Y3; VMOVMSKPS Y4, DI; VPMOVSXBD (AX)(DI*8), Y4; VPERMD Y10, Y4, Y9; XORL AX, AX; POPCNTQ DI, AX; MOVQ R13, DI
+#line 132 "branches.go"
+	CMPQ DX, R13; CMOVQLT DX, DI; VBLENDVPS Y4, Y3, Y9, Y3; ADDQ AX, DX; LEAQ (R14)(DI*4), DI; VMOVUPS Y9, (R9)(DI*1); LEAQ data54<>(SB), DI
+#line 132 "branches.go"
+	VPMOVSXBD (DI)(AX*1), Y4; VPERMD Y3, Y4, Y3; VMOVMSKPS Y5, AX; LEAQ data53<>(SB), DI; VPMOVSXBD (DI)(AX*8), Y4; VPERMD Y11, Y4, Y5; XORL DI, DI
+#line 132 "branches.go"
+	POPCNTQ AX, DI; CMPQ DX, R13; CMOVQLT DX, R13; VBLENDVPS Y4, Y3, Y5, Y3; LEAQ (R14)(R13*4), R13; VMOVUPS Y5, (R9)(R13*1); LEAQ data54<>(SB), R13
+#line 132 "branches.go"
+	VPMOVSXBD (R13)(DI*1), Y4; VPERMD Y3, Y4, Y3; VMOVMSKPS Y6, DI; LEAQ data53<>(SB), AX; VPMOVSXBD (AX)(DI*8), Y4; VPERMD Y7, Y4, Y5; XORL R14, R14
+#line 132 "branches.go"
+	POPCNTQ DI, R14; VBLENDVPS Y4, Y3, Y5, Y3; SUBQ R12, R14; ANDL $7, R14; VPMOVSXBD (R13)(R14*1), Y4; VPERMD Y3, Y4, Y3; CMPQ R10, $8; JLT block3
+#line 132 "branches.go"
+	LEAQ (CX)(R10*4), DI; SHLQ $2, R12; SUBQ R12, DI; VMOVUPS Y3, (R9)(DI*1); JMP block4
 
 block3:
-	// branches.go:132: places[n] = uint32(i)
-	VMOVUPS     Y3, 32(SP)
-	LEAQ        0(SP), DI
-	SUBQ        R11, DI
-	MOVQ        DI, R11
-	CMPQ        R10, $8
-	CMOVQGE     data22<>(SB), R11
-	LEAQ        (R11)(R8*4), R11
-	VMOVUPS     Y3, (R9)(R11*1)
-	MOVQ        R10, R11
-	SHLQ        $2, R11
-	MOVQ        R11, R12
-	ANDQ        $-8, R12
-	MOVQ        R11, R14
-	ANDQ        $-16, R14
-	ANDQ        $-32, R11
-	MOVQ        DI, CX
-	TESTQ       $1, R10
-	CMOVQNE     R12, CX
-	MOVL        32(SP)(R12*1), R12
-	LEAQ        (CX)(R8*4), CX
-	MOVL        R12, (R9)(CX*1)
-	MOVQ        DI, R12
-	TESTQ       $2, R10
-	CMOVQNE     R14, R12
-	MOVQ        32(SP)(R14*1), R14
-	LEAQ        (R12)(R8*4), R12
-	MOVQ        R14, (R9)(R12*1)
-	TESTQ       $4, R10
-	CMOVQNE     R11, DI
-	VMOVUPS     32(SP)(R11*1), X3
-	LEAQ        (DI)(R8*4), DI
-	VMOVUPS     X3, (R9)(DI*1)
+#line 132 "branches.go"
+	VMOVUPS Y3, 32(SP); LEAQ 0(SP), DI; SUBQ R11, DI; MOVQ DI, R11; CMPQ R10, $8; CMOVQGE data52<>(SB), R11; LEAQ (R11)(R8*4), R11; VMOVUPS Y3, (R9)(R11*1)
+#line 132 "branches.go"
+	MOVQ R10, R11; SHLQ $2, R11; MOVQ R11, R12; ANDQ $-8, R12; MOVQ R11, R14; ANDQ $-16, R14; ANDQ $-32, R11; MOVQ DI, CX; TESTQ $1, R10; CMOVQNE R12, CX
+#line 132 "branches.go"
+	MOVL 32(SP)(R12*1), R12; LEAQ (CX)(R8*4), CX; MOVL R12, (R9)(CX*1); MOVQ DI, R12; TESTQ $2, R10; CMOVQNE R14, R12; MOVQ 32(SP)(R14*1), R14
+#line 132 "branches.go"
+	LEAQ (R12)(R8*4), R12; MOVQ R14, (R9)(R12*1); TESTQ $4, R10; CMOVQNE R11, DI; VMOVUPS 32(SP)(R11*1), X3; LEAQ (DI)(R8*4), DI; VMOVUPS X3, (R9)(DI*1)
 
 block4:
-	// branches.go:130: for i, v := range x {
-	ADDQ        $32, BX
-	CMPQ        BX, 176(SP)
-	JLS         loop2
-	// branches.go:130: for i, v := range x {
-	CMPQ        BX, 160(SP)
-	JLS         rare21
-	MOVQ        192(SP), DI
-	JMP         block6
+#line 130 "branches.go" // for i, v := range x {
+	ADDQ $32, BX; CMPQ BX, 176(SP); JLS loop2; CMPQ BX, 160(SP); JLS rare22; MOVQ 200(SP), DI; JMP block6
 
 block5:
-	XORL        SI, SI
-	XORL        BX, BX
+#line 130 "branches.go"
+	XORL SI, SI; XORL BX, BX
 
 block6:
-	// branches.go:130: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $8
-	JCS         block11
-	// branches.go:130: for i, v := range x {
-	LEAQ        -8(DI), R8
-	// branches.go:132: places[n] = uint32(i)
-	MOVQ        places_len+8(FP), R9
-	LEAQ        1(R9), R10
-	MOVQ        R8, 160(SP)
-	MOVQ        DI, 192(SP)
-	MOVQ        places_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), DI
-	LEAQ        data48<>(SB), AX
-	VMOVUPS     data36<>(SB), Y4
-	VXORPS      X3, X3, X3
-	VBROADCASTSS data57<>(SB), Y2
-	VBROADCASTSS data58<>(SB), Y1
-	VPBROADCASTQ data59<>(SB), Y0
+#line 130 "branches.go"
+	MOVQ DI, R8; SUBQ BX, R8; CMPQ R8, $8; JCS block11; LEAQ -8(DI), R8
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVQ places_len+8(FP), R9; LEAQ 1(R9), R10; MOVQ R8, 160(SP); MOVQ DI, 200(SP)
+#line 132 "branches.go"
+	MOVQ places_ptr+0(FP), R9
+#line 132 "branches.go"
+	MOVQ x_ptr+16(FP), DI; LEAQ data53<>(SB), AX; VMOVUPS data40<>(SB), Y4; VXORPS X3, X3, X3; VBROADCASTSS data63<>(SB), Y2; VBROADCASTSS data64<>(SB), Y1
+#line 132 "branches.go"
+	VPBROADCASTQ data65<>(SB), Y0
 
 loop7:
-	// branches.go:130: for i, v := range x {
-	VMOVUPS     (DI)(BX*4), Y5
-	// branches.go:131: if v%7 == 0 {
-	VPSRLQ      $32, Y5, Y6
-	VPMULUDQ    Y0, Y6, Y6
-	VPMULUDQ    Y1, Y5, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPBLENDD    $0xaa, Y6, Y7, Y6
-	VPSUBD      Y6, Y5, Y7
-	VPSRLD      $1, Y7, Y7
-	VPADDD      Y7, Y6, Y6
-	VPSRLD      $2, Y6, Y6
-	VPMULLD     Y2, Y6, Y6
-	VPSUBD      Y6, Y5, Y5
-	VPCMPEQD    Y5, Y3, Y5
-	// branches.go:132: places[n] = uint32(i)
-	MOVLQSX     SI, R8
-	VMOVMSKPS   Y5, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	CMPQ        R10, R8
-	JLS         block8
-	// branches.go:132: places[n] = uint32(i)
-	LEAQ        (R8)(R12*1), R13
-	CMPQ        R10, R13
-	JLS         block8
-	// branches.go:132: places[n] = uint32(i)
-	VMOVD       BX, X5
-	VPBROADCASTD X5, Y5
-	VPADDD      Y4, Y5, Y5
-	// branches.go:133: n++
-	ADDL        R12, SI
-	// branches.go:132: places[n] = uint32(i)
-	LEAQ        (R9)(R8*4), R13
-	VPMOVSXBD   (AX)(R11*8), Y6
-	VPERMD      Y5, Y6, Y5
-	VMOVUPS     Y5, 96(SP)
-	LEAQ        0(SP), R11
-	SUBQ        R13, R11
-	MOVQ        R11, R13
-	CMPQ        R12, $8
-	CMOVQGE     data22<>(SB), R13
-	LEAQ        (R13)(R8*4), R13
-	VMOVUPS     Y5, (R9)(R13*1)
-	MOVQ        R12, R13
-	SHLQ        $2, R13
-	MOVQ        R13, R14
-	ANDQ        $-8, R14
-	MOVQ        R13, CX
-	ANDQ        $-16, CX
-	ANDQ        $-32, R13
-	MOVQ        R11, DX
-	TESTQ       $1, R12
-	CMOVQNE     R14, DX
-	MOVL        96(SP)(R14*1), R14
-	LEAQ        (DX)(R8*4), DX
-	MOVL        R14, (R9)(DX*1)
-	MOVQ        R11, R14
-	TESTQ       $2, R12
-	CMOVQNE     CX, R14
-	MOVQ        96(SP)(CX*1), CX
-	LEAQ        (R14)(R8*4), R14
-	MOVQ        CX, (R9)(R14*1)
-	TESTQ       $4, R12
-	CMOVQNE     R13, R11
-	VMOVUPS     96(SP)(R13*1), X5
-	LEAQ        (R11)(R8*4), R8
-	VMOVUPS     X5, (R9)(R8*1)
-	// branches.go:130: for i, v := range x {
-	ADDQ        $8, BX
-	CMPQ        BX, 160(SP)
-	JLS         loop7
-	JMP         block9
+#line 130 "branches.go" // for i, v := range x {
+	VMOVUPS (DI)(BX*4), Y5
+#line 131 "branches.go" // if v%7 == 0 {
+	VPSRLQ $32, Y5, Y6; VPMULUDQ Y0, Y6, Y6; VPMULUDQ Y1, Y5, Y7; VPSRLQ $32, Y7, Y7; VPBLENDD $0xaa, Y6, Y7, Y6; VPSUBD Y6, Y5, Y7; VPSRLD $1, Y7, Y7
+#line 131 "branches.go"
+	VPADDD Y7, Y6, Y6; VPSRLD $2, Y6, Y6; VPMULLD Y2, Y6, Y6; VPSUBD Y6, Y5, Y5; VPCMPEQD Y5, Y3, Y5
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVLQSX SI, R8; VMOVMSKPS Y5, R11; XORL R12, R12; POPCNTQ R11, R12; CMPQ R10, R8; JLS block8; LEAQ (R8)(R12*1), R13; CMPQ R10, R13; JLS block8
+#line 132 "branches.go"
+	VMOVD BX, X5; VPBROADCASTD X5, Y5; VPADDD Y4, Y5, Y5
+#line 133 "branches.go" // n++
+	ADDL R12, SI
+#line 132 "branches.go" // places[n] = uint32(i)
+	LEAQ (R9)(R8*4), R13; VPMOVSXBD (AX)(R11*8), Y6; VPERMD Y5, Y6, Y5; VMOVUPS Y5, 96(SP); LEAQ 0(SP), R11; SUBQ R13, R11; MOVQ R11, R13; CMPQ R12, $8
+#line 132 "branches.go"
+	CMOVQGE data52<>(SB), R13; LEAQ (R13)(R8*4), R13; VMOVUPS Y5, (R9)(R13*1); MOVQ R12, R13; SHLQ $2, R13; MOVQ R13, R14; ANDQ $-8, R14; MOVQ R13, CX
+#line 132 "branches.go"
+	ANDQ $-16, CX; ANDQ $-32, R13; MOVQ R11, DX; TESTQ $1, R12; CMOVQNE R14, DX; MOVL 96(SP)(R14*1), R14; LEAQ (DX)(R8*4), DX; MOVL R14, (R9)(DX*1)
+#line 132 "branches.go"
+	MOVQ R11, R14; TESTQ $2, R12; CMOVQNE CX, R14; MOVQ 96(SP)(CX*1), CX; LEAQ (R14)(R8*4), R14; MOVQ CX, (R9)(R14*1); TESTQ $4, R12; CMOVQNE R13, R11
+#line 132 "branches.go"
+	VMOVUPS 96(SP)(R13*1), X5; LEAQ (R11)(R8*4), R8; VMOVUPS X5, (R9)(R8*1)
+#line 130 "branches.go" // for i, v := range x {
+	ADDQ $8, BX; CMPQ BX, 160(SP); JLS loop7; JMP block9
 
 block8:
-	MOVQ        BX, DI
-	JMP         block11
+#line 130 "branches.go"
+	MOVQ BX, DI; JMP block11
 
 block9:
-	MOVQ        192(SP), DI
-	JMP         block11
+#line 130 "branches.go"
+	MOVQ 200(SP), DI; JMP block11
 
 block10:
-	XORL        SI, SI
-	XORL        BX, BX
+#line 130 "branches.go"
+	XORL SI, SI; XORL BX, BX
 
 block11:
-	// branches.go:130: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $4
-	JCS         block13
-	// branches.go:130: for i, v := range x {
-	ADDQ        $-4, DI
-	// branches.go:132: places[n] = uint32(i)
-	MOVQ        places_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        DI, 160(SP)
-	MOVQ        places_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	LEAQ        0(SP), R11
-	LEAQ        data50<>(SB), R10
-	VBROADCASTSS data51<>(SB), X0
-	VMOVUPS     data40<>(SB), X5
-	VXORPS      X4, X4, X4
-	VBROADCASTSS data57<>(SB), X3
-	VBROADCASTSS data58<>(SB), X2
-	VPBROADCASTQ data59<>(SB), X1
+#line 130 "branches.go"
+	MOVQ DI, R8; SUBQ BX, R8; CMPQ R8, $4; JCS block13; ADDQ $-4, DI
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVQ places_len+8(FP), R8; LEAQ 1(R8), R9; MOVQ DI, 160(SP)
+#line 132 "branches.go"
+	MOVQ places_ptr+0(FP), DI
+#line 132 "branches.go"
+	MOVQ x_ptr+16(FP), R8; LEAQ 0(SP), R11; LEAQ data55<>(SB), R10; VBROADCASTSS data56<>(SB), X0; VMOVUPS data44<>(SB), X5; VXORPS X4, X4, X4
+#line 132 "branches.go"
+	VBROADCASTSS data63<>(SB), X3; VBROADCASTSS data64<>(SB), X2; VPBROADCASTQ data65<>(SB), X1
 
 loop12:
-	// branches.go:130: for i, v := range x {
-	VMOVUPS     (R8)(BX*4), X6
-	// branches.go:131: if v%7 == 0 {
-	VPSRLQ      $32, X6, X7
-	VPMULUDQ    X1, X7, X7
-	VPMULUDQ    X2, X6, X8
-	VPSRLQ      $32, X8, X8
-	VPBLENDD    $10, X7, X8, X7
-	VPSUBD      X7, X6, X8
-	VPSRLD      $1, X8, X8
-	VPADDD      X8, X7, X7
-	VPSRLD      $2, X7, X7
-	VPMULLD     X3, X7, X7
-	VPSUBD      X7, X6, X6
-	VPCMPEQD    X6, X4, X6
-	// branches.go:132: places[n] = uint32(i)
-	MOVLQSX     SI, R12
-	VMOVMSKPS   X6, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	CMPQ        R9, R12
-	JLS         block13
-	// branches.go:132: places[n] = uint32(i)
-	LEAQ        (R12)(R14*1), CX
-	CMPQ        R9, CX
-	JLS         block13
-	// branches.go:132: places[n] = uint32(i)
-	VMOVD       BX, X6
-	VPBROADCASTD X6, X6
-	VPADDD      X5, X6, X6
-	// branches.go:133: n++
-	ADDL        R14, SI
-	// branches.go:132: places[n] = uint32(i)
-	LEAQ        (DI)(R12*4), CX
-	SHLQ        $4, R13
-	VPADDUSB    (R10)(R13*1), X0, X7
-	VPSHUFB     X7, X6, X6
-	VMOVUPS     X6, 96(SP)
-	MOVQ        R11, R13
-	SUBQ        CX, R13
-	MOVQ        R13, CX
-	CMPQ        R14, $4
-	CMOVQGE     data22<>(SB), CX
-	LEAQ        (CX)(R12*4), CX
-	VMOVUPS     X6, (DI)(CX*1)
-	MOVQ        R14, CX
-	SHLQ        $2, CX
-	MOVQ        CX, AX
-	ANDQ        $-8, AX
-	ANDQ        $-16, CX
-	MOVQ        R13, DX
-	TESTQ       $1, R14
-	CMOVQNE     AX, DX
-	MOVL        96(SP)(AX*1), AX
-	LEAQ        (DX)(R12*4), DX
-	MOVL        AX, (DI)(DX*1)
-	TESTQ       $2, R14
-	CMOVQNE     CX, R13
-	MOVQ        96(SP)(CX*1), R14
-	LEAQ        (R13)(R12*4), R12
-	MOVQ        R14, (DI)(R12*1)
-	// branches.go:130: for i, v := range x {
-	ADDQ        $4, BX
-	CMPQ        BX, 160(SP)
-	JLS         loop12
+#line 130 "branches.go" // for i, v := range x {
+	VMOVUPS (R8)(BX*4), X6
+#line 131 "branches.go" // if v%7 == 0 {
+	VPSRLQ $32, X6, X7; VPMULUDQ X1, X7, X7; VPMULUDQ X2, X6, X8; VPSRLQ $32, X8, X8; VPBLENDD $10, X7, X8, X7; VPSUBD X7, X6, X8; VPSRLD $1, X8, X8
+#line 131 "branches.go"
+	VPADDD X8, X7, X7; VPSRLD $2, X7, X7; VPMULLD X3, X7, X7; VPSUBD X7, X6, X6; VPCMPEQD X6, X4, X6
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVLQSX SI, R12; VMOVMSKPS X6, R13; XORL R14, R14; POPCNTQ R13, R14; CMPQ R9, R12; JLS block13; LEAQ (R12)(R14*1), CX; CMPQ R9, CX; JLS block13
+#line 132 "branches.go"
+	VMOVD BX, X6; VPBROADCASTD X6, X6; VPADDD X5, X6, X6
+#line 133 "branches.go" // n++
+	ADDL R14, SI
+#line 132 "branches.go" // places[n] = uint32(i)
+	LEAQ (DI)(R12*4), CX; SHLQ $4, R13; VPADDUSB (R10)(R13*1), X0, X7; VPSHUFB X7, X6, X6; VMOVUPS X6, 96(SP); MOVQ R11, R13; SUBQ CX, R13; MOVQ R13, CX
+#line 132 "branches.go"
+	CMPQ R14, $4; CMOVQGE data52<>(SB), CX; LEAQ (CX)(R12*4), CX; VMOVUPS X6, (DI)(CX*1); MOVQ R14, CX; SHLQ $2, CX; MOVQ CX, AX; ANDQ $-8, AX
+#line 132 "branches.go"
+	ANDQ $-16, CX; MOVQ R13, DX; TESTQ $1, R14; CMOVQNE AX, DX; MOVL 96(SP)(AX*1), AX; LEAQ (DX)(R12*4), DX; MOVL AX, (DI)(DX*1); TESTQ $2, R14
+#line 132 "branches.go"
+	CMOVQNE CX, R13; MOVQ 96(SP)(CX*1), R14; LEAQ (R13)(R12*4), R12; MOVQ R14, (DI)(R12*1)
+#line 130 "branches.go" // for i, v := range x {
+	ADDQ $4, BX; CMPQ BX, 160(SP); JLS loop12
 
 block13:
-	// branches.go:130: for i, v := range x {
-	CMPQ        BX, x_len+24(FP)
-	JEQ         done18
+#line 130 "branches.go"
+	CMPQ BX, x_len+24(FP)
+#line 130 "branches.go"
+	JEQ done18
 
 block14:
-	MOVQ        x_len+24(FP), R10
-	MOVQ        places_len+8(FP), R11
-	MOVQ        places_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), DI
+#line 130 "branches.go"
+	MOVQ x_len+24(FP), R9
+#line 130 "branches.go"
+	MOVQ places_len+8(FP), R10
+#line 130 "branches.go"
+	MOVQ places_ptr+0(FP), DI
+#line 130 "branches.go"
+	MOVQ x_ptr+16(FP), R8
 
 loop15:
-	// branches.go:130: for i, v := range x {
-	CMPQ        SP, 16(DI)
-	JLS         yield22
+#line 130 "branches.go"
+	MOVQ BX, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQLT R9, R11
 
-block16:
-	CMPQ        BX, R10
-	JCC         done24
-	// branches.go:130: for i, v := range x {
-	MOVL        (R8)(BX*4), R12
-	// branches.go:131: if v%7 == 0 {
-	IMUL3Q      $0x24924925, R12, R13
-	SHRQ        $32, R13
-	MOVQ        R12, R14
-	SUBL        R13, R14
-	SHRL        $1, R14
-	ADDL        R14, R13
-	SHRL        $2, R13
-	IMUL3L      $7, R13, R13
-	SUBL        R13, R12
-	TESTL       R12, R12
-	JNE         block17
-	// branches.go:132: places[n] = uint32(i)
-	MOVLQSX     SI, R12
-	CMPQ        R12, R11
-	JCC         done23
-	// branches.go:132: places[n] = uint32(i)
-	MOVL        BX, (R9)(R12*4)
-	// branches.go:133: n++
-	ADDL        $1, SI
+loop16:
+#line 130 "branches.go"
+	CMPQ BX, R9; JCC done25; MOVL (R8)(BX*4), R12
+#line 131 "branches.go" // if v%7 == 0 {
+	IMUL3Q $0x24924925, R12, R13; SHRQ $32, R13; MOVQ R12, R14; SUBL R13, R14; SHRL $1, R14; ADDL R14, R13; SHRL $2, R13; IMUL3L $7, R13, R13; SUBL R13, R12
+#line 131 "branches.go"
+	TESTL R12, R12; JNE block17
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVLQSX SI, R12; CMPQ R12, R10; JCC done24; MOVL BX, (DI)(R12*4)
+#line 133 "branches.go" // n++
+	ADDL $1, SI
 
 block17:
-	// branches.go:130: for i, v := range x {
-	ADDQ        $1, BX
-	CMPQ        BX, R10
-	JLT         loop15
+#line 130 "branches.go" // for i, v := range x {
+	ADDQ $1, BX; CMPQ BX, R11; JLT loop16; CMPQ BX, R9; JLT rare23
 
 done18:
-	MOVL        SI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 130 "branches.go"
+	MOVL SI, r0+32(FP)
+#line 130 "branches.go"
+	XORL BX, BX
+#line 130 "branches.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 block19:
-	XORL        BX, BX
-	XORL        SI, SI
-	JMP         block14
+#line 130 "branches.go"
+	XORL BX, BX; JMP block14
 
 block20:
-	XORL        SI, SI
-	XORL        BX, BX
-	JMP         block13
+#line 130 "branches.go"
+	XORL BX, BX; XORL SI, SI; JMP block14
 
-rare21:
-	// branches.go:130: for i, v := range x {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JHI         loop1
-	MOVQ        BX, 200(SP)
-	MOVQ        SI, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        places_ptr+0(FP), R9
-	MOVQ        (TLS), DI
-	LEAQ        data48<>(SB), AX
-	VBROADCASTSS data57<>(SB), Y2
-	VBROADCASTSS data58<>(SB), Y1
-	VPBROADCASTQ data59<>(SB), Y0
-	MOVQ        200(SP), BX
-	LEAQ        data49<>(SB), R13
-	MOVQ        184(SP), SI
-	VMOVUPS     data13<>(SB), Y8
-	JMP         loop1
+block21:
+#line 130 "branches.go"
+	XORL SI, SI; XORL BX, BX; JMP block13
 
-yield22:
-	MOVQ        SI, 184(SP)
-	MOVQ        BX, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        184(SP), SI
-	MOVQ        200(SP), BX
-	MOVQ        x_len+24(FP), R10
-	MOVQ        places_len+8(FP), R11
-	MOVQ        places_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block16
+rare22:
+#line 130 "branches.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI loop1; MOVQ BX, 192(SP); MOVQ SI, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), DI
+#line 130 "branches.go"
+	MOVQ places_ptr+0(FP), R9; LEAQ data53<>(SB), AX; VBROADCASTSS data63<>(SB), Y2; VBROADCASTSS data64<>(SB), Y1; VPBROADCASTQ data65<>(SB), Y0
+#line 130 "branches.go"
+	MOVQ 192(SP), BX; LEAQ data54<>(SB), R13; MOVQ 184(SP), SI; VMOVUPS data16<>(SB), Y8; JMP loop1
 
-done23:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	MOVQ        R11, r3+56(FP)
-	VZEROUPPER
-	RET
+rare23:
+#line 130 "branches.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop15; MOVQ SI, 184(SP); MOVQ BX, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 184(SP), SI
+#line 130 "branches.go"
+	MOVQ x_len+24(FP), R9
+#line 130 "branches.go"
+	MOVQ places_len+8(FP), R10; MOVQ (TLS), R11; MOVQ 192(SP), BX
+#line 130 "branches.go"
+	MOVQ places_ptr+0(FP), DI
+#line 130 "branches.go"
+	MOVQ x_ptr+16(FP), R8; JMP loop15
 
 done24:
-	XORL        SI, SI
-	MOVL        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 130 "branches.go"
+	XORL BX, BX
+#line 130 "branches.go"
+	MOVL BX, r0+32(FP)
+#line 130 "branches.go"
+	MOVL $2, BX
+#line 130 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 130 "branches.go"
+	MOVQ R12, r2+48(FP)
+#line 130 "branches.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done25:
+#line 130 "branches.go"
+	XORL SI, SI
+#line 130 "branches.go"
+	MOVL SI, r0+32(FP)
+#line 130 "branches.go"
+	MOVL $1, SI
+#line 130 "branches.go"
+	MOVQ SI, r1+40(FP)
+#line 130 "branches.go"
+	MOVQ BX, r2+48(FP)
+#line 130 "branches.go"
+	MOVQ R9, r3+56(FP); VZEROUPPER; RET
 
 // func lanesMultiplesOfSevenAVX512(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesMultiplesOfSevenAVX512(SB), NOSPLIT, $40-64
+TEXT ·lanesMultiplesOfSevenAVX512(SB), NOSPLIT, $48-64
 	NO_LOCAL_POINTERS
-	// branches.go:130: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done10
-	// branches.go:130: for i, v := range x {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	MOVQ        places_ptr+0(FP), SI
-	LEAQ        -1(DI), R8
-	LEAQ        4(SI)(R8*4), R9
-	MOVQ        x_ptr+16(FP), R10
-	LEAQ        4(R10)(R8*4), R8
-	XORL        R11, R11
-	CMPQ        R9, R10
-	SETLE       R11
-	XORL        R9, R9
-	CMPQ        R8, SI
-	SETLE       R9
-	ORL         R9, R11
-	ADDQ        $4, SI
-	LEAQ        4(R10), R8
-	XORL        R9, R9
-	CMPQ        SI, R8
-	SETLE       R9
-	ORL         R9, R11
-	XORL        SI, SI
-	XORL        R8, R8
-	TESTB       R11, R11
-	JEQ         block6
-	// branches.go:130: for i, v := range x {
-	TESTQ       DI, DI
-	JLS         block5
-	// branches.go:130: for i, v := range x {
-	CMPQ        DI, $64
-	JCS         block3
-	// branches.go:130: for i, v := range x {
-	LEAQ        -64(DI), SI
-	// branches.go:132: places[n] = uint32(i)
-	MOVQ        places_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        DI, 8(SP)
-	MOVQ        places_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        $-1, R12
-	VXORPS      X3, X3, X3
-	VMOVUPS     data42<>(SB), Z4
-	VBROADCASTSS data57<>(SB), Z2
-	KMOVQ       data60<>(SB), K1
-	VBROADCASTSS data58<>(SB), Z1
-	VPBROADCASTQ data59<>(SB), Z0
-	VMOVUPS     data43<>(SB), Z7
-	VMOVUPS     data44<>(SB), Z6
-	VMOVUPS     data45<>(SB), Z5
-	XORL        R8, R8
-	XORL        DI, DI
+#line 130 "branches.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE block18; CMPQ BX, $5; JCS block19; MOVL $0x80000000, SI; MOVQ BX, DI; CMPQ BX, SI; CMOVQCC SI, DI
+#line 130 "branches.go"
+	MOVQ places_ptr+0(FP), SI; LEAQ -1(DI), R8; LEAQ 4(SI)(R8*4), R9
+#line 130 "branches.go"
+	MOVQ x_ptr+16(FP), R10; LEAQ 4(R10)(R8*4), R8; XORL R11, R11; CMPQ R9, R10; SETLE R11; XORL R9, R9; CMPQ R8, SI; SETLE R9; ORL R9, R11; ADDQ $4, SI
+#line 130 "branches.go"
+	LEAQ 4(R10), R8; XORL R9, R9; CMPQ SI, R8; SETLE R9; ORL R9, R11; TESTB R11, R11; JEQ block20; TESTQ DI, DI; JLS block11; CMPQ DI, $64; JCS block5
+#line 130 "branches.go"
+	LEAQ -64(DI), SI
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVQ places_len+8(FP), R8; LEAQ 1(R8), R9; MOVQ DI, 16(SP)
+#line 132 "branches.go"
+	MOVQ places_ptr+0(FP), R10
+#line 132 "branches.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X3, X3, X3; VMOVUPS data46<>(SB), Z4; VBROADCASTSS data63<>(SB), Z2; KMOVQ data66<>(SB), K1
+#line 132 "branches.go"
+	VBROADCASTSS data64<>(SB), Z1; VPBROADCASTQ data65<>(SB), Z0; VMOVUPS data47<>(SB), Z7; VMOVUPS data48<>(SB), Z6; VMOVUPS data49<>(SB), Z5; XORL R8, R8
+#line 132 "branches.go"
+	XORL DI, DI; XORL BX, BX
 
 loop1:
-	// branches.go:130: for i, v := range x {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        SI, R13
-	CMOVQCS     SI, R13
-	PCALIGN     $64
+#line 130 "branches.go" // for i, v := range x {
+	MOVQ BX, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQCS SI, R13; PCALIGN $64
 
 loop2:
-	// branches.go:130: for i, v := range x {
-	VMOVUPS     (R10)(DI*4), Z8
-	VMOVUPS     64(R10)(DI*4), Z9
-	VMOVUPS     128(R10)(DI*4), Z10
-	VMOVUPS     192(R10)(DI*4), Z11
-	// branches.go:131: if v%7 == 0 {
-	VPSRLQ      $32, Z8, Z12
-	VPMULUDQ    Z0, Z12, Z12
-	VPMULUDQ    Z1, Z8, Z13
-	VPSRLQ      $32, Z13, Z13
-	VPBLENDMD   Z12, Z13, K1, Z12
-	VPSRLQ      $32, Z9, Z13
-	VPMULUDQ    Z0, Z13, Z13
-	VPMULUDQ    Z1, Z9, Z14
-	VPSRLQ      $32, Z14, Z14
-	VPBLENDMD   Z13, Z14, K1, Z13
-	VPSRLQ      $32, Z10, Z14
-	VPMULUDQ    Z0, Z14, Z14
-	VPMULUDQ    Z1, Z10, Z15
-	VPSRLQ      $32, Z15, Z15
-	VPBLENDMD   Z14, Z15, K1, Z14
-	VPSRLQ      $32, Z11, Z15
-	VPMULUDQ    Z0, Z15, Z15
-	VPMULUDQ    Z1, Z11, Z16
-	VPSRLQ      $32, Z16, Z16
-	VPBLENDMD   Z15, Z16, K1, Z15
-	VPSUBD      Z12, Z8, Z16
-	VPSUBD      Z13, Z9, Z17
-	VPSUBD      Z14, Z10, Z18
-	VPSUBD      Z15, Z11, Z19
-	VPSRLD      $1, Z16, Z16
-	VPSRLD      $1, Z17, Z17
-	VPSRLD      $1, Z18, Z18
-	VPSRLD      $1, Z19, Z19
-	VPADDD      Z16, Z12, Z12
-	VPADDD      Z17, Z13, Z13
-	VPADDD      Z18, Z14, Z14
-	VPADDD      Z19, Z15, Z15
-	VPSRLD      $2, Z12, Z12
-	VPSRLD      $2, Z13, Z13
-	VPSRLD      $2, Z14, Z14
-	VPSRLD      $2, Z15, Z15
-	VPMULLD     Z2, Z12, Z12
-	VPMULLD     Z2, Z13, Z13
-	VPMULLD     Z2, Z14, Z14
-	VPMULLD     Z2, Z15, Z15
-	VPSUBD      Z12, Z8, Z8
-	VPSUBD      Z13, Z9, Z9
-	VPSUBD      Z14, Z10, Z10
-	VPSUBD      Z15, Z11, Z11
-	VPTESTNMD   Z8, Z8, K2
-	VPTESTNMD   Z9, Z9, K3
-	VPTESTNMD   Z10, Z10, K4
-	VPTESTNMD   Z11, Z11, K5
-	// branches.go:132: places[n] = uint32(i)
-	MOVLQSX     R8, R14
-	KUNPCKWD    K2, K3, K6
-	KUNPCKWD    K4, K5, K7
-	KUNPCKDQ    K6, K7, K6
-	KMOVQ       K6, CX
-	XORL        AX, AX
-	POPCNTQ     CX, AX
-	CMPQ        R9, R14
-	JLS         block11
-	// branches.go:132: places[n] = uint32(i)
-	LEAQ        (R14)(AX*1), CX
-	CMPQ        R9, CX
-	JLS         block12
-	// branches.go:132: places[n] = uint32(i)
-	VPBROADCASTD DI, Z8
-	VPADDD      Z4, Z8, Z9
-	VPADDD      Z5, Z8, Z10
-	VPADDD      Z6, Z8, Z11
-	VPADDD      Z7, Z8, Z8
-	// branches.go:133: n++
-	ADDL        AX, R8
-	// branches.go:132: places[n] = uint32(i)
-	VMOVAPS     Z3, Z12
-	VPCOMPRESSD Z9, K2, Z12
-	KMOVW       K2, CX
-	XORL        AX, AX
-	POPCNTQ     CX, AX
-	MOVQ        R14, CX
-	SHLQ        $2, CX
-	BZHIQ       AX, R12, DX
-	KMOVQ       DX, K2
-	VMOVDQU32   Z12, K2, (R11)(R14*4)
-	VMOVAPS     Z3, Z9
-	VPCOMPRESSD Z10, K3, Z9
-	KMOVW       K3, R14
-	XORL        DX, DX
-	POPCNTQ     R14, DX
-	LEAQ        (CX)(AX*4), R14
-	BZHIQ       DX, R12, CX
-	KMOVQ       CX, K2
-	VMOVDQU32   Z9, K2, (R11)(R14*1)
-	VMOVAPS     Z3, Z9
-	VPCOMPRESSD Z11, K4, Z9
-	KMOVW       K4, CX
-	XORL        AX, AX
-	POPCNTQ     CX, AX
-	LEAQ        (R14)(DX*4), R14
-	BZHIQ       AX, R12, CX
-	KMOVQ       CX, K2
-	VMOVDQU32   Z9, K2, (R11)(R14*1)
-	VMOVAPS     Z3, Z9
-	VPCOMPRESSD Z8, K5, Z9
-	KMOVW       K5, CX
-	XORL        DX, DX
-	POPCNTQ     CX, DX
-	LEAQ        (R14)(AX*4), R14
-	BZHIQ       DX, R12, CX
-	KMOVQ       CX, K2
-	VMOVDQU32   Z9, K2, (R11)(R14*1)
-	// branches.go:130: for i, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R13
-	JLS         loop2
-	// branches.go:130: for i, v := range x {
-	CMPQ        DI, SI
-	JLS         rare13
-	MOVQ        DI, SI
-	MOVQ        8(SP), DI
+#line 130 "branches.go"
+	VMOVUPS (R11)(BX*4), Z8; VMOVUPS 64(R11)(BX*4), Z9; VMOVUPS 128(R11)(BX*4), Z10; VMOVUPS 192(R11)(BX*4), Z11
+#line 131 "branches.go" // if v%7 == 0 {
+	VPSRLQ $32, Z8, Z12; VPMULUDQ Z0, Z12, Z12; VPMULUDQ Z1, Z8, Z13; VPSRLQ $32, Z13, Z13; VPBLENDMD Z12, Z13, K1, Z12; VPSRLQ $32, Z9, Z13
+#line 131 "branches.go"
+	VPMULUDQ Z0, Z13, Z13; VPMULUDQ Z1, Z9, Z14; VPSRLQ $32, Z14, Z14; VPBLENDMD Z13, Z14, K1, Z13; VPSRLQ $32, Z10, Z14; VPMULUDQ Z0, Z14, Z14
+#line 131 "branches.go"
+	VPMULUDQ Z1, Z10, Z15; VPSRLQ $32, Z15, Z15; VPBLENDMD Z14, Z15, K1, Z14; VPSRLQ $32, Z11, Z15; VPMULUDQ Z0, Z15, Z15; VPMULUDQ Z1, Z11, Z16
+#line 131 "branches.go"
+	VPSRLQ $32, Z16, Z16; VPBLENDMD Z15, Z16, K1, Z15; VPSUBD Z12, Z8, Z16; VPSUBD Z13, Z9, Z17; VPSUBD Z14, Z10, Z18; VPSUBD Z15, Z11, Z19
+#line 131 "branches.go"
+	VPSRLD $1, Z16, Z16; VPSRLD $1, Z17, Z17; VPSRLD $1, Z18, Z18; VPSRLD $1, Z19, Z19; VPADDD Z16, Z12, Z12; VPADDD Z17, Z13, Z13; VPADDD Z18, Z14, Z14
+#line 131 "branches.go"
+	VPADDD Z19, Z15, Z15; VPSRLD $2, Z12, Z12; VPSRLD $2, Z13, Z13; VPSRLD $2, Z14, Z14; VPSRLD $2, Z15, Z15; VPMULLD Z2, Z12, Z12; VPMULLD Z2, Z13, Z13
+#line 131 "branches.go"
+	VPMULLD Z2, Z14, Z14; VPMULLD Z2, Z15, Z15; VPSUBD Z12, Z8, Z8; VPSUBD Z13, Z9, Z9; VPSUBD Z14, Z10, Z10; VPSUBD Z15, Z11, Z11; VPTESTNMD Z8, Z8, K2
+#line 131 "branches.go"
+	VPTESTNMD Z9, Z9, K3; VPTESTNMD Z10, Z10, K4; VPTESTNMD Z11, Z11, K5
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVLQSX DI, R14; KUNPCKWD K2, K3, K6; KUNPCKWD K4, K5, K7; KUNPCKDQ K6, K7, K6; KMOVQ K6, CX; XORL AX, AX; POPCNTQ CX, AX; CMPQ R9, R14; JLS block21
+#line 132 "branches.go"
+	LEAQ (R14)(AX*1), CX; CMPQ R9, CX; JLS block22; VPBROADCASTD BX, Z8; VPADDD Z4, Z8, Z9; VPADDD Z5, Z8, Z10; VPADDD Z6, Z8, Z11; VPADDD Z7, Z8, Z8
+#line 133 "branches.go" // n++
+	ADDL AX, DI
+#line 132 "branches.go" // places[n] = uint32(i)
+	LEAQ (R10)(R14*4), CX; LEAQ 63(R10)(R14*4), AX; XORQ R8, AX; CMPQ AX, $0x1000; JCC rare23
 
 block3:
-	// branches.go:130: for i, v := range x {
-	CMPQ        SI, DI
-	JCC         block5
-	// branches.go:132: places[n] = uint32(i)
-	MOVQ        places_len+8(FP), R9
-	LEAQ        1(R9), R10
-	MOVQ        places_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        $-1, R12
-	VXORPS      X3, X3, X3
-	VMOVUPS     data42<>(SB), Z4
-	VBROADCASTSS data57<>(SB), Z2
-	KMOVQ       data60<>(SB), K1
-	VBROADCASTSS data58<>(SB), Z1
-	VPBROADCASTQ data59<>(SB), Z0
-	MOVL        $16, R13
+#line 132 "branches.go"
+	VMOVAPS Z3, Z12; VPCOMPRESSD Z9, K2, Z12; KMOVW K2, CX; XORL AX, AX; POPCNTQ CX, AX; MOVQ R14, CX; SHLQ $2, CX; BZHIQ AX, R12, DX; KMOVQ DX, K2
+#line 132 "branches.go"
+	VMOVDQU32 Z12, K2, (R10)(R14*4); VMOVAPS Z3, Z9; VPCOMPRESSD Z10, K3, Z9; KMOVW K3, R14; XORL DX, DX; POPCNTQ R14, DX; LEAQ (CX)(AX*4), R14
+#line 132 "branches.go"
+	BZHIQ DX, R12, CX; KMOVQ CX, K2; VMOVDQU32 Z9, K2, (R10)(R14*1); VMOVAPS Z3, Z9; VPCOMPRESSD Z11, K4, Z9; KMOVW K4, CX; XORL AX, AX; POPCNTQ CX, AX
+#line 132 "branches.go"
+	LEAQ (R14)(DX*4), R14; BZHIQ AX, R12, CX; KMOVQ CX, K2; VMOVDQU32 Z9, K2, (R10)(R14*1); VMOVAPS Z3, Z9; VPCOMPRESSD Z8, K5, Z9; KMOVW K5, CX
+#line 132 "branches.go"
+	XORL DX, DX; POPCNTQ CX, DX; LEAQ (R14)(AX*4), R14; BZHIQ DX, R12, CX; KMOVQ CX, K2; VMOVDQU32 Z9, K2, (R10)(R14*1)
 
-loop4:
-	// branches.go:130: for i, v := range x {
-	MOVQ        DI, R14
-	SUBQ        SI, R14
-	CMPQ        R14, $16
-	CMOVQCC     R13, R14
-	BZHIQ       R14, R12, CX
-	KMOVQ       CX, K2
-	VMOVDQU32.Z (R9)(SI*4), K2, Z5
-	// branches.go:131: if v%7 == 0 {
-	VPSRLQ      $32, Z5, Z6
-	VPMULUDQ    Z0, Z6, Z6
-	VPMULUDQ    Z1, Z5, Z7
-	VPSRLQ      $32, Z7, Z7
-	VPBLENDMD   Z6, Z7, K1, Z6
-	VPSUBD      Z6, Z5, Z7
-	VPSRLD      $1, Z7, Z7
-	VPADDD      Z7, Z6, Z6
-	VPSRLD      $2, Z6, Z6
-	VPMULLD     Z2, Z6, Z6
-	VPSUBD      Z6, Z5, Z5
-	VPTESTNMD   Z5, Z5, K2, K2
-	// branches.go:132: places[n] = uint32(i)
-	MOVLQSX     R8, CX
-	KMOVW       K2, AX
-	XORL        DX, DX
-	POPCNTQ     AX, DX
-	CMPQ        R10, CX
-	JLS         block5
-	// branches.go:132: places[n] = uint32(i)
-	LEAQ        (CX)(DX*1), AX
-	CMPQ        R10, AX
-	JLS         block5
-	// branches.go:132: places[n] = uint32(i)
-	VPBROADCASTD SI, Z5
-	VPADDD      Z4, Z5, Z5
-	// branches.go:133: n++
-	ADDL        DX, R8
-	// branches.go:132: places[n] = uint32(i)
-	VMOVAPS     Z3, Z6
-	VPCOMPRESSD Z5, K2, Z6
-	BZHIQ       DX, R12, AX
-	KMOVQ       AX, K2
-	VMOVDQU32   Z6, K2, (R11)(CX*4)
-	// branches.go:130: for i, v := range x {
-	ADDQ        R14, SI
-	CMPQ        SI, DI
-	JCS         loop4
+block4:
+#line 130 "branches.go" // for i, v := range x {
+	ADDQ $64, BX; CMPQ BX, R13; JLS loop2; CMPQ BX, SI; JLS rare24; MOVQ BX, SI; MOVQ DI, BX; MOVQ 16(SP), DI; JMP block6
 
 block5:
-	// branches.go:130: for i, v := range x {
-	CMPQ        SI, BX
-	JEQ         done10
+#line 130 "branches.go"
+	XORL R8, R8; XORL BX, BX; XORL SI, SI
 
 block6:
-	MOVQ        places_len+8(FP), DI
-	MOVQ        places_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+#line 130 "branches.go"
+	CMPQ SI, DI; JCC block12
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVQ places_len+8(FP), R9; LEAQ 1(R9), R10
+#line 132 "branches.go"
+	MOVQ places_ptr+0(FP), R9
+#line 132 "branches.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X3, X3, X3; VMOVUPS data46<>(SB), Z4; VBROADCASTSS data63<>(SB), Z2; KMOVQ data66<>(SB), K1
+#line 132 "branches.go"
+	VBROADCASTSS data64<>(SB), Z1; VPBROADCASTQ data65<>(SB), Z0
 
 loop7:
-	// branches.go:130: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield14
+#line 130 "branches.go" // for i, v := range x {
+	MOVQ DI, R13; SUBQ SI, R13; CMPQ R13, $16; CMOVQCC data57<>(SB), R13; LEAQ 64(R11)(SI*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare25
+#line 130 "branches.go"
+	MOVLQSX BX, R14; LEAQ 64(R9)(R14*4), R14; TESTL $0xfc0, R14; JEQ rare25
 
 block8:
-	CMPQ        SI, BX
-	JCC         done16
-	// branches.go:130: for i, v := range x {
-	MOVL        (R9)(SI*4), R10
-	// branches.go:131: if v%7 == 0 {
-	IMUL3Q      $0x24924925, R10, R12
-	SHRQ        $32, R12
-	MOVQ        R10, R14
-	SUBL        R12, R14
-	SHRL        $1, R14
-	ADDL        R14, R12
-	SHRL        $2, R12
-	IMUL3L      $7, R12, R12
-	SUBL        R12, R10
-	TESTL       R10, R10
-	JNE         block9
-	// branches.go:132: places[n] = uint32(i)
-	MOVLQSX     R8, R10
-	CMPQ        R10, DI
-	JCC         done15
-	// branches.go:132: places[n] = uint32(i)
-	MOVL        SI, (R11)(R10*4)
-	// branches.go:133: n++
-	ADDL        $1, R8
+#line 130 "branches.go"
+	BZHIQ R13, R12, R14; KMOVQ R14, K2; VMOVDQU32.Z (R11)(SI*4), K2, Z5
+#line 131 "branches.go" // if v%7 == 0 {
+	VPSRLQ $32, Z5, Z6; VPMULUDQ Z0, Z6, Z6; VPMULUDQ Z1, Z5, Z7; VPSRLQ $32, Z7, Z7; VPBLENDMD Z6, Z7, K1, Z6; VPSUBD Z6, Z5, Z7; VPSRLD $1, Z7, Z7
+#line 131 "branches.go"
+	VPADDD Z7, Z6, Z6; VPSRLD $2, Z6, Z6; VPMULLD Z2, Z6, Z6; VPSUBD Z6, Z5, Z5; VPTESTNMD Z5, Z5, K2, K2
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVLQSX BX, R14; KMOVW K2, CX; XORL AX, AX; POPCNTQ CX, AX; CMPQ R10, R14; JLS block12; LEAQ (R14)(AX*1), CX; CMPQ R10, CX; JLS block12
+#line 132 "branches.go"
+	VPBROADCASTD SI, Z5; VPADDD Z4, Z5, Z5
+#line 133 "branches.go" // n++
+	ADDL AX, BX
+#line 132 "branches.go" // places[n] = uint32(i)
+	LEAQ (R9)(R14*4), CX; LEAQ 63(R9)(R14*4), DX; XORQ R8, DX; CMPQ DX, $0x1000; JCC rare26
 
 block9:
-	// branches.go:130: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop7
+#line 132 "branches.go"
+	VMOVAPS Z3, Z6; VPCOMPRESSD Z5, K2, Z6; BZHIQ AX, R12, CX; KMOVQ CX, K2; VMOVDQU32 Z6, K2, (R9)(R14*4)
 
-done10:
-	MOVL        R8, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+block10:
+#line 130 "branches.go" // for i, v := range x {
+	ADDQ R13, SI; CMPQ SI, DI; JCS loop7; JMP block12
 
 block11:
-	MOVQ        R10, R9
-	MOVQ        DI, SI
-	JMP         block5
+#line 130 "branches.go"
+	XORL BX, BX; XORL SI, SI
 
 block12:
-	MOVQ        R10, R9
-	MOVQ        DI, SI
-	JMP         block5
+#line 130 "branches.go"
+	CMPQ SI, x_len+24(FP)
+#line 130 "branches.go"
+	JEQ done17
 
-rare13:
-	// branches.go:130: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        SI, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        places_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	MOVQ        $-1, R12
-	VXORPS      X3, X3, X3
-	VMOVUPS     data42<>(SB), Z4
-	VBROADCASTSS data57<>(SB), Z2
-	KMOVQ       data60<>(SB), K1
-	VBROADCASTSS data58<>(SB), Z1
-	VPBROADCASTQ data59<>(SB), Z0
-	MOVQ        16(SP), DI
-	MOVQ        0(SP), R8
-	VMOVUPS     data43<>(SB), Z7
-	VMOVUPS     data44<>(SB), Z6
-	VMOVUPS     data45<>(SB), Z5
-	MOVQ        32(SP), R9
-	MOVQ        24(SP), SI
-	JMP         loop1
+block13:
+#line 130 "branches.go"
+	MOVQ x_len+24(FP), DI
+#line 130 "branches.go"
+	MOVQ places_len+8(FP), R8
+#line 130 "branches.go"
+	MOVQ places_ptr+0(FP), R9
+#line 130 "branches.go"
+	MOVQ x_ptr+16(FP), R11
 
-yield14:
-	MOVQ        R8, 0(SP)
-	MOVQ        SI, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        places_len+8(FP), DI
-	MOVQ        places_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	JMP         block8
+loop14:
+#line 130 "branches.go"
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ DI, R10; CMOVQLT DI, R10
 
-done15:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	VZEROUPPER
-	RET
+loop15:
+#line 130 "branches.go"
+	CMPQ SI, DI; JCC done29; MOVL (R11)(SI*4), R12
+#line 131 "branches.go" // if v%7 == 0 {
+	IMUL3Q $0x24924925, R12, R13; SHRQ $32, R13; MOVQ R12, R14; SUBL R13, R14; SHRL $1, R14; ADDL R14, R13; SHRL $2, R13; IMUL3L $7, R13, R13; SUBL R13, R12
+#line 131 "branches.go"
+	TESTL R12, R12; JNE block16
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVLQSX BX, R12; CMPQ R12, R8; JCC done28; MOVL SI, (R9)(R12*4)
+#line 133 "branches.go" // n++
+	ADDL $1, BX
 
-done16:
-	XORL        DI, DI
-	MOVL        DI, r0+32(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+block16:
+#line 130 "branches.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, R10; JLT loop15; CMPQ SI, DI; JLT rare27
+
+done17:
+#line 130 "branches.go"
+	MOVL BX, r0+32(FP)
+#line 130 "branches.go"
+	XORL BX, BX
+#line 130 "branches.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
+
+block18:
+#line 130 "branches.go"
+	XORL BX, BX
+#line 130 "branches.go"
+	MOVL BX, r0+32(FP)
+#line 130 "branches.go"
+	XORL BX, BX
+#line 130 "branches.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
+
+block19:
+#line 130 "branches.go"
+	XORL SI, SI; XORL BX, BX; JMP block13
+
+block20:
+#line 130 "branches.go"
+	XORL SI, SI; XORL BX, BX; JMP block13
+
+block21:
+#line 130 "branches.go"
+	MOVQ R10, R9; MOVQ BX, SI; MOVQ DI, BX; JMP block12
+
+block22:
+#line 130 "branches.go"
+	MOVQ R10, R9; MOVQ BX, SI; MOVQ DI, BX; JMP block12
+
+rare23:
+#line 132 "branches.go" // places[n] = uint32(i)
+	KORW K3, K2, K6; KORW K5, K4, K7; KORTESTW K7, K6; JEQ block4; MOVQ CX, R8; JMP block3
+
+rare24:
+#line 130 "branches.go" // for i, v := range x {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; MOVQ R8, 40(SP); MOVQ BX, 8(SP); MOVQ DI, 0(SP); MOVQ R9, 32(SP); MOVQ SI, 24(SP); VZEROUPPER
+#line 130 "branches.go"
+	CALL yield<>(SB); MOVQ 40(SP), R8; MOVQ (TLS), R13
+#line 130 "branches.go"
+	MOVQ places_ptr+0(FP), R10
+#line 130 "branches.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ $-1, R12; VXORPS X3, X3, X3; VMOVUPS data46<>(SB), Z4; VBROADCASTSS data63<>(SB), Z2; KMOVQ data66<>(SB), K1
+#line 130 "branches.go"
+	VBROADCASTSS data64<>(SB), Z1; VPBROADCASTQ data65<>(SB), Z0; MOVQ 8(SP), BX; MOVQ 0(SP), DI; VMOVUPS data47<>(SB), Z7; VMOVUPS data48<>(SB), Z6
+#line 130 "branches.go"
+	VMOVUPS data49<>(SB), Z5; MOVQ 32(SP), R9; MOVQ 24(SP), SI; JMP loop1
+
+rare25:
+#line 130 "branches.go"
+	LEAQ -1(R11)(SI*4), R14; LEAQ (R14)(R13*4), R14; LEAQ 63(R11)(SI*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JNE block12; MOVLQSX BX, R14
+#line 130 "branches.go"
+	LEAQ -1(R9)(R14*4), CX; LEAQ (CX)(R13*4), CX; LEAQ 63(R9)(R14*4), R14; XORQ R14, CX; TESTQ $-4096, CX; JEQ block8; JMP block12
+
+rare26:
+#line 132 "branches.go" // places[n] = uint32(i)
+	KORTESTW K2, K2; JEQ block10; MOVQ CX, R8; JMP block9
+
+rare27:
+#line 130 "branches.go" // for i, v := range x {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop14; MOVQ BX, 0(SP); MOVQ SI, 8(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), BX
+#line 130 "branches.go"
+	MOVQ x_len+24(FP), DI
+#line 130 "branches.go"
+	MOVQ places_len+8(FP), R8; MOVQ (TLS), R13; MOVQ 8(SP), SI
+#line 130 "branches.go"
+	MOVQ places_ptr+0(FP), R9
+#line 130 "branches.go"
+	MOVQ x_ptr+16(FP), R11; JMP loop14
+
+done28:
+#line 130 "branches.go"
+	XORL BX, BX
+#line 130 "branches.go"
+	MOVL BX, r0+32(FP)
+#line 130 "branches.go"
+	MOVL $2, BX
+#line 130 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 130 "branches.go"
+	MOVQ R12, r2+48(FP)
+#line 130 "branches.go"
+	MOVQ R8, r3+56(FP); VZEROUPPER; RET
+
+done29:
+#line 130 "branches.go"
+	XORL BX, BX
+#line 130 "branches.go"
+	MOVL BX, r0+32(FP)
+#line 130 "branches.go"
+	MOVL $1, BX
+#line 130 "branches.go"
+	MOVQ BX, r1+40(FP)
+#line 130 "branches.go"
+	MOVQ SI, r2+48(FP)
+#line 130 "branches.go"
+	MOVQ DI, r3+56(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -11536,537 +7053,559 @@ DATA data6<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
 DATA data6<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-GLOBL data7<>(SB), RODATA|NOPTR, $32
+DATA data7<>+0(SB)/4, $0x3c23d70a
+GLOBL data7<>(SB), RODATA|NOPTR, $4
 
-DATA data8<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA data8<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA data8<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA data8<>+24(SB)/8, $0x3c23d70a3c23d70a
 GLOBL data8<>(SB), RODATA|NOPTR, $32
 
-DATA data9<>+0(SB)/4, $0x3c23d70a
-GLOBL data9<>(SB), RODATA|NOPTR, $4
+DATA data9<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA data9<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA data9<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA data9<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL data9<>(SB), RODATA|NOPTR, $32
 
 DATA data10<>+0(SB)/8, $0xffffffffffffffff
 GLOBL data10<>(SB), RODATA|NOPTR, $8
 
 GLOBL data11<>(SB), RODATA|NOPTR, $4
 
-DATA data12<>+0(SB)/4, $0x00000046
+DATA data12<>+0(SB)/4, $0x0000005a
 GLOBL data12<>(SB), RODATA|NOPTR, $4
 
-DATA data13<>+0(SB)/8, $0x0000000400000000
-DATA data13<>+8(SB)/8, $0x0000000500000001
-DATA data13<>+16(SB)/8, $0x0000000600000002
-DATA data13<>+24(SB)/8, $0x0000000700000003
-GLOBL data13<>(SB), RODATA|NOPTR, $32
+DATA data13<>+0(SB)/4, $0x80000000
+GLOBL data13<>(SB), RODATA|NOPTR, $4
 
-DATA data14<>+0(SB)/4, $0x42424242
+DATA data14<>+0(SB)/4, $0x8000005a
 GLOBL data14<>(SB), RODATA|NOPTR, $4
 
-DATA data15<>+0(SB)/8, $0x4646464646464646
-DATA data15<>+8(SB)/8, $0x4646464646464646
-DATA data15<>+16(SB)/8, $0x4646464646464646
-DATA data15<>+24(SB)/8, $0x4646464646464646
-GLOBL data15<>(SB), RODATA|NOPTR, $32
+DATA data15<>+0(SB)/4, $0x00000046
+GLOBL data15<>(SB), RODATA|NOPTR, $4
 
-DATA data16<>+0(SB)/4, $0x0000005a
-GLOBL data16<>(SB), RODATA|NOPTR, $4
+DATA data16<>+0(SB)/8, $0x0000000400000000
+DATA data16<>+8(SB)/8, $0x0000000500000001
+DATA data16<>+16(SB)/8, $0x0000000600000002
+DATA data16<>+24(SB)/8, $0x0000000700000003
+GLOBL data16<>(SB), RODATA|NOPTR, $32
 
-DATA data17<>+0(SB)/4, $0x41414141
+DATA data17<>+0(SB)/4, $0x42424242
 GLOBL data17<>(SB), RODATA|NOPTR, $4
 
-DATA data18<>+0(SB)/8, $0xffffffffffffffff
-DATA data18<>+8(SB)/8, $0xffffffffffffffff
-DATA data18<>+16(SB)/8, $0xffffffffffffffff
-DATA data18<>+24(SB)/8, $0xffffffffffffffff
+DATA data18<>+0(SB)/8, $0x4646464646464646
+DATA data18<>+8(SB)/8, $0x4646464646464646
+DATA data18<>+16(SB)/8, $0x4646464646464646
+DATA data18<>+24(SB)/8, $0x4646464646464646
 GLOBL data18<>(SB), RODATA|NOPTR, $32
 
-DATA data19<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data19<>+8(SB)/8, $0x8080808080808080
-DATA data19<>+16(SB)/8, $0x0e0c0a0806040200
-DATA data19<>+24(SB)/8, $0x8080808080808080
-GLOBL data19<>(SB), RODATA|NOPTR, $32
+DATA data19<>+0(SB)/4, $0x41414141
+GLOBL data19<>(SB), RODATA|NOPTR, $4
 
-DATA data20<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data20<>+8(SB)/8, $0x8080808080808080
-GLOBL data20<>(SB), RODATA|NOPTR, $16
+DATA data20<>+0(SB)/8, $0xffffffffffffffff
+DATA data20<>+8(SB)/8, $0xffffffffffffffff
+DATA data20<>+16(SB)/8, $0xffffffffffffffff
+DATA data20<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data20<>(SB), RODATA|NOPTR, $32
 
-DATA data21<>+0(SB)/8, $0x4646464646464646
-DATA data21<>+8(SB)/8, $0x4646464646464646
-GLOBL data21<>(SB), RODATA|NOPTR, $16
+DATA data21<>+0(SB)/8, $0x8000000080000000
+DATA data21<>+8(SB)/8, $0x8000000080000000
+DATA data21<>+16(SB)/8, $0x8000000080000000
+DATA data21<>+24(SB)/8, $0x8000000080000000
+GLOBL data21<>(SB), RODATA|NOPTR, $32
 
-GLOBL data22<>(SB), RODATA|NOPTR, $8
+DATA data22<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data22<>+8(SB)/8, $0x8080808080808080
+DATA data22<>+16(SB)/8, $0x0e0c0a0806040200
+DATA data22<>+24(SB)/8, $0x8080808080808080
+GLOBL data22<>(SB), RODATA|NOPTR, $32
 
-DATA data23<>+0(SB)/8, $0x808080800c080400
+DATA data23<>+0(SB)/8, $0x0e0c0a0806040200
 DATA data23<>+8(SB)/8, $0x8080808080808080
-DATA data23<>+16(SB)/8, $0x808080800c080400
-DATA data23<>+24(SB)/8, $0x8080808080808080
-GLOBL data23<>(SB), RODATA|NOPTR, $32
+GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0x0000000400000000
-GLOBL data24<>(SB), RODATA|NOPTR, $32
+DATA data24<>+0(SB)/8, $0x4646464646464646
+DATA data24<>+8(SB)/8, $0x4646464646464646
+GLOBL data24<>(SB), RODATA|NOPTR, $16
 
 DATA data25<>+0(SB)/8, $0x808080800c080400
 DATA data25<>+8(SB)/8, $0x8080808080808080
-GLOBL data25<>(SB), RODATA|NOPTR, $16
+DATA data25<>+16(SB)/8, $0x808080800c080400
+DATA data25<>+24(SB)/8, $0x8080808080808080
+GLOBL data25<>(SB), RODATA|NOPTR, $32
 
-DATA data26<>+0(SB)/8, $0xffffffffffffffff
-DATA data26<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data26<>(SB), RODATA|NOPTR, $16
+DATA data26<>+0(SB)/8, $0x0000000400000000
+GLOBL data26<>(SB), RODATA|NOPTR, $32
 
-DATA data27<>+0(SB)/4, $0x46464646
-GLOBL data27<>(SB), RODATA|NOPTR, $4
+DATA data27<>+0(SB)/8, $0x808080800c080400
+DATA data27<>+8(SB)/8, $0x8080808080808080
+GLOBL data27<>(SB), RODATA|NOPTR, $16
 
-DATA data28<>+0(SB)/8, $0x0000000000000100
-GLOBL data28<>(SB), RODATA|NOPTR, $8
+DATA data28<>+0(SB)/8, $0xffffffffffffffff
+DATA data28<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/4, $0x01010101
-GLOBL data29<>(SB), RODATA|NOPTR, $4
+DATA data29<>+0(SB)/8, $0x8000000080000000
+DATA data29<>+8(SB)/8, $0x8000000080000000
+GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x0101010101010101
-DATA data30<>+8(SB)/8, $0x0101010101010101
-DATA data30<>+16(SB)/8, $0x0101010101010101
-DATA data30<>+24(SB)/8, $0x0101010101010101
-GLOBL data30<>(SB), RODATA|NOPTR, $32
+DATA data30<>+0(SB)/4, $0x46464646
+GLOBL data30<>(SB), RODATA|NOPTR, $4
 
-DATA data31<>+0(SB)/8, $0x8080808006040200
-DATA data31<>+8(SB)/8, $0x8080808080808080
-GLOBL data31<>(SB), RODATA|NOPTR, $16
+DATA data31<>+0(SB)/8, $0x000000000000ffff
+GLOBL data31<>(SB), RODATA|NOPTR, $8
 
-DATA data32<>+0(SB)/8, $0x0023002200210020
-DATA data32<>+8(SB)/8, $0x0027002600250024
-DATA data32<>+16(SB)/8, $0x002b002a00290028
-DATA data32<>+24(SB)/8, $0x002f002e002d002c
-DATA data32<>+32(SB)/8, $0x0033003200310030
-DATA data32<>+40(SB)/8, $0x0037003600350034
-DATA data32<>+48(SB)/8, $0x003b003a00390038
-DATA data32<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data32<>(SB), RODATA|NOPTR, $64
+DATA data32<>+0(SB)/8, $0x0000000000000100
+GLOBL data32<>(SB), RODATA|NOPTR, $8
 
-DATA data33<>+0(SB)/8, $0x5555555555555555
-GLOBL data33<>(SB), RODATA|NOPTR, $8
+DATA data33<>+0(SB)/4, $0x01010101
+GLOBL data33<>(SB), RODATA|NOPTR, $4
 
 DATA data34<>+0(SB)/8, $0x0101010101010101
 DATA data34<>+8(SB)/8, $0x0101010101010101
 DATA data34<>+16(SB)/8, $0x0101010101010101
 DATA data34<>+24(SB)/8, $0x0101010101010101
-DATA data34<>+32(SB)/8, $0x0101010101010101
-DATA data34<>+40(SB)/8, $0x0101010101010101
-DATA data34<>+48(SB)/8, $0x0101010101010101
-DATA data34<>+56(SB)/8, $0x0101010101010101
-GLOBL data34<>(SB), RODATA|NOPTR, $64
+GLOBL data34<>(SB), RODATA|NOPTR, $32
 
-DATA data35<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data35<>(SB), RODATA|NOPTR, $8
+DATA data35<>+0(SB)/8, $0x8080808006040200
+DATA data35<>+8(SB)/8, $0x8080808080808080
+GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/8, $0x0000000100000000
-DATA data36<>+8(SB)/8, $0x0000000300000002
-DATA data36<>+16(SB)/8, $0x0000000500000004
-DATA data36<>+24(SB)/8, $0x0000000700000006
-GLOBL data36<>(SB), RODATA|NOPTR, $32
+DATA data36<>+0(SB)/8, $0x0023002200210020
+DATA data36<>+8(SB)/8, $0x0027002600250024
+DATA data36<>+16(SB)/8, $0x002b002a00290028
+DATA data36<>+24(SB)/8, $0x002f002e002d002c
+DATA data36<>+32(SB)/8, $0x0033003200310030
+DATA data36<>+40(SB)/8, $0x0037003600350034
+DATA data36<>+48(SB)/8, $0x003b003a00390038
+DATA data36<>+56(SB)/8, $0x003f003e003d003c
+GLOBL data36<>(SB), RODATA|NOPTR, $64
 
-DATA data37<>+0(SB)/8, $0x0000001900000018
-DATA data37<>+8(SB)/8, $0x0000001b0000001a
-DATA data37<>+16(SB)/8, $0x0000001d0000001c
-DATA data37<>+24(SB)/8, $0x0000001f0000001e
-GLOBL data37<>(SB), RODATA|NOPTR, $32
+DATA data37<>+0(SB)/8, $0x5555555555555555
+GLOBL data37<>(SB), RODATA|NOPTR, $8
 
-DATA data38<>+0(SB)/8, $0x0000001100000010
-DATA data38<>+8(SB)/8, $0x0000001300000012
-DATA data38<>+16(SB)/8, $0x0000001500000014
-DATA data38<>+24(SB)/8, $0x0000001700000016
-GLOBL data38<>(SB), RODATA|NOPTR, $32
+DATA data38<>+0(SB)/8, $0x0101010101010101
+DATA data38<>+8(SB)/8, $0x0101010101010101
+DATA data38<>+16(SB)/8, $0x0101010101010101
+DATA data38<>+24(SB)/8, $0x0101010101010101
+DATA data38<>+32(SB)/8, $0x0101010101010101
+DATA data38<>+40(SB)/8, $0x0101010101010101
+DATA data38<>+48(SB)/8, $0x0101010101010101
+DATA data38<>+56(SB)/8, $0x0101010101010101
+GLOBL data38<>(SB), RODATA|NOPTR, $64
 
-DATA data39<>+0(SB)/8, $0x0000000900000008
-DATA data39<>+8(SB)/8, $0x0000000b0000000a
-DATA data39<>+16(SB)/8, $0x0000000d0000000c
-DATA data39<>+24(SB)/8, $0x0000000f0000000e
-GLOBL data39<>(SB), RODATA|NOPTR, $32
+DATA data39<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data39<>(SB), RODATA|NOPTR, $8
 
 DATA data40<>+0(SB)/8, $0x0000000100000000
 DATA data40<>+8(SB)/8, $0x0000000300000002
-GLOBL data40<>(SB), RODATA|NOPTR, $16
+DATA data40<>+16(SB)/8, $0x0000000500000004
+DATA data40<>+24(SB)/8, $0x0000000700000006
+GLOBL data40<>(SB), RODATA|NOPTR, $32
 
-DATA data41<>+0(SB)/8, $0x0000000200000000
-DATA data41<>+8(SB)/8, $0x0000000600000004
+DATA data41<>+0(SB)/8, $0x0000001900000018
+DATA data41<>+8(SB)/8, $0x0000001b0000001a
+DATA data41<>+16(SB)/8, $0x0000001d0000001c
+DATA data41<>+24(SB)/8, $0x0000001f0000001e
 GLOBL data41<>(SB), RODATA|NOPTR, $32
 
-DATA data42<>+0(SB)/8, $0x0000000100000000
-DATA data42<>+8(SB)/8, $0x0000000300000002
-DATA data42<>+16(SB)/8, $0x0000000500000004
-DATA data42<>+24(SB)/8, $0x0000000700000006
-DATA data42<>+32(SB)/8, $0x0000000900000008
-DATA data42<>+40(SB)/8, $0x0000000b0000000a
-DATA data42<>+48(SB)/8, $0x0000000d0000000c
-DATA data42<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data42<>(SB), RODATA|NOPTR, $64
+DATA data42<>+0(SB)/8, $0x0000001100000010
+DATA data42<>+8(SB)/8, $0x0000001300000012
+DATA data42<>+16(SB)/8, $0x0000001500000014
+DATA data42<>+24(SB)/8, $0x0000001700000016
+GLOBL data42<>(SB), RODATA|NOPTR, $32
 
-DATA data43<>+0(SB)/8, $0x0000003100000030
-DATA data43<>+8(SB)/8, $0x0000003300000032
-DATA data43<>+16(SB)/8, $0x0000003500000034
-DATA data43<>+24(SB)/8, $0x0000003700000036
-DATA data43<>+32(SB)/8, $0x0000003900000038
-DATA data43<>+40(SB)/8, $0x0000003b0000003a
-DATA data43<>+48(SB)/8, $0x0000003d0000003c
-DATA data43<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data43<>(SB), RODATA|NOPTR, $64
+DATA data43<>+0(SB)/8, $0x0000000900000008
+DATA data43<>+8(SB)/8, $0x0000000b0000000a
+DATA data43<>+16(SB)/8, $0x0000000d0000000c
+DATA data43<>+24(SB)/8, $0x0000000f0000000e
+GLOBL data43<>(SB), RODATA|NOPTR, $32
 
-DATA data44<>+0(SB)/8, $0x0000002100000020
-DATA data44<>+8(SB)/8, $0x0000002300000022
-DATA data44<>+16(SB)/8, $0x0000002500000024
-DATA data44<>+24(SB)/8, $0x0000002700000026
-DATA data44<>+32(SB)/8, $0x0000002900000028
-DATA data44<>+40(SB)/8, $0x0000002b0000002a
-DATA data44<>+48(SB)/8, $0x0000002d0000002c
-DATA data44<>+56(SB)/8, $0x0000002f0000002e
-GLOBL data44<>(SB), RODATA|NOPTR, $64
+DATA data44<>+0(SB)/8, $0x0000000100000000
+DATA data44<>+8(SB)/8, $0x0000000300000002
+GLOBL data44<>(SB), RODATA|NOPTR, $16
 
-DATA data45<>+0(SB)/8, $0x0000001100000010
-DATA data45<>+8(SB)/8, $0x0000001300000012
-DATA data45<>+16(SB)/8, $0x0000001500000014
-DATA data45<>+24(SB)/8, $0x0000001700000016
-DATA data45<>+32(SB)/8, $0x0000001900000018
-DATA data45<>+40(SB)/8, $0x0000001b0000001a
-DATA data45<>+48(SB)/8, $0x0000001d0000001c
-DATA data45<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data45<>(SB), RODATA|NOPTR, $64
+DATA data45<>+0(SB)/8, $0x0000000200000000
+DATA data45<>+8(SB)/8, $0x0000000600000004
+GLOBL data45<>(SB), RODATA|NOPTR, $32
 
 DATA data46<>+0(SB)/8, $0x0000000100000000
-GLOBL data46<>(SB), RODATA|NOPTR, $8
+DATA data46<>+8(SB)/8, $0x0000000300000002
+DATA data46<>+16(SB)/8, $0x0000000500000004
+DATA data46<>+24(SB)/8, $0x0000000700000006
+DATA data46<>+32(SB)/8, $0x0000000900000008
+DATA data46<>+40(SB)/8, $0x0000000b0000000a
+DATA data46<>+48(SB)/8, $0x0000000d0000000c
+DATA data46<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data46<>(SB), RODATA|NOPTR, $64
 
-DATA data47<>+0(SB)/8, $0x0000000000000008
-GLOBL data47<>(SB), RODATA|NOPTR, $8
+DATA data47<>+0(SB)/8, $0x0000003100000030
+DATA data47<>+8(SB)/8, $0x0000003300000032
+DATA data47<>+16(SB)/8, $0x0000003500000034
+DATA data47<>+24(SB)/8, $0x0000003700000036
+DATA data47<>+32(SB)/8, $0x0000003900000038
+DATA data47<>+40(SB)/8, $0x0000003b0000003a
+DATA data47<>+48(SB)/8, $0x0000003d0000003c
+DATA data47<>+56(SB)/8, $0x0000003f0000003e
+GLOBL data47<>(SB), RODATA|NOPTR, $64
 
-DATA data48<>+0(SB)/8, $0xffffffffffffffff
-DATA data48<>+8(SB)/8, $0xffffffffffffff00
-DATA data48<>+16(SB)/8, $0xffffffffffffff01
-DATA data48<>+24(SB)/8, $0xffffffffffff0100
-DATA data48<>+32(SB)/8, $0xffffffffffffff02
-DATA data48<>+40(SB)/8, $0xffffffffffff0200
-DATA data48<>+48(SB)/8, $0xffffffffffff0201
-DATA data48<>+56(SB)/8, $0xffffffffff020100
-DATA data48<>+64(SB)/8, $0xffffffffffffff03
-DATA data48<>+72(SB)/8, $0xffffffffffff0300
-DATA data48<>+80(SB)/8, $0xffffffffffff0301
-DATA data48<>+88(SB)/8, $0xffffffffff030100
-DATA data48<>+96(SB)/8, $0xffffffffffff0302
-DATA data48<>+104(SB)/8, $0xffffffffff030200
-DATA data48<>+112(SB)/8, $0xffffffffff030201
-DATA data48<>+120(SB)/8, $0xffffffff03020100
-DATA data48<>+128(SB)/8, $0xffffffffffffff04
-DATA data48<>+136(SB)/8, $0xffffffffffff0400
-DATA data48<>+144(SB)/8, $0xffffffffffff0401
-DATA data48<>+152(SB)/8, $0xffffffffff040100
-DATA data48<>+160(SB)/8, $0xffffffffffff0402
-DATA data48<>+168(SB)/8, $0xffffffffff040200
-DATA data48<>+176(SB)/8, $0xffffffffff040201
-DATA data48<>+184(SB)/8, $0xffffffff04020100
-DATA data48<>+192(SB)/8, $0xffffffffffff0403
-DATA data48<>+200(SB)/8, $0xffffffffff040300
-DATA data48<>+208(SB)/8, $0xffffffffff040301
-DATA data48<>+216(SB)/8, $0xffffffff04030100
-DATA data48<>+224(SB)/8, $0xffffffffff040302
-DATA data48<>+232(SB)/8, $0xffffffff04030200
-DATA data48<>+240(SB)/8, $0xffffffff04030201
-DATA data48<>+248(SB)/8, $0xffffff0403020100
-DATA data48<>+256(SB)/8, $0xffffffffffffff05
-DATA data48<>+264(SB)/8, $0xffffffffffff0500
-DATA data48<>+272(SB)/8, $0xffffffffffff0501
-DATA data48<>+280(SB)/8, $0xffffffffff050100
-DATA data48<>+288(SB)/8, $0xffffffffffff0502
-DATA data48<>+296(SB)/8, $0xffffffffff050200
-DATA data48<>+304(SB)/8, $0xffffffffff050201
-DATA data48<>+312(SB)/8, $0xffffffff05020100
-DATA data48<>+320(SB)/8, $0xffffffffffff0503
-DATA data48<>+328(SB)/8, $0xffffffffff050300
-DATA data48<>+336(SB)/8, $0xffffffffff050301
-DATA data48<>+344(SB)/8, $0xffffffff05030100
-DATA data48<>+352(SB)/8, $0xffffffffff050302
-DATA data48<>+360(SB)/8, $0xffffffff05030200
-DATA data48<>+368(SB)/8, $0xffffffff05030201
-DATA data48<>+376(SB)/8, $0xffffff0503020100
-DATA data48<>+384(SB)/8, $0xffffffffffff0504
-DATA data48<>+392(SB)/8, $0xffffffffff050400
-DATA data48<>+400(SB)/8, $0xffffffffff050401
-DATA data48<>+408(SB)/8, $0xffffffff05040100
-DATA data48<>+416(SB)/8, $0xffffffffff050402
-DATA data48<>+424(SB)/8, $0xffffffff05040200
-DATA data48<>+432(SB)/8, $0xffffffff05040201
-DATA data48<>+440(SB)/8, $0xffffff0504020100
-DATA data48<>+448(SB)/8, $0xffffffffff050403
-DATA data48<>+456(SB)/8, $0xffffffff05040300
-DATA data48<>+464(SB)/8, $0xffffffff05040301
-DATA data48<>+472(SB)/8, $0xffffff0504030100
-DATA data48<>+480(SB)/8, $0xffffffff05040302
-DATA data48<>+488(SB)/8, $0xffffff0504030200
-DATA data48<>+496(SB)/8, $0xffffff0504030201
-DATA data48<>+504(SB)/8, $0xffff050403020100
-DATA data48<>+512(SB)/8, $0xffffffffffffff06
-DATA data48<>+520(SB)/8, $0xffffffffffff0600
-DATA data48<>+528(SB)/8, $0xffffffffffff0601
-DATA data48<>+536(SB)/8, $0xffffffffff060100
-DATA data48<>+544(SB)/8, $0xffffffffffff0602
-DATA data48<>+552(SB)/8, $0xffffffffff060200
-DATA data48<>+560(SB)/8, $0xffffffffff060201
-DATA data48<>+568(SB)/8, $0xffffffff06020100
-DATA data48<>+576(SB)/8, $0xffffffffffff0603
-DATA data48<>+584(SB)/8, $0xffffffffff060300
-DATA data48<>+592(SB)/8, $0xffffffffff060301
-DATA data48<>+600(SB)/8, $0xffffffff06030100
-DATA data48<>+608(SB)/8, $0xffffffffff060302
-DATA data48<>+616(SB)/8, $0xffffffff06030200
-DATA data48<>+624(SB)/8, $0xffffffff06030201
-DATA data48<>+632(SB)/8, $0xffffff0603020100
-DATA data48<>+640(SB)/8, $0xffffffffffff0604
-DATA data48<>+648(SB)/8, $0xffffffffff060400
-DATA data48<>+656(SB)/8, $0xffffffffff060401
-DATA data48<>+664(SB)/8, $0xffffffff06040100
-DATA data48<>+672(SB)/8, $0xffffffffff060402
-DATA data48<>+680(SB)/8, $0xffffffff06040200
-DATA data48<>+688(SB)/8, $0xffffffff06040201
-DATA data48<>+696(SB)/8, $0xffffff0604020100
-DATA data48<>+704(SB)/8, $0xffffffffff060403
-DATA data48<>+712(SB)/8, $0xffffffff06040300
-DATA data48<>+720(SB)/8, $0xffffffff06040301
-DATA data48<>+728(SB)/8, $0xffffff0604030100
-DATA data48<>+736(SB)/8, $0xffffffff06040302
-DATA data48<>+744(SB)/8, $0xffffff0604030200
-DATA data48<>+752(SB)/8, $0xffffff0604030201
-DATA data48<>+760(SB)/8, $0xffff060403020100
-DATA data48<>+768(SB)/8, $0xffffffffffff0605
-DATA data48<>+776(SB)/8, $0xffffffffff060500
-DATA data48<>+784(SB)/8, $0xffffffffff060501
-DATA data48<>+792(SB)/8, $0xffffffff06050100
-DATA data48<>+800(SB)/8, $0xffffffffff060502
-DATA data48<>+808(SB)/8, $0xffffffff06050200
-DATA data48<>+816(SB)/8, $0xffffffff06050201
-DATA data48<>+824(SB)/8, $0xffffff0605020100
-DATA data48<>+832(SB)/8, $0xffffffffff060503
-DATA data48<>+840(SB)/8, $0xffffffff06050300
-DATA data48<>+848(SB)/8, $0xffffffff06050301
-DATA data48<>+856(SB)/8, $0xffffff0605030100
-DATA data48<>+864(SB)/8, $0xffffffff06050302
-DATA data48<>+872(SB)/8, $0xffffff0605030200
-DATA data48<>+880(SB)/8, $0xffffff0605030201
-DATA data48<>+888(SB)/8, $0xffff060503020100
-DATA data48<>+896(SB)/8, $0xffffffffff060504
-DATA data48<>+904(SB)/8, $0xffffffff06050400
-DATA data48<>+912(SB)/8, $0xffffffff06050401
-DATA data48<>+920(SB)/8, $0xffffff0605040100
-DATA data48<>+928(SB)/8, $0xffffffff06050402
-DATA data48<>+936(SB)/8, $0xffffff0605040200
-DATA data48<>+944(SB)/8, $0xffffff0605040201
-DATA data48<>+952(SB)/8, $0xffff060504020100
-DATA data48<>+960(SB)/8, $0xffffffff06050403
-DATA data48<>+968(SB)/8, $0xffffff0605040300
-DATA data48<>+976(SB)/8, $0xffffff0605040301
-DATA data48<>+984(SB)/8, $0xffff060504030100
-DATA data48<>+992(SB)/8, $0xffffff0605040302
-DATA data48<>+1000(SB)/8, $0xffff060504030200
-DATA data48<>+1008(SB)/8, $0xffff060504030201
-DATA data48<>+1016(SB)/8, $0xff06050403020100
-DATA data48<>+1024(SB)/8, $0xffffffffffffff07
-DATA data48<>+1032(SB)/8, $0xffffffffffff0700
-DATA data48<>+1040(SB)/8, $0xffffffffffff0701
-DATA data48<>+1048(SB)/8, $0xffffffffff070100
-DATA data48<>+1056(SB)/8, $0xffffffffffff0702
-DATA data48<>+1064(SB)/8, $0xffffffffff070200
-DATA data48<>+1072(SB)/8, $0xffffffffff070201
-DATA data48<>+1080(SB)/8, $0xffffffff07020100
-DATA data48<>+1088(SB)/8, $0xffffffffffff0703
-DATA data48<>+1096(SB)/8, $0xffffffffff070300
-DATA data48<>+1104(SB)/8, $0xffffffffff070301
-DATA data48<>+1112(SB)/8, $0xffffffff07030100
-DATA data48<>+1120(SB)/8, $0xffffffffff070302
-DATA data48<>+1128(SB)/8, $0xffffffff07030200
-DATA data48<>+1136(SB)/8, $0xffffffff07030201
-DATA data48<>+1144(SB)/8, $0xffffff0703020100
-DATA data48<>+1152(SB)/8, $0xffffffffffff0704
-DATA data48<>+1160(SB)/8, $0xffffffffff070400
-DATA data48<>+1168(SB)/8, $0xffffffffff070401
-DATA data48<>+1176(SB)/8, $0xffffffff07040100
-DATA data48<>+1184(SB)/8, $0xffffffffff070402
-DATA data48<>+1192(SB)/8, $0xffffffff07040200
-DATA data48<>+1200(SB)/8, $0xffffffff07040201
-DATA data48<>+1208(SB)/8, $0xffffff0704020100
-DATA data48<>+1216(SB)/8, $0xffffffffff070403
-DATA data48<>+1224(SB)/8, $0xffffffff07040300
-DATA data48<>+1232(SB)/8, $0xffffffff07040301
-DATA data48<>+1240(SB)/8, $0xffffff0704030100
-DATA data48<>+1248(SB)/8, $0xffffffff07040302
-DATA data48<>+1256(SB)/8, $0xffffff0704030200
-DATA data48<>+1264(SB)/8, $0xffffff0704030201
-DATA data48<>+1272(SB)/8, $0xffff070403020100
-DATA data48<>+1280(SB)/8, $0xffffffffffff0705
-DATA data48<>+1288(SB)/8, $0xffffffffff070500
-DATA data48<>+1296(SB)/8, $0xffffffffff070501
-DATA data48<>+1304(SB)/8, $0xffffffff07050100
-DATA data48<>+1312(SB)/8, $0xffffffffff070502
-DATA data48<>+1320(SB)/8, $0xffffffff07050200
-DATA data48<>+1328(SB)/8, $0xffffffff07050201
-DATA data48<>+1336(SB)/8, $0xffffff0705020100
-DATA data48<>+1344(SB)/8, $0xffffffffff070503
-DATA data48<>+1352(SB)/8, $0xffffffff07050300
-DATA data48<>+1360(SB)/8, $0xffffffff07050301
-DATA data48<>+1368(SB)/8, $0xffffff0705030100
-DATA data48<>+1376(SB)/8, $0xffffffff07050302
-DATA data48<>+1384(SB)/8, $0xffffff0705030200
-DATA data48<>+1392(SB)/8, $0xffffff0705030201
-DATA data48<>+1400(SB)/8, $0xffff070503020100
-DATA data48<>+1408(SB)/8, $0xffffffffff070504
-DATA data48<>+1416(SB)/8, $0xffffffff07050400
-DATA data48<>+1424(SB)/8, $0xffffffff07050401
-DATA data48<>+1432(SB)/8, $0xffffff0705040100
-DATA data48<>+1440(SB)/8, $0xffffffff07050402
-DATA data48<>+1448(SB)/8, $0xffffff0705040200
-DATA data48<>+1456(SB)/8, $0xffffff0705040201
-DATA data48<>+1464(SB)/8, $0xffff070504020100
-DATA data48<>+1472(SB)/8, $0xffffffff07050403
-DATA data48<>+1480(SB)/8, $0xffffff0705040300
-DATA data48<>+1488(SB)/8, $0xffffff0705040301
-DATA data48<>+1496(SB)/8, $0xffff070504030100
-DATA data48<>+1504(SB)/8, $0xffffff0705040302
-DATA data48<>+1512(SB)/8, $0xffff070504030200
-DATA data48<>+1520(SB)/8, $0xffff070504030201
-DATA data48<>+1528(SB)/8, $0xff07050403020100
-DATA data48<>+1536(SB)/8, $0xffffffffffff0706
-DATA data48<>+1544(SB)/8, $0xffffffffff070600
-DATA data48<>+1552(SB)/8, $0xffffffffff070601
-DATA data48<>+1560(SB)/8, $0xffffffff07060100
-DATA data48<>+1568(SB)/8, $0xffffffffff070602
-DATA data48<>+1576(SB)/8, $0xffffffff07060200
-DATA data48<>+1584(SB)/8, $0xffffffff07060201
-DATA data48<>+1592(SB)/8, $0xffffff0706020100
-DATA data48<>+1600(SB)/8, $0xffffffffff070603
-DATA data48<>+1608(SB)/8, $0xffffffff07060300
-DATA data48<>+1616(SB)/8, $0xffffffff07060301
-DATA data48<>+1624(SB)/8, $0xffffff0706030100
-DATA data48<>+1632(SB)/8, $0xffffffff07060302
-DATA data48<>+1640(SB)/8, $0xffffff0706030200
-DATA data48<>+1648(SB)/8, $0xffffff0706030201
-DATA data48<>+1656(SB)/8, $0xffff070603020100
-DATA data48<>+1664(SB)/8, $0xffffffffff070604
-DATA data48<>+1672(SB)/8, $0xffffffff07060400
-DATA data48<>+1680(SB)/8, $0xffffffff07060401
-DATA data48<>+1688(SB)/8, $0xffffff0706040100
-DATA data48<>+1696(SB)/8, $0xffffffff07060402
-DATA data48<>+1704(SB)/8, $0xffffff0706040200
-DATA data48<>+1712(SB)/8, $0xffffff0706040201
-DATA data48<>+1720(SB)/8, $0xffff070604020100
-DATA data48<>+1728(SB)/8, $0xffffffff07060403
-DATA data48<>+1736(SB)/8, $0xffffff0706040300
-DATA data48<>+1744(SB)/8, $0xffffff0706040301
-DATA data48<>+1752(SB)/8, $0xffff070604030100
-DATA data48<>+1760(SB)/8, $0xffffff0706040302
-DATA data48<>+1768(SB)/8, $0xffff070604030200
-DATA data48<>+1776(SB)/8, $0xffff070604030201
-DATA data48<>+1784(SB)/8, $0xff07060403020100
-DATA data48<>+1792(SB)/8, $0xffffffffff070605
-DATA data48<>+1800(SB)/8, $0xffffffff07060500
-DATA data48<>+1808(SB)/8, $0xffffffff07060501
-DATA data48<>+1816(SB)/8, $0xffffff0706050100
-DATA data48<>+1824(SB)/8, $0xffffffff07060502
-DATA data48<>+1832(SB)/8, $0xffffff0706050200
-DATA data48<>+1840(SB)/8, $0xffffff0706050201
-DATA data48<>+1848(SB)/8, $0xffff070605020100
-DATA data48<>+1856(SB)/8, $0xffffffff07060503
-DATA data48<>+1864(SB)/8, $0xffffff0706050300
-DATA data48<>+1872(SB)/8, $0xffffff0706050301
-DATA data48<>+1880(SB)/8, $0xffff070605030100
-DATA data48<>+1888(SB)/8, $0xffffff0706050302
-DATA data48<>+1896(SB)/8, $0xffff070605030200
-DATA data48<>+1904(SB)/8, $0xffff070605030201
-DATA data48<>+1912(SB)/8, $0xff07060503020100
-DATA data48<>+1920(SB)/8, $0xffffffff07060504
-DATA data48<>+1928(SB)/8, $0xffffff0706050400
-DATA data48<>+1936(SB)/8, $0xffffff0706050401
-DATA data48<>+1944(SB)/8, $0xffff070605040100
-DATA data48<>+1952(SB)/8, $0xffffff0706050402
-DATA data48<>+1960(SB)/8, $0xffff070605040200
-DATA data48<>+1968(SB)/8, $0xffff070605040201
-DATA data48<>+1976(SB)/8, $0xff07060504020100
-DATA data48<>+1984(SB)/8, $0xffffff0706050403
-DATA data48<>+1992(SB)/8, $0xffff070605040300
-DATA data48<>+2000(SB)/8, $0xffff070605040301
-DATA data48<>+2008(SB)/8, $0xff07060504030100
-DATA data48<>+2016(SB)/8, $0xffff070605040302
-DATA data48<>+2024(SB)/8, $0xff07060504030200
-DATA data48<>+2032(SB)/8, $0xff07060504030201
-DATA data48<>+2040(SB)/8, $0x0706050403020100
-GLOBL data48<>(SB), RODATA|NOPTR, $2048
+DATA data48<>+0(SB)/8, $0x0000002100000020
+DATA data48<>+8(SB)/8, $0x0000002300000022
+DATA data48<>+16(SB)/8, $0x0000002500000024
+DATA data48<>+24(SB)/8, $0x0000002700000026
+DATA data48<>+32(SB)/8, $0x0000002900000028
+DATA data48<>+40(SB)/8, $0x0000002b0000002a
+DATA data48<>+48(SB)/8, $0x0000002d0000002c
+DATA data48<>+56(SB)/8, $0x0000002f0000002e
+GLOBL data48<>(SB), RODATA|NOPTR, $64
 
-DATA data49<>+0(SB)/8, $0x0706050403020100
-DATA data49<>+8(SB)/8, $0x0706050403020100
-GLOBL data49<>(SB), RODATA|NOPTR, $16
+DATA data49<>+0(SB)/8, $0x0000001100000010
+DATA data49<>+8(SB)/8, $0x0000001300000012
+DATA data49<>+16(SB)/8, $0x0000001500000014
+DATA data49<>+24(SB)/8, $0x0000001700000016
+DATA data49<>+32(SB)/8, $0x0000001900000018
+DATA data49<>+40(SB)/8, $0x0000001b0000001a
+DATA data49<>+48(SB)/8, $0x0000001d0000001c
+DATA data49<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data49<>(SB), RODATA|NOPTR, $64
 
-DATA data50<>+0(SB)/8, $0xffffffffffffffff
-DATA data50<>+8(SB)/8, $0xffffffffffffffff
-DATA data50<>+16(SB)/8, $0xffffffff03020100
-DATA data50<>+24(SB)/8, $0xffffffffffffffff
-DATA data50<>+32(SB)/8, $0xffffffff07060504
-DATA data50<>+40(SB)/8, $0xffffffffffffffff
-DATA data50<>+48(SB)/8, $0x0706050403020100
-DATA data50<>+56(SB)/8, $0xffffffffffffffff
-DATA data50<>+64(SB)/8, $0xffffffff0b0a0908
-DATA data50<>+72(SB)/8, $0xffffffffffffffff
-DATA data50<>+80(SB)/8, $0x0b0a090803020100
-DATA data50<>+88(SB)/8, $0xffffffffffffffff
-DATA data50<>+96(SB)/8, $0x0b0a090807060504
-DATA data50<>+104(SB)/8, $0xffffffffffffffff
-DATA data50<>+112(SB)/8, $0x0706050403020100
-DATA data50<>+120(SB)/8, $0xffffffff0b0a0908
-DATA data50<>+128(SB)/8, $0xffffffff0f0e0d0c
-DATA data50<>+136(SB)/8, $0xffffffffffffffff
-DATA data50<>+144(SB)/8, $0x0f0e0d0c03020100
-DATA data50<>+152(SB)/8, $0xffffffffffffffff
-DATA data50<>+160(SB)/8, $0x0f0e0d0c07060504
-DATA data50<>+168(SB)/8, $0xffffffffffffffff
-DATA data50<>+176(SB)/8, $0x0706050403020100
-DATA data50<>+184(SB)/8, $0xffffffff0f0e0d0c
-DATA data50<>+192(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data50<>+200(SB)/8, $0xffffffffffffffff
-DATA data50<>+208(SB)/8, $0x0b0a090803020100
-DATA data50<>+216(SB)/8, $0xffffffff0f0e0d0c
-DATA data50<>+224(SB)/8, $0x0b0a090807060504
-DATA data50<>+232(SB)/8, $0xffffffff0f0e0d0c
-DATA data50<>+240(SB)/8, $0x0706050403020100
-DATA data50<>+248(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data50<>(SB), RODATA|NOPTR, $256
+DATA data50<>+0(SB)/8, $0x0000000100000000
+GLOBL data50<>(SB), RODATA|NOPTR, $8
 
-DATA data51<>+0(SB)/4, $0x70707070
-GLOBL data51<>(SB), RODATA|NOPTR, $4
+DATA data51<>+0(SB)/8, $0x0000000000000008
+GLOBL data51<>(SB), RODATA|NOPTR, $8
 
-DATA data52<>+0(SB)/4, $0x20202020
-GLOBL data52<>(SB), RODATA|NOPTR, $4
+GLOBL data52<>(SB), RODATA|NOPTR, $8
 
-DATA data53<>+0(SB)/8, $0x0000000000000020
-GLOBL data53<>(SB), RODATA|NOPTR, $8
+DATA data53<>+0(SB)/8, $0xffffffffffffffff
+DATA data53<>+8(SB)/8, $0xffffffffffffff00
+DATA data53<>+16(SB)/8, $0xffffffffffffff01
+DATA data53<>+24(SB)/8, $0xffffffffffff0100
+DATA data53<>+32(SB)/8, $0xffffffffffffff02
+DATA data53<>+40(SB)/8, $0xffffffffffff0200
+DATA data53<>+48(SB)/8, $0xffffffffffff0201
+DATA data53<>+56(SB)/8, $0xffffffffff020100
+DATA data53<>+64(SB)/8, $0xffffffffffffff03
+DATA data53<>+72(SB)/8, $0xffffffffffff0300
+DATA data53<>+80(SB)/8, $0xffffffffffff0301
+DATA data53<>+88(SB)/8, $0xffffffffff030100
+DATA data53<>+96(SB)/8, $0xffffffffffff0302
+DATA data53<>+104(SB)/8, $0xffffffffff030200
+DATA data53<>+112(SB)/8, $0xffffffffff030201
+DATA data53<>+120(SB)/8, $0xffffffff03020100
+DATA data53<>+128(SB)/8, $0xffffffffffffff04
+DATA data53<>+136(SB)/8, $0xffffffffffff0400
+DATA data53<>+144(SB)/8, $0xffffffffffff0401
+DATA data53<>+152(SB)/8, $0xffffffffff040100
+DATA data53<>+160(SB)/8, $0xffffffffffff0402
+DATA data53<>+168(SB)/8, $0xffffffffff040200
+DATA data53<>+176(SB)/8, $0xffffffffff040201
+DATA data53<>+184(SB)/8, $0xffffffff04020100
+DATA data53<>+192(SB)/8, $0xffffffffffff0403
+DATA data53<>+200(SB)/8, $0xffffffffff040300
+DATA data53<>+208(SB)/8, $0xffffffffff040301
+DATA data53<>+216(SB)/8, $0xffffffff04030100
+DATA data53<>+224(SB)/8, $0xffffffffff040302
+DATA data53<>+232(SB)/8, $0xffffffff04030200
+DATA data53<>+240(SB)/8, $0xffffffff04030201
+DATA data53<>+248(SB)/8, $0xffffff0403020100
+DATA data53<>+256(SB)/8, $0xffffffffffffff05
+DATA data53<>+264(SB)/8, $0xffffffffffff0500
+DATA data53<>+272(SB)/8, $0xffffffffffff0501
+DATA data53<>+280(SB)/8, $0xffffffffff050100
+DATA data53<>+288(SB)/8, $0xffffffffffff0502
+DATA data53<>+296(SB)/8, $0xffffffffff050200
+DATA data53<>+304(SB)/8, $0xffffffffff050201
+DATA data53<>+312(SB)/8, $0xffffffff05020100
+DATA data53<>+320(SB)/8, $0xffffffffffff0503
+DATA data53<>+328(SB)/8, $0xffffffffff050300
+DATA data53<>+336(SB)/8, $0xffffffffff050301
+DATA data53<>+344(SB)/8, $0xffffffff05030100
+DATA data53<>+352(SB)/8, $0xffffffffff050302
+DATA data53<>+360(SB)/8, $0xffffffff05030200
+DATA data53<>+368(SB)/8, $0xffffffff05030201
+DATA data53<>+376(SB)/8, $0xffffff0503020100
+DATA data53<>+384(SB)/8, $0xffffffffffff0504
+DATA data53<>+392(SB)/8, $0xffffffffff050400
+DATA data53<>+400(SB)/8, $0xffffffffff050401
+DATA data53<>+408(SB)/8, $0xffffffff05040100
+DATA data53<>+416(SB)/8, $0xffffffffff050402
+DATA data53<>+424(SB)/8, $0xffffffff05040200
+DATA data53<>+432(SB)/8, $0xffffffff05040201
+DATA data53<>+440(SB)/8, $0xffffff0504020100
+DATA data53<>+448(SB)/8, $0xffffffffff050403
+DATA data53<>+456(SB)/8, $0xffffffff05040300
+DATA data53<>+464(SB)/8, $0xffffffff05040301
+DATA data53<>+472(SB)/8, $0xffffff0504030100
+DATA data53<>+480(SB)/8, $0xffffffff05040302
+DATA data53<>+488(SB)/8, $0xffffff0504030200
+DATA data53<>+496(SB)/8, $0xffffff0504030201
+DATA data53<>+504(SB)/8, $0xffff050403020100
+DATA data53<>+512(SB)/8, $0xffffffffffffff06
+DATA data53<>+520(SB)/8, $0xffffffffffff0600
+DATA data53<>+528(SB)/8, $0xffffffffffff0601
+DATA data53<>+536(SB)/8, $0xffffffffff060100
+DATA data53<>+544(SB)/8, $0xffffffffffff0602
+DATA data53<>+552(SB)/8, $0xffffffffff060200
+DATA data53<>+560(SB)/8, $0xffffffffff060201
+DATA data53<>+568(SB)/8, $0xffffffff06020100
+DATA data53<>+576(SB)/8, $0xffffffffffff0603
+DATA data53<>+584(SB)/8, $0xffffffffff060300
+DATA data53<>+592(SB)/8, $0xffffffffff060301
+DATA data53<>+600(SB)/8, $0xffffffff06030100
+DATA data53<>+608(SB)/8, $0xffffffffff060302
+DATA data53<>+616(SB)/8, $0xffffffff06030200
+DATA data53<>+624(SB)/8, $0xffffffff06030201
+DATA data53<>+632(SB)/8, $0xffffff0603020100
+DATA data53<>+640(SB)/8, $0xffffffffffff0604
+DATA data53<>+648(SB)/8, $0xffffffffff060400
+DATA data53<>+656(SB)/8, $0xffffffffff060401
+DATA data53<>+664(SB)/8, $0xffffffff06040100
+DATA data53<>+672(SB)/8, $0xffffffffff060402
+DATA data53<>+680(SB)/8, $0xffffffff06040200
+DATA data53<>+688(SB)/8, $0xffffffff06040201
+DATA data53<>+696(SB)/8, $0xffffff0604020100
+DATA data53<>+704(SB)/8, $0xffffffffff060403
+DATA data53<>+712(SB)/8, $0xffffffff06040300
+DATA data53<>+720(SB)/8, $0xffffffff06040301
+DATA data53<>+728(SB)/8, $0xffffff0604030100
+DATA data53<>+736(SB)/8, $0xffffffff06040302
+DATA data53<>+744(SB)/8, $0xffffff0604030200
+DATA data53<>+752(SB)/8, $0xffffff0604030201
+DATA data53<>+760(SB)/8, $0xffff060403020100
+DATA data53<>+768(SB)/8, $0xffffffffffff0605
+DATA data53<>+776(SB)/8, $0xffffffffff060500
+DATA data53<>+784(SB)/8, $0xffffffffff060501
+DATA data53<>+792(SB)/8, $0xffffffff06050100
+DATA data53<>+800(SB)/8, $0xffffffffff060502
+DATA data53<>+808(SB)/8, $0xffffffff06050200
+DATA data53<>+816(SB)/8, $0xffffffff06050201
+DATA data53<>+824(SB)/8, $0xffffff0605020100
+DATA data53<>+832(SB)/8, $0xffffffffff060503
+DATA data53<>+840(SB)/8, $0xffffffff06050300
+DATA data53<>+848(SB)/8, $0xffffffff06050301
+DATA data53<>+856(SB)/8, $0xffffff0605030100
+DATA data53<>+864(SB)/8, $0xffffffff06050302
+DATA data53<>+872(SB)/8, $0xffffff0605030200
+DATA data53<>+880(SB)/8, $0xffffff0605030201
+DATA data53<>+888(SB)/8, $0xffff060503020100
+DATA data53<>+896(SB)/8, $0xffffffffff060504
+DATA data53<>+904(SB)/8, $0xffffffff06050400
+DATA data53<>+912(SB)/8, $0xffffffff06050401
+DATA data53<>+920(SB)/8, $0xffffff0605040100
+DATA data53<>+928(SB)/8, $0xffffffff06050402
+DATA data53<>+936(SB)/8, $0xffffff0605040200
+DATA data53<>+944(SB)/8, $0xffffff0605040201
+DATA data53<>+952(SB)/8, $0xffff060504020100
+DATA data53<>+960(SB)/8, $0xffffffff06050403
+DATA data53<>+968(SB)/8, $0xffffff0605040300
+DATA data53<>+976(SB)/8, $0xffffff0605040301
+DATA data53<>+984(SB)/8, $0xffff060504030100
+DATA data53<>+992(SB)/8, $0xffffff0605040302
+DATA data53<>+1000(SB)/8, $0xffff060504030200
+DATA data53<>+1008(SB)/8, $0xffff060504030201
+DATA data53<>+1016(SB)/8, $0xff06050403020100
+DATA data53<>+1024(SB)/8, $0xffffffffffffff07
+DATA data53<>+1032(SB)/8, $0xffffffffffff0700
+DATA data53<>+1040(SB)/8, $0xffffffffffff0701
+DATA data53<>+1048(SB)/8, $0xffffffffff070100
+DATA data53<>+1056(SB)/8, $0xffffffffffff0702
+DATA data53<>+1064(SB)/8, $0xffffffffff070200
+DATA data53<>+1072(SB)/8, $0xffffffffff070201
+DATA data53<>+1080(SB)/8, $0xffffffff07020100
+DATA data53<>+1088(SB)/8, $0xffffffffffff0703
+DATA data53<>+1096(SB)/8, $0xffffffffff070300
+DATA data53<>+1104(SB)/8, $0xffffffffff070301
+DATA data53<>+1112(SB)/8, $0xffffffff07030100
+DATA data53<>+1120(SB)/8, $0xffffffffff070302
+DATA data53<>+1128(SB)/8, $0xffffffff07030200
+DATA data53<>+1136(SB)/8, $0xffffffff07030201
+DATA data53<>+1144(SB)/8, $0xffffff0703020100
+DATA data53<>+1152(SB)/8, $0xffffffffffff0704
+DATA data53<>+1160(SB)/8, $0xffffffffff070400
+DATA data53<>+1168(SB)/8, $0xffffffffff070401
+DATA data53<>+1176(SB)/8, $0xffffffff07040100
+DATA data53<>+1184(SB)/8, $0xffffffffff070402
+DATA data53<>+1192(SB)/8, $0xffffffff07040200
+DATA data53<>+1200(SB)/8, $0xffffffff07040201
+DATA data53<>+1208(SB)/8, $0xffffff0704020100
+DATA data53<>+1216(SB)/8, $0xffffffffff070403
+DATA data53<>+1224(SB)/8, $0xffffffff07040300
+DATA data53<>+1232(SB)/8, $0xffffffff07040301
+DATA data53<>+1240(SB)/8, $0xffffff0704030100
+DATA data53<>+1248(SB)/8, $0xffffffff07040302
+DATA data53<>+1256(SB)/8, $0xffffff0704030200
+DATA data53<>+1264(SB)/8, $0xffffff0704030201
+DATA data53<>+1272(SB)/8, $0xffff070403020100
+DATA data53<>+1280(SB)/8, $0xffffffffffff0705
+DATA data53<>+1288(SB)/8, $0xffffffffff070500
+DATA data53<>+1296(SB)/8, $0xffffffffff070501
+DATA data53<>+1304(SB)/8, $0xffffffff07050100
+DATA data53<>+1312(SB)/8, $0xffffffffff070502
+DATA data53<>+1320(SB)/8, $0xffffffff07050200
+DATA data53<>+1328(SB)/8, $0xffffffff07050201
+DATA data53<>+1336(SB)/8, $0xffffff0705020100
+DATA data53<>+1344(SB)/8, $0xffffffffff070503
+DATA data53<>+1352(SB)/8, $0xffffffff07050300
+DATA data53<>+1360(SB)/8, $0xffffffff07050301
+DATA data53<>+1368(SB)/8, $0xffffff0705030100
+DATA data53<>+1376(SB)/8, $0xffffffff07050302
+DATA data53<>+1384(SB)/8, $0xffffff0705030200
+DATA data53<>+1392(SB)/8, $0xffffff0705030201
+DATA data53<>+1400(SB)/8, $0xffff070503020100
+DATA data53<>+1408(SB)/8, $0xffffffffff070504
+DATA data53<>+1416(SB)/8, $0xffffffff07050400
+DATA data53<>+1424(SB)/8, $0xffffffff07050401
+DATA data53<>+1432(SB)/8, $0xffffff0705040100
+DATA data53<>+1440(SB)/8, $0xffffffff07050402
+DATA data53<>+1448(SB)/8, $0xffffff0705040200
+DATA data53<>+1456(SB)/8, $0xffffff0705040201
+DATA data53<>+1464(SB)/8, $0xffff070504020100
+DATA data53<>+1472(SB)/8, $0xffffffff07050403
+DATA data53<>+1480(SB)/8, $0xffffff0705040300
+DATA data53<>+1488(SB)/8, $0xffffff0705040301
+DATA data53<>+1496(SB)/8, $0xffff070504030100
+DATA data53<>+1504(SB)/8, $0xffffff0705040302
+DATA data53<>+1512(SB)/8, $0xffff070504030200
+DATA data53<>+1520(SB)/8, $0xffff070504030201
+DATA data53<>+1528(SB)/8, $0xff07050403020100
+DATA data53<>+1536(SB)/8, $0xffffffffffff0706
+DATA data53<>+1544(SB)/8, $0xffffffffff070600
+DATA data53<>+1552(SB)/8, $0xffffffffff070601
+DATA data53<>+1560(SB)/8, $0xffffffff07060100
+DATA data53<>+1568(SB)/8, $0xffffffffff070602
+DATA data53<>+1576(SB)/8, $0xffffffff07060200
+DATA data53<>+1584(SB)/8, $0xffffffff07060201
+DATA data53<>+1592(SB)/8, $0xffffff0706020100
+DATA data53<>+1600(SB)/8, $0xffffffffff070603
+DATA data53<>+1608(SB)/8, $0xffffffff07060300
+DATA data53<>+1616(SB)/8, $0xffffffff07060301
+DATA data53<>+1624(SB)/8, $0xffffff0706030100
+DATA data53<>+1632(SB)/8, $0xffffffff07060302
+DATA data53<>+1640(SB)/8, $0xffffff0706030200
+DATA data53<>+1648(SB)/8, $0xffffff0706030201
+DATA data53<>+1656(SB)/8, $0xffff070603020100
+DATA data53<>+1664(SB)/8, $0xffffffffff070604
+DATA data53<>+1672(SB)/8, $0xffffffff07060400
+DATA data53<>+1680(SB)/8, $0xffffffff07060401
+DATA data53<>+1688(SB)/8, $0xffffff0706040100
+DATA data53<>+1696(SB)/8, $0xffffffff07060402
+DATA data53<>+1704(SB)/8, $0xffffff0706040200
+DATA data53<>+1712(SB)/8, $0xffffff0706040201
+DATA data53<>+1720(SB)/8, $0xffff070604020100
+DATA data53<>+1728(SB)/8, $0xffffffff07060403
+DATA data53<>+1736(SB)/8, $0xffffff0706040300
+DATA data53<>+1744(SB)/8, $0xffffff0706040301
+DATA data53<>+1752(SB)/8, $0xffff070604030100
+DATA data53<>+1760(SB)/8, $0xffffff0706040302
+DATA data53<>+1768(SB)/8, $0xffff070604030200
+DATA data53<>+1776(SB)/8, $0xffff070604030201
+DATA data53<>+1784(SB)/8, $0xff07060403020100
+DATA data53<>+1792(SB)/8, $0xffffffffff070605
+DATA data53<>+1800(SB)/8, $0xffffffff07060500
+DATA data53<>+1808(SB)/8, $0xffffffff07060501
+DATA data53<>+1816(SB)/8, $0xffffff0706050100
+DATA data53<>+1824(SB)/8, $0xffffffff07060502
+DATA data53<>+1832(SB)/8, $0xffffff0706050200
+DATA data53<>+1840(SB)/8, $0xffffff0706050201
+DATA data53<>+1848(SB)/8, $0xffff070605020100
+DATA data53<>+1856(SB)/8, $0xffffffff07060503
+DATA data53<>+1864(SB)/8, $0xffffff0706050300
+DATA data53<>+1872(SB)/8, $0xffffff0706050301
+DATA data53<>+1880(SB)/8, $0xffff070605030100
+DATA data53<>+1888(SB)/8, $0xffffff0706050302
+DATA data53<>+1896(SB)/8, $0xffff070605030200
+DATA data53<>+1904(SB)/8, $0xffff070605030201
+DATA data53<>+1912(SB)/8, $0xff07060503020100
+DATA data53<>+1920(SB)/8, $0xffffffff07060504
+DATA data53<>+1928(SB)/8, $0xffffff0706050400
+DATA data53<>+1936(SB)/8, $0xffffff0706050401
+DATA data53<>+1944(SB)/8, $0xffff070605040100
+DATA data53<>+1952(SB)/8, $0xffffff0706050402
+DATA data53<>+1960(SB)/8, $0xffff070605040200
+DATA data53<>+1968(SB)/8, $0xffff070605040201
+DATA data53<>+1976(SB)/8, $0xff07060504020100
+DATA data53<>+1984(SB)/8, $0xffffff0706050403
+DATA data53<>+1992(SB)/8, $0xffff070605040300
+DATA data53<>+2000(SB)/8, $0xffff070605040301
+DATA data53<>+2008(SB)/8, $0xff07060504030100
+DATA data53<>+2016(SB)/8, $0xffff070605040302
+DATA data53<>+2024(SB)/8, $0xff07060504030200
+DATA data53<>+2032(SB)/8, $0xff07060504030201
+DATA data53<>+2040(SB)/8, $0x0706050403020100
+GLOBL data53<>(SB), RODATA|NOPTR, $2048
 
-DATA data54<>+0(SB)/8, $0x0000000000000040
-GLOBL data54<>(SB), RODATA|NOPTR, $8
+DATA data54<>+0(SB)/8, $0x0706050403020100
+DATA data54<>+8(SB)/8, $0x0706050403020100
+GLOBL data54<>(SB), RODATA|NOPTR, $16
 
-DATA data55<>+0(SB)/8, $0x0000000000000060
-GLOBL data55<>(SB), RODATA|NOPTR, $8
+DATA data55<>+0(SB)/8, $0xffffffffffffffff
+DATA data55<>+8(SB)/8, $0xffffffffffffffff
+DATA data55<>+16(SB)/8, $0xffffffff03020100
+DATA data55<>+24(SB)/8, $0xffffffffffffffff
+DATA data55<>+32(SB)/8, $0xffffffff07060504
+DATA data55<>+40(SB)/8, $0xffffffffffffffff
+DATA data55<>+48(SB)/8, $0x0706050403020100
+DATA data55<>+56(SB)/8, $0xffffffffffffffff
+DATA data55<>+64(SB)/8, $0xffffffff0b0a0908
+DATA data55<>+72(SB)/8, $0xffffffffffffffff
+DATA data55<>+80(SB)/8, $0x0b0a090803020100
+DATA data55<>+88(SB)/8, $0xffffffffffffffff
+DATA data55<>+96(SB)/8, $0x0b0a090807060504
+DATA data55<>+104(SB)/8, $0xffffffffffffffff
+DATA data55<>+112(SB)/8, $0x0706050403020100
+DATA data55<>+120(SB)/8, $0xffffffff0b0a0908
+DATA data55<>+128(SB)/8, $0xffffffff0f0e0d0c
+DATA data55<>+136(SB)/8, $0xffffffffffffffff
+DATA data55<>+144(SB)/8, $0x0f0e0d0c03020100
+DATA data55<>+152(SB)/8, $0xffffffffffffffff
+DATA data55<>+160(SB)/8, $0x0f0e0d0c07060504
+DATA data55<>+168(SB)/8, $0xffffffffffffffff
+DATA data55<>+176(SB)/8, $0x0706050403020100
+DATA data55<>+184(SB)/8, $0xffffffff0f0e0d0c
+DATA data55<>+192(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data55<>+200(SB)/8, $0xffffffffffffffff
+DATA data55<>+208(SB)/8, $0x0b0a090803020100
+DATA data55<>+216(SB)/8, $0xffffffff0f0e0d0c
+DATA data55<>+224(SB)/8, $0x0b0a090807060504
+DATA data55<>+232(SB)/8, $0xffffffff0f0e0d0c
+DATA data55<>+240(SB)/8, $0x0706050403020100
+DATA data55<>+248(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data55<>(SB), RODATA|NOPTR, $256
 
-DATA data56<>+0(SB)/8, $0xffffff00ffffffff
-DATA data56<>+8(SB)/8, $0xffff0100ffffff01
-DATA data56<>+16(SB)/8, $0xffff0200ffffff02
-DATA data56<>+24(SB)/8, $0xff020100ffff0201
-DATA data56<>+32(SB)/8, $0xffff0300ffffff03
-DATA data56<>+40(SB)/8, $0xff030100ffff0301
-DATA data56<>+48(SB)/8, $0xff030200ffff0302
-DATA data56<>+56(SB)/8, $0x03020100ff030201
-GLOBL data56<>(SB), RODATA|NOPTR, $64
+DATA data56<>+0(SB)/4, $0x70707070
+GLOBL data56<>(SB), RODATA|NOPTR, $4
 
-DATA data57<>+0(SB)/4, $0x00000007
-GLOBL data57<>(SB), RODATA|NOPTR, $4
+DATA data57<>+0(SB)/8, $0x0000000000000010
+GLOBL data57<>(SB), RODATA|NOPTR, $8
 
-DATA data58<>+0(SB)/4, $0x24924925
+DATA data58<>+0(SB)/4, $0x20202020
 GLOBL data58<>(SB), RODATA|NOPTR, $4
 
-DATA data59<>+0(SB)/8, $0x0000000024924925
+DATA data59<>+0(SB)/8, $0x0000000000000020
 GLOBL data59<>(SB), RODATA|NOPTR, $8
 
-DATA data60<>+0(SB)/8, $0x000000000000aaaa
+DATA data60<>+0(SB)/8, $0x0000000000000040
 GLOBL data60<>(SB), RODATA|NOPTR, $8
+
+DATA data61<>+0(SB)/8, $0x0000000000000060
+GLOBL data61<>(SB), RODATA|NOPTR, $8
+
+DATA data62<>+0(SB)/8, $0xffffff00ffffffff
+DATA data62<>+8(SB)/8, $0xffff0100ffffff01
+DATA data62<>+16(SB)/8, $0xffff0200ffffff02
+DATA data62<>+24(SB)/8, $0xff020100ffff0201
+DATA data62<>+32(SB)/8, $0xffff0300ffffff03
+DATA data62<>+40(SB)/8, $0xff030100ffff0301
+DATA data62<>+48(SB)/8, $0xff030200ffff0302
+DATA data62<>+56(SB)/8, $0x03020100ff030201
+GLOBL data62<>(SB), RODATA|NOPTR, $64
+
+DATA data63<>+0(SB)/4, $0x00000007
+GLOBL data63<>(SB), RODATA|NOPTR, $4
+
+DATA data64<>+0(SB)/4, $0x24924925
+GLOBL data64<>(SB), RODATA|NOPTR, $4
+
+DATA data65<>+0(SB)/8, $0x0000000024924925
+GLOBL data65<>(SB), RODATA|NOPTR, $8
+
+DATA data66<>+0(SB)/8, $0x000000000000aaaa
+GLOBL data66<>(SB), RODATA|NOPTR, $8

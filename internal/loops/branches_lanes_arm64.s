@@ -6,5950 +6,3702 @@
 #include "funcdata.h"
 
 // func lanesUpperNEON(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUpperNEON(SB), NOSPLIT, $120-40
+TEXT ·lanesUpperNEON(SB), NOSPLIT, $128-40
 	NO_LOCAL_POINTERS
-	// branches.go:5: for i, c := range s {
-	MOVD        s_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done20
-	// branches.go:5: for i, c := range s {
-	CMP         $16, R0
-	BLO         block10
-	// branches.go:5: for i, c := range s {
-	SUB         $16, R0, R1
-	MOVD        s_ptr+0(FP), R2
-	ADD         R1, R2, R3
-	ADD         R0, R2, R4
-	SUB         $16, R4, R5
-	WORD        $0x3cdf0080 // ldur q0, [x4,#-16]
-	MOVD        $0, R7
-	CMP         $64, R0
-	BLO         block5
-	// branches.go:5: for i, c := range s {
-	SUB         $64, R0, R6
-	WORD        $0x4f07e403 // movi v3.16b, #0xe0
-	WORD        $0x4f04e742 // movi v2.16b, #0x9a
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+#line 5 "branches.go" // for i, c := range s {
+	MOVD s_len+8(FP), R0; CMP $0, R0; BLE done21; MOVD $0, R1; CMP $2, R0; BLO block17; CMP $16, R0; BLO block10; SUB $16, R0, R1
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R2; ADD R1, R2, R3; ADD R0, R2, R4; SUB $16, R4, R5; WORD $0x3cdf0080 /* ldur q0, [x4,#-16] */; MOVD $0, R7; CMP $64, R0; BLO block5
+#line 5 "branches.go"
+	SUB $64, R0, R6; WORD $0x4f07e403 /* movi v3.16b, #0xe0 */; WORD $0x4f04e742 /* movi v2.16b, #0x9a */; WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */
 
 loop1:
-	// branches.go:5: for i, c := range s {
-	ORR         $16383, R7, R8
-	CMP         R8, R6
-	CSEL        LO, R6, R8, R8
+#line 5 "branches.go"
+	ORR $16383, R7, R8; CMP R8, R6; CSEL LO, R6, R8, R8
 
 loop2:
-	// branches.go:5: for i, c := range s {
-	ADD         R7, R2, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4e218486 // add v6.16b, v4.16b, v1.16b
-	WORD        $0x4e2184a7 // add v7.16b, v5.16b, v1.16b
-	WORD        $0x4e263446 // cmgt v6.16b, v2.16b, v6.16b
-	WORD        $0x4e273447 // cmgt v7.16b, v2.16b, v7.16b
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e238488 // add v8.16b, v4.16b, v3.16b
-	WORD        $0x4e2384a9 // add v9.16b, v5.16b, v3.16b
-	MOVD        R9, R10
-	AND         $4095, R10, R10
-	MOVHU       R10, R10
-	WORD        $0x4ea71cca // orr v10.16b, v6.16b, v7.16b
-	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
-	WORD        $0x4e083d4b // mov x11, v10.d[0]
-	CMP         $0, R11
-	CSET        NE, R11
-	CBZW        R11, block3
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMP         $4064, R10
-	BGT         rare21
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	WORD        $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
-	WORD        $0xad001d26 // stp q6, q7, [x9]
+#line 5 "branches.go"
+	ADD R7, R2, R9; WORD $0xad401524 /* ldp q4, q5, [x9] */
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	WORD $0x4e218486 /* add v6.16b, v4.16b, v1.16b */; WORD $0x4e2184a7 /* add v7.16b, v5.16b, v1.16b */; WORD $0x4e263446 /* cmgt v6.16b, v2.16b, v6.16b */
+#line 6 "branches.go"
+	WORD $0x4e273447 /* cmgt v7.16b, v2.16b, v7.16b */
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	WORD $0x4e238488 /* add v8.16b, v4.16b, v3.16b */; WORD $0x4e2384a9 /* add v9.16b, v5.16b, v3.16b */; MOVD R9, R10; AND $4095, R10, R10; MOVHU R10, R10
+#line 7 "branches.go"
+	WORD $0x4ea71cca /* orr v10.16b, v6.16b, v7.16b */; WORD $0x6e2aa54a /* umaxp v10.16b, v10.16b, v10.16b */; WORD $0x4e083d4b /* mov x11, v10.d[0] */
+#line 7 "branches.go"
+	CMP $0, R11; CSET NE, R11; CBZW R11, block3; CMP $4064, R10; BGT rare22; WORD $0x6e641d06 /* bsl v6.16b, v8.16b, v4.16b */
+#line 7 "branches.go"
+	WORD $0x6e651d27 /* bsl v7.16b, v9.16b, v5.16b */; WORD $0xad001d26 /* stp q6, q7, [x9] */
 
 block3:
-	// branches.go:5: for i, c := range s {
-	ADD         $32, R7, R10
-	ADD         R10, R2, R10
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4e218486 // add v6.16b, v4.16b, v1.16b
-	WORD        $0x4e2184a7 // add v7.16b, v5.16b, v1.16b
-	WORD        $0x4e263446 // cmgt v6.16b, v2.16b, v6.16b
-	WORD        $0x4e273447 // cmgt v7.16b, v2.16b, v7.16b
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e238488 // add v8.16b, v4.16b, v3.16b
-	WORD        $0x4e2384a9 // add v9.16b, v5.16b, v3.16b
-	AND         $4095, R10, R10
-	MOVHU       R10, R10
-	WORD        $0x4ea71cca // orr v10.16b, v6.16b, v7.16b
-	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
-	WORD        $0x4e083d4b // mov x11, v10.d[0]
-	CMP         $0, R11
-	CSET        NE, R11
-	CBZW        R11, block4
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMP         $4064, R10
-	BGT         rare24
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	WORD        $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
-	WORD        $0xad011d26 // stp q6, q7, [x9,#32]
+#line 5 "branches.go" // for i, c := range s {
+	ADD $32, R7, R10; ADD R10, R2, R10; WORD $0xad411524 /* ldp q4, q5, [x9,#32] */
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	WORD $0x4e218486 /* add v6.16b, v4.16b, v1.16b */; WORD $0x4e2184a7 /* add v7.16b, v5.16b, v1.16b */; WORD $0x4e263446 /* cmgt v6.16b, v2.16b, v6.16b */
+#line 6 "branches.go"
+	WORD $0x4e273447 /* cmgt v7.16b, v2.16b, v7.16b */
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	WORD $0x4e238488 /* add v8.16b, v4.16b, v3.16b */; WORD $0x4e2384a9 /* add v9.16b, v5.16b, v3.16b */; AND $4095, R10, R10; MOVHU R10, R10
+#line 7 "branches.go"
+	WORD $0x4ea71cca /* orr v10.16b, v6.16b, v7.16b */; WORD $0x6e2aa54a /* umaxp v10.16b, v10.16b, v10.16b */; WORD $0x4e083d4b /* mov x11, v10.d[0] */
+#line 7 "branches.go"
+	CMP $0, R11; CSET NE, R11; CBZW R11, block4; CMP $4064, R10; BGT rare25; WORD $0x6e641d06 /* bsl v6.16b, v8.16b, v4.16b */
+#line 7 "branches.go"
+	WORD $0x6e651d27 /* bsl v7.16b, v9.16b, v5.16b */; WORD $0xad011d26 /* stp q6, q7, [x9,#32] */
 
 block4:
-	// branches.go:5: for i, c := range s {
-	ADD         $64, R7, R7
-	CMP         R8, R7
-	BLS         loop2
-	// branches.go:5: for i, c := range s {
-	CMP         R6, R7
-	BLS         rare27
+#line 5 "branches.go" // for i, c := range s {
+	ADD $64, R7, R7; CMP R8, R7; BLS loop2; CMP R6, R7; BLS rare28
 
 block5:
-	// branches.go:5: for i, c := range s {
-	SUB         R7, R0, R6
-	CMP         $17, R6
-	BLO         block8
-	WORD        $0x4f07e403 // movi v3.16b, #0xe0
-	WORD        $0x4f04e742 // movi v2.16b, #0x9a
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+#line 5 "branches.go"
+	SUB R7, R0, R6; CMP $17, R6; BLO block8; WORD $0x4f07e403 /* movi v3.16b, #0xe0 */; WORD $0x4f04e742 /* movi v2.16b, #0x9a */
+#line 5 "branches.go"
+	WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */
 
 loop6:
-	// branches.go:5: for i, c := range s {
-	ADD         R7, R2, R6
-	WORD        $0x3dc000c4 // ldr q4, [x6]
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4e218485 // add v5.16b, v4.16b, v1.16b
-	WORD        $0x4e253445 // cmgt v5.16b, v2.16b, v5.16b
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e238486 // add v6.16b, v4.16b, v3.16b
-	MOVD        R6, R8
-	AND         $4095, R8, R8
-	MOVHU       R8, R8
-	WORD        $0x6e25a4a7 // umaxp v7.16b, v5.16b, v5.16b
-	WORD        $0x4e083ce9 // mov x9, v7.d[0]
-	CMP         $0, R9
-	CSET        NE, R9
-	CBZW        R9, block7
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMP         $4080, R8
-	BGT         rare28
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD        $0x3d8000c5 // str q5, [x6]
+#line 5 "branches.go"
+	ADD R7, R2, R6; WORD $0x3dc000c4 /* ldr q4, [x6] */
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	WORD $0x4e218485 /* add v5.16b, v4.16b, v1.16b */; WORD $0x4e253445 /* cmgt v5.16b, v2.16b, v5.16b */
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	WORD $0x4e238486 /* add v6.16b, v4.16b, v3.16b */; MOVD R6, R8; AND $4095, R8, R8; MOVHU R8, R8; WORD $0x6e25a4a7 /* umaxp v7.16b, v5.16b, v5.16b */
+#line 7 "branches.go"
+	WORD $0x4e083ce9 /* mov x9, v7.d[0] */; CMP $0, R9; CSET NE, R9; CBZW R9, block7; CMP $4080, R8; BGT rare29
+#line 7 "branches.go"
+	WORD $0x6e641cc5 /* bsl v5.16b, v6.16b, v4.16b */; WORD $0x3d8000c5 /* str q5, [x6] */
 
 block7:
-	// branches.go:5: for i, c := range s {
-	ADD         $16, R7, R7
-	CMP         R1, R7
-	BLO         loop6
+#line 5 "branches.go" // for i, c := range s {
+	ADD $16, R7, R7; CMP R1, R7; BLO loop6
 
 block8:
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	WORD        $0x4e218401 // add v1.16b, v0.16b, v1.16b
-	WORD        $0x4f04e742 // movi v2.16b, #0x9a
-	WORD        $0x4e213441 // cmgt v1.16b, v2.16b, v1.16b
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x6e21a422 // umaxp v2.16b, v1.16b, v1.16b
-	WORD        $0x4e083c41 // mov x1, v2.d[0]
-	CMP         $0, R1
-	CSET        NE, R1
-	CBZW        R1, block9
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4f07e403 // movi v3.16b, #0xe0
-	WORD        $0x4e238400 // add v0.16b, v0.16b, v3.16b
-	AND         $4095, R3, R3
-	CMP         $4080, R3
-	BGT         rare30
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x3cdf0082 // ldur q2, [x4,#-16]
-	WORD        $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD        $0x3c9f0081 // stur q1, [x4,#-16]
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */; WORD $0x4e218401 /* add v1.16b, v0.16b, v1.16b */; WORD $0x4f04e742 /* movi v2.16b, #0x9a */
+#line 6 "branches.go"
+	WORD $0x4e213441 /* cmgt v1.16b, v2.16b, v1.16b */
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	WORD $0x6e21a422 /* umaxp v2.16b, v1.16b, v1.16b */; WORD $0x4e083c41 /* mov x1, v2.d[0] */; CMP $0, R1; CSET NE, R1; CBZW R1, block9
+#line 7 "branches.go"
+	WORD $0x4f07e403 /* movi v3.16b, #0xe0 */; WORD $0x4e238400 /* add v0.16b, v0.16b, v3.16b */; AND $4095, R3, R3; CMP $4080, R3; BGT rare31
+#line 7 "branches.go"
+	WORD $0x3cdf0082 /* ldur q2, [x4,#-16] */; WORD $0x6e621c01 /* bsl v1.16b, v0.16b, v2.16b */; WORD $0x3c9f0081 /* stur q1, [x4,#-16] */
 
 block9:
-	MOVD        R0, R1
-	JMP         block16
+#line 7 "branches.go"
+	MOVD R0, R1; JMP block16
 
 block10:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMP         $8, R0
-	BLO         block13
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	SUB         $8, R0, R1
-	// branches.go:5: for i, c := range s {
-	MOVD        s_ptr+0(FP), R2
-	WORD        $0xfd400040 // ldr d0, [x2]
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
-	WORD        $0x4f04e743 // movi v3.16b, #0x9a
-	WORD        $0x0e223462 // cmgt v2.8b, v3.8b, v2.8b
-	// branches.go:5: for i, c := range s {
-	ADD         R1, R2, R1
-	ADD         R0, R2, R3
-	SUB         $8, R3, R4
-	WORD        $0xfc5f8064 // ldur d4, [x3,#-8]
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        R2, R5
-	WORD        $0x4e083c46 // mov x6, v2.d[0]
-	CMP         $0, R6
-	CSET        NE, R6
-	CBZW        R6, block11
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4f07e405 // movi v5.16b, #0xe0
-	WORD        $0x0e258406 // add v6.8b, v0.8b, v5.8b
-	AND         $4095, R5, R5
-	CMP         $4088, R5
-	BGT         rare32
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
-	WORD        $0xfd000042 // str d2, [x2]
+#line 7 "branches.go"
+	CMP $8, R0; BLO block13; SUB $8, R0, R1
+#line 5 "branches.go" // for i, c := range s {
+	MOVD s_ptr+0(FP), R2; WORD $0xfd400040 /* ldr d0, [x2] */
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */; WORD $0x0e218402 /* add v2.8b, v0.8b, v1.8b */; WORD $0x4f04e743 /* movi v3.16b, #0x9a */
+#line 6 "branches.go"
+	WORD $0x0e223462 /* cmgt v2.8b, v3.8b, v2.8b */
+#line 5 "branches.go" // for i, c := range s {
+	ADD R1, R2, R1; ADD R0, R2, R3; SUB $8, R3, R4; WORD $0xfc5f8064 /* ldur d4, [x3,#-8] */
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	MOVD R2, R5; WORD $0x4e083c46 /* mov x6, v2.d[0] */; CMP $0, R6; CSET NE, R6; CBZW R6, block11; WORD $0x4f07e405 /* movi v5.16b, #0xe0 */
+#line 7 "branches.go"
+	WORD $0x0e258406 /* add v6.8b, v0.8b, v5.8b */; AND $4095, R5, R5; CMP $4088, R5; BGT rare33; WORD $0x6e601cc2 /* bsl v2.16b, v6.16b, v0.16b */
+#line 7 "branches.go"
+	WORD $0xfd000042 /* str d2, [x2] */
 
 block11:
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x0e218480 // add v0.8b, v4.8b, v1.8b
-	WORD        $0x0e203460 // cmgt v0.8b, v3.8b, v0.8b
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e083c05 // mov x5, v0.d[0]
-	CMP         $0, R5
-	CSET        NE, R5
-	CBZW        R5, block12
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4f07e405 // movi v5.16b, #0xe0
-	WORD        $0x0e258481 // add v1.8b, v4.8b, v5.8b
-	AND         $4095, R1, R1
-	CMP         $4088, R1
-	BGT         rare34
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xfc5f8062 // ldur d2, [x3,#-8]
-	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	WORD        $0xfc1f8060 // stur d0, [x3,#-8]
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	WORD $0x0e218480 /* add v0.8b, v4.8b, v1.8b */; WORD $0x0e203460 /* cmgt v0.8b, v3.8b, v0.8b */
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	WORD $0x4e083c05 /* mov x5, v0.d[0] */; CMP $0, R5; CSET NE, R5; CBZW R5, block12; WORD $0x4f07e405 /* movi v5.16b, #0xe0 */
+#line 7 "branches.go"
+	WORD $0x0e258481 /* add v1.8b, v4.8b, v5.8b */; AND $4095, R1, R1; CMP $4088, R1; BGT rare35; WORD $0xfc5f8062 /* ldur d2, [x3,#-8] */
+#line 7 "branches.go"
+	WORD $0x6e621c20 /* bsl v0.16b, v1.16b, v2.16b */; WORD $0xfc1f8060 /* stur d0, [x3,#-8] */
 
 block12:
-	MOVD        R0, R1
-	JMP         block16
+#line 7 "branches.go"
+	MOVD R0, R1; JMP block16
 
 block13:
-	// branches.go:5: for i, c := range s {
-	MOVD        $0, R1
-	CMP         $4, R0
-	BLO         block16
-	// branches.go:5: for i, c := range s {
-	SUB         $4, R0, R1
-	MOVD        s_ptr+0(FP), R2
-	WORD        $0xbd400040 // ldr s0, [x2]
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
-	WORD        $0x4f04e743 // movi v3.16b, #0x9a
-	WORD        $0x0e223462 // cmgt v2.8b, v3.8b, v2.8b
-	// branches.go:5: for i, c := range s {
-	ADD         R1, R2, R1
-	ADD         R0, R2, R3
-	SUB         $4, R3, R4
-	WORD        $0xbc5fc064 // ldur s4, [x3,#-4]
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        R2, R5
-	WORD        $0x4e042c46 // smov x6, v2.s[0]
-	CMP         $0, R6
-	CSET        NE, R6
-	CBZW        R6, block14
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4f07e405 // movi v5.16b, #0xe0
-	WORD        $0x0e258406 // add v6.8b, v0.8b, v5.8b
-	AND         $4095, R5, R5
-	CMP         $4092, R5
-	BGT         rare36
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
-	WORD        $0xbd000042 // str s2, [x2]
+#line 5 "branches.go" // for i, c := range s {
+	CMP $4, R0; BLO block16; SUB $4, R0, R1
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R2; WORD $0xbd400040 /* ldr s0, [x2] */
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */; WORD $0x0e218402 /* add v2.8b, v0.8b, v1.8b */; WORD $0x4f04e743 /* movi v3.16b, #0x9a */
+#line 6 "branches.go"
+	WORD $0x0e223462 /* cmgt v2.8b, v3.8b, v2.8b */
+#line 5 "branches.go" // for i, c := range s {
+	ADD R1, R2, R1; ADD R0, R2, R3; SUB $4, R3, R4; WORD $0xbc5fc064 /* ldur s4, [x3,#-4] */
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	MOVD R2, R5; WORD $0x4e042c46 /* smov x6, v2.s[0] */; CMP $0, R6; CSET NE, R6; CBZW R6, block14; WORD $0x4f07e405 /* movi v5.16b, #0xe0 */
+#line 7 "branches.go"
+	WORD $0x0e258406 /* add v6.8b, v0.8b, v5.8b */; AND $4095, R5, R5; CMP $4092, R5; BGT rare37; WORD $0x6e601cc2 /* bsl v2.16b, v6.16b, v0.16b */
+#line 7 "branches.go"
+	WORD $0xbd000042 /* str s2, [x2] */
 
 block14:
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x0e218480 // add v0.8b, v4.8b, v1.8b
-	WORD        $0x0e203460 // cmgt v0.8b, v3.8b, v0.8b
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e042c05 // smov x5, v0.s[0]
-	CMP         $0, R5
-	CSET        NE, R5
-	CBZW        R5, block15
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4f07e405 // movi v5.16b, #0xe0
-	WORD        $0x0e258481 // add v1.8b, v4.8b, v5.8b
-	AND         $4095, R1, R1
-	CMP         $4092, R1
-	BGT         rare38
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xbc5fc062 // ldur s2, [x3,#-4]
-	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	WORD        $0xbc1fc060 // stur s0, [x3,#-4]
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	WORD $0x0e218480 /* add v0.8b, v4.8b, v1.8b */; WORD $0x0e203460 /* cmgt v0.8b, v3.8b, v0.8b */
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	WORD $0x4e042c05 /* smov x5, v0.s[0] */; CMP $0, R5; CSET NE, R5; CBZW R5, block15; WORD $0x4f07e405 /* movi v5.16b, #0xe0 */
+#line 7 "branches.go"
+	WORD $0x0e258481 /* add v1.8b, v4.8b, v5.8b */; AND $4095, R1, R1; CMP $4092, R1; BGT rare39; WORD $0xbc5fc062 /* ldur s2, [x3,#-4] */
+#line 7 "branches.go"
+	WORD $0x6e621c20 /* bsl v0.16b, v1.16b, v2.16b */; WORD $0xbc1fc060 /* stur s0, [x3,#-4] */
 
 block15:
-	MOVD        R0, R1
+#line 7 "branches.go"
+	MOVD R0, R1
 
 block16:
-	// branches.go:5: for i, c := range s {
-	CMP         R0, R1
-	BEQ         done20
-	MOVD        s_ptr+0(FP), R2
-	PCALIGN     $16
+#line 5 "branches.go" // for i, c := range s {
+	CMP R0, R1; BEQ done21
 
-loop17:
-	// branches.go:5: for i, c := range s {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield40
+block17:
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R2
 
-block18:
-	CMP         R0, R1
-	BHS         done41
-	// branches.go:5: for i, c := range s {
-	MOVBU       (R2)(R1), R3
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	CMPW        $97, R3
-	CSET        HS, R4
-	CMPW        $122, R3
-	CSET        LS, R5
-	AND         R5, R4, R4
-	CBZW        R4, block19
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADD         $224, R3, R3
-	MOVBU       R3, (R2)(R1)
+loop18:
+#line 5 "branches.go"
+	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
-block19:
-	// branches.go:5: for i, c := range s {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop17
+loop19:
+#line 5 "branches.go"
+	CMP R0, R1; BHS done42; MOVBU (R2)(R1), R4
+#line 6 "branches.go" // if 'a' <= c && c <= 'z' {
+	CMPW $97, R4; CSET HS, R5; CMPW $122, R4; CSET LS, R6; AND R6, R5, R5; CBZW R5, block20
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	ADD $224, R4, R4; MOVBU R4, (R2)(R1)
 
-done20:
-	MOVD        $0, R0
-	MOVD        R0, r0+16(FP)
-	RET
+block20:
+#line 5 "branches.go" // for i, c := range s {
+	ADD $1, R1, R1; CMP R3, R1; BLT loop19; CMP R0, R1; BLT rare41
 
-rare21:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CBZW        R11, block3
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e271cc4 // and v4.16b, v6.16b, v7.16b
-	WORD        $0x6e24ac84 // uminp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8a // mov x10, v4.d[0]
-	CMN         $1, R10
-	BNE         rare22
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xad002528 // stp q8, q9, [x9]
-	JMP         block3
+done21:
+#line 5 "branches.go"
+	MOVD $0, R0
+#line 5 "branches.go"
+	MOVD R0, r0+16(FP); RET
 
 rare22:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x0e023caa // umov w10, v5.h[0]
-	WORD        $0x4e241ce5 // and v5.16b, v7.16b, v4.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x0e023cab // umov w11, v5.h[0]
-	ORR         R11<<16, R10, R10
-	WORD        $0xad00a7e8 // stp q8, q9, [sp,#16]
-	CBZ         R10, block3
-	MOVD        $16(RSP), R11
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	CBZW R11, block3; WORD $0x4e271cc4 /* and v4.16b, v6.16b, v7.16b */; WORD $0x6e24ac84 /* uminp v4.16b, v4.16b, v4.16b */
+#line 7 "branches.go"
+	WORD $0x4e083c8a /* mov x10, v4.d[0] */; CMN $1, R10; BNE rare23; WORD $0xad002528 /* stp q8, q9, [x9] */; JMP block3
 
-loop23:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	RBIT        R10, R12
-	CLZ         R12, R12
-	ADD         R12, R11, R13
-	MOVBU       0(R13), R13
-	MOVBU       R13, (R9)(R12)
-	SUB         $1, R10, R12
-	AND         R12, R10, R10
-	CBNZ        R10, loop23
-	JMP         block3
+rare23:
+#line 7 "branches.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e241cc5 /* and v5.16b, v6.16b, v4.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */
+#line 7 "branches.go"
+	WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x0e023caa /* umov w10, v5.h[0] */
+#line 7 "branches.go"
+	WORD $0x4e241ce5 /* and v5.16b, v7.16b, v4.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */
+#line 7 "branches.go"
+	WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x0e023cab /* umov w11, v5.h[0] */
+#line 7 "branches.go"
+	ORR R11<<16, R10, R10; WORD $0xad00a7e8 /* stp q8, q9, [sp,#16] */; CBZ R10, block3; MOVD $16(RSP), R11
 
-rare24:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CBZW        R11, block4
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e271cc4 // and v4.16b, v6.16b, v7.16b
-	WORD        $0x6e24ac84 // uminp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8a // mov x10, v4.d[0]
-	CMN         $1, R10
-	BNE         rare25
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xad012528 // stp q8, q9, [x9,#32]
-	JMP         block4
+loop24:
+#line 7 "branches.go"
+	RBIT R10, R12; CLZ R12, R12; ADD R12, R11, R13; MOVBU 0(R13), R13; MOVBU R13, (R9)(R12); SUB $1, R10, R12; AND R12, R10, R10; CBNZ R10, loop24
+#line 7 "branches.go"
+	JMP block3
 
 rare25:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x0e023caa // umov w10, v5.h[0]
-	WORD        $0x4e241ce5 // and v5.16b, v7.16b, v4.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x0e023cab // umov w11, v5.h[0]
-	ORR         R11<<16, R10, R10
-	WORD        $0xad00a7e8 // stp q8, q9, [sp,#16]
-	CBZ         R10, block4
-	MOVD        $16(RSP), R11
+#line 7 "branches.go"
+	CBZW R11, block4; WORD $0x4e271cc4 /* and v4.16b, v6.16b, v7.16b */; WORD $0x6e24ac84 /* uminp v4.16b, v4.16b, v4.16b */
+#line 7 "branches.go"
+	WORD $0x4e083c8a /* mov x10, v4.d[0] */; CMN $1, R10; BNE rare26; WORD $0xad012528 /* stp q8, q9, [x9,#32] */; JMP block4
 
-loop26:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	RBIT        R10, R12
-	CLZ         R12, R12
-	ADD         R12, R11, R13
-	MOVBU       0(R13), R13
-	ADD         R12, R9, R12
-	MOVBU       R13, 32(R12)
-	SUB         $1, R10, R12
-	AND         R12, R10, R10
-	CBNZ        R10, loop26
-	JMP         block4
+rare26:
+#line 7 "branches.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e241cc5 /* and v5.16b, v6.16b, v4.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */
+#line 7 "branches.go"
+	WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x0e023caa /* umov w10, v5.h[0] */
+#line 7 "branches.go"
+	WORD $0x4e241ce5 /* and v5.16b, v7.16b, v4.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */
+#line 7 "branches.go"
+	WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x0e023cab /* umov w11, v5.h[0] */
+#line 7 "branches.go"
+	ORR R11<<16, R10, R10; WORD $0xad00a7e8 /* stp q8, q9, [sp,#16] */; CBZ R10, block4; MOVD $16(RSP), R11
 
-rare27:
-	// branches.go:5: for i, c := range s {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R7, 112(RSP)
-	MOVD        R6, 120(RSP)
-	FMOVQ       F0, 64(RSP)
-	MOVD        R5, 104(RSP)
-	MOVD        R4, 96(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R1, 80(RSP)
-	MOVD        104(RSP), R0
-	MOVD        s_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        96(RSP), R0
-	MOVD        s_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        88(RSP), R0
-	MOVD        s_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        104(RSP), R0
-	MOVD        s_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        96(RSP), R0
-	MOVD        s_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        88(RSP), R0
-	MOVD        s_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R2
-	WORD        $0x4f07e403 // movi v3.16b, #0xe0
-	WORD        $0x4f04e742 // movi v2.16b, #0x9a
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	MOVD        112(RSP), R7
-	MOVD        120(RSP), R6
-	FMOVQ       64(RSP), F0
-	MOVD        104(RSP), R5
-	MOVD        96(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R1
-	JMP         loop1
+loop27:
+#line 7 "branches.go"
+	RBIT R10, R12; CLZ R12, R12; ADD R12, R11, R13; MOVBU 0(R13), R13; ADD R12, R9, R12; MOVBU R13, 32(R12); SUB $1, R10, R12; AND R12, R10, R10
+#line 7 "branches.go"
+	CBNZ R10, loop27; JMP block4
 
 rare28:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CBZW        R9, block7
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x6e25aca4 // uminp v4.16b, v5.16b, v5.16b
-	WORD        $0x4e083c88 // mov x8, v4.d[0]
-	CMN         $1, R8
-	BNE         rare29
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x3d8000c6 // str q6, [x6]
-	JMP         block7
+#line 5 "branches.go" // for i, c := range s {
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R7, 120(RSP); MOVD R6, 128(RSP); FMOVQ F0, 64(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 96(RSP)
+#line 5 "branches.go"
+	MOVD R1, 88(RSP); MOVD 112(RSP), R0
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); MOVD 96(RSP), R0
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); CALL yield<>(SB); MOVD 112(RSP), R0
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 96(RSP), R0
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 96(RSP)
+#line 5 "branches.go"
+	MOVD s_len+8(FP), R0
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R2; WORD $0x4f07e403 /* movi v3.16b, #0xe0 */; WORD $0x4f04e742 /* movi v2.16b, #0x9a */; WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */
+#line 5 "branches.go"
+	MOVD 120(RSP), R7; MOVD 128(RSP), R6; FMOVQ 64(RSP), F0; MOVD 112(RSP), R5; MOVD 104(RSP), R4; MOVD 96(RSP), R3; MOVD 88(RSP), R1; JMP loop1
 
 rare29:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x0e023ca8 // umov w8, v5.h[0]
-	MOVD        $48(RSP), R9
-	SUB         R6, R9, R6
-	AND         $1, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	WORD        $0x3c296846 // str b6, [x2,x9]
-	AND         $2, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $1, R9, R9
-	WORD        $0x0d000526 // st1 {v6.b}[1], [x9]
-	AND         $4, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $2, R9, R9
-	WORD        $0x0d000926 // st1 {v6.b}[2], [x9]
-	AND         $8, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $3, R9, R9
-	WORD        $0x0d000d26 // st1 {v6.b}[3], [x9]
-	AND         $16, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $4, R9, R9
-	WORD        $0x0d001126 // st1 {v6.b}[4], [x9]
-	AND         $32, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $5, R9, R9
-	WORD        $0x0d001526 // st1 {v6.b}[5], [x9]
-	AND         $64, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $6, R9, R9
-	WORD        $0x0d001926 // st1 {v6.b}[6], [x9]
-	AND         $128, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $7, R9, R9
-	WORD        $0x0d001d26 // st1 {v6.b}[7], [x9]
-	AND         $256, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $8, R9, R9
-	WORD        $0x4d000126 // st1 {v6.b}[8], [x9]
-	AND         $512, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $9, R9, R9
-	WORD        $0x4d000526 // st1 {v6.b}[9], [x9]
-	AND         $1024, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $10, R9, R9
-	WORD        $0x4d000926 // st1 {v6.b}[10], [x9]
-	AND         $2048, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $11, R9, R9
-	WORD        $0x4d000d26 // st1 {v6.b}[11], [x9]
-	AND         $4096, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $12, R9, R9
-	WORD        $0x4d001126 // st1 {v6.b}[12], [x9]
-	AND         $8192, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $13, R9, R9
-	WORD        $0x4d001526 // st1 {v6.b}[13], [x9]
-	AND         $16384, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	ADD         $14, R9, R9
-	WORD        $0x4d001926 // st1 {v6.b}[14], [x9]
-	AND         $32768, R8, R8
-	CMP         $0, R8
-	CSEL        EQ, R6, ZR, R6
-	ADD         R6, R7, R6
-	ADD         R6, R2, R6
-	ADD         $15, R6, R6
-	WORD        $0x4d001cc6 // st1 {v6.b}[15], [x6]
-	JMP         block7
+#line 7 "branches.go" // s[i] = c - 'a' + 'A'
+	CBZW R9, block7; WORD $0x6e25aca4 /* uminp v4.16b, v5.16b, v5.16b */; WORD $0x4e083c88 /* mov x8, v4.d[0] */; CMN $1, R8; BNE rare30
+#line 7 "branches.go"
+	WORD $0x3d8000c6 /* str q6, [x6] */; JMP block7
 
 rare30:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CBZW        R1, block9
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x6e21ac22 // uminp v2.16b, v1.16b, v1.16b
-	WORD        $0x4e083c41 // mov x1, v2.d[0]
-	CMN         $1, R1
-	BNE         rare31
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
-	JMP         block9
+#line 7 "branches.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e241ca5 /* and v5.16b, v5.16b, v4.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */
+#line 7 "branches.go"
+	WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x0e023ca8 /* umov w8, v5.h[0] */
+#line 7 "branches.go"
+	MOVD $48(RSP), R9; SUB R6, R9, R6; AND $1, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; WORD $0x3c296846 /* str b6, [x2,x9] */
+#line 7 "branches.go"
+	AND $2, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $1, R9, R9; WORD $0x0d000526 /* st1 {v6.b}[1], [x9] */
+#line 7 "branches.go"
+	AND $4, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $2, R9, R9; WORD $0x0d000926 /* st1 {v6.b}[2], [x9] */
+#line 7 "branches.go"
+	AND $8, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $3, R9, R9; WORD $0x0d000d26 /* st1 {v6.b}[3], [x9] */
+#line 7 "branches.go"
+	AND $16, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $4, R9, R9; WORD $0x0d001126 /* st1 {v6.b}[4], [x9] */
+#line 7 "branches.go"
+	AND $32, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $5, R9, R9; WORD $0x0d001526 /* st1 {v6.b}[5], [x9] */
+#line 7 "branches.go"
+	AND $64, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $6, R9, R9; WORD $0x0d001926 /* st1 {v6.b}[6], [x9] */
+#line 7 "branches.go"
+	AND $128, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $7, R9, R9; WORD $0x0d001d26 /* st1 {v6.b}[7], [x9] */
+#line 7 "branches.go"
+	AND $256, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $8, R9, R9; WORD $0x4d000126 /* st1 {v6.b}[8], [x9] */
+#line 7 "branches.go"
+	AND $512, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $9, R9, R9; WORD $0x4d000526 /* st1 {v6.b}[9], [x9] */
+#line 7 "branches.go"
+	AND $1024, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $10, R9, R9; WORD $0x4d000926 /* st1 {v6.b}[10], [x9] */
+#line 7 "branches.go"
+	AND $2048, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $11, R9, R9; WORD $0x4d000d26 /* st1 {v6.b}[11], [x9] */
+#line 7 "branches.go"
+	AND $4096, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $12, R9, R9; WORD $0x4d001126 /* st1 {v6.b}[12], [x9] */
+#line 7 "branches.go"
+	AND $8192, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $13, R9, R9; WORD $0x4d001526 /* st1 {v6.b}[13], [x9] */
+#line 7 "branches.go"
+	AND $16384, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; ADD $14, R9, R9; WORD $0x4d001926 /* st1 {v6.b}[14], [x9] */
+#line 7 "branches.go"
+	AND $32768, R8, R8; CMP $0, R8; CSEL EQ, R6, ZR, R6; ADD R6, R7, R6; ADD R6, R2, R6; ADD $15, R6, R6; WORD $0x4d001cc6 /* st1 {v6.b}[15], [x6] */
+#line 7 "branches.go"
+	JMP block7
 
 rare31:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x0e023c21 // umov w1, v1.h[0]
-	MOVD        $48(RSP), R3
-	SUB         R5, R3, R3
-	AND         $1, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	WORD        $0x3c1f0080 // stur b0, [x4,#-16]
-	AND         $2, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $15, R4, R4
-	WORD        $0x0d000480 // st1 {v0.b}[1], [x4]
-	AND         $4, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $14, R4, R4
-	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
-	AND         $8, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $13, R4, R4
-	WORD        $0x0d000c80 // st1 {v0.b}[3], [x4]
-	AND         $16, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $12, R4, R4
-	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
-	AND         $32, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $11, R4, R4
-	WORD        $0x0d001480 // st1 {v0.b}[5], [x4]
-	AND         $64, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $10, R4, R4
-	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
-	AND         $128, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $9, R4, R4
-	WORD        $0x0d001c80 // st1 {v0.b}[7], [x4]
-	AND         $256, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $8, R4, R4
-	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
-	AND         $512, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $7, R4, R4
-	WORD        $0x4d000480 // st1 {v0.b}[9], [x4]
-	AND         $1024, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $6, R4, R4
-	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
-	AND         $2048, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $5, R4, R4
-	WORD        $0x4d000c80 // st1 {v0.b}[11], [x4]
-	AND         $4096, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $4, R4, R4
-	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
-	AND         $8192, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $3, R4, R4
-	WORD        $0x4d001480 // st1 {v0.b}[13], [x4]
-	AND         $16384, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $2, R4, R4
-	WORD        $0x4d001880 // st1 {v0.b}[14], [x4]
-	AND         $32768, R1, R1
-	CMP         $0, R1
-	CSEL        EQ, R3, ZR, R1
-	ADD         R1, R0, R1
-	ADD         R1, R2, R1
-	SUB         $1, R1, R1
-	WORD        $0x4d001c20 // st1 {v0.b}[15], [x1]
-	JMP         block9
+#line 7 "branches.go"
+	CBZW R1, block9; WORD $0x6e21ac22 /* uminp v2.16b, v1.16b, v1.16b */; WORD $0x4e083c41 /* mov x1, v2.d[0] */; CMN $1, R1; BNE rare32
+#line 7 "branches.go"
+	WORD $0x3c9f0080 /* stur q0, [x4,#-16] */; JMP block9
 
 rare32:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CBZW        R6, block11
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e083c45 // mov x5, v2.d[0]
-	CMN         $1, R5
-	BNE         rare33
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xfd000046 // str d6, [x2]
-	JMP         block11
+#line 7 "branches.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e241c21 /* and v1.16b, v1.16b, v4.16b */; WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */
+#line 7 "branches.go"
+	WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */; WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */; WORD $0x0e023c21 /* umov w1, v1.h[0] */
+#line 7 "branches.go"
+	MOVD $48(RSP), R3; SUB R5, R3, R3; AND $1, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4
+#line 7 "branches.go"
+	WORD $0x3c1f0080 /* stur b0, [x4,#-16] */; AND $2, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $15, R4, R4
+#line 7 "branches.go"
+	WORD $0x0d000480 /* st1 {v0.b}[1], [x4] */; AND $4, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $14, R4, R4
+#line 7 "branches.go"
+	WORD $0x0d000880 /* st1 {v0.b}[2], [x4] */; AND $8, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $13, R4, R4
+#line 7 "branches.go"
+	WORD $0x0d000c80 /* st1 {v0.b}[3], [x4] */; AND $16, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $12, R4, R4
+#line 7 "branches.go"
+	WORD $0x0d001080 /* st1 {v0.b}[4], [x4] */; AND $32, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $11, R4, R4
+#line 7 "branches.go"
+	WORD $0x0d001480 /* st1 {v0.b}[5], [x4] */; AND $64, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $10, R4, R4
+#line 7 "branches.go"
+	WORD $0x0d001880 /* st1 {v0.b}[6], [x4] */; AND $128, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $9, R4, R4
+#line 7 "branches.go"
+	WORD $0x0d001c80 /* st1 {v0.b}[7], [x4] */; AND $256, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $8, R4, R4
+#line 7 "branches.go"
+	WORD $0x4d000080 /* st1 {v0.b}[8], [x4] */; AND $512, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $7, R4, R4
+#line 7 "branches.go"
+	WORD $0x4d000480 /* st1 {v0.b}[9], [x4] */; AND $1024, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $6, R4, R4
+#line 7 "branches.go"
+	WORD $0x4d000880 /* st1 {v0.b}[10], [x4] */; AND $2048, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $5, R4, R4
+#line 7 "branches.go"
+	WORD $0x4d000c80 /* st1 {v0.b}[11], [x4] */; AND $4096, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $4, R4, R4
+#line 7 "branches.go"
+	WORD $0x4d001080 /* st1 {v0.b}[12], [x4] */; AND $8192, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $3, R4, R4
+#line 7 "branches.go"
+	WORD $0x4d001480 /* st1 {v0.b}[13], [x4] */; AND $16384, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; SUB $2, R4, R4
+#line 7 "branches.go"
+	WORD $0x4d001880 /* st1 {v0.b}[14], [x4] */; AND $32768, R1, R1; CMP $0, R1; CSEL EQ, R3, ZR, R1; ADD R1, R0, R1; ADD R1, R2, R1; SUB $1, R1, R1
+#line 7 "branches.go"
+	WORD $0x4d001c20 /* st1 {v0.b}[15], [x1] */; JMP block9
 
 rare33:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c45 // umov w5, v2.b[0]
-	MOVD        $48(RSP), R6
-	MOVD        R2, R7
-	SUB         R7, R6, R6
-	AND         $1, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	WORD        $0x3c276846 // str b6, [x2,x7]
-	AND         $2, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	ADD         $1, R7, R7
-	WORD        $0x0d0004e6 // st1 {v6.b}[1], [x7]
-	AND         $4, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	ADD         $2, R7, R7
-	WORD        $0x0d0008e6 // st1 {v6.b}[2], [x7]
-	AND         $8, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	ADD         $3, R7, R7
-	WORD        $0x0d000ce6 // st1 {v6.b}[3], [x7]
-	AND         $16, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	ADD         $4, R7, R7
-	WORD        $0x0d0010e6 // st1 {v6.b}[4], [x7]
-	AND         $32, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	ADD         $5, R7, R7
-	WORD        $0x0d0014e6 // st1 {v6.b}[5], [x7]
-	AND         $64, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	ADD         $6, R7, R7
-	WORD        $0x0d0018e6 // st1 {v6.b}[6], [x7]
-	AND         $128, R5, R5
-	CMP         $0, R5
-	CSEL        EQ, R6, ZR, R5
-	ADD         R5, R2, R5
-	ADD         $7, R5, R5
-	WORD        $0x0d001ca6 // st1 {v6.b}[7], [x5]
-	JMP         block11
+#line 7 "branches.go"
+	CBZW R6, block11; WORD $0x4e083c45 /* mov x5, v2.d[0] */; CMN $1, R5; BNE rare34; WORD $0xfd000046 /* str d6, [x2] */; JMP block11
 
 rare34:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CBZW        R5, block12
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	CMN         $1, R1
-	BNE         rare35
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
-	JMP         block12
+#line 7 "branches.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x4e201c42 /* and v2.16b, v2.16b, v0.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */
+#line 7 "branches.go"
+	WORD $0x0e013c45 /* umov w5, v2.b[0] */; MOVD $48(RSP), R6; MOVD R2, R7; SUB R7, R6, R6; AND $1, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7
+#line 7 "branches.go"
+	WORD $0x3c276846 /* str b6, [x2,x7] */; AND $2, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; ADD $1, R7, R7
+#line 7 "branches.go"
+	WORD $0x0d0004e6 /* st1 {v6.b}[1], [x7] */; AND $4, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; ADD $2, R7, R7
+#line 7 "branches.go"
+	WORD $0x0d0008e6 /* st1 {v6.b}[2], [x7] */; AND $8, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; ADD $3, R7, R7
+#line 7 "branches.go"
+	WORD $0x0d000ce6 /* st1 {v6.b}[3], [x7] */; AND $16, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; ADD $4, R7, R7
+#line 7 "branches.go"
+	WORD $0x0d0010e6 /* st1 {v6.b}[4], [x7] */; AND $32, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; ADD $5, R7, R7
+#line 7 "branches.go"
+	WORD $0x0d0014e6 /* st1 {v6.b}[5], [x7] */; AND $64, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; ADD $6, R7, R7
+#line 7 "branches.go"
+	WORD $0x0d0018e6 /* st1 {v6.b}[6], [x7] */; AND $128, R5, R5; CMP $0, R5; CSEL EQ, R6, ZR, R5; ADD R5, R2, R5; ADD $7, R5, R5
+#line 7 "branches.go"
+	WORD $0x0d001ca6 /* st1 {v6.b}[7], [x5] */; JMP block11
 
 rare35:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c01 // umov w1, v0.b[0]
-	MOVD        $48(RSP), R3
-	SUB         R4, R3, R3
-	AND         $1, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	WORD        $0x3c1f8081 // stur b1, [x4,#-8]
-	AND         $2, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $7, R4, R4
-	WORD        $0x0d000481 // st1 {v1.b}[1], [x4]
-	AND         $4, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $6, R4, R4
-	WORD        $0x0d000881 // st1 {v1.b}[2], [x4]
-	AND         $8, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $5, R4, R4
-	WORD        $0x0d000c81 // st1 {v1.b}[3], [x4]
-	AND         $16, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $4, R4, R4
-	WORD        $0x0d001081 // st1 {v1.b}[4], [x4]
-	AND         $32, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $3, R4, R4
-	WORD        $0x0d001481 // st1 {v1.b}[5], [x4]
-	AND         $64, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $2, R4, R4
-	WORD        $0x0d001881 // st1 {v1.b}[6], [x4]
-	AND         $128, R1, R1
-	CMP         $0, R1
-	CSEL        EQ, R3, ZR, R1
-	ADD         R1, R0, R1
-	ADD         R1, R2, R1
-	SUB         $1, R1, R1
-	WORD        $0x0d001c21 // st1 {v1.b}[7], [x1]
-	JMP         block12
+#line 7 "branches.go"
+	CBZW R5, block12; WORD $0x4e083c01 /* mov x1, v0.d[0] */; CMN $1, R1; BNE rare36; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block12
 
 rare36:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CBZW        R6, block14
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e042c45 // smov x5, v2.s[0]
-	CMN         $1, R5
-	BNE         rare37
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xbd000046 // str s6, [x2]
-	JMP         block14
+#line 7 "branches.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F2; WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */; WORD $0x4e31b800 /* addv b0, v0.16b */
+#line 7 "branches.go"
+	WORD $0x0e013c01 /* umov w1, v0.b[0] */; MOVD $48(RSP), R3; SUB R4, R3, R3; AND $1, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4
+#line 7 "branches.go"
+	ADD R4, R2, R4; WORD $0x3c1f8081 /* stur b1, [x4,#-8] */; AND $2, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4
+#line 7 "branches.go"
+	SUB $7, R4, R4; WORD $0x0d000481 /* st1 {v1.b}[1], [x4] */; AND $4, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4
+#line 7 "branches.go"
+	SUB $6, R4, R4; WORD $0x0d000881 /* st1 {v1.b}[2], [x4] */; AND $8, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4
+#line 7 "branches.go"
+	SUB $5, R4, R4; WORD $0x0d000c81 /* st1 {v1.b}[3], [x4] */; AND $16, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4
+#line 7 "branches.go"
+	SUB $4, R4, R4; WORD $0x0d001081 /* st1 {v1.b}[4], [x4] */; AND $32, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4
+#line 7 "branches.go"
+	SUB $3, R4, R4; WORD $0x0d001481 /* st1 {v1.b}[5], [x4] */; AND $64, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4
+#line 7 "branches.go"
+	SUB $2, R4, R4; WORD $0x0d001881 /* st1 {v1.b}[6], [x4] */; AND $128, R1, R1; CMP $0, R1; CSEL EQ, R3, ZR, R1; ADD R1, R0, R1; ADD R1, R2, R1
+#line 7 "branches.go"
+	SUB $1, R1, R1; WORD $0x0d001c21 /* st1 {v1.b}[7], [x1] */; JMP block12
 
 rare37:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c45 // umov w5, v2.b[0]
-	MOVD        $48(RSP), R6
-	MOVD        R2, R7
-	SUB         R7, R6, R6
-	AND         $1, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	WORD        $0x3c276846 // str b6, [x2,x7]
-	AND         $2, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	ADD         $1, R7, R7
-	WORD        $0x0d0004e6 // st1 {v6.b}[1], [x7]
-	AND         $4, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	ADD         $2, R7, R7
-	WORD        $0x0d0008e6 // st1 {v6.b}[2], [x7]
-	AND         $8, R5, R5
-	CMP         $0, R5
-	CSEL        EQ, R6, ZR, R5
-	ADD         R5, R2, R5
-	ADD         $3, R5, R5
-	WORD        $0x0d000ca6 // st1 {v6.b}[3], [x5]
-	JMP         block14
+#line 7 "branches.go"
+	CBZW R6, block14; WORD $0x4e042c45 /* smov x5, v2.s[0] */; CMN $1, R5; BNE rare38; WORD $0xbd000046 /* str s6, [x2] */; JMP block14
 
 rare38:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CBZW        R5, block15
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e042c01 // smov x1, v0.s[0]
-	CMN         $1, R1
-	BNE         rare39
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xbc1fc061 // stur s1, [x3,#-4]
-	JMP         block15
+#line 7 "branches.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F0; WORD $0x4e201c42 /* and v2.16b, v2.16b, v0.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */
+#line 7 "branches.go"
+	WORD $0x0e013c45 /* umov w5, v2.b[0] */; MOVD $48(RSP), R6; MOVD R2, R7; SUB R7, R6, R6; AND $1, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7
+#line 7 "branches.go"
+	WORD $0x3c276846 /* str b6, [x2,x7] */; AND $2, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; ADD $1, R7, R7
+#line 7 "branches.go"
+	WORD $0x0d0004e6 /* st1 {v6.b}[1], [x7] */; AND $4, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; ADD $2, R7, R7
+#line 7 "branches.go"
+	WORD $0x0d0008e6 /* st1 {v6.b}[2], [x7] */; AND $8, R5, R5; CMP $0, R5; CSEL EQ, R6, ZR, R5; ADD R5, R2, R5; ADD $3, R5, R5
+#line 7 "branches.go"
+	WORD $0x0d000ca6 /* st1 {v6.b}[3], [x5] */; JMP block14
 
 rare39:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c01 // umov w1, v0.b[0]
-	MOVD        $48(RSP), R3
-	SUB         R4, R3, R3
-	AND         $1, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	WORD        $0x3c1fc081 // stur b1, [x4,#-4]
-	AND         $2, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $3, R4, R4
-	WORD        $0x0d000481 // st1 {v1.b}[1], [x4]
-	AND         $4, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	SUB         $2, R4, R4
-	WORD        $0x0d000881 // st1 {v1.b}[2], [x4]
-	AND         $8, R1, R1
-	CMP         $0, R1
-	CSEL        EQ, R3, ZR, R1
-	ADD         R1, R0, R1
-	ADD         R1, R2, R1
-	SUB         $1, R1, R1
-	WORD        $0x0d000c21 // st1 {v1.b}[3], [x1]
-	JMP         block15
+#line 7 "branches.go"
+	CBZW R5, block15; WORD $0x4e042c01 /* smov x1, v0.s[0] */; CMN $1, R1; BNE rare40; WORD $0xbc1fc061 /* stur s1, [x3,#-4] */; JMP block15
 
-yield40:
-	MOVD        R1, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R1
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R2
-	JMP         block18
+rare40:
+#line 7 "branches.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F2; WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */; WORD $0x4e31b800 /* addv b0, v0.16b */
+#line 7 "branches.go"
+	WORD $0x0e013c01 /* umov w1, v0.b[0] */; MOVD $48(RSP), R3; SUB R4, R3, R3; AND $1, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4
+#line 7 "branches.go"
+	ADD R4, R2, R4; WORD $0x3c1fc081 /* stur b1, [x4,#-4] */; AND $2, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4
+#line 7 "branches.go"
+	SUB $3, R4, R4; WORD $0x0d000481 /* st1 {v1.b}[1], [x4] */; AND $4, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4
+#line 7 "branches.go"
+	SUB $2, R4, R4; WORD $0x0d000881 /* st1 {v1.b}[2], [x4] */; AND $8, R1, R1; CMP $0, R1; CSEL EQ, R3, ZR, R1; ADD R1, R0, R1; ADD R1, R2, R1
+#line 7 "branches.go"
+	SUB $1, R1, R1; WORD $0x0d000c21 /* st1 {v1.b}[3], [x1] */; JMP block15
 
-done41:
-	MOVD        $1, R2
-	MOVD        R2, r0+16(FP)
-	MOVD        R1, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+rare41:
+#line 5 "branches.go" // for i, c := range s {
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop18; MOVD R1, 80(RSP); CALL yield<>(SB)
+#line 5 "branches.go"
+	MOVD s_len+8(FP), R0; MOVD 80(RSP), R1
+#line 5 "branches.go"
+	MOVD s_ptr+0(FP), R2; JMP loop18
+
+done42:
+#line 5 "branches.go"
+	MOVD $1, R2
+#line 5 "branches.go"
+	MOVD R2, r0+16(FP)
+#line 5 "branches.go"
+	MOVD R1, r1+24(FP)
+#line 5 "branches.go"
+	MOVD R0, r2+32(FP); RET
 
 // func lanesLeakyNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLeakyNEON(SB), NOSPLIT, $56-56
+TEXT ·lanesLeakyNEON(SB), NOSPLIT, $96-56
 	NO_LOCAL_POINTERS
-	// branches.go:14: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// branches.go:14: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block9
-	// branches.go:14: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	LSL         $2, R2, R4
-	SUB         $1, R4, R4
-	SUB         $1, R3, R3
-	CMP         R3, R4
-	BHI         block13
-	// branches.go:14: for i, v := range x {
-	CMP         $4, R2
-	BLO         block6
-	// branches.go:14: for i, v := range x {
-	SUB         $4, R2, R3
-	MOVD        x_ptr+16(FP), R4
-	ADD         R2<<2, R4, R5
-	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
-	// branches.go:15: if v > 0 {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	// branches.go:18: dst[i] = 0.01 * v
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	// branches.go:15: if v > 0 {
-	WORD        $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	// branches.go:14: for i, v := range x {
-	MOVD        $0, R6
-	CMP         $16, R2
-	BLO         block3
-	// branches.go:14: for i, v := range x {
-	SUB         $16, R2, R5
-	MOVD        dst_ptr+0(FP), R7
+#line 14 "branches.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done18
+#line 14 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 14 "branches.go"
+	MOVD dst_ptr+0(FP), R4; MOVD $data3<>(SB), R27; FMOVS (R27), F1; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 14 "branches.go"
+	MOVD x_ptr+16(FP), R3; MOVD $0, R1
 
 loop1:
-	// branches.go:14: for i, v := range x {
-	ORR         $16383, R6, R8
-	CMP         R8, R5
-	CSEL        LO, R5, R8, R8
-	PCALIGN     $16
+#line 14 "branches.go"
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield19
 
-loop2:
-	// branches.go:14: for i, v := range x {
-	ADD         R6<<2, R4, R9
-	WORD        $0xad401120 // ldp q0, q4, [x9]
-	// branches.go:15: if v > 0 {
-	WORD        $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
-	WORD        $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
-	// branches.go:18: dst[i] = 0.01 * v
-	WORD        $0x6e23dc07 // fmul v7.4s, v0.4s, v3.4s
-	WORD        $0x6e23dc88 // fmul v8.4s, v4.4s, v3.4s
-	// branches.go:15: if v > 0 {
-	WORD        $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
-	WORD        $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
-	// branches.go:16: dst[i] = v
-	ADD         R6<<2, R7, R10
-	WORD        $0xad001945 // stp q5, q6, [x10]
-	// branches.go:14: for i, v := range x {
-	WORD        $0xad411120 // ldp q0, q4, [x9,#32]
-	// branches.go:15: if v > 0 {
-	WORD        $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
-	WORD        $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
-	// branches.go:18: dst[i] = 0.01 * v
-	WORD        $0x6e23dc07 // fmul v7.4s, v0.4s, v3.4s
-	WORD        $0x6e23dc88 // fmul v8.4s, v4.4s, v3.4s
-	// branches.go:15: if v > 0 {
-	WORD        $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
-	WORD        $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
-	// branches.go:16: dst[i] = v
-	WORD        $0xad011945 // stp q5, q6, [x10,#32]
-	// branches.go:14: for i, v := range x {
-	ADD         $16, R6, R6
-	CMP         R8, R6
-	BLS         loop2
-	// branches.go:14: for i, v := range x {
-	CMP         R5, R6
-	BLS         rare14
+block2:
+#line 14 "branches.go"
+	ADD $1, R1, R5; CMP R0, R1; BGE loop14; SUB R1, R0, R6; CMP $4, R6; BLO loop14; CMP R0, R1; BHS loop14; CMP R2, R1; BLO block5
+#line 14 "branches.go"
+	WORD $0xbc617862 /* ldr s2, [x3,x1,lsl #2] */
+#line 15 "branches.go" // if v > 0 {
+	FCMPS F2, F0; BPL block3
+#line 14 "branches.go" // for i, v := range x {
+	CMP R2, R1; BLO block4; MOVD $2, R0
+#line 14 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 14 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 14 "branches.go"
+	MOVD R2, r2+48(FP); RET
 
 block3:
-	// branches.go:14: for i, v := range x {
-	SUB         R6, R2, R5
-	CMP         $5, R5
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R7
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	FMULS F1, F2, F2
+#line 14 "branches.go" // for i, v := range x {
+	CMP R2, R1; BHS done21
 
-loop4:
-	// branches.go:14: for i, v := range x {
-	ADD         R6<<2, R4, R5
-	WORD        $0x3dc000a0 // ldr q0, [x5]
-	// branches.go:15: if v > 0 {
-	WORD        $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	// branches.go:18: dst[i] = 0.01 * v
-	WORD        $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	// branches.go:15: if v > 0 {
-	WORD        $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	// branches.go:16: dst[i] = v
-	ADD         R6<<2, R7, R5
-	WORD        $0x3d8000a4 // str q4, [x5]
-	// branches.go:14: for i, v := range x {
-	ADD         $4, R6, R6
-	CMP         R3, R6
-	BLO         loop4
+block4:
+#line 16 "branches.go" // dst[i] = v
+	WORD $0xbc217882 /* str s2, [x4,x1,lsl #2] */
+#line 14 "branches.go" // for i, v := range x {
+	MOVD R5, R1; CMP R0, R5; BLT loop1; MOVD $0, R0
+#line 14 "branches.go"
+	MOVD R0, r0+32(FP); RET
 
 block5:
-	// branches.go:16: dst[i] = v
-	MOVD        dst_ptr+0(FP), R7
-	ADD         R2<<2, R7, R3
-	WORD        $0x3c9f0062 // stur q2, [x3,#-16]
-	JMP         block8
+#line 14 "branches.go"
+	SUB R1, R0, R5; SUB R1, R2, R7; CMP R5, R6; CSEL LO, R6, R5, R5; CMP R7, R5; CSEL LO, R5, R7, R5; ADD R1<<2, R4, R7; ADD R1<<2, R3, R8; SUB R8, R7, R7
+#line 14 "branches.go"
+	LSL $2, R5, R8; SUB $1, R8, R8; SUB $1, R7, R7; CMP R7, R8; BHI loop14; CMP $4, R5; BLO block11; SUB $4, R5, R7; ADD R5<<2, R3, R8; LSL $2, R1, R9
+#line 14 "branches.go"
+	ADD R1<<2, R8, R8; WORD $0x3cdf0102 /* ldur q2, [x8,#-16] */
+#line 15 "branches.go" // if v > 0 {
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6ea3e444 /* fcmgt v4.4s, v2.4s, v3.4s */
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F5; WORD $0x6e25dc46 /* fmul v6.4s, v2.4s, v5.4s */; WORD $0x6e661c44 /* bsl v4.16b, v2.16b, v6.16b */
+#line 14 "branches.go" // for i, v := range x {
+	MOVD $0, R12; CMP $16, R5; BLO block8; SUB $16, R5, R8; ADD R1<<2, R3, R10
+#line 16 "branches.go" // dst[i] = v
+	ADD R1<<2, R4, R11
 
-block6:
-	// branches.go:16: dst[i] = v
-	CMP         $2, R2
-	BLO         block7
-	// branches.go:14: for i, v := range x {
-	MOVD        x_ptr+16(FP), R4
-	WORD        $0xfd400080 // ldr d0, [x4]
-	// branches.go:15: if v > 0 {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x2ea1e402 // fcmgt v2.2s, v0.2s, v1.2s
-	// branches.go:18: dst[i] = 0.01 * v
-	MOVD        $data4<>(SB), R27
-	FMOVD       (R27), F3
-	WORD        $0x2e23dc04 // fmul v4.2s, v0.2s, v3.2s
-	// branches.go:15: if v > 0 {
-	WORD        $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	// branches.go:14: for i, v := range x {
-	ADD         R2<<2, R4, R3
-	WORD        $0xfc5f8060 // ldur d0, [x3,#-8]
-	// branches.go:15: if v > 0 {
-	WORD        $0x2ea1e401 // fcmgt v1.2s, v0.2s, v1.2s
-	// branches.go:18: dst[i] = 0.01 * v
-	WORD        $0x2e23dc03 // fmul v3.2s, v0.2s, v3.2s
-	// branches.go:15: if v > 0 {
-	WORD        $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	// branches.go:16: dst[i] = v
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xfd0000e2 // str d2, [x7]
-	ADD         R2<<2, R7, R3
-	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
-	JMP         block8
+loop6:
+#line 14 "branches.go" // for i, v := range x {
+	ORR $16383, R12, R13; CMP R13, R8; CSEL LO, R8, R13, R13; PCALIGN $16
 
-block7:
-	MOVD        $0, R2
+loop7:
+#line 14 "branches.go"
+	ADD R12<<2, R10, R14; WORD $0xad4019c2 /* ldp q2, q6, [x14] */
+#line 15 "branches.go" // if v > 0 {
+	WORD $0x6ea3e447 /* fcmgt v7.4s, v2.4s, v3.4s */; WORD $0x6ea3e4c8 /* fcmgt v8.4s, v6.4s, v3.4s */
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	WORD $0x6e25dc49 /* fmul v9.4s, v2.4s, v5.4s */; WORD $0x6e25dcca /* fmul v10.4s, v6.4s, v5.4s */; WORD $0x6e691c47 /* bsl v7.16b, v2.16b, v9.16b */
+#line 18 "branches.go"
+	WORD $0x6e6a1cc8 /* bsl v8.16b, v6.16b, v10.16b */
+#line 16 "branches.go" // dst[i] = v
+	ADD R12<<2, R11, R15; WORD $0xad0021e7 /* stp q7, q8, [x15] */
+#line 14 "branches.go" // for i, v := range x {
+	WORD $0xad4119c2 /* ldp q2, q6, [x14,#32] */
+#line 15 "branches.go" // if v > 0 {
+	WORD $0x6ea3e447 /* fcmgt v7.4s, v2.4s, v3.4s */; WORD $0x6ea3e4c8 /* fcmgt v8.4s, v6.4s, v3.4s */
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	WORD $0x6e25dc49 /* fmul v9.4s, v2.4s, v5.4s */; WORD $0x6e25dcca /* fmul v10.4s, v6.4s, v5.4s */; WORD $0x6e691c47 /* bsl v7.16b, v2.16b, v9.16b */
+#line 18 "branches.go"
+	WORD $0x6e6a1cc8 /* bsl v8.16b, v6.16b, v10.16b */
+#line 16 "branches.go" // dst[i] = v
+	WORD $0xad0121e7 /* stp q7, q8, [x15,#32] */
+#line 14 "branches.go" // for i, v := range x {
+	ADD $16, R12, R12; CMP R13, R12; BLS loop7; CMP R8, R12; BLS rare20
 
 block8:
-	// branches.go:14: for i, v := range x {
-	CMP         R0, R2
-	BEQ         done12
+#line 14 "branches.go"
+	SUB R12, R5, R8; CMP $5, R8; BLO block10
 
-block9:
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data5<>(SB), R27
-	FMOVS       (R27), F0
-	MOVD        x_ptr+16(FP), R4
+loop9:
+#line 14 "branches.go"
+	LSL $2, R12, R8; ADD R9, R8, R8; WORD $0x3ce86862 /* ldr q2, [x3,x8] */
+#line 15 "branches.go" // if v > 0 {
+	WORD $0x6ea3e446 /* fcmgt v6.4s, v2.4s, v3.4s */
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	WORD $0x6e25dc47 /* fmul v7.4s, v2.4s, v5.4s */; WORD $0x6e671c46 /* bsl v6.16b, v2.16b, v7.16b */
+#line 16 "branches.go" // dst[i] = v
+	WORD $0x3ca86886 /* str q6, [x4,x8] */
+#line 14 "branches.go" // for i, v := range x {
+	ADD $4, R12, R12; CMP R7, R12; BLO loop9
 
-loop10:
-	// branches.go:14: for i, v := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield15
+block10:
+#line 16 "branches.go" // dst[i] = v
+	ADD R5<<2, R4, R7; ADD R1<<2, R7, R7; WORD $0x3c9f00e4 /* stur q4, [x7,#-16] */; JMP block13
 
 block11:
-	CMP         R0, R2
-	BHS         done17
-	// branches.go:14: for i, v := range x {
-	WORD        $0xbc627882 // ldr s2, [x4,x2,lsl #2]
-	// branches.go:16: dst[i] = v
-	CMP         R1, R2
-	BHS         done16
-	// branches.go:18: dst[i] = 0.01 * v
-	FMULS       F0, F2, F3
-	// branches.go:15: if v > 0 {
-	FCMPS       F2, F1
-	FCSELS      MI, F2, F3, F2
-	// branches.go:16: dst[i] = v
-	WORD        $0xbc2278e2 // str s2, [x7,x2,lsl #2]
-	// branches.go:14: for i, v := range x {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop10
+#line 16 "branches.go"
+	CMP $2, R5; BLO block12
+#line 14 "branches.go" // for i, v := range x {
+	ADD R1<<2, R3, R7; WORD $0xfd4000e2 /* ldr d2, [x7] */
+#line 15 "branches.go" // if v > 0 {
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x2ea3e444 /* fcmgt v4.2s, v2.2s, v3.2s */
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	MOVD $data5<>(SB), R27; FMOVD (R27), F5; WORD $0x2e25dc46 /* fmul v6.2s, v2.2s, v5.2s */; WORD $0x6e661c44 /* bsl v4.16b, v2.16b, v6.16b */
+#line 14 "branches.go" // for i, v := range x {
+	ADD R5<<2, R3, R7; ADD R1<<2, R7, R7; WORD $0xfc5f80e2 /* ldur d2, [x7,#-8] */
+#line 15 "branches.go" // if v > 0 {
+	WORD $0x2ea3e443 /* fcmgt v3.2s, v2.2s, v3.2s */
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	WORD $0x2e25dc45 /* fmul v5.2s, v2.2s, v5.2s */; WORD $0x6e651c43 /* bsl v3.16b, v2.16b, v5.16b */
+#line 16 "branches.go" // dst[i] = v
+	ADD R1<<2, R4, R7; WORD $0xfd0000e4 /* str d4, [x7] */; ADD R5<<2, R4, R7; ADD R1<<2, R7, R7; WORD $0xfc1f80e3 /* stur d3, [x7,#-8] */; JMP block13
 
-done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+block12:
+#line 16 "branches.go"
+	MOVD $0, R5
 
 block13:
-	MOVD        $0, R2
-	JMP         block9
+#line 14 "branches.go" // for i, v := range x {
+	CMP R6, R5; BEQ done18; ADD R5, R1, R1
 
-rare14:
-	// branches.go:14: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 56(RSP)
-	FMOVQ       F2, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        48(RSP), R6
-	MOVD        56(RSP), R5
-	FMOVQ       16(RSP), F2
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         loop1
+loop14:
+#line 14 "branches.go"
+	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-yield15:
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data5<>(SB), R27
-	FMOVS       (R27), F0
-	MOVD        x_ptr+16(FP), R4
-	JMP         block11
+loop15:
+#line 14 "branches.go"
+	CMP R0, R1; BHS done24; WORD $0xbc617862 /* ldr s2, [x3,x1,lsl #2] */
+#line 15 "branches.go" // if v > 0 {
+	FCMPS F2, F0; BPL block16
+#line 16 "branches.go" // dst[i] = v
+	CMP R2, R1; BLO block17; MOVD $2, R0
+#line 16 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 16 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 16 "branches.go"
+	MOVD R2, r2+48(FP); RET
 
-done16:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+block16:
+#line 18 "branches.go" // dst[i] = 0.01 * v
+	FMULS F1, F2, F2
+#line 16 "branches.go" // dst[i] = v
+	CMP R2, R1; BHS done23
 
-done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+block17:
+#line 16 "branches.go"
+	WORD $0xbc217882 /* str s2, [x4,x1,lsl #2] */
+#line 14 "branches.go" // for i, v := range x {
+	ADD $1, R1, R1; CMP R5, R1; BLT loop15; CMP R0, R1; BLT rare22
+
+done18:
+#line 14 "branches.go"
+	MOVD $0, R0
+#line 14 "branches.go"
+	MOVD R0, r0+32(FP); RET
+
+yield19:
+#line 14 "branches.go"
+	MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 32(RSP), R1
+#line 14 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 14 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 14 "branches.go"
+	MOVD dst_ptr+0(FP), R4; MOVD $data3<>(SB), R27; FMOVS (R27), F1; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 14 "branches.go"
+	MOVD x_ptr+16(FP), R3; JMP block2
+
+rare20:
+#line 14 "branches.go"
+	MOVD 16(g), R13; CMP R13, RSP; BHI loop6; MOVD R1, 32(RSP); MOVD R12, 72(RSP); MOVD R11, 96(RSP); MOVD R10, 88(RSP); MOVD R8, 80(RSP); FMOVQ F4, 16(RSP)
+#line 14 "branches.go"
+	MOVD R9, 64(RSP); MOVD R7, 56(RSP); MOVD R5, 48(RSP); MOVD R6, 40(RSP); MOVD 96(RSP), R0
+#line 14 "branches.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); MOVD 88(RSP), R0
+#line 14 "branches.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); CALL yield<>(SB); MOVD 96(RSP), R0
+#line 14 "branches.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 96(RSP); MOVD 88(RSP), R0
+#line 14 "branches.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 32(RSP), R1
+#line 14 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 14 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 14 "branches.go"
+	MOVD dst_ptr+0(FP), R4; MOVD $data3<>(SB), R27; FMOVS (R27), F1; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 14 "branches.go"
+	MOVD x_ptr+16(FP), R3; MOVD $data4<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD 72(RSP), R12; MOVD 96(RSP), R11
+#line 14 "branches.go"
+	MOVD 88(RSP), R10; MOVD 80(RSP), R8; FMOVQ 16(RSP), F4; MOVD 64(RSP), R9; MOVD 56(RSP), R7; MOVD 48(RSP), R5; MOVD 40(RSP), R6; JMP loop6; MOVD $2, R0
+#line 14 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 14 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 14 "branches.go"
+	MOVD R2, r2+48(FP); RET
+
+done21:
+#line 14 "branches.go"
+	MOVD $3, R0
+#line 14 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 14 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 14 "branches.go"
+	MOVD R2, r2+48(FP); RET
+
+rare22:
+#line 14 "branches.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop14; MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 14 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 14 "branches.go"
+	MOVD dst_len+8(FP), R2; MOVD 32(RSP), R1
+#line 14 "branches.go"
+	MOVD dst_ptr+0(FP), R4; MOVD $data3<>(SB), R27; FMOVS (R27), F1; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 14 "branches.go"
+	MOVD x_ptr+16(FP), R3; JMP loop14; MOVD $2, R0
+#line 14 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 14 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 14 "branches.go"
+	MOVD R2, r2+48(FP); RET
+
+done23:
+#line 14 "branches.go"
+	MOVD $3, R0
+#line 14 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 14 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 14 "branches.go"
+	MOVD R2, r2+48(FP); RET
+
+done24:
+#line 14 "branches.go"
+	MOVD $1, R2
+#line 14 "branches.go"
+	MOVD R2, r0+32(FP)
+#line 14 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 14 "branches.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesGradeNEON(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesGradeNEON(SB), NOSPLIT, $208-56
 	NO_LOCAL_POINTERS
-	// branches.go:25: for i, s := range scores {
-	MOVD        scores_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done32
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $65, R6
-	MOVD        $70, R4
-	MOVD        $66, R5
-	MOVD        scores_ptr+16(FP), R3
-	MOVD        $0, R1
-	PCALIGN     $16
+#line 25 "branches.go" // for i, s := range scores {
+	MOVD scores_len+24(FP), R0; CMP $0, R0; BLE done38
+#line 25 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 25 "branches.go"
+	MOVD dst_ptr+0(FP), R3; MOVD $65, R5
+#line 25 "branches.go"
+	MOVD scores_ptr+16(FP), R4; MOVD $0, R1; PCALIGN $16
 
 loop1:
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield33
+#line 25 "branches.go"
+	MOVD 16(g), R6; CMP R6, RSP; BLS yield39
 
 block2:
-	// branches.go:25: for i, s := range scores {
-	ADD         $1, R1, R8
-	CMP         R0, R1
-	BGE         loop29
-	// branches.go:25: for i, s := range scores {
-	CMP         R0, R1
-	BHS         loop29
-	// branches.go:25: for i, s := range scores {
-	CMP         R2, R1
-	BLO         block4
-	// branches.go:25: for i, s := range scores {
-	MOVW        (R3)(R1<<2), R9
-	// branches.go:27: case s < 0:
-	CMPW        $0, R9
-	BLT         block3
-	// branches.go:25: for i, s := range scores {
-	CMP         R2, R1
-	BHS         done35
-	// branches.go:31: case s >= 70:
-	CMPW        $70, R9
-	CSEL        LT, R4, R5, R10
-	// branches.go:29: case s >= 90:
-	CMPW        $90, R9
-	CSEL        LT, R10, R6, R9
-	// branches.go:30: dst[i] = 'A'
-	MOVBU       R9, (R7)(R1)
+#line 25 "branches.go"
+	ADD $1, R1, R6; CMP R0, R1; BGE loop32; SUB R1, R0, R7; CMP $2, R7; BLO loop32; CMP R0, R1; BHS loop32; CMP R2, R1; BLO block7; MOVW (R4)(R1<<2), R7
+#line 27 "branches.go" // case s < 0:
+	CMPW $0, R7; BLT block6
+#line 29 "branches.go" // case s >= 90:
+	CMPW $90, R7; BLT block3
+#line 25 "branches.go" // for i, s := range scores {
+	CMP R2, R1; BHS done41
+#line 30 "branches.go" // dst[i] = 'A'
+	MOVBU R5, (R3)(R1); JMP block6
 
 block3:
-	// branches.go:25: for i, s := range scores {
-	MOVD        R8, R1
-	CMP         R0, R8
-	BLT         loop1
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 31 "branches.go" // case s >= 70:
+	CMPW $70, R7; BLT block4
+#line 25 "branches.go" // for i, s := range scores {
+	MOVD $66, R7; CMP R2, R1; BLO block5; MOVD $3, R0
+#line 25 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 25 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 25 "branches.go"
+	MOVD R2, r2+48(FP); RET
 
 block4:
-	// branches.go:25: for i, s := range scores {
-	SUB         R1, R0, R8
-	SUB         R1, R0, R9
-	SUB         R1, R2, R10
-	CMP         R9, R8
-	CSEL        LO, R8, R9, R9
-	CMP         R10, R9
-	CSEL        LO, R9, R10, R9
-	ADD         R1, R7, R10
-	MOVD        R10, R11
-	SUB         $1, R9, R12
-	ADD         R12, R11, R13
-	ADD         $1, R13, R13
-	ADD         R1<<2, R3, R14
-	ADD         R12<<2, R14, R12
-	ADD         $4, R12, R12
-	CMP         R14, R13
-	CSET        LE, R13
-	CMP         R11, R12
-	CSET        LE, R12
-	ORR         R12, R13, R12
-	ADD         $1, R11, R11
-	ADD         $4, R14, R13
-	CMP         R13, R11
-	CSET        LE, R11
-	ORR         R11, R12, R11
-	CBZW        R11, loop29
-	// branches.go:25: for i, s := range scores {
-	CMP         $16, R9
-	BLO         block19
-	// branches.go:25: for i, s := range scores {
-	SUB         $16, R9, R11
-	ADD         R9<<2, R3, R12
-	LSL         $2, R1, R13
-	ADD         R1<<2, R12, R12
-	WORD        $0xad7e0580 // ldp q0, q1, [x12,#-64]
-	WORD        $0xad7f0d82 // ldp q2, q3, [x12,#-32]
-	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204c4 // movi v4.4s, #0x46
-	WORD        $0x4ea03485 // cmgt v5.4s, v4.4s, v0.4s
-	WORD        $0x4ea13486 // cmgt v6.4s, v4.4s, v1.4s
-	WORD        $0x4ea23487 // cmgt v7.4s, v4.4s, v2.4s
-	WORD        $0x4ea33488 // cmgt v8.4s, v4.4s, v3.4s
-	WORD        $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
-	WORD        $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
-	WORD        $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD        $0x4f02e4c6 // movi v6.16b, #0x46
-	WORD        $0x4f02e447 // movi v7.16b, #0x42
-	WORD        $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020748 // movi v8.4s, #0x5a
-	WORD        $0x4ea03509 // cmgt v9.4s, v8.4s, v0.4s
-	WORD        $0x4ea1350a // cmgt v10.4s, v8.4s, v1.4s
-	WORD        $0x4ea2350b // cmgt v11.4s, v8.4s, v2.4s
-	WORD        $0x4ea3350c // cmgt v12.4s, v8.4s, v3.4s
-	WORD        $0x4e4a1929 // uzp1 v9.8h, v9.8h, v10.8h
-	WORD        $0x4e4c196a // uzp1 v10.8h, v11.8h, v12.8h
-	WORD        $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
-	WORD        $0x4f02e42a // movi v10.16b, #0x41
-	WORD        $0x6e6a1ca9 // bsl v9.16b, v5.16b, v10.16b
-	// branches.go:25: for i, s := range scores {
-	MOVD        $0, R15
-	CMP         $64, R9
-	BLO         block13
-	// branches.go:25: for i, s := range scores {
-	SUB         $64, R9, R12
-	ADD         R1<<2, R3, R14
-	FMOVQ       F9, 128(RSP)
-	FMOVQ       F3, 96(RSP)
-	FMOVQ       F2, 112(RSP)
-	FMOVQ       F1, 64(RSP)
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $16(RSP), R16
+#line 25 "branches.go"
+	MOVD $70, R7; CMP R2, R1; BHS done42
 
-loop5:
-	// branches.go:25: for i, s := range scores {
-	ORR         $16383, R15, R17
-	CMP         R17, R12
-	CSEL        LO, R12, R17, R17
+block5:
+#line 32 "branches.go" // dst[i] = 'B'
+	MOVBU R7, (R3)(R1)
 
-loop6:
-	// branches.go:25: for i, s := range scores {
-	ADD         R15<<2, R14, R19
-	WORD        $0xad401663 // ldp q3, q5, [x19]
-	WORD        $0xad412e69 // ldp q9, q11, [x19,#32]
-	WORD        $0xad42366c // ldp q12, q13, [x19,#64]
-	WORD        $0xad433e6e // ldp q14, q15, [x19,#96]
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea13c70 // cmge v16.4s, v3.4s, v1.4s
-	WORD        $0x4ea13cb1 // cmge v17.4s, v5.4s, v1.4s
-	WORD        $0x4ea13d32 // cmge v18.4s, v9.4s, v1.4s
-	WORD        $0x4ea13d73 // cmge v19.4s, v11.4s, v1.4s
-	WORD        $0x4ea13d94 // cmge v20.4s, v12.4s, v1.4s
-	WORD        $0x4ea13db5 // cmge v21.4s, v13.4s, v1.4s
-	WORD        $0x4ea13dd6 // cmge v22.4s, v14.4s, v1.4s
-	WORD        $0x4ea13df7 // cmge v23.4s, v15.4s, v1.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea33498 // cmgt v24.4s, v4.4s, v3.4s
-	WORD        $0x4ea53499 // cmgt v25.4s, v4.4s, v5.4s
-	WORD        $0x4ea9349a // cmgt v26.4s, v4.4s, v9.4s
-	WORD        $0x4eab349b // cmgt v27.4s, v4.4s, v11.4s
-	WORD        $0x4eac349c // cmgt v28.4s, v4.4s, v12.4s
-	WORD        $0x4ead349d // cmgt v29.4s, v4.4s, v13.4s
-	WORD        $0x4eae349e // cmgt v30.4s, v4.4s, v14.4s
-	WORD        $0x4eaf349f // cmgt v31.4s, v4.4s, v15.4s
-	WORD        $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
-	WORD        $0x4e5b1b59 // uzp1 v25.8h, v26.8h, v27.8h
-	WORD        $0x4e5d1b9a // uzp1 v26.8h, v28.8h, v29.8h
-	WORD        $0x4e5f1bdb // uzp1 v27.8h, v30.8h, v31.8h
-	WORD        $0x4e191b18 // uzp1 v24.16b, v24.16b, v25.16b
-	WORD        $0x4e1b1b59 // uzp1 v25.16b, v26.16b, v27.16b
-	WORD        $0x6e671cd8 // bsl v24.16b, v6.16b, v7.16b
-	WORD        $0x6e671cd9 // bsl v25.16b, v6.16b, v7.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4ea33503 // cmgt v3.4s, v8.4s, v3.4s
-	WORD        $0x4ea53505 // cmgt v5.4s, v8.4s, v5.4s
-	WORD        $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
-	WORD        $0x4eab350b // cmgt v11.4s, v8.4s, v11.4s
-	WORD        $0x4eac350c // cmgt v12.4s, v8.4s, v12.4s
-	WORD        $0x4ead350d // cmgt v13.4s, v8.4s, v13.4s
-	WORD        $0x4eae350e // cmgt v14.4s, v8.4s, v14.4s
-	WORD        $0x4eaf350f // cmgt v15.4s, v8.4s, v15.4s
-	WORD        $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
-	WORD        $0x4e4b1925 // uzp1 v5.8h, v9.8h, v11.8h
-	WORD        $0x4e4d1989 // uzp1 v9.8h, v12.8h, v13.8h
-	WORD        $0x4e4f19cb // uzp1 v11.8h, v14.8h, v15.8h
-	WORD        $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
-	WORD        $0x4e0b1925 // uzp1 v5.16b, v9.16b, v11.16b
-	WORD        $0x6e6a1f03 // bsl v3.16b, v24.16b, v10.16b
-	WORD        $0x6e6a1f25 // bsl v5.16b, v25.16b, v10.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e511a09 // uzp1 v9.8h, v16.8h, v17.8h
-	WORD        $0x4e531a4b // uzp1 v11.8h, v18.8h, v19.8h
-	WORD        $0x4e551a8c // uzp1 v12.8h, v20.8h, v21.8h
-	WORD        $0x4e571acd // uzp1 v13.8h, v22.8h, v23.8h
-	WORD        $0x4e0b1929 // uzp1 v9.16b, v9.16b, v11.16b
-	WORD        $0x4e0d198b // uzp1 v11.16b, v12.16b, v13.16b
-	WORD        $0x4eab1d2c // orr v12.16b, v9.16b, v11.16b
-	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d94 // mov x20, v12.d[0]
-	CBZ         R20, block9
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
-	WORD        $0x6e2cad8c // uminp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d94 // mov x20, v12.d[0]
-	CMN         $1, R20
-	BNE         block7
-	// branches.go:30: dst[i] = 'A'
-	ADD         R15, R10, R20
-	WORD        $0xad001683 // stp q3, q5, [x20]
-	JMP         block9
+block6:
+#line 25 "branches.go" // for i, s := range scores {
+	MOVD R6, R1; CMP R0, R6; BLT loop1; MOVD $0, R0
+#line 25 "branches.go"
+	MOVD R0, r0+32(FP); RET
 
 block7:
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x0e023d34 // umov w20, v9.h[0]
-	WORD        $0x4e221d69 // and v9.16b, v11.16b, v2.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x0e023d35 // umov w21, v9.h[0]
-	ORR         R21<<16, R20, R20
-	WORD        $0xad0097e3 // stp q3, q5, [sp,#16]
-	CBZ         R20, block9
-	// branches.go:30: dst[i] = 'A'
-	ADD         R15, R10, R21
+#line 25 "branches.go"
+	SUB R1, R0, R6; SUB R1, R2, R8; CMP R6, R7; CSEL LO, R7, R6, R6; CMP R8, R6; CSEL LO, R6, R8, R6; ADD R1, R3, R8; MOVD R8, R9; SUB $1, R6, R10
+#line 25 "branches.go"
+	ADD R10, R9, R11; ADD $1, R11, R11; ADD R1<<2, R4, R12; ADD R10<<2, R12, R10; ADD $4, R10, R10; CMP R12, R11; CSET LE, R11; CMP R9, R10; CSET LE, R10
+#line 25 "branches.go"
+	ORR R10, R11, R10; ADD $1, R9, R9; ADD $4, R12, R11; CMP R11, R9; CSET LE, R9; ORR R9, R10, R9; CBZW R9, loop32; CMP $16, R6; BLO block22
+#line 25 "branches.go"
+	SUB $16, R6, R9; ADD R6<<2, R4, R10; LSL $2, R1, R11; ADD R1<<2, R10, R10; WORD $0xad7e0540 /* ldp q0, q1, [x10,#-64] */
+#line 25 "branches.go"
+	WORD $0xad7f0d42 /* ldp q2, q3, [x10,#-32] */
+#line 27 "branches.go" // case s < 0:
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4ea43c05 /* cmge v5.4s, v0.4s, v4.4s */; WORD $0x4ea43c26 /* cmge v6.4s, v1.4s, v4.4s */
+#line 27 "branches.go"
+	WORD $0x4ea43c47 /* cmge v7.4s, v2.4s, v4.4s */; WORD $0x4ea43c68 /* cmge v8.4s, v3.4s, v4.4s */
+#line 29 "branches.go" // case s >= 90:
+	WORD $0x4f020749 /* movi v9.4s, #0x5a */; WORD $0x4ea93c0a /* cmge v10.4s, v0.4s, v9.4s */; WORD $0x4ea93c2b /* cmge v11.4s, v1.4s, v9.4s */
+#line 29 "branches.go"
+	WORD $0x4ea93c4c /* cmge v12.4s, v2.4s, v9.4s */; WORD $0x4ea93c6d /* cmge v13.4s, v3.4s, v9.4s */; WORD $0x4e2a1ca5 /* and v5.16b, v5.16b, v10.16b */
+#line 29 "branches.go"
+	WORD $0x4e2b1cc6 /* and v6.16b, v6.16b, v11.16b */; WORD $0x4e2c1ce7 /* and v7.16b, v7.16b, v12.16b */
+#line 29 "branches.go"
+	WORD $0x4e2d1d08 /* and v8.16b, v8.16b, v13.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4f04640a /* movi v10.4s, #0x80, lsl #24 */; WORD $0x4eaa840b /* add v11.4s, v0.4s, v10.4s */; WORD $0x4eaa842c /* add v12.4s, v1.4s, v10.4s */
+#line 30 "branches.go"
+	WORD $0x4eaa844d /* add v13.4s, v2.4s, v10.4s */; WORD $0x4eaa846e /* add v14.4s, v3.4s, v10.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F15
+#line 30 "branches.go"
+	WORD $0x4eab35eb /* cmgt v11.4s, v15.4s, v11.4s */; WORD $0x4eac35ec /* cmgt v12.4s, v15.4s, v12.4s */
+#line 30 "branches.go"
+	WORD $0x4ead35ed /* cmgt v13.4s, v15.4s, v13.4s */; WORD $0x4eae35ee /* cmgt v14.4s, v15.4s, v14.4s */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4f0204d0 /* movi v16.4s, #0x46 */; WORD $0x4ea03600 /* cmgt v0.4s, v16.4s, v0.4s */; WORD $0x4ea13601 /* cmgt v1.4s, v16.4s, v1.4s */
+#line 32 "branches.go"
+	WORD $0x4ea23602 /* cmgt v2.4s, v16.4s, v2.4s */; WORD $0x4ea33603 /* cmgt v3.4s, v16.4s, v3.4s */
+#line 34 "branches.go" // dst[i] = 'F'
+	WORD $0x4e411800 /* uzp1 v0.8h, v0.8h, v1.8h */; WORD $0x4e431841 /* uzp1 v1.8h, v2.8h, v3.8h */; WORD $0x4e011800 /* uzp1 v0.16b, v0.16b, v1.16b */
+#line 34 "branches.go"
+	WORD $0x4f02e4c1 /* movi v1.16b, #0x46 */; WORD $0x4f02e442 /* movi v2.16b, #0x42 */; WORD $0x6e621c20 /* bsl v0.16b, v1.16b, v2.16b */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4eab1ca3 /* orr v3.16b, v5.16b, v11.16b */; WORD $0x4eac1cc5 /* orr v5.16b, v6.16b, v12.16b */
+#line 32 "branches.go"
+	WORD $0x4ead1ce6 /* orr v6.16b, v7.16b, v13.16b */; WORD $0x4eae1d07 /* orr v7.16b, v8.16b, v14.16b */
+#line 32 "branches.go"
+	WORD $0x4e4c1968 /* uzp1 v8.8h, v11.8h, v12.8h */; WORD $0x4e4e19ab /* uzp1 v11.8h, v13.8h, v14.8h */
+#line 32 "branches.go"
+	WORD $0x4e0b1908 /* uzp1 v8.16b, v8.16b, v11.16b */; WORD $0x4f02e42b /* movi v11.16b, #0x41 */; WORD $0x6e6b1c08 /* bsl v8.16b, v0.16b, v11.16b */
+#line 25 "branches.go" // for i, s := range scores {
+	MOVD $0, R13; CMP $64, R6; BLO block16; SUB $64, R6, R10; ADD R1<<2, R4, R12; FMOVQ F8, 128(RSP); FMOVQ F7, 112(RSP); FMOVQ F6, 96(RSP)
+#line 25 "branches.go"
+	FMOVQ F5, 80(RSP); FMOVQ F3, 64(RSP); MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $16(RSP), R14
 
 loop8:
-	// branches.go:30: dst[i] = 'A'
-	RBIT        R20, R22
-	CLZ         R22, R22
-	ADD         R22, R16, R23
-	MOVBU       0(R23), R23
-	MOVBU       R23, (R21)(R22)
-	SUB         $1, R20, R22
-	AND         R22, R20, R20
-	CBNZ        R20, loop8
+#line 25 "branches.go"
+	ORR $16383, R13, R15; CMP R15, R10; CSEL LO, R10, R15, R15
 
-block9:
-	// branches.go:25: for i, s := range scores {
-	WORD        $0xad441663 // ldp q3, q5, [x19,#128]
-	WORD        $0xad452e69 // ldp q9, q11, [x19,#160]
-	WORD        $0xad46366c // ldp q12, q13, [x19,#192]
-	WORD        $0xad473e6e // ldp q14, q15, [x19,#224]
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea13c70 // cmge v16.4s, v3.4s, v1.4s
-	WORD        $0x4ea13cb1 // cmge v17.4s, v5.4s, v1.4s
-	WORD        $0x4ea13d32 // cmge v18.4s, v9.4s, v1.4s
-	WORD        $0x4ea13d73 // cmge v19.4s, v11.4s, v1.4s
-	WORD        $0x4ea13d94 // cmge v20.4s, v12.4s, v1.4s
-	WORD        $0x4ea13db5 // cmge v21.4s, v13.4s, v1.4s
-	WORD        $0x4ea13dd6 // cmge v22.4s, v14.4s, v1.4s
-	WORD        $0x4ea13df7 // cmge v23.4s, v15.4s, v1.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea33498 // cmgt v24.4s, v4.4s, v3.4s
-	WORD        $0x4ea53499 // cmgt v25.4s, v4.4s, v5.4s
-	WORD        $0x4ea9349a // cmgt v26.4s, v4.4s, v9.4s
-	WORD        $0x4eab349b // cmgt v27.4s, v4.4s, v11.4s
-	WORD        $0x4eac349c // cmgt v28.4s, v4.4s, v12.4s
-	WORD        $0x4ead349d // cmgt v29.4s, v4.4s, v13.4s
-	WORD        $0x4eae349e // cmgt v30.4s, v4.4s, v14.4s
-	WORD        $0x4eaf349f // cmgt v31.4s, v4.4s, v15.4s
-	WORD        $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
-	WORD        $0x4e5b1b59 // uzp1 v25.8h, v26.8h, v27.8h
-	WORD        $0x4e5d1b9a // uzp1 v26.8h, v28.8h, v29.8h
-	WORD        $0x4e5f1bdb // uzp1 v27.8h, v30.8h, v31.8h
-	WORD        $0x4e191b18 // uzp1 v24.16b, v24.16b, v25.16b
-	WORD        $0x4e1b1b59 // uzp1 v25.16b, v26.16b, v27.16b
-	WORD        $0x6e671cd8 // bsl v24.16b, v6.16b, v7.16b
-	WORD        $0x6e671cd9 // bsl v25.16b, v6.16b, v7.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4ea33503 // cmgt v3.4s, v8.4s, v3.4s
-	WORD        $0x4ea53505 // cmgt v5.4s, v8.4s, v5.4s
-	WORD        $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
-	WORD        $0x4eab350b // cmgt v11.4s, v8.4s, v11.4s
-	WORD        $0x4eac350c // cmgt v12.4s, v8.4s, v12.4s
-	WORD        $0x4ead350d // cmgt v13.4s, v8.4s, v13.4s
-	WORD        $0x4eae350e // cmgt v14.4s, v8.4s, v14.4s
-	WORD        $0x4eaf350f // cmgt v15.4s, v8.4s, v15.4s
-	WORD        $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
-	WORD        $0x4e4b1925 // uzp1 v5.8h, v9.8h, v11.8h
-	WORD        $0x4e4d1989 // uzp1 v9.8h, v12.8h, v13.8h
-	WORD        $0x4e4f19cb // uzp1 v11.8h, v14.8h, v15.8h
-	WORD        $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
-	WORD        $0x4e0b1925 // uzp1 v5.16b, v9.16b, v11.16b
-	WORD        $0x6e6a1f03 // bsl v3.16b, v24.16b, v10.16b
-	WORD        $0x6e6a1f25 // bsl v5.16b, v25.16b, v10.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e511a09 // uzp1 v9.8h, v16.8h, v17.8h
-	WORD        $0x4e531a4b // uzp1 v11.8h, v18.8h, v19.8h
-	WORD        $0x4e551a8c // uzp1 v12.8h, v20.8h, v21.8h
-	WORD        $0x4e571acd // uzp1 v13.8h, v22.8h, v23.8h
-	WORD        $0x4e0b1929 // uzp1 v9.16b, v9.16b, v11.16b
-	WORD        $0x4e0d198b // uzp1 v11.16b, v12.16b, v13.16b
-	WORD        $0x4eab1d2c // orr v12.16b, v9.16b, v11.16b
-	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d93 // mov x19, v12.d[0]
-	CBZ         R19, block12
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
-	WORD        $0x6e2cad8c // uminp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d93 // mov x19, v12.d[0]
-	CMN         $1, R19
-	BNE         block10
-	// branches.go:30: dst[i] = 'A'
-	ADD         R15, R10, R19
-	WORD        $0xad011663 // stp q3, q5, [x19,#32]
-	JMP         block12
+loop9:
+#line 25 "branches.go"
+	ADD R13<<2, R12, R16; WORD $0xad401603 /* ldp q3, q5, [x16] */; WORD $0xad411e06 /* ldp q6, q7, [x16,#32] */
+#line 25 "branches.go"
+	WORD $0xad422e08 /* ldp q8, q11, [x16,#64] */; WORD $0xad43360c /* ldp q12, q13, [x16,#96] */
+#line 27 "branches.go" // case s < 0:
+	WORD $0x4ea43c6e /* cmge v14.4s, v3.4s, v4.4s */; WORD $0x4ea43cb1 /* cmge v17.4s, v5.4s, v4.4s */; WORD $0x4ea43cd2 /* cmge v18.4s, v6.4s, v4.4s */
+#line 27 "branches.go"
+	WORD $0x4ea43cf3 /* cmge v19.4s, v7.4s, v4.4s */; WORD $0x4ea43d14 /* cmge v20.4s, v8.4s, v4.4s */; WORD $0x4ea43d75 /* cmge v21.4s, v11.4s, v4.4s */
+#line 27 "branches.go"
+	WORD $0x4ea43d96 /* cmge v22.4s, v12.4s, v4.4s */; WORD $0x4ea43db7 /* cmge v23.4s, v13.4s, v4.4s */
+#line 29 "branches.go" // case s >= 90:
+	WORD $0x4ea93c78 /* cmge v24.4s, v3.4s, v9.4s */; WORD $0x4ea93cb9 /* cmge v25.4s, v5.4s, v9.4s */; WORD $0x4ea93cda /* cmge v26.4s, v6.4s, v9.4s */
+#line 29 "branches.go"
+	WORD $0x4ea93cfb /* cmge v27.4s, v7.4s, v9.4s */; WORD $0x4ea93d1c /* cmge v28.4s, v8.4s, v9.4s */; WORD $0x4ea93d7d /* cmge v29.4s, v11.4s, v9.4s */
+#line 29 "branches.go"
+	WORD $0x4ea93d9e /* cmge v30.4s, v12.4s, v9.4s */; WORD $0x4ea93dbf /* cmge v31.4s, v13.4s, v9.4s */
+#line 29 "branches.go"
+	WORD $0x4e381dce /* and v14.16b, v14.16b, v24.16b */; WORD $0x4e391e31 /* and v17.16b, v17.16b, v25.16b */
+#line 29 "branches.go"
+	WORD $0x4e3a1e52 /* and v18.16b, v18.16b, v26.16b */; WORD $0x4e3b1e73 /* and v19.16b, v19.16b, v27.16b */
+#line 29 "branches.go"
+	WORD $0x4e3c1e94 /* and v20.16b, v20.16b, v28.16b */; WORD $0x4e3d1eb5 /* and v21.16b, v21.16b, v29.16b */
+#line 29 "branches.go"
+	WORD $0x4e3e1ed6 /* and v22.16b, v22.16b, v30.16b */; WORD $0x4e3f1ef7 /* and v23.16b, v23.16b, v31.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4eaa8478 /* add v24.4s, v3.4s, v10.4s */; WORD $0x4eaa84b9 /* add v25.4s, v5.4s, v10.4s */; WORD $0x4eaa84da /* add v26.4s, v6.4s, v10.4s */
+#line 30 "branches.go"
+	WORD $0x4eaa84fb /* add v27.4s, v7.4s, v10.4s */; WORD $0x4eaa851c /* add v28.4s, v8.4s, v10.4s */; WORD $0x4eaa857d /* add v29.4s, v11.4s, v10.4s */
+#line 30 "branches.go"
+	WORD $0x4eaa859e /* add v30.4s, v12.4s, v10.4s */; WORD $0x4eaa85bf /* add v31.4s, v13.4s, v10.4s */; WORD $0x4eb835f8 /* cmgt v24.4s, v15.4s, v24.4s */
+#line 30 "branches.go"
+	WORD $0x4eb935f9 /* cmgt v25.4s, v15.4s, v25.4s */; WORD $0x4eba35fa /* cmgt v26.4s, v15.4s, v26.4s */
+#line 30 "branches.go"
+	WORD $0x4ebb35fb /* cmgt v27.4s, v15.4s, v27.4s */; WORD $0x4ebc35fc /* cmgt v28.4s, v15.4s, v28.4s */
+#line 30 "branches.go"
+	WORD $0x4ebd35fd /* cmgt v29.4s, v15.4s, v29.4s */; WORD $0x4ebe35fe /* cmgt v30.4s, v15.4s, v30.4s */
+#line 30 "branches.go"
+	WORD $0x4ebf35ff /* cmgt v31.4s, v15.4s, v31.4s */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4ea33603 /* cmgt v3.4s, v16.4s, v3.4s */; WORD $0x4ea53605 /* cmgt v5.4s, v16.4s, v5.4s */; WORD $0x4ea63606 /* cmgt v6.4s, v16.4s, v6.4s */
+#line 32 "branches.go"
+	WORD $0x4ea73607 /* cmgt v7.4s, v16.4s, v7.4s */; WORD $0x4ea83608 /* cmgt v8.4s, v16.4s, v8.4s */; WORD $0x4eab360b /* cmgt v11.4s, v16.4s, v11.4s */
+#line 32 "branches.go"
+	WORD $0x4eac360c /* cmgt v12.4s, v16.4s, v12.4s */; WORD $0x4ead360d /* cmgt v13.4s, v16.4s, v13.4s */
+#line 34 "branches.go" // dst[i] = 'F'
+	WORD $0x4e451863 /* uzp1 v3.8h, v3.8h, v5.8h */; WORD $0x4e4718c5 /* uzp1 v5.8h, v6.8h, v7.8h */; WORD $0x4e4b1906 /* uzp1 v6.8h, v8.8h, v11.8h */
+#line 34 "branches.go"
+	WORD $0x4e4d1987 /* uzp1 v7.8h, v12.8h, v13.8h */; WORD $0x4e051863 /* uzp1 v3.16b, v3.16b, v5.16b */
+#line 34 "branches.go"
+	WORD $0x4e0718c5 /* uzp1 v5.16b, v6.16b, v7.16b */; WORD $0x6e621c23 /* bsl v3.16b, v1.16b, v2.16b */; WORD $0x6e621c25 /* bsl v5.16b, v1.16b, v2.16b */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4eb81dc6 /* orr v6.16b, v14.16b, v24.16b */; WORD $0x4eb91e27 /* orr v7.16b, v17.16b, v25.16b */
+#line 32 "branches.go"
+	WORD $0x4eba1e48 /* orr v8.16b, v18.16b, v26.16b */; WORD $0x4ebb1e6b /* orr v11.16b, v19.16b, v27.16b */
+#line 32 "branches.go"
+	WORD $0x4ebc1e8c /* orr v12.16b, v20.16b, v28.16b */; WORD $0x4ebd1ead /* orr v13.16b, v21.16b, v29.16b */
+#line 32 "branches.go"
+	WORD $0x4ebe1ece /* orr v14.16b, v22.16b, v30.16b */; WORD $0x4ebf1ef1 /* orr v17.16b, v23.16b, v31.16b */
+#line 32 "branches.go"
+	WORD $0x4e591b12 /* uzp1 v18.8h, v24.8h, v25.8h */; WORD $0x4e5b1b53 /* uzp1 v19.8h, v26.8h, v27.8h */
+#line 32 "branches.go"
+	WORD $0x4e5d1b94 /* uzp1 v20.8h, v28.8h, v29.8h */; WORD $0x4e5f1bd5 /* uzp1 v21.8h, v30.8h, v31.8h */
+#line 32 "branches.go"
+	WORD $0x4e131a52 /* uzp1 v18.16b, v18.16b, v19.16b */; WORD $0x4e151a93 /* uzp1 v19.16b, v20.16b, v21.16b */; WORD $0x4f02e434 /* movi v20.16b, #0x41 */
+#line 32 "branches.go"
+	WORD $0x6e741c72 /* bsl v18.16b, v3.16b, v20.16b */; WORD $0x6e741cb3 /* bsl v19.16b, v5.16b, v20.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4e4718c3 /* uzp1 v3.8h, v6.8h, v7.8h */; WORD $0x4e4b1905 /* uzp1 v5.8h, v8.8h, v11.8h */; WORD $0x4e4d1986 /* uzp1 v6.8h, v12.8h, v13.8h */
+#line 30 "branches.go"
+	WORD $0x4e5119c7 /* uzp1 v7.8h, v14.8h, v17.8h */; WORD $0x4e051863 /* uzp1 v3.16b, v3.16b, v5.16b */
+#line 30 "branches.go"
+	WORD $0x4e0718c5 /* uzp1 v5.16b, v6.16b, v7.16b */; WORD $0x4ea51c66 /* orr v6.16b, v3.16b, v5.16b */
+#line 30 "branches.go"
+	WORD $0x6e26a4c6 /* umaxp v6.16b, v6.16b, v6.16b */; WORD $0x4e083cd1 /* mov x17, v6.d[0] */; CBZ R17, block12
+#line 30 "branches.go"
+	WORD $0x4e251c66 /* and v6.16b, v3.16b, v5.16b */; WORD $0x6e26acc6 /* uminp v6.16b, v6.16b, v6.16b */; WORD $0x4e083cd1 /* mov x17, v6.d[0] */
+#line 30 "branches.go"
+	CMN $1, R17; BNE block10; ADD R13, R8, R17; WORD $0xad004e32 /* stp q18, q19, [x17] */; JMP block12
 
 block10:
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x0e023d33 // umov w19, v9.h[0]
-	WORD        $0x4e221d69 // and v9.16b, v11.16b, v2.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x0e023d34 // umov w20, v9.h[0]
-	ORR         R20<<16, R19, R19
-	WORD        $0xad0097e3 // stp q3, q5, [sp,#16]
-	CBZ         R19, block12
-	// branches.go:30: dst[i] = 'A'
-	ADD         R15, R10, R20
+#line 30 "branches.go"
+	WORD $0x4e201c63 /* and v3.16b, v3.16b, v0.16b */; WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */
+#line 30 "branches.go"
+	WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */; WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */; WORD $0x0e023c71 /* umov w17, v3.h[0] */
+#line 30 "branches.go"
+	WORD $0x4e201ca3 /* and v3.16b, v5.16b, v0.16b */; WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */
+#line 30 "branches.go"
+	WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */; WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */; WORD $0x0e023c73 /* umov w19, v3.h[0] */
+#line 30 "branches.go"
+	ORR R19<<16, R17, R17; WORD $0xad00cff2 /* stp q18, q19, [sp,#16] */; CBZ R17, block12; ADD R13, R8, R19
 
 loop11:
-	// branches.go:30: dst[i] = 'A'
-	RBIT        R19, R21
-	CLZ         R21, R21
-	ADD         R21, R16, R22
-	MOVBU       0(R22), R22
-	ADD         R21, R20, R21
-	MOVBU       R22, 32(R21)
-	SUB         $1, R19, R21
-	AND         R21, R19, R19
-	CBNZ        R19, loop11
+#line 30 "branches.go"
+	RBIT R17, R20; CLZ R20, R20; ADD R20, R14, R21; MOVBU 0(R21), R21; MOVBU R21, (R19)(R20); SUB $1, R17, R20; AND R20, R17, R17; CBNZ R17, loop11
 
 block12:
-	// branches.go:25: for i, s := range scores {
-	ADD         $64, R15, R15
-	CMP         R17, R15
-	BLS         loop6
-	// branches.go:25: for i, s := range scores {
-	CMP         R12, R15
-	BLS         rare34
-	FMOVQ       128(RSP), F9
-	FMOVQ       96(RSP), F3
-	FMOVQ       112(RSP), F2
-	FMOVQ       64(RSP), F1
+#line 25 "branches.go" // for i, s := range scores {
+	WORD $0xad441603 /* ldp q3, q5, [x16,#128] */; WORD $0xad451e06 /* ldp q6, q7, [x16,#160] */; WORD $0xad462e08 /* ldp q8, q11, [x16,#192] */
+#line 25 "branches.go"
+	WORD $0xad47360c /* ldp q12, q13, [x16,#224] */
+#line 27 "branches.go" // case s < 0:
+	WORD $0x4ea43c6e /* cmge v14.4s, v3.4s, v4.4s */; WORD $0x4ea43cb1 /* cmge v17.4s, v5.4s, v4.4s */; WORD $0x4ea43cd2 /* cmge v18.4s, v6.4s, v4.4s */
+#line 27 "branches.go"
+	WORD $0x4ea43cf3 /* cmge v19.4s, v7.4s, v4.4s */; WORD $0x4ea43d15 /* cmge v21.4s, v8.4s, v4.4s */; WORD $0x4ea43d76 /* cmge v22.4s, v11.4s, v4.4s */
+#line 27 "branches.go"
+	WORD $0x4ea43d97 /* cmge v23.4s, v12.4s, v4.4s */; WORD $0x4ea43db8 /* cmge v24.4s, v13.4s, v4.4s */
+#line 29 "branches.go" // case s >= 90:
+	WORD $0x4ea93c79 /* cmge v25.4s, v3.4s, v9.4s */; WORD $0x4ea93cba /* cmge v26.4s, v5.4s, v9.4s */; WORD $0x4ea93cdb /* cmge v27.4s, v6.4s, v9.4s */
+#line 29 "branches.go"
+	WORD $0x4ea93cfc /* cmge v28.4s, v7.4s, v9.4s */; WORD $0x4ea93d1d /* cmge v29.4s, v8.4s, v9.4s */; WORD $0x4ea93d7e /* cmge v30.4s, v11.4s, v9.4s */
+#line 29 "branches.go"
+	WORD $0x4ea93d9f /* cmge v31.4s, v12.4s, v9.4s */; WORD $0x4ea93db4 /* cmge v20.4s, v13.4s, v9.4s */
+#line 29 "branches.go"
+	WORD $0x4e391dce /* and v14.16b, v14.16b, v25.16b */; WORD $0x4e3a1e31 /* and v17.16b, v17.16b, v26.16b */
+#line 29 "branches.go"
+	WORD $0x4e3b1e52 /* and v18.16b, v18.16b, v27.16b */; WORD $0x4e3c1e73 /* and v19.16b, v19.16b, v28.16b */
+#line 29 "branches.go"
+	WORD $0x4e3d1eb5 /* and v21.16b, v21.16b, v29.16b */; WORD $0x4e3e1ed6 /* and v22.16b, v22.16b, v30.16b */
+#line 29 "branches.go"
+	WORD $0x4e3f1ef7 /* and v23.16b, v23.16b, v31.16b */; WORD $0x4e341f14 /* and v20.16b, v24.16b, v20.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4eaa8478 /* add v24.4s, v3.4s, v10.4s */; WORD $0x4eaa84b9 /* add v25.4s, v5.4s, v10.4s */; WORD $0x4eaa84da /* add v26.4s, v6.4s, v10.4s */
+#line 30 "branches.go"
+	WORD $0x4eaa84fb /* add v27.4s, v7.4s, v10.4s */; WORD $0x4eaa851c /* add v28.4s, v8.4s, v10.4s */; WORD $0x4eaa857d /* add v29.4s, v11.4s, v10.4s */
+#line 30 "branches.go"
+	WORD $0x4eaa859e /* add v30.4s, v12.4s, v10.4s */; WORD $0x4eaa85bf /* add v31.4s, v13.4s, v10.4s */; WORD $0x4eb835f8 /* cmgt v24.4s, v15.4s, v24.4s */
+#line 30 "branches.go"
+	WORD $0x4eb935f9 /* cmgt v25.4s, v15.4s, v25.4s */; WORD $0x4eba35fa /* cmgt v26.4s, v15.4s, v26.4s */
+#line 30 "branches.go"
+	WORD $0x4ebb35fb /* cmgt v27.4s, v15.4s, v27.4s */; WORD $0x4ebc35fc /* cmgt v28.4s, v15.4s, v28.4s */
+#line 30 "branches.go"
+	WORD $0x4ebd35fd /* cmgt v29.4s, v15.4s, v29.4s */; WORD $0x4ebe35fe /* cmgt v30.4s, v15.4s, v30.4s */
+#line 30 "branches.go"
+	WORD $0x4ebf35ff /* cmgt v31.4s, v15.4s, v31.4s */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4ea33603 /* cmgt v3.4s, v16.4s, v3.4s */; WORD $0x4ea53605 /* cmgt v5.4s, v16.4s, v5.4s */; WORD $0x4ea63606 /* cmgt v6.4s, v16.4s, v6.4s */
+#line 32 "branches.go"
+	WORD $0x4ea73607 /* cmgt v7.4s, v16.4s, v7.4s */; WORD $0x4ea83608 /* cmgt v8.4s, v16.4s, v8.4s */; WORD $0x4eab360b /* cmgt v11.4s, v16.4s, v11.4s */
+#line 32 "branches.go"
+	WORD $0x4eac360c /* cmgt v12.4s, v16.4s, v12.4s */; WORD $0x4ead360d /* cmgt v13.4s, v16.4s, v13.4s */
+#line 34 "branches.go" // dst[i] = 'F'
+	WORD $0x4e451863 /* uzp1 v3.8h, v3.8h, v5.8h */; WORD $0x4e4718c5 /* uzp1 v5.8h, v6.8h, v7.8h */; WORD $0x4e4b1906 /* uzp1 v6.8h, v8.8h, v11.8h */
+#line 34 "branches.go"
+	WORD $0x4e4d1987 /* uzp1 v7.8h, v12.8h, v13.8h */; WORD $0x4e051863 /* uzp1 v3.16b, v3.16b, v5.16b */
+#line 34 "branches.go"
+	WORD $0x4e0718c5 /* uzp1 v5.16b, v6.16b, v7.16b */; WORD $0x6e621c23 /* bsl v3.16b, v1.16b, v2.16b */; WORD $0x6e621c25 /* bsl v5.16b, v1.16b, v2.16b */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4eb81dc6 /* orr v6.16b, v14.16b, v24.16b */; WORD $0x4eb91e27 /* orr v7.16b, v17.16b, v25.16b */
+#line 32 "branches.go"
+	WORD $0x4eba1e48 /* orr v8.16b, v18.16b, v26.16b */; WORD $0x4ebb1e6b /* orr v11.16b, v19.16b, v27.16b */
+#line 32 "branches.go"
+	WORD $0x4ebc1eac /* orr v12.16b, v21.16b, v28.16b */; WORD $0x4ebd1ecd /* orr v13.16b, v22.16b, v29.16b */
+#line 32 "branches.go"
+	WORD $0x4ebe1eee /* orr v14.16b, v23.16b, v30.16b */; WORD $0x4ebf1e91 /* orr v17.16b, v20.16b, v31.16b */
+#line 32 "branches.go"
+	WORD $0x4e591b12 /* uzp1 v18.8h, v24.8h, v25.8h */; WORD $0x4e5b1b53 /* uzp1 v19.8h, v26.8h, v27.8h */
+#line 32 "branches.go"
+	WORD $0x4e5d1b94 /* uzp1 v20.8h, v28.8h, v29.8h */; WORD $0x4e5f1bd5 /* uzp1 v21.8h, v30.8h, v31.8h */
+#line 32 "branches.go"
+	WORD $0x4e131a52 /* uzp1 v18.16b, v18.16b, v19.16b */; WORD $0x4e151a93 /* uzp1 v19.16b, v20.16b, v21.16b */; WORD $0x4f02e434 /* movi v20.16b, #0x41 */
+#line 32 "branches.go"
+	WORD $0x6e741c72 /* bsl v18.16b, v3.16b, v20.16b */; WORD $0x6e741cb3 /* bsl v19.16b, v5.16b, v20.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4e4718c3 /* uzp1 v3.8h, v6.8h, v7.8h */; WORD $0x4e4b1905 /* uzp1 v5.8h, v8.8h, v11.8h */; WORD $0x4e4d1986 /* uzp1 v6.8h, v12.8h, v13.8h */
+#line 30 "branches.go"
+	WORD $0x4e5119c7 /* uzp1 v7.8h, v14.8h, v17.8h */; WORD $0x4e051863 /* uzp1 v3.16b, v3.16b, v5.16b */
+#line 30 "branches.go"
+	WORD $0x4e0718c5 /* uzp1 v5.16b, v6.16b, v7.16b */; WORD $0x4ea51c66 /* orr v6.16b, v3.16b, v5.16b */
+#line 30 "branches.go"
+	WORD $0x6e26a4c6 /* umaxp v6.16b, v6.16b, v6.16b */; WORD $0x4e083cd0 /* mov x16, v6.d[0] */; CBZ R16, block15
+#line 30 "branches.go"
+	WORD $0x4e251c66 /* and v6.16b, v3.16b, v5.16b */; WORD $0x6e26acc6 /* uminp v6.16b, v6.16b, v6.16b */; WORD $0x4e083cd0 /* mov x16, v6.d[0] */
+#line 30 "branches.go"
+	CMN $1, R16; BNE block13; ADD R13, R8, R16; WORD $0xad014e12 /* stp q18, q19, [x16,#32] */; JMP block15
 
 block13:
-	// branches.go:25: for i, s := range scores {
-	SUB         R15, R9, R10
-	CMP         $17, R10
-	BLO         block17
-	MOVD        $48(RSP), R10
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F11
+#line 30 "branches.go"
+	WORD $0x4e201c63 /* and v3.16b, v3.16b, v0.16b */; WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */
+#line 30 "branches.go"
+	WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */; WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */; WORD $0x0e023c70 /* umov w16, v3.h[0] */
+#line 30 "branches.go"
+	WORD $0x4e201ca3 /* and v3.16b, v5.16b, v0.16b */; WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */
+#line 30 "branches.go"
+	WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */; WORD $0x4e23bc63 /* addp v3.16b, v3.16b, v3.16b */; WORD $0x0e023c71 /* umov w17, v3.h[0] */
+#line 30 "branches.go"
+	ORR R17<<16, R16, R16; WORD $0xad00cff2 /* stp q18, q19, [sp,#16] */; CBZ R16, block15; ADD R13, R8, R17
 
 loop14:
-	// branches.go:25: for i, s := range scores {
-	LSL         $2, R15, R12
-	ADD         R13, R12, R12
-	ADD         R12, R3, R12
-	WORD        $0xad40358c // ldp q12, q13, [x12]
-	WORD        $0xad413d8e // ldp q14, q15, [x12,#32]
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea53d90 // cmge v16.4s, v12.4s, v5.4s
-	WORD        $0x4ea53db1 // cmge v17.4s, v13.4s, v5.4s
-	WORD        $0x4ea53dd2 // cmge v18.4s, v14.4s, v5.4s
-	WORD        $0x4ea53df3 // cmge v19.4s, v15.4s, v5.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eac3494 // cmgt v20.4s, v4.4s, v12.4s
-	WORD        $0x4ead3495 // cmgt v21.4s, v4.4s, v13.4s
-	WORD        $0x4eae3496 // cmgt v22.4s, v4.4s, v14.4s
-	WORD        $0x4eaf3497 // cmgt v23.4s, v4.4s, v15.4s
-	WORD        $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
-	WORD        $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
-	WORD        $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
-	WORD        $0x6e671cd4 // bsl v20.16b, v6.16b, v7.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eac350c // cmgt v12.4s, v8.4s, v12.4s
-	WORD        $0x4ead350d // cmgt v13.4s, v8.4s, v13.4s
-	WORD        $0x4eae350e // cmgt v14.4s, v8.4s, v14.4s
-	WORD        $0x4eaf350f // cmgt v15.4s, v8.4s, v15.4s
-	WORD        $0x4e4d198c // uzp1 v12.8h, v12.8h, v13.8h
-	WORD        $0x4e4f19cd // uzp1 v13.8h, v14.8h, v15.8h
-	WORD        $0x4e0d198c // uzp1 v12.16b, v12.16b, v13.16b
-	WORD        $0x6e6a1e8c // bsl v12.16b, v20.16b, v10.16b
-	// branches.go:30: dst[i] = 'A'
-	ADD         R15, R1, R12
-	ADD         R12, R7, R14
-	WORD        $0x4e511a0d // uzp1 v13.8h, v16.8h, v17.8h
-	WORD        $0x4e531a4e // uzp1 v14.8h, v18.8h, v19.8h
-	WORD        $0x4e0e19ad // uzp1 v13.16b, v13.16b, v14.16b
-	WORD        $0x6e2da5ae // umaxp v14.16b, v13.16b, v13.16b
-	WORD        $0x4e083dd0 // mov x16, v14.d[0]
-	CBZ         R16, block16
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x6e2dadae // uminp v14.16b, v13.16b, v13.16b
-	WORD        $0x4e083dd0 // mov x16, v14.d[0]
-	CMN         $1, R16
-	BNE         block15
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x3cac68ec // str q12, [x7,x12]
-	JMP         block16
+#line 30 "branches.go"
+	RBIT R16, R19; CLZ R19, R19; ADD R19, R14, R20; MOVBU 0(R20), R20; ADD R19, R17, R19; MOVBU R20, 32(R19); SUB $1, R16, R19; AND R19, R16, R16
+#line 30 "branches.go"
+	CBNZ R16, loop14
 
 block15:
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
-	WORD        $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
-	WORD        $0x0e023db0 // umov w16, v13.h[0]
-	MOVD        R10, R17
-	SUB         R14, R17, R14
-	AND         $1, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	WORD        $0x3c3168ec // str b12, [x7,x17]
-	AND         $2, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $1, R17, R17
-	WORD        $0x0d00062c // st1 {v12.b}[1], [x17]
-	AND         $4, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $2, R17, R17
-	WORD        $0x0d000a2c // st1 {v12.b}[2], [x17]
-	AND         $8, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $3, R17, R17
-	WORD        $0x0d000e2c // st1 {v12.b}[3], [x17]
-	AND         $16, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $4, R17, R17
-	WORD        $0x0d00122c // st1 {v12.b}[4], [x17]
-	AND         $32, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $5, R17, R17
-	WORD        $0x0d00162c // st1 {v12.b}[5], [x17]
-	AND         $64, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $6, R17, R17
-	WORD        $0x0d001a2c // st1 {v12.b}[6], [x17]
-	AND         $128, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $7, R17, R17
-	WORD        $0x0d001e2c // st1 {v12.b}[7], [x17]
-	AND         $256, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $8, R17, R17
-	WORD        $0x4d00022c // st1 {v12.b}[8], [x17]
-	AND         $512, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $9, R17, R17
-	WORD        $0x4d00062c // st1 {v12.b}[9], [x17]
-	AND         $1024, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $10, R17, R17
-	WORD        $0x4d000a2c // st1 {v12.b}[10], [x17]
-	AND         $2048, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $11, R17, R17
-	WORD        $0x4d000e2c // st1 {v12.b}[11], [x17]
-	AND         $4096, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $12, R17, R17
-	WORD        $0x4d00122c // st1 {v12.b}[12], [x17]
-	AND         $8192, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $13, R17, R17
-	WORD        $0x4d00162c // st1 {v12.b}[13], [x17]
-	AND         $16384, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R14, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R7, R17
-	ADD         $14, R17, R17
-	WORD        $0x4d001a2c // st1 {v12.b}[14], [x17]
-	AND         $32768, R16, R16
-	CMP         $0, R16
-	CSEL        EQ, R14, ZR, R14
-	ADD         R14, R12, R12
-	ADD         R12, R7, R12
-	ADD         $15, R12, R12
-	WORD        $0x4d001d8c // st1 {v12.b}[15], [x12]
+#line 25 "branches.go" // for i, s := range scores {
+	ADD $64, R13, R13; CMP R15, R13; BLS loop9; CMP R10, R13; BLS rare40; WORD $0x4eb41e8b /* mov v11.16b, v20.16b */; FMOVQ 128(RSP), F8
+#line 25 "branches.go"
+	FMOVQ 112(RSP), F7; FMOVQ 96(RSP), F6; FMOVQ 80(RSP), F5; FMOVQ 64(RSP), F3
 
 block16:
-	// branches.go:25: for i, s := range scores {
-	ADD         $16, R15, R15
-	CMP         R11, R15
-	BLO         loop14
+#line 25 "branches.go"
+	SUB R13, R6, R8; CMP $17, R8; BLO block20; MOVD $48(RSP), R8; MOVD $data0<>(SB), R27; FMOVQ (R27), F0
 
-block17:
-	// branches.go:27: case s < 0:
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x4ea53c00 // cmge v0.4s, v0.4s, v5.4s
-	WORD        $0x4ea53c21 // cmge v1.4s, v1.4s, v5.4s
-	WORD        $0x4ea53c42 // cmge v2.4s, v2.4s, v5.4s
-	WORD        $0x4ea53c63 // cmge v3.4s, v3.4s, v5.4s
-	// branches.go:30: dst[i] = 'A'
-	ADD         R9, R7, R10
-	ADD         R1, R10, R10
-	SUB         $16, R10, R11
-	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD        $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD        $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD        $0x6e20a401 // umaxp v1.16b, v0.16b, v0.16b
-	WORD        $0x4e083c2c // mov x12, v1.d[0]
-	CBZ         R12, block28
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x6e20ac01 // uminp v1.16b, v0.16b, v0.16b
-	WORD        $0x4e083c2c // mov x12, v1.d[0]
-	CMN         $1, R12
-	BNE         block18
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x3c9f0149 // stur q9, [x10,#-16]
-	JMP         block28
+loop17:
+#line 25 "branches.go"
+	LSL $2, R13, R10; ADD R11, R10, R10; ADD R10, R4, R10; WORD $0xad40354c /* ldp q12, q13, [x10] */; WORD $0xad41454e /* ldp q14, q17, [x10,#32] */
+#line 27 "branches.go" // case s < 0:
+	WORD $0x4ea43d92 /* cmge v18.4s, v12.4s, v4.4s */; WORD $0x4ea43db3 /* cmge v19.4s, v13.4s, v4.4s */; WORD $0x4ea43dd4 /* cmge v20.4s, v14.4s, v4.4s */
+#line 27 "branches.go"
+	WORD $0x4ea43e35 /* cmge v21.4s, v17.4s, v4.4s */
+#line 29 "branches.go" // case s >= 90:
+	WORD $0x4ea93d96 /* cmge v22.4s, v12.4s, v9.4s */; WORD $0x4ea93db7 /* cmge v23.4s, v13.4s, v9.4s */; WORD $0x4ea93dd8 /* cmge v24.4s, v14.4s, v9.4s */
+#line 29 "branches.go"
+	WORD $0x4ea93e39 /* cmge v25.4s, v17.4s, v9.4s */; WORD $0x4e361e52 /* and v18.16b, v18.16b, v22.16b */
+#line 29 "branches.go"
+	WORD $0x4e371e73 /* and v19.16b, v19.16b, v23.16b */; WORD $0x4e381e94 /* and v20.16b, v20.16b, v24.16b */
+#line 29 "branches.go"
+	WORD $0x4e391eb5 /* and v21.16b, v21.16b, v25.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4eaa8596 /* add v22.4s, v12.4s, v10.4s */; WORD $0x4eaa85b7 /* add v23.4s, v13.4s, v10.4s */; WORD $0x4eaa85d8 /* add v24.4s, v14.4s, v10.4s */
+#line 30 "branches.go"
+	WORD $0x4eaa8639 /* add v25.4s, v17.4s, v10.4s */; WORD $0x4eb635f6 /* cmgt v22.4s, v15.4s, v22.4s */
+#line 30 "branches.go"
+	WORD $0x4eb735f7 /* cmgt v23.4s, v15.4s, v23.4s */; WORD $0x4eb835f8 /* cmgt v24.4s, v15.4s, v24.4s */
+#line 30 "branches.go"
+	WORD $0x4eb935f9 /* cmgt v25.4s, v15.4s, v25.4s */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4eac360c /* cmgt v12.4s, v16.4s, v12.4s */; WORD $0x4ead360d /* cmgt v13.4s, v16.4s, v13.4s */
+#line 32 "branches.go"
+	WORD $0x4eae360e /* cmgt v14.4s, v16.4s, v14.4s */; WORD $0x4eb13611 /* cmgt v17.4s, v16.4s, v17.4s */
+#line 34 "branches.go" // dst[i] = 'F'
+	WORD $0x4e4d198c /* uzp1 v12.8h, v12.8h, v13.8h */; WORD $0x4e5119cd /* uzp1 v13.8h, v14.8h, v17.8h */
+#line 34 "branches.go"
+	WORD $0x4e0d198c /* uzp1 v12.16b, v12.16b, v13.16b */; WORD $0x6e621c2c /* bsl v12.16b, v1.16b, v2.16b */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4eb61e4d /* orr v13.16b, v18.16b, v22.16b */; WORD $0x4eb71e6e /* orr v14.16b, v19.16b, v23.16b */
+#line 32 "branches.go"
+	WORD $0x4eb81e91 /* orr v17.16b, v20.16b, v24.16b */; WORD $0x4eb91eb2 /* orr v18.16b, v21.16b, v25.16b */
+#line 32 "branches.go"
+	WORD $0x4e571ad3 /* uzp1 v19.8h, v22.8h, v23.8h */; WORD $0x4e591b14 /* uzp1 v20.8h, v24.8h, v25.8h */
+#line 32 "branches.go"
+	WORD $0x4e141a73 /* uzp1 v19.16b, v19.16b, v20.16b */; WORD $0x6e6b1d93 /* bsl v19.16b, v12.16b, v11.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	ADD R13, R1, R10; ADD R10, R3, R12; WORD $0x4e4e19ac /* uzp1 v12.8h, v13.8h, v14.8h */; WORD $0x4e521a2d /* uzp1 v13.8h, v17.8h, v18.8h */
+#line 30 "branches.go"
+	WORD $0x4e0d198c /* uzp1 v12.16b, v12.16b, v13.16b */; WORD $0x6e2ca58d /* umaxp v13.16b, v12.16b, v12.16b */; WORD $0x4e083dae /* mov x14, v13.d[0] */
+#line 30 "branches.go"
+	CBZ R14, block19; WORD $0x6e2cad8d /* uminp v13.16b, v12.16b, v12.16b */; WORD $0x4e083dae /* mov x14, v13.d[0] */; CMN $1, R14; BNE block18
+#line 30 "branches.go"
+	WORD $0x3caa6873 /* str q19, [x3,x10] */; JMP block19
 
 block18:
-	// branches.go:30: dst[i] = 'A'
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x0e023c0a // umov w10, v0.h[0]
-	MOVD        $48(RSP), R12
-	SUB         R11, R12, R11
-	AND         $1, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	WORD        $0x3c1f0189 // stur b9, [x12,#-16]
-	AND         $2, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $15, R12, R12
-	WORD        $0x0d000589 // st1 {v9.b}[1], [x12]
-	AND         $4, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $14, R12, R12
-	WORD        $0x0d000989 // st1 {v9.b}[2], [x12]
-	AND         $8, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $13, R12, R12
-	WORD        $0x0d000d89 // st1 {v9.b}[3], [x12]
-	AND         $16, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $12, R12, R12
-	WORD        $0x0d001189 // st1 {v9.b}[4], [x12]
-	AND         $32, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $11, R12, R12
-	WORD        $0x0d001589 // st1 {v9.b}[5], [x12]
-	AND         $64, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $10, R12, R12
-	WORD        $0x0d001989 // st1 {v9.b}[6], [x12]
-	AND         $128, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $9, R12, R12
-	WORD        $0x0d001d89 // st1 {v9.b}[7], [x12]
-	AND         $256, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $8, R12, R12
-	WORD        $0x4d000189 // st1 {v9.b}[8], [x12]
-	AND         $512, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $7, R12, R12
-	WORD        $0x4d000589 // st1 {v9.b}[9], [x12]
-	AND         $1024, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $6, R12, R12
-	WORD        $0x4d000989 // st1 {v9.b}[10], [x12]
-	AND         $2048, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $5, R12, R12
-	WORD        $0x4d000d89 // st1 {v9.b}[11], [x12]
-	AND         $4096, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $4, R12, R12
-	WORD        $0x4d001189 // st1 {v9.b}[12], [x12]
-	AND         $8192, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $3, R12, R12
-	WORD        $0x4d001589 // st1 {v9.b}[13], [x12]
-	AND         $16384, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $2, R12, R12
-	WORD        $0x4d001989 // st1 {v9.b}[14], [x12]
-	AND         $32768, R10, R10
-	CMP         $0, R10
-	CSEL        EQ, R11, ZR, R10
-	ADD         R10, R9, R10
-	ADD         R10, R7, R10
-	ADD         R1, R10, R10
-	SUB         $1, R10, R10
-	WORD        $0x4d001d49 // st1 {v9.b}[15], [x10]
-	JMP         block28
+#line 30 "branches.go"
+	WORD $0x4e201d8c /* and v12.16b, v12.16b, v0.16b */; WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */
+#line 30 "branches.go"
+	WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */; WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */; WORD $0x0e023d8e /* umov w14, v12.h[0] */
+#line 30 "branches.go"
+	MOVD R8, R15; SUB R12, R15, R12; AND $1, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; WORD $0x3c2f6873 /* str b19, [x3,x15] */
+#line 30 "branches.go"
+	AND $2, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15; ADD $1, R15, R15
+#line 30 "branches.go"
+	WORD $0x0d0005f3 /* st1 {v19.b}[1], [x15] */; AND $4, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15
+#line 30 "branches.go"
+	ADD $2, R15, R15; WORD $0x0d0009f3 /* st1 {v19.b}[2], [x15] */; AND $8, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15
+#line 30 "branches.go"
+	ADD R15, R3, R15; ADD $3, R15, R15; WORD $0x0d000df3 /* st1 {v19.b}[3], [x15] */; AND $16, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15
+#line 30 "branches.go"
+	ADD R15, R10, R15; ADD R15, R3, R15; ADD $4, R15, R15; WORD $0x0d0011f3 /* st1 {v19.b}[4], [x15] */; AND $32, R14, R15; CMP $0, R15
+#line 30 "branches.go"
+	CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15; ADD $5, R15, R15; WORD $0x0d0015f3 /* st1 {v19.b}[5], [x15] */; AND $64, R14, R15
+#line 30 "branches.go"
+	CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15; ADD $6, R15, R15; WORD $0x0d0019f3 /* st1 {v19.b}[6], [x15] */
+#line 30 "branches.go"
+	AND $128, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15; ADD $7, R15, R15
+#line 30 "branches.go"
+	WORD $0x0d001df3 /* st1 {v19.b}[7], [x15] */; AND $256, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15
+#line 30 "branches.go"
+	ADD $8, R15, R15; WORD $0x4d0001f3 /* st1 {v19.b}[8], [x15] */; AND $512, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15
+#line 30 "branches.go"
+	ADD R15, R3, R15; ADD $9, R15, R15; WORD $0x4d0005f3 /* st1 {v19.b}[9], [x15] */; AND $1024, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15
+#line 30 "branches.go"
+	ADD R15, R10, R15; ADD R15, R3, R15; ADD $10, R15, R15; WORD $0x4d0009f3 /* st1 {v19.b}[10], [x15] */; AND $2048, R14, R15; CMP $0, R15
+#line 30 "branches.go"
+	CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15; ADD $11, R15, R15; WORD $0x4d000df3 /* st1 {v19.b}[11], [x15] */; AND $4096, R14, R15
+#line 30 "branches.go"
+	CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15; ADD $12, R15, R15; WORD $0x4d0011f3 /* st1 {v19.b}[12], [x15] */
+#line 30 "branches.go"
+	AND $8192, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15; ADD $13, R15, R15
+#line 30 "branches.go"
+	WORD $0x4d0015f3 /* st1 {v19.b}[13], [x15] */; AND $16384, R14, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R10, R15; ADD R15, R3, R15
+#line 30 "branches.go"
+	ADD $14, R15, R15; WORD $0x4d0019f3 /* st1 {v19.b}[14], [x15] */; AND $32768, R14, R14; CMP $0, R14; CSEL EQ, R12, ZR, R12; ADD R12, R10, R10
+#line 30 "branches.go"
+	ADD R10, R3, R10; ADD $15, R10, R10; WORD $0x4d001d53 /* st1 {v19.b}[15], [x10] */
 
 block19:
-	// branches.go:30: dst[i] = 'A'
-	CMP         $8, R9
-	BLO         block23
-	// branches.go:25: for i, s := range scores {
-	ADD         R1<<2, R3, R11
-	WORD        $0xad400560 // ldp q0, q1, [x11]
-	// branches.go:27: case s < 0:
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x4ea53c02 // cmge v2.4s, v0.4s, v5.4s
-	WORD        $0x4ea53c23 // cmge v3.4s, v1.4s, v5.4s
-	// branches.go:25: for i, s := range scores {
-	ADD         R9<<2, R3, R11
-	ADD         R1<<2, R11, R11
-	WORD        $0xad7f1964 // ldp q4, q6, [x11,#-32]
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	WORD        $0x4e083c4b // mov x11, v2.d[0]
-	CBZ         R11, block21
-	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204c3 // movi v3.4s, #0x46
-	WORD        $0x4ea03467 // cmgt v7.4s, v3.4s, v0.4s
-	WORD        $0x4ea13468 // cmgt v8.4s, v3.4s, v1.4s
-	WORD        $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
-	WORD        $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD        $0x4f02e4c8 // movi v8.16b, #0x46
-	WORD        $0x4f02e449 // movi v9.16b, #0x42
-	WORD        $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f02074a // movi v10.4s, #0x5a
-	WORD        $0x4ea03540 // cmgt v0.4s, v10.4s, v0.4s
-	WORD        $0x4ea13541 // cmgt v1.4s, v10.4s, v1.4s
-	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f02e421 // movi v1.16b, #0x41
-	WORD        $0x6e611ce0 // bsl v0.16b, v7.16b, v1.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e083c4b // mov x11, v2.d[0]
-	CMN         $1, R11
-	BNE         block20
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0xfd000140 // str d0, [x10]
-	JMP         block21
+#line 25 "branches.go" // for i, s := range scores {
+	ADD $16, R13, R13; CMP R9, R13; BLO loop17
 
 block20:
-	// branches.go:30: dst[i] = 'A'
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c4b // umov w11, v2.b[0]
-	MOVD        $48(RSP), R12
-	SUB         R10, R12, R10
-	AND         $1, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	WORD        $0x3c216980 // str b0, [x12,x1]
-	AND         $2, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	ADD         $1, R12, R12
-	WORD        $0x0d000580 // st1 {v0.b}[1], [x12]
-	AND         $4, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	ADD         $2, R12, R12
-	WORD        $0x0d000980 // st1 {v0.b}[2], [x12]
-	AND         $8, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	ADD         $3, R12, R12
-	WORD        $0x0d000d80 // st1 {v0.b}[3], [x12]
-	AND         $16, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	ADD         $4, R12, R12
-	WORD        $0x0d001180 // st1 {v0.b}[4], [x12]
-	AND         $32, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	ADD         $5, R12, R12
-	WORD        $0x0d001580 // st1 {v0.b}[5], [x12]
-	AND         $64, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	ADD         $6, R12, R12
-	WORD        $0x0d001980 // st1 {v0.b}[6], [x12]
-	AND         $128, R11, R11
-	CMP         $0, R11
-	CSEL        EQ, R10, ZR, R10
-	ADD         R10, R7, R10
-	ADD         R1, R10, R10
-	ADD         $7, R10, R10
-	WORD        $0x0d001d40 // st1 {v0.b}[7], [x10]
+#line 30 "branches.go" // dst[i] = 'A'
+	ADD R6, R3, R8; ADD R1, R8, R8; SUB $16, R8, R9; WORD $0x4e451860 /* uzp1 v0.8h, v3.8h, v5.8h */; WORD $0x4e4718c1 /* uzp1 v1.8h, v6.8h, v7.8h */
+#line 30 "branches.go"
+	WORD $0x4e011800 /* uzp1 v0.16b, v0.16b, v1.16b */; WORD $0x6e20a401 /* umaxp v1.16b, v0.16b, v0.16b */; WORD $0x4e083c2a /* mov x10, v1.d[0] */
+#line 30 "branches.go"
+	CBZ R10, block31; WORD $0x6e20ac01 /* uminp v1.16b, v0.16b, v0.16b */; WORD $0x4e083c2a /* mov x10, v1.d[0] */; CMN $1, R10; BNE block21
+#line 30 "branches.go"
+	WORD $0x3c9f0108 /* stur q8, [x8,#-16] */; JMP block31
 
 block21:
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea53c80 // cmge v0.4s, v4.4s, v5.4s
-	WORD        $0x4ea53cc1 // cmge v1.4s, v6.4s, v5.4s
-	// branches.go:30: dst[i] = 'A'
-	ADD         R9, R7, R10
-	ADD         R1, R10, R10
-	SUB         $8, R10, R11
-	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4e083c0c // mov x12, v0.d[0]
-	CBZ         R12, block28
-	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204c1 // movi v1.4s, #0x46
-	WORD        $0x4ea43422 // cmgt v2.4s, v1.4s, v4.4s
-	WORD        $0x4ea63421 // cmgt v1.4s, v1.4s, v6.4s
-	WORD        $0x4e411841 // uzp1 v1.8h, v2.8h, v1.8h
-	WORD        $0x0e212821 // xtn v1.8b, v1.8h
-	WORD        $0x4f02e4c8 // movi v8.16b, #0x46
-	WORD        $0x4f02e449 // movi v9.16b, #0x42
-	WORD        $0x6e691d01 // bsl v1.16b, v8.16b, v9.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020748 // movi v8.4s, #0x5a
-	WORD        $0x4ea43502 // cmgt v2.4s, v8.4s, v4.4s
-	WORD        $0x4ea63503 // cmgt v3.4s, v8.4s, v6.4s
-	WORD        $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	WORD        $0x4f02e423 // movi v3.16b, #0x41
-	WORD        $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e083c0c // mov x12, v0.d[0]
-	CMN         $1, R12
-	BNE         block22
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0xfc1f8142 // stur d2, [x10,#-8]
-	JMP         block28
+#line 30 "branches.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */
+#line 30 "branches.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x0e023c08 /* umov w8, v0.h[0] */
+#line 30 "branches.go"
+	MOVD $48(RSP), R10; SUB R9, R10, R9; AND $1, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10
+#line 30 "branches.go"
+	WORD $0x3c1f0148 /* stur b8, [x10,#-16] */; AND $2, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10
+#line 30 "branches.go"
+	SUB $15, R10, R10; WORD $0x0d000548 /* st1 {v8.b}[1], [x10] */; AND $4, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10
+#line 30 "branches.go"
+	ADD R1, R10, R10; SUB $14, R10, R10; WORD $0x0d000948 /* st1 {v8.b}[2], [x10] */; AND $8, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10
+#line 30 "branches.go"
+	ADD R10, R3, R10; ADD R1, R10, R10; SUB $13, R10, R10; WORD $0x0d000d48 /* st1 {v8.b}[3], [x10] */; AND $16, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10
+#line 30 "branches.go"
+	ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $12, R10, R10; WORD $0x0d001148 /* st1 {v8.b}[4], [x10] */; AND $32, R8, R10; CMP $0, R10
+#line 30 "branches.go"
+	CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $11, R10, R10; WORD $0x0d001548 /* st1 {v8.b}[5], [x10] */
+#line 30 "branches.go"
+	AND $64, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $10, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d001948 /* st1 {v8.b}[6], [x10] */; AND $128, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10
+#line 30 "branches.go"
+	SUB $9, R10, R10; WORD $0x0d001d48 /* st1 {v8.b}[7], [x10] */; AND $256, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10
+#line 30 "branches.go"
+	ADD R1, R10, R10; SUB $8, R10, R10; WORD $0x4d000148 /* st1 {v8.b}[8], [x10] */; AND $512, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10
+#line 30 "branches.go"
+	ADD R10, R3, R10; ADD R1, R10, R10; SUB $7, R10, R10; WORD $0x4d000548 /* st1 {v8.b}[9], [x10] */; AND $1024, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10
+#line 30 "branches.go"
+	ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $6, R10, R10; WORD $0x4d000948 /* st1 {v8.b}[10], [x10] */; AND $2048, R8, R10; CMP $0, R10
+#line 30 "branches.go"
+	CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $5, R10, R10; WORD $0x4d000d48 /* st1 {v8.b}[11], [x10] */
+#line 30 "branches.go"
+	AND $4096, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $4, R10, R10
+#line 30 "branches.go"
+	WORD $0x4d001148 /* st1 {v8.b}[12], [x10] */; AND $8192, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10
+#line 30 "branches.go"
+	ADD R1, R10, R10; SUB $3, R10, R10; WORD $0x4d001548 /* st1 {v8.b}[13], [x10] */; AND $16384, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10
+#line 30 "branches.go"
+	ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $2, R10, R10; WORD $0x4d001948 /* st1 {v8.b}[14], [x10] */; AND $32768, R8, R8; CMP $0, R8
+#line 30 "branches.go"
+	CSEL EQ, R9, ZR, R8; ADD R8, R6, R8; ADD R8, R3, R8; ADD R1, R8, R8; SUB $1, R8, R8; WORD $0x4d001d08 /* st1 {v8.b}[15], [x8] */; JMP block31
 
 block22:
-	// branches.go:30: dst[i] = 'A'
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c0a // umov w10, v0.b[0]
-	MOVD        $48(RSP), R12
-	SUB         R11, R12, R11
-	AND         $1, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	WORD        $0x3c1f8182 // stur b2, [x12,#-8]
-	AND         $2, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $7, R12, R12
-	WORD        $0x0d000582 // st1 {v2.b}[1], [x12]
-	AND         $4, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $6, R12, R12
-	WORD        $0x0d000982 // st1 {v2.b}[2], [x12]
-	AND         $8, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $5, R12, R12
-	WORD        $0x0d000d82 // st1 {v2.b}[3], [x12]
-	AND         $16, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $4, R12, R12
-	WORD        $0x0d001182 // st1 {v2.b}[4], [x12]
-	AND         $32, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $3, R12, R12
-	WORD        $0x0d001582 // st1 {v2.b}[5], [x12]
-	AND         $64, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $2, R12, R12
-	WORD        $0x0d001982 // st1 {v2.b}[6], [x12]
-	AND         $128, R10, R10
-	CMP         $0, R10
-	CSEL        EQ, R11, ZR, R10
-	ADD         R10, R9, R10
-	ADD         R10, R7, R10
-	ADD         R1, R10, R10
-	SUB         $1, R10, R10
-	WORD        $0x0d001d42 // st1 {v2.b}[7], [x10]
-	JMP         block28
+#line 30 "branches.go"
+	CMP $8, R6; BLO block26
+#line 25 "branches.go" // for i, s := range scores {
+	ADD R1<<2, R4, R9; WORD $0xad400520 /* ldp q0, q1, [x9] */
+#line 27 "branches.go" // case s < 0:
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4ea43c02 /* cmge v2.4s, v0.4s, v4.4s */; WORD $0x4ea43c23 /* cmge v3.4s, v1.4s, v4.4s */
+#line 29 "branches.go" // case s >= 90:
+	WORD $0x4f020749 /* movi v9.4s, #0x5a */; WORD $0x4ea93c05 /* cmge v5.4s, v0.4s, v9.4s */; WORD $0x4ea93c26 /* cmge v6.4s, v1.4s, v9.4s */
+#line 29 "branches.go"
+	WORD $0x4e251c42 /* and v2.16b, v2.16b, v5.16b */; WORD $0x4e261c63 /* and v3.16b, v3.16b, v6.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4f04640a /* movi v10.4s, #0x80, lsl #24 */; WORD $0x4eaa8405 /* add v5.4s, v0.4s, v10.4s */; WORD $0x4eaa8426 /* add v6.4s, v1.4s, v10.4s */
+#line 30 "branches.go"
+	MOVD $data6<>(SB), R27; FMOVQ (R27), F15; WORD $0x4ea535e5 /* cmgt v5.4s, v15.4s, v5.4s */; WORD $0x4ea635e6 /* cmgt v6.4s, v15.4s, v6.4s */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4ea51c42 /* orr v2.16b, v2.16b, v5.16b */; WORD $0x4ea61c63 /* orr v3.16b, v3.16b, v6.16b */
+#line 25 "branches.go" // for i, s := range scores {
+	ADD R6<<2, R4, R9; ADD R1<<2, R9, R9; WORD $0xad7f2127 /* ldp q7, q8, [x9,#-32] */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4e431842 /* uzp1 v2.8h, v2.8h, v3.8h */; WORD $0x0e212842 /* xtn v2.8b, v2.8h */; WORD $0x4e083c49 /* mov x9, v2.d[0] */; CBZ R9, block24
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4f0204d0 /* movi v16.4s, #0x46 */; WORD $0x4ea03600 /* cmgt v0.4s, v16.4s, v0.4s */; WORD $0x4ea13601 /* cmgt v1.4s, v16.4s, v1.4s */
+#line 34 "branches.go" // dst[i] = 'F'
+	WORD $0x4e411800 /* uzp1 v0.8h, v0.8h, v1.8h */; WORD $0x0e212800 /* xtn v0.8b, v0.8h */; WORD $0x4f02e4c1 /* movi v1.16b, #0x46 */
+#line 34 "branches.go"
+	WORD $0x4f02e443 /* movi v3.16b, #0x42 */; WORD $0x6e631c20 /* bsl v0.16b, v1.16b, v3.16b */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4e4618a5 /* uzp1 v5.8h, v5.8h, v6.8h */; WORD $0x0e2128a5 /* xtn v5.8b, v5.8h */; WORD $0x4f02e426 /* movi v6.16b, #0x41 */
+#line 32 "branches.go"
+	WORD $0x6e661c05 /* bsl v5.16b, v0.16b, v6.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4e083c49 /* mov x9, v2.d[0] */; CMN $1, R9; BNE block23; WORD $0xfd000105 /* str d5, [x8] */; JMP block24
 
 block23:
-	// branches.go:25: for i, s := range scores {
-	CMP         $4, R9
-	BLO         block27
-	// branches.go:25: for i, s := range scores {
-	ADD         R1<<2, R3, R11
-	WORD        $0x3dc00160 // ldr q0, [x11]
-	// branches.go:27: case s < 0:
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x4ea53c01 // cmge v1.4s, v0.4s, v5.4s
-	// branches.go:25: for i, s := range scores {
-	ADD         R9<<2, R3, R11
-	ADD         R1<<2, R11, R11
-	WORD        $0x3cdf0162 // ldur q2, [x11,#-16]
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e411821 // uzp1 v1.8h, v1.8h, v1.8h
-	WORD        $0x0e212821 // xtn v1.8b, v1.8h
-	WORD        $0x4e042c2b // smov x11, v1.s[0]
-	CBZ         R11, block25
-	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204c4 // movi v4.4s, #0x46
-	WORD        $0x4ea03483 // cmgt v3.4s, v4.4s, v0.4s
-	WORD        $0x4e431863 // uzp1 v3.8h, v3.8h, v3.8h
-	WORD        $0x0e212863 // xtn v3.8b, v3.8h
-	WORD        $0x4f02e4c8 // movi v8.16b, #0x46
-	WORD        $0x4f02e449 // movi v9.16b, #0x42
-	WORD        $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020746 // movi v6.4s, #0x5a
-	WORD        $0x4ea034c0 // cmgt v0.4s, v6.4s, v0.4s
-	WORD        $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
-	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f02e427 // movi v7.16b, #0x41
-	WORD        $0x6e671c60 // bsl v0.16b, v3.16b, v7.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e042c2b // smov x11, v1.s[0]
-	CMN         $1, R11
-	BNE         block24
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0xbd000140 // str s0, [x10]
-	JMP         block25
+#line 30 "branches.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x4e201c42 /* and v2.16b, v2.16b, v0.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */
+#line 30 "branches.go"
+	WORD $0x0e013c49 /* umov w9, v2.b[0] */; MOVD $48(RSP), R10; SUB R8, R10, R8; AND $1, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10
+#line 30 "branches.go"
+	WORD $0x3c216945 /* str b5, [x10,x1] */; AND $2, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10; ADD R1, R10, R10; ADD $1, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d000545 /* st1 {v5.b}[1], [x10] */; AND $4, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10; ADD R1, R10, R10; ADD $2, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d000945 /* st1 {v5.b}[2], [x10] */; AND $8, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10; ADD R1, R10, R10; ADD $3, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d000d45 /* st1 {v5.b}[3], [x10] */; AND $16, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10; ADD R1, R10, R10; ADD $4, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d001145 /* st1 {v5.b}[4], [x10] */; AND $32, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10; ADD R1, R10, R10; ADD $5, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d001545 /* st1 {v5.b}[5], [x10] */; AND $64, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10; ADD R1, R10, R10; ADD $6, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d001945 /* st1 {v5.b}[6], [x10] */; AND $128, R9, R9; CMP $0, R9; CSEL EQ, R8, ZR, R8; ADD R8, R3, R8; ADD R1, R8, R8; ADD $7, R8, R8
+#line 30 "branches.go"
+	WORD $0x0d001d05 /* st1 {v5.b}[7], [x8] */
 
 block24:
-	// branches.go:30: dst[i] = 'A'
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c2b // umov w11, v1.b[0]
-	MOVD        $48(RSP), R12
-	SUB         R10, R12, R10
-	AND         $1, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	WORD        $0x3c216980 // str b0, [x12,x1]
-	AND         $2, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	ADD         $1, R12, R12
-	WORD        $0x0d000580 // st1 {v0.b}[1], [x12]
-	AND         $4, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	ADD         $2, R12, R12
-	WORD        $0x0d000980 // st1 {v0.b}[2], [x12]
-	AND         $8, R11, R11
-	CMP         $0, R11
-	CSEL        EQ, R10, ZR, R10
-	ADD         R10, R7, R10
-	ADD         R1, R10, R10
-	ADD         $3, R10, R10
-	WORD        $0x0d000d40 // st1 {v0.b}[3], [x10]
+#line 27 "branches.go" // case s < 0:
+	WORD $0x4ea43ce0 /* cmge v0.4s, v7.4s, v4.4s */; WORD $0x4ea43d01 /* cmge v1.4s, v8.4s, v4.4s */
+#line 29 "branches.go" // case s >= 90:
+	WORD $0x4ea93ce2 /* cmge v2.4s, v7.4s, v9.4s */; WORD $0x4ea93d03 /* cmge v3.4s, v8.4s, v9.4s */; WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */
+#line 29 "branches.go"
+	WORD $0x4e231c21 /* and v1.16b, v1.16b, v3.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4eaa84e2 /* add v2.4s, v7.4s, v10.4s */; WORD $0x4eaa8503 /* add v3.4s, v8.4s, v10.4s */; WORD $0x4ea235e2 /* cmgt v2.4s, v15.4s, v2.4s */
+#line 30 "branches.go"
+	WORD $0x4ea335e3 /* cmgt v3.4s, v15.4s, v3.4s */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4ea21c00 /* orr v0.16b, v0.16b, v2.16b */; WORD $0x4ea31c21 /* orr v1.16b, v1.16b, v3.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	ADD R6, R3, R8; ADD R1, R8, R8; SUB $8, R8, R9; WORD $0x4e411800 /* uzp1 v0.8h, v0.8h, v1.8h */; WORD $0x0e212800 /* xtn v0.8b, v0.8h */
+#line 30 "branches.go"
+	WORD $0x4e083c0a /* mov x10, v0.d[0] */; CBZ R10, block31
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4f0204d0 /* movi v16.4s, #0x46 */; WORD $0x4ea73601 /* cmgt v1.4s, v16.4s, v7.4s */; WORD $0x4ea83604 /* cmgt v4.4s, v16.4s, v8.4s */
+#line 34 "branches.go" // dst[i] = 'F'
+	WORD $0x4e441821 /* uzp1 v1.8h, v1.8h, v4.8h */; WORD $0x0e212821 /* xtn v1.8b, v1.8h */; WORD $0x4f02e4c4 /* movi v4.16b, #0x46 */
+#line 34 "branches.go"
+	WORD $0x4f02e445 /* movi v5.16b, #0x42 */; WORD $0x6e651c81 /* bsl v1.16b, v4.16b, v5.16b */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4e431842 /* uzp1 v2.8h, v2.8h, v3.8h */; WORD $0x0e212842 /* xtn v2.8b, v2.8h */; WORD $0x4f02e426 /* movi v6.16b, #0x41 */
+#line 32 "branches.go"
+	WORD $0x6e661c22 /* bsl v2.16b, v1.16b, v6.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4e083c0a /* mov x10, v0.d[0] */; CMN $1, R10; BNE block25; WORD $0xfc1f8102 /* stur d2, [x8,#-8] */; JMP block31
 
 block25:
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea53c40 // cmge v0.4s, v2.4s, v5.4s
-	// branches.go:30: dst[i] = 'A'
-	ADD         R9, R7, R10
-	ADD         R1, R10, R10
-	SUB         $4, R10, R11
-	WORD        $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
-	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4e042c0c // smov x12, v0.s[0]
-	CBZ         R12, block28
-	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204c4 // movi v4.4s, #0x46
-	WORD        $0x4ea23481 // cmgt v1.4s, v4.4s, v2.4s
-	WORD        $0x4e411821 // uzp1 v1.8h, v1.8h, v1.8h
-	WORD        $0x0e212821 // xtn v1.8b, v1.8h
-	WORD        $0x4f02e4c8 // movi v8.16b, #0x46
-	WORD        $0x4f02e449 // movi v9.16b, #0x42
-	WORD        $0x6e691d01 // bsl v1.16b, v8.16b, v9.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020748 // movi v8.4s, #0x5a
-	WORD        $0x4ea23502 // cmgt v2.4s, v8.4s, v2.4s
-	WORD        $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
-	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	WORD        $0x4f02e423 // movi v3.16b, #0x41
-	WORD        $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e042c0c // smov x12, v0.s[0]
-	CMN         $1, R12
-	BNE         block26
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0xbc1fc142 // stur s2, [x10,#-4]
-	JMP         block28
+#line 30 "branches.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x4e31b800 /* addv b0, v0.16b */
+#line 30 "branches.go"
+	WORD $0x0e013c08 /* umov w8, v0.b[0] */; MOVD $48(RSP), R10; SUB R9, R10, R9; AND $1, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10
+#line 30 "branches.go"
+	ADD R10, R3, R10; ADD R1, R10, R10; WORD $0x3c1f8142 /* stur b2, [x10,#-8] */; AND $2, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10
+#line 30 "branches.go"
+	ADD R10, R3, R10; ADD R1, R10, R10; SUB $7, R10, R10; WORD $0x0d000542 /* st1 {v2.b}[1], [x10] */; AND $4, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10
+#line 30 "branches.go"
+	ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $6, R10, R10; WORD $0x0d000942 /* st1 {v2.b}[2], [x10] */; AND $8, R8, R10; CMP $0, R10
+#line 30 "branches.go"
+	CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $5, R10, R10; WORD $0x0d000d42 /* st1 {v2.b}[3], [x10] */
+#line 30 "branches.go"
+	AND $16, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $4, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d001142 /* st1 {v2.b}[4], [x10] */; AND $32, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10
+#line 30 "branches.go"
+	SUB $3, R10, R10; WORD $0x0d001542 /* st1 {v2.b}[5], [x10] */; AND $64, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10; ADD R10, R3, R10
+#line 30 "branches.go"
+	ADD R1, R10, R10; SUB $2, R10, R10; WORD $0x0d001942 /* st1 {v2.b}[6], [x10] */; AND $128, R8, R8; CMP $0, R8; CSEL EQ, R9, ZR, R8; ADD R8, R6, R8
+#line 30 "branches.go"
+	ADD R8, R3, R8; ADD R1, R8, R8; SUB $1, R8, R8; WORD $0x0d001d02 /* st1 {v2.b}[7], [x8] */; JMP block31
 
 block26:
-	// branches.go:30: dst[i] = 'A'
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c0a // umov w10, v0.b[0]
-	MOVD        $48(RSP), R12
-	SUB         R11, R12, R11
-	AND         $1, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	WORD        $0x3c1fc182 // stur b2, [x12,#-4]
-	AND         $2, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $3, R12, R12
-	WORD        $0x0d000582 // st1 {v2.b}[1], [x12]
-	AND         $4, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R9, R12
-	ADD         R12, R7, R12
-	ADD         R1, R12, R12
-	SUB         $2, R12, R12
-	WORD        $0x0d000982 // st1 {v2.b}[2], [x12]
-	AND         $8, R10, R10
-	CMP         $0, R10
-	CSEL        EQ, R11, ZR, R10
-	ADD         R10, R9, R10
-	ADD         R10, R7, R10
-	ADD         R1, R10, R10
-	SUB         $1, R10, R10
-	WORD        $0x0d000d42 // st1 {v2.b}[3], [x10]
-	JMP         block28
+#line 25 "branches.go" // for i, s := range scores {
+	CMP $4, R6; BLO block30; ADD R1<<2, R4, R9; WORD $0x3dc00120 /* ldr q0, [x9] */
+#line 27 "branches.go" // case s < 0:
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4ea43c01 /* cmge v1.4s, v0.4s, v4.4s */
+#line 29 "branches.go" // case s >= 90:
+	WORD $0x4f020749 /* movi v9.4s, #0x5a */; WORD $0x4ea93c02 /* cmge v2.4s, v0.4s, v9.4s */; WORD $0x4e221c21 /* and v1.16b, v1.16b, v2.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4f04640a /* movi v10.4s, #0x80, lsl #24 */; WORD $0x4eaa8402 /* add v2.4s, v0.4s, v10.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F15
+#line 30 "branches.go"
+	WORD $0x4ea235e2 /* cmgt v2.4s, v15.4s, v2.4s */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4ea21c21 /* orr v1.16b, v1.16b, v2.16b */
+#line 25 "branches.go" // for i, s := range scores {
+	ADD R6<<2, R4, R9; ADD R1<<2, R9, R9; WORD $0x3cdf0123 /* ldur q3, [x9,#-16] */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4e411821 /* uzp1 v1.8h, v1.8h, v1.8h */; WORD $0x0e212821 /* xtn v1.8b, v1.8h */; WORD $0x4e042c29 /* smov x9, v1.s[0] */; CBZ R9, block28
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4f0204d0 /* movi v16.4s, #0x46 */; WORD $0x4ea03600 /* cmgt v0.4s, v16.4s, v0.4s */
+#line 34 "branches.go" // dst[i] = 'F'
+	WORD $0x4e401800 /* uzp1 v0.8h, v0.8h, v0.8h */; WORD $0x0e212800 /* xtn v0.8b, v0.8h */; WORD $0x4f02e4c5 /* movi v5.16b, #0x46 */
+#line 34 "branches.go"
+	WORD $0x4f02e446 /* movi v6.16b, #0x42 */; WORD $0x6e661ca0 /* bsl v0.16b, v5.16b, v6.16b */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4e421842 /* uzp1 v2.8h, v2.8h, v2.8h */; WORD $0x0e212842 /* xtn v2.8b, v2.8h */; WORD $0x4f02e427 /* movi v7.16b, #0x41 */
+#line 32 "branches.go"
+	WORD $0x6e671c02 /* bsl v2.16b, v0.16b, v7.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4e042c29 /* smov x9, v1.s[0] */; CMN $1, R9; BNE block27; WORD $0xbd000102 /* str s2, [x8] */; JMP block28
 
 block27:
-	MOVD        $0, R9
+#line 30 "branches.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F0; WORD $0x4e201c21 /* and v1.16b, v1.16b, v0.16b */; WORD $0x4e31b821 /* addv b1, v1.16b */
+#line 30 "branches.go"
+	WORD $0x0e013c29 /* umov w9, v1.b[0] */; MOVD $48(RSP), R10; SUB R8, R10, R8; AND $1, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10
+#line 30 "branches.go"
+	WORD $0x3c216942 /* str b2, [x10,x1] */; AND $2, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10; ADD R1, R10, R10; ADD $1, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d000542 /* st1 {v2.b}[1], [x10] */; AND $4, R9, R10; CMP $0, R10; CSEL EQ, R8, ZR, R10; ADD R10, R3, R10; ADD R1, R10, R10; ADD $2, R10, R10
+#line 30 "branches.go"
+	WORD $0x0d000942 /* st1 {v2.b}[2], [x10] */; AND $8, R9, R9; CMP $0, R9; CSEL EQ, R8, ZR, R8; ADD R8, R3, R8; ADD R1, R8, R8; ADD $3, R8, R8
+#line 30 "branches.go"
+	WORD $0x0d000d02 /* st1 {v2.b}[3], [x8] */
 
 block28:
-	// branches.go:25: for i, s := range scores {
-	CMP         R8, R9
-	BEQ         done32
-	// branches.go:25: for i, s := range scores {
-	ADD         R9, R1, R1
-	PCALIGN     $16
+#line 27 "branches.go" // case s < 0:
+	WORD $0x4ea43c60 /* cmge v0.4s, v3.4s, v4.4s */
+#line 29 "branches.go" // case s >= 90:
+	WORD $0x4ea93c61 /* cmge v1.4s, v3.4s, v9.4s */; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4eaa8461 /* add v1.4s, v3.4s, v10.4s */; WORD $0x4ea135e1 /* cmgt v1.4s, v15.4s, v1.4s */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4ea11c00 /* orr v0.16b, v0.16b, v1.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	ADD R6, R3, R8; ADD R1, R8, R8; SUB $4, R8, R9; WORD $0x4e401800 /* uzp1 v0.8h, v0.8h, v0.8h */; WORD $0x0e212800 /* xtn v0.8b, v0.8h */
+#line 30 "branches.go"
+	WORD $0x4e042c0a /* smov x10, v0.s[0] */; CBZ R10, block31
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4f0204d0 /* movi v16.4s, #0x46 */; WORD $0x4ea33602 /* cmgt v2.4s, v16.4s, v3.4s */
+#line 34 "branches.go" // dst[i] = 'F'
+	WORD $0x4e421842 /* uzp1 v2.8h, v2.8h, v2.8h */; WORD $0x0e212842 /* xtn v2.8b, v2.8h */; WORD $0x4f02e4c3 /* movi v3.16b, #0x46 */
+#line 34 "branches.go"
+	WORD $0x4f02e444 /* movi v4.16b, #0x42 */; WORD $0x6e641c62 /* bsl v2.16b, v3.16b, v4.16b */
+#line 32 "branches.go" // dst[i] = 'B'
+	WORD $0x4e411821 /* uzp1 v1.8h, v1.8h, v1.8h */; WORD $0x0e212821 /* xtn v1.8b, v1.8h */; WORD $0x4f02e426 /* movi v6.16b, #0x41 */
+#line 32 "branches.go"
+	WORD $0x6e661c41 /* bsl v1.16b, v2.16b, v6.16b */
+#line 30 "branches.go" // dst[i] = 'A'
+	WORD $0x4e042c0a /* smov x10, v0.s[0] */; CMN $1, R10; BNE block29; WORD $0xbc1fc101 /* stur s1, [x8,#-4] */; JMP block31
 
-loop29:
-	// branches.go:25: for i, s := range scores {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield36
+block29:
+#line 30 "branches.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F2; WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */; WORD $0x4e31b800 /* addv b0, v0.16b */
+#line 30 "branches.go"
+	WORD $0x0e013c08 /* umov w8, v0.b[0] */; MOVD $48(RSP), R10; SUB R9, R10, R9; AND $1, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10
+#line 30 "branches.go"
+	ADD R10, R3, R10; ADD R1, R10, R10; WORD $0x3c1fc141 /* stur b1, [x10,#-4] */; AND $2, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10; ADD R10, R6, R10
+#line 30 "branches.go"
+	ADD R10, R3, R10; ADD R1, R10, R10; SUB $3, R10, R10; WORD $0x0d000541 /* st1 {v1.b}[1], [x10] */; AND $4, R8, R10; CMP $0, R10; CSEL EQ, R9, ZR, R10
+#line 30 "branches.go"
+	ADD R10, R6, R10; ADD R10, R3, R10; ADD R1, R10, R10; SUB $2, R10, R10; WORD $0x0d000941 /* st1 {v1.b}[2], [x10] */; AND $8, R8, R8; CMP $0, R8
+#line 30 "branches.go"
+	CSEL EQ, R9, ZR, R8; ADD R8, R6, R8; ADD R8, R3, R8; ADD R1, R8, R8; SUB $1, R8, R8; WORD $0x0d000d01 /* st1 {v1.b}[3], [x8] */; JMP block31
 
 block30:
-	CMP         R0, R1
-	BHS         done38
-	// branches.go:25: for i, s := range scores {
-	MOVW        (R3)(R1<<2), R8
-	// branches.go:27: case s < 0:
-	CMPW        $0, R8
-	BLT         block31
-	// branches.go:30: dst[i] = 'A'
-	CMP         R2, R1
-	BHS         done37
-	// branches.go:31: case s >= 70:
-	CMPW        $70, R8
-	CSEL        LT, R4, R5, R9
-	// branches.go:29: case s >= 90:
-	CMPW        $90, R8
-	CSEL        LT, R9, R6, R8
-	// branches.go:30: dst[i] = 'A'
-	MOVBU       R8, (R7)(R1)
+#line 30 "branches.go"
+	MOVD $0, R6
 
 block31:
-	// branches.go:25: for i, s := range scores {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop29
+#line 25 "branches.go" // for i, s := range scores {
+	CMP R7, R6; BEQ done38; ADD R6, R1, R1
 
-done32:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+loop32:
+#line 25 "branches.go"
+	ORR $16383, R1, R6; CMP R6, R0; CSEL LT, R0, R6, R6; PCALIGN $16
 
-yield33:
-	MOVD        R1, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        144(RSP), R1
-	MOVD        scores_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $65, R6
-	MOVD        $70, R4
-	MOVD        $66, R5
-	MOVD        scores_ptr+16(FP), R3
-	JMP         block2
+loop33:
+#line 25 "branches.go"
+	CMP R0, R1; BHS done46; MOVW (R4)(R1<<2), R7
+#line 27 "branches.go" // case s < 0:
+	CMPW $0, R7; BLT block37
+#line 29 "branches.go" // case s >= 90:
+	CMPW $90, R7; BLT block34
+#line 30 "branches.go" // dst[i] = 'A'
+	CMP R2, R1; BHS done44; MOVBU R5, (R3)(R1); JMP block37
 
-rare34:
-	// branches.go:25: for i, s := range scores {
-	MOVD        16(g), R17
-	CMP         R17, RSP
-	BHI         loop5
-	MOVD        R1, 144(RSP)
-	MOVD        R15, 192(RSP)
-	MOVD        R14, 208(RSP)
-	MOVD        R12, 200(RSP)
-	FMOVQ       F0, 80(RSP)
-	MOVD        R13, 184(RSP)
-	MOVD        R11, 176(RSP)
-	MOVD        R10, 168(RSP)
-	MOVD        R9, 160(RSP)
-	MOVD        R8, 152(RSP)
-	MOVD        208(RSP), R0
-	MOVD        scores_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        168(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	CALL        yield<>(SB)
-	MOVD        208(RSP), R0
-	MOVD        scores_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        168(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        144(RSP), R1
-	MOVD        scores_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $65, R6
-	MOVD        $70, R4
-	MOVD        $66, R5
-	MOVD        scores_ptr+16(FP), R3
-	WORD        $0x4f020748 // movi v8.4s, #0x5a
-	WORD        $0x4f0204c4 // movi v4.4s, #0x46
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f02e42a // movi v10.16b, #0x41
-	WORD        $0x4f02e4c6 // movi v6.16b, #0x46
-	WORD        $0x4f02e447 // movi v7.16b, #0x42
-	MOVD        192(RSP), R15
-	MOVD        $16(RSP), R16
-	MOVD        208(RSP), R14
-	MOVD        200(RSP), R12
-	FMOVQ       80(RSP), F0
-	MOVD        184(RSP), R13
-	MOVD        176(RSP), R11
-	MOVD        168(RSP), R10
-	MOVD        160(RSP), R9
-	MOVD        152(RSP), R8
-	JMP         loop5
+block34:
+#line 31 "branches.go" // case s >= 70:
+	CMPW $70, R7; BLT block35
+#line 32 "branches.go" // dst[i] = 'B'
+	MOVD $66, R7; CMP R2, R1; BLO block36; MOVD $3, R0
+#line 32 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 32 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 32 "branches.go"
+	MOVD R2, r2+48(FP); RET
 
-done35:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
+block35:
+#line 32 "branches.go"
+	MOVD $70, R7; CMP R2, R1; BHS done45
 
-yield36:
-	MOVD        R1, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        144(RSP), R1
-	MOVD        scores_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $65, R6
-	MOVD        $70, R4
-	MOVD        $66, R5
-	MOVD        scores_ptr+16(FP), R3
-	JMP         block30
+block36:
+#line 32 "branches.go"
+	MOVBU R7, (R3)(R1)
 
-done37:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
+block37:
+#line 25 "branches.go" // for i, s := range scores {
+	ADD $1, R1, R1; CMP R6, R1; BLT loop33; CMP R0, R1; BLT rare43
 
 done38:
-	MOVD        $1, R2
-	MOVD        R2, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 25 "branches.go"
+	MOVD $0, R0
+#line 25 "branches.go"
+	MOVD R0, r0+32(FP); RET
+
+yield39:
+#line 25 "branches.go"
+	MOVD R1, 144(RSP); CALL yield<>(SB); MOVD 144(RSP), R1
+#line 25 "branches.go"
+	MOVD scores_len+24(FP), R0
+#line 25 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 25 "branches.go"
+	MOVD dst_ptr+0(FP), R3; MOVD $65, R5
+#line 25 "branches.go"
+	MOVD scores_ptr+16(FP), R4; JMP block2
+
+rare40:
+#line 25 "branches.go"
+	MOVD 16(g), R15; CMP R15, RSP; BHI loop8; MOVD R1, 144(RSP); MOVD R13, 192(RSP); MOVD R12, 208(RSP); MOVD R10, 200(RSP); MOVD R11, 184(RSP)
+#line 25 "branches.go"
+	MOVD R9, 176(RSP); MOVD R8, 168(RSP); MOVD R6, 160(RSP); MOVD R7, 152(RSP); MOVD 208(RSP), R0
+#line 25 "branches.go"
+	MOVD scores_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 208(RSP); MOVD 168(RSP), R0
+#line 25 "branches.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 168(RSP); CALL yield<>(SB); MOVD 208(RSP), R0
+#line 25 "branches.go"
+	MOVD scores_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 208(RSP); MOVD 168(RSP), R0
+#line 25 "branches.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 168(RSP); MOVD 144(RSP), R1
+#line 25 "branches.go"
+	MOVD scores_len+24(FP), R0
+#line 25 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 25 "branches.go"
+	MOVD dst_ptr+0(FP), R3; MOVD $65, R5
+#line 25 "branches.go"
+	MOVD scores_ptr+16(FP), R4; WORD $0x4f0204d0 /* movi v16.4s, #0x46 */; MOVD $data6<>(SB), R27; FMOVQ (R27), F15
+#line 25 "branches.go"
+	WORD $0x4f04640a /* movi v10.4s, #0x80, lsl #24 */; WORD $0x4f020749 /* movi v9.4s, #0x5a */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 25 "branches.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F0; WORD $0x4f02e434 /* movi v20.16b, #0x41 */; WORD $0x4f02e4c1 /* movi v1.16b, #0x46 */
+#line 25 "branches.go"
+	WORD $0x4f02e442 /* movi v2.16b, #0x42 */; MOVD 192(RSP), R13; MOVD $16(RSP), R14; MOVD 208(RSP), R12; MOVD 200(RSP), R10; MOVD 184(RSP), R11
+#line 25 "branches.go"
+	MOVD 176(RSP), R9; MOVD 168(RSP), R8; MOVD 160(RSP), R6; MOVD 152(RSP), R7; JMP loop8
+
+done41:
+#line 25 "branches.go"
+	MOVD $2, R0
+#line 25 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 25 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 25 "branches.go"
+	MOVD R2, r2+48(FP); RET; MOVD $3, R0
+#line 25 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 25 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 25 "branches.go"
+	MOVD R2, r2+48(FP); RET
+
+done42:
+#line 25 "branches.go"
+	MOVD $4, R0
+#line 25 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 25 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 25 "branches.go"
+	MOVD R2, r2+48(FP); RET
+
+rare43:
+#line 25 "branches.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop32; MOVD R1, 144(RSP); CALL yield<>(SB)
+#line 25 "branches.go"
+	MOVD scores_len+24(FP), R0
+#line 25 "branches.go"
+	MOVD dst_len+8(FP), R2; MOVD 144(RSP), R1
+#line 25 "branches.go"
+	MOVD dst_ptr+0(FP), R3; MOVD $65, R5
+#line 25 "branches.go"
+	MOVD scores_ptr+16(FP), R4; JMP loop32
+
+done44:
+#line 25 "branches.go"
+	MOVD $2, R0
+#line 25 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 25 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 25 "branches.go"
+	MOVD R2, r2+48(FP); RET; MOVD $3, R0
+#line 25 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 25 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 25 "branches.go"
+	MOVD R2, r2+48(FP); RET
+
+done45:
+#line 25 "branches.go"
+	MOVD $4, R0
+#line 25 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 25 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 25 "branches.go"
+	MOVD R2, r2+48(FP); RET
+
+done46:
+#line 25 "branches.go"
+	MOVD $1, R2
+#line 25 "branches.go"
+	MOVD R2, r0+32(FP)
+#line 25 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 25 "branches.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesAboveNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAboveNEON(SB), NOSPLIT, $80-64
 	NO_LOCAL_POINTERS
-	// branches.go:41: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVD        threshold_arg+32(FP), R1
-	MOVD        $256, R2
-	CMP         $256, R1
-	CSEL        LT, R1, R2, R1
-	MOVD        $-1, R2
-	CMN         $1, R1
-	CSEL        LT, R2, R1, R1
-	// branches.go:41: for i, v := range x {
-	MOVD        dst_len+8(FP), R2
-	MOVD        $0, R3
-	CMP         $0, R2
-	BLS         block10
-	// branches.go:41: for i, v := range x {
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        x_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R3, R5
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block14
-	// branches.go:41: for i, v := range x {
-	CMP         $16, R3
-	BLO         block6
-	// branches.go:41: for i, v := range x {
-	SUB         $16, R3, R4
-	MOVD        x_ptr+16(FP), R5
-	ADD         R3, R5, R6
-	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a401 // uxtl v1.8h, v0.8b
-	WORD        $0x6f08a400 // uxtl2 v0.8h, v0.16b
-	WORD        $0x4e020c22 // dup v2.8h, w1
-	WORD        $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
-	WORD        $0x4e623400 // cmgt v0.8h, v0.8h, v2.8h
-	WORD        $0x4e001820 // uzp1 v0.16b, v1.16b, v0.16b
-	// branches.go:41: for i, v := range x {
-	MOVD        $0, R7
-	CMP         $64, R3
-	BLO         block3
-	// branches.go:41: for i, v := range x {
-	SUB         $64, R3, R6
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
+#line 41 "branches.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done13
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	MOVD threshold_arg+32(FP), R1; MOVD $256, R2; CMP $256, R1; CSEL LT, R1, R2, R1; MOVD $-1, R2; CMN $1, R1; CSEL LT, R2, R1, R1
+#line 41 "branches.go" // for i, v := range x {
+	MOVD $0, R3; CMP $6, R0; BLO block10
+#line 41 "branches.go"
+	MOVD dst_len+8(FP), R2; CMP $0, R2; BLS block10; CMP R2, R0; CSEL LO, R0, R2, R3
+#line 41 "branches.go"
+	MOVD dst_ptr+0(FP), R4
+#line 41 "branches.go"
+	MOVD x_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R3, R5; SUB $1, R4, R4; CMP R4, R5; BHI block14; CMP $16, R3; BLO block6; SUB $16, R3, R4
+#line 41 "branches.go"
+	MOVD x_ptr+16(FP), R5; ADD R3, R5, R6; WORD $0x3cdf00c0 /* ldur q0, [x6,#-16] */
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	WORD $0x2f08a401 /* uxtl v1.8h, v0.8b */; WORD $0x6f08a400 /* uxtl2 v0.8h, v0.16b */; WORD $0x4e020c22 /* dup v2.8h, w1 */
+#line 42 "branches.go"
+	WORD $0x4e623421 /* cmgt v1.8h, v1.8h, v2.8h */; WORD $0x4e623400 /* cmgt v0.8h, v0.8h, v2.8h */; WORD $0x4e001820 /* uzp1 v0.16b, v1.16b, v0.16b */
+#line 41 "branches.go" // for i, v := range x {
+	MOVD $0, R7; CMP $64, R3; BLO block3; SUB $64, R3, R6
+#line 41 "branches.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0x4f00e421 /* movi v1.16b, #0x1 */
 
 loop1:
-	// branches.go:41: for i, v := range x {
-	ORR         $16383, R7, R9
-	CMP         R9, R6
-	CSEL        LO, R6, R9, R9
-	PCALIGN     $16
+#line 41 "branches.go"
+	ORR $16383, R7, R9; CMP R9, R6; CSEL LO, R6, R9, R9; PCALIGN $16
 
 loop2:
-	// branches.go:41: for i, v := range x {
-	ADD         R7, R5, R10
-	WORD        $0xad401143 // ldp q3, q4, [x10]
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a465 // uxtl v5.8h, v3.8b
-	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
-	WORD        $0x2f08a486 // uxtl v6.8h, v4.8b
-	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
-	WORD        $0x4e6234a5 // cmgt v5.8h, v5.8h, v2.8h
-	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
-	WORD        $0x4e6234c6 // cmgt v6.8h, v6.8h, v2.8h
-	WORD        $0x4e623484 // cmgt v4.8h, v4.8h, v2.8h
-	WORD        $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
-	WORD        $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	ADD         R7, R8, R11
-	WORD        $0xad001163 // stp q3, q4, [x11]
-	// branches.go:41: for i, v := range x {
-	WORD        $0xad411143 // ldp q3, q4, [x10,#32]
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a465 // uxtl v5.8h, v3.8b
-	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
-	WORD        $0x2f08a486 // uxtl v6.8h, v4.8b
-	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
-	WORD        $0x4e6234a5 // cmgt v5.8h, v5.8h, v2.8h
-	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
-	WORD        $0x4e6234c6 // cmgt v6.8h, v6.8h, v2.8h
-	WORD        $0x4e623484 // cmgt v4.8h, v4.8h, v2.8h
-	WORD        $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
-	WORD        $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD        $0xad011163 // stp q3, q4, [x11,#32]
-	// branches.go:41: for i, v := range x {
-	ADD         $64, R7, R7
-	CMP         R9, R7
-	BLS         loop2
-	// branches.go:41: for i, v := range x {
-	CMP         R6, R7
-	BLS         rare15
+#line 41 "branches.go"
+	ADD R7, R5, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	WORD $0x2f08a465 /* uxtl v5.8h, v3.8b */; WORD $0x6f08a463 /* uxtl2 v3.8h, v3.16b */; WORD $0x2f08a486 /* uxtl v6.8h, v4.8b */
+#line 42 "branches.go"
+	WORD $0x6f08a484 /* uxtl2 v4.8h, v4.16b */; WORD $0x4e6234a5 /* cmgt v5.8h, v5.8h, v2.8h */; WORD $0x4e623463 /* cmgt v3.8h, v3.8h, v2.8h */
+#line 42 "branches.go"
+	WORD $0x4e6234c6 /* cmgt v6.8h, v6.8h, v2.8h */; WORD $0x4e623484 /* cmgt v4.8h, v4.8h, v2.8h */; WORD $0x4e0318a3 /* uzp1 v3.16b, v5.16b, v3.16b */
+#line 42 "branches.go"
+	WORD $0x4e0418c4 /* uzp1 v4.16b, v6.16b, v4.16b */; WORD $0x4e211c63 /* and v3.16b, v3.16b, v1.16b */; WORD $0x4e211c84 /* and v4.16b, v4.16b, v1.16b */
+#line 42 "branches.go"
+	ADD R7, R8, R11; WORD $0xad001163 /* stp q3, q4, [x11] */
+#line 41 "branches.go" // for i, v := range x {
+	WORD $0xad411143 /* ldp q3, q4, [x10,#32] */
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	WORD $0x2f08a465 /* uxtl v5.8h, v3.8b */; WORD $0x6f08a463 /* uxtl2 v3.8h, v3.16b */; WORD $0x2f08a486 /* uxtl v6.8h, v4.8b */
+#line 42 "branches.go"
+	WORD $0x6f08a484 /* uxtl2 v4.8h, v4.16b */; WORD $0x4e6234a5 /* cmgt v5.8h, v5.8h, v2.8h */; WORD $0x4e623463 /* cmgt v3.8h, v3.8h, v2.8h */
+#line 42 "branches.go"
+	WORD $0x4e6234c6 /* cmgt v6.8h, v6.8h, v2.8h */; WORD $0x4e623484 /* cmgt v4.8h, v4.8h, v2.8h */; WORD $0x4e0318a3 /* uzp1 v3.16b, v5.16b, v3.16b */
+#line 42 "branches.go"
+	WORD $0x4e0418c4 /* uzp1 v4.16b, v6.16b, v4.16b */; WORD $0x4e211c63 /* and v3.16b, v3.16b, v1.16b */; WORD $0x4e211c84 /* and v4.16b, v4.16b, v1.16b */
+#line 42 "branches.go"
+	WORD $0xad011163 /* stp q3, q4, [x11,#32] */
+#line 41 "branches.go" // for i, v := range x {
+	ADD $64, R7, R7; CMP R9, R7; BLS loop2; CMP R6, R7; BLS rare15
 
 block3:
-	// branches.go:41: for i, v := range x {
-	SUB         R7, R3, R6
-	CMP         $17, R6
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
+#line 41 "branches.go"
+	SUB R7, R3, R6; CMP $17, R6; BLO block5
+#line 41 "branches.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0x4f00e421 /* movi v1.16b, #0x1 */
 
 loop4:
-	// branches.go:41: for i, v := range x {
-	WORD        $0x3ce768a3 // ldr q3, [x5,x7]
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a464 // uxtl v4.8h, v3.8b
-	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
-	WORD        $0x4e623484 // cmgt v4.8h, v4.8h, v2.8h
-	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
-	WORD        $0x4e031883 // uzp1 v3.16b, v4.16b, v3.16b
-	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0x3ca76903 // str q3, [x8,x7]
-	// branches.go:41: for i, v := range x {
-	ADD         $16, R7, R7
-	CMP         R4, R7
-	BLO         loop4
+#line 41 "branches.go"
+	WORD $0x3ce768a3 /* ldr q3, [x5,x7] */
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	WORD $0x2f08a464 /* uxtl v4.8h, v3.8b */; WORD $0x6f08a463 /* uxtl2 v3.8h, v3.16b */; WORD $0x4e623484 /* cmgt v4.8h, v4.8h, v2.8h */
+#line 42 "branches.go"
+	WORD $0x4e623463 /* cmgt v3.8h, v3.8h, v2.8h */; WORD $0x4e031883 /* uzp1 v3.16b, v4.16b, v3.16b */; WORD $0x4e211c63 /* and v3.16b, v3.16b, v1.16b */
+#line 42 "branches.go"
+	WORD $0x3ca76903 /* str q3, [x8,x7] */
+#line 41 "branches.go" // for i, v := range x {
+	ADD $16, R7, R7; CMP R4, R7; BLO loop4
 
 block5:
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	MOVD        dst_ptr+0(FP), R8
-	ADD         R3, R8, R4
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
-	JMP         block9
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	WORD $0x4f00e421 /* movi v1.16b, #0x1 */; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */
+#line 42 "branches.go"
+	MOVD dst_ptr+0(FP), R8; ADD R3, R8, R4; WORD $0x3c9f0080 /* stur q0, [x4,#-16] */; JMP block9
 
 block6:
-	// branches.go:42: dst[i] = int(v) > threshold
-	CMP         $8, R3
-	BLO         block7
-	// branches.go:41: for i, v := range x {
-	MOVD        x_ptr+16(FP), R5
-	WORD        $0xfd4000a0 // ldr d0, [x5]
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD        $0x4e020c21 // dup v1.8h, w1
-	WORD        $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
-	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
-	// branches.go:41: for i, v := range x {
-	ADD         R3, R5, R4
-	WORD        $0xfc5f8083 // ldur d3, [x4,#-8]
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD        $0x4e613461 // cmgt v1.8h, v3.8h, v1.8h
-	WORD        $0x0e212821 // xtn v1.8b, v1.8h
-	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0xfd000100 // str d0, [x8]
-	ADD         R3, R8, R4
-	WORD        $0xfc1f8081 // stur d1, [x4,#-8]
-	JMP         block9
+#line 42 "branches.go"
+	CMP $8, R3; BLO block7
+#line 41 "branches.go" // for i, v := range x {
+	MOVD x_ptr+16(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	WORD $0x2f08a400 /* uxtl v0.8h, v0.8b */; WORD $0x4e020c21 /* dup v1.8h, w1 */; WORD $0x4e613400 /* cmgt v0.8h, v0.8h, v1.8h */
+#line 42 "branches.go"
+	WORD $0x0e212800 /* xtn v0.8b, v0.8h */; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; WORD $0x0e221c00 /* and v0.8b, v0.8b, v2.8b */
+#line 41 "branches.go" // for i, v := range x {
+	ADD R3, R5, R4; WORD $0xfc5f8083 /* ldur d3, [x4,#-8] */
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	WORD $0x2f08a463 /* uxtl v3.8h, v3.8b */; WORD $0x4e613461 /* cmgt v1.8h, v3.8h, v1.8h */; WORD $0x0e212821 /* xtn v1.8b, v1.8h */
+#line 42 "branches.go"
+	WORD $0x0e221c21 /* and v1.8b, v1.8b, v2.8b */
+#line 42 "branches.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0xfd000100 /* str d0, [x8] */; ADD R3, R8, R4; WORD $0xfc1f8081 /* stur d1, [x4,#-8] */; JMP block9
 
 block7:
-	// branches.go:41: for i, v := range x {
-	CMP         $4, R3
-	BLO         block8
-	// branches.go:41: for i, v := range x {
-	MOVD        x_ptr+16(FP), R5
-	WORD        $0xbd4000a0 // ldr s0, [x5]
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD        $0x4e020c21 // dup v1.8h, w1
-	WORD        $0x0e613400 // cmgt v0.4h, v0.4h, v1.4h
-	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
-	// branches.go:41: for i, v := range x {
-	ADD         R3, R5, R4
-	WORD        $0xbc5fc083 // ldur s3, [x4,#-4]
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD        $0x0e613461 // cmgt v1.4h, v3.4h, v1.4h
-	WORD        $0x0e212821 // xtn v1.8b, v1.8h
-	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0xbd000100 // str s0, [x8]
-	ADD         R3, R8, R4
-	WORD        $0xbc1fc081 // stur s1, [x4,#-4]
-	JMP         block9
+#line 41 "branches.go" // for i, v := range x {
+	CMP $4, R3; BLO block8
+#line 41 "branches.go"
+	MOVD x_ptr+16(FP), R5; WORD $0xbd4000a0 /* ldr s0, [x5] */
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	WORD $0x2f08a400 /* uxtl v0.8h, v0.8b */; WORD $0x4e020c21 /* dup v1.8h, w1 */; WORD $0x0e613400 /* cmgt v0.4h, v0.4h, v1.4h */
+#line 42 "branches.go"
+	WORD $0x0e212800 /* xtn v0.8b, v0.8h */; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; WORD $0x0e221c00 /* and v0.8b, v0.8b, v2.8b */
+#line 41 "branches.go" // for i, v := range x {
+	ADD R3, R5, R4; WORD $0xbc5fc083 /* ldur s3, [x4,#-4] */
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	WORD $0x2f08a463 /* uxtl v3.8h, v3.8b */; WORD $0x0e613461 /* cmgt v1.4h, v3.4h, v1.4h */; WORD $0x0e212821 /* xtn v1.8b, v1.8h */
+#line 42 "branches.go"
+	WORD $0x0e221c21 /* and v1.8b, v1.8b, v2.8b */
+#line 42 "branches.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0xbd000100 /* str s0, [x8] */; ADD R3, R8, R4; WORD $0xbc1fc081 /* stur s1, [x4,#-4] */; JMP block9
 
 block8:
-	MOVD        $0, R3
+#line 42 "branches.go"
+	MOVD $0, R3
 
 block9:
-	// branches.go:41: for i, v := range x {
-	CMP         R0, R3
-	BEQ         done13
+#line 41 "branches.go" // for i, v := range x {
+	CMP R0, R3; BEQ done13
 
 block10:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R5
+#line 41 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 41 "branches.go"
+	MOVD dst_ptr+0(FP), R8
+#line 41 "branches.go"
+	MOVD x_ptr+16(FP), R5
 
 loop11:
-	// branches.go:41: for i, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield16
+#line 41 "branches.go"
+	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block12:
-	CMP         R0, R3
-	BHS         done18
-	// branches.go:41: for i, v := range x {
-	MOVBU       (R5)(R3), R4
-	// branches.go:42: dst[i] = int(v) > threshold
-	CMP         R2, R3
-	BHS         done17
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVH        R1, R6
-	MOVH        R4, R4
-	CMPW        R4, R6
-	CSET        LT, R4
-	MOVBU       R4, (R8)(R3)
-	// branches.go:41: for i, v := range x {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop11
+loop12:
+#line 41 "branches.go"
+	CMP R0, R3; BHS done18; MOVBU (R5)(R3), R6
+#line 42 "branches.go" // dst[i] = int(v) > threshold
+	CMP R2, R3; BHS done17; MOVH R1, R7; MOVH R6, R6; CMPW R6, R7; CSET LT, R6; MOVBU R6, (R8)(R3)
+#line 41 "branches.go" // for i, v := range x {
+	ADD $1, R3, R3; CMP R4, R3; BLT loop12; CMP R0, R3; BLT rare16
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 41 "branches.go"
+	MOVD $0, R0
+#line 41 "branches.go"
+	MOVD R0, r0+40(FP); RET
 
 block14:
-	MOVD        $0, R3
-	JMP         block10
+#line 41 "branches.go"
+	MOVD $0, R3; JMP block10
 
 rare15:
-	// branches.go:41: for i, v := range x {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R7, 72(RSP)
-	MOVD        R6, 80(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F2, 16(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R3, 56(RSP)
-	MOVD        R1, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R5
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	MOVD        72(RSP), R7
-	MOVD        80(RSP), R6
-	FMOVQ       32(RSP), F0
-	FMOVQ       16(RSP), F2
-	MOVD        64(RSP), R4
-	MOVD        56(RSP), R3
-	MOVD        48(RSP), R1
-	JMP         loop1
+#line 41 "branches.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R7, 72(RSP); MOVD R6, 80(RSP); FMOVQ F0, 32(RSP); FMOVQ F2, 16(RSP); MOVD R4, 64(RSP); MOVD R3, 56(RSP)
+#line 41 "branches.go"
+	MOVD R1, 48(RSP); CALL yield<>(SB)
+#line 41 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 41 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 41 "branches.go"
+	MOVD dst_ptr+0(FP), R8
+#line 41 "branches.go"
+	MOVD x_ptr+16(FP), R5; WORD $0x4f00e421 /* movi v1.16b, #0x1 */; MOVD 72(RSP), R7; MOVD 80(RSP), R6; FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F2
+#line 41 "branches.go"
+	MOVD 64(RSP), R4; MOVD 56(RSP), R3; MOVD 48(RSP), R1; JMP loop1
 
-yield16:
-	MOVD        R3, 56(RSP)
-	MOVD        R1, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        56(RSP), R3
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R5
-	MOVD        48(RSP), R1
-	JMP         block12
+rare16:
+#line 41 "branches.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop11; MOVD R3, 56(RSP); MOVD R1, 48(RSP); CALL yield<>(SB)
+#line 41 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 41 "branches.go"
+	MOVD dst_len+8(FP), R2; MOVD 56(RSP), R3
+#line 41 "branches.go"
+	MOVD dst_ptr+0(FP), R8
+#line 41 "branches.go"
+	MOVD x_ptr+16(FP), R5; MOVD 48(RSP), R1; JMP loop11
 
 done17:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R3, r1+48(FP)
-	MOVD        R2, r2+56(FP)
-	RET
+#line 41 "branches.go"
+	MOVD $2, R0
+#line 41 "branches.go"
+	MOVD R0, r0+40(FP)
+#line 41 "branches.go"
+	MOVD R3, r1+48(FP)
+#line 41 "branches.go"
+	MOVD R2, r2+56(FP); RET
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R3, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 41 "branches.go"
+	MOVD $1, R1
+#line 41 "branches.go"
+	MOVD R1, r0+40(FP)
+#line 41 "branches.go"
+	MOVD R3, r1+48(FP)
+#line 41 "branches.go"
+	MOVD R0, r2+56(FP); RET
 
 // func lanesOptionalBiasNEON(y_ptr unsafe.Pointer, y_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesOptionalBiasNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// branches.go:48: for i := range y {
-	MOVD        y_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done22
-	// branches.go:49: if len(bias) > 0 {
-	MOVD        bias_len+24(FP), R1
-	CMP         $0, R1
-	BLE         block12
-	// branches.go:48: for i := range y {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        y_ptr+0(FP), R3
-	MOVD        bias_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	LSL         $2, R2, R4
-	SUB         $1, R4, R4
-	SUB         $1, R3, R5
-	CMP         R5, R4
-	CSET        LS, R4
-	CMP         $0, R3
-	CSET        EQ, R3
-	ORR         R3, R4, R3
-	CBZW        R3, block23
-	// branches.go:48: for i := range y {
-	CMP         $4, R2
-	BLO         block6
-	// branches.go:48: for i := range y {
-	SUB         $4, R2, R3
-	// branches.go:50: y[i] += bias[i]
-	MOVD        bias_ptr+16(FP), R4
-	ADD         R2<<2, R4, R5
-	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
-	MOVD        y_ptr+0(FP), R5
-	ADD         R2<<2, R5, R6
-	WORD        $0x3cdf00c1 // ldur q1, [x6,#-16]
-	WORD        $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	// branches.go:52: y[i] *= 2
-	WORD        $0x4e20d400 // fadd v0.4s, v0.4s, v0.4s
-	// branches.go:48: for i := range y {
-	MOVD        $0, R8
-	CMP         $16, R2
-	BLO         block3
-	// branches.go:48: for i := range y {
-	SUB         $16, R2, R7
+#line 48 "branches.go" // for i := range y {
+	MOVD y_len+8(FP), R0; CMP $0, R0; BLE done23
+#line 49 "branches.go" // if len(bias) > 0 {
+	MOVD bias_len+24(FP), R1; CMP $0, R1; BLE block12
+#line 48 "branches.go" // for i := range y {
+	MOVD $0, R2; CMP $6, R0; BLO block9; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R3
+#line 48 "branches.go"
+	MOVD bias_ptr+16(FP), R4; SUB R4, R3, R3; LSL $2, R2, R4; SUB $1, R4, R4; SUB $1, R3, R5; CMP R5, R4; CSET LS, R4; CMP $0, R3; CSET EQ, R3
+#line 48 "branches.go"
+	ORR R3, R4, R3; CBZW R3, block24; CMP $4, R2; BLO block6; SUB $4, R2, R3
+#line 50 "branches.go" // y[i] += bias[i]
+	MOVD bias_ptr+16(FP), R4; ADD R2<<2, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
+#line 50 "branches.go"
+	MOVD y_ptr+0(FP), R5; ADD R2<<2, R5, R6; WORD $0x3cdf00c1 /* ldur q1, [x6,#-16] */; WORD $0x4e20d420 /* fadd v0.4s, v1.4s, v0.4s */
+#line 52 "branches.go" // y[i] *= 2
+	WORD $0x4e20d400 /* fadd v0.4s, v0.4s, v0.4s */
+#line 48 "branches.go" // for i := range y {
+	MOVD $0, R8; CMP $16, R2; BLO block3; SUB $16, R2, R7
 
 loop1:
-	// branches.go:48: for i := range y {
-	ORR         $16383, R8, R9
-	CMP         R9, R7
-	CSEL        LO, R7, R9, R9
-	PCALIGN     $16
+#line 48 "branches.go"
+	ORR $16383, R8, R9; CMP R9, R7; CSEL LO, R7, R9, R9; PCALIGN $16
 
 loop2:
-	// branches.go:50: y[i] += bias[i]
-	ADD         R8<<2, R4, R10
-	WORD        $0xad400941 // ldp q1, q2, [x10]
-	ADD         R8<<2, R5, R11
-	WORD        $0xad401163 // ldp q3, q4, [x11]
-	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	// branches.go:52: y[i] *= 2
-	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
-	WORD        $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
-	// branches.go:50: y[i] += bias[i]
-	WORD        $0xad000961 // stp q1, q2, [x11]
-	WORD        $0xad410941 // ldp q1, q2, [x10,#32]
-	WORD        $0xad411163 // ldp q3, q4, [x11,#32]
-	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	// branches.go:52: y[i] *= 2
-	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
-	WORD        $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
-	// branches.go:50: y[i] += bias[i]
-	WORD        $0xad010961 // stp q1, q2, [x11,#32]
-	// branches.go:48: for i := range y {
-	ADD         $16, R8, R8
-	CMP         R9, R8
-	BLS         loop2
-	// branches.go:48: for i := range y {
-	CMP         R7, R8
-	BLS         rare24
+#line 50 "branches.go" // y[i] += bias[i]
+	ADD R8<<2, R4, R10; WORD $0xad400941 /* ldp q1, q2, [x10] */; ADD R8<<2, R5, R11; WORD $0xad401163 /* ldp q3, q4, [x11] */
+#line 50 "branches.go"
+	WORD $0x4e21d461 /* fadd v1.4s, v3.4s, v1.4s */; WORD $0x4e22d482 /* fadd v2.4s, v4.4s, v2.4s */
+#line 52 "branches.go" // y[i] *= 2
+	WORD $0x4e21d421 /* fadd v1.4s, v1.4s, v1.4s */; WORD $0x4e22d442 /* fadd v2.4s, v2.4s, v2.4s */
+#line 50 "branches.go" // y[i] += bias[i]
+	WORD $0xad000961 /* stp q1, q2, [x11] */; WORD $0xad410941 /* ldp q1, q2, [x10,#32] */; WORD $0xad411163 /* ldp q3, q4, [x11,#32] */
+#line 50 "branches.go"
+	WORD $0x4e21d461 /* fadd v1.4s, v3.4s, v1.4s */; WORD $0x4e22d482 /* fadd v2.4s, v4.4s, v2.4s */
+#line 52 "branches.go" // y[i] *= 2
+	WORD $0x4e21d421 /* fadd v1.4s, v1.4s, v1.4s */; WORD $0x4e22d442 /* fadd v2.4s, v2.4s, v2.4s */
+#line 50 "branches.go" // y[i] += bias[i]
+	WORD $0xad010961 /* stp q1, q2, [x11,#32] */
+#line 48 "branches.go" // for i := range y {
+	ADD $16, R8, R8; CMP R9, R8; BLS loop2; CMP R7, R8; BLS rare25
 
 block3:
-	// branches.go:48: for i := range y {
-	SUB         R8, R2, R7
-	CMP         $5, R7
-	BLO         block5
+#line 48 "branches.go"
+	SUB R8, R2, R7; CMP $5, R7; BLO block5
 
 loop4:
-	// branches.go:50: y[i] += bias[i]
-	ADD         R8<<2, R4, R7
-	WORD        $0x3dc000e1 // ldr q1, [x7]
-	ADD         R8<<2, R5, R7
-	WORD        $0x3dc000e2 // ldr q2, [x7]
-	WORD        $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	// branches.go:52: y[i] *= 2
-	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
-	// branches.go:50: y[i] += bias[i]
-	WORD        $0x3d8000e1 // str q1, [x7]
-	// branches.go:48: for i := range y {
-	ADD         $4, R8, R8
-	CMP         R3, R8
-	BLO         loop4
+#line 50 "branches.go" // y[i] += bias[i]
+	ADD R8<<2, R4, R7; WORD $0x3dc000e1 /* ldr q1, [x7] */; ADD R8<<2, R5, R7; WORD $0x3dc000e2 /* ldr q2, [x7] */
+#line 50 "branches.go"
+	WORD $0x4e21d441 /* fadd v1.4s, v2.4s, v1.4s */
+#line 52 "branches.go" // y[i] *= 2
+	WORD $0x4e21d421 /* fadd v1.4s, v1.4s, v1.4s */
+#line 50 "branches.go" // y[i] += bias[i]
+	WORD $0x3d8000e1 /* str q1, [x7] */
+#line 48 "branches.go" // for i := range y {
+	ADD $4, R8, R8; CMP R3, R8; BLO loop4
 
 block5:
-	// branches.go:50: y[i] += bias[i]
-	WORD        $0x3c9f00c0 // stur q0, [x6,#-16]
-	JMP         block8
+#line 50 "branches.go" // y[i] += bias[i]
+	WORD $0x3c9f00c0 /* stur q0, [x6,#-16] */; JMP block8
 
 block6:
-	// branches.go:50: y[i] += bias[i]
-	CMP         $2, R2
-	BLO         block7
-	// branches.go:50: y[i] += bias[i]
-	MOVD        bias_ptr+16(FP), R4
-	WORD        $0xfd400080 // ldr d0, [x4]
-	MOVD        y_ptr+0(FP), R5
-	WORD        $0xfd4000a1 // ldr d1, [x5]
-	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
-	// branches.go:52: y[i] *= 2
-	WORD        $0x0e20d400 // fadd v0.2s, v0.2s, v0.2s
-	// branches.go:50: y[i] += bias[i]
-	ADD         R2<<2, R4, R3
-	WORD        $0xfc5f8061 // ldur d1, [x3,#-8]
-	ADD         R2<<2, R5, R3
-	WORD        $0xfc5f8062 // ldur d2, [x3,#-8]
-	WORD        $0x0e21d441 // fadd v1.2s, v2.2s, v1.2s
-	// branches.go:52: y[i] *= 2
-	WORD        $0x0e21d421 // fadd v1.2s, v1.2s, v1.2s
-	// branches.go:50: y[i] += bias[i]
-	WORD        $0xfd0000a0 // str d0, [x5]
-	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
-	JMP         block8
+#line 50 "branches.go"
+	CMP $2, R2; BLO block7
+#line 50 "branches.go"
+	MOVD bias_ptr+16(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */
+#line 50 "branches.go"
+	MOVD y_ptr+0(FP), R5; WORD $0xfd4000a1 /* ldr d1, [x5] */; WORD $0x0e20d420 /* fadd v0.2s, v1.2s, v0.2s */
+#line 52 "branches.go" // y[i] *= 2
+	WORD $0x0e20d400 /* fadd v0.2s, v0.2s, v0.2s */
+#line 50 "branches.go" // y[i] += bias[i]
+	ADD R2<<2, R4, R3; WORD $0xfc5f8061 /* ldur d1, [x3,#-8] */; ADD R2<<2, R5, R3; WORD $0xfc5f8062 /* ldur d2, [x3,#-8] */
+#line 50 "branches.go"
+	WORD $0x0e21d441 /* fadd v1.2s, v2.2s, v1.2s */
+#line 52 "branches.go" // y[i] *= 2
+	WORD $0x0e21d421 /* fadd v1.2s, v1.2s, v1.2s */
+#line 50 "branches.go" // y[i] += bias[i]
+	WORD $0xfd0000a0 /* str d0, [x5] */; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R2
+#line 50 "branches.go"
+	MOVD $0, R2
 
 block8:
-	// branches.go:48: for i := range y {
-	CMP         R0, R2
-	BEQ         done22
+#line 48 "branches.go" // for i := range y {
+	CMP R0, R2; BEQ done23
 
 block9:
-	MOVD        y_ptr+0(FP), R5
-	MOVD        bias_ptr+16(FP), R4
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R5
+#line 48 "branches.go"
+	MOVD bias_ptr+16(FP), R4
 
 loop10:
-	// branches.go:48: for i := range y {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield25
+#line 48 "branches.go"
+	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-block11:
-	// branches.go:50: y[i] += bias[i]
-	CMP         R1, R2
-	BHS         done27
-	// branches.go:50: y[i] += bias[i]
-	WORD        $0xbc627880 // ldr s0, [x4,x2,lsl #2]
-	CMP         R0, R2
-	BHS         done26
-	// branches.go:50: y[i] += bias[i]
-	ADD         R2<<2, R5, R3
-	WORD        $0xbd400061 // ldr s1, [x3]
-	FADDS       F0, F1, F0
-	WORD        $0xbd000060 // str s0, [x3]
-	// branches.go:52: y[i] *= 2
-	FADDS       F0, F0, F0
-	WORD        $0xbd000060 // str s0, [x3]
-	// branches.go:48: for i := range y {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop10
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+loop11:
+#line 50 "branches.go" // y[i] += bias[i]
+	CMP R1, R2; BHS done28; WORD $0xbc627880 /* ldr s0, [x4,x2,lsl #2] */; CMP R0, R2; BHS done27; ADD R2<<2, R5, R6; WORD $0xbd4000c1 /* ldr s1, [x6] */
+#line 50 "branches.go"
+	FADDS F0, F1, F0; WORD $0xbd0000c0 /* str s0, [x6] */
+#line 52 "branches.go" // y[i] *= 2
+	FADDS F0, F0, F0; WORD $0xbd0000c0 /* str s0, [x6] */
+#line 48 "branches.go" // for i := range y {
+	ADD $1, R2, R2; CMP R3, R2; BLT loop11; CMP R0, R2; BGE done23; JMP rare26
 
 block12:
-	// branches.go:48: for i := range y {
-	CMP         $4, R0
-	BLO         block18
-	// branches.go:48: for i := range y {
-	SUB         $4, R0, R1
-	// branches.go:52: y[i] *= 2
-	MOVD        y_ptr+0(FP), R5
-	ADD         R0<<2, R5, R2
-	WORD        $0x3cdf0040 // ldur q0, [x2,#-16]
-	WORD        $0x4e20d400 // fadd v0.4s, v0.4s, v0.4s
-	// branches.go:48: for i := range y {
-	MOVD        $0, R4
-	CMP         $16, R0
-	BLO         block15
-	// branches.go:48: for i := range y {
-	SUB         $16, R0, R3
+#line 48 "branches.go"
+	MOVD $0, R1; CMP $5, R0; BLO block20; CMP $4, R0; BLO block18; SUB $4, R0, R1
+#line 52 "branches.go" // y[i] *= 2
+	MOVD y_ptr+0(FP), R5; ADD R0<<2, R5, R2; WORD $0x3cdf0040 /* ldur q0, [x2,#-16] */; WORD $0x4e20d400 /* fadd v0.4s, v0.4s, v0.4s */
+#line 48 "branches.go" // for i := range y {
+	MOVD $0, R4; CMP $16, R0; BLO block15; SUB $16, R0, R3
 
 loop13:
-	// branches.go:48: for i := range y {
-	ORR         $16383, R4, R6
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R6
-	PCALIGN     $16
+#line 48 "branches.go"
+	ORR $16383, R4, R6; CMP R6, R3; CSEL LO, R3, R6, R6; PCALIGN $16
 
 loop14:
-	// branches.go:52: y[i] *= 2
-	ADD         R4<<2, R5, R7
-	WORD        $0xad4008e1 // ldp q1, q2, [x7]
-	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
-	WORD        $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
-	WORD        $0xad0008e1 // stp q1, q2, [x7]
-	WORD        $0xad4108e1 // ldp q1, q2, [x7,#32]
-	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
-	WORD        $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
-	WORD        $0xad0108e1 // stp q1, q2, [x7,#32]
-	// branches.go:48: for i := range y {
-	ADD         $16, R4, R4
-	CMP         R6, R4
-	BLS         loop14
-	// branches.go:48: for i := range y {
-	CMP         R3, R4
-	BLS         rare28
+#line 52 "branches.go" // y[i] *= 2
+	ADD R4<<2, R5, R7; WORD $0xad4008e1 /* ldp q1, q2, [x7] */; WORD $0x4e21d421 /* fadd v1.4s, v1.4s, v1.4s */
+#line 52 "branches.go"
+	WORD $0x4e22d442 /* fadd v2.4s, v2.4s, v2.4s */; WORD $0xad0008e1 /* stp q1, q2, [x7] */; WORD $0xad4108e1 /* ldp q1, q2, [x7,#32] */
+#line 52 "branches.go"
+	WORD $0x4e21d421 /* fadd v1.4s, v1.4s, v1.4s */; WORD $0x4e22d442 /* fadd v2.4s, v2.4s, v2.4s */; WORD $0xad0108e1 /* stp q1, q2, [x7,#32] */
+#line 48 "branches.go" // for i := range y {
+	ADD $16, R4, R4; CMP R6, R4; BLS loop14; CMP R3, R4; BLS rare29
 
 block15:
-	// branches.go:48: for i := range y {
-	SUB         R4, R0, R3
-	CMP         $5, R3
-	BLO         block17
+#line 48 "branches.go"
+	SUB R4, R0, R3; CMP $5, R3; BLO block17
 
 loop16:
-	// branches.go:52: y[i] *= 2
-	ADD         R4<<2, R5, R3
-	WORD        $0x3dc00061 // ldr q1, [x3]
-	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
-	WORD        $0x3d800061 // str q1, [x3]
-	// branches.go:48: for i := range y {
-	ADD         $4, R4, R4
-	CMP         R1, R4
-	BLO         loop16
+#line 52 "branches.go" // y[i] *= 2
+	ADD R4<<2, R5, R3; WORD $0x3dc00061 /* ldr q1, [x3] */; WORD $0x4e21d421 /* fadd v1.4s, v1.4s, v1.4s */; WORD $0x3d800061 /* str q1, [x3] */
+#line 48 "branches.go" // for i := range y {
+	ADD $4, R4, R4; CMP R1, R4; BLO loop16
 
 block17:
-	// branches.go:52: y[i] *= 2
-	WORD        $0x3c9f0040 // stur q0, [x2,#-16]
-	MOVD        R0, R1
-	JMP         block19
+#line 52 "branches.go" // y[i] *= 2
+	WORD $0x3c9f0040 /* stur q0, [x2,#-16] */; MOVD R0, R1; JMP block19
 
 block18:
-	// branches.go:52: y[i] *= 2
-	MOVD        $0, R1
-	CMP         $2, R0
-	BLO         block19
-	// branches.go:52: y[i] *= 2
-	MOVD        y_ptr+0(FP), R5
-	WORD        $0xfd4000a0 // ldr d0, [x5]
-	WORD        $0x0e20d400 // fadd v0.2s, v0.2s, v0.2s
-	ADD         R0<<2, R5, R1
-	WORD        $0xfc5f8021 // ldur d1, [x1,#-8]
-	WORD        $0x0e21d421 // fadd v1.2s, v1.2s, v1.2s
-	WORD        $0xfd0000a0 // str d0, [x5]
-	WORD        $0xfc1f8021 // stur d1, [x1,#-8]
-	MOVD        R0, R1
+#line 52 "branches.go"
+	CMP $2, R0; BLO block19
+#line 52 "branches.go"
+	MOVD y_ptr+0(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */; WORD $0x0e20d400 /* fadd v0.2s, v0.2s, v0.2s */; ADD R0<<2, R5, R1
+#line 52 "branches.go"
+	WORD $0xfc5f8021 /* ldur d1, [x1,#-8] */; WORD $0x0e21d421 /* fadd v1.2s, v1.2s, v1.2s */; WORD $0xfd0000a0 /* str d0, [x5] */
+#line 52 "branches.go"
+	WORD $0xfc1f8021 /* stur d1, [x1,#-8] */; MOVD R0, R1
 
 block19:
-	// branches.go:48: for i := range y {
-	CMP         R0, R1
-	BEQ         done22
-	MOVD        y_ptr+0(FP), R5
+#line 48 "branches.go" // for i := range y {
+	CMP R0, R1; BEQ done23
 
-loop20:
-	// branches.go:48: for i := range y {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield29
+block20:
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R5
 
-block21:
-	// branches.go:52: y[i] *= 2
-	CMP         R0, R1
-	BHS         done30
-	// branches.go:52: y[i] *= 2
-	WORD        $0xbc6178a0 // ldr s0, [x5,x1,lsl #2]
-	FADDS       F0, F0, F0
-	WORD        $0xbc2178a0 // str s0, [x5,x1,lsl #2]
-	// branches.go:48: for i := range y {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop20
+loop21:
+#line 48 "branches.go"
+	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-done22:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+loop22:
+#line 52 "branches.go" // y[i] *= 2
+	CMP R0, R1; BHS done31; WORD $0xbc6178a0 /* ldr s0, [x5,x1,lsl #2] */; FADDS F0, F0, F0; WORD $0xbc2178a0 /* str s0, [x5,x1,lsl #2] */
+#line 48 "branches.go" // for i := range y {
+	ADD $1, R1, R1; CMP R2, R1; BLT loop22; CMP R0, R1; BLT rare30
 
-block23:
-	MOVD        $0, R2
-	JMP         block9
+done23:
+#line 48 "branches.go"
+	MOVD $0, R0
+#line 48 "branches.go"
+	MOVD R0, r0+32(FP); RET
 
-rare24:
-	// branches.go:48: for i := range y {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R8, 56(RSP)
-	MOVD        R7, 64(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R6, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        48(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 48(RSP)
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R5
-	MOVD        bias_len+24(FP), R1
-	MOVD        bias_ptr+16(FP), R4
-	MOVD        56(RSP), R8
-	MOVD        64(RSP), R7
-	FMOVQ       16(RSP), F0
-	MOVD        48(RSP), R6
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         loop1
+block24:
+#line 48 "branches.go"
+	MOVD $0, R2; JMP block9
 
-yield25:
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R5
-	MOVD        bias_len+24(FP), R1
-	MOVD        bias_ptr+16(FP), R4
-	JMP         block11
+rare25:
+#line 48 "branches.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R8, 56(RSP); MOVD R7, 64(RSP); FMOVQ F0, 16(RSP); MOVD R6, 48(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP)
+#line 48 "branches.go"
+	MOVD 48(RSP), R0
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 48(RSP); CALL yield<>(SB); MOVD 48(RSP), R0
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 48(RSP)
+#line 48 "branches.go"
+	MOVD y_len+8(FP), R0
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R5
+#line 48 "branches.go"
+	MOVD bias_len+24(FP), R1
+#line 48 "branches.go"
+	MOVD bias_ptr+16(FP), R4; MOVD 56(RSP), R8; MOVD 64(RSP), R7; FMOVQ 16(RSP), F0; MOVD 48(RSP), R6; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
 
-done26:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+rare26:
+#line 48 "branches.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop10; MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVD y_len+8(FP), R0
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R5
+#line 48 "branches.go"
+	MOVD bias_len+24(FP), R1; MOVD 32(RSP), R2
+#line 48 "branches.go"
+	MOVD bias_ptr+16(FP), R4; JMP loop10
 
 done27:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 48 "branches.go"
+	MOVD $1, R1
+#line 48 "branches.go"
+	MOVD R1, r0+32(FP)
+#line 48 "branches.go"
+	MOVD R2, r1+40(FP)
+#line 48 "branches.go"
+	MOVD R0, r2+48(FP); RET
 
-rare28:
-	// branches.go:48: for i := range y {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop13
-	MOVD        R4, 48(RSP)
-	MOVD        R3, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R2, 40(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        40(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 40(RSP)
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R5
-	MOVD        48(RSP), R4
-	MOVD        56(RSP), R3
-	FMOVQ       16(RSP), F0
-	MOVD        40(RSP), R2
-	MOVD        32(RSP), R1
-	JMP         loop13
+done28:
+#line 48 "branches.go"
+	MOVD $1, R0
+#line 48 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 48 "branches.go"
+	MOVD R2, r1+40(FP)
+#line 48 "branches.go"
+	MOVD R1, r2+48(FP); RET
 
-yield29:
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R1
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R5
-	JMP         block21
+rare29:
+#line 48 "branches.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop13; MOVD R4, 56(RSP); MOVD R3, 64(RSP); FMOVQ F0, 16(RSP); MOVD R2, 48(RSP); MOVD R1, 40(RSP); MOVD 48(RSP), R0
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 48(RSP); CALL yield<>(SB); MOVD 48(RSP), R0
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 48(RSP)
+#line 48 "branches.go"
+	MOVD y_len+8(FP), R0
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R5; MOVD 56(RSP), R4; MOVD 64(RSP), R3; FMOVQ 16(RSP), F0; MOVD 48(RSP), R2; MOVD 40(RSP), R1; JMP loop13
 
-done30:
-	MOVD        $1, R2
-	MOVD        R2, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+rare30:
+#line 48 "branches.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop21; MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 48 "branches.go"
+	MOVD y_len+8(FP), R0; MOVD 32(RSP), R1
+#line 48 "branches.go"
+	MOVD y_ptr+0(FP), R5; JMP loop21
+
+done31:
+#line 48 "branches.go"
+	MOVD $2, R2
+#line 48 "branches.go"
+	MOVD R2, r0+32(FP)
+#line 48 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 48 "branches.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesEdgesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEdgesNEON(SB), NOSPLIT, $96-56
 	NO_LOCAL_POINTERS
-	// branches.go:58: for i := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done16
-	MOVD        dst_len+8(FP), R5
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R2
-	MOVD        $4294967295, R4
-	MOVD        $2147483648, R3
-	MOVD        $0, R1
+#line 58 "branches.go" // for i := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done16
+#line 58 "branches.go"
+	MOVD dst_len+8(FP), R5
+#line 58 "branches.go"
+	MOVD dst_ptr+0(FP), R6
+#line 58 "branches.go"
+	MOVD x_ptr+16(FP), R2; MOVD $4294967295, R4; MOVD $2147483648, R3; MOVD $0, R1
 
 loop1:
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield17
+#line 58 "branches.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield17
 
 block2:
-	// branches.go:58: for i := range x {
-	ADD         $1, R1, R7
-	CMP         R0, R1
-	BGE         loop13
-	// branches.go:58: for i := range x {
-	CMP         R0, R1
-	BHS         loop13
-	// branches.go:58: for i := range x {
-	ADD         R3, R1, R8
-	CMP         R4, R8
-	BHI         loop13
-	// branches.go:58: for i := range x {
-	SUB         $1, R1, R8
-	CMP         R0, R8
-	BLO         block4
-	// branches.go:59: d := x[i]
-	ADD         R1<<2, R2, R9
-	MOVW        (R2)(R1<<2), R10
-	// branches.go:60: if i > 0 {
-	CMP         $0, R1
-	BLE         block3
-	// branches.go:58: for i := range x {
-	CMP         R0, R8
-	BHS         done19
-	// branches.go:61: d -= x[i-1]
-	MOVW        -4(R9), R8
-	SUB         R8, R10, R10
+#line 58 "branches.go"
+	ADD $1, R1, R7; CMP R0, R1; BGE loop13; SUB R1, R0, R8; CMP $5, R8; BLO loop13; CMP R0, R1; BHS loop13; ADD R3, R1, R9; CMP R4, R9; BHI loop13
+#line 58 "branches.go"
+	SUB $1, R1, R9; CMP R0, R9; BLO block4
+#line 59 "branches.go" // d := x[i]
+	ADD R1<<2, R2, R8; MOVW (R2)(R1<<2), R10
+#line 60 "branches.go" // if i > 0 {
+	CMP $0, R1; BLE block3
+#line 58 "branches.go" // for i := range x {
+	CMP R0, R9; BHS done19
+#line 61 "branches.go" // d -= x[i-1]
+	MOVW -4(R8), R8; SUB R8, R10, R10
 
 block3:
-	// branches.go:63: dst[i] = d
-	CMP         R5, R1
-	BHS         done20
-	// branches.go:63: dst[i] = d
-	MOVW        R10, (R6)(R1<<2)
-	// branches.go:58: for i := range x {
-	MOVD        R7, R1
-	CMP         R0, R7
-	BLT         loop1
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 63 "branches.go" // dst[i] = d
+	CMP R5, R1; BHS done20; MOVW R10, (R6)(R1<<2)
+#line 58 "branches.go" // for i := range x {
+	MOVD R7, R1; CMP R0, R7; BLT loop1; MOVD $0, R0
+#line 58 "branches.go"
+	MOVD R0, r0+32(FP); RET
 
 block4:
-	// branches.go:58: for i := range x {
-	CMP         R5, R1
-	BHS         loop13
-	// branches.go:58: for i := range x {
-	SUB         R1, R0, R3
-	SUB         R1, R0, R4
-	MOVD        $2147483647, R7
-	SUB         R1, R7, R7
-	MOVD        $-2, R9
-	CMN         $2, R7
-	CSEL        LO, R7, R9, R7
-	ADD         $1, R7, R7
-	SUB         R1, R5, R9
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R4
-	CMP         R7, R4
-	CSEL        LO, R4, R7, R4
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R4
-	ADD         R1<<2, R6, R7
-	ADD         R8<<2, R2, R8
-	ADD         $4, R8, R8
-	SUB         R8, R7, R7
-	LSL         $2, R4, R8
-	ADD         $3, R8, R8
-	ADD         $3, R7, R7
-	CMP         R7, R8
-	BHI         loop13
-	// branches.go:58: for i := range x {
-	CMP         $4, R4
-	BLO         block10
-	// branches.go:58: for i := range x {
-	SUB         $4, R4, R7
-	// branches.go:59: d := x[i]
-	ADD         R7, R1, R8
-	ADD         R4<<2, R2, R9
-	LSL         $2, R1, R10
-	ADD         R1<<2, R9, R9
-	WORD        $0x3cdf0120 // ldur q0, [x9,#-16]
-	// branches.go:60: if i > 0 {
-	WORD        $0x4e040d01 // dup v1.4s, w8
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD        $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	WORD        $0x4ee43421 // cmgt v1.2d, v1.2d, v4.2d
-	// branches.go:61: d -= x[i-1]
-	WORD        $0x3cdec125 // ldur q5, [x9,#-20]
-	WORD        $0x6ea58405 // sub v5.4s, v0.4s, v5.4s
-	WORD        $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
-	WORD        $0x6e601ca1 // bsl v1.16b, v5.16b, v0.16b
-	// branches.go:58: for i := range x {
-	MOVD        $0, R12
-	CMP         $16, R4
-	BLO         block7
-	// branches.go:58: for i := range x {
-	SUB         $16, R4, R8
-	// branches.go:59: d := x[i]
-	ADD         R1<<2, R2, R9
-	// branches.go:63: dst[i] = d
-	ADD         R1<<2, R6, R11
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F0
+#line 58 "branches.go"
+	CMP R5, R1; BHS loop13; SUB R1, R0, R3; MOVD $2147483647, R4; SUB R1, R4, R4; MOVD $-2, R7; CMN $2, R4; CSEL LO, R4, R7, R4; ADD $1, R4, R4
+#line 58 "branches.go"
+	SUB R1, R5, R7; CMP R3, R8; CSEL LO, R8, R3, R3; CMP R4, R3; CSEL LO, R3, R4, R3; CMP R7, R3; CSEL LO, R3, R7, R3; ADD R1<<2, R6, R4; ADD R9<<2, R2, R7
+#line 58 "branches.go"
+	ADD $4, R7, R7; SUB R7, R4, R4; LSL $2, R3, R7; ADD $3, R7, R7; ADD $3, R4, R4; CMP R4, R7; BHI loop13; CMP $4, R3; BLO block10; SUB $4, R3, R4
+#line 59 "branches.go" // d := x[i]
+	ADD R4, R1, R7; ADD R3<<2, R2, R9; LSL $2, R1, R10; ADD R1<<2, R9, R9; WORD $0x3cdf0120 /* ldur q0, [x9,#-16] */
+#line 60 "branches.go" // if i > 0 {
+	WORD $0x4e040ce1 /* dup v1.4s, w7 */; MOVD $data7<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
+#line 60 "branches.go"
+	WORD $0x0f20a423 /* sxtl v3.2d, v1.2s */; WORD $0x4f20a421 /* sxtl2 v1.2d, v1.4s */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 60 "branches.go"
+	WORD $0x4ee43463 /* cmgt v3.2d, v3.2d, v4.2d */; WORD $0x4ee43421 /* cmgt v1.2d, v1.2d, v4.2d */
+#line 61 "branches.go" // d -= x[i-1]
+	WORD $0x3cdec125 /* ldur q5, [x9,#-20] */; WORD $0x6ea58405 /* sub v5.4s, v0.4s, v5.4s */; WORD $0x4e811861 /* uzp1 v1.4s, v3.4s, v1.4s */
+#line 61 "branches.go"
+	WORD $0x6e601ca1 /* bsl v1.16b, v5.16b, v0.16b */
+#line 58 "branches.go" // for i := range x {
+	MOVD $0, R12; CMP $16, R3; BLO block7; SUB $16, R3, R7
+#line 59 "branches.go" // d := x[i]
+	ADD R1<<2, R2, R9
+#line 63 "branches.go" // dst[i] = d
+	ADD R1<<2, R6, R11; MOVD $data8<>(SB), R27; FMOVQ (R27), F5; MOVD $data9<>(SB), R27; FMOVQ (R27), F3; MOVD $data10<>(SB), R27; FMOVQ (R27), F0
 
 loop5:
-	// branches.go:58: for i := range x {
-	ORR         $16383, R12, R13
-	CMP         R13, R8
-	CSEL        LO, R8, R13, R13
-	PCALIGN     $16
+#line 58 "branches.go" // for i := range x {
+	ORR $16383, R12, R13; CMP R13, R7; CSEL LO, R7, R13, R13; PCALIGN $16
 
 loop6:
-	// branches.go:59: d := x[i]
-	ADD         R12, R1, R14
-	ADD         R12<<2, R9, R15
-	WORD        $0xad401de6 // ldp q6, q7, [x15]
-	// branches.go:60: if i > 0 {
-	WORD        $0x4e040dc8 // dup v8.4s, w14
-	WORD        $0x4ea28509 // add v9.4s, v8.4s, v2.4s
-	WORD        $0x4ea0850a // add v10.4s, v8.4s, v0.4s
-	WORD        $0x4ea43529 // cmgt v9.4s, v9.4s, v4.4s
-	WORD        $0x4ea4354a // cmgt v10.4s, v10.4s, v4.4s
-	// branches.go:61: d -= x[i-1]
-	WORD        $0x3cdfc1eb // ldur q11, [x15,#-4]
-	WORD        $0x3cc0c1ec // ldur q12, [x15,#12]
-	WORD        $0x6eab84cb // sub v11.4s, v6.4s, v11.4s
-	WORD        $0x6eac84ec // sub v12.4s, v7.4s, v12.4s
-	WORD        $0x6e661d69 // bsl v9.16b, v11.16b, v6.16b
-	WORD        $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	// branches.go:63: dst[i] = d
-	ADD         R12<<2, R11, R14
-	WORD        $0xad0029c9 // stp q9, q10, [x14]
-	// branches.go:59: d := x[i]
-	WORD        $0xad411de6 // ldp q6, q7, [x15,#32]
-	// branches.go:60: if i > 0 {
-	WORD        $0x4ea38509 // add v9.4s, v8.4s, v3.4s
-	WORD        $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	WORD        $0x4ea43529 // cmgt v9.4s, v9.4s, v4.4s
-	WORD        $0x4ea43508 // cmgt v8.4s, v8.4s, v4.4s
-	// branches.go:61: d -= x[i-1]
-	WORD        $0x3cc1c1ea // ldur q10, [x15,#28]
-	WORD        $0x3cc2c1eb // ldur q11, [x15,#44]
-	WORD        $0x6eaa84ca // sub v10.4s, v6.4s, v10.4s
-	WORD        $0x6eab84eb // sub v11.4s, v7.4s, v11.4s
-	WORD        $0x6e661d49 // bsl v9.16b, v10.16b, v6.16b
-	WORD        $0x6e671d68 // bsl v8.16b, v11.16b, v7.16b
-	// branches.go:63: dst[i] = d
-	WORD        $0xad0121c9 // stp q9, q8, [x14,#32]
-	// branches.go:58: for i := range x {
-	ADD         $16, R12, R12
-	CMP         R13, R12
-	BLS         loop6
-	// branches.go:58: for i := range x {
-	CMP         R8, R12
-	BLS         rare18
+#line 59 "branches.go" // d := x[i]
+	ADD R12, R1, R14; ADD R12<<2, R9, R15; WORD $0xad401de6 /* ldp q6, q7, [x15] */
+#line 60 "branches.go" // if i > 0 {
+	WORD $0x4e040dc8 /* dup v8.4s, w14 */; WORD $0x4ea28509 /* add v9.4s, v8.4s, v2.4s */; WORD $0x4ea0850a /* add v10.4s, v8.4s, v0.4s */
+#line 60 "branches.go"
+	WORD $0x4ea43529 /* cmgt v9.4s, v9.4s, v4.4s */; WORD $0x4ea4354a /* cmgt v10.4s, v10.4s, v4.4s */
+#line 61 "branches.go" // d -= x[i-1]
+	WORD $0x3cdfc1eb /* ldur q11, [x15,#-4] */; WORD $0x3cc0c1ec /* ldur q12, [x15,#12] */; WORD $0x6eab84cb /* sub v11.4s, v6.4s, v11.4s */
+#line 61 "branches.go"
+	WORD $0x6eac84ec /* sub v12.4s, v7.4s, v12.4s */; WORD $0x6e661d69 /* bsl v9.16b, v11.16b, v6.16b */
+#line 61 "branches.go"
+	WORD $0x6e671d8a /* bsl v10.16b, v12.16b, v7.16b */
+#line 63 "branches.go" // dst[i] = d
+	ADD R12<<2, R11, R14; WORD $0xad0029c9 /* stp q9, q10, [x14] */
+#line 59 "branches.go" // d := x[i]
+	WORD $0xad411de6 /* ldp q6, q7, [x15,#32] */
+#line 60 "branches.go" // if i > 0 {
+	WORD $0x4ea38509 /* add v9.4s, v8.4s, v3.4s */; WORD $0x4ea58508 /* add v8.4s, v8.4s, v5.4s */; WORD $0x4ea43529 /* cmgt v9.4s, v9.4s, v4.4s */
+#line 60 "branches.go"
+	WORD $0x4ea43508 /* cmgt v8.4s, v8.4s, v4.4s */
+#line 61 "branches.go" // d -= x[i-1]
+	WORD $0x3cc1c1ea /* ldur q10, [x15,#28] */; WORD $0x3cc2c1eb /* ldur q11, [x15,#44] */; WORD $0x6eaa84ca /* sub v10.4s, v6.4s, v10.4s */
+#line 61 "branches.go"
+	WORD $0x6eab84eb /* sub v11.4s, v7.4s, v11.4s */; WORD $0x6e661d49 /* bsl v9.16b, v10.16b, v6.16b */; WORD $0x6e671d68 /* bsl v8.16b, v11.16b, v7.16b */
+#line 63 "branches.go" // dst[i] = d
+	WORD $0xad0121c9 /* stp q9, q8, [x14,#32] */
+#line 58 "branches.go" // for i := range x {
+	ADD $16, R12, R12; CMP R13, R12; BLS loop6; CMP R7, R12; BLS rare18
 
 block7:
-	// branches.go:58: for i := range x {
-	SUB         R12, R4, R8
-	CMP         $5, R8
-	BLO         block9
+#line 58 "branches.go"
+	SUB R12, R3, R7; CMP $5, R7; BLO block9
 
 loop8:
-	// branches.go:59: d := x[i]
-	ADD         R12, R1, R8
-	LSL         $2, R12, R9
-	ADD         R10, R9, R9
-	ADD         R9, R2, R11
-	WORD        $0x3ce96840 // ldr q0, [x2,x9]
-	// branches.go:60: if i > 0 {
-	WORD        $0x4e040d03 // dup v3.4s, w8
-	WORD        $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	WORD        $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	// branches.go:61: d -= x[i-1]
-	WORD        $0x3cdfc165 // ldur q5, [x11,#-4]
-	WORD        $0x6ea58405 // sub v5.4s, v0.4s, v5.4s
-	WORD        $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	// branches.go:63: dst[i] = d
-	WORD        $0x3ca968c3 // str q3, [x6,x9]
-	// branches.go:58: for i := range x {
-	ADD         $4, R12, R12
-	CMP         R7, R12
-	BLO         loop8
+#line 59 "branches.go" // d := x[i]
+	ADD R12, R1, R7; LSL $2, R12, R9; ADD R10, R9, R9; ADD R9, R2, R11; WORD $0x3ce96840 /* ldr q0, [x2,x9] */
+#line 60 "branches.go" // if i > 0 {
+	WORD $0x4e040ce3 /* dup v3.4s, w7 */; WORD $0x4ea28463 /* add v3.4s, v3.4s, v2.4s */; WORD $0x4ea43463 /* cmgt v3.4s, v3.4s, v4.4s */
+#line 61 "branches.go" // d -= x[i-1]
+	WORD $0x3cdfc165 /* ldur q5, [x11,#-4] */; WORD $0x6ea58405 /* sub v5.4s, v0.4s, v5.4s */; WORD $0x6e601ca3 /* bsl v3.16b, v5.16b, v0.16b */
+#line 63 "branches.go" // dst[i] = d
+	WORD $0x3ca968c3 /* str q3, [x6,x9] */
+#line 58 "branches.go" // for i := range x {
+	ADD $4, R12, R12; CMP R4, R12; BLO loop8
 
 block9:
-	// branches.go:63: dst[i] = d
-	ADD         R4<<2, R6, R7
-	ADD         R1<<2, R7, R7
-	WORD        $0x3c9f00e1 // stur q1, [x7,#-16]
-	JMP         block12
+#line 63 "branches.go" // dst[i] = d
+	ADD R3<<2, R6, R4; ADD R1<<2, R4, R4; WORD $0x3c9f0081 /* stur q1, [x4,#-16] */; JMP block12
 
 block10:
-	// branches.go:63: dst[i] = d
-	CMP         $2, R4
-	BLO         block11
-	// branches.go:63: dst[i] = d
-	SUB         $2, R4, R7
-	// branches.go:59: d := x[i]
-	ADD         R1<<2, R2, R8
-	WORD        $0xfd400100 // ldr d0, [x8]
-	// branches.go:60: if i > 0 {
-	WORD        $0x4e040c21 // dup v1.4s, w1
-	MOVD        $data10<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	WORD        $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4ee43421 // cmgt v1.2d, v1.2d, v4.2d
-	// branches.go:61: d -= x[i-1]
-	WORD        $0xfc5fc103 // ldur d3, [x8,#-4]
-	WORD        $0x2ea38403 // sub v3.2s, v0.2s, v3.2s
-	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD        $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	// branches.go:59: d := x[i]
-	ADD         R7, R1, R7
-	ADD         R4<<2, R2, R8
-	ADD         R1<<2, R8, R8
-	WORD        $0xfc5f8100 // ldur d0, [x8,#-8]
-	// branches.go:60: if i > 0 {
-	WORD        $0x4e040ce3 // dup v3.4s, w7
-	WORD        $0x0ea28462 // add v2.2s, v3.2s, v2.2s
-	WORD        $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD        $0x4ee43442 // cmgt v2.2d, v2.2d, v4.2d
-	// branches.go:61: d -= x[i-1]
-	WORD        $0xfc5f4103 // ldur d3, [x8,#-12]
-	WORD        $0x2ea38403 // sub v3.2s, v0.2s, v3.2s
-	WORD        $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD        $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
-	// branches.go:63: dst[i] = d
-	ADD         R1<<2, R6, R7
-	WORD        $0xfd0000e1 // str d1, [x7]
-	ADD         R4<<2, R6, R7
-	ADD         R1<<2, R7, R7
-	WORD        $0xfc1f80e2 // stur d2, [x7,#-8]
-	JMP         block12
+#line 63 "branches.go"
+	CMP $2, R3; BLO block11; SUB $2, R3, R4
+#line 59 "branches.go" // d := x[i]
+	ADD R1<<2, R2, R7; WORD $0xfd4000e0 /* ldr d0, [x7] */
+#line 60 "branches.go" // if i > 0 {
+	WORD $0x4e040c21 /* dup v1.4s, w1 */; MOVD $data11<>(SB), R27; FMOVD (R27), F2; WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */
+#line 60 "branches.go"
+	WORD $0x0f20a421 /* sxtl v1.2d, v1.2s */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4ee43421 /* cmgt v1.2d, v1.2d, v4.2d */
+#line 61 "branches.go" // d -= x[i-1]
+	WORD $0xfc5fc0e3 /* ldur d3, [x7,#-4] */; WORD $0x2ea38403 /* sub v3.2s, v0.2s, v3.2s */; WORD $0x0ea12821 /* xtn v1.2s, v1.2d */
+#line 61 "branches.go"
+	WORD $0x6e601c61 /* bsl v1.16b, v3.16b, v0.16b */
+#line 59 "branches.go" // d := x[i]
+	ADD R4, R1, R4; ADD R3<<2, R2, R7; ADD R1<<2, R7, R7; WORD $0xfc5f80e0 /* ldur d0, [x7,#-8] */
+#line 60 "branches.go" // if i > 0 {
+	WORD $0x4e040c83 /* dup v3.4s, w4 */; WORD $0x0ea28462 /* add v2.2s, v3.2s, v2.2s */; WORD $0x0f20a442 /* sxtl v2.2d, v2.2s */
+#line 60 "branches.go"
+	WORD $0x4ee43442 /* cmgt v2.2d, v2.2d, v4.2d */
+#line 61 "branches.go" // d -= x[i-1]
+	WORD $0xfc5f40e3 /* ldur d3, [x7,#-12] */; WORD $0x2ea38403 /* sub v3.2s, v0.2s, v3.2s */; WORD $0x0ea12842 /* xtn v2.2s, v2.2d */
+#line 61 "branches.go"
+	WORD $0x6e601c62 /* bsl v2.16b, v3.16b, v0.16b */
+#line 63 "branches.go" // dst[i] = d
+	ADD R1<<2, R6, R4; WORD $0xfd000081 /* str d1, [x4] */; ADD R3<<2, R6, R4; ADD R1<<2, R4, R4; WORD $0xfc1f8082 /* stur d2, [x4,#-8] */; JMP block12
 
 block11:
-	MOVD        $0, R4
+#line 63 "branches.go"
+	MOVD $0, R3
 
 block12:
-	// branches.go:58: for i := range x {
-	CMP         R3, R4
-	BEQ         done16
-	// branches.go:58: for i := range x {
-	ADD         R4, R1, R1
+#line 58 "branches.go" // for i := range x {
+	CMP R8, R3; BEQ done16; ADD R3, R1, R1
 
 loop13:
-	// branches.go:58: for i := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield21
+#line 58 "branches.go"
+	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-block14:
-	// branches.go:59: d := x[i]
-	CMP         R0, R1
-	BHS         done24
-	// branches.go:59: d := x[i]
-	ADD         R1<<2, R2, R3
-	MOVW        (R2)(R1<<2), R4
-	// branches.go:60: if i > 0 {
-	CMP         $0, R1
-	BLE         block15
-	// branches.go:61: d -= x[i-1]
-	SUB         $1, R1, R7
-	CMP         R0, R7
-	BHS         done22
-	// branches.go:61: d -= x[i-1]
-	MOVW        -4(R3), R3
-	SUB         R3, R4, R4
+loop14:
+#line 59 "branches.go" // d := x[i]
+	CMP R0, R1; BHS done24; ADD R1<<2, R2, R4; MOVW (R2)(R1<<2), R7
+#line 60 "branches.go" // if i > 0 {
+	CMP $0, R1; BLE block15
+#line 61 "branches.go" // d -= x[i-1]
+	SUB $1, R1, R8; CMP R0, R8; BHS done22; MOVW -4(R4), R4; SUB R4, R7, R7
 
 block15:
-	// branches.go:63: dst[i] = d
-	CMP         R5, R1
-	BHS         done23
-	// branches.go:63: dst[i] = d
-	MOVW        R4, (R6)(R1<<2)
-	// branches.go:58: for i := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop13
+#line 63 "branches.go" // dst[i] = d
+	CMP R5, R1; BHS done23; MOVW R7, (R6)(R1<<2)
+#line 58 "branches.go" // for i := range x {
+	ADD $1, R1, R1; CMP R3, R1; BLT loop14; CMP R0, R1; BLT rare21
 
 done16:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 58 "branches.go"
+	MOVD $0, R0
+#line 58 "branches.go"
+	MOVD R0, r0+32(FP); RET
 
 yield17:
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R1
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R5
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R2
-	MOVD        $4294967295, R4
-	MOVD        $2147483648, R3
-	JMP         block2
+#line 58 "branches.go"
+	MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 32(RSP), R1
+#line 58 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 58 "branches.go"
+	MOVD dst_len+8(FP), R5
+#line 58 "branches.go"
+	MOVD dst_ptr+0(FP), R6
+#line 58 "branches.go"
+	MOVD x_ptr+16(FP), R2; MOVD $4294967295, R4; MOVD $2147483648, R3; JMP block2
 
 rare18:
-	// branches.go:58: for i := range x {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BHI         loop5
-	MOVD        R1, 32(RSP)
-	MOVD        R12, 72(RSP)
-	MOVD        R11, 96(RSP)
-	MOVD        R9, 88(RSP)
-	MOVD        R8, 80(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R10, 64(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        96(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        88(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        96(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        88(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        32(RSP), R1
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R5
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R2
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        72(RSP), R12
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        96(RSP), R11
-	MOVD        88(RSP), R9
-	MOVD        80(RSP), R8
-	FMOVQ       16(RSP), F1
-	MOVD        64(RSP), R10
-	MOVD        56(RSP), R7
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R3
-	JMP         loop5
+#line 58 "branches.go"
+	MOVD 16(g), R13; CMP R13, RSP; BHI loop5; MOVD R1, 32(RSP); MOVD R12, 72(RSP); MOVD R11, 96(RSP); MOVD R9, 88(RSP); MOVD R7, 80(RSP); FMOVQ F1, 16(RSP)
+#line 58 "branches.go"
+	MOVD R10, 64(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP); MOVD R8, 40(RSP); MOVD 96(RSP), R0
+#line 58 "branches.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); MOVD 88(RSP), R0
+#line 58 "branches.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); CALL yield<>(SB); MOVD 96(RSP), R0
+#line 58 "branches.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 96(RSP); MOVD 88(RSP), R0
+#line 58 "branches.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 32(RSP), R1
+#line 58 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 58 "branches.go"
+	MOVD dst_len+8(FP), R5
+#line 58 "branches.go"
+	MOVD dst_ptr+0(FP), R6
+#line 58 "branches.go"
+	MOVD x_ptr+16(FP), R2; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; MOVD $data7<>(SB), R27; FMOVQ (R27), F2; MOVD 72(RSP), R12; MOVD $data8<>(SB), R27
+#line 58 "branches.go"
+	FMOVQ (R27), F5; MOVD $data9<>(SB), R27; FMOVQ (R27), F3; MOVD $data10<>(SB), R27; FMOVQ (R27), F0; MOVD 96(RSP), R11; MOVD 88(RSP), R9
+#line 58 "branches.go"
+	MOVD 80(RSP), R7; FMOVQ 16(RSP), F1; MOVD 64(RSP), R10; MOVD 56(RSP), R4; MOVD 48(RSP), R3; MOVD 40(RSP), R8; JMP loop5
 
 done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R8, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 58 "branches.go"
+	MOVD $2, R1
+#line 58 "branches.go"
+	MOVD R1, r0+32(FP)
+#line 58 "branches.go"
+	MOVD R9, r1+40(FP)
+#line 58 "branches.go"
+	MOVD R0, r2+48(FP); RET
 
 done20:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R5, r2+48(FP)
-	RET
+#line 58 "branches.go"
+	MOVD $3, R0
+#line 58 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 58 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 58 "branches.go"
+	MOVD R5, r2+48(FP); RET
 
-yield21:
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R1
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R5
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R2
-	JMP         block14
+rare21:
+#line 58 "branches.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop13; MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 58 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 58 "branches.go"
+	MOVD dst_len+8(FP), R5; MOVD 32(RSP), R1
+#line 58 "branches.go"
+	MOVD dst_ptr+0(FP), R6
+#line 58 "branches.go"
+	MOVD x_ptr+16(FP), R2; JMP loop13
 
 done22:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 58 "branches.go"
+	MOVD $2, R1
+#line 58 "branches.go"
+	MOVD R1, r0+32(FP)
+#line 58 "branches.go"
+	MOVD R8, r1+40(FP)
+#line 58 "branches.go"
+	MOVD R0, r2+48(FP); RET
 
 done23:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R5, r2+48(FP)
-	RET
+#line 58 "branches.go"
+	MOVD $3, R0
+#line 58 "branches.go"
+	MOVD R0, r0+32(FP)
+#line 58 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 58 "branches.go"
+	MOVD R5, r2+48(FP); RET
 
 done24:
-	MOVD        $1, R2
-	MOVD        R2, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 58 "branches.go"
+	MOVD $1, R2
+#line 58 "branches.go"
+	MOVD R2, r0+32(FP)
+#line 58 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 58 "branches.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesFindNEON(x_ptr unsafe.Pointer, x_len int64, want_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFindNEON(SB), NOSPLIT, $40-56
 	NO_LOCAL_POINTERS
-	// branches.go:69: for i, v := range x {
-	MOVD        x_len+8(FP), R0
-	CMP         $0, R0
-	BLE         block10
-	// branches.go:69: for i, v := range x {
-	MOVD        $0, R3
-	CMP         $4, R0
-	BLO         block7
-	// branches.go:69: for i, v := range x {
-	CMP         $16, R0
-	BLO         block4
-	// branches.go:69: for i, v := range x {
-	SUB         $16, R0, R1
-	// branches.go:70: if v == want {
-	MOVW        want_arg+16(FP), R2
-	WORD        $0x4e040c40 // dup v0.4s, w2
-	MOVD        x_ptr+0(FP), R4
+#line 69 "branches.go" // for i, v := range x {
+	MOVD x_len+8(FP), R0; CMP $0, R0; BLE block11; MOVD $0, R3; CMP $5, R0; BLO block8; CMP $4, R0; BLO block7; CMP $16, R0; BLO block4; SUB $16, R0, R1
+#line 70 "branches.go" // if v == want {
+	MOVW want_arg+16(FP), R2
+#line 70 "branches.go"
+	WORD $0x4e040c40 /* dup v0.4s, w2 */
+#line 70 "branches.go"
+	MOVD x_ptr+0(FP), R4
 
 loop1:
-	// branches.go:69: for i, v := range x {
-	ORR         $16383, R3, R5
-	CMP         R5, R1
-	CSEL        LO, R1, R5, R5
-	PCALIGN     $16
+#line 69 "branches.go" // for i, v := range x {
+	ORR $16383, R3, R5; CMP R5, R1; CSEL LO, R1, R5, R5; PCALIGN $16
 
 loop2:
-	// branches.go:69: for i, v := range x {
-	ADD         R3<<2, R4, R6
-	WORD        $0xad4008c1 // ldp q1, q2, [x6]
-	WORD        $0xad4110c3 // ldp q3, q4, [x6,#32]
-	// branches.go:70: if v == want {
-	WORD        $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD        $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD        $0x6ea38c03 // cmeq v3.4s, v0.4s, v3.4s
-	WORD        $0x6ea48c04 // cmeq v4.4s, v0.4s, v4.4s
-	// branches.go:69: for i, v := range x {
-	WORD        $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
-	WORD        $0x4ea41c66 // orr v6.16b, v3.16b, v4.16b
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083ca6 // mov x6, v5.d[0]
-	CBNZ        R6, block3
-	// branches.go:69: for i, v := range x {
-	ADD         $16, R3, R3
-	CMP         R5, R3
-	BLS         loop2
-	// branches.go:69: for i, v := range x {
-	CMP         R1, R3
-	BHI         block4
-	JMP         rare12
+#line 69 "branches.go"
+	ADD R3<<2, R4, R6; WORD $0xad4008c1 /* ldp q1, q2, [x6] */; WORD $0xad4110c3 /* ldp q3, q4, [x6,#32] */
+#line 70 "branches.go" // if v == want {
+	WORD $0x6ea18c01 /* cmeq v1.4s, v0.4s, v1.4s */; WORD $0x6ea28c02 /* cmeq v2.4s, v0.4s, v2.4s */; WORD $0x6ea38c03 /* cmeq v3.4s, v0.4s, v3.4s */
+#line 70 "branches.go"
+	WORD $0x6ea48c04 /* cmeq v4.4s, v0.4s, v4.4s */
+#line 69 "branches.go" // for i, v := range x {
+	WORD $0x4ea21c25 /* orr v5.16b, v1.16b, v2.16b */; WORD $0x4ea41c66 /* orr v6.16b, v3.16b, v4.16b */; WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */
+#line 69 "branches.go"
+	WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083ca6 /* mov x6, v5.d[0] */; CBNZ R6, block3; ADD $16, R3, R3; CMP R5, R3; BLS loop2
+#line 69 "branches.go"
+	CMP R1, R3; BHI block4; JMP rare13
 
 block3:
-	// branches.go:69: for i, v := range x {
-	WORD        $0x4e421820 // uzp1 v0.8h, v1.8h, v2.8h
-	WORD        $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
-	WORD        $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD        $0x0f0c8400 // shrn v0.8b, v0.8h, #4
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	RBIT        R1, R1
-	CLZ         R1, R1
-	LSR         $2, R1
-	ADD         R1, R3, R3
-	JMP         block7
+#line 69 "branches.go"
+	WORD $0x4e421820 /* uzp1 v0.8h, v1.8h, v2.8h */; WORD $0x4e441861 /* uzp1 v1.8h, v3.8h, v4.8h */; WORD $0x4e011800 /* uzp1 v0.16b, v0.16b, v1.16b */
+#line 69 "branches.go"
+	WORD $0x0f0c8400 /* shrn v0.8b, v0.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; RBIT R1, R1; CLZ R1, R1; LSR $2, R1; ADD R1, R3, R3; JMP block7
 
 block4:
-	// branches.go:69: for i, v := range x {
-	CMP         R0, R3
-	BHS         block7
-	// branches.go:69: for i, v := range x {
-	SUB         $4, R0, R1
-	// branches.go:70: if v == want {
-	MOVW        want_arg+16(FP), R2
-	WORD        $0x4e040c40 // dup v0.4s, w2
-	MOVD        x_ptr+0(FP), R4
+#line 69 "branches.go"
+	CMP R0, R3; BHS block7; SUB $4, R0, R1
+#line 70 "branches.go" // if v == want {
+	MOVW want_arg+16(FP), R2
+#line 70 "branches.go"
+	WORD $0x4e040c40 /* dup v0.4s, w2 */
+#line 70 "branches.go"
+	MOVD x_ptr+0(FP), R4
 
 loop5:
-	// branches.go:69: for i, v := range x {
-	CMP         R1, R3
-	CSEL        LO, R3, R1, R3
-	ADD         R3<<2, R4, R5
-	WORD        $0x3dc000a1 // ldr q1, [x5]
-	// branches.go:70: if v == want {
-	WORD        $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	// branches.go:69: for i, v := range x {
-	WORD        $0x6e21a422 // umaxp v2.16b, v1.16b, v1.16b
-	WORD        $0x4e083c45 // mov x5, v2.d[0]
-	CBNZ        R5, block6
-	// branches.go:69: for i, v := range x {
-	ADD         $4, R3, R3
-	CMP         R0, R3
-	BLO         loop5
-	JMP         block7
+#line 69 "branches.go" // for i, v := range x {
+	CMP R1, R3; CSEL LO, R3, R1, R3; ADD R3<<2, R4, R5; WORD $0x3dc000a1 /* ldr q1, [x5] */
+#line 70 "branches.go" // if v == want {
+	WORD $0x6ea18c01 /* cmeq v1.4s, v0.4s, v1.4s */
+#line 69 "branches.go" // for i, v := range x {
+	WORD $0x6e21a422 /* umaxp v2.16b, v1.16b, v1.16b */; WORD $0x4e083c45 /* mov x5, v2.d[0] */; CBNZ R5, block6; ADD $4, R3, R3; CMP R0, R3; BLO loop5
+#line 69 "branches.go"
+	JMP block7
 
 block6:
-	// branches.go:69: for i, v := range x {
-	WORD        $0x0f0c8420 // shrn v0.8b, v1.8h, #4
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	RBIT        R1, R1
-	CLZ         R1, R1
-	LSR         $4, R1
-	ADD         R1, R3, R3
+#line 69 "branches.go"
+	WORD $0x0f0c8420 /* shrn v0.8b, v1.8h, #4 */; WORD $0x4e083c01 /* mov x1, v0.d[0] */; RBIT R1, R1; CLZ R1, R1; LSR $4, R1; ADD R1, R3, R3
 
 block7:
-	// branches.go:69: for i, v := range x {
-	CMP         R0, R3
-	BEQ         block10
-	MOVW        want_arg+16(FP), R2
-	MOVD        x_ptr+0(FP), R4
+#line 69 "branches.go"
+	CMP R0, R3; BEQ block11
 
-loop8:
-	// branches.go:69: for i, v := range x {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield13
+block8:
+#line 69 "branches.go"
+	MOVW want_arg+16(FP), R2
+#line 69 "branches.go"
+	MOVD x_ptr+0(FP), R4
 
-block9:
-	CMP         R0, R3
-	BHS         done14
-	// branches.go:69: for i, v := range x {
-	MOVW        (R4)(R3<<2), R1
-	// branches.go:70: if v == want {
-	CMPW        R2, R1
-	BEQ         done11
-	// branches.go:69: for i, v := range x {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop8
+loop9:
+#line 69 "branches.go"
+	ORR $16383, R3, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-block10:
-	MOVD        $-1, R3
+loop10:
+#line 69 "branches.go"
+	CMP R0, R3; BHS done15; MOVW (R4)(R3<<2), R5
+#line 70 "branches.go" // if v == want {
+	CMPW R2, R5; BEQ done12
+#line 69 "branches.go" // for i, v := range x {
+	ADD $1, R3, R3; CMP R1, R3; BLT loop10; CMP R0, R3; BLT rare14
 
-done11:
-	MOVD        R3, r0+24(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+32(FP)
-	RET
+block11:
+#line 69 "branches.go"
+	MOVD $-1, R3
 
-rare12:
-	// branches.go:69: for i, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R3, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R1, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVW        want_arg+16(FP), R2
-	MOVD        x_ptr+0(FP), R4
-	MOVD        32(RSP), R3
-	FMOVQ       16(RSP), F0
-	MOVD        40(RSP), R1
-	JMP         loop1
+done12:
+#line 69 "branches.go"
+	MOVD R3, r0+24(FP); MOVD $0, R1
+#line 69 "branches.go"
+	MOVD R1, r1+32(FP); RET
 
-yield13:
-	MOVD        R3, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R3
-	MOVD        x_len+8(FP), R0
-	MOVW        want_arg+16(FP), R2
-	MOVD        x_ptr+0(FP), R4
-	JMP         block9
+rare13:
+#line 69 "branches.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R3, 32(RSP); FMOVQ F0, 16(RSP); MOVD R1, 40(RSP); CALL yield<>(SB)
+#line 69 "branches.go"
+	MOVD x_len+8(FP), R0
+#line 69 "branches.go"
+	MOVW want_arg+16(FP), R2
+#line 69 "branches.go"
+	MOVD x_ptr+0(FP), R4; MOVD 32(RSP), R3; FMOVQ 16(RSP), F0; MOVD 40(RSP), R1; JMP loop1
 
-done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R3, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+rare14:
+#line 69 "branches.go"
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop9; MOVD R3, 32(RSP); CALL yield<>(SB)
+#line 69 "branches.go"
+	MOVD x_len+8(FP), R0; MOVD 32(RSP), R3
+#line 69 "branches.go"
+	MOVW want_arg+16(FP), R2
+#line 69 "branches.go"
+	MOVD x_ptr+0(FP), R4; JMP loop9
+
+done15:
+#line 69 "branches.go"
+	MOVD $0, R1
+#line 69 "branches.go"
+	MOVD R1, r0+24(FP); MOVD $1, R1
+#line 69 "branches.go"
+	MOVD R1, r1+32(FP)
+#line 69 "branches.go"
+	MOVD R3, r2+40(FP)
+#line 69 "branches.go"
+	MOVD R0, r3+48(FP); RET
 
 // func lanesMismatchNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesMismatchNEON(SB), NOSPLIT, $32-64
 	NO_LOCAL_POINTERS
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVD        a_len+8(FP), R0
-	MOVD        $0, R4
-	CMP         $0, R0
-	BLE         done14
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVD        b_len+24(FP), R1
-	CMP         $0, R1
-	BLS         block11
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         $0, R1
-	BLE         block11
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block10
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         $16, R2
-	BLO         block7
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         $64, R2
-	BLO         block4
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	SUB         $64, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 80 "branches.go" // for i < len(a) && i < len(b) && a[i] == b[i] {
+	MOVD a_len+8(FP), R0; MOVD $0, R4; CMP $0, R0; BLE done14; CMP $6, R0; BLO block11
+#line 80 "branches.go"
+	MOVD b_len+24(FP), R1; CMP $0, R1; BLS block11; CMP $0, R1; BLE block11; CMP R1, R0; CSEL LO, R0, R1, R2; CMP $4, R2; BLO block10; CMP $16, R2
+#line 80 "branches.go"
+	BLO block7; CMP $64, R2; BLO block4; SUB $64, R2, R3
+#line 80 "branches.go"
+	MOVD b_ptr+16(FP), R6
+#line 80 "branches.go"
+	MOVD a_ptr+0(FP), R5
 
 loop1:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
+#line 80 "branches.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
 loop2:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADD         R4, R5, R8
-	WORD        $0xad400500 // ldp q0, q1, [x8]
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
-	ADD         R4, R6, R8
-	WORD        $0xad401504 // ldp q4, q5, [x8]
-	WORD        $0xad411d06 // ldp q6, q7, [x8,#32]
-	WORD        $0x6e248c00 // cmeq v0.16b, v0.16b, v4.16b
-	WORD        $0x6e205800 // mvn v0.16b, v0.16b
-	WORD        $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
-	WORD        $0x6e205821 // mvn v1.16b, v1.16b
-	WORD        $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
-	WORD        $0x6e205842 // mvn v2.16b, v2.16b
-	WORD        $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
-	WORD        $0x6e205863 // mvn v3.16b, v3.16b
-	WORD        $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
-	WORD        $0x4ea31c45 // orr v5.16b, v2.16b, v3.16b
-	WORD        $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c88 // mov x8, v4.d[0]
-	CBNZ        R8, block3
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADD         $64, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         R3, R4
-	BHI         block4
-	JMP         rare15
+#line 80 "branches.go"
+	ADD R4, R5, R8; WORD $0xad400500 /* ldp q0, q1, [x8] */; WORD $0xad410d02 /* ldp q2, q3, [x8,#32] */; ADD R4, R6, R8
+#line 80 "branches.go"
+	WORD $0xad401504 /* ldp q4, q5, [x8] */; WORD $0xad411d06 /* ldp q6, q7, [x8,#32] */; WORD $0x6e248c00 /* cmeq v0.16b, v0.16b, v4.16b */
+#line 80 "branches.go"
+	WORD $0x6e205800 /* mvn v0.16b, v0.16b */; WORD $0x6e258c21 /* cmeq v1.16b, v1.16b, v5.16b */; WORD $0x6e205821 /* mvn v1.16b, v1.16b */
+#line 80 "branches.go"
+	WORD $0x6e268c42 /* cmeq v2.16b, v2.16b, v6.16b */; WORD $0x6e205842 /* mvn v2.16b, v2.16b */; WORD $0x6e278c63 /* cmeq v3.16b, v3.16b, v7.16b */
+#line 80 "branches.go"
+	WORD $0x6e205863 /* mvn v3.16b, v3.16b */; WORD $0x4ea11c04 /* orr v4.16b, v0.16b, v1.16b */; WORD $0x4ea31c45 /* orr v5.16b, v2.16b, v3.16b */
+#line 80 "branches.go"
+	WORD $0x4ea51c84 /* orr v4.16b, v4.16b, v5.16b */; WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c88 /* mov x8, v4.d[0] */
+#line 80 "branches.go"
+	CBNZ R8, block3; ADD $64, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BHI block4; JMP rare15
 
 block3:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	WORD        $0x0f0c8400 // shrn v0.8b, v0.8h, #4
-	WORD        $0x4e083c02 // mov x2, v0.d[0]
-	RBIT        R2, R2
-	CLZ         R2, R2
-	LSR         $2, R2
-	WORD        $0x0f0c8420 // shrn v0.8b, v1.8h, #4
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
-	RBIT        R3, R3
-	CLZ         R3, R3
-	LSR         $2, R3
-	WORD        $0x0f0c8440 // shrn v0.8b, v2.8h, #4
-	WORD        $0x4e083c07 // mov x7, v0.d[0]
-	RBIT        R7, R7
-	CLZ         R7, R7
-	LSR         $2, R7
-	WORD        $0x0f0c8460 // shrn v0.8b, v3.8h, #4
-	WORD        $0x4e083c08 // mov x8, v0.d[0]
-	RBIT        R8, R8
-	CLZ         R8, R8
-	LSR         $2, R8
-	ADD         $16, R8, R8
-	CMP         $16, R7
-	CSEL        LT, R7, R8, R7
-	ADD         $16, R7, R7
-	CMP         $16, R3
-	CSEL        LT, R3, R7, R3
-	ADD         $16, R3, R3
-	CMP         $16, R2
-	CSEL        LT, R2, R3, R2
-	ADD         R2, R4, R4
-	JMP         block10
+#line 80 "branches.go"
+	WORD $0x0f0c8400 /* shrn v0.8b, v0.8h, #4 */; WORD $0x4e083c02 /* mov x2, v0.d[0] */; RBIT R2, R2; CLZ R2, R2; LSR $2, R2
+#line 80 "branches.go"
+	WORD $0x0f0c8420 /* shrn v0.8b, v1.8h, #4 */; WORD $0x4e083c03 /* mov x3, v0.d[0] */; RBIT R3, R3; CLZ R3, R3; LSR $2, R3
+#line 80 "branches.go"
+	WORD $0x0f0c8440 /* shrn v0.8b, v2.8h, #4 */; WORD $0x4e083c07 /* mov x7, v0.d[0] */; RBIT R7, R7; CLZ R7, R7; LSR $2, R7
+#line 80 "branches.go"
+	WORD $0x0f0c8460 /* shrn v0.8b, v3.8h, #4 */; WORD $0x4e083c08 /* mov x8, v0.d[0] */; RBIT R8, R8; CLZ R8, R8; LSR $2, R8; ADD $16, R8, R8; CMP $16, R7
+#line 80 "branches.go"
+	CSEL LT, R7, R8, R7; ADD $16, R7, R7; CMP $16, R3; CSEL LT, R3, R7, R3; ADD $16, R3, R3; CMP $16, R2; CSEL LT, R2, R3, R2; ADD R2, R4, R4; JMP block10
 
 block4:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         R2, R4
-	BHS         block7
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	SUB         $16, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 80 "branches.go"
+	CMP R2, R4; BHS block7; SUB $16, R2, R3
+#line 80 "branches.go"
+	MOVD b_ptr+16(FP), R6
+#line 80 "branches.go"
+	MOVD a_ptr+0(FP), R5
 
 loop5:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         R3, R4
-	CSEL        LO, R4, R3, R4
-	WORD        $0x3ce468a0 // ldr q0, [x5,x4]
-	WORD        $0x3ce468c1 // ldr q1, [x6,x4]
-	WORD        $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
-	WORD        $0x6e205800 // mvn v0.16b, v0.16b
-	WORD        $0x6e20a401 // umaxp v1.16b, v0.16b, v0.16b
-	WORD        $0x4e083c27 // mov x7, v1.d[0]
-	CBNZ        R7, block6
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADD         $16, R4, R4
-	CMP         R2, R4
-	BLO         loop5
-	JMP         block7
+#line 80 "branches.go"
+	CMP R3, R4; CSEL LO, R4, R3, R4; WORD $0x3ce468a0 /* ldr q0, [x5,x4] */; WORD $0x3ce468c1 /* ldr q1, [x6,x4] */
+#line 80 "branches.go"
+	WORD $0x6e218c00 /* cmeq v0.16b, v0.16b, v1.16b */; WORD $0x6e205800 /* mvn v0.16b, v0.16b */; WORD $0x6e20a401 /* umaxp v1.16b, v0.16b, v0.16b */
+#line 80 "branches.go"
+	WORD $0x4e083c27 /* mov x7, v1.d[0] */; CBNZ R7, block6; ADD $16, R4, R4; CMP R2, R4; BLO loop5; JMP block7
 
 block6:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	WORD        $0x0f0c8400 // shrn v0.8b, v0.8h, #4
-	WORD        $0x4e083c02 // mov x2, v0.d[0]
-	RBIT        R2, R2
-	CLZ         R2, R2
-	LSR         $2, R2
-	ADD         R2, R4, R4
-	JMP         block10
+#line 80 "branches.go"
+	WORD $0x0f0c8400 /* shrn v0.8b, v0.8h, #4 */; WORD $0x4e083c02 /* mov x2, v0.d[0] */; RBIT R2, R2; CLZ R2, R2; LSR $2, R2; ADD R2, R4, R4; JMP block10
 
 block7:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	SUB         R4, R2, R3
-	CMP         $4, R3
-	BLO         block10
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	SUB         $4, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 80 "branches.go"
+	SUB R4, R2, R3; CMP $4, R3; BLO block10; SUB $4, R2, R3
+#line 80 "branches.go"
+	MOVD b_ptr+16(FP), R6
+#line 80 "branches.go"
+	MOVD a_ptr+0(FP), R5
 
 loop8:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         R3, R4
-	CSEL        LO, R4, R3, R4
-	WORD        $0xbc6468a0 // ldr s0, [x5,x4]
-	WORD        $0xbc6468c1 // ldr s1, [x6,x4]
-	WORD        $0x2e218c00 // cmeq v0.8b, v0.8b, v1.8b
-	WORD        $0x2e205800 // mvn v0.8b, v0.8b
-	WORD        $0x4e042c07 // smov x7, v0.s[0]
-	CBNZ        R7, block9
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADD         $4, R4, R4
-	CMP         R2, R4
-	BLO         loop8
-	JMP         block10
+#line 80 "branches.go"
+	CMP R3, R4; CSEL LO, R4, R3, R4; WORD $0xbc6468a0 /* ldr s0, [x5,x4] */; WORD $0xbc6468c1 /* ldr s1, [x6,x4] */
+#line 80 "branches.go"
+	WORD $0x2e218c00 /* cmeq v0.8b, v0.8b, v1.8b */; WORD $0x2e205800 /* mvn v0.8b, v0.8b */; WORD $0x4e042c07 /* smov x7, v0.s[0] */; CBNZ R7, block9
+#line 80 "branches.go"
+	ADD $4, R4, R4; CMP R2, R4; BLO loop8; JMP block10
 
 block9:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	WORD        $0x0f0c8400 // shrn v0.8b, v0.8h, #4
-	WORD        $0x4e083c02 // mov x2, v0.d[0]
-	ORR         $65536, R2, R2
-	RBIT        R2, R2
-	CLZ         R2, R2
-	LSR         $2, R2
-	ADD         R2, R4, R4
+#line 80 "branches.go"
+	WORD $0x0f0c8400 /* shrn v0.8b, v0.8h, #4 */; WORD $0x4e083c02 /* mov x2, v0.d[0] */; ORR $65536, R2, R2; RBIT R2, R2; CLZ R2, R2; LSR $2, R2
+#line 80 "branches.go"
+	ADD R2, R4, R4
 
 block10:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         R0, R4
-	BEQ         done14
+#line 80 "branches.go"
+	CMP R0, R4; BEQ done14
 
 block11:
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 80 "branches.go"
+	MOVD b_len+24(FP), R1
+#line 80 "branches.go"
+	MOVD b_ptr+16(FP), R6
+#line 80 "branches.go"
+	MOVD a_ptr+0(FP), R5
 
 loop12:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield16
+#line 80 "branches.go"
+	ORR $16383, R4, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block13:
-	CMP         R1, R4
-	BGE         done14
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         R0, R4
-	BHS         done18
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVBU       (R5)(R4), R2
-	CMP         R1, R4
-	BHS         done17
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVBU       (R6)(R4), R3
-	CMPW        R3, R2
-	BNE         done14
-	// branches.go:81: i++
-	ADD         $1, R4, R4
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMP         R0, R4
-	BLT         loop12
+loop13:
+#line 80 "branches.go"
+	CMP R1, R4; BGE done14; CMP R0, R4; BHS done18; MOVBU (R5)(R4), R3; CMP R1, R4; BHS done17; MOVBU (R6)(R4), R7; CMPW R7, R3; BNE done14
+#line 81 "branches.go" // i++
+	ADD $1, R4, R4
+#line 80 "branches.go" // for i < len(a) && i < len(b) && a[i] == b[i] {
+	CMP R2, R4; BLT loop13; CMP R0, R4; BLT rare16
 
 done14:
-	MOVD        R4, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+#line 80 "branches.go"
+	MOVD R4, r0+32(FP); MOVD $0, R0
+#line 80 "branches.go"
+	MOVD R0, r1+40(FP); RET
 
 rare15:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 16(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	MOVD        16(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
-	JMP         loop1
+#line 80 "branches.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 16(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); CALL yield<>(SB)
+#line 80 "branches.go"
+	MOVD a_len+8(FP), R0
+#line 80 "branches.go"
+	MOVD b_len+24(FP), R1
+#line 80 "branches.go"
+	MOVD b_ptr+16(FP), R6
+#line 80 "branches.go"
+	MOVD a_ptr+0(FP), R5; MOVD 16(RSP), R4; MOVD 32(RSP), R3; MOVD 24(RSP), R2; JMP loop1
 
-yield16:
-	MOVD        R4, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R4
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	JMP         block13
+rare16:
+#line 80 "branches.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop12; MOVD R4, 16(RSP); CALL yield<>(SB)
+#line 80 "branches.go"
+	MOVD a_len+8(FP), R0
+#line 80 "branches.go"
+	MOVD b_len+24(FP), R1; MOVD 16(RSP), R4
+#line 80 "branches.go"
+	MOVD b_ptr+16(FP), R6
+#line 80 "branches.go"
+	MOVD a_ptr+0(FP), R5; JMP loop12
 
 done17:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+#line 80 "branches.go"
+	MOVD $0, R0
+#line 80 "branches.go"
+	MOVD R0, r0+32(FP); MOVD $1, R0
+#line 80 "branches.go"
+	MOVD R0, r1+40(FP)
+#line 80 "branches.go"
+	MOVD R4, r2+48(FP)
+#line 80 "branches.go"
+	MOVD R1, r3+56(FP); RET
 
 done18:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 80 "branches.go"
+	MOVD $0, R1
+#line 80 "branches.go"
+	MOVD R1, r0+32(FP); MOVD $1, R1
+#line 80 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 80 "branches.go"
+	MOVD R4, r2+48(FP)
+#line 80 "branches.go"
+	MOVD R0, r3+56(FP); RET
 
 // func lanesCopyUntilZeroNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCopyUntilZeroNEON(SB), NOSPLIT, $40-64
 	NO_LOCAL_POINTERS
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVD        src_len+24(FP), R0
-	CMP         $0, R0
-	BLS         done16
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVD        src_ptr+16(FP), R1
-	MOVHU       0(R1), R2
-	MOVD        $0, R6
-	CBZW        R2, done10
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVD        dst_len+8(FP), R2
-	CMP         $0, R2
-	BLS         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         $1, R0
-	BLS         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        R1, R4
-	SUB         R4, R3, R3
-	ADD         $1, R3, R4
-	CMP         $67, R4
-	BLO         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $1, R0, R4
-	CMP         R4, R2
-	CSEL        LO, R2, R4, R4
-	CMP         $4, R4
-	BLO         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADD         $63, R3, R3
-	CMP         $8, R4
-	BLO         block5
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         $32, R4
-	BLO         block3
-	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $32, R4, R5
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	MOVD src_len+24(FP), R0; CMP $0, R0; BLS done16
+#line 88 "branches.go"
+	MOVD src_ptr+16(FP), R1; MOVHU 0(R1), R2; MOVD $0, R6; CBZW R2, done10
+#line 88 "branches.go"
+	MOVD dst_len+8(FP), R2; CMP $0, R2; BLS block7; CMP $1, R0; BLS block7
+#line 88 "branches.go"
+	MOVD dst_ptr+0(FP), R3; MOVD R1, R4; SUB R4, R3, R3; ADD $1, R3, R4; CMP $67, R4; BLO block7; SUB $1, R0, R4; CMP R4, R2; CSEL LO, R2, R4, R4
+#line 88 "branches.go"
+	CMP $4, R4; BLO block7; ADD $63, R3, R3; CMP $8, R4; BLO block5; CMP $32, R4; BLO block3; SUB $32, R4, R5
+#line 88 "branches.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
 loop1:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ORR         $16383, R6, R8
-	CMP         R8, R5
-	CSEL        LO, R5, R8, R8
-	PCALIGN     $16
+#line 88 "branches.go"
+	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
 loop2:
-	// branches.go:89: dst[n] = src[n]
-	ADD         R6<<1, R1, R9
-	WORD        $0xad400921 // ldp q1, q2, [x9]
-	WORD        $0xad411123 // ldp q3, q4, [x9,#32]
-	// branches.go:88: for ; src[n] != 0; n++ {
-	WORD        $0x3cc02125 // ldur q5, [x9,#2]
-	WORD        $0x3cc12126 // ldur q6, [x9,#18]
-	WORD        $0x3cc22127 // ldur q7, [x9,#34]
-	WORD        $0x3cc32128 // ldur q8, [x9,#50]
-	WORD        $0x6e658c05 // cmeq v5.8h, v0.8h, v5.8h
-	WORD        $0x6e668c06 // cmeq v6.8h, v0.8h, v6.8h
-	WORD        $0x6e678c07 // cmeq v7.8h, v0.8h, v7.8h
-	WORD        $0x6e688c08 // cmeq v8.8h, v0.8h, v8.8h
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x4ea81ce6 // orr v6.16b, v7.16b, v8.16b
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083ca9 // mov x9, v5.d[0]
-	CBNZ        R9, block7
-	// branches.go:89: dst[n] = src[n]
-	ADD         R6<<1, R7, R9
-	WORD        $0xad000921 // stp q1, q2, [x9]
-	WORD        $0xad011123 // stp q3, q4, [x9,#32]
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADD         $32, R6, R6
-	CMP         R8, R6
-	BLS         loop2
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         R5, R6
-	BLS         rare11
+#line 89 "branches.go" // dst[n] = src[n]
+	ADD R6<<1, R1, R9; WORD $0xad400921 /* ldp q1, q2, [x9] */; WORD $0xad411123 /* ldp q3, q4, [x9,#32] */
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	WORD $0x3cc02125 /* ldur q5, [x9,#2] */; WORD $0x3cc12126 /* ldur q6, [x9,#18] */; WORD $0x3cc22127 /* ldur q7, [x9,#34] */
+#line 88 "branches.go"
+	WORD $0x3cc32128 /* ldur q8, [x9,#50] */; WORD $0x6e658c05 /* cmeq v5.8h, v0.8h, v5.8h */; WORD $0x6e668c06 /* cmeq v6.8h, v0.8h, v6.8h */
+#line 88 "branches.go"
+	WORD $0x6e678c07 /* cmeq v7.8h, v0.8h, v7.8h */; WORD $0x6e688c08 /* cmeq v8.8h, v0.8h, v8.8h */; WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */
+#line 88 "branches.go"
+	WORD $0x4ea81ce6 /* orr v6.16b, v7.16b, v8.16b */; WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */
+#line 88 "branches.go"
+	WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083ca9 /* mov x9, v5.d[0] */; CBNZ R9, block7
+#line 89 "branches.go" // dst[n] = src[n]
+	ADD R6<<1, R7, R9; WORD $0xad000921 /* stp q1, q2, [x9] */; WORD $0xad011123 /* stp q3, q4, [x9,#32] */
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	ADD $32, R6, R6; CMP R8, R6; BLS loop2; CMP R5, R6; BLS rare11
 
 block3:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $7, R4, R5
-	CMP         $129, R3
-	CSEL        HS, R4, R5, R5
-	CMP         R5, R6
-	BHS         block5
-	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $8, R4, R7
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+#line 88 "branches.go"
+	SUB $7, R4, R5; CMP $129, R3; CSEL HS, R4, R5, R5; CMP R5, R6; BHS block5; SUB $8, R4, R7
+#line 88 "branches.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
 loop4:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
-	// branches.go:89: dst[n] = src[n]
-	ADD         R6<<1, R1, R9
-	WORD        $0x3dc00121 // ldr q1, [x9]
-	// branches.go:88: for ; src[n] != 0; n++ {
-	WORD        $0x3cc02122 // ldur q2, [x9,#2]
-	WORD        $0x6e628c02 // cmeq v2.8h, v0.8h, v2.8h
-	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c49 // mov x9, v2.d[0]
-	CBNZ        R9, block7
-	// branches.go:89: dst[n] = src[n]
-	ADD         R6<<1, R8, R9
-	WORD        $0x3d800121 // str q1, [x9]
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADD         $8, R6, R6
-	CMP         R5, R6
-	BLO         loop4
+#line 88 "branches.go"
+	CMP R7, R6; CSEL LO, R6, R7, R6
+#line 89 "branches.go" // dst[n] = src[n]
+	ADD R6<<1, R1, R9; WORD $0x3dc00121 /* ldr q1, [x9] */
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	WORD $0x3cc02122 /* ldur q2, [x9,#2] */; WORD $0x6e628c02 /* cmeq v2.8h, v0.8h, v2.8h */; WORD $0x6e22a442 /* umaxp v2.16b, v2.16b, v2.16b */
+#line 88 "branches.go"
+	WORD $0x4e083c49 /* mov x9, v2.d[0] */; CBNZ R9, block7
+#line 89 "branches.go" // dst[n] = src[n]
+	ADD R6<<1, R8, R9; WORD $0x3d800121 /* str q1, [x9] */
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	ADD $8, R6, R6; CMP R5, R6; BLO loop4
 
 block5:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         R6, R4, R5
-	CMP         $4, R5
-	BLO         block7
-	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $4, R4, R5
-	SUB         $3, R4, R7
-	CMP         $129, R3
-	CSEL        HS, R4, R7, R3
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+#line 88 "branches.go"
+	SUB R6, R4, R5; CMP $4, R5; BLO block7; SUB $4, R4, R5; SUB $3, R4, R7; CMP $129, R3; CSEL HS, R4, R7, R3
+#line 88 "branches.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
 loop6:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         R5, R6
-	CSEL        LO, R6, R5, R6
-	// branches.go:89: dst[n] = src[n]
-	ADD         R6<<1, R1, R4
-	WORD        $0xfd400081 // ldr d1, [x4]
-	// branches.go:88: for ; src[n] != 0; n++ {
-	WORD        $0xfc402082 // ldur d2, [x4,#2]
-	WORD        $0x2e628c02 // cmeq v2.4h, v0.4h, v2.4h
-	WORD        $0x4e083c44 // mov x4, v2.d[0]
-	CBNZ        R4, block7
-	// branches.go:89: dst[n] = src[n]
-	ADD         R6<<1, R8, R4
-	WORD        $0xfd000081 // str d1, [x4]
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADD         $4, R6, R6
-	CMP         R3, R6
-	BLO         loop6
+#line 88 "branches.go"
+	CMP R5, R6; CSEL LO, R6, R5, R6
+#line 89 "branches.go" // dst[n] = src[n]
+	ADD R6<<1, R1, R4; WORD $0xfd400081 /* ldr d1, [x4] */
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	WORD $0xfc402082 /* ldur d2, [x4,#2] */; WORD $0x2e628c02 /* cmeq v2.4h, v0.4h, v2.4h */; WORD $0x4e083c44 /* mov x4, v2.d[0] */; CBNZ R4, block7
+#line 89 "branches.go" // dst[n] = src[n]
+	ADD R6<<1, R8, R4; WORD $0xfd000081 /* str d1, [x4] */
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	ADD $4, R6, R6; CMP R3, R6; BLO loop6
 
 block7:
-	MOVD        dst_ptr+0(FP), R8
+#line 88 "branches.go"
+	MOVD dst_ptr+0(FP), R8
 
 loop8:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield12
+#line 88 "branches.go"
+	MOVD 16(g), R3; CMP R3, RSP; BLS yield12
 
 block9:
-	// branches.go:89: dst[n] = src[n]
-	CMP         R0, R6
-	BHS         done15
-	// branches.go:89: dst[n] = src[n]
-	ADD         R6<<1, R1, R3
-	MOVHU       (R1)(R6<<1), R4
-	CMP         R2, R6
-	BHS         done14
-	// branches.go:89: dst[n] = src[n]
-	MOVHU       R4, (R8)(R6<<1)
-	// branches.go:88: for ; src[n] != 0; n++ {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BHS         done13
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVHU       2(R3), R3
-	CBNZW       R3, loop8
+#line 89 "branches.go" // dst[n] = src[n]
+	CMP R0, R6; BHS done15; ADD R6<<1, R1, R3; MOVHU (R1)(R6<<1), R4; CMP R2, R6; BHS done14; MOVHU R4, (R8)(R6<<1)
+#line 88 "branches.go" // for ; src[n] != 0; n++ {
+	ADD $1, R6, R6; CMP R0, R6; BHS done13; MOVHU 2(R3), R3; CBNZW R3, loop8
 
 done10:
-	MOVD        R6, r0+32(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+40(FP)
-	RET
+#line 88 "branches.go"
+	MOVD R6, r0+32(FP); MOVD $0, R1
+#line 88 "branches.go"
+	MOVD R1, r1+40(FP); RET
 
 rare11:
-	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R6, 16(RSP)
-	MOVD        R5, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R4, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        src_ptr+16(FP), R1
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        16(RSP), R6
-	MOVD        40(RSP), R5
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R4
-	JMP         loop1
+#line 88 "branches.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 16(RSP); MOVD R5, 40(RSP); MOVD R3, 32(RSP); MOVD R4, 24(RSP); CALL yield<>(SB)
+#line 88 "branches.go"
+	MOVD src_len+24(FP), R0
+#line 88 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 88 "branches.go"
+	MOVD dst_ptr+0(FP), R7
+#line 88 "branches.go"
+	MOVD src_ptr+16(FP), R1; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD 16(RSP), R6; MOVD 40(RSP), R5; MOVD 32(RSP), R3; MOVD 24(RSP), R4; JMP loop1
 
 yield12:
-	MOVD        R6, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R6
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R1
-	JMP         block9
+#line 88 "branches.go"
+	MOVD R6, 16(RSP); CALL yield<>(SB); MOVD 16(RSP), R6
+#line 88 "branches.go"
+	MOVD src_len+24(FP), R0
+#line 88 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 88 "branches.go"
+	MOVD dst_ptr+0(FP), R8
+#line 88 "branches.go"
+	MOVD src_ptr+16(FP), R1; JMP block9
 
 done13:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R6, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 88 "branches.go"
+	MOVD $0, R1
+#line 88 "branches.go"
+	MOVD R1, r0+32(FP); MOVD $1, R1
+#line 88 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 88 "branches.go"
+	MOVD R6, r2+48(FP)
+#line 88 "branches.go"
+	MOVD R0, r3+56(FP); RET
 
 done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R6, r2+48(FP)
-	MOVD        R2, r3+56(FP)
-	RET
+#line 88 "branches.go"
+	MOVD $0, R1
+#line 88 "branches.go"
+	MOVD R1, r0+32(FP); MOVD $2, R0
+#line 88 "branches.go"
+	MOVD R0, r1+40(FP)
+#line 88 "branches.go"
+	MOVD R6, r2+48(FP)
+#line 88 "branches.go"
+	MOVD R2, r3+56(FP); RET
 
 done15:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R6, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 88 "branches.go"
+	MOVD $0, R1
+#line 88 "branches.go"
+	MOVD R1, r0+32(FP); MOVD $2, R1
+#line 88 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 88 "branches.go"
+	MOVD R6, r2+48(FP)
+#line 88 "branches.go"
+	MOVD R0, r3+56(FP); RET
 
 done16:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 88 "branches.go"
+	MOVD $0, R1
+#line 88 "branches.go"
+	MOVD R1, r0+32(FP); MOVD $1, R2
+#line 88 "branches.go"
+	MOVD R2, r1+40(FP)
+#line 88 "branches.go"
+	MOVD R1, r2+48(FP)
+#line 88 "branches.go"
+	MOVD R0, r3+56(FP); RET
 
 // func lanesSortedNEON(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSortedNEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVD        x_len+8(FP), R0
-	CMP         $1, R0
-	BLE         block12
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVD        $1, R1
-	CMP         $0, R0
-	BLS         block8
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	SUB         $1, R0, R1
-	SUB         $1, R0, R2
-	CMP         R2, R1
-	CSEL        LO, R1, R2, R2
-	MOVD        $0, R4
-	CMP         $2, R2
-	BLO         block7
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMP         $8, R2
-	BLO         block4
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	SUB         $8, R2, R3
-	MOVD        x_ptr+0(FP), R5
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	MOVD x_len+8(FP), R0; CMP $1, R0; BLE block12; SUB $1, R0, R1; CMP $4, R1; BLO block13; CMP $0, R0; BLS block14; SUB $1, R0, R2; CMP R2, R1
+#line 96 "branches.go"
+	CSEL LO, R1, R2, R2; MOVD $0, R4; CMP $2, R2; BLO block7; CMP $8, R2; BLO block4; SUB $8, R2, R3
+#line 96 "branches.go"
+	MOVD x_ptr+0(FP), R5
 
 loop1:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ORR         $16383, R4, R6
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R6
-	PCALIGN     $16
+#line 96 "branches.go"
+	ORR $16383, R4, R6; CMP R6, R3; CSEL LO, R3, R6, R6; PCALIGN $16
 
 loop2:
-	// branches.go:97: if x[i] < x[i-1] {
-	ADD         R4<<3, R5, R7
-	WORD        $0x3cc080e0 // ldur q0, [x7,#8]
-	WORD        $0x3cc180e1 // ldur q1, [x7,#24]
-	WORD        $0x3cc280e2 // ldur q2, [x7,#40]
-	WORD        $0x3cc380e3 // ldur q3, [x7,#56]
-	WORD        $0xad4014e4 // ldp q4, q5, [x7]
-	WORD        $0xad411ce6 // ldp q6, q7, [x7,#32]
-	WORD        $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD        $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
-	WORD        $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
-	WORD        $0x6ee3e4e3 // fcmgt v3.2d, v7.2d, v3.2d
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	WORD        $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
-	WORD        $0x4ea31c45 // orr v5.16b, v2.16b, v3.16b
-	WORD        $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c87 // mov x7, v4.d[0]
-	CBNZ        R7, block3
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADD         $8, R4, R4
-	CMP         R6, R4
-	BLS         loop2
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMP         R3, R4
-	BHI         block4
-	JMP         rare13
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	ADD R4<<3, R5, R7; WORD $0x3cc080e0 /* ldur q0, [x7,#8] */; WORD $0x3cc180e1 /* ldur q1, [x7,#24] */; WORD $0x3cc280e2 /* ldur q2, [x7,#40] */
+#line 97 "branches.go"
+	WORD $0x3cc380e3 /* ldur q3, [x7,#56] */; WORD $0xad4014e4 /* ldp q4, q5, [x7] */; WORD $0xad411ce6 /* ldp q6, q7, [x7,#32] */
+#line 97 "branches.go"
+	WORD $0x6ee0e480 /* fcmgt v0.2d, v4.2d, v0.2d */; WORD $0x6ee1e4a1 /* fcmgt v1.2d, v5.2d, v1.2d */; WORD $0x6ee2e4c2 /* fcmgt v2.2d, v6.2d, v2.2d */
+#line 97 "branches.go"
+	WORD $0x6ee3e4e3 /* fcmgt v3.2d, v7.2d, v3.2d */
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	WORD $0x4ea11c04 /* orr v4.16b, v0.16b, v1.16b */; WORD $0x4ea31c45 /* orr v5.16b, v2.16b, v3.16b */; WORD $0x4ea51c84 /* orr v4.16b, v4.16b, v5.16b */
+#line 96 "branches.go"
+	WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c87 /* mov x7, v4.d[0] */; CBNZ R7, block3; ADD $8, R4, R4; CMP R6, R4; BLS loop2
+#line 96 "branches.go"
+	CMP R3, R4; BHI block4; JMP rare15
 
 block3:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	WORD        $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD        $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD        $0x0f0c8400 // shrn v0.8b, v0.8h, #4
-	WORD        $0x4e083c02 // mov x2, v0.d[0]
-	RBIT        R2, R2
-	CLZ         R2, R2
-	LSR         $3, R2
-	ADD         R2, R4, R4
-	JMP         block7
+#line 96 "branches.go"
+	WORD $0x4e811800 /* uzp1 v0.4s, v0.4s, v1.4s */; WORD $0x4e831841 /* uzp1 v1.4s, v2.4s, v3.4s */; WORD $0x4e411800 /* uzp1 v0.8h, v0.8h, v1.8h */
+#line 96 "branches.go"
+	WORD $0x0f0c8400 /* shrn v0.8b, v0.8h, #4 */; WORD $0x4e083c02 /* mov x2, v0.d[0] */; RBIT R2, R2; CLZ R2, R2; LSR $3, R2; ADD R2, R4, R4; JMP block7
 
 block4:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMP         R2, R4
-	BHS         block7
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	SUB         $2, R2, R3
-	MOVD        x_ptr+0(FP), R5
+#line 96 "branches.go"
+	CMP R2, R4; BHS block7; SUB $2, R2, R3
+#line 96 "branches.go"
+	MOVD x_ptr+0(FP), R5
 
 loop5:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMP         R3, R4
-	CSEL        LO, R4, R3, R4
-	// branches.go:97: if x[i] < x[i-1] {
-	ADD         R4<<3, R5, R6
-	WORD        $0x3cc080c0 // ldur q0, [x6,#8]
-	WORD        $0x3dc000c1 // ldr q1, [x6]
-	WORD        $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	WORD        $0x6e20a401 // umaxp v1.16b, v0.16b, v0.16b
-	WORD        $0x4e083c26 // mov x6, v1.d[0]
-	CBNZ        R6, block6
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADD         $2, R4, R4
-	CMP         R2, R4
-	BLO         loop5
-	JMP         block7
+#line 96 "branches.go"
+	CMP R3, R4; CSEL LO, R4, R3, R4
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	ADD R4<<3, R5, R6; WORD $0x3cc080c0 /* ldur q0, [x6,#8] */; WORD $0x3dc000c1 /* ldr q1, [x6] */; WORD $0x6ee0e420 /* fcmgt v0.2d, v1.2d, v0.2d */
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	WORD $0x6e20a401 /* umaxp v1.16b, v0.16b, v0.16b */; WORD $0x4e083c26 /* mov x6, v1.d[0] */; CBNZ R6, block6; ADD $2, R4, R4; CMP R2, R4; BLO loop5
+#line 96 "branches.go"
+	JMP block7
 
 block6:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	WORD        $0x0f0c8400 // shrn v0.8b, v0.8h, #4
-	WORD        $0x4e083c02 // mov x2, v0.d[0]
-	RBIT        R2, R2
-	CLZ         R2, R2
-	LSR         $5, R2
-	ADD         R2, R4, R4
+#line 96 "branches.go"
+	WORD $0x0f0c8400 /* shrn v0.8b, v0.8h, #4 */; WORD $0x4e083c02 /* mov x2, v0.d[0] */; RBIT R2, R2; CLZ R2, R2; LSR $5, R2; ADD R2, R4, R4
 
 block7:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMP         R1, R4
-	BEQ         block12
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADD         $1, R4, R1
+#line 96 "branches.go"
+	CMP R1, R4; BEQ block12; ADD $1, R4, R1
 
 block8:
-	MOVD        x_ptr+0(FP), R5
+#line 96 "branches.go"
+	MOVD x_ptr+0(FP), R5
 
 loop9:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield14
+#line 96 "branches.go"
+	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block10:
-	// branches.go:97: if x[i] < x[i-1] {
-	CMP         R0, R1
-	BHS         done16
-	// branches.go:97: if x[i] < x[i-1] {
-	ADD         R1<<3, R5, R2
-	WORD        $0xfc6178a0 // ldr d0, [x5,x1,lsl #3]
-	SUB         $1, R1, R3
-	CMP         R0, R3
-	BHS         done15
-	// branches.go:97: if x[i] < x[i-1] {
-	WORD        $0xfc5f8041 // ldur d1, [x2,#-8]
-	FCMPD       F1, F0
-	BMI         block11
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop9
-	JMP         block12
+loop10:
+#line 97 "branches.go" // if x[i] < x[i-1] {
+	CMP R0, R1; BHS done18; ADD R1<<3, R5, R3; WORD $0xfc6178a0 /* ldr d0, [x5,x1,lsl #3] */; SUB $1, R1, R4; CMP R0, R4; BHS done17
+#line 97 "branches.go"
+	WORD $0xfc5f8061 /* ldur d1, [x3,#-8] */; FCMPD F1, F0; BMI block11
+#line 96 "branches.go" // for i := 1; i < len(x); i++ {
+	ADD $1, R1, R1; CMP R2, R1; BLT loop10; CMP R0, R1; BGE block12; JMP rare16
 
 block11:
-	MOVD        $0, R0
-	MOVBU       R0, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+#line 96 "branches.go"
+	MOVD $0, R0
+#line 96 "branches.go"
+	MOVBU R0, r0+16(FP)
+#line 96 "branches.go"
+	MOVD $0, R1
+#line 96 "branches.go"
+	MOVD R1, r1+24(FP); RET
 
 block12:
-	MOVD        $1, R0
-	MOVBU       R0, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+#line 96 "branches.go"
+	MOVD $1, R0
+#line 96 "branches.go"
+	MOVBU R0, r0+16(FP)
+#line 96 "branches.go"
+	MOVD $0, R1
+#line 96 "branches.go"
+	MOVD R1, r1+24(FP); RET
 
-rare13:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop1
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        R1, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R5
-	MOVD        40(RSP), R4
-	MOVD        48(RSP), R3
-	MOVD        32(RSP), R2
-	MOVD        24(RSP), R1
-	JMP         loop1
+block13:
+#line 96 "branches.go"
+	MOVD $1, R1; JMP block8
 
-yield14:
-	MOVD        R1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R5
-	JMP         block10
+block14:
+#line 96 "branches.go"
+	MOVD $1, R1; JMP block8
 
-done15:
-	MOVD        $0, R1
-	MOVBU       R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R3, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare15:
+#line 96 "branches.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R4, 40(RSP); MOVD R3, 48(RSP); MOVD R2, 32(RSP); MOVD R1, 16(RSP); CALL yield<>(SB)
+#line 96 "branches.go"
+	MOVD x_len+8(FP), R0
+#line 96 "branches.go"
+	MOVD x_ptr+0(FP), R5; MOVD 40(RSP), R4; MOVD 48(RSP), R3; MOVD 32(RSP), R2; MOVD 16(RSP), R1; JMP loop1
 
-done16:
-	MOVD        $0, R2
-	MOVBU       R2, r0+16(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare16:
+#line 96 "branches.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop9; MOVD R1, 24(RSP); CALL yield<>(SB)
+#line 96 "branches.go"
+	MOVD x_len+8(FP), R0; MOVD 24(RSP), R1
+#line 96 "branches.go"
+	MOVD x_ptr+0(FP), R5; JMP loop9
+
+done17:
+#line 96 "branches.go"
+	MOVD $0, R1
+#line 96 "branches.go"
+	MOVBU R1, r0+16(FP)
+#line 96 "branches.go"
+	MOVD $1, R1
+#line 96 "branches.go"
+	MOVD R1, r1+24(FP)
+#line 96 "branches.go"
+	MOVD R4, r2+32(FP)
+#line 96 "branches.go"
+	MOVD R0, r3+40(FP); RET
+
+done18:
+#line 96 "branches.go"
+	MOVD $0, R2
+#line 96 "branches.go"
+	MOVBU R2, r0+16(FP)
+#line 96 "branches.go"
+	MOVD $1, R2
+#line 96 "branches.go"
+	MOVD R2, r1+24(FP)
+#line 96 "branches.go"
+	MOVD R1, r2+32(FP)
+#line 96 "branches.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesPositivesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesPositivesNEON(SB), NOSPLIT, $128-64
 	NO_LOCAL_POINTERS
-	// branches.go:107: for _, v := range x {
-	MOVD        x_len+24(FP), R0
-	MOVD        $0, R22
-	CMP         $0, R0
-	BLE         done12
-	// branches.go:107: for _, v := range x {
-	MOVD        dst_ptr+0(FP), R1
-	SUB         $1, R0, R2
-	ADD         R2<<2, R1, R3
-	ADD         $4, R3, R3
-	MOVD        x_ptr+16(FP), R4
-	ADD         R2<<2, R4, R2
-	ADD         $4, R2, R2
-	CMP         R4, R3
-	CSET        LE, R3
-	CMP         R1, R2
-	CSET        LE, R2
-	ORR         R2, R3, R2
-	ADD         $4, R1, R1
-	ADD         $4, R4, R3
-	CMP         R3, R1
-	CSET        LE, R1
-	ORR         R1, R2, R1
-	MOVD        $0, R4
-	CBZW        R1, block8
-	// branches.go:107: for _, v := range x {
-	CMP         $4, R0
-	BLO         block7
-	// branches.go:107: for _, v := range x {
-	CMP         $16, R0
-	BLO         block5
-	// branches.go:107: for _, v := range x {
-	SUB         $16, R0, R1
-	// branches.go:109: dst[n] = v
-	MOVD        dst_len+8(FP), R2
-	ADD         $1, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R10
-	MOVD        $16(RSP), R12
-	MOVD        $data11<>(SB), R7
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $32(RSP), R9
-	MOVD        $data12<>(SB), R8
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $4, R11
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	MOVD        $0, R5
+#line 107 "branches.go" // for _, v := range x {
+	MOVD x_len+24(FP), R0; MOVD $0, R22; CMP $0, R0; BLE done12; MOVD $0, R4; CMP $5, R0; BLO block8
+#line 107 "branches.go"
+	MOVD dst_ptr+0(FP), R1; SUB $1, R0, R2; ADD R2<<2, R1, R3; ADD $4, R3, R3
+#line 107 "branches.go"
+	MOVD x_ptr+16(FP), R4; ADD R2<<2, R4, R2; ADD $4, R2, R2; CMP R4, R3; CSET LE, R3; CMP R1, R2; CSET LE, R2; ORR R2, R3, R2; ADD $4, R1, R1
+#line 107 "branches.go"
+	ADD $4, R4, R3; CMP R3, R1; CSET LE, R1; ORR R1, R2, R1; MOVD $0, R4; CBZW R1, block8; CMP $4, R0; BLO block7; CMP $16, R0; BLO block5; SUB $16, R0, R1
+#line 109 "branches.go" // dst[n] = v
+	MOVD dst_len+8(FP), R2; ADD $1, R2, R3
+#line 109 "branches.go"
+	MOVD dst_ptr+0(FP), R6
+#line 109 "branches.go"
+	MOVD x_ptr+16(FP), R10; MOVD $16(RSP), R12; MOVD $data12<>(SB), R7; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $32(RSP), R9; MOVD $data13<>(SB), R8
+#line 109 "branches.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F2; MOVD $4, R11; WORD $0x4f00e421 /* movi v1.16b, #0x1 */; MOVD $0, R5
 
 loop1:
-	// branches.go:107: for _, v := range x {
-	ORR         $16383, R4, R13
-	CMP         R13, R1
-	CSEL        LO, R1, R13, R13
-	PCALIGN     $16
+#line 107 "branches.go" // for _, v := range x {
+	ORR $16383, R4, R13; CMP R13, R1; CSEL LO, R1, R13, R13; PCALIGN $16
 
 loop2:
-	// branches.go:107: for _, v := range x {
-	ADD         R4<<2, R10, R14
-	WORD        $0xad4011c3 // ldp q3, q4, [x14]
-	WORD        $0xad4119c5 // ldp q5, q6, [x14,#32]
-	// branches.go:108: if v > 0 {
-	WORD        $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
-	WORD        $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
-	WORD        $0x6ea0e4a9 // fcmgt v9.4s, v5.4s, v0.4s
-	WORD        $0x6ea0e4ca // fcmgt v10.4s, v6.4s, v0.4s
-	// branches.go:109: dst[n] = v
-	WORD        $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
-	WORD        $0x4e4a1928 // uzp1 v8.8h, v9.8h, v10.8h
-	WORD        $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
-	WORD        $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0e // umov w14, v8.b[0]
-	CMP         R5, R3
-	BLS         block13
-	// branches.go:109: dst[n] = v
-	ADD         R14, R5, R15
-	CMP         R15, R3
-	BLS         block14
-	// branches.go:109: dst[n] = v
-	ADD         R5<<2, R6, R15
-	CMP         $4, R14
-	CSEL        LT, R14, R11, R16
-	SUB         R16, R14, R17
-	MOVD        R12, R19
-	MOVD        R15, R20
-	SUB         R20, R19, R19
-	CMP         $4, R14
-	CSEL        LT, R19, ZR, R19
-	WORD        $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x0e023cf4 // umov w20, v7.h[0]
-	AND         $15, R20, R21
-	LSL         $4, R21, R22
-	WORD        $0x3cf668e7 // ldr q7, [x7,x22]
-	WORD        $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	FMOVD       R21, F7
-	WORD        $0x0e2058e7 // cnt v7.8b, v7.8b
-	WORD        $0x0e31b8e7 // addv b7, v7.8b
-	WORD        $0x0e013cf5 // umov w21, v7.b[0]
-	ADD         R5<<2, R19, R19
-	// branches.go:110: n++
-	ADD         R14, R5, R22
-	// branches.go:109: dst[n] = v
-	WORD        $0x3cb368c3 // str q3, [x6,x19]
-	ADD         R21<<2, R8, R23
-	WORD        $0x3dc002e7 // ldr q7, [x23]
-	WORD        $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	UBFX        $4, R20, $60, R23
-	AND         $15, R23, R23
-	LSL         $4, R23, R24
-	WORD        $0x3cf868e7 // ldr q7, [x7,x24]
-	WORD        $0x4e070084 // tbl v4.16b, {v4.16b}, v7.16b
-	FMOVD       R23, F8
-	WORD        $0x0e205908 // cnt v8.8b, v8.8b
-	WORD        $0x0e31b908 // addv b8, v8.8b
-	WORD        $0x0e013d17 // umov w23, v8.b[0]
-	CMP         R17, R21
-	CSEL        LT, R21, R17, R24
-	WORD        $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
-	WORD        $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
-	ADD         R23, R21, R21
-	ADD         R24<<2, R19, R24
-	WORD        $0x3cb868c4 // str q4, [x6,x24]
-	ADD         R23<<2, R8, R23
-	WORD        $0x3dc002e3 // ldr q3, [x23]
-	WORD        $0x4e0300e3 // tbl v3.16b, {v7.16b}, v3.16b
-	UBFX        $8, R20, $56, R23
-	AND         $15, R23, R23
-	LSL         $4, R23, R24
-	WORD        $0x3cf868e4 // ldr q4, [x7,x24]
-	WORD        $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
-	FMOVD       R23, F7
-	WORD        $0x0e2058e7 // cnt v7.8b, v7.8b
-	WORD        $0x0e31b8e7 // addv b7, v7.8b
-	WORD        $0x0e013cf7 // umov w23, v7.b[0]
-	CMP         R17, R21
-	CSEL        LT, R21, R17, R17
-	WORD        $0x4e243404 // cmgt v4.16b, v0.16b, v4.16b
-	WORD        $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	ADD         R17<<2, R19, R17
-	WORD        $0x3cb168c5 // str q5, [x6,x17]
-	ADD         R23<<2, R8, R17
-	WORD        $0x3dc00223 // ldr q3, [x17]
-	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
-	UBFX        $12, R20, $52, R17
-	AND         $15, R17, R17
-	LSL         $4, R17, R19
-	WORD        $0x3cf368e4 // ldr q4, [x7,x19]
-	WORD        $0x4e0400c5 // tbl v5.16b, {v6.16b}, v4.16b
-	FMOVD       R17, F6
-	WORD        $0x0e2058c6 // cnt v6.8b, v6.8b
-	WORD        $0x0e31b8c6 // addv b6, v6.8b
-	WORD        $0x0e013cd1 // umov w17, v6.b[0]
-	WORD        $0x4e243404 // cmgt v4.16b, v0.16b, v4.16b
-	WORD        $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	SUB         R16, R17, R17
-	AND         $3, R17, R17
-	ADD         R17<<2, R8, R17
-	WORD        $0x3dc00223 // ldr q3, [x17]
-	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
-	CMP         $4, R14
-	BLT         block3
-	// branches.go:109: dst[n] = v
-	LSL         $2, R14, R14
-	ADD         R5<<2, R14, R14
-	SUB         R16<<2, R14, R14
-	WORD        $0x3cae68c3 // str q3, [x6,x14]
-	JMP         block4
+#line 107 "branches.go"
+	ADD R4<<2, R10, R14; WORD $0xad4011c3 /* ldp q3, q4, [x14] */; WORD $0xad4119c5 /* ldp q5, q6, [x14,#32] */
+#line 108 "branches.go" // if v > 0 {
+	WORD $0x6ea0e467 /* fcmgt v7.4s, v3.4s, v0.4s */; WORD $0x6ea0e488 /* fcmgt v8.4s, v4.4s, v0.4s */; WORD $0x6ea0e4a9 /* fcmgt v9.4s, v5.4s, v0.4s */
+#line 108 "branches.go"
+	WORD $0x6ea0e4ca /* fcmgt v10.4s, v6.4s, v0.4s */
+#line 109 "branches.go" // dst[n] = v
+	WORD $0x4e4818e7 /* uzp1 v7.8h, v7.8h, v8.8h */; WORD $0x4e4a1928 /* uzp1 v8.8h, v9.8h, v10.8h */; WORD $0x4e0818e7 /* uzp1 v7.16b, v7.16b, v8.16b */
+#line 109 "branches.go"
+	WORD $0x4e211ce8 /* and v8.16b, v7.16b, v1.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */; WORD $0x0e013d0e /* umov w14, v8.b[0] */; CMP R5, R3
+#line 109 "branches.go"
+	BLS block13; ADD R14, R5, R15; CMP R15, R3; BLS block14; ADD R5<<2, R6, R15; CMP $4, R14; CSEL LT, R14, R11, R16; SUB R16, R14, R17; MOVD R12, R19
+#line 109 "branches.go"
+	MOVD R15, R20; SUB R20, R19, R19; CMP $4, R14; CSEL LT, R19, ZR, R19; WORD $0x4e221ce7 /* and v7.16b, v7.16b, v2.16b */
+#line 109 "branches.go"
+	WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */
+#line 109 "branches.go"
+	WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x0e023cf4 /* umov w20, v7.h[0] */; AND $15, R20, R21; LSL $4, R21, R22
+#line 109 "branches.go"
+	WORD $0x3cf668e7 /* ldr q7, [x7,x22] */; WORD $0x4e070063 /* tbl v3.16b, {v3.16b}, v7.16b */; FMOVD R21, F7; WORD $0x0e2058e7 /* cnt v7.8b, v7.8b */
+#line 109 "branches.go"
+	WORD $0x0e31b8e7 /* addv b7, v7.8b */; WORD $0x0e013cf5 /* umov w21, v7.b[0] */; ADD R5<<2, R19, R19
+#line 110 "branches.go" // n++
+	ADD R14, R5, R22
+#line 109 "branches.go" // dst[n] = v
+	WORD $0x3cb368c3 /* str q3, [x6,x19] */; ADD R21<<2, R8, R23; WORD $0x3dc002e7 /* ldr q7, [x23] */; WORD $0x4e070063 /* tbl v3.16b, {v3.16b}, v7.16b */
+#line 109 "branches.go"
+	UBFX $4, R20, $60, R23; AND $15, R23, R23; LSL $4, R23, R24; WORD $0x3cf868e7 /* ldr q7, [x7,x24] */
+#line 109 "branches.go"
+	WORD $0x4e070084 /* tbl v4.16b, {v4.16b}, v7.16b */; FMOVD R23, F8; WORD $0x0e205908 /* cnt v8.8b, v8.8b */; WORD $0x0e31b908 /* addv b8, v8.8b */
+#line 109 "branches.go"
+	WORD $0x0e013d17 /* umov w23, v8.b[0] */; CMP R17, R21; CSEL LT, R21, R17, R24; WORD $0x4e273407 /* cmgt v7.16b, v0.16b, v7.16b */
+#line 109 "branches.go"
+	WORD $0x6e641c67 /* bsl v7.16b, v3.16b, v4.16b */; ADD R23, R21, R21; ADD R24<<2, R19, R24; WORD $0x3cb868c4 /* str q4, [x6,x24] */; ADD R23<<2, R8, R23
+#line 109 "branches.go"
+	WORD $0x3dc002e3 /* ldr q3, [x23] */; WORD $0x4e0300e3 /* tbl v3.16b, {v7.16b}, v3.16b */; UBFX $8, R20, $56, R23; AND $15, R23, R23; LSL $4, R23, R24
+#line 109 "branches.go"
+	WORD $0x3cf868e4 /* ldr q4, [x7,x24] */; WORD $0x4e0400a5 /* tbl v5.16b, {v5.16b}, v4.16b */; FMOVD R23, F7; WORD $0x0e2058e7 /* cnt v7.8b, v7.8b */
+#line 109 "branches.go"
+	WORD $0x0e31b8e7 /* addv b7, v7.8b */; WORD $0x0e013cf7 /* umov w23, v7.b[0] */; CMP R17, R21; CSEL LT, R21, R17, R17
+#line 109 "branches.go"
+	WORD $0x4e243404 /* cmgt v4.16b, v0.16b, v4.16b */; WORD $0x6e651c64 /* bsl v4.16b, v3.16b, v5.16b */; ADD R17<<2, R19, R17
+#line 109 "branches.go"
+	WORD $0x3cb168c5 /* str q5, [x6,x17] */; ADD R23<<2, R8, R17; WORD $0x3dc00223 /* ldr q3, [x17] */; WORD $0x4e030083 /* tbl v3.16b, {v4.16b}, v3.16b */
+#line 109 "branches.go"
+	UBFX $12, R20, $52, R17; AND $15, R17, R17; LSL $4, R17, R19; WORD $0x3cf368e4 /* ldr q4, [x7,x19] */
+#line 109 "branches.go"
+	WORD $0x4e0400c5 /* tbl v5.16b, {v6.16b}, v4.16b */; FMOVD R17, F6; WORD $0x0e2058c6 /* cnt v6.8b, v6.8b */; WORD $0x0e31b8c6 /* addv b6, v6.8b */
+#line 109 "branches.go"
+	WORD $0x0e013cd1 /* umov w17, v6.b[0] */; WORD $0x4e243404 /* cmgt v4.16b, v0.16b, v4.16b */; WORD $0x6e651c64 /* bsl v4.16b, v3.16b, v5.16b */
+#line 109 "branches.go"
+	SUB R16, R17, R17; AND $3, R17, R17; ADD R17<<2, R8, R17; WORD $0x3dc00223 /* ldr q3, [x17] */; WORD $0x4e030083 /* tbl v3.16b, {v4.16b}, v3.16b */
+#line 109 "branches.go"
+	CMP $4, R14; BLT block3; LSL $2, R14, R14; ADD R5<<2, R14, R14; SUB R16<<2, R14, R14; WORD $0x3cae68c3 /* str q3, [x6,x14] */; JMP block4
 
 block3:
-	// branches.go:109: dst[n] = v
-	WORD        $0x3d800be3 // str q3, [sp,#32]
-	MOVD        R12, R16
-	SUB         R15, R16, R15
-	CMP         $4, R14
-	CSEL        LT, R15, ZR, R16
-	ADD         R5<<2, R16, R16
-	WORD        $0x3cb068c3 // str q3, [x6,x16]
-	LSL         $2, R14, R16
-	AND         $1, R14, R17
-	AND         $-8, R16, R19
-	AND         $2, R14, R14
-	AND         $-16, R16, R16
-	CMP         $0, R17
-	CSEL        NE, R19, R15, R17
-	ADD         R19, R9, R19
-	MOVWU       0(R19), R19
-	ADD         R5<<2, R17, R17
-	MOVWU       R19, (R6)(R17)
-	CMP         $0, R14
-	CSEL        NE, R16, R15, R14
-	ADD         R16, R9, R15
-	MOVD        0(R15), R15
-	ADD         R5<<2, R14, R14
-	MOVD        R15, (R6)(R14)
+#line 109 "branches.go"
+	WORD $0x3d800be3 /* str q3, [sp,#32] */; MOVD R12, R16; SUB R15, R16, R15; CMP $4, R14; CSEL LT, R15, ZR, R16; ADD R5<<2, R16, R16
+#line 109 "branches.go"
+	WORD $0x3cb068c3 /* str q3, [x6,x16] */; LSL $2, R14, R16; AND $1, R14, R17; AND $-8, R16, R19; AND $2, R14, R14; AND $-16, R16, R16; CMP $0, R17
+#line 109 "branches.go"
+	CSEL NE, R19, R15, R17; ADD R19, R9, R19; MOVWU 0(R19), R19; ADD R5<<2, R17, R17; MOVWU R19, (R6)(R17); CMP $0, R14; CSEL NE, R16, R15, R14
+#line 109 "branches.go"
+	ADD R16, R9, R15; MOVD 0(R15), R15; ADD R5<<2, R14, R14; MOVD R15, (R6)(R14)
 
 block4:
-	// branches.go:107: for _, v := range x {
-	ADD         $16, R4, R4
-	MOVD        R22, R5
-	CMP         R13, R4
-	BLS         loop2
-	// branches.go:107: for _, v := range x {
-	CMP         R1, R4
-	BLS         rare15
+#line 107 "branches.go" // for _, v := range x {
+	ADD $16, R4, R4; MOVD R22, R5; CMP R13, R4; BLS loop2; CMP R1, R4; BLS rare15
 
 block5:
-	// branches.go:107: for _, v := range x {
-	SUB         R4, R0, R1
-	CMP         $4, R1
-	BLO         block7
-	// branches.go:107: for _, v := range x {
-	SUB         $4, R0, R1
-	// branches.go:109: dst[n] = v
-	MOVD        dst_len+8(FP), R2
-	ADD         $1, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R10
-	MOVD        $64(RSP), R5
-	MOVD        $16(RSP), R12
-	MOVD        $data11<>(SB), R7
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f000421 // movi v1.4s, #0x1
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+#line 107 "branches.go"
+	SUB R4, R0, R1; CMP $4, R1; BLO block7; SUB $4, R0, R1
+#line 109 "branches.go" // dst[n] = v
+	MOVD dst_len+8(FP), R2; ADD $1, R2, R3
+#line 109 "branches.go"
+	MOVD dst_ptr+0(FP), R6
+#line 109 "branches.go"
+	MOVD x_ptr+16(FP), R10; MOVD $64(RSP), R5; MOVD $16(RSP), R12; MOVD $data12<>(SB), R7; MOVD $data14<>(SB), R27; FMOVQ (R27), F2
+#line 109 "branches.go"
+	WORD $0x4f000421 /* movi v1.4s, #0x1 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
 loop6:
-	// branches.go:107: for _, v := range x {
-	ADD         R4<<2, R10, R8
-	WORD        $0x3dc00103 // ldr q3, [x8]
-	// branches.go:108: if v > 0 {
-	WORD        $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	// branches.go:109: dst[n] = v
-	WORD        $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD        $0x4e31b8a5 // addv b5, v5.16b
-	WORD        $0x0e013ca8 // umov w8, v5.b[0]
-	CMP         R22, R3
-	BLS         block7
-	// branches.go:109: dst[n] = v
-	ADD         R8, R22, R9
-	CMP         R9, R3
-	BLS         block7
-	// branches.go:109: dst[n] = v
-	ADD         R22<<2, R6, R9
-	WORD        $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD        $0x4e31b884 // addv b4, v4.16b
-	WORD        $0x0e013c8b // umov w11, v4.b[0]
-	AND         $15, R11, R11
-	LSL         $4, R11, R13
-	WORD        $0x3ced68e4 // ldr q4, [x7,x13]
-	WORD        $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
-	FMOVD       R11, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c8b // umov w11, v4.b[0]
-	WORD        $0x3d8013e3 // str q3, [sp,#64]
-	MOVD        R12, R13
-	SUB         R9, R13, R9
-	CMP         $4, R11
-	CSEL        LT, R9, ZR, R13
-	ADD         R22<<2, R13, R13
-	WORD        $0x3cad68c3 // str q3, [x6,x13]
-	LSL         $2, R11, R13
-	AND         $1, R11, R14
-	AND         $-8, R13, R15
-	AND         $2, R11, R11
-	AND         $-16, R13, R13
-	CMP         $0, R14
-	CSEL        NE, R15, R9, R14
-	ADD         R15, R5, R15
-	MOVWU       0(R15), R15
-	ADD         R22<<2, R14, R14
-	MOVWU       R15, (R6)(R14)
-	CMP         $0, R11
-	CSEL        NE, R13, R9, R9
-	ADD         R13, R5, R11
-	MOVD        0(R11), R11
-	ADD         R22<<2, R9, R9
-	// branches.go:110: n++
-	ADD         R8, R22, R22
-	// branches.go:109: dst[n] = v
-	MOVD        R11, (R6)(R9)
-	// branches.go:107: for _, v := range x {
-	ADD         $4, R4, R4
-	CMP         R1, R4
-	BLS         loop6
+#line 107 "branches.go" // for _, v := range x {
+	ADD R4<<2, R10, R8; WORD $0x3dc00103 /* ldr q3, [x8] */
+#line 108 "branches.go" // if v > 0 {
+	WORD $0x6ea0e464 /* fcmgt v4.4s, v3.4s, v0.4s */
+#line 109 "branches.go" // dst[n] = v
+	WORD $0x4e211c85 /* and v5.16b, v4.16b, v1.16b */; WORD $0x4e31b8a5 /* addv b5, v5.16b */; WORD $0x0e013ca8 /* umov w8, v5.b[0] */; CMP R22, R3
+#line 109 "branches.go"
+	BLS block7; ADD R8, R22, R9; CMP R9, R3; BLS block7; ADD R22<<2, R6, R9; WORD $0x4e221c84 /* and v4.16b, v4.16b, v2.16b */
+#line 109 "branches.go"
+	WORD $0x4e31b884 /* addv b4, v4.16b */; WORD $0x0e013c8b /* umov w11, v4.b[0] */; AND $15, R11, R11; LSL $4, R11, R13
+#line 109 "branches.go"
+	WORD $0x3ced68e4 /* ldr q4, [x7,x13] */; WORD $0x4e040063 /* tbl v3.16b, {v3.16b}, v4.16b */; FMOVD R11, F4; WORD $0x0e205884 /* cnt v4.8b, v4.8b */
+#line 109 "branches.go"
+	WORD $0x0e31b884 /* addv b4, v4.8b */; WORD $0x0e013c8b /* umov w11, v4.b[0] */; WORD $0x3d8013e3 /* str q3, [sp,#64] */; MOVD R12, R13; SUB R9, R13, R9
+#line 109 "branches.go"
+	CMP $4, R11; CSEL LT, R9, ZR, R13; ADD R22<<2, R13, R13; WORD $0x3cad68c3 /* str q3, [x6,x13] */; LSL $2, R11, R13; AND $1, R11, R14; AND $-8, R13, R15
+#line 109 "branches.go"
+	AND $2, R11, R11; AND $-16, R13, R13; CMP $0, R14; CSEL NE, R15, R9, R14; ADD R15, R5, R15; MOVWU 0(R15), R15; ADD R22<<2, R14, R14
+#line 109 "branches.go"
+	MOVWU R15, (R6)(R14); CMP $0, R11; CSEL NE, R13, R9, R9; ADD R13, R5, R11; MOVD 0(R11), R11; ADD R22<<2, R9, R9
+#line 110 "branches.go" // n++
+	ADD R8, R22, R22
+#line 109 "branches.go" // dst[n] = v
+	MOVD R11, (R6)(R9)
+#line 107 "branches.go" // for _, v := range x {
+	ADD $4, R4, R4; CMP R1, R4; BLS loop6
 
 block7:
-	// branches.go:107: for _, v := range x {
-	CMP         R0, R4
-	BEQ         done12
+#line 107 "branches.go"
+	CMP R0, R4; BEQ done12
 
 block8:
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R10
+#line 107 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 107 "branches.go"
+	MOVD dst_ptr+0(FP), R6; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 107 "branches.go"
+	MOVD x_ptr+16(FP), R10
 
 loop9:
-	// branches.go:107: for _, v := range x {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield17
+#line 107 "branches.go"
+	ORR $16383, R4, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-block10:
-	CMP         R0, R4
-	BHS         done19
-	// branches.go:107: for _, v := range x {
-	WORD        $0xbc647941 // ldr s1, [x10,x4,lsl #2]
-	// branches.go:108: if v > 0 {
-	FCMPS       F1, F0
-	BPL         block11
-	// branches.go:109: dst[n] = v
-	CMP         R2, R22
-	BHS         done18
-	// branches.go:109: dst[n] = v
-	WORD        $0xbc3678c1 // str s1, [x6,x22,lsl #2]
-	// branches.go:110: n++
-	ADD         $1, R22, R22
+loop10:
+#line 107 "branches.go"
+	CMP R0, R4; BHS done19; WORD $0xbc647941 /* ldr s1, [x10,x4,lsl #2] */
+#line 108 "branches.go" // if v > 0 {
+	FCMPS F1, F0; BPL block11
+#line 109 "branches.go" // dst[n] = v
+	CMP R2, R22; BHS done18; WORD $0xbc3678c1 /* str s1, [x6,x22,lsl #2] */
+#line 110 "branches.go" // n++
+	ADD $1, R22, R22
 
 block11:
-	// branches.go:107: for _, v := range x {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop9
+#line 107 "branches.go" // for _, v := range x {
+	ADD $1, R4, R4; CMP R1, R4; BLT loop10; CMP R0, R4; BLT rare17
 
 done12:
-	MOVD        R22, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+#line 107 "branches.go"
+	MOVD R22, r0+32(FP); MOVD $0, R0
+#line 107 "branches.go"
+	MOVD R0, r1+40(FP); RET
 
 block13:
-	MOVD        R5, R22
-	JMP         block7
+#line 107 "branches.go"
+	MOVD R5, R22; JMP block7
 
 block14:
-	MOVD        R5, R22
-	JMP         block7
+#line 107 "branches.go"
+	MOVD R5, R22; JMP block7
 
 rare15:
-	// branches.go:107: for _, v := range x {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BHI         rare16
-	MOVD        R4, 104(RSP)
-	MOVD        R22, 128(RSP)
-	MOVD        R3, 120(RSP)
-	MOVD        R1, 112(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R10
-	MOVD        $16(RSP), R12
-	MOVD        $data11<>(SB), R7
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        104(RSP), R4
-	MOVD        $32(RSP), R9
-	MOVD        $data12<>(SB), R8
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $4, R11
-	MOVD        128(RSP), R22
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	MOVD        120(RSP), R3
-	MOVD        112(RSP), R1
+#line 107 "branches.go"
+	MOVD 16(g), R13; CMP R13, RSP; BHI rare16; MOVD R4, 104(RSP); MOVD R22, 128(RSP); MOVD R3, 120(RSP); MOVD R1, 112(RSP); CALL yield<>(SB)
+#line 107 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 107 "branches.go"
+	MOVD dst_len+8(FP), R2
+#line 107 "branches.go"
+	MOVD dst_ptr+0(FP), R6
+#line 107 "branches.go"
+	MOVD x_ptr+16(FP), R10; MOVD $16(RSP), R12; MOVD $data12<>(SB), R7; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD 104(RSP), R4; MOVD $32(RSP), R9
+#line 107 "branches.go"
+	MOVD $data13<>(SB), R8; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; MOVD $4, R11; MOVD 128(RSP), R22; WORD $0x4f00e421 /* movi v1.16b, #0x1 */
+#line 107 "branches.go"
+	MOVD 120(RSP), R3; MOVD 112(RSP), R1
 
 rare16:
-	MOVD        R22, R5
-	JMP         loop1
+#line 107 "branches.go"
+	MOVD R22, R5; JMP loop1
 
-yield17:
-	MOVD        R22, 96(RSP)
-	MOVD        R4, 104(RSP)
-	CALL        yield<>(SB)
-	MOVD        96(RSP), R22
-	MOVD        104(RSP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R10
-	JMP         block10
+rare17:
+#line 107 "branches.go"
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop9; MOVD R22, 96(RSP); MOVD R4, 104(RSP); CALL yield<>(SB); MOVD 96(RSP), R22
+#line 107 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 107 "branches.go"
+	MOVD dst_len+8(FP), R2; MOVD 104(RSP), R4
+#line 107 "branches.go"
+	MOVD dst_ptr+0(FP), R6; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 107 "branches.go"
+	MOVD x_ptr+16(FP), R10; JMP loop9
 
 done18:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R22, r2+48(FP)
-	MOVD        R2, r3+56(FP)
-	RET
+#line 107 "branches.go"
+	MOVD $0, R0
+#line 107 "branches.go"
+	MOVD R0, r0+32(FP); MOVD $2, R0
+#line 107 "branches.go"
+	MOVD R0, r1+40(FP)
+#line 107 "branches.go"
+	MOVD R22, r2+48(FP)
+#line 107 "branches.go"
+	MOVD R2, r3+56(FP); RET
 
 done19:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 107 "branches.go"
+	MOVD $0, R1
+#line 107 "branches.go"
+	MOVD R1, r0+32(FP); MOVD $1, R1
+#line 107 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 107 "branches.go"
+	MOVD R4, r2+48(FP)
+#line 107 "branches.go"
+	MOVD R0, r3+56(FP); RET
 
 // func lanesDropSpacesNEON(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesDropSpacesNEON(SB), NOSPLIT, $136-48
 	NO_LOCAL_POINTERS
-	// branches.go:119: for _, c := range s {
-	MOVD        s_len+8(FP), R0
-	MOVD        $0, R4
-	CMP         $0, R0
-	BLE         done14
-	// branches.go:119: for _, c := range s {
-	MOVD        s_ptr+0(FP), R1
-	SUB         $1, R0, R2
-	ADD         R2, R1, R3
-	ADD         $1, R3, R3
-	MOVD        s_ptr+0(FP), R4
-	ADD         R2, R4, R2
-	ADD         $1, R2, R2
-	CMP         R4, R3
-	CSET        LE, R3
-	CMP         R1, R2
-	CSET        LE, R2
-	ORR         R2, R3, R2
-	ADD         $1, R1, R1
-	ADD         $1, R4, R3
-	CMP         R3, R1
-	CSET        LE, R1
-	ORR         R1, R2, R1
-	MOVD        $0, R3
-	MOVD        $0, R4
-	CBZW        R1, block10
-	// branches.go:119: for _, c := range s {
-	CMP         $4, R0
-	BLO         block9
-	// branches.go:119: for _, c := range s {
-	MOVD        R0, R1
-	CMP         $16, R0
-	BLO         block7
-	// branches.go:119: for _, c := range s {
-	CMP         $64, R0
-	BLO         block3
-	// branches.go:119: for _, c := range s {
-	SUB         $64, R0, R1
-	// branches.go:121: s[n] = c
-	ADD         $1, R0, R2
-	MOVD        s_ptr+0(FP), R6
-	MOVD        $16(RSP), R5
-	MOVD        $96(RSP), R11
-	MOVD        $data14<>(SB), R7
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	WORD        $0x4f01e400 // movi v0.16b, #0x20
-	MOVD        $48, R10
-	MOVD        $32, R9
-	MOVD        $16, R8
+#line 119 "branches.go" // for _, c := range s {
+	MOVD s_len+8(FP), R0; MOVD $0, R4; CMP $0, R0; BLE done14; MOVD $0, R3; CMP $5, R0; BLO block10
+#line 119 "branches.go"
+	MOVD s_ptr+0(FP), R1; SUB $1, R0, R2; ADD R2, R1, R3; ADD $1, R3, R3
+#line 119 "branches.go"
+	MOVD s_ptr+0(FP), R4; ADD R2, R4, R2; ADD $1, R2, R2; CMP R4, R3; CSET LE, R3; CMP R1, R2; CSET LE, R2; ORR R2, R3, R2; ADD $1, R1, R1; ADD $1, R4, R3
+#line 119 "branches.go"
+	CMP R3, R1; CSET LE, R1; ORR R1, R2, R1; MOVD $0, R3; MOVD $0, R4; CBZW R1, block10; CMP $4, R0; BLO block9; MOVD R0, R1; CMP $16, R0; BLO block7
+#line 119 "branches.go"
+	CMP $64, R0; BLO block3; SUB $64, R0, R1
+#line 121 "branches.go" // s[n] = c
+	ADD $1, R0, R2
+#line 121 "branches.go"
+	MOVD s_ptr+0(FP), R6; MOVD $16(RSP), R5; MOVD $96(RSP), R11; MOVD $data15<>(SB), R7; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
+#line 121 "branches.go"
+	WORD $0x4f00e421 /* movi v1.16b, #0x1 */; WORD $0x4f01e400 /* movi v0.16b, #0x20 */; MOVD $48, R10; MOVD $32, R9; MOVD $16, R8
 
 loop1:
-	// branches.go:119: for _, c := range s {
-	ORR         $16383, R3, R12
-	CMP         R12, R1
-	CSEL        LO, R1, R12, R12
-	PCALIGN     $16
+#line 119 "branches.go" // for _, c := range s {
+	ORR $16383, R3, R12; CMP R12, R1; CSEL LO, R1, R12, R12; PCALIGN $16
 
 loop2:
-	// branches.go:119: for _, c := range s {
-	ADD         R3, R6, R13
-	WORD        $0xad4011a3 // ldp q3, q4, [x13]
-	WORD        $0xad4119a5 // ldp q5, q6, [x13,#32]
-	// branches.go:120: if c != ' ' {
-	WORD        $0x6e208c67 // cmeq v7.16b, v3.16b, v0.16b
-	WORD        $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD        $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
-	WORD        $0x6e205908 // mvn v8.16b, v8.16b
-	WORD        $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
-	WORD        $0x6e205929 // mvn v9.16b, v9.16b
-	WORD        $0x6e208cca // cmeq v10.16b, v6.16b, v0.16b
-	WORD        $0x6e20594a // mvn v10.16b, v10.16b
-	// branches.go:121: s[n] = c
-	WORD        $0x4e211ceb // and v11.16b, v7.16b, v1.16b
-	WORD        $0x4e31b96b // addv b11, v11.16b
-	WORD        $0x0e013d6d // umov w13, v11.b[0]
-	WORD        $0x4e211d0b // and v11.16b, v8.16b, v1.16b
-	WORD        $0x4e31b96b // addv b11, v11.16b
-	WORD        $0x0e013d6e // umov w14, v11.b[0]
-	WORD        $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD        $0x4e31b96b // addv b11, v11.16b
-	WORD        $0x0e013d6f // umov w15, v11.b[0]
-	WORD        $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	WORD        $0x4e31b96b // addv b11, v11.16b
-	WORD        $0x0e013d70 // umov w16, v11.b[0]
-	ADD         R14, R13, R13
-	ADD         R16, R15, R14
-	ADD         R14, R13, R13
-	CMP         R4, R2
-	BLS         block5
-	// branches.go:121: s[n] = c
-	ADD         R13, R4, R14
-	CMP         R14, R2
-	BLS         block5
-	// branches.go:121: s[n] = c
-	ADD         R4, R6, R14
-	WORD        $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x0e023cef // umov w15, v7.h[0]
-	WORD        $0x4e221d07 // and v7.16b, v8.16b, v2.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x0e023cf0 // umov w16, v7.h[0]
-	ORR         R16<<16, R15, R15
-	WORD        $0x4e221d27 // and v7.16b, v9.16b, v2.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x0e023cf0 // umov w16, v7.h[0]
-	ORR         R16<<32, R15, R15
-	WORD        $0x4e221d47 // and v7.16b, v10.16b, v2.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x0e023cf0 // umov w16, v7.h[0]
-	ORR         R16<<48, R15, R15
-	AND         $255, R15, R16
-	WORD        $0xfc7078e7 // ldr d7, [x7,x16,lsl #3]
-	WORD        $0x4e070067 // tbl v7.16b, {v3.16b}, v7.16b
-	FMOVD       R16, F8
-	WORD        $0x0e205908 // cnt v8.8b, v8.8b
-	WORD        $0x0e31b908 // addv b8, v8.8b
-	WORD        $0x0e013d10 // umov w16, v8.b[0]
-	WORD        $0xfd000be7 // str d7, [sp,#16]
-	UBFX        $8, R15, $56, R17
-	AND         $255, R17, R17
-	WORD        $0xfc7178e7 // ldr d7, [x7,x17,lsl #3]
-	WORD        $0x4e180463 // dup v3.2d, v3.d[1]
-	WORD        $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	FMOVD       R17, F7
-	WORD        $0x0e2058e7 // cnt v7.8b, v7.8b
-	WORD        $0x0e31b8e7 // addv b7, v7.8b
-	WORD        $0x0e013cf1 // umov w17, v7.b[0]
-	ADD         R16, R5, R19
-	WORD        $0xfd000263 // str d3, [x19]
-	ADD         R17, R16, R16
-	UBFX        $16, R15, $48, R17
-	AND         $255, R17, R17
-	WORD        $0xfc7178e3 // ldr d3, [x7,x17,lsl #3]
-	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
-	FMOVD       R17, F7
-	WORD        $0x0e2058e7 // cnt v7.8b, v7.8b
-	WORD        $0x0e31b8e7 // addv b7, v7.8b
-	WORD        $0x0e013cf1 // umov w17, v7.b[0]
-	ADD         R16, R5, R19
-	WORD        $0xfd000263 // str d3, [x19]
-	ADD         R17, R16, R16
-	UBFX        $24, R15, $40, R17
-	AND         $255, R17, R17
-	WORD        $0xfc7178e3 // ldr d3, [x7,x17,lsl #3]
-	WORD        $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
-	FMOVD       R17, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c91 // umov w17, v4.b[0]
-	ADD         R16, R5, R19
-	WORD        $0xfd000263 // str d3, [x19]
-	ADD         R17, R16, R16
-	UBFX        $32, R15, $32, R17
-	AND         $255, R17, R17
-	WORD        $0xfc7178e3 // ldr d3, [x7,x17,lsl #3]
-	WORD        $0x4e0300a3 // tbl v3.16b, {v5.16b}, v3.16b
-	FMOVD       R17, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c91 // umov w17, v4.b[0]
-	ADD         R16, R5, R19
-	WORD        $0xfd000263 // str d3, [x19]
-	ADD         R17, R16, R16
-	UBFX        $40, R15, $24, R17
-	AND         $255, R17, R17
-	WORD        $0xfc7178e3 // ldr d3, [x7,x17,lsl #3]
-	WORD        $0x4e1804a4 // dup v4.2d, v5.d[1]
-	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
-	FMOVD       R17, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c91 // umov w17, v4.b[0]
-	ADD         R16, R5, R19
-	WORD        $0xfd000263 // str d3, [x19]
-	ADD         R17, R16, R16
-	UBFX        $48, R15, $16, R17
-	AND         $255, R17, R17
-	WORD        $0xfc7178e3 // ldr d3, [x7,x17,lsl #3]
-	WORD        $0x4e0300c3 // tbl v3.16b, {v6.16b}, v3.16b
-	FMOVD       R17, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c91 // umov w17, v4.b[0]
-	ADD         R16, R5, R19
-	WORD        $0xfd000263 // str d3, [x19]
-	ADD         R17, R16, R16
-	UBFX        $56, R15, $8, R15
-	AND         $255, R15, R15
-	WORD        $0xfc6f78e3 // ldr d3, [x7,x15,lsl #3]
-	WORD        $0x4e1804c4 // dup v4.2d, v6.d[1]
-	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
-	FMOVD       R15, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c8f // umov w15, v4.b[0]
-	ADD         R16, R5, R17
-	WORD        $0xfd000223 // str d3, [x17]
-	ADD         R15, R16, R15
-	WORD        $0xad4093e3 // ldp q3, q4, [sp,#16]
-	WORD        $0xad419be5 // ldp q5, q6, [sp,#48]
-	MOVD        R11, R16
-	SUB         R14, R16, R14
-	CMP         $16, R15
-	CSEL        LT, R14, ZR, R16
-	ADD         R16, R4, R16
-	WORD        $0x3cb068c3 // str q3, [x6,x16]
-	CMP         $32, R15
-	CSEL        GE, R8, R14, R16
-	ADD         R16, R4, R16
-	WORD        $0x3cb068c4 // str q4, [x6,x16]
-	CMP         $48, R15
-	CSEL        GE, R9, R14, R16
-	ADD         R16, R4, R16
-	WORD        $0x3cb068c5 // str q5, [x6,x16]
-	CMP         $64, R15
-	CSEL        GE, R10, R14, R16
-	ADD         R16, R4, R16
-	WORD        $0x3cb068c6 // str q6, [x6,x16]
-	AND         $1, R15, R16
-	AND         $-2, R15, R17
-	AND         $2, R15, R19
-	AND         $-4, R15, R20
-	AND         $4, R15, R21
-	AND         $-8, R15, R22
-	AND         $8, R15, R23
-	AND         $-16, R15, R15
-	CMP         $0, R16
-	CSEL        NE, R17, R14, R16
-	ADD         R17, R5, R17
-	MOVBU       0(R17), R17
-	ADD         R16, R4, R16
-	MOVBU       R17, (R6)(R16)
-	CMP         $0, R19
-	CSEL        NE, R20, R14, R16
-	ADD         R20, R5, R17
-	MOVHU       0(R17), R17
-	ADD         R16, R4, R16
-	MOVHU       R17, (R6)(R16)
-	CMP         $0, R21
-	CSEL        NE, R22, R14, R16
-	ADD         R22, R5, R17
-	MOVWU       0(R17), R17
-	ADD         R16, R4, R16
-	MOVWU       R17, (R6)(R16)
-	CMP         $0, R23
-	CSEL        NE, R15, R14, R14
-	ADD         R15, R5, R15
-	MOVD        0(R15), R15
-	ADD         R14, R4, R14
-	// branches.go:122: n++
-	ADD         R13, R4, R4
-	// branches.go:121: s[n] = c
-	MOVD        R15, (R6)(R14)
-	// branches.go:119: for _, c := range s {
-	ADD         $64, R3, R3
-	CMP         R12, R3
-	BLS         loop2
-	// branches.go:119: for _, c := range s {
-	CMP         R1, R3
-	BLS         rare15
+#line 119 "branches.go"
+	ADD R3, R6, R13; WORD $0xad4011a3 /* ldp q3, q4, [x13] */; WORD $0xad4119a5 /* ldp q5, q6, [x13,#32] */
+#line 120 "branches.go" // if c != ' ' {
+	WORD $0x6e208c67 /* cmeq v7.16b, v3.16b, v0.16b */; WORD $0x6e2058e7 /* mvn v7.16b, v7.16b */; WORD $0x6e208c88 /* cmeq v8.16b, v4.16b, v0.16b */
+#line 120 "branches.go"
+	WORD $0x6e205908 /* mvn v8.16b, v8.16b */; WORD $0x6e208ca9 /* cmeq v9.16b, v5.16b, v0.16b */; WORD $0x6e205929 /* mvn v9.16b, v9.16b */
+#line 120 "branches.go"
+	WORD $0x6e208cca /* cmeq v10.16b, v6.16b, v0.16b */; WORD $0x6e20594a /* mvn v10.16b, v10.16b */
+#line 121 "branches.go" // s[n] = c
+	WORD $0x4e211ceb /* and v11.16b, v7.16b, v1.16b */; WORD $0x4e31b96b /* addv b11, v11.16b */; WORD $0x0e013d6d /* umov w13, v11.b[0] */
+#line 121 "branches.go"
+	WORD $0x4e211d0b /* and v11.16b, v8.16b, v1.16b */; WORD $0x4e31b96b /* addv b11, v11.16b */; WORD $0x0e013d6e /* umov w14, v11.b[0] */
+#line 121 "branches.go"
+	WORD $0x4e211d2b /* and v11.16b, v9.16b, v1.16b */; WORD $0x4e31b96b /* addv b11, v11.16b */; WORD $0x0e013d6f /* umov w15, v11.b[0] */
+#line 121 "branches.go"
+	WORD $0x4e211d4b /* and v11.16b, v10.16b, v1.16b */; WORD $0x4e31b96b /* addv b11, v11.16b */; WORD $0x0e013d70 /* umov w16, v11.b[0] */
+#line 121 "branches.go"
+	ADD R14, R13, R13; ADD R16, R15, R14; ADD R14, R13, R13; CMP R4, R2; BLS block5; ADD R13, R4, R14; CMP R14, R2; BLS block5; ADD R4, R6, R14
+#line 121 "branches.go"
+	WORD $0x4e221ce7 /* and v7.16b, v7.16b, v2.16b */; WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */
+#line 121 "branches.go"
+	WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x0e023cef /* umov w15, v7.h[0] */
+#line 121 "branches.go"
+	WORD $0x4e221d07 /* and v7.16b, v8.16b, v2.16b */; WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */
+#line 121 "branches.go"
+	WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x0e023cf0 /* umov w16, v7.h[0] */
+#line 121 "branches.go"
+	ORR R16<<16, R15, R15; WORD $0x4e221d27 /* and v7.16b, v9.16b, v2.16b */; WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */
+#line 121 "branches.go"
+	WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x0e023cf0 /* umov w16, v7.h[0] */
+#line 121 "branches.go"
+	ORR R16<<32, R15, R15; WORD $0x4e221d47 /* and v7.16b, v10.16b, v2.16b */; WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */
+#line 121 "branches.go"
+	WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x4e27bce7 /* addp v7.16b, v7.16b, v7.16b */; WORD $0x0e023cf0 /* umov w16, v7.h[0] */
+#line 121 "branches.go"
+	ORR R16<<48, R15, R15; AND $255, R15, R16; WORD $0xfc7078e7 /* ldr d7, [x7,x16,lsl #3] */; WORD $0x4e070067 /* tbl v7.16b, {v3.16b}, v7.16b */
+#line 121 "branches.go"
+	FMOVD R16, F8; WORD $0x0e205908 /* cnt v8.8b, v8.8b */; WORD $0x0e31b908 /* addv b8, v8.8b */; WORD $0x0e013d10 /* umov w16, v8.b[0] */
+#line 121 "branches.go"
+	WORD $0xfd000be7 /* str d7, [sp,#16] */; UBFX $8, R15, $56, R17; AND $255, R17, R17; WORD $0xfc7178e7 /* ldr d7, [x7,x17,lsl #3] */
+#line 121 "branches.go"
+	WORD $0x4e180463 /* dup v3.2d, v3.d[1] */; WORD $0x4e070063 /* tbl v3.16b, {v3.16b}, v7.16b */; FMOVD R17, F7; WORD $0x0e2058e7 /* cnt v7.8b, v7.8b */
+#line 121 "branches.go"
+	WORD $0x0e31b8e7 /* addv b7, v7.8b */; WORD $0x0e013cf1 /* umov w17, v7.b[0] */; ADD R16, R5, R19; WORD $0xfd000263 /* str d3, [x19] */
+#line 121 "branches.go"
+	ADD R17, R16, R16; UBFX $16, R15, $48, R17; AND $255, R17, R17; WORD $0xfc7178e3 /* ldr d3, [x7,x17,lsl #3] */
+#line 121 "branches.go"
+	WORD $0x4e030083 /* tbl v3.16b, {v4.16b}, v3.16b */; FMOVD R17, F7; WORD $0x0e2058e7 /* cnt v7.8b, v7.8b */; WORD $0x0e31b8e7 /* addv b7, v7.8b */
+#line 121 "branches.go"
+	WORD $0x0e013cf1 /* umov w17, v7.b[0] */; ADD R16, R5, R19; WORD $0xfd000263 /* str d3, [x19] */; ADD R17, R16, R16; UBFX $24, R15, $40, R17
+#line 121 "branches.go"
+	AND $255, R17, R17; WORD $0xfc7178e3 /* ldr d3, [x7,x17,lsl #3] */; WORD $0x4e180484 /* dup v4.2d, v4.d[1] */
+#line 121 "branches.go"
+	WORD $0x4e030083 /* tbl v3.16b, {v4.16b}, v3.16b */; FMOVD R17, F4; WORD $0x0e205884 /* cnt v4.8b, v4.8b */; WORD $0x0e31b884 /* addv b4, v4.8b */
+#line 121 "branches.go"
+	WORD $0x0e013c91 /* umov w17, v4.b[0] */; ADD R16, R5, R19; WORD $0xfd000263 /* str d3, [x19] */; ADD R17, R16, R16; UBFX $32, R15, $32, R17
+#line 121 "branches.go"
+	AND $255, R17, R17; WORD $0xfc7178e3 /* ldr d3, [x7,x17,lsl #3] */; WORD $0x4e0300a3 /* tbl v3.16b, {v5.16b}, v3.16b */; FMOVD R17, F4
+#line 121 "branches.go"
+	WORD $0x0e205884 /* cnt v4.8b, v4.8b */; WORD $0x0e31b884 /* addv b4, v4.8b */; WORD $0x0e013c91 /* umov w17, v4.b[0] */; ADD R16, R5, R19
+#line 121 "branches.go"
+	WORD $0xfd000263 /* str d3, [x19] */; ADD R17, R16, R16; UBFX $40, R15, $24, R17; AND $255, R17, R17; WORD $0xfc7178e3 /* ldr d3, [x7,x17,lsl #3] */
+#line 121 "branches.go"
+	WORD $0x4e1804a4 /* dup v4.2d, v5.d[1] */; WORD $0x4e030083 /* tbl v3.16b, {v4.16b}, v3.16b */; FMOVD R17, F4; WORD $0x0e205884 /* cnt v4.8b, v4.8b */
+#line 121 "branches.go"
+	WORD $0x0e31b884 /* addv b4, v4.8b */; WORD $0x0e013c91 /* umov w17, v4.b[0] */; ADD R16, R5, R19; WORD $0xfd000263 /* str d3, [x19] */
+#line 121 "branches.go"
+	ADD R17, R16, R16; UBFX $48, R15, $16, R17; AND $255, R17, R17; WORD $0xfc7178e3 /* ldr d3, [x7,x17,lsl #3] */
+#line 121 "branches.go"
+	WORD $0x4e0300c3 /* tbl v3.16b, {v6.16b}, v3.16b */; FMOVD R17, F4; WORD $0x0e205884 /* cnt v4.8b, v4.8b */; WORD $0x0e31b884 /* addv b4, v4.8b */
+#line 121 "branches.go"
+	WORD $0x0e013c91 /* umov w17, v4.b[0] */; ADD R16, R5, R19; WORD $0xfd000263 /* str d3, [x19] */; ADD R17, R16, R16; UBFX $56, R15, $8, R15
+#line 121 "branches.go"
+	AND $255, R15, R15; WORD $0xfc6f78e3 /* ldr d3, [x7,x15,lsl #3] */; WORD $0x4e1804c4 /* dup v4.2d, v6.d[1] */
+#line 121 "branches.go"
+	WORD $0x4e030083 /* tbl v3.16b, {v4.16b}, v3.16b */; FMOVD R15, F4; WORD $0x0e205884 /* cnt v4.8b, v4.8b */; WORD $0x0e31b884 /* addv b4, v4.8b */
+#line 121 "branches.go"
+	WORD $0x0e013c8f /* umov w15, v4.b[0] */; ADD R16, R5, R17; WORD $0xfd000223 /* str d3, [x17] */; ADD R15, R16, R15
+#line 121 "branches.go"
+	WORD $0xad4093e3 /* ldp q3, q4, [sp,#16] */; WORD $0xad419be5 /* ldp q5, q6, [sp,#48] */; MOVD R11, R16; SUB R14, R16, R14; CMP $16, R15
+#line 121 "branches.go"
+	CSEL LT, R14, ZR, R16; ADD R16, R4, R16; WORD $0x3cb068c3 /* str q3, [x6,x16] */; CMP $32, R15; CSEL GE, R8, R14, R16; ADD R16, R4, R16
+#line 121 "branches.go"
+	WORD $0x3cb068c4 /* str q4, [x6,x16] */; CMP $48, R15; CSEL GE, R9, R14, R16; ADD R16, R4, R16; WORD $0x3cb068c5 /* str q5, [x6,x16] */; CMP $64, R15
+#line 121 "branches.go"
+	CSEL GE, R10, R14, R16; ADD R16, R4, R16; WORD $0x3cb068c6 /* str q6, [x6,x16] */; AND $1, R15, R16; AND $-2, R15, R17; AND $2, R15, R19
+#line 121 "branches.go"
+	AND $-4, R15, R20; AND $4, R15, R21; AND $-8, R15, R22; AND $8, R15, R23; AND $-16, R15, R15; CMP $0, R16; CSEL NE, R17, R14, R16; ADD R17, R5, R17
+#line 121 "branches.go"
+	MOVBU 0(R17), R17; ADD R16, R4, R16; MOVBU R17, (R6)(R16); CMP $0, R19; CSEL NE, R20, R14, R16; ADD R20, R5, R17; MOVHU 0(R17), R17; ADD R16, R4, R16
+#line 121 "branches.go"
+	MOVHU R17, (R6)(R16); CMP $0, R21; CSEL NE, R22, R14, R16; ADD R22, R5, R17; MOVWU 0(R17), R17; ADD R16, R4, R16; MOVWU R17, (R6)(R16); CMP $0, R23
+#line 121 "branches.go"
+	CSEL NE, R15, R14, R14; ADD R15, R5, R15; MOVD 0(R15), R15; ADD R14, R4, R14
+#line 122 "branches.go" // n++
+	ADD R13, R4, R4
+#line 121 "branches.go" // s[n] = c
+	MOVD R15, (R6)(R14)
+#line 119 "branches.go" // for _, c := range s {
+	ADD $64, R3, R3; CMP R12, R3; BLS loop2; CMP R1, R3; BLS rare15
 
 block3:
-	// branches.go:119: for _, c := range s {
-	SUB         R3, R0, R1
-	CMP         $16, R1
-	BLO         block6
-	// branches.go:119: for _, c := range s {
-	SUB         $16, R0, R1
-	// branches.go:121: s[n] = c
-	ADD         $1, R0, R2
-	MOVD        s_ptr+0(FP), R6
-	MOVD        $16(RSP), R5
-	MOVD        $96(RSP), R11
-	MOVD        $data14<>(SB), R7
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	WORD        $0x4f01e400 // movi v0.16b, #0x20
+#line 119 "branches.go"
+	SUB R3, R0, R1; CMP $16, R1; BLO block6; SUB $16, R0, R1
+#line 121 "branches.go" // s[n] = c
+	ADD $1, R0, R2
+#line 121 "branches.go"
+	MOVD s_ptr+0(FP), R6; MOVD $16(RSP), R5; MOVD $96(RSP), R11; MOVD $data15<>(SB), R7; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
+#line 121 "branches.go"
+	WORD $0x4f00e421 /* movi v1.16b, #0x1 */; WORD $0x4f01e400 /* movi v0.16b, #0x20 */
 
 loop4:
-	// branches.go:119: for _, c := range s {
-	WORD        $0x3ce368c3 // ldr q3, [x6,x3]
-	// branches.go:120: if c != ' ' {
-	WORD        $0x6e208c64 // cmeq v4.16b, v3.16b, v0.16b
-	WORD        $0x6e205884 // mvn v4.16b, v4.16b
-	// branches.go:121: s[n] = c
-	WORD        $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD        $0x4e31b8a5 // addv b5, v5.16b
-	WORD        $0x0e013ca8 // umov w8, v5.b[0]
-	CMP         R4, R2
-	BLS         block5
-	// branches.go:121: s[n] = c
-	ADD         R8, R4, R9
-	CMP         R9, R2
-	BLS         block5
-	// branches.go:121: s[n] = c
-	ADD         R4, R6, R9
-	WORD        $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x0e023c8a // umov w10, v4.h[0]
-	AND         $255, R10, R12
-	WORD        $0xfc6c78e4 // ldr d4, [x7,x12,lsl #3]
-	WORD        $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
-	FMOVD       R12, F5
-	WORD        $0x0e2058a5 // cnt v5.8b, v5.8b
-	WORD        $0x0e31b8a5 // addv b5, v5.8b
-	WORD        $0x0e013cac // umov w12, v5.b[0]
-	WORD        $0xfd000be4 // str d4, [sp,#16]
-	UBFX        $8, R10, $56, R10
-	AND         $255, R10, R10
-	WORD        $0xfc6a78e4 // ldr d4, [x7,x10,lsl #3]
-	WORD        $0x4e180463 // dup v3.2d, v3.d[1]
-	WORD        $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
-	FMOVD       R10, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c8a // umov w10, v4.b[0]
-	ADD         R12, R5, R13
-	WORD        $0xfd0001a3 // str d3, [x13]
-	ADD         R10, R12, R10
-	WORD        $0x3dc007e3 // ldr q3, [sp,#16]
-	MOVD        R11, R12
-	SUB         R9, R12, R9
-	CMP         $16, R10
-	CSEL        LT, R9, ZR, R12
-	ADD         R12, R4, R12
-	WORD        $0x3cac68c3 // str q3, [x6,x12]
-	AND         $1, R10, R12
-	AND         $-2, R10, R13
-	AND         $2, R10, R14
-	AND         $-4, R10, R15
-	AND         $4, R10, R16
-	AND         $-8, R10, R17
-	AND         $8, R10, R19
-	AND         $-16, R10, R10
-	CMP         $0, R12
-	CSEL        NE, R13, R9, R12
-	ADD         R13, R5, R13
-	MOVBU       0(R13), R13
-	ADD         R12, R4, R12
-	MOVBU       R13, (R6)(R12)
-	CMP         $0, R14
-	CSEL        NE, R15, R9, R12
-	ADD         R15, R5, R13
-	MOVHU       0(R13), R13
-	ADD         R12, R4, R12
-	MOVHU       R13, (R6)(R12)
-	CMP         $0, R16
-	CSEL        NE, R17, R9, R12
-	ADD         R17, R5, R13
-	MOVWU       0(R13), R13
-	ADD         R12, R4, R12
-	MOVWU       R13, (R6)(R12)
-	CMP         $0, R19
-	CSEL        NE, R10, R9, R9
-	ADD         R10, R5, R10
-	MOVD        0(R10), R10
-	ADD         R9, R4, R9
-	// branches.go:122: n++
-	ADD         R8, R4, R4
-	// branches.go:121: s[n] = c
-	MOVD        R10, (R6)(R9)
-	// branches.go:119: for _, c := range s {
-	ADD         $16, R3, R3
-	CMP         R1, R3
-	BLS         loop4
-	JMP         block6
+#line 119 "branches.go" // for _, c := range s {
+	WORD $0x3ce368c3 /* ldr q3, [x6,x3] */
+#line 120 "branches.go" // if c != ' ' {
+	WORD $0x6e208c64 /* cmeq v4.16b, v3.16b, v0.16b */; WORD $0x6e205884 /* mvn v4.16b, v4.16b */
+#line 121 "branches.go" // s[n] = c
+	WORD $0x4e211c85 /* and v5.16b, v4.16b, v1.16b */; WORD $0x4e31b8a5 /* addv b5, v5.16b */; WORD $0x0e013ca8 /* umov w8, v5.b[0] */; CMP R4, R2
+#line 121 "branches.go"
+	BLS block5; ADD R8, R4, R9; CMP R9, R2; BLS block5; ADD R4, R6, R9; WORD $0x4e221c84 /* and v4.16b, v4.16b, v2.16b */
+#line 121 "branches.go"
+	WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */
+#line 121 "branches.go"
+	WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x0e023c8a /* umov w10, v4.h[0] */; AND $255, R10, R12
+#line 121 "branches.go"
+	WORD $0xfc6c78e4 /* ldr d4, [x7,x12,lsl #3] */; WORD $0x4e040064 /* tbl v4.16b, {v3.16b}, v4.16b */; FMOVD R12, F5
+#line 121 "branches.go"
+	WORD $0x0e2058a5 /* cnt v5.8b, v5.8b */; WORD $0x0e31b8a5 /* addv b5, v5.8b */; WORD $0x0e013cac /* umov w12, v5.b[0] */
+#line 121 "branches.go"
+	WORD $0xfd000be4 /* str d4, [sp,#16] */; UBFX $8, R10, $56, R10; AND $255, R10, R10; WORD $0xfc6a78e4 /* ldr d4, [x7,x10,lsl #3] */
+#line 121 "branches.go"
+	WORD $0x4e180463 /* dup v3.2d, v3.d[1] */; WORD $0x4e040063 /* tbl v3.16b, {v3.16b}, v4.16b */; FMOVD R10, F4; WORD $0x0e205884 /* cnt v4.8b, v4.8b */
+#line 121 "branches.go"
+	WORD $0x0e31b884 /* addv b4, v4.8b */; WORD $0x0e013c8a /* umov w10, v4.b[0] */; ADD R12, R5, R13; WORD $0xfd0001a3 /* str d3, [x13] */
+#line 121 "branches.go"
+	ADD R10, R12, R10; WORD $0x3dc007e3 /* ldr q3, [sp,#16] */; MOVD R11, R12; SUB R9, R12, R9; CMP $16, R10; CSEL LT, R9, ZR, R12; ADD R12, R4, R12
+#line 121 "branches.go"
+	WORD $0x3cac68c3 /* str q3, [x6,x12] */; AND $1, R10, R12; AND $-2, R10, R13; AND $2, R10, R14; AND $-4, R10, R15; AND $4, R10, R16; AND $-8, R10, R17
+#line 121 "branches.go"
+	AND $8, R10, R19; AND $-16, R10, R10; CMP $0, R12; CSEL NE, R13, R9, R12; ADD R13, R5, R13; MOVBU 0(R13), R13; ADD R12, R4, R12; MOVBU R13, (R6)(R12)
+#line 121 "branches.go"
+	CMP $0, R14; CSEL NE, R15, R9, R12; ADD R15, R5, R13; MOVHU 0(R13), R13; ADD R12, R4, R12; MOVHU R13, (R6)(R12); CMP $0, R16; CSEL NE, R17, R9, R12
+#line 121 "branches.go"
+	ADD R17, R5, R13; MOVWU 0(R13), R13; ADD R12, R4, R12; MOVWU R13, (R6)(R12); CMP $0, R19; CSEL NE, R10, R9, R9; ADD R10, R5, R10; MOVD 0(R10), R10
+#line 121 "branches.go"
+	ADD R9, R4, R9
+#line 122 "branches.go" // n++
+	ADD R8, R4, R4
+#line 121 "branches.go" // s[n] = c
+	MOVD R10, (R6)(R9)
+#line 119 "branches.go" // for _, c := range s {
+	ADD $16, R3, R3; CMP R1, R3; BLS loop4; JMP block6
 
 block5:
-	MOVD        R3, R1
-	JMP         block7
+#line 119 "branches.go"
+	MOVD R3, R1; JMP block7
 
 block6:
-	MOVD        R0, R1
+#line 119 "branches.go"
+	MOVD R0, R1
 
 block7:
-	// branches.go:119: for _, c := range s {
-	SUB         R3, R1, R2
-	CMP         $4, R2
-	BLO         block9
-	// branches.go:119: for _, c := range s {
-	SUB         $4, R1, R1
-	// branches.go:121: s[n] = c
-	ADD         $1, R0, R2
-	MOVD        s_ptr+0(FP), R6
-	MOVD        $16(RSP), R5
-	MOVD        $96(RSP), R11
-	MOVD        $data15<>(SB), R7
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f01e400 // movi v0.16b, #0x20
+#line 119 "branches.go"
+	SUB R3, R1, R2; CMP $4, R2; BLO block9; SUB $4, R1, R1
+#line 121 "branches.go" // s[n] = c
+	ADD $1, R0, R2
+#line 121 "branches.go"
+	MOVD s_ptr+0(FP), R6; MOVD $16(RSP), R5; MOVD $96(RSP), R11; MOVD $data16<>(SB), R7; MOVD $data2<>(SB), R27; FMOVQ (R27), F2; MOVD $data17<>(SB), R27
+#line 121 "branches.go"
+	FMOVQ (R27), F1; WORD $0x4f01e400 /* movi v0.16b, #0x20 */
 
 loop8:
-	// branches.go:119: for _, c := range s {
-	WORD        $0xbc6368c3 // ldr s3, [x6,x3]
-	// branches.go:120: if c != ' ' {
-	WORD        $0x2e208c64 // cmeq v4.8b, v3.8b, v0.8b
-	WORD        $0x2e205884 // mvn v4.8b, v4.8b
-	// branches.go:121: s[n] = c
-	WORD        $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD        $0x4e31b8a5 // addv b5, v5.16b
-	WORD        $0x0e013ca8 // umov w8, v5.b[0]
-	CMP         R4, R2
-	BLS         block9
-	// branches.go:121: s[n] = c
-	ADD         R8, R4, R9
-	CMP         R9, R2
-	BLS         block9
-	// branches.go:121: s[n] = c
-	ADD         R4, R6, R9
-	WORD        $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD        $0x4e31b884 // addv b4, v4.16b
-	WORD        $0x0e013c8a // umov w10, v4.b[0]
-	AND         $15, R10, R10
-	WORD        $0xbc6a78e4 // ldr s4, [x7,x10,lsl #2]
-	WORD        $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
-	FMOVD       R10, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c8a // umov w10, v4.b[0]
-	WORD        $0xbd0013e3 // str s3, [sp,#16]
-	MOVD        R11, R12
-	SUB         R9, R12, R9
-	CMP         $4, R10
-	CSEL        LT, R9, ZR, R12
-	ADD         R12, R4, R12
-	WORD        $0xbc2c68c3 // str s3, [x6,x12]
-	AND         $1, R10, R12
-	AND         $-2, R10, R13
-	AND         $2, R10, R14
-	AND         $-4, R10, R10
-	CMP         $0, R12
-	CSEL        NE, R13, R9, R12
-	ADD         R13, R5, R13
-	MOVBU       0(R13), R13
-	ADD         R12, R4, R12
-	MOVBU       R13, (R6)(R12)
-	CMP         $0, R14
-	CSEL        NE, R10, R9, R9
-	ADD         R10, R5, R10
-	MOVHU       0(R10), R10
-	ADD         R9, R4, R9
-	// branches.go:122: n++
-	ADD         R8, R4, R4
-	// branches.go:121: s[n] = c
-	MOVHU       R10, (R6)(R9)
-	// branches.go:119: for _, c := range s {
-	ADD         $4, R3, R3
-	CMP         R1, R3
-	BLS         loop8
+#line 119 "branches.go" // for _, c := range s {
+	WORD $0xbc6368c3 /* ldr s3, [x6,x3] */
+#line 120 "branches.go" // if c != ' ' {
+	WORD $0x2e208c64 /* cmeq v4.8b, v3.8b, v0.8b */; WORD $0x2e205884 /* mvn v4.8b, v4.8b */
+#line 121 "branches.go" // s[n] = c
+	WORD $0x4e211c85 /* and v5.16b, v4.16b, v1.16b */; WORD $0x4e31b8a5 /* addv b5, v5.16b */; WORD $0x0e013ca8 /* umov w8, v5.b[0] */; CMP R4, R2
+#line 121 "branches.go"
+	BLS block9; ADD R8, R4, R9; CMP R9, R2; BLS block9; ADD R4, R6, R9; WORD $0x4e221c84 /* and v4.16b, v4.16b, v2.16b */
+#line 121 "branches.go"
+	WORD $0x4e31b884 /* addv b4, v4.16b */; WORD $0x0e013c8a /* umov w10, v4.b[0] */; AND $15, R10, R10; WORD $0xbc6a78e4 /* ldr s4, [x7,x10,lsl #2] */
+#line 121 "branches.go"
+	WORD $0x4e040063 /* tbl v3.16b, {v3.16b}, v4.16b */; FMOVD R10, F4; WORD $0x0e205884 /* cnt v4.8b, v4.8b */; WORD $0x0e31b884 /* addv b4, v4.8b */
+#line 121 "branches.go"
+	WORD $0x0e013c8a /* umov w10, v4.b[0] */; WORD $0xbd0013e3 /* str s3, [sp,#16] */; MOVD R11, R12; SUB R9, R12, R9; CMP $4, R10; CSEL LT, R9, ZR, R12
+#line 121 "branches.go"
+	ADD R12, R4, R12; WORD $0xbc2c68c3 /* str s3, [x6,x12] */; AND $1, R10, R12; AND $-2, R10, R13; AND $2, R10, R14; AND $-4, R10, R10; CMP $0, R12
+#line 121 "branches.go"
+	CSEL NE, R13, R9, R12; ADD R13, R5, R13; MOVBU 0(R13), R13; ADD R12, R4, R12; MOVBU R13, (R6)(R12); CMP $0, R14; CSEL NE, R10, R9, R9; ADD R10, R5, R10
+#line 121 "branches.go"
+	MOVHU 0(R10), R10; ADD R9, R4, R9
+#line 122 "branches.go" // n++
+	ADD R8, R4, R4
+#line 121 "branches.go" // s[n] = c
+	MOVHU R10, (R6)(R9)
+#line 119 "branches.go" // for _, c := range s {
+	ADD $4, R3, R3; CMP R1, R3; BLS loop8
 
 block9:
-	// branches.go:119: for _, c := range s {
-	CMP         R0, R3
-	BEQ         done14
+#line 119 "branches.go"
+	CMP R0, R3; BEQ done14
 
 block10:
-	MOVD        s_ptr+0(FP), R6
+#line 119 "branches.go"
+	MOVD s_ptr+0(FP), R6
 
 loop11:
-	// branches.go:119: for _, c := range s {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield16
+#line 119 "branches.go"
+	ORR $16383, R3, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-block12:
-	CMP         R0, R3
-	BHS         done18
-	// branches.go:119: for _, c := range s {
-	MOVBU       (R6)(R3), R1
-	// branches.go:120: if c != ' ' {
-	CMPW        $32, R1
-	BEQ         block13
-	// branches.go:121: s[n] = c
-	CMP         R0, R4
-	BHS         done17
-	// branches.go:121: s[n] = c
-	MOVBU       R1, (R6)(R4)
-	// branches.go:122: n++
-	ADD         $1, R4, R4
+loop12:
+#line 119 "branches.go"
+	CMP R0, R3; BHS done18; MOVBU (R6)(R3), R2
+#line 120 "branches.go" // if c != ' ' {
+	CMPW $32, R2; BEQ block13
+#line 121 "branches.go" // s[n] = c
+	CMP R0, R4; BHS done17; MOVBU R2, (R6)(R4)
+#line 122 "branches.go" // n++
+	ADD $1, R4, R4
 
 block13:
-	// branches.go:119: for _, c := range s {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop11
+#line 119 "branches.go" // for _, c := range s {
+	ADD $1, R3, R3; CMP R1, R3; BLT loop12; CMP R0, R3; BLT rare16
 
 done14:
-	MOVD        R4, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+#line 119 "branches.go"
+	MOVD R4, r0+16(FP); MOVD $0, R1
+#line 119 "branches.go"
+	MOVD R1, r1+24(FP); RET
 
 rare15:
-	// branches.go:119: for _, c := range s {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop1
-	MOVD        R3, 120(RSP)
-	MOVD        R4, 112(RSP)
-	MOVD        R2, 136(RSP)
-	MOVD        R1, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R6
-	MOVD        $16(RSP), R5
-	MOVD        $96(RSP), R11
-	MOVD        $data14<>(SB), R7
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	WORD        $0x4f01e400 // movi v0.16b, #0x20
-	MOVD        120(RSP), R3
-	MOVD        $48, R10
-	MOVD        $32, R9
-	MOVD        $16, R8
-	MOVD        112(RSP), R4
-	MOVD        136(RSP), R2
-	MOVD        128(RSP), R1
-	JMP         loop1
+#line 119 "branches.go"
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R3, 120(RSP); MOVD R4, 112(RSP); MOVD R2, 136(RSP); MOVD R1, 128(RSP); CALL yield<>(SB)
+#line 119 "branches.go"
+	MOVD s_len+8(FP), R0
+#line 119 "branches.go"
+	MOVD s_ptr+0(FP), R6; MOVD $16(RSP), R5; MOVD $96(RSP), R11; MOVD $data15<>(SB), R7; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
+#line 119 "branches.go"
+	WORD $0x4f00e421 /* movi v1.16b, #0x1 */; WORD $0x4f01e400 /* movi v0.16b, #0x20 */; MOVD 120(RSP), R3; MOVD $48, R10; MOVD $32, R9; MOVD $16, R8
+#line 119 "branches.go"
+	MOVD 112(RSP), R4; MOVD 136(RSP), R2; MOVD 128(RSP), R1; JMP loop1
 
-yield16:
-	MOVD        R4, 112(RSP)
-	MOVD        R3, 120(RSP)
-	CALL        yield<>(SB)
-	MOVD        112(RSP), R4
-	MOVD        120(RSP), R3
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R6
-	JMP         block12
+rare16:
+#line 119 "branches.go"
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop11; MOVD R4, 112(RSP); MOVD R3, 120(RSP); CALL yield<>(SB); MOVD 112(RSP), R4
+#line 119 "branches.go"
+	MOVD s_len+8(FP), R0; MOVD 120(RSP), R3
+#line 119 "branches.go"
+	MOVD s_ptr+0(FP), R6; JMP loop11
 
 done17:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R4, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+#line 119 "branches.go"
+	MOVD $0, R1
+#line 119 "branches.go"
+	MOVD R1, r0+16(FP); MOVD $2, R1
+#line 119 "branches.go"
+	MOVD R1, r1+24(FP)
+#line 119 "branches.go"
+	MOVD R4, r2+32(FP)
+#line 119 "branches.go"
+	MOVD R0, r3+40(FP); RET
 
 done18:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R3, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+#line 119 "branches.go"
+	MOVD $0, R1
+#line 119 "branches.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 119 "branches.go"
+	MOVD R1, r1+24(FP)
+#line 119 "branches.go"
+	MOVD R3, r2+32(FP)
+#line 119 "branches.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesMultiplesOfSevenNEON(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesMultiplesOfSevenNEON(SB), NOSPLIT, $128-64
 	NO_LOCAL_POINTERS
-	// branches.go:130: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	MOVD        $0, R6
-	CMP         $0, R0
-	BLE         done12
-	// branches.go:130: for i, v := range x {
-	MOVD        $2147483648, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	MOVD        places_ptr+0(FP), R2
-	SUB         $1, R1, R3
-	ADD         R3<<2, R2, R4
-	ADD         $4, R4, R4
-	MOVD        x_ptr+16(FP), R5
-	ADD         R3<<2, R5, R3
-	ADD         $4, R3, R3
-	CMP         R5, R4
-	CSET        LE, R4
-	CMP         R2, R3
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	ADD         $4, R2, R2
-	ADD         $4, R5, R4
-	CMP         R4, R2
-	CSET        LE, R2
-	ORR         R2, R3, R2
-	MOVD        $0, R5
-	CBZW        R2, block8
-	// branches.go:130: for i, v := range x {
-	CMP         $4, R1
-	BLO         block7
-	// branches.go:130: for i, v := range x {
-	CMP         $16, R1
-	BLO         block5
-	// branches.go:130: for i, v := range x {
-	SUB         $16, R1, R2
-	// branches.go:132: places[n] = uint32(i)
-	MOVD        places_len+8(FP), R3
-	ADD         $1, R3, R4
-	MOVD        places_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R11
-	MOVD        $16(RSP), R13
-	MOVD        $data11<>(SB), R8
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x4f0004e2 // movi v2.4s, #0x7
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $32(RSP), R10
-	MOVD        $data12<>(SB), R9
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $4, R12
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
+#line 130 "branches.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; MOVD $0, R6; CMP $0, R0; BLE done12; MOVD $0, R5; CMP $4, R0; BLO block8; MOVD $2147483648, R1; CMP R1, R0; CSEL LO, R0, R1, R1
+#line 130 "branches.go"
+	MOVD places_ptr+0(FP), R2; SUB $1, R1, R3; ADD R3<<2, R2, R4; ADD $4, R4, R4
+#line 130 "branches.go"
+	MOVD x_ptr+16(FP), R5; ADD R3<<2, R5, R3; ADD $4, R3, R3; CMP R5, R4; CSET LE, R4; CMP R2, R3; CSET LE, R3; ORR R3, R4, R3; ADD $4, R2, R2
+#line 130 "branches.go"
+	ADD $4, R5, R4; CMP R4, R2; CSET LE, R2; ORR R2, R3, R2; MOVD $0, R5; CBZW R2, block8; CMP $4, R1; BLO block7; CMP $16, R1; BLO block5; SUB $16, R1, R2
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVD places_len+8(FP), R3; ADD $1, R3, R4
+#line 132 "branches.go"
+	MOVD places_ptr+0(FP), R7
+#line 132 "branches.go"
+	MOVD x_ptr+16(FP), R11; MOVD $16(RSP), R13; MOVD $data12<>(SB), R8; MOVD $data7<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 132 "branches.go"
+	WORD $0x4f0004e2 /* movi v2.4s, #0x7 */; MOVD $data18<>(SB), R27; FMOVQ (R27), F0; MOVD $32(RSP), R10; MOVD $data13<>(SB), R9; MOVD $data0<>(SB), R27
+#line 132 "branches.go"
+	FMOVQ (R27), F8; MOVD $4, R12; MOVD $data8<>(SB), R27; FMOVQ (R27), F7; MOVD $data9<>(SB), R27; FMOVQ (R27), F6; MOVD $data10<>(SB), R27
+#line 132 "branches.go"
+	FMOVQ (R27), F5; WORD $0x4f00e423 /* movi v3.16b, #0x1 */
 
 loop1:
-	// branches.go:130: for i, v := range x {
-	ORR         $16383, R5, R14
-	CMP         R14, R2
-	CSEL        LO, R2, R14, R14
-	PCALIGN     $16
+#line 130 "branches.go" // for i, v := range x {
+	ORR $16383, R5, R14; CMP R14, R2; CSEL LO, R2, R14, R14; PCALIGN $16
 
 loop2:
-	// branches.go:130: for i, v := range x {
-	ADD         R5<<2, R11, R15
-	WORD        $0xad4029e9 // ldp q9, q10, [x15]
-	WORD        $0xad4131eb // ldp q11, q12, [x15,#32]
-	// branches.go:131: if v%7 == 0 {
-	WORD        $0x2ea0c12d // umull v13.2d, v9.2s, v0.2s
-	WORD        $0x6ea0c12e // umull2 v14.2d, v9.4s, v0.4s
-	WORD        $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD        $0x2ea0c14e // umull v14.2d, v10.2s, v0.2s
-	WORD        $0x6ea0c14f // umull2 v15.2d, v10.4s, v0.4s
-	WORD        $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	WORD        $0x2ea0c16f // umull v15.2d, v11.2s, v0.2s
-	WORD        $0x6ea0c170 // umull2 v16.2d, v11.4s, v0.4s
-	WORD        $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD        $0x2ea0c190 // umull v16.2d, v12.2s, v0.2s
-	WORD        $0x6ea0c191 // umull2 v17.2d, v12.4s, v0.4s
-	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	WORD        $0x6ead8531 // sub v17.4s, v9.4s, v13.4s
-	WORD        $0x6eae8552 // sub v18.4s, v10.4s, v14.4s
-	WORD        $0x6eaf8573 // sub v19.4s, v11.4s, v15.4s
-	WORD        $0x6eb08594 // sub v20.4s, v12.4s, v16.4s
-	WORD        $0x6f3f162d // usra v13.4s, v17.4s, #1
-	WORD        $0x6f3f164e // usra v14.4s, v18.4s, #1
-	WORD        $0x6f3f166f // usra v15.4s, v19.4s, #1
-	WORD        $0x6f3f1690 // usra v16.4s, v20.4s, #1
-	WORD        $0x6f3e05ad // ushr v13.4s, v13.4s, #2
-	WORD        $0x6f3e05ce // ushr v14.4s, v14.4s, #2
-	WORD        $0x6f3e05ef // ushr v15.4s, v15.4s, #2
-	WORD        $0x6f3e0610 // ushr v16.4s, v16.4s, #2
-	WORD        $0x6ea295a9 // mls v9.4s, v13.4s, v2.4s
-	WORD        $0x6ea295ca // mls v10.4s, v14.4s, v2.4s
-	WORD        $0x6ea295eb // mls v11.4s, v15.4s, v2.4s
-	WORD        $0x6ea2960c // mls v12.4s, v16.4s, v2.4s
-	WORD        $0x6ea98c29 // cmeq v9.4s, v1.4s, v9.4s
-	WORD        $0x6eaa8c2a // cmeq v10.4s, v1.4s, v10.4s
-	WORD        $0x6eab8c2b // cmeq v11.4s, v1.4s, v11.4s
-	WORD        $0x6eac8c2c // cmeq v12.4s, v1.4s, v12.4s
-	// branches.go:132: places[n] = uint32(i)
-	MOVW        R6, R15
-	WORD        $0x4e4a1929 // uzp1 v9.8h, v9.8h, v10.8h
-	WORD        $0x4e4c196a // uzp1 v10.8h, v11.8h, v12.8h
-	WORD        $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
-	WORD        $0x4e231d2a // and v10.16b, v9.16b, v3.16b
-	WORD        $0x4e31b94a // addv b10, v10.16b
-	WORD        $0x0e013d50 // umov w16, v10.b[0]
-	CMP         R15, R4
-	BLS         block7
-	// branches.go:132: places[n] = uint32(i)
-	ADD         R16, R15, R17
-	CMP         R17, R4
-	BLS         block7
-	// branches.go:132: places[n] = uint32(i)
-	WORD        $0x4e040caa // dup v10.4s, w5
-	WORD        $0x4ea4854b // add v11.4s, v10.4s, v4.4s
-	WORD        $0x4ea5854c // add v12.4s, v10.4s, v5.4s
-	WORD        $0x4ea6854d // add v13.4s, v10.4s, v6.4s
-	WORD        $0x4ea7854a // add v10.4s, v10.4s, v7.4s
-	// branches.go:133: n++
-	ADD         R16, R6, R6
-	// branches.go:132: places[n] = uint32(i)
-	ADD         R15<<2, R7, R17
-	CMP         $4, R16
-	CSEL        LT, R16, R12, R19
-	SUB         R19, R16, R20
-	MOVD        R13, R21
-	MOVD        R17, R22
-	SUB         R22, R21, R21
-	CMP         $4, R16
-	CSEL        LT, R21, ZR, R21
-	WORD        $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
-	WORD        $0x0e023d36 // umov w22, v9.h[0]
-	AND         $15, R22, R23
-	LSL         $4, R23, R24
-	WORD        $0x3cf86909 // ldr q9, [x8,x24]
-	WORD        $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	FMOVD       R23, F11
-	WORD        $0x0e20596b // cnt v11.8b, v11.8b
-	WORD        $0x0e31b96b // addv b11, v11.8b
-	WORD        $0x0e013d77 // umov w23, v11.b[0]
-	ADD         R15<<2, R21, R21
-	WORD        $0x3cb568e9 // str q9, [x7,x21]
-	ADD         R23<<2, R9, R24
-	WORD        $0x3dc0030b // ldr q11, [x24]
-	WORD        $0x4e0b0129 // tbl v9.16b, {v9.16b}, v11.16b
-	UBFX        $4, R22, $60, R24
-	AND         $15, R24, R24
-	LSL         $4, R24, R25
-	WORD        $0x3cf9690b // ldr q11, [x8,x25]
-	WORD        $0x4e0b018c // tbl v12.16b, {v12.16b}, v11.16b
-	FMOVD       R24, F14
-	WORD        $0x0e2059ce // cnt v14.8b, v14.8b
-	WORD        $0x0e31b9ce // addv b14, v14.8b
-	WORD        $0x0e013dd8 // umov w24, v14.b[0]
-	CMP         R20, R23
-	CSEL        LT, R23, R20, R25
-	WORD        $0x4e2b342b // cmgt v11.16b, v1.16b, v11.16b
-	WORD        $0x6e6c1d2b // bsl v11.16b, v9.16b, v12.16b
-	ADD         R24, R23, R23
-	ADD         R25<<2, R21, R25
-	WORD        $0x3cb968ec // str q12, [x7,x25]
-	ADD         R24<<2, R9, R24
-	WORD        $0x3dc00309 // ldr q9, [x24]
-	WORD        $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	UBFX        $8, R22, $56, R24
-	AND         $15, R24, R24
-	LSL         $4, R24, R25
-	WORD        $0x3cf9690b // ldr q11, [x8,x25]
-	WORD        $0x4e0b01ac // tbl v12.16b, {v13.16b}, v11.16b
-	FMOVD       R24, F13
-	WORD        $0x0e2059ad // cnt v13.8b, v13.8b
-	WORD        $0x0e31b9ad // addv b13, v13.8b
-	WORD        $0x0e013db8 // umov w24, v13.b[0]
-	CMP         R20, R23
-	CSEL        LT, R23, R20, R20
-	WORD        $0x4e2b342b // cmgt v11.16b, v1.16b, v11.16b
-	WORD        $0x6e6c1d2b // bsl v11.16b, v9.16b, v12.16b
-	ADD         R20<<2, R21, R20
-	WORD        $0x3cb468ec // str q12, [x7,x20]
-	ADD         R24<<2, R9, R20
-	WORD        $0x3dc00289 // ldr q9, [x20]
-	WORD        $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	UBFX        $12, R22, $52, R20
-	AND         $15, R20, R20
-	LSL         $4, R20, R21
-	WORD        $0x3cf5690b // ldr q11, [x8,x21]
-	WORD        $0x4e0b014a // tbl v10.16b, {v10.16b}, v11.16b
-	FMOVD       R20, F12
-	WORD        $0x0e20598c // cnt v12.8b, v12.8b
-	WORD        $0x0e31b98c // addv b12, v12.8b
-	WORD        $0x0e013d94 // umov w20, v12.b[0]
-	WORD        $0x4e2b342b // cmgt v11.16b, v1.16b, v11.16b
-	WORD        $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
-	SUB         R19, R20, R20
-	AND         $3, R20, R20
-	ADD         R20<<2, R9, R20
-	WORD        $0x3dc00289 // ldr q9, [x20]
-	WORD        $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	CMP         $4, R16
-	BLT         block3
-	// branches.go:132: places[n] = uint32(i)
-	LSL         $2, R16, R16
-	ADD         R15<<2, R16, R15
-	SUB         R19<<2, R15, R15
-	WORD        $0x3caf68e9 // str q9, [x7,x15]
-	JMP         block4
+#line 130 "branches.go"
+	ADD R5<<2, R11, R15; WORD $0xad4029e9 /* ldp q9, q10, [x15] */; WORD $0xad4131eb /* ldp q11, q12, [x15,#32] */
+#line 131 "branches.go" // if v%7 == 0 {
+	WORD $0x2ea0c12d /* umull v13.2d, v9.2s, v0.2s */; WORD $0x6ea0c12e /* umull2 v14.2d, v9.4s, v0.4s */
+#line 131 "branches.go"
+	WORD $0x4e8e59ad /* uzp2 v13.4s, v13.4s, v14.4s */; WORD $0x2ea0c14e /* umull v14.2d, v10.2s, v0.2s */
+#line 131 "branches.go"
+	WORD $0x6ea0c14f /* umull2 v15.2d, v10.4s, v0.4s */; WORD $0x4e8f59ce /* uzp2 v14.4s, v14.4s, v15.4s */
+#line 131 "branches.go"
+	WORD $0x2ea0c16f /* umull v15.2d, v11.2s, v0.2s */; WORD $0x6ea0c170 /* umull2 v16.2d, v11.4s, v0.4s */
+#line 131 "branches.go"
+	WORD $0x4e9059ef /* uzp2 v15.4s, v15.4s, v16.4s */; WORD $0x2ea0c190 /* umull v16.2d, v12.2s, v0.2s */
+#line 131 "branches.go"
+	WORD $0x6ea0c191 /* umull2 v17.2d, v12.4s, v0.4s */; WORD $0x4e915a10 /* uzp2 v16.4s, v16.4s, v17.4s */
+#line 131 "branches.go"
+	WORD $0x6ead8531 /* sub v17.4s, v9.4s, v13.4s */; WORD $0x6eae8552 /* sub v18.4s, v10.4s, v14.4s */; WORD $0x6eaf8573 /* sub v19.4s, v11.4s, v15.4s */
+#line 131 "branches.go"
+	WORD $0x6eb08594 /* sub v20.4s, v12.4s, v16.4s */; WORD $0x6f3f162d /* usra v13.4s, v17.4s, #1 */; WORD $0x6f3f164e /* usra v14.4s, v18.4s, #1 */
+#line 131 "branches.go"
+	WORD $0x6f3f166f /* usra v15.4s, v19.4s, #1 */; WORD $0x6f3f1690 /* usra v16.4s, v20.4s, #1 */; WORD $0x6f3e05ad /* ushr v13.4s, v13.4s, #2 */
+#line 131 "branches.go"
+	WORD $0x6f3e05ce /* ushr v14.4s, v14.4s, #2 */; WORD $0x6f3e05ef /* ushr v15.4s, v15.4s, #2 */; WORD $0x6f3e0610 /* ushr v16.4s, v16.4s, #2 */
+#line 131 "branches.go"
+	WORD $0x6ea295a9 /* mls v9.4s, v13.4s, v2.4s */; WORD $0x6ea295ca /* mls v10.4s, v14.4s, v2.4s */; WORD $0x6ea295eb /* mls v11.4s, v15.4s, v2.4s */
+#line 131 "branches.go"
+	WORD $0x6ea2960c /* mls v12.4s, v16.4s, v2.4s */; WORD $0x6ea98c29 /* cmeq v9.4s, v1.4s, v9.4s */; WORD $0x6eaa8c2a /* cmeq v10.4s, v1.4s, v10.4s */
+#line 131 "branches.go"
+	WORD $0x6eab8c2b /* cmeq v11.4s, v1.4s, v11.4s */; WORD $0x6eac8c2c /* cmeq v12.4s, v1.4s, v12.4s */
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVW R6, R15; WORD $0x4e4a1929 /* uzp1 v9.8h, v9.8h, v10.8h */; WORD $0x4e4c196a /* uzp1 v10.8h, v11.8h, v12.8h */
+#line 132 "branches.go"
+	WORD $0x4e0a1929 /* uzp1 v9.16b, v9.16b, v10.16b */; WORD $0x4e231d2a /* and v10.16b, v9.16b, v3.16b */; WORD $0x4e31b94a /* addv b10, v10.16b */
+#line 132 "branches.go"
+	WORD $0x0e013d50 /* umov w16, v10.b[0] */; CMP R15, R4; BLS block7; ADD R16, R15, R17; CMP R17, R4; BLS block7; WORD $0x4e040caa /* dup v10.4s, w5 */
+#line 132 "branches.go"
+	WORD $0x4ea4854b /* add v11.4s, v10.4s, v4.4s */; WORD $0x4ea5854c /* add v12.4s, v10.4s, v5.4s */; WORD $0x4ea6854d /* add v13.4s, v10.4s, v6.4s */
+#line 132 "branches.go"
+	WORD $0x4ea7854a /* add v10.4s, v10.4s, v7.4s */
+#line 133 "branches.go" // n++
+	ADD R16, R6, R6
+#line 132 "branches.go" // places[n] = uint32(i)
+	ADD R15<<2, R7, R17; CMP $4, R16; CSEL LT, R16, R12, R19; SUB R19, R16, R20; MOVD R13, R21; MOVD R17, R22; SUB R22, R21, R21; CMP $4, R16
+#line 132 "branches.go"
+	CSEL LT, R21, ZR, R21; WORD $0x4e281d29 /* and v9.16b, v9.16b, v8.16b */; WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */
+#line 132 "branches.go"
+	WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */; WORD $0x4e29bd29 /* addp v9.16b, v9.16b, v9.16b */; WORD $0x0e023d36 /* umov w22, v9.h[0] */
+#line 132 "branches.go"
+	AND $15, R22, R23; LSL $4, R23, R24; WORD $0x3cf86909 /* ldr q9, [x8,x24] */; WORD $0x4e090169 /* tbl v9.16b, {v11.16b}, v9.16b */; FMOVD R23, F11
+#line 132 "branches.go"
+	WORD $0x0e20596b /* cnt v11.8b, v11.8b */; WORD $0x0e31b96b /* addv b11, v11.8b */; WORD $0x0e013d77 /* umov w23, v11.b[0] */; ADD R15<<2, R21, R21
+#line 132 "branches.go"
+	WORD $0x3cb568e9 /* str q9, [x7,x21] */; ADD R23<<2, R9, R24; WORD $0x3dc0030b /* ldr q11, [x24] */
+#line 132 "branches.go"
+	WORD $0x4e0b0129 /* tbl v9.16b, {v9.16b}, v11.16b */; UBFX $4, R22, $60, R24; AND $15, R24, R24; LSL $4, R24, R25
+#line 132 "branches.go"
+	WORD $0x3cf9690b /* ldr q11, [x8,x25] */; WORD $0x4e0b018c /* tbl v12.16b, {v12.16b}, v11.16b */; FMOVD R24, F14
+#line 132 "branches.go"
+	WORD $0x0e2059ce /* cnt v14.8b, v14.8b */; WORD $0x0e31b9ce /* addv b14, v14.8b */; WORD $0x0e013dd8 /* umov w24, v14.b[0] */; CMP R20, R23
+#line 132 "branches.go"
+	CSEL LT, R23, R20, R25; WORD $0x4e2b342b /* cmgt v11.16b, v1.16b, v11.16b */; WORD $0x6e6c1d2b /* bsl v11.16b, v9.16b, v12.16b */; ADD R24, R23, R23
+#line 132 "branches.go"
+	ADD R25<<2, R21, R25; WORD $0x3cb968ec /* str q12, [x7,x25] */; ADD R24<<2, R9, R24; WORD $0x3dc00309 /* ldr q9, [x24] */
+#line 132 "branches.go"
+	WORD $0x4e090169 /* tbl v9.16b, {v11.16b}, v9.16b */; UBFX $8, R22, $56, R24; AND $15, R24, R24; LSL $4, R24, R25
+#line 132 "branches.go"
+	WORD $0x3cf9690b /* ldr q11, [x8,x25] */; WORD $0x4e0b01ac /* tbl v12.16b, {v13.16b}, v11.16b */; FMOVD R24, F13
+#line 132 "branches.go"
+	WORD $0x0e2059ad /* cnt v13.8b, v13.8b */; WORD $0x0e31b9ad /* addv b13, v13.8b */; WORD $0x0e013db8 /* umov w24, v13.b[0] */; CMP R20, R23
+#line 132 "branches.go"
+	CSEL LT, R23, R20, R20; WORD $0x4e2b342b /* cmgt v11.16b, v1.16b, v11.16b */; WORD $0x6e6c1d2b /* bsl v11.16b, v9.16b, v12.16b */; ADD R20<<2, R21, R20
+#line 132 "branches.go"
+	WORD $0x3cb468ec /* str q12, [x7,x20] */; ADD R24<<2, R9, R20; WORD $0x3dc00289 /* ldr q9, [x20] */
+#line 132 "branches.go"
+	WORD $0x4e090169 /* tbl v9.16b, {v11.16b}, v9.16b */; UBFX $12, R22, $52, R20; AND $15, R20, R20; LSL $4, R20, R21
+#line 132 "branches.go"
+	WORD $0x3cf5690b /* ldr q11, [x8,x21] */; WORD $0x4e0b014a /* tbl v10.16b, {v10.16b}, v11.16b */; FMOVD R20, F12
+#line 132 "branches.go"
+	WORD $0x0e20598c /* cnt v12.8b, v12.8b */; WORD $0x0e31b98c /* addv b12, v12.8b */; WORD $0x0e013d94 /* umov w20, v12.b[0] */
+#line 132 "branches.go"
+	WORD $0x4e2b342b /* cmgt v11.16b, v1.16b, v11.16b */; WORD $0x6e6a1d2b /* bsl v11.16b, v9.16b, v10.16b */; SUB R19, R20, R20; AND $3, R20, R20
+#line 132 "branches.go"
+	ADD R20<<2, R9, R20; WORD $0x3dc00289 /* ldr q9, [x20] */; WORD $0x4e090169 /* tbl v9.16b, {v11.16b}, v9.16b */; CMP $4, R16; BLT block3
+#line 132 "branches.go"
+	LSL $2, R16, R16; ADD R15<<2, R16, R15; SUB R19<<2, R15, R15; WORD $0x3caf68e9 /* str q9, [x7,x15] */; JMP block4
 
 block3:
-	// branches.go:132: places[n] = uint32(i)
-	WORD        $0x3d800be9 // str q9, [sp,#32]
-	MOVD        R13, R19
-	SUB         R17, R19, R17
-	CMP         $4, R16
-	CSEL        LT, R17, ZR, R19
-	ADD         R15<<2, R19, R19
-	WORD        $0x3cb368e9 // str q9, [x7,x19]
-	LSL         $2, R16, R19
-	AND         $1, R16, R20
-	AND         $-8, R19, R21
-	AND         $2, R16, R16
-	AND         $-16, R19, R19
-	CMP         $0, R20
-	CSEL        NE, R21, R17, R20
-	ADD         R21, R10, R21
-	MOVWU       0(R21), R21
-	ADD         R15<<2, R20, R20
-	MOVWU       R21, (R7)(R20)
-	CMP         $0, R16
-	CSEL        NE, R19, R17, R16
-	ADD         R19, R10, R17
-	MOVD        0(R17), R17
-	ADD         R15<<2, R16, R15
-	MOVD        R17, (R7)(R15)
+#line 132 "branches.go"
+	WORD $0x3d800be9 /* str q9, [sp,#32] */; MOVD R13, R19; SUB R17, R19, R17; CMP $4, R16; CSEL LT, R17, ZR, R19; ADD R15<<2, R19, R19
+#line 132 "branches.go"
+	WORD $0x3cb368e9 /* str q9, [x7,x19] */; LSL $2, R16, R19; AND $1, R16, R20; AND $-8, R19, R21; AND $2, R16, R16; AND $-16, R19, R19; CMP $0, R20
+#line 132 "branches.go"
+	CSEL NE, R21, R17, R20; ADD R21, R10, R21; MOVWU 0(R21), R21; ADD R15<<2, R20, R20; MOVWU R21, (R7)(R20); CMP $0, R16; CSEL NE, R19, R17, R16
+#line 132 "branches.go"
+	ADD R19, R10, R17; MOVD 0(R17), R17; ADD R15<<2, R16, R15; MOVD R17, (R7)(R15)
 
 block4:
-	// branches.go:130: for i, v := range x {
-	ADD         $16, R5, R5
-	CMP         R14, R5
-	BLS         loop2
-	// branches.go:130: for i, v := range x {
-	CMP         R2, R5
-	BLS         rare13
+#line 130 "branches.go" // for i, v := range x {
+	ADD $16, R5, R5; CMP R14, R5; BLS loop2; CMP R2, R5; BLS rare13
 
 block5:
-	// branches.go:130: for i, v := range x {
-	SUB         R5, R1, R2
-	CMP         $4, R2
-	BLO         block7
-	// branches.go:130: for i, v := range x {
-	SUB         $4, R1, R1
-	// branches.go:132: places[n] = uint32(i)
-	MOVD        places_len+8(FP), R3
-	ADD         $1, R3, R2
-	MOVD        places_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R11
-	MOVD        $64(RSP), R4
-	MOVD        $16(RSP), R13
-	MOVD        $data11<>(SB), R8
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f000423 // movi v3.4s, #0x1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x4f0004e2 // movi v2.4s, #0x7
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F0
+#line 130 "branches.go"
+	SUB R5, R1, R2; CMP $4, R2; BLO block7; SUB $4, R1, R1
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVD places_len+8(FP), R3; ADD $1, R3, R2
+#line 132 "branches.go"
+	MOVD places_ptr+0(FP), R7
+#line 132 "branches.go"
+	MOVD x_ptr+16(FP), R11; MOVD $64(RSP), R4; MOVD $16(RSP), R13; MOVD $data12<>(SB), R8; MOVD $data14<>(SB), R27; FMOVQ (R27), F5; MOVD $data7<>(SB), R27
+#line 132 "branches.go"
+	FMOVQ (R27), F4; WORD $0x4f000423 /* movi v3.4s, #0x1 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x4f0004e2 /* movi v2.4s, #0x7 */
+#line 132 "branches.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F0
 
 loop6:
-	// branches.go:130: for i, v := range x {
-	ADD         R5<<2, R11, R9
-	WORD        $0x3dc00126 // ldr q6, [x9]
-	// branches.go:131: if v%7 == 0 {
-	WORD        $0x2ea0c0c7 // umull v7.2d, v6.2s, v0.2s
-	WORD        $0x6ea0c0c8 // umull2 v8.2d, v6.4s, v0.4s
-	WORD        $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD        $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
-	WORD        $0x6f3f1507 // usra v7.4s, v8.4s, #1
-	WORD        $0x6f3e04e7 // ushr v7.4s, v7.4s, #2
-	WORD        $0x6ea294e6 // mls v6.4s, v7.4s, v2.4s
-	WORD        $0x6ea68c26 // cmeq v6.4s, v1.4s, v6.4s
-	// branches.go:132: places[n] = uint32(i)
-	MOVW        R6, R9
-	WORD        $0x4e231cc7 // and v7.16b, v6.16b, v3.16b
-	WORD        $0x4e31b8e7 // addv b7, v7.16b
-	WORD        $0x0e013cea // umov w10, v7.b[0]
-	CMP         R9, R2
-	BLS         block7
-	// branches.go:132: places[n] = uint32(i)
-	ADD         R10, R9, R12
-	CMP         R12, R2
-	BLS         block7
-	// branches.go:132: places[n] = uint32(i)
-	WORD        $0x4e040ca7 // dup v7.4s, w5
-	WORD        $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
-	// branches.go:133: n++
-	ADD         R10, R6, R6
-	// branches.go:132: places[n] = uint32(i)
-	ADD         R9<<2, R7, R10
-	WORD        $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD        $0x4e31b8c6 // addv b6, v6.16b
-	WORD        $0x0e013ccc // umov w12, v6.b[0]
-	AND         $15, R12, R12
-	LSL         $4, R12, R14
-	WORD        $0x3cee6906 // ldr q6, [x8,x14]
-	WORD        $0x4e0600e6 // tbl v6.16b, {v7.16b}, v6.16b
-	FMOVD       R12, F7
-	WORD        $0x0e2058e7 // cnt v7.8b, v7.8b
-	WORD        $0x0e31b8e7 // addv b7, v7.8b
-	WORD        $0x0e013cec // umov w12, v7.b[0]
-	WORD        $0x3d8013e6 // str q6, [sp,#64]
-	MOVD        R13, R14
-	SUB         R10, R14, R10
-	CMP         $4, R12
-	CSEL        LT, R10, ZR, R14
-	ADD         R9<<2, R14, R14
-	WORD        $0x3cae68e6 // str q6, [x7,x14]
-	LSL         $2, R12, R14
-	AND         $1, R12, R15
-	AND         $-8, R14, R16
-	AND         $2, R12, R12
-	AND         $-16, R14, R14
-	CMP         $0, R15
-	CSEL        NE, R16, R10, R15
-	ADD         R16, R4, R16
-	MOVWU       0(R16), R16
-	ADD         R9<<2, R15, R15
-	MOVWU       R16, (R7)(R15)
-	CMP         $0, R12
-	CSEL        NE, R14, R10, R10
-	ADD         R14, R4, R12
-	MOVD        0(R12), R12
-	ADD         R9<<2, R10, R9
-	MOVD        R12, (R7)(R9)
-	// branches.go:130: for i, v := range x {
-	ADD         $4, R5, R5
-	CMP         R1, R5
-	BLS         loop6
+#line 130 "branches.go" // for i, v := range x {
+	ADD R5<<2, R11, R9; WORD $0x3dc00126 /* ldr q6, [x9] */
+#line 131 "branches.go" // if v%7 == 0 {
+	WORD $0x2ea0c0c7 /* umull v7.2d, v6.2s, v0.2s */; WORD $0x6ea0c0c8 /* umull2 v8.2d, v6.4s, v0.4s */; WORD $0x4e8858e7 /* uzp2 v7.4s, v7.4s, v8.4s */
+#line 131 "branches.go"
+	WORD $0x6ea784c8 /* sub v8.4s, v6.4s, v7.4s */; WORD $0x6f3f1507 /* usra v7.4s, v8.4s, #1 */; WORD $0x6f3e04e7 /* ushr v7.4s, v7.4s, #2 */
+#line 131 "branches.go"
+	WORD $0x6ea294e6 /* mls v6.4s, v7.4s, v2.4s */; WORD $0x6ea68c26 /* cmeq v6.4s, v1.4s, v6.4s */
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVW R6, R9; WORD $0x4e231cc7 /* and v7.16b, v6.16b, v3.16b */; WORD $0x4e31b8e7 /* addv b7, v7.16b */; WORD $0x0e013cea /* umov w10, v7.b[0] */
+#line 132 "branches.go"
+	CMP R9, R2; BLS block7; ADD R10, R9, R12; CMP R12, R2; BLS block7; WORD $0x4e040ca7 /* dup v7.4s, w5 */; WORD $0x4ea484e7 /* add v7.4s, v7.4s, v4.4s */
+#line 133 "branches.go" // n++
+	ADD R10, R6, R6
+#line 132 "branches.go" // places[n] = uint32(i)
+	ADD R9<<2, R7, R10; WORD $0x4e251cc6 /* and v6.16b, v6.16b, v5.16b */; WORD $0x4e31b8c6 /* addv b6, v6.16b */; WORD $0x0e013ccc /* umov w12, v6.b[0] */
+#line 132 "branches.go"
+	AND $15, R12, R12; LSL $4, R12, R14; WORD $0x3cee6906 /* ldr q6, [x8,x14] */; WORD $0x4e0600e6 /* tbl v6.16b, {v7.16b}, v6.16b */; FMOVD R12, F7
+#line 132 "branches.go"
+	WORD $0x0e2058e7 /* cnt v7.8b, v7.8b */; WORD $0x0e31b8e7 /* addv b7, v7.8b */; WORD $0x0e013cec /* umov w12, v7.b[0] */
+#line 132 "branches.go"
+	WORD $0x3d8013e6 /* str q6, [sp,#64] */; MOVD R13, R14; SUB R10, R14, R10; CMP $4, R12; CSEL LT, R10, ZR, R14; ADD R9<<2, R14, R14
+#line 132 "branches.go"
+	WORD $0x3cae68e6 /* str q6, [x7,x14] */; LSL $2, R12, R14; AND $1, R12, R15; AND $-8, R14, R16; AND $2, R12, R12; AND $-16, R14, R14; CMP $0, R15
+#line 132 "branches.go"
+	CSEL NE, R16, R10, R15; ADD R16, R4, R16; MOVWU 0(R16), R16; ADD R9<<2, R15, R15; MOVWU R16, (R7)(R15); CMP $0, R12; CSEL NE, R14, R10, R10
+#line 132 "branches.go"
+	ADD R14, R4, R12; MOVD 0(R12), R12; ADD R9<<2, R10, R9; MOVD R12, (R7)(R9)
+#line 130 "branches.go" // for i, v := range x {
+	ADD $4, R5, R5; CMP R1, R5; BLS loop6
 
 block7:
-	// branches.go:130: for i, v := range x {
-	CMP         R0, R5
-	BEQ         done12
+#line 130 "branches.go"
+	CMP R0, R5; BEQ done12
 
 block8:
-	MOVD        places_len+8(FP), R3
-	MOVD        places_ptr+0(FP), R7
-	MOVD        $7, R2
-	MOVD        $613566757, R1
-	MOVD        x_ptr+16(FP), R11
+#line 130 "branches.go"
+	MOVD places_len+8(FP), R3
+#line 130 "branches.go"
+	MOVD places_ptr+0(FP), R7; MOVD $7, R2; MOVD $613566757, R1
+#line 130 "branches.go"
+	MOVD x_ptr+16(FP), R11
 
 loop9:
-	// branches.go:130: for i, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield14
+#line 130 "branches.go"
+	ORR $16383, R5, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block10:
-	CMP         R0, R5
-	BHS         done16
-	// branches.go:130: for i, v := range x {
-	MOVWU       (R11)(R5<<2), R4
-	// branches.go:131: if v%7 == 0 {
-	MUL         R1, R4, R8
-	UBFX        $32, R8, $32, R8
-	SUB         R8, R4, R9
-	ADDW        R9>>1, R8, R8
-	UBFX        $2, R8, $30, R8
-	MSUBW       R2, R4, R8, R4
-	CBNZW       R4, block11
-	// branches.go:132: places[n] = uint32(i)
-	MOVW        R6, R4
-	CMP         R3, R4
-	BHS         done15
-	// branches.go:132: places[n] = uint32(i)
-	MOVWU       R5, (R7)(R4<<2)
-	// branches.go:133: n++
-	ADD         $1, R6, R6
+loop10:
+#line 130 "branches.go"
+	CMP R0, R5; BHS done16; MOVWU (R11)(R5<<2), R8
+#line 131 "branches.go" // if v%7 == 0 {
+	MUL R1, R8, R9; UBFX $32, R9, $32, R9; SUB R9, R8, R10; ADDW R10>>1, R9, R9; UBFX $2, R9, $30, R9; MSUBW R2, R8, R9, R8; CBNZW R8, block11
+#line 132 "branches.go" // places[n] = uint32(i)
+	MOVW R6, R8; CMP R3, R8; BHS done15; MOVWU R5, (R7)(R8<<2)
+#line 133 "branches.go" // n++
+	ADD $1, R6, R6
 
 block11:
-	// branches.go:130: for i, v := range x {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+#line 130 "branches.go" // for i, v := range x {
+	ADD $1, R5, R5; CMP R4, R5; BLT loop10; CMP R0, R5; BLT rare14
 
 done12:
-	MOVW        R6, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+#line 130 "branches.go"
+	MOVW R6, r0+32(FP)
+#line 130 "branches.go"
+	MOVD $0, R0
+#line 130 "branches.go"
+	MOVD R0, r1+40(FP); RET
 
 rare13:
-	// branches.go:130: for i, v := range x {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop1
-	MOVD        R5, 112(RSP)
-	MOVD        R6, 96(RSP)
-	MOVD        R4, 128(RSP)
-	MOVD        R2, 120(RSP)
-	MOVD        R1, 104(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        places_len+8(FP), R3
-	MOVD        places_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R11
-	MOVD        $16(RSP), R13
-	MOVD        $data11<>(SB), R8
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x4f0004e2 // movi v2.4s, #0x7
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        112(RSP), R5
-	MOVD        $32(RSP), R10
-	MOVD        $data12<>(SB), R9
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $4, R12
-	MOVD        96(RSP), R6
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	MOVD        128(RSP), R4
-	MOVD        120(RSP), R2
-	MOVD        104(RSP), R1
-	JMP         loop1
+#line 130 "branches.go"
+	MOVD 16(g), R14; CMP R14, RSP; BHI loop1; MOVD R5, 104(RSP); MOVD R6, 96(RSP); MOVD R4, 128(RSP); MOVD R2, 120(RSP); MOVD R1, 112(RSP); CALL yield<>(SB)
+#line 130 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 130 "branches.go"
+	MOVD places_len+8(FP), R3
+#line 130 "branches.go"
+	MOVD places_ptr+0(FP), R7
+#line 130 "branches.go"
+	MOVD x_ptr+16(FP), R11; MOVD $16(RSP), R13; MOVD $data12<>(SB), R8; MOVD $data7<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 130 "branches.go"
+	WORD $0x4f0004e2 /* movi v2.4s, #0x7 */; MOVD $data18<>(SB), R27; FMOVQ (R27), F0; MOVD 104(RSP), R5; MOVD $32(RSP), R10; MOVD $data13<>(SB), R9
+#line 130 "branches.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F8; MOVD $4, R12; MOVD 96(RSP), R6; MOVD $data8<>(SB), R27; FMOVQ (R27), F7; MOVD $data9<>(SB), R27
+#line 130 "branches.go"
+	FMOVQ (R27), F6; MOVD $data10<>(SB), R27; FMOVQ (R27), F5; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; MOVD 128(RSP), R4; MOVD 120(RSP), R2
+#line 130 "branches.go"
+	MOVD 112(RSP), R1; JMP loop1
 
-yield14:
-	MOVD        R6, 96(RSP)
-	MOVD        R5, 112(RSP)
-	CALL        yield<>(SB)
-	MOVD        96(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        x_len+24(FP), R0
-	MOVD        places_len+8(FP), R3
-	MOVD        places_ptr+0(FP), R7
-	MOVD        $7, R2
-	MOVD        $613566757, R1
-	MOVD        x_ptr+16(FP), R11
-	JMP         block10
+rare14:
+#line 130 "branches.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop9; MOVD R6, 96(RSP); MOVD R5, 104(RSP); CALL yield<>(SB); MOVD 96(RSP), R6
+#line 130 "branches.go"
+	MOVD x_len+24(FP), R0
+#line 130 "branches.go"
+	MOVD places_len+8(FP), R3; MOVD 104(RSP), R5
+#line 130 "branches.go"
+	MOVD places_ptr+0(FP), R7; MOVD $7, R2; MOVD $613566757, R1
+#line 130 "branches.go"
+	MOVD x_ptr+16(FP), R11; JMP loop9
 
 done15:
-	MOVD        $0, R0
-	MOVW        R0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	MOVD        R3, r3+56(FP)
-	RET
+#line 130 "branches.go"
+	MOVD $0, R0
+#line 130 "branches.go"
+	MOVW R0, r0+32(FP)
+#line 130 "branches.go"
+	MOVD $2, R0
+#line 130 "branches.go"
+	MOVD R0, r1+40(FP)
+#line 130 "branches.go"
+	MOVD R8, r2+48(FP)
+#line 130 "branches.go"
+	MOVD R3, r3+56(FP); RET
 
 done16:
-	MOVD        $0, R1
-	MOVW        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R5, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 130 "branches.go"
+	MOVD $0, R1
+#line 130 "branches.go"
+	MOVW R1, r0+32(FP)
+#line 130 "branches.go"
+	MOVD $1, R1
+#line 130 "branches.go"
+	MOVD R1, r1+40(FP)
+#line 130 "branches.go"
+	MOVD R5, r2+48(FP)
+#line 130 "branches.go"
+	MOVD R0, r3+56(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -5966,350 +3718,354 @@ GLOBL data1<>(SB), RODATA|NOPTR, $16
 DATA data2<>+0(SB)/8, $0x0000000008040201
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA data3<>+8(SB)/8, $0x3c23d70a3c23d70a
-GLOBL data3<>(SB), RODATA|NOPTR, $16
+DATA data3<>+0(SB)/4, $0x3c23d70a
+GLOBL data3<>(SB), RODATA|NOPTR, $4
 
 DATA data4<>+0(SB)/8, $0x3c23d70a3c23d70a
-GLOBL data4<>(SB), RODATA|NOPTR, $8
+DATA data4<>+8(SB)/8, $0x3c23d70a3c23d70a
+GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/4, $0x3c23d70a
-GLOBL data5<>(SB), RODATA|NOPTR, $4
+DATA data5<>+0(SB)/8, $0x3c23d70a3c23d70a
+GLOBL data5<>(SB), RODATA|NOPTR, $8
 
-DATA data6<>+0(SB)/8, $0x0000000100000000
-DATA data6<>+8(SB)/8, $0x0000000300000002
+DATA data6<>+0(SB)/8, $0x8000005a8000005a
+DATA data6<>+8(SB)/8, $0x8000005a8000005a
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x0000000d0000000c
-DATA data7<>+8(SB)/8, $0x0000000f0000000e
+DATA data7<>+0(SB)/8, $0x0000000100000000
+DATA data7<>+8(SB)/8, $0x0000000300000002
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x0000000900000008
-DATA data8<>+8(SB)/8, $0x0000000b0000000a
+DATA data8<>+0(SB)/8, $0x0000000d0000000c
+DATA data8<>+8(SB)/8, $0x0000000f0000000e
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0000000500000004
-DATA data9<>+8(SB)/8, $0x0000000700000006
+DATA data9<>+0(SB)/8, $0x0000000900000008
+DATA data9<>+8(SB)/8, $0x0000000b0000000a
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0000000100000000
-GLOBL data10<>(SB), RODATA|NOPTR, $8
+DATA data10<>+0(SB)/8, $0x0000000500000004
+DATA data10<>+8(SB)/8, $0x0000000700000006
+GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0xffffffffffffffff
-DATA data11<>+8(SB)/8, $0xffffffffffffffff
-DATA data11<>+16(SB)/8, $0xffffffff03020100
-DATA data11<>+24(SB)/8, $0xffffffffffffffff
-DATA data11<>+32(SB)/8, $0xffffffff07060504
-DATA data11<>+40(SB)/8, $0xffffffffffffffff
-DATA data11<>+48(SB)/8, $0x0706050403020100
-DATA data11<>+56(SB)/8, $0xffffffffffffffff
-DATA data11<>+64(SB)/8, $0xffffffff0b0a0908
-DATA data11<>+72(SB)/8, $0xffffffffffffffff
-DATA data11<>+80(SB)/8, $0x0b0a090803020100
-DATA data11<>+88(SB)/8, $0xffffffffffffffff
-DATA data11<>+96(SB)/8, $0x0b0a090807060504
-DATA data11<>+104(SB)/8, $0xffffffffffffffff
-DATA data11<>+112(SB)/8, $0x0706050403020100
-DATA data11<>+120(SB)/8, $0xffffffff0b0a0908
-DATA data11<>+128(SB)/8, $0xffffffff0f0e0d0c
-DATA data11<>+136(SB)/8, $0xffffffffffffffff
-DATA data11<>+144(SB)/8, $0x0f0e0d0c03020100
-DATA data11<>+152(SB)/8, $0xffffffffffffffff
-DATA data11<>+160(SB)/8, $0x0f0e0d0c07060504
-DATA data11<>+168(SB)/8, $0xffffffffffffffff
-DATA data11<>+176(SB)/8, $0x0706050403020100
-DATA data11<>+184(SB)/8, $0xffffffff0f0e0d0c
-DATA data11<>+192(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data11<>+200(SB)/8, $0xffffffffffffffff
-DATA data11<>+208(SB)/8, $0x0b0a090803020100
-DATA data11<>+216(SB)/8, $0xffffffff0f0e0d0c
-DATA data11<>+224(SB)/8, $0x0b0a090807060504
-DATA data11<>+232(SB)/8, $0xffffffff0f0e0d0c
-DATA data11<>+240(SB)/8, $0x0706050403020100
-DATA data11<>+248(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data11<>(SB), RODATA|NOPTR, $256
+DATA data11<>+0(SB)/8, $0x0000000100000000
+GLOBL data11<>(SB), RODATA|NOPTR, $8
 
-DATA data12<>+0(SB)/8, $0x0706050403020100
-DATA data12<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data12<>+16(SB)/8, $0x0706050403020100
-DATA data12<>+24(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data12<>(SB), RODATA|NOPTR, $32
+DATA data12<>+0(SB)/8, $0xffffffffffffffff
+DATA data12<>+8(SB)/8, $0xffffffffffffffff
+DATA data12<>+16(SB)/8, $0xffffffff03020100
+DATA data12<>+24(SB)/8, $0xffffffffffffffff
+DATA data12<>+32(SB)/8, $0xffffffff07060504
+DATA data12<>+40(SB)/8, $0xffffffffffffffff
+DATA data12<>+48(SB)/8, $0x0706050403020100
+DATA data12<>+56(SB)/8, $0xffffffffffffffff
+DATA data12<>+64(SB)/8, $0xffffffff0b0a0908
+DATA data12<>+72(SB)/8, $0xffffffffffffffff
+DATA data12<>+80(SB)/8, $0x0b0a090803020100
+DATA data12<>+88(SB)/8, $0xffffffffffffffff
+DATA data12<>+96(SB)/8, $0x0b0a090807060504
+DATA data12<>+104(SB)/8, $0xffffffffffffffff
+DATA data12<>+112(SB)/8, $0x0706050403020100
+DATA data12<>+120(SB)/8, $0xffffffff0b0a0908
+DATA data12<>+128(SB)/8, $0xffffffff0f0e0d0c
+DATA data12<>+136(SB)/8, $0xffffffffffffffff
+DATA data12<>+144(SB)/8, $0x0f0e0d0c03020100
+DATA data12<>+152(SB)/8, $0xffffffffffffffff
+DATA data12<>+160(SB)/8, $0x0f0e0d0c07060504
+DATA data12<>+168(SB)/8, $0xffffffffffffffff
+DATA data12<>+176(SB)/8, $0x0706050403020100
+DATA data12<>+184(SB)/8, $0xffffffff0f0e0d0c
+DATA data12<>+192(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data12<>+200(SB)/8, $0xffffffffffffffff
+DATA data12<>+208(SB)/8, $0x0b0a090803020100
+DATA data12<>+216(SB)/8, $0xffffffff0f0e0d0c
+DATA data12<>+224(SB)/8, $0x0b0a090807060504
+DATA data12<>+232(SB)/8, $0xffffffff0f0e0d0c
+DATA data12<>+240(SB)/8, $0x0706050403020100
+DATA data12<>+248(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data12<>(SB), RODATA|NOPTR, $256
 
-DATA data13<>+0(SB)/8, $0x0000000200000001
-DATA data13<>+8(SB)/8, $0x0000000800000004
-GLOBL data13<>(SB), RODATA|NOPTR, $16
+DATA data13<>+0(SB)/8, $0x0706050403020100
+DATA data13<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data13<>+16(SB)/8, $0x0706050403020100
+DATA data13<>+24(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/8, $0xffffffffffffffff
-DATA data14<>+8(SB)/8, $0xffffffffffffff00
-DATA data14<>+16(SB)/8, $0xffffffffffffff01
-DATA data14<>+24(SB)/8, $0xffffffffffff0100
-DATA data14<>+32(SB)/8, $0xffffffffffffff02
-DATA data14<>+40(SB)/8, $0xffffffffffff0200
-DATA data14<>+48(SB)/8, $0xffffffffffff0201
-DATA data14<>+56(SB)/8, $0xffffffffff020100
-DATA data14<>+64(SB)/8, $0xffffffffffffff03
-DATA data14<>+72(SB)/8, $0xffffffffffff0300
-DATA data14<>+80(SB)/8, $0xffffffffffff0301
-DATA data14<>+88(SB)/8, $0xffffffffff030100
-DATA data14<>+96(SB)/8, $0xffffffffffff0302
-DATA data14<>+104(SB)/8, $0xffffffffff030200
-DATA data14<>+112(SB)/8, $0xffffffffff030201
-DATA data14<>+120(SB)/8, $0xffffffff03020100
-DATA data14<>+128(SB)/8, $0xffffffffffffff04
-DATA data14<>+136(SB)/8, $0xffffffffffff0400
-DATA data14<>+144(SB)/8, $0xffffffffffff0401
-DATA data14<>+152(SB)/8, $0xffffffffff040100
-DATA data14<>+160(SB)/8, $0xffffffffffff0402
-DATA data14<>+168(SB)/8, $0xffffffffff040200
-DATA data14<>+176(SB)/8, $0xffffffffff040201
-DATA data14<>+184(SB)/8, $0xffffffff04020100
-DATA data14<>+192(SB)/8, $0xffffffffffff0403
-DATA data14<>+200(SB)/8, $0xffffffffff040300
-DATA data14<>+208(SB)/8, $0xffffffffff040301
-DATA data14<>+216(SB)/8, $0xffffffff04030100
-DATA data14<>+224(SB)/8, $0xffffffffff040302
-DATA data14<>+232(SB)/8, $0xffffffff04030200
-DATA data14<>+240(SB)/8, $0xffffffff04030201
-DATA data14<>+248(SB)/8, $0xffffff0403020100
-DATA data14<>+256(SB)/8, $0xffffffffffffff05
-DATA data14<>+264(SB)/8, $0xffffffffffff0500
-DATA data14<>+272(SB)/8, $0xffffffffffff0501
-DATA data14<>+280(SB)/8, $0xffffffffff050100
-DATA data14<>+288(SB)/8, $0xffffffffffff0502
-DATA data14<>+296(SB)/8, $0xffffffffff050200
-DATA data14<>+304(SB)/8, $0xffffffffff050201
-DATA data14<>+312(SB)/8, $0xffffffff05020100
-DATA data14<>+320(SB)/8, $0xffffffffffff0503
-DATA data14<>+328(SB)/8, $0xffffffffff050300
-DATA data14<>+336(SB)/8, $0xffffffffff050301
-DATA data14<>+344(SB)/8, $0xffffffff05030100
-DATA data14<>+352(SB)/8, $0xffffffffff050302
-DATA data14<>+360(SB)/8, $0xffffffff05030200
-DATA data14<>+368(SB)/8, $0xffffffff05030201
-DATA data14<>+376(SB)/8, $0xffffff0503020100
-DATA data14<>+384(SB)/8, $0xffffffffffff0504
-DATA data14<>+392(SB)/8, $0xffffffffff050400
-DATA data14<>+400(SB)/8, $0xffffffffff050401
-DATA data14<>+408(SB)/8, $0xffffffff05040100
-DATA data14<>+416(SB)/8, $0xffffffffff050402
-DATA data14<>+424(SB)/8, $0xffffffff05040200
-DATA data14<>+432(SB)/8, $0xffffffff05040201
-DATA data14<>+440(SB)/8, $0xffffff0504020100
-DATA data14<>+448(SB)/8, $0xffffffffff050403
-DATA data14<>+456(SB)/8, $0xffffffff05040300
-DATA data14<>+464(SB)/8, $0xffffffff05040301
-DATA data14<>+472(SB)/8, $0xffffff0504030100
-DATA data14<>+480(SB)/8, $0xffffffff05040302
-DATA data14<>+488(SB)/8, $0xffffff0504030200
-DATA data14<>+496(SB)/8, $0xffffff0504030201
-DATA data14<>+504(SB)/8, $0xffff050403020100
-DATA data14<>+512(SB)/8, $0xffffffffffffff06
-DATA data14<>+520(SB)/8, $0xffffffffffff0600
-DATA data14<>+528(SB)/8, $0xffffffffffff0601
-DATA data14<>+536(SB)/8, $0xffffffffff060100
-DATA data14<>+544(SB)/8, $0xffffffffffff0602
-DATA data14<>+552(SB)/8, $0xffffffffff060200
-DATA data14<>+560(SB)/8, $0xffffffffff060201
-DATA data14<>+568(SB)/8, $0xffffffff06020100
-DATA data14<>+576(SB)/8, $0xffffffffffff0603
-DATA data14<>+584(SB)/8, $0xffffffffff060300
-DATA data14<>+592(SB)/8, $0xffffffffff060301
-DATA data14<>+600(SB)/8, $0xffffffff06030100
-DATA data14<>+608(SB)/8, $0xffffffffff060302
-DATA data14<>+616(SB)/8, $0xffffffff06030200
-DATA data14<>+624(SB)/8, $0xffffffff06030201
-DATA data14<>+632(SB)/8, $0xffffff0603020100
-DATA data14<>+640(SB)/8, $0xffffffffffff0604
-DATA data14<>+648(SB)/8, $0xffffffffff060400
-DATA data14<>+656(SB)/8, $0xffffffffff060401
-DATA data14<>+664(SB)/8, $0xffffffff06040100
-DATA data14<>+672(SB)/8, $0xffffffffff060402
-DATA data14<>+680(SB)/8, $0xffffffff06040200
-DATA data14<>+688(SB)/8, $0xffffffff06040201
-DATA data14<>+696(SB)/8, $0xffffff0604020100
-DATA data14<>+704(SB)/8, $0xffffffffff060403
-DATA data14<>+712(SB)/8, $0xffffffff06040300
-DATA data14<>+720(SB)/8, $0xffffffff06040301
-DATA data14<>+728(SB)/8, $0xffffff0604030100
-DATA data14<>+736(SB)/8, $0xffffffff06040302
-DATA data14<>+744(SB)/8, $0xffffff0604030200
-DATA data14<>+752(SB)/8, $0xffffff0604030201
-DATA data14<>+760(SB)/8, $0xffff060403020100
-DATA data14<>+768(SB)/8, $0xffffffffffff0605
-DATA data14<>+776(SB)/8, $0xffffffffff060500
-DATA data14<>+784(SB)/8, $0xffffffffff060501
-DATA data14<>+792(SB)/8, $0xffffffff06050100
-DATA data14<>+800(SB)/8, $0xffffffffff060502
-DATA data14<>+808(SB)/8, $0xffffffff06050200
-DATA data14<>+816(SB)/8, $0xffffffff06050201
-DATA data14<>+824(SB)/8, $0xffffff0605020100
-DATA data14<>+832(SB)/8, $0xffffffffff060503
-DATA data14<>+840(SB)/8, $0xffffffff06050300
-DATA data14<>+848(SB)/8, $0xffffffff06050301
-DATA data14<>+856(SB)/8, $0xffffff0605030100
-DATA data14<>+864(SB)/8, $0xffffffff06050302
-DATA data14<>+872(SB)/8, $0xffffff0605030200
-DATA data14<>+880(SB)/8, $0xffffff0605030201
-DATA data14<>+888(SB)/8, $0xffff060503020100
-DATA data14<>+896(SB)/8, $0xffffffffff060504
-DATA data14<>+904(SB)/8, $0xffffffff06050400
-DATA data14<>+912(SB)/8, $0xffffffff06050401
-DATA data14<>+920(SB)/8, $0xffffff0605040100
-DATA data14<>+928(SB)/8, $0xffffffff06050402
-DATA data14<>+936(SB)/8, $0xffffff0605040200
-DATA data14<>+944(SB)/8, $0xffffff0605040201
-DATA data14<>+952(SB)/8, $0xffff060504020100
-DATA data14<>+960(SB)/8, $0xffffffff06050403
-DATA data14<>+968(SB)/8, $0xffffff0605040300
-DATA data14<>+976(SB)/8, $0xffffff0605040301
-DATA data14<>+984(SB)/8, $0xffff060504030100
-DATA data14<>+992(SB)/8, $0xffffff0605040302
-DATA data14<>+1000(SB)/8, $0xffff060504030200
-DATA data14<>+1008(SB)/8, $0xffff060504030201
-DATA data14<>+1016(SB)/8, $0xff06050403020100
-DATA data14<>+1024(SB)/8, $0xffffffffffffff07
-DATA data14<>+1032(SB)/8, $0xffffffffffff0700
-DATA data14<>+1040(SB)/8, $0xffffffffffff0701
-DATA data14<>+1048(SB)/8, $0xffffffffff070100
-DATA data14<>+1056(SB)/8, $0xffffffffffff0702
-DATA data14<>+1064(SB)/8, $0xffffffffff070200
-DATA data14<>+1072(SB)/8, $0xffffffffff070201
-DATA data14<>+1080(SB)/8, $0xffffffff07020100
-DATA data14<>+1088(SB)/8, $0xffffffffffff0703
-DATA data14<>+1096(SB)/8, $0xffffffffff070300
-DATA data14<>+1104(SB)/8, $0xffffffffff070301
-DATA data14<>+1112(SB)/8, $0xffffffff07030100
-DATA data14<>+1120(SB)/8, $0xffffffffff070302
-DATA data14<>+1128(SB)/8, $0xffffffff07030200
-DATA data14<>+1136(SB)/8, $0xffffffff07030201
-DATA data14<>+1144(SB)/8, $0xffffff0703020100
-DATA data14<>+1152(SB)/8, $0xffffffffffff0704
-DATA data14<>+1160(SB)/8, $0xffffffffff070400
-DATA data14<>+1168(SB)/8, $0xffffffffff070401
-DATA data14<>+1176(SB)/8, $0xffffffff07040100
-DATA data14<>+1184(SB)/8, $0xffffffffff070402
-DATA data14<>+1192(SB)/8, $0xffffffff07040200
-DATA data14<>+1200(SB)/8, $0xffffffff07040201
-DATA data14<>+1208(SB)/8, $0xffffff0704020100
-DATA data14<>+1216(SB)/8, $0xffffffffff070403
-DATA data14<>+1224(SB)/8, $0xffffffff07040300
-DATA data14<>+1232(SB)/8, $0xffffffff07040301
-DATA data14<>+1240(SB)/8, $0xffffff0704030100
-DATA data14<>+1248(SB)/8, $0xffffffff07040302
-DATA data14<>+1256(SB)/8, $0xffffff0704030200
-DATA data14<>+1264(SB)/8, $0xffffff0704030201
-DATA data14<>+1272(SB)/8, $0xffff070403020100
-DATA data14<>+1280(SB)/8, $0xffffffffffff0705
-DATA data14<>+1288(SB)/8, $0xffffffffff070500
-DATA data14<>+1296(SB)/8, $0xffffffffff070501
-DATA data14<>+1304(SB)/8, $0xffffffff07050100
-DATA data14<>+1312(SB)/8, $0xffffffffff070502
-DATA data14<>+1320(SB)/8, $0xffffffff07050200
-DATA data14<>+1328(SB)/8, $0xffffffff07050201
-DATA data14<>+1336(SB)/8, $0xffffff0705020100
-DATA data14<>+1344(SB)/8, $0xffffffffff070503
-DATA data14<>+1352(SB)/8, $0xffffffff07050300
-DATA data14<>+1360(SB)/8, $0xffffffff07050301
-DATA data14<>+1368(SB)/8, $0xffffff0705030100
-DATA data14<>+1376(SB)/8, $0xffffffff07050302
-DATA data14<>+1384(SB)/8, $0xffffff0705030200
-DATA data14<>+1392(SB)/8, $0xffffff0705030201
-DATA data14<>+1400(SB)/8, $0xffff070503020100
-DATA data14<>+1408(SB)/8, $0xffffffffff070504
-DATA data14<>+1416(SB)/8, $0xffffffff07050400
-DATA data14<>+1424(SB)/8, $0xffffffff07050401
-DATA data14<>+1432(SB)/8, $0xffffff0705040100
-DATA data14<>+1440(SB)/8, $0xffffffff07050402
-DATA data14<>+1448(SB)/8, $0xffffff0705040200
-DATA data14<>+1456(SB)/8, $0xffffff0705040201
-DATA data14<>+1464(SB)/8, $0xffff070504020100
-DATA data14<>+1472(SB)/8, $0xffffffff07050403
-DATA data14<>+1480(SB)/8, $0xffffff0705040300
-DATA data14<>+1488(SB)/8, $0xffffff0705040301
-DATA data14<>+1496(SB)/8, $0xffff070504030100
-DATA data14<>+1504(SB)/8, $0xffffff0705040302
-DATA data14<>+1512(SB)/8, $0xffff070504030200
-DATA data14<>+1520(SB)/8, $0xffff070504030201
-DATA data14<>+1528(SB)/8, $0xff07050403020100
-DATA data14<>+1536(SB)/8, $0xffffffffffff0706
-DATA data14<>+1544(SB)/8, $0xffffffffff070600
-DATA data14<>+1552(SB)/8, $0xffffffffff070601
-DATA data14<>+1560(SB)/8, $0xffffffff07060100
-DATA data14<>+1568(SB)/8, $0xffffffffff070602
-DATA data14<>+1576(SB)/8, $0xffffffff07060200
-DATA data14<>+1584(SB)/8, $0xffffffff07060201
-DATA data14<>+1592(SB)/8, $0xffffff0706020100
-DATA data14<>+1600(SB)/8, $0xffffffffff070603
-DATA data14<>+1608(SB)/8, $0xffffffff07060300
-DATA data14<>+1616(SB)/8, $0xffffffff07060301
-DATA data14<>+1624(SB)/8, $0xffffff0706030100
-DATA data14<>+1632(SB)/8, $0xffffffff07060302
-DATA data14<>+1640(SB)/8, $0xffffff0706030200
-DATA data14<>+1648(SB)/8, $0xffffff0706030201
-DATA data14<>+1656(SB)/8, $0xffff070603020100
-DATA data14<>+1664(SB)/8, $0xffffffffff070604
-DATA data14<>+1672(SB)/8, $0xffffffff07060400
-DATA data14<>+1680(SB)/8, $0xffffffff07060401
-DATA data14<>+1688(SB)/8, $0xffffff0706040100
-DATA data14<>+1696(SB)/8, $0xffffffff07060402
-DATA data14<>+1704(SB)/8, $0xffffff0706040200
-DATA data14<>+1712(SB)/8, $0xffffff0706040201
-DATA data14<>+1720(SB)/8, $0xffff070604020100
-DATA data14<>+1728(SB)/8, $0xffffffff07060403
-DATA data14<>+1736(SB)/8, $0xffffff0706040300
-DATA data14<>+1744(SB)/8, $0xffffff0706040301
-DATA data14<>+1752(SB)/8, $0xffff070604030100
-DATA data14<>+1760(SB)/8, $0xffffff0706040302
-DATA data14<>+1768(SB)/8, $0xffff070604030200
-DATA data14<>+1776(SB)/8, $0xffff070604030201
-DATA data14<>+1784(SB)/8, $0xff07060403020100
-DATA data14<>+1792(SB)/8, $0xffffffffff070605
-DATA data14<>+1800(SB)/8, $0xffffffff07060500
-DATA data14<>+1808(SB)/8, $0xffffffff07060501
-DATA data14<>+1816(SB)/8, $0xffffff0706050100
-DATA data14<>+1824(SB)/8, $0xffffffff07060502
-DATA data14<>+1832(SB)/8, $0xffffff0706050200
-DATA data14<>+1840(SB)/8, $0xffffff0706050201
-DATA data14<>+1848(SB)/8, $0xffff070605020100
-DATA data14<>+1856(SB)/8, $0xffffffff07060503
-DATA data14<>+1864(SB)/8, $0xffffff0706050300
-DATA data14<>+1872(SB)/8, $0xffffff0706050301
-DATA data14<>+1880(SB)/8, $0xffff070605030100
-DATA data14<>+1888(SB)/8, $0xffffff0706050302
-DATA data14<>+1896(SB)/8, $0xffff070605030200
-DATA data14<>+1904(SB)/8, $0xffff070605030201
-DATA data14<>+1912(SB)/8, $0xff07060503020100
-DATA data14<>+1920(SB)/8, $0xffffffff07060504
-DATA data14<>+1928(SB)/8, $0xffffff0706050400
-DATA data14<>+1936(SB)/8, $0xffffff0706050401
-DATA data14<>+1944(SB)/8, $0xffff070605040100
-DATA data14<>+1952(SB)/8, $0xffffff0706050402
-DATA data14<>+1960(SB)/8, $0xffff070605040200
-DATA data14<>+1968(SB)/8, $0xffff070605040201
-DATA data14<>+1976(SB)/8, $0xff07060504020100
-DATA data14<>+1984(SB)/8, $0xffffff0706050403
-DATA data14<>+1992(SB)/8, $0xffff070605040300
-DATA data14<>+2000(SB)/8, $0xffff070605040301
-DATA data14<>+2008(SB)/8, $0xff07060504030100
-DATA data14<>+2016(SB)/8, $0xffff070605040302
-DATA data14<>+2024(SB)/8, $0xff07060504030200
-DATA data14<>+2032(SB)/8, $0xff07060504030201
-DATA data14<>+2040(SB)/8, $0x0706050403020100
-GLOBL data14<>(SB), RODATA|NOPTR, $2048
+DATA data14<>+0(SB)/8, $0x0000000200000001
+DATA data14<>+8(SB)/8, $0x0000000800000004
+GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0xffffff00ffffffff
-DATA data15<>+8(SB)/8, $0xffff0100ffffff01
-DATA data15<>+16(SB)/8, $0xffff0200ffffff02
-DATA data15<>+24(SB)/8, $0xff020100ffff0201
-DATA data15<>+32(SB)/8, $0xffff0300ffffff03
-DATA data15<>+40(SB)/8, $0xff030100ffff0301
-DATA data15<>+48(SB)/8, $0xff030200ffff0302
-DATA data15<>+56(SB)/8, $0x03020100ff030201
-GLOBL data15<>(SB), RODATA|NOPTR, $64
+DATA data15<>+0(SB)/8, $0xffffffffffffffff
+DATA data15<>+8(SB)/8, $0xffffffffffffff00
+DATA data15<>+16(SB)/8, $0xffffffffffffff01
+DATA data15<>+24(SB)/8, $0xffffffffffff0100
+DATA data15<>+32(SB)/8, $0xffffffffffffff02
+DATA data15<>+40(SB)/8, $0xffffffffffff0200
+DATA data15<>+48(SB)/8, $0xffffffffffff0201
+DATA data15<>+56(SB)/8, $0xffffffffff020100
+DATA data15<>+64(SB)/8, $0xffffffffffffff03
+DATA data15<>+72(SB)/8, $0xffffffffffff0300
+DATA data15<>+80(SB)/8, $0xffffffffffff0301
+DATA data15<>+88(SB)/8, $0xffffffffff030100
+DATA data15<>+96(SB)/8, $0xffffffffffff0302
+DATA data15<>+104(SB)/8, $0xffffffffff030200
+DATA data15<>+112(SB)/8, $0xffffffffff030201
+DATA data15<>+120(SB)/8, $0xffffffff03020100
+DATA data15<>+128(SB)/8, $0xffffffffffffff04
+DATA data15<>+136(SB)/8, $0xffffffffffff0400
+DATA data15<>+144(SB)/8, $0xffffffffffff0401
+DATA data15<>+152(SB)/8, $0xffffffffff040100
+DATA data15<>+160(SB)/8, $0xffffffffffff0402
+DATA data15<>+168(SB)/8, $0xffffffffff040200
+DATA data15<>+176(SB)/8, $0xffffffffff040201
+DATA data15<>+184(SB)/8, $0xffffffff04020100
+DATA data15<>+192(SB)/8, $0xffffffffffff0403
+DATA data15<>+200(SB)/8, $0xffffffffff040300
+DATA data15<>+208(SB)/8, $0xffffffffff040301
+DATA data15<>+216(SB)/8, $0xffffffff04030100
+DATA data15<>+224(SB)/8, $0xffffffffff040302
+DATA data15<>+232(SB)/8, $0xffffffff04030200
+DATA data15<>+240(SB)/8, $0xffffffff04030201
+DATA data15<>+248(SB)/8, $0xffffff0403020100
+DATA data15<>+256(SB)/8, $0xffffffffffffff05
+DATA data15<>+264(SB)/8, $0xffffffffffff0500
+DATA data15<>+272(SB)/8, $0xffffffffffff0501
+DATA data15<>+280(SB)/8, $0xffffffffff050100
+DATA data15<>+288(SB)/8, $0xffffffffffff0502
+DATA data15<>+296(SB)/8, $0xffffffffff050200
+DATA data15<>+304(SB)/8, $0xffffffffff050201
+DATA data15<>+312(SB)/8, $0xffffffff05020100
+DATA data15<>+320(SB)/8, $0xffffffffffff0503
+DATA data15<>+328(SB)/8, $0xffffffffff050300
+DATA data15<>+336(SB)/8, $0xffffffffff050301
+DATA data15<>+344(SB)/8, $0xffffffff05030100
+DATA data15<>+352(SB)/8, $0xffffffffff050302
+DATA data15<>+360(SB)/8, $0xffffffff05030200
+DATA data15<>+368(SB)/8, $0xffffffff05030201
+DATA data15<>+376(SB)/8, $0xffffff0503020100
+DATA data15<>+384(SB)/8, $0xffffffffffff0504
+DATA data15<>+392(SB)/8, $0xffffffffff050400
+DATA data15<>+400(SB)/8, $0xffffffffff050401
+DATA data15<>+408(SB)/8, $0xffffffff05040100
+DATA data15<>+416(SB)/8, $0xffffffffff050402
+DATA data15<>+424(SB)/8, $0xffffffff05040200
+DATA data15<>+432(SB)/8, $0xffffffff05040201
+DATA data15<>+440(SB)/8, $0xffffff0504020100
+DATA data15<>+448(SB)/8, $0xffffffffff050403
+DATA data15<>+456(SB)/8, $0xffffffff05040300
+DATA data15<>+464(SB)/8, $0xffffffff05040301
+DATA data15<>+472(SB)/8, $0xffffff0504030100
+DATA data15<>+480(SB)/8, $0xffffffff05040302
+DATA data15<>+488(SB)/8, $0xffffff0504030200
+DATA data15<>+496(SB)/8, $0xffffff0504030201
+DATA data15<>+504(SB)/8, $0xffff050403020100
+DATA data15<>+512(SB)/8, $0xffffffffffffff06
+DATA data15<>+520(SB)/8, $0xffffffffffff0600
+DATA data15<>+528(SB)/8, $0xffffffffffff0601
+DATA data15<>+536(SB)/8, $0xffffffffff060100
+DATA data15<>+544(SB)/8, $0xffffffffffff0602
+DATA data15<>+552(SB)/8, $0xffffffffff060200
+DATA data15<>+560(SB)/8, $0xffffffffff060201
+DATA data15<>+568(SB)/8, $0xffffffff06020100
+DATA data15<>+576(SB)/8, $0xffffffffffff0603
+DATA data15<>+584(SB)/8, $0xffffffffff060300
+DATA data15<>+592(SB)/8, $0xffffffffff060301
+DATA data15<>+600(SB)/8, $0xffffffff06030100
+DATA data15<>+608(SB)/8, $0xffffffffff060302
+DATA data15<>+616(SB)/8, $0xffffffff06030200
+DATA data15<>+624(SB)/8, $0xffffffff06030201
+DATA data15<>+632(SB)/8, $0xffffff0603020100
+DATA data15<>+640(SB)/8, $0xffffffffffff0604
+DATA data15<>+648(SB)/8, $0xffffffffff060400
+DATA data15<>+656(SB)/8, $0xffffffffff060401
+DATA data15<>+664(SB)/8, $0xffffffff06040100
+DATA data15<>+672(SB)/8, $0xffffffffff060402
+DATA data15<>+680(SB)/8, $0xffffffff06040200
+DATA data15<>+688(SB)/8, $0xffffffff06040201
+DATA data15<>+696(SB)/8, $0xffffff0604020100
+DATA data15<>+704(SB)/8, $0xffffffffff060403
+DATA data15<>+712(SB)/8, $0xffffffff06040300
+DATA data15<>+720(SB)/8, $0xffffffff06040301
+DATA data15<>+728(SB)/8, $0xffffff0604030100
+DATA data15<>+736(SB)/8, $0xffffffff06040302
+DATA data15<>+744(SB)/8, $0xffffff0604030200
+DATA data15<>+752(SB)/8, $0xffffff0604030201
+DATA data15<>+760(SB)/8, $0xffff060403020100
+DATA data15<>+768(SB)/8, $0xffffffffffff0605
+DATA data15<>+776(SB)/8, $0xffffffffff060500
+DATA data15<>+784(SB)/8, $0xffffffffff060501
+DATA data15<>+792(SB)/8, $0xffffffff06050100
+DATA data15<>+800(SB)/8, $0xffffffffff060502
+DATA data15<>+808(SB)/8, $0xffffffff06050200
+DATA data15<>+816(SB)/8, $0xffffffff06050201
+DATA data15<>+824(SB)/8, $0xffffff0605020100
+DATA data15<>+832(SB)/8, $0xffffffffff060503
+DATA data15<>+840(SB)/8, $0xffffffff06050300
+DATA data15<>+848(SB)/8, $0xffffffff06050301
+DATA data15<>+856(SB)/8, $0xffffff0605030100
+DATA data15<>+864(SB)/8, $0xffffffff06050302
+DATA data15<>+872(SB)/8, $0xffffff0605030200
+DATA data15<>+880(SB)/8, $0xffffff0605030201
+DATA data15<>+888(SB)/8, $0xffff060503020100
+DATA data15<>+896(SB)/8, $0xffffffffff060504
+DATA data15<>+904(SB)/8, $0xffffffff06050400
+DATA data15<>+912(SB)/8, $0xffffffff06050401
+DATA data15<>+920(SB)/8, $0xffffff0605040100
+DATA data15<>+928(SB)/8, $0xffffffff06050402
+DATA data15<>+936(SB)/8, $0xffffff0605040200
+DATA data15<>+944(SB)/8, $0xffffff0605040201
+DATA data15<>+952(SB)/8, $0xffff060504020100
+DATA data15<>+960(SB)/8, $0xffffffff06050403
+DATA data15<>+968(SB)/8, $0xffffff0605040300
+DATA data15<>+976(SB)/8, $0xffffff0605040301
+DATA data15<>+984(SB)/8, $0xffff060504030100
+DATA data15<>+992(SB)/8, $0xffffff0605040302
+DATA data15<>+1000(SB)/8, $0xffff060504030200
+DATA data15<>+1008(SB)/8, $0xffff060504030201
+DATA data15<>+1016(SB)/8, $0xff06050403020100
+DATA data15<>+1024(SB)/8, $0xffffffffffffff07
+DATA data15<>+1032(SB)/8, $0xffffffffffff0700
+DATA data15<>+1040(SB)/8, $0xffffffffffff0701
+DATA data15<>+1048(SB)/8, $0xffffffffff070100
+DATA data15<>+1056(SB)/8, $0xffffffffffff0702
+DATA data15<>+1064(SB)/8, $0xffffffffff070200
+DATA data15<>+1072(SB)/8, $0xffffffffff070201
+DATA data15<>+1080(SB)/8, $0xffffffff07020100
+DATA data15<>+1088(SB)/8, $0xffffffffffff0703
+DATA data15<>+1096(SB)/8, $0xffffffffff070300
+DATA data15<>+1104(SB)/8, $0xffffffffff070301
+DATA data15<>+1112(SB)/8, $0xffffffff07030100
+DATA data15<>+1120(SB)/8, $0xffffffffff070302
+DATA data15<>+1128(SB)/8, $0xffffffff07030200
+DATA data15<>+1136(SB)/8, $0xffffffff07030201
+DATA data15<>+1144(SB)/8, $0xffffff0703020100
+DATA data15<>+1152(SB)/8, $0xffffffffffff0704
+DATA data15<>+1160(SB)/8, $0xffffffffff070400
+DATA data15<>+1168(SB)/8, $0xffffffffff070401
+DATA data15<>+1176(SB)/8, $0xffffffff07040100
+DATA data15<>+1184(SB)/8, $0xffffffffff070402
+DATA data15<>+1192(SB)/8, $0xffffffff07040200
+DATA data15<>+1200(SB)/8, $0xffffffff07040201
+DATA data15<>+1208(SB)/8, $0xffffff0704020100
+DATA data15<>+1216(SB)/8, $0xffffffffff070403
+DATA data15<>+1224(SB)/8, $0xffffffff07040300
+DATA data15<>+1232(SB)/8, $0xffffffff07040301
+DATA data15<>+1240(SB)/8, $0xffffff0704030100
+DATA data15<>+1248(SB)/8, $0xffffffff07040302
+DATA data15<>+1256(SB)/8, $0xffffff0704030200
+DATA data15<>+1264(SB)/8, $0xffffff0704030201
+DATA data15<>+1272(SB)/8, $0xffff070403020100
+DATA data15<>+1280(SB)/8, $0xffffffffffff0705
+DATA data15<>+1288(SB)/8, $0xffffffffff070500
+DATA data15<>+1296(SB)/8, $0xffffffffff070501
+DATA data15<>+1304(SB)/8, $0xffffffff07050100
+DATA data15<>+1312(SB)/8, $0xffffffffff070502
+DATA data15<>+1320(SB)/8, $0xffffffff07050200
+DATA data15<>+1328(SB)/8, $0xffffffff07050201
+DATA data15<>+1336(SB)/8, $0xffffff0705020100
+DATA data15<>+1344(SB)/8, $0xffffffffff070503
+DATA data15<>+1352(SB)/8, $0xffffffff07050300
+DATA data15<>+1360(SB)/8, $0xffffffff07050301
+DATA data15<>+1368(SB)/8, $0xffffff0705030100
+DATA data15<>+1376(SB)/8, $0xffffffff07050302
+DATA data15<>+1384(SB)/8, $0xffffff0705030200
+DATA data15<>+1392(SB)/8, $0xffffff0705030201
+DATA data15<>+1400(SB)/8, $0xffff070503020100
+DATA data15<>+1408(SB)/8, $0xffffffffff070504
+DATA data15<>+1416(SB)/8, $0xffffffff07050400
+DATA data15<>+1424(SB)/8, $0xffffffff07050401
+DATA data15<>+1432(SB)/8, $0xffffff0705040100
+DATA data15<>+1440(SB)/8, $0xffffffff07050402
+DATA data15<>+1448(SB)/8, $0xffffff0705040200
+DATA data15<>+1456(SB)/8, $0xffffff0705040201
+DATA data15<>+1464(SB)/8, $0xffff070504020100
+DATA data15<>+1472(SB)/8, $0xffffffff07050403
+DATA data15<>+1480(SB)/8, $0xffffff0705040300
+DATA data15<>+1488(SB)/8, $0xffffff0705040301
+DATA data15<>+1496(SB)/8, $0xffff070504030100
+DATA data15<>+1504(SB)/8, $0xffffff0705040302
+DATA data15<>+1512(SB)/8, $0xffff070504030200
+DATA data15<>+1520(SB)/8, $0xffff070504030201
+DATA data15<>+1528(SB)/8, $0xff07050403020100
+DATA data15<>+1536(SB)/8, $0xffffffffffff0706
+DATA data15<>+1544(SB)/8, $0xffffffffff070600
+DATA data15<>+1552(SB)/8, $0xffffffffff070601
+DATA data15<>+1560(SB)/8, $0xffffffff07060100
+DATA data15<>+1568(SB)/8, $0xffffffffff070602
+DATA data15<>+1576(SB)/8, $0xffffffff07060200
+DATA data15<>+1584(SB)/8, $0xffffffff07060201
+DATA data15<>+1592(SB)/8, $0xffffff0706020100
+DATA data15<>+1600(SB)/8, $0xffffffffff070603
+DATA data15<>+1608(SB)/8, $0xffffffff07060300
+DATA data15<>+1616(SB)/8, $0xffffffff07060301
+DATA data15<>+1624(SB)/8, $0xffffff0706030100
+DATA data15<>+1632(SB)/8, $0xffffffff07060302
+DATA data15<>+1640(SB)/8, $0xffffff0706030200
+DATA data15<>+1648(SB)/8, $0xffffff0706030201
+DATA data15<>+1656(SB)/8, $0xffff070603020100
+DATA data15<>+1664(SB)/8, $0xffffffffff070604
+DATA data15<>+1672(SB)/8, $0xffffffff07060400
+DATA data15<>+1680(SB)/8, $0xffffffff07060401
+DATA data15<>+1688(SB)/8, $0xffffff0706040100
+DATA data15<>+1696(SB)/8, $0xffffffff07060402
+DATA data15<>+1704(SB)/8, $0xffffff0706040200
+DATA data15<>+1712(SB)/8, $0xffffff0706040201
+DATA data15<>+1720(SB)/8, $0xffff070604020100
+DATA data15<>+1728(SB)/8, $0xffffffff07060403
+DATA data15<>+1736(SB)/8, $0xffffff0706040300
+DATA data15<>+1744(SB)/8, $0xffffff0706040301
+DATA data15<>+1752(SB)/8, $0xffff070604030100
+DATA data15<>+1760(SB)/8, $0xffffff0706040302
+DATA data15<>+1768(SB)/8, $0xffff070604030200
+DATA data15<>+1776(SB)/8, $0xffff070604030201
+DATA data15<>+1784(SB)/8, $0xff07060403020100
+DATA data15<>+1792(SB)/8, $0xffffffffff070605
+DATA data15<>+1800(SB)/8, $0xffffffff07060500
+DATA data15<>+1808(SB)/8, $0xffffffff07060501
+DATA data15<>+1816(SB)/8, $0xffffff0706050100
+DATA data15<>+1824(SB)/8, $0xffffffff07060502
+DATA data15<>+1832(SB)/8, $0xffffff0706050200
+DATA data15<>+1840(SB)/8, $0xffffff0706050201
+DATA data15<>+1848(SB)/8, $0xffff070605020100
+DATA data15<>+1856(SB)/8, $0xffffffff07060503
+DATA data15<>+1864(SB)/8, $0xffffff0706050300
+DATA data15<>+1872(SB)/8, $0xffffff0706050301
+DATA data15<>+1880(SB)/8, $0xffff070605030100
+DATA data15<>+1888(SB)/8, $0xffffff0706050302
+DATA data15<>+1896(SB)/8, $0xffff070605030200
+DATA data15<>+1904(SB)/8, $0xffff070605030201
+DATA data15<>+1912(SB)/8, $0xff07060503020100
+DATA data15<>+1920(SB)/8, $0xffffffff07060504
+DATA data15<>+1928(SB)/8, $0xffffff0706050400
+DATA data15<>+1936(SB)/8, $0xffffff0706050401
+DATA data15<>+1944(SB)/8, $0xffff070605040100
+DATA data15<>+1952(SB)/8, $0xffffff0706050402
+DATA data15<>+1960(SB)/8, $0xffff070605040200
+DATA data15<>+1968(SB)/8, $0xffff070605040201
+DATA data15<>+1976(SB)/8, $0xff07060504020100
+DATA data15<>+1984(SB)/8, $0xffffff0706050403
+DATA data15<>+1992(SB)/8, $0xffff070605040300
+DATA data15<>+2000(SB)/8, $0xffff070605040301
+DATA data15<>+2008(SB)/8, $0xff07060504030100
+DATA data15<>+2016(SB)/8, $0xffff070605040302
+DATA data15<>+2024(SB)/8, $0xff07060504030200
+DATA data15<>+2032(SB)/8, $0xff07060504030201
+DATA data15<>+2040(SB)/8, $0x0706050403020100
+GLOBL data15<>(SB), RODATA|NOPTR, $2048
 
-DATA data16<>+0(SB)/8, $0x0000000001010101
-GLOBL data16<>(SB), RODATA|NOPTR, $16
+DATA data16<>+0(SB)/8, $0xffffff00ffffffff
+DATA data16<>+8(SB)/8, $0xffff0100ffffff01
+DATA data16<>+16(SB)/8, $0xffff0200ffffff02
+DATA data16<>+24(SB)/8, $0xff020100ffff0201
+DATA data16<>+32(SB)/8, $0xffff0300ffffff03
+DATA data16<>+40(SB)/8, $0xff030100ffff0301
+DATA data16<>+48(SB)/8, $0xff030200ffff0302
+DATA data16<>+56(SB)/8, $0x03020100ff030201
+GLOBL data16<>(SB), RODATA|NOPTR, $64
 
-DATA data17<>+0(SB)/8, $0x2492492524924925
-DATA data17<>+8(SB)/8, $0x2492492524924925
+DATA data17<>+0(SB)/8, $0x0000000001010101
 GLOBL data17<>(SB), RODATA|NOPTR, $16
+
+DATA data18<>+0(SB)/8, $0x2492492524924925
+DATA data18<>+8(SB)/8, $0x2492492524924925
+GLOBL data18<>(SB), RODATA|NOPTR, $16

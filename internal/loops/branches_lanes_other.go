@@ -4,74 +4,59 @@
 
 package loops
 
-// Upper does what upper does, with the best instructions that the machine has.
-func Upper(s []byte) {
-	lanesUpperGo(s)
+import (
+	"unsafe"
+)
+
+// lanesUpper is never called, as this build has no assembly for it.
+func lanesUpper(s_ptr unsafe.Pointer, s_len int64) { return }
+
+// lanesLeaky is never called, as this build has no assembly for it.
+func lanesLeaky(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesGrade is never called, as this build has no assembly for it.
+func lanesGrade(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) {
+	return
 }
 
-// Leaky does what leaky does, with the best instructions that the machine has.
-func Leaky(dst []float32, x []float32) {
-	lanesLeakyGo(dst, x)
+// lanesAbove is never called, as this build has no assembly for it.
+func lanesAbove(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) {
+	return
 }
 
-// Grade does what grade does, with the best instructions that the machine has.
-func Grade(dst []uint8, scores []int32) {
-	lanesGradeGo(dst, scores)
+// lanesOptionalBias is never called, as this build has no assembly for it.
+func lanesOptionalBias(y_ptr unsafe.Pointer, y_len int64, bias_ptr unsafe.Pointer, bias_len int64) {
+	return
 }
 
-// Above does what above does, with the best instructions that the machine has.
-func Above(dst []bool, x []uint8, threshold int) {
-	lanesAboveGo(dst, x, threshold)
+// lanesEdges is never called, as this build has no assembly for it.
+func lanesEdges(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesFind is never called, as this build has no assembly for it.
+func lanesFind(x_ptr unsafe.Pointer, x_len int64, want_arg int32) (r0 int64) { return }
+
+// lanesMismatch is never called, as this build has no assembly for it.
+func lanesMismatch(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64) {
+	return
 }
 
-// OptionalBias does what optionalBias does, with the best instructions that the machine has.
-func OptionalBias(y []float32, bias []float32) {
-	lanesOptionalBiasGo(y, bias)
+// lanesCopyUntilZero is never called, as this build has no assembly for it.
+func lanesCopyUntilZero(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64) {
+	return
 }
 
-// Edges does what edges does, with the best instructions that the machine has.
-func Edges(dst []int32, x []int32) {
-	lanesEdgesGo(dst, x)
+// lanesSorted is never called, as this build has no assembly for it.
+func lanesSorted(x_ptr unsafe.Pointer, x_len int64) (r0 bool) { return }
+
+// lanesPositives is never called, as this build has no assembly for it.
+func lanesPositives(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64) {
+	return
 }
 
-// Find does what find does, with the best instructions that the machine has.
-func Find(x []int32, want int32) (result int) {
-	r := lanesFindGo(x, want)
-	return r
-}
+// lanesDropSpaces is never called, as this build has no assembly for it.
+func lanesDropSpaces(s_ptr unsafe.Pointer, s_len int64) (r0 int64) { return }
 
-// Mismatch does what mismatch does, with the best instructions that the machine has.
-func Mismatch(a []byte, b []byte) (result int) {
-	r := lanesMismatchGo(a, b)
-	return r
-}
-
-// CopyUntilZero does what copyUntilZero does, with the best instructions that the machine has.
-func CopyUntilZero(dst []uint16, src []uint16) (n int) {
-	r := lanesCopyUntilZeroGo(dst, src)
-	return r
-}
-
-// Sorted does what sorted does, with the best instructions that the machine has.
-func Sorted(x []float64) (result bool) {
-	r := lanesSortedGo(x)
-	return r
-}
-
-// Positives does what positives does, with the best instructions that the machine has.
-func Positives(dst []float32, x []float32) (result int) {
-	r := lanesPositivesGo(dst, x)
-	return r
-}
-
-// DropSpaces does what dropSpaces does, with the best instructions that the machine has.
-func DropSpaces(s []byte) (result int) {
-	r := lanesDropSpacesGo(s)
-	return r
-}
-
-// MultiplesOfSeven does what multiplesOfSeven does, with the best instructions that the machine has.
-func MultiplesOfSeven(places []uint32, x []uint32) (n int32) {
-	r := lanesMultiplesOfSevenGo(places, x)
-	return r
+// lanesMultiplesOfSeven is never called, as this build has no assembly for it.
+func lanesMultiplesOfSeven(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32) {
+	return
 }

@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Upper(t *testing.T) {
-	kerneltest.Compare(t, Upper, upper)
+	kerneltest.RequireCurrent(t, ".", "upper", "b17e38318a4ad28e")
+	kerneltest.Kernel{Compiled: Upper, Source: upper}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Upper(b *testing.B) {
-	kerneltest.Benchmark(b, Upper, upper, func(b *testing.B, kernel func(s []byte), s []byte) {
+	kerneltest.Kernel{Compiled: Upper, Source: upper}.Benchmark(b, func(b *testing.B, kernel func(s []byte), s []byte) {
 		for b.Loop() {
 			kernel(s)
 		}
@@ -21,11 +22,12 @@ func BenchmarkLanesKernel_Upper(b *testing.B) {
 }
 
 func TestLanesKernel_Leaky(t *testing.T) {
-	kerneltest.Compare(t, Leaky, leaky)
+	kerneltest.RequireCurrent(t, ".", "leaky", "fbd1947ced1e1fde")
+	kerneltest.Kernel{Compiled: Leaky, Source: leaky, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Leaky(b *testing.B) {
-	kerneltest.Benchmark(b, Leaky, leaky, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
+	kerneltest.Kernel{Compiled: Leaky, Source: leaky, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -33,11 +35,12 @@ func BenchmarkLanesKernel_Leaky(b *testing.B) {
 }
 
 func TestLanesKernel_Grade(t *testing.T) {
-	kerneltest.Compare(t, Grade, grade)
+	kerneltest.RequireCurrent(t, ".", "grade", "8d83106a9135778a")
+	kerneltest.Kernel{Compiled: Grade, Source: grade}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Grade(b *testing.B) {
-	kerneltest.Benchmark(b, Grade, grade, func(b *testing.B, kernel func(dst []uint8, scores []int32), dst []uint8, scores []int32) {
+	kerneltest.Kernel{Compiled: Grade, Source: grade}.Benchmark(b, func(b *testing.B, kernel func(dst []uint8, scores []int32), dst []uint8, scores []int32) {
 		for b.Loop() {
 			kernel(dst, scores)
 		}
@@ -45,11 +48,12 @@ func BenchmarkLanesKernel_Grade(b *testing.B) {
 }
 
 func TestLanesKernel_Above(t *testing.T) {
-	kerneltest.Compare(t, Above, above)
+	kerneltest.RequireCurrent(t, ".", "above", "2ccae84b9c64cf83")
+	kerneltest.Kernel{Compiled: Above, Source: above}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Above(b *testing.B) {
-	kerneltest.Benchmark(b, Above, above, func(b *testing.B, kernel func(dst []bool, x []uint8, threshold int), dst []bool, x []uint8, threshold int) {
+	kerneltest.Kernel{Compiled: Above, Source: above}.Benchmark(b, func(b *testing.B, kernel func(dst []bool, x []uint8, threshold int), dst []bool, x []uint8, threshold int) {
 		for b.Loop() {
 			kernel(dst, x, threshold)
 		}
@@ -57,12 +61,12 @@ func BenchmarkLanesKernel_Above(b *testing.B) {
 }
 
 func TestLanesKernel_OptionalBias(t *testing.T) {
-	// What optionalBias itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, OptionalBias)
+	kerneltest.RequireCurrent(t, ".", "optionalBias", "645cd5d5edb60844")
+	kerneltest.Kernel{Compiled: OptionalBias, Source: optionalBias, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_OptionalBias(b *testing.B) {
-	kerneltest.Benchmark(b, OptionalBias, optionalBias, func(b *testing.B, kernel func(y []float32, bias []float32), y []float32, bias []float32) {
+	kerneltest.Kernel{Compiled: OptionalBias, Source: optionalBias, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(y []float32, bias []float32), y []float32, bias []float32) {
 		for b.Loop() {
 			kernel(y, bias)
 		}
@@ -70,11 +74,12 @@ func BenchmarkLanesKernel_OptionalBias(b *testing.B) {
 }
 
 func TestLanesKernel_Edges(t *testing.T) {
-	kerneltest.Compare(t, Edges, edges)
+	kerneltest.RequireCurrent(t, ".", "edges", "a50a1e44e33e016a")
+	kerneltest.Kernel{Compiled: Edges, Source: edges}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Edges(b *testing.B) {
-	kerneltest.Benchmark(b, Edges, edges, func(b *testing.B, kernel func(dst []int32, x []int32), dst []int32, x []int32) {
+	kerneltest.Kernel{Compiled: Edges, Source: edges}.Benchmark(b, func(b *testing.B, kernel func(dst []int32, x []int32), dst []int32, x []int32) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -82,11 +87,12 @@ func BenchmarkLanesKernel_Edges(b *testing.B) {
 }
 
 func TestLanesKernel_Find(t *testing.T) {
-	kerneltest.Compare(t, Find, find)
+	kerneltest.RequireCurrent(t, ".", "find", "6788587a6564f6db")
+	kerneltest.Kernel{Compiled: Find, Source: find}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Find(b *testing.B) {
-	kerneltest.Benchmark(b, Find, find, func(b *testing.B, kernel func(x []int32, want int32) (result int), x []int32, want int32) {
+	kerneltest.Kernel{Compiled: Find, Source: find}.Benchmark(b, func(b *testing.B, kernel func(x []int32, want int32) int, x []int32, want int32) {
 		for b.Loop() {
 			kernel(x, want)
 		}
@@ -94,23 +100,25 @@ func BenchmarkLanesKernel_Find(b *testing.B) {
 }
 
 func TestLanesKernel_Mismatch(t *testing.T) {
-	kerneltest.Compare(t, Mismatch, mismatch)
+	kerneltest.RequireCurrent(t, ".", "mismatch", "a4069841fbb09f62")
+	kerneltest.Kernel{Compiled: Mismatch, Source: mismatch}.Compare(t)
 }
 
-func BenchmarkLanesKernel_Mismatch(b2 *testing.B) {
-	kerneltest.Benchmark(b2, Mismatch, mismatch, func(b2 *testing.B, kernel func(a []byte, b []byte) (result int), a []byte, b []byte) {
-		for b2.Loop() {
-			kernel(a, b)
+func BenchmarkLanesKernel_Mismatch(b *testing.B) {
+	kerneltest.Kernel{Compiled: Mismatch, Source: mismatch}.Benchmark(b, func(b *testing.B, kernel func(a []byte, b2 []byte) int, a []byte, b2 []byte) {
+		for b.Loop() {
+			kernel(a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_CopyUntilZero(t *testing.T) {
-	kerneltest.Compare(t, CopyUntilZero, copyUntilZero)
+	kerneltest.RequireCurrent(t, ".", "copyUntilZero", "9b4086ad6fdfebe3")
+	kerneltest.Kernel{Compiled: CopyUntilZero, Source: copyUntilZero}.Compare(t)
 }
 
 func BenchmarkLanesKernel_CopyUntilZero(b *testing.B) {
-	kerneltest.Benchmark(b, CopyUntilZero, copyUntilZero, func(b *testing.B, kernel func(dst []uint16, src []uint16) (n int), dst []uint16, src []uint16) {
+	kerneltest.Kernel{Compiled: CopyUntilZero, Source: copyUntilZero}.Benchmark(b, func(b *testing.B, kernel func(dst []uint16, src []uint16) int, dst []uint16, src []uint16) {
 		for b.Loop() {
 			kernel(dst, src)
 		}
@@ -118,11 +126,12 @@ func BenchmarkLanesKernel_CopyUntilZero(b *testing.B) {
 }
 
 func TestLanesKernel_Sorted(t *testing.T) {
-	kerneltest.Compare(t, Sorted, sorted)
+	kerneltest.RequireCurrent(t, ".", "sorted", "44639f06294d985b")
+	kerneltest.Kernel{Compiled: Sorted, Source: sorted}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Sorted(b *testing.B) {
-	kerneltest.Benchmark(b, Sorted, sorted, func(b *testing.B, kernel func(x []float64) (result bool), x []float64) {
+	kerneltest.Kernel{Compiled: Sorted, Source: sorted}.Benchmark(b, func(b *testing.B, kernel func(x []float64) bool, x []float64) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -130,11 +139,12 @@ func BenchmarkLanesKernel_Sorted(b *testing.B) {
 }
 
 func TestLanesKernel_Positives(t *testing.T) {
-	kerneltest.Compare(t, Positives, positives)
+	kerneltest.RequireCurrent(t, ".", "positives", "0bef0fc9502cc381")
+	kerneltest.Kernel{Compiled: Positives, Source: positives}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Positives(b *testing.B) {
-	kerneltest.Benchmark(b, Positives, positives, func(b *testing.B, kernel func(dst []float32, x []float32) (result int), dst []float32, x []float32) {
+	kerneltest.Kernel{Compiled: Positives, Source: positives}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, x []float32) int, dst []float32, x []float32) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -142,11 +152,12 @@ func BenchmarkLanesKernel_Positives(b *testing.B) {
 }
 
 func TestLanesKernel_DropSpaces(t *testing.T) {
-	kerneltest.Compare(t, DropSpaces, dropSpaces)
+	kerneltest.RequireCurrent(t, ".", "dropSpaces", "4b3e38d0363231d7")
+	kerneltest.Kernel{Compiled: DropSpaces, Source: dropSpaces}.Compare(t)
 }
 
 func BenchmarkLanesKernel_DropSpaces(b *testing.B) {
-	kerneltest.Benchmark(b, DropSpaces, dropSpaces, func(b *testing.B, kernel func(s []byte) (result int), s []byte) {
+	kerneltest.Kernel{Compiled: DropSpaces, Source: dropSpaces}.Benchmark(b, func(b *testing.B, kernel func(s []byte) int, s []byte) {
 		for b.Loop() {
 			kernel(s)
 		}
@@ -154,11 +165,12 @@ func BenchmarkLanesKernel_DropSpaces(b *testing.B) {
 }
 
 func TestLanesKernel_MultiplesOfSeven(t *testing.T) {
-	kerneltest.Compare(t, MultiplesOfSeven, multiplesOfSeven)
+	kerneltest.RequireCurrent(t, ".", "multiplesOfSeven", "5b0e78e97e6c5755")
+	kerneltest.Kernel{Compiled: MultiplesOfSeven, Source: multiplesOfSeven}.Compare(t)
 }
 
 func BenchmarkLanesKernel_MultiplesOfSeven(b *testing.B) {
-	kerneltest.Benchmark(b, MultiplesOfSeven, multiplesOfSeven, func(b *testing.B, kernel func(places []uint32, x []uint32) (n int32), places []uint32, x []uint32) {
+	kerneltest.Kernel{Compiled: MultiplesOfSeven, Source: multiplesOfSeven}.Benchmark(b, func(b *testing.B, kernel func(places []uint32, x []uint32) int32, places []uint32, x []uint32) {
 		for b.Loop() {
 			kernel(places, x)
 		}

@@ -4,74 +4,103 @@ package loops
 
 import (
 	"math"
+	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 )
 
-// lanesSummaryGo is Summary in plain Go.
-func lanesSummaryGo(x []int32) (int64, int, int32, int32, int32) {
-	sum := int64(0)
-	negatives := 0
-	lo := int32(0)
-	hi := int32(0)
-	mixed := int32(0)
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		sum += int64(v)
-		if v < 0 {
-			negatives++
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Summary does what summary does, with the best instructions that the machine has.
+func Summary(x []int32) (sum int64, negatives int, lo int32, hi int32, mixed int32) {
+//line carried.go:6
+	return func() (sum int64, negatives int, lo int32, hi int32, mixed int32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:6
+			r, r2, r3, r4, r5 := lanesSummary(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r, int(r2), r3, r4, r5
+		} else {
+//line carried.go:6
+			return summary(x)
 		}
-		lo = min(lo, v)
-		if hi < v {
-			hi = v
-		}
-		mixed = mixed ^ v
-	}
-	return sum, negatives, lo, hi, mixed
+	}()
 }
 
-// lanesCountByteGo is CountByte in plain Go.
-func lanesCountByteGo(s []byte, c uint8) int {
-	n := 0
-	for i := 0; i < len(s); i++ {
-		v := s[i]
-		if v == c {
-			n++
+//line carried_lanes.go:33
+
+// CountByte does what countByte does, with the best instructions that the machine has.
+func CountByte(s []byte, c byte) (n int) {
+//line carried.go:22
+	return func() (n int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:22
+			r := lanesCountByte(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
+			return int(r)
+		} else {
+//line carried.go:22
+			return countByte(s, c)
 		}
-	}
-	return n
+	}()
 }
 
-// lanesAbsoluteDifferencesGo is AbsoluteDifferences in plain Go.
-func lanesAbsoluteDifferencesGo(a []uint8, b []uint8) int {
-	sum := 0
-	for i := 0; i < len(a); i++ {
-		d := int(a[i]) - int(b[i])
-		if d < 0 {
-			d = -d
+//line carried_lanes.go:50
+
+// AbsoluteDifferences does what absoluteDifferences does, with the best instructions that the machine has.
+func AbsoluteDifferences(a []uint8, b []uint8) (sum int) {
+//line carried.go:32
+	return func() (sum int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:32
+			r := lanesAbsoluteDifferences(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			return int(r)
+		} else {
+//line carried.go:32
+			return absoluteDifferences(a, b)
 		}
-		sum += d
-	}
-	return sum
+	}()
 }
 
-// lanesByteDotGo is ByteDot in plain Go.
-func lanesByteDotGo(a []int8, b []int8) int32 {
-	sum := int32(0)
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3; i += 4 {
-		sum2 := sum + int32(a[i])*int32(b[i])
-		sum3 := sum2 + int32(a[i+1])*int32(b[i+1])
-		sum4 := sum3 + int32(a[i+2])*int32(b[i+2])
-		sum = sum4 + int32(a[i+3])*int32(b[i+3])
-	}
-	for ; i < len(a); i++ {
-		sum += int32(a[i]) * int32(b[i])
-	}
-	return sum
+//line carried_lanes.go:67
+
+// ByteDot does what byteDot does, with the best instructions that the machine has.
+func ByteDot(a []int8, b []int8) (sum int32) {
+//line carried.go:44
+	return func() (sum int32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:44
+			r := lanesByteDot(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			return r
+		} else {
+//line carried.go:44
+			return byteDot(a, b)
+		}
+	}()
 }
 
-// lanesDotGo is Dot in plain Go.
+//line carried_lanes.go:84
+
+// Dot does what dot does, with the best instructions that the machine has.
+func Dot(a []float32, b []float32) (sum float32) {
+//line carried.go:52
+	return func() (sum float32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:52
+			r := lanesDot(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			return r
+		} else {
+//line carried.go:52
+			r := lanesDotGo(a, b)
+			return r
+		}
+	}()
+}
+
+//line carried_lanes.go:102
+
+// lanesDotGo is lanesDot in plain Go.
 func lanesDotGo(a []float32, b []float32) float32 {
 	var sumHalved [8]float32
 	var sumLong [64]float32
@@ -136,7 +165,25 @@ next:
 	return sumBlocks + sum
 }
 
-// lanesMomentsGo is Moments in plain Go.
+// Moments does what moments does, with the best instructions that the machine has.
+func Moments(dst []float64, x []float64) (sum float64, squares float64) {
+//line carried.go:60
+	return func() (sum float64, squares float64) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:60
+			r, r2 := lanesMoments(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r, r2
+		} else {
+//line carried.go:60
+			r, r2 := lanesMomentsGo(dst, x)
+			return r, r2
+		}
+	}()
+}
+
+//line carried_lanes.go:185
+
+// lanesMomentsGo is lanesMoments in plain Go.
 func lanesMomentsGo(dst []float64, x []float64) (float64, float64) {
 	var squaresHalved [8]float64
 	var sumHalved [8]float64
@@ -236,193 +283,240 @@ next:
 	return sumBlocks + sum, squaresBlocks + squares
 }
 
-// lanesPeakGo is Peak in plain Go.
-func lanesPeakGo(x []float32) (float32, int) {
-	best := float32(0)
-	at := -1
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if best < v {
-			best = v
-			at = i
+// Peak does what peak does, with the best instructions that the machine has.
+func Peak(x []float32) (best float32, at int) {
+//line carried.go:70
+	return func() (best float32, at int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:70
+			r, r2 := lanesPeak(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r, int(r2)
+		} else {
+//line carried.go:70
+			return peak(x)
+		}
+	}()
+}
+
+//line carried_lanes.go:302
+
+// LastLeast does what lastLeast does, with the best instructions that the machine has.
+func LastLeast(x []int16) (result int) {
+//line carried.go:81
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:81
+			r := lanesLastLeast(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return int(r)
+		} else {
+//line carried.go:81
+			return lastLeast(x)
+		}
+	}()
+}
+
+//line carried_lanes.go:319
+
+// IndexOfLargest does what indexOfLargest does, with the best instructions that the machine has.
+func IndexOfLargest(x []int32) (result int) {
+//line carried.go:92
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:92
+			r := lanesIndexOfLargest(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return int(r)
+		} else {
+//line carried.go:92
+			return indexOfLargest(x)
+		}
+	}()
+}
+
+//line carried_lanes.go:336
+
+// LastOdd does what lastOdd does, with the best instructions that the machine has.
+func LastOdd(x []uint32) (v uint32, found bool) {
+//line carried.go:103
+	return func() (v uint32, found bool) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:103
+			r, r2 := lanesLastOdd(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r, r2
+		} else {
+//line carried.go:103
+			return lastOdd(x)
+		}
+	}()
+}
+
+//line carried_lanes.go:353
+
+// Deltas does what deltas does, with the best instructions that the machine has.
+func Deltas(dst []int64, x []int64) {
+//line carried.go:113
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:113
+			lanesDeltas(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line carried.go:113
+			deltas(dst, x)
+		}
+	}()
+}
+
+//line carried_lanes.go:369
+
+// RunningTotal does what runningTotal does, with the best instructions that the machine has.
+func RunningTotal(x []int32) {
+//line carried.go:122
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:122
+			lanesRunningTotal(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line carried.go:122
+			runningTotal(x)
+		}
+	}()
+}
+
+//line carried_lanes.go:385
+
+// AllPositive does what allPositive does, with the best instructions that the machine has.
+func AllPositive(x []int16) (result bool) {
+//line carried.go:131
+	return func() (result bool) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:131
+			r := lanesAllPositive(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r
+		} else {
+//line carried.go:131
+			return allPositive(x)
+		}
+	}()
+}
+
+//line carried_lanes.go:402
+
+// Sawtooth does what sawtooth does, with the best instructions that the machine has.
+func Sawtooth(dst []float32, phase float32, step float32) (result float32) {
+//line carried.go:142
+	return func() (result float32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:142
+			r := lanesSawtooth(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), float32(phase), float32(step))
+			return r
+		} else {
+//line carried.go:142
+			return lanesSawtoothPinned(dst, phase, step)
+		}
+	}()
+}
+
+//line carried_lanes.go:419
+
+// lanesSawtoothPinned is sawtooth, with the same result on every machine.
+//
+//line carried.go:142
+func lanesSawtoothPinned(dst []float32, phase, step float32) float32 {
+	for i := range dst {
+		dst[i] = (dst[i] + float32(2*phase) - 1) / (1 + phase)
+		if phase += step; phase >= 1 {
+			phase--
 		}
 	}
-	return best, at
+	return phase
 }
 
-// lanesLastLeastGo is LastLeast in plain Go.
-func lanesLastLeastGo(x []int16) int {
-	least := int16(32767)
-	at := -1
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v <= least {
-			least = v
-			at = i
+//line carried_lanes.go:434
+
+// Dither does what dither does, with the best instructions that the machine has.
+func Dither(x []int32, a uint32, b uint32) {
+//line carried.go:153
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:153
+			lanesDither(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint32(a), uint32(b))
+		} else {
+//line carried.go:153
+			dither(x, a, b)
 		}
-	}
-	return at
+	}()
 }
 
-// lanesIndexOfLargestGo is IndexOfLargest in plain Go.
-func lanesIndexOfLargestGo(x []int32) int {
-	best := 0
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if x[best] < v {
-			best = i
+//line carried_lanes.go:450
+
+// Relax does what relax does, with the best instructions that the machine has.
+func Relax(distances []int32, through []int32) (changed bool, last int) {
+//line carried.go:161
+	return func() (changed bool, last int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:161
+			r, r2 := lanesRelax(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
+			return r, int(r2)
+		} else {
+//line carried.go:161
+			return relax(distances, through)
 		}
-	}
-	return best
+	}()
 }
 
-// lanesLastOddGo is LastOdd in plain Go.
-func lanesLastOddGo(x []uint32) (uint32, bool) {
-	v := uint32(0)
-	found := false
-	for i := 0; i < len(x); i++ {
-		e := x[i]
-		if e&1 != 0 {
-			v = e
-			found = true
+//line carried_lanes.go:467
+
+// Cheapest does what cheapest does, with the best instructions that the machine has.
+func Cheapest(prices []float32, ids []uint32) (price float32, id uint32) {
+//line carried.go:171
+	return func() (price float32, id uint32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:171
+			r, r2 := lanesCheapest(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
+			return r, r2
+		} else {
+//line carried.go:171
+			return cheapest(prices, ids)
 		}
-	}
-	return v, found
+	}()
 }
 
-// lanesDeltasGo is Deltas in plain Go.
-func lanesDeltasGo(dst []int64, x []int64) {
-	previous := int64(0)
-	i := 0
-	for ; i < len(x)-3 && i < len(dst)-3; i += 4 {
-		v := x[i]
-		dst[i] = v - previous
-		v2 := x[i+1]
-		dst[i+1] = v2 - v
-		v3 := x[i+2]
-		dst[i+2] = v3 - v2
-		v4 := x[i+3]
-		dst[i+3] = v4 - v3
-		previous = v4
-	}
-	for ; i < len(x); i++ {
-		v5 := x[i]
-		dst[i] = v5 - previous
-		previous = v5
-	}
-}
+//line carried_lanes.go:484
 
-// lanesRunningTotalGo is RunningTotal in plain Go.
-func lanesRunningTotalGo(x []int32) {
-	total := int32(0)
-	i := 0
-	for ; i < len(x)-3; i += 4 {
-		total2 := total + x[i]
-		x[i] = total2
-		total3 := total2 + x[i+1]
-		x[i+1] = total3
-		total4 := total3 + x[i+2]
-		x[i+2] = total4
-		total = total4 + x[i+3]
-		x[i+3] = total
-	}
-	for ; i < len(x); i++ {
-		v := x[i]
-		total += v
-		x[i] = total
-	}
-}
-
-// lanesAllPositiveGo is AllPositive in plain Go.
-func lanesAllPositiveGo(x []int16) bool {
-	ok := true
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v <= 0 {
-			ok = false
+// Accumulate does what accumulate does, with the best instructions that the machine has.
+func Accumulate(x []uint32) {
+//line carried.go:181
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:181
+			lanesAccumulate(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line carried.go:181
+			accumulate(x)
 		}
-	}
-	return ok
+	}()
 }
 
-// lanesSawtoothGo is Sawtooth in plain Go.
-func lanesSawtoothGo(dst []float32, phase float32, step float32) float32 {
-	phase2 := phase
-	for i := 0; i < len(dst); i++ {
-		dst[i] = dst[i] + (float32(2*phase2) - 1)
-		phase2 += step
-		if phase2 >= 1 {
-			phase2--
+//line carried_lanes.go:500
+
+// Trapezoids does what trapezoids does, with the best instructions that the machine has.
+func Trapezoids(y []float64) (area float64) {
+//line carried.go:188
+	return func() (area float64) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:188
+			r := lanesTrapezoids(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+			return r
+		} else {
+//line carried.go:188
+			r := lanesTrapezoidsGo(y)
+			return r
 		}
-	}
-	return phase2
+	}()
 }
 
-// lanesDitherGo is Dither in plain Go.
-func lanesDitherGo(x []int32, a uint32, b uint32) {
-	a2 := a
-	b2 := b
-	for i := 0; i < len(x); i++ {
-		b3 := a2 ^ b2<<7 ^ b2>>9 + uint32(i)
-		x[i] = x[i] + int32(b3>>28)
-		a2 = b2
-		b2 = b3
-	}
-}
+//line carried_lanes.go:518
 
-// lanesRelaxGo is Relax in plain Go.
-func lanesRelaxGo(distances []int32, through []int32) (bool, int) {
-	changed := false
-	last := 0
-	for i := 0; i < len(through); i++ {
-		d := through[i]
-		if d < distances[i] {
-			distances[i] = d
-			changed = true
-			last = i
-		}
-	}
-	return changed, last
-}
-
-// lanesCheapestGo is Cheapest in plain Go.
-func lanesCheapestGo(prices []float32, ids []uint32) (float32, uint32) {
-	price := float32(0)
-	id := uint32(0)
-	for i := 0; i < len(prices); i++ {
-		p := prices[i]
-		if i != 0 {
-			if !(p < price) {
-				goto next
-			}
-		}
-		price = p
-		id = ids[i]
-	next:
-	}
-	return price, id
-}
-
-// lanesAccumulateGo is Accumulate in plain Go.
-func lanesAccumulateGo(x []uint32) {
-	i := 1
-	for ; i < len(x)-3; i += 4 {
-		v := x[i-1]
-		x[i] = x[i] + v
-		v2 := x[i+1-1]
-		x[i+1] = x[i+1] + v2
-		v3 := x[i+2-1]
-		x[i+2] = x[i+2] + v3
-		v4 := x[i+3-1]
-		x[i+3] = x[i+3] + v4
-	}
-	for ; i < len(x); i++ {
-		v5 := x[i-1]
-		x[i] = x[i] + v5
-	}
-}
-
-// lanesTrapezoidsGo is Trapezoids in plain Go.
+// lanesTrapezoidsGo is lanesTrapezoids in plain Go.
 func lanesTrapezoidsGo(y []float64) float64 {
 	var areaHalved [8]float64
 	var areaLong [32]float64
@@ -499,112 +593,118 @@ next:
 	return areaBlocks + area
 }
 
-// lanesBoundsGo is Bounds in plain Go.
-func lanesBoundsGo(x []float32, lo float32, hi float32) (float32, float32) {
-	lo2 := lo
-	hi2 := hi
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v < lo2 {
-			lo2 = v
-		}
-		if hi2 <= v {
-			hi2 = v
-		}
-	}
-	return lo2, hi2
-}
-
-// lanesWordsGo is Words in plain Go.
-func lanesWordsGo(text []byte) int {
-	n := 0
-	inWord := false
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		var space bool
-		if c == 32 {
-			space = true
+// Bounds does what bounds does, with the best instructions that the machine has.
+func Bounds(x []float32, lo float32, hi float32) (result float32, result2 float32) {
+//line carried.go:199
+	return func() (result float32, result2 float32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:199
+			r, r2 := lanesBounds(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
+			return r, r2
 		} else {
-			space = c == 10
+//line carried.go:199
+			return bounds(x, lo, hi)
 		}
-		if !space {
-			if !inWord {
-				n++
-			}
-		}
-		inWord = !space
-	}
-	return n
+	}()
 }
 
-// lanesDrawdownsGo is Drawdowns in plain Go.
-func lanesDrawdownsGo(dst []float32, prices []float32, peak2 float32) {
-	peak3 := peak2
-	for i := 0; i < len(prices); i++ {
-		p := prices[i]
-		if peak3 < p {
-			peak3 = p
+//line carried_lanes.go:612
+
+// Words does what words does, with the best instructions that the machine has.
+func Words(text []byte) (n int) {
+//line carried.go:212
+	return func() (n int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:212
+			r := lanesWords(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			return int(r)
+		} else {
+//line carried.go:212
+			return words(text)
 		}
-		dst[i] = peak3 - p
-	}
+	}()
 }
 
-// lanesSpanGo is Span in plain Go.
-func lanesSpanGo(x []int16, lo int16, hi int16) (int16, int16) {
-	lo2 := lo
-	hi2 := hi
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v < lo2 {
-			lo2 = v
-		} else if hi2 < v {
-			hi2 = v
+//line carried_lanes.go:629
+
+// Drawdowns does what drawdowns does, with the best instructions that the machine has.
+func Drawdowns(dst []float32, prices []float32, peak float32) {
+//line carried.go:225
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:225
+			lanesDrawdowns(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak))
+		} else {
+//line carried.go:225
+			drawdowns(dst, prices, peak)
 		}
-	}
-	return lo2, hi2
+	}()
 }
 
-// lanesLoudestGo is Loudest in plain Go.
-func lanesLoudestGo(x []float32) float32 {
-	peak2 := float32(0)
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		v2 := scalar.Abs(v)
-		if !(v2 < peak2) {
-			peak2 = max(peak2, v2)
+//line carried_lanes.go:645
+
+// Span does what span does, with the best instructions that the machine has.
+func Span(x []int16, lo int16, hi int16) (result int16, result2 int16) {
+//line carried.go:235
+	return func() (result int16, result2 int16) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:235
+			r, r2 := lanesSpan(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
+			return r, r2
+		} else {
+//line carried.go:235
+			return span(x, lo, hi)
 		}
-	}
-	return peak2
+	}()
 }
 
-// lanesIndicesOfExtremesGo is IndicesOfExtremes in plain Go.
-func lanesIndicesOfExtremesGo(x []float64) (int, int) {
-	lo := 0
-	hi := 0
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v < x[lo] {
-			lo = i
+//line carried_lanes.go:662
+
+// Loudest does what loudest does, with the best instructions that the machine has.
+func Loudest(x []float32) (peak float32) {
+//line carried.go:247
+	return func() (peak float32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:247
+			r := lanesLoudest(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r
+		} else {
+//line carried.go:247
+			return loudest(x)
 		}
-		if x[hi] < v {
-			hi = i
-		}
-	}
-	return lo, hi
+	}()
 }
 
-// lanesCorrelateGo is Correlate in plain Go.
-func lanesCorrelateGo(x []int16, y []int16) int64 {
-	sum := int64(0)
-	i := 0
-	for ; i < len(x)-3 && i < len(y)-3; i += 4 {
-		sum2 := sum + int64(x[i])*int64(y[i])
-		sum3 := sum2 + int64(x[i+1])*int64(y[i+1])
-		sum4 := sum3 + int64(x[i+2])*int64(y[i+2])
-		sum = sum4 + int64(x[i+3])*int64(y[i+3])
-	}
-	for ; i < len(x); i++ {
-		sum += int64(x[i]) * int64(y[i])
-	}
-	return sum
+//line carried_lanes.go:679
+
+// IndicesOfExtremes does what indicesOfExtremes does, with the best instructions that the machine has.
+func IndicesOfExtremes(x []float64) (lo int, hi int) {
+//line carried.go:255
+	return func() (lo int, hi int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:255
+			r, r2 := lanesIndicesOfExtremes(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return int(r), int(r2)
+		} else {
+//line carried.go:255
+			return indicesOfExtremes(x)
+		}
+	}()
+}
+
+//line carried_lanes.go:696
+
+// Correlate does what correlate does, with the best instructions that the machine has.
+func Correlate(x []int16, y []int16) (sum int64) {
+//line carried.go:268
+	return func() (sum int64) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line carried.go:268
+			r := lanesCorrelate(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+			return r
+		} else {
+//line carried.go:268
+			return correlate(x, y)
+		}
+	}()
 }

@@ -8,18295 +8,10544 @@
 // func lanesSummaryAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 TEXT ·lanesSummaryAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// carried.go:7: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         block17
-	// carried.go:7: for _, v := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	CMPQ        SI, $8
-	JCS         block9
-	// carried.go:7: for _, v := range x {
-	CMPQ        SI, $32
-	JCS         block4
-	// carried.go:7: for _, v := range x {
-	CMPQ        SI, $0x100
-	JCC         rare18
-	VXORPS      X2, X2, X2
-	VBROADCASTSS data1<>(SB), Y0
-	VBROADCASTSS data2<>(SB), Y7
-	VXORPS      X5, X5, X5
-	VXORPS      X3, X3, X3
-	XORL        DI, DI
+#line 7 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE block18; CMPQ BX, $12; JCS block19; MOVQ BX, SI; CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), SI; CMPQ SI, $8
+#line 7 "carried.go"
+	JCS block9; CMPQ SI, $32; JCS block4; CMPQ SI, $0x100; JCC rare20; VXORPS X2, X2, X2; VBROADCASTSS data1<>(SB), Y0; VBROADCASTSS data2<>(SB), Y7
+#line 7 "carried.go"
+	VXORPS X5, X5, X5; VXORPS X3, X3, X3; XORL DI, DI
 
 block1:
-	// carried.go:7: for _, v := range x {
-	LEAQ        -32(SI), R8
-	VXORPS      X4, X4, X4
-	MOVQ        x_ptr+0(FP), R9
+#line 7 "carried.go"
+	LEAQ -32(SI), R8; VXORPS X4, X4, X4
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9
 
 loop2:
-	// carried.go:7: for _, v := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 7 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     (R9)(DI*4), Y1
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   (R9)(DI*4), Y6
-	VPMOVSXDQ   16(R9)(DI*4), Y8
-	VPADDQ      Y8, Y6, Y6
-	VPADDQ      Y6, Y3, Y3
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y1, Y4, Y6
-	VPSUBD      Y6, Y5, Y5
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y1, Y7, Y7
-	// carried.go:13: if v > hi {
-	VPMAXSD     Y1, Y0, Y0
-	// carried.go:16: mixed ^= v
-	VPXOR       Y1, Y2, Y2
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     32(R9)(DI*4), Y1
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   32(R9)(DI*4), Y6
-	VPMOVSXDQ   48(R9)(DI*4), Y8
-	VPADDQ      Y8, Y6, Y6
-	VPADDQ      Y6, Y3, Y3
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y1, Y4, Y6
-	VPSUBD      Y6, Y5, Y5
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y1, Y7, Y7
-	// carried.go:13: if v > hi {
-	VPMAXSD     Y1, Y0, Y0
-	// carried.go:16: mixed ^= v
-	VPXOR       Y1, Y2, Y2
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     64(R9)(DI*4), Y1
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   64(R9)(DI*4), Y6
-	VPMOVSXDQ   80(R9)(DI*4), Y8
-	VPADDQ      Y8, Y6, Y6
-	VPADDQ      Y6, Y3, Y3
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y1, Y4, Y6
-	VPSUBD      Y6, Y5, Y5
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y1, Y7, Y7
-	// carried.go:13: if v > hi {
-	VPMAXSD     Y1, Y0, Y0
-	// carried.go:16: mixed ^= v
-	VPXOR       Y1, Y2, Y2
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     96(R9)(DI*4), Y1
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   96(R9)(DI*4), Y6
-	VPMOVSXDQ   112(R9)(DI*4), Y8
-	VPADDQ      Y8, Y6, Y6
-	VPADDQ      Y6, Y3, Y3
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y1, Y4, Y6
-	VPSUBD      Y6, Y5, Y5
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y1, Y7, Y7
-	// carried.go:13: if v > hi {
-	VPMAXSD     Y1, Y0, Y0
-	// carried.go:16: mixed ^= v
-	VPXOR       Y1, Y2, Y2
-	// carried.go:7: for _, v := range x {
-	ADDQ        $32, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// carried.go:7: for _, v := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare20
+#line 7 "carried.go"
+	VMOVUPS (R9)(DI*4), Y1
+#line 8 "carried.go" // sum += int64(v)
+	VPMOVSXDQ (R9)(DI*4), Y6; VPMOVSXDQ 16(R9)(DI*4), Y8; VPADDQ Y8, Y6, Y6; VPADDQ Y6, Y3, Y3
+#line 9 "carried.go" // if v < 0 {
+	VPCMPGTD Y1, Y4, Y6; VPSUBD Y6, Y5, Y5
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD Y1, Y7, Y7
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD Y1, Y0, Y0
+#line 16 "carried.go" // mixed ^= v
+	VPXOR Y1, Y2, Y2
+#line 7 "carried.go" // for _, v := range x {
+	VMOVUPS 32(R9)(DI*4), Y1
+#line 8 "carried.go" // sum += int64(v)
+	VPMOVSXDQ 32(R9)(DI*4), Y6; VPMOVSXDQ 48(R9)(DI*4), Y8; VPADDQ Y8, Y6, Y6; VPADDQ Y6, Y3, Y3
+#line 9 "carried.go" // if v < 0 {
+	VPCMPGTD Y1, Y4, Y6; VPSUBD Y6, Y5, Y5
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD Y1, Y7, Y7
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD Y1, Y0, Y0
+#line 16 "carried.go" // mixed ^= v
+	VPXOR Y1, Y2, Y2
+#line 7 "carried.go" // for _, v := range x {
+	VMOVUPS 64(R9)(DI*4), Y1
+#line 8 "carried.go" // sum += int64(v)
+	VPMOVSXDQ 64(R9)(DI*4), Y6; VPMOVSXDQ 80(R9)(DI*4), Y8; VPADDQ Y8, Y6, Y6; VPADDQ Y6, Y3, Y3
+#line 9 "carried.go" // if v < 0 {
+	VPCMPGTD Y1, Y4, Y6; VPSUBD Y6, Y5, Y5
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD Y1, Y7, Y7
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD Y1, Y0, Y0
+#line 16 "carried.go" // mixed ^= v
+	VPXOR Y1, Y2, Y2
+#line 7 "carried.go" // for _, v := range x {
+	VMOVUPS 96(R9)(DI*4), Y1
+#line 8 "carried.go" // sum += int64(v)
+	VPMOVSXDQ 96(R9)(DI*4), Y6; VPMOVSXDQ 112(R9)(DI*4), Y8; VPADDQ Y8, Y6, Y6; VPADDQ Y6, Y3, Y3
+#line 9 "carried.go" // if v < 0 {
+	VPCMPGTD Y1, Y4, Y6; VPSUBD Y6, Y5, Y5
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD Y1, Y7, Y7
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD Y1, Y0, Y0
+#line 16 "carried.go" // mixed ^= v
+	VPXOR Y1, Y2, Y2
+#line 7 "carried.go" // for _, v := range x {
+	ADDQ $32, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare22
 
 block4:
-	VXORPS      X2, X2, X2
-	VBROADCASTSS data1<>(SB), Y0
-	VBROADCASTSS data2<>(SB), Y7
-	VXORPS      X5, X5, X5
-	VXORPS      X3, X3, X3
-	XORL        DI, DI
+#line 7 "carried.go"
+	VXORPS X2, X2, X2; VBROADCASTSS data1<>(SB), Y0; VBROADCASTSS data2<>(SB), Y7; VXORPS X5, X5, X5; VXORPS X3, X3, X3; XORL DI, DI
 
 block5:
-	// carried.go:7: for _, v := range x {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// carried.go:7: for _, v := range x {
-	LEAQ        -8(SI), R8
-	VXORPS      X4, X4, X4
-	MOVQ        x_ptr+0(FP), R9
+#line 7 "carried.go"
+	MOVQ SI, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block7; LEAQ -8(SI), R8; VXORPS X4, X4, X4
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9
 
 loop6:
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     (R9)(DI*4), Y1
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   (R9)(DI*4), Y6
-	VPMOVSXDQ   16(R9)(DI*4), Y8
-	VPADDQ      Y8, Y6, Y6
-	VPADDQ      Y6, Y3, Y3
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y1, Y4, Y6
-	VPSUBD      Y6, Y5, Y5
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y1, Y7, Y7
-	// carried.go:13: if v > hi {
-	VPMAXSD     Y1, Y0, Y0
-	// carried.go:16: mixed ^= v
-	VPXOR       Y1, Y2, Y2
-	// carried.go:7: for _, v := range x {
-	ADDQ        $8, DI
-	CMPQ        DI, R8
-	JLS         loop6
+#line 7 "carried.go"
+	VMOVUPS (R9)(DI*4), Y1
+#line 8 "carried.go" // sum += int64(v)
+	VPMOVSXDQ (R9)(DI*4), Y6; VPMOVSXDQ 16(R9)(DI*4), Y8; VPADDQ Y8, Y6, Y6; VPADDQ Y6, Y3, Y3
+#line 9 "carried.go" // if v < 0 {
+	VPCMPGTD Y1, Y4, Y6; VPSUBD Y6, Y5, Y5
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD Y1, Y7, Y7
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD Y1, Y0, Y0
+#line 16 "carried.go" // mixed ^= v
+	VPXOR Y1, Y2, Y2
+#line 7 "carried.go" // for _, v := range x {
+	ADDQ $8, DI; CMPQ DI, R8; JLS loop6
 
 block7:
-	// carried.go:7: for _, v := range x {
-	CMPQ        DI, SI
-	JCC         block8
-	// carried.go:7: for _, v := range x {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	VMOVD       R8, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD    data3<>(SB), Y1, Y1
-	MOVQ        x_ptr+0(FP), R9
-	VMOVUPS     -32(R9)(SI*4), Y4
-	// carried.go:8: sum += int64(v)
-	VPAND       Y4, Y1, Y6
-	VEXTRACTI128 $1, Y6, X8
-	VPMOVSXDQ   X6, Y9
-	VPMOVSXDQ   X8, Y8
-	VPADDQ      Y8, Y9, Y8
-	VPADDQ      Y8, Y3, Y3
-	// carried.go:9: if v < 0 {
-	VXORPS      X8, X8, X8
-	VPCMPGTD    Y4, Y8, Y8
-	VPAND       Y8, Y1, Y8
-	VPSUBD      Y8, Y5, Y5
-	// carried.go:12: lo = min(lo, v)
-	VBROADCASTSS data2<>(SB), Y8
-	VBLENDVPS   Y1, Y4, Y8, Y8
-	VPMINSD     Y8, Y7, Y7
-	// carried.go:13: if v > hi {
-	VBROADCASTSS data1<>(SB), Y8
-	VBLENDVPS   Y1, Y4, Y8, Y1
-	VPMAXSD     Y1, Y0, Y0
-	// carried.go:16: mixed ^= v
-	VPXOR       Y6, Y2, Y2
+#line 7 "carried.go"
+	CMPQ DI, SI; JCC block8; MOVQ SI, R8; SUBQ DI, R8; VMOVD R8, X1; VPBROADCASTD X1, Y1; VPCMPGTD data3<>(SB), Y1, Y1
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VMOVUPS -32(R9)(SI*4), Y4
+#line 8 "carried.go" // sum += int64(v)
+	VPAND Y4, Y1, Y6; VEXTRACTI128 $1, Y6, X8; VPMOVSXDQ X6, Y9; VPMOVSXDQ X8, Y8; VPADDQ Y8, Y9, Y8; VPADDQ Y8, Y3, Y3
+#line 9 "carried.go" // if v < 0 {
+	VXORPS X8, X8, X8; VPCMPGTD Y4, Y8, Y8; VPAND Y8, Y1, Y8; VPSUBD Y8, Y5, Y5
+#line 12 "carried.go" // lo = min(lo, v)
+	VBROADCASTSS data2<>(SB), Y8; VBLENDVPS Y1, Y4, Y8, Y8; VPMINSD Y8, Y7, Y7
+#line 13 "carried.go" // if v > hi {
+	VBROADCASTSS data1<>(SB), Y8; VBLENDVPS Y1, Y4, Y8, Y1; VPMAXSD Y1, Y0, Y0
+#line 16 "carried.go" // mixed ^= v
+	VPXOR Y6, Y2, Y2
 
 block8:
-	// carried.go:7: for _, v := range x {
-	VEXTRACTI128 $1, Y2, X1
-	VPXOR       X1, X2, X1
-	VPSHUFD     $14, X1, X2
-	VPXOR       X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPXOR       X2, X1, X1
-	VMOVD       X1, DI
-	VEXTRACTI128 $1, Y0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPMAXSD     X1, X0, X0
-	VMOVD       X0, R8
-	XORL        R9, R9
-	TESTL       R8, R8
-	CMOVLLE     R9, R8
-	VEXTRACTI128 $1, Y7, X0
-	VPMINSD     X0, X7, X0
-	VPSHUFD     $14, X0, X1
-	VPMINSD     X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPMINSD     X1, X0, X0
-	VMOVD       X0, R10
-	TESTL       R10, R10
-	CMOVLGE     R9, R10
-	VEXTRACTI128 $1, Y5, X0
-	VPADDD      X0, X5, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R11
-	VEXTRACTI128 $1, Y3, X0
-	VPADDQ      X0, X3, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R12
-	JMP         block13
+#line 7 "carried.go" // for _, v := range x {
+	VEXTRACTI128 $1, Y2, X1; VPXOR X1, X2, X1; VPSHUFD $14, X1, X2; VPXOR X2, X1, X1; VPSHUFD $1, X1, X2; VPXOR X2, X1, X1; VMOVD X1, DI
+#line 7 "carried.go"
+	VEXTRACTI128 $1, Y0, X1; VPMAXSD X1, X0, X0; VPSHUFD $14, X0, X1; VPMAXSD X1, X0, X0; VPSHUFD $1, X0, X1; VPMAXSD X1, X0, X0; VMOVD X0, R8; XORL R9, R9
+#line 7 "carried.go"
+	TESTL R8, R8; CMOVLLE R9, R8; VEXTRACTI128 $1, Y7, X0; VPMINSD X0, X7, X0; VPSHUFD $14, X0, X1; VPMINSD X1, X0, X0; VPSHUFD $1, X0, X1
+#line 7 "carried.go"
+	VPMINSD X1, X0, X0; VMOVD X0, R10; TESTL R10, R10; CMOVLGE R9, R10; VEXTRACTI128 $1, Y5, X0; VPADDD X0, X5, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0
+#line 7 "carried.go"
+	VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R11; VEXTRACTI128 $1, Y3, X0; VPADDQ X0, X3, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0; VMOVQ X0, R12
+#line 7 "carried.go"
+	JMP block13
 
 block9:
-	// carried.go:7: for _, v := range x {
-	CMPQ        SI, $4
-	JCS         block12
-	// carried.go:7: for _, v := range x {
-	LEAQ        -4(SI), DI
-	VXORPS      X6, X6, X6
-	MOVQ        x_ptr+0(FP), R9
-	VPBROADCASTQ data4<>(SB), X5
-	VXORPS      X4, X4, X4
-	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data2<>(SB), X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
+#line 7 "carried.go"
+	CMPQ SI, $4; JCS block12; LEAQ -4(SI), DI; VXORPS X6, X6, X6
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VPBROADCASTQ data4<>(SB), X5; VXORPS X4, X4, X4; VBROADCASTSS data1<>(SB), X3; VBROADCASTSS data2<>(SB), X2; VXORPS X1, X1, X1
+#line 7 "carried.go"
+	VXORPS X0, X0, X0; XORL R8, R8
 
 loop10:
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), X7
-	// carried.go:8: sum += int64(v)
-	VPSLLQ      $32, X7, X8
-	VPSRLQ      $32, X8, X8
-	VPXOR       X5, X8, X8
-	VPSUBQ      X5, X8, X8
-	VPSRLQ      $32, X7, X9
-	VPXOR       X5, X9, X9
-	VPSUBQ      X5, X9, X9
-	VPADDQ      X9, X8, X8
-	VPADDQ      X8, X0, X0
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    X7, X6, X8
-	VPSUBD      X8, X1, X1
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     X7, X2, X2
-	// carried.go:13: if v > hi {
-	VPMAXSD     X7, X3, X3
-	// carried.go:16: mixed ^= v
-	VPXOR       X7, X4, X4
-	// carried.go:7: for _, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, DI
-	JLS         loop10
-	// carried.go:7: for _, v := range x {
-	CMPQ        R8, SI
-	JCC         block11
-	// carried.go:7: for _, v := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	VMOVD       DI, X7
-	VPBROADCASTD X7, X7
-	VPCMPGTD    data5<>(SB), X7, X7
-	VMOVUPS     -16(R9)(SI*4), X8
-	// carried.go:8: sum += int64(v)
-	VPAND       X8, X7, X9
-	VPSLLQ      $32, X9, X10
-	VPSRLQ      $32, X10, X10
-	VPXOR       X5, X10, X10
-	VPSUBQ      X5, X10, X10
-	VPSRLQ      $32, X9, X11
-	VPXOR       X5, X11, X11
-	VPSUBQ      X5, X11, X5
-	VPADDQ      X5, X10, X5
-	VPADDQ      X5, X0, X0
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    X8, X6, X5
-	VPAND       X5, X7, X5
-	VPSUBD      X5, X1, X1
-	// carried.go:12: lo = min(lo, v)
-	VBROADCASTSS data2<>(SB), X5
-	VBLENDVPS   X7, X8, X5, X5
-	VPMINSD     X5, X2, X2
-	// carried.go:13: if v > hi {
-	VBROADCASTSS data1<>(SB), X5
-	VBLENDVPS   X7, X8, X5, X5
-	VPMAXSD     X5, X3, X3
-	// carried.go:16: mixed ^= v
-	VPXOR       X9, X4, X4
+#line 7 "carried.go"
+	VMOVUPS (R9)(R8*4), X7
+#line 8 "carried.go" // sum += int64(v)
+	VPSLLQ $32, X7, X8; VPSRLQ $32, X8, X8; VPXOR X5, X8, X8; VPSUBQ X5, X8, X8; VPSRLQ $32, X7, X9; VPXOR X5, X9, X9; VPSUBQ X5, X9, X9; VPADDQ X9, X8, X8
+#line 8 "carried.go"
+	VPADDQ X8, X0, X0
+#line 9 "carried.go" // if v < 0 {
+	VPCMPGTD X7, X6, X8; VPSUBD X8, X1, X1
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD X7, X2, X2
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD X7, X3, X3
+#line 16 "carried.go" // mixed ^= v
+	VPXOR X7, X4, X4
+#line 7 "carried.go" // for _, v := range x {
+	ADDQ $4, R8; CMPQ R8, DI; JLS loop10; CMPQ R8, SI; JCC block11; MOVQ SI, DI; SUBQ R8, DI; VMOVD DI, X7; VPBROADCASTD X7, X7
+#line 7 "carried.go"
+	VPCMPGTD data5<>(SB), X7, X7; VMOVUPS -16(R9)(SI*4), X8
+#line 8 "carried.go" // sum += int64(v)
+	VPAND X8, X7, X9; VPSLLQ $32, X9, X10; VPSRLQ $32, X10, X10; VPXOR X5, X10, X10; VPSUBQ X5, X10, X10; VPSRLQ $32, X9, X11; VPXOR X5, X11, X11
+#line 8 "carried.go"
+	VPSUBQ X5, X11, X5; VPADDQ X5, X10, X5; VPADDQ X5, X0, X0
+#line 9 "carried.go" // if v < 0 {
+	VPCMPGTD X8, X6, X5; VPAND X5, X7, X5; VPSUBD X5, X1, X1
+#line 12 "carried.go" // lo = min(lo, v)
+	VBROADCASTSS data2<>(SB), X5; VBLENDVPS X7, X8, X5, X5; VPMINSD X5, X2, X2
+#line 13 "carried.go" // if v > hi {
+	VBROADCASTSS data1<>(SB), X5; VBLENDVPS X7, X8, X5, X5; VPMAXSD X5, X3, X3
+#line 16 "carried.go" // mixed ^= v
+	VPXOR X9, X4, X4
 
 block11:
-	// carried.go:7: for _, v := range x {
-	VPSHUFD     $14, X4, X5
-	VPXOR       X5, X4, X4
-	VPSHUFD     $1, X4, X5
-	VPXOR       X5, X4, X4
-	VMOVD       X4, DI
-	VPSHUFD     $14, X3, X4
-	VPMAXSD     X4, X3, X3
-	VPSHUFD     $1, X3, X4
-	VPMAXSD     X4, X3, X3
-	VMOVD       X3, R8
-	XORL        R10, R10
-	TESTL       R8, R8
-	CMOVLLE     R10, R8
-	VPSHUFD     $14, X2, X3
-	VPMINSD     X3, X2, X2
-	VPSHUFD     $1, X2, X3
-	VPMINSD     X3, X2, X2
-	VMOVD       X2, R11
-	TESTL       R11, R11
-	CMOVLGE     R10, R11
-	VPSHUFD     $14, X1, X2
-	VPADDD      X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPADDD      X2, X1, X1
-	VMOVD       X1, R12
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R13
-	MOVQ        R11, R10
-	MOVQ        R12, R11
-	MOVQ        R13, R12
-	JMP         block13
+#line 7 "carried.go" // for _, v := range x {
+	VPSHUFD $14, X4, X5; VPXOR X5, X4, X4; VPSHUFD $1, X4, X5; VPXOR X5, X4, X4; VMOVD X4, DI; VPSHUFD $14, X3, X4; VPMAXSD X4, X3, X3; VPSHUFD $1, X3, X4
+#line 7 "carried.go"
+	VPMAXSD X4, X3, X3; VMOVD X3, R8; XORL R10, R10; TESTL R8, R8; CMOVLLE R10, R8; VPSHUFD $14, X2, X3; VPMINSD X3, X2, X2; VPSHUFD $1, X2, X3
+#line 7 "carried.go"
+	VPMINSD X3, X2, X2; VMOVD X2, R11; TESTL R11, R11; CMOVLGE R10, R11; VPSHUFD $14, X1, X2; VPADDD X2, X1, X1; VPSHUFD $1, X1, X2; VPADDD X2, X1, X1
+#line 7 "carried.go"
+	VMOVD X1, R12; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0; VMOVQ X0, R13; MOVQ R11, R10; MOVQ R12, R11; MOVQ R13, R12; JMP block13
 
 block12:
-	XORL        R12, R12
-	XORL        R11, R11
-	XORL        R10, R10
-	XORL        R8, R8
-	XORL        DI, DI
-	XORL        SI, SI
+#line 7 "carried.go"
+	XORL R12, R12; XORL R11, R11; XORL R10, R10; XORL R8, R8; XORL DI, DI; XORL SI, SI
 
 block13:
-	// carried.go:7: for _, v := range x {
-	CMPQ        SI, BX
-	JEQ         done16
-	MOVQ        x_ptr+0(FP), R13
-	MOVQ        (TLS), R9
+#line 7 "carried.go"
+	CMPQ SI, BX; JEQ done17
 
-loop14:
-	// carried.go:7: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield21
+block14:
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9
 
-block15:
-	CMPQ        SI, BX
-	JCC         done22
-	// carried.go:7: for _, v := range x {
-	MOVL        (R13)(SI*4), R14
-	// carried.go:8: sum += int64(v)
-	MOVLQSX     R14, CX
-	ADDQ        CX, R12
-	// carried.go:9: if v < 0 {
-	XORL        CX, CX
-	TESTL       R14, R14
-	SETLT       CX
-	MOVLQSX     CX, CX
-	ADDQ        CX, R11
-	// carried.go:12: lo = min(lo, v)
-	CMPL        R10, R14
-	CMOVLGE     R14, R10
-	// carried.go:13: if v > hi {
-	CMPL        R14, R8
-	CMOVLGE     R14, R8
-	// carried.go:16: mixed ^= v
-	XORL        R14, DI
-	// carried.go:7: for _, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop14
+loop15:
+#line 7 "carried.go"
+	MOVQ SI, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
 
-done16:
-	MOVQ        R12, r0+16(FP)
-	MOVQ        R11, r1+24(FP)
-	MOVL        R10, r2+32(FP)
-	MOVL        R8, r3+36(FP)
-	MOVL        DI, r4+40(FP)
-	XORL        R9, R9
-	MOVQ        R9, r5+48(FP)
-	VZEROUPPER
-	RET
+loop16:
+#line 7 "carried.go"
+	CMPQ SI, BX; JCC done24; MOVL (R9)(SI*4), R14
+#line 8 "carried.go" // sum += int64(v)
+	MOVLQSX R14, CX; ADDQ CX, R12
+#line 9 "carried.go" // if v < 0 {
+	XORL CX, CX; TESTL R14, R14; SETLT CX; MOVLQSX CX, CX; ADDQ CX, R11
+#line 12 "carried.go" // lo = min(lo, v)
+	CMPL R10, R14; CMOVLGE R14, R10
+#line 13 "carried.go" // if v > hi {
+	CMPL R14, R8; CMOVLGE R14, R8
+#line 16 "carried.go" // mixed ^= v
+	XORL R14, DI
+#line 7 "carried.go" // for _, v := range x {
+	ADDQ $1, SI; CMPQ SI, R13; JLT loop16; CMPQ SI, BX; JLT rare23
 
-block17:
-	XORL        DI, DI
-	XORL        R8, R8
-	XORL        R10, R10
-	XORL        R11, R11
-	XORL        R12, R12
-	JMP         done16
+done17:
+#line 7 "carried.go"
+	MOVQ R12, r0+16(FP)
+#line 7 "carried.go"
+	MOVQ R11, r1+24(FP)
+#line 7 "carried.go"
+	MOVL R10, r2+32(FP)
+#line 7 "carried.go"
+	MOVL R8, r3+36(FP)
+#line 7 "carried.go"
+	MOVL DI, r4+40(FP)
+#line 7 "carried.go"
+	XORL R9, R9
+#line 7 "carried.go"
+	MOVQ R9, r5+48(FP); VZEROUPPER; RET
 
-rare18:
-	// carried.go:7: for _, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare19
-	// carried.go:7: for _, v := range x {
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD    data6<>(SB), Y0, Y0
-	MOVQ        x_ptr+0(FP), R8
-	VMOVUPS     (R8), Y1
-	// carried.go:8: sum += int64(v)
-	VPAND       Y1, Y0, Y2
-	VEXTRACTI128 $1, Y2, X3
-	VPMOVSXDQ   X2, Y4
-	VPMOVSXDQ   X3, Y3
-	VPADDQ      Y3, Y4, Y3
-	// carried.go:9: if v < 0 {
-	VXORPS      X4, X4, X4
-	VPCMPGTD    Y1, Y4, Y5
-	VPAND       Y5, Y0, Y5
-	VPAND       data7<>(SB), Y5, Y5
-	// carried.go:12: lo = min(lo, v)
-	VBROADCASTSS data2<>(SB), Y6
-	VBLENDVPS   Y0, Y1, Y6, Y7
-	// carried.go:13: if v > hi {
-	VBROADCASTSS data1<>(SB), Y8
-	VBLENDVPS   Y0, Y1, Y8, Y0
-	JMP         block1
+block18:
+#line 7 "carried.go"
+	XORL DI, DI; XORL R8, R8; XORL R10, R10; XORL R11, R11; XORL R12, R12; JMP done17
 
-rare19:
-	VXORPS      X2, X2, X2
-	VBROADCASTSS data1<>(SB), Y0
-	VBROADCASTSS data2<>(SB), Y7
-	VXORPS      X5, X5, X5
-	VXORPS      X3, X3, X3
-	XORL        DI, DI
-	JMP         block1
+block19:
+#line 7 "carried.go"
+	XORL SI, SI; XORL R12, R12; XORL R11, R11; XORL R10, R10; XORL R8, R8; XORL DI, DI; JMP block14
 
 rare20:
-	// carried.go:7: for _, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $224
-	MOVQ        DI, 208(SP)
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y0, 128(SP)
-	VMOVUPS     Y7, 96(SP)
-	VMOVUPS     Y5, 64(SP)
-	VMOVUPS     Y3, 32(SP)
-	MOVQ        R8, 216(SP)
-	MOVQ        SI, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X4, X4, X4
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        208(SP), DI
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     128(SP), Y0
-	VMOVUPS     96(SP), Y7
-	VMOVUPS     64(SP), Y5
-	VMOVUPS     32(SP), Y3
-	MOVQ        216(SP), R8
-	MOVQ        200(SP), SI
-	ADJSP       $-224
-	POPQ        BP
-	JMP         loop2
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), DI; NEGQ DI; ANDL $31, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare21; VMOVD DI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data6<>(SB), Y0, Y0
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVUPS (R8), Y1
+#line 8 "carried.go" // sum += int64(v)
+	VPAND Y1, Y0, Y2; VEXTRACTI128 $1, Y2, X3; VPMOVSXDQ X2, Y4; VPMOVSXDQ X3, Y3; VPADDQ Y3, Y4, Y3
+#line 9 "carried.go" // if v < 0 {
+	VXORPS X4, X4, X4; VPCMPGTD Y1, Y4, Y5; VPAND Y5, Y0, Y5; VPAND data7<>(SB), Y5, Y5
+#line 12 "carried.go" // lo = min(lo, v)
+	VBROADCASTSS data2<>(SB), Y6; VBLENDVPS Y0, Y1, Y6, Y7
+#line 13 "carried.go" // if v > hi {
+	VBROADCASTSS data1<>(SB), Y8; VBLENDVPS Y0, Y1, Y8, Y0; JMP block1
 
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $224
-	MOVQ        DI, 160(SP)
-	MOVQ        R8, 168(SP)
-	MOVQ        R10, 176(SP)
-	MOVQ        R11, 184(SP)
-	MOVQ        R12, 192(SP)
-	MOVQ        SI, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        160(SP), DI
-	MOVQ        168(SP), R8
-	MOVQ        176(SP), R10
-	MOVQ        184(SP), R11
-	MOVQ        192(SP), R12
-	MOVQ        200(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R13
-	MOVQ        (TLS), R9
-	ADJSP       $-224
-	POPQ        BP
-	JMP         block15
+rare21:
+#line 13 "carried.go"
+	VXORPS X2, X2, X2; VBROADCASTSS data1<>(SB), Y0; VBROADCASTSS data2<>(SB), Y7; VXORPS X5, X5, X5; VXORPS X3, X3, X3; XORL DI, DI; JMP block1
 
-done22:
-	XORL        R9, R9
-	MOVQ        R9, r0+16(FP)
-	MOVQ        R9, r1+24(FP)
-	MOVL        R9, r2+32(FP)
-	MOVL        R9, r3+36(FP)
-	MOVL        R9, r4+40(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r5+48(FP)
-	MOVQ        SI, r6+56(FP)
-	MOVQ        BX, r7+64(FP)
-	VZEROUPPER
-	RET
+rare22:
+#line 7 "carried.go" // for _, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $224; MOVQ DI, 208(SP); VMOVUPS Y2, 0(SP); VMOVUPS Y0, 128(SP)
+#line 7 "carried.go"
+	VMOVUPS Y7, 96(SP); VMOVUPS Y5, 64(SP); VMOVUPS Y3, 32(SP); MOVQ R8, 216(SP); MOVQ SI, 200(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X4, X4, X4
+#line 7 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ 208(SP), DI; VMOVUPS 0(SP), Y2; VMOVUPS 128(SP), Y0; VMOVUPS 96(SP), Y7; VMOVUPS 64(SP), Y5; VMOVUPS 32(SP), Y3
+#line 7 "carried.go"
+	MOVQ 216(SP), R8; MOVQ 200(SP), SI; ADJSP $-224; POPQ BP; JMP loop2
+
+rare23:
+#line 7 "carried.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $224; MOVQ SI, 200(SP); MOVQ DI, 160(SP); MOVQ R8, 168(SP)
+#line 7 "carried.go"
+	MOVQ R10, 176(SP); MOVQ R11, 184(SP); MOVQ R12, 192(SP); VZEROUPPER; CALL yield<>(SB)
+#line 7 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R13; MOVQ 200(SP), SI; MOVQ 160(SP), DI; MOVQ 168(SP), R8; MOVQ 176(SP), R10; MOVQ 184(SP), R11; MOVQ 192(SP), R12
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9; ADJSP $-224; POPQ BP; JMP loop15
+
+done24:
+#line 7 "carried.go"
+	XORL R9, R9
+#line 7 "carried.go"
+	MOVQ R9, r0+16(FP)
+#line 7 "carried.go"
+	MOVQ R9, r1+24(FP)
+#line 7 "carried.go"
+	MOVL R9, r2+32(FP)
+#line 7 "carried.go"
+	MOVL R9, r3+36(FP)
+#line 7 "carried.go"
+	MOVL R9, r4+40(FP)
+#line 7 "carried.go"
+	MOVL $1, DI
+#line 7 "carried.go"
+	MOVQ DI, r5+48(FP)
+#line 7 "carried.go"
+	MOVQ SI, r6+56(FP)
+#line 7 "carried.go"
+	MOVQ BX, r7+64(FP); VZEROUPPER; RET
 
 // func lanesSummaryAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 TEXT ·lanesSummaryAVX512(SB), 0, $704-72
 	NO_LOCAL_POINTERS
-	// carried.go:7: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         block13
-	// carried.go:7: for _, v := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	TESTQ       SI, SI
-	JLS         block8
-	// carried.go:7: for _, v := range x {
-	CMPQ        SI, $64
-	JCS         block4
-	// carried.go:7: for _, v := range x {
-	CMPQ        SI, $0x200
-	JCC         rare14
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data1<>(SB), Z0
-	VBROADCASTSS data2<>(SB), Z5
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	XORL        DI, DI
+#line 7 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE block15; CMPQ BX, $18; JCS block16; MOVQ BX, SI; CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), SI; TESTQ SI, SI
+#line 7 "carried.go"
+	JLS block9; CMPQ SI, $64; JCS block4; CMPQ SI, $0x200; JCC rare17; VXORPS X1, X1, X1; VBROADCASTSS data1<>(SB), Z0; VBROADCASTSS data2<>(SB), Z5
+#line 7 "carried.go"
+	VXORPS X3, X3, X3; VXORPS X2, X2, X2; XORL DI, DI
 
 block1:
-	// carried.go:7: for _, v := range x {
-	LEAQ        -64(SI), R8
-	VXORPS      X10, X10, X10
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data8<>(SB), Z11
-	VXORPS      X9, X9, X9
-	VBROADCASTSS data1<>(SB), Z8
-	VBROADCASTSS data2<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VXORPS      X4, X4, X4
+#line 7 "carried.go"
+	LEAQ -64(SI), R8; VXORPS X10, X10, X10
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), Z11; VXORPS X9, X9, X9; VBROADCASTSS data1<>(SB), Z8; VBROADCASTSS data2<>(SB), Z7; VXORPS X6, X6, X6
+#line 7 "carried.go"
+	VXORPS X4, X4, X4
 
 loop2:
-	// carried.go:7: for _, v := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 7 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     (R9)(DI*4), Z12
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   (R9)(DI*4), Z13
-	VPMOVSXDQ   32(R9)(DI*4), Z14
-	VPADDQ      Z14, Z13, Z13
-	VPADDQ      Z13, Z2, Z2
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z10, Z12, K1
-	VPADDD      Z11, Z3, K1, Z3
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Z12, Z5, Z5
-	// carried.go:13: if v > hi {
-	VPMAXSD     Z12, Z0, Z0
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     64(R9)(DI*4), Z13
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   64(R9)(DI*4), Z14
-	VPMOVSXDQ   96(R9)(DI*4), Z15
-	VPADDQ      Z15, Z14, Z14
-	VPADDQ      Z14, Z4, Z4
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z10, Z13, K1
-	VPADDD      Z11, Z6, K1, Z6
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Z13, Z7, Z7
-	// carried.go:13: if v > hi {
-	VPMAXSD     Z13, Z8, Z8
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     128(R9)(DI*4), Z14
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   128(R9)(DI*4), Z15
-	VPMOVSXDQ   160(R9)(DI*4), Z16
-	VPADDQ      Z16, Z15, Z15
-	VPADDQ      Z15, Z2, Z2
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z10, Z14, K1
-	VPADDD      Z11, Z3, K1, Z3
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Z14, Z5, Z5
-	// carried.go:13: if v > hi {
-	VPMAXSD     Z14, Z0, Z0
-	// carried.go:16: mixed ^= v
-	VPTERNLOGD  $0x96, Z14, Z12, Z1
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     192(R9)(DI*4), Z12
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   192(R9)(DI*4), Z14
-	VPMOVSXDQ   224(R9)(DI*4), Z15
-	VPADDQ      Z15, Z14, Z14
-	VPADDQ      Z14, Z4, Z4
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z10, Z12, K1
-	VPADDD      Z11, Z6, K1, Z6
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Z12, Z7, Z7
-	// carried.go:13: if v > hi {
-	VPMAXSD     Z12, Z8, Z8
-	// carried.go:16: mixed ^= v
-	VPTERNLOGD  $0x96, Z12, Z13, Z9
-	// carried.go:7: for _, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// carried.go:7: for _, v := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare16
+#line 7 "carried.go"
+	VMOVUPS (R9)(DI*4), Z12
+#line 8 "carried.go" // sum += int64(v)
+	VPMOVSXDQ (R9)(DI*4), Z13; VPMOVSXDQ 32(R9)(DI*4), Z14; VPADDQ Z14, Z13, Z13; VPADDQ Z13, Z2, Z2
+#line 9 "carried.go" // if v < 0 {
+	VPCMPD $1, Z10, Z12, K1; VPADDD Z11, Z3, K1, Z3
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD Z12, Z5, Z5
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD Z12, Z0, Z0
+#line 7 "carried.go" // for _, v := range x {
+	VMOVUPS 64(R9)(DI*4), Z13
+#line 8 "carried.go" // sum += int64(v)
+	VPMOVSXDQ 64(R9)(DI*4), Z14; VPMOVSXDQ 96(R9)(DI*4), Z15; VPADDQ Z15, Z14, Z14; VPADDQ Z14, Z4, Z4
+#line 9 "carried.go" // if v < 0 {
+	VPCMPD $1, Z10, Z13, K1; VPADDD Z11, Z6, K1, Z6
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD Z13, Z7, Z7
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD Z13, Z8, Z8
+#line 7 "carried.go" // for _, v := range x {
+	VMOVUPS 128(R9)(DI*4), Z14
+#line 8 "carried.go" // sum += int64(v)
+	VPMOVSXDQ 128(R9)(DI*4), Z15; VPMOVSXDQ 160(R9)(DI*4), Z16; VPADDQ Z16, Z15, Z15; VPADDQ Z15, Z2, Z2
+#line 9 "carried.go" // if v < 0 {
+	VPCMPD $1, Z10, Z14, K1; VPADDD Z11, Z3, K1, Z3
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD Z14, Z5, Z5
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD Z14, Z0, Z0
+#line 16 "carried.go" // mixed ^= v
+	VPTERNLOGD $0x96, Z14, Z12, Z1
+#line 7 "carried.go" // for _, v := range x {
+	VMOVUPS 192(R9)(DI*4), Z12
+#line 8 "carried.go" // sum += int64(v)
+	VPMOVSXDQ 192(R9)(DI*4), Z14; VPMOVSXDQ 224(R9)(DI*4), Z15; VPADDQ Z15, Z14, Z14; VPADDQ Z14, Z4, Z4
+#line 9 "carried.go" // if v < 0 {
+	VPCMPD $1, Z10, Z12, K1; VPADDD Z11, Z6, K1, Z6
+#line 12 "carried.go" // lo = min(lo, v)
+	VPMINSD Z12, Z7, Z7
+#line 13 "carried.go" // if v > hi {
+	VPMAXSD Z12, Z8, Z8
+#line 16 "carried.go" // mixed ^= v
+	VPTERNLOGD $0x96, Z12, Z13, Z9
+#line 7 "carried.go" // for _, v := range x {
+	ADDQ $64, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare19
 
 block4:
-	VXORPS      X4, X4, X4
-	VXORPS      X6, X6, X6
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTSS data1<>(SB), Z8
-	VXORPS      X9, X9, X9
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data1<>(SB), Z0
-	VBROADCASTSS data2<>(SB), Z5
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	XORL        DI, DI
+#line 7 "carried.go"
+	VXORPS X4, X4, X4; VXORPS X6, X6, X6; VBROADCASTSS data2<>(SB), Z7; VBROADCASTSS data1<>(SB), Z8; VXORPS X9, X9, X9; VXORPS X1, X1, X1
+#line 7 "carried.go"
+	VBROADCASTSS data1<>(SB), Z0; VBROADCASTSS data2<>(SB), Z5; VXORPS X3, X3, X3; VXORPS X2, X2, X2; XORL DI, DI
 
 block5:
-	// carried.go:7: for _, v := range x {
-	CMPQ        DI, SI
-	JCC         block7
-	VXORPS      X12, X12, X12
-	VBROADCASTSS data1<>(SB), Z11
-	VBROADCASTSS data2<>(SB), Z10
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data8<>(SB), Z13
-	MOVQ        $-1, R10
-	MOVL        $16, R8
+#line 7 "carried.go"
+	CMPQ DI, SI; JCC block8; VXORPS X12, X12, X12; VBROADCASTSS data1<>(SB), Z11; VBROADCASTSS data2<>(SB), Z10
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), Z13; MOVL $0xffff, R10; MOVL $16, R8
 
 loop6:
-	// carried.go:7: for _, v := range x {
-	MOVQ        SI, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $16
-	CMOVQCC     R8, R11
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(DI*4), K1, Z14
-	// carried.go:8: sum += int64(v)
-	VMOVDQU32.Z Z14, K1, Z15
-	VEXTRACTI64X4 $1, Z15, Y16
-	VPMOVSXDQ   Y15, Z17
-	VPMOVSXDQ   Y16, Z16
-	VPADDQ      Z16, Z17, Z16
-	VPADDQ      Z16, Z2, Z2
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z12, Z14, K1, K2
-	VPADDD      Z13, Z3, K2, Z3
-	// carried.go:12: lo = min(lo, v)
-	VPBLENDMD   Z14, Z10, K1, Z16
-	VPMINSD     Z16, Z5, Z5
-	// carried.go:13: if v > hi {
-	VPBLENDMD   Z14, Z11, K1, Z14
-	VPMAXSD     Z14, Z0, Z0
-	// carried.go:16: mixed ^= v
-	VPXORD      Z15, Z1, Z1
-	// carried.go:7: for _, v := range x {
-	ADDQ        R11, DI
-	CMPQ        DI, SI
-	JCS         loop6
+#line 7 "carried.go"
+	MOVQ SI, R11; SUBQ DI, R11; CMPQ R11, $16; CMOVQCC R8, R11; MOVQ R8, R12; SUBQ R11, R12; SHRXQ R12, R10, R13; LEAQ 64(R9)(DI*4), R14; ANDL $0xfc0, R14
+#line 7 "carried.go"
+	TESTL R14, R14; JEQ rare20; MOVQ DI, R14
 
 block7:
-	// carried.go:7: for _, v := range x {
-	VPXORD      Z9, Z1, Z1
-	VEXTRACTI64X4 $1, Z1, Y9
-	VPXORD      Y9, Y1, Y1
-	VEXTRACTI32X4 $1, Y1, X9
-	VPXORD      X9, X1, X1
-	VPSHUFD     $14, X1, X9
-	VPXORD      X9, X1, X1
-	VPSHUFD     $1, X1, X9
-	VPXORD      X9, X1, X1
-	VMOVD       X1, SI
-	VPMAXSD     Z8, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMAXSD     Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPMAXSD     X1, X0, X0
-	VMOVD       X0, R8
-	XORL        R9, R9
-	TESTL       R8, R8
-	CMOVLLE     R9, R8
-	VPMINSD     Z7, Z5, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMINSD     Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPMINSD     X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMINSD     X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPMINSD     X1, X0, X0
-	VMOVD       X0, R10
-	TESTL       R10, R10
-	CMOVLGE     R9, R10
-	VPADDD      Z6, Z3, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R11
-	VPADDQ      Z4, Z2, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDQ      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R12
-	JMP         block9
+#line 7 "carried.go"
+	KMOVW R13, K1; VMOVDQU32.Z (R9)(R14*4), K1, Z14
+#line 8 "carried.go" // sum += int64(v)
+	VMOVDQU32.Z Z14, K1, Z15; VEXTRACTI64X4 $1, Z15, Y16; VPMOVSXDQ Y15, Z17; VPMOVSXDQ Y16, Z16; VPADDQ Z16, Z17, Z16; VPADDQ Z16, Z2, Z2
+#line 9 "carried.go" // if v < 0 {
+	VPCMPD $1, Z12, Z14, K1, K2; VPADDD Z13, Z3, K2, Z3
+#line 12 "carried.go" // lo = min(lo, v)
+	VPBLENDMD Z14, Z10, K1, Z16; VPMINSD Z16, Z5, Z5
+#line 13 "carried.go" // if v > hi {
+	VPBLENDMD Z14, Z11, K1, Z14; VPMAXSD Z14, Z0, Z0
+#line 16 "carried.go" // mixed ^= v
+	VPXORD Z15, Z1, Z1
+#line 7 "carried.go" // for _, v := range x {
+	ADDQ R11, DI; CMPQ DI, SI; JCS loop6
 
 block8:
-	XORL        R12, R12
-	XORL        R11, R11
-	XORL        R10, R10
-	XORL        R8, R8
-	XORL        SI, SI
-	XORL        DI, DI
+#line 7 "carried.go"
+	VPXORD Z9, Z1, Z1; VEXTRACTI64X4 $1, Z1, Y9; VPXORD Y9, Y1, Y1; VEXTRACTI32X4 $1, Y1, X9; VPXORD X9, X1, X1; VPSHUFD $14, X1, X9; VPXORD X9, X1, X1
+#line 7 "carried.go"
+	VPSHUFD $1, X1, X9; VPXORD X9, X1, X1; VMOVD X1, SI; VPMAXSD Z8, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPMAXSD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1
+#line 7 "carried.go"
+	VPMAXSD X1, X0, X0; VPSHUFD $14, X0, X1; VPMAXSD X1, X0, X0; VPSHUFD $1, X0, X1; VPMAXSD X1, X0, X0; VMOVD X0, R8; XORL R9, R9; TESTL R8, R8
+#line 7 "carried.go"
+	CMOVLLE R9, R8; VPMINSD Z7, Z5, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPMINSD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPMINSD X1, X0, X0; VPSHUFD $14, X0, X1
+#line 7 "carried.go"
+	VPMINSD X1, X0, X0; VPSHUFD $1, X0, X1; VPMINSD X1, X0, X0; VMOVD X0, R10; TESTL R10, R10; CMOVLGE R9, R10; VPADDD Z6, Z3, Z0; VEXTRACTI64X4 $1, Z0, Y1
+#line 7 "carried.go"
+	VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0
+#line 7 "carried.go"
+	VMOVD X0, R11; VPADDQ Z4, Z2, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDQ Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1
+#line 7 "carried.go"
+	VPADDQ X1, X0, X0; VMOVQ X0, R12; JMP block10
 
 block9:
-	// carried.go:7: for _, v := range x {
-	CMPQ        DI, BX
-	JEQ         done12
-	MOVQ        x_ptr+0(FP), R13
-	MOVQ        (TLS), R9
+#line 7 "carried.go"
+	XORL R12, R12; XORL R11, R11; XORL R10, R10; XORL R8, R8; XORL SI, SI; XORL DI, DI
 
-loop10:
-	// carried.go:7: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield17
+block10:
+#line 7 "carried.go"
+	CMPQ DI, BX; JEQ done14
 
 block11:
-	CMPQ        DI, BX
-	JCC         done18
-	// carried.go:7: for _, v := range x {
-	MOVL        (R13)(DI*4), R14
-	// carried.go:8: sum += int64(v)
-	MOVLQSX     R14, CX
-	ADDQ        CX, R12
-	// carried.go:9: if v < 0 {
-	XORL        CX, CX
-	TESTL       R14, R14
-	SETLT       CX
-	MOVLQSX     CX, CX
-	ADDQ        CX, R11
-	// carried.go:12: lo = min(lo, v)
-	CMPL        R10, R14
-	CMOVLGE     R14, R10
-	// carried.go:13: if v > hi {
-	CMPL        R14, R8
-	CMOVLGE     R14, R8
-	// carried.go:16: mixed ^= v
-	XORL        R14, SI
-	// carried.go:7: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop10
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9
 
-done12:
-	MOVQ        R12, r0+16(FP)
-	MOVQ        R11, r1+24(FP)
-	MOVL        R10, r2+32(FP)
-	MOVL        R8, r3+36(FP)
-	MOVL        SI, r4+40(FP)
-	XORL        R9, R9
-	MOVQ        R9, r5+48(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 7 "carried.go"
+	MOVQ DI, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
 
-block13:
-	XORL        SI, SI
-	XORL        R8, R8
-	XORL        R10, R10
-	XORL        R11, R11
-	XORL        R12, R12
-	JMP         done12
+loop13:
+#line 7 "carried.go"
+	CMPQ DI, BX; JCC done22; MOVL (R9)(DI*4), R14
+#line 8 "carried.go" // sum += int64(v)
+	MOVLQSX R14, CX; ADDQ CX, R12
+#line 9 "carried.go" // if v < 0 {
+	XORL CX, CX; TESTL R14, R14; SETLT CX; MOVLQSX CX, CX; ADDQ CX, R11
+#line 12 "carried.go" // lo = min(lo, v)
+	CMPL R10, R14; CMOVLGE R14, R10
+#line 13 "carried.go" // if v > hi {
+	CMPL R14, R8; CMOVLGE R14, R8
+#line 16 "carried.go" // mixed ^= v
+	XORL R14, SI
+#line 7 "carried.go" // for _, v := range x {
+	ADDQ $1, DI; CMPQ DI, R13; JLT loop13; CMPQ DI, BX; JLT rare21
 
-rare14:
-	// carried.go:7: for _, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare15
-	BZHIQ       DI, data9<>(SB), R8
-	KMOVQ       R8, K1
-	// carried.go:7: for _, v := range x {
-	MOVQ        x_ptr+0(FP), R8
-	VMOVDQU32.Z (R8), K1, Z0
-	// carried.go:8: sum += int64(v)
-	VMOVDQU32.Z Z0, K1, Z1
-	VEXTRACTI64X4 $1, Z1, Y2
-	VPMOVSXDQ   Y1, Z3
-	VPMOVSXDQ   Y2, Z2
-	VPADDQ      Z2, Z3, Z2
-	// carried.go:9: if v < 0 {
-	VPCMPD.BCST $1, data10<>(SB), Z0, K1, K2
-	VMOVDQU32.Z data11<>(SB), K2, Z3
-	// carried.go:12: lo = min(lo, v)
-	VBROADCASTSS data2<>(SB), Z4
-	VPBLENDMD   Z0, Z4, K1, Z5
-	// carried.go:13: if v > hi {
-	VBROADCASTSS data1<>(SB), Z6
-	VPBLENDMD   Z0, Z6, K1, Z0
-	JMP         block1
+done14:
+#line 7 "carried.go"
+	MOVQ R12, r0+16(FP)
+#line 7 "carried.go"
+	MOVQ R11, r1+24(FP)
+#line 7 "carried.go"
+	MOVL R10, r2+32(FP)
+#line 7 "carried.go"
+	MOVL R8, r3+36(FP)
+#line 7 "carried.go"
+	MOVL SI, r4+40(FP)
+#line 7 "carried.go"
+	XORL R9, R9
+#line 7 "carried.go"
+	MOVQ R9, r5+48(FP); VZEROUPPER; RET
 
-rare15:
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data1<>(SB), Z0
-	VBROADCASTSS data2<>(SB), Z5
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	XORL        DI, DI
-	JMP         block1
+block15:
+#line 7 "carried.go"
+	XORL SI, SI; XORL R8, R8; XORL R10, R10; XORL R11, R11; XORL R12, R12; JMP done14
 
-rare16:
-	// carried.go:7: for _, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	MOVQ        DI, 688(SP)
-	VMOVUPS     Z9, 576(SP)
-	VMOVUPS     Z8, 512(SP)
-	VMOVUPS     Z7, 448(SP)
-	VMOVUPS     Z6, 384(SP)
-	VMOVUPS     Z4, 320(SP)
-	VMOVUPS     Z1, 0(SP)
-	VMOVUPS     Z0, 256(SP)
-	VMOVUPS     Z5, 192(SP)
-	VMOVUPS     Z3, 128(SP)
-	VMOVUPS     Z2, 64(SP)
-	MOVQ        R8, 696(SP)
-	MOVQ        SI, 680(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X10, X10, X10
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VBROADCASTSS data8<>(SB), Z11
-	MOVQ        688(SP), DI
-	VMOVUPS     576(SP), Z9
-	VMOVUPS     512(SP), Z8
-	VMOVUPS     448(SP), Z7
-	VMOVUPS     384(SP), Z6
-	VMOVUPS     320(SP), Z4
-	VMOVUPS     0(SP), Z1
-	VMOVUPS     256(SP), Z0
-	VMOVUPS     192(SP), Z5
-	VMOVUPS     128(SP), Z3
-	VMOVUPS     64(SP), Z2
-	MOVQ        696(SP), R8
-	MOVQ        680(SP), SI
-	JMP         loop2
+block16:
+#line 7 "carried.go"
+	XORL DI, DI; XORL R12, R12; XORL R11, R11; XORL R10, R10; XORL R8, R8; XORL SI, SI; JMP block11
 
-yield17:
-	MOVQ        SI, 640(SP)
-	MOVQ        R8, 648(SP)
-	MOVQ        R10, 656(SP)
-	MOVQ        R11, 664(SP)
-	MOVQ        R12, 672(SP)
-	MOVQ        DI, 688(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        640(SP), SI
-	MOVQ        648(SP), R8
-	MOVQ        656(SP), R10
-	MOVQ        664(SP), R11
-	MOVQ        672(SP), R12
-	MOVQ        688(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R13
-	MOVQ        (TLS), R9
-	JMP         block11
+rare17:
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare18; BZHIQ DI, data9<>(SB), R8; KMOVQ R8, K1
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVDQU32.Z (R8), K1, Z0
+#line 8 "carried.go" // sum += int64(v)
+	VMOVDQU32.Z Z0, K1, Z1; VEXTRACTI64X4 $1, Z1, Y2; VPMOVSXDQ Y1, Z3; VPMOVSXDQ Y2, Z2; VPADDQ Z2, Z3, Z2
+#line 9 "carried.go" // if v < 0 {
+	VPCMPD.BCST $1, data10<>(SB), Z0, K1, K2; VMOVDQU32.Z data11<>(SB), K2, Z3
+#line 12 "carried.go" // lo = min(lo, v)
+	VBROADCASTSS data2<>(SB), Z4; VPBLENDMD Z0, Z4, K1, Z5
+#line 13 "carried.go" // if v > hi {
+	VBROADCASTSS data1<>(SB), Z6; VPBLENDMD Z0, Z6, K1, Z0; JMP block1
 
-done18:
-	XORL        R9, R9
-	MOVQ        R9, r0+16(FP)
-	MOVQ        R9, r1+24(FP)
-	MOVL        R9, r2+32(FP)
-	MOVL        R9, r3+36(FP)
-	MOVL        R9, r4+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r5+48(FP)
-	MOVQ        DI, r6+56(FP)
-	MOVQ        BX, r7+64(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 13 "carried.go"
+	VXORPS X1, X1, X1; VBROADCASTSS data1<>(SB), Z0; VBROADCASTSS data2<>(SB), Z5; VXORPS X3, X3, X3; VXORPS X2, X2, X2; XORL DI, DI; JMP block1
+
+rare19:
+#line 7 "carried.go" // for _, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; MOVQ DI, 680(SP); VMOVUPS Z9, 576(SP); VMOVUPS Z8, 512(SP); VMOVUPS Z7, 448(SP); VMOVUPS Z6, 384(SP)
+#line 7 "carried.go"
+	VMOVUPS Z4, 320(SP); VMOVUPS Z1, 0(SP); VMOVUPS Z0, 256(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z3, 128(SP); VMOVUPS Z2, 64(SP); MOVQ R8, 696(SP)
+#line 7 "carried.go"
+	MOVQ SI, 688(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X10, X10, X10
+#line 7 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), Z11; MOVQ 680(SP), DI; VMOVUPS 576(SP), Z9; VMOVUPS 512(SP), Z8; VMOVUPS 448(SP), Z7
+#line 7 "carried.go"
+	VMOVUPS 384(SP), Z6; VMOVUPS 320(SP), Z4; VMOVUPS 0(SP), Z1; VMOVUPS 256(SP), Z0; VMOVUPS 192(SP), Z5; VMOVUPS 128(SP), Z3; VMOVUPS 64(SP), Z2
+#line 7 "carried.go"
+	MOVQ 696(SP), R8; MOVQ 688(SP), SI; JMP loop2
+
+rare20:
+#line 7 "carried.go"
+	MOVQ DI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block7
+
+rare21:
+#line 7 "carried.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop12; MOVQ DI, 680(SP); MOVQ SI, 640(SP); MOVQ R8, 648(SP); MOVQ R10, 656(SP); MOVQ R11, 664(SP)
+#line 7 "carried.go"
+	MOVQ R12, 672(SP); VZEROUPPER; CALL yield<>(SB)
+#line 7 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R13; MOVQ 680(SP), DI; MOVQ 640(SP), SI; MOVQ 648(SP), R8; MOVQ 656(SP), R10; MOVQ 664(SP), R11; MOVQ 672(SP), R12
+#line 7 "carried.go"
+	MOVQ x_ptr+0(FP), R9; JMP loop12
+
+done22:
+#line 7 "carried.go"
+	XORL R9, R9
+#line 7 "carried.go"
+	MOVQ R9, r0+16(FP)
+#line 7 "carried.go"
+	MOVQ R9, r1+24(FP)
+#line 7 "carried.go"
+	MOVL R9, r2+32(FP)
+#line 7 "carried.go"
+	MOVL R9, r3+36(FP)
+#line 7 "carried.go"
+	MOVL R9, r4+40(FP)
+#line 7 "carried.go"
+	MOVL $1, SI
+#line 7 "carried.go"
+	MOVQ SI, r5+48(FP)
+#line 7 "carried.go"
+	MOVQ DI, r6+56(FP)
+#line 7 "carried.go"
+	MOVQ BX, r7+64(FP); VZEROUPPER; RET
 
 // func lanesCountByteAVX2(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCountByteAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:23: for _, v := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done14
-	// carried.go:23: for _, v := range s {
-	CMPQ        BX, $32
-	JCS         block8
-	// carried.go:23: for _, v := range s {
-	VXORPS      X2, X2, X2
-	VXORPS      X0, X0, X0
-	CMPQ        BX, $0x80
-	JCS         block4
-	// carried.go:23: for _, v := range s {
-	CMPQ        BX, $0x400
-	JCC         rare15
+#line 23 "carried.go" // for _, v := range s {
+	MOVQ s_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done14; CMPQ BX, $8; JCC block3
+#line 23 "carried.go"
+	MOVQ s_ptr+0(FP), R8
+#line 23 "carried.go"
+	MOVBLZX c_arg+16(FP), R9
+#line 23 "carried.go"
+	XORL SI, SI
 
-block1:
-	// carried.go:23: for _, v := range s {
-	LEAQ        -128(BX), DI
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), R8
-	VMOVD       R8, X1
-	VPBROADCASTB X1, Y1
-	VXORPS      X4, X4, X4
-	MOVQ        s_ptr+0(FP), R9
-	VBROADCASTSS data12<>(SB), Y3
+loop1:
+#line 23 "carried.go"
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
 loop2:
-	// carried.go:23: for _, v := range s {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+#line 23 "carried.go"
+	CMPQ SI, BX; JCC done16
+#line 24 "carried.go" // if v == c {
+	XORL R11, R11; CMPB (R8)(SI*1), R9; SETEQ R11; MOVBLZX R11, R11; ADDQ R11, DI
+#line 23 "carried.go" // for _, v := range s {
+	ADDQ $1, SI; CMPQ SI, R10; JLT loop2; CMPQ SI, BX; JGE done14; JMP rare15
 
-loop3:
-	// carried.go:24: if v == c {
-	VPCMPEQB    (R9)(SI*1), Y1, Y5
-	VPAND       Y3, Y5, Y5
-	VPSADBW     Y4, Y5, Y5
-	VPADDQ      Y5, Y0, Y0
-	VPCMPEQB    32(R9)(SI*1), Y1, Y5
-	VPAND       Y3, Y5, Y5
-	VPSADBW     Y4, Y5, Y5
-	VPADDQ      Y5, Y2, Y2
-	VPCMPEQB    64(R9)(SI*1), Y1, Y5
-	VPAND       Y3, Y5, Y5
-	VPSADBW     Y4, Y5, Y5
-	VPADDQ      Y5, Y0, Y0
-	VPCMPEQB    96(R9)(SI*1), Y1, Y5
-	VPAND       Y3, Y5, Y5
-	VPSADBW     Y4, Y5, Y5
-	VPADDQ      Y5, Y2, Y2
-	// carried.go:23: for _, v := range s {
-	ADDQ        $128, SI
-	CMPQ        SI, R10
-	JLS         loop3
-	// carried.go:23: for _, v := range s {
-	CMPQ        SI, DI
-	JLS         rare17
+block3:
+#line 23 "carried.go"
+	CMPQ BX, $32; JCS block11; VXORPS X2, X2, X2; VXORPS X0, X0, X0; XORL SI, SI; CMPQ BX, $0x80; JCS block7; CMPQ BX, $0x400; JCC rare17
 
 block4:
-	// carried.go:23: for _, v := range s {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $32
-	JCS         block6
-	// carried.go:23: for _, v := range s {
-	LEAQ        -32(BX), DI
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), R8
-	VMOVD       R8, X1
-	VPBROADCASTB X1, Y1
-	VXORPS      X4, X4, X4
-	MOVQ        s_ptr+0(FP), R9
-	VBROADCASTSS data12<>(SB), Y3
+#line 23 "carried.go"
+	LEAQ -128(BX), DI
+#line 24 "carried.go" // if v == c {
+	MOVBLZX c_arg+16(FP), R9
+#line 24 "carried.go"
+	VMOVD R9, X1; VPBROADCASTB X1, Y1; VXORPS X4, X4, X4
+#line 24 "carried.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data12<>(SB), Y3
 
 loop5:
-	// carried.go:24: if v == c {
-	VPCMPEQB    (R9)(SI*1), Y1, Y5
-	VPAND       Y3, Y5, Y5
-	VPSADBW     Y4, Y5, Y5
-	VPADDQ      Y5, Y0, Y0
-	// carried.go:23: for _, v := range s {
-	ADDQ        $32, SI
-	CMPQ        SI, DI
-	JLS         loop5
+#line 23 "carried.go" // for _, v := range s {
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ DI, R10; CMOVQCS DI, R10; PCALIGN $64
 
-block6:
-	// carried.go:23: for _, v := range s {
-	CMPQ        SI, BX
-	JCC         block7
-	// carried.go:23: for _, v := range s {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	VMOVD       DI, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB    data13<>(SB), Y1, Y1
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), R8
-	VMOVD       R8, X3
-	VPBROADCASTB X3, Y3
-	MOVQ        s_ptr+0(FP), R9
-	VPCMPEQB    -32(R9)(BX*1), Y3, Y3
-	VPAND       Y3, Y1, Y1
-	VPAND       data14<>(SB), Y1, Y1
-	VPSADBW     data15<>(SB), Y1, Y1
-	VPADDQ      Y1, Y0, Y0
+loop6:
+#line 24 "carried.go" // if v == c {
+	VPCMPEQB (R8)(SI*1), Y1, Y5; VPAND Y3, Y5, Y5; VPSADBW Y4, Y5, Y5; VPADDQ Y5, Y0, Y0; VPCMPEQB 32(R8)(SI*1), Y1, Y5; VPAND Y3, Y5, Y5
+#line 24 "carried.go"
+	VPSADBW Y4, Y5, Y5; VPADDQ Y5, Y2, Y2; VPCMPEQB 64(R8)(SI*1), Y1, Y5; VPAND Y3, Y5, Y5; VPSADBW Y4, Y5, Y5; VPADDQ Y5, Y0, Y0
+#line 24 "carried.go"
+	VPCMPEQB 96(R8)(SI*1), Y1, Y5; VPAND Y3, Y5, Y5; VPSADBW Y4, Y5, Y5; VPADDQ Y5, Y2, Y2
+#line 23 "carried.go" // for _, v := range s {
+	ADDQ $128, SI; CMPQ SI, R10; JLS loop6; CMPQ SI, DI; JLS rare19
 
 block7:
-	// carried.go:23: for _, v := range s {
-	VPADDQ      Y2, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, SI
-	MOVQ        BX, DI
-	JMP         block11
+#line 23 "carried.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $32; JCS block9; LEAQ -32(BX), DI
+#line 24 "carried.go" // if v == c {
+	MOVBLZX c_arg+16(FP), R9
+#line 24 "carried.go"
+	VMOVD R9, X1; VPBROADCASTB X1, Y1; VXORPS X4, X4, X4
+#line 24 "carried.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data12<>(SB), Y3
 
-block8:
-	// carried.go:23: for _, v := range s {
-	XORL        DI, DI
-	CMPQ        BX, $8
-	JCS         block11
-	// carried.go:23: for _, v := range s {
-	LEAQ        -8(BX), SI
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), R8
-	VMOVD       R8, X0
-	VPBROADCASTB X0, X0
-	VXORPS      X3, X3, X3
-	MOVQ        s_ptr+0(FP), R9
-	VBROADCASTSS data12<>(SB), X2
-	VXORPS      X1, X1, X1
+loop8:
+#line 24 "carried.go"
+	VPCMPEQB (R8)(SI*1), Y1, Y5; VPAND Y3, Y5, Y5; VPSADBW Y4, Y5, Y5; VPADDQ Y5, Y0, Y0
+#line 23 "carried.go" // for _, v := range s {
+	ADDQ $32, SI; CMPQ SI, DI; JLS loop8
 
-loop9:
-	// carried.go:23: for _, v := range s {
-	VMOVSD      (R9)(DI*1), X4
-	// carried.go:24: if v == c {
-	VPCMPEQB    X4, X0, X4
-	VPAND       X2, X4, X4
-	VPSADBW     X3, X4, X4
-	VPADDQ      X4, X1, X1
-	// carried.go:23: for _, v := range s {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop9
-	// carried.go:23: for _, v := range s {
-	CMPQ        DI, BX
-	JCC         block10
-	// carried.go:23: for _, v := range s {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	VMOVD       SI, X4
-	VPBROADCASTB X4, X4
-	VPCMPGTB    data16<>(SB), X4, X4
-	VMOVSD      -8(R9)(BX*1), X5
-	// carried.go:24: if v == c {
-	VPCMPEQB    X5, X0, X0
-	VPAND       X0, X4, X0
-	VPAND       X2, X0, X0
-	VPSADBW     X3, X0, X0
-	VPADDQ      X0, X1, X1
+block9:
+#line 23 "carried.go"
+	CMPQ SI, BX; JCC block10; MOVQ BX, DI; SUBQ SI, DI; VMOVD DI, X1; VPBROADCASTB X1, Y1; VPCMPGTB data13<>(SB), Y1, Y1
+#line 24 "carried.go" // if v == c {
+	MOVBLZX c_arg+16(FP), R9
+#line 24 "carried.go"
+	VMOVD R9, X3; VPBROADCASTB X3, Y3
+#line 24 "carried.go"
+	MOVQ s_ptr+0(FP), R8; VPCMPEQB -32(R8)(BX*1), Y3, Y3; VPAND Y3, Y1, Y1; VPAND data14<>(SB), Y1, Y1; VPSADBW data15<>(SB), Y1, Y1; VPADDQ Y1, Y0, Y0
 
 block10:
-	// carried.go:23: for _, v := range s {
-	VMOVQ       X1, SI
-	MOVQ        BX, DI
+#line 23 "carried.go" // for _, v := range s {
+	VPADDQ Y2, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0; VMOVQ X0, DI
+#line 23 "carried.go"
+	MOVQ DI, r0+24(FP); XORL DI, DI
+#line 23 "carried.go"
+	MOVQ DI, r1+32(FP); VZEROUPPER; RET
 
 block11:
-	// carried.go:23: for _, v := range s {
-	CMPQ        DI, BX
-	JEQ         done14
-	MOVQ        s_ptr+0(FP), R9
-	MOVBLZX     c_arg+16(FP), R8
-	MOVQ        (TLS), R10
+#line 23 "carried.go"
+	LEAQ -8(BX), SI
+#line 24 "carried.go" // if v == c {
+	MOVBLZX c_arg+16(FP), R9
+#line 24 "carried.go"
+	VMOVD R9, X0; VPBROADCASTB X0, X0; VXORPS X3, X3, X3; VBROADCASTSS data12<>(SB), X2
+#line 24 "carried.go"
+	MOVQ s_ptr+0(FP), R8; VXORPS X1, X1, X1
 
 loop12:
-	// carried.go:23: for _, v := range s {
-	CMPQ        SP, 16(R10)
-	JLS         yield18
+#line 23 "carried.go" // for _, v := range s {
+	VMOVSD (R8)(DI*1), X4
+#line 24 "carried.go" // if v == c {
+	VPCMPEQB X4, X0, X4; VPAND X2, X4, X4; VPSADBW X3, X4, X4; VPADDQ X4, X1, X1
+#line 23 "carried.go" // for _, v := range s {
+	ADDQ $8, DI; CMPQ DI, SI; JLS loop12; CMPQ DI, BX; JCC block13; MOVQ BX, SI; SUBQ DI, SI; VMOVD SI, X4; VPBROADCASTB X4, X4
+#line 23 "carried.go"
+	VPCMPGTB data16<>(SB), X4, X4; VMOVSD -8(R8)(BX*1), X5
+#line 24 "carried.go" // if v == c {
+	VPCMPEQB X5, X0, X0; VPAND X0, X4, X0; VPAND X2, X0, X0; VPSADBW X3, X0, X0; VPADDQ X0, X1, X1
 
 block13:
-	CMPQ        DI, BX
-	JCC         done19
-	// carried.go:24: if v == c {
-	XORL        R11, R11
-	CMPB        (R9)(DI*1), R8
-	SETEQ       R11
-	MOVBLZX     R11, R11
-	ADDQ        R11, SI
-	// carried.go:23: for _, v := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop12
+#line 23 "carried.go" // for _, v := range s {
+	VMOVQ X1, DI
 
 done14:
-	MOVQ        SI, r0+24(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+32(FP)
-	VZEROUPPER
-	RET
+#line 23 "carried.go"
+	MOVQ DI, r0+24(FP); XORL DI, DI
+#line 23 "carried.go"
+	MOVQ DI, r1+32(FP); VZEROUPPER; RET
 
 rare15:
-	// carried.go:23: for _, v := range s {
-	MOVQ        s_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	TESTQ       SI, SI
-	JEQ         rare16
-	// carried.go:23: for _, v := range s {
-	VMOVD       SI, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB    data17<>(SB), Y0, Y0
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), DI
-	VMOVD       DI, X1
-	VPBROADCASTB X1, Y1
-	MOVQ        s_ptr+0(FP), R8
-	VPCMPEQB    (R8), Y1, Y1
-	VPAND       Y1, Y0, Y0
-	VPAND       data14<>(SB), Y0, Y0
-	VPSADBW     data15<>(SB), Y0, Y0
-	JMP         block1
+#line 23 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $120; MOVQ SI, 104(SP); MOVQ DI, 96(SP); CALL yield<>(SB)
+#line 23 "carried.go"
+	MOVQ s_ptr+0(FP), R8
+#line 23 "carried.go"
+	MOVQ s_len+8(FP), BX
+#line 23 "carried.go"
+	MOVBLZX c_arg+16(FP), R9
+#line 23 "carried.go"
+	MOVQ (TLS), R10; MOVQ 104(SP), SI; MOVQ 96(SP), DI; ADJSP $-120; POPQ BP; JMP loop1
 
-rare16:
-	XORL        SI, SI
-	JMP         block1
+done16:
+#line 23 "carried.go"
+	XORL DI, DI
+#line 23 "carried.go"
+	MOVQ DI, r0+24(FP); MOVL $1, DI
+#line 23 "carried.go"
+	MOVQ DI, r1+32(FP)
+#line 23 "carried.go"
+	MOVQ SI, r2+40(FP)
+#line 23 "carried.go"
+	MOVQ BX, r3+48(FP); RET
 
 rare17:
-	// carried.go:23: for _, v := range s {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $120
-	MOVQ        SI, 104(SP)
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y1, 64(SP)
-	MOVQ        DI, 112(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X4, X4, X4
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R9
-	MOVBLZX     c_arg+16(FP), R8
-	MOVQ        (TLS), R10
-	VBROADCASTSS data12<>(SB), Y3
-	MOVQ        104(SP), SI
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     32(SP), Y0
-	VMOVUPS     64(SP), Y1
-	MOVQ        112(SP), DI
-	ADJSP       $-120
-	POPQ        BP
-	JMP         loop2
+#line 23 "carried.go"
+	MOVQ s_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; TESTQ SI, SI; JEQ rare18; VMOVD SI, X0; VPBROADCASTB X0, Y0; VPCMPGTB data17<>(SB), Y0, Y0
+#line 24 "carried.go" // if v == c {
+	MOVBLZX c_arg+16(FP), R9
+#line 24 "carried.go"
+	VMOVD R9, X1; VPBROADCASTB X1, Y1
+#line 24 "carried.go"
+	MOVQ s_ptr+0(FP), R8; VPCMPEQB (R8), Y1, Y1; VPAND Y1, Y0, Y0; VPAND data14<>(SB), Y0, Y0; VPSADBW data15<>(SB), Y0, Y0; JMP block4
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $120
-	MOVQ        SI, 96(SP)
-	MOVQ        DI, 104(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R9
-	MOVBLZX     c_arg+16(FP), R8
-	MOVQ        (TLS), R10
-	ADJSP       $-120
-	POPQ        BP
-	JMP         block13
+rare18:
+#line 24 "carried.go"
+	XORL SI, SI; JMP block4
 
-done19:
-	XORL        SI, SI
-	MOVQ        SI, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        DI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 23 "carried.go" // for _, v := range s {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $120; MOVQ SI, 104(SP); VMOVUPS Y2, 0(SP); VMOVUPS Y0, 32(SP)
+#line 23 "carried.go"
+	VMOVUPS Y1, 64(SP); MOVQ DI, 112(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X4, X4, X4
+#line 23 "carried.go"
+	MOVQ s_ptr+0(FP), R8
+#line 23 "carried.go"
+	MOVQ s_len+8(FP), BX
+#line 23 "carried.go"
+	MOVBLZX c_arg+16(FP), R9
+#line 23 "carried.go"
+	VBROADCASTSS data12<>(SB), Y3; MOVQ (TLS), R10; MOVQ 104(SP), SI; VMOVUPS 0(SP), Y2; VMOVUPS 32(SP), Y0; VMOVUPS 64(SP), Y1; MOVQ 112(SP), DI
+#line 23 "carried.go"
+	ADJSP $-120; POPQ BP; JMP loop5
 
 // func lanesCountByteAVX512(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCountByteAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:23: for _, v := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        DI, DI
-	TESTQ       BX, BX
-	JLE         done9
-	// carried.go:23: for _, v := range s {
-	XORL        R9, R9
-	XORL        R10, R10
-	XORL        SI, SI
-	CMPQ        BX, $0x100
-	JCS         block4
-	// carried.go:23: for _, v := range s {
-	CMPQ        BX, $0x800
-	JCC         rare10
+#line 23 "carried.go" // for _, v := range s {
+	MOVQ s_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $13; JCS block8; XORL R9, R9; XORL R10, R10; CMPQ BX, $0x100
+#line 23 "carried.go"
+	JCS block4; CMPQ BX, $0x800; JCC rare12
 
 block1:
-	// carried.go:23: for _, v := range s {
-	LEAQ        -256(BX), DI
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), R8
+#line 23 "carried.go"
+	LEAQ -256(BX), DI
+#line 24 "carried.go" // if v == c {
+	MOVBLZX c_arg+16(FP), R8
+#line 24 "carried.go"
 	VPBROADCASTB R8, Z0
-	MOVQ        s_ptr+0(FP), R11
-	XORL        R9, R9
+#line 24 "carried.go"
+	MOVQ s_ptr+0(FP), R11; XORL R9, R9
 
 loop2:
-	// carried.go:23: for _, v := range s {
-	MOVQ        SI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
-	PCALIGN     $64
+#line 23 "carried.go" // for _, v := range s {
+	MOVQ SI, R12; ORQ $0x3fff, R12; CMPQ DI, R12; CMOVQCS DI, R12; PCALIGN $64
 
 loop3:
-	// carried.go:24: if v == c {
-	VPCMPUB     $0, (R11)(SI*1), Z0, K1
-	KMOVQ       K1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R10
-	VPCMPUB     $0, 64(R11)(SI*1), Z0, K1
-	KMOVQ       K1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R9
-	VPCMPUB     $0, 128(R11)(SI*1), Z0, K1
-	KMOVQ       K1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R10
-	VPCMPUB     $0, 192(R11)(SI*1), Z0, K1
-	KMOVQ       K1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R9
-	// carried.go:23: for _, v := range s {
-	ADDQ        $256, SI
-	CMPQ        SI, R12
-	JLS         loop3
-	// carried.go:23: for _, v := range s {
-	CMPQ        SI, DI
-	JLS         rare12
+#line 24 "carried.go" // if v == c {
+	VPCMPUB $0, (R11)(SI*1), Z0, K1; KMOVQ K1, R13; XORL R14, R14; POPCNTQ R13, R14; ADDQ R14, R10; VPCMPUB $0, 64(R11)(SI*1), Z0, K1; KMOVQ K1, R13
+#line 24 "carried.go"
+	XORL R14, R14; POPCNTQ R13, R14; ADDQ R14, R9; VPCMPUB $0, 128(R11)(SI*1), Z0, K1; KMOVQ K1, R13; XORL R14, R14; POPCNTQ R13, R14; ADDQ R14, R10
+#line 24 "carried.go"
+	VPCMPUB $0, 192(R11)(SI*1), Z0, K1; KMOVQ K1, R13; XORL R14, R14; POPCNTQ R13, R14; ADDQ R14, R9
+#line 23 "carried.go" // for _, v := range s {
+	ADDQ $256, SI; CMPQ SI, R12; JLS loop3; CMPQ SI, DI; JLS rare14
 
 block4:
-	// carried.go:23: for _, v := range s {
-	CMPQ        SI, BX
-	JCC         block6
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), R8
+#line 23 "carried.go"
+	CMPQ SI, BX; JCC block7
+#line 24 "carried.go" // if v == c {
+	MOVBLZX c_arg+16(FP), R8
+#line 24 "carried.go"
 	VPBROADCASTB R8, Z0
-	MOVQ        s_ptr+0(FP), R11
-	MOVQ        $-1, R12
-	MOVL        $64, DI
+#line 24 "carried.go"
+	MOVQ s_ptr+0(FP), R11; MOVQ $-1, R12; MOVL $64, DI
 
 loop5:
-	// carried.go:23: for _, v := range s {
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	CMPQ        R13, $64
-	CMOVQCC     DI, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	VMOVDQU8.Z  (R11)(SI*1), K1, Z1
-	// carried.go:24: if v == c {
-	VPCMPUB     $0, Z0, Z1, K1, K1
-	KMOVQ       K1, R14
-	XORL        CX, CX
-	POPCNTQ     R14, CX
-	ADDQ        CX, R10
-	// carried.go:23: for _, v := range s {
-	ADDQ        R13, SI
-	CMPQ        SI, BX
-	JCS         loop5
+#line 23 "carried.go" // for _, v := range s {
+	MOVQ BX, R13; SUBQ SI, R13; CMPQ R13, $64; CMOVQCC DI, R13; MOVQ DI, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(SI*1), AX; ANDL $0xfc0, AX
+#line 23 "carried.go"
+	TESTL AX, AX; JEQ rare15; MOVQ SI, AX
 
 block6:
-	// carried.go:23: for _, v := range s {
-	LEAQ        (R10)(R9*1), DI
-	CMPQ        SI, BX
-	JEQ         done9
-	MOVQ        s_ptr+0(FP), R11
-	MOVBLZX     c_arg+16(FP), R8
-	MOVQ        (TLS), R12
+#line 23 "carried.go"
+	KMOVQ CX, K1; VMOVDQU8.Z (R11)(AX*1), K1, Z1
+#line 24 "carried.go" // if v == c {
+	VPCMPUB $0, Z0, Z1, K1, K1; KMOVQ K1, R14; XORL CX, CX; POPCNTQ R14, CX; ADDQ CX, R10
+#line 23 "carried.go" // for _, v := range s {
+	ADDQ R13, SI; CMPQ SI, BX; JCS loop5
 
-loop7:
-	// carried.go:23: for _, v := range s {
-	CMPQ        SP, 16(R12)
-	JLS         yield13
+block7:
+#line 23 "carried.go"
+	LEAQ (R10)(R9*1), DI; CMPQ SI, BX; JEQ done11
 
 block8:
-	CMPQ        SI, BX
-	JCC         done14
-	// carried.go:24: if v == c {
-	XORL        R9, R9
-	CMPB        (R11)(SI*1), R8
-	SETEQ       R9
-	MOVBLZX     R9, R9
-	ADDQ        R9, DI
-	// carried.go:23: for _, v := range s {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop7
+#line 23 "carried.go"
+	MOVQ s_ptr+0(FP), R11
+#line 23 "carried.go"
+	MOVBLZX c_arg+16(FP), R8
 
-done9:
-	MOVQ        DI, r0+24(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+32(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 23 "carried.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-rare10:
-	// carried.go:23: for _, v := range s {
-	MOVQ        s_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	TESTQ       SI, SI
-	JEQ         rare11
-	BZHIQ       SI, data9<>(SB), DI
-	KMOVQ       DI, K1
-	// carried.go:23: for _, v := range s {
-	MOVQ        s_ptr+0(FP), DI
-	VMOVDQU8.Z  (DI), K1, Z0
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), R8
-	VPBROADCASTB R8, Z1
-	VPCMPUB     $0, Z1, Z0, K1, K1
-	KMOVQ       K1, R9
-	XORL        R10, R10
-	POPCNTQ     R9, R10
-	JMP         block1
+loop10:
+#line 23 "carried.go"
+	CMPQ SI, BX; JCC done17
+#line 24 "carried.go" // if v == c {
+	XORL R10, R10; CMPB (R11)(SI*1), R8; SETEQ R10; MOVBLZX R10, R10; ADDQ R10, DI
+#line 23 "carried.go" // for _, v := range s {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop10; CMPQ SI, BX; JLT rare16
 
-rare11:
-	XORL        SI, SI
-	JMP         block1
+done11:
+#line 23 "carried.go"
+	MOVQ DI, r0+24(FP); XORL DI, DI
+#line 23 "carried.go"
+	MOVQ DI, r1+32(FP); VZEROUPPER; RET
 
 rare12:
-	// carried.go:23: for _, v := range s {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $104
-	MOVQ        SI, 88(SP)
-	MOVQ        R9, 72(SP)
-	MOVQ        R10, 80(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        DI, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R11
-	MOVBLZX     c_arg+16(FP), R8
-	MOVQ        (TLS), R12
-	MOVQ        88(SP), SI
-	MOVQ        72(SP), R9
-	MOVQ        80(SP), R10
-	VMOVUPS     0(SP), Z0
-	MOVQ        96(SP), DI
-	ADJSP       $-104
-	POPQ        BP
-	JMP         loop2
+#line 23 "carried.go"
+	MOVQ s_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; TESTQ SI, SI; JEQ rare13; BZHIQ SI, data9<>(SB), DI; KMOVQ DI, K1
+#line 23 "carried.go"
+	MOVQ s_ptr+0(FP), DI; VMOVDQU8.Z (DI), K1, Z0
+#line 24 "carried.go" // if v == c {
+	MOVBLZX c_arg+16(FP), R8
+#line 24 "carried.go"
+	VPBROADCASTB R8, Z1; VPCMPUB $0, Z1, Z0, K1, K1; KMOVQ K1, R9; XORL R10, R10; POPCNTQ R9, R10; JMP block1
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $104
-	MOVQ        DI, 64(SP)
-	MOVQ        SI, 88(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), DI
-	MOVQ        88(SP), SI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R11
-	MOVBLZX     c_arg+16(FP), R8
-	MOVQ        (TLS), R12
-	ADJSP       $-104
-	POPQ        BP
-	JMP         block8
+rare13:
+#line 24 "carried.go"
+	XORL SI, SI; JMP block1
 
-done14:
-	XORL        DI, DI
-	MOVQ        DI, r0+24(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+32(FP)
-	MOVQ        SI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 23 "carried.go" // for _, v := range s {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $104; MOVQ SI, 72(SP); MOVQ R9, 80(SP); MOVQ R10, 88(SP); VMOVUPS Z0, 0(SP)
+#line 23 "carried.go"
+	MOVQ DI, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 23 "carried.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R12
+#line 23 "carried.go"
+	MOVQ s_ptr+0(FP), R11
+#line 23 "carried.go"
+	MOVBLZX c_arg+16(FP), R8
+#line 23 "carried.go"
+	MOVQ 72(SP), SI; MOVQ 80(SP), R9; MOVQ 88(SP), R10; VMOVUPS 0(SP), Z0; MOVQ 96(SP), DI; ADJSP $-104; POPQ BP; JMP loop2
+
+rare15:
+#line 23 "carried.go"
+	MOVQ SI, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
+
+rare16:
+#line 23 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $104; MOVQ SI, 72(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 23 "carried.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R12; MOVQ 72(SP), SI; MOVQ 64(SP), DI
+#line 23 "carried.go"
+	MOVQ s_ptr+0(FP), R11
+#line 23 "carried.go"
+	MOVBLZX c_arg+16(FP), R8
+#line 23 "carried.go"
+	ADJSP $-104; POPQ BP; JMP loop9
+
+done17:
+#line 23 "carried.go"
+	XORL DI, DI
+#line 23 "carried.go"
+	MOVQ DI, r0+24(FP); MOVL $1, DI
+#line 23 "carried.go"
+	MOVQ DI, r1+32(FP)
+#line 23 "carried.go"
+	MOVQ SI, r2+40(FP)
+#line 23 "carried.go"
+	MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // func lanesAbsoluteDifferencesAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAbsoluteDifferencesAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// carried.go:33: for i := range a {
-	MOVQ        a_len+8(FP), BX
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done16
-	// carried.go:33: for i := range a {
-	MOVQ        b_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block13
-	// carried.go:33: for i := range a {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $32
-	JCS         block8
-	// carried.go:33: for i := range a {
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	CMPQ        DI, $0x80
-	JCS         block4
-	// carried.go:33: for i := range a {
-	CMPQ        DI, $0x400
-	JCC         rare17
+#line 33 "carried.go" // for i := range a {
+	MOVQ a_len+8(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done16; XORL DI, DI; CMPQ BX, $7; JCS block13
+#line 33 "carried.go"
+	MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block13; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, $32; JCS block8; VXORPS X1, X1, X1
+#line 33 "carried.go"
+	VXORPS X0, X0, X0; CMPQ DI, $0x80; JCS block4; CMPQ DI, $0x400; JCC rare17
 
 block1:
-	// carried.go:33: for i := range a {
-	LEAQ        -128(DI), R9
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	VXORPS      X1, X1, X1
+#line 33 "carried.go"
+	LEAQ -128(DI), R9
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10; VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:33: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 33 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     (R10)(R8*1), Y2
-	VMOVUPS     (R11)(R8*1), Y3
-	// carried.go:38: sum += d
-	VPSADBW     Y3, Y2, Y2
-	VPADDQ      Y2, Y0, Y0
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     32(R10)(R8*1), Y2
-	VMOVUPS     32(R11)(R8*1), Y3
-	// carried.go:38: sum += d
-	VPSADBW     Y3, Y2, Y2
-	VPADDQ      Y2, Y1, Y1
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     64(R10)(R8*1), Y2
-	VMOVUPS     64(R11)(R8*1), Y3
-	// carried.go:38: sum += d
-	VPSADBW     Y3, Y2, Y2
-	VPADDQ      Y2, Y0, Y0
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     96(R10)(R8*1), Y2
-	VMOVUPS     96(R11)(R8*1), Y3
-	// carried.go:38: sum += d
-	VPSADBW     Y3, Y2, Y2
-	VPADDQ      Y2, Y1, Y1
-	// carried.go:33: for i := range a {
-	ADDQ        $128, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// carried.go:33: for i := range a {
-	CMPQ        R8, R9
-	JLS         rare19
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVUPS (R10)(R8*1), Y2; VMOVUPS (R11)(R8*1), Y3
+#line 38 "carried.go" // sum += d
+	VPSADBW Y3, Y2, Y2; VPADDQ Y2, Y0, Y0
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVUPS 32(R10)(R8*1), Y2; VMOVUPS 32(R11)(R8*1), Y3
+#line 38 "carried.go" // sum += d
+	VPSADBW Y3, Y2, Y2; VPADDQ Y2, Y1, Y1
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVUPS 64(R10)(R8*1), Y2; VMOVUPS 64(R11)(R8*1), Y3
+#line 38 "carried.go" // sum += d
+	VPSADBW Y3, Y2, Y2; VPADDQ Y2, Y0, Y0
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVUPS 96(R10)(R8*1), Y2; VMOVUPS 96(R11)(R8*1), Y3
+#line 38 "carried.go" // sum += d
+	VPSADBW Y3, Y2, Y2; VPADDQ Y2, Y1, Y1
+#line 33 "carried.go" // for i := range a {
+	ADDQ $128, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare19
 
 block4:
-	// carried.go:33: for i := range a {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $32
-	JCS         block6
-	// carried.go:33: for i := range a {
-	LEAQ        -32(DI), R9
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+#line 33 "carried.go"
+	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $32; JCS block6; LEAQ -32(DI), R9
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10
 
 loop5:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     (R10)(R8*1), Y2
-	VMOVUPS     (R11)(R8*1), Y3
-	// carried.go:38: sum += d
-	VPSADBW     Y3, Y2, Y2
-	VPADDQ      Y2, Y0, Y0
-	// carried.go:33: for i := range a {
-	ADDQ        $32, R8
-	CMPQ        R8, R9
-	JLS         loop5
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVUPS (R10)(R8*1), Y2; VMOVUPS (R11)(R8*1), Y3
+#line 38 "carried.go" // sum += d
+	VPSADBW Y3, Y2, Y2; VPADDQ Y2, Y0, Y0
+#line 33 "carried.go" // for i := range a {
+	ADDQ $32, R8; CMPQ R8, R9; JLS loop5
 
 block6:
-	// carried.go:33: for i := range a {
-	CMPQ        R8, DI
-	JCC         block7
-	// carried.go:33: for i := range a {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	VMOVD       R9, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB    data13<>(SB), Y2, Y2
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     -32(R10)(DI*1), Y3
-	MOVQ        b_ptr+16(FP), R11
-	VMOVUPS     -32(R11)(DI*1), Y4
-	// carried.go:35: if d < 0 {
-	VPMAXUB     Y4, Y3, Y5
-	VPMINUB     Y4, Y3, Y3
-	VPSUBB      Y3, Y5, Y3
-	// carried.go:38: sum += d
-	VPAND       Y3, Y2, Y2
-	VPSADBW     data15<>(SB), Y2, Y2
-	VPADDQ      Y2, Y0, Y0
+#line 33 "carried.go"
+	CMPQ R8, DI; JCC block7; MOVQ DI, R9; SUBQ R8, R9; VMOVD R9, X2; VPBROADCASTB X2, Y2; VPCMPGTB data13<>(SB), Y2, Y2
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	MOVQ a_ptr+0(FP), R10; VMOVUPS -32(R10)(DI*1), Y3
+#line 34 "carried.go"
+	MOVQ b_ptr+16(FP), R11; VMOVUPS -32(R11)(DI*1), Y4
+#line 35 "carried.go" // if d < 0 {
+	VPMAXUB Y4, Y3, Y5; VPMINUB Y4, Y3, Y3; VPSUBB Y3, Y5, Y3
+#line 38 "carried.go" // sum += d
+	VPAND Y3, Y2, Y2; VPSADBW data15<>(SB), Y2, Y2; VPADDQ Y2, Y0, Y0
 
 block7:
-	// carried.go:33: for i := range a {
-	VPADDQ      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R8
-	JMP         block12
+#line 33 "carried.go" // for i := range a {
+	VPADDQ Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0; VMOVQ X0, R8; JMP block12
 
 block8:
-	// carried.go:33: for i := range a {
-	CMPQ        DI, $8
-	JCS         block11
-	// carried.go:33: for i := range a {
-	LEAQ        -8(DI), R8
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	VXORPS      X0, X0, X0
-	XORL        R9, R9
+#line 33 "carried.go"
+	CMPQ DI, $8; JCS block11; LEAQ -8(DI), R8
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10; VXORPS X0, X0, X0; XORL R9, R9
 
 loop9:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVSD      (R10)(R9*1), X1
-	VMOVSD      (R11)(R9*1), X2
-	// carried.go:38: sum += d
-	VPSADBW     X2, X1, X1
-	VPADDQ      X1, X0, X0
-	// carried.go:33: for i := range a {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop9
-	// carried.go:33: for i := range a {
-	CMPQ        R9, DI
-	JCC         block10
-	// carried.go:33: for i := range a {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	VMOVD       R8, X1
-	VPBROADCASTB X1, X1
-	VPCMPGTB    data16<>(SB), X1, X1
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVSD      -8(R10)(DI*1), X2
-	VMOVSD      -8(R11)(DI*1), X3
-	// carried.go:35: if d < 0 {
-	VPMAXUB     X3, X2, X4
-	VPMINUB     X3, X2, X2
-	VPSUBB      X2, X4, X2
-	// carried.go:38: sum += d
-	VPAND       X2, X1, X1
-	VPSADBW     data18<>(SB), X1, X1
-	VPADDQ      X1, X0, X0
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVSD (R10)(R9*1), X1; VMOVSD (R11)(R9*1), X2
+#line 38 "carried.go" // sum += d
+	VPSADBW X2, X1, X1; VPADDQ X1, X0, X0
+#line 33 "carried.go" // for i := range a {
+	ADDQ $8, R9; CMPQ R9, R8; JLS loop9; CMPQ R9, DI; JCC block10; MOVQ DI, R8; SUBQ R9, R8; VMOVD R8, X1; VPBROADCASTB X1, X1
+#line 33 "carried.go"
+	VPCMPGTB data16<>(SB), X1, X1
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVSD -8(R10)(DI*1), X2; VMOVSD -8(R11)(DI*1), X3
+#line 35 "carried.go" // if d < 0 {
+	VPMAXUB X3, X2, X4; VPMINUB X3, X2, X2; VPSUBB X2, X4, X2
+#line 38 "carried.go" // sum += d
+	VPAND X2, X1, X1; VPSADBW data18<>(SB), X1, X1; VPADDQ X1, X0, X0
 
 block10:
-	// carried.go:33: for i := range a {
-	VMOVQ       X0, R8
-	JMP         block12
+#line 33 "carried.go" // for i := range a {
+	VMOVQ X0, R8; JMP block12
 
 block11:
-	XORL        DI, DI
+#line 33 "carried.go"
+	XORL DI, DI
 
 block12:
-	// carried.go:33: for i := range a {
-	CMPQ        DI, BX
-	JEQ         done16
+#line 33 "carried.go"
+	CMPQ DI, BX; JEQ done16
 
 block13:
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
+#line 33 "carried.go"
+	MOVQ b_len+24(FP), SI
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10
 
 loop14:
-	// carried.go:33: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield20
+#line 33 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block15:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	CMPQ        DI, BX
-	JCC         done22
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R10)(DI*1), R9
-	CMPQ        DI, SI
-	JCC         done21
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R11)(DI*1), R13
-	// carried.go:35: if d < 0 {
-	MOVQ        R13, R14
-	CMPB        R13, R9
-	CMOVLCS     R9, R14
-	CMPB        R9, R13
-	CMOVLCS     R9, R13
-	SUBL        R13, R14
-	MOVBLZX     R14, R9
-	// carried.go:38: sum += d
-	ADDQ        R9, R8
-	// carried.go:33: for i := range a {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop14
+loop15:
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	CMPQ DI, BX; JCC done22; MOVBLZX (R10)(DI*1), R12; CMPQ DI, SI; JCC done21; MOVBLZX (R11)(DI*1), R13
+#line 35 "carried.go" // if d < 0 {
+	MOVQ R13, R14; CMPB R13, R12; CMOVLCS R12, R14; CMPB R12, R13; CMOVLCS R12, R13; SUBL R13, R14; MOVBLZX R14, R12
+#line 38 "carried.go" // sum += d
+	ADDQ R12, R8
+#line 33 "carried.go" // for i := range a {
+	ADDQ $1, DI; CMPQ DI, R9; JLT loop15; CMPQ DI, BX; JLT rare20
 
 done16:
-	MOVQ        R8, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 33 "carried.go"
+	MOVQ R8, r0+32(FP); XORL BX, BX
+#line 33 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare17:
-	// carried.go:33: for i := range a {
-	MOVQ        a_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	TESTQ       R8, R8
-	JEQ         rare18
-	// carried.go:33: for i := range a {
-	VMOVD       R8, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB    data17<>(SB), Y0, Y0
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVQ        a_ptr+0(FP), R9
-	VMOVUPS     (R9), Y1
-	MOVQ        b_ptr+16(FP), R10
-	VMOVUPS     (R10), Y2
-	// carried.go:35: if d < 0 {
-	VPMAXUB     Y2, Y1, Y3
-	VPMINUB     Y2, Y1, Y1
-	VPSUBB      Y1, Y3, Y1
-	// carried.go:38: sum += d
-	VPAND       Y1, Y0, Y0
-	VPSADBW     data15<>(SB), Y0, Y0
-	JMP         block1
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; TESTQ R8, R8; JEQ rare18; VMOVD R8, X0; VPBROADCASTB X0, Y0; VPCMPGTB data17<>(SB), Y0, Y0
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	MOVQ a_ptr+0(FP), R9; VMOVUPS (R9), Y1
+#line 34 "carried.go"
+	MOVQ b_ptr+16(FP), R10; VMOVUPS (R10), Y2
+#line 35 "carried.go" // if d < 0 {
+	VPMAXUB Y2, Y1, Y3; VPMINUB Y2, Y1, Y1; VPSUBB Y1, Y3, Y1
+#line 38 "carried.go" // sum += d
+	VPAND Y1, Y0, Y0; VPSADBW data15<>(SB), Y0, Y0; JMP block1
 
 rare18:
-	XORL        R8, R8
-	JMP         block1
+#line 38 "carried.go"
+	XORL R8, R8; JMP block1
 
 rare19:
-	// carried.go:33: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R8, 80(SP)
-	VMOVUPS     Y1, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	MOVQ        R9, 88(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        80(SP), R8
-	VMOVUPS     0(SP), Y1
-	VMOVUPS     32(SP), Y0
-	MOVQ        88(SP), R9
-	MOVQ        72(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop2
+#line 33 "carried.go" // for i := range a {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R8, 80(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); MOVQ R9, 88(SP)
+#line 33 "carried.go"
+	MOVQ DI, 72(SP); VZEROUPPER; CALL yield<>(SB)
+#line 33 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 33 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10; MOVQ 80(SP), R8; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0; MOVQ 88(SP), R9; MOVQ 72(SP), DI; ADJSP $-96; POPQ BP; JMP loop2
 
-yield20:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R8, 64(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R8
-	MOVQ        72(SP), DI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block15
+rare20:
+#line 33 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop14; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ DI, 72(SP); MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 33 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 33 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 72(SP), DI; MOVQ 64(SP), R8
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10; ADJSP $-96; POPQ BP; JMP loop14
 
 done21:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 33 "carried.go"
+	XORL BX, BX
+#line 33 "carried.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 33 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 33 "carried.go"
+	MOVQ DI, r2+48(FP)
+#line 33 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
 done22:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 33 "carried.go"
+	XORL SI, SI
+#line 33 "carried.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 33 "carried.go"
+	MOVQ SI, r1+40(FP)
+#line 33 "carried.go"
+	MOVQ DI, r2+48(FP)
+#line 33 "carried.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 // func lanesAbsoluteDifferencesAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAbsoluteDifferencesAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// carried.go:33: for i := range a {
-	MOVQ        a_len+8(FP), BX
-	XORL        DI, DI
-	TESTQ       BX, BX
-	JLE         done12
-	// carried.go:33: for i := range a {
-	MOVQ        b_len+24(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block9
-	// carried.go:33: for i := range a {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block7
-	// carried.go:33: for i := range a {
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	CMPQ        DI, $0x100
-	JCS         block4
-	// carried.go:33: for i := range a {
-	CMPQ        DI, $0x800
-	JCC         rare13
+#line 33 "carried.go" // for i := range a {
+	MOVQ a_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done13; XORL R8, R8; CMPQ BX, $12; JCS block10
+#line 33 "carried.go"
+	MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI; JLS block8; VXORPS X1, X1, X1
+#line 33 "carried.go"
+	VXORPS X0, X0, X0; CMPQ DI, $0x100; JCS block4; CMPQ DI, $0x800; JCC rare14
 
 block1:
-	// carried.go:33: for i := range a {
-	LEAQ        -256(DI), R9
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	VXORPS      X1, X1, X1
+#line 33 "carried.go"
+	LEAQ -256(DI), R9
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10; VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:33: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 33 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     (R10)(R8*1), Z2
-	VMOVUPS     (R11)(R8*1), Z3
-	// carried.go:38: sum += d
-	VPSADBW     Z3, Z2, Z2
-	VPADDQ      Z2, Z0, Z0
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     64(R10)(R8*1), Z2
-	VMOVUPS     64(R11)(R8*1), Z3
-	// carried.go:38: sum += d
-	VPSADBW     Z3, Z2, Z2
-	VPADDQ      Z2, Z1, Z1
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     128(R10)(R8*1), Z2
-	VMOVUPS     128(R11)(R8*1), Z3
-	// carried.go:38: sum += d
-	VPSADBW     Z3, Z2, Z2
-	VPADDQ      Z2, Z0, Z0
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     192(R10)(R8*1), Z2
-	VMOVUPS     192(R11)(R8*1), Z3
-	// carried.go:38: sum += d
-	VPSADBW     Z3, Z2, Z2
-	VPADDQ      Z2, Z1, Z1
-	// carried.go:33: for i := range a {
-	ADDQ        $256, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// carried.go:33: for i := range a {
-	CMPQ        R8, R9
-	JLS         rare15
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVUPS (R10)(R8*1), Z2; VMOVUPS (R11)(R8*1), Z3
+#line 38 "carried.go" // sum += d
+	VPSADBW Z3, Z2, Z2; VPADDQ Z2, Z0, Z0
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVUPS 64(R10)(R8*1), Z2; VMOVUPS 64(R11)(R8*1), Z3
+#line 38 "carried.go" // sum += d
+	VPSADBW Z3, Z2, Z2; VPADDQ Z2, Z1, Z1
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVUPS 128(R10)(R8*1), Z2; VMOVUPS 128(R11)(R8*1), Z3
+#line 38 "carried.go" // sum += d
+	VPSADBW Z3, Z2, Z2; VPADDQ Z2, Z0, Z0
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	VMOVUPS 192(R10)(R8*1), Z2; VMOVUPS 192(R11)(R8*1), Z3
+#line 38 "carried.go" // sum += d
+	VPSADBW Z3, Z2, Z2; VPADDQ Z2, Z1, Z1
+#line 33 "carried.go" // for i := range a {
+	ADDQ $256, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare16
 
 block4:
-	// carried.go:33: for i := range a {
-	CMPQ        R8, DI
-	JCC         block6
-	VXORPS      X2, X2, X2
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        $-1, R12
-	MOVL        $64, R9
+#line 33 "carried.go"
+	CMPQ R8, DI; JCC block7; VXORPS X2, X2, X2
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10; MOVQ $-1, R12; MOVL $64, R9
 
 loop5:
-	// carried.go:33: for i := range a {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $64
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVDQU8.Z  (R10)(R8*1), K1, Z3
-	VMOVDQU8.Z  (R11)(R8*1), K1, Z4
-	// carried.go:35: if d < 0 {
-	VPMAXUB     Z4, Z3, Z5
-	VPMINUB     Z4, Z3, Z3
-	// carried.go:38: sum += d
-	VPSUBB.Z    Z3, Z5, K1, Z3
-	VPSADBW     Z2, Z3, Z3
-	VPADDQ      Z3, Z0, Z0
-	// carried.go:33: for i := range a {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop5
+#line 33 "carried.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $64; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R10)(R8*1), AX; ANDL $0xfc0, AX
+#line 33 "carried.go"
+	TESTL AX, AX; JEQ rare17; LEAQ 64(R11)(R8*1), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare17; MOVQ R8, AX
 
 block6:
-	// carried.go:33: for i := range a {
-	VPADDQ      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDQ      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, DI
-	JMP         block8
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	KMOVQ CX, K1; VMOVDQU8.Z (R10)(AX*1), K1, Z3; VMOVDQU8.Z (R11)(AX*1), K1, Z4
+#line 35 "carried.go" // if d < 0 {
+	VPMAXUB Z4, Z3, Z5; VPMINUB Z4, Z3, Z3
+#line 38 "carried.go" // sum += d
+	VPSUBB.Z Z3, Z5, K1, Z3; VPSADBW Z2, Z3, Z3; VPADDQ Z3, Z0, Z0
+#line 33 "carried.go" // for i := range a {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
 block7:
-	XORL        DI, DI
+#line 33 "carried.go"
+	VPADDQ Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDQ Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0
+#line 33 "carried.go"
+	VMOVQ X0, DI; JMP block9
 
 block8:
-	// carried.go:33: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done12
+#line 33 "carried.go"
+	XORL DI, DI
 
 block9:
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
+#line 33 "carried.go"
+	CMPQ R8, BX; JEQ done13
 
-loop10:
-	// carried.go:33: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield16
+block10:
+#line 33 "carried.go"
+	MOVQ b_len+24(FP), SI
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10
 
-block11:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	CMPQ        R8, BX
-	JCC         done18
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R10)(R8*1), R9
-	CMPQ        R8, SI
-	JCC         done17
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R11)(R8*1), R13
-	// carried.go:35: if d < 0 {
-	MOVQ        R13, R14
-	CMPB        R13, R9
-	CMOVLCS     R9, R14
-	CMPB        R9, R13
-	CMOVLCS     R9, R13
-	SUBL        R13, R14
-	MOVBLZX     R14, R9
-	// carried.go:38: sum += d
-	ADDQ        R9, DI
-	// carried.go:33: for i := range a {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop10
+loop11:
+#line 33 "carried.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-done12:
-	MOVQ        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	CMPQ R8, BX; JCC done20; MOVBLZX (R10)(R8*1), R12; CMPQ R8, SI; JCC done19; MOVBLZX (R11)(R8*1), R13
+#line 35 "carried.go" // if d < 0 {
+	MOVQ R13, R14; CMPB R13, R12; CMOVLCS R12, R14; CMPB R12, R13; CMOVLCS R12, R13; SUBL R13, R14; MOVBLZX R14, R12
+#line 38 "carried.go" // sum += d
+	ADDQ R12, DI
+#line 33 "carried.go" // for i := range a {
+	ADDQ $1, R8; CMPQ R8, R9; JLT loop12; CMPQ R8, BX; JLT rare18
 
-rare13:
-	// carried.go:33: for i := range a {
-	MOVQ        a_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JEQ         rare14
-	BZHIQ       R8, data9<>(SB), R9
-	KMOVQ       R9, K1
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVQ        a_ptr+0(FP), R9
-	VMOVDQU8.Z  (R9), K1, Z0
-	MOVQ        b_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z1
-	// carried.go:35: if d < 0 {
-	VPMAXUB     Z1, Z0, Z2
-	VPMINUB     Z1, Z0, Z0
-	// carried.go:38: sum += d
-	VPSUBB.Z    Z0, Z2, K1, Z0
-	VPSADBW     data19<>(SB), Z0, Z0
-	JMP         block1
+done13:
+#line 33 "carried.go"
+	MOVQ DI, r0+32(FP); XORL BX, BX
+#line 33 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare14:
-	XORL        R8, R8
-	JMP         block1
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare15; BZHIQ R8, data9<>(SB), R9; KMOVQ R9, K1
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	MOVQ a_ptr+0(FP), R9; VMOVDQU8.Z (R9), K1, Z0
+#line 34 "carried.go"
+	MOVQ b_ptr+16(FP), R10; VMOVDQU8.Z (R10), K1, Z1
+#line 35 "carried.go" // if d < 0 {
+	VPMAXUB Z1, Z0, Z2; VPMINUB Z1, Z0, Z0
+#line 38 "carried.go" // sum += d
+	VPSUBB.Z Z0, Z2, K1, Z0; VPSADBW data19<>(SB), Z0, Z0; JMP block1
 
 rare15:
-	// carried.go:33: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 136(SP)
-	VMOVUPS     Z1, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	MOVQ        R9, 152(SP)
-	MOVQ        DI, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        136(SP), R8
-	VMOVUPS     0(SP), Z1
-	VMOVUPS     64(SP), Z0
-	MOVQ        152(SP), R9
-	MOVQ        144(SP), DI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop2
+#line 38 "carried.go"
+	XORL R8, R8; JMP block1
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        DI, 128(SP)
-	MOVQ        R8, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), DI
-	MOVQ        136(SP), R8
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block11
+rare16:
+#line 33 "carried.go" // for i := range a {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 136(SP); VMOVUPS Z1, 0(SP); VMOVUPS Z0, 64(SP)
+#line 33 "carried.go"
+	MOVQ R9, 152(SP); MOVQ DI, 144(SP); VZEROUPPER; CALL yield<>(SB)
+#line 33 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 33 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10; MOVQ 136(SP), R8; VMOVUPS 0(SP), Z1; VMOVUPS 64(SP), Z0; MOVQ 152(SP), R9; MOVQ 144(SP), DI; ADJSP $-160; POPQ BP; JMP loop2
 
-done17:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+rare17:
+#line 33 "carried.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
 
-done18:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 33 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 136(SP); MOVQ DI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 33 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 33 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 136(SP), R8; MOVQ 128(SP), DI
+#line 33 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 33 "carried.go"
+	MOVQ a_ptr+0(FP), R10; ADJSP $-160; POPQ BP; JMP loop11
+
+done19:
+#line 33 "carried.go"
+	XORL BX, BX
+#line 33 "carried.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 33 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 33 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 33 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
+
+done20:
+#line 33 "carried.go"
+	XORL SI, SI
+#line 33 "carried.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 33 "carried.go"
+	MOVQ SI, r1+40(FP)
+#line 33 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 33 "carried.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 // func lanesByteDotAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesByteDotAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// carried.go:45: for i := range a {
-	MOVQ        a_len+8(FP), BX
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done17
-	// carried.go:45: for i := range a {
-	MOVQ        b_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block14
-	// carried.go:45: for i := range a {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $32
-	JCS         block9
-	// carried.go:45: for i := range a {
-	CMPQ        DI, $0x80
-	JCS         block4
-	// carried.go:45: for i := range a {
-	CMPQ        DI, $0x400
-	JCC         rare18
-	VXORPS      X0, X0, X0
+#line 45 "carried.go" // for i := range a {
+	MOVQ a_len+8(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done17; XORL DI, DI; CMPQ BX, $9; JCS block14
+#line 45 "carried.go"
+	MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block14; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, $32; JCS block9; CMPQ DI, $0x80; JCS block4
+#line 45 "carried.go"
+	CMPQ DI, $0x400; JCC rare18; VXORPS X0, X0, X0
 
 block1:
-	// carried.go:45: for i := range a {
-	LEAQ        -128(DI), R9
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
+#line 45 "carried.go"
+	LEAQ -128(DI), R9
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:45: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 45 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VPMOVSXBW   (R10)(R8*1), Y4
-	VPMOVSXBW   16(R10)(R8*1), Y5
-	VPMOVSXBW   (R11)(R8*1), Y6
-	VPMOVSXBW   16(R11)(R8*1), Y7
-	VPMADDWD    Y6, Y4, Y4
-	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y0, Y0
-	VPMOVSXBW   32(R10)(R8*1), Y4
-	VPMOVSXBW   48(R10)(R8*1), Y5
-	VPMOVSXBW   32(R11)(R8*1), Y6
-	VPMOVSXBW   48(R11)(R8*1), Y7
-	VPMADDWD    Y6, Y4, Y4
-	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y1, Y1
-	VPMOVSXBW   64(R10)(R8*1), Y4
-	VPMOVSXBW   80(R10)(R8*1), Y5
-	VPMOVSXBW   64(R11)(R8*1), Y6
-	VPMOVSXBW   80(R11)(R8*1), Y7
-	VPMADDWD    Y6, Y4, Y4
-	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y2, Y2
-	VPMOVSXBW   96(R10)(R8*1), Y4
-	VPMOVSXBW   112(R10)(R8*1), Y5
-	VPMOVSXBW   96(R11)(R8*1), Y6
-	VPMOVSXBW   112(R11)(R8*1), Y7
-	VPMADDWD    Y6, Y4, Y4
-	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y3, Y3
-	// carried.go:45: for i := range a {
-	ADDQ        $128, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// carried.go:45: for i := range a {
-	CMPQ        R8, R9
-	JHI         block5
-	JMP         rare20
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	VPMOVSXBW (R10)(R8*1), Y4; VPMOVSXBW 16(R10)(R8*1), Y5; VPMOVSXBW (R11)(R8*1), Y6; VPMOVSXBW 16(R11)(R8*1), Y7; VPMADDWD Y6, Y4, Y4; VPMADDWD Y7, Y5, Y5
+#line 46 "carried.go"
+	VPADDD Y5, Y4, Y4; VPADDD Y4, Y0, Y0; VPMOVSXBW 32(R10)(R8*1), Y4; VPMOVSXBW 48(R10)(R8*1), Y5; VPMOVSXBW 32(R11)(R8*1), Y6; VPMOVSXBW 48(R11)(R8*1), Y7
+#line 46 "carried.go"
+	VPMADDWD Y6, Y4, Y4; VPMADDWD Y7, Y5, Y5; VPADDD Y5, Y4, Y4; VPADDD Y4, Y1, Y1; VPMOVSXBW 64(R10)(R8*1), Y4; VPMOVSXBW 80(R10)(R8*1), Y5
+#line 46 "carried.go"
+	VPMOVSXBW 64(R11)(R8*1), Y6; VPMOVSXBW 80(R11)(R8*1), Y7; VPMADDWD Y6, Y4, Y4; VPMADDWD Y7, Y5, Y5; VPADDD Y5, Y4, Y4; VPADDD Y4, Y2, Y2
+#line 46 "carried.go"
+	VPMOVSXBW 96(R10)(R8*1), Y4; VPMOVSXBW 112(R10)(R8*1), Y5; VPMOVSXBW 96(R11)(R8*1), Y6; VPMOVSXBW 112(R11)(R8*1), Y7; VPMADDWD Y6, Y4, Y4
+#line 46 "carried.go"
+	VPMADDWD Y7, Y5, Y5; VPADDD Y5, Y4, Y4; VPADDD Y4, Y3, Y3
+#line 45 "carried.go" // for i := range a {
+	ADDQ $128, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JHI block5; JMP rare20
 
 block4:
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
+#line 45 "carried.go"
+	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
 block5:
-	// carried.go:45: for i := range a {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $32
-	JCS         block7
-	// carried.go:45: for i := range a {
-	LEAQ        -32(DI), R9
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+#line 45 "carried.go"
+	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $32; JCS block7; LEAQ -32(DI), R9
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10
 
 loop6:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VPMOVSXBW   (R10)(R8*1), Y4
-	VPMOVSXBW   16(R10)(R8*1), Y5
-	VPMOVSXBW   (R11)(R8*1), Y6
-	VPMOVSXBW   16(R11)(R8*1), Y7
-	VPMADDWD    Y6, Y4, Y4
-	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y0, Y0
-	// carried.go:45: for i := range a {
-	ADDQ        $32, R8
-	CMPQ        R8, R9
-	JLS         loop6
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	VPMOVSXBW (R10)(R8*1), Y4; VPMOVSXBW 16(R10)(R8*1), Y5; VPMOVSXBW (R11)(R8*1), Y6; VPMOVSXBW 16(R11)(R8*1), Y7; VPMADDWD Y6, Y4, Y4; VPMADDWD Y7, Y5, Y5
+#line 46 "carried.go"
+	VPADDD Y5, Y4, Y4; VPADDD Y4, Y0, Y0
+#line 45 "carried.go" // for i := range a {
+	ADDQ $32, R8; CMPQ R8, R9; JLS loop6
 
 block7:
-	// carried.go:45: for i := range a {
-	CMPQ        R8, DI
-	JCC         block8
-	// carried.go:45: for i := range a {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	VMOVD       R9, X4
-	VPBROADCASTB X4, Y4
-	VPCMPGTB    data13<>(SB), Y4, Y4
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVQ        a_ptr+0(FP), R10
-	VPAND       -32(R10)(DI*1), Y4, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPMOVSXBW   X4, Y4
-	VPMOVSXBW   X5, Y5
-	MOVQ        b_ptr+16(FP), R11
-	VPMOVSXBW   -32(R11)(DI*1), Y6
-	VPMOVSXBW   -16(R11)(DI*1), Y7
-	VPMADDWD    Y6, Y4, Y4
-	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y0, Y0
+#line 45 "carried.go"
+	CMPQ R8, DI; JCC block8; MOVQ DI, R9; SUBQ R8, R9; VMOVD R9, X4; VPBROADCASTB X4, Y4; VPCMPGTB data13<>(SB), Y4, Y4
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	MOVQ a_ptr+0(FP), R10; VPAND -32(R10)(DI*1), Y4, Y4; VEXTRACTI128 $1, Y4, X5; VPMOVSXBW X4, Y4; VPMOVSXBW X5, Y5
+#line 46 "carried.go"
+	MOVQ b_ptr+16(FP), R11; VPMOVSXBW -32(R11)(DI*1), Y6; VPMOVSXBW -16(R11)(DI*1), Y7; VPMADDWD Y6, Y4, Y4; VPMADDWD Y7, Y5, Y5; VPADDD Y5, Y4, Y4
+#line 46 "carried.go"
+	VPADDD Y4, Y0, Y0
 
 block8:
-	// carried.go:45: for i := range a {
-	VPADDD      Y1, Y0, Y0
-	VPADDD      Y3, Y2, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R8
-	JMP         block13
+#line 45 "carried.go" // for i := range a {
+	VPADDD Y1, Y0, Y0; VPADDD Y3, Y2, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0
+#line 45 "carried.go"
+	VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R8; JMP block13
 
 block9:
-	// carried.go:45: for i := range a {
-	CMPQ        DI, $8
-	JCS         block12
-	// carried.go:45: for i := range a {
-	LEAQ        -8(DI), R8
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	VXORPS      X0, X0, X0
-	XORL        R9, R9
+#line 45 "carried.go"
+	CMPQ DI, $8; JCS block12; LEAQ -8(DI), R8
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10; VXORPS X0, X0, X0; XORL R9, R9
 
 loop10:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VMOVSD      (R10)(R9*1), X1
-	VMOVSD      (R11)(R9*1), X2
-	VPSLLW      $8, X1, X3
-	VPSRAW      $8, X3, X3
-	VPSRAW      $8, X1, X1
-	VPSLLW      $8, X2, X4
-	VPSRAW      $8, X4, X4
-	VPSRAW      $8, X2, X2
-	VPMADDWD    X4, X3, X3
-	VPMADDWD    X2, X1, X1
-	VPADDD      X1, X3, X1
-	VPADDD      X1, X0, X0
-	// carried.go:45: for i := range a {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop10
-	// carried.go:45: for i := range a {
-	CMPQ        R9, DI
-	JCC         block11
-	// carried.go:45: for i := range a {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	VMOVD       R8, X1
-	VPBROADCASTB X1, X1
-	VPCMPGTB    data16<>(SB), X1, X1
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VMOVSD      -8(R10)(DI*1), X2
-	VMOVSD      -8(R11)(DI*1), X3
-	VPAND       X2, X1, X1
-	VPSLLW      $8, X1, X2
-	VPSRAW      $8, X2, X2
-	VPSRAW      $8, X1, X1
-	VPSLLW      $8, X3, X4
-	VPSRAW      $8, X4, X4
-	VPSRAW      $8, X3, X3
-	VPMADDWD    X4, X2, X2
-	VPMADDWD    X3, X1, X1
-	VPADDD      X1, X2, X1
-	VPADDD      X1, X0, X0
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	VMOVSD (R10)(R9*1), X1; VMOVSD (R11)(R9*1), X2; VPSLLW $8, X1, X3; VPSRAW $8, X3, X3; VPSRAW $8, X1, X1; VPSLLW $8, X2, X4; VPSRAW $8, X4, X4
+#line 46 "carried.go"
+	VPSRAW $8, X2, X2; VPMADDWD X4, X3, X3; VPMADDWD X2, X1, X1; VPADDD X1, X3, X1; VPADDD X1, X0, X0
+#line 45 "carried.go" // for i := range a {
+	ADDQ $8, R9; CMPQ R9, R8; JLS loop10; CMPQ R9, DI; JCC block11; MOVQ DI, R8; SUBQ R9, R8; VMOVD R8, X1; VPBROADCASTB X1, X1
+#line 45 "carried.go"
+	VPCMPGTB data16<>(SB), X1, X1
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	VMOVSD -8(R10)(DI*1), X2; VMOVSD -8(R11)(DI*1), X3; VPAND X2, X1, X1; VPSLLW $8, X1, X2; VPSRAW $8, X2, X2; VPSRAW $8, X1, X1; VPSLLW $8, X3, X4
+#line 46 "carried.go"
+	VPSRAW $8, X4, X4; VPSRAW $8, X3, X3; VPMADDWD X4, X2, X2; VPMADDWD X3, X1, X1; VPADDD X1, X2, X1; VPADDD X1, X0, X0
 
 block11:
-	// carried.go:45: for i := range a {
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R8
-	JMP         block13
+#line 45 "carried.go" // for i := range a {
+	VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R8; JMP block13
 
 block12:
-	XORL        DI, DI
+#line 45 "carried.go"
+	XORL DI, DI
 
 block13:
-	// carried.go:45: for i := range a {
-	CMPQ        DI, BX
-	JEQ         done17
+#line 45 "carried.go"
+	CMPQ DI, BX; JEQ done17
 
 block14:
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
+#line 45 "carried.go"
+	MOVQ b_len+24(FP), SI
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10
 
 loop15:
-	// carried.go:45: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield21
+#line 45 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block16:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	CMPQ        DI, BX
-	JCC         done23
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVBLZX     (R10)(DI*1), R9
-	CMPQ        DI, SI
-	JCC         done22
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVBQSX     R9, R9
-	MOVBQSX     (R11)(DI*1), R13
-	IMULL       R13, R9
-	MOVWQSX     R9, R9
-	ADDL        R9, R8
-	// carried.go:45: for i := range a {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop15
+loop16:
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	CMPQ DI, BX; JCC done23; MOVBLZX (R10)(DI*1), R12; CMPQ DI, SI; JCC done22; MOVBQSX R12, R12; MOVBQSX (R11)(DI*1), R13; IMULL R13, R12; MOVWQSX R12, R12
+#line 46 "carried.go"
+	ADDL R12, R8
+#line 45 "carried.go" // for i := range a {
+	ADDQ $1, DI; CMPQ DI, R9; JLT loop16; CMPQ DI, BX; JLT rare21
 
 done17:
-	MOVL        R8, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 45 "carried.go"
+	MOVL R8, r0+32(FP)
+#line 45 "carried.go"
+	XORL BX, BX
+#line 45 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare18:
-	// carried.go:45: for i := range a {
-	MOVQ        a_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	TESTQ       R8, R8
-	JEQ         rare19
-	// carried.go:45: for i := range a {
-	VMOVD       R8, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB    data17<>(SB), Y0, Y0
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVQ        a_ptr+0(FP), R9
-	VPAND       (R9), Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPMOVSXBW   X0, Y0
-	VPMOVSXBW   X1, Y1
-	MOVQ        b_ptr+16(FP), R10
-	VPMOVSXBW   (R10), Y2
-	VPMOVSXBW   16(R10), Y3
-	VPMADDWD    Y2, Y0, Y0
-	VPMADDWD    Y3, Y1, Y1
-	VPADDD      Y1, Y0, Y0
-	JMP         block1
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; TESTQ R8, R8; JEQ rare19; VMOVD R8, X0; VPBROADCASTB X0, Y0; VPCMPGTB data17<>(SB), Y0, Y0
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	MOVQ a_ptr+0(FP), R9; VPAND (R9), Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPMOVSXBW X0, Y0; VPMOVSXBW X1, Y1
+#line 46 "carried.go"
+	MOVQ b_ptr+16(FP), R10; VPMOVSXBW (R10), Y2; VPMOVSXBW 16(R10), Y3; VPMADDWD Y2, Y0, Y0; VPMADDWD Y3, Y1, Y1; VPADDD Y1, Y0, Y0; JMP block1
 
 rare19:
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
-	JMP         block1
+#line 46 "carried.go"
+	VXORPS X0, X0, X0; XORL R8, R8; JMP block1
 
 rare20:
-	// carried.go:45: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 144(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 152(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        144(SP), R8
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     96(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        152(SP), R9
-	MOVQ        136(SP), DI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop2
+#line 45 "carried.go" // for i := range a {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 144(SP); VMOVUPS Y3, 32(SP); VMOVUPS Y2, 64(SP)
+#line 45 "carried.go"
+	VMOVUPS Y1, 96(SP); VMOVUPS Y0, 0(SP); MOVQ R9, 152(SP); MOVQ DI, 136(SP); VZEROUPPER; CALL yield<>(SB)
+#line 45 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 45 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10; MOVQ 144(SP), R8; VMOVUPS 32(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 96(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 152(SP), R9
+#line 45 "carried.go"
+	MOVQ 136(SP), DI; ADJSP $-160; POPQ BP; JMP loop2
 
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 128(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), R8
-	MOVQ        136(SP), DI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block16
+rare21:
+#line 45 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ DI, 136(SP); MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 45 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 45 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 136(SP), DI; MOVQ 128(SP), R8
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10; ADJSP $-160; POPQ BP; JMP loop15
 
 done22:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 45 "carried.go"
+	XORL BX, BX
+#line 45 "carried.go"
+	MOVL BX, r0+32(FP)
+#line 45 "carried.go"
+	MOVL $1, BX
+#line 45 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 45 "carried.go"
+	MOVQ DI, r2+48(FP)
+#line 45 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
 done23:
-	XORL        SI, SI
-	MOVL        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 45 "carried.go"
+	XORL SI, SI
+#line 45 "carried.go"
+	MOVL SI, r0+32(FP)
+#line 45 "carried.go"
+	MOVL $1, SI
+#line 45 "carried.go"
+	MOVQ SI, r1+40(FP)
+#line 45 "carried.go"
+	MOVQ DI, r2+48(FP)
+#line 45 "carried.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 // func lanesByteDotAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesByteDotAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// carried.go:45: for i := range a {
-	MOVQ        a_len+8(FP), BX
-	XORL        DI, DI
-	TESTQ       BX, BX
-	JLE         done13
-	// carried.go:45: for i := range a {
-	MOVQ        b_len+24(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block10
-	// carried.go:45: for i := range a {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block8
-	// carried.go:45: for i := range a {
-	CMPQ        DI, $0x100
-	JCS         block4
-	// carried.go:45: for i := range a {
-	CMPQ        DI, $0x800
-	JCC         rare14
-	VXORPS      X0, X0, X0
+#line 45 "carried.go" // for i := range a {
+	MOVQ a_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done14; XORL R8, R8; CMPQ BX, $14; JCS block11
+#line 45 "carried.go"
+	MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block11; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI; JLS block9; CMPQ DI, $0x100; JCS block4
+#line 45 "carried.go"
+	CMPQ DI, $0x800; JCC rare15; VXORPS X0, X0, X0
 
 block1:
-	// carried.go:45: for i := range a {
-	LEAQ        -256(DI), R9
-	VXORPS      X5, X5, X5
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	VBROADCASTSS data20<>(SB), Z4
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
+#line 45 "carried.go"
+	LEAQ -256(DI), R9; VXORPS X5, X5, X5
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10; VBROADCASTSS data20<>(SB), Z4; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:45: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 45 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VMOVUPS     (R10)(R8*1), Z6
-	VPXORD      (R11)(R8*1), Z4, Z7
-	VPDPBUSD    Z6, Z7, Z0
-	VMOVAPS     Z5, Z7
-	VPDPBUSD    Z6, Z4, Z7
-	VPSUBD      Z7, Z0, Z0
-	VMOVUPS     64(R10)(R8*1), Z6
-	VPXORD      64(R11)(R8*1), Z4, Z7
-	VPDPBUSD    Z6, Z7, Z1
-	VMOVAPS     Z5, Z7
-	VPDPBUSD    Z6, Z4, Z7
-	VPSUBD      Z7, Z1, Z1
-	VMOVUPS     128(R10)(R8*1), Z6
-	VPXORD      128(R11)(R8*1), Z4, Z7
-	VPDPBUSD    Z6, Z7, Z2
-	VMOVAPS     Z5, Z7
-	VPDPBUSD    Z6, Z4, Z7
-	VPSUBD      Z7, Z2, Z2
-	VMOVUPS     192(R10)(R8*1), Z6
-	VPXORD      192(R11)(R8*1), Z4, Z7
-	VPDPBUSD    Z6, Z7, Z3
-	VMOVAPS     Z5, Z7
-	VPDPBUSD    Z6, Z4, Z7
-	VPSUBD      Z7, Z3, Z3
-	// carried.go:45: for i := range a {
-	ADDQ        $256, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// carried.go:45: for i := range a {
-	CMPQ        R8, R9
-	JHI         block5
-	JMP         rare16
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	VMOVUPS (R10)(R8*1), Z6; VPXORD (R11)(R8*1), Z4, Z7; VPDPBUSD Z6, Z7, Z0; VMOVAPS Z5, Z7; VPDPBUSD Z6, Z4, Z7; VPSUBD Z7, Z0, Z0
+#line 46 "carried.go"
+	VMOVUPS 64(R10)(R8*1), Z6; VPXORD 64(R11)(R8*1), Z4, Z7; VPDPBUSD Z6, Z7, Z1; VMOVAPS Z5, Z7; VPDPBUSD Z6, Z4, Z7; VPSUBD Z7, Z1, Z1
+#line 46 "carried.go"
+	VMOVUPS 128(R10)(R8*1), Z6; VPXORD 128(R11)(R8*1), Z4, Z7; VPDPBUSD Z6, Z7, Z2; VMOVAPS Z5, Z7; VPDPBUSD Z6, Z4, Z7; VPSUBD Z7, Z2, Z2
+#line 46 "carried.go"
+	VMOVUPS 192(R10)(R8*1), Z6; VPXORD 192(R11)(R8*1), Z4, Z7; VPDPBUSD Z6, Z7, Z3; VMOVAPS Z5, Z7; VPDPBUSD Z6, Z4, Z7; VPSUBD Z7, Z3, Z3
+#line 45 "carried.go" // for i := range a {
+	ADDQ $256, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JHI block5; JMP rare17
 
 block4:
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
+#line 45 "carried.go"
+	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
 block5:
-	// carried.go:45: for i := range a {
-	CMPQ        R8, DI
-	JCC         block7
-	VXORPS      X5, X5, X5
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	VBROADCASTSS data20<>(SB), Z4
-	MOVQ        $-1, R12
-	MOVL        $64, R9
+#line 45 "carried.go"
+	CMPQ R8, DI; JCC block8; VXORPS X5, X5, X5
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10; VBROADCASTSS data20<>(SB), Z4; MOVQ $-1, R12; MOVL $64, R9
 
 loop6:
-	// carried.go:45: for i := range a {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $64
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VMOVDQU8.Z  (R10)(R8*1), K1, Z6
-	VMOVDQU8.Z  (R11)(R8*1), K1, Z7
-	VMOVDQU8.Z  Z6, K1, Z6
-	VPXORD      Z4, Z7, Z7
-	VPDPBUSD    Z6, Z7, Z0
-	VMOVAPS     Z5, Z7
-	VPDPBUSD    Z6, Z4, Z7
-	VPSUBD      Z7, Z0, Z0
-	// carried.go:45: for i := range a {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop6
+#line 45 "carried.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $64; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R10)(R8*1), AX; ANDL $0xfc0, AX
+#line 45 "carried.go"
+	TESTL AX, AX; JEQ rare18; LEAQ 64(R11)(R8*1), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare18; MOVQ R8, AX
 
 block7:
-	// carried.go:45: for i := range a {
-	VPADDD      Z1, Z0, Z0
-	VPADDD      Z3, Z2, Z1
-	VPADDD      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, DI
-	JMP         block9
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	KMOVQ CX, K1; VMOVDQU8.Z (R10)(AX*1), K1, Z6; VMOVDQU8.Z (R11)(AX*1), K1, Z7; VMOVDQU8.Z Z6, K1, Z6; VPXORD Z4, Z7, Z7; VPDPBUSD Z6, Z7, Z0
+#line 46 "carried.go"
+	VMOVAPS Z5, Z7; VPDPBUSD Z6, Z4, Z7; VPSUBD Z7, Z0, Z0
+#line 45 "carried.go" // for i := range a {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop6
 
 block8:
-	XORL        DI, DI
+#line 45 "carried.go"
+	VPADDD Z1, Z0, Z0; VPADDD Z3, Z2, Z1; VPADDD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0
+#line 45 "carried.go"
+	VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, DI; JMP block10
 
 block9:
-	// carried.go:45: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done13
+#line 45 "carried.go"
+	XORL DI, DI
 
 block10:
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
+#line 45 "carried.go"
+	CMPQ R8, BX; JEQ done14
 
-loop11:
-	// carried.go:45: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield17
+block11:
+#line 45 "carried.go"
+	MOVQ b_len+24(FP), SI
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10
 
-block12:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	CMPQ        R8, BX
-	JCC         done19
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVBLZX     (R10)(R8*1), R9
-	CMPQ        R8, SI
-	JCC         done18
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVBQSX     R9, R9
-	MOVBQSX     (R11)(R8*1), R13
-	IMULL       R13, R9
-	MOVWQSX     R9, R9
-	ADDL        R9, DI
-	// carried.go:45: for i := range a {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
+loop12:
+#line 45 "carried.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-done13:
-	MOVL        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	CMPQ R8, BX; JCC done21; MOVBLZX (R10)(R8*1), R12; CMPQ R8, SI; JCC done20; MOVBQSX R12, R12; MOVBQSX (R11)(R8*1), R13; IMULL R13, R12; MOVWQSX R12, R12
+#line 46 "carried.go"
+	ADDL R12, DI
+#line 45 "carried.go" // for i := range a {
+	ADDQ $1, R8; CMPQ R8, R9; JLT loop13; CMPQ R8, BX; JLT rare19
 
-rare14:
-	// carried.go:45: for i := range a {
-	MOVQ        a_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JEQ         rare15
-	BZHIQ       R8, data9<>(SB), R9
-	KMOVQ       R9, K1
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVQ        a_ptr+0(FP), R9
-	VMOVDQU8.Z  (R9), K1, Z0
-	MOVQ        b_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z1
-	VMOVDQU8.Z  Z0, K1, Z0
-	VBROADCASTSS data20<>(SB), Z2
-	VPXORD      Z2, Z1, Z1
-	VXORPS      X3, X3, X3
-	VPDPBUSD    Z0, Z1, Z3
-	VXORPS      X1, X1, X1
-	VPDPBUSD    Z0, Z2, Z1
-	VPSUBD      Z1, Z3, Z0
-	JMP         block1
+done14:
+#line 45 "carried.go"
+	MOVL DI, r0+32(FP)
+#line 45 "carried.go"
+	XORL BX, BX
+#line 45 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare15:
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
-	JMP         block1
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare16; BZHIQ R8, data9<>(SB), R9; KMOVQ R9, K1
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	MOVQ a_ptr+0(FP), R9; VMOVDQU8.Z (R9), K1, Z0
+#line 46 "carried.go"
+	MOVQ b_ptr+16(FP), R10; VMOVDQU8.Z (R10), K1, Z1; VMOVDQU8.Z Z0, K1, Z0; VBROADCASTSS data20<>(SB), Z2; VPXORD Z2, Z1, Z1; VXORPS X3, X3, X3
+#line 46 "carried.go"
+	VPDPBUSD Z0, Z1, Z3; VXORPS X1, X1, X1; VPDPBUSD Z0, Z2, Z1; VPSUBD Z1, Z3, Z0; JMP block1
 
 rare16:
-	// carried.go:45: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $288
-	MOVQ        R8, 264(SP)
-	VMOVUPS     Z3, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 192(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 280(SP)
-	MOVQ        DI, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X5, X5, X5
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	VBROADCASTSS data20<>(SB), Z4
-	MOVQ        264(SP), R8
-	VMOVUPS     64(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        280(SP), R9
-	MOVQ        272(SP), DI
-	ADJSP       $-288
-	POPQ        BP
-	JMP         loop2
+#line 46 "carried.go"
+	VXORPS X0, X0, X0; XORL R8, R8; JMP block1
 
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $288
-	MOVQ        DI, 256(SP)
-	MOVQ        R8, 264(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        256(SP), DI
-	MOVQ        264(SP), R8
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-288
-	POPQ        BP
-	JMP         block12
+rare17:
+#line 45 "carried.go" // for i := range a {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $288; MOVQ R8, 264(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z2, 128(SP)
+#line 45 "carried.go"
+	VMOVUPS Z1, 192(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 280(SP); MOVQ DI, 272(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X5, X5, X5
+#line 45 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 45 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10; VBROADCASTSS data20<>(SB), Z4; MOVQ 264(SP), R8; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z1; VMOVUPS 0(SP), Z0
+#line 45 "carried.go"
+	MOVQ 280(SP), R9; MOVQ 272(SP), DI; ADJSP $-288; POPQ BP; JMP loop2
 
-done18:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 45 "carried.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block7
 
-done19:
-	XORL        SI, SI
-	MOVL        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 45 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $288; MOVQ R8, 264(SP); MOVQ DI, 256(SP); VZEROUPPER; CALL yield<>(SB)
+#line 45 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 45 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 264(SP), R8; MOVQ 256(SP), DI
+#line 45 "carried.go"
+	MOVQ b_ptr+16(FP), R11
+#line 45 "carried.go"
+	MOVQ a_ptr+0(FP), R10; ADJSP $-288; POPQ BP; JMP loop12
+
+done20:
+#line 45 "carried.go"
+	XORL BX, BX
+#line 45 "carried.go"
+	MOVL BX, r0+32(FP)
+#line 45 "carried.go"
+	MOVL $1, BX
+#line 45 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 45 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 45 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
+
+done21:
+#line 45 "carried.go"
+	XORL SI, SI
+#line 45 "carried.go"
+	MOVL SI, r0+32(FP)
+#line 45 "carried.go"
+	MOVL $1, SI
+#line 45 "carried.go"
+	MOVQ SI, r1+40(FP)
+#line 45 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 45 "carried.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 // func lanesDotAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesDotAVX2(SB), NOSPLIT, $616-64
 	NO_LOCAL_POINTERS
-	// carried.go:53: for i := range a {
-	MOVQ        a_len+8(FP), BX
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done16
-	// carried.go:53: for i := range a {
-	MOVQ        b_len+24(FP), SI
-	TESTQ       SI, SI
-	JLS         block13
-	// carried.go:53: for i := range a {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, BX
-	JNE         block13
-	// carried.go:53: for i := range a {
-	VBROADCASTSS data1<>(SB), X0
-	XORL        R8, R8
-	CMPQ        DI, $8
-	JCS         block9
-	// carried.go:53: for i := range a {
-	VBROADCASTSS data1<>(SB), Y0
-	CMPQ        DI, $64
-	JCS         block6
-	// carried.go:53: for i := range a {
-	CMPQ        DI, $0x300
-	JCC         rare17
+#line 53 "carried.go" // for i := range a {
+	MOVQ a_len+8(FP), BX; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done17; VBROADCASTSS data1<>(SB), X0; XORL R8, R8; CMPQ BX, $8; JCS block10
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block14; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, BX; JNE block14; CMPQ DI, $8; JCS block9
+#line 53 "carried.go"
+	VBROADCASTSS data1<>(SB), Y0; CMPQ DI, $64; JCS block6; CMPQ DI, $0x300; JCC rare18
 
 block1:
-	// carried.go:54: sum += a[i] * b[i]
-	MOVQ        a_ptr+0(FP), R9
-	VMOVUPS     (R9)(R8*4), Y1
-	MOVQ        b_ptr+16(FP), R10
-	VMULPS      (R10)(R8*4), Y1, Y1
-	VMOVUPS     32(R9)(R8*4), Y2
-	VMULPS      32(R10)(R8*4), Y2, Y2
-	VMOVUPS     64(R9)(R8*4), Y3
-	VMULPS      64(R10)(R8*4), Y3, Y3
-	VMOVUPS     96(R9)(R8*4), Y4
-	VMULPS      96(R10)(R8*4), Y4, Y4
-	VMOVUPS     128(R9)(R8*4), Y5
-	VMULPS      128(R10)(R8*4), Y5, Y5
-	VMOVUPS     160(R9)(R8*4), Y6
-	VMULPS      160(R10)(R8*4), Y6, Y6
-	VMOVUPS     192(R9)(R8*4), Y7
-	VMULPS      192(R10)(R8*4), Y7, Y7
-	VMOVUPS     224(R9)(R8*4), Y8
-	VMULPS      224(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y0, Y0
-	// carried.go:53: for i := range a {
-	ADDQ        $64, R8
-	MOVQ        DI, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $64
-	JCS         block4
-	// carried.go:53: for i := range a {
-	LEAQ        -64(DI), R11
-	ANDQ        $-64, R11
+#line 54 "carried.go" // sum += a[i] * b[i]
+	MOVQ a_ptr+0(FP), R9; VMOVUPS (R9)(R8*4), Y1
+#line 54 "carried.go"
+	MOVQ b_ptr+16(FP), R10; VMULPS (R10)(R8*4), Y1, Y1; VMOVUPS 32(R9)(R8*4), Y2; VMULPS 32(R10)(R8*4), Y2, Y2; VMOVUPS 64(R9)(R8*4), Y3
+#line 54 "carried.go"
+	VMULPS 64(R10)(R8*4), Y3, Y3; VMOVUPS 96(R9)(R8*4), Y4; VMULPS 96(R10)(R8*4), Y4, Y4; VMOVUPS 128(R9)(R8*4), Y5; VMULPS 128(R10)(R8*4), Y5, Y5
+#line 54 "carried.go"
+	VMOVUPS 160(R9)(R8*4), Y6; VMULPS 160(R10)(R8*4), Y6, Y6; VMOVUPS 192(R9)(R8*4), Y7; VMULPS 192(R10)(R8*4), Y7, Y7; VMOVUPS 224(R9)(R8*4), Y8
+#line 54 "carried.go"
+	VMULPS 224(R10)(R8*4), Y8, Y8; VADDPS Y8, Y0, Y0
+#line 53 "carried.go" // for i := range a {
+	ADDQ $64, R8; MOVQ DI, R11; SUBQ R8, R11; CMPQ R11, $64; JCS block4; LEAQ -64(DI), R11; ANDQ $-64, R11
 
 loop2:
-	// carried.go:53: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	PCALIGN     $64
+#line 53 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R11, R12; CMOVQCS R11, R12; PCALIGN $64
 
 loop3:
-	// carried.go:54: sum += a[i] * b[i]
-	VMOVUPS     (R9)(R8*4), Y8
-	VMULPS      (R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y1, Y1
-	VMOVUPS     32(R9)(R8*4), Y8
-	VMULPS      32(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y2, Y2
-	VMOVUPS     64(R9)(R8*4), Y8
-	VMULPS      64(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y3, Y3
-	VMOVUPS     96(R9)(R8*4), Y8
-	VMULPS      96(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y4, Y4
-	VMOVUPS     128(R9)(R8*4), Y8
-	VMULPS      128(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y5, Y5
-	VMOVUPS     160(R9)(R8*4), Y8
-	VMULPS      160(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y6, Y6
-	VMOVUPS     192(R9)(R8*4), Y8
-	VMULPS      192(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y7, Y7
-	VMOVUPS     224(R9)(R8*4), Y8
-	VMULPS      224(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y0, Y0
-	// carried.go:53: for i := range a {
-	ADDQ        $64, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// carried.go:53: for i := range a {
-	CMPQ        R8, R11
-	JLS         rare19
+#line 54 "carried.go" // sum += a[i] * b[i]
+	VMOVUPS (R9)(R8*4), Y8; VMULPS (R10)(R8*4), Y8, Y8; VADDPS Y8, Y1, Y1; VMOVUPS 32(R9)(R8*4), Y8; VMULPS 32(R10)(R8*4), Y8, Y8; VADDPS Y8, Y2, Y2
+#line 54 "carried.go"
+	VMOVUPS 64(R9)(R8*4), Y8; VMULPS 64(R10)(R8*4), Y8, Y8; VADDPS Y8, Y3, Y3; VMOVUPS 96(R9)(R8*4), Y8; VMULPS 96(R10)(R8*4), Y8, Y8; VADDPS Y8, Y4, Y4
+#line 54 "carried.go"
+	VMOVUPS 128(R9)(R8*4), Y8; VMULPS 128(R10)(R8*4), Y8, Y8; VADDPS Y8, Y5, Y5; VMOVUPS 160(R9)(R8*4), Y8; VMULPS 160(R10)(R8*4), Y8, Y8; VADDPS Y8, Y6, Y6
+#line 54 "carried.go"
+	VMOVUPS 192(R9)(R8*4), Y8; VMULPS 192(R10)(R8*4), Y8, Y8; VADDPS Y8, Y7, Y7; VMOVUPS 224(R9)(R8*4), Y8; VMULPS 224(R10)(R8*4), Y8, Y8; VADDPS Y8, Y0, Y0
+#line 53 "carried.go" // for i := range a {
+	ADDQ $64, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R11; JLS rare20
 
 block4:
-	// carried.go:53: for i := range a {
-	MOVQ        R8, R11
-	ANDL        $7, R11
-	TESTQ       R11, R11
-	JNE         rare20
+#line 53 "carried.go"
+	MOVQ R8, R11; ANDL $7, R11; TESTQ R11, R11; JNE rare21
 
 block5:
-	// carried.go:53: for i := range a {
-	VADDPS      Y5, Y1, Y1
-	VADDPS      Y6, Y2, Y2
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y0, Y4, Y0
-	VADDPS      Y3, Y1, Y1
-	VADDPS      Y0, Y2, Y0
-	VADDPS      Y0, Y1, Y0
+#line 53 "carried.go"
+	VADDPS Y5, Y1, Y1; VADDPS Y6, Y2, Y2; VADDPS Y7, Y3, Y3; VADDPS Y0, Y4, Y0; VADDPS Y3, Y1, Y1; VADDPS Y0, Y2, Y0; VADDPS Y0, Y1, Y0
 
 block6:
-	// carried.go:53: for i := range a {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $8
-	JCS         block8
-	// carried.go:53: for i := range a {
-	ADDQ        $-8, DI
-	ANDQ        $-8, DI
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), Y1
+#line 53 "carried.go"
+	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $8; JCS block8; ADDQ $-8, DI; ANDQ $-8, DI
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R10
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Y1
 
 loop7:
-	// carried.go:54: sum += a[i] * b[i]
-	VMOVUPS     (R9)(R8*4), Y2
-	VMULPS      (R10)(R8*4), Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	// carried.go:53: for i := range a {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
-	JLS         loop7
-	// carried.go:53: for i := range a {
-	VADDPS      Y1, Y0, Y0
+#line 54 "carried.go" // sum += a[i] * b[i]
+	VMOVUPS (R9)(R8*4), Y2; VMULPS (R10)(R8*4), Y2, Y2; VADDPS Y2, Y1, Y1
+#line 53 "carried.go" // for i := range a {
+	ADDQ $8, R8; CMPQ R8, DI; JLS loop7; VADDPS Y1, Y0, Y0
 
 block8:
-	// carried.go:53: for i := range a {
-	VEXTRACTF128 $1, Y0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $1, X0, X1
-	VADDPS      X1, X0, X0
+#line 53 "carried.go"
+	VEXTRACTF128 $1, Y0, X1; VADDPS X1, X0, X0; VPERMILPS $14, X0, X1; VADDPS X1, X0, X0; VPERMILPS $1, X0, X1; VADDPS X1, X0, X0
 
 block9:
-	// carried.go:53: for i := range a {
-	VXORPS      X1, X1, X1
-	CMPQ        R8, BX
-	JEQ         block12
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R9
-	MOVQ        (TLS), R12
+#line 53 "carried.go"
+	VXORPS X1, X1, X1; CMPQ R8, BX; JEQ block13
 
-loop10:
-	// carried.go:53: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield21
+block10:
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R10
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R9; VXORPS X1, X1, X1
 
-block11:
-	// carried.go:54: sum += a[i] * b[i]
-	CMPQ        R8, BX
-	JCC         done23
-	// carried.go:54: sum += a[i] * b[i]
-	VMOVSS      (R9)(R8*4), X2
-	CMPQ        R8, SI
-	JCC         done22
-	// carried.go:54: sum += a[i] * b[i]
-	VMULSS      (R10)(R8*4), X2, X2
-	VADDSS      X2, X1, X1
-	// carried.go:53: for i := range a {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop10
+loop11:
+#line 53 "carried.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block12:
-	// carried.go:53: for i := range a {
-	VADDSS      X1, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 54 "carried.go" // sum += a[i] * b[i]
+	CMPQ R8, BX; JCC done24; VMOVSS (R9)(R8*4), X2; CMPQ R8, SI; JCC done23; VMULSS (R10)(R8*4), X2, X2; VADDSS X2, X1, X1
+#line 53 "carried.go" // for i := range a {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop12; CMPQ R8, BX; JLT rare22
 
 block13:
-	// carried.go:53: for i := range a {
-	MOVQ        BX, DI
-	ANDQ        $-8, DI
-	MOVQ        BX, R8
-	ANDQ        $-64, R8
-	VBROADCASTSS data1<>(SB), Y3
-	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y3, 128(SP)
-	VMOVUPS     Y3, 160(SP)
-	VMOVUPS     Y3, 192(SP)
-	VMOVUPS     Y3, 224(SP)
-	VMOVUPS     Y3, 256(SP)
-	VMOVSS      X0, 288(SP)
-	MOVQ        b_ptr+16(FP), R13
-	MOVQ        a_ptr+0(FP), R11
-	MOVL        $0x48, R14
-	MOVQ        (TLS), R12
-	XORL        R9, R9
-	XORL        R10, R10
+#line 53 "carried.go"
+	VADDSS X1, X0, X0
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	XORL BX, BX
+#line 53 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
-loop14:
-	// carried.go:53: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield24
+block14:
+#line 53 "carried.go"
+	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-64, R8; VBROADCASTSS data1<>(SB), Y3; VMOVUPS Y3, 0(SP); VMOVUPS Y3, 32(SP); VMOVUPS Y3, 64(SP)
+#line 53 "carried.go"
+	VMOVUPS Y3, 96(SP); VMOVUPS Y3, 128(SP); VMOVUPS Y3, 160(SP); VMOVUPS Y3, 192(SP); VMOVUPS Y3, 224(SP); VMOVUPS Y3, 256(SP); MOVL $0, 288(SP)
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R12
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R11; MOVL $0x48, R13; XORL R10, R10; XORL R9, R9
 
-block15:
-	MOVQ        R9, CX
-	ANDL        $7, CX
-	ADDQ        $64, CX
-	CMPQ        R9, DI
-	CMOVQCC     R14, CX
-	MOVQ        R9, AX
-	ANDL        $63, AX
-	CMPQ        R9, R8
-	CMOVQCS     AX, CX
-	ADDQ        $1, R9
-	VMOVSS      0(SP)(CX*4), X1
-	// carried.go:54: sum += a[i] * b[i]
-	VMOVSS      (R11)(R10*4), X2
-	CMPQ        R10, SI
-	JCC         done25
-	// carried.go:54: sum += a[i] * b[i]
-	VMULSS      (R13)(R10*4), X2, X2
-	// carried.go:53: for i := range a {
-	ADDQ        $1, R10
-	VADDSS      X2, X1, X1
-	VMOVSS      X1, 0(SP)(CX*4)
-	CMPQ        R10, BX
-	JLT         loop14
-	// carried.go:53: for i := range a {
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     96(SP), Y3
-	VMOVSS      288(SP), X4
-	VADDPS      128(SP), Y0, Y0
-	VADDPS      160(SP), Y1, Y1
-	VADDPS      192(SP), Y2, Y2
-	VADDPS      224(SP), Y3, Y3
-	VADDPS      Y2, Y0, Y0
-	VADDPS      Y3, Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	VADDPS      256(SP), Y0, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $1, X0, X1
-	VADDPS      X1, X0, X0
-	VADDSS      X4, X0, X0
+loop15:
+#line 53 "carried.go"
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ BX, R14; CMOVQLT BX, R14
 
-done16:
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+loop16:
+#line 53 "carried.go"
+	MOVQ R10, CX; ANDL $7, CX; ADDQ $64, CX; CMPQ R10, DI; CMOVQCC R13, CX; MOVQ R10, AX; ANDL $63, AX; CMPQ R10, R8; CMOVQCS AX, CX; ADDQ $1, R10
+#line 53 "carried.go"
+	VMOVSS 0(SP)(CX*4), X0
+#line 54 "carried.go" // sum += a[i] * b[i]
+	VMOVSS (R11)(R9*4), X1; CMPQ R9, SI; JCC done26; VMULSS (R12)(R9*4), X1, X1
+#line 53 "carried.go" // for i := range a {
+	ADDQ $1, R9; VADDSS X1, X0, X0; VMOVSS X0, 0(SP)(CX*4); CMPQ R9, R14; JLT loop16; CMPQ R9, BX; JLT rare25; VMOVUPS 0(SP), Y0; VMOVUPS 32(SP), Y1
+#line 53 "carried.go"
+	VMOVUPS 64(SP), Y2; VMOVUPS 96(SP), Y3; VADDPS 128(SP), Y0, Y0; VADDPS 160(SP), Y1, Y1; VADDPS 192(SP), Y2, Y2; VADDPS 224(SP), Y3, Y3
+#line 53 "carried.go"
+	VADDPS Y2, Y0, Y0; VADDPS Y3, Y1, Y1; VADDPS Y1, Y0, Y0; VADDPS 256(SP), Y0, Y0; VEXTRACTF128 $1, Y0, X1; VADDPS X1, X0, X0; VPERMILPS $14, X0, X1
+#line 53 "carried.go"
+	VADDPS X1, X0, X0; VPERMILPS $1, X0, X1; VADDPS X1, X0, X0; VADDSS 288(SP), X0, X0
 
-rare17:
-	// carried.go:53: for i := range a {
-	MOVQ        a_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare18
-	// carried.go:53: for i := range a {
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VMOVUPS     data6<>(SB), Y1
-	VPCMPGTD    Y1, Y0, Y0
-	// carried.go:54: sum += a[i] * b[i]
-	MOVQ        a_ptr+0(FP), R9
-	VMOVUPS     (R9), Y2
-	MOVQ        b_ptr+16(FP), R10
-	VMULPS      (R10), Y2, Y2
-	VBROADCASTSS data1<>(SB), Y3
-	VBLENDVPS   Y0, Y2, Y3, Y0
-	// carried.go:53: for i := range a {
-	VMOVD       R8, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y1, Y2, Y2
-	VPAND       data21<>(SB), Y2, Y2
-	VPERMPS     Y0, Y2, Y0
-	JMP         block1
+done17:
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	XORL BX, BX
+#line 53 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare18:
-	XORL        R8, R8
-	JMP         block1
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare19; VMOVD R8, X0; VPBROADCASTD X0, Y0; VMOVUPS data6<>(SB), Y1
+#line 53 "carried.go"
+	VPCMPGTD Y1, Y0, Y0
+#line 54 "carried.go" // sum += a[i] * b[i]
+	MOVQ a_ptr+0(FP), R9; VMOVUPS (R9), Y2
+#line 54 "carried.go"
+	MOVQ b_ptr+16(FP), R10; VMULPS (R10), Y2, Y2; VBROADCASTSS data1<>(SB), Y3; VBLENDVPS Y0, Y2, Y3, Y0
+#line 53 "carried.go" // for i := range a {
+	VMOVD R8, X2; VPBROADCASTD X2, Y2; VPADDD Y1, Y2, Y2; VPAND data21<>(SB), Y2, Y2; VPERMPS Y0, Y2, Y0; JMP block1
 
 rare19:
-	// carried.go:53: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	MOVQ        R8, 592(SP)
-	VMOVUPS     Y0, 520(SP)
-	VMOVUPS     Y7, 488(SP)
-	VMOVUPS     Y6, 456(SP)
-	VMOVUPS     Y5, 424(SP)
-	VMOVUPS     Y4, 392(SP)
-	VMOVUPS     Y3, 360(SP)
-	VMOVUPS     Y2, 328(SP)
-	VMOVUPS     Y1, 296(SP)
-	MOVQ        R11, 600(SP)
-	MOVQ        DI, 584(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        b_len+24(FP), SI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R9
-	MOVQ        (TLS), R12
-	MOVQ        592(SP), R8
-	VMOVUPS     520(SP), Y0
-	VMOVUPS     488(SP), Y7
-	VMOVUPS     456(SP), Y6
-	VMOVUPS     424(SP), Y5
-	VMOVUPS     392(SP), Y4
-	VMOVUPS     360(SP), Y3
-	VMOVUPS     328(SP), Y2
-	VMOVUPS     296(SP), Y1
-	MOVQ        600(SP), R11
-	MOVQ        584(SP), DI
-	JMP         loop2
+#line 53 "carried.go"
+	XORL R8, R8; JMP block1
 
 rare20:
-	// carried.go:54: sum += a[i] * b[i]
-	MOVQ        R8, R12
-	SHLQ        $2, R12
-	VMOVUPS     (R9)(R8*4), Y8
-	VMULPS      (R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y1, Y1
-	VMOVUPS     32(R9)(R8*4), Y8
-	VMULPS      32(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y2, Y2
-	VMOVUPS     64(R9)(R8*4), Y8
-	VMULPS      64(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y3, Y3
-	VMOVUPS     96(R9)(R8*4), Y8
-	VMULPS      96(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y4, Y4
-	VMOVUPS     128(R9)(R8*4), Y8
-	VMULPS      128(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y5, Y5
-	VMOVUPS     160(R9)(R8*4), Y8
-	VMULPS      160(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y6, Y6
-	VMOVUPS     192(R9)(R8*4), Y8
-	VMULPS      192(R10)(R8*4), Y8, Y8
-	VADDPS      Y8, Y7, Y7
-	// carried.go:53: for i := range a {
-	ADDQ        $56, R8
-	SUBQ        R11, R8
-	MOVL        $8, R13
-	SUBQ        R11, R13
-	VMOVD       R13, X8
-	VPBROADCASTD X8, Y8
-	VMOVUPS     data6<>(SB), Y9
-	VPADDD      Y9, Y8, Y8
-	VBROADCASTSS data22<>(SB), Y10
-	VPAND       Y10, Y8, Y8
-	VPERMPS     Y0, Y8, Y0
-	VMOVD       R13, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD    data3<>(SB), Y8, Y8
-	// carried.go:54: sum += a[i] * b[i]
-	MOVQ        R11, R13
-	SHLQ        $2, R13
-	SUBQ        R13, R12
-	VMOVUPS     224(R9)(R12*1), Y11
-	VMULPS      224(R10)(R12*1), Y11, Y11
-	VBROADCASTSS data1<>(SB), Y12
-	VBLENDVPS   Y8, Y11, Y12, Y8
-	VADDPS      Y8, Y0, Y0
-	// carried.go:53: for i := range a {
-	ADDQ        $8, R8
-	VMOVD       R11, X8
-	VPBROADCASTD X8, Y8
-	VPADDD      Y9, Y8, Y8
-	VPAND       Y10, Y8, Y8
-	VPERMPS     Y0, Y8, Y0
-	VADDPS      Y5, Y1, Y1
-	VADDPS      Y6, Y2, Y2
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y0, Y4, Y0
-	VADDPS      Y3, Y1, Y1
-	VADDPS      Y0, Y2, Y0
-	VADDPS      Y0, Y1, Y1
-	NEGQ        R11
-	VMOVD       R11, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      Y9, Y0, Y0
-	VPAND       Y10, Y0, Y0
-	VPERMPS     Y1, Y0, Y1
-	VMOVAPS     Y12, Y0
-	VMOVAPS     Y12, Y7
-	VMOVAPS     Y12, Y6
-	VMOVAPS     Y12, Y5
-	VMOVAPS     Y12, Y4
-	VMOVAPS     Y12, Y3
-	VMOVAPS     Y12, Y2
-	JMP         block5
+#line 53 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R8, 584(SP); VMOVUPS Y0, 520(SP); VMOVUPS Y7, 488(SP); VMOVUPS Y6, 456(SP); VMOVUPS Y5, 424(SP)
+#line 53 "carried.go"
+	VMOVUPS Y4, 392(SP); VMOVUPS Y3, 360(SP); VMOVUPS Y2, 328(SP); VMOVUPS Y1, 296(SP); MOVQ R11, 600(SP); MOVQ DI, 592(SP); VZEROUPPER; CALL yield<>(SB)
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 53 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R10
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R9; MOVQ 584(SP), R8; VMOVUPS 520(SP), Y0; VMOVUPS 488(SP), Y7; VMOVUPS 456(SP), Y6; VMOVUPS 424(SP), Y5; VMOVUPS 392(SP), Y4
+#line 53 "carried.go"
+	VMOVUPS 360(SP), Y3; VMOVUPS 328(SP), Y2; VMOVUPS 296(SP), Y1; MOVQ 600(SP), R11; MOVQ 592(SP), DI; JMP loop2
 
-yield21:
-	VMOVUPS     X0, 552(SP)
-	VMOVUPS     X1, 568(SP)
-	MOVQ        R8, 592(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     552(SP), X0
-	VMOVUPS     568(SP), X1
-	MOVQ        592(SP), R8
-	MOVQ        b_len+24(FP), SI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R9
-	MOVQ        (TLS), R12
-	JMP         block11
+rare21:
+#line 54 "carried.go" // sum += a[i] * b[i]
+	MOVQ R8, R12; SHLQ $2, R12; VMOVUPS (R9)(R8*4), Y8; VMULPS (R10)(R8*4), Y8, Y8; VADDPS Y8, Y1, Y1; VMOVUPS 32(R9)(R8*4), Y8
+#line 54 "carried.go"
+	VMULPS 32(R10)(R8*4), Y8, Y8; VADDPS Y8, Y2, Y2; VMOVUPS 64(R9)(R8*4), Y8; VMULPS 64(R10)(R8*4), Y8, Y8; VADDPS Y8, Y3, Y3; VMOVUPS 96(R9)(R8*4), Y8
+#line 54 "carried.go"
+	VMULPS 96(R10)(R8*4), Y8, Y8; VADDPS Y8, Y4, Y4; VMOVUPS 128(R9)(R8*4), Y8; VMULPS 128(R10)(R8*4), Y8, Y8; VADDPS Y8, Y5, Y5; VMOVUPS 160(R9)(R8*4), Y8
+#line 54 "carried.go"
+	VMULPS 160(R10)(R8*4), Y8, Y8; VADDPS Y8, Y6, Y6; VMOVUPS 192(R9)(R8*4), Y8; VMULPS 192(R10)(R8*4), Y8, Y8; VADDPS Y8, Y7, Y7
+#line 53 "carried.go" // for i := range a {
+	ADDQ $56, R8; SUBQ R11, R8; MOVL $8, R13; SUBQ R11, R13; VMOVD R13, X8; VPBROADCASTD X8, Y8; VMOVUPS data6<>(SB), Y9; VPADDD Y9, Y8, Y8
+#line 53 "carried.go"
+	VBROADCASTSS data22<>(SB), Y10; VPAND Y10, Y8, Y8; VPERMPS Y0, Y8, Y0; VMOVD R13, X8; VPBROADCASTD X8, Y8; VPCMPGTD data3<>(SB), Y8, Y8
+#line 54 "carried.go" // sum += a[i] * b[i]
+	MOVQ R11, R13; SHLQ $2, R13; SUBQ R13, R12; VMOVUPS 224(R9)(R12*1), Y11; VMULPS 224(R10)(R12*1), Y11, Y11; VBROADCASTSS data1<>(SB), Y12
+#line 54 "carried.go"
+	VBLENDVPS Y8, Y11, Y12, Y8; VADDPS Y8, Y0, Y0
+#line 53 "carried.go" // for i := range a {
+	ADDQ $8, R8; VMOVD R11, X8; VPBROADCASTD X8, Y8; VPADDD Y9, Y8, Y8; VPAND Y10, Y8, Y8; VPERMPS Y0, Y8, Y0; VADDPS Y5, Y1, Y1; VADDPS Y6, Y2, Y2
+#line 53 "carried.go"
+	VADDPS Y7, Y3, Y3; VADDPS Y0, Y4, Y0; VADDPS Y3, Y1, Y1; VADDPS Y0, Y2, Y0; VADDPS Y0, Y1, Y1; NEGQ R11; VMOVD R11, X0; VPBROADCASTD X0, Y0
+#line 53 "carried.go"
+	VPADDD Y9, Y0, Y0; VPAND Y10, Y0, Y0; VPERMPS Y1, Y0, Y1; VMOVAPS Y12, Y0; VMOVAPS Y12, Y7; VMOVAPS Y12, Y6; VMOVAPS Y12, Y5; VMOVAPS Y12, Y4
+#line 53 "carried.go"
+	VMOVAPS Y12, Y3; VMOVAPS Y12, Y2; JMP block5
 
-done22:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+rare22:
+#line 53 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop11; VMOVUPS X0, 552(SP); MOVQ R8, 584(SP); VMOVUPS X1, 568(SP); VZEROUPPER; CALL yield<>(SB)
+#line 53 "carried.go"
+	VMOVUPS 552(SP), X0
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 53 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R10
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R9; MOVQ 584(SP), R8; VMOVUPS 568(SP), X1; JMP loop11
 
 done23:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 53 "carried.go"
+	VXORPS X0, X0, X0
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	MOVL $1, BX
+#line 53 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 53 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 53 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
-yield24:
-	MOVQ        R9, 600(SP)
-	MOVQ        R10, 608(SP)
-	MOVQ        R8, 592(SP)
-	MOVQ        DI, 584(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X0, X0, X0
-	MOVQ        600(SP), R9
-	MOVQ        608(SP), R10
-	MOVQ        b_len+24(FP), SI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R13
-	MOVQ        a_ptr+0(FP), R11
-	MOVL        $0x48, R14
-	MOVQ        (TLS), R12
-	MOVQ        592(SP), R8
-	MOVQ        584(SP), DI
-	JMP         block15
+done24:
+#line 53 "carried.go"
+	VXORPS X0, X0, X0
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	MOVL $1, SI
+#line 53 "carried.go"
+	MOVQ SI, r1+40(FP)
+#line 53 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 53 "carried.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
-done25:
-	VMOVSS      X0, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+rare25:
+#line 53 "carried.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop15; MOVQ R9, 608(SP); MOVQ R10, 600(SP); MOVQ R8, 592(SP); MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB)
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R14
+#line 53 "carried.go"
+	MOVQ a_len+8(FP), BX; MOVQ 608(SP), R9
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R12
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R11; MOVQ 600(SP), R10; MOVL $0x48, R13; MOVQ 592(SP), R8; MOVQ 584(SP), DI; JMP loop15
+
+done26:
+#line 53 "carried.go"
+	VXORPS X0, X0, X0
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	MOVL $1, BX
+#line 53 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 53 "carried.go"
+	MOVQ R9, r2+48(FP)
+#line 53 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
 // func lanesDotAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesDotAVX512(SB), NOSPLIT, $616-64
 	NO_LOCAL_POINTERS
-	// carried.go:53: for i := range a {
-	MOVQ        a_len+8(FP), BX
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done16
-	// carried.go:53: for i := range a {
-	MOVQ        b_len+24(FP), SI
-	TESTQ       SI, SI
-	JLS         block13
-	// carried.go:53: for i := range a {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, BX
-	JNE         block13
-	// carried.go:53: for i := range a {
-	VBROADCASTSS data1<>(SB), X0
-	XORL        R8, R8
-	CMPQ        DI, $8
-	JCS         block9
-	// carried.go:53: for i := range a {
-	VBROADCASTSS data1<>(SB), Y0
-	CMPQ        DI, $64
-	JCS         block6
-	// carried.go:53: for i := range a {
-	CMPQ        DI, $0x600
-	JCC         rare17
-	VBROADCASTSS data1<>(SB), Z0
+#line 53 "carried.go" // for i := range a {
+	MOVQ a_len+8(FP), BX; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done17; VBROADCASTSS data1<>(SB), X0; XORL R8, R8; CMPQ BX, $8; JCS block10
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI; TESTQ SI, SI; JLS block14; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, BX; JNE block14; CMPQ DI, $8; JCS block9
+#line 53 "carried.go"
+	VBROADCASTSS data1<>(SB), Y0; CMPQ DI, $64; JCS block6; CMPQ DI, $0x600; JCC rare18; VBROADCASTSS data1<>(SB), Z0
 
 block1:
-	// carried.go:54: sum += a[i] * b[i]
-	MOVQ        a_ptr+0(FP), R9
-	VMOVUPS     (R9)(R8*4), Z1
-	MOVQ        b_ptr+16(FP), R10
-	VMULPS      (R10)(R8*4), Z1, Z1
-	VMOVUPS     64(R9)(R8*4), Z2
-	VMULPS      64(R10)(R8*4), Z2, Z2
-	VMOVUPS     128(R9)(R8*4), Z3
-	VMULPS      128(R10)(R8*4), Z3, Z3
-	VMOVUPS     192(R9)(R8*4), Z4
-	VMULPS      192(R10)(R8*4), Z4, Z4
-	VADDPS      Z4, Z0, Z0
-	// carried.go:53: for i := range a {
-	ADDQ        $64, R8
-	MOVQ        DI, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $64
-	JCS         block4
-	// carried.go:53: for i := range a {
-	LEAQ        -64(DI), R11
-	ANDQ        $-64, R11
+#line 54 "carried.go" // sum += a[i] * b[i]
+	MOVQ a_ptr+0(FP), R9; VMOVUPS (R9)(R8*4), Z1
+#line 54 "carried.go"
+	MOVQ b_ptr+16(FP), R10; VMULPS (R10)(R8*4), Z1, Z1; VMOVUPS 64(R9)(R8*4), Z2; VMULPS 64(R10)(R8*4), Z2, Z2; VMOVUPS 128(R9)(R8*4), Z3
+#line 54 "carried.go"
+	VMULPS 128(R10)(R8*4), Z3, Z3; VMOVUPS 192(R9)(R8*4), Z4; VMULPS 192(R10)(R8*4), Z4, Z4; VADDPS Z4, Z0, Z0
+#line 53 "carried.go" // for i := range a {
+	ADDQ $64, R8; MOVQ DI, R11; SUBQ R8, R11; CMPQ R11, $64; JCS block4; LEAQ -64(DI), R11; ANDQ $-64, R11
 
 loop2:
-	// carried.go:53: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	PCALIGN     $64
+#line 53 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R11, R12; CMOVQCS R11, R12; PCALIGN $64
 
 loop3:
-	// carried.go:54: sum += a[i] * b[i]
-	VMOVUPS     (R9)(R8*4), Z4
-	VMULPS      (R10)(R8*4), Z4, Z4
-	VADDPS      Z4, Z1, Z1
-	VMOVUPS     64(R9)(R8*4), Z4
-	VMULPS      64(R10)(R8*4), Z4, Z4
-	VADDPS      Z4, Z2, Z2
-	VMOVUPS     128(R9)(R8*4), Z4
-	VMULPS      128(R10)(R8*4), Z4, Z4
-	VADDPS      Z4, Z3, Z3
-	VMOVUPS     192(R9)(R8*4), Z4
-	VMULPS      192(R10)(R8*4), Z4, Z4
-	VADDPS      Z4, Z0, Z0
-	// carried.go:53: for i := range a {
-	ADDQ        $64, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// carried.go:53: for i := range a {
-	CMPQ        R8, R11
-	JLS         rare19
+#line 54 "carried.go" // sum += a[i] * b[i]
+	VMOVUPS (R9)(R8*4), Z4; VMULPS (R10)(R8*4), Z4, Z4; VADDPS Z4, Z1, Z1; VMOVUPS 64(R9)(R8*4), Z4; VMULPS 64(R10)(R8*4), Z4, Z4; VADDPS Z4, Z2, Z2
+#line 54 "carried.go"
+	VMOVUPS 128(R9)(R8*4), Z4; VMULPS 128(R10)(R8*4), Z4, Z4; VADDPS Z4, Z3, Z3; VMOVUPS 192(R9)(R8*4), Z4; VMULPS 192(R10)(R8*4), Z4, Z4; VADDPS Z4, Z0, Z0
+#line 53 "carried.go" // for i := range a {
+	ADDQ $64, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R11; JLS rare20
 
 block4:
-	// carried.go:53: for i := range a {
-	MOVQ        R8, R11
-	ANDL        $15, R11
-	TESTQ       R11, R11
-	JNE         rare20
+#line 53 "carried.go"
+	MOVQ R8, R11; ANDL $15, R11; TESTQ R11, R11; JNE rare21
 
 block5:
-	// carried.go:53: for i := range a {
-	VADDPS      Z3, Z1, Z1
-	VADDPS      Z0, Z2, Z0
-	VADDPS      Z0, Z1, Z0
-	VEXTRACTF64X4 $1, Z0, Y1
-	VADDPS      Y1, Y0, Y0
+#line 53 "carried.go"
+	VADDPS Z3, Z1, Z1; VADDPS Z0, Z2, Z0; VADDPS Z0, Z1, Z0; VEXTRACTF64X4 $1, Z0, Y1; VADDPS Y1, Y0, Y0
 
 block6:
-	// carried.go:53: for i := range a {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $8
-	JCS         block8
-	// carried.go:53: for i := range a {
-	ADDQ        $-8, DI
-	ANDQ        $-8, DI
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), Y1
+#line 53 "carried.go"
+	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $8; JCS block8; ADDQ $-8, DI; ANDQ $-8, DI
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R10
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Y1
 
 loop7:
-	// carried.go:54: sum += a[i] * b[i]
-	VMOVUPS     (R9)(R8*4), Y2
-	VMULPS      (R10)(R8*4), Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	// carried.go:53: for i := range a {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
-	JLS         loop7
-	// carried.go:53: for i := range a {
-	VADDPS      Y1, Y0, Y0
+#line 54 "carried.go" // sum += a[i] * b[i]
+	VMOVUPS (R9)(R8*4), Y2; VMULPS (R10)(R8*4), Y2, Y2; VADDPS Y2, Y1, Y1
+#line 53 "carried.go" // for i := range a {
+	ADDQ $8, R8; CMPQ R8, DI; JLS loop7; VADDPS Y1, Y0, Y0
 
 block8:
-	// carried.go:53: for i := range a {
-	VEXTRACTF32X4 $1, Y0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $1, X0, X1
-	VADDPS      X1, X0, X0
+#line 53 "carried.go"
+	VEXTRACTF32X4 $1, Y0, X1; VADDPS X1, X0, X0; VPERMILPS $14, X0, X1; VADDPS X1, X0, X0; VPERMILPS $1, X0, X1; VADDPS X1, X0, X0
 
 block9:
-	// carried.go:53: for i := range a {
-	VXORPS      X1, X1, X1
-	CMPQ        R8, BX
-	JEQ         block12
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R9
-	MOVQ        (TLS), R12
+#line 53 "carried.go"
+	VXORPS X1, X1, X1; CMPQ R8, BX; JEQ block13
 
-loop10:
-	// carried.go:53: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield21
+block10:
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R10
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R9; VXORPS X1, X1, X1
 
-block11:
-	// carried.go:54: sum += a[i] * b[i]
-	CMPQ        R8, BX
-	JCC         done23
-	// carried.go:54: sum += a[i] * b[i]
-	VMOVSS      (R9)(R8*4), X2
-	CMPQ        R8, SI
-	JCC         done22
-	// carried.go:54: sum += a[i] * b[i]
-	VMULSS      (R10)(R8*4), X2, X2
-	VADDSS      X2, X1, X1
-	// carried.go:53: for i := range a {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop10
+loop11:
+#line 53 "carried.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block12:
-	// carried.go:53: for i := range a {
-	VADDSS      X1, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 54 "carried.go" // sum += a[i] * b[i]
+	CMPQ R8, BX; JCC done24; VMOVSS (R9)(R8*4), X2; CMPQ R8, SI; JCC done23; VMULSS (R10)(R8*4), X2, X2; VADDSS X2, X1, X1
+#line 53 "carried.go" // for i := range a {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop12; CMPQ R8, BX; JLT rare22
 
 block13:
-	// carried.go:53: for i := range a {
-	MOVQ        BX, DI
-	ANDQ        $-8, DI
-	MOVQ        BX, R8
-	ANDQ        $-64, R8
-	VBROADCASTSS data1<>(SB), Z0
-	VMOVUPS     Z0, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	VMOVUPS     Z0, 128(SP)
-	VMOVUPS     Z0, 192(SP)
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     Y0, 256(SP)
-	MOVL        $0, 288(SP)
-	MOVQ        b_ptr+16(FP), R13
-	MOVQ        a_ptr+0(FP), R11
-	MOVL        $0x48, R14
-	MOVQ        (TLS), R12
-	XORL        R9, R9
-	XORL        R10, R10
+#line 53 "carried.go"
+	VADDSS X1, X0, X0
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	XORL BX, BX
+#line 53 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
-loop14:
-	// carried.go:53: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield24
+block14:
+#line 53 "carried.go"
+	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-64, R8; VBROADCASTSS data1<>(SB), Z0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP)
+#line 53 "carried.go"
+	VMOVUPS Z0, 192(SP); VBROADCASTSS data1<>(SB), Y0; VMOVUPS Y0, 256(SP); MOVL $0, 288(SP)
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R12
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R11; MOVL $0x48, R13; XORL R10, R10; XORL R9, R9
 
-block15:
-	MOVQ        R9, CX
-	ANDL        $7, CX
-	ADDQ        $64, CX
-	CMPQ        R9, DI
-	CMOVQCC     R14, CX
-	MOVQ        R9, AX
-	ANDL        $63, AX
-	CMPQ        R9, R8
-	CMOVQCS     AX, CX
-	ADDQ        $1, R9
-	VMOVSS      0(SP)(CX*4), X0
-	// carried.go:54: sum += a[i] * b[i]
-	VMOVSS      (R11)(R10*4), X1
-	CMPQ        R10, SI
-	JCC         done25
-	// carried.go:54: sum += a[i] * b[i]
-	VMULSS      (R13)(R10*4), X1, X1
-	// carried.go:53: for i := range a {
-	ADDQ        $1, R10
-	VADDSS      X1, X0, X0
-	VMOVSS      X0, 0(SP)(CX*4)
-	CMPQ        R10, BX
-	JLT         loop14
-	// carried.go:53: for i := range a {
-	VMOVUPS     0(SP), Z0
-	VMOVUPS     64(SP), Z1
-	VMOVSS      288(SP), X2
-	VADDPS      128(SP), Z0, Z0
-	VADDPS      192(SP), Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	VEXTRACTF64X4 $1, Z0, Y1
-	VADDPS      Y1, Y0, Y0
-	VADDPS      256(SP), Y0, Y0
-	VEXTRACTF32X4 $1, Y0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $1, X0, X1
-	VADDPS      X1, X0, X0
-	VADDSS      X2, X0, X0
+loop15:
+#line 53 "carried.go"
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ BX, R14; CMOVQLT BX, R14
 
-done16:
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+loop16:
+#line 53 "carried.go"
+	MOVQ R10, CX; ANDL $7, CX; ADDQ $64, CX; CMPQ R10, DI; CMOVQCC R13, CX; MOVQ R10, AX; ANDL $63, AX; CMPQ R10, R8; CMOVQCS AX, CX; ADDQ $1, R10
+#line 53 "carried.go"
+	VMOVSS 0(SP)(CX*4), X0
+#line 54 "carried.go" // sum += a[i] * b[i]
+	VMOVSS (R11)(R9*4), X1; CMPQ R9, SI; JCC done26; VMULSS (R12)(R9*4), X1, X1
+#line 53 "carried.go" // for i := range a {
+	ADDQ $1, R9; VADDSS X1, X0, X0; VMOVSS X0, 0(SP)(CX*4); CMPQ R9, R14; JLT loop16; CMPQ R9, BX; JLT rare25; VMOVUPS 0(SP), Z0; VMOVUPS 64(SP), Z1
+#line 53 "carried.go"
+	VADDPS 128(SP), Z0, Z0; VADDPS 192(SP), Z1, Z1; VADDPS Z1, Z0, Z0; VEXTRACTF64X4 $1, Z0, Y1; VADDPS Y1, Y0, Y0; VADDPS 256(SP), Y0, Y0
+#line 53 "carried.go"
+	VEXTRACTF32X4 $1, Y0, X1; VADDPS X1, X0, X0; VPERMILPS $14, X0, X1; VADDPS X1, X0, X0; VPERMILPS $1, X0, X1; VADDPS X1, X0, X0; VADDSS 288(SP), X0, X0
 
-rare17:
-	// carried.go:53: for i := range a {
-	MOVQ        a_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare18
-	// carried.go:53: for i := range a {
-	VPBROADCASTD R8, Z0
-	// carried.go:54: sum += a[i] * b[i]
-	MOVQ        a_ptr+0(FP), R9
-	VMOVUPS     (R9), Z1
-	VMOVUPS     data23<>(SB), Z2
-	VPCMPD      $6, Z2, Z0, K1
-	MOVQ        b_ptr+16(FP), R10
-	VBROADCASTSS data1<>(SB), Z0
-	VMULPS      (R10), Z1, K1, Z0
-	// carried.go:53: for i := range a {
-	VPBROADCASTD R8, Z1
-	VPADDD      Z2, Z1, Z1
-	VPANDD.BCST data24<>(SB), Z1, Z1
-	VPERMPS     Z0, Z1, Z0
-	JMP         block1
+done17:
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	XORL BX, BX
+#line 53 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare18:
-	VBROADCASTSS data1<>(SB), Z0
-	XORL        R8, R8
-	JMP         block1
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare19; VPBROADCASTD R8, Z0
+#line 54 "carried.go" // sum += a[i] * b[i]
+	MOVQ a_ptr+0(FP), R9; VMOVUPS (R9), Z1; VMOVUPS data23<>(SB), Z2; VPCMPD $6, Z2, Z0, K1
+#line 54 "carried.go"
+	MOVQ b_ptr+16(FP), R10; VBROADCASTSS data1<>(SB), Z0; VMULPS (R10), Z1, K1, Z0
+#line 53 "carried.go" // for i := range a {
+	VPBROADCASTD R8, Z1; VPADDD Z2, Z1, Z1; VPANDD.BCST data24<>(SB), Z1, Z1; VPERMPS Z0, Z1, Z0; JMP block1
 
 rare19:
-	// carried.go:53: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	MOVQ        R8, 592(SP)
-	VMOVUPS     Z0, 488(SP)
-	VMOVUPS     Z3, 424(SP)
-	VMOVUPS     Z2, 360(SP)
-	VMOVUPS     Z1, 296(SP)
-	MOVQ        R11, 600(SP)
-	MOVQ        DI, 584(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        b_len+24(FP), SI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R9
-	MOVQ        (TLS), R12
-	MOVQ        592(SP), R8
-	VMOVUPS     488(SP), Z0
-	VMOVUPS     424(SP), Z3
-	VMOVUPS     360(SP), Z2
-	VMOVUPS     296(SP), Z1
-	MOVQ        600(SP), R11
-	MOVQ        584(SP), DI
-	JMP         loop2
+#line 53 "carried.go"
+	VBROADCASTSS data1<>(SB), Z0; XORL R8, R8; JMP block1
 
 rare20:
-	// carried.go:54: sum += a[i] * b[i]
-	MOVQ        R8, R12
-	SHLQ        $2, R12
-	VMOVUPS     (R9)(R8*4), Z4
-	VMULPS      (R10)(R8*4), Z4, Z4
-	VADDPS      Z4, Z1, Z1
-	VMOVUPS     64(R9)(R8*4), Z4
-	VMULPS      64(R10)(R8*4), Z4, Z4
-	VADDPS      Z4, Z2, Z2
-	VMOVUPS     128(R9)(R8*4), Z4
-	VMULPS      128(R10)(R8*4), Z4, Z4
-	VADDPS      Z4, Z3, Z3
-	// carried.go:53: for i := range a {
-	ADDQ        $48, R8
-	SUBQ        R11, R8
-	MOVL        $16, R13
-	SUBQ        R11, R13
-	VPBROADCASTD R13, Z4
-	VMOVUPS     data23<>(SB), Z5
-	VPADDD      Z5, Z4, Z4
-	VBROADCASTSS data24<>(SB), Z6
-	VPANDD      Z6, Z4, Z4
-	VPERMPS     Z0, Z4, Z0
-	VPBROADCASTD R13, Z4
-	// carried.go:54: sum += a[i] * b[i]
-	MOVQ        R11, R13
-	SHLQ        $2, R13
-	SUBQ        R13, R12
-	VMOVUPS     192(R9)(R12*1), Z7
-	VMULPS      192(R10)(R12*1), Z7, Z7
-	VPCMPD      $6, data25<>(SB), Z4, K1
-	VADDPS      Z7, Z0, K1, Z0
-	// carried.go:53: for i := range a {
-	ADDQ        $16, R8
-	VPBROADCASTD R11, Z4
-	VPADDD      Z5, Z4, Z4
-	VPANDD      Z6, Z4, Z4
-	VPERMPS     Z0, Z4, Z0
-	VADDPS      Z3, Z1, Z1
-	VADDPS      Z0, Z2, Z0
-	VADDPS      Z0, Z1, Z1
-	VEXTRACTF64X4 $1, Z1, Y0
-	VADDPS      Y0, Y1, Y1
-	NEGQ        R11
-	VPBROADCASTD R11, Y0
-	VPADDD      data6<>(SB), Y0, Y0
-	VPANDD.BCST data22<>(SB), Y0, Y0
-	VPERMPS     Y1, Y0, Y1
-	VINSERTF64X4 $1, data26<>(SB), Z1, Z1
-	VBROADCASTSS data1<>(SB), Z0
-	VBROADCASTSS data1<>(SB), Z3
-	VBROADCASTSS data1<>(SB), Z2
-	JMP         block5
+#line 53 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R8, 584(SP); VMOVUPS Z0, 488(SP); VMOVUPS Z3, 424(SP); VMOVUPS Z2, 360(SP); VMOVUPS Z1, 296(SP)
+#line 53 "carried.go"
+	MOVQ R11, 600(SP); MOVQ DI, 592(SP); VZEROUPPER; CALL yield<>(SB)
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 53 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R10
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R9; MOVQ 584(SP), R8; VMOVUPS 488(SP), Z0; VMOVUPS 424(SP), Z3; VMOVUPS 360(SP), Z2; VMOVUPS 296(SP), Z1; MOVQ 600(SP), R11
+#line 53 "carried.go"
+	MOVQ 592(SP), DI; JMP loop2
 
-yield21:
-	VMOVUPS     X0, 552(SP)
-	VMOVUPS     X1, 568(SP)
-	MOVQ        R8, 592(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     552(SP), X0
-	VMOVUPS     568(SP), X1
-	MOVQ        592(SP), R8
-	MOVQ        b_len+24(FP), SI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        a_ptr+0(FP), R9
-	MOVQ        (TLS), R12
-	JMP         block11
+rare21:
+#line 54 "carried.go" // sum += a[i] * b[i]
+	MOVQ R8, R12; SHLQ $2, R12; VMOVUPS (R9)(R8*4), Z4; VMULPS (R10)(R8*4), Z4, Z4; VADDPS Z4, Z1, Z1; VMOVUPS 64(R9)(R8*4), Z4
+#line 54 "carried.go"
+	VMULPS 64(R10)(R8*4), Z4, Z4; VADDPS Z4, Z2, Z2; VMOVUPS 128(R9)(R8*4), Z4; VMULPS 128(R10)(R8*4), Z4, Z4; VADDPS Z4, Z3, Z3
+#line 53 "carried.go" // for i := range a {
+	ADDQ $48, R8; SUBQ R11, R8; MOVL $16, R13; SUBQ R11, R13; VPBROADCASTD R13, Z4; VMOVUPS data23<>(SB), Z5; VPADDD Z5, Z4, Z4
+#line 53 "carried.go"
+	VBROADCASTSS data24<>(SB), Z6; VPANDD Z6, Z4, Z4; VPERMPS Z0, Z4, Z0; VPBROADCASTD R13, Z4
+#line 54 "carried.go" // sum += a[i] * b[i]
+	MOVQ R11, R13; SHLQ $2, R13; SUBQ R13, R12; VMOVUPS 192(R9)(R12*1), Z7; VMULPS 192(R10)(R12*1), Z7, Z7; VPCMPD $6, data25<>(SB), Z4, K1
+#line 54 "carried.go"
+	VADDPS Z7, Z0, K1, Z0
+#line 53 "carried.go" // for i := range a {
+	ADDQ $16, R8; VPBROADCASTD R11, Z4; VPADDD Z5, Z4, Z4; VPANDD Z6, Z4, Z4; VPERMPS Z0, Z4, Z0; VADDPS Z3, Z1, Z1; VADDPS Z0, Z2, Z0; VADDPS Z0, Z1, Z1
+#line 53 "carried.go"
+	VEXTRACTF64X4 $1, Z1, Y0; VADDPS Y0, Y1, Y1; NEGQ R11; VPBROADCASTD R11, Y0; VPADDD data6<>(SB), Y0, Y0; VPANDD.BCST data22<>(SB), Y0, Y0
+#line 53 "carried.go"
+	VPERMPS Y1, Y0, Y1; VINSERTF64X4 $1, data26<>(SB), Z1, Z1; VBROADCASTSS data1<>(SB), Z0; VBROADCASTSS data1<>(SB), Z3; VBROADCASTSS data1<>(SB), Z2
+#line 53 "carried.go"
+	JMP block5
 
-done22:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+rare22:
+#line 53 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop11; VMOVUPS X0, 552(SP); MOVQ R8, 584(SP); VMOVUPS X1, 568(SP); VZEROUPPER; CALL yield<>(SB)
+#line 53 "carried.go"
+	VMOVUPS 552(SP), X0
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R12
+#line 53 "carried.go"
+	MOVQ a_len+8(FP), BX
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R10
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R9; MOVQ 584(SP), R8; VMOVUPS 568(SP), X1; JMP loop11
 
 done23:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 53 "carried.go"
+	VXORPS X0, X0, X0
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	MOVL $1, BX
+#line 53 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 53 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 53 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
-yield24:
-	MOVQ        R9, 600(SP)
-	MOVQ        R10, 608(SP)
-	MOVQ        R8, 592(SP)
-	MOVQ        DI, 584(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        600(SP), R9
-	MOVQ        608(SP), R10
-	MOVQ        b_len+24(FP), SI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R13
-	MOVQ        a_ptr+0(FP), R11
-	MOVL        $0x48, R14
-	MOVQ        (TLS), R12
-	MOVQ        592(SP), R8
-	MOVQ        584(SP), DI
-	JMP         block15
+done24:
+#line 53 "carried.go"
+	VXORPS X0, X0, X0
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	MOVL $1, SI
+#line 53 "carried.go"
+	MOVQ SI, r1+40(FP)
+#line 53 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 53 "carried.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
-done25:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+rare25:
+#line 53 "carried.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop15; MOVQ R9, 608(SP); MOVQ R10, 600(SP); MOVQ R8, 592(SP); MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB)
+#line 53 "carried.go"
+	MOVQ b_len+24(FP), SI; MOVQ (TLS), R14
+#line 53 "carried.go"
+	MOVQ a_len+8(FP), BX; MOVQ 608(SP), R9
+#line 53 "carried.go"
+	MOVQ b_ptr+16(FP), R12
+#line 53 "carried.go"
+	MOVQ a_ptr+0(FP), R11; MOVQ 600(SP), R10; MOVL $0x48, R13; MOVQ 592(SP), R8; MOVQ 584(SP), DI; JMP loop15
+
+done26:
+#line 53 "carried.go"
+	VXORPS X0, X0, X0
+#line 53 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 53 "carried.go"
+	MOVL $1, BX
+#line 53 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 53 "carried.go"
+	MOVQ R9, r2+48(FP)
+#line 53 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
 // func lanesMomentsAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesMomentsAVX2(SB), 0, $752-72
 	NO_LOCAL_POINTERS
-	// carried.go:61: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done15
-	// carried.go:61: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	TESTQ       SI, SI
-	JLS         block12
-	// carried.go:61: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, BX
-	JNE         block12
-	// carried.go:61: for i, v := range x {
-	CMPQ        DI, BX
-	JNE         block12
-	// carried.go:61: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $31
-	JCS         block12
-	// carried.go:61: for i, v := range x {
-	VPBROADCASTQ data27<>(SB), X0
-	VPBROADCASTQ data27<>(SB), X1
-	XORL        R11, R11
-	CMPQ        DI, $8
-	JCS         block8
-	// carried.go:61: for i, v := range x {
-	CMPQ        DI, $16
-	JCS         block4
-	// carried.go:61: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R8
-	VMOVUPS     (R8), Y0
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y0, Y0, Y1
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVUPS     Y1, (R9)
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     32(R8), Y2
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y2, Y2, Y3
-	VMOVUPS     Y3, 32(R9)
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     64(R8), Y4
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y4, Y4, Y5
-	VMOVUPS     Y5, 64(R9)
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     96(R8), Y6
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y6, Y6, Y7
-	VMOVUPS     Y7, 96(R9)
-	// carried.go:61: for i, v := range x {
-	LEAQ        -16(DI), R10
-	MOVL        $16, R11
-	CMPQ        R10, $16
-	JCS         block3
-	// carried.go:61: for i, v := range x {
-	ANDQ        $-16, R10
+#line 61 "carried.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; VXORPS X1, X1, X1; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done16; VPBROADCASTQ data27<>(SB), X0; VPBROADCASTQ data27<>(SB), X1
+#line 61 "carried.go"
+	XORL R11, R11; CMPQ BX, $8; JCS block9
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block13; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, BX; JNE block13; CMPQ DI, BX; JNE block13
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $31; JCS block13; CMPQ DI, $8; JCS block8; CMPQ DI, $16; JCS block4
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R8; VMOVUPS (R8), Y0
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y0, Y0, Y1
+#line 62 "carried.go"
+	MOVQ dst_ptr+0(FP), R9; VMOVUPS Y1, (R9)
+#line 61 "carried.go" // for i, v := range x {
+	VMOVUPS 32(R8), Y2
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y2, Y2, Y3; VMOVUPS Y3, 32(R9)
+#line 61 "carried.go" // for i, v := range x {
+	VMOVUPS 64(R8), Y4
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y4, Y4, Y5; VMOVUPS Y5, 64(R9)
+#line 61 "carried.go" // for i, v := range x {
+	VMOVUPS 96(R8), Y6
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y6, Y6, Y7; VMOVUPS Y7, 96(R9)
+#line 61 "carried.go" // for i, v := range x {
+	LEAQ -16(DI), R10; MOVL $16, R11; CMPQ R10, $16; JCS block3; ANDQ $-16, R10
 
 loop1:
-	// carried.go:61: for i, v := range x {
-	MOVQ        R11, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	PCALIGN     $64
+#line 61 "carried.go"
+	MOVQ R11, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQCS R10, R12; PCALIGN $64
 
 loop2:
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     (R8)(R11*8), Y8
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y8, Y8, Y9
-	// carried.go:63: sum += v
-	VADDPD      Y8, Y0, Y0
-	// carried.go:64: squares += dst[i]
-	VADDPD      Y9, Y1, Y1
-	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, (R9)(R11*8)
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     32(R8)(R11*8), Y8
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y8, Y8, Y9
-	// carried.go:63: sum += v
-	VADDPD      Y8, Y2, Y2
-	// carried.go:64: squares += dst[i]
-	VADDPD      Y9, Y3, Y3
-	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, 32(R9)(R11*8)
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     64(R8)(R11*8), Y8
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y8, Y8, Y9
-	// carried.go:63: sum += v
-	VADDPD      Y8, Y4, Y4
-	// carried.go:64: squares += dst[i]
-	VADDPD      Y9, Y5, Y5
-	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, 64(R9)(R11*8)
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     96(R8)(R11*8), Y8
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y8, Y8, Y9
-	// carried.go:63: sum += v
-	VADDPD      Y8, Y6, Y6
-	// carried.go:64: squares += dst[i]
-	VADDPD      Y9, Y7, Y7
-	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, 96(R9)(R11*8)
-	// carried.go:61: for i, v := range x {
-	ADDQ        $16, R11
-	CMPQ        R11, R12
-	JLS         loop2
-	// carried.go:61: for i, v := range x {
-	CMPQ        R11, R10
-	JLS         rare16
+#line 61 "carried.go"
+	VMOVUPS (R8)(R11*8), Y8
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y8, Y8, Y9
+#line 63 "carried.go" // sum += v
+	VADDPD Y8, Y0, Y0
+#line 64 "carried.go" // squares += dst[i]
+	VADDPD Y9, Y1, Y1
+#line 62 "carried.go" // dst[i] = v * v
+	VMOVUPS Y9, (R9)(R11*8)
+#line 61 "carried.go" // for i, v := range x {
+	VMOVUPS 32(R8)(R11*8), Y8
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y8, Y8, Y9
+#line 63 "carried.go" // sum += v
+	VADDPD Y8, Y2, Y2
+#line 64 "carried.go" // squares += dst[i]
+	VADDPD Y9, Y3, Y3
+#line 62 "carried.go" // dst[i] = v * v
+	VMOVUPS Y9, 32(R9)(R11*8)
+#line 61 "carried.go" // for i, v := range x {
+	VMOVUPS 64(R8)(R11*8), Y8
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y8, Y8, Y9
+#line 63 "carried.go" // sum += v
+	VADDPD Y8, Y4, Y4
+#line 64 "carried.go" // squares += dst[i]
+	VADDPD Y9, Y5, Y5
+#line 62 "carried.go" // dst[i] = v * v
+	VMOVUPS Y9, 64(R9)(R11*8)
+#line 61 "carried.go" // for i, v := range x {
+	VMOVUPS 96(R8)(R11*8), Y8
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y8, Y8, Y9
+#line 63 "carried.go" // sum += v
+	VADDPD Y8, Y6, Y6
+#line 64 "carried.go" // squares += dst[i]
+	VADDPD Y9, Y7, Y7
+#line 62 "carried.go" // dst[i] = v * v
+	VMOVUPS Y9, 96(R9)(R11*8)
+#line 61 "carried.go" // for i, v := range x {
+	ADDQ $16, R11; CMPQ R11, R12; JLS loop2; CMPQ R11, R10; JLS rare17
 
 block3:
-	// carried.go:61: for i, v := range x {
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y7, Y3, Y3
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y6, Y2, Y2
-	JMP         block5
+#line 61 "carried.go"
+	VADDPD Y5, Y1, Y1; VADDPD Y7, Y3, Y3; VADDPD Y4, Y0, Y0; VADDPD Y6, Y2, Y2; JMP block5
 
 block4:
-	VPBROADCASTQ data27<>(SB), Y0
-	VPBROADCASTQ data27<>(SB), Y2
-	VPBROADCASTQ data27<>(SB), Y1
-	VPBROADCASTQ data27<>(SB), Y3
+#line 61 "carried.go"
+	VPBROADCASTQ data27<>(SB), Y0; VPBROADCASTQ data27<>(SB), Y2; VPBROADCASTQ data27<>(SB), Y1; VPBROADCASTQ data27<>(SB), Y3
 
 block5:
-	// carried.go:61: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R11, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// carried.go:61: for i, v := range x {
-	ADDQ        $-8, DI
-	ANDQ        $-8, DI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R8
-	VPBROADCASTQ data27<>(SB), Y7
-	VPBROADCASTQ data27<>(SB), Y6
-	VPBROADCASTQ data27<>(SB), Y5
-	VPBROADCASTQ data27<>(SB), Y4
+#line 61 "carried.go"
+	MOVQ DI, R8; SUBQ R11, R8; CMPQ R8, $8; JCS block7; ADDQ $-8, DI; ANDQ $-8, DI
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R8; VPBROADCASTQ data27<>(SB), Y7; VPBROADCASTQ data27<>(SB), Y6; VPBROADCASTQ data27<>(SB), Y5; VPBROADCASTQ data27<>(SB), Y4
 
 loop6:
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     (R8)(R11*8), Y8
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y8, Y8, Y9
-	// carried.go:63: sum += v
-	VADDPD      Y8, Y4, Y4
-	// carried.go:64: squares += dst[i]
-	VADDPD      Y9, Y5, Y5
-	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, (R9)(R11*8)
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     32(R8)(R11*8), Y8
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Y8, Y8, Y9
-	// carried.go:63: sum += v
-	VADDPD      Y8, Y6, Y6
-	// carried.go:64: squares += dst[i]
-	VADDPD      Y9, Y7, Y7
-	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, 32(R9)(R11*8)
-	// carried.go:61: for i, v := range x {
-	ADDQ        $8, R11
-	CMPQ        R11, DI
-	JLS         loop6
-	// carried.go:61: for i, v := range x {
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y7, Y3, Y3
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y6, Y2, Y2
+#line 61 "carried.go"
+	VMOVUPS (R8)(R11*8), Y8
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y8, Y8, Y9
+#line 63 "carried.go" // sum += v
+	VADDPD Y8, Y4, Y4
+#line 64 "carried.go" // squares += dst[i]
+	VADDPD Y9, Y5, Y5
+#line 62 "carried.go" // dst[i] = v * v
+	VMOVUPS Y9, (R9)(R11*8)
+#line 61 "carried.go" // for i, v := range x {
+	VMOVUPS 32(R8)(R11*8), Y8
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Y8, Y8, Y9
+#line 63 "carried.go" // sum += v
+	VADDPD Y8, Y6, Y6
+#line 64 "carried.go" // squares += dst[i]
+	VADDPD Y9, Y7, Y7
+#line 62 "carried.go" // dst[i] = v * v
+	VMOVUPS Y9, 32(R9)(R11*8)
+#line 61 "carried.go" // for i, v := range x {
+	ADDQ $8, R11; CMPQ R11, DI; JLS loop6; VADDPD Y5, Y1, Y1; VADDPD Y7, Y3, Y3; VADDPD Y4, Y0, Y0; VADDPD Y6, Y2, Y2
 
 block7:
-	// carried.go:61: for i, v := range x {
-	VADDPD      Y3, Y1, Y1
-	VEXTRACTF128 $1, Y1, X3
-	VADDPD      X3, X1, X1
-	VPERMILPS   $14, X1, X3
-	VADDPD      X3, X1, X1
-	VADDPD      Y2, Y0, Y0
-	VEXTRACTF128 $1, Y0, X2
-	VADDPD      X2, X0, X0
-	VPERMILPS   $14, X0, X2
-	VADDPD      X2, X0, X0
+#line 61 "carried.go"
+	VADDPD Y3, Y1, Y1; VEXTRACTF128 $1, Y1, X3; VADDPD X3, X1, X1; VPERMILPS $14, X1, X3; VADDPD X3, X1, X1; VADDPD Y2, Y0, Y0; VEXTRACTF128 $1, Y0, X2
+#line 61 "carried.go"
+	VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
 
 block8:
-	// carried.go:61: for i, v := range x {
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	CMPQ        R11, BX
-	JEQ         block11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R12
+#line 61 "carried.go"
+	VXORPS X2, X2, X2; VXORPS X3, X3, X3; CMPQ R11, BX; JEQ block12
 
-loop9:
-	// carried.go:61: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield17
+block9:
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R8; VXORPS X3, X3, X3; VXORPS X2, X2, X2
 
-block10:
-	CMPQ        R11, BX
-	JCC         done19
-	// carried.go:61: for i, v := range x {
-	VMOVSD      (R8)(R11*8), X4
-	// carried.go:62: dst[i] = v * v
-	VMULSD      X4, X4, X5
-	CMPQ        R11, SI
-	JCC         done18
-	// carried.go:62: dst[i] = v * v
-	VMOVSD      X5, (R9)(R11*8)
-	// carried.go:63: sum += v
-	VADDSD      X4, X2, X2
-	// carried.go:64: squares += dst[i]
-	VADDSD      X5, X3, X3
-	// carried.go:61: for i, v := range x {
-	ADDQ        $1, R11
-	CMPQ        R11, BX
-	JLT         loop9
+loop10:
+#line 61 "carried.go"
+	MOVQ R11, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block11:
-	// carried.go:61: for i, v := range x {
-	VADDSD      X3, X1, X1
-	VADDSD      X2, X0, X0
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+loop11:
+#line 61 "carried.go"
+	CMPQ R11, BX; JCC done20; VMOVSD (R8)(R11*8), X4
+#line 62 "carried.go" // dst[i] = v * v
+	VMULSD X4, X4, X5; CMPQ R11, SI; JCC done19; VMOVSD X5, (R9)(R11*8)
+#line 63 "carried.go" // sum += v
+	VADDSD X4, X2, X2
+#line 64 "carried.go" // squares += dst[i]
+	VADDSD X5, X3, X3
+#line 61 "carried.go" // for i, v := range x {
+	ADDQ $1, R11; CMPQ R11, DI; JLT loop11; CMPQ R11, BX; JLT rare18
 
 block12:
-	// carried.go:61: for i, v := range x {
-	MOVQ        BX, DI
-	ANDQ        $-8, DI
-	MOVQ        BX, R8
-	ANDQ        $-16, R8
-	VPBROADCASTQ data27<>(SB), Y0
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y0, 128(SP)
-	VMOVUPS     Y0, 160(SP)
-	VMOVSD      X1, 192(SP)
-	VMOVUPS     Y0, 200(SP)
-	VMOVUPS     Y0, 232(SP)
-	VMOVUPS     Y0, 264(SP)
-	VMOVUPS     Y0, 296(SP)
-	VMOVUPS     Y0, 328(SP)
-	VMOVUPS     Y0, 360(SP)
-	VMOVSD      X1, 392(SP)
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	MOVL        $24, R14
-	MOVQ        (TLS), R12
-	XORL        R9, R9
-	XORL        R10, R10
+#line 61 "carried.go"
+	VADDSD X3, X1, X1; VADDSD X2, X0, X0
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X1, r1+40(FP)
+#line 61 "carried.go"
+	XORL BX, BX
+#line 61 "carried.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-loop13:
-	// carried.go:61: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield20
+block13:
+#line 61 "carried.go"
+	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data27<>(SB), Y0; VMOVUPS Y0, 0(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y0, 64(SP)
+#line 61 "carried.go"
+	VMOVUPS Y0, 96(SP); VMOVUPS Y0, 128(SP); VMOVUPS Y0, 160(SP); MOVQ $0, 192(SP); VMOVUPS Y0, 200(SP); VMOVUPS Y0, 232(SP); VMOVUPS Y0, 264(SP)
+#line 61 "carried.go"
+	VMOVUPS Y0, 296(SP); VMOVUPS Y0, 328(SP); VMOVUPS Y0, 360(SP); MOVQ $0, 392(SP)
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
 
-block14:
-	MOVQ        R9, CX
-	ANDL        $7, CX
-	ADDQ        $16, CX
-	CMPQ        R9, DI
-	CMOVQCC     R14, CX
-	MOVQ        R9, AX
-	ANDL        $15, AX
-	CMPQ        R9, R8
-	CMOVQCS     AX, CX
-	ADDQ        $1, R9
-	VMOVSD      0(SP)(CX*8), X0
-	VMOVSD      200(SP)(CX*8), X2
-	VMOVSD      (R11)(R10*8), X3
-	// carried.go:62: dst[i] = v * v
-	VMULSD      X3, X3, X4
-	CMPQ        R10, SI
-	JCC         done21
-	// carried.go:62: dst[i] = v * v
-	VMOVSD      X4, (R13)(R10*8)
-	// carried.go:61: for i, v := range x {
-	ADDQ        $1, R10
-	VADDSD      X4, X0, X0
-	VMOVSD      X0, 0(SP)(CX*8)
-	VADDSD      X3, X2, X0
-	VMOVSD      X0, 200(SP)(CX*8)
-	CMPQ        R10, BX
-	JLT         loop13
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     0(SP), Y1
-	VMOVUPS     32(SP), Y0
-	VMOVSD      192(SP), X2
-	VADDPD      64(SP), Y1, Y1
-	VADDPD      96(SP), Y0, Y0
-	VADDPD      128(SP), Y1, Y1
-	VADDPD      160(SP), Y0, Y0
-	VADDPD      Y0, Y1, Y1
-	VEXTRACTF128 $1, Y1, X0
-	VADDPD      X0, X1, X1
-	VPERMILPS   $14, X1, X0
-	VADDPD      X0, X1, X1
-	VADDSD      X2, X1, X1
-	VMOVUPS     200(SP), Y0
-	VMOVUPS     232(SP), Y2
-	VMOVSD      392(SP), X3
-	VADDPD      264(SP), Y0, Y0
-	VADDPD      296(SP), Y2, Y2
-	VADDPD      328(SP), Y0, Y0
-	VADDPD      360(SP), Y2, Y2
-	VADDPD      Y2, Y0, Y0
-	VEXTRACTF128 $1, Y0, X2
-	VADDPD      X2, X0, X0
-	VPERMILPS   $14, X0, X2
-	VADDPD      X2, X0, X0
-	VADDSD      X3, X0, X0
+loop14:
+#line 61 "carried.go"
+	CMPQ SP, 16(R12); JLS yield21
 
-done15:
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+block15:
+#line 61 "carried.go"
+	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
+#line 61 "carried.go"
+	VMOVSD 0(SP)(CX*8), X0; VMOVSD 200(SP)(CX*8), X1; VMOVSD (R11)(R10*8), X2
+#line 62 "carried.go" // dst[i] = v * v
+	VMULSD X2, X2, X3; CMPQ R10, SI; JCC done22; VMOVSD X3, (R13)(R10*8)
+#line 61 "carried.go" // for i, v := range x {
+	ADDQ $1, R10; VADDSD X3, X0, X0; VMOVSD X0, 0(SP)(CX*8); VADDSD X2, X1, X0; VMOVSD X0, 200(SP)(CX*8); CMPQ R10, BX; JLT loop14; VMOVUPS 0(SP), Y1
+#line 61 "carried.go"
+	VMOVUPS 32(SP), Y0; VADDPD 64(SP), Y1, Y1; VADDPD 96(SP), Y0, Y0; VADDPD 128(SP), Y1, Y1; VADDPD 160(SP), Y0, Y0; VADDPD Y0, Y1, Y1
+#line 61 "carried.go"
+	VEXTRACTF128 $1, Y1, X0; VADDPD X0, X1, X1; VPERMILPS $14, X1, X0; VADDPD X0, X1, X1; VADDSD 192(SP), X1, X1; VMOVUPS 200(SP), Y0; VMOVUPS 232(SP), Y2
+#line 61 "carried.go"
+	VADDPD 264(SP), Y0, Y0; VADDPD 296(SP), Y2, Y2; VADDPD 328(SP), Y0, Y0; VADDPD 360(SP), Y2, Y2; VADDPD Y2, Y0, Y0; VEXTRACTF128 $1, Y0, X2
+#line 61 "carried.go"
+	VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0; VADDSD 392(SP), X0, X0
 
-rare16:
-	// carried.go:61: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R11, 728(SP)
-	VMOVUPS     Y7, 624(SP)
-	VMOVUPS     Y6, 592(SP)
-	VMOVUPS     Y5, 560(SP)
-	VMOVUPS     Y4, 528(SP)
-	VMOVUPS     Y3, 496(SP)
-	VMOVUPS     Y2, 464(SP)
-	VMOVUPS     Y1, 432(SP)
-	VMOVUPS     Y0, 400(SP)
-	MOVQ        R10, 736(SP)
-	MOVQ        DI, 720(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R12
-	MOVQ        728(SP), R11
-	VMOVUPS     624(SP), Y7
-	VMOVUPS     592(SP), Y6
-	VMOVUPS     560(SP), Y5
-	VMOVUPS     528(SP), Y4
-	VMOVUPS     496(SP), Y3
-	VMOVUPS     464(SP), Y2
-	VMOVUPS     432(SP), Y1
-	VMOVUPS     400(SP), Y0
-	MOVQ        736(SP), R10
-	MOVQ        720(SP), DI
-	JMP         loop1
+done16:
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X1, r1+40(FP)
+#line 61 "carried.go"
+	XORL BX, BX
+#line 61 "carried.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-yield17:
-	VMOVUPS     X0, 656(SP)
-	VMOVUPS     X1, 672(SP)
-	VMOVUPS     X3, 704(SP)
-	VMOVUPS     X2, 688(SP)
-	MOVQ        R11, 728(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     656(SP), X0
-	VMOVUPS     672(SP), X1
-	VMOVUPS     704(SP), X3
-	VMOVUPS     688(SP), X2
-	MOVQ        728(SP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R12
-	JMP         block10
+rare17:
+#line 61 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; MOVQ R11, 720(SP); VMOVUPS Y7, 624(SP); VMOVUPS Y6, 592(SP); VMOVUPS Y5, 560(SP); VMOVUPS Y4, 528(SP)
+#line 61 "carried.go"
+	VMOVUPS Y3, 496(SP); VMOVUPS Y2, 464(SP); VMOVUPS Y1, 432(SP); VMOVUPS Y0, 400(SP); MOVQ R10, 736(SP); MOVQ DI, 728(SP); VZEROUPPER; CALL yield<>(SB)
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 61 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ (TLS), R12; MOVQ 720(SP), R11; VMOVUPS 624(SP), Y7; VMOVUPS 592(SP), Y6; VMOVUPS 560(SP), Y5; VMOVUPS 528(SP), Y4
+#line 61 "carried.go"
+	VMOVUPS 496(SP), Y3; VMOVUPS 464(SP), Y2; VMOVUPS 432(SP), Y1; VMOVUPS 400(SP), Y0; MOVQ 736(SP), R10; MOVQ 728(SP), DI; JMP loop1
 
-done18:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R11, r3+56(FP)
-	MOVQ        SI, r4+64(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 61 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop10; VMOVUPS X0, 656(SP); VMOVUPS X1, 672(SP); MOVQ R11, 720(SP); VMOVUPS X3, 704(SP); VMOVUPS X2, 688(SP)
+#line 61 "carried.go"
+	VZEROUPPER; CALL yield<>(SB); VMOVUPS 656(SP), X0; VMOVUPS 672(SP), X1
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 61 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ (TLS), R12; MOVQ 720(SP), R11; VMOVUPS 704(SP), X3; VMOVUPS 688(SP), X2; JMP loop10
 
 done19:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
-	MOVQ        R11, r3+56(FP)
-	MOVQ        BX, r4+64(FP)
-	VZEROUPPER
-	RET
+#line 61 "carried.go"
+	VXORPS X0, X0, X0
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X0, r1+40(FP)
+#line 61 "carried.go"
+	MOVL $2, BX
+#line 61 "carried.go"
+	MOVQ BX, r2+48(FP)
+#line 61 "carried.go"
+	MOVQ R11, r3+56(FP)
+#line 61 "carried.go"
+	MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-yield20:
-	MOVQ        R9, 736(SP)
-	MOVQ        R10, 744(SP)
-	MOVQ        R8, 728(SP)
-	MOVQ        DI, 720(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X1, X1, X1
-	MOVQ        736(SP), R9
-	MOVQ        744(SP), R10
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	MOVL        $24, R14
-	MOVQ        (TLS), R12
-	MOVQ        728(SP), R8
-	MOVQ        720(SP), DI
-	JMP         block14
+done20:
+#line 61 "carried.go"
+	VXORPS X0, X0, X0
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X0, r1+40(FP)
+#line 61 "carried.go"
+	MOVL $1, SI
+#line 61 "carried.go"
+	MOVQ SI, r2+48(FP)
+#line 61 "carried.go"
+	MOVQ R11, r3+56(FP)
+#line 61 "carried.go"
+	MOVQ BX, r4+64(FP); VZEROUPPER; RET
 
-done21:
-	VMOVSD      X1, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	MOVQ        SI, r4+64(FP)
-	VZEROUPPER
-	RET
+yield21:
+#line 61 "carried.go"
+	MOVQ R9, 736(SP); MOVQ R10, 744(SP); MOVQ R8, 728(SP); MOVQ DI, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9; MOVQ 744(SP), R10
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 61 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 728(SP), R8; MOVQ 720(SP), DI; JMP block15
+
+done22:
+#line 61 "carried.go"
+	VXORPS X0, X0, X0
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X0, r1+40(FP)
+#line 61 "carried.go"
+	MOVL $2, BX
+#line 61 "carried.go"
+	MOVQ BX, r2+48(FP)
+#line 61 "carried.go"
+	MOVQ R10, r3+56(FP)
+#line 61 "carried.go"
+	MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
 // func lanesMomentsAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesMomentsAVX512(SB), 0, $752-72
 	NO_LOCAL_POINTERS
-	// carried.go:61: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done13
-	// carried.go:61: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	TESTQ       SI, SI
-	JLS         block10
-	// carried.go:61: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, BX
-	JNE         block10
-	// carried.go:61: for i, v := range x {
-	CMPQ        DI, BX
-	JNE         block10
-	// carried.go:61: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block10
-	// carried.go:61: for i, v := range x {
-	VPBROADCASTQ data27<>(SB), X0
-	VPBROADCASTQ data27<>(SB), X1
-	XORL        R9, R9
-	CMPQ        DI, $8
-	JCS         block6
-	// carried.go:61: for i, v := range x {
-	VPBROADCASTQ data27<>(SB), Z0
-	VPBROADCASTQ data27<>(SB), Z1
-	CMPQ        DI, $16
-	JCS         block3
-	// carried.go:61: for i, v := range x {
-	LEAQ        -16(DI), R8
-	ANDQ        $-16, R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data27<>(SB), Z3
-	VPBROADCASTQ data27<>(SB), Z2
+#line 61 "carried.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; VXORPS X1, X1, X1; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done14; VPBROADCASTQ data27<>(SB), X0; VPBROADCASTQ data27<>(SB), X1
+#line 61 "carried.go"
+	XORL R9, R9; CMPQ BX, $8; JCS block7
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block11; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, BX; JNE block11; CMPQ DI, BX; JNE block11
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block11; XORL R9, R9; CMPQ DI, $8; JCS block6; VPBROADCASTQ data27<>(SB), Z0
+#line 61 "carried.go"
+	VPBROADCASTQ data27<>(SB), Z1; CMPQ DI, $16; JCS block3; LEAQ -16(DI), R8; ANDQ $-16, R8
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R10; VPBROADCASTQ data27<>(SB), Z3; VPBROADCASTQ data27<>(SB), Z2
 
 loop1:
-	// carried.go:61: for i, v := range x {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+#line 61 "carried.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
 loop2:
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Z4
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Z4, Z4, Z5
-	// carried.go:63: sum += v
-	VADDPD      Z4, Z0, Z0
-	// carried.go:64: squares += dst[i]
-	VADDPD      Z5, Z1, Z1
-	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Z5, (R11)(R9*8)
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     64(R10)(R9*8), Z4
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Z4, Z4, Z5
-	// carried.go:63: sum += v
-	VADDPD      Z4, Z2, Z2
-	// carried.go:64: squares += dst[i]
-	VADDPD      Z5, Z3, Z3
-	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Z5, 64(R11)(R9*8)
-	// carried.go:61: for i, v := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// carried.go:61: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare14
-	// carried.go:61: for i, v := range x {
-	VADDPD      Z3, Z1, Z1
-	VADDPD      Z2, Z0, Z0
+#line 61 "carried.go"
+	VMOVUPS (R10)(R9*8), Z4
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Z4, Z4, Z5
+#line 63 "carried.go" // sum += v
+	VADDPD Z4, Z0, Z0
+#line 64 "carried.go" // squares += dst[i]
+	VADDPD Z5, Z1, Z1
+#line 62 "carried.go" // dst[i] = v * v
+	VMOVUPS Z5, (R11)(R9*8)
+#line 61 "carried.go" // for i, v := range x {
+	VMOVUPS 64(R10)(R9*8), Z4
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Z4, Z4, Z5
+#line 63 "carried.go" // sum += v
+	VADDPD Z4, Z2, Z2
+#line 64 "carried.go" // squares += dst[i]
+	VADDPD Z5, Z3, Z3
+#line 62 "carried.go" // dst[i] = v * v
+	VMOVUPS Z5, 64(R11)(R9*8)
+#line 61 "carried.go" // for i, v := range x {
+	ADDQ $16, R9; CMPQ R9, R12; JLS loop2; CMPQ R9, R8; JLS rare15; VADDPD Z3, Z1, Z1; VADDPD Z2, Z0, Z0
 
 block3:
-	// carried.go:61: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
-	// carried.go:61: for i, v := range x {
-	ADDQ        $-8, DI
-	ANDQ        $-8, DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data27<>(SB), Z3
-	VPBROADCASTQ data27<>(SB), Z2
+#line 61 "carried.go"
+	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $8; JCS block5; ADDQ $-8, DI; ANDQ $-8, DI
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R10; VPBROADCASTQ data27<>(SB), Z3; VPBROADCASTQ data27<>(SB), Z2
 
 loop4:
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Z4
-	// carried.go:62: dst[i] = v * v
-	VMULPD      Z4, Z4, Z5
-	// carried.go:63: sum += v
-	VADDPD      Z4, Z2, Z2
-	// carried.go:64: squares += dst[i]
-	VADDPD      Z5, Z3, Z3
-	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Z5, (R11)(R9*8)
-	// carried.go:61: for i, v := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop4
-	// carried.go:61: for i, v := range x {
-	VADDPD      Z3, Z1, Z1
-	VADDPD      Z2, Z0, Z0
+#line 61 "carried.go"
+	VMOVUPS (R10)(R9*8), Z4
+#line 62 "carried.go" // dst[i] = v * v
+	VMULPD Z4, Z4, Z5
+#line 63 "carried.go" // sum += v
+	VADDPD Z4, Z2, Z2
+#line 64 "carried.go" // squares += dst[i]
+	VADDPD Z5, Z3, Z3
+#line 62 "carried.go" // dst[i] = v * v
+	VMOVUPS Z5, (R11)(R9*8)
+#line 61 "carried.go" // for i, v := range x {
+	ADDQ $8, R9; CMPQ R9, DI; JLS loop4; VADDPD Z3, Z1, Z1; VADDPD Z2, Z0, Z0
 
 block5:
-	// carried.go:61: for i, v := range x {
-	VEXTRACTF64X4 $1, Z1, Y2
-	VADDPD      Y2, Y1, Y1
-	VEXTRACTF32X4 $1, Y1, X2
-	VADDPD      X2, X1, X1
-	VPERMILPS   $14, X1, X2
-	VADDPD      X2, X1, X1
-	VEXTRACTF64X4 $1, Z0, Y2
-	VADDPD      Y2, Y0, Y0
-	VEXTRACTF32X4 $1, Y0, X2
-	VADDPD      X2, X0, X0
-	VPERMILPS   $14, X0, X2
-	VADDPD      X2, X0, X0
+#line 61 "carried.go"
+	VEXTRACTF64X4 $1, Z1, Y2; VADDPD Y2, Y1, Y1; VEXTRACTF32X4 $1, Y1, X2; VADDPD X2, X1, X1; VPERMILPS $14, X1, X2; VADDPD X2, X1, X1
+#line 61 "carried.go"
+	VEXTRACTF64X4 $1, Z0, Y2; VADDPD Y2, Y0, Y0; VEXTRACTF32X4 $1, Y0, X2; VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
 
 block6:
-	// carried.go:61: for i, v := range x {
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	CMPQ        R9, BX
-	JEQ         block9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
+#line 61 "carried.go"
+	VXORPS X2, X2, X2; VXORPS X3, X3, X3; CMPQ R9, BX; JEQ block10
 
-loop7:
-	// carried.go:61: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield15
+block7:
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R10; VXORPS X3, X3, X3; VXORPS X2, X2, X2
 
-block8:
-	CMPQ        R9, BX
-	JCC         done17
-	// carried.go:61: for i, v := range x {
-	VMOVSD      (R10)(R9*8), X4
-	// carried.go:62: dst[i] = v * v
-	VMULSD      X4, X4, X5
-	CMPQ        R9, SI
-	JCC         done16
-	// carried.go:62: dst[i] = v * v
-	VMOVSD      X5, (R11)(R9*8)
-	// carried.go:63: sum += v
-	VADDSD      X4, X2, X2
-	// carried.go:64: squares += dst[i]
-	VADDSD      X5, X3, X3
-	// carried.go:61: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop7
+loop8:
+#line 61 "carried.go"
+	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block9:
-	// carried.go:61: for i, v := range x {
-	VADDSD      X3, X1, X1
-	VADDSD      X2, X0, X0
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 61 "carried.go"
+	CMPQ R9, BX; JCC done18; VMOVSD (R10)(R9*8), X4
+#line 62 "carried.go" // dst[i] = v * v
+	VMULSD X4, X4, X5; CMPQ R9, SI; JCC done17; VMOVSD X5, (R11)(R9*8)
+#line 63 "carried.go" // sum += v
+	VADDSD X4, X2, X2
+#line 64 "carried.go" // squares += dst[i]
+	VADDSD X5, X3, X3
+#line 61 "carried.go" // for i, v := range x {
+	ADDQ $1, R9; CMPQ R9, DI; JLT loop9; CMPQ R9, BX; JLT rare16
 
 block10:
-	// carried.go:61: for i, v := range x {
-	MOVQ        BX, DI
-	ANDQ        $-8, DI
-	MOVQ        BX, R8
-	ANDQ        $-16, R8
-	VPBROADCASTQ data27<>(SB), Z0
-	VMOVUPS     Z0, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	VMOVUPS     Z0, 128(SP)
-	VMOVSD      X1, 192(SP)
-	VMOVUPS     Z0, 200(SP)
-	VMOVUPS     Z0, 264(SP)
-	VMOVUPS     Z0, 328(SP)
-	VMOVSD      X1, 392(SP)
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	MOVL        $24, R14
-	MOVQ        (TLS), R12
-	XORL        R9, R9
-	XORL        R10, R10
+#line 61 "carried.go"
+	VADDSD X3, X1, X1; VADDSD X2, X0, X0
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X1, r1+40(FP)
+#line 61 "carried.go"
+	XORL BX, BX
+#line 61 "carried.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-loop11:
-	// carried.go:61: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+block11:
+#line 61 "carried.go"
+	MOVQ BX, DI; ANDQ $-8, DI; MOVQ BX, R8; ANDQ $-16, R8; VPBROADCASTQ data27<>(SB), Z0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP)
+#line 61 "carried.go"
+	MOVQ $0, 192(SP); VMOVUPS Z0, 200(SP); VMOVUPS Z0, 264(SP); VMOVUPS Z0, 328(SP); MOVQ $0, 392(SP)
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; XORL R9, R9; XORL R10, R10
 
-block12:
-	MOVQ        R9, CX
-	ANDL        $7, CX
-	ADDQ        $16, CX
-	CMPQ        R9, DI
-	CMOVQCC     R14, CX
-	MOVQ        R9, AX
-	ANDL        $15, AX
-	CMPQ        R9, R8
-	CMOVQCS     AX, CX
-	ADDQ        $1, R9
-	VMOVSD      0(SP)(CX*8), X0
-	VMOVSD      200(SP)(CX*8), X2
-	VMOVSD      (R11)(R10*8), X3
-	// carried.go:62: dst[i] = v * v
-	VMULSD      X3, X3, X4
-	CMPQ        R10, SI
-	JCC         done19
-	// carried.go:62: dst[i] = v * v
-	VMOVSD      X4, (R13)(R10*8)
-	// carried.go:61: for i, v := range x {
-	ADDQ        $1, R10
-	VADDSD      X4, X0, X0
-	VMOVSD      X0, 0(SP)(CX*8)
-	VADDSD      X3, X2, X0
-	VMOVSD      X0, 200(SP)(CX*8)
-	CMPQ        R10, BX
-	JLT         loop11
-	// carried.go:61: for i, v := range x {
-	VMOVUPS     0(SP), Z1
-	VMOVSD      192(SP), X0
-	VADDPD      64(SP), Z1, Z1
-	VADDPD      128(SP), Z1, Z1
-	VEXTRACTF64X4 $1, Z1, Y2
-	VADDPD      Y2, Y1, Y1
-	VEXTRACTF32X4 $1, Y1, X2
-	VADDPD      X2, X1, X1
-	VPERMILPS   $14, X1, X2
-	VADDPD      X2, X1, X1
-	VADDSD      X0, X1, X1
-	VMOVUPS     200(SP), Z0
-	VMOVSD      392(SP), X2
-	VADDPD      264(SP), Z0, Z0
-	VADDPD      328(SP), Z0, Z0
-	VEXTRACTF64X4 $1, Z0, Y3
-	VADDPD      Y3, Y0, Y0
-	VEXTRACTF32X4 $1, Y0, X3
-	VADDPD      X3, X0, X0
-	VPERMILPS   $14, X0, X3
-	VADDPD      X3, X0, X0
-	VADDSD      X2, X0, X0
+loop12:
+#line 61 "carried.go"
+	CMPQ SP, 16(R12); JLS yield19
 
-done13:
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+block13:
+#line 61 "carried.go"
+	MOVQ R9, CX; ANDL $7, CX; ADDQ $16, CX; CMPQ R9, DI; CMOVQCC R14, CX; MOVQ R9, AX; ANDL $15, AX; CMPQ R9, R8; CMOVQCS AX, CX; ADDQ $1, R9
+#line 61 "carried.go"
+	VMOVSD 0(SP)(CX*8), X0; VMOVSD 200(SP)(CX*8), X1; VMOVSD (R11)(R10*8), X2
+#line 62 "carried.go" // dst[i] = v * v
+	VMULSD X2, X2, X3; CMPQ R10, SI; JCC done20; VMOVSD X3, (R13)(R10*8)
+#line 61 "carried.go" // for i, v := range x {
+	ADDQ $1, R10; VADDSD X3, X0, X0; VMOVSD X0, 0(SP)(CX*8); VADDSD X2, X1, X0; VMOVSD X0, 200(SP)(CX*8); CMPQ R10, BX; JLT loop12; VMOVUPS 0(SP), Z1
+#line 61 "carried.go"
+	VADDPD 64(SP), Z1, Z1; VADDPD 128(SP), Z1, Z1; VEXTRACTF64X4 $1, Z1, Y0; VADDPD Y0, Y1, Y1; VEXTRACTF32X4 $1, Y1, X0; VADDPD X0, X1, X1
+#line 61 "carried.go"
+	VPERMILPS $14, X1, X0; VADDPD X0, X1, X1; VADDSD 192(SP), X1, X1; VMOVUPS 200(SP), Z0; VADDPD 264(SP), Z0, Z0; VADDPD 328(SP), Z0, Z0
+#line 61 "carried.go"
+	VEXTRACTF64X4 $1, Z0, Y2; VADDPD Y2, Y0, Y0; VEXTRACTF32X4 $1, Y0, X2; VADDPD X2, X0, X0; VPERMILPS $14, X0, X2; VADDPD X2, X0, X0
+#line 61 "carried.go"
+	VADDSD 392(SP), X0, X0
 
-rare14:
-	// carried.go:61: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 728(SP)
-	VMOVUPS     Z3, 400(SP)
-	VMOVUPS     Z2, 464(SP)
-	VMOVUPS     Z1, 528(SP)
-	VMOVUPS     Z0, 592(SP)
-	MOVQ        R8, 736(SP)
-	MOVQ        DI, 720(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        728(SP), R9
-	VMOVUPS     400(SP), Z3
-	VMOVUPS     464(SP), Z2
-	VMOVUPS     528(SP), Z1
-	VMOVUPS     592(SP), Z0
-	MOVQ        736(SP), R8
-	MOVQ        720(SP), DI
-	JMP         loop1
+done14:
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X1, r1+40(FP)
+#line 61 "carried.go"
+	XORL BX, BX
+#line 61 "carried.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-yield15:
-	VMOVUPS     X0, 656(SP)
-	VMOVUPS     X1, 672(SP)
-	VMOVUPS     X3, 704(SP)
-	VMOVUPS     X2, 688(SP)
-	MOVQ        R9, 728(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     656(SP), X0
-	VMOVUPS     672(SP), X1
-	VMOVUPS     704(SP), X3
-	VMOVUPS     688(SP), X2
-	MOVQ        728(SP), R9
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	JMP         block8
+rare15:
+#line 61 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; MOVQ R9, 720(SP); VMOVUPS Z3, 400(SP); VMOVUPS Z2, 464(SP); VMOVUPS Z1, 528(SP); VMOVUPS Z0, 592(SP)
+#line 61 "carried.go"
+	MOVQ R8, 736(SP); MOVQ DI, 728(SP); VZEROUPPER; CALL yield<>(SB)
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 61 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 720(SP), R9; VMOVUPS 400(SP), Z3; VMOVUPS 464(SP), Z2; VMOVUPS 528(SP), Z1; VMOVUPS 592(SP), Z0
+#line 61 "carried.go"
+	MOVQ 736(SP), R8; MOVQ 728(SP), DI; JMP loop1
 
-done16:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	MOVQ        SI, r4+64(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 61 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; VMOVUPS X0, 656(SP); VMOVUPS X1, 672(SP); MOVQ R9, 720(SP); VMOVUPS X3, 704(SP); VMOVUPS X2, 688(SP)
+#line 61 "carried.go"
+	VZEROUPPER; CALL yield<>(SB); VMOVUPS 656(SP), X0; VMOVUPS 672(SP), X1
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 61 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R12; MOVQ 720(SP), R9; VMOVUPS 704(SP), X3; VMOVUPS 688(SP), X2; JMP loop8
 
 done17:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	MOVQ        BX, r4+64(FP)
-	VZEROUPPER
-	RET
+#line 61 "carried.go"
+	VXORPS X0, X0, X0
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X0, r1+40(FP)
+#line 61 "carried.go"
+	MOVL $2, BX
+#line 61 "carried.go"
+	MOVQ BX, r2+48(FP)
+#line 61 "carried.go"
+	MOVQ R9, r3+56(FP)
+#line 61 "carried.go"
+	MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
-yield18:
-	MOVQ        R9, 736(SP)
-	MOVQ        R10, 744(SP)
-	MOVQ        R8, 728(SP)
-	MOVQ        DI, 720(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X1, X1, X1
-	MOVQ        736(SP), R9
-	MOVQ        744(SP), R10
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	MOVL        $24, R14
-	MOVQ        (TLS), R12
-	MOVQ        728(SP), R8
-	MOVQ        720(SP), DI
-	JMP         block12
+done18:
+#line 61 "carried.go"
+	VXORPS X0, X0, X0
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X0, r1+40(FP)
+#line 61 "carried.go"
+	MOVL $1, SI
+#line 61 "carried.go"
+	MOVQ SI, r2+48(FP)
+#line 61 "carried.go"
+	MOVQ R9, r3+56(FP)
+#line 61 "carried.go"
+	MOVQ BX, r4+64(FP); VZEROUPPER; RET
 
-done19:
-	VMOVSD      X1, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	MOVQ        SI, r4+64(FP)
-	VZEROUPPER
-	RET
+yield19:
+#line 61 "carried.go"
+	MOVQ R9, 736(SP); MOVQ R10, 744(SP); MOVQ R8, 728(SP); MOVQ DI, 720(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9; MOVQ 744(SP), R10
+#line 61 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 61 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 61 "carried.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "carried.go"
+	MOVQ x_ptr+16(FP), R11; MOVL $24, R14; MOVQ (TLS), R12; MOVQ 728(SP), R8; MOVQ 720(SP), DI; JMP block13
+
+done20:
+#line 61 "carried.go"
+	VXORPS X0, X0, X0
+#line 61 "carried.go"
+	VMOVSD X0, r0+32(FP)
+#line 61 "carried.go"
+	VMOVSD X0, r1+40(FP)
+#line 61 "carried.go"
+	MOVL $2, BX
+#line 61 "carried.go"
+	MOVQ BX, r2+48(FP)
+#line 61 "carried.go"
+	MOVQ R10, r3+56(FP)
+#line 61 "carried.go"
+	MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
 // func lanesPeakAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesPeakAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:72: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVQ        $-1, R9
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done16
-	// carried.go:72: for i, v := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	CMPQ        SI, $8
-	JCS         block9
-	// carried.go:72: for i, v := range x {
-	CMPQ        SI, $16
-	JCS         block4
-	// carried.go:72: for i, v := range x {
-	CMPQ        SI, $0x100
-	JCC         rare17
-	VPCMPEQD    Y0, Y0, Y0
-	VXORPS      X1, X1, X1
-	XORL        DI, DI
+#line 72 "carried.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; MOVQ $-1, R9; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done17; XORL SI, SI; CMPQ BX, $14; JCS block14; MOVQ BX, SI
+#line 72 "carried.go"
+	CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), SI; CMPQ SI, $8; JCS block9; CMPQ SI, $16; JCS block4; CMPQ SI, $0x100; JCC rare18; VPCMPEQD Y0, Y0, Y0
+#line 72 "carried.go"
+	VXORPS X1, X1, X1; XORL DI, DI
 
 block1:
-	// carried.go:72: for i, v := range x {
-	LEAQ        -16(SI), R8
-	MOVQ        x_ptr+0(FP), R9
-	VPCMPEQD    Y3, Y3, Y3
-	VXORPS      X2, X2, X2
+#line 72 "carried.go"
+	LEAQ -16(SI), R8
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VPCMPEQD Y3, Y3, Y3; VXORPS X2, X2, X2
 
 loop2:
-	// carried.go:72: for i, v := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 72 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     (R9)(DI*4), Y4
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Y4, Y1, Y5
-	VMAXPS      Y1, Y4, Y1
-	VMOVD       DI, X4
-	VPBROADCASTD X4, Y4
-	VBLENDVPS   Y5, Y4, Y0, Y0
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     32(R9)(DI*4), Y5
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Y5, Y2, Y6
-	VMAXPS      Y2, Y5, Y2
-	VBLENDVPS   Y6, Y4, Y3, Y3
-	// carried.go:72: for i, v := range x {
-	ADDQ        $16, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// carried.go:72: for i, v := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare19
+#line 72 "carried.go"
+	VMOVUPS (R9)(DI*4), Y4
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, Y4, Y1, Y5; VMAXPS Y1, Y4, Y1; VMOVD DI, X4; VPBROADCASTD X4, Y4; VBLENDVPS Y5, Y4, Y0, Y0
+#line 72 "carried.go" // for i, v := range x {
+	VMOVUPS 32(R9)(DI*4), Y5
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, Y5, Y2, Y6; VMAXPS Y2, Y5, Y2; VBLENDVPS Y6, Y4, Y3, Y3
+#line 72 "carried.go" // for i, v := range x {
+	ADDQ $16, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare20
 
 block4:
-	VXORPS      X2, X2, X2
-	VPCMPEQD    Y3, Y3, Y3
-	VPCMPEQD    Y0, Y0, Y0
-	VXORPS      X1, X1, X1
-	XORL        DI, DI
+#line 72 "carried.go"
+	VXORPS X2, X2, X2; VPCMPEQD Y3, Y3, Y3; VPCMPEQD Y0, Y0, Y0; VXORPS X1, X1, X1; XORL DI, DI
 
 block5:
-	// carried.go:72: for i, v := range x {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// carried.go:72: for i, v := range x {
-	LEAQ        -8(SI), R8
-	MOVQ        x_ptr+0(FP), R9
+#line 72 "carried.go"
+	MOVQ SI, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block7; LEAQ -8(SI), R8
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R9
 
 loop6:
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     (R9)(DI*4), Y4
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Y4, Y1, Y5
-	VMAXPS      Y1, Y4, Y1
-	VMOVD       DI, X4
-	VPBROADCASTD X4, Y4
-	VBLENDVPS   Y5, Y4, Y0, Y0
-	// carried.go:72: for i, v := range x {
-	ADDQ        $8, DI
-	CMPQ        DI, R8
-	JLS         loop6
+#line 72 "carried.go"
+	VMOVUPS (R9)(DI*4), Y4
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, Y4, Y1, Y5; VMAXPS Y1, Y4, Y1; VMOVD DI, X4; VPBROADCASTD X4, Y4; VBLENDVPS Y5, Y4, Y0, Y0
+#line 72 "carried.go" // for i, v := range x {
+	ADDQ $8, DI; CMPQ DI, R8; JLS loop6
 
 block7:
-	// carried.go:72: for i, v := range x {
-	CMPQ        DI, SI
-	JCC         block8
-	// carried.go:72: for i, v := range x {
-	LEAQ        -8(SI), R8
-	MOVQ        SI, R9
-	SUBQ        DI, R9
-	VMOVD       R9, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD    data3<>(SB), Y4, Y4
-	MOVQ        x_ptr+0(FP), R9
-	VMOVUPS     -32(R9)(SI*4), Y5
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Y5, Y1, Y6
-	VPAND       Y6, Y4, Y4
-	VBLENDVPS   Y4, Y5, Y1, Y1
-	VMOVD       R8, X5
-	VPBROADCASTD X5, Y5
-	VBLENDVPS   Y4, Y5, Y0, Y0
+#line 72 "carried.go"
+	CMPQ DI, SI; JCC block8; LEAQ -8(SI), R8; MOVQ SI, R9; SUBQ DI, R9; VMOVD R9, X4; VPBROADCASTD X4, Y4; VPCMPGTD data3<>(SB), Y4, Y4
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VMOVUPS -32(R9)(SI*4), Y5
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, Y5, Y1, Y6; VPAND Y6, Y4, Y4; VBLENDVPS Y4, Y5, Y1, Y1; VMOVD R8, X5; VPBROADCASTD X5, Y5; VBLENDVPS Y4, Y5, Y0, Y0
 
 block8:
-	// carried.go:72: for i, v := range x {
-	VPCMPEQD    Y4, Y4, Y4
-	VPCMPEQD    Y0, Y4, Y5
-	VPCMPEQD    Y3, Y4, Y6
-	VPADDD      data6<>(SB), Y0, Y0
-	VPADDD      data28<>(SB), Y3, Y3
-	VPOR        Y5, Y0, Y0
-	VPOR        Y6, Y3, Y3
-	VMAXPS      Y2, Y1, Y5
-	VMAXPS      Y1, Y2, Y6
-	VORPS       Y6, Y5, Y7
-	VXORPS      Y6, Y5, Y5
-	VSUBPS      Y5, Y7, Y5
-	VEXTRACTF128 $1, Y5, X6
-	VMAXPS      X6, X5, X7
-	VMAXPS      X5, X6, X5
-	VORPS       X5, X7, X6
-	VXORPS      X5, X7, X5
-	VSUBPS      X5, X6, X5
-	VPERMILPS   $14, X5, X6
-	VMAXPS      X6, X5, X7
-	VMAXPS      X5, X6, X5
-	VORPS       X5, X7, X6
-	VXORPS      X5, X7, X5
-	VSUBPS      X5, X6, X5
-	VPERMILPS   $1, X5, X6
-	VMAXPS      X6, X5, X7
-	VMAXPS      X5, X6, X5
-	VORPS       X5, X7, X6
-	VXORPS      X5, X7, X5
-	VSUBPS      X5, X6, X5
-	VBROADCASTSS X5, Y5
-	VCMPPS      $0, Y5, Y1, Y6
-	VCMPPS      $0, Y5, Y2, Y5
-	VBLENDVPS   Y6, Y0, Y4, Y0
-	VBLENDVPS   Y5, Y3, Y4, Y3
-	VPMINUD     Y3, Y0, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPMINUD     X5, X4, X4
-	VPSHUFD     $14, X4, X5
-	VPMINUD     X5, X4, X4
-	VPSHUFD     $1, X4, X5
-	VPMINUD     X5, X4, X4
-	VMOVD       X4, DI
-	VMOVD       DI, X4
-	VPBROADCASTD X4, Y4
-	VPCMPEQD    Y0, Y4, Y0
-	VPCMPEQD    Y3, Y4, Y3
-	XORL        R8, R8
-	TESTL       DI, DI
-	SETGE       R8
-	MOVLQSX     DI, R9
-	TESTL       DI, DI
-	CMOVQLT     data9<>(SB), R9
-	VPAND       Y1, Y0, Y0
-	VPAND       Y2, Y3, Y1
-	VPOR        Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VMOVD       X0, DI
-	VMOVD       DI, X0
-	NEGQ        R8
-	VMOVQ       R8, X1
-	VANDPS      X0, X1, X0
-	JMP         block13
+#line 72 "carried.go" // for i, v := range x {
+	VPCMPEQD Y4, Y4, Y4; VPCMPEQD Y0, Y4, Y5; VPCMPEQD Y3, Y4, Y6; VPADDD data6<>(SB), Y0, Y0; VPADDD data28<>(SB), Y3, Y3; VPOR Y5, Y0, Y0; VPOR Y6, Y3, Y3
+#line 72 "carried.go"
+	VMAXPS Y2, Y1, Y5; VMAXPS Y1, Y2, Y6; VORPS Y6, Y5, Y7; VXORPS Y6, Y5, Y5; VSUBPS Y5, Y7, Y5; VEXTRACTF128 $1, Y5, X6; VMAXPS X6, X5, X7
+#line 72 "carried.go"
+	VMAXPS X5, X6, X5; VORPS X5, X7, X6; VXORPS X5, X7, X5; VSUBPS X5, X6, X5; VPERMILPS $14, X5, X6; VMAXPS X6, X5, X7; VMAXPS X5, X6, X5; VORPS X5, X7, X6
+#line 72 "carried.go"
+	VXORPS X5, X7, X5; VSUBPS X5, X6, X5; VPERMILPS $1, X5, X6; VMAXPS X6, X5, X7; VMAXPS X5, X6, X5; VORPS X5, X7, X6; VXORPS X5, X7, X5; VSUBPS X5, X6, X5
+#line 72 "carried.go"
+	VBROADCASTSS X5, Y5; VCMPPS $0, Y5, Y1, Y6; VCMPPS $0, Y5, Y2, Y5; VBLENDVPS Y6, Y0, Y4, Y0; VBLENDVPS Y5, Y3, Y4, Y3; VPMINUD Y3, Y0, Y4
+#line 72 "carried.go"
+	VEXTRACTI128 $1, Y4, X5; VPMINUD X5, X4, X4; VPSHUFD $14, X4, X5; VPMINUD X5, X4, X4; VPSHUFD $1, X4, X5; VPMINUD X5, X4, X4; VMOVD X4, DI; VMOVD DI, X4
+#line 72 "carried.go"
+	VPBROADCASTD X4, Y4; VPCMPEQD Y0, Y4, Y0; VPCMPEQD Y3, Y4, Y3; XORL R8, R8; TESTL DI, DI; SETGE R8; MOVLQSX DI, R9; TESTL DI, DI
+#line 72 "carried.go"
+	CMOVQLT data9<>(SB), R9; VPAND Y1, Y0, Y0; VPAND Y2, Y3, Y1; VPOR Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPOR X1, X0, X0; VPSHUFD $14, X0, X1
+#line 72 "carried.go"
+	VPOR X1, X0, X0; VPSHUFD $1, X0, X1; VPOR X1, X0, X0; VMOVD X0, DI; VMOVD DI, X0; NEGQ R8; VMOVQ R8, X1; VANDPS X0, X1, X0; JMP block13
 
 block9:
-	// carried.go:72: for i, v := range x {
-	CMPQ        SI, $4
-	JCS         block12
-	// carried.go:72: for i, v := range x {
-	LEAQ        -4(SI), DI
-	MOVQ        x_ptr+0(FP), R9
-	VPCMPEQD    X1, X1, X1
-	XORL        R8, R8
+#line 72 "carried.go"
+	CMPQ SI, $4; JCS block12; LEAQ -4(SI), DI
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VPCMPEQD X1, X1, X1; XORL R8, R8
 
 loop10:
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     (R9)(R8*4), X2
-	// carried.go:73: if v > best {
-	VCMPPS      $1, X2, X0, X3
-	VMAXPS      X0, X2, X0
-	VMOVD       R8, X2
-	VPBROADCASTD X2, X2
-	VBLENDVPS   X3, X2, X1, X1
-	// carried.go:72: for i, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, DI
-	JLS         loop10
-	// carried.go:72: for i, v := range x {
-	CMPQ        R8, SI
-	JCC         block11
-	// carried.go:72: for i, v := range x {
-	MOVQ        SI, R10
-	SUBQ        R8, R10
-	VMOVD       R10, X2
-	VPBROADCASTD X2, X2
-	VPCMPGTD    data5<>(SB), X2, X2
-	VMOVUPS     -16(R9)(SI*4), X3
-	// carried.go:73: if v > best {
-	VCMPPS      $1, X3, X0, X4
-	VPAND       X4, X2, X2
-	VBLENDVPS   X2, X3, X0, X0
-	VMOVD       DI, X3
-	VPBROADCASTD X3, X3
-	VBLENDVPS   X2, X3, X1, X1
+#line 72 "carried.go"
+	VMOVUPS (R9)(R8*4), X2
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, X2, X0, X3; VMAXPS X0, X2, X0; VMOVD R8, X2; VPBROADCASTD X2, X2; VBLENDVPS X3, X2, X1, X1
+#line 72 "carried.go" // for i, v := range x {
+	ADDQ $4, R8; CMPQ R8, DI; JLS loop10; CMPQ R8, SI; JCC block11; MOVQ SI, R10; SUBQ R8, R10; VMOVD R10, X2; VPBROADCASTD X2, X2
+#line 72 "carried.go"
+	VPCMPGTD data5<>(SB), X2, X2; VMOVUPS -16(R9)(SI*4), X3
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, X3, X0, X4; VPAND X4, X2, X2; VBLENDVPS X2, X3, X0, X0; VMOVD DI, X3; VPBROADCASTD X3, X3; VBLENDVPS X2, X3, X1, X1
 
 block11:
-	// carried.go:72: for i, v := range x {
-	VPCMPEQD    X2, X2, X2
-	VPCMPEQD    X1, X2, X3
-	VPADDD      data29<>(SB), X1, X1
-	VPOR        X3, X1, X1
-	VPERMILPS   $14, X0, X3
-	VMAXPS      X3, X0, X4
-	VMAXPS      X0, X3, X3
-	VORPS       X3, X4, X5
-	VXORPS      X3, X4, X3
-	VSUBPS      X3, X5, X3
-	VPERMILPS   $1, X3, X4
-	VMAXPS      X4, X3, X5
-	VMAXPS      X3, X4, X3
-	VORPS       X3, X5, X4
-	VXORPS      X3, X5, X3
-	VSUBPS      X3, X4, X3
-	VPERMILPS   $0, X3, X3
-	VCMPPS      $0, X3, X0, X3
-	VBLENDVPS   X3, X1, X2, X1
-	VPSHUFD     $14, X1, X2
-	VPMINUD     X2, X1, X2
-	VPSHUFD     $1, X2, X3
-	VPMINUD     X3, X2, X2
-	VMOVD       X2, DI
-	VMOVD       DI, X2
-	VPBROADCASTD X2, X2
-	VPCMPEQD    X1, X2, X1
-	XORL        R8, R8
-	TESTL       DI, DI
-	SETGE       R8
-	MOVLQSX     DI, R10
-	TESTL       DI, DI
-	CMOVQLT     data9<>(SB), R10
-	VPAND       X0, X1, X0
-	VPSHUFD     $14, X0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VMOVD       X0, DI
-	VMOVD       DI, X0
-	NEGQ        R8
-	VMOVQ       R8, X1
-	VANDPS      X0, X1, X0
-	MOVQ        R10, R9
-	JMP         block13
+#line 72 "carried.go" // for i, v := range x {
+	VPCMPEQD X2, X2, X2; VPCMPEQD X1, X2, X3; VPADDD data29<>(SB), X1, X1; VPOR X3, X1, X1; VPERMILPS $14, X0, X3; VMAXPS X3, X0, X4; VMAXPS X0, X3, X3
+#line 72 "carried.go"
+	VORPS X3, X4, X5; VXORPS X3, X4, X3; VSUBPS X3, X5, X3; VPERMILPS $1, X3, X4; VMAXPS X4, X3, X5; VMAXPS X3, X4, X3; VORPS X3, X5, X4; VXORPS X3, X5, X3
+#line 72 "carried.go"
+	VSUBPS X3, X4, X3; VPERMILPS $0, X3, X3; VCMPPS $0, X3, X0, X3; VBLENDVPS X3, X1, X2, X1; VPSHUFD $14, X1, X2; VPMINUD X2, X1, X2; VPSHUFD $1, X2, X3
+#line 72 "carried.go"
+	VPMINUD X3, X2, X2; VMOVD X2, DI; VMOVD DI, X2; VPBROADCASTD X2, X2; VPCMPEQD X1, X2, X1; XORL R8, R8; TESTL DI, DI; SETGE R8; MOVLQSX DI, R10
+#line 72 "carried.go"
+	TESTL DI, DI; CMOVQLT data9<>(SB), R10; VPAND X0, X1, X0; VPSHUFD $14, X0, X1; VPOR X1, X0, X0; VPSHUFD $1, X0, X1; VPOR X1, X0, X0; VMOVD X0, DI
+#line 72 "carried.go"
+	VMOVD DI, X0; NEGQ R8; VMOVQ R8, X1; VANDPS X0, X1, X0; MOVQ R10, R9; JMP block13
 
 block12:
-	XORL        SI, SI
+#line 72 "carried.go"
+	XORL SI, SI
 
 block13:
-	// carried.go:72: for i, v := range x {
-	CMPQ        SI, BX
-	JEQ         done16
-	MOVQ        x_ptr+0(FP), DI
-	MOVQ        (TLS), R10
+#line 72 "carried.go"
+	CMPQ SI, BX; JEQ done17
 
-loop14:
-	// carried.go:72: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield20
+block14:
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), DI
 
-block15:
-	CMPQ        SI, BX
-	JCC         done21
-	// carried.go:72: for i, v := range x {
-	VMOVSS      (DI)(SI*4), X1
-	// carried.go:73: if v > best {
-	VUCOMISS    X0, X1
-	CMOVQHI     SI, R9
-	VMAXSS      X0, X1, X0
-	// carried.go:72: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop14
+loop15:
+#line 72 "carried.go"
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-done16:
-	VMOVSS      X0, r0+16(FP)
-	MOVQ        R9, r1+24(FP)
-	XORL        DI, DI
-	MOVQ        DI, r2+32(FP)
-	VZEROUPPER
-	RET
+loop16:
+#line 72 "carried.go"
+	CMPQ SI, BX; JCC done22; VMOVSS (DI)(SI*4), X1
+#line 73 "carried.go" // if v > best {
+	VUCOMISS X0, X1; CMOVQHI SI, R9; VMAXSS X0, X1, X0
+#line 72 "carried.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, R8; JLT loop16; CMPQ SI, BX; JLT rare21
 
-rare17:
-	// carried.go:72: for i, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare18
-	// carried.go:72: for i, v := range x {
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD    data6<>(SB), Y0, Y0
-	MOVQ        x_ptr+0(FP), R8
-	VMOVUPS     (R8), Y1
-	// carried.go:73: if v > best {
-	VCMPPS      $14, data15<>(SB), Y1, Y2
-	VPAND       Y2, Y0, Y0
-	VPAND       Y1, Y0, Y1
-	VPANDN      data30<>(SB), Y0, Y0
-	JMP         block1
+done17:
+#line 72 "carried.go"
+	VMOVSS X0, r0+16(FP)
+#line 72 "carried.go"
+	MOVQ R9, r1+24(FP); XORL DI, DI
+#line 72 "carried.go"
+	MOVQ DI, r2+32(FP); VZEROUPPER; RET
 
 rare18:
-	VPCMPEQD    Y0, Y0, Y0
-	VXORPS      X1, X1, X1
-	XORL        DI, DI
-	JMP         block1
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), DI; NEGQ DI; ANDL $31, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare19; VMOVD DI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data6<>(SB), Y0, Y0
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVUPS (R8), Y1
+#line 73 "carried.go" // if v > best {
+	VCMPPS $14, data15<>(SB), Y1, Y2; VPAND Y2, Y0, Y0; VPAND Y1, Y0, Y1; VPANDN data30<>(SB), Y0, Y0; JMP block1
 
 rare19:
-	// carried.go:72: for i, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $176
-	MOVQ        DI, 160(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R8, 168(SP)
-	MOVQ        SI, 152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        160(SP), DI
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y0
-	VMOVUPS     0(SP), Y1
-	MOVQ        168(SP), R8
-	MOVQ        152(SP), SI
-	ADJSP       $-176
-	POPQ        BP
-	JMP         loop2
+#line 73 "carried.go"
+	VPCMPEQD Y0, Y0, Y0; VXORPS X1, X1, X1; XORL DI, DI; JMP block1
 
-yield20:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $176
-	MOVQ        R9, 144(SP)
-	VMOVUPS     X0, 128(SP)
-	MOVQ        SI, 152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        144(SP), R9
-	VMOVUPS     128(SP), X0
-	MOVQ        152(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), DI
-	MOVQ        (TLS), R10
-	ADJSP       $-176
-	POPQ        BP
-	JMP         block15
+rare20:
+#line 72 "carried.go" // for i, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ DI, 160(SP); VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP)
+#line 72 "carried.go"
+	VMOVUPS Y0, 32(SP); VMOVUPS Y1, 0(SP); MOVQ R8, 168(SP); MOVQ SI, 152(SP); VZEROUPPER; CALL yield<>(SB)
+#line 72 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ 160(SP), DI; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y1; MOVQ 168(SP), R8
+#line 72 "carried.go"
+	MOVQ 152(SP), SI; ADJSP $-176; POPQ BP; JMP loop2
 
-done21:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
-	MOVQ        BX, r4+48(FP)
-	VZEROUPPER
-	RET
+rare21:
+#line 72 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ SI, 152(SP); MOVQ R9, 144(SP); VMOVUPS X0, 128(SP); VZEROUPPER
+#line 72 "carried.go"
+	CALL yield<>(SB)
+#line 72 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 152(SP), SI; MOVQ 144(SP), R9; VMOVUPS 128(SP), X0
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), DI; ADJSP $-176; POPQ BP; JMP loop15
+
+done22:
+#line 72 "carried.go"
+	VXORPS X0, X0, X0
+#line 72 "carried.go"
+	VMOVSS X0, r0+16(FP)
+#line 72 "carried.go"
+	XORL DI, DI
+#line 72 "carried.go"
+	MOVQ DI, r1+24(FP); MOVL $1, DI
+#line 72 "carried.go"
+	MOVQ DI, r2+32(FP)
+#line 72 "carried.go"
+	MOVQ SI, r3+40(FP)
+#line 72 "carried.go"
+	MOVQ BX, r4+48(FP); VZEROUPPER; RET
 
 // func lanesPeakAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesPeakAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:72: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVQ        $-1, R9
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done11
-	// carried.go:72: for i, v := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block8
-	// carried.go:72: for i, v := range x {
-	CMPQ        SI, $64
-	JCS         block4
-	// carried.go:72: for i, v := range x {
-	CMPQ        SI, $0x200
-	JCC         rare12
-	VBROADCASTSS data31<>(SB), Z3
-	VXORPS      X0, X0, X0
+#line 72 "carried.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; MOVQ $-1, R9; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $20; JCS block10; MOVQ BX, SI
+#line 72 "carried.go"
+	CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), SI; TESTQ SI, SI; JLS block9; CMPQ SI, $64; JCS block4; CMPQ SI, $0x200; JCC rare14
+#line 72 "carried.go"
+	VBROADCASTSS data31<>(SB), Z3; VXORPS X0, X0, X0
 
 block1:
-	// carried.go:72: for i, v := range x {
-	LEAQ        -64(SI), R8
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data31<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VBROADCASTSS data31<>(SB), Z5
-	VXORPS      X4, X4, X4
-	VBROADCASTSS data31<>(SB), Z2
-	VXORPS      X1, X1, X1
+#line 72 "carried.go"
+	LEAQ -64(SI), R8
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data31<>(SB), Z7; VXORPS X6, X6, X6; VBROADCASTSS data31<>(SB), Z5; VXORPS X4, X4, X4; VBROADCASTSS data31<>(SB), Z2
+#line 72 "carried.go"
+	VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:72: for i, v := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 72 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     (R9)(DI*4), Z8
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Z8, Z0, K1
-	VMAXPS      Z0, Z8, Z0
-	VPBROADCASTD DI, Z8
-	VPBLENDMD   Z8, Z3, K1, Z3
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     64(R9)(DI*4), Z9
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Z9, Z1, K1
-	VMAXPS      Z1, Z9, Z1
-	VPBLENDMD   Z8, Z2, K1, Z2
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     128(R9)(DI*4), Z9
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Z9, Z4, K1
-	VMAXPS      Z4, Z9, Z4
-	VPBLENDMD   Z8, Z5, K1, Z5
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     192(R9)(DI*4), Z9
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Z9, Z6, K1
-	VMAXPS      Z6, Z9, Z6
-	VPBLENDMD   Z8, Z7, K1, Z7
-	// carried.go:72: for i, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// carried.go:72: for i, v := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare14
+#line 72 "carried.go"
+	VMOVUPS (R9)(DI*4), Z8
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, Z8, Z0, K1; VMAXPS Z0, Z8, Z0; VPBROADCASTD DI, Z8; VPBLENDMD Z8, Z3, K1, Z3
+#line 72 "carried.go" // for i, v := range x {
+	VMOVUPS 64(R9)(DI*4), Z9
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, Z9, Z1, K1; VMAXPS Z1, Z9, Z1; VPBLENDMD Z8, Z2, K1, Z2
+#line 72 "carried.go" // for i, v := range x {
+	VMOVUPS 128(R9)(DI*4), Z9
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, Z9, Z4, K1; VMAXPS Z4, Z9, Z4; VPBLENDMD Z8, Z5, K1, Z5
+#line 72 "carried.go" // for i, v := range x {
+	VMOVUPS 192(R9)(DI*4), Z9
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, Z9, Z6, K1; VMAXPS Z6, Z9, Z6; VPBLENDMD Z8, Z7, K1, Z7
+#line 72 "carried.go" // for i, v := range x {
+	ADDQ $64, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare16
 
 block4:
-	VXORPS      X6, X6, X6
-	VXORPS      X4, X4, X4
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data31<>(SB), Z7
-	VBROADCASTSS data31<>(SB), Z5
-	VBROADCASTSS data31<>(SB), Z2
-	VBROADCASTSS data31<>(SB), Z3
-	VXORPS      X0, X0, X0
+#line 72 "carried.go"
+	VXORPS X6, X6, X6; VXORPS X4, X4, X4; VXORPS X1, X1, X1; VBROADCASTSS data31<>(SB), Z7; VBROADCASTSS data31<>(SB), Z5; VBROADCASTSS data31<>(SB), Z2
+#line 72 "carried.go"
+	VBROADCASTSS data31<>(SB), Z3; VXORPS X0, X0, X0
 
 block5:
-	// carried.go:72: for i, v := range x {
-	CMPQ        DI, SI
-	JCC         block7
-	MOVQ        $-1, R10
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        $16, R8
+#line 72 "carried.go"
+	CMPQ DI, SI; JCC block8; MOVQ $-1, R10
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVL $16, R8
 
 loop6:
-	// carried.go:72: for i, v := range x {
-	MOVQ        SI, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $16
-	CMOVQCC     R8, R11
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(DI*4), K1, Z8
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Z8, Z0, K1, K1
-	VBLENDMPS   Z8, Z0, K1, Z0
-	VPBROADCASTD DI, K1, Z3
-	// carried.go:72: for i, v := range x {
-	ADDQ        R11, DI
-	CMPQ        DI, SI
-	JCS         loop6
+#line 72 "carried.go"
+	MOVQ SI, R11; SUBQ DI, R11; CMPQ R11, $16; CMOVQCC R8, R11; LEAQ 64(R9)(DI*4), R12; ANDL $0xfc0, R12; TESTL R12, R12; JEQ rare17
 
 block7:
-	// carried.go:72: for i, v := range x {
-	VMAXPS      Z4, Z0, Z8
-	VMAXPS      Z0, Z4, Z9
-	VBROADCASTSS data2<>(SB), Z10
-	VPTERNLOGD  $0xe8, Z10, Z9, Z8
-	VMAXPS      Z6, Z1, Z9
-	VMAXPS      Z1, Z6, Z11
-	VPTERNLOGD  $0xe8, Z10, Z11, Z9
-	VCMPPS      $7, Z9, Z8, K1
-	VBROADCASTSS data32<>(SB), Z10
-	VRANGEPS    $5, Z9, Z8, K1, Z10
-	VEXTRACTF64X4 $1, Z10, Y8
-	VCMPPS      $7, Y8, Y10, K1
-	VBROADCASTSS data32<>(SB), Y9
-	VRANGEPS    $5, Y8, Y10, K1, Y9
-	VEXTRACTF32X4 $1, Y9, X8
-	VCMPPS      $7, X8, X9, K1
-	VBROADCASTSS data32<>(SB), X10
-	VRANGEPS    $5, X8, X9, K1, X10
-	VPERMILPS   $14, X10, X8
-	VCMPPS      $7, X8, X10, K1
-	VBROADCASTSS data32<>(SB), X9
-	VRANGEPS    $5, X8, X10, K1, X9
-	VPERMILPS   $1, X9, X8
-	VCMPPS      $7, X8, X9, K1
-	VBROADCASTSS data32<>(SB), X10
-	VRANGEPS    $5, X8, X9, K1, X10
-	VBROADCASTSS X10, Z8
-	VBROADCASTSS data31<>(SB), Z9
-	VPCMPD      $4, Z9, Z3, K1
-	VMOVAPS     Z9, Z10
-	VPADDD      data23<>(SB), Z3, K1, Z10
-	VCMPPS      $0, Z8, Z0, K1
-	VPBLENDMD   Z10, Z9, K1, Z3
-	VPCMPD      $4, Z9, Z2, K1
-	VMOVAPS     Z9, Z10
-	VPADDD      data33<>(SB), Z2, K1, Z10
-	VCMPPS      $0, Z8, Z1, K1
-	VPBLENDMD   Z10, Z9, K1, Z2
-	VPCMPD      $4, Z9, Z5, K1
-	VMOVAPS     Z9, Z10
-	VPADDD      data34<>(SB), Z5, K1, Z10
-	VCMPPS      $0, Z8, Z4, K1
-	VPBLENDMD   Z10, Z9, K1, Z5
-	VPCMPD      $4, Z9, Z7, K1
-	VMOVAPS     Z9, Z10
-	VPADDD      data35<>(SB), Z7, K1, Z10
-	VCMPPS      $0, Z8, Z6, K1
-	VPBLENDMD   Z10, Z9, K1, Z7
-	VPMINUD     Z5, Z3, Z8
-	VPMINUD     Z7, Z2, Z9
-	VPMINUD     Z9, Z8, Z8
-	VEXTRACTI64X4 $1, Z8, Y9
-	VPMINUD     Y9, Y8, Y8
-	VEXTRACTI32X4 $1, Y8, X9
-	VPMINUD     X9, X8, X8
-	VPSHUFD     $14, X8, X9
-	VPMINUD     X9, X8, X8
-	VPSHUFD     $1, X8, X9
-	VPMINUD     X9, X8, X8
-	VMOVD       X8, SI
-	VPBROADCASTD SI, Z8
-	XORL        R8, R8
-	TESTL       SI, SI
-	SETGE       R8
-	MOVLQSX     SI, R9
-	TESTL       SI, SI
-	CMOVQLT     data9<>(SB), R9
-	VPCMPD      $0, Z8, Z3, K1
-	VMOVDQU32.Z Z0, K1, Z0
-	VPCMPD      $0, Z8, Z2, K1
-	VMOVDQU32.Z Z1, K1, Z1
-	VPCMPD      $0, Z8, Z5, K1
-	VMOVDQU32.Z Z4, K1, Z2
-	VPCMPD      $0, Z8, Z7, K1
-	VMOVDQU32.Z Z6, K1, Z3
-	VPORD       Z3, Z1, Z1
-	VPTERNLOGD  $0xfe, Z1, Z2, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPORD       Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPORD       X1, X0, X0
-	VMOVD       X0, SI
-	VMOVD       SI, X0
-	KMOVB       R8, K1
-	VMOVDQU32.Z X0, K1, X0
+#line 72 "carried.go"
+	BZHIQ R11, R10, R12; KMOVQ R12, K1; VMOVDQU32.Z (R9)(DI*4), K1, Z8
+#line 73 "carried.go" // if v > best {
+	VCMPPS $1, Z8, Z0, K1, K1; VBLENDMPS Z8, Z0, K1, Z0; VPBROADCASTD DI, K1, Z3
+#line 72 "carried.go" // for i, v := range x {
+	ADDQ R11, DI; CMPQ DI, SI; JCS loop6
 
 block8:
-	// carried.go:72: for i, v := range x {
-	CMPQ        DI, BX
-	JEQ         done11
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R10
+#line 72 "carried.go"
+	VMAXPS Z4, Z0, Z8; VMAXPS Z0, Z4, Z9; VBROADCASTSS data2<>(SB), Z10; VPTERNLOGD $0xe8, Z10, Z9, Z8; VMAXPS Z6, Z1, Z9; VMAXPS Z1, Z6, Z11
+#line 72 "carried.go"
+	VPTERNLOGD $0xe8, Z10, Z11, Z9; VCMPPS $7, Z9, Z8, K1; VBROADCASTSS data32<>(SB), Z10; VRANGEPS $5, Z9, Z8, K1, Z10; VEXTRACTF64X4 $1, Z10, Y8
+#line 72 "carried.go"
+	VCMPPS $7, Y8, Y10, K1; VBROADCASTSS data32<>(SB), Y9; VRANGEPS $5, Y8, Y10, K1, Y9; VEXTRACTF32X4 $1, Y9, X8; VCMPPS $7, X8, X9, K1
+#line 72 "carried.go"
+	VBROADCASTSS data32<>(SB), X10; VRANGEPS $5, X8, X9, K1, X10; VPERMILPS $14, X10, X8; VCMPPS $7, X8, X10, K1; VBROADCASTSS data32<>(SB), X9
+#line 72 "carried.go"
+	VRANGEPS $5, X8, X10, K1, X9; VPERMILPS $1, X9, X8; VCMPPS $7, X8, X9, K1; VBROADCASTSS data32<>(SB), X10; VRANGEPS $5, X8, X9, K1, X10
+#line 72 "carried.go"
+	VBROADCASTSS X10, Z8; VBROADCASTSS data31<>(SB), Z9; VPCMPD $4, Z9, Z3, K1; VMOVAPS Z9, Z10; VPADDD data23<>(SB), Z3, K1, Z10; VCMPPS $0, Z8, Z0, K1
+#line 72 "carried.go"
+	VPBLENDMD Z10, Z9, K1, Z3; VPCMPD $4, Z9, Z2, K1; VMOVAPS Z9, Z10; VPADDD data33<>(SB), Z2, K1, Z10; VCMPPS $0, Z8, Z1, K1; VPBLENDMD Z10, Z9, K1, Z2
+#line 72 "carried.go"
+	VPCMPD $4, Z9, Z5, K1; VMOVAPS Z9, Z10; VPADDD data34<>(SB), Z5, K1, Z10; VCMPPS $0, Z8, Z4, K1; VPBLENDMD Z10, Z9, K1, Z5; VPCMPD $4, Z9, Z7, K1
+#line 72 "carried.go"
+	VMOVAPS Z9, Z10; VPADDD data35<>(SB), Z7, K1, Z10; VCMPPS $0, Z8, Z6, K1; VPBLENDMD Z10, Z9, K1, Z7; VPMINUD Z5, Z3, Z8; VPMINUD Z7, Z2, Z9
+#line 72 "carried.go"
+	VPMINUD Z9, Z8, Z8; VEXTRACTI64X4 $1, Z8, Y9; VPMINUD Y9, Y8, Y8; VEXTRACTI32X4 $1, Y8, X9; VPMINUD X9, X8, X8; VPSHUFD $14, X8, X9; VPMINUD X9, X8, X8
+#line 72 "carried.go"
+	VPSHUFD $1, X8, X9; VPMINUD X9, X8, X8; VMOVD X8, SI; VPBROADCASTD SI, Z8; XORL R8, R8; TESTL SI, SI; SETGE R8; MOVLQSX SI, R9; TESTL SI, SI
+#line 72 "carried.go"
+	CMOVQLT data9<>(SB), R9; VPCMPD $0, Z8, Z3, K1; VMOVDQU32.Z Z0, K1, Z0; VPCMPD $0, Z8, Z2, K1; VMOVDQU32.Z Z1, K1, Z1; VPCMPD $0, Z8, Z5, K1
+#line 72 "carried.go"
+	VMOVDQU32.Z Z4, K1, Z2; VPCMPD $0, Z8, Z7, K1; VMOVDQU32.Z Z6, K1, Z3; VPORD Z3, Z1, Z1; VPTERNLOGD $0xfe, Z1, Z2, Z0; VEXTRACTI64X4 $1, Z0, Y1
+#line 72 "carried.go"
+	VPORD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPORD X1, X0, X0; VPSHUFD $14, X0, X1; VPORD X1, X0, X0; VPSHUFD $1, X0, X1; VPORD X1, X0, X0; VMOVD X0, SI
+#line 72 "carried.go"
+	VMOVD SI, X0; KMOVB R8, K1; VMOVDQU32.Z X0, K1, X0
 
-loop9:
-	// carried.go:72: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield15
+block9:
+#line 72 "carried.go"
+	CMPQ DI, BX; JEQ done13
 
 block10:
-	CMPQ        DI, BX
-	JCC         done16
-	// carried.go:72: for i, v := range x {
-	VMOVSS      (SI)(DI*4), X1
-	// carried.go:73: if v > best {
-	VUCOMISS    X0, X1
-	CMOVQHI     DI, R9
-	VMAXSS      X0, X1, X0
-	// carried.go:72: for i, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop9
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), SI
 
-done11:
-	VMOVSS      X0, r0+16(FP)
-	MOVQ        R9, r1+24(FP)
-	XORL        SI, SI
-	MOVQ        SI, r2+32(FP)
-	VZEROUPPER
-	RET
+loop11:
+#line 72 "carried.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-rare12:
-	// carried.go:72: for i, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare13
-	BZHIQ       DI, data9<>(SB), R8
-	KMOVQ       R8, K1
-	// carried.go:72: for i, v := range x {
-	MOVQ        x_ptr+0(FP), R8
-	VMOVDQU32.Z (R8), K1, Z0
-	// carried.go:73: if v > best {
-	VXORPS      X1, X1, X1
-	VCMPPS      $14, Z1, Z0, K1, K1
-	VMOVDQU32.Z Z0, K1, Z0
-	VBROADCASTSS data31<>(SB), Z2
-	VPBLENDMD   Z1, Z2, K1, Z3
-	JMP         block1
+loop12:
+#line 72 "carried.go"
+	CMPQ DI, BX; JCC done19; VMOVSS (SI)(DI*4), X1
+#line 73 "carried.go" // if v > best {
+	VUCOMISS X0, X1; CMOVQHI DI, R9; VMAXSS X0, X1, X0
+#line 72 "carried.go" // for i, v := range x {
+	ADDQ $1, DI; CMPQ DI, R8; JLT loop12; CMPQ DI, BX; JLT rare18
 
-rare13:
-	VBROADCASTSS data31<>(SB), Z3
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
-	JMP         block1
+done13:
+#line 72 "carried.go"
+	VMOVSS X0, r0+16(FP)
+#line 72 "carried.go"
+	MOVQ R9, r1+24(FP); XORL SI, SI
+#line 72 "carried.go"
+	MOVQ SI, r2+32(FP); VZEROUPPER; RET
 
 rare14:
-	// carried.go:72: for i, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $560
-	MOVQ        DI, 544(SP)
-	VMOVUPS     Z7, 320(SP)
-	VMOVUPS     Z6, 128(SP)
-	VMOVUPS     Z5, 384(SP)
-	VMOVUPS     Z4, 192(SP)
-	VMOVUPS     Z2, 448(SP)
-	VMOVUPS     Z1, 256(SP)
-	VMOVUPS     Z3, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 552(SP)
-	MOVQ        SI, 536(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        544(SP), DI
-	VMOVUPS     320(SP), Z7
-	VMOVUPS     128(SP), Z6
-	VMOVUPS     384(SP), Z5
-	VMOVUPS     192(SP), Z4
-	VMOVUPS     448(SP), Z2
-	VMOVUPS     256(SP), Z1
-	VMOVUPS     64(SP), Z3
-	VMOVUPS     0(SP), Z0
-	MOVQ        552(SP), R8
-	MOVQ        536(SP), SI
-	ADJSP       $-560
-	POPQ        BP
-	JMP         loop2
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare15; BZHIQ DI, data9<>(SB), R8; KMOVQ R8, K1
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVDQU32.Z (R8), K1, Z0
+#line 73 "carried.go" // if v > best {
+	VXORPS X1, X1, X1; VCMPPS $14, Z1, Z0, K1, K1; VMOVDQU32.Z Z0, K1, Z0; VBROADCASTSS data31<>(SB), Z2; VPBLENDMD Z1, Z2, K1, Z3; JMP block1
 
-yield15:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $560
-	MOVQ        R9, 528(SP)
-	VMOVUPS     X0, 512(SP)
-	MOVQ        DI, 544(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        528(SP), R9
-	VMOVUPS     512(SP), X0
-	MOVQ        544(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R10
-	ADJSP       $-560
-	POPQ        BP
-	JMP         block10
+rare15:
+#line 73 "carried.go"
+	VBROADCASTSS data31<>(SB), Z3; VXORPS X0, X0, X0; XORL DI, DI; JMP block1
 
-done16:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
-	MOVQ        BX, r4+48(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 72 "carried.go" // for i, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $560; MOVQ DI, 536(SP); VMOVUPS Z7, 320(SP); VMOVUPS Z6, 128(SP)
+#line 72 "carried.go"
+	VMOVUPS Z5, 384(SP); VMOVUPS Z4, 192(SP); VMOVUPS Z2, 448(SP); VMOVUPS Z1, 256(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R8, 552(SP)
+#line 72 "carried.go"
+	MOVQ SI, 544(SP); VZEROUPPER; CALL yield<>(SB)
+#line 72 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ 536(SP), DI; VMOVUPS 320(SP), Z7; VMOVUPS 128(SP), Z6; VMOVUPS 384(SP), Z5; VMOVUPS 192(SP), Z4; VMOVUPS 448(SP), Z2
+#line 72 "carried.go"
+	VMOVUPS 256(SP), Z1; VMOVUPS 64(SP), Z3; VMOVUPS 0(SP), Z0; MOVQ 552(SP), R8; MOVQ 544(SP), SI; ADJSP $-560; POPQ BP; JMP loop2
+
+rare17:
+#line 72 "carried.go"
+	LEAQ -1(R9)(DI*4), R12; LEAQ (R12)(R11*4), R12; LEAQ 63(R9)(DI*4), R13; XORQ R13, R12; TESTQ $-4096, R12; JEQ block7; JMP block8
+
+rare18:
+#line 72 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $560; MOVQ DI, 536(SP); MOVQ R9, 528(SP); VMOVUPS X0, 512(SP); VZEROUPPER
+#line 72 "carried.go"
+	CALL yield<>(SB)
+#line 72 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 536(SP), DI; MOVQ 528(SP), R9; VMOVUPS 512(SP), X0
+#line 72 "carried.go"
+	MOVQ x_ptr+0(FP), SI; ADJSP $-560; POPQ BP; JMP loop11
+
+done19:
+#line 72 "carried.go"
+	VXORPS X0, X0, X0
+#line 72 "carried.go"
+	VMOVSS X0, r0+16(FP)
+#line 72 "carried.go"
+	XORL SI, SI
+#line 72 "carried.go"
+	MOVQ SI, r1+24(FP); MOVL $1, SI
+#line 72 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 72 "carried.go"
+	MOVQ DI, r3+40(FP)
+#line 72 "carried.go"
+	MOVQ BX, r4+48(FP); VZEROUPPER; RET
 
 // func lanesLastLeastAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLastLeastAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:83: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVQ        $-1, R8
-	TESTQ       BX, BX
-	JLE         done11
-	// carried.go:83: for i, v := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	CMPQ        SI, $16
-	JCS         block4
-	// carried.go:83: for i, v := range x {
-	LEAQ        -16(SI), DI
-	MOVQ        x_ptr+0(FP), R9
-	VPCMPEQD    Y1, Y1, Y1
-	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data36<>(SB), Y0
-	XORL        R8, R8
+#line 83 "carried.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; MOVQ $-1, R8; TESTQ BX, BX; JLE done12; XORL SI, SI; MOVL $0x7fff, R10; CMPQ BX, $16; JCS block9; MOVQ BX, SI
+#line 83 "carried.go"
+	CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), SI; CMPQ SI, $16; JCS block4; LEAQ -16(SI), DI
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VPCMPEQD Y1, Y1, Y1; VPCMPEQD Y2, Y2, Y2; VBROADCASTSS data36<>(SB), Y0; XORL R8, R8
 
 loop1:
-	// carried.go:83: for i, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+#line 83 "carried.go"
+	MOVQ R8, R10; ORQ $0x3fff, R10; CMPQ DI, R10; CMOVQCS DI, R10; PCALIGN $64
 
 loop2:
-	// carried.go:83: for i, v := range x {
-	VMOVUPS     (R9)(R8*2), Y3
-	// carried.go:84: if v <= least {
-	VPCMPGTW    Y0, Y3, Y4
-	VPMINSW     Y3, Y0, Y0
-	VMOVD       R8, X3
-	VPBROADCASTD X3, Y3
-	VEXTRACTI128 $1, Y4, X5
-	VPMOVSXWD   X4, Y4
-	VPMOVSXWD   X5, Y5
-	VBLENDVPS   Y4, Y1, Y3, Y1
-	VBLENDVPS   Y5, Y2, Y3, Y2
-	// carried.go:83: for i, v := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, R10
-	JLS         loop2
-	// carried.go:83: for i, v := range x {
-	CMPQ        R8, DI
-	JLS         rare12
-	// carried.go:83: for i, v := range x {
-	CMPQ        R8, SI
-	JCC         block3
-	// carried.go:83: for i, v := range x {
-	MOVQ        SI, R10
-	SUBQ        R8, R10
-	VMOVD       R10, X3
-	VPBROADCASTW X3, Y3
-	VPCMPGTW    data37<>(SB), Y3, Y3
-	VMOVUPS     -32(R9)(SI*2), Y4
-	// carried.go:84: if v <= least {
-	VPCMPGTW    Y0, Y4, Y5
-	VBROADCASTSS data36<>(SB), Y6
-	VPBLENDVB   Y3, Y4, Y6, Y4
-	VPMINSW     Y4, Y0, Y0
-	VPANDN      Y3, Y5, Y3
-	VMOVD       DI, X4
-	VPBROADCASTD X4, Y4
-	VEXTRACTI128 $1, Y3, X5
-	VPMOVSXWD   X3, Y3
-	VPMOVSXWD   X5, Y5
-	VBLENDVPS   Y3, Y4, Y1, Y1
-	VBLENDVPS   Y5, Y4, Y2, Y2
+#line 83 "carried.go"
+	VMOVUPS (R9)(R8*2), Y3
+#line 84 "carried.go" // if v <= least {
+	VPCMPGTW Y0, Y3, Y4; VPMINSW Y3, Y0, Y0; VMOVD R8, X3; VPBROADCASTD X3, Y3; VEXTRACTI128 $1, Y4, X5; VPMOVSXWD X4, Y4; VPMOVSXWD X5, Y5
+#line 84 "carried.go"
+	VBLENDVPS Y4, Y1, Y3, Y1; VBLENDVPS Y5, Y2, Y3, Y2
+#line 83 "carried.go" // for i, v := range x {
+	ADDQ $16, R8; CMPQ R8, R10; JLS loop2; CMPQ R8, DI; JLS rare13; CMPQ R8, SI; JCC block3; MOVQ SI, R10; SUBQ R8, R10; VMOVD R10, X3; VPBROADCASTW X3, Y3
+#line 83 "carried.go"
+	VPCMPGTW data37<>(SB), Y3, Y3; VMOVUPS -32(R9)(SI*2), Y4
+#line 84 "carried.go" // if v <= least {
+	VPCMPGTW Y0, Y4, Y5; VBROADCASTSS data36<>(SB), Y6; VPBLENDVB Y3, Y4, Y6, Y4; VPMINSW Y4, Y0, Y0; VPANDN Y3, Y5, Y3; VMOVD DI, X4; VPBROADCASTD X4, Y4
+#line 84 "carried.go"
+	VEXTRACTI128 $1, Y3, X5; VPMOVSXWD X3, Y3; VPMOVSXWD X5, Y5; VBLENDVPS Y3, Y4, Y1, Y1; VBLENDVPS Y5, Y4, Y2, Y2
 
 block3:
-	// carried.go:83: for i, v := range x {
-	VPCMPEQD    Y3, Y3, Y3
-	VPCMPEQD    Y1, Y3, Y4
-	VPCMPEQD    Y2, Y3, Y5
-	VPADDD      data6<>(SB), Y1, Y1
-	VPADDD      data28<>(SB), Y2, Y2
-	VPOR        Y4, Y1, Y1
-	VPOR        Y5, Y2, Y2
-	VEXTRACTI128 $1, Y0, X4
-	VPMINSW     X4, X0, X4
-	VPSHUFD     $14, X4, X5
-	VPMINSW     X5, X4, X4
-	VPSHUFD     $1, X4, X5
-	VPMINSW     X5, X4, X4
-	VPSRLDQ     $2, X4, X5
-	VPMINSW     X5, X4, X4
-	VPBROADCASTW X4, Y4
-	VPCMPEQW    Y0, Y4, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPMOVSXWD   X4, Y4
-	VPMOVSXWD   X5, Y5
-	VBLENDVPS   Y4, Y1, Y3, Y1
-	VBLENDVPS   Y5, Y2, Y3, Y2
-	VPMAXSD     Y2, Y1, Y3
-	VEXTRACTI128 $1, Y3, X4
-	VPMAXSD     X4, X3, X3
-	VPSHUFD     $14, X3, X4
-	VPMAXSD     X4, X3, X3
-	VPSHUFD     $1, X3, X4
-	VPMAXSD     X4, X3, X3
-	VMOVD       X3, DI
-	VPBROADCASTD X3, Y3
-	VPCMPEQD    Y1, Y3, Y1
-	VPCMPEQD    Y2, Y3, Y2
-	MOVLQSX     DI, R8
-	TESTL       DI, DI
-	CMOVQLT     data9<>(SB), R8
-	VPACKSSDW   Y2, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       Y0, Y1, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VPSRLDQ     $2, X0, X1
-	VPOR        X1, X0, X0
-	VPEXTRW     $0, X0, R10
-	MOVL        $0x7fff, R11
-	TESTL       DI, DI
-	CMOVLLT     R11, R10
-	JMP         block8
+#line 83 "carried.go" // for i, v := range x {
+	VPCMPEQD Y3, Y3, Y3; VPCMPEQD Y1, Y3, Y4; VPCMPEQD Y2, Y3, Y5; VPADDD data6<>(SB), Y1, Y1; VPADDD data28<>(SB), Y2, Y2; VPOR Y4, Y1, Y1; VPOR Y5, Y2, Y2
+#line 83 "carried.go"
+	VEXTRACTI128 $1, Y0, X4; VPMINSW X4, X0, X4; VPSHUFD $14, X4, X5; VPMINSW X5, X4, X4; VPSHUFD $1, X4, X5; VPMINSW X5, X4, X4; VPSRLDQ $2, X4, X5
+#line 83 "carried.go"
+	VPMINSW X5, X4, X4; VPBROADCASTW X4, Y4; VPCMPEQW Y0, Y4, Y4; VEXTRACTI128 $1, Y4, X5; VPMOVSXWD X4, Y4; VPMOVSXWD X5, Y5; VBLENDVPS Y4, Y1, Y3, Y1
+#line 83 "carried.go"
+	VBLENDVPS Y5, Y2, Y3, Y2; VPMAXSD Y2, Y1, Y3; VEXTRACTI128 $1, Y3, X4; VPMAXSD X4, X3, X3; VPSHUFD $14, X3, X4; VPMAXSD X4, X3, X3; VPSHUFD $1, X3, X4
+#line 83 "carried.go"
+	VPMAXSD X4, X3, X3; VMOVD X3, DI; VPBROADCASTD X3, Y3; VPCMPEQD Y1, Y3, Y1; VPCMPEQD Y2, Y3, Y2; MOVLQSX DI, R8; TESTL DI, DI; CMOVQLT data9<>(SB), R8
+#line 83 "carried.go"
+	VPACKSSDW Y2, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VPAND Y0, Y1, Y0; VEXTRACTI128 $1, Y0, X1; VPOR X1, X0, X0; VPSHUFD $14, X0, X1; VPOR X1, X0, X0
+#line 83 "carried.go"
+	VPSHUFD $1, X0, X1; VPOR X1, X0, X0; VPSRLDQ $2, X0, X1; VPOR X1, X0, X0; VPEXTRW $0, X0, R10; MOVL $0x7fff, R11; TESTL DI, DI; CMOVLLT R11, R10
+#line 83 "carried.go"
+	JMP block8
 
 block4:
-	// carried.go:83: for i, v := range x {
-	CMPQ        SI, $4
-	JCS         block7
-	// carried.go:83: for i, v := range x {
-	LEAQ        -4(SI), DI
-	MOVQ        x_ptr+0(FP), R9
-	VPCMPEQD    X1, X1, X1
-	VBROADCASTSS data36<>(SB), X0
-	XORL        R8, R8
+#line 83 "carried.go"
+	CMPQ SI, $4; JCS block7; LEAQ -4(SI), DI
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VPCMPEQD X1, X1, X1; VBROADCASTSS data36<>(SB), X0; XORL R8, R8
 
 loop5:
-	// carried.go:83: for i, v := range x {
-	VMOVSD      (R9)(R8*2), X2
-	// carried.go:84: if v <= least {
-	VPCMPGTW    X0, X2, X3
-	VPMINSW     X2, X0, X0
-	VMOVD       R8, X2
-	VPBROADCASTD X2, X2
-	VPMOVSXWD   X3, X3
-	VBLENDVPS   X3, X1, X2, X1
-	// carried.go:83: for i, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, DI
-	JLS         loop5
-	// carried.go:83: for i, v := range x {
-	CMPQ        R8, SI
-	JCC         block6
-	// carried.go:83: for i, v := range x {
-	MOVQ        SI, R10
-	SUBQ        R8, R10
-	VMOVD       R10, X2
-	VPBROADCASTW X2, X2
-	VPCMPGTW    data38<>(SB), X2, X2
-	VMOVSD      -8(R9)(SI*2), X3
-	// carried.go:84: if v <= least {
-	VPCMPGTW    X0, X3, X4
-	VBROADCASTSS data36<>(SB), X5
-	VPBLENDVB   X2, X3, X5, X3
-	VPMINSW     X3, X0, X0
-	VPANDN      X2, X4, X2
-	VMOVD       DI, X3
-	VPBROADCASTD X3, X3
-	VPMOVSXWD   X2, X2
-	VBLENDVPS   X2, X3, X1, X1
+#line 83 "carried.go"
+	VMOVSD (R9)(R8*2), X2
+#line 84 "carried.go" // if v <= least {
+	VPCMPGTW X0, X2, X3; VPMINSW X2, X0, X0; VMOVD R8, X2; VPBROADCASTD X2, X2; VPMOVSXWD X3, X3; VBLENDVPS X3, X1, X2, X1
+#line 83 "carried.go" // for i, v := range x {
+	ADDQ $4, R8; CMPQ R8, DI; JLS loop5; CMPQ R8, SI; JCC block6; MOVQ SI, R10; SUBQ R8, R10; VMOVD R10, X2; VPBROADCASTW X2, X2
+#line 83 "carried.go"
+	VPCMPGTW data38<>(SB), X2, X2; VMOVSD -8(R9)(SI*2), X3
+#line 84 "carried.go" // if v <= least {
+	VPCMPGTW X0, X3, X4; VBROADCASTSS data36<>(SB), X5; VPBLENDVB X2, X3, X5, X3; VPMINSW X3, X0, X0; VPANDN X2, X4, X2; VMOVD DI, X3; VPBROADCASTD X3, X3
+#line 84 "carried.go"
+	VPMOVSXWD X2, X2; VBLENDVPS X2, X3, X1, X1
 
 block6:
-	// carried.go:83: for i, v := range x {
-	VPCMPEQD    X2, X2, X2
-	VPCMPEQD    X1, X2, X3
-	VPADDD      data29<>(SB), X1, X1
-	VPOR        X3, X1, X1
-	VPSHUFD     $1, X0, X3
-	VPMINSW     X3, X0, X3
-	VPSRLDQ     $2, X3, X4
-	VPMINSW     X4, X3, X3
-	VPSHUFLW    $0, X3, X3
-	VPCMPEQW    X0, X3, X3
-	VPMOVSXWD   X3, X3
-	VBLENDVPS   X3, X1, X2, X1
-	VPSHUFD     $14, X1, X2
-	VPMAXSD     X2, X1, X2
-	VPSHUFD     $1, X2, X3
-	VPMAXSD     X3, X2, X2
-	VMOVD       X2, DI
-	VPSHUFD     $0, X2, X2
-	VPCMPEQD    X1, X2, X1
-	MOVLQSX     DI, R8
-	TESTL       DI, DI
-	CMOVQLT     data9<>(SB), R8
-	VPSHUFB     data39<>(SB), X1, X1
-	VPAND       X0, X1, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VPSRLDQ     $2, X0, X1
-	VPOR        X1, X0, X0
-	VPEXTRW     $0, X0, R10
-	MOVL        $0x7fff, R11
-	TESTL       DI, DI
-	CMOVLLT     R11, R10
-	JMP         block8
+#line 83 "carried.go" // for i, v := range x {
+	VPCMPEQD X2, X2, X2; VPCMPEQD X1, X2, X3; VPADDD data29<>(SB), X1, X1; VPOR X3, X1, X1; VPSHUFD $1, X0, X3; VPMINSW X3, X0, X3; VPSRLDQ $2, X3, X4
+#line 83 "carried.go"
+	VPMINSW X4, X3, X3; VPSHUFLW $0, X3, X3; VPCMPEQW X0, X3, X3; VPMOVSXWD X3, X3; VBLENDVPS X3, X1, X2, X1; VPSHUFD $14, X1, X2; VPMAXSD X2, X1, X2
+#line 83 "carried.go"
+	VPSHUFD $1, X2, X3; VPMAXSD X3, X2, X2; VMOVD X2, DI; VPSHUFD $0, X2, X2; VPCMPEQD X1, X2, X1; MOVLQSX DI, R8; TESTL DI, DI; CMOVQLT data9<>(SB), R8
+#line 83 "carried.go"
+	VPSHUFB data39<>(SB), X1, X1; VPAND X0, X1, X0; VPSHUFD $1, X0, X1; VPOR X1, X0, X0; VPSRLDQ $2, X0, X1; VPOR X1, X0, X0; VPEXTRW $0, X0, R10
+#line 83 "carried.go"
+	MOVL $0x7fff, R11; TESTL DI, DI; CMOVLLT R11, R10; JMP block8
 
 block7:
-	MOVL        $0x7fff, R10
-	XORL        SI, SI
+#line 83 "carried.go"
+	XORL SI, SI
 
 block8:
-	// carried.go:83: for i, v := range x {
-	CMPQ        SI, BX
-	JEQ         done11
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), DI
+#line 83 "carried.go"
+	CMPQ SI, BX; JEQ done12
 
-loop9:
-	// carried.go:83: for i, v := range x {
-	CMPQ        SP, 16(DI)
-	JLS         yield13
+block9:
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), R9
 
-block10:
-	CMPQ        SI, BX
-	JCC         done14
-	// carried.go:83: for i, v := range x {
-	MOVWLZX     (R9)(SI*2), R11
-	// carried.go:84: if v <= least {
-	CMPW        R11, R10
-	CMOVQLE     SI, R8
-	CMPW        R11, R10
-	CMOVLLT     R11, R10
-	// carried.go:83: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop9
+loop10:
+#line 83 "carried.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done11:
-	MOVQ        R8, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop11:
+#line 83 "carried.go"
+	CMPQ SI, BX; JCC done15; MOVWLZX (R9)(SI*2), R11
+#line 84 "carried.go" // if v <= least {
+	CMPW R11, R10; CMOVQLE SI, R8; CMPW R11, R10; CMOVLLT R11, R10
+#line 83 "carried.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop11; CMPQ SI, BX; JLT rare14
 
-rare12:
-	// carried.go:83: for i, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $128
-	MOVQ        R8, 120(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 112(SP)
-	MOVQ        SI, 104(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        120(SP), R8
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        112(SP), DI
-	MOVQ        104(SP), SI
-	ADJSP       $-128
-	POPQ        BP
-	JMP         loop1
+done12:
+#line 83 "carried.go"
+	MOVQ R8, r0+16(FP); XORL DI, DI
+#line 83 "carried.go"
+	MOVQ DI, r1+24(FP); VZEROUPPER; RET
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $128
-	MOVQ        R8, 96(SP)
-	MOVQ        R10, 112(SP)
-	MOVQ        SI, 104(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        96(SP), R8
-	MOVQ        112(SP), R10
-	MOVQ        104(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), DI
-	ADJSP       $-128
-	POPQ        BP
-	JMP         block10
+rare13:
+#line 83 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $136; MOVQ R8, 128(SP); VMOVUPS Y2, 64(SP); VMOVUPS Y1, 32(SP)
+#line 83 "carried.go"
+	VMOVUPS Y0, 0(SP); MOVQ DI, 120(SP); MOVQ SI, 112(SP); VZEROUPPER; CALL yield<>(SB)
+#line 83 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ 128(SP), R8; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 120(SP), DI; MOVQ 112(SP), SI; ADJSP $-136
+#line 83 "carried.go"
+	POPQ BP; JMP loop1
 
-done14:
-	XORL        DI, DI
-	MOVQ        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 83 "carried.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $136; MOVQ SI, 112(SP); MOVQ R8, 96(SP); MOVQ R10, 104(SP); VZEROUPPER
+#line 83 "carried.go"
+	CALL yield<>(SB)
+#line 83 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), DI; MOVQ 112(SP), SI; MOVQ 96(SP), R8; MOVQ 104(SP), R10
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), R9; ADJSP $-136; POPQ BP; JMP loop10
+
+done15:
+#line 83 "carried.go"
+	XORL DI, DI
+#line 83 "carried.go"
+	MOVQ DI, r0+16(FP); MOVL $1, DI
+#line 83 "carried.go"
+	MOVQ DI, r1+24(FP)
+#line 83 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 83 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesLastLeastAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLastLeastAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:83: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVQ        $-1, R8
-	TESTQ       BX, BX
-	JLE         done11
-	// carried.go:83: for i, v := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	MOVL        $0x7fff, R9
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block8
-	// carried.go:83: for i, v := range x {
-	CMPQ        SI, $64
-	JCS         block4
-	// carried.go:83: for i, v := range x {
-	CMPQ        SI, $0x400
-	JCC         rare12
-	VBROADCASTSS data31<>(SB), Z4
-	VBROADCASTSS data31<>(SB), Z3
-	VBROADCASTSS data36<>(SB), Z0
+#line 83 "carried.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; MOVQ $-1, R8; TESTQ BX, BX; JLE done13; XORL DI, DI; MOVL $0x7fff, R9; CMPQ BX, $24; JCS block10; MOVQ BX, SI
+#line 83 "carried.go"
+	CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), SI; TESTQ SI, SI; JLS block9; CMPQ SI, $64; JCS block4; CMPQ SI, $0x400; JCC rare14
+#line 83 "carried.go"
+	VBROADCASTSS data31<>(SB), Z4; VBROADCASTSS data31<>(SB), Z3; VBROADCASTSS data36<>(SB), Z0
 
 block1:
-	// carried.go:83: for i, v := range x {
-	LEAQ        -64(SI), R8
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data31<>(SB), Z2
-	VBROADCASTSS data31<>(SB), Z5
-	VBROADCASTSS data36<>(SB), Z1
+#line 83 "carried.go"
+	LEAQ -64(SI), R8
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data31<>(SB), Z2; VBROADCASTSS data31<>(SB), Z5; VBROADCASTSS data36<>(SB), Z1
 
 loop2:
-	// carried.go:83: for i, v := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 83 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// carried.go:83: for i, v := range x {
-	VMOVUPS     (R9)(DI*2), Z6
-	// carried.go:84: if v <= least {
-	VPCMPW      $2, Z0, Z6, K1
-	VPMINSW     Z6, Z0, Z0
-	VPBROADCASTD DI, Z6
-	VPBLENDMD   Z6, Z4, K1, Z4
-	KSHIFTRD    $16, K1, K1
-	VPBLENDMD   Z6, Z3, K1, Z3
-	// carried.go:83: for i, v := range x {
-	VMOVUPS     64(R9)(DI*2), Z7
-	// carried.go:84: if v <= least {
-	VPCMPW      $2, Z1, Z7, K1
-	VPMINSW     Z7, Z1, Z1
-	VPBLENDMD   Z6, Z2, K1, Z2
-	KSHIFTRD    $16, K1, K1
-	VPBLENDMD   Z6, Z5, K1, Z5
-	// carried.go:83: for i, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// carried.go:83: for i, v := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare14
+#line 83 "carried.go"
+	VMOVUPS (R9)(DI*2), Z6
+#line 84 "carried.go" // if v <= least {
+	VPCMPW $2, Z0, Z6, K1; VPMINSW Z6, Z0, Z0; VPBROADCASTD DI, Z6; VPBLENDMD Z6, Z4, K1, Z4; KSHIFTRD $16, K1, K1; VPBLENDMD Z6, Z3, K1, Z3
+#line 83 "carried.go" // for i, v := range x {
+	VMOVUPS 64(R9)(DI*2), Z7
+#line 84 "carried.go" // if v <= least {
+	VPCMPW $2, Z1, Z7, K1; VPMINSW Z7, Z1, Z1; VPBLENDMD Z6, Z2, K1, Z2; KSHIFTRD $16, K1, K1; VPBLENDMD Z6, Z5, K1, Z5
+#line 83 "carried.go" // for i, v := range x {
+	ADDQ $64, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare16
 
 block4:
-	VBROADCASTSS data36<>(SB), Z1
-	VBROADCASTSS data31<>(SB), Z2
-	VBROADCASTSS data31<>(SB), Z5
-	VBROADCASTSS data31<>(SB), Z4
-	VBROADCASTSS data31<>(SB), Z3
-	VBROADCASTSS data36<>(SB), Z0
+#line 83 "carried.go"
+	VBROADCASTSS data36<>(SB), Z1; VBROADCASTSS data31<>(SB), Z2; VBROADCASTSS data31<>(SB), Z5; VBROADCASTSS data31<>(SB), Z4
+#line 83 "carried.go"
+	VBROADCASTSS data31<>(SB), Z3; VBROADCASTSS data36<>(SB), Z0
 
 block5:
-	// carried.go:83: for i, v := range x {
-	CMPQ        DI, SI
-	JCC         block7
-	VBROADCASTSS data36<>(SB), Z6
-	MOVQ        $-1, R10
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        $32, R8
+#line 83 "carried.go"
+	CMPQ DI, SI; JCC block8; VBROADCASTSS data36<>(SB), Z6; MOVQ $-1, R10
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVL $32, R8
 
 loop6:
-	// carried.go:83: for i, v := range x {
-	MOVQ        SI, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $32
-	CMOVQCC     R8, R11
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K1
-	VMOVDQU16.Z (R9)(DI*2), K1, Z7
-	// carried.go:84: if v <= least {
-	VPBLENDMW   Z7, Z6, K1, Z8
-	VPCMPW      $2, Z0, Z7, K1, K1
-	VPMINSW     Z8, Z0, Z0
-	VPBROADCASTD DI, Z7
-	VPBLENDMD   Z7, Z4, K1, Z4
-	KSHIFTRD    $16, K1, K1
-	VPBLENDMD   Z7, Z3, K1, Z3
-	// carried.go:83: for i, v := range x {
-	ADDQ        R11, DI
-	CMPQ        DI, SI
-	JCS         loop6
+#line 83 "carried.go"
+	MOVQ SI, R11; SUBQ DI, R11; CMPQ R11, $32; CMOVQCC R8, R11; LEAQ 64(R9)(DI*2), R12; ANDL $0xfc0, R12; TESTL R12, R12; JEQ rare17
 
 block7:
-	// carried.go:83: for i, v := range x {
-	VPMINSW     Z1, Z0, Z6
-	VEXTRACTI64X4 $1, Z6, Y7
-	VPMINSW     Y7, Y6, Y6
-	VEXTRACTI32X4 $1, Y6, X7
-	VPMINSW     X7, X6, X6
-	VPSHUFD     $14, X6, X7
-	VPMINSW     X7, X6, X6
-	VPSHUFD     $1, X6, X7
-	VPMINSW     X7, X6, X6
-	VPSRLDQ     $2, X6, X7
-	VPMINSW     X7, X6, X6
-	VPBROADCASTW X6, Z6
-	VPCMPW      $0, Z6, Z0, K1
-	VPCMPW      $0, Z6, Z1, K2
-	VBROADCASTSS data31<>(SB), Z6
-	VPCMPD      $4, Z6, Z4, K3
-	VMOVAPS     Z6, Z7
-	VPADDD      data23<>(SB), Z4, K3, Z7
-	VPBLENDMD   Z7, Z6, K1, Z4
-	VPCMPD      $4, Z6, Z3, K3
-	VMOVAPS     Z6, Z7
-	VPADDD      data33<>(SB), Z3, K3, Z7
-	KSHIFTRD    $16, K1, K1
-	VPBLENDMD   Z7, Z6, K1, Z3
-	VPCMPD      $4, Z6, Z2, K1
-	VMOVAPS     Z6, Z7
-	VPADDD      data34<>(SB), Z2, K1, Z7
-	VPBLENDMD   Z7, Z6, K2, Z2
-	VPCMPD      $4, Z6, Z5, K1
-	VMOVAPS     Z6, Z7
-	VPADDD      data35<>(SB), Z5, K1, Z7
-	KSHIFTRD    $16, K2, K1
-	VPBLENDMD   Z7, Z6, K1, Z5
-	VPMAXSD     Z2, Z4, Z6
-	VPMAXSD     Z5, Z3, Z7
-	VPMAXSD     Z7, Z6, Z6
-	VEXTRACTI64X4 $1, Z6, Y7
-	VPMAXSD     Y7, Y6, Y6
-	VEXTRACTI32X4 $1, Y6, X7
-	VPMAXSD     X7, X6, X6
-	VPSHUFD     $14, X6, X7
-	VPMAXSD     X7, X6, X6
-	VPSHUFD     $1, X6, X7
-	VPMAXSD     X7, X6, X6
-	VMOVD       X6, SI
-	VPBROADCASTD X6, Z6
-	VPCMPD      $0, Z6, Z4, K1
-	VPCMPD      $0, Z6, Z3, K2
-	VPCMPD      $0, Z6, Z2, K3
-	VPCMPD      $0, Z6, Z5, K4
-	MOVLQSX     SI, R8
-	TESTL       SI, SI
-	CMOVQLT     data9<>(SB), R8
-	KUNPCKWD    K1, K2, K1
-	VMOVDQU16.Z Z0, K1, Z0
-	KUNPCKWD    K3, K4, K1
-	VMOVDQU16.Z Z1, K1, Z1
-	VPORD       Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPORD       Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPORD       X1, X0, X0
-	VPSRLDQ     $2, X0, X1
-	VPORD       X1, X0, X0
-	VPEXTRW     $0, X0, R9
-	MOVL        $0x7fff, R10
-	TESTL       SI, SI
-	CMOVLLT     R10, R9
+#line 83 "carried.go"
+	BZHIQ R11, R10, R12; KMOVQ R12, K1; VMOVDQU16.Z (R9)(DI*2), K1, Z7
+#line 84 "carried.go" // if v <= least {
+	VPBLENDMW Z7, Z6, K1, Z8; VPCMPW $2, Z0, Z7, K1, K1; VPMINSW Z8, Z0, Z0; VPBROADCASTD DI, Z7; VPBLENDMD Z7, Z4, K1, Z4; KSHIFTRD $16, K1, K1
+#line 84 "carried.go"
+	VPBLENDMD Z7, Z3, K1, Z3
+#line 83 "carried.go" // for i, v := range x {
+	ADDQ R11, DI; CMPQ DI, SI; JCS loop6
 
 block8:
-	// carried.go:83: for i, v := range x {
-	CMPQ        DI, BX
-	JEQ         done11
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R10
+#line 83 "carried.go"
+	VPMINSW Z1, Z0, Z6; VEXTRACTI64X4 $1, Z6, Y7; VPMINSW Y7, Y6, Y6; VEXTRACTI32X4 $1, Y6, X7; VPMINSW X7, X6, X6; VPSHUFD $14, X6, X7; VPMINSW X7, X6, X6
+#line 83 "carried.go"
+	VPSHUFD $1, X6, X7; VPMINSW X7, X6, X6; VPSRLDQ $2, X6, X7; VPMINSW X7, X6, X6; VPBROADCASTW X6, Z6; VPCMPW $0, Z6, Z0, K1; VPCMPW $0, Z6, Z1, K2
+#line 83 "carried.go"
+	VBROADCASTSS data31<>(SB), Z6; VPCMPD $4, Z6, Z4, K3; VMOVAPS Z6, Z7; VPADDD data23<>(SB), Z4, K3, Z7; VPBLENDMD Z7, Z6, K1, Z4; VPCMPD $4, Z6, Z3, K3
+#line 83 "carried.go"
+	VMOVAPS Z6, Z7; VPADDD data33<>(SB), Z3, K3, Z7; KSHIFTRD $16, K1, K1; VPBLENDMD Z7, Z6, K1, Z3; VPCMPD $4, Z6, Z2, K1; VMOVAPS Z6, Z7
+#line 83 "carried.go"
+	VPADDD data34<>(SB), Z2, K1, Z7; VPBLENDMD Z7, Z6, K2, Z2; VPCMPD $4, Z6, Z5, K1; VMOVAPS Z6, Z7; VPADDD data35<>(SB), Z5, K1, Z7; KSHIFTRD $16, K2, K1
+#line 83 "carried.go"
+	VPBLENDMD Z7, Z6, K1, Z5; VPMAXSD Z2, Z4, Z6; VPMAXSD Z5, Z3, Z7; VPMAXSD Z7, Z6, Z6; VEXTRACTI64X4 $1, Z6, Y7; VPMAXSD Y7, Y6, Y6
+#line 83 "carried.go"
+	VEXTRACTI32X4 $1, Y6, X7; VPMAXSD X7, X6, X6; VPSHUFD $14, X6, X7; VPMAXSD X7, X6, X6; VPSHUFD $1, X6, X7; VPMAXSD X7, X6, X6; VMOVD X6, SI
+#line 83 "carried.go"
+	VPBROADCASTD X6, Z6; VPCMPD $0, Z6, Z4, K1; VPCMPD $0, Z6, Z3, K2; VPCMPD $0, Z6, Z2, K3; VPCMPD $0, Z6, Z5, K4; MOVLQSX SI, R8; TESTL SI, SI
+#line 83 "carried.go"
+	CMOVQLT data9<>(SB), R8; KUNPCKWD K1, K2, K1; VMOVDQU16.Z Z0, K1, Z0; KUNPCKWD K3, K4, K1; VMOVDQU16.Z Z1, K1, Z1; VPORD Z1, Z0, Z0
+#line 83 "carried.go"
+	VEXTRACTI64X4 $1, Z0, Y1; VPORD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPORD X1, X0, X0; VPSHUFD $14, X0, X1; VPORD X1, X0, X0; VPSHUFD $1, X0, X1
+#line 83 "carried.go"
+	VPORD X1, X0, X0; VPSRLDQ $2, X0, X1; VPORD X1, X0, X0; VPEXTRW $0, X0, R9; MOVL $0x7fff, R10; TESTL SI, SI; CMOVLLT R10, R9
 
-loop9:
-	// carried.go:83: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield15
+block9:
+#line 83 "carried.go"
+	CMPQ DI, BX; JEQ done13
 
 block10:
-	CMPQ        DI, BX
-	JCC         done16
-	// carried.go:83: for i, v := range x {
-	MOVWLZX     (SI)(DI*2), R11
-	// carried.go:84: if v <= least {
-	CMPW        R11, R9
-	CMOVQLE     DI, R8
-	CMPW        R11, R9
-	CMOVLLT     R11, R9
-	// carried.go:83: for i, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop9
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), SI
 
-done11:
-	MOVQ        R8, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop11:
+#line 83 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-rare12:
-	// carried.go:83: for i, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $1, DI
-	TESTQ       DI, DI
-	JEQ         rare13
-	BZHIQ       DI, data9<>(SB), R8
-	KMOVQ       R8, K1
-	// carried.go:83: for i, v := range x {
-	MOVQ        x_ptr+0(FP), R8
-	VMOVDQU16.Z (R8), K1, Z0
-	// carried.go:84: if v <= least {
-	VBROADCASTSS data36<>(SB), Z1
-	VPBLENDMW   Z0, Z1, K1, Z0
-	VBROADCASTSS data31<>(SB), Z2
-	VXORPS      X3, X3, X3
-	VPBLENDMD   Z3, Z2, K1, Z4
-	KSHIFTRQ    $16, K1, K1
-	VPBLENDMD   Z3, Z2, K1, Z3
-	JMP         block1
+loop12:
+#line 83 "carried.go"
+	CMPQ DI, BX; JCC done19; MOVWLZX (SI)(DI*2), R11
+#line 84 "carried.go" // if v <= least {
+	CMPW R11, R9; CMOVQLE DI, R8; CMPW R11, R9; CMOVLLT R11, R9
+#line 83 "carried.go" // for i, v := range x {
+	ADDQ $1, DI; CMPQ DI, R10; JLT loop12; CMPQ DI, BX; JLT rare18
 
-rare13:
-	VBROADCASTSS data31<>(SB), Z4
-	VBROADCASTSS data31<>(SB), Z3
-	VBROADCASTSS data36<>(SB), Z0
-	XORL        DI, DI
-	JMP         block1
+done13:
+#line 83 "carried.go"
+	MOVQ R8, r0+16(FP); XORL SI, SI
+#line 83 "carried.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
 rare14:
-	// carried.go:83: for i, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $424
-	MOVQ        DI, 408(SP)
-	VMOVUPS     Z5, 320(SP)
-	VMOVUPS     Z2, 256(SP)
-	VMOVUPS     Z1, 192(SP)
-	VMOVUPS     Z3, 128(SP)
-	VMOVUPS     Z4, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 416(SP)
-	MOVQ        SI, 392(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        408(SP), DI
-	VMOVUPS     320(SP), Z5
-	VMOVUPS     256(SP), Z2
-	VMOVUPS     192(SP), Z1
-	VMOVUPS     128(SP), Z3
-	VMOVUPS     64(SP), Z4
-	VMOVUPS     0(SP), Z0
-	MOVQ        416(SP), R8
-	MOVQ        392(SP), SI
-	ADJSP       $-424
-	POPQ        BP
-	JMP         loop2
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $1, DI; TESTQ DI, DI; JEQ rare15; BZHIQ DI, data9<>(SB), R8; KMOVQ R8, K1
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVDQU16.Z (R8), K1, Z0
+#line 84 "carried.go" // if v <= least {
+	VBROADCASTSS data36<>(SB), Z1; VPBLENDMW Z0, Z1, K1, Z0; VBROADCASTSS data31<>(SB), Z2; VXORPS X3, X3, X3; VPBLENDMD Z3, Z2, K1, Z4
+#line 84 "carried.go"
+	KSHIFTRQ $16, K1, K1; VPBLENDMD Z3, Z2, K1, Z3; JMP block1
 
-yield15:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $424
-	MOVQ        R8, 384(SP)
-	MOVQ        R9, 400(SP)
-	MOVQ        DI, 408(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        384(SP), R8
-	MOVQ        400(SP), R9
-	MOVQ        408(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R10
-	ADJSP       $-424
-	POPQ        BP
-	JMP         block10
+rare15:
+#line 84 "carried.go"
+	VBROADCASTSS data31<>(SB), Z4; VBROADCASTSS data31<>(SB), Z3; VBROADCASTSS data36<>(SB), Z0; XORL DI, DI; JMP block1
 
-done16:
-	XORL        SI, SI
-	MOVQ        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 83 "carried.go" // for i, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $424; MOVQ DI, 400(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z2, 256(SP)
+#line 83 "carried.go"
+	VMOVUPS Z1, 192(SP); VMOVUPS Z3, 128(SP); VMOVUPS Z4, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R8, 416(SP); MOVQ SI, 408(SP); VZEROUPPER; CALL yield<>(SB)
+#line 83 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ 400(SP), DI; VMOVUPS 320(SP), Z5; VMOVUPS 256(SP), Z2; VMOVUPS 192(SP), Z1; VMOVUPS 128(SP), Z3; VMOVUPS 64(SP), Z4
+#line 83 "carried.go"
+	VMOVUPS 0(SP), Z0; MOVQ 416(SP), R8; MOVQ 408(SP), SI; ADJSP $-424; POPQ BP; JMP loop2
+
+rare17:
+#line 83 "carried.go"
+	LEAQ -1(R9)(DI*2), R12; LEAQ (R12)(R11*2), R12; LEAQ 63(R9)(DI*2), R13; XORQ R13, R12; TESTQ $-4096, R12; JEQ block7; JMP block8
+
+rare18:
+#line 83 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $424; MOVQ DI, 400(SP); MOVQ R8, 384(SP); MOVQ R9, 392(SP); VZEROUPPER
+#line 83 "carried.go"
+	CALL yield<>(SB)
+#line 83 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 400(SP), DI; MOVQ 384(SP), R8; MOVQ 392(SP), R9
+#line 83 "carried.go"
+	MOVQ x_ptr+0(FP), SI; ADJSP $-424; POPQ BP; JMP loop11
+
+done19:
+#line 83 "carried.go"
+	XORL SI, SI
+#line 83 "carried.go"
+	MOVQ SI, r0+16(FP); MOVL $1, SI
+#line 83 "carried.go"
+	MOVQ SI, r1+24(FP)
+#line 83 "carried.go"
+	MOVQ DI, r2+32(FP)
+#line 83 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesIndexOfLargestAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesIndexOfLargestAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:94: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	XORL        R10, R10
-	TESTQ       BX, BX
-	JLE         done15
-	// carried.go:95: if x[i] > x[best] {
-	MOVQ        x_ptr+0(FP), SI
-	MOVL        (SI), DI
-	// carried.go:94: for i := range x {
-	MOVQ        BX, R8
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), R8
-	CMPQ        R8, $8
-	JCS         block8
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	// carried.go:94: for i := range x {
-	VPCMPEQD    Y2, Y2, Y2
-	VPCMPEQD    Y3, Y3, Y3
-	VMOVAPS     Y0, Y1
-	XORL        R9, R9
-	CMPQ        R8, $16
-	JCS         block4
-	// carried.go:94: for i := range x {
-	CMPQ        R8, $0x100
-	JCC         rare16
-	VMOVAPS     Y0, Y1
+#line 94 "carried.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; XORL R10, R10; TESTQ BX, BX; JLE done15
+#line 95 "carried.go" // if x[i] > x[best] {
+	MOVQ x_ptr+0(FP), SI; MOVL (SI), DI
+#line 94 "carried.go" // for i := range x {
+	XORL R8, R8; CMPQ BX, $14; JCS loop13; MOVQ BX, R8; CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), R8; CMPQ R8, $8; JCS block8; VMOVD DI, X0
+#line 94 "carried.go"
+	VPBROADCASTD X0, Y0; VPCMPEQD Y2, Y2, Y2; VPCMPEQD Y3, Y3, Y3; VMOVAPS Y0, Y1; XORL R9, R9; CMPQ R8, $16; JCS block4; CMPQ R8, $0x100; JCC rare16
+#line 94 "carried.go"
+	VMOVAPS Y0, Y1
 
 block1:
-	// carried.go:94: for i := range x {
-	LEAQ        -16(R8), R10
-	VPCMPEQD    Y2, Y2, Y2
+#line 94 "carried.go"
+	LEAQ -16(R8), R10; VPCMPEQD Y2, Y2, Y2
 
 loop2:
-	// carried.go:94: for i := range x {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	PCALIGN     $64
+#line 94 "carried.go"
+	MOVQ R9, R11; ORQ $0x3fff, R11; CMPQ R10, R11; CMOVQCS R10, R11; PCALIGN $64
 
 loop3:
-	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     (SI)(R9*4), Y4
-	VPCMPGTD    Y1, Y4, Y5
-	VMOVD       R9, X6
-	VPBROADCASTD X6, Y6
-	VBLENDVPS   Y5, Y6, Y3, Y3
-	VPMAXSD     Y4, Y1, Y1
-	VMOVUPS     32(SI)(R9*4), Y4
-	VPCMPGTD    Y0, Y4, Y5
-	VBLENDVPS   Y5, Y6, Y2, Y2
-	VPMAXSD     Y4, Y0, Y0
-	// carried.go:94: for i := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, R11
-	JLS         loop3
-	// carried.go:94: for i := range x {
-	CMPQ        R9, R10
-	JLS         rare18
+#line 95 "carried.go" // if x[i] > x[best] {
+	VMOVUPS (SI)(R9*4), Y4; VPCMPGTD Y1, Y4, Y5; VMOVD R9, X6; VPBROADCASTD X6, Y6; VBLENDVPS Y5, Y6, Y3, Y3; VPMAXSD Y4, Y1, Y1; VMOVUPS 32(SI)(R9*4), Y4
+#line 95 "carried.go"
+	VPCMPGTD Y0, Y4, Y5; VBLENDVPS Y5, Y6, Y2, Y2; VPMAXSD Y4, Y0, Y0
+#line 94 "carried.go" // for i := range x {
+	ADDQ $16, R9; CMPQ R9, R11; JLS loop3; CMPQ R9, R10; JLS rare18
 
 block4:
-	// carried.go:94: for i := range x {
-	MOVQ        R8, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $8
-	JCS         block6
-	// carried.go:94: for i := range x {
-	LEAQ        -8(R8), R10
+#line 94 "carried.go"
+	MOVQ R8, R10; SUBQ R9, R10; CMPQ R10, $8; JCS block6; LEAQ -8(R8), R10
 
 loop5:
-	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     (SI)(R9*4), Y4
-	VPCMPGTD    Y1, Y4, Y5
-	VMOVD       R9, X6
-	VPBROADCASTD X6, Y6
-	VBLENDVPS   Y5, Y6, Y3, Y3
-	VPMAXSD     Y4, Y1, Y1
-	// carried.go:94: for i := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JLS         loop5
+#line 95 "carried.go" // if x[i] > x[best] {
+	VMOVUPS (SI)(R9*4), Y4; VPCMPGTD Y1, Y4, Y5; VMOVD R9, X6; VPBROADCASTD X6, Y6; VBLENDVPS Y5, Y6, Y3, Y3; VPMAXSD Y4, Y1, Y1
+#line 94 "carried.go" // for i := range x {
+	ADDQ $8, R9; CMPQ R9, R10; JLS loop5
 
 block6:
-	// carried.go:94: for i := range x {
-	CMPQ        R9, R8
-	JCC         block7
-	// carried.go:94: for i := range x {
-	LEAQ        -8(R8), R10
-	MOVQ        R8, R11
-	SUBQ        R9, R11
-	VMOVD       R11, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD    data3<>(SB), Y4, Y4
-	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     -32(SI)(R8*4), Y5
-	VPCMPGTD    Y1, Y5, Y6
-	VPAND       Y6, Y4, Y6
-	VMOVD       R10, X7
-	VPBROADCASTD X7, Y7
-	VBLENDVPS   Y6, Y7, Y3, Y3
-	VBROADCASTSS data1<>(SB), Y6
-	VBLENDVPS   Y4, Y5, Y6, Y4
-	VPMAXSD     Y4, Y1, Y1
+#line 94 "carried.go"
+	CMPQ R9, R8; JCC block7; LEAQ -8(R8), R10; MOVQ R8, R11; SUBQ R9, R11; VMOVD R11, X4; VPBROADCASTD X4, Y4; VPCMPGTD data3<>(SB), Y4, Y4
+#line 95 "carried.go" // if x[i] > x[best] {
+	VMOVUPS -32(SI)(R8*4), Y5; VPCMPGTD Y1, Y5, Y6; VPAND Y6, Y4, Y6; VMOVD R10, X7; VPBROADCASTD X7, Y7; VBLENDVPS Y6, Y7, Y3, Y3
+#line 95 "carried.go"
+	VBROADCASTSS data1<>(SB), Y6; VBLENDVPS Y4, Y5, Y6, Y4; VPMAXSD Y4, Y1, Y1
 
 block7:
-	// carried.go:94: for i := range x {
-	VPCMPEQD    Y4, Y4, Y4
-	VPCMPEQD    Y3, Y4, Y5
-	VPCMPEQD    Y2, Y4, Y6
-	VPADDD      data6<>(SB), Y3, Y3
-	VPADDD      data28<>(SB), Y2, Y2
-	VPOR        Y5, Y3, Y3
-	VPOR        Y6, Y2, Y2
-	VPMAXSD     Y0, Y1, Y5
-	VEXTRACTI128 $1, Y5, X6
-	VPMAXSD     X6, X5, X5
-	VPSHUFD     $14, X5, X6
-	VPMAXSD     X6, X5, X5
-	VPSHUFD     $1, X5, X6
-	VPMAXSD     X6, X5, X5
-	VPBROADCASTD X5, Y5
-	VPCMPEQD    Y1, Y5, Y6
-	VPCMPEQD    Y0, Y5, Y5
-	VBLENDVPS   Y6, Y3, Y4, Y3
-	VBLENDVPS   Y5, Y2, Y4, Y2
-	VPMINUD     Y2, Y3, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPMINUD     X5, X4, X4
-	VPSHUFD     $14, X4, X5
-	VPMINUD     X5, X4, X4
-	VPSHUFD     $1, X4, X5
-	VPMINUD     X5, X4, X4
-	VMOVD       X4, R9
-	VMOVD       R9, X4
-	VPBROADCASTD X4, Y4
-	VPCMPEQD    Y3, Y4, Y3
-	VPCMPEQD    Y2, Y4, Y2
-	MOVLQSX     R9, R10
-	TESTL       R9, R9
-	CMOVQLT     data40<>(SB), R10
-	VPAND       Y1, Y3, Y1
-	VPAND       Y0, Y2, Y0
-	VPOR        Y0, Y1, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VMOVD       X0, R11
-	TESTL       R9, R9
-	CMOVLGE     R11, DI
-	JMP         block12
+#line 94 "carried.go" // for i := range x {
+	VPCMPEQD Y4, Y4, Y4; VPCMPEQD Y3, Y4, Y5; VPCMPEQD Y2, Y4, Y6; VPADDD data6<>(SB), Y3, Y3; VPADDD data28<>(SB), Y2, Y2; VPOR Y5, Y3, Y3; VPOR Y6, Y2, Y2
+#line 94 "carried.go"
+	VPMAXSD Y0, Y1, Y5; VEXTRACTI128 $1, Y5, X6; VPMAXSD X6, X5, X5; VPSHUFD $14, X5, X6; VPMAXSD X6, X5, X5; VPSHUFD $1, X5, X6; VPMAXSD X6, X5, X5
+#line 94 "carried.go"
+	VPBROADCASTD X5, Y5; VPCMPEQD Y1, Y5, Y6; VPCMPEQD Y0, Y5, Y5; VBLENDVPS Y6, Y3, Y4, Y3; VBLENDVPS Y5, Y2, Y4, Y2; VPMINUD Y2, Y3, Y4
+#line 94 "carried.go"
+	VEXTRACTI128 $1, Y4, X5; VPMINUD X5, X4, X4; VPSHUFD $14, X4, X5; VPMINUD X5, X4, X4; VPSHUFD $1, X4, X5; VPMINUD X5, X4, X4; VMOVD X4, R9; VMOVD R9, X4
+#line 94 "carried.go"
+	VPBROADCASTD X4, Y4; VPCMPEQD Y3, Y4, Y3; VPCMPEQD Y2, Y4, Y2; MOVLQSX R9, R10; TESTL R9, R9; CMOVQLT data40<>(SB), R10; VPAND Y1, Y3, Y1
+#line 94 "carried.go"
+	VPAND Y0, Y2, Y0; VPOR Y0, Y1, Y0; VEXTRACTI128 $1, Y0, X1; VPOR X1, X0, X0; VPSHUFD $14, X0, X1; VPOR X1, X0, X0; VPSHUFD $1, X0, X1; VPOR X1, X0, X0
+#line 94 "carried.go"
+	VMOVD X0, R11; TESTL R9, R9; CMOVLGE R11, DI; JMP block12
 
 block8:
-	// carried.go:94: for i := range x {
-	CMPQ        R8, $4
-	JCS         block11
-	VMOVD       DI, X0
-	VPBROADCASTD X0, X0
-	// carried.go:94: for i := range x {
-	LEAQ        -4(R8), R9
-	VPCMPEQD    X1, X1, X1
+#line 94 "carried.go"
+	CMPQ R8, $4; JCS block11; VMOVD DI, X0; VPBROADCASTD X0, X0; LEAQ -4(R8), R9; VPCMPEQD X1, X1, X1
 
 loop9:
-	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     (SI)(R10*4), X2
-	VPCMPGTD    X0, X2, X3
-	VMOVD       R10, X4
-	VPBROADCASTD X4, X4
-	VBLENDVPS   X3, X4, X1, X1
-	VPMAXSD     X2, X0, X0
-	// carried.go:94: for i := range x {
-	ADDQ        $4, R10
-	CMPQ        R10, R9
-	JLS         loop9
-	// carried.go:94: for i := range x {
-	CMPQ        R10, R8
-	JCC         block10
-	// carried.go:94: for i := range x {
-	MOVQ        R8, R11
-	SUBQ        R10, R11
-	VMOVD       R11, X2
-	VPBROADCASTD X2, X2
-	VPCMPGTD    data5<>(SB), X2, X2
-	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     -16(SI)(R8*4), X3
-	VPCMPGTD    X0, X3, X4
-	VPAND       X4, X2, X4
-	VMOVD       R9, X5
-	VPBROADCASTD X5, X5
-	VBLENDVPS   X4, X5, X1, X1
-	VBROADCASTSS data1<>(SB), X4
-	VBLENDVPS   X2, X3, X4, X2
-	VPMAXSD     X2, X0, X0
+#line 95 "carried.go" // if x[i] > x[best] {
+	VMOVUPS (SI)(R10*4), X2; VPCMPGTD X0, X2, X3; VMOVD R10, X4; VPBROADCASTD X4, X4; VBLENDVPS X3, X4, X1, X1; VPMAXSD X2, X0, X0
+#line 94 "carried.go" // for i := range x {
+	ADDQ $4, R10; CMPQ R10, R9; JLS loop9; CMPQ R10, R8; JCC block10; MOVQ R8, R11; SUBQ R10, R11; VMOVD R11, X2; VPBROADCASTD X2, X2
+#line 94 "carried.go"
+	VPCMPGTD data5<>(SB), X2, X2
+#line 95 "carried.go" // if x[i] > x[best] {
+	VMOVUPS -16(SI)(R8*4), X3; VPCMPGTD X0, X3, X4; VPAND X4, X2, X4; VMOVD R9, X5; VPBROADCASTD X5, X5; VBLENDVPS X4, X5, X1, X1
+#line 95 "carried.go"
+	VBROADCASTSS data1<>(SB), X4; VBLENDVPS X2, X3, X4, X2; VPMAXSD X2, X0, X0
 
 block10:
-	// carried.go:94: for i := range x {
-	VPCMPEQD    X2, X2, X2
-	VPCMPEQD    X1, X2, X3
-	VPADDD      data29<>(SB), X1, X1
-	VPOR        X3, X1, X1
-	VPSHUFD     $14, X0, X3
-	VPMAXSD     X3, X0, X3
-	VPSHUFD     $1, X3, X4
-	VPMAXSD     X4, X3, X3
-	VPSHUFD     $0, X3, X3
-	VPCMPEQD    X0, X3, X3
-	VBLENDVPS   X3, X1, X2, X1
-	VPSHUFD     $14, X1, X2
-	VPMINUD     X2, X1, X2
-	VPSHUFD     $1, X2, X3
-	VPMINUD     X3, X2, X2
-	VMOVD       X2, R9
-	VMOVD       R9, X2
-	VPBROADCASTD X2, X2
-	VPCMPEQD    X1, X2, X1
-	MOVLQSX     R9, R10
-	TESTL       R9, R9
-	CMOVQLT     data40<>(SB), R10
-	VPAND       X0, X1, X0
-	VPSHUFD     $14, X0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VMOVD       X0, R11
-	TESTL       R9, R9
-	CMOVLGE     R11, DI
-	JMP         block12
+#line 94 "carried.go" // for i := range x {
+	VPCMPEQD X2, X2, X2; VPCMPEQD X1, X2, X3; VPADDD data29<>(SB), X1, X1; VPOR X3, X1, X1; VPSHUFD $14, X0, X3; VPMAXSD X3, X0, X3; VPSHUFD $1, X3, X4
+#line 94 "carried.go"
+	VPMAXSD X4, X3, X3; VPSHUFD $0, X3, X3; VPCMPEQD X0, X3, X3; VBLENDVPS X3, X1, X2, X1; VPSHUFD $14, X1, X2; VPMINUD X2, X1, X2; VPSHUFD $1, X2, X3
+#line 94 "carried.go"
+	VPMINUD X3, X2, X2; VMOVD X2, R9; VMOVD R9, X2; VPBROADCASTD X2, X2; VPCMPEQD X1, X2, X1; MOVLQSX R9, R10; TESTL R9, R9; CMOVQLT data40<>(SB), R10
+#line 94 "carried.go"
+	VPAND X0, X1, X0; VPSHUFD $14, X0, X1; VPOR X1, X0, X0; VPSHUFD $1, X0, X1; VPOR X1, X0, X0; VMOVD X0, R11; TESTL R9, R9; CMOVLGE R11, DI; JMP block12
 
 block11:
-	XORL        R8, R8
+#line 94 "carried.go"
+	XORL R8, R8
 
 block12:
-	// carried.go:94: for i := range x {
-	CMPQ        R8, BX
-	JEQ         done15
-	MOVQ        (TLS), R11
+#line 94 "carried.go"
+	CMPQ R8, BX; JEQ done15
 
 loop13:
-	// carried.go:94: for i := range x {
-	CMPQ        SP, 16(R11)
-	JLS         yield19
+#line 94 "carried.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block14:
-	// carried.go:95: if x[i] > x[best] {
-	CMPQ        R8, BX
-	JCC         done20
-	// carried.go:95: if x[i] > x[best] {
-	MOVL        (SI)(R8*4), R9
-	CMPL        DI, R9
-	CMOVQLT     R8, R10
-	// carried.go:94: for i := range x {
-	ADDQ        $1, R8
-	// carried.go:95: if x[i] > x[best] {
-	CMPL        R9, DI
-	CMOVLGE     R9, DI
-	// carried.go:94: for i := range x {
-	CMPQ        R8, BX
-	JLT         loop13
+loop14:
+#line 95 "carried.go" // if x[i] > x[best] {
+	CMPQ R8, BX; JCC done20; MOVL (SI)(R8*4), R11; CMPL DI, R11; CMOVQLT R8, R10
+#line 94 "carried.go" // for i := range x {
+	ADDQ $1, R8
+#line 95 "carried.go" // if x[i] > x[best] {
+	CMPL R11, DI; CMOVLGE R11, DI
+#line 94 "carried.go" // for i := range x {
+	CMPQ R8, R9; JLT loop14; CMPQ R8, BX; JLT rare19
 
 done15:
-	MOVQ        R10, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 94 "carried.go"
+	MOVQ R10, r0+16(FP); XORL SI, SI
+#line 94 "carried.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
 rare16:
-	// carried.go:94: for i := range x {
-	MOVQ        SI, R9
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JEQ         rare17
-	// carried.go:94: for i := range x {
-	VMOVD       R9, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD    data6<>(SB), Y1, Y1
-	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     (SI), Y2
-	VPCMPGTD    Y0, Y2, Y3
-	VPAND       Y3, Y1, Y3
-	VPANDN      data30<>(SB), Y3, Y3
-	VPMAXSD     Y2, Y0, Y2
-	VBLENDVPS   Y1, Y2, Y0, Y1
-	JMP         block1
+#line 94 "carried.go"
+	MOVQ SI, R9; NEGQ R9; ANDL $31, R9; SHRQ $2, R9; TESTQ R9, R9; JEQ rare17; VMOVD R9, X1; VPBROADCASTD X1, Y1; VPCMPGTD data6<>(SB), Y1, Y1
+#line 95 "carried.go" // if x[i] > x[best] {
+	VMOVUPS (SI), Y2; VPCMPGTD Y0, Y2, Y3; VPAND Y3, Y1, Y3; VPANDN data30<>(SB), Y3, Y3; VPMAXSD Y2, Y0, Y2; VBLENDVPS Y1, Y2, Y0, Y1; JMP block1
 
 rare17:
-	VMOVAPS     Y0, Y1
-	XORL        R9, R9
-	JMP         block1
+#line 95 "carried.go"
+	VMOVAPS Y0, Y1; XORL R9, R9; JMP block1
 
 rare18:
-	// carried.go:94: for i := range x {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $168
-	MOVQ        R9, 152(SP)
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 64(SP)
-	VMOVUPS     Y3, 96(SP)
-	MOVQ        R10, 160(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        152(SP), R9
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     64(SP), Y1
-	VMOVUPS     96(SP), Y3
-	MOVQ        160(SP), R10
-	MOVQ        144(SP), R8
-	MOVQ        136(SP), DI
-	ADJSP       $-168
-	POPQ        BP
-	JMP         loop2
+#line 94 "carried.go" // for i := range x {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ R9, 152(SP); VMOVUPS Y0, 0(SP); VMOVUPS Y2, 32(SP)
+#line 94 "carried.go"
+	VMOVUPS Y1, 64(SP); VMOVUPS Y3, 96(SP); MOVQ R10, 160(SP); MOVQ R8, 144(SP); MOVQ DI, 136(SP); VZEROUPPER; CALL yield<>(SB)
+#line 94 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11
+#line 94 "carried.go"
+	MOVQ x_ptr+0(FP), SI; MOVQ 152(SP), R9; VMOVUPS 0(SP), Y0; VMOVUPS 32(SP), Y2; VMOVUPS 64(SP), Y1; VMOVUPS 96(SP), Y3; MOVQ 160(SP), R10
+#line 94 "carried.go"
+	MOVQ 144(SP), R8; MOVQ 136(SP), DI; ADJSP $-168; POPQ BP; JMP loop2
 
-yield19:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $168
-	MOVQ        R10, 128(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), R10
-	MOVQ        144(SP), R8
-	MOVQ        136(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	ADJSP       $-168
-	POPQ        BP
-	JMP         block14
+rare19:
+#line 94 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ DI, 136(SP); MOVQ R8, 144(SP); MOVQ R10, 128(SP); VZEROUPPER
+#line 94 "carried.go"
+	CALL yield<>(SB)
+#line 94 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 136(SP), DI; MOVQ 144(SP), R8; MOVQ 128(SP), R10
+#line 94 "carried.go"
+	MOVQ x_ptr+0(FP), SI; ADJSP $-168; POPQ BP; JMP loop13
 
 done20:
-	XORL        SI, SI
-	MOVQ        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        R8, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+#line 94 "carried.go"
+	XORL SI, SI
+#line 94 "carried.go"
+	MOVQ SI, r0+16(FP); MOVL $1, SI
+#line 94 "carried.go"
+	MOVQ SI, r1+24(FP)
+#line 94 "carried.go"
+	MOVQ R8, r2+32(FP)
+#line 94 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesIndexOfLargestAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesIndexOfLargestAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:94: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	XORL        R10, R10
-	TESTQ       BX, BX
-	JLE         done11
-	// carried.go:95: if x[i] > x[best] {
-	MOVQ        x_ptr+0(FP), SI
-	MOVL        (SI), DI
-	// carried.go:94: for i := range x {
-	MOVQ        BX, R8
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), R8
-	XORL        R9, R9
-	TESTQ       R8, R8
-	JLS         block8
-	VPBROADCASTD DI, Z0
-	// carried.go:94: for i := range x {
-	CMPQ        R8, $64
-	JCS         block4
-	// carried.go:94: for i := range x {
-	CMPQ        R8, $0x200
-	JCC         rare12
-	VBROADCASTSS data31<>(SB), Z3
-	VMOVAPS     Z0, Z4
+#line 94 "carried.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; XORL R10, R10; TESTQ BX, BX; JLE done12
+#line 95 "carried.go" // if x[i] > x[best] {
+	MOVQ x_ptr+0(FP), SI; MOVL (SI), DI
+#line 94 "carried.go" // for i := range x {
+	XORL R9, R9; CMPQ BX, $20; JCS loop10; MOVQ BX, R8; CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), R8; TESTQ R8, R8; JLS block9; VPBROADCASTD DI, Z0
+#line 94 "carried.go"
+	CMPQ R8, $64; JCS block4; CMPQ R8, $0x200; JCC rare13; VBROADCASTSS data31<>(SB), Z3; VMOVAPS Z0, Z4
 
 block1:
-	// carried.go:94: for i := range x {
-	LEAQ        -64(R8), R10
-	VBROADCASTSS data31<>(SB), Z7
-	VMOVAPS     Z0, Z6
-	VBROADCASTSS data31<>(SB), Z5
-	VMOVAPS     Z0, Z2
-	VBROADCASTSS data31<>(SB), Z1
+#line 94 "carried.go"
+	LEAQ -64(R8), R10; VBROADCASTSS data31<>(SB), Z7; VMOVAPS Z0, Z6; VBROADCASTSS data31<>(SB), Z5; VMOVAPS Z0, Z2; VBROADCASTSS data31<>(SB), Z1
 
 loop2:
-	// carried.go:94: for i := range x {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	PCALIGN     $64
+#line 94 "carried.go"
+	MOVQ R9, R11; ORQ $0x3fff, R11; CMPQ R10, R11; CMOVQCS R10, R11; PCALIGN $64
 
 loop3:
-	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     (SI)(R9*4), Z8
-	VPBROADCASTD R9, Z9
-	VPCMPD      $1, Z8, Z4, K1
-	VPBLENDMD   Z9, Z3, K1, Z3
-	VPMAXSD     Z8, Z4, Z4
-	VMOVUPS     64(SI)(R9*4), Z8
-	VPCMPD      $1, Z8, Z0, K1
-	VPBLENDMD   Z9, Z1, K1, Z1
-	VPMAXSD     Z8, Z0, Z0
-	VMOVUPS     128(SI)(R9*4), Z8
-	VPCMPD      $1, Z8, Z2, K1
-	VPBLENDMD   Z9, Z5, K1, Z5
-	VPMAXSD     Z8, Z2, Z2
-	VMOVUPS     192(SI)(R9*4), Z8
-	VPCMPD      $1, Z8, Z6, K1
-	VPBLENDMD   Z9, Z7, K1, Z7
-	VPMAXSD     Z8, Z6, Z6
-	// carried.go:94: for i := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, R11
-	JLS         loop3
-	// carried.go:94: for i := range x {
-	CMPQ        R9, R10
-	JLS         rare14
-	VMOVAPS     Z6, Z8
-	VMOVAPS     Z4, Z6
-	VMOVAPS     Z3, Z4
-	VMOVAPS     Z1, Z3
-	VMOVAPS     Z0, Z1
-	VMOVAPS     Z8, Z0
-	JMP         block5
+#line 95 "carried.go" // if x[i] > x[best] {
+	VMOVUPS (SI)(R9*4), Z8; VPBROADCASTD R9, Z9; VPCMPD $1, Z8, Z4, K1; VPBLENDMD Z9, Z3, K1, Z3; VPMAXSD Z8, Z4, Z4; VMOVUPS 64(SI)(R9*4), Z8
+#line 95 "carried.go"
+	VPCMPD $1, Z8, Z0, K1; VPBLENDMD Z9, Z1, K1, Z1; VPMAXSD Z8, Z0, Z0; VMOVUPS 128(SI)(R9*4), Z8; VPCMPD $1, Z8, Z2, K1; VPBLENDMD Z9, Z5, K1, Z5
+#line 95 "carried.go"
+	VPMAXSD Z8, Z2, Z2; VMOVUPS 192(SI)(R9*4), Z8; VPCMPD $1, Z8, Z6, K1; VPBLENDMD Z9, Z7, K1, Z7; VPMAXSD Z8, Z6, Z6
+#line 94 "carried.go" // for i := range x {
+	ADDQ $64, R9; CMPQ R9, R11; JLS loop3; CMPQ R9, R10; JLS rare15; VMOVAPS Z6, Z8; VMOVAPS Z4, Z6; VMOVAPS Z3, Z4; VMOVAPS Z1, Z3; VMOVAPS Z0, Z1
+#line 94 "carried.go"
+	VMOVAPS Z8, Z0; JMP block5
 
 block4:
-	VMOVAPS     Z0, Z2
-	VMOVAPS     Z0, Z1
-	VBROADCASTSS data31<>(SB), Z7
-	VBROADCASTSS data31<>(SB), Z5
-	VBROADCASTSS data31<>(SB), Z3
-	VBROADCASTSS data31<>(SB), Z4
-	VMOVAPS     Z0, Z6
+#line 94 "carried.go"
+	VMOVAPS Z0, Z2; VMOVAPS Z0, Z1; VBROADCASTSS data31<>(SB), Z7; VBROADCASTSS data31<>(SB), Z5; VBROADCASTSS data31<>(SB), Z3
+#line 94 "carried.go"
+	VBROADCASTSS data31<>(SB), Z4; VMOVAPS Z0, Z6
 
 block5:
-	// carried.go:94: for i := range x {
-	CMPQ        R9, R8
-	JCC         block7
-	VBROADCASTSS data1<>(SB), Z8
-	MOVQ        $-1, R11
-	MOVL        $16, R10
+#line 94 "carried.go"
+	CMPQ R9, R8; JCC block8; VBROADCASTSS data1<>(SB), Z8; MOVQ $-1, R11; MOVL $16, R10
 
 loop6:
-	// carried.go:94: for i := range x {
-	MOVQ        R8, R12
-	SUBQ        R9, R12
-	CMPQ        R12, $16
-	CMOVQCC     R10, R12
-	BZHIQ       R12, R11, R13
-	KMOVQ       R13, K1
-	// carried.go:95: if x[i] > x[best] {
-	VMOVDQU32.Z (SI)(R9*4), K1, Z9
-	VPCMPD      $1, Z9, Z6, K1, K2
-	VPBROADCASTD R9, K2, Z4
-	VPBLENDMD   Z9, Z8, K1, Z9
-	VPMAXSD     Z9, Z6, Z6
-	// carried.go:94: for i := range x {
-	ADDQ        R12, R9
-	CMPQ        R9, R8
-	JCS         loop6
+#line 94 "carried.go"
+	MOVQ R8, R12; SUBQ R9, R12; CMPQ R12, $16; CMOVQCC R10, R12; LEAQ 64(SI)(R9*4), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare16
 
 block7:
-	// carried.go:94: for i := range x {
-	VPMAXSD     Z2, Z6, Z8
-	VPMAXSD     Z0, Z1, Z9
-	VPMAXSD     Z9, Z8, Z8
-	VEXTRACTI64X4 $1, Z8, Y9
-	VPMAXSD     Y9, Y8, Y8
-	VEXTRACTI32X4 $1, Y8, X9
-	VPMAXSD     X9, X8, X8
-	VPSHUFD     $14, X8, X9
-	VPMAXSD     X9, X8, X8
-	VPSHUFD     $1, X8, X9
-	VPMAXSD     X9, X8, X8
-	VPBROADCASTD X8, Z8
-	VBROADCASTSS data31<>(SB), Z9
-	VPCMPD      $4, Z9, Z4, K1
-	VMOVAPS     Z9, Z10
-	VPADDD      data23<>(SB), Z4, K1, Z10
-	VPCMPD      $0, Z8, Z6, K1
-	VPBLENDMD   Z10, Z9, K1, Z4
-	VPCMPD      $4, Z9, Z3, K1
-	VMOVAPS     Z9, Z10
-	VPADDD      data33<>(SB), Z3, K1, Z10
-	VPCMPD      $0, Z8, Z1, K1
-	VPBLENDMD   Z10, Z9, K1, Z3
-	VPCMPD      $4, Z9, Z5, K1
-	VMOVAPS     Z9, Z10
-	VPADDD      data34<>(SB), Z5, K1, Z10
-	VPCMPD      $0, Z8, Z2, K1
-	VPBLENDMD   Z10, Z9, K1, Z5
-	VPCMPD      $4, Z9, Z7, K1
-	VMOVAPS     Z9, Z10
-	VPADDD      data35<>(SB), Z7, K1, Z10
-	VPCMPD      $0, Z8, Z0, K1
-	VPBLENDMD   Z10, Z9, K1, Z7
-	VPMINUD     Z5, Z4, Z8
-	VPMINUD     Z7, Z3, Z9
-	VPMINUD     Z9, Z8, Z8
-	VEXTRACTI64X4 $1, Z8, Y9
-	VPMINUD     Y9, Y8, Y8
-	VEXTRACTI32X4 $1, Y8, X9
-	VPMINUD     X9, X8, X8
-	VPSHUFD     $14, X8, X9
-	VPMINUD     X9, X8, X8
-	VPSHUFD     $1, X8, X9
-	VPMINUD     X9, X8, X8
-	VMOVD       X8, R8
-	VPBROADCASTD R8, Z8
-	MOVLQSX     R8, R10
-	TESTL       R8, R8
-	CMOVQLT     data40<>(SB), R10
-	VPCMPD      $0, Z8, Z4, K1
-	VMOVDQU32.Z Z6, K1, Z4
-	VPCMPD      $0, Z8, Z3, K1
-	VMOVDQU32.Z Z1, K1, Z1
-	VPCMPD      $0, Z8, Z5, K1
-	VMOVDQU32.Z Z2, K1, Z2
-	VPCMPD      $0, Z8, Z7, K1
-	VMOVDQU32.Z Z0, K1, Z0
-	VPORD       Z0, Z1, Z0
-	VPTERNLOGD  $0xfe, Z0, Z2, Z4
-	VEXTRACTI64X4 $1, Z4, Y0
-	VPORD       Y0, Y4, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPORD       X1, X0, X0
-	VMOVD       X0, R11
-	TESTL       R8, R8
-	CMOVLGE     R11, DI
+#line 94 "carried.go"
+	BZHIQ R12, R11, R13; KMOVQ R13, K1
+#line 95 "carried.go" // if x[i] > x[best] {
+	VMOVDQU32.Z (SI)(R9*4), K1, Z9; VPCMPD $1, Z9, Z6, K1, K2; VPBROADCASTD R9, K2, Z4; VPBLENDMD Z9, Z8, K1, Z9; VPMAXSD Z9, Z6, Z6
+#line 94 "carried.go" // for i := range x {
+	ADDQ R12, R9; CMPQ R9, R8; JCS loop6
 
 block8:
-	// carried.go:94: for i := range x {
-	CMPQ        R9, BX
-	JEQ         done11
-	MOVQ        (TLS), R11
+#line 94 "carried.go"
+	VPMAXSD Z2, Z6, Z8; VPMAXSD Z0, Z1, Z9; VPMAXSD Z9, Z8, Z8; VEXTRACTI64X4 $1, Z8, Y9; VPMAXSD Y9, Y8, Y8; VEXTRACTI32X4 $1, Y8, X9; VPMAXSD X9, X8, X8
+#line 94 "carried.go"
+	VPSHUFD $14, X8, X9; VPMAXSD X9, X8, X8; VPSHUFD $1, X8, X9; VPMAXSD X9, X8, X8; VPBROADCASTD X8, Z8; VBROADCASTSS data31<>(SB), Z9
+#line 94 "carried.go"
+	VPCMPD $4, Z9, Z4, K1; VMOVAPS Z9, Z10; VPADDD data23<>(SB), Z4, K1, Z10; VPCMPD $0, Z8, Z6, K1; VPBLENDMD Z10, Z9, K1, Z4; VPCMPD $4, Z9, Z3, K1
+#line 94 "carried.go"
+	VMOVAPS Z9, Z10; VPADDD data33<>(SB), Z3, K1, Z10; VPCMPD $0, Z8, Z1, K1; VPBLENDMD Z10, Z9, K1, Z3; VPCMPD $4, Z9, Z5, K1; VMOVAPS Z9, Z10
+#line 94 "carried.go"
+	VPADDD data34<>(SB), Z5, K1, Z10; VPCMPD $0, Z8, Z2, K1; VPBLENDMD Z10, Z9, K1, Z5; VPCMPD $4, Z9, Z7, K1; VMOVAPS Z9, Z10
+#line 94 "carried.go"
+	VPADDD data35<>(SB), Z7, K1, Z10; VPCMPD $0, Z8, Z0, K1; VPBLENDMD Z10, Z9, K1, Z7; VPMINUD Z5, Z4, Z8; VPMINUD Z7, Z3, Z9; VPMINUD Z9, Z8, Z8
+#line 94 "carried.go"
+	VEXTRACTI64X4 $1, Z8, Y9; VPMINUD Y9, Y8, Y8; VEXTRACTI32X4 $1, Y8, X9; VPMINUD X9, X8, X8; VPSHUFD $14, X8, X9; VPMINUD X9, X8, X8; VPSHUFD $1, X8, X9
+#line 94 "carried.go"
+	VPMINUD X9, X8, X8; VMOVD X8, R8; VPBROADCASTD R8, Z8; MOVLQSX R8, R10; TESTL R8, R8; CMOVQLT data40<>(SB), R10; VPCMPD $0, Z8, Z4, K1
+#line 94 "carried.go"
+	VMOVDQU32.Z Z6, K1, Z4; VPCMPD $0, Z8, Z3, K1; VMOVDQU32.Z Z1, K1, Z1; VPCMPD $0, Z8, Z5, K1; VMOVDQU32.Z Z2, K1, Z2; VPCMPD $0, Z8, Z7, K1
+#line 94 "carried.go"
+	VMOVDQU32.Z Z0, K1, Z0; VPORD Z0, Z1, Z0; VPTERNLOGD $0xfe, Z0, Z2, Z4; VEXTRACTI64X4 $1, Z4, Y0; VPORD Y0, Y4, Y0; VEXTRACTI32X4 $1, Y0, X1
+#line 94 "carried.go"
+	VPORD X1, X0, X0; VPSHUFD $14, X0, X1; VPORD X1, X0, X0; VPSHUFD $1, X0, X1; VPORD X1, X0, X0; VMOVD X0, R11; TESTL R8, R8; CMOVLGE R11, DI
 
-loop9:
-	// carried.go:94: for i := range x {
-	CMPQ        SP, 16(R11)
-	JLS         yield15
+block9:
+#line 94 "carried.go"
+	CMPQ R9, BX; JEQ done12
 
-block10:
-	// carried.go:95: if x[i] > x[best] {
-	CMPQ        R9, BX
-	JCC         done16
-	// carried.go:95: if x[i] > x[best] {
-	MOVL        (SI)(R9*4), R8
-	CMPL        DI, R8
-	CMOVQLT     R9, R10
-	// carried.go:94: for i := range x {
-	ADDQ        $1, R9
-	// carried.go:95: if x[i] > x[best] {
-	CMPL        R8, DI
-	CMOVLGE     R8, DI
-	// carried.go:94: for i := range x {
-	CMPQ        R9, BX
-	JLT         loop9
+loop10:
+#line 94 "carried.go"
+	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-done11:
-	MOVQ        R10, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop11:
+#line 95 "carried.go" // if x[i] > x[best] {
+	CMPQ R9, BX; JCC done18; MOVL (SI)(R9*4), R11; CMPL DI, R11; CMOVQLT R9, R10
+#line 94 "carried.go" // for i := range x {
+	ADDQ $1, R9
+#line 95 "carried.go" // if x[i] > x[best] {
+	CMPL R11, DI; CMOVLGE R11, DI
+#line 94 "carried.go" // for i := range x {
+	CMPQ R9, R8; JLT loop11; CMPQ R9, BX; JLT rare17
 
-rare12:
-	// carried.go:94: for i := range x {
-	MOVQ        SI, R9
-	NEGQ        R9
-	ANDL        $63, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JEQ         rare13
-	BZHIQ       R9, data9<>(SB), R10
-	KMOVQ       R10, K1
-	// carried.go:95: if x[i] > x[best] {
-	VMOVDQU32.Z (SI), K1, Z1
-	VPCMPD      $1, Z1, Z0, K1, K2
-	VBROADCASTSS data31<>(SB), Z2
-	VPBLENDMD.BCST data10<>(SB), Z2, K2, Z3
-	VMOVAPS     Z0, Z4
-	VPMAXSD     Z1, Z0, K1, Z4
-	JMP         block1
+done12:
+#line 94 "carried.go"
+	MOVQ R10, r0+16(FP); XORL SI, SI
+#line 94 "carried.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
 rare13:
-	VBROADCASTSS data31<>(SB), Z3
-	VMOVAPS     Z0, Z4
-	XORL        R9, R9
-	JMP         block1
+#line 94 "carried.go"
+	MOVQ SI, R9; NEGQ R9; ANDL $63, R9; SHRQ $2, R9; TESTQ R9, R9; JEQ rare14; BZHIQ R9, data9<>(SB), R10; KMOVQ R10, K1
+#line 95 "carried.go" // if x[i] > x[best] {
+	VMOVDQU32.Z (SI), K1, Z1; VPCMPD $1, Z1, Z0, K1, K2; VBROADCASTSS data31<>(SB), Z2; VPBLENDMD.BCST data10<>(SB), Z2, K2, Z3; VMOVAPS Z0, Z4
+#line 95 "carried.go"
+	VPMAXSD Z1, Z0, K1, Z4; JMP block1
 
 rare14:
-	// carried.go:94: for i := range x {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $552
-	MOVQ        R9, 536(SP)
-	VMOVUPS     Z6, 0(SP)
-	VMOVUPS     Z7, 256(SP)
-	VMOVUPS     Z2, 192(SP)
-	VMOVUPS     Z5, 320(SP)
-	VMOVUPS     Z0, 448(SP)
-	VMOVUPS     Z1, 384(SP)
-	VMOVUPS     Z4, 128(SP)
-	VMOVUPS     Z3, 64(SP)
-	MOVQ        R10, 544(SP)
-	MOVQ        R8, 528(SP)
-	MOVQ        DI, 520(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        536(SP), R9
-	VMOVUPS     0(SP), Z6
-	VMOVUPS     256(SP), Z7
-	VMOVUPS     192(SP), Z2
-	VMOVUPS     320(SP), Z5
-	VMOVUPS     448(SP), Z0
-	VMOVUPS     384(SP), Z1
-	VMOVUPS     128(SP), Z4
-	VMOVUPS     64(SP), Z3
-	MOVQ        544(SP), R10
-	MOVQ        528(SP), R8
-	MOVQ        520(SP), DI
-	ADJSP       $-552
-	POPQ        BP
-	JMP         loop2
+#line 95 "carried.go"
+	VBROADCASTSS data31<>(SB), Z3; VMOVAPS Z0, Z4; XORL R9, R9; JMP block1
 
-yield15:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $552
-	MOVQ        R10, 512(SP)
-	MOVQ        R9, 536(SP)
-	MOVQ        DI, 520(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        512(SP), R10
-	MOVQ        536(SP), R9
-	MOVQ        520(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	ADJSP       $-552
-	POPQ        BP
-	JMP         block10
+rare15:
+#line 94 "carried.go" // for i := range x {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $552; MOVQ R9, 528(SP); VMOVUPS Z6, 0(SP); VMOVUPS Z7, 256(SP)
+#line 94 "carried.go"
+	VMOVUPS Z2, 192(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z0, 448(SP); VMOVUPS Z1, 384(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z3, 64(SP); MOVQ R10, 544(SP)
+#line 94 "carried.go"
+	MOVQ R8, 536(SP); MOVQ DI, 520(SP); VZEROUPPER; CALL yield<>(SB)
+#line 94 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11
+#line 94 "carried.go"
+	MOVQ x_ptr+0(FP), SI; MOVQ 528(SP), R9; VMOVUPS 0(SP), Z6; VMOVUPS 256(SP), Z7; VMOVUPS 192(SP), Z2; VMOVUPS 320(SP), Z5; VMOVUPS 448(SP), Z0
+#line 94 "carried.go"
+	VMOVUPS 384(SP), Z1; VMOVUPS 128(SP), Z4; VMOVUPS 64(SP), Z3; MOVQ 544(SP), R10; MOVQ 536(SP), R8; MOVQ 520(SP), DI; ADJSP $-552; POPQ BP; JMP loop2
 
-done16:
-	XORL        SI, SI
-	MOVQ        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        R9, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 94 "carried.go"
+	LEAQ -1(SI)(R9*4), R13; LEAQ (R13)(R12*4), R13; LEAQ 63(SI)(R9*4), R14; XORQ R14, R13; TESTQ $-4096, R13; JEQ block7; JMP block8
+
+rare17:
+#line 94 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $552; MOVQ DI, 520(SP); MOVQ R9, 528(SP); MOVQ R10, 512(SP); VZEROUPPER
+#line 94 "carried.go"
+	CALL yield<>(SB)
+#line 94 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 520(SP), DI; MOVQ 528(SP), R9; MOVQ 512(SP), R10
+#line 94 "carried.go"
+	MOVQ x_ptr+0(FP), SI; ADJSP $-552; POPQ BP; JMP loop10
+
+done18:
+#line 94 "carried.go"
+	XORL SI, SI
+#line 94 "carried.go"
+	MOVQ SI, r0+16(FP); MOVL $1, SI
+#line 94 "carried.go"
+	MOVQ SI, r1+24(FP)
+#line 94 "carried.go"
+	MOVQ R9, r2+32(FP)
+#line 94 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesLastOddAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesLastOddAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:104: for _, e := range x {
-	MOVQ        x_len+8(FP), BX
-	XORL        DI, DI
-	XORL        R9, R9
-	TESTQ       BX, BX
-	JLE         done16
-	// carried.go:104: for _, e := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	CMPQ        SI, $8
-	JCS         block9
-	// carried.go:104: for _, e := range x {
-	CMPQ        SI, $32
-	JCS         block4
-	// carried.go:104: for _, e := range x {
-	CMPQ        SI, $0x100
-	JCC         rare17
-	VXORPS      X0, X0, X0
-	VPCMPEQD    Y2, Y2, Y2
-	VXORPS      X1, X1, X1
+#line 104 "carried.go" // for _, e := range x {
+	MOVQ x_len+8(FP), BX; XORL DI, DI; XORL R9, R9; TESTQ BX, BX; JLE done17; XORL SI, SI; CMPQ BX, $10; JCS block14; MOVQ BX, SI; CMPQ BX, $0x7ffffeff
+#line 104 "carried.go"
+	CMOVQCC data0<>(SB), SI; CMPQ SI, $8; JCS block9; CMPQ SI, $32; JCS block4; CMPQ SI, $0x100; JCC rare18; VXORPS X0, X0, X0; VPCMPEQD Y2, Y2, Y2
+#line 104 "carried.go"
+	VXORPS X1, X1, X1
 
 block1:
-	// carried.go:104: for _, e := range x {
-	LEAQ        -32(SI), R8
-	VXORPS      X11, X11, X11
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data8<>(SB), Y10
-	VPCMPEQD    Y9, Y9, Y9
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y7, Y7, Y7
-	VXORPS      X6, X6, X6
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y4, Y4, Y4
-	VXORPS      X3, X3, X3
+#line 104 "carried.go"
+	LEAQ -32(SI), R8; VXORPS X11, X11, X11
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), Y10; VPCMPEQD Y9, Y9, Y9; VXORPS X8, X8, X8; VPCMPEQD Y7, Y7, Y7; VXORPS X6, X6, X6; VXORPS X5, X5, X5
+#line 104 "carried.go"
+	VPCMPEQD Y4, Y4, Y4; VXORPS X3, X3, X3
 
 loop2:
-	// carried.go:104: for _, e := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 104 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     (R9)(DI*4), Y12
-	// carried.go:105: if e&1 != 0 {
-	VPAND       Y10, Y12, Y13
-	VPCMPEQD    Y13, Y11, Y13
-	VPXOR       data30<>(SB), Y13, Y14
-	VBLENDVPS   Y13, Y1, Y12, Y1
-	VMOVD       DI, X12
-	VPBROADCASTD X12, Y12
-	VBLENDVPS   Y13, Y2, Y12, Y2
-	VPOR        Y14, Y0, Y0
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     32(R9)(DI*4), Y13
-	// carried.go:105: if e&1 != 0 {
-	VPAND       Y10, Y13, Y14
-	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       data30<>(SB), Y14, Y15
-	VBLENDVPS   Y14, Y3, Y13, Y3
-	VBLENDVPS   Y14, Y4, Y12, Y4
-	VPOR        Y15, Y5, Y5
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     64(R9)(DI*4), Y13
-	// carried.go:105: if e&1 != 0 {
-	VPAND       Y10, Y13, Y14
-	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       data30<>(SB), Y14, Y15
-	VBLENDVPS   Y14, Y6, Y13, Y6
-	VBLENDVPS   Y14, Y7, Y12, Y7
-	VPOR        Y15, Y0, Y0
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     96(R9)(DI*4), Y13
-	// carried.go:105: if e&1 != 0 {
-	VPAND       Y10, Y13, Y14
-	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       data30<>(SB), Y14, Y15
-	VBLENDVPS   Y14, Y8, Y13, Y8
-	VBLENDVPS   Y14, Y9, Y12, Y9
-	VPOR        Y15, Y5, Y5
-	// carried.go:104: for _, e := range x {
-	ADDQ        $32, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// carried.go:104: for _, e := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare19
+#line 104 "carried.go"
+	VMOVUPS (R9)(DI*4), Y12
+#line 105 "carried.go" // if e&1 != 0 {
+	VPAND Y10, Y12, Y13; VPCMPEQD Y13, Y11, Y13; VPXOR data30<>(SB), Y13, Y14; VBLENDVPS Y13, Y1, Y12, Y1; VMOVD DI, X12; VPBROADCASTD X12, Y12
+#line 105 "carried.go"
+	VBLENDVPS Y13, Y2, Y12, Y2; VPOR Y14, Y0, Y0
+#line 104 "carried.go" // for _, e := range x {
+	VMOVUPS 32(R9)(DI*4), Y13
+#line 105 "carried.go" // if e&1 != 0 {
+	VPAND Y10, Y13, Y14; VPCMPEQD Y14, Y11, Y14; VPXOR data30<>(SB), Y14, Y15; VBLENDVPS Y14, Y3, Y13, Y3; VBLENDVPS Y14, Y4, Y12, Y4; VPOR Y15, Y5, Y5
+#line 104 "carried.go" // for _, e := range x {
+	VMOVUPS 64(R9)(DI*4), Y13
+#line 105 "carried.go" // if e&1 != 0 {
+	VPAND Y10, Y13, Y14; VPCMPEQD Y14, Y11, Y14; VPXOR data30<>(SB), Y14, Y15; VBLENDVPS Y14, Y6, Y13, Y6; VBLENDVPS Y14, Y7, Y12, Y7; VPOR Y15, Y0, Y0
+#line 104 "carried.go" // for _, e := range x {
+	VMOVUPS 96(R9)(DI*4), Y13
+#line 105 "carried.go" // if e&1 != 0 {
+	VPAND Y10, Y13, Y14; VPCMPEQD Y14, Y11, Y14; VPXOR data30<>(SB), Y14, Y15; VBLENDVPS Y14, Y8, Y13, Y8; VBLENDVPS Y14, Y9, Y12, Y9; VPOR Y15, Y5, Y5
+#line 104 "carried.go" // for _, e := range x {
+	ADDQ $32, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare20
 
 block4:
-	VXORPS      X8, X8, X8
-	VXORPS      X6, X6, X6
-	VXORPS      X3, X3, X3
-	VPCMPEQD    Y9, Y9, Y9
-	VPCMPEQD    Y7, Y7, Y7
-	VPCMPEQD    Y4, Y4, Y4
-	VXORPS      X5, X5, X5
-	VXORPS      X0, X0, X0
-	VPCMPEQD    Y2, Y2, Y2
-	VXORPS      X1, X1, X1
+#line 104 "carried.go"
+	VXORPS X8, X8, X8; VXORPS X6, X6, X6; VXORPS X3, X3, X3; VPCMPEQD Y9, Y9, Y9; VPCMPEQD Y7, Y7, Y7; VPCMPEQD Y4, Y4, Y4; VXORPS X5, X5, X5
+#line 104 "carried.go"
+	VXORPS X0, X0, X0; VPCMPEQD Y2, Y2, Y2; VXORPS X1, X1, X1
 
 block5:
-	// carried.go:104: for _, e := range x {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// carried.go:104: for _, e := range x {
-	LEAQ        -8(SI), R8
-	VXORPS      X11, X11, X11
-	VPCMPEQD    Y12, Y12, Y12
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data8<>(SB), Y10
+#line 104 "carried.go"
+	MOVQ SI, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block7; LEAQ -8(SI), R8; VXORPS X11, X11, X11; VPCMPEQD Y12, Y12, Y12
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), Y10
 
 loop6:
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     (R9)(DI*4), Y13
-	// carried.go:105: if e&1 != 0 {
-	VPAND       Y10, Y13, Y14
-	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       Y12, Y14, Y15
-	VBLENDVPS   Y14, Y1, Y13, Y1
-	VMOVD       DI, X13
-	VPBROADCASTD X13, Y13
-	VBLENDVPS   Y14, Y2, Y13, Y2
-	VPOR        Y15, Y0, Y0
-	// carried.go:104: for _, e := range x {
-	ADDQ        $8, DI
-	CMPQ        DI, R8
-	JLS         loop6
+#line 104 "carried.go"
+	VMOVUPS (R9)(DI*4), Y13
+#line 105 "carried.go" // if e&1 != 0 {
+	VPAND Y10, Y13, Y14; VPCMPEQD Y14, Y11, Y14; VPXOR Y12, Y14, Y15; VBLENDVPS Y14, Y1, Y13, Y1; VMOVD DI, X13; VPBROADCASTD X13, Y13
+#line 105 "carried.go"
+	VBLENDVPS Y14, Y2, Y13, Y2; VPOR Y15, Y0, Y0
+#line 104 "carried.go" // for _, e := range x {
+	ADDQ $8, DI; CMPQ DI, R8; JLS loop6
 
 block7:
-	// carried.go:104: for _, e := range x {
-	CMPQ        DI, SI
-	JCC         block8
-	// carried.go:104: for _, e := range x {
-	LEAQ        -8(SI), R8
-	MOVQ        SI, R9
-	SUBQ        DI, R9
-	VMOVD       R9, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD    data3<>(SB), Y10, Y10
-	MOVQ        x_ptr+0(FP), R9
-	VMOVUPS     -32(R9)(SI*4), Y11
-	// carried.go:105: if e&1 != 0 {
-	VPAND       data7<>(SB), Y11, Y12
-	VPCMPEQD    data15<>(SB), Y12, Y12
-	VPANDN      Y10, Y12, Y10
-	VBLENDVPS   Y10, Y11, Y1, Y1
-	VMOVD       R8, X11
-	VPBROADCASTD X11, Y11
-	VBLENDVPS   Y10, Y11, Y2, Y2
-	VPOR        Y10, Y0, Y0
+#line 104 "carried.go"
+	CMPQ DI, SI; JCC block8; LEAQ -8(SI), R8; MOVQ SI, R9; SUBQ DI, R9; VMOVD R9, X10; VPBROADCASTD X10, Y10; VPCMPGTD data3<>(SB), Y10, Y10
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VMOVUPS -32(R9)(SI*4), Y11
+#line 105 "carried.go" // if e&1 != 0 {
+	VPAND data7<>(SB), Y11, Y12; VPCMPEQD data15<>(SB), Y12, Y12; VPANDN Y10, Y12, Y10; VBLENDVPS Y10, Y11, Y1, Y1; VMOVD R8, X11; VPBROADCASTD X11, Y11
+#line 105 "carried.go"
+	VBLENDVPS Y10, Y11, Y2, Y2; VPOR Y10, Y0, Y0
 
 block8:
-	// carried.go:104: for _, e := range x {
-	VPOR        Y5, Y0, Y0
-	XORL        DI, DI
-	VTESTPS     Y0, Y0
-	SETNE       DI
-	VPCMPEQD    Y12, Y12, Y12
-	VPCMPEQD    Y2, Y12, Y0
-	VPCMPEQD    Y4, Y12, Y5
-	VPCMPEQD    Y7, Y12, Y10
-	VPCMPEQD    Y9, Y12, Y11
-	VPADDD      data6<>(SB), Y2, Y2
-	VPADDD      data28<>(SB), Y4, Y4
-	VPADDD      data41<>(SB), Y7, Y7
-	VPADDD      data42<>(SB), Y9, Y9
-	VPOR        Y0, Y2, Y0
-	VPOR        Y5, Y4, Y2
-	VPOR        Y10, Y7, Y4
-	VPOR        Y11, Y9, Y5
-	VPMAXSD     Y4, Y0, Y7
-	VPMAXSD     Y5, Y2, Y9
-	VPMAXSD     Y9, Y7, Y7
-	VEXTRACTI128 $1, Y7, X9
-	VPMAXSD     X9, X7, X7
-	VPSHUFD     $14, X7, X9
-	VPMAXSD     X9, X7, X7
-	VPSHUFD     $1, X7, X9
-	VPMAXSD     X9, X7, X7
-	VMOVD       X7, R8
-	VPBROADCASTD X7, Y7
-	VPCMPEQD    Y0, Y7, Y0
-	VPCMPEQD    Y2, Y7, Y2
-	VPCMPEQD    Y4, Y7, Y4
-	VPCMPEQD    Y5, Y7, Y5
-	VPAND       Y1, Y0, Y0
-	VPAND       Y3, Y2, Y1
-	VPAND       Y6, Y4, Y2
-	VPAND       Y8, Y5, Y3
-	VPOR        Y2, Y0, Y0
-	VPOR        Y3, Y1, Y1
-	VPOR        Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VMOVD       X0, R9
-	XORL        R10, R10
-	TESTL       R8, R8
-	CMOVLLT     R10, R9
-	JMP         block13
+#line 104 "carried.go" // for _, e := range x {
+	VPOR Y5, Y0, Y0; XORL DI, DI; VTESTPS Y0, Y0; SETNE DI; VPCMPEQD Y12, Y12, Y12; VPCMPEQD Y2, Y12, Y0; VPCMPEQD Y4, Y12, Y5; VPCMPEQD Y7, Y12, Y10
+#line 104 "carried.go"
+	VPCMPEQD Y9, Y12, Y11; VPADDD data6<>(SB), Y2, Y2; VPADDD data28<>(SB), Y4, Y4; VPADDD data41<>(SB), Y7, Y7; VPADDD data42<>(SB), Y9, Y9
+#line 104 "carried.go"
+	VPOR Y0, Y2, Y0; VPOR Y5, Y4, Y2; VPOR Y10, Y7, Y4; VPOR Y11, Y9, Y5; VPMAXSD Y4, Y0, Y7; VPMAXSD Y5, Y2, Y9; VPMAXSD Y9, Y7, Y7
+#line 104 "carried.go"
+	VEXTRACTI128 $1, Y7, X9; VPMAXSD X9, X7, X7; VPSHUFD $14, X7, X9; VPMAXSD X9, X7, X7; VPSHUFD $1, X7, X9; VPMAXSD X9, X7, X7; VMOVD X7, R8
+#line 104 "carried.go"
+	VPBROADCASTD X7, Y7; VPCMPEQD Y0, Y7, Y0; VPCMPEQD Y2, Y7, Y2; VPCMPEQD Y4, Y7, Y4; VPCMPEQD Y5, Y7, Y5; VPAND Y1, Y0, Y0; VPAND Y3, Y2, Y1
+#line 104 "carried.go"
+	VPAND Y6, Y4, Y2; VPAND Y8, Y5, Y3; VPOR Y2, Y0, Y0; VPOR Y3, Y1, Y1; VPOR Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPOR X1, X0, X0; VPSHUFD $14, X0, X1
+#line 104 "carried.go"
+	VPOR X1, X0, X0; VPSHUFD $1, X0, X1; VPOR X1, X0, X0; VMOVD X0, R9; XORL R10, R10; TESTL R8, R8; CMOVLLT R10, R9; JMP block13
 
 block9:
-	// carried.go:104: for _, e := range x {
-	CMPQ        SI, $4
-	JCS         block12
-	// carried.go:104: for _, e := range x {
-	LEAQ        -4(SI), DI
-	VXORPS      X4, X4, X4
-	VPCMPEQD    X5, X5, X5
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data8<>(SB), X3
-	VXORPS      X2, X2, X2
-	VPCMPEQD    X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
+#line 104 "carried.go"
+	CMPQ SI, $4; JCS block12; LEAQ -4(SI), DI; VXORPS X4, X4, X4; VPCMPEQD X5, X5, X5
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), X3; VXORPS X2, X2, X2; VPCMPEQD X1, X1, X1; VXORPS X0, X0, X0; XORL R8, R8
 
 loop10:
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     (R9)(R8*4), X6
-	// carried.go:105: if e&1 != 0 {
-	VPAND       X3, X6, X7
-	VPCMPEQD    X7, X4, X7
-	VPXOR       X5, X7, X8
-	VBLENDVPS   X7, X0, X6, X0
-	VMOVD       R8, X6
-	VPBROADCASTD X6, X6
-	VBLENDVPS   X7, X1, X6, X1
-	VPOR        X8, X2, X2
-	// carried.go:104: for _, e := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, DI
-	JLS         loop10
-	// carried.go:104: for _, e := range x {
-	CMPQ        R8, SI
-	JCC         block11
-	// carried.go:104: for _, e := range x {
-	MOVQ        SI, R10
-	SUBQ        R8, R10
-	VMOVD       R10, X6
-	VPBROADCASTD X6, X6
-	VPCMPGTD    data5<>(SB), X6, X6
-	VMOVUPS     -16(R9)(SI*4), X7
-	// carried.go:105: if e&1 != 0 {
-	VPAND       X3, X7, X3
-	VPCMPEQD    X3, X4, X3
-	VPANDN      X6, X3, X3
-	VBLENDVPS   X3, X7, X0, X0
-	VMOVD       DI, X4
-	VPBROADCASTD X4, X4
-	VBLENDVPS   X3, X4, X1, X1
-	VPOR        X3, X2, X2
+#line 104 "carried.go"
+	VMOVUPS (R9)(R8*4), X6
+#line 105 "carried.go" // if e&1 != 0 {
+	VPAND X3, X6, X7; VPCMPEQD X7, X4, X7; VPXOR X5, X7, X8; VBLENDVPS X7, X0, X6, X0; VMOVD R8, X6; VPBROADCASTD X6, X6; VBLENDVPS X7, X1, X6, X1
+#line 105 "carried.go"
+	VPOR X8, X2, X2
+#line 104 "carried.go" // for _, e := range x {
+	ADDQ $4, R8; CMPQ R8, DI; JLS loop10; CMPQ R8, SI; JCC block11; MOVQ SI, R10; SUBQ R8, R10; VMOVD R10, X6; VPBROADCASTD X6, X6
+#line 104 "carried.go"
+	VPCMPGTD data5<>(SB), X6, X6; VMOVUPS -16(R9)(SI*4), X7
+#line 105 "carried.go" // if e&1 != 0 {
+	VPAND X3, X7, X3; VPCMPEQD X3, X4, X3; VPANDN X6, X3, X3; VBLENDVPS X3, X7, X0, X0; VMOVD DI, X4; VPBROADCASTD X4, X4; VBLENDVPS X3, X4, X1, X1
+#line 105 "carried.go"
+	VPOR X3, X2, X2
 
 block11:
-	// carried.go:104: for _, e := range x {
-	XORL        DI, DI
-	VTESTPS     X2, X2
-	SETNE       DI
-	VPCMPEQD    X1, X5, X2
-	VPADDD      data29<>(SB), X1, X1
-	VPOR        X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPMAXSD     X2, X1, X2
-	VPSHUFD     $1, X2, X3
-	VPMAXSD     X3, X2, X2
-	VMOVD       X2, R8
-	VPSHUFD     $0, X2, X2
-	VPCMPEQD    X1, X2, X1
-	VPAND       X0, X1, X0
-	VPSHUFD     $14, X0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VMOVD       X0, R10
-	XORL        R11, R11
-	TESTL       R8, R8
-	CMOVLLT     R11, R10
-	MOVQ        R10, R9
-	JMP         block13
+#line 104 "carried.go" // for _, e := range x {
+	XORL DI, DI; VTESTPS X2, X2; SETNE DI; VPCMPEQD X1, X5, X2; VPADDD data29<>(SB), X1, X1; VPOR X2, X1, X1; VPSHUFD $14, X1, X2; VPMAXSD X2, X1, X2
+#line 104 "carried.go"
+	VPSHUFD $1, X2, X3; VPMAXSD X3, X2, X2; VMOVD X2, R8; VPSHUFD $0, X2, X2; VPCMPEQD X1, X2, X1; VPAND X0, X1, X0; VPSHUFD $14, X0, X1; VPOR X1, X0, X0
+#line 104 "carried.go"
+	VPSHUFD $1, X0, X1; VPOR X1, X0, X0; VMOVD X0, R10; XORL R11, R11; TESTL R8, R8; CMOVLLT R11, R10; MOVQ R10, R9; JMP block13
 
 block12:
-	XORL        SI, SI
+#line 104 "carried.go"
+	XORL SI, SI
 
 block13:
-	// carried.go:104: for _, e := range x {
-	CMPQ        SI, BX
-	JEQ         done16
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R10
+#line 104 "carried.go"
+	CMPQ SI, BX; JEQ done17
 
-loop14:
-	// carried.go:104: for _, e := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield20
+block14:
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R8
 
-block15:
-	CMPQ        SI, BX
-	JCC         done21
-	// carried.go:104: for _, e := range x {
-	MOVL        (R8)(SI*4), R11
-	// carried.go:105: if e&1 != 0 {
-	XORL        R12, R12
-	TESTL       $1, R11
-	SETNE       R12
-	TESTL       $1, R11
-	CMOVLNE     R11, R9
-	ORL         R12, DI
-	// carried.go:104: for _, e := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop14
+loop15:
+#line 104 "carried.go"
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-done16:
-	MOVL        R9, r0+16(FP)
-	MOVB        DI, r1+20(FP)
-	XORL        R10, R10
-	MOVQ        R10, r2+24(FP)
-	VZEROUPPER
-	RET
+loop16:
+#line 104 "carried.go"
+	CMPQ SI, BX; JCC done22; MOVL (R8)(SI*4), R11
+#line 105 "carried.go" // if e&1 != 0 {
+	XORL R12, R12; TESTL $1, R11; SETNE R12; TESTL $1, R11; CMOVLNE R11, R9; ORL R12, DI
+#line 104 "carried.go" // for _, e := range x {
+	ADDQ $1, SI; CMPQ SI, R10; JLT loop16; CMPQ SI, BX; JLT rare21
 
-rare17:
-	// carried.go:104: for _, e := range x {
-	MOVQ        x_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare18
-	// carried.go:104: for _, e := range x {
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD    data6<>(SB), Y0, Y0
-	MOVQ        x_ptr+0(FP), R8
-	VMOVUPS     (R8), Y1
-	// carried.go:105: if e&1 != 0 {
-	VPAND       data7<>(SB), Y1, Y2
-	VPCMPEQD    data15<>(SB), Y2, Y2
-	VPANDN      Y0, Y2, Y0
-	VPAND       Y1, Y0, Y1
-	VPANDN      data30<>(SB), Y0, Y2
-	JMP         block1
+done17:
+#line 104 "carried.go"
+	MOVL R9, r0+16(FP)
+#line 104 "carried.go"
+	MOVB DI, r1+20(FP)
+#line 104 "carried.go"
+	XORL R10, R10
+#line 104 "carried.go"
+	MOVQ R10, r2+24(FP); VZEROUPPER; RET
 
 rare18:
-	VXORPS      X0, X0, X0
-	VPCMPEQD    Y2, Y2, Y2
-	VXORPS      X1, X1, X1
-	XORL        DI, DI
-	JMP         block1
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), DI; NEGQ DI; ANDL $31, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare19; VMOVD DI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data6<>(SB), Y0, Y0
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVUPS (R8), Y1
+#line 105 "carried.go" // if e&1 != 0 {
+	VPAND data7<>(SB), Y1, Y2; VPCMPEQD data15<>(SB), Y2, Y2; VPANDN Y0, Y2, Y0; VPAND Y1, Y0, Y1; VPANDN data30<>(SB), Y0, Y2; JMP block1
 
 rare19:
-	// carried.go:104: for _, e := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $360
-	MOVQ        DI, 344(SP)
-	VMOVUPS     Y5, 288(SP)
-	VMOVUPS     Y9, 192(SP)
-	VMOVUPS     Y8, 96(SP)
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y7, 224(SP)
-	VMOVUPS     Y6, 128(SP)
-	VMOVUPS     Y4, 256(SP)
-	VMOVUPS     Y3, 160(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	MOVQ        R8, 352(SP)
-	MOVQ        SI, 336(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X11, X11, X11
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VBROADCASTSS data8<>(SB), Y10
-	MOVQ        344(SP), DI
-	VMOVUPS     288(SP), Y5
-	VMOVUPS     192(SP), Y9
-	VMOVUPS     96(SP), Y8
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     224(SP), Y7
-	VMOVUPS     128(SP), Y6
-	VMOVUPS     256(SP), Y4
-	VMOVUPS     160(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	MOVQ        352(SP), R8
-	MOVQ        336(SP), SI
-	ADJSP       $-360
-	POPQ        BP
-	JMP         loop2
+#line 105 "carried.go"
+	VXORPS X0, X0, X0; VPCMPEQD Y2, Y2, Y2; VXORPS X1, X1, X1; XORL DI, DI; JMP block1
 
-yield20:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $360
-	MOVQ        DI, 320(SP)
-	MOVQ        R9, 328(SP)
-	MOVQ        SI, 336(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        320(SP), DI
-	MOVQ        328(SP), R9
-	MOVQ        336(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R10
-	ADJSP       $-360
-	POPQ        BP
-	JMP         block15
+rare20:
+#line 104 "carried.go" // for _, e := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $360; MOVQ DI, 344(SP); VMOVUPS Y5, 288(SP); VMOVUPS Y9, 192(SP)
+#line 104 "carried.go"
+	VMOVUPS Y8, 96(SP); VMOVUPS Y0, 0(SP); VMOVUPS Y7, 224(SP); VMOVUPS Y6, 128(SP); VMOVUPS Y4, 256(SP); VMOVUPS Y3, 160(SP); VMOVUPS Y2, 64(SP)
+#line 104 "carried.go"
+	VMOVUPS Y1, 32(SP); MOVQ R8, 352(SP); MOVQ SI, 336(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X11, X11, X11
+#line 104 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), Y10; MOVQ 344(SP), DI; VMOVUPS 288(SP), Y5; VMOVUPS 192(SP), Y9; VMOVUPS 96(SP), Y8; VMOVUPS 0(SP), Y0
+#line 104 "carried.go"
+	VMOVUPS 224(SP), Y7; VMOVUPS 128(SP), Y6; VMOVUPS 256(SP), Y4; VMOVUPS 160(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1; MOVQ 352(SP), R8
+#line 104 "carried.go"
+	MOVQ 336(SP), SI; ADJSP $-360; POPQ BP; JMP loop2
 
-done21:
-	XORL        R10, R10
-	MOVL        R10, r0+16(FP)
-	MOVB        R10, r1+20(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r2+24(FP)
-	MOVQ        SI, r3+32(FP)
-	MOVQ        BX, r4+40(FP)
-	VZEROUPPER
-	RET
+rare21:
+#line 104 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $360; MOVQ SI, 336(SP); MOVQ DI, 320(SP); MOVQ R9, 328(SP); VZEROUPPER
+#line 104 "carried.go"
+	CALL yield<>(SB)
+#line 104 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 336(SP), SI; MOVQ 320(SP), DI; MOVQ 328(SP), R9
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R8; ADJSP $-360; POPQ BP; JMP loop15
+
+done22:
+#line 104 "carried.go"
+	XORL R10, R10
+#line 104 "carried.go"
+	MOVL R10, r0+16(FP)
+#line 104 "carried.go"
+	MOVB R10, r1+20(FP)
+#line 104 "carried.go"
+	MOVL $1, DI
+#line 104 "carried.go"
+	MOVQ DI, r2+24(FP)
+#line 104 "carried.go"
+	MOVQ SI, r3+32(FP)
+#line 104 "carried.go"
+	MOVQ BX, r4+40(FP); VZEROUPPER; RET
 
 // func lanesLastOddAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesLastOddAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:104: for _, e := range x {
-	MOVQ        x_len+8(FP), BX
-	XORL        SI, SI
-	XORL        R9, R9
-	TESTQ       BX, BX
-	JLE         done12
-	// carried.go:104: for _, e := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	TESTQ       SI, SI
-	JLS         block8
-	// carried.go:104: for _, e := range x {
-	CMPQ        SI, $64
-	JCS         block4
-	// carried.go:104: for _, e := range x {
-	CMPQ        SI, $0x200
-	JCC         rare13
-	KMOVQ       data40<>(SB), K1
-	VBROADCASTSS data31<>(SB), Z2
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
+#line 104 "carried.go" // for _, e := range x {
+	MOVQ x_len+8(FP), BX; XORL SI, SI; XORL R9, R9; TESTQ BX, BX; JLE done14; XORL DI, DI; CMPQ BX, $15; JCS block11; MOVQ BX, SI; CMPQ BX, $0x7ffffeff
+#line 104 "carried.go"
+	CMOVQCC data0<>(SB), SI; TESTQ SI, SI; JLS block9; CMPQ SI, $64; JCS block4; CMPQ SI, $0x200; JCC rare15; KMOVQ data40<>(SB), K1
+#line 104 "carried.go"
+	VBROADCASTSS data31<>(SB), Z2; VXORPS X0, X0, X0
 
 block1:
-	// carried.go:104: for _, e := range x {
-	LEAQ        -64(SI), R8
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data8<>(SB), Z8
-	VBROADCASTSS data31<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VBROADCASTSS data31<>(SB), Z5
-	VXORPS      X4, X4, X4
-	KMOVQ       data40<>(SB), K2
-	VBROADCASTSS data31<>(SB), Z3
-	VXORPS      X1, X1, X1
+#line 104 "carried.go"
+	LEAQ -64(SI), R8
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), Z8; VBROADCASTSS data31<>(SB), Z7; VXORPS X6, X6, X6; VBROADCASTSS data31<>(SB), Z5; VXORPS X4, X4, X4
+#line 104 "carried.go"
+	KMOVQ data40<>(SB), K2; VBROADCASTSS data31<>(SB), Z3; VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:104: for _, e := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 104 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     (R9)(DI*4), Z9
-	// carried.go:105: if e&1 != 0 {
-	VPTESTMD    Z8, Z9, K3
-	VPBLENDMD   Z9, Z0, K3, Z0
-	VPBROADCASTD DI, Z9
-	VPBLENDMD   Z9, Z2, K3, Z2
-	KORW        K3, K1, K1
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     64(R9)(DI*4), Z10
-	// carried.go:105: if e&1 != 0 {
-	VPTESTMD    Z8, Z10, K3
-	VPBLENDMD   Z10, Z1, K3, Z1
-	VPBLENDMD   Z9, Z3, K3, Z3
-	KORW        K3, K2, K2
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     128(R9)(DI*4), Z10
-	// carried.go:105: if e&1 != 0 {
-	VPTESTMD    Z8, Z10, K3
-	VPBLENDMD   Z10, Z4, K3, Z4
-	VPBLENDMD   Z9, Z5, K3, Z5
-	KORW        K3, K1, K1
-	// carried.go:104: for _, e := range x {
-	VMOVUPS     192(R9)(DI*4), Z10
-	// carried.go:105: if e&1 != 0 {
-	VPTESTMD    Z8, Z10, K3
-	VPBLENDMD   Z10, Z6, K3, Z6
-	VPBLENDMD   Z9, Z7, K3, Z7
-	KORW        K3, K2, K2
-	// carried.go:104: for _, e := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// carried.go:104: for _, e := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare15
+#line 104 "carried.go"
+	VMOVUPS (R9)(DI*4), Z9
+#line 105 "carried.go" // if e&1 != 0 {
+	VPTESTMD Z8, Z9, K3; VPBLENDMD Z9, Z0, K3, Z0; VPBROADCASTD DI, Z9; VPBLENDMD Z9, Z2, K3, Z2; KORW K3, K1, K1
+#line 104 "carried.go" // for _, e := range x {
+	VMOVUPS 64(R9)(DI*4), Z10
+#line 105 "carried.go" // if e&1 != 0 {
+	VPTESTMD Z8, Z10, K3; VPBLENDMD Z10, Z1, K3, Z1; VPBLENDMD Z9, Z3, K3, Z3; KORW K3, K2, K2
+#line 104 "carried.go" // for _, e := range x {
+	VMOVUPS 128(R9)(DI*4), Z10
+#line 105 "carried.go" // if e&1 != 0 {
+	VPTESTMD Z8, Z10, K3; VPBLENDMD Z10, Z4, K3, Z4; VPBLENDMD Z9, Z5, K3, Z5; KORW K3, K1, K1
+#line 104 "carried.go" // for _, e := range x {
+	VMOVUPS 192(R9)(DI*4), Z10
+#line 105 "carried.go" // if e&1 != 0 {
+	VPTESTMD Z8, Z10, K3; VPBLENDMD Z10, Z6, K3, Z6; VPBLENDMD Z9, Z7, K3, Z7; KORW K3, K2, K2
+#line 104 "carried.go" // for _, e := range x {
+	ADDQ $64, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare17
 
 block4:
-	VXORPS      X6, X6, X6
-	VXORPS      X4, X4, X4
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data31<>(SB), Z7
-	VBROADCASTSS data31<>(SB), Z5
-	VBROADCASTSS data31<>(SB), Z3
-	KMOVQ       data40<>(SB), K2
-	KMOVQ       data40<>(SB), K1
-	VBROADCASTSS data31<>(SB), Z2
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
+#line 104 "carried.go"
+	VXORPS X6, X6, X6; VXORPS X4, X4, X4; VXORPS X1, X1, X1; VBROADCASTSS data31<>(SB), Z7; VBROADCASTSS data31<>(SB), Z5; VBROADCASTSS data31<>(SB), Z3
+#line 104 "carried.go"
+	KMOVQ data40<>(SB), K2; KMOVQ data40<>(SB), K1; VBROADCASTSS data31<>(SB), Z2; VXORPS X0, X0, X0
 
 block5:
-	// carried.go:104: for _, e := range x {
-	CMPQ        DI, SI
-	JCC         block7
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data8<>(SB), Z8
-	MOVQ        $-1, R10
-	MOVL        $16, R8
+#line 104 "carried.go"
+	CMPQ DI, SI; JCC block8
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), Z8; MOVQ $-1, R10; MOVL $16, R8
 
 loop6:
-	// carried.go:104: for _, e := range x {
-	MOVQ        SI, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $16
-	CMOVQCC     R8, R11
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K3
-	VMOVDQU32.Z (R9)(DI*4), K3, Z9
-	// carried.go:105: if e&1 != 0 {
-	VPTESTMD    Z8, Z9, K3, K3
-	VPBLENDMD   Z9, Z0, K3, Z0
-	VPBROADCASTD DI, K3, Z2
-	KORW        K3, K1, K1
-	// carried.go:104: for _, e := range x {
-	ADDQ        R11, DI
-	CMPQ        DI, SI
-	JCS         loop6
+#line 104 "carried.go"
+	MOVQ SI, R11; SUBQ DI, R11; CMPQ R11, $16; CMOVQCC R8, R11; LEAQ 64(R9)(DI*4), R12; ANDL $0xfc0, R12; TESTL R12, R12; JEQ rare18
 
 block7:
-	// carried.go:104: for _, e := range x {
-	XORL        SI, SI
-	KORTESTW    K2, K1
-	SETNE       SI
-	VBROADCASTSS data31<>(SB), Z8
-	VPCMPD      $4, Z8, Z2, K1
-	VMOVAPS     Z8, Z9
-	VPADDD      data23<>(SB), Z2, K1, Z9
-	VPCMPD      $4, Z8, Z3, K1
-	VMOVAPS     Z8, Z2
-	VPADDD      data33<>(SB), Z3, K1, Z2
-	VPCMPD      $4, Z8, Z5, K1
-	VMOVAPS     Z8, Z3
-	VPADDD      data34<>(SB), Z5, K1, Z3
-	VPCMPD      $4, Z8, Z7, K1
-	VPADDD      data35<>(SB), Z7, K1, Z8
-	VPMAXSD     Z3, Z9, Z5
-	VPMAXSD     Z8, Z2, Z7
-	VPMAXSD     Z7, Z5, Z5
-	VEXTRACTI64X4 $1, Z5, Y7
-	VPMAXSD     Y7, Y5, Y5
-	VEXTRACTI32X4 $1, Y5, X7
-	VPMAXSD     X7, X5, X5
-	VPSHUFD     $14, X5, X7
-	VPMAXSD     X7, X5, X5
-	VPSHUFD     $1, X5, X7
-	VPMAXSD     X7, X5, X5
-	VMOVD       X5, R8
-	VPBROADCASTD X5, Z5
-	VPCMPD      $0, Z5, Z9, K1
-	VMOVDQU32.Z Z0, K1, Z0
-	VPCMPD      $0, Z5, Z2, K1
-	VMOVDQU32.Z Z1, K1, Z1
-	VPCMPD      $0, Z5, Z3, K1
-	VMOVDQU32.Z Z4, K1, Z2
-	VPCMPD      $0, Z5, Z8, K1
-	VMOVDQU32.Z Z6, K1, Z3
-	VPORD       Z3, Z1, Z1
-	VPTERNLOGD  $0xfe, Z1, Z2, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPORD       Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPORD       X1, X0, X0
-	VMOVD       X0, R9
-	XORL        R10, R10
-	TESTL       R8, R8
-	CMOVLLT     R10, R9
-	JMP         block9
+#line 104 "carried.go"
+	BZHIQ R11, R10, R12; KMOVQ R12, K3; VMOVDQU32.Z (R9)(DI*4), K3, Z9
+#line 105 "carried.go" // if e&1 != 0 {
+	VPTESTMD Z8, Z9, K3, K3; VPBLENDMD Z9, Z0, K3, Z0; VPBROADCASTD DI, K3, Z2; KORW K3, K1, K1
+#line 104 "carried.go" // for _, e := range x {
+	ADDQ R11, DI; CMPQ DI, SI; JCS loop6
 
 block8:
-	XORL        SI, SI
-	XORL        DI, DI
+#line 104 "carried.go"
+	XORL SI, SI; KORTESTW K2, K1; SETNE SI; VBROADCASTSS data31<>(SB), Z8; VPCMPD $4, Z8, Z2, K1; VMOVAPS Z8, Z9; VPADDD data23<>(SB), Z2, K1, Z9
+#line 104 "carried.go"
+	VPCMPD $4, Z8, Z3, K1; VMOVAPS Z8, Z2; VPADDD data33<>(SB), Z3, K1, Z2; VPCMPD $4, Z8, Z5, K1; VMOVAPS Z8, Z3; VPADDD data34<>(SB), Z5, K1, Z3
+#line 104 "carried.go"
+	VPCMPD $4, Z8, Z7, K1; VPADDD data35<>(SB), Z7, K1, Z8; VPMAXSD Z3, Z9, Z5; VPMAXSD Z8, Z2, Z7; VPMAXSD Z7, Z5, Z5; VEXTRACTI64X4 $1, Z5, Y7
+#line 104 "carried.go"
+	VPMAXSD Y7, Y5, Y5; VEXTRACTI32X4 $1, Y5, X7; VPMAXSD X7, X5, X5; VPSHUFD $14, X5, X7; VPMAXSD X7, X5, X5; VPSHUFD $1, X5, X7; VPMAXSD X7, X5, X5
+#line 104 "carried.go"
+	VMOVD X5, R8; VPBROADCASTD X5, Z5; VPCMPD $0, Z5, Z9, K1; VMOVDQU32.Z Z0, K1, Z0; VPCMPD $0, Z5, Z2, K1; VMOVDQU32.Z Z1, K1, Z1; VPCMPD $0, Z5, Z3, K1
+#line 104 "carried.go"
+	VMOVDQU32.Z Z4, K1, Z2; VPCMPD $0, Z5, Z8, K1; VMOVDQU32.Z Z6, K1, Z3; VPORD Z3, Z1, Z1; VPTERNLOGD $0xfe, Z1, Z2, Z0; VEXTRACTI64X4 $1, Z0, Y1
+#line 104 "carried.go"
+	VPORD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPORD X1, X0, X0; VPSHUFD $14, X0, X1; VPORD X1, X0, X0; VPSHUFD $1, X0, X1; VPORD X1, X0, X0; VMOVD X0, R9
+#line 104 "carried.go"
+	XORL R10, R10; TESTL R8, R8; CMOVLLT R10, R9; JMP block10
 
 block9:
-	// carried.go:104: for _, e := range x {
-	CMPQ        DI, BX
-	JEQ         done12
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R10
+#line 104 "carried.go"
+	XORL SI, SI
 
-loop10:
-	// carried.go:104: for _, e := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield16
+block10:
+#line 104 "carried.go"
+	CMPQ DI, BX; JEQ done14
 
 block11:
-	CMPQ        DI, BX
-	JCC         done17
-	// carried.go:104: for _, e := range x {
-	MOVL        (R8)(DI*4), R11
-	// carried.go:105: if e&1 != 0 {
-	XORL        R12, R12
-	TESTL       $1, R11
-	SETNE       R12
-	TESTL       $1, R11
-	CMOVLNE     R11, R9
-	ORL         R12, SI
-	// carried.go:104: for _, e := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop10
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R8
 
-done12:
-	MOVL        R9, r0+16(FP)
-	MOVB        SI, r1+20(FP)
-	XORL        R10, R10
-	MOVQ        R10, r2+24(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 104 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-rare13:
-	// carried.go:104: for _, e := range x {
-	MOVQ        x_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare14
-	BZHIQ       DI, data9<>(SB), R8
-	KMOVQ       R8, K1
-	// carried.go:104: for _, e := range x {
-	MOVQ        x_ptr+0(FP), R8
-	VMOVDQU32.Z (R8), K1, Z0
-	// carried.go:105: if e&1 != 0 {
-	VPTESTMD.BCST data8<>(SB), Z0, K1, K1
-	VMOVDQU32.Z Z0, K1, Z0
-	VBROADCASTSS data31<>(SB), Z1
-	VPBLENDMD.BCST data10<>(SB), Z1, K1, Z2
-	JMP         block1
+loop13:
+#line 104 "carried.go"
+	CMPQ DI, BX; JCC done20; MOVL (R8)(DI*4), R11
+#line 105 "carried.go" // if e&1 != 0 {
+	XORL R12, R12; TESTL $1, R11; SETNE R12; TESTL $1, R11; CMOVLNE R11, R9; ORL R12, SI
+#line 104 "carried.go" // for _, e := range x {
+	ADDQ $1, DI; CMPQ DI, R10; JLT loop13; CMPQ DI, BX; JLT rare19
 
-rare14:
-	KMOVQ       data40<>(SB), K1
-	VBROADCASTSS data31<>(SB), Z2
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
-	JMP         block1
+done14:
+#line 104 "carried.go"
+	MOVL R9, r0+16(FP)
+#line 104 "carried.go"
+	MOVB SI, r1+20(FP)
+#line 104 "carried.go"
+	XORL R10, R10
+#line 104 "carried.go"
+	MOVQ R10, r2+24(FP); VZEROUPPER; RET
 
 rare15:
-	// carried.go:104: for _, e := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $568
-	MOVQ        DI, 536(SP)
-	KMOVQ       K2, 560(SP)
-	VMOVUPS     Z7, 320(SP)
-	VMOVUPS     Z6, 128(SP)
-	KMOVQ       K1, 544(SP)
-	VMOVUPS     Z5, 384(SP)
-	VMOVUPS     Z4, 192(SP)
-	VMOVUPS     Z3, 448(SP)
-	VMOVUPS     Z1, 256(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 552(SP)
-	MOVQ        SI, 528(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VBROADCASTSS data8<>(SB), Z8
-	MOVQ        536(SP), DI
-	KMOVQ       560(SP), K2
-	VMOVUPS     320(SP), Z7
-	VMOVUPS     128(SP), Z6
-	KMOVQ       544(SP), K1
-	VMOVUPS     384(SP), Z5
-	VMOVUPS     192(SP), Z4
-	VMOVUPS     448(SP), Z3
-	VMOVUPS     256(SP), Z1
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     0(SP), Z0
-	MOVQ        552(SP), R8
-	MOVQ        528(SP), SI
-	ADJSP       $-568
-	POPQ        BP
-	JMP         loop2
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare16; BZHIQ DI, data9<>(SB), R8; KMOVQ R8, K1
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVDQU32.Z (R8), K1, Z0
+#line 105 "carried.go" // if e&1 != 0 {
+	VPTESTMD.BCST data8<>(SB), Z0, K1, K1; VMOVDQU32.Z Z0, K1, Z0; VBROADCASTSS data31<>(SB), Z1; VPBLENDMD.BCST data10<>(SB), Z1, K1, Z2; JMP block1
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $568
-	MOVQ        SI, 512(SP)
-	MOVQ        R9, 520(SP)
-	MOVQ        DI, 536(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        512(SP), SI
-	MOVQ        520(SP), R9
-	MOVQ        536(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R10
-	ADJSP       $-568
-	POPQ        BP
-	JMP         block11
+rare16:
+#line 105 "carried.go"
+	KMOVQ data40<>(SB), K1; VBROADCASTSS data31<>(SB), Z2; VXORPS X0, X0, X0; XORL DI, DI; JMP block1
 
-done17:
-	XORL        R10, R10
-	MOVL        R10, r0+16(FP)
-	MOVB        R10, r1+20(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+24(FP)
-	MOVQ        DI, r3+32(FP)
-	MOVQ        BX, r4+40(FP)
-	VZEROUPPER
-	RET
+rare17:
+#line 104 "carried.go" // for _, e := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $568; MOVQ DI, 528(SP); KMOVQ K2, 560(SP); VMOVUPS Z7, 320(SP)
+#line 104 "carried.go"
+	VMOVUPS Z6, 128(SP); KMOVQ K1, 544(SP); VMOVUPS Z5, 384(SP); VMOVUPS Z4, 192(SP); VMOVUPS Z3, 448(SP); VMOVUPS Z1, 256(SP); VMOVUPS Z2, 64(SP)
+#line 104 "carried.go"
+	VMOVUPS Z0, 0(SP); MOVQ R8, 552(SP); MOVQ SI, 536(SP); VZEROUPPER; CALL yield<>(SB)
+#line 104 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data8<>(SB), Z8; MOVQ 528(SP), DI; KMOVQ 560(SP), K2; VMOVUPS 320(SP), Z7; VMOVUPS 128(SP), Z6; KMOVQ 544(SP), K1
+#line 104 "carried.go"
+	VMOVUPS 384(SP), Z5; VMOVUPS 192(SP), Z4; VMOVUPS 448(SP), Z3; VMOVUPS 256(SP), Z1; VMOVUPS 64(SP), Z2; VMOVUPS 0(SP), Z0; MOVQ 552(SP), R8
+#line 104 "carried.go"
+	MOVQ 536(SP), SI; ADJSP $-568; POPQ BP; JMP loop2
+
+rare18:
+#line 104 "carried.go"
+	LEAQ -1(R9)(DI*4), R12; LEAQ (R12)(R11*4), R12; LEAQ 63(R9)(DI*4), R13; XORQ R13, R12; TESTQ $-4096, R12; JEQ block7; JMP block8
+
+rare19:
+#line 104 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $568; MOVQ DI, 528(SP); MOVQ SI, 512(SP); MOVQ R9, 520(SP); VZEROUPPER
+#line 104 "carried.go"
+	CALL yield<>(SB)
+#line 104 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 528(SP), DI; MOVQ 512(SP), SI; MOVQ 520(SP), R9
+#line 104 "carried.go"
+	MOVQ x_ptr+0(FP), R8; ADJSP $-568; POPQ BP; JMP loop12
+
+done20:
+#line 104 "carried.go"
+	XORL R10, R10
+#line 104 "carried.go"
+	MOVL R10, r0+16(FP)
+#line 104 "carried.go"
+	MOVB R10, r1+20(FP)
+#line 104 "carried.go"
+	MOVL $1, SI
+#line 104 "carried.go"
+	MOVQ SI, r2+24(FP)
+#line 104 "carried.go"
+	MOVQ DI, r3+32(FP)
+#line 104 "carried.go"
+	MOVQ BX, r4+40(FP); VZEROUPPER; RET
 
 // func lanesDeltasAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDeltasAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:115: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// carried.go:115: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block8
-	// carried.go:115: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $31
-	JCS         block12
-	// carried.go:115: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $4
-	JCS         block6
-	// carried.go:115: for i, v := range x {
-	VXORPS      X0, X0, X0
-	CMPQ        DI, $16
-	JCS         block3
-	// carried.go:115: for i, v := range x {
-	LEAQ        -16(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+#line 115 "carried.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R9, R9; XORL DI, DI; CMPQ BX, $8; JCS block8
+#line 115 "carried.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $31; JCS block12; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, $4; JCS block6
+#line 115 "carried.go"
+	VXORPS X0, X0, X0; CMPQ DI, $16; JCS block3; LEAQ -16(DI), R8
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10
 
 loop1:
-	// carried.go:115: for i, v := range x {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+#line 115 "carried.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
 loop2:
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Y1
-	// carried.go:116: dst[i] = v - previous
-	VPERM2I128  $33, Y1, Y0, Y2
-	VSHUFPS     $0x4e, Y1, Y2, Y2
-	VPSUBQ      Y2, Y1, Y2
-	VMOVUPS     Y2, (R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     32(R10)(R9*8), Y2
-	// carried.go:116: dst[i] = v - previous
-	VPERM2I128  $33, Y2, Y1, Y1
-	VSHUFPS     $0x4e, Y2, Y1, Y1
-	VPSUBQ      Y1, Y2, Y1
-	VMOVUPS     Y1, 32(R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     64(R10)(R9*8), Y1
-	// carried.go:116: dst[i] = v - previous
-	VPERM2I128  $33, Y1, Y2, Y2
-	VSHUFPS     $0x4e, Y1, Y2, Y2
-	VPSUBQ      Y2, Y1, Y2
-	VMOVUPS     Y2, 64(R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     96(R10)(R9*8), Y0
-	// carried.go:116: dst[i] = v - previous
-	VPERM2I128  $33, Y0, Y1, Y1
-	VSHUFPS     $0x4e, Y0, Y1, Y1
-	VPSUBQ      Y1, Y0, Y1
-	VMOVUPS     Y1, 96(R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// carried.go:115: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare13
+#line 115 "carried.go"
+	VMOVUPS (R10)(R9*8), Y1
+#line 116 "carried.go" // dst[i] = v - previous
+	VPERM2I128 $33, Y1, Y0, Y2; VSHUFPS $0x4e, Y1, Y2, Y2; VPSUBQ Y2, Y1, Y2; VMOVUPS Y2, (R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	VMOVUPS 32(R10)(R9*8), Y2
+#line 116 "carried.go" // dst[i] = v - previous
+	VPERM2I128 $33, Y2, Y1, Y1; VSHUFPS $0x4e, Y2, Y1, Y1; VPSUBQ Y1, Y2, Y1; VMOVUPS Y1, 32(R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	VMOVUPS 64(R10)(R9*8), Y1
+#line 116 "carried.go" // dst[i] = v - previous
+	VPERM2I128 $33, Y1, Y2, Y2; VSHUFPS $0x4e, Y1, Y2, Y2; VPSUBQ Y2, Y1, Y2; VMOVUPS Y2, 64(R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	VMOVUPS 96(R10)(R9*8), Y0
+#line 116 "carried.go" // dst[i] = v - previous
+	VPERM2I128 $33, Y0, Y1, Y1; VSHUFPS $0x4e, Y0, Y1, Y1; VPSUBQ Y1, Y0, Y1; VMOVUPS Y1, 96(R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	ADDQ $16, R9; CMPQ R9, R12; JLS loop2; CMPQ R9, R8; JLS rare13
 
 block3:
-	// carried.go:115: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block5
-	// carried.go:115: for i, v := range x {
-	ADDQ        $-4, DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+#line 115 "carried.go"
+	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $4; JCS block5; ADDQ $-4, DI
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10
 
 loop4:
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Y1
-	// carried.go:116: dst[i] = v - previous
-	VPERM2I128  $33, Y1, Y0, Y2
-	VSHUFPS     $0x4e, Y1, Y2, Y2
-	VPSUBQ      Y2, Y1, Y2
-	VMOVUPS     Y2, (R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	ADDQ        $4, R9
-	VMOVAPS     Y1, Y0
-	CMPQ        R9, DI
-	JLS         loop4
-	VMOVAPS     Y1, Y0
+#line 115 "carried.go"
+	VMOVUPS (R10)(R9*8), Y1
+#line 116 "carried.go" // dst[i] = v - previous
+	VPERM2I128 $33, Y1, Y0, Y2; VSHUFPS $0x4e, Y1, Y2, Y2; VPSUBQ Y2, Y1, Y2; VMOVUPS Y2, (R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	ADDQ $4, R9; VMOVAPS Y1, Y0; CMPQ R9, DI; JLS loop4; VMOVAPS Y1, Y0
 
 block5:
-	// carried.go:115: for i, v := range x {
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRQ     $1, X0, DI
-	JMP         block7
+#line 115 "carried.go"
+	VEXTRACTI128 $1, Y0, X0; VPEXTRQ $1, X0, DI; JMP block7
 
 block6:
-	XORL        DI, DI
+#line 115 "carried.go"
+	XORL DI, DI
 
 block7:
-	// carried.go:115: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done11
+#line 115 "carried.go"
+	CMPQ R9, BX; JEQ done11
 
 block8:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
+#line 115 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10
 
 loop9:
-	// carried.go:115: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield14
+#line 115 "carried.go"
+	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block10:
-	CMPQ        R9, BX
-	JCC         done16
-	// carried.go:115: for i, v := range x {
-	MOVQ        (R10)(R9*8), R8
-	// carried.go:116: dst[i] = v - previous
-	MOVQ        R8, R13
-	SUBQ        DI, R13
-	CMPQ        R9, SI
-	JCC         done15
-	// carried.go:116: dst[i] = v - previous
-	MOVQ        R13, (R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	ADDQ        $1, R9
-	MOVQ        R8, DI
-	CMPQ        R9, BX
-	JLT         loop9
+loop10:
+#line 115 "carried.go"
+	CMPQ R9, BX; JCC done17; MOVQ (R10)(R9*8), R12
+#line 116 "carried.go" // dst[i] = v - previous
+	MOVQ R12, R13; SUBQ DI, R13; CMPQ R9, SI; JCC done16; MOVQ R13, (R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	ADDQ $1, R9; MOVQ R12, DI; CMPQ R9, R8; JLT loop10; CMPQ R9, BX; JLT rare14
 
 done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 115 "carried.go"
+	XORL BX, BX
+#line 115 "carried.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block12:
-	XORL        DI, DI
-	JMP         block8
+#line 115 "carried.go"
+	XORL DI, DI; JMP block8
 
 rare13:
-	// carried.go:115: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R9, 40(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        DI, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        40(SP), R9
-	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R8
-	MOVQ        48(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop1
+#line 115 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ R9, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 48(SP); MOVQ DI, 40(SP)
+#line 115 "carried.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 115 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 115 "carried.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ 32(SP), R9; VMOVUPS 0(SP), Y0; MOVQ 48(SP), R8; MOVQ 40(SP), DI; ADJSP $-56; POPQ BP; JMP loop1
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        DI, 32(SP)
-	MOVQ        R9, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), DI
-	MOVQ        40(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block10
+rare14:
+#line 115 "carried.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI rare15; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ R9, 32(SP); MOVQ R12, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 115 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 115 "carried.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R8; MOVQ 32(SP), R9
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ 40(SP), R12
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10; ADJSP $-56; POPQ BP
 
-done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 115 "carried.go"
+	MOVQ R12, DI; JMP loop9
 
 done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 115 "carried.go"
+	MOVL $2, BX
+#line 115 "carried.go"
+	MOVQ BX, r0+32(FP)
+#line 115 "carried.go"
+	MOVQ R9, r1+40(FP)
+#line 115 "carried.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done17:
+#line 115 "carried.go"
+	MOVL $1, SI
+#line 115 "carried.go"
+	MOVQ SI, r0+32(FP)
+#line 115 "carried.go"
+	MOVQ R9, r1+40(FP)
+#line 115 "carried.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesDeltasAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDeltasAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:115: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done12
-	// carried.go:115: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block9
-	// carried.go:115: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	XORL        R8, R8
-	CMPQ        DI, $63
-	JCS         block9
-	// carried.go:115: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $4
-	JCS         block8
-	// carried.go:115: for i, v := range x {
-	CMPQ        DI, $8
-	JCS         block6
-	// carried.go:115: for i, v := range x {
-	VXORPS      X0, X0, X0
-	CMPQ        DI, $32
-	JCS         block3
-	// carried.go:115: for i, v := range x {
-	LEAQ        -32(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+#line 115 "carried.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done12; XORL R9, R9; XORL R8, R8; CMPQ BX, $9; JCS block9
+#line 115 "carried.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block9
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block9; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, $4
+#line 115 "carried.go"
+	JCS block8; CMPQ DI, $8; JCS block6; VXORPS X0, X0, X0; CMPQ DI, $32; JCS block3; LEAQ -32(DI), R8
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10
 
 loop1:
-	// carried.go:115: for i, v := range x {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+#line 115 "carried.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
 loop2:
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Z1
-	// carried.go:116: dst[i] = v - previous
-	VALIGND     $14, Z0, Z1, Z2
-	VPSUBQ      Z2, Z1, Z2
-	VMOVUPS     Z2, (R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     64(R10)(R9*8), Z2
-	// carried.go:116: dst[i] = v - previous
-	VALIGND     $14, Z1, Z2, Z1
-	VPSUBQ      Z1, Z2, Z1
-	VMOVUPS     Z1, 64(R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     128(R10)(R9*8), Z1
-	// carried.go:116: dst[i] = v - previous
-	VALIGND     $14, Z2, Z1, Z2
-	VPSUBQ      Z2, Z1, Z2
-	VMOVUPS     Z2, 128(R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     192(R10)(R9*8), Z0
-	// carried.go:116: dst[i] = v - previous
-	VALIGND     $14, Z1, Z0, Z1
-	VPSUBQ      Z1, Z0, Z1
-	VMOVUPS     Z1, 192(R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// carried.go:115: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare13
+#line 115 "carried.go"
+	VMOVUPS (R10)(R9*8), Z1
+#line 116 "carried.go" // dst[i] = v - previous
+	VALIGND $14, Z0, Z1, Z2; VPSUBQ Z2, Z1, Z2; VMOVUPS Z2, (R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	VMOVUPS 64(R10)(R9*8), Z2
+#line 116 "carried.go" // dst[i] = v - previous
+	VALIGND $14, Z1, Z2, Z1; VPSUBQ Z1, Z2, Z1; VMOVUPS Z1, 64(R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	VMOVUPS 128(R10)(R9*8), Z1
+#line 116 "carried.go" // dst[i] = v - previous
+	VALIGND $14, Z2, Z1, Z2; VPSUBQ Z2, Z1, Z2; VMOVUPS Z2, 128(R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	VMOVUPS 192(R10)(R9*8), Z0
+#line 116 "carried.go" // dst[i] = v - previous
+	VALIGND $14, Z1, Z0, Z1; VPSUBQ Z1, Z0, Z1; VMOVUPS Z1, 192(R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	ADDQ $32, R9; CMPQ R9, R12; JLS loop2; CMPQ R9, R8; JLS rare13
 
 block3:
-	// carried.go:115: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
-	// carried.go:115: for i, v := range x {
-	LEAQ        -8(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+#line 115 "carried.go"
+	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $8; JCS block5; LEAQ -8(DI), R8
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10
 
 loop4:
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Z1
-	// carried.go:116: dst[i] = v - previous
-	VALIGND     $14, Z0, Z1, Z2
-	VPSUBQ      Z2, Z1, Z2
-	VMOVUPS     Z2, (R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	ADDQ        $8, R9
-	VMOVAPS     Z1, Z0
-	CMPQ        R9, R8
-	JLS         loop4
-	VMOVAPS     Z1, Z0
+#line 115 "carried.go"
+	VMOVUPS (R10)(R9*8), Z1
+#line 116 "carried.go" // dst[i] = v - previous
+	VALIGND $14, Z0, Z1, Z2; VPSUBQ Z2, Z1, Z2; VMOVUPS Z2, (R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	ADDQ $8, R9; VMOVAPS Z1, Z0; CMPQ R9, R8; JLS loop4; VMOVAPS Z1, Z0
 
 block5:
-	// carried.go:115: for i, v := range x {
-	VEXTRACTI32X4 $3, Z0, X0
-	VPEXTRQ     $1, X0, R8
+#line 115 "carried.go"
+	VEXTRACTI32X4 $3, Z0, X0; VPEXTRQ $1, X0, R8
 
 block6:
-	// carried.go:115: for i, v := range x {
-	MOVQ        DI, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $4
-	JCS         block8
-	VPBROADCASTQ R8, Y0
-	// carried.go:115: for i, v := range x {
-	ADDQ        $-4, DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+#line 115 "carried.go"
+	MOVQ DI, R10; SUBQ R9, R10; CMPQ R10, $4; JCS block8; VPBROADCASTQ R8, Y0; ADDQ $-4, DI
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10
 
 loop7:
-	// carried.go:115: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Y1
-	// carried.go:116: dst[i] = v - previous
-	VALIGND     $6, Y0, Y1, Y2
-	VPSUBQ      Y2, Y1, Y2
-	VMOVUPS     Y2, (R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	ADDQ        $4, R9
-	VMOVAPS     Y1, Y0
-	CMPQ        R9, DI
-	JLS         loop7
-	// carried.go:115: for i, v := range x {
-	VEXTRACTI32X4 $1, Y1, X0
-	VPEXTRQ     $1, X0, R8
+#line 115 "carried.go"
+	VMOVUPS (R10)(R9*8), Y1
+#line 116 "carried.go" // dst[i] = v - previous
+	VALIGND $6, Y0, Y1, Y2; VPSUBQ Y2, Y1, Y2; VMOVUPS Y2, (R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	ADDQ $4, R9; VMOVAPS Y1, Y0; CMPQ R9, DI; JLS loop7; VEXTRACTI32X4 $1, Y1, X0; VPEXTRQ $1, X0, R8
 
 block8:
-	// carried.go:115: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done12
+#line 115 "carried.go"
+	CMPQ R9, BX; JEQ done12
 
 block9:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
+#line 115 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10
 
 loop10:
-	// carried.go:115: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield14
+#line 115 "carried.go"
+	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block11:
-	CMPQ        R9, BX
-	JCC         done16
-	// carried.go:115: for i, v := range x {
-	MOVQ        (R10)(R9*8), DI
-	// carried.go:116: dst[i] = v - previous
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R9, SI
-	JCC         done15
-	// carried.go:116: dst[i] = v - previous
-	MOVQ        R13, (R11)(R9*8)
-	// carried.go:115: for i, v := range x {
-	ADDQ        $1, R9
-	MOVQ        DI, R8
-	CMPQ        R9, BX
-	JLT         loop10
+loop11:
+#line 115 "carried.go"
+	CMPQ R9, BX; JCC done17; MOVQ (R10)(R9*8), R12
+#line 116 "carried.go" // dst[i] = v - previous
+	MOVQ R12, R13; SUBQ R8, R13; CMPQ R9, SI; JCC done16; MOVQ R13, (R11)(R9*8)
+#line 115 "carried.go" // for i, v := range x {
+	ADDQ $1, R9; MOVQ R12, R8; CMPQ R9, DI; JLT loop11; CMPQ R9, BX; JLT rare14
 
 done12:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 115 "carried.go"
+	XORL BX, BX
+#line 115 "carried.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 rare13:
-	// carried.go:115: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R9, 72(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 88(SP)
-	MOVQ        DI, 80(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        72(SP), R9
-	VMOVUPS     0(SP), Z0
-	MOVQ        88(SP), R8
-	MOVQ        80(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop1
+#line 115 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R9, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R8, 80(SP); MOVQ DI, 72(SP)
+#line 115 "carried.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 115 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 115 "carried.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ 64(SP), R9; VMOVUPS 0(SP), Z0; MOVQ 80(SP), R8; MOVQ 72(SP), DI; ADJSP $-88; POPQ BP; JMP loop1
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R8, 64(SP)
-	MOVQ        R9, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R8
-	MOVQ        72(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block11
+rare14:
+#line 115 "carried.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI rare15; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R9, 64(SP); MOVQ R12, 72(SP); VZEROUPPER; CALL yield<>(SB)
+#line 115 "carried.go"
+	MOVQ x_len+24(FP), BX
+#line 115 "carried.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), DI; MOVQ 64(SP), R9
+#line 115 "carried.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ 72(SP), R12
+#line 115 "carried.go"
+	MOVQ x_ptr+16(FP), R10; ADJSP $-88; POPQ BP
 
-done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 115 "carried.go"
+	MOVQ R12, R8; JMP loop10
 
 done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 115 "carried.go"
+	MOVL $2, BX
+#line 115 "carried.go"
+	MOVQ BX, r0+32(FP)
+#line 115 "carried.go"
+	MOVQ R9, r1+40(FP)
+#line 115 "carried.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done17:
+#line 115 "carried.go"
+	MOVL $1, SI
+#line 115 "carried.go"
+	MOVQ SI, r0+32(FP)
+#line 115 "carried.go"
+	MOVQ R9, r1+40(FP)
+#line 115 "carried.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesRunningTotalAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRunningTotalAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// carried.go:124: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// carried.go:124: for i, v := range x {
-	XORL        SI, SI
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block8
-	// carried.go:124: for i, v := range x {
-	CMPQ        BX, $8
-	JCS         block6
-	// carried.go:124: for i, v := range x {
-	VXORPS      X0, X0, X0
-	CMPQ        BX, $32
-	JCS         block3
-	// carried.go:124: for i, v := range x {
-	LEAQ        -32(BX), SI
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data22<>(SB), Y2
-	VMOVUPS     data43<>(SB), Y3
+#line 124 "carried.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL DI, DI; XORL SI, SI; CMPQ BX, $8; JCS block8; CMPQ BX, $4; JCS block7; VXORPS X0, X0, X0
+#line 124 "carried.go"
+	CMPQ BX, $32; JCS block3; LEAQ -32(BX), SI; VXORPS X1, X1, X1
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data22<>(SB), Y2; VMOVUPS data43<>(SB), Y3
 
 loop1:
-	// carried.go:124: for i, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 124 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
 
 loop2:
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     (R8)(DI*4), Y4
-	// carried.go:125: total += v
-	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y4, Y5, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y4, Y5, Y4
-	VINSERTI128 $1, X4, Y4, Y5
-	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y4, Y5, Y4
-	VPERMD      Y4, Y2, Y5
-	VPADDD      Y5, Y0, Y5
-	// carried.go:126: x[i] = total
-	VPADDD      Y4, Y0, Y4
-	VMOVUPS     Y4, (R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     32(R8)(DI*4), Y4
-	// carried.go:125: total += v
-	VPSLLQ      $32, Y4, Y6
-	VPADDD      Y4, Y6, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y6
-	VPADDD      Y4, Y6, Y4
-	VINSERTI128 $1, X4, Y4, Y6
-	VPSHUFB     Y3, Y6, Y6
-	VPADDD      Y4, Y6, Y4
-	VPERMD      Y4, Y2, Y6
-	VPADDD      Y6, Y5, Y6
-	// carried.go:126: x[i] = total
-	VPADDD      Y4, Y5, Y4
-	VMOVUPS     Y4, 32(R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     64(R8)(DI*4), Y4
-	// carried.go:125: total += v
-	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y4, Y5, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y4, Y5, Y4
-	VINSERTI128 $1, X4, Y4, Y5
-	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y4, Y5, Y4
-	VPERMD      Y4, Y2, Y5
-	VPADDD      Y5, Y6, Y5
-	// carried.go:126: x[i] = total
-	VPADDD      Y4, Y6, Y4
-	VMOVUPS     Y4, 64(R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     96(R8)(DI*4), Y4
-	// carried.go:125: total += v
-	VPSLLQ      $32, Y4, Y6
-	VPADDD      Y4, Y6, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y6
-	VPADDD      Y4, Y6, Y4
-	VINSERTI128 $1, X4, Y4, Y6
-	VPSHUFB     Y3, Y6, Y6
-	VPADDD      Y4, Y6, Y4
-	VPERMD      Y4, Y2, Y0
-	VPADDD      Y0, Y5, Y0
-	// carried.go:126: x[i] = total
-	VPADDD      Y4, Y5, Y4
-	VMOVUPS     Y4, 96(R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// carried.go:124: for i, v := range x {
-	CMPQ        DI, SI
-	JLS         rare12
+#line 124 "carried.go"
+	VMOVUPS (R8)(DI*4), Y4
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, Y4, Y5; VPADDD Y4, Y5, Y4; VSHUFPS $0x50, Y4, Y1, Y5; VPADDD Y4, Y5, Y4; VINSERTI128 $1, X4, Y4, Y5; VPSHUFB Y3, Y5, Y5; VPADDD Y4, Y5, Y4
+#line 125 "carried.go"
+	VPERMD Y4, Y2, Y5; VPADDD Y5, Y0, Y5
+#line 126 "carried.go" // x[i] = total
+	VPADDD Y4, Y0, Y4; VMOVUPS Y4, (R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	VMOVUPS 32(R8)(DI*4), Y4
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, Y4, Y6; VPADDD Y4, Y6, Y4; VSHUFPS $0x50, Y4, Y1, Y6; VPADDD Y4, Y6, Y4; VINSERTI128 $1, X4, Y4, Y6; VPSHUFB Y3, Y6, Y6; VPADDD Y4, Y6, Y4
+#line 125 "carried.go"
+	VPERMD Y4, Y2, Y6; VPADDD Y6, Y5, Y6
+#line 126 "carried.go" // x[i] = total
+	VPADDD Y4, Y5, Y4; VMOVUPS Y4, 32(R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	VMOVUPS 64(R8)(DI*4), Y4
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, Y4, Y5; VPADDD Y4, Y5, Y4; VSHUFPS $0x50, Y4, Y1, Y5; VPADDD Y4, Y5, Y4; VINSERTI128 $1, X4, Y4, Y5; VPSHUFB Y3, Y5, Y5; VPADDD Y4, Y5, Y4
+#line 125 "carried.go"
+	VPERMD Y4, Y2, Y5; VPADDD Y5, Y6, Y5
+#line 126 "carried.go" // x[i] = total
+	VPADDD Y4, Y6, Y4; VMOVUPS Y4, 64(R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	VMOVUPS 96(R8)(DI*4), Y4
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, Y4, Y6; VPADDD Y4, Y6, Y4; VSHUFPS $0x50, Y4, Y1, Y6; VPADDD Y4, Y6, Y4; VINSERTI128 $1, X4, Y4, Y6; VPSHUFB Y3, Y6, Y6; VPADDD Y4, Y6, Y4
+#line 125 "carried.go"
+	VPERMD Y4, Y2, Y0; VPADDD Y0, Y5, Y0
+#line 126 "carried.go" // x[i] = total
+	VPADDD Y4, Y5, Y4; VMOVUPS Y4, 96(R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	ADDQ $32, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JLS rare12
 
 block3:
-	// carried.go:124: for i, v := range x {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $8
-	JCS         block5
-	// carried.go:124: for i, v := range x {
-	LEAQ        -8(BX), SI
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data22<>(SB), Y2
-	VMOVUPS     data43<>(SB), Y3
+#line 124 "carried.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $8; JCS block5; LEAQ -8(BX), SI; VXORPS X1, X1, X1
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data22<>(SB), Y2; VMOVUPS data43<>(SB), Y3
 
 loop4:
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     (R8)(DI*4), Y4
-	// carried.go:125: total += v
-	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y4, Y5, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y4, Y5, Y4
-	VINSERTI128 $1, X4, Y4, Y5
-	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y4, Y5, Y4
-	VPERMD      Y4, Y2, Y5
-	// carried.go:126: x[i] = total
-	VPADDD      Y4, Y0, Y4
-	// carried.go:125: total += v
-	VPADDD      Y5, Y0, Y0
-	// carried.go:126: x[i] = total
-	VMOVUPS     Y4, (R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop4
+#line 124 "carried.go"
+	VMOVUPS (R8)(DI*4), Y4
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, Y4, Y5; VPADDD Y4, Y5, Y4; VSHUFPS $0x50, Y4, Y1, Y5; VPADDD Y4, Y5, Y4; VINSERTI128 $1, X4, Y4, Y5; VPSHUFB Y3, Y5, Y5; VPADDD Y4, Y5, Y4
+#line 125 "carried.go"
+	VPERMD Y4, Y2, Y5
+#line 126 "carried.go" // x[i] = total
+	VPADDD Y4, Y0, Y4
+#line 125 "carried.go" // total += v
+	VPADDD Y5, Y0, Y0
+#line 126 "carried.go" // x[i] = total
+	VMOVUPS Y4, (R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	ADDQ $8, DI; CMPQ DI, SI; JLS loop4
 
 block5:
-	// carried.go:124: for i, v := range x {
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRD     $3, X0, SI
+#line 124 "carried.go"
+	VEXTRACTI128 $1, Y0, X0; VPEXTRD $3, X0, SI; MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $4; JCS block7; VPSHUFD $0xff, X0, X0; LEAQ -4(BX), SI
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VXORPS X1, X1, X1
 
-block6:
-	// carried.go:124: for i, v := range x {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block8
-	VMOVD       SI, X0
-	VPBROADCASTD X0, X0
-	// carried.go:124: for i, v := range x {
-	LEAQ        -4(BX), SI
-	MOVQ        x_ptr+0(FP), R8
-	VXORPS      X1, X1, X1
+loop6:
+#line 124 "carried.go"
+	VMOVUPS (R8)(DI*4), X2
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, X2, X3; VPADDD X2, X3, X2; VSHUFPS $0x50, X2, X1, X3; VPADDD X2, X3, X2; VPSHUFD $0xff, X2, X3
+#line 126 "carried.go" // x[i] = total
+	VPADDD X2, X0, X2
+#line 125 "carried.go" // total += v
+	VPADDD X3, X0, X0
+#line 126 "carried.go" // x[i] = total
+	VMOVUPS X2, (R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop6; VPEXTRD $3, X0, SI
 
-loop7:
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     (R8)(DI*4), X2
-	// carried.go:125: total += v
-	VPSLLQ      $32, X2, X3
-	VPADDD      X2, X3, X2
-	VSHUFPS     $0x50, X2, X1, X3
-	VPADDD      X2, X3, X2
-	VPSHUFD     $0xff, X2, X3
-	// carried.go:126: x[i] = total
-	VPADDD      X2, X0, X2
-	// carried.go:125: total += v
-	VPADDD      X3, X0, X0
-	// carried.go:126: x[i] = total
-	VMOVUPS     X2, (R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop7
-	// carried.go:124: for i, v := range x {
-	VPEXTRD     $3, X0, SI
+block7:
+#line 124 "carried.go"
+	CMPQ DI, BX; JEQ done11
 
 block8:
-	// carried.go:124: for i, v := range x {
-	CMPQ        DI, BX
-	JEQ         done11
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8
 
 loop9:
-	// carried.go:124: for i, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield13
+#line 124 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block10:
-	CMPQ        DI, BX
-	JCC         done14
-	// carried.go:125: total += v
-	ADDL        (R8)(DI*4), SI
-	// carried.go:126: x[i] = total
-	MOVL        SI, (R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop9
+loop10:
+#line 124 "carried.go"
+	CMPQ DI, BX; JCC done14
+#line 125 "carried.go" // total += v
+	ADDL (R8)(DI*4), SI
+#line 126 "carried.go" // x[i] = total
+	MOVL SI, (R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	ADDQ $1, DI; CMPQ DI, R9; JLT loop10; CMPQ DI, BX; JLT rare13
 
 done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
+#line 124 "carried.go"
+	XORL BX, BX
+#line 124 "carried.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
 rare12:
-	// carried.go:124: for i, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        DI, 40(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        SI, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X1, X1, X1
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data22<>(SB), Y2
-	VMOVUPS     data43<>(SB), Y3
-	MOVQ        40(SP), DI
-	VMOVUPS     0(SP), Y0
-	MOVQ        48(SP), SI
-	ADJSP       $-56
-	POPQ        BP
-	JMP         loop1
+#line 124 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ DI, 40(SP); VMOVUPS Y0, 0(SP); MOVQ SI, 48(SP); VZEROUPPER
+#line 124 "carried.go"
+	CALL yield<>(SB); VXORPS X1, X1, X1
+#line 124 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data22<>(SB), Y2; VMOVUPS data43<>(SB), Y3; MOVQ 40(SP), DI; VMOVUPS 0(SP), Y0; MOVQ 48(SP), SI; ADJSP $-56; POPQ BP
+#line 124 "carried.go"
+	JMP loop1
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        SI, 32(SP)
-	MOVQ        DI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), SI
-	MOVQ        40(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-56
-	POPQ        BP
-	JMP         block10
+rare13:
+#line 124 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ DI, 40(SP); MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 124 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 40(SP), DI
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8; MOVQ 32(SP), SI; ADJSP $-56; POPQ BP; JMP loop9
 
 done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 124 "carried.go"
+	MOVL $1, SI
+#line 124 "carried.go"
+	MOVQ SI, r0+16(FP)
+#line 124 "carried.go"
+	MOVQ DI, r1+24(FP)
+#line 124 "carried.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesRunningTotalAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRunningTotalAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// carried.go:124: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done8
-	// carried.go:124: for i, v := range x {
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
-	CMPQ        BX, $64
-	JCS         block3
-	// carried.go:124: for i, v := range x {
-	LEAQ        -64(BX), SI
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data24<>(SB), Z4
-	VMOVUPS     data44<>(SB), Z3
-	KMOVQ       data45<>(SB), K2
-	VMOVUPS     data46<>(SB), Z2
-	KMOVQ       data47<>(SB), K1
+#line 124 "carried.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done10; XORL DI, DI; XORL SI, SI; CMPQ BX, $14; JCS block7; VXORPS X0, X0, X0; CMPQ BX, $64; JCS block3
+#line 124 "carried.go"
+	LEAQ -64(BX), SI; VXORPS X1, X1, X1
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data24<>(SB), Z4; VMOVUPS data44<>(SB), Z3; KMOVQ data45<>(SB), K2; VMOVUPS data46<>(SB), Z2; KMOVQ data47<>(SB), K1
 
 loop1:
-	// carried.go:124: for i, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 124 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
 
 loop2:
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     (R8)(DI*4), Z5
-	// carried.go:125: total += v
-	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z5, Z6, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD      Z5, Z4, Z6
-	VPADDD      Z6, Z0, Z6
-	// carried.go:126: x[i] = total
-	VPADDD      Z5, Z0, Z5
-	VMOVUPS     Z5, (R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     64(R8)(DI*4), Z5
-	// carried.go:125: total += v
-	VPSLLQ      $32, Z5, Z7
-	VPADDD      Z5, Z7, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD.Z    Z5, Z2, K1, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD.Z    Z5, Z3, K2, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD      Z5, Z4, Z7
-	VPADDD      Z7, Z6, Z7
-	// carried.go:126: x[i] = total
-	VPADDD      Z5, Z6, Z5
-	VMOVUPS     Z5, 64(R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     128(R8)(DI*4), Z5
-	// carried.go:125: total += v
-	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z5, Z6, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD      Z5, Z4, Z6
-	VPADDD      Z6, Z7, Z6
-	// carried.go:126: x[i] = total
-	VPADDD      Z5, Z7, Z5
-	VMOVUPS     Z5, 128(R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	VMOVUPS     192(R8)(DI*4), Z5
-	// carried.go:125: total += v
-	VPSLLQ      $32, Z5, Z7
-	VPADDD      Z5, Z7, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD.Z    Z5, Z2, K1, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD.Z    Z5, Z3, K2, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD      Z5, Z4, Z0
-	VPADDD      Z0, Z6, Z0
-	// carried.go:126: x[i] = total
-	VPADDD      Z5, Z6, Z5
-	VMOVUPS     Z5, 192(R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// carried.go:124: for i, v := range x {
-	CMPQ        DI, SI
-	JLS         rare9
+#line 124 "carried.go"
+	VMOVUPS (R8)(DI*4), Z5
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, Z5, Z6; VPADDD Z5, Z6, Z5; VSHUFPS $0x50, Z5, Z1, Z6; VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z2, K1, Z6; VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z3, K2, Z6
+#line 125 "carried.go"
+	VPADDD Z5, Z6, Z5; VPERMD Z5, Z4, Z6; VPADDD Z6, Z0, Z6
+#line 126 "carried.go" // x[i] = total
+	VPADDD Z5, Z0, Z5; VMOVUPS Z5, (R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	VMOVUPS 64(R8)(DI*4), Z5
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, Z5, Z7; VPADDD Z5, Z7, Z5; VSHUFPS $0x50, Z5, Z1, Z7; VPADDD Z5, Z7, Z5; VPERMD.Z Z5, Z2, K1, Z7; VPADDD Z5, Z7, Z5; VPERMD.Z Z5, Z3, K2, Z7
+#line 125 "carried.go"
+	VPADDD Z5, Z7, Z5; VPERMD Z5, Z4, Z7; VPADDD Z7, Z6, Z7
+#line 126 "carried.go" // x[i] = total
+	VPADDD Z5, Z6, Z5; VMOVUPS Z5, 64(R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	VMOVUPS 128(R8)(DI*4), Z5
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, Z5, Z6; VPADDD Z5, Z6, Z5; VSHUFPS $0x50, Z5, Z1, Z6; VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z2, K1, Z6; VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z3, K2, Z6
+#line 125 "carried.go"
+	VPADDD Z5, Z6, Z5; VPERMD Z5, Z4, Z6; VPADDD Z6, Z7, Z6
+#line 126 "carried.go" // x[i] = total
+	VPADDD Z5, Z7, Z5; VMOVUPS Z5, 128(R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	VMOVUPS 192(R8)(DI*4), Z5
+#line 125 "carried.go" // total += v
+	VPSLLQ $32, Z5, Z7; VPADDD Z5, Z7, Z5; VSHUFPS $0x50, Z5, Z1, Z7; VPADDD Z5, Z7, Z5; VPERMD.Z Z5, Z2, K1, Z7; VPADDD Z5, Z7, Z5; VPERMD.Z Z5, Z3, K2, Z7
+#line 125 "carried.go"
+	VPADDD Z5, Z7, Z5; VPERMD Z5, Z4, Z0; VPADDD Z0, Z6, Z0
+#line 126 "carried.go" // x[i] = total
+	VPADDD Z5, Z6, Z5; VMOVUPS Z5, 192(R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	ADDQ $64, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JLS rare11
 
 block3:
-	// carried.go:124: for i, v := range x {
-	CMPQ        DI, BX
-	JCC         block5
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data24<>(SB), Z4
-	VMOVUPS     data44<>(SB), Z3
-	KMOVQ       data45<>(SB), K2
-	VMOVUPS     data46<>(SB), Z2
-	KMOVQ       data47<>(SB), K1
-	MOVQ        $-1, R9
-	MOVL        $16, SI
+#line 124 "carried.go"
+	CMPQ DI, BX; JCC block6; VXORPS X1, X1, X1
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data24<>(SB), Z4; VMOVUPS data44<>(SB), Z3; KMOVQ data45<>(SB), K2; VMOVUPS data46<>(SB), Z2; KMOVQ data47<>(SB), K1
+#line 124 "carried.go"
+	MOVQ $-1, R9; MOVL $16, SI
 
 loop4:
-	// carried.go:124: for i, v := range x {
-	MOVQ        BX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $16
-	CMOVQCC     SI, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K3
-	VMOVDQU32.Z (R8)(DI*4), K3, Z5
-	// carried.go:125: total += v
-	VMOVDQU32.Z Z5, K3, Z5
-	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z5, Z6, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD      Z5, Z4, Z6
-	VPADDD      Z5, Z0, Z5
-	VPADDD      Z6, Z0, Z0
-	// carried.go:126: x[i] = total
-	VMOVDQU32   Z5, K3, (R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop4
+#line 124 "carried.go"
+	MOVQ BX, R10; SUBQ DI, R10; CMPQ R10, $16; CMOVQCC SI, R10; LEAQ 64(R8)(DI*4), R11; ANDL $0xfc0, R11; TESTL R11, R11; JEQ rare12
 
 block5:
-	// carried.go:124: for i, v := range x {
-	CMPQ        DI, BX
-	JEQ         done8
-	// carried.go:124: for i, v := range x {
-	VEXTRACTI32X4 $3, Z0, X0
-	VPEXTRD     $3, X0, SI
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 124 "carried.go"
+	BZHIQ R10, R9, R11; KMOVQ R11, K3; VMOVDQU32.Z (R8)(DI*4), K3, Z5
+#line 125 "carried.go" // total += v
+	VMOVDQU32.Z Z5, K3, Z5; VPSLLQ $32, Z5, Z6; VPADDD Z5, Z6, Z5; VSHUFPS $0x50, Z5, Z1, Z6; VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z2, K1, Z6; VPADDD Z5, Z6, Z5
+#line 125 "carried.go"
+	VPERMD.Z Z5, Z3, K2, Z6; VPADDD Z5, Z6, Z5; VPERMD Z5, Z4, Z6; VPADDD Z5, Z0, Z5; VPADDD Z6, Z0, Z0
+#line 126 "carried.go" // x[i] = total
+	VMOVDQU32 Z5, K3, (R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	ADDQ R10, DI; CMPQ DI, BX; JCS loop4
 
-loop6:
-	// carried.go:124: for i, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield10
+block6:
+#line 124 "carried.go"
+	CMPQ DI, BX; JEQ done10; VEXTRACTI32X4 $3, Z0, X0; VPEXTRD $3, X0, SI
 
 block7:
-	CMPQ        DI, BX
-	JCC         done11
-	// carried.go:125: total += v
-	ADDL        (R8)(DI*4), SI
-	// carried.go:126: x[i] = total
-	MOVL        SI, (R8)(DI*4)
-	// carried.go:124: for i, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop6
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8
 
-done8:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
+loop8:
+#line 124 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-rare9:
-	// carried.go:124: for i, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $80
-	MOVQ        DI, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        SI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X1, X1, X1
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data24<>(SB), Z4
-	VMOVUPS     data44<>(SB), Z3
-	KMOVQ       data45<>(SB), K2
-	VMOVUPS     data46<>(SB), Z2
-	KMOVQ       data47<>(SB), K1
-	MOVQ        64(SP), DI
-	VMOVUPS     0(SP), Z0
-	MOVQ        72(SP), SI
-	ADJSP       $-80
-	POPQ        BP
-	JMP         loop1
+loop9:
+#line 124 "carried.go"
+	CMPQ DI, BX; JCC done14
+#line 125 "carried.go" // total += v
+	ADDL (R8)(DI*4), SI
+#line 126 "carried.go" // x[i] = total
+	MOVL SI, (R8)(DI*4)
+#line 124 "carried.go" // for i, v := range x {
+	ADDQ $1, DI; CMPQ DI, R9; JLT loop9; CMPQ DI, BX; JLT rare13
 
-yield10:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $80
-	MOVQ        SI, 72(SP)
-	MOVQ        DI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), SI
-	MOVQ        64(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-80
-	POPQ        BP
-	JMP         block7
+done10:
+#line 124 "carried.go"
+	XORL BX, BX
+#line 124 "carried.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
-done11:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare11:
+#line 124 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ DI, 72(SP); VMOVUPS Z0, 0(SP); MOVQ SI, 80(SP); VZEROUPPER
+#line 124 "carried.go"
+	CALL yield<>(SB); VXORPS X1, X1, X1
+#line 124 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data24<>(SB), Z4; VMOVUPS data44<>(SB), Z3; KMOVQ data45<>(SB), K2; VMOVUPS data46<>(SB), Z2; KMOVQ data47<>(SB), K1
+#line 124 "carried.go"
+	MOVQ 72(SP), DI; VMOVUPS 0(SP), Z0; MOVQ 80(SP), SI; ADJSP $-88; POPQ BP; JMP loop1
+
+rare12:
+#line 124 "carried.go"
+	LEAQ -1(R8)(DI*4), R11; LEAQ (R11)(R10*4), R11; LEAQ 63(R8)(DI*4), R12; XORQ R12, R11; TESTQ $-4096, R11; JEQ block5; JMP block6
+
+rare13:
+#line 124 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ DI, 72(SP); MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 124 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 72(SP), DI
+#line 124 "carried.go"
+	MOVQ x_ptr+0(FP), R8; MOVQ 64(SP), SI; ADJSP $-88; POPQ BP; JMP loop8
+
+done14:
+#line 124 "carried.go"
+	MOVL $1, SI
+#line 124 "carried.go"
+	MOVQ SI, r0+16(FP)
+#line 124 "carried.go"
+	MOVQ DI, r1+24(FP)
+#line 124 "carried.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesAllPositiveAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAllPositiveAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:133: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVL        $1, DI
-	TESTQ       BX, BX
-	JLE         done14
-	// carried.go:133: for _, v := range x {
-	CMPQ        BX, $16
-	JCS         block8
-	// carried.go:133: for _, v := range x {
-	VPCMPEQD    Y1, Y1, Y1
-	VPCMPEQD    Y0, Y0, Y0
-	XORL        SI, SI
-	CMPQ        BX, $64
-	JCS         block4
-	// carried.go:133: for _, v := range x {
-	CMPQ        BX, $0x200
-	JCC         rare15
+#line 133 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX; MOVL $1, DI; TESTQ BX, BX; JLE done15; XORL SI, SI; CMPQ BX, $8; JCS block12; CMPQ BX, $16; JCS block8; VPCMPEQD Y1, Y1, Y1
+#line 133 "carried.go"
+	VPCMPEQD Y0, Y0, Y0; CMPQ BX, $64; JCS block4; CMPQ BX, $0x200; JCC rare16
 
 block1:
-	// carried.go:133: for _, v := range x {
-	LEAQ        -64(BX), DI
-	MOVQ        x_ptr+0(FP), R8
-	VXORPS      X2, X2, X2
-	VPCMPEQD    Y1, Y1, Y1
+#line 133 "carried.go"
+	LEAQ -64(BX), DI
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VXORPS X2, X2, X2; VPCMPEQD Y1, Y1, Y1
 
 loop2:
-	// carried.go:133: for _, v := range x {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 133 "carried.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// carried.go:133: for _, v := range x {
-	VMOVUPS     (R8)(SI*2), Y3
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    Y2, Y3, Y3
-	VPAND       Y3, Y0, Y0
-	// carried.go:133: for _, v := range x {
-	VMOVUPS     32(R8)(SI*2), Y3
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    Y2, Y3, Y3
-	VPAND       Y3, Y1, Y1
-	// carried.go:133: for _, v := range x {
-	VMOVUPS     64(R8)(SI*2), Y3
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    Y2, Y3, Y3
-	VPAND       Y3, Y0, Y0
-	// carried.go:133: for _, v := range x {
-	VMOVUPS     96(R8)(SI*2), Y3
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    Y2, Y3, Y3
-	VPAND       Y3, Y1, Y1
-	// carried.go:133: for _, v := range x {
-	ADDQ        $64, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// carried.go:133: for _, v := range x {
-	CMPQ        SI, DI
-	JLS         rare17
+#line 133 "carried.go"
+	VMOVUPS (R8)(SI*2), Y3
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPGTW Y2, Y3, Y3; VPAND Y3, Y0, Y0
+#line 133 "carried.go" // for _, v := range x {
+	VMOVUPS 32(R8)(SI*2), Y3
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPGTW Y2, Y3, Y3; VPAND Y3, Y1, Y1
+#line 133 "carried.go" // for _, v := range x {
+	VMOVUPS 64(R8)(SI*2), Y3
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPGTW Y2, Y3, Y3; VPAND Y3, Y0, Y0
+#line 133 "carried.go" // for _, v := range x {
+	VMOVUPS 96(R8)(SI*2), Y3
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPGTW Y2, Y3, Y3; VPAND Y3, Y1, Y1
+#line 133 "carried.go" // for _, v := range x {
+	ADDQ $64, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JLS rare18
 
 block4:
-	// carried.go:133: for _, v := range x {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $16
-	JCS         block6
-	// carried.go:133: for _, v := range x {
-	LEAQ        -16(BX), DI
-	MOVQ        x_ptr+0(FP), R8
-	VXORPS      X2, X2, X2
+#line 133 "carried.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $16; JCS block6; LEAQ -16(BX), DI
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VXORPS X2, X2, X2
 
 loop5:
-	// carried.go:133: for _, v := range x {
-	VMOVUPS     (R8)(SI*2), Y3
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    Y2, Y3, Y3
-	VPAND       Y3, Y0, Y0
-	// carried.go:133: for _, v := range x {
-	ADDQ        $16, SI
-	CMPQ        SI, DI
-	JLS         loop5
+#line 133 "carried.go"
+	VMOVUPS (R8)(SI*2), Y3
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPGTW Y2, Y3, Y3; VPAND Y3, Y0, Y0
+#line 133 "carried.go" // for _, v := range x {
+	ADDQ $16, SI; CMPQ SI, DI; JLS loop5
 
 block6:
-	// carried.go:133: for _, v := range x {
-	CMPQ        SI, BX
-	JCC         block7
-	// carried.go:133: for _, v := range x {
-	MOVQ        x_ptr+0(FP), R8
-	VMOVUPS     -32(R8)(BX*2), Y2
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    data15<>(SB), Y2, Y2
-	VPAND       Y2, Y0, Y0
+#line 133 "carried.go"
+	CMPQ SI, BX; JCC block7
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVUPS -32(R8)(BX*2), Y2
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPGTW data15<>(SB), Y2, Y2; VPAND Y2, Y0, Y0
 
 block7:
-	// carried.go:133: for _, v := range x {
-	VPAND       Y1, Y0, Y0
-	VPMOVMSKB   Y0, SI
-	XORL        DI, DI
-	CMPL        SI, $-1
-	SETEQ       DI
-	MOVQ        BX, SI
-	JMP         block11
+#line 133 "carried.go" // for _, v := range x {
+	VPAND Y1, Y0, Y0; VPMOVMSKB Y0, SI; XORL DI, DI; CMPL SI, $-1; SETEQ DI; MOVQ BX, SI; JMP block11
 
 block8:
-	// carried.go:133: for _, v := range x {
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block11
-	// carried.go:133: for _, v := range x {
-	LEAQ        -4(BX), SI
-	MOVQ        x_ptr+0(FP), R8
-	VXORPS      X1, X1, X1
-	VPCMPEQD    X0, X0, X0
-	XORL        DI, DI
+#line 133 "carried.go"
+	CMPQ BX, $4; JCS block11; LEAQ -4(BX), SI
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VXORPS X1, X1, X1; VPCMPEQD X0, X0, X0; XORL DI, DI
 
 loop9:
-	// carried.go:133: for _, v := range x {
-	VMOVSD      (R8)(DI*2), X2
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    X1, X2, X2
-	VPAND       X2, X0, X0
-	// carried.go:133: for _, v := range x {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop9
-	// carried.go:133: for _, v := range x {
-	CMPQ        DI, BX
-	JCC         block10
-	// carried.go:133: for _, v := range x {
-	VMOVSD      -8(R8)(BX*2), X2
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    X1, X2, X1
-	VPAND       X1, X0, X0
+#line 133 "carried.go"
+	VMOVSD (R8)(DI*2), X2
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPGTW X1, X2, X2; VPAND X2, X0, X0
+#line 133 "carried.go" // for _, v := range x {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop9; CMPQ DI, BX; JCC block10; VMOVSD -8(R8)(BX*2), X2
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPGTW X1, X2, X1; VPAND X1, X0, X0
 
 block10:
-	// carried.go:133: for _, v := range x {
-	VPMOVMSKB   X0, SI
-	MOVBLZX     SI, SI
-	XORL        DI, DI
-	CMPL        SI, $0xff
-	SETEQ       DI
-	MOVQ        BX, SI
+#line 133 "carried.go" // for _, v := range x {
+	VPMOVMSKB X0, SI; MOVBLZX SI, SI; XORL DI, DI; CMPL SI, $0xff; SETEQ DI; MOVQ BX, SI
 
 block11:
-	// carried.go:133: for _, v := range x {
-	CMPQ        SI, BX
-	JEQ         done14
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 133 "carried.go"
+	CMPQ SI, BX; JEQ done15
 
-loop12:
-	// carried.go:133: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield18
+block12:
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8
 
-block13:
-	CMPQ        SI, BX
-	JCC         done19
-	// carried.go:134: if v <= 0 {
-	XORL        R10, R10
-	CMPW        (R8)(SI*2), $0
-	SETGT       R10
-	ANDL        R10, DI
-	// carried.go:133: for _, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop12
+loop13:
+#line 133 "carried.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-done14:
-	MOVB        DI, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop14:
+#line 133 "carried.go"
+	CMPQ SI, BX; JCC done20
+#line 134 "carried.go" // if v <= 0 {
+	XORL R10, R10; CMPW (R8)(SI*2), $0; SETGT R10; ANDL R10, DI
+#line 133 "carried.go" // for _, v := range x {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop14; CMPQ SI, BX; JLT rare19
 
-rare15:
-	// carried.go:133: for _, v := range x {
-	MOVQ        x_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	SHRQ        $1, SI
-	TESTQ       SI, SI
-	JEQ         rare16
-	// carried.go:133: for _, v := range x {
-	VMOVD       SI, X0
-	VPBROADCASTW X0, Y0
-	MOVQ        x_ptr+0(FP), DI
-	VMOVUPS     (DI), Y1
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    data15<>(SB), Y1, Y1
-	VPCMPGTW    data48<>(SB), Y0, Y0
-	VPXOR       data30<>(SB), Y0, Y0
-	VPOR        Y0, Y1, Y0
-	JMP         block1
+done15:
+#line 133 "carried.go"
+	MOVB DI, r0+16(FP)
+#line 133 "carried.go"
+	XORL DI, DI
+#line 133 "carried.go"
+	MOVQ DI, r1+24(FP); VZEROUPPER; RET
 
 rare16:
-	XORL        SI, SI
-	JMP         block1
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; SHRQ $1, SI; TESTQ SI, SI; JEQ rare17; VMOVD SI, X0; VPBROADCASTW X0, Y0
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), DI; VMOVUPS (DI), Y1
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPGTW data15<>(SB), Y1, Y1; VPCMPGTW data48<>(SB), Y0, Y0; VPXOR data30<>(SB), Y0, Y0; VPOR Y0, Y1, Y0; JMP block1
 
 rare17:
-	// carried.go:133: for _, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        SI, 72(SP)
-	VMOVUPS     Y1, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	MOVQ        DI, 80(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VXORPS      X2, X2, X2
-	MOVQ        72(SP), SI
-	VMOVUPS     0(SP), Y1
-	VMOVUPS     32(SP), Y0
-	MOVQ        80(SP), DI
-	ADJSP       $-88
-	POPQ        BP
-	JMP         loop2
+#line 134 "carried.go"
+	XORL SI, SI; JMP block1
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        DI, 64(SP)
-	MOVQ        SI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), DI
-	MOVQ        72(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-88
-	POPQ        BP
-	JMP         block13
+rare18:
+#line 133 "carried.go" // for _, v := range x {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 80(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y0, 32(SP); MOVQ DI, 88(SP)
+#line 133 "carried.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 133 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VXORPS X2, X2, X2; MOVQ 80(SP), SI; VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y0; MOVQ 88(SP), DI; ADJSP $-96; POPQ BP; JMP loop2
 
-done19:
-	XORL        DI, DI
-	MOVB        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 133 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 72(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 133 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 72(SP), SI; MOVQ 64(SP), DI
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; ADJSP $-96; POPQ BP; JMP loop13
+
+done20:
+#line 133 "carried.go"
+	XORL DI, DI
+#line 133 "carried.go"
+	MOVB DI, r0+16(FP)
+#line 133 "carried.go"
+	MOVL $1, DI
+#line 133 "carried.go"
+	MOVQ DI, r1+24(FP)
+#line 133 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 133 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesAllPositiveAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAllPositiveAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:133: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVL        $1, DI
-	TESTQ       BX, BX
-	JLE         done9
-	// carried.go:133: for _, v := range x {
-	KMOVQ       data49<>(SB), K2
-	KMOVQ       data49<>(SB), K1
-	XORL        SI, SI
-	CMPQ        BX, $0x80
-	JCS         block4
-	// carried.go:133: for _, v := range x {
-	CMPQ        BX, $0x400
-	JCC         rare10
+#line 133 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX; MOVL $1, DI; TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $11; JCS block8; KMOVQ data49<>(SB), K2; KMOVQ data49<>(SB), K1
+#line 133 "carried.go"
+	CMPQ BX, $0x80; JCS block4; CMPQ BX, $0x400; JCC rare12
 
 block1:
-	// carried.go:133: for _, v := range x {
-	LEAQ        -128(BX), DI
-	MOVQ        x_ptr+0(FP), R8
-	VXORPS      X0, X0, X0
-	KMOVQ       data49<>(SB), K2
+#line 133 "carried.go"
+	LEAQ -128(BX), DI
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VXORPS X0, X0, X0; KMOVQ data49<>(SB), K2
 
 loop2:
-	// carried.go:133: for _, v := range x {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 133 "carried.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// carried.go:134: if v <= 0 {
-	VPCMPW      $1, (R8)(SI*2), Z0, K1, K1
-	VPCMPW      $1, 128(R8)(SI*2), Z0, K1, K1
-	VPCMPW      $1, 64(R8)(SI*2), Z0, K2, K2
-	VPCMPW      $1, 192(R8)(SI*2), Z0, K2, K2
-	// carried.go:133: for _, v := range x {
-	ADDQ        $128, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// carried.go:133: for _, v := range x {
-	CMPQ        SI, DI
-	JLS         rare12
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPW $1, (R8)(SI*2), Z0, K1, K1; VPCMPW $1, 128(R8)(SI*2), Z0, K1, K1; VPCMPW $1, 64(R8)(SI*2), Z0, K2, K2; VPCMPW $1, 192(R8)(SI*2), Z0, K2, K2
+#line 133 "carried.go" // for _, v := range x {
+	ADDQ $128, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JLS rare14
 
 block4:
-	// carried.go:133: for _, v := range x {
-	CMPQ        SI, BX
-	JCC         block6
-	MOVQ        x_ptr+0(FP), R8
-	VXORPS      X0, X0, X0
-	MOVQ        $-1, R9
-	MOVL        $32, DI
+#line 133 "carried.go"
+	CMPQ SI, BX; JCC block7
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VXORPS X0, X0, X0; MOVL $0xffffffff, R9; MOVL $32, DI
 
 loop5:
-	// carried.go:133: for _, v := range x {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $32
-	CMOVQCC     DI, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K3
-	VMOVDQU16.Z (R8)(SI*2), K3, Z1
-	// carried.go:134: if v <= 0 {
-	VPCMPW      $6, Z0, Z1, K4
-	KNOTD       K3, K3
-	KORD        K3, K4, K3
-	KANDD       K3, K1, K1
-	// carried.go:133: for _, v := range x {
-	ADDQ        R10, SI
-	CMPQ        SI, BX
-	JCS         loop5
+#line 133 "carried.go"
+	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $32; CMOVQCC DI, R10; MOVQ DI, R11; SUBQ R10, R11; SHRXQ R11, R9, R12; LEAQ 64(R8)(SI*2), R13; ANDL $0xfc0, R13
+#line 133 "carried.go"
+	TESTL R13, R13; JEQ rare15; MOVQ SI, R13
 
 block6:
-	// carried.go:133: for _, v := range x {
-	KANDD       K2, K1, K1
-	XORL        DI, DI
-	KORTESTD    K1, K1
-	SETCS       DI
-	CMPQ        SI, BX
-	JEQ         done9
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 133 "carried.go"
+	KMOVD R12, K3; VMOVDQU16.Z (R8)(R13*2), K3, Z1
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPW $6, Z0, Z1, K4; KNOTD K3, K3; KORD K3, K4, K3; KANDD K3, K1, K1
+#line 133 "carried.go" // for _, v := range x {
+	ADDQ R10, SI; CMPQ SI, BX; JCS loop5
 
-loop7:
-	// carried.go:133: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield13
+block7:
+#line 133 "carried.go"
+	KANDD K2, K1, K1; XORL DI, DI; KORTESTD K1, K1; SETCS DI; CMPQ SI, BX; JEQ done11
 
 block8:
-	CMPQ        SI, BX
-	JCC         done14
-	// carried.go:134: if v <= 0 {
-	XORL        R10, R10
-	CMPW        (R8)(SI*2), $0
-	SETGT       R10
-	ANDL        R10, DI
-	// carried.go:133: for _, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop7
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8
 
-done9:
-	MOVB        DI, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 133 "carried.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-rare10:
-	// carried.go:133: for _, v := range x {
-	MOVQ        x_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $1, SI
-	TESTQ       SI, SI
-	JEQ         rare11
-	BZHIQ       SI, data9<>(SB), DI
-	KMOVQ       DI, K1
-	// carried.go:133: for _, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	VMOVDQU16.Z (DI), K1, Z0
-	// carried.go:134: if v <= 0 {
-	VPCMPW      $6, data19<>(SB), Z0, K2
-	KNOTD       K1, K1
-	KORD        K1, K2, K1
-	JMP         block1
+loop10:
+#line 133 "carried.go"
+	CMPQ SI, BX; JCC done17
+#line 134 "carried.go" // if v <= 0 {
+	XORL R10, R10; CMPW (R8)(SI*2), $0; SETGT R10; ANDL R10, DI
+#line 133 "carried.go" // for _, v := range x {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop10; CMPQ SI, BX; JLT rare16
 
-rare11:
-	XORL        SI, SI
-	JMP         block1
+done11:
+#line 133 "carried.go"
+	MOVB DI, r0+16(FP)
+#line 133 "carried.go"
+	XORL DI, DI
+#line 133 "carried.go"
+	MOVQ DI, r1+24(FP); VZEROUPPER; RET
 
 rare12:
-	// carried.go:133: for _, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        SI, 24(SP)
-	KMOVQ       K2, 8(SP)
-	KMOVQ       K1, 16(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VXORPS      X0, X0, X0
-	MOVQ        24(SP), SI
-	KMOVQ       8(SP), K2
-	KMOVQ       16(SP), K1
-	MOVQ        32(SP), DI
-	ADJSP       $-40
-	POPQ        BP
-	JMP         loop2
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $1, SI; TESTQ SI, SI; JEQ rare13; BZHIQ SI, data9<>(SB), DI; KMOVQ DI, K1
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), DI; VMOVDQU16.Z (DI), K1, Z0
+#line 134 "carried.go" // if v <= 0 {
+	VPCMPW $6, data19<>(SB), Z0, K2; KNOTD K1, K1; KORD K1, K2, K1; JMP block1
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        DI, 0(SP)
-	MOVQ        SI, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
-	MOVQ        24(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-40
-	POPQ        BP
-	JMP         block8
+rare13:
+#line 134 "carried.go"
+	XORL SI, SI; JMP block1
 
-done14:
-	XORL        DI, DI
-	MOVB        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 133 "carried.go" // for _, v := range x {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ SI, 8(SP); KMOVQ K2, 16(SP); KMOVQ K1, 24(SP); MOVQ DI, 32(SP)
+#line 133 "carried.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 133 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VXORPS X0, X0, X0; MOVQ 8(SP), SI; KMOVQ 16(SP), K2; KMOVQ 24(SP), K1; MOVQ 32(SP), DI; ADJSP $-40; POPQ BP; JMP loop2
+
+rare15:
+#line 133 "carried.go"
+	MOVQ SI, R13; SUBQ R11, R13; SHLXQ R11, R12, R12; JMP block6
+
+rare16:
+#line 133 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ SI, 8(SP); MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 133 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 8(SP), SI; MOVQ 0(SP), DI
+#line 133 "carried.go"
+	MOVQ x_ptr+0(FP), R8; ADJSP $-40; POPQ BP; JMP loop9
+
+done17:
+#line 133 "carried.go"
+	XORL DI, DI
+#line 133 "carried.go"
+	MOVB DI, r0+16(FP)
+#line 133 "carried.go"
+	MOVL $1, DI
+#line 133 "carried.go"
+	MOVQ DI, r1+24(FP)
+#line 133 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 133 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesSawtoothAVX2(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSawtoothAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:143: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	VMOVSS      phase_arg+16(FP), X0
-	TESTQ       BX, BX
-	JLE         done20
-	// carried.go:143: for i := range dst {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block17
-	// carried.go:143: for i := range dst {
-	CMPQ        BX, $8
-	JCS         block11
-	// carried.go:143: for i := range dst {
-	LEAQ        -8(BX), SI
-	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data50<>(SB), Y3
+#line 143 "carried.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX
+#line 143 "carried.go"
+	VMOVSS phase_arg+16(FP), X0
+#line 143 "carried.go"
+	TESTQ BX, BX; JLE done21; XORL DI, DI; CMPQ BX, $4; JCS block18; CMPQ BX, $8; JCS block11; LEAQ -8(BX), SI; VBROADCASTSS data50<>(SB), X2
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data50<>(SB), Y3
 
 loop1:
-	// carried.go:143: for i := range dst {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 143 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
 
 loop2:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X0, Y4
-	VADDSS      X1, X0, X5
-	VUCOMISS    X2, X5
-	JCC         rare21
+#line 143 "carried.go"
+	VBROADCASTSS X0, Y4; VADDSS X1, X0, X5; VUCOMISS X2, X5; JCC rare22
 
 block3:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Y6
-	VBLENDPS    $2, Y6, Y4, Y4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare22
+#line 143 "carried.go"
+	VBROADCASTSS X5, Y6; VBLENDPS $2, Y6, Y4, Y4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare23
 
 block4:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Y6
-	VBLENDPS    $4, Y6, Y4, Y4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare23
+#line 143 "carried.go"
+	VBROADCASTSS X5, Y6; VBLENDPS $4, Y6, Y4, Y4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare24
 
 block5:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Y6
-	VBLENDPS    $8, Y6, Y4, Y4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare24
+#line 143 "carried.go"
+	VBROADCASTSS X5, Y6; VBLENDPS $8, Y6, Y4, Y4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare25
 
 block6:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Y6
-	VBLENDPS    $16, Y6, Y4, Y4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare25
+#line 143 "carried.go"
+	VBROADCASTSS X5, Y6; VBLENDPS $16, Y6, Y4, Y4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare26
 
 block7:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Y6
-	VBLENDPS    $32, Y6, Y4, Y4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare26
+#line 143 "carried.go"
+	VBROADCASTSS X5, Y6; VBLENDPS $32, Y6, Y4, Y4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare27
 
 block8:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Y6
-	VBLENDPS    $64, Y6, Y4, Y4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare27
+#line 143 "carried.go"
+	VBROADCASTSS X5, Y6; VBLENDPS $64, Y6, Y4, Y4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare28
 
 block9:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Y6
-	VBLENDPS    $0x80, Y6, Y4, Y4
-	VADDSS      X1, X5, X0
-	VUCOMISS    X2, X0
-	JCC         rare28
+#line 143 "carried.go"
+	VBROADCASTSS X5, Y6; VBLENDPS $0x80, Y6, Y4, Y4; VADDSS X1, X5, X0; VUCOMISS X2, X0; JCC rare29
 
 block10:
-	// carried.go:144: dst[i] += 2*phase - 1
-	VADDPS      Y4, Y4, Y4
-	VSUBPS      Y3, Y4, Y4
-	VADDPS      (R8)(DI*4), Y4, Y4
-	VMOVUPS     Y4, (R8)(DI*4)
-	// carried.go:143: for i := range dst {
-	ADDQ        $8, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// carried.go:143: for i := range dst {
-	CMPQ        DI, SI
-	JLS         rare29
+#line 144 "carried.go" // dst[i] = (dst[i] + 2*phase - 1) / (1 + phase)
+	VADDPS Y4, Y4, Y5; VADDPS (R8)(DI*4), Y5, Y5; VSUBPS Y3, Y5, Y5; VADDPS Y3, Y4, Y4; VDIVPS Y4, Y5, Y4; VMOVUPS Y4, (R8)(DI*4)
+#line 143 "carried.go" // for i := range dst {
+	ADDQ $8, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JLS rare30
 
 block11:
-	// carried.go:143: for i := range dst {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block17
-	// carried.go:143: for i := range dst {
-	LEAQ        -4(BX), SI
-	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
+#line 143 "carried.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $4; JCS block17; LEAQ -4(BX), SI; VBROADCASTSS data50<>(SB), X2
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8
 
 loop12:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X0, X3
-	VADDSS      X1, X0, X4
-	VUCOMISS    X2, X4
-	JCC         rare30
+#line 143 "carried.go"
+	VBROADCASTSS X0, X3; VADDSS X1, X0, X4; VUCOMISS X2, X4; JCC rare31
 
 block13:
-	// carried.go:143: for i := range dst {
-	VINSERTPS   $16, X4, X3, X3
-	VADDSS      X1, X4, X4
-	VUCOMISS    X2, X4
-	JCC         rare31
+#line 143 "carried.go"
+	VINSERTPS $16, X4, X3, X3; VADDSS X1, X4, X4; VUCOMISS X2, X4; JCC rare32
 
 block14:
-	// carried.go:143: for i := range dst {
-	VINSERTPS   $32, X4, X3, X3
-	VADDSS      X1, X4, X4
-	VUCOMISS    X2, X4
-	JCC         rare32
+#line 143 "carried.go"
+	VINSERTPS $32, X4, X3, X3; VADDSS X1, X4, X4; VUCOMISS X2, X4; JCC rare33
 
 block15:
-	// carried.go:143: for i := range dst {
-	VINSERTPS   $48, X4, X3, X3
-	VADDSS      X1, X4, X0
-	VUCOMISS    X2, X0
-	JCC         rare33
+#line 143 "carried.go"
+	VINSERTPS $48, X4, X3, X3; VADDSS X1, X4, X0; VUCOMISS X2, X0; JCC rare34
 
 block16:
-	// carried.go:144: dst[i] += 2*phase - 1
-	VADDPS      X3, X3, X3
-	VSUBPS      X2, X3, X3
-	VADDPS      (R8)(DI*4), X3, X3
-	VMOVUPS     X3, (R8)(DI*4)
-	// carried.go:143: for i := range dst {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop12
+#line 144 "carried.go" // dst[i] = (dst[i] + 2*phase - 1) / (1 + phase)
+	VADDPS X3, X3, X4; VADDPS (R8)(DI*4), X4, X4; VSUBPS X2, X4, X4; VADDPS X2, X3, X3; VDIVPS X3, X4, X3; VMOVUPS X3, (R8)(DI*4)
+#line 143 "carried.go" // for i := range dst {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop12
 
 block17:
-	// carried.go:143: for i := range dst {
-	CMPQ        DI, BX
-	JEQ         done20
+#line 143 "carried.go"
+	CMPQ DI, BX; JEQ done21
+
+block18:
+#line 143 "carried.go"
 	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8
 
-loop18:
-	// carried.go:143: for i := range dst {
-	CMPQ        SP, 16(R9)
-	JLS         yield34
+loop19:
+#line 143 "carried.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-block19:
-	// carried.go:144: dst[i] += 2*phase - 1
-	VADDSS      X0, X0, X3
-	VSUBSS      X2, X3, X3
-	CMPQ        DI, BX
-	JCC         done35
-	// carried.go:144: dst[i] += 2*phase - 1
-	VADDSS      (R8)(DI*4), X3, X3
-	VMOVSS      X3, (R8)(DI*4)
-	// carried.go:145: if phase += step; phase >= 1 {
-	VADDSS      X1, X0, X0
-	// carried.go:146: phase--
-	VSUBSS      X2, X0, X3
-	// carried.go:145: if phase += step; phase >= 1 {
-	VCMPSS      $13, X2, X0, X4
-	VBLENDVPS   X4, X3, X0, X0
-	// carried.go:143: for i := range dst {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop18
+loop20:
+#line 144 "carried.go" // dst[i] = (dst[i] + 2*phase - 1) / (1 + phase)
+	CMPQ DI, BX; JCC done36; VADDSS X0, X0, X3; VADDSS (R8)(DI*4), X3, X3; VSUBSS X2, X3, X3; VADDSS X2, X0, X4; VDIVSS X4, X3, X3; VMOVSS X3, (R8)(DI*4)
+#line 145 "carried.go" // if phase += step; phase >= 1 {
+	VADDSS X1, X0, X0
+#line 146 "carried.go" // phase--
+	VSUBSS X2, X0, X3
+#line 145 "carried.go" // if phase += step; phase >= 1 {
+	VCMPSS $13, X2, X0, X4; VBLENDVPS X4, X3, X0, X0
+#line 143 "carried.go" // for i := range dst {
+	ADDQ $1, DI; CMPQ DI, SI; JLT loop20; CMPQ DI, BX; JLT rare35
 
-done20:
-	VMOVSS      X0, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	VZEROUPPER
-	RET
-
-rare21:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block3
+done21:
+#line 143 "carried.go"
+	VMOVSS X0, r0+24(FP)
+#line 143 "carried.go"
+	XORL BX, BX
+#line 143 "carried.go"
+	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
 rare22:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block4
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block3
 
 rare23:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block5
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block4
 
 rare24:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block6
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block5
 
 rare25:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block7
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block6
 
 rare26:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block8
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block7
 
 rare27:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block9
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block8
 
 rare28:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X0, X0
-	JMP         block10
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block9
 
 rare29:
-	// carried.go:143: for i := range dst {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	VMOVUPS     X0, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     0(SP), X0
-	MOVQ        dst_len+8(FP), BX
-	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        16(SP), DI
-	VBROADCASTSS data50<>(SB), Y3
-	MOVQ        24(SP), SI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
+#line 143 "carried.go"
+	VSUBSS X2, X0, X0; JMP block10
 
 rare30:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X4, X4
-	JMP         block13
+#line 143 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $32; VMOVUPS X0, 0(SP); MOVQ DI, 16(SP); MOVQ SI, 24(SP); VZEROUPPER
+#line 143 "carried.go"
+	CALL yield<>(SB); VMOVUPS 0(SP), X0
+#line 143 "carried.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R9; VBROADCASTSS data50<>(SB), X2
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8; MOVQ 16(SP), DI; VBROADCASTSS data50<>(SB), Y3; MOVQ 24(SP), SI; ADJSP $-32; POPQ BP; JMP loop1
 
 rare31:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X4, X4
-	JMP         block14
+#line 143 "carried.go"
+	VSUBSS X2, X4, X4; JMP block13
 
 rare32:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X4, X4
-	JMP         block15
+#line 143 "carried.go"
+	VSUBSS X2, X4, X4; JMP block14
 
 rare33:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X0, X0
-	JMP         block16
+#line 143 "carried.go"
+	VSUBSS X2, X4, X4; JMP block15
 
-yield34:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 16(SP)
-	VMOVUPS     X0, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        16(SP), DI
-	VMOVUPS     0(SP), X0
-	MOVQ        dst_len+8(FP), BX
-	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block19
+rare34:
+#line 143 "carried.go"
+	VSUBSS X2, X0, X0; JMP block16
 
-done35:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        DI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
+rare35:
+#line 143 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop19; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 16(SP); VMOVUPS X0, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 143 "carried.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 16(SP), DI; VMOVUPS 0(SP), X0; VBROADCASTSS data50<>(SB), X2
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8; ADJSP $-32; POPQ BP; JMP loop19
+
+done36:
+#line 143 "carried.go"
+	VXORPS X0, X0, X0
+#line 143 "carried.go"
+	VMOVSS X0, r0+24(FP)
+#line 143 "carried.go"
+	MOVL $1, SI
+#line 143 "carried.go"
+	MOVQ SI, r1+32(FP)
+#line 143 "carried.go"
+	MOVQ DI, r2+40(FP)
+#line 143 "carried.go"
+	MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // func lanesSawtoothAVX512(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSawtoothAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:143: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	VMOVSS      phase_arg+16(FP), X0
-	TESTQ       BX, BX
-	JLE         done28
-	// carried.go:143: for i := range dst {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block25
-	// carried.go:143: for i := range dst {
-	CMPQ        BX, $16
-	JCS         block19
-	// carried.go:143: for i := range dst {
-	LEAQ        -16(BX), SI
-	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data50<>(SB), Z3
-	KMOVQ       data51<>(SB), K6
-	KMOVQ       data52<>(SB), K5
-	KMOVQ       data53<>(SB), K4
-	KMOVQ       data54<>(SB), K3
-	KMOVQ       data55<>(SB), K2
-	KMOVQ       data56<>(SB), K1
+#line 143 "carried.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX
+#line 143 "carried.go"
+	VMOVSS phase_arg+16(FP), X0
+#line 143 "carried.go"
+	TESTQ BX, BX; JLE done29; XORL DI, DI; CMPQ BX, $4; JCS block26; CMPQ BX, $16; JCS block19; LEAQ -16(BX), SI; VBROADCASTSS data50<>(SB), X2
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data50<>(SB), Z3; KMOVQ data51<>(SB), K6; KMOVQ data52<>(SB), K5; KMOVQ data53<>(SB), K4; KMOVQ data54<>(SB), K3
+#line 143 "carried.go"
+	KMOVQ data55<>(SB), K2; KMOVQ data56<>(SB), K1
 
 loop1:
-	// carried.go:143: for i := range dst {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 143 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
 
 loop2:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X0, Z4
-	VADDSS      X1, X0, X5
-	VUCOMISS    X2, X5
-	JCC         rare29
+#line 143 "carried.go"
+	VBROADCASTSS X0, Z4; VADDSS X1, X0, X5; VUCOMISS X2, X5; JCC rare30
 
 block3:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	VBLENDMPS   Z6, Z4, K1, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare30
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; VBLENDMPS Z6, Z4, K1, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare31
 
 block4:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	VBLENDMPS   Z6, Z4, K2, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare31
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; VBLENDMPS Z6, Z4, K2, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare32
 
 block5:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	VBLENDMPS   Z6, Z4, K3, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare32
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; VBLENDMPS Z6, Z4, K3, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare33
 
 block6:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	VBLENDMPS   Z6, Z4, K4, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare33
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; VBLENDMPS Z6, Z4, K4, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare34
 
 block7:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	VBLENDMPS   Z6, Z4, K5, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare34
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; VBLENDMPS Z6, Z4, K5, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare35
 
 block8:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	VBLENDMPS   Z6, Z4, K6, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare35
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; VBLENDMPS Z6, Z4, K6, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare36
 
 block9:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	KMOVQ       data57<>(SB), K7
-	VBLENDMPS   Z6, Z4, K7, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare36
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; KMOVQ data57<>(SB), K7; VBLENDMPS Z6, Z4, K7, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare37
 
 block10:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	KMOVQ       data58<>(SB), K7
-	VBLENDMPS   Z6, Z4, K7, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare37
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; KMOVQ data58<>(SB), K7; VBLENDMPS Z6, Z4, K7, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare38
 
 block11:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	KMOVQ       data59<>(SB), K7
-	VBLENDMPS   Z6, Z4, K7, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare38
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; KMOVQ data59<>(SB), K7; VBLENDMPS Z6, Z4, K7, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare39
 
 block12:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	KMOVQ       data60<>(SB), K7
-	VBLENDMPS   Z6, Z4, K7, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare39
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; KMOVQ data60<>(SB), K7; VBLENDMPS Z6, Z4, K7, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare40
 
 block13:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	KMOVQ       data61<>(SB), K7
-	VBLENDMPS   Z6, Z4, K7, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare40
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; KMOVQ data61<>(SB), K7; VBLENDMPS Z6, Z4, K7, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare41
 
 block14:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	KMOVQ       data62<>(SB), K7
-	VBLENDMPS   Z6, Z4, K7, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare41
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; KMOVQ data62<>(SB), K7; VBLENDMPS Z6, Z4, K7, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare42
 
 block15:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	KMOVQ       data63<>(SB), K7
-	VBLENDMPS   Z6, Z4, K7, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare42
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; KMOVQ data63<>(SB), K7; VBLENDMPS Z6, Z4, K7, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare43
 
 block16:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	KMOVQ       data64<>(SB), K7
-	VBLENDMPS   Z6, Z4, K7, Z4
-	VADDSS      X1, X5, X5
-	VUCOMISS    X2, X5
-	JCC         rare43
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; KMOVQ data64<>(SB), K7; VBLENDMPS Z6, Z4, K7, Z4; VADDSS X1, X5, X5; VUCOMISS X2, X5; JCC rare44
 
 block17:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X5, Z6
-	KMOVQ       data65<>(SB), K7
-	VBLENDMPS   Z6, Z4, K7, Z4
-	VADDSS      X1, X5, X0
-	VUCOMISS    X2, X0
-	JCC         rare44
+#line 143 "carried.go"
+	VBROADCASTSS X5, Z6; KMOVQ data65<>(SB), K7; VBLENDMPS Z6, Z4, K7, Z4; VADDSS X1, X5, X0; VUCOMISS X2, X0; JCC rare45
 
 block18:
-	// carried.go:144: dst[i] += 2*phase - 1
-	VADDPS      Z4, Z4, Z4
-	VSUBPS      Z3, Z4, Z4
-	VADDPS      (R8)(DI*4), Z4, Z4
-	VMOVUPS     Z4, (R8)(DI*4)
-	// carried.go:143: for i := range dst {
-	ADDQ        $16, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// carried.go:143: for i := range dst {
-	CMPQ        DI, SI
-	JLS         rare45
+#line 144 "carried.go" // dst[i] = (dst[i] + 2*phase - 1) / (1 + phase)
+	VADDPS Z4, Z4, Z5; VADDPS (R8)(DI*4), Z5, Z5; VSUBPS Z3, Z5, Z5; VADDPS Z3, Z4, Z4; VDIVPS Z4, Z5, Z4; VMOVUPS Z4, (R8)(DI*4)
+#line 143 "carried.go" // for i := range dst {
+	ADDQ $16, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JLS rare46
 
 block19:
-	// carried.go:143: for i := range dst {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block25
-	// carried.go:143: for i := range dst {
-	LEAQ        -4(BX), SI
-	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
+#line 143 "carried.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $4; JCS block25; LEAQ -4(BX), SI; VBROADCASTSS data50<>(SB), X2
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8
 
 loop20:
-	// carried.go:143: for i := range dst {
-	VBROADCASTSS X0, X3
-	VADDSS      X1, X0, X4
-	VUCOMISS    X2, X4
-	JCC         rare46
+#line 143 "carried.go"
+	VBROADCASTSS X0, X3; VADDSS X1, X0, X4; VUCOMISS X2, X4; JCC rare47
 
 block21:
-	// carried.go:143: for i := range dst {
-	VINSERTPS   $16, X4, X3, X3
-	VADDSS      X1, X4, X4
-	VUCOMISS    X2, X4
-	JCC         rare47
+#line 143 "carried.go"
+	VINSERTPS $16, X4, X3, X3; VADDSS X1, X4, X4; VUCOMISS X2, X4; JCC rare48
 
 block22:
-	// carried.go:143: for i := range dst {
-	VINSERTPS   $32, X4, X3, X3
-	VADDSS      X1, X4, X4
-	VUCOMISS    X2, X4
-	JCC         rare48
+#line 143 "carried.go"
+	VINSERTPS $32, X4, X3, X3; VADDSS X1, X4, X4; VUCOMISS X2, X4; JCC rare49
 
 block23:
-	// carried.go:143: for i := range dst {
-	VINSERTPS   $48, X4, X3, X3
-	VADDSS      X1, X4, X0
-	VUCOMISS    X2, X0
-	JCC         rare49
+#line 143 "carried.go"
+	VINSERTPS $48, X4, X3, X3; VADDSS X1, X4, X0; VUCOMISS X2, X0; JCC rare50
 
 block24:
-	// carried.go:144: dst[i] += 2*phase - 1
-	VADDPS      X3, X3, X3
-	VSUBPS      X2, X3, X3
-	VADDPS      (R8)(DI*4), X3, X3
-	VMOVUPS     X3, (R8)(DI*4)
-	// carried.go:143: for i := range dst {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop20
+#line 144 "carried.go" // dst[i] = (dst[i] + 2*phase - 1) / (1 + phase)
+	VADDPS X3, X3, X4; VADDPS (R8)(DI*4), X4, X4; VSUBPS X2, X4, X4; VADDPS X2, X3, X3; VDIVPS X3, X4, X3; VMOVUPS X3, (R8)(DI*4)
+#line 143 "carried.go" // for i := range dst {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop20
 
 block25:
-	// carried.go:143: for i := range dst {
-	CMPQ        DI, BX
-	JEQ         done28
+#line 143 "carried.go"
+	CMPQ DI, BX; JEQ done29
+
+block26:
+#line 143 "carried.go"
 	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8
 
-loop26:
-	// carried.go:143: for i := range dst {
-	CMPQ        SP, 16(R9)
-	JLS         yield50
+loop27:
+#line 143 "carried.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-block27:
-	// carried.go:144: dst[i] += 2*phase - 1
-	VADDSS      X0, X0, X3
-	VSUBSS      X2, X3, X3
-	CMPQ        DI, BX
-	JCC         done51
-	// carried.go:144: dst[i] += 2*phase - 1
-	VADDSS      (R8)(DI*4), X3, X3
-	VMOVSS      X3, (R8)(DI*4)
-	// carried.go:145: if phase += step; phase >= 1 {
-	VADDSS      X1, X0, X0
-	VCMPSS      $13, X2, X0, K1
-	VSUBSS      X2, X0, K1, X0
-	// carried.go:143: for i := range dst {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop26
+loop28:
+#line 144 "carried.go" // dst[i] = (dst[i] + 2*phase - 1) / (1 + phase)
+	CMPQ DI, BX; JCC done52; VADDSS X0, X0, X3; VADDSS (R8)(DI*4), X3, X3; VSUBSS X2, X3, X3; VADDSS X2, X0, X4; VDIVSS X4, X3, X3; VMOVSS X3, (R8)(DI*4)
+#line 145 "carried.go" // if phase += step; phase >= 1 {
+	VADDSS X1, X0, X0; VCMPSS $13, X2, X0, K1; VSUBSS X2, X0, K1, X0
+#line 143 "carried.go" // for i := range dst {
+	ADDQ $1, DI; CMPQ DI, SI; JLT loop28; CMPQ DI, BX; JLT rare51
 
-done28:
-	VMOVSS      X0, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	VZEROUPPER
-	RET
-
-rare29:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block3
+done29:
+#line 143 "carried.go"
+	VMOVSS X0, r0+24(FP)
+#line 143 "carried.go"
+	XORL BX, BX
+#line 143 "carried.go"
+	MOVQ BX, r1+32(FP); VZEROUPPER; RET
 
 rare30:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block4
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block3
 
 rare31:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block5
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block4
 
 rare32:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block6
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block5
 
 rare33:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block7
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block6
 
 rare34:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block8
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block7
 
 rare35:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block9
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block8
 
 rare36:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block10
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block9
 
 rare37:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block11
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block10
 
 rare38:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block12
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block11
 
 rare39:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block13
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block12
 
 rare40:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block14
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block13
 
 rare41:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block15
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block14
 
 rare42:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block16
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block15
 
 rare43:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X5, X5
-	JMP         block17
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block16
 
 rare44:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X0, X0
-	JMP         block18
+#line 143 "carried.go"
+	VSUBSS X2, X5, X5; JMP block17
 
 rare45:
-	// carried.go:143: for i := range dst {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	VMOVUPS     X0, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     0(SP), X0
-	MOVQ        dst_len+8(FP), BX
-	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        16(SP), DI
-	VBROADCASTSS data50<>(SB), Z3
-	KMOVQ       data65<>(SB), K7
-	KMOVQ       data51<>(SB), K6
-	KMOVQ       data52<>(SB), K5
-	KMOVQ       data53<>(SB), K4
-	KMOVQ       data54<>(SB), K3
-	KMOVQ       data55<>(SB), K2
-	KMOVQ       data56<>(SB), K1
-	MOVQ        24(SP), SI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
+#line 143 "carried.go"
+	VSUBSS X2, X0, X0; JMP block18
 
 rare46:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X4, X4
-	JMP         block21
+#line 143 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $32; VMOVUPS X0, 0(SP); MOVQ DI, 16(SP); MOVQ SI, 24(SP); VZEROUPPER
+#line 143 "carried.go"
+	CALL yield<>(SB); VMOVUPS 0(SP), X0
+#line 143 "carried.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R9; VBROADCASTSS data50<>(SB), X2
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8; MOVQ 16(SP), DI; VBROADCASTSS data50<>(SB), Z3; KMOVQ data65<>(SB), K7; KMOVQ data51<>(SB), K6; KMOVQ data52<>(SB), K5
+#line 143 "carried.go"
+	KMOVQ data53<>(SB), K4; KMOVQ data54<>(SB), K3; KMOVQ data55<>(SB), K2; KMOVQ data56<>(SB), K1; MOVQ 24(SP), SI; ADJSP $-32; POPQ BP; JMP loop1
 
 rare47:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X4, X4
-	JMP         block22
+#line 143 "carried.go"
+	VSUBSS X2, X4, X4; JMP block21
 
 rare48:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X4, X4
-	JMP         block23
+#line 143 "carried.go"
+	VSUBSS X2, X4, X4; JMP block22
 
 rare49:
-	// carried.go:143: for i := range dst {
-	VSUBSS      X2, X0, X0
-	JMP         block24
+#line 143 "carried.go"
+	VSUBSS X2, X4, X4; JMP block23
 
-yield50:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 16(SP)
-	VMOVUPS     X0, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        16(SP), DI
-	VMOVUPS     0(SP), X0
-	MOVQ        dst_len+8(FP), BX
-	VBROADCASTSS data50<>(SB), X2
-	VMOVSS      step_arg+20(FP), X1
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block27
+rare50:
+#line 143 "carried.go"
+	VSUBSS X2, X0, X0; JMP block24
 
-done51:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        DI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
+rare51:
+#line 143 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop27; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 16(SP); VMOVUPS X0, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 143 "carried.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 16(SP), DI; VMOVUPS 0(SP), X0; VBROADCASTSS data50<>(SB), X2
+#line 143 "carried.go"
+	VMOVSS step_arg+20(FP), X1
+#line 143 "carried.go"
+	MOVQ dst_ptr+0(FP), R8; ADJSP $-32; POPQ BP; JMP loop27
+
+done52:
+#line 143 "carried.go"
+	VXORPS X0, X0, X0
+#line 143 "carried.go"
+	VMOVSS X0, r0+24(FP)
+#line 143 "carried.go"
+	MOVL $1, SI
+#line 143 "carried.go"
+	MOVQ SI, r1+32(FP)
+#line 143 "carried.go"
+	MOVQ DI, r2+40(FP)
+#line 143 "carried.go"
+	MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // func lanesDitherAVX2(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDitherAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:154: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// carried.go:154: for i := range x {
-	CMPQ        BX, $4
-	JCS         block11
-	// carried.go:154: for i := range x {
-	CMPQ        BX, $8
-	JCS         block3
-	// carried.go:154: for i := range x {
-	LEAQ        -8(BX), SI
-	MOVQ        x_ptr+0(FP), R9
-	VMOVUPS     data6<>(SB), Y0
-	MOVL        b_arg+20(FP), R8
-	MOVL        a_arg+16(FP), DI
-	XORL        BX, BX
+#line 154 "carried.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done11; CMPQ BX, $6; JCS block12; CMPQ BX, $4; JCS block13; CMPQ BX, $8; JCS block3; LEAQ -8(BX), SI
+#line 154 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data66<>(SB), Y5; VBROADCASTSS data67<>(SB), Y4; VPBROADCASTQ data68<>(SB), Y3; VBROADCASTSS data69<>(SB), Y2
+#line 154 "carried.go"
+	VPBROADCASTQ data70<>(SB), Y1; VMOVUPS data6<>(SB), Y0
+#line 154 "carried.go"
+	MOVL b_arg+20(FP), R8
+#line 154 "carried.go"
+	MOVL a_arg+16(FP), DI
+#line 154 "carried.go"
+	XORL BX, BX
 
 loop1:
-	// carried.go:154: for i := range x {
-	MOVQ        BX, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
+#line 154 "carried.go"
+	MOVQ BX, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQCS SI, R10; PCALIGN $64
 
 loop2:
-	// carried.go:154: for i := range x {
-	VMOVD       DI, X1
-	VPBROADCASTD X1, Y1
-	VMOVD       R8, X2
-	VPBROADCASTD X2, Y2
-	MOVQ        R8, R11
-	SHLL        $7, R11
-	XORL        DI, R11
-	MOVQ        R8, R12
-	SHRL        $9, R12
-	XORL        R12, R11
-	ADDL        BX, R11
-	MOVQ        R11, R12
-	SHLL        $7, R12
-	XORL        R8, R12
-	MOVQ        R11, R13
-	SHRL        $9, R13
-	XORL        R13, R12
-	LEAQ        1(BX), R13
-	ADDL        R13, R12
-	MOVQ        R12, R13
-	SHLL        $7, R13
-	XORL        R11, R13
-	MOVQ        R12, R14
-	SHRL        $9, R14
-	XORL        R14, R13
-	LEAQ        2(BX), R14
-	ADDL        R14, R13
-	MOVQ        R13, R14
-	SHLL        $7, R14
-	XORL        R12, R14
-	MOVQ        R13, CX
-	SHRL        $9, CX
-	XORL        CX, R14
-	LEAQ        3(BX), CX
-	ADDL        CX, R14
-	MOVQ        R14, CX
-	SHLL        $7, CX
-	XORL        R13, CX
-	MOVQ        R14, AX
-	SHRL        $9, AX
-	XORL        AX, CX
-	LEAQ        4(BX), AX
-	ADDL        AX, CX
-	MOVQ        CX, AX
-	SHLL        $7, AX
-	XORL        R14, AX
-	MOVQ        CX, DX
-	SHRL        $9, DX
-	XORL        DX, AX
-	LEAQ        5(BX), DX
-	ADDL        DX, AX
-	MOVQ        AX, DI
-	SHLL        $7, DI
-	XORL        CX, DI
-	MOVQ        AX, DX
-	SHRL        $9, DX
-	XORL        DX, DI
-	LEAQ        6(BX), DX
-	ADDL        DX, DI
-	VPINSRD     $1, R8, X1, X1
-	VPINSRD     $2, R11, X1, X1
-	VPINSRD     $3, R12, X1, X1
-	VMOVD       R13, X3
-	VPINSRD     $1, R14, X3, X3
-	VPINSRD     $2, CX, X3, X3
-	VPINSRD     $3, AX, X3, X3
-	VINSERTI128 $1, X3, Y1, Y1
-	VPINSRD     $1, R11, X2, X2
-	VPINSRD     $2, R12, X2, X2
-	VPINSRD     $3, R13, X2, X2
-	VMOVD       R14, X3
-	VPINSRD     $1, CX, X3, X3
-	VPINSRD     $2, AX, X3, X3
-	VPINSRD     $3, DI, X3, X3
-	VINSERTI128 $1, X3, Y2, Y2
-	MOVQ        DI, R8
-	SHLL        $7, R8
-	XORL        AX, R8
-	MOVQ        DI, R11
-	SHRL        $9, R11
-	XORL        R11, R8
-	LEAQ        7(BX), R11
-	ADDL        R11, R8
-	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
-	VPSLLD      $7, Y2, Y3
-	VPXOR       Y3, Y1, Y1
-	VPSRLD      $9, Y2, Y2
-	VPXOR       Y2, Y1, Y1
-	VMOVD       BX, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y0, Y2, Y2
-	VPADDD      Y2, Y1, Y1
-	// carried.go:156: x[i] += int32(b >> 28)
-	VPSRLD      $28, Y1, Y1
-	VPADDD      (R9)(BX*4), Y1, Y1
-	VMOVUPS     Y1, (R9)(BX*4)
-	// carried.go:154: for i := range x {
-	ADDQ        $8, BX
-	CMPQ        BX, R10
-	JLS         loop2
-	// carried.go:154: for i := range x {
-	CMPQ        BX, SI
-	JHI         block4
-	JMP         rare12
+#line 154 "carried.go"
+	VMOVD DI, X6; VPBROADCASTD X6, Y6; VMOVD R8, X7; VPBROADCASTD X7, Y7; MOVQ R8, R11; SHLL $7, R11; XORL DI, R11; MOVQ R8, R12; SHRL $9, R12
+#line 154 "carried.go"
+	XORL R12, R11; ADDL BX, R11; MOVQ R11, R12; SHLL $7, R12; XORL R8, R12; MOVQ R11, R13; SHRL $9, R13; XORL R13, R12; LEAQ 1(BX), R13; ADDL R13, R12
+#line 154 "carried.go"
+	MOVQ R12, R13; SHLL $7, R13; XORL R11, R13; MOVQ R12, R14; SHRL $9, R14; XORL R14, R13; LEAQ 2(BX), R14; ADDL R14, R13; MOVQ R13, R14; SHLL $7, R14
+#line 154 "carried.go"
+	XORL R12, R14; MOVQ R13, CX; SHRL $9, CX; XORL CX, R14; LEAQ 3(BX), CX; ADDL CX, R14; MOVQ R14, CX; SHLL $7, CX; XORL R13, CX; MOVQ R14, AX; SHRL $9, AX
+#line 154 "carried.go"
+	XORL AX, CX; LEAQ 4(BX), AX; ADDL AX, CX; MOVQ CX, AX; SHLL $7, AX; XORL R14, AX; MOVQ CX, DX; SHRL $9, DX; XORL DX, AX; LEAQ 5(BX), DX; ADDL DX, AX
+#line 154 "carried.go"
+	MOVQ AX, DI; SHLL $7, DI; XORL CX, DI; MOVQ AX, DX; SHRL $9, DX; XORL DX, DI; LEAQ 6(BX), DX; ADDL DX, DI; VPINSRD $1, R8, X6, X6
+#line 154 "carried.go"
+	VPINSRD $2, R11, X6, X6; VPINSRD $3, R12, X6, X6; VMOVD R13, X8; VPINSRD $1, R14, X8, X8; VPINSRD $2, CX, X8, X8; VPINSRD $3, AX, X8, X8
+#line 154 "carried.go"
+	VINSERTI128 $1, X8, Y6, Y6; VPINSRD $1, R11, X7, X7; VPINSRD $2, R12, X7, X7; VPINSRD $3, R13, X7, X7; VMOVD R14, X8; VPINSRD $1, CX, X8, X8
+#line 154 "carried.go"
+	VPINSRD $2, AX, X8, X8; VPINSRD $3, DI, X8, X8; VINSERTI128 $1, X8, Y7, Y7; MOVQ DI, R8; SHLL $7, R8; XORL AX, R8; MOVQ DI, R11; SHRL $9, R11
+#line 154 "carried.go"
+	XORL R11, R8; LEAQ 7(BX), R11; ADDL R11, R8
+#line 155 "carried.go" // a, b = b, a^b<<7^b>>9+uint32(i)
+	VPSLLD $7, Y7, Y8; VPXOR Y8, Y6, Y6; VPSRLD $9, Y7, Y7; VPXOR Y7, Y6, Y6; VMOVD BX, X7; VPBROADCASTD X7, Y7; VPADDD Y0, Y7, Y7; VPADDD Y7, Y6, Y6
+#line 156 "carried.go" // x[i] = (x[i] + int32(b>>28)) / 7 % 100
+	VPSRLD $28, Y6, Y6; VPADDD (R9)(BX*4), Y6, Y6; VPSRAD $31, Y6, Y7; VPSRLQ $32, Y6, Y8; VPMULDQ Y1, Y8, Y8; VPMULDQ Y2, Y6, Y9; VPSRLQ $32, Y9, Y9
+#line 156 "carried.go"
+	VPBLENDD $0xaa, Y8, Y9, Y8; VPADDD Y6, Y8, Y6; VPSRAD $2, Y6, Y6; VPSUBD Y7, Y6, Y6; VPSRAD $31, Y6, Y7; VPSRLQ $32, Y6, Y8; VPMULDQ Y3, Y8, Y8
+#line 156 "carried.go"
+	VPMULDQ Y4, Y6, Y9; VPSRLQ $32, Y9, Y9; VPBLENDD $0xaa, Y8, Y9, Y8; VPSRAD $5, Y8, Y8; VPSUBD Y7, Y8, Y7; VPMULLD Y5, Y7, Y7; VPSUBD Y7, Y6, Y6
+#line 156 "carried.go"
+	VMOVUPS Y6, (R9)(BX*4)
+#line 154 "carried.go" // for i := range x {
+	ADDQ $8, BX; CMPQ BX, R10; JLS loop2; CMPQ BX, SI; JHI block4; JMP rare14
 
 block3:
-	MOVL        b_arg+20(FP), R8
-	MOVL        a_arg+16(FP), DI
-	XORL        BX, BX
+#line 154 "carried.go"
+	MOVL b_arg+20(FP), R8
+#line 154 "carried.go"
+	MOVL a_arg+16(FP), DI
+#line 154 "carried.go"
+	XORL BX, BX
 
 block4:
-	// carried.go:154: for i := range x {
-	MOVQ        x_len+8(FP), SI
-	SUBQ        BX, SI
-	CMPQ        SI, $4
-	JCS         block6
-	// carried.go:154: for i := range x {
-	MOVQ        x_len+8(FP), SI
-	LEAQ        -4(SI), R9
-	MOVQ        x_ptr+0(FP), R10
-	VMOVUPS     data29<>(SB), X0
+#line 154 "carried.go"
+	MOVQ x_len+8(FP), SI; SUBQ BX, SI; CMPQ SI, $4; JCS block6
+#line 154 "carried.go"
+	MOVQ x_len+8(FP), SI; LEAQ -4(SI), R9
+#line 154 "carried.go"
+	MOVQ x_ptr+0(FP), R10; VBROADCASTSS data66<>(SB), X5; VBROADCASTSS data67<>(SB), X4; VPBROADCASTQ data68<>(SB), X3; VBROADCASTSS data69<>(SB), X2
+#line 154 "carried.go"
+	VPBROADCASTQ data70<>(SB), X1; VMOVUPS data29<>(SB), X0
 
 loop5:
-	// carried.go:154: for i := range x {
-	VMOVD       DI, X1
-	VPBROADCASTD X1, X1
-	VMOVD       R8, X2
-	VPBROADCASTD X2, X2
-	MOVQ        R8, R11
-	SHLL        $7, R11
-	XORL        DI, R11
-	MOVQ        R8, R12
-	SHRL        $9, R12
-	XORL        R12, R11
-	ADDL        BX, R11
-	MOVQ        R11, R12
-	SHLL        $7, R12
-	XORL        R8, R12
-	MOVQ        R11, R13
-	SHRL        $9, R13
-	XORL        R13, R12
-	LEAQ        1(BX), R13
-	ADDL        R13, R12
-	MOVQ        R12, DI
-	SHLL        $7, DI
-	XORL        R11, DI
-	MOVQ        R12, R13
-	SHRL        $9, R13
-	XORL        R13, DI
-	LEAQ        2(BX), R13
-	ADDL        R13, DI
-	VPINSRD     $1, R8, X1, X1
-	VPINSRD     $2, R11, X1, X1
-	VPINSRD     $3, R12, X1, X1
-	VPINSRD     $1, R11, X2, X2
-	VPINSRD     $2, R12, X2, X2
-	VPINSRD     $3, DI, X2, X2
-	MOVQ        DI, R8
-	SHLL        $7, R8
-	XORL        R12, R8
-	MOVQ        DI, R11
-	SHRL        $9, R11
-	XORL        R11, R8
-	LEAQ        3(BX), R11
-	ADDL        R11, R8
-	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
-	VPSLLD      $7, X2, X3
-	VPXOR       X3, X1, X1
-	VPSRLD      $9, X2, X2
-	VPXOR       X2, X1, X1
-	VMOVD       BX, X2
-	VPBROADCASTD X2, X2
-	VPADDD      X0, X2, X2
-	VPADDD      X2, X1, X1
-	// carried.go:156: x[i] += int32(b >> 28)
-	VPSRLD      $28, X1, X1
-	VPADDD      (R10)(BX*4), X1, X1
-	VMOVUPS     X1, (R10)(BX*4)
-	// carried.go:154: for i := range x {
-	ADDQ        $4, BX
-	CMPQ        BX, R9
-	JLS         loop5
+#line 154 "carried.go"
+	VMOVD DI, X6; VPBROADCASTD X6, X6; VMOVD R8, X7; VPBROADCASTD X7, X7; MOVQ R8, R11; SHLL $7, R11; XORL DI, R11; MOVQ R8, R12; SHRL $9, R12
+#line 154 "carried.go"
+	XORL R12, R11; ADDL BX, R11; MOVQ R11, R12; SHLL $7, R12; XORL R8, R12; MOVQ R11, R13; SHRL $9, R13; XORL R13, R12; LEAQ 1(BX), R13; ADDL R13, R12
+#line 154 "carried.go"
+	MOVQ R12, DI; SHLL $7, DI; XORL R11, DI; MOVQ R12, R13; SHRL $9, R13; XORL R13, DI; LEAQ 2(BX), R13; ADDL R13, DI; VPINSRD $1, R8, X6, X6
+#line 154 "carried.go"
+	VPINSRD $2, R11, X6, X6; VPINSRD $3, R12, X6, X6; VPINSRD $1, R11, X7, X7; VPINSRD $2, R12, X7, X7; VPINSRD $3, DI, X7, X7; MOVQ DI, R8; SHLL $7, R8
+#line 154 "carried.go"
+	XORL R12, R8; MOVQ DI, R11; SHRL $9, R11; XORL R11, R8; LEAQ 3(BX), R11; ADDL R11, R8
+#line 155 "carried.go" // a, b = b, a^b<<7^b>>9+uint32(i)
+	VPSLLD $7, X7, X8; VPXOR X8, X6, X6; VPSRLD $9, X7, X7; VPXOR X7, X6, X6; VMOVD BX, X7; VPBROADCASTD X7, X7; VPADDD X0, X7, X7; VPADDD X7, X6, X6
+#line 156 "carried.go" // x[i] = (x[i] + int32(b>>28)) / 7 % 100
+	VPSRLD $28, X6, X6; VPADDD (R10)(BX*4), X6, X6; VPSRAD $31, X6, X7; VPSRLQ $32, X6, X8; VPMULDQ X1, X8, X8; VPMULDQ X2, X6, X9; VPSRLQ $32, X9, X9
+#line 156 "carried.go"
+	VPBLENDD $10, X8, X9, X8; VPADDD X6, X8, X6; VPSRAD $2, X6, X6; VPSUBD X7, X6, X6; VPSRAD $31, X6, X7; VPSRLQ $32, X6, X8; VPMULDQ X3, X8, X8
+#line 156 "carried.go"
+	VPMULDQ X4, X6, X9; VPSRLQ $32, X9, X9; VPBLENDD $10, X8, X9, X8; VPSRAD $5, X8, X8; VPSUBD X7, X8, X7; VPMULLD X5, X7, X7; VPSUBD X7, X6, X6
+#line 156 "carried.go"
+	VMOVUPS X6, (R10)(BX*4)
+#line 154 "carried.go" // for i := range x {
+	ADDQ $4, BX; CMPQ BX, R9; JLS loop5
 
 block6:
-	// carried.go:154: for i := range x {
-	CMPQ        BX, x_len+8(FP)
-	JEQ         done10
-	MOVQ        x_len+8(FP), R9
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R10
-	JMP         loop8
+#line 154 "carried.go"
+	CMPQ BX, x_len+8(FP)
+#line 154 "carried.go"
+	JEQ done11
 
 block7:
-	MOVQ        R8, DI
-	MOVQ        R11, R8
+#line 154 "carried.go"
+	MOVQ x_len+8(FP), SI
+#line 154 "carried.go"
+	MOVQ x_ptr+0(FP), R10
 
 loop8:
-	// carried.go:154: for i := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield13
+#line 154 "carried.go"
+	MOVQ BX, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQLT SI, R9; JMP loop10
 
 block9:
-	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
-	MOVQ        R8, R11
-	SHLL        $7, R11
-	XORL        DI, R11
-	MOVQ        R8, R12
-	SHRL        $9, R12
-	XORL        R12, R11
-	ADDL        BX, R11
-	// carried.go:156: x[i] += int32(b >> 28)
-	MOVQ        R11, R12
-	SHRL        $28, R12
-	CMPQ        BX, R9
-	JCC         done14
-	// carried.go:156: x[i] += int32(b >> 28)
-	ADDL        R12, (SI)(BX*4)
-	// carried.go:154: for i := range x {
-	ADDQ        $1, BX
-	CMPQ        BX, R9
-	JLT         block7
+#line 154 "carried.go"
+	MOVQ R8, DI; MOVQ R11, R8
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 155 "carried.go" // a, b = b, a^b<<7^b>>9+uint32(i)
+	MOVQ R8, R11; SHLL $7, R11; XORL DI, R11; MOVQ R8, R12; SHRL $9, R12; XORL R12, R11; ADDL BX, R11
+#line 156 "carried.go" // x[i] = (x[i] + int32(b>>28)) / 7 % 100
+	CMPQ BX, SI; JCC done17; MOVQ R11, R12; SHRL $28, R12; ADDL (R10)(BX*4), R12; MOVQ R12, R13; SARL $31, R13; MOVLQSX R12, R14
+#line 156 "carried.go"
+	IMUL3Q $-1840700269, R14, R14; SARQ $32, R14; ADDL R14, R12; SARL $2, R12; SUBL R13, R12; MOVQ R12, R13; SARL $31, R13; MOVLQSX R12, R14
+#line 156 "carried.go"
+	IMUL3Q $0x51eb851f, R14, R14; SARQ $32, R14; SARL $5, R14; SUBL R13, R14; IMUL3L $0x64, R14, R13; SUBL R13, R12; MOVL R12, (R10)(BX*4)
+#line 154 "carried.go" // for i := range x {
+	ADDQ $1, BX; CMPQ BX, R9; JLT block9; CMPQ BX, SI; JLT rare15
 
-block11:
-	MOVL        b_arg+20(FP), R8
-	MOVL        a_arg+16(FP), DI
-	XORL        BX, BX
-	JMP         block6
+done11:
+#line 154 "carried.go"
+	XORL BX, BX
+#line 154 "carried.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-rare12:
-	// carried.go:154: for i := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        BX, 0(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	MOVQ        SI, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        0(SP), BX
-	VMOVUPS     data6<>(SB), Y0
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	MOVQ        24(SP), SI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
+block12:
+#line 154 "carried.go"
+	MOVL b_arg+20(FP), R8
+#line 154 "carried.go"
+	MOVL a_arg+16(FP), DI
+#line 154 "carried.go"
+	XORL BX, BX; JMP block7
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        BX, 0(SP)
-	MOVQ        DI, 8(SP)
-	MOVQ        R8, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), BX
-	MOVQ        8(SP), DI
-	MOVQ        16(SP), R8
-	MOVQ        x_len+8(FP), R9
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R10
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block9
+block13:
+#line 154 "carried.go"
+	MOVL b_arg+20(FP), R8
+#line 154 "carried.go"
+	MOVL a_arg+16(FP), DI
+#line 154 "carried.go"
+	XORL BX, BX; JMP block6
 
-done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        BX, r1+32(FP)
-	MOVQ        R9, r2+40(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 154 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ BX, 8(SP); MOVQ R8, 0(SP); MOVQ DI, 16(SP); MOVQ SI, 24(SP)
+#line 154 "carried.go"
+	VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R10
+#line 154 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ 8(SP), BX; VBROADCASTSS data66<>(SB), Y5; VBROADCASTSS data67<>(SB), Y4; VPBROADCASTQ data68<>(SB), Y3
+#line 154 "carried.go"
+	VBROADCASTSS data69<>(SB), Y2; VPBROADCASTQ data70<>(SB), Y1; VMOVUPS data6<>(SB), Y0; MOVQ 0(SP), R8; MOVQ 16(SP), DI; MOVQ 24(SP), SI; ADJSP $-32
+#line 154 "carried.go"
+	POPQ BP; JMP loop1
+
+rare15:
+#line 154 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare16; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 0(SP); MOVQ BX, 8(SP); MOVQ R11, 24(SP); VZEROUPPER
+#line 154 "carried.go"
+	CALL yield<>(SB); MOVQ 0(SP), R8
+#line 154 "carried.go"
+	MOVQ x_len+8(FP), SI; MOVQ (TLS), R9; MOVQ 8(SP), BX
+#line 154 "carried.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ 24(SP), R11; ADJSP $-32; POPQ BP
+
+rare16:
+#line 154 "carried.go"
+	MOVQ R8, DI; MOVQ R11, R8; JMP loop8
+
+done17:
+#line 154 "carried.go"
+	MOVL $1, DI
+#line 154 "carried.go"
+	MOVQ DI, r0+24(FP)
+#line 154 "carried.go"
+	MOVQ BX, r1+32(FP)
+#line 154 "carried.go"
+	MOVQ SI, r2+40(FP); VZEROUPPER; RET
 
 // func lanesDitherAVX512(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDitherAVX512(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
-	// carried.go:154: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// carried.go:154: for i := range x {
-	CMPQ        BX, $4
-	JCS         block11
-	// carried.go:154: for i := range x {
-	CMPQ        BX, $16
-	JCS         block3
-	// carried.go:154: for i := range x {
-	LEAQ        -16(BX), SI
-	MOVQ        SI, 0(SP)
-	VMOVUPS     data23<>(SB), Z0
-	MOVL        b_arg+20(FP), SI
-	MOVL        a_arg+16(FP), BX
-	XORL        DI, DI
-	PCALIGN     $64
+#line 154 "carried.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done11; CMPQ BX, $7; JCS block12; CMPQ BX, $4; JCS block13; CMPQ BX, $16; JCS block3; LEAQ -16(BX), SI
+#line 154 "carried.go"
+	MOVQ SI, 0(SP); VBROADCASTSS data66<>(SB), Z5; KMOVQ data71<>(SB), K1; VBROADCASTSS data67<>(SB), Z4; VPBROADCASTQ data68<>(SB), Z3
+#line 154 "carried.go"
+	VBROADCASTSS data69<>(SB), Z2; VPBROADCASTQ data70<>(SB), Z1; VMOVUPS data23<>(SB), Z0
+#line 154 "carried.go"
+	MOVL b_arg+20(FP), SI
+#line 154 "carried.go"
+	MOVL a_arg+16(FP), BX
+#line 154 "carried.go"
+	XORL DI, DI; PCALIGN $64
 
 loop1:
-	// carried.go:154: for i := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JLS         yield12
+#line 154 "carried.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield14
 
 block2:
-	VPBROADCASTD BX, Z1
-	MOVQ        SI, R9
-	SHLL        $7, R9
-	XORL        BX, R9
-	MOVQ        SI, R10
-	SHRL        $9, R10
-	XORL        R10, R9
-	ADDL        DI, R9
-	MOVQ        R9, R10
-	SHLL        $7, R10
-	XORL        SI, R10
-	MOVQ        R9, R11
-	SHRL        $9, R11
-	XORL        R11, R10
-	LEAQ        1(DI), R11
-	ADDL        R11, R10
-	MOVQ        R10, R11
-	SHLL        $7, R11
-	XORL        R9, R11
-	MOVQ        R10, R12
-	SHRL        $9, R12
-	XORL        R12, R11
-	LEAQ        2(DI), R12
-	ADDL        R12, R11
-	MOVQ        R11, R12
-	SHLL        $7, R12
-	XORL        R10, R12
-	MOVQ        R11, R13
-	SHRL        $9, R13
-	XORL        R13, R12
-	LEAQ        3(DI), R13
-	ADDL        R13, R12
-	MOVQ        R12, R13
-	SHLL        $7, R13
-	XORL        R11, R13
-	MOVQ        R12, R14
-	SHRL        $9, R14
-	XORL        R14, R13
-	LEAQ        4(DI), R14
-	ADDL        R14, R13
-	MOVQ        R13, R14
-	SHLL        $7, R14
-	XORL        R12, R14
-	MOVQ        R13, CX
-	SHRL        $9, CX
-	XORL        CX, R14
-	LEAQ        5(DI), CX
-	ADDL        CX, R14
-	MOVQ        R14, CX
-	SHLL        $7, CX
-	XORL        R13, CX
-	MOVQ        R14, AX
-	SHRL        $9, AX
-	XORL        AX, CX
-	LEAQ        6(DI), AX
-	ADDL        AX, CX
-	MOVQ        CX, AX
-	SHLL        $7, AX
-	XORL        R14, AX
-	MOVQ        CX, DX
-	SHRL        $9, DX
-	XORL        DX, AX
-	LEAQ        7(DI), DX
-	ADDL        DX, AX
-	MOVQ        AX, DX
-	SHLL        $7, DX
-	XORL        CX, DX
-	MOVQ        AX, BX
-	SHRL        $9, BX
-	XORL        BX, DX
-	LEAQ        8(DI), BX
-	ADDL        BX, DX
-	MOVQ        DX, BX
-	SHLL        $7, BX
-	XORL        AX, BX
-	MOVQ        DX, R8
-	SHRL        $9, R8
-	XORL        BX, R8
-	LEAQ        9(DI), BX
-	ADDL        BX, R8
-	MOVQ        R8, BX
-	SHLL        $7, BX
-	XORL        DX, BX
-	MOVQ        DX, 8(SP)
-	MOVQ        R8, DX
-	SHRL        $9, DX
-	XORL        BX, DX
-	LEAQ        10(DI), BX
-	ADDL        BX, DX
-	MOVQ        DX, BX
-	SHLL        $7, BX
-	XORL        R8, BX
-	MOVQ        R8, 16(SP)
-	MOVQ        DX, R8
-	SHRL        $9, R8
-	XORL        BX, R8
-	VPINSRD     $1, SI, X1, X1
-	VPBROADCASTD SI, Z2
-	LEAQ        11(DI), BX
-	ADDL        BX, R8
-	MOVQ        R8, BX
-	SHLL        $7, BX
-	XORL        DX, BX
-	MOVQ        R8, SI
-	SHRL        $9, SI
-	XORL        SI, BX
-	LEAQ        12(DI), SI
-	ADDL        SI, BX
-	MOVQ        BX, SI
-	SHLL        $7, SI
-	XORL        R8, SI
-	MOVQ        R8, 24(SP)
-	MOVQ        BX, R8
-	SHRL        $9, R8
-	XORL        R8, SI
-	LEAQ        13(DI), R8
-	ADDL        R8, SI
-	MOVQ        SI, R8
-	SHLL        $7, R8
-	XORL        BX, R8
-	MOVQ        BX, 32(SP)
-	MOVQ        SI, BX
-	SHRL        $9, BX
-	XORL        R8, BX
-	LEAQ        14(DI), R8
-	ADDL        R8, BX
-	VPINSRD     $2, R9, X1, X1
-	VPINSRD     $3, R10, X1, X1
-	VMOVD       R11, X3
-	VPINSRD     $1, R12, X3, X3
-	VPINSRD     $2, R13, X3, X3
-	VPINSRD     $3, R14, X3, X3
-	VINSERTI32X4 $1, X3, Y1, Y1
-	VMOVD       CX, X3
-	VPINSRD     $1, AX, X3, X3
-	MOVQ        8(SP), R8
-	VPINSRD     $2, R8, X3, X3
-	MOVQ        16(SP), R8
-	VPINSRD     $3, R8, X3, X3
-	VINSERTI32X4 $2, X3, Z1, Z1
-	VMOVD       DX, X3
-	MOVQ        24(SP), R8
-	VPINSRD     $1, R8, X3, X3
-	MOVQ        32(SP), R8
-	VPINSRD     $2, R8, X3, X3
-	VPINSRD     $3, SI, X3, X3
-	VINSERTI32X4 $3, X3, Z1, Z1
-	VPINSRD     $1, R9, X2, X2
-	VPINSRD     $2, R10, X2, X2
-	VPINSRD     $3, R11, X2, X2
-	VMOVD       R12, X3
-	VPINSRD     $1, R13, X3, X3
-	VPINSRD     $2, R14, X3, X3
-	VPINSRD     $3, CX, X3, X3
-	VINSERTI32X4 $1, X3, Y2, Y2
-	VMOVD       AX, X3
-	MOVQ        8(SP), R9
-	VPINSRD     $1, R9, X3, X3
-	MOVQ        16(SP), R9
-	VPINSRD     $2, R9, X3, X3
-	VPINSRD     $3, DX, X3, X3
-	VINSERTI32X4 $2, X3, Z2, Z2
-	MOVQ        24(SP), R9
-	VMOVD       R9, X3
-	VPINSRD     $1, R8, X3, X3
-	VPINSRD     $2, SI, X3, X3
-	VPINSRD     $3, BX, X3, X3
-	VINSERTI32X4 $3, X3, Z2, Z2
-	MOVQ        BX, R8
-	SHLL        $7, R8
-	XORL        R8, SI
-	MOVQ        BX, R8
-	SHRL        $9, R8
-	XORL        R8, SI
-	LEAQ        15(DI), R8
-	ADDL        R8, SI
-	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
-	VPSLLD      $7, Z2, Z3
-	VPSRLD      $9, Z2, Z2
-	VPTERNLOGD  $0x96, Z2, Z3, Z1
-	VPBROADCASTD DI, Z2
-	VPADDD      Z0, Z2, Z2
-	VPADDD      Z2, Z1, Z1
-	// carried.go:156: x[i] += int32(b >> 28)
-	VPSRLD      $28, Z1, Z1
-	MOVQ        x_ptr+0(FP), R8
-	VPADDD      (R8)(DI*4), Z1, Z1
-	VMOVUPS     Z1, (R8)(DI*4)
-	// carried.go:154: for i := range x {
-	ADDQ        $16, DI
-	CMPQ        DI, 0(SP)
-	JLS         loop1
-	JMP         block4
+#line 154 "carried.go"
+	VPBROADCASTD BX, Z6; MOVQ SI, R9; SHLL $7, R9; XORL BX, R9; MOVQ SI, R10; SHRL $9, R10; XORL R10, R9; ADDL DI, R9; MOVQ R9, R10; SHLL $7, R10
+#line 154 "carried.go"
+	XORL SI, R10; MOVQ R9, R11; SHRL $9, R11; XORL R11, R10; LEAQ 1(DI), R11; ADDL R11, R10; MOVQ R10, R11; SHLL $7, R11; XORL R9, R11; MOVQ R10, R12
+#line 154 "carried.go"
+	SHRL $9, R12; XORL R12, R11; LEAQ 2(DI), R12; ADDL R12, R11; MOVQ R11, R12; SHLL $7, R12; XORL R10, R12; MOVQ R11, R13; SHRL $9, R13; XORL R13, R12
+#line 154 "carried.go"
+	LEAQ 3(DI), R13; ADDL R13, R12; MOVQ R12, R13; SHLL $7, R13; XORL R11, R13; MOVQ R12, R14; SHRL $9, R14; XORL R14, R13; LEAQ 4(DI), R14; ADDL R14, R13
+#line 154 "carried.go"
+	MOVQ R13, R14; SHLL $7, R14; XORL R12, R14; MOVQ R13, CX; SHRL $9, CX; XORL CX, R14; LEAQ 5(DI), CX; ADDL CX, R14; MOVQ R14, CX; SHLL $7, CX
+#line 154 "carried.go"
+	XORL R13, CX; MOVQ R14, AX; SHRL $9, AX; XORL AX, CX; LEAQ 6(DI), AX; ADDL AX, CX; MOVQ CX, AX; SHLL $7, AX; XORL R14, AX; MOVQ CX, DX; SHRL $9, DX
+#line 154 "carried.go"
+	XORL DX, AX; LEAQ 7(DI), DX; ADDL DX, AX; MOVQ AX, DX; SHLL $7, DX; XORL CX, DX; MOVQ AX, BX; SHRL $9, BX; XORL BX, DX; LEAQ 8(DI), BX; ADDL BX, DX
+#line 154 "carried.go"
+	MOVQ DX, BX; SHLL $7, BX; XORL AX, BX; MOVQ DX, R8; SHRL $9, R8; XORL BX, R8; LEAQ 9(DI), BX; ADDL BX, R8; MOVQ R8, BX; SHLL $7, BX; XORL DX, BX
+#line 154 "carried.go"
+	MOVQ DX, 8(SP); MOVQ R8, DX; SHRL $9, DX; XORL BX, DX; LEAQ 10(DI), BX; ADDL BX, DX; MOVQ DX, BX; SHLL $7, BX; XORL R8, BX; MOVQ R8, 16(SP); MOVQ DX, R8
+#line 154 "carried.go"
+	SHRL $9, R8; XORL BX, R8; LEAQ 11(DI), BX; ADDL BX, R8; MOVQ R8, BX; SHLL $7, BX; XORL DX, BX; MOVQ DX, 24(SP); MOVQ R8, DX; SHRL $9, DX; XORL BX, DX
+#line 154 "carried.go"
+	LEAQ 12(DI), BX; ADDL BX, DX; MOVQ DX, BX; SHLL $7, BX; XORL R8, BX; VPINSRD $1, SI, X6, X6; VPBROADCASTD SI, Z7; MOVQ DX, SI; SHRL $9, SI; XORL BX, SI
+#line 154 "carried.go"
+	LEAQ 13(DI), BX; ADDL BX, SI; MOVQ SI, BX; SHLL $7, BX; XORL DX, BX; MOVQ SI, 32(SP); SHRL $9, SI; XORL SI, BX; LEAQ 14(DI), SI; ADDL SI, BX
+#line 154 "carried.go"
+	VPINSRD $2, R9, X6, X6; VPINSRD $3, R10, X6, X6; VMOVD R11, X8; VPINSRD $1, R12, X8, X8; VPINSRD $2, R13, X8, X8; VPINSRD $3, R14, X8, X8
+#line 154 "carried.go"
+	VINSERTI32X4 $1, X8, Y6, Y6; VMOVD CX, X8; VPINSRD $1, AX, X8, X8; MOVQ 8(SP), SI; VPINSRD $2, SI, X8, X8; MOVQ 16(SP), SI; VPINSRD $3, SI, X8, X8
+#line 154 "carried.go"
+	VINSERTI32X4 $2, X8, Z6, Z6; MOVQ 24(SP), SI; VMOVD SI, X8; VPINSRD $1, R8, X8, X8; VPINSRD $2, DX, X8, X8; MOVQ 32(SP), SI; VPINSRD $3, SI, X8, X8
+#line 154 "carried.go"
+	VINSERTI32X4 $3, X8, Z6, Z6; VPINSRD $1, R9, X7, X7; VPINSRD $2, R10, X7, X7; VPINSRD $3, R11, X7, X7; VMOVD R12, X8; VPINSRD $1, R13, X8, X8
+#line 154 "carried.go"
+	VPINSRD $2, R14, X8, X8; VPINSRD $3, CX, X8, X8; VINSERTI32X4 $1, X8, Y7, Y7; VMOVD AX, X8; MOVQ 8(SP), R9; VPINSRD $1, R9, X8, X8; MOVQ 16(SP), R9
+#line 154 "carried.go"
+	VPINSRD $2, R9, X8, X8; MOVQ 24(SP), R9; VPINSRD $3, R9, X8, X8; VINSERTI32X4 $2, X8, Z7, Z7; VMOVD R8, X8; VPINSRD $1, DX, X8, X8
+#line 154 "carried.go"
+	VPINSRD $2, SI, X8, X8; VPINSRD $3, BX, X8, X8; VINSERTI32X4 $3, X8, Z7, Z7; MOVQ BX, R8; SHLL $7, R8; XORL R8, SI; MOVQ BX, R8; SHRL $9, R8
+#line 154 "carried.go"
+	XORL R8, SI; LEAQ 15(DI), R8; ADDL R8, SI
+#line 155 "carried.go" // a, b = b, a^b<<7^b>>9+uint32(i)
+	VPSLLD $7, Z7, Z8; VPSRLD $9, Z7, Z7; VPTERNLOGD $0x96, Z7, Z8, Z6; VPBROADCASTD DI, Z7; VPADDD Z0, Z7, Z7; VPADDD Z7, Z6, Z6
+#line 156 "carried.go" // x[i] = (x[i] + int32(b>>28)) / 7 % 100
+	VPSRLD $28, Z6, Z6
+#line 156 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VPADDD (R8)(DI*4), Z6, Z6; VPSRAD $31, Z6, Z7; VPSRLQ $32, Z6, Z8; VPMULDQ Z1, Z8, Z8; VPMULDQ Z2, Z6, Z9; VPSRLQ $32, Z9, Z9
+#line 156 "carried.go"
+	VPBLENDMD Z8, Z9, K1, Z8; VPADDD Z6, Z8, Z6; VPSRAD $2, Z6, Z6; VPSUBD Z7, Z6, Z6; VPSRAD $31, Z6, Z7; VPSRLQ $32, Z6, Z8; VPMULDQ Z3, Z8, Z8
+#line 156 "carried.go"
+	VPMULDQ Z4, Z6, Z9; VPSRLQ $32, Z9, Z9; VPBLENDMD Z8, Z9, K1, Z8; VPSRAD $5, Z8, Z8; VPSUBD Z7, Z8, Z7; VPMULLD Z5, Z7, Z7; VPSUBD Z7, Z6, Z6
+#line 156 "carried.go"
+	VMOVUPS Z6, (R8)(DI*4)
+#line 154 "carried.go" // for i := range x {
+	ADDQ $16, DI; CMPQ DI, 0(SP); JLS loop1; JMP block4
 
 block3:
-	MOVL        b_arg+20(FP), SI
-	MOVL        a_arg+16(FP), BX
-	XORL        DI, DI
+#line 154 "carried.go"
+	MOVL b_arg+20(FP), SI
+#line 154 "carried.go"
+	MOVL a_arg+16(FP), BX
+#line 154 "carried.go"
+	XORL DI, DI
 
 block4:
-	// carried.go:154: for i := range x {
-	MOVQ        x_len+8(FP), R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block6
-	// carried.go:154: for i := range x {
-	MOVQ        x_len+8(FP), R8
-	LEAQ        -4(R8), R9
-	MOVQ        x_ptr+0(FP), R10
-	VMOVUPS     data29<>(SB), X0
+#line 154 "carried.go"
+	MOVQ x_len+8(FP), R8; SUBQ DI, R8; CMPQ R8, $4; JCS block6
+#line 154 "carried.go"
+	MOVQ x_len+8(FP), R8; LEAQ -4(R8), R9
+#line 154 "carried.go"
+	MOVQ x_ptr+0(FP), R10; VBROADCASTSS data66<>(SB), X5; KMOVQ data72<>(SB), K1; VBROADCASTSS data67<>(SB), X4; VPBROADCASTQ data68<>(SB), X3
+#line 154 "carried.go"
+	VBROADCASTSS data69<>(SB), X2; VPBROADCASTQ data70<>(SB), X1; VMOVUPS data29<>(SB), X0
 
 loop5:
-	// carried.go:154: for i := range x {
-	VPBROADCASTD BX, X1
-	VPBROADCASTD SI, X2
-	MOVQ        SI, R11
-	SHLL        $7, R11
-	XORL        BX, R11
-	MOVQ        SI, R12
-	SHRL        $9, R12
-	XORL        R12, R11
-	ADDL        DI, R11
-	MOVQ        R11, R12
-	SHLL        $7, R12
-	XORL        SI, R12
-	MOVQ        R11, R13
-	SHRL        $9, R13
-	XORL        R13, R12
-	LEAQ        1(DI), R13
-	ADDL        R13, R12
-	MOVQ        R12, BX
-	SHLL        $7, BX
-	XORL        R11, BX
-	MOVQ        R12, R13
-	SHRL        $9, R13
-	XORL        R13, BX
-	LEAQ        2(DI), R13
-	ADDL        R13, BX
-	VPINSRD     $1, SI, X1, X1
-	VPINSRD     $2, R11, X1, X1
-	VPINSRD     $3, R12, X1, X1
-	VPINSRD     $1, R11, X2, X2
-	VPINSRD     $2, R12, X2, X2
-	VPINSRD     $3, BX, X2, X2
-	MOVQ        BX, SI
-	SHLL        $7, SI
-	XORL        R12, SI
-	MOVQ        BX, R11
-	SHRL        $9, R11
-	XORL        R11, SI
-	LEAQ        3(DI), R11
-	ADDL        R11, SI
-	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
-	VPSLLD      $7, X2, X3
-	VPSRLD      $9, X2, X2
-	VPTERNLOGD  $0x96, X2, X3, X1
-	VPBROADCASTD DI, X2
-	VPADDD      X0, X2, X2
-	VPADDD      X2, X1, X1
-	// carried.go:156: x[i] += int32(b >> 28)
-	VPSRLD      $28, X1, X1
-	VPADDD      (R10)(DI*4), X1, X1
-	VMOVUPS     X1, (R10)(DI*4)
-	// carried.go:154: for i := range x {
-	ADDQ        $4, DI
-	CMPQ        DI, R9
-	JLS         loop5
+#line 154 "carried.go"
+	VPBROADCASTD BX, X6; VPBROADCASTD SI, X7; MOVQ SI, R11; SHLL $7, R11; XORL BX, R11; MOVQ SI, R12; SHRL $9, R12; XORL R12, R11; ADDL DI, R11
+#line 154 "carried.go"
+	MOVQ R11, R12; SHLL $7, R12; XORL SI, R12; MOVQ R11, R13; SHRL $9, R13; XORL R13, R12; LEAQ 1(DI), R13; ADDL R13, R12; MOVQ R12, BX; SHLL $7, BX
+#line 154 "carried.go"
+	XORL R11, BX; MOVQ R12, R13; SHRL $9, R13; XORL R13, BX; LEAQ 2(DI), R13; ADDL R13, BX; VPINSRD $1, SI, X6, X6; VPINSRD $2, R11, X6, X6
+#line 154 "carried.go"
+	VPINSRD $3, R12, X6, X6; VPINSRD $1, R11, X7, X7; VPINSRD $2, R12, X7, X7; VPINSRD $3, BX, X7, X7; MOVQ BX, SI; SHLL $7, SI; XORL R12, SI; MOVQ BX, R11
+#line 154 "carried.go"
+	SHRL $9, R11; XORL R11, SI; LEAQ 3(DI), R11; ADDL R11, SI
+#line 155 "carried.go" // a, b = b, a^b<<7^b>>9+uint32(i)
+	VPSLLD $7, X7, X8; VPSRLD $9, X7, X7; VPTERNLOGD $0x96, X7, X8, X6; VPBROADCASTD DI, X7; VPADDD X0, X7, X7; VPADDD X7, X6, X6
+#line 156 "carried.go" // x[i] = (x[i] + int32(b>>28)) / 7 % 100
+	VPSRLD $28, X6, X6; VPADDD (R10)(DI*4), X6, X6; VPSRAD $31, X6, X7; VPSRLQ $32, X6, X8; VPMULDQ X1, X8, X8; VPMULDQ X2, X6, X9; VPSRLQ $32, X9, X9
+#line 156 "carried.go"
+	VPBLENDMD X8, X9, K1, X8; VPADDD X6, X8, X6; VPSRAD $2, X6, X6; VPSUBD X7, X6, X6; VPSRAD $31, X6, X7; VPSRLQ $32, X6, X8; VPMULDQ X3, X8, X8
+#line 156 "carried.go"
+	VPMULDQ X4, X6, X9; VPSRLQ $32, X9, X9; VPBLENDMD X8, X9, K1, X8; VPSRAD $5, X8, X8; VPSUBD X7, X8, X7; VPMULLD X5, X7, X7; VPSUBD X7, X6, X6
+#line 156 "carried.go"
+	VMOVUPS X6, (R10)(DI*4)
+#line 154 "carried.go" // for i := range x {
+	ADDQ $4, DI; CMPQ DI, R9; JLS loop5
 
 block6:
-	// carried.go:154: for i := range x {
-	CMPQ        DI, x_len+8(FP)
-	JEQ         done10
-	MOVQ        x_len+8(FP), R9
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R8
-	JMP         loop8
+#line 154 "carried.go"
+	CMPQ DI, x_len+8(FP)
+#line 154 "carried.go"
+	JEQ done11
 
 block7:
-	MOVQ        SI, BX
-	MOVQ        R11, SI
+#line 154 "carried.go"
+	MOVQ x_len+8(FP), R8
+#line 154 "carried.go"
+	MOVQ x_ptr+0(FP), R10
 
 loop8:
-	// carried.go:154: for i := range x {
-	CMPQ        SP, 16(R8)
-	JLS         yield13
+#line 154 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ R8, R9; CMOVQLT R8, R9; JMP loop10
 
 block9:
-	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
-	MOVQ        SI, R11
-	SHLL        $7, R11
-	XORL        BX, R11
-	MOVQ        SI, R12
-	SHRL        $9, R12
-	XORL        R12, R11
-	ADDL        DI, R11
-	// carried.go:156: x[i] += int32(b >> 28)
-	MOVQ        R11, R12
-	SHRL        $28, R12
-	CMPQ        DI, R9
-	JCC         done14
-	// carried.go:156: x[i] += int32(b >> 28)
-	ADDL        R12, (R10)(DI*4)
-	// carried.go:154: for i := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, R9
-	JLT         block7
+#line 154 "carried.go"
+	MOVQ SI, BX; MOVQ R11, SI
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 155 "carried.go" // a, b = b, a^b<<7^b>>9+uint32(i)
+	MOVQ SI, R11; SHLL $7, R11; XORL BX, R11; MOVQ SI, R12; SHRL $9, R12; XORL R12, R11; ADDL DI, R11
+#line 156 "carried.go" // x[i] = (x[i] + int32(b>>28)) / 7 % 100
+	CMPQ DI, R8; JCC done17; MOVQ R11, R12; SHRL $28, R12; ADDL (R10)(DI*4), R12; MOVQ R12, R13; SARL $31, R13; MOVLQSX R12, R14
+#line 156 "carried.go"
+	IMUL3Q $-1840700269, R14, R14; SARQ $32, R14; ADDL R14, R12; SARL $2, R12; SUBL R13, R12; MOVQ R12, R13; SARL $31, R13; MOVLQSX R12, R14
+#line 156 "carried.go"
+	IMUL3Q $0x51eb851f, R14, R14; SARQ $32, R14; SARL $5, R14; SUBL R13, R14; IMUL3L $0x64, R14, R13; SUBL R13, R12; MOVL R12, (R10)(DI*4)
+#line 154 "carried.go" // for i := range x {
+	ADDQ $1, DI; CMPQ DI, R9; JLT block9; CMPQ DI, R8; JLT rare15
 
-block11:
-	MOVL        b_arg+20(FP), SI
-	MOVL        a_arg+16(FP), BX
-	XORL        DI, DI
-	JMP         block6
+done11:
+#line 154 "carried.go"
+	XORL BX, BX
+#line 154 "carried.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-yield12:
-	MOVQ        SI, 56(SP)
-	MOVQ        BX, 48(SP)
-	MOVQ        DI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), SI
-	MOVQ        48(SP), BX
-	MOVQ        40(SP), DI
-	MOVQ        (TLS), R8
-	VMOVUPS     data23<>(SB), Z0
-	JMP         block2
+block12:
+#line 154 "carried.go"
+	MOVL b_arg+20(FP), SI
+#line 154 "carried.go"
+	MOVL a_arg+16(FP), BX
+#line 154 "carried.go"
+	XORL DI, DI; JMP block7
 
-yield13:
-	MOVQ        DI, 40(SP)
-	MOVQ        BX, 48(SP)
-	MOVQ        SI, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), DI
-	MOVQ        48(SP), BX
-	MOVQ        56(SP), SI
-	MOVQ        x_len+8(FP), R9
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R8
-	JMP         block9
+block13:
+#line 154 "carried.go"
+	MOVL b_arg+20(FP), SI
+#line 154 "carried.go"
+	MOVL a_arg+16(FP), BX
+#line 154 "carried.go"
+	XORL DI, DI; JMP block6
 
-done14:
-	MOVL        $1, BX
-	MOVQ        BX, r0+24(FP)
-	MOVQ        DI, r1+32(FP)
-	MOVQ        R9, r2+40(FP)
-	VZEROUPPER
-	RET
+yield14:
+#line 154 "carried.go"
+	MOVQ SI, 40(SP); MOVQ BX, 56(SP); MOVQ DI, 48(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 40(SP), SI; MOVQ 56(SP), BX; MOVQ 48(SP), DI; MOVQ (TLS), R8
+#line 154 "carried.go"
+	VBROADCASTSS data66<>(SB), Z5; KMOVQ data71<>(SB), K1; VBROADCASTSS data67<>(SB), Z4; VPBROADCASTQ data68<>(SB), Z3; VBROADCASTSS data69<>(SB), Z2
+#line 154 "carried.go"
+	VPBROADCASTQ data70<>(SB), Z1; VMOVUPS data23<>(SB), Z0; JMP block2
+
+rare15:
+#line 154 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare16; MOVQ SI, 40(SP); MOVQ DI, 48(SP); MOVQ R11, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 40(SP), SI
+#line 154 "carried.go"
+	MOVQ x_len+8(FP), R8; MOVQ (TLS), R9; MOVQ 48(SP), DI
+#line 154 "carried.go"
+	MOVQ x_ptr+0(FP), R10; MOVQ 0(SP), R11
+
+rare16:
+#line 154 "carried.go"
+	MOVQ SI, BX; MOVQ R11, SI; JMP loop8
+
+done17:
+#line 154 "carried.go"
+	MOVL $1, BX
+#line 154 "carried.go"
+	MOVQ BX, r0+24(FP)
+#line 154 "carried.go"
+	MOVQ DI, r1+32(FP)
+#line 154 "carried.go"
+	MOVQ R8, r2+40(FP); VZEROUPPER; RET
 
 // func lanesRelaxAVX2(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesRelaxAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// carried.go:162: for i, d := range through {
-	MOVQ        through_len+24(FP), BX
-	XORL        R10, R10
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done18
-	// carried.go:162: for i, d := range through {
-	MOVQ        distances_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block14
-	// carried.go:162: for i, d := range through {
-	MOVQ        distances_ptr+0(FP), DI
-	MOVQ        through_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	XORL        R8, R8
-	CMPQ        DI, $31
-	JCS         block14
-	// carried.go:162: for i, d := range through {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $0x7ffffeff
-	CMOVQCC     data0<>(SB), DI
-	CMPQ        DI, $4
-	JCS         block13
-	// carried.go:162: for i, d := range through {
-	CMPQ        DI, $8
-	JCS         block10
-	// carried.go:162: for i, d := range through {
-	CMPQ        DI, $16
-	JCS         block5
-	// carried.go:162: for i, d := range through {
-	LEAQ        -16(DI), R8
-	MOVQ        distances_ptr+0(FP), R10
-	MOVQ        through_ptr+16(FP), R11
-	VXORPS      X3, X3, X3
-	VPCMPEQD    Y2, Y2, Y2
-	VXORPS      X1, X1, X1
-	VPCMPEQD    Y0, Y0, Y0
+#line 162 "carried.go" // for i, d := range through {
+	MOVQ through_len+24(FP), BX; XORL R10, R10; XORL R8, R8; TESTQ BX, BX; JLE done18; XORL R9, R9; CMPQ BX, $7; JCS block14
+#line 162 "carried.go"
+	MOVQ distances_len+8(FP), SI; TESTQ SI, SI; JLS block14
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), DI
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $31; JCS block14; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 162 "carried.go"
+	CMPQ DI, $0x7ffffeff; CMOVQCC data0<>(SB), DI; CMPQ DI, $4; JCS block13; CMPQ DI, $8; JCS block10; CMPQ DI, $16; JCS block5; LEAQ -16(DI), R8
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R10
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R11; VXORPS X3, X3, X3; VPCMPEQD Y2, Y2, Y2; VXORPS X1, X1, X1; VPCMPEQD Y0, Y0, Y0
 
 loop1:
-	// carried.go:162: for i, d := range through {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+#line 162 "carried.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
 loop2:
-	// carried.go:162: for i, d := range through {
-	VMOVUPS     (R11)(R9*4), Y4
-	// carried.go:163: if d < distances[i] {
-	LEAQ        (R10)(R9*4), R13
-	VMOVUPS     (R10)(R9*4), Y5
-	VPCMPGTD    Y4, Y5, Y6
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VMOVD       R9, X7
-	VPBROADCASTD X7, Y7
-	VBLENDVPS   Y6, Y7, Y0, Y0
-	VPOR        Y6, Y1, Y1
-	ANDL        $0xfff, R13
-	VTESTPS     Y6, Y6
-	JEQ         block3
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CMPQ        R13, $0xfe0
-	JGT         rare19
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VPMINSD     Y5, Y4, Y4
-	VMOVUPS     Y4, (R10)(R9*4)
+#line 162 "carried.go"
+	VMOVUPS (R11)(R9*4), Y4
+#line 163 "carried.go" // if d < distances[i] {
+	LEAQ (R10)(R9*4), R13; VMOVUPS (R10)(R9*4), Y5; VPCMPGTD Y4, Y5, Y6
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VMOVD R9, X7; VPBROADCASTD X7, Y7; VBLENDVPS Y6, Y7, Y0, Y0; VPOR Y6, Y1, Y1; ANDL $0xfff, R13; VTESTPS Y6, Y6; JEQ block3; CMPQ R13, $0xfe0; JGT rare19
+#line 164 "carried.go"
+	VPMINSD Y5, Y4, Y4; VMOVUPS Y4, (R10)(R9*4)
 
 block3:
-	// carried.go:162: for i, d := range through {
-	LEAQ        8(R9), R13
-	VMOVUPS     32(R11)(R9*4), Y4
-	// carried.go:163: if d < distances[i] {
-	LEAQ        (R10)(R13*4), R13
-	VMOVUPS     32(R10)(R9*4), Y5
-	VPCMPGTD    Y4, Y5, Y6
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VBLENDVPS   Y6, Y7, Y2, Y2
-	VPOR        Y6, Y3, Y3
-	ANDL        $0xfff, R13
-	VTESTPS     Y6, Y6
-	JEQ         block4
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CMPQ        R13, $0xfe0
-	JGT         rare20
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VPMINSD     Y5, Y4, Y4
-	VMOVUPS     Y4, 32(R10)(R9*4)
+#line 162 "carried.go" // for i, d := range through {
+	LEAQ 8(R9), R13; VMOVUPS 32(R11)(R9*4), Y4
+#line 163 "carried.go" // if d < distances[i] {
+	LEAQ (R10)(R13*4), R13; VMOVUPS 32(R10)(R9*4), Y5; VPCMPGTD Y4, Y5, Y6
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VBLENDVPS Y6, Y7, Y2, Y2; VPOR Y6, Y3, Y3; ANDL $0xfff, R13; VTESTPS Y6, Y6; JEQ block4; CMPQ R13, $0xfe0; JGT rare20; VPMINSD Y5, Y4, Y4
+#line 164 "carried.go"
+	VMOVUPS Y4, 32(R10)(R9*4)
 
 block4:
-	// carried.go:162: for i, d := range through {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// carried.go:162: for i, d := range through {
-	CMPQ        R9, R8
-	JHI         block6
-	JMP         rare21
+#line 162 "carried.go" // for i, d := range through {
+	ADDQ $16, R9; CMPQ R9, R12; JLS loop2; CMPQ R9, R8; JHI block6; JMP rare21
 
 block5:
-	VXORPS      X3, X3, X3
-	VPCMPEQD    Y2, Y2, Y2
-	VXORPS      X1, X1, X1
-	VPCMPEQD    Y0, Y0, Y0
+#line 162 "carried.go"
+	VXORPS X3, X3, X3; VPCMPEQD Y2, Y2, Y2; VXORPS X1, X1, X1; VPCMPEQD Y0, Y0, Y0
 
 block6:
-	// carried.go:162: for i, d := range through {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block9
-	// carried.go:162: for i, d := range through {
-	LEAQ        -8(DI), R8
-	MOVQ        distances_ptr+0(FP), R10
-	MOVQ        through_ptr+16(FP), R11
+#line 162 "carried.go"
+	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $8; JCS block9; LEAQ -8(DI), R8
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R10
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R11
 
 loop7:
-	// carried.go:162: for i, d := range through {
-	VMOVUPS     (R11)(R9*4), Y4
-	// carried.go:163: if d < distances[i] {
-	LEAQ        (R10)(R9*4), R12
-	VMOVUPS     (R10)(R9*4), Y5
-	VPCMPGTD    Y4, Y5, Y6
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VMOVD       R9, X7
-	VPBROADCASTD X7, Y7
-	VBLENDVPS   Y6, Y7, Y0, Y0
-	VPOR        Y6, Y1, Y1
-	ANDL        $0xfff, R12
-	VTESTPS     Y6, Y6
-	JEQ         block8
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CMPQ        R12, $0xfe0
-	JGT         rare22
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VPMINSD     Y5, Y4, Y4
-	VMOVUPS     Y4, (R10)(R9*4)
+#line 162 "carried.go"
+	VMOVUPS (R11)(R9*4), Y4
+#line 163 "carried.go" // if d < distances[i] {
+	LEAQ (R10)(R9*4), R12; VMOVUPS (R10)(R9*4), Y5; VPCMPGTD Y4, Y5, Y6
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VMOVD R9, X7; VPBROADCASTD X7, Y7; VBLENDVPS Y6, Y7, Y0, Y0; VPOR Y6, Y1, Y1; ANDL $0xfff, R12; VTESTPS Y6, Y6; JEQ block8; CMPQ R12, $0xfe0; JGT rare22
+#line 164 "carried.go"
+	VPMINSD Y5, Y4, Y4; VMOVUPS Y4, (R10)(R9*4)
 
 block8:
-	// carried.go:162: for i, d := range through {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop7
+#line 162 "carried.go" // for i, d := range through {
+	ADDQ $8, R9; CMPQ R9, R8; JLS loop7
 
 block9:
-	// carried.go:162: for i, d := range through {
-	VPCMPEQD    Y4, Y4, Y4
-	VPCMPEQD    Y0, Y4, Y5
-	VPCMPEQD    Y2, Y4, Y4
-	VPADDD      data6<>(SB), Y0, Y0
-	VPADDD      data28<>(SB), Y2, Y2
-	VPOR        Y5, Y0, Y0
-	VPOR        Y4, Y2, Y2
-	VPMAXSD     Y2, Y0, Y0
-	VEXTRACTI128 $1, Y0, X2
-	VPMAXSD     X2, X0, X0
-	VPSHUFD     $14, X0, X2
-	VPMAXSD     X2, X0, X0
-	VPSHUFD     $1, X0, X2
-	VPMAXSD     X2, X0, X0
-	VMOVD       X0, R8
-	MOVLQSX     R8, R10
-	TESTL       R8, R8
-	CMOVQLT     data40<>(SB), R10
-	VPOR        Y3, Y1, Y0
-	XORL        R8, R8
-	VTESTPS     Y0, Y0
-	SETNE       R8
+#line 162 "carried.go"
+	VPCMPEQD Y4, Y4, Y4; VPCMPEQD Y0, Y4, Y5; VPCMPEQD Y2, Y4, Y4; VPADDD data6<>(SB), Y0, Y0; VPADDD data28<>(SB), Y2, Y2; VPOR Y5, Y0, Y0; VPOR Y4, Y2, Y2
+#line 162 "carried.go"
+	VPMAXSD Y2, Y0, Y0; VEXTRACTI128 $1, Y0, X2; VPMAXSD X2, X0, X0; VPSHUFD $14, X0, X2; VPMAXSD X2, X0, X0; VPSHUFD $1, X0, X2; VPMAXSD X2, X0, X0
+#line 162 "carried.go"
+	VMOVD X0, R8; MOVLQSX R8, R10; TESTL R8, R8; CMOVQLT data40<>(SB), R10; VPOR Y3, Y1, Y0; XORL R8, R8; VTESTPS Y0, Y0; SETNE R8
 
 block10:
-	// carried.go:162: for i, d := range through {
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $4
-	JCS         block13
-	// carried.go:162: for i, d := range through {
-	ADDQ        $-4, DI
-	MOVQ        distances_ptr+0(FP), R11
-	MOVQ        through_ptr+16(FP), R12
-	VXORPS      X1, X1, X1
-	VPCMPEQD    X0, X0, X0
+#line 162 "carried.go"
+	MOVQ DI, R11; SUBQ R9, R11; CMPQ R11, $4; JCS block13; ADDQ $-4, DI
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R12; VXORPS X1, X1, X1; VPCMPEQD X0, X0, X0
 
 loop11:
-	// carried.go:162: for i, d := range through {
-	VMOVUPS     (R12)(R9*4), X2
-	// carried.go:163: if d < distances[i] {
-	LEAQ        (R11)(R9*4), R13
-	VMOVUPS     (R11)(R9*4), X3
-	VPCMPGTD    X2, X3, X4
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VMOVD       R9, X5
-	VPBROADCASTD X5, X5
-	VBLENDVPS   X4, X5, X0, X0
-	VPOR        X4, X1, X1
-	ANDL        $0xfff, R13
-	VTESTPS     X4, X4
-	JEQ         block12
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CMPQ        R13, $0xff0
-	JGT         rare23
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VPMINSD     X3, X2, X2
-	VMOVUPS     X2, (R11)(R9*4)
+#line 162 "carried.go"
+	VMOVUPS (R12)(R9*4), X2
+#line 163 "carried.go" // if d < distances[i] {
+	LEAQ (R11)(R9*4), R13; VMOVUPS (R11)(R9*4), X3; VPCMPGTD X2, X3, X4
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VMOVD R9, X5; VPBROADCASTD X5, X5; VBLENDVPS X4, X5, X0, X0; VPOR X4, X1, X1; ANDL $0xfff, R13; VTESTPS X4, X4; JEQ block12; CMPQ R13, $0xff0
+#line 164 "carried.go"
+	JGT rare23; VPMINSD X3, X2, X2; VMOVUPS X2, (R11)(R9*4)
 
 block12:
-	// carried.go:162: for i, d := range through {
-	ADDQ        $4, R9
-	CMPQ        R9, DI
-	JLS         loop11
-	// carried.go:162: for i, d := range through {
-	VPCMPEQD    data66<>(SB), X0, X2
-	VPADDD      data29<>(SB), X0, X0
-	VPOR        X2, X0, X0
-	VPSHUFD     $14, X0, X2
-	VPMAXSD     X2, X0, X0
-	VPSHUFD     $1, X0, X2
-	VPMAXSD     X2, X0, X0
-	VMOVD       X0, DI
-	MOVLQSX     DI, R13
-	TESTL       DI, DI
-	CMOVQGE     R13, R10
-	XORL        DI, DI
-	VTESTPS     X1, X1
-	SETNE       DI
-	ORL         DI, R8
+#line 162 "carried.go" // for i, d := range through {
+	ADDQ $4, R9; CMPQ R9, DI; JLS loop11; VPCMPEQD data73<>(SB), X0, X2; VPADDD data29<>(SB), X0, X0; VPOR X2, X0, X0; VPSHUFD $14, X0, X2
+#line 162 "carried.go"
+	VPMAXSD X2, X0, X0; VPSHUFD $1, X0, X2; VPMAXSD X2, X0, X0; VMOVD X0, DI; MOVLQSX DI, R13; TESTL DI, DI; CMOVQGE R13, R10; XORL DI, DI; VTESTPS X1, X1
+#line 162 "carried.go"
+	SETNE DI; ORL DI, R8
 
 block13:
-	// carried.go:162: for i, d := range through {
-	CMPQ        R9, BX
-	JEQ         done18
+#line 162 "carried.go"
+	CMPQ R9, BX; JEQ done18
 
 block14:
-	MOVQ        distances_ptr+0(FP), R11
-	MOVQ        through_ptr+16(FP), DI
-	MOVQ        (TLS), R12
+#line 162 "carried.go"
+	MOVQ distances_len+8(FP), SI
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R12
 
 loop15:
-	// carried.go:162: for i, d := range through {
-	CMPQ        SP, 16(R12)
-	JLS         yield24
+#line 162 "carried.go"
+	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block16:
-	CMPQ        R9, BX
-	JCC         done26
-	// carried.go:162: for i, d := range through {
-	MOVL        (DI)(R9*4), R13
-	// carried.go:163: if d < distances[i] {
-	CMPQ        R9, SI
-	JCC         done25
-	// carried.go:163: if d < distances[i] {
-	MOVL        (R11)(R9*4), R14
-	CMPL        R13, R14
-	JGE         block17
-	// carried.go:164: distances[i], changed, last = d, true, i
-	MOVL        R13, (R11)(R9*4)
-	CMPL        R13, R14
-	CMOVQLT     R9, R10
-	MOVL        $1, R8
+loop16:
+#line 162 "carried.go"
+	CMPQ R9, BX; JCC done26; MOVL (R12)(R9*4), R13
+#line 163 "carried.go" // if d < distances[i] {
+	CMPQ R9, SI; JCC done25; MOVL (R11)(R9*4), R14; CMPL R13, R14; JGE block17
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	MOVL R13, (R11)(R9*4); CMPL R13, R14; CMOVQLT R9, R10; MOVL $1, R8
 
 block17:
-	// carried.go:162: for i, d := range through {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop15
+#line 162 "carried.go" // for i, d := range through {
+	ADDQ $1, R9; CMPQ R9, DI; JLT loop16; CMPQ R9, BX; JLT rare24
 
 done18:
-	MOVB        R8, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 162 "carried.go"
+	MOVB R8, r0+32(FP)
+#line 162 "carried.go"
+	MOVQ R10, r1+40(FP); XORL BX, BX
+#line 162 "carried.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 rare19:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VMASKMOVPS  Y4, Y6, (R10)(R9*4)
-	JMP         block3
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VMASKMOVPS Y4, Y6, (R10)(R9*4); JMP block3
 
 rare20:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VMASKMOVPS  Y4, Y6, 32(R10)(R9*4)
-	JMP         block4
+#line 164 "carried.go"
+	VMASKMOVPS Y4, Y6, 32(R10)(R9*4); JMP block4
 
 rare21:
-	// carried.go:162: for i, d := range through {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $168
-	MOVQ        R9, 144(SP)
-	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	MOVQ        R8, 160(SP)
-	MOVQ        DI, 152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        through_len+24(FP), BX
-	MOVQ        distances_len+8(FP), SI
-	MOVQ        distances_ptr+0(FP), R10
-	MOVQ        through_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	MOVQ        144(SP), R9
-	VMOVUPS     0(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     64(SP), Y1
-	VMOVUPS     96(SP), Y0
-	MOVQ        160(SP), R8
-	MOVQ        152(SP), DI
-	ADJSP       $-168
-	POPQ        BP
-	JMP         loop1
+#line 162 "carried.go" // for i, d := range through {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ R9, 144(SP); VMOVUPS Y3, 0(SP); VMOVUPS Y2, 32(SP)
+#line 162 "carried.go"
+	VMOVUPS Y1, 64(SP); VMOVUPS Y0, 96(SP); MOVQ R8, 160(SP); MOVQ DI, 152(SP); VZEROUPPER; CALL yield<>(SB)
+#line 162 "carried.go"
+	MOVQ through_len+24(FP), BX
+#line 162 "carried.go"
+	MOVQ distances_len+8(FP), SI; MOVQ (TLS), R12
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R10
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R11; MOVQ 144(SP), R9; VMOVUPS 0(SP), Y3; VMOVUPS 32(SP), Y2; VMOVUPS 64(SP), Y1; VMOVUPS 96(SP), Y0; MOVQ 160(SP), R8
+#line 162 "carried.go"
+	MOVQ 152(SP), DI; ADJSP $-168; POPQ BP; JMP loop1
 
 rare22:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VMASKMOVPS  Y4, Y6, (R10)(R9*4)
-	JMP         block8
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VMASKMOVPS Y4, Y6, (R10)(R9*4); JMP block8
 
 rare23:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VMASKMOVPS  X2, X4, (R11)(R9*4)
-	JMP         block12
+#line 164 "carried.go"
+	VMASKMOVPS X2, X4, (R11)(R9*4); JMP block12
 
-yield24:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $168
-	MOVQ        R10, 128(SP)
-	MOVQ        R8, 136(SP)
-	MOVQ        R9, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), R10
-	MOVQ        136(SP), R8
-	MOVQ        144(SP), R9
-	MOVQ        through_len+24(FP), BX
-	MOVQ        distances_len+8(FP), SI
-	MOVQ        distances_ptr+0(FP), R11
-	MOVQ        through_ptr+16(FP), DI
-	MOVQ        (TLS), R12
-	ADJSP       $-168
-	POPQ        BP
-	JMP         block16
+rare24:
+#line 162 "carried.go" // for i, d := range through {
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ R10, 128(SP); MOVQ R8, 136(SP); MOVQ R9, 144(SP); VZEROUPPER
+#line 162 "carried.go"
+	CALL yield<>(SB); MOVQ 128(SP), R10; MOVQ 136(SP), R8
+#line 162 "carried.go"
+	MOVQ through_len+24(FP), BX
+#line 162 "carried.go"
+	MOVQ distances_len+8(FP), SI; MOVQ (TLS), DI; MOVQ 144(SP), R9
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R12; ADJSP $-168; POPQ BP; JMP loop15
 
 done25:
-	XORL        BX, BX
-	MOVB        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	MOVQ        SI, r4+64(FP)
-	VZEROUPPER
-	RET
+#line 162 "carried.go"
+	XORL BX, BX
+#line 162 "carried.go"
+	MOVB BX, r0+32(FP)
+#line 162 "carried.go"
+	MOVQ BX, r1+40(FP); MOVL $2, BX
+#line 162 "carried.go"
+	MOVQ BX, r2+48(FP)
+#line 162 "carried.go"
+	MOVQ R9, r3+56(FP)
+#line 162 "carried.go"
+	MOVQ SI, r4+64(FP); VZEROUPPER; RET
 
 done26:
-	XORL        SI, SI
-	MOVB        SI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	MOVQ        BX, r4+64(FP)
-	VZEROUPPER
-	RET
+#line 162 "carried.go"
+	XORL SI, SI
+#line 162 "carried.go"
+	MOVB SI, r0+32(FP)
+#line 162 "carried.go"
+	MOVQ SI, r1+40(FP); MOVL $1, SI
+#line 162 "carried.go"
+	MOVQ SI, r2+48(FP)
+#line 162 "carried.go"
+	MOVQ R9, r3+56(FP)
+#line 162 "carried.go"
+	MOVQ BX, r4+64(FP); VZEROUPPER; RET
 
 // func lanesRelaxAVX512(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesRelaxAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// carried.go:162: for i, d := range through {
-	MOVQ        through_len+24(FP), BX
-	XORL        R8, R8
-	XORL        DI, DI
-	TESTQ       BX, BX
-	JLE         done13
-	// carried.go:162: for i, d := range through {
-	MOVQ        distances_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block9
-	// carried.go:162: for i, d := range through {
-	MOVQ        distances_ptr+0(FP), DI
-	MOVQ        through_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $63
-	JCS         block14
-	// carried.go:162: for i, d := range through {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $0x7ffffeff
-	CMOVQCC     data0<>(SB), DI
-	TESTQ       DI, DI
-	JLS         block7
-	// carried.go:162: for i, d := range through {
-	CMPQ        DI, $64
-	JCS         block3
-	// carried.go:162: for i, d := range through {
-	LEAQ        -64(DI), R8
-	MOVQ        distances_ptr+0(FP), R10
-	MOVQ        through_ptr+16(FP), R11
-	VBROADCASTSS data31<>(SB), Z3
-	VBROADCASTSS data31<>(SB), Z2
-	KMOVQ       data40<>(SB), K2
-	VBROADCASTSS data31<>(SB), Z1
-	KMOVQ       data40<>(SB), K1
-	VBROADCASTSS data31<>(SB), Z0
+#line 162 "carried.go" // for i, d := range through {
+	MOVQ through_len+24(FP), BX; XORL R8, R8; XORL DI, DI; TESTQ BX, BX; JLE done24; XORL R9, R9; CMPQ BX, $10; JCS block20
+#line 162 "carried.go"
+	MOVQ distances_len+8(FP), SI; TESTQ SI, SI; JLS block20
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), DI
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $63; JCS block25; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, $0x7ffffeff
+#line 162 "carried.go"
+	CMOVQCC data0<>(SB), DI; TESTQ DI, DI; JLS block18; CMPQ DI, $64; JCS block11; LEAQ -64(DI), R8
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R12; VBROADCASTSS data31<>(SB), Z3; VBROADCASTSS data31<>(SB), Z2; KMOVQ data40<>(SB), K2; VBROADCASTSS data31<>(SB), Z1
+#line 162 "carried.go"
+	XORL R10, R10; KMOVQ data40<>(SB), K1; VBROADCASTSS data31<>(SB), Z0
 
 loop1:
-	// carried.go:162: for i, d := range through {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+#line 162 "carried.go"
+	MOVQ R9, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQCS R8, R13; PCALIGN $64
 
 loop2:
-	// carried.go:162: for i, d := range through {
-	VMOVUPS     (R11)(R9*4), Z4
-	// carried.go:163: if d < distances[i] {
-	VPCMPD      $1, (R10)(R9*4), Z4, K3
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VPBROADCASTD R9, Z5
-	VPBLENDMD   Z5, Z0, K3, Z0
-	KORW        K3, K1, K1
-	VMOVDQU32   Z4, K3, (R10)(R9*4)
-	// carried.go:162: for i, d := range through {
-	VMOVUPS     64(R11)(R9*4), Z4
-	// carried.go:163: if d < distances[i] {
-	VPCMPD      $1, 64(R10)(R9*4), Z4, K3
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VPBLENDMD   Z5, Z1, K3, Z1
-	KORW        K3, K2, K2
-	VMOVDQU32   Z4, K3, 64(R10)(R9*4)
-	// carried.go:162: for i, d := range through {
-	VMOVUPS     128(R11)(R9*4), Z4
-	// carried.go:163: if d < distances[i] {
-	VPCMPD      $1, 128(R10)(R9*4), Z4, K3
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VPBLENDMD   Z5, Z2, K3, Z2
-	KORW        K3, K1, K1
-	VMOVDQU32   Z4, K3, 128(R10)(R9*4)
-	// carried.go:162: for i, d := range through {
-	VMOVUPS     192(R11)(R9*4), Z4
-	// carried.go:163: if d < distances[i] {
-	VPCMPD      $1, 192(R10)(R9*4), Z4, K3
-	// carried.go:164: distances[i], changed, last = d, true, i
-	VPBLENDMD   Z5, Z3, K3, Z3
-	KORW        K3, K2, K2
-	VMOVDQU32   Z4, K3, 192(R10)(R9*4)
-	// carried.go:162: for i, d := range through {
-	ADDQ        $64, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// carried.go:162: for i, d := range through {
-	CMPQ        R9, R8
-	JHI         block4
-	JMP         rare15
+#line 162 "carried.go"
+	VMOVUPS (R12)(R9*4), Z4
+#line 163 "carried.go" // if d < distances[i] {
+	LEAQ (R11)(R9*4), R14; VPCMPD $1, (R11)(R9*4), Z4, K3
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VPBROADCASTD R9, Z5; VPBLENDMD Z5, Z0, K3, Z0; KORW K3, K1, K1; LEAQ 63(R11)(R9*4), CX; XORQ R10, CX; CMPQ CX, $0x1000; JCC rare26
 
 block3:
-	KMOVQ       data40<>(SB), K2
-	VBROADCASTSS data31<>(SB), Z3
-	VBROADCASTSS data31<>(SB), Z2
-	VBROADCASTSS data31<>(SB), Z1
-	KMOVQ       data40<>(SB), K1
-	VBROADCASTSS data31<>(SB), Z0
+#line 164 "carried.go"
+	VMOVDQU32 Z4, K3, (R11)(R9*4)
 
 block4:
-	// carried.go:162: for i, d := range through {
-	CMPQ        R9, DI
-	JCC         block6
-	MOVQ        distances_ptr+0(FP), R10
-	MOVQ        through_ptr+16(FP), R11
-	MOVQ        $-1, R12
-	MOVL        $16, R8
+#line 162 "carried.go" // for i, d := range through {
+	LEAQ 16(R9), R14; VMOVUPS 64(R12)(R9*4), Z4
+#line 163 "carried.go" // if d < distances[i] {
+	LEAQ (R11)(R14*4), CX; VPCMPD $1, 64(R11)(R9*4), Z4, K3
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VPBLENDMD Z5, Z1, K3, Z1; KORW K3, K2, K2; LEAQ 63(R11)(R14*4), R14; XORQ R10, R14; CMPQ R14, $0x1000; JCC rare27
 
-loop5:
-	// carried.go:162: for i, d := range through {
-	MOVQ        DI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $16
-	CMOVQCC     R8, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K3
-	VMOVDQU32.Z (R11)(R9*4), K3, Z4
-	// carried.go:163: if d < distances[i] {
-	VMOVDQU32.Z (R10)(R9*4), K3, Z5
-	VPCMPD      $1, Z5, Z4, K4
-	KANDW       K4, K3, K3
-	// carried.go:164: distances[i], changed, last = d, true, i
-	KANDW       K4, K3, K4
-	VPBROADCASTD R9, K4, Z0
-	KORW        K3, K1, K1
-	VMOVDQU32   Z4, K3, (R10)(R9*4)
-	// carried.go:162: for i, d := range through {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop5
+block5:
+#line 164 "carried.go"
+	VMOVDQU32 Z4, K3, 64(R11)(R9*4)
 
 block6:
-	// carried.go:162: for i, d := range through {
-	VBROADCASTSS data31<>(SB), Z4
-	VPCMPD      $4, Z4, Z0, K3
-	VMOVAPS     Z4, Z5
-	VPADDD      data23<>(SB), Z0, K3, Z5
-	VPCMPD      $4, Z4, Z1, K3
-	VMOVAPS     Z4, Z0
-	VPADDD      data33<>(SB), Z1, K3, Z0
-	VPCMPD      $4, Z4, Z2, K3
-	VMOVAPS     Z4, Z1
-	VPADDD      data34<>(SB), Z2, K3, Z1
-	VPCMPD      $4, Z4, Z3, K3
-	VPADDD      data35<>(SB), Z3, K3, Z4
-	VPMAXSD     Z1, Z5, Z1
-	VPMAXSD     Z4, Z0, Z0
-	VPMAXSD     Z0, Z1, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMAXSD     Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPMAXSD     X1, X0, X0
-	VMOVD       X0, DI
-	MOVLQSX     DI, R8
-	TESTL       DI, DI
-	CMOVQLT     data40<>(SB), R8
-	XORL        DI, DI
-	KORTESTW    K2, K1
-	SETNE       DI
-	JMP         block8
+#line 162 "carried.go" // for i, d := range through {
+	LEAQ 32(R9), R14; VMOVUPS 128(R12)(R9*4), Z4
+#line 163 "carried.go" // if d < distances[i] {
+	LEAQ (R11)(R14*4), CX; VPCMPD $1, 128(R11)(R9*4), Z4, K3
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VPBLENDMD Z5, Z2, K3, Z2; KORW K3, K1, K1; LEAQ 63(R11)(R14*4), R14; XORQ R10, R14; CMPQ R14, $0x1000; JCC rare28
 
 block7:
-	XORL        DI, DI
-	XORL        R8, R8
+#line 164 "carried.go"
+	VMOVDQU32 Z4, K3, 128(R11)(R9*4)
 
 block8:
-	// carried.go:162: for i, d := range through {
-	CMPQ        R9, BX
-	JEQ         done13
+#line 162 "carried.go" // for i, d := range through {
+	LEAQ 48(R9), R14; VMOVUPS 192(R12)(R9*4), Z4
+#line 163 "carried.go" // if d < distances[i] {
+	LEAQ (R11)(R14*4), CX; VPCMPD $1, 192(R11)(R9*4), Z4, K3
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	VPBLENDMD Z5, Z3, K3, Z3; KORW K3, K2, K2; LEAQ 63(R11)(R14*4), R14; XORQ R10, R14; CMPQ R14, $0x1000; JCC rare29
 
 block9:
-	MOVQ        distances_ptr+0(FP), R10
-	MOVQ        through_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+#line 164 "carried.go"
+	VMOVDQU32 Z4, K3, 192(R11)(R9*4)
 
-loop10:
-	// carried.go:162: for i, d := range through {
-	CMPQ        SP, 16(R12)
-	JLS         yield16
+block10:
+#line 162 "carried.go" // for i, d := range through {
+	ADDQ $64, R9; CMPQ R9, R13; JLS loop2; CMPQ R9, R8; JHI block12; JMP rare30
 
 block11:
-	CMPQ        R9, BX
-	JCC         done18
-	// carried.go:162: for i, d := range through {
-	MOVL        (R11)(R9*4), R13
-	// carried.go:163: if d < distances[i] {
-	CMPQ        R9, SI
-	JCC         done17
-	// carried.go:163: if d < distances[i] {
-	MOVL        (R10)(R9*4), R14
-	CMPL        R13, R14
-	JGE         block12
-	// carried.go:164: distances[i], changed, last = d, true, i
-	MOVL        R13, (R10)(R9*4)
-	CMPL        R13, R14
-	CMOVQLT     R9, R8
-	MOVL        $1, DI
+#line 162 "carried.go"
+	KMOVQ data40<>(SB), K2; VBROADCASTSS data31<>(SB), Z3; VBROADCASTSS data31<>(SB), Z2; VBROADCASTSS data31<>(SB), Z1; XORL R10, R10
+#line 162 "carried.go"
+	KMOVQ data40<>(SB), K1; VBROADCASTSS data31<>(SB), Z0
 
 block12:
-	// carried.go:162: for i, d := range through {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop10
+#line 162 "carried.go"
+	CMPQ R9, DI; JCC block17
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R12; MOVQ $-1, R13; MOVL $16, R8
 
-done13:
-	MOVB        DI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 162 "carried.go"
+	MOVQ DI, R14; SUBQ R9, R14; CMPQ R14, $16; CMOVQCC R8, R14; LEAQ 64(R12)(R9*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare31; LEAQ 64(R11)(R9*4), CX
+#line 162 "carried.go"
+	ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare31
 
 block14:
-	XORL        DI, DI
-	XORL        R8, R8
-	JMP         block9
+#line 162 "carried.go"
+	BZHIQ R14, R13, CX; KMOVQ CX, K3; VMOVDQU32.Z (R12)(R9*4), K3, Z4
+#line 163 "carried.go" // if d < distances[i] {
+	LEAQ (R11)(R9*4), CX; VMOVDQU32.Z (R11)(R9*4), K3, Z5; VPCMPD $1, Z5, Z4, K4; KANDW K4, K3, K3
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	KANDW K4, K3, K4; VPBROADCASTD R9, K4, Z0; KORW K3, K1, K1; LEAQ 63(R11)(R9*4), AX; XORQ R10, AX; CMPQ AX, $0x1000; JCC rare32
 
-rare15:
-	// carried.go:162: for i, d := range through {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $312
-	MOVQ        R9, 272(SP)
-	KMOVQ       K2, 296(SP)
-	VMOVUPS     Z3, 0(SP)
-	KMOVQ       K1, 304(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 128(SP)
-	VMOVUPS     Z0, 192(SP)
-	MOVQ        R8, 288(SP)
-	MOVQ        DI, 280(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        through_len+24(FP), BX
-	MOVQ        distances_len+8(FP), SI
-	MOVQ        distances_ptr+0(FP), R10
-	MOVQ        through_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	MOVQ        272(SP), R9
-	KMOVQ       296(SP), K2
-	VMOVUPS     0(SP), Z3
-	KMOVQ       304(SP), K1
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     128(SP), Z1
-	VMOVUPS     192(SP), Z0
-	MOVQ        288(SP), R8
-	MOVQ        280(SP), DI
-	ADJSP       $-312
-	POPQ        BP
-	JMP         loop1
+block15:
+#line 164 "carried.go"
+	VMOVDQU32 Z4, K3, (R11)(R9*4)
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $312
-	MOVQ        R8, 256(SP)
-	MOVQ        DI, 264(SP)
-	MOVQ        R9, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        256(SP), R8
-	MOVQ        264(SP), DI
-	MOVQ        272(SP), R9
-	MOVQ        through_len+24(FP), BX
-	MOVQ        distances_len+8(FP), SI
-	MOVQ        distances_ptr+0(FP), R10
-	MOVQ        through_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-312
-	POPQ        BP
-	JMP         block11
+block16:
+#line 162 "carried.go" // for i, d := range through {
+	ADDQ R14, R9; CMPQ R9, DI; JCS loop13
 
-done17:
-	XORL        BX, BX
-	MOVB        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	MOVQ        SI, r4+64(FP)
-	VZEROUPPER
-	RET
+block17:
+#line 162 "carried.go"
+	VBROADCASTSS data31<>(SB), Z4; VPCMPD $4, Z4, Z0, K3; VMOVAPS Z4, Z5; VPADDD data23<>(SB), Z0, K3, Z5; VPCMPD $4, Z4, Z1, K3; VMOVAPS Z4, Z0
+#line 162 "carried.go"
+	VPADDD data33<>(SB), Z1, K3, Z0; VPCMPD $4, Z4, Z2, K3; VMOVAPS Z4, Z1; VPADDD data34<>(SB), Z2, K3, Z1; VPCMPD $4, Z4, Z3, K3
+#line 162 "carried.go"
+	VPADDD data35<>(SB), Z3, K3, Z4; VPMAXSD Z1, Z5, Z1; VPMAXSD Z4, Z0, Z0; VPMAXSD Z0, Z1, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPMAXSD Y1, Y0, Y0
+#line 162 "carried.go"
+	VEXTRACTI32X4 $1, Y0, X1; VPMAXSD X1, X0, X0; VPSHUFD $14, X0, X1; VPMAXSD X1, X0, X0; VPSHUFD $1, X0, X1; VPMAXSD X1, X0, X0; VMOVD X0, DI
+#line 162 "carried.go"
+	MOVLQSX DI, R8; TESTL DI, DI; CMOVQLT data40<>(SB), R8; XORL DI, DI; KORTESTW K2, K1; SETNE DI; JMP block19
 
-done18:
-	XORL        SI, SI
-	MOVB        SI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	MOVQ        BX, r4+64(FP)
-	VZEROUPPER
-	RET
+block18:
+#line 162 "carried.go"
+	XORL DI, DI; XORL R8, R8
+
+block19:
+#line 162 "carried.go"
+	CMPQ R9, BX; JEQ done24
+
+block20:
+#line 162 "carried.go"
+	MOVQ distances_len+8(FP), SI
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R12
+
+loop21:
+#line 162 "carried.go"
+	MOVQ R9, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
+
+loop22:
+#line 162 "carried.go"
+	CMPQ R9, BX; JCC done35; MOVL (R12)(R9*4), R13
+#line 163 "carried.go" // if d < distances[i] {
+	CMPQ R9, SI; JCC done34; MOVL (R11)(R9*4), R14; CMPL R13, R14; JGE block23
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	MOVL R13, (R11)(R9*4); CMPL R13, R14; CMOVQLT R9, R8; MOVL $1, DI
+
+block23:
+#line 162 "carried.go" // for i, d := range through {
+	ADDQ $1, R9; CMPQ R9, R10; JLT loop22; CMPQ R9, BX; JLT rare33
+
+done24:
+#line 162 "carried.go"
+	MOVB DI, r0+32(FP)
+#line 162 "carried.go"
+	MOVQ R8, r1+40(FP); XORL BX, BX
+#line 162 "carried.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+block25:
+#line 162 "carried.go"
+	XORL DI, DI; XORL R8, R8; JMP block20
+
+rare26:
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	KORTESTW K3, K3; JEQ block4; MOVQ R14, R10; JMP block3
+
+rare27:
+#line 164 "carried.go"
+	KORTESTW K3, K3; JEQ block6; MOVQ CX, R10; JMP block5
+
+rare28:
+#line 164 "carried.go"
+	KORTESTW K3, K3; JEQ block8; MOVQ CX, R10; JMP block7
+
+rare29:
+#line 164 "carried.go"
+	KORTESTW K3, K3; JEQ block10; MOVQ CX, R10; JMP block9
+
+rare30:
+#line 162 "carried.go" // for i, d := range through {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $320; MOVQ R10, 304(SP); MOVQ R9, 272(SP); KMOVQ K2, 296(SP)
+#line 162 "carried.go"
+	VMOVUPS Z3, 0(SP); KMOVQ K1, 312(SP); VMOVUPS Z2, 64(SP); VMOVUPS Z1, 128(SP); VMOVUPS Z0, 192(SP); MOVQ R8, 288(SP); MOVQ DI, 280(SP); VZEROUPPER
+#line 162 "carried.go"
+	CALL yield<>(SB); MOVQ 304(SP), R10
+#line 162 "carried.go"
+	MOVQ through_len+24(FP), BX
+#line 162 "carried.go"
+	MOVQ distances_len+8(FP), SI; MOVQ (TLS), R13
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R12; MOVQ 272(SP), R9; KMOVQ 296(SP), K2; VMOVUPS 0(SP), Z3; KMOVQ 312(SP), K1; VMOVUPS 64(SP), Z2; VMOVUPS 128(SP), Z1
+#line 162 "carried.go"
+	VMOVUPS 192(SP), Z0; MOVQ 288(SP), R8; MOVQ 280(SP), DI; ADJSP $-320; POPQ BP; JMP loop1
+
+rare31:
+#line 162 "carried.go"
+	LEAQ -1(R12)(R9*4), CX; LEAQ (CX)(R14*4), CX; LEAQ 63(R12)(R9*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JNE block17; LEAQ -1(R11)(R9*4), CX
+#line 162 "carried.go"
+	LEAQ (CX)(R14*4), CX; LEAQ 63(R11)(R9*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block14; JMP block17
+
+rare32:
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	KORTESTW K3, K3; JEQ block16; MOVQ CX, R10; JMP block15
+
+rare33:
+#line 162 "carried.go" // for i, d := range through {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop21; PUSHQ BP; MOVQ SP, BP; ADJSP $320; MOVQ R8, 256(SP); MOVQ DI, 264(SP); MOVQ R9, 272(SP); VZEROUPPER
+#line 162 "carried.go"
+	CALL yield<>(SB); MOVQ 256(SP), R8; MOVQ 264(SP), DI
+#line 162 "carried.go"
+	MOVQ through_len+24(FP), BX
+#line 162 "carried.go"
+	MOVQ distances_len+8(FP), SI; MOVQ (TLS), R13; MOVQ 272(SP), R9
+#line 162 "carried.go"
+	MOVQ distances_ptr+0(FP), R11
+#line 162 "carried.go"
+	MOVQ through_ptr+16(FP), R12; ADJSP $-320; POPQ BP; JMP loop21
+
+done34:
+#line 162 "carried.go"
+	XORL BX, BX
+#line 162 "carried.go"
+	MOVB BX, r0+32(FP)
+#line 162 "carried.go"
+	MOVQ BX, r1+40(FP); MOVL $2, BX
+#line 162 "carried.go"
+	MOVQ BX, r2+48(FP)
+#line 162 "carried.go"
+	MOVQ R9, r3+56(FP)
+#line 162 "carried.go"
+	MOVQ SI, r4+64(FP); VZEROUPPER; RET
+
+done35:
+#line 162 "carried.go"
+	XORL SI, SI
+#line 162 "carried.go"
+	MOVB SI, r0+32(FP)
+#line 162 "carried.go"
+	MOVQ SI, r1+40(FP); MOVL $1, SI
+#line 162 "carried.go"
+	MOVQ SI, r2+48(FP)
+#line 162 "carried.go"
+	MOVQ R9, r3+56(FP)
+#line 162 "carried.go"
+	MOVQ BX, r4+64(FP); VZEROUPPER; RET
 
 // func lanesCheapestAVX2(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesCheapestAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// carried.go:172: for i, p := range prices {
-	MOVQ        prices_len+8(FP), BX
-	XORL        R9, R9
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done22
-	// carried.go:172: for i, p := range prices {
-	MOVQ        prices_ptr+0(FP), SI
-	VMOVSS      (SI), X0
-	// carried.go:174: price, id = p, ids[i]
-	MOVQ        ids_len+24(FP), DI
-	TESTQ       DI, DI
-	JLS         done31
-	// carried.go:174: price, id = p, ids[i]
-	MOVQ        ids_ptr+16(FP), R8
-	MOVL        (R8), R9
-	// carried.go:172: for i, p := range prices {
-	CMPQ        BX, $1
-	JLE         done22
-	MOVQ        (TLS), R11
-	MOVL        $1, R10
+#line 172 "carried.go" // for i, p := range prices {
+	MOVQ prices_len+8(FP), BX; XORL R9, R9; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done21
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; VMOVSS (SI), X0
+#line 174 "carried.go" // price, id = p, ids[i]
+	MOVQ ids_len+24(FP), DI; TESTQ DI, DI; JLS done30
+#line 174 "carried.go"
+	MOVQ ids_ptr+16(FP), R8; MOVL (R8), R9
+#line 172 "carried.go" // for i, p := range prices {
+	CMPQ BX, $1; JLE done21; MOVQ (TLS), R11; MOVL $1, R10
 
 loop1:
-	CMPQ        SP, 16(R11)
-	JLS         yield23
+#line 172 "carried.go"
+	CMPQ SP, 16(R11); JLS yield22
 
 block2:
-	// carried.go:172: for i, p := range prices {
-	LEAQ        1(R10), R12
-	CMPQ        R10, BX
-	JGE         block18
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R10, BX
-	JCC         block18
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R10, DI
-	JCS         block4
-	// carried.go:172: for i, p := range prices {
-	VMOVSS      (SI)(R10*4), X1
-	// carried.go:173: if i == 0 || p < price {
-	VUCOMISS    X1, X0
-	JLS         block3
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R10, DI
-	JCC         done27
-	// carried.go:174: price, id = p, ids[i]
-	VUCOMISS    X1, X0
-	CMOVLHI     (R8)(R10*4), R9
-	// carried.go:172: for i, p := range prices {
-	VMINSS      X0, X1, X0
+#line 172 "carried.go"
+	LEAQ 1(R10), R12; CMPQ R10, BX; JGE loop18; MOVQ BX, R13; SUBQ R10, R13; CMPQ R13, $7; JCS loop18; CMPQ R10, BX; JCC loop18; CMPQ R10, DI; JCS block4
+#line 172 "carried.go"
+	VMOVSS (SI)(R10*4), X1
+#line 173 "carried.go" // if i == 0 || p < price {
+	VUCOMISS X1, X0; JLS block3
+#line 172 "carried.go" // for i, p := range prices {
+	CMPQ R10, DI; JCC done26
+#line 174 "carried.go" // price, id = p, ids[i]
+	VUCOMISS X1, X0; CMOVLHI (R8)(R10*4), R9
+#line 172 "carried.go" // for i, p := range prices {
+	VMINSS X0, X1, X0
 
 block3:
-	// carried.go:172: for i, p := range prices {
-	MOVQ        R12, R10
-	CMPQ        R12, BX
-	JLT         loop1
-	VMOVSS      X0, r0+32(FP)
-	MOVL        R9, r1+36(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+#line 172 "carried.go"
+	MOVQ R12, R10; CMPQ R12, BX; JLT loop1
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	MOVL R9, r1+36(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 block4:
-	// carried.go:172: for i, p := range prices {
-	MOVQ        BX, R12
-	SUBQ        R10, R12
-	MOVQ        BX, R13
-	SUBQ        R10, R13
-	MOVQ        DI, R14
-	SUBQ        R10, R14
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, $0x7ffffeff
-	CMOVQCC     data0<>(SB), R14
-	CMPQ        R14, $8
-	JCS         block13
-	VBROADCASTSS X0, Y1
-	VMOVD       R9, X2
-	VPBROADCASTD X2, Y2
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R14, $16
-	JCS         block8
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R14, $0x100
-	JCC         rare24
-	VPCMPEQD    Y6, Y6, Y6
-	VMOVAPS     Y2, Y5
-	VMOVAPS     Y1, Y3
-	XORL        R13, R13
+#line 172 "carried.go"
+	MOVQ BX, R12; SUBQ R10, R12; MOVQ DI, R14; SUBQ R10, R14; CMPQ R13, R12; CMOVQCS R13, R12; CMPQ R12, R14; CMOVQCS R12, R14; CMPQ R14, $0x7ffffeff
+#line 172 "carried.go"
+	CMOVQCC data0<>(SB), R14; CMPQ R14, $8; JCS block13; VBROADCASTSS X0, Y1; VMOVD R9, X2; VPBROADCASTD X2, Y2; CMPQ R14, $16; JCS block8; CMPQ R14, $0x100
+#line 172 "carried.go"
+	JCC rare23; VPCMPEQD Y6, Y6, Y6; VMOVAPS Y2, Y5; VMOVAPS Y1, Y3; XORL R12, R12
 
 block5:
-	// carried.go:172: for i, p := range prices {
-	LEAQ        -16(R14), CX
-	LEAQ        (SI)(R10*4), AX
-	// carried.go:174: price, id = p, ids[i]
-	LEAQ        (R8)(R10*4), DX
-	VPCMPEQD    Y4, Y4, Y4
+#line 172 "carried.go"
+	LEAQ -16(R14), CX; LEAQ (SI)(R10*4), AX
+#line 174 "carried.go" // price, id = p, ids[i]
+	LEAQ (R8)(R10*4), DX; VPCMPEQD Y4, Y4, Y4
 
 loop6:
-	// carried.go:172: for i, p := range prices {
-	MOVQ        R13, DI
-	ORQ         $0x3fff, DI
-	CMPQ        CX, DI
-	CMOVQCS     CX, DI
-	PCALIGN     $64
+#line 172 "carried.go" // for i, p := range prices {
+	MOVQ R12, R11; ORQ $0x3fff, R11; CMPQ CX, R11; CMOVQCS CX, R11; PCALIGN $64
 
 loop7:
-	// carried.go:172: for i, p := range prices {
-	VMOVUPS     (AX)(R13*4), Y7
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Y3, Y7, Y8
-	// carried.go:174: price, id = p, ids[i]
-	VBLENDVPS   Y8, (DX)(R13*4), Y5, Y5
-	VMOVD       R13, X9
-	VPBROADCASTD X9, Y9
-	VBLENDVPS   Y8, Y9, Y6, Y6
-	// carried.go:172: for i, p := range prices {
-	VMINPS      Y3, Y7, Y3
-	VMOVUPS     32(AX)(R13*4), Y7
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Y1, Y7, Y8
-	// carried.go:174: price, id = p, ids[i]
-	VBLENDVPS   Y8, 32(DX)(R13*4), Y2, Y2
-	VBLENDVPS   Y8, Y9, Y4, Y4
-	// carried.go:172: for i, p := range prices {
-	VMINPS      Y1, Y7, Y1
-	ADDQ        $16, R13
-	CMPQ        R13, DI
-	JLS         loop7
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R13, CX
-	JHI         block9
-	JMP         rare26
+#line 172 "carried.go"
+	VMOVUPS (AX)(R12*4), Y7
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Y3, Y7, Y8
+#line 174 "carried.go" // price, id = p, ids[i]
+	VBLENDVPS Y8, (DX)(R12*4), Y5, Y5; VMOVD R12, X9; VPBROADCASTD X9, Y9; VBLENDVPS Y8, Y9, Y6, Y6
+#line 172 "carried.go" // for i, p := range prices {
+	VMINPS Y3, Y7, Y3; VMOVUPS 32(AX)(R12*4), Y7
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Y1, Y7, Y8
+#line 174 "carried.go" // price, id = p, ids[i]
+	VBLENDVPS Y8, 32(DX)(R12*4), Y2, Y2; VBLENDVPS Y8, Y9, Y4, Y4
+#line 172 "carried.go" // for i, p := range prices {
+	VMINPS Y1, Y7, Y1; ADDQ $16, R12; CMPQ R12, R11; JLS loop7; CMPQ R12, CX; JHI block9; JMP rare25
 
 block8:
-	VPCMPEQD    Y4, Y4, Y4
-	VPCMPEQD    Y6, Y6, Y6
-	VMOVAPS     Y2, Y5
-	VMOVAPS     Y1, Y3
-	XORL        R13, R13
+#line 172 "carried.go"
+	VPCMPEQD Y4, Y4, Y4; VPCMPEQD Y6, Y6, Y6; VMOVAPS Y2, Y5; VMOVAPS Y1, Y3; XORL R12, R12
 
 block9:
-	// carried.go:172: for i, p := range prices {
-	MOVQ        R14, DI
-	SUBQ        R13, DI
-	CMPQ        DI, $8
-	JCS         block11
-	// carried.go:172: for i, p := range prices {
-	LEAQ        -8(R14), DI
-	MOVQ        R10, CX
-	SHLQ        $2, CX
+#line 172 "carried.go"
+	MOVQ R14, R11; SUBQ R12, R11; CMPQ R11, $8; JCS block11; LEAQ -8(R14), R11; MOVQ R10, CX; SHLQ $2, CX
 
 loop10:
-	// carried.go:172: for i, p := range prices {
-	LEAQ        (CX)(R13*4), AX
-	VMOVUPS     (SI)(AX*1), Y7
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Y3, Y7, Y8
-	// carried.go:174: price, id = p, ids[i]
-	VBLENDVPS   Y8, (R8)(AX*1), Y5, Y5
-	VMOVD       R13, X9
-	VPBROADCASTD X9, Y9
-	VBLENDVPS   Y8, Y9, Y6, Y6
-	// carried.go:172: for i, p := range prices {
-	VMINPS      Y3, Y7, Y3
-	ADDQ        $8, R13
-	CMPQ        R13, DI
-	JLS         loop10
+#line 172 "carried.go"
+	LEAQ (CX)(R12*4), AX; VMOVUPS (SI)(AX*1), Y7
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Y3, Y7, Y8
+#line 174 "carried.go" // price, id = p, ids[i]
+	VBLENDVPS Y8, (R8)(AX*1), Y5, Y5; VMOVD R12, X9; VPBROADCASTD X9, Y9; VBLENDVPS Y8, Y9, Y6, Y6
+#line 172 "carried.go" // for i, p := range prices {
+	VMINPS Y3, Y7, Y3; ADDQ $8, R12; CMPQ R12, R11; JLS loop10
 
 block11:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R13, R14
-	JCC         block12
-	// carried.go:172: for i, p := range prices {
-	LEAQ        -8(R14), DI
-	MOVQ        R14, CX
-	SUBQ        R13, CX
-	VMOVD       CX, X7
-	VPBROADCASTD X7, Y7
-	VPCMPGTD    data3<>(SB), Y7, Y7
-	LEAQ        (SI)(R14*4), R13
-	VMOVUPS     -32(R13)(R10*4), Y8
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Y3, Y8, Y9
-	VPAND       Y9, Y7, Y7
-	// carried.go:174: price, id = p, ids[i]
-	LEAQ        (R8)(R14*4), R13
-	VPAND       Y9, Y7, Y7
-	VBLENDVPS   Y7, -32(R13)(R10*4), Y5, Y5
-	VMOVD       DI, X9
-	VPBROADCASTD X9, Y9
-	VBLENDVPS   Y7, Y9, Y6, Y6
-	// carried.go:172: for i, p := range prices {
-	VBLENDVPS   Y7, Y8, Y3, Y3
+#line 172 "carried.go"
+	CMPQ R12, R14; JCC block12; LEAQ -8(R14), R11; MOVQ R14, CX; SUBQ R12, CX; VMOVD CX, X7; VPBROADCASTD X7, Y7; VPCMPGTD data3<>(SB), Y7, Y7
+#line 172 "carried.go"
+	LEAQ (SI)(R14*4), R12; VMOVUPS -32(R12)(R10*4), Y8
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Y3, Y8, Y9; VPAND Y9, Y7, Y7
+#line 174 "carried.go" // price, id = p, ids[i]
+	LEAQ (R8)(R14*4), R12; VPAND Y9, Y7, Y7; VBLENDVPS Y7, -32(R12)(R10*4), Y5, Y5; VMOVD R11, X9; VPBROADCASTD X9, Y9; VBLENDVPS Y7, Y9, Y6, Y6
+#line 172 "carried.go" // for i, p := range prices {
+	VBLENDVPS Y7, Y8, Y3, Y3
 
 block12:
-	// carried.go:172: for i, p := range prices {
-	VPCMPEQD    Y7, Y7, Y7
-	VPCMPEQD    Y6, Y7, Y8
-	VPCMPEQD    Y4, Y7, Y9
-	VPADDD      data6<>(SB), Y6, Y6
-	VPADDD      data28<>(SB), Y4, Y4
-	VPOR        Y8, Y6, Y6
-	VPOR        Y9, Y4, Y4
-	VMINPS      Y1, Y3, Y8
-	VMINPS      Y3, Y1, Y9
-	VORPS       Y9, Y8, Y8
-	VEXTRACTF128 $1, Y8, X9
-	VMINPS      X9, X8, X10
-	VMINPS      X8, X9, X8
-	VORPS       X8, X10, X8
-	VPERMILPS   $14, X8, X9
-	VMINPS      X9, X8, X10
-	VMINPS      X8, X9, X8
-	VORPS       X8, X10, X8
-	VPERMILPS   $1, X8, X9
-	VMINPS      X9, X8, X10
-	VMINPS      X8, X9, X8
-	VORPS       X8, X10, X8
-	VBROADCASTSS X8, Y8
-	VCMPPS      $0, Y8, Y3, Y9
-	VCMPPS      $0, Y8, Y1, Y8
-	VBLENDVPS   Y9, Y6, Y7, Y6
-	VBLENDVPS   Y8, Y4, Y7, Y4
-	VPMINUD     Y4, Y6, Y7
-	VEXTRACTI128 $1, Y7, X8
-	VPMINUD     X8, X7, X7
-	VPSHUFD     $14, X7, X8
-	VPMINUD     X8, X7, X7
-	VPSHUFD     $1, X7, X8
-	VPMINUD     X8, X7, X7
-	VMOVD       X7, DI
-	VMOVD       DI, X7
-	VPBROADCASTD X7, Y7
-	VPCMPEQD    Y6, Y7, Y6
-	VPCMPEQD    Y4, Y7, Y4
-	XORL        R13, R13
-	TESTL       DI, DI
-	SETGE       R13
-	VPAND       Y5, Y6, Y5
-	VPAND       Y2, Y4, Y2
-	VPOR        Y2, Y5, Y2
-	VEXTRACTI128 $1, Y2, X5
-	VPOR        X5, X2, X2
-	VPSHUFD     $14, X2, X5
-	VPOR        X5, X2, X2
-	VPSHUFD     $1, X2, X5
-	VPOR        X5, X2, X2
-	VMOVD       X2, CX
-	TESTL       DI, DI
-	CMOVLGE     CX, R9
-	VPAND       Y3, Y6, Y2
-	VPAND       Y1, Y4, Y1
-	VPOR        Y1, Y2, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPOR        X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPOR        X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPOR        X2, X1, X1
-	VMOVD       X1, DI
-	VMOVD       DI, X1
-	NEGQ        R13
-	VMOVQ       R13, X2
-	VBLENDVPS   X2, X1, X0, X0
-	JMP         block17
+#line 172 "carried.go"
+	VPCMPEQD Y7, Y7, Y7; VPCMPEQD Y6, Y7, Y8; VPCMPEQD Y4, Y7, Y9; VPADDD data6<>(SB), Y6, Y6; VPADDD data28<>(SB), Y4, Y4; VPOR Y8, Y6, Y6; VPOR Y9, Y4, Y4
+#line 172 "carried.go"
+	VMINPS Y1, Y3, Y8; VMINPS Y3, Y1, Y9; VORPS Y9, Y8, Y8; VEXTRACTF128 $1, Y8, X9; VMINPS X9, X8, X10; VMINPS X8, X9, X8; VORPS X8, X10, X8
+#line 172 "carried.go"
+	VPERMILPS $14, X8, X9; VMINPS X9, X8, X10; VMINPS X8, X9, X8; VORPS X8, X10, X8; VPERMILPS $1, X8, X9; VMINPS X9, X8, X10; VMINPS X8, X9, X8
+#line 172 "carried.go"
+	VORPS X8, X10, X8; VBROADCASTSS X8, Y8; VCMPPS $0, Y8, Y3, Y9; VCMPPS $0, Y8, Y1, Y8; VBLENDVPS Y9, Y6, Y7, Y6; VBLENDVPS Y8, Y4, Y7, Y4
+#line 172 "carried.go"
+	VPMINUD Y4, Y6, Y7; VEXTRACTI128 $1, Y7, X8; VPMINUD X8, X7, X7; VPSHUFD $14, X7, X8; VPMINUD X8, X7, X7; VPSHUFD $1, X7, X8; VPMINUD X8, X7, X7
+#line 172 "carried.go"
+	VMOVD X7, R11; VMOVD R11, X7; VPBROADCASTD X7, Y7; VPCMPEQD Y6, Y7, Y6; VPCMPEQD Y4, Y7, Y4; XORL R12, R12; TESTL R11, R11; SETGE R12; VPAND Y5, Y6, Y5
+#line 172 "carried.go"
+	VPAND Y2, Y4, Y2; VPOR Y2, Y5, Y2; VEXTRACTI128 $1, Y2, X5; VPOR X5, X2, X2; VPSHUFD $14, X2, X5; VPOR X5, X2, X2; VPSHUFD $1, X2, X5; VPOR X5, X2, X2
+#line 172 "carried.go"
+	VMOVD X2, CX; TESTL R11, R11; CMOVLGE CX, R9; VPAND Y3, Y6, Y2; VPAND Y1, Y4, Y1; VPOR Y1, Y2, Y1; VEXTRACTI128 $1, Y1, X2; VPOR X2, X1, X1
+#line 172 "carried.go"
+	VPSHUFD $14, X1, X2; VPOR X2, X1, X1; VPSHUFD $1, X1, X2; VPOR X2, X1, X1; VMOVD X1, R11; VMOVD R11, X1; NEGQ R12; VMOVQ R12, X2
+#line 172 "carried.go"
+	VBLENDVPS X2, X1, X0, X0; JMP block17
 
 block13:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R14, $4
-	JCS         block16
-	VBROADCASTSS X0, X1
-	VMOVD       R9, X2
-	VPBROADCASTD X2, X2
-	// carried.go:172: for i, p := range prices {
-	LEAQ        -4(R14), R13
-	MOVQ        R10, CX
-	SHLQ        $2, CX
-	VPCMPEQD    X3, X3, X3
-	XORL        AX, AX
+#line 172 "carried.go"
+	CMPQ R14, $4; JCS block16; VBROADCASTSS X0, X1; VMOVD R9, X2; VPBROADCASTD X2, X2; LEAQ -4(R14), R12; MOVQ R10, CX; SHLQ $2, CX; VPCMPEQD X3, X3, X3
+#line 172 "carried.go"
+	XORL AX, AX
 
 loop14:
-	// carried.go:172: for i, p := range prices {
-	LEAQ        (CX)(AX*4), DX
-	VMOVUPS     (SI)(DX*1), X4
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, X1, X4, X5
-	// carried.go:174: price, id = p, ids[i]
-	VBLENDVPS   X5, (R8)(DX*1), X2, X2
-	VMOVD       AX, X6
-	VPBROADCASTD X6, X6
-	VBLENDVPS   X5, X6, X3, X3
-	// carried.go:172: for i, p := range prices {
-	VMINPS      X1, X4, X1
-	ADDQ        $4, AX
-	CMPQ        AX, R13
-	JLS         loop14
-	// carried.go:172: for i, p := range prices {
-	CMPQ        AX, R14
-	JCC         block15
-	// carried.go:172: for i, p := range prices {
-	MOVQ        R14, CX
-	SUBQ        AX, CX
-	VMOVD       CX, X4
-	VPBROADCASTD X4, X4
-	VPCMPGTD    data5<>(SB), X4, X4
-	LEAQ        (SI)(R14*4), CX
-	VMOVUPS     -16(CX)(R10*4), X5
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, X1, X5, X6
-	VPAND       X6, X4, X4
-	// carried.go:174: price, id = p, ids[i]
-	LEAQ        (R8)(R14*4), CX
-	VPAND       X6, X4, X4
-	VBLENDVPS   X4, -16(CX)(R10*4), X2, X2
-	VMOVD       R13, X6
-	VPBROADCASTD X6, X6
-	VBLENDVPS   X4, X6, X3, X3
-	// carried.go:172: for i, p := range prices {
-	VBLENDVPS   X4, X5, X1, X1
+#line 172 "carried.go"
+	LEAQ (CX)(AX*4), DX; VMOVUPS (SI)(DX*1), X4
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, X1, X4, X5
+#line 174 "carried.go" // price, id = p, ids[i]
+	VBLENDVPS X5, (R8)(DX*1), X2, X2; VMOVD AX, X6; VPBROADCASTD X6, X6; VBLENDVPS X5, X6, X3, X3
+#line 172 "carried.go" // for i, p := range prices {
+	VMINPS X1, X4, X1; ADDQ $4, AX; CMPQ AX, R12; JLS loop14; CMPQ AX, R14; JCC block15; MOVQ R14, CX; SUBQ AX, CX; VMOVD CX, X4; VPBROADCASTD X4, X4
+#line 172 "carried.go"
+	VPCMPGTD data5<>(SB), X4, X4; LEAQ (SI)(R14*4), CX; VMOVUPS -16(CX)(R10*4), X5
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, X1, X5, X6; VPAND X6, X4, X4
+#line 174 "carried.go" // price, id = p, ids[i]
+	LEAQ (R8)(R14*4), CX; VPAND X6, X4, X4; VBLENDVPS X4, -16(CX)(R10*4), X2, X2; VMOVD R12, X6; VPBROADCASTD X6, X6; VBLENDVPS X4, X6, X3, X3
+#line 172 "carried.go" // for i, p := range prices {
+	VBLENDVPS X4, X5, X1, X1
 
 block15:
-	// carried.go:172: for i, p := range prices {
-	VPCMPEQD    X4, X4, X4
-	VPCMPEQD    X3, X4, X5
-	VPADDD      data29<>(SB), X3, X3
-	VPOR        X5, X3, X3
-	VPERMILPS   $14, X1, X5
-	VMINPS      X5, X1, X6
-	VMINPS      X1, X5, X5
-	VORPS       X5, X6, X5
-	VPERMILPS   $1, X5, X6
-	VMINPS      X6, X5, X7
-	VMINPS      X5, X6, X5
-	VORPS       X5, X7, X5
-	VPERMILPS   $0, X5, X5
-	VCMPPS      $0, X5, X1, X5
-	VBLENDVPS   X5, X3, X4, X3
-	VPSHUFD     $14, X3, X4
-	VPMINUD     X4, X3, X4
-	VPSHUFD     $1, X4, X5
-	VPMINUD     X5, X4, X4
-	VMOVD       X4, R13
-	VMOVD       R13, X4
-	VPBROADCASTD X4, X4
-	VPCMPEQD    X3, X4, X3
-	XORL        CX, CX
-	TESTL       R13, R13
-	SETGE       CX
-	VPAND       X2, X3, X2
-	VPSHUFD     $14, X2, X4
-	VPOR        X4, X2, X2
-	VPSHUFD     $1, X2, X4
-	VPOR        X4, X2, X2
-	VMOVD       X2, AX
-	TESTL       R13, R13
-	CMOVLGE     AX, R9
-	VPAND       X1, X3, X1
-	VPSHUFD     $14, X1, X2
-	VPOR        X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPOR        X2, X1, X1
-	VMOVD       X1, R13
-	VMOVD       R13, X1
-	NEGQ        CX
-	VMOVQ       CX, X2
-	VBLENDVPS   X2, X1, X0, X0
-	JMP         block17
+#line 172 "carried.go"
+	VPCMPEQD X4, X4, X4; VPCMPEQD X3, X4, X5; VPADDD data29<>(SB), X3, X3; VPOR X5, X3, X3; VPERMILPS $14, X1, X5; VMINPS X5, X1, X6; VMINPS X1, X5, X5
+#line 172 "carried.go"
+	VORPS X5, X6, X5; VPERMILPS $1, X5, X6; VMINPS X6, X5, X7; VMINPS X5, X6, X5; VORPS X5, X7, X5; VPERMILPS $0, X5, X5; VCMPPS $0, X5, X1, X5
+#line 172 "carried.go"
+	VBLENDVPS X5, X3, X4, X3; VPSHUFD $14, X3, X4; VPMINUD X4, X3, X4; VPSHUFD $1, X4, X5; VPMINUD X5, X4, X4; VMOVD X4, R12; VMOVD R12, X4
+#line 172 "carried.go"
+	VPBROADCASTD X4, X4; VPCMPEQD X3, X4, X3; XORL CX, CX; TESTL R12, R12; SETGE CX; VPAND X2, X3, X2; VPSHUFD $14, X2, X4; VPOR X4, X2, X2
+#line 172 "carried.go"
+	VPSHUFD $1, X2, X4; VPOR X4, X2, X2; VMOVD X2, AX; TESTL R12, R12; CMOVLGE AX, R9; VPAND X1, X3, X1; VPSHUFD $14, X1, X2; VPOR X2, X1, X1
+#line 172 "carried.go"
+	VPSHUFD $1, X1, X2; VPOR X2, X1, X1; VMOVD X1, R12; VMOVD R12, X1; NEGQ CX; VMOVQ CX, X2; VBLENDVPS X2, X1, X0, X0; JMP block17
 
 block16:
-	XORL        R14, R14
+#line 172 "carried.go"
+	XORL R14, R14
 
 block17:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R14, R12
-	JEQ         done22
-	// carried.go:172: for i, p := range prices {
-	ADDQ        R14, R10
+#line 172 "carried.go"
+	CMPQ R14, R13; JEQ done21; ADDQ R14, R10
 
-block18:
-	MOVQ        ids_len+24(FP), DI
+loop18:
+#line 172 "carried.go"
+	MOVQ R10, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
 loop19:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        SP, 16(R11)
-	JLS         yield28
+#line 172 "carried.go"
+	CMPQ R10, BX; JCC done29; VMOVSS (SI)(R10*4), X1
+#line 173 "carried.go" // if i == 0 || p < price {
+	VUCOMISS X1, X0; JLS block20
+#line 174 "carried.go" // price, id = p, ids[i]
+	CMPQ R10, DI; JCC done28; VUCOMISS X1, X0; CMOVLHI (R8)(R10*4), R9
+#line 172 "carried.go" // for i, p := range prices {
+	VMINSS X0, X1, X0
 
 block20:
-	CMPQ        R10, BX
-	JCC         done30
-	// carried.go:172: for i, p := range prices {
-	VMOVSS      (SI)(R10*4), X1
-	// carried.go:173: if i == 0 || p < price {
-	VUCOMISS    X1, X0
-	JLS         block21
-	// carried.go:174: price, id = p, ids[i]
-	CMPQ        R10, DI
-	JCC         done29
-	// carried.go:174: price, id = p, ids[i]
-	VUCOMISS    X1, X0
-	CMOVLHI     (R8)(R10*4), R9
-	// carried.go:172: for i, p := range prices {
-	VMINSS      X0, X1, X0
+#line 172 "carried.go"
+	ADDQ $1, R10; CMPQ R10, R11; JLT loop19; CMPQ R10, BX; JLT rare27
 
-block21:
-	// carried.go:172: for i, p := range prices {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop19
+done21:
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	MOVL R9, r1+36(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
-done22:
-	VMOVSS      X0, r0+32(FP)
-	MOVL        R9, r1+36(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+yield22:
+#line 172 "carried.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $272; MOVQ R10, 216(SP); VMOVUPS X0, 192(SP); MOVQ R9, 208(SP); CALL yield<>(SB); MOVQ 216(SP), R10; VMOVUPS 192(SP), X0
+#line 172 "carried.go"
+	MOVQ 208(SP), R9
+#line 172 "carried.go"
+	MOVQ ids_len+24(FP), DI
+#line 172 "carried.go"
+	MOVQ prices_len+8(FP), BX; MOVQ (TLS), R11
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), R8
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; ADJSP $-272; POPQ BP; JMP block2
 
-yield23:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $272
-	MOVQ        R10, 216(SP)
-	VMOVUPS     X0, 192(SP)
-	MOVQ        R9, 208(SP)
-	CALL        yield<>(SB)
-	MOVQ        216(SP), R10
-	VMOVUPS     192(SP), X0
-	MOVQ        208(SP), R9
-	MOVQ        ids_len+24(FP), DI
-	MOVQ        prices_len+8(FP), BX
-	MOVQ        ids_ptr+16(FP), R8
-	MOVQ        prices_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	ADJSP       $-272
-	POPQ        BP
-	JMP         block2
+rare23:
+#line 172 "carried.go"
+	LEAQ (SI)(R10*4), R12; NEGQ R12; ANDL $31, R12; SHRQ $2, R12; TESTQ R12, R12; JEQ rare24; VMOVD R12, X3; VPBROADCASTD X3, Y3
+#line 172 "carried.go"
+	VPCMPGTD data6<>(SB), Y3, Y3; VMOVUPS (SI)(R10*4), Y4
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Y1, Y4, Y5; VPAND Y5, Y3, Y3
+#line 174 "carried.go" // price, id = p, ids[i]
+	VPAND Y5, Y3, Y3; VBLENDVPS Y3, (R8)(R10*4), Y2, Y5; VPANDN data30<>(SB), Y3, Y6
+#line 172 "carried.go" // for i, p := range prices {
+	VBLENDVPS Y3, Y4, Y1, Y3; JMP block5
 
 rare24:
-	// carried.go:172: for i, p := range prices {
-	LEAQ        (SI)(R10*4), R13
-	NEGQ        R13
-	ANDL        $31, R13
-	SHRQ        $2, R13
-	TESTQ       R13, R13
-	JEQ         rare25
-	// carried.go:172: for i, p := range prices {
-	VMOVD       R13, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD    data6<>(SB), Y3, Y3
-	VMOVUPS     (SI)(R10*4), Y4
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Y1, Y4, Y5
-	VPAND       Y5, Y3, Y3
-	// carried.go:174: price, id = p, ids[i]
-	VPAND       Y5, Y3, Y3
-	VBLENDVPS   Y3, (R8)(R10*4), Y2, Y5
-	VPANDN      data30<>(SB), Y3, Y6
-	// carried.go:172: for i, p := range prices {
-	VBLENDVPS   Y3, Y4, Y1, Y3
-	JMP         block5
+#line 172 "carried.go"
+	VPCMPEQD Y6, Y6, Y6; VMOVAPS Y2, Y5; VMOVAPS Y1, Y3; XORL R12, R12; JMP block5
 
 rare25:
-	VPCMPEQD    Y6, Y6, Y6
-	VMOVAPS     Y2, Y5
-	VMOVAPS     Y1, Y3
-	XORL        R13, R13
-	JMP         block5
+#line 172 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop6; PUSHQ BP; MOVQ SP, BP; ADJSP $272; MOVQ R10, 216(SP); VMOVUPS X0, 192(SP); MOVQ R9, 208(SP)
+#line 172 "carried.go"
+	MOVQ R12, 240(SP); VMOVUPS Y1, 0(SP); VMOVUPS Y4, 160(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y3, 128(SP); VMOVUPS Y6, 96(SP); VMOVUPS Y5, 64(SP)
+#line 172 "carried.go"
+	MOVQ DX, 264(SP); MOVQ AX, 256(SP); MOVQ CX, 248(SP); MOVQ R14, 232(SP); MOVQ R13, 224(SP); MOVQ 264(SP), BX
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 264(SP); MOVQ 256(SP), BX
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 264(SP), BX
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 264(SP); MOVQ 256(SP), BX
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 216(SP), R10; VMOVUPS 192(SP), X0; MOVQ 208(SP), R9
+#line 172 "carried.go"
+	MOVQ ids_len+24(FP), DI
+#line 172 "carried.go"
+	MOVQ prices_len+8(FP), BX; MOVQ (TLS), R11
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), R8
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; MOVQ 240(SP), R12; VMOVUPS 0(SP), Y1; VMOVUPS 160(SP), Y4; VMOVUPS 32(SP), Y2; VMOVUPS 128(SP), Y3; VMOVUPS 96(SP), Y6
+#line 172 "carried.go"
+	VMOVUPS 64(SP), Y5; MOVQ 264(SP), DX; MOVQ 256(SP), AX; MOVQ 248(SP), CX; MOVQ 232(SP), R14; MOVQ 224(SP), R13; ADJSP $-272; POPQ BP; JMP loop6
 
-rare26:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        SP, 16(R11)
-	JHI         loop6
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $272
-	MOVQ        R10, 216(SP)
-	VMOVUPS     X0, 192(SP)
-	MOVQ        R9, 208(SP)
-	MOVQ        R13, 240(SP)
-	VMOVUPS     Y1, 0(SP)
-	VMOVUPS     Y4, 160(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y3, 128(SP)
-	VMOVUPS     Y6, 96(SP)
-	VMOVUPS     Y5, 64(SP)
-	MOVQ        DX, 264(SP)
-	MOVQ        AX, 256(SP)
-	MOVQ        CX, 248(SP)
-	MOVQ        R14, 232(SP)
-	MOVQ        R12, 224(SP)
-	MOVQ        264(SP), BX
-	MOVQ        ids_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 264(SP)
-	MOVQ        256(SP), BX
-	MOVQ        prices_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 256(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        264(SP), BX
-	MOVQ        ids_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 264(SP)
-	MOVQ        256(SP), BX
-	MOVQ        prices_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        216(SP), R10
-	VMOVUPS     192(SP), X0
-	MOVQ        208(SP), R9
-	MOVQ        prices_len+8(FP), BX
-	MOVQ        ids_ptr+16(FP), R8
-	MOVQ        prices_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        240(SP), R13
-	VMOVUPS     0(SP), Y1
-	VMOVUPS     160(SP), Y4
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     128(SP), Y3
-	VMOVUPS     96(SP), Y6
-	VMOVUPS     64(SP), Y5
-	MOVQ        264(SP), DX
-	MOVQ        256(SP), AX
-	MOVQ        248(SP), CX
-	MOVQ        232(SP), R14
-	MOVQ        224(SP), R12
-	ADJSP       $-272
-	POPQ        BP
-	JMP         loop6
+done26:
+#line 172 "carried.go"
+	VXORPS X0, X0, X0
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVL BX, r1+36(FP)
+#line 172 "carried.go"
+	MOVL $2, BX
+#line 172 "carried.go"
+	MOVQ BX, r2+40(FP)
+#line 172 "carried.go"
+	MOVQ R10, r3+48(FP)
+#line 172 "carried.go"
+	MOVQ DI, r4+56(FP); RET
 
-done27:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVL        BX, r1+36(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+40(FP)
-	MOVQ        R10, r3+48(FP)
-	MOVQ        DI, r4+56(FP)
-	RET
+rare27:
+#line 172 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop18; PUSHQ BP; MOVQ SP, BP; ADJSP $272; MOVQ R9, 208(SP); VMOVUPS X0, 192(SP); MOVQ R10, 216(SP); VZEROUPPER
+#line 172 "carried.go"
+	CALL yield<>(SB); MOVQ 208(SP), R9; VMOVUPS 192(SP), X0
+#line 172 "carried.go"
+	MOVQ ids_len+24(FP), DI
+#line 172 "carried.go"
+	MOVQ prices_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 216(SP), R10
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), R8
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; ADJSP $-272; POPQ BP; JMP loop18
 
-yield28:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $272
-	MOVQ        R9, 208(SP)
-	VMOVUPS     X0, 192(SP)
-	MOVQ        R10, 216(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        208(SP), R9
-	VMOVUPS     192(SP), X0
-	MOVQ        216(SP), R10
-	MOVQ        ids_len+24(FP), DI
-	MOVQ        prices_len+8(FP), BX
-	MOVQ        ids_ptr+16(FP), R8
-	MOVQ        prices_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	ADJSP       $-272
-	POPQ        BP
-	JMP         block20
+done28:
+#line 172 "carried.go"
+	VXORPS X0, X0, X0
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVL BX, r1+36(FP)
+#line 172 "carried.go"
+	MOVL $2, BX
+#line 172 "carried.go"
+	MOVQ BX, r2+40(FP)
+#line 172 "carried.go"
+	MOVQ R10, r3+48(FP)
+#line 172 "carried.go"
+	MOVQ DI, r4+56(FP); VZEROUPPER; RET
 
 done29:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVL        BX, r1+36(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+40(FP)
-	MOVQ        R10, r3+48(FP)
-	MOVQ        DI, r4+56(FP)
-	VZEROUPPER
-	RET
+#line 172 "carried.go"
+	VXORPS X0, X0, X0
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	XORL SI, SI
+#line 172 "carried.go"
+	MOVL SI, r1+36(FP)
+#line 172 "carried.go"
+	MOVL $1, SI
+#line 172 "carried.go"
+	MOVQ SI, r2+40(FP)
+#line 172 "carried.go"
+	MOVQ R10, r3+48(FP)
+#line 172 "carried.go"
+	MOVQ BX, r4+56(FP); VZEROUPPER; RET
 
 done30:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        SI, SI
-	MOVL        SI, r1+36(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+40(FP)
-	MOVQ        R10, r3+48(FP)
-	MOVQ        BX, r4+56(FP)
-	VZEROUPPER
-	RET
-
-done31:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVL        BX, r1+36(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	MOVQ        DI, r4+56(FP)
-	RET
+#line 172 "carried.go"
+	VXORPS X0, X0, X0
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVL BX, r1+36(FP)
+#line 172 "carried.go"
+	MOVL $2, SI
+#line 172 "carried.go"
+	MOVQ SI, r2+40(FP)
+#line 172 "carried.go"
+	MOVQ BX, r3+48(FP)
+#line 172 "carried.go"
+	MOVQ DI, r4+56(FP); RET
 
 // func lanesCheapestAVX512(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesCheapestAVX512(SB), 0, $848-64
 	NO_LOCAL_POINTERS
-	// carried.go:172: for i, p := range prices {
-	MOVQ        prices_len+8(FP), BX
-	XORL        R9, R9
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done17
-	// carried.go:172: for i, p := range prices {
-	MOVQ        prices_ptr+0(FP), SI
-	VMOVSS      (SI), X0
-	// carried.go:174: price, id = p, ids[i]
-	MOVQ        ids_len+24(FP), DI
-	TESTQ       DI, DI
-	JLS         done26
-	// carried.go:174: price, id = p, ids[i]
-	MOVQ        ids_ptr+16(FP), R8
-	MOVL        (R8), R9
-	// carried.go:172: for i, p := range prices {
-	CMPQ        BX, $1
-	JLE         done17
-	MOVQ        (TLS), R11
-	MOVL        $1, R10
+#line 172 "carried.go" // for i, p := range prices {
+	MOVQ prices_len+8(FP), BX; XORL R9, R9; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done18
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; VMOVSS (SI), X0
+#line 174 "carried.go" // price, id = p, ids[i]
+	MOVQ ids_len+24(FP), DI; TESTQ DI, DI; JLS done29
+#line 174 "carried.go"
+	MOVQ ids_ptr+16(FP), R8; MOVL (R8), R9
+#line 172 "carried.go" // for i, p := range prices {
+	CMPQ BX, $1; JLE done18; MOVQ (TLS), R11; MOVL $1, R10
 
 loop1:
-	CMPQ        SP, 16(R11)
-	JLS         yield18
+#line 172 "carried.go"
+	CMPQ SP, 16(R11); JLS yield19
 
 block2:
-	// carried.go:172: for i, p := range prices {
-	LEAQ        1(R10), R12
-	CMPQ        R10, BX
-	JGE         block13
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R10, BX
-	JCC         block13
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R10, DI
-	JCS         block4
-	// carried.go:172: for i, p := range prices {
-	VMOVSS      (SI)(R10*4), X1
-	// carried.go:173: if i == 0 || p < price {
-	VUCOMISS    X1, X0
-	JLS         block3
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R10, DI
-	JCC         done22
-	// carried.go:174: price, id = p, ids[i]
-	VUCOMISS    X1, X0
-	CMOVLHI     (R8)(R10*4), R9
-	// carried.go:172: for i, p := range prices {
-	VMINSS      X0, X1, X0
+#line 172 "carried.go"
+	LEAQ 1(R10), R12; CMPQ R10, BX; JGE block14; MOVQ BX, R13; SUBQ R10, R13; CMPQ R13, $11; JCS block14; CMPQ R10, BX; JCC block14; CMPQ R10, DI
+#line 172 "carried.go"
+	JCS block4; VMOVSS (SI)(R10*4), X1
+#line 173 "carried.go" // if i == 0 || p < price {
+	VUCOMISS X1, X0; JLS block3
+#line 172 "carried.go" // for i, p := range prices {
+	CMPQ R10, DI; JCC done25
+#line 174 "carried.go" // price, id = p, ids[i]
+	VUCOMISS X1, X0; CMOVLHI (R8)(R10*4), R9
+#line 172 "carried.go" // for i, p := range prices {
+	VMINSS X0, X1, X0
 
 block3:
-	// carried.go:172: for i, p := range prices {
-	MOVQ        R12, R10
-	CMPQ        R12, BX
-	JLT         loop1
-	VMOVSS      X0, r0+32(FP)
-	MOVL        R9, r1+36(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+#line 172 "carried.go"
+	MOVQ R12, R10; CMPQ R12, BX; JLT loop1
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	MOVL R9, r1+36(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 block4:
-	// carried.go:172: for i, p := range prices {
-	MOVQ        BX, R12
-	SUBQ        R10, R12
-	MOVQ        BX, R13
-	SUBQ        R10, R13
-	MOVQ        DI, R14
-	SUBQ        R10, R14
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, $0x7ffffeff
-	CMOVQCC     data0<>(SB), R14
-	XORL        R13, R13
-	TESTQ       R14, R14
-	JLS         block12
-	VBROADCASTSS X0, Z1
-	VPBROADCASTD R9, Z2
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R14, $64
-	JCS         block8
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R14, $0x200
-	JCC         rare19
-	VBROADCASTSS data31<>(SB), Z6
-	VMOVAPS     Z2, Z4
-	VMOVAPS     Z1, Z3
+#line 172 "carried.go"
+	MOVQ BX, R12; SUBQ R10, R12; MOVQ DI, R14; SUBQ R10, R14; CMPQ R13, R12; CMOVQCS R13, R12; CMPQ R12, R14; CMOVQCS R12, R14; CMPQ R14, $0x7ffffeff
+#line 172 "carried.go"
+	CMOVQCC data0<>(SB), R14; XORL R12, R12; TESTQ R14, R14; JLS block13; VBROADCASTSS X0, Z1; VPBROADCASTD R9, Z2; CMPQ R14, $64; JCS block8
+#line 172 "carried.go"
+	CMPQ R14, $0x200; JCC rare20; VBROADCASTSS data31<>(SB), Z6; VMOVAPS Z2, Z4; VMOVAPS Z1, Z3
 
 block5:
-	// carried.go:172: for i, p := range prices {
-	LEAQ        -64(R14), CX
-	LEAQ        (SI)(R10*4), AX
-	// carried.go:174: price, id = p, ids[i]
-	LEAQ        (R8)(R10*4), DX
-	VBROADCASTSS data31<>(SB), Z12
-	VMOVAPS     Z2, Z11
-	VMOVAPS     Z1, Z10
-	VBROADCASTSS data31<>(SB), Z9
-	VMOVAPS     Z2, Z8
-	VMOVAPS     Z1, Z7
+#line 172 "carried.go"
+	LEAQ -64(R14), CX; LEAQ (SI)(R10*4), AX
+#line 174 "carried.go" // price, id = p, ids[i]
+	LEAQ (R8)(R10*4), DX; VBROADCASTSS data31<>(SB), Z12; VMOVAPS Z2, Z11; VMOVAPS Z1, Z10; VBROADCASTSS data31<>(SB), Z9; VMOVAPS Z2, Z8; VMOVAPS Z1, Z7
+#line 174 "carried.go"
 	VBROADCASTSS data31<>(SB), Z5
 
 loop6:
-	// carried.go:172: for i, p := range prices {
-	MOVQ        R13, DI
-	ORQ         $0x3fff, DI
-	CMPQ        CX, DI
-	CMOVQCS     CX, DI
-	PCALIGN     $64
+#line 172 "carried.go" // for i, p := range prices {
+	MOVQ R12, R11; ORQ $0x3fff, R11; CMPQ CX, R11; CMOVQCS CX, R11; PCALIGN $64
 
 loop7:
-	// carried.go:172: for i, p := range prices {
-	VMOVUPS     (AX)(R13*4), Z13
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Z3, Z13, K1
-	// carried.go:174: price, id = p, ids[i]
-	VPBLENDMD   (DX)(R13*4), Z4, K1, Z4
-	VPBROADCASTD R13, Z14
-	VPBLENDMD   Z14, Z6, K1, Z6
-	// carried.go:172: for i, p := range prices {
-	VMINPS      Z3, Z13, Z3
-	VMOVUPS     64(AX)(R13*4), Z13
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Z1, Z13, K1
-	// carried.go:174: price, id = p, ids[i]
-	VPBLENDMD   64(DX)(R13*4), Z2, K1, Z2
-	VPBLENDMD   Z14, Z5, K1, Z5
-	// carried.go:172: for i, p := range prices {
-	VMINPS      Z1, Z13, Z1
-	VMOVUPS     128(AX)(R13*4), Z13
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Z7, Z13, K1
-	// carried.go:174: price, id = p, ids[i]
-	VPBLENDMD   128(DX)(R13*4), Z8, K1, Z8
-	VPBLENDMD   Z14, Z9, K1, Z9
-	// carried.go:172: for i, p := range prices {
-	VMINPS      Z7, Z13, Z7
-	VMOVUPS     192(AX)(R13*4), Z13
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Z10, Z13, K1
-	// carried.go:174: price, id = p, ids[i]
-	VPBLENDMD   192(DX)(R13*4), Z11, K1, Z11
-	VPBLENDMD   Z14, Z12, K1, Z12
-	// carried.go:172: for i, p := range prices {
-	VMINPS      Z10, Z13, Z10
-	ADDQ        $64, R13
-	CMPQ        R13, DI
-	JLS         loop7
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R13, CX
-	JLS         rare21
-	VMOVAPS     Z11, Z13
-	VMOVAPS     Z3, Z11
-	VMOVAPS     Z2, Z3
-	VMOVAPS     Z13, Z2
-	VMOVAPS     Z10, Z13
-	VMOVAPS     Z4, Z10
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z13, Z1
-	JMP         block9
+#line 172 "carried.go"
+	VMOVUPS (AX)(R12*4), Z13
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Z3, Z13, K1
+#line 174 "carried.go" // price, id = p, ids[i]
+	VPBLENDMD (DX)(R12*4), Z4, K1, Z4; VPBROADCASTD R12, Z14; VPBLENDMD Z14, Z6, K1, Z6
+#line 172 "carried.go" // for i, p := range prices {
+	VMINPS Z3, Z13, Z3; VMOVUPS 64(AX)(R12*4), Z13
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Z1, Z13, K1
+#line 174 "carried.go" // price, id = p, ids[i]
+	VPBLENDMD 64(DX)(R12*4), Z2, K1, Z2; VPBLENDMD Z14, Z5, K1, Z5
+#line 172 "carried.go" // for i, p := range prices {
+	VMINPS Z1, Z13, Z1; VMOVUPS 128(AX)(R12*4), Z13
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Z7, Z13, K1
+#line 174 "carried.go" // price, id = p, ids[i]
+	VPBLENDMD 128(DX)(R12*4), Z8, K1, Z8; VPBLENDMD Z14, Z9, K1, Z9
+#line 172 "carried.go" // for i, p := range prices {
+	VMINPS Z7, Z13, Z7; VMOVUPS 192(AX)(R12*4), Z13
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Z10, Z13, K1
+#line 174 "carried.go" // price, id = p, ids[i]
+	VPBLENDMD 192(DX)(R12*4), Z11, K1, Z11; VPBLENDMD Z14, Z12, K1, Z12
+#line 172 "carried.go" // for i, p := range prices {
+	VMINPS Z10, Z13, Z10; ADDQ $64, R12; CMPQ R12, R11; JLS loop7; CMPQ R12, CX; JLS rare22; VMOVAPS Z11, Z13; VMOVAPS Z3, Z11; VMOVAPS Z2, Z3
+#line 172 "carried.go"
+	VMOVAPS Z13, Z2; VMOVAPS Z10, Z13; VMOVAPS Z4, Z10; VMOVAPS Z1, Z4; VMOVAPS Z13, Z1; JMP block9
 
 block8:
-	VMOVAPS     Z2, Z8
-	VMOVAPS     Z2, Z3
-	VMOVAPS     Z1, Z7
-	VMOVAPS     Z1, Z4
-	VBROADCASTSS data31<>(SB), Z12
-	VBROADCASTSS data31<>(SB), Z9
-	VBROADCASTSS data31<>(SB), Z5
-	VBROADCASTSS data31<>(SB), Z6
-	VMOVAPS     Z2, Z10
-	VMOVAPS     Z1, Z11
+#line 172 "carried.go"
+	VMOVAPS Z2, Z8; VMOVAPS Z2, Z3; VMOVAPS Z1, Z7; VMOVAPS Z1, Z4; VBROADCASTSS data31<>(SB), Z12; VBROADCASTSS data31<>(SB), Z9
+#line 172 "carried.go"
+	VBROADCASTSS data31<>(SB), Z5; VBROADCASTSS data31<>(SB), Z6; VMOVAPS Z2, Z10; VMOVAPS Z1, Z11
 
 block9:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R13, R14
-	JCC         block11
-	// carried.go:172: for i, p := range prices {
-	MOVQ        R10, DI
-	SHLQ        $2, DI
-	MOVQ        $-1, R11
-	MOVL        $16, BX
+#line 172 "carried.go"
+	CMPQ R12, R14; JCC block12; MOVQ R10, R11; SHLQ $2, R11; MOVQ $-1, DI; MOVL $16, BX
 
 loop10:
-	// carried.go:172: for i, p := range prices {
-	MOVQ        R14, CX
-	SUBQ        R13, CX
-	CMPQ        CX, $16
-	CMOVQCC     BX, CX
-	LEAQ        (DI)(R13*4), AX
-	BZHIQ       CX, R11, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (SI)(AX*1), K1, Z13
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Z11, Z13, K2
-	// carried.go:174: price, id = p, ids[i]
-	VMOVDQU32.Z (R8)(AX*1), K1, Z14
-	KANDW       K2, K1, K1
-	KANDW       K2, K1, K1
-	VPBLENDMD   Z14, Z10, K1, Z10
-	VPBROADCASTD R13, K1, Z6
-	// carried.go:172: for i, p := range prices {
-	VBLENDMPS   Z13, Z11, K1, Z11
-	ADDQ        CX, R13
-	CMPQ        R13, R14
-	JCS         loop10
+#line 172 "carried.go"
+	MOVQ R14, CX; SUBQ R12, CX; CMPQ CX, $16; CMOVQCC BX, CX; LEAQ (R10)(R12*1), AX; LEAQ 64(SI)(AX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare23
+#line 172 "carried.go"
+	LEAQ 64(R8)(AX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare23
 
 block11:
-	// carried.go:172: for i, p := range prices {
-	VMINPS      Z7, Z11, Z13
-	VMINPS      Z11, Z7, Z14
-	VORPS       Z14, Z13, Z13
-	VMINPS      Z1, Z4, Z14
-	VMINPS      Z4, Z1, Z15
-	VORPS       Z15, Z14, Z14
-	VCMPPS      $7, Z14, Z13, K1
-	VBROADCASTSS data32<>(SB), Z15
-	VRANGEPS    $4, Z14, Z13, K1, Z15
-	VEXTRACTF64X4 $1, Z15, Y13
-	VCMPPS      $7, Y13, Y15, K1
-	VBROADCASTSS data32<>(SB), Y14
-	VRANGEPS    $4, Y13, Y15, K1, Y14
-	VEXTRACTF32X4 $1, Y14, X13
-	VCMPPS      $7, X13, X14, K1
-	VBROADCASTSS data32<>(SB), X15
-	VRANGEPS    $4, X13, X14, K1, X15
-	VPERMILPS   $14, X15, X13
-	VCMPPS      $7, X13, X15, K1
-	VBROADCASTSS data32<>(SB), X14
-	VRANGEPS    $4, X13, X15, K1, X14
-	VPERMILPS   $1, X14, X13
-	VCMPPS      $7, X13, X14, K1
-	VBROADCASTSS data32<>(SB), X15
-	VRANGEPS    $4, X13, X14, K1, X15
-	VBROADCASTSS X15, Z13
-	VBROADCASTSS data31<>(SB), Z14
-	VPCMPD      $4, Z14, Z6, K1
-	VMOVAPS     Z14, Z15
-	VPADDD      data23<>(SB), Z6, K1, Z15
-	VCMPPS      $0, Z13, Z11, K1
-	VPBLENDMD   Z15, Z14, K1, Z6
-	VPCMPD      $4, Z14, Z5, K1
-	VMOVAPS     Z14, Z15
-	VPADDD      data33<>(SB), Z5, K1, Z15
-	VCMPPS      $0, Z13, Z4, K1
-	VPBLENDMD   Z15, Z14, K1, Z5
-	VPCMPD      $4, Z14, Z9, K1
-	VMOVAPS     Z14, Z15
-	VPADDD      data34<>(SB), Z9, K1, Z15
-	VCMPPS      $0, Z13, Z7, K1
-	VPBLENDMD   Z15, Z14, K1, Z9
-	VPCMPD      $4, Z14, Z12, K1
-	VMOVAPS     Z14, Z15
-	VPADDD      data35<>(SB), Z12, K1, Z15
-	VCMPPS      $0, Z13, Z1, K1
-	VPBLENDMD   Z15, Z14, K1, Z12
-	VPMINUD     Z9, Z6, Z13
-	VPMINUD     Z12, Z5, Z14
-	VPMINUD     Z14, Z13, Z13
-	VEXTRACTI64X4 $1, Z13, Y14
-	VPMINUD     Y14, Y13, Y13
-	VEXTRACTI32X4 $1, Y13, X14
-	VPMINUD     X14, X13, X13
-	VPSHUFD     $14, X13, X14
-	VPMINUD     X14, X13, X13
-	VPSHUFD     $1, X13, X14
-	VPMINUD     X14, X13, X13
-	VMOVD       X13, BX
-	VPBROADCASTD BX, Z13
-	VPCMPD      $0, Z13, Z6, K1
-	VPCMPD      $0, Z13, Z5, K2
-	VPCMPD      $0, Z13, Z9, K3
-	VPCMPD      $0, Z13, Z12, K4
-	XORL        DI, DI
-	TESTL       BX, BX
-	SETGE       DI
-	VMOVDQU32.Z Z10, K1, Z5
-	VMOVDQU32.Z Z3, K2, Z3
-	VMOVDQU32.Z Z8, K3, Z6
-	VMOVDQU32.Z Z2, K4, Z2
-	VPORD       Z2, Z3, Z2
-	VPTERNLOGD  $0xfe, Z2, Z6, Z5
-	VEXTRACTI64X4 $1, Z5, Y2
-	VPORD       Y2, Y5, Y2
-	VEXTRACTI32X4 $1, Y2, X3
-	VPORD       X3, X2, X2
-	VPSHUFD     $14, X2, X3
-	VPORD       X3, X2, X2
-	VPSHUFD     $1, X2, X3
-	VPORD       X3, X2, X2
-	VMOVD       X2, R11
-	TESTL       BX, BX
-	CMOVLGE     R11, R9
-	VMOVDQU32.Z Z11, K1, Z2
-	VMOVDQU32.Z Z4, K2, Z3
-	VMOVDQU32.Z Z7, K3, Z4
-	VMOVDQU32.Z Z1, K4, Z1
-	VPORD       Z1, Z3, Z1
-	VPTERNLOGD  $0xfe, Z1, Z4, Z2
-	VEXTRACTI64X4 $1, Z2, Y1
-	VPORD       Y1, Y2, Y1
-	VEXTRACTI32X4 $1, Y1, X2
-	VPORD       X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPORD       X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPORD       X2, X1, X1
-	VMOVD       X1, BX
-	VMOVD       BX, X1
-	KMOVB       DI, K1
-	VBLENDMPS   X1, X0, K1, X0
+#line 172 "carried.go"
+	LEAQ (R11)(R12*4), AX; BZHIQ CX, DI, DX; KMOVQ DX, K1; VMOVDQU32.Z (SI)(AX*1), K1, Z13
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Z11, Z13, K2
+#line 174 "carried.go" // price, id = p, ids[i]
+	VMOVDQU32.Z (R8)(AX*1), K1, Z14; KANDW K2, K1, K1; KANDW K2, K1, K1; VPBLENDMD Z14, Z10, K1, Z10; VPBROADCASTD R12, K1, Z6
+#line 172 "carried.go" // for i, p := range prices {
+	VBLENDMPS Z13, Z11, K1, Z11; ADDQ CX, R12; CMPQ R12, R14; JCS loop10
 
 block12:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        R13, R12
-	JEQ         done17
-	// carried.go:172: for i, p := range prices {
-	ADDQ        R13, R10
+#line 172 "carried.go"
+	VMINPS Z7, Z11, Z13; VMINPS Z11, Z7, Z14; VORPS Z14, Z13, Z13; VMINPS Z1, Z4, Z14; VMINPS Z4, Z1, Z15; VORPS Z15, Z14, Z14; VCMPPS $7, Z14, Z13, K1
+#line 172 "carried.go"
+	VBROADCASTSS data32<>(SB), Z15; VRANGEPS $4, Z14, Z13, K1, Z15; VEXTRACTF64X4 $1, Z15, Y13; VCMPPS $7, Y13, Y15, K1; VBROADCASTSS data32<>(SB), Y14
+#line 172 "carried.go"
+	VRANGEPS $4, Y13, Y15, K1, Y14; VEXTRACTF32X4 $1, Y14, X13; VCMPPS $7, X13, X14, K1; VBROADCASTSS data32<>(SB), X15; VRANGEPS $4, X13, X14, K1, X15
+#line 172 "carried.go"
+	VPERMILPS $14, X15, X13; VCMPPS $7, X13, X15, K1; VBROADCASTSS data32<>(SB), X14; VRANGEPS $4, X13, X15, K1, X14; VPERMILPS $1, X14, X13
+#line 172 "carried.go"
+	VCMPPS $7, X13, X14, K1; VBROADCASTSS data32<>(SB), X15; VRANGEPS $4, X13, X14, K1, X15; VBROADCASTSS X15, Z13; VBROADCASTSS data31<>(SB), Z14
+#line 172 "carried.go"
+	VPCMPD $4, Z14, Z6, K1; VMOVAPS Z14, Z15; VPADDD data23<>(SB), Z6, K1, Z15; VCMPPS $0, Z13, Z11, K1; VPBLENDMD Z15, Z14, K1, Z6; VPCMPD $4, Z14, Z5, K1
+#line 172 "carried.go"
+	VMOVAPS Z14, Z15; VPADDD data33<>(SB), Z5, K1, Z15; VCMPPS $0, Z13, Z4, K1; VPBLENDMD Z15, Z14, K1, Z5; VPCMPD $4, Z14, Z9, K1; VMOVAPS Z14, Z15
+#line 172 "carried.go"
+	VPADDD data34<>(SB), Z9, K1, Z15; VCMPPS $0, Z13, Z7, K1; VPBLENDMD Z15, Z14, K1, Z9; VPCMPD $4, Z14, Z12, K1; VMOVAPS Z14, Z15
+#line 172 "carried.go"
+	VPADDD data35<>(SB), Z12, K1, Z15; VCMPPS $0, Z13, Z1, K1; VPBLENDMD Z15, Z14, K1, Z12; VPMINUD Z9, Z6, Z13; VPMINUD Z12, Z5, Z14; VPMINUD Z14, Z13, Z13
+#line 172 "carried.go"
+	VEXTRACTI64X4 $1, Z13, Y14; VPMINUD Y14, Y13, Y13; VEXTRACTI32X4 $1, Y13, X14; VPMINUD X14, X13, X13; VPSHUFD $14, X13, X14; VPMINUD X14, X13, X13
+#line 172 "carried.go"
+	VPSHUFD $1, X13, X14; VPMINUD X14, X13, X13; VMOVD X13, BX; VPBROADCASTD BX, Z13; VPCMPD $0, Z13, Z6, K1; VPCMPD $0, Z13, Z5, K2; VPCMPD $0, Z13, Z9, K3
+#line 172 "carried.go"
+	VPCMPD $0, Z13, Z12, K4; XORL DI, DI; TESTL BX, BX; SETGE DI; VMOVDQU32.Z Z10, K1, Z5; VMOVDQU32.Z Z3, K2, Z3; VMOVDQU32.Z Z8, K3, Z6
+#line 172 "carried.go"
+	VMOVDQU32.Z Z2, K4, Z2; VPORD Z2, Z3, Z2; VPTERNLOGD $0xfe, Z2, Z6, Z5; VEXTRACTI64X4 $1, Z5, Y2; VPORD Y2, Y5, Y2; VEXTRACTI32X4 $1, Y2, X3
+#line 172 "carried.go"
+	VPORD X3, X2, X2; VPSHUFD $14, X2, X3; VPORD X3, X2, X2; VPSHUFD $1, X2, X3; VPORD X3, X2, X2; VMOVD X2, R11; TESTL BX, BX; CMOVLGE R11, R9
+#line 172 "carried.go"
+	VMOVDQU32.Z Z11, K1, Z2; VMOVDQU32.Z Z4, K2, Z3; VMOVDQU32.Z Z7, K3, Z4; VMOVDQU32.Z Z1, K4, Z1; VPORD Z1, Z3, Z1; VPTERNLOGD $0xfe, Z1, Z4, Z2
+#line 172 "carried.go"
+	VEXTRACTI64X4 $1, Z2, Y1; VPORD Y1, Y2, Y1; VEXTRACTI32X4 $1, Y1, X2; VPORD X2, X1, X1; VPSHUFD $14, X1, X2; VPORD X2, X1, X1; VPSHUFD $1, X1, X2
+#line 172 "carried.go"
+	VPORD X2, X1, X1; VMOVD X1, BX; VMOVD BX, X1; KMOVB DI, K1; VBLENDMPS X1, X0, K1, X0
 
 block13:
-	MOVQ        ids_len+24(FP), DI
-	MOVQ        prices_len+8(FP), BX
-	MOVQ        (TLS), R11
+#line 172 "carried.go"
+	CMPQ R12, R13; JEQ done18; ADDQ R12, R10
 
-loop14:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        SP, 16(R11)
-	JLS         yield23
+block14:
+#line 172 "carried.go"
+	MOVQ ids_len+24(FP), DI
+#line 172 "carried.go"
+	MOVQ prices_len+8(FP), BX
 
-block15:
-	CMPQ        R10, BX
-	JCC         done25
-	// carried.go:172: for i, p := range prices {
-	VMOVSS      (SI)(R10*4), X1
-	// carried.go:173: if i == 0 || p < price {
-	VUCOMISS    X1, X0
-	JLS         block16
-	// carried.go:174: price, id = p, ids[i]
-	CMPQ        R10, DI
-	JCC         done24
-	// carried.go:174: price, id = p, ids[i]
-	VUCOMISS    X1, X0
-	CMOVLHI     (R8)(R10*4), R9
-	// carried.go:172: for i, p := range prices {
-	VMINSS      X0, X1, X0
+loop15:
+#line 172 "carried.go"
+	MOVQ R10, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-block16:
-	// carried.go:172: for i, p := range prices {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop14
+loop16:
+#line 172 "carried.go"
+	CMPQ R10, BX; JCC done28; VMOVSS (SI)(R10*4), X1
+#line 173 "carried.go" // if i == 0 || p < price {
+	VUCOMISS X1, X0; JLS block17
+#line 174 "carried.go" // price, id = p, ids[i]
+	CMPQ R10, DI; JCC done27; VUCOMISS X1, X0; CMOVLHI (R8)(R10*4), R9
+#line 172 "carried.go" // for i, p := range prices {
+	VMINSS X0, X1, X0
 
-done17:
-	VMOVSS      X0, r0+32(FP)
-	MOVL        R9, r1+36(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+block17:
+#line 172 "carried.go"
+	ADDQ $1, R10; CMPQ R10, R11; JLT loop16; CMPQ R10, BX; JLT rare26
 
-yield18:
-	MOVQ        R10, 792(SP)
-	VMOVUPS     X0, 768(SP)
-	MOVQ        R9, 784(SP)
-	CALL        yield<>(SB)
-	MOVQ        792(SP), R10
-	VMOVUPS     768(SP), X0
-	MOVQ        784(SP), R9
-	MOVQ        ids_len+24(FP), DI
-	MOVQ        prices_len+8(FP), BX
-	MOVQ        ids_ptr+16(FP), R8
-	MOVQ        prices_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	JMP         block2
+done18:
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	MOVL R9, r1+36(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
-rare19:
-	// carried.go:172: for i, p := range prices {
-	LEAQ        (SI)(R10*4), R13
-	NEGQ        R13
-	ANDL        $63, R13
-	SHRQ        $2, R13
-	TESTQ       R13, R13
-	JEQ         rare20
-	BZHIQ       R13, data9<>(SB), CX
-	KMOVQ       CX, K1
-	// carried.go:172: for i, p := range prices {
-	VMOVDQU32.Z (SI)(R10*4), K1, Z3
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Z1, Z3, K2
-	// carried.go:174: price, id = p, ids[i]
-	VMOVDQU32.Z (R8)(R10*4), K1, Z4
-	KANDW       K2, K1, K1
-	KANDW       K2, K1, K1
-	VPBLENDMD   Z4, Z2, K1, Z4
-	VBROADCASTSS data31<>(SB), Z5
-	VPBLENDMD.BCST data10<>(SB), Z5, K1, Z6
-	// carried.go:172: for i, p := range prices {
-	VBLENDMPS   Z3, Z1, K1, Z3
-	JMP         block5
+yield19:
+#line 172 "carried.go"
+	MOVQ R10, 792(SP); VMOVUPS X0, 768(SP); MOVQ R9, 784(SP); CALL yield<>(SB); MOVQ 792(SP), R10; VMOVUPS 768(SP), X0; MOVQ 784(SP), R9
+#line 172 "carried.go"
+	MOVQ ids_len+24(FP), DI
+#line 172 "carried.go"
+	MOVQ prices_len+8(FP), BX; MOVQ (TLS), R11
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), R8
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; JMP block2
 
 rare20:
-	VBROADCASTSS data31<>(SB), Z6
-	VMOVAPS     Z2, Z4
-	VMOVAPS     Z1, Z3
-	XORL        R13, R13
-	JMP         block5
+#line 172 "carried.go"
+	LEAQ (SI)(R10*4), R12; NEGQ R12; ANDL $63, R12; SHRQ $2, R12; TESTQ R12, R12; JEQ rare21; BZHIQ R12, data9<>(SB), CX; KMOVQ CX, K1
+#line 172 "carried.go"
+	VMOVDQU32.Z (SI)(R10*4), K1, Z3
+#line 173 "carried.go" // if i == 0 || p < price {
+	VCMPPS $1, Z1, Z3, K2
+#line 174 "carried.go" // price, id = p, ids[i]
+	VMOVDQU32.Z (R8)(R10*4), K1, Z4; KANDW K2, K1, K1; KANDW K2, K1, K1; VPBLENDMD Z4, Z2, K1, Z4; VBROADCASTSS data31<>(SB), Z5
+#line 174 "carried.go"
+	VPBLENDMD.BCST data10<>(SB), Z5, K1, Z6
+#line 172 "carried.go" // for i, p := range prices {
+	VBLENDMPS Z3, Z1, K1, Z3; JMP block5
 
 rare21:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        SP, 16(R11)
-	JHI         loop6
-	MOVQ        R10, 792(SP)
-	VMOVUPS     X0, 768(SP)
-	MOVQ        R9, 784(SP)
-	MOVQ        R13, 816(SP)
-	VMOVUPS     Z10, 0(SP)
-	VMOVUPS     Z12, 448(SP)
-	VMOVUPS     Z11, 64(SP)
-	VMOVUPS     Z7, 384(SP)
-	VMOVUPS     Z9, 512(SP)
-	VMOVUPS     Z8, 320(SP)
-	VMOVUPS     Z1, 704(SP)
-	VMOVUPS     Z5, 576(SP)
-	VMOVUPS     Z2, 640(SP)
-	VMOVUPS     Z3, 256(SP)
-	VMOVUPS     Z6, 192(SP)
-	VMOVUPS     Z4, 128(SP)
-	MOVQ        DX, 840(SP)
-	MOVQ        AX, 832(SP)
-	MOVQ        CX, 824(SP)
-	MOVQ        R14, 808(SP)
-	MOVQ        R12, 800(SP)
-	MOVQ        840(SP), BX
-	MOVQ        ids_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 840(SP)
-	MOVQ        832(SP), BX
-	MOVQ        prices_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 832(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        840(SP), BX
-	MOVQ        ids_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 840(SP)
-	MOVQ        832(SP), BX
-	MOVQ        prices_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 832(SP)
-	MOVQ        792(SP), R10
-	VMOVUPS     768(SP), X0
-	MOVQ        784(SP), R9
-	MOVQ        prices_len+8(FP), BX
-	MOVQ        ids_ptr+16(FP), R8
-	MOVQ        prices_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        816(SP), R13
-	VMOVUPS     0(SP), Z10
-	VMOVUPS     448(SP), Z12
-	VMOVUPS     64(SP), Z11
-	VMOVUPS     384(SP), Z7
-	VMOVUPS     512(SP), Z9
-	VMOVUPS     320(SP), Z8
-	VMOVUPS     704(SP), Z1
-	VMOVUPS     576(SP), Z5
-	VMOVUPS     640(SP), Z2
-	VMOVUPS     256(SP), Z3
-	VMOVUPS     192(SP), Z6
-	VMOVUPS     128(SP), Z4
-	MOVQ        840(SP), DX
-	MOVQ        832(SP), AX
-	MOVQ        824(SP), CX
-	MOVQ        808(SP), R14
-	MOVQ        800(SP), R12
-	JMP         loop6
+#line 172 "carried.go"
+	VBROADCASTSS data31<>(SB), Z6; VMOVAPS Z2, Z4; VMOVAPS Z1, Z3; XORL R12, R12; JMP block5
 
-done22:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVL        BX, r1+36(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+40(FP)
-	MOVQ        R10, r3+48(FP)
-	MOVQ        DI, r4+56(FP)
-	RET
+rare22:
+#line 172 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop6; MOVQ R10, 792(SP); VMOVUPS X0, 768(SP); MOVQ R9, 784(SP); MOVQ R12, 816(SP); VMOVUPS Z10, 0(SP)
+#line 172 "carried.go"
+	VMOVUPS Z12, 448(SP); VMOVUPS Z11, 64(SP); VMOVUPS Z7, 384(SP); VMOVUPS Z9, 512(SP); VMOVUPS Z8, 320(SP); VMOVUPS Z1, 704(SP); VMOVUPS Z5, 576(SP)
+#line 172 "carried.go"
+	VMOVUPS Z2, 640(SP); VMOVUPS Z3, 256(SP); VMOVUPS Z6, 192(SP); VMOVUPS Z4, 128(SP); MOVQ DX, 840(SP); MOVQ AX, 832(SP); MOVQ CX, 824(SP)
+#line 172 "carried.go"
+	MOVQ R14, 808(SP); MOVQ R13, 800(SP); MOVQ 840(SP), BX
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 840(SP); MOVQ 832(SP), BX
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 832(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 840(SP), BX
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 840(SP); MOVQ 832(SP), BX
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 832(SP); MOVQ 792(SP), R10; VMOVUPS 768(SP), X0; MOVQ 784(SP), R9
+#line 172 "carried.go"
+	MOVQ ids_len+24(FP), DI
+#line 172 "carried.go"
+	MOVQ prices_len+8(FP), BX; MOVQ (TLS), R11
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), R8
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; MOVQ 816(SP), R12; VMOVUPS 0(SP), Z10; VMOVUPS 448(SP), Z12; VMOVUPS 64(SP), Z11; VMOVUPS 384(SP), Z7; VMOVUPS 512(SP), Z9
+#line 172 "carried.go"
+	VMOVUPS 320(SP), Z8; VMOVUPS 704(SP), Z1; VMOVUPS 576(SP), Z5; VMOVUPS 640(SP), Z2; VMOVUPS 256(SP), Z3; VMOVUPS 192(SP), Z6; VMOVUPS 128(SP), Z4
+#line 172 "carried.go"
+	MOVQ 840(SP), DX; MOVQ 832(SP), AX; MOVQ 824(SP), CX; MOVQ 808(SP), R14; MOVQ 800(SP), R13; JMP loop6
 
-yield23:
-	MOVQ        R9, 784(SP)
-	VMOVUPS     X0, 768(SP)
-	MOVQ        R10, 792(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        784(SP), R9
-	VMOVUPS     768(SP), X0
-	MOVQ        792(SP), R10
-	MOVQ        ids_len+24(FP), DI
-	MOVQ        prices_len+8(FP), BX
-	MOVQ        ids_ptr+16(FP), R8
-	MOVQ        prices_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	JMP         block15
+rare23:
+#line 172 "carried.go"
+	LEAQ -1(SI)(AX*4), DX; LEAQ (DX)(CX*4), DX; MOVQ R13, 800(SP); LEAQ 63(SI)(AX*4), R13; XORQ R13, DX; TESTQ $-4096, DX; JNE rare24; LEAQ -1(R8)(AX*4), DX
+#line 172 "carried.go"
+	LEAQ (DX)(CX*4), DX; LEAQ 63(R8)(AX*4), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare24; MOVQ 800(SP), R13; JMP block11
 
-done24:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVL        BX, r1+36(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+40(FP)
-	MOVQ        R10, r3+48(FP)
-	MOVQ        DI, r4+56(FP)
-	VZEROUPPER
-	RET
+rare24:
+#line 172 "carried.go"
+	MOVQ 800(SP), R13; JMP block12
 
 done25:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        SI, SI
-	MOVL        SI, r1+36(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+40(FP)
-	MOVQ        R10, r3+48(FP)
-	MOVQ        BX, r4+56(FP)
-	VZEROUPPER
-	RET
+#line 172 "carried.go"
+	VXORPS X0, X0, X0
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVL BX, r1+36(FP)
+#line 172 "carried.go"
+	MOVL $2, BX
+#line 172 "carried.go"
+	MOVQ BX, r2+40(FP)
+#line 172 "carried.go"
+	MOVQ R10, r3+48(FP)
+#line 172 "carried.go"
+	MOVQ DI, r4+56(FP); RET
 
-done26:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+32(FP)
-	XORL        BX, BX
-	MOVL        BX, r1+36(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	MOVQ        DI, r4+56(FP)
-	RET
+rare26:
+#line 172 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop15; MOVQ R9, 784(SP); VMOVUPS X0, 768(SP); MOVQ R10, 792(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 784(SP), R9
+#line 172 "carried.go"
+	VMOVUPS 768(SP), X0
+#line 172 "carried.go"
+	MOVQ ids_len+24(FP), DI
+#line 172 "carried.go"
+	MOVQ prices_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 792(SP), R10
+#line 172 "carried.go"
+	MOVQ ids_ptr+16(FP), R8
+#line 172 "carried.go"
+	MOVQ prices_ptr+0(FP), SI; JMP loop15
+
+done27:
+#line 172 "carried.go"
+	VXORPS X0, X0, X0
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVL BX, r1+36(FP)
+#line 172 "carried.go"
+	MOVL $2, BX
+#line 172 "carried.go"
+	MOVQ BX, r2+40(FP)
+#line 172 "carried.go"
+	MOVQ R10, r3+48(FP)
+#line 172 "carried.go"
+	MOVQ DI, r4+56(FP); VZEROUPPER; RET
+
+done28:
+#line 172 "carried.go"
+	VXORPS X0, X0, X0
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	XORL SI, SI
+#line 172 "carried.go"
+	MOVL SI, r1+36(FP)
+#line 172 "carried.go"
+	MOVL $1, SI
+#line 172 "carried.go"
+	MOVQ SI, r2+40(FP)
+#line 172 "carried.go"
+	MOVQ R10, r3+48(FP)
+#line 172 "carried.go"
+	MOVQ BX, r4+56(FP); VZEROUPPER; RET
+
+done29:
+#line 172 "carried.go"
+	VXORPS X0, X0, X0
+#line 172 "carried.go"
+	VMOVSS X0, r0+32(FP)
+#line 172 "carried.go"
+	XORL BX, BX
+#line 172 "carried.go"
+	MOVL BX, r1+36(FP)
+#line 172 "carried.go"
+	MOVL $2, SI
+#line 172 "carried.go"
+	MOVQ SI, r2+40(FP)
+#line 172 "carried.go"
+	MOVQ BX, r3+48(FP)
+#line 172 "carried.go"
+	MOVQ DI, r4+56(FP); RET
 
 // func lanesAccumulateAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAccumulateAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        x_len+8(FP), $1
-	JLE         done11
-	// carried.go:183: x[i] += x[i-1]
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLS         done16
-	// carried.go:183: x[i] += x[i-1]
-	MOVQ        x_ptr+0(FP), SI
-	MOVL        4(SI), DI
-	ADDL        (SI), DI
-	MOVL        DI, 4(SI)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        BX, $2
-	JLE         done11
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	LEAQ        -2(BX), R8
-	LEAQ        -2(BX), R9
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	XORL        R10, R10
-	CMPQ        R9, $4
-	JCS         block8
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        R9, $8
-	JCS         block6
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        R9, $32
-	JCS         block3
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	LEAQ        -32(R9), DI
-	VBROADCASTSS data22<>(SB), Y2
-	VMOVUPS     data43<>(SB), Y3
-	VXORPS      X1, X1, X1
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	CMPQ x_len+8(FP), $1
+#line 182 "carried.go"
+	JLE done11
+#line 183 "carried.go" // x[i] += x[i-1]
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLS done17
+#line 183 "carried.go"
+	MOVQ x_ptr+0(FP), SI; MOVL 4(SI), DI; ADDL (SI), DI; MOVL DI, 4(SI)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	CMPQ BX, $2; JLE done11; LEAQ -2(BX), R8; CMPQ R8, $8; JCS block12; LEAQ -2(BX), R9; CMPQ R8, R9; CMOVQCS R8, R9; XORL R10, R10; CMPQ R9, $4; JCS block8
+#line 182 "carried.go"
+	CMPQ R9, $8; JCS block6; VMOVD DI, X0; VPBROADCASTD X0, Y0; CMPQ R9, $32; JCS block3; LEAQ -32(R9), DI; VBROADCASTSS data22<>(SB), Y2
+#line 182 "carried.go"
+	VMOVUPS data43<>(SB), Y3; VXORPS X1, X1, X1
 
 loop1:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVQ        R10, R11
-	ORQ         $0x3fff, R11
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
-	PCALIGN     $64
+#line 182 "carried.go"
+	MOVQ R10, R11; ORQ $0x3fff, R11; CMPQ DI, R11; CMOVQCS DI, R11; PCALIGN $64
 
 loop2:
-	// carried.go:183: x[i] += x[i-1]
-	VMOVUPS     8(SI)(R10*4), Y4
-	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y4, Y5, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y4, Y5, Y4
-	VINSERTI128 $1, X4, Y4, Y5
-	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y4, Y5, Y4
-	VPERMD      Y4, Y2, Y5
-	VPADDD      Y5, Y0, Y5
-	VPADDD      Y4, Y0, Y4
-	VMOVUPS     Y4, 8(SI)(R10*4)
-	VMOVUPS     40(SI)(R10*4), Y4
-	VPSLLQ      $32, Y4, Y6
-	VPADDD      Y4, Y6, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y6
-	VPADDD      Y4, Y6, Y4
-	VINSERTI128 $1, X4, Y4, Y6
-	VPSHUFB     Y3, Y6, Y6
-	VPADDD      Y4, Y6, Y4
-	VPERMD      Y4, Y2, Y6
-	VPADDD      Y6, Y5, Y6
-	VPADDD      Y4, Y5, Y4
-	VMOVUPS     Y4, 40(SI)(R10*4)
-	VMOVUPS     72(SI)(R10*4), Y4
-	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y4, Y5, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y4, Y5, Y4
-	VINSERTI128 $1, X4, Y4, Y5
-	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y4, Y5, Y4
-	VPERMD      Y4, Y2, Y5
-	VPADDD      Y5, Y6, Y5
-	VPADDD      Y4, Y6, Y4
-	VMOVUPS     Y4, 72(SI)(R10*4)
-	VMOVUPS     104(SI)(R10*4), Y4
-	VPSLLQ      $32, Y4, Y6
-	VPADDD      Y4, Y6, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y6
-	VPADDD      Y4, Y6, Y4
-	VINSERTI128 $1, X4, Y4, Y6
-	VPSHUFB     Y3, Y6, Y6
-	VPADDD      Y4, Y6, Y4
-	VPERMD      Y4, Y2, Y0
-	VPADDD      Y0, Y5, Y0
-	VPADDD      Y4, Y5, Y4
-	VMOVUPS     Y4, 104(SI)(R10*4)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADDQ        $32, R10
-	CMPQ        R10, R11
-	JLS         loop2
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        R10, DI
-	JLS         rare12
+#line 183 "carried.go" // x[i] += x[i-1]
+	VMOVUPS 8(SI)(R10*4), Y4; VPSLLQ $32, Y4, Y5; VPADDD Y4, Y5, Y4; VSHUFPS $0x50, Y4, Y1, Y5; VPADDD Y4, Y5, Y4; VINSERTI128 $1, X4, Y4, Y5
+#line 183 "carried.go"
+	VPSHUFB Y3, Y5, Y5; VPADDD Y4, Y5, Y4; VPERMD Y4, Y2, Y5; VPADDD Y5, Y0, Y5; VPADDD Y4, Y0, Y4; VMOVUPS Y4, 8(SI)(R10*4); VMOVUPS 40(SI)(R10*4), Y4
+#line 183 "carried.go"
+	VPSLLQ $32, Y4, Y6; VPADDD Y4, Y6, Y4; VSHUFPS $0x50, Y4, Y1, Y6; VPADDD Y4, Y6, Y4; VINSERTI128 $1, X4, Y4, Y6; VPSHUFB Y3, Y6, Y6; VPADDD Y4, Y6, Y4
+#line 183 "carried.go"
+	VPERMD Y4, Y2, Y6; VPADDD Y6, Y5, Y6; VPADDD Y4, Y5, Y4; VMOVUPS Y4, 40(SI)(R10*4); VMOVUPS 72(SI)(R10*4), Y4; VPSLLQ $32, Y4, Y5; VPADDD Y4, Y5, Y4
+#line 183 "carried.go"
+	VSHUFPS $0x50, Y4, Y1, Y5; VPADDD Y4, Y5, Y4; VINSERTI128 $1, X4, Y4, Y5; VPSHUFB Y3, Y5, Y5; VPADDD Y4, Y5, Y4; VPERMD Y4, Y2, Y5; VPADDD Y5, Y6, Y5
+#line 183 "carried.go"
+	VPADDD Y4, Y6, Y4; VMOVUPS Y4, 72(SI)(R10*4); VMOVUPS 104(SI)(R10*4), Y4; VPSLLQ $32, Y4, Y6; VPADDD Y4, Y6, Y4; VSHUFPS $0x50, Y4, Y1, Y6
+#line 183 "carried.go"
+	VPADDD Y4, Y6, Y4; VINSERTI128 $1, X4, Y4, Y6; VPSHUFB Y3, Y6, Y6; VPADDD Y4, Y6, Y4; VPERMD Y4, Y2, Y0; VPADDD Y0, Y5, Y0; VPADDD Y4, Y5, Y4
+#line 183 "carried.go"
+	VMOVUPS Y4, 104(SI)(R10*4)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADDQ $32, R10; CMPQ R10, R11; JLS loop2; CMPQ R10, DI; JLS rare13
 
 block3:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVQ        R9, DI
-	SUBQ        R10, DI
-	CMPQ        DI, $8
-	JCS         block5
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	LEAQ        -8(R9), DI
-	VBROADCASTSS data22<>(SB), Y2
-	VMOVUPS     data43<>(SB), Y3
-	VXORPS      X1, X1, X1
+#line 182 "carried.go"
+	MOVQ R9, DI; SUBQ R10, DI; CMPQ DI, $8; JCS block5; LEAQ -8(R9), DI; VBROADCASTSS data22<>(SB), Y2; VMOVUPS data43<>(SB), Y3; VXORPS X1, X1, X1
 
 loop4:
-	// carried.go:183: x[i] += x[i-1]
-	VMOVUPS     8(SI)(R10*4), Y4
-	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y4, Y5, Y4
-	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y4, Y5, Y4
-	VINSERTI128 $1, X4, Y4, Y5
-	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y4, Y5, Y4
-	VPERMD      Y4, Y2, Y5
-	VPADDD      Y4, Y0, Y4
-	VPADDD      Y5, Y0, Y0
-	VMOVUPS     Y4, 8(SI)(R10*4)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADDQ        $8, R10
-	CMPQ        R10, DI
-	JLS         loop4
+#line 183 "carried.go" // x[i] += x[i-1]
+	VMOVUPS 8(SI)(R10*4), Y4; VPSLLQ $32, Y4, Y5; VPADDD Y4, Y5, Y4; VSHUFPS $0x50, Y4, Y1, Y5; VPADDD Y4, Y5, Y4; VINSERTI128 $1, X4, Y4, Y5
+#line 183 "carried.go"
+	VPSHUFB Y3, Y5, Y5; VPADDD Y4, Y5, Y4; VPERMD Y4, Y2, Y5; VPADDD Y4, Y0, Y4; VPADDD Y5, Y0, Y0; VMOVUPS Y4, 8(SI)(R10*4)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADDQ $8, R10; CMPQ R10, DI; JLS loop4
 
 block5:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRD     $3, X0, DI
+#line 182 "carried.go"
+	VEXTRACTI128 $1, Y0, X0; VPEXTRD $3, X0, DI
 
 block6:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVQ        R9, R11
-	SUBQ        R10, R11
-	CMPQ        R11, $4
-	JCS         block8
-	VMOVD       DI, X0
-	VPBROADCASTD X0, X0
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	LEAQ        -4(R9), DI
-	VXORPS      X1, X1, X1
+#line 182 "carried.go"
+	MOVQ R9, R11; SUBQ R10, R11; CMPQ R11, $4; JCS block8; VMOVD DI, X0; VPBROADCASTD X0, X0; LEAQ -4(R9), DI; VXORPS X1, X1, X1
 
 loop7:
-	// carried.go:183: x[i] += x[i-1]
-	VMOVUPS     8(SI)(R10*4), X2
-	VPSLLQ      $32, X2, X3
-	VPADDD      X2, X3, X2
-	VSHUFPS     $0x50, X2, X1, X3
-	VPADDD      X2, X3, X2
-	VPSHUFD     $0xff, X2, X3
-	VPADDD      X2, X0, X2
-	VPADDD      X3, X0, X0
-	VMOVUPS     X2, 8(SI)(R10*4)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADDQ        $4, R10
-	CMPQ        R10, DI
-	JLS         loop7
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	VPEXTRD     $3, X0, DI
+#line 183 "carried.go" // x[i] += x[i-1]
+	VMOVUPS 8(SI)(R10*4), X2; VPSLLQ $32, X2, X3; VPADDD X2, X3, X2; VSHUFPS $0x50, X2, X1, X3; VPADDD X2, X3, X2; VPSHUFD $0xff, X2, X3; VPADDD X2, X0, X2
+#line 183 "carried.go"
+	VPADDD X3, X0, X0; VMOVUPS X2, 8(SI)(R10*4)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADDQ $4, R10; CMPQ R10, DI; JLS loop7; VPEXTRD $3, X0, DI
 
 block8:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        R10, R8
-	JEQ         done11
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	LEAQ        2(R10), R8
-	MOVQ        (TLS), R11
+#line 182 "carried.go"
+	CMPQ R10, R8; JEQ done11; LEAQ 2(R10), R8
 
 loop9:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        SP, 16(R11)
-	JLS         yield13
+#line 182 "carried.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block10:
-	// carried.go:183: x[i] += x[i-1]
-	LEAQ        -1(R8), R9
-	CMPQ        R9, BX
-	JCC         done15
-	// carried.go:183: x[i] += x[i-1]
-	CMPQ        R8, BX
-	JCC         done14
-	// carried.go:183: x[i] += x[i-1]
-	ADDL        (SI)(R8*4), DI
-	MOVL        DI, (SI)(R8*4)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop9
+loop10:
+#line 183 "carried.go" // x[i] += x[i-1]
+	LEAQ -1(R8), R10; CMPQ R10, BX; JCC done16; CMPQ R8, BX; JCC done15; ADDL (SI)(R8*4), DI; MOVL DI, (SI)(R8*4)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADDQ $1, R8; CMPQ R8, R9; JLT loop10; CMPQ R8, BX; JLT rare14
 
 done11:
-	XORL        SI, SI
-	MOVQ        SI, r0+16(FP)
-	VZEROUPPER
-	RET
+#line 182 "carried.go"
+	XORL SI, SI
+#line 182 "carried.go"
+	MOVQ SI, r0+16(FP); VZEROUPPER; RET
 
-rare12:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R10, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 64(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        R8, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	VBROADCASTSS data22<>(SB), Y2
-	VMOVUPS     data43<>(SB), Y3
-	VXORPS      X1, X1, X1
-	MOVQ        56(SP), R10
-	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), DI
-	MOVQ        48(SP), R9
-	MOVQ        40(SP), R8
-	ADJSP       $-72
-	POPQ        BP
-	JMP         loop1
+block12:
+#line 182 "carried.go"
+	MOVL $2, R8; JMP loop9
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block10
+rare13:
+#line 182 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $80; MOVQ R10, 64(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 72(SP); MOVQ R9, 56(SP)
+#line 182 "carried.go"
+	MOVQ R8, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 182 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11
+#line 182 "carried.go"
+	MOVQ x_ptr+0(FP), SI; VBROADCASTSS data22<>(SB), Y2; VMOVUPS data43<>(SB), Y3; VXORPS X1, X1, X1; MOVQ 64(SP), R10; VMOVUPS 0(SP), Y0; MOVQ 72(SP), DI
+#line 182 "carried.go"
+	MOVQ 56(SP), R9; MOVQ 40(SP), R8; ADJSP $-80; POPQ BP; JMP loop1
 
-done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        R8, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 182 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $80; MOVQ R8, 48(SP); MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 182 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 48(SP), R8
+#line 182 "carried.go"
+	MOVQ x_ptr+0(FP), SI; MOVQ 32(SP), DI; ADJSP $-80; POPQ BP; JMP loop9
 
 done15:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        R9, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 182 "carried.go"
+	MOVL $1, SI
+#line 182 "carried.go"
+	MOVQ SI, r0+16(FP)
+#line 182 "carried.go"
+	MOVQ R8, r1+24(FP)
+#line 182 "carried.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	RET
+#line 182 "carried.go"
+	MOVL $1, SI
+#line 182 "carried.go"
+	MOVQ SI, r0+16(FP)
+#line 182 "carried.go"
+	MOVQ R10, r1+24(FP)
+#line 182 "carried.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+
+done17:
+#line 182 "carried.go"
+	MOVL $1, SI
+#line 182 "carried.go"
+	MOVQ SI, r0+16(FP); XORL SI, SI
+#line 182 "carried.go"
+	MOVQ SI, r1+24(FP)
+#line 182 "carried.go"
+	MOVQ BX, r2+32(FP); RET
 
 // func lanesAccumulateAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAccumulateAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        x_len+8(FP), $1
-	JLE         done9
-	// carried.go:183: x[i] += x[i-1]
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLS         done14
-	// carried.go:183: x[i] += x[i-1]
-	MOVQ        x_ptr+0(FP), SI
-	MOVL        4(SI), DI
-	ADDL        (SI), DI
-	MOVL        DI, 4(SI)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        BX, $2
-	JLE         done9
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	LEAQ        -2(BX), R8
-	LEAQ        -2(BX), R9
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	XORL        R10, R10
-	TESTQ       R9, R9
-	JLS         block6
-	VPBROADCASTD DI, Z0
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        R9, $64
-	JCS         block3
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	LEAQ        -64(R9), DI
-	VBROADCASTSS data24<>(SB), Z4
-	VMOVUPS     data44<>(SB), Z3
-	KMOVQ       data45<>(SB), K2
-	VMOVUPS     data46<>(SB), Z2
-	KMOVQ       data47<>(SB), K1
-	VXORPS      X1, X1, X1
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	CMPQ x_len+8(FP), $1
+#line 182 "carried.go"
+	JLE done10
+#line 183 "carried.go" // x[i] += x[i-1]
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLS done17
+#line 183 "carried.go"
+	MOVQ x_ptr+0(FP), SI; MOVL 4(SI), DI; ADDL (SI), DI; MOVL DI, 4(SI)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	CMPQ BX, $2; JLE done10; LEAQ -2(BX), R8; CMPQ R8, $12; JCS block11; LEAQ -2(BX), R9; CMPQ R8, R9; CMOVQCS R8, R9; XORL R10, R10; TESTQ R9, R9
+#line 182 "carried.go"
+	JLS block7; VPBROADCASTD DI, Z0; CMPQ R9, $64; JCS block3; LEAQ -64(R9), DI; VBROADCASTSS data24<>(SB), Z4; VMOVUPS data44<>(SB), Z3
+#line 182 "carried.go"
+	KMOVQ data45<>(SB), K2; VMOVUPS data46<>(SB), Z2; KMOVQ data47<>(SB), K1; VXORPS X1, X1, X1
 
 loop1:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVQ        R10, R11
-	ORQ         $0x3fff, R11
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
-	PCALIGN     $64
+#line 182 "carried.go"
+	MOVQ R10, R11; ORQ $0x3fff, R11; CMPQ DI, R11; CMOVQCS DI, R11; PCALIGN $64
 
 loop2:
-	// carried.go:183: x[i] += x[i-1]
-	VMOVUPS     8(SI)(R10*4), Z5
-	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z5, Z6, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD      Z5, Z4, Z6
-	VPADDD      Z6, Z0, Z6
-	VPADDD      Z5, Z0, Z5
-	VMOVUPS     Z5, 8(SI)(R10*4)
-	VMOVUPS     72(SI)(R10*4), Z5
-	VPSLLQ      $32, Z5, Z7
-	VPADDD      Z5, Z7, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD.Z    Z5, Z2, K1, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD.Z    Z5, Z3, K2, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD      Z5, Z4, Z7
-	VPADDD      Z7, Z6, Z7
-	VPADDD      Z5, Z6, Z5
-	VMOVUPS     Z5, 72(SI)(R10*4)
-	VMOVUPS     136(SI)(R10*4), Z5
-	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z5, Z6, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD      Z5, Z4, Z6
-	VPADDD      Z6, Z7, Z6
-	VPADDD      Z5, Z7, Z5
-	VMOVUPS     Z5, 136(SI)(R10*4)
-	VMOVUPS     200(SI)(R10*4), Z5
-	VPSLLQ      $32, Z5, Z7
-	VPADDD      Z5, Z7, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD.Z    Z5, Z2, K1, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD.Z    Z5, Z3, K2, Z7
-	VPADDD      Z5, Z7, Z5
-	VPERMD      Z5, Z4, Z0
-	VPADDD      Z0, Z6, Z0
-	VPADDD      Z5, Z6, Z5
-	VMOVUPS     Z5, 200(SI)(R10*4)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADDQ        $64, R10
-	CMPQ        R10, R11
-	JLS         loop2
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        R10, DI
-	JLS         rare10
+#line 183 "carried.go" // x[i] += x[i-1]
+	VMOVUPS 8(SI)(R10*4), Z5; VPSLLQ $32, Z5, Z6; VPADDD Z5, Z6, Z5; VSHUFPS $0x50, Z5, Z1, Z6; VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z2, K1, Z6
+#line 183 "carried.go"
+	VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z3, K2, Z6; VPADDD Z5, Z6, Z5; VPERMD Z5, Z4, Z6; VPADDD Z6, Z0, Z6; VPADDD Z5, Z0, Z5; VMOVUPS Z5, 8(SI)(R10*4)
+#line 183 "carried.go"
+	VMOVUPS 72(SI)(R10*4), Z5; VPSLLQ $32, Z5, Z7; VPADDD Z5, Z7, Z5; VSHUFPS $0x50, Z5, Z1, Z7; VPADDD Z5, Z7, Z5; VPERMD.Z Z5, Z2, K1, Z7
+#line 183 "carried.go"
+	VPADDD Z5, Z7, Z5; VPERMD.Z Z5, Z3, K2, Z7; VPADDD Z5, Z7, Z5; VPERMD Z5, Z4, Z7; VPADDD Z7, Z6, Z7; VPADDD Z5, Z6, Z5; VMOVUPS Z5, 72(SI)(R10*4)
+#line 183 "carried.go"
+	VMOVUPS 136(SI)(R10*4), Z5; VPSLLQ $32, Z5, Z6; VPADDD Z5, Z6, Z5; VSHUFPS $0x50, Z5, Z1, Z6; VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z2, K1, Z6
+#line 183 "carried.go"
+	VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z3, K2, Z6; VPADDD Z5, Z6, Z5; VPERMD Z5, Z4, Z6; VPADDD Z6, Z7, Z6; VPADDD Z5, Z7, Z5; VMOVUPS Z5, 136(SI)(R10*4)
+#line 183 "carried.go"
+	VMOVUPS 200(SI)(R10*4), Z5; VPSLLQ $32, Z5, Z7; VPADDD Z5, Z7, Z5; VSHUFPS $0x50, Z5, Z1, Z7; VPADDD Z5, Z7, Z5; VPERMD.Z Z5, Z2, K1, Z7
+#line 183 "carried.go"
+	VPADDD Z5, Z7, Z5; VPERMD.Z Z5, Z3, K2, Z7; VPADDD Z5, Z7, Z5; VPERMD Z5, Z4, Z0; VPADDD Z0, Z6, Z0; VPADDD Z5, Z6, Z5; VMOVUPS Z5, 200(SI)(R10*4)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADDQ $64, R10; CMPQ R10, R11; JLS loop2; CMPQ R10, DI; JLS rare12
 
 block3:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        R10, R9
-	JCC         block5
-	VBROADCASTSS data24<>(SB), Z4
-	VMOVUPS     data44<>(SB), Z3
-	KMOVQ       data45<>(SB), K2
-	VMOVUPS     data46<>(SB), Z2
-	KMOVQ       data47<>(SB), K1
-	VXORPS      X1, X1, X1
-	MOVQ        $-1, R11
-	MOVL        $16, DI
+#line 182 "carried.go"
+	CMPQ R10, R9; JCC block6; VBROADCASTSS data24<>(SB), Z4; VMOVUPS data44<>(SB), Z3; KMOVQ data45<>(SB), K2; VMOVUPS data46<>(SB), Z2
+#line 182 "carried.go"
+	KMOVQ data47<>(SB), K1; VXORPS X1, X1, X1; MOVQ $-1, R11; MOVL $16, DI
 
 loop4:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVQ        R9, R12
-	SUBQ        R10, R12
-	CMPQ        R12, $16
-	CMOVQCC     DI, R12
-	BZHIQ       R12, R11, R13
-	KMOVQ       R13, K3
-	// carried.go:183: x[i] += x[i-1]
-	VMOVDQU32.Z 8(SI)(R10*4), K3, Z5
-	VMOVDQU32.Z Z5, K3, Z5
-	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z5, Z6, Z5
-	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z5, Z6, Z5
-	VPERMD      Z5, Z4, Z6
-	VPADDD      Z5, Z0, Z5
-	VPADDD      Z6, Z0, Z0
-	VMOVDQU32   Z5, K3, 8(SI)(R10*4)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADDQ        R12, R10
-	CMPQ        R10, R9
-	JCS         loop4
+#line 182 "carried.go"
+	MOVQ R9, R12; SUBQ R10, R12; CMPQ R12, $16; CMOVQCC DI, R12; LEAQ 2(R10), R13; LEAQ 64(SI)(R13*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare13
 
 block5:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	VEXTRACTI32X4 $3, Z0, X0
-	VPEXTRD     $3, X0, DI
+#line 182 "carried.go"
+	BZHIQ R12, R11, R13; KMOVQ R13, K3
+#line 183 "carried.go" // x[i] += x[i-1]
+	VMOVDQU32.Z 8(SI)(R10*4), K3, Z5; VMOVDQU32.Z Z5, K3, Z5; VPSLLQ $32, Z5, Z6; VPADDD Z5, Z6, Z5; VSHUFPS $0x50, Z5, Z1, Z6; VPADDD Z5, Z6, Z5
+#line 183 "carried.go"
+	VPERMD.Z Z5, Z2, K1, Z6; VPADDD Z5, Z6, Z5; VPERMD.Z Z5, Z3, K2, Z6; VPADDD Z5, Z6, Z5; VPERMD Z5, Z4, Z6; VPADDD Z5, Z0, Z5; VPADDD Z6, Z0, Z0
+#line 183 "carried.go"
+	VMOVDQU32 Z5, K3, 8(SI)(R10*4)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADDQ R12, R10; CMPQ R10, R9; JCS loop4
 
 block6:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        R10, R8
-	JEQ         done9
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	LEAQ        2(R10), R8
-	MOVQ        (TLS), R11
+#line 182 "carried.go"
+	VEXTRACTI32X4 $3, Z0, X0; VPEXTRD $3, X0, DI
 
-loop7:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMPQ        SP, 16(R11)
-	JLS         yield11
+block7:
+#line 182 "carried.go"
+	CMPQ R10, R8; JEQ done10; LEAQ 2(R10), R8
 
-block8:
-	// carried.go:183: x[i] += x[i-1]
-	LEAQ        -1(R8), R9
-	CMPQ        R9, BX
-	JCC         done13
-	// carried.go:183: x[i] += x[i-1]
-	CMPQ        R8, BX
-	JCC         done12
-	// carried.go:183: x[i] += x[i-1]
-	ADDL        (SI)(R8*4), DI
-	MOVL        DI, (SI)(R8*4)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop7
+loop8:
+#line 182 "carried.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-done9:
-	XORL        SI, SI
-	MOVQ        SI, r0+16(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 183 "carried.go" // x[i] += x[i-1]
+	LEAQ -1(R8), R10; CMPQ R10, BX; JCC done16; CMPQ R8, BX; JCC done15; ADDL (SI)(R8*4), DI; MOVL DI, (SI)(R8*4)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADDQ $1, R8; CMPQ R8, R9; JLT loop9; CMPQ R8, BX; JLT rare14
 
-rare10:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $104
-	MOVQ        R10, 88(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        DI, 96(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        R8, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	VBROADCASTSS data24<>(SB), Z4
-	VMOVUPS     data44<>(SB), Z3
-	KMOVQ       data45<>(SB), K2
-	VMOVUPS     data46<>(SB), Z2
-	KMOVQ       data47<>(SB), K1
-	VXORPS      X1, X1, X1
-	MOVQ        88(SP), R10
-	VMOVUPS     0(SP), Z0
-	MOVQ        96(SP), DI
-	MOVQ        80(SP), R9
-	MOVQ        72(SP), R8
-	ADJSP       $-104
-	POPQ        BP
-	JMP         loop1
+done10:
+#line 182 "carried.go"
+	XORL SI, SI
+#line 182 "carried.go"
+	MOVQ SI, r0+16(FP); VZEROUPPER; RET
 
-yield11:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $104
-	MOVQ        R8, 72(SP)
-	MOVQ        DI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), R8
-	MOVQ        64(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R11
-	ADJSP       $-104
-	POPQ        BP
-	JMP         block8
+block11:
+#line 182 "carried.go"
+	MOVL $2, R8; JMP loop8
 
-done12:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        R8, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare12:
+#line 182 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $112; MOVQ R10, 96(SP); VMOVUPS Z0, 0(SP); MOVQ DI, 104(SP); MOVQ R9, 88(SP)
+#line 182 "carried.go"
+	MOVQ R8, 72(SP); VZEROUPPER; CALL yield<>(SB)
+#line 182 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11
+#line 182 "carried.go"
+	MOVQ x_ptr+0(FP), SI; VBROADCASTSS data24<>(SB), Z4; VMOVUPS data44<>(SB), Z3; KMOVQ data45<>(SB), K2; VMOVUPS data46<>(SB), Z2; KMOVQ data47<>(SB), K1
+#line 182 "carried.go"
+	VXORPS X1, X1, X1; MOVQ 96(SP), R10; VMOVUPS 0(SP), Z0; MOVQ 104(SP), DI; MOVQ 88(SP), R9; MOVQ 72(SP), R8; ADJSP $-112; POPQ BP; JMP loop1
 
-done13:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        R9, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare13:
+#line 182 "carried.go"
+	LEAQ -1(SI)(R13*4), R14; LEAQ (R14)(R12*4), R14; LEAQ 63(SI)(R13*4), R13; XORQ R13, R14; TESTQ $-4096, R14; JEQ block5; JMP block6
 
-done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	RET
+rare14:
+#line 182 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $112; MOVQ R8, 80(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 182 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 80(SP), R8
+#line 182 "carried.go"
+	MOVQ x_ptr+0(FP), SI; MOVQ 64(SP), DI; ADJSP $-112; POPQ BP; JMP loop8
+
+done15:
+#line 182 "carried.go"
+	MOVL $1, SI
+#line 182 "carried.go"
+	MOVQ SI, r0+16(FP)
+#line 182 "carried.go"
+	MOVQ R8, r1+24(FP)
+#line 182 "carried.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+
+done16:
+#line 182 "carried.go"
+	MOVL $1, SI
+#line 182 "carried.go"
+	MOVQ SI, r0+16(FP)
+#line 182 "carried.go"
+	MOVQ R10, r1+24(FP)
+#line 182 "carried.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+
+done17:
+#line 182 "carried.go"
+	MOVL $1, SI
+#line 182 "carried.go"
+	MOVQ SI, r0+16(FP); XORL SI, SI
+#line 182 "carried.go"
+	MOVQ SI, r1+24(FP)
+#line 182 "carried.go"
+	MOVQ BX, r2+32(FP); RET
 
 // func lanesTrapezoidsAVX2(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesTrapezoidsAVX2(SB), 0, $648-48
 	NO_LOCAL_POINTERS
-	// carried.go:189: for i, v := range y {
-	MOVQ        y_len+8(FP), BX
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done16
-	// carried.go:189: for i, v := range y {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	CMPQ        DI, BX
-	JNE         block13
-	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data27<>(SB), X0
-	XORL        SI, SI
-	CMPQ        DI, $8
-	JCS         block9
-	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data27<>(SB), Y1
-	VPBROADCASTQ data27<>(SB), Y0
-	CMPQ        DI, $32
-	JCS         block6
-	// carried.go:189: for i, v := range y {
-	CMPQ        DI, $0x180
-	JCC         rare17
+#line 189 "carried.go" // for i, v := range y {
+	MOVQ y_len+8(FP), BX; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done17; VPBROADCASTQ data27<>(SB), X0; XORL SI, SI; CMPQ BX, $8; JCS block10
+#line 189 "carried.go"
+	MOVL $0x80000000, SI; MOVQ BX, DI; CMPQ BX, SI; CMOVQCC SI, DI; CMPQ DI, BX; JNE block14; XORL SI, SI; CMPQ DI, $8; JCS block9
+#line 189 "carried.go"
+	VPBROADCASTQ data27<>(SB), Y1; VPBROADCASTQ data27<>(SB), Y0; CMPQ DI, $32; JCS block6; CMPQ DI, $0x180; JCC rare18
 
 block1:
-	// carried.go:189: for i, v := range y {
-	MOVQ        y_ptr+0(FP), R8
-	VMOVUPS     (R8)(SI*8), Y1
-	// carried.go:190: if i == 0 {
-	VMOVD       SI, X2
-	VPBROADCASTD X2, X2
-	VPADDD      data29<>(SB), X2, X2
-	VPMOVSXDQ   X2, Y2
-	VPCMPEQQ    data15<>(SB), Y2, Y2
-	// carried.go:191: v /= 2
-	VMULPD      data67<>(SB), Y1, Y3
-	// carried.go:190: if i == 0 {
-	VBLENDVPD   Y2, Y3, Y1, Y1
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     32(R8)(SI*8), Y2
-	VMOVUPS     64(R8)(SI*8), Y3
-	VMOVUPS     96(R8)(SI*8), Y4
-	VMOVUPS     128(R8)(SI*8), Y5
-	VMOVUPS     160(R8)(SI*8), Y6
-	VMOVUPS     192(R8)(SI*8), Y7
-	// carried.go:193: area += v
-	VADDPD      224(R8)(SI*8), Y0, Y0
-	// carried.go:189: for i, v := range y {
-	ADDQ        $32, SI
-	MOVQ        DI, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $32
-	JCS         block4
-	// carried.go:189: for i, v := range y {
-	LEAQ        -32(DI), R9
-	ANDQ        $-32, R9
-	VXORPS      X8, X8, X8
-	VPBROADCASTQ data68<>(SB), Y9
-	VMOVUPS     data69<>(SB), X11
-	VMOVUPS     data29<>(SB), X10
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VMOVUPS (R8)(SI*8), Y1
+#line 190 "carried.go" // if i == 0 {
+	VMOVD SI, X2; VPBROADCASTD X2, X2; VPADDD data29<>(SB), X2, X2; VPMOVSXDQ X2, Y2; VPCMPEQQ data15<>(SB), Y2, Y2
+#line 191 "carried.go" // v /= 2
+	VMULPD data74<>(SB), Y1, Y3
+#line 190 "carried.go" // if i == 0 {
+	VBLENDVPD Y2, Y3, Y1, Y1
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 32(R8)(SI*8), Y2; VMOVUPS 64(R8)(SI*8), Y3; VMOVUPS 96(R8)(SI*8), Y4; VMOVUPS 128(R8)(SI*8), Y5; VMOVUPS 160(R8)(SI*8), Y6
+#line 189 "carried.go"
+	VMOVUPS 192(R8)(SI*8), Y7
+#line 193 "carried.go" // area += v
+	VADDPD 224(R8)(SI*8), Y0, Y0
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $32, SI; MOVQ DI, R9; SUBQ SI, R9; CMPQ R9, $32; JCS block4; LEAQ -32(DI), R9; ANDQ $-32, R9; VXORPS X8, X8, X8; VPBROADCASTQ data75<>(SB), Y9
+#line 189 "carried.go"
+	VMOVUPS data76<>(SB), X11; VMOVUPS data29<>(SB), X10
 
 loop2:
-	// carried.go:189: for i, v := range y {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	PCALIGN     $64
+#line 189 "carried.go"
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ R9, R10; CMOVQCS R9, R10; PCALIGN $64
 
 loop3:
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R8)(SI*8), Y12
-	// carried.go:190: if i == 0 {
-	VMOVD       SI, X13
-	VPBROADCASTD X13, X13
-	VPADDD      X10, X13, X14
-	VPCMPEQD    X14, X8, X14
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y12, Y15
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X14, Y14
-	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:193: area += v
-	VADDPD      Y12, Y1, Y1
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     32(R8)(SI*8), Y12
-	// carried.go:190: if i == 0 {
-	VPADDD      X11, X13, X14
-	VPCMPEQD    X14, X8, X14
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y12, Y15
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X14, Y14
-	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:193: area += v
-	VADDPD      Y12, Y2, Y2
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     64(R8)(SI*8), Y12
-	// carried.go:190: if i == 0 {
-	VPADDD      data70<>(SB), X13, X14
-	VPCMPEQD    X14, X8, X14
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y12, Y15
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X14, Y14
-	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:193: area += v
-	VADDPD      Y12, Y3, Y3
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     96(R8)(SI*8), Y12
-	// carried.go:190: if i == 0 {
-	VPADDD      data71<>(SB), X13, X14
-	VPCMPEQD    X14, X8, X14
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y12, Y15
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X14, Y14
-	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:193: area += v
-	VADDPD      Y12, Y4, Y4
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     128(R8)(SI*8), Y12
-	// carried.go:190: if i == 0 {
-	VPADDD      data72<>(SB), X13, X14
-	VPCMPEQD    X14, X8, X14
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y12, Y15
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X14, Y14
-	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:193: area += v
-	VADDPD      Y12, Y5, Y5
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     160(R8)(SI*8), Y12
-	// carried.go:190: if i == 0 {
-	VPADDD      data73<>(SB), X13, X14
-	VPCMPEQD    X14, X8, X14
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y12, Y15
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X14, Y14
-	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:193: area += v
-	VADDPD      Y12, Y6, Y6
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     192(R8)(SI*8), Y12
-	// carried.go:190: if i == 0 {
-	VPADDD      data74<>(SB), X13, X14
-	VPCMPEQD    X14, X8, X14
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y12, Y15
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X14, Y14
-	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:193: area += v
-	VADDPD      Y12, Y7, Y7
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     224(R8)(SI*8), Y12
-	// carried.go:190: if i == 0 {
-	VPADDD      data75<>(SB), X13, X13
-	VPCMPEQD    X13, X8, X13
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y12, Y14
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X13, Y13
-	VBLENDVPD   Y13, Y14, Y12, Y12
-	// carried.go:193: area += v
-	VADDPD      Y12, Y0, Y0
-	// carried.go:189: for i, v := range y {
-	ADDQ        $32, SI
-	CMPQ        SI, R10
-	JLS         loop3
-	// carried.go:189: for i, v := range y {
-	CMPQ        SI, R9
-	JLS         rare19
+#line 189 "carried.go"
+	VMOVUPS (R8)(SI*8), Y12
+#line 190 "carried.go" // if i == 0 {
+	VMOVD SI, X13; VPBROADCASTD X13, X13; VPADDD X10, X13, X14; VPCMPEQD X14, X8, X14
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y12, Y15
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X14, Y14; VBLENDVPD Y14, Y15, Y12, Y12
+#line 193 "carried.go" // area += v
+	VADDPD Y12, Y1, Y1
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 32(R8)(SI*8), Y12
+#line 190 "carried.go" // if i == 0 {
+	VPADDD X11, X13, X14; VPCMPEQD X14, X8, X14
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y12, Y15
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X14, Y14; VBLENDVPD Y14, Y15, Y12, Y12
+#line 193 "carried.go" // area += v
+	VADDPD Y12, Y2, Y2
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 64(R8)(SI*8), Y12
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data77<>(SB), X13, X14; VPCMPEQD X14, X8, X14
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y12, Y15
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X14, Y14; VBLENDVPD Y14, Y15, Y12, Y12
+#line 193 "carried.go" // area += v
+	VADDPD Y12, Y3, Y3
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 96(R8)(SI*8), Y12
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data78<>(SB), X13, X14; VPCMPEQD X14, X8, X14
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y12, Y15
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X14, Y14; VBLENDVPD Y14, Y15, Y12, Y12
+#line 193 "carried.go" // area += v
+	VADDPD Y12, Y4, Y4
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 128(R8)(SI*8), Y12
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data79<>(SB), X13, X14; VPCMPEQD X14, X8, X14
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y12, Y15
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X14, Y14; VBLENDVPD Y14, Y15, Y12, Y12
+#line 193 "carried.go" // area += v
+	VADDPD Y12, Y5, Y5
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 160(R8)(SI*8), Y12
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data80<>(SB), X13, X14; VPCMPEQD X14, X8, X14
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y12, Y15
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X14, Y14; VBLENDVPD Y14, Y15, Y12, Y12
+#line 193 "carried.go" // area += v
+	VADDPD Y12, Y6, Y6
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 192(R8)(SI*8), Y12
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data81<>(SB), X13, X14; VPCMPEQD X14, X8, X14
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y12, Y15
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X14, Y14; VBLENDVPD Y14, Y15, Y12, Y12
+#line 193 "carried.go" // area += v
+	VADDPD Y12, Y7, Y7
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 224(R8)(SI*8), Y12
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data82<>(SB), X13, X13; VPCMPEQD X13, X8, X13
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y12, Y14
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X13, Y13; VBLENDVPD Y13, Y14, Y12, Y12
+#line 193 "carried.go" // area += v
+	VADDPD Y12, Y0, Y0
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $32, SI; CMPQ SI, R10; JLS loop3; CMPQ SI, R9; JLS rare20
 
 block4:
-	// carried.go:189: for i, v := range y {
-	MOVQ        SI, R9
-	ANDL        $3, R9
-	TESTQ       R9, R9
-	JNE         rare20
+#line 189 "carried.go"
+	MOVQ SI, R9; ANDL $3, R9; TESTQ R9, R9; JNE rare21
 
 block5:
-	// carried.go:189: for i, v := range y {
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y7, Y3, Y3
-	VADDPD      Y0, Y4, Y0
-	VADDPD      Y3, Y1, Y1
-	VADDPD      Y0, Y2, Y0
+#line 189 "carried.go"
+	VADDPD Y5, Y1, Y1; VADDPD Y6, Y2, Y2; VADDPD Y7, Y3, Y3; VADDPD Y0, Y4, Y0; VADDPD Y3, Y1, Y1; VADDPD Y0, Y2, Y0
 
 block6:
-	// carried.go:189: for i, v := range y {
-	MOVQ        DI, R8
-	SUBQ        SI, R8
-	CMPQ        R8, $8
-	JCS         block8
-	// carried.go:189: for i, v := range y {
-	ADDQ        $-8, DI
-	ANDQ        $-8, DI
-	VXORPS      X8, X8, X8
-	MOVQ        y_ptr+0(FP), R8
-	VPBROADCASTQ data68<>(SB), Y9
-	VMOVUPS     data69<>(SB), X11
-	VMOVUPS     data29<>(SB), X10
-	VPBROADCASTQ data27<>(SB), Y3
+#line 189 "carried.go"
+	MOVQ DI, R8; SUBQ SI, R8; CMPQ R8, $8; JCS block8; ADDQ $-8, DI; ANDQ $-8, DI; VXORPS X8, X8, X8
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VPBROADCASTQ data75<>(SB), Y9; VMOVUPS data76<>(SB), X11; VMOVUPS data29<>(SB), X10; VPBROADCASTQ data27<>(SB), Y3
+#line 189 "carried.go"
 	VPBROADCASTQ data27<>(SB), Y2
 
 loop7:
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R8)(SI*8), Y4
-	// carried.go:190: if i == 0 {
-	VMOVD       SI, X5
-	VPBROADCASTD X5, X5
-	VPADDD      X10, X5, X6
-	VPCMPEQD    X6, X8, X6
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y4, Y7
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X6, Y6
-	VBLENDVPD   Y6, Y7, Y4, Y4
-	// carried.go:193: area += v
-	VADDPD      Y4, Y2, Y2
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     32(R8)(SI*8), Y4
-	// carried.go:190: if i == 0 {
-	VPADDD      X11, X5, X5
-	VPCMPEQD    X5, X8, X5
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y4, Y6
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X5, Y5
-	VBLENDVPD   Y5, Y6, Y4, Y4
-	// carried.go:193: area += v
-	VADDPD      Y4, Y3, Y3
-	// carried.go:189: for i, v := range y {
-	ADDQ        $8, SI
-	CMPQ        SI, DI
-	JLS         loop7
-	// carried.go:189: for i, v := range y {
-	VADDPD      Y2, Y1, Y1
-	VADDPD      Y3, Y0, Y0
+#line 189 "carried.go"
+	VMOVUPS (R8)(SI*8), Y4
+#line 190 "carried.go" // if i == 0 {
+	VMOVD SI, X5; VPBROADCASTD X5, X5; VPADDD X10, X5, X6; VPCMPEQD X6, X8, X6
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y4, Y7
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X6, Y6; VBLENDVPD Y6, Y7, Y4, Y4
+#line 193 "carried.go" // area += v
+	VADDPD Y4, Y2, Y2
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 32(R8)(SI*8), Y4
+#line 190 "carried.go" // if i == 0 {
+	VPADDD X11, X5, X5; VPCMPEQD X5, X8, X5
+#line 191 "carried.go" // v /= 2
+	VMULPD Y9, Y4, Y6
+#line 190 "carried.go" // if i == 0 {
+	VPMOVSXDQ X5, Y5; VBLENDVPD Y5, Y6, Y4, Y4
+#line 193 "carried.go" // area += v
+	VADDPD Y4, Y3, Y3
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $8, SI; CMPQ SI, DI; JLS loop7; VADDPD Y2, Y1, Y1; VADDPD Y3, Y0, Y0
 
 block8:
-	// carried.go:189: for i, v := range y {
-	VADDPD      Y0, Y1, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
+#line 189 "carried.go"
+	VADDPD Y0, Y1, Y0; VEXTRACTF128 $1, Y0, X1; VADDPD X1, X0, X0; VPERMILPS $14, X0, X1; VADDPD X1, X0, X0
 
 block9:
-	// carried.go:189: for i, v := range y {
-	VXORPS      X1, X1, X1
-	CMPQ        SI, BX
-	JEQ         block12
-	VPBROADCASTQ data68<>(SB), X2
-	MOVQ        y_ptr+0(FP), R8
-	MOVQ        (TLS), R10
+#line 189 "carried.go"
+	VXORPS X1, X1, X1; CMPQ SI, BX; JEQ block13
 
-loop10:
-	// carried.go:189: for i, v := range y {
-	CMPQ        SP, 16(R10)
-	JLS         yield21
+block10:
+#line 189 "carried.go"
+	VPBROADCASTQ data75<>(SB), X2
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VXORPS X1, X1, X1
 
-block11:
-	CMPQ        SI, BX
-	JCC         done22
-	// carried.go:189: for i, v := range y {
-	VMOVSD      (R8)(SI*8), X3
-	// carried.go:190: if i == 0 {
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETEQ       DI
-	// carried.go:191: v /= 2
-	VMULSD      X2, X3, X4
-	// carried.go:190: if i == 0 {
-	NEGQ        DI
-	VMOVQ       DI, X5
-	VBLENDVPD   X5, X4, X3, X3
-	// carried.go:193: area += v
-	VADDSD      X3, X1, X1
-	// carried.go:189: for i, v := range y {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop10
+loop11:
+#line 189 "carried.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block12:
-	// carried.go:189: for i, v := range y {
-	VADDSD      X1, X0, X0
-	VMOVSD      X0, r0+16(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+24(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 189 "carried.go"
+	CMPQ SI, BX; JCC done23; VMOVSD (R8)(SI*8), X3
+#line 190 "carried.go" // if i == 0 {
+	XORL R9, R9; TESTQ SI, SI; SETEQ R9
+#line 191 "carried.go" // v /= 2
+	VMULSD X2, X3, X4
+#line 190 "carried.go" // if i == 0 {
+	NEGQ R9; VMOVQ R9, X5; VBLENDVPD X5, X4, X3, X3
+#line 193 "carried.go" // area += v
+	VADDSD X3, X1, X1
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop12; CMPQ SI, BX; JLT rare22
 
 block13:
-	// carried.go:189: for i, v := range y {
-	MOVQ        BX, SI
-	ANDQ        $-8, SI
-	MOVQ        BX, DI
-	ANDQ        $-32, DI
-	VPBROADCASTQ data27<>(SB), Y3
-	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y3, 128(SP)
-	VMOVUPS     Y3, 160(SP)
-	VMOVUPS     Y3, 192(SP)
-	VMOVUPS     Y3, 224(SP)
-	VMOVUPS     Y3, 256(SP)
-	VMOVUPS     Y3, 288(SP)
-	VXORPS      X8, X8, X8
-	VMOVSD      X8, 320(SP)
-	VPBROADCASTQ data68<>(SB), X2
-	MOVQ        y_ptr+0(FP), R11
-	MOVL        $40, R12
-	MOVQ        (TLS), R10
-	XORL        R8, R8
-	XORL        R9, R9
+#line 189 "carried.go"
+	VADDSD X1, X0, X0
+#line 189 "carried.go"
+	VMOVSD X0, r0+16(FP)
+#line 189 "carried.go"
+	XORL BX, BX
+#line 189 "carried.go"
+	MOVQ BX, r1+24(FP); VZEROUPPER; RET
 
-loop14:
-	// carried.go:189: for i, v := range y {
-	CMPQ        SP, 16(R10)
-	JLS         yield23
+block14:
+#line 189 "carried.go"
+	MOVQ BX, SI; ANDQ $-8, SI; MOVQ BX, DI; ANDQ $-32, DI; VPBROADCASTQ data27<>(SB), Y3; VMOVUPS Y3, 0(SP); VMOVUPS Y3, 32(SP); VMOVUPS Y3, 64(SP)
+#line 189 "carried.go"
+	VMOVUPS Y3, 96(SP); VMOVUPS Y3, 128(SP); VMOVUPS Y3, 160(SP); VMOVUPS Y3, 192(SP); VMOVUPS Y3, 224(SP); VMOVUPS Y3, 256(SP); VMOVUPS Y3, 288(SP)
+#line 189 "carried.go"
+	MOVQ $0, 320(SP); VPBROADCASTQ data75<>(SB), X2
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R10; MOVL $40, R11; XORL R9, R9; XORL R8, R8
 
-block15:
-	MOVQ        R8, R13
-	ANDL        $7, R13
-	ADDQ        $32, R13
-	CMPQ        R8, SI
-	CMOVQCC     R12, R13
-	MOVQ        R8, R14
-	ANDL        $31, R14
-	CMPQ        R8, DI
-	CMOVQCS     R14, R13
-	ADDQ        $1, R8
-	VMOVSD      (R11)(R9*8), X0
-	// carried.go:190: if i == 0 {
-	XORL        R14, R14
-	TESTQ       R9, R9
-	SETEQ       R14
-	// carried.go:191: v /= 2
-	VMULSD      X2, X0, X1
-	// carried.go:190: if i == 0 {
-	NEGQ        R14
-	VMOVQ       R14, X3
-	VBLENDVPD   X3, X1, X0, X0
-	// carried.go:189: for i, v := range y {
-	ADDQ        $1, R9
-	VADDSD      0(SP)(R13*8), X0, X0
-	VMOVSD      X0, 0(SP)(R13*8)
-	CMPQ        R9, BX
-	JLT         loop14
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     96(SP), Y3
-	VMOVSD      320(SP), X4
-	VADDPD      128(SP), Y0, Y0
-	VADDPD      160(SP), Y1, Y1
-	VADDPD      192(SP), Y2, Y2
-	VADDPD      224(SP), Y3, Y3
-	VADDPD      Y2, Y0, Y0
-	VADDPD      Y3, Y1, Y1
-	VADDPD      256(SP), Y0, Y0
-	VADDPD      288(SP), Y1, Y1
-	VADDPD      Y1, Y0, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
-	VADDSD      X4, X0, X0
+loop15:
+#line 189 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12
 
-done16:
-	VMOVSD      X0, r0+16(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+24(FP)
-	VZEROUPPER
-	RET
+loop16:
+#line 189 "carried.go"
+	MOVQ R9, R13; ANDL $7, R13; ADDQ $32, R13; CMPQ R9, SI; CMOVQCC R11, R13; MOVQ R9, R14; ANDL $31, R14; CMPQ R9, DI; CMOVQCS R14, R13; ADDQ $1, R9
+#line 189 "carried.go"
+	VMOVSD (R10)(R8*8), X0
+#line 190 "carried.go" // if i == 0 {
+	XORL R14, R14; TESTQ R8, R8; SETEQ R14
+#line 191 "carried.go" // v /= 2
+	VMULSD X2, X0, X1
+#line 190 "carried.go" // if i == 0 {
+	NEGQ R14; VMOVQ R14, X3; VBLENDVPD X3, X1, X0, X0
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $1, R8; VADDSD 0(SP)(R13*8), X0, X0; VMOVSD X0, 0(SP)(R13*8); CMPQ R8, R12; JLT loop16; CMPQ R8, BX; JLT rare24; VMOVUPS 0(SP), Y0
+#line 189 "carried.go"
+	VMOVUPS 32(SP), Y1; VMOVUPS 64(SP), Y2; VMOVUPS 96(SP), Y3; VADDPD 128(SP), Y0, Y0; VADDPD 160(SP), Y1, Y1; VADDPD 192(SP), Y2, Y2
+#line 189 "carried.go"
+	VADDPD 224(SP), Y3, Y3; VADDPD Y2, Y0, Y0; VADDPD Y3, Y1, Y1; VADDPD 256(SP), Y0, Y0; VADDPD 288(SP), Y1, Y1; VADDPD Y1, Y0, Y0; VEXTRACTF128 $1, Y0, X1
+#line 189 "carried.go"
+	VADDPD X1, X0, X0; VPERMILPS $14, X0, X1; VADDPD X1, X0, X0; VADDSD 320(SP), X0, X0
 
-rare17:
-	// carried.go:189: for i, v := range y {
-	MOVQ        y_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	SHRQ        $3, SI
-	TESTQ       SI, SI
-	JEQ         rare18
-	// carried.go:189: for i, v := range y {
-	VMOVQ       SI, X0
-	VPBROADCASTQ X0, Y0
-	VMOVUPS     data76<>(SB), Y1
-	VPCMPGTQ    Y1, Y0, Y0
-	MOVQ        y_ptr+0(FP), R8
-	VMOVUPS     (R8), Y2
-	// carried.go:191: v /= 2
-	VMULPD      data67<>(SB), Y2, Y3
-	// carried.go:190: if i == 0 {
-	VBLENDPS    $0xfc, Y2, Y3, Y2
-	// carried.go:193: area += v
-	VPBROADCASTQ data27<>(SB), Y3
-	VBLENDVPD   Y0, Y2, Y3, Y0
-	// carried.go:189: for i, v := range y {
-	VMOVQ       SI, X2
-	VPBROADCASTQ X2, Y2
-	VPADDQ      Y1, Y2, Y2
-	VPAND       data77<>(SB), Y2, Y2
-	VPADDQ      Y2, Y2, Y2
-	VPSHUFD     $0xa0, Y2, Y2
-	VPADDD      data78<>(SB), Y2, Y2
-	VPERMD      Y0, Y2, Y0
-	JMP         block1
+done17:
+#line 189 "carried.go"
+	VMOVSD X0, r0+16(FP)
+#line 189 "carried.go"
+	XORL BX, BX
+#line 189 "carried.go"
+	MOVQ BX, r1+24(FP); VZEROUPPER; RET
 
 rare18:
-	XORL        SI, SI
-	JMP         block1
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; SHRQ $3, SI; TESTQ SI, SI; JEQ rare19; VMOVQ SI, X0; VPBROADCASTQ X0, Y0; VMOVUPS data83<>(SB), Y1
+#line 189 "carried.go"
+	VPCMPGTQ Y1, Y0, Y0
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VMOVUPS (R8), Y2
+#line 191 "carried.go" // v /= 2
+	VMULPD data74<>(SB), Y2, Y3
+#line 190 "carried.go" // if i == 0 {
+	VBLENDPS $0xfc, Y2, Y3, Y2
+#line 193 "carried.go" // area += v
+	VPBROADCASTQ data27<>(SB), Y3; VBLENDVPD Y0, Y2, Y3, Y0
+#line 189 "carried.go" // for i, v := range y {
+	VMOVQ SI, X2; VPBROADCASTQ X2, Y2; VPADDQ Y1, Y2, Y2; VPAND data84<>(SB), Y2, Y2; VPADDQ Y2, Y2, Y2; VPSHUFD $0xa0, Y2, Y2; VPADDD data85<>(SB), Y2, Y2
+#line 189 "carried.go"
+	VPERMD Y0, Y2, Y0; JMP block1
 
 rare19:
-	// carried.go:189: for i, v := range y {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	MOVQ        SI, 624(SP)
-	VMOVUPS     Y0, 552(SP)
-	VMOVUPS     Y7, 520(SP)
-	VMOVUPS     Y6, 488(SP)
-	VMOVUPS     Y5, 456(SP)
-	VMOVUPS     Y4, 424(SP)
-	VMOVUPS     Y3, 392(SP)
-	VMOVUPS     Y2, 360(SP)
-	VMOVUPS     Y1, 328(SP)
-	MOVQ        R9, 632(SP)
-	MOVQ        DI, 616(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X8, X8, X8
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R8
-	MOVQ        (TLS), R10
-	VPBROADCASTQ data68<>(SB), Y9
-	VMOVUPS     data69<>(SB), X11
-	VMOVUPS     data29<>(SB), X10
-	MOVQ        624(SP), SI
-	VMOVUPS     552(SP), Y0
-	VMOVUPS     520(SP), Y7
-	VMOVUPS     488(SP), Y6
-	VMOVUPS     456(SP), Y5
-	VMOVUPS     424(SP), Y4
-	VMOVUPS     392(SP), Y3
-	VMOVUPS     360(SP), Y2
-	VMOVUPS     328(SP), Y1
-	MOVQ        632(SP), R9
-	MOVQ        616(SP), DI
-	JMP         loop2
+#line 189 "carried.go"
+	XORL SI, SI; JMP block1
 
 rare20:
-	// carried.go:189: for i, v := range y {
-	MOVQ        SI, R10
-	SHLQ        $3, R10
-	VMOVUPS     (R8)(SI*8), Y8
-	// carried.go:190: if i == 0 {
-	VMOVD       SI, X9
-	VPBROADCASTD X9, X9
-	VMOVUPS     data29<>(SB), X10
-	VPADDD      X10, X9, X11
-	VPMOVSXDQ   X11, Y11
-	VXORPS      X12, X12, X12
-	VPCMPEQQ    Y11, Y12, Y11
-	// carried.go:191: v /= 2
-	VPBROADCASTQ data68<>(SB), Y13
-	VMULPD      Y13, Y8, Y14
-	// carried.go:190: if i == 0 {
-	VBLENDVPD   Y11, Y14, Y8, Y8
-	// carried.go:193: area += v
-	VADDPD      Y8, Y1, Y1
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     32(R8)(SI*8), Y8
-	// carried.go:190: if i == 0 {
-	VPADDD      data69<>(SB), X9, X11
-	VPMOVSXDQ   X11, Y11
-	VPCMPEQQ    Y11, Y12, Y11
-	// carried.go:191: v /= 2
-	VMULPD      Y13, Y8, Y14
-	// carried.go:190: if i == 0 {
-	VBLENDVPD   Y11, Y14, Y8, Y8
-	// carried.go:193: area += v
-	VADDPD      Y8, Y2, Y2
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     64(R8)(SI*8), Y8
-	// carried.go:190: if i == 0 {
-	VPADDD      data70<>(SB), X9, X11
-	VPMOVSXDQ   X11, Y11
-	VPCMPEQQ    Y11, Y12, Y11
-	// carried.go:191: v /= 2
-	VMULPD      Y13, Y8, Y14
-	// carried.go:190: if i == 0 {
-	VBLENDVPD   Y11, Y14, Y8, Y8
-	// carried.go:193: area += v
-	VADDPD      Y8, Y3, Y3
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     96(R8)(SI*8), Y8
-	// carried.go:190: if i == 0 {
-	VPADDD      data71<>(SB), X9, X11
-	VPMOVSXDQ   X11, Y11
-	VPCMPEQQ    Y11, Y12, Y11
-	// carried.go:191: v /= 2
-	VMULPD      Y13, Y8, Y14
-	// carried.go:190: if i == 0 {
-	VBLENDVPD   Y11, Y14, Y8, Y8
-	// carried.go:193: area += v
-	VADDPD      Y8, Y4, Y4
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     128(R8)(SI*8), Y8
-	// carried.go:190: if i == 0 {
-	VPADDD      data72<>(SB), X9, X11
-	VPMOVSXDQ   X11, Y11
-	VPCMPEQQ    Y11, Y12, Y11
-	// carried.go:191: v /= 2
-	VMULPD      Y13, Y8, Y14
-	// carried.go:190: if i == 0 {
-	VBLENDVPD   Y11, Y14, Y8, Y8
-	// carried.go:193: area += v
-	VADDPD      Y8, Y5, Y5
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     160(R8)(SI*8), Y8
-	// carried.go:190: if i == 0 {
-	VPADDD      data73<>(SB), X9, X11
-	VPMOVSXDQ   X11, Y11
-	VPCMPEQQ    Y11, Y12, Y11
-	// carried.go:191: v /= 2
-	VMULPD      Y13, Y8, Y14
-	// carried.go:190: if i == 0 {
-	VBLENDVPD   Y11, Y14, Y8, Y8
-	// carried.go:193: area += v
-	VADDPD      Y8, Y6, Y6
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     192(R8)(SI*8), Y8
-	// carried.go:190: if i == 0 {
-	VPADDD      data74<>(SB), X9, X9
-	VPMOVSXDQ   X9, Y9
-	VPCMPEQQ    Y9, Y12, Y9
-	// carried.go:191: v /= 2
-	VMULPD      Y13, Y8, Y11
-	// carried.go:190: if i == 0 {
-	VBLENDVPD   Y9, Y11, Y8, Y8
-	// carried.go:193: area += v
-	VADDPD      Y8, Y7, Y7
-	// carried.go:189: for i, v := range y {
-	ADDQ        $28, SI
-	SUBQ        R9, SI
-	MOVL        $4, R11
-	SUBQ        R9, R11
-	VMOVQ       R11, X8
-	VPBROADCASTQ X8, Y8
-	VMOVUPS     data76<>(SB), Y9
-	VPADDQ      Y9, Y8, Y8
-	VPBROADCASTQ data79<>(SB), Y11
-	VPAND       Y11, Y8, Y8
-	VPADDQ      Y8, Y8, Y8
-	VPSHUFD     $0xa0, Y8, Y8
-	VPADDD      data78<>(SB), Y8, Y8
-	VPERMD      Y0, Y8, Y0
-	VMOVQ       R11, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPGTQ    data80<>(SB), Y8, Y8
-	MOVQ        R9, R11
-	SHLQ        $3, R11
-	SUBQ        R11, R10
-	VMOVUPS     224(R8)(R10*1), Y14
-	// carried.go:190: if i == 0 {
-	VMOVD       SI, X15
-	VPBROADCASTD X15, X15
-	VPADDD      X10, X15, X15
-	VPMOVSXDQ   X15, Y15
-	VPCMPEQQ    Y15, Y12, Y15
-	// carried.go:191: v /= 2
-	VMULPD      Y13, Y14, Y13
-	// carried.go:190: if i == 0 {
-	VBLENDVPD   Y15, Y13, Y14, Y13
-	// carried.go:193: area += v
-	VPBROADCASTQ data27<>(SB), Y14
-	VBLENDVPD   Y8, Y13, Y14, Y8
-	VADDPD      Y8, Y0, Y0
-	// carried.go:189: for i, v := range y {
-	ADDQ        $4, SI
-	VMOVQ       R9, X8
-	VPBROADCASTQ X8, Y8
-	VPADDQ      Y9, Y8, Y8
-	VPAND       Y11, Y8, Y8
-	VPADDQ      Y8, Y8, Y8
-	VPSHUFD     $0xa0, Y8, Y8
-	VPADDD      data78<>(SB), Y8, Y8
-	VPERMD      Y0, Y8, Y0
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y7, Y3, Y3
-	VADDPD      Y0, Y4, Y0
-	VADDPD      Y3, Y1, Y1
-	VADDPD      Y0, Y2, Y2
-	NEGQ        R9
-	VMOVQ       R9, X0
-	VPBROADCASTQ X0, Y0
-	VPADDQ      Y9, Y0, Y3
-	VPADDQ      data81<>(SB), Y0, Y0
-	VPBROADCASTQ data82<>(SB), Y4
-	VPAND       Y4, Y3, Y3
-	VPAND       Y4, Y0, Y0
-	VPAND       Y11, Y3, Y4
-	VPADDQ      Y4, Y4, Y4
-	VPSHUFD     $0xa0, Y4, Y4
-	VPBROADCASTQ data83<>(SB), Y5
-	VPADDD      Y5, Y4, Y4
-	VPBROADCASTQ data55<>(SB), Y6
-	VPAND       Y6, Y3, Y3
-	VPCMPEQQ    Y3, Y12, Y3
-	VPERMD      Y1, Y4, Y7
-	VPERMD      Y2, Y4, Y4
-	VBLENDVPD   Y3, Y7, Y4, Y3
-	VPAND       Y11, Y0, Y4
-	VPADDQ      Y4, Y4, Y4
-	VPSHUFD     $0xa0, Y4, Y4
-	VPADDD      Y5, Y4, Y4
-	VPAND       Y6, Y0, Y0
-	VPCMPEQQ    Y0, Y12, Y0
-	VPERMD      Y1, Y4, Y1
-	VPERMD      Y2, Y4, Y2
-	VBLENDVPD   Y0, Y1, Y2, Y2
-	VMOVAPS     Y14, Y0
-	VMOVAPS     Y14, Y7
-	VMOVAPS     Y14, Y6
-	VMOVAPS     Y14, Y5
-	VMOVAPS     Y14, Y4
-	VMOVAPS     Y3, Y1
-	VMOVAPS     Y14, Y3
-	JMP         block5
+#line 189 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; MOVQ SI, 616(SP); VMOVUPS Y0, 552(SP); VMOVUPS Y7, 520(SP); VMOVUPS Y6, 488(SP); VMOVUPS Y5, 456(SP)
+#line 189 "carried.go"
+	VMOVUPS Y4, 424(SP); VMOVUPS Y3, 392(SP); VMOVUPS Y2, 360(SP); VMOVUPS Y1, 328(SP); MOVQ R9, 632(SP); MOVQ DI, 624(SP); VZEROUPPER; CALL yield<>(SB)
+#line 189 "carried.go"
+	VXORPS X8, X8, X8; MOVQ (TLS), R10
+#line 189 "carried.go"
+	MOVQ y_len+8(FP), BX
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VPBROADCASTQ data75<>(SB), Y9; VMOVUPS data76<>(SB), X11; VMOVUPS data29<>(SB), X10; MOVQ 616(SP), SI; VMOVUPS 552(SP), Y0
+#line 189 "carried.go"
+	VMOVUPS 520(SP), Y7; VMOVUPS 488(SP), Y6; VMOVUPS 456(SP), Y5; VMOVUPS 424(SP), Y4; VMOVUPS 392(SP), Y3; VMOVUPS 360(SP), Y2; VMOVUPS 328(SP), Y1
+#line 189 "carried.go"
+	MOVQ 632(SP), R9; MOVQ 624(SP), DI; JMP loop2
 
-yield21:
-	VMOVUPS     X0, 584(SP)
-	VMOVUPS     X1, 600(SP)
-	MOVQ        SI, 624(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     584(SP), X0
-	VMOVUPS     600(SP), X1
-	MOVQ        624(SP), SI
-	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data68<>(SB), X2
-	MOVQ        y_ptr+0(FP), R8
-	MOVQ        (TLS), R10
-	JMP         block11
+rare21:
+#line 189 "carried.go"
+	MOVQ SI, R10; SHLQ $3, R10; VMOVUPS (R8)(SI*8), Y8
+#line 190 "carried.go" // if i == 0 {
+	VMOVD SI, X9; VPBROADCASTD X9, X9; VMOVUPS data29<>(SB), X10; VPADDD X10, X9, X11; VPMOVSXDQ X11, Y11; VXORPS X12, X12, X12; VPCMPEQQ Y11, Y12, Y11
+#line 191 "carried.go" // v /= 2
+	VPBROADCASTQ data75<>(SB), Y13; VMULPD Y13, Y8, Y14
+#line 190 "carried.go" // if i == 0 {
+	VBLENDVPD Y11, Y14, Y8, Y8
+#line 193 "carried.go" // area += v
+	VADDPD Y8, Y1, Y1
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 32(R8)(SI*8), Y8
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data76<>(SB), X9, X11; VPMOVSXDQ X11, Y11; VPCMPEQQ Y11, Y12, Y11
+#line 191 "carried.go" // v /= 2
+	VMULPD Y13, Y8, Y14
+#line 190 "carried.go" // if i == 0 {
+	VBLENDVPD Y11, Y14, Y8, Y8
+#line 193 "carried.go" // area += v
+	VADDPD Y8, Y2, Y2
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 64(R8)(SI*8), Y8
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data77<>(SB), X9, X11; VPMOVSXDQ X11, Y11; VPCMPEQQ Y11, Y12, Y11
+#line 191 "carried.go" // v /= 2
+	VMULPD Y13, Y8, Y14
+#line 190 "carried.go" // if i == 0 {
+	VBLENDVPD Y11, Y14, Y8, Y8
+#line 193 "carried.go" // area += v
+	VADDPD Y8, Y3, Y3
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 96(R8)(SI*8), Y8
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data78<>(SB), X9, X11; VPMOVSXDQ X11, Y11; VPCMPEQQ Y11, Y12, Y11
+#line 191 "carried.go" // v /= 2
+	VMULPD Y13, Y8, Y14
+#line 190 "carried.go" // if i == 0 {
+	VBLENDVPD Y11, Y14, Y8, Y8
+#line 193 "carried.go" // area += v
+	VADDPD Y8, Y4, Y4
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 128(R8)(SI*8), Y8
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data79<>(SB), X9, X11; VPMOVSXDQ X11, Y11; VPCMPEQQ Y11, Y12, Y11
+#line 191 "carried.go" // v /= 2
+	VMULPD Y13, Y8, Y14
+#line 190 "carried.go" // if i == 0 {
+	VBLENDVPD Y11, Y14, Y8, Y8
+#line 193 "carried.go" // area += v
+	VADDPD Y8, Y5, Y5
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 160(R8)(SI*8), Y8
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data80<>(SB), X9, X11; VPMOVSXDQ X11, Y11; VPCMPEQQ Y11, Y12, Y11
+#line 191 "carried.go" // v /= 2
+	VMULPD Y13, Y8, Y14
+#line 190 "carried.go" // if i == 0 {
+	VBLENDVPD Y11, Y14, Y8, Y8
+#line 193 "carried.go" // area += v
+	VADDPD Y8, Y6, Y6
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 192(R8)(SI*8), Y8
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data81<>(SB), X9, X9; VPMOVSXDQ X9, Y9; VPCMPEQQ Y9, Y12, Y9
+#line 191 "carried.go" // v /= 2
+	VMULPD Y13, Y8, Y11
+#line 190 "carried.go" // if i == 0 {
+	VBLENDVPD Y9, Y11, Y8, Y8
+#line 193 "carried.go" // area += v
+	VADDPD Y8, Y7, Y7
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $28, SI; SUBQ R9, SI; MOVL $4, R11; SUBQ R9, R11; VMOVQ R11, X8; VPBROADCASTQ X8, Y8; VMOVUPS data83<>(SB), Y9; VPADDQ Y9, Y8, Y8
+#line 189 "carried.go"
+	VPBROADCASTQ data86<>(SB), Y11; VPAND Y11, Y8, Y8; VPADDQ Y8, Y8, Y8; VPSHUFD $0xa0, Y8, Y8; VPADDD data85<>(SB), Y8, Y8; VPERMD Y0, Y8, Y0
+#line 189 "carried.go"
+	VMOVQ R11, X8; VPBROADCASTQ X8, Y8; VPCMPGTQ data87<>(SB), Y8, Y8; MOVQ R9, R11; SHLQ $3, R11; SUBQ R11, R10; VMOVUPS 224(R8)(R10*1), Y14
+#line 190 "carried.go" // if i == 0 {
+	VMOVD SI, X15; VPBROADCASTD X15, X15; VPADDD X10, X15, X15; VPMOVSXDQ X15, Y15; VPCMPEQQ Y15, Y12, Y15
+#line 191 "carried.go" // v /= 2
+	VMULPD Y13, Y14, Y13
+#line 190 "carried.go" // if i == 0 {
+	VBLENDVPD Y15, Y13, Y14, Y13
+#line 193 "carried.go" // area += v
+	VPBROADCASTQ data27<>(SB), Y14; VBLENDVPD Y8, Y13, Y14, Y8; VADDPD Y8, Y0, Y0
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $4, SI; VMOVQ R9, X8; VPBROADCASTQ X8, Y8; VPADDQ Y9, Y8, Y8; VPAND Y11, Y8, Y8; VPADDQ Y8, Y8, Y8; VPSHUFD $0xa0, Y8, Y8
+#line 189 "carried.go"
+	VPADDD data85<>(SB), Y8, Y8; VPERMD Y0, Y8, Y0; VADDPD Y5, Y1, Y1; VADDPD Y6, Y2, Y2; VADDPD Y7, Y3, Y3; VADDPD Y0, Y4, Y0; VADDPD Y3, Y1, Y1
+#line 189 "carried.go"
+	VADDPD Y0, Y2, Y2; NEGQ R9; VMOVQ R9, X0; VPBROADCASTQ X0, Y0; VPADDQ Y9, Y0, Y3; VPADDQ data88<>(SB), Y0, Y0; VPBROADCASTQ data89<>(SB), Y4
+#line 189 "carried.go"
+	VPAND Y4, Y3, Y3; VPAND Y4, Y0, Y0; VPAND Y11, Y3, Y4; VPADDQ Y4, Y4, Y4; VPSHUFD $0xa0, Y4, Y4; VPBROADCASTQ data90<>(SB), Y5; VPADDD Y5, Y4, Y4
+#line 189 "carried.go"
+	VPBROADCASTQ data55<>(SB), Y6; VPAND Y6, Y3, Y3; VPCMPEQQ Y3, Y12, Y3; VPERMD Y1, Y4, Y7; VPERMD Y2, Y4, Y4; VBLENDVPD Y3, Y7, Y4, Y3; VPAND Y11, Y0, Y4
+#line 189 "carried.go"
+	VPADDQ Y4, Y4, Y4; VPSHUFD $0xa0, Y4, Y4; VPADDD Y5, Y4, Y4; VPAND Y6, Y0, Y0; VPCMPEQQ Y0, Y12, Y0; VPERMD Y1, Y4, Y1; VPERMD Y2, Y4, Y2
+#line 189 "carried.go"
+	VBLENDVPD Y0, Y1, Y2, Y2; VMOVAPS Y14, Y0; VMOVAPS Y14, Y7; VMOVAPS Y14, Y6; VMOVAPS Y14, Y5; VMOVAPS Y14, Y4; VMOVAPS Y3, Y1; VMOVAPS Y14, Y3
+#line 189 "carried.go"
+	JMP block5
 
-done22:
-	VXORPS      X8, X8, X8
-	VMOVSD      X8, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare22:
+#line 189 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop11; VMOVUPS X0, 584(SP); MOVQ SI, 616(SP); VMOVUPS X1, 600(SP); VZEROUPPER; CALL yield<>(SB)
+#line 189 "carried.go"
+	VMOVUPS 584(SP), X0; MOVQ (TLS), R10
+#line 189 "carried.go"
+	MOVQ y_len+8(FP), BX; VPBROADCASTQ data75<>(SB), X2
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; MOVQ 616(SP), SI; VMOVUPS 600(SP), X1; JMP loop11
 
-yield23:
-	MOVQ        R8, 632(SP)
-	MOVQ        R9, 640(SP)
-	MOVQ        DI, 624(SP)
-	MOVQ        SI, 616(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        632(SP), R8
-	MOVQ        640(SP), R9
-	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data68<>(SB), X2
-	MOVQ        y_ptr+0(FP), R11
-	MOVL        $40, R12
-	MOVQ        (TLS), R10
-	MOVQ        624(SP), DI
-	MOVQ        616(SP), SI
-	JMP         block15
+done23:
+#line 189 "carried.go"
+	VXORPS X8, X8, X8
+#line 189 "carried.go"
+	VMOVSD X8, r0+16(FP)
+#line 189 "carried.go"
+	MOVL $1, DI
+#line 189 "carried.go"
+	MOVQ DI, r1+24(FP)
+#line 189 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 189 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
+
+rare24:
+#line 189 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop15; MOVQ R8, 640(SP); MOVQ R9, 632(SP); MOVQ DI, 624(SP); MOVQ SI, 616(SP); VZEROUPPER; CALL yield<>(SB)
+#line 189 "carried.go"
+	MOVQ (TLS), R12
+#line 189 "carried.go"
+	MOVQ y_len+8(FP), BX; MOVQ 640(SP), R8; VPBROADCASTQ data75<>(SB), X2
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R10; MOVQ 632(SP), R9; MOVL $40, R11; MOVQ 624(SP), DI; MOVQ 616(SP), SI; JMP loop15
 
 // func lanesTrapezoidsAVX512(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesTrapezoidsAVX512(SB), 0, $648-48
 	NO_LOCAL_POINTERS
-	// carried.go:189: for i, v := range y {
-	MOVQ        y_len+8(FP), BX
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done16
-	// carried.go:189: for i, v := range y {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	CMPQ        DI, BX
-	JNE         block13
-	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data27<>(SB), X0
-	XORL        SI, SI
-	CMPQ        DI, $8
-	JCS         block9
-	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data27<>(SB), Z0
-	CMPQ        DI, $32
-	JCS         block6
-	// carried.go:189: for i, v := range y {
-	CMPQ        DI, $0x300
-	JCC         rare17
-	VPBROADCASTQ data27<>(SB), Z1
+#line 189 "carried.go" // for i, v := range y {
+	MOVQ y_len+8(FP), BX; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done17; VPBROADCASTQ data27<>(SB), X0; XORL SI, SI; CMPQ BX, $8; JCS block10
+#line 189 "carried.go"
+	MOVL $0x80000000, SI; MOVQ BX, DI; CMPQ BX, SI; CMOVQCC SI, DI; CMPQ DI, BX; JNE block14; XORL SI, SI; CMPQ DI, $8; JCS block9
+#line 189 "carried.go"
+	VPBROADCASTQ data27<>(SB), Z0; CMPQ DI, $32; JCS block6; CMPQ DI, $0x300; JCC rare18; VPBROADCASTQ data27<>(SB), Z1
 
 block1:
-	// carried.go:189: for i, v := range y {
-	MOVQ        y_ptr+0(FP), R8
-	VMOVUPS     (R8)(SI*8), Z0
-	// carried.go:190: if i == 0 {
-	VPBROADCASTD SI, Y2
-	VPADDD      data6<>(SB), Y2, Y2
-	VPMOVSXDQ   Y2, Z2
-	VPTESTNMQ   Z2, Z2, K1
-	VMULPD.BCST data68<>(SB), Z0, K1, Z0
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     64(R8)(SI*8), Z2
-	VMOVUPS     128(R8)(SI*8), Z3
-	// carried.go:193: area += v
-	VADDPD      192(R8)(SI*8), Z1, Z1
-	// carried.go:189: for i, v := range y {
-	ADDQ        $32, SI
-	MOVQ        DI, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $32
-	JCS         block4
-	// carried.go:189: for i, v := range y {
-	LEAQ        -32(DI), R9
-	ANDQ        $-32, R9
-	VPBROADCASTQ data68<>(SB), Z4
-	VMOVUPS     data6<>(SB), Y5
-	VMOVUPS     data41<>(SB), Y7
-	VMOVUPS     data28<>(SB), Y6
-	VMOVUPS     data42<>(SB), Y8
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VMOVUPS (R8)(SI*8), Z0
+#line 190 "carried.go" // if i == 0 {
+	VPBROADCASTD SI, Y2; VPADDD data6<>(SB), Y2, Y2; VPMOVSXDQ Y2, Z2; VPTESTNMQ Z2, Z2, K1; VMULPD.BCST data75<>(SB), Z0, K1, Z0
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 64(R8)(SI*8), Z2; VMOVUPS 128(R8)(SI*8), Z3
+#line 193 "carried.go" // area += v
+	VADDPD 192(R8)(SI*8), Z1, Z1
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $32, SI; MOVQ DI, R9; SUBQ SI, R9; CMPQ R9, $32; JCS block4; LEAQ -32(DI), R9; ANDQ $-32, R9; VPBROADCASTQ data75<>(SB), Z4
+#line 189 "carried.go"
+	VMOVUPS data6<>(SB), Y5; VMOVUPS data41<>(SB), Y7; VMOVUPS data28<>(SB), Y6; VMOVUPS data42<>(SB), Y8
 
 loop2:
-	// carried.go:189: for i, v := range y {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	PCALIGN     $64
+#line 189 "carried.go"
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ R9, R10; CMOVQCS R9, R10; PCALIGN $64
 
 loop3:
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R8)(SI*8), Z9
-	// carried.go:190: if i == 0 {
-	VPBROADCASTD SI, Y10
-	VPADDD      Y5, Y10, Y11
-	VPTESTNMD   Y11, Y11, K1
-	VMULPD      Z4, Z9, K1, Z9
-	// carried.go:193: area += v
-	VADDPD      Z9, Z0, Z0
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     64(R8)(SI*8), Z9
-	// carried.go:190: if i == 0 {
-	VPADDD      Y6, Y10, Y11
-	VPTESTNMD   Y11, Y11, K1
-	VMULPD      Z4, Z9, K1, Z9
-	// carried.go:193: area += v
-	VADDPD      Z9, Z2, Z2
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     128(R8)(SI*8), Z9
-	// carried.go:190: if i == 0 {
-	VPADDD      Y7, Y10, Y11
-	VPTESTNMD   Y11, Y11, K1
-	VMULPD      Z4, Z9, K1, Z9
-	// carried.go:193: area += v
-	VADDPD      Z9, Z3, Z3
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     192(R8)(SI*8), Z9
-	// carried.go:190: if i == 0 {
-	VPADDD      Y8, Y10, Y10
-	VPTESTNMD   Y10, Y10, K1
-	VMULPD      Z4, Z9, K1, Z9
-	// carried.go:193: area += v
-	VADDPD      Z9, Z1, Z1
-	// carried.go:189: for i, v := range y {
-	ADDQ        $32, SI
-	CMPQ        SI, R10
-	JLS         loop3
-	// carried.go:189: for i, v := range y {
-	CMPQ        SI, R9
-	JLS         rare19
+#line 189 "carried.go"
+	VMOVUPS (R8)(SI*8), Z9
+#line 190 "carried.go" // if i == 0 {
+	VPBROADCASTD SI, Y10; VPADDD Y5, Y10, Y11; VPTESTNMD Y11, Y11, K1; VMULPD Z4, Z9, K1, Z9
+#line 193 "carried.go" // area += v
+	VADDPD Z9, Z0, Z0
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 64(R8)(SI*8), Z9
+#line 190 "carried.go" // if i == 0 {
+	VPADDD Y6, Y10, Y11; VPTESTNMD Y11, Y11, K1; VMULPD Z4, Z9, K1, Z9
+#line 193 "carried.go" // area += v
+	VADDPD Z9, Z2, Z2
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 128(R8)(SI*8), Z9
+#line 190 "carried.go" // if i == 0 {
+	VPADDD Y7, Y10, Y11; VPTESTNMD Y11, Y11, K1; VMULPD Z4, Z9, K1, Z9
+#line 193 "carried.go" // area += v
+	VADDPD Z9, Z3, Z3
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 192(R8)(SI*8), Z9
+#line 190 "carried.go" // if i == 0 {
+	VPADDD Y8, Y10, Y10; VPTESTNMD Y10, Y10, K1; VMULPD Z4, Z9, K1, Z9
+#line 193 "carried.go" // area += v
+	VADDPD Z9, Z1, Z1
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $32, SI; CMPQ SI, R10; JLS loop3; CMPQ SI, R9; JLS rare20
 
 block4:
-	// carried.go:189: for i, v := range y {
-	MOVQ        SI, R9
-	ANDL        $7, R9
-	TESTQ       R9, R9
-	JNE         rare20
+#line 189 "carried.go"
+	MOVQ SI, R9; ANDL $7, R9; TESTQ R9, R9; JNE rare21
 
 block5:
-	// carried.go:189: for i, v := range y {
-	VADDPD      Z3, Z0, Z0
-	VADDPD      Z1, Z2, Z1
-	VADDPD      Z1, Z0, Z0
+#line 189 "carried.go"
+	VADDPD Z3, Z0, Z0; VADDPD Z1, Z2, Z1; VADDPD Z1, Z0, Z0
 
 block6:
-	// carried.go:189: for i, v := range y {
-	MOVQ        DI, R8
-	SUBQ        SI, R8
-	CMPQ        R8, $8
-	JCS         block8
-	// carried.go:189: for i, v := range y {
-	ADDQ        $-8, DI
-	ANDQ        $-8, DI
-	MOVQ        y_ptr+0(FP), R8
-	VPBROADCASTQ data68<>(SB), Z4
-	VMOVUPS     data6<>(SB), Y5
-	VPBROADCASTQ data27<>(SB), Z1
+#line 189 "carried.go"
+	MOVQ DI, R8; SUBQ SI, R8; CMPQ R8, $8; JCS block8; ADDQ $-8, DI; ANDQ $-8, DI
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VPBROADCASTQ data75<>(SB), Z4; VMOVUPS data6<>(SB), Y5; VPBROADCASTQ data27<>(SB), Z1
 
 loop7:
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R8)(SI*8), Z2
-	// carried.go:190: if i == 0 {
-	VPBROADCASTD SI, Y3
-	VPADDD      Y5, Y3, Y3
-	VPTESTNMD   Y3, Y3, K1
-	VMULPD      Z4, Z2, K1, Z2
-	// carried.go:193: area += v
-	VADDPD      Z2, Z1, Z1
-	// carried.go:189: for i, v := range y {
-	ADDQ        $8, SI
-	CMPQ        SI, DI
-	JLS         loop7
-	// carried.go:189: for i, v := range y {
-	VADDPD      Z1, Z0, Z0
+#line 189 "carried.go"
+	VMOVUPS (R8)(SI*8), Z2
+#line 190 "carried.go" // if i == 0 {
+	VPBROADCASTD SI, Y3; VPADDD Y5, Y3, Y3; VPTESTNMD Y3, Y3, K1; VMULPD Z4, Z2, K1, Z2
+#line 193 "carried.go" // area += v
+	VADDPD Z2, Z1, Z1
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $8, SI; CMPQ SI, DI; JLS loop7; VADDPD Z1, Z0, Z0
 
 block8:
-	// carried.go:189: for i, v := range y {
-	VEXTRACTF64X4 $1, Z0, Y1
-	VADDPD      Y1, Y0, Y0
-	VEXTRACTF32X4 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
+#line 189 "carried.go"
+	VEXTRACTF64X4 $1, Z0, Y1; VADDPD Y1, Y0, Y0; VEXTRACTF32X4 $1, Y0, X1; VADDPD X1, X0, X0; VPERMILPS $14, X0, X1; VADDPD X1, X0, X0
 
 block9:
-	// carried.go:189: for i, v := range y {
-	VXORPS      X1, X1, X1
-	CMPQ        SI, BX
-	JEQ         block12
-	VPBROADCASTQ data68<>(SB), X2
-	MOVQ        y_ptr+0(FP), R8
-	MOVQ        (TLS), R10
+#line 189 "carried.go"
+	VXORPS X1, X1, X1; CMPQ SI, BX; JEQ block13
 
-loop10:
-	// carried.go:189: for i, v := range y {
-	CMPQ        SP, 16(R10)
-	JLS         yield21
+block10:
+#line 189 "carried.go"
+	VPBROADCASTQ data75<>(SB), X2
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VXORPS X1, X1, X1
 
-block11:
-	CMPQ        SI, BX
-	JCC         done22
-	// carried.go:189: for i, v := range y {
-	VMOVSD      (R8)(SI*8), X3
-	// carried.go:190: if i == 0 {
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETEQ       DI
-	KMOVB       DI, K1
-	VMULSD      X2, X3, K1, X3
-	// carried.go:193: area += v
-	VADDSD      X3, X1, X1
-	// carried.go:189: for i, v := range y {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop10
+loop11:
+#line 189 "carried.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block12:
-	// carried.go:189: for i, v := range y {
-	VADDSD      X1, X0, X0
-	VMOVSD      X0, r0+16(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+24(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 189 "carried.go"
+	CMPQ SI, BX; JCC done23; VMOVSD (R8)(SI*8), X3
+#line 190 "carried.go" // if i == 0 {
+	XORL R9, R9; TESTQ SI, SI; SETEQ R9; KMOVB R9, K1; VMULSD X2, X3, K1, X3
+#line 193 "carried.go" // area += v
+	VADDSD X3, X1, X1
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop12; CMPQ SI, BX; JLT rare22
 
 block13:
-	// carried.go:189: for i, v := range y {
-	MOVQ        BX, SI
-	ANDQ        $-8, SI
-	MOVQ        BX, DI
-	ANDQ        $-32, DI
-	VPBROADCASTQ data27<>(SB), Z0
-	VMOVUPS     Z0, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	VMOVUPS     Z0, 128(SP)
-	VMOVUPS     Z0, 192(SP)
-	VMOVUPS     Z0, 256(SP)
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, 320(SP)
-	VPBROADCASTQ data68<>(SB), X2
-	MOVQ        y_ptr+0(FP), R11
-	MOVL        $40, R12
-	MOVQ        (TLS), R10
-	XORL        R8, R8
-	XORL        R9, R9
+#line 189 "carried.go"
+	VADDSD X1, X0, X0
+#line 189 "carried.go"
+	VMOVSD X0, r0+16(FP)
+#line 189 "carried.go"
+	XORL BX, BX
+#line 189 "carried.go"
+	MOVQ BX, r1+24(FP); VZEROUPPER; RET
 
-loop14:
-	// carried.go:189: for i, v := range y {
-	CMPQ        SP, 16(R10)
-	JLS         yield23
+block14:
+#line 189 "carried.go"
+	MOVQ BX, SI; ANDQ $-8, SI; MOVQ BX, DI; ANDQ $-32, DI; VPBROADCASTQ data27<>(SB), Z0; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP)
+#line 189 "carried.go"
+	VMOVUPS Z0, 192(SP); VMOVUPS Z0, 256(SP); MOVQ $0, 320(SP); VPBROADCASTQ data75<>(SB), X2
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R10; MOVL $40, R11; XORL R9, R9; XORL R8, R8
 
-block15:
-	MOVQ        R8, R13
-	ANDL        $7, R13
-	ADDQ        $32, R13
-	CMPQ        R8, SI
-	CMOVQCC     R12, R13
-	MOVQ        R8, R14
-	ANDL        $31, R14
-	CMPQ        R8, DI
-	CMOVQCS     R14, R13
-	ADDQ        $1, R8
-	VMOVSD      (R11)(R9*8), X0
-	// carried.go:190: if i == 0 {
-	XORL        R14, R14
-	TESTQ       R9, R9
-	SETEQ       R14
-	KMOVB       R14, K1
-	VMULSD      X2, X0, K1, X0
-	// carried.go:189: for i, v := range y {
-	ADDQ        $1, R9
-	VADDSD      0(SP)(R13*8), X0, X0
-	VMOVSD      X0, 0(SP)(R13*8)
-	CMPQ        R9, BX
-	JLT         loop14
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     0(SP), Z0
-	VMOVUPS     64(SP), Z1
-	VMOVSD      320(SP), X2
-	VADDPD      128(SP), Z0, Z0
-	VADDPD      192(SP), Z1, Z1
-	VADDPD      Z1, Z0, Z0
-	VADDPD      256(SP), Z0, Z0
-	VEXTRACTF64X4 $1, Z0, Y1
-	VADDPD      Y1, Y0, Y0
-	VEXTRACTF32X4 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
-	VADDSD      X2, X0, X0
+loop15:
+#line 189 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12
 
-done16:
-	VMOVSD      X0, r0+16(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+24(FP)
-	VZEROUPPER
-	RET
+loop16:
+#line 189 "carried.go"
+	MOVQ R9, R13; ANDL $7, R13; ADDQ $32, R13; CMPQ R9, SI; CMOVQCC R11, R13; MOVQ R9, R14; ANDL $31, R14; CMPQ R9, DI; CMOVQCS R14, R13; ADDQ $1, R9
+#line 189 "carried.go"
+	VMOVSD (R10)(R8*8), X0
+#line 190 "carried.go" // if i == 0 {
+	XORL R14, R14; TESTQ R8, R8; SETEQ R14; KMOVB R14, K1; VMULSD X2, X0, K1, X0
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $1, R8; VADDSD 0(SP)(R13*8), X0, X0; VMOVSD X0, 0(SP)(R13*8); CMPQ R8, R12; JLT loop16; CMPQ R8, BX; JLT rare24; VMOVUPS 0(SP), Z0
+#line 189 "carried.go"
+	VMOVUPS 64(SP), Z1; VADDPD 128(SP), Z0, Z0; VADDPD 192(SP), Z1, Z1; VADDPD Z1, Z0, Z0; VADDPD 256(SP), Z0, Z0; VEXTRACTF64X4 $1, Z0, Y1
+#line 189 "carried.go"
+	VADDPD Y1, Y0, Y0; VEXTRACTF32X4 $1, Y0, X1; VADDPD X1, X0, X0; VPERMILPS $14, X0, X1; VADDPD X1, X0, X0; VADDSD 320(SP), X0, X0
 
-rare17:
-	// carried.go:189: for i, v := range y {
-	MOVQ        y_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $3, SI
-	TESTQ       SI, SI
-	JEQ         rare18
-	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ SI, Z0
-	MOVQ        y_ptr+0(FP), R8
-	VMOVUPS     (R8), Z1
-	// carried.go:193: area += v
-	KMOVQ       data84<>(SB), K1
-	VMULPD.BCST data68<>(SB), Z1, K1, Z1
-	VMOVUPS     data85<>(SB), Z2
-	VPCMPQ      $6, Z2, Z0, K1
-	VPBROADCASTQ data27<>(SB), Z0
-	VBLENDMPD   Z1, Z0, K1, Z1
-	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ SI, Z3
-	VPADDQ      Z2, Z3, Z3
-	VPANDQ.BCST data82<>(SB), Z3, Z3
-	VPERMPD     Z1, Z3, Z1
-	JMP         block1
+done17:
+#line 189 "carried.go"
+	VMOVSD X0, r0+16(FP)
+#line 189 "carried.go"
+	XORL BX, BX
+#line 189 "carried.go"
+	MOVQ BX, r1+24(FP); VZEROUPPER; RET
 
 rare18:
-	VPBROADCASTQ data27<>(SB), Z1
-	XORL        SI, SI
-	JMP         block1
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $3, SI; TESTQ SI, SI; JEQ rare19; VPBROADCASTQ SI, Z0
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VMOVUPS (R8), Z1
+#line 193 "carried.go" // area += v
+	KMOVQ data91<>(SB), K1; VMULPD.BCST data75<>(SB), Z1, K1, Z1; VMOVUPS data92<>(SB), Z2; VPCMPQ $6, Z2, Z0, K1; VPBROADCASTQ data27<>(SB), Z0
+#line 193 "carried.go"
+	VBLENDMPD Z1, Z0, K1, Z1
+#line 189 "carried.go" // for i, v := range y {
+	VPBROADCASTQ SI, Z3; VPADDQ Z2, Z3, Z3; VPANDQ.BCST data89<>(SB), Z3, Z3; VPERMPD Z1, Z3, Z1; JMP block1
 
 rare19:
-	// carried.go:189: for i, v := range y {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	MOVQ        SI, 624(SP)
-	VMOVUPS     Z1, 520(SP)
-	VMOVUPS     Z3, 456(SP)
-	VMOVUPS     Z2, 392(SP)
-	VMOVUPS     Z0, 328(SP)
-	MOVQ        R9, 632(SP)
-	MOVQ        DI, 616(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R8
-	MOVQ        (TLS), R10
-	VPBROADCASTQ data68<>(SB), Z4
-	VMOVUPS     data6<>(SB), Y5
-	VMOVUPS     data41<>(SB), Y7
-	VMOVUPS     data28<>(SB), Y6
-	MOVQ        624(SP), SI
-	VMOVUPS     520(SP), Z1
-	VMOVUPS     data42<>(SB), Y8
-	VMOVUPS     456(SP), Z3
-	VMOVUPS     392(SP), Z2
-	VMOVUPS     328(SP), Z0
-	MOVQ        632(SP), R9
-	MOVQ        616(SP), DI
-	JMP         loop2
+#line 189 "carried.go"
+	VPBROADCASTQ data27<>(SB), Z1; XORL SI, SI; JMP block1
 
 rare20:
-	// carried.go:189: for i, v := range y {
-	MOVQ        SI, R10
-	SHLQ        $3, R10
-	VMOVUPS     (R8)(SI*8), Z4
-	// carried.go:190: if i == 0 {
-	VPBROADCASTD SI, Y5
-	VMOVUPS     data6<>(SB), Y6
-	VPADDD      Y6, Y5, Y7
-	VPMOVSXDQ   Y7, Z7
-	VPTESTNMQ   Z7, Z7, K1
-	VPBROADCASTQ data68<>(SB), Z7
-	VMULPD      Z7, Z4, K1, Z4
-	// carried.go:193: area += v
-	VADDPD      Z4, Z0, Z0
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     64(R8)(SI*8), Z4
-	// carried.go:190: if i == 0 {
-	VPADDD      data28<>(SB), Y5, Y8
-	VPMOVSXDQ   Y8, Z8
-	VPTESTNMQ   Z8, Z8, K1
-	VMULPD      Z7, Z4, K1, Z4
-	// carried.go:193: area += v
-	VADDPD      Z4, Z2, Z2
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     128(R8)(SI*8), Z4
-	// carried.go:190: if i == 0 {
-	VPADDD      data41<>(SB), Y5, Y5
-	VPMOVSXDQ   Y5, Z5
-	VPTESTNMQ   Z5, Z5, K1
-	VMULPD      Z7, Z4, K1, Z4
-	// carried.go:193: area += v
-	VADDPD      Z4, Z3, Z3
-	// carried.go:189: for i, v := range y {
-	ADDQ        $24, SI
-	SUBQ        R9, SI
-	MOVL        $8, R11
-	SUBQ        R9, R11
-	VPBROADCASTQ R11, Z4
-	VMOVUPS     data85<>(SB), Z5
-	VPADDQ      Z5, Z4, Z4
-	VPBROADCASTQ data82<>(SB), Z8
-	VPANDQ      Z8, Z4, Z4
-	VPERMPD     Z1, Z4, Z1
-	VPBROADCASTQ R11, Z4
-	MOVQ        R9, R11
-	SHLQ        $3, R11
-	SUBQ        R11, R10
-	VMOVUPS     192(R8)(R10*1), Z9
-	// carried.go:190: if i == 0 {
-	VPBROADCASTD SI, Y10
-	VPADDD      Y6, Y10, Y10
-	VPMOVSXDQ   Y10, Z10
-	VPTESTNMQ   Z10, Z10, K1
-	VMULPD      Z7, Z9, K1, Z9
-	// carried.go:193: area += v
-	VPCMPQ      $6, data86<>(SB), Z4, K1
-	VADDPD      Z9, Z1, K1, Z1
-	// carried.go:189: for i, v := range y {
-	ADDQ        $8, SI
-	VPBROADCASTQ R9, Z4
-	VPADDQ      Z5, Z4, Z4
-	VPANDQ      Z8, Z4, Z4
-	VPERMPD     Z1, Z4, Z1
-	VADDPD      Z3, Z0, Z0
-	VADDPD      Z1, Z2, Z1
-	VADDPD      Z1, Z0, Z0
-	NEGQ        R9
-	VPBROADCASTQ R9, Z1
-	VPADDQ      Z5, Z1, Z1
-	VPANDQ      Z8, Z1, Z1
-	VPERMPD     Z0, Z1, Z0
-	VPBROADCASTQ data27<>(SB), Z1
-	VPBROADCASTQ data27<>(SB), Z3
-	VPBROADCASTQ data27<>(SB), Z2
-	JMP         block5
+#line 189 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; MOVQ SI, 616(SP); VMOVUPS Z1, 520(SP); VMOVUPS Z3, 456(SP); VMOVUPS Z2, 392(SP); VMOVUPS Z0, 328(SP)
+#line 189 "carried.go"
+	MOVQ R9, 632(SP); MOVQ DI, 624(SP); VZEROUPPER; CALL yield<>(SB); MOVQ (TLS), R10
+#line 189 "carried.go"
+	MOVQ y_len+8(FP), BX
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; VPBROADCASTQ data75<>(SB), Z4; VMOVUPS data6<>(SB), Y5; VMOVUPS data41<>(SB), Y7; VMOVUPS data28<>(SB), Y6; MOVQ 616(SP), SI
+#line 189 "carried.go"
+	VMOVUPS 520(SP), Z1; VMOVUPS data42<>(SB), Y8; VMOVUPS 456(SP), Z3; VMOVUPS 392(SP), Z2; VMOVUPS 328(SP), Z0; MOVQ 632(SP), R9; MOVQ 624(SP), DI
+#line 189 "carried.go"
+	JMP loop2
 
-yield21:
-	VMOVUPS     X0, 584(SP)
-	VMOVUPS     X1, 600(SP)
-	MOVQ        SI, 624(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     584(SP), X0
-	VMOVUPS     600(SP), X1
-	MOVQ        624(SP), SI
-	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data68<>(SB), X2
-	MOVQ        y_ptr+0(FP), R8
-	MOVQ        (TLS), R10
-	JMP         block11
+rare21:
+#line 189 "carried.go"
+	MOVQ SI, R10; SHLQ $3, R10; VMOVUPS (R8)(SI*8), Z4
+#line 190 "carried.go" // if i == 0 {
+	VPBROADCASTD SI, Y5; VMOVUPS data6<>(SB), Y6; VPADDD Y6, Y5, Y7; VPMOVSXDQ Y7, Z7; VPTESTNMQ Z7, Z7, K1; VPBROADCASTQ data75<>(SB), Z7
+#line 190 "carried.go"
+	VMULPD Z7, Z4, K1, Z4
+#line 193 "carried.go" // area += v
+	VADDPD Z4, Z0, Z0
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 64(R8)(SI*8), Z4
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data28<>(SB), Y5, Y8; VPMOVSXDQ Y8, Z8; VPTESTNMQ Z8, Z8, K1; VMULPD Z7, Z4, K1, Z4
+#line 193 "carried.go" // area += v
+	VADDPD Z4, Z2, Z2
+#line 189 "carried.go" // for i, v := range y {
+	VMOVUPS 128(R8)(SI*8), Z4
+#line 190 "carried.go" // if i == 0 {
+	VPADDD data41<>(SB), Y5, Y5; VPMOVSXDQ Y5, Z5; VPTESTNMQ Z5, Z5, K1; VMULPD Z7, Z4, K1, Z4
+#line 193 "carried.go" // area += v
+	VADDPD Z4, Z3, Z3
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $24, SI; SUBQ R9, SI; MOVL $8, R11; SUBQ R9, R11; VPBROADCASTQ R11, Z4; VMOVUPS data92<>(SB), Z5; VPADDQ Z5, Z4, Z4; VPBROADCASTQ data89<>(SB), Z8
+#line 189 "carried.go"
+	VPANDQ Z8, Z4, Z4; VPERMPD Z1, Z4, Z1; VPBROADCASTQ R11, Z4; MOVQ R9, R11; SHLQ $3, R11; SUBQ R11, R10; VMOVUPS 192(R8)(R10*1), Z9
+#line 190 "carried.go" // if i == 0 {
+	VPBROADCASTD SI, Y10; VPADDD Y6, Y10, Y10; VPMOVSXDQ Y10, Z10; VPTESTNMQ Z10, Z10, K1; VMULPD Z7, Z9, K1, Z9
+#line 193 "carried.go" // area += v
+	VPCMPQ $6, data93<>(SB), Z4, K1; VADDPD Z9, Z1, K1, Z1
+#line 189 "carried.go" // for i, v := range y {
+	ADDQ $8, SI; VPBROADCASTQ R9, Z4; VPADDQ Z5, Z4, Z4; VPANDQ Z8, Z4, Z4; VPERMPD Z1, Z4, Z1; VADDPD Z3, Z0, Z0; VADDPD Z1, Z2, Z1; VADDPD Z1, Z0, Z0
+#line 189 "carried.go"
+	NEGQ R9; VPBROADCASTQ R9, Z1; VPADDQ Z5, Z1, Z1; VPANDQ Z8, Z1, Z1; VPERMPD Z0, Z1, Z0; VPBROADCASTQ data27<>(SB), Z1; VPBROADCASTQ data27<>(SB), Z3
+#line 189 "carried.go"
+	VPBROADCASTQ data27<>(SB), Z2; JMP block5
 
-done22:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare22:
+#line 189 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop11; VMOVUPS X0, 584(SP); MOVQ SI, 616(SP); VMOVUPS X1, 600(SP); VZEROUPPER; CALL yield<>(SB)
+#line 189 "carried.go"
+	VMOVUPS 584(SP), X0; MOVQ (TLS), R10
+#line 189 "carried.go"
+	MOVQ y_len+8(FP), BX; VPBROADCASTQ data75<>(SB), X2
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R8; MOVQ 616(SP), SI; VMOVUPS 600(SP), X1; JMP loop11
 
-yield23:
-	MOVQ        R8, 632(SP)
-	MOVQ        R9, 640(SP)
-	MOVQ        DI, 624(SP)
-	MOVQ        SI, 616(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        632(SP), R8
-	MOVQ        640(SP), R9
-	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data68<>(SB), X2
-	MOVQ        y_ptr+0(FP), R11
-	MOVL        $40, R12
-	MOVQ        (TLS), R10
-	MOVQ        624(SP), DI
-	MOVQ        616(SP), SI
-	JMP         block15
+done23:
+#line 189 "carried.go"
+	VXORPS X0, X0, X0
+#line 189 "carried.go"
+	VMOVSD X0, r0+16(FP)
+#line 189 "carried.go"
+	MOVL $1, DI
+#line 189 "carried.go"
+	MOVQ DI, r1+24(FP)
+#line 189 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 189 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
+
+rare24:
+#line 189 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop15; MOVQ R8, 640(SP); MOVQ R9, 632(SP); MOVQ DI, 624(SP); MOVQ SI, 616(SP); VZEROUPPER; CALL yield<>(SB)
+#line 189 "carried.go"
+	MOVQ (TLS), R12
+#line 189 "carried.go"
+	MOVQ y_len+8(FP), BX; MOVQ 640(SP), R8; VPBROADCASTQ data75<>(SB), X2
+#line 189 "carried.go"
+	MOVQ y_ptr+0(FP), R10; MOVQ 632(SP), R9; MOVL $40, R11; MOVQ 624(SP), DI; MOVQ 616(SP), SI; JMP loop15
 
 // func lanesBoundsAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesBoundsAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:200: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	VMOVSS      hi_arg+20(FP), X0
-	VMOVSS      lo_arg+16(FP), X8
-	TESTQ       BX, BX
-	JLE         done19
-	// carried.go:200: for _, v := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	CMPQ        SI, $8
-	JCS         block10
-	VMOVSS      lo_arg+16(FP), X0
+#line 200 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX
+#line 200 "carried.go"
+	VMOVSS hi_arg+20(FP), X0
+#line 200 "carried.go"
+	VMOVSS lo_arg+16(FP), X8
+#line 200 "carried.go"
+	TESTQ BX, BX; JLE done19; XORL SI, SI; CMPQ BX, $13; JCS block16; MOVQ BX, SI; CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), SI; CMPQ SI, $8; JCS block10
+#line 200 "carried.go"
+	VMOVSS lo_arg+16(FP), X0
+#line 200 "carried.go"
 	VBROADCASTSS X0, Y1
-	VMOVSS      hi_arg+20(FP), X2
-	VBROADCASTSS X2, Y3
-	// carried.go:200: for _, v := range x {
-	CMPQ        SI, $16
-	JCS         block4
-	// carried.go:200: for _, v := range x {
-	CMPQ        SI, $0x100
-	JCC         rare20
-	VPCMPEQD    Y4, Y4, Y4
-	VMOVAPS     Y3, Y5
-	VMOVAPS     Y1, Y6
-	XORL        DI, DI
+#line 200 "carried.go"
+	VMOVSS hi_arg+20(FP), X2
+#line 200 "carried.go"
+	VBROADCASTSS X2, Y3; CMPQ SI, $16; JCS block4; CMPQ SI, $0x100; JCC rare20; VPCMPEQD Y4, Y4, Y4; VMOVAPS Y3, Y5; VMOVAPS Y1, Y6; XORL DI, DI
 
 block1:
-	// carried.go:200: for _, v := range x {
-	LEAQ        -16(SI), R8
-	MOVQ        x_ptr+0(FP), R9
-	VPCMPEQD    Y7, Y7, Y7
+#line 200 "carried.go"
+	LEAQ -16(SI), R8
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VPCMPEQD Y7, Y7, Y7
 
 loop2:
-	// carried.go:200: for _, v := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 200 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     (R9)(DI*4), Y8
-	// carried.go:201: if v < lo {
-	VMINPS      Y6, Y8, Y6
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Y8, Y5, Y9
-	VBLENDVPS   Y9, Y8, Y5, Y5
-	VMOVD       DI, X8
-	VPBROADCASTD X8, Y8
-	VBLENDVPS   Y9, Y8, Y4, Y4
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     32(R9)(DI*4), Y9
-	// carried.go:201: if v < lo {
-	VMINPS      Y1, Y9, Y1
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Y9, Y3, Y10
-	VBLENDVPS   Y10, Y9, Y3, Y3
-	VBLENDVPS   Y10, Y8, Y7, Y7
-	// carried.go:200: for _, v := range x {
-	ADDQ        $16, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// carried.go:200: for _, v := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare22
+#line 200 "carried.go"
+	VMOVUPS (R9)(DI*4), Y8
+#line 201 "carried.go" // if v < lo {
+	VMINPS Y6, Y8, Y6
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Y8, Y5, Y9; VBLENDVPS Y9, Y8, Y5, Y5; VMOVD DI, X8; VPBROADCASTD X8, Y8; VBLENDVPS Y9, Y8, Y4, Y4
+#line 200 "carried.go" // for _, v := range x {
+	VMOVUPS 32(R9)(DI*4), Y9
+#line 201 "carried.go" // if v < lo {
+	VMINPS Y1, Y9, Y1
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Y9, Y3, Y10; VBLENDVPS Y10, Y9, Y3, Y3; VBLENDVPS Y10, Y8, Y7, Y7
+#line 200 "carried.go" // for _, v := range x {
+	ADDQ $16, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare22
 
 block4:
-	VPCMPEQD    Y7, Y7, Y7
-	VPCMPEQD    Y4, Y4, Y4
-	VMOVAPS     Y3, Y5
-	VMOVAPS     Y1, Y6
-	XORL        DI, DI
+#line 200 "carried.go"
+	VPCMPEQD Y7, Y7, Y7; VPCMPEQD Y4, Y4, Y4; VMOVAPS Y3, Y5; VMOVAPS Y1, Y6; XORL DI, DI
 
 block5:
-	// carried.go:200: for _, v := range x {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// carried.go:200: for _, v := range x {
-	LEAQ        -8(SI), R8
-	MOVQ        x_ptr+0(FP), R9
+#line 200 "carried.go"
+	MOVQ SI, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block7; LEAQ -8(SI), R8
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9
 
 loop6:
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     (R9)(DI*4), Y8
-	// carried.go:201: if v < lo {
-	VMINPS      Y6, Y8, Y6
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Y8, Y5, Y9
-	VBLENDVPS   Y9, Y8, Y5, Y5
-	VMOVD       DI, X8
-	VPBROADCASTD X8, Y8
-	VBLENDVPS   Y9, Y8, Y4, Y4
-	// carried.go:200: for _, v := range x {
-	ADDQ        $8, DI
-	CMPQ        DI, R8
-	JLS         loop6
+#line 200 "carried.go"
+	VMOVUPS (R9)(DI*4), Y8
+#line 201 "carried.go" // if v < lo {
+	VMINPS Y6, Y8, Y6
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Y8, Y5, Y9; VBLENDVPS Y9, Y8, Y5, Y5; VMOVD DI, X8; VPBROADCASTD X8, Y8; VBLENDVPS Y9, Y8, Y4, Y4
+#line 200 "carried.go" // for _, v := range x {
+	ADDQ $8, DI; CMPQ DI, R8; JLS loop6
 
 block7:
-	// carried.go:200: for _, v := range x {
-	CMPQ        DI, SI
-	JCC         block8
-	// carried.go:200: for _, v := range x {
-	LEAQ        -8(SI), R8
-	MOVQ        SI, R9
-	SUBQ        DI, R9
-	VMOVD       R9, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD    data3<>(SB), Y8, Y8
-	MOVQ        x_ptr+0(FP), R9
-	VMOVUPS     -32(R9)(SI*4), Y9
-	// carried.go:201: if v < lo {
-	VCMPPS      $1, Y6, Y9, Y10
-	VPAND       Y10, Y8, Y10
-	VBLENDVPS   Y10, Y9, Y6, Y6
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Y9, Y5, Y10
-	VPAND       Y10, Y8, Y8
-	VBLENDVPS   Y8, Y9, Y5, Y5
-	VMOVD       R8, X9
-	VPBROADCASTD X9, Y9
-	VBLENDVPS   Y8, Y9, Y4, Y4
+#line 200 "carried.go"
+	CMPQ DI, SI; JCC block8; LEAQ -8(SI), R8; MOVQ SI, R9; SUBQ DI, R9; VMOVD R9, X8; VPBROADCASTD X8, Y8; VPCMPGTD data3<>(SB), Y8, Y8
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VMOVUPS -32(R9)(SI*4), Y9
+#line 201 "carried.go" // if v < lo {
+	VCMPPS $1, Y6, Y9, Y10; VPAND Y10, Y8, Y10; VBLENDVPS Y10, Y9, Y6, Y6
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Y9, Y5, Y10; VPAND Y10, Y8, Y8; VBLENDVPS Y8, Y9, Y5, Y5; VMOVD R8, X9; VPBROADCASTD X9, Y9; VBLENDVPS Y8, Y9, Y4, Y4
 
 block8:
-	// carried.go:200: for _, v := range x {
-	VMINPS      Y6, Y1, Y8
-	VEXTRACTF128 $1, Y8, X9
-	VMINPS      X8, X9, X8
-	VPERMILPS   $14, X8, X9
-	VMINPS      X8, X9, X8
-	VPERMILPS   $1, X8, X9
-	VMINPS      X8, X9, X8
-	VCMPSS      $0, data10<>(SB), X8, X9
-	VMOVMSKPS   X9, DI
-	TESTL       $1, DI
-	JNE         rare23
+#line 200 "carried.go" // for _, v := range x {
+	VMINPS Y6, Y1, Y8; VEXTRACTF128 $1, Y8, X9; VMINPS X8, X9, X8; VPERMILPS $14, X8, X9; VMINPS X8, X9, X8; VPERMILPS $1, X8, X9; VMINPS X8, X9, X8
+#line 200 "carried.go"
+	VCMPSS $0, data10<>(SB), X8, X9; VMOVMSKPS X9, DI; TESTL $1, DI; JNE rare23
 
 block9:
-	// carried.go:200: for _, v := range x {
-	VPCMPEQD    Y0, Y0, Y0
-	VPCMPEQD    Y4, Y0, Y1
-	VPCMPEQD    Y7, Y0, Y6
-	VPADDD      data6<>(SB), Y4, Y4
-	VPADDD      data28<>(SB), Y7, Y7
-	VPOR        Y1, Y4, Y1
-	VPOR        Y6, Y7, Y4
-	VMAXPS      Y3, Y5, Y6
-	VMAXPS      Y5, Y3, Y7
-	VORPS       Y7, Y6, Y9
-	VXORPS      Y7, Y6, Y6
-	VSUBPS      Y6, Y9, Y6
-	VEXTRACTF128 $1, Y6, X7
-	VMAXPS      X7, X6, X9
-	VMAXPS      X6, X7, X6
-	VORPS       X6, X9, X7
-	VXORPS      X6, X9, X6
-	VSUBPS      X6, X7, X6
-	VPERMILPS   $14, X6, X7
-	VMAXPS      X7, X6, X9
-	VMAXPS      X6, X7, X6
-	VORPS       X6, X9, X7
-	VXORPS      X6, X9, X6
-	VSUBPS      X6, X7, X6
-	VPERMILPS   $1, X6, X7
-	VMAXPS      X7, X6, X9
-	VMAXPS      X6, X7, X6
-	VORPS       X6, X9, X7
-	VXORPS      X6, X9, X6
-	VSUBPS      X6, X7, X6
-	VBROADCASTSS X6, Y6
-	VCMPPS      $0, Y6, Y5, Y7
-	VCMPPS      $0, Y6, Y3, Y6
-	VBLENDVPS   Y7, Y1, Y0, Y1
-	VBLENDVPS   Y6, Y4, Y0, Y0
-	VPMAXSD     Y0, Y1, Y4
-	VEXTRACTI128 $1, Y4, X6
-	VPMAXSD     X6, X4, X4
-	VPSHUFD     $14, X4, X6
-	VPMAXSD     X6, X4, X4
-	VPSHUFD     $1, X4, X6
-	VPMAXSD     X6, X4, X4
-	VMOVD       X4, DI
-	VPBROADCASTD X4, Y4
-	VPCMPEQD    Y1, Y4, Y1
-	VPCMPEQD    Y0, Y4, Y0
-	XORL        R8, R8
-	TESTL       DI, DI
-	SETGE       R8
-	VPAND       Y5, Y1, Y1
-	VPAND       Y3, Y0, Y0
-	VPOR        Y0, Y1, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VMOVD       X0, DI
-	VMOVD       DI, X0
-	NEGQ        R8
-	VMOVQ       R8, X1
-	VBLENDVPS   X1, X0, X2, X0
-	JMP         block15
+#line 200 "carried.go"
+	VPCMPEQD Y0, Y0, Y0; VPCMPEQD Y4, Y0, Y1; VPCMPEQD Y7, Y0, Y6; VPADDD data6<>(SB), Y4, Y4; VPADDD data28<>(SB), Y7, Y7; VPOR Y1, Y4, Y1; VPOR Y6, Y7, Y4
+#line 200 "carried.go"
+	VMAXPS Y3, Y5, Y6; VMAXPS Y5, Y3, Y7; VORPS Y7, Y6, Y9; VXORPS Y7, Y6, Y6; VSUBPS Y6, Y9, Y6; VEXTRACTF128 $1, Y6, X7; VMAXPS X7, X6, X9
+#line 200 "carried.go"
+	VMAXPS X6, X7, X6; VORPS X6, X9, X7; VXORPS X6, X9, X6; VSUBPS X6, X7, X6; VPERMILPS $14, X6, X7; VMAXPS X7, X6, X9; VMAXPS X6, X7, X6; VORPS X6, X9, X7
+#line 200 "carried.go"
+	VXORPS X6, X9, X6; VSUBPS X6, X7, X6; VPERMILPS $1, X6, X7; VMAXPS X7, X6, X9; VMAXPS X6, X7, X6; VORPS X6, X9, X7; VXORPS X6, X9, X6; VSUBPS X6, X7, X6
+#line 200 "carried.go"
+	VBROADCASTSS X6, Y6; VCMPPS $0, Y6, Y5, Y7; VCMPPS $0, Y6, Y3, Y6; VBLENDVPS Y7, Y1, Y0, Y1; VBLENDVPS Y6, Y4, Y0, Y0; VPMAXSD Y0, Y1, Y4
+#line 200 "carried.go"
+	VEXTRACTI128 $1, Y4, X6; VPMAXSD X6, X4, X4; VPSHUFD $14, X4, X6; VPMAXSD X6, X4, X4; VPSHUFD $1, X4, X6; VPMAXSD X6, X4, X4; VMOVD X4, DI
+#line 200 "carried.go"
+	VPBROADCASTD X4, Y4; VPCMPEQD Y1, Y4, Y1; VPCMPEQD Y0, Y4, Y0; XORL R8, R8; TESTL DI, DI; SETGE R8; VPAND Y5, Y1, Y1; VPAND Y3, Y0, Y0; VPOR Y0, Y1, Y0
+#line 200 "carried.go"
+	VEXTRACTI128 $1, Y0, X1; VPOR X1, X0, X0; VPSHUFD $14, X0, X1; VPOR X1, X0, X0; VPSHUFD $1, X0, X1; VPOR X1, X0, X0; VMOVD X0, DI; VMOVD DI, X0; NEGQ R8
+#line 200 "carried.go"
+	VMOVQ R8, X1; VBLENDVPS X1, X0, X2, X0; JMP block15
 
 block10:
-	// carried.go:200: for _, v := range x {
-	CMPQ        SI, $4
-	JCS         block14
-	VMOVSS      lo_arg+16(FP), X0
+#line 200 "carried.go"
+	CMPQ SI, $4; JCS block14
+#line 200 "carried.go"
+	VMOVSS lo_arg+16(FP), X0
+#line 200 "carried.go"
 	VBROADCASTSS X0, X1
-	VMOVSS      hi_arg+20(FP), X2
-	VBROADCASTSS X2, X3
-	// carried.go:200: for _, v := range x {
-	LEAQ        -4(SI), DI
-	MOVQ        x_ptr+0(FP), R9
-	VPCMPEQD    X4, X4, X4
-	XORL        R8, R8
+#line 200 "carried.go"
+	VMOVSS hi_arg+20(FP), X2
+#line 200 "carried.go"
+	VBROADCASTSS X2, X3; LEAQ -4(SI), DI
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VPCMPEQD X4, X4, X4; XORL R8, R8
 
 loop11:
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), X5
-	// carried.go:201: if v < lo {
-	VMINPS      X1, X5, X1
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, X5, X3, X6
-	VBLENDVPS   X6, X5, X3, X3
-	VMOVD       R8, X5
-	VPBROADCASTD X5, X5
-	VBLENDVPS   X6, X5, X4, X4
-	// carried.go:200: for _, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, DI
-	JLS         loop11
-	// carried.go:200: for _, v := range x {
-	CMPQ        R8, SI
-	JCC         block12
-	// carried.go:200: for _, v := range x {
-	MOVQ        SI, R10
-	SUBQ        R8, R10
-	VMOVD       R10, X5
-	VPBROADCASTD X5, X5
-	VPCMPGTD    data5<>(SB), X5, X5
-	VMOVUPS     -16(R9)(SI*4), X6
-	// carried.go:201: if v < lo {
-	VCMPPS      $1, X1, X6, X7
-	VPAND       X7, X5, X7
-	VBLENDVPS   X7, X6, X1, X1
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, X6, X3, X7
-	VPAND       X7, X5, X5
-	VBLENDVPS   X5, X6, X3, X3
-	VMOVD       DI, X6
-	VPBROADCASTD X6, X6
-	VBLENDVPS   X5, X6, X4, X4
+#line 200 "carried.go"
+	VMOVUPS (R9)(R8*4), X5
+#line 201 "carried.go" // if v < lo {
+	VMINPS X1, X5, X1
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, X5, X3, X6; VBLENDVPS X6, X5, X3, X3; VMOVD R8, X5; VPBROADCASTD X5, X5; VBLENDVPS X6, X5, X4, X4
+#line 200 "carried.go" // for _, v := range x {
+	ADDQ $4, R8; CMPQ R8, DI; JLS loop11; CMPQ R8, SI; JCC block12; MOVQ SI, R10; SUBQ R8, R10; VMOVD R10, X5; VPBROADCASTD X5, X5
+#line 200 "carried.go"
+	VPCMPGTD data5<>(SB), X5, X5; VMOVUPS -16(R9)(SI*4), X6
+#line 201 "carried.go" // if v < lo {
+	VCMPPS $1, X1, X6, X7; VPAND X7, X5, X7; VBLENDVPS X7, X6, X1, X1
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, X6, X3, X7; VPAND X7, X5, X5; VBLENDVPS X5, X6, X3, X3; VMOVD DI, X6; VPBROADCASTD X6, X6; VBLENDVPS X5, X6, X4, X4
 
 block12:
-	// carried.go:200: for _, v := range x {
-	VPERMILPS   $14, X1, X8
-	VMINPS      X1, X8, X8
-	VPERMILPS   $1, X8, X5
-	VMINPS      X8, X5, X8
-	VCMPSS      $0, data10<>(SB), X8, X5
-	VMOVMSKPS   X5, DI
-	TESTL       $1, DI
-	JNE         rare24
+#line 200 "carried.go" // for _, v := range x {
+	VPERMILPS $14, X1, X8; VMINPS X1, X8, X8; VPERMILPS $1, X8, X5; VMINPS X8, X5, X8; VCMPSS $0, data10<>(SB), X8, X5; VMOVMSKPS X5, DI; TESTL $1, DI
+#line 200 "carried.go"
+	JNE rare24
 
 block13:
-	// carried.go:200: for _, v := range x {
-	VPCMPEQD    X0, X0, X0
-	VPCMPEQD    X4, X0, X1
-	VPADDD      data29<>(SB), X4, X4
-	VPOR        X1, X4, X1
-	VPERMILPS   $14, X3, X4
-	VMAXPS      X4, X3, X5
-	VMAXPS      X3, X4, X4
-	VORPS       X4, X5, X6
-	VXORPS      X4, X5, X4
-	VSUBPS      X4, X6, X4
-	VPERMILPS   $1, X4, X5
-	VMAXPS      X5, X4, X6
-	VMAXPS      X4, X5, X4
-	VORPS       X4, X6, X5
-	VXORPS      X4, X6, X4
-	VSUBPS      X4, X5, X4
-	VPERMILPS   $0, X4, X4
-	VCMPPS      $0, X4, X3, X4
-	VBLENDVPS   X4, X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMAXSD     X1, X0, X1
-	VPSHUFD     $1, X1, X4
-	VPMAXSD     X4, X1, X1
-	VMOVD       X1, DI
-	VPSHUFD     $0, X1, X1
-	VPCMPEQD    X0, X1, X0
-	XORL        R8, R8
-	TESTL       DI, DI
-	SETGE       R8
-	VPAND       X3, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPOR        X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPOR        X1, X0, X0
-	VMOVD       X0, DI
-	VMOVD       DI, X0
-	NEGQ        R8
-	VMOVQ       R8, X1
-	VBLENDVPS   X1, X0, X2, X0
-	JMP         block15
+#line 200 "carried.go"
+	VPCMPEQD X0, X0, X0; VPCMPEQD X4, X0, X1; VPADDD data29<>(SB), X4, X4; VPOR X1, X4, X1; VPERMILPS $14, X3, X4; VMAXPS X4, X3, X5; VMAXPS X3, X4, X4
+#line 200 "carried.go"
+	VORPS X4, X5, X6; VXORPS X4, X5, X4; VSUBPS X4, X6, X4; VPERMILPS $1, X4, X5; VMAXPS X5, X4, X6; VMAXPS X4, X5, X4; VORPS X4, X6, X5; VXORPS X4, X6, X4
+#line 200 "carried.go"
+	VSUBPS X4, X5, X4; VPERMILPS $0, X4, X4; VCMPPS $0, X4, X3, X4; VBLENDVPS X4, X1, X0, X0; VPSHUFD $14, X0, X1; VPMAXSD X1, X0, X1; VPSHUFD $1, X1, X4
+#line 200 "carried.go"
+	VPMAXSD X4, X1, X1; VMOVD X1, DI; VPSHUFD $0, X1, X1; VPCMPEQD X0, X1, X0; XORL R8, R8; TESTL DI, DI; SETGE R8; VPAND X3, X0, X0; VPSHUFD $14, X0, X1
+#line 200 "carried.go"
+	VPOR X1, X0, X0; VPSHUFD $1, X0, X1; VPOR X1, X0, X0; VMOVD X0, DI; VMOVD DI, X0; NEGQ R8; VMOVQ R8, X1; VBLENDVPS X1, X0, X2, X0; JMP block15
 
 block14:
-	XORL        SI, SI
+#line 200 "carried.go"
+	XORL SI, SI
 
 block15:
-	// carried.go:200: for _, v := range x {
-	CMPQ        SI, BX
-	JEQ         done19
+#line 200 "carried.go"
+	CMPQ SI, BX; JEQ done19
 
 block16:
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9
 
 loop17:
-	// carried.go:200: for _, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield25
+#line 200 "carried.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block18:
-	CMPQ        SI, BX
-	JCC         done26
-	// carried.go:200: for _, v := range x {
-	VMOVSS      (R9)(SI*4), X1
-	// carried.go:201: if v < lo {
-	VMINSS      X8, X1, X8
-	// carried.go:204: if v >= hi {
-	VCMPSS      $2, X1, X0, X2
-	VBLENDVPS   X2, X1, X0, X0
-	// carried.go:200: for _, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop17
+loop18:
+#line 200 "carried.go"
+	CMPQ SI, BX; JCC done26; VMOVSS (R9)(SI*4), X1
+#line 201 "carried.go" // if v < lo {
+	VMINSS X8, X1, X8
+#line 204 "carried.go" // if v >= hi {
+	VCMPSS $2, X1, X0, X2; VBLENDVPS X2, X1, X0, X0
+#line 200 "carried.go" // for _, v := range x {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop18; CMPQ SI, BX; JLT rare25
 
 done19:
-	VMOVSS      X8, r0+24(FP)
-	VMOVSS      X0, r1+28(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 200 "carried.go"
+	VMOVSS X8, r0+24(FP)
+#line 200 "carried.go"
+	VMOVSS X0, r1+28(FP)
+#line 200 "carried.go"
+	XORL BX, BX
+#line 200 "carried.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 rare20:
-	// carried.go:200: for _, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare21
-	// carried.go:200: for _, v := range x {
-	VMOVD       DI, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD    data6<>(SB), Y4, Y4
-	MOVQ        x_ptr+0(FP), R8
-	VMOVUPS     (R8), Y5
-	// carried.go:201: if v < lo {
-	VCMPPS      $1, Y1, Y5, Y6
-	VPAND       Y6, Y4, Y6
-	VBLENDVPS   Y6, Y5, Y1, Y6
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Y5, Y3, Y7
-	VPAND       Y7, Y4, Y4
-	VBLENDVPS   Y4, Y5, Y3, Y5
-	VPANDN      data30<>(SB), Y4, Y4
-	JMP         block1
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), DI; NEGQ DI; ANDL $31, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare21; VMOVD DI, X4; VPBROADCASTD X4, Y4; VPCMPGTD data6<>(SB), Y4, Y4
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVUPS (R8), Y5
+#line 201 "carried.go" // if v < lo {
+	VCMPPS $1, Y1, Y5, Y6; VPAND Y6, Y4, Y6; VBLENDVPS Y6, Y5, Y1, Y6
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Y5, Y3, Y7; VPAND Y7, Y4, Y4; VBLENDVPS Y4, Y5, Y3, Y5; VPANDN data30<>(SB), Y4, Y4; JMP block1
 
 rare21:
-	VPCMPEQD    Y4, Y4, Y4
-	VMOVAPS     Y3, Y5
-	VMOVAPS     Y1, Y6
-	XORL        DI, DI
-	JMP         block1
+#line 204 "carried.go"
+	VPCMPEQD Y4, Y4, Y4; VMOVAPS Y3, Y5; VMOVAPS Y1, Y6; XORL DI, DI; JMP block1
 
 rare22:
-	// carried.go:200: for _, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $248
-	MOVQ        DI, 232(SP)
-	VMOVUPS     Y7, 160(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	VMOVUPS     Y4, 128(SP)
-	VMOVUPS     Y5, 96(SP)
-	VMOVUPS     Y6, 64(SP)
-	MOVQ        R8, 240(SP)
-	MOVQ        SI, 224(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVSS      lo_arg+16(FP), X0
-	VMOVSS      hi_arg+20(FP), X2
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        232(SP), DI
-	VMOVUPS     160(SP), Y7
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     0(SP), Y1
-	VMOVUPS     128(SP), Y4
-	VMOVUPS     96(SP), Y5
-	VMOVUPS     64(SP), Y6
-	MOVQ        240(SP), R8
-	MOVQ        224(SP), SI
-	ADJSP       $-248
-	POPQ        BP
-	JMP         loop2
+#line 200 "carried.go" // for _, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ DI, 232(SP); VMOVUPS Y7, 160(SP); VMOVUPS Y3, 32(SP)
+#line 200 "carried.go"
+	VMOVUPS Y1, 0(SP); VMOVUPS Y4, 128(SP); VMOVUPS Y5, 96(SP); VMOVUPS Y6, 64(SP); MOVQ R8, 240(SP); MOVQ SI, 224(SP); VZEROUPPER; CALL yield<>(SB)
+#line 200 "carried.go"
+	VMOVSS lo_arg+16(FP), X0
+#line 200 "carried.go"
+	VMOVSS hi_arg+20(FP), X2
+#line 200 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ 232(SP), DI; VMOVUPS 160(SP), Y7; VMOVUPS 32(SP), Y3; VMOVUPS 0(SP), Y1; VMOVUPS 128(SP), Y4; VMOVUPS 96(SP), Y5
+#line 200 "carried.go"
+	VMOVUPS 64(SP), Y6; MOVQ 240(SP), R8; MOVQ 224(SP), SI; ADJSP $-248; POPQ BP; JMP loop2
 
 rare23:
-	// carried.go:200: for _, v := range x {
-	VXORPS      data87<>(SB), X8, X9
-	VMOVD       X9, DI
-	VMOVD       DI, X9
-	VPBROADCASTD X9, Y9
-	VPCMPEQD    Y6, Y9, Y6
-	VPCMPEQD    Y1, Y9, Y1
-	VPOR        Y1, Y6, Y1
-	VTESTPS     Y1, Y1
-	JNE         rare27
-	JMP         block9
+#line 200 "carried.go"
+	VXORPS data94<>(SB), X8, X9; VMOVD X9, DI; VMOVD DI, X9; VPBROADCASTD X9, Y9; VPCMPEQD Y6, Y9, Y6; VPCMPEQD Y1, Y9, Y1; VPOR Y1, Y6, Y1; VTESTPS Y1, Y1
+#line 200 "carried.go"
+	JNE rare27; JMP block9
 
 rare24:
-	// carried.go:200: for _, v := range x {
-	VXORPS      data87<>(SB), X8, X5
-	VMOVD       X5, DI
-	VMOVD       DI, X5
-	VPBROADCASTD X5, X5
-	VPCMPEQD    X1, X5, X1
-	VTESTPS     X1, X1
-	JNE         rare28
-	JMP         block13
+#line 200 "carried.go"
+	VXORPS data94<>(SB), X8, X5; VMOVD X5, DI; VMOVD DI, X5; VPBROADCASTD X5, X5; VPCMPEQD X1, X5, X1; VTESTPS X1, X1; JNE rare28; JMP block13
 
-yield25:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $248
-	VMOVUPS     X0, 192(SP)
-	VMOVUPS     X8, 208(SP)
-	MOVQ        SI, 224(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     192(SP), X0
-	VMOVUPS     208(SP), X8
-	MOVQ        224(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	ADJSP       $-248
-	POPQ        BP
-	JMP         block18
+rare25:
+#line 200 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop17; PUSHQ BP; MOVQ SP, BP; ADJSP $248; MOVQ SI, 224(SP); VMOVUPS X0, 192(SP); VMOVUPS X8, 208(SP); VZEROUPPER
+#line 200 "carried.go"
+	CALL yield<>(SB)
+#line 200 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 224(SP), SI; VMOVUPS 192(SP), X0; VMOVUPS 208(SP), X8
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9; ADJSP $-248; POPQ BP; JMP loop17
 
 done26:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+24(FP)
-	VMOVSS      X0, r1+28(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
-	MOVQ        BX, r4+48(FP)
-	VZEROUPPER
-	RET
+#line 200 "carried.go"
+	VXORPS X0, X0, X0
+#line 200 "carried.go"
+	VMOVSS X0, r0+24(FP)
+#line 200 "carried.go"
+	VMOVSS X0, r1+28(FP)
+#line 200 "carried.go"
+	MOVL $1, DI
+#line 200 "carried.go"
+	MOVQ DI, r2+32(FP)
+#line 200 "carried.go"
+	MOVQ SI, r3+40(FP)
+#line 200 "carried.go"
+	MOVQ BX, r4+48(FP); VZEROUPPER; RET
 
 rare27:
-	XORL        SI, SI
-	VMOVAPS     X0, X8
-	VMOVAPS     X2, X0
-	JMP         block16
+#line 200 "carried.go"
+	XORL SI, SI; VMOVAPS X0, X8; VMOVAPS X2, X0; JMP block16
 
 rare28:
-	XORL        SI, SI
-	VMOVAPS     X0, X8
-	VMOVAPS     X2, X0
-	JMP         block16
+#line 200 "carried.go"
+	XORL SI, SI; VMOVAPS X0, X8; VMOVAPS X2, X0; JMP block16
 
 // func lanesBoundsAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesBoundsAVX512(SB), 0, $824-56
 	NO_LOCAL_POINTERS
-	// carried.go:200: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	VMOVSS      hi_arg+20(FP), X0
-	VMOVSS      lo_arg+16(FP), X14
-	TESTQ       BX, BX
-	JLE         done13
-	// carried.go:200: for _, v := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block9
-	VMOVSS      lo_arg+16(FP), X0
+#line 200 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX
+#line 200 "carried.go"
+	VMOVSS hi_arg+20(FP), X0
+#line 200 "carried.go"
+	VMOVSS lo_arg+16(FP), X14
+#line 200 "carried.go"
+	TESTQ BX, BX; JLE done14; XORL DI, DI; CMPQ BX, $19; JCS block11; MOVQ BX, SI; CMPQ BX, $0x7ffffeff; CMOVQCC data0<>(SB), SI; TESTQ SI, SI; JLS block10
+#line 200 "carried.go"
+	VMOVSS lo_arg+16(FP), X0
+#line 200 "carried.go"
 	VBROADCASTSS X0, Z1
-	VMOVSS      hi_arg+20(FP), X2
-	VBROADCASTSS X2, Z3
-	// carried.go:200: for _, v := range x {
-	CMPQ        SI, $64
-	JCS         block4
-	// carried.go:200: for _, v := range x {
-	CMPQ        SI, $0x200
-	JCC         rare14
-	VBROADCASTSS data31<>(SB), Z7
-	VMOVAPS     Z3, Z4
-	VMOVAPS     Z1, Z5
+#line 200 "carried.go"
+	VMOVSS hi_arg+20(FP), X2
+#line 200 "carried.go"
+	VBROADCASTSS X2, Z3; CMPQ SI, $64; JCS block4; CMPQ SI, $0x200; JCC rare15; VBROADCASTSS data31<>(SB), Z7; VMOVAPS Z3, Z4; VMOVAPS Z1, Z5
 
 block1:
-	// carried.go:200: for _, v := range x {
-	LEAQ        -64(SI), R8
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data31<>(SB), Z13
-	VMOVAPS     Z3, Z12
-	VMOVAPS     Z1, Z11
-	VBROADCASTSS data31<>(SB), Z10
-	VMOVAPS     Z3, Z9
-	VMOVAPS     Z1, Z8
+#line 200 "carried.go"
+	LEAQ -64(SI), R8
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9; VBROADCASTSS data31<>(SB), Z13; VMOVAPS Z3, Z12; VMOVAPS Z1, Z11; VBROADCASTSS data31<>(SB), Z10; VMOVAPS Z3, Z9; VMOVAPS Z1, Z8
+#line 200 "carried.go"
 	VBROADCASTSS data31<>(SB), Z6
 
 loop2:
-	// carried.go:200: for _, v := range x {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 200 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     (R9)(DI*4), Z14
-	// carried.go:201: if v < lo {
-	VMINPS      Z5, Z14, Z5
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Z14, Z4, K1
-	VBLENDMPS   Z14, Z4, K1, Z4
-	VPBROADCASTD DI, Z14
-	VPBLENDMD   Z14, Z7, K1, Z7
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     64(R9)(DI*4), Z15
-	// carried.go:201: if v < lo {
-	VMINPS      Z1, Z15, Z1
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Z15, Z3, K1
-	VBLENDMPS   Z15, Z3, K1, Z3
-	VPBLENDMD   Z14, Z6, K1, Z6
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     128(R9)(DI*4), Z15
-	// carried.go:201: if v < lo {
-	VMINPS      Z8, Z15, Z8
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Z15, Z9, K1
-	VBLENDMPS   Z15, Z9, K1, Z9
-	VPBLENDMD   Z14, Z10, K1, Z10
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     192(R9)(DI*4), Z15
-	// carried.go:201: if v < lo {
-	VMINPS      Z11, Z15, Z11
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Z15, Z12, K1
-	VBLENDMPS   Z15, Z12, K1, Z12
-	VPBLENDMD   Z14, Z13, K1, Z13
-	// carried.go:200: for _, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R10
-	JLS         loop3
-	// carried.go:200: for _, v := range x {
-	CMPQ        DI, R8
-	JLS         rare16
-	VMOVAPS     Z11, Z14
-	VMOVAPS     Z4, Z11
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z14, Z1
-	VMOVAPS     Z12, Z14
-	VMOVAPS     Z5, Z12
-	VMOVAPS     Z3, Z5
-	VMOVAPS     Z14, Z3
-	JMP         block5
+#line 200 "carried.go"
+	VMOVUPS (R9)(DI*4), Z14
+#line 201 "carried.go" // if v < lo {
+	VMINPS Z5, Z14, Z5
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Z14, Z4, K1; VBLENDMPS Z14, Z4, K1, Z4; VPBROADCASTD DI, Z14; VPBLENDMD Z14, Z7, K1, Z7
+#line 200 "carried.go" // for _, v := range x {
+	VMOVUPS 64(R9)(DI*4), Z15
+#line 201 "carried.go" // if v < lo {
+	VMINPS Z1, Z15, Z1
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Z15, Z3, K1; VBLENDMPS Z15, Z3, K1, Z3; VPBLENDMD Z14, Z6, K1, Z6
+#line 200 "carried.go" // for _, v := range x {
+	VMOVUPS 128(R9)(DI*4), Z15
+#line 201 "carried.go" // if v < lo {
+	VMINPS Z8, Z15, Z8
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Z15, Z9, K1; VBLENDMPS Z15, Z9, K1, Z9; VPBLENDMD Z14, Z10, K1, Z10
+#line 200 "carried.go" // for _, v := range x {
+	VMOVUPS 192(R9)(DI*4), Z15
+#line 201 "carried.go" // if v < lo {
+	VMINPS Z11, Z15, Z11
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Z15, Z12, K1; VBLENDMPS Z15, Z12, K1, Z12; VPBLENDMD Z14, Z13, K1, Z13
+#line 200 "carried.go" // for _, v := range x {
+	ADDQ $64, DI; CMPQ DI, R10; JLS loop3; CMPQ DI, R8; JLS rare17; VMOVAPS Z11, Z14; VMOVAPS Z4, Z11; VMOVAPS Z1, Z4; VMOVAPS Z14, Z1; VMOVAPS Z12, Z14
+#line 200 "carried.go"
+	VMOVAPS Z5, Z12; VMOVAPS Z3, Z5; VMOVAPS Z14, Z3; JMP block5
 
 block4:
-	VMOVAPS     Z1, Z8
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z3, Z9
-	VMOVAPS     Z3, Z5
-	VBROADCASTSS data31<>(SB), Z13
-	VBROADCASTSS data31<>(SB), Z10
-	VBROADCASTSS data31<>(SB), Z6
-	VBROADCASTSS data31<>(SB), Z7
-	VMOVAPS     Z3, Z11
-	VMOVAPS     Z1, Z12
+#line 200 "carried.go"
+	VMOVAPS Z1, Z8; VMOVAPS Z1, Z4; VMOVAPS Z3, Z9; VMOVAPS Z3, Z5; VBROADCASTSS data31<>(SB), Z13; VBROADCASTSS data31<>(SB), Z10
+#line 200 "carried.go"
+	VBROADCASTSS data31<>(SB), Z6; VBROADCASTSS data31<>(SB), Z7; VMOVAPS Z3, Z11; VMOVAPS Z1, Z12
 
 block5:
-	// carried.go:200: for _, v := range x {
-	CMPQ        DI, SI
-	JCC         block7
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        $-1, R10
-	MOVL        $16, R8
+#line 200 "carried.go"
+	CMPQ DI, SI; JCC block8
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ $-1, R10; MOVL $16, R8
 
 loop6:
-	// carried.go:200: for _, v := range x {
-	MOVQ        SI, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $16
-	CMOVQCC     R8, R11
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(DI*4), K1, Z14
-	// carried.go:201: if v < lo {
-	VCMPPS      $1, Z12, Z14, K1, K2
-	VBLENDMPS   Z14, Z12, K2, Z12
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Z14, Z11, K1, K1
-	VBLENDMPS   Z14, Z11, K1, Z11
-	VPBROADCASTD DI, K1, Z7
-	// carried.go:200: for _, v := range x {
-	ADDQ        R11, DI
-	CMPQ        DI, SI
-	JCS         loop6
+#line 200 "carried.go"
+	MOVQ SI, R11; SUBQ DI, R11; CMPQ R11, $16; CMOVQCC R8, R11; LEAQ 64(R9)(DI*4), R12; ANDL $0xfc0, R12; TESTL R12, R12; JEQ rare18
 
 block7:
-	// carried.go:200: for _, v := range x {
-	VMINPS      Z12, Z8, Z14
-	VMINPS      Z4, Z1, Z15
-	VMINPS      Z14, Z15, Z14
-	VEXTRACTF64X4 $1, Z14, Y15
-	VMINPS      Y14, Y15, Y14
-	VEXTRACTF32X4 $1, Y14, X15
-	VMINPS      X14, X15, X14
-	VPERMILPS   $14, X14, X15
-	VMINPS      X14, X15, X14
-	VPERMILPS   $1, X14, X15
-	VMINPS      X14, X15, X14
-	VCMPSS      $0, data10<>(SB), X14, K1
-	KORTESTB    K1, K1
-	JNE         rare17
+#line 200 "carried.go"
+	BZHIQ R11, R10, R12; KMOVQ R12, K1; VMOVDQU32.Z (R9)(DI*4), K1, Z14
+#line 201 "carried.go" // if v < lo {
+	VCMPPS $1, Z12, Z14, K1, K2; VBLENDMPS Z14, Z12, K2, Z12
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Z14, Z11, K1, K1; VBLENDMPS Z14, Z11, K1, Z11; VPBROADCASTD DI, K1, Z7
+#line 200 "carried.go" // for _, v := range x {
+	ADDQ R11, DI; CMPQ DI, SI; JCS loop6
 
 block8:
-	// carried.go:200: for _, v := range x {
-	VMAXPS      Z9, Z11, Z0
-	VMAXPS      Z11, Z9, Z1
-	VBROADCASTSS data2<>(SB), Z4
-	VPTERNLOGD  $0xe8, Z4, Z1, Z0
-	VMAXPS      Z3, Z5, Z1
-	VMAXPS      Z5, Z3, Z8
-	VPTERNLOGD  $0xe8, Z4, Z8, Z1
-	VCMPPS      $7, Z1, Z0, K1
-	VBROADCASTSS data32<>(SB), Z4
-	VRANGEPS    $5, Z1, Z0, K1, Z4
-	VEXTRACTF64X4 $1, Z4, Y0
-	VCMPPS      $7, Y0, Y4, K1
-	VBROADCASTSS data32<>(SB), Y1
-	VRANGEPS    $5, Y0, Y4, K1, Y1
-	VEXTRACTF32X4 $1, Y1, X0
-	VCMPPS      $7, X0, X1, K1
-	VBROADCASTSS data32<>(SB), X4
-	VRANGEPS    $5, X0, X1, K1, X4
-	VPERMILPS   $14, X4, X0
-	VCMPPS      $7, X0, X4, K1
-	VBROADCASTSS data32<>(SB), X1
-	VRANGEPS    $5, X0, X4, K1, X1
-	VPERMILPS   $1, X1, X0
-	VCMPPS      $7, X0, X1, K1
-	VBROADCASTSS data32<>(SB), X4
-	VRANGEPS    $5, X0, X1, K1, X4
-	VBROADCASTSS X4, Z0
-	VBROADCASTSS data31<>(SB), Z1
-	VPCMPD      $4, Z1, Z7, K1
-	VMOVAPS     Z1, Z4
-	VPADDD      data23<>(SB), Z7, K1, Z4
-	VCMPPS      $0, Z0, Z11, K1
-	VPBLENDMD   Z4, Z1, K1, Z4
-	VPCMPD      $4, Z1, Z6, K1
-	VMOVAPS     Z1, Z7
-	VPADDD      data33<>(SB), Z6, K1, Z7
-	VCMPPS      $0, Z0, Z5, K1
-	VPBLENDMD   Z7, Z1, K1, Z6
-	VPCMPD      $4, Z1, Z10, K1
-	VMOVAPS     Z1, Z7
-	VPADDD      data34<>(SB), Z10, K1, Z7
-	VCMPPS      $0, Z0, Z9, K1
-	VPBLENDMD   Z7, Z1, K1, Z7
-	VPCMPD      $4, Z1, Z13, K1
-	VMOVAPS     Z1, Z8
-	VPADDD      data35<>(SB), Z13, K1, Z8
-	VCMPPS      $0, Z0, Z3, K1
-	VPBLENDMD   Z8, Z1, K1, Z0
-	VPMAXSD     Z7, Z4, Z1
-	VPMAXSD     Z0, Z6, Z8
-	VPMAXSD     Z8, Z1, Z1
-	VEXTRACTI64X4 $1, Z1, Y8
-	VPMAXSD     Y8, Y1, Y1
-	VEXTRACTI32X4 $1, Y1, X8
-	VPMAXSD     X8, X1, X1
-	VPSHUFD     $14, X1, X8
-	VPMAXSD     X8, X1, X1
-	VPSHUFD     $1, X1, X8
-	VPMAXSD     X8, X1, X1
-	VMOVD       X1, SI
-	VPBROADCASTD X1, Z1
-	XORL        R8, R8
-	TESTL       SI, SI
-	SETGE       R8
-	VPCMPD      $0, Z1, Z4, K1
-	VMOVDQU32.Z Z11, K1, Z4
-	VPCMPD      $0, Z1, Z6, K1
-	VMOVDQU32.Z Z5, K1, Z5
-	VPCMPD      $0, Z1, Z7, K1
-	VMOVDQU32.Z Z9, K1, Z6
-	VPCMPD      $0, Z1, Z0, K1
-	VMOVDQU32.Z Z3, K1, Z0
-	VPORD       Z0, Z5, Z0
-	VPTERNLOGD  $0xfe, Z0, Z6, Z4
-	VEXTRACTI64X4 $1, Z4, Y0
-	VPORD       Y0, Y4, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPORD       X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPORD       X1, X0, X0
-	VMOVD       X0, SI
-	VMOVD       SI, X0
-	KMOVB       R8, K1
-	VBLENDMPS   X0, X2, K1, X0
+#line 200 "carried.go"
+	VMINPS Z12, Z8, Z14; VMINPS Z4, Z1, Z15; VMINPS Z14, Z15, Z14; VEXTRACTF64X4 $1, Z14, Y15; VMINPS Y14, Y15, Y14; VEXTRACTF32X4 $1, Y14, X15
+#line 200 "carried.go"
+	VMINPS X14, X15, X14; VPERMILPS $14, X14, X15; VMINPS X14, X15, X14; VPERMILPS $1, X14, X15; VMINPS X14, X15, X14; VCMPSS $0, data10<>(SB), X14, K1
+#line 200 "carried.go"
+	KORTESTB K1, K1; JNE rare19
 
 block9:
-	// carried.go:200: for _, v := range x {
-	CMPQ        DI, BX
-	JEQ         done13
+#line 200 "carried.go"
+	VMAXPS Z9, Z11, Z0; VMAXPS Z11, Z9, Z1; VBROADCASTSS data2<>(SB), Z4; VPTERNLOGD $0xe8, Z4, Z1, Z0; VMAXPS Z3, Z5, Z1; VMAXPS Z5, Z3, Z8
+#line 200 "carried.go"
+	VPTERNLOGD $0xe8, Z4, Z8, Z1; VCMPPS $7, Z1, Z0, K1; VBROADCASTSS data32<>(SB), Z4; VRANGEPS $5, Z1, Z0, K1, Z4; VEXTRACTF64X4 $1, Z4, Y0
+#line 200 "carried.go"
+	VCMPPS $7, Y0, Y4, K1; VBROADCASTSS data32<>(SB), Y1; VRANGEPS $5, Y0, Y4, K1, Y1; VEXTRACTF32X4 $1, Y1, X0; VCMPPS $7, X0, X1, K1
+#line 200 "carried.go"
+	VBROADCASTSS data32<>(SB), X4; VRANGEPS $5, X0, X1, K1, X4; VPERMILPS $14, X4, X0; VCMPPS $7, X0, X4, K1; VBROADCASTSS data32<>(SB), X1
+#line 200 "carried.go"
+	VRANGEPS $5, X0, X4, K1, X1; VPERMILPS $1, X1, X0; VCMPPS $7, X0, X1, K1; VBROADCASTSS data32<>(SB), X4; VRANGEPS $5, X0, X1, K1, X4
+#line 200 "carried.go"
+	VBROADCASTSS X4, Z0; VBROADCASTSS data31<>(SB), Z1; VPCMPD $4, Z1, Z7, K1; VMOVAPS Z1, Z4; VPADDD data23<>(SB), Z7, K1, Z4; VCMPPS $0, Z0, Z11, K1
+#line 200 "carried.go"
+	VPBLENDMD Z4, Z1, K1, Z4; VPCMPD $4, Z1, Z6, K1; VMOVAPS Z1, Z7; VPADDD data33<>(SB), Z6, K1, Z7; VCMPPS $0, Z0, Z5, K1; VPBLENDMD Z7, Z1, K1, Z6
+#line 200 "carried.go"
+	VPCMPD $4, Z1, Z10, K1; VMOVAPS Z1, Z7; VPADDD data34<>(SB), Z10, K1, Z7; VCMPPS $0, Z0, Z9, K1; VPBLENDMD Z7, Z1, K1, Z7; VPCMPD $4, Z1, Z13, K1
+#line 200 "carried.go"
+	VMOVAPS Z1, Z8; VPADDD data35<>(SB), Z13, K1, Z8; VCMPPS $0, Z0, Z3, K1; VPBLENDMD Z8, Z1, K1, Z0; VPMAXSD Z7, Z4, Z1; VPMAXSD Z0, Z6, Z8
+#line 200 "carried.go"
+	VPMAXSD Z8, Z1, Z1; VEXTRACTI64X4 $1, Z1, Y8; VPMAXSD Y8, Y1, Y1; VEXTRACTI32X4 $1, Y1, X8; VPMAXSD X8, X1, X1; VPSHUFD $14, X1, X8; VPMAXSD X8, X1, X1
+#line 200 "carried.go"
+	VPSHUFD $1, X1, X8; VPMAXSD X8, X1, X1; VMOVD X1, SI; VPBROADCASTD X1, Z1; XORL R8, R8; TESTL SI, SI; SETGE R8; VPCMPD $0, Z1, Z4, K1
+#line 200 "carried.go"
+	VMOVDQU32.Z Z11, K1, Z4; VPCMPD $0, Z1, Z6, K1; VMOVDQU32.Z Z5, K1, Z5; VPCMPD $0, Z1, Z7, K1; VMOVDQU32.Z Z9, K1, Z6; VPCMPD $0, Z1, Z0, K1
+#line 200 "carried.go"
+	VMOVDQU32.Z Z3, K1, Z0; VPORD Z0, Z5, Z0; VPTERNLOGD $0xfe, Z0, Z6, Z4; VEXTRACTI64X4 $1, Z4, Y0; VPORD Y0, Y4, Y0; VEXTRACTI32X4 $1, Y0, X1
+#line 200 "carried.go"
+	VPORD X1, X0, X0; VPSHUFD $14, X0, X1; VPORD X1, X0, X0; VPSHUFD $1, X0, X1; VPORD X1, X0, X0; VMOVD X0, SI; VMOVD SI, X0; KMOVB R8, K1
+#line 200 "carried.go"
+	VBLENDMPS X0, X2, K1, X0
 
 block10:
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+#line 200 "carried.go"
+	CMPQ DI, BX; JEQ done14
 
-loop11:
-	// carried.go:200: for _, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield18
+block11:
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9
 
-block12:
-	CMPQ        DI, BX
-	JCC         done19
-	// carried.go:200: for _, v := range x {
-	VMOVSS      (R9)(DI*4), X1
-	// carried.go:201: if v < lo {
-	VMINSS      X14, X1, X14
-	// carried.go:204: if v >= hi {
-	VCMPSS      $2, X1, X0, K1
-	VBLENDMPS   X1, X0, K1, X0
-	// carried.go:200: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop11
+loop12:
+#line 200 "carried.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-done13:
-	VMOVSS      X14, r0+24(FP)
-	VMOVSS      X0, r1+28(FP)
-	XORL        BX, BX
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 200 "carried.go"
+	CMPQ DI, BX; JCC done21; VMOVSS (R9)(DI*4), X1
+#line 201 "carried.go" // if v < lo {
+	VMINSS X14, X1, X14
+#line 204 "carried.go" // if v >= hi {
+	VCMPSS $2, X1, X0, K1; VBLENDMPS X1, X0, K1, X0
+#line 200 "carried.go" // for _, v := range x {
+	ADDQ $1, DI; CMPQ DI, SI; JLT loop13; CMPQ DI, BX; JLT rare20
 
-rare14:
-	// carried.go:200: for _, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare15
-	BZHIQ       DI, data9<>(SB), R8
-	KMOVQ       R8, K1
-	// carried.go:200: for _, v := range x {
-	MOVQ        x_ptr+0(FP), R8
-	VMOVDQU32.Z (R8), K1, Z4
-	// carried.go:201: if v < lo {
-	VCMPPS      $1, Z1, Z4, K1, K2
-	VBLENDMPS   Z4, Z1, K2, Z5
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Z4, Z3, K1, K1
-	VBLENDMPS   Z4, Z3, K1, Z4
-	VBROADCASTSS data31<>(SB), Z6
-	VPBLENDMD.BCST data10<>(SB), Z6, K1, Z7
-	JMP         block1
+done14:
+#line 200 "carried.go"
+	VMOVSS X14, r0+24(FP)
+#line 200 "carried.go"
+	VMOVSS X0, r1+28(FP)
+#line 200 "carried.go"
+	XORL BX, BX
+#line 200 "carried.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 rare15:
-	VBROADCASTSS data31<>(SB), Z7
-	VMOVAPS     Z3, Z4
-	VMOVAPS     Z1, Z5
-	XORL        DI, DI
-	JMP         block1
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare16; BZHIQ DI, data9<>(SB), R8; KMOVQ R8, K1
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VMOVDQU32.Z (R8), K1, Z4
+#line 201 "carried.go" // if v < lo {
+	VCMPPS $1, Z1, Z4, K1, K2; VBLENDMPS Z4, Z1, K2, Z5
+#line 204 "carried.go" // if v >= hi {
+	VCMPPS $2, Z4, Z3, K1, K1; VBLENDMPS Z4, Z3, K1, Z4; VBROADCASTSS data31<>(SB), Z6; VPBLENDMD.BCST data10<>(SB), Z6, K1, Z7; JMP block1
 
 rare16:
-	// carried.go:200: for _, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	MOVQ        DI, 808(SP)
-	VMOVUPS     Z13, 448(SP)
-	VMOVUPS     Z12, 64(SP)
-	VMOVUPS     Z11, 0(SP)
-	VMOVUPS     Z10, 512(SP)
-	VMOVUPS     Z9, 384(SP)
-	VMOVUPS     Z8, 320(SP)
-	VMOVUPS     Z6, 576(SP)
-	VMOVUPS     Z3, 704(SP)
-	VMOVUPS     Z1, 640(SP)
-	VMOVUPS     Z7, 256(SP)
-	VMOVUPS     Z4, 192(SP)
-	VMOVUPS     Z5, 128(SP)
-	MOVQ        R8, 816(SP)
-	MOVQ        SI, 800(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVSS      lo_arg+16(FP), X0
-	VMOVSS      hi_arg+20(FP), X2
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        808(SP), DI
-	VMOVUPS     448(SP), Z13
-	VMOVUPS     64(SP), Z12
-	VMOVUPS     0(SP), Z11
-	VMOVUPS     512(SP), Z10
-	VMOVUPS     384(SP), Z9
-	VMOVUPS     320(SP), Z8
-	VMOVUPS     576(SP), Z6
-	VMOVUPS     704(SP), Z3
-	VMOVUPS     640(SP), Z1
-	VMOVUPS     256(SP), Z7
-	VMOVUPS     192(SP), Z4
-	VMOVUPS     128(SP), Z5
-	MOVQ        816(SP), R8
-	MOVQ        800(SP), SI
-	JMP         loop2
+#line 204 "carried.go"
+	VBROADCASTSS data31<>(SB), Z7; VMOVAPS Z3, Z4; VMOVAPS Z1, Z5; XORL DI, DI; JMP block1
 
 rare17:
-	// carried.go:200: for _, v := range x {
-	VXORPS.BCST data1<>(SB), X14, X15
-	VMOVD       X15, SI
-	VPBROADCASTD SI, Z15
-	VPCMPUD     $0, Z15, Z12, K1
-	VPCMPUD     $0, Z15, Z4, K2
-	VPCMPUD     $0, Z15, Z8, K3
-	VPCMPUD     $0, Z15, Z1, K4
-	KORW        K2, K1, K1
-	KORW        K4, K3, K2
-	KORTESTW    K2, K1
-	JNE         rare20
-	JMP         block8
+#line 200 "carried.go" // for _, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; MOVQ DI, 800(SP); VMOVUPS Z13, 448(SP); VMOVUPS Z12, 64(SP); VMOVUPS Z11, 0(SP); VMOVUPS Z10, 512(SP)
+#line 200 "carried.go"
+	VMOVUPS Z9, 384(SP); VMOVUPS Z8, 320(SP); VMOVUPS Z6, 576(SP); VMOVUPS Z3, 704(SP); VMOVUPS Z1, 640(SP); VMOVUPS Z7, 256(SP); VMOVUPS Z4, 192(SP)
+#line 200 "carried.go"
+	VMOVUPS Z5, 128(SP); MOVQ R8, 816(SP); MOVQ SI, 808(SP); VZEROUPPER; CALL yield<>(SB)
+#line 200 "carried.go"
+	VMOVSS lo_arg+16(FP), X0
+#line 200 "carried.go"
+	VMOVSS hi_arg+20(FP), X2
+#line 200 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ 800(SP), DI; VMOVUPS 448(SP), Z13; VMOVUPS 64(SP), Z12; VMOVUPS 0(SP), Z11; VMOVUPS 512(SP), Z10; VMOVUPS 384(SP), Z9
+#line 200 "carried.go"
+	VMOVUPS 320(SP), Z8; VMOVUPS 576(SP), Z6; VMOVUPS 704(SP), Z3; VMOVUPS 640(SP), Z1; VMOVUPS 256(SP), Z7; VMOVUPS 192(SP), Z4; VMOVUPS 128(SP), Z5
+#line 200 "carried.go"
+	MOVQ 816(SP), R8; MOVQ 808(SP), SI; JMP loop2
 
-yield18:
-	VMOVUPS     X0, 768(SP)
-	VMOVUPS     X14, 784(SP)
-	MOVQ        DI, 808(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     768(SP), X0
-	VMOVUPS     784(SP), X14
-	MOVQ        808(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	JMP         block12
+rare18:
+#line 200 "carried.go"
+	LEAQ -1(R9)(DI*4), R12; LEAQ (R12)(R11*4), R12; LEAQ 63(R9)(DI*4), R13; XORQ R13, R12; TESTQ $-4096, R12; JEQ block7; JMP block8
 
-done19:
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, r0+24(FP)
-	VMOVSS      X0, r1+28(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
-	MOVQ        BX, r4+48(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 200 "carried.go"
+	VXORPS.BCST data1<>(SB), X14, X15; VMOVD X15, SI; VPBROADCASTD SI, Z15; VPCMPUD $0, Z15, Z12, K1; VPCMPUD $0, Z15, Z4, K2; VPCMPUD $0, Z15, Z8, K3
+#line 200 "carried.go"
+	VPCMPUD $0, Z15, Z1, K4; KORW K2, K1, K1; KORW K4, K3, K2; KORTESTW K2, K1; JNE rare22; JMP block9
 
 rare20:
-	XORL        DI, DI
-	VMOVAPS     X0, X14
-	VMOVAPS     X2, X0
-	JMP         block10
+#line 200 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop12; MOVQ DI, 800(SP); VMOVUPS X0, 768(SP); VMOVUPS X14, 784(SP); VZEROUPPER; CALL yield<>(SB)
+#line 200 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 800(SP), DI; VMOVUPS 768(SP), X0; VMOVUPS 784(SP), X14
+#line 200 "carried.go"
+	MOVQ x_ptr+0(FP), R9; JMP loop12
+
+done21:
+#line 200 "carried.go"
+	VXORPS X0, X0, X0
+#line 200 "carried.go"
+	VMOVSS X0, r0+24(FP)
+#line 200 "carried.go"
+	VMOVSS X0, r1+28(FP)
+#line 200 "carried.go"
+	MOVL $1, SI
+#line 200 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 200 "carried.go"
+	MOVQ DI, r3+40(FP)
+#line 200 "carried.go"
+	MOVQ BX, r4+48(FP); VZEROUPPER; RET
+
+rare22:
+#line 200 "carried.go"
+	XORL DI, DI; VMOVAPS X0, X14; VMOVAPS X2, X0; JMP block11
 
 // func lanesWordsAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:214: for _, c := range text {
-	MOVQ        text_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done13
-	// carried.go:214: for _, c := range text {
-	XORL        R8, R8
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block10
-	// carried.go:214: for _, c := range text {
-	CMPQ        BX, $32
-	JCS         block6
-	// carried.go:214: for _, c := range text {
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	CMPQ        BX, $0x80
-	JCS         block3
-	// carried.go:214: for _, c := range text {
-	LEAQ        -128(BX), SI
-	VXORPS      X7, X7, X7
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data12<>(SB), Y6
-	VPCMPEQD    Y5, Y5, Y5
-	VBROADCASTSS data88<>(SB), Y4
-	VBROADCASTSS data89<>(SB), Y3
+#line 214 "carried.go" // for _, c := range text {
+	MOVQ text_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; JLE done14; XORL DI, DI; XORL R8, R8; CMPQ BX, $9; JCS block11; CMPQ BX, $4; JCS block10
+#line 214 "carried.go"
+	CMPQ BX, $32; JCS block6; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0; CMPQ BX, $0x80; JCS block3; LEAQ -128(BX), SI; VXORPS X7, X7, X7
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data12<>(SB), Y6; VPCMPEQD Y5, Y5, Y5; VBROADCASTSS data95<>(SB), Y4; VBROADCASTSS data96<>(SB), Y3
 
 loop1:
-	// carried.go:214: for _, c := range text {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 214 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
 
 loop2:
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     (R8)(DI*1), Y8
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y8, Y3, Y9
-	VPCMPEQB    Y8, Y4, Y8
-	VPOR        Y8, Y9, Y8
-	VPXOR       Y5, Y8, Y9
-	VPERM2I128  $33, Y9, Y0, Y10
-	VPALIGNR    $15, Y10, Y9, Y10
-	VPOR        Y8, Y10, Y8
-	VPANDN      Y6, Y8, Y8
-	VPSADBW     Y7, Y8, Y8
-	VPADDQ      Y8, Y1, Y1
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     32(R8)(DI*1), Y8
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y8, Y3, Y10
-	VPCMPEQB    Y8, Y4, Y8
-	VPOR        Y8, Y10, Y8
-	VPXOR       Y5, Y8, Y10
-	VPERM2I128  $33, Y10, Y9, Y9
-	VPALIGNR    $15, Y9, Y10, Y9
-	VPOR        Y8, Y9, Y8
-	VPANDN      Y6, Y8, Y8
-	VPSADBW     Y7, Y8, Y8
-	VPADDQ      Y8, Y2, Y2
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     64(R8)(DI*1), Y8
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y8, Y3, Y9
-	VPCMPEQB    Y8, Y4, Y8
-	VPOR        Y8, Y9, Y8
-	VPXOR       Y5, Y8, Y9
-	VPERM2I128  $33, Y9, Y10, Y10
-	VPALIGNR    $15, Y10, Y9, Y10
-	VPOR        Y8, Y10, Y8
-	VPANDN      Y6, Y8, Y8
-	VPSADBW     Y7, Y8, Y8
-	VPADDQ      Y8, Y1, Y1
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     96(R8)(DI*1), Y8
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y8, Y3, Y10
-	VPCMPEQB    Y8, Y4, Y8
-	VPOR        Y8, Y10, Y8
-	VPXOR       Y5, Y8, Y0
-	VPERM2I128  $33, Y0, Y9, Y9
-	VPALIGNR    $15, Y9, Y0, Y9
-	VPOR        Y8, Y9, Y8
-	VPANDN      Y6, Y8, Y8
-	VPSADBW     Y7, Y8, Y8
-	VPADDQ      Y8, Y2, Y2
-	// carried.go:214: for _, c := range text {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// carried.go:214: for _, c := range text {
-	CMPQ        DI, SI
-	JLS         rare14
+#line 214 "carried.go"
+	VMOVUPS (R8)(DI*1), Y8
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPEQB Y8, Y3, Y9; VPCMPEQB Y8, Y4, Y8; VPOR Y8, Y9, Y8; VPXOR Y5, Y8, Y9; VPERM2I128 $33, Y9, Y0, Y10; VPALIGNR $15, Y10, Y9, Y10; VPOR Y8, Y10, Y8
+#line 215 "carried.go"
+	VPANDN Y6, Y8, Y8; VPSADBW Y7, Y8, Y8; VPADDQ Y8, Y1, Y1
+#line 214 "carried.go" // for _, c := range text {
+	VMOVUPS 32(R8)(DI*1), Y8
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPEQB Y8, Y3, Y10; VPCMPEQB Y8, Y4, Y8; VPOR Y8, Y10, Y8; VPXOR Y5, Y8, Y10; VPERM2I128 $33, Y10, Y9, Y9; VPALIGNR $15, Y9, Y10, Y9; VPOR Y8, Y9, Y8
+#line 215 "carried.go"
+	VPANDN Y6, Y8, Y8; VPSADBW Y7, Y8, Y8; VPADDQ Y8, Y2, Y2
+#line 214 "carried.go" // for _, c := range text {
+	VMOVUPS 64(R8)(DI*1), Y8
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPEQB Y8, Y3, Y9; VPCMPEQB Y8, Y4, Y8; VPOR Y8, Y9, Y8; VPXOR Y5, Y8, Y9; VPERM2I128 $33, Y9, Y10, Y10; VPALIGNR $15, Y10, Y9, Y10; VPOR Y8, Y10, Y8
+#line 215 "carried.go"
+	VPANDN Y6, Y8, Y8; VPSADBW Y7, Y8, Y8; VPADDQ Y8, Y1, Y1
+#line 214 "carried.go" // for _, c := range text {
+	VMOVUPS 96(R8)(DI*1), Y8
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPEQB Y8, Y3, Y10; VPCMPEQB Y8, Y4, Y8; VPOR Y8, Y10, Y8; VPXOR Y5, Y8, Y0; VPERM2I128 $33, Y0, Y9, Y9; VPALIGNR $15, Y9, Y0, Y9; VPOR Y8, Y9, Y8
+#line 215 "carried.go"
+	VPANDN Y6, Y8, Y8; VPSADBW Y7, Y8, Y8; VPADDQ Y8, Y2, Y2
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $128, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JLS rare15
 
 block3:
-	// carried.go:214: for _, c := range text {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $32
-	JCS         block5
-	// carried.go:214: for _, c := range text {
-	LEAQ        -32(BX), SI
-	VXORPS      X7, X7, X7
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data12<>(SB), Y6
-	VPCMPEQD    Y5, Y5, Y5
-	VBROADCASTSS data88<>(SB), Y4
-	VBROADCASTSS data89<>(SB), Y3
+#line 214 "carried.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $32; JCS block5; LEAQ -32(BX), SI; VXORPS X7, X7, X7
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data12<>(SB), Y6; VPCMPEQD Y5, Y5, Y5; VBROADCASTSS data95<>(SB), Y4; VBROADCASTSS data96<>(SB), Y3
 
 loop4:
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     (R8)(DI*1), Y8
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y8, Y3, Y9
-	VPCMPEQB    Y8, Y4, Y8
-	VPOR        Y8, Y9, Y8
-	VPXOR       Y5, Y8, Y9
-	VPERM2I128  $33, Y9, Y0, Y10
-	VPALIGNR    $15, Y10, Y9, Y10
-	VPOR        Y8, Y10, Y8
-	VPANDN      Y6, Y8, Y8
-	VPSADBW     Y7, Y8, Y8
-	VPADDQ      Y8, Y1, Y1
-	// carried.go:214: for _, c := range text {
-	ADDQ        $32, DI
-	VMOVAPS     Y9, Y0
-	CMPQ        DI, SI
-	JLS         loop4
-	VMOVAPS     Y9, Y0
+#line 214 "carried.go"
+	VMOVUPS (R8)(DI*1), Y8
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPEQB Y8, Y3, Y9; VPCMPEQB Y8, Y4, Y8; VPOR Y8, Y9, Y8; VPXOR Y5, Y8, Y9; VPERM2I128 $33, Y9, Y0, Y10; VPALIGNR $15, Y10, Y9, Y10; VPOR Y8, Y10, Y8
+#line 215 "carried.go"
+	VPANDN Y6, Y8, Y8; VPSADBW Y7, Y8, Y8; VPADDQ Y8, Y1, Y1
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $32, DI; VMOVAPS Y9, Y0; CMPQ DI, SI; JLS loop4; VMOVAPS Y9, Y0
 
 block5:
-	// carried.go:214: for _, c := range text {
-	VPMOVMSKB   Y0, SI
-	XORL        R8, R8
-	TESTQ       data4<>(SB), SI
-	SETNE       R8
-	VPADDQ      Y2, Y1, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, SI
+#line 214 "carried.go"
+	VPMOVMSKB Y0, SI; XORL R8, R8; TESTQ data4<>(SB), SI; SETNE R8; VPADDQ Y2, Y1, Y0; VEXTRACTI128 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1
+#line 214 "carried.go"
+	VPADDQ X1, X0, X0; VMOVQ X0, SI
 
 block6:
-	// carried.go:214: for _, c := range text {
-	MOVQ        BX, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $8
-	JCS         block8
-	// carried.go:214: for _, c := range text {
-	LEAQ        -8(BX), R9
-	// carried.go:215: space := c == ' ' || c == '\n'
-	XORL        R10, R10
-	TESTB       R8, R8
-	SETNE       R10
-	NEGL        R10
-	VMOVD       R10, X0
-	VPBROADCASTB X0, X0
-	VXORPS      X6, X6, X6
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data12<>(SB), X5
-	VPCMPEQD    X4, X4, X4
-	VBROADCASTSS data88<>(SB), X3
-	VBROADCASTSS data89<>(SB), X2
-	VXORPS      X1, X1, X1
+#line 214 "carried.go"
+	MOVQ BX, R9; SUBQ DI, R9; CMPQ R9, $8; JCS block8; LEAQ -8(BX), R9
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	XORL R10, R10; TESTB R8, R8; SETNE R10; NEGL R10; VMOVD R10, X0; VPBROADCASTB X0, X0; VXORPS X6, X6, X6
+#line 215 "carried.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data12<>(SB), X5; VPCMPEQD X4, X4, X4; VBROADCASTSS data95<>(SB), X3; VBROADCASTSS data96<>(SB), X2
+#line 215 "carried.go"
+	VXORPS X1, X1, X1
 
 loop7:
-	// carried.go:214: for _, c := range text {
-	VMOVSD      (R8)(DI*1), X7
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    X7, X2, X8
-	VPCMPEQB    X7, X3, X7
-	VPOR        X7, X8, X7
-	VPSRLQ      $56, X0, X8
-	VPXOR       X4, X7, X0
-	VPSLLDQ     $1, X0, X9
-	VPOR        X9, X8, X8
-	VPOR        X7, X8, X8
-	VPANDN      X5, X8, X8
-	VPSADBW     X6, X8, X8
-	VPADDQ      X8, X1, X1
-	// carried.go:214: for _, c := range text {
-	ADDQ        $8, DI
-	CMPQ        DI, R9
-	JLS         loop7
-	// carried.go:214: for _, c := range text {
-	VPMOVMSKB   X7, R9
-	MOVBLZX     R9, R9
-	XORL        $0xff, R9
-	XORL        R10, R10
-	TESTQ       $0x80, R9
-	SETNE       R10
-	VMOVQ       X1, R9
-	ADDQ        R9, SI
-	MOVQ        R10, R8
+#line 214 "carried.go" // for _, c := range text {
+	VMOVSD (R8)(DI*1), X7
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPEQB X7, X2, X8; VPCMPEQB X7, X3, X7; VPOR X7, X8, X7; VPSRLQ $56, X0, X8; VPXOR X4, X7, X0; VPSLLDQ $1, X0, X9; VPOR X9, X8, X8; VPOR X7, X8, X8
+#line 215 "carried.go"
+	VPANDN X5, X8, X8; VPSADBW X6, X8, X8; VPADDQ X8, X1, X1
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $8, DI; CMPQ DI, R9; JLS loop7; VPMOVMSKB X7, R9; MOVBLZX R9, R9; XORL $0xff, R9; XORL R10, R10; TESTQ $0x80, R9; SETNE R10; VMOVQ X1, R9
+#line 214 "carried.go"
+	ADDQ R9, SI; MOVQ R10, R8
 
 block8:
-	// carried.go:214: for _, c := range text {
-	MOVQ        BX, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $4
-	JCS         block10
-	// carried.go:214: for _, c := range text {
-	LEAQ        -4(BX), R9
-	// carried.go:215: space := c == ' ' || c == '\n'
-	XORL        R10, R10
-	TESTB       R8, R8
-	SETNE       R10
-	NEGL        R10
-	VMOVD       R10, X0
-	VPBROADCASTB X0, X0
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data12<>(SB), X5
-	VPCMPEQD    X4, X4, X4
-	VBROADCASTSS data88<>(SB), X3
-	VBROADCASTSS data89<>(SB), X2
-	VXORPS      X1, X1, X1
+#line 214 "carried.go"
+	MOVQ BX, R9; SUBQ DI, R9; CMPQ R9, $4; JCS block10; LEAQ -4(BX), R9
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	XORL R10, R10; TESTB R8, R8; SETNE R10; NEGL R10; VMOVD R10, X0; VPBROADCASTB X0, X0
+#line 215 "carried.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data12<>(SB), X5; VPCMPEQD X4, X4, X4; VBROADCASTSS data95<>(SB), X3; VBROADCASTSS data96<>(SB), X2
+#line 215 "carried.go"
+	VXORPS X1, X1, X1
 
 loop9:
-	// carried.go:214: for _, c := range text {
-	VMOVSS      (R8)(DI*1), X6
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    X6, X2, X7
-	VPCMPEQB    X6, X3, X6
-	VPOR        X6, X7, X6
-	VPSRLD      $24, X0, X7
-	VPXOR       X4, X6, X0
-	VPSLLDQ     $1, X0, X8
-	VPOR        X8, X7, X7
-	VPXOR       X4, X7, X7
-	VPANDN      X7, X6, X6
-	VPAND       X5, X6, X6
-	VPMOVZXBQ   X6, Y6
-	VPADDQ      Y6, Y1, Y1
-	// carried.go:214: for _, c := range text {
-	ADDQ        $4, DI
-	CMPQ        DI, R9
-	JLS         loop9
-	// carried.go:214: for _, c := range text {
-	VPMOVMSKB   X0, R9
-	ANDL        $15, R9
-	XORL        R10, R10
-	TESTQ       $8, R9
-	SETNE       R10
-	VEXTRACTI128 $1, Y1, X0
-	VPADDQ      X0, X1, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R9
-	ADDQ        R9, SI
-	MOVQ        R10, R8
+#line 214 "carried.go" // for _, c := range text {
+	VMOVSS (R8)(DI*1), X6
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPEQB X6, X2, X7; VPCMPEQB X6, X3, X6; VPOR X6, X7, X6; VPSRLD $24, X0, X7; VPXOR X4, X6, X0; VPSLLDQ $1, X0, X8; VPOR X8, X7, X7; VPXOR X4, X7, X7
+#line 215 "carried.go"
+	VPANDN X7, X6, X6; VPAND X5, X6, X6; VPMOVZXBQ X6, Y6; VPADDQ Y6, Y1, Y1
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $4, DI; CMPQ DI, R9; JLS loop9; VPMOVMSKB X0, R9; ANDL $15, R9; XORL R10, R10; TESTQ $8, R9; SETNE R10; VEXTRACTI128 $1, Y1, X0; VPADDQ X0, X1, X0
+#line 214 "carried.go"
+	VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0; VMOVQ X0, R9; ADDQ R9, SI; MOVQ R10, R8
 
 block10:
-	// carried.go:214: for _, c := range text {
-	CMPQ        DI, BX
-	JEQ         done13
-	XORL        R11, R11
-	MOVQ        text_ptr+0(FP), R10
-	MOVQ        (TLS), R9
+#line 214 "carried.go"
+	CMPQ DI, BX; JEQ done14
 
-loop11:
-	// carried.go:214: for _, c := range text {
-	CMPQ        SP, 16(R9)
-	JLS         yield15
+block11:
+#line 214 "carried.go"
+	XORL R10, R10
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R9
 
-block12:
-	CMPQ        DI, BX
-	JCC         done16
-	// carried.go:214: for _, c := range text {
-	MOVBLZX     (R10)(DI*1), R12
-	// carried.go:215: space := c == ' ' || c == '\n'
-	XORL        R13, R13
-	CMPB        R12, $10
-	SETEQ       R13
-	XORL        R14, R14
-	CMPB        R12, $32
-	SETEQ       R14
-	ORL         R14, R13
-	XORL        R12, R12
-	TESTB       R8, R8
-	SETEQ       R12
-	XORL        R8, R8
-	TESTB       R13, R13
-	SETEQ       R8
-	TESTB       R13, R13
-	CMOVLNE     R11, R12
-	MOVBLZX     R12, R12
-	ADDQ        R12, SI
-	// carried.go:214: for _, c := range text {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop11
+loop12:
+#line 214 "carried.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-done13:
-	MOVQ        SI, r0+16(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+24(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 214 "carried.go"
+	CMPQ DI, BX; JCC done17; MOVBLZX (R9)(DI*1), R12
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	XORL R13, R13; CMPB R12, $10; SETEQ R13; XORL R14, R14; CMPB R12, $32; SETEQ R14; ORL R14, R13; XORL R12, R12; TESTB R8, R8; SETEQ R12; XORL R8, R8
+#line 215 "carried.go"
+	TESTB R13, R13; SETEQ R8; TESTB R13, R13; CMOVLNE R10, R12; MOVBLZX R12, R12; ADDQ R12, SI
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $1, DI; CMPQ DI, R11; JLT loop13; CMPQ DI, BX; JLT rare16
 
-rare14:
-	// carried.go:214: for _, c := range text {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $128
-	MOVQ        DI, 112(SP)
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y1, 64(SP)
-	MOVQ        SI, 120(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X7, X7, X7
-	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data12<>(SB), Y6
-	VPCMPEQD    Y5, Y5, Y5
-	VBROADCASTSS data88<>(SB), Y4
-	VBROADCASTSS data89<>(SB), Y3
-	MOVQ        112(SP), DI
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     32(SP), Y0
-	VMOVUPS     64(SP), Y1
-	MOVQ        120(SP), SI
-	ADJSP       $-128
-	POPQ        BP
-	JMP         loop1
+done14:
+#line 214 "carried.go"
+	MOVQ SI, r0+16(FP); XORL R10, R10
+#line 214 "carried.go"
+	MOVQ R10, r1+24(FP); VZEROUPPER; RET
 
-yield15:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $128
-	MOVQ        R8, 104(SP)
-	MOVQ        SI, 96(SP)
-	MOVQ        DI, 112(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R11, R11
-	MOVQ        104(SP), R8
-	MOVQ        96(SP), SI
-	MOVQ        112(SP), DI
-	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R10
-	MOVQ        (TLS), R9
-	ADJSP       $-128
-	POPQ        BP
-	JMP         block12
+rare15:
+#line 214 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $128; MOVQ DI, 112(SP); VMOVUPS Y2, 0(SP); VMOVUPS Y0, 32(SP)
+#line 214 "carried.go"
+	VMOVUPS Y1, 64(SP); MOVQ SI, 120(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X7, X7, X7
+#line 214 "carried.go"
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R9
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R8; VBROADCASTSS data12<>(SB), Y6; VPCMPEQD Y5, Y5, Y5; VBROADCASTSS data95<>(SB), Y4; VBROADCASTSS data96<>(SB), Y3
+#line 214 "carried.go"
+	MOVQ 112(SP), DI; VMOVUPS 0(SP), Y2; VMOVUPS 32(SP), Y0; VMOVUPS 64(SP), Y1; MOVQ 120(SP), SI; ADJSP $-128; POPQ BP; JMP loop1
 
-done16:
-	MOVQ        R11, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 214 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $128; MOVQ DI, 112(SP); MOVQ SI, 96(SP); MOVQ R8, 104(SP); VZEROUPPER
+#line 214 "carried.go"
+	CALL yield<>(SB); XORL R10, R10
+#line 214 "carried.go"
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 112(SP), DI; MOVQ 96(SP), SI; MOVQ 104(SP), R8
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R9; ADJSP $-128; POPQ BP; JMP loop12
+
+done17:
+#line 214 "carried.go"
+	MOVQ R10, r0+16(FP); MOVL $1, SI
+#line 214 "carried.go"
+	MOVQ SI, r1+24(FP)
+#line 214 "carried.go"
+	MOVQ DI, r2+32(FP)
+#line 214 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesWordsAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:214: for _, c := range text {
-	MOVQ        text_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done13
-	// carried.go:214: for _, c := range text {
-	XORL        R10, R10
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block10
-	// carried.go:214: for _, c := range text {
-	CMPQ        BX, $64
-	JCS         block6
-	// carried.go:214: for _, c := range text {
-	XORL        R9, R9
-	XORL        R8, R8
-	KMOVQ       data40<>(SB), K1
-	CMPQ        BX, $0x100
-	JCS         block3
-	// carried.go:214: for _, c := range text {
-	LEAQ        -256(BX), SI
-	MOVQ        text_ptr+0(FP), R10
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data31<>(SB), Z0
-	VBROADCASTSS data88<>(SB), Z3
-	VBROADCASTSS data89<>(SB), Z2
+#line 214 "carried.go" // for _, c := range text {
+	MOVQ text_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; JLE done14; XORL DI, DI; XORL R10, R10; CMPQ BX, $11; JCS block11; CMPQ BX, $4; JCS block10
+#line 214 "carried.go"
+	CMPQ BX, $64; JCS block6; XORL R9, R9; XORL R8, R8; KMOVQ data40<>(SB), K1; CMPQ BX, $0x100; JCS block3; LEAQ -256(BX), SI
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R10; VXORPS X1, X1, X1; VBROADCASTSS data31<>(SB), Z0; VBROADCASTSS data95<>(SB), Z3; VBROADCASTSS data96<>(SB), Z2
 
 loop1:
-	// carried.go:214: for _, c := range text {
-	MOVQ        DI, R11
-	ORQ         $0x3fff, R11
-	CMPQ        SI, R11
-	CMOVQCS     SI, R11
-	PCALIGN     $64
+#line 214 "carried.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ SI, R11; CMOVQCS SI, R11; PCALIGN $64
 
 loop2:
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     (R10)(DI*1), Z4
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPUB     $0, Z2, Z4, K2
-	VPCMPUB     $0, Z3, Z4, K3
-	KORQ        K3, K2, K2
-	VMOVDQU8.Z  Z0, K1, Z4
-	VPBLENDMB   Z1, Z0, K2, Z5
-	VALIGND     $12, Z4, Z5, Z4
-	VPALIGNR    $15, Z4, Z5, Z4
-	VPCMPB      $1, Z1, Z4, K3
-	KORQ        K2, K3, K2
-	KNOTQ       K2, K2
-	KMOVQ       K2, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R8
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     64(R10)(DI*1), Z4
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPUB     $0, Z2, Z4, K2
-	VPCMPUB     $0, Z3, Z4, K3
-	KORQ        K3, K2, K2
-	VPBLENDMB   Z1, Z0, K2, Z4
-	VALIGND     $12, Z5, Z4, Z5
-	VPALIGNR    $15, Z5, Z4, Z5
-	VPCMPB      $1, Z1, Z5, K3
-	KORQ        K2, K3, K2
-	KNOTQ       K2, K2
-	KMOVQ       K2, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R9
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     128(R10)(DI*1), Z5
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPUB     $0, Z2, Z5, K2
-	VPCMPUB     $0, Z3, Z5, K3
-	KORQ        K3, K2, K2
-	VPBLENDMB   Z1, Z0, K2, Z5
-	VALIGND     $12, Z4, Z5, Z4
-	VPALIGNR    $15, Z4, Z5, Z4
-	VPCMPB      $1, Z1, Z4, K3
-	KORQ        K2, K3, K2
-	KNOTQ       K2, K2
-	KMOVQ       K2, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R8
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     192(R10)(DI*1), Z4
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPUB     $0, Z2, Z4, K2
-	VPCMPUB     $0, Z3, Z4, K3
-	KORQ        K3, K2, K2
-	KNOTQ       K2, K1
-	VPBLENDMB   Z1, Z0, K2, Z4
-	VALIGND     $12, Z5, Z4, Z5
-	VPALIGNR    $15, Z5, Z4, Z4
-	VPCMPB      $1, Z1, Z4, K3
-	KORQ        K2, K3, K2
-	KNOTQ       K2, K2
-	KMOVQ       K2, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R9
-	// carried.go:214: for _, c := range text {
-	ADDQ        $256, DI
-	CMPQ        DI, R11
-	JLS         loop2
-	// carried.go:214: for _, c := range text {
-	CMPQ        DI, SI
-	JLS         rare14
+#line 214 "carried.go"
+	VMOVUPS (R10)(DI*1), Z4
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPUB $0, Z2, Z4, K2; VPCMPUB $0, Z3, Z4, K3; KORQ K3, K2, K2; VMOVDQU8.Z Z0, K1, Z4; VPBLENDMB Z1, Z0, K2, Z5; VALIGND $12, Z4, Z5, Z4
+#line 215 "carried.go"
+	VPALIGNR $15, Z4, Z5, Z4; VPCMPB $1, Z1, Z4, K3; KORQ K2, K3, K2; KNOTQ K2, K2; KMOVQ K2, R12; XORL R13, R13; POPCNTQ R12, R13; ADDQ R13, R8
+#line 214 "carried.go" // for _, c := range text {
+	VMOVUPS 64(R10)(DI*1), Z4
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPUB $0, Z2, Z4, K2; VPCMPUB $0, Z3, Z4, K3; KORQ K3, K2, K2; VPBLENDMB Z1, Z0, K2, Z4; VALIGND $12, Z5, Z4, Z5; VPALIGNR $15, Z5, Z4, Z5
+#line 215 "carried.go"
+	VPCMPB $1, Z1, Z5, K3; KORQ K2, K3, K2; KNOTQ K2, K2; KMOVQ K2, R12; XORL R13, R13; POPCNTQ R12, R13; ADDQ R13, R9
+#line 214 "carried.go" // for _, c := range text {
+	VMOVUPS 128(R10)(DI*1), Z5
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPUB $0, Z2, Z5, K2; VPCMPUB $0, Z3, Z5, K3; KORQ K3, K2, K2; VPBLENDMB Z1, Z0, K2, Z5; VALIGND $12, Z4, Z5, Z4; VPALIGNR $15, Z4, Z5, Z4
+#line 215 "carried.go"
+	VPCMPB $1, Z1, Z4, K3; KORQ K2, K3, K2; KNOTQ K2, K2; KMOVQ K2, R12; XORL R13, R13; POPCNTQ R12, R13; ADDQ R13, R8
+#line 214 "carried.go" // for _, c := range text {
+	VMOVUPS 192(R10)(DI*1), Z4
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPUB $0, Z2, Z4, K2; VPCMPUB $0, Z3, Z4, K3; KORQ K3, K2, K2; KNOTQ K2, K1; VPBLENDMB Z1, Z0, K2, Z4; VALIGND $12, Z5, Z4, Z5
+#line 215 "carried.go"
+	VPALIGNR $15, Z5, Z4, Z4; VPCMPB $1, Z1, Z4, K3; KORQ K2, K3, K2; KNOTQ K2, K2; KMOVQ K2, R12; XORL R13, R13; POPCNTQ R12, R13; ADDQ R13, R9
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $256, DI; CMPQ DI, R11; JLS loop2; CMPQ DI, SI; JLS rare15
 
 block3:
-	// carried.go:214: for _, c := range text {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $64
-	JCS         block5
-	// carried.go:214: for _, c := range text {
-	LEAQ        -64(BX), SI
-	MOVQ        text_ptr+0(FP), R10
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data31<>(SB), Z0
-	VBROADCASTSS data88<>(SB), Z3
-	VBROADCASTSS data89<>(SB), Z2
+#line 214 "carried.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $64; JCS block5; LEAQ -64(BX), SI
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R10; VXORPS X1, X1, X1; VBROADCASTSS data31<>(SB), Z0; VBROADCASTSS data95<>(SB), Z3; VBROADCASTSS data96<>(SB), Z2
 
 loop4:
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     (R10)(DI*1), Z4
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPUB     $0, Z2, Z4, K2
-	VPCMPUB     $0, Z3, Z4, K3
-	KORQ        K3, K2, K2
-	VMOVDQU8.Z  Z0, K1, Z4
-	KNOTQ       K2, K1
-	VPBLENDMB   Z1, Z0, K2, Z5
-	VALIGND     $12, Z4, Z5, Z4
-	VPALIGNR    $15, Z4, Z5, Z4
-	VPCMPB      $1, Z1, Z4, K3
-	KORQ        K2, K3, K2
-	KNOTQ       K2, K2
-	KMOVQ       K2, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	ADDQ        R12, R8
-	// carried.go:214: for _, c := range text {
-	ADDQ        $64, DI
-	CMPQ        DI, SI
-	JLS         loop4
+#line 214 "carried.go"
+	VMOVUPS (R10)(DI*1), Z4
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPUB $0, Z2, Z4, K2; VPCMPUB $0, Z3, Z4, K3; KORQ K3, K2, K2; VMOVDQU8.Z Z0, K1, Z4; KNOTQ K2, K1; VPBLENDMB Z1, Z0, K2, Z5; VALIGND $12, Z4, Z5, Z4
+#line 215 "carried.go"
+	VPALIGNR $15, Z4, Z5, Z4; VPCMPB $1, Z1, Z4, K3; KORQ K2, K3, K2; KNOTQ K2, K2; KMOVQ K2, R11; XORL R12, R12; POPCNTQ R11, R12; ADDQ R12, R8
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $64, DI; CMPQ DI, SI; JLS loop4
 
 block5:
-	// carried.go:214: for _, c := range text {
-	KMOVQ       K1, SI
-	XORL        R10, R10
-	TESTQ       data27<>(SB), SI
-	SETNE       R10
-	LEAQ        (R8)(R9*1), SI
+#line 214 "carried.go"
+	KMOVQ K1, SI; XORL R10, R10; TESTQ data27<>(SB), SI; SETNE R10; LEAQ (R8)(R9*1), SI
 
 block6:
-	// carried.go:214: for _, c := range text {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $16
-	JCS         block8
-	// carried.go:214: for _, c := range text {
-	LEAQ        -16(BX), R8
-	// carried.go:215: space := c == ' ' || c == '\n'
-	NEGQ        R10
-	KMOVQ       R10, K1
-	MOVQ        text_ptr+0(FP), R10
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data31<>(SB), X0
-	VBROADCASTSS data88<>(SB), X3
-	VBROADCASTSS data89<>(SB), X2
-	XORL        R9, R9
+#line 214 "carried.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $16; JCS block8; LEAQ -16(BX), R8
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	NEGQ R10; KMOVQ R10, K1
+#line 215 "carried.go"
+	MOVQ text_ptr+0(FP), R10; VXORPS X1, X1, X1; VBROADCASTSS data31<>(SB), X0; VBROADCASTSS data95<>(SB), X3; VBROADCASTSS data96<>(SB), X2; XORL R9, R9
 
 loop7:
-	// carried.go:214: for _, c := range text {
-	VMOVUPS     (R10)(DI*1), X4
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPUB     $0, X2, X4, K2
-	VPCMPUB     $0, X3, X4, K3
-	KORW        K3, K2, K2
-	VMOVDQU8.Z  X0, K1, X4
-	KNOTW       K2, K1
-	VPBLENDMB   X1, X0, K2, X5
-	VPALIGNR    $15, X4, X5, X4
-	VPCMPB      $1, X1, X4, K3
-	KORW        K2, K3, K3
-	KMOVW       K3, R11
-	XORL        $0xffff, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	ADDQ        R12, R9
-	// carried.go:214: for _, c := range text {
-	ADDQ        $16, DI
-	CMPQ        DI, R8
-	JLS         loop7
-	// carried.go:214: for _, c := range text {
-	KMOVW       K2, R8
-	XORL        $0xffff, R8
-	XORL        R11, R11
-	TESTQ       $0x8000, R8
-	SETNE       R11
-	ADDQ        R9, SI
-	MOVQ        R11, R10
+#line 214 "carried.go" // for _, c := range text {
+	VMOVUPS (R10)(DI*1), X4
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPUB $0, X2, X4, K2; VPCMPUB $0, X3, X4, K3; KORW K3, K2, K2; VMOVDQU8.Z X0, K1, X4; KNOTW K2, K1; VPBLENDMB X1, X0, K2, X5; VPALIGNR $15, X4, X5, X4
+#line 215 "carried.go"
+	VPCMPB $1, X1, X4, K3; KORW K2, K3, K3; KMOVW K3, R11; XORL $0xffff, R11; XORL R12, R12; POPCNTQ R11, R12; ADDQ R12, R9
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $16, DI; CMPQ DI, R8; JLS loop7; KMOVW K2, R8; XORL $0xffff, R8; XORL R11, R11; TESTQ $0x8000, R8; SETNE R11; ADDQ R9, SI; MOVQ R11, R10
 
 block8:
-	// carried.go:214: for _, c := range text {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block10
-	// carried.go:214: for _, c := range text {
-	LEAQ        -4(BX), R8
-	// carried.go:215: space := c == ' ' || c == '\n'
-	NEGQ        R10
-	KMOVQ       R10, K1
-	MOVQ        text_ptr+0(FP), R10
-	VXORPS      X2, X2, X2
-	VMOVUPS     data90<>(SB), X1
-	VBROADCASTSS data31<>(SB), X0
-	VBROADCASTSS data88<>(SB), X4
-	VBROADCASTSS data89<>(SB), X3
-	XORL        R9, R9
+#line 214 "carried.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $4; JCS block10; LEAQ -4(BX), R8
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	NEGQ R10; KMOVQ R10, K1
+#line 215 "carried.go"
+	MOVQ text_ptr+0(FP), R10; VXORPS X2, X2, X2; VMOVUPS data97<>(SB), X1; VBROADCASTSS data31<>(SB), X0; VBROADCASTSS data95<>(SB), X4
+#line 215 "carried.go"
+	VBROADCASTSS data96<>(SB), X3; XORL R9, R9
 
 loop9:
-	// carried.go:214: for _, c := range text {
-	VMOVSS      (R10)(DI*1), X5
-	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPUB     $0, X3, X5, K2
-	VPCMPUB     $0, X4, X5, K3
-	KORB        K3, K2, K2
-	VMOVDQU8.Z  X0, K1, X5
-	KNOTB       K2, K1
-	VPBLENDMB   X2, X0, K2, X6
-	VPERMT2B    X6, X1, X5
-	VPCMPB      $1, X2, X5, K3
-	KORB        K2, K3, K3
-	KMOVB       K3, R11
-	ANDL        $15, R11
-	XORL        $15, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	ADDQ        R12, R9
-	// carried.go:214: for _, c := range text {
-	ADDQ        $4, DI
-	CMPQ        DI, R8
-	JLS         loop9
-	// carried.go:214: for _, c := range text {
-	KMOVB       K2, R8
-	ANDL        $15, R8
-	XORL        $15, R8
-	XORL        R11, R11
-	TESTQ       $8, R8
-	SETNE       R11
-	ADDQ        R9, SI
-	MOVQ        R11, R10
+#line 214 "carried.go" // for _, c := range text {
+	VMOVSS (R10)(DI*1), X5
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	VPCMPUB $0, X3, X5, K2; VPCMPUB $0, X4, X5, K3; KORB K3, K2, K2; VMOVDQU8.Z X0, K1, X5; KNOTB K2, K1; VPBLENDMB X2, X0, K2, X6; VPERMT2B X6, X1, X5
+#line 215 "carried.go"
+	VPCMPB $1, X2, X5, K3; KORB K2, K3, K3; KMOVB K3, R11; ANDL $15, R11; XORL $15, R11; XORL R12, R12; POPCNTQ R11, R12; ADDQ R12, R9
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $4, DI; CMPQ DI, R8; JLS loop9; KMOVB K2, R8; ANDL $15, R8; XORL $15, R8; XORL R11, R11; TESTQ $8, R8; SETNE R11; ADDQ R9, SI; MOVQ R11, R10
 
 block10:
-	// carried.go:214: for _, c := range text {
-	CMPQ        DI, BX
-	JEQ         done13
-	XORL        R9, R9
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R11
+#line 214 "carried.go"
+	CMPQ DI, BX; JEQ done14
 
-loop11:
-	// carried.go:214: for _, c := range text {
-	CMPQ        SP, 16(R11)
-	JLS         yield15
+block11:
+#line 214 "carried.go"
+	XORL R9, R9
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R8
 
-block12:
-	CMPQ        DI, BX
-	JCC         done16
-	// carried.go:214: for _, c := range text {
-	MOVBLZX     (R8)(DI*1), R12
-	// carried.go:215: space := c == ' ' || c == '\n'
-	XORL        R13, R13
-	CMPB        R12, $10
-	SETEQ       R13
-	XORL        R14, R14
-	CMPB        R12, $32
-	SETEQ       R14
-	ORL         R14, R13
-	XORL        R12, R12
-	TESTB       R10, R10
-	SETEQ       R12
-	XORL        R10, R10
-	TESTB       R13, R13
-	SETEQ       R10
-	TESTB       R13, R13
-	CMOVLNE     R9, R12
-	MOVBLZX     R12, R12
-	ADDQ        R12, SI
-	// carried.go:214: for _, c := range text {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop11
+loop12:
+#line 214 "carried.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-done13:
-	MOVQ        SI, r0+16(FP)
-	XORL        R9, R9
-	MOVQ        R9, r1+24(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 214 "carried.go"
+	CMPQ DI, BX; JCC done17; MOVBLZX (R8)(DI*1), R12
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	XORL R13, R13; CMPB R12, $10; SETEQ R13; XORL R14, R14; CMPB R12, $32; SETEQ R14; ORL R14, R13; XORL R12, R12; TESTB R10, R10; SETEQ R12; XORL R10, R10
+#line 215 "carried.go"
+	TESTB R13, R13; SETEQ R10; TESTB R13, R13; CMOVLNE R9, R12; MOVBLZX R12, R12; ADDQ R12, SI
+#line 214 "carried.go" // for _, c := range text {
+	ADDQ $1, DI; CMPQ DI, R11; JLT loop13; CMPQ DI, BX; JLT rare16
 
-rare14:
-	// carried.go:214: for _, c := range text {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        DI, 16(SP)
-	MOVQ        R9, 24(SP)
-	KMOVQ       K1, 40(SP)
-	MOVQ        R8, 32(SP)
-	MOVQ        SI, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data31<>(SB), Z0
-	VBROADCASTSS data88<>(SB), Z3
-	VBROADCASTSS data89<>(SB), Z2
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	KMOVQ       40(SP), K1
-	MOVQ        32(SP), R8
-	MOVQ        48(SP), SI
-	ADJSP       $-56
-	POPQ        BP
-	JMP         loop1
+done14:
+#line 214 "carried.go"
+	MOVQ SI, r0+16(FP); XORL R9, R9
+#line 214 "carried.go"
+	MOVQ R9, r1+24(FP); VZEROUPPER; RET
 
-yield15:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        R10, 8(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        DI, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R9, R9
-	MOVQ        8(SP), R10
-	MOVQ        0(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R11
-	ADJSP       $-56
-	POPQ        BP
-	JMP         block12
+rare15:
+#line 214 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ DI, 16(SP); MOVQ R9, 24(SP); KMOVQ K1, 40(SP); MOVQ R8, 32(SP)
+#line 214 "carried.go"
+	MOVQ SI, 48(SP); VZEROUPPER; CALL yield<>(SB)
+#line 214 "carried.go"
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R11
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R10; VXORPS X1, X1, X1; VBROADCASTSS data31<>(SB), Z0; VBROADCASTSS data95<>(SB), Z3; VBROADCASTSS data96<>(SB), Z2
+#line 214 "carried.go"
+	MOVQ 16(SP), DI; MOVQ 24(SP), R9; KMOVQ 40(SP), K1; MOVQ 32(SP), R8; MOVQ 48(SP), SI; ADJSP $-56; POPQ BP; JMP loop1
 
-done16:
-	MOVQ        R9, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 214 "carried.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ DI, 16(SP); MOVQ SI, 0(SP); MOVQ R10, 8(SP); VZEROUPPER
+#line 214 "carried.go"
+	CALL yield<>(SB); XORL R9, R9
+#line 214 "carried.go"
+	MOVQ text_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 16(SP), DI; MOVQ 0(SP), SI; MOVQ 8(SP), R10
+#line 214 "carried.go"
+	MOVQ text_ptr+0(FP), R8; ADJSP $-56; POPQ BP; JMP loop12
+
+done17:
+#line 214 "carried.go"
+	MOVQ R9, r0+16(FP); MOVL $1, SI
+#line 214 "carried.go"
+	MOVQ SI, r1+24(FP)
+#line 214 "carried.go"
+	MOVQ DI, r2+32(FP)
+#line 214 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesDrawdownsAVX2(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDrawdownsAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// carried.go:226: for i, p := range prices {
-	MOVQ        prices_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done12
-	// carried.go:226: for i, p := range prices {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	VMOVSS      peak_arg+32(FP), X0
-	TESTQ       SI, SI
-	JLS         block9
-	// carried.go:226: for i, p := range prices {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        prices_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $31
-	JCS         block9
-	// carried.go:226: for i, p := range prices {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $4
-	JCS         block8
-	// carried.go:226: for i, p := range prices {
-	CMPQ        DI, $8
-	JCS         block6
-	VBROADCASTSS X0, Y0
-	// carried.go:226: for i, p := range prices {
-	CMPQ        DI, $32
-	JCS         block3
-	// carried.go:226: for i, p := range prices {
-	LEAQ        -32(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data22<>(SB), Y2
-	VBROADCASTSS data91<>(SB), Y1
+#line 226 "carried.go" // for i, p := range prices {
+	MOVQ prices_len+24(FP), BX; TESTQ BX, BX; JLE done12; XORL R9, R9
+#line 226 "carried.go"
+	VMOVSS peak_arg+32(FP), X0
+#line 226 "carried.go"
+	CMPQ BX, $8; JCS block9
+#line 226 "carried.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block9
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $31; JCS block9; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, $4; JCS block8
+#line 226 "carried.go"
+	CMPQ DI, $8; JCS block6; VBROADCASTSS X0, Y0; CMPQ DI, $32; JCS block3; LEAQ -32(DI), R8
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10; VBROADCASTSS data22<>(SB), Y2; VBROADCASTSS data98<>(SB), Y1
 
 loop1:
-	// carried.go:226: for i, p := range prices {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+#line 226 "carried.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
 loop2:
-	// carried.go:226: for i, p := range prices {
-	VMOVUPS     (R10)(R9*4), Y3
-	// carried.go:227: if p > peak {
-	VMAXPS      Y1, Y3, Y4
-	VPERMILPS   $0x80, Y4, Y5
-	VBLENDPS    $0xaa, Y5, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VSHUFPS     $0x54, Y4, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMILPS   $0xff, X4, X5
-	VINSERTF128 $1, X5, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMPS     Y4, Y2, Y5
-	VMAXPS      Y0, Y5, Y5
-	VMAXPS      Y0, Y4, Y4
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y4, Y3
-	VMOVUPS     Y3, (R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	VMOVUPS     32(R10)(R9*4), Y3
-	// carried.go:227: if p > peak {
-	VMAXPS      Y1, Y3, Y4
-	VPERMILPS   $0x80, Y4, Y6
-	VBLENDPS    $0xaa, Y6, Y1, Y6
-	VMAXPS      Y6, Y4, Y4
-	VSHUFPS     $0x54, Y4, Y1, Y6
-	VMAXPS      Y6, Y4, Y4
-	VPERMILPS   $0xff, X4, X6
-	VINSERTF128 $1, X6, Y1, Y6
-	VMAXPS      Y6, Y4, Y4
-	VPERMPS     Y4, Y2, Y6
-	VMAXPS      Y5, Y6, Y6
-	VMAXPS      Y5, Y4, Y4
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y4, Y3
-	VMOVUPS     Y3, 32(R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	VMOVUPS     64(R10)(R9*4), Y3
-	// carried.go:227: if p > peak {
-	VMAXPS      Y1, Y3, Y4
-	VPERMILPS   $0x80, Y4, Y5
-	VBLENDPS    $0xaa, Y5, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VSHUFPS     $0x54, Y4, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMILPS   $0xff, X4, X5
-	VINSERTF128 $1, X5, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMPS     Y4, Y2, Y5
-	VMAXPS      Y6, Y5, Y5
-	VMAXPS      Y6, Y4, Y4
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y4, Y3
-	VMOVUPS     Y3, 64(R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	VMOVUPS     96(R10)(R9*4), Y3
-	// carried.go:227: if p > peak {
-	VMAXPS      Y1, Y3, Y4
-	VPERMILPS   $0x80, Y4, Y6
-	VBLENDPS    $0xaa, Y6, Y1, Y6
-	VMAXPS      Y6, Y4, Y4
-	VSHUFPS     $0x54, Y4, Y1, Y6
-	VMAXPS      Y6, Y4, Y4
-	VPERMILPS   $0xff, X4, X6
-	VINSERTF128 $1, X6, Y1, Y6
-	VMAXPS      Y6, Y4, Y4
-	VPERMPS     Y4, Y2, Y0
-	VMAXPS      Y5, Y0, Y0
-	VMAXPS      Y5, Y4, Y4
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y4, Y3
-	VMOVUPS     Y3, 96(R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// carried.go:226: for i, p := range prices {
-	CMPQ        R9, R8
-	JLS         rare13
+#line 226 "carried.go"
+	VMOVUPS (R10)(R9*4), Y3
+#line 227 "carried.go" // if p > peak {
+	VMAXPS Y1, Y3, Y4; VPERMILPS $0x80, Y4, Y5; VBLENDPS $0xaa, Y5, Y1, Y5; VMAXPS Y5, Y4, Y4; VSHUFPS $0x54, Y4, Y1, Y5; VMAXPS Y5, Y4, Y4
+#line 227 "carried.go"
+	VPERMILPS $0xff, X4, X5; VINSERTF128 $1, X5, Y1, Y5; VMAXPS Y5, Y4, Y4; VPERMPS Y4, Y2, Y5; VMAXPS Y0, Y5, Y5; VMAXPS Y0, Y4, Y4
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBPS Y3, Y4, Y3; VMOVUPS Y3, (R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	VMOVUPS 32(R10)(R9*4), Y3
+#line 227 "carried.go" // if p > peak {
+	VMAXPS Y1, Y3, Y4; VPERMILPS $0x80, Y4, Y6; VBLENDPS $0xaa, Y6, Y1, Y6; VMAXPS Y6, Y4, Y4; VSHUFPS $0x54, Y4, Y1, Y6; VMAXPS Y6, Y4, Y4
+#line 227 "carried.go"
+	VPERMILPS $0xff, X4, X6; VINSERTF128 $1, X6, Y1, Y6; VMAXPS Y6, Y4, Y4; VPERMPS Y4, Y2, Y6; VMAXPS Y5, Y6, Y6; VMAXPS Y5, Y4, Y4
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBPS Y3, Y4, Y3; VMOVUPS Y3, 32(R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	VMOVUPS 64(R10)(R9*4), Y3
+#line 227 "carried.go" // if p > peak {
+	VMAXPS Y1, Y3, Y4; VPERMILPS $0x80, Y4, Y5; VBLENDPS $0xaa, Y5, Y1, Y5; VMAXPS Y5, Y4, Y4; VSHUFPS $0x54, Y4, Y1, Y5; VMAXPS Y5, Y4, Y4
+#line 227 "carried.go"
+	VPERMILPS $0xff, X4, X5; VINSERTF128 $1, X5, Y1, Y5; VMAXPS Y5, Y4, Y4; VPERMPS Y4, Y2, Y5; VMAXPS Y6, Y5, Y5; VMAXPS Y6, Y4, Y4
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBPS Y3, Y4, Y3; VMOVUPS Y3, 64(R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	VMOVUPS 96(R10)(R9*4), Y3
+#line 227 "carried.go" // if p > peak {
+	VMAXPS Y1, Y3, Y4; VPERMILPS $0x80, Y4, Y6; VBLENDPS $0xaa, Y6, Y1, Y6; VMAXPS Y6, Y4, Y4; VSHUFPS $0x54, Y4, Y1, Y6; VMAXPS Y6, Y4, Y4
+#line 227 "carried.go"
+	VPERMILPS $0xff, X4, X6; VINSERTF128 $1, X6, Y1, Y6; VMAXPS Y6, Y4, Y4; VPERMPS Y4, Y2, Y0; VMAXPS Y5, Y0, Y0; VMAXPS Y5, Y4, Y4
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBPS Y3, Y4, Y3; VMOVUPS Y3, 96(R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	ADDQ $32, R9; CMPQ R9, R12; JLS loop2; CMPQ R9, R8; JLS rare13
 
 block3:
-	// carried.go:226: for i, p := range prices {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
-	// carried.go:226: for i, p := range prices {
-	LEAQ        -8(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data22<>(SB), Y2
-	VBROADCASTSS data91<>(SB), Y1
+#line 226 "carried.go"
+	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $8; JCS block5; LEAQ -8(DI), R8
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10; VBROADCASTSS data22<>(SB), Y2; VBROADCASTSS data98<>(SB), Y1
 
 loop4:
-	// carried.go:226: for i, p := range prices {
-	VMOVUPS     (R10)(R9*4), Y3
-	// carried.go:227: if p > peak {
-	VMAXPS      Y1, Y3, Y4
-	VPERMILPS   $0x80, Y4, Y5
-	VBLENDPS    $0xaa, Y5, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VSHUFPS     $0x54, Y4, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMILPS   $0xff, X4, X5
-	VINSERTF128 $1, X5, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMPS     Y4, Y2, Y5
-	VMAXPS      Y0, Y4, Y4
-	VMAXPS      Y0, Y5, Y0
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y4, Y3
-	VMOVUPS     Y3, (R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop4
+#line 226 "carried.go"
+	VMOVUPS (R10)(R9*4), Y3
+#line 227 "carried.go" // if p > peak {
+	VMAXPS Y1, Y3, Y4; VPERMILPS $0x80, Y4, Y5; VBLENDPS $0xaa, Y5, Y1, Y5; VMAXPS Y5, Y4, Y4; VSHUFPS $0x54, Y4, Y1, Y5; VMAXPS Y5, Y4, Y4
+#line 227 "carried.go"
+	VPERMILPS $0xff, X4, X5; VINSERTF128 $1, X5, Y1, Y5; VMAXPS Y5, Y4, Y4; VPERMPS Y4, Y2, Y5; VMAXPS Y0, Y4, Y4; VMAXPS Y0, Y5, Y0
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBPS Y3, Y4, Y3; VMOVUPS Y3, (R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	ADDQ $8, R9; CMPQ R9, R8; JLS loop4
 
 block5:
-	// carried.go:226: for i, p := range prices {
-	VEXTRACTF128 $1, Y0, X0
-	VPERMILPS   $3, X0, X0
+#line 226 "carried.go"
+	VEXTRACTF128 $1, Y0, X0; VPERMILPS $3, X0, X0
 
 block6:
-	// carried.go:226: for i, p := range prices {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block8
-	VBROADCASTSS X0, X0
-	// carried.go:226: for i, p := range prices {
-	ADDQ        $-4, DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data91<>(SB), X1
+#line 226 "carried.go"
+	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $4; JCS block8; VBROADCASTSS X0, X0; ADDQ $-4, DI
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10; VBROADCASTSS data98<>(SB), X1
 
 loop7:
-	// carried.go:226: for i, p := range prices {
-	VMOVUPS     (R10)(R9*4), X2
-	// carried.go:227: if p > peak {
-	VMAXPS      X1, X2, X3
-	VPERMILPS   $0x80, X3, X4
-	VBLENDPS    $10, X4, X1, X4
-	VMAXPS      X4, X3, X3
-	VSHUFPS     $0x54, X3, X1, X4
-	VMAXPS      X4, X3, X3
-	VPERMILPS   $0xff, X3, X4
-	VMAXPS      X0, X3, X3
-	VMAXPS      X0, X4, X0
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      X2, X3, X2
-	VMOVUPS     X2, (R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	ADDQ        $4, R9
-	CMPQ        R9, DI
-	JLS         loop7
-	// carried.go:226: for i, p := range prices {
-	VPERMILPS   $3, X0, X0
+#line 226 "carried.go"
+	VMOVUPS (R10)(R9*4), X2
+#line 227 "carried.go" // if p > peak {
+	VMAXPS X1, X2, X3; VPERMILPS $0x80, X3, X4; VBLENDPS $10, X4, X1, X4; VMAXPS X4, X3, X3; VSHUFPS $0x54, X3, X1, X4; VMAXPS X4, X3, X3
+#line 227 "carried.go"
+	VPERMILPS $0xff, X3, X4; VMAXPS X0, X3, X3; VMAXPS X0, X4, X0
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBPS X2, X3, X2; VMOVUPS X2, (R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	ADDQ $4, R9; CMPQ R9, DI; JLS loop7; VPERMILPS $3, X0, X0
 
 block8:
-	// carried.go:226: for i, p := range prices {
-	CMPQ        R9, BX
-	JEQ         done12
+#line 226 "carried.go"
+	CMPQ R9, BX; JEQ done12
 
 block9:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	MOVQ        (TLS), R12
+#line 226 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10
 
 loop10:
-	// carried.go:226: for i, p := range prices {
-	CMPQ        SP, 16(R12)
-	JLS         yield14
+#line 226 "carried.go"
+	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block11:
-	CMPQ        R9, BX
-	JCC         done16
-	// carried.go:226: for i, p := range prices {
-	VMOVSS      (R10)(R9*4), X1
-	// carried.go:227: if p > peak {
-	VMAXSS      X0, X1, X0
-	// carried.go:230: dst[i] = peak - p
-	VSUBSS      X1, X0, X1
-	CMPQ        R9, SI
-	JCC         done15
-	// carried.go:230: dst[i] = peak - p
-	VMOVSS      X1, (R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop10
+loop11:
+#line 226 "carried.go"
+	CMPQ R9, BX; JCC done16; VMOVSS (R10)(R9*4), X1
+#line 227 "carried.go" // if p > peak {
+	VMAXSS X0, X1, X0
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBSS X1, X0, X1; CMPQ R9, SI; JCC done15; VMOVSS X1, (R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	ADDQ $1, R9; CMPQ R9, DI; JLT loop11; CMPQ R9, BX; JLT rare14
 
 done12:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 226 "carried.go"
+	XORL BX, BX
+#line 226 "carried.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 rare13:
-	// carried.go:226: for i, p := range prices {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R9, 48(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 64(SP)
-	MOVQ        DI, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        prices_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VBROADCASTSS data22<>(SB), Y2
-	VBROADCASTSS data91<>(SB), Y1
-	MOVQ        48(SP), R9
-	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), R8
-	MOVQ        56(SP), DI
-	ADJSP       $-72
-	POPQ        BP
-	JMP         loop1
+#line 226 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R9, 48(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 64(SP); MOVQ DI, 56(SP)
+#line 226 "carried.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 226 "carried.go"
+	MOVQ prices_len+24(FP), BX
+#line 226 "carried.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10; VBROADCASTSS data22<>(SB), Y2; VBROADCASTSS data98<>(SB), Y1; MOVQ 48(SP), R9; VMOVUPS 0(SP), Y0; MOVQ 64(SP), R8
+#line 226 "carried.go"
+	MOVQ 56(SP), DI; ADJSP $-72; POPQ BP; JMP loop1
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	VMOVUPS     X0, 32(SP)
-	MOVQ        R9, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     32(SP), X0
-	MOVQ        48(SP), R9
-	MOVQ        prices_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block11
+rare14:
+#line 226 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R9, 48(SP); VMOVUPS X0, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 226 "carried.go"
+	MOVQ prices_len+24(FP), BX
+#line 226 "carried.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 48(SP), R9
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS 32(SP), X0
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10; ADJSP $-72; POPQ BP; JMP loop10
 
 done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 226 "carried.go"
+	MOVL $2, BX
+#line 226 "carried.go"
+	MOVQ BX, r0+40(FP)
+#line 226 "carried.go"
+	MOVQ R9, r1+48(FP)
+#line 226 "carried.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
 done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 226 "carried.go"
+	MOVL $1, SI
+#line 226 "carried.go"
+	MOVQ SI, r0+40(FP)
+#line 226 "carried.go"
+	MOVQ R9, r1+48(FP)
+#line 226 "carried.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // func lanesDrawdownsAVX512(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDrawdownsAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// carried.go:226: for i, p := range prices {
-	MOVQ        prices_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// carried.go:226: for i, p := range prices {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	VMOVSS      peak_arg+32(FP), X0
-	TESTQ       SI, SI
-	JLS         block7
-	// carried.go:226: for i, p := range prices {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        prices_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $63
-	JCS         block7
-	// carried.go:226: for i, p := range prices {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block6
-	VBROADCASTSS X0, Z0
-	// carried.go:226: for i, p := range prices {
-	CMPQ        DI, $32
-	JCS         block3
-	// carried.go:226: for i, p := range prices {
-	LEAQ        -32(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data24<>(SB), Z5
-	VBROADCASTSS data91<>(SB), Z1
-	VMOVUPS     data92<>(SB), Z4
-	VMOVUPS     data93<>(SB), Z3
-	VMOVUPS     data94<>(SB), Z2
+#line 226 "carried.go" // for i, p := range prices {
+	MOVQ prices_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R9, R9
+#line 226 "carried.go"
+	VMOVSS peak_arg+32(FP), X0
+#line 226 "carried.go"
+	CMPQ BX, $12; JCS block8
+#line 226 "carried.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI; JLS block7
+#line 226 "carried.go"
+	VBROADCASTSS X0, Z0; CMPQ DI, $32; JCS block3; LEAQ -32(DI), R8
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10; VBROADCASTSS data24<>(SB), Z5; VBROADCASTSS data98<>(SB), Z1; VMOVUPS data99<>(SB), Z4; VMOVUPS data100<>(SB), Z3
+#line 226 "carried.go"
+	VMOVUPS data101<>(SB), Z2
 
 loop1:
-	// carried.go:226: for i, p := range prices {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+#line 226 "carried.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
 loop2:
-	// carried.go:226: for i, p := range prices {
-	VMOVUPS     (R10)(R9*4), Z6
-	// carried.go:227: if p > peak {
-	VMAXPS      Z1, Z6, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z2, Z8
-	VMAXPS      Z8, Z7, Z7
-	VSHUFPS     $0x54, Z7, Z1, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z3, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z4, Z8
-	VMAXPS      Z8, Z7, Z7
-	VPERMPS     Z7, Z5, Z8
-	VMAXPS      Z0, Z8, Z8
-	VMAXPS      Z0, Z7, Z7
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Z6, Z7, Z6
-	VMOVUPS     Z6, (R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	VMOVUPS     64(R10)(R9*4), Z6
-	// carried.go:227: if p > peak {
-	VMAXPS      Z1, Z6, Z7
-	VMOVAPS     Z1, Z9
-	VPERMT2PS   Z7, Z2, Z9
-	VMAXPS      Z9, Z7, Z7
-	VSHUFPS     $0x54, Z7, Z1, Z9
-	VMAXPS      Z9, Z7, Z7
-	VMOVAPS     Z1, Z9
-	VPERMT2PS   Z7, Z3, Z9
-	VMAXPS      Z9, Z7, Z7
-	VMOVAPS     Z1, Z9
-	VPERMT2PS   Z7, Z4, Z9
-	VMAXPS      Z9, Z7, Z7
-	VPERMPS     Z7, Z5, Z0
-	VMAXPS      Z8, Z0, Z0
-	VMAXPS      Z8, Z7, Z7
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Z6, Z7, Z6
-	VMOVUPS     Z6, 64(R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// carried.go:226: for i, p := range prices {
-	CMPQ        R9, R8
-	JLS         rare11
+#line 226 "carried.go"
+	VMOVUPS (R10)(R9*4), Z6
+#line 227 "carried.go" // if p > peak {
+	VMAXPS Z1, Z6, Z7; VMOVAPS Z1, Z8; VPERMT2PS Z7, Z2, Z8; VMAXPS Z8, Z7, Z7; VSHUFPS $0x54, Z7, Z1, Z8; VMAXPS Z8, Z7, Z7; VMOVAPS Z1, Z8
+#line 227 "carried.go"
+	VPERMT2PS Z7, Z3, Z8; VMAXPS Z8, Z7, Z7; VMOVAPS Z1, Z8; VPERMT2PS Z7, Z4, Z8; VMAXPS Z8, Z7, Z7; VPERMPS Z7, Z5, Z8; VMAXPS Z0, Z8, Z8
+#line 227 "carried.go"
+	VMAXPS Z0, Z7, Z7
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBPS Z6, Z7, Z6; VMOVUPS Z6, (R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	VMOVUPS 64(R10)(R9*4), Z6
+#line 227 "carried.go" // if p > peak {
+	VMAXPS Z1, Z6, Z7; VMOVAPS Z1, Z9; VPERMT2PS Z7, Z2, Z9; VMAXPS Z9, Z7, Z7; VSHUFPS $0x54, Z7, Z1, Z9; VMAXPS Z9, Z7, Z7; VMOVAPS Z1, Z9
+#line 227 "carried.go"
+	VPERMT2PS Z7, Z3, Z9; VMAXPS Z9, Z7, Z7; VMOVAPS Z1, Z9; VPERMT2PS Z7, Z4, Z9; VMAXPS Z9, Z7, Z7; VPERMPS Z7, Z5, Z0; VMAXPS Z8, Z0, Z0
+#line 227 "carried.go"
+	VMAXPS Z8, Z7, Z7
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBPS Z6, Z7, Z6; VMOVUPS Z6, 64(R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	ADDQ $32, R9; CMPQ R9, R12; JLS loop2; CMPQ R9, R8; JLS rare12
 
 block3:
-	// carried.go:226: for i, p := range prices {
-	CMPQ        R9, DI
-	JCC         block5
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data24<>(SB), Z5
-	VBROADCASTSS data91<>(SB), Z1
-	VMOVUPS     data92<>(SB), Z4
-	VMOVUPS     data93<>(SB), Z3
-	VMOVUPS     data94<>(SB), Z2
-	MOVQ        $-1, R12
-	MOVL        $16, R8
+#line 226 "carried.go"
+	CMPQ R9, DI; JCC block6
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10; VBROADCASTSS data24<>(SB), Z5; VBROADCASTSS data98<>(SB), Z1; VMOVUPS data99<>(SB), Z4; VMOVUPS data100<>(SB), Z3
+#line 226 "carried.go"
+	VMOVUPS data101<>(SB), Z2; MOVQ $-1, R12; MOVL $16, R8
 
 loop4:
-	// carried.go:226: for i, p := range prices {
-	MOVQ        DI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $16
-	CMOVQCC     R8, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	VMOVDQU32.Z (R10)(R9*4), K1, Z6
-	// carried.go:227: if p > peak {
-	VCMPPS      $14, Z1, Z6, K1, K2
-	VBLENDMPS   Z6, Z1, K2, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z2, Z8
-	VMAXPS      Z8, Z7, Z7
-	VSHUFPS     $0x54, Z7, Z1, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z3, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z4, Z8
-	VMAXPS      Z8, Z7, Z7
-	VPERMPS     Z7, Z5, Z8
-	VMAXPS      Z0, Z7, Z7
-	VMAXPS      Z0, Z8, Z0
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Z6, Z7, Z6
-	VMOVDQU32   Z6, K1, (R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop4
+#line 226 "carried.go"
+	MOVQ DI, R13; SUBQ R9, R13; CMPQ R13, $16; CMOVQCC R8, R13; LEAQ 64(R10)(R9*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare13
+#line 226 "carried.go"
+	LEAQ 64(R11)(R9*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare13
 
 block5:
-	// carried.go:226: for i, p := range prices {
-	VEXTRACTF32X4 $3, Z0, X0
-	VPERMILPS   $3, X0, X0
+#line 226 "carried.go"
+	BZHIQ R13, R12, R14; KMOVQ R14, K1; VMOVDQU32.Z (R10)(R9*4), K1, Z6
+#line 227 "carried.go" // if p > peak {
+	VCMPPS $14, Z1, Z6, K1, K2; VBLENDMPS Z6, Z1, K2, Z7; VMOVAPS Z1, Z8; VPERMT2PS Z7, Z2, Z8; VMAXPS Z8, Z7, Z7; VSHUFPS $0x54, Z7, Z1, Z8
+#line 227 "carried.go"
+	VMAXPS Z8, Z7, Z7; VMOVAPS Z1, Z8; VPERMT2PS Z7, Z3, Z8; VMAXPS Z8, Z7, Z7; VMOVAPS Z1, Z8; VPERMT2PS Z7, Z4, Z8; VMAXPS Z8, Z7, Z7; VPERMPS Z7, Z5, Z8
+#line 227 "carried.go"
+	VMAXPS Z0, Z7, Z7; VMAXPS Z0, Z8, Z0
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBPS Z6, Z7, Z6; VMOVDQU32 Z6, K1, (R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	ADDQ R13, R9; CMPQ R9, DI; JCS loop4
 
 block6:
-	// carried.go:226: for i, p := range prices {
-	CMPQ        R9, BX
-	JEQ         done10
+#line 226 "carried.go"
+	VEXTRACTF32X4 $3, Z0, X0; VPERMILPS $3, X0, X0
 
 block7:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	MOVQ        (TLS), R12
+#line 226 "carried.go"
+	CMPQ R9, BX; JEQ done11
 
-loop8:
-	// carried.go:226: for i, p := range prices {
-	CMPQ        SP, 16(R12)
-	JLS         yield12
+block8:
+#line 226 "carried.go"
+	MOVQ dst_len+8(FP), SI
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10
 
-block9:
-	CMPQ        R9, BX
-	JCC         done14
-	// carried.go:226: for i, p := range prices {
-	VMOVSS      (R10)(R9*4), X1
-	// carried.go:227: if p > peak {
-	VMAXSS      X0, X1, X0
-	// carried.go:230: dst[i] = peak - p
-	VSUBSS      X1, X0, X1
-	CMPQ        R9, SI
-	JCC         done13
-	// carried.go:230: dst[i] = peak - p
-	VMOVSS      X1, (R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop8
+loop9:
+#line 226 "carried.go"
+	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 226 "carried.go"
+	CMPQ R9, BX; JCC done16; VMOVSS (R10)(R9*4), X1
+#line 227 "carried.go" // if p > peak {
+	VMAXSS X0, X1, X0
+#line 230 "carried.go" // dst[i] = peak - p
+	VSUBSS X1, X0, X1; CMPQ R9, SI; JCC done15; VMOVSS X1, (R11)(R9*4)
+#line 226 "carried.go" // for i, p := range prices {
+	ADDQ $1, R9; CMPQ R9, DI; JLT loop10; CMPQ R9, BX; JLT rare14
 
-rare11:
-	// carried.go:226: for i, p := range prices {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $104
-	MOVQ        R9, 80(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 96(SP)
-	MOVQ        DI, 88(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        prices_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VBROADCASTSS data24<>(SB), Z5
-	VBROADCASTSS data91<>(SB), Z1
-	VMOVUPS     data92<>(SB), Z4
-	VMOVUPS     data93<>(SB), Z3
-	VMOVUPS     data94<>(SB), Z2
-	MOVQ        80(SP), R9
-	VMOVUPS     0(SP), Z0
-	MOVQ        96(SP), R8
-	MOVQ        88(SP), DI
-	ADJSP       $-104
-	POPQ        BP
-	JMP         loop1
+done11:
+#line 226 "carried.go"
+	XORL BX, BX
+#line 226 "carried.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-yield12:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $104
-	VMOVUPS     X0, 64(SP)
-	MOVQ        R9, 80(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     64(SP), X0
-	MOVQ        80(SP), R9
-	MOVQ        prices_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        prices_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-104
-	POPQ        BP
-	JMP         block9
+rare12:
+#line 226 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $104; MOVQ R9, 80(SP); VMOVUPS Z0, 0(SP); MOVQ R8, 96(SP); MOVQ DI, 88(SP)
+#line 226 "carried.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 226 "carried.go"
+	MOVQ prices_len+24(FP), BX
+#line 226 "carried.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10; VBROADCASTSS data24<>(SB), Z5; VBROADCASTSS data98<>(SB), Z1; VMOVUPS data99<>(SB), Z4; VMOVUPS data100<>(SB), Z3
+#line 226 "carried.go"
+	VMOVUPS data101<>(SB), Z2; MOVQ 80(SP), R9; VMOVUPS 0(SP), Z0; MOVQ 96(SP), R8; MOVQ 88(SP), DI; ADJSP $-104; POPQ BP; JMP loop1
 
-done13:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+rare13:
+#line 226 "carried.go"
+	LEAQ -1(R10)(R9*4), R14; LEAQ (R14)(R13*4), R14; LEAQ 63(R10)(R9*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JNE block6; LEAQ -1(R11)(R9*4), R14
+#line 226 "carried.go"
+	LEAQ (R14)(R13*4), R14; LEAQ 63(R11)(R9*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block5; JMP block6
 
-done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 226 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $104; MOVQ R9, 80(SP); VMOVUPS X0, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 226 "carried.go"
+	MOVQ prices_len+24(FP), BX
+#line 226 "carried.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 80(SP), R9
+#line 226 "carried.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS 64(SP), X0
+#line 226 "carried.go"
+	MOVQ prices_ptr+16(FP), R10; ADJSP $-104; POPQ BP; JMP loop9
+
+done15:
+#line 226 "carried.go"
+	MOVL $2, BX
+#line 226 "carried.go"
+	MOVQ BX, r0+40(FP)
+#line 226 "carried.go"
+	MOVQ R9, r1+48(FP)
+#line 226 "carried.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done16:
+#line 226 "carried.go"
+	MOVL $1, SI
+#line 226 "carried.go"
+	MOVQ SI, r0+40(FP)
+#line 226 "carried.go"
+	MOVQ R9, r1+48(FP)
+#line 226 "carried.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // func lanesSpanAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesSpanAVX2(SB), NOSPLIT, $168-56
+TEXT ·lanesSpanAVX2(SB), NOSPLIT, $176-56
 	NO_LOCAL_POINTERS
-	// carried.go:236: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVWLZX     hi_arg+18(FP), R8
-	MOVWLZX     lo_arg+16(FP), DI
-	TESTQ       BX, BX
-	JLE         done18
-	VBROADCASTSS data95<>(SB), Y0
-	VBROADCASTSS data95<>(SB), X1
-	XORL        SI, SI
-	XORL        BX, BX
+#line 236 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX
+#line 236 "carried.go"
+	MOVWLZX hi_arg+18(FP), R9
+#line 236 "carried.go"
+	MOVWLZX lo_arg+16(FP), R8
+#line 236 "carried.go"
+	TESTQ BX, BX; JLE done23; VBROADCASTSS data102<>(SB), Y0; VBROADCASTSS data102<>(SB), X1; XORL DI, DI; MOVL $17, SI; XORL BX, BX
 
 loop1:
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JLS         yield23
+#line 236 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JLS yield32
 
 block2:
-	// carried.go:236: for _, v := range x {
-	CMPQ        BX, x_len+8(FP)
-	JGE         block15
-	// carried.go:236: for _, v := range x {
-	MOVQ        x_len+8(FP), R10
-	SUBQ        BX, R10
-	CMPQ        BX, x_len+8(FP)
-	JCC         block15
-	// carried.go:236: for _, v := range x {
-	MOVQ        x_len+8(FP), R11
-	SUBQ        BX, R11
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	XORL        R12, R12
-	CMPQ        R11, $4
-	JCS         block14
-	// carried.go:236: for _, v := range x {
-	CMPQ        R11, $16
-	JCS         block10
-	// carried.go:236: for _, v := range x {
-	VMOVAPS     Y0, Y4
-	VMOVAPS     Y0, Y3
-	CMPQ        R11, $64
-	JCS         block5
-	// carried.go:236: for _, v := range x {
-	LEAQ        -64(R11), R12
-	// carried.go:237: if v < lo {
-	VMOVD       DI, X2
-	VPBROADCASTW X2, Y2
-	// carried.go:236: for _, v := range x {
-	MOVQ        x_ptr+0(FP), R13
-	LEAQ        (R13)(BX*2), R14
-	MOVQ        R11, 96(SP)
-	XORL        R11, R11
+#line 236 "carried.go"
+	CMPQ BX, x_len+8(FP)
+#line 236 "carried.go"
+	JGE block24
+#line 236 "carried.go"
+	MOVQ x_len+8(FP), R11; SUBQ BX, R11; CMPQ R11, $6; JCS block25
+#line 236 "carried.go"
+	CMPQ BX, x_len+8(FP)
+#line 236 "carried.go"
+	JCC block26
+#line 236 "carried.go"
+	MOVQ x_len+8(FP), R12; SUBQ BX, R12; CMPQ R11, R12; CMOVQCS R11, R12; CMPQ R12, $4; JCS block27; CMPQ R12, $16; JCS block12; CMPQ R12, $64; JCS block5
+#line 236 "carried.go"
+	LEAQ -64(R12), R13
+#line 237 "carried.go" // if v < lo {
+	VMOVD R8, X2; VPBROADCASTW X2, Y2
+#line 236 "carried.go" // for _, v := range x {
+	MOVQ x_ptr+0(FP), R14; LEAQ (R14)(BX*2), CX; MOVQ DI, 96(SP); VMOVAPS Y0, Y4; VMOVAPS Y0, Y3; XORL DI, DI
 
 loop3:
-	// carried.go:236: for _, v := range x {
-	MOVQ        R11, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R12, CX
-	CMOVQCS     R12, CX
-	PCALIGN     $64
+#line 236 "carried.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ R13, R10; CMOVQCS R13, R10; PCALIGN $64
 
 loop4:
-	// carried.go:236: for _, v := range x {
-	VMOVUPS     (R14)(R11*2), Y5
-	// carried.go:237: if v < lo {
-	VPCMPGTW    Y5, Y2, Y6
-	VPBLENDVB   Y6, Y0, Y5, Y5
-	VPMAXSW     Y5, Y3, Y5
-	// carried.go:236: for _, v := range x {
-	VPMOVMSKB   Y6, AX
-	TESTL       AX, AX
-	JNE         block19
-	// carried.go:236: for _, v := range x {
-	LEAQ        16(R11), AX
-	VMOVUPS     32(R14)(R11*2), Y6
-	// carried.go:237: if v < lo {
-	VPCMPGTW    Y6, Y2, Y7
-	VPBLENDVB   Y7, Y0, Y6, Y6
-	VPMAXSW     Y6, Y4, Y6
-	// carried.go:236: for _, v := range x {
-	VPMOVMSKB   Y7, DX
-	TESTL       DX, DX
-	JNE         block20
-	// carried.go:236: for _, v := range x {
-	LEAQ        32(R11), AX
-	VMOVUPS     64(R14)(R11*2), Y3
-	// carried.go:237: if v < lo {
-	VPCMPGTW    Y3, Y2, Y7
-	VPBLENDVB   Y7, Y0, Y3, Y3
-	VPMAXSW     Y3, Y5, Y3
-	// carried.go:236: for _, v := range x {
-	VPMOVMSKB   Y7, DX
-	TESTL       DX, DX
-	JNE         block21
-	// carried.go:236: for _, v := range x {
-	LEAQ        48(R11), AX
-	VMOVUPS     96(R14)(R11*2), Y4
-	// carried.go:237: if v < lo {
-	VPCMPGTW    Y4, Y2, Y5
-	VPBLENDVB   Y5, Y0, Y4, Y4
-	VPMAXSW     Y4, Y6, Y4
-	// carried.go:236: for _, v := range x {
-	VPMOVMSKB   Y5, DX
-	TESTL       DX, DX
-	JNE         block22
-	// carried.go:236: for _, v := range x {
-	ADDQ        $64, R11
-	CMPQ        R11, CX
-	JLS         loop4
-	// carried.go:236: for _, v := range x {
-	CMPQ        R11, R12
-	JLS         rare24
-	MOVQ        R11, R12
-	MOVQ        96(SP), R11
+#line 236 "carried.go"
+	VMOVUPS (CX)(DI*2), Y5
+#line 237 "carried.go" // if v < lo {
+	VPCMPGTW Y5, Y2, Y6; VPBLENDVB Y6, Y0, Y5, Y5; VPMAXSW Y5, Y3, Y5
+#line 236 "carried.go" // for _, v := range x {
+	VPMOVMSKB Y6, AX; TESTL AX, AX; JNE block28; LEAQ 16(DI), AX; VMOVUPS 32(CX)(DI*2), Y6
+#line 237 "carried.go" // if v < lo {
+	VPCMPGTW Y6, Y2, Y7; VPBLENDVB Y7, Y0, Y6, Y6; VPMAXSW Y6, Y4, Y6
+#line 236 "carried.go" // for _, v := range x {
+	VPMOVMSKB Y7, DX; TESTL DX, DX; JNE block29; LEAQ 32(DI), AX; VMOVUPS 64(CX)(DI*2), Y3
+#line 237 "carried.go" // if v < lo {
+	VPCMPGTW Y3, Y2, Y7; VPBLENDVB Y7, Y0, Y3, Y3; VPMAXSW Y3, Y5, Y3
+#line 236 "carried.go" // for _, v := range x {
+	VPMOVMSKB Y7, DX; TESTL DX, DX; JNE block30; LEAQ 48(DI), AX; VMOVUPS 96(CX)(DI*2), Y4
+#line 237 "carried.go" // if v < lo {
+	VPCMPGTW Y4, Y2, Y5; VPBLENDVB Y5, Y0, Y4, Y4; VPMAXSW Y4, Y6, Y4
+#line 236 "carried.go" // for _, v := range x {
+	VPMOVMSKB Y5, DX; TESTL DX, DX; JNE block31; ADDQ $64, DI; CMPQ DI, R10; JLS loop4; CMPQ DI, R13; JLS rare33; MOVQ DI, R10; MOVQ 96(SP), DI; JMP block6
 
 block5:
-	// carried.go:236: for _, v := range x {
-	MOVQ        R11, R13
-	SUBQ        R12, R13
-	CMPQ        R13, $16
-	JCS         block9
-	// carried.go:236: for _, v := range x {
-	LEAQ        -16(R11), R13
-	// carried.go:237: if v < lo {
-	VMOVD       DI, X2
-	VPBROADCASTW X2, Y2
-	// carried.go:236: for _, v := range x {
-	MOVQ        x_ptr+0(FP), R14
-	LEAQ        (R14)(BX*2), CX
+#line 236 "carried.go"
+	VMOVAPS Y0, Y4; VMOVAPS Y0, Y3; XORL R10, R10
 
-loop6:
-	// carried.go:236: for _, v := range x {
-	VMOVUPS     (CX)(R12*2), Y5
-	// carried.go:237: if v < lo {
-	VPCMPGTW    Y5, Y2, Y6
-	VPBLENDVB   Y6, Y0, Y5, Y5
-	VPMAXSW     Y5, Y3, Y5
-	// carried.go:236: for _, v := range x {
-	VPMOVMSKB   Y6, AX
-	TESTL       AX, AX
-	JNE         block7
-	// carried.go:236: for _, v := range x {
-	ADDQ        $16, R12
-	VMOVAPS     Y5, Y3
-	CMPQ        R12, R13
-	JLS         loop6
-	JMP         block8
+block6:
+#line 236 "carried.go"
+	MOVQ R12, R13; SUBQ R10, R13; CMPQ R13, $16; JCS block10; LEAQ -16(R12), R13
+#line 237 "carried.go" // if v < lo {
+	VMOVD R8, X2; VPBROADCASTW X2, Y2
+#line 236 "carried.go" // for _, v := range x {
+	MOVQ x_ptr+0(FP), R14; LEAQ (R14)(BX*2), CX
 
-block7:
-	MOVQ        R12, R11
-	JMP         block9
+loop7:
+#line 236 "carried.go"
+	VMOVUPS (CX)(R10*2), Y5
+#line 237 "carried.go" // if v < lo {
+	VPCMPGTW Y5, Y2, Y6; VPBLENDVB Y6, Y0, Y5, Y5; VPMAXSW Y5, Y3, Y5
+#line 236 "carried.go" // for _, v := range x {
+	VPMOVMSKB Y6, AX; TESTL AX, AX; JNE block8; ADDQ $16, R10; VMOVAPS Y5, Y3; CMPQ R10, R13; JLS loop7; JMP block9
 
 block8:
-	VMOVAPS     Y5, Y3
+#line 236 "carried.go"
+	MOVQ R10, R13; JMP block11
 
 block9:
-	// carried.go:236: for _, v := range x {
-	VPMAXSW     Y4, Y3, Y2
-	VEXTRACTI128 $1, Y2, X3
-	VPMAXSW     X3, X2, X2
-	VPSHUFD     $14, X2, X3
-	VPMAXSW     X3, X2, X2
-	VPSHUFD     $1, X2, X3
-	VPMAXSW     X3, X2, X2
-	VPSRLDQ     $2, X2, X3
-	VPMAXSW     X3, X2, X2
-	VPEXTRW     $0, X2, R13
-	CMPW        R13, R8
-	CMOVLGE     R13, R8
+#line 236 "carried.go"
+	VMOVAPS Y5, Y3
 
 block10:
-	// carried.go:236: for _, v := range x {
-	MOVQ        R11, R13
-	SUBQ        R12, R13
-	CMPQ        R13, $4
-	JCS         block14
-	// carried.go:236: for _, v := range x {
-	ADDQ        $-4, R11
-	// carried.go:237: if v < lo {
-	VMOVD       DI, X2
-	VPBROADCASTW X2, X2
-	// carried.go:236: for _, v := range x {
-	MOVQ        x_ptr+0(FP), R14
-	LEAQ        (R14)(BX*2), R13
-	VMOVAPS     X1, X3
-
-loop11:
-	// carried.go:236: for _, v := range x {
-	VMOVSD      (R13)(R12*2), X4
-	// carried.go:237: if v < lo {
-	VPCMPGTW    X4, X2, X5
-	VPBLENDVB   X5, X1, X4, X4
-	VPMAXSW     X4, X3, X4
-	// carried.go:236: for _, v := range x {
-	VPMOVMSKB   X5, CX
-	TESTL       $0xff, CX
-	JNE         block12
-	// carried.go:236: for _, v := range x {
-	ADDQ        $4, R12
-	VMOVAPS     X4, X3
-	CMPQ        R12, R11
-	JLS         loop11
-	JMP         block13
-
-block12:
-	VMOVAPS     X3, X4
-
-block13:
-	// carried.go:236: for _, v := range x {
-	VPSHUFD     $1, X4, X2
-	VPMAXSW     X2, X4, X2
-	VPSRLDQ     $2, X2, X3
-	VPMAXSW     X3, X2, X2
-	VPEXTRW     $0, X2, R11
-	CMPW        R11, R8
-	CMOVLGE     R11, R8
-
-block14:
-	// carried.go:236: for _, v := range x {
-	ADDQ        R12, BX
-	CMPQ        R12, R10
-	JEQ         done18
-	// carried.go:236: for _, v := range x {
-	CMPQ        R12, $64
-	CMOVQCC     data40<>(SB), SI
-
-block15:
-	LEAQ        16(SI), R10
-	MOVQ        R10, SI
-	SHLQ        $1, SI
-	CMPQ        SI, $0x4000
-	CMOVQCC     data64<>(SB), SI
-	MOVQ        x_len+8(FP), R12
-	MOVL        $0x8000, R11
-	MOVQ        x_ptr+0(FP), R14
-
-loop16:
-	// carried.go:236: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield25
-
-block17:
-	CMPQ        BX, R12
-	JCC         done26
-	// carried.go:236: for _, v := range x {
-	MOVWLZX     (R14)(BX*2), R13
-	// carried.go:237: if v < lo {
-	MOVQ        R13, CX
-	CMPW        DI, R13
-	CMOVLGT     R11, CX
-	CMPW        DI, R13
-	CMOVLGE     R13, DI
-	CMPW        CX, R8
-	CMOVLGE     CX, R8
-	// carried.go:236: for _, v := range x {
-	ADDQ        $1, BX
-	CMPQ        BX, R12
-	JGE         done18
-	ADDQ        $-1, R10
-	TESTQ       R10, R10
-	JNE         loop16
-	JMP         loop1
-
-done18:
-	MOVW        DI, r0+24(FP)
-	MOVW        R8, r1+26(FP)
-	XORL        SI, SI
-	MOVQ        SI, r2+32(FP)
-	VZEROUPPER
-	RET
-
-block19:
-	MOVQ        R13, R14
-	MOVQ        R11, R12
-	JMP         block7
-
-block20:
-	MOVQ        R13, R14
-	VMOVAPS     Y5, Y3
-	MOVQ        AX, R12
-	JMP         block7
-
-block21:
-	MOVQ        R13, R14
-	VMOVAPS     Y6, Y4
-	VMOVAPS     Y5, Y3
-	MOVQ        AX, R12
-	JMP         block7
-
-block22:
-	MOVQ        R13, R14
-	VMOVAPS     Y6, Y4
-	MOVQ        AX, R12
-	JMP         block7
-
-yield23:
-	MOVQ        SI, 128(SP)
-	MOVQ        BX, 120(SP)
-	MOVQ        DI, 112(SP)
-	MOVQ        R8, 104(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), SI
-	MOVQ        120(SP), BX
-	MOVQ        112(SP), DI
-	MOVQ        104(SP), R8
-	VBROADCASTSS data95<>(SB), Y0
-	VBROADCASTSS data95<>(SB), X1
-	MOVQ        (TLS), R9
-	JMP         block2
-
-rare24:
-	// carried.go:236: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JHI         loop3
-	MOVQ        SI, 128(SP)
-	MOVQ        BX, 120(SP)
-	MOVQ        DI, 112(SP)
-	MOVQ        R8, 104(SP)
-	MOVQ        R11, 144(SP)
-	VMOVUPS     Y4, 0(SP)
-	VMOVUPS     Y3, 32(SP)
-	MOVQ        R14, 160(SP)
-	VMOVUPS     Y2, 64(SP)
-	MOVQ        R12, 152(SP)
-	MOVQ        R10, 136(SP)
-	MOVQ        160(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 160(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        160(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 160(SP)
-	MOVQ        128(SP), SI
-	MOVQ        120(SP), BX
-	MOVQ        112(SP), DI
-	MOVQ        104(SP), R8
-	VBROADCASTSS data95<>(SB), Y0
-	VBROADCASTSS data95<>(SB), X1
-	MOVQ        x_ptr+0(FP), R13
-	MOVQ        (TLS), R9
-	MOVQ        144(SP), R11
-	VMOVUPS     0(SP), Y4
-	VMOVUPS     32(SP), Y3
-	MOVQ        160(SP), R14
-	VMOVUPS     64(SP), Y2
-	MOVQ        152(SP), R12
-	MOVQ        136(SP), R10
-	JMP         loop3
-
-yield25:
-	MOVQ        R10, 136(SP)
-	MOVQ        R8, 104(SP)
-	MOVQ        DI, 112(SP)
-	MOVQ        BX, 120(SP)
-	MOVQ        SI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VBROADCASTSS data95<>(SB), Y0
-	VBROADCASTSS data95<>(SB), X1
-	MOVQ        136(SP), R10
-	MOVQ        104(SP), R8
-	MOVQ        112(SP), DI
-	MOVQ        120(SP), BX
-	MOVQ        x_len+8(FP), R12
-	MOVL        $0x8000, R11
-	MOVQ        x_ptr+0(FP), R14
-	MOVQ        (TLS), R9
-	MOVQ        128(SP), SI
-	JMP         block17
-
-done26:
-	XORL        SI, SI
-	MOVW        SI, r0+24(FP)
-	MOVW        SI, r1+26(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	MOVQ        R12, r4+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesSpanAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesSpanAVX512(SB), NOSPLIT, $264-56
-	NO_LOCAL_POINTERS
-	// carried.go:236: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVWLZX     hi_arg+18(FP), R8
-	MOVWLZX     lo_arg+16(FP), DI
-	TESTQ       BX, BX
-	JLE         done14
-	VBROADCASTSS data95<>(SB), Z0
-	MOVQ        x_ptr+0(FP), R9
-	XORL        SI, SI
-	XORL        BX, BX
-
-loop1:
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JLS         yield19
-
-block2:
-	// carried.go:236: for _, v := range x {
-	CMPQ        BX, x_len+8(FP)
-	JGE         block11
-	// carried.go:236: for _, v := range x {
-	MOVQ        x_len+8(FP), R11
-	SUBQ        BX, R11
-	CMPQ        BX, x_len+8(FP)
-	JCC         block11
-	// carried.go:236: for _, v := range x {
-	MOVQ        x_len+8(FP), R12
-	SUBQ        BX, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	XORL        CX, CX
-	TESTQ       R12, R12
-	JLS         block10
-	// carried.go:236: for _, v := range x {
-	VMOVAPS     Z0, Z3
-	VMOVAPS     Z0, Z2
-	CMPQ        R12, $0x80
-	JCS         block5
-	// carried.go:236: for _, v := range x {
-	LEAQ        -128(R12), R13
-	// carried.go:237: if v < lo {
-	VPBROADCASTW DI, Z1
-	// carried.go:236: for _, v := range x {
-	LEAQ        (R9)(BX*2), R14
-
-loop3:
-	// carried.go:236: for _, v := range x {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
-	PCALIGN     $64
-
-loop4:
-	// carried.go:236: for _, v := range x {
-	VMOVUPS     (R14)(CX*2), Z4
-	// carried.go:237: if v < lo {
-	VPCMPW      $2, Z4, Z1, K1
-	VPBLENDMW   Z4, Z0, K1, Z5
-	VPMAXSW     Z5, Z2, Z5
-	// carried.go:236: for _, v := range x {
-	VPCMPW      $1, Z1, Z4, K1
-	KORTESTD    K1, K1
-	JNE         block15
-	// carried.go:236: for _, v := range x {
-	LEAQ        32(CX), DX
-	VMOVUPS     64(R14)(CX*2), Z4
-	// carried.go:237: if v < lo {
-	VPCMPW      $2, Z4, Z1, K1
-	VPBLENDMW   Z4, Z0, K1, Z6
-	VPMAXSW     Z6, Z3, Z6
-	// carried.go:236: for _, v := range x {
-	VPCMPW      $1, Z1, Z4, K1
-	KORTESTD    K1, K1
-	JNE         block16
-	// carried.go:236: for _, v := range x {
-	LEAQ        64(CX), DX
-	VMOVUPS     128(R14)(CX*2), Z4
-	// carried.go:237: if v < lo {
-	VPCMPW      $2, Z4, Z1, K1
-	VPBLENDMW   Z4, Z0, K1, Z2
-	VPMAXSW     Z2, Z5, Z2
-	// carried.go:236: for _, v := range x {
-	VPCMPW      $1, Z1, Z4, K1
-	KORTESTD    K1, K1
-	JNE         block17
-	// carried.go:236: for _, v := range x {
-	LEAQ        96(CX), DX
-	VMOVUPS     192(R14)(CX*2), Z4
-	// carried.go:237: if v < lo {
-	VPCMPW      $2, Z4, Z1, K1
-	VPBLENDMW   Z4, Z0, K1, Z3
-	VPMAXSW     Z3, Z6, Z3
-	// carried.go:236: for _, v := range x {
-	VPCMPW      $1, Z1, Z4, K1
-	KORTESTD    K1, K1
-	JNE         block18
-	// carried.go:236: for _, v := range x {
-	ADDQ        $128, CX
-	CMPQ        CX, AX
-	JLS         loop4
-	// carried.go:236: for _, v := range x {
-	CMPQ        CX, R13
-	JLS         rare20
-
-block5:
-	// carried.go:236: for _, v := range x {
-	CMPQ        CX, R12
-	JCC         block9
-	// carried.go:237: if v < lo {
-	VPBROADCASTW DI, Z1
-	// carried.go:236: for _, v := range x {
-	LEAQ        (R9)(BX*2), R13
-	MOVQ        DI, 192(SP)
-	MOVQ        $-1, R14
-	MOVL        $32, DI
-
-loop6:
-	// carried.go:236: for _, v := range x {
-	MOVQ        R12, AX
-	SUBQ        CX, AX
-	CMPQ        AX, $32
-	CMOVQCC     DI, AX
-	BZHIQ       AX, R14, DX
-	KMOVQ       DX, K1
-	VMOVDQU16.Z (R13)(CX*2), K1, Z4
-	// carried.go:237: if v < lo {
-	VPCMPW      $2, Z4, Z1, K1, K2
-	VPBLENDMW   Z4, Z0, K2, Z5
-	VPMAXSW     Z5, Z2, Z5
-	// carried.go:236: for _, v := range x {
-	VPCMPW      $1, Z1, Z4, K1, K1
-	KORTESTD    K1, K1
-	JNE         block7
-	// carried.go:236: for _, v := range x {
-	ADDQ        AX, CX
-	VMOVAPS     Z5, Z2
-	CMPQ        CX, R12
-	JCS         loop6
-	JMP         block8
-
-block7:
-	MOVQ        192(SP), DI
-	JMP         block9
-
-block8:
-	MOVQ        192(SP), DI
-	VMOVAPS     Z5, Z2
-
-block9:
-	// carried.go:236: for _, v := range x {
-	VPMAXSW     Z3, Z2, Z1
-	VEXTRACTI64X4 $1, Z1, Y2
-	VPMAXSW     Y2, Y1, Y1
-	VEXTRACTI32X4 $1, Y1, X2
-	VPMAXSW     X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPMAXSW     X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPMAXSW     X2, X1, X1
-	VPSRLDQ     $2, X1, X2
-	VPMAXSW     X2, X1, X1
-	VPEXTRW     $0, X1, R12
-	CMPW        R12, R8
-	CMOVLGE     R12, R8
-
-block10:
-	// carried.go:236: for _, v := range x {
-	ADDQ        CX, BX
-	CMPQ        CX, R11
-	JEQ         done14
-	// carried.go:236: for _, v := range x {
-	CMPQ        CX, $64
-	CMOVQCC     data40<>(SB), SI
+#line 236 "carried.go"
+	MOVQ R12, R13
 
 block11:
-	LEAQ        32(SI), R11
-	MOVQ        R11, SI
-	SHLQ        $1, SI
-	CMPQ        SI, $0x4000
-	CMOVQCC     data64<>(SB), SI
-	MOVQ        x_len+8(FP), R13
-	MOVL        $0x8000, R12
+#line 236 "carried.go"
+	VPMAXSW Y4, Y3, Y2; VEXTRACTI128 $1, Y2, X3; VPMAXSW X3, X2, X2; VPSHUFD $14, X2, X3; VPMAXSW X3, X2, X2; VPSHUFD $1, X2, X3; VPMAXSW X3, X2, X2
+#line 236 "carried.go"
+	VPSRLDQ $2, X2, X3; VPMAXSW X3, X2, X2; VPEXTRW $0, X2, R14; CMPW R14, R9; CMOVLGE R14, R9; JMP block13
 
-loop12:
-	// carried.go:236: for _, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield21
+block12:
+#line 236 "carried.go"
+	XORL R10, R10; MOVQ R12, R13
 
 block13:
-	CMPQ        BX, R13
-	JCC         done22
-	// carried.go:236: for _, v := range x {
-	MOVWLZX     (R9)(BX*2), R14
-	// carried.go:237: if v < lo {
-	MOVQ        R14, CX
-	CMPW        DI, R14
-	CMOVLGT     R12, CX
-	CMPW        DI, R14
-	CMOVLGE     R14, DI
-	CMPW        CX, R8
-	CMOVLGE     CX, R8
-	// carried.go:236: for _, v := range x {
-	ADDQ        $1, BX
-	CMPQ        BX, R13
-	JGE         done14
-	ADDQ        $-1, R11
-	TESTQ       R11, R11
-	JNE         loop12
-	JMP         loop1
+#line 236 "carried.go"
+	MOVQ R13, R14; SUBQ R10, R14; CMPQ R14, $4; JCS block17; ADDQ $-4, R13
+#line 237 "carried.go" // if v < lo {
+	VMOVD R8, X2; VPBROADCASTW X2, X2
+#line 236 "carried.go" // for _, v := range x {
+	MOVQ x_ptr+0(FP), R14; LEAQ (R14)(BX*2), CX; VMOVAPS X1, X3
 
-done14:
-	MOVW        DI, r0+24(FP)
-	MOVW        R8, r1+26(FP)
-	XORL        SI, SI
-	MOVQ        SI, r2+32(FP)
-	VZEROUPPER
-	RET
+loop14:
+#line 236 "carried.go"
+	VMOVSD (CX)(R10*2), X4
+#line 237 "carried.go" // if v < lo {
+	VPCMPGTW X4, X2, X5; VPBLENDVB X5, X1, X4, X4; VPMAXSW X4, X3, X4
+#line 236 "carried.go" // for _, v := range x {
+	VPMOVMSKB X5, AX; TESTL $0xff, AX; JNE block15; ADDQ $4, R10; VMOVAPS X4, X3; CMPQ R10, R13; JLS loop14; JMP block16
 
 block15:
-	MOVQ        DI, 192(SP)
-	JMP         block7
+#line 236 "carried.go"
+	VMOVAPS X3, X4
 
 block16:
-	MOVQ        DI, 192(SP)
-	VMOVAPS     Z5, Z2
-	MOVQ        DX, CX
-	JMP         block7
+#line 236 "carried.go"
+	VPSHUFD $1, X4, X2; VPMAXSW X2, X4, X2; VPSRLDQ $2, X2, X3; VPMAXSW X3, X2, X2; VPEXTRW $0, X2, R13; CMPW R13, R9; CMOVLGE R13, R9
 
 block17:
-	MOVQ        DI, 192(SP)
-	VMOVAPS     Z6, Z3
-	VMOVAPS     Z5, Z2
-	MOVQ        DX, CX
-	JMP         block7
+#line 236 "carried.go"
+	ADDQ R10, BX; CMPQ R10, R11; JEQ done23; SUBQ R10, R12
 
 block18:
-	MOVQ        DI, 192(SP)
-	VMOVAPS     Z6, Z3
-	MOVQ        DX, CX
-	JMP         block7
+#line 236 "carried.go"
+	LEAQ -17(SI)(R10*1), SI; MOVQ DI, R10; SHLQ $1, R10; ADDQ $16, R10; CMPQ R10, $0x4000; CMOVQGE data64<>(SB), R10; MOVQ R10, R11; TESTQ SI, SI
+#line 236 "carried.go"
+	CMOVQGE data40<>(SB), R11; ADDQ $16, R11; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R10, DI; CMPQ SI, $0x88; CMOVQGE data103<>(SB), SI; TESTQ SI, SI
+#line 236 "carried.go"
+	CMOVQLE data40<>(SB), SI; LEAQ -1(R12), R10; CMPQ R11, R10; CMOVQLT R11, R10; TESTQ R10, R10; JLE block21; MOVL $0x8000, R11
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), R14
 
-yield19:
-	MOVQ        SI, 216(SP)
-	MOVQ        BX, 208(SP)
-	MOVQ        DI, 192(SP)
-	MOVQ        R8, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        216(SP), SI
-	MOVQ        208(SP), BX
-	MOVQ        192(SP), DI
-	MOVQ        200(SP), R8
-	VBROADCASTSS data95<>(SB), Z0
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	JMP         block2
+loop19:
+#line 236 "carried.go"
+	MOVWLZX (R14)(BX*2), R12
+#line 237 "carried.go" // if v < lo {
+	MOVQ R12, R13; CMPW R8, R12; CMOVLGT R11, R13; CMPW R13, R9; CMOVLGE R13, R9
+#line 236 "carried.go" // for _, v := range x {
+	ADDQ $1, BX; CMPW R12, R8; JGE block20; MOVQ R12, R8
 
-rare20:
-	// carried.go:236: for _, v := range x {
-	CMPQ        SP, 16(R10)
-	JHI         loop3
-	MOVQ        SI, 216(SP)
-	MOVQ        BX, 208(SP)
-	MOVQ        DI, 192(SP)
-	MOVQ        R8, 200(SP)
-	MOVQ        CX, 240(SP)
-	VMOVUPS     Z3, 0(SP)
-	VMOVUPS     Z2, 64(SP)
-	MOVQ        R14, 256(SP)
-	VMOVUPS     Z1, 128(SP)
-	MOVQ        R13, 248(SP)
-	MOVQ        R12, 232(SP)
-	MOVQ        R11, 224(SP)
-	MOVQ        256(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 256(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        256(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        216(SP), SI
-	MOVQ        208(SP), BX
-	MOVQ        192(SP), DI
-	MOVQ        200(SP), R8
-	VBROADCASTSS data95<>(SB), Z0
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        240(SP), CX
-	VMOVUPS     0(SP), Z3
-	VMOVUPS     64(SP), Z2
-	MOVQ        256(SP), R14
-	VMOVUPS     128(SP), Z1
-	MOVQ        248(SP), R13
-	MOVQ        232(SP), R12
-	MOVQ        224(SP), R11
-	JMP         loop3
+block20:
+#line 236 "carried.go"
+	ADDQ $-1, R10; TESTQ R10, R10; JNE loop19; MOVQ R11, R10; JMP loop1
 
-yield21:
-	MOVQ        R11, 224(SP)
-	MOVQ        R8, 200(SP)
-	MOVQ        DI, 192(SP)
-	MOVQ        BX, 208(SP)
-	MOVQ        SI, 216(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VBROADCASTSS data95<>(SB), Z0
-	MOVQ        224(SP), R11
-	MOVQ        200(SP), R8
-	MOVQ        192(SP), DI
-	MOVQ        208(SP), BX
-	MOVQ        x_len+8(FP), R13
-	MOVL        $0x8000, R12
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        216(SP), SI
-	JMP         block13
+block21:
+#line 236 "carried.go"
+	MOVQ x_len+8(FP), R12; MOVL $0x8000, R10
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), R14
 
-done22:
-	XORL        SI, SI
-	MOVW        SI, r0+24(FP)
-	MOVW        SI, r1+26(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	MOVQ        R13, r4+48(FP)
-	VZEROUPPER
-	RET
+loop22:
+#line 236 "carried.go"
+	CMPQ BX, R12; JCC done34; MOVWLZX (R14)(BX*2), R13
+#line 237 "carried.go" // if v < lo {
+	MOVQ R13, CX; CMPW R8, R13; CMOVLGT R10, CX; CMPW R8, R13; CMOVLGE R13, R8; CMPW CX, R9; CMOVLGE CX, R9
+#line 236 "carried.go" // for _, v := range x {
+	ADDQ $1, BX; CMPQ BX, R12; JGE done23; ADDQ $-1, R11; TESTQ R11, R11; JNE loop22; JMP loop1
+
+done23:
+#line 236 "carried.go"
+	MOVW R8, r0+24(FP)
+#line 236 "carried.go"
+	MOVW R9, r1+26(FP)
+#line 236 "carried.go"
+	XORL SI, SI
+#line 236 "carried.go"
+	MOVQ SI, r2+32(FP); VZEROUPPER; RET
+
+block24:
+#line 236 "carried.go"
+	XORL R12, R12; XORL R10, R10; JMP block18
+
+block25:
+#line 236 "carried.go"
+	MOVL $16, R11; JMP block21
+
+block26:
+#line 236 "carried.go"
+	XORL R12, R12; XORL R10, R10; JMP block18
+
+block27:
+#line 236 "carried.go"
+	XORL R10, R10; JMP block17
+
+block28:
+#line 236 "carried.go"
+	MOVQ DI, R10; MOVQ 96(SP), DI; JMP block8
+
+block29:
+#line 236 "carried.go"
+	MOVQ 96(SP), DI; VMOVAPS Y5, Y3; MOVQ AX, R10; JMP block8
+
+block30:
+#line 236 "carried.go"
+	MOVQ 96(SP), DI; VMOVAPS Y6, Y4; VMOVAPS Y5, Y3; MOVQ AX, R10; JMP block8
+
+block31:
+#line 236 "carried.go"
+	MOVQ 96(SP), DI; VMOVAPS Y6, Y4; MOVQ AX, R10; JMP block8
+
+yield32:
+#line 236 "carried.go"
+	MOVQ DI, 96(SP); MOVQ SI, 120(SP); MOVQ BX, 128(SP); MOVQ R8, 112(SP); MOVQ R9, 104(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 96(SP), DI; MOVQ 120(SP), SI
+#line 236 "carried.go"
+	MOVQ 128(SP), BX; MOVQ 112(SP), R8; MOVQ 104(SP), R9; VBROADCASTSS data102<>(SB), Y0; VBROADCASTSS data102<>(SB), X1; MOVQ (TLS), R10; JMP block2
+
+rare33:
+#line 236 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop3; MOVQ SI, 120(SP); MOVQ BX, 128(SP); MOVQ R8, 112(SP); MOVQ R9, 104(SP); MOVQ DI, 136(SP)
+#line 236 "carried.go"
+	VMOVUPS Y4, 32(SP); VMOVUPS Y3, 64(SP); MOVQ CX, 168(SP); VMOVUPS Y2, 0(SP); MOVQ R13, 160(SP); MOVQ R12, 152(SP); MOVQ R11, 144(SP); MOVQ 168(SP), BX
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 168(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 168(SP), BX
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 168(SP); MOVQ 120(SP), SI; MOVQ 128(SP), BX; MOVQ 112(SP), R8; MOVQ 104(SP), R9
+#line 236 "carried.go"
+	VBROADCASTSS data102<>(SB), Y0; VBROADCASTSS data102<>(SB), X1
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), R14; MOVQ (TLS), R10; MOVQ 136(SP), DI; VMOVUPS 32(SP), Y4; VMOVUPS 64(SP), Y3; MOVQ 168(SP), CX; VMOVUPS 0(SP), Y2; MOVQ 160(SP), R13
+#line 236 "carried.go"
+	MOVQ 152(SP), R12; MOVQ 144(SP), R11; JMP loop3
+
+done34:
+#line 236 "carried.go"
+	XORL SI, SI
+#line 236 "carried.go"
+	MOVW SI, r0+24(FP)
+#line 236 "carried.go"
+	MOVW SI, r1+26(FP)
+#line 236 "carried.go"
+	MOVL $1, SI
+#line 236 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 236 "carried.go"
+	MOVQ BX, r3+40(FP)
+#line 236 "carried.go"
+	MOVQ R12, r4+48(FP); VZEROUPPER; RET
+
+// func lanesSpanAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesSpanAVX512(SB), NOSPLIT, $272-56
+	NO_LOCAL_POINTERS
+#line 236 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX
+#line 236 "carried.go"
+	MOVWLZX hi_arg+18(FP), R9
+#line 236 "carried.go"
+	MOVWLZX lo_arg+16(FP), R8
+#line 236 "carried.go"
+	TESTQ BX, BX; JLE done19; VBROADCASTSS data102<>(SB), Z0; XORL DI, DI; MOVL $19, SI; XORL BX, BX
+
+loop1:
+#line 236 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JLS yield27
+
+block2:
+#line 236 "carried.go"
+	CMPQ BX, x_len+8(FP)
+#line 236 "carried.go"
+	JGE block20
+#line 236 "carried.go"
+	MOVQ x_len+8(FP), R11; SUBQ BX, R11; CMPQ R11, $9; JCS block21
+#line 236 "carried.go"
+	CMPQ BX, x_len+8(FP)
+#line 236 "carried.go"
+	JCC block22
+#line 236 "carried.go"
+	MOVQ x_len+8(FP), R12; SUBQ BX, R12; CMPQ R11, R12; CMOVQCS R11, R12; TESTQ R12, R12; JLS block12; CMPQ R12, $0x80; JCS block5; LEAQ -128(R12), R13
+#line 237 "carried.go" // if v < lo {
+	VPBROADCASTW R8, Z1
+#line 236 "carried.go" // for _, v := range x {
+	MOVQ x_ptr+0(FP), R14; LEAQ (R14)(BX*2), CX; VMOVAPS Z0, Z3; VMOVAPS Z0, Z2; XORL R10, R10
+
+loop3:
+#line 236 "carried.go"
+	MOVQ R10, AX; ORQ $0x3fff, AX; CMPQ R13, AX; CMOVQCS R13, AX; PCALIGN $64
+
+loop4:
+#line 236 "carried.go"
+	VMOVUPS (CX)(R10*2), Z4
+#line 237 "carried.go" // if v < lo {
+	VPCMPW $2, Z4, Z1, K1; VPBLENDMW Z4, Z0, K1, Z5; VPMAXSW Z5, Z2, Z5
+#line 236 "carried.go" // for _, v := range x {
+	VPCMPW $1, Z1, Z4, K1; KORTESTD K1, K1; JNE block23; LEAQ 32(R10), DX; VMOVUPS 64(CX)(R10*2), Z4
+#line 237 "carried.go" // if v < lo {
+	VPCMPW $2, Z4, Z1, K1; VPBLENDMW Z4, Z0, K1, Z6; VPMAXSW Z6, Z3, Z6
+#line 236 "carried.go" // for _, v := range x {
+	VPCMPW $1, Z1, Z4, K1; KORTESTD K1, K1; JNE block24; LEAQ 64(R10), DX; VMOVUPS 128(CX)(R10*2), Z4
+#line 237 "carried.go" // if v < lo {
+	VPCMPW $2, Z4, Z1, K1; VPBLENDMW Z4, Z0, K1, Z2; VPMAXSW Z2, Z5, Z2
+#line 236 "carried.go" // for _, v := range x {
+	VPCMPW $1, Z1, Z4, K1; KORTESTD K1, K1; JNE block25; LEAQ 96(R10), DX; VMOVUPS 192(CX)(R10*2), Z4
+#line 237 "carried.go" // if v < lo {
+	VPCMPW $2, Z4, Z1, K1; VPBLENDMW Z4, Z0, K1, Z3; VPMAXSW Z3, Z6, Z3
+#line 236 "carried.go" // for _, v := range x {
+	VPCMPW $1, Z1, Z4, K1; KORTESTD K1, K1; JNE block26; ADDQ $128, R10; CMPQ R10, AX; JLS loop4; CMPQ R10, R13; JHI block6; JMP rare28
+
+block5:
+#line 236 "carried.go"
+	VMOVAPS Z0, Z3; VMOVAPS Z0, Z2; XORL R10, R10
+
+block6:
+#line 236 "carried.go"
+	CMPQ R10, R12; JCC block11
+#line 237 "carried.go" // if v < lo {
+	VPBROADCASTW R8, Z1
+#line 236 "carried.go" // for _, v := range x {
+	MOVQ x_ptr+0(FP), R14; LEAQ (R14)(BX*2), R13; MOVQ DI, 200(SP); MOVQ R8, 192(SP); MOVL $32, DI; MOVQ $-1, R8
+
+loop7:
+#line 236 "carried.go"
+	MOVQ R12, CX; SUBQ R10, CX; CMPQ CX, $32; CMOVQCC DI, CX; LEAQ (BX)(R10*1), AX; LEAQ 64(R14)(AX*2), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare29
+
+block8:
+#line 236 "carried.go"
+	BZHIQ CX, R8, AX; KMOVQ AX, K1; VMOVDQU16.Z (R13)(R10*2), K1, Z4
+#line 237 "carried.go" // if v < lo {
+	VPCMPW $2, Z4, Z1, K1, K2; VPBLENDMW Z4, Z0, K2, Z5; VPMAXSW Z5, Z2, Z5
+#line 236 "carried.go" // for _, v := range x {
+	VPCMPW $1, Z1, Z4, K1, K1; KORTESTD K1, K1; JNE block9; ADDQ CX, R10; VMOVAPS Z5, Z2; CMPQ R10, R12; JCS loop7; JMP block10
+
+block9:
+#line 236 "carried.go"
+	MOVQ 200(SP), DI; MOVQ 192(SP), R8; JMP block11
+
+block10:
+#line 236 "carried.go"
+	MOVQ 200(SP), DI; MOVQ 192(SP), R8; VMOVAPS Z5, Z2
+
+block11:
+#line 236 "carried.go"
+	VPMAXSW Z3, Z2, Z1; VEXTRACTI64X4 $1, Z1, Y2; VPMAXSW Y2, Y1, Y1; VEXTRACTI32X4 $1, Y1, X2; VPMAXSW X2, X1, X1; VPSHUFD $14, X1, X2; VPMAXSW X2, X1, X1
+#line 236 "carried.go"
+	VPSHUFD $1, X1, X2; VPMAXSW X2, X1, X1; VPSRLDQ $2, X1, X2; VPMAXSW X2, X1, X1; VPEXTRW $0, X1, R13; CMPW R13, R9; CMOVLGE R13, R9; JMP block13
+
+block12:
+#line 236 "carried.go"
+	XORL R10, R10
+
+block13:
+#line 236 "carried.go"
+	ADDQ R10, BX; CMPQ R10, R11; JEQ done19; SUBQ R10, R12
+
+block14:
+#line 236 "carried.go"
+	LEAQ -19(SI)(R10*1), SI; MOVQ DI, R10; SHLQ $1, R10; ADDQ $32, R10; CMPQ R10, $0x4000; CMOVQGE data64<>(SB), R10; MOVQ R10, R11; TESTQ SI, SI
+#line 236 "carried.go"
+	CMOVQGE data40<>(SB), R11; ADDQ $32, R11; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R10, DI; CMPQ SI, $0x98; CMOVQGE data104<>(SB), SI; TESTQ SI, SI
+#line 236 "carried.go"
+	CMOVQLE data40<>(SB), SI; LEAQ -1(R12), R10; CMPQ R11, R10; CMOVQLT R11, R10; TESTQ R10, R10; JLE block17; MOVL $0x8000, R11
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), R14
+
+loop15:
+#line 236 "carried.go"
+	MOVWLZX (R14)(BX*2), R12
+#line 237 "carried.go" // if v < lo {
+	MOVQ R12, R13; CMPW R8, R12; CMOVLGT R11, R13; CMPW R13, R9; CMOVLGE R13, R9
+#line 236 "carried.go" // for _, v := range x {
+	ADDQ $1, BX; CMPW R12, R8; JGE block16; MOVQ R12, R8
+
+block16:
+#line 236 "carried.go"
+	ADDQ $-1, R10; TESTQ R10, R10; JNE loop15; MOVQ R11, R10; JMP loop1
+
+block17:
+#line 236 "carried.go"
+	MOVQ x_len+8(FP), R12; MOVL $0x8000, R10
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), R14
+
+loop18:
+#line 236 "carried.go"
+	CMPQ BX, R12; JCC done30; MOVWLZX (R14)(BX*2), R13
+#line 237 "carried.go" // if v < lo {
+	MOVQ R13, CX; CMPW R8, R13; CMOVLGT R10, CX; CMPW R8, R13; CMOVLGE R13, R8; CMPW CX, R9; CMOVLGE CX, R9
+#line 236 "carried.go" // for _, v := range x {
+	ADDQ $1, BX; CMPQ BX, R12; JGE done19; ADDQ $-1, R11; TESTQ R11, R11; JNE loop18; JMP loop1
+
+done19:
+#line 236 "carried.go"
+	MOVW R8, r0+24(FP)
+#line 236 "carried.go"
+	MOVW R9, r1+26(FP)
+#line 236 "carried.go"
+	XORL SI, SI
+#line 236 "carried.go"
+	MOVQ SI, r2+32(FP); VZEROUPPER; RET
+
+block20:
+#line 236 "carried.go"
+	XORL R12, R12; XORL R10, R10; JMP block14
+
+block21:
+#line 236 "carried.go"
+	MOVL $32, R11; JMP block17
+
+block22:
+#line 236 "carried.go"
+	XORL R12, R12; XORL R10, R10; JMP block14
+
+block23:
+#line 236 "carried.go"
+	MOVQ DI, 200(SP); MOVQ R8, 192(SP); JMP block9
+
+block24:
+#line 236 "carried.go"
+	MOVQ DI, 200(SP); MOVQ R8, 192(SP); VMOVAPS Z5, Z2; MOVQ DX, R10; JMP block9
+
+block25:
+#line 236 "carried.go"
+	MOVQ DI, 200(SP); MOVQ R8, 192(SP); VMOVAPS Z6, Z3; VMOVAPS Z5, Z2; MOVQ DX, R10; JMP block9
+
+block26:
+#line 236 "carried.go"
+	MOVQ DI, 200(SP); MOVQ R8, 192(SP); VMOVAPS Z6, Z3; MOVQ DX, R10; JMP block9
+
+yield27:
+#line 236 "carried.go"
+	MOVQ DI, 200(SP); MOVQ SI, 216(SP); MOVQ BX, 224(SP); MOVQ R8, 192(SP); MOVQ R9, 208(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 200(SP), DI
+#line 236 "carried.go"
+	MOVQ 216(SP), SI; MOVQ 224(SP), BX; MOVQ 192(SP), R8; MOVQ 208(SP), R9; VBROADCASTSS data102<>(SB), Z0; MOVQ (TLS), R10; JMP block2
+
+rare28:
+#line 236 "carried.go"
+	MOVQ (TLS), AX; CMPQ SP, 16(AX); JHI loop3; MOVQ DI, 200(SP); MOVQ SI, 216(SP); MOVQ BX, 224(SP); MOVQ R8, 192(SP); MOVQ R9, 208(SP); MOVQ R10, 232(SP)
+#line 236 "carried.go"
+	VMOVUPS Z3, 64(SP); VMOVUPS Z2, 128(SP); MOVQ CX, 264(SP); VMOVUPS Z1, 0(SP); MOVQ R13, 256(SP); MOVQ R12, 248(SP); MOVQ R11, 240(SP); MOVQ 264(SP), BX
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 264(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 264(SP), BX
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 264(SP); MOVQ 200(SP), DI; MOVQ 216(SP), SI; MOVQ 224(SP), BX; MOVQ 192(SP), R8; MOVQ 208(SP), R9
+#line 236 "carried.go"
+	VBROADCASTSS data102<>(SB), Z0
+#line 236 "carried.go"
+	MOVQ x_ptr+0(FP), R14; MOVQ (TLS), AX; MOVQ 232(SP), R10; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z2; MOVQ 264(SP), CX; VMOVUPS 0(SP), Z1
+#line 236 "carried.go"
+	MOVQ 256(SP), R13; MOVQ 248(SP), R12; MOVQ 240(SP), R11; JMP loop3
+
+rare29:
+#line 236 "carried.go"
+	LEAQ -1(R14)(AX*2), DX; LEAQ (DX)(CX*2), DX; LEAQ 63(R14)(AX*2), AX; XORQ AX, DX; TESTQ $-4096, DX; JEQ block8; JMP block9
+
+done30:
+#line 236 "carried.go"
+	XORL SI, SI
+#line 236 "carried.go"
+	MOVW SI, r0+24(FP)
+#line 236 "carried.go"
+	MOVW SI, r1+26(FP)
+#line 236 "carried.go"
+	MOVL $1, SI
+#line 236 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 236 "carried.go"
+	MOVQ BX, r3+40(FP)
+#line 236 "carried.go"
+	MOVQ R12, r4+48(FP); VZEROUPPER; RET
 
 // func lanesLoudestAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLoudestAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:248: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done15
-	// carried.go:248: for _, v := range x {
-	CMPQ        BX, $8
-	JCS         block9
-	// carried.go:248: for _, v := range x {
-	CMPQ        BX, $32
-	JCS         block4
-	// carried.go:248: for _, v := range x {
-	CMPQ        BX, $0x100
-	JCC         rare16
-	VXORPS      X0, X0, X0
-	XORL        SI, SI
+#line 248 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done16; XORL SI, SI; CMPQ BX, $7; JCS block13; CMPQ BX, $8; JCS block9; CMPQ BX, $32
+#line 248 "carried.go"
+	JCS block4; CMPQ BX, $0x100; JCC rare17; VXORPS X0, X0, X0
 
 block1:
-	// carried.go:248: for _, v := range x {
-	LEAQ        -32(BX), DI
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data2<>(SB), Y4
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
+#line 248 "carried.go"
+	LEAQ -32(BX), DI
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data2<>(SB), Y4; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:248: for _, v := range x {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 248 "carried.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      (R8)(SI*4), Y4, Y5
-	VPMAXUD     Y5, Y0, Y0
-	VANDPS      32(R8)(SI*4), Y4, Y5
-	VPMAXUD     Y5, Y1, Y1
-	VANDPS      64(R8)(SI*4), Y4, Y5
-	VPMAXUD     Y5, Y2, Y2
-	VANDPS      96(R8)(SI*4), Y4, Y5
-	VPMAXUD     Y5, Y3, Y3
-	// carried.go:248: for _, v := range x {
-	ADDQ        $32, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// carried.go:248: for _, v := range x {
-	CMPQ        SI, DI
-	JHI         block5
-	JMP         rare18
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	VANDPS (R8)(SI*4), Y4, Y5; VPMAXUD Y5, Y0, Y0; VANDPS 32(R8)(SI*4), Y4, Y5; VPMAXUD Y5, Y1, Y1; VANDPS 64(R8)(SI*4), Y4, Y5; VPMAXUD Y5, Y2, Y2
+#line 249 "carried.go"
+	VANDPS 96(R8)(SI*4), Y4, Y5; VPMAXUD Y5, Y3, Y3
+#line 248 "carried.go" // for _, v := range x {
+	ADDQ $32, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JHI block5; JMP rare19
 
 block4:
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        SI, SI
+#line 248 "carried.go"
+	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
 block5:
-	// carried.go:248: for _, v := range x {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $8
-	JCS         block7
-	// carried.go:248: for _, v := range x {
-	LEAQ        -8(BX), DI
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data2<>(SB), Y4
+#line 248 "carried.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $8; JCS block7; LEAQ -8(BX), DI
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data2<>(SB), Y4
 
 loop6:
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      (R8)(SI*4), Y4, Y5
-	VPMAXUD     Y5, Y0, Y0
-	// carried.go:248: for _, v := range x {
-	ADDQ        $8, SI
-	CMPQ        SI, DI
-	JLS         loop6
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	VANDPS (R8)(SI*4), Y4, Y5; VPMAXUD Y5, Y0, Y0
+#line 248 "carried.go" // for _, v := range x {
+	ADDQ $8, SI; CMPQ SI, DI; JLS loop6
 
 block7:
-	// carried.go:248: for _, v := range x {
-	CMPQ        SI, BX
-	JCC         block8
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data2<>(SB), Y4
-	VANDPS      -32(R8)(BX*4), Y4, Y4
-	VPMAXUD     Y4, Y0, Y0
+#line 248 "carried.go"
+	CMPQ SI, BX; JCC block8
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data2<>(SB), Y4; VANDPS -32(R8)(BX*4), Y4, Y4; VPMAXUD Y4, Y0, Y0
 
 block8:
-	// carried.go:248: for _, v := range x {
-	VPMAXUD     Y1, Y0, Y0
-	VPMAXUD     Y3, Y2, Y1
-	VPMAXUD     Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPMAXUD     X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMAXUD     X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPMAXUD     X1, X0, X0
-	VMOVD       X0, SI
-	VMOVD       SI, X0
-	VXORPS      X1, X1, X1
-	VMAXSS      X0, X1, X0
-	VANDPS      data96<>(SB), X0, X0
-	MOVQ        BX, SI
-	JMP         block12
+#line 248 "carried.go" // for _, v := range x {
+	VPMAXUD Y1, Y0, Y0; VPMAXUD Y3, Y2, Y1; VPMAXUD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPMAXUD X1, X0, X0; VPSHUFD $14, X0, X1; VPMAXUD X1, X0, X0
+#line 248 "carried.go"
+	VPSHUFD $1, X0, X1; VPMAXUD X1, X0, X0; VMOVD X0, SI; VMOVD SI, X0; VXORPS X1, X1, X1; VMAXSS X0, X1, X0; VANDPS data105<>(SB), X0, X0; MOVQ BX, SI
+#line 248 "carried.go"
+	JMP block12
 
 block9:
-	// carried.go:248: for _, v := range x {
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block12
-	// carried.go:248: for _, v := range x {
-	LEAQ        -4(BX), SI
-	VBROADCASTSS data2<>(SB), X1
-	MOVQ        x_ptr+0(FP), R8
-	XORL        DI, DI
+#line 248 "carried.go"
+	CMPQ BX, $4; JCS block12; LEAQ -4(BX), SI; VBROADCASTSS data2<>(SB), X1
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8; XORL DI, DI
 
 loop10:
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      (R8)(DI*4), X1, X2
-	VPMAXUD     X2, X0, X0
-	// carried.go:248: for _, v := range x {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop10
-	// carried.go:248: for _, v := range x {
-	CMPQ        DI, BX
-	JCC         block11
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      -16(R8)(BX*4), X1, X2
-	VPMAXUD     X2, X0, X0
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	VANDPS (R8)(DI*4), X1, X2; VPMAXUD X2, X0, X0
+#line 248 "carried.go" // for _, v := range x {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop10; CMPQ DI, BX; JCC block11
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	VANDPS -16(R8)(BX*4), X1, X2; VPMAXUD X2, X0, X0
 
 block11:
-	// carried.go:248: for _, v := range x {
-	VPSHUFD     $14, X0, X2
-	VPMAXUD     X2, X0, X0
-	VPSHUFD     $1, X0, X2
-	VPMAXUD     X2, X0, X0
-	VMOVD       X0, SI
-	VMOVD       SI, X0
-	VXORPS      X2, X2, X2
-	VMAXSS      X0, X2, X0
-	VANDPS      X1, X0, X0
-	MOVQ        BX, SI
+#line 248 "carried.go" // for _, v := range x {
+	VPSHUFD $14, X0, X2; VPMAXUD X2, X0, X0; VPSHUFD $1, X0, X2; VPMAXUD X2, X0, X0; VMOVD X0, SI; VMOVD SI, X0; VXORPS X2, X2, X2; VMAXSS X0, X2, X0
+#line 248 "carried.go"
+	VANDPS X1, X0, X0; MOVQ BX, SI
 
 block12:
-	// carried.go:248: for _, v := range x {
-	CMPQ        SI, BX
-	JEQ         done15
+#line 248 "carried.go"
+	CMPQ SI, BX; JEQ done16
+
+block13:
+#line 248 "carried.go"
 	VBROADCASTSS data2<>(SB), X1
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8
 
-loop13:
-	// carried.go:248: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield19
+loop14:
+#line 248 "carried.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block14:
-	CMPQ        SI, BX
-	JCC         done20
-	// carried.go:248: for _, v := range x {
-	VMOVSS      (R8)(SI*4), X2
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      X1, X2, X2
-	VMAXSS      X2, X0, X3
-	VMAXSS      X0, X2, X0
-	VORPS       X0, X3, X2
-	VXORPS      X0, X3, X0
-	VSUBSS      X0, X2, X0
-	// carried.go:248: for _, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop13
+loop15:
+#line 248 "carried.go"
+	CMPQ SI, BX; JCC done21; VMOVSS (R8)(SI*4), X2
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	VANDPS X1, X2, X2; VMAXSS X2, X0, X3; VMAXSS X0, X2, X0; VORPS X0, X3, X2; VXORPS X0, X3, X0; VSUBSS X0, X2, X0
+#line 248 "carried.go" // for _, v := range x {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop15; CMPQ SI, BX; JLT rare20
 
-done15:
-	VMOVSS      X0, r0+16(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+24(FP)
-	VZEROUPPER
-	RET
-
-rare16:
-	// carried.go:248: for _, v := range x {
-	MOVQ        x_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JEQ         rare17
-	// carried.go:248: for _, v := range x {
-	VMOVD       SI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD    data6<>(SB), Y0, Y0
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	MOVQ        x_ptr+0(FP), DI
-	VBROADCASTSS data2<>(SB), Y1
-	VANDPS      (DI), Y1, Y2
-	VPAND       Y2, Y0, Y0
-	JMP         block1
+done16:
+#line 248 "carried.go"
+	VMOVSS X0, r0+16(FP)
+#line 248 "carried.go"
+	XORL BX, BX
+#line 248 "carried.go"
+	MOVQ BX, r1+24(FP); VZEROUPPER; RET
 
 rare17:
-	VXORPS      X0, X0, X0
-	XORL        SI, SI
-	JMP         block1
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare18; VMOVD SI, X0; VPBROADCASTD X0, Y0; VPCMPGTD data6<>(SB), Y0, Y0
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	MOVQ x_ptr+0(FP), DI; VBROADCASTSS data2<>(SB), Y1; VANDPS (DI), Y1, Y2; VPAND Y2, Y0, Y0; JMP block1
 
 rare18:
-	// carried.go:248: for _, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        SI, 144(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data2<>(SB), Y4
-	MOVQ        144(SP), SI
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     96(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        152(SP), DI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop2
+#line 249 "carried.go"
+	VXORPS X0, X0, X0; XORL SI, SI; JMP block1
 
-yield19:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	VMOVUPS     X0, 128(SP)
-	MOVQ        SI, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     128(SP), X0
-	MOVQ        144(SP), SI
-	MOVQ        x_len+8(FP), BX
-	VBROADCASTSS data2<>(SB), X1
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block14
+rare19:
+#line 248 "carried.go" // for _, v := range x {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ SI, 152(SP); VMOVUPS Y3, 32(SP); VMOVUPS Y2, 64(SP)
+#line 248 "carried.go"
+	VMOVUPS Y1, 96(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 160(SP); VZEROUPPER; CALL yield<>(SB)
+#line 248 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data2<>(SB), Y4; MOVQ 152(SP), SI; VMOVUPS 32(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 96(SP), Y1; VMOVUPS 0(SP), Y0
+#line 248 "carried.go"
+	MOVQ 160(SP), DI; ADJSP $-168; POPQ BP; JMP loop2
 
-done20:
-	VXORPS      X1, X1, X1
-	VMOVSS      X1, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 248 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop14; PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ SI, 144(SP); VMOVUPS X0, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 248 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 144(SP), SI; VMOVUPS 128(SP), X0; VBROADCASTSS data2<>(SB), X1
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8; ADJSP $-168; POPQ BP; JMP loop14
+
+done21:
+#line 248 "carried.go"
+	VXORPS X1, X1, X1
+#line 248 "carried.go"
+	VMOVSS X1, r0+16(FP)
+#line 248 "carried.go"
+	MOVL $1, DI
+#line 248 "carried.go"
+	MOVQ DI, r1+24(FP)
+#line 248 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 248 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesLoudestAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLoudestAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// carried.go:248: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done10
-	// carried.go:248: for _, v := range x {
-	CMPQ        BX, $64
-	JCS         block4
-	// carried.go:248: for _, v := range x {
-	CMPQ        BX, $0x200
-	JCC         rare11
-	VXORPS      X0, X0, X0
-	XORL        SI, SI
+#line 248 "carried.go" // for _, v := range x {
+	MOVQ x_len+8(FP), BX; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done12; XORL SI, SI; CMPQ BX, $10; JCS block9; CMPQ BX, $64; JCS block4; CMPQ BX, $0x200
+#line 248 "carried.go"
+	JCC rare13; VXORPS X0, X0, X0
 
 block1:
-	// carried.go:248: for _, v := range x {
-	LEAQ        -64(BX), DI
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data2<>(SB), Z4
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
+#line 248 "carried.go"
+	LEAQ -64(BX), DI
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data2<>(SB), Z4; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:248: for _, v := range x {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 248 "carried.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      (R8)(SI*4), Z4, Z5
-	VPMAXUD     Z5, Z0, Z0
-	VANDPS      64(R8)(SI*4), Z4, Z5
-	VPMAXUD     Z5, Z1, Z1
-	VANDPS      128(R8)(SI*4), Z4, Z5
-	VPMAXUD     Z5, Z2, Z2
-	VANDPS      192(R8)(SI*4), Z4, Z5
-	VPMAXUD     Z5, Z3, Z3
-	// carried.go:248: for _, v := range x {
-	ADDQ        $64, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// carried.go:248: for _, v := range x {
-	CMPQ        SI, DI
-	JHI         block5
-	JMP         rare13
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	VANDPS (R8)(SI*4), Z4, Z5; VPMAXUD Z5, Z0, Z0; VANDPS 64(R8)(SI*4), Z4, Z5; VPMAXUD Z5, Z1, Z1; VANDPS 128(R8)(SI*4), Z4, Z5; VPMAXUD Z5, Z2, Z2
+#line 249 "carried.go"
+	VANDPS 192(R8)(SI*4), Z4, Z5; VPMAXUD Z5, Z3, Z3
+#line 248 "carried.go" // for _, v := range x {
+	ADDQ $64, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JHI block5; JMP rare15
 
 block4:
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        SI, SI
+#line 248 "carried.go"
+	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
 block5:
-	// carried.go:248: for _, v := range x {
-	CMPQ        SI, BX
-	JCC         block7
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data2<>(SB), Z4
-	MOVQ        $-1, R9
-	MOVL        $16, DI
+#line 248 "carried.go"
+	CMPQ SI, BX; JCC block8
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data2<>(SB), Z4; MOVL $0xffff, R9; MOVL $16, DI
 
 loop6:
-	// carried.go:248: for _, v := range x {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $16
-	CMOVQCC     DI, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU32.Z (R8)(SI*4), K1, Z5
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS.Z    Z4, Z5, K1, Z5
-	VPMAXUD     Z5, Z0, Z0
-	// carried.go:248: for _, v := range x {
-	ADDQ        R10, SI
-	CMPQ        SI, BX
-	JCS         loop6
+#line 248 "carried.go"
+	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $16; CMOVQCC DI, R10; MOVQ DI, R11; SUBQ R10, R11; SHRXQ R11, R9, R12; LEAQ 64(R8)(SI*4), R13; ANDL $0xfc0, R13
+#line 248 "carried.go"
+	TESTL R13, R13; JEQ rare16; MOVQ SI, R13
 
 block7:
-	// carried.go:248: for _, v := range x {
-	VPMAXUD     Z1, Z0, Z0
-	VPMAXUD     Z3, Z2, Z1
-	VPMAXUD     Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMAXUD     Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPMAXUD     X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMAXUD     X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPMAXUD     X1, X0, X0
-	VMOVD       X0, DI
-	VMOVD       DI, X0
-	VXORPS      X1, X1, X1
-	VMAXSS      X0, X1, X0
-	VANDPS.BCST data2<>(SB), X0, X0
-	CMPQ        SI, BX
-	JEQ         done10
-	VBROADCASTSS data2<>(SB), X2
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 248 "carried.go"
+	KMOVW R12, K1; VMOVDQU32.Z (R8)(R13*4), K1, Z5
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	VANDPS.Z Z4, Z5, K1, Z5; VPMAXUD Z5, Z0, Z0
+#line 248 "carried.go" // for _, v := range x {
+	ADDQ R10, SI; CMPQ SI, BX; JCS loop6
 
-loop8:
-	// carried.go:248: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield14
+block8:
+#line 248 "carried.go"
+	VPMAXUD Z1, Z0, Z0; VPMAXUD Z3, Z2, Z1; VPMAXUD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPMAXUD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPMAXUD X1, X0, X0
+#line 248 "carried.go"
+	VPSHUFD $14, X0, X1; VPMAXUD X1, X0, X0; VPSHUFD $1, X0, X1; VPMAXUD X1, X0, X0; VMOVD X0, DI; VMOVD DI, X0; VXORPS X1, X1, X1; VMAXSS X0, X1, X0
+#line 248 "carried.go"
+	VANDPS.BCST data2<>(SB), X0, X0; CMPQ SI, BX; JEQ done12
 
 block9:
-	CMPQ        SI, BX
-	JCC         done15
-	// carried.go:248: for _, v := range x {
-	VMOVSS      (R8)(SI*4), X3
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      X2, X3, X3
-	VMAXSS      X3, X0, X4
-	VMAXSS      X0, X3, X0
-	VPTERNLOGD  $0xe8, X2, X4, X0
-	// carried.go:248: for _, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop8
+#line 248 "carried.go"
+	VBROADCASTSS data2<>(SB), X1
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8
 
-done10:
-	VMOVSS      X0, r0+16(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+24(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 248 "carried.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-rare11:
-	// carried.go:248: for _, v := range x {
-	MOVQ        x_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JEQ         rare12
-	BZHIQ       SI, data9<>(SB), DI
-	KMOVQ       DI, K1
-	// carried.go:248: for _, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	VMOVDQU32.Z (DI), K1, Z0
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS.BCST.Z data2<>(SB), Z0, K1, Z0
-	JMP         block1
+loop11:
+#line 248 "carried.go"
+	CMPQ SI, BX; JCC done18; VMOVSS (R8)(SI*4), X2
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	VANDPS X1, X2, X2; VMAXSS X2, X0, X3; VMAXSS X0, X2, X0; VPTERNLOGD $0xe8, X1, X3, X0
+#line 248 "carried.go" // for _, v := range x {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop11; CMPQ SI, BX; JLT rare17
 
-rare12:
-	VXORPS      X0, X0, X0
-	XORL        SI, SI
-	JMP         block1
+done12:
+#line 248 "carried.go"
+	VMOVSS X0, r0+16(FP)
+#line 248 "carried.go"
+	XORL BX, BX
+#line 248 "carried.go"
+	MOVQ BX, r1+24(FP); VZEROUPPER; RET
 
 rare13:
-	// carried.go:248: for _, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $288
-	MOVQ        SI, 272(SP)
-	VMOVUPS     Z3, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 192(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        DI, 280(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data2<>(SB), Z4
-	MOVQ        272(SP), SI
-	VMOVUPS     64(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        280(SP), DI
-	ADJSP       $-288
-	POPQ        BP
-	JMP         loop2
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare14; BZHIQ SI, data9<>(SB), DI; KMOVQ DI, K1
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), DI; VMOVDQU32.Z (DI), K1, Z0
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	VANDPS.BCST.Z data2<>(SB), Z0, K1, Z0; JMP block1
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $288
-	VMOVUPS     X0, 256(SP)
-	MOVQ        SI, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     256(SP), X0
-	MOVQ        272(SP), SI
-	VXORPS      X1, X1, X1
-	MOVQ        x_len+8(FP), BX
-	VBROADCASTSS data2<>(SB), X2
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-288
-	POPQ        BP
-	JMP         block9
+rare14:
+#line 249 "carried.go"
+	VXORPS X0, X0, X0; XORL SI, SI; JMP block1
 
-done15:
-	VMOVSS      X1, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 248 "carried.go" // for _, v := range x {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $288; MOVQ SI, 272(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z2, 128(SP)
+#line 248 "carried.go"
+	VMOVUPS Z1, 192(SP); VMOVUPS Z0, 0(SP); MOVQ DI, 280(SP); VZEROUPPER; CALL yield<>(SB)
+#line 248 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data2<>(SB), Z4; MOVQ 272(SP), SI; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z1; VMOVUPS 0(SP), Z0
+#line 248 "carried.go"
+	MOVQ 280(SP), DI; ADJSP $-288; POPQ BP; JMP loop2
+
+rare16:
+#line 248 "carried.go"
+	MOVQ SI, R13; SUBQ R11, R13; SHLXQ R11, R12, R12; JMP block7
+
+rare17:
+#line 248 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $288; MOVQ SI, 272(SP); VMOVUPS X0, 256(SP); VZEROUPPER; CALL yield<>(SB)
+#line 248 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 272(SP), SI; VMOVUPS 256(SP), X0; VBROADCASTSS data2<>(SB), X1
+#line 248 "carried.go"
+	MOVQ x_ptr+0(FP), R8; ADJSP $-288; POPQ BP; JMP loop10
+
+done18:
+#line 248 "carried.go"
+	VXORPS X1, X1, X1
+#line 248 "carried.go"
+	VMOVSS X1, r0+16(FP)
+#line 248 "carried.go"
+	MOVL $1, DI
+#line 248 "carried.go"
+	MOVQ DI, r1+24(FP)
+#line 248 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 248 "carried.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesIndicesOfExtremesAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesIndicesOfExtremesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:256: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	XORL        DI, DI
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done7
-	// carried.go:260: if v > x[hi] {
-	MOVQ        x_ptr+0(FP), SI
-	VMOVSD      (SI), X0
-	// carried.go:256: for i, v := range x {
-	VMOVAPS     X0, X3
-	XORL        R9, R9
-	CMPQ        BX, $4
-	JCS         block4
-	VPBROADCASTQ X0, Y1
-	// carried.go:256: for i, v := range x {
-	LEAQ        -4(BX), DI
-	VPCMPEQD    Y4, Y4, Y4
-	VMOVAPS     Y1, Y3
-	VPCMPEQD    Y2, Y2, Y2
+#line 256 "carried.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; XORL DI, DI; XORL R8, R8; TESTQ BX, BX; JLE done7
+#line 260 "carried.go" // if v > x[hi] {
+	MOVQ x_ptr+0(FP), SI; VMOVSD (SI), X0
+#line 256 "carried.go" // for i, v := range x {
+	VMOVAPS X0, X3; XORL R9, R9; CMPQ BX, $15; JCS loop5; VMOVAPS X0, X3; CMPQ BX, $4; JCS block4; VPBROADCASTQ X0, Y1; LEAQ -4(BX), DI; VPCMPEQD Y4, Y4, Y4
+#line 256 "carried.go"
+	VMOVAPS Y1, Y3; VPCMPEQD Y2, Y2, Y2
 
 loop1:
-	// carried.go:256: for i, v := range x {
-	MOVQ        R8, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 256 "carried.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop2:
-	// carried.go:256: for i, v := range x {
-	VMOVUPS     (SI)(R8*8), Y5
-	// carried.go:257: if v < x[lo] {
-	VCMPPD      $1, Y1, Y5, Y6
-	VMOVQ       R8, X7
-	VPBROADCASTQ X7, Y7
-	VBLENDVPD   Y6, Y7, Y2, Y2
-	// carried.go:260: if v > x[hi] {
-	VCMPPD      $1, Y5, Y3, Y6
-	VBLENDVPD   Y6, Y7, Y4, Y4
-	VMAXPD      Y3, Y5, Y3
-	// carried.go:257: if v < x[lo] {
-	VMINPD      Y1, Y5, Y1
-	// carried.go:256: for i, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, R9
-	JLS         loop2
-	// carried.go:256: for i, v := range x {
-	CMPQ        R8, DI
-	JLS         rare8
-	// carried.go:256: for i, v := range x {
-	CMPQ        R8, BX
-	JCC         block3
-	// carried.go:256: for i, v := range x {
-	MOVQ        BX, R9
-	SUBQ        R8, R9
-	VMOVQ       R9, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ    data80<>(SB), Y5, Y5
-	VMOVUPS     -32(SI)(BX*8), Y6
-	// carried.go:257: if v < x[lo] {
-	VCMPPD      $1, Y1, Y6, Y7
-	VPAND       Y7, Y5, Y7
-	VMOVQ       DI, X8
-	VPBROADCASTQ X8, Y8
-	VBLENDVPD   Y7, Y8, Y2, Y2
-	// carried.go:260: if v > x[hi] {
-	VCMPPD      $1, Y6, Y3, Y9
-	VPAND       Y9, Y5, Y5
-	VBLENDVPD   Y5, Y8, Y4, Y4
-	VBLENDVPD   Y5, Y6, Y3, Y3
-	// carried.go:257: if v < x[lo] {
-	VBLENDVPD   Y7, Y6, Y1, Y1
+#line 256 "carried.go"
+	VMOVUPS (SI)(R8*8), Y5
+#line 257 "carried.go" // if v < x[lo] {
+	VCMPPD $1, Y1, Y5, Y6; VMOVQ R8, X7; VPBROADCASTQ X7, Y7; VBLENDVPD Y6, Y7, Y2, Y2
+#line 260 "carried.go" // if v > x[hi] {
+	VCMPPD $1, Y5, Y3, Y6; VBLENDVPD Y6, Y7, Y4, Y4; VMAXPD Y3, Y5, Y3
+#line 257 "carried.go" // if v < x[lo] {
+	VMINPD Y1, Y5, Y1
+#line 256 "carried.go" // for i, v := range x {
+	ADDQ $4, R8; CMPQ R8, R9; JLS loop2; CMPQ R8, DI; JLS rare8; CMPQ R8, BX; JCC block3; MOVQ BX, R9; SUBQ R8, R9; VMOVQ R9, X5; VPBROADCASTQ X5, Y5
+#line 256 "carried.go"
+	VPCMPGTQ data87<>(SB), Y5, Y5; VMOVUPS -32(SI)(BX*8), Y6
+#line 257 "carried.go" // if v < x[lo] {
+	VCMPPD $1, Y1, Y6, Y7; VPAND Y7, Y5, Y7; VMOVQ DI, X8; VPBROADCASTQ X8, Y8; VBLENDVPD Y7, Y8, Y2, Y2
+#line 260 "carried.go" // if v > x[hi] {
+	VCMPPD $1, Y6, Y3, Y9; VPAND Y9, Y5, Y5; VBLENDVPD Y5, Y8, Y4, Y4; VBLENDVPD Y5, Y6, Y3, Y3
+#line 257 "carried.go" // if v < x[lo] {
+	VBLENDVPD Y7, Y6, Y1, Y1
 
 block3:
-	// carried.go:256: for i, v := range x {
-	VPCMPEQD    Y5, Y5, Y5
-	VPCMPEQQ    Y4, Y5, Y6
-	VMOVUPS     data76<>(SB), Y7
-	VPADDQ      Y7, Y4, Y4
-	VPOR        Y6, Y4, Y4
-	VEXTRACTF128 $1, Y3, X6
-	VMAXPD      X6, X3, X8
-	VMAXPD      X3, X6, X6
-	VORPD       X6, X8, X9
-	VXORPD      X6, X8, X6
-	VSUBPD      X6, X9, X6
-	VPERMILPS   $14, X6, X8
-	VMAXPD      X8, X6, X9
-	VMAXPD      X6, X8, X6
-	VORPD       X6, X9, X8
-	VXORPD      X6, X9, X6
-	VSUBPD      X6, X8, X6
-	VPBROADCASTQ X6, Y6
-	VCMPPD      $0, Y6, Y3, Y6
-	VBLENDVPD   Y6, Y4, Y5, Y4
-	VEXTRACTI128 $1, Y4, X6
-	VPBROADCASTQ data27<>(SB), X8
-	VPXOR       X8, X4, X9
-	VPXOR       X8, X6, X10
-	VPCMPGTQ    X9, X10, X9
-	VBLENDVPD   X9, X4, X6, X6
-	VPSHUFD     $14, X6, X9
-	VPXOR       X8, X6, X10
-	VPXOR       X8, X9, X11
-	VPCMPGTQ    X10, X11, X10
-	VBLENDVPD   X10, X6, X9, X6
-	VMOVQ       X6, DI
-	VMOVQ       DI, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPEQQ    Y4, Y6, Y4
-	XORL        R8, R8
-	TESTQ       DI, DI
-	SETGE       R8
-	XORL        R9, R9
-	TESTQ       DI, DI
-	CMOVQLE     R9, DI
-	VPAND       Y3, Y4, Y3
-	VEXTRACTI128 $1, Y3, X4
-	VPOR        X4, X3, X3
-	VPSHUFD     $14, X3, X4
-	VPOR        X4, X3, X3
-	VMOVQ       X3, R10
-	VMOVQ       R10, X3
-	NEGQ        R8
-	VMOVQ       R8, X4
-	VBLENDVPD   X4, X3, X0, X3
-	VPCMPEQQ    Y2, Y5, Y4
-	VPADDQ      Y7, Y2, Y2
-	VPOR        Y4, Y2, Y2
-	VEXTRACTF128 $1, Y1, X4
-	VMINPD      X4, X1, X6
-	VMINPD      X1, X4, X4
-	VORPD       X4, X6, X4
-	VPERMILPS   $14, X4, X6
-	VMINPD      X6, X4, X7
-	VMINPD      X4, X6, X4
-	VORPD       X4, X7, X4
-	VPBROADCASTQ X4, Y4
-	VCMPPD      $0, Y4, Y1, Y4
-	VBLENDVPD   Y4, Y2, Y5, Y2
-	VEXTRACTI128 $1, Y2, X4
-	VPXOR       X8, X2, X5
-	VPXOR       X8, X4, X6
-	VPCMPGTQ    X5, X6, X5
-	VBLENDVPD   X5, X2, X4, X4
-	VPSHUFD     $14, X4, X5
-	VPXOR       X8, X4, X6
-	VPXOR       X8, X5, X7
-	VPCMPGTQ    X6, X7, X6
-	VBLENDVPD   X6, X4, X5, X4
-	VMOVQ       X4, R8
-	VMOVQ       R8, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPEQQ    Y2, Y4, Y2
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETGE       R10
-	TESTQ       R8, R8
-	CMOVQLE     R9, R8
-	VPAND       Y1, Y2, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPOR        X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPOR        X2, X1, X1
-	VMOVQ       X1, R11
-	VMOVQ       R11, X1
-	NEGQ        R10
-	VMOVQ       R10, X2
-	VBLENDVPD   X2, X1, X0, X0
-	MOVQ        BX, R9
+#line 256 "carried.go" // for i, v := range x {
+	VPCMPEQD Y5, Y5, Y5; VPCMPEQQ Y4, Y5, Y6; VMOVUPS data83<>(SB), Y7; VPADDQ Y7, Y4, Y4; VPOR Y6, Y4, Y4; VEXTRACTF128 $1, Y3, X6; VMAXPD X6, X3, X8
+#line 256 "carried.go"
+	VMAXPD X3, X6, X6; VORPD X6, X8, X9; VXORPD X6, X8, X6; VSUBPD X6, X9, X6; VPERMILPS $14, X6, X8; VMAXPD X8, X6, X9; VMAXPD X6, X8, X6; VORPD X6, X9, X8
+#line 256 "carried.go"
+	VXORPD X6, X9, X6; VSUBPD X6, X8, X6; VPBROADCASTQ X6, Y6; VCMPPD $0, Y6, Y3, Y6; VBLENDVPD Y6, Y4, Y5, Y4; VEXTRACTI128 $1, Y4, X6
+#line 256 "carried.go"
+	VPBROADCASTQ data27<>(SB), X8; VPXOR X8, X4, X9; VPXOR X8, X6, X10; VPCMPGTQ X9, X10, X9; VBLENDVPD X9, X4, X6, X6; VPSHUFD $14, X6, X9
+#line 256 "carried.go"
+	VPXOR X8, X6, X10; VPXOR X8, X9, X11; VPCMPGTQ X10, X11, X10; VBLENDVPD X10, X6, X9, X6; VMOVQ X6, DI; VMOVQ DI, X6; VPBROADCASTQ X6, Y6
+#line 256 "carried.go"
+	VPCMPEQQ Y4, Y6, Y4; XORL R8, R8; TESTQ DI, DI; SETGE R8; XORL R9, R9; TESTQ DI, DI; CMOVQLE R9, DI; VPAND Y3, Y4, Y3; VEXTRACTI128 $1, Y3, X4
+#line 256 "carried.go"
+	VPOR X4, X3, X3; VPSHUFD $14, X3, X4; VPOR X4, X3, X3; VMOVQ X3, R10; VMOVQ R10, X3; NEGQ R8; VMOVQ R8, X4; VBLENDVPD X4, X3, X0, X3
+#line 256 "carried.go"
+	VPCMPEQQ Y2, Y5, Y4; VPADDQ Y7, Y2, Y2; VPOR Y4, Y2, Y2; VEXTRACTF128 $1, Y1, X4; VMINPD X4, X1, X6; VMINPD X1, X4, X4; VORPD X4, X6, X4
+#line 256 "carried.go"
+	VPERMILPS $14, X4, X6; VMINPD X6, X4, X7; VMINPD X4, X6, X4; VORPD X4, X7, X4; VPBROADCASTQ X4, Y4; VCMPPD $0, Y4, Y1, Y4; VBLENDVPD Y4, Y2, Y5, Y2
+#line 256 "carried.go"
+	VEXTRACTI128 $1, Y2, X4; VPXOR X8, X2, X5; VPXOR X8, X4, X6; VPCMPGTQ X5, X6, X5; VBLENDVPD X5, X2, X4, X4; VPSHUFD $14, X4, X5; VPXOR X8, X4, X6
+#line 256 "carried.go"
+	VPXOR X8, X5, X7; VPCMPGTQ X6, X7, X6; VBLENDVPD X6, X4, X5, X4; VMOVQ X4, R8; VMOVQ R8, X4; VPBROADCASTQ X4, Y4; VPCMPEQQ Y2, Y4, Y2; XORL R10, R10
+#line 256 "carried.go"
+	TESTQ R8, R8; SETGE R10; TESTQ R8, R8; CMOVQLE R9, R8; VPAND Y1, Y2, Y1; VEXTRACTI128 $1, Y1, X2; VPOR X2, X1, X1; VPSHUFD $14, X1, X2; VPOR X2, X1, X1
+#line 256 "carried.go"
+	VMOVQ X1, R11; VMOVQ R11, X1; NEGQ R10; VMOVQ R10, X2; VBLENDVPD X2, X1, X0, X0; MOVQ BX, R9
 
 block4:
-	// carried.go:256: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done7
-	MOVQ        (TLS), R10
+#line 256 "carried.go"
+	CMPQ R9, BX; JEQ done7
 
 loop5:
-	// carried.go:256: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield9
+#line 256 "carried.go"
+	MOVQ R9, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-block6:
-	CMPQ        R9, BX
-	JCC         done10
-	// carried.go:256: for i, v := range x {
-	VMOVSD      (SI)(R9*8), X1
-	// carried.go:257: if v < x[lo] {
-	VUCOMISD    X1, X0
-	CMOVQHI     R9, R8
-	// carried.go:260: if v > x[hi] {
-	VUCOMISD    X3, X1
-	CMOVQHI     R9, DI
-	// carried.go:256: for i, v := range x {
-	ADDQ        $1, R9
-	// carried.go:260: if v > x[hi] {
-	VMAXSD      X3, X1, X3
-	// carried.go:257: if v < x[lo] {
-	VMINSD      X0, X1, X0
-	// carried.go:256: for i, v := range x {
-	CMPQ        R9, BX
-	JLT         loop5
+loop6:
+#line 256 "carried.go"
+	CMPQ R9, BX; JCC done10; VMOVSD (SI)(R9*8), X1
+#line 257 "carried.go" // if v < x[lo] {
+	VUCOMISD X1, X0; CMOVQHI R9, R8
+#line 260 "carried.go" // if v > x[hi] {
+	VUCOMISD X3, X1; CMOVQHI R9, DI
+#line 256 "carried.go" // for i, v := range x {
+	ADDQ $1, R9
+#line 260 "carried.go" // if v > x[hi] {
+	VMAXSD X3, X1, X3
+#line 257 "carried.go" // if v < x[lo] {
+	VMINSD X0, X1, X0
+#line 256 "carried.go" // for i, v := range x {
+	CMPQ R9, R10; JLT loop6; CMPQ R9, BX; JLT rare9
 
 done7:
-	MOVQ        R8, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
-	XORL        R9, R9
-	MOVQ        R9, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 256 "carried.go"
+	MOVQ R8, r0+16(FP)
+#line 256 "carried.go"
+	MOVQ DI, r1+24(FP); XORL R9, R9
+#line 256 "carried.go"
+	MOVQ R9, r2+32(FP); VZEROUPPER; RET
 
 rare8:
-	// carried.go:256: for i, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $200
-	MOVQ        R8, 192(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y4, 64(SP)
-	VMOVUPS     Y2, 32(SP)
-	MOVQ        DI, 184(SP)
-	VMOVUPS     X0, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R9
-	MOVQ        192(SP), R8
-	VMOVUPS     96(SP), Y1
-	VMOVUPS     0(SP), Y3
-	VMOVUPS     64(SP), Y4
-	VMOVUPS     32(SP), Y2
-	MOVQ        184(SP), DI
-	VMOVUPS     128(SP), X0
-	ADJSP       $-200
-	POPQ        BP
-	JMP         loop1
+#line 256 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $200; MOVQ R8, 192(SP); VMOVUPS Y1, 96(SP); VMOVUPS Y3, 0(SP)
+#line 256 "carried.go"
+	VMOVUPS Y4, 64(SP); VMOVUPS Y2, 32(SP); MOVQ DI, 184(SP); VMOVUPS X0, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 256 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9
+#line 256 "carried.go"
+	MOVQ x_ptr+0(FP), SI; MOVQ 192(SP), R8; VMOVUPS 96(SP), Y1; VMOVUPS 0(SP), Y3; VMOVUPS 64(SP), Y4; VMOVUPS 32(SP), Y2; MOVQ 184(SP), DI
+#line 256 "carried.go"
+	VMOVUPS 128(SP), X0; ADJSP $-200; POPQ BP; JMP loop1
 
-yield9:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $200
-	MOVQ        DI, 160(SP)
-	MOVQ        R8, 168(SP)
-	MOVQ        R9, 176(SP)
-	VMOVUPS     X3, 144(SP)
-	VMOVUPS     X0, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        160(SP), DI
-	MOVQ        168(SP), R8
-	MOVQ        176(SP), R9
-	VMOVUPS     144(SP), X3
-	VMOVUPS     128(SP), X0
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R10
-	ADJSP       $-200
-	POPQ        BP
-	JMP         block6
+rare9:
+#line 256 "carried.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $200; VMOVUPS X0, 128(SP); VMOVUPS X3, 144(SP); MOVQ R9, 176(SP)
+#line 256 "carried.go"
+	MOVQ DI, 160(SP); MOVQ R8, 168(SP); VZEROUPPER; CALL yield<>(SB)
+#line 256 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; VMOVUPS 128(SP), X0; VMOVUPS 144(SP), X3; MOVQ 176(SP), R9; MOVQ 160(SP), DI; MOVQ 168(SP), R8
+#line 256 "carried.go"
+	MOVQ x_ptr+0(FP), SI; ADJSP $-200; POPQ BP; JMP loop5
 
 done10:
-	XORL        SI, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+32(FP)
-	MOVQ        R9, r3+40(FP)
-	MOVQ        BX, r4+48(FP)
-	VZEROUPPER
-	RET
+#line 256 "carried.go"
+	XORL SI, SI
+#line 256 "carried.go"
+	MOVQ SI, r0+16(FP)
+#line 256 "carried.go"
+	MOVQ SI, r1+24(FP); MOVL $1, SI
+#line 256 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 256 "carried.go"
+	MOVQ R9, r3+40(FP)
+#line 256 "carried.go"
+	MOVQ BX, r4+48(FP); VZEROUPPER; RET
 
 // func lanesIndicesOfExtremesAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesIndicesOfExtremesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// carried.go:256: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	XORL        R10, R10
-	XORL        R12, R12
-	TESTQ       BX, BX
-	JLE         done10
-	// carried.go:260: if v > x[hi] {
-	MOVQ        x_ptr+0(FP), SI
-	VMOVSD      (SI), X0
-	VPBROADCASTQ X0, Z1
-	// carried.go:256: for i, v := range x {
-	CMPQ        BX, $16
-	JCS         block4
-	// carried.go:256: for i, v := range x {
-	CMPQ        BX, $0x100
-	JCC         rare11
-	VBROADCASTSS data31<>(SB), Z4
-	VMOVAPS     Z1, Z6
-	VBROADCASTSS data31<>(SB), Z5
-	VMOVAPS     Z1, Z2
-	XORL        DI, DI
+#line 256 "carried.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; XORL R10, R10; XORL R12, R12; TESTQ BX, BX; JLE done11
+#line 260 "carried.go" // if v > x[hi] {
+	MOVQ x_ptr+0(FP), SI; VMOVSD (SI), X0
+#line 256 "carried.go" // for i, v := range x {
+	VMOVAPS X0, X4; XORL DI, DI; CMPQ BX, $23; JCS loop9; VPBROADCASTQ X0, Z1; CMPQ BX, $16; JCS block4; CMPQ BX, $0x100; JCC rare12
+#line 256 "carried.go"
+	VBROADCASTSS data31<>(SB), Z4; VMOVAPS Z1, Z6; VBROADCASTSS data31<>(SB), Z5; VMOVAPS Z1, Z2
 
 block1:
-	// carried.go:256: for i, v := range x {
-	LEAQ        -16(BX), R8
-	VBROADCASTSS data31<>(SB), Z8
-	VMOVAPS     Z1, Z7
-	VBROADCASTSS data31<>(SB), Z3
+#line 256 "carried.go"
+	LEAQ -16(BX), R8; VBROADCASTSS data31<>(SB), Z8; VMOVAPS Z1, Z7; VBROADCASTSS data31<>(SB), Z3
 
 loop2:
-	// carried.go:256: for i, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	PCALIGN     $64
+#line 256 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ R8, R9; CMOVQCS R8, R9; PCALIGN $64
 
 loop3:
-	// carried.go:256: for i, v := range x {
-	VMOVUPS     (SI)(DI*8), Z9
-	// carried.go:257: if v < x[lo] {
-	VCMPPD      $1, Z2, Z9, K1
-	VPBROADCASTQ DI, Z10
-	VPBLENDMQ   Z10, Z5, K1, Z5
-	// carried.go:260: if v > x[hi] {
-	VCMPPD      $1, Z9, Z6, K1
-	VPBLENDMQ   Z10, Z4, K1, Z4
-	VMAXPD      Z6, Z9, Z6
-	// carried.go:257: if v < x[lo] {
-	VMINPD      Z2, Z9, Z2
-	// carried.go:256: for i, v := range x {
-	VMOVUPS     64(SI)(DI*8), Z9
-	// carried.go:257: if v < x[lo] {
-	VCMPPD      $1, Z1, Z9, K1
-	VPBLENDMQ   Z10, Z3, K1, Z3
-	// carried.go:260: if v > x[hi] {
-	VCMPPD      $1, Z9, Z7, K1
-	VPBLENDMQ   Z10, Z8, K1, Z8
-	VMAXPD      Z7, Z9, Z7
-	// carried.go:257: if v < x[lo] {
-	VMINPD      Z1, Z9, Z1
-	// carried.go:256: for i, v := range x {
-	ADDQ        $16, DI
-	CMPQ        DI, R9
-	JLS         loop3
-	// carried.go:256: for i, v := range x {
-	CMPQ        DI, R8
-	JHI         block5
-	JMP         rare13
+#line 256 "carried.go"
+	VMOVUPS (SI)(DI*8), Z9
+#line 257 "carried.go" // if v < x[lo] {
+	VCMPPD $1, Z2, Z9, K1; VPBROADCASTQ DI, Z10; VPBLENDMQ Z10, Z5, K1, Z5
+#line 260 "carried.go" // if v > x[hi] {
+	VCMPPD $1, Z9, Z6, K1; VPBLENDMQ Z10, Z4, K1, Z4; VMAXPD Z6, Z9, Z6
+#line 257 "carried.go" // if v < x[lo] {
+	VMINPD Z2, Z9, Z2
+#line 256 "carried.go" // for i, v := range x {
+	VMOVUPS 64(SI)(DI*8), Z9
+#line 257 "carried.go" // if v < x[lo] {
+	VCMPPD $1, Z1, Z9, K1; VPBLENDMQ Z10, Z3, K1, Z3
+#line 260 "carried.go" // if v > x[hi] {
+	VCMPPD $1, Z9, Z7, K1; VPBLENDMQ Z10, Z8, K1, Z8; VMAXPD Z7, Z9, Z7
+#line 257 "carried.go" // if v < x[lo] {
+	VMINPD Z1, Z9, Z1
+#line 256 "carried.go" // for i, v := range x {
+	ADDQ $16, DI; CMPQ DI, R9; JLS loop3; CMPQ DI, R8; JHI block5; JMP rare14
 
 block4:
-	VBROADCASTSS data31<>(SB), Z3
-	VMOVAPS     Z1, Z7
-	VBROADCASTSS data31<>(SB), Z8
-	VBROADCASTSS data31<>(SB), Z4
-	VMOVAPS     Z1, Z6
-	VBROADCASTSS data31<>(SB), Z5
-	VMOVAPS     Z1, Z2
-	XORL        DI, DI
+#line 256 "carried.go"
+	VBROADCASTSS data31<>(SB), Z3; VMOVAPS Z1, Z7; VBROADCASTSS data31<>(SB), Z8; VBROADCASTSS data31<>(SB), Z4; VMOVAPS Z1, Z6
+#line 256 "carried.go"
+	VBROADCASTSS data31<>(SB), Z5; VMOVAPS Z1, Z2
 
 block5:
-	// carried.go:256: for i, v := range x {
-	CMPQ        DI, BX
-	JCC         block7
-	MOVQ        $-1, R9
-	MOVL        $8, R8
+#line 256 "carried.go"
+	CMPQ DI, BX; JCC block8; MOVQ $-1, R9; MOVL $8, R8
 
 loop6:
-	// carried.go:256: for i, v := range x {
-	MOVQ        BX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $8
-	CMOVQCC     R8, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU64.Z (SI)(DI*8), K1, Z9
-	// carried.go:257: if v < x[lo] {
-	VCMPPD      $1, Z2, Z9, K1, K2
-	VPBROADCASTQ DI, Z10
-	VPBLENDMQ   Z10, Z5, K2, Z5
-	// carried.go:260: if v > x[hi] {
-	VCMPPD      $1, Z9, Z6, K1, K1
-	VPBLENDMQ   Z10, Z4, K1, Z4
-	VBLENDMPD   Z9, Z6, K1, Z6
-	// carried.go:257: if v < x[lo] {
-	VBLENDMPD   Z9, Z2, K2, Z2
-	// carried.go:256: for i, v := range x {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop6
+#line 256 "carried.go"
+	MOVQ BX, R10; SUBQ DI, R10; CMPQ R10, $8; CMOVQCC R8, R10; LEAQ 64(SI)(DI*8), R11; ANDL $0xfc0, R11; TESTL R11, R11; JEQ rare15
 
 block7:
-	// carried.go:256: for i, v := range x {
-	VMAXPD      Z7, Z6, Z9
-	VMAXPD      Z6, Z7, Z10
-	VPTERNLOGQ.BCST $0xe8, data97<>(SB), Z10, Z9
-	VEXTRACTF64X4 $1, Z9, Y10
-	VCMPPD      $7, Y10, Y9, K1
-	VPBROADCASTQ data98<>(SB), Y11
-	VRANGEPD    $5, Y10, Y9, K1, Y11
-	VEXTRACTF32X4 $1, Y11, X9
-	VCMPPD      $7, X9, X11, K1
-	VPBROADCASTQ data98<>(SB), X10
-	VRANGEPD    $5, X9, X11, K1, X10
-	VPERMILPS   $14, X10, X9
-	VCMPPD      $7, X9, X10, K1
-	VPBROADCASTQ data98<>(SB), X11
-	VRANGEPD    $5, X9, X10, K1, X11
-	VPBROADCASTQ X11, Z9
-	VBROADCASTSS data31<>(SB), Z10
-	VPCMPQ      $4, Z10, Z4, K1
-	VMOVUPS     data85<>(SB), Z11
-	VMOVAPS     Z10, Z12
-	VPADDQ      Z11, Z4, K1, Z12
-	VCMPPD      $0, Z9, Z6, K1
-	VPBLENDMQ   Z12, Z10, K1, Z4
-	VPCMPQ      $4, Z10, Z8, K1
-	VMOVUPS     data99<>(SB), Z12
-	VMOVAPS     Z10, Z13
-	VPADDQ      Z12, Z8, K1, Z13
-	VCMPPD      $0, Z9, Z7, K1
-	VPBLENDMQ   Z13, Z10, K1, Z8
-	VPMINUQ     Z8, Z4, Z9
-	VEXTRACTI64X4 $1, Z9, Y13
-	VPMINUQ     Y13, Y9, Y9
-	VEXTRACTI32X4 $1, Y9, X13
-	VPMINUQ     X13, X9, X9
-	VPSHUFD     $14, X9, X13
-	VPMINUQ     X13, X9, X9
-	VMOVQ       X9, R8
-	XORL        R9, R9
-	MOVQ        R8, R10
-	TESTQ       R8, R8
-	CMOVQLE     R9, R10
-	VMINPD      Z1, Z2, Z9
-	VMINPD      Z2, Z1, Z13
-	VORPD       Z13, Z9, Z9
-	VEXTRACTF64X4 $1, Z9, Y13
-	VCMPPD      $7, Y13, Y9, K1
-	VPBROADCASTQ data98<>(SB), Y14
-	VRANGEPD    $4, Y13, Y9, K1, Y14
-	VEXTRACTF32X4 $1, Y14, X9
-	VCMPPD      $7, X9, X14, K1
-	VPBROADCASTQ data98<>(SB), X13
-	VRANGEPD    $4, X9, X14, K1, X13
-	VPERMILPS   $14, X13, X9
-	VCMPPD      $7, X9, X13, K1
-	VPBROADCASTQ data98<>(SB), X14
-	VRANGEPD    $4, X9, X13, K1, X14
-	VPBROADCASTQ X14, Z9
-	VPCMPQ      $4, Z10, Z5, K1
-	VMOVAPS     Z10, Z13
-	VPADDQ      Z11, Z5, K1, Z13
-	VCMPPD      $0, Z9, Z2, K1
-	VPBLENDMQ   Z13, Z10, K1, Z5
-	VPCMPQ      $4, Z10, Z3, K1
-	VMOVAPS     Z10, Z11
-	VPADDQ      Z12, Z3, K1, Z11
-	VCMPPD      $0, Z9, Z1, K1
-	VPBLENDMQ   Z11, Z10, K1, Z3
-	VPMINUQ     Z3, Z5, Z9
-	VEXTRACTI64X4 $1, Z9, Y10
-	VPMINUQ     Y10, Y9, Y9
-	VEXTRACTI32X4 $1, Y9, X10
-	VPMINUQ     X10, X9, X9
-	VPSHUFD     $14, X9, X10
-	VPMINUQ     X10, X9, X9
-	VMOVQ       X9, R11
-	MOVQ        R11, R12
-	TESTQ       R11, R11
-	CMOVQLE     R9, R12
-	CMPQ        DI, BX
-	JEQ         done10
-	// carried.go:256: for i, v := range x {
-	VPBROADCASTQ R8, Z9
-	XORL        R13, R13
-	TESTQ       R8, R8
-	SETGE       R13
-	VPCMPQ      $0, Z9, Z4, K1
-	VMOVDQU64.Z Z6, K1, Z4
-	VPCMPQ      $0, Z9, Z8, K1
-	VMOVDQU64.Z Z7, K1, Z6
-	VPORQ       Z6, Z4, Z4
-	VEXTRACTI64X4 $1, Z4, Y6
-	VPORQ       Y6, Y4, Y4
-	VEXTRACTI32X4 $1, Y4, X6
-	VPORQ       X6, X4, X4
-	VPSHUFD     $14, X4, X6
-	VPORQ       X6, X4, X4
-	VMOVQ       X4, R8
-	VMOVQ       R8, X4
-	KMOVB       R13, K1
-	VBLENDMPD   X4, X0, K1, X4
-	VPBROADCASTQ R11, Z6
-	XORL        R8, R8
-	TESTQ       R11, R11
-	SETGE       R8
-	VPCMPQ      $0, Z6, Z5, K1
-	VMOVDQU64.Z Z2, K1, Z2
-	VPCMPQ      $0, Z6, Z3, K1
-	VMOVDQU64.Z Z1, K1, Z1
-	VPORQ       Z1, Z2, Z1
-	VEXTRACTI64X4 $1, Z1, Y2
-	VPORQ       Y2, Y1, Y1
-	VEXTRACTI32X4 $1, Y1, X2
-	VPORQ       X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPORQ       X2, X1, X1
-	VMOVQ       X1, R11
-	VMOVQ       R11, X1
-	KMOVB       R8, K1
-	VBLENDMPD   X1, X0, K1, X0
-	MOVQ        (TLS), R8
+#line 256 "carried.go"
+	BZHIQ R10, R9, R11; KMOVQ R11, K1; VMOVDQU64.Z (SI)(DI*8), K1, Z9
+#line 257 "carried.go" // if v < x[lo] {
+	VCMPPD $1, Z2, Z9, K1, K2; VPBROADCASTQ DI, Z10; VPBLENDMQ Z10, Z5, K2, Z5
+#line 260 "carried.go" // if v > x[hi] {
+	VCMPPD $1, Z9, Z6, K1, K1; VPBLENDMQ Z10, Z4, K1, Z4; VBLENDMPD Z9, Z6, K1, Z6
+#line 257 "carried.go" // if v < x[lo] {
+	VBLENDMPD Z9, Z2, K2, Z2
+#line 256 "carried.go" // for i, v := range x {
+	ADDQ R10, DI; CMPQ DI, BX; JCS loop6
 
-loop8:
-	// carried.go:256: for i, v := range x {
-	CMPQ        SP, 16(R8)
-	JLS         yield14
+block8:
+#line 256 "carried.go"
+	VMAXPD Z7, Z6, Z9; VMAXPD Z6, Z7, Z10; VPTERNLOGQ.BCST $0xe8, data106<>(SB), Z10, Z9; VEXTRACTF64X4 $1, Z9, Y10; VCMPPD $7, Y10, Y9, K1
+#line 256 "carried.go"
+	VPBROADCASTQ data107<>(SB), Y11; VRANGEPD $5, Y10, Y9, K1, Y11; VEXTRACTF32X4 $1, Y11, X9; VCMPPD $7, X9, X11, K1; VPBROADCASTQ data107<>(SB), X10
+#line 256 "carried.go"
+	VRANGEPD $5, X9, X11, K1, X10; VPERMILPS $14, X10, X9; VCMPPD $7, X9, X10, K1; VPBROADCASTQ data107<>(SB), X11; VRANGEPD $5, X9, X10, K1, X11
+#line 256 "carried.go"
+	VPBROADCASTQ X11, Z9; VBROADCASTSS data31<>(SB), Z10; VPCMPQ $4, Z10, Z4, K1; VMOVUPS data92<>(SB), Z11; VMOVAPS Z10, Z12; VPADDQ Z11, Z4, K1, Z12
+#line 256 "carried.go"
+	VCMPPD $0, Z9, Z6, K1; VPBLENDMQ Z12, Z10, K1, Z4; VPCMPQ $4, Z10, Z8, K1; VMOVUPS data108<>(SB), Z12; VMOVAPS Z10, Z13; VPADDQ Z12, Z8, K1, Z13
+#line 256 "carried.go"
+	VCMPPD $0, Z9, Z7, K1; VPBLENDMQ Z13, Z10, K1, Z8; VPMINUQ Z8, Z4, Z9; VEXTRACTI64X4 $1, Z9, Y13; VPMINUQ Y13, Y9, Y9; VEXTRACTI32X4 $1, Y9, X13
+#line 256 "carried.go"
+	VPMINUQ X13, X9, X9; VPSHUFD $14, X9, X13; VPMINUQ X13, X9, X9; VMOVQ X9, R8; XORL R9, R9; MOVQ R8, R10; TESTQ R8, R8; CMOVQLE R9, R10
+#line 256 "carried.go"
+	VMINPD Z1, Z2, Z9; VMINPD Z2, Z1, Z13; VORPD Z13, Z9, Z9; VEXTRACTF64X4 $1, Z9, Y13; VCMPPD $7, Y13, Y9, K1; VPBROADCASTQ data107<>(SB), Y14
+#line 256 "carried.go"
+	VRANGEPD $4, Y13, Y9, K1, Y14; VEXTRACTF32X4 $1, Y14, X9; VCMPPD $7, X9, X14, K1; VPBROADCASTQ data107<>(SB), X13; VRANGEPD $4, X9, X14, K1, X13
+#line 256 "carried.go"
+	VPERMILPS $14, X13, X9; VCMPPD $7, X9, X13, K1; VPBROADCASTQ data107<>(SB), X14; VRANGEPD $4, X9, X13, K1, X14; VPBROADCASTQ X14, Z9
+#line 256 "carried.go"
+	VPCMPQ $4, Z10, Z5, K1; VMOVAPS Z10, Z13; VPADDQ Z11, Z5, K1, Z13; VCMPPD $0, Z9, Z2, K1; VPBLENDMQ Z13, Z10, K1, Z5; VPCMPQ $4, Z10, Z3, K1
+#line 256 "carried.go"
+	VMOVAPS Z10, Z11; VPADDQ Z12, Z3, K1, Z11; VCMPPD $0, Z9, Z1, K1; VPBLENDMQ Z11, Z10, K1, Z3; VPMINUQ Z3, Z5, Z9; VEXTRACTI64X4 $1, Z9, Y10
+#line 256 "carried.go"
+	VPMINUQ Y10, Y9, Y9; VEXTRACTI32X4 $1, Y9, X10; VPMINUQ X10, X9, X9; VPSHUFD $14, X9, X10; VPMINUQ X10, X9, X9; VMOVQ X9, R11; MOVQ R11, R12
+#line 256 "carried.go"
+	TESTQ R11, R11; CMOVQLE R9, R12; CMPQ DI, BX; JEQ done11; VPBROADCASTQ R8, Z9; XORL R13, R13; TESTQ R8, R8; SETGE R13; VPCMPQ $0, Z9, Z4, K1
+#line 256 "carried.go"
+	VMOVDQU64.Z Z6, K1, Z4; VPCMPQ $0, Z9, Z8, K1; VMOVDQU64.Z Z7, K1, Z6; VPORQ Z6, Z4, Z4; VEXTRACTI64X4 $1, Z4, Y6; VPORQ Y6, Y4, Y4
+#line 256 "carried.go"
+	VEXTRACTI32X4 $1, Y4, X6; VPORQ X6, X4, X4; VPSHUFD $14, X4, X6; VPORQ X6, X4, X4; VMOVQ X4, R8; VMOVQ R8, X4; KMOVB R13, K1; VBLENDMPD X4, X0, K1, X4
+#line 256 "carried.go"
+	VPBROADCASTQ R11, Z6; XORL R8, R8; TESTQ R11, R11; SETGE R8; VPCMPQ $0, Z6, Z5, K1; VMOVDQU64.Z Z2, K1, Z2; VPCMPQ $0, Z6, Z3, K1
+#line 256 "carried.go"
+	VMOVDQU64.Z Z1, K1, Z1; VPORQ Z1, Z2, Z1; VEXTRACTI64X4 $1, Z1, Y2; VPORQ Y2, Y1, Y1; VEXTRACTI32X4 $1, Y1, X2; VPORQ X2, X1, X1; VPSHUFD $14, X1, X2
+#line 256 "carried.go"
+	VPORQ X2, X1, X1; VMOVQ X1, R11; VMOVQ R11, X1; KMOVB R8, K1; VBLENDMPD X1, X0, K1, X0
 
-block9:
-	CMPQ        DI, BX
-	JCC         done15
-	// carried.go:256: for i, v := range x {
-	VMOVSD      (SI)(DI*8), X1
-	// carried.go:257: if v < x[lo] {
-	VUCOMISD    X1, X0
-	CMOVQHI     DI, R12
-	// carried.go:260: if v > x[hi] {
-	VUCOMISD    X4, X1
-	CMOVQHI     DI, R10
-	// carried.go:256: for i, v := range x {
-	ADDQ        $1, DI
-	// carried.go:260: if v > x[hi] {
-	VMAXSD      X4, X1, X4
-	// carried.go:257: if v < x[lo] {
-	VMINSD      X0, X1, X0
-	// carried.go:256: for i, v := range x {
-	CMPQ        DI, BX
-	JLT         loop8
+loop9:
+#line 256 "carried.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-done10:
-	MOVQ        R12, r0+16(FP)
-	MOVQ        R10, r1+24(FP)
-	XORL        R9, R9
-	MOVQ        R9, r2+32(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 256 "carried.go"
+	CMPQ DI, BX; JCC done17; VMOVSD (SI)(DI*8), X1
+#line 257 "carried.go" // if v < x[lo] {
+	VUCOMISD X1, X0; CMOVQHI DI, R12
+#line 260 "carried.go" // if v > x[hi] {
+	VUCOMISD X4, X1; CMOVQHI DI, R10
+#line 256 "carried.go" // for i, v := range x {
+	ADDQ $1, DI
+#line 260 "carried.go" // if v > x[hi] {
+	VMAXSD X4, X1, X4
+#line 257 "carried.go" // if v < x[lo] {
+	VMINSD X0, X1, X0
+#line 256 "carried.go" // for i, v := range x {
+	CMPQ DI, R8; JLT loop10; CMPQ DI, BX; JLT rare16
 
-rare11:
-	// carried.go:256: for i, v := range x {
-	MOVQ        SI, DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $3, DI
-	TESTQ       DI, DI
-	JEQ         rare12
-	BZHIQ       DI, data9<>(SB), R8
-	KMOVQ       R8, K1
-	// carried.go:256: for i, v := range x {
-	VMOVDQU64.Z (SI), K1, Z2
-	// carried.go:257: if v < x[lo] {
-	VCMPPD      $1, Z1, Z2, K1, K2
-	VBROADCASTSS data31<>(SB), Z3
-	VXORPS      X4, X4, X4
-	VPBLENDMQ   Z4, Z3, K2, Z5
-	// carried.go:260: if v > x[hi] {
-	VCMPPD      $1, Z2, Z1, K1, K1
-	VPBLENDMQ   Z4, Z3, K1, Z4
-	VBLENDMPD   Z2, Z1, K1, Z6
-	// carried.go:257: if v < x[lo] {
-	VBLENDMPD   Z2, Z1, K2, Z2
-	JMP         block1
+done11:
+#line 256 "carried.go"
+	MOVQ R12, r0+16(FP)
+#line 256 "carried.go"
+	MOVQ R10, r1+24(FP); XORL R9, R9
+#line 256 "carried.go"
+	MOVQ R9, r2+32(FP); VZEROUPPER; RET
 
 rare12:
-	VBROADCASTSS data31<>(SB), Z4
-	VMOVAPS     Z1, Z6
-	VBROADCASTSS data31<>(SB), Z5
-	VMOVAPS     Z1, Z2
-	XORL        DI, DI
-	JMP         block1
+#line 256 "carried.go"
+	MOVQ SI, DI; NEGQ DI; ANDL $63, DI; SHRQ $3, DI; TESTQ DI, DI; JEQ rare13; BZHIQ DI, data9<>(SB), R8; KMOVQ R8, K1; VMOVDQU64.Z (SI), K1, Z2
+#line 257 "carried.go" // if v < x[lo] {
+	VCMPPD $1, Z1, Z2, K1, K2; VBROADCASTSS data31<>(SB), Z3; VXORPS X4, X4, X4; VPBLENDMQ Z4, Z3, K2, Z5
+#line 260 "carried.go" // if v > x[hi] {
+	VCMPPD $1, Z2, Z1, K1, K1; VPBLENDMQ Z4, Z3, K1, Z4; VBLENDMPD Z2, Z1, K1, Z6
+#line 257 "carried.go" // if v < x[lo] {
+	VBLENDMPD Z2, Z1, K2, Z2; JMP block1
 
 rare13:
-	// carried.go:256: for i, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $592
-	MOVQ        DI, 576(SP)
-	VMOVUPS     Z1, 448(SP)
-	VMOVUPS     Z7, 0(SP)
-	VMOVUPS     Z8, 384(SP)
-	VMOVUPS     Z3, 320(SP)
-	VMOVUPS     Z2, 256(SP)
-	VMOVUPS     Z6, 192(SP)
-	VMOVUPS     Z4, 128(SP)
-	VMOVUPS     Z5, 64(SP)
-	MOVQ        R8, 584(SP)
-	VMOVUPS     X0, 512(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R9
-	MOVQ        576(SP), DI
-	VMOVUPS     448(SP), Z1
-	VMOVUPS     0(SP), Z7
-	VMOVUPS     384(SP), Z8
-	VMOVUPS     320(SP), Z3
-	VMOVUPS     256(SP), Z2
-	VMOVUPS     192(SP), Z6
-	VMOVUPS     128(SP), Z4
-	VMOVUPS     64(SP), Z5
-	MOVQ        584(SP), R8
-	VMOVUPS     512(SP), X0
-	ADJSP       $-592
-	POPQ        BP
-	JMP         loop2
+#line 257 "carried.go"
+	VBROADCASTSS data31<>(SB), Z4; VMOVAPS Z1, Z6; VBROADCASTSS data31<>(SB), Z5; VMOVAPS Z1, Z2; XORL DI, DI; JMP block1
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $592
-	MOVQ        R10, 560(SP)
-	MOVQ        R12, 568(SP)
-	MOVQ        DI, 576(SP)
-	VMOVUPS     X4, 528(SP)
-	VMOVUPS     X0, 544(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R9, R9
-	MOVQ        560(SP), R10
-	MOVQ        568(SP), R12
-	MOVQ        576(SP), DI
-	VMOVUPS     528(SP), X4
-	VMOVUPS     544(SP), X0
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R8
-	ADJSP       $-592
-	POPQ        BP
-	JMP         block9
+rare14:
+#line 256 "carried.go" // for i, v := range x {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $576; MOVQ DI, 560(SP); VMOVUPS Z1, 448(SP); VMOVUPS Z7, 0(SP)
+#line 256 "carried.go"
+	VMOVUPS Z8, 384(SP); VMOVUPS Z3, 320(SP); VMOVUPS Z2, 256(SP); VMOVUPS Z6, 192(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z5, 64(SP); MOVQ R8, 568(SP)
+#line 256 "carried.go"
+	VMOVUPS X0, 512(SP); VZEROUPPER; CALL yield<>(SB)
+#line 256 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9
+#line 256 "carried.go"
+	MOVQ x_ptr+0(FP), SI; MOVQ 560(SP), DI; VMOVUPS 448(SP), Z1; VMOVUPS 0(SP), Z7; VMOVUPS 384(SP), Z8; VMOVUPS 320(SP), Z3; VMOVUPS 256(SP), Z2
+#line 256 "carried.go"
+	VMOVUPS 192(SP), Z6; VMOVUPS 128(SP), Z4; VMOVUPS 64(SP), Z5; MOVQ 568(SP), R8; VMOVUPS 512(SP), X0; ADJSP $-576; POPQ BP; JMP loop2
 
-done15:
-	MOVQ        R9, r0+16(FP)
-	MOVQ        R9, r1+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
-	MOVQ        BX, r4+48(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 256 "carried.go"
+	LEAQ -1(SI)(DI*8), R11; LEAQ (R11)(R10*8), R11; LEAQ 63(SI)(DI*8), R12; XORQ R12, R11; TESTQ $-4096, R11; JEQ block7; JMP block8
+
+rare16:
+#line 256 "carried.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $576; VMOVUPS X0, 512(SP); VMOVUPS X4, 528(SP); MOVQ DI, 560(SP)
+#line 256 "carried.go"
+	MOVQ R10, 544(SP); MOVQ R12, 552(SP); VZEROUPPER; CALL yield<>(SB)
+#line 256 "carried.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9; VMOVUPS 512(SP), X0; VMOVUPS 528(SP), X4; MOVQ 560(SP), DI; MOVQ 544(SP), R10; MOVQ 552(SP), R12
+#line 256 "carried.go"
+	MOVQ x_ptr+0(FP), SI; ADJSP $-576; POPQ BP; JMP loop9
+
+done17:
+#line 256 "carried.go"
+	XORL R9, R9
+#line 256 "carried.go"
+	MOVQ R9, r0+16(FP)
+#line 256 "carried.go"
+	MOVQ R9, r1+24(FP); MOVL $1, SI
+#line 256 "carried.go"
+	MOVQ SI, r2+32(FP)
+#line 256 "carried.go"
+	MOVQ DI, r3+40(FP)
+#line 256 "carried.go"
+	MOVQ BX, r4+48(FP); VZEROUPPER; RET
 
 // func lanesCorrelateAVX2(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCorrelateAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// carried.go:269: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	XORL        R8, R8
-	TESTQ       BX, BX
-	JLE         done17
-	// carried.go:269: for i := range x {
-	MOVQ        y_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block14
-	// carried.go:269: for i := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $16
-	JCS         block9
-	// carried.go:269: for i := range x {
-	CMPQ        DI, $64
-	JCS         block4
-	// carried.go:269: for i := range x {
-	CMPQ        DI, $0x200
-	JCC         rare18
-	VXORPS      X0, X0, X0
+#line 269 "carried.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; XORL R8, R8; TESTQ BX, BX; JLE done17; XORL DI, DI; CMPQ BX, $8; JCS block14
+#line 269 "carried.go"
+	MOVQ y_len+24(FP), SI; TESTQ SI, SI; JLS block14; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; CMPQ DI, $16; JCS block9; CMPQ DI, $64; JCS block4
+#line 269 "carried.go"
+	CMPQ DI, $0x200; JCC rare18; VXORPS X0, X0, X0
 
 block1:
-	// carried.go:269: for i := range x {
-	LEAQ        -64(DI), R9
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data100<>(SB), Y6
-	VPBROADCASTQ data49<>(SB), Y5
-	VBROADCASTSS data2<>(SB), Y4
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
+#line 269 "carried.go"
+	LEAQ -64(DI), R9
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10; VPBROADCASTQ data109<>(SB), Y6; VPBROADCASTQ data49<>(SB), Y5; VBROADCASTSS data2<>(SB), Y4; VXORPS X3, X3, X3; VXORPS X2, X2, X2
+#line 269 "carried.go"
+	VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:269: for i := range x {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 269 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	VMOVUPS     (R10)(R8*2), Y7
-	VPMADDWD    (R11)(R8*2), Y7, Y7
-	VPADDD      Y4, Y7, Y7
-	VPAND       Y5, Y7, Y8
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y8, Y7
-	VPSUBQ      Y6, Y7, Y7
-	VPADDQ      Y7, Y0, Y0
-	VMOVUPS     32(R10)(R8*2), Y7
-	VPMADDWD    32(R11)(R8*2), Y7, Y7
-	VPADDD      Y4, Y7, Y7
-	VPAND       Y5, Y7, Y8
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y8, Y7
-	VPSUBQ      Y6, Y7, Y7
-	VPADDQ      Y7, Y1, Y1
-	VMOVUPS     64(R10)(R8*2), Y7
-	VPMADDWD    64(R11)(R8*2), Y7, Y7
-	VPADDD      Y4, Y7, Y7
-	VPAND       Y5, Y7, Y8
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y8, Y7
-	VPSUBQ      Y6, Y7, Y7
-	VPADDQ      Y7, Y2, Y2
-	VMOVUPS     96(R10)(R8*2), Y7
-	VPMADDWD    96(R11)(R8*2), Y7, Y7
-	VPADDD      Y4, Y7, Y7
-	VPAND       Y5, Y7, Y8
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y8, Y7
-	VPSUBQ      Y6, Y7, Y7
-	VPADDQ      Y7, Y3, Y3
-	// carried.go:269: for i := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// carried.go:269: for i := range x {
-	CMPQ        R8, R9
-	JHI         block5
-	JMP         rare20
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	VMOVUPS (R10)(R8*2), Y7; VPMADDWD (R11)(R8*2), Y7, Y7; VPADDD Y4, Y7, Y7; VPAND Y5, Y7, Y8; VPSRLQ $32, Y7, Y7; VPADDQ Y7, Y8, Y7; VPSUBQ Y6, Y7, Y7
+#line 270 "carried.go"
+	VPADDQ Y7, Y0, Y0; VMOVUPS 32(R10)(R8*2), Y7; VPMADDWD 32(R11)(R8*2), Y7, Y7; VPADDD Y4, Y7, Y7; VPAND Y5, Y7, Y8; VPSRLQ $32, Y7, Y7; VPADDQ Y7, Y8, Y7
+#line 270 "carried.go"
+	VPSUBQ Y6, Y7, Y7; VPADDQ Y7, Y1, Y1; VMOVUPS 64(R10)(R8*2), Y7; VPMADDWD 64(R11)(R8*2), Y7, Y7; VPADDD Y4, Y7, Y7; VPAND Y5, Y7, Y8; VPSRLQ $32, Y7, Y7
+#line 270 "carried.go"
+	VPADDQ Y7, Y8, Y7; VPSUBQ Y6, Y7, Y7; VPADDQ Y7, Y2, Y2; VMOVUPS 96(R10)(R8*2), Y7; VPMADDWD 96(R11)(R8*2), Y7, Y7; VPADDD Y4, Y7, Y7; VPAND Y5, Y7, Y8
+#line 270 "carried.go"
+	VPSRLQ $32, Y7, Y7; VPADDQ Y7, Y8, Y7; VPSUBQ Y6, Y7, Y7; VPADDQ Y7, Y3, Y3
+#line 269 "carried.go" // for i := range x {
+	ADDQ $64, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JHI block5; JMP rare20
 
 block4:
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
+#line 269 "carried.go"
+	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
 block5:
-	// carried.go:269: for i := range x {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $16
-	JCS         block7
-	// carried.go:269: for i := range x {
-	LEAQ        -16(DI), R9
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data100<>(SB), Y6
-	VPBROADCASTQ data49<>(SB), Y5
-	VBROADCASTSS data2<>(SB), Y4
+#line 269 "carried.go"
+	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $16; JCS block7; LEAQ -16(DI), R9
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10; VPBROADCASTQ data109<>(SB), Y6; VPBROADCASTQ data49<>(SB), Y5; VBROADCASTSS data2<>(SB), Y4
 
 loop6:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	VMOVUPS     (R10)(R8*2), Y7
-	VPMADDWD    (R11)(R8*2), Y7, Y7
-	VPADDD      Y4, Y7, Y7
-	VPAND       Y5, Y7, Y8
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y8, Y7
-	VPSUBQ      Y6, Y7, Y7
-	VPADDQ      Y7, Y0, Y0
-	// carried.go:269: for i := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, R9
-	JLS         loop6
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	VMOVUPS (R10)(R8*2), Y7; VPMADDWD (R11)(R8*2), Y7, Y7; VPADDD Y4, Y7, Y7; VPAND Y5, Y7, Y8; VPSRLQ $32, Y7, Y7; VPADDQ Y7, Y8, Y7; VPSUBQ Y6, Y7, Y7
+#line 270 "carried.go"
+	VPADDQ Y7, Y0, Y0
+#line 269 "carried.go" // for i := range x {
+	ADDQ $16, R8; CMPQ R8, R9; JLS loop6
 
 block7:
-	// carried.go:269: for i := range x {
-	CMPQ        R8, DI
-	JCC         block8
-	// carried.go:269: for i := range x {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	VMOVD       R9, X4
-	VPBROADCASTW X4, Y4
-	VPCMPGTW    data37<>(SB), Y4, Y4
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVQ        x_ptr+0(FP), R10
-	VPAND       -32(R10)(DI*2), Y4, Y4
-	MOVQ        y_ptr+16(FP), R11
-	VPMADDWD    -32(R11)(DI*2), Y4, Y4
-	VPADDD      data101<>(SB), Y4, Y4
-	VPAND       data102<>(SB), Y4, Y5
-	VPSRLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y5, Y4
-	VPSUBQ      data103<>(SB), Y4, Y4
-	VPADDQ      Y4, Y0, Y0
+#line 269 "carried.go"
+	CMPQ R8, DI; JCC block8; MOVQ DI, R9; SUBQ R8, R9; VMOVD R9, X4; VPBROADCASTW X4, Y4; VPCMPGTW data37<>(SB), Y4, Y4
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	MOVQ x_ptr+0(FP), R10; VPAND -32(R10)(DI*2), Y4, Y4
+#line 270 "carried.go"
+	MOVQ y_ptr+16(FP), R11; VPMADDWD -32(R11)(DI*2), Y4, Y4; VPADDD data110<>(SB), Y4, Y4; VPAND data111<>(SB), Y4, Y5; VPSRLQ $32, Y4, Y4
+#line 270 "carried.go"
+	VPADDQ Y4, Y5, Y4; VPSUBQ data112<>(SB), Y4, Y4; VPADDQ Y4, Y0, Y0
 
 block8:
-	// carried.go:269: for i := range x {
-	VPADDQ      Y1, Y0, Y0
-	VPADDQ      Y3, Y2, Y1
-	VPADDQ      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R8
-	JMP         block13
+#line 269 "carried.go" // for i := range x {
+	VPADDQ Y1, Y0, Y0; VPADDQ Y3, Y2, Y1; VPADDQ Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDQ X1, X0, X0; VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0
+#line 269 "carried.go"
+	VMOVQ X0, R8; JMP block13
 
 block9:
-	// carried.go:269: for i := range x {
-	CMPQ        DI, $4
-	JCS         block12
-	// carried.go:269: for i := range x {
-	LEAQ        -4(DI), R8
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data100<>(SB), X3
-	VPBROADCASTQ data49<>(SB), X2
-	VBROADCASTSS data2<>(SB), X1
-	VXORPS      X0, X0, X0
-	XORL        R9, R9
+#line 269 "carried.go"
+	CMPQ DI, $4; JCS block12; LEAQ -4(DI), R8
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10; VPBROADCASTQ data109<>(SB), X3; VPBROADCASTQ data49<>(SB), X2; VBROADCASTSS data2<>(SB), X1; VXORPS X0, X0, X0; XORL R9, R9
 
 loop10:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	VMOVSD      (R10)(R9*2), X4
-	VMOVSD      (R11)(R9*2), X5
-	VPMADDWD    X5, X4, X4
-	VPADDD      X1, X4, X4
-	VPAND       X2, X4, X5
-	VPSRLQ      $32, X4, X4
-	VPADDQ      X4, X5, X4
-	VPSUBQ      X3, X4, X4
-	VPADDQ      X4, X0, X0
-	// carried.go:269: for i := range x {
-	ADDQ        $4, R9
-	CMPQ        R9, R8
-	JLS         loop10
-	// carried.go:269: for i := range x {
-	CMPQ        R9, DI
-	JCC         block11
-	// carried.go:269: for i := range x {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	VMOVD       R8, X4
-	VPBROADCASTW X4, X4
-	VPCMPGTW    data38<>(SB), X4, X4
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	VMOVSD      -8(R10)(DI*2), X5
-	VMOVSD      -8(R11)(DI*2), X6
-	VPAND       X5, X4, X4
-	VPMADDWD    X6, X4, X4
-	VPADDD      X1, X4, X1
-	VPAND       X2, X1, X2
-	VPSRLQ      $32, X1, X1
-	VPADDQ      X1, X2, X1
-	VPSUBQ      X3, X1, X1
-	VPADDQ      X1, X0, X0
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	VMOVSD (R10)(R9*2), X4; VMOVSD (R11)(R9*2), X5; VPMADDWD X5, X4, X4; VPADDD X1, X4, X4; VPAND X2, X4, X5; VPSRLQ $32, X4, X4; VPADDQ X4, X5, X4
+#line 270 "carried.go"
+	VPSUBQ X3, X4, X4; VPADDQ X4, X0, X0
+#line 269 "carried.go" // for i := range x {
+	ADDQ $4, R9; CMPQ R9, R8; JLS loop10; CMPQ R9, DI; JCC block11; MOVQ DI, R8; SUBQ R9, R8; VMOVD R8, X4; VPBROADCASTW X4, X4
+#line 269 "carried.go"
+	VPCMPGTW data38<>(SB), X4, X4
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	VMOVSD -8(R10)(DI*2), X5; VMOVSD -8(R11)(DI*2), X6; VPAND X5, X4, X4; VPMADDWD X6, X4, X4; VPADDD X1, X4, X1; VPAND X2, X1, X2; VPSRLQ $32, X1, X1
+#line 270 "carried.go"
+	VPADDQ X1, X2, X1; VPSUBQ X3, X1, X1; VPADDQ X1, X0, X0
 
 block11:
-	// carried.go:269: for i := range x {
-	VMOVQ       X0, R8
-	JMP         block13
+#line 269 "carried.go" // for i := range x {
+	VMOVQ X0, R8; JMP block13
 
 block12:
-	XORL        DI, DI
+#line 269 "carried.go"
+	XORL DI, DI
 
 block13:
-	// carried.go:269: for i := range x {
-	CMPQ        DI, BX
-	JEQ         done17
+#line 269 "carried.go"
+	CMPQ DI, BX; JEQ done17
 
 block14:
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R12
+#line 269 "carried.go"
+	MOVQ y_len+24(FP), SI
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10
 
 loop15:
-	// carried.go:269: for i := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield21
+#line 269 "carried.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block16:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	CMPQ        DI, BX
-	JCC         done23
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVWLZX     (R10)(DI*2), R9
-	CMPQ        DI, SI
-	JCC         done22
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVWQSX     R9, R9
-	MOVWQSX     (R11)(DI*2), R13
-	IMULL       R13, R9
-	MOVLQSX     R9, R9
-	ADDQ        R9, R8
-	// carried.go:269: for i := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop15
+loop16:
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	CMPQ DI, BX; JCC done23; MOVWLZX (R10)(DI*2), R12; CMPQ DI, SI; JCC done22; MOVWQSX R12, R12; MOVWQSX (R11)(DI*2), R13; IMULL R13, R12; MOVLQSX R12, R12
+#line 270 "carried.go"
+	ADDQ R12, R8
+#line 269 "carried.go" // for i := range x {
+	ADDQ $1, DI; CMPQ DI, R9; JLT loop16; CMPQ DI, BX; JLT rare21
 
 done17:
-	MOVQ        R8, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 269 "carried.go"
+	MOVQ R8, r0+32(FP); XORL BX, BX
+#line 269 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare18:
-	// carried.go:269: for i := range x {
-	MOVQ        x_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	SHRQ        $1, R8
-	TESTQ       R8, R8
-	JEQ         rare19
-	// carried.go:269: for i := range x {
-	VMOVD       R8, X0
-	VPBROADCASTW X0, Y0
-	VPCMPGTW    data48<>(SB), Y0, Y0
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVQ        x_ptr+0(FP), R9
-	VPAND       (R9), Y0, Y0
-	MOVQ        y_ptr+16(FP), R10
-	VPMADDWD    (R10), Y0, Y0
-	VPADDD      data101<>(SB), Y0, Y0
-	VPAND       data102<>(SB), Y0, Y1
-	VPSRLQ      $32, Y0, Y0
-	VPADDQ      Y0, Y1, Y0
-	VPSUBQ      data103<>(SB), Y0, Y0
-	JMP         block1
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $1, R8; TESTQ R8, R8; JEQ rare19; VMOVD R8, X0; VPBROADCASTW X0, Y0; VPCMPGTW data48<>(SB), Y0, Y0
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	MOVQ x_ptr+0(FP), R9; VPAND (R9), Y0, Y0
+#line 270 "carried.go"
+	MOVQ y_ptr+16(FP), R10; VPMADDWD (R10), Y0, Y0; VPADDD data110<>(SB), Y0, Y0; VPAND data111<>(SB), Y0, Y1; VPSRLQ $32, Y0, Y0; VPADDQ Y0, Y1, Y0
+#line 270 "carried.go"
+	VPSUBQ data112<>(SB), Y0, Y0; JMP block1
 
 rare19:
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
-	JMP         block1
+#line 270 "carried.go"
+	VXORPS X0, X0, X0; XORL R8, R8; JMP block1
 
 rare20:
-	// carried.go:269: for i := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 144(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 152(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        y_len+24(FP), SI
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data100<>(SB), Y6
-	VPBROADCASTQ data49<>(SB), Y5
-	VBROADCASTSS data2<>(SB), Y4
-	MOVQ        144(SP), R8
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     96(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        152(SP), R9
-	MOVQ        136(SP), DI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop2
+#line 269 "carried.go" // for i := range x {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 144(SP); VMOVUPS Y3, 32(SP); VMOVUPS Y2, 64(SP)
+#line 269 "carried.go"
+	VMOVUPS Y1, 96(SP); VMOVUPS Y0, 0(SP); MOVQ R9, 152(SP); MOVQ DI, 136(SP); VZEROUPPER; CALL yield<>(SB)
+#line 269 "carried.go"
+	MOVQ x_len+8(FP), BX
+#line 269 "carried.go"
+	MOVQ y_len+24(FP), SI; MOVQ (TLS), R12
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10; VPBROADCASTQ data109<>(SB), Y6; VPBROADCASTQ data49<>(SB), Y5; VBROADCASTSS data2<>(SB), Y4; MOVQ 144(SP), R8; VMOVUPS 32(SP), Y3
+#line 269 "carried.go"
+	VMOVUPS 64(SP), Y2; VMOVUPS 96(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 152(SP), R9; MOVQ 136(SP), DI; ADJSP $-160; POPQ BP; JMP loop2
 
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 128(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), R8
-	MOVQ        136(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        y_len+24(FP), SI
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block16
+rare21:
+#line 269 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ DI, 136(SP); MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 269 "carried.go"
+	MOVQ x_len+8(FP), BX
+#line 269 "carried.go"
+	MOVQ y_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 136(SP), DI; MOVQ 128(SP), R8
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10; ADJSP $-160; POPQ BP; JMP loop15
 
 done22:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 269 "carried.go"
+	XORL BX, BX
+#line 269 "carried.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 269 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 269 "carried.go"
+	MOVQ DI, r2+48(FP)
+#line 269 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
 
 done23:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+#line 269 "carried.go"
+	XORL SI, SI
+#line 269 "carried.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 269 "carried.go"
+	MOVQ SI, r1+40(FP)
+#line 269 "carried.go"
+	MOVQ DI, r2+48(FP)
+#line 269 "carried.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 // func lanesCorrelateAVX512(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCorrelateAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// carried.go:269: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	XORL        DI, DI
-	TESTQ       BX, BX
-	JLE         done13
-	// carried.go:269: for i := range x {
-	MOVQ        y_len+24(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block10
-	// carried.go:269: for i := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block8
-	// carried.go:269: for i := range x {
-	CMPQ        DI, $0x80
-	JCS         block4
-	// carried.go:269: for i := range x {
-	CMPQ        DI, $0x400
-	JCC         rare14
-	VXORPS      X0, X0, X0
+#line 269 "carried.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done14; XORL R8, R8; CMPQ BX, $13; JCS block11
+#line 269 "carried.go"
+	MOVQ y_len+24(FP), SI; TESTQ SI, SI; JLS block11; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI; JLS block9; CMPQ DI, $0x80; JCS block4
+#line 269 "carried.go"
+	CMPQ DI, $0x400; JCC rare15; VXORPS X0, X0, X0
 
 block1:
-	// carried.go:269: for i := range x {
-	LEAQ        -128(DI), R9
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data100<>(SB), Z6
-	VPBROADCASTQ data49<>(SB), Z5
-	VBROADCASTSS data2<>(SB), Z4
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
+#line 269 "carried.go"
+	LEAQ -128(DI), R9
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10; VPBROADCASTQ data109<>(SB), Z6; VPBROADCASTQ data49<>(SB), Z5; VBROADCASTSS data2<>(SB), Z4; VXORPS X3, X3, X3; VXORPS X2, X2, X2
+#line 269 "carried.go"
+	VXORPS X1, X1, X1
 
 loop2:
-	// carried.go:269: for i := range x {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 269 "carried.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	VMOVUPS     (R10)(R8*2), Z7
-	VMOVAPS     Z4, Z8
-	VPDPWSSD    (R11)(R8*2), Z7, Z8
-	VPANDQ      Z5, Z8, Z7
-	VPSRLQ      $32, Z8, Z8
-	VPADDQ      Z8, Z7, Z7
-	VPSUBQ      Z6, Z7, Z7
-	VPADDQ      Z7, Z0, Z0
-	VMOVUPS     64(R10)(R8*2), Z7
-	VMOVAPS     Z4, Z8
-	VPDPWSSD    64(R11)(R8*2), Z7, Z8
-	VPANDQ      Z5, Z8, Z7
-	VPSRLQ      $32, Z8, Z8
-	VPADDQ      Z8, Z7, Z7
-	VPSUBQ      Z6, Z7, Z7
-	VPADDQ      Z7, Z1, Z1
-	VMOVUPS     128(R10)(R8*2), Z7
-	VMOVAPS     Z4, Z8
-	VPDPWSSD    128(R11)(R8*2), Z7, Z8
-	VPANDQ      Z5, Z8, Z7
-	VPSRLQ      $32, Z8, Z8
-	VPADDQ      Z8, Z7, Z7
-	VPSUBQ      Z6, Z7, Z7
-	VPADDQ      Z7, Z2, Z2
-	VMOVUPS     192(R10)(R8*2), Z7
-	VMOVAPS     Z4, Z8
-	VPDPWSSD    192(R11)(R8*2), Z7, Z8
-	VPANDQ      Z5, Z8, Z7
-	VPSRLQ      $32, Z8, Z8
-	VPADDQ      Z8, Z7, Z7
-	VPSUBQ      Z6, Z7, Z7
-	VPADDQ      Z7, Z3, Z3
-	// carried.go:269: for i := range x {
-	ADDQ        $128, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// carried.go:269: for i := range x {
-	CMPQ        R8, R9
-	JHI         block5
-	JMP         rare16
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	VMOVUPS (R10)(R8*2), Z7; VMOVAPS Z4, Z8; VPDPWSSD (R11)(R8*2), Z7, Z8; VPANDQ Z5, Z8, Z7; VPSRLQ $32, Z8, Z8; VPADDQ Z8, Z7, Z7; VPSUBQ Z6, Z7, Z7
+#line 270 "carried.go"
+	VPADDQ Z7, Z0, Z0; VMOVUPS 64(R10)(R8*2), Z7; VMOVAPS Z4, Z8; VPDPWSSD 64(R11)(R8*2), Z7, Z8; VPANDQ Z5, Z8, Z7; VPSRLQ $32, Z8, Z8; VPADDQ Z8, Z7, Z7
+#line 270 "carried.go"
+	VPSUBQ Z6, Z7, Z7; VPADDQ Z7, Z1, Z1; VMOVUPS 128(R10)(R8*2), Z7; VMOVAPS Z4, Z8; VPDPWSSD 128(R11)(R8*2), Z7, Z8; VPANDQ Z5, Z8, Z7; VPSRLQ $32, Z8, Z8
+#line 270 "carried.go"
+	VPADDQ Z8, Z7, Z7; VPSUBQ Z6, Z7, Z7; VPADDQ Z7, Z2, Z2; VMOVUPS 192(R10)(R8*2), Z7; VMOVAPS Z4, Z8; VPDPWSSD 192(R11)(R8*2), Z7, Z8; VPANDQ Z5, Z8, Z7
+#line 270 "carried.go"
+	VPSRLQ $32, Z8, Z8; VPADDQ Z8, Z7, Z7; VPSUBQ Z6, Z7, Z7; VPADDQ Z7, Z3, Z3
+#line 269 "carried.go" // for i := range x {
+	ADDQ $128, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JHI block5; JMP rare17
 
 block4:
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
+#line 269 "carried.go"
+	VXORPS X3, X3, X3; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0
 
 block5:
-	// carried.go:269: for i := range x {
-	CMPQ        R8, DI
-	JCC         block7
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data100<>(SB), Z6
-	VPBROADCASTQ data49<>(SB), Z5
-	VBROADCASTSS data2<>(SB), Z4
-	MOVQ        $-1, R12
-	MOVL        $32, R9
+#line 269 "carried.go"
+	CMPQ R8, DI; JCC block8
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10; VPBROADCASTQ data109<>(SB), Z6; VPBROADCASTQ data49<>(SB), Z5; VBROADCASTSS data2<>(SB), Z4; MOVL $0xffffffff, R12; MOVL $32, R9
 
 loop6:
-	// carried.go:269: for i := range x {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $32
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	VMOVDQU16.Z (R10)(R8*2), K1, Z7
-	VMOVDQU16.Z (R11)(R8*2), K1, Z8
-	VMOVDQU16.Z Z7, K1, Z7
-	VMOVAPS     Z4, Z9
-	VPDPWSSD    Z8, Z7, Z9
-	VPANDQ      Z5, Z9, Z7
-	VPSRLQ      $32, Z9, Z8
-	VPADDQ      Z8, Z7, Z7
-	VPSUBQ      Z6, Z7, Z7
-	VPADDQ      Z7, Z0, Z0
-	// carried.go:269: for i := range x {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop6
+#line 269 "carried.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $32; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R10)(R8*2), AX; ANDL $0xfc0, AX
+#line 269 "carried.go"
+	TESTL AX, AX; JEQ rare18; LEAQ 64(R11)(R8*2), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare18; MOVQ R8, AX
 
 block7:
-	// carried.go:269: for i := range x {
-	VPADDQ      Z1, Z0, Z0
-	VPADDQ      Z3, Z2, Z1
-	VPADDQ      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDQ      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, DI
-	JMP         block9
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	KMOVD CX, K1; VMOVDQU16.Z (R10)(AX*2), K1, Z7; VMOVDQU16.Z (R11)(AX*2), K1, Z8; VMOVDQU16.Z Z7, K1, Z7; VMOVAPS Z4, Z9; VPDPWSSD Z8, Z7, Z9
+#line 270 "carried.go"
+	VPANDQ Z5, Z9, Z7; VPSRLQ $32, Z9, Z8; VPADDQ Z8, Z7, Z7; VPSUBQ Z6, Z7, Z7; VPADDQ Z7, Z0, Z0
+#line 269 "carried.go" // for i := range x {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop6
 
 block8:
-	XORL        DI, DI
+#line 269 "carried.go"
+	VPADDQ Z1, Z0, Z0; VPADDQ Z3, Z2, Z1; VPADDQ Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDQ Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDQ X1, X0, X0
+#line 269 "carried.go"
+	VPSHUFD $14, X0, X1; VPADDQ X1, X0, X0; VMOVQ X0, DI; JMP block10
 
 block9:
-	// carried.go:269: for i := range x {
-	CMPQ        R8, BX
-	JEQ         done13
+#line 269 "carried.go"
+	XORL DI, DI
 
 block10:
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R12
+#line 269 "carried.go"
+	CMPQ R8, BX; JEQ done14
 
-loop11:
-	// carried.go:269: for i := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield17
+block11:
+#line 269 "carried.go"
+	MOVQ y_len+24(FP), SI
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10
 
-block12:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	CMPQ        R8, BX
-	JCC         done19
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVWLZX     (R10)(R8*2), R9
-	CMPQ        R8, SI
-	JCC         done18
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVWQSX     R9, R9
-	MOVWQSX     (R11)(R8*2), R13
-	IMULL       R13, R9
-	MOVLQSX     R9, R9
-	ADDQ        R9, DI
-	// carried.go:269: for i := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
+loop12:
+#line 269 "carried.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-done13:
-	MOVQ        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	CMPQ R8, BX; JCC done21; MOVWLZX (R10)(R8*2), R12; CMPQ R8, SI; JCC done20; MOVWQSX R12, R12; MOVWQSX (R11)(R8*2), R13; IMULL R13, R12; MOVLQSX R12, R12
+#line 270 "carried.go"
+	ADDQ R12, DI
+#line 269 "carried.go" // for i := range x {
+	ADDQ $1, R8; CMPQ R8, R9; JLT loop13; CMPQ R8, BX; JLT rare19
 
-rare14:
-	// carried.go:269: for i := range x {
-	MOVQ        x_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $1, R8
-	TESTQ       R8, R8
-	JEQ         rare15
-	BZHIQ       R8, data9<>(SB), R9
-	KMOVQ       R9, K1
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVQ        x_ptr+0(FP), R9
-	VMOVDQU16.Z (R9), K1, Z0
-	MOVQ        y_ptr+16(FP), R10
-	VMOVDQU16.Z (R10), K1, Z1
-	VMOVDQU16.Z Z0, K1, Z0
-	VBROADCASTSS data2<>(SB), Z2
-	VPDPWSSD    Z1, Z0, Z2
-	VPANDQ.BCST data49<>(SB), Z2, Z0
-	VPSRLQ      $32, Z2, Z1
-	VPADDQ      Z1, Z0, Z0
-	VPSUBQ.BCST data100<>(SB), Z0, Z0
-	JMP         block1
+done14:
+#line 269 "carried.go"
+	MOVQ DI, r0+32(FP); XORL BX, BX
+#line 269 "carried.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
 
 rare15:
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
-	JMP         block1
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $1, R8; TESTQ R8, R8; JEQ rare16; BZHIQ R8, data9<>(SB), R9; KMOVQ R9, K1
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	MOVQ x_ptr+0(FP), R9; VMOVDQU16.Z (R9), K1, Z0
+#line 270 "carried.go"
+	MOVQ y_ptr+16(FP), R10; VMOVDQU16.Z (R10), K1, Z1; VMOVDQU16.Z Z0, K1, Z0; VBROADCASTSS data2<>(SB), Z2; VPDPWSSD Z1, Z0, Z2
+#line 270 "carried.go"
+	VPANDQ.BCST data49<>(SB), Z2, Z0; VPSRLQ $32, Z2, Z1; VPADDQ Z1, Z0, Z0; VPSUBQ.BCST data109<>(SB), Z0, Z0; JMP block1
 
 rare16:
-	// carried.go:269: for i := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $288
-	MOVQ        R8, 264(SP)
-	VMOVUPS     Z3, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 192(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 280(SP)
-	MOVQ        DI, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        y_len+24(FP), SI
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data100<>(SB), Z6
-	VPBROADCASTQ data49<>(SB), Z5
-	VBROADCASTSS data2<>(SB), Z4
-	MOVQ        264(SP), R8
-	VMOVUPS     64(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        280(SP), R9
-	MOVQ        272(SP), DI
-	ADJSP       $-288
-	POPQ        BP
-	JMP         loop2
+#line 270 "carried.go"
+	VXORPS X0, X0, X0; XORL R8, R8; JMP block1
 
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $288
-	MOVQ        DI, 256(SP)
-	MOVQ        R8, 264(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        256(SP), DI
-	MOVQ        264(SP), R8
-	MOVQ        x_len+8(FP), BX
-	MOVQ        y_len+24(FP), SI
-	MOVQ        y_ptr+16(FP), R11
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-288
-	POPQ        BP
-	JMP         block12
+rare17:
+#line 269 "carried.go" // for i := range x {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $288; MOVQ R8, 264(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z2, 128(SP)
+#line 269 "carried.go"
+	VMOVUPS Z1, 192(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 280(SP); MOVQ DI, 272(SP); VZEROUPPER; CALL yield<>(SB)
+#line 269 "carried.go"
+	MOVQ x_len+8(FP), BX
+#line 269 "carried.go"
+	MOVQ y_len+24(FP), SI; MOVQ (TLS), R12
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10; VPBROADCASTQ data109<>(SB), Z6; VPBROADCASTQ data49<>(SB), Z5; VBROADCASTSS data2<>(SB), Z4; MOVQ 264(SP), R8; VMOVUPS 64(SP), Z3
+#line 269 "carried.go"
+	VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 280(SP), R9; MOVQ 272(SP), DI; ADJSP $-288; POPQ BP; JMP loop2
 
-done18:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 269 "carried.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block7
 
-done19:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 269 "carried.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $288; MOVQ R8, 264(SP); MOVQ DI, 256(SP); VZEROUPPER; CALL yield<>(SB)
+#line 269 "carried.go"
+	MOVQ x_len+8(FP), BX
+#line 269 "carried.go"
+	MOVQ y_len+24(FP), SI; MOVQ (TLS), R12; MOVQ 264(SP), R8; MOVQ 256(SP), DI
+#line 269 "carried.go"
+	MOVQ y_ptr+16(FP), R11
+#line 269 "carried.go"
+	MOVQ x_ptr+0(FP), R10; ADJSP $-288; POPQ BP; JMP loop12
+
+done20:
+#line 269 "carried.go"
+	XORL BX, BX
+#line 269 "carried.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 269 "carried.go"
+	MOVQ BX, r1+40(FP)
+#line 269 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 269 "carried.go"
+	MOVQ SI, r3+56(FP); VZEROUPPER; RET
+
+done21:
+#line 269 "carried.go"
+	XORL SI, SI
+#line 269 "carried.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 269 "carried.go"
+	MOVQ SI, r1+40(FP)
+#line 269 "carried.go"
+	MOVQ R8, r2+48(FP)
+#line 269 "carried.go"
+	MOVQ BX, r3+56(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -18594,191 +10843,218 @@ GLOBL data64<>(SB), RODATA|NOPTR, $8
 DATA data65<>+0(SB)/8, $0x0000000000008000
 GLOBL data65<>(SB), RODATA|NOPTR, $8
 
-DATA data66<>+0(SB)/8, $0xffffffffffffffff
-DATA data66<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data66<>(SB), RODATA|NOPTR, $16
+DATA data66<>+0(SB)/4, $0x00000064
+GLOBL data66<>(SB), RODATA|NOPTR, $4
 
-DATA data67<>+0(SB)/8, $0x3fe0000000000000
-DATA data67<>+8(SB)/8, $0x3fe0000000000000
-DATA data67<>+16(SB)/8, $0x3fe0000000000000
-DATA data67<>+24(SB)/8, $0x3fe0000000000000
-GLOBL data67<>(SB), RODATA|NOPTR, $32
+DATA data67<>+0(SB)/4, $0x51eb851f
+GLOBL data67<>(SB), RODATA|NOPTR, $4
 
-DATA data68<>+0(SB)/8, $0x3fe0000000000000
+DATA data68<>+0(SB)/8, $0x0000000051eb851f
 GLOBL data68<>(SB), RODATA|NOPTR, $8
 
-DATA data69<>+0(SB)/8, $0x0000000500000004
-DATA data69<>+8(SB)/8, $0x0000000700000006
-GLOBL data69<>(SB), RODATA|NOPTR, $16
+DATA data69<>+0(SB)/4, $0x92492493
+GLOBL data69<>(SB), RODATA|NOPTR, $4
 
-DATA data70<>+0(SB)/8, $0x0000000900000008
-DATA data70<>+8(SB)/8, $0x0000000b0000000a
-GLOBL data70<>(SB), RODATA|NOPTR, $16
+DATA data70<>+0(SB)/8, $0x0000000092492493
+GLOBL data70<>(SB), RODATA|NOPTR, $8
 
-DATA data71<>+0(SB)/8, $0x0000000d0000000c
-DATA data71<>+8(SB)/8, $0x0000000f0000000e
-GLOBL data71<>(SB), RODATA|NOPTR, $16
+DATA data71<>+0(SB)/8, $0x000000000000aaaa
+GLOBL data71<>(SB), RODATA|NOPTR, $8
 
-DATA data72<>+0(SB)/8, $0x0000001100000010
-DATA data72<>+8(SB)/8, $0x0000001300000012
-GLOBL data72<>(SB), RODATA|NOPTR, $16
+DATA data72<>+0(SB)/8, $0x000000000000000a
+GLOBL data72<>(SB), RODATA|NOPTR, $8
 
-DATA data73<>+0(SB)/8, $0x0000001500000014
-DATA data73<>+8(SB)/8, $0x0000001700000016
+DATA data73<>+0(SB)/8, $0xffffffffffffffff
+DATA data73<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data73<>(SB), RODATA|NOPTR, $16
 
-DATA data74<>+0(SB)/8, $0x0000001900000018
-DATA data74<>+8(SB)/8, $0x0000001b0000001a
-GLOBL data74<>(SB), RODATA|NOPTR, $16
+DATA data74<>+0(SB)/8, $0x3fe0000000000000
+DATA data74<>+8(SB)/8, $0x3fe0000000000000
+DATA data74<>+16(SB)/8, $0x3fe0000000000000
+DATA data74<>+24(SB)/8, $0x3fe0000000000000
+GLOBL data74<>(SB), RODATA|NOPTR, $32
 
-DATA data75<>+0(SB)/8, $0x0000001d0000001c
-DATA data75<>+8(SB)/8, $0x0000001f0000001e
-GLOBL data75<>(SB), RODATA|NOPTR, $16
+DATA data75<>+0(SB)/8, $0x3fe0000000000000
+GLOBL data75<>(SB), RODATA|NOPTR, $8
 
-DATA data76<>+8(SB)/8, $0x0000000000000001
-DATA data76<>+16(SB)/8, $0x0000000000000002
-DATA data76<>+24(SB)/8, $0x0000000000000003
-GLOBL data76<>(SB), RODATA|NOPTR, $32
+DATA data76<>+0(SB)/8, $0x0000000500000004
+DATA data76<>+8(SB)/8, $0x0000000700000006
+GLOBL data76<>(SB), RODATA|NOPTR, $16
 
-DATA data77<>+0(SB)/8, $0x0000000000000003
-DATA data77<>+8(SB)/8, $0x0000000000000003
-DATA data77<>+16(SB)/8, $0x0000000000000003
-DATA data77<>+24(SB)/8, $0x0000000000000003
-GLOBL data77<>(SB), RODATA|NOPTR, $32
+DATA data77<>+0(SB)/8, $0x0000000900000008
+DATA data77<>+8(SB)/8, $0x0000000b0000000a
+GLOBL data77<>(SB), RODATA|NOPTR, $16
 
-DATA data78<>+0(SB)/8, $0x0000000100000000
-DATA data78<>+8(SB)/8, $0x0000000100000000
-DATA data78<>+16(SB)/8, $0x0000000100000000
-DATA data78<>+24(SB)/8, $0x0000000100000000
-GLOBL data78<>(SB), RODATA|NOPTR, $32
+DATA data78<>+0(SB)/8, $0x0000000d0000000c
+DATA data78<>+8(SB)/8, $0x0000000f0000000e
+GLOBL data78<>(SB), RODATA|NOPTR, $16
 
-DATA data79<>+0(SB)/8, $0x0000000000000003
-GLOBL data79<>(SB), RODATA|NOPTR, $8
+DATA data79<>+0(SB)/8, $0x0000001100000010
+DATA data79<>+8(SB)/8, $0x0000001300000012
+GLOBL data79<>(SB), RODATA|NOPTR, $16
 
-DATA data80<>+0(SB)/8, $0x0000000000000003
-DATA data80<>+8(SB)/8, $0x0000000000000002
-DATA data80<>+16(SB)/8, $0x0000000000000001
-GLOBL data80<>(SB), RODATA|NOPTR, $32
+DATA data80<>+0(SB)/8, $0x0000001500000014
+DATA data80<>+8(SB)/8, $0x0000001700000016
+GLOBL data80<>(SB), RODATA|NOPTR, $16
 
-DATA data81<>+0(SB)/8, $0x0000000000000004
-DATA data81<>+8(SB)/8, $0x0000000000000005
-DATA data81<>+16(SB)/8, $0x0000000000000006
-DATA data81<>+24(SB)/8, $0x0000000000000007
-GLOBL data81<>(SB), RODATA|NOPTR, $32
+DATA data81<>+0(SB)/8, $0x0000001900000018
+DATA data81<>+8(SB)/8, $0x0000001b0000001a
+GLOBL data81<>(SB), RODATA|NOPTR, $16
 
-DATA data82<>+0(SB)/8, $0x0000000000000007
-GLOBL data82<>(SB), RODATA|NOPTR, $8
+DATA data82<>+0(SB)/8, $0x0000001d0000001c
+DATA data82<>+8(SB)/8, $0x0000001f0000001e
+GLOBL data82<>(SB), RODATA|NOPTR, $16
 
-DATA data83<>+0(SB)/8, $0x0000000100000000
-GLOBL data83<>(SB), RODATA|NOPTR, $8
+DATA data83<>+8(SB)/8, $0x0000000000000001
+DATA data83<>+16(SB)/8, $0x0000000000000002
+DATA data83<>+24(SB)/8, $0x0000000000000003
+GLOBL data83<>(SB), RODATA|NOPTR, $32
 
-DATA data84<>+0(SB)/8, $0x0000000000000001
-GLOBL data84<>(SB), RODATA|NOPTR, $8
+DATA data84<>+0(SB)/8, $0x0000000000000003
+DATA data84<>+8(SB)/8, $0x0000000000000003
+DATA data84<>+16(SB)/8, $0x0000000000000003
+DATA data84<>+24(SB)/8, $0x0000000000000003
+GLOBL data84<>(SB), RODATA|NOPTR, $32
 
-DATA data85<>+8(SB)/8, $0x0000000000000001
-DATA data85<>+16(SB)/8, $0x0000000000000002
-DATA data85<>+24(SB)/8, $0x0000000000000003
-DATA data85<>+32(SB)/8, $0x0000000000000004
-DATA data85<>+40(SB)/8, $0x0000000000000005
-DATA data85<>+48(SB)/8, $0x0000000000000006
-DATA data85<>+56(SB)/8, $0x0000000000000007
-GLOBL data85<>(SB), RODATA|NOPTR, $64
+DATA data85<>+0(SB)/8, $0x0000000100000000
+DATA data85<>+8(SB)/8, $0x0000000100000000
+DATA data85<>+16(SB)/8, $0x0000000100000000
+DATA data85<>+24(SB)/8, $0x0000000100000000
+GLOBL data85<>(SB), RODATA|NOPTR, $32
 
-DATA data86<>+0(SB)/8, $0x0000000000000007
-DATA data86<>+8(SB)/8, $0x0000000000000006
-DATA data86<>+16(SB)/8, $0x0000000000000005
-DATA data86<>+24(SB)/8, $0x0000000000000004
-DATA data86<>+32(SB)/8, $0x0000000000000003
-DATA data86<>+40(SB)/8, $0x0000000000000002
-DATA data86<>+48(SB)/8, $0x0000000000000001
-GLOBL data86<>(SB), RODATA|NOPTR, $64
+DATA data86<>+0(SB)/8, $0x0000000000000003
+GLOBL data86<>(SB), RODATA|NOPTR, $8
 
-DATA data87<>+0(SB)/8, $0x8000000080000000
-DATA data87<>+8(SB)/8, $0x8000000080000000
-GLOBL data87<>(SB), RODATA|NOPTR, $16
+DATA data87<>+0(SB)/8, $0x0000000000000003
+DATA data87<>+8(SB)/8, $0x0000000000000002
+DATA data87<>+16(SB)/8, $0x0000000000000001
+GLOBL data87<>(SB), RODATA|NOPTR, $32
 
-DATA data88<>+0(SB)/4, $0x20202020
-GLOBL data88<>(SB), RODATA|NOPTR, $4
+DATA data88<>+0(SB)/8, $0x0000000000000004
+DATA data88<>+8(SB)/8, $0x0000000000000005
+DATA data88<>+16(SB)/8, $0x0000000000000006
+DATA data88<>+24(SB)/8, $0x0000000000000007
+GLOBL data88<>(SB), RODATA|NOPTR, $32
 
-DATA data89<>+0(SB)/4, $0x0a0a0a0a
-GLOBL data89<>(SB), RODATA|NOPTR, $4
+DATA data89<>+0(SB)/8, $0x0000000000000007
+GLOBL data89<>(SB), RODATA|NOPTR, $8
 
-DATA data90<>+0(SB)/8, $0x0000000012111003
-GLOBL data90<>(SB), RODATA|NOPTR, $16
+DATA data90<>+0(SB)/8, $0x0000000100000000
+GLOBL data90<>(SB), RODATA|NOPTR, $8
 
-DATA data91<>+0(SB)/4, $0xff800000
-GLOBL data91<>(SB), RODATA|NOPTR, $4
+DATA data91<>+0(SB)/8, $0x0000000000000001
+GLOBL data91<>(SB), RODATA|NOPTR, $8
 
-DATA data92<>+0(SB)/8, $0x0000000100000000
-DATA data92<>+8(SB)/8, $0x0000000300000002
-DATA data92<>+16(SB)/8, $0x0000000500000004
-DATA data92<>+24(SB)/8, $0x0000000700000006
-DATA data92<>+32(SB)/8, $0x0000001700000017
-DATA data92<>+40(SB)/8, $0x0000001700000017
-DATA data92<>+48(SB)/8, $0x0000001700000017
-DATA data92<>+56(SB)/8, $0x0000001700000017
+DATA data92<>+8(SB)/8, $0x0000000000000001
+DATA data92<>+16(SB)/8, $0x0000000000000002
+DATA data92<>+24(SB)/8, $0x0000000000000003
+DATA data92<>+32(SB)/8, $0x0000000000000004
+DATA data92<>+40(SB)/8, $0x0000000000000005
+DATA data92<>+48(SB)/8, $0x0000000000000006
+DATA data92<>+56(SB)/8, $0x0000000000000007
 GLOBL data92<>(SB), RODATA|NOPTR, $64
 
-DATA data93<>+0(SB)/8, $0x0000000100000000
-DATA data93<>+8(SB)/8, $0x0000000300000002
-DATA data93<>+16(SB)/8, $0x0000001300000013
-DATA data93<>+24(SB)/8, $0x0000001300000013
-DATA data93<>+32(SB)/8, $0x0000000900000008
-DATA data93<>+40(SB)/8, $0x0000000b0000000a
-DATA data93<>+48(SB)/8, $0x0000001b0000001b
-DATA data93<>+56(SB)/8, $0x0000001b0000001b
+DATA data93<>+0(SB)/8, $0x0000000000000007
+DATA data93<>+8(SB)/8, $0x0000000000000006
+DATA data93<>+16(SB)/8, $0x0000000000000005
+DATA data93<>+24(SB)/8, $0x0000000000000004
+DATA data93<>+32(SB)/8, $0x0000000000000003
+DATA data93<>+40(SB)/8, $0x0000000000000002
+DATA data93<>+48(SB)/8, $0x0000000000000001
 GLOBL data93<>(SB), RODATA|NOPTR, $64
 
-DATA data94<>+0(SB)/8, $0x0000001000000000
-DATA data94<>+8(SB)/8, $0x0000001200000002
-DATA data94<>+16(SB)/8, $0x0000001400000004
-DATA data94<>+24(SB)/8, $0x0000001600000006
-DATA data94<>+32(SB)/8, $0x0000001800000008
-DATA data94<>+40(SB)/8, $0x0000001a0000000a
-DATA data94<>+48(SB)/8, $0x0000001c0000000c
-DATA data94<>+56(SB)/8, $0x0000001e0000000e
-GLOBL data94<>(SB), RODATA|NOPTR, $64
+DATA data94<>+0(SB)/8, $0x8000000080000000
+DATA data94<>+8(SB)/8, $0x8000000080000000
+GLOBL data94<>(SB), RODATA|NOPTR, $16
 
-DATA data95<>+0(SB)/4, $0x80008000
+DATA data95<>+0(SB)/4, $0x20202020
 GLOBL data95<>(SB), RODATA|NOPTR, $4
 
-DATA data96<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data96<>+8(SB)/8, $0x7fffffff7fffffff
-GLOBL data96<>(SB), RODATA|NOPTR, $16
+DATA data96<>+0(SB)/4, $0x0a0a0a0a
+GLOBL data96<>(SB), RODATA|NOPTR, $4
 
-DATA data97<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data97<>(SB), RODATA|NOPTR, $8
+DATA data97<>+0(SB)/8, $0x0000000012111003
+GLOBL data97<>(SB), RODATA|NOPTR, $16
 
-DATA data98<>+0(SB)/8, $0x7ff8000000000001
-GLOBL data98<>(SB), RODATA|NOPTR, $8
+DATA data98<>+0(SB)/4, $0xff800000
+GLOBL data98<>(SB), RODATA|NOPTR, $4
 
-DATA data99<>+0(SB)/8, $0x0000000000000008
-DATA data99<>+8(SB)/8, $0x0000000000000009
-DATA data99<>+16(SB)/8, $0x000000000000000a
-DATA data99<>+24(SB)/8, $0x000000000000000b
-DATA data99<>+32(SB)/8, $0x000000000000000c
-DATA data99<>+40(SB)/8, $0x000000000000000d
-DATA data99<>+48(SB)/8, $0x000000000000000e
-DATA data99<>+56(SB)/8, $0x000000000000000f
+DATA data99<>+0(SB)/8, $0x0000000100000000
+DATA data99<>+8(SB)/8, $0x0000000300000002
+DATA data99<>+16(SB)/8, $0x0000000500000004
+DATA data99<>+24(SB)/8, $0x0000000700000006
+DATA data99<>+32(SB)/8, $0x0000001700000017
+DATA data99<>+40(SB)/8, $0x0000001700000017
+DATA data99<>+48(SB)/8, $0x0000001700000017
+DATA data99<>+56(SB)/8, $0x0000001700000017
 GLOBL data99<>(SB), RODATA|NOPTR, $64
 
-DATA data100<>+0(SB)/8, $0x00000000fffffffe
-GLOBL data100<>(SB), RODATA|NOPTR, $8
+DATA data100<>+0(SB)/8, $0x0000000100000000
+DATA data100<>+8(SB)/8, $0x0000000300000002
+DATA data100<>+16(SB)/8, $0x0000001300000013
+DATA data100<>+24(SB)/8, $0x0000001300000013
+DATA data100<>+32(SB)/8, $0x0000000900000008
+DATA data100<>+40(SB)/8, $0x0000000b0000000a
+DATA data100<>+48(SB)/8, $0x0000001b0000001b
+DATA data100<>+56(SB)/8, $0x0000001b0000001b
+GLOBL data100<>(SB), RODATA|NOPTR, $64
 
-DATA data101<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data101<>+8(SB)/8, $0x7fffffff7fffffff
-DATA data101<>+16(SB)/8, $0x7fffffff7fffffff
-DATA data101<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL data101<>(SB), RODATA|NOPTR, $32
+DATA data101<>+0(SB)/8, $0x0000001000000000
+DATA data101<>+8(SB)/8, $0x0000001200000002
+DATA data101<>+16(SB)/8, $0x0000001400000004
+DATA data101<>+24(SB)/8, $0x0000001600000006
+DATA data101<>+32(SB)/8, $0x0000001800000008
+DATA data101<>+40(SB)/8, $0x0000001a0000000a
+DATA data101<>+48(SB)/8, $0x0000001c0000000c
+DATA data101<>+56(SB)/8, $0x0000001e0000000e
+GLOBL data101<>(SB), RODATA|NOPTR, $64
 
-DATA data102<>+0(SB)/8, $0x00000000ffffffff
-DATA data102<>+8(SB)/8, $0x00000000ffffffff
-DATA data102<>+16(SB)/8, $0x00000000ffffffff
-DATA data102<>+24(SB)/8, $0x00000000ffffffff
-GLOBL data102<>(SB), RODATA|NOPTR, $32
+DATA data102<>+0(SB)/4, $0x80008000
+GLOBL data102<>(SB), RODATA|NOPTR, $4
 
-DATA data103<>+0(SB)/8, $0x00000000fffffffe
-DATA data103<>+8(SB)/8, $0x00000000fffffffe
-DATA data103<>+16(SB)/8, $0x00000000fffffffe
-DATA data103<>+24(SB)/8, $0x00000000fffffffe
-GLOBL data103<>(SB), RODATA|NOPTR, $32
+DATA data103<>+0(SB)/8, $0x0000000000000088
+GLOBL data103<>(SB), RODATA|NOPTR, $8
+
+DATA data104<>+0(SB)/8, $0x0000000000000098
+GLOBL data104<>(SB), RODATA|NOPTR, $8
+
+DATA data105<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data105<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data105<>(SB), RODATA|NOPTR, $16
+
+DATA data106<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data106<>(SB), RODATA|NOPTR, $8
+
+DATA data107<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data107<>(SB), RODATA|NOPTR, $8
+
+DATA data108<>+0(SB)/8, $0x0000000000000008
+DATA data108<>+8(SB)/8, $0x0000000000000009
+DATA data108<>+16(SB)/8, $0x000000000000000a
+DATA data108<>+24(SB)/8, $0x000000000000000b
+DATA data108<>+32(SB)/8, $0x000000000000000c
+DATA data108<>+40(SB)/8, $0x000000000000000d
+DATA data108<>+48(SB)/8, $0x000000000000000e
+DATA data108<>+56(SB)/8, $0x000000000000000f
+GLOBL data108<>(SB), RODATA|NOPTR, $64
+
+DATA data109<>+0(SB)/8, $0x00000000fffffffe
+GLOBL data109<>(SB), RODATA|NOPTR, $8
+
+DATA data110<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data110<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data110<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data110<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL data110<>(SB), RODATA|NOPTR, $32
+
+DATA data111<>+0(SB)/8, $0x00000000ffffffff
+DATA data111<>+8(SB)/8, $0x00000000ffffffff
+DATA data111<>+16(SB)/8, $0x00000000ffffffff
+DATA data111<>+24(SB)/8, $0x00000000ffffffff
+GLOBL data111<>(SB), RODATA|NOPTR, $32
+
+DATA data112<>+0(SB)/8, $0x00000000fffffffe
+DATA data112<>+8(SB)/8, $0x00000000fffffffe
+DATA data112<>+16(SB)/8, $0x00000000fffffffe
+DATA data112<>+24(SB)/8, $0x00000000fffffffe
+GLOBL data112<>(SB), RODATA|NOPTR, $32

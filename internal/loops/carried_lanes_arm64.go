@@ -11,725 +11,686 @@ import (
 	"github.com/lanes/lanes/support"
 )
 
-// Summary does what summary does, with the best instructions that the machine has.
-func Summary(x []int32) (sum int64, negatives int, lo int32, hi int32, mixed int32) {
-	return func() (sum int64, negatives int, lo int32, hi int32, mixed int32) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, r2, r3, r4, r5, fault, got, limit := lanesSummaryNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesSummaryPanic(fault, got, limit)
-			}
-			return r, int(r2), r3, r4, r5
-		default:
-			r, r2, r3, r4, r5 := lanesSummaryGo(x)
-			return r, r2, r3, r4, r5
+// lanesSummary runs the assembly of Summary that suits the machine best.
+func lanesSummary(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32) {
+	return func() (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32) {
+		var fault, got, limit int64
+		r0, r1, r2, r3, r4, fault, got, limit = lanesSummaryNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesSummaryPanic(fault, got, limit)
 		}
+		return r0, r1, r2, r3, r4
 	}()
 }
 
-// lanesSummaryPanic raises the panic that the assembly of Summary has ended in.
+// lanesSummaryPanic raises the panic that lanesSummary has ended in.
 //
 //go:noinline
 func lanesSummaryPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:7
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// CountByte does what countByte does, with the best instructions that the machine has.
-func CountByte(s []byte, c byte) (n int) {
-	return func() (n int) {
-		switch backend.Active() {
-		case backend.NEON:
-			if backend.HasDotProduct() {
-				r, fault, got, limit := lanesCountByteNEONDotProduct(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
-				if fault != 0 {
-					lanesCountBytePanic(fault, got, limit)
-				}
-				return int(r)
-			}
-			r, fault, got, limit := lanesCountByteNEON(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
-			if fault != 0 {
-				lanesCountBytePanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesCountByteGo(s, uint8(c))
-			return r
+//line carried_lanes_arm64.go:38
+
+// lanesCountByte runs the assembly of CountByte that suits the machine best.
+func lanesCountByte(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if backend.HasDotProduct() {
+			r0, fault, got, limit = lanesCountByteNEONDotProduct(s_ptr, s_len, c_arg)
+		} else {
+			r0, fault, got, limit = lanesCountByteNEON(s_ptr, s_len, c_arg)
 		}
+		if fault != 0 {
+			lanesCountBytePanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesCountBytePanic raises the panic that the assembly of CountByte has ended in.
+// lanesCountBytePanic raises the panic that lanesCountByte has ended in.
 //
 //go:noinline
 func lanesCountBytePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:23
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AbsoluteDifferences does what absoluteDifferences does, with the best instructions that the machine has.
-func AbsoluteDifferences(a []uint8, b []uint8) (sum int) {
-	return func() (sum int) {
-		switch backend.Active() {
-		case backend.NEON:
-			if backend.HasDotProduct() {
-				r, fault, got, limit := lanesAbsoluteDifferencesNEONDotProduct(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-				if fault != 0 {
-					lanesAbsoluteDifferencesPanic(fault, got, limit)
-				}
-				return int(r)
-			}
-			r, fault, got, limit := lanesAbsoluteDifferencesNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAbsoluteDifferencesPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesAbsoluteDifferencesGo(a, b)
-			return r
+//line carried_lanes_arm64.go:67
+
+// lanesAbsoluteDifferences runs the assembly of AbsoluteDifferences that suits the machine best.
+func lanesAbsoluteDifferences(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if backend.HasDotProduct() {
+			r0, fault, got, limit = lanesAbsoluteDifferencesNEONDotProduct(a_ptr, a_len, b_ptr, b_len)
+		} else {
+			r0, fault, got, limit = lanesAbsoluteDifferencesNEON(a_ptr, a_len, b_ptr, b_len)
 		}
+		if fault != 0 {
+			lanesAbsoluteDifferencesPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesAbsoluteDifferencesPanic raises the panic that the assembly of AbsoluteDifferences has ended in.
+// lanesAbsoluteDifferencesPanic raises the panic that lanesAbsoluteDifferences has ended in.
 //
 //go:noinline
 func lanesAbsoluteDifferencesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:34
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ByteDot does what byteDot does, with the best instructions that the machine has.
-func ByteDot(a []int8, b []int8) (sum int32) {
-	return func() (sum int32) {
-		switch backend.Active() {
-		case backend.NEON:
-			if backend.HasDotProduct() {
-				r, fault, got, limit := lanesByteDotNEONDotProduct(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-				if fault != 0 {
-					lanesByteDotPanic(fault, got, limit)
-				}
-				return r
-			}
-			r, fault, got, limit := lanesByteDotNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesByteDotPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesByteDotGo(a, b)
-			return r
+//line carried_lanes_arm64.go:96
+
+// lanesByteDot runs the assembly of ByteDot that suits the machine best.
+func lanesByteDot(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32) {
+	return func() (r0 int32) {
+		var fault, got, limit int64
+		if backend.HasDotProduct() {
+			r0, fault, got, limit = lanesByteDotNEONDotProduct(a_ptr, a_len, b_ptr, b_len)
+		} else {
+			r0, fault, got, limit = lanesByteDotNEON(a_ptr, a_len, b_ptr, b_len)
 		}
+		if fault != 0 {
+			lanesByteDotPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesByteDotPanic raises the panic that the assembly of ByteDot has ended in.
+// lanesByteDotPanic raises the panic that lanesByteDot has ended in.
 //
 //go:noinline
 func lanesByteDotPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:46
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Dot does what dot does, with the best instructions that the machine has.
-func Dot(a []float32, b []float32) (sum float32) {
-	return func() (sum float32) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesDotNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesDotPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesDotGo(a, b)
-			return r
+//line carried_lanes_arm64.go:125
+
+// lanesDot runs the assembly of Dot that suits the machine best.
+func lanesDot(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float32) {
+	return func() (r0 float32) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesDotNEON(a_ptr, a_len, b_ptr, b_len)
+		if fault != 0 {
+			lanesDotPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesDotPanic raises the panic that the assembly of Dot has ended in.
+// lanesDotPanic raises the panic that lanesDot has ended in.
 //
 //go:noinline
 func lanesDotPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:54
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Moments does what moments does, with the best instructions that the machine has.
-func Moments(dst []float64, x []float64) (sum float64, squares float64) {
-	return func() (sum float64, squares float64) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, r2, fault, got, limit := lanesMomentsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesMomentsPanic(fault, got, limit)
-			}
-			return r, r2
-		default:
-			r, r2 := lanesMomentsGo(dst, x)
-			return r, r2
+//line carried_lanes_arm64.go:150
+
+// lanesMoments runs the assembly of Moments that suits the machine best.
+func lanesMoments(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 float64, r1 float64) {
+	return func() (r0 float64, r1 float64) {
+		var fault, got, limit int64
+		r0, r1, fault, got, limit = lanesMomentsNEON(dst_ptr, dst_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesMomentsPanic(fault, got, limit)
 		}
+		return r0, r1
 	}()
 }
 
-// lanesMomentsPanic raises the panic that the assembly of Moments has ended in.
+// lanesMomentsPanic raises the panic that lanesMoments has ended in.
 //
 //go:noinline
 func lanesMomentsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:61
+		panic(support.IndexError(got, limit))
+	case 2:
+//line carried.go:62
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Peak does what peak does, with the best instructions that the machine has.
-func Peak(x []float32) (best float32, at int) {
-	return func() (best float32, at int) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, r2, fault, got, limit := lanesPeakNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesPeakPanic(fault, got, limit)
-			}
-			return r, int(r2)
-		default:
-			r, r2 := lanesPeakGo(x)
-			return r, r2
+//line carried_lanes_arm64.go:178
+
+// lanesPeak runs the assembly of Peak that suits the machine best.
+func lanesPeak(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64) {
+	return func() (r0 float32, r1 int64) {
+		var fault, got, limit int64
+		r0, r1, fault, got, limit = lanesPeakNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesPeakPanic(fault, got, limit)
 		}
+		return r0, r1
 	}()
 }
 
-// lanesPeakPanic raises the panic that the assembly of Peak has ended in.
+// lanesPeakPanic raises the panic that lanesPeak has ended in.
 //
 //go:noinline
 func lanesPeakPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:72
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LastLeast does what lastLeast does, with the best instructions that the machine has.
-func LastLeast(x []int16) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesLastLeastNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesLastLeastPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesLastLeastGo(x)
-			return r
+//line carried_lanes_arm64.go:203
+
+// lanesLastLeast runs the assembly of LastLeast that suits the machine best.
+func lanesLastLeast(x_ptr unsafe.Pointer, x_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesLastLeastNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesLastLeastPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesLastLeastPanic raises the panic that the assembly of LastLeast has ended in.
+// lanesLastLeastPanic raises the panic that lanesLastLeast has ended in.
 //
 //go:noinline
 func lanesLastLeastPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:83
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// IndexOfLargest does what indexOfLargest does, with the best instructions that the machine has.
-func IndexOfLargest(x []int32) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesIndexOfLargestNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesIndexOfLargestPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesIndexOfLargestGo(x)
-			return r
+//line carried_lanes_arm64.go:228
+
+// lanesIndexOfLargest runs the assembly of IndexOfLargest that suits the machine best.
+func lanesIndexOfLargest(x_ptr unsafe.Pointer, x_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesIndexOfLargestNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesIndexOfLargestPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesIndexOfLargestPanic raises the panic that the assembly of IndexOfLargest has ended in.
+// lanesIndexOfLargestPanic raises the panic that lanesIndexOfLargest has ended in.
 //
 //go:noinline
 func lanesIndexOfLargestPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:95
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LastOdd does what lastOdd does, with the best instructions that the machine has.
-func LastOdd(x []uint32) (v uint32, found bool) {
-	return func() (v uint32, found bool) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, r2, fault, got, limit := lanesLastOddNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesLastOddPanic(fault, got, limit)
-			}
-			return r, r2
-		default:
-			r, r2 := lanesLastOddGo(x)
-			return r, r2
+//line carried_lanes_arm64.go:253
+
+// lanesLastOdd runs the assembly of LastOdd that suits the machine best.
+func lanesLastOdd(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool) {
+	return func() (r0 uint32, r1 bool) {
+		var fault, got, limit int64
+		r0, r1, fault, got, limit = lanesLastOddNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesLastOddPanic(fault, got, limit)
 		}
+		return r0, r1
 	}()
 }
 
-// lanesLastOddPanic raises the panic that the assembly of LastOdd has ended in.
+// lanesLastOddPanic raises the panic that lanesLastOdd has ended in.
 //
 //go:noinline
 func lanesLastOddPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:104
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Deltas does what deltas does, with the best instructions that the machine has.
-func Deltas(dst []int64, x []int64) {
+//line carried_lanes_arm64.go:278
+
+// lanesDeltas runs the assembly of Deltas that suits the machine best.
+func lanesDeltas(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesDeltasNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesDeltasPanic(fault, got, limit)
-			}
-		default:
-			lanesDeltasGo(dst, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesDeltasNEON(dst_ptr, dst_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesDeltasPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesDeltasPanic raises the panic that the assembly of Deltas has ended in.
+// lanesDeltasPanic raises the panic that lanesDeltas has ended in.
 //
 //go:noinline
 func lanesDeltasPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:115
+		panic(support.IndexError(got, limit))
+	case 2:
+//line carried.go:116
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// RunningTotal does what runningTotal does, with the best instructions that the machine has.
-func RunningTotal(x []int32) {
+//line carried_lanes_arm64.go:305
+
+// lanesRunningTotal runs the assembly of RunningTotal that suits the machine best.
+func lanesRunningTotal(x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesRunningTotalNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesRunningTotalPanic(fault, got, limit)
-			}
-		default:
-			lanesRunningTotalGo(x)
+		var fault, got, limit int64
+		fault, got, limit = lanesRunningTotalNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesRunningTotalPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRunningTotalPanic raises the panic that the assembly of RunningTotal has ended in.
+// lanesRunningTotalPanic raises the panic that lanesRunningTotal has ended in.
 //
 //go:noinline
 func lanesRunningTotalPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:124
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AllPositive does what allPositive does, with the best instructions that the machine has.
-func AllPositive(x []int16) (result bool) {
-	return func() (result bool) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesAllPositiveNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesAllPositivePanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesAllPositiveGo(x)
-			return r
+//line carried_lanes_arm64.go:329
+
+// lanesAllPositive runs the assembly of AllPositive that suits the machine best.
+func lanesAllPositive(x_ptr unsafe.Pointer, x_len int64) (r0 bool) {
+	return func() (r0 bool) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesAllPositiveNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesAllPositivePanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesAllPositivePanic raises the panic that the assembly of AllPositive has ended in.
+// lanesAllPositivePanic raises the panic that lanesAllPositive has ended in.
 //
 //go:noinline
 func lanesAllPositivePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:133
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Sawtooth does what sawtooth does, with the best instructions that the machine has.
-func Sawtooth(dst []float32, phase float32, step float32) (result float32) {
-	return func() (result float32) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesSawtoothNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), float32(phase), float32(step))
-			if fault != 0 {
-				lanesSawtoothPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesSawtoothGo(dst, phase, step)
-			return r
+//line carried_lanes_arm64.go:354
+
+// lanesSawtooth runs the assembly of Sawtooth that suits the machine best.
+func lanesSawtooth(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32) {
+	return func() (r0 float32) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesSawtoothNEON(dst_ptr, dst_len, phase_arg, step_arg)
+		if fault != 0 {
+			lanesSawtoothPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesSawtoothPanic raises the panic that the assembly of Sawtooth has ended in.
+// lanesSawtoothPanic raises the panic that lanesSawtooth has ended in.
 //
 //go:noinline
 func lanesSawtoothPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:144
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Dither does what dither does, with the best instructions that the machine has.
-func Dither(x []int32, a uint32, b uint32) {
+//line carried_lanes_arm64.go:379
+
+// lanesDither runs the assembly of Dither that suits the machine best.
+func lanesDither(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesDitherNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint32(a), uint32(b))
-			if fault != 0 {
-				lanesDitherPanic(fault, got, limit)
-			}
-		default:
-			lanesDitherGo(x, a, b)
+		var fault, got, limit int64
+		fault, got, limit = lanesDitherNEON(x_ptr, x_len, a_arg, b_arg)
+		if fault != 0 {
+			lanesDitherPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesDitherPanic raises the panic that the assembly of Dither has ended in.
+// lanesDitherPanic raises the panic that lanesDither has ended in.
 //
 //go:noinline
 func lanesDitherPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:156
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Relax does what relax does, with the best instructions that the machine has.
-func Relax(distances []int32, through []int32) (changed bool, last int) {
-	return func() (changed bool, last int) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, r2, fault, got, limit := lanesRelaxNEON(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
-			if fault != 0 {
-				lanesRelaxPanic(fault, got, limit)
-			}
-			return r, int(r2)
-		default:
-			r, r2 := lanesRelaxGo(distances, through)
-			return r, r2
+//line carried_lanes_arm64.go:403
+
+// lanesRelax runs the assembly of Relax that suits the machine best.
+func lanesRelax(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64) {
+	return func() (r0 bool, r1 int64) {
+		var fault, got, limit int64
+		r0, r1, fault, got, limit = lanesRelaxNEON(distances_ptr, distances_len, through_ptr, through_len)
+		if fault != 0 {
+			lanesRelaxPanic(fault, got, limit)
 		}
+		return r0, r1
 	}()
 }
 
-// lanesRelaxPanic raises the panic that the assembly of Relax has ended in.
+// lanesRelaxPanic raises the panic that lanesRelax has ended in.
 //
 //go:noinline
 func lanesRelaxPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:162
+		panic(support.IndexError(got, limit))
+	case 2:
+//line carried.go:163
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Cheapest does what cheapest does, with the best instructions that the machine has.
-func Cheapest(prices []float32, ids []uint32) (price float32, id uint32) {
-	return func() (price float32, id uint32) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, r2, fault, got, limit := lanesCheapestNEON(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
-			if fault != 0 {
-				lanesCheapestPanic(fault, got, limit)
-			}
-			return r, r2
-		default:
-			r, r2 := lanesCheapestGo(prices, ids)
-			return r, r2
+//line carried_lanes_arm64.go:431
+
+// lanesCheapest runs the assembly of Cheapest that suits the machine best.
+func lanesCheapest(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32) {
+	return func() (r0 float32, r1 uint32) {
+		var fault, got, limit int64
+		r0, r1, fault, got, limit = lanesCheapestNEON(prices_ptr, prices_len, ids_ptr, ids_len)
+		if fault != 0 {
+			lanesCheapestPanic(fault, got, limit)
 		}
+		return r0, r1
 	}()
 }
 
-// lanesCheapestPanic raises the panic that the assembly of Cheapest has ended in.
+// lanesCheapestPanic raises the panic that lanesCheapest has ended in.
 //
 //go:noinline
 func lanesCheapestPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:172
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Accumulate does what accumulate does, with the best instructions that the machine has.
-func Accumulate(x []uint32) {
+//line carried_lanes_arm64.go:458
+
+// lanesAccumulate runs the assembly of Accumulate that suits the machine best.
+func lanesAccumulate(x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesAccumulateNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesAccumulatePanic(fault, got, limit)
-			}
-		default:
-			lanesAccumulateGo(x)
+		var fault, got, limit int64
+		fault, got, limit = lanesAccumulateNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesAccumulatePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAccumulatePanic raises the panic that the assembly of Accumulate has ended in.
+// lanesAccumulatePanic raises the panic that lanesAccumulate has ended in.
 //
 //go:noinline
 func lanesAccumulatePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:183
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Trapezoids does what trapezoids does, with the best instructions that the machine has.
-func Trapezoids(y []float64) (area float64) {
-	return func() (area float64) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesTrapezoidsNEON(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
-			if fault != 0 {
-				lanesTrapezoidsPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesTrapezoidsGo(y)
-			return r
+//line carried_lanes_arm64.go:482
+
+// lanesTrapezoids runs the assembly of Trapezoids that suits the machine best.
+func lanesTrapezoids(y_ptr unsafe.Pointer, y_len int64) (r0 float64) {
+	return func() (r0 float64) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesTrapezoidsNEON(y_ptr, y_len)
+		if fault != 0 {
+			lanesTrapezoidsPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesTrapezoidsPanic raises the panic that the assembly of Trapezoids has ended in.
+// lanesTrapezoidsPanic raises the panic that lanesTrapezoids has ended in.
 //
 //go:noinline
 func lanesTrapezoidsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:189
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Bounds does what bounds does, with the best instructions that the machine has.
-func Bounds(x []float32, lo float32, hi float32) (result float32, result2 float32) {
-	return func() (result float32, result2 float32) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, r2, fault, got, limit := lanesBoundsNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
-			if fault != 0 {
-				lanesBoundsPanic(fault, got, limit)
-			}
-			return r, r2
-		default:
-			r, r2 := lanesBoundsGo(x, lo, hi)
-			return r, r2
+//line carried_lanes_arm64.go:507
+
+// lanesBounds runs the assembly of Bounds that suits the machine best.
+func lanesBounds(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32) {
+	return func() (r0 float32, r1 float32) {
+		var fault, got, limit int64
+		r0, r1, fault, got, limit = lanesBoundsNEON(x_ptr, x_len, lo_arg, hi_arg)
+		if fault != 0 {
+			lanesBoundsPanic(fault, got, limit)
 		}
+		return r0, r1
 	}()
 }
 
-// lanesBoundsPanic raises the panic that the assembly of Bounds has ended in.
+// lanesBoundsPanic raises the panic that lanesBounds has ended in.
 //
 //go:noinline
 func lanesBoundsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:200
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Words does what words does, with the best instructions that the machine has.
-func Words(text []byte) (n int) {
-	return func() (n int) {
-		switch backend.Active() {
-		case backend.NEON:
-			if backend.HasDotProduct() {
-				r, fault, got, limit := lanesWordsNEONDotProduct(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-				if fault != 0 {
-					lanesWordsPanic(fault, got, limit)
-				}
-				return int(r)
-			}
-			r, fault, got, limit := lanesWordsNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-			if fault != 0 {
-				lanesWordsPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesWordsGo(text)
-			return r
+//line carried_lanes_arm64.go:532
+
+// lanesWords runs the assembly of Words that suits the machine best.
+func lanesWords(text_ptr unsafe.Pointer, text_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if backend.HasDotProduct() {
+			r0, fault, got, limit = lanesWordsNEONDotProduct(text_ptr, text_len)
+		} else {
+			r0, fault, got, limit = lanesWordsNEON(text_ptr, text_len)
 		}
+		if fault != 0 {
+			lanesWordsPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesWordsPanic raises the panic that the assembly of Words has ended in.
+// lanesWordsPanic raises the panic that lanesWords has ended in.
 //
 //go:noinline
 func lanesWordsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:214
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Drawdowns does what drawdowns does, with the best instructions that the machine has.
-func Drawdowns(dst []float32, prices []float32, peak2 float32) {
+//line carried_lanes_arm64.go:561
+
+// lanesDrawdowns runs the assembly of Drawdowns that suits the machine best.
+func lanesDrawdowns(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesDrawdownsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
-			if fault != 0 {
-				lanesDrawdownsPanic(fault, got, limit)
-			}
-		default:
-			lanesDrawdownsGo(dst, prices, peak2)
+		var fault, got, limit int64
+		fault, got, limit = lanesDrawdownsNEON(dst_ptr, dst_len, prices_ptr, prices_len, peak_arg)
+		if fault != 0 {
+			lanesDrawdownsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesDrawdownsPanic raises the panic that the assembly of Drawdowns has ended in.
+// lanesDrawdownsPanic raises the panic that lanesDrawdowns has ended in.
 //
 //go:noinline
 func lanesDrawdownsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:226
+		panic(support.IndexError(got, limit))
+	case 2:
+//line carried.go:230
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Span does what span does, with the best instructions that the machine has.
-func Span(x []int16, lo int16, hi int16) (result int16, result2 int16) {
-	return func() (result int16, result2 int16) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, r2, fault, got, limit := lanesSpanNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
-			if fault != 0 {
-				lanesSpanPanic(fault, got, limit)
-			}
-			return r, r2
-		default:
-			r, r2 := lanesSpanGo(x, lo, hi)
-			return r, r2
+//line carried_lanes_arm64.go:588
+
+// lanesSpan runs the assembly of Span that suits the machine best.
+func lanesSpan(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16) {
+	return func() (r0 int16, r1 int16) {
+		var fault, got, limit int64
+		r0, r1, fault, got, limit = lanesSpanNEON(x_ptr, x_len, lo_arg, hi_arg)
+		if fault != 0 {
+			lanesSpanPanic(fault, got, limit)
 		}
+		return r0, r1
 	}()
 }
 
-// lanesSpanPanic raises the panic that the assembly of Span has ended in.
+// lanesSpanPanic raises the panic that lanesSpan has ended in.
 //
 //go:noinline
 func lanesSpanPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:236
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Loudest does what loudest does, with the best instructions that the machine has.
-func Loudest(x []float32) (peak2 float32) {
-	return func() (peak2 float32) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesLoudestNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesLoudestPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesLoudestGo(x)
-			return r
+//line carried_lanes_arm64.go:613
+
+// lanesLoudest runs the assembly of Loudest that suits the machine best.
+func lanesLoudest(x_ptr unsafe.Pointer, x_len int64) (r0 float32) {
+	return func() (r0 float32) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesLoudestNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesLoudestPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesLoudestPanic raises the panic that the assembly of Loudest has ended in.
+// lanesLoudestPanic raises the panic that lanesLoudest has ended in.
 //
 //go:noinline
 func lanesLoudestPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:248
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// IndicesOfExtremes does what indicesOfExtremes does, with the best instructions that the machine has.
-func IndicesOfExtremes(x []float64) (lo int, hi int) {
-	return func() (lo int, hi int) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, r2, fault, got, limit := lanesIndicesOfExtremesNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesIndicesOfExtremesPanic(fault, got, limit)
-			}
-			return int(r), int(r2)
-		default:
-			r, r2 := lanesIndicesOfExtremesGo(x)
-			return r, r2
+//line carried_lanes_arm64.go:638
+
+// lanesIndicesOfExtremes runs the assembly of IndicesOfExtremes that suits the machine best.
+func lanesIndicesOfExtremes(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64) {
+	return func() (r0 int64, r1 int64) {
+		var fault, got, limit int64
+		r0, r1, fault, got, limit = lanesIndicesOfExtremesNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesIndicesOfExtremesPanic(fault, got, limit)
 		}
+		return r0, r1
 	}()
 }
 
-// lanesIndicesOfExtremesPanic raises the panic that the assembly of IndicesOfExtremes has ended in.
+// lanesIndicesOfExtremesPanic raises the panic that lanesIndicesOfExtremes has ended in.
 //
 //go:noinline
 func lanesIndicesOfExtremesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:256
+		panic(support.IndexError(got, limit))
+	case 2:
+//line carried.go:257
+		panic(support.IndexError(got, limit))
+	case 3:
+//line carried.go:260
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Correlate does what correlate does, with the best instructions that the machine has.
-func Correlate(x []int16, y []int16) (sum int64) {
-	return func() (sum int64) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesCorrelateNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
-			if fault != 0 {
-				lanesCorrelatePanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesCorrelateGo(x, y)
-			return r
+//line carried_lanes_arm64.go:669
+
+// lanesCorrelate runs the assembly of Correlate that suits the machine best.
+func lanesCorrelate(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesCorrelateNEON(x_ptr, x_len, y_ptr, y_len)
+		if fault != 0 {
+			lanesCorrelatePanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesCorrelatePanic raises the panic that the assembly of Correlate has ended in.
+// lanesCorrelatePanic raises the panic that lanesCorrelate has ended in.
 //
 //go:noinline
 func lanesCorrelatePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line carried.go:270
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line carried_lanes_arm64.go:694
 
 //go:noescape
 func lanesSummaryNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)

@@ -8,9524 +8,6422 @@
 // func lanesSummaryNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 TEXT ·lanesSummaryNEON(SB), NOSPLIT, $232-72
 	NO_LOCAL_POINTERS
-	// carried.go:7: for _, v := range x {
-	MOVD        x_len+8(FP), R0
-	CMP         $0, R0
-	BLE         block13
-	// carried.go:7: for _, v := range x {
-	MOVD        $2147483391, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	CMP         $4, R1
-	BLO         block8
-	// carried.go:7: for _, v := range x {
-	CMP         $16, R1
-	BLO         block3
-	// carried.go:7: for _, v := range x {
-	SUB         $16, R1, R2
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	MOVD        x_ptr+0(FP), R4
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x4f046408 // movi v8.4s, #0x80, lsl #24
-	WORD        $0x6f046407 // mvni v7.4s, #0x80, lsl #24
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f046403 // movi v3.4s, #0x80, lsl #24
-	WORD        $0x6f046402 // mvni v2.4s, #0x80, lsl #24
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R3
+#line 7 "carried.go" // for _, v := range x {
+	MOVD x_len+8(FP), R0; CMP $0, R0; BLE block14; CMP $10, R0; BLO block15; MOVD $2147483391, R1; CMP R1, R0; CSEL LO, R0, R1, R1; CMP $4, R1; BLO block8
+#line 7 "carried.go"
+	CMP $16, R1; BLO block3; SUB $16, R1, R2; WORD $0x6f00e40a /* movi v10.2d, #0x0 */
+#line 7 "carried.go"
+	MOVD x_ptr+0(FP), R4; WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x4f046408 /* movi v8.4s, #0x80, lsl #24 */
+#line 7 "carried.go"
+	WORD $0x6f046407 /* mvni v7.4s, #0x80, lsl #24 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+#line 7 "carried.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4f046403 /* movi v3.4s, #0x80, lsl #24 */; WORD $0x6f046402 /* mvni v2.4s, #0x80, lsl #24 */
+#line 7 "carried.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R3
 
 loop1:
-	// carried.go:7: for _, v := range x {
-	ORR         $16383, R3, R5
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R5
-	PCALIGN     $16
+#line 7 "carried.go"
+	ORR $16383, R3, R5; CMP R5, R2; CSEL LO, R2, R5, R5; PCALIGN $16
 
 loop2:
-	// carried.go:7: for _, v := range x {
-	ADD         R3<<2, R4, R6
-	WORD        $0xad4030cb // ldp q11, q12, [x6]
-	// carried.go:8: sum += int64(v)
-	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
-	// carried.go:9: if v < 0 {
-	WORD        $0x4eab354d // cmgt v13.4s, v10.4s, v11.4s
-	WORD        $0x6ead8421 // sub v1.4s, v1.4s, v13.4s
-	// carried.go:12: lo = min(lo, v)
-	WORD        $0x4eab6c42 // smin v2.4s, v2.4s, v11.4s
-	// carried.go:13: if v > hi {
-	WORD        $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
-	// carried.go:16: mixed ^= v
-	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
-	// carried.go:8: sum += int64(v)
-	WORD        $0x4ea06985 // sadalp v5.2d, v12.4s
-	// carried.go:9: if v < 0 {
-	WORD        $0x4eac354b // cmgt v11.4s, v10.4s, v12.4s
-	WORD        $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	// carried.go:12: lo = min(lo, v)
-	WORD        $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
-	// carried.go:13: if v > hi {
-	WORD        $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
-	// carried.go:16: mixed ^= v
-	WORD        $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	// carried.go:7: for _, v := range x {
-	WORD        $0xad4130cb // ldp q11, q12, [x6,#32]
-	// carried.go:8: sum += int64(v)
-	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
-	// carried.go:9: if v < 0 {
-	WORD        $0x4eab354d // cmgt v13.4s, v10.4s, v11.4s
-	WORD        $0x6ead8421 // sub v1.4s, v1.4s, v13.4s
-	// carried.go:12: lo = min(lo, v)
-	WORD        $0x4eab6c42 // smin v2.4s, v2.4s, v11.4s
-	// carried.go:13: if v > hi {
-	WORD        $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
-	// carried.go:16: mixed ^= v
-	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
-	// carried.go:8: sum += int64(v)
-	WORD        $0x4ea06985 // sadalp v5.2d, v12.4s
-	// carried.go:9: if v < 0 {
-	WORD        $0x4eac354b // cmgt v11.4s, v10.4s, v12.4s
-	WORD        $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	// carried.go:12: lo = min(lo, v)
-	WORD        $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
-	// carried.go:13: if v > hi {
-	WORD        $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
-	// carried.go:16: mixed ^= v
-	WORD        $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	// carried.go:7: for _, v := range x {
-	ADD         $16, R3, R3
-	CMP         R5, R3
-	BLS         loop2
-	// carried.go:7: for _, v := range x {
-	CMP         R2, R3
-	BHI         block4
-	JMP         rare14
+#line 7 "carried.go"
+	ADD R3<<2, R4, R6; WORD $0xad4030cb /* ldp q11, q12, [x6] */
+#line 8 "carried.go" // sum += int64(v)
+	WORD $0x4ea06960 /* sadalp v0.2d, v11.4s */
+#line 9 "carried.go" // if v < 0 {
+	WORD $0x4eab354d /* cmgt v13.4s, v10.4s, v11.4s */; WORD $0x6ead8421 /* sub v1.4s, v1.4s, v13.4s */
+#line 12 "carried.go" // lo = min(lo, v)
+	WORD $0x4eab6c42 /* smin v2.4s, v2.4s, v11.4s */
+#line 13 "carried.go" // if v > hi {
+	WORD $0x4eab6463 /* smax v3.4s, v3.4s, v11.4s */
+#line 16 "carried.go" // mixed ^= v
+	WORD $0x6e2b1c84 /* eor v4.16b, v4.16b, v11.16b */
+#line 8 "carried.go" // sum += int64(v)
+	WORD $0x4ea06985 /* sadalp v5.2d, v12.4s */
+#line 9 "carried.go" // if v < 0 {
+	WORD $0x4eac354b /* cmgt v11.4s, v10.4s, v12.4s */; WORD $0x6eab84c6 /* sub v6.4s, v6.4s, v11.4s */
+#line 12 "carried.go" // lo = min(lo, v)
+	WORD $0x4eac6ce7 /* smin v7.4s, v7.4s, v12.4s */
+#line 13 "carried.go" // if v > hi {
+	WORD $0x4eac6508 /* smax v8.4s, v8.4s, v12.4s */
+#line 16 "carried.go" // mixed ^= v
+	WORD $0x6e2c1d29 /* eor v9.16b, v9.16b, v12.16b */
+#line 7 "carried.go" // for _, v := range x {
+	WORD $0xad4130cb /* ldp q11, q12, [x6,#32] */
+#line 8 "carried.go" // sum += int64(v)
+	WORD $0x4ea06960 /* sadalp v0.2d, v11.4s */
+#line 9 "carried.go" // if v < 0 {
+	WORD $0x4eab354d /* cmgt v13.4s, v10.4s, v11.4s */; WORD $0x6ead8421 /* sub v1.4s, v1.4s, v13.4s */
+#line 12 "carried.go" // lo = min(lo, v)
+	WORD $0x4eab6c42 /* smin v2.4s, v2.4s, v11.4s */
+#line 13 "carried.go" // if v > hi {
+	WORD $0x4eab6463 /* smax v3.4s, v3.4s, v11.4s */
+#line 16 "carried.go" // mixed ^= v
+	WORD $0x6e2b1c84 /* eor v4.16b, v4.16b, v11.16b */
+#line 8 "carried.go" // sum += int64(v)
+	WORD $0x4ea06985 /* sadalp v5.2d, v12.4s */
+#line 9 "carried.go" // if v < 0 {
+	WORD $0x4eac354b /* cmgt v11.4s, v10.4s, v12.4s */; WORD $0x6eab84c6 /* sub v6.4s, v6.4s, v11.4s */
+#line 12 "carried.go" // lo = min(lo, v)
+	WORD $0x4eac6ce7 /* smin v7.4s, v7.4s, v12.4s */
+#line 13 "carried.go" // if v > hi {
+	WORD $0x4eac6508 /* smax v8.4s, v8.4s, v12.4s */
+#line 16 "carried.go" // mixed ^= v
+	WORD $0x6e2c1d29 /* eor v9.16b, v9.16b, v12.16b */
+#line 7 "carried.go" // for _, v := range x {
+	ADD $16, R3, R3; CMP R5, R3; BLS loop2; CMP R2, R3; BHI block4; JMP rare16
 
 block3:
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f046407 // mvni v7.4s, #0x80, lsl #24
-	WORD        $0x4f046408 // movi v8.4s, #0x80, lsl #24
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f046403 // movi v3.4s, #0x80, lsl #24
-	WORD        $0x6f046402 // mvni v2.4s, #0x80, lsl #24
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R3
+#line 7 "carried.go"
+	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f046407 /* mvni v7.4s, #0x80, lsl #24 */
+#line 7 "carried.go"
+	WORD $0x4f046408 /* movi v8.4s, #0x80, lsl #24 */; WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 7 "carried.go"
+	WORD $0x4f046403 /* movi v3.4s, #0x80, lsl #24 */; WORD $0x6f046402 /* mvni v2.4s, #0x80, lsl #24 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 7 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R3
 
 block4:
-	// carried.go:7: for _, v := range x {
-	SUB         R3, R1, R2
-	CMP         $4, R2
-	BLO         block6
-	// carried.go:7: for _, v := range x {
-	SUB         $4, R1, R2
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	MOVD        x_ptr+0(FP), R4
+#line 7 "carried.go"
+	SUB R3, R1, R2; CMP $4, R2; BLO block6; SUB $4, R1, R2; WORD $0x6f00e40a /* movi v10.2d, #0x0 */
+#line 7 "carried.go"
+	MOVD x_ptr+0(FP), R4
 
 loop5:
-	// carried.go:7: for _, v := range x {
-	ADD         R3<<2, R4, R5
-	WORD        $0x3dc000ab // ldr q11, [x5]
-	// carried.go:8: sum += int64(v)
-	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
-	// carried.go:9: if v < 0 {
-	WORD        $0x4eab354c // cmgt v12.4s, v10.4s, v11.4s
-	WORD        $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
-	// carried.go:12: lo = min(lo, v)
-	WORD        $0x4eab6c42 // smin v2.4s, v2.4s, v11.4s
-	// carried.go:13: if v > hi {
-	WORD        $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
-	// carried.go:16: mixed ^= v
-	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
-	// carried.go:7: for _, v := range x {
-	ADD         $4, R3, R3
-	CMP         R2, R3
-	BLS         loop5
+#line 7 "carried.go"
+	ADD R3<<2, R4, R5; WORD $0x3dc000ab /* ldr q11, [x5] */
+#line 8 "carried.go" // sum += int64(v)
+	WORD $0x4ea06960 /* sadalp v0.2d, v11.4s */
+#line 9 "carried.go" // if v < 0 {
+	WORD $0x4eab354c /* cmgt v12.4s, v10.4s, v11.4s */; WORD $0x6eac8421 /* sub v1.4s, v1.4s, v12.4s */
+#line 12 "carried.go" // lo = min(lo, v)
+	WORD $0x4eab6c42 /* smin v2.4s, v2.4s, v11.4s */
+#line 13 "carried.go" // if v > hi {
+	WORD $0x4eab6463 /* smax v3.4s, v3.4s, v11.4s */
+#line 16 "carried.go" // mixed ^= v
+	WORD $0x6e2b1c84 /* eor v4.16b, v4.16b, v11.16b */
+#line 7 "carried.go" // for _, v := range x {
+	ADD $4, R3, R3; CMP R2, R3; BLS loop5
 
 block6:
-	// carried.go:7: for _, v := range x {
-	CMP         R1, R3
-	BHS         block7
-	// carried.go:7: for _, v := range x {
-	SUB         R3, R1, R2
-	WORD        $0x4e040c4a // dup v10.4s, w2
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
-	MOVD        x_ptr+0(FP), R4
-	ADD         R1<<2, R4, R2
-	WORD        $0x3cdf004b // ldur q11, [x2,#-16]
-	// carried.go:8: sum += int64(v)
-	WORD        $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
-	WORD        $0x4ea06980 // sadalp v0.2d, v12.4s
-	// carried.go:9: if v < 0 {
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x4eab35ad // cmgt v13.4s, v13.4s, v11.4s
-	WORD        $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	WORD        $0x6ead8421 // sub v1.4s, v1.4s, v13.4s
-	// carried.go:12: lo = min(lo, v)
-	WORD        $0x6f04640d // mvni v13.4s, #0x80, lsl #24
-	WORD        $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
-	WORD        $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
-	// carried.go:13: if v > hi {
-	WORD        $0x4f04640d // movi v13.4s, #0x80, lsl #24
-	WORD        $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
-	WORD        $0x4eaa6463 // smax v3.4s, v3.4s, v10.4s
-	// carried.go:16: mixed ^= v
-	WORD        $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+#line 7 "carried.go"
+	CMP R1, R3; BHS block7; SUB R3, R1, R2; WORD $0x4e040c4a /* dup v10.4s, w2 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11
+#line 7 "carried.go"
+	WORD $0x4eab354a /* cmgt v10.4s, v10.4s, v11.4s */
+#line 7 "carried.go"
+	MOVD x_ptr+0(FP), R4; ADD R1<<2, R4, R2; WORD $0x3cdf004b /* ldur q11, [x2,#-16] */
+#line 8 "carried.go" // sum += int64(v)
+	WORD $0x4e2b1d4c /* and v12.16b, v10.16b, v11.16b */; WORD $0x4ea06980 /* sadalp v0.2d, v12.4s */
+#line 9 "carried.go" // if v < 0 {
+	WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x4eab35ad /* cmgt v13.4s, v13.4s, v11.4s */; WORD $0x4e2d1d4d /* and v13.16b, v10.16b, v13.16b */
+#line 9 "carried.go"
+	WORD $0x6ead8421 /* sub v1.4s, v1.4s, v13.4s */
+#line 12 "carried.go" // lo = min(lo, v)
+	WORD $0x6f04640d /* mvni v13.4s, #0x80, lsl #24 */; WORD $0x6eaa1d6d /* bit v13.16b, v11.16b, v10.16b */
+#line 12 "carried.go"
+	WORD $0x4ead6c42 /* smin v2.4s, v2.4s, v13.4s */
+#line 13 "carried.go" // if v > hi {
+	WORD $0x4f04640d /* movi v13.4s, #0x80, lsl #24 */; WORD $0x6e6d1d6a /* bsl v10.16b, v11.16b, v13.16b */
+#line 13 "carried.go"
+	WORD $0x4eaa6463 /* smax v3.4s, v3.4s, v10.4s */
+#line 16 "carried.go" // mixed ^= v
+	WORD $0x6e2c1c84 /* eor v4.16b, v4.16b, v12.16b */
 
 block7:
-	// carried.go:7: for _, v := range x {
-	WORD        $0x6e291c84 // eor v4.16b, v4.16b, v9.16b
-	WORD        $0x4e180489 // dup v9.2d, v4.d[1]
-	WORD        $0x2e291c84 // eor v4.8b, v4.8b, v9.8b
-	WORD        $0x4e0c0489 // dup v9.4s, v4.s[1]
-	WORD        $0x2e291c84 // eor v4.8b, v4.8b, v9.8b
-	WORD        $0x4e042c82 // smov x2, v4.s[0]
-	WORD        $0x4ea86463 // smax v3.4s, v3.4s, v8.4s
-	WORD        $0x4e180464 // dup v4.2d, v3.d[1]
-	WORD        $0x0ea46463 // smax v3.2s, v3.2s, v4.2s
-	WORD        $0x4e0c0464 // dup v4.4s, v3.s[1]
-	WORD        $0x0ea46463 // smax v3.2s, v3.2s, v4.2s
-	WORD        $0x4e042c63 // smov x3, v3.s[0]
-	CMPW        $0, R3
-	CSEL        GE, R3, ZR, R3
-	WORD        $0x4ea76c42 // smin v2.4s, v2.4s, v7.4s
-	WORD        $0x4e180443 // dup v3.2d, v2.d[1]
-	WORD        $0x0ea36c42 // smin v2.2s, v2.2s, v3.2s
-	WORD        $0x4e0c0443 // dup v3.4s, v2.s[1]
-	WORD        $0x0ea36c42 // smin v2.2s, v2.2s, v3.2s
-	WORD        $0x4e042c44 // smov x4, v2.s[0]
-	CMPW        $0, R4
-	CSEL        LT, R4, ZR, R4
-	WORD        $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	WORD        $0x0e043c25 // mov w5, v1.s[0]
-	WORD        $0x4ee58400 // add v0.2d, v0.2d, v5.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c06 // mov x6, v0.d[0]
-	JMP         block9
+#line 7 "carried.go" // for _, v := range x {
+	WORD $0x6e291c84 /* eor v4.16b, v4.16b, v9.16b */; WORD $0x4e180489 /* dup v9.2d, v4.d[1] */; WORD $0x2e291c84 /* eor v4.8b, v4.8b, v9.8b */
+#line 7 "carried.go"
+	WORD $0x4e0c0489 /* dup v9.4s, v4.s[1] */; WORD $0x2e291c84 /* eor v4.8b, v4.8b, v9.8b */; WORD $0x4e042c82 /* smov x2, v4.s[0] */
+#line 7 "carried.go"
+	WORD $0x4ea86463 /* smax v3.4s, v3.4s, v8.4s */; WORD $0x4e180464 /* dup v4.2d, v3.d[1] */; WORD $0x0ea46463 /* smax v3.2s, v3.2s, v4.2s */
+#line 7 "carried.go"
+	WORD $0x4e0c0464 /* dup v4.4s, v3.s[1] */; WORD $0x0ea46463 /* smax v3.2s, v3.2s, v4.2s */; WORD $0x4e042c63 /* smov x3, v3.s[0] */; CMPW $0, R3
+#line 7 "carried.go"
+	CSEL GE, R3, ZR, R3; WORD $0x4ea76c42 /* smin v2.4s, v2.4s, v7.4s */; WORD $0x4e180443 /* dup v3.2d, v2.d[1] */
+#line 7 "carried.go"
+	WORD $0x0ea36c42 /* smin v2.2s, v2.2s, v3.2s */; WORD $0x4e0c0443 /* dup v3.4s, v2.s[1] */; WORD $0x0ea36c42 /* smin v2.2s, v2.2s, v3.2s */
+#line 7 "carried.go"
+	WORD $0x4e042c44 /* smov x4, v2.s[0] */; CMPW $0, R4; CSEL LT, R4, ZR, R4; WORD $0x4ea68421 /* add v1.4s, v1.4s, v6.4s */
+#line 7 "carried.go"
+	WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; WORD $0x4e0c0422 /* dup v2.4s, v1.s[1] */
+#line 7 "carried.go"
+	WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; WORD $0x0e043c25 /* mov w5, v1.s[0] */; WORD $0x4ee58400 /* add v0.2d, v0.2d, v5.2d */
+#line 7 "carried.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e083c06 /* mov x6, v0.d[0] */; JMP block9
 
 block8:
-	MOVD        $0, R6
-	MOVD        $0, R5
-	MOVD        $0, R4
-	MOVD        $0, R3
-	MOVD        $0, R2
-	MOVD        $0, R1
+#line 7 "carried.go"
+	MOVD $0, R6; MOVD $0, R5; MOVD $0, R4; MOVD $0, R3; MOVD $0, R2; MOVD $0, R1
 
 block9:
-	// carried.go:7: for _, v := range x {
-	CMP         R0, R1
-	BEQ         done12
-	MOVD        x_ptr+0(FP), R7
+#line 7 "carried.go"
+	CMP R0, R1; BEQ done13
 
-loop10:
-	// carried.go:7: for _, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield15
+block10:
+#line 7 "carried.go"
+	MOVD x_ptr+0(FP), R7
 
-block11:
-	CMP         R0, R1
-	BHS         done16
-	// carried.go:7: for _, v := range x {
-	MOVW        (R7)(R1<<2), R8
-	// carried.go:8: sum += int64(v)
-	ADD         R8, R6, R6
-	// carried.go:9: if v < 0 {
-	CMPW        $0, R8
-	CSET        LT, R9
-	MOVW        R9, R9
-	ADD         R9, R5, R5
-	// carried.go:12: lo = min(lo, v)
-	CMPW        R8, R4
-	CSEL        LT, R4, R8, R4
-	// carried.go:13: if v > hi {
-	CMPW        R8, R3
-	CSEL        LT, R8, R3, R3
-	// carried.go:16: mixed ^= v
-	EOR         R8, R2, R2
-	// carried.go:7: for _, v := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop10
+loop11:
+#line 7 "carried.go"
+	ORR $16383, R1, R8; CMP R8, R0; CSEL LT, R0, R8, R8
 
-done12:
-	MOVD        R6, r0+16(FP)
-	MOVD        R5, r1+24(FP)
-	MOVW        R4, r2+32(FP)
-	MOVW        R3, r3+36(FP)
-	MOVW        R2, r4+40(FP)
-	MOVD        $0, R2
-	MOVD        R2, r5+48(FP)
-	RET
+loop12:
+#line 7 "carried.go"
+	CMP R0, R1; BHS done18; MOVW (R7)(R1<<2), R9
+#line 8 "carried.go" // sum += int64(v)
+	ADD R9, R6, R6
+#line 9 "carried.go" // if v < 0 {
+	CMPW $0, R9; CSET LT, R10; MOVW R10, R10; ADD R10, R5, R5
+#line 12 "carried.go" // lo = min(lo, v)
+	CMPW R9, R4; CSEL LT, R4, R9, R4
+#line 13 "carried.go" // if v > hi {
+	CMPW R9, R3; CSEL LT, R9, R3, R3
+#line 16 "carried.go" // mixed ^= v
+	EOR R9, R2, R2
+#line 7 "carried.go" // for _, v := range x {
+	ADD $1, R1, R1; CMP R8, R1; BLT loop12; CMP R0, R1; BLT rare17
 
-block13:
-	MOVD        $0, R2
-	MOVD        $0, R3
-	MOVD        $0, R4
-	MOVD        $0, R5
-	MOVD        $0, R6
-	MOVD        R6, r0+16(FP)
-	MOVD        R5, r1+24(FP)
-	MOVW        R4, r2+32(FP)
-	MOVW        R3, r3+36(FP)
-	MOVW        R2, r4+40(FP)
-	MOVD        $0, R2
-	MOVD        R2, r5+48(FP)
-	RET
+done13:
+#line 7 "carried.go"
+	MOVD R6, r0+16(FP)
+#line 7 "carried.go"
+	MOVD R5, r1+24(FP)
+#line 7 "carried.go"
+	MOVW R4, r2+32(FP)
+#line 7 "carried.go"
+	MOVW R3, r3+36(FP)
+#line 7 "carried.go"
+	MOVW R2, r4+40(FP)
+#line 7 "carried.go"
+	MOVD $0, R2
+#line 7 "carried.go"
+	MOVD R2, r5+48(FP); RET
 
-rare14:
-	// carried.go:7: for _, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R3, 232(RSP)
-	FMOVQ       F9, 80(RSP)
-	FMOVQ       F8, 64(RSP)
-	FMOVQ       F7, 48(RSP)
-	FMOVQ       F6, 32(RSP)
-	FMOVQ       F5, 16(RSP)
-	FMOVQ       F4, 160(RSP)
-	FMOVQ       F3, 144(RSP)
-	FMOVQ       F2, 128(RSP)
-	FMOVQ       F1, 112(RSP)
-	FMOVQ       F0, 96(RSP)
-	MOVD        R2, 224(RSP)
-	MOVD        R1, 216(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        232(RSP), R3
-	FMOVQ       80(RSP), F9
-	FMOVQ       64(RSP), F8
-	FMOVQ       48(RSP), F7
-	FMOVQ       32(RSP), F6
-	FMOVQ       16(RSP), F5
-	FMOVQ       160(RSP), F4
-	FMOVQ       144(RSP), F3
-	FMOVQ       128(RSP), F2
-	FMOVQ       112(RSP), F1
-	FMOVQ       96(RSP), F0
-	MOVD        224(RSP), R2
-	MOVD        216(RSP), R1
-	JMP         loop1
+block14:
+#line 7 "carried.go"
+	MOVD $0, R2; MOVD $0, R3; MOVD $0, R4; MOVD $0, R5; MOVD $0, R6
+#line 7 "carried.go"
+	MOVD R6, r0+16(FP)
+#line 7 "carried.go"
+	MOVD R5, r1+24(FP)
+#line 7 "carried.go"
+	MOVW R4, r2+32(FP)
+#line 7 "carried.go"
+	MOVW R3, r3+36(FP)
+#line 7 "carried.go"
+	MOVW R2, r4+40(FP)
+#line 7 "carried.go"
+	MOVD $0, R2
+#line 7 "carried.go"
+	MOVD R2, r5+48(FP); RET
 
-yield15:
-	MOVD        R2, 176(RSP)
-	MOVD        R3, 184(RSP)
-	MOVD        R4, 192(RSP)
-	MOVD        R5, 200(RSP)
-	MOVD        R6, 208(RSP)
-	MOVD        R1, 216(RSP)
-	CALL        yield<>(SB)
-	MOVD        176(RSP), R2
-	MOVD        184(RSP), R3
-	MOVD        192(RSP), R4
-	MOVD        200(RSP), R5
-	MOVD        208(RSP), R6
-	MOVD        216(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R7
-	JMP         block11
+block15:
+#line 7 "carried.go"
+	MOVD $0, R1; MOVD $0, R6; MOVD $0, R5; MOVD $0, R4; MOVD $0, R3; MOVD $0, R2; JMP block10
 
-done16:
-	MOVD        $0, R2
-	MOVD        R2, r0+16(FP)
-	MOVD        R2, r1+24(FP)
-	MOVW        R2, r2+32(FP)
-	MOVW        R2, r3+36(FP)
-	MOVW        R2, r4+40(FP)
-	MOVD        $1, R2
-	MOVD        R2, r5+48(FP)
-	MOVD        R1, r6+56(FP)
-	MOVD        R0, r7+64(FP)
-	RET
+rare16:
+#line 7 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R3, 232(RSP); FMOVQ F9, 80(RSP); FMOVQ F8, 64(RSP); FMOVQ F7, 48(RSP); FMOVQ F6, 32(RSP); FMOVQ F5, 16(RSP)
+#line 7 "carried.go"
+	FMOVQ F4, 160(RSP); FMOVQ F3, 144(RSP); FMOVQ F2, 128(RSP); FMOVQ F1, 112(RSP); FMOVQ F0, 96(RSP); MOVD R2, 224(RSP); MOVD R1, 216(RSP)
+#line 7 "carried.go"
+	CALL yield<>(SB); WORD $0x6f00e40a /* movi v10.2d, #0x0 */
+#line 7 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 7 "carried.go"
+	MOVD x_ptr+0(FP), R4; MOVD 232(RSP), R3; FMOVQ 80(RSP), F9; FMOVQ 64(RSP), F8; FMOVQ 48(RSP), F7; FMOVQ 32(RSP), F6; FMOVQ 16(RSP), F5
+#line 7 "carried.go"
+	FMOVQ 160(RSP), F4; FMOVQ 144(RSP), F3; FMOVQ 128(RSP), F2; FMOVQ 112(RSP), F1; FMOVQ 96(RSP), F0; MOVD 224(RSP), R2; MOVD 216(RSP), R1; JMP loop1
+
+rare17:
+#line 7 "carried.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop11; MOVD R1, 216(RSP); MOVD R2, 176(RSP); MOVD R3, 184(RSP); MOVD R4, 192(RSP); MOVD R5, 200(RSP)
+#line 7 "carried.go"
+	MOVD R6, 208(RSP); CALL yield<>(SB)
+#line 7 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 216(RSP), R1; MOVD 176(RSP), R2; MOVD 184(RSP), R3; MOVD 192(RSP), R4; MOVD 200(RSP), R5; MOVD 208(RSP), R6
+#line 7 "carried.go"
+	MOVD x_ptr+0(FP), R7; JMP loop11
+
+done18:
+#line 7 "carried.go"
+	MOVD $0, R2
+#line 7 "carried.go"
+	MOVD R2, r0+16(FP)
+#line 7 "carried.go"
+	MOVD R2, r1+24(FP)
+#line 7 "carried.go"
+	MOVW R2, r2+32(FP)
+#line 7 "carried.go"
+	MOVW R2, r3+36(FP)
+#line 7 "carried.go"
+	MOVW R2, r4+40(FP)
+#line 7 "carried.go"
+	MOVD $1, R2
+#line 7 "carried.go"
+	MOVD R2, r5+48(FP)
+#line 7 "carried.go"
+	MOVD R1, r6+56(FP)
+#line 7 "carried.go"
+	MOVD R0, r7+64(FP); RET
 
 // func lanesCountByteNEON(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesCountByteNEON(SB), NOSPLIT, $80-56
+TEXT ·lanesCountByteNEON(SB), NOSPLIT, $88-56
 	NO_LOCAL_POINTERS
-	// carried.go:23: for _, v := range s {
-	MOVD        s_len+8(FP), R0
-	MOVD        $0, R1
-	CMP         $0, R0
-	BLE         done13
-	// carried.go:23: for _, v := range s {
-	CMP         $16, R0
-	BLO         block7
-	// carried.go:23: for _, v := range s {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $0, R3
-	CMP         $64, R0
-	BLO         block3
-	// carried.go:23: for _, v := range s {
-	SUB         $64, R0, R1
-	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R2
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        s_ptr+0(FP), R4
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
+#line 23 "carried.go" // for _, v := range s {
+	MOVD s_len+8(FP), R0; MOVD $0, R1; CMP $0, R0; BLE done14; MOVD $0, R2; CMP $7, R0; BLO block11; CMP $16, R0; BLO block7
+#line 23 "carried.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $0, R3; CMP $64, R0; BLO block3; SUB $64, R0, R1
+#line 24 "carried.go" // if v == c {
+	MOVBU c_arg+16(FP), R2
+#line 24 "carried.go"
+	WORD $0x4e010c40 /* dup v0.16b, w2 */
+#line 24 "carried.go"
+	MOVD s_ptr+0(FP), R4; WORD $0x4f00e423 /* movi v3.16b, #0x1 */
 
 loop1:
-	// carried.go:23: for _, v := range s {
-	ORR         $16383, R3, R5
-	CMP         R5, R1
-	CSEL        LO, R1, R5, R5
-	PCALIGN     $16
+#line 23 "carried.go" // for _, v := range s {
+	ORR $16383, R3, R5; CMP R5, R1; CSEL LO, R1, R5, R5; PCALIGN $16
 
 loop2:
-	// carried.go:23: for _, v := range s {
-	ADD         R3, R4, R6
-	WORD        $0xad4014c4 // ldp q4, q5, [x6]
-	// carried.go:24: if v == c {
-	WORD        $0x6e248c04 // cmeq v4.16b, v0.16b, v4.16b
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD        $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD        $0x6ea06881 // uadalp v1.2d, v4.4s
-	WORD        $0x6e258c04 // cmeq v4.16b, v0.16b, v5.16b
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD        $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD        $0x6ea06882 // uadalp v2.2d, v4.4s
-	// carried.go:23: for _, v := range s {
-	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
-	// carried.go:24: if v == c {
-	WORD        $0x6e248c04 // cmeq v4.16b, v0.16b, v4.16b
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD        $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD        $0x6ea06881 // uadalp v1.2d, v4.4s
-	WORD        $0x6e258c04 // cmeq v4.16b, v0.16b, v5.16b
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD        $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD        $0x6ea06882 // uadalp v2.2d, v4.4s
-	// carried.go:23: for _, v := range s {
-	ADD         $64, R3, R3
-	CMP         R5, R3
-	BLS         loop2
-	// carried.go:23: for _, v := range s {
-	CMP         R1, R3
-	BLS         rare14
+#line 23 "carried.go"
+	ADD R3, R4, R6; WORD $0xad4014c4 /* ldp q4, q5, [x6] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x6e248c04 /* cmeq v4.16b, v0.16b, v4.16b */; WORD $0x4e231c84 /* and v4.16b, v4.16b, v3.16b */; WORD $0x6e202884 /* uaddlp v4.8h, v4.16b */
+#line 24 "carried.go"
+	WORD $0x6e602884 /* uaddlp v4.4s, v4.8h */; WORD $0x6ea06881 /* uadalp v1.2d, v4.4s */; WORD $0x6e258c04 /* cmeq v4.16b, v0.16b, v5.16b */
+#line 24 "carried.go"
+	WORD $0x4e231c84 /* and v4.16b, v4.16b, v3.16b */; WORD $0x6e202884 /* uaddlp v4.8h, v4.16b */; WORD $0x6e602884 /* uaddlp v4.4s, v4.8h */
+#line 24 "carried.go"
+	WORD $0x6ea06882 /* uadalp v2.2d, v4.4s */
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0xad4114c4 /* ldp q4, q5, [x6,#32] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x6e248c04 /* cmeq v4.16b, v0.16b, v4.16b */; WORD $0x4e231c84 /* and v4.16b, v4.16b, v3.16b */; WORD $0x6e202884 /* uaddlp v4.8h, v4.16b */
+#line 24 "carried.go"
+	WORD $0x6e602884 /* uaddlp v4.4s, v4.8h */; WORD $0x6ea06881 /* uadalp v1.2d, v4.4s */; WORD $0x6e258c04 /* cmeq v4.16b, v0.16b, v5.16b */
+#line 24 "carried.go"
+	WORD $0x4e231c84 /* and v4.16b, v4.16b, v3.16b */; WORD $0x6e202884 /* uaddlp v4.8h, v4.16b */; WORD $0x6e602884 /* uaddlp v4.4s, v4.8h */
+#line 24 "carried.go"
+	WORD $0x6ea06882 /* uadalp v2.2d, v4.4s */
+#line 23 "carried.go" // for _, v := range s {
+	ADD $64, R3, R3; CMP R5, R3; BLS loop2; CMP R1, R3; BLS rare15
 
 block3:
-	// carried.go:23: for _, v := range s {
-	SUB         R3, R0, R1
-	CMP         $16, R1
-	BLO         block5
-	// carried.go:23: for _, v := range s {
-	SUB         $16, R0, R1
-	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R2
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        s_ptr+0(FP), R4
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
+#line 23 "carried.go"
+	SUB R3, R0, R1; CMP $16, R1; BLO block5; SUB $16, R0, R1
+#line 24 "carried.go" // if v == c {
+	MOVBU c_arg+16(FP), R2
+#line 24 "carried.go"
+	WORD $0x4e010c40 /* dup v0.16b, w2 */
+#line 24 "carried.go"
+	MOVD s_ptr+0(FP), R4; WORD $0x4f00e423 /* movi v3.16b, #0x1 */
 
 loop4:
-	// carried.go:23: for _, v := range s {
-	WORD        $0x3ce36884 // ldr q4, [x4,x3]
-	// carried.go:24: if v == c {
-	WORD        $0x6e248c04 // cmeq v4.16b, v0.16b, v4.16b
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD        $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD        $0x6ea06881 // uadalp v1.2d, v4.4s
-	// carried.go:23: for _, v := range s {
-	ADD         $16, R3, R3
-	CMP         R1, R3
-	BLS         loop4
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0x3ce36884 /* ldr q4, [x4,x3] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x6e248c04 /* cmeq v4.16b, v0.16b, v4.16b */; WORD $0x4e231c84 /* and v4.16b, v4.16b, v3.16b */; WORD $0x6e202884 /* uaddlp v4.8h, v4.16b */
+#line 24 "carried.go"
+	WORD $0x6e602884 /* uaddlp v4.4s, v4.8h */; WORD $0x6ea06881 /* uadalp v1.2d, v4.4s */
+#line 23 "carried.go" // for _, v := range s {
+	ADD $16, R3, R3; CMP R1, R3; BLS loop4
 
 block5:
-	// carried.go:23: for _, v := range s {
-	CMP         R0, R3
-	BHS         block6
-	// carried.go:23: for _, v := range s {
-	SUB         R3, R0, R1
-	WORD        $0x4e010c20 // dup v0.16b, w1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e233400 // cmgt v0.16b, v0.16b, v3.16b
-	MOVD        s_ptr+0(FP), R4
-	ADD         R0, R4, R1
-	WORD        $0x3cdf0023 // ldur q3, [x1,#-16]
-	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R2
-	WORD        $0x4e010c44 // dup v4.16b, w2
-	WORD        $0x6e238c83 // cmeq v3.16b, v4.16b, v3.16b
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
-	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
-	WORD        $0x6ea06801 // uadalp v1.2d, v0.4s
+#line 23 "carried.go"
+	CMP R0, R3; BHS block6; SUB R3, R0, R1; WORD $0x4e010c20 /* dup v0.16b, w1 */; MOVD $data1<>(SB), R27; FMOVQ (R27), F3
+#line 23 "carried.go"
+	WORD $0x4e233400 /* cmgt v0.16b, v0.16b, v3.16b */
+#line 23 "carried.go"
+	MOVD s_ptr+0(FP), R4; ADD R0, R4, R1; WORD $0x3cdf0023 /* ldur q3, [x1,#-16] */
+#line 24 "carried.go" // if v == c {
+	MOVBU c_arg+16(FP), R2
+#line 24 "carried.go"
+	WORD $0x4e010c44 /* dup v4.16b, w2 */; WORD $0x6e238c83 /* cmeq v3.16b, v4.16b, v3.16b */; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */
+#line 24 "carried.go"
+	WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x6e202800 /* uaddlp v0.8h, v0.16b */
+#line 24 "carried.go"
+	WORD $0x6e602800 /* uaddlp v0.4s, v0.8h */; WORD $0x6ea06801 /* uadalp v1.2d, v0.4s */
 
 block6:
-	// carried.go:23: for _, v := range s {
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	MOVD        R0, R2
-	JMP         block10
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 23 "carried.go"
+	WORD $0x4e083c01 /* mov x1, v0.d[0] */; MOVD R0, R2; JMP block10
 
 block7:
-	// carried.go:23: for _, v := range s {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block10
-	// carried.go:23: for _, v := range s {
-	SUB         $4, R0, R1
-	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R2
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        s_ptr+0(FP), R4
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        $0, R3
+#line 23 "carried.go"
+	CMP $4, R0; BLO block10; SUB $4, R0, R1
+#line 24 "carried.go" // if v == c {
+	MOVBU c_arg+16(FP), R2
+#line 24 "carried.go"
+	WORD $0x4e010c40 /* dup v0.16b, w2 */
+#line 24 "carried.go"
+	MOVD s_ptr+0(FP), R4; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 24 "carried.go"
+	MOVD $0, R3
 
 loop8:
-	// carried.go:23: for _, v := range s {
-	WORD        $0xbc636884 // ldr s4, [x4,x3]
-	// carried.go:24: if v == c {
-	WORD        $0x2e248c04 // cmeq v4.8b, v0.8b, v4.8b
-	WORD        $0x0e231c84 // and v4.8b, v4.8b, v3.8b
-	WORD        $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD        $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD        $0x2ea41021 // uaddw v1.2d, v1.2d, v4.2s
-	WORD        $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
-	// carried.go:23: for _, v := range s {
-	ADD         $4, R3, R3
-	CMP         R1, R3
-	BLS         loop8
-	// carried.go:23: for _, v := range s {
-	CMP         R0, R3
-	BHS         block9
-	// carried.go:23: for _, v := range s {
-	SUB         R3, R0, R1
-	WORD        $0x4e010c24 // dup v4.16b, w1
-	MOVD        $data2<>(SB), R27
-	FMOVD       (R27), F5
-	WORD        $0x0e253484 // cmgt v4.8b, v4.8b, v5.8b
-	ADD         R0, R4, R1
-	WORD        $0xbc5fc025 // ldur s5, [x1,#-4]
-	// carried.go:24: if v == c {
-	WORD        $0x2e258c00 // cmeq v0.8b, v0.8b, v5.8b
-	WORD        $0x0e201c80 // and v0.8b, v4.8b, v0.8b
-	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
-	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD        $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD        $0x2ea01021 // uaddw v1.2d, v1.2d, v0.2s
-	WORD        $0x6ea01042 // uaddw2 v2.2d, v2.2d, v0.4s
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0xbc636884 /* ldr s4, [x4,x3] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x2e248c04 /* cmeq v4.8b, v0.8b, v4.8b */; WORD $0x0e231c84 /* and v4.8b, v4.8b, v3.8b */; WORD $0x2f08a484 /* uxtl v4.8h, v4.8b */
+#line 24 "carried.go"
+	WORD $0x2f10a484 /* uxtl v4.4s, v4.4h */; WORD $0x2ea41021 /* uaddw v1.2d, v1.2d, v4.2s */; WORD $0x6ea41042 /* uaddw2 v2.2d, v2.2d, v4.4s */
+#line 23 "carried.go" // for _, v := range s {
+	ADD $4, R3, R3; CMP R1, R3; BLS loop8; CMP R0, R3; BHS block9; SUB R3, R0, R1; WORD $0x4e010c24 /* dup v4.16b, w1 */; MOVD $data2<>(SB), R27
+#line 23 "carried.go"
+	FMOVD (R27), F5; WORD $0x0e253484 /* cmgt v4.8b, v4.8b, v5.8b */; ADD R0, R4, R1; WORD $0xbc5fc025 /* ldur s5, [x1,#-4] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x2e258c00 /* cmeq v0.8b, v0.8b, v5.8b */; WORD $0x0e201c80 /* and v0.8b, v4.8b, v0.8b */; WORD $0x0e231c00 /* and v0.8b, v0.8b, v3.8b */
+#line 24 "carried.go"
+	WORD $0x2f08a400 /* uxtl v0.8h, v0.8b */; WORD $0x2f10a400 /* uxtl v0.4s, v0.4h */; WORD $0x2ea01021 /* uaddw v1.2d, v1.2d, v0.2s */
+#line 24 "carried.go"
+	WORD $0x6ea01042 /* uaddw2 v2.2d, v2.2d, v0.4s */
 
 block9:
-	// carried.go:23: for _, v := range s {
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	MOVD        R0, R2
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 23 "carried.go"
+	WORD $0x4e083c01 /* mov x1, v0.d[0] */; MOVD R0, R2
 
 block10:
-	// carried.go:23: for _, v := range s {
-	CMP         R0, R2
-	BEQ         done13
-	MOVBU       c_arg+16(FP), R3
-	MOVD        s_ptr+0(FP), R4
+#line 23 "carried.go"
+	CMP R0, R2; BEQ done14
 
-loop11:
-	// carried.go:23: for _, v := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield15
+block11:
+#line 23 "carried.go"
+	MOVBU c_arg+16(FP), R3
+#line 23 "carried.go"
+	MOVD s_ptr+0(FP), R4
 
-block12:
-	CMP         R0, R2
-	BHS         done16
-	// carried.go:23: for _, v := range s {
-	MOVBU       (R4)(R2), R5
-	// carried.go:24: if v == c {
-	CMPW        R3, R5
-	CSET        EQ, R5
-	MOVBU       R5, R5
-	ADD         R5, R1, R1
-	// carried.go:23: for _, v := range s {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop11
+loop12:
+#line 23 "carried.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done13:
-	MOVD        R1, r0+24(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+32(FP)
-	RET
+loop13:
+#line 23 "carried.go"
+	CMP R0, R2; BHS done17; MOVBU (R4)(R2), R6
+#line 24 "carried.go" // if v == c {
+	CMPW R3, R6; CSET EQ, R6; MOVBU R6, R6; ADD R6, R1, R1
+#line 23 "carried.go" // for _, v := range s {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop13; CMP R0, R2; BLT rare16
 
-rare14:
-	// carried.go:23: for _, v := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R3, 72(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 48(RSP)
-	MOVD        R1, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        s_len+8(FP), R0
-	MOVBU       c_arg+16(FP), R2
-	MOVD        s_ptr+0(FP), R4
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	MOVD        72(RSP), R3
-	FMOVQ       16(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       48(RSP), F0
-	MOVD        80(RSP), R1
-	JMP         loop1
+done14:
+#line 23 "carried.go"
+	MOVD R1, r0+24(FP); MOVD $0, R1
+#line 23 "carried.go"
+	MOVD R1, r1+32(FP); RET
 
-yield15:
-	MOVD        R1, 64(RSP)
-	MOVD        R2, 72(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R1
-	MOVD        72(RSP), R2
-	MOVD        s_len+8(FP), R0
-	MOVBU       c_arg+16(FP), R3
-	MOVD        s_ptr+0(FP), R4
-	JMP         block12
+rare15:
+#line 23 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R3, 80(RSP); FMOVQ F2, 16(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 48(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 23 "carried.go"
+	MOVD s_len+8(FP), R0
+#line 23 "carried.go"
+	MOVBU c_arg+16(FP), R2
+#line 23 "carried.go"
+	MOVD s_ptr+0(FP), R4; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; MOVD 80(RSP), R3; FMOVQ 16(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F0
+#line 23 "carried.go"
+	MOVD 88(RSP), R1; JMP loop1
 
-done16:
-	MOVD        $0, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R2, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+rare16:
+#line 23 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop12; MOVD R2, 72(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 23 "carried.go"
+	MOVD s_len+8(FP), R0; MOVD 72(RSP), R2; MOVD 64(RSP), R1
+#line 23 "carried.go"
+	MOVBU c_arg+16(FP), R3
+#line 23 "carried.go"
+	MOVD s_ptr+0(FP), R4; JMP loop12
+
+done17:
+#line 23 "carried.go"
+	MOVD $0, R1
+#line 23 "carried.go"
+	MOVD R1, r0+24(FP); MOVD $1, R1
+#line 23 "carried.go"
+	MOVD R1, r1+32(FP)
+#line 23 "carried.go"
+	MOVD R2, r2+40(FP)
+#line 23 "carried.go"
+	MOVD R0, r3+48(FP); RET
 
 // func lanesCountByteNEONDotProduct(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesCountByteNEONDotProduct(SB), NOSPLIT, $80-56
+TEXT ·lanesCountByteNEONDotProduct(SB), NOSPLIT, $88-56
 	NO_LOCAL_POINTERS
-	// carried.go:23: for _, v := range s {
-	MOVD        s_len+8(FP), R0
-	MOVD        $0, R1
-	CMP         $0, R0
-	BLE         done13
-	// carried.go:23: for _, v := range s {
-	CMP         $16, R0
-	BLO         block7
-	// carried.go:23: for _, v := range s {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $0, R3
-	CMP         $64, R0
-	BLO         block3
-	// carried.go:23: for _, v := range s {
-	SUB         $64, R0, R1
-	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R2
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        s_ptr+0(FP), R4
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
+#line 23 "carried.go" // for _, v := range s {
+	MOVD s_len+8(FP), R0; MOVD $0, R1; CMP $0, R0; BLE done14; MOVD $0, R2; CMP $7, R0; BLO block11; CMP $16, R0; BLO block7
+#line 23 "carried.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $0, R3; CMP $64, R0; BLO block3; SUB $64, R0, R1
+#line 24 "carried.go" // if v == c {
+	MOVBU c_arg+16(FP), R2
+#line 24 "carried.go"
+	WORD $0x4e010c40 /* dup v0.16b, w2 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 24 "carried.go"
+	MOVD s_ptr+0(FP), R4; WORD $0x4f00e423 /* movi v3.16b, #0x1 */
 
 loop1:
-	// carried.go:23: for _, v := range s {
-	ORR         $16383, R3, R5
-	CMP         R5, R1
-	CSEL        LO, R1, R5, R5
-	PCALIGN     $16
+#line 23 "carried.go" // for _, v := range s {
+	ORR $16383, R3, R5; CMP R5, R1; CSEL LO, R1, R5, R5; PCALIGN $16
 
 loop2:
-	// carried.go:23: for _, v := range s {
-	ADD         R3, R4, R6
-	WORD        $0xad4018c5 // ldp q5, q6, [x6]
-	// carried.go:24: if v == c {
-	WORD        $0x6e258c05 // cmeq v5.16b, v0.16b, v5.16b
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
-	WORD        $0x6e8394a7 // udot v7.4s, v5.16b, v3.16b
-	WORD        $0x6ea068e1 // uadalp v1.2d, v7.4s
-	WORD        $0x6e268c05 // cmeq v5.16b, v0.16b, v6.16b
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x4ea41c86 // mov v6.16b, v4.16b
-	WORD        $0x6e8394a6 // udot v6.4s, v5.16b, v3.16b
-	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
-	// carried.go:23: for _, v := range s {
-	WORD        $0xad4118c5 // ldp q5, q6, [x6,#32]
-	// carried.go:24: if v == c {
-	WORD        $0x6e258c05 // cmeq v5.16b, v0.16b, v5.16b
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
-	WORD        $0x6e8394a7 // udot v7.4s, v5.16b, v3.16b
-	WORD        $0x6ea068e1 // uadalp v1.2d, v7.4s
-	WORD        $0x6e268c05 // cmeq v5.16b, v0.16b, v6.16b
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x4ea41c86 // mov v6.16b, v4.16b
-	WORD        $0x6e8394a6 // udot v6.4s, v5.16b, v3.16b
-	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
-	// carried.go:23: for _, v := range s {
-	ADD         $64, R3, R3
-	CMP         R5, R3
-	BLS         loop2
-	// carried.go:23: for _, v := range s {
-	CMP         R1, R3
-	BLS         rare14
+#line 23 "carried.go"
+	ADD R3, R4, R6; WORD $0xad4018c5 /* ldp q5, q6, [x6] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x6e258c05 /* cmeq v5.16b, v0.16b, v5.16b */; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x4ea41c87 /* mov v7.16b, v4.16b */
+#line 24 "carried.go"
+	WORD $0x6e8394a7 /* udot v7.4s, v5.16b, v3.16b */; WORD $0x6ea068e1 /* uadalp v1.2d, v7.4s */; WORD $0x6e268c05 /* cmeq v5.16b, v0.16b, v6.16b */
+#line 24 "carried.go"
+	WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x4ea41c86 /* mov v6.16b, v4.16b */; WORD $0x6e8394a6 /* udot v6.4s, v5.16b, v3.16b */
+#line 24 "carried.go"
+	WORD $0x6ea068c2 /* uadalp v2.2d, v6.4s */
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0xad4118c5 /* ldp q5, q6, [x6,#32] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x6e258c05 /* cmeq v5.16b, v0.16b, v5.16b */; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x4ea41c87 /* mov v7.16b, v4.16b */
+#line 24 "carried.go"
+	WORD $0x6e8394a7 /* udot v7.4s, v5.16b, v3.16b */; WORD $0x6ea068e1 /* uadalp v1.2d, v7.4s */; WORD $0x6e268c05 /* cmeq v5.16b, v0.16b, v6.16b */
+#line 24 "carried.go"
+	WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x4ea41c86 /* mov v6.16b, v4.16b */; WORD $0x6e8394a6 /* udot v6.4s, v5.16b, v3.16b */
+#line 24 "carried.go"
+	WORD $0x6ea068c2 /* uadalp v2.2d, v6.4s */
+#line 23 "carried.go" // for _, v := range s {
+	ADD $64, R3, R3; CMP R5, R3; BLS loop2; CMP R1, R3; BLS rare15
 
 block3:
-	// carried.go:23: for _, v := range s {
-	SUB         R3, R0, R1
-	CMP         $16, R1
-	BLO         block5
-	// carried.go:23: for _, v := range s {
-	SUB         $16, R0, R1
-	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R2
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        s_ptr+0(FP), R4
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
+#line 23 "carried.go"
+	SUB R3, R0, R1; CMP $16, R1; BLO block5; SUB $16, R0, R1
+#line 24 "carried.go" // if v == c {
+	MOVBU c_arg+16(FP), R2
+#line 24 "carried.go"
+	WORD $0x4e010c40 /* dup v0.16b, w2 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 24 "carried.go"
+	MOVD s_ptr+0(FP), R4; WORD $0x4f00e423 /* movi v3.16b, #0x1 */
 
 loop4:
-	// carried.go:23: for _, v := range s {
-	WORD        $0x3ce36885 // ldr q5, [x4,x3]
-	// carried.go:24: if v == c {
-	WORD        $0x6e258c05 // cmeq v5.16b, v0.16b, v5.16b
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x4ea41c86 // mov v6.16b, v4.16b
-	WORD        $0x6e8394a6 // udot v6.4s, v5.16b, v3.16b
-	WORD        $0x6ea068c1 // uadalp v1.2d, v6.4s
-	// carried.go:23: for _, v := range s {
-	ADD         $16, R3, R3
-	CMP         R1, R3
-	BLS         loop4
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0x3ce36885 /* ldr q5, [x4,x3] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x6e258c05 /* cmeq v5.16b, v0.16b, v5.16b */; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x4ea41c86 /* mov v6.16b, v4.16b */
+#line 24 "carried.go"
+	WORD $0x6e8394a6 /* udot v6.4s, v5.16b, v3.16b */; WORD $0x6ea068c1 /* uadalp v1.2d, v6.4s */
+#line 23 "carried.go" // for _, v := range s {
+	ADD $16, R3, R3; CMP R1, R3; BLS loop4
 
 block5:
-	// carried.go:23: for _, v := range s {
-	CMP         R0, R3
-	BHS         block6
-	// carried.go:23: for _, v := range s {
-	SUB         R3, R0, R1
-	WORD        $0x4e010c20 // dup v0.16b, w1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e233400 // cmgt v0.16b, v0.16b, v3.16b
-	MOVD        s_ptr+0(FP), R4
-	ADD         R0, R4, R1
-	WORD        $0x3cdf0023 // ldur q3, [x1,#-16]
-	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R2
-	WORD        $0x4e010c44 // dup v4.16b, w2
-	WORD        $0x6e238c83 // cmeq v3.16b, v4.16b, v3.16b
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6e839404 // udot v4.4s, v0.16b, v3.16b
-	WORD        $0x6ea06881 // uadalp v1.2d, v4.4s
+#line 23 "carried.go"
+	CMP R0, R3; BHS block6; SUB R3, R0, R1; WORD $0x4e010c20 /* dup v0.16b, w1 */; MOVD $data1<>(SB), R27; FMOVQ (R27), F3
+#line 23 "carried.go"
+	WORD $0x4e233400 /* cmgt v0.16b, v0.16b, v3.16b */
+#line 23 "carried.go"
+	MOVD s_ptr+0(FP), R4; ADD R0, R4, R1; WORD $0x3cdf0023 /* ldur q3, [x1,#-16] */
+#line 24 "carried.go" // if v == c {
+	MOVBU c_arg+16(FP), R2
+#line 24 "carried.go"
+	WORD $0x4e010c44 /* dup v4.16b, w2 */; WORD $0x6e238c83 /* cmeq v3.16b, v4.16b, v3.16b */; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */
+#line 24 "carried.go"
+	WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 24 "carried.go"
+	WORD $0x6e839404 /* udot v4.4s, v0.16b, v3.16b */; WORD $0x6ea06881 /* uadalp v1.2d, v4.4s */
 
 block6:
-	// carried.go:23: for _, v := range s {
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	MOVD        R0, R2
-	JMP         block10
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 23 "carried.go"
+	WORD $0x4e083c01 /* mov x1, v0.d[0] */; MOVD R0, R2; JMP block10
 
 block7:
-	// carried.go:23: for _, v := range s {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block10
-	// carried.go:23: for _, v := range s {
-	SUB         $4, R0, R1
-	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R2
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        s_ptr+0(FP), R4
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        $0, R3
+#line 23 "carried.go"
+	CMP $4, R0; BLO block10; SUB $4, R0, R1
+#line 24 "carried.go" // if v == c {
+	MOVBU c_arg+16(FP), R2
+#line 24 "carried.go"
+	WORD $0x4e010c40 /* dup v0.16b, w2 */
+#line 24 "carried.go"
+	MOVD s_ptr+0(FP), R4; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 24 "carried.go"
+	MOVD $0, R3
 
 loop8:
-	// carried.go:23: for _, v := range s {
-	WORD        $0xbc636884 // ldr s4, [x4,x3]
-	// carried.go:24: if v == c {
-	WORD        $0x2e248c04 // cmeq v4.8b, v0.8b, v4.8b
-	WORD        $0x0e231c84 // and v4.8b, v4.8b, v3.8b
-	WORD        $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD        $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD        $0x2ea41021 // uaddw v1.2d, v1.2d, v4.2s
-	WORD        $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
-	// carried.go:23: for _, v := range s {
-	ADD         $4, R3, R3
-	CMP         R1, R3
-	BLS         loop8
-	// carried.go:23: for _, v := range s {
-	CMP         R0, R3
-	BHS         block9
-	// carried.go:23: for _, v := range s {
-	SUB         R3, R0, R1
-	WORD        $0x4e010c24 // dup v4.16b, w1
-	MOVD        $data2<>(SB), R27
-	FMOVD       (R27), F5
-	WORD        $0x0e253484 // cmgt v4.8b, v4.8b, v5.8b
-	ADD         R0, R4, R1
-	WORD        $0xbc5fc025 // ldur s5, [x1,#-4]
-	// carried.go:24: if v == c {
-	WORD        $0x2e258c00 // cmeq v0.8b, v0.8b, v5.8b
-	WORD        $0x0e201c80 // and v0.8b, v4.8b, v0.8b
-	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
-	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD        $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD        $0x2ea01021 // uaddw v1.2d, v1.2d, v0.2s
-	WORD        $0x6ea01042 // uaddw2 v2.2d, v2.2d, v0.4s
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0xbc636884 /* ldr s4, [x4,x3] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x2e248c04 /* cmeq v4.8b, v0.8b, v4.8b */; WORD $0x0e231c84 /* and v4.8b, v4.8b, v3.8b */; WORD $0x2f08a484 /* uxtl v4.8h, v4.8b */
+#line 24 "carried.go"
+	WORD $0x2f10a484 /* uxtl v4.4s, v4.4h */; WORD $0x2ea41021 /* uaddw v1.2d, v1.2d, v4.2s */; WORD $0x6ea41042 /* uaddw2 v2.2d, v2.2d, v4.4s */
+#line 23 "carried.go" // for _, v := range s {
+	ADD $4, R3, R3; CMP R1, R3; BLS loop8; CMP R0, R3; BHS block9; SUB R3, R0, R1; WORD $0x4e010c24 /* dup v4.16b, w1 */; MOVD $data2<>(SB), R27
+#line 23 "carried.go"
+	FMOVD (R27), F5; WORD $0x0e253484 /* cmgt v4.8b, v4.8b, v5.8b */; ADD R0, R4, R1; WORD $0xbc5fc025 /* ldur s5, [x1,#-4] */
+#line 24 "carried.go" // if v == c {
+	WORD $0x2e258c00 /* cmeq v0.8b, v0.8b, v5.8b */; WORD $0x0e201c80 /* and v0.8b, v4.8b, v0.8b */; WORD $0x0e231c00 /* and v0.8b, v0.8b, v3.8b */
+#line 24 "carried.go"
+	WORD $0x2f08a400 /* uxtl v0.8h, v0.8b */; WORD $0x2f10a400 /* uxtl v0.4s, v0.4h */; WORD $0x2ea01021 /* uaddw v1.2d, v1.2d, v0.2s */
+#line 24 "carried.go"
+	WORD $0x6ea01042 /* uaddw2 v2.2d, v2.2d, v0.4s */
 
 block9:
-	// carried.go:23: for _, v := range s {
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	MOVD        R0, R2
+#line 23 "carried.go" // for _, v := range s {
+	WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 23 "carried.go"
+	WORD $0x4e083c01 /* mov x1, v0.d[0] */; MOVD R0, R2
 
 block10:
-	// carried.go:23: for _, v := range s {
-	CMP         R0, R2
-	BEQ         done13
-	MOVBU       c_arg+16(FP), R3
-	MOVD        s_ptr+0(FP), R4
+#line 23 "carried.go"
+	CMP R0, R2; BEQ done14
 
-loop11:
-	// carried.go:23: for _, v := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield15
+block11:
+#line 23 "carried.go"
+	MOVBU c_arg+16(FP), R3
+#line 23 "carried.go"
+	MOVD s_ptr+0(FP), R4
 
-block12:
-	CMP         R0, R2
-	BHS         done16
-	// carried.go:23: for _, v := range s {
-	MOVBU       (R4)(R2), R5
-	// carried.go:24: if v == c {
-	CMPW        R3, R5
-	CSET        EQ, R5
-	MOVBU       R5, R5
-	ADD         R5, R1, R1
-	// carried.go:23: for _, v := range s {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop11
+loop12:
+#line 23 "carried.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done13:
-	MOVD        R1, r0+24(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+32(FP)
-	RET
+loop13:
+#line 23 "carried.go"
+	CMP R0, R2; BHS done17; MOVBU (R4)(R2), R6
+#line 24 "carried.go" // if v == c {
+	CMPW R3, R6; CSET EQ, R6; MOVBU R6, R6; ADD R6, R1, R1
+#line 23 "carried.go" // for _, v := range s {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop13; CMP R0, R2; BLT rare16
 
-rare14:
-	// carried.go:23: for _, v := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R3, 72(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 48(RSP)
-	MOVD        R1, 80(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        s_len+8(FP), R0
-	MOVBU       c_arg+16(FP), R2
-	MOVD        s_ptr+0(FP), R4
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	MOVD        72(RSP), R3
-	FMOVQ       16(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       48(RSP), F0
-	MOVD        80(RSP), R1
-	JMP         loop1
+done14:
+#line 23 "carried.go"
+	MOVD R1, r0+24(FP); MOVD $0, R1
+#line 23 "carried.go"
+	MOVD R1, r1+32(FP); RET
 
-yield15:
-	MOVD        R1, 64(RSP)
-	MOVD        R2, 72(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R1
-	MOVD        72(RSP), R2
-	MOVD        s_len+8(FP), R0
-	MOVBU       c_arg+16(FP), R3
-	MOVD        s_ptr+0(FP), R4
-	JMP         block12
+rare15:
+#line 23 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R3, 80(RSP); FMOVQ F2, 16(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 48(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 23 "carried.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 23 "carried.go"
+	MOVD s_len+8(FP), R0
+#line 23 "carried.go"
+	MOVBU c_arg+16(FP), R2
+#line 23 "carried.go"
+	MOVD s_ptr+0(FP), R4; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; MOVD 80(RSP), R3; FMOVQ 16(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F0
+#line 23 "carried.go"
+	MOVD 88(RSP), R1; JMP loop1
 
-done16:
-	MOVD        $0, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R2, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+rare16:
+#line 23 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop12; MOVD R2, 72(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 23 "carried.go"
+	MOVD s_len+8(FP), R0; MOVD 72(RSP), R2; MOVD 64(RSP), R1
+#line 23 "carried.go"
+	MOVBU c_arg+16(FP), R3
+#line 23 "carried.go"
+	MOVD s_ptr+0(FP), R4; JMP loop12
+
+done17:
+#line 23 "carried.go"
+	MOVD $0, R1
+#line 23 "carried.go"
+	MOVD R1, r0+24(FP); MOVD $1, R1
+#line 23 "carried.go"
+	MOVD R1, r1+32(FP)
+#line 23 "carried.go"
+	MOVD R2, r2+40(FP)
+#line 23 "carried.go"
+	MOVD R0, r3+48(FP); RET
 
 // func lanesAbsoluteDifferencesNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAbsoluteDifferencesNEON(SB), NOSPLIT, $72-64
 	NO_LOCAL_POINTERS
-	// carried.go:33: for i := range a {
-	MOVD        a_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done15
-	// carried.go:33: for i := range a {
-	MOVD        b_len+24(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block12
-	// carried.go:33: for i := range a {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $16, R2
-	BLO         block7
-	// carried.go:33: for i := range a {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
-	CMP         $64, R2
-	BLO         block3
-	// carried.go:33: for i := range a {
-	SUB         $64, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 33 "carried.go" // for i := range a {
+	MOVD a_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done15; MOVD $0, R2; CMP $6, R0; BLO block12
+#line 33 "carried.go"
+	MOVD b_len+24(FP), R1; CMP $0, R1; BLS block12; CMP R1, R0; CSEL LO, R0, R1, R2; CMP $16, R2; BLO block7; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 33 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4; CMP $64, R2; BLO block3; SUB $64, R2, R3
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5
 
 loop1:
-	// carried.go:33: for i := range a {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
+#line 33 "carried.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
 loop2:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	ADD         R4, R5, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
-	ADD         R4, R6, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e247442 // uabd v2.16b, v2.16b, v4.16b
-	// carried.go:38: sum += d
-	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x6ea06840 // uadalp v0.2d, v2.4s
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e257462 // uabd v2.16b, v3.16b, v5.16b
-	// carried.go:38: sum += d
-	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x6ea06841 // uadalp v1.2d, v2.4s
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e247442 // uabd v2.16b, v2.16b, v4.16b
-	// carried.go:38: sum += d
-	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x6ea06840 // uadalp v0.2d, v2.4s
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e257462 // uabd v2.16b, v3.16b, v5.16b
-	// carried.go:38: sum += d
-	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x6ea06841 // uadalp v1.2d, v2.4s
-	// carried.go:33: for i := range a {
-	ADD         $64, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// carried.go:33: for i := range a {
-	CMP         R3, R4
-	BLS         rare16
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	ADD R4, R5, R8; WORD $0xad400d02 /* ldp q2, q3, [x8] */; ADD R4, R6, R9; WORD $0xad401524 /* ldp q4, q5, [x9] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e247442 /* uabd v2.16b, v2.16b, v4.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x6e202842 /* uaddlp v2.8h, v2.16b */; WORD $0x6e602842 /* uaddlp v2.4s, v2.8h */; WORD $0x6ea06840 /* uadalp v0.2d, v2.4s */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e257462 /* uabd v2.16b, v3.16b, v5.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x6e202842 /* uaddlp v2.8h, v2.16b */; WORD $0x6e602842 /* uaddlp v2.4s, v2.8h */; WORD $0x6ea06841 /* uadalp v1.2d, v2.4s */
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	WORD $0xad410d02 /* ldp q2, q3, [x8,#32] */; WORD $0xad411524 /* ldp q4, q5, [x9,#32] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e247442 /* uabd v2.16b, v2.16b, v4.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x6e202842 /* uaddlp v2.8h, v2.16b */; WORD $0x6e602842 /* uaddlp v2.4s, v2.8h */; WORD $0x6ea06840 /* uadalp v0.2d, v2.4s */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e257462 /* uabd v2.16b, v3.16b, v5.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x6e202842 /* uaddlp v2.8h, v2.16b */; WORD $0x6e602842 /* uaddlp v2.4s, v2.8h */; WORD $0x6ea06841 /* uadalp v1.2d, v2.4s */
+#line 33 "carried.go" // for i := range a {
+	ADD $64, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BLS rare16
 
 block3:
-	// carried.go:33: for i := range a {
-	SUB         R4, R2, R3
-	CMP         $16, R3
-	BLO         block5
-	// carried.go:33: for i := range a {
-	SUB         $16, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 33 "carried.go"
+	SUB R4, R2, R3; CMP $16, R3; BLO block5; SUB $16, R2, R3
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5
 
 loop4:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	WORD        $0x3ce468a2 // ldr q2, [x5,x4]
-	WORD        $0x3ce468c3 // ldr q3, [x6,x4]
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
-	// carried.go:38: sum += d
-	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x6ea06840 // uadalp v0.2d, v2.4s
-	// carried.go:33: for i := range a {
-	ADD         $16, R4, R4
-	CMP         R3, R4
-	BLS         loop4
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	WORD $0x3ce468a2 /* ldr q2, [x5,x4] */; WORD $0x3ce468c3 /* ldr q3, [x6,x4] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e237442 /* uabd v2.16b, v2.16b, v3.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x6e202842 /* uaddlp v2.8h, v2.16b */; WORD $0x6e602842 /* uaddlp v2.4s, v2.8h */; WORD $0x6ea06840 /* uadalp v0.2d, v2.4s */
+#line 33 "carried.go" // for i := range a {
+	ADD $16, R4, R4; CMP R3, R4; BLS loop4
 
 block5:
-	// carried.go:33: for i := range a {
-	CMP         R2, R4
-	BHS         block6
-	// carried.go:33: for i := range a {
-	SUB         R4, R2, R3
-	WORD        $0x4e010c62 // dup v2.16b, w3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVD        a_ptr+0(FP), R5
-	ADD         R2, R5, R3
-	WORD        $0x3cdf0063 // ldur q3, [x3,#-16]
-	MOVD        b_ptr+16(FP), R6
-	ADD         R2, R6, R3
-	WORD        $0x3cdf0064 // ldur q4, [x3,#-16]
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e247463 // uabd v3.16b, v3.16b, v4.16b
-	// carried.go:38: sum += d
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x6ea06840 // uadalp v0.2d, v2.4s
+#line 33 "carried.go"
+	CMP R2, R4; BHS block6; SUB R4, R2, R3; WORD $0x4e010c62 /* dup v2.16b, w3 */; MOVD $data1<>(SB), R27; FMOVQ (R27), F3
+#line 33 "carried.go"
+	WORD $0x4e233442 /* cmgt v2.16b, v2.16b, v3.16b */
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	MOVD a_ptr+0(FP), R5; ADD R2, R5, R3; WORD $0x3cdf0063 /* ldur q3, [x3,#-16] */
+#line 34 "carried.go"
+	MOVD b_ptr+16(FP), R6; ADD R2, R6, R3; WORD $0x3cdf0064 /* ldur q4, [x3,#-16] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e247463 /* uabd v3.16b, v3.16b, v4.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */; WORD $0x6e202842 /* uaddlp v2.8h, v2.16b */; WORD $0x6e602842 /* uaddlp v2.4s, v2.8h */
+#line 38 "carried.go"
+	WORD $0x6ea06840 /* uadalp v0.2d, v2.4s */
 
 block6:
-	// carried.go:33: for i := range a {
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
-	JMP         block11
+#line 33 "carried.go" // for i := range a {
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 33 "carried.go"
+	WORD $0x4e083c03 /* mov x3, v0.d[0] */; JMP block11
 
 block7:
-	// carried.go:33: for i := range a {
-	CMP         $4, R2
-	BLO         block10
-	// carried.go:33: for i := range a {
-	SUB         $4, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $0, R4
+#line 33 "carried.go"
+	CMP $4, R2; BLO block10; SUB $4, R2, R3
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $0, R4
 
 loop8:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	WORD        $0xbc6468a2 // ldr s2, [x5,x4]
-	WORD        $0xbc6468c3 // ldr s3, [x6,x4]
-	// carried.go:35: if d < 0 {
-	WORD        $0x2e237442 // uabd v2.8b, v2.8b, v3.8b
-	// carried.go:38: sum += d
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD        $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
-	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
-	// carried.go:33: for i := range a {
-	ADD         $4, R4, R4
-	CMP         R3, R4
-	BLS         loop8
-	// carried.go:33: for i := range a {
-	CMP         R2, R4
-	BHS         block9
-	// carried.go:33: for i := range a {
-	SUB         R4, R2, R3
-	WORD        $0x4e010c62 // dup v2.16b, w3
-	MOVD        $data2<>(SB), R27
-	FMOVD       (R27), F3
-	WORD        $0x0e233442 // cmgt v2.8b, v2.8b, v3.8b
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	ADD         R2, R5, R3
-	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
-	ADD         R2, R6, R3
-	WORD        $0xbc5fc064 // ldur s4, [x3,#-4]
-	// carried.go:35: if d < 0 {
-	WORD        $0x2e247463 // uabd v3.8b, v3.8b, v4.8b
-	// carried.go:38: sum += d
-	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD        $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
-	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	WORD $0xbc6468a2 /* ldr s2, [x5,x4] */; WORD $0xbc6468c3 /* ldr s3, [x6,x4] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x2e237442 /* uabd v2.8b, v2.8b, v3.8b */
+#line 38 "carried.go" // sum += d
+	WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x2f10a442 /* uxtl v2.4s, v2.4h */; WORD $0x2ea21000 /* uaddw v0.2d, v0.2d, v2.2s */
+#line 38 "carried.go"
+	WORD $0x6ea21021 /* uaddw2 v1.2d, v1.2d, v2.4s */
+#line 33 "carried.go" // for i := range a {
+	ADD $4, R4, R4; CMP R3, R4; BLS loop8; CMP R2, R4; BHS block9; SUB R4, R2, R3; WORD $0x4e010c62 /* dup v2.16b, w3 */; MOVD $data2<>(SB), R27
+#line 33 "carried.go"
+	FMOVD (R27), F3; WORD $0x0e233442 /* cmgt v2.8b, v2.8b, v3.8b */
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	ADD R2, R5, R3; WORD $0xbc5fc063 /* ldur s3, [x3,#-4] */; ADD R2, R6, R3; WORD $0xbc5fc064 /* ldur s4, [x3,#-4] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x2e247463 /* uabd v3.8b, v3.8b, v4.8b */
+#line 38 "carried.go" // sum += d
+	WORD $0x0e231c42 /* and v2.8b, v2.8b, v3.8b */; WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x2f10a442 /* uxtl v2.4s, v2.4h */
+#line 38 "carried.go"
+	WORD $0x2ea21000 /* uaddw v0.2d, v0.2d, v2.2s */; WORD $0x6ea21021 /* uaddw2 v1.2d, v1.2d, v2.4s */
 
 block9:
-	// carried.go:33: for i := range a {
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
-	JMP         block11
+#line 33 "carried.go" // for i := range a {
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 33 "carried.go"
+	WORD $0x4e083c03 /* mov x3, v0.d[0] */; JMP block11
 
 block10:
-	MOVD        $0, R2
+#line 33 "carried.go"
+	MOVD $0, R2
 
 block11:
-	// carried.go:33: for i := range a {
-	CMP         R0, R2
-	BEQ         done15
+#line 33 "carried.go"
+	CMP R0, R2; BEQ done15
 
 block12:
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 33 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5
 
 loop13:
-	// carried.go:33: for i := range a {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield17
+#line 33 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block14:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	CMP         R0, R2
-	BHS         done19
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBU       (R5)(R2), R4
-	CMP         R1, R2
-	BHS         done18
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBU       (R6)(R2), R7
-	// carried.go:35: if d < 0 {
-	CMPW        R7, R4
-	CSEL        LO, R7, R4, R8
-	CMPW        R7, R4
-	CSEL        LO, R4, R7, R4
-	SUB         R4, R8, R4
-	MOVBU       R4, R4
-	// carried.go:38: sum += d
-	ADD         R4, R3, R3
-	// carried.go:33: for i := range a {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop13
+loop14:
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	CMP R0, R2; BHS done19; MOVBU (R5)(R2), R7; CMP R1, R2; BHS done18; MOVBU (R6)(R2), R8
+#line 35 "carried.go" // if d < 0 {
+	CMPW R8, R7; CSEL LO, R8, R7, R9; CMPW R8, R7; CSEL LO, R7, R8, R7; SUB R7, R9, R7; MOVBU R7, R7
+#line 38 "carried.go" // sum += d
+	ADD R7, R3, R3
+#line 33 "carried.go" // for i := range a {
+	ADD $1, R2, R2; CMP R4, R2; BLT loop14; CMP R0, R2; BLT rare17
 
 done15:
-	MOVD        R3, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+#line 33 "carried.go"
+	MOVD R3, r0+32(FP); MOVD $0, R0
+#line 33 "carried.go"
+	MOVD R0, r1+40(FP); RET
 
 rare16:
-	// carried.go:33: for i := range a {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 64(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R2, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	MOVD        64(RSP), R4
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        72(RSP), R3
-	MOVD        56(RSP), R2
-	JMP         loop1
+#line 33 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 64(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R3, 72(RSP); MOVD R2, 56(RSP); CALL yield<>(SB)
+#line 33 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 33 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5; MOVD 64(RSP), R4; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 72(RSP), R3; MOVD 56(RSP), R2; JMP loop1
 
-yield17:
-	MOVD        R3, 48(RSP)
-	MOVD        R2, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R3
-	MOVD        56(RSP), R2
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	JMP         block14
+rare17:
+#line 33 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop13; MOVD R2, 56(RSP); MOVD R3, 48(RSP); CALL yield<>(SB)
+#line 33 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 33 "carried.go"
+	MOVD b_len+24(FP), R1; MOVD 56(RSP), R2; MOVD 48(RSP), R3
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5; JMP loop13
 
 done18:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+#line 33 "carried.go"
+	MOVD $0, R0
+#line 33 "carried.go"
+	MOVD R0, r0+32(FP); MOVD $1, R0
+#line 33 "carried.go"
+	MOVD R0, r1+40(FP)
+#line 33 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 33 "carried.go"
+	MOVD R1, r3+56(FP); RET
 
 done19:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 33 "carried.go"
+	MOVD $0, R1
+#line 33 "carried.go"
+	MOVD R1, r0+32(FP); MOVD $1, R1
+#line 33 "carried.go"
+	MOVD R1, r1+40(FP)
+#line 33 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 33 "carried.go"
+	MOVD R0, r3+56(FP); RET
 
 // func lanesAbsoluteDifferencesNEONDotProduct(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAbsoluteDifferencesNEONDotProduct(SB), NOSPLIT, $72-64
 	NO_LOCAL_POINTERS
-	// carried.go:33: for i := range a {
-	MOVD        a_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done15
-	// carried.go:33: for i := range a {
-	MOVD        b_len+24(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block12
-	// carried.go:33: for i := range a {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $16, R2
-	BLO         block7
-	// carried.go:33: for i := range a {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
-	CMP         $64, R2
-	BLO         block3
-	// carried.go:33: for i := range a {
-	SUB         $64, R2, R3
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
+#line 33 "carried.go" // for i := range a {
+	MOVD a_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done15; MOVD $0, R2; CMP $6, R0; BLO block12
+#line 33 "carried.go"
+	MOVD b_len+24(FP), R1; CMP $0, R1; BLS block12; CMP R1, R0; CSEL LO, R0, R1, R2; CMP $16, R2; BLO block7; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 33 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4; CMP $64, R2; BLO block3; SUB $64, R2, R3; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5; WORD $0x4f00e422 /* movi v2.16b, #0x1 */
 
 loop1:
-	// carried.go:33: for i := range a {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
+#line 33 "carried.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
 loop2:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	ADD         R4, R5, R8
-	WORD        $0xad401504 // ldp q4, q5, [x8]
-	ADD         R4, R6, R9
-	WORD        $0xad401d26 // ldp q6, q7, [x9]
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e267484 // uabd v4.16b, v4.16b, v6.16b
-	// carried.go:38: sum += d
-	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
-	WORD        $0x6e829486 // udot v6.4s, v4.16b, v2.16b
-	WORD        $0x6ea068c0 // uadalp v0.2d, v6.4s
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e2774a4 // uabd v4.16b, v5.16b, v7.16b
-	// carried.go:38: sum += d
-	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
-	WORD        $0x6e829485 // udot v5.4s, v4.16b, v2.16b
-	WORD        $0x6ea068a1 // uadalp v1.2d, v5.4s
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	WORD        $0xad411504 // ldp q4, q5, [x8,#32]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e267484 // uabd v4.16b, v4.16b, v6.16b
-	// carried.go:38: sum += d
-	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
-	WORD        $0x6e829486 // udot v6.4s, v4.16b, v2.16b
-	WORD        $0x6ea068c0 // uadalp v0.2d, v6.4s
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e2774a4 // uabd v4.16b, v5.16b, v7.16b
-	// carried.go:38: sum += d
-	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
-	WORD        $0x6e829485 // udot v5.4s, v4.16b, v2.16b
-	WORD        $0x6ea068a1 // uadalp v1.2d, v5.4s
-	// carried.go:33: for i := range a {
-	ADD         $64, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// carried.go:33: for i := range a {
-	CMP         R3, R4
-	BLS         rare16
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	ADD R4, R5, R8; WORD $0xad401504 /* ldp q4, q5, [x8] */; ADD R4, R6, R9; WORD $0xad401d26 /* ldp q6, q7, [x9] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e267484 /* uabd v4.16b, v4.16b, v6.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x4ea31c66 /* mov v6.16b, v3.16b */; WORD $0x6e829486 /* udot v6.4s, v4.16b, v2.16b */; WORD $0x6ea068c0 /* uadalp v0.2d, v6.4s */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e2774a4 /* uabd v4.16b, v5.16b, v7.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x4ea31c65 /* mov v5.16b, v3.16b */; WORD $0x6e829485 /* udot v5.4s, v4.16b, v2.16b */; WORD $0x6ea068a1 /* uadalp v1.2d, v5.4s */
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	WORD $0xad411504 /* ldp q4, q5, [x8,#32] */; WORD $0xad411d26 /* ldp q6, q7, [x9,#32] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e267484 /* uabd v4.16b, v4.16b, v6.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x4ea31c66 /* mov v6.16b, v3.16b */; WORD $0x6e829486 /* udot v6.4s, v4.16b, v2.16b */; WORD $0x6ea068c0 /* uadalp v0.2d, v6.4s */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e2774a4 /* uabd v4.16b, v5.16b, v7.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x4ea31c65 /* mov v5.16b, v3.16b */; WORD $0x6e829485 /* udot v5.4s, v4.16b, v2.16b */; WORD $0x6ea068a1 /* uadalp v1.2d, v5.4s */
+#line 33 "carried.go" // for i := range a {
+	ADD $64, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BLS rare16
 
 block3:
-	// carried.go:33: for i := range a {
-	SUB         R4, R2, R3
-	CMP         $16, R3
-	BLO         block5
-	// carried.go:33: for i := range a {
-	SUB         $16, R2, R3
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
+#line 33 "carried.go"
+	SUB R4, R2, R3; CMP $16, R3; BLO block5; SUB $16, R2, R3; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5; WORD $0x4f00e422 /* movi v2.16b, #0x1 */
 
 loop4:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	WORD        $0x3ce468a4 // ldr q4, [x5,x4]
-	WORD        $0x3ce468c5 // ldr q5, [x6,x4]
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e257484 // uabd v4.16b, v4.16b, v5.16b
-	// carried.go:38: sum += d
-	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
-	WORD        $0x6e829485 // udot v5.4s, v4.16b, v2.16b
-	WORD        $0x6ea068a0 // uadalp v0.2d, v5.4s
-	// carried.go:33: for i := range a {
-	ADD         $16, R4, R4
-	CMP         R3, R4
-	BLS         loop4
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	WORD $0x3ce468a4 /* ldr q4, [x5,x4] */; WORD $0x3ce468c5 /* ldr q5, [x6,x4] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e257484 /* uabd v4.16b, v4.16b, v5.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x4ea31c65 /* mov v5.16b, v3.16b */; WORD $0x6e829485 /* udot v5.4s, v4.16b, v2.16b */; WORD $0x6ea068a0 /* uadalp v0.2d, v5.4s */
+#line 33 "carried.go" // for i := range a {
+	ADD $16, R4, R4; CMP R3, R4; BLS loop4
 
 block5:
-	// carried.go:33: for i := range a {
-	CMP         R2, R4
-	BHS         block6
-	// carried.go:33: for i := range a {
-	SUB         R4, R2, R3
-	WORD        $0x4e010c62 // dup v2.16b, w3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVD        a_ptr+0(FP), R5
-	ADD         R2, R5, R3
-	WORD        $0x3cdf0063 // ldur q3, [x3,#-16]
-	MOVD        b_ptr+16(FP), R6
-	ADD         R2, R6, R3
-	WORD        $0x3cdf0064 // ldur q4, [x3,#-16]
-	// carried.go:35: if d < 0 {
-	WORD        $0x6e247463 // uabd v3.16b, v3.16b, v4.16b
-	// carried.go:38: sum += d
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6e839444 // udot v4.4s, v2.16b, v3.16b
-	WORD        $0x6ea06880 // uadalp v0.2d, v4.4s
+#line 33 "carried.go"
+	CMP R2, R4; BHS block6; SUB R4, R2, R3; WORD $0x4e010c62 /* dup v2.16b, w3 */; MOVD $data1<>(SB), R27; FMOVQ (R27), F3
+#line 33 "carried.go"
+	WORD $0x4e233442 /* cmgt v2.16b, v2.16b, v3.16b */
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	MOVD a_ptr+0(FP), R5; ADD R2, R5, R3; WORD $0x3cdf0063 /* ldur q3, [x3,#-16] */
+#line 34 "carried.go"
+	MOVD b_ptr+16(FP), R6; ADD R2, R6, R3; WORD $0x3cdf0064 /* ldur q4, [x3,#-16] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x6e247463 /* uabd v3.16b, v3.16b, v4.16b */
+#line 38 "carried.go" // sum += d
+	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 38 "carried.go"
+	WORD $0x6e839444 /* udot v4.4s, v2.16b, v3.16b */; WORD $0x6ea06880 /* uadalp v0.2d, v4.4s */
 
 block6:
-	// carried.go:33: for i := range a {
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
-	JMP         block11
+#line 33 "carried.go" // for i := range a {
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 33 "carried.go"
+	WORD $0x4e083c03 /* mov x3, v0.d[0] */; JMP block11
 
 block7:
-	// carried.go:33: for i := range a {
-	CMP         $4, R2
-	BLO         block10
-	// carried.go:33: for i := range a {
-	SUB         $4, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $0, R4
+#line 33 "carried.go"
+	CMP $4, R2; BLO block10; SUB $4, R2, R3
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $0, R4
 
 loop8:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	WORD        $0xbc6468a2 // ldr s2, [x5,x4]
-	WORD        $0xbc6468c3 // ldr s3, [x6,x4]
-	// carried.go:35: if d < 0 {
-	WORD        $0x2e237442 // uabd v2.8b, v2.8b, v3.8b
-	// carried.go:38: sum += d
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD        $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
-	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
-	// carried.go:33: for i := range a {
-	ADD         $4, R4, R4
-	CMP         R3, R4
-	BLS         loop8
-	// carried.go:33: for i := range a {
-	CMP         R2, R4
-	BHS         block9
-	// carried.go:33: for i := range a {
-	SUB         R4, R2, R3
-	WORD        $0x4e010c62 // dup v2.16b, w3
-	MOVD        $data2<>(SB), R27
-	FMOVD       (R27), F3
-	WORD        $0x0e233442 // cmgt v2.8b, v2.8b, v3.8b
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	ADD         R2, R5, R3
-	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
-	ADD         R2, R6, R3
-	WORD        $0xbc5fc064 // ldur s4, [x3,#-4]
-	// carried.go:35: if d < 0 {
-	WORD        $0x2e247463 // uabd v3.8b, v3.8b, v4.8b
-	// carried.go:38: sum += d
-	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD        $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
-	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	WORD $0xbc6468a2 /* ldr s2, [x5,x4] */; WORD $0xbc6468c3 /* ldr s3, [x6,x4] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x2e237442 /* uabd v2.8b, v2.8b, v3.8b */
+#line 38 "carried.go" // sum += d
+	WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x2f10a442 /* uxtl v2.4s, v2.4h */; WORD $0x2ea21000 /* uaddw v0.2d, v0.2d, v2.2s */
+#line 38 "carried.go"
+	WORD $0x6ea21021 /* uaddw2 v1.2d, v1.2d, v2.4s */
+#line 33 "carried.go" // for i := range a {
+	ADD $4, R4, R4; CMP R3, R4; BLS loop8; CMP R2, R4; BHS block9; SUB R4, R2, R3; WORD $0x4e010c62 /* dup v2.16b, w3 */; MOVD $data2<>(SB), R27
+#line 33 "carried.go"
+	FMOVD (R27), F3; WORD $0x0e233442 /* cmgt v2.8b, v2.8b, v3.8b */
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	ADD R2, R5, R3; WORD $0xbc5fc063 /* ldur s3, [x3,#-4] */; ADD R2, R6, R3; WORD $0xbc5fc064 /* ldur s4, [x3,#-4] */
+#line 35 "carried.go" // if d < 0 {
+	WORD $0x2e247463 /* uabd v3.8b, v3.8b, v4.8b */
+#line 38 "carried.go" // sum += d
+	WORD $0x0e231c42 /* and v2.8b, v2.8b, v3.8b */; WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x2f10a442 /* uxtl v2.4s, v2.4h */
+#line 38 "carried.go"
+	WORD $0x2ea21000 /* uaddw v0.2d, v0.2d, v2.2s */; WORD $0x6ea21021 /* uaddw2 v1.2d, v1.2d, v2.4s */
 
 block9:
-	// carried.go:33: for i := range a {
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
-	JMP         block11
+#line 33 "carried.go" // for i := range a {
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 33 "carried.go"
+	WORD $0x4e083c03 /* mov x3, v0.d[0] */; JMP block11
 
 block10:
-	MOVD        $0, R2
+#line 33 "carried.go"
+	MOVD $0, R2
 
 block11:
-	// carried.go:33: for i := range a {
-	CMP         R0, R2
-	BEQ         done15
+#line 33 "carried.go"
+	CMP R0, R2; BEQ done15
 
 block12:
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 33 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5
 
 loop13:
-	// carried.go:33: for i := range a {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield17
+#line 33 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block14:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	CMP         R0, R2
-	BHS         done19
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBU       (R5)(R2), R4
-	CMP         R1, R2
-	BHS         done18
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBU       (R6)(R2), R7
-	// carried.go:35: if d < 0 {
-	CMPW        R7, R4
-	CSEL        LO, R7, R4, R8
-	CMPW        R7, R4
-	CSEL        LO, R4, R7, R4
-	SUB         R4, R8, R4
-	MOVBU       R4, R4
-	// carried.go:38: sum += d
-	ADD         R4, R3, R3
-	// carried.go:33: for i := range a {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop13
+loop14:
+#line 34 "carried.go" // d := int(a[i]) - int(b[i])
+	CMP R0, R2; BHS done19; MOVBU (R5)(R2), R7; CMP R1, R2; BHS done18; MOVBU (R6)(R2), R8
+#line 35 "carried.go" // if d < 0 {
+	CMPW R8, R7; CSEL LO, R8, R7, R9; CMPW R8, R7; CSEL LO, R7, R8, R7; SUB R7, R9, R7; MOVBU R7, R7
+#line 38 "carried.go" // sum += d
+	ADD R7, R3, R3
+#line 33 "carried.go" // for i := range a {
+	ADD $1, R2, R2; CMP R4, R2; BLT loop14; CMP R0, R2; BLT rare17
 
 done15:
-	MOVD        R3, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+#line 33 "carried.go"
+	MOVD R3, r0+32(FP); MOVD $0, R0
+#line 33 "carried.go"
+	MOVD R0, r1+40(FP); RET
 
 rare16:
-	// carried.go:33: for i := range a {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 64(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R2, 56(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        64(RSP), R4
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        72(RSP), R3
-	MOVD        56(RSP), R2
-	JMP         loop1
+#line 33 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 64(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R3, 72(RSP); MOVD R2, 56(RSP); CALL yield<>(SB)
+#line 33 "carried.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 33 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 33 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD 64(RSP), R4; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 72(RSP), R3
+#line 33 "carried.go"
+	MOVD 56(RSP), R2; JMP loop1
 
-yield17:
-	MOVD        R3, 48(RSP)
-	MOVD        R2, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R3
-	MOVD        56(RSP), R2
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	JMP         block14
+rare17:
+#line 33 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop13; MOVD R2, 56(RSP); MOVD R3, 48(RSP); CALL yield<>(SB)
+#line 33 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 33 "carried.go"
+	MOVD b_len+24(FP), R1; MOVD 56(RSP), R2; MOVD 48(RSP), R3
+#line 33 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 33 "carried.go"
+	MOVD a_ptr+0(FP), R5; JMP loop13
 
 done18:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+#line 33 "carried.go"
+	MOVD $0, R0
+#line 33 "carried.go"
+	MOVD R0, r0+32(FP); MOVD $1, R0
+#line 33 "carried.go"
+	MOVD R0, r1+40(FP)
+#line 33 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 33 "carried.go"
+	MOVD R1, r3+56(FP); RET
 
 done19:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 33 "carried.go"
+	MOVD $0, R1
+#line 33 "carried.go"
+	MOVD R1, r0+32(FP); MOVD $1, R1
+#line 33 "carried.go"
+	MOVD R1, r1+40(FP)
+#line 33 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 33 "carried.go"
+	MOVD R0, r3+56(FP); RET
 
 // func lanesByteDotNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesByteDotNEON(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
-	// carried.go:45: for i := range a {
-	MOVD        a_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done16
-	// carried.go:45: for i := range a {
-	MOVD        b_len+24(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block13
-	// carried.go:45: for i := range a {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $16, R2
-	BLO         block8
-	// carried.go:45: for i := range a {
-	CMP         $64, R2
-	BLO         block3
-	// carried.go:45: for i := range a {
-	SUB         $64, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
+#line 45 "carried.go" // for i := range a {
+	MOVD a_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done16; MOVD $0, R2; CMP $8, R0; BLO block13
+#line 45 "carried.go"
+	MOVD b_len+24(FP), R1; CMP $0, R1; BLS block13; CMP R1, R0; CSEL LO, R0, R1, R2; CMP $16, R2; BLO block8; CMP $64, R2; BLO block3; SUB $64, R2, R3
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 45 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4
 
 loop1:
-	// carried.go:45: for i := range a {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
+#line 45 "carried.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
 loop2:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	ADD         R4, R5, R8
-	WORD        $0xad401504 // ldp q4, q5, [x8]
-	ADD         R4, R6, R9
-	WORD        $0xad401d26 // ldp q6, q7, [x9]
-	WORD        $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
-	WORD        $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
-	WORD        $0x4e606900 // sadalp v0.4s, v8.8h
-	WORD        $0x4e606880 // sadalp v0.4s, v4.8h
-	WORD        $0x0e27c0a4 // smull v4.8h, v5.8b, v7.8b
-	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
-	WORD        $0x4e606881 // sadalp v1.4s, v4.8h
-	WORD        $0x4e6068a1 // sadalp v1.4s, v5.8h
-	WORD        $0xad411504 // ldp q4, q5, [x8,#32]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	WORD        $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
-	WORD        $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
-	WORD        $0x4e606902 // sadalp v2.4s, v8.8h
-	WORD        $0x4e606882 // sadalp v2.4s, v4.8h
-	WORD        $0x0e27c0a4 // smull v4.8h, v5.8b, v7.8b
-	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
-	WORD        $0x4e606883 // sadalp v3.4s, v4.8h
-	WORD        $0x4e6068a3 // sadalp v3.4s, v5.8h
-	// carried.go:45: for i := range a {
-	ADD         $64, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// carried.go:45: for i := range a {
-	CMP         R3, R4
-	BHI         block4
-	JMP         rare17
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	ADD R4, R5, R8; WORD $0xad401504 /* ldp q4, q5, [x8] */; ADD R4, R6, R9; WORD $0xad401d26 /* ldp q6, q7, [x9] */
+#line 46 "carried.go"
+	WORD $0x0e26c088 /* smull v8.8h, v4.8b, v6.8b */; WORD $0x4e26c084 /* smull2 v4.8h, v4.16b, v6.16b */; WORD $0x4e606900 /* sadalp v0.4s, v8.8h */
+#line 46 "carried.go"
+	WORD $0x4e606880 /* sadalp v0.4s, v4.8h */; WORD $0x0e27c0a4 /* smull v4.8h, v5.8b, v7.8b */; WORD $0x4e27c0a5 /* smull2 v5.8h, v5.16b, v7.16b */
+#line 46 "carried.go"
+	WORD $0x4e606881 /* sadalp v1.4s, v4.8h */; WORD $0x4e6068a1 /* sadalp v1.4s, v5.8h */; WORD $0xad411504 /* ldp q4, q5, [x8,#32] */
+#line 46 "carried.go"
+	WORD $0xad411d26 /* ldp q6, q7, [x9,#32] */; WORD $0x0e26c088 /* smull v8.8h, v4.8b, v6.8b */; WORD $0x4e26c084 /* smull2 v4.8h, v4.16b, v6.16b */
+#line 46 "carried.go"
+	WORD $0x4e606902 /* sadalp v2.4s, v8.8h */; WORD $0x4e606882 /* sadalp v2.4s, v4.8h */; WORD $0x0e27c0a4 /* smull v4.8h, v5.8b, v7.8b */
+#line 46 "carried.go"
+	WORD $0x4e27c0a5 /* smull2 v5.8h, v5.16b, v7.16b */; WORD $0x4e606883 /* sadalp v3.4s, v4.8h */; WORD $0x4e6068a3 /* sadalp v3.4s, v5.8h */
+#line 45 "carried.go" // for i := range a {
+	ADD $64, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BHI block4; JMP rare17
 
 block3:
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
+#line 45 "carried.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 45 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4
 
 block4:
-	// carried.go:45: for i := range a {
-	SUB         R4, R2, R3
-	CMP         $16, R3
-	BLO         block6
-	// carried.go:45: for i := range a {
-	SUB         $16, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 45 "carried.go"
+	SUB R4, R2, R3; CMP $16, R3; BLO block6; SUB $16, R2, R3
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5
 
 loop5:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	WORD        $0x3ce468a4 // ldr q4, [x5,x4]
-	WORD        $0x3ce468c5 // ldr q5, [x6,x4]
-	WORD        $0x0e25c086 // smull v6.8h, v4.8b, v5.8b
-	WORD        $0x4e25c084 // smull2 v4.8h, v4.16b, v5.16b
-	WORD        $0x4e6068c0 // sadalp v0.4s, v6.8h
-	WORD        $0x4e606880 // sadalp v0.4s, v4.8h
-	// carried.go:45: for i := range a {
-	ADD         $16, R4, R4
-	CMP         R3, R4
-	BLS         loop5
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	WORD $0x3ce468a4 /* ldr q4, [x5,x4] */; WORD $0x3ce468c5 /* ldr q5, [x6,x4] */; WORD $0x0e25c086 /* smull v6.8h, v4.8b, v5.8b */
+#line 46 "carried.go"
+	WORD $0x4e25c084 /* smull2 v4.8h, v4.16b, v5.16b */; WORD $0x4e6068c0 /* sadalp v0.4s, v6.8h */; WORD $0x4e606880 /* sadalp v0.4s, v4.8h */
+#line 45 "carried.go" // for i := range a {
+	ADD $16, R4, R4; CMP R3, R4; BLS loop5
 
 block6:
-	// carried.go:45: for i := range a {
-	CMP         R2, R4
-	BHS         block7
-	// carried.go:45: for i := range a {
-	SUB         R4, R2, R3
-	WORD        $0x4e010c64 // dup v4.16b, w3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVD        a_ptr+0(FP), R5
-	ADD         R2, R5, R3
-	WORD        $0x3cdf0065 // ldur q5, [x3,#-16]
-	MOVD        b_ptr+16(FP), R6
-	ADD         R2, R6, R3
-	WORD        $0x3cdf0066 // ldur q6, [x3,#-16]
-	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD        $0x0e26c085 // smull v5.8h, v4.8b, v6.8b
-	WORD        $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
-	WORD        $0x4e6068a0 // sadalp v0.4s, v5.8h
-	WORD        $0x4e606880 // sadalp v0.4s, v4.8h
+#line 45 "carried.go"
+	CMP R2, R4; BHS block7; SUB R4, R2, R3; WORD $0x4e010c64 /* dup v4.16b, w3 */; MOVD $data1<>(SB), R27; FMOVQ (R27), F5
+#line 45 "carried.go"
+	WORD $0x4e253484 /* cmgt v4.16b, v4.16b, v5.16b */
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	MOVD a_ptr+0(FP), R5; ADD R2, R5, R3; WORD $0x3cdf0065 /* ldur q5, [x3,#-16] */
+#line 46 "carried.go"
+	MOVD b_ptr+16(FP), R6; ADD R2, R6, R3; WORD $0x3cdf0066 /* ldur q6, [x3,#-16] */; WORD $0x4e251c84 /* and v4.16b, v4.16b, v5.16b */
+#line 46 "carried.go"
+	WORD $0x0e26c085 /* smull v5.8h, v4.8b, v6.8b */; WORD $0x4e26c084 /* smull2 v4.8h, v4.16b, v6.16b */; WORD $0x4e6068a0 /* sadalp v0.4s, v5.8h */
+#line 46 "carried.go"
+	WORD $0x4e606880 /* sadalp v0.4s, v4.8h */
 
 block7:
-	// carried.go:45: for i := range a {
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e042c03 // smov x3, v0.s[0]
-	JMP         block12
+#line 45 "carried.go" // for i := range a {
+	WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */; WORD $0x4ea38441 /* add v1.4s, v2.4s, v3.4s */; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
+#line 45 "carried.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 45 "carried.go"
+	WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x4e042c03 /* smov x3, v0.s[0] */; JMP block12
 
 block8:
-	// carried.go:45: for i := range a {
-	CMP         $4, R2
-	BLO         block11
-	// carried.go:45: for i := range a {
-	SUB         $4, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
+#line 45 "carried.go"
+	CMP $4, R2; BLO block11; SUB $4, R2, R3
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4
 
 loop9:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	WORD        $0xbc6468a1 // ldr s1, [x5,x4]
-	WORD        $0xbc6468c2 // ldr s2, [x6,x4]
-	WORD        $0x0e22c021 // smull v1.8h, v1.8b, v2.8b
-	WORD        $0x4e602822 // saddlp v2.4s, v1.8h
-	WORD        $0x4e602821 // saddlp v1.4s, v1.8h
-	WORD        $0x4ea1bc41 // addp v1.4s, v2.4s, v1.4s
-	WORD        $0x0ea18401 // add v1.2s, v0.2s, v1.2s
-	// carried.go:45: for i := range a {
-	ADD         $4, R4, R4
-	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
-	CMP         R3, R4
-	BLS         loop9
-	// carried.go:45: for i := range a {
-	CMP         R2, R4
-	BHS         block10
-	// carried.go:45: for i := range a {
-	SUB         R4, R2, R3
-	WORD        $0x4e010c60 // dup v0.16b, w3
-	MOVD        $data2<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0e223400 // cmgt v0.8b, v0.8b, v2.8b
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	ADD         R2, R5, R3
-	WORD        $0xbc5fc062 // ldur s2, [x3,#-4]
-	ADD         R2, R6, R3
-	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
-	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
-	WORD        $0x0e23c000 // smull v0.8h, v0.8b, v3.8b
-	WORD        $0x4e602802 // saddlp v2.4s, v0.8h
-	WORD        $0x4e602800 // saddlp v0.4s, v0.8h
-	WORD        $0x4ea0bc40 // addp v0.4s, v2.4s, v0.4s
-	WORD        $0x0ea08420 // add v0.2s, v1.2s, v0.2s
-	WORD        $0x4ea01c01 // mov v1.16b, v0.16b
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	WORD $0xbc6468a1 /* ldr s1, [x5,x4] */; WORD $0xbc6468c2 /* ldr s2, [x6,x4] */; WORD $0x0e22c021 /* smull v1.8h, v1.8b, v2.8b */
+#line 46 "carried.go"
+	WORD $0x4e602822 /* saddlp v2.4s, v1.8h */; WORD $0x4e602821 /* saddlp v1.4s, v1.8h */; WORD $0x4ea1bc41 /* addp v1.4s, v2.4s, v1.4s */
+#line 46 "carried.go"
+	WORD $0x0ea18401 /* add v1.2s, v0.2s, v1.2s */
+#line 45 "carried.go" // for i := range a {
+	ADD $4, R4, R4; WORD $0x4ea11c20 /* mov v0.16b, v1.16b */; CMP R3, R4; BLS loop9; CMP R2, R4; BHS block10; SUB R4, R2, R3
+#line 45 "carried.go"
+	WORD $0x4e010c60 /* dup v0.16b, w3 */; MOVD $data2<>(SB), R27; FMOVD (R27), F2; WORD $0x0e223400 /* cmgt v0.8b, v0.8b, v2.8b */
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	ADD R2, R5, R3; WORD $0xbc5fc062 /* ldur s2, [x3,#-4] */; ADD R2, R6, R3; WORD $0xbc5fc063 /* ldur s3, [x3,#-4] */
+#line 46 "carried.go"
+	WORD $0x0e221c00 /* and v0.8b, v0.8b, v2.8b */; WORD $0x0e23c000 /* smull v0.8h, v0.8b, v3.8b */; WORD $0x4e602802 /* saddlp v2.4s, v0.8h */
+#line 46 "carried.go"
+	WORD $0x4e602800 /* saddlp v0.4s, v0.8h */; WORD $0x4ea0bc40 /* addp v0.4s, v2.4s, v0.4s */; WORD $0x0ea08420 /* add v0.2s, v1.2s, v0.2s */
+#line 46 "carried.go"
+	WORD $0x4ea01c01 /* mov v1.16b, v0.16b */
 
 block10:
-	// carried.go:45: for i := range a {
-	WORD        $0x4e042c23 // smov x3, v1.s[0]
-	JMP         block12
+#line 45 "carried.go" // for i := range a {
+	WORD $0x4e042c23 /* smov x3, v1.s[0] */; JMP block12
 
 block11:
-	MOVD        $0, R2
+#line 45 "carried.go"
+	MOVD $0, R2
 
 block12:
-	// carried.go:45: for i := range a {
-	CMP         R0, R2
-	BEQ         done16
+#line 45 "carried.go"
+	CMP R0, R2; BEQ done16
 
 block13:
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 45 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5
 
 loop14:
-	// carried.go:45: for i := range a {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield18
+#line 45 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block15:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	CMP         R0, R2
-	BHS         done20
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVB        (R5)(R2), R4
-	CMP         R1, R2
-	BHS         done19
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVB        (R6)(R2), R7
-	MULW        R7, R4, R4
-	MOVH        R4, R4
-	ADD         R4, R3, R3
-	// carried.go:45: for i := range a {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop14
+loop15:
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	CMP R0, R2; BHS done20; MOVB (R5)(R2), R7; CMP R1, R2; BHS done19; MOVB (R6)(R2), R8; MULW R8, R7, R7; MOVH R7, R7; ADD R7, R3, R3
+#line 45 "carried.go" // for i := range a {
+	ADD $1, R2, R2; CMP R4, R2; BLT loop15; CMP R0, R2; BLT rare18
 
 done16:
-	MOVW        R3, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+#line 45 "carried.go"
+	MOVW R3, r0+32(FP)
+#line 45 "carried.go"
+	MOVD $0, R0
+#line 45 "carried.go"
+	MOVD R0, r1+40(FP); RET
 
 rare17:
-	// carried.go:45: for i := range a {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 104(RSP)
-	FMOVQ       F3, 16(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 48(RSP)
-	FMOVQ       F0, 64(RSP)
-	MOVD        R3, 96(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	MOVD        104(RSP), R4
-	FMOVQ       16(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       48(RSP), F1
-	FMOVQ       64(RSP), F0
-	MOVD        96(RSP), R3
-	MOVD        88(RSP), R2
-	JMP         loop1
+#line 45 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 104(RSP); FMOVQ F3, 16(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 48(RSP); FMOVQ F0, 64(RSP); MOVD R3, 96(RSP)
+#line 45 "carried.go"
+	MOVD R2, 88(RSP); CALL yield<>(SB)
+#line 45 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 45 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5; MOVD 104(RSP), R4; FMOVQ 16(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 48(RSP), F1; FMOVQ 64(RSP), F0; MOVD 96(RSP), R3; MOVD 88(RSP), R2
+#line 45 "carried.go"
+	JMP loop1
 
-yield18:
-	MOVD        R3, 80(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R3
-	MOVD        88(RSP), R2
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	JMP         block15
+rare18:
+#line 45 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop14; MOVD R2, 88(RSP); MOVD R3, 80(RSP); CALL yield<>(SB)
+#line 45 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 45 "carried.go"
+	MOVD b_len+24(FP), R1; MOVD 88(RSP), R2; MOVD 80(RSP), R3
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5; JMP loop14
 
 done19:
-	MOVD        $0, R0
-	MOVW        R0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+#line 45 "carried.go"
+	MOVD $0, R0
+#line 45 "carried.go"
+	MOVW R0, r0+32(FP)
+#line 45 "carried.go"
+	MOVD $1, R0
+#line 45 "carried.go"
+	MOVD R0, r1+40(FP)
+#line 45 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 45 "carried.go"
+	MOVD R1, r3+56(FP); RET
 
 done20:
-	MOVD        $0, R1
-	MOVW        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 45 "carried.go"
+	MOVD $0, R1
+#line 45 "carried.go"
+	MOVW R1, r0+32(FP)
+#line 45 "carried.go"
+	MOVD $1, R1
+#line 45 "carried.go"
+	MOVD R1, r1+40(FP)
+#line 45 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 45 "carried.go"
+	MOVD R0, r3+56(FP); RET
 
 // func lanesByteDotNEONDotProduct(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesByteDotNEONDotProduct(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
-	// carried.go:45: for i := range a {
-	MOVD        a_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done16
-	// carried.go:45: for i := range a {
-	MOVD        b_len+24(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block13
-	// carried.go:45: for i := range a {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $16, R2
-	BLO         block8
-	// carried.go:45: for i := range a {
-	CMP         $64, R2
-	BLO         block3
-	// carried.go:45: for i := range a {
-	SUB         $64, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
+#line 45 "carried.go" // for i := range a {
+	MOVD a_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done16; MOVD $0, R2; CMP $8, R0; BLO block13
+#line 45 "carried.go"
+	MOVD b_len+24(FP), R1; CMP $0, R1; BLS block13; CMP R1, R0; CSEL LO, R0, R1, R2; CMP $16, R2; BLO block8; CMP $64, R2; BLO block3; SUB $64, R2, R3
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 45 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4
 
 loop1:
-	// carried.go:45: for i := range a {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
+#line 45 "carried.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
 loop2:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	ADD         R4, R5, R8
-	WORD        $0xad401504 // ldp q4, q5, [x8]
-	ADD         R4, R6, R9
-	WORD        $0xad401d26 // ldp q6, q7, [x9]
-	WORD        $0x4e869480 // sdot v0.4s, v4.16b, v6.16b
-	WORD        $0x4e8794a1 // sdot v1.4s, v5.16b, v7.16b
-	WORD        $0xad411504 // ldp q4, q5, [x8,#32]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	WORD        $0x4e869482 // sdot v2.4s, v4.16b, v6.16b
-	WORD        $0x4e8794a3 // sdot v3.4s, v5.16b, v7.16b
-	// carried.go:45: for i := range a {
-	ADD         $64, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// carried.go:45: for i := range a {
-	CMP         R3, R4
-	BHI         block4
-	JMP         rare17
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	ADD R4, R5, R8; WORD $0xad401504 /* ldp q4, q5, [x8] */; ADD R4, R6, R9; WORD $0xad401d26 /* ldp q6, q7, [x9] */
+#line 46 "carried.go"
+	WORD $0x4e869480 /* sdot v0.4s, v4.16b, v6.16b */; WORD $0x4e8794a1 /* sdot v1.4s, v5.16b, v7.16b */; WORD $0xad411504 /* ldp q4, q5, [x8,#32] */
+#line 46 "carried.go"
+	WORD $0xad411d26 /* ldp q6, q7, [x9,#32] */; WORD $0x4e869482 /* sdot v2.4s, v4.16b, v6.16b */; WORD $0x4e8794a3 /* sdot v3.4s, v5.16b, v7.16b */
+#line 45 "carried.go" // for i := range a {
+	ADD $64, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BHI block4; JMP rare17
 
 block3:
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
+#line 45 "carried.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 45 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4
 
 block4:
-	// carried.go:45: for i := range a {
-	SUB         R4, R2, R3
-	CMP         $16, R3
-	BLO         block6
-	// carried.go:45: for i := range a {
-	SUB         $16, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 45 "carried.go"
+	SUB R4, R2, R3; CMP $16, R3; BLO block6; SUB $16, R2, R3
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5
 
 loop5:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	WORD        $0x3ce468a4 // ldr q4, [x5,x4]
-	WORD        $0x3ce468c5 // ldr q5, [x6,x4]
-	WORD        $0x4e859480 // sdot v0.4s, v4.16b, v5.16b
-	// carried.go:45: for i := range a {
-	ADD         $16, R4, R4
-	CMP         R3, R4
-	BLS         loop5
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	WORD $0x3ce468a4 /* ldr q4, [x5,x4] */; WORD $0x3ce468c5 /* ldr q5, [x6,x4] */; WORD $0x4e859480 /* sdot v0.4s, v4.16b, v5.16b */
+#line 45 "carried.go" // for i := range a {
+	ADD $16, R4, R4; CMP R3, R4; BLS loop5
 
 block6:
-	// carried.go:45: for i := range a {
-	CMP         R2, R4
-	BHS         block7
-	// carried.go:45: for i := range a {
-	SUB         R4, R2, R3
-	WORD        $0x4e010c64 // dup v4.16b, w3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVD        a_ptr+0(FP), R5
-	ADD         R2, R5, R3
-	WORD        $0x3cdf0065 // ldur q5, [x3,#-16]
-	MOVD        b_ptr+16(FP), R6
-	ADD         R2, R6, R3
-	WORD        $0x3cdf0066 // ldur q6, [x3,#-16]
-	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD        $0x4e869480 // sdot v0.4s, v4.16b, v6.16b
+#line 45 "carried.go"
+	CMP R2, R4; BHS block7; SUB R4, R2, R3; WORD $0x4e010c64 /* dup v4.16b, w3 */; MOVD $data1<>(SB), R27; FMOVQ (R27), F5
+#line 45 "carried.go"
+	WORD $0x4e253484 /* cmgt v4.16b, v4.16b, v5.16b */
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	MOVD a_ptr+0(FP), R5; ADD R2, R5, R3; WORD $0x3cdf0065 /* ldur q5, [x3,#-16] */
+#line 46 "carried.go"
+	MOVD b_ptr+16(FP), R6; ADD R2, R6, R3; WORD $0x3cdf0066 /* ldur q6, [x3,#-16] */; WORD $0x4e251c84 /* and v4.16b, v4.16b, v5.16b */
+#line 46 "carried.go"
+	WORD $0x4e869480 /* sdot v0.4s, v4.16b, v6.16b */
 
 block7:
-	// carried.go:45: for i := range a {
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e042c03 // smov x3, v0.s[0]
-	JMP         block12
+#line 45 "carried.go" // for i := range a {
+	WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */; WORD $0x4ea38441 /* add v1.4s, v2.4s, v3.4s */; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
+#line 45 "carried.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 45 "carried.go"
+	WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x4e042c03 /* smov x3, v0.s[0] */; JMP block12
 
 block8:
-	// carried.go:45: for i := range a {
-	CMP         $4, R2
-	BLO         block11
-	// carried.go:45: for i := range a {
-	SUB         $4, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
+#line 45 "carried.go"
+	CMP $4, R2; BLO block11; SUB $4, R2, R3
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4
 
 loop9:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	WORD        $0xbc6468a1 // ldr s1, [x5,x4]
-	WORD        $0xbc6468c2 // ldr s2, [x6,x4]
-	WORD        $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
-	// carried.go:45: for i := range a {
-	ADD         $4, R4, R4
-	CMP         R3, R4
-	BLS         loop9
-	// carried.go:45: for i := range a {
-	CMP         R2, R4
-	BHS         block10
-	// carried.go:45: for i := range a {
-	SUB         R4, R2, R3
-	WORD        $0x4e010c61 // dup v1.16b, w3
-	MOVD        $data2<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0e223421 // cmgt v1.8b, v1.8b, v2.8b
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	ADD         R2, R5, R3
-	WORD        $0xbc5fc062 // ldur s2, [x3,#-4]
-	ADD         R2, R6, R3
-	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
-	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
-	WORD        $0x4e839420 // sdot v0.4s, v1.16b, v3.16b
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	WORD $0xbc6468a1 /* ldr s1, [x5,x4] */; WORD $0xbc6468c2 /* ldr s2, [x6,x4] */; WORD $0x4e829420 /* sdot v0.4s, v1.16b, v2.16b */
+#line 45 "carried.go" // for i := range a {
+	ADD $4, R4, R4; CMP R3, R4; BLS loop9; CMP R2, R4; BHS block10; SUB R4, R2, R3; WORD $0x4e010c61 /* dup v1.16b, w3 */; MOVD $data2<>(SB), R27
+#line 45 "carried.go"
+	FMOVD (R27), F2; WORD $0x0e223421 /* cmgt v1.8b, v1.8b, v2.8b */
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	ADD R2, R5, R3; WORD $0xbc5fc062 /* ldur s2, [x3,#-4] */; ADD R2, R6, R3; WORD $0xbc5fc063 /* ldur s3, [x3,#-4] */
+#line 46 "carried.go"
+	WORD $0x0e221c21 /* and v1.8b, v1.8b, v2.8b */; WORD $0x4e839420 /* sdot v0.4s, v1.16b, v3.16b */
 
 block10:
-	// carried.go:45: for i := range a {
-	WORD        $0x4e042c03 // smov x3, v0.s[0]
-	JMP         block12
+#line 45 "carried.go" // for i := range a {
+	WORD $0x4e042c03 /* smov x3, v0.s[0] */; JMP block12
 
 block11:
-	MOVD        $0, R2
+#line 45 "carried.go"
+	MOVD $0, R2
 
 block12:
-	// carried.go:45: for i := range a {
-	CMP         R0, R2
-	BEQ         done16
+#line 45 "carried.go"
+	CMP R0, R2; BEQ done16
 
 block13:
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+#line 45 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5
 
 loop14:
-	// carried.go:45: for i := range a {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield18
+#line 45 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block15:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	CMP         R0, R2
-	BHS         done20
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVB        (R5)(R2), R4
-	CMP         R1, R2
-	BHS         done19
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVB        (R6)(R2), R7
-	MULW        R7, R4, R4
-	MOVH        R4, R4
-	ADD         R4, R3, R3
-	// carried.go:45: for i := range a {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop14
+loop15:
+#line 46 "carried.go" // sum += int32(a[i]) * int32(b[i])
+	CMP R0, R2; BHS done20; MOVB (R5)(R2), R7; CMP R1, R2; BHS done19; MOVB (R6)(R2), R8; MULW R8, R7, R7; MOVH R7, R7; ADD R7, R3, R3
+#line 45 "carried.go" // for i := range a {
+	ADD $1, R2, R2; CMP R4, R2; BLT loop15; CMP R0, R2; BLT rare18
 
 done16:
-	MOVW        R3, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+#line 45 "carried.go"
+	MOVW R3, r0+32(FP)
+#line 45 "carried.go"
+	MOVD $0, R0
+#line 45 "carried.go"
+	MOVD R0, r1+40(FP); RET
 
 rare17:
-	// carried.go:45: for i := range a {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 104(RSP)
-	FMOVQ       F3, 16(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 48(RSP)
-	FMOVQ       F0, 64(RSP)
-	MOVD        R3, 96(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	MOVD        104(RSP), R4
-	FMOVQ       16(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       48(RSP), F1
-	FMOVQ       64(RSP), F0
-	MOVD        96(RSP), R3
-	MOVD        88(RSP), R2
-	JMP         loop1
+#line 45 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 104(RSP); FMOVQ F3, 16(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 48(RSP); FMOVQ F0, 64(RSP); MOVD R3, 96(RSP)
+#line 45 "carried.go"
+	MOVD R2, 88(RSP); CALL yield<>(SB)
+#line 45 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 45 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5; MOVD 104(RSP), R4; FMOVQ 16(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 48(RSP), F1; FMOVQ 64(RSP), F0; MOVD 96(RSP), R3; MOVD 88(RSP), R2
+#line 45 "carried.go"
+	JMP loop1
 
-yield18:
-	MOVD        R3, 80(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R3
-	MOVD        88(RSP), R2
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R1
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	JMP         block15
+rare18:
+#line 45 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop14; MOVD R2, 88(RSP); MOVD R3, 80(RSP); CALL yield<>(SB)
+#line 45 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 45 "carried.go"
+	MOVD b_len+24(FP), R1; MOVD 88(RSP), R2; MOVD 80(RSP), R3
+#line 45 "carried.go"
+	MOVD b_ptr+16(FP), R6
+#line 45 "carried.go"
+	MOVD a_ptr+0(FP), R5; JMP loop14
 
 done19:
-	MOVD        $0, R0
-	MOVW        R0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+#line 45 "carried.go"
+	MOVD $0, R0
+#line 45 "carried.go"
+	MOVW R0, r0+32(FP)
+#line 45 "carried.go"
+	MOVD $1, R0
+#line 45 "carried.go"
+	MOVD R0, r1+40(FP)
+#line 45 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 45 "carried.go"
+	MOVD R1, r3+56(FP); RET
 
 done20:
-	MOVD        $0, R1
-	MOVW        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 45 "carried.go"
+	MOVD $0, R1
+#line 45 "carried.go"
+	MOVW R1, r0+32(FP)
+#line 45 "carried.go"
+	MOVD $1, R1
+#line 45 "carried.go"
+	MOVD R1, r1+40(FP)
+#line 45 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 45 "carried.go"
+	MOVD R0, r3+56(FP); RET
 
 // func lanesDotNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesDotNEON(SB), NOSPLIT, $616-64
 	NO_LOCAL_POINTERS
-	// carried.go:53: for i := range a {
-	MOVD        a_len+8(FP), R0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $0, R0
-	BLE         done14
-	// carried.go:53: for i := range a {
-	MOVD        b_len+24(FP), R1
-	CMP         $0, R1
-	BLS         block11
-	// carried.go:53: for i := range a {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         R0, R2
-	BNE         block11
-	// carried.go:53: for i := range a {
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	MOVD        $0, R6
-	CMP         $8, R2
-	BLO         block7
-	// carried.go:53: for i := range a {
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	CMP         $64, R2
-	BLO         block4
-	// carried.go:54: sum += a[i] * b[i]
-	MOVD        a_ptr+0(FP), R3
-	WORD        $0xad400460 // ldp q0, q1, [x3]
-	MOVD        b_ptr+16(FP), R4
-	WORD        $0xad400c82 // ldp q2, q3, [x4]
-	WORD        $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD        $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD        $0xad410c62 // ldp q2, q3, [x3,#32]
-	WORD        $0xad411484 // ldp q4, q5, [x4,#32]
-	WORD        $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD        $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD        $0xad421464 // ldp q4, q5, [x3,#64]
-	WORD        $0xad421c86 // ldp q6, q7, [x4,#64]
-	WORD        $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD        $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD        $0xad431c66 // ldp q6, q7, [x3,#96]
-	WORD        $0xad432488 // ldp q8, q9, [x4,#96]
-	WORD        $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD        $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD        $0xad442468 // ldp q8, q9, [x3,#128]
-	WORD        $0xad442c8a // ldp q10, q11, [x4,#128]
-	WORD        $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD        $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD        $0xad452c6a // ldp q10, q11, [x3,#160]
-	WORD        $0xad45348c // ldp q12, q13, [x4,#160]
-	WORD        $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD        $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD        $0xad46346c // ldp q12, q13, [x3,#192]
-	WORD        $0xad463c8e // ldp q14, q15, [x4,#192]
-	WORD        $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD        $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD        $0xad473c6e // ldp q14, q15, [x3,#224]
-	WORD        $0xad474490 // ldp q16, q17, [x4,#224]
-	WORD        $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD        $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	// carried.go:53: for i := range a {
-	SUB         $64, R2, R5
-	MOVD        $64, R6
-	CMP         $64, R5
-	BLO         block3
-	// carried.go:53: for i := range a {
-	AND         $-64, R5, R5
-	PCALIGN     $16
+#line 53 "carried.go" // for i := range a {
+	MOVD a_len+8(FP), R0; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $0, R0; BLE done15; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD $0, R6
+#line 53 "carried.go"
+	CMP $8, R0; BLO block8
+#line 53 "carried.go"
+	MOVD b_len+24(FP), R1; CMP $0, R1; BLS block12; CMP R1, R0; CSEL LO, R0, R1, R2; CMP R0, R2; BNE block12; CMP $8, R2; BLO block7
+#line 53 "carried.go"
+	WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; WORD $0x4f046401 /* movi v1.4s, #0x80, lsl #24 */; CMP $64, R2; BLO block4
+#line 54 "carried.go" // sum += a[i] * b[i]
+	MOVD a_ptr+0(FP), R3; WORD $0xad400460 /* ldp q0, q1, [x3] */
+#line 54 "carried.go"
+	MOVD b_ptr+16(FP), R4; WORD $0xad400c82 /* ldp q2, q3, [x4] */; WORD $0x6e22dc00 /* fmul v0.4s, v0.4s, v2.4s */
+#line 54 "carried.go"
+	WORD $0x6e23dc21 /* fmul v1.4s, v1.4s, v3.4s */; WORD $0xad410c62 /* ldp q2, q3, [x3,#32] */; WORD $0xad411484 /* ldp q4, q5, [x4,#32] */
+#line 54 "carried.go"
+	WORD $0x6e24dc42 /* fmul v2.4s, v2.4s, v4.4s */; WORD $0x6e25dc63 /* fmul v3.4s, v3.4s, v5.4s */; WORD $0xad421464 /* ldp q4, q5, [x3,#64] */
+#line 54 "carried.go"
+	WORD $0xad421c86 /* ldp q6, q7, [x4,#64] */; WORD $0x6e26dc84 /* fmul v4.4s, v4.4s, v6.4s */; WORD $0x6e27dca5 /* fmul v5.4s, v5.4s, v7.4s */
+#line 54 "carried.go"
+	WORD $0xad431c66 /* ldp q6, q7, [x3,#96] */; WORD $0xad432488 /* ldp q8, q9, [x4,#96] */; WORD $0x6e28dcc6 /* fmul v6.4s, v6.4s, v8.4s */
+#line 54 "carried.go"
+	WORD $0x6e29dce7 /* fmul v7.4s, v7.4s, v9.4s */; WORD $0xad442468 /* ldp q8, q9, [x3,#128] */; WORD $0xad442c8a /* ldp q10, q11, [x4,#128] */
+#line 54 "carried.go"
+	WORD $0x6e2add08 /* fmul v8.4s, v8.4s, v10.4s */; WORD $0x6e2bdd29 /* fmul v9.4s, v9.4s, v11.4s */; WORD $0xad452c6a /* ldp q10, q11, [x3,#160] */
+#line 54 "carried.go"
+	WORD $0xad45348c /* ldp q12, q13, [x4,#160] */; WORD $0x6e2cdd4a /* fmul v10.4s, v10.4s, v12.4s */; WORD $0x6e2ddd6b /* fmul v11.4s, v11.4s, v13.4s */
+#line 54 "carried.go"
+	WORD $0xad46346c /* ldp q12, q13, [x3,#192] */; WORD $0xad463c8e /* ldp q14, q15, [x4,#192] */; WORD $0x6e2edd8c /* fmul v12.4s, v12.4s, v14.4s */
+#line 54 "carried.go"
+	WORD $0x6e2fddad /* fmul v13.4s, v13.4s, v15.4s */; WORD $0xad473c6e /* ldp q14, q15, [x3,#224] */; WORD $0xad474490 /* ldp q16, q17, [x4,#224] */
+#line 54 "carried.go"
+	WORD $0x6e30ddce /* fmul v14.4s, v14.4s, v16.4s */; WORD $0x6e31ddef /* fmul v15.4s, v15.4s, v17.4s */
+#line 53 "carried.go" // for i := range a {
+	SUB $64, R2, R5; MOVD $64, R6; CMP $64, R5; BLO block3; AND $-64, R5, R5; PCALIGN $16
 
 loop1:
-	// carried.go:53: for i := range a {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield15
+#line 53 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield16
 
 block2:
-	// carried.go:54: sum += a[i] * b[i]
-	ADD         R6<<2, R3, R7
-	WORD        $0xad4044f0 // ldp q16, q17, [x7]
-	ADD         R6<<2, R4, R8
-	WORD        $0xad404d12 // ldp q18, q19, [x8]
-	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD        $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD        $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD        $0xad4144f0 // ldp q16, q17, [x7,#32]
-	WORD        $0xad414d12 // ldp q18, q19, [x8,#32]
-	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD        $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD        $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD        $0xad4244f0 // ldp q16, q17, [x7,#64]
-	WORD        $0xad424d12 // ldp q18, q19, [x8,#64]
-	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD        $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD        $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD        $0xad4344f0 // ldp q16, q17, [x7,#96]
-	WORD        $0xad434d12 // ldp q18, q19, [x8,#96]
-	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD        $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD        $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD        $0xad4444f0 // ldp q16, q17, [x7,#128]
-	WORD        $0xad444d12 // ldp q18, q19, [x8,#128]
-	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD        $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD        $0xad4544f0 // ldp q16, q17, [x7,#160]
-	WORD        $0xad454d12 // ldp q18, q19, [x8,#160]
-	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD        $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD        $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD        $0xad4644f0 // ldp q16, q17, [x7,#192]
-	WORD        $0xad464d12 // ldp q18, q19, [x8,#192]
-	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD        $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD        $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD        $0xad4744f0 // ldp q16, q17, [x7,#224]
-	WORD        $0xad474d12 // ldp q18, q19, [x8,#224]
-	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD        $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD        $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	// carried.go:53: for i := range a {
-	ADD         $64, R6, R6
-	CMP         R5, R6
-	BLS         loop1
+#line 54 "carried.go" // sum += a[i] * b[i]
+	ADD R6<<2, R3, R7; WORD $0xad4044f0 /* ldp q16, q17, [x7] */; ADD R6<<2, R4, R8; WORD $0xad404d12 /* ldp q18, q19, [x8] */
+#line 54 "carried.go"
+	WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */; WORD $0x4e30d400 /* fadd v0.4s, v0.4s, v16.4s */; WORD $0x6e33de30 /* fmul v16.4s, v17.4s, v19.4s */
+#line 54 "carried.go"
+	WORD $0x4e30d421 /* fadd v1.4s, v1.4s, v16.4s */; WORD $0xad4144f0 /* ldp q16, q17, [x7,#32] */; WORD $0xad414d12 /* ldp q18, q19, [x8,#32] */
+#line 54 "carried.go"
+	WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */; WORD $0x4e30d442 /* fadd v2.4s, v2.4s, v16.4s */; WORD $0x6e33de30 /* fmul v16.4s, v17.4s, v19.4s */
+#line 54 "carried.go"
+	WORD $0x4e30d463 /* fadd v3.4s, v3.4s, v16.4s */; WORD $0xad4244f0 /* ldp q16, q17, [x7,#64] */; WORD $0xad424d12 /* ldp q18, q19, [x8,#64] */
+#line 54 "carried.go"
+	WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */; WORD $0x4e30d484 /* fadd v4.4s, v4.4s, v16.4s */; WORD $0x6e33de30 /* fmul v16.4s, v17.4s, v19.4s */
+#line 54 "carried.go"
+	WORD $0x4e30d4a5 /* fadd v5.4s, v5.4s, v16.4s */; WORD $0xad4344f0 /* ldp q16, q17, [x7,#96] */; WORD $0xad434d12 /* ldp q18, q19, [x8,#96] */
+#line 54 "carried.go"
+	WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */; WORD $0x4e30d4c6 /* fadd v6.4s, v6.4s, v16.4s */; WORD $0x6e33de30 /* fmul v16.4s, v17.4s, v19.4s */
+#line 54 "carried.go"
+	WORD $0x4e30d4e7 /* fadd v7.4s, v7.4s, v16.4s */; WORD $0xad4444f0 /* ldp q16, q17, [x7,#128] */; WORD $0xad444d12 /* ldp q18, q19, [x8,#128] */
+#line 54 "carried.go"
+	WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */; WORD $0x4e30d508 /* fadd v8.4s, v8.4s, v16.4s */; WORD $0x6e33de30 /* fmul v16.4s, v17.4s, v19.4s */
+#line 54 "carried.go"
+	WORD $0x4e30d529 /* fadd v9.4s, v9.4s, v16.4s */; WORD $0xad4544f0 /* ldp q16, q17, [x7,#160] */; WORD $0xad454d12 /* ldp q18, q19, [x8,#160] */
+#line 54 "carried.go"
+	WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */; WORD $0x4e30d54a /* fadd v10.4s, v10.4s, v16.4s */
+#line 54 "carried.go"
+	WORD $0x6e33de30 /* fmul v16.4s, v17.4s, v19.4s */; WORD $0x4e30d56b /* fadd v11.4s, v11.4s, v16.4s */; WORD $0xad4644f0 /* ldp q16, q17, [x7,#192] */
+#line 54 "carried.go"
+	WORD $0xad464d12 /* ldp q18, q19, [x8,#192] */; WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */; WORD $0x4e30d58c /* fadd v12.4s, v12.4s, v16.4s */
+#line 54 "carried.go"
+	WORD $0x6e33de30 /* fmul v16.4s, v17.4s, v19.4s */; WORD $0x4e30d5ad /* fadd v13.4s, v13.4s, v16.4s */; WORD $0xad4744f0 /* ldp q16, q17, [x7,#224] */
+#line 54 "carried.go"
+	WORD $0xad474d12 /* ldp q18, q19, [x8,#224] */; WORD $0x6e32de10 /* fmul v16.4s, v16.4s, v18.4s */; WORD $0x4e30d5ce /* fadd v14.4s, v14.4s, v16.4s */
+#line 54 "carried.go"
+	WORD $0x6e33de30 /* fmul v16.4s, v17.4s, v19.4s */; WORD $0x4e30d5ef /* fadd v15.4s, v15.4s, v16.4s */
+#line 53 "carried.go" // for i := range a {
+	ADD $64, R6, R6; CMP R5, R6; BLS loop1
 
 block3:
-	// carried.go:53: for i := range a {
-	WORD        $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD        $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD        $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD        $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+#line 53 "carried.go"
+	WORD $0x4e28d400 /* fadd v0.4s, v0.4s, v8.4s */; WORD $0x4e29d421 /* fadd v1.4s, v1.4s, v9.4s */; WORD $0x4e2ad442 /* fadd v2.4s, v2.4s, v10.4s */
+#line 53 "carried.go"
+	WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */; WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */; WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */
+#line 53 "carried.go"
+	WORD $0x4e2ed4c6 /* fadd v6.4s, v6.4s, v14.4s */; WORD $0x4e2fd4e7 /* fadd v7.4s, v7.4s, v15.4s */; WORD $0x4e24d400 /* fadd v0.4s, v0.4s, v4.4s */
+#line 53 "carried.go"
+	WORD $0x4e25d421 /* fadd v1.4s, v1.4s, v5.4s */; WORD $0x4e26d442 /* fadd v2.4s, v2.4s, v6.4s */; WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */
+#line 53 "carried.go"
+	WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */; WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */
 
 block4:
-	// carried.go:53: for i := range a {
-	SUB         R6, R2, R3
-	CMP         $8, R3
-	BLO         block6
-	// carried.go:53: for i := range a {
-	SUB         $8, R2, R2
-	AND         $-8, R2, R2
-	MOVD        b_ptr+16(FP), R4
-	MOVD        a_ptr+0(FP), R3
-	WORD        $0x4f046403 // movi v3.4s, #0x80, lsl #24
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
+#line 53 "carried.go"
+	SUB R6, R2, R3; CMP $8, R3; BLO block6; SUB $8, R2, R2; AND $-8, R2, R2
+#line 53 "carried.go"
+	MOVD b_ptr+16(FP), R4
+#line 53 "carried.go"
+	MOVD a_ptr+0(FP), R3; WORD $0x4f046403 /* movi v3.4s, #0x80, lsl #24 */; WORD $0x4f046402 /* movi v2.4s, #0x80, lsl #24 */
 
 loop5:
-	// carried.go:54: sum += a[i] * b[i]
-	ADD         R6<<2, R3, R5
-	WORD        $0xad4014a4 // ldp q4, q5, [x5]
-	ADD         R6<<2, R4, R5
-	WORD        $0xad401ca6 // ldp q6, q7, [x5]
-	WORD        $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x6e27dca4 // fmul v4.4s, v5.4s, v7.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// carried.go:53: for i := range a {
-	ADD         $8, R6, R6
-	CMP         R2, R6
-	BLS         loop5
-	// carried.go:53: for i := range a {
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+#line 54 "carried.go" // sum += a[i] * b[i]
+	ADD R6<<2, R3, R5; WORD $0xad4014a4 /* ldp q4, q5, [x5] */; ADD R6<<2, R4, R5; WORD $0xad401ca6 /* ldp q6, q7, [x5] */
+#line 54 "carried.go"
+	WORD $0x6e26dc84 /* fmul v4.4s, v4.4s, v6.4s */; WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0x6e27dca4 /* fmul v4.4s, v5.4s, v7.4s */
+#line 54 "carried.go"
+	WORD $0x4e24d463 /* fadd v3.4s, v3.4s, v4.4s */
+#line 53 "carried.go" // for i := range a {
+	ADD $8, R6, R6; CMP R2, R6; BLS loop5; WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */; WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */
 
 block6:
-	// carried.go:53: for i := range a {
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
+#line 53 "carried.go"
+	WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */
+#line 53 "carried.go"
+	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */
 
 block7:
-	// carried.go:53: for i := range a {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CMP         R0, R6
-	BEQ         block10
-	MOVD        b_ptr+16(FP), R4
-	MOVD        a_ptr+0(FP), R3
+#line 53 "carried.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; CMP R0, R6; BEQ block11
 
-loop8:
-	// carried.go:53: for i := range a {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield16
+block8:
+#line 53 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 53 "carried.go"
+	MOVD b_ptr+16(FP), R4
+#line 53 "carried.go"
+	MOVD a_ptr+0(FP), R3; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 
-block9:
-	// carried.go:54: sum += a[i] * b[i]
-	CMP         R0, R6
-	BHS         done18
-	// carried.go:54: sum += a[i] * b[i]
-	WORD        $0xbc667862 // ldr s2, [x3,x6,lsl #2]
-	CMP         R1, R6
-	BHS         done17
-	// carried.go:54: sum += a[i] * b[i]
-	WORD        $0xbc667883 // ldr s3, [x4,x6,lsl #2]
-	FMULS       F3, F2, F2
-	FADDS       F2, F1, F1
-	// carried.go:53: for i := range a {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop8
+loop9:
+#line 53 "carried.go"
+	ORR $16383, R6, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block10:
-	// carried.go:53: for i := range a {
-	FADDS       F1, F0, F0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+loop10:
+#line 54 "carried.go" // sum += a[i] * b[i]
+	CMP R0, R6; BHS done19; WORD $0xbc667862 /* ldr s2, [x3,x6,lsl #2] */; CMP R1, R6; BHS done18; WORD $0xbc667883 /* ldr s3, [x4,x6,lsl #2] */
+#line 54 "carried.go"
+	FMULS F3, F2, F2; FADDS F2, F1, F1
+#line 53 "carried.go" // for i := range a {
+	ADD $1, R6, R6; CMP R2, R6; BLT loop10; CMP R0, R6; BLT rare17
 
 block11:
-	// carried.go:53: for i := range a {
-	AND         $-8, R0, R2
-	AND         $-64, R0, R3
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
-	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
-	WORD        $0xad0283e0 // stp q0, q0, [sp,#80]
-	WORD        $0xad0383e0 // stp q0, q0, [sp,#112]
-	WORD        $0xad0483e0 // stp q0, q0, [sp,#144]
-	WORD        $0xad0583e0 // stp q0, q0, [sp,#176]
-	WORD        $0xad0683e0 // stp q0, q0, [sp,#208]
-	WORD        $0xad0783e0 // stp q0, q0, [sp,#240]
-	WORD        $0xad0883e0 // stp q0, q0, [sp,#272]
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0xbd0133e0 // str s0, [sp,#304]
-	MOVD        b_ptr+16(FP), R9
-	MOVD        a_ptr+0(FP), R8
-	MOVD        $16(RSP), R7
-	MOVD        $72, R6
-	MOVD        $0, R4
-	MOVD        $0, R5
+#line 53 "carried.go"
+	FADDS F1, F0, F0
+#line 53 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 53 "carried.go"
+	MOVD $0, R0
+#line 53 "carried.go"
+	MOVD R0, r1+40(FP); RET
 
-loop12:
-	// carried.go:53: for i := range a {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield19
+block12:
+#line 53 "carried.go"
+	AND $-8, R0, R2; AND $-64, R0, R3; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
+#line 53 "carried.go"
+	WORD $0xad0183e0 /* stp q0, q0, [sp,#48] */; WORD $0xad0283e0 /* stp q0, q0, [sp,#80] */; WORD $0xad0383e0 /* stp q0, q0, [sp,#112] */
+#line 53 "carried.go"
+	WORD $0xad0483e0 /* stp q0, q0, [sp,#144] */; WORD $0xad0583e0 /* stp q0, q0, [sp,#176] */; WORD $0xad0683e0 /* stp q0, q0, [sp,#208] */
+#line 53 "carried.go"
+	WORD $0xad0783e0 /* stp q0, q0, [sp,#240] */; WORD $0xad0883e0 /* stp q0, q0, [sp,#272] */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 53 "carried.go"
+	WORD $0xbd0133e0 /* str s0, [sp,#304] */
+#line 53 "carried.go"
+	MOVD b_ptr+16(FP), R9
+#line 53 "carried.go"
+	MOVD a_ptr+0(FP), R8; MOVD $16(RSP), R7; MOVD $72, R6; MOVD $0, R5; MOVD $0, R4
 
-block13:
-	AND         $7, R4, R10
-	MOVBU       R10, R10
-	ADD         $64, R10, R10
-	CMP         R2, R4
-	CSEL        LO, R10, R6, R10
-	AND         $63, R4, R11
-	MOVBU       R11, R11
-	CMP         R3, R4
-	CSEL        LO, R11, R10, R10
-	ADD         $1, R4, R4
-	ADD         R10<<2, R7, R10
-	WORD        $0xbd400140 // ldr s0, [x10]
-	// carried.go:54: sum += a[i] * b[i]
-	WORD        $0xbc657901 // ldr s1, [x8,x5,lsl #2]
-	CMP         R1, R5
-	BHS         done20
-	// carried.go:54: sum += a[i] * b[i]
-	WORD        $0xbc657922 // ldr s2, [x9,x5,lsl #2]
-	FMULS       F2, F1, F1
-	FADDS       F1, F0, F0
-	// carried.go:53: for i := range a {
-	ADD         $1, R5, R5
-	WORD        $0xbd000140 // str s0, [x10]
-	CMP         R0, R5
-	BLT         loop12
-	// carried.go:53: for i := range a {
-	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
-	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
-	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
-	WORD        $0xad439fe6 // ldp q6, q7, [sp,#112]
-	WORD        $0xad44a7e8 // ldp q8, q9, [sp,#144]
-	WORD        $0xad45afea // ldp q10, q11, [sp,#176]
-	WORD        $0xad46b7ec // ldp q12, q13, [sp,#208]
-	WORD        $0xad47bfee // ldp q14, q15, [sp,#240]
-	WORD        $0xad48c7f0 // ldp q16, q17, [sp,#272]
-	WORD        $0xbd4133f2 // ldr s18, [sp,#304]
-	WORD        $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD        $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD        $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD        $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD        $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD        $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	FADDS       F18, F0, F0
+loop13:
+#line 53 "carried.go"
+	ORR $16383, R4, R10; CMP R10, R0; CSEL LT, R0, R10, R10
 
-done14:
-	FMOVS       F0, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+loop14:
+#line 53 "carried.go"
+	AND $7, R5, R11; MOVBU R11, R11; ADD $64, R11, R11; CMP R2, R5; CSEL LO, R11, R6, R11; AND $63, R5, R12; MOVBU R12, R12; CMP R3, R5
+#line 53 "carried.go"
+	CSEL LO, R12, R11, R11; ADD $1, R5, R5; ADD R11<<2, R7, R11; WORD $0xbd400161 /* ldr s1, [x11] */
+#line 54 "carried.go" // sum += a[i] * b[i]
+	WORD $0xbc647902 /* ldr s2, [x8,x4,lsl #2] */; CMP R1, R4; BHS done21; WORD $0xbc647923 /* ldr s3, [x9,x4,lsl #2] */; FMULS F3, F2, F2; FADDS F2, F1, F1
+#line 53 "carried.go" // for i := range a {
+	ADD $1, R4, R4; WORD $0xbd000161 /* str s1, [x11] */; CMP R10, R4; BLT loop14; CMP R0, R4; BLT rare20; WORD $0xad4087e0 /* ldp q0, q1, [sp,#16] */
+#line 53 "carried.go"
+	WORD $0xad418fe2 /* ldp q2, q3, [sp,#48] */; WORD $0xad4297e4 /* ldp q4, q5, [sp,#80] */; WORD $0xad439fe6 /* ldp q6, q7, [sp,#112] */
+#line 53 "carried.go"
+	WORD $0xad44a7e8 /* ldp q8, q9, [sp,#144] */; WORD $0xad45afea /* ldp q10, q11, [sp,#176] */; WORD $0xad46b7ec /* ldp q12, q13, [sp,#208] */
+#line 53 "carried.go"
+	WORD $0xad47bfee /* ldp q14, q15, [sp,#240] */; WORD $0xad48c7f0 /* ldp q16, q17, [sp,#272] */; WORD $0x4e28d400 /* fadd v0.4s, v0.4s, v8.4s */
+#line 53 "carried.go"
+	WORD $0x4e29d421 /* fadd v1.4s, v1.4s, v9.4s */; WORD $0x4e2ad442 /* fadd v2.4s, v2.4s, v10.4s */; WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */
+#line 53 "carried.go"
+	WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */; WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */; WORD $0x4e2ed4c6 /* fadd v6.4s, v6.4s, v14.4s */
+#line 53 "carried.go"
+	WORD $0x4e2fd4e7 /* fadd v7.4s, v7.4s, v15.4s */; WORD $0x4e24d400 /* fadd v0.4s, v0.4s, v4.4s */; WORD $0x4e25d421 /* fadd v1.4s, v1.4s, v5.4s */
+#line 53 "carried.go"
+	WORD $0x4e26d442 /* fadd v2.4s, v2.4s, v6.4s */; WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */; WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */
+#line 53 "carried.go"
+	WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */; WORD $0x4e30d400 /* fadd v0.4s, v0.4s, v16.4s */; WORD $0x4e31d421 /* fadd v1.4s, v1.4s, v17.4s */
+#line 53 "carried.go"
+	WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */
+#line 53 "carried.go"
+	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */; WORD $0xbd4133e1 /* ldr s1, [sp,#304] */; FADDS F1, F0, F0
 
-yield15:
-	FMOVQ       F15, 560(RSP)
-	FMOVQ       F14, 544(RSP)
-	FMOVQ       F13, 528(RSP)
-	FMOVQ       F12, 512(RSP)
-	FMOVQ       F11, 496(RSP)
-	FMOVQ       F10, 480(RSP)
-	FMOVQ       F9, 464(RSP)
-	FMOVQ       F8, 448(RSP)
-	FMOVQ       F7, 432(RSP)
-	FMOVQ       F6, 416(RSP)
-	FMOVQ       F5, 400(RSP)
-	FMOVQ       F4, 384(RSP)
-	FMOVQ       F3, 368(RSP)
-	FMOVQ       F2, 352(RSP)
-	FMOVQ       F1, 336(RSP)
-	FMOVQ       F0, 320(RSP)
-	MOVD        R6, 584(RSP)
-	MOVD        R5, 592(RSP)
-	MOVD        R2, 576(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       560(RSP), F15
-	FMOVQ       544(RSP), F14
-	FMOVQ       528(RSP), F13
-	FMOVQ       512(RSP), F12
-	FMOVQ       496(RSP), F11
-	FMOVQ       480(RSP), F10
-	FMOVQ       464(RSP), F9
-	FMOVQ       448(RSP), F8
-	FMOVQ       432(RSP), F7
-	FMOVQ       416(RSP), F6
-	FMOVQ       400(RSP), F5
-	FMOVQ       384(RSP), F4
-	FMOVQ       368(RSP), F3
-	FMOVQ       352(RSP), F2
-	FMOVQ       336(RSP), F1
-	FMOVQ       320(RSP), F0
-	MOVD        584(RSP), R6
-	MOVD        b_len+24(FP), R1
-	MOVD        a_len+8(FP), R0
-	MOVD        b_ptr+16(FP), R4
-	MOVD        a_ptr+0(FP), R3
-	MOVD        592(RSP), R5
-	MOVD        576(RSP), R2
-	JMP         block2
+done15:
+#line 53 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 53 "carried.go"
+	MOVD $0, R0
+#line 53 "carried.go"
+	MOVD R0, r1+40(FP); RET
 
 yield16:
-	FMOVS       F0, 608(RSP)
-	FMOVS       F1, 616(RSP)
-	MOVD        R6, 584(RSP)
-	CALL        yield<>(SB)
-	FMOVS       608(RSP), F0
-	FMOVS       616(RSP), F1
-	MOVD        584(RSP), R6
-	MOVD        b_len+24(FP), R1
-	MOVD        a_len+8(FP), R0
-	MOVD        b_ptr+16(FP), R4
-	MOVD        a_ptr+0(FP), R3
-	JMP         block9
+#line 53 "carried.go"
+	FMOVQ F15, 560(RSP); FMOVQ F14, 544(RSP); FMOVQ F13, 528(RSP); FMOVQ F12, 512(RSP); FMOVQ F11, 496(RSP); FMOVQ F10, 480(RSP); FMOVQ F9, 464(RSP)
+#line 53 "carried.go"
+	FMOVQ F8, 448(RSP); FMOVQ F7, 432(RSP); FMOVQ F6, 416(RSP); FMOVQ F5, 400(RSP); FMOVQ F4, 384(RSP); FMOVQ F3, 368(RSP); FMOVQ F2, 352(RSP)
+#line 53 "carried.go"
+	FMOVQ F1, 336(RSP); FMOVQ F0, 320(RSP); MOVD R6, 576(RSP); MOVD R5, 592(RSP); MOVD R2, 584(RSP); CALL yield<>(SB); FMOVQ 560(RSP), F15
+#line 53 "carried.go"
+	FMOVQ 544(RSP), F14; FMOVQ 528(RSP), F13; FMOVQ 512(RSP), F12; FMOVQ 496(RSP), F11; FMOVQ 480(RSP), F10; FMOVQ 464(RSP), F9; FMOVQ 448(RSP), F8
+#line 53 "carried.go"
+	FMOVQ 432(RSP), F7; FMOVQ 416(RSP), F6; FMOVQ 400(RSP), F5; FMOVQ 384(RSP), F4; FMOVQ 368(RSP), F3; FMOVQ 352(RSP), F2; FMOVQ 336(RSP), F1
+#line 53 "carried.go"
+	FMOVQ 320(RSP), F0; MOVD 576(RSP), R6
+#line 53 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 53 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 53 "carried.go"
+	MOVD b_ptr+16(FP), R4
+#line 53 "carried.go"
+	MOVD a_ptr+0(FP), R3; MOVD 592(RSP), R5; MOVD 584(RSP), R2; JMP block2
 
-done17:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R6, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+rare17:
+#line 53 "carried.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop9; FMOVS F0, 608(RSP); MOVD R6, 576(RSP); FMOVS F1, 616(RSP); CALL yield<>(SB); FMOVS 608(RSP), F0
+#line 53 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 53 "carried.go"
+	MOVD a_len+8(FP), R0
+#line 53 "carried.go"
+	MOVD b_ptr+16(FP), R4
+#line 53 "carried.go"
+	MOVD a_ptr+0(FP), R3; MOVD 576(RSP), R6; FMOVS 616(RSP), F1; JMP loop9
 
 done18:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R6, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 53 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 53 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 53 "carried.go"
+	MOVD $1, R0
+#line 53 "carried.go"
+	MOVD R0, r1+40(FP)
+#line 53 "carried.go"
+	MOVD R6, r2+48(FP)
+#line 53 "carried.go"
+	MOVD R1, r3+56(FP); RET
 
-yield19:
-	MOVD        R4, 592(RSP)
-	MOVD        R5, 600(RSP)
-	MOVD        R3, 584(RSP)
-	MOVD        R2, 576(RSP)
-	CALL        yield<>(SB)
-	MOVD        592(RSP), R4
-	MOVD        600(RSP), R5
-	MOVD        b_len+24(FP), R1
-	MOVD        a_len+8(FP), R0
-	MOVD        b_ptr+16(FP), R9
-	MOVD        a_ptr+0(FP), R8
-	MOVD        $16(RSP), R7
-	MOVD        $72, R6
-	MOVD        584(RSP), R3
-	MOVD        576(RSP), R2
-	JMP         block13
+done19:
+#line 53 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 53 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 53 "carried.go"
+	MOVD $1, R1
+#line 53 "carried.go"
+	MOVD R1, r1+40(FP)
+#line 53 "carried.go"
+	MOVD R6, r2+48(FP)
+#line 53 "carried.go"
+	MOVD R0, r3+56(FP); RET
 
-done20:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R5, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+rare20:
+#line 53 "carried.go"
+	MOVD 16(g), R10; CMP R10, RSP; BHI loop13; MOVD R4, 600(RSP); MOVD R5, 592(RSP); MOVD R3, 584(RSP); MOVD R2, 576(RSP); CALL yield<>(SB)
+#line 53 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 53 "carried.go"
+	MOVD b_len+24(FP), R1
+#line 53 "carried.go"
+	MOVD a_len+8(FP), R0; MOVD 600(RSP), R4
+#line 53 "carried.go"
+	MOVD b_ptr+16(FP), R9
+#line 53 "carried.go"
+	MOVD a_ptr+0(FP), R8; MOVD $16(RSP), R7; MOVD 592(RSP), R5; MOVD $72, R6; MOVD 584(RSP), R3; MOVD 576(RSP), R2; JMP loop13
+
+done21:
+#line 53 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 53 "carried.go"
+	MOVD $1, R0
+#line 53 "carried.go"
+	MOVD R0, r1+40(FP)
+#line 53 "carried.go"
+	MOVD R4, r2+48(FP)
+#line 53 "carried.go"
+	MOVD R1, r3+56(FP); RET
 
 // func lanesMomentsNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesMomentsNEON(SB), 0, $720-72
 	NO_LOCAL_POINTERS
-	// carried.go:61: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $0, R0
-	BLE         done15
-	// carried.go:61: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	CMP         $0, R1
-	BLS         block12
-	// carried.go:61: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         R0, R2
-	BNE         block12
-	// carried.go:61: for i, v := range x {
-	CMP         R0, R2
-	BNE         block12
-	// carried.go:61: for i, v := range x {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	CMP         $15, R3
-	BLO         block12
-	// carried.go:61: for i, v := range x {
-	MOVD        $data3<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data3<>(SB), R27
-	FMOVD       (R27), F1
-	MOVD        $0, R6
-	CMP         $8, R2
-	BLO         block8
-	// carried.go:61: for i, v := range x {
-	CMP         $16, R2
-	BLO         block4
-	// carried.go:61: for i, v := range x {
-	MOVD        x_ptr+16(FP), R3
-	WORD        $0x3dc00060 // ldr q0, [x3]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	MOVD        dst_ptr+0(FP), R4
-	WORD        $0x3d800081 // str q1, [x4]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00462 // ldr q2, [x3,#16]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	WORD        $0x3d800483 // str q3, [x4,#16]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00864 // ldr q4, [x3,#32]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	WORD        $0x3d800885 // str q5, [x4,#32]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00c66 // ldr q6, [x3,#48]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	WORD        $0x3d800c87 // str q7, [x4,#48]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc01068 // ldr q8, [x3,#64]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	WORD        $0x3d801089 // str q9, [x4,#64]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc0146a // ldr q10, [x3,#80]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD        $0x3d80148b // str q11, [x4,#80]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc0186c // ldr q12, [x3,#96]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD        $0x3d80188d // str q13, [x4,#96]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc01c6e // ldr q14, [x3,#112]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	WORD        $0x3d801c8f // str q15, [x4,#112]
-	// carried.go:61: for i, v := range x {
-	SUB         $16, R2, R5
-	MOVD        $16, R6
-	CMP         $16, R5
-	BLO         block3
-	// carried.go:61: for i, v := range x {
-	AND         $-16, R5, R5
+#line 61 "carried.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $0, R0; BLE done16; MOVD $data3<>(SB), R27
+#line 61 "carried.go"
+	FMOVD (R27), F0; MOVD $data3<>(SB), R27; FMOVD (R27), F1; MOVD $0, R6; CMP $8, R0; BLO block9
+#line 61 "carried.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block13; CMP R1, R0; CSEL LO, R0, R1, R2; CMP R0, R2; BNE block13; CMP R0, R2; BNE block13
+#line 61 "carried.go"
+	MOVD dst_ptr+0(FP), R3
+#line 61 "carried.go"
+	MOVD x_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R3, R3; CMP $15, R3; BLO block13; CMP $8, R2; BLO block8; CMP $16, R2; BLO block4
+#line 61 "carried.go"
+	MOVD x_ptr+16(FP), R3; WORD $0x3dc00060 /* ldr q0, [x3] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e60dc01 /* fmul v1.2d, v0.2d, v0.2d */
+#line 62 "carried.go"
+	MOVD dst_ptr+0(FP), R4; WORD $0x3d800081 /* str q1, [x4] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc00462 /* ldr q2, [x3,#16] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e62dc43 /* fmul v3.2d, v2.2d, v2.2d */; WORD $0x3d800483 /* str q3, [x4,#16] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc00864 /* ldr q4, [x3,#32] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e64dc85 /* fmul v5.2d, v4.2d, v4.2d */; WORD $0x3d800885 /* str q5, [x4,#32] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc00c66 /* ldr q6, [x3,#48] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e66dcc7 /* fmul v7.2d, v6.2d, v6.2d */; WORD $0x3d800c87 /* str q7, [x4,#48] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc01068 /* ldr q8, [x3,#64] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e68dd09 /* fmul v9.2d, v8.2d, v8.2d */; WORD $0x3d801089 /* str q9, [x4,#64] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc0146a /* ldr q10, [x3,#80] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e6add4b /* fmul v11.2d, v10.2d, v10.2d */; WORD $0x3d80148b /* str q11, [x4,#80] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc0186c /* ldr q12, [x3,#96] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e6cdd8d /* fmul v13.2d, v12.2d, v12.2d */; WORD $0x3d80188d /* str q13, [x4,#96] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc01c6e /* ldr q14, [x3,#112] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e6eddcf /* fmul v15.2d, v14.2d, v14.2d */; WORD $0x3d801c8f /* str q15, [x4,#112] */
+#line 61 "carried.go" // for i, v := range x {
+	SUB $16, R2, R5; MOVD $16, R6; CMP $16, R5; BLO block3; AND $-16, R5, R5
 
 loop1:
-	// carried.go:61: for i, v := range x {
-	ORR         $16383, R6, R7
-	CMP         R7, R5
-	CSEL        LO, R5, R7, R7
-	PCALIGN     $16
+#line 61 "carried.go"
+	ORR $16383, R6, R7; CMP R7, R5; CSEL LO, R5, R7, R7; PCALIGN $16
 
 loop2:
-	// carried.go:61: for i, v := range x {
-	ADD         R6<<3, R3, R8
-	WORD        $0x3dc00110 // ldr q16, [x8]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	ADD         R6<<3, R4, R9
-	WORD        $0x3d800131 // str q17, [x9]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00510 // ldr q16, [x8,#16]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d800531 // str q17, [x9,#16]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00910 // ldr q16, [x8,#32]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d800931 // str q17, [x9,#32]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00d10 // ldr q16, [x8,#48]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d800d31 // str q17, [x9,#48]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc01110 // ldr q16, [x8,#64]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d801131 // str q17, [x9,#64]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc01510 // ldr q16, [x8,#80]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d801531 // str q17, [x9,#80]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc01910 // ldr q16, [x8,#96]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d801931 // str q17, [x9,#96]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc01d10 // ldr q16, [x8,#112]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d801d31 // str q17, [x9,#112]
-	// carried.go:61: for i, v := range x {
-	ADD         $16, R6, R6
-	CMP         R7, R6
-	BLS         loop2
-	// carried.go:61: for i, v := range x {
-	CMP         R5, R6
-	BLS         rare16
+#line 61 "carried.go"
+	ADD R6<<3, R3, R8; WORD $0x3dc00110 /* ldr q16, [x8] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d400 /* fadd v0.2d, v0.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d421 /* fadd v1.2d, v1.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	ADD R6<<3, R4, R9; WORD $0x3d800131 /* str q17, [x9] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc00510 /* ldr q16, [x8,#16] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d442 /* fadd v2.2d, v2.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d463 /* fadd v3.2d, v3.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d800531 /* str q17, [x9,#16] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc00910 /* ldr q16, [x8,#32] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d484 /* fadd v4.2d, v4.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d4a5 /* fadd v5.2d, v5.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d800931 /* str q17, [x9,#32] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc00d10 /* ldr q16, [x8,#48] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d4c6 /* fadd v6.2d, v6.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d4e7 /* fadd v7.2d, v7.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d800d31 /* str q17, [x9,#48] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc01110 /* ldr q16, [x8,#64] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d508 /* fadd v8.2d, v8.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d529 /* fadd v9.2d, v9.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d801131 /* str q17, [x9,#64] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc01510 /* ldr q16, [x8,#80] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d54a /* fadd v10.2d, v10.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d56b /* fadd v11.2d, v11.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d801531 /* str q17, [x9,#80] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc01910 /* ldr q16, [x8,#96] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d58c /* fadd v12.2d, v12.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d5ad /* fadd v13.2d, v13.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d801931 /* str q17, [x9,#96] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc01d10 /* ldr q16, [x8,#112] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d5ce /* fadd v14.2d, v14.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d5ef /* fadd v15.2d, v15.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d801d31 /* str q17, [x9,#112] */
+#line 61 "carried.go" // for i, v := range x {
+	ADD $16, R6, R6; CMP R7, R6; BLS loop2; CMP R5, R6; BLS rare17
 
 block3:
-	// carried.go:61: for i, v := range x {
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	JMP         block5
+#line 61 "carried.go"
+	WORD $0x4e69d421 /* fadd v1.2d, v1.2d, v9.2d */; WORD $0x4e6bd463 /* fadd v3.2d, v3.2d, v11.2d */; WORD $0x4e6dd4a5 /* fadd v5.2d, v5.2d, v13.2d */
+#line 61 "carried.go"
+	WORD $0x4e6fd4e7 /* fadd v7.2d, v7.2d, v15.2d */; WORD $0x4e68d400 /* fadd v0.2d, v0.2d, v8.2d */; WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */
+#line 61 "carried.go"
+	WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */; JMP block5
 
 block4:
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
+#line 61 "carried.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F0; MOVD $data4<>(SB), R27; FMOVQ (R27), F2; MOVD $data4<>(SB), R27; FMOVQ (R27), F4; MOVD $data4<>(SB), R27
+#line 61 "carried.go"
+	FMOVQ (R27), F6; MOVD $data4<>(SB), R27; FMOVQ (R27), F1; MOVD $data4<>(SB), R27; FMOVQ (R27), F3; MOVD $data4<>(SB), R27; FMOVQ (R27), F5
+#line 61 "carried.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F7
 
 block5:
-	// carried.go:61: for i, v := range x {
-	SUB         R6, R2, R3
-	CMP         $8, R3
-	BLO         block7
-	// carried.go:61: for i, v := range x {
-	SUB         $8, R2, R2
-	AND         $-8, R2, R2
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        x_ptr+16(FP), R3
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F8
+#line 61 "carried.go"
+	SUB R6, R2, R3; CMP $8, R3; BLO block7; SUB $8, R2, R2; AND $-8, R2, R2
+#line 61 "carried.go"
+	MOVD dst_ptr+0(FP), R4
+#line 61 "carried.go"
+	MOVD x_ptr+16(FP), R3; MOVD $data4<>(SB), R27; FMOVQ (R27), F15; MOVD $data4<>(SB), R27; FMOVQ (R27), F14; MOVD $data4<>(SB), R27; FMOVQ (R27), F13
+#line 61 "carried.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F12; MOVD $data4<>(SB), R27; FMOVQ (R27), F11; MOVD $data4<>(SB), R27; FMOVQ (R27), F10; MOVD $data4<>(SB), R27
+#line 61 "carried.go"
+	FMOVQ (R27), F9; MOVD $data4<>(SB), R27; FMOVQ (R27), F8
 
 loop6:
-	// carried.go:61: for i, v := range x {
-	ADD         R6<<3, R3, R5
-	WORD        $0x3dc000b0 // ldr q16, [x5]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	ADD         R6<<3, R4, R7
-	WORD        $0x3d8000f1 // str q17, [x7]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc004b0 // ldr q16, [x5,#16]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d8004f1 // str q17, [x7,#16]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc008b0 // ldr q16, [x5,#32]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d8008f1 // str q17, [x7,#32]
-	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00cb0 // ldr q16, [x5,#48]
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:63: sum += v
-	WORD        $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	// carried.go:64: squares += dst[i]
-	WORD        $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	// carried.go:62: dst[i] = v * v
-	WORD        $0x3d800cf1 // str q17, [x7,#48]
-	// carried.go:61: for i, v := range x {
-	ADD         $8, R6, R6
-	CMP         R2, R6
-	BLS         loop6
-	// carried.go:61: for i, v := range x {
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+#line 61 "carried.go"
+	ADD R6<<3, R3, R5; WORD $0x3dc000b0 /* ldr q16, [x5] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d508 /* fadd v8.2d, v8.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d529 /* fadd v9.2d, v9.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	ADD R6<<3, R4, R7; WORD $0x3d8000f1 /* str q17, [x7] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc004b0 /* ldr q16, [x5,#16] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d54a /* fadd v10.2d, v10.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d56b /* fadd v11.2d, v11.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d8004f1 /* str q17, [x7,#16] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc008b0 /* ldr q16, [x5,#32] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d58c /* fadd v12.2d, v12.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d5ad /* fadd v13.2d, v13.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d8008f1 /* str q17, [x7,#32] */
+#line 61 "carried.go" // for i, v := range x {
+	WORD $0x3dc00cb0 /* ldr q16, [x5,#48] */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x6e70de11 /* fmul v17.2d, v16.2d, v16.2d */
+#line 63 "carried.go" // sum += v
+	WORD $0x4e70d5ce /* fadd v14.2d, v14.2d, v16.2d */
+#line 64 "carried.go" // squares += dst[i]
+	WORD $0x4e71d5ef /* fadd v15.2d, v15.2d, v17.2d */
+#line 62 "carried.go" // dst[i] = v * v
+	WORD $0x3d800cf1 /* str q17, [x7,#48] */
+#line 61 "carried.go" // for i, v := range x {
+	ADD $8, R6, R6; CMP R2, R6; BLS loop6; WORD $0x4e69d421 /* fadd v1.2d, v1.2d, v9.2d */; WORD $0x4e6bd463 /* fadd v3.2d, v3.2d, v11.2d */
+#line 61 "carried.go"
+	WORD $0x4e6dd4a5 /* fadd v5.2d, v5.2d, v13.2d */; WORD $0x4e6fd4e7 /* fadd v7.2d, v7.2d, v15.2d */; WORD $0x4e68d400 /* fadd v0.2d, v0.2d, v8.2d */
+#line 61 "carried.go"
+	WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */; WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */
 
 block7:
-	// carried.go:61: for i, v := range x {
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e180423 // dup v3.2d, v1.d[1]
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+#line 61 "carried.go"
+	WORD $0x4e65d421 /* fadd v1.2d, v1.2d, v5.2d */; WORD $0x4e67d463 /* fadd v3.2d, v3.2d, v7.2d */; WORD $0x4e63d421 /* fadd v1.2d, v1.2d, v3.2d */
+#line 61 "carried.go"
+	WORD $0x4e180423 /* dup v3.2d, v1.d[1] */; WORD $0x4e63d421 /* fadd v1.2d, v1.2d, v3.2d */; WORD $0x4e64d400 /* fadd v0.2d, v0.2d, v4.2d */
+#line 61 "carried.go"
+	WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */; WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */; WORD $0x4e180402 /* dup v2.2d, v0.d[1] */
+#line 61 "carried.go"
+	WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */
 
 block8:
-	// carried.go:61: for i, v := range x {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	CMP         R0, R6
-	BEQ         block11
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        x_ptr+16(FP), R3
+#line 61 "carried.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; CMP R0, R6; BEQ block12
 
-loop9:
-	// carried.go:61: for i, v := range x {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield17
+block9:
+#line 61 "carried.go"
+	MOVD dst_len+8(FP), R1
+#line 61 "carried.go"
+	MOVD dst_ptr+0(FP), R4
+#line 61 "carried.go"
+	MOVD x_ptr+16(FP), R3; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
-block10:
-	CMP         R0, R6
-	BHS         done19
-	// carried.go:61: for i, v := range x {
-	WORD        $0xfc667864 // ldr d4, [x3,x6,lsl #3]
-	// carried.go:62: dst[i] = v * v
-	FMULD       F4, F4, F5
-	CMP         R1, R6
-	BHS         done18
-	// carried.go:62: dst[i] = v * v
-	WORD        $0xfc267885 // str d5, [x4,x6,lsl #3]
-	// carried.go:63: sum += v
-	FADDD       F4, F2, F2
-	// carried.go:64: squares += dst[i]
-	FADDD       F5, F3, F3
-	// carried.go:61: for i, v := range x {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop9
+loop10:
+#line 61 "carried.go"
+	ORR $16383, R6, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block11:
-	// carried.go:61: for i, v := range x {
-	FADDD       F3, F1, F1
-	FADDD       F2, F0, F0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F1, r1+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+48(FP)
-	RET
+loop11:
+#line 61 "carried.go"
+	CMP R0, R6; BHS done20; WORD $0xfc667864 /* ldr d4, [x3,x6,lsl #3] */
+#line 62 "carried.go" // dst[i] = v * v
+	FMULD F4, F4, F5; CMP R1, R6; BHS done19; WORD $0xfc267885 /* str d5, [x4,x6,lsl #3] */
+#line 63 "carried.go" // sum += v
+	FADDD F4, F2, F2
+#line 64 "carried.go" // squares += dst[i]
+	FADDD F5, F3, F3
+#line 61 "carried.go" // for i, v := range x {
+	ADD $1, R6, R6; CMP R2, R6; BLT loop11; CMP R0, R6; BLT rare18
 
 block12:
-	// carried.go:61: for i, v := range x {
-	AND         $-8, R0, R2
-	AND         $-16, R0, R3
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
-	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
-	WORD        $0xad0283e0 // stp q0, q0, [sp,#80]
-	WORD        $0xad0383e0 // stp q0, q0, [sp,#112]
-	WORD        $0xad0483e0 // stp q0, q0, [sp,#144]
-	WORD        $0xad0583e0 // stp q0, q0, [sp,#176]
-	WORD        $0xfd006be1 // str d1, [sp,#208]
-	WORD        $0xad0703e0 // stp q0, q0, [sp,#224]
-	WORD        $0xad0803e0 // stp q0, q0, [sp,#256]
-	WORD        $0xad0903e0 // stp q0, q0, [sp,#288]
-	WORD        $0xad0a03e0 // stp q0, q0, [sp,#320]
-	WORD        $0xad0b03e0 // stp q0, q0, [sp,#352]
-	WORD        $0xad0c03e0 // stp q0, q0, [sp,#384]
-	WORD        $0xfd00d3e1 // str d1, [sp,#416]
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R9
-	MOVD        $224(RSP), R8
-	MOVD        $16(RSP), R7
-	MOVD        $24, R6
-	MOVD        $0, R4
-	MOVD        $0, R5
+#line 61 "carried.go"
+	FADDD F3, F1, F1; FADDD F2, F0, F0
+#line 61 "carried.go"
+	FMOVD F0, r0+32(FP)
+#line 61 "carried.go"
+	FMOVD F1, r1+40(FP)
+#line 61 "carried.go"
+	MOVD $0, R0
+#line 61 "carried.go"
+	MOVD R0, r2+48(FP); RET
 
-loop13:
-	// carried.go:61: for i, v := range x {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield20
+block13:
+#line 61 "carried.go"
+	AND $-8, R0, R2; AND $-16, R0, R3; MOVD $data4<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
+#line 61 "carried.go"
+	WORD $0xad0183e0 /* stp q0, q0, [sp,#48] */; WORD $0xad0283e0 /* stp q0, q0, [sp,#80] */; WORD $0xad0383e0 /* stp q0, q0, [sp,#112] */
+#line 61 "carried.go"
+	WORD $0xad0483e0 /* stp q0, q0, [sp,#144] */; WORD $0xad0583e0 /* stp q0, q0, [sp,#176] */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 61 "carried.go"
+	WORD $0xfd006be1 /* str d1, [sp,#208] */; WORD $0xad0703e0 /* stp q0, q0, [sp,#224] */; WORD $0xad0803e0 /* stp q0, q0, [sp,#256] */
+#line 61 "carried.go"
+	WORD $0xad0903e0 /* stp q0, q0, [sp,#288] */; WORD $0xad0a03e0 /* stp q0, q0, [sp,#320] */; WORD $0xad0b03e0 /* stp q0, q0, [sp,#352] */
+#line 61 "carried.go"
+	WORD $0xad0c03e0 /* stp q0, q0, [sp,#384] */; WORD $0xfd00d3e1 /* str d1, [sp,#416] */
+#line 61 "carried.go"
+	MOVD dst_ptr+0(FP), R10
+#line 61 "carried.go"
+	MOVD x_ptr+16(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6; MOVD $0, R4; MOVD $0, R5
 
-block14:
-	AND         $7, R4, R11
-	MOVBU       R11, R11
-	ADD         $16, R11, R11
-	CMP         R2, R4
-	CSEL        LO, R11, R6, R11
-	AND         $15, R4, R12
-	MOVBU       R12, R12
-	CMP         R3, R4
-	CSEL        LO, R12, R11, R11
-	ADD         $1, R4, R4
-	ADD         R11<<3, R7, R12
-	WORD        $0xfd400180 // ldr d0, [x12]
-	ADD         R11<<3, R8, R11
-	WORD        $0xfd400162 // ldr d2, [x11]
-	WORD        $0xfc657923 // ldr d3, [x9,x5,lsl #3]
-	// carried.go:62: dst[i] = v * v
-	FMULD       F3, F3, F4
-	CMP         R1, R5
-	BHS         done21
-	// carried.go:62: dst[i] = v * v
-	WORD        $0xfc257944 // str d4, [x10,x5,lsl #3]
-	// carried.go:63: sum += v
-	FADDD       F3, F2, F2
-	// carried.go:64: squares += dst[i]
-	FADDD       F4, F0, F0
-	// carried.go:61: for i, v := range x {
-	ADD         $1, R5, R5
-	WORD        $0xfd000180 // str d0, [x12]
-	WORD        $0xfd000162 // str d2, [x11]
-	CMP         R0, R5
-	BLT         loop13
-	// carried.go:61: for i, v := range x {
-	WORD        $0xad4083e1 // ldp q1, q0, [sp,#16]
-	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
-	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
-	WORD        $0xad439fe6 // ldp q6, q7, [sp,#112]
-	WORD        $0xad44a7e8 // ldp q8, q9, [sp,#144]
-	WORD        $0xad45afea // ldp q10, q11, [sp,#176]
-	WORD        $0xfd406bec // ldr d12, [sp,#208]
-	WORD        $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD        $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	WORD        $0x4e180420 // dup v0.2d, v1.d[1]
-	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FADDD       F12, F1, F1
-	WORD        $0xad470be0 // ldp q0, q2, [sp,#224]
-	WORD        $0xad4813e3 // ldp q3, q4, [sp,#256]
-	WORD        $0xad491be5 // ldp q5, q6, [sp,#288]
-	WORD        $0xad4a23e7 // ldp q7, q8, [sp,#320]
-	WORD        $0xad4b2be9 // ldp q9, q10, [sp,#352]
-	WORD        $0xad4c33eb // ldp q11, q12, [sp,#384]
-	WORD        $0xfd40d3ed // ldr d13, [sp,#416]
-	WORD        $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FADDD       F13, F0, F0
+loop14:
+#line 61 "carried.go"
+	MOVD 16(g), R11; CMP R11, RSP; BLS yield21
 
-done15:
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F1, r1+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+48(FP)
-	RET
+block15:
+#line 61 "carried.go"
+	AND $7, R4, R11; MOVBU R11, R11; ADD $16, R11, R11; CMP R2, R4; CSEL LO, R11, R6, R11; AND $15, R4, R12; MOVBU R12, R12; CMP R3, R4
+#line 61 "carried.go"
+	CSEL LO, R12, R11, R11; ADD $1, R4, R4; ADD R11<<3, R7, R12; WORD $0xfd400180 /* ldr d0, [x12] */; ADD R11<<3, R8, R11
+#line 61 "carried.go"
+	WORD $0xfd400162 /* ldr d2, [x11] */; WORD $0xfc657923 /* ldr d3, [x9,x5,lsl #3] */
+#line 62 "carried.go" // dst[i] = v * v
+	FMULD F3, F3, F4; CMP R1, R5; BHS done22; WORD $0xfc257944 /* str d4, [x10,x5,lsl #3] */
+#line 63 "carried.go" // sum += v
+	FADDD F3, F2, F2
+#line 64 "carried.go" // squares += dst[i]
+	FADDD F4, F0, F0
+#line 61 "carried.go" // for i, v := range x {
+	ADD $1, R5, R5; WORD $0xfd000180 /* str d0, [x12] */; WORD $0xfd000162 /* str d2, [x11] */; CMP R0, R5; BLT loop14
+#line 61 "carried.go"
+	WORD $0xad4083e1 /* ldp q1, q0, [sp,#16] */; WORD $0xad418fe2 /* ldp q2, q3, [sp,#48] */; WORD $0xad4297e4 /* ldp q4, q5, [sp,#80] */
+#line 61 "carried.go"
+	WORD $0xad439fe6 /* ldp q6, q7, [sp,#112] */; WORD $0xad44a7e8 /* ldp q8, q9, [sp,#144] */; WORD $0xad45afea /* ldp q10, q11, [sp,#176] */
+#line 61 "carried.go"
+	WORD $0x4e64d421 /* fadd v1.2d, v1.2d, v4.2d */; WORD $0x4e65d400 /* fadd v0.2d, v0.2d, v5.2d */; WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */
+#line 61 "carried.go"
+	WORD $0x4e67d463 /* fadd v3.2d, v3.2d, v7.2d */; WORD $0x4e68d421 /* fadd v1.2d, v1.2d, v8.2d */; WORD $0x4e69d400 /* fadd v0.2d, v0.2d, v9.2d */
+#line 61 "carried.go"
+	WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */; WORD $0x4e6bd463 /* fadd v3.2d, v3.2d, v11.2d */; WORD $0x4e62d421 /* fadd v1.2d, v1.2d, v2.2d */
+#line 61 "carried.go"
+	WORD $0x4e63d400 /* fadd v0.2d, v0.2d, v3.2d */; WORD $0x4e60d421 /* fadd v1.2d, v1.2d, v0.2d */; WORD $0x4e180420 /* dup v0.2d, v1.d[1] */
+#line 61 "carried.go"
+	WORD $0x4e60d421 /* fadd v1.2d, v1.2d, v0.2d */; WORD $0xfd406be0 /* ldr d0, [sp,#208] */; FADDD F0, F1, F1
+#line 61 "carried.go"
+	WORD $0xad470be0 /* ldp q0, q2, [sp,#224] */; WORD $0xad4813e3 /* ldp q3, q4, [sp,#256] */; WORD $0xad491be5 /* ldp q5, q6, [sp,#288] */
+#line 61 "carried.go"
+	WORD $0xad4a23e7 /* ldp q7, q8, [sp,#320] */; WORD $0xad4b2be9 /* ldp q9, q10, [sp,#352] */; WORD $0xad4c33eb /* ldp q11, q12, [sp,#384] */
+#line 61 "carried.go"
+	WORD $0x4e65d400 /* fadd v0.2d, v0.2d, v5.2d */; WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */; WORD $0x4e67d463 /* fadd v3.2d, v3.2d, v7.2d */
+#line 61 "carried.go"
+	WORD $0x4e68d484 /* fadd v4.2d, v4.2d, v8.2d */; WORD $0x4e69d400 /* fadd v0.2d, v0.2d, v9.2d */; WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */
+#line 61 "carried.go"
+	WORD $0x4e6bd463 /* fadd v3.2d, v3.2d, v11.2d */; WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; WORD $0x4e63d400 /* fadd v0.2d, v0.2d, v3.2d */
+#line 61 "carried.go"
+	WORD $0x4e64d442 /* fadd v2.2d, v2.2d, v4.2d */; WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */; WORD $0x4e180402 /* dup v2.2d, v0.d[1] */
+#line 61 "carried.go"
+	WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */; WORD $0xfd40d3e2 /* ldr d2, [sp,#416] */; FADDD F2, F0, F0
 
-rare16:
-	// carried.go:61: for i, v := range x {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R6, 712(RSP)
-	FMOVQ       F15, 672(RSP)
-	FMOVQ       F14, 656(RSP)
-	FMOVQ       F13, 640(RSP)
-	FMOVQ       F12, 624(RSP)
-	FMOVQ       F11, 608(RSP)
-	FMOVQ       F10, 592(RSP)
-	FMOVQ       F9, 576(RSP)
-	FMOVQ       F8, 560(RSP)
-	FMOVQ       F7, 544(RSP)
-	FMOVQ       F6, 528(RSP)
-	FMOVQ       F5, 512(RSP)
-	FMOVQ       F4, 496(RSP)
-	FMOVQ       F3, 480(RSP)
-	FMOVQ       F2, 464(RSP)
-	FMOVQ       F1, 448(RSP)
-	FMOVQ       F0, 432(RSP)
-	MOVD        R5, 720(RSP)
-	MOVD        R2, 688(RSP)
-	CALL        yield<>(SB)
-	MOVD        dst_len+8(FP), R1
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        x_ptr+16(FP), R3
-	MOVD        712(RSP), R6
-	FMOVQ       672(RSP), F15
-	FMOVQ       656(RSP), F14
-	FMOVQ       640(RSP), F13
-	FMOVQ       624(RSP), F12
-	FMOVQ       608(RSP), F11
-	FMOVQ       592(RSP), F10
-	FMOVQ       576(RSP), F9
-	FMOVQ       560(RSP), F8
-	FMOVQ       544(RSP), F7
-	FMOVQ       528(RSP), F6
-	FMOVQ       512(RSP), F5
-	FMOVQ       496(RSP), F4
-	FMOVQ       480(RSP), F3
-	FMOVQ       464(RSP), F2
-	FMOVQ       448(RSP), F1
-	FMOVQ       432(RSP), F0
-	MOVD        720(RSP), R5
-	MOVD        688(RSP), R2
-	JMP         loop1
+done16:
+#line 61 "carried.go"
+	FMOVD F0, r0+32(FP)
+#line 61 "carried.go"
+	FMOVD F1, r1+40(FP)
+#line 61 "carried.go"
+	MOVD $0, R0
+#line 61 "carried.go"
+	MOVD R0, r2+48(FP); RET
 
-yield17:
-	FMOVD       F0, 696(RSP)
-	FMOVD       F1, 704(RSP)
-	FMOVD       F3, 720(RSP)
-	FMOVD       F2, 688(RSP)
-	MOVD        R6, 712(RSP)
-	CALL        yield<>(SB)
-	FMOVD       696(RSP), F0
-	FMOVD       704(RSP), F1
-	FMOVD       720(RSP), F3
-	FMOVD       688(RSP), F2
-	MOVD        712(RSP), R6
-	MOVD        dst_len+8(FP), R1
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        x_ptr+16(FP), R3
-	JMP         block10
+rare17:
+#line 61 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R6, 688(RSP); FMOVQ F15, 672(RSP); FMOVQ F14, 656(RSP); FMOVQ F13, 640(RSP); FMOVQ F12, 624(RSP)
+#line 61 "carried.go"
+	FMOVQ F11, 608(RSP); FMOVQ F10, 592(RSP); FMOVQ F9, 576(RSP); FMOVQ F8, 560(RSP); FMOVQ F7, 544(RSP); FMOVQ F6, 528(RSP); FMOVQ F5, 512(RSP)
+#line 61 "carried.go"
+	FMOVQ F4, 496(RSP); FMOVQ F3, 480(RSP); FMOVQ F2, 464(RSP); FMOVQ F1, 448(RSP); FMOVQ F0, 432(RSP); MOVD R5, 720(RSP); MOVD R2, 712(RSP)
+#line 61 "carried.go"
+	CALL yield<>(SB)
+#line 61 "carried.go"
+	MOVD dst_len+8(FP), R1
+#line 61 "carried.go"
+	MOVD x_len+24(FP), R0
+#line 61 "carried.go"
+	MOVD dst_ptr+0(FP), R4
+#line 61 "carried.go"
+	MOVD x_ptr+16(FP), R3; MOVD 688(RSP), R6; FMOVQ 672(RSP), F15; FMOVQ 656(RSP), F14; FMOVQ 640(RSP), F13; FMOVQ 624(RSP), F12; FMOVQ 608(RSP), F11
+#line 61 "carried.go"
+	FMOVQ 592(RSP), F10; FMOVQ 576(RSP), F9; FMOVQ 560(RSP), F8; FMOVQ 544(RSP), F7; FMOVQ 528(RSP), F6; FMOVQ 512(RSP), F5; FMOVQ 496(RSP), F4
+#line 61 "carried.go"
+	FMOVQ 480(RSP), F3; FMOVQ 464(RSP), F2; FMOVQ 448(RSP), F1; FMOVQ 432(RSP), F0; MOVD 720(RSP), R5; MOVD 712(RSP), R2; JMP loop1
 
-done18:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R6, r3+56(FP)
-	MOVD        R1, r4+64(FP)
-	RET
+rare18:
+#line 61 "carried.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; FMOVD F0, 696(RSP); FMOVD F1, 704(RSP); MOVD R6, 688(RSP); FMOVD F3, 720(RSP); FMOVD F2, 712(RSP)
+#line 61 "carried.go"
+	CALL yield<>(SB); FMOVD 696(RSP), F0; FMOVD 704(RSP), F1
+#line 61 "carried.go"
+	MOVD dst_len+8(FP), R1
+#line 61 "carried.go"
+	MOVD x_len+24(FP), R0
+#line 61 "carried.go"
+	MOVD dst_ptr+0(FP), R4
+#line 61 "carried.go"
+	MOVD x_ptr+16(FP), R3; MOVD 688(RSP), R6; FMOVD 720(RSP), F3; FMOVD 712(RSP), F2; JMP loop10
 
 done19:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R6, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
+#line 61 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 61 "carried.go"
+	FMOVD F0, r0+32(FP)
+#line 61 "carried.go"
+	FMOVD F0, r1+40(FP)
+#line 61 "carried.go"
+	MOVD $2, R0
+#line 61 "carried.go"
+	MOVD R0, r2+48(FP)
+#line 61 "carried.go"
+	MOVD R6, r3+56(FP)
+#line 61 "carried.go"
+	MOVD R1, r4+64(FP); RET
 
-yield20:
-	MOVD        R4, 704(RSP)
-	MOVD        R5, 712(RSP)
-	MOVD        R3, 696(RSP)
-	MOVD        R2, 688(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        704(RSP), R4
-	MOVD        712(RSP), R5
-	MOVD        dst_len+8(FP), R1
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R9
-	MOVD        $224(RSP), R8
-	MOVD        $16(RSP), R7
-	MOVD        $24, R6
-	MOVD        696(RSP), R3
-	MOVD        688(RSP), R2
-	JMP         block14
+done20:
+#line 61 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 61 "carried.go"
+	FMOVD F0, r0+32(FP)
+#line 61 "carried.go"
+	FMOVD F0, r1+40(FP)
+#line 61 "carried.go"
+	MOVD $1, R1
+#line 61 "carried.go"
+	MOVD R1, r2+48(FP)
+#line 61 "carried.go"
+	MOVD R6, r3+56(FP)
+#line 61 "carried.go"
+	MOVD R0, r4+64(FP); RET
 
-done21:
-	FMOVD       F1, r0+32(FP)
-	FMOVD       F1, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R5, r3+56(FP)
-	MOVD        R1, r4+64(FP)
-	RET
+yield21:
+#line 61 "carried.go"
+	MOVD R4, 704(RSP); MOVD R5, 712(RSP); MOVD R3, 696(RSP); MOVD R2, 688(RSP); CALL yield<>(SB); WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD 704(RSP), R4
+#line 61 "carried.go"
+	MOVD 712(RSP), R5
+#line 61 "carried.go"
+	MOVD dst_len+8(FP), R1
+#line 61 "carried.go"
+	MOVD x_len+24(FP), R0
+#line 61 "carried.go"
+	MOVD dst_ptr+0(FP), R10
+#line 61 "carried.go"
+	MOVD x_ptr+16(FP), R9; MOVD $224(RSP), R8; MOVD $16(RSP), R7; MOVD $24, R6; MOVD 696(RSP), R3; MOVD 688(RSP), R2; JMP block15
+
+done22:
+#line 61 "carried.go"
+	FMOVD F1, r0+32(FP)
+#line 61 "carried.go"
+	FMOVD F1, r1+40(FP)
+#line 61 "carried.go"
+	MOVD $2, R0
+#line 61 "carried.go"
+	MOVD R0, r2+48(FP)
+#line 61 "carried.go"
+	MOVD R5, r3+56(FP)
+#line 61 "carried.go"
+	MOVD R1, r4+64(FP); RET
 
 // func lanesPeakNEON(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesPeakNEON(SB), NOSPLIT, $176-56
 	NO_LOCAL_POINTERS
-	// carried.go:72: for i, v := range x {
-	MOVD        x_len+8(FP), R0
-	MOVD        $-1, R3
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $0, R0
-	BLE         done12
-	// carried.go:72: for i, v := range x {
-	MOVD        $2147483391, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	CMP         $4, R1
-	BLO         block8
-	// carried.go:72: for i, v := range x {
-	CMP         $16, R1
-	BLO         block3
-	// carried.go:72: for i, v := range x {
-	SUB         $16, R1, R2
-	MOVD        x_ptr+0(FP), R4
-	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R3
+#line 72 "carried.go" // for i, v := range x {
+	MOVD x_len+8(FP), R0; MOVD $-1, R3; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $0, R0; BLE done13; MOVD $0, R1; CMP $11, R0; BLO block10
+#line 72 "carried.go"
+	MOVD $2147483391, R1; CMP R1, R0; CSEL LO, R0, R1, R1; CMP $4, R1; BLO block8; CMP $16, R1; BLO block3; SUB $16, R1, R2
+#line 72 "carried.go"
+	MOVD x_ptr+0(FP), R4; WORD $0x6f07e7e7 /* movi v7.2d, #0xffffffffffffffff */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+#line 72 "carried.go"
+	WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f07e7e3 /* movi v3.2d, #0xffffffffffffffff */
+#line 72 "carried.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R3
 
 loop1:
-	// carried.go:72: for i, v := range x {
-	ORR         $16383, R3, R5
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R5
-	PCALIGN     $16
+#line 72 "carried.go"
+	ORR $16383, R3, R5; CMP R5, R2; CSEL LO, R2, R5, R5; PCALIGN $16
 
 loop2:
-	// carried.go:72: for i, v := range x {
-	ADD         R3<<2, R4, R6
-	WORD        $0xad4024c8 // ldp q8, q9, [x6]
-	// carried.go:73: if v > best {
-	WORD        $0x6ea0e50a // fcmgt v10.4s, v8.4s, v0.4s
-	WORD        $0x6eaa1d00 // bit v0.16b, v8.16b, v10.16b
-	WORD        $0x4e040c68 // dup v8.4s, w3
-	WORD        $0x6eaa1d01 // bit v1.16b, v8.16b, v10.16b
-	WORD        $0x6ea2e52a // fcmgt v10.4s, v9.4s, v2.4s
-	WORD        $0x6eaa1d22 // bit v2.16b, v9.16b, v10.16b
-	WORD        $0x6eaa1d03 // bit v3.16b, v8.16b, v10.16b
-	// carried.go:72: for i, v := range x {
-	WORD        $0xad4128c9 // ldp q9, q10, [x6,#32]
-	// carried.go:73: if v > best {
-	WORD        $0x6ea4e52b // fcmgt v11.4s, v9.4s, v4.4s
-	WORD        $0x6eab1d24 // bit v4.16b, v9.16b, v11.16b
-	WORD        $0x6eab1d05 // bit v5.16b, v8.16b, v11.16b
-	WORD        $0x6ea6e549 // fcmgt v9.4s, v10.4s, v6.4s
-	WORD        $0x6ea91d46 // bit v6.16b, v10.16b, v9.16b
-	WORD        $0x6ea91d07 // bit v7.16b, v8.16b, v9.16b
-	// carried.go:72: for i, v := range x {
-	ADD         $16, R3, R3
-	CMP         R5, R3
-	BLS         loop2
-	// carried.go:72: for i, v := range x {
-	CMP         R2, R3
-	BHI         block4
-	JMP         rare13
+#line 72 "carried.go"
+	ADD R3<<2, R4, R6; WORD $0xad4024c8 /* ldp q8, q9, [x6] */
+#line 73 "carried.go" // if v > best {
+	WORD $0x6ea0e50a /* fcmgt v10.4s, v8.4s, v0.4s */; WORD $0x6eaa1d00 /* bit v0.16b, v8.16b, v10.16b */; WORD $0x4e040c68 /* dup v8.4s, w3 */
+#line 73 "carried.go"
+	WORD $0x6eaa1d01 /* bit v1.16b, v8.16b, v10.16b */; WORD $0x6ea2e52a /* fcmgt v10.4s, v9.4s, v2.4s */
+#line 73 "carried.go"
+	WORD $0x6eaa1d22 /* bit v2.16b, v9.16b, v10.16b */; WORD $0x6eaa1d03 /* bit v3.16b, v8.16b, v10.16b */
+#line 72 "carried.go" // for i, v := range x {
+	WORD $0xad4128c9 /* ldp q9, q10, [x6,#32] */
+#line 73 "carried.go" // if v > best {
+	WORD $0x6ea4e52b /* fcmgt v11.4s, v9.4s, v4.4s */; WORD $0x6eab1d24 /* bit v4.16b, v9.16b, v11.16b */
+#line 73 "carried.go"
+	WORD $0x6eab1d05 /* bit v5.16b, v8.16b, v11.16b */; WORD $0x6ea6e549 /* fcmgt v9.4s, v10.4s, v6.4s */
+#line 73 "carried.go"
+	WORD $0x6ea91d46 /* bit v6.16b, v10.16b, v9.16b */; WORD $0x6ea91d07 /* bit v7.16b, v8.16b, v9.16b */
+#line 72 "carried.go" // for i, v := range x {
+	ADD $16, R3, R3; CMP R5, R3; BLS loop2; CMP R2, R3; BHI block4; JMP rare14
 
 block3:
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R3
+#line 72 "carried.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 72 "carried.go"
+	WORD $0x6f07e7e7 /* movi v7.2d, #0xffffffffffffffff */; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */
+#line 72 "carried.go"
+	WORD $0x6f07e7e3 /* movi v3.2d, #0xffffffffffffffff */; WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 72 "carried.go"
+	MOVD $0, R3
 
 block4:
-	// carried.go:72: for i, v := range x {
-	SUB         R3, R1, R2
-	CMP         $4, R2
-	BLO         block6
-	// carried.go:72: for i, v := range x {
-	SUB         $4, R1, R2
-	MOVD        x_ptr+0(FP), R4
+#line 72 "carried.go"
+	SUB R3, R1, R2; CMP $4, R2; BLO block6; SUB $4, R1, R2
+#line 72 "carried.go"
+	MOVD x_ptr+0(FP), R4
 
 loop5:
-	// carried.go:72: for i, v := range x {
-	ADD         R3<<2, R4, R5
-	WORD        $0x3dc000a8 // ldr q8, [x5]
-	// carried.go:73: if v > best {
-	WORD        $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
-	WORD        $0x6ea91d00 // bit v0.16b, v8.16b, v9.16b
-	WORD        $0x4e040c68 // dup v8.4s, w3
-	WORD        $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
-	// carried.go:72: for i, v := range x {
-	ADD         $4, R3, R3
-	CMP         R2, R3
-	BLS         loop5
+#line 72 "carried.go"
+	ADD R3<<2, R4, R5; WORD $0x3dc000a8 /* ldr q8, [x5] */
+#line 73 "carried.go" // if v > best {
+	WORD $0x6ea0e509 /* fcmgt v9.4s, v8.4s, v0.4s */; WORD $0x6ea91d00 /* bit v0.16b, v8.16b, v9.16b */; WORD $0x4e040c68 /* dup v8.4s, w3 */
+#line 73 "carried.go"
+	WORD $0x6ea91d01 /* bit v1.16b, v8.16b, v9.16b */
+#line 72 "carried.go" // for i, v := range x {
+	ADD $4, R3, R3; CMP R2, R3; BLS loop5
 
 block6:
-	// carried.go:72: for i, v := range x {
-	CMP         R1, R3
-	BHS         block7
-	// carried.go:72: for i, v := range x {
-	SUB         $4, R1, R2
-	SUB         R3, R1, R3
-	WORD        $0x4e040c68 // dup v8.4s, w3
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
-	MOVD        x_ptr+0(FP), R4
-	ADD         R1<<2, R4, R3
-	WORD        $0x3cdf0069 // ldur q9, [x3,#-16]
-	// carried.go:73: if v > best {
-	WORD        $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
-	WORD        $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
-	WORD        $0x4e040c49 // dup v9.4s, w2
-	WORD        $0x6ea81d21 // bit v1.16b, v9.16b, v8.16b
+#line 72 "carried.go"
+	CMP R1, R3; BHS block7; SUB $4, R1, R2; SUB R3, R1, R3; WORD $0x4e040c68 /* dup v8.4s, w3 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F9
+#line 72 "carried.go"
+	WORD $0x4ea93508 /* cmgt v8.4s, v8.4s, v9.4s */
+#line 72 "carried.go"
+	MOVD x_ptr+0(FP), R4; ADD R1<<2, R4, R3; WORD $0x3cdf0069 /* ldur q9, [x3,#-16] */
+#line 73 "carried.go" // if v > best {
+	WORD $0x6ea0e52a /* fcmgt v10.4s, v9.4s, v0.4s */; WORD $0x4e2a1d08 /* and v8.16b, v8.16b, v10.16b */; WORD $0x6ea81d20 /* bit v0.16b, v9.16b, v8.16b */
+#line 73 "carried.go"
+	WORD $0x4e040c49 /* dup v9.4s, w2 */; WORD $0x6ea81d21 /* bit v1.16b, v9.16b, v8.16b */
 
 block7:
-	// carried.go:72: for i, v := range x {
-	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
-	WORD        $0x6ea18d09 // cmeq v9.4s, v8.4s, v1.4s
-	WORD        $0x6ea38d0a // cmeq v10.4s, v8.4s, v3.4s
-	WORD        $0x6ea58d0b // cmeq v11.4s, v8.4s, v5.4s
-	WORD        $0x6ea78d0c // cmeq v12.4s, v8.4s, v7.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead8421 // add v1.4s, v1.4s, v13.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead8463 // add v3.4s, v3.4s, v13.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead84e7 // add v7.4s, v7.4s, v13.4s
-	WORD        $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD        $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
-	WORD        $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD        $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD        $0x4e24f409 // fmax v9.4s, v0.4s, v4.4s
-	WORD        $0x4e26f44a // fmax v10.4s, v2.4s, v6.4s
-	WORD        $0x4e2af529 // fmax v9.4s, v9.4s, v10.4s
-	WORD        $0x4e18052a // dup v10.2d, v9.d[1]
-	WORD        $0x0e2af529 // fmax v9.2s, v9.2s, v10.2s
-	WORD        $0x4e0c052a // dup v10.4s, v9.s[1]
-	WORD        $0x0e2af529 // fmax v9.2s, v9.2s, v10.2s
-	WORD        $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD        $0x4e20e52a // fcmeq v10.4s, v9.4s, v0.4s
-	WORD        $0x4e22e52b // fcmeq v11.4s, v9.4s, v2.4s
-	WORD        $0x4e24e52c // fcmeq v12.4s, v9.4s, v4.4s
-	WORD        $0x4e26e529 // fcmeq v9.4s, v9.4s, v6.4s
-	WORD        $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
-	WORD        $0x6e681c6b // bsl v11.16b, v3.16b, v8.16b
-	WORD        $0x6e681cac // bsl v12.16b, v5.16b, v8.16b
-	WORD        $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD        $0x6eac6d41 // umin v1.4s, v10.4s, v12.4s
-	WORD        $0x6ea96d63 // umin v3.4s, v11.4s, v9.4s
-	WORD        $0x6ea36c21 // umin v1.4s, v1.4s, v3.4s
-	WORD        $0x4e180423 // dup v3.2d, v1.d[1]
-	WORD        $0x2ea36c21 // umin v1.2s, v1.2s, v3.2s
-	WORD        $0x4e0c0423 // dup v3.4s, v1.s[1]
-	WORD        $0x2ea36c21 // umin v1.2s, v1.2s, v3.2s
-	WORD        $0x0e043c22 // mov w2, v1.s[0]
-	WORD        $0x4e040c41 // dup v1.4s, w2
-	WORD        $0x6eaa8c23 // cmeq v3.4s, v1.4s, v10.4s
-	WORD        $0x6eab8c25 // cmeq v5.4s, v1.4s, v11.4s
-	WORD        $0x6eac8c27 // cmeq v7.4s, v1.4s, v12.4s
-	WORD        $0x6ea98c21 // cmeq v1.4s, v1.4s, v9.4s
-	MOVW        R2, R3
-	MOVD        $-1, R4
-	CMPW        $0, R2
-	CSEL        GE, R3, R4, R3
-	WORD        $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	WORD        $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD        $0x4e241ce3 // and v3.16b, v7.16b, v4.16b
-	WORD        $0x4e261c21 // and v1.16b, v1.16b, v6.16b
-	WORD        $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD        $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD        $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x0e043c04 // mov w4, v0.s[0]
-	FMOVS       R4, F0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CMPW        $0, R2
-	FCSELS      GE, F0, F1, F0
-	JMP         block9
+#line 72 "carried.go" // for i, v := range x {
+	WORD $0x6f07e7e8 /* movi v8.2d, #0xffffffffffffffff */; WORD $0x6ea18d09 /* cmeq v9.4s, v8.4s, v1.4s */
+#line 72 "carried.go"
+	WORD $0x6ea38d0a /* cmeq v10.4s, v8.4s, v3.4s */; WORD $0x6ea58d0b /* cmeq v11.4s, v8.4s, v5.4s */; WORD $0x6ea78d0c /* cmeq v12.4s, v8.4s, v7.4s */
+#line 72 "carried.go"
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F13; WORD $0x4ead8421 /* add v1.4s, v1.4s, v13.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F13
+#line 72 "carried.go"
+	WORD $0x4ead8463 /* add v3.4s, v3.4s, v13.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F13; WORD $0x4ead84a5 /* add v5.4s, v5.4s, v13.4s */
+#line 72 "carried.go"
+	MOVD $data8<>(SB), R27; FMOVQ (R27), F13; WORD $0x4ead84e7 /* add v7.4s, v7.4s, v13.4s */; WORD $0x4ea91c21 /* orr v1.16b, v1.16b, v9.16b */
+#line 72 "carried.go"
+	WORD $0x4eaa1c63 /* orr v3.16b, v3.16b, v10.16b */; WORD $0x4eab1ca5 /* orr v5.16b, v5.16b, v11.16b */
+#line 72 "carried.go"
+	WORD $0x4eac1ce7 /* orr v7.16b, v7.16b, v12.16b */; WORD $0x4e24f409 /* fmax v9.4s, v0.4s, v4.4s */; WORD $0x4e26f44a /* fmax v10.4s, v2.4s, v6.4s */
+#line 72 "carried.go"
+	WORD $0x4e2af529 /* fmax v9.4s, v9.4s, v10.4s */; WORD $0x4e18052a /* dup v10.2d, v9.d[1] */; WORD $0x0e2af529 /* fmax v9.2s, v9.2s, v10.2s */
+#line 72 "carried.go"
+	WORD $0x4e0c052a /* dup v10.4s, v9.s[1] */; WORD $0x0e2af529 /* fmax v9.2s, v9.2s, v10.2s */; WORD $0x4e040529 /* dup v9.4s, v9.s[0] */
+#line 72 "carried.go"
+	WORD $0x4e20e52a /* fcmeq v10.4s, v9.4s, v0.4s */; WORD $0x4e22e52b /* fcmeq v11.4s, v9.4s, v2.4s */; WORD $0x4e24e52c /* fcmeq v12.4s, v9.4s, v4.4s */
+#line 72 "carried.go"
+	WORD $0x4e26e529 /* fcmeq v9.4s, v9.4s, v6.4s */; WORD $0x6e681c2a /* bsl v10.16b, v1.16b, v8.16b */; WORD $0x6e681c6b /* bsl v11.16b, v3.16b, v8.16b */
+#line 72 "carried.go"
+	WORD $0x6e681cac /* bsl v12.16b, v5.16b, v8.16b */; WORD $0x6e681ce9 /* bsl v9.16b, v7.16b, v8.16b */; WORD $0x6eac6d41 /* umin v1.4s, v10.4s, v12.4s */
+#line 72 "carried.go"
+	WORD $0x6ea96d63 /* umin v3.4s, v11.4s, v9.4s */; WORD $0x6ea36c21 /* umin v1.4s, v1.4s, v3.4s */; WORD $0x4e180423 /* dup v3.2d, v1.d[1] */
+#line 72 "carried.go"
+	WORD $0x2ea36c21 /* umin v1.2s, v1.2s, v3.2s */; WORD $0x4e0c0423 /* dup v3.4s, v1.s[1] */; WORD $0x2ea36c21 /* umin v1.2s, v1.2s, v3.2s */
+#line 72 "carried.go"
+	WORD $0x0e043c22 /* mov w2, v1.s[0] */; WORD $0x4e040c41 /* dup v1.4s, w2 */; WORD $0x6eaa8c23 /* cmeq v3.4s, v1.4s, v10.4s */
+#line 72 "carried.go"
+	WORD $0x6eab8c25 /* cmeq v5.4s, v1.4s, v11.4s */; WORD $0x6eac8c27 /* cmeq v7.4s, v1.4s, v12.4s */; WORD $0x6ea98c21 /* cmeq v1.4s, v1.4s, v9.4s */
+#line 72 "carried.go"
+	MOVW R2, R3; MOVD $-1, R4; CMPW $0, R2; CSEL GE, R3, R4, R3; WORD $0x4e201c60 /* and v0.16b, v3.16b, v0.16b */
+#line 72 "carried.go"
+	WORD $0x4e221ca2 /* and v2.16b, v5.16b, v2.16b */; WORD $0x4e241ce3 /* and v3.16b, v7.16b, v4.16b */; WORD $0x4e261c21 /* and v1.16b, v1.16b, v6.16b */
+#line 72 "carried.go"
+	WORD $0x4ea31c00 /* orr v0.16b, v0.16b, v3.16b */; WORD $0x4ea11c41 /* orr v1.16b, v2.16b, v1.16b */; WORD $0x4ea11c00 /* orr v0.16b, v0.16b, v1.16b */
+#line 72 "carried.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 72 "carried.go"
+	WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */; WORD $0x0e043c04 /* mov w4, v0.s[0] */; FMOVS R4, F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 72 "carried.go"
+	CMPW $0, R2; FCSELS GE, F0, F1, F0; JMP block9
 
 block8:
-	MOVD        $0, R1
+#line 72 "carried.go"
+	MOVD $0, R1
 
 block9:
-	// carried.go:72: for i, v := range x {
-	CMP         R0, R1
-	BEQ         done12
-	MOVD        x_ptr+0(FP), R4
-
-loop10:
-	// carried.go:72: for i, v := range x {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield14
-
-block11:
-	CMP         R0, R1
-	BHS         done15
-	// carried.go:72: for i, v := range x {
-	WORD        $0xbc617881 // ldr s1, [x4,x1,lsl #2]
-	// carried.go:73: if v > best {
-	FCMPS       F1, F0
-	CSEL        MI, R1, R3, R3
-	FCMPS       F1, F0
-	FCSELS      MI, F1, F0, F0
-	// carried.go:72: for i, v := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop10
-
-done12:
-	FMOVS       F0, r0+16(FP)
-	MOVD        R3, r1+24(FP)
-	MOVD        $0, R2
-	MOVD        R2, r2+32(FP)
-	RET
-
-rare13:
-	// carried.go:72: for i, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R3, 168(RSP)
-	FMOVQ       F7, 64(RSP)
-	FMOVQ       F6, 16(RSP)
-	FMOVQ       F5, 80(RSP)
-	FMOVQ       F4, 32(RSP)
-	FMOVQ       F3, 96(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 128(RSP)
-	FMOVQ       F0, 112(RSP)
-	MOVD        R2, 160(RSP)
-	MOVD        R1, 152(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        168(RSP), R3
-	FMOVQ       64(RSP), F7
-	FMOVQ       16(RSP), F6
-	FMOVQ       80(RSP), F5
-	FMOVQ       32(RSP), F4
-	FMOVQ       96(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       128(RSP), F1
-	FMOVQ       112(RSP), F0
-	MOVD        160(RSP), R2
-	MOVD        152(RSP), R1
-	JMP         loop1
-
-yield14:
-	MOVD        R3, 144(RSP)
-	FMOVS       F0, 176(RSP)
-	MOVD        R1, 152(RSP)
-	CALL        yield<>(SB)
-	MOVD        144(RSP), R3
-	FMOVS       176(RSP), F0
-	MOVD        152(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	JMP         block11
-
-done15:
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	FMOVS       F1, r0+16(FP)
-	MOVD        $0, R2
-	MOVD        R2, r1+24(FP)
-	MOVD        $1, R2
-	MOVD        R2, r2+32(FP)
-	MOVD        R1, r3+40(FP)
-	MOVD        R0, r4+48(FP)
-	RET
-
-// func lanesLastLeastNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesLastLeastNEON(SB), NOSPLIT, $136-48
-	NO_LOCAL_POINTERS
-	// carried.go:83: for i, v := range x {
-	MOVD        x_len+8(FP), R0
-	MOVD        $-1, R3
-	CMP         $0, R0
-	BLE         done15
-	// carried.go:83: for i, v := range x {
-	MOVD        $2147483391, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	CMP         $8, R1
-	BLO         block8
-	// carried.go:83: for i, v := range x {
-	CMP         $16, R1
-	BLO         block3
-	// carried.go:83: for i, v := range x {
-	SUB         $16, R1, R2
-	MOVD        x_ptr+0(FP), R4
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	WORD        $0x6f04a403 // mvni v3.8h, #0x80, lsl #8
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
-	WORD        $0x6f04a400 // mvni v0.8h, #0x80, lsl #8
-	MOVD        $0, R3
-
-loop1:
-	// carried.go:83: for i, v := range x {
-	ORR         $16383, R3, R5
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R5
-	PCALIGN     $16
-
-loop2:
-	// carried.go:83: for i, v := range x {
-	ADD         R3<<1, R4, R6
-	WORD        $0xad401cc6 // ldp q6, q7, [x6]
-	// carried.go:84: if v <= least {
-	WORD        $0x4e663c08 // cmge v8.8h, v0.8h, v6.8h
-	WORD        $0x4e666c00 // smin v0.8h, v0.8h, v6.8h
-	WORD        $0x4e040c66 // dup v6.4s, w3
-	WORD        $0x0f10a509 // sxtl v9.4s, v8.4h
-	WORD        $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD        $0x6ea91cc1 // bit v1.16b, v6.16b, v9.16b
-	WORD        $0x6ea81cc2 // bit v2.16b, v6.16b, v8.16b
-	WORD        $0x4e673c68 // cmge v8.8h, v3.8h, v7.8h
-	WORD        $0x4e676c63 // smin v3.8h, v3.8h, v7.8h
-	WORD        $0x0f10a507 // sxtl v7.4s, v8.4h
-	WORD        $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD        $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD        $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
-	// carried.go:83: for i, v := range x {
-	ADD         $16, R3, R3
-	CMP         R5, R3
-	BLS         loop2
-	// carried.go:83: for i, v := range x {
-	CMP         R2, R3
-	BHI         block4
-	JMP         rare16
-
-block3:
-	WORD        $0x6f04a403 // mvni v3.8h, #0x80, lsl #8
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
-	WORD        $0x6f04a400 // mvni v0.8h, #0x80, lsl #8
-	MOVD        $0, R3
-
-block4:
-	// carried.go:83: for i, v := range x {
-	SUB         R3, R1, R2
-	CMP         $8, R2
-	BLO         block6
-	// carried.go:83: for i, v := range x {
-	SUB         $8, R1, R2
-	MOVD        x_ptr+0(FP), R4
-
-loop5:
-	// carried.go:83: for i, v := range x {
-	ADD         R3<<1, R4, R5
-	WORD        $0x3dc000a6 // ldr q6, [x5]
-	// carried.go:84: if v <= least {
-	WORD        $0x4e663c07 // cmge v7.8h, v0.8h, v6.8h
-	WORD        $0x4e666c00 // smin v0.8h, v0.8h, v6.8h
-	WORD        $0x4e040c66 // dup v6.4s, w3
-	WORD        $0x0f10a4e8 // sxtl v8.4s, v7.4h
-	WORD        $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD        $0x6ea81cc1 // bit v1.16b, v6.16b, v8.16b
-	WORD        $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	// carried.go:83: for i, v := range x {
-	ADD         $8, R3, R3
-	CMP         R2, R3
-	BLS         loop5
-
-block6:
-	// carried.go:83: for i, v := range x {
-	CMP         R1, R3
-	BHS         block7
-	// carried.go:83: for i, v := range x {
-	SUB         $8, R1, R2
-	SUB         R3, R1, R3
-	WORD        $0x4e020c66 // dup v6.8h, w3
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e6734c6 // cmgt v6.8h, v6.8h, v7.8h
-	MOVD        x_ptr+0(FP), R4
-	ADD         R1<<1, R4, R3
-	WORD        $0x3cdf0067 // ldur q7, [x3,#-16]
-	// carried.go:84: if v <= least {
-	WORD        $0x4e673c08 // cmge v8.8h, v0.8h, v7.8h
-	WORD        $0x6f04a409 // mvni v9.8h, #0x80, lsl #8
-	WORD        $0x6ee61d27 // bif v7.16b, v9.16b, v6.16b
-	WORD        $0x4e676c00 // smin v0.8h, v0.8h, v7.8h
-	WORD        $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD        $0x4e040c47 // dup v7.4s, w2
-	WORD        $0x0f10a4c8 // sxtl v8.4s, v6.4h
-	WORD        $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD        $0x6ea81ce1 // bit v1.16b, v7.16b, v8.16b
-	WORD        $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
-
-block7:
-	// carried.go:83: for i, v := range x {
-	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
-	WORD        $0x6ea18cc7 // cmeq v7.4s, v6.4s, v1.4s
-	WORD        $0x6ea28cc8 // cmeq v8.4s, v6.4s, v2.4s
-	WORD        $0x6ea48cc9 // cmeq v9.4s, v6.4s, v4.4s
-	WORD        $0x6ea58cca // cmeq v10.4s, v6.4s, v5.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab8421 // add v1.4s, v1.4s, v11.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab8442 // add v2.4s, v2.4s, v11.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab8484 // add v4.4s, v4.4s, v11.4s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
-	WORD        $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD        $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	WORD        $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD        $0x4e636c07 // smin v7.8h, v0.8h, v3.8h
-	WORD        $0x4e1804e8 // dup v8.2d, v7.d[1]
-	WORD        $0x0e686ce7 // smin v7.4h, v7.4h, v8.4h
-	WORD        $0x4e0c04e8 // dup v8.4s, v7.s[1]
-	WORD        $0x0e686ce7 // smin v7.4h, v7.4h, v8.4h
-	WORD        $0x4e0604e8 // dup v8.8h, v7.h[1]
-	WORD        $0x0e686ce7 // smin v7.4h, v7.4h, v8.4h
-	WORD        $0x4e0204e7 // dup v7.8h, v7.h[0]
-	WORD        $0x6e608ce8 // cmeq v8.8h, v7.8h, v0.8h
-	WORD        $0x6e638ce7 // cmeq v7.8h, v7.8h, v3.8h
-	WORD        $0x0f10a509 // sxtl v9.4s, v8.4h
-	WORD        $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD        $0x0f10a4ea // sxtl v10.4s, v7.4h
-	WORD        $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD        $0x6e661c29 // bsl v9.16b, v1.16b, v6.16b
-	WORD        $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD        $0x6e661c8a // bsl v10.16b, v4.16b, v6.16b
-	WORD        $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	WORD        $0x4eaa6521 // smax v1.4s, v9.4s, v10.4s
-	WORD        $0x4ea76502 // smax v2.4s, v8.4s, v7.4s
-	WORD        $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x0ea26421 // smax v1.2s, v1.2s, v2.2s
-	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
-	WORD        $0x0ea26421 // smax v1.2s, v1.2s, v2.2s
-	WORD        $0x4e042c22 // smov x2, v1.s[0]
-	WORD        $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD        $0x6ea98c22 // cmeq v2.4s, v1.4s, v9.4s
-	WORD        $0x6ea88c24 // cmeq v4.4s, v1.4s, v8.4s
-	WORD        $0x6eaa8c25 // cmeq v5.4s, v1.4s, v10.4s
-	WORD        $0x6ea78c21 // cmeq v1.4s, v1.4s, v7.4s
-	MOVD        $-1, R3
-	CMPW        $0, R2
-	CSEL        GE, R2, R3, R3
-	WORD        $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
-	WORD        $0x4e4118a1 // uzp1 v1.8h, v5.8h, v1.8h
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD        $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x4e060401 // dup v1.8h, v0.h[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x0e023c04 // umov w4, v0.h[0]
-	MOVD        $32767, R5
-	CMPW        $0, R2
-	CSEL        GE, R4, R5, R2
-	JMP         block12
-
-block8:
-	// carried.go:83: for i, v := range x {
-	CMP         $4, R1
-	BLO         block11
-	// carried.go:83: for i, v := range x {
-	SUB         $4, R1, R2
-	MOVD        x_ptr+0(FP), R4
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	WORD        $0x6f04a400 // mvni v0.8h, #0x80, lsl #8
-	MOVD        $0, R3
-
-loop9:
-	// carried.go:83: for i, v := range x {
-	ADD         R3<<1, R4, R5
-	WORD        $0xfd4000a2 // ldr d2, [x5]
-	// carried.go:84: if v <= least {
-	WORD        $0x0e623c03 // cmge v3.4h, v0.4h, v2.4h
-	WORD        $0x0e626c02 // smin v2.4h, v0.4h, v2.4h
-	WORD        $0x4e040c64 // dup v4.4s, w3
-	WORD        $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD        $0x6ea31c81 // bit v1.16b, v4.16b, v3.16b
-	// carried.go:83: for i, v := range x {
-	ADD         $4, R3, R3
-	WORD        $0x4ea21c40 // mov v0.16b, v2.16b
-	CMP         R2, R3
-	BLS         loop9
-	// carried.go:83: for i, v := range x {
-	CMP         R1, R3
-	BHS         block10
-	// carried.go:83: for i, v := range x {
-	SUB         R3, R1, R3
-	WORD        $0x4e020c60 // dup v0.8h, w3
-	MOVD        $data10<>(SB), R27
-	FMOVD       (R27), F3
-	WORD        $0x0e633400 // cmgt v0.4h, v0.4h, v3.4h
-	ADD         R1<<1, R4, R3
-	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
-	// carried.go:84: if v <= least {
-	WORD        $0x0e633c44 // cmge v4.4h, v2.4h, v3.4h
-	WORD        $0x6f04a405 // mvni v5.8h, #0x80, lsl #8
-	WORD        $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
-	WORD        $0x0e636c42 // smin v2.4h, v2.4h, v3.4h
-	WORD        $0x0e241c00 // and v0.8b, v0.8b, v4.8b
-	WORD        $0x4e040c43 // dup v3.4s, w2
-	WORD        $0x0f10a400 // sxtl v0.4s, v0.4h
-	WORD        $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+#line 72 "carried.go"
+	CMP R0, R1; BEQ done13
 
 block10:
-	// carried.go:83: for i, v := range x {
-	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
-	WORD        $0x6ea18cc0 // cmeq v0.4s, v6.4s, v1.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab8421 // add v1.4s, v1.4s, v11.4s
-	WORD        $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD        $0x4e0c0441 // dup v1.4s, v2.s[1]
-	WORD        $0x0e616c41 // smin v1.4h, v2.4h, v1.4h
-	WORD        $0x4e060423 // dup v3.8h, v1.h[1]
-	WORD        $0x0e636c21 // smin v1.4h, v1.4h, v3.4h
-	WORD        $0x4e020421 // dup v1.8h, v1.h[0]
-	WORD        $0x2e628c21 // cmeq v1.4h, v1.4h, v2.4h
-	WORD        $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD        $0x6e661c01 // bsl v1.16b, v0.16b, v6.16b
-	WORD        $0x4e180420 // dup v0.2d, v1.d[1]
-	WORD        $0x0ea06420 // smax v0.2s, v1.2s, v0.2s
-	WORD        $0x4e0c0403 // dup v3.4s, v0.s[1]
-	WORD        $0x0ea36400 // smax v0.2s, v0.2s, v3.2s
-	WORD        $0x4e042c02 // smov x2, v0.s[0]
-	WORD        $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD        $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	MOVD        $-1, R3
-	CMPW        $0, R2
-	CSEL        GE, R2, R3, R3
-	WORD        $0x0e612800 // xtn v0.4h, v0.4s
-	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x4e060401 // dup v1.8h, v0.h[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x0e023c05 // umov w5, v0.h[0]
-	MOVD        $32767, R6
-	CMPW        $0, R2
-	CSEL        GE, R5, R6, R2
-	JMP         block12
+#line 72 "carried.go"
+	MOVD x_ptr+0(FP), R4
+
+loop11:
+#line 72 "carried.go"
+	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2
+
+loop12:
+#line 72 "carried.go"
+	CMP R0, R1; BHS done16; WORD $0xbc617881 /* ldr s1, [x4,x1,lsl #2] */
+#line 73 "carried.go" // if v > best {
+	FCMPS F1, F0; CSEL MI, R1, R3, R3; FCMPS F1, F0; FCSELS MI, F1, F0, F0
+#line 72 "carried.go" // for i, v := range x {
+	ADD $1, R1, R1; CMP R2, R1; BLT loop12; CMP R0, R1; BLT rare15
+
+done13:
+#line 72 "carried.go"
+	FMOVS F0, r0+16(FP)
+#line 72 "carried.go"
+	MOVD R3, r1+24(FP); MOVD $0, R2
+#line 72 "carried.go"
+	MOVD R2, r2+32(FP); RET
+
+rare14:
+#line 72 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R3, 168(RSP); FMOVQ F7, 64(RSP); FMOVQ F6, 16(RSP); FMOVQ F5, 80(RSP); FMOVQ F4, 32(RSP); FMOVQ F3, 96(RSP)
+#line 72 "carried.go"
+	FMOVQ F2, 48(RSP); FMOVQ F1, 128(RSP); FMOVQ F0, 112(RSP); MOVD R2, 160(RSP); MOVD R1, 152(RSP); CALL yield<>(SB)
+#line 72 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 72 "carried.go"
+	MOVD x_ptr+0(FP), R4; MOVD 168(RSP), R3; FMOVQ 64(RSP), F7; FMOVQ 16(RSP), F6; FMOVQ 80(RSP), F5; FMOVQ 32(RSP), F4; FMOVQ 96(RSP), F3
+#line 72 "carried.go"
+	FMOVQ 48(RSP), F2; FMOVQ 128(RSP), F1; FMOVQ 112(RSP), F0; MOVD 160(RSP), R2; MOVD 152(RSP), R1; JMP loop1
+
+rare15:
+#line 72 "carried.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop11; MOVD R1, 152(RSP); MOVD R3, 144(RSP); FMOVS F0, 176(RSP); CALL yield<>(SB)
+#line 72 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 152(RSP), R1; MOVD 144(RSP), R3; FMOVS 176(RSP), F0
+#line 72 "carried.go"
+	MOVD x_ptr+0(FP), R4; JMP loop11
+
+done16:
+#line 72 "carried.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 72 "carried.go"
+	FMOVS F1, r0+16(FP)
+#line 72 "carried.go"
+	MOVD $0, R2
+#line 72 "carried.go"
+	MOVD R2, r1+24(FP); MOVD $1, R2
+#line 72 "carried.go"
+	MOVD R2, r2+32(FP)
+#line 72 "carried.go"
+	MOVD R1, r3+40(FP)
+#line 72 "carried.go"
+	MOVD R0, r4+48(FP); RET
+
+// func lanesLastLeastNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesLastLeastNEON(SB), NOSPLIT, $144-48
+	NO_LOCAL_POINTERS
+#line 83 "carried.go" // for i, v := range x {
+	MOVD x_len+8(FP), R0; MOVD $-1, R3; CMP $0, R0; BLE done16; MOVD $0, R1; MOVD $32767, R2; CMP $12, R0; BLO block13; MOVD $2147483391, R1; CMP R1, R0
+#line 83 "carried.go"
+	CSEL LO, R0, R1, R1; CMP $8, R1; BLO block8; CMP $16, R1; BLO block3; SUB $16, R1, R2
+#line 83 "carried.go"
+	MOVD x_ptr+0(FP), R4; WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */
+#line 83 "carried.go"
+	WORD $0x6f04a403 /* mvni v3.8h, #0x80, lsl #8 */; WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */
+#line 83 "carried.go"
+	WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */; WORD $0x6f04a400 /* mvni v0.8h, #0x80, lsl #8 */; MOVD $0, R3
+
+loop1:
+#line 83 "carried.go"
+	ORR $16383, R3, R5; CMP R5, R2; CSEL LO, R2, R5, R5; PCALIGN $16
+
+loop2:
+#line 83 "carried.go"
+	ADD R3<<1, R4, R6; WORD $0xad401cc6 /* ldp q6, q7, [x6] */
+#line 84 "carried.go" // if v <= least {
+	WORD $0x4e663c08 /* cmge v8.8h, v0.8h, v6.8h */; WORD $0x4e666c00 /* smin v0.8h, v0.8h, v6.8h */; WORD $0x4e040c66 /* dup v6.4s, w3 */
+#line 84 "carried.go"
+	WORD $0x0f10a509 /* sxtl v9.4s, v8.4h */; WORD $0x4f10a508 /* sxtl2 v8.4s, v8.8h */; WORD $0x6ea91cc1 /* bit v1.16b, v6.16b, v9.16b */
+#line 84 "carried.go"
+	WORD $0x6ea81cc2 /* bit v2.16b, v6.16b, v8.16b */; WORD $0x4e673c68 /* cmge v8.8h, v3.8h, v7.8h */; WORD $0x4e676c63 /* smin v3.8h, v3.8h, v7.8h */
+#line 84 "carried.go"
+	WORD $0x0f10a507 /* sxtl v7.4s, v8.4h */; WORD $0x4f10a508 /* sxtl2 v8.4s, v8.8h */; WORD $0x6ea71cc4 /* bit v4.16b, v6.16b, v7.16b */
+#line 84 "carried.go"
+	WORD $0x6ea81cc5 /* bit v5.16b, v6.16b, v8.16b */
+#line 83 "carried.go" // for i, v := range x {
+	ADD $16, R3, R3; CMP R5, R3; BLS loop2; CMP R2, R3; BHI block4; JMP rare17
+
+block3:
+#line 83 "carried.go"
+	WORD $0x6f04a403 /* mvni v3.8h, #0x80, lsl #8 */; WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */
+#line 83 "carried.go"
+	WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */; WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */
+#line 83 "carried.go"
+	WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */; WORD $0x6f04a400 /* mvni v0.8h, #0x80, lsl #8 */; MOVD $0, R3
+
+block4:
+#line 83 "carried.go"
+	SUB R3, R1, R2; CMP $8, R2; BLO block6; SUB $8, R1, R2
+#line 83 "carried.go"
+	MOVD x_ptr+0(FP), R4
+
+loop5:
+#line 83 "carried.go"
+	ADD R3<<1, R4, R5; WORD $0x3dc000a6 /* ldr q6, [x5] */
+#line 84 "carried.go" // if v <= least {
+	WORD $0x4e663c07 /* cmge v7.8h, v0.8h, v6.8h */; WORD $0x4e666c00 /* smin v0.8h, v0.8h, v6.8h */; WORD $0x4e040c66 /* dup v6.4s, w3 */
+#line 84 "carried.go"
+	WORD $0x0f10a4e8 /* sxtl v8.4s, v7.4h */; WORD $0x4f10a4e7 /* sxtl2 v7.4s, v7.8h */; WORD $0x6ea81cc1 /* bit v1.16b, v6.16b, v8.16b */
+#line 84 "carried.go"
+	WORD $0x6ea71cc2 /* bit v2.16b, v6.16b, v7.16b */
+#line 83 "carried.go" // for i, v := range x {
+	ADD $8, R3, R3; CMP R2, R3; BLS loop5
+
+block6:
+#line 83 "carried.go"
+	CMP R1, R3; BHS block7; SUB $8, R1, R2; SUB R3, R1, R3; WORD $0x4e020c66 /* dup v6.8h, w3 */; MOVD $data9<>(SB), R27; FMOVQ (R27), F7
+#line 83 "carried.go"
+	WORD $0x4e6734c6 /* cmgt v6.8h, v6.8h, v7.8h */
+#line 83 "carried.go"
+	MOVD x_ptr+0(FP), R4; ADD R1<<1, R4, R3; WORD $0x3cdf0067 /* ldur q7, [x3,#-16] */
+#line 84 "carried.go" // if v <= least {
+	WORD $0x4e673c08 /* cmge v8.8h, v0.8h, v7.8h */; WORD $0x6f04a409 /* mvni v9.8h, #0x80, lsl #8 */; WORD $0x6ee61d27 /* bif v7.16b, v9.16b, v6.16b */
+#line 84 "carried.go"
+	WORD $0x4e676c00 /* smin v0.8h, v0.8h, v7.8h */; WORD $0x4e281cc6 /* and v6.16b, v6.16b, v8.16b */; WORD $0x4e040c47 /* dup v7.4s, w2 */
+#line 84 "carried.go"
+	WORD $0x0f10a4c8 /* sxtl v8.4s, v6.4h */; WORD $0x4f10a4c6 /* sxtl2 v6.4s, v6.8h */; WORD $0x6ea81ce1 /* bit v1.16b, v7.16b, v8.16b */
+#line 84 "carried.go"
+	WORD $0x6ea61ce2 /* bit v2.16b, v7.16b, v6.16b */
+
+block7:
+#line 83 "carried.go" // for i, v := range x {
+	WORD $0x6f07e7e6 /* movi v6.2d, #0xffffffffffffffff */; WORD $0x6ea18cc7 /* cmeq v7.4s, v6.4s, v1.4s */; WORD $0x6ea28cc8 /* cmeq v8.4s, v6.4s, v2.4s */
+#line 83 "carried.go"
+	WORD $0x6ea48cc9 /* cmeq v9.4s, v6.4s, v4.4s */; WORD $0x6ea58cca /* cmeq v10.4s, v6.4s, v5.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F11
+#line 83 "carried.go"
+	WORD $0x4eab8421 /* add v1.4s, v1.4s, v11.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F11; WORD $0x4eab8442 /* add v2.4s, v2.4s, v11.4s */
+#line 83 "carried.go"
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F11; WORD $0x4eab8484 /* add v4.4s, v4.4s, v11.4s */; MOVD $data8<>(SB), R27; FMOVQ (R27), F11
+#line 83 "carried.go"
+	WORD $0x4eab84a5 /* add v5.4s, v5.4s, v11.4s */; WORD $0x4ea71c21 /* orr v1.16b, v1.16b, v7.16b */; WORD $0x4ea81c42 /* orr v2.16b, v2.16b, v8.16b */
+#line 83 "carried.go"
+	WORD $0x4ea91c84 /* orr v4.16b, v4.16b, v9.16b */; WORD $0x4eaa1ca5 /* orr v5.16b, v5.16b, v10.16b */; WORD $0x4e636c07 /* smin v7.8h, v0.8h, v3.8h */
+#line 83 "carried.go"
+	WORD $0x4e1804e8 /* dup v8.2d, v7.d[1] */; WORD $0x0e686ce7 /* smin v7.4h, v7.4h, v8.4h */; WORD $0x4e0c04e8 /* dup v8.4s, v7.s[1] */
+#line 83 "carried.go"
+	WORD $0x0e686ce7 /* smin v7.4h, v7.4h, v8.4h */; WORD $0x4e0604e8 /* dup v8.8h, v7.h[1] */; WORD $0x0e686ce7 /* smin v7.4h, v7.4h, v8.4h */
+#line 83 "carried.go"
+	WORD $0x4e0204e7 /* dup v7.8h, v7.h[0] */; WORD $0x6e608ce8 /* cmeq v8.8h, v7.8h, v0.8h */; WORD $0x6e638ce7 /* cmeq v7.8h, v7.8h, v3.8h */
+#line 83 "carried.go"
+	WORD $0x0f10a509 /* sxtl v9.4s, v8.4h */; WORD $0x4f10a508 /* sxtl2 v8.4s, v8.8h */; WORD $0x0f10a4ea /* sxtl v10.4s, v7.4h */
+#line 83 "carried.go"
+	WORD $0x4f10a4e7 /* sxtl2 v7.4s, v7.8h */; WORD $0x6e661c29 /* bsl v9.16b, v1.16b, v6.16b */; WORD $0x6e661c48 /* bsl v8.16b, v2.16b, v6.16b */
+#line 83 "carried.go"
+	WORD $0x6e661c8a /* bsl v10.16b, v4.16b, v6.16b */; WORD $0x6e661ca7 /* bsl v7.16b, v5.16b, v6.16b */; WORD $0x4eaa6521 /* smax v1.4s, v9.4s, v10.4s */
+#line 83 "carried.go"
+	WORD $0x4ea76502 /* smax v2.4s, v8.4s, v7.4s */; WORD $0x4ea26421 /* smax v1.4s, v1.4s, v2.4s */; WORD $0x4e180422 /* dup v2.2d, v1.d[1] */
+#line 83 "carried.go"
+	WORD $0x0ea26421 /* smax v1.2s, v1.2s, v2.2s */; WORD $0x4e0c0422 /* dup v2.4s, v1.s[1] */; WORD $0x0ea26421 /* smax v1.2s, v1.2s, v2.2s */
+#line 83 "carried.go"
+	WORD $0x4e042c22 /* smov x2, v1.s[0] */; WORD $0x4e040421 /* dup v1.4s, v1.s[0] */; WORD $0x6ea98c22 /* cmeq v2.4s, v1.4s, v9.4s */
+#line 83 "carried.go"
+	WORD $0x6ea88c24 /* cmeq v4.4s, v1.4s, v8.4s */; WORD $0x6eaa8c25 /* cmeq v5.4s, v1.4s, v10.4s */; WORD $0x6ea78c21 /* cmeq v1.4s, v1.4s, v7.4s */
+#line 83 "carried.go"
+	MOVD $-1, R3; CMPW $0, R2; CSEL GE, R2, R3, R3; WORD $0x4e441842 /* uzp1 v2.8h, v2.8h, v4.8h */; WORD $0x4e4118a1 /* uzp1 v1.8h, v5.8h, v1.8h */
+#line 83 "carried.go"
+	WORD $0x4e201c40 /* and v0.16b, v2.16b, v0.16b */; WORD $0x4e231c21 /* and v1.16b, v1.16b, v3.16b */; WORD $0x4ea11c00 /* orr v0.16b, v0.16b, v1.16b */
+#line 83 "carried.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 83 "carried.go"
+	WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */; WORD $0x4e060401 /* dup v1.8h, v0.h[1] */; WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */
+#line 83 "carried.go"
+	WORD $0x0e023c04 /* umov w4, v0.h[0] */; MOVD $32767, R5; CMPW $0, R2; CSEL GE, R4, R5, R2; JMP block12
+
+block8:
+#line 83 "carried.go"
+	CMP $4, R1; BLO block11; SUB $4, R1, R2
+#line 83 "carried.go"
+	MOVD x_ptr+0(FP), R4; WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; WORD $0x6f04a400 /* mvni v0.8h, #0x80, lsl #8 */; MOVD $0, R3
+
+loop9:
+#line 83 "carried.go"
+	ADD R3<<1, R4, R5; WORD $0xfd4000a2 /* ldr d2, [x5] */
+#line 84 "carried.go" // if v <= least {
+	WORD $0x0e623c03 /* cmge v3.4h, v0.4h, v2.4h */; WORD $0x0e626c02 /* smin v2.4h, v0.4h, v2.4h */; WORD $0x4e040c64 /* dup v4.4s, w3 */
+#line 84 "carried.go"
+	WORD $0x0f10a463 /* sxtl v3.4s, v3.4h */; WORD $0x6ea31c81 /* bit v1.16b, v4.16b, v3.16b */
+#line 83 "carried.go" // for i, v := range x {
+	ADD $4, R3, R3; WORD $0x4ea21c40 /* mov v0.16b, v2.16b */; CMP R2, R3; BLS loop9; CMP R1, R3; BHS block10; SUB R3, R1, R3
+#line 83 "carried.go"
+	WORD $0x4e020c60 /* dup v0.8h, w3 */; MOVD $data10<>(SB), R27; FMOVD (R27), F3; WORD $0x0e633400 /* cmgt v0.4h, v0.4h, v3.4h */; ADD R1<<1, R4, R3
+#line 83 "carried.go"
+	WORD $0xfc5f8063 /* ldur d3, [x3,#-8] */
+#line 84 "carried.go" // if v <= least {
+	WORD $0x0e633c44 /* cmge v4.4h, v2.4h, v3.4h */; WORD $0x6f04a405 /* mvni v5.8h, #0x80, lsl #8 */; WORD $0x6ee01ca3 /* bif v3.16b, v5.16b, v0.16b */
+#line 84 "carried.go"
+	WORD $0x0e636c42 /* smin v2.4h, v2.4h, v3.4h */; WORD $0x0e241c00 /* and v0.8b, v0.8b, v4.8b */; WORD $0x4e040c43 /* dup v3.4s, w2 */
+#line 84 "carried.go"
+	WORD $0x0f10a400 /* sxtl v0.4s, v0.4h */; WORD $0x6ea01c61 /* bit v1.16b, v3.16b, v0.16b */
+
+block10:
+#line 83 "carried.go" // for i, v := range x {
+	WORD $0x6f07e7e6 /* movi v6.2d, #0xffffffffffffffff */; WORD $0x6ea18cc0 /* cmeq v0.4s, v6.4s, v1.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F11
+#line 83 "carried.go"
+	WORD $0x4eab8421 /* add v1.4s, v1.4s, v11.4s */; WORD $0x4ea01c20 /* orr v0.16b, v1.16b, v0.16b */; WORD $0x4e0c0441 /* dup v1.4s, v2.s[1] */
+#line 83 "carried.go"
+	WORD $0x0e616c41 /* smin v1.4h, v2.4h, v1.4h */; WORD $0x4e060423 /* dup v3.8h, v1.h[1] */; WORD $0x0e636c21 /* smin v1.4h, v1.4h, v3.4h */
+#line 83 "carried.go"
+	WORD $0x4e020421 /* dup v1.8h, v1.h[0] */; WORD $0x2e628c21 /* cmeq v1.4h, v1.4h, v2.4h */; WORD $0x0f10a421 /* sxtl v1.4s, v1.4h */
+#line 83 "carried.go"
+	WORD $0x6e661c01 /* bsl v1.16b, v0.16b, v6.16b */; WORD $0x4e180420 /* dup v0.2d, v1.d[1] */; WORD $0x0ea06420 /* smax v0.2s, v1.2s, v0.2s */
+#line 83 "carried.go"
+	WORD $0x4e0c0403 /* dup v3.4s, v0.s[1] */; WORD $0x0ea36400 /* smax v0.2s, v0.2s, v3.2s */; WORD $0x4e042c02 /* smov x2, v0.s[0] */
+#line 83 "carried.go"
+	WORD $0x4e040400 /* dup v0.4s, v0.s[0] */; WORD $0x6ea18c00 /* cmeq v0.4s, v0.4s, v1.4s */; MOVD $-1, R3; CMPW $0, R2; CSEL GE, R2, R3, R3
+#line 83 "carried.go"
+	WORD $0x0e612800 /* xtn v0.4h, v0.4s */; WORD $0x0e221c00 /* and v0.8b, v0.8b, v2.8b */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 83 "carried.go"
+	WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */; WORD $0x4e060401 /* dup v1.8h, v0.h[1] */; WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */
+#line 83 "carried.go"
+	WORD $0x0e023c05 /* umov w5, v0.h[0] */; MOVD $32767, R6; CMPW $0, R2; CSEL GE, R5, R6, R2; JMP block12
 
 block11:
-	MOVD        $32767, R2
-	MOVD        $0, R1
+#line 83 "carried.go"
+	MOVD $0, R1
 
 block12:
-	// carried.go:83: for i, v := range x {
-	CMP         R0, R1
-	BEQ         done15
-	MOVD        x_ptr+0(FP), R4
+#line 83 "carried.go"
+	CMP R0, R1; BEQ done16
 
-loop13:
-	// carried.go:83: for i, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield17
+block13:
+#line 83 "carried.go"
+	MOVD x_ptr+0(FP), R4
 
-block14:
-	CMP         R0, R1
-	BHS         done18
-	// carried.go:83: for i, v := range x {
-	MOVH        (R4)(R1<<1), R5
-	// carried.go:84: if v <= least {
-	MOVH        R2, R6
-	MOVH        R2, R7
-	CMPW        R6, R5
-	CSEL        LT, R5, R2, R2
-	CMPW        R7, R5
-	CSEL        LE, R1, R3, R3
-	// carried.go:83: for i, v := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop13
+loop14:
+#line 83 "carried.go"
+	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done15:
-	MOVD        R3, r0+16(FP)
-	MOVD        $0, R2
-	MOVD        R2, r1+24(FP)
-	RET
+loop15:
+#line 83 "carried.go"
+	CMP R0, R1; BHS done19; MOVH (R4)(R1<<1), R6
+#line 84 "carried.go" // if v <= least {
+	MOVH R2, R7; MOVH R2, R8; CMPW R7, R6; CSEL LT, R6, R2, R2; CMPW R8, R6; CSEL LE, R1, R3, R3
+#line 83 "carried.go" // for i, v := range x {
+	ADD $1, R1, R1; CMP R5, R1; BLT loop15; CMP R0, R1; BLT rare18
 
-rare16:
-	// carried.go:83: for i, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R3, 136(RSP)
-	FMOVQ       F5, 48(RSP)
-	FMOVQ       F4, 32(RSP)
-	FMOVQ       F3, 16(RSP)
-	FMOVQ       F2, 96(RSP)
-	FMOVQ       F1, 80(RSP)
-	FMOVQ       F0, 64(RSP)
-	MOVD        R2, 128(RSP)
-	MOVD        R1, 120(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        136(RSP), R3
-	FMOVQ       48(RSP), F5
-	FMOVQ       32(RSP), F4
-	FMOVQ       16(RSP), F3
-	FMOVQ       96(RSP), F2
-	FMOVQ       80(RSP), F1
-	FMOVQ       64(RSP), F0
-	MOVD        128(RSP), R2
-	MOVD        120(RSP), R1
-	JMP         loop1
+done16:
+#line 83 "carried.go"
+	MOVD R3, r0+16(FP); MOVD $0, R2
+#line 83 "carried.go"
+	MOVD R2, r1+24(FP); RET
 
-yield17:
-	MOVD        R3, 112(RSP)
-	MOVD        R2, 128(RSP)
-	MOVD        R1, 120(RSP)
-	CALL        yield<>(SB)
-	MOVD        112(RSP), R3
-	MOVD        128(RSP), R2
-	MOVD        120(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	JMP         block14
+rare17:
+#line 83 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R3, 144(RSP); FMOVQ F5, 48(RSP); FMOVQ F4, 32(RSP); FMOVQ F3, 16(RSP); FMOVQ F2, 96(RSP); FMOVQ F1, 80(RSP)
+#line 83 "carried.go"
+	FMOVQ F0, 64(RSP); MOVD R2, 136(RSP); MOVD R1, 128(RSP); CALL yield<>(SB)
+#line 83 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 83 "carried.go"
+	MOVD x_ptr+0(FP), R4; MOVD 144(RSP), R3; FMOVQ 48(RSP), F5; FMOVQ 32(RSP), F4; FMOVQ 16(RSP), F3; FMOVQ 96(RSP), F2; FMOVQ 80(RSP), F1
+#line 83 "carried.go"
+	FMOVQ 64(RSP), F0; MOVD 136(RSP), R2; MOVD 128(RSP), R1; JMP loop1
 
-done18:
-	MOVD        $0, R2
-	MOVD        R2, r0+16(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare18:
+#line 83 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop14; MOVD R1, 128(RSP); MOVD R3, 112(RSP); MOVD R2, 120(RSP); CALL yield<>(SB)
+#line 83 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 128(RSP), R1; MOVD 112(RSP), R3; MOVD 120(RSP), R2
+#line 83 "carried.go"
+	MOVD x_ptr+0(FP), R4; JMP loop14
+
+done19:
+#line 83 "carried.go"
+	MOVD $0, R2
+#line 83 "carried.go"
+	MOVD R2, r0+16(FP); MOVD $1, R2
+#line 83 "carried.go"
+	MOVD R2, r1+24(FP)
+#line 83 "carried.go"
+	MOVD R1, r2+32(FP)
+#line 83 "carried.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesIndexOfLargestNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesIndexOfLargestNEON(SB), NOSPLIT, $176-48
 	NO_LOCAL_POINTERS
-	// carried.go:94: for i := range x {
-	MOVD        x_len+8(FP), R0
-	MOVD        $0, R5
-	CMP         $0, R0
-	BLE         done12
-	// carried.go:95: if x[i] > x[best] {
-	MOVD        x_ptr+0(FP), R1
-	MOVW        0(R1), R2
-	// carried.go:94: for i := range x {
-	MOVD        $2147483391, R3
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R3
-	CMP         $4, R3
-	BLO         block8
-	WORD        $0x4e040c40 // dup v0.4s, w2
-	// carried.go:94: for i := range x {
-	CMP         $16, R3
-	BLO         block3
-	// carried.go:94: for i := range x {
-	SUB         $16, R3, R4
-	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
-	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	WORD        $0x4ea01c04 // mov v4.16b, v0.16b
-	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
-	WORD        $0x4ea01c02 // mov v2.16b, v0.16b
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
+#line 94 "carried.go" // for i := range x {
+	MOVD x_len+8(FP), R0; MOVD $0, R5; CMP $0, R0; BLE done12
+#line 95 "carried.go" // if x[i] > x[best] {
+	MOVD x_ptr+0(FP), R1; MOVW 0(R1), R2
+#line 94 "carried.go" // for i := range x {
+	MOVD $0, R3; CMP $11, R0; BLO loop10; MOVD $2147483391, R3; CMP R3, R0; CSEL LO, R0, R3, R3; CMP $4, R3; BLO block8
+#line 94 "carried.go"
+	WORD $0x4e040c40 /* dup v0.4s, w2 */; CMP $16, R3; BLO block3; SUB $16, R3, R4; WORD $0x6f07e7e7 /* movi v7.2d, #0xffffffffffffffff */
+#line 94 "carried.go"
+	WORD $0x4ea01c06 /* mov v6.16b, v0.16b */; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */; WORD $0x4ea01c04 /* mov v4.16b, v0.16b */
+#line 94 "carried.go"
+	WORD $0x6f07e7e3 /* movi v3.2d, #0xffffffffffffffff */; WORD $0x4ea01c02 /* mov v2.16b, v0.16b */
+#line 94 "carried.go"
+	WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */
 
 loop1:
-	// carried.go:94: for i := range x {
-	ORR         $16383, R5, R6
-	CMP         R6, R4
-	CSEL        LO, R4, R6, R6
-	PCALIGN     $16
+#line 94 "carried.go"
+	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
 
 loop2:
-	// carried.go:95: if x[i] > x[best] {
-	ADD         R5<<2, R1, R7
-	WORD        $0xad4024e8 // ldp q8, q9, [x7]
-	WORD        $0x4ea0350a // cmgt v10.4s, v8.4s, v0.4s
-	WORD        $0x4e040cab // dup v11.4s, w5
-	WORD        $0x6eaa1d61 // bit v1.16b, v11.16b, v10.16b
-	WORD        $0x4ea86400 // smax v0.4s, v0.4s, v8.4s
-	WORD        $0x4ea23528 // cmgt v8.4s, v9.4s, v2.4s
-	WORD        $0x6ea81d63 // bit v3.16b, v11.16b, v8.16b
-	WORD        $0x4ea96442 // smax v2.4s, v2.4s, v9.4s
-	WORD        $0xad4124e8 // ldp q8, q9, [x7,#32]
-	WORD        $0x4ea4350a // cmgt v10.4s, v8.4s, v4.4s
-	WORD        $0x6eaa1d65 // bit v5.16b, v11.16b, v10.16b
-	WORD        $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
-	WORD        $0x4ea63528 // cmgt v8.4s, v9.4s, v6.4s
-	WORD        $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	WORD        $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
-	// carried.go:94: for i := range x {
-	ADD         $16, R5, R5
-	CMP         R6, R5
-	BLS         loop2
-	// carried.go:94: for i := range x {
-	CMP         R4, R5
-	BLS         rare13
-	WORD        $0x4ea61cc8 // mov v8.16b, v6.16b
-	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
-	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
-	JMP         block4
+#line 95 "carried.go" // if x[i] > x[best] {
+	ADD R5<<2, R1, R7; WORD $0xad4024e8 /* ldp q8, q9, [x7] */; WORD $0x4ea0350a /* cmgt v10.4s, v8.4s, v0.4s */; WORD $0x4e040cab /* dup v11.4s, w5 */
+#line 95 "carried.go"
+	WORD $0x6eaa1d61 /* bit v1.16b, v11.16b, v10.16b */; WORD $0x4ea86400 /* smax v0.4s, v0.4s, v8.4s */; WORD $0x4ea23528 /* cmgt v8.4s, v9.4s, v2.4s */
+#line 95 "carried.go"
+	WORD $0x6ea81d63 /* bit v3.16b, v11.16b, v8.16b */; WORD $0x4ea96442 /* smax v2.4s, v2.4s, v9.4s */; WORD $0xad4124e8 /* ldp q8, q9, [x7,#32] */
+#line 95 "carried.go"
+	WORD $0x4ea4350a /* cmgt v10.4s, v8.4s, v4.4s */; WORD $0x6eaa1d65 /* bit v5.16b, v11.16b, v10.16b */; WORD $0x4ea86484 /* smax v4.4s, v4.4s, v8.4s */
+#line 95 "carried.go"
+	WORD $0x4ea63528 /* cmgt v8.4s, v9.4s, v6.4s */; WORD $0x6ea81d67 /* bit v7.16b, v11.16b, v8.16b */; WORD $0x4ea964c6 /* smax v6.4s, v6.4s, v9.4s */
+#line 94 "carried.go" // for i := range x {
+	ADD $16, R5, R5; CMP R6, R5; BLS loop2; CMP R4, R5; BLS rare13; WORD $0x4ea61cc8 /* mov v8.16b, v6.16b */; WORD $0x4ea01c06 /* mov v6.16b, v0.16b */
+#line 94 "carried.go"
+	WORD $0x4ea81d00 /* mov v0.16b, v8.16b */; JMP block4
 
 block3:
-	WORD        $0x4ea01c04 // mov v4.16b, v0.16b
-	WORD        $0x4ea01c02 // mov v2.16b, v0.16b
-	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
+#line 94 "carried.go"
+	WORD $0x4ea01c04 /* mov v4.16b, v0.16b */; WORD $0x4ea01c02 /* mov v2.16b, v0.16b */; WORD $0x6f07e7e7 /* movi v7.2d, #0xffffffffffffffff */
+#line 94 "carried.go"
+	WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */; WORD $0x6f07e7e3 /* movi v3.2d, #0xffffffffffffffff */
+#line 94 "carried.go"
+	WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; WORD $0x4ea01c06 /* mov v6.16b, v0.16b */
 
 block4:
-	// carried.go:94: for i := range x {
-	SUB         R5, R3, R4
-	CMP         $4, R4
-	BLO         block6
-	// carried.go:94: for i := range x {
-	SUB         $4, R3, R4
+#line 94 "carried.go"
+	SUB R5, R3, R4; CMP $4, R4; BLO block6; SUB $4, R3, R4
 
 loop5:
-	// carried.go:95: if x[i] > x[best] {
-	ADD         R5<<2, R1, R6
-	WORD        $0x3dc000c8 // ldr q8, [x6]
-	WORD        $0x4ea63509 // cmgt v9.4s, v8.4s, v6.4s
-	WORD        $0x4e040caa // dup v10.4s, w5
-	WORD        $0x6ea91d41 // bit v1.16b, v10.16b, v9.16b
-	WORD        $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
-	// carried.go:94: for i := range x {
-	ADD         $4, R5, R5
-	CMP         R4, R5
-	BLS         loop5
+#line 95 "carried.go" // if x[i] > x[best] {
+	ADD R5<<2, R1, R6; WORD $0x3dc000c8 /* ldr q8, [x6] */; WORD $0x4ea63509 /* cmgt v9.4s, v8.4s, v6.4s */; WORD $0x4e040caa /* dup v10.4s, w5 */
+#line 95 "carried.go"
+	WORD $0x6ea91d41 /* bit v1.16b, v10.16b, v9.16b */; WORD $0x4ea864c6 /* smax v6.4s, v6.4s, v8.4s */
+#line 94 "carried.go" // for i := range x {
+	ADD $4, R5, R5; CMP R4, R5; BLS loop5
 
 block6:
-	// carried.go:94: for i := range x {
-	CMP         R3, R5
-	BHS         block7
-	// carried.go:94: for i := range x {
-	SUB         $4, R3, R4
-	SUB         R5, R3, R5
-	WORD        $0x4e040ca8 // dup v8.4s, w5
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
-	// carried.go:95: if x[i] > x[best] {
-	ADD         R3<<2, R1, R5
-	WORD        $0x3cdf00a9 // ldur q9, [x5,#-16]
-	WORD        $0x4ea6352a // cmgt v10.4s, v9.4s, v6.4s
-	WORD        $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
-	WORD        $0x4e040c8b // dup v11.4s, w4
-	WORD        $0x6eaa1d61 // bit v1.16b, v11.16b, v10.16b
-	WORD        $0x4f04640a // movi v10.4s, #0x80, lsl #24
-	WORD        $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
-	WORD        $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
+#line 94 "carried.go"
+	CMP R3, R5; BHS block7; SUB $4, R3, R4; SUB R5, R3, R5; WORD $0x4e040ca8 /* dup v8.4s, w5 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F9
+#line 94 "carried.go"
+	WORD $0x4ea93508 /* cmgt v8.4s, v8.4s, v9.4s */
+#line 95 "carried.go" // if x[i] > x[best] {
+	ADD R3<<2, R1, R5; WORD $0x3cdf00a9 /* ldur q9, [x5,#-16] */; WORD $0x4ea6352a /* cmgt v10.4s, v9.4s, v6.4s */
+#line 95 "carried.go"
+	WORD $0x4e2a1d0a /* and v10.16b, v8.16b, v10.16b */; WORD $0x4e040c8b /* dup v11.4s, w4 */; WORD $0x6eaa1d61 /* bit v1.16b, v11.16b, v10.16b */
+#line 95 "carried.go"
+	WORD $0x4f04640a /* movi v10.4s, #0x80, lsl #24 */; WORD $0x6e6a1d28 /* bsl v8.16b, v9.16b, v10.16b */; WORD $0x4ea864c6 /* smax v6.4s, v6.4s, v8.4s */
 
 block7:
-	// carried.go:94: for i := range x {
-	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
-	WORD        $0x6ea18d09 // cmeq v9.4s, v8.4s, v1.4s
-	WORD        $0x6ea38d0a // cmeq v10.4s, v8.4s, v3.4s
-	WORD        $0x6ea58d0b // cmeq v11.4s, v8.4s, v5.4s
-	WORD        $0x6ea78d0c // cmeq v12.4s, v8.4s, v7.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead8421 // add v1.4s, v1.4s, v13.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead8463 // add v3.4s, v3.4s, v13.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead84e7 // add v7.4s, v7.4s, v13.4s
-	WORD        $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD        $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
-	WORD        $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD        $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD        $0x4ea464c9 // smax v9.4s, v6.4s, v4.4s
-	WORD        $0x4ea0644a // smax v10.4s, v2.4s, v0.4s
-	WORD        $0x4eaa6529 // smax v9.4s, v9.4s, v10.4s
-	WORD        $0x4e18052a // dup v10.2d, v9.d[1]
-	WORD        $0x0eaa6529 // smax v9.2s, v9.2s, v10.2s
-	WORD        $0x4e0c052a // dup v10.4s, v9.s[1]
-	WORD        $0x0eaa6529 // smax v9.2s, v9.2s, v10.2s
-	WORD        $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD        $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
-	WORD        $0x6ea28d2b // cmeq v11.4s, v9.4s, v2.4s
-	WORD        $0x6ea48d2c // cmeq v12.4s, v9.4s, v4.4s
-	WORD        $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
-	WORD        $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
-	WORD        $0x6e681c6b // bsl v11.16b, v3.16b, v8.16b
-	WORD        $0x6e681cac // bsl v12.16b, v5.16b, v8.16b
-	WORD        $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD        $0x6eac6d41 // umin v1.4s, v10.4s, v12.4s
-	WORD        $0x6ea96d63 // umin v3.4s, v11.4s, v9.4s
-	WORD        $0x6ea36c21 // umin v1.4s, v1.4s, v3.4s
-	WORD        $0x4e180423 // dup v3.2d, v1.d[1]
-	WORD        $0x2ea36c21 // umin v1.2s, v1.2s, v3.2s
-	WORD        $0x4e0c0423 // dup v3.4s, v1.s[1]
-	WORD        $0x2ea36c21 // umin v1.2s, v1.2s, v3.2s
-	WORD        $0x0e043c24 // mov w4, v1.s[0]
-	WORD        $0x4e040c81 // dup v1.4s, w4
-	WORD        $0x6eaa8c23 // cmeq v3.4s, v1.4s, v10.4s
-	WORD        $0x6eab8c25 // cmeq v5.4s, v1.4s, v11.4s
-	WORD        $0x6eac8c27 // cmeq v7.4s, v1.4s, v12.4s
-	WORD        $0x6ea98c21 // cmeq v1.4s, v1.4s, v9.4s
-	MOVW        R4, R5
-	CMPW        $0, R4
-	CSEL        GE, R5, ZR, R5
-	WORD        $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD        $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD        $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	WORD        $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD        $0x4ea41c61 // orr v1.16b, v3.16b, v4.16b
-	WORD        $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD        $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x0e043c06 // mov w6, v0.s[0]
-	CMPW        $0, R4
-	CSEL        GE, R6, R2, R2
-	JMP         block9
+#line 94 "carried.go" // for i := range x {
+	WORD $0x6f07e7e8 /* movi v8.2d, #0xffffffffffffffff */; WORD $0x6ea18d09 /* cmeq v9.4s, v8.4s, v1.4s */
+#line 94 "carried.go"
+	WORD $0x6ea38d0a /* cmeq v10.4s, v8.4s, v3.4s */; WORD $0x6ea58d0b /* cmeq v11.4s, v8.4s, v5.4s */; WORD $0x6ea78d0c /* cmeq v12.4s, v8.4s, v7.4s */
+#line 94 "carried.go"
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F13; WORD $0x4ead8421 /* add v1.4s, v1.4s, v13.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F13
+#line 94 "carried.go"
+	WORD $0x4ead8463 /* add v3.4s, v3.4s, v13.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F13; WORD $0x4ead84a5 /* add v5.4s, v5.4s, v13.4s */
+#line 94 "carried.go"
+	MOVD $data8<>(SB), R27; FMOVQ (R27), F13; WORD $0x4ead84e7 /* add v7.4s, v7.4s, v13.4s */; WORD $0x4ea91c21 /* orr v1.16b, v1.16b, v9.16b */
+#line 94 "carried.go"
+	WORD $0x4eaa1c63 /* orr v3.16b, v3.16b, v10.16b */; WORD $0x4eab1ca5 /* orr v5.16b, v5.16b, v11.16b */
+#line 94 "carried.go"
+	WORD $0x4eac1ce7 /* orr v7.16b, v7.16b, v12.16b */; WORD $0x4ea464c9 /* smax v9.4s, v6.4s, v4.4s */; WORD $0x4ea0644a /* smax v10.4s, v2.4s, v0.4s */
+#line 94 "carried.go"
+	WORD $0x4eaa6529 /* smax v9.4s, v9.4s, v10.4s */; WORD $0x4e18052a /* dup v10.2d, v9.d[1] */; WORD $0x0eaa6529 /* smax v9.2s, v9.2s, v10.2s */
+#line 94 "carried.go"
+	WORD $0x4e0c052a /* dup v10.4s, v9.s[1] */; WORD $0x0eaa6529 /* smax v9.2s, v9.2s, v10.2s */; WORD $0x4e040529 /* dup v9.4s, v9.s[0] */
+#line 94 "carried.go"
+	WORD $0x6ea68d2a /* cmeq v10.4s, v9.4s, v6.4s */; WORD $0x6ea28d2b /* cmeq v11.4s, v9.4s, v2.4s */; WORD $0x6ea48d2c /* cmeq v12.4s, v9.4s, v4.4s */
+#line 94 "carried.go"
+	WORD $0x6ea08d29 /* cmeq v9.4s, v9.4s, v0.4s */; WORD $0x6e681c2a /* bsl v10.16b, v1.16b, v8.16b */; WORD $0x6e681c6b /* bsl v11.16b, v3.16b, v8.16b */
+#line 94 "carried.go"
+	WORD $0x6e681cac /* bsl v12.16b, v5.16b, v8.16b */; WORD $0x6e681ce9 /* bsl v9.16b, v7.16b, v8.16b */; WORD $0x6eac6d41 /* umin v1.4s, v10.4s, v12.4s */
+#line 94 "carried.go"
+	WORD $0x6ea96d63 /* umin v3.4s, v11.4s, v9.4s */; WORD $0x6ea36c21 /* umin v1.4s, v1.4s, v3.4s */; WORD $0x4e180423 /* dup v3.2d, v1.d[1] */
+#line 94 "carried.go"
+	WORD $0x2ea36c21 /* umin v1.2s, v1.2s, v3.2s */; WORD $0x4e0c0423 /* dup v3.4s, v1.s[1] */; WORD $0x2ea36c21 /* umin v1.2s, v1.2s, v3.2s */
+#line 94 "carried.go"
+	WORD $0x0e043c24 /* mov w4, v1.s[0] */; WORD $0x4e040c81 /* dup v1.4s, w4 */; WORD $0x6eaa8c23 /* cmeq v3.4s, v1.4s, v10.4s */
+#line 94 "carried.go"
+	WORD $0x6eab8c25 /* cmeq v5.4s, v1.4s, v11.4s */; WORD $0x6eac8c27 /* cmeq v7.4s, v1.4s, v12.4s */; WORD $0x6ea98c21 /* cmeq v1.4s, v1.4s, v9.4s */
+#line 94 "carried.go"
+	MOVW R4, R5; CMPW $0, R4; CSEL GE, R5, ZR, R5; WORD $0x4e261c63 /* and v3.16b, v3.16b, v6.16b */; WORD $0x4e221ca2 /* and v2.16b, v5.16b, v2.16b */
+#line 94 "carried.go"
+	WORD $0x4e241ce4 /* and v4.16b, v7.16b, v4.16b */; WORD $0x4e201c20 /* and v0.16b, v1.16b, v0.16b */; WORD $0x4ea41c61 /* orr v1.16b, v3.16b, v4.16b */
+#line 94 "carried.go"
+	WORD $0x4ea01c40 /* orr v0.16b, v2.16b, v0.16b */; WORD $0x4ea01c20 /* orr v0.16b, v1.16b, v0.16b */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */
+#line 94 "carried.go"
+	WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */
+#line 94 "carried.go"
+	WORD $0x0e043c06 /* mov w6, v0.s[0] */; CMPW $0, R4; CSEL GE, R6, R2, R2; JMP block9
 
 block8:
-	MOVD        $0, R3
+#line 94 "carried.go"
+	MOVD $0, R3
 
 block9:
-	// carried.go:94: for i := range x {
-	CMP         R0, R3
-	BEQ         done12
+#line 94 "carried.go"
+	CMP R0, R3; BEQ done12
 
 loop10:
-	// carried.go:94: for i := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield14
+#line 94 "carried.go"
+	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block11:
-	// carried.go:95: if x[i] > x[best] {
-	CMP         R0, R3
-	BHS         done15
-	// carried.go:95: if x[i] > x[best] {
-	MOVW        (R1)(R3<<2), R4
-	CMPW        R4, R2
-	CSEL        LT, R3, R5, R5
-	// carried.go:94: for i := range x {
-	ADD         $1, R3, R3
-	// carried.go:95: if x[i] > x[best] {
-	CMPW        R4, R2
-	CSEL        LT, R4, R2, R2
-	// carried.go:94: for i := range x {
-	CMP         R0, R3
-	BLT         loop10
+loop11:
+#line 95 "carried.go" // if x[i] > x[best] {
+	CMP R0, R3; BHS done15; MOVW (R1)(R3<<2), R6; CMPW R6, R2; CSEL LT, R3, R5, R5
+#line 94 "carried.go" // for i := range x {
+	ADD $1, R3, R3
+#line 95 "carried.go" // if x[i] > x[best] {
+	CMPW R6, R2; CSEL LT, R6, R2, R2
+#line 94 "carried.go" // for i := range x {
+	CMP R4, R3; BLT loop11; CMP R0, R3; BLT rare14
 
 done12:
-	MOVD        R5, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+#line 94 "carried.go"
+	MOVD R5, r0+16(FP); MOVD $0, R1
+#line 94 "carried.go"
+	MOVD R1, r1+24(FP); RET
 
 rare13:
-	// carried.go:94: for i := range x {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop1
-	MOVD        R5, 176(RSP)
-	FMOVQ       F6, 16(RSP)
-	FMOVQ       F7, 64(RSP)
-	FMOVQ       F4, 32(RSP)
-	FMOVQ       F5, 80(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F3, 96(RSP)
-	FMOVQ       F0, 128(RSP)
-	FMOVQ       F1, 112(RSP)
-	MOVD        R4, 168(RSP)
-	MOVD        R3, 160(RSP)
-	MOVD        R2, 152(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R1
-	MOVD        176(RSP), R5
-	FMOVQ       16(RSP), F6
-	FMOVQ       64(RSP), F7
-	FMOVQ       32(RSP), F4
-	FMOVQ       80(RSP), F5
-	FMOVQ       48(RSP), F2
-	FMOVQ       96(RSP), F3
-	FMOVQ       128(RSP), F0
-	FMOVQ       112(RSP), F1
-	MOVD        168(RSP), R4
-	MOVD        160(RSP), R3
-	MOVD        152(RSP), R2
-	JMP         loop1
+#line 94 "carried.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 176(RSP); FMOVQ F6, 16(RSP); FMOVQ F7, 64(RSP); FMOVQ F4, 32(RSP); FMOVQ F5, 80(RSP); FMOVQ F2, 48(RSP)
+#line 94 "carried.go"
+	FMOVQ F3, 96(RSP); FMOVQ F0, 128(RSP); FMOVQ F1, 112(RSP); MOVD R4, 168(RSP); MOVD R3, 160(RSP); MOVD R2, 152(RSP); CALL yield<>(SB)
+#line 94 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 94 "carried.go"
+	MOVD x_ptr+0(FP), R1; MOVD 176(RSP), R5; FMOVQ 16(RSP), F6; FMOVQ 64(RSP), F7; FMOVQ 32(RSP), F4; FMOVQ 80(RSP), F5; FMOVQ 48(RSP), F2
+#line 94 "carried.go"
+	FMOVQ 96(RSP), F3; FMOVQ 128(RSP), F0; FMOVQ 112(RSP), F1; MOVD 168(RSP), R4; MOVD 160(RSP), R3; MOVD 152(RSP), R2; JMP loop1
 
-yield14:
-	MOVD        R5, 144(RSP)
-	MOVD        R3, 160(RSP)
-	MOVD        R2, 152(RSP)
-	CALL        yield<>(SB)
-	MOVD        144(RSP), R5
-	MOVD        160(RSP), R3
-	MOVD        152(RSP), R2
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R1
-	JMP         block11
+rare14:
+#line 94 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop10; MOVD R2, 152(RSP); MOVD R3, 160(RSP); MOVD R5, 144(RSP); CALL yield<>(SB)
+#line 94 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 152(RSP), R2; MOVD 160(RSP), R3; MOVD 144(RSP), R5
+#line 94 "carried.go"
+	MOVD x_ptr+0(FP), R1; JMP loop10
 
 done15:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R3, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+#line 94 "carried.go"
+	MOVD $0, R1
+#line 94 "carried.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 94 "carried.go"
+	MOVD R1, r1+24(FP)
+#line 94 "carried.go"
+	MOVD R3, r2+32(FP)
+#line 94 "carried.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesLastOddNEON(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesLastOddNEON(SB), NOSPLIT, $208-48
 	NO_LOCAL_POINTERS
-	// carried.go:104: for _, e := range x {
-	MOVD        x_len+8(FP), R0
-	MOVD        $0, R2
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done12
-	// carried.go:104: for _, e := range x {
-	MOVD        $2147483391, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	CMP         $4, R1
-	BLO         block8
-	// carried.go:104: for _, e := range x {
-	CMP         $16, R1
-	BLO         block3
-	// carried.go:104: for _, e := range x {
-	SUB         $16, R1, R2
-	MOVD        x_ptr+0(FP), R4
-	WORD        $0x4f00042a // movi v10.4s, #0x1
-	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+#line 104 "carried.go" // for _, e := range x {
+	MOVD x_len+8(FP), R0; MOVD $0, R2; MOVD $0, R3; CMP $0, R0; BLE done13; MOVD $0, R1; CMP $8, R0; BLO block10; MOVD $2147483391, R1; CMP R1, R0
+#line 104 "carried.go"
+	CSEL LO, R0, R1, R1; CMP $4, R1; BLO block8; CMP $16, R1; BLO block3; SUB $16, R1, R2
+#line 104 "carried.go"
+	MOVD x_ptr+0(FP), R4; WORD $0x4f00042a /* movi v10.4s, #0x1 */; WORD $0x6f07e7e9 /* movi v9.2d, #0xffffffffffffffff */
+#line 104 "carried.go"
+	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f07e7e7 /* movi v7.2d, #0xffffffffffffffff */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+#line 104 "carried.go"
+	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 104 "carried.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
 loop1:
-	// carried.go:104: for _, e := range x {
-	ORR         $16383, R3, R5
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R5
-	PCALIGN     $16
+#line 104 "carried.go"
+	ORR $16383, R3, R5; CMP R5, R2; CSEL LO, R2, R5, R5; PCALIGN $16
 
 loop2:
-	// carried.go:104: for _, e := range x {
-	ADD         R3<<2, R4, R6
-	WORD        $0xad4030cb // ldp q11, q12, [x6]
-	// carried.go:105: if e&1 != 0 {
-	WORD        $0x4eaa8d6d // cmtst v13.4s, v11.4s, v10.4s
-	WORD        $0x6ead1d60 // bit v0.16b, v11.16b, v13.16b
-	WORD        $0x4e040c6b // dup v11.4s, w3
-	WORD        $0x6ead1d61 // bit v1.16b, v11.16b, v13.16b
-	WORD        $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
-	WORD        $0x4eaa8d8d // cmtst v13.4s, v12.4s, v10.4s
-	WORD        $0x6ead1d83 // bit v3.16b, v12.16b, v13.16b
-	WORD        $0x6ead1d64 // bit v4.16b, v11.16b, v13.16b
-	WORD        $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	// carried.go:104: for _, e := range x {
-	WORD        $0xad4134cc // ldp q12, q13, [x6,#32]
-	// carried.go:105: if e&1 != 0 {
-	WORD        $0x4eaa8d8e // cmtst v14.4s, v12.4s, v10.4s
-	WORD        $0x6eae1d86 // bit v6.16b, v12.16b, v14.16b
-	WORD        $0x6eae1d67 // bit v7.16b, v11.16b, v14.16b
-	WORD        $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
-	WORD        $0x4eaa8dac // cmtst v12.4s, v13.4s, v10.4s
-	WORD        $0x6eac1da8 // bit v8.16b, v13.16b, v12.16b
-	WORD        $0x6eac1d69 // bit v9.16b, v11.16b, v12.16b
-	WORD        $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	// carried.go:104: for _, e := range x {
-	ADD         $16, R3, R3
-	CMP         R5, R3
-	BLS         loop2
-	// carried.go:104: for _, e := range x {
-	CMP         R2, R3
-	BHI         block4
-	JMP         rare13
+#line 104 "carried.go"
+	ADD R3<<2, R4, R6; WORD $0xad4030cb /* ldp q11, q12, [x6] */
+#line 105 "carried.go" // if e&1 != 0 {
+	WORD $0x4eaa8d6d /* cmtst v13.4s, v11.4s, v10.4s */; WORD $0x6ead1d60 /* bit v0.16b, v11.16b, v13.16b */; WORD $0x4e040c6b /* dup v11.4s, w3 */
+#line 105 "carried.go"
+	WORD $0x6ead1d61 /* bit v1.16b, v11.16b, v13.16b */; WORD $0x4ead1c42 /* orr v2.16b, v2.16b, v13.16b */
+#line 105 "carried.go"
+	WORD $0x4eaa8d8d /* cmtst v13.4s, v12.4s, v10.4s */; WORD $0x6ead1d83 /* bit v3.16b, v12.16b, v13.16b */
+#line 105 "carried.go"
+	WORD $0x6ead1d64 /* bit v4.16b, v11.16b, v13.16b */; WORD $0x4ead1ca5 /* orr v5.16b, v5.16b, v13.16b */
+#line 104 "carried.go" // for _, e := range x {
+	WORD $0xad4134cc /* ldp q12, q13, [x6,#32] */
+#line 105 "carried.go" // if e&1 != 0 {
+	WORD $0x4eaa8d8e /* cmtst v14.4s, v12.4s, v10.4s */; WORD $0x6eae1d86 /* bit v6.16b, v12.16b, v14.16b */
+#line 105 "carried.go"
+	WORD $0x6eae1d67 /* bit v7.16b, v11.16b, v14.16b */; WORD $0x4eae1c42 /* orr v2.16b, v2.16b, v14.16b */
+#line 105 "carried.go"
+	WORD $0x4eaa8dac /* cmtst v12.4s, v13.4s, v10.4s */; WORD $0x6eac1da8 /* bit v8.16b, v13.16b, v12.16b */
+#line 105 "carried.go"
+	WORD $0x6eac1d69 /* bit v9.16b, v11.16b, v12.16b */; WORD $0x4eac1ca5 /* orr v5.16b, v5.16b, v12.16b */
+#line 104 "carried.go" // for _, e := range x {
+	ADD $16, R3, R3; CMP R5, R3; BLS loop2; CMP R2, R3; BHI block4; JMP rare14
 
 block3:
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+#line 104 "carried.go"
+	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 104 "carried.go"
+	WORD $0x6f07e7e9 /* movi v9.2d, #0xffffffffffffffff */; WORD $0x6f07e7e7 /* movi v7.2d, #0xffffffffffffffff */
+#line 104 "carried.go"
+	WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 104 "carried.go"
+	WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
 block4:
-	// carried.go:104: for _, e := range x {
-	SUB         R3, R1, R2
-	CMP         $4, R2
-	BLO         block6
-	// carried.go:104: for _, e := range x {
-	SUB         $4, R1, R2
-	MOVD        x_ptr+0(FP), R4
-	WORD        $0x4f00042a // movi v10.4s, #0x1
+#line 104 "carried.go"
+	SUB R3, R1, R2; CMP $4, R2; BLO block6; SUB $4, R1, R2
+#line 104 "carried.go"
+	MOVD x_ptr+0(FP), R4; WORD $0x4f00042a /* movi v10.4s, #0x1 */
 
 loop5:
-	// carried.go:104: for _, e := range x {
-	ADD         R3<<2, R4, R5
-	WORD        $0x3dc000ab // ldr q11, [x5]
-	// carried.go:105: if e&1 != 0 {
-	WORD        $0x4eaa8d6c // cmtst v12.4s, v11.4s, v10.4s
-	WORD        $0x6eac1d60 // bit v0.16b, v11.16b, v12.16b
-	WORD        $0x4e040c6b // dup v11.4s, w3
-	WORD        $0x6eac1d61 // bit v1.16b, v11.16b, v12.16b
-	WORD        $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
-	// carried.go:104: for _, e := range x {
-	ADD         $4, R3, R3
-	CMP         R2, R3
-	BLS         loop5
+#line 104 "carried.go"
+	ADD R3<<2, R4, R5; WORD $0x3dc000ab /* ldr q11, [x5] */
+#line 105 "carried.go" // if e&1 != 0 {
+	WORD $0x4eaa8d6c /* cmtst v12.4s, v11.4s, v10.4s */; WORD $0x6eac1d60 /* bit v0.16b, v11.16b, v12.16b */; WORD $0x4e040c6b /* dup v11.4s, w3 */
+#line 105 "carried.go"
+	WORD $0x6eac1d61 /* bit v1.16b, v11.16b, v12.16b */; WORD $0x4eac1c42 /* orr v2.16b, v2.16b, v12.16b */
+#line 104 "carried.go" // for _, e := range x {
+	ADD $4, R3, R3; CMP R2, R3; BLS loop5
 
 block6:
-	// carried.go:104: for _, e := range x {
-	CMP         R1, R3
-	BHS         block7
-	// carried.go:104: for _, e := range x {
-	SUB         $4, R1, R2
-	SUB         R3, R1, R3
-	WORD        $0x4e040c6a // dup v10.4s, w3
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
-	MOVD        x_ptr+0(FP), R4
-	ADD         R1<<2, R4, R3
-	WORD        $0x3cdf006b // ldur q11, [x3,#-16]
-	// carried.go:105: if e&1 != 0 {
-	WORD        $0x4f00042c // movi v12.4s, #0x1
-	WORD        $0x4eac8d6c // cmtst v12.4s, v11.4s, v12.4s
-	WORD        $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD        $0x6eaa1d60 // bit v0.16b, v11.16b, v10.16b
-	WORD        $0x4e040c4b // dup v11.4s, w2
-	WORD        $0x6eaa1d61 // bit v1.16b, v11.16b, v10.16b
-	WORD        $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+#line 104 "carried.go"
+	CMP R1, R3; BHS block7; SUB $4, R1, R2; SUB R3, R1, R3; WORD $0x4e040c6a /* dup v10.4s, w3 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F11
+#line 104 "carried.go"
+	WORD $0x4eab354a /* cmgt v10.4s, v10.4s, v11.4s */
+#line 104 "carried.go"
+	MOVD x_ptr+0(FP), R4; ADD R1<<2, R4, R3; WORD $0x3cdf006b /* ldur q11, [x3,#-16] */
+#line 105 "carried.go" // if e&1 != 0 {
+	WORD $0x4f00042c /* movi v12.4s, #0x1 */; WORD $0x4eac8d6c /* cmtst v12.4s, v11.4s, v12.4s */; WORD $0x4e2c1d4a /* and v10.16b, v10.16b, v12.16b */
+#line 105 "carried.go"
+	WORD $0x6eaa1d60 /* bit v0.16b, v11.16b, v10.16b */; WORD $0x4e040c4b /* dup v11.4s, w2 */; WORD $0x6eaa1d61 /* bit v1.16b, v11.16b, v10.16b */
+#line 105 "carried.go"
+	WORD $0x4eaa1c42 /* orr v2.16b, v2.16b, v10.16b */
 
 block7:
-	// carried.go:104: for _, e := range x {
-	WORD        $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c42 // mov x2, v2.d[0]
-	CMP         $0, R2
-	CSET        NE, R2
-	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
-	WORD        $0x6ea18c45 // cmeq v5.4s, v2.4s, v1.4s
-	WORD        $0x6ea48c4a // cmeq v10.4s, v2.4s, v4.4s
-	WORD        $0x6ea78c4b // cmeq v11.4s, v2.4s, v7.4s
-	WORD        $0x6ea98c42 // cmeq v2.4s, v2.4s, v9.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eac8421 // add v1.4s, v1.4s, v12.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eac8484 // add v4.4s, v4.4s, v12.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD        $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD        $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	WORD        $0x4eab1ce5 // orr v5.16b, v7.16b, v11.16b
-	WORD        $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
-	WORD        $0x4ea56427 // smax v7.4s, v1.4s, v5.4s
-	WORD        $0x4ea26489 // smax v9.4s, v4.4s, v2.4s
-	WORD        $0x4ea964e7 // smax v7.4s, v7.4s, v9.4s
-	WORD        $0x4e1804e9 // dup v9.2d, v7.d[1]
-	WORD        $0x0ea964e7 // smax v7.2s, v7.2s, v9.2s
-	WORD        $0x4e0c04e9 // dup v9.4s, v7.s[1]
-	WORD        $0x0ea964e7 // smax v7.2s, v7.2s, v9.2s
-	WORD        $0x4e042ce3 // smov x3, v7.s[0]
-	WORD        $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD        $0x6ea18ce1 // cmeq v1.4s, v7.4s, v1.4s
-	WORD        $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD        $0x6ea58ce5 // cmeq v5.4s, v7.4s, v5.4s
-	WORD        $0x6ea28ce2 // cmeq v2.4s, v7.4s, v2.4s
-	WORD        $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD        $0x4e231c81 // and v1.16b, v4.16b, v3.16b
-	WORD        $0x4e261ca3 // and v3.16b, v5.16b, v6.16b
-	WORD        $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD        $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD        $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x0e043c04 // mov w4, v0.s[0]
-	CMPW        $0, R3
-	CSEL        GE, R4, ZR, R3
-	JMP         block9
+#line 104 "carried.go" // for _, e := range x {
+	WORD $0x4ea51c42 /* orr v2.16b, v2.16b, v5.16b */; WORD $0x6e22a442 /* umaxp v2.16b, v2.16b, v2.16b */; WORD $0x4e083c42 /* mov x2, v2.d[0] */
+#line 104 "carried.go"
+	CMP $0, R2; CSET NE, R2; WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */; WORD $0x6ea18c45 /* cmeq v5.4s, v2.4s, v1.4s */
+#line 104 "carried.go"
+	WORD $0x6ea48c4a /* cmeq v10.4s, v2.4s, v4.4s */; WORD $0x6ea78c4b /* cmeq v11.4s, v2.4s, v7.4s */; WORD $0x6ea98c42 /* cmeq v2.4s, v2.4s, v9.4s */
+#line 104 "carried.go"
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F12; WORD $0x4eac8421 /* add v1.4s, v1.4s, v12.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F12
+#line 104 "carried.go"
+	WORD $0x4eac8484 /* add v4.4s, v4.4s, v12.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F12; WORD $0x4eac84e7 /* add v7.4s, v7.4s, v12.4s */
+#line 104 "carried.go"
+	MOVD $data8<>(SB), R27; FMOVQ (R27), F12; WORD $0x4eac8529 /* add v9.4s, v9.4s, v12.4s */; WORD $0x4ea51c21 /* orr v1.16b, v1.16b, v5.16b */
+#line 104 "carried.go"
+	WORD $0x4eaa1c84 /* orr v4.16b, v4.16b, v10.16b */; WORD $0x4eab1ce5 /* orr v5.16b, v7.16b, v11.16b */
+#line 104 "carried.go"
+	WORD $0x4ea21d22 /* orr v2.16b, v9.16b, v2.16b */; WORD $0x4ea56427 /* smax v7.4s, v1.4s, v5.4s */; WORD $0x4ea26489 /* smax v9.4s, v4.4s, v2.4s */
+#line 104 "carried.go"
+	WORD $0x4ea964e7 /* smax v7.4s, v7.4s, v9.4s */; WORD $0x4e1804e9 /* dup v9.2d, v7.d[1] */; WORD $0x0ea964e7 /* smax v7.2s, v7.2s, v9.2s */
+#line 104 "carried.go"
+	WORD $0x4e0c04e9 /* dup v9.4s, v7.s[1] */; WORD $0x0ea964e7 /* smax v7.2s, v7.2s, v9.2s */; WORD $0x4e042ce3 /* smov x3, v7.s[0] */
+#line 104 "carried.go"
+	WORD $0x4e0404e7 /* dup v7.4s, v7.s[0] */; WORD $0x6ea18ce1 /* cmeq v1.4s, v7.4s, v1.4s */; WORD $0x6ea48ce4 /* cmeq v4.4s, v7.4s, v4.4s */
+#line 104 "carried.go"
+	WORD $0x6ea58ce5 /* cmeq v5.4s, v7.4s, v5.4s */; WORD $0x6ea28ce2 /* cmeq v2.4s, v7.4s, v2.4s */; WORD $0x4e201c20 /* and v0.16b, v1.16b, v0.16b */
+#line 104 "carried.go"
+	WORD $0x4e231c81 /* and v1.16b, v4.16b, v3.16b */; WORD $0x4e261ca3 /* and v3.16b, v5.16b, v6.16b */; WORD $0x4e281c42 /* and v2.16b, v2.16b, v8.16b */
+#line 104 "carried.go"
+	WORD $0x4ea31c00 /* orr v0.16b, v0.16b, v3.16b */; WORD $0x4ea21c21 /* orr v1.16b, v1.16b, v2.16b */; WORD $0x4ea11c00 /* orr v0.16b, v0.16b, v1.16b */
+#line 104 "carried.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 104 "carried.go"
+	WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */; WORD $0x0e043c04 /* mov w4, v0.s[0] */; CMPW $0, R3; CSEL GE, R4, ZR, R3; JMP block9
 
 block8:
-	MOVD        $0, R1
+#line 104 "carried.go"
+	MOVD $0, R1
 
 block9:
-	// carried.go:104: for _, e := range x {
-	CMP         R0, R1
-	BEQ         done12
-	MOVD        x_ptr+0(FP), R4
-
-loop10:
-	// carried.go:104: for _, e := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield14
-
-block11:
-	CMP         R0, R1
-	BHS         done15
-	// carried.go:104: for _, e := range x {
-	MOVWU       (R4)(R1<<2), R5
-	// carried.go:105: if e&1 != 0 {
-	AND         $1, R5, R6
-	CMPW        $0, R6
-	CSET        NE, R7
-	CMPW        $0, R6
-	CSEL        NE, R5, R3, R3
-	ORR         R7, R2, R2
-	// carried.go:104: for _, e := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop10
-
-done12:
-	MOVWU       R3, r0+16(FP)
-	MOVBU       R2, r1+20(FP)
-	MOVD        $0, R2
-	MOVD        R2, r2+24(FP)
-	RET
-
-rare13:
-	// carried.go:104: for _, e := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R3, 208(RSP)
-	FMOVQ       F5, 112(RSP)
-	FMOVQ       F9, 64(RSP)
-	FMOVQ       F8, 16(RSP)
-	FMOVQ       F2, 160(RSP)
-	FMOVQ       F7, 80(RSP)
-	FMOVQ       F6, 32(RSP)
-	FMOVQ       F4, 96(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F1, 144(RSP)
-	FMOVQ       F0, 128(RSP)
-	MOVD        R2, 200(RSP)
-	MOVD        R1, 192(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	WORD        $0x4f00042a // movi v10.4s, #0x1
-	MOVD        208(RSP), R3
-	FMOVQ       112(RSP), F5
-	FMOVQ       64(RSP), F9
-	FMOVQ       16(RSP), F8
-	FMOVQ       160(RSP), F2
-	FMOVQ       80(RSP), F7
-	FMOVQ       32(RSP), F6
-	FMOVQ       96(RSP), F4
-	FMOVQ       48(RSP), F3
-	FMOVQ       144(RSP), F1
-	FMOVQ       128(RSP), F0
-	MOVD        200(RSP), R2
-	MOVD        192(RSP), R1
-	JMP         loop1
-
-yield14:
-	MOVD        R2, 176(RSP)
-	MOVD        R3, 184(RSP)
-	MOVD        R1, 192(RSP)
-	CALL        yield<>(SB)
-	MOVD        176(RSP), R2
-	MOVD        184(RSP), R3
-	MOVD        192(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	JMP         block11
-
-done15:
-	MOVD        $0, R2
-	MOVWU       R2, r0+16(FP)
-	MOVBU       R2, r1+20(FP)
-	MOVD        $1, R2
-	MOVD        R2, r2+24(FP)
-	MOVD        R1, r3+32(FP)
-	MOVD        R0, r4+40(FP)
-	RET
-
-// func lanesDeltasNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDeltasNEON(SB), NOSPLIT, $56-56
-	NO_LOCAL_POINTERS
-	// carried.go:115: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// carried.go:115: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R4
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block8
-	// carried.go:115: for i, v := range x {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        x_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $15, R2
-	BLO         block12
-	// carried.go:115: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $2, R2
-	BLO         block6
-	// carried.go:115: for i, v := range x {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $8, R2
-	BLO         block3
-	// carried.go:115: for i, v := range x {
-	SUB         $8, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-
-loop1:
-	// carried.go:115: for i, v := range x {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
-
-loop2:
-	// carried.go:115: for i, v := range x {
-	ADD         R4<<3, R5, R8
-	WORD        $0x3dc00101 // ldr q1, [x8]
-	// carried.go:116: dst[i] = v - previous
-	WORD        $0x6e014002 // ext v2.16b, v0.16b, v1.16b, #8
-	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	ADD         R4<<3, R6, R9
-	WORD        $0x3d800122 // str q2, [x9]
-	// carried.go:115: for i, v := range x {
-	WORD        $0x3dc00502 // ldr q2, [x8,#16]
-	// carried.go:116: dst[i] = v - previous
-	WORD        $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
-	WORD        $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
-	WORD        $0x3d800521 // str q1, [x9,#16]
-	// carried.go:115: for i, v := range x {
-	WORD        $0x3dc00901 // ldr q1, [x8,#32]
-	// carried.go:116: dst[i] = v - previous
-	WORD        $0x6e014042 // ext v2.16b, v2.16b, v1.16b, #8
-	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	WORD        $0x3d800922 // str q2, [x9,#32]
-	// carried.go:115: for i, v := range x {
-	WORD        $0x3dc00d00 // ldr q0, [x8,#48]
-	// carried.go:116: dst[i] = v - previous
-	WORD        $0x6e004021 // ext v1.16b, v1.16b, v0.16b, #8
-	WORD        $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	WORD        $0x3d800d21 // str q1, [x9,#48]
-	// carried.go:115: for i, v := range x {
-	ADD         $8, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// carried.go:115: for i, v := range x {
-	CMP         R3, R4
-	BLS         rare13
-
-block3:
-	// carried.go:115: for i, v := range x {
-	SUB         R4, R2, R3
-	CMP         $2, R3
-	BLO         block5
-	// carried.go:115: for i, v := range x {
-	SUB         $2, R2, R2
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-
-loop4:
-	// carried.go:115: for i, v := range x {
-	ADD         R4<<3, R5, R3
-	WORD        $0x3dc00061 // ldr q1, [x3]
-	// carried.go:116: dst[i] = v - previous
-	WORD        $0x6e014002 // ext v2.16b, v0.16b, v1.16b, #8
-	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	ADD         R4<<3, R6, R3
-	WORD        $0x3d800062 // str q2, [x3]
-	// carried.go:115: for i, v := range x {
-	ADD         $2, R4, R4
-	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
-	CMP         R2, R4
-	BLS         loop4
-	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
-
-block5:
-	// carried.go:115: for i, v := range x {
-	WORD        $0x4e183c02 // mov x2, v0.d[1]
-	JMP         block7
-
-block6:
-	MOVD        $0, R2
-
-block7:
-	// carried.go:115: for i, v := range x {
-	CMP         R0, R4
-	BEQ         done11
-
-block8:
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-
-loop9:
-	// carried.go:115: for i, v := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield14
+#line 104 "carried.go"
+	CMP R0, R1; BEQ done13
 
 block10:
-	CMP         R0, R4
-	BHS         done16
-	// carried.go:115: for i, v := range x {
-	MOVD        (R5)(R4<<3), R3
-	// carried.go:116: dst[i] = v - previous
-	SUB         R2, R3, R7
-	CMP         R1, R4
-	BHS         done15
-	// carried.go:116: dst[i] = v - previous
-	MOVD        R7, (R6)(R4<<3)
-	// carried.go:115: for i, v := range x {
-	ADD         $1, R4, R4
-	MOVD        R3, R2
-	CMP         R0, R4
-	BLT         loop9
+#line 104 "carried.go"
+	MOVD x_ptr+0(FP), R4
 
-done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+loop11:
+#line 104 "carried.go"
+	ORR $16383, R1, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-block12:
-	MOVD        $0, R2
-	JMP         block8
+loop12:
+#line 104 "carried.go"
+	CMP R0, R1; BHS done16; MOVWU (R4)(R1<<2), R6
+#line 105 "carried.go" // if e&1 != 0 {
+	AND $1, R6, R7; CMPW $0, R7; CSET NE, R8; CMPW $0, R7; CSEL NE, R6, R3, R3; ORR R8, R2, R2
+#line 104 "carried.go" // for _, e := range x {
+	ADD $1, R1, R1; CMP R5, R1; BLT loop12; CMP R0, R1; BLT rare15
 
-rare13:
-	// carried.go:115: for i, v := range x {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 40(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 56(RSP)
-	MOVD        R2, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-	MOVD        40(RSP), R4
-	FMOVQ       16(RSP), F0
-	MOVD        56(RSP), R3
-	MOVD        48(RSP), R2
-	JMP         loop1
+done13:
+#line 104 "carried.go"
+	MOVWU R3, r0+16(FP)
+#line 104 "carried.go"
+	MOVBU R2, r1+20(FP)
+#line 104 "carried.go"
+	MOVD $0, R2
+#line 104 "carried.go"
+	MOVD R2, r2+24(FP); RET
 
-yield14:
-	MOVD        R2, 32(RSP)
-	MOVD        R4, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        40(RSP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-	JMP         block10
+rare14:
+#line 104 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R3, 208(RSP); FMOVQ F5, 112(RSP); FMOVQ F9, 64(RSP); FMOVQ F8, 16(RSP); FMOVQ F2, 160(RSP)
+#line 104 "carried.go"
+	FMOVQ F7, 80(RSP); FMOVQ F6, 32(RSP); FMOVQ F4, 96(RSP); FMOVQ F3, 48(RSP); FMOVQ F1, 144(RSP); FMOVQ F0, 128(RSP); MOVD R2, 200(RSP); MOVD R1, 192(RSP)
+#line 104 "carried.go"
+	CALL yield<>(SB)
+#line 104 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 104 "carried.go"
+	MOVD x_ptr+0(FP), R4; WORD $0x4f00042a /* movi v10.4s, #0x1 */; MOVD 208(RSP), R3; FMOVQ 112(RSP), F5; FMOVQ 64(RSP), F9; FMOVQ 16(RSP), F8
+#line 104 "carried.go"
+	FMOVQ 160(RSP), F2; FMOVQ 80(RSP), F7; FMOVQ 32(RSP), F6; FMOVQ 96(RSP), F4; FMOVQ 48(RSP), F3; FMOVQ 144(RSP), F1; FMOVQ 128(RSP), F0
+#line 104 "carried.go"
+	MOVD 200(RSP), R2; MOVD 192(RSP), R1; JMP loop1
 
-done15:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+rare15:
+#line 104 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop11; MOVD R1, 192(RSP); MOVD R2, 176(RSP); MOVD R3, 184(RSP); CALL yield<>(SB)
+#line 104 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 192(RSP), R1; MOVD 176(RSP), R2; MOVD 184(RSP), R3
+#line 104 "carried.go"
+	MOVD x_ptr+0(FP), R4; JMP loop11
 
 done16:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 104 "carried.go"
+	MOVD $0, R2
+#line 104 "carried.go"
+	MOVWU R2, r0+16(FP)
+#line 104 "carried.go"
+	MOVBU R2, r1+20(FP)
+#line 104 "carried.go"
+	MOVD $1, R2
+#line 104 "carried.go"
+	MOVD R2, r2+24(FP)
+#line 104 "carried.go"
+	MOVD R1, r3+32(FP)
+#line 104 "carried.go"
+	MOVD R0, r4+40(FP); RET
+
+// func lanesDeltasNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesDeltasNEON(SB), NOSPLIT, $48-56
+	NO_LOCAL_POINTERS
+#line 115 "carried.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done11; MOVD $0, R4; MOVD $0, R2; CMP $7, R0; BLO block8
+#line 115 "carried.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block8
+#line 115 "carried.go"
+	MOVD dst_ptr+0(FP), R2
+#line 115 "carried.go"
+	MOVD x_ptr+16(FP), R3; SUB R3, R2, R2; SUB $1, R2, R2; CMP $15, R2; BLO block12; CMP R1, R0; CSEL LO, R0, R1, R2; CMP $2, R2; BLO block6
+#line 115 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $8, R2; BLO block3; SUB $8, R2, R3
+#line 115 "carried.go"
+	MOVD dst_ptr+0(FP), R6
+#line 115 "carried.go"
+	MOVD x_ptr+16(FP), R5
+
+loop1:
+#line 115 "carried.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
+
+loop2:
+#line 115 "carried.go"
+	ADD R4<<3, R5, R8; WORD $0x3dc00101 /* ldr q1, [x8] */
+#line 116 "carried.go" // dst[i] = v - previous
+	WORD $0x6e014002 /* ext v2.16b, v0.16b, v1.16b, #8 */; WORD $0x6ee28422 /* sub v2.2d, v1.2d, v2.2d */; ADD R4<<3, R6, R9
+#line 116 "carried.go"
+	WORD $0x3d800122 /* str q2, [x9] */
+#line 115 "carried.go" // for i, v := range x {
+	WORD $0x3dc00502 /* ldr q2, [x8,#16] */
+#line 116 "carried.go" // dst[i] = v - previous
+	WORD $0x6e024021 /* ext v1.16b, v1.16b, v2.16b, #8 */; WORD $0x6ee18441 /* sub v1.2d, v2.2d, v1.2d */; WORD $0x3d800521 /* str q1, [x9,#16] */
+#line 115 "carried.go" // for i, v := range x {
+	WORD $0x3dc00901 /* ldr q1, [x8,#32] */
+#line 116 "carried.go" // dst[i] = v - previous
+	WORD $0x6e014042 /* ext v2.16b, v2.16b, v1.16b, #8 */; WORD $0x6ee28422 /* sub v2.2d, v1.2d, v2.2d */; WORD $0x3d800922 /* str q2, [x9,#32] */
+#line 115 "carried.go" // for i, v := range x {
+	WORD $0x3dc00d00 /* ldr q0, [x8,#48] */
+#line 116 "carried.go" // dst[i] = v - previous
+	WORD $0x6e004021 /* ext v1.16b, v1.16b, v0.16b, #8 */; WORD $0x6ee18401 /* sub v1.2d, v0.2d, v1.2d */; WORD $0x3d800d21 /* str q1, [x9,#48] */
+#line 115 "carried.go" // for i, v := range x {
+	ADD $8, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BLS rare13
+
+block3:
+#line 115 "carried.go"
+	SUB R4, R2, R3; CMP $2, R3; BLO block5; SUB $2, R2, R2
+#line 115 "carried.go"
+	MOVD dst_ptr+0(FP), R6
+#line 115 "carried.go"
+	MOVD x_ptr+16(FP), R5
+
+loop4:
+#line 115 "carried.go"
+	ADD R4<<3, R5, R3; WORD $0x3dc00061 /* ldr q1, [x3] */
+#line 116 "carried.go" // dst[i] = v - previous
+	WORD $0x6e014002 /* ext v2.16b, v0.16b, v1.16b, #8 */; WORD $0x6ee28422 /* sub v2.2d, v1.2d, v2.2d */; ADD R4<<3, R6, R3
+#line 116 "carried.go"
+	WORD $0x3d800062 /* str q2, [x3] */
+#line 115 "carried.go" // for i, v := range x {
+	ADD $2, R4, R4; WORD $0x4ea11c20 /* mov v0.16b, v1.16b */; CMP R2, R4; BLS loop4; WORD $0x4ea11c20 /* mov v0.16b, v1.16b */
+
+block5:
+#line 115 "carried.go"
+	WORD $0x4e183c02 /* mov x2, v0.d[1] */; JMP block7
+
+block6:
+#line 115 "carried.go"
+	MOVD $0, R2
+
+block7:
+#line 115 "carried.go"
+	CMP R0, R4; BEQ done11
+
+block8:
+#line 115 "carried.go"
+	MOVD dst_len+8(FP), R1
+#line 115 "carried.go"
+	MOVD dst_ptr+0(FP), R6
+#line 115 "carried.go"
+	MOVD x_ptr+16(FP), R5
+
+loop9:
+#line 115 "carried.go"
+	ORR $16383, R4, R3; CMP R3, R0; CSEL LT, R0, R3, R3
+
+loop10:
+#line 115 "carried.go"
+	CMP R0, R4; BHS done17; MOVD (R5)(R4<<3), R7
+#line 116 "carried.go" // dst[i] = v - previous
+	SUB R2, R7, R8; CMP R1, R4; BHS done16; MOVD R8, (R6)(R4<<3)
+#line 115 "carried.go" // for i, v := range x {
+	ADD $1, R4, R4; MOVD R7, R2; CMP R3, R4; BLT loop10; CMP R0, R4; BLT rare14
+
+done11:
+#line 115 "carried.go"
+	MOVD $0, R0
+#line 115 "carried.go"
+	MOVD R0, r0+32(FP); RET
+
+block12:
+#line 115 "carried.go"
+	MOVD $0, R2; JMP block8
+
+rare13:
+#line 115 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 32(RSP); FMOVQ F0, 16(RSP); MOVD R3, 48(RSP); MOVD R2, 40(RSP); CALL yield<>(SB)
+#line 115 "carried.go"
+	MOVD x_len+24(FP), R0
+#line 115 "carried.go"
+	MOVD dst_len+8(FP), R1
+#line 115 "carried.go"
+	MOVD dst_ptr+0(FP), R6
+#line 115 "carried.go"
+	MOVD x_ptr+16(FP), R5; MOVD 32(RSP), R4; FMOVQ 16(RSP), F0; MOVD 48(RSP), R3; MOVD 40(RSP), R2; JMP loop1
+
+rare14:
+#line 115 "carried.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI rare15; MOVD R4, 32(RSP); MOVD R7, 40(RSP); CALL yield<>(SB)
+#line 115 "carried.go"
+	MOVD x_len+24(FP), R0
+#line 115 "carried.go"
+	MOVD dst_len+8(FP), R1; MOVD 32(RSP), R4
+#line 115 "carried.go"
+	MOVD dst_ptr+0(FP), R6; MOVD 40(RSP), R7
+#line 115 "carried.go"
+	MOVD x_ptr+16(FP), R5
+
+rare15:
+#line 115 "carried.go"
+	MOVD R7, R2; JMP loop9
+
+done16:
+#line 115 "carried.go"
+	MOVD $2, R0
+#line 115 "carried.go"
+	MOVD R0, r0+32(FP)
+#line 115 "carried.go"
+	MOVD R4, r1+40(FP)
+#line 115 "carried.go"
+	MOVD R1, r2+48(FP); RET
+
+done17:
+#line 115 "carried.go"
+	MOVD $1, R1
+#line 115 "carried.go"
+	MOVD R1, r0+32(FP)
+#line 115 "carried.go"
+	MOVD R4, r1+40(FP)
+#line 115 "carried.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesRunningTotalNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRunningTotalNEON(SB), NOSPLIT, $48-40
 	NO_LOCAL_POINTERS
-	// carried.go:124: for i, v := range x {
-	MOVD        x_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done9
-	// carried.go:124: for i, v := range x {
-	MOVD        $0, R1
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block6
-	// carried.go:124: for i, v := range x {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $16, R0
-	BLO         block3
-	// carried.go:124: for i, v := range x {
-	SUB         $16, R0, R1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        x_ptr+0(FP), R3
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
+#line 124 "carried.go" // for i, v := range x {
+	MOVD x_len+8(FP), R0; CMP $0, R0; BLE done10; MOVD $0, R2; MOVD $0, R1; CMP $8, R0; BLO block7; CMP $4, R0; BLO block6
+#line 124 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $16, R0; BLO block3; SUB $16, R0, R1; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 124 "carried.go"
+	MOVD x_ptr+0(FP), R3; MOVD $data11<>(SB), R27; FMOVQ (R27), F2
 
 loop1:
-	// carried.go:124: for i, v := range x {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 124 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// carried.go:124: for i, v := range x {
-	ADD         R2<<2, R3, R5
-	WORD        $0x3dc000a3 // ldr q3, [x5]
-	// carried.go:125: total += v
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
-	WORD        $0x4ea48404 // add v4.4s, v0.4s, v4.4s
-	WORD        $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	// carried.go:126: x[i] = total
-	WORD        $0x3d8000a3 // str q3, [x5]
-	// carried.go:124: for i, v := range x {
-	WORD        $0x3dc004a3 // ldr q3, [x5,#16]
-	// carried.go:125: total += v
-	WORD        $0x4e832825 // trn1 v5.4s, v1.4s, v3.4s
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x4e021065 // tbx v5.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD        $0x4e1c0465 // dup v5.4s, v3.s[3]
-	WORD        $0x4ea58485 // add v5.4s, v4.4s, v5.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	// carried.go:126: x[i] = total
-	WORD        $0x3d8004a3 // str q3, [x5,#16]
-	// carried.go:124: for i, v := range x {
-	WORD        $0x3dc008a3 // ldr q3, [x5,#32]
-	// carried.go:125: total += v
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
-	WORD        $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	// carried.go:126: x[i] = total
-	WORD        $0x3d8008a3 // str q3, [x5,#32]
-	// carried.go:124: for i, v := range x {
-	WORD        $0x3dc00ca3 // ldr q3, [x5,#48]
-	// carried.go:125: total += v
-	WORD        $0x4e832825 // trn1 v5.4s, v1.4s, v3.4s
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x4e021065 // tbx v5.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD        $0x4e1c0460 // dup v0.4s, v3.s[3]
-	WORD        $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	// carried.go:126: x[i] = total
-	WORD        $0x3d800ca3 // str q3, [x5,#48]
-	// carried.go:124: for i, v := range x {
-	ADD         $16, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// carried.go:124: for i, v := range x {
-	CMP         R1, R2
-	BLS         rare10
+#line 124 "carried.go"
+	ADD R2<<2, R3, R5; WORD $0x3dc000a3 /* ldr q3, [x5] */
+#line 125 "carried.go" // total += v
+	WORD $0x4e832824 /* trn1 v4.4s, v1.4s, v3.4s */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */
+#line 125 "carried.go"
+	WORD $0x4e021064 /* tbx v4.16b, {v3.16b}, v2.16b */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4e1c0464 /* dup v4.4s, v3.s[3] */
+#line 125 "carried.go"
+	WORD $0x4ea48404 /* add v4.4s, v0.4s, v4.4s */; WORD $0x4ea38403 /* add v3.4s, v0.4s, v3.4s */
+#line 126 "carried.go" // x[i] = total
+	WORD $0x3d8000a3 /* str q3, [x5] */
+#line 124 "carried.go" // for i, v := range x {
+	WORD $0x3dc004a3 /* ldr q3, [x5,#16] */
+#line 125 "carried.go" // total += v
+	WORD $0x4e832825 /* trn1 v5.4s, v1.4s, v3.4s */; WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */; WORD $0x4ea11c25 /* mov v5.16b, v1.16b */
+#line 125 "carried.go"
+	WORD $0x4e021065 /* tbx v5.16b, {v3.16b}, v2.16b */; WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */; WORD $0x4e1c0465 /* dup v5.4s, v3.s[3] */
+#line 125 "carried.go"
+	WORD $0x4ea58485 /* add v5.4s, v4.4s, v5.4s */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */
+#line 126 "carried.go" // x[i] = total
+	WORD $0x3d8004a3 /* str q3, [x5,#16] */
+#line 124 "carried.go" // for i, v := range x {
+	WORD $0x3dc008a3 /* ldr q3, [x5,#32] */
+#line 125 "carried.go" // total += v
+	WORD $0x4e832824 /* trn1 v4.4s, v1.4s, v3.4s */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */
+#line 125 "carried.go"
+	WORD $0x4e021064 /* tbx v4.16b, {v3.16b}, v2.16b */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4e1c0464 /* dup v4.4s, v3.s[3] */
+#line 125 "carried.go"
+	WORD $0x4ea484a4 /* add v4.4s, v5.4s, v4.4s */; WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */
+#line 126 "carried.go" // x[i] = total
+	WORD $0x3d8008a3 /* str q3, [x5,#32] */
+#line 124 "carried.go" // for i, v := range x {
+	WORD $0x3dc00ca3 /* ldr q3, [x5,#48] */
+#line 125 "carried.go" // total += v
+	WORD $0x4e832825 /* trn1 v5.4s, v1.4s, v3.4s */; WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */; WORD $0x4ea11c25 /* mov v5.16b, v1.16b */
+#line 125 "carried.go"
+	WORD $0x4e021065 /* tbx v5.16b, {v3.16b}, v2.16b */; WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */; WORD $0x4e1c0460 /* dup v0.4s, v3.s[3] */
+#line 125 "carried.go"
+	WORD $0x4ea08480 /* add v0.4s, v4.4s, v0.4s */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */
+#line 126 "carried.go" // x[i] = total
+	WORD $0x3d800ca3 /* str q3, [x5,#48] */
+#line 124 "carried.go" // for i, v := range x {
+	ADD $16, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare11
 
 block3:
-	// carried.go:124: for i, v := range x {
-	SUB         R2, R0, R1
-	CMP         $4, R1
-	BLO         block5
-	// carried.go:124: for i, v := range x {
-	SUB         $4, R0, R1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        x_ptr+0(FP), R3
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
+#line 124 "carried.go"
+	SUB R2, R0, R1; CMP $4, R1; BLO block5; SUB $4, R0, R1; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 124 "carried.go"
+	MOVD x_ptr+0(FP), R3; MOVD $data11<>(SB), R27; FMOVQ (R27), F2
 
 loop4:
-	// carried.go:124: for i, v := range x {
-	ADD         R2<<2, R3, R4
-	WORD        $0x3dc00083 // ldr q3, [x4]
-	// carried.go:125: total += v
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
-	WORD        $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD        $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	// carried.go:126: x[i] = total
-	WORD        $0x3d800083 // str q3, [x4]
-	// carried.go:124: for i, v := range x {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop4
+#line 124 "carried.go"
+	ADD R2<<2, R3, R4; WORD $0x3dc00083 /* ldr q3, [x4] */
+#line 125 "carried.go" // total += v
+	WORD $0x4e832824 /* trn1 v4.4s, v1.4s, v3.4s */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */
+#line 125 "carried.go"
+	WORD $0x4e021064 /* tbx v4.16b, {v3.16b}, v2.16b */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4e1c0464 /* dup v4.4s, v3.s[3] */
+#line 125 "carried.go"
+	WORD $0x4ea38403 /* add v3.4s, v0.4s, v3.4s */; WORD $0x4ea48400 /* add v0.4s, v0.4s, v4.4s */
+#line 126 "carried.go" // x[i] = total
+	WORD $0x3d800083 /* str q3, [x4] */
+#line 124 "carried.go" // for i, v := range x {
+	ADD $4, R2, R2; CMP R1, R2; BLS loop4
 
 block5:
-	// carried.go:124: for i, v := range x {
-	WORD        $0x4e1c2c01 // smov x1, v0.s[3]
+#line 124 "carried.go"
+	WORD $0x4e1c2c01 /* smov x1, v0.s[3] */
 
 block6:
-	// carried.go:124: for i, v := range x {
-	CMP         R0, R2
-	BEQ         done9
-	MOVD        x_ptr+0(FP), R3
-
-loop7:
-	// carried.go:124: for i, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield11
-
-block8:
-	CMP         R0, R2
-	BHS         done12
-	// carried.go:124: for i, v := range x {
-	MOVW        (R3)(R2<<2), R4
-	// carried.go:125: total += v
-	ADD         R4, R1, R1
-	// carried.go:126: x[i] = total
-	MOVW        R1, (R3)(R2<<2)
-	// carried.go:124: for i, v := range x {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop7
-
-done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+16(FP)
-	RET
-
-rare10:
-	// carried.go:124: for i, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 40(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R1, 48(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R3
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        40(RSP), R2
-	FMOVQ       16(RSP), F0
-	MOVD        48(RSP), R1
-	JMP         loop1
-
-yield11:
-	MOVD        R1, 32(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R1
-	MOVD        40(RSP), R2
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R3
-	JMP         block8
-
-done12:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R2, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
-
-// func lanesAllPositiveNEON(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesAllPositiveNEON(SB), NOSPLIT, $64-48
-	NO_LOCAL_POINTERS
-	// carried.go:133: for _, v := range x {
-	MOVD        x_len+8(FP), R0
-	MOVD        $1, R1
-	CMP         $0, R0
-	BLE         done13
-	// carried.go:133: for _, v := range x {
-	CMP         $8, R0
-	BLO         block7
-	// carried.go:133: for _, v := range x {
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
-	MOVD        $0, R2
-	CMP         $32, R0
-	BLO         block3
-	// carried.go:133: for _, v := range x {
-	SUB         $32, R0, R1
-	MOVD        x_ptr+0(FP), R3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-
-loop1:
-	// carried.go:133: for _, v := range x {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
-
-loop2:
-	// carried.go:133: for _, v := range x {
-	ADD         R2<<1, R3, R5
-	WORD        $0xad4010a3 // ldp q3, q4, [x5]
-	// carried.go:134: if v <= 0 {
-	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e623483 // cmgt v3.8h, v4.8h, v2.8h
-	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	// carried.go:133: for _, v := range x {
-	WORD        $0xad4110a3 // ldp q3, q4, [x5,#32]
-	// carried.go:134: if v <= 0 {
-	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e623483 // cmgt v3.8h, v4.8h, v2.8h
-	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	// carried.go:133: for _, v := range x {
-	ADD         $32, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// carried.go:133: for _, v := range x {
-	CMP         R1, R2
-	BLS         rare14
-
-block3:
-	// carried.go:133: for _, v := range x {
-	SUB         R2, R0, R1
-	CMP         $8, R1
-	BLO         block5
-	// carried.go:133: for _, v := range x {
-	SUB         $8, R0, R1
-	MOVD        x_ptr+0(FP), R3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-
-loop4:
-	// carried.go:133: for _, v := range x {
-	ADD         R2<<1, R3, R4
-	WORD        $0x3dc00083 // ldr q3, [x4]
-	// carried.go:134: if v <= 0 {
-	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	// carried.go:133: for _, v := range x {
-	ADD         $8, R2, R2
-	CMP         R1, R2
-	BLS         loop4
-
-block5:
-	// carried.go:133: for _, v := range x {
-	CMP         R0, R2
-	BHS         block6
-	// carried.go:133: for _, v := range x {
-	MOVD        x_ptr+0(FP), R3
-	ADD         R0<<1, R3, R1
-	WORD        $0x3cdf0022 // ldur q2, [x1,#-16]
-	// carried.go:134: if v <= 0 {
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-
-block6:
-	// carried.go:133: for _, v := range x {
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x6e20ac00 // uminp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	CMN         $1, R1
-	CSET        EQ, R1
-	MOVD        R0, R2
-	JMP         block10
+#line 124 "carried.go"
+	CMP R0, R2; BEQ done10
 
 block7:
-	// carried.go:133: for _, v := range x {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block10
-	// carried.go:133: for _, v := range x {
-	SUB         $4, R0, R1
-	MOVD        x_ptr+0(FP), R3
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
+#line 124 "carried.go"
+	MOVD x_ptr+0(FP), R3
 
 loop8:
-	// carried.go:133: for _, v := range x {
-	ADD         R2<<1, R3, R4
-	WORD        $0xfd400082 // ldr d2, [x4]
-	// carried.go:134: if v <= 0 {
-	WORD        $0x0e613442 // cmgt v2.4h, v2.4h, v1.4h
-	WORD        $0x0e221c02 // and v2.8b, v0.8b, v2.8b
-	// carried.go:133: for _, v := range x {
-	ADD         $4, R2, R2
-	WORD        $0x4ea21c40 // mov v0.16b, v2.16b
-	CMP         R1, R2
-	BLS         loop8
-	// carried.go:133: for _, v := range x {
-	CMP         R0, R2
-	BHS         block9
-	// carried.go:133: for _, v := range x {
-	ADD         R0<<1, R3, R1
-	WORD        $0xfc5f8020 // ldur d0, [x1,#-8]
-	// carried.go:134: if v <= 0 {
-	WORD        $0x0e613400 // cmgt v0.4h, v0.4h, v1.4h
-	WORD        $0x0e201c40 // and v0.8b, v2.8b, v0.8b
-	WORD        $0x4ea01c02 // mov v2.16b, v0.16b
+#line 124 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block9:
-	// carried.go:133: for _, v := range x {
-	WORD        $0x4e083c41 // mov x1, v2.d[0]
-	CMN         $1, R1
-	CSET        EQ, R1
-	MOVD        R0, R2
+loop9:
+#line 124 "carried.go"
+	CMP R0, R2; BHS done13; MOVW (R3)(R2<<2), R5
+#line 125 "carried.go" // total += v
+	ADD R5, R1, R1
+#line 126 "carried.go" // x[i] = total
+	MOVW R1, (R3)(R2<<2)
+#line 124 "carried.go" // for i, v := range x {
+	ADD $1, R2, R2; CMP R4, R2; BLT loop9; CMP R0, R2; BLT rare12
 
-block10:
-	// carried.go:133: for _, v := range x {
-	CMP         R0, R2
-	BEQ         done13
-	MOVD        x_ptr+0(FP), R3
+done10:
+#line 124 "carried.go"
+	MOVD $0, R0
+#line 124 "carried.go"
+	MOVD R0, r0+16(FP); RET
 
-loop11:
-	// carried.go:133: for _, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield15
+rare11:
+#line 124 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 40(RSP); FMOVQ F0, 16(RSP); MOVD R1, 48(RSP); CALL yield<>(SB); WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 124 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 124 "carried.go"
+	MOVD x_ptr+0(FP), R3; MOVD $data11<>(SB), R27; FMOVQ (R27), F2; MOVD 40(RSP), R2; FMOVQ 16(RSP), F0; MOVD 48(RSP), R1; JMP loop1
 
-block12:
-	CMP         R0, R2
-	BHS         done16
-	// carried.go:133: for _, v := range x {
-	MOVH        (R3)(R2<<1), R4
-	// carried.go:134: if v <= 0 {
-	CMPW        $0, R4
-	CSET        GT, R4
-	AND         R4, R1, R1
-	// carried.go:133: for _, v := range x {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop11
+rare12:
+#line 124 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop8; MOVD R2, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 124 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 40(RSP), R2
+#line 124 "carried.go"
+	MOVD x_ptr+0(FP), R3; MOVD 32(RSP), R1; JMP loop8
 
 done13:
-	MOVBU       R1, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+#line 124 "carried.go"
+	MOVD $1, R1
+#line 124 "carried.go"
+	MOVD R1, r0+16(FP)
+#line 124 "carried.go"
+	MOVD R2, r1+24(FP)
+#line 124 "carried.go"
+	MOVD R0, r2+32(FP); RET
 
-rare14:
-	// carried.go:133: for _, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 56(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R1, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        56(RSP), R2
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        64(RSP), R1
-	JMP         loop1
+// func lanesAllPositiveNEON(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesAllPositiveNEON(SB), NOSPLIT, $72-48
+	NO_LOCAL_POINTERS
+#line 133 "carried.go" // for _, v := range x {
+	MOVD x_len+8(FP), R0; MOVD $1, R1; CMP $0, R0; BLE done14; MOVD $0, R2; CMP $7, R0; BLO block11; CMP $8, R0; BLO block7
+#line 133 "carried.go"
+	WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; WORD $0x6f07e7e0 /* movi v0.2d, #0xffffffffffffffff */; CMP $32, R0; BLO block3; SUB $32, R0, R1
+#line 133 "carried.go"
+	MOVD x_ptr+0(FP), R3; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
-yield15:
-	MOVD        R1, 48(RSP)
-	MOVD        R2, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R1
-	MOVD        56(RSP), R2
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R3
-	JMP         block12
+loop1:
+#line 133 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
-done16:
-	MOVD        $0, R1
-	MOVBU       R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+loop2:
+#line 133 "carried.go"
+	ADD R2<<1, R3, R5; WORD $0xad4010a3 /* ldp q3, q4, [x5] */
+#line 134 "carried.go" // if v <= 0 {
+	WORD $0x4e623463 /* cmgt v3.8h, v3.8h, v2.8h */; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x4e623483 /* cmgt v3.8h, v4.8h, v2.8h */
+#line 134 "carried.go"
+	WORD $0x4e231c21 /* and v1.16b, v1.16b, v3.16b */
+#line 133 "carried.go" // for _, v := range x {
+	WORD $0xad4110a3 /* ldp q3, q4, [x5,#32] */
+#line 134 "carried.go" // if v <= 0 {
+	WORD $0x4e623463 /* cmgt v3.8h, v3.8h, v2.8h */; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x4e623483 /* cmgt v3.8h, v4.8h, v2.8h */
+#line 134 "carried.go"
+	WORD $0x4e231c21 /* and v1.16b, v1.16b, v3.16b */
+#line 133 "carried.go" // for _, v := range x {
+	ADD $32, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare15
+
+block3:
+#line 133 "carried.go"
+	SUB R2, R0, R1; CMP $8, R1; BLO block5; SUB $8, R0, R1
+#line 133 "carried.go"
+	MOVD x_ptr+0(FP), R3; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+
+loop4:
+#line 133 "carried.go"
+	ADD R2<<1, R3, R4; WORD $0x3dc00083 /* ldr q3, [x4] */
+#line 134 "carried.go" // if v <= 0 {
+	WORD $0x4e623463 /* cmgt v3.8h, v3.8h, v2.8h */; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */
+#line 133 "carried.go" // for _, v := range x {
+	ADD $8, R2, R2; CMP R1, R2; BLS loop4
+
+block5:
+#line 133 "carried.go"
+	CMP R0, R2; BHS block6
+#line 133 "carried.go"
+	MOVD x_ptr+0(FP), R3; ADD R0<<1, R3, R1; WORD $0x3cdf0022 /* ldur q2, [x1,#-16] */
+#line 134 "carried.go" // if v <= 0 {
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x4e633442 /* cmgt v2.8h, v2.8h, v3.8h */; WORD $0x4e221c00 /* and v0.16b, v0.16b, v2.16b */
+
+block6:
+#line 133 "carried.go" // for _, v := range x {
+	WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x6e20ac00 /* uminp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c01 /* mov x1, v0.d[0] */
+#line 133 "carried.go"
+	CMN $1, R1; CSET EQ, R1; MOVD R0, R2; JMP block10
+
+block7:
+#line 133 "carried.go"
+	CMP $4, R0; BLO block10; SUB $4, R0, R1
+#line 133 "carried.go"
+	MOVD x_ptr+0(FP), R3; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f07e7e0 /* movi v0.2d, #0xffffffffffffffff */
+
+loop8:
+#line 133 "carried.go"
+	ADD R2<<1, R3, R4; WORD $0xfd400082 /* ldr d2, [x4] */
+#line 134 "carried.go" // if v <= 0 {
+	WORD $0x0e613442 /* cmgt v2.4h, v2.4h, v1.4h */; WORD $0x0e221c02 /* and v2.8b, v0.8b, v2.8b */
+#line 133 "carried.go" // for _, v := range x {
+	ADD $4, R2, R2; WORD $0x4ea21c40 /* mov v0.16b, v2.16b */; CMP R1, R2; BLS loop8; CMP R0, R2; BHS block9; ADD R0<<1, R3, R1
+#line 133 "carried.go"
+	WORD $0xfc5f8020 /* ldur d0, [x1,#-8] */
+#line 134 "carried.go" // if v <= 0 {
+	WORD $0x0e613400 /* cmgt v0.4h, v0.4h, v1.4h */; WORD $0x0e201c40 /* and v0.8b, v2.8b, v0.8b */; WORD $0x4ea01c02 /* mov v2.16b, v0.16b */
+
+block9:
+#line 133 "carried.go" // for _, v := range x {
+	WORD $0x4e083c41 /* mov x1, v2.d[0] */; CMN $1, R1; CSET EQ, R1; MOVD R0, R2
+
+block10:
+#line 133 "carried.go"
+	CMP R0, R2; BEQ done14
+
+block11:
+#line 133 "carried.go"
+	MOVD x_ptr+0(FP), R3
+
+loop12:
+#line 133 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R0; CSEL LT, R0, R4, R4
+
+loop13:
+#line 133 "carried.go"
+	CMP R0, R2; BHS done17; MOVH (R3)(R2<<1), R5
+#line 134 "carried.go" // if v <= 0 {
+	CMPW $0, R5; CSET GT, R5; AND R5, R1, R1
+#line 133 "carried.go" // for _, v := range x {
+	ADD $1, R2, R2; CMP R4, R2; BLT loop13; CMP R0, R2; BLT rare16
+
+done14:
+#line 133 "carried.go"
+	MOVBU R1, r0+16(FP)
+#line 133 "carried.go"
+	MOVD $0, R1
+#line 133 "carried.go"
+	MOVD R1, r1+24(FP); RET
+
+rare15:
+#line 133 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 72(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 133 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 133 "carried.go"
+	MOVD x_ptr+0(FP), R3; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD 72(RSP), R2; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 64(RSP), R1; JMP loop1
+
+rare16:
+#line 133 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop12; MOVD R2, 56(RSP); MOVD R1, 48(RSP); CALL yield<>(SB)
+#line 133 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 56(RSP), R2; MOVD 48(RSP), R1
+#line 133 "carried.go"
+	MOVD x_ptr+0(FP), R3; JMP loop12
+
+done17:
+#line 133 "carried.go"
+	MOVD $0, R1
+#line 133 "carried.go"
+	MOVBU R1, r0+16(FP)
+#line 133 "carried.go"
+	MOVD $1, R1
+#line 133 "carried.go"
+	MOVD R1, r1+24(FP)
+#line 133 "carried.go"
+	MOVD R2, r2+32(FP)
+#line 133 "carried.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesSawtoothNEON(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSawtoothNEON(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
-	// carried.go:143: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	FMOVS       phase_arg+16(FP), F0
-	CMP         $0, R0
-	BLE         done10
-	// carried.go:143: for i := range dst {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block7
-	// carried.go:143: for i := range dst {
-	SUB         $4, R0, R1
-	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F1
-	MOVD        dst_ptr+0(FP), R3
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
+#line 143 "carried.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0
+#line 143 "carried.go"
+	FMOVS phase_arg+16(FP), F0
+#line 143 "carried.go"
+	CMP $0, R0; BLE done10; MOVD $0, R2; CMP $4, R0; BLO block7; SUB $4, R0, R1; WORD $0x4f03f602 /* fmov v2.4s, #1.000000000000000000e+00 */
+#line 143 "carried.go"
+	FMOVS step_arg+20(FP), F1
+#line 143 "carried.go"
+	MOVD dst_ptr+0(FP), R3; WORD $0x4f03f603 /* fmov v3.4s, #1.000000000000000000e+00 */
 
 loop1:
-	// carried.go:143: for i := range dst {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 143 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// carried.go:143: for i := range dst {
-	WORD        $0x4e040404 // dup v4.4s, v0.s[0]
-	FADDS       F1, F0, F5
-	FCMPS       F5, F2
-	BLS         rare11
+#line 143 "carried.go"
+	WORD $0x4e040404 /* dup v4.4s, v0.s[0] */; FADDS F1, F0, F5; FCMPS F5, F2; BLS rare11
 
 block3:
-	// carried.go:143: for i := range dst {
-	WORD        $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FADDS       F1, F5, F5
-	FCMPS       F5, F2
-	BLS         rare12
+#line 143 "carried.go"
+	WORD $0x6e0c04a4 /* mov v4.s[1], v5.s[0] */; FADDS F1, F5, F5; FCMPS F5, F2; BLS rare12
 
 block4:
-	// carried.go:143: for i := range dst {
-	WORD        $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FADDS       F1, F5, F5
-	FCMPS       F5, F2
-	BLS         rare13
+#line 143 "carried.go"
+	WORD $0x6e1404a4 /* mov v4.s[2], v5.s[0] */; FADDS F1, F5, F5; FCMPS F5, F2; BLS rare13
 
 block5:
-	// carried.go:143: for i := range dst {
-	WORD        $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	FADDS       F1, F5, F0
-	FCMPS       F0, F2
-	BLS         rare14
+#line 143 "carried.go"
+	WORD $0x6e1c04a4 /* mov v4.s[3], v5.s[0] */; FADDS F1, F5, F0; FCMPS F0, F2; BLS rare14
 
 block6:
-	// carried.go:144: dst[i] += 2*phase - 1
-	WORD        $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
-	WORD        $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	ADD         R2<<2, R3, R5
-	WORD        $0x3dc000a5 // ldr q5, [x5]
-	WORD        $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	WORD        $0x3d8000a4 // str q4, [x5]
-	// carried.go:143: for i := range dst {
-	ADD         $4, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// carried.go:143: for i := range dst {
-	CMP         R1, R2
-	BLS         rare15
+#line 144 "carried.go" // dst[i] = (dst[i] + 2*phase - 1) / (1 + phase)
+	ADD R2<<2, R3, R5; WORD $0x3dc000a5 /* ldr q5, [x5] */; WORD $0x4e24d486 /* fadd v6.4s, v4.4s, v4.4s */; WORD $0x4e26d4a5 /* fadd v5.4s, v5.4s, v6.4s */
+#line 144 "carried.go"
+	WORD $0x4ea3d4a5 /* fsub v5.4s, v5.4s, v3.4s */; WORD $0x4e23d484 /* fadd v4.4s, v4.4s, v3.4s */; WORD $0x6e24fca4 /* fdiv v4.4s, v5.4s, v4.4s */
+#line 144 "carried.go"
+	WORD $0x3d8000a4 /* str q4, [x5] */
+#line 143 "carried.go" // for i := range dst {
+	ADD $4, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare15; CMP R0, R2; BEQ done10
 
 block7:
-	// carried.go:143: for i := range dst {
-	CMP         R0, R2
-	BEQ         done10
-	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F1
-	MOVD        dst_ptr+0(FP), R3
+#line 143 "carried.go"
+	WORD $0x4f03f602 /* fmov v2.4s, #1.000000000000000000e+00 */
+#line 143 "carried.go"
+	FMOVS step_arg+20(FP), F1
+#line 143 "carried.go"
+	MOVD dst_ptr+0(FP), R3
 
 loop8:
-	// carried.go:143: for i := range dst {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield16
+#line 143 "carried.go"
+	ORR $16383, R2, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-block9:
-	// carried.go:144: dst[i] += 2*phase - 1
-	FADDS       F0, F0, F3
-	FSUBS       F2, F3, F3
-	CMP         R0, R2
-	BHS         done17
-	// carried.go:144: dst[i] += 2*phase - 1
-	WORD        $0xbc627864 // ldr s4, [x3,x2,lsl #2]
-	FADDS       F3, F4, F3
-	WORD        $0xbc227863 // str s3, [x3,x2,lsl #2]
-	// carried.go:145: if phase += step; phase >= 1 {
-	FADDS       F1, F0, F0
-	// carried.go:146: phase--
-	FSUBS       F2, F0, F3
-	// carried.go:145: if phase += step; phase >= 1 {
-	FCMPS       F0, F2
-	FCSELS      LS, F3, F0, F0
-	// carried.go:143: for i := range dst {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop8
+loop9:
+#line 144 "carried.go" // dst[i] = (dst[i] + 2*phase - 1) / (1 + phase)
+	CMP R0, R2; BHS done17; WORD $0xbc627863 /* ldr s3, [x3,x2,lsl #2] */; FADDS F0, F0, F4; FADDS F4, F3, F3; FSUBS F2, F3, F3; FADDS F2, F0, F4
+#line 144 "carried.go"
+	FDIVS F4, F3, F3; WORD $0xbc227863 /* str s3, [x3,x2,lsl #2] */
+#line 145 "carried.go" // if phase += step; phase >= 1 {
+	FADDS F1, F0, F0
+#line 146 "carried.go" // phase--
+	FSUBS F2, F0, F3
+#line 145 "carried.go" // if phase += step; phase >= 1 {
+	FCMPS F0, F2; FCSELS LS, F3, F0, F0
+#line 143 "carried.go" // for i := range dst {
+	ADD $1, R2, R2; CMP R1, R2; BLT loop9; CMP R0, R2; BLT rare16
 
 done10:
-	FMOVS       F0, r0+24(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+32(FP)
-	RET
+#line 143 "carried.go"
+	FMOVS F0, r0+24(FP)
+#line 143 "carried.go"
+	MOVD $0, R0
+#line 143 "carried.go"
+	MOVD R0, r1+32(FP); RET
 
 rare11:
-	// carried.go:143: for i := range dst {
-	FSUBS       F2, F5, F5
-	JMP         block3
+#line 143 "carried.go"
+	FSUBS F2, F5, F5; JMP block3
 
 rare12:
-	// carried.go:143: for i := range dst {
-	FSUBS       F2, F5, F5
-	JMP         block4
+#line 143 "carried.go"
+	FSUBS F2, F5, F5; JMP block4
 
 rare13:
-	// carried.go:143: for i := range dst {
-	FSUBS       F2, F5, F5
-	JMP         block5
+#line 143 "carried.go"
+	FSUBS F2, F5, F5; JMP block5
 
 rare14:
-	// carried.go:143: for i := range dst {
-	FSUBS       F2, F0, F0
-	JMP         block6
+#line 143 "carried.go"
+	FSUBS F2, F0, F0; JMP block6
 
 rare15:
-	// carried.go:143: for i := range dst {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	FMOVS       F0, 32(RSP)
-	MOVD        R2, 16(RSP)
-	MOVD        R1, 24(RSP)
-	CALL        yield<>(SB)
-	FMOVS       32(RSP), F0
-	MOVD        dst_len+8(FP), R0
-	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F1
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        16(RSP), R2
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
-	MOVD        24(RSP), R1
-	JMP         loop1
+#line 143 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; FMOVS F0, 32(RSP); MOVD R2, 16(RSP); MOVD R1, 24(RSP); CALL yield<>(SB); FMOVS 32(RSP), F0
+#line 143 "carried.go"
+	MOVD dst_len+8(FP), R0; WORD $0x4f03f602 /* fmov v2.4s, #1.000000000000000000e+00 */
+#line 143 "carried.go"
+	FMOVS step_arg+20(FP), F1
+#line 143 "carried.go"
+	MOVD dst_ptr+0(FP), R3; MOVD 16(RSP), R2; WORD $0x4f03f603 /* fmov v3.4s, #1.000000000000000000e+00 */; MOVD 24(RSP), R1; JMP loop1
 
-yield16:
-	MOVD        R2, 16(RSP)
-	FMOVS       F0, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
-	FMOVS       32(RSP), F0
-	MOVD        dst_len+8(FP), R0
-	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F1
-	MOVD        dst_ptr+0(FP), R3
-	JMP         block9
+rare16:
+#line 143 "carried.go"
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop8; MOVD R2, 16(RSP); FMOVS F0, 32(RSP); CALL yield<>(SB)
+#line 143 "carried.go"
+	MOVD dst_len+8(FP), R0; MOVD 16(RSP), R2; WORD $0x4f03f602 /* fmov v2.4s, #1.000000000000000000e+00 */; FMOVS 32(RSP), F0
+#line 143 "carried.go"
+	FMOVS step_arg+20(FP), F1
+#line 143 "carried.go"
+	MOVD dst_ptr+0(FP), R3; JMP loop8
 
 done17:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R2, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+#line 143 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 143 "carried.go"
+	FMOVS F0, r0+24(FP)
+#line 143 "carried.go"
+	MOVD $1, R1
+#line 143 "carried.go"
+	MOVD R1, r1+32(FP)
+#line 143 "carried.go"
+	MOVD R2, r2+40(FP)
+#line 143 "carried.go"
+	MOVD R0, r3+48(FP); RET
 
 // func lanesDitherNEON(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDitherNEON(SB), NOSPLIT, $40-48
 	NO_LOCAL_POINTERS
-	// carried.go:154: for i := range x {
-	MOVD        x_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done7
-	// carried.go:154: for i := range x {
-	MOVWU       b_arg+20(FP), R4
-	MOVWU       a_arg+16(FP), R3
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block3
-	// carried.go:154: for i := range x {
-	SUB         $4, R0, R1
-	MOVD        x_ptr+0(FP), R5
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F0
+#line 154 "carried.go" // for i := range x {
+	MOVD x_len+8(FP), R0; CMP $0, R0; BLE done8
+#line 154 "carried.go"
+	MOVWU b_arg+20(FP), R4
+#line 154 "carried.go"
+	MOVWU a_arg+16(FP), R3
+#line 154 "carried.go"
+	MOVD $0, R2; CMP $5, R0; BLO block4; CMP $4, R0; BLO block3; SUB $4, R0, R1
+#line 154 "carried.go"
+	MOVD x_ptr+0(FP), R5; WORD $0x4f030483 /* movi v3.4s, #0x64 */; MOVD $data12<>(SB), R27; FMOVQ (R27), F1; MOVD $data13<>(SB), R27; FMOVQ (R27), F0
+#line 154 "carried.go"
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F2
 
 loop1:
-	// carried.go:154: for i := range x {
-	ORR         $16383, R2, R6
-	CMP         R6, R1
-	CSEL        LO, R1, R6, R6
-	PCALIGN     $16
+#line 154 "carried.go"
+	ORR $16383, R2, R6; CMP R6, R1; CSEL LO, R1, R6, R6; PCALIGN $16
 
 loop2:
-	// carried.go:154: for i := range x {
-	WORD        $0x4e040c61 // dup v1.4s, w3
-	WORD        $0x4e040c82 // dup v2.4s, w4
-	EORW        R4<<7, R3, R3
-	EORW        R4>>9, R3, R3
-	ADD         R2, R3, R3
-	WORD        $0x4e0c1c81 // mov v1.s[1], w4
-	WORD        $0x4e0c1c62 // mov v2.s[1], w3
-	EORW        R3<<7, R4, R4
-	EORW        R3>>9, R4, R4
-	ADD         $1, R2, R7
-	ADD         R7, R4, R4
-	WORD        $0x4e141c61 // mov v1.s[2], w3
-	WORD        $0x4e141c82 // mov v2.s[2], w4
-	EORW        R4<<7, R3, R3
-	EORW        R4>>9, R3, R3
-	ADD         $2, R2, R7
-	ADD         R7, R3, R3
-	WORD        $0x4e1c1c81 // mov v1.s[3], w4
-	WORD        $0x4e1c1c62 // mov v2.s[3], w3
-	EORW        R3<<7, R4, R4
-	EORW        R3>>9, R4, R4
-	ADD         $3, R2, R7
-	ADD         R7, R4, R4
-	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
-	WORD        $0x4f275443 // shl v3.4s, v2.4s, #7
-	WORD        $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD        $0x6f370442 // ushr v2.4s, v2.4s, #9
-	WORD        $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD        $0x4e040c42 // dup v2.4s, w2
-	WORD        $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	// carried.go:156: x[i] += int32(b >> 28)
-	ADD         R2<<2, R5, R7
-	WORD        $0x3dc000e2 // ldr q2, [x7]
-	WORD        $0x6f241422 // usra v2.4s, v1.4s, #28
-	WORD        $0x3d8000e2 // str q2, [x7]
-	// carried.go:154: for i := range x {
-	ADD         $4, R2, R2
-	CMP         R6, R2
-	BLS         loop2
-	// carried.go:154: for i := range x {
-	CMP         R1, R2
-	BLS         rare8
+#line 154 "carried.go"
+	WORD $0x4e040c64 /* dup v4.4s, w3 */; WORD $0x4e040c85 /* dup v5.4s, w4 */; EORW R4<<7, R3, R3; EORW R4>>9, R3, R3; ADD R2, R3, R3
+#line 154 "carried.go"
+	WORD $0x4e0c1c84 /* mov v4.s[1], w4 */; WORD $0x4e0c1c65 /* mov v5.s[1], w3 */; EORW R3<<7, R4, R4; EORW R3>>9, R4, R4; ADD $1, R2, R7; ADD R7, R4, R4
+#line 154 "carried.go"
+	WORD $0x4e141c64 /* mov v4.s[2], w3 */; WORD $0x4e141c85 /* mov v5.s[2], w4 */; EORW R4<<7, R3, R3; EORW R4>>9, R3, R3; ADD $2, R2, R7; ADD R7, R3, R3
+#line 154 "carried.go"
+	WORD $0x4e1c1c84 /* mov v4.s[3], w4 */; WORD $0x4e1c1c65 /* mov v5.s[3], w3 */; EORW R3<<7, R4, R4; EORW R3>>9, R4, R4; ADD $3, R2, R7; ADD R7, R4, R4
+#line 155 "carried.go" // a, b = b, a^b<<7^b>>9+uint32(i)
+	WORD $0x4f2754a6 /* shl v6.4s, v5.4s, #7 */; WORD $0x6e261c84 /* eor v4.16b, v4.16b, v6.16b */; WORD $0x6f3704a5 /* ushr v5.4s, v5.4s, #9 */
+#line 155 "carried.go"
+	WORD $0x6e251c84 /* eor v4.16b, v4.16b, v5.16b */; WORD $0x4e040c45 /* dup v5.4s, w2 */; WORD $0x4ea284a5 /* add v5.4s, v5.4s, v2.4s */
+#line 155 "carried.go"
+	WORD $0x4ea58484 /* add v4.4s, v4.4s, v5.4s */
+#line 156 "carried.go" // x[i] = (x[i] + int32(b>>28)) / 7 % 100
+	ADD R2<<2, R5, R7; WORD $0x3dc000e5 /* ldr q5, [x7] */; WORD $0x6f241485 /* usra v5.4s, v4.4s, #28 */; WORD $0x4f2104a4 /* sshr v4.4s, v5.4s, #31 */
+#line 156 "carried.go"
+	WORD $0x0ea0c0a6 /* smull v6.2d, v5.2s, v0.2s */; WORD $0x4ea0c0a7 /* smull2 v7.2d, v5.4s, v0.4s */; WORD $0x4e8758c6 /* uzp2 v6.4s, v6.4s, v7.4s */
+#line 156 "carried.go"
+	WORD $0x4ea584c5 /* add v5.4s, v6.4s, v5.4s */; WORD $0x4f3e04a5 /* sshr v5.4s, v5.4s, #2 */; WORD $0x6ea484a4 /* sub v4.4s, v5.4s, v4.4s */
+#line 156 "carried.go"
+	WORD $0x4f210485 /* sshr v5.4s, v4.4s, #31 */; WORD $0x0ea1c086 /* smull v6.2d, v4.2s, v1.2s */; WORD $0x4ea1c087 /* smull2 v7.2d, v4.4s, v1.4s */
+#line 156 "carried.go"
+	WORD $0x4e8758c6 /* uzp2 v6.4s, v6.4s, v7.4s */; WORD $0x4f3b04c6 /* sshr v6.4s, v6.4s, #5 */; WORD $0x6ea584c5 /* sub v5.4s, v6.4s, v5.4s */
+#line 156 "carried.go"
+	WORD $0x6ea394a4 /* mls v4.4s, v5.4s, v3.4s */; WORD $0x3d8000e4 /* str q4, [x7] */
+#line 154 "carried.go" // for i := range x {
+	ADD $4, R2, R2; CMP R6, R2; BLS loop2; CMP R1, R2; BLS rare9
 
 block3:
-	// carried.go:154: for i := range x {
-	CMP         R0, R2
-	BEQ         done7
-	MOVD        x_ptr+0(FP), R5
-	JMP         loop5
+#line 154 "carried.go"
+	CMP R0, R2; BEQ done8
 
 block4:
-	MOVD        R4, R3
-	MOVD        R1, R4
+#line 154 "carried.go"
+	MOVD x_ptr+0(FP), R5; MOVD $100, R7; MOVD $1374389535, R6; MOVD $-1840700269, R1
 
 loop5:
-	// carried.go:154: for i := range x {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield9
+#line 154 "carried.go"
+	ORR $16383, R2, R8; CMP R8, R0; CSEL LT, R0, R8, R8; JMP loop7
 
 block6:
-	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
-	EORW        R4<<7, R3, R1
-	EORW        R4>>9, R1, R1
-	ADD         R2, R1, R1
-	// carried.go:156: x[i] += int32(b >> 28)
-	UBFX        $28, R1, $4, R6
-	CMP         R0, R2
-	BHS         done10
-	// carried.go:156: x[i] += int32(b >> 28)
-	MOVW        (R5)(R2<<2), R7
-	ADD         R6, R7, R6
-	MOVW        R6, (R5)(R2<<2)
-	// carried.go:154: for i := range x {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         block4
+#line 154 "carried.go"
+	MOVD R4, R3; MOVD R9, R4
 
-done7:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	RET
+loop7:
+#line 155 "carried.go" // a, b = b, a^b<<7^b>>9+uint32(i)
+	EORW R4<<7, R3, R9; EORW R4>>9, R9, R9; ADD R2, R9, R9
+#line 156 "carried.go" // x[i] = (x[i] + int32(b>>28)) / 7 % 100
+	CMP R0, R2; BHS done12; MOVW (R5)(R2<<2), R10; UBFX $28, R9, $4, R11; ADD R11, R10, R10; MOVW R10, R11; MUL R1, R11, R11; SBFX $32, R11, $32, R11
+#line 156 "carried.go"
+	ADD R10, R11, R11; SBFX $2, R11, $30, R11; SUBW R10->31, R11, R10; MOVW R10, R11; MUL R6, R11, R11; SBFX $32, R11, $32, R11; SBFX $5, R11, $27, R11
+#line 156 "carried.go"
+	SUBW R10->31, R11, R11; MSUBW R7, R10, R11, R10; MOVW R10, (R5)(R2<<2)
+#line 154 "carried.go" // for i := range x {
+	ADD $1, R2, R2; CMP R8, R2; BLT block6; CMP R0, R2; BLT rare10
 
-rare8:
-	// carried.go:154: for i := range x {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop1
-	MOVD        R2, 16(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R5
-	MOVD        16(RSP), R2
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R3
-	MOVD        40(RSP), R1
-	JMP         loop1
+done8:
+#line 154 "carried.go"
+	MOVD $0, R0
+#line 154 "carried.go"
+	MOVD R0, r0+24(FP); RET
 
-yield9:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R4, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R4
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R5
-	JMP         block6
+rare9:
+#line 154 "carried.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R2, 24(RSP); MOVD R4, 16(RSP); MOVD R3, 32(RSP); MOVD R1, 40(RSP); CALL yield<>(SB)
+#line 154 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 154 "carried.go"
+	MOVD x_ptr+0(FP), R5; MOVD 24(RSP), R2; WORD $0x4f030483 /* movi v3.4s, #0x64 */; MOVD $data12<>(SB), R27; FMOVQ (R27), F1; MOVD $data13<>(SB), R27
+#line 154 "carried.go"
+	FMOVQ (R27), F0; MOVD $data5<>(SB), R27; FMOVQ (R27), F2; MOVD 16(RSP), R4; MOVD 32(RSP), R3; MOVD 40(RSP), R1; JMP loop1
 
-done10:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R2, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+rare10:
+#line 154 "carried.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI rare11; MOVD R4, 16(RSP); MOVD R2, 24(RSP); MOVD R9, 40(RSP); CALL yield<>(SB); MOVD 16(RSP), R4
+#line 154 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 24(RSP), R2
+#line 154 "carried.go"
+	MOVD x_ptr+0(FP), R5; MOVD $100, R7; MOVD $1374389535, R6; MOVD $-1840700269, R1; MOVD 40(RSP), R9
+
+rare11:
+#line 154 "carried.go"
+	MOVD R4, R3; MOVD R9, R4; JMP loop5
+
+done12:
+#line 154 "carried.go"
+	MOVD $1, R1
+#line 154 "carried.go"
+	MOVD R1, r0+24(FP)
+#line 154 "carried.go"
+	MOVD R2, r1+32(FP)
+#line 154 "carried.go"
+	MOVD R0, r2+40(FP); RET
 
 // func lanesRelaxNEON(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesRelaxNEON(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
-	// carried.go:162: for i, d := range through {
-	MOVD        through_len+24(FP), R0
-	MOVD        $0, R2
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done18
-	// carried.go:162: for i, d := range through {
-	MOVD        distances_len+8(FP), R1
-	MOVD        $0, R4
-	CMP         $0, R1
-	BLS         block14
-	// carried.go:162: for i, d := range through {
-	MOVD        distances_ptr+0(FP), R2
-	MOVD        through_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $15, R2
-	BLO         block19
-	// carried.go:162: for i, d := range through {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        $2147483391, R3
-	CMP         R3, R2
-	CSEL        LO, R2, R3, R2
-	CMP         $4, R2
-	BLO         block12
-	// carried.go:162: for i, d := range through {
-	CMP         $16, R2
-	BLO         block7
-	// carried.go:162: for i, d := range through {
-	SUB         $16, R2, R3
-	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R6
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
-	PCALIGN     $16
+#line 162 "carried.go" // for i, d := range through {
+	MOVD through_len+24(FP), R0; MOVD $0, R2; MOVD $0, R3; CMP $0, R0; BLE done18; MOVD $0, R4; CMP $6, R0; BLO block14
+#line 162 "carried.go"
+	MOVD distances_len+8(FP), R1; CMP $0, R1; BLS block14
+#line 162 "carried.go"
+	MOVD distances_ptr+0(FP), R2
+#line 162 "carried.go"
+	MOVD through_ptr+16(FP), R3; SUB R3, R2, R2; SUB $1, R2, R2; CMP $15, R2; BLO block19; CMP R1, R0; CSEL LO, R0, R1, R2; MOVD $2147483391, R3; CMP R3, R2
+#line 162 "carried.go"
+	CSEL LO, R2, R3, R2; CMP $4, R2; BLO block12; CMP $16, R2; BLO block7; SUB $16, R2, R3
+#line 162 "carried.go"
+	MOVD distances_ptr+0(FP), R5
+#line 162 "carried.go"
+	MOVD through_ptr+16(FP), R6; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */; WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */
+#line 162 "carried.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 162 "carried.go"
+	WORD $0x6f07e7e0 /* movi v0.2d, #0xffffffffffffffff */; PCALIGN $16
 
 loop1:
-	// carried.go:162: for i, d := range through {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield20
+#line 162 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield20
 
 block2:
-	ADD         R4<<2, R6, R7
-	WORD        $0x3dc000e6 // ldr q6, [x7]
-	// carried.go:163: if d < distances[i] {
-	ADD         R4<<2, R5, R8
-	ADD         R4<<2, R5, R9
-	WORD        $0x3dc00127 // ldr q7, [x9]
-	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4e040c89 // dup v9.4s, w4
-	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
-	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	MOVD        R8, R10
-	AND         $4095, R10, R10
-	MOVHU       R10, R10
-	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4b // mov x11, v10.d[0]
-	CMP         $0, R11
-	CSET        NE, R11
-	CBZW        R11, block3
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CMP         $4080, R10
-	BGT         rare21
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-	WORD        $0x3d800126 // str q6, [x9]
+#line 162 "carried.go"
+	ADD R4<<2, R6, R7; WORD $0x3dc000e6 /* ldr q6, [x7] */
+#line 163 "carried.go" // if d < distances[i] {
+	ADD R4<<2, R5, R8; ADD R4<<2, R5, R9; WORD $0x3dc00127 /* ldr q7, [x9] */; WORD $0x4ea634e8 /* cmgt v8.4s, v7.4s, v6.4s */
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	WORD $0x4e040c89 /* dup v9.4s, w4 */; WORD $0x6ea81d20 /* bit v0.16b, v9.16b, v8.16b */; WORD $0x4ea81c21 /* orr v1.16b, v1.16b, v8.16b */; MOVD R8, R10
+#line 164 "carried.go"
+	AND $4095, R10, R10; MOVHU R10, R10; WORD $0x6e28a50a /* umaxp v10.16b, v8.16b, v8.16b */; WORD $0x4e083d4b /* mov x11, v10.d[0] */; CMP $0, R11
+#line 164 "carried.go"
+	CSET NE, R11; CBZW R11, block3; CMP $4080, R10; BGT rare21; WORD $0x4ea76cc6 /* smin v6.4s, v6.4s, v7.4s */; WORD $0x3d800126 /* str q6, [x9] */
 
 block3:
-	// carried.go:162: for i, d := range through {
-	ADD         $4, R4, R10
-	WORD        $0x3dc004e6 // ldr q6, [x7,#16]
-	// carried.go:163: if d < distances[i] {
-	ADD         R10<<2, R5, R10
-	WORD        $0x3dc00527 // ldr q7, [x9,#16]
-	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6ea81d22 // bit v2.16b, v9.16b, v8.16b
-	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	AND         $4095, R10, R10
-	MOVHU       R10, R10
-	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4b // mov x11, v10.d[0]
-	CMP         $0, R11
-	CSET        NE, R11
-	CBZW        R11, block4
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CMP         $4080, R10
-	BGT         rare23
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-	WORD        $0x3d800526 // str q6, [x9,#16]
+#line 162 "carried.go" // for i, d := range through {
+	ADD $4, R4, R10; WORD $0x3dc004e6 /* ldr q6, [x7,#16] */
+#line 163 "carried.go" // if d < distances[i] {
+	ADD R10<<2, R5, R10; WORD $0x3dc00527 /* ldr q7, [x9,#16] */; WORD $0x4ea634e8 /* cmgt v8.4s, v7.4s, v6.4s */
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	WORD $0x6ea81d22 /* bit v2.16b, v9.16b, v8.16b */; WORD $0x4ea81c63 /* orr v3.16b, v3.16b, v8.16b */; AND $4095, R10, R10; MOVHU R10, R10
+#line 164 "carried.go"
+	WORD $0x6e28a50a /* umaxp v10.16b, v8.16b, v8.16b */; WORD $0x4e083d4b /* mov x11, v10.d[0] */; CMP $0, R11; CSET NE, R11; CBZW R11, block4
+#line 164 "carried.go"
+	CMP $4080, R10; BGT rare23; WORD $0x4ea76cc6 /* smin v6.4s, v6.4s, v7.4s */; WORD $0x3d800526 /* str q6, [x9,#16] */
 
 block4:
-	// carried.go:162: for i, d := range through {
-	ADD         $8, R4, R10
-	WORD        $0x3dc008e6 // ldr q6, [x7,#32]
-	// carried.go:163: if d < distances[i] {
-	ADD         R10<<2, R5, R10
-	WORD        $0x3dc00927 // ldr q7, [x9,#32]
-	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
-	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	AND         $4095, R10, R10
-	MOVHU       R10, R10
-	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4b // mov x11, v10.d[0]
-	CMP         $0, R11
-	CSET        NE, R11
-	CBZW        R11, block5
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CMP         $4080, R10
-	BGT         rare25
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-	WORD        $0x3d800926 // str q6, [x9,#32]
+#line 162 "carried.go" // for i, d := range through {
+	ADD $8, R4, R10; WORD $0x3dc008e6 /* ldr q6, [x7,#32] */
+#line 163 "carried.go" // if d < distances[i] {
+	ADD R10<<2, R5, R10; WORD $0x3dc00927 /* ldr q7, [x9,#32] */; WORD $0x4ea634e8 /* cmgt v8.4s, v7.4s, v6.4s */
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	WORD $0x6ea81d24 /* bit v4.16b, v9.16b, v8.16b */; WORD $0x4ea81c21 /* orr v1.16b, v1.16b, v8.16b */; AND $4095, R10, R10; MOVHU R10, R10
+#line 164 "carried.go"
+	WORD $0x6e28a50a /* umaxp v10.16b, v8.16b, v8.16b */; WORD $0x4e083d4b /* mov x11, v10.d[0] */; CMP $0, R11; CSET NE, R11; CBZW R11, block5
+#line 164 "carried.go"
+	CMP $4080, R10; BGT rare25; WORD $0x4ea76cc6 /* smin v6.4s, v6.4s, v7.4s */; WORD $0x3d800926 /* str q6, [x9,#32] */
 
 block5:
-	// carried.go:162: for i, d := range through {
-	ADD         $12, R4, R10
-	WORD        $0x3dc00ce6 // ldr q6, [x7,#48]
-	// carried.go:163: if d < distances[i] {
-	ADD         R10<<2, R5, R7
-	WORD        $0x3dc00d27 // ldr q7, [x9,#48]
-	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6ea81d25 // bit v5.16b, v9.16b, v8.16b
-	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	AND         $4095, R7, R7
-	MOVHU       R7, R7
-	WORD        $0x6e28a509 // umaxp v9.16b, v8.16b, v8.16b
-	WORD        $0x4e083d2a // mov x10, v9.d[0]
-	CMP         $0, R10
-	CSET        NE, R10
-	CBZW        R10, block6
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CMP         $4080, R7
-	BGT         rare27
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-	WORD        $0x3d800d26 // str q6, [x9,#48]
+#line 162 "carried.go" // for i, d := range through {
+	ADD $12, R4, R10; WORD $0x3dc00ce6 /* ldr q6, [x7,#48] */
+#line 163 "carried.go" // if d < distances[i] {
+	ADD R10<<2, R5, R7; WORD $0x3dc00d27 /* ldr q7, [x9,#48] */; WORD $0x4ea634e8 /* cmgt v8.4s, v7.4s, v6.4s */
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	WORD $0x6ea81d25 /* bit v5.16b, v9.16b, v8.16b */; WORD $0x4ea81c63 /* orr v3.16b, v3.16b, v8.16b */; AND $4095, R7, R7; MOVHU R7, R7
+#line 164 "carried.go"
+	WORD $0x6e28a509 /* umaxp v9.16b, v8.16b, v8.16b */; WORD $0x4e083d2a /* mov x10, v9.d[0] */; CMP $0, R10; CSET NE, R10; CBZW R10, block6; CMP $4080, R7
+#line 164 "carried.go"
+	BGT rare27; WORD $0x4ea76cc6 /* smin v6.4s, v6.4s, v7.4s */; WORD $0x3d800d26 /* str q6, [x9,#48] */
 
 block6:
-	// carried.go:162: for i, d := range through {
-	ADD         $16, R4, R4
-	CMP         R3, R4
-	BLS         loop1
-	JMP         block8
+#line 162 "carried.go" // for i, d := range through {
+	ADD $16, R4, R4; CMP R3, R4; BLS loop1; JMP block8
 
 block7:
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
+#line 162 "carried.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */; WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */
+#line 162 "carried.go"
+	WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f07e7e0 /* movi v0.2d, #0xffffffffffffffff */
 
 block8:
-	// carried.go:162: for i, d := range through {
-	SUB         R4, R2, R3
-	CMP         $4, R3
-	BLO         block11
-	// carried.go:162: for i, d := range through {
-	SUB         $4, R2, R2
-	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R6
+#line 162 "carried.go"
+	SUB R4, R2, R3; CMP $4, R3; BLO block11; SUB $4, R2, R2
+#line 162 "carried.go"
+	MOVD distances_ptr+0(FP), R5
+#line 162 "carried.go"
+	MOVD through_ptr+16(FP), R6
 
 loop9:
-	// carried.go:162: for i, d := range through {
-	ADD         R4<<2, R6, R3
-	WORD        $0x3dc00066 // ldr q6, [x3]
-	// carried.go:163: if d < distances[i] {
-	ADD         R4<<2, R5, R3
-	ADD         R4<<2, R5, R7
-	WORD        $0x3dc000e7 // ldr q7, [x7]
-	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4e040c89 // dup v9.4s, w4
-	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
-	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	MOVD        R3, R8
-	AND         $4095, R8, R8
-	MOVHU       R8, R8
-	WORD        $0x6e28a509 // umaxp v9.16b, v8.16b, v8.16b
-	WORD        $0x4e083d29 // mov x9, v9.d[0]
-	CMP         $0, R9
-	CSET        NE, R9
-	CBZW        R9, block10
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CMP         $4080, R8
-	BGT         rare29
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-	WORD        $0x3d8000e6 // str q6, [x7]
+#line 162 "carried.go"
+	ADD R4<<2, R6, R3; WORD $0x3dc00066 /* ldr q6, [x3] */
+#line 163 "carried.go" // if d < distances[i] {
+	ADD R4<<2, R5, R3; ADD R4<<2, R5, R7; WORD $0x3dc000e7 /* ldr q7, [x7] */; WORD $0x4ea634e8 /* cmgt v8.4s, v7.4s, v6.4s */
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	WORD $0x4e040c89 /* dup v9.4s, w4 */; WORD $0x6ea81d20 /* bit v0.16b, v9.16b, v8.16b */; WORD $0x4ea81c21 /* orr v1.16b, v1.16b, v8.16b */; MOVD R3, R8
+#line 164 "carried.go"
+	AND $4095, R8, R8; MOVHU R8, R8; WORD $0x6e28a509 /* umaxp v9.16b, v8.16b, v8.16b */; WORD $0x4e083d29 /* mov x9, v9.d[0] */; CMP $0, R9; CSET NE, R9
+#line 164 "carried.go"
+	CBZW R9, block10; CMP $4080, R8; BGT rare29; WORD $0x4ea76cc6 /* smin v6.4s, v6.4s, v7.4s */; WORD $0x3d8000e6 /* str q6, [x7] */
 
 block10:
-	// carried.go:162: for i, d := range through {
-	ADD         $4, R4, R4
-	CMP         R2, R4
-	BLS         loop9
+#line 162 "carried.go" // for i, d := range through {
+	ADD $4, R4, R4; CMP R2, R4; BLS loop9
 
 block11:
-	// carried.go:162: for i, d := range through {
-	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
-	WORD        $0x6ea08cc7 // cmeq v7.4s, v6.4s, v0.4s
-	WORD        $0x6ea28cc8 // cmeq v8.4s, v6.4s, v2.4s
-	WORD        $0x6ea48cc9 // cmeq v9.4s, v6.4s, v4.4s
-	WORD        $0x6ea58cc6 // cmeq v6.4s, v6.4s, v5.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
-	WORD        $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
-	WORD        $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
-	WORD        $0x4ea56442 // smax v2.4s, v2.4s, v5.4s
-	WORD        $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
-	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD        $0x0ea26400 // smax v0.2s, v0.2s, v2.2s
-	WORD        $0x4e0c0402 // dup v2.4s, v0.s[1]
-	WORD        $0x0ea26400 // smax v0.2s, v0.2s, v2.2s
-	WORD        $0x4e042c02 // smov x2, v0.s[0]
-	CMPW        $0, R2
-	CSEL        GE, R2, ZR, R2
-	WORD        $0x4ea31c20 // orr v0.16b, v1.16b, v3.16b
-	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
-	CMP         $0, R3
-	CSET        NE, R3
-	JMP         block13
+#line 162 "carried.go"
+	WORD $0x6f07e7e6 /* movi v6.2d, #0xffffffffffffffff */; WORD $0x6ea08cc7 /* cmeq v7.4s, v6.4s, v0.4s */; WORD $0x6ea28cc8 /* cmeq v8.4s, v6.4s, v2.4s */
+#line 162 "carried.go"
+	WORD $0x6ea48cc9 /* cmeq v9.4s, v6.4s, v4.4s */; WORD $0x6ea58cc6 /* cmeq v6.4s, v6.4s, v5.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F10
+#line 162 "carried.go"
+	WORD $0x4eaa8400 /* add v0.4s, v0.4s, v10.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F10; WORD $0x4eaa8442 /* add v2.4s, v2.4s, v10.4s */
+#line 162 "carried.go"
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F10; WORD $0x4eaa8484 /* add v4.4s, v4.4s, v10.4s */; MOVD $data8<>(SB), R27; FMOVQ (R27), F10
+#line 162 "carried.go"
+	WORD $0x4eaa84a5 /* add v5.4s, v5.4s, v10.4s */; WORD $0x4ea71c00 /* orr v0.16b, v0.16b, v7.16b */; WORD $0x4ea81c42 /* orr v2.16b, v2.16b, v8.16b */
+#line 162 "carried.go"
+	WORD $0x4ea91c84 /* orr v4.16b, v4.16b, v9.16b */; WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */; WORD $0x4ea46400 /* smax v0.4s, v0.4s, v4.4s */
+#line 162 "carried.go"
+	WORD $0x4ea56442 /* smax v2.4s, v2.4s, v5.4s */; WORD $0x4ea26400 /* smax v0.4s, v0.4s, v2.4s */; WORD $0x4e180402 /* dup v2.2d, v0.d[1] */
+#line 162 "carried.go"
+	WORD $0x0ea26400 /* smax v0.2s, v0.2s, v2.2s */; WORD $0x4e0c0402 /* dup v2.4s, v0.s[1] */; WORD $0x0ea26400 /* smax v0.2s, v0.2s, v2.2s */
+#line 162 "carried.go"
+	WORD $0x4e042c02 /* smov x2, v0.s[0] */; CMPW $0, R2; CSEL GE, R2, ZR, R2; WORD $0x4ea31c20 /* orr v0.16b, v1.16b, v3.16b */
+#line 162 "carried.go"
+	WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c03 /* mov x3, v0.d[0] */; CMP $0, R3; CSET NE, R3; JMP block13
 
 block12:
-	MOVD        $0, R3
-	MOVD        $0, R2
+#line 162 "carried.go"
+	MOVD $0, R3; MOVD $0, R2
 
 block13:
-	// carried.go:162: for i, d := range through {
-	CMP         R0, R4
-	BEQ         done18
+#line 162 "carried.go"
+	CMP R0, R4; BEQ done18
 
 block14:
-	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R6
+#line 162 "carried.go"
+	MOVD distances_len+8(FP), R1
+#line 162 "carried.go"
+	MOVD distances_ptr+0(FP), R5
+#line 162 "carried.go"
+	MOVD through_ptr+16(FP), R6
 
 loop15:
-	// carried.go:162: for i, d := range through {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield31
+#line 162 "carried.go"
+	ORR $16383, R4, R7; CMP R7, R0; CSEL LT, R0, R7, R7
 
-block16:
-	CMP         R0, R4
-	BHS         done33
-	// carried.go:162: for i, d := range through {
-	MOVW        (R6)(R4<<2), R7
-	// carried.go:163: if d < distances[i] {
-	CMP         R1, R4
-	BHS         done32
-	// carried.go:163: if d < distances[i] {
-	MOVW        (R5)(R4<<2), R8
-	CMPW        R8, R7
-	BGE         block17
-	// carried.go:164: distances[i], changed, last = d, true, i
-	MOVW        R7, (R5)(R4<<2)
-	CMPW        R8, R7
-	CSEL        LT, R4, R2, R2
-	MOVD        $1, R3
+loop16:
+#line 162 "carried.go"
+	CMP R0, R4; BHS done33; MOVW (R6)(R4<<2), R8
+#line 163 "carried.go" // if d < distances[i] {
+	CMP R1, R4; BHS done32; MOVW (R5)(R4<<2), R9; CMPW R9, R8; BGE block17
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	MOVW R8, (R5)(R4<<2); CMPW R9, R8; CSEL LT, R4, R2, R2; MOVD $1, R3
 
 block17:
-	// carried.go:162: for i, d := range through {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop15
+#line 162 "carried.go" // for i, d := range through {
+	ADD $1, R4, R4; CMP R7, R4; BLT loop16; CMP R0, R4; BLT rare31
 
 done18:
-	MOVBU       R3, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+48(FP)
-	RET
+#line 162 "carried.go"
+	MOVBU R3, r0+32(FP)
+#line 162 "carried.go"
+	MOVD R2, r1+40(FP); MOVD $0, R0
+#line 162 "carried.go"
+	MOVD R0, r2+48(FP); RET
 
 block19:
-	MOVD        $0, R3
-	MOVD        $0, R2
-	JMP         block14
+#line 162 "carried.go"
+	MOVD $0, R3; MOVD $0, R2; JMP block14
 
 yield20:
-	FMOVQ       F5, 48(RSP)
-	FMOVQ       F4, 64(RSP)
-	FMOVQ       F3, 32(RSP)
-	FMOVQ       F2, 80(RSP)
-	FMOVQ       F1, 96(RSP)
-	FMOVQ       F0, 112(RSP)
-	MOVD        R4, 144(RSP)
-	MOVD        R3, 160(RSP)
-	MOVD        R2, 152(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       48(RSP), F5
-	FMOVQ       64(RSP), F4
-	FMOVQ       32(RSP), F3
-	FMOVQ       80(RSP), F2
-	FMOVQ       96(RSP), F1
-	FMOVQ       112(RSP), F0
-	MOVD        144(RSP), R4
-	MOVD        through_len+24(FP), R0
-	MOVD        distances_len+8(FP), R1
-	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R6
-	MOVD        160(RSP), R3
-	MOVD        152(RSP), R2
-	JMP         block2
+#line 162 "carried.go"
+	FMOVQ F5, 48(RSP); FMOVQ F4, 64(RSP); FMOVQ F3, 32(RSP); FMOVQ F2, 80(RSP); FMOVQ F1, 96(RSP); FMOVQ F0, 112(RSP); MOVD R4, 144(RSP); MOVD R3, 160(RSP)
+#line 162 "carried.go"
+	MOVD R2, 152(RSP); CALL yield<>(SB); FMOVQ 48(RSP), F5; FMOVQ 64(RSP), F4; FMOVQ 32(RSP), F3; FMOVQ 80(RSP), F2; FMOVQ 96(RSP), F1; FMOVQ 112(RSP), F0
+#line 162 "carried.go"
+	MOVD 144(RSP), R4
+#line 162 "carried.go"
+	MOVD through_len+24(FP), R0
+#line 162 "carried.go"
+	MOVD distances_len+8(FP), R1
+#line 162 "carried.go"
+	MOVD distances_ptr+0(FP), R5
+#line 162 "carried.go"
+	MOVD through_ptr+16(FP), R6; MOVD 160(RSP), R3; MOVD 152(RSP), R2; JMP block2
 
 rare21:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CBZW        R11, block3
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
-	WORD        $0x4e083cea // mov x10, v7.d[0]
-	CMN         $1, R10
-	BNE         rare22
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d800126 // str q6, [x9]
-	JMP         block3
+#line 164 "carried.go" // distances[i], changed, last = d, true, i
+	CBZW R11, block3; WORD $0x6e28ad07 /* uminp v7.16b, v8.16b, v8.16b */; WORD $0x4e083cea /* mov x10, v7.d[0] */; CMN $1, R10; BNE rare22
+#line 164 "carried.go"
+	WORD $0x3d800126 /* str q6, [x9] */; JMP block3
 
 rare22:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0a // umov w10, v8.b[0]
-	MOVD        $16(RSP), R11
-	MOVD        R8, R12
-	SUB         R12, R11, R11
-	AND         $1, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R4<<2, R12, R12
-	WORD        $0xbc2c68a6 // str s6, [x5,x12]
-	AND         $2, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	ADD         $4, R12, R12
-	WORD        $0x0d009186 // st1 {v6.s}[1], [x12]
-	AND         $4, R10, R12
-	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	ADD         $8, R12, R12
-	WORD        $0x4d008186 // st1 {v6.s}[2], [x12]
-	AND         $8, R10, R10
-	CMP         $0, R10
-	CSEL        EQ, R11, ZR, R10
-	ADD         R4<<2, R10, R10
-	ADD         R10, R5, R10
-	ADD         $12, R10, R10
-	WORD        $0x4d009146 // st1 {v6.s}[3], [x10]
-	JMP         block3
+#line 164 "carried.go"
+	MOVD $data14<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e271d08 /* and v8.16b, v8.16b, v7.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */
+#line 164 "carried.go"
+	WORD $0x0e013d0a /* umov w10, v8.b[0] */; MOVD $16(RSP), R11; MOVD R8, R12; SUB R12, R11, R11; AND $1, R10, R12; CMP $0, R12; CSEL EQ, R11, ZR, R12
+#line 164 "carried.go"
+	ADD R4<<2, R12, R12; WORD $0xbc2c68a6 /* str s6, [x5,x12] */; AND $2, R10, R12; CMP $0, R12; CSEL EQ, R11, ZR, R12; ADD R4<<2, R12, R12
+#line 164 "carried.go"
+	ADD R12, R5, R12; ADD $4, R12, R12; WORD $0x0d009186 /* st1 {v6.s}[1], [x12] */; AND $4, R10, R12; CMP $0, R12; CSEL EQ, R11, ZR, R12
+#line 164 "carried.go"
+	ADD R4<<2, R12, R12; ADD R12, R5, R12; ADD $8, R12, R12; WORD $0x4d008186 /* st1 {v6.s}[2], [x12] */; AND $8, R10, R10; CMP $0, R10
+#line 164 "carried.go"
+	CSEL EQ, R11, ZR, R10; ADD R4<<2, R10, R10; ADD R10, R5, R10; ADD $12, R10, R10; WORD $0x4d009146 /* st1 {v6.s}[3], [x10] */; JMP block3
 
 rare23:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	ADD         $16, R8, R10
-	CBZW        R11, block4
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
-	WORD        $0x4e083ceb // mov x11, v7.d[0]
-	CMN         $1, R11
-	BNE         rare24
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d800526 // str q6, [x9,#16]
-	JMP         block4
+#line 164 "carried.go"
+	ADD $16, R8, R10; CBZW R11, block4; WORD $0x6e28ad07 /* uminp v7.16b, v8.16b, v8.16b */; WORD $0x4e083ceb /* mov x11, v7.d[0] */; CMN $1, R11
+#line 164 "carried.go"
+	BNE rare24; WORD $0x3d800526 /* str q6, [x9,#16] */; JMP block4
 
 rare24:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0b // umov w11, v8.b[0]
-	MOVD        $16(RSP), R12
-	SUB         R10, R12, R10
-	AND         $1, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	WORD        $0xbd001186 // str s6, [x12,#16]
-	AND         $2, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	ADD         $20, R12, R12
-	WORD        $0x0d009186 // st1 {v6.s}[1], [x12]
-	AND         $4, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	ADD         $24, R12, R12
-	WORD        $0x4d008186 // st1 {v6.s}[2], [x12]
-	AND         $8, R11, R11
-	CMP         $0, R11
-	CSEL        EQ, R10, ZR, R10
-	ADD         R4<<2, R10, R10
-	ADD         R10, R5, R10
-	ADD         $28, R10, R10
-	WORD        $0x4d009146 // st1 {v6.s}[3], [x10]
-	JMP         block4
+#line 164 "carried.go"
+	MOVD $data14<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e271d08 /* and v8.16b, v8.16b, v7.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */
+#line 164 "carried.go"
+	WORD $0x0e013d0b /* umov w11, v8.b[0] */; MOVD $16(RSP), R12; SUB R10, R12, R10; AND $1, R11, R12; CMP $0, R12; CSEL EQ, R10, ZR, R12
+#line 164 "carried.go"
+	ADD R4<<2, R12, R12; ADD R12, R5, R12; WORD $0xbd001186 /* str s6, [x12,#16] */; AND $2, R11, R12; CMP $0, R12; CSEL EQ, R10, ZR, R12
+#line 164 "carried.go"
+	ADD R4<<2, R12, R12; ADD R12, R5, R12; ADD $20, R12, R12; WORD $0x0d009186 /* st1 {v6.s}[1], [x12] */; AND $4, R11, R12; CMP $0, R12
+#line 164 "carried.go"
+	CSEL EQ, R10, ZR, R12; ADD R4<<2, R12, R12; ADD R12, R5, R12; ADD $24, R12, R12; WORD $0x4d008186 /* st1 {v6.s}[2], [x12] */; AND $8, R11, R11
+#line 164 "carried.go"
+	CMP $0, R11; CSEL EQ, R10, ZR, R10; ADD R4<<2, R10, R10; ADD R10, R5, R10; ADD $28, R10, R10; WORD $0x4d009146 /* st1 {v6.s}[3], [x10] */; JMP block4
 
 rare25:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	ADD         $32, R8, R10
-	CBZW        R11, block5
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
-	WORD        $0x4e083ceb // mov x11, v7.d[0]
-	CMN         $1, R11
-	BNE         rare26
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d800926 // str q6, [x9,#32]
-	JMP         block5
+#line 164 "carried.go"
+	ADD $32, R8, R10; CBZW R11, block5; WORD $0x6e28ad07 /* uminp v7.16b, v8.16b, v8.16b */; WORD $0x4e083ceb /* mov x11, v7.d[0] */; CMN $1, R11
+#line 164 "carried.go"
+	BNE rare26; WORD $0x3d800926 /* str q6, [x9,#32] */; JMP block5
 
 rare26:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0b // umov w11, v8.b[0]
-	MOVD        $16(RSP), R12
-	SUB         R10, R12, R10
-	AND         $1, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	WORD        $0xbd002186 // str s6, [x12,#32]
-	AND         $2, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	ADD         $36, R12, R12
-	WORD        $0x0d009186 // st1 {v6.s}[1], [x12]
-	AND         $4, R11, R12
-	CMP         $0, R12
-	CSEL        EQ, R10, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	ADD         $40, R12, R12
-	WORD        $0x4d008186 // st1 {v6.s}[2], [x12]
-	AND         $8, R11, R11
-	CMP         $0, R11
-	CSEL        EQ, R10, ZR, R10
-	ADD         R4<<2, R10, R10
-	ADD         R10, R5, R10
-	ADD         $44, R10, R10
-	WORD        $0x4d009146 // st1 {v6.s}[3], [x10]
-	JMP         block5
+#line 164 "carried.go"
+	MOVD $data14<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e271d08 /* and v8.16b, v8.16b, v7.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */
+#line 164 "carried.go"
+	WORD $0x0e013d0b /* umov w11, v8.b[0] */; MOVD $16(RSP), R12; SUB R10, R12, R10; AND $1, R11, R12; CMP $0, R12; CSEL EQ, R10, ZR, R12
+#line 164 "carried.go"
+	ADD R4<<2, R12, R12; ADD R12, R5, R12; WORD $0xbd002186 /* str s6, [x12,#32] */; AND $2, R11, R12; CMP $0, R12; CSEL EQ, R10, ZR, R12
+#line 164 "carried.go"
+	ADD R4<<2, R12, R12; ADD R12, R5, R12; ADD $36, R12, R12; WORD $0x0d009186 /* st1 {v6.s}[1], [x12] */; AND $4, R11, R12; CMP $0, R12
+#line 164 "carried.go"
+	CSEL EQ, R10, ZR, R12; ADD R4<<2, R12, R12; ADD R12, R5, R12; ADD $40, R12, R12; WORD $0x4d008186 /* st1 {v6.s}[2], [x12] */; AND $8, R11, R11
+#line 164 "carried.go"
+	CMP $0, R11; CSEL EQ, R10, ZR, R10; ADD R4<<2, R10, R10; ADD R10, R5, R10; ADD $44, R10, R10; WORD $0x4d009146 /* st1 {v6.s}[3], [x10] */; JMP block5
 
 rare27:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	ADD         $48, R8, R7
-	CBZW        R10, block6
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
-	WORD        $0x4e083ce8 // mov x8, v7.d[0]
-	CMN         $1, R8
-	BNE         rare28
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d800d26 // str q6, [x9,#48]
-	JMP         block6
+#line 164 "carried.go"
+	ADD $48, R8, R7; CBZW R10, block6; WORD $0x6e28ad07 /* uminp v7.16b, v8.16b, v8.16b */; WORD $0x4e083ce8 /* mov x8, v7.d[0] */; CMN $1, R8; BNE rare28
+#line 164 "carried.go"
+	WORD $0x3d800d26 /* str q6, [x9,#48] */; JMP block6
 
 rare28:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d08 // umov w8, v8.b[0]
-	MOVD        $16(RSP), R9
-	SUB         R7, R9, R7
-	AND         $1, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R4<<2, R9, R9
-	ADD         R9, R5, R9
-	WORD        $0xbd003126 // str s6, [x9,#48]
-	AND         $2, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R4<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         $52, R9, R9
-	WORD        $0x0d009126 // st1 {v6.s}[1], [x9]
-	AND         $4, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R4<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         $56, R9, R9
-	WORD        $0x4d008126 // st1 {v6.s}[2], [x9]
-	AND         $8, R8, R8
-	CMP         $0, R8
-	CSEL        EQ, R7, ZR, R7
-	ADD         R4<<2, R7, R7
-	ADD         R7, R5, R7
-	ADD         $60, R7, R7
-	WORD        $0x4d0090e6 // st1 {v6.s}[3], [x7]
-	JMP         block6
+#line 164 "carried.go"
+	MOVD $data14<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e271d08 /* and v8.16b, v8.16b, v7.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */
+#line 164 "carried.go"
+	WORD $0x0e013d08 /* umov w8, v8.b[0] */; MOVD $16(RSP), R9; SUB R7, R9, R7; AND $1, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9
+#line 164 "carried.go"
+	ADD R9, R5, R9; WORD $0xbd003126 /* str s6, [x9,#48] */; AND $2, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R5, R9
+#line 164 "carried.go"
+	ADD $52, R9, R9; WORD $0x0d009126 /* st1 {v6.s}[1], [x9] */; AND $4, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R5, R9
+#line 164 "carried.go"
+	ADD $56, R9, R9; WORD $0x4d008126 /* st1 {v6.s}[2], [x9] */; AND $8, R8, R8; CMP $0, R8; CSEL EQ, R7, ZR, R7; ADD R4<<2, R7, R7; ADD R7, R5, R7
+#line 164 "carried.go"
+	ADD $60, R7, R7; WORD $0x4d0090e6 /* st1 {v6.s}[3], [x7] */; JMP block6
 
 rare29:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	CBZW        R9, block10
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
-	WORD        $0x4e083ce8 // mov x8, v7.d[0]
-	CMN         $1, R8
-	BNE         rare30
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d8000e6 // str q6, [x7]
-	JMP         block10
+#line 164 "carried.go"
+	CBZW R9, block10; WORD $0x6e28ad07 /* uminp v7.16b, v8.16b, v8.16b */; WORD $0x4e083ce8 /* mov x8, v7.d[0] */; CMN $1, R8; BNE rare30
+#line 164 "carried.go"
+	WORD $0x3d8000e6 /* str q6, [x7] */; JMP block10
 
 rare30:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d07 // umov w7, v8.b[0]
-	MOVD        $16(RSP), R8
-	SUB         R3, R8, R3
-	AND         $1, R7, R8
-	CMP         $0, R8
-	CSEL        EQ, R3, ZR, R8
-	ADD         R4<<2, R8, R8
-	WORD        $0xbc2868a6 // str s6, [x5,x8]
-	AND         $2, R7, R8
-	CMP         $0, R8
-	CSEL        EQ, R3, ZR, R8
-	ADD         R4<<2, R8, R8
-	ADD         R8, R5, R8
-	ADD         $4, R8, R8
-	WORD        $0x0d009106 // st1 {v6.s}[1], [x8]
-	AND         $4, R7, R8
-	CMP         $0, R8
-	CSEL        EQ, R3, ZR, R8
-	ADD         R4<<2, R8, R8
-	ADD         R8, R5, R8
-	ADD         $8, R8, R8
-	WORD        $0x4d008106 // st1 {v6.s}[2], [x8]
-	AND         $8, R7, R7
-	CMP         $0, R7
-	CSEL        EQ, R3, ZR, R3
-	ADD         R4<<2, R3, R3
-	ADD         R3, R5, R3
-	ADD         $12, R3, R3
-	WORD        $0x4d009066 // st1 {v6.s}[3], [x3]
-	JMP         block10
+#line 164 "carried.go"
+	MOVD $data14<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e271d08 /* and v8.16b, v8.16b, v7.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */
+#line 164 "carried.go"
+	WORD $0x0e013d07 /* umov w7, v8.b[0] */; MOVD $16(RSP), R8; SUB R3, R8, R3; AND $1, R7, R8; CMP $0, R8; CSEL EQ, R3, ZR, R8; ADD R4<<2, R8, R8
+#line 164 "carried.go"
+	WORD $0xbc2868a6 /* str s6, [x5,x8] */; AND $2, R7, R8; CMP $0, R8; CSEL EQ, R3, ZR, R8; ADD R4<<2, R8, R8; ADD R8, R5, R8; ADD $4, R8, R8
+#line 164 "carried.go"
+	WORD $0x0d009106 /* st1 {v6.s}[1], [x8] */; AND $4, R7, R8; CMP $0, R8; CSEL EQ, R3, ZR, R8; ADD R4<<2, R8, R8; ADD R8, R5, R8; ADD $8, R8, R8
+#line 164 "carried.go"
+	WORD $0x4d008106 /* st1 {v6.s}[2], [x8] */; AND $8, R7, R7; CMP $0, R7; CSEL EQ, R3, ZR, R3; ADD R4<<2, R3, R3; ADD R3, R5, R3; ADD $12, R3, R3
+#line 164 "carried.go"
+	WORD $0x4d009066 /* st1 {v6.s}[3], [x3] */; JMP block10
 
-yield31:
-	MOVD        R2, 128(RSP)
-	MOVD        R3, 136(RSP)
-	MOVD        R4, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        128(RSP), R2
-	MOVD        136(RSP), R3
-	MOVD        144(RSP), R4
-	MOVD        through_len+24(FP), R0
-	MOVD        distances_len+8(FP), R1
-	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R6
-	JMP         block16
+rare31:
+#line 162 "carried.go" // for i, d := range through {
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop15; MOVD R2, 128(RSP); MOVD R3, 136(RSP); MOVD R4, 144(RSP); CALL yield<>(SB); MOVD 128(RSP), R2; MOVD 136(RSP), R3
+#line 162 "carried.go"
+	MOVD through_len+24(FP), R0
+#line 162 "carried.go"
+	MOVD distances_len+8(FP), R1; MOVD 144(RSP), R4
+#line 162 "carried.go"
+	MOVD distances_ptr+0(FP), R5
+#line 162 "carried.go"
+	MOVD through_ptr+16(FP), R6; JMP loop15
 
 done32:
-	MOVD        $0, R0
-	MOVBU       R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R4, r3+56(FP)
-	MOVD        R1, r4+64(FP)
-	RET
+#line 162 "carried.go"
+	MOVD $0, R0
+#line 162 "carried.go"
+	MOVBU R0, r0+32(FP)
+#line 162 "carried.go"
+	MOVD R0, r1+40(FP); MOVD $2, R0
+#line 162 "carried.go"
+	MOVD R0, r2+48(FP)
+#line 162 "carried.go"
+	MOVD R4, r3+56(FP)
+#line 162 "carried.go"
+	MOVD R1, r4+64(FP); RET
 
 done33:
-	MOVD        $0, R1
-	MOVBU       R1, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R4, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
+#line 162 "carried.go"
+	MOVD $0, R1
+#line 162 "carried.go"
+	MOVBU R1, r0+32(FP)
+#line 162 "carried.go"
+	MOVD R1, r1+40(FP); MOVD $1, R1
+#line 162 "carried.go"
+	MOVD R1, r2+48(FP)
+#line 162 "carried.go"
+	MOVD R4, r3+56(FP)
+#line 162 "carried.go"
+	MOVD R0, r4+64(FP); RET
 
 // func lanesCheapestNEON(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesCheapestNEON(SB), NOSPLIT, $272-64
 	NO_LOCAL_POINTERS
-	// carried.go:172: for i, p := range prices {
-	MOVD        prices_len+8(FP), R0
-	MOVD        $0, R4
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $0, R0
-	BLE         done17
-	// carried.go:172: for i, p := range prices {
-	MOVD        prices_ptr+0(FP), R1
-	WORD        $0xbd400020 // ldr s0, [x1]
-	// carried.go:174: price, id = p, ids[i]
-	MOVD        ids_len+24(FP), R2
-	CMP         $0, R2
-	BLS         done24
-	// carried.go:174: price, id = p, ids[i]
-	MOVD        ids_ptr+16(FP), R3
-	MOVWU       0(R3), R4
-	// carried.go:172: for i, p := range prices {
-	CMP         $1, R0
-	BLE         done17
-	MOVD        $1, R5
+#line 172 "carried.go" // for i, p := range prices {
+	MOVD prices_len+8(FP), R0; MOVD $0, R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $0, R0; BLE done17
+#line 172 "carried.go"
+	MOVD prices_ptr+0(FP), R1; WORD $0xbd400020 /* ldr s0, [x1] */
+#line 174 "carried.go" // price, id = p, ids[i]
+	MOVD ids_len+24(FP), R2; CMP $0, R2; BLS done24
+#line 174 "carried.go"
+	MOVD ids_ptr+16(FP), R3; MOVWU 0(R3), R4
+#line 172 "carried.go" // for i, p := range prices {
+	CMP $1, R0; BLE done17; MOVD $1, R5
 
 loop1:
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield18
+#line 172 "carried.go"
+	MOVD 16(g), R6; CMP R6, RSP; BLS yield18
 
 block2:
-	// carried.go:172: for i, p := range prices {
-	ADD         $1, R5, R6
-	CMP         R0, R5
-	BGE         loop14
-	// carried.go:172: for i, p := range prices {
-	CMP         R0, R5
-	BHS         loop14
-	// carried.go:172: for i, p := range prices {
-	CMP         R2, R5
-	BLO         block4
-	// carried.go:172: for i, p := range prices {
-	WORD        $0xbc657821 // ldr s1, [x1,x5,lsl #2]
-	// carried.go:173: if i == 0 || p < price {
-	FCMPS       F0, F1
-	BPL         block3
-	// carried.go:172: for i, p := range prices {
-	CMP         R2, R5
-	BHS         done20
-	// carried.go:174: price, id = p, ids[i]
-	MOVWU       (R3)(R5<<2), R7
-	FCMPS       F0, F1
-	CSEL        MI, R7, R4, R4
-	// carried.go:172: for i, p := range prices {
-	FCMPS       F0, F1
-	FCSELS      MI, F1, F0, F0
+#line 172 "carried.go"
+	ADD $1, R5, R6; CMP R0, R5; BGE loop14; SUB R5, R0, R7; CMP $6, R7; BLO loop14; CMP R0, R5; BHS loop14; CMP R2, R5; BLO block4
+#line 172 "carried.go"
+	WORD $0xbc657821 /* ldr s1, [x1,x5,lsl #2] */
+#line 173 "carried.go" // if i == 0 || p < price {
+	FCMPS F0, F1; BPL block3
+#line 172 "carried.go" // for i, p := range prices {
+	CMP R2, R5; BHS done20
+#line 174 "carried.go" // price, id = p, ids[i]
+	MOVWU (R3)(R5<<2), R7; FCMPS F0, F1; CSEL MI, R7, R4, R4
+#line 172 "carried.go" // for i, p := range prices {
+	FCMPS F0, F1; FCSELS MI, F1, F0, F0
 
 block3:
-	// carried.go:172: for i, p := range prices {
-	MOVD        R6, R5
-	CMP         R0, R6
-	BLT         loop1
-	FMOVS       F0, r0+32(FP)
-	MOVWU       R4, r1+36(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+40(FP)
-	RET
+#line 172 "carried.go"
+	MOVD R6, R5; CMP R0, R6; BLT loop1
+#line 172 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 172 "carried.go"
+	MOVWU R4, r1+36(FP)
+#line 172 "carried.go"
+	MOVD $0, R0
+#line 172 "carried.go"
+	MOVD R0, r2+40(FP); RET
 
 block4:
-	// carried.go:172: for i, p := range prices {
-	SUB         R5, R0, R6
-	SUB         R5, R0, R7
-	SUB         R5, R2, R8
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R7
-	CMP         R8, R7
-	CSEL        LO, R7, R8, R7
-	MOVD        $2147483391, R8
-	CMP         R8, R7
-	CSEL        LO, R7, R8, R7
-	CMP         $4, R7
-	BLO         block12
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD        $0x4e040c82 // dup v2.4s, w4
-	// carried.go:172: for i, p := range prices {
-	CMP         $16, R7
-	BLO         block7
-	// carried.go:172: for i, p := range prices {
-	SUB         $16, R7, R8
-	ADD         R5<<2, R1, R9
-	// carried.go:174: price, id = p, ids[i]
-	ADD         R5<<2, R3, R10
-	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
-	WORD        $0x4ea21c4b // mov v11.16b, v2.16b
-	WORD        $0x4ea11c2a // mov v10.16b, v1.16b
-	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
-	WORD        $0x4ea21c48 // mov v8.16b, v2.16b
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
-	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
-	MOVD        $0, R11
+#line 172 "carried.go"
+	SUB R5, R0, R6; SUB R5, R2, R8; CMP R6, R7; CSEL LO, R7, R6, R6; CMP R8, R6; CSEL LO, R6, R8, R6; MOVD $2147483391, R8; CMP R8, R6; CSEL LO, R6, R8, R6
+#line 172 "carried.go"
+	CMP $4, R6; BLO block12; WORD $0x4e040401 /* dup v1.4s, v0.s[0] */; WORD $0x4e040c82 /* dup v2.4s, w4 */; CMP $16, R6; BLO block7; SUB $16, R6, R8
+#line 172 "carried.go"
+	ADD R5<<2, R1, R9
+#line 174 "carried.go" // price, id = p, ids[i]
+	ADD R5<<2, R3, R10; WORD $0x6f07e7ec /* movi v12.2d, #0xffffffffffffffff */; WORD $0x4ea21c4b /* mov v11.16b, v2.16b */
+#line 174 "carried.go"
+	WORD $0x4ea11c2a /* mov v10.16b, v1.16b */; WORD $0x6f07e7e9 /* movi v9.2d, #0xffffffffffffffff */; WORD $0x4ea21c48 /* mov v8.16b, v2.16b */
+#line 174 "carried.go"
+	WORD $0x4ea11c27 /* mov v7.16b, v1.16b */; WORD $0x6f07e7e6 /* movi v6.2d, #0xffffffffffffffff */; WORD $0x4ea21c45 /* mov v5.16b, v2.16b */
+#line 174 "carried.go"
+	WORD $0x4ea11c24 /* mov v4.16b, v1.16b */; WORD $0x6f07e7e3 /* movi v3.2d, #0xffffffffffffffff */; MOVD $0, R11
 
 loop5:
-	// carried.go:172: for i, p := range prices {
-	ORR         $16383, R11, R12
-	CMP         R12, R8
-	CSEL        LO, R8, R12, R12
-	PCALIGN     $16
+#line 172 "carried.go" // for i, p := range prices {
+	ORR $16383, R11, R12; CMP R12, R8; CSEL LO, R8, R12, R12; PCALIGN $16
 
 loop6:
-	// carried.go:172: for i, p := range prices {
-	ADD         R11<<2, R9, R13
-	WORD        $0xad4039ad // ldp q13, q14, [x13]
-	// carried.go:173: if i == 0 || p < price {
-	WORD        $0x6eade42f // fcmgt v15.4s, v1.4s, v13.4s
-	// carried.go:174: price, id = p, ids[i]
-	ADD         R11<<2, R10, R14
-	WORD        $0xad4045d0 // ldp q16, q17, [x14]
-	WORD        $0x6eaf1e02 // bit v2.16b, v16.16b, v15.16b
-	WORD        $0x4e040d70 // dup v16.4s, w11
-	WORD        $0x6eaf1e03 // bit v3.16b, v16.16b, v15.16b
-	// carried.go:172: for i, p := range prices {
-	WORD        $0x6eaf1da1 // bit v1.16b, v13.16b, v15.16b
-	// carried.go:173: if i == 0 || p < price {
-	WORD        $0x6eaee48d // fcmgt v13.4s, v4.4s, v14.4s
-	// carried.go:174: price, id = p, ids[i]
-	WORD        $0x6ead1e25 // bit v5.16b, v17.16b, v13.16b
-	WORD        $0x6ead1e06 // bit v6.16b, v16.16b, v13.16b
-	// carried.go:172: for i, p := range prices {
-	WORD        $0x6ead1dc4 // bit v4.16b, v14.16b, v13.16b
-	WORD        $0xad4139ad // ldp q13, q14, [x13,#32]
-	// carried.go:173: if i == 0 || p < price {
-	WORD        $0x6eade4ef // fcmgt v15.4s, v7.4s, v13.4s
-	// carried.go:174: price, id = p, ids[i]
-	WORD        $0xad4149d1 // ldp q17, q18, [x14,#32]
-	WORD        $0x6eaf1e28 // bit v8.16b, v17.16b, v15.16b
-	WORD        $0x6eaf1e09 // bit v9.16b, v16.16b, v15.16b
-	// carried.go:172: for i, p := range prices {
-	WORD        $0x6eaf1da7 // bit v7.16b, v13.16b, v15.16b
-	// carried.go:173: if i == 0 || p < price {
-	WORD        $0x6eaee54d // fcmgt v13.4s, v10.4s, v14.4s
-	// carried.go:174: price, id = p, ids[i]
-	WORD        $0x6ead1e4b // bit v11.16b, v18.16b, v13.16b
-	WORD        $0x6ead1e0c // bit v12.16b, v16.16b, v13.16b
-	// carried.go:172: for i, p := range prices {
-	WORD        $0x6ead1dca // bit v10.16b, v14.16b, v13.16b
-	ADD         $16, R11, R11
-	CMP         R12, R11
-	BLS         loop6
-	// carried.go:172: for i, p := range prices {
-	CMP         R8, R11
-	BLS         rare19
-	WORD        $0x4eab1d6d // mov v13.16b, v11.16b
-	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
-	WORD        $0x4eaa1d41 // mov v1.16b, v10.16b
-	WORD        $0x4ea21c4a // mov v10.16b, v2.16b
-	WORD        $0x4ead1da2 // mov v2.16b, v13.16b
-	JMP         block8
+#line 172 "carried.go"
+	ADD R11<<2, R9, R13; WORD $0xad4039ad /* ldp q13, q14, [x13] */
+#line 173 "carried.go" // if i == 0 || p < price {
+	WORD $0x6eade42f /* fcmgt v15.4s, v1.4s, v13.4s */
+#line 174 "carried.go" // price, id = p, ids[i]
+	ADD R11<<2, R10, R14; WORD $0xad4045d0 /* ldp q16, q17, [x14] */; WORD $0x6eaf1e02 /* bit v2.16b, v16.16b, v15.16b */
+#line 174 "carried.go"
+	WORD $0x4e040d70 /* dup v16.4s, w11 */; WORD $0x6eaf1e03 /* bit v3.16b, v16.16b, v15.16b */
+#line 172 "carried.go" // for i, p := range prices {
+	WORD $0x6eaf1da1 /* bit v1.16b, v13.16b, v15.16b */
+#line 173 "carried.go" // if i == 0 || p < price {
+	WORD $0x6eaee48d /* fcmgt v13.4s, v4.4s, v14.4s */
+#line 174 "carried.go" // price, id = p, ids[i]
+	WORD $0x6ead1e25 /* bit v5.16b, v17.16b, v13.16b */; WORD $0x6ead1e06 /* bit v6.16b, v16.16b, v13.16b */
+#line 172 "carried.go" // for i, p := range prices {
+	WORD $0x6ead1dc4 /* bit v4.16b, v14.16b, v13.16b */; WORD $0xad4139ad /* ldp q13, q14, [x13,#32] */
+#line 173 "carried.go" // if i == 0 || p < price {
+	WORD $0x6eade4ef /* fcmgt v15.4s, v7.4s, v13.4s */
+#line 174 "carried.go" // price, id = p, ids[i]
+	WORD $0xad4149d1 /* ldp q17, q18, [x14,#32] */; WORD $0x6eaf1e28 /* bit v8.16b, v17.16b, v15.16b */; WORD $0x6eaf1e09 /* bit v9.16b, v16.16b, v15.16b */
+#line 172 "carried.go" // for i, p := range prices {
+	WORD $0x6eaf1da7 /* bit v7.16b, v13.16b, v15.16b */
+#line 173 "carried.go" // if i == 0 || p < price {
+	WORD $0x6eaee54d /* fcmgt v13.4s, v10.4s, v14.4s */
+#line 174 "carried.go" // price, id = p, ids[i]
+	WORD $0x6ead1e4b /* bit v11.16b, v18.16b, v13.16b */; WORD $0x6ead1e0c /* bit v12.16b, v16.16b, v13.16b */
+#line 172 "carried.go" // for i, p := range prices {
+	WORD $0x6ead1dca /* bit v10.16b, v14.16b, v13.16b */; ADD $16, R11, R11; CMP R12, R11; BLS loop6; CMP R8, R11; BLS rare19
+#line 172 "carried.go"
+	WORD $0x4eab1d6d /* mov v13.16b, v11.16b */; WORD $0x4ea11c2b /* mov v11.16b, v1.16b */; WORD $0x4eaa1d41 /* mov v1.16b, v10.16b */
+#line 172 "carried.go"
+	WORD $0x4ea21c4a /* mov v10.16b, v2.16b */; WORD $0x4ead1da2 /* mov v2.16b, v13.16b */; JMP block8
 
 block7:
-	WORD        $0x4ea21c48 // mov v8.16b, v2.16b
-	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
-	WORD        $0x4ea21c4a // mov v10.16b, v2.16b
-	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
-	MOVD        $0, R11
+#line 172 "carried.go"
+	WORD $0x4ea21c48 /* mov v8.16b, v2.16b */; WORD $0x4ea21c45 /* mov v5.16b, v2.16b */; WORD $0x4ea11c27 /* mov v7.16b, v1.16b */
+#line 172 "carried.go"
+	WORD $0x4ea11c24 /* mov v4.16b, v1.16b */; WORD $0x6f07e7ec /* movi v12.2d, #0xffffffffffffffff */
+#line 172 "carried.go"
+	WORD $0x6f07e7e9 /* movi v9.2d, #0xffffffffffffffff */; WORD $0x6f07e7e6 /* movi v6.2d, #0xffffffffffffffff */
+#line 172 "carried.go"
+	WORD $0x6f07e7e3 /* movi v3.2d, #0xffffffffffffffff */; WORD $0x4ea21c4a /* mov v10.16b, v2.16b */; WORD $0x4ea11c2b /* mov v11.16b, v1.16b */
+#line 172 "carried.go"
+	MOVD $0, R11
 
 block8:
-	// carried.go:172: for i, p := range prices {
-	SUB         R11, R7, R8
-	CMP         $4, R8
-	BLO         block10
-	// carried.go:172: for i, p := range prices {
-	SUB         $4, R7, R8
-	LSL         $2, R5, R9
+#line 172 "carried.go"
+	SUB R11, R6, R8; CMP $4, R8; BLO block10; SUB $4, R6, R8; LSL $2, R5, R9
 
 loop9:
-	// carried.go:172: for i, p := range prices {
-	LSL         $2, R11, R10
-	ADD         R9, R10, R10
-	WORD        $0x3cea682d // ldr q13, [x1,x10]
-	// carried.go:173: if i == 0 || p < price {
-	WORD        $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
-	// carried.go:174: price, id = p, ids[i]
-	WORD        $0x3cea686f // ldr q15, [x3,x10]
-	WORD        $0x6eae1dea // bit v10.16b, v15.16b, v14.16b
-	WORD        $0x4e040d6f // dup v15.4s, w11
-	WORD        $0x6eae1de3 // bit v3.16b, v15.16b, v14.16b
-	// carried.go:172: for i, p := range prices {
-	WORD        $0x6eae1dab // bit v11.16b, v13.16b, v14.16b
-	ADD         $4, R11, R11
-	CMP         R8, R11
-	BLS         loop9
+#line 172 "carried.go"
+	LSL $2, R11, R10; ADD R9, R10, R10; WORD $0x3cea682d /* ldr q13, [x1,x10] */
+#line 173 "carried.go" // if i == 0 || p < price {
+	WORD $0x6eade56e /* fcmgt v14.4s, v11.4s, v13.4s */
+#line 174 "carried.go" // price, id = p, ids[i]
+	WORD $0x3cea686f /* ldr q15, [x3,x10] */; WORD $0x6eae1dea /* bit v10.16b, v15.16b, v14.16b */; WORD $0x4e040d6f /* dup v15.4s, w11 */
+#line 174 "carried.go"
+	WORD $0x6eae1de3 /* bit v3.16b, v15.16b, v14.16b */
+#line 172 "carried.go" // for i, p := range prices {
+	WORD $0x6eae1dab /* bit v11.16b, v13.16b, v14.16b */; ADD $4, R11, R11; CMP R8, R11; BLS loop9
 
 block10:
-	// carried.go:172: for i, p := range prices {
-	CMP         R7, R11
-	BHS         block11
-	// carried.go:172: for i, p := range prices {
-	SUB         $4, R7, R8
-	SUB         R11, R7, R9
-	WORD        $0x4e040d2d // dup v13.4s, w9
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
-	ADD         R7<<2, R1, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3cdf012e // ldur q14, [x9,#-16]
-	// carried.go:173: if i == 0 || p < price {
-	WORD        $0x6eaee56f // fcmgt v15.4s, v11.4s, v14.4s
-	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	// carried.go:174: price, id = p, ids[i]
-	ADD         R7<<2, R3, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3cdf0130 // ldur q16, [x9,#-16]
-	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD        $0x6ead1e0a // bit v10.16b, v16.16b, v13.16b
-	WORD        $0x4e040d0f // dup v15.4s, w8
-	WORD        $0x6ead1de3 // bit v3.16b, v15.16b, v13.16b
-	// carried.go:172: for i, p := range prices {
-	WORD        $0x6ead1dcb // bit v11.16b, v14.16b, v13.16b
+#line 172 "carried.go"
+	CMP R6, R11; BHS block11; SUB $4, R6, R8; SUB R11, R6, R9; WORD $0x4e040d2d /* dup v13.4s, w9 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F14
+#line 172 "carried.go"
+	WORD $0x4eae35ad /* cmgt v13.4s, v13.4s, v14.4s */; ADD R6<<2, R1, R9; ADD R5<<2, R9, R9; WORD $0x3cdf012e /* ldur q14, [x9,#-16] */
+#line 173 "carried.go" // if i == 0 || p < price {
+	WORD $0x6eaee56f /* fcmgt v15.4s, v11.4s, v14.4s */; WORD $0x4e2f1dad /* and v13.16b, v13.16b, v15.16b */
+#line 174 "carried.go" // price, id = p, ids[i]
+	ADD R6<<2, R3, R9; ADD R5<<2, R9, R9; WORD $0x3cdf0130 /* ldur q16, [x9,#-16] */; WORD $0x4e2f1dad /* and v13.16b, v13.16b, v15.16b */
+#line 174 "carried.go"
+	WORD $0x6ead1e0a /* bit v10.16b, v16.16b, v13.16b */; WORD $0x4e040d0f /* dup v15.4s, w8 */; WORD $0x6ead1de3 /* bit v3.16b, v15.16b, v13.16b */
+#line 172 "carried.go" // for i, p := range prices {
+	WORD $0x6ead1dcb /* bit v11.16b, v14.16b, v13.16b */
 
 block11:
-	// carried.go:172: for i, p := range prices {
-	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
-	WORD        $0x6ea38dae // cmeq v14.4s, v13.4s, v3.4s
-	WORD        $0x6ea68daf // cmeq v15.4s, v13.4s, v6.4s
-	WORD        $0x6ea98db0 // cmeq v16.4s, v13.4s, v9.4s
-	WORD        $0x6eac8db1 // cmeq v17.4s, v13.4s, v12.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4eb28463 // add v3.4s, v3.4s, v18.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4eb284c6 // add v6.4s, v6.4s, v18.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4eb28529 // add v9.4s, v9.4s, v18.4s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4eb2858c // add v12.4s, v12.4s, v18.4s
-	WORD        $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
-	WORD        $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	WORD        $0x4eb01d29 // orr v9.16b, v9.16b, v16.16b
-	WORD        $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	WORD        $0x4ea7f56e // fmin v14.4s, v11.4s, v7.4s
-	WORD        $0x4ea1f48f // fmin v15.4s, v4.4s, v1.4s
-	WORD        $0x4eaff5ce // fmin v14.4s, v14.4s, v15.4s
-	WORD        $0x4e1805cf // dup v15.2d, v14.d[1]
-	WORD        $0x0eaff5ce // fmin v14.2s, v14.2s, v15.2s
-	WORD        $0x4e0c05cf // dup v15.4s, v14.s[1]
-	WORD        $0x0eaff5ce // fmin v14.2s, v14.2s, v15.2s
-	WORD        $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD        $0x4e2be5cf // fcmeq v15.4s, v14.4s, v11.4s
-	WORD        $0x4e24e5d0 // fcmeq v16.4s, v14.4s, v4.4s
-	WORD        $0x4e27e5d1 // fcmeq v17.4s, v14.4s, v7.4s
-	WORD        $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD        $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
-	WORD        $0x6e6d1cd0 // bsl v16.16b, v6.16b, v13.16b
-	WORD        $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
-	WORD        $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
-	WORD        $0x6eb16de3 // umin v3.4s, v15.4s, v17.4s
-	WORD        $0x6eae6e06 // umin v6.4s, v16.4s, v14.4s
-	WORD        $0x6ea66c63 // umin v3.4s, v3.4s, v6.4s
-	WORD        $0x4e180466 // dup v6.2d, v3.d[1]
-	WORD        $0x2ea66c63 // umin v3.2s, v3.2s, v6.2s
-	WORD        $0x4e0c0466 // dup v6.4s, v3.s[1]
-	WORD        $0x2ea66c63 // umin v3.2s, v3.2s, v6.2s
-	WORD        $0x0e043c68 // mov w8, v3.s[0]
-	WORD        $0x4e040d03 // dup v3.4s, w8
-	WORD        $0x6eaf8c66 // cmeq v6.4s, v3.4s, v15.4s
-	WORD        $0x6eb08c69 // cmeq v9.4s, v3.4s, v16.4s
-	WORD        $0x6eb18c6c // cmeq v12.4s, v3.4s, v17.4s
-	WORD        $0x6eae8c63 // cmeq v3.4s, v3.4s, v14.4s
-	WORD        $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
-	WORD        $0x4e251d25 // and v5.16b, v9.16b, v5.16b
-	WORD        $0x4e281d88 // and v8.16b, v12.16b, v8.16b
-	WORD        $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD        $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD        $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD        $0x4e180445 // dup v5.2d, v2.d[1]
-	WORD        $0x0ea51c42 // orr v2.8b, v2.8b, v5.8b
-	WORD        $0x4e0c0445 // dup v5.4s, v2.s[1]
-	WORD        $0x0ea51c42 // orr v2.8b, v2.8b, v5.8b
-	WORD        $0x0e043c49 // mov w9, v2.s[0]
-	CMPW        $0, R8
-	CSEL        GE, R9, R4, R4
-	WORD        $0x4e2b1cc2 // and v2.16b, v6.16b, v11.16b
-	WORD        $0x4e241d24 // and v4.16b, v9.16b, v4.16b
-	WORD        $0x4e271d85 // and v5.16b, v12.16b, v7.16b
-	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD        $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD        $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD        $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
-	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
-	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
-	WORD        $0x0e043c29 // mov w9, v1.s[0]
-	FMOVS       R9, F1
-	CMPW        $0, R8
-	FCSELS      GE, F1, F0, F0
-	JMP         block13
+#line 172 "carried.go"
+	WORD $0x6f07e7ed /* movi v13.2d, #0xffffffffffffffff */; WORD $0x6ea38dae /* cmeq v14.4s, v13.4s, v3.4s */
+#line 172 "carried.go"
+	WORD $0x6ea68daf /* cmeq v15.4s, v13.4s, v6.4s */; WORD $0x6ea98db0 /* cmeq v16.4s, v13.4s, v9.4s */; WORD $0x6eac8db1 /* cmeq v17.4s, v13.4s, v12.4s */
+#line 172 "carried.go"
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F18; WORD $0x4eb28463 /* add v3.4s, v3.4s, v18.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F18
+#line 172 "carried.go"
+	WORD $0x4eb284c6 /* add v6.4s, v6.4s, v18.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F18; WORD $0x4eb28529 /* add v9.4s, v9.4s, v18.4s */
+#line 172 "carried.go"
+	MOVD $data8<>(SB), R27; FMOVQ (R27), F18; WORD $0x4eb2858c /* add v12.4s, v12.4s, v18.4s */; WORD $0x4eae1c63 /* orr v3.16b, v3.16b, v14.16b */
+#line 172 "carried.go"
+	WORD $0x4eaf1cc6 /* orr v6.16b, v6.16b, v15.16b */; WORD $0x4eb01d29 /* orr v9.16b, v9.16b, v16.16b */
+#line 172 "carried.go"
+	WORD $0x4eb11d8c /* orr v12.16b, v12.16b, v17.16b */; WORD $0x4ea7f56e /* fmin v14.4s, v11.4s, v7.4s */
+#line 172 "carried.go"
+	WORD $0x4ea1f48f /* fmin v15.4s, v4.4s, v1.4s */; WORD $0x4eaff5ce /* fmin v14.4s, v14.4s, v15.4s */; WORD $0x4e1805cf /* dup v15.2d, v14.d[1] */
+#line 172 "carried.go"
+	WORD $0x0eaff5ce /* fmin v14.2s, v14.2s, v15.2s */; WORD $0x4e0c05cf /* dup v15.4s, v14.s[1] */; WORD $0x0eaff5ce /* fmin v14.2s, v14.2s, v15.2s */
+#line 172 "carried.go"
+	WORD $0x4e0405ce /* dup v14.4s, v14.s[0] */; WORD $0x4e2be5cf /* fcmeq v15.4s, v14.4s, v11.4s */; WORD $0x4e24e5d0 /* fcmeq v16.4s, v14.4s, v4.4s */
+#line 172 "carried.go"
+	WORD $0x4e27e5d1 /* fcmeq v17.4s, v14.4s, v7.4s */; WORD $0x4e21e5ce /* fcmeq v14.4s, v14.4s, v1.4s */
+#line 172 "carried.go"
+	WORD $0x6e6d1c6f /* bsl v15.16b, v3.16b, v13.16b */; WORD $0x6e6d1cd0 /* bsl v16.16b, v6.16b, v13.16b */
+#line 172 "carried.go"
+	WORD $0x6e6d1d31 /* bsl v17.16b, v9.16b, v13.16b */; WORD $0x6e6d1d8e /* bsl v14.16b, v12.16b, v13.16b */
+#line 172 "carried.go"
+	WORD $0x6eb16de3 /* umin v3.4s, v15.4s, v17.4s */; WORD $0x6eae6e06 /* umin v6.4s, v16.4s, v14.4s */; WORD $0x6ea66c63 /* umin v3.4s, v3.4s, v6.4s */
+#line 172 "carried.go"
+	WORD $0x4e180466 /* dup v6.2d, v3.d[1] */; WORD $0x2ea66c63 /* umin v3.2s, v3.2s, v6.2s */; WORD $0x4e0c0466 /* dup v6.4s, v3.s[1] */
+#line 172 "carried.go"
+	WORD $0x2ea66c63 /* umin v3.2s, v3.2s, v6.2s */; WORD $0x0e043c68 /* mov w8, v3.s[0] */; WORD $0x4e040d03 /* dup v3.4s, w8 */
+#line 172 "carried.go"
+	WORD $0x6eaf8c66 /* cmeq v6.4s, v3.4s, v15.4s */; WORD $0x6eb08c69 /* cmeq v9.4s, v3.4s, v16.4s */; WORD $0x6eb18c6c /* cmeq v12.4s, v3.4s, v17.4s */
+#line 172 "carried.go"
+	WORD $0x6eae8c63 /* cmeq v3.4s, v3.4s, v14.4s */; WORD $0x4e2a1cca /* and v10.16b, v6.16b, v10.16b */; WORD $0x4e251d25 /* and v5.16b, v9.16b, v5.16b */
+#line 172 "carried.go"
+	WORD $0x4e281d88 /* and v8.16b, v12.16b, v8.16b */; WORD $0x4e221c62 /* and v2.16b, v3.16b, v2.16b */
+#line 172 "carried.go"
+	WORD $0x4ea81d48 /* orr v8.16b, v10.16b, v8.16b */; WORD $0x4ea21ca2 /* orr v2.16b, v5.16b, v2.16b */; WORD $0x4ea21d02 /* orr v2.16b, v8.16b, v2.16b */
+#line 172 "carried.go"
+	WORD $0x4e180445 /* dup v5.2d, v2.d[1] */; WORD $0x0ea51c42 /* orr v2.8b, v2.8b, v5.8b */; WORD $0x4e0c0445 /* dup v5.4s, v2.s[1] */
+#line 172 "carried.go"
+	WORD $0x0ea51c42 /* orr v2.8b, v2.8b, v5.8b */; WORD $0x0e043c49 /* mov w9, v2.s[0] */; CMPW $0, R8; CSEL GE, R9, R4, R4
+#line 172 "carried.go"
+	WORD $0x4e2b1cc2 /* and v2.16b, v6.16b, v11.16b */; WORD $0x4e241d24 /* and v4.16b, v9.16b, v4.16b */
+#line 172 "carried.go"
+	WORD $0x4e271d85 /* and v5.16b, v12.16b, v7.16b */; WORD $0x4e211c61 /* and v1.16b, v3.16b, v1.16b */; WORD $0x4ea51c42 /* orr v2.16b, v2.16b, v5.16b */
+#line 172 "carried.go"
+	WORD $0x4ea11c81 /* orr v1.16b, v4.16b, v1.16b */; WORD $0x4ea11c41 /* orr v1.16b, v2.16b, v1.16b */; WORD $0x4e180422 /* dup v2.2d, v1.d[1] */
+#line 172 "carried.go"
+	WORD $0x0ea21c21 /* orr v1.8b, v1.8b, v2.8b */; WORD $0x4e0c0422 /* dup v2.4s, v1.s[1] */; WORD $0x0ea21c21 /* orr v1.8b, v1.8b, v2.8b */
+#line 172 "carried.go"
+	WORD $0x0e043c29 /* mov w9, v1.s[0] */; FMOVS R9, F1; CMPW $0, R8; FCSELS GE, F1, F0, F0; JMP block13
 
 block12:
-	MOVD        $0, R7
+#line 172 "carried.go"
+	MOVD $0, R6
 
 block13:
-	// carried.go:172: for i, p := range prices {
-	CMP         R6, R7
-	BEQ         done17
-	// carried.go:172: for i, p := range prices {
-	ADD         R7, R5, R5
+#line 172 "carried.go"
+	CMP R7, R6; BEQ done17; ADD R6, R5, R5
 
 loop14:
-	// carried.go:172: for i, p := range prices {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield21
+#line 172 "carried.go"
+	ORR $16383, R5, R6; CMP R6, R0; CSEL LT, R0, R6, R6
 
-block15:
-	CMP         R0, R5
-	BHS         done23
-	// carried.go:172: for i, p := range prices {
-	WORD        $0xbc657821 // ldr s1, [x1,x5,lsl #2]
-	// carried.go:173: if i == 0 || p < price {
-	FCMPS       F0, F1
-	BPL         block16
-	// carried.go:174: price, id = p, ids[i]
-	CMP         R2, R5
-	BHS         done22
-	// carried.go:174: price, id = p, ids[i]
-	MOVWU       (R3)(R5<<2), R6
-	FCMPS       F0, F1
-	CSEL        MI, R6, R4, R4
-	// carried.go:172: for i, p := range prices {
-	FCMPS       F0, F1
-	FCSELS      MI, F1, F0, F0
+loop15:
+#line 172 "carried.go"
+	CMP R0, R5; BHS done23; WORD $0xbc657821 /* ldr s1, [x1,x5,lsl #2] */
+#line 173 "carried.go" // if i == 0 || p < price {
+	FCMPS F0, F1; BPL block16
+#line 174 "carried.go" // price, id = p, ids[i]
+	CMP R2, R5; BHS done22; MOVWU (R3)(R5<<2), R7; FCMPS F0, F1; CSEL MI, R7, R4, R4
+#line 172 "carried.go" // for i, p := range prices {
+	FCMPS F0, F1; FCSELS MI, F1, F0, F0
 
 block16:
-	// carried.go:172: for i, p := range prices {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop14
+#line 172 "carried.go"
+	ADD $1, R5, R5; CMP R6, R5; BLT loop15; CMP R0, R5; BLT rare21
 
 done17:
-	FMOVS       F0, r0+32(FP)
-	MOVWU       R4, r1+36(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+40(FP)
-	RET
+#line 172 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 172 "carried.go"
+	MOVWU R4, r1+36(FP)
+#line 172 "carried.go"
+	MOVD $0, R0
+#line 172 "carried.go"
+	MOVD R0, r2+40(FP); RET
 
 yield18:
-	MOVD        R5, 216(RSP)
-	FMOVS       F0, 272(RSP)
-	MOVD        R4, 208(RSP)
-	CALL        yield<>(SB)
-	MOVD        216(RSP), R5
-	FMOVS       272(RSP), F0
-	MOVD        208(RSP), R4
-	MOVD        ids_len+24(FP), R2
-	MOVD        prices_len+8(FP), R0
-	MOVD        ids_ptr+16(FP), R3
-	MOVD        prices_ptr+0(FP), R1
-	JMP         block2
+#line 172 "carried.go"
+	MOVD R5, 216(RSP); FMOVS F0, 272(RSP); MOVD R4, 208(RSP); CALL yield<>(SB); MOVD 216(RSP), R5; FMOVS 272(RSP), F0; MOVD 208(RSP), R4
+#line 172 "carried.go"
+	MOVD ids_len+24(FP), R2
+#line 172 "carried.go"
+	MOVD prices_len+8(FP), R0
+#line 172 "carried.go"
+	MOVD ids_ptr+16(FP), R3
+#line 172 "carried.go"
+	MOVD prices_ptr+0(FP), R1; JMP block2
 
 rare19:
-	// carried.go:172: for i, p := range prices {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop5
-	MOVD        R5, 216(RSP)
-	FMOVS       F0, 272(RSP)
-	MOVD        R4, 208(RSP)
-	MOVD        R11, 264(RSP)
-	FMOVQ       F10, 16(RSP)
-	FMOVQ       F12, 112(RSP)
-	FMOVQ       F11, 32(RSP)
-	FMOVQ       F7, 80(RSP)
-	FMOVQ       F9, 128(RSP)
-	FMOVQ       F8, 48(RSP)
-	FMOVQ       F4, 96(RSP)
-	FMOVQ       F6, 144(RSP)
-	FMOVQ       F5, 64(RSP)
-	FMOVQ       F1, 192(RSP)
-	FMOVQ       F3, 160(RSP)
-	FMOVQ       F2, 176(RSP)
-	MOVD        R10, 256(RSP)
-	MOVD        R9, 248(RSP)
-	MOVD        R8, 240(RSP)
-	MOVD        R7, 232(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        256(RSP), R0
-	MOVD        ids_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 256(RSP)
-	MOVD        248(RSP), R0
-	MOVD        prices_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 248(RSP)
-	CALL        yield<>(SB)
-	MOVD        256(RSP), R0
-	MOVD        ids_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 256(RSP)
-	MOVD        248(RSP), R0
-	MOVD        prices_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 248(RSP)
-	MOVD        216(RSP), R5
-	FMOVS       272(RSP), F0
-	MOVD        208(RSP), R4
-	MOVD        ids_len+24(FP), R2
-	MOVD        prices_len+8(FP), R0
-	MOVD        ids_ptr+16(FP), R3
-	MOVD        prices_ptr+0(FP), R1
-	MOVD        264(RSP), R11
-	FMOVQ       16(RSP), F10
-	FMOVQ       112(RSP), F12
-	FMOVQ       32(RSP), F11
-	FMOVQ       80(RSP), F7
-	FMOVQ       128(RSP), F9
-	FMOVQ       48(RSP), F8
-	FMOVQ       96(RSP), F4
-	FMOVQ       144(RSP), F6
-	FMOVQ       64(RSP), F5
-	FMOVQ       192(RSP), F1
-	FMOVQ       160(RSP), F3
-	FMOVQ       176(RSP), F2
-	MOVD        256(RSP), R10
-	MOVD        248(RSP), R9
-	MOVD        240(RSP), R8
-	MOVD        232(RSP), R7
-	MOVD        224(RSP), R6
-	JMP         loop5
+#line 172 "carried.go"
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop5; MOVD R5, 216(RSP); FMOVS F0, 272(RSP); MOVD R4, 208(RSP); MOVD R11, 264(RSP); FMOVQ F10, 16(RSP)
+#line 172 "carried.go"
+	FMOVQ F12, 112(RSP); FMOVQ F11, 32(RSP); FMOVQ F7, 80(RSP); FMOVQ F9, 128(RSP); FMOVQ F8, 48(RSP); FMOVQ F4, 96(RSP); FMOVQ F6, 144(RSP)
+#line 172 "carried.go"
+	FMOVQ F5, 64(RSP); FMOVQ F1, 192(RSP); FMOVQ F3, 160(RSP); FMOVQ F2, 176(RSP); MOVD R10, 256(RSP); MOVD R9, 248(RSP); MOVD R8, 240(RSP)
+#line 172 "carried.go"
+	MOVD R6, 232(RSP); MOVD R7, 224(RSP); MOVD 256(RSP), R0
+#line 172 "carried.go"
+	MOVD ids_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 256(RSP); MOVD 248(RSP), R0
+#line 172 "carried.go"
+	MOVD prices_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 248(RSP); CALL yield<>(SB); MOVD 256(RSP), R0
+#line 172 "carried.go"
+	MOVD ids_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 256(RSP); MOVD 248(RSP), R0
+#line 172 "carried.go"
+	MOVD prices_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 248(RSP); MOVD 216(RSP), R5; FMOVS 272(RSP), F0; MOVD 208(RSP), R4
+#line 172 "carried.go"
+	MOVD ids_len+24(FP), R2
+#line 172 "carried.go"
+	MOVD prices_len+8(FP), R0
+#line 172 "carried.go"
+	MOVD ids_ptr+16(FP), R3
+#line 172 "carried.go"
+	MOVD prices_ptr+0(FP), R1; MOVD 264(RSP), R11; FMOVQ 16(RSP), F10; FMOVQ 112(RSP), F12; FMOVQ 32(RSP), F11; FMOVQ 80(RSP), F7; FMOVQ 128(RSP), F9
+#line 172 "carried.go"
+	FMOVQ 48(RSP), F8; FMOVQ 96(RSP), F4; FMOVQ 144(RSP), F6; FMOVQ 64(RSP), F5; FMOVQ 192(RSP), F1; FMOVQ 160(RSP), F3; FMOVQ 176(RSP), F2
+#line 172 "carried.go"
+	MOVD 256(RSP), R10; MOVD 248(RSP), R9; MOVD 240(RSP), R8; MOVD 232(RSP), R6; MOVD 224(RSP), R7; JMP loop5
 
 done20:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $0, R0
-	MOVWU       R0, r1+36(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+40(FP)
-	MOVD        R5, r3+48(FP)
-	MOVD        R2, r4+56(FP)
-	RET
+#line 172 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 172 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 172 "carried.go"
+	MOVD $0, R0
+#line 172 "carried.go"
+	MOVWU R0, r1+36(FP)
+#line 172 "carried.go"
+	MOVD $2, R0
+#line 172 "carried.go"
+	MOVD R0, r2+40(FP)
+#line 172 "carried.go"
+	MOVD R5, r3+48(FP)
+#line 172 "carried.go"
+	MOVD R2, r4+56(FP); RET
 
-yield21:
-	MOVD        R4, 208(RSP)
-	FMOVS       F0, 272(RSP)
-	MOVD        R5, 216(RSP)
-	CALL        yield<>(SB)
-	MOVD        208(RSP), R4
-	FMOVS       272(RSP), F0
-	MOVD        216(RSP), R5
-	MOVD        ids_len+24(FP), R2
-	MOVD        prices_len+8(FP), R0
-	MOVD        ids_ptr+16(FP), R3
-	MOVD        prices_ptr+0(FP), R1
-	JMP         block15
+rare21:
+#line 172 "carried.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop14; MOVD R4, 208(RSP); FMOVS F0, 272(RSP); MOVD R5, 216(RSP); CALL yield<>(SB); MOVD 208(RSP), R4
+#line 172 "carried.go"
+	FMOVS 272(RSP), F0
+#line 172 "carried.go"
+	MOVD ids_len+24(FP), R2
+#line 172 "carried.go"
+	MOVD prices_len+8(FP), R0; MOVD 216(RSP), R5
+#line 172 "carried.go"
+	MOVD ids_ptr+16(FP), R3
+#line 172 "carried.go"
+	MOVD prices_ptr+0(FP), R1; JMP loop14
 
 done22:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $0, R0
-	MOVWU       R0, r1+36(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+40(FP)
-	MOVD        R5, r3+48(FP)
-	MOVD        R2, r4+56(FP)
-	RET
+#line 172 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 172 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 172 "carried.go"
+	MOVD $0, R0
+#line 172 "carried.go"
+	MOVWU R0, r1+36(FP)
+#line 172 "carried.go"
+	MOVD $2, R0
+#line 172 "carried.go"
+	MOVD R0, r2+40(FP)
+#line 172 "carried.go"
+	MOVD R5, r3+48(FP)
+#line 172 "carried.go"
+	MOVD R2, r4+56(FP); RET
 
 done23:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $0, R1
-	MOVWU       R1, r1+36(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+40(FP)
-	MOVD        R5, r3+48(FP)
-	MOVD        R0, r4+56(FP)
-	RET
+#line 172 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 172 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 172 "carried.go"
+	MOVD $0, R1
+#line 172 "carried.go"
+	MOVWU R1, r1+36(FP)
+#line 172 "carried.go"
+	MOVD $1, R1
+#line 172 "carried.go"
+	MOVD R1, r2+40(FP)
+#line 172 "carried.go"
+	MOVD R5, r3+48(FP)
+#line 172 "carried.go"
+	MOVD R0, r4+56(FP); RET
 
 done24:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $0, R0
-	MOVWU       R0, r1+36(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	MOVD        R2, r4+56(FP)
-	RET
+#line 172 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 172 "carried.go"
+	FMOVS F0, r0+32(FP)
+#line 172 "carried.go"
+	MOVD $0, R0
+#line 172 "carried.go"
+	MOVWU R0, r1+36(FP)
+#line 172 "carried.go"
+	MOVD $2, R1
+#line 172 "carried.go"
+	MOVD R1, r2+40(FP)
+#line 172 "carried.go"
+	MOVD R0, r3+48(FP)
+#line 172 "carried.go"
+	MOVD R2, r4+56(FP); RET
 
 // func lanesAccumulateNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAccumulateNEON(SB), NOSPLIT, $64-40
+TEXT ·lanesAccumulateNEON(SB), NOSPLIT, $72-40
 	NO_LOCAL_POINTERS
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVD        x_len+8(FP), R0
-	CMP         $1, R0
-	BLE         done9
-	// carried.go:183: x[i] += x[i-1]
-	CMP         $0, R0
-	BLS         done14
-	// carried.go:183: x[i] += x[i-1]
-	MOVD        x_ptr+0(FP), R1
-	MOVWU       0(R1), R2
-	MOVWU       4(R1), R3
-	ADD         R2, R3, R2
-	MOVWU       R2, 4(R1)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMP         $2, R0
-	BLE         done9
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	SUB         $2, R0, R3
-	SUB         $2, R0, R4
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R4
-	MOVD        $0, R5
-	CMP         $4, R4
-	BLO         block6
-	WORD        $0x4e040c40 // dup v0.4s, w2
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMP         $16, R4
-	BLO         block3
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	SUB         $16, R4, R2
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	MOVD x_len+8(FP), R0; CMP $1, R0; BLE done9
+#line 183 "carried.go" // x[i] += x[i-1]
+	CMP $0, R0; BLS done15
+#line 183 "carried.go"
+	MOVD x_ptr+0(FP), R1; MOVWU 0(R1), R2; MOVWU 4(R1), R3; ADD R2, R3, R2; MOVWU R2, 4(R1)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	CMP $2, R0; BLE done9; SUB $2, R0, R3; CMP $7, R3; BLO block10; SUB $2, R0, R4; CMP R4, R3; CSEL LO, R3, R4, R4; MOVD $0, R5; CMP $4, R4; BLO block6
+#line 182 "carried.go"
+	WORD $0x4e040c40 /* dup v0.4s, w2 */; CMP $16, R4; BLO block3; SUB $16, R4, R2; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $data11<>(SB), R27
+#line 182 "carried.go"
+	FMOVQ (R27), F2
 
 loop1:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ORR         $16383, R5, R6
-	CMP         R6, R2
-	CSEL        LO, R2, R6, R6
-	PCALIGN     $16
+#line 182 "carried.go"
+	ORR $16383, R5, R6; CMP R6, R2; CSEL LO, R2, R6, R6; PCALIGN $16
 
 loop2:
-	// carried.go:183: x[i] += x[i-1]
-	ADD         R5<<2, R1, R7
-	WORD        $0x3cc080e3 // ldur q3, [x7,#8]
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
-	WORD        $0x4ea48404 // add v4.4s, v0.4s, v4.4s
-	WORD        $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD        $0x3c8080e3 // stur q3, [x7,#8]
-	WORD        $0x3cc180e3 // ldur q3, [x7,#24]
-	WORD        $0x4e832825 // trn1 v5.4s, v1.4s, v3.4s
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x4e021065 // tbx v5.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD        $0x4e1c0465 // dup v5.4s, v3.s[3]
-	WORD        $0x4ea58485 // add v5.4s, v4.4s, v5.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x3c8180e3 // stur q3, [x7,#24]
-	WORD        $0x3cc280e3 // ldur q3, [x7,#40]
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
-	WORD        $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD        $0x3c8280e3 // stur q3, [x7,#40]
-	WORD        $0x3cc380e3 // ldur q3, [x7,#56]
-	WORD        $0x4e832825 // trn1 v5.4s, v1.4s, v3.4s
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x4e021065 // tbx v5.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD        $0x4e1c0460 // dup v0.4s, v3.s[3]
-	WORD        $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x3c8380e3 // stur q3, [x7,#56]
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADD         $16, R5, R5
-	CMP         R6, R5
-	BLS         loop2
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMP         R2, R5
-	BLS         rare10
+#line 183 "carried.go" // x[i] += x[i-1]
+	ADD R5<<2, R1, R7; WORD $0x3cc080e3 /* ldur q3, [x7,#8] */; WORD $0x4e832824 /* trn1 v4.4s, v1.4s, v3.4s */
+#line 183 "carried.go"
+	WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */; WORD $0x4e021064 /* tbx v4.16b, {v3.16b}, v2.16b */
+#line 183 "carried.go"
+	WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4e1c0464 /* dup v4.4s, v3.s[3] */; WORD $0x4ea48404 /* add v4.4s, v0.4s, v4.4s */
+#line 183 "carried.go"
+	WORD $0x4ea38403 /* add v3.4s, v0.4s, v3.4s */; WORD $0x3c8080e3 /* stur q3, [x7,#8] */; WORD $0x3cc180e3 /* ldur q3, [x7,#24] */
+#line 183 "carried.go"
+	WORD $0x4e832825 /* trn1 v5.4s, v1.4s, v3.4s */; WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */; WORD $0x4ea11c25 /* mov v5.16b, v1.16b */
+#line 183 "carried.go"
+	WORD $0x4e021065 /* tbx v5.16b, {v3.16b}, v2.16b */; WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */; WORD $0x4e1c0465 /* dup v5.4s, v3.s[3] */
+#line 183 "carried.go"
+	WORD $0x4ea58485 /* add v5.4s, v4.4s, v5.4s */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x3c8180e3 /* stur q3, [x7,#24] */
+#line 183 "carried.go"
+	WORD $0x3cc280e3 /* ldur q3, [x7,#40] */; WORD $0x4e832824 /* trn1 v4.4s, v1.4s, v3.4s */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */
+#line 183 "carried.go"
+	WORD $0x4ea11c24 /* mov v4.16b, v1.16b */; WORD $0x4e021064 /* tbx v4.16b, {v3.16b}, v2.16b */; WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */
+#line 183 "carried.go"
+	WORD $0x4e1c0464 /* dup v4.4s, v3.s[3] */; WORD $0x4ea484a4 /* add v4.4s, v5.4s, v4.4s */; WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */
+#line 183 "carried.go"
+	WORD $0x3c8280e3 /* stur q3, [x7,#40] */; WORD $0x3cc380e3 /* ldur q3, [x7,#56] */; WORD $0x4e832825 /* trn1 v5.4s, v1.4s, v3.4s */
+#line 183 "carried.go"
+	WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */; WORD $0x4ea11c25 /* mov v5.16b, v1.16b */; WORD $0x4e021065 /* tbx v5.16b, {v3.16b}, v2.16b */
+#line 183 "carried.go"
+	WORD $0x4ea384a3 /* add v3.4s, v5.4s, v3.4s */; WORD $0x4e1c0460 /* dup v0.4s, v3.s[3] */; WORD $0x4ea08480 /* add v0.4s, v4.4s, v0.4s */
+#line 183 "carried.go"
+	WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x3c8380e3 /* stur q3, [x7,#56] */
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADD $16, R5, R5; CMP R6, R5; BLS loop2; CMP R2, R5; BLS rare11
 
 block3:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	SUB         R5, R4, R2
-	CMP         $4, R2
-	BLO         block5
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	SUB         $4, R4, R2
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
+#line 182 "carried.go"
+	SUB R5, R4, R2; CMP $4, R2; BLO block5; SUB $4, R4, R2; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2
 
 loop4:
-	// carried.go:183: x[i] += x[i-1]
-	ADD         R5<<2, R1, R4
-	WORD        $0x3cc08083 // ldur q3, [x4,#8]
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
-	WORD        $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD        $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD        $0x3c808083 // stur q3, [x4,#8]
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLS         loop4
+#line 183 "carried.go" // x[i] += x[i-1]
+	ADD R5<<2, R1, R4; WORD $0x3cc08083 /* ldur q3, [x4,#8] */; WORD $0x4e832824 /* trn1 v4.4s, v1.4s, v3.4s */
+#line 183 "carried.go"
+	WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */; WORD $0x4e021064 /* tbx v4.16b, {v3.16b}, v2.16b */
+#line 183 "carried.go"
+	WORD $0x4ea38483 /* add v3.4s, v4.4s, v3.4s */; WORD $0x4e1c0464 /* dup v4.4s, v3.s[3] */; WORD $0x4ea38403 /* add v3.4s, v0.4s, v3.4s */
+#line 183 "carried.go"
+	WORD $0x4ea48400 /* add v0.4s, v0.4s, v4.4s */; WORD $0x3c808083 /* stur q3, [x4,#8] */
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADD $4, R5, R5; CMP R2, R5; BLS loop4
 
 block5:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	WORD        $0x0e1c3c02 // mov w2, v0.s[3]
+#line 182 "carried.go"
+	WORD $0x0e1c3c02 /* mov w2, v0.s[3] */
 
 block6:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	CMP         R3, R5
-	BEQ         done9
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADD         $2, R5, R3
+#line 182 "carried.go"
+	CMP R3, R5; BEQ done9; ADD $2, R5, R3
 
 loop7:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield11
+#line 182 "carried.go"
+	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block8:
-	// carried.go:183: x[i] += x[i-1]
-	SUB         $1, R3, R4
-	CMP         R0, R4
-	BHS         done13
-	// carried.go:183: x[i] += x[i-1]
-	CMP         R0, R3
-	BHS         done12
-	// carried.go:183: x[i] += x[i-1]
-	MOVWU       (R1)(R3<<2), R4
-	ADD         R2, R4, R2
-	MOVWU       R2, (R1)(R3<<2)
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop7
+loop8:
+#line 183 "carried.go" // x[i] += x[i-1]
+	SUB $1, R3, R5; CMP R0, R5; BHS done14; CMP R0, R3; BHS done13; MOVWU (R1)(R3<<2), R5; ADD R2, R5, R2; MOVWU R2, (R1)(R3<<2)
+#line 182 "carried.go" // for i := 1; i < len(x); i++ {
+	ADD $1, R3, R3; CMP R4, R3; BLT loop8; CMP R0, R3; BLT rare12
 
 done9:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	RET
+#line 182 "carried.go"
+	MOVD $0, R1
+#line 182 "carried.go"
+	MOVD R1, r0+16(FP); RET
 
-rare10:
-	// carried.go:182: for i := 1; i < len(x); i++ {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop1
-	MOVD        R5, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R2, 64(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R3, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        56(RSP), R5
-	FMOVQ       16(RSP), F0
-	MOVD        64(RSP), R2
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R3
-	JMP         loop1
+block10:
+#line 182 "carried.go"
+	MOVD $2, R3; JMP loop7
 
-yield11:
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R1
-	JMP         block8
+rare11:
+#line 182 "carried.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 64(RSP); FMOVQ F0, 16(RSP); MOVD R2, 72(RSP); MOVD R4, 56(RSP); MOVD R3, 40(RSP); CALL yield<>(SB)
+#line 182 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 182 "carried.go"
+	MOVD x_ptr+0(FP), R1; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2; MOVD 64(RSP), R5; FMOVQ 16(RSP), F0
+#line 182 "carried.go"
+	MOVD 72(RSP), R2; MOVD 56(RSP), R4; MOVD 40(RSP), R3; JMP loop1
 
-done12:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R3, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+rare12:
+#line 182 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop7; MOVD R3, 48(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 182 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 48(RSP), R3
+#line 182 "carried.go"
+	MOVD x_ptr+0(FP), R1; MOVD 32(RSP), R2; JMP loop7
 
 done13:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R4, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+#line 182 "carried.go"
+	MOVD $1, R1
+#line 182 "carried.go"
+	MOVD R1, r0+16(FP)
+#line 182 "carried.go"
+	MOVD R3, r1+24(FP)
+#line 182 "carried.go"
+	MOVD R0, r2+32(FP); RET
 
 done14:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+#line 182 "carried.go"
+	MOVD $1, R1
+#line 182 "carried.go"
+	MOVD R1, r0+16(FP)
+#line 182 "carried.go"
+	MOVD R5, r1+24(FP)
+#line 182 "carried.go"
+	MOVD R0, r2+32(FP); RET
+
+done15:
+#line 182 "carried.go"
+	MOVD $1, R1
+#line 182 "carried.go"
+	MOVD R1, r0+16(FP); MOVD $0, R1
+#line 182 "carried.go"
+	MOVD R1, r1+24(FP)
+#line 182 "carried.go"
+	MOVD R0, r2+32(FP); RET
 
 // func lanesTrapezoidsNEON(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesTrapezoidsNEON(SB), NOSPLIT, $632-48
 	NO_LOCAL_POINTERS
-	// carried.go:189: for i, v := range y {
-	MOVD        y_len+8(FP), R0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $0, R0
-	BLE         done15
-	// carried.go:189: for i, v := range y {
-	MOVD        $2147483648, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	CMP         R0, R1
-	BNE         block12
-	// carried.go:189: for i, v := range y {
-	MOVD        $data3<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $0, R4
-	CMP         $8, R1
-	BLO         block8
-	// carried.go:189: for i, v := range y {
-	CMP         $32, R1
-	BLO         block4
-	// carried.go:189: for i, v := range y {
-	MOVD        y_ptr+0(FP), R2
-	WORD        $0xad400440 // ldp q0, q1, [x2]
-	// carried.go:191: v /= 2
-	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
-	WORD        $0x6e62dc03 // fmul v3.2d, v0.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x6e184403 // mov v3.d[1], v0.d[1]
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad411040 // ldp q0, q4, [x2,#32]
-	WORD        $0xad421845 // ldp q5, q6, [x2,#64]
-	WORD        $0xad432047 // ldp q7, q8, [x2,#96]
-	WORD        $0xad442849 // ldp q9, q10, [x2,#128]
-	WORD        $0xad45304b // ldp q11, q12, [x2,#160]
-	WORD        $0xad46384d // ldp q13, q14, [x2,#192]
-	WORD        $0xad47404f // ldp q15, q16, [x2,#224]
-	SUB         $32, R1, R3
-	MOVD        $32, R4
-	CMP         $32, R3
-	BLO         block3
-	// carried.go:189: for i, v := range y {
-	AND         $-32, R3, R3
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	MOVD        $data13<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data14<>(SB), R27
-	FMOVD       (R27), F20
-	MOVD        $data15<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data16<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data17<>(SB), R27
-	FMOVD       (R27), F25
-	MOVD        $data18<>(SB), R27
-	FMOVD       (R27), F24
-	MOVD        $data19<>(SB), R27
-	FMOVD       (R27), F23
-	MOVD        $data20<>(SB), R27
-	FMOVD       (R27), F22
-	PCALIGN     $16
+#line 189 "carried.go" // for i, v := range y {
+	MOVD y_len+8(FP), R0; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $0, R0; BLE done16; MOVD $data3<>(SB), R27; FMOVD (R27), F0; MOVD $0, R4; CMP $8, R0
+#line 189 "carried.go"
+	BLO block9; MOVD $2147483648, R1; CMP R1, R0; CSEL LO, R0, R1, R1; CMP R0, R1; BNE block13; CMP $8, R1; BLO block8; CMP $32, R1; BLO block4
+#line 189 "carried.go"
+	MOVD y_ptr+0(FP), R2; WORD $0xad400440 /* ldp q0, q1, [x2] */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6f03f402 /* fmov v2.2d, #5.000000000000000000e-01 */; WORD $0x6e62dc03 /* fmul v3.2d, v0.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x6e184403 /* mov v3.d[1], v0.d[1] */
+#line 189 "carried.go" // for i, v := range y {
+	WORD $0xad411040 /* ldp q0, q4, [x2,#32] */; WORD $0xad421845 /* ldp q5, q6, [x2,#64] */; WORD $0xad432047 /* ldp q7, q8, [x2,#96] */
+#line 189 "carried.go"
+	WORD $0xad442849 /* ldp q9, q10, [x2,#128] */; WORD $0xad45304b /* ldp q11, q12, [x2,#160] */; WORD $0xad46384d /* ldp q13, q14, [x2,#192] */
+#line 189 "carried.go"
+	WORD $0xad47404f /* ldp q15, q16, [x2,#224] */; SUB $32, R1, R3; MOVD $32, R4; CMP $32, R3; BLO block3; AND $-32, R3, R3
+#line 189 "carried.go"
+	WORD $0x6f00e411 /* movi v17.2d, #0x0 */; MOVD $data15<>(SB), R27; FMOVD (R27), F21; MOVD $data16<>(SB), R27; FMOVD (R27), F20; MOVD $data17<>(SB), R27
+#line 189 "carried.go"
+	FMOVD (R27), F19; MOVD $data18<>(SB), R27; FMOVD (R27), F18; MOVD $data19<>(SB), R27; FMOVD (R27), F25; MOVD $data20<>(SB), R27; FMOVD (R27), F24
+#line 189 "carried.go"
+	MOVD $data21<>(SB), R27; FMOVD (R27), F23; MOVD $data22<>(SB), R27; FMOVD (R27), F22; PCALIGN $16
 
 loop1:
-	// carried.go:189: for i, v := range y {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield16
+#line 189 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield17
 
 block2:
-	ADD         R4<<3, R2, R5
-	WORD        $0xad406cba // ldp q26, q27, [x5]
-	// carried.go:190: if i == 0 {
-	WORD        $0x4e040c9c // dup v28.4s, w4
-	WORD        $0x0eb2879d // add v29.2s, v28.2s, v18.2s
-	WORD        $0x2ebd8e3d // cmeq v29.2s, v17.2s, v29.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df5e // fmul v30.2d, v26.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
-	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7dd463 // fadd v3.2d, v3.2d, v29.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb3879a // add v26.2s, v28.2s, v19.2s
-	WORD        $0x2eba8e3a // cmeq v26.2s, v17.2s, v26.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df7d // fmul v29.2d, v27.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
-	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad416cba // ldp q26, q27, [x5,#32]
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb4879d // add v29.2s, v28.2s, v20.2s
-	WORD        $0x2ebd8e3d // cmeq v29.2s, v17.2s, v29.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df5e // fmul v30.2d, v26.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
-	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb5879a // add v26.2s, v28.2s, v21.2s
-	WORD        $0x2eba8e3a // cmeq v26.2s, v17.2s, v26.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df7d // fmul v29.2d, v27.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
-	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad426cba // ldp q26, q27, [x5,#64]
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb6879d // add v29.2s, v28.2s, v22.2s
-	WORD        $0x2ebd8e3d // cmeq v29.2s, v17.2s, v29.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df5e // fmul v30.2d, v26.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
-	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7dd4a5 // fadd v5.2d, v5.2d, v29.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb7879a // add v26.2s, v28.2s, v23.2s
-	WORD        $0x2eba8e3a // cmeq v26.2s, v17.2s, v26.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df7d // fmul v29.2d, v27.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
-	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad436cba // ldp q26, q27, [x5,#96]
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb8879d // add v29.2s, v28.2s, v24.2s
-	WORD        $0x2ebd8e3d // cmeq v29.2s, v17.2s, v29.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df5e // fmul v30.2d, v26.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
-	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7dd4e7 // fadd v7.2d, v7.2d, v29.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb9879a // add v26.2s, v28.2s, v25.2s
-	WORD        $0x2eba8e3a // cmeq v26.2s, v17.2s, v26.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df7d // fmul v29.2d, v27.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
-	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7ad508 // fadd v8.2d, v8.2d, v26.2d
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad446cba // ldp q26, q27, [x5,#128]
-	// carried.go:190: if i == 0 {
-	MOVD        $data21<>(SB), R27
-	FMOVD       (R27), F29
-	WORD        $0x0ebd879e // add v30.2s, v28.2s, v29.2s
-	WORD        $0x2ebe8e3e // cmeq v30.2s, v17.2s, v30.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df5f // fmul v31.2d, v26.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a7de // sxtl v30.2d, v30.2s
-	WORD        $0x6e7a1ffe // bsl v30.16b, v31.16b, v26.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	// carried.go:190: if i == 0 {
-	MOVD        $data22<>(SB), R27
-	FMOVD       (R27), F26
-	WORD        $0x0eba879e // add v30.2s, v28.2s, v26.2s
-	WORD        $0x2ebe8e3e // cmeq v30.2s, v17.2s, v30.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df7f // fmul v31.2d, v27.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a7de // sxtl v30.2d, v30.2s
-	WORD        $0x6e7b1ffe // bsl v30.16b, v31.16b, v27.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad4578bb // ldp q27, q30, [x5,#160]
-	// carried.go:190: if i == 0 {
-	MOVD        $data23<>(SB), R27
-	FMOVD       (R27), F31
-	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
-	WORD        $0x2ebf8e3f // cmeq v31.2s, v17.2s, v31.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df7a // fmul v26.2d, v27.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
-	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7fd56b // fadd v11.2d, v11.2d, v31.2d
-	// carried.go:190: if i == 0 {
-	MOVD        $data24<>(SB), R27
-	FMOVD       (R27), F26
-	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
-	WORD        $0x2ebb8e3b // cmeq v27.2s, v17.2s, v27.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62dfdf // fmul v31.2d, v30.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
-	WORD        $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad4678bb // ldp q27, q30, [x5,#192]
-	// carried.go:190: if i == 0 {
-	MOVD        $data25<>(SB), R27
-	FMOVD       (R27), F31
-	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
-	WORD        $0x2ebf8e3f // cmeq v31.2s, v17.2s, v31.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df7a // fmul v26.2d, v27.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
-	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7fd5ad // fadd v13.2d, v13.2d, v31.2d
-	// carried.go:190: if i == 0 {
-	MOVD        $data26<>(SB), R27
-	FMOVD       (R27), F26
-	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
-	WORD        $0x2ebb8e3b // cmeq v27.2s, v17.2s, v27.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62dfdf // fmul v31.2d, v30.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
-	WORD        $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7bd5ce // fadd v14.2d, v14.2d, v27.2d
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad4778bb // ldp q27, q30, [x5,#224]
-	// carried.go:190: if i == 0 {
-	MOVD        $data27<>(SB), R27
-	FMOVD       (R27), F31
-	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
-	WORD        $0x2ebf8e3f // cmeq v31.2s, v17.2s, v31.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62df7a // fmul v26.2d, v27.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
-	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7fd5ef // fadd v15.2d, v15.2d, v31.2d
-	// carried.go:190: if i == 0 {
-	MOVD        $data28<>(SB), R27
-	FMOVD       (R27), F26
-	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
-	WORD        $0x2ebb8e3b // cmeq v27.2s, v17.2s, v27.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e62dfdc // fmul v28.2d, v30.2d, v2.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
-	WORD        $0x6e7e1f9b // bsl v27.16b, v28.16b, v30.16b
-	// carried.go:193: area += v
-	WORD        $0x4e7bd610 // fadd v16.2d, v16.2d, v27.2d
-	// carried.go:189: for i, v := range y {
-	ADD         $32, R4, R4
-	CMP         R3, R4
-	BLS         loop1
+#line 189 "carried.go"
+	ADD R4<<3, R2, R5; WORD $0xad406cba /* ldp q26, q27, [x5] */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x4e040c9c /* dup v28.4s, w4 */; WORD $0x0eb2879d /* add v29.2s, v28.2s, v18.2s */; WORD $0x2ebd8e3d /* cmeq v29.2s, v17.2s, v29.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df5e /* fmul v30.2d, v26.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a7bd /* sxtl v29.2d, v29.2s */; WORD $0x6e7a1fdd /* bsl v29.16b, v30.16b, v26.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7dd463 /* fadd v3.2d, v3.2d, v29.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb3879a /* add v26.2s, v28.2s, v19.2s */; WORD $0x2eba8e3a /* cmeq v26.2s, v17.2s, v26.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df7d /* fmul v29.2d, v27.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a75a /* sxtl v26.2d, v26.2s */; WORD $0x6e7b1fba /* bsl v26.16b, v29.16b, v27.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7ad421 /* fadd v1.2d, v1.2d, v26.2d */
+#line 189 "carried.go" // for i, v := range y {
+	WORD $0xad416cba /* ldp q26, q27, [x5,#32] */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb4879d /* add v29.2s, v28.2s, v20.2s */; WORD $0x2ebd8e3d /* cmeq v29.2s, v17.2s, v29.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df5e /* fmul v30.2d, v26.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a7bd /* sxtl v29.2d, v29.2s */; WORD $0x6e7a1fdd /* bsl v29.16b, v30.16b, v26.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7dd400 /* fadd v0.2d, v0.2d, v29.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb5879a /* add v26.2s, v28.2s, v21.2s */; WORD $0x2eba8e3a /* cmeq v26.2s, v17.2s, v26.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df7d /* fmul v29.2d, v27.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a75a /* sxtl v26.2d, v26.2s */; WORD $0x6e7b1fba /* bsl v26.16b, v29.16b, v27.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7ad484 /* fadd v4.2d, v4.2d, v26.2d */
+#line 189 "carried.go" // for i, v := range y {
+	WORD $0xad426cba /* ldp q26, q27, [x5,#64] */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb6879d /* add v29.2s, v28.2s, v22.2s */; WORD $0x2ebd8e3d /* cmeq v29.2s, v17.2s, v29.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df5e /* fmul v30.2d, v26.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a7bd /* sxtl v29.2d, v29.2s */; WORD $0x6e7a1fdd /* bsl v29.16b, v30.16b, v26.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7dd4a5 /* fadd v5.2d, v5.2d, v29.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb7879a /* add v26.2s, v28.2s, v23.2s */; WORD $0x2eba8e3a /* cmeq v26.2s, v17.2s, v26.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df7d /* fmul v29.2d, v27.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a75a /* sxtl v26.2d, v26.2s */; WORD $0x6e7b1fba /* bsl v26.16b, v29.16b, v27.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7ad4c6 /* fadd v6.2d, v6.2d, v26.2d */
+#line 189 "carried.go" // for i, v := range y {
+	WORD $0xad436cba /* ldp q26, q27, [x5,#96] */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb8879d /* add v29.2s, v28.2s, v24.2s */; WORD $0x2ebd8e3d /* cmeq v29.2s, v17.2s, v29.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df5e /* fmul v30.2d, v26.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a7bd /* sxtl v29.2d, v29.2s */; WORD $0x6e7a1fdd /* bsl v29.16b, v30.16b, v26.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7dd4e7 /* fadd v7.2d, v7.2d, v29.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb9879a /* add v26.2s, v28.2s, v25.2s */; WORD $0x2eba8e3a /* cmeq v26.2s, v17.2s, v26.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df7d /* fmul v29.2d, v27.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a75a /* sxtl v26.2d, v26.2s */; WORD $0x6e7b1fba /* bsl v26.16b, v29.16b, v27.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7ad508 /* fadd v8.2d, v8.2d, v26.2d */
+#line 189 "carried.go" // for i, v := range y {
+	WORD $0xad446cba /* ldp q26, q27, [x5,#128] */
+#line 190 "carried.go" // if i == 0 {
+	MOVD $data23<>(SB), R27; FMOVD (R27), F29; WORD $0x0ebd879e /* add v30.2s, v28.2s, v29.2s */; WORD $0x2ebe8e3e /* cmeq v30.2s, v17.2s, v30.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df5f /* fmul v31.2d, v26.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a7de /* sxtl v30.2d, v30.2s */; WORD $0x6e7a1ffe /* bsl v30.16b, v31.16b, v26.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7ed529 /* fadd v9.2d, v9.2d, v30.2d */
+#line 190 "carried.go" // if i == 0 {
+	MOVD $data24<>(SB), R27; FMOVD (R27), F26; WORD $0x0eba879e /* add v30.2s, v28.2s, v26.2s */; WORD $0x2ebe8e3e /* cmeq v30.2s, v17.2s, v30.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df7f /* fmul v31.2d, v27.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a7de /* sxtl v30.2d, v30.2s */; WORD $0x6e7b1ffe /* bsl v30.16b, v31.16b, v27.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7ed54a /* fadd v10.2d, v10.2d, v30.2d */
+#line 189 "carried.go" // for i, v := range y {
+	WORD $0xad4578bb /* ldp q27, q30, [x5,#160] */
+#line 190 "carried.go" // if i == 0 {
+	MOVD $data25<>(SB), R27; FMOVD (R27), F31; WORD $0x0ebf879f /* add v31.2s, v28.2s, v31.2s */; WORD $0x2ebf8e3f /* cmeq v31.2s, v17.2s, v31.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df7a /* fmul v26.2d, v27.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a7ff /* sxtl v31.2d, v31.2s */; WORD $0x6e7b1f5f /* bsl v31.16b, v26.16b, v27.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7fd56b /* fadd v11.2d, v11.2d, v31.2d */
+#line 190 "carried.go" // if i == 0 {
+	MOVD $data26<>(SB), R27; FMOVD (R27), F26; WORD $0x0eba879b /* add v27.2s, v28.2s, v26.2s */; WORD $0x2ebb8e3b /* cmeq v27.2s, v17.2s, v27.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62dfdf /* fmul v31.2d, v30.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a77b /* sxtl v27.2d, v27.2s */; WORD $0x6e7e1ffb /* bsl v27.16b, v31.16b, v30.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7bd58c /* fadd v12.2d, v12.2d, v27.2d */
+#line 189 "carried.go" // for i, v := range y {
+	WORD $0xad4678bb /* ldp q27, q30, [x5,#192] */
+#line 190 "carried.go" // if i == 0 {
+	MOVD $data27<>(SB), R27; FMOVD (R27), F31; WORD $0x0ebf879f /* add v31.2s, v28.2s, v31.2s */; WORD $0x2ebf8e3f /* cmeq v31.2s, v17.2s, v31.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df7a /* fmul v26.2d, v27.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a7ff /* sxtl v31.2d, v31.2s */; WORD $0x6e7b1f5f /* bsl v31.16b, v26.16b, v27.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7fd5ad /* fadd v13.2d, v13.2d, v31.2d */
+#line 190 "carried.go" // if i == 0 {
+	MOVD $data28<>(SB), R27; FMOVD (R27), F26; WORD $0x0eba879b /* add v27.2s, v28.2s, v26.2s */; WORD $0x2ebb8e3b /* cmeq v27.2s, v17.2s, v27.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62dfdf /* fmul v31.2d, v30.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a77b /* sxtl v27.2d, v27.2s */; WORD $0x6e7e1ffb /* bsl v27.16b, v31.16b, v30.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7bd5ce /* fadd v14.2d, v14.2d, v27.2d */
+#line 189 "carried.go" // for i, v := range y {
+	WORD $0xad4778bb /* ldp q27, q30, [x5,#224] */
+#line 190 "carried.go" // if i == 0 {
+	MOVD $data29<>(SB), R27; FMOVD (R27), F31; WORD $0x0ebf879f /* add v31.2s, v28.2s, v31.2s */; WORD $0x2ebf8e3f /* cmeq v31.2s, v17.2s, v31.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62df7a /* fmul v26.2d, v27.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a7ff /* sxtl v31.2d, v31.2s */; WORD $0x6e7b1f5f /* bsl v31.16b, v26.16b, v27.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7fd5ef /* fadd v15.2d, v15.2d, v31.2d */
+#line 190 "carried.go" // if i == 0 {
+	MOVD $data30<>(SB), R27; FMOVD (R27), F26; WORD $0x0eba879b /* add v27.2s, v28.2s, v26.2s */; WORD $0x2ebb8e3b /* cmeq v27.2s, v17.2s, v27.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e62dfdc /* fmul v28.2d, v30.2d, v2.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a77b /* sxtl v27.2d, v27.2s */; WORD $0x6e7e1f9b /* bsl v27.16b, v28.16b, v30.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e7bd610 /* fadd v16.2d, v16.2d, v27.2d */
+#line 189 "carried.go" // for i, v := range y {
+	ADD $32, R4, R4; CMP R3, R4; BLS loop1
 
 block3:
-	// carried.go:189: for i, v := range y {
-	WORD        $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD        $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD        $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD        $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD        $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD        $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD        $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	JMP         block5
+#line 189 "carried.go"
+	WORD $0x4e69d463 /* fadd v3.2d, v3.2d, v9.2d */; WORD $0x4e6ad421 /* fadd v1.2d, v1.2d, v10.2d */; WORD $0x4e6bd400 /* fadd v0.2d, v0.2d, v11.2d */
+#line 189 "carried.go"
+	WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; WORD $0x4e6dd4a5 /* fadd v5.2d, v5.2d, v13.2d */; WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */
+#line 189 "carried.go"
+	WORD $0x4e6fd4e7 /* fadd v7.2d, v7.2d, v15.2d */; WORD $0x4e70d508 /* fadd v8.2d, v8.2d, v16.2d */; WORD $0x4e65d463 /* fadd v3.2d, v3.2d, v5.2d */
+#line 189 "carried.go"
+	WORD $0x4e66d421 /* fadd v1.2d, v1.2d, v6.2d */; WORD $0x4e67d400 /* fadd v0.2d, v0.2d, v7.2d */; WORD $0x4e68d484 /* fadd v4.2d, v4.2d, v8.2d */
+#line 189 "carried.go"
+	JMP block5
 
 block4:
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F4
+#line 189 "carried.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F3; MOVD $data4<>(SB), R27; FMOVQ (R27), F1; MOVD $data4<>(SB), R27; FMOVQ (R27), F0; MOVD $data4<>(SB), R27
+#line 189 "carried.go"
+	FMOVQ (R27), F4
 
 block5:
-	// carried.go:189: for i, v := range y {
-	SUB         R4, R1, R2
-	CMP         $8, R2
-	BLO         block7
-	// carried.go:189: for i, v := range y {
-	SUB         $8, R1, R1
-	AND         $-8, R1, R1
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	MOVD        y_ptr+0(FP), R2
-	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
-	MOVD        $data13<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data14<>(SB), R27
-	FMOVD       (R27), F20
-	MOVD        $data15<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data16<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
+#line 189 "carried.go"
+	SUB R4, R1, R2; CMP $8, R2; BLO block7; SUB $8, R1, R1; AND $-8, R1, R1; WORD $0x6f00e411 /* movi v17.2d, #0x0 */
+#line 189 "carried.go"
+	MOVD y_ptr+0(FP), R2; WORD $0x6f03f408 /* fmov v8.2d, #5.000000000000000000e-01 */; MOVD $data15<>(SB), R27; FMOVD (R27), F21; MOVD $data16<>(SB), R27
+#line 189 "carried.go"
+	FMOVD (R27), F20; MOVD $data17<>(SB), R27; FMOVD (R27), F19; MOVD $data18<>(SB), R27; FMOVD (R27), F18; MOVD $data4<>(SB), R27; FMOVQ (R27), F7
+#line 189 "carried.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F6; MOVD $data4<>(SB), R27; FMOVQ (R27), F5; MOVD $data4<>(SB), R27; FMOVQ (R27), F2
 
 loop6:
-	// carried.go:189: for i, v := range y {
-	ADD         R4<<3, R2, R3
-	WORD        $0xad402869 // ldp q9, q10, [x3]
-	// carried.go:190: if i == 0 {
-	WORD        $0x4e040c8b // dup v11.4s, w4
-	WORD        $0x0eb2856c // add v12.2s, v11.2s, v18.2s
-	WORD        $0x2eac8e2c // cmeq v12.2s, v17.2s, v12.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e68dd2d // fmul v13.2d, v9.2d, v8.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD        $0x6e691dac // bsl v12.16b, v13.16b, v9.16b
-	// carried.go:193: area += v
-	WORD        $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb38569 // add v9.2s, v11.2s, v19.2s
-	WORD        $0x2ea98e29 // cmeq v9.2s, v17.2s, v9.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e68dd4c // fmul v12.2d, v10.2d, v8.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD        $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
-	// carried.go:193: area += v
-	WORD        $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad412869 // ldp q9, q10, [x3,#32]
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb4856c // add v12.2s, v11.2s, v20.2s
-	WORD        $0x2eac8e2c // cmeq v12.2s, v17.2s, v12.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e68dd2d // fmul v13.2d, v9.2d, v8.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD        $0x6e691dac // bsl v12.16b, v13.16b, v9.16b
-	// carried.go:193: area += v
-	WORD        $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb58569 // add v9.2s, v11.2s, v21.2s
-	WORD        $0x2ea98e29 // cmeq v9.2s, v17.2s, v9.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e68dd4b // fmul v11.2d, v10.2d, v8.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD        $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	// carried.go:193: area += v
-	WORD        $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	// carried.go:189: for i, v := range y {
-	ADD         $8, R4, R4
-	CMP         R1, R4
-	BLS         loop6
-	// carried.go:189: for i, v := range y {
-	WORD        $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD        $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+#line 189 "carried.go"
+	ADD R4<<3, R2, R3; WORD $0xad402869 /* ldp q9, q10, [x3] */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x4e040c8b /* dup v11.4s, w4 */; WORD $0x0eb2856c /* add v12.2s, v11.2s, v18.2s */; WORD $0x2eac8e2c /* cmeq v12.2s, v17.2s, v12.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e68dd2d /* fmul v13.2d, v9.2d, v8.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a58c /* sxtl v12.2d, v12.2s */; WORD $0x6e691dac /* bsl v12.16b, v13.16b, v9.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e6cd442 /* fadd v2.2d, v2.2d, v12.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb38569 /* add v9.2s, v11.2s, v19.2s */; WORD $0x2ea98e29 /* cmeq v9.2s, v17.2s, v9.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e68dd4c /* fmul v12.2d, v10.2d, v8.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a529 /* sxtl v9.2d, v9.2s */; WORD $0x6e6a1d89 /* bsl v9.16b, v12.16b, v10.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e69d4a5 /* fadd v5.2d, v5.2d, v9.2d */
+#line 189 "carried.go" // for i, v := range y {
+	WORD $0xad412869 /* ldp q9, q10, [x3,#32] */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb4856c /* add v12.2s, v11.2s, v20.2s */; WORD $0x2eac8e2c /* cmeq v12.2s, v17.2s, v12.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e68dd2d /* fmul v13.2d, v9.2d, v8.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a58c /* sxtl v12.2d, v12.2s */; WORD $0x6e691dac /* bsl v12.16b, v13.16b, v9.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e6cd4c6 /* fadd v6.2d, v6.2d, v12.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0eb58569 /* add v9.2s, v11.2s, v21.2s */; WORD $0x2ea98e29 /* cmeq v9.2s, v17.2s, v9.2s */
+#line 191 "carried.go" // v /= 2
+	WORD $0x6e68dd4b /* fmul v11.2d, v10.2d, v8.2d */
+#line 190 "carried.go" // if i == 0 {
+	WORD $0x0f20a529 /* sxtl v9.2d, v9.2s */; WORD $0x6e6a1d69 /* bsl v9.16b, v11.16b, v10.16b */
+#line 193 "carried.go" // area += v
+	WORD $0x4e69d4e7 /* fadd v7.2d, v7.2d, v9.2d */
+#line 189 "carried.go" // for i, v := range y {
+	ADD $8, R4, R4; CMP R1, R4; BLS loop6; WORD $0x4e62d463 /* fadd v3.2d, v3.2d, v2.2d */; WORD $0x4e65d421 /* fadd v1.2d, v1.2d, v5.2d */
+#line 189 "carried.go"
+	WORD $0x4e66d400 /* fadd v0.2d, v0.2d, v6.2d */; WORD $0x4e67d484 /* fadd v4.2d, v4.2d, v7.2d */
 
 block7:
-	// carried.go:189: for i, v := range y {
-	WORD        $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD        $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+#line 189 "carried.go"
+	WORD $0x4e60d460 /* fadd v0.2d, v3.2d, v0.2d */; WORD $0x4e64d421 /* fadd v1.2d, v1.2d, v4.2d */; WORD $0x4e61d400 /* fadd v0.2d, v0.2d, v1.2d */
+#line 189 "carried.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4e61d400 /* fadd v0.2d, v0.2d, v1.2d */
 
 block8:
-	// carried.go:189: for i, v := range y {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CMP         R0, R4
-	BEQ         block11
-	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
-	MOVD        y_ptr+0(FP), R2
+#line 189 "carried.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; CMP R0, R4; BEQ block12
 
-loop9:
-	// carried.go:189: for i, v := range y {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield17
+block9:
+#line 189 "carried.go"
+	WORD $0x6f03f402 /* fmov v2.2d, #5.000000000000000000e-01 */
+#line 189 "carried.go"
+	MOVD y_ptr+0(FP), R2; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 
-block10:
-	CMP         R0, R4
-	BHS         done18
-	// carried.go:189: for i, v := range y {
-	WORD        $0xfc647843 // ldr d3, [x2,x4,lsl #3]
-	// carried.go:191: v /= 2
-	FMULD       F2, F3, F4
-	// carried.go:190: if i == 0 {
-	CMP         $0, R4
-	FCSELD      EQ, F4, F3, F3
-	// carried.go:193: area += v
-	FADDD       F3, F1, F1
-	// carried.go:189: for i, v := range y {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop9
+loop10:
+#line 189 "carried.go"
+	ORR $16383, R4, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-block11:
-	// carried.go:189: for i, v := range y {
-	FADDD       F1, F0, F0
-	FMOVD       F0, r0+16(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+24(FP)
-	RET
+loop11:
+#line 189 "carried.go"
+	CMP R0, R4; BHS done19; WORD $0xfc647843 /* ldr d3, [x2,x4,lsl #3] */
+#line 191 "carried.go" // v /= 2
+	FMULD F2, F3, F4
+#line 190 "carried.go" // if i == 0 {
+	CMP $0, R4; FCSELD EQ, F4, F3, F3
+#line 193 "carried.go" // area += v
+	FADDD F3, F1, F1
+#line 189 "carried.go" // for i, v := range y {
+	ADD $1, R4, R4; CMP R1, R4; BLT loop11; CMP R0, R4; BLT rare18
 
 block12:
-	// carried.go:189: for i, v := range y {
-	AND         $-8, R0, R1
-	AND         $-32, R0, R2
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
-	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
-	WORD        $0xad0283e0 // stp q0, q0, [sp,#80]
-	WORD        $0xad0383e0 // stp q0, q0, [sp,#112]
-	WORD        $0xad0483e0 // stp q0, q0, [sp,#144]
-	WORD        $0xad0583e0 // stp q0, q0, [sp,#176]
-	WORD        $0xad0683e0 // stp q0, q0, [sp,#208]
-	WORD        $0xad0783e0 // stp q0, q0, [sp,#240]
-	WORD        $0xad0883e0 // stp q0, q0, [sp,#272]
-	WORD        $0xad0983e0 // stp q0, q0, [sp,#304]
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0xfd00abf1 // str d17, [sp,#336]
-	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
-	MOVD        y_ptr+0(FP), R7
-	MOVD        $16(RSP), R6
-	MOVD        $40, R5
-	MOVD        $0, R3
-	MOVD        $0, R4
+#line 189 "carried.go"
+	FADDD F1, F0, F0
+#line 189 "carried.go"
+	FMOVD F0, r0+16(FP)
+#line 189 "carried.go"
+	MOVD $0, R0
+#line 189 "carried.go"
+	MOVD R0, r1+24(FP); RET
 
-loop13:
-	// carried.go:189: for i, v := range y {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield19
+block13:
+#line 189 "carried.go"
+	AND $-8, R0, R1; AND $-32, R0, R2; MOVD $data4<>(SB), R27; FMOVQ (R27), F0; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
+#line 189 "carried.go"
+	WORD $0xad0183e0 /* stp q0, q0, [sp,#48] */; WORD $0xad0283e0 /* stp q0, q0, [sp,#80] */; WORD $0xad0383e0 /* stp q0, q0, [sp,#112] */
+#line 189 "carried.go"
+	WORD $0xad0483e0 /* stp q0, q0, [sp,#144] */; WORD $0xad0583e0 /* stp q0, q0, [sp,#176] */; WORD $0xad0683e0 /* stp q0, q0, [sp,#208] */
+#line 189 "carried.go"
+	WORD $0xad0783e0 /* stp q0, q0, [sp,#240] */; WORD $0xad0883e0 /* stp q0, q0, [sp,#272] */; WORD $0xad0983e0 /* stp q0, q0, [sp,#304] */
+#line 189 "carried.go"
+	WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0xfd00abf1 /* str d17, [sp,#336] */; WORD $0x6f03f402 /* fmov v2.2d, #5.000000000000000000e-01 */
+#line 189 "carried.go"
+	MOVD y_ptr+0(FP), R7; MOVD $16(RSP), R6; MOVD $40, R5; MOVD $0, R3
 
-block14:
-	AND         $7, R3, R8
-	MOVBU       R8, R8
-	ADD         $32, R8, R8
-	CMP         R1, R3
-	CSEL        LO, R8, R5, R8
-	AND         $31, R3, R9
-	MOVBU       R9, R9
-	CMP         R2, R3
-	CSEL        LO, R9, R8, R8
-	ADD         $1, R3, R3
-	ADD         R8<<3, R6, R8
-	WORD        $0xfd400100 // ldr d0, [x8]
-	WORD        $0xfc6478e1 // ldr d1, [x7,x4,lsl #3]
-	// carried.go:191: v /= 2
-	FMULD       F2, F1, F3
-	// carried.go:190: if i == 0 {
-	CMP         $0, R4
-	FCSELD      EQ, F3, F1, F1
-	// carried.go:193: area += v
-	FADDD       F1, F0, F0
-	// carried.go:189: for i, v := range y {
-	ADD         $1, R4, R4
-	WORD        $0xfd000100 // str d0, [x8]
-	CMP         R0, R4
-	BLT         loop13
-	// carried.go:189: for i, v := range y {
-	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
-	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
-	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
-	WORD        $0xad439fe6 // ldp q6, q7, [sp,#112]
-	WORD        $0xad44a7e8 // ldp q8, q9, [sp,#144]
-	WORD        $0xad45afea // ldp q10, q11, [sp,#176]
-	WORD        $0xad46b7ec // ldp q12, q13, [sp,#208]
-	WORD        $0xad47bfee // ldp q14, q15, [sp,#240]
-	WORD        $0xad48c7f0 // ldp q16, q17, [sp,#272]
-	WORD        $0xad49cff2 // ldp q18, q19, [sp,#304]
-	WORD        $0xfd40abf4 // ldr d20, [sp,#336]
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD        $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	WORD        $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
-	WORD        $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FADDD       F20, F0, F0
+loop14:
+#line 189 "carried.go"
+	ORR $16383, R3, R8; CMP R8, R0; CSEL LT, R0, R8, R8
 
-done15:
-	FMOVD       F0, r0+16(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+24(FP)
-	RET
+loop15:
+#line 189 "carried.go"
+	AND $7, R4, R9; MOVBU R9, R9; ADD $32, R9, R9; CMP R1, R4; CSEL LO, R9, R5, R9; AND $31, R4, R10; MOVBU R10, R10; CMP R2, R4; CSEL LO, R10, R9, R9
+#line 189 "carried.go"
+	ADD $1, R4, R4; ADD R9<<3, R6, R9; WORD $0xfd400120 /* ldr d0, [x9] */; WORD $0xfc6378e1 /* ldr d1, [x7,x3,lsl #3] */
+#line 191 "carried.go" // v /= 2
+	FMULD F2, F1, F3
+#line 190 "carried.go" // if i == 0 {
+	CMP $0, R3; FCSELD EQ, F3, F1, F1
+#line 193 "carried.go" // area += v
+	FADDD F1, F0, F0
+#line 189 "carried.go" // for i, v := range y {
+	ADD $1, R3, R3; WORD $0xfd000120 /* str d0, [x9] */; CMP R8, R3; BLT loop15; CMP R0, R3; BLT rare20; WORD $0xad4087e0 /* ldp q0, q1, [sp,#16] */
+#line 189 "carried.go"
+	WORD $0xad418fe2 /* ldp q2, q3, [sp,#48] */; WORD $0xad4297e4 /* ldp q4, q5, [sp,#80] */; WORD $0xad439fe6 /* ldp q6, q7, [sp,#112] */
+#line 189 "carried.go"
+	WORD $0xad44a7e8 /* ldp q8, q9, [sp,#144] */; WORD $0xad45afea /* ldp q10, q11, [sp,#176] */; WORD $0xad46b7ec /* ldp q12, q13, [sp,#208] */
+#line 189 "carried.go"
+	WORD $0xad47bfee /* ldp q14, q15, [sp,#240] */; WORD $0xad48c7f0 /* ldp q16, q17, [sp,#272] */; WORD $0xad49cff2 /* ldp q18, q19, [sp,#304] */
+#line 189 "carried.go"
+	WORD $0x4e68d400 /* fadd v0.2d, v0.2d, v8.2d */; WORD $0x4e69d421 /* fadd v1.2d, v1.2d, v9.2d */; WORD $0x4e6ad442 /* fadd v2.2d, v2.2d, v10.2d */
+#line 189 "carried.go"
+	WORD $0x4e6bd463 /* fadd v3.2d, v3.2d, v11.2d */; WORD $0x4e6cd484 /* fadd v4.2d, v4.2d, v12.2d */; WORD $0x4e6dd4a5 /* fadd v5.2d, v5.2d, v13.2d */
+#line 189 "carried.go"
+	WORD $0x4e6ed4c6 /* fadd v6.2d, v6.2d, v14.2d */; WORD $0x4e6fd4e7 /* fadd v7.2d, v7.2d, v15.2d */; WORD $0x4e64d400 /* fadd v0.2d, v0.2d, v4.2d */
+#line 189 "carried.go"
+	WORD $0x4e65d421 /* fadd v1.2d, v1.2d, v5.2d */; WORD $0x4e66d442 /* fadd v2.2d, v2.2d, v6.2d */; WORD $0x4e67d463 /* fadd v3.2d, v3.2d, v7.2d */
+#line 189 "carried.go"
+	WORD $0x4e70d400 /* fadd v0.2d, v0.2d, v16.2d */; WORD $0x4e71d421 /* fadd v1.2d, v1.2d, v17.2d */; WORD $0x4e72d442 /* fadd v2.2d, v2.2d, v18.2d */
+#line 189 "carried.go"
+	WORD $0x4e73d463 /* fadd v3.2d, v3.2d, v19.2d */; WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */; WORD $0x4e63d421 /* fadd v1.2d, v1.2d, v3.2d */
+#line 189 "carried.go"
+	WORD $0x4e61d400 /* fadd v0.2d, v0.2d, v1.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4e61d400 /* fadd v0.2d, v0.2d, v1.2d */
+#line 189 "carried.go"
+	WORD $0xfd40abe1 /* ldr d1, [sp,#336] */; FADDD F1, F0, F0
 
-yield16:
-	FMOVQ       F16, 576(RSP)
-	FMOVQ       F15, 592(RSP)
-	FMOVQ       F14, 544(RSP)
-	FMOVQ       F13, 560(RSP)
-	FMOVQ       F12, 512(RSP)
-	FMOVQ       F11, 528(RSP)
-	FMOVQ       F10, 480(RSP)
-	FMOVQ       F9, 496(RSP)
-	FMOVQ       F8, 448(RSP)
-	FMOVQ       F7, 464(RSP)
-	FMOVQ       F6, 416(RSP)
-	FMOVQ       F5, 432(RSP)
-	FMOVQ       F4, 384(RSP)
-	FMOVQ       F0, 400(RSP)
-	FMOVQ       F1, 352(RSP)
-	FMOVQ       F3, 368(RSP)
-	MOVD        R4, 624(RSP)
-	MOVD        R3, 632(RSP)
-	MOVD        R1, 608(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       576(RSP), F16
-	FMOVQ       592(RSP), F15
-	FMOVQ       544(RSP), F14
-	FMOVQ       560(RSP), F13
-	FMOVQ       512(RSP), F12
-	FMOVQ       528(RSP), F11
-	FMOVQ       480(RSP), F10
-	FMOVQ       496(RSP), F9
-	FMOVQ       448(RSP), F8
-	FMOVQ       464(RSP), F7
-	FMOVQ       416(RSP), F6
-	FMOVQ       432(RSP), F5
-	FMOVQ       384(RSP), F4
-	FMOVQ       400(RSP), F0
-	FMOVQ       352(RSP), F1
-	FMOVQ       368(RSP), F3
-	MOVD        624(RSP), R4
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R2
-	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
-	MOVD        $data13<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data14<>(SB), R27
-	FMOVD       (R27), F20
-	MOVD        $data15<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data16<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data17<>(SB), R27
-	FMOVD       (R27), F25
-	MOVD        $data18<>(SB), R27
-	FMOVD       (R27), F24
-	MOVD        $data19<>(SB), R27
-	FMOVD       (R27), F23
-	MOVD        $data20<>(SB), R27
-	FMOVD       (R27), F22
-	MOVD        632(RSP), R3
-	MOVD        608(RSP), R1
-	JMP         block2
+done16:
+#line 189 "carried.go"
+	FMOVD F0, r0+16(FP)
+#line 189 "carried.go"
+	MOVD $0, R0
+#line 189 "carried.go"
+	MOVD R0, r1+24(FP); RET
 
 yield17:
-	FMOVD       F0, 616(RSP)
-	FMOVD       F1, 608(RSP)
-	MOVD        R4, 624(RSP)
-	CALL        yield<>(SB)
-	FMOVD       616(RSP), F0
-	FMOVD       608(RSP), F1
-	MOVD        624(RSP), R4
-	MOVD        y_len+8(FP), R0
-	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
-	MOVD        y_ptr+0(FP), R2
-	JMP         block10
+#line 189 "carried.go"
+	FMOVQ F16, 576(RSP); FMOVQ F15, 592(RSP); FMOVQ F14, 544(RSP); FMOVQ F13, 560(RSP); FMOVQ F12, 512(RSP); FMOVQ F11, 528(RSP); FMOVQ F10, 480(RSP)
+#line 189 "carried.go"
+	FMOVQ F9, 496(RSP); FMOVQ F8, 448(RSP); FMOVQ F7, 464(RSP); FMOVQ F6, 416(RSP); FMOVQ F5, 432(RSP); FMOVQ F4, 384(RSP); FMOVQ F0, 400(RSP)
+#line 189 "carried.go"
+	FMOVQ F1, 352(RSP); FMOVQ F3, 368(RSP); MOVD R4, 608(RSP); MOVD R3, 632(RSP); MOVD R1, 624(RSP); CALL yield<>(SB); FMOVQ 576(RSP), F16
+#line 189 "carried.go"
+	FMOVQ 592(RSP), F15; FMOVQ 544(RSP), F14; FMOVQ 560(RSP), F13; FMOVQ 512(RSP), F12; FMOVQ 528(RSP), F11; FMOVQ 480(RSP), F10; FMOVQ 496(RSP), F9
+#line 189 "carried.go"
+	FMOVQ 448(RSP), F8; FMOVQ 464(RSP), F7; FMOVQ 416(RSP), F6; FMOVQ 432(RSP), F5; FMOVQ 384(RSP), F4; FMOVQ 400(RSP), F0; FMOVQ 352(RSP), F1
+#line 189 "carried.go"
+	FMOVQ 368(RSP), F3; MOVD 608(RSP), R4; WORD $0x6f00e411 /* movi v17.2d, #0x0 */
+#line 189 "carried.go"
+	MOVD y_len+8(FP), R0
+#line 189 "carried.go"
+	MOVD y_ptr+0(FP), R2; WORD $0x6f03f402 /* fmov v2.2d, #5.000000000000000000e-01 */; MOVD $data15<>(SB), R27; FMOVD (R27), F21; MOVD $data16<>(SB), R27
+#line 189 "carried.go"
+	FMOVD (R27), F20; MOVD $data17<>(SB), R27; FMOVD (R27), F19; MOVD $data18<>(SB), R27; FMOVD (R27), F18; MOVD $data19<>(SB), R27; FMOVD (R27), F25
+#line 189 "carried.go"
+	MOVD $data20<>(SB), R27; FMOVD (R27), F24; MOVD $data21<>(SB), R27; FMOVD (R27), F23; MOVD $data22<>(SB), R27; FMOVD (R27), F22; MOVD 632(RSP), R3
+#line 189 "carried.go"
+	MOVD 624(RSP), R1; JMP block2
 
-done18:
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	FMOVD       F17, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R4, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare18:
+#line 189 "carried.go"
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop10; FMOVD F0, 616(RSP); MOVD R4, 608(RSP); FMOVD F1, 624(RSP); CALL yield<>(SB); FMOVD 616(RSP), F0
+#line 189 "carried.go"
+	MOVD y_len+8(FP), R0; WORD $0x6f03f402 /* fmov v2.2d, #5.000000000000000000e-01 */
+#line 189 "carried.go"
+	MOVD y_ptr+0(FP), R2; MOVD 608(RSP), R4; FMOVD 624(RSP), F1; JMP loop10
 
-yield19:
-	MOVD        R3, 624(RSP)
-	MOVD        R4, 632(RSP)
-	MOVD        R2, 616(RSP)
-	MOVD        R1, 608(RSP)
-	CALL        yield<>(SB)
-	MOVD        624(RSP), R3
-	MOVD        632(RSP), R4
-	MOVD        y_len+8(FP), R0
-	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
-	MOVD        y_ptr+0(FP), R7
-	MOVD        $16(RSP), R6
-	MOVD        $40, R5
-	MOVD        616(RSP), R2
-	MOVD        608(RSP), R1
-	JMP         block14
+done19:
+#line 189 "carried.go"
+	WORD $0x6f00e411 /* movi v17.2d, #0x0 */
+#line 189 "carried.go"
+	FMOVD F17, r0+16(FP)
+#line 189 "carried.go"
+	MOVD $1, R1
+#line 189 "carried.go"
+	MOVD R1, r1+24(FP)
+#line 189 "carried.go"
+	MOVD R4, r2+32(FP)
+#line 189 "carried.go"
+	MOVD R0, r3+40(FP); RET
+
+rare20:
+#line 189 "carried.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop14; MOVD R3, 624(RSP); MOVD R4, 632(RSP); MOVD R2, 616(RSP); MOVD R1, 608(RSP); CALL yield<>(SB)
+#line 189 "carried.go"
+	MOVD y_len+8(FP), R0; MOVD 624(RSP), R3; WORD $0x6f03f402 /* fmov v2.2d, #5.000000000000000000e-01 */
+#line 189 "carried.go"
+	MOVD y_ptr+0(FP), R7; MOVD $16(RSP), R6; MOVD 632(RSP), R4; MOVD $40, R5; MOVD 616(RSP), R2; MOVD 608(RSP), R1; JMP loop14
 
 // func lanesBoundsNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesBoundsNEON(SB), NOSPLIT, $240-56
 	NO_LOCAL_POINTERS
-	// carried.go:200: for _, v := range x {
-	MOVD        x_len+8(FP), R0
-	FMOVS       hi_arg+20(FP), F1
-	FMOVS       lo_arg+16(FP), F0
-	CMP         $0, R0
-	BLE         done14
-	// carried.go:200: for _, v := range x {
-	MOVD        $2147483391, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	CMP         $4, R1
-	BLO         block9
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS       hi_arg+20(FP), F2
-	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	// carried.go:200: for _, v := range x {
-	CMP         $16, R1
-	BLO         block3
-	// carried.go:200: for _, v := range x {
-	SUB         $16, R1, R2
-	MOVD        x_ptr+0(FP), R4
-	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
-	WORD        $0x4ea31c6c // mov v12.16b, v3.16b
-	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
-	WORD        $0x6f07e7ea // movi v10.2d, #0xffffffffffffffff
-	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD        $0x4ea11c28 // mov v8.16b, v1.16b
-	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
-	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	MOVD        $0, R3
+#line 200 "carried.go" // for _, v := range x {
+	MOVD x_len+8(FP), R0
+#line 200 "carried.go"
+	FMOVS hi_arg+20(FP), F1
+#line 200 "carried.go"
+	FMOVS lo_arg+16(FP), F0
+#line 200 "carried.go"
+	CMP $0, R0; BLE done14; MOVD $0, R1; CMP $10, R0; BLO block11; MOVD $2147483391, R1; CMP R1, R0; CSEL LO, R0, R1, R1; CMP $4, R1; BLO block9
+#line 200 "carried.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 200 "carried.go"
+	FMOVS hi_arg+20(FP), F2
+#line 200 "carried.go"
+	WORD $0x4e040443 /* dup v3.4s, v2.s[0] */; CMP $16, R1; BLO block3; SUB $16, R1, R2
+#line 200 "carried.go"
+	MOVD x_ptr+0(FP), R4; WORD $0x6f07e7ed /* movi v13.2d, #0xffffffffffffffff */; WORD $0x4ea31c6c /* mov v12.16b, v3.16b */
+#line 200 "carried.go"
+	WORD $0x4ea11c2b /* mov v11.16b, v1.16b */; WORD $0x6f07e7ea /* movi v10.2d, #0xffffffffffffffff */; WORD $0x4ea31c69 /* mov v9.16b, v3.16b */
+#line 200 "carried.go"
+	WORD $0x4ea11c28 /* mov v8.16b, v1.16b */; WORD $0x6f07e7e7 /* movi v7.2d, #0xffffffffffffffff */; WORD $0x4ea31c66 /* mov v6.16b, v3.16b */
+#line 200 "carried.go"
+	WORD $0x4ea11c25 /* mov v5.16b, v1.16b */; WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */; MOVD $0, R3
 
 loop1:
-	// carried.go:200: for _, v := range x {
-	ORR         $16383, R3, R5
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R5
-	PCALIGN     $16
+#line 200 "carried.go"
+	ORR $16383, R3, R5; CMP R5, R2; CSEL LO, R2, R5, R5; PCALIGN $16
 
 loop2:
-	// carried.go:200: for _, v := range x {
-	ADD         R3<<2, R4, R6
-	WORD        $0xad403cce // ldp q14, q15, [x6]
-	// carried.go:201: if v < lo {
-	WORD        $0x6eaee430 // fcmgt v16.4s, v1.4s, v14.4s
-	WORD        $0x6eb01dc1 // bit v1.16b, v14.16b, v16.16b
-	// carried.go:204: if v >= hi {
-	WORD        $0x6e23e5d0 // fcmge v16.4s, v14.4s, v3.4s
-	WORD        $0x6eb01dc3 // bit v3.16b, v14.16b, v16.16b
-	WORD        $0x4e040c6e // dup v14.4s, w3
-	WORD        $0x6eb01dc4 // bit v4.16b, v14.16b, v16.16b
-	// carried.go:201: if v < lo {
-	WORD        $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
-	WORD        $0x6eb01de5 // bit v5.16b, v15.16b, v16.16b
-	// carried.go:204: if v >= hi {
-	WORD        $0x6e26e5f0 // fcmge v16.4s, v15.4s, v6.4s
-	WORD        $0x6eb01de6 // bit v6.16b, v15.16b, v16.16b
-	WORD        $0x6eb01dc7 // bit v7.16b, v14.16b, v16.16b
-	// carried.go:200: for _, v := range x {
-	WORD        $0xad4140cf // ldp q15, q16, [x6,#32]
-	// carried.go:201: if v < lo {
-	WORD        $0x6eafe511 // fcmgt v17.4s, v8.4s, v15.4s
-	WORD        $0x6eb11de8 // bit v8.16b, v15.16b, v17.16b
-	// carried.go:204: if v >= hi {
-	WORD        $0x6e29e5f1 // fcmge v17.4s, v15.4s, v9.4s
-	WORD        $0x6eb11de9 // bit v9.16b, v15.16b, v17.16b
-	WORD        $0x6eb11dca // bit v10.16b, v14.16b, v17.16b
-	// carried.go:201: if v < lo {
-	WORD        $0x6eb0e56f // fcmgt v15.4s, v11.4s, v16.4s
-	WORD        $0x6eaf1e0b // bit v11.16b, v16.16b, v15.16b
-	// carried.go:204: if v >= hi {
-	WORD        $0x6e2ce60f // fcmge v15.4s, v16.4s, v12.4s
-	WORD        $0x6eaf1e0c // bit v12.16b, v16.16b, v15.16b
-	WORD        $0x6eaf1dcd // bit v13.16b, v14.16b, v15.16b
-	// carried.go:200: for _, v := range x {
-	ADD         $16, R3, R3
-	CMP         R5, R3
-	BLS         loop2
-	// carried.go:200: for _, v := range x {
-	CMP         R2, R3
-	BLS         rare15
-	WORD        $0x4eab1d6e // mov v14.16b, v11.16b
-	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
-	WORD        $0x4eac1d83 // mov v3.16b, v12.16b
-	WORD        $0x4ea11c2c // mov v12.16b, v1.16b
-	WORD        $0x4eae1dc1 // mov v1.16b, v14.16b
-	JMP         block4
+#line 200 "carried.go"
+	ADD R3<<2, R4, R6; WORD $0xad403cce /* ldp q14, q15, [x6] */
+#line 201 "carried.go" // if v < lo {
+	WORD $0x6eaee430 /* fcmgt v16.4s, v1.4s, v14.4s */; WORD $0x6eb01dc1 /* bit v1.16b, v14.16b, v16.16b */
+#line 204 "carried.go" // if v >= hi {
+	WORD $0x6e23e5d0 /* fcmge v16.4s, v14.4s, v3.4s */; WORD $0x6eb01dc3 /* bit v3.16b, v14.16b, v16.16b */; WORD $0x4e040c6e /* dup v14.4s, w3 */
+#line 204 "carried.go"
+	WORD $0x6eb01dc4 /* bit v4.16b, v14.16b, v16.16b */
+#line 201 "carried.go" // if v < lo {
+	WORD $0x6eafe4b0 /* fcmgt v16.4s, v5.4s, v15.4s */; WORD $0x6eb01de5 /* bit v5.16b, v15.16b, v16.16b */
+#line 204 "carried.go" // if v >= hi {
+	WORD $0x6e26e5f0 /* fcmge v16.4s, v15.4s, v6.4s */; WORD $0x6eb01de6 /* bit v6.16b, v15.16b, v16.16b */
+#line 204 "carried.go"
+	WORD $0x6eb01dc7 /* bit v7.16b, v14.16b, v16.16b */
+#line 200 "carried.go" // for _, v := range x {
+	WORD $0xad4140cf /* ldp q15, q16, [x6,#32] */
+#line 201 "carried.go" // if v < lo {
+	WORD $0x6eafe511 /* fcmgt v17.4s, v8.4s, v15.4s */; WORD $0x6eb11de8 /* bit v8.16b, v15.16b, v17.16b */
+#line 204 "carried.go" // if v >= hi {
+	WORD $0x6e29e5f1 /* fcmge v17.4s, v15.4s, v9.4s */; WORD $0x6eb11de9 /* bit v9.16b, v15.16b, v17.16b */
+#line 204 "carried.go"
+	WORD $0x6eb11dca /* bit v10.16b, v14.16b, v17.16b */
+#line 201 "carried.go" // if v < lo {
+	WORD $0x6eb0e56f /* fcmgt v15.4s, v11.4s, v16.4s */; WORD $0x6eaf1e0b /* bit v11.16b, v16.16b, v15.16b */
+#line 204 "carried.go" // if v >= hi {
+	WORD $0x6e2ce60f /* fcmge v15.4s, v16.4s, v12.4s */; WORD $0x6eaf1e0c /* bit v12.16b, v16.16b, v15.16b */
+#line 204 "carried.go"
+	WORD $0x6eaf1dcd /* bit v13.16b, v14.16b, v15.16b */
+#line 200 "carried.go" // for _, v := range x {
+	ADD $16, R3, R3; CMP R5, R3; BLS loop2; CMP R2, R3; BLS rare15; WORD $0x4eab1d6e /* mov v14.16b, v11.16b */; WORD $0x4ea31c6b /* mov v11.16b, v3.16b */
+#line 200 "carried.go"
+	WORD $0x4eac1d83 /* mov v3.16b, v12.16b */; WORD $0x4ea11c2c /* mov v12.16b, v1.16b */; WORD $0x4eae1dc1 /* mov v1.16b, v14.16b */; JMP block4
 
 block3:
-	WORD        $0x4ea11c28 // mov v8.16b, v1.16b
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
-	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7ea // movi v10.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
-	WORD        $0x4ea11c2c // mov v12.16b, v1.16b
-	MOVD        $0, R3
+#line 200 "carried.go"
+	WORD $0x4ea11c28 /* mov v8.16b, v1.16b */; WORD $0x4ea11c25 /* mov v5.16b, v1.16b */; WORD $0x4ea31c69 /* mov v9.16b, v3.16b */
+#line 200 "carried.go"
+	WORD $0x4ea31c66 /* mov v6.16b, v3.16b */; WORD $0x6f07e7ed /* movi v13.2d, #0xffffffffffffffff */
+#line 200 "carried.go"
+	WORD $0x6f07e7ea /* movi v10.2d, #0xffffffffffffffff */; WORD $0x6f07e7e7 /* movi v7.2d, #0xffffffffffffffff */
+#line 200 "carried.go"
+	WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */; WORD $0x4ea31c6b /* mov v11.16b, v3.16b */; WORD $0x4ea11c2c /* mov v12.16b, v1.16b */
+#line 200 "carried.go"
+	MOVD $0, R3
 
 block4:
-	// carried.go:200: for _, v := range x {
-	SUB         R3, R1, R2
-	CMP         $4, R2
-	BLO         block6
-	// carried.go:200: for _, v := range x {
-	SUB         $4, R1, R2
-	MOVD        x_ptr+0(FP), R4
+#line 200 "carried.go"
+	SUB R3, R1, R2; CMP $4, R2; BLO block6; SUB $4, R1, R2
+#line 200 "carried.go"
+	MOVD x_ptr+0(FP), R4
 
 loop5:
-	// carried.go:200: for _, v := range x {
-	ADD         R3<<2, R4, R5
-	WORD        $0x3dc000ae // ldr q14, [x5]
-	// carried.go:201: if v < lo {
-	WORD        $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
-	WORD        $0x6eaf1dcc // bit v12.16b, v14.16b, v15.16b
-	// carried.go:204: if v >= hi {
-	WORD        $0x6e2be5cf // fcmge v15.4s, v14.4s, v11.4s
-	WORD        $0x6eaf1dcb // bit v11.16b, v14.16b, v15.16b
-	WORD        $0x4e040c6e // dup v14.4s, w3
-	WORD        $0x6eaf1dc4 // bit v4.16b, v14.16b, v15.16b
-	// carried.go:200: for _, v := range x {
-	ADD         $4, R3, R3
-	CMP         R2, R3
-	BLS         loop5
+#line 200 "carried.go"
+	ADD R3<<2, R4, R5; WORD $0x3dc000ae /* ldr q14, [x5] */
+#line 201 "carried.go" // if v < lo {
+	WORD $0x6eaee58f /* fcmgt v15.4s, v12.4s, v14.4s */; WORD $0x6eaf1dcc /* bit v12.16b, v14.16b, v15.16b */
+#line 204 "carried.go" // if v >= hi {
+	WORD $0x6e2be5cf /* fcmge v15.4s, v14.4s, v11.4s */; WORD $0x6eaf1dcb /* bit v11.16b, v14.16b, v15.16b */; WORD $0x4e040c6e /* dup v14.4s, w3 */
+#line 204 "carried.go"
+	WORD $0x6eaf1dc4 /* bit v4.16b, v14.16b, v15.16b */
+#line 200 "carried.go" // for _, v := range x {
+	ADD $4, R3, R3; CMP R2, R3; BLS loop5
 
 block6:
-	// carried.go:200: for _, v := range x {
-	CMP         R1, R3
-	BHS         block7
-	// carried.go:200: for _, v := range x {
-	SUB         $4, R1, R2
-	SUB         R3, R1, R3
-	WORD        $0x4e040c6e // dup v14.4s, w3
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
-	MOVD        x_ptr+0(FP), R4
-	ADD         R1<<2, R4, R3
-	WORD        $0x3cdf006f // ldur q15, [x3,#-16]
-	// carried.go:201: if v < lo {
-	WORD        $0x6eafe590 // fcmgt v16.4s, v12.4s, v15.4s
-	WORD        $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	WORD        $0x6eb01dec // bit v12.16b, v15.16b, v16.16b
-	// carried.go:204: if v >= hi {
-	WORD        $0x6e2be5f0 // fcmge v16.4s, v15.4s, v11.4s
-	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD        $0x6eae1deb // bit v11.16b, v15.16b, v14.16b
-	WORD        $0x4e040c4f // dup v15.4s, w2
-	WORD        $0x6eae1de4 // bit v4.16b, v15.16b, v14.16b
+#line 200 "carried.go"
+	CMP R1, R3; BHS block7; SUB $4, R1, R2; SUB R3, R1, R3; WORD $0x4e040c6e /* dup v14.4s, w3 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F15
+#line 200 "carried.go"
+	WORD $0x4eaf35ce /* cmgt v14.4s, v14.4s, v15.4s */
+#line 200 "carried.go"
+	MOVD x_ptr+0(FP), R4; ADD R1<<2, R4, R3; WORD $0x3cdf006f /* ldur q15, [x3,#-16] */
+#line 201 "carried.go" // if v < lo {
+	WORD $0x6eafe590 /* fcmgt v16.4s, v12.4s, v15.4s */; WORD $0x4e301dd0 /* and v16.16b, v14.16b, v16.16b */
+#line 201 "carried.go"
+	WORD $0x6eb01dec /* bit v12.16b, v15.16b, v16.16b */
+#line 204 "carried.go" // if v >= hi {
+	WORD $0x6e2be5f0 /* fcmge v16.4s, v15.4s, v11.4s */; WORD $0x4e301dce /* and v14.16b, v14.16b, v16.16b */
+#line 204 "carried.go"
+	WORD $0x6eae1deb /* bit v11.16b, v15.16b, v14.16b */; WORD $0x4e040c4f /* dup v15.4s, w2 */; WORD $0x6eae1de4 /* bit v4.16b, v15.16b, v14.16b */
 
 block7:
-	// carried.go:200: for _, v := range x {
-	WORD        $0x6ea8e58e // fcmgt v14.4s, v12.4s, v8.4s
-	WORD        $0x6ea1e4af // fcmgt v15.4s, v5.4s, v1.4s
-	WORD        $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
-	WORD        $0x6e651c2f // bsl v15.16b, v1.16b, v5.16b
-	WORD        $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
-	WORD        $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
-	WORD        $0x4e18060e // dup v14.2d, v16.d[1]
-	WORD        $0x2eaee60f // fcmgt v15.2s, v16.2s, v14.2s
-	WORD        $0x6e701dcf // bsl v15.16b, v14.16b, v16.16b
-	WORD        $0x4e0c05ee // dup v14.4s, v15.s[1]
-	WORD        $0x2eaee5f0 // fcmgt v16.2s, v15.2s, v14.2s
-	WORD        $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
-	FCMPS       $(0.0), F16
-	BEQ         rare16
+#line 200 "carried.go" // for _, v := range x {
+	WORD $0x6ea8e58e /* fcmgt v14.4s, v12.4s, v8.4s */; WORD $0x6ea1e4af /* fcmgt v15.4s, v5.4s, v1.4s */
+#line 200 "carried.go"
+	WORD $0x6e6c1d0e /* bsl v14.16b, v8.16b, v12.16b */; WORD $0x6e651c2f /* bsl v15.16b, v1.16b, v5.16b */
+#line 200 "carried.go"
+	WORD $0x6eafe5d0 /* fcmgt v16.4s, v14.4s, v15.4s */; WORD $0x6e6e1df0 /* bsl v16.16b, v15.16b, v14.16b */; WORD $0x4e18060e /* dup v14.2d, v16.d[1] */
+#line 200 "carried.go"
+	WORD $0x2eaee60f /* fcmgt v15.2s, v16.2s, v14.2s */; WORD $0x6e701dcf /* bsl v15.16b, v14.16b, v16.16b */; WORD $0x4e0c05ee /* dup v14.4s, v15.s[1] */
+#line 200 "carried.go"
+	WORD $0x2eaee5f0 /* fcmgt v16.2s, v15.2s, v14.2s */; WORD $0x6e6f1dd0 /* bsl v16.16b, v14.16b, v15.16b */; FCMPS $(0.0), F16; BEQ rare16
 
 block8:
-	// carried.go:200: for _, v := range x {
-	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
-	WORD        $0x6ea48c01 // cmeq v1.4s, v0.4s, v4.4s
-	WORD        $0x6ea78c05 // cmeq v5.4s, v0.4s, v7.4s
-	WORD        $0x6eaa8c08 // cmeq v8.4s, v0.4s, v10.4s
-	WORD        $0x6ead8c0c // cmeq v12.4s, v0.4s, v13.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4eae8484 // add v4.4s, v4.4s, v14.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4eae84e7 // add v7.4s, v7.4s, v14.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4eae854a // add v10.4s, v10.4s, v14.4s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4eae85ad // add v13.4s, v13.4s, v14.4s
-	WORD        $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD        $0x4ea51ce4 // orr v4.16b, v7.16b, v5.16b
-	WORD        $0x4ea81d45 // orr v5.16b, v10.16b, v8.16b
-	WORD        $0x4eac1da7 // orr v7.16b, v13.16b, v12.16b
-	WORD        $0x4e29f568 // fmax v8.4s, v11.4s, v9.4s
-	WORD        $0x4e23f4ca // fmax v10.4s, v6.4s, v3.4s
-	WORD        $0x4e2af508 // fmax v8.4s, v8.4s, v10.4s
-	WORD        $0x4e18050a // dup v10.2d, v8.d[1]
-	WORD        $0x0e2af508 // fmax v8.2s, v8.2s, v10.2s
-	WORD        $0x4e0c050a // dup v10.4s, v8.s[1]
-	WORD        $0x0e2af508 // fmax v8.2s, v8.2s, v10.2s
-	WORD        $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD        $0x4e2be50a // fcmeq v10.4s, v8.4s, v11.4s
-	WORD        $0x4e26e50c // fcmeq v12.4s, v8.4s, v6.4s
-	WORD        $0x4e29e50d // fcmeq v13.4s, v8.4s, v9.4s
-	WORD        $0x4e23e508 // fcmeq v8.4s, v8.4s, v3.4s
-	WORD        $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
-	WORD        $0x6e601c8c // bsl v12.16b, v4.16b, v0.16b
-	WORD        $0x6e601cad // bsl v13.16b, v5.16b, v0.16b
-	WORD        $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD        $0x4ead6540 // smax v0.4s, v10.4s, v13.4s
-	WORD        $0x4ea86581 // smax v1.4s, v12.4s, v8.4s
-	WORD        $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea16400 // smax v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea16400 // smax v0.2s, v0.2s, v1.2s
-	WORD        $0x4e042c02 // smov x2, v0.s[0]
-	WORD        $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD        $0x6eaa8c01 // cmeq v1.4s, v0.4s, v10.4s
-	WORD        $0x6eac8c04 // cmeq v4.4s, v0.4s, v12.4s
-	WORD        $0x6ead8c05 // cmeq v5.4s, v0.4s, v13.4s
-	WORD        $0x6ea88c00 // cmeq v0.4s, v0.4s, v8.4s
-	WORD        $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD        $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD        $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD        $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x0e043c03 // mov w3, v0.s[0]
-	FMOVS       R3, F0
-	CMPW        $0, R2
-	FCSELS      GE, F0, F2, F0
-	WORD        $0x4ea01c01 // mov v1.16b, v0.16b
-	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
-	JMP         block10
+#line 200 "carried.go"
+	WORD $0x6f07e7e0 /* movi v0.2d, #0xffffffffffffffff */; WORD $0x6ea48c01 /* cmeq v1.4s, v0.4s, v4.4s */; WORD $0x6ea78c05 /* cmeq v5.4s, v0.4s, v7.4s */
+#line 200 "carried.go"
+	WORD $0x6eaa8c08 /* cmeq v8.4s, v0.4s, v10.4s */; WORD $0x6ead8c0c /* cmeq v12.4s, v0.4s, v13.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F14
+#line 200 "carried.go"
+	WORD $0x4eae8484 /* add v4.4s, v4.4s, v14.4s */; MOVD $data6<>(SB), R27; FMOVQ (R27), F14; WORD $0x4eae84e7 /* add v7.4s, v7.4s, v14.4s */
+#line 200 "carried.go"
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F14; WORD $0x4eae854a /* add v10.4s, v10.4s, v14.4s */; MOVD $data8<>(SB), R27; FMOVQ (R27), F14
+#line 200 "carried.go"
+	WORD $0x4eae85ad /* add v13.4s, v13.4s, v14.4s */; WORD $0x4ea11c81 /* orr v1.16b, v4.16b, v1.16b */; WORD $0x4ea51ce4 /* orr v4.16b, v7.16b, v5.16b */
+#line 200 "carried.go"
+	WORD $0x4ea81d45 /* orr v5.16b, v10.16b, v8.16b */; WORD $0x4eac1da7 /* orr v7.16b, v13.16b, v12.16b */
+#line 200 "carried.go"
+	WORD $0x4e29f568 /* fmax v8.4s, v11.4s, v9.4s */; WORD $0x4e23f4ca /* fmax v10.4s, v6.4s, v3.4s */; WORD $0x4e2af508 /* fmax v8.4s, v8.4s, v10.4s */
+#line 200 "carried.go"
+	WORD $0x4e18050a /* dup v10.2d, v8.d[1] */; WORD $0x0e2af508 /* fmax v8.2s, v8.2s, v10.2s */; WORD $0x4e0c050a /* dup v10.4s, v8.s[1] */
+#line 200 "carried.go"
+	WORD $0x0e2af508 /* fmax v8.2s, v8.2s, v10.2s */; WORD $0x4e040508 /* dup v8.4s, v8.s[0] */; WORD $0x4e2be50a /* fcmeq v10.4s, v8.4s, v11.4s */
+#line 200 "carried.go"
+	WORD $0x4e26e50c /* fcmeq v12.4s, v8.4s, v6.4s */; WORD $0x4e29e50d /* fcmeq v13.4s, v8.4s, v9.4s */; WORD $0x4e23e508 /* fcmeq v8.4s, v8.4s, v3.4s */
+#line 200 "carried.go"
+	WORD $0x6e601c2a /* bsl v10.16b, v1.16b, v0.16b */; WORD $0x6e601c8c /* bsl v12.16b, v4.16b, v0.16b */
+#line 200 "carried.go"
+	WORD $0x6e601cad /* bsl v13.16b, v5.16b, v0.16b */; WORD $0x6e601ce8 /* bsl v8.16b, v7.16b, v0.16b */; WORD $0x4ead6540 /* smax v0.4s, v10.4s, v13.4s */
+#line 200 "carried.go"
+	WORD $0x4ea86581 /* smax v1.4s, v12.4s, v8.4s */; WORD $0x4ea16400 /* smax v0.4s, v0.4s, v1.4s */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */
+#line 200 "carried.go"
+	WORD $0x0ea16400 /* smax v0.2s, v0.2s, v1.2s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0ea16400 /* smax v0.2s, v0.2s, v1.2s */
+#line 200 "carried.go"
+	WORD $0x4e042c02 /* smov x2, v0.s[0] */; WORD $0x4e040400 /* dup v0.4s, v0.s[0] */; WORD $0x6eaa8c01 /* cmeq v1.4s, v0.4s, v10.4s */
+#line 200 "carried.go"
+	WORD $0x6eac8c04 /* cmeq v4.4s, v0.4s, v12.4s */; WORD $0x6ead8c05 /* cmeq v5.4s, v0.4s, v13.4s */; WORD $0x6ea88c00 /* cmeq v0.4s, v0.4s, v8.4s */
+#line 200 "carried.go"
+	WORD $0x4e2b1c21 /* and v1.16b, v1.16b, v11.16b */; WORD $0x4e261c84 /* and v4.16b, v4.16b, v6.16b */; WORD $0x4e291ca5 /* and v5.16b, v5.16b, v9.16b */
+#line 200 "carried.go"
+	WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x4ea51c21 /* orr v1.16b, v1.16b, v5.16b */; WORD $0x4ea01c80 /* orr v0.16b, v4.16b, v0.16b */
+#line 200 "carried.go"
+	WORD $0x4ea01c20 /* orr v0.16b, v1.16b, v0.16b */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */
+#line 200 "carried.go"
+	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0ea11c00 /* orr v0.8b, v0.8b, v1.8b */; WORD $0x0e043c03 /* mov w3, v0.s[0] */; FMOVS R3, F0
+#line 200 "carried.go"
+	CMPW $0, R2; FCSELS GE, F0, F2, F0; WORD $0x4ea01c01 /* mov v1.16b, v0.16b */; WORD $0x4eb01e00 /* mov v0.16b, v16.16b */; JMP block10
 
 block9:
-	MOVD        $0, R1
+#line 200 "carried.go"
+	MOVD $0, R1
 
 block10:
-	// carried.go:200: for _, v := range x {
-	CMP         R0, R1
-	BEQ         done14
+#line 200 "carried.go"
+	CMP R0, R1; BEQ done14
 
 block11:
-	MOVD        x_ptr+0(FP), R4
+#line 200 "carried.go"
+	MOVD x_ptr+0(FP), R4
 
 loop12:
-	// carried.go:200: for _, v := range x {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield17
+#line 200 "carried.go"
+	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block13:
-	CMP         R0, R1
-	BHS         done18
-	// carried.go:200: for _, v := range x {
-	WORD        $0xbc617882 // ldr s2, [x4,x1,lsl #2]
-	// carried.go:201: if v < lo {
-	FCMPS       F0, F2
-	FCSELS      MI, F2, F0, F0
-	// carried.go:204: if v >= hi {
-	FCMPS       F2, F1
-	FCSELS      LS, F2, F1, F1
-	// carried.go:200: for _, v := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop12
+loop13:
+#line 200 "carried.go"
+	CMP R0, R1; BHS done18; WORD $0xbc617882 /* ldr s2, [x4,x1,lsl #2] */
+#line 201 "carried.go" // if v < lo {
+	FCMPS F0, F2; FCSELS MI, F2, F0, F0
+#line 204 "carried.go" // if v >= hi {
+	FCMPS F2, F1; FCSELS LS, F2, F1, F1
+#line 200 "carried.go" // for _, v := range x {
+	ADD $1, R1, R1; CMP R2, R1; BLT loop13; CMP R0, R1; BLT rare17
 
 done14:
-	FMOVS       F0, r0+24(FP)
-	FMOVS       F1, r1+28(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+32(FP)
-	RET
+#line 200 "carried.go"
+	FMOVS F0, r0+24(FP)
+#line 200 "carried.go"
+	FMOVS F1, r1+28(FP)
+#line 200 "carried.go"
+	MOVD $0, R0
+#line 200 "carried.go"
+	MOVD R0, r2+32(FP); RET
 
 rare15:
-	// carried.go:200: for _, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R3, 224(RSP)
-	FMOVQ       F13, 112(RSP)
-	FMOVQ       F12, 32(RSP)
-	FMOVQ       F11, 16(RSP)
-	FMOVQ       F10, 128(RSP)
-	FMOVQ       F9, 80(RSP)
-	FMOVQ       F8, 48(RSP)
-	FMOVQ       F7, 144(RSP)
-	FMOVQ       F6, 96(RSP)
-	FMOVQ       F5, 64(RSP)
-	FMOVQ       F4, 160(RSP)
-	FMOVQ       F3, 192(RSP)
-	FMOVQ       F1, 176(RSP)
-	MOVD        R2, 216(RSP)
-	MOVD        R1, 208(RSP)
-	CALL        yield<>(SB)
-	FMOVS       lo_arg+16(FP), F0
-	FMOVS       hi_arg+20(FP), F2
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        224(RSP), R3
-	FMOVQ       112(RSP), F13
-	FMOVQ       32(RSP), F12
-	FMOVQ       16(RSP), F11
-	FMOVQ       128(RSP), F10
-	FMOVQ       80(RSP), F9
-	FMOVQ       48(RSP), F8
-	FMOVQ       144(RSP), F7
-	FMOVQ       96(RSP), F6
-	FMOVQ       64(RSP), F5
-	FMOVQ       160(RSP), F4
-	FMOVQ       192(RSP), F3
-	FMOVQ       176(RSP), F1
-	MOVD        216(RSP), R2
-	MOVD        208(RSP), R1
-	JMP         loop1
+#line 200 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R3, 224(RSP); FMOVQ F13, 112(RSP); FMOVQ F12, 32(RSP); FMOVQ F11, 16(RSP); FMOVQ F10, 128(RSP)
+#line 200 "carried.go"
+	FMOVQ F9, 80(RSP); FMOVQ F8, 48(RSP); FMOVQ F7, 144(RSP); FMOVQ F6, 96(RSP); FMOVQ F5, 64(RSP); FMOVQ F4, 160(RSP); FMOVQ F3, 192(RSP)
+#line 200 "carried.go"
+	FMOVQ F1, 176(RSP); MOVD R2, 216(RSP); MOVD R1, 208(RSP); CALL yield<>(SB)
+#line 200 "carried.go"
+	FMOVS lo_arg+16(FP), F0
+#line 200 "carried.go"
+	FMOVS hi_arg+20(FP), F2
+#line 200 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 200 "carried.go"
+	MOVD x_ptr+0(FP), R4; MOVD 224(RSP), R3; FMOVQ 112(RSP), F13; FMOVQ 32(RSP), F12; FMOVQ 16(RSP), F11; FMOVQ 128(RSP), F10; FMOVQ 80(RSP), F9
+#line 200 "carried.go"
+	FMOVQ 48(RSP), F8; FMOVQ 144(RSP), F7; FMOVQ 96(RSP), F6; FMOVQ 64(RSP), F5; FMOVQ 160(RSP), F4; FMOVQ 192(RSP), F3; FMOVQ 176(RSP), F1
+#line 200 "carried.go"
+	MOVD 216(RSP), R2; MOVD 208(RSP), R1; JMP loop1
 
 rare16:
-	// carried.go:200: for _, v := range x {
-	FNEGS       F16, F14
-	FMOVS       F14, R2
-	WORD        $0x4e040c4e // dup v14.4s, w2
-	WORD        $0x6eac8dcc // cmeq v12.4s, v14.4s, v12.4s
-	WORD        $0x6ea58dc5 // cmeq v5.4s, v14.4s, v5.4s
-	WORD        $0x6ea88dc8 // cmeq v8.4s, v14.4s, v8.4s
-	WORD        $0x6ea18dc1 // cmeq v1.4s, v14.4s, v1.4s
-	WORD        $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
-	WORD        $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	WORD        $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c22 // mov x2, v1.d[0]
-	CBNZ        R2, rare19
-	JMP         block8
+#line 200 "carried.go"
+	FNEGS F16, F14; FMOVS F14, R2; WORD $0x4e040c4e /* dup v14.4s, w2 */; WORD $0x6eac8dcc /* cmeq v12.4s, v14.4s, v12.4s */
+#line 200 "carried.go"
+	WORD $0x6ea58dc5 /* cmeq v5.4s, v14.4s, v5.4s */; WORD $0x6ea88dc8 /* cmeq v8.4s, v14.4s, v8.4s */; WORD $0x6ea18dc1 /* cmeq v1.4s, v14.4s, v1.4s */
+#line 200 "carried.go"
+	WORD $0x4ea51d85 /* orr v5.16b, v12.16b, v5.16b */; WORD $0x4ea11d01 /* orr v1.16b, v8.16b, v1.16b */; WORD $0x4ea11ca1 /* orr v1.16b, v5.16b, v1.16b */
+#line 200 "carried.go"
+	WORD $0x6e21a421 /* umaxp v1.16b, v1.16b, v1.16b */; WORD $0x4e083c22 /* mov x2, v1.d[0] */; CBNZ R2, rare19; JMP block8
 
-yield17:
-	FMOVS       F1, 232(RSP)
-	FMOVS       F0, 240(RSP)
-	MOVD        R1, 208(RSP)
-	CALL        yield<>(SB)
-	FMOVS       232(RSP), F1
-	FMOVS       240(RSP), F0
-	MOVD        208(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	JMP         block13
+rare17:
+#line 200 "carried.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop12; MOVD R1, 208(RSP); FMOVS F1, 232(RSP); FMOVS F0, 240(RSP); CALL yield<>(SB)
+#line 200 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 208(RSP), R1; FMOVS 232(RSP), F1; FMOVS 240(RSP), F0
+#line 200 "carried.go"
+	MOVD x_ptr+0(FP), R4; JMP loop12
 
 done18:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+24(FP)
-	FMOVS       F0, r1+28(FP)
-	MOVD        $1, R2
-	MOVD        R2, r2+32(FP)
-	MOVD        R1, r3+40(FP)
-	MOVD        R0, r4+48(FP)
-	RET
+#line 200 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 200 "carried.go"
+	FMOVS F0, r0+24(FP)
+#line 200 "carried.go"
+	FMOVS F0, r1+28(FP)
+#line 200 "carried.go"
+	MOVD $1, R2
+#line 200 "carried.go"
+	MOVD R2, r2+32(FP)
+#line 200 "carried.go"
+	MOVD R1, r3+40(FP)
+#line 200 "carried.go"
+	MOVD R0, r4+48(FP); RET
 
 rare19:
-	MOVD        $0, R1
-	WORD        $0x4ea21c41 // mov v1.16b, v2.16b
-	JMP         block11
+#line 200 "carried.go"
+	MOVD $0, R1; WORD $0x4ea21c41 /* mov v1.16b, v2.16b */; JMP block11
 
 // func lanesWordsNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsNEON(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// carried.go:214: for _, c := range text {
-	MOVD        text_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done11
-	// carried.go:214: for _, c := range text {
-	MOVD        $0, R1
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block8
-	// carried.go:214: for _, c := range text {
-	CMP         $16, R0
-	BLO         block6
-	// carried.go:214: for _, c := range text {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $64, R0
-	BLO         block3
-	// carried.go:214: for _, c := range text {
-	SUB         $64, R0, R1
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e425 // movi v5.16b, #0x1
-	WORD        $0x4f01e404 // movi v4.16b, #0x20
-	WORD        $0x4f00e543 // movi v3.16b, #0xa
+#line 214 "carried.go" // for _, c := range text {
+	MOVD text_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done12; MOVD $0, R2; MOVD $0, R1; CMP $7, R0; BLO block9; CMP $4, R0; BLO block8; CMP $16, R0
+#line 214 "carried.go"
+	BLO block6; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $64, R0
+#line 214 "carried.go"
+	BLO block3; SUB $64, R0, R1
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e425 /* movi v5.16b, #0x1 */; WORD $0x4f01e404 /* movi v4.16b, #0x20 */; WORD $0x4f00e543 /* movi v3.16b, #0xa */
 
 loop1:
-	// carried.go:214: for _, c := range text {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 214 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// carried.go:214: for _, c := range text {
-	ADD         R2, R3, R5
-	WORD        $0xad401ca6 // ldp q6, q7, [x5]
-	// carried.go:215: space := c == ' ' || c == '\n'
-	WORD        $0x6e268c68 // cmeq v8.16b, v3.16b, v6.16b
-	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
-	WORD        $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD        $0x6e2058c8 // mvn v8.16b, v6.16b
-	WORD        $0x6e087809 // ext v9.16b, v0.16b, v8.16b, #15
-	WORD        $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
-	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
-	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
-	WORD        $0x6ea068c1 // uadalp v1.2d, v6.4s
-	WORD        $0x6e278c66 // cmeq v6.16b, v3.16b, v7.16b
-	WORD        $0x6e278c87 // cmeq v7.16b, v4.16b, v7.16b
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD        $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD        $0x6e077908 // ext v8.16b, v8.16b, v7.16b, #15
-	WORD        $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
-	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
-	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
-	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
-	// carried.go:214: for _, c := range text {
-	WORD        $0xad4120a6 // ldp q6, q8, [x5,#32]
-	// carried.go:215: space := c == ' ' || c == '\n'
-	WORD        $0x6e268c69 // cmeq v9.16b, v3.16b, v6.16b
-	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
-	WORD        $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD        $0x6e2058c9 // mvn v9.16b, v6.16b
-	WORD        $0x6e0978e7 // ext v7.16b, v7.16b, v9.16b, #15
-	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
-	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
-	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
-	WORD        $0x6ea068c1 // uadalp v1.2d, v6.4s
-	WORD        $0x6e288c66 // cmeq v6.16b, v3.16b, v8.16b
-	WORD        $0x6e288c87 // cmeq v7.16b, v4.16b, v8.16b
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD        $0x6e2058c0 // mvn v0.16b, v6.16b
-	WORD        $0x6e007927 // ext v7.16b, v9.16b, v0.16b, #15
-	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
-	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
-	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
-	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
-	// carried.go:214: for _, c := range text {
-	ADD         $64, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// carried.go:214: for _, c := range text {
-	CMP         R1, R2
-	BLS         rare12
+#line 214 "carried.go"
+	ADD R2, R3, R5; WORD $0xad401ca6 /* ldp q6, q7, [x5] */
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	WORD $0x6e268c68 /* cmeq v8.16b, v3.16b, v6.16b */; WORD $0x6e268c86 /* cmeq v6.16b, v4.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x4ea61d06 /* orr v6.16b, v8.16b, v6.16b */; WORD $0x6e2058c8 /* mvn v8.16b, v6.16b */; WORD $0x6e087809 /* ext v9.16b, v0.16b, v8.16b, #15 */
+#line 215 "carried.go"
+	WORD $0x4ea61d26 /* orr v6.16b, v9.16b, v6.16b */; WORD $0x4e661ca6 /* bic v6.16b, v5.16b, v6.16b */; WORD $0x6e2028c6 /* uaddlp v6.8h, v6.16b */
+#line 215 "carried.go"
+	WORD $0x6e6028c6 /* uaddlp v6.4s, v6.8h */; WORD $0x6ea068c1 /* uadalp v1.2d, v6.4s */; WORD $0x6e278c66 /* cmeq v6.16b, v3.16b, v7.16b */
+#line 215 "carried.go"
+	WORD $0x6e278c87 /* cmeq v7.16b, v4.16b, v7.16b */; WORD $0x4ea71cc6 /* orr v6.16b, v6.16b, v7.16b */; WORD $0x6e2058c7 /* mvn v7.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x6e077908 /* ext v8.16b, v8.16b, v7.16b, #15 */; WORD $0x4ea61d06 /* orr v6.16b, v8.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x4e661ca6 /* bic v6.16b, v5.16b, v6.16b */; WORD $0x6e2028c6 /* uaddlp v6.8h, v6.16b */; WORD $0x6e6028c6 /* uaddlp v6.4s, v6.8h */
+#line 215 "carried.go"
+	WORD $0x6ea068c2 /* uadalp v2.2d, v6.4s */
+#line 214 "carried.go" // for _, c := range text {
+	WORD $0xad4120a6 /* ldp q6, q8, [x5,#32] */
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	WORD $0x6e268c69 /* cmeq v9.16b, v3.16b, v6.16b */; WORD $0x6e268c86 /* cmeq v6.16b, v4.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x4ea61d26 /* orr v6.16b, v9.16b, v6.16b */; WORD $0x6e2058c9 /* mvn v9.16b, v6.16b */; WORD $0x6e0978e7 /* ext v7.16b, v7.16b, v9.16b, #15 */
+#line 215 "carried.go"
+	WORD $0x4ea61ce6 /* orr v6.16b, v7.16b, v6.16b */; WORD $0x4e661ca6 /* bic v6.16b, v5.16b, v6.16b */; WORD $0x6e2028c6 /* uaddlp v6.8h, v6.16b */
+#line 215 "carried.go"
+	WORD $0x6e6028c6 /* uaddlp v6.4s, v6.8h */; WORD $0x6ea068c1 /* uadalp v1.2d, v6.4s */; WORD $0x6e288c66 /* cmeq v6.16b, v3.16b, v8.16b */
+#line 215 "carried.go"
+	WORD $0x6e288c87 /* cmeq v7.16b, v4.16b, v8.16b */; WORD $0x4ea71cc6 /* orr v6.16b, v6.16b, v7.16b */; WORD $0x6e2058c0 /* mvn v0.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x6e007927 /* ext v7.16b, v9.16b, v0.16b, #15 */; WORD $0x4ea61ce6 /* orr v6.16b, v7.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x4e661ca6 /* bic v6.16b, v5.16b, v6.16b */; WORD $0x6e2028c6 /* uaddlp v6.8h, v6.16b */; WORD $0x6e6028c6 /* uaddlp v6.4s, v6.8h */
+#line 215 "carried.go"
+	WORD $0x6ea068c2 /* uadalp v2.2d, v6.4s */
+#line 214 "carried.go" // for _, c := range text {
+	ADD $64, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare13
 
 block3:
-	// carried.go:214: for _, c := range text {
-	SUB         R2, R0, R1
-	CMP         $16, R1
-	BLO         block5
-	// carried.go:214: for _, c := range text {
-	SUB         $16, R0, R1
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e425 // movi v5.16b, #0x1
-	WORD        $0x4f01e404 // movi v4.16b, #0x20
-	WORD        $0x4f00e543 // movi v3.16b, #0xa
+#line 214 "carried.go"
+	SUB R2, R0, R1; CMP $16, R1; BLO block5; SUB $16, R0, R1
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e425 /* movi v5.16b, #0x1 */; WORD $0x4f01e404 /* movi v4.16b, #0x20 */; WORD $0x4f00e543 /* movi v3.16b, #0xa */
 
 loop4:
-	// carried.go:214: for _, c := range text {
-	WORD        $0x3ce26866 // ldr q6, [x3,x2]
-	// carried.go:215: space := c == ' ' || c == '\n'
-	WORD        $0x6e268c67 // cmeq v7.16b, v3.16b, v6.16b
-	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
-	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD        $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD        $0x6e077808 // ext v8.16b, v0.16b, v7.16b, #15
-	WORD        $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
-	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
-	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
-	WORD        $0x6ea068c1 // uadalp v1.2d, v6.4s
-	// carried.go:214: for _, c := range text {
-	ADD         $16, R2, R2
-	WORD        $0x4ea71ce0 // mov v0.16b, v7.16b
-	CMP         R1, R2
-	BLS         loop4
-	WORD        $0x4ea71ce0 // mov v0.16b, v7.16b
+#line 214 "carried.go"
+	WORD $0x3ce26866 /* ldr q6, [x3,x2] */
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	WORD $0x6e268c67 /* cmeq v7.16b, v3.16b, v6.16b */; WORD $0x6e268c86 /* cmeq v6.16b, v4.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x4ea61ce6 /* orr v6.16b, v7.16b, v6.16b */; WORD $0x6e2058c7 /* mvn v7.16b, v6.16b */; WORD $0x6e077808 /* ext v8.16b, v0.16b, v7.16b, #15 */
+#line 215 "carried.go"
+	WORD $0x4ea61d06 /* orr v6.16b, v8.16b, v6.16b */; WORD $0x4e661ca6 /* bic v6.16b, v5.16b, v6.16b */; WORD $0x6e2028c6 /* uaddlp v6.8h, v6.16b */
+#line 215 "carried.go"
+	WORD $0x6e6028c6 /* uaddlp v6.4s, v6.8h */; WORD $0x6ea068c1 /* uadalp v1.2d, v6.4s */
+#line 214 "carried.go" // for _, c := range text {
+	ADD $16, R2, R2; WORD $0x4ea71ce0 /* mov v0.16b, v7.16b */; CMP R1, R2; BLS loop4; WORD $0x4ea71ce0 /* mov v0.16b, v7.16b */
 
 block5:
-	// carried.go:214: for _, c := range text {
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x0e023c01 // umov w1, v0.h[0]
-	AND         $32768, R1, R1
-	CMP         $0, R1
-	CSET        NE, R1
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
+#line 214 "carried.go"
+	MOVD $data31<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */
+#line 214 "carried.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x0e023c01 /* umov w1, v0.h[0] */
+#line 214 "carried.go"
+	AND $32768, R1, R1; CMP $0, R1; CSET NE, R1; WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */
+#line 214 "carried.go"
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e083c03 /* mov x3, v0.d[0] */
 
 block6:
-	// carried.go:214: for _, c := range text {
-	SUB         R2, R0, R4
-	CMP         $4, R4
-	BLO         block8
-	// carried.go:214: for _, c := range text {
-	SUB         $4, R0, R4
-	// carried.go:215: space := c == ' ' || c == '\n'
-	MOVD        $-1, R5
-	CMPW        $0, R1
-	CSEL        NE, R5, ZR, R1
-	WORD        $0x4e010c20 // dup v0.16b, w1
-	MOVD        text_ptr+0(FP), R1
-	WORD        $0x4f00e427 // movi v7.16b, #0x1
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4f01e404 // movi v4.16b, #0x20
-	WORD        $0x4f00e543 // movi v3.16b, #0xa
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+#line 214 "carried.go"
+	SUB R2, R0, R4; CMP $4, R4; BLO block8; SUB $4, R0, R4
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	MOVD $-1, R5; CMPW $0, R1; CSEL NE, R5, ZR, R1; WORD $0x4e010c20 /* dup v0.16b, w1 */
+#line 215 "carried.go"
+	MOVD text_ptr+0(FP), R1; WORD $0x4f00e427 /* movi v7.16b, #0x1 */; MOVD $data32<>(SB), R27; FMOVQ (R27), F5; MOVD $data33<>(SB), R27; FMOVQ (R27), F6
+#line 215 "carried.go"
+	WORD $0x4f01e404 /* movi v4.16b, #0x20 */; WORD $0x4f00e543 /* movi v3.16b, #0xa */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 215 "carried.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
 loop7:
-	// carried.go:214: for _, c := range text {
-	WORD        $0xbc626828 // ldr s8, [x1,x2]
-	// carried.go:215: space := c == ' ' || c == '\n'
-	WORD        $0x2e288c69 // cmeq v9.8b, v3.8b, v8.8b
-	WORD        $0x2e288c88 // cmeq v8.8b, v4.8b, v8.8b
-	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
-	WORD        $0x4e050009 // tbl v9.16b, {v0.16b}, v5.16b
-	WORD        $0x2e205900 // mvn v0.8b, v8.8b
-	WORD        $0x4e061009 // tbx v9.16b, {v0.16b}, v6.16b
-	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
-	WORD        $0x0e681ce8 // bic v8.8b, v7.8b, v8.8b
-	WORD        $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD        $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD        $0x2ea81021 // uaddw v1.2d, v1.2d, v8.2s
-	WORD        $0x6ea81042 // uaddw2 v2.2d, v2.2d, v8.4s
-	// carried.go:214: for _, c := range text {
-	ADD         $4, R2, R2
-	CMP         R4, R2
-	BLS         loop7
-	// carried.go:214: for _, c := range text {
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c04 // umov w4, v0.b[0]
-	AND         $8, R4, R4
-	CMP         $0, R4
-	CSET        NE, R4
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c05 // mov x5, v0.d[0]
-	ADD         R5, R3, R3
-	MOVD        R4, R1
+#line 214 "carried.go" // for _, c := range text {
+	WORD $0xbc626828 /* ldr s8, [x1,x2] */
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	WORD $0x2e288c69 /* cmeq v9.8b, v3.8b, v8.8b */; WORD $0x2e288c88 /* cmeq v8.8b, v4.8b, v8.8b */; WORD $0x0ea81d28 /* orr v8.8b, v9.8b, v8.8b */
+#line 215 "carried.go"
+	WORD $0x4e050009 /* tbl v9.16b, {v0.16b}, v5.16b */; WORD $0x2e205900 /* mvn v0.8b, v8.8b */; WORD $0x4e061009 /* tbx v9.16b, {v0.16b}, v6.16b */
+#line 215 "carried.go"
+	WORD $0x0ea81d28 /* orr v8.8b, v9.8b, v8.8b */; WORD $0x0e681ce8 /* bic v8.8b, v7.8b, v8.8b */; WORD $0x2f08a508 /* uxtl v8.8h, v8.8b */
+#line 215 "carried.go"
+	WORD $0x2f10a508 /* uxtl v8.4s, v8.4h */; WORD $0x2ea81021 /* uaddw v1.2d, v1.2d, v8.2s */; WORD $0x6ea81042 /* uaddw2 v2.2d, v2.2d, v8.4s */
+#line 214 "carried.go" // for _, c := range text {
+	ADD $4, R2, R2; CMP R4, R2; BLS loop7; MOVD $data34<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */
+#line 214 "carried.go"
+	WORD $0x4e31b800 /* addv b0, v0.16b */; WORD $0x0e013c04 /* umov w4, v0.b[0] */; AND $8, R4, R4; CMP $0, R4; CSET NE, R4
+#line 214 "carried.go"
+	WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 214 "carried.go"
+	WORD $0x4e083c05 /* mov x5, v0.d[0] */; ADD R5, R3, R3; MOVD R4, R1
 
 block8:
-	// carried.go:214: for _, c := range text {
-	CMP         R0, R2
-	BEQ         done11
-	MOVD        text_ptr+0(FP), R4
+#line 214 "carried.go"
+	CMP R0, R2; BEQ done12
 
-loop9:
-	// carried.go:214: for _, c := range text {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield13
+block9:
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R4
 
-block10:
-	CMP         R0, R2
-	BHS         done14
-	// carried.go:214: for _, c := range text {
-	MOVBU       (R4)(R2), R5
-	// carried.go:215: space := c == ' ' || c == '\n'
-	CMPW        $10, R5
-	CSET        EQ, R6
-	CMPW        $32, R5
-	CSET        EQ, R5
-	ORR         R5, R6, R5
-	CMPW        $0, R1
-	CSET        EQ, R6
-	EOR         $1, R5, R1
-	CMPW        $0, R5
-	CSEL        EQ, R6, ZR, R5
-	MOVBU       R5, R5
-	ADD         R5, R3, R3
-	// carried.go:214: for _, c := range text {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop9
+loop10:
+#line 214 "carried.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done11:
-	MOVD        R3, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+loop11:
+#line 214 "carried.go"
+	CMP R0, R2; BHS done15; MOVBU (R4)(R2), R6
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	CMPW $10, R6; CSET EQ, R7; CMPW $32, R6; CSET EQ, R6; ORR R6, R7, R6; CMPW $0, R1; CSET EQ, R7; EOR $1, R6, R1; CMPW $0, R6; CSEL EQ, R7, ZR, R6
+#line 215 "carried.go"
+	MOVBU R6, R6; ADD R6, R3, R3
+#line 214 "carried.go" // for _, c := range text {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop11; CMP R0, R2; BLT rare14
 
-rare12:
-	// carried.go:214: for _, c := range text {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 80(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F1, 48(RSP)
-	MOVD        R1, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e425 // movi v5.16b, #0x1
-	WORD        $0x4f01e404 // movi v4.16b, #0x20
-	WORD        $0x4f00e543 // movi v3.16b, #0xa
-	MOVD        80(RSP), R2
-	FMOVQ       16(RSP), F2
-	FMOVQ       32(RSP), F0
-	FMOVQ       48(RSP), F1
-	MOVD        88(RSP), R1
-	JMP         loop1
+done12:
+#line 214 "carried.go"
+	MOVD R3, r0+16(FP); MOVD $0, R1
+#line 214 "carried.go"
+	MOVD R1, r1+24(FP); RET
 
-yield13:
-	MOVD        R1, 72(RSP)
-	MOVD        R3, 64(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        72(RSP), R1
-	MOVD        64(RSP), R3
-	MOVD        80(RSP), R2
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R4
-	JMP         block10
+rare13:
+#line 214 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 80(RSP); FMOVQ F2, 16(RSP); FMOVQ F0, 32(RSP); FMOVQ F1, 48(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 214 "carried.go"
+	MOVD text_len+8(FP), R0
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e425 /* movi v5.16b, #0x1 */; WORD $0x4f01e404 /* movi v4.16b, #0x20 */; WORD $0x4f00e543 /* movi v3.16b, #0xa */
+#line 214 "carried.go"
+	MOVD 80(RSP), R2; FMOVQ 16(RSP), F2; FMOVQ 32(RSP), F0; FMOVQ 48(RSP), F1; MOVD 88(RSP), R1; JMP loop1
 
-done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare14:
+#line 214 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop10; MOVD R2, 80(RSP); MOVD R3, 64(RSP); MOVD R1, 72(RSP); CALL yield<>(SB)
+#line 214 "carried.go"
+	MOVD text_len+8(FP), R0; MOVD 80(RSP), R2; MOVD 64(RSP), R3; MOVD 72(RSP), R1
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R4; JMP loop10
+
+done15:
+#line 214 "carried.go"
+	MOVD $0, R1
+#line 214 "carried.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 214 "carried.go"
+	MOVD R1, r1+24(FP)
+#line 214 "carried.go"
+	MOVD R2, r2+32(FP)
+#line 214 "carried.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesWordsNEONDotProduct(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsNEONDotProduct(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// carried.go:214: for _, c := range text {
-	MOVD        text_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done11
-	// carried.go:214: for _, c := range text {
-	MOVD        $0, R1
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block8
-	// carried.go:214: for _, c := range text {
-	CMP         $16, R0
-	BLO         block6
-	// carried.go:214: for _, c := range text {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $64, R0
-	BLO         block3
-	// carried.go:214: for _, c := range text {
-	SUB         $64, R0, R1
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x4f00e544 // movi v4.16b, #0xa
+#line 214 "carried.go" // for _, c := range text {
+	MOVD text_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done12; MOVD $0, R2; MOVD $0, R1; CMP $7, R0; BLO block9; CMP $4, R0; BLO block8; CMP $16, R0
+#line 214 "carried.go"
+	BLO block6; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $64, R0
+#line 214 "carried.go"
+	BLO block3; SUB $64, R0, R1; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x4f01e405 /* movi v5.16b, #0x20 */; WORD $0x4f00e544 /* movi v4.16b, #0xa */
 
 loop1:
-	// carried.go:214: for _, c := range text {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 214 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// carried.go:214: for _, c := range text {
-	ADD         R2, R3, R5
-	WORD        $0xad4020a7 // ldp q7, q8, [x5]
-	// carried.go:215: space := c == ' ' || c == '\n'
-	WORD        $0x6e278c89 // cmeq v9.16b, v4.16b, v7.16b
-	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
-	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD        $0x6e2058e9 // mvn v9.16b, v7.16b
-	WORD        $0x6e09780a // ext v10.16b, v0.16b, v9.16b, #15
-	WORD        $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
-	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
-	WORD        $0x4ea61cca // mov v10.16b, v6.16b
-	WORD        $0x6e8394ea // udot v10.4s, v7.16b, v3.16b
-	WORD        $0x6ea06941 // uadalp v1.2d, v10.4s
-	WORD        $0x6e288c87 // cmeq v7.16b, v4.16b, v8.16b
-	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD        $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD        $0x6e087929 // ext v9.16b, v9.16b, v8.16b, #15
-	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
-	WORD        $0x4ea61cc9 // mov v9.16b, v6.16b
-	WORD        $0x6e8394e9 // udot v9.4s, v7.16b, v3.16b
-	WORD        $0x6ea06922 // uadalp v2.2d, v9.4s
-	// carried.go:214: for _, c := range text {
-	WORD        $0xad4124a7 // ldp q7, q9, [x5,#32]
-	// carried.go:215: space := c == ' ' || c == '\n'
-	WORD        $0x6e278c8a // cmeq v10.16b, v4.16b, v7.16b
-	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
-	WORD        $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
-	WORD        $0x6e2058ea // mvn v10.16b, v7.16b
-	WORD        $0x6e0a7908 // ext v8.16b, v8.16b, v10.16b, #15
-	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
-	WORD        $0x4ea61cc8 // mov v8.16b, v6.16b
-	WORD        $0x6e8394e8 // udot v8.4s, v7.16b, v3.16b
-	WORD        $0x6ea06901 // uadalp v1.2d, v8.4s
-	WORD        $0x6e298c87 // cmeq v7.16b, v4.16b, v9.16b
-	WORD        $0x6e298ca8 // cmeq v8.16b, v5.16b, v9.16b
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD        $0x6e2058e0 // mvn v0.16b, v7.16b
-	WORD        $0x6e007948 // ext v8.16b, v10.16b, v0.16b, #15
-	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
-	WORD        $0x4ea61cc8 // mov v8.16b, v6.16b
-	WORD        $0x6e8394e8 // udot v8.4s, v7.16b, v3.16b
-	WORD        $0x6ea06902 // uadalp v2.2d, v8.4s
-	// carried.go:214: for _, c := range text {
-	ADD         $64, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// carried.go:214: for _, c := range text {
-	CMP         R1, R2
-	BLS         rare12
+#line 214 "carried.go"
+	ADD R2, R3, R5; WORD $0xad4020a7 /* ldp q7, q8, [x5] */
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	WORD $0x6e278c89 /* cmeq v9.16b, v4.16b, v7.16b */; WORD $0x6e278ca7 /* cmeq v7.16b, v5.16b, v7.16b */
+#line 215 "carried.go"
+	WORD $0x4ea71d27 /* orr v7.16b, v9.16b, v7.16b */; WORD $0x6e2058e9 /* mvn v9.16b, v7.16b */; WORD $0x6e09780a /* ext v10.16b, v0.16b, v9.16b, #15 */
+#line 215 "carried.go"
+	WORD $0x4ea71d47 /* orr v7.16b, v10.16b, v7.16b */; WORD $0x4e671c67 /* bic v7.16b, v3.16b, v7.16b */; WORD $0x4ea61cca /* mov v10.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x6e8394ea /* udot v10.4s, v7.16b, v3.16b */; WORD $0x6ea06941 /* uadalp v1.2d, v10.4s */; WORD $0x6e288c87 /* cmeq v7.16b, v4.16b, v8.16b */
+#line 215 "carried.go"
+	WORD $0x6e288ca8 /* cmeq v8.16b, v5.16b, v8.16b */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; WORD $0x6e2058e8 /* mvn v8.16b, v7.16b */
+#line 215 "carried.go"
+	WORD $0x6e087929 /* ext v9.16b, v9.16b, v8.16b, #15 */; WORD $0x4ea71d27 /* orr v7.16b, v9.16b, v7.16b */
+#line 215 "carried.go"
+	WORD $0x4e671c67 /* bic v7.16b, v3.16b, v7.16b */; WORD $0x4ea61cc9 /* mov v9.16b, v6.16b */; WORD $0x6e8394e9 /* udot v9.4s, v7.16b, v3.16b */
+#line 215 "carried.go"
+	WORD $0x6ea06922 /* uadalp v2.2d, v9.4s */
+#line 214 "carried.go" // for _, c := range text {
+	WORD $0xad4124a7 /* ldp q7, q9, [x5,#32] */
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	WORD $0x6e278c8a /* cmeq v10.16b, v4.16b, v7.16b */; WORD $0x6e278ca7 /* cmeq v7.16b, v5.16b, v7.16b */
+#line 215 "carried.go"
+	WORD $0x4ea71d47 /* orr v7.16b, v10.16b, v7.16b */; WORD $0x6e2058ea /* mvn v10.16b, v7.16b */; WORD $0x6e0a7908 /* ext v8.16b, v8.16b, v10.16b, #15 */
+#line 215 "carried.go"
+	WORD $0x4ea71d07 /* orr v7.16b, v8.16b, v7.16b */; WORD $0x4e671c67 /* bic v7.16b, v3.16b, v7.16b */; WORD $0x4ea61cc8 /* mov v8.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x6e8394e8 /* udot v8.4s, v7.16b, v3.16b */; WORD $0x6ea06901 /* uadalp v1.2d, v8.4s */; WORD $0x6e298c87 /* cmeq v7.16b, v4.16b, v9.16b */
+#line 215 "carried.go"
+	WORD $0x6e298ca8 /* cmeq v8.16b, v5.16b, v9.16b */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; WORD $0x6e2058e0 /* mvn v0.16b, v7.16b */
+#line 215 "carried.go"
+	WORD $0x6e007948 /* ext v8.16b, v10.16b, v0.16b, #15 */; WORD $0x4ea71d07 /* orr v7.16b, v8.16b, v7.16b */
+#line 215 "carried.go"
+	WORD $0x4e671c67 /* bic v7.16b, v3.16b, v7.16b */; WORD $0x4ea61cc8 /* mov v8.16b, v6.16b */; WORD $0x6e8394e8 /* udot v8.4s, v7.16b, v3.16b */
+#line 215 "carried.go"
+	WORD $0x6ea06902 /* uadalp v2.2d, v8.4s */
+#line 214 "carried.go" // for _, c := range text {
+	ADD $64, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare13
 
 block3:
-	// carried.go:214: for _, c := range text {
-	SUB         R2, R0, R1
-	CMP         $16, R1
-	BLO         block5
-	// carried.go:214: for _, c := range text {
-	SUB         $16, R0, R1
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x4f00e544 // movi v4.16b, #0xa
+#line 214 "carried.go"
+	SUB R2, R0, R1; CMP $16, R1; BLO block5; SUB $16, R0, R1; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x4f01e405 /* movi v5.16b, #0x20 */; WORD $0x4f00e544 /* movi v4.16b, #0xa */
 
 loop4:
-	// carried.go:214: for _, c := range text {
-	WORD        $0x3ce26867 // ldr q7, [x3,x2]
-	// carried.go:215: space := c == ' ' || c == '\n'
-	WORD        $0x6e278c88 // cmeq v8.16b, v4.16b, v7.16b
-	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
-	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD        $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD        $0x6e087809 // ext v9.16b, v0.16b, v8.16b, #15
-	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
-	WORD        $0x4ea61cc9 // mov v9.16b, v6.16b
-	WORD        $0x6e8394e9 // udot v9.4s, v7.16b, v3.16b
-	WORD        $0x6ea06921 // uadalp v1.2d, v9.4s
-	// carried.go:214: for _, c := range text {
-	ADD         $16, R2, R2
-	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
-	CMP         R1, R2
-	BLS         loop4
-	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
+#line 214 "carried.go"
+	WORD $0x3ce26867 /* ldr q7, [x3,x2] */
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	WORD $0x6e278c88 /* cmeq v8.16b, v4.16b, v7.16b */; WORD $0x6e278ca7 /* cmeq v7.16b, v5.16b, v7.16b */
+#line 215 "carried.go"
+	WORD $0x4ea71d07 /* orr v7.16b, v8.16b, v7.16b */; WORD $0x6e2058e8 /* mvn v8.16b, v7.16b */; WORD $0x6e087809 /* ext v9.16b, v0.16b, v8.16b, #15 */
+#line 215 "carried.go"
+	WORD $0x4ea71d27 /* orr v7.16b, v9.16b, v7.16b */; WORD $0x4e671c67 /* bic v7.16b, v3.16b, v7.16b */; WORD $0x4ea61cc9 /* mov v9.16b, v6.16b */
+#line 215 "carried.go"
+	WORD $0x6e8394e9 /* udot v9.4s, v7.16b, v3.16b */; WORD $0x6ea06921 /* uadalp v1.2d, v9.4s */
+#line 214 "carried.go" // for _, c := range text {
+	ADD $16, R2, R2; WORD $0x4ea81d00 /* mov v0.16b, v8.16b */; CMP R1, R2; BLS loop4; WORD $0x4ea81d00 /* mov v0.16b, v8.16b */
 
 block5:
-	// carried.go:214: for _, c := range text {
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x0e023c01 // umov w1, v0.h[0]
-	AND         $32768, R1, R1
-	CMP         $0, R1
-	CSET        NE, R1
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
+#line 214 "carried.go"
+	MOVD $data31<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */
+#line 214 "carried.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x0e023c01 /* umov w1, v0.h[0] */
+#line 214 "carried.go"
+	AND $32768, R1, R1; CMP $0, R1; CSET NE, R1; WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */
+#line 214 "carried.go"
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e083c03 /* mov x3, v0.d[0] */
 
 block6:
-	// carried.go:214: for _, c := range text {
-	SUB         R2, R0, R4
-	CMP         $4, R4
-	BLO         block8
-	// carried.go:214: for _, c := range text {
-	SUB         $4, R0, R4
-	// carried.go:215: space := c == ' ' || c == '\n'
-	MOVD        $-1, R5
-	CMPW        $0, R1
-	CSEL        NE, R5, ZR, R1
-	WORD        $0x4e010c20 // dup v0.16b, w1
-	MOVD        text_ptr+0(FP), R1
-	WORD        $0x4f00e427 // movi v7.16b, #0x1
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4f01e404 // movi v4.16b, #0x20
-	WORD        $0x4f00e543 // movi v3.16b, #0xa
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+#line 214 "carried.go"
+	SUB R2, R0, R4; CMP $4, R4; BLO block8; SUB $4, R0, R4
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	MOVD $-1, R5; CMPW $0, R1; CSEL NE, R5, ZR, R1; WORD $0x4e010c20 /* dup v0.16b, w1 */
+#line 215 "carried.go"
+	MOVD text_ptr+0(FP), R1; WORD $0x4f00e427 /* movi v7.16b, #0x1 */; MOVD $data32<>(SB), R27; FMOVQ (R27), F5; MOVD $data33<>(SB), R27; FMOVQ (R27), F6
+#line 215 "carried.go"
+	WORD $0x4f01e404 /* movi v4.16b, #0x20 */; WORD $0x4f00e543 /* movi v3.16b, #0xa */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 215 "carried.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
 loop7:
-	// carried.go:214: for _, c := range text {
-	WORD        $0xbc626828 // ldr s8, [x1,x2]
-	// carried.go:215: space := c == ' ' || c == '\n'
-	WORD        $0x2e288c69 // cmeq v9.8b, v3.8b, v8.8b
-	WORD        $0x2e288c88 // cmeq v8.8b, v4.8b, v8.8b
-	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
-	WORD        $0x4e050009 // tbl v9.16b, {v0.16b}, v5.16b
-	WORD        $0x2e205900 // mvn v0.8b, v8.8b
-	WORD        $0x4e061009 // tbx v9.16b, {v0.16b}, v6.16b
-	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
-	WORD        $0x0e681ce8 // bic v8.8b, v7.8b, v8.8b
-	WORD        $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD        $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD        $0x2ea81021 // uaddw v1.2d, v1.2d, v8.2s
-	WORD        $0x6ea81042 // uaddw2 v2.2d, v2.2d, v8.4s
-	// carried.go:214: for _, c := range text {
-	ADD         $4, R2, R2
-	CMP         R4, R2
-	BLS         loop7
-	// carried.go:214: for _, c := range text {
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c04 // umov w4, v0.b[0]
-	AND         $8, R4, R4
-	CMP         $0, R4
-	CSET        NE, R4
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c05 // mov x5, v0.d[0]
-	ADD         R5, R3, R3
-	MOVD        R4, R1
+#line 214 "carried.go" // for _, c := range text {
+	WORD $0xbc626828 /* ldr s8, [x1,x2] */
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	WORD $0x2e288c69 /* cmeq v9.8b, v3.8b, v8.8b */; WORD $0x2e288c88 /* cmeq v8.8b, v4.8b, v8.8b */; WORD $0x0ea81d28 /* orr v8.8b, v9.8b, v8.8b */
+#line 215 "carried.go"
+	WORD $0x4e050009 /* tbl v9.16b, {v0.16b}, v5.16b */; WORD $0x2e205900 /* mvn v0.8b, v8.8b */; WORD $0x4e061009 /* tbx v9.16b, {v0.16b}, v6.16b */
+#line 215 "carried.go"
+	WORD $0x0ea81d28 /* orr v8.8b, v9.8b, v8.8b */; WORD $0x0e681ce8 /* bic v8.8b, v7.8b, v8.8b */; WORD $0x2f08a508 /* uxtl v8.8h, v8.8b */
+#line 215 "carried.go"
+	WORD $0x2f10a508 /* uxtl v8.4s, v8.4h */; WORD $0x2ea81021 /* uaddw v1.2d, v1.2d, v8.2s */; WORD $0x6ea81042 /* uaddw2 v2.2d, v2.2d, v8.4s */
+#line 214 "carried.go" // for _, c := range text {
+	ADD $4, R2, R2; CMP R4, R2; BLS loop7; MOVD $data34<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */
+#line 214 "carried.go"
+	WORD $0x4e31b800 /* addv b0, v0.16b */; WORD $0x0e013c04 /* umov w4, v0.b[0] */; AND $8, R4, R4; CMP $0, R4; CSET NE, R4
+#line 214 "carried.go"
+	WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 214 "carried.go"
+	WORD $0x4e083c05 /* mov x5, v0.d[0] */; ADD R5, R3, R3; MOVD R4, R1
 
 block8:
-	// carried.go:214: for _, c := range text {
-	CMP         R0, R2
-	BEQ         done11
-	MOVD        text_ptr+0(FP), R4
+#line 214 "carried.go"
+	CMP R0, R2; BEQ done12
 
-loop9:
-	// carried.go:214: for _, c := range text {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield13
+block9:
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R4
 
-block10:
-	CMP         R0, R2
-	BHS         done14
-	// carried.go:214: for _, c := range text {
-	MOVBU       (R4)(R2), R5
-	// carried.go:215: space := c == ' ' || c == '\n'
-	CMPW        $10, R5
-	CSET        EQ, R6
-	CMPW        $32, R5
-	CSET        EQ, R5
-	ORR         R5, R6, R5
-	CMPW        $0, R1
-	CSET        EQ, R6
-	EOR         $1, R5, R1
-	CMPW        $0, R5
-	CSEL        EQ, R6, ZR, R5
-	MOVBU       R5, R5
-	ADD         R5, R3, R3
-	// carried.go:214: for _, c := range text {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop9
+loop10:
+#line 214 "carried.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done11:
-	MOVD        R3, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+loop11:
+#line 214 "carried.go"
+	CMP R0, R2; BHS done15; MOVBU (R4)(R2), R6
+#line 215 "carried.go" // space := c == ' ' || c == '\n'
+	CMPW $10, R6; CSET EQ, R7; CMPW $32, R6; CSET EQ, R6; ORR R6, R7, R6; CMPW $0, R1; CSET EQ, R7; EOR $1, R6, R1; CMPW $0, R6; CSEL EQ, R7, ZR, R6
+#line 215 "carried.go"
+	MOVBU R6, R6; ADD R6, R3, R3
+#line 214 "carried.go" // for _, c := range text {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop11; CMP R0, R2; BLT rare14
 
-rare12:
-	// carried.go:214: for _, c := range text {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 80(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F1, 48(RSP)
-	MOVD        R1, 88(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x4f00e544 // movi v4.16b, #0xa
-	MOVD        80(RSP), R2
-	FMOVQ       16(RSP), F2
-	FMOVQ       32(RSP), F0
-	FMOVQ       48(RSP), F1
-	MOVD        88(RSP), R1
-	JMP         loop1
+done12:
+#line 214 "carried.go"
+	MOVD R3, r0+16(FP); MOVD $0, R1
+#line 214 "carried.go"
+	MOVD R1, r1+24(FP); RET
 
-yield13:
-	MOVD        R1, 72(RSP)
-	MOVD        R3, 64(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        72(RSP), R1
-	MOVD        64(RSP), R3
-	MOVD        80(RSP), R2
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R4
-	JMP         block10
+rare13:
+#line 214 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 80(RSP); FMOVQ F2, 16(RSP); FMOVQ F0, 32(RSP); FMOVQ F1, 48(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 214 "carried.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+#line 214 "carried.go"
+	MOVD text_len+8(FP), R0
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x4f01e405 /* movi v5.16b, #0x20 */; WORD $0x4f00e544 /* movi v4.16b, #0xa */
+#line 214 "carried.go"
+	MOVD 80(RSP), R2; FMOVQ 16(RSP), F2; FMOVQ 32(RSP), F0; FMOVQ 48(RSP), F1; MOVD 88(RSP), R1; JMP loop1
 
-done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare14:
+#line 214 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop10; MOVD R2, 80(RSP); MOVD R3, 64(RSP); MOVD R1, 72(RSP); CALL yield<>(SB)
+#line 214 "carried.go"
+	MOVD text_len+8(FP), R0; MOVD 80(RSP), R2; MOVD 64(RSP), R3; MOVD 72(RSP), R1
+#line 214 "carried.go"
+	MOVD text_ptr+0(FP), R4; JMP loop10
+
+done15:
+#line 214 "carried.go"
+	MOVD $0, R1
+#line 214 "carried.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 214 "carried.go"
+	MOVD R1, r1+24(FP)
+#line 214 "carried.go"
+	MOVD R2, r2+32(FP)
+#line 214 "carried.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesDrawdownsNEON(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDrawdownsNEON(SB), NOSPLIT, $56-64
 	NO_LOCAL_POINTERS
-	// carried.go:226: for i, p := range prices {
-	MOVD        prices_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done10
-	// carried.go:226: for i, p := range prices {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R4
-	FMOVS       peak_arg+32(FP), F0
-	CMP         $0, R1
-	BLS         block7
-	// carried.go:226: for i, p := range prices {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        prices_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $15, R2
-	BLO         block7
-	// carried.go:226: for i, p := range prices {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block6
-	WORD        $0x4e040400 // dup v0.4s, v0.s[0]
-	// carried.go:226: for i, p := range prices {
-	CMP         $16, R2
-	BLO         block3
-	// carried.go:226: for i, p := range prices {
-	SUB         $16, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        prices_ptr+16(FP), R5
-	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
+#line 226 "carried.go" // for i, p := range prices {
+	MOVD prices_len+24(FP), R0; CMP $0, R0; BLE done10; MOVD $0, R4
+#line 226 "carried.go"
+	FMOVS peak_arg+32(FP), F0
+#line 226 "carried.go"
+	CMP $8, R0; BLO block7
+#line 226 "carried.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block7
+#line 226 "carried.go"
+	MOVD dst_ptr+0(FP), R2
+#line 226 "carried.go"
+	MOVD prices_ptr+16(FP), R3; SUB R3, R2, R2; SUB $1, R2, R2; CMP $15, R2; BLO block7; CMP R1, R0; CSEL LO, R0, R1, R2; CMP $4, R2; BLO block6
+#line 226 "carried.go"
+	WORD $0x4e040400 /* dup v0.4s, v0.s[0] */; CMP $16, R2; BLO block3; SUB $16, R2, R3
+#line 226 "carried.go"
+	MOVD dst_ptr+0(FP), R6
+#line 226 "carried.go"
+	MOVD prices_ptr+16(FP), R5; WORD $0x6f03d7e1 /* mvni v1.4s, #0x7f, msl #16 */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2
 
 loop1:
-	// carried.go:226: for i, p := range prices {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
+#line 226 "carried.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
 loop2:
-	// carried.go:226: for i, p := range prices {
-	ADD         R4<<2, R5, R8
-	WORD        $0x3dc00103 // ldr q3, [x8]
-	// carried.go:227: if p > peak {
-	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
-	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
-	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD        $0x4e1c04a4 // dup v4.4s, v5.s[3]
-	WORD        $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
-	WORD        $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
-	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	// carried.go:230: dst[i] = peak - p
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	ADD         R4<<2, R6, R9
-	WORD        $0x3d800123 // str q3, [x9]
-	// carried.go:226: for i, p := range prices {
-	WORD        $0x3dc00503 // ldr q3, [x8,#16]
-	// carried.go:227: if p > peak {
-	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
-	WORD        $0x6ea5e487 // fcmgt v7.4s, v4.4s, v5.4s
-	WORD        $0x6e651c87 // bsl v7.16b, v4.16b, v5.16b
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e0210e4 // tbx v4.16b, {v7.16b}, v2.16b
-	WORD        $0x6ea4e4e5 // fcmgt v5.4s, v7.4s, v4.4s
-	WORD        $0x6e641ce5 // bsl v5.16b, v7.16b, v4.16b
-	WORD        $0x4e1c04a4 // dup v4.4s, v5.s[3]
-	WORD        $0x6ea6e487 // fcmgt v7.4s, v4.4s, v6.4s
-	WORD        $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
-	WORD        $0x6ea6e4a4 // fcmgt v4.4s, v5.4s, v6.4s
-	WORD        $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	// carried.go:230: dst[i] = peak - p
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD        $0x3d800523 // str q3, [x9,#16]
-	// carried.go:226: for i, p := range prices {
-	WORD        $0x3dc00903 // ldr q3, [x8,#32]
-	// carried.go:227: if p > peak {
-	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
-	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
-	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD        $0x4e1c04a4 // dup v4.4s, v5.s[3]
-	WORD        $0x6ea7e486 // fcmgt v6.4s, v4.4s, v7.4s
-	WORD        $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
-	WORD        $0x6ea7e4a4 // fcmgt v4.4s, v5.4s, v7.4s
-	WORD        $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
-	// carried.go:230: dst[i] = peak - p
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD        $0x3d800923 // str q3, [x9,#32]
-	// carried.go:226: for i, p := range prices {
-	WORD        $0x3dc00d03 // ldr q3, [x8,#48]
-	// carried.go:227: if p > peak {
-	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
-	WORD        $0x6ea5e487 // fcmgt v7.4s, v4.4s, v5.4s
-	WORD        $0x6e651c87 // bsl v7.16b, v4.16b, v5.16b
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e0210e4 // tbx v4.16b, {v7.16b}, v2.16b
-	WORD        $0x6ea4e4e5 // fcmgt v5.4s, v7.4s, v4.4s
-	WORD        $0x6e641ce5 // bsl v5.16b, v7.16b, v4.16b
-	WORD        $0x4e1c04a0 // dup v0.4s, v5.s[3]
-	WORD        $0x6ea6e404 // fcmgt v4.4s, v0.4s, v6.4s
-	WORD        $0x6ee41cc0 // bif v0.16b, v6.16b, v4.16b
-	WORD        $0x6ea6e4a4 // fcmgt v4.4s, v5.4s, v6.4s
-	WORD        $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	// carried.go:230: dst[i] = peak - p
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD        $0x3d800d23 // str q3, [x9,#48]
-	// carried.go:226: for i, p := range prices {
-	ADD         $16, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// carried.go:226: for i, p := range prices {
-	CMP         R3, R4
-	BLS         rare11
+#line 226 "carried.go"
+	ADD R4<<2, R5, R8; WORD $0x3dc00103 /* ldr q3, [x8] */
+#line 227 "carried.go" // if p > peak {
+	WORD $0x6ea1e464 /* fcmgt v4.4s, v3.4s, v1.4s */; WORD $0x6e611c64 /* bsl v4.16b, v3.16b, v1.16b */; WORD $0x4e842825 /* trn1 v5.4s, v1.4s, v4.4s */
+#line 227 "carried.go"
+	WORD $0x6ea5e486 /* fcmgt v6.4s, v4.4s, v5.4s */; WORD $0x6e651c86 /* bsl v6.16b, v4.16b, v5.16b */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */
+#line 227 "carried.go"
+	WORD $0x4e0210c4 /* tbx v4.16b, {v6.16b}, v2.16b */; WORD $0x6ea4e4c5 /* fcmgt v5.4s, v6.4s, v4.4s */; WORD $0x6e641cc5 /* bsl v5.16b, v6.16b, v4.16b */
+#line 227 "carried.go"
+	WORD $0x4e1c04a4 /* dup v4.4s, v5.s[3] */; WORD $0x6ea0e486 /* fcmgt v6.4s, v4.4s, v0.4s */; WORD $0x6e601c86 /* bsl v6.16b, v4.16b, v0.16b */
+#line 227 "carried.go"
+	WORD $0x6ea0e4a4 /* fcmgt v4.4s, v5.4s, v0.4s */; WORD $0x6e601ca4 /* bsl v4.16b, v5.16b, v0.16b */
+#line 230 "carried.go" // dst[i] = peak - p
+	WORD $0x4ea3d483 /* fsub v3.4s, v4.4s, v3.4s */; ADD R4<<2, R6, R9; WORD $0x3d800123 /* str q3, [x9] */
+#line 226 "carried.go" // for i, p := range prices {
+	WORD $0x3dc00503 /* ldr q3, [x8,#16] */
+#line 227 "carried.go" // if p > peak {
+	WORD $0x6ea1e464 /* fcmgt v4.4s, v3.4s, v1.4s */; WORD $0x6e611c64 /* bsl v4.16b, v3.16b, v1.16b */; WORD $0x4e842825 /* trn1 v5.4s, v1.4s, v4.4s */
+#line 227 "carried.go"
+	WORD $0x6ea5e487 /* fcmgt v7.4s, v4.4s, v5.4s */; WORD $0x6e651c87 /* bsl v7.16b, v4.16b, v5.16b */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */
+#line 227 "carried.go"
+	WORD $0x4e0210e4 /* tbx v4.16b, {v7.16b}, v2.16b */; WORD $0x6ea4e4e5 /* fcmgt v5.4s, v7.4s, v4.4s */; WORD $0x6e641ce5 /* bsl v5.16b, v7.16b, v4.16b */
+#line 227 "carried.go"
+	WORD $0x4e1c04a4 /* dup v4.4s, v5.s[3] */; WORD $0x6ea6e487 /* fcmgt v7.4s, v4.4s, v6.4s */; WORD $0x6e661c87 /* bsl v7.16b, v4.16b, v6.16b */
+#line 227 "carried.go"
+	WORD $0x6ea6e4a4 /* fcmgt v4.4s, v5.4s, v6.4s */; WORD $0x6e661ca4 /* bsl v4.16b, v5.16b, v6.16b */
+#line 230 "carried.go" // dst[i] = peak - p
+	WORD $0x4ea3d483 /* fsub v3.4s, v4.4s, v3.4s */; WORD $0x3d800523 /* str q3, [x9,#16] */
+#line 226 "carried.go" // for i, p := range prices {
+	WORD $0x3dc00903 /* ldr q3, [x8,#32] */
+#line 227 "carried.go" // if p > peak {
+	WORD $0x6ea1e464 /* fcmgt v4.4s, v3.4s, v1.4s */; WORD $0x6e611c64 /* bsl v4.16b, v3.16b, v1.16b */; WORD $0x4e842825 /* trn1 v5.4s, v1.4s, v4.4s */
+#line 227 "carried.go"
+	WORD $0x6ea5e486 /* fcmgt v6.4s, v4.4s, v5.4s */; WORD $0x6e651c86 /* bsl v6.16b, v4.16b, v5.16b */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */
+#line 227 "carried.go"
+	WORD $0x4e0210c4 /* tbx v4.16b, {v6.16b}, v2.16b */; WORD $0x6ea4e4c5 /* fcmgt v5.4s, v6.4s, v4.4s */; WORD $0x6e641cc5 /* bsl v5.16b, v6.16b, v4.16b */
+#line 227 "carried.go"
+	WORD $0x4e1c04a4 /* dup v4.4s, v5.s[3] */; WORD $0x6ea7e486 /* fcmgt v6.4s, v4.4s, v7.4s */; WORD $0x6e671c86 /* bsl v6.16b, v4.16b, v7.16b */
+#line 227 "carried.go"
+	WORD $0x6ea7e4a4 /* fcmgt v4.4s, v5.4s, v7.4s */; WORD $0x6e671ca4 /* bsl v4.16b, v5.16b, v7.16b */
+#line 230 "carried.go" // dst[i] = peak - p
+	WORD $0x4ea3d483 /* fsub v3.4s, v4.4s, v3.4s */; WORD $0x3d800923 /* str q3, [x9,#32] */
+#line 226 "carried.go" // for i, p := range prices {
+	WORD $0x3dc00d03 /* ldr q3, [x8,#48] */
+#line 227 "carried.go" // if p > peak {
+	WORD $0x6ea1e464 /* fcmgt v4.4s, v3.4s, v1.4s */; WORD $0x6e611c64 /* bsl v4.16b, v3.16b, v1.16b */; WORD $0x4e842825 /* trn1 v5.4s, v1.4s, v4.4s */
+#line 227 "carried.go"
+	WORD $0x6ea5e487 /* fcmgt v7.4s, v4.4s, v5.4s */; WORD $0x6e651c87 /* bsl v7.16b, v4.16b, v5.16b */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */
+#line 227 "carried.go"
+	WORD $0x4e0210e4 /* tbx v4.16b, {v7.16b}, v2.16b */; WORD $0x6ea4e4e5 /* fcmgt v5.4s, v7.4s, v4.4s */; WORD $0x6e641ce5 /* bsl v5.16b, v7.16b, v4.16b */
+#line 227 "carried.go"
+	WORD $0x4e1c04a0 /* dup v0.4s, v5.s[3] */; WORD $0x6ea6e404 /* fcmgt v4.4s, v0.4s, v6.4s */; WORD $0x6ee41cc0 /* bif v0.16b, v6.16b, v4.16b */
+#line 227 "carried.go"
+	WORD $0x6ea6e4a4 /* fcmgt v4.4s, v5.4s, v6.4s */; WORD $0x6e661ca4 /* bsl v4.16b, v5.16b, v6.16b */
+#line 230 "carried.go" // dst[i] = peak - p
+	WORD $0x4ea3d483 /* fsub v3.4s, v4.4s, v3.4s */; WORD $0x3d800d23 /* str q3, [x9,#48] */
+#line 226 "carried.go" // for i, p := range prices {
+	ADD $16, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BLS rare11
 
 block3:
-	// carried.go:226: for i, p := range prices {
-	SUB         R4, R2, R3
-	CMP         $4, R3
-	BLO         block5
-	// carried.go:226: for i, p := range prices {
-	SUB         $4, R2, R2
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        prices_ptr+16(FP), R5
-	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
+#line 226 "carried.go"
+	SUB R4, R2, R3; CMP $4, R3; BLO block5; SUB $4, R2, R2
+#line 226 "carried.go"
+	MOVD dst_ptr+0(FP), R6
+#line 226 "carried.go"
+	MOVD prices_ptr+16(FP), R5; WORD $0x6f03d7e1 /* mvni v1.4s, #0x7f, msl #16 */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2
 
 loop4:
-	// carried.go:226: for i, p := range prices {
-	ADD         R4<<2, R5, R3
-	WORD        $0x3dc00063 // ldr q3, [x3]
-	// carried.go:227: if p > peak {
-	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
-	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
-	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD        $0x4e1c04a4 // dup v4.4s, v5.s[3]
-	WORD        $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
-	WORD        $0x6ea0e4a7 // fcmgt v7.4s, v5.4s, v0.4s
-	WORD        $0x6e601ca7 // bsl v7.16b, v5.16b, v0.16b
-	WORD        $0x6ea61c80 // bit v0.16b, v4.16b, v6.16b
-	// carried.go:230: dst[i] = peak - p
-	WORD        $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	ADD         R4<<2, R6, R3
-	WORD        $0x3d800063 // str q3, [x3]
-	// carried.go:226: for i, p := range prices {
-	ADD         $4, R4, R4
-	CMP         R2, R4
-	BLS         loop4
+#line 226 "carried.go"
+	ADD R4<<2, R5, R3; WORD $0x3dc00063 /* ldr q3, [x3] */
+#line 227 "carried.go" // if p > peak {
+	WORD $0x6ea1e464 /* fcmgt v4.4s, v3.4s, v1.4s */; WORD $0x6e611c64 /* bsl v4.16b, v3.16b, v1.16b */; WORD $0x4e842825 /* trn1 v5.4s, v1.4s, v4.4s */
+#line 227 "carried.go"
+	WORD $0x6ea5e486 /* fcmgt v6.4s, v4.4s, v5.4s */; WORD $0x6e651c86 /* bsl v6.16b, v4.16b, v5.16b */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */
+#line 227 "carried.go"
+	WORD $0x4e0210c4 /* tbx v4.16b, {v6.16b}, v2.16b */; WORD $0x6ea4e4c5 /* fcmgt v5.4s, v6.4s, v4.4s */; WORD $0x6e641cc5 /* bsl v5.16b, v6.16b, v4.16b */
+#line 227 "carried.go"
+	WORD $0x4e1c04a4 /* dup v4.4s, v5.s[3] */; WORD $0x6ea0e486 /* fcmgt v6.4s, v4.4s, v0.4s */; WORD $0x6ea0e4a7 /* fcmgt v7.4s, v5.4s, v0.4s */
+#line 227 "carried.go"
+	WORD $0x6e601ca7 /* bsl v7.16b, v5.16b, v0.16b */; WORD $0x6ea61c80 /* bit v0.16b, v4.16b, v6.16b */
+#line 230 "carried.go" // dst[i] = peak - p
+	WORD $0x4ea3d4e3 /* fsub v3.4s, v7.4s, v3.4s */; ADD R4<<2, R6, R3; WORD $0x3d800063 /* str q3, [x3] */
+#line 226 "carried.go" // for i, p := range prices {
+	ADD $4, R4, R4; CMP R2, R4; BLS loop4
 
 block5:
-	// carried.go:226: for i, p := range prices {
-	WORD        $0x4e1c0400 // dup v0.4s, v0.s[3]
+#line 226 "carried.go"
+	WORD $0x4e1c0400 /* dup v0.4s, v0.s[3] */
 
 block6:
-	// carried.go:226: for i, p := range prices {
-	CMP         R0, R4
-	BEQ         done10
+#line 226 "carried.go"
+	CMP R0, R4; BEQ done10
 
 block7:
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        prices_ptr+16(FP), R5
+#line 226 "carried.go"
+	MOVD dst_len+8(FP), R1
+#line 226 "carried.go"
+	MOVD dst_ptr+0(FP), R6
+#line 226 "carried.go"
+	MOVD prices_ptr+16(FP), R5
 
 loop8:
-	// carried.go:226: for i, p := range prices {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield12
+#line 226 "carried.go"
+	ORR $16383, R4, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block9:
-	CMP         R0, R4
-	BHS         done14
-	// carried.go:226: for i, p := range prices {
-	WORD        $0xbc6478a1 // ldr s1, [x5,x4,lsl #2]
-	// carried.go:227: if p > peak {
-	FCMPS       F1, F0
-	FCSELS      MI, F1, F0, F0
-	// carried.go:230: dst[i] = peak - p
-	FSUBS       F1, F0, F1
-	CMP         R1, R4
-	BHS         done13
-	// carried.go:230: dst[i] = peak - p
-	WORD        $0xbc2478c1 // str s1, [x6,x4,lsl #2]
-	// carried.go:226: for i, p := range prices {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop8
+loop9:
+#line 226 "carried.go"
+	CMP R0, R4; BHS done14; WORD $0xbc6478a1 /* ldr s1, [x5,x4,lsl #2] */
+#line 227 "carried.go" // if p > peak {
+	FCMPS F1, F0; FCSELS MI, F1, F0, F0
+#line 230 "carried.go" // dst[i] = peak - p
+	FSUBS F1, F0, F1; CMP R1, R4; BHS done13; WORD $0xbc2478c1 /* str s1, [x6,x4,lsl #2] */
+#line 226 "carried.go" // for i, p := range prices {
+	ADD $1, R4, R4; CMP R2, R4; BLT loop9; CMP R0, R4; BLT rare12
 
 done10:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 226 "carried.go"
+	MOVD $0, R0
+#line 226 "carried.go"
+	MOVD R0, r0+40(FP); RET
 
 rare11:
-	// carried.go:226: for i, p := range prices {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        prices_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        prices_ptr+16(FP), R5
-	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        32(RSP), R4
-	FMOVQ       16(RSP), F0
-	MOVD        48(RSP), R3
-	MOVD        40(RSP), R2
-	JMP         loop1
+#line 226 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 32(RSP); FMOVQ F0, 16(RSP); MOVD R3, 48(RSP); MOVD R2, 40(RSP); CALL yield<>(SB)
+#line 226 "carried.go"
+	MOVD prices_len+24(FP), R0
+#line 226 "carried.go"
+	MOVD dst_len+8(FP), R1
+#line 226 "carried.go"
+	MOVD dst_ptr+0(FP), R6
+#line 226 "carried.go"
+	MOVD prices_ptr+16(FP), R5; WORD $0x6f03d7e1 /* mvni v1.4s, #0x7f, msl #16 */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2; MOVD 32(RSP), R4
+#line 226 "carried.go"
+	FMOVQ 16(RSP), F0; MOVD 48(RSP), R3; MOVD 40(RSP), R2; JMP loop1
 
-yield12:
-	FMOVS       F0, 56(RSP)
-	MOVD        R4, 32(RSP)
-	CALL        yield<>(SB)
-	FMOVS       56(RSP), F0
-	MOVD        32(RSP), R4
-	MOVD        prices_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        prices_ptr+16(FP), R5
-	JMP         block9
+rare12:
+#line 226 "carried.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop8; MOVD R4, 32(RSP); FMOVS F0, 56(RSP); CALL yield<>(SB)
+#line 226 "carried.go"
+	MOVD prices_len+24(FP), R0
+#line 226 "carried.go"
+	MOVD dst_len+8(FP), R1; MOVD 32(RSP), R4
+#line 226 "carried.go"
+	MOVD dst_ptr+0(FP), R6; FMOVS 56(RSP), F0
+#line 226 "carried.go"
+	MOVD prices_ptr+16(FP), R5; JMP loop8
 
 done13:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R4, r1+48(FP)
-	MOVD        R1, r2+56(FP)
-	RET
+#line 226 "carried.go"
+	MOVD $2, R0
+#line 226 "carried.go"
+	MOVD R0, r0+40(FP)
+#line 226 "carried.go"
+	MOVD R4, r1+48(FP)
+#line 226 "carried.go"
+	MOVD R1, r2+56(FP); RET
 
 done14:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R4, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 226 "carried.go"
+	MOVD $1, R1
+#line 226 "carried.go"
+	MOVD R1, r0+40(FP)
+#line 226 "carried.go"
+	MOVD R4, r1+48(FP)
+#line 226 "carried.go"
+	MOVD R0, r2+56(FP); RET
 
 // func lanesSpanNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesSpanNEON(SB), NOSPLIT, $128-56
+TEXT ·lanesSpanNEON(SB), NOSPLIT, $136-56
 	NO_LOCAL_POINTERS
-	// carried.go:236: for _, v := range x {
-	MOVD        x_len+8(FP), R0
-	MOVH        hi_arg+18(FP), R4
-	MOVH        lo_arg+16(FP), R3
-	CMP         $0, R0
-	BLE         done18
-	WORD        $0x4f04a400 // movi v0.8h, #0x80, lsl #8
-	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
-	MOVD        $-32768, R6
-	MOVD        x_ptr+0(FP), R5
-	MOVD        $16384, R7
-	MOVD        $0, R2
-	MOVD        $0, R1
+#line 236 "carried.go" // for _, v := range x {
+	MOVD x_len+8(FP), R0
+#line 236 "carried.go"
+	MOVH hi_arg+18(FP), R5
+#line 236 "carried.go"
+	MOVH lo_arg+16(FP), R4
+#line 236 "carried.go"
+	CMP $0, R0; BLE done20; WORD $0x4f04a400 /* movi v0.8h, #0x80, lsl #8 */; WORD $0x4f04a401 /* movi v1.8h, #0x80, lsl #8 */; MOVD $-32768, R7
+#line 236 "carried.go"
+	MOVD x_ptr+0(FP), R6; MOVD $136, R9; MOVD $16384, R8; MOVD $0, R3; MOVD $17, R2; MOVD $0, R1
 
 loop1:
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield22
+#line 236 "carried.go"
+	MOVD 16(g), R10; CMP R10, RSP; BLS yield25
 
 block2:
-	// carried.go:236: for _, v := range x {
-	CMP         R0, R1
-	BGE         block15
-	// carried.go:236: for _, v := range x {
-	SUB         R1, R0, R8
-	CMP         R0, R1
-	BHS         block15
-	// carried.go:236: for _, v := range x {
-	SUB         R1, R0, R9
-	CMP         R9, R8
-	CSEL        LO, R8, R9, R9
-	MOVD        $0, R12
-	CMP         $4, R9
-	BLO         block14
-	// carried.go:236: for _, v := range x {
-	CMP         $8, R9
-	BLO         block10
-	// carried.go:236: for _, v := range x {
-	WORD        $0x4ea01c04 // mov v4.16b, v0.16b
-	WORD        $0x4ea01c03 // mov v3.16b, v0.16b
-	CMP         $32, R9
-	BLO         block5
-	// carried.go:236: for _, v := range x {
-	SUB         $32, R9, R10
-	// carried.go:237: if v < lo {
-	WORD        $0x4e020c62 // dup v2.8h, w3
-	// carried.go:236: for _, v := range x {
-	ADD         R1<<1, R5, R11
+#line 236 "carried.go"
+	MOVD $0, R10; MOVD $0, R14; CMP R0, R1; BGE block16; SUB R1, R0, R10; MOVD $8, R12; CMP $6, R10; BLO loop19; CMP R0, R1; BHS block21; SUB R1, R0, R11
+#line 236 "carried.go"
+	CMP R11, R10; CSEL LO, R10, R11, R11; CMP $4, R11; BLO block15; MOVD R11, R12; CMP $8, R11; BLO block11; WORD $0x4ea01c04 /* mov v4.16b, v0.16b */
+#line 236 "carried.go"
+	WORD $0x4ea01c03 /* mov v3.16b, v0.16b */; CMP $32, R11; BLO block5; SUB $32, R11, R12
+#line 237 "carried.go" // if v < lo {
+	WORD $0x4e020c82 /* dup v2.8h, w4 */
+#line 236 "carried.go" // for _, v := range x {
+	ADD R1<<1, R6, R13
 
 loop3:
-	// carried.go:236: for _, v := range x {
-	ORR         $16383, R12, R13
-	CMP         R13, R10
-	CSEL        LO, R10, R13, R13
-	PCALIGN     $16
+#line 236 "carried.go"
+	ORR $16383, R14, R15; CMP R15, R12; CSEL LO, R12, R15, R15; PCALIGN $16
 
 loop4:
-	// carried.go:236: for _, v := range x {
-	ADD         R12<<1, R11, R14
-	WORD        $0x3dc001c5 // ldr q5, [x14]
-	// carried.go:237: if v < lo {
-	WORD        $0x4e623ca6 // cmge v6.8h, v5.8h, v2.8h
-	WORD        $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
-	WORD        $0x4e666466 // smax v6.8h, v3.8h, v6.8h
-	// carried.go:236: for _, v := range x {
-	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083caf // mov x15, v5.d[0]
-	CBNZ        R15, block7
-	// carried.go:236: for _, v := range x {
-	ADD         $8, R12, R15
-	WORD        $0x3dc005c5 // ldr q5, [x14,#16]
-	// carried.go:237: if v < lo {
-	WORD        $0x4e623ca7 // cmge v7.8h, v5.8h, v2.8h
-	WORD        $0x6e601ca7 // bsl v7.16b, v5.16b, v0.16b
-	WORD        $0x4e676487 // smax v7.8h, v4.8h, v7.8h
-	// carried.go:236: for _, v := range x {
-	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb0 // mov x16, v5.d[0]
-	CBNZ        R16, block19
-	// carried.go:236: for _, v := range x {
-	ADD         $16, R12, R15
-	WORD        $0x3dc009c5 // ldr q5, [x14,#32]
-	// carried.go:237: if v < lo {
-	WORD        $0x4e623ca3 // cmge v3.8h, v5.8h, v2.8h
-	WORD        $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	WORD        $0x4e6364c3 // smax v3.8h, v6.8h, v3.8h
-	// carried.go:236: for _, v := range x {
-	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb0 // mov x16, v5.d[0]
-	CBNZ        R16, block20
-	// carried.go:236: for _, v := range x {
-	ADD         $24, R12, R15
-	WORD        $0x3dc00dc5 // ldr q5, [x14,#48]
-	// carried.go:237: if v < lo {
-	WORD        $0x4e623ca4 // cmge v4.8h, v5.8h, v2.8h
-	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	WORD        $0x4e6464e4 // smax v4.8h, v7.8h, v4.8h
-	// carried.go:236: for _, v := range x {
-	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cae // mov x14, v5.d[0]
-	CBNZ        R14, block21
-	// carried.go:236: for _, v := range x {
-	ADD         $32, R12, R12
-	CMP         R13, R12
-	BLS         loop4
-	// carried.go:236: for _, v := range x {
-	CMP         R10, R12
-	BLS         rare23
+#line 236 "carried.go"
+	ADD R14<<1, R13, R16; WORD $0x3dc00205 /* ldr q5, [x16] */
+#line 237 "carried.go" // if v < lo {
+	WORD $0x4e623ca6 /* cmge v6.8h, v5.8h, v2.8h */; WORD $0x6e601ca6 /* bsl v6.16b, v5.16b, v0.16b */; WORD $0x4e666466 /* smax v6.8h, v3.8h, v6.8h */
+#line 236 "carried.go" // for _, v := range x {
+	WORD $0x4e653445 /* cmgt v5.8h, v2.8h, v5.8h */; WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cb1 /* mov x17, v5.d[0] */
+#line 236 "carried.go"
+	CBNZ R17, block7; ADD $8, R14, R17; WORD $0x3dc00605 /* ldr q5, [x16,#16] */
+#line 237 "carried.go" // if v < lo {
+	WORD $0x4e623ca7 /* cmge v7.8h, v5.8h, v2.8h */; WORD $0x6e601ca7 /* bsl v7.16b, v5.16b, v0.16b */; WORD $0x4e676487 /* smax v7.8h, v4.8h, v7.8h */
+#line 236 "carried.go" // for _, v := range x {
+	WORD $0x4e653445 /* cmgt v5.8h, v2.8h, v5.8h */; WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cb3 /* mov x19, v5.d[0] */
+#line 236 "carried.go"
+	CBNZ R19, block22; ADD $16, R14, R17; WORD $0x3dc00a05 /* ldr q5, [x16,#32] */
+#line 237 "carried.go" // if v < lo {
+	WORD $0x4e623ca3 /* cmge v3.8h, v5.8h, v2.8h */; WORD $0x6e601ca3 /* bsl v3.16b, v5.16b, v0.16b */; WORD $0x4e6364c3 /* smax v3.8h, v6.8h, v3.8h */
+#line 236 "carried.go" // for _, v := range x {
+	WORD $0x4e653445 /* cmgt v5.8h, v2.8h, v5.8h */; WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cb3 /* mov x19, v5.d[0] */
+#line 236 "carried.go"
+	CBNZ R19, block23; ADD $24, R14, R17; WORD $0x3dc00e05 /* ldr q5, [x16,#48] */
+#line 237 "carried.go" // if v < lo {
+	WORD $0x4e623ca4 /* cmge v4.8h, v5.8h, v2.8h */; WORD $0x6e601ca4 /* bsl v4.16b, v5.16b, v0.16b */; WORD $0x4e6464e4 /* smax v4.8h, v7.8h, v4.8h */
+#line 236 "carried.go" // for _, v := range x {
+	WORD $0x4e653445 /* cmgt v5.8h, v2.8h, v5.8h */; WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cb0 /* mov x16, v5.d[0] */
+#line 236 "carried.go"
+	CBNZ R16, block24; ADD $32, R14, R14; CMP R15, R14; BLS loop4; CMP R12, R14; BLS rare26
 
 block5:
-	// carried.go:236: for _, v := range x {
-	SUB         R12, R9, R10
-	CMP         $8, R10
-	BLO         block9
-	// carried.go:236: for _, v := range x {
-	SUB         $8, R9, R10
-	// carried.go:237: if v < lo {
-	WORD        $0x4e020c62 // dup v2.8h, w3
-	// carried.go:236: for _, v := range x {
-	ADD         R1<<1, R5, R11
+#line 236 "carried.go"
+	SUB R14, R11, R12; CMP $8, R12; BLO block9; SUB $8, R11, R12
+#line 237 "carried.go" // if v < lo {
+	WORD $0x4e020c82 /* dup v2.8h, w4 */
+#line 236 "carried.go" // for _, v := range x {
+	ADD R1<<1, R6, R13
 
 loop6:
-	// carried.go:236: for _, v := range x {
-	ADD         R12<<1, R11, R13
-	WORD        $0x3dc001a5 // ldr q5, [x13]
-	// carried.go:237: if v < lo {
-	WORD        $0x4e623ca6 // cmge v6.8h, v5.8h, v2.8h
-	WORD        $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
-	WORD        $0x4e666466 // smax v6.8h, v3.8h, v6.8h
-	// carried.go:236: for _, v := range x {
-	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cad // mov x13, v5.d[0]
-	CBNZ        R13, block7
-	// carried.go:236: for _, v := range x {
-	ADD         $8, R12, R12
-	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
-	CMP         R10, R12
-	BLS         loop6
-	JMP         block8
+#line 236 "carried.go"
+	ADD R14<<1, R13, R15; WORD $0x3dc001e5 /* ldr q5, [x15] */
+#line 237 "carried.go" // if v < lo {
+	WORD $0x4e623ca6 /* cmge v6.8h, v5.8h, v2.8h */; WORD $0x6e601ca6 /* bsl v6.16b, v5.16b, v0.16b */; WORD $0x4e666466 /* smax v6.8h, v3.8h, v6.8h */
+#line 236 "carried.go" // for _, v := range x {
+	WORD $0x4e653445 /* cmgt v5.8h, v2.8h, v5.8h */; WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083caf /* mov x15, v5.d[0] */
+#line 236 "carried.go"
+	CBNZ R15, block7; ADD $8, R14, R14; WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; CMP R12, R14; BLS loop6; JMP block8
 
 block7:
-	MOVD        R12, R9
-	JMP         block9
+#line 236 "carried.go"
+	MOVD R14, R12; JMP block10
 
 block8:
-	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
+#line 236 "carried.go"
+	WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */
 
 block9:
-	// carried.go:236: for _, v := range x {
-	WORD        $0x4e646462 // smax v2.8h, v3.8h, v4.8h
-	WORD        $0x4e180443 // dup v3.2d, v2.d[1]
-	WORD        $0x0e636442 // smax v2.4h, v2.4h, v3.4h
-	WORD        $0x4e0c0443 // dup v3.4s, v2.s[1]
-	WORD        $0x0e636442 // smax v2.4h, v2.4h, v3.4h
-	WORD        $0x4e060443 // dup v3.8h, v2.h[1]
-	WORD        $0x0e636442 // smax v2.4h, v2.4h, v3.4h
-	WORD        $0x4e022c4a // smov x10, v2.h[0]
-	MOVH        R4, R11
-	CMPW        R10, R11
-	CSEL        LT, R10, R4, R4
+#line 236 "carried.go"
+	MOVD R11, R12
 
 block10:
-	// carried.go:236: for _, v := range x {
-	SUB         R12, R9, R10
-	CMP         $4, R10
-	BLO         block14
-	// carried.go:236: for _, v := range x {
-	SUB         $4, R9, R9
-	// carried.go:237: if v < lo {
-	WORD        $0x4e020c62 // dup v2.8h, w3
-	// carried.go:236: for _, v := range x {
-	ADD         R1<<1, R5, R10
-	WORD        $0x4ea11c23 // mov v3.16b, v1.16b
+#line 236 "carried.go"
+	WORD $0x4e646462 /* smax v2.8h, v3.8h, v4.8h */; WORD $0x4e180443 /* dup v3.2d, v2.d[1] */; WORD $0x0e636442 /* smax v2.4h, v2.4h, v3.4h */
+#line 236 "carried.go"
+	WORD $0x4e0c0443 /* dup v3.4s, v2.s[1] */; WORD $0x0e636442 /* smax v2.4h, v2.4h, v3.4h */; WORD $0x4e060443 /* dup v3.8h, v2.h[1] */
+#line 236 "carried.go"
+	WORD $0x0e636442 /* smax v2.4h, v2.4h, v3.4h */; WORD $0x4e022c4d /* smov x13, v2.h[0] */; MOVH R5, R15; CMPW R13, R15; CSEL LT, R13, R5, R5
 
-loop11:
-	// carried.go:236: for _, v := range x {
-	ADD         R12<<1, R10, R11
-	WORD        $0xfd400164 // ldr d4, [x11]
-	// carried.go:237: if v < lo {
-	WORD        $0x0e623c85 // cmge v5.4h, v4.4h, v2.4h
-	WORD        $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
-	WORD        $0x0e656465 // smax v5.4h, v3.4h, v5.4h
-	// carried.go:236: for _, v := range x {
-	WORD        $0x0e643444 // cmgt v4.4h, v2.4h, v4.4h
-	WORD        $0x4e083c8b // mov x11, v4.d[0]
-	CBNZ        R11, block12
-	// carried.go:236: for _, v := range x {
-	ADD         $4, R12, R12
-	WORD        $0x4ea51ca3 // mov v3.16b, v5.16b
-	CMP         R9, R12
-	BLS         loop11
-	JMP         block13
+block11:
+#line 236 "carried.go"
+	SUB R14, R12, R13; CMP $4, R13; BLO block15; SUB $4, R12, R12
+#line 237 "carried.go" // if v < lo {
+	WORD $0x4e020c82 /* dup v2.8h, w4 */
+#line 236 "carried.go" // for _, v := range x {
+	ADD R1<<1, R6, R13; WORD $0x4ea11c23 /* mov v3.16b, v1.16b */
 
-block12:
-	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
+loop12:
+#line 236 "carried.go"
+	ADD R14<<1, R13, R15; WORD $0xfd4001e4 /* ldr d4, [x15] */
+#line 237 "carried.go" // if v < lo {
+	WORD $0x0e623c85 /* cmge v5.4h, v4.4h, v2.4h */; WORD $0x6e611c85 /* bsl v5.16b, v4.16b, v1.16b */; WORD $0x0e656465 /* smax v5.4h, v3.4h, v5.4h */
+#line 236 "carried.go" // for _, v := range x {
+	WORD $0x0e643444 /* cmgt v4.4h, v2.4h, v4.4h */; WORD $0x4e083c8f /* mov x15, v4.d[0] */; CBNZ R15, block13; ADD $4, R14, R14
+#line 236 "carried.go"
+	WORD $0x4ea51ca3 /* mov v3.16b, v5.16b */; CMP R12, R14; BLS loop12; JMP block14
 
 block13:
-	// carried.go:236: for _, v := range x {
-	WORD        $0x4e0c04a2 // dup v2.4s, v5.s[1]
-	WORD        $0x0e6264a2 // smax v2.4h, v5.4h, v2.4h
-	WORD        $0x4e060443 // dup v3.8h, v2.h[1]
-	WORD        $0x0e636442 // smax v2.4h, v2.4h, v3.4h
-	WORD        $0x4e022c49 // smov x9, v2.h[0]
-	MOVH        R4, R10
-	CMPW        R9, R10
-	CSEL        LT, R9, R4, R4
+#line 236 "carried.go"
+	WORD $0x4ea31c65 /* mov v5.16b, v3.16b */
 
 block14:
-	// carried.go:236: for _, v := range x {
-	ADD         R12, R1, R1
-	CMP         R8, R12
-	BEQ         done18
-	// carried.go:236: for _, v := range x {
-	CMP         $64, R12
-	CSEL        LO, R2, ZR, R2
+#line 236 "carried.go"
+	WORD $0x4e0c04a2 /* dup v2.4s, v5.s[1] */; WORD $0x0e6264a2 /* smax v2.4h, v5.4h, v2.4h */; WORD $0x4e060443 /* dup v3.8h, v2.h[1] */
+#line 236 "carried.go"
+	WORD $0x0e636442 /* smax v2.4h, v2.4h, v3.4h */; WORD $0x4e022c4c /* smov x12, v2.h[0] */; MOVH R5, R13; CMPW R12, R13; CSEL LT, R12, R5, R5
 
 block15:
-	ADD         $8, R2, R8
-	LSL         $1, R8, R2
-	CMP         $16384, R2
-	CSEL        LO, R2, R7, R2
+#line 236 "carried.go"
+	ADD R14, R1, R1; CMP R10, R14; BEQ done20; SUB R14, R11, R10
 
-loop16:
-	// carried.go:236: for _, v := range x {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield24
+block16:
+#line 236 "carried.go"
+	ADD R14, R2, R2; SUB $17, R2, R2; LSL $1, R3, R11; ADD $8, R11, R11; CMP $16384, R11; CSEL LT, R11, R8, R11; CMP $0, R2; CSEL LT, R11, ZR, R12
+#line 236 "carried.go"
+	ADD $8, R12, R12; SBFX $2, R3, $62, R3; CMP $0, R2; CSEL LT, R11, R3, R3; CMP $136, R2; CSEL LT, R2, R9, R2; CMP $0, R2; CSEL GE, R2, ZR, R2
+#line 236 "carried.go"
+	SUB $1, R10, R10; CMP R10, R12; CSEL LT, R12, R10, R10; CMP $0, R10; BLE loop19
 
-block17:
-	CMP         R0, R1
-	BHS         done25
-	// carried.go:236: for _, v := range x {
-	MOVH        (R5)(R1<<1), R9
-	// carried.go:237: if v < lo {
-	MOVH        R3, R10
-	MOVH        R3, R11
-	CMPW        R9, R10
-	CSEL        LT, R3, R9, R3
-	CMPW        R9, R11
-	CSEL        LE, R9, R6, R9
-	MOVH        R4, R10
-	MOVH        R9, R11
-	CMPW        R11, R10
-	CSEL        LT, R9, R4, R4
-	// carried.go:236: for _, v := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BGE         done18
-	SUB         $1, R8, R8
-	CBNZ        R8, loop16
-	JMP         loop1
+loop17:
+#line 236 "carried.go"
+	MOVH (R6)(R1<<1), R11
+#line 237 "carried.go" // if v < lo {
+	MOVH R4, R12; CMPW R11, R12; CSEL LE, R11, R7, R12; MOVH R5, R13; MOVH R12, R14; CMPW R14, R13; CSEL LT, R12, R5, R5
+#line 236 "carried.go" // for _, v := range x {
+	ADD $1, R1, R1; MOVH R4, R12; CMPW R12, R11; BGE block18; MOVD R11, R4
 
-done18:
-	MOVH        R3, r0+24(FP)
-	MOVH        R4, r1+26(FP)
-	MOVD        $0, R2
-	MOVD        R2, r2+32(FP)
-	RET
+block18:
+#line 236 "carried.go"
+	SUB $1, R10, R10; CBNZ R10, loop17; JMP loop1
 
-block19:
-	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
-	MOVD        R15, R12
-	JMP         block7
+loop19:
+#line 236 "carried.go"
+	CMP R0, R1; BHS done27; MOVH (R6)(R1<<1), R10
+#line 237 "carried.go" // if v < lo {
+	MOVH R4, R11; MOVH R4, R13; CMPW R10, R11; CSEL LT, R4, R10, R4; CMPW R10, R13; CSEL LE, R10, R7, R10; MOVH R5, R11; MOVH R10, R13; CMPW R13, R11
+#line 237 "carried.go"
+	CSEL LT, R10, R5, R5
+#line 236 "carried.go" // for _, v := range x {
+	ADD $1, R1, R1; CMP R0, R1; BGE done20; SUB $1, R12, R12; CBNZ R12, loop19; JMP loop1
 
-block20:
-	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
-	MOVD        R15, R12
-	JMP         block7
+done20:
+#line 236 "carried.go"
+	MOVH R4, r0+24(FP)
+#line 236 "carried.go"
+	MOVH R5, r1+26(FP)
+#line 236 "carried.go"
+	MOVD $0, R2
+#line 236 "carried.go"
+	MOVD R2, r2+32(FP); RET
 
 block21:
-	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
-	MOVD        R15, R12
-	JMP         block7
+#line 236 "carried.go"
+	MOVD $0, R10; JMP block16
 
-yield22:
-	MOVD        R2, 88(RSP)
-	MOVD        R1, 80(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R4, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R2
-	MOVD        80(RSP), R1
-	MOVD        72(RSP), R3
-	MOVD        64(RSP), R4
-	WORD        $0x4f04a400 // movi v0.8h, #0x80, lsl #8
-	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
-	MOVD        x_len+8(FP), R0
-	MOVD        $-32768, R6
-	MOVD        x_ptr+0(FP), R5
-	MOVD        $16384, R7
-	JMP         block2
+block22:
+#line 236 "carried.go"
+	WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; MOVD R17, R14; JMP block7
 
-rare23:
-	// carried.go:236: for _, v := range x {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BHI         loop3
-	MOVD        R2, 88(RSP)
-	MOVD        R1, 80(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R12, 112(RSP)
-	FMOVQ       F4, 16(RSP)
-	FMOVQ       F3, 32(RSP)
-	MOVD        R11, 128(RSP)
-	FMOVQ       F2, 48(RSP)
-	MOVD        R10, 120(RSP)
-	MOVD        R9, 104(RSP)
-	MOVD        R8, 96(RSP)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        88(RSP), R2
-	MOVD        80(RSP), R1
-	MOVD        72(RSP), R3
-	MOVD        64(RSP), R4
-	WORD        $0x4f04a400 // movi v0.8h, #0x80, lsl #8
-	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
-	MOVD        x_len+8(FP), R0
-	MOVD        $-32768, R6
-	MOVD        x_ptr+0(FP), R5
-	MOVD        $16384, R7
-	MOVD        112(RSP), R12
-	FMOVQ       16(RSP), F4
-	FMOVQ       32(RSP), F3
-	MOVD        128(RSP), R11
-	FMOVQ       48(RSP), F2
-	MOVD        120(RSP), R10
-	MOVD        104(RSP), R9
-	MOVD        96(RSP), R8
-	JMP         loop3
+block23:
+#line 236 "carried.go"
+	WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; WORD $0x4ea61cc3 /* mov v3.16b, v6.16b */; MOVD R17, R14; JMP block7
 
-yield24:
-	MOVD        R8, 96(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R1, 80(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x4f04a400 // movi v0.8h, #0x80, lsl #8
-	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
-	MOVD        96(RSP), R8
-	MOVD        64(RSP), R4
-	MOVD        72(RSP), R3
-	MOVD        80(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        $-32768, R6
-	MOVD        x_ptr+0(FP), R5
-	MOVD        $16384, R7
-	MOVD        88(RSP), R2
-	JMP         block17
+block24:
+#line 236 "carried.go"
+	WORD $0x4ea71ce4 /* mov v4.16b, v7.16b */; MOVD R17, R14; JMP block7
 
-done25:
-	MOVD        $0, R2
-	MOVH        R2, r0+24(FP)
-	MOVH        R2, r1+26(FP)
-	MOVD        $1, R2
-	MOVD        R2, r2+32(FP)
-	MOVD        R1, r3+40(FP)
-	MOVD        R0, r4+48(FP)
-	RET
+yield25:
+#line 236 "carried.go"
+	MOVD R3, 80(RSP); MOVD R2, 88(RSP); MOVD R1, 96(RSP); MOVD R4, 72(RSP); MOVD R5, 64(RSP); CALL yield<>(SB); MOVD 80(RSP), R3; MOVD 88(RSP), R2
+#line 236 "carried.go"
+	MOVD 96(RSP), R1; MOVD 72(RSP), R4; MOVD 64(RSP), R5; WORD $0x4f04a400 /* movi v0.8h, #0x80, lsl #8 */; WORD $0x4f04a401 /* movi v1.8h, #0x80, lsl #8 */
+#line 236 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD $-32768, R7
+#line 236 "carried.go"
+	MOVD x_ptr+0(FP), R6; MOVD $136, R9; MOVD $16384, R8; JMP block2
+
+rare26:
+#line 236 "carried.go"
+	MOVD 16(g), R15; CMP R15, RSP; BHI loop3; MOVD R3, 80(RSP); MOVD R2, 88(RSP); MOVD R1, 96(RSP); MOVD R4, 72(RSP); MOVD R5, 64(RSP); MOVD R14, 104(RSP)
+#line 236 "carried.go"
+	FMOVQ F4, 16(RSP); FMOVQ F3, 32(RSP); MOVD R13, 136(RSP); FMOVQ F2, 48(RSP); MOVD R12, 128(RSP); MOVD R11, 120(RSP); MOVD R10, 112(RSP)
+#line 236 "carried.go"
+	MOVD 136(RSP), R0
+#line 236 "carried.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+#line 236 "carried.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 80(RSP), R3; MOVD 88(RSP), R2; MOVD 96(RSP), R1; MOVD 72(RSP), R4; MOVD 64(RSP), R5
+#line 236 "carried.go"
+	WORD $0x4f04a400 /* movi v0.8h, #0x80, lsl #8 */; WORD $0x4f04a401 /* movi v1.8h, #0x80, lsl #8 */
+#line 236 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD $-32768, R7
+#line 236 "carried.go"
+	MOVD x_ptr+0(FP), R6; MOVD $136, R9; MOVD $16384, R8; MOVD 104(RSP), R14; FMOVQ 16(RSP), F4; FMOVQ 32(RSP), F3; MOVD 136(RSP), R13; FMOVQ 48(RSP), F2
+#line 236 "carried.go"
+	MOVD 128(RSP), R12; MOVD 120(RSP), R11; MOVD 112(RSP), R10; JMP loop3
+
+done27:
+#line 236 "carried.go"
+	MOVD $0, R2
+#line 236 "carried.go"
+	MOVH R2, r0+24(FP)
+#line 236 "carried.go"
+	MOVH R2, r1+26(FP)
+#line 236 "carried.go"
+	MOVD $1, R2
+#line 236 "carried.go"
+	MOVD R2, r2+32(FP)
+#line 236 "carried.go"
+	MOVD R1, r3+40(FP)
+#line 236 "carried.go"
+	MOVD R0, r4+48(FP); RET
 
 // func lanesLoudestNEON(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLoudestNEON(SB), NOSPLIT, $104-48
 	NO_LOCAL_POINTERS
-	// carried.go:248: for _, v := range x {
-	MOVD        x_len+8(FP), R0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $0, R0
-	BLE         done11
-	// carried.go:248: for _, v := range x {
-	MOVD        $0, R1
-	CMP         $4, R0
-	BLO         block8
-	// carried.go:248: for _, v := range x {
-	CMP         $16, R0
-	BLO         block3
-	// carried.go:248: for _, v := range x {
-	SUB         $16, R0, R1
-	MOVD        x_ptr+0(FP), R3
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R2
+#line 248 "carried.go" // for _, v := range x {
+	MOVD x_len+8(FP), R0; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $0, R0; BLE done12; MOVD $0, R1; CMP $6, R0; BLO block9; CMP $4, R0; BLO block8
+#line 248 "carried.go"
+	CMP $16, R0; BLO block3; SUB $16, R0, R1
+#line 248 "carried.go"
+	MOVD x_ptr+0(FP), R3; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 248 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R2
 
 loop1:
-	// carried.go:248: for _, v := range x {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 248 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// carried.go:248: for _, v := range x {
-	ADD         R2<<2, R3, R5
-	WORD        $0xad4014a4 // ldp q4, q5, [x5]
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
-	WORD        $0x4ea0f8a4 // fabs v4.4s, v5.4s
-	WORD        $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
-	// carried.go:248: for _, v := range x {
-	WORD        $0xad4114a4 // ldp q4, q5, [x5,#32]
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	WORD        $0x4ea0f8a4 // fabs v4.4s, v5.4s
-	WORD        $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	// carried.go:248: for _, v := range x {
-	ADD         $16, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// carried.go:248: for _, v := range x {
-	CMP         R1, R2
-	BHI         block4
-	JMP         rare12
+#line 248 "carried.go"
+	ADD R2<<2, R3, R5; WORD $0xad4014a4 /* ldp q4, q5, [x5] */
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	WORD $0x4ea0f884 /* fabs v4.4s, v4.4s */; WORD $0x6ea46400 /* umax v0.4s, v0.4s, v4.4s */; WORD $0x4ea0f8a4 /* fabs v4.4s, v5.4s */
+#line 249 "carried.go"
+	WORD $0x6ea46421 /* umax v1.4s, v1.4s, v4.4s */
+#line 248 "carried.go" // for _, v := range x {
+	WORD $0xad4114a4 /* ldp q4, q5, [x5,#32] */
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	WORD $0x4ea0f884 /* fabs v4.4s, v4.4s */; WORD $0x6ea46442 /* umax v2.4s, v2.4s, v4.4s */; WORD $0x4ea0f8a4 /* fabs v4.4s, v5.4s */
+#line 249 "carried.go"
+	WORD $0x6ea46463 /* umax v3.4s, v3.4s, v4.4s */
+#line 248 "carried.go" // for _, v := range x {
+	ADD $16, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BHI block4; JMP rare13
 
 block3:
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R2
+#line 248 "carried.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 248 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R2
 
 block4:
-	// carried.go:248: for _, v := range x {
-	SUB         R2, R0, R1
-	CMP         $4, R1
-	BLO         block6
-	// carried.go:248: for _, v := range x {
-	SUB         $4, R0, R1
-	MOVD        x_ptr+0(FP), R3
+#line 248 "carried.go"
+	SUB R2, R0, R1; CMP $4, R1; BLO block6; SUB $4, R0, R1
+#line 248 "carried.go"
+	MOVD x_ptr+0(FP), R3
 
 loop5:
-	// carried.go:248: for _, v := range x {
-	ADD         R2<<2, R3, R4
-	WORD        $0x3dc00084 // ldr q4, [x4]
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
-	// carried.go:248: for _, v := range x {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop5
+#line 248 "carried.go"
+	ADD R2<<2, R3, R4; WORD $0x3dc00084 /* ldr q4, [x4] */
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	WORD $0x4ea0f884 /* fabs v4.4s, v4.4s */; WORD $0x6ea46400 /* umax v0.4s, v0.4s, v4.4s */
+#line 248 "carried.go" // for _, v := range x {
+	ADD $4, R2, R2; CMP R1, R2; BLS loop5
 
 block6:
-	// carried.go:248: for _, v := range x {
-	CMP         R0, R2
-	BHS         block7
-	// carried.go:248: for _, v := range x {
-	MOVD        x_ptr+0(FP), R3
-	ADD         R0<<2, R3, R1
-	WORD        $0x3cdf0024 // ldur q4, [x1,#-16]
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
+#line 248 "carried.go"
+	CMP R0, R2; BHS block7
+#line 248 "carried.go"
+	MOVD x_ptr+0(FP), R3; ADD R0<<2, R3, R1; WORD $0x3cdf0024 /* ldur q4, [x1,#-16] */
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	WORD $0x4ea0f884 /* fabs v4.4s, v4.4s */; WORD $0x6ea46400 /* umax v0.4s, v0.4s, v4.4s */
 
 block7:
-	// carried.go:248: for _, v := range x {
-	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD        $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
-	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x2ea16400 // umax v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x2ea16400 // umax v0.2s, v0.2s, v1.2s
-	WORD        $0x0e043c01 // mov w1, v0.s[0]
-	FMOVS       R1, F0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	FMAXS       F1, F0, F0
-	MOVD        R0, R1
+#line 248 "carried.go" // for _, v := range x {
+	WORD $0x6ea16400 /* umax v0.4s, v0.4s, v1.4s */; WORD $0x6ea36441 /* umax v1.4s, v2.4s, v3.4s */; WORD $0x6ea16400 /* umax v0.4s, v0.4s, v1.4s */
+#line 248 "carried.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x2ea16400 /* umax v0.2s, v0.2s, v1.2s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 248 "carried.go"
+	WORD $0x2ea16400 /* umax v0.2s, v0.2s, v1.2s */; WORD $0x0e043c01 /* mov w1, v0.s[0] */; FMOVS R1, F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 248 "carried.go"
+	FMAXS F1, F0, F0; MOVD R0, R1
 
 block8:
-	// carried.go:248: for _, v := range x {
-	CMP         R0, R1
-	BEQ         done11
-	MOVD        x_ptr+0(FP), R3
+#line 248 "carried.go"
+	CMP R0, R1; BEQ done12
 
-loop9:
-	// carried.go:248: for _, v := range x {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield13
+block9:
+#line 248 "carried.go"
+	MOVD x_ptr+0(FP), R3
 
-block10:
-	CMP         R0, R1
-	BHS         done14
-	// carried.go:248: for _, v := range x {
-	WORD        $0xbc617861 // ldr s1, [x3,x1,lsl #2]
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	FABSS       F1, F1
-	FMAXS       F1, F0, F0
-	// carried.go:248: for _, v := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop9
+loop10:
+#line 248 "carried.go"
+	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-done11:
-	FMOVS       F0, r0+16(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+24(FP)
-	RET
+loop11:
+#line 248 "carried.go"
+	CMP R0, R1; BHS done15; WORD $0xbc617861 /* ldr s1, [x3,x1,lsl #2] */
+#line 249 "carried.go" // peak = max(peak, scalar.Abs(v))
+	FABSS F1, F1; FMAXS F1, F0, F0
+#line 248 "carried.go" // for _, v := range x {
+	ADD $1, R1, R1; CMP R2, R1; BLT loop11; CMP R0, R1; BLT rare14
 
-rare12:
-	// carried.go:248: for _, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 96(RSP)
-	FMOVQ       F3, 16(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 48(RSP)
-	FMOVQ       F0, 64(RSP)
-	MOVD        R1, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R3
-	MOVD        96(RSP), R2
-	FMOVQ       16(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       48(RSP), F1
-	FMOVQ       64(RSP), F0
-	MOVD        88(RSP), R1
-	JMP         loop1
+done12:
+#line 248 "carried.go"
+	FMOVS F0, r0+16(FP)
+#line 248 "carried.go"
+	MOVD $0, R0
+#line 248 "carried.go"
+	MOVD R0, r1+24(FP); RET
 
-yield13:
-	FMOVS       F0, 104(RSP)
-	MOVD        R1, 80(RSP)
-	CALL        yield<>(SB)
-	FMOVS       104(RSP), F0
-	MOVD        80(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R3
-	JMP         block10
+rare13:
+#line 248 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 96(RSP); FMOVQ F3, 16(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 48(RSP); FMOVQ F0, 64(RSP); MOVD R1, 88(RSP)
+#line 248 "carried.go"
+	CALL yield<>(SB)
+#line 248 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 248 "carried.go"
+	MOVD x_ptr+0(FP), R3; MOVD 96(RSP), R2; FMOVQ 16(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 48(RSP), F1; FMOVQ 64(RSP), F0; MOVD 88(RSP), R1; JMP loop1
 
-done14:
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	FMOVS       F1, r0+16(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare14:
+#line 248 "carried.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; MOVD R1, 80(RSP); FMOVS F0, 104(RSP); CALL yield<>(SB)
+#line 248 "carried.go"
+	MOVD x_len+8(FP), R0; MOVD 80(RSP), R1; FMOVS 104(RSP), F0
+#line 248 "carried.go"
+	MOVD x_ptr+0(FP), R3; JMP loop10
+
+done15:
+#line 248 "carried.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 248 "carried.go"
+	FMOVS F1, r0+16(FP)
+#line 248 "carried.go"
+	MOVD $1, R2
+#line 248 "carried.go"
+	MOVD R2, r1+24(FP)
+#line 248 "carried.go"
+	MOVD R1, r2+32(FP)
+#line 248 "carried.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesIndicesOfExtremesNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesIndicesOfExtremesNEON(SB), NOSPLIT, $192-56
 	NO_LOCAL_POINTERS
-	// carried.go:256: for i, v := range x {
-	MOVD        x_len+8(FP), R0
-	MOVD        $0, R3
-	MOVD        $0, R4
-	CMP         $0, R0
-	BLE         done11
-	// carried.go:260: if v > x[hi] {
-	MOVD        x_ptr+0(FP), R1
-	WORD        $0xfd400020 // ldr d0, [x1]
-	// carried.go:256: for i, v := range x {
-	WORD        $0x4ea01c03 // mov v3.16b, v0.16b
-	MOVD        $0, R2
-	CMP         $2, R0
-	BLO         block8
-	WORD        $0x4e080401 // dup v1.2d, v0.d[0]
-	// carried.go:256: for i, v := range x {
-	CMP         $4, R0
-	BLO         block3
-	// carried.go:256: for i, v := range x {
-	SUB         $4, R0, R2
-	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
+#line 256 "carried.go" // for i, v := range x {
+	MOVD x_len+8(FP), R0; MOVD $0, R3; MOVD $0, R4; CMP $0, R0; BLE done11
+#line 260 "carried.go" // if v > x[hi] {
+	MOVD x_ptr+0(FP), R1; WORD $0xfd400020 /* ldr d0, [x1] */
+#line 256 "carried.go" // for i, v := range x {
+	WORD $0x4ea01c03 /* mov v3.16b, v0.16b */; MOVD $0, R2; CMP $10, R0; BLO loop9; WORD $0x4ea01c03 /* mov v3.16b, v0.16b */; CMP $2, R0; BLO block8
+#line 256 "carried.go"
+	WORD $0x4e080401 /* dup v1.2d, v0.d[0] */; CMP $4, R0; BLO block3; SUB $4, R0, R2; WORD $0x6f07e7e8 /* movi v8.2d, #0xffffffffffffffff */
+#line 256 "carried.go"
+	WORD $0x4ea11c27 /* mov v7.16b, v1.16b */; WORD $0x6f07e7e6 /* movi v6.2d, #0xffffffffffffffff */; WORD $0x4ea11c25 /* mov v5.16b, v1.16b */
+#line 256 "carried.go"
+	WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */; WORD $0x4ea11c23 /* mov v3.16b, v1.16b */
+#line 256 "carried.go"
+	WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */
 
 loop1:
-	// carried.go:256: for i, v := range x {
-	ORR         $16383, R3, R4
-	CMP         R4, R2
-	CSEL        LO, R2, R4, R4
-	PCALIGN     $16
+#line 256 "carried.go"
+	ORR $16383, R3, R4; CMP R4, R2; CSEL LO, R2, R4, R4; PCALIGN $16
 
 loop2:
-	// carried.go:256: for i, v := range x {
-	ADD         R3<<3, R1, R5
-	WORD        $0xad4028a9 // ldp q9, q10, [x5]
-	// carried.go:257: if v < x[lo] {
-	WORD        $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
-	WORD        $0x4e080c6c // dup v12.2d, x3
-	WORD        $0x6eab1d82 // bit v2.16b, v12.16b, v11.16b
-	// carried.go:260: if v > x[hi] {
-	WORD        $0x6ee3e52d // fcmgt v13.2d, v9.2d, v3.2d
-	WORD        $0x6ead1d84 // bit v4.16b, v12.16b, v13.16b
-	WORD        $0x6ead1d23 // bit v3.16b, v9.16b, v13.16b
-	// carried.go:257: if v < x[lo] {
-	WORD        $0x6eab1d21 // bit v1.16b, v9.16b, v11.16b
-	WORD        $0x6eeae4a9 // fcmgt v9.2d, v5.2d, v10.2d
-	WORD        $0x6ea91d86 // bit v6.16b, v12.16b, v9.16b
-	// carried.go:260: if v > x[hi] {
-	WORD        $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
-	WORD        $0x6eab1d88 // bit v8.16b, v12.16b, v11.16b
-	WORD        $0x6eab1d47 // bit v7.16b, v10.16b, v11.16b
-	// carried.go:257: if v < x[lo] {
-	WORD        $0x6ea91d45 // bit v5.16b, v10.16b, v9.16b
-	// carried.go:256: for i, v := range x {
-	ADD         $4, R3, R3
-	CMP         R4, R3
-	BLS         loop2
-	// carried.go:256: for i, v := range x {
-	CMP         R2, R3
-	BLS         rare12
-	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x4ea91d21 // mov v1.16b, v9.16b
-	JMP         block4
+#line 256 "carried.go"
+	ADD R3<<3, R1, R5; WORD $0xad4028a9 /* ldp q9, q10, [x5] */
+#line 257 "carried.go" // if v < x[lo] {
+	WORD $0x6ee9e42b /* fcmgt v11.2d, v1.2d, v9.2d */; WORD $0x4e080c6c /* dup v12.2d, x3 */; WORD $0x6eab1d82 /* bit v2.16b, v12.16b, v11.16b */
+#line 260 "carried.go" // if v > x[hi] {
+	WORD $0x6ee3e52d /* fcmgt v13.2d, v9.2d, v3.2d */; WORD $0x6ead1d84 /* bit v4.16b, v12.16b, v13.16b */
+#line 260 "carried.go"
+	WORD $0x6ead1d23 /* bit v3.16b, v9.16b, v13.16b */
+#line 257 "carried.go" // if v < x[lo] {
+	WORD $0x6eab1d21 /* bit v1.16b, v9.16b, v11.16b */; WORD $0x6eeae4a9 /* fcmgt v9.2d, v5.2d, v10.2d */
+#line 257 "carried.go"
+	WORD $0x6ea91d86 /* bit v6.16b, v12.16b, v9.16b */
+#line 260 "carried.go" // if v > x[hi] {
+	WORD $0x6ee7e54b /* fcmgt v11.2d, v10.2d, v7.2d */; WORD $0x6eab1d88 /* bit v8.16b, v12.16b, v11.16b */
+#line 260 "carried.go"
+	WORD $0x6eab1d47 /* bit v7.16b, v10.16b, v11.16b */
+#line 257 "carried.go" // if v < x[lo] {
+	WORD $0x6ea91d45 /* bit v5.16b, v10.16b, v9.16b */
+#line 256 "carried.go" // for i, v := range x {
+	ADD $4, R3, R3; CMP R4, R3; BLS loop2; CMP R2, R3; BLS rare12; WORD $0x4ea51ca9 /* mov v9.16b, v5.16b */; WORD $0x4ea11c25 /* mov v5.16b, v1.16b */
+#line 256 "carried.go"
+	WORD $0x4ea91d21 /* mov v1.16b, v9.16b */; JMP block4
 
 block3:
-	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+#line 256 "carried.go"
+	WORD $0x6f07e7e6 /* movi v6.2d, #0xffffffffffffffff */; WORD $0x4ea11c27 /* mov v7.16b, v1.16b */
+#line 256 "carried.go"
+	WORD $0x6f07e7e8 /* movi v8.2d, #0xffffffffffffffff */; WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */
+#line 256 "carried.go"
+	WORD $0x4ea11c23 /* mov v3.16b, v1.16b */; WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */; WORD $0x4ea11c25 /* mov v5.16b, v1.16b */
 
 block4:
-	// carried.go:256: for i, v := range x {
-	SUB         R3, R0, R2
-	CMP         $2, R2
-	BLO         block6
-	// carried.go:256: for i, v := range x {
-	SUB         $2, R0, R2
+#line 256 "carried.go"
+	SUB R3, R0, R2; CMP $2, R2; BLO block6; SUB $2, R0, R2
 
 loop5:
-	// carried.go:256: for i, v := range x {
-	ADD         R3<<3, R1, R4
-	WORD        $0x3dc00089 // ldr q9, [x4]
-	// carried.go:257: if v < x[lo] {
-	WORD        $0x6ee9e4aa // fcmgt v10.2d, v5.2d, v9.2d
-	WORD        $0x4e080c6b // dup v11.2d, x3
-	WORD        $0x6eaa1d62 // bit v2.16b, v11.16b, v10.16b
-	// carried.go:260: if v > x[hi] {
-	WORD        $0x6ee3e52c // fcmgt v12.2d, v9.2d, v3.2d
-	WORD        $0x6eac1d64 // bit v4.16b, v11.16b, v12.16b
-	WORD        $0x6eac1d23 // bit v3.16b, v9.16b, v12.16b
-	// carried.go:257: if v < x[lo] {
-	WORD        $0x6eaa1d25 // bit v5.16b, v9.16b, v10.16b
-	// carried.go:256: for i, v := range x {
-	ADD         $2, R3, R3
-	CMP         R2, R3
-	BLS         loop5
+#line 256 "carried.go"
+	ADD R3<<3, R1, R4; WORD $0x3dc00089 /* ldr q9, [x4] */
+#line 257 "carried.go" // if v < x[lo] {
+	WORD $0x6ee9e4aa /* fcmgt v10.2d, v5.2d, v9.2d */; WORD $0x4e080c6b /* dup v11.2d, x3 */; WORD $0x6eaa1d62 /* bit v2.16b, v11.16b, v10.16b */
+#line 260 "carried.go" // if v > x[hi] {
+	WORD $0x6ee3e52c /* fcmgt v12.2d, v9.2d, v3.2d */; WORD $0x6eac1d64 /* bit v4.16b, v11.16b, v12.16b */
+#line 260 "carried.go"
+	WORD $0x6eac1d23 /* bit v3.16b, v9.16b, v12.16b */
+#line 257 "carried.go" // if v < x[lo] {
+	WORD $0x6eaa1d25 /* bit v5.16b, v9.16b, v10.16b */
+#line 256 "carried.go" // for i, v := range x {
+	ADD $2, R3, R3; CMP R2, R3; BLS loop5
 
 block6:
-	// carried.go:256: for i, v := range x {
-	CMP         R0, R3
-	BHS         block7
-	// carried.go:256: for i, v := range x {
-	SUB         $2, R0, R2
-	SUB         R3, R0, R3
-	WORD        $0x4e080c69 // dup v9.2d, x3
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
-	ADD         R0<<3, R1, R3
-	WORD        $0x3cdf006a // ldur q10, [x3,#-16]
-	// carried.go:257: if v < x[lo] {
-	WORD        $0x6eeae4ab // fcmgt v11.2d, v5.2d, v10.2d
-	WORD        $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	WORD        $0x4e080c4c // dup v12.2d, x2
-	WORD        $0x6eab1d82 // bit v2.16b, v12.16b, v11.16b
-	// carried.go:260: if v > x[hi] {
-	WORD        $0x6ee3e54d // fcmgt v13.2d, v10.2d, v3.2d
-	WORD        $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD        $0x6ea91d84 // bit v4.16b, v12.16b, v9.16b
-	WORD        $0x6ea91d43 // bit v3.16b, v10.16b, v9.16b
-	// carried.go:257: if v < x[lo] {
-	WORD        $0x6eab1d45 // bit v5.16b, v10.16b, v11.16b
+#line 256 "carried.go"
+	CMP R0, R3; BHS block7; SUB $2, R0, R2; SUB R3, R0, R3; WORD $0x4e080c69 /* dup v9.2d, x3 */; MOVD $data35<>(SB), R27; FMOVQ (R27), F10
+#line 256 "carried.go"
+	WORD $0x4eea3529 /* cmgt v9.2d, v9.2d, v10.2d */; ADD R0<<3, R1, R3; WORD $0x3cdf006a /* ldur q10, [x3,#-16] */
+#line 257 "carried.go" // if v < x[lo] {
+	WORD $0x6eeae4ab /* fcmgt v11.2d, v5.2d, v10.2d */; WORD $0x4e2b1d2b /* and v11.16b, v9.16b, v11.16b */; WORD $0x4e080c4c /* dup v12.2d, x2 */
+#line 257 "carried.go"
+	WORD $0x6eab1d82 /* bit v2.16b, v12.16b, v11.16b */
+#line 260 "carried.go" // if v > x[hi] {
+	WORD $0x6ee3e54d /* fcmgt v13.2d, v10.2d, v3.2d */; WORD $0x4e2d1d29 /* and v9.16b, v9.16b, v13.16b */
+#line 260 "carried.go"
+	WORD $0x6ea91d84 /* bit v4.16b, v12.16b, v9.16b */; WORD $0x6ea91d43 /* bit v3.16b, v10.16b, v9.16b */
+#line 257 "carried.go" // if v < x[lo] {
+	WORD $0x6eab1d45 /* bit v5.16b, v10.16b, v11.16b */
 
 block7:
-	// carried.go:256: for i, v := range x {
-	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
-	WORD        $0x6ee48d2a // cmeq v10.2d, v9.2d, v4.2d
-	WORD        $0x6ee88d2b // cmeq v11.2d, v9.2d, v8.2d
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eec8484 // add v4.2d, v4.2d, v12.2d
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4eed8508 // add v8.2d, v8.2d, v13.2d
-	WORD        $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	WORD        $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD        $0x4e67f46a // fmax v10.2d, v3.2d, v7.2d
-	WORD        $0x4e18054b // dup v11.2d, v10.d[1]
-	WORD        $0x4e6bf54a // fmax v10.2d, v10.2d, v11.2d
-	WORD        $0x4e08054a // dup v10.2d, v10.d[0]
-	WORD        $0x4e63e54b // fcmeq v11.2d, v10.2d, v3.2d
-	WORD        $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
-	WORD        $0x6e691c8b // bsl v11.16b, v4.16b, v9.16b
-	WORD        $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
-	WORD        $0x6eeb3544 // cmhi v4.2d, v10.2d, v11.2d
-	WORD        $0x6e6a1d64 // bsl v4.16b, v11.16b, v10.16b
-	WORD        $0x4e180488 // dup v8.2d, v4.d[1]
-	WORD        $0x6ee4350e // cmhi v14.2d, v8.2d, v4.2d
-	WORD        $0x6e681c8e // bsl v14.16b, v4.16b, v8.16b
-	WORD        $0x4e083dc2 // mov x2, v14.d[0]
-	WORD        $0x4e080c44 // dup v4.2d, x2
-	WORD        $0x6eeb8c88 // cmeq v8.2d, v4.2d, v11.2d
-	WORD        $0x6eea8c84 // cmeq v4.2d, v4.2d, v10.2d
-	CMP         $0, R2
-	CSEL        GE, R2, ZR, R3
-	WORD        $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	WORD        $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD        $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD        $0x4e180464 // dup v4.2d, v3.d[1]
-	WORD        $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD        $0x4e083c64 // mov x4, v3.d[0]
-	FMOVD       R4, F3
-	CMP         $0, R2
-	FCSELD      GE, F3, F0, F3
-	WORD        $0x6ee28d24 // cmeq v4.2d, v9.2d, v2.2d
-	WORD        $0x6ee68d27 // cmeq v7.2d, v9.2d, v6.2d
-	WORD        $0x4eec8442 // add v2.2d, v2.2d, v12.2d
-	WORD        $0x4eed84c6 // add v6.2d, v6.2d, v13.2d
-	WORD        $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD        $0x4ea71cc4 // orr v4.16b, v6.16b, v7.16b
-	WORD        $0x4ee1f4a6 // fmin v6.2d, v5.2d, v1.2d
-	WORD        $0x4e1804c7 // dup v7.2d, v6.d[1]
-	WORD        $0x4ee7f4c6 // fmin v6.2d, v6.2d, v7.2d
-	WORD        $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD        $0x4e65e4c7 // fcmeq v7.2d, v6.2d, v5.2d
-	WORD        $0x4e61e4c6 // fcmeq v6.2d, v6.2d, v1.2d
-	WORD        $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
-	WORD        $0x6e691c86 // bsl v6.16b, v4.16b, v9.16b
-	WORD        $0x6ee734c2 // cmhi v2.2d, v6.2d, v7.2d
-	WORD        $0x6e661ce2 // bsl v2.16b, v7.16b, v6.16b
-	WORD        $0x4e180444 // dup v4.2d, v2.d[1]
-	WORD        $0x6ee23488 // cmhi v8.2d, v4.2d, v2.2d
-	WORD        $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
-	WORD        $0x4e083d02 // mov x2, v8.d[0]
-	WORD        $0x4e080c42 // dup v2.2d, x2
-	WORD        $0x6ee78c44 // cmeq v4.2d, v2.2d, v7.2d
-	WORD        $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
-	CMP         $0, R2
-	CSEL        GE, R2, ZR, R4
-	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD        $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD        $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD        $0x4e083c25 // mov x5, v1.d[0]
-	FMOVD       R5, F1
-	CMP         $0, R2
-	FCSELD      GE, F1, F0, F0
-	MOVD        R0, R2
+#line 256 "carried.go" // for i, v := range x {
+	WORD $0x6f07e7e9 /* movi v9.2d, #0xffffffffffffffff */; WORD $0x6ee48d2a /* cmeq v10.2d, v9.2d, v4.2d */
+#line 256 "carried.go"
+	WORD $0x6ee88d2b /* cmeq v11.2d, v9.2d, v8.2d */; MOVD $data36<>(SB), R27; FMOVQ (R27), F12; WORD $0x4eec8484 /* add v4.2d, v4.2d, v12.2d */
+#line 256 "carried.go"
+	MOVD $data37<>(SB), R27; FMOVQ (R27), F13; WORD $0x4eed8508 /* add v8.2d, v8.2d, v13.2d */; WORD $0x4eaa1c84 /* orr v4.16b, v4.16b, v10.16b */
+#line 256 "carried.go"
+	WORD $0x4eab1d08 /* orr v8.16b, v8.16b, v11.16b */; WORD $0x4e67f46a /* fmax v10.2d, v3.2d, v7.2d */; WORD $0x4e18054b /* dup v11.2d, v10.d[1] */
+#line 256 "carried.go"
+	WORD $0x4e6bf54a /* fmax v10.2d, v10.2d, v11.2d */; WORD $0x4e08054a /* dup v10.2d, v10.d[0] */; WORD $0x4e63e54b /* fcmeq v11.2d, v10.2d, v3.2d */
+#line 256 "carried.go"
+	WORD $0x4e67e54a /* fcmeq v10.2d, v10.2d, v7.2d */; WORD $0x6e691c8b /* bsl v11.16b, v4.16b, v9.16b */
+#line 256 "carried.go"
+	WORD $0x6e691d0a /* bsl v10.16b, v8.16b, v9.16b */; WORD $0x6eeb3544 /* cmhi v4.2d, v10.2d, v11.2d */
+#line 256 "carried.go"
+	WORD $0x6e6a1d64 /* bsl v4.16b, v11.16b, v10.16b */; WORD $0x4e180488 /* dup v8.2d, v4.d[1] */; WORD $0x6ee4350e /* cmhi v14.2d, v8.2d, v4.2d */
+#line 256 "carried.go"
+	WORD $0x6e681c8e /* bsl v14.16b, v4.16b, v8.16b */; WORD $0x4e083dc2 /* mov x2, v14.d[0] */; WORD $0x4e080c44 /* dup v4.2d, x2 */
+#line 256 "carried.go"
+	WORD $0x6eeb8c88 /* cmeq v8.2d, v4.2d, v11.2d */; WORD $0x6eea8c84 /* cmeq v4.2d, v4.2d, v10.2d */; CMP $0, R2; CSEL GE, R2, ZR, R3
+#line 256 "carried.go"
+	WORD $0x4e231d03 /* and v3.16b, v8.16b, v3.16b */; WORD $0x4e271c84 /* and v4.16b, v4.16b, v7.16b */; WORD $0x4ea41c63 /* orr v3.16b, v3.16b, v4.16b */
+#line 256 "carried.go"
+	WORD $0x4e180464 /* dup v4.2d, v3.d[1] */; WORD $0x4ea41c63 /* orr v3.16b, v3.16b, v4.16b */; WORD $0x4e083c64 /* mov x4, v3.d[0] */; FMOVD R4, F3
+#line 256 "carried.go"
+	CMP $0, R2; FCSELD GE, F3, F0, F3; WORD $0x6ee28d24 /* cmeq v4.2d, v9.2d, v2.2d */; WORD $0x6ee68d27 /* cmeq v7.2d, v9.2d, v6.2d */
+#line 256 "carried.go"
+	WORD $0x4eec8442 /* add v2.2d, v2.2d, v12.2d */; WORD $0x4eed84c6 /* add v6.2d, v6.2d, v13.2d */; WORD $0x4ea41c42 /* orr v2.16b, v2.16b, v4.16b */
+#line 256 "carried.go"
+	WORD $0x4ea71cc4 /* orr v4.16b, v6.16b, v7.16b */; WORD $0x4ee1f4a6 /* fmin v6.2d, v5.2d, v1.2d */; WORD $0x4e1804c7 /* dup v7.2d, v6.d[1] */
+#line 256 "carried.go"
+	WORD $0x4ee7f4c6 /* fmin v6.2d, v6.2d, v7.2d */; WORD $0x4e0804c6 /* dup v6.2d, v6.d[0] */; WORD $0x4e65e4c7 /* fcmeq v7.2d, v6.2d, v5.2d */
+#line 256 "carried.go"
+	WORD $0x4e61e4c6 /* fcmeq v6.2d, v6.2d, v1.2d */; WORD $0x6e691c47 /* bsl v7.16b, v2.16b, v9.16b */; WORD $0x6e691c86 /* bsl v6.16b, v4.16b, v9.16b */
+#line 256 "carried.go"
+	WORD $0x6ee734c2 /* cmhi v2.2d, v6.2d, v7.2d */; WORD $0x6e661ce2 /* bsl v2.16b, v7.16b, v6.16b */; WORD $0x4e180444 /* dup v4.2d, v2.d[1] */
+#line 256 "carried.go"
+	WORD $0x6ee23488 /* cmhi v8.2d, v4.2d, v2.2d */; WORD $0x6e641c48 /* bsl v8.16b, v2.16b, v4.16b */; WORD $0x4e083d02 /* mov x2, v8.d[0] */
+#line 256 "carried.go"
+	WORD $0x4e080c42 /* dup v2.2d, x2 */; WORD $0x6ee78c44 /* cmeq v4.2d, v2.2d, v7.2d */; WORD $0x6ee68c42 /* cmeq v2.2d, v2.2d, v6.2d */; CMP $0, R2
+#line 256 "carried.go"
+	CSEL GE, R2, ZR, R4; WORD $0x4e251c84 /* and v4.16b, v4.16b, v5.16b */; WORD $0x4e211c41 /* and v1.16b, v2.16b, v1.16b */
+#line 256 "carried.go"
+	WORD $0x4ea11c81 /* orr v1.16b, v4.16b, v1.16b */; WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x4ea21c21 /* orr v1.16b, v1.16b, v2.16b */
+#line 256 "carried.go"
+	WORD $0x4e083c25 /* mov x5, v1.d[0] */; FMOVD R5, F1; CMP $0, R2; FCSELD GE, F1, F0, F0; MOVD R0, R2
 
 block8:
-	// carried.go:256: for i, v := range x {
-	CMP         R0, R2
-	BEQ         done11
+#line 256 "carried.go"
+	CMP R0, R2; BEQ done11
 
 loop9:
-	// carried.go:256: for i, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield13
+#line 256 "carried.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-block10:
-	CMP         R0, R2
-	BHS         done14
-	// carried.go:256: for i, v := range x {
-	WORD        $0xfc627821 // ldr d1, [x1,x2,lsl #3]
-	// carried.go:257: if v < x[lo] {
-	FCMPD       F0, F1
-	CSEL        MI, R2, R4, R4
-	// carried.go:260: if v > x[hi] {
-	FCMPD       F1, F3
-	CSEL        MI, R2, R3, R3
-	// carried.go:256: for i, v := range x {
-	ADD         $1, R2, R2
-	// carried.go:260: if v > x[hi] {
-	FCMPD       F1, F3
-	FCSELD      MI, F1, F3, F3
-	// carried.go:257: if v < x[lo] {
-	FCMPD       F0, F1
-	FCSELD      MI, F1, F0, F0
-	// carried.go:256: for i, v := range x {
-	CMP         R0, R2
-	BLT         loop9
+loop10:
+#line 256 "carried.go"
+	CMP R0, R2; BHS done14; WORD $0xfc627821 /* ldr d1, [x1,x2,lsl #3] */
+#line 257 "carried.go" // if v < x[lo] {
+	FCMPD F0, F1; CSEL MI, R2, R4, R4
+#line 260 "carried.go" // if v > x[hi] {
+	FCMPD F1, F3; CSEL MI, R2, R3, R3
+#line 256 "carried.go" // for i, v := range x {
+	ADD $1, R2, R2
+#line 260 "carried.go" // if v > x[hi] {
+	FCMPD F1, F3; FCSELD MI, F1, F3, F3
+#line 257 "carried.go" // if v < x[lo] {
+	FCMPD F0, F1; FCSELD MI, F1, F0, F0
+#line 256 "carried.go" // for i, v := range x {
+	CMP R5, R2; BLT loop10; CMP R0, R2; BLT rare13
 
 done11:
-	MOVD        R4, r0+16(FP)
-	MOVD        R3, r1+24(FP)
-	MOVD        $0, R1
-	MOVD        R1, r2+32(FP)
-	RET
+#line 256 "carried.go"
+	MOVD R4, r0+16(FP)
+#line 256 "carried.go"
+	MOVD R3, r1+24(FP); MOVD $0, R1
+#line 256 "carried.go"
+	MOVD R1, r2+32(FP); RET
 
 rare12:
-	// carried.go:256: for i, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R3, 192(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F7, 16(RSP)
-	FMOVQ       F8, 64(RSP)
-	FMOVQ       F6, 48(RSP)
-	FMOVQ       F1, 128(RSP)
-	FMOVQ       F3, 96(RSP)
-	FMOVQ       F4, 112(RSP)
-	FMOVQ       F2, 80(RSP)
-	MOVD        R2, 184(RSP)
-	FMOVD       F0, 160(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R1
-	MOVD        192(RSP), R3
-	FMOVQ       32(RSP), F5
-	FMOVQ       16(RSP), F7
-	FMOVQ       64(RSP), F8
-	FMOVQ       48(RSP), F6
-	FMOVQ       128(RSP), F1
-	FMOVQ       96(RSP), F3
-	FMOVQ       112(RSP), F4
-	FMOVQ       80(RSP), F2
-	MOVD        184(RSP), R2
-	FMOVD       160(RSP), F0
-	JMP         loop1
+#line 256 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R3, 192(RSP); FMOVQ F5, 32(RSP); FMOVQ F7, 16(RSP); FMOVQ F8, 64(RSP); FMOVQ F6, 48(RSP)
+#line 256 "carried.go"
+	FMOVQ F1, 128(RSP); FMOVQ F3, 96(RSP); FMOVQ F4, 112(RSP); FMOVQ F2, 80(RSP); MOVD R2, 184(RSP); FMOVD F0, 160(RSP); CALL yield<>(SB)
+#line 256 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 256 "carried.go"
+	MOVD x_ptr+0(FP), R1; MOVD 192(RSP), R3; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F7; FMOVQ 64(RSP), F8; FMOVQ 48(RSP), F6; FMOVQ 128(RSP), F1
+#line 256 "carried.go"
+	FMOVQ 96(RSP), F3; FMOVQ 112(RSP), F4; FMOVQ 80(RSP), F2; MOVD 184(RSP), R2; FMOVD 160(RSP), F0; JMP loop1
 
-yield13:
-	MOVD        R3, 144(RSP)
-	MOVD        R4, 152(RSP)
-	MOVD        R2, 168(RSP)
-	FMOVD       F3, 176(RSP)
-	FMOVD       F0, 160(RSP)
-	CALL        yield<>(SB)
-	MOVD        144(RSP), R3
-	MOVD        152(RSP), R4
-	MOVD        168(RSP), R2
-	FMOVD       176(RSP), F3
-	FMOVD       160(RSP), F0
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R1
-	JMP         block10
+rare13:
+#line 256 "carried.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop9; FMOVD F0, 160(RSP); FMOVD F3, 176(RSP); MOVD R2, 168(RSP); MOVD R3, 144(RSP); MOVD R4, 152(RSP)
+#line 256 "carried.go"
+	CALL yield<>(SB)
+#line 256 "carried.go"
+	MOVD x_len+8(FP), R0; FMOVD 160(RSP), F0; FMOVD 176(RSP), F3; MOVD 168(RSP), R2; MOVD 144(RSP), R3; MOVD 152(RSP), R4
+#line 256 "carried.go"
+	MOVD x_ptr+0(FP), R1; JMP loop9
 
 done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R1, r1+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+32(FP)
-	MOVD        R2, r3+40(FP)
-	MOVD        R0, r4+48(FP)
-	RET
+#line 256 "carried.go"
+	MOVD $0, R1
+#line 256 "carried.go"
+	MOVD R1, r0+16(FP)
+#line 256 "carried.go"
+	MOVD R1, r1+24(FP); MOVD $1, R1
+#line 256 "carried.go"
+	MOVD R1, r2+32(FP)
+#line 256 "carried.go"
+	MOVD R2, r3+40(FP)
+#line 256 "carried.go"
+	MOVD R0, r4+48(FP); RET
 
 // func lanesCorrelateNEON(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCorrelateNEON(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
-	// carried.go:269: for i := range x {
-	MOVD        x_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done16
-	// carried.go:269: for i := range x {
-	MOVD        y_len+24(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block13
-	// carried.go:269: for i := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $8, R2
-	BLO         block8
-	// carried.go:269: for i := range x {
-	CMP         $32, R2
-	BLO         block3
-	// carried.go:269: for i := range x {
-	SUB         $32, R2, R3
-	MOVD        y_ptr+16(FP), R6
-	MOVD        x_ptr+0(FP), R5
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
+#line 269 "carried.go" // for i := range x {
+	MOVD x_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done16; MOVD $0, R2; CMP $7, R0; BLO block13
+#line 269 "carried.go"
+	MOVD y_len+24(FP), R1; CMP $0, R1; BLS block13; CMP R1, R0; CSEL LO, R0, R1, R2; CMP $8, R2; BLO block8; CMP $32, R2; BLO block3; SUB $32, R2, R3
+#line 269 "carried.go"
+	MOVD y_ptr+16(FP), R6
+#line 269 "carried.go"
+	MOVD x_ptr+0(FP), R5; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 269 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4
 
 loop1:
-	// carried.go:269: for i := range x {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
+#line 269 "carried.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
 loop2:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	ADD         R4<<1, R5, R8
-	WORD        $0xad401504 // ldp q4, q5, [x8]
-	ADD         R4<<1, R6, R9
-	WORD        $0xad401d26 // ldp q6, q7, [x9]
-	WORD        $0x0e66c088 // smull v8.4s, v4.4h, v6.4h
-	WORD        $0x4e66c084 // smull2 v4.4s, v4.8h, v6.8h
-	WORD        $0x4ea06900 // sadalp v0.2d, v8.4s
-	WORD        $0x4ea06880 // sadalp v0.2d, v4.4s
-	WORD        $0x0e67c0a4 // smull v4.4s, v5.4h, v7.4h
-	WORD        $0x4e67c0a5 // smull2 v5.4s, v5.8h, v7.8h
-	WORD        $0x4ea06881 // sadalp v1.2d, v4.4s
-	WORD        $0x4ea068a1 // sadalp v1.2d, v5.4s
-	WORD        $0xad411504 // ldp q4, q5, [x8,#32]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	WORD        $0x0e66c088 // smull v8.4s, v4.4h, v6.4h
-	WORD        $0x4e66c084 // smull2 v4.4s, v4.8h, v6.8h
-	WORD        $0x4ea06902 // sadalp v2.2d, v8.4s
-	WORD        $0x4ea06882 // sadalp v2.2d, v4.4s
-	WORD        $0x0e67c0a4 // smull v4.4s, v5.4h, v7.4h
-	WORD        $0x4e67c0a5 // smull2 v5.4s, v5.8h, v7.8h
-	WORD        $0x4ea06883 // sadalp v3.2d, v4.4s
-	WORD        $0x4ea068a3 // sadalp v3.2d, v5.4s
-	// carried.go:269: for i := range x {
-	ADD         $32, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// carried.go:269: for i := range x {
-	CMP         R3, R4
-	BHI         block4
-	JMP         rare17
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	ADD R4<<1, R5, R8; WORD $0xad401504 /* ldp q4, q5, [x8] */; ADD R4<<1, R6, R9; WORD $0xad401d26 /* ldp q6, q7, [x9] */
+#line 270 "carried.go"
+	WORD $0x0e66c088 /* smull v8.4s, v4.4h, v6.4h */; WORD $0x4e66c084 /* smull2 v4.4s, v4.8h, v6.8h */; WORD $0x4ea06900 /* sadalp v0.2d, v8.4s */
+#line 270 "carried.go"
+	WORD $0x4ea06880 /* sadalp v0.2d, v4.4s */; WORD $0x0e67c0a4 /* smull v4.4s, v5.4h, v7.4h */; WORD $0x4e67c0a5 /* smull2 v5.4s, v5.8h, v7.8h */
+#line 270 "carried.go"
+	WORD $0x4ea06881 /* sadalp v1.2d, v4.4s */; WORD $0x4ea068a1 /* sadalp v1.2d, v5.4s */; WORD $0xad411504 /* ldp q4, q5, [x8,#32] */
+#line 270 "carried.go"
+	WORD $0xad411d26 /* ldp q6, q7, [x9,#32] */; WORD $0x0e66c088 /* smull v8.4s, v4.4h, v6.4h */; WORD $0x4e66c084 /* smull2 v4.4s, v4.8h, v6.8h */
+#line 270 "carried.go"
+	WORD $0x4ea06902 /* sadalp v2.2d, v8.4s */; WORD $0x4ea06882 /* sadalp v2.2d, v4.4s */; WORD $0x0e67c0a4 /* smull v4.4s, v5.4h, v7.4h */
+#line 270 "carried.go"
+	WORD $0x4e67c0a5 /* smull2 v5.4s, v5.8h, v7.8h */; WORD $0x4ea06883 /* sadalp v3.2d, v4.4s */; WORD $0x4ea068a3 /* sadalp v3.2d, v5.4s */
+#line 269 "carried.go" // for i := range x {
+	ADD $32, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BHI block4; JMP rare17
 
 block3:
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
+#line 269 "carried.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 269 "carried.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4
 
 block4:
-	// carried.go:269: for i := range x {
-	SUB         R4, R2, R3
-	CMP         $8, R3
-	BLO         block6
-	// carried.go:269: for i := range x {
-	SUB         $8, R2, R3
-	MOVD        y_ptr+16(FP), R6
-	MOVD        x_ptr+0(FP), R5
+#line 269 "carried.go"
+	SUB R4, R2, R3; CMP $8, R3; BLO block6; SUB $8, R2, R3
+#line 269 "carried.go"
+	MOVD y_ptr+16(FP), R6
+#line 269 "carried.go"
+	MOVD x_ptr+0(FP), R5
 
 loop5:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	ADD         R4<<1, R5, R7
-	WORD        $0x3dc000e4 // ldr q4, [x7]
-	ADD         R4<<1, R6, R7
-	WORD        $0x3dc000e5 // ldr q5, [x7]
-	WORD        $0x0e65c086 // smull v6.4s, v4.4h, v5.4h
-	WORD        $0x4e65c084 // smull2 v4.4s, v4.8h, v5.8h
-	WORD        $0x4ea068c0 // sadalp v0.2d, v6.4s
-	WORD        $0x4ea06880 // sadalp v0.2d, v4.4s
-	// carried.go:269: for i := range x {
-	ADD         $8, R4, R4
-	CMP         R3, R4
-	BLS         loop5
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	ADD R4<<1, R5, R7; WORD $0x3dc000e4 /* ldr q4, [x7] */; ADD R4<<1, R6, R7; WORD $0x3dc000e5 /* ldr q5, [x7] */
+#line 270 "carried.go"
+	WORD $0x0e65c086 /* smull v6.4s, v4.4h, v5.4h */; WORD $0x4e65c084 /* smull2 v4.4s, v4.8h, v5.8h */; WORD $0x4ea068c0 /* sadalp v0.2d, v6.4s */
+#line 270 "carried.go"
+	WORD $0x4ea06880 /* sadalp v0.2d, v4.4s */
+#line 269 "carried.go" // for i := range x {
+	ADD $8, R4, R4; CMP R3, R4; BLS loop5
 
 block6:
-	// carried.go:269: for i := range x {
-	CMP         R2, R4
-	BHS         block7
-	// carried.go:269: for i := range x {
-	SUB         R4, R2, R3
-	WORD        $0x4e020c64 // dup v4.8h, w3
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e653484 // cmgt v4.8h, v4.8h, v5.8h
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVD        x_ptr+0(FP), R5
-	ADD         R2<<1, R5, R3
-	WORD        $0x3cdf0065 // ldur q5, [x3,#-16]
-	MOVD        y_ptr+16(FP), R6
-	ADD         R2<<1, R6, R3
-	WORD        $0x3cdf0066 // ldur q6, [x3,#-16]
-	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD        $0x0e66c085 // smull v5.4s, v4.4h, v6.4h
-	WORD        $0x4e66c084 // smull2 v4.4s, v4.8h, v6.8h
-	WORD        $0x4ea068a0 // sadalp v0.2d, v5.4s
-	WORD        $0x4ea06880 // sadalp v0.2d, v4.4s
+#line 269 "carried.go"
+	CMP R2, R4; BHS block7; SUB R4, R2, R3; WORD $0x4e020c64 /* dup v4.8h, w3 */; MOVD $data9<>(SB), R27; FMOVQ (R27), F5
+#line 269 "carried.go"
+	WORD $0x4e653484 /* cmgt v4.8h, v4.8h, v5.8h */
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	MOVD x_ptr+0(FP), R5; ADD R2<<1, R5, R3; WORD $0x3cdf0065 /* ldur q5, [x3,#-16] */
+#line 270 "carried.go"
+	MOVD y_ptr+16(FP), R6; ADD R2<<1, R6, R3; WORD $0x3cdf0066 /* ldur q6, [x3,#-16] */; WORD $0x4e251c84 /* and v4.16b, v4.16b, v5.16b */
+#line 270 "carried.go"
+	WORD $0x0e66c085 /* smull v5.4s, v4.4h, v6.4h */; WORD $0x4e66c084 /* smull2 v4.4s, v4.8h, v6.8h */; WORD $0x4ea068a0 /* sadalp v0.2d, v5.4s */
+#line 270 "carried.go"
+	WORD $0x4ea06880 /* sadalp v0.2d, v4.4s */
 
 block7:
-	// carried.go:269: for i := range x {
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4ee38441 // add v1.2d, v2.2d, v3.2d
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
-	JMP         block12
+#line 269 "carried.go" // for i := range x {
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4ee38441 /* add v1.2d, v2.2d, v3.2d */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 269 "carried.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e083c03 /* mov x3, v0.d[0] */; JMP block12
 
 block8:
-	// carried.go:269: for i := range x {
-	CMP         $4, R2
-	BLO         block11
-	// carried.go:269: for i := range x {
-	SUB         $4, R2, R3
-	MOVD        y_ptr+16(FP), R6
-	MOVD        x_ptr+0(FP), R5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
+#line 269 "carried.go"
+	CMP $4, R2; BLO block11; SUB $4, R2, R3
+#line 269 "carried.go"
+	MOVD y_ptr+16(FP), R6
+#line 269 "carried.go"
+	MOVD x_ptr+0(FP), R5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R4
 
 loop9:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	ADD         R4<<1, R5, R7
-	WORD        $0xfd4000e1 // ldr d1, [x7]
-	ADD         R4<<1, R6, R7
-	WORD        $0xfd4000e2 // ldr d2, [x7]
-	WORD        $0x0e62c021 // smull v1.4s, v1.4h, v2.4h
-	WORD        $0x4ea02822 // saddlp v2.2d, v1.4s
-	WORD        $0x4ea02821 // saddlp v1.2d, v1.4s
-	WORD        $0x4ee1bc41 // addp v1.2d, v2.2d, v1.2d
-	WORD        $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	// carried.go:269: for i := range x {
-	ADD         $4, R4, R4
-	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
-	CMP         R3, R4
-	BLS         loop9
-	// carried.go:269: for i := range x {
-	CMP         R2, R4
-	BHS         block10
-	// carried.go:269: for i := range x {
-	SUB         R4, R2, R3
-	WORD        $0x4e020c60 // dup v0.8h, w3
-	MOVD        $data10<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0e623400 // cmgt v0.4h, v0.4h, v2.4h
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	ADD         R2<<1, R5, R3
-	WORD        $0xfc5f8062 // ldur d2, [x3,#-8]
-	ADD         R2<<1, R6, R3
-	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
-	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
-	WORD        $0x0e63c000 // smull v0.4s, v0.4h, v3.4h
-	WORD        $0x4ea02802 // saddlp v2.2d, v0.4s
-	WORD        $0x4ea02800 // saddlp v0.2d, v0.4s
-	WORD        $0x4ee0bc40 // addp v0.2d, v2.2d, v0.2d
-	WORD        $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD        $0x4ea01c01 // mov v1.16b, v0.16b
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	ADD R4<<1, R5, R7; WORD $0xfd4000e1 /* ldr d1, [x7] */; ADD R4<<1, R6, R7; WORD $0xfd4000e2 /* ldr d2, [x7] */
+#line 270 "carried.go"
+	WORD $0x0e62c021 /* smull v1.4s, v1.4h, v2.4h */; WORD $0x4ea02822 /* saddlp v2.2d, v1.4s */; WORD $0x4ea02821 /* saddlp v1.2d, v1.4s */
+#line 270 "carried.go"
+	WORD $0x4ee1bc41 /* addp v1.2d, v2.2d, v1.2d */; WORD $0x4ee18401 /* add v1.2d, v0.2d, v1.2d */
+#line 269 "carried.go" // for i := range x {
+	ADD $4, R4, R4; WORD $0x4ea11c20 /* mov v0.16b, v1.16b */; CMP R3, R4; BLS loop9; CMP R2, R4; BHS block10; SUB R4, R2, R3
+#line 269 "carried.go"
+	WORD $0x4e020c60 /* dup v0.8h, w3 */; MOVD $data10<>(SB), R27; FMOVD (R27), F2; WORD $0x0e623400 /* cmgt v0.4h, v0.4h, v2.4h */
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	ADD R2<<1, R5, R3; WORD $0xfc5f8062 /* ldur d2, [x3,#-8] */; ADD R2<<1, R6, R3; WORD $0xfc5f8063 /* ldur d3, [x3,#-8] */
+#line 270 "carried.go"
+	WORD $0x0e221c00 /* and v0.8b, v0.8b, v2.8b */; WORD $0x0e63c000 /* smull v0.4s, v0.4h, v3.4h */; WORD $0x4ea02802 /* saddlp v2.2d, v0.4s */
+#line 270 "carried.go"
+	WORD $0x4ea02800 /* saddlp v0.2d, v0.4s */; WORD $0x4ee0bc40 /* addp v0.2d, v2.2d, v0.2d */; WORD $0x4ee08420 /* add v0.2d, v1.2d, v0.2d */
+#line 270 "carried.go"
+	WORD $0x4ea01c01 /* mov v1.16b, v0.16b */
 
 block10:
-	// carried.go:269: for i := range x {
-	WORD        $0x4e083c23 // mov x3, v1.d[0]
-	JMP         block12
+#line 269 "carried.go" // for i := range x {
+	WORD $0x4e083c23 /* mov x3, v1.d[0] */; JMP block12
 
 block11:
-	MOVD        $0, R2
+#line 269 "carried.go"
+	MOVD $0, R2
 
 block12:
-	// carried.go:269: for i := range x {
-	CMP         R0, R2
-	BEQ         done16
+#line 269 "carried.go"
+	CMP R0, R2; BEQ done16
 
 block13:
-	MOVD        y_ptr+16(FP), R6
-	MOVD        x_ptr+0(FP), R5
+#line 269 "carried.go"
+	MOVD y_len+24(FP), R1
+#line 269 "carried.go"
+	MOVD y_ptr+16(FP), R6
+#line 269 "carried.go"
+	MOVD x_ptr+0(FP), R5
 
 loop14:
-	// carried.go:269: for i := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield18
+#line 269 "carried.go"
+	ORR $16383, R2, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block15:
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	CMP         R0, R2
-	BHS         done20
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVH        (R5)(R2<<1), R4
-	CMP         R1, R2
-	BHS         done19
-	// carried.go:270: sum += int64(x[i]) * int64(y[i])
-	MOVH        (R6)(R2<<1), R7
-	MULW        R7, R4, R4
-	MOVW        R4, R4
-	ADD         R4, R3, R3
-	// carried.go:269: for i := range x {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop14
+loop15:
+#line 270 "carried.go" // sum += int64(x[i]) * int64(y[i])
+	CMP R0, R2; BHS done20; MOVH (R5)(R2<<1), R7; CMP R1, R2; BHS done19; MOVH (R6)(R2<<1), R8; MULW R8, R7, R7; MOVW R7, R7; ADD R7, R3, R3
+#line 269 "carried.go" // for i := range x {
+	ADD $1, R2, R2; CMP R4, R2; BLT loop15; CMP R0, R2; BLT rare18
 
 done16:
-	MOVD        R3, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+#line 269 "carried.go"
+	MOVD R3, r0+32(FP); MOVD $0, R0
+#line 269 "carried.go"
+	MOVD R0, r1+40(FP); RET
 
 rare17:
-	// carried.go:269: for i := range x {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 104(RSP)
-	FMOVQ       F3, 16(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 48(RSP)
-	FMOVQ       F0, 64(RSP)
-	MOVD        R3, 96(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+8(FP), R0
-	MOVD        y_len+24(FP), R1
-	MOVD        y_ptr+16(FP), R6
-	MOVD        x_ptr+0(FP), R5
-	MOVD        104(RSP), R4
-	FMOVQ       16(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       48(RSP), F1
-	FMOVQ       64(RSP), F0
-	MOVD        96(RSP), R3
-	MOVD        88(RSP), R2
-	JMP         loop1
+#line 269 "carried.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 104(RSP); FMOVQ F3, 16(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 48(RSP); FMOVQ F0, 64(RSP); MOVD R3, 96(RSP)
+#line 269 "carried.go"
+	MOVD R2, 88(RSP); CALL yield<>(SB)
+#line 269 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 269 "carried.go"
+	MOVD y_len+24(FP), R1
+#line 269 "carried.go"
+	MOVD y_ptr+16(FP), R6
+#line 269 "carried.go"
+	MOVD x_ptr+0(FP), R5; MOVD 104(RSP), R4; FMOVQ 16(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 48(RSP), F1; FMOVQ 64(RSP), F0; MOVD 96(RSP), R3; MOVD 88(RSP), R2
+#line 269 "carried.go"
+	JMP loop1
 
-yield18:
-	MOVD        R3, 80(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R3
-	MOVD        88(RSP), R2
-	MOVD        x_len+8(FP), R0
-	MOVD        y_len+24(FP), R1
-	MOVD        y_ptr+16(FP), R6
-	MOVD        x_ptr+0(FP), R5
-	JMP         block15
+rare18:
+#line 269 "carried.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop14; MOVD R2, 88(RSP); MOVD R3, 80(RSP); CALL yield<>(SB)
+#line 269 "carried.go"
+	MOVD x_len+8(FP), R0
+#line 269 "carried.go"
+	MOVD y_len+24(FP), R1; MOVD 88(RSP), R2; MOVD 80(RSP), R3
+#line 269 "carried.go"
+	MOVD y_ptr+16(FP), R6
+#line 269 "carried.go"
+	MOVD x_ptr+0(FP), R5; JMP loop14
 
 done19:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+#line 269 "carried.go"
+	MOVD $0, R0
+#line 269 "carried.go"
+	MOVD R0, r0+32(FP); MOVD $1, R0
+#line 269 "carried.go"
+	MOVD R0, r1+40(FP)
+#line 269 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 269 "carried.go"
+	MOVD R1, r3+56(FP); RET
 
 done20:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 269 "carried.go"
+	MOVD $0, R1
+#line 269 "carried.go"
+	MOVD R1, r0+32(FP); MOVD $1, R1
+#line 269 "carried.go"
+	MOVD R1, r1+40(FP)
+#line 269 "carried.go"
+	MOVD R2, r2+48(FP)
+#line 269 "carried.go"
+	MOVD R0, r3+56(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -9577,79 +6475,87 @@ DATA data11<>+0(SB)/8, $0xffffffffffffffff
 DATA data11<>+8(SB)/8, $0x0706050407060504
 GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x0000000200000001
-DATA data12<>+8(SB)/8, $0x0000000800000004
+DATA data12<>+0(SB)/8, $0x51eb851f51eb851f
+DATA data12<>+8(SB)/8, $0x51eb851f51eb851f
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x0000000700000006
-GLOBL data13<>(SB), RODATA|NOPTR, $8
+DATA data13<>+0(SB)/8, $0x9249249392492493
+DATA data13<>+8(SB)/8, $0x9249249392492493
+GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x0000000500000004
-GLOBL data14<>(SB), RODATA|NOPTR, $8
+DATA data14<>+0(SB)/8, $0x0000000200000001
+DATA data14<>+8(SB)/8, $0x0000000800000004
+GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0x0000000300000002
+DATA data15<>+0(SB)/8, $0x0000000700000006
 GLOBL data15<>(SB), RODATA|NOPTR, $8
 
-DATA data16<>+0(SB)/8, $0x0000000100000000
+DATA data16<>+0(SB)/8, $0x0000000500000004
 GLOBL data16<>(SB), RODATA|NOPTR, $8
 
-DATA data17<>+0(SB)/8, $0x0000000f0000000e
+DATA data17<>+0(SB)/8, $0x0000000300000002
 GLOBL data17<>(SB), RODATA|NOPTR, $8
 
-DATA data18<>+0(SB)/8, $0x0000000d0000000c
+DATA data18<>+0(SB)/8, $0x0000000100000000
 GLOBL data18<>(SB), RODATA|NOPTR, $8
 
-DATA data19<>+0(SB)/8, $0x0000000b0000000a
+DATA data19<>+0(SB)/8, $0x0000000f0000000e
 GLOBL data19<>(SB), RODATA|NOPTR, $8
 
-DATA data20<>+0(SB)/8, $0x0000000900000008
+DATA data20<>+0(SB)/8, $0x0000000d0000000c
 GLOBL data20<>(SB), RODATA|NOPTR, $8
 
-DATA data21<>+0(SB)/8, $0x0000001100000010
+DATA data21<>+0(SB)/8, $0x0000000b0000000a
 GLOBL data21<>(SB), RODATA|NOPTR, $8
 
-DATA data22<>+0(SB)/8, $0x0000001300000012
+DATA data22<>+0(SB)/8, $0x0000000900000008
 GLOBL data22<>(SB), RODATA|NOPTR, $8
 
-DATA data23<>+0(SB)/8, $0x0000001500000014
+DATA data23<>+0(SB)/8, $0x0000001100000010
 GLOBL data23<>(SB), RODATA|NOPTR, $8
 
-DATA data24<>+0(SB)/8, $0x0000001700000016
+DATA data24<>+0(SB)/8, $0x0000001300000012
 GLOBL data24<>(SB), RODATA|NOPTR, $8
 
-DATA data25<>+0(SB)/8, $0x0000001900000018
+DATA data25<>+0(SB)/8, $0x0000001500000014
 GLOBL data25<>(SB), RODATA|NOPTR, $8
 
-DATA data26<>+0(SB)/8, $0x0000001b0000001a
+DATA data26<>+0(SB)/8, $0x0000001700000016
 GLOBL data26<>(SB), RODATA|NOPTR, $8
 
-DATA data27<>+0(SB)/8, $0x0000001d0000001c
+DATA data27<>+0(SB)/8, $0x0000001900000018
 GLOBL data27<>(SB), RODATA|NOPTR, $8
 
-DATA data28<>+0(SB)/8, $0x0000001f0000001e
+DATA data28<>+0(SB)/8, $0x0000001b0000001a
 GLOBL data28<>(SB), RODATA|NOPTR, $8
 
-DATA data29<>+0(SB)/8, $0x8040201008040201
-DATA data29<>+8(SB)/8, $0x8040201008040201
-GLOBL data29<>(SB), RODATA|NOPTR, $16
+DATA data29<>+0(SB)/8, $0x0000001d0000001c
+GLOBL data29<>(SB), RODATA|NOPTR, $8
 
-DATA data30<>+0(SB)/8, $0xffffffffffffff03
-DATA data30<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data30<>(SB), RODATA|NOPTR, $16
+DATA data30<>+0(SB)/8, $0x0000001f0000001e
+GLOBL data30<>(SB), RODATA|NOPTR, $8
 
-DATA data31<>+0(SB)/8, $0xffffffff020100ff
-DATA data31<>+8(SB)/8, $0xffffffffffffffff
+DATA data31<>+0(SB)/8, $0x8040201008040201
+DATA data31<>+8(SB)/8, $0x8040201008040201
 GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0x0000000008040201
+DATA data32<>+0(SB)/8, $0xffffffffffffff03
+DATA data32<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0x0000000000000001
+DATA data33<>+0(SB)/8, $0xffffffff020100ff
+DATA data33<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+8(SB)/8, $0x0000000000000001
+DATA data34<>+0(SB)/8, $0x0000000008040201
 GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/8, $0x0000000000000002
-DATA data35<>+8(SB)/8, $0x0000000000000003
+DATA data35<>+0(SB)/8, $0x0000000000000001
 GLOBL data35<>(SB), RODATA|NOPTR, $16
+
+DATA data36<>+8(SB)/8, $0x0000000000000001
+GLOBL data36<>(SB), RODATA|NOPTR, $16
+
+DATA data37<>+0(SB)/8, $0x0000000000000002
+DATA data37<>+8(SB)/8, $0x0000000000000003
+GLOBL data37<>(SB), RODATA|NOPTR, $16

@@ -4,153 +4,108 @@
 
 package loops
 
-// Summary does what summary does, with the best instructions that the machine has.
-func Summary(x []int32) (sum int64, negatives int, lo int32, hi int32, mixed int32) {
-	r, r2, r3, r4, r5 := lanesSummaryGo(x)
-	return r, r2, r3, r4, r5
+import (
+	"unsafe"
+)
+
+// lanesSummary is never called, as this build has no assembly for it.
+func lanesSummary(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32) {
+	return
 }
 
-// CountByte does what countByte does, with the best instructions that the machine has.
-func CountByte(s []byte, c byte) (n int) {
-	r := lanesCountByteGo(s, uint8(c))
-	return r
+// lanesCountByte is never called, as this build has no assembly for it.
+func lanesCountByte(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64) { return }
+
+// lanesAbsoluteDifferences is never called, as this build has no assembly for it.
+func lanesAbsoluteDifferences(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64) {
+	return
 }
 
-// AbsoluteDifferences does what absoluteDifferences does, with the best instructions that the machine has.
-func AbsoluteDifferences(a []uint8, b []uint8) (sum int) {
-	r := lanesAbsoluteDifferencesGo(a, b)
-	return r
+// lanesByteDot is never called, as this build has no assembly for it.
+func lanesByteDot(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32) {
+	return
 }
 
-// ByteDot does what byteDot does, with the best instructions that the machine has.
-func ByteDot(a []int8, b []int8) (sum int32) {
-	r := lanesByteDotGo(a, b)
-	return r
+// lanesDot is never called, as this build has no assembly for it.
+func lanesDot(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float32) {
+	return
 }
 
-// Dot does what dot does, with the best instructions that the machine has.
-func Dot(a []float32, b []float32) (sum float32) {
-	r := lanesDotGo(a, b)
-	return r
+// lanesMoments is never called, as this build has no assembly for it.
+func lanesMoments(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 float64, r1 float64) {
+	return
 }
 
-// Moments does what moments does, with the best instructions that the machine has.
-func Moments(dst []float64, x []float64) (sum float64, squares float64) {
-	r, r2 := lanesMomentsGo(dst, x)
-	return r, r2
+// lanesPeak is never called, as this build has no assembly for it.
+func lanesPeak(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64) { return }
+
+// lanesLastLeast is never called, as this build has no assembly for it.
+func lanesLastLeast(x_ptr unsafe.Pointer, x_len int64) (r0 int64) { return }
+
+// lanesIndexOfLargest is never called, as this build has no assembly for it.
+func lanesIndexOfLargest(x_ptr unsafe.Pointer, x_len int64) (r0 int64) { return }
+
+// lanesLastOdd is never called, as this build has no assembly for it.
+func lanesLastOdd(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool) { return }
+
+// lanesDeltas is never called, as this build has no assembly for it.
+func lanesDeltas(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesRunningTotal is never called, as this build has no assembly for it.
+func lanesRunningTotal(x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesAllPositive is never called, as this build has no assembly for it.
+func lanesAllPositive(x_ptr unsafe.Pointer, x_len int64) (r0 bool) { return }
+
+// lanesSawtooth is never called, as this build has no assembly for it.
+func lanesSawtooth(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32) {
+	return
 }
 
-// Peak does what peak does, with the best instructions that the machine has.
-func Peak(x []float32) (best float32, at int) {
-	r, r2 := lanesPeakGo(x)
-	return r, r2
+// lanesDither is never called, as this build has no assembly for it.
+func lanesDither(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) { return }
+
+// lanesRelax is never called, as this build has no assembly for it.
+func lanesRelax(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64) {
+	return
 }
 
-// LastLeast does what lastLeast does, with the best instructions that the machine has.
-func LastLeast(x []int16) (result int) {
-	r := lanesLastLeastGo(x)
-	return r
+// lanesCheapest is never called, as this build has no assembly for it.
+func lanesCheapest(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32) {
+	return
 }
 
-// IndexOfLargest does what indexOfLargest does, with the best instructions that the machine has.
-func IndexOfLargest(x []int32) (result int) {
-	r := lanesIndexOfLargestGo(x)
-	return r
+// lanesAccumulate is never called, as this build has no assembly for it.
+func lanesAccumulate(x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesTrapezoids is never called, as this build has no assembly for it.
+func lanesTrapezoids(y_ptr unsafe.Pointer, y_len int64) (r0 float64) { return }
+
+// lanesBounds is never called, as this build has no assembly for it.
+func lanesBounds(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32) {
+	return
 }
 
-// LastOdd does what lastOdd does, with the best instructions that the machine has.
-func LastOdd(x []uint32) (v uint32, found bool) {
-	r, r2 := lanesLastOddGo(x)
-	return r, r2
+// lanesWords is never called, as this build has no assembly for it.
+func lanesWords(text_ptr unsafe.Pointer, text_len int64) (r0 int64) { return }
+
+// lanesDrawdowns is never called, as this build has no assembly for it.
+func lanesDrawdowns(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) {
+	return
 }
 
-// Deltas does what deltas does, with the best instructions that the machine has.
-func Deltas(dst []int64, x []int64) {
-	lanesDeltasGo(dst, x)
+// lanesSpan is never called, as this build has no assembly for it.
+func lanesSpan(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16) {
+	return
 }
 
-// RunningTotal does what runningTotal does, with the best instructions that the machine has.
-func RunningTotal(x []int32) {
-	lanesRunningTotalGo(x)
-}
+// lanesLoudest is never called, as this build has no assembly for it.
+func lanesLoudest(x_ptr unsafe.Pointer, x_len int64) (r0 float32) { return }
 
-// AllPositive does what allPositive does, with the best instructions that the machine has.
-func AllPositive(x []int16) (result bool) {
-	r := lanesAllPositiveGo(x)
-	return r
-}
+// lanesIndicesOfExtremes is never called, as this build has no assembly for it.
+func lanesIndicesOfExtremes(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64) { return }
 
-// Sawtooth does what sawtooth does, with the best instructions that the machine has.
-func Sawtooth(dst []float32, phase float32, step float32) (result float32) {
-	r := lanesSawtoothGo(dst, phase, step)
-	return r
-}
-
-// Dither does what dither does, with the best instructions that the machine has.
-func Dither(x []int32, a uint32, b uint32) {
-	lanesDitherGo(x, a, b)
-}
-
-// Relax does what relax does, with the best instructions that the machine has.
-func Relax(distances []int32, through []int32) (changed bool, last int) {
-	r, r2 := lanesRelaxGo(distances, through)
-	return r, r2
-}
-
-// Cheapest does what cheapest does, with the best instructions that the machine has.
-func Cheapest(prices []float32, ids []uint32) (price float32, id uint32) {
-	r, r2 := lanesCheapestGo(prices, ids)
-	return r, r2
-}
-
-// Accumulate does what accumulate does, with the best instructions that the machine has.
-func Accumulate(x []uint32) {
-	lanesAccumulateGo(x)
-}
-
-// Trapezoids does what trapezoids does, with the best instructions that the machine has.
-func Trapezoids(y []float64) (area float64) {
-	r := lanesTrapezoidsGo(y)
-	return r
-}
-
-// Bounds does what bounds does, with the best instructions that the machine has.
-func Bounds(x []float32, lo float32, hi float32) (result float32, result2 float32) {
-	r, r2 := lanesBoundsGo(x, lo, hi)
-	return r, r2
-}
-
-// Words does what words does, with the best instructions that the machine has.
-func Words(text []byte) (n int) {
-	r := lanesWordsGo(text)
-	return r
-}
-
-// Drawdowns does what drawdowns does, with the best instructions that the machine has.
-func Drawdowns(dst []float32, prices []float32, peak2 float32) {
-	lanesDrawdownsGo(dst, prices, peak2)
-}
-
-// Span does what span does, with the best instructions that the machine has.
-func Span(x []int16, lo int16, hi int16) (result int16, result2 int16) {
-	r, r2 := lanesSpanGo(x, lo, hi)
-	return r, r2
-}
-
-// Loudest does what loudest does, with the best instructions that the machine has.
-func Loudest(x []float32) (peak2 float32) {
-	r := lanesLoudestGo(x)
-	return r
-}
-
-// IndicesOfExtremes does what indicesOfExtremes does, with the best instructions that the machine has.
-func IndicesOfExtremes(x []float64) (lo int, hi int) {
-	r, r2 := lanesIndicesOfExtremesGo(x)
-	return r, r2
-}
-
-// Correlate does what correlate does, with the best instructions that the machine has.
-func Correlate(x []int16, y []int16) (sum int64) {
-	r := lanesCorrelateGo(x, y)
-	return r
+// lanesCorrelate is never called, as this build has no assembly for it.
+func lanesCorrelate(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64) {
+	return
 }

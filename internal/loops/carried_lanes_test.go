@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Summary(t *testing.T) {
-	kerneltest.Compare(t, Summary, summary)
+	kerneltest.RequireCurrent(t, ".", "summary", "90789bee0a5d176a")
+	kerneltest.Kernel{Compiled: Summary, Source: summary}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Summary(b *testing.B) {
-	kerneltest.Benchmark(b, Summary, summary, func(b *testing.B, kernel func(x []int32) (sum int64, negatives int, lo int32, hi int32, mixed int32), x []int32) {
+	kerneltest.Kernel{Compiled: Summary, Source: summary}.Benchmark(b, func(b *testing.B, kernel func(x []int32) (int64, int, int32, int32, int32), x []int32) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -21,11 +22,12 @@ func BenchmarkLanesKernel_Summary(b *testing.B) {
 }
 
 func TestLanesKernel_CountByte(t *testing.T) {
-	kerneltest.Compare(t, CountByte, countByte)
+	kerneltest.RequireCurrent(t, ".", "countByte", "d34d2f4db207be48")
+	kerneltest.Kernel{Compiled: CountByte, Source: countByte}.Compare(t)
 }
 
 func BenchmarkLanesKernel_CountByte(b *testing.B) {
-	kerneltest.Benchmark(b, CountByte, countByte, func(b *testing.B, kernel func(s []byte, c byte) (n int), s []byte, c byte) {
+	kerneltest.Kernel{Compiled: CountByte, Source: countByte}.Benchmark(b, func(b *testing.B, kernel func(s []byte, c byte) int, s []byte, c byte) {
 		for b.Loop() {
 			kernel(s, c)
 		}
@@ -33,49 +35,51 @@ func BenchmarkLanesKernel_CountByte(b *testing.B) {
 }
 
 func TestLanesKernel_AbsoluteDifferences(t *testing.T) {
-	kerneltest.Compare(t, AbsoluteDifferences, absoluteDifferences)
+	kerneltest.RequireCurrent(t, ".", "absoluteDifferences", "282af51498e6f0bc")
+	kerneltest.Kernel{Compiled: AbsoluteDifferences, Source: absoluteDifferences}.Compare(t)
 }
 
-func BenchmarkLanesKernel_AbsoluteDifferences(b2 *testing.B) {
-	kerneltest.Benchmark(b2, AbsoluteDifferences, absoluteDifferences, func(b2 *testing.B, kernel func(a []uint8, b []uint8) (sum int), a []uint8, b []uint8) {
-		for b2.Loop() {
-			kernel(a, b)
+func BenchmarkLanesKernel_AbsoluteDifferences(b *testing.B) {
+	kerneltest.Kernel{Compiled: AbsoluteDifferences, Source: absoluteDifferences}.Benchmark(b, func(b *testing.B, kernel func(a []uint8, b2 []uint8) int, a []uint8, b2 []uint8) {
+		for b.Loop() {
+			kernel(a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_ByteDot(t *testing.T) {
-	kerneltest.Compare(t, ByteDot, byteDot)
+	kerneltest.RequireCurrent(t, ".", "byteDot", "51266d6bf0830ad7")
+	kerneltest.Kernel{Compiled: ByteDot, Source: byteDot}.Compare(t)
 }
 
-func BenchmarkLanesKernel_ByteDot(b2 *testing.B) {
-	kerneltest.Benchmark(b2, ByteDot, byteDot, func(b2 *testing.B, kernel func(a []int8, b []int8) (sum int32), a []int8, b []int8) {
-		for b2.Loop() {
-			kernel(a, b)
+func BenchmarkLanesKernel_ByteDot(b *testing.B) {
+	kerneltest.Kernel{Compiled: ByteDot, Source: byteDot}.Benchmark(b, func(b *testing.B, kernel func(a []int8, b2 []int8) int32, a []int8, b2 []int8) {
+		for b.Loop() {
+			kernel(a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_Dot(t *testing.T) {
-	// What dot itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Dot)
+	kerneltest.RequireCurrent(t, ".", "dot", "9d52c07488bd0bf7")
+	kerneltest.Kernel{Compiled: Dot, Source: dot, Pinned: true}.Compare(t)
 }
 
-func BenchmarkLanesKernel_Dot(b2 *testing.B) {
-	kerneltest.Benchmark(b2, Dot, dot, func(b2 *testing.B, kernel func(a []float32, b []float32) (sum float32), a []float32, b []float32) {
-		for b2.Loop() {
-			kernel(a, b)
+func BenchmarkLanesKernel_Dot(b *testing.B) {
+	kerneltest.Kernel{Compiled: Dot, Source: dot, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(a []float32, b2 []float32) float32, a []float32, b2 []float32) {
+		for b.Loop() {
+			kernel(a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_Moments(t *testing.T) {
-	// What moments itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Moments)
+	kerneltest.RequireCurrent(t, ".", "moments", "22f339a39f92e8db")
+	kerneltest.Kernel{Compiled: Moments, Source: moments, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Moments(b *testing.B) {
-	kerneltest.Benchmark(b, Moments, moments, func(b *testing.B, kernel func(dst []float64, x []float64) (sum float64, squares float64), dst []float64, x []float64) {
+	kerneltest.Kernel{Compiled: Moments, Source: moments, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float64, x []float64) (float64, float64), dst []float64, x []float64) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -83,11 +87,12 @@ func BenchmarkLanesKernel_Moments(b *testing.B) {
 }
 
 func TestLanesKernel_Peak(t *testing.T) {
-	kerneltest.Compare(t, Peak, peak)
+	kerneltest.RequireCurrent(t, ".", "peak", "013e64ed465d01ca")
+	kerneltest.Kernel{Compiled: Peak, Source: peak}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Peak(b *testing.B) {
-	kerneltest.Benchmark(b, Peak, peak, func(b *testing.B, kernel func(x []float32) (best float32, at int), x []float32) {
+	kerneltest.Kernel{Compiled: Peak, Source: peak}.Benchmark(b, func(b *testing.B, kernel func(x []float32) (float32, int), x []float32) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -95,11 +100,12 @@ func BenchmarkLanesKernel_Peak(b *testing.B) {
 }
 
 func TestLanesKernel_LastLeast(t *testing.T) {
-	kerneltest.Compare(t, LastLeast, lastLeast)
+	kerneltest.RequireCurrent(t, ".", "lastLeast", "ae6eb02cd800ec99")
+	kerneltest.Kernel{Compiled: LastLeast, Source: lastLeast}.Compare(t)
 }
 
 func BenchmarkLanesKernel_LastLeast(b *testing.B) {
-	kerneltest.Benchmark(b, LastLeast, lastLeast, func(b *testing.B, kernel func(x []int16) (result int), x []int16) {
+	kerneltest.Kernel{Compiled: LastLeast, Source: lastLeast}.Benchmark(b, func(b *testing.B, kernel func(x []int16) int, x []int16) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -107,11 +113,12 @@ func BenchmarkLanesKernel_LastLeast(b *testing.B) {
 }
 
 func TestLanesKernel_IndexOfLargest(t *testing.T) {
-	kerneltest.Compare(t, IndexOfLargest, indexOfLargest)
+	kerneltest.RequireCurrent(t, ".", "indexOfLargest", "029d3dca518291c7")
+	kerneltest.Kernel{Compiled: IndexOfLargest, Source: indexOfLargest}.Compare(t)
 }
 
 func BenchmarkLanesKernel_IndexOfLargest(b *testing.B) {
-	kerneltest.Benchmark(b, IndexOfLargest, indexOfLargest, func(b *testing.B, kernel func(x []int32) (result int), x []int32) {
+	kerneltest.Kernel{Compiled: IndexOfLargest, Source: indexOfLargest}.Benchmark(b, func(b *testing.B, kernel func(x []int32) int, x []int32) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -119,11 +126,12 @@ func BenchmarkLanesKernel_IndexOfLargest(b *testing.B) {
 }
 
 func TestLanesKernel_LastOdd(t *testing.T) {
-	kerneltest.Compare(t, LastOdd, lastOdd)
+	kerneltest.RequireCurrent(t, ".", "lastOdd", "b8825949e0279d78")
+	kerneltest.Kernel{Compiled: LastOdd, Source: lastOdd}.Compare(t)
 }
 
 func BenchmarkLanesKernel_LastOdd(b *testing.B) {
-	kerneltest.Benchmark(b, LastOdd, lastOdd, func(b *testing.B, kernel func(x []uint32) (v uint32, found bool), x []uint32) {
+	kerneltest.Kernel{Compiled: LastOdd, Source: lastOdd}.Benchmark(b, func(b *testing.B, kernel func(x []uint32) (uint32, bool), x []uint32) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -131,11 +139,12 @@ func BenchmarkLanesKernel_LastOdd(b *testing.B) {
 }
 
 func TestLanesKernel_Deltas(t *testing.T) {
-	kerneltest.Compare(t, Deltas, deltas)
+	kerneltest.RequireCurrent(t, ".", "deltas", "cde2ab3aa879c9d0")
+	kerneltest.Kernel{Compiled: Deltas, Source: deltas}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Deltas(b *testing.B) {
-	kerneltest.Benchmark(b, Deltas, deltas, func(b *testing.B, kernel func(dst []int64, x []int64), dst []int64, x []int64) {
+	kerneltest.Kernel{Compiled: Deltas, Source: deltas}.Benchmark(b, func(b *testing.B, kernel func(dst []int64, x []int64), dst []int64, x []int64) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -143,11 +152,12 @@ func BenchmarkLanesKernel_Deltas(b *testing.B) {
 }
 
 func TestLanesKernel_RunningTotal(t *testing.T) {
-	kerneltest.Compare(t, RunningTotal, runningTotal)
+	kerneltest.RequireCurrent(t, ".", "runningTotal", "07a2810ec37f152e")
+	kerneltest.Kernel{Compiled: RunningTotal, Source: runningTotal}.Compare(t)
 }
 
 func BenchmarkLanesKernel_RunningTotal(b *testing.B) {
-	kerneltest.Benchmark(b, RunningTotal, runningTotal, func(b *testing.B, kernel func(x []int32), x []int32) {
+	kerneltest.Kernel{Compiled: RunningTotal, Source: runningTotal}.Benchmark(b, func(b *testing.B, kernel func(x []int32), x []int32) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -155,11 +165,12 @@ func BenchmarkLanesKernel_RunningTotal(b *testing.B) {
 }
 
 func TestLanesKernel_AllPositive(t *testing.T) {
-	kerneltest.Compare(t, AllPositive, allPositive)
+	kerneltest.RequireCurrent(t, ".", "allPositive", "9e75eb3070b21045")
+	kerneltest.Kernel{Compiled: AllPositive, Source: allPositive}.Compare(t)
 }
 
 func BenchmarkLanesKernel_AllPositive(b *testing.B) {
-	kerneltest.Benchmark(b, AllPositive, allPositive, func(b *testing.B, kernel func(x []int16) (result bool), x []int16) {
+	kerneltest.Kernel{Compiled: AllPositive, Source: allPositive}.Benchmark(b, func(b *testing.B, kernel func(x []int16) bool, x []int16) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -167,12 +178,12 @@ func BenchmarkLanesKernel_AllPositive(b *testing.B) {
 }
 
 func TestLanesKernel_Sawtooth(t *testing.T) {
-	// What sawtooth itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Sawtooth)
+	kerneltest.RequireCurrent(t, ".", "sawtooth", "f40391ac0baf42bf")
+	kerneltest.Kernel{Compiled: Sawtooth, Source: sawtooth, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Sawtooth(b *testing.B) {
-	kerneltest.Benchmark(b, Sawtooth, sawtooth, func(b *testing.B, kernel func(dst []float32, phase float32, step float32) (result float32), dst []float32, phase float32, step float32) {
+	kerneltest.Kernel{Compiled: Sawtooth, Source: sawtooth, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, phase float32, step float32) float32, dst []float32, phase float32, step float32) {
 		for b.Loop() {
 			kernel(dst, phase, step)
 		}
@@ -180,23 +191,25 @@ func BenchmarkLanesKernel_Sawtooth(b *testing.B) {
 }
 
 func TestLanesKernel_Dither(t *testing.T) {
-	kerneltest.Compare(t, Dither, dither)
+	kerneltest.RequireCurrent(t, ".", "dither", "5d4572acc77979a9")
+	kerneltest.Kernel{Compiled: Dither, Source: dither}.Compare(t)
 }
 
-func BenchmarkLanesKernel_Dither(b2 *testing.B) {
-	kerneltest.Benchmark(b2, Dither, dither, func(b2 *testing.B, kernel func(x []int32, a uint32, b uint32), x []int32, a uint32, b uint32) {
-		for b2.Loop() {
-			kernel(x, a, b)
+func BenchmarkLanesKernel_Dither(b *testing.B) {
+	kerneltest.Kernel{Compiled: Dither, Source: dither}.Benchmark(b, func(b *testing.B, kernel func(x []int32, a uint32, b2 uint32), x []int32, a uint32, b2 uint32) {
+		for b.Loop() {
+			kernel(x, a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_Relax(t *testing.T) {
-	kerneltest.Compare(t, Relax, relax)
+	kerneltest.RequireCurrent(t, ".", "relax", "c99d049080bbfbf4")
+	kerneltest.Kernel{Compiled: Relax, Source: relax}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Relax(b *testing.B) {
-	kerneltest.Benchmark(b, Relax, relax, func(b *testing.B, kernel func(distances []int32, through []int32) (changed bool, last int), distances []int32, through []int32) {
+	kerneltest.Kernel{Compiled: Relax, Source: relax}.Benchmark(b, func(b *testing.B, kernel func(distances []int32, through []int32) (bool, int), distances []int32, through []int32) {
 		for b.Loop() {
 			kernel(distances, through)
 		}
@@ -204,11 +217,12 @@ func BenchmarkLanesKernel_Relax(b *testing.B) {
 }
 
 func TestLanesKernel_Cheapest(t *testing.T) {
-	kerneltest.Compare(t, Cheapest, cheapest)
+	kerneltest.RequireCurrent(t, ".", "cheapest", "250d133e76c8e65b")
+	kerneltest.Kernel{Compiled: Cheapest, Source: cheapest}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Cheapest(b *testing.B) {
-	kerneltest.Benchmark(b, Cheapest, cheapest, func(b *testing.B, kernel func(prices []float32, ids []uint32) (price float32, id uint32), prices []float32, ids []uint32) {
+	kerneltest.Kernel{Compiled: Cheapest, Source: cheapest}.Benchmark(b, func(b *testing.B, kernel func(prices []float32, ids []uint32) (float32, uint32), prices []float32, ids []uint32) {
 		for b.Loop() {
 			kernel(prices, ids)
 		}
@@ -216,11 +230,12 @@ func BenchmarkLanesKernel_Cheapest(b *testing.B) {
 }
 
 func TestLanesKernel_Accumulate(t *testing.T) {
-	kerneltest.Compare(t, Accumulate, accumulate)
+	kerneltest.RequireCurrent(t, ".", "accumulate", "f12867b1f6041630")
+	kerneltest.Kernel{Compiled: Accumulate, Source: accumulate}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Accumulate(b *testing.B) {
-	kerneltest.Benchmark(b, Accumulate, accumulate, func(b *testing.B, kernel func(x []uint32), x []uint32) {
+	kerneltest.Kernel{Compiled: Accumulate, Source: accumulate}.Benchmark(b, func(b *testing.B, kernel func(x []uint32), x []uint32) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -228,12 +243,12 @@ func BenchmarkLanesKernel_Accumulate(b *testing.B) {
 }
 
 func TestLanesKernel_Trapezoids(t *testing.T) {
-	// What trapezoids itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Trapezoids)
+	kerneltest.RequireCurrent(t, ".", "trapezoids", "fc30bddc8236f2c6")
+	kerneltest.Kernel{Compiled: Trapezoids, Source: trapezoids, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Trapezoids(b *testing.B) {
-	kerneltest.Benchmark(b, Trapezoids, trapezoids, func(b *testing.B, kernel func(y []float64) (area float64), y []float64) {
+	kerneltest.Kernel{Compiled: Trapezoids, Source: trapezoids, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(y []float64) float64, y []float64) {
 		for b.Loop() {
 			kernel(y)
 		}
@@ -241,11 +256,12 @@ func BenchmarkLanesKernel_Trapezoids(b *testing.B) {
 }
 
 func TestLanesKernel_Bounds(t *testing.T) {
-	kerneltest.Compare(t, Bounds, bounds)
+	kerneltest.RequireCurrent(t, ".", "bounds", "a83bc092a68eb67e")
+	kerneltest.Kernel{Compiled: Bounds, Source: bounds}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Bounds(b *testing.B) {
-	kerneltest.Benchmark(b, Bounds, bounds, func(b *testing.B, kernel func(x []float32, lo float32, hi float32) (result float32, result2 float32), x []float32, lo float32, hi float32) {
+	kerneltest.Kernel{Compiled: Bounds, Source: bounds}.Benchmark(b, func(b *testing.B, kernel func(x []float32, lo float32, hi float32) (float32, float32), x []float32, lo float32, hi float32) {
 		for b.Loop() {
 			kernel(x, lo, hi)
 		}
@@ -253,11 +269,12 @@ func BenchmarkLanesKernel_Bounds(b *testing.B) {
 }
 
 func TestLanesKernel_Words(t *testing.T) {
-	kerneltest.Compare(t, Words, words)
+	kerneltest.RequireCurrent(t, ".", "words", "2a2dd77f9b616613")
+	kerneltest.Kernel{Compiled: Words, Source: words}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Words(b *testing.B) {
-	kerneltest.Benchmark(b, Words, words, func(b *testing.B, kernel func(text []byte) (n int), text []byte) {
+	kerneltest.Kernel{Compiled: Words, Source: words}.Benchmark(b, func(b *testing.B, kernel func(text []byte) int, text []byte) {
 		for b.Loop() {
 			kernel(text)
 		}
@@ -265,11 +282,12 @@ func BenchmarkLanesKernel_Words(b *testing.B) {
 }
 
 func TestLanesKernel_Drawdowns(t *testing.T) {
-	kerneltest.Compare(t, Drawdowns, drawdowns)
+	kerneltest.RequireCurrent(t, ".", "drawdowns", "f900f841367fb7dd")
+	kerneltest.Kernel{Compiled: Drawdowns, Source: drawdowns}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Drawdowns(b *testing.B) {
-	kerneltest.Benchmark(b, Drawdowns, drawdowns, func(b *testing.B, kernel func(dst []float32, prices []float32, peak2 float32), dst []float32, prices []float32, peak2 float32) {
+	kerneltest.Kernel{Compiled: Drawdowns, Source: drawdowns}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, prices []float32, peak2 float32), dst []float32, prices []float32, peak2 float32) {
 		for b.Loop() {
 			kernel(dst, prices, peak2)
 		}
@@ -277,11 +295,12 @@ func BenchmarkLanesKernel_Drawdowns(b *testing.B) {
 }
 
 func TestLanesKernel_Span(t *testing.T) {
-	kerneltest.Compare(t, Span, span)
+	kerneltest.RequireCurrent(t, ".", "span", "9103cd6786b832b5")
+	kerneltest.Kernel{Compiled: Span, Source: span}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Span(b *testing.B) {
-	kerneltest.Benchmark(b, Span, span, func(b *testing.B, kernel func(x []int16, lo int16, hi int16) (result int16, result2 int16), x []int16, lo int16, hi int16) {
+	kerneltest.Kernel{Compiled: Span, Source: span}.Benchmark(b, func(b *testing.B, kernel func(x []int16, lo int16, hi int16) (int16, int16), x []int16, lo int16, hi int16) {
 		for b.Loop() {
 			kernel(x, lo, hi)
 		}
@@ -289,11 +308,12 @@ func BenchmarkLanesKernel_Span(b *testing.B) {
 }
 
 func TestLanesKernel_Loudest(t *testing.T) {
-	kerneltest.Compare(t, Loudest, loudest)
+	kerneltest.RequireCurrent(t, ".", "loudest", "374b7eac4adabe00")
+	kerneltest.Kernel{Compiled: Loudest, Source: loudest}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Loudest(b *testing.B) {
-	kerneltest.Benchmark(b, Loudest, loudest, func(b *testing.B, kernel func(x []float32) (peak2 float32), x []float32) {
+	kerneltest.Kernel{Compiled: Loudest, Source: loudest}.Benchmark(b, func(b *testing.B, kernel func(x []float32) float32, x []float32) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -301,11 +321,12 @@ func BenchmarkLanesKernel_Loudest(b *testing.B) {
 }
 
 func TestLanesKernel_IndicesOfExtremes(t *testing.T) {
-	kerneltest.Compare(t, IndicesOfExtremes, indicesOfExtremes)
+	kerneltest.RequireCurrent(t, ".", "indicesOfExtremes", "18b6a2e54d5e3491")
+	kerneltest.Kernel{Compiled: IndicesOfExtremes, Source: indicesOfExtremes}.Compare(t)
 }
 
 func BenchmarkLanesKernel_IndicesOfExtremes(b *testing.B) {
-	kerneltest.Benchmark(b, IndicesOfExtremes, indicesOfExtremes, func(b *testing.B, kernel func(x []float64) (lo int, hi int), x []float64) {
+	kerneltest.Kernel{Compiled: IndicesOfExtremes, Source: indicesOfExtremes}.Benchmark(b, func(b *testing.B, kernel func(x []float64) (int, int), x []float64) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -313,11 +334,12 @@ func BenchmarkLanesKernel_IndicesOfExtremes(b *testing.B) {
 }
 
 func TestLanesKernel_Correlate(t *testing.T) {
-	kerneltest.Compare(t, Correlate, correlate)
+	kerneltest.RequireCurrent(t, ".", "correlate", "44223e055aad7e22")
+	kerneltest.Kernel{Compiled: Correlate, Source: correlate}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Correlate(b *testing.B) {
-	kerneltest.Benchmark(b, Correlate, correlate, func(b *testing.B, kernel func(x []int16, y []int16) (sum int64), x []int16, y []int16) {
+	kerneltest.Kernel{Compiled: Correlate, Source: correlate}.Benchmark(b, func(b *testing.B, kernel func(x []int16, y []int16) int64, x []int16, y []int16) {
 		for b.Loop() {
 			kernel(x, y)
 		}

@@ -4,187 +4,322 @@ package loops
 
 import (
 	"math"
-	"math/bits"
+	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 )
 
-// lanesAxpyGo is Axpy in plain Go.
-func lanesAxpyGo(y []float32, x []float32, a float32) {
-	i := 0
-	for ; i < len(y)-3 && i < len(x)-3; i += 4 {
-		v := x[i]
-		y[i] = y[i] + float32(a*v)
-		v2 := x[i+1]
-		y[i+1] = y[i+1] + float32(a*v2)
-		v3 := x[i+2]
-		y[i+2] = y[i+2] + float32(a*v3)
-		v4 := x[i+3]
-		y[i+3] = y[i+3] + float32(a*v4)
-	}
-	for ; i < len(y); i++ {
-		v5 := x[i]
-		y[i] = y[i] + float32(a*v5)
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Axpy does what axpy does, with the best instructions that the machine has.
+func Axpy(y []float32, x []float32, a float32) {
+//line elementwise.go:11
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:11
+			lanesAxpy(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
+		} else {
+//line elementwise.go:11
+			lanesAxpyPinned(y, x, a)
+		}
+	}()
+}
+
+//line elementwise_lanes.go:33
+
+// lanesAxpyPinned is axpy, with the same result on every machine.
+//
+//line elementwise.go:11
+func lanesAxpyPinned(y, x []float32, a float32) {
+	for i := range y {
+		y[i] += float32(a * x[i])
 	}
 }
 
-// lanesRampGo is Ramp in plain Go.
-func lanesRampGo(dst []float32) {
-	i := 0
-	for ; i < len(dst)-3; i += 4 {
-		dst[i] = float32(i) + 10
-		dst[i+1] = float32(i+1) + 10
-		dst[i+2] = float32(i+2) + 10
-		dst[i+3] = float32(i+3) + 10
-	}
-	for ; i < len(dst); i++ {
-		dst[i] = float32(i) + 10
-	}
+//line elementwise_lanes.go:44
+
+// Ramp does what ramp does, with the best instructions that the machine has.
+func Ramp(dst []float32) {
+//line elementwise.go:18
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:18
+			lanesRamp(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)))
+		} else {
+//line elementwise.go:18
+			ramp(dst)
+		}
+	}()
 }
 
-// lanesCountdownGo is Countdown in plain Go.
-func lanesCountdownGo(dst []int16, src []int16) {
-	for i := len(src) - 1; i >= 0; i-- {
-		dst[i] = src[i] * 3
-	}
+//line elementwise_lanes.go:60
+
+// Countdown does what countdown does, with the best instructions that the machine has.
+func Countdown(dst []int16, src []int16) {
+//line elementwise.go:25
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:25
+			lanesCountdown(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+		} else {
+//line elementwise.go:25
+			countdown(dst, src)
+		}
+	}()
 }
 
-// lanesShortCounterGo is ShortCounter in plain Go.
-func lanesShortCounterGo(dst []int32, n int32) {
-	for i := int32(0); i < n; i++ {
-		dst[i] = i * i
-	}
+//line elementwise_lanes.go:76
+
+// ShortCounter does what shortCounter does, with the best instructions that the machine has.
+func ShortCounter(dst []int32, n int32) {
+//line elementwise.go:32
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:32
+			lanesShortCounter(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int32(n))
+		} else {
+//line elementwise.go:32
+			shortCounter(dst, n)
+		}
+	}()
 }
 
-// lanesTwoEndsGo is TwoEnds in plain Go.
-func lanesTwoEndsGo(a []uint16) {
-	j := len(a) - 1
-	for i := 0; i < j; i++ {
-		v := a[j]
-		v2 := a[i]
-		a[i] = v
-		a[j] = v2
-		j--
-	}
+//line elementwise_lanes.go:92
+
+// TwoEnds does what twoEnds does, with the best instructions that the machine has.
+func TwoEnds(a []uint16) {
+//line elementwise.go:39
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:39
+			lanesTwoEnds(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line elementwise.go:39
+			twoEnds(a)
+		}
+	}()
 }
 
-// lanesBrightenGo is Brighten in plain Go.
-func lanesBrightenGo(pix []uint8, by uint8) {
-	i := 0
-	for ; i < len(pix)-3; i += 4 {
-		pix[i] = uint8(min(int(pix[i])+int(by), 255))
-		pix[i+1] = uint8(min(int(pix[i+1])+int(by), 255))
-		pix[i+2] = uint8(min(int(pix[i+2])+int(by), 255))
-		pix[i+3] = uint8(min(int(pix[i+3])+int(by), 255))
-	}
-	for ; i < len(pix); i++ {
-		p := pix[i]
-		pix[i] = uint8(min(int(p)+int(by), 255))
-	}
+//line elementwise_lanes.go:108
+
+// Brighten does what brighten does, with the best instructions that the machine has.
+func Brighten(pix []uint8, by uint8) {
+//line elementwise.go:46
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:46
+			lanesBrighten(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), uint8(by))
+		} else {
+//line elementwise.go:46
+			brighten(pix, by)
+		}
+	}()
 }
 
-// lanesBlendGo is Blend in plain Go.
-func lanesBlendGo(dst []uint8, a []uint8, b []uint8, alpha uint8) {
-	for i := 0; i < len(dst); i++ {
-		dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	}
+//line elementwise_lanes.go:124
+
+// Blend does what blend does, with the best instructions that the machine has.
+func Blend(dst []uint8, a []uint8, b []uint8, alpha uint8) {
+//line elementwise.go:53
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:53
+			lanesBlend(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), uint8(alpha))
+		} else {
+//line elementwise.go:53
+			blend(dst, a, b, alpha)
+		}
+	}()
 }
 
-// lanesDigitsGo is Digits in plain Go.
-func lanesDigitsGo(tens []int32, ones []int32, x []int32) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		tens[i] = v / 10
-		ones[i] = v % 10
-	}
+//line elementwise_lanes.go:140
+
+// Digits does what digits does, with the best instructions that the machine has.
+func Digits(tens []int32, ones []int32, x []int32) {
+//line elementwise.go:60
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:60
+			lanesDigits(unsafe.Pointer(unsafe.SliceData(tens)), int64(len(tens)), unsafe.Pointer(unsafe.SliceData(ones)), int64(len(ones)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line elementwise.go:60
+			digits(tens, ones, x)
+		}
+	}()
 }
 
-// lanesQuotientsGo is Quotients in plain Go.
-func lanesQuotientsGo(dst []int32, a []int32, b []int32) {
-	for i := 0; i < len(dst); i++ {
-		dst[i] = a[i] / b[i]
-	}
+//line elementwise_lanes.go:156
+
+// Quotients does what quotients does, with the best instructions that the machine has.
+func Quotients(dst []int32, a []int32, b []int32) {
+//line elementwise.go:67
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:67
+			lanesQuotients(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line elementwise.go:67
+			quotients(dst, a, b)
+		}
+	}()
 }
 
-// lanesScrambleGo is Scramble in plain Go.
-func lanesScrambleGo(x []uint32) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(int(uint32(bits.OnesCount32(v))))
-	}
+//line elementwise_lanes.go:172
+
+// Scramble does what scramble does, with the best instructions that the machine has.
+func Scramble(x []uint32) {
+//line elementwise.go:74
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:74
+			lanesScramble(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line elementwise.go:74
+			scramble(x)
+		}
+	}()
 }
 
-// lanesMagnitudesGo is Magnitudes in plain Go.
-func lanesMagnitudesGo(dst []float32, re []float32, im []float32) {
-	for i := 0; i < len(dst); i++ {
+//line elementwise_lanes.go:188
+
+// Magnitudes does what magnitudes does, with the best instructions that the machine has.
+func Magnitudes(dst []float32, re []float32, im []float32) {
+//line elementwise.go:81
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:81
+			lanesMagnitudes(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), unsafe.Pointer(unsafe.SliceData(im)), int64(len(im)))
+		} else {
+//line elementwise.go:81
+			lanesMagnitudesPinned(dst, re, im)
+		}
+	}()
+}
+
+//line elementwise_lanes.go:204
+
+// lanesMagnitudesPinned is magnitudes, with the same result on every machine.
+//
+//line elementwise.go:81
+func lanesMagnitudesPinned(dst, re, im []float32) {
+	for i := range dst {
 		dst[i] = float32(math.Sqrt(float64(float32(re[i]*re[i]) + float32(im[i]*im[i]))))
 	}
 }
 
-// lanesWavesGo is Waves in plain Go.
-func lanesWavesGo(dst []float64, x []float64) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
+//line elementwise_lanes.go:215
+
+// Waves does what waves does, with the best instructions that the machine has.
+func Waves(dst []float64, x []float64) {
+//line elementwise.go:88
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:88
+			lanesWaves(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line elementwise.go:88
+			lanesWavesPinned(dst, x)
+		}
+	}()
+}
+
+//line elementwise_lanes.go:231
+
+// lanesWavesPinned is waves, with the same result on every machine.
+//
+//line elementwise.go:88
+func lanesWavesPinned(dst, x []float64) {
+	for i, v := range x {
 		dst[i] = float64(scalar.Sin(v) * scalar.Exp(-v))
 	}
 }
 
-// lanesGuardedMathGo is GuardedMath in plain Go.
-func lanesGuardedMathGo(dst []float32, x []float32) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v > 0 {
-			dst[i] = scalar.Log(v)
+//line elementwise_lanes.go:242
+
+// GuardedMath does what guardedMath does, with the best instructions that the machine has.
+func GuardedMath(dst []float32, x []float32) {
+//line elementwise.go:95
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:95
+			lanesGuardedMath(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
 		} else {
-			dst[i] = scalar.Pow(-v, dst[i])
+//line elementwise.go:95
+			guardedMath(dst, x)
 		}
+	}()
+}
+
+//line elementwise_lanes.go:258
+
+// Quantize does what quantize does, with the best instructions that the machine has.
+func Quantize(dst []int8, x []float32, scale float32) {
+//line elementwise.go:106
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:106
+			lanesQuantize(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(scale))
+		} else {
+//line elementwise.go:106
+			lanesQuantizePinned(dst, x, scale)
+		}
+	}()
+}
+
+//line elementwise_lanes.go:274
+
+// lanesQuantizePinned is quantize, with the same result on every machine.
+//
+//line elementwise.go:106
+func lanesQuantizePinned(dst []int8, x []float32, scale float32) {
+	for i, v := range x {
+		dst[i] = support.Convert[int8](scalar.Clamp(scalar.RoundToEven(float32(v*scale)), -127, 127))
 	}
 }
 
-// lanesQuantizeGo is Quantize in plain Go.
-func lanesQuantizeGo(dst []int8, x []float32, scale float32) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		v2 := scalar.Clamp(float32(math.RoundToEven(float64(float32(v*scale)))), float32(-127), float32(127))
-		var v3 int8
-		if v2 > -129 && v2 < 128 {
-			v3 = int8(v2)
+//line elementwise_lanes.go:285
+
+// RoundToBytes does what roundToBytes does, with the best instructions that the machine has.
+func RoundToBytes(dst []int8, x []float32) {
+//line elementwise.go:113
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:113
+			lanesRoundToBytes(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
 		} else {
-			v3 = scalar.Convert[int8](v2)
+//line elementwise.go:113
+			lanesRoundToBytesPinned(dst, x)
 		}
-		dst[i] = v3
+	}()
+}
+
+//line elementwise_lanes.go:301
+
+// lanesRoundToBytesPinned is roundToBytes, with the same result on every machine.
+//
+//line elementwise.go:113
+func lanesRoundToBytesPinned(dst []int8, x []float32) {
+	for i, v := range x {
+		dst[i] = support.Convert[int8](math.Max(-128, math.Min(127, math.Round(float64(v)))))
 	}
 }
 
-// lanesRoundToBytesGo is RoundToBytes in plain Go.
-func lanesRoundToBytesGo(dst []int8, x []float32) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		v2 := max(-128, min(127, math.Round(float64(v))))
-		var v3 int8
-		if v2 > -129 && v2 < 128 {
-			v3 = int8(v2)
-		} else {
-			v3 = scalar.Convert[int8](v2)
-		}
-		dst[i] = v3
-	}
-}
+//line elementwise_lanes.go:312
 
-// lanesUnmaskGo is Unmask in plain Go.
-func lanesUnmaskGo(payload []byte, key *[4]byte) {
-	var key2 [4]byte
-	v := key[0]
-	v2 := key[1]
-	v3 := key[2]
-	v4 := key[3]
-	key2 = [4]byte{}
-	key2[0] = v
-	key2[1] = v2
-	key2[2] = v3
-	key2[3] = v4
-	for i := 0; i < len(payload); i++ {
-		v5 := key2[i%4]
-		payload[i] = payload[i] ^ v5
-	}
+// Unmask does what unmask does, with the best instructions that the machine has.
+func Unmask(payload []byte, key [4]byte) {
+//line elementwise.go:120
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line elementwise.go:120
+			lanesUnmask(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
+		} else {
+//line elementwise.go:120
+			unmask(payload, key)
+		}
+	}()
 }

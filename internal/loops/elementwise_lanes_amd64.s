@@ -8,14169 +8,7834 @@
 // func lanesAxpyAVX2(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAxpyAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// elementwise.go:12: for i := range y {
-	MOVQ        y_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// elementwise.go:12: for i := range y {
-	MOVQ        x_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block10
-	// elementwise.go:12: for i := range y {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        y_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	MOVQ        DI, R9
-	SHLQ        $2, R9
-	ADDQ        $-1, R9
-	ADDQ        $-1, R8
-	CMPQ        R9, R8
-	JHI         block14
-	// elementwise.go:12: for i := range y {
-	CMPQ        DI, $8
-	JCS         block7
-	// elementwise.go:12: for i := range y {
-	LEAQ        -8(DI), R8
-	// elementwise.go:13: y[i] += a * x[i]
-	VMOVSS      a_arg+32(FP), X0
+#line 12 "elementwise.go" // for i := range y {
+	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $6; JCS block10
+#line 12 "elementwise.go"
+	MOVQ x_len+24(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 12 "elementwise.go"
+	MOVQ y_ptr+0(FP), R8
+#line 12 "elementwise.go"
+	MOVQ x_ptr+16(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $2, R9; ADDQ $-1, R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block14; CMPQ DI, $8; JCS block7
+#line 12 "elementwise.go"
+	LEAQ -8(DI), R8
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	VMOVSS a_arg+32(FP), X0
+#line 13 "elementwise.go"
 	VBROADCASTSS X0, Y1
-	MOVQ        x_ptr+16(FP), R9
-	VMULPS      -32(R9)(DI*4), Y1, Y2
-	MOVQ        y_ptr+0(FP), R10
-	VADDPS      -32(R10)(DI*4), Y2, Y2
-	// elementwise.go:12: for i := range y {
-	XORL        R11, R11
-	CMPQ        DI, $32
-	JCS         block4
-	// elementwise.go:12: for i := range y {
-	CMPQ        DI, $0x100
-	JCC         rare15
+#line 13 "elementwise.go"
+	MOVQ x_ptr+16(FP), R9; VMULPS -32(R9)(DI*4), Y1, Y2
+#line 13 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10; VADDPS -32(R10)(DI*4), Y2, Y2
+#line 12 "elementwise.go" // for i := range y {
+	XORL R11, R11; CMPQ DI, $32; JCS block4; CMPQ DI, $0x100; JCC rare15
 
 block1:
-	// elementwise.go:12: for i := range y {
-	LEAQ        -32(DI), R12
+#line 12 "elementwise.go"
+	LEAQ -32(DI), R12
 
 loop2:
-	// elementwise.go:12: for i := range y {
-	MOVQ        R11, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	PCALIGN     $64
+#line 12 "elementwise.go"
+	MOVQ R11, R13; ORQ $0x3fff, R13; CMPQ R12, R13; CMOVQCS R12, R13; PCALIGN $64
 
 loop3:
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULPS      (R9)(R11*4), Y1, Y3
-	VADDPS      (R10)(R11*4), Y3, Y3
-	VMOVUPS     Y3, (R10)(R11*4)
-	VMULPS      32(R9)(R11*4), Y1, Y3
-	VADDPS      32(R10)(R11*4), Y3, Y3
-	VMOVUPS     Y3, 32(R10)(R11*4)
-	VMULPS      64(R9)(R11*4), Y1, Y3
-	VADDPS      64(R10)(R11*4), Y3, Y3
-	VMOVUPS     Y3, 64(R10)(R11*4)
-	VMULPS      96(R9)(R11*4), Y1, Y3
-	VADDPS      96(R10)(R11*4), Y3, Y3
-	VMOVUPS     Y3, 96(R10)(R11*4)
-	// elementwise.go:12: for i := range y {
-	ADDQ        $32, R11
-	CMPQ        R11, R13
-	JLS         loop3
-	// elementwise.go:12: for i := range y {
-	CMPQ        R11, R12
-	JLS         rare17
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	VMULPS (R9)(R11*4), Y1, Y3; VADDPS (R10)(R11*4), Y3, Y3; VMOVUPS Y3, (R10)(R11*4); VMULPS 32(R9)(R11*4), Y1, Y3; VADDPS 32(R10)(R11*4), Y3, Y3
+#line 13 "elementwise.go"
+	VMOVUPS Y3, 32(R10)(R11*4); VMULPS 64(R9)(R11*4), Y1, Y3; VADDPS 64(R10)(R11*4), Y3, Y3; VMOVUPS Y3, 64(R10)(R11*4); VMULPS 96(R9)(R11*4), Y1, Y3
+#line 13 "elementwise.go"
+	VADDPS 96(R10)(R11*4), Y3, Y3; VMOVUPS Y3, 96(R10)(R11*4)
+#line 12 "elementwise.go" // for i := range y {
+	ADDQ $32, R11; CMPQ R11, R13; JLS loop3; CMPQ R11, R12; JLS rare17
 
 block4:
-	// elementwise.go:12: for i := range y {
-	MOVQ        DI, R12
-	SUBQ        R11, R12
-	CMPQ        R12, $9
-	JCS         block6
+#line 12 "elementwise.go"
+	MOVQ DI, R12; SUBQ R11, R12; CMPQ R12, $9; JCS block6
 
 loop5:
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULPS      (R9)(R11*4), Y1, Y3
-	VADDPS      (R10)(R11*4), Y3, Y3
-	VMOVUPS     Y3, (R10)(R11*4)
-	// elementwise.go:12: for i := range y {
-	ADDQ        $8, R11
-	CMPQ        R11, R8
-	JCS         loop5
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	VMULPS (R9)(R11*4), Y1, Y3; VADDPS (R10)(R11*4), Y3, Y3; VMOVUPS Y3, (R10)(R11*4)
+#line 12 "elementwise.go" // for i := range y {
+	ADDQ $8, R11; CMPQ R11, R8; JCS loop5
 
 block6:
-	// elementwise.go:13: y[i] += a * x[i]
-	VMOVUPS     Y2, -32(R10)(DI*4)
-	JMP         block9
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	VMOVUPS Y2, -32(R10)(DI*4); JMP block9
 
 block7:
-	// elementwise.go:13: y[i] += a * x[i]
-	CMPQ        DI, $4
-	JCS         block8
-	// elementwise.go:13: y[i] += a * x[i]
-	VMOVSS      a_arg+32(FP), X0
+#line 13 "elementwise.go"
+	CMPQ DI, $4; JCS block8
+#line 13 "elementwise.go"
+	VMOVSS a_arg+32(FP), X0
+#line 13 "elementwise.go"
 	VBROADCASTSS X0, X1
-	MOVQ        x_ptr+16(FP), R9
-	VMULPS      (R9), X1, X2
-	VMULPS      -16(R9)(DI*4), X1, X1
-	MOVQ        y_ptr+0(FP), R10
-	VMOVUPS     -16(R10)(DI*4), X3
-	VADDPS      (R10), X2, X2
-	VMOVUPS     X2, (R10)
-	VADDPS      X1, X3, X1
-	VMOVUPS     X1, -16(R10)(DI*4)
-	JMP         block9
+#line 13 "elementwise.go"
+	MOVQ x_ptr+16(FP), R9; VMULPS (R9), X1, X2; VMULPS -16(R9)(DI*4), X1, X1
+#line 13 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10; VMOVUPS -16(R10)(DI*4), X3; VADDPS (R10), X2, X2; VMOVUPS X2, (R10); VADDPS X1, X3, X1; VMOVUPS X1, -16(R10)(DI*4); JMP block9
 
 block8:
-	XORL        DI, DI
+#line 13 "elementwise.go"
+	XORL DI, DI
 
 block9:
-	// elementwise.go:12: for i := range y {
-	CMPQ        DI, BX
-	JEQ         done13
+#line 12 "elementwise.go" // for i := range y {
+	CMPQ DI, BX; JEQ done13
 
 block10:
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R9
-	VMOVSS      a_arg+32(FP), X0
-	MOVQ        (TLS), R13
+#line 12 "elementwise.go"
+	MOVQ x_len+24(FP), SI
+#line 12 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10
+#line 12 "elementwise.go"
+	MOVQ x_ptr+16(FP), R9
+#line 12 "elementwise.go"
+	VMOVSS a_arg+32(FP), X0
 
 loop11:
-	// elementwise.go:12: for i := range y {
-	CMPQ        SP, 16(R13)
-	JLS         yield18
+#line 12 "elementwise.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block12:
-	// elementwise.go:13: y[i] += a * x[i]
-	CMPQ        DI, SI
-	JCC         done20
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULSS      (R9)(DI*4), X0, X1
-	CMPQ        DI, BX
-	JCC         done19
-	// elementwise.go:13: y[i] += a * x[i]
-	VADDSS      (R10)(DI*4), X1, X1
-	VMOVSS      X1, (R10)(DI*4)
-	// elementwise.go:12: for i := range y {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop11
+loop12:
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	CMPQ DI, SI; JCC done20; VMULSS (R9)(DI*4), X0, X1; CMPQ DI, BX; JCC done19; VADDSS (R10)(DI*4), X1, X1; VMOVSS X1, (R10)(DI*4)
+#line 12 "elementwise.go" // for i := range y {
+	ADDQ $1, DI; CMPQ DI, R8; JLT loop12; CMPQ DI, BX; JLT rare18
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 12 "elementwise.go"
+	XORL BX, BX
+#line 12 "elementwise.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 block14:
-	XORL        DI, DI
-	JMP         block10
+#line 12 "elementwise.go"
+	XORL DI, DI; JMP block10
 
 rare15:
-	// elementwise.go:12: for i := range y {
-	MOVQ        R10, R11
-	NEGQ        R11
-	ANDL        $31, R11
-	SHRQ        $2, R11
-	TESTQ       R11, R11
-	JEQ         rare16
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULPS      (R9), Y1, Y3
-	VMULPS      (R9)(R11*4), Y1, Y4
-	VMOVUPS     (R10)(R11*4), Y5
-	VADDPS      (R10), Y3, Y3
-	VMOVUPS     Y3, (R10)
-	VADDPS      Y4, Y5, Y3
-	VMOVUPS     Y3, (R10)(R11*4)
-	// elementwise.go:12: for i := range y {
-	ADDQ        $8, R11
-	JMP         block1
+#line 12 "elementwise.go"
+	MOVQ R10, R11; NEGQ R11; ANDL $31, R11; SHRQ $2, R11; TESTQ R11, R11; JEQ rare16
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	VMULPS (R9), Y1, Y3; VMULPS (R9)(R11*4), Y1, Y4; VMOVUPS (R10)(R11*4), Y5; VADDPS (R10), Y3, Y3; VMOVUPS Y3, (R10); VADDPS Y4, Y5, Y3
+#line 13 "elementwise.go"
+	VMOVUPS Y3, (R10)(R11*4)
+#line 12 "elementwise.go" // for i := range y {
+	ADDQ $8, R11; JMP block1
 
 rare16:
-	XORL        R11, R11
-	JMP         block1
+#line 12 "elementwise.go"
+	XORL R11, R11; JMP block1
 
 rare17:
-	// elementwise.go:12: for i := range y {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R11, 80(SP)
-	MOVQ        R12, 88(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R8, 72(SP)
-	MOVQ        DI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R9
-	VMOVSS      a_arg+32(FP), X0
-	MOVQ        (TLS), R13
-	MOVQ        80(SP), R11
-	MOVQ        88(SP), R12
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y1
-	MOVQ        72(SP), R8
-	MOVQ        64(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop2
+#line 12 "elementwise.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R11, 80(SP); MOVQ R12, 88(SP); VMOVUPS Y2, 32(SP)
+#line 12 "elementwise.go"
+	VMOVUPS Y1, 0(SP); MOVQ R8, 72(SP); MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 12 "elementwise.go"
+	MOVQ x_len+24(FP), SI
+#line 12 "elementwise.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R13
+#line 12 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10
+#line 12 "elementwise.go"
+	MOVQ x_ptr+16(FP), R9
+#line 12 "elementwise.go"
+	VMOVSS a_arg+32(FP), X0
+#line 12 "elementwise.go"
+	MOVQ 80(SP), R11; MOVQ 88(SP), R12; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y1; MOVQ 72(SP), R8; MOVQ 64(SP), DI; ADJSP $-96; POPQ BP; JMP loop2
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        DI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), DI
-	MOVQ        x_len+24(FP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R9
-	VMOVSS      a_arg+32(FP), X0
-	MOVQ        (TLS), R13
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block12
+rare18:
+#line 12 "elementwise.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ DI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 12 "elementwise.go"
+	MOVQ x_len+24(FP), SI
+#line 12 "elementwise.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R13; MOVQ 64(SP), DI
+#line 12 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10
+#line 12 "elementwise.go"
+	MOVQ x_ptr+16(FP), R9
+#line 12 "elementwise.go"
+	VMOVSS a_arg+32(FP), X0
+#line 12 "elementwise.go"
+	ADJSP $-96; POPQ BP; JMP loop11
 
 done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 12 "elementwise.go"
+	MOVL $1, SI
+#line 12 "elementwise.go"
+	MOVQ SI, r0+40(FP)
+#line 12 "elementwise.go"
+	MOVQ DI, r1+48(FP)
+#line 12 "elementwise.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 12 "elementwise.go"
+	MOVL $1, BX
+#line 12 "elementwise.go"
+	MOVQ BX, r0+40(FP)
+#line 12 "elementwise.go"
+	MOVQ DI, r1+48(FP)
+#line 12 "elementwise.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
 // func lanesAxpyAVX512(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAxpyAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// elementwise.go:12: for i := range y {
-	MOVQ        y_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// elementwise.go:12: for i := range y {
-	MOVQ        x_len+24(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block7
-	// elementwise.go:12: for i := range y {
-	MOVQ        y_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	XORL        R8, R8
-	CMPQ        DI, $63
-	JCS         block7
-	// elementwise.go:12: for i := range y {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block6
-	// elementwise.go:12: for i := range y {
-	CMPQ        DI, $64
-	JCS         block4
-	// elementwise.go:12: for i := range y {
-	CMPQ        DI, $0x200
-	JCC         rare11
+#line 12 "elementwise.go" // for i := range y {
+	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $9; JCS block8
+#line 12 "elementwise.go"
+	MOVQ x_len+24(FP), SI; TESTQ SI, SI; JLS block8
+#line 12 "elementwise.go"
+	MOVQ y_ptr+0(FP), DI
+#line 12 "elementwise.go"
+	MOVQ x_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
+#line 12 "elementwise.go"
+	JLS block7; CMPQ DI, $64; JCS block4; CMPQ DI, $0x200; JCC rare12
 
 block1:
-	// elementwise.go:12: for i := range y {
-	LEAQ        -64(DI), R9
-	// elementwise.go:13: y[i] += a * x[i]
-	VMOVSS      a_arg+32(FP), X1
+#line 12 "elementwise.go"
+	LEAQ -64(DI), R9
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	VMOVSS a_arg+32(FP), X1
+#line 13 "elementwise.go"
 	VBROADCASTSS X1, Z0
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
+#line 13 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10
+#line 13 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
 
 loop2:
-	// elementwise.go:12: for i := range y {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 12 "elementwise.go" // for i := range y {
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULPS      (R11)(R8*4), Z0, Z2
-	VADDPS      (R10)(R8*4), Z2, Z2
-	VMOVUPS     Z2, (R10)(R8*4)
-	VMULPS      64(R11)(R8*4), Z0, Z2
-	VADDPS      64(R10)(R8*4), Z2, Z2
-	VMOVUPS     Z2, 64(R10)(R8*4)
-	VMULPS      128(R11)(R8*4), Z0, Z2
-	VADDPS      128(R10)(R8*4), Z2, Z2
-	VMOVUPS     Z2, 128(R10)(R8*4)
-	VMULPS      192(R11)(R8*4), Z0, Z2
-	VADDPS      192(R10)(R8*4), Z2, Z2
-	VMOVUPS     Z2, 192(R10)(R8*4)
-	// elementwise.go:12: for i := range y {
-	ADDQ        $64, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// elementwise.go:12: for i := range y {
-	CMPQ        R8, R9
-	JLS         rare13
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	VMULPS (R11)(R8*4), Z0, Z2; VADDPS (R10)(R8*4), Z2, Z2; VMOVUPS Z2, (R10)(R8*4); VMULPS 64(R11)(R8*4), Z0, Z2; VADDPS 64(R10)(R8*4), Z2, Z2
+#line 13 "elementwise.go"
+	VMOVUPS Z2, 64(R10)(R8*4); VMULPS 128(R11)(R8*4), Z0, Z2; VADDPS 128(R10)(R8*4), Z2, Z2; VMOVUPS Z2, 128(R10)(R8*4); VMULPS 192(R11)(R8*4), Z0, Z2
+#line 13 "elementwise.go"
+	VADDPS 192(R10)(R8*4), Z2, Z2; VMOVUPS Z2, 192(R10)(R8*4)
+#line 12 "elementwise.go" // for i := range y {
+	ADDQ $64, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare14
 
 block4:
-	// elementwise.go:12: for i := range y {
-	CMPQ        R8, DI
-	JCC         block6
-	// elementwise.go:13: y[i] += a * x[i]
-	VMOVSS      a_arg+32(FP), X1
+#line 12 "elementwise.go"
+	CMPQ R8, DI; JCC block7
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	VMOVSS a_arg+32(FP), X1
+#line 13 "elementwise.go"
 	VBROADCASTSS X1, Z0
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        $-1, R12
-	MOVL        $16, R9
+#line 13 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10
+#line 13 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; MOVL $0xffff, R12; MOVL $16, R9
 
 loop5:
-	// elementwise.go:12: for i := range y {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $16
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	// elementwise.go:13: y[i] += a * x[i]
-	VMOVDQU32.Z (R11)(R8*4), K1, Z2
-	VMULPS      Z2, Z0, Z2
-	VMOVDQU32.Z (R10)(R8*4), K1, Z3
-	VADDPS      Z2, Z3, Z2
-	VMOVDQU32   Z2, K1, (R10)(R8*4)
-	// elementwise.go:12: for i := range y {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop5
+#line 12 "elementwise.go" // for i := range y {
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $16; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*4), AX; ANDL $0xfc0, AX
+#line 12 "elementwise.go"
+	TESTL AX, AX; JEQ rare15; LEAQ 64(R10)(R8*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare15; MOVQ R8, AX
 
 block6:
-	// elementwise.go:12: for i := range y {
-	CMPQ        R8, BX
-	JEQ         done10
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	KMOVW CX, K1; VMOVDQU32.Z (R11)(AX*4), K1, Z2; VMULPS Z2, Z0, Z2; VMOVDQU32.Z (R10)(AX*4), K1, Z3; VADDPS Z2, Z3, Z2; VMOVDQU32 Z2, K1, (R10)(AX*4)
+#line 12 "elementwise.go" // for i := range y {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
 block7:
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      a_arg+32(FP), X1
-	MOVQ        (TLS), R12
+#line 12 "elementwise.go"
+	CMPQ R8, BX; JEQ done11
 
-loop8:
-	// elementwise.go:12: for i := range y {
-	CMPQ        SP, 16(R12)
-	JLS         yield14
+block8:
+#line 12 "elementwise.go"
+	MOVQ x_len+24(FP), SI
+#line 12 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10
+#line 12 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
+#line 12 "elementwise.go"
+	VMOVSS a_arg+32(FP), X1
 
-block9:
-	// elementwise.go:13: y[i] += a * x[i]
-	CMPQ        R8, SI
-	JCC         done16
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULSS      (R11)(R8*4), X1, X0
-	CMPQ        R8, BX
-	JCC         done15
-	// elementwise.go:13: y[i] += a * x[i]
-	VADDSS      (R10)(R8*4), X0, X0
-	VMOVSS      X0, (R10)(R8*4)
-	// elementwise.go:12: for i := range y {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
+loop9:
+#line 12 "elementwise.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	CMPQ R8, SI; JCC done18; VMULSS (R11)(R8*4), X1, X0; CMPQ R8, BX; JCC done17; VADDSS (R10)(R8*4), X0, X0; VMOVSS X0, (R10)(R8*4)
+#line 12 "elementwise.go" // for i := range y {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JLT rare16
 
-rare11:
-	// elementwise.go:12: for i := range y {
-	MOVQ        y_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare12
-	BZHIQ       R8, data0<>(SB), R9
-	KMOVQ       R9, K1
-	// elementwise.go:13: y[i] += a * x[i]
-	MOVQ        x_ptr+16(FP), R9
-	VMOVDQU32.Z (R9), K1, Z0
-	VMOVSS      a_arg+32(FP), X1
-	VBROADCASTSS X1, Z2
-	VMULPS      Z0, Z2, Z0
-	MOVQ        y_ptr+0(FP), R10
-	VMOVDQU32.Z (R10), K1, Z2
-	VADDPS      Z0, Z2, Z0
-	VMOVDQU32   Z0, K1, (R10)
-	JMP         block1
+done11:
+#line 12 "elementwise.go"
+	XORL BX, BX
+#line 12 "elementwise.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R8, R8
-	JMP         block1
+#line 12 "elementwise.go"
+	MOVQ y_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare13; BZHIQ R8, data0<>(SB), R9; KMOVQ R9, K1
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	MOVQ x_ptr+16(FP), R9; VMOVDQU32.Z (R9), K1, Z0
+#line 13 "elementwise.go"
+	VMOVSS a_arg+32(FP), X1
+#line 13 "elementwise.go"
+	VBROADCASTSS X1, Z2; VMULPS Z0, Z2, Z0
+#line 13 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10; VMOVDQU32.Z (R10), K1, Z2; VADDPS Z0, Z2, Z0; VMOVDQU32 Z0, K1, (R10); JMP block1
 
 rare13:
-	// elementwise.go:12: for i := range y {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        R8, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      a_arg+32(FP), X1
-	MOVQ        (TLS), R12
-	MOVQ        64(SP), R8
-	VMOVUPS     0(SP), Z0
-	MOVQ        80(SP), R9
-	MOVQ        72(SP), DI
-	ADJSP       $-88
-	POPQ        BP
-	JMP         loop2
+#line 13 "elementwise.go"
+	XORL R8, R8; JMP block1
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        R8, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R8
-	MOVQ        x_len+24(FP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      a_arg+32(FP), X1
-	MOVQ        (TLS), R12
-	ADJSP       $-88
-	POPQ        BP
-	JMP         block9
+rare14:
+#line 12 "elementwise.go" // for i := range y {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 80(SP); MOVQ DI, 72(SP)
+#line 12 "elementwise.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 12 "elementwise.go"
+	MOVQ x_len+24(FP), SI
+#line 12 "elementwise.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R12
+#line 12 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10
+#line 12 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
+#line 12 "elementwise.go"
+	VMOVSS a_arg+32(FP), X1
+#line 12 "elementwise.go"
+	MOVQ 64(SP), R8; VMOVUPS 0(SP), Z0; MOVQ 80(SP), R9; MOVQ 72(SP), DI; ADJSP $-88; POPQ BP; JMP loop2
 
-done15:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 12 "elementwise.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
 
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 12 "elementwise.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 12 "elementwise.go"
+	MOVQ x_len+24(FP), SI
+#line 12 "elementwise.go"
+	MOVQ y_len+8(FP), BX; MOVQ (TLS), R12; MOVQ 64(SP), R8
+#line 12 "elementwise.go"
+	MOVQ y_ptr+0(FP), R10
+#line 12 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
+#line 12 "elementwise.go"
+	VMOVSS a_arg+32(FP), X1
+#line 12 "elementwise.go"
+	ADJSP $-88; POPQ BP; JMP loop9
+
+done17:
+#line 12 "elementwise.go"
+	MOVL $1, SI
+#line 12 "elementwise.go"
+	MOVQ SI, r0+40(FP)
+#line 12 "elementwise.go"
+	MOVQ R8, r1+48(FP)
+#line 12 "elementwise.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done18:
+#line 12 "elementwise.go"
+	MOVL $1, BX
+#line 12 "elementwise.go"
+	MOVQ BX, r0+40(FP)
+#line 12 "elementwise.go"
+	MOVQ R8, r1+48(FP)
+#line 12 "elementwise.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
 // func lanesRampAVX2(dst_ptr unsafe.Pointer, dst_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRampAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done12
-	// elementwise.go:19: for i := range len(dst) {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	CMPQ        DI, $8
-	JCS         block7
-	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -8(DI), SI
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	XORL        R8, R8
-	CMPQ        DI, $32
-	JCS         block4
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	CMPQ        DI, $0x100
-	JCC         rare13
+#line 19 "elementwise.go" // for i := range len(dst) {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $5; JCS block10; MOVL $0x80000000, SI; MOVQ BX, DI; CMPQ BX, SI; CMOVQCC SI, DI
+#line 19 "elementwise.go"
+	CMPQ DI, $8; JCS block7; LEAQ -8(DI), SI
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	XORL R8, R8; CMPQ DI, $32; JCS block4; CMPQ DI, $0x100; JCC rare14
 
 block1:
-	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -32(DI), R9
-	MOVQ        dst_ptr+0(FP), R10
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
-	VMOVUPS     data3<>(SB), Y4
-	VMOVUPS     data4<>(SB), Y3
-	VMOVUPS     data5<>(SB), Y2
+#line 19 "elementwise.go" // for i := range len(dst) {
+	LEAQ -32(DI), R9
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data1<>(SB), Y0; VMOVUPS data2<>(SB), Y1; VMOVUPS data3<>(SB), Y4; VMOVUPS data4<>(SB), Y3
+#line 19 "elementwise.go"
+	VMOVUPS data5<>(SB), Y2
 
 loop2:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        R8, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
+#line 19 "elementwise.go"
+	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; PCALIGN $64
 
 loop3:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       R8, X5
-	VPBROADCASTD X5, Y5
-	VPADDD      Y1, Y5, Y6
-	VCVTDQ2PS   Y6, Y6
-	VADDPS      Y0, Y6, Y6
-	VMOVUPS     Y6, (R10)(R8*4)
-	VPADDD      Y2, Y5, Y6
-	VCVTDQ2PS   Y6, Y6
-	VADDPS      Y0, Y6, Y6
-	VMOVUPS     Y6, 32(R10)(R8*4)
-	VPADDD      Y3, Y5, Y6
-	VCVTDQ2PS   Y6, Y6
-	VADDPS      Y0, Y6, Y6
-	VMOVUPS     Y6, 64(R10)(R8*4)
-	VPADDD      Y4, Y5, Y5
-	VCVTDQ2PS   Y5, Y5
-	VADDPS      Y0, Y5, Y5
-	VMOVUPS     Y5, 96(R10)(R8*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $32, R8
-	CMPQ        R8, R11
-	JLS         loop3
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        R8, R9
-	JLS         rare19
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	VMOVD R8, X5; VPBROADCASTD X5, Y5; VPADDD Y1, Y5, Y6; VCVTDQ2PS Y6, Y6; VADDPS Y0, Y6, Y6; VMOVUPS Y6, (R10)(R8*4); VPADDD Y2, Y5, Y6; VCVTDQ2PS Y6, Y6
+#line 20 "elementwise.go"
+	VADDPS Y0, Y6, Y6; VMOVUPS Y6, 32(R10)(R8*4); VPADDD Y3, Y5, Y6; VCVTDQ2PS Y6, Y6; VADDPS Y0, Y6, Y6; VMOVUPS Y6, 64(R10)(R8*4); VPADDD Y4, Y5, Y5
+#line 20 "elementwise.go"
+	VCVTDQ2PS Y5, Y5; VADDPS Y0, Y5, Y5; VMOVUPS Y5, 96(R10)(R8*4)
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ADDQ $32, R8; CMPQ R8, R11; JLS loop3; CMPQ R8, R9; JLS rare20
 
 block4:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $9
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R10
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
+#line 19 "elementwise.go"
+	MOVQ DI, R9; SUBQ R8, R9; CMPQ R9, $9; JCS block6
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data1<>(SB), Y0; VMOVUPS data2<>(SB), Y1
 
 loop5:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       R8, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y1, Y2, Y2
-	VCVTDQ2PS   Y2, Y2
-	VADDPS      Y0, Y2, Y2
-	VMOVUPS     Y2, (R10)(R8*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $8, R8
-	CMPQ        R8, SI
-	JCS         loop5
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	VMOVD R8, X2; VPBROADCASTD X2, Y2; VPADDD Y1, Y2, Y2; VCVTDQ2PS Y2, Y2; VADDPS Y0, Y2, Y2; VMOVUPS Y2, (R10)(R8*4)
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ADDQ $8, R8; CMPQ R8, SI; JCS loop5
 
 block6:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data6<>(SB), Y0, Y0
-	VCVTDQ2PS   Y0, Y0
-	VADDPS      data7<>(SB), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     Y0, -32(R10)(DI*4)
-	JMP         block9
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	VMOVD DI, X0; VPBROADCASTD X0, Y0; VPADDD data6<>(SB), Y0, Y0; VCVTDQ2PS Y0, Y0; VADDPS data7<>(SB), Y0, Y0
+#line 20 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; VMOVUPS Y0, -32(R10)(DI*4); JMP block9
 
 block7:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	CMPQ        DI, $4
-	JCS         block8
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       DI, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data8<>(SB), X0, X0
-	VCVTDQ2PS   X0, X0
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     data9<>(SB), X1
-	VMOVUPS     X1, (R10)
-	VADDPS      data10<>(SB), X0, X0
-	VMOVUPS     X0, -16(R10)(DI*4)
-	JMP         block9
+#line 20 "elementwise.go"
+	CMPQ DI, $4; JCS block8; VMOVD DI, X0; VPBROADCASTD X0, X0; VPADDD data8<>(SB), X0, X0; VCVTDQ2PS X0, X0
+#line 20 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; VMOVUPS data9<>(SB), X1; VMOVUPS X1, (R10); VADDPS data10<>(SB), X0, X0; VMOVUPS X0, -16(R10)(DI*4); JMP block9
 
 block8:
-	XORL        DI, DI
+#line 20 "elementwise.go"
+	XORL DI, DI
 
 block9:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, BX
-	JEQ         done12
-	MOVQ        dst_ptr+0(FP), R10
-	VBROADCASTSS data1<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R11
+#line 19 "elementwise.go" // for i := range len(dst) {
+	CMPQ DI, BX; JEQ done13
 
-loop10:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SP, 16(R11)
-	JLS         yield20
+block10:
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data1<>(SB), X1; VXORPS X0, X0, X0
 
-block11:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VCVTSI2SSQ  DI, X0, X2
-	VADDSS      X1, X2, X2
-	CMPQ        DI, BX
-	JCC         done21
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVSS      X2, (R10)(DI*4)
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop10
+loop11:
+#line 19 "elementwise.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-done12:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	VCVTSI2SSQ DI, X0, X2; VADDSS X1, X2, X2; CMPQ DI, BX; JCC done22; VMOVSS X2, (R10)(DI*4); ADDQ $1, DI
+#line 19 "elementwise.go" // for i := range len(dst) {
+	CMPQ DI, SI; JLT loop12; CMPQ DI, BX; JLT rare21
 
-rare13:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare14
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data2<>(SB), Y0, Y0
-	VCVTDQ2PS   Y0, Y0
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVUPS     data11<>(SB), Y1
-	VMOVUPS     Y1, (R9)
-	VADDPS      data7<>(SB), Y0, Y0
-	VMOVUPS     Y0, (R9)(R8*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $8, R8
-	JMP         rare15
+done13:
+#line 19 "elementwise.go"
+	XORL BX, BX
+#line 19 "elementwise.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
 rare14:
-	XORL        R8, R8
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $31, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare15; VMOVD R8, X0; VPBROADCASTD X0, Y0; VPADDD data2<>(SB), Y0, Y0
+#line 20 "elementwise.go"
+	VCVTDQ2PS Y0, Y0
+#line 20 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; VMOVUPS data11<>(SB), Y1; VMOVUPS Y1, (R9); VADDPS data7<>(SB), Y0, Y0; VMOVUPS Y0, (R9)(R8*4)
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ADDQ $8, R8; JMP rare16
 
 rare15:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, $0x600000
-	JCS         block1
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(R8*4), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	TESTQ       R10, R10
-	JNE         block1
-	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -80(DI), R10
-	MOVQ        (TLS), R11
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
-	VMOVUPS     data5<>(SB), Y2
+#line 19 "elementwise.go"
+	XORL R8, R8
 
-loop16:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
+rare16:
+#line 19 "elementwise.go"
+	CMPQ DI, $0x600000; JCS block1
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ (R9)(R8*4), R10; NEGQ R10; ANDL $31, R10; TESTQ R10, R10; JNE block1; LEAQ -80(DI), R10; MOVQ (TLS), R11
+#line 19 "elementwise.go"
+	VBROADCASTSS data1<>(SB), Y0; VMOVUPS data2<>(SB), Y1; VMOVUPS data5<>(SB), Y2
 
 loop17:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       R8, X3
-	VPBROADCASTD X3, Y3
-	VPADDD      Y1, Y3, Y4
-	VCVTDQ2PS   Y4, Y4
-	VADDPS      Y0, Y4, Y4
-	VMOVNTPS    Y4, (R9)(R8*4)
-	VPADDD      Y2, Y3, Y3
-	VCVTDQ2PS   Y3, Y3
-	VADDPS      Y0, Y3, Y3
-	VMOVNTPS    Y3, 32(R9)(R8*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $16, R8
-	CMPQ        R8, R12
-	JLS         loop17
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        R8, R10
-	JHI         rare18
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SP, 16(R11)
-	JHI         loop16
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R8, 16(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        SI, 8(SP)
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), R11
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
-	VMOVUPS     data5<>(SB), Y2
-	MOVQ        16(SP), R8
-	MOVQ        24(SP), R10
-	MOVQ        8(SP), SI
-	MOVQ        0(SP), DI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop16
+#line 19 "elementwise.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQCS R10, R12
 
-rare18:
-	// elementwise.go:19: for i := range len(dst) {
-	SFENCE
-	JMP         block1
+loop18:
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	VMOVD R8, X3; VPBROADCASTD X3, Y3; VPADDD Y1, Y3, Y4; VCVTDQ2PS Y4, Y4; VADDPS Y0, Y4, Y4; VMOVNTPS Y4, (R9)(R8*4); VPADDD Y2, Y3, Y3; VCVTDQ2PS Y3, Y3
+#line 20 "elementwise.go"
+	VADDPS Y0, Y3, Y3; VMOVNTPS Y3, 32(R9)(R8*4)
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ADDQ $16, R8; CMPQ R8, R12; JLS loop18; CMPQ R8, R10; JHI rare19; CMPQ SP, 16(R11); JHI loop17; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 16(SP)
+#line 19 "elementwise.go"
+	MOVQ R10, 24(SP); MOVQ SI, 8(SP); MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 19 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R11
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Y0; VMOVUPS data2<>(SB), Y1; VMOVUPS data5<>(SB), Y2; MOVQ 16(SP), R8; MOVQ 24(SP), R10
+#line 19 "elementwise.go"
+	MOVQ 8(SP), SI; MOVQ 0(SP), DI; ADJSP $-32; POPQ BP; JMP loop17
 
 rare19:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R8, 16(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        SI, 8(SP)
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
-	MOVQ        16(SP), R8
-	VMOVUPS     data3<>(SB), Y4
-	VMOVUPS     data4<>(SB), Y3
-	VMOVUPS     data5<>(SB), Y2
-	MOVQ        24(SP), R9
-	MOVQ        8(SP), SI
-	MOVQ        0(SP), DI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop2
+#line 19 "elementwise.go"
+	SFENCE; JMP block1
 
-yield20:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	VBROADCASTSS data1<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R11
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block11
+rare20:
+#line 19 "elementwise.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 16(SP); MOVQ R9, 24(SP); MOVQ SI, 8(SP); MOVQ DI, 0(SP)
+#line 19 "elementwise.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 19 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R11
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data1<>(SB), Y0; VMOVUPS data2<>(SB), Y1; MOVQ 16(SP), R8; VMOVUPS data3<>(SB), Y4; VMOVUPS data4<>(SB), Y3
+#line 19 "elementwise.go"
+	VMOVUPS data5<>(SB), Y2; MOVQ 24(SP), R9; MOVQ 8(SP), SI; MOVQ 0(SP), DI; ADJSP $-32; POPQ BP; JMP loop2
 
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare21:
+#line 19 "elementwise.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 19 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 0(SP), DI
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; VBROADCASTSS data1<>(SB), X1; VXORPS X0, X0, X0; ADJSP $-32; POPQ BP; JMP loop11
+
+done22:
+#line 19 "elementwise.go"
+	MOVL $1, SI
+#line 19 "elementwise.go"
+	MOVQ SI, r0+16(FP)
+#line 19 "elementwise.go"
+	MOVQ DI, r1+24(FP)
+#line 19 "elementwise.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesRampAVX512(dst_ptr unsafe.Pointer, dst_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRampAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:19: for i := range len(dst) {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	XORL        SI, SI
-	TESTQ       DI, DI
-	JLS         block6
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, $64
-	JCS         block4
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, $0x200
-	JCC         rare10
+#line 19 "elementwise.go" // for i := range len(dst) {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $7; JCS block8; MOVL $0x80000000, SI; MOVQ BX, DI; CMPQ BX, SI; CMOVQCC SI, DI
+#line 19 "elementwise.go"
+	XORL SI, SI; TESTQ DI, DI; JLS block7; CMPQ DI, $64; JCS block4; CMPQ DI, $0x200; JCC rare12
 
 block1:
-	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -64(DI), R8
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data12<>(SB), Z0
-	VMOVUPS     data13<>(SB), Z4
-	VMOVUPS     data14<>(SB), Z3
-	VMOVUPS     data15<>(SB), Z2
+#line 19 "elementwise.go"
+	LEAQ -64(DI), R8
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Z1; VMOVUPS data12<>(SB), Z0; VMOVUPS data13<>(SB), Z4; VMOVUPS data14<>(SB), Z3
+#line 19 "elementwise.go"
+	VMOVUPS data15<>(SB), Z2
 
 loop2:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
+#line 19 "elementwise.go"
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQCS R8, R10; PCALIGN $64
 
 loop3:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VPBROADCASTD SI, Z5
-	VPADDD      Z0, Z5, Z6
-	VCVTDQ2PS   Z6, Z6
-	VADDPS      Z1, Z6, Z6
-	VMOVUPS     Z6, (R9)(SI*4)
-	VPADDD      Z2, Z5, Z6
-	VCVTDQ2PS   Z6, Z6
-	VADDPS      Z1, Z6, Z6
-	VMOVUPS     Z6, 64(R9)(SI*4)
-	VPADDD      Z3, Z5, Z6
-	VCVTDQ2PS   Z6, Z6
-	VADDPS      Z1, Z6, Z6
-	VMOVUPS     Z6, 128(R9)(SI*4)
-	VPADDD      Z4, Z5, Z5
-	VCVTDQ2PS   Z5, Z5
-	VADDPS      Z1, Z5, Z5
-	VMOVUPS     Z5, 192(R9)(SI*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $64, SI
-	CMPQ        SI, R10
-	JLS         loop3
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, R8
-	JLS         rare16
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	VPBROADCASTD SI, Z5; VPADDD Z0, Z5, Z6; VCVTDQ2PS Z6, Z6; VADDPS Z1, Z6, Z6; VMOVUPS Z6, (R9)(SI*4); VPADDD Z2, Z5, Z6; VCVTDQ2PS Z6, Z6
+#line 20 "elementwise.go"
+	VADDPS Z1, Z6, Z6; VMOVUPS Z6, 64(R9)(SI*4); VPADDD Z3, Z5, Z6; VCVTDQ2PS Z6, Z6; VADDPS Z1, Z6, Z6; VMOVUPS Z6, 128(R9)(SI*4); VPADDD Z4, Z5, Z5
+#line 20 "elementwise.go"
+	VCVTDQ2PS Z5, Z5; VADDPS Z1, Z5, Z5; VMOVUPS Z5, 192(R9)(SI*4)
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ADDQ $64, SI; CMPQ SI, R10; JLS loop3; CMPQ SI, R8; JLS rare18
 
 block4:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, DI
-	JCC         block6
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        $-1, R10
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data12<>(SB), Z0
-	MOVL        $16, R8
+#line 19 "elementwise.go"
+	CMPQ SI, DI; JCC block7
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Z1; VMOVUPS data12<>(SB), Z0; MOVL $0xffff, R10; MOVL $16, R8
 
 loop5:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        DI, R11
-	SUBQ        SI, R11
-	CMPQ        R11, $16
-	CMOVQCC     R8, R11
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VPBROADCASTD SI, Z2
-	VPADDD      Z0, Z2, Z2
-	VCVTDQ2PS   Z2, Z2
-	VADDPS      Z1, Z2, Z2
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K1
-	VMOVDQU32   Z2, K1, (R9)(SI*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        R11, SI
-	CMPQ        SI, DI
-	JCS         loop5
+#line 19 "elementwise.go"
+	MOVQ DI, R11; SUBQ SI, R11; CMPQ R11, $16; CMOVQCC R8, R11; MOVQ R8, R12; SUBQ R11, R12; SHRXQ R12, R10, R13; LEAQ 64(R9)(SI*4), R14; ANDL $0xfc0, R14
+#line 19 "elementwise.go"
+	TESTL R14, R14; JEQ rare19; MOVQ SI, R14
 
 block6:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, BX
-	JEQ         done9
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R10
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	VPBROADCASTD R14, Z2; VPADDD Z0, Z2, Z2; VCVTDQ2PS Z2, Z2; VADDPS Z1, Z2, Z2; KMOVW R13, K1; VMOVDQU32 Z2, K1, (R9)(R14*4)
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ADDQ R11, SI; CMPQ SI, DI; JCS loop5
 
-loop7:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SP, 16(R10)
-	JLS         yield17
+block7:
+#line 19 "elementwise.go"
+	CMPQ SI, BX; JEQ done11
 
 block8:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VCVTSI2SSQ  SI, X0, X2
-	VADDSS      X1, X2, X2
-	CMPQ        SI, BX
-	JCC         done18
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVSS      X2, (R9)(SI*4)
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop7
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), X1; VXORPS X0, X0, X0
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 19 "elementwise.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-rare10:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JEQ         rare11
-	BZHIQ       SI, data0<>(SB), R8
-	KMOVQ       R8, K1
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data16<>(SB), Z0
-	VMOVDQU32   Z0, K1, (R8)
-	JMP         rare12
+loop10:
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	VCVTSI2SSQ SI, X0, X2; VADDSS X1, X2, X2; CMPQ SI, BX; JCC done21; VMOVSS X2, (R9)(SI*4); ADDQ $1, SI
+#line 19 "elementwise.go" // for i := range len(dst) {
+	CMPQ SI, DI; JLT loop10; CMPQ SI, BX; JLT rare20
 
-rare11:
-	XORL        SI, SI
+done11:
+#line 19 "elementwise.go"
+	XORL BX, BX
+#line 19 "elementwise.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
 rare12:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, $0x600000
-	JCS         block1
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(SI*4), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         block1
-	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -144(DI), R9
-	MOVQ        (TLS), R10
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data12<>(SB), Z0
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare13; BZHIQ SI, data0<>(SB), R8; KMOVQ R8, K1
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	MOVQ dst_ptr+0(FP), R8; VMOVUPS data16<>(SB), Z0; VMOVDQU32 Z0, K1, (R8); JMP rare14
 
-loop13:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        SI, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
+rare13:
+#line 20 "elementwise.go"
+	XORL SI, SI
 
-loop14:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VPBROADCASTD SI, Z2
-	VPADDD      Z0, Z2, Z2
-	VCVTDQ2PS   Z2, Z2
-	VADDPS      Z1, Z2, Z2
-	VMOVNTPS    Z2, (R8)(SI*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $16, SI
-	CMPQ        SI, R11
-	JLS         loop14
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, R9
-	JHI         rare15
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SP, 16(R10)
-	JHI         loop13
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        SI, 8(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R10
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data12<>(SB), Z0
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), R9
-	MOVQ        0(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop13
+rare14:
+#line 19 "elementwise.go" // for i := range len(dst) {
+	CMPQ DI, $0x600000; JCS block1
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ (R8)(SI*4), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; LEAQ -144(DI), R9; MOVQ (TLS), R10
+#line 19 "elementwise.go"
+	VBROADCASTSS data1<>(SB), Z1; VMOVUPS data12<>(SB), Z0
 
-rare15:
-	// elementwise.go:19: for i := range len(dst) {
-	SFENCE
-	JMP         block1
+loop15:
+#line 19 "elementwise.go"
+	MOVQ SI, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11
 
-rare16:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        SI, 8(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data12<>(SB), Z0
-	MOVQ        8(SP), SI
-	VMOVUPS     data13<>(SB), Z4
-	VMOVUPS     data14<>(SB), Z3
-	VMOVUPS     data15<>(SB), Z2
-	MOVQ        16(SP), R8
-	MOVQ        0(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
+loop16:
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	VPBROADCASTD SI, Z2; VPADDD Z0, Z2, Z2; VCVTDQ2PS Z2, Z2; VADDPS Z1, Z2, Z2; VMOVNTPS Z2, (R8)(SI*4)
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ADDQ $16, SI; CMPQ SI, R11; JLS loop16; CMPQ SI, R9; JHI rare17; CMPQ SP, 16(R10); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ SI, 0(SP)
+#line 19 "elementwise.go"
+	MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 19 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R10
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data1<>(SB), Z1; VMOVUPS data12<>(SB), Z0; MOVQ 0(SP), SI; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP
+#line 19 "elementwise.go"
+	JMP loop15
 
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        SI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R10
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block8
+rare17:
+#line 19 "elementwise.go"
+	SFENCE; JMP block1
 
-done18:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 19 "elementwise.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ SI, 0(SP); MOVQ R8, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
+#line 19 "elementwise.go"
+	CALL yield<>(SB)
+#line 19 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R10
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), Z1; VMOVUPS data12<>(SB), Z0; MOVQ 0(SP), SI; VMOVUPS data13<>(SB), Z4; VMOVUPS data14<>(SB), Z3
+#line 19 "elementwise.go"
+	VMOVUPS data15<>(SB), Z2; MOVQ 16(SP), R8; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop2
+
+rare19:
+#line 19 "elementwise.go"
+	MOVQ SI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block6
+
+rare20:
+#line 19 "elementwise.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 19 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 0(SP), SI
+#line 19 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data1<>(SB), X1; VXORPS X0, X0, X0; ADJSP $-24; POPQ BP; JMP loop9
+
+done21:
+#line 19 "elementwise.go"
+	MOVL $1, DI
+#line 19 "elementwise.go"
+	MOVQ DI, r0+16(FP)
+#line 19 "elementwise.go"
+	MOVQ SI, r1+24(FP)
+#line 19 "elementwise.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesCountdownAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCountdownAVX2(SB), NOSPLIT, $96-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        src_len+24(FP), BX
-	LEAQ        -1(BX), SI
-	TESTQ       SI, SI
-	JLT         done14
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, BX
-	JCC         block11
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, dst_len+8(FP)
-	JCC         block11
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        SI, DI
-	CMPQ        SI, $-2
-	CMOVQCC     data17<>(SB), DI
-	LEAQ        1(DI), R8
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(SI*2), R10
-	MOVQ        src_ptr+16(FP), R11
-	LEAQ        (R11)(SI*2), R12
-	SUBQ        R12, R10
-	IMUL3Q      $-2, R8, R12
-	ADDQ        $1, R12
-	XORL        R13, R13
-	SUBQ        R12, R13
-	SUBQ        R12, R10
-	CMPQ        R13, R10
-	JHI         block11
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $16
-	JCS         block7
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -15(DI), R10
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        BX, R12
-	SHLQ        $1, R12
-	MOVQ        DI, R13
-	SHLQ        $1, R13
-	SUBQ        R13, R12
-	VMOVUPS     -2(R11)(R12*1), Y0
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $64
-	JCS         block3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $-63, DI
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R11)(BX*2), R13
-	LEAQ        (R9)(BX*2), R14
-	MOVQ        R10, 48(SP)
-	MOVQ        SI, 32(SP)
-	XORL        R10, R10
-	VBROADCASTF128 data18<>(SB), Y1
-	VBROADCASTSS data19<>(SB), Y2
-	XORL        SI, SI
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	MOVQ src_len+24(FP), BX; LEAQ -1(BX), SI; TESTQ SI, SI; JLT done14; MOVQ SI, DI; CMPQ SI, $-2; CMOVQCC data17<>(SB), DI; LEAQ 1(DI), R8; CMPQ R8, $6
+#line 26 "elementwise.go"
+	JCS block11; CMPQ SI, BX; JCC block11
+#line 26 "elementwise.go"
+	CMPQ SI, dst_len+8(FP)
+#line 26 "elementwise.go"
+	JCC block11
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ (R9)(SI*2), R10
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), R11; LEAQ (R11)(SI*2), R12; SUBQ R12, R10; IMUL3Q $-2, R8, R12; ADDQ $1, R12; XORL R13, R13; SUBQ R12, R13; SUBQ R12, R10
+#line 26 "elementwise.go"
+	CMPQ R13, R10; JHI block11; CMPQ R8, $16; JCS block7; LEAQ -15(DI), R10
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	MOVQ BX, R12; SHLQ $1, R12; MOVQ DI, R13; SHLQ $1, R13; SUBQ R13, R12; VMOVUPS -2(R11)(R12*1), Y0
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	CMPQ R8, $64; JCS block3; ADDQ $-63, DI
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	LEAQ (R11)(BX*2), R13; LEAQ (R9)(BX*2), R14; MOVQ R10, 48(SP); MOVQ SI, 32(SP); XORL R10, R10; VBROADCASTF128 data18<>(SB), Y1
+#line 27 "elementwise.go"
+	VBROADCASTSS data19<>(SB), Y2; XORL SI, SI
 
 loop1:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        SI, CX
-	ORQ         $0x3fff, CX
-	CMPQ        DI, CX
-	CMOVQCS     DI, CX
-	PCALIGN     $64
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	MOVQ SI, CX; ORQ $0x3fff, CX; CMPQ DI, CX; CMOVQCS DI, CX; PCALIGN $64
 
 loop2:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        SI, AX
-	SHLQ        $1, AX
-	MOVQ        R10, DX
-	SUBQ        AX, DX
-	VMOVUPS     -32(R13)(DX*1), Y3
-	VPERM2I128  $1, Y3, Y3, Y3
-	VPSHUFB     Y1, Y3, Y3
-	VPMULLW     Y2, Y3, Y3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y3, Y3, Y3
-	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y1, Y3, Y3
-	VMOVUPS     Y3, -32(R14)(DX*1)
-	VMOVUPS     -64(R13)(DX*1), Y3
-	VPERM2I128  $1, Y3, Y3, Y3
-	VPSHUFB     Y1, Y3, Y3
-	VPMULLW     Y2, Y3, Y3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y3, Y3, Y3
-	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y1, Y3, Y3
-	VMOVUPS     Y3, -64(R14)(DX*1)
-	VMOVUPS     -96(R13)(DX*1), Y3
-	VPERM2I128  $1, Y3, Y3, Y3
-	VPSHUFB     Y1, Y3, Y3
-	VPMULLW     Y2, Y3, Y3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y3, Y3, Y3
-	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y1, Y3, Y3
-	VMOVUPS     Y3, -96(R14)(DX*1)
-	VMOVUPS     -128(R13)(DX*1), Y3
-	VPERM2I128  $1, Y3, Y3, Y3
-	VPSHUFB     Y1, Y3, Y3
-	VPMULLW     Y2, Y3, Y3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y3, Y3, Y3
-	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y1, Y3, Y3
-	VMOVUPS     Y3, -128(R14)(DX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $64, SI
-	CMPQ        SI, CX
-	JLS         loop2
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, DI
-	JLS         rare15
-	MOVQ        48(SP), R10
-	MOVQ        SI, DI
-	MOVQ        32(SP), SI
-	JMP         block4
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	MOVQ SI, AX; SHLQ $1, AX; MOVQ R10, DX; SUBQ AX, DX; VMOVUPS -32(R13)(DX*1), Y3; VPERM2I128 $1, Y3, Y3, Y3; VPSHUFB Y1, Y3, Y3; VPMULLW Y2, Y3, Y3
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128 $1, Y3, Y3, Y3
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	VPSHUFB Y1, Y3, Y3; VMOVUPS Y3, -32(R14)(DX*1); VMOVUPS -64(R13)(DX*1), Y3; VPERM2I128 $1, Y3, Y3, Y3; VPSHUFB Y1, Y3, Y3; VPMULLW Y2, Y3, Y3
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128 $1, Y3, Y3, Y3
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	VPSHUFB Y1, Y3, Y3; VMOVUPS Y3, -64(R14)(DX*1); VMOVUPS -96(R13)(DX*1), Y3; VPERM2I128 $1, Y3, Y3, Y3; VPSHUFB Y1, Y3, Y3; VPMULLW Y2, Y3, Y3
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128 $1, Y3, Y3, Y3
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	VPSHUFB Y1, Y3, Y3; VMOVUPS Y3, -96(R14)(DX*1); VMOVUPS -128(R13)(DX*1), Y3; VPERM2I128 $1, Y3, Y3, Y3; VPSHUFB Y1, Y3, Y3; VPMULLW Y2, Y3, Y3
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128 $1, Y3, Y3, Y3
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	VPSHUFB Y1, Y3, Y3; VMOVUPS Y3, -128(R14)(DX*1)
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	ADDQ $64, SI; CMPQ SI, CX; JLS loop2; CMPQ SI, DI; JLS rare15; MOVQ 48(SP), R10; MOVQ SI, DI; MOVQ 32(SP), SI; JMP block4
 
 block3:
-	XORL        DI, DI
+#line 26 "elementwise.go"
+	XORL DI, DI
 
 block4:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        R8, R13
-	SUBQ        DI, R13
-	CMPQ        R13, $17
-	JCS         block6
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R11)(BX*2), R13
-	LEAQ        (R9)(BX*2), R14
-	XORL        CX, CX
-	VBROADCASTF128 data18<>(SB), Y1
-	VBROADCASTSS data19<>(SB), Y2
+#line 26 "elementwise.go"
+	MOVQ R8, R13; SUBQ DI, R13; CMPQ R13, $17; JCS block6
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	LEAQ (R11)(BX*2), R13; LEAQ (R9)(BX*2), R14; XORL CX, CX; VBROADCASTF128 data18<>(SB), Y1; VBROADCASTSS data19<>(SB), Y2
 
 loop5:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        DI, AX
-	SHLQ        $1, AX
-	MOVQ        CX, DX
-	SUBQ        AX, DX
-	VMOVUPS     -32(R13)(DX*1), Y3
-	VPERM2I128  $1, Y3, Y3, Y3
-	VPSHUFB     Y1, Y3, Y3
-	VPMULLW     Y2, Y3, Y3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y3, Y3, Y3
-	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y1, Y3, Y3
-	VMOVUPS     Y3, -32(R14)(DX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $16, DI
-	CMPQ        DI, R10
-	JCS         loop5
+#line 27 "elementwise.go"
+	MOVQ DI, AX; SHLQ $1, AX; MOVQ CX, DX; SUBQ AX, DX; VMOVUPS -32(R13)(DX*1), Y3; VPERM2I128 $1, Y3, Y3, Y3; VPSHUFB Y1, Y3, Y3; VPMULLW Y2, Y3, Y3
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128 $1, Y3, Y3, Y3
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	VPSHUFB Y1, Y3, Y3; VMOVUPS Y3, -32(R14)(DX*1)
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	ADDQ $16, DI; CMPQ DI, R10; JCS loop5
 
 block6:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	VPERM2I128  $1, Y0, Y0, Y0
-	VBROADCASTF128 data18<>(SB), Y1
-	VPSHUFB     Y1, Y0, Y0
-	VPMULLW     data20<>(SB), Y0, Y0
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y0, Y0, Y0
-	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y1, Y0, Y0
-	VMOVUPS     Y0, -2(R9)(R12*1)
-	JMP         block10
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	VPERM2I128 $1, Y0, Y0, Y0; VBROADCASTF128 data18<>(SB), Y1; VPSHUFB Y1, Y0, Y0; VPMULLW data20<>(SB), Y0, Y0
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128 $1, Y0, Y0, Y0
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	VPSHUFB Y1, Y0, Y0; VMOVUPS Y0, -2(R9)(R12*1); JMP block10
 
 block7:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	CMPQ        R8, $8
-	JCS         block8
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        BX, R10
-	SHLQ        $1, R10
-	VMOVUPS     -16(R11)(BX*2), X0
-	VMOVUPS     data18<>(SB), X1
-	VPSHUFB     X1, X0, X0
-	VBROADCASTSS data19<>(SB), X2
-	VPMULLW     X2, X0, X0
-	SHLQ        $1, DI
-	SUBQ        DI, R10
-	VMOVUPS     -2(R11)(R10*1), X3
-	VPSHUFB     X1, X3, X3
-	VPMULLW     X2, X3, X2
-	VPSHUFB     X1, X0, X0
-	VMOVUPS     X0, -16(R9)(BX*2)
-	VPSHUFB     X1, X2, X0
-	VMOVUPS     X0, -2(R9)(R10*1)
-	JMP         block10
+#line 27 "elementwise.go"
+	CMPQ R8, $8; JCS block8; MOVQ BX, R10; SHLQ $1, R10; VMOVUPS -16(R11)(BX*2), X0; VMOVUPS data18<>(SB), X1; VPSHUFB X1, X0, X0
+#line 27 "elementwise.go"
+	VBROADCASTSS data19<>(SB), X2; VPMULLW X2, X0, X0; SHLQ $1, DI; SUBQ DI, R10; VMOVUPS -2(R11)(R10*1), X3; VPSHUFB X1, X3, X3; VPMULLW X2, X3, X2
+#line 27 "elementwise.go"
+	VPSHUFB X1, X0, X0; VMOVUPS X0, -16(R9)(BX*2); VPSHUFB X1, X2, X0; VMOVUPS X0, -2(R9)(R10*1); JMP block10
 
 block8:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $4
-	JCS         block9
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        BX, R10
-	SHLQ        $1, R10
-	VMOVSD      -8(R11)(BX*2), X0
-	VPSHUFLW    $27, X0, X0
-	VBROADCASTSS data19<>(SB), X2
-	VPMULLW     X2, X0, X0
-	SHLQ        $1, DI
-	SUBQ        DI, R10
-	VMOVSD      -2(R11)(R10*1), X1
-	VPSHUFLW    $27, X1, X1
-	VPMULLW     X2, X1, X1
-	VPSHUFLW    $27, X0, X0
-	VMOVSD      X0, -8(R9)(BX*2)
-	VPSHUFLW    $27, X1, X0
-	VMOVSD      X0, -2(R9)(R10*1)
-	JMP         block10
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	CMPQ R8, $4; JCS block9
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	MOVQ BX, R10; SHLQ $1, R10; VMOVSD -8(R11)(BX*2), X0; VPSHUFLW $27, X0, X0; VBROADCASTSS data19<>(SB), X2; VPMULLW X2, X0, X0; SHLQ $1, DI; SUBQ DI, R10
+#line 27 "elementwise.go"
+	VMOVSD -2(R11)(R10*1), X1; VPSHUFLW $27, X1, X1; VPMULLW X2, X1, X1; VPSHUFLW $27, X0, X0; VMOVSD X0, -8(R9)(BX*2); VPSHUFLW $27, X1, X0
+#line 27 "elementwise.go"
+	VMOVSD X0, -2(R9)(R10*1); JMP block10
 
 block9:
-	XORL        R8, R8
+#line 27 "elementwise.go"
+	XORL R8, R8
 
 block10:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -1(R8), DI
-	IMUL3Q      $-1, DI, DI
-	LEAQ        -1(SI)(DI*1), DI
-	TESTQ       DI, DI
-	JLT         done14
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	IMUL3Q      $-1, R8, DI
-	ADDQ        DI, SI
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	LEAQ -1(R8), DI; IMUL3Q $-1, DI, DI; LEAQ -1(SI)(DI*1), DI; TESTQ DI, DI; JLT done14; IMUL3Q $-1, R8, DI; ADDQ DI, SI
 
 block11:
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), CX
+#line 26 "elementwise.go"
+	XORL CX, CX
+#line 26 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), R11
 
 loop12:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SP, 16(CX)
-	JLS         yield16
+#line 26 "elementwise.go"
+	MOVQ SI, R8; ANDQ $-16384, R8; TESTQ R8, R8; CMOVQLT CX, R8
 
-block13:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	CMPQ        SI, BX
-	JCC         done18
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVWLZX     (R11)(SI*2), R8
-	LEAL        (R8)(R8*2), R8
-	CMPQ        SI, DI
-	JCC         done17
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVW        R8, (R9)(SI*2)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $-1, SI
-	TESTQ       SI, SI
-	JGE         loop12
+loop13:
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	CMPQ SI, BX; JCC done18; MOVWLZX (R11)(SI*2), R10; LEAL (R10)(R10*2), R10; CMPQ SI, DI; JCC done17; MOVW R10, (R9)(SI*2)
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	ADDQ $-1, SI; CMPQ R8, SI; JLE loop13; TESTQ SI, SI; JGE rare16
 
 done14:
-	XORL        CX, CX
-	MOVQ        CX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 26 "elementwise.go"
+	XORL CX, CX
+#line 26 "elementwise.go"
+	MOVQ CX, r0+32(FP); VZEROUPPER; RET
 
 rare15:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        SI, 88(SP)
-	MOVQ        R14, 80(SP)
-	MOVQ        R13, 72(SP)
-	MOVQ        DI, 64(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R12, 56(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        80(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        80(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	XORL        R10, R10
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), CX
-	VBROADCASTF128 data18<>(SB), Y1
-	VBROADCASTSS data19<>(SB), Y2
-	MOVQ        88(SP), SI
-	MOVQ        80(SP), R14
-	MOVQ        72(SP), R13
-	MOVQ        64(SP), DI
-	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R12
-	MOVQ        40(SP), R8
-	JMP         loop1
+#line 26 "elementwise.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ SI, 88(SP); MOVQ R14, 80(SP); MOVQ R13, 72(SP); MOVQ DI, 64(SP); VMOVUPS Y0, 0(SP); MOVQ R12, 56(SP)
+#line 26 "elementwise.go"
+	MOVQ R8, 40(SP); MOVQ 80(SP), BX
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 80(SP), BX
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); XORL R10, R10
+#line 26 "elementwise.go"
+	MOVQ src_len+24(FP), BX; MOVQ (TLS), CX
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), R11; VBROADCASTF128 data18<>(SB), Y1; VBROADCASTSS data19<>(SB), Y2; MOVQ 88(SP), SI; MOVQ 80(SP), R14; MOVQ 72(SP), R13
+#line 26 "elementwise.go"
+	MOVQ 64(SP), DI; VMOVUPS 0(SP), Y0; MOVQ 56(SP), R12; MOVQ 40(SP), R8; JMP loop1
 
-yield16:
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), SI
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), CX
-	JMP         block13
+rare16:
+#line 26 "elementwise.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop12; MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB); XORL CX, CX
+#line 26 "elementwise.go"
+	MOVQ src_len+24(FP), BX
+#line 26 "elementwise.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R8; MOVQ 32(SP), SI
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), R11; JMP loop12
 
 done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 26 "elementwise.go"
+	MOVL $1, BX
+#line 26 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 26 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 26 "elementwise.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
 done18:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 26 "elementwise.go"
+	MOVL $1, DI
+#line 26 "elementwise.go"
+	MOVQ DI, r0+32(FP)
+#line 26 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 26 "elementwise.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesCountdownAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCountdownAVX512(SB), NOSPLIT, $128-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        src_len+24(FP), BX
-	LEAQ        -1(BX), SI
-	TESTQ       SI, SI
-	JLT         done15
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, BX
-	JCC         block12
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, dst_len+8(FP)
-	JCC         block12
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        SI, DI
-	CMPQ        SI, $-2
-	CMOVQCC     data17<>(SB), DI
-	LEAQ        1(DI), R8
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(SI*2), R10
-	MOVQ        src_ptr+16(FP), R11
-	LEAQ        (R11)(SI*2), R12
-	SUBQ        R12, R10
-	IMUL3Q      $-2, R8, R12
-	ADDQ        $1, R12
-	XORL        R13, R13
-	SUBQ        R12, R13
-	SUBQ        R12, R10
-	CMPQ        R13, R10
-	JHI         block12
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $32
-	JCS         block7
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -31(DI), R10
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        BX, R12
-	SHLQ        $1, R12
-	MOVQ        DI, R13
-	SHLQ        $1, R13
-	SUBQ        R13, R12
-	VMOVUPS     -2(R11)(R12*1), Z0
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $0x80
-	JCS         block3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $-127, DI
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R11)(BX*2), R13
-	LEAQ        (R9)(BX*2), R14
-	MOVQ        R10, 80(SP)
-	MOVQ        SI, 64(SP)
-	XORL        R10, R10
-	VMOVUPS     data21<>(SB), Z1
-	VBROADCASTSS data19<>(SB), Z2
-	XORL        SI, SI
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	MOVQ src_len+24(FP), BX; LEAQ -1(BX), SI; TESTQ SI, SI; JLT done15; MOVQ SI, DI; CMPQ SI, $-2; CMOVQCC data17<>(SB), DI; LEAQ 1(DI), R8; CMPQ R8, $6
+#line 26 "elementwise.go"
+	JCS block12; CMPQ SI, BX; JCC block12
+#line 26 "elementwise.go"
+	CMPQ SI, dst_len+8(FP)
+#line 26 "elementwise.go"
+	JCC block12
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ (R9)(SI*2), R10
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), R11; LEAQ (R11)(SI*2), R12; SUBQ R12, R10; IMUL3Q $-2, R8, R12; ADDQ $1, R12; XORL R13, R13; SUBQ R12, R13; SUBQ R12, R10
+#line 26 "elementwise.go"
+	CMPQ R13, R10; JHI block12; CMPQ R8, $32; JCS block7; LEAQ -31(DI), R10
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	MOVQ BX, R12; SHLQ $1, R12; MOVQ DI, R13; SHLQ $1, R13; SUBQ R13, R12; VMOVUPS -2(R11)(R12*1), Z0
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	CMPQ R8, $0x80; JCS block3; ADDQ $-127, DI
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	LEAQ (R11)(BX*2), R13; LEAQ (R9)(BX*2), R14; MOVQ R10, 80(SP); MOVQ SI, 64(SP); XORL R10, R10; VMOVUPS data21<>(SB), Z1; VBROADCASTSS data19<>(SB), Z2
+#line 27 "elementwise.go"
+	XORL SI, SI
 
 loop1:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        SI, CX
-	ORQ         $0x3fff, CX
-	CMPQ        DI, CX
-	CMOVQCS     DI, CX
-	PCALIGN     $64
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	MOVQ SI, CX; ORQ $0x3fff, CX; CMPQ DI, CX; CMOVQCS DI, CX; PCALIGN $64
 
 loop2:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        SI, AX
-	SHLQ        $1, AX
-	MOVQ        R10, DX
-	SUBQ        AX, DX
-	VPERMB      -64(R13)(DX*1), Z1, Z3
-	VPMULLW     Z2, Z3, Z3
-	VPERMB      Z3, Z1, Z3
-	VMOVUPS     Z3, -64(R14)(DX*1)
-	VPERMB      -128(R13)(DX*1), Z1, Z3
-	VPMULLW     Z2, Z3, Z3
-	VPERMB      Z3, Z1, Z3
-	VMOVUPS     Z3, -128(R14)(DX*1)
-	VPERMB      -192(R13)(DX*1), Z1, Z3
-	VPMULLW     Z2, Z3, Z3
-	VPERMB      Z3, Z1, Z3
-	VMOVUPS     Z3, -192(R14)(DX*1)
-	VPERMB      -256(R13)(DX*1), Z1, Z3
-	VPMULLW     Z2, Z3, Z3
-	VPERMB      Z3, Z1, Z3
-	VMOVUPS     Z3, -256(R14)(DX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $128, SI
-	CMPQ        SI, CX
-	JLS         loop2
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, DI
-	JLS         rare16
-	MOVQ        80(SP), R10
-	MOVQ        SI, DI
-	MOVQ        64(SP), SI
-	JMP         block4
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	MOVQ SI, AX; SHLQ $1, AX; MOVQ R10, DX; SUBQ AX, DX; VPERMB -64(R13)(DX*1), Z1, Z3; VPMULLW Z2, Z3, Z3; VPERMB Z3, Z1, Z3; VMOVUPS Z3, -64(R14)(DX*1)
+#line 27 "elementwise.go"
+	VPERMB -128(R13)(DX*1), Z1, Z3; VPMULLW Z2, Z3, Z3; VPERMB Z3, Z1, Z3; VMOVUPS Z3, -128(R14)(DX*1); VPERMB -192(R13)(DX*1), Z1, Z3; VPMULLW Z2, Z3, Z3
+#line 27 "elementwise.go"
+	VPERMB Z3, Z1, Z3; VMOVUPS Z3, -192(R14)(DX*1); VPERMB -256(R13)(DX*1), Z1, Z3; VPMULLW Z2, Z3, Z3; VPERMB Z3, Z1, Z3; VMOVUPS Z3, -256(R14)(DX*1)
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	ADDQ $128, SI; CMPQ SI, CX; JLS loop2; CMPQ SI, DI; JLS rare16; MOVQ 80(SP), R10; MOVQ SI, DI; MOVQ 64(SP), SI; JMP block4
 
 block3:
-	XORL        DI, DI
+#line 26 "elementwise.go"
+	XORL DI, DI
 
 block4:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        R8, R13
-	SUBQ        DI, R13
-	CMPQ        R13, $33
-	JCS         block6
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R11)(BX*2), R13
-	LEAQ        (R9)(BX*2), R14
-	XORL        CX, CX
-	VMOVUPS     data21<>(SB), Z1
-	VBROADCASTSS data19<>(SB), Z2
+#line 26 "elementwise.go"
+	MOVQ R8, R13; SUBQ DI, R13; CMPQ R13, $33; JCS block6
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	LEAQ (R11)(BX*2), R13; LEAQ (R9)(BX*2), R14; XORL CX, CX; VMOVUPS data21<>(SB), Z1; VBROADCASTSS data19<>(SB), Z2
 
 loop5:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        DI, AX
-	SHLQ        $1, AX
-	MOVQ        CX, DX
-	SUBQ        AX, DX
-	VPERMB      -64(R13)(DX*1), Z1, Z3
-	VPMULLW     Z2, Z3, Z3
-	VPERMB      Z3, Z1, Z3
-	VMOVUPS     Z3, -64(R14)(DX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $32, DI
-	CMPQ        DI, R10
-	JCS         loop5
+#line 27 "elementwise.go"
+	MOVQ DI, AX; SHLQ $1, AX; MOVQ CX, DX; SUBQ AX, DX; VPERMB -64(R13)(DX*1), Z1, Z3; VPMULLW Z2, Z3, Z3; VPERMB Z3, Z1, Z3; VMOVUPS Z3, -64(R14)(DX*1)
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	ADDQ $32, DI; CMPQ DI, R10; JCS loop5
 
 block6:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	VMOVUPS     data21<>(SB), Z1
-	VPERMB      Z0, Z1, Z0
-	VPMULLW     data22<>(SB), Z0, Z0
-	VPERMB      Z0, Z1, Z0
-	VMOVUPS     Z0, -2(R9)(R12*1)
-	JMP         block11
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	VMOVUPS data21<>(SB), Z1; VPERMB Z0, Z1, Z0; VPMULLW data22<>(SB), Z0, Z0; VPERMB Z0, Z1, Z0; VMOVUPS Z0, -2(R9)(R12*1); JMP block11
 
 block7:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	CMPQ        R8, $16
-	JCS         block8
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        BX, R10
-	SHLQ        $1, R10
-	VMOVUPS     data23<>(SB), Y0
-	VPERMB      -32(R11)(BX*2), Y0, Y1
-	VBROADCASTSS data19<>(SB), Y2
-	VPMULLW     Y2, Y1, Y1
-	SHLQ        $1, DI
-	SUBQ        DI, R10
-	VPERMB      -2(R11)(R10*1), Y0, Y3
-	VPMULLW     Y2, Y3, Y2
-	VPERMB      Y1, Y0, Y1
-	VMOVUPS     Y1, -32(R9)(BX*2)
-	VPERMB      Y2, Y0, Y0
-	VMOVUPS     Y0, -2(R9)(R10*1)
-	JMP         block11
+#line 27 "elementwise.go"
+	CMPQ R8, $16; JCS block8; MOVQ BX, R10; SHLQ $1, R10; VMOVUPS data23<>(SB), Y0; VPERMB -32(R11)(BX*2), Y0, Y1; VBROADCASTSS data19<>(SB), Y2
+#line 27 "elementwise.go"
+	VPMULLW Y2, Y1, Y1; SHLQ $1, DI; SUBQ DI, R10; VPERMB -2(R11)(R10*1), Y0, Y3; VPMULLW Y2, Y3, Y2; VPERMB Y1, Y0, Y1; VMOVUPS Y1, -32(R9)(BX*2)
+#line 27 "elementwise.go"
+	VPERMB Y2, Y0, Y0; VMOVUPS Y0, -2(R9)(R10*1); JMP block11
 
 block8:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $8
-	JCS         block9
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        BX, R10
-	SHLQ        $1, R10
-	VMOVUPS     -16(R11)(BX*2), X0
-	VMOVUPS     data18<>(SB), X1
-	VPSHUFB     X1, X0, X0
-	VBROADCASTSS data19<>(SB), X2
-	VPMULLW     X2, X0, X0
-	SHLQ        $1, DI
-	SUBQ        DI, R10
-	VMOVUPS     -2(R11)(R10*1), X3
-	VPSHUFB     X1, X3, X3
-	VPMULLW     X2, X3, X2
-	VPSHUFB     X1, X0, X0
-	VMOVUPS     X0, -16(R9)(BX*2)
-	VPSHUFB     X1, X2, X0
-	VMOVUPS     X0, -2(R9)(R10*1)
-	JMP         block11
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	CMPQ R8, $8; JCS block9
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	MOVQ BX, R10; SHLQ $1, R10; VMOVUPS -16(R11)(BX*2), X0; VMOVUPS data18<>(SB), X1; VPSHUFB X1, X0, X0; VBROADCASTSS data19<>(SB), X2; VPMULLW X2, X0, X0
+#line 27 "elementwise.go"
+	SHLQ $1, DI; SUBQ DI, R10; VMOVUPS -2(R11)(R10*1), X3; VPSHUFB X1, X3, X3; VPMULLW X2, X3, X2; VPSHUFB X1, X0, X0; VMOVUPS X0, -16(R9)(BX*2)
+#line 27 "elementwise.go"
+	VPSHUFB X1, X2, X0; VMOVUPS X0, -2(R9)(R10*1); JMP block11
 
 block9:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $4
-	JCS         block10
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        BX, R10
-	SHLQ        $1, R10
-	VMOVSD      -8(R11)(BX*2), X0
-	VPSHUFLW    $27, X0, X0
-	VBROADCASTSS data19<>(SB), X2
-	VPMULLW     X2, X0, X0
-	SHLQ        $1, DI
-	SUBQ        DI, R10
-	VMOVSD      -2(R11)(R10*1), X1
-	VPSHUFLW    $27, X1, X1
-	VPMULLW     X2, X1, X1
-	VPSHUFLW    $27, X0, X0
-	VMOVSD      X0, -8(R9)(BX*2)
-	VPSHUFLW    $27, X1, X0
-	VMOVSD      X0, -2(R9)(R10*1)
-	JMP         block11
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	CMPQ R8, $4; JCS block10
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	MOVQ BX, R10; SHLQ $1, R10; VMOVSD -8(R11)(BX*2), X0; VPSHUFLW $27, X0, X0; VBROADCASTSS data19<>(SB), X2; VPMULLW X2, X0, X0; SHLQ $1, DI; SUBQ DI, R10
+#line 27 "elementwise.go"
+	VMOVSD -2(R11)(R10*1), X1; VPSHUFLW $27, X1, X1; VPMULLW X2, X1, X1; VPSHUFLW $27, X0, X0; VMOVSD X0, -8(R9)(BX*2); VPSHUFLW $27, X1, X0
+#line 27 "elementwise.go"
+	VMOVSD X0, -2(R9)(R10*1); JMP block11
 
 block10:
-	XORL        R8, R8
+#line 27 "elementwise.go"
+	XORL R8, R8
 
 block11:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -1(R8), DI
-	IMUL3Q      $-1, DI, DI
-	LEAQ        -1(SI)(DI*1), DI
-	TESTQ       DI, DI
-	JLT         done15
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	IMUL3Q      $-1, R8, DI
-	ADDQ        DI, SI
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	LEAQ -1(R8), DI; IMUL3Q $-1, DI, DI; LEAQ -1(SI)(DI*1), DI; TESTQ DI, DI; JLT done15; IMUL3Q $-1, R8, DI; ADDQ DI, SI
 
 block12:
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), CX
+#line 26 "elementwise.go"
+	XORL CX, CX
+#line 26 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), R11
 
 loop13:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SP, 16(CX)
-	JLS         yield17
+#line 26 "elementwise.go"
+	MOVQ SI, R8; ANDQ $-16384, R8; TESTQ R8, R8; CMOVQLT CX, R8
 
-block14:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	CMPQ        SI, BX
-	JCC         done19
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVWLZX     (R11)(SI*2), R8
-	LEAL        (R8)(R8*2), R8
-	CMPQ        SI, DI
-	JCC         done18
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVW        R8, (R9)(SI*2)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $-1, SI
-	TESTQ       SI, SI
-	JGE         loop13
+loop14:
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	CMPQ SI, BX; JCC done19; MOVWLZX (R11)(SI*2), R10; LEAL (R10)(R10*2), R10; CMPQ SI, DI; JCC done18; MOVW R10, (R9)(SI*2)
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	ADDQ $-1, SI; CMPQ R8, SI; JLE loop14; TESTQ SI, SI; JGE rare17
 
 done15:
-	XORL        CX, CX
-	MOVQ        CX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 26 "elementwise.go"
+	XORL CX, CX
+#line 26 "elementwise.go"
+	MOVQ CX, r0+32(FP); VZEROUPPER; RET
 
 rare16:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        SI, 120(SP)
-	MOVQ        R14, 112(SP)
-	MOVQ        R13, 104(SP)
-	MOVQ        DI, 96(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R12, 88(SP)
-	MOVQ        R8, 72(SP)
-	MOVQ        112(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 112(SP)
-	MOVQ        104(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 104(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        112(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 112(SP)
-	MOVQ        104(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 104(SP)
-	XORL        R10, R10
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), CX
-	VMOVUPS     data21<>(SB), Z1
-	VBROADCASTSS data19<>(SB), Z2
-	MOVQ        120(SP), SI
-	MOVQ        112(SP), R14
-	MOVQ        104(SP), R13
-	MOVQ        96(SP), DI
-	VMOVUPS     0(SP), Z0
-	MOVQ        88(SP), R12
-	MOVQ        72(SP), R8
-	JMP         loop1
+#line 26 "elementwise.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ SI, 120(SP); MOVQ R14, 112(SP); MOVQ R13, 104(SP); MOVQ DI, 96(SP); VMOVUPS Z0, 0(SP); MOVQ R12, 88(SP)
+#line 26 "elementwise.go"
+	MOVQ R8, 72(SP); MOVQ 112(SP), BX
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 112(SP); MOVQ 104(SP), BX
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 112(SP), BX
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 112(SP); MOVQ 104(SP), BX
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); XORL R10, R10
+#line 26 "elementwise.go"
+	MOVQ src_len+24(FP), BX; MOVQ (TLS), CX
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data21<>(SB), Z1; VBROADCASTSS data19<>(SB), Z2; MOVQ 120(SP), SI; MOVQ 112(SP), R14; MOVQ 104(SP), R13
+#line 26 "elementwise.go"
+	MOVQ 96(SP), DI; VMOVUPS 0(SP), Z0; MOVQ 88(SP), R12; MOVQ 72(SP), R8; JMP loop1
 
-yield17:
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), SI
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), CX
-	JMP         block14
+rare17:
+#line 26 "elementwise.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop13; MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB); XORL CX, CX
+#line 26 "elementwise.go"
+	MOVQ src_len+24(FP), BX
+#line 26 "elementwise.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R8; MOVQ 64(SP), SI
+#line 26 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 26 "elementwise.go"
+	MOVQ src_ptr+16(FP), R11; JMP loop13
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 26 "elementwise.go"
+	MOVL $1, BX
+#line 26 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 26 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 26 "elementwise.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 26 "elementwise.go"
+	MOVL $1, DI
+#line 26 "elementwise.go"
+	MOVQ DI, r0+32(FP)
+#line 26 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 26 "elementwise.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesShortCounterAVX2(dst_ptr unsafe.Pointer, dst_len int64, n_arg int32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesShortCounterAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVL        n_arg+16(FP), BX
-	TESTL       BX, BX
-	JLE         done13
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	XORL        R8, R8
-	TESTL       BX, BX
-	JLE         block10
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_len+8(FP), SI
-	TESTQ       SI, SI
-	JLS         block10
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVL        BX, DI
-	MOVL        $0x80000000, R8
-	MOVQ        DI, R9
-	CMPQ        DI, R8
-	CMOVQCC     R8, R9
-	MOVQ        SI, R8
-	CMPQ        R9, SI
-	CMOVQCS     R9, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data6<>(SB), Y0, Y0
-	VPMULLD     Y0, Y0, Y0
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	XORL        R9, R9
-	CMPQ        R8, $32
-	JCS         block4
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $0x100
-	JCC         rare14
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	MOVL n_arg+16(FP), BX
+#line 33 "elementwise.go"
+	TESTL BX, BX; JLE done13; XORL R8, R8; TESTL BX, BX; JLE block10; MOVL BX, SI; CMPQ SI, $6; JCS block10
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block10; MOVL $0x80000000, R8; MOVQ SI, R9; CMPQ SI, R8; CMOVQCC R8, R9; MOVQ DI, R8; CMPQ R9, DI
+#line 33 "elementwise.go"
+	CMOVQCS R9, R8; CMPQ R8, $8; JCS block7
+#line 34 "elementwise.go" // dst[i] = i * i
+	VMOVD R8, X0; VPBROADCASTD X0, Y0; VPADDD data6<>(SB), Y0, Y0; VPMULLD Y0, Y0, Y0
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	XORL R9, R9; CMPQ R8, $32; JCS block4; CMPQ R8, $0x100; JCC rare14
 
 block1:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -32(R8), R10
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data2<>(SB), Y1
-	VMOVUPS     data3<>(SB), Y4
-	VMOVUPS     data4<>(SB), Y3
-	VMOVUPS     data5<>(SB), Y2
+#line 33 "elementwise.go"
+	LEAQ -32(R8), R10
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS data2<>(SB), Y1; VMOVUPS data3<>(SB), Y4; VMOVUPS data4<>(SB), Y3; VMOVUPS data5<>(SB), Y2
 
 loop2:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	PCALIGN     $64
+#line 33 "elementwise.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQCS R10, R12; PCALIGN $64
 
 loop3:
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X5
-	VPBROADCASTD X5, Y5
-	VPADDD      Y1, Y5, Y6
-	MOVLQSX     R9, R13
-	VPMULLD     Y6, Y6, Y6
-	VMOVUPS     Y6, (R11)(R13*4)
-	VPADDD      Y2, Y5, Y6
-	LEAL        8(R9), R13
-	MOVLQSX     R13, R13
-	VPMULLD     Y6, Y6, Y6
-	VMOVUPS     Y6, (R11)(R13*4)
-	VPADDD      Y3, Y5, Y6
-	LEAL        16(R9), R13
-	MOVLQSX     R13, R13
-	VPMULLD     Y6, Y6, Y6
-	VMOVUPS     Y6, (R11)(R13*4)
-	VPADDD      Y4, Y5, Y5
-	LEAL        24(R9), R13
-	MOVLQSX     R13, R13
-	VPMULLD     Y5, Y5, Y5
-	VMOVUPS     Y5, (R11)(R13*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JLS         loop3
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R10
-	JLS         rare20
+#line 34 "elementwise.go" // dst[i] = i * i
+	VMOVD R9, X5; VPBROADCASTD X5, Y5; VPADDD Y1, Y5, Y6; MOVLQSX R9, R13; VPMULLD Y6, Y6, Y6; VMOVUPS Y6, (R11)(R13*4); VPADDD Y2, Y5, Y6; LEAL 8(R9), R13
+#line 34 "elementwise.go"
+	MOVLQSX R13, R13; VPMULLD Y6, Y6, Y6; VMOVUPS Y6, (R11)(R13*4); VPADDD Y3, Y5, Y6; LEAL 16(R9), R13; MOVLQSX R13, R13; VPMULLD Y6, Y6, Y6
+#line 34 "elementwise.go"
+	VMOVUPS Y6, (R11)(R13*4); VPADDD Y4, Y5, Y5; LEAL 24(R9), R13; MOVLQSX R13, R13; VPMULLD Y5, Y5, Y5; VMOVUPS Y5, (R11)(R13*4)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADDQ $32, R9; CMPQ R9, R12; JLS loop3; CMPQ R9, R10; JLS rare20
 
 block4:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -8(R8), R10
-	MOVQ        R8, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $9
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data2<>(SB), Y1
+#line 33 "elementwise.go"
+	LEAQ -8(R8), R10; MOVQ R8, R11; SUBQ R9, R11; CMPQ R11, $9; JCS block6
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS data2<>(SB), Y1
 
 loop5:
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y1, Y2, Y2
-	MOVLQSX     R9, R12
-	VPMULLD     Y2, Y2, Y2
-	VMOVUPS     Y2, (R11)(R12*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JCS         loop5
+#line 34 "elementwise.go" // dst[i] = i * i
+	VMOVD R9, X2; VPBROADCASTD X2, Y2; VPADDD Y1, Y2, Y2; MOVLQSX R9, R12; VPMULLD Y2, Y2, Y2; VMOVUPS Y2, (R11)(R12*4)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADDQ $8, R9; CMPQ R9, R10; JCS loop5
 
 block6:
-	// elementwise.go:34: dst[i] = i * i
-	MOVLQSX     R10, R9
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y0, (R11)(R9*4)
-	JMP         block9
+#line 34 "elementwise.go" // dst[i] = i * i
+	MOVLQSX R10, R9
+#line 34 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y0, (R11)(R9*4); JMP block9
 
 block7:
-	// elementwise.go:34: dst[i] = i * i
-	CMPQ        R8, $4
-	JCS         block8
-	// elementwise.go:34: dst[i] = i * i
-	LEAQ        -4(R8), R9
-	VMOVD       R8, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data8<>(SB), X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data24<>(SB), X1
-	VMOVUPS     X1, (R11)
-	MOVLQSX     R9, R9
-	VPMULLD     X0, X0, X0
-	VMOVUPS     X0, (R11)(R9*4)
-	JMP         block9
+#line 34 "elementwise.go"
+	CMPQ R8, $4; JCS block8; LEAQ -4(R8), R9; VMOVD R8, X0; VPBROADCASTD X0, X0; VPADDD data8<>(SB), X0, X0
+#line 34 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS data24<>(SB), X1; VMOVUPS X1, (R11); MOVLQSX R9, R9; VPMULLD X0, X0, X0; VMOVUPS X0, (R11)(R9*4); JMP block9
 
 block8:
-	XORL        R8, R8
+#line 34 "elementwise.go"
+	XORL R8, R8
 
 block9:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, DI
-	JEQ         done13
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	CMPQ R8, SI; JEQ done13
 
 block10:
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
 
 loop11:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        SP, 16(R12)
-	JLS         yield21
+#line 33 "elementwise.go"
+	CMPQ SP, 16(R12); JLS yield21
 
 block12:
-	// elementwise.go:34: dst[i] = i * i
-	MOVQ        R8, DI
-	IMULL       R8, DI
-	MOVLQSX     R8, R9
-	CMPQ        R9, SI
-	JCC         done22
-	// elementwise.go:34: dst[i] = i * i
-	MOVL        DI, (R11)(R9*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDL        $1, R8
-	CMPL        R8, BX
-	JLT         loop11
+#line 34 "elementwise.go" // dst[i] = i * i
+	MOVQ R8, SI; IMULL R8, SI; MOVLQSX R8, R9; CMPQ R9, DI; JCC done22; MOVL SI, (R11)(R9*4)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADDL $1, R8; CMPL R8, BX; JLT loop11
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+#line 33 "elementwise.go"
+	XORL BX, BX
+#line 33 "elementwise.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 rare14:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JEQ         rare15
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X1
-	VPBROADCASTD X1, Y1
-	VPADDD      data2<>(SB), Y1, Y1
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     data25<>(SB), Y2
-	VMOVUPS     Y2, (R10)
-	VPMULLD     Y1, Y1, Y1
-	VMOVUPS     Y1, (R10)(R9*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $8, R9
-	JMP         rare16
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; NEGQ R9; ANDL $31, R9; SHRQ $2, R9; TESTQ R9, R9; JEQ rare15
+#line 34 "elementwise.go" // dst[i] = i * i
+	VMOVD R9, X1; VPBROADCASTD X1, Y1; VPADDD data2<>(SB), Y1, Y1
+#line 34 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; VMOVUPS data25<>(SB), Y2; VMOVUPS Y2, (R10); VPMULLD Y1, Y1, Y1; VMOVUPS Y1, (R10)(R9*4)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADDQ $8, R9; JMP rare16
 
 rare15:
-	XORL        R9, R9
+#line 33 "elementwise.go"
+	XORL R9, R9
 
 rare16:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $0x600000
-	JCS         block1
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(R9*4), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	TESTQ       R11, R11
-	JNE         block1
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -80(R8), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data2<>(SB), Y1
-	VMOVUPS     data5<>(SB), Y2
+#line 33 "elementwise.go"
+	CMPQ R8, $0x600000; JCS block1
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(R9*4), R11; NEGQ R11; ANDL $31, R11; TESTQ R11, R11; JNE block1; LEAQ -80(R8), R11; MOVQ (TLS), R12
+#line 33 "elementwise.go"
+	VMOVUPS data2<>(SB), Y1; VMOVUPS data5<>(SB), Y2
 
 loop17:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
+#line 33 "elementwise.go"
+	MOVQ R9, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13
 
 loop18:
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X3
-	VPBROADCASTD X3, Y3
-	VPADDD      Y1, Y3, Y4
-	VPMULLD     Y4, Y4, Y4
-	MOVLQSX     R9, R14
-	VMOVNTPS    Y4, (R10)(R14*4)
-	VPADDD      Y2, Y3, Y3
-	VPMULLD     Y3, Y3, Y3
-	LEAL        8(R9), R14
-	MOVLQSX     R14, R14
-	VMOVNTPS    Y3, (R10)(R14*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
-	JLS         loop18
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R11
-	JHI         rare19
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        SP, 16(R12)
-	JHI         loop17
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R9, 48(SP)
-	MOVQ        R11, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 32(SP)
-	MOVQ        DI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), SI
-	MOVL        n_arg+16(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	VMOVUPS     data2<>(SB), Y1
-	VMOVUPS     data5<>(SB), Y2
-	MOVQ        48(SP), R9
-	MOVQ        56(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        32(SP), R8
-	MOVQ        40(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop17
+#line 34 "elementwise.go" // dst[i] = i * i
+	VMOVD R9, X3; VPBROADCASTD X3, Y3; VPADDD Y1, Y3, Y4; VPMULLD Y4, Y4, Y4; MOVLQSX R9, R14; VMOVNTPS Y4, (R10)(R14*4); VPADDD Y2, Y3, Y3
+#line 34 "elementwise.go"
+	VPMULLD Y3, Y3, Y3; LEAL 8(R9), R14; MOVLQSX R14, R14; VMOVNTPS Y3, (R10)(R14*4)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADDQ $16, R9; CMPQ R9, R13; JLS loop18; CMPQ R9, R11; JHI rare19; CMPQ SP, 16(R12); JHI loop17; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R9, 48(SP)
+#line 33 "elementwise.go"
+	MOVQ R11, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 32(SP); MOVQ SI, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 33 "elementwise.go"
+	MOVL n_arg+16(FP), BX
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R12; VMOVUPS data2<>(SB), Y1; VMOVUPS data5<>(SB), Y2; MOVQ 48(SP), R9; MOVQ 56(SP), R11; VMOVUPS 0(SP), Y0
+#line 33 "elementwise.go"
+	MOVQ 32(SP), R8; MOVQ 40(SP), SI; ADJSP $-64; POPQ BP; JMP loop17
 
 rare19:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	SFENCE
-	JMP         block1
+#line 33 "elementwise.go"
+	SFENCE; JMP block1
 
 rare20:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R9, 48(SP)
-	MOVQ        R10, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 32(SP)
-	MOVQ        DI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), SI
-	MOVL        n_arg+16(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data2<>(SB), Y1
-	MOVQ        48(SP), R9
-	VMOVUPS     data3<>(SB), Y4
-	VMOVUPS     data4<>(SB), Y3
-	VMOVUPS     data5<>(SB), Y2
-	MOVQ        56(SP), R10
-	VMOVUPS     0(SP), Y0
-	MOVQ        32(SP), R8
-	MOVQ        40(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop2
+#line 33 "elementwise.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R9, 48(SP); MOVQ R10, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 32(SP)
+#line 33 "elementwise.go"
+	MOVQ SI, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 33 "elementwise.go"
+	MOVL n_arg+16(FP), BX
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12; VMOVUPS data2<>(SB), Y1; MOVQ 48(SP), R9; VMOVUPS data3<>(SB), Y4; VMOVUPS data4<>(SB), Y3
+#line 33 "elementwise.go"
+	VMOVUPS data5<>(SB), Y2; MOVQ 56(SP), R10; VMOVUPS 0(SP), Y0; MOVQ 32(SP), R8; MOVQ 40(SP), SI; ADJSP $-64; POPQ BP; JMP loop2
 
 yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R8, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R8
-	MOVQ        dst_len+8(FP), SI
-	MOVL        n_arg+16(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block12
+#line 33 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), R8
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 33 "elementwise.go"
+	MOVL n_arg+16(FP), BX
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12; ADJSP $-64; POPQ BP; JMP block12
 
 done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+24(FP)
-	MOVQ        R9, r1+32(FP)
-	MOVQ        SI, r2+40(FP)
-	VZEROUPPER
-	RET
+#line 33 "elementwise.go"
+	MOVL $1, BX
+#line 33 "elementwise.go"
+	MOVQ BX, r0+24(FP)
+#line 33 "elementwise.go"
+	MOVQ R9, r1+32(FP)
+#line 33 "elementwise.go"
+	MOVQ DI, r2+40(FP); VZEROUPPER; RET
 
 // func lanesShortCounterAVX512(dst_ptr unsafe.Pointer, dst_len int64, n_arg int32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesShortCounterAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVL        n_arg+16(FP), BX
-	TESTL       BX, BX
-	JLE         done10
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	XORL        R9, R9
-	TESTL       BX, BX
-	JLE         block7
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_len+8(FP), SI
-	TESTQ       SI, SI
-	JLS         block7
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVL        BX, DI
-	MOVL        $0x80000000, R8
-	MOVQ        DI, R9
-	CMPQ        DI, R8
-	CMOVQCC     R8, R9
-	MOVQ        SI, R8
-	CMPQ        R9, SI
-	CMOVQCS     R9, R8
-	XORL        R9, R9
-	TESTQ       R8, R8
-	JLS         block6
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $64
-	JCS         block4
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $0x200
-	JCC         rare11
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	MOVL n_arg+16(FP), BX
+#line 33 "elementwise.go"
+	TESTL BX, BX; JLE done11; XORL R9, R9; TESTL BX, BX; JLE block8; MOVL BX, SI; CMPQ SI, $7; JCS block8
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block8; MOVL $0x80000000, R8; MOVQ SI, R9; CMPQ SI, R8; CMOVQCC R8, R9; MOVQ DI, R8; CMPQ R9, DI
+#line 33 "elementwise.go"
+	CMOVQCS R9, R8; XORL R9, R9; TESTQ R8, R8; JLS block7; CMPQ R8, $64; JCS block4; CMPQ R8, $0x200; JCC rare12
 
 block1:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -64(R8), R10
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data12<>(SB), Z0
-	VMOVUPS     data13<>(SB), Z3
-	VMOVUPS     data14<>(SB), Z2
-	VMOVUPS     data15<>(SB), Z1
+#line 33 "elementwise.go"
+	LEAQ -64(R8), R10
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS data12<>(SB), Z0; VMOVUPS data13<>(SB), Z3; VMOVUPS data14<>(SB), Z2; VMOVUPS data15<>(SB), Z1
 
 loop2:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	PCALIGN     $64
+#line 33 "elementwise.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQCS R10, R12; PCALIGN $64
 
 loop3:
-	// elementwise.go:34: dst[i] = i * i
-	VPBROADCASTD R9, Z4
-	VPADDD      Z0, Z4, Z5
-	MOVLQSX     R9, R13
-	VPMULLD     Z5, Z5, Z5
-	VMOVUPS     Z5, (R11)(R13*4)
-	VPADDD      Z1, Z4, Z5
-	LEAL        16(R9), R13
-	MOVLQSX     R13, R13
-	VPMULLD     Z5, Z5, Z5
-	VMOVUPS     Z5, (R11)(R13*4)
-	VPADDD      Z2, Z4, Z5
-	LEAL        32(R9), R13
-	MOVLQSX     R13, R13
-	VPMULLD     Z5, Z5, Z5
-	VMOVUPS     Z5, (R11)(R13*4)
-	VPADDD      Z3, Z4, Z4
-	LEAL        48(R9), R13
-	MOVLQSX     R13, R13
-	VPMULLD     Z4, Z4, Z4
-	VMOVUPS     Z4, (R11)(R13*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $64, R9
-	CMPQ        R9, R12
-	JLS         loop3
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R10
-	JLS         rare17
+#line 34 "elementwise.go" // dst[i] = i * i
+	VPBROADCASTD R9, Z4; VPADDD Z0, Z4, Z5; MOVLQSX R9, R13; VPMULLD Z5, Z5, Z5; VMOVUPS Z5, (R11)(R13*4); VPADDD Z1, Z4, Z5; LEAL 16(R9), R13
+#line 34 "elementwise.go"
+	MOVLQSX R13, R13; VPMULLD Z5, Z5, Z5; VMOVUPS Z5, (R11)(R13*4); VPADDD Z2, Z4, Z5; LEAL 32(R9), R13; MOVLQSX R13, R13; VPMULLD Z5, Z5, Z5
+#line 34 "elementwise.go"
+	VMOVUPS Z5, (R11)(R13*4); VPADDD Z3, Z4, Z4; LEAL 48(R9), R13; MOVLQSX R13, R13; VPMULLD Z4, Z4, Z4; VMOVUPS Z4, (R11)(R13*4)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADDQ $64, R9; CMPQ R9, R12; JLS loop3; CMPQ R9, R10; JLS rare18
 
 block4:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R8
-	JCC         block6
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        $-1, R12
-	VMOVUPS     data12<>(SB), Z0
-	MOVL        $16, R10
+#line 33 "elementwise.go"
+	CMPQ R9, R8; JCC block7
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ $-1, R12; VMOVUPS data12<>(SB), Z0; MOVL $16, R10
 
 loop5:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R8, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $16
-	CMOVQCC     R10, R13
-	// elementwise.go:34: dst[i] = i * i
-	VPBROADCASTD R9, Z1
-	VPADDD      Z0, Z1, Z1
-	VPMULLD     Z1, Z1, Z1
-	MOVLQSX     R9, R14
-	BZHIQ       R13, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU32   Z1, K1, (R11)(R14*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        R13, R9
-	CMPQ        R9, R8
-	JCS         loop5
+#line 33 "elementwise.go"
+	MOVQ R8, R13; SUBQ R9, R13; CMPQ R13, $16; CMOVQCC R10, R13; MOVLQSX R9, R14; LEAQ 64(R11)(R14*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare19
 
 block6:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, DI
-	JEQ         done10
+#line 34 "elementwise.go" // dst[i] = i * i
+	VPBROADCASTD R9, Z1; VPADDD Z0, Z1, Z1; VPMULLD Z1, Z1, Z1; BZHIQ R13, R12, CX; KMOVQ CX, K1; VMOVDQU32 Z1, K1, (R11)(R14*4)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADDQ R13, R9; CMPQ R9, R8; JCS loop5
 
 block7:
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
+#line 33 "elementwise.go"
+	CMPQ R9, SI; JEQ done11
 
-loop8:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+block8:
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
 
-block9:
-	// elementwise.go:34: dst[i] = i * i
-	MOVQ        R9, DI
-	IMULL       R9, DI
-	MOVLQSX     R9, R8
-	CMPQ        R8, SI
-	JCC         done19
-	// elementwise.go:34: dst[i] = i * i
-	MOVL        DI, (R11)(R8*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDL        $1, R9
-	CMPL        R9, BX
-	JLT         loop8
+loop9:
+#line 33 "elementwise.go"
+	CMPQ SP, 16(R12); JLS yield20
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+block10:
+#line 34 "elementwise.go" // dst[i] = i * i
+	MOVQ R9, SI; IMULL R9, SI; MOVLQSX R9, R8; CMPQ R8, DI; JCC done21; MOVL SI, (R11)(R8*4)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADDL $1, R9; CMPL R9, BX; JLT loop9
 
-rare11:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JEQ         rare12
-	BZHIQ       R9, data0<>(SB), R10
-	KMOVQ       R10, K1
-	// elementwise.go:34: dst[i] = i * i
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     data26<>(SB), Z0
-	VMOVDQU32   Z0, K1, (R10)
-	JMP         rare13
+done11:
+#line 33 "elementwise.go"
+	XORL BX, BX
+#line 33 "elementwise.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R9, R9
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; NEGQ R9; ANDL $63, R9; SHRQ $2, R9; TESTQ R9, R9; JEQ rare13; BZHIQ R9, data0<>(SB), R10; KMOVQ R10, K1
+#line 34 "elementwise.go" // dst[i] = i * i
+	MOVQ dst_ptr+0(FP), R10; VMOVUPS data26<>(SB), Z0; VMOVDQU32 Z0, K1, (R10); JMP rare14
 
 rare13:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $0x600000
-	JCS         block1
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(R9*4), R11
-	NEGQ        R11
-	ANDL        $63, R11
-	TESTQ       R11, R11
-	JNE         block1
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -144(R8), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data12<>(SB), Z0
+#line 34 "elementwise.go"
+	XORL R9, R9
 
-loop14:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
+rare14:
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	CMPQ R8, $0x600000; JCS block1
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(R9*4), R11; NEGQ R11; ANDL $63, R11; TESTQ R11, R11; JNE block1; LEAQ -144(R8), R11; MOVQ (TLS), R12
+#line 33 "elementwise.go"
+	VMOVUPS data12<>(SB), Z0
 
 loop15:
-	// elementwise.go:34: dst[i] = i * i
-	VPBROADCASTD R9, Z1
-	VPADDD      Z0, Z1, Z1
-	VPMULLD     Z1, Z1, Z1
-	MOVLQSX     R9, R14
-	VMOVNTPS    Z1, (R10)(R14*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
-	JLS         loop15
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R11
-	JHI         rare16
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), SI
-	MOVL        n_arg+16(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	VMOVUPS     data12<>(SB), Z0
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R11
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop14
+#line 33 "elementwise.go"
+	MOVQ R9, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13
 
-rare16:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	SFENCE
-	JMP         block1
+loop16:
+#line 34 "elementwise.go" // dst[i] = i * i
+	VPBROADCASTD R9, Z1; VPADDD Z0, Z1, Z1; VPMULLD Z1, Z1, Z1; MOVLQSX R9, R14; VMOVNTPS Z1, (R10)(R14*4)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADDQ $16, R9; CMPQ R9, R13; JLS loop16; CMPQ R9, R11; JHI rare17; CMPQ SP, 16(R12); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R9, 0(SP)
+#line 33 "elementwise.go"
+	MOVQ R11, 24(SP); MOVQ R8, 16(SP); MOVQ SI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 33 "elementwise.go"
+	MOVL n_arg+16(FP), BX
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R12; VMOVUPS data12<>(SB), Z0; MOVQ 0(SP), R9; MOVQ 24(SP), R11; MOVQ 16(SP), R8; MOVQ 8(SP), SI; ADJSP $-32
+#line 33 "elementwise.go"
+	POPQ BP; JMP loop15
 
 rare17:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), SI
-	MOVL        n_arg+16(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data12<>(SB), Z0
-	MOVQ        0(SP), R9
-	VMOVUPS     data13<>(SB), Z3
-	VMOVUPS     data14<>(SB), Z2
-	VMOVUPS     data15<>(SB), Z1
-	MOVQ        24(SP), R10
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop2
+#line 33 "elementwise.go"
+	SFENCE; JMP block1
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        dst_len+8(FP), SI
-	MOVL        n_arg+16(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block9
+rare18:
+#line 33 "elementwise.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R9, 0(SP); MOVQ R10, 24(SP); MOVQ R8, 16(SP); MOVQ SI, 8(SP)
+#line 33 "elementwise.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 33 "elementwise.go"
+	MOVL n_arg+16(FP), BX
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12; VMOVUPS data12<>(SB), Z0; MOVQ 0(SP), R9; VMOVUPS data13<>(SB), Z3; VMOVUPS data14<>(SB), Z2
+#line 33 "elementwise.go"
+	VMOVUPS data15<>(SB), Z1; MOVQ 24(SP), R10; MOVQ 16(SP), R8; MOVQ 8(SP), SI; ADJSP $-32; POPQ BP; JMP loop2
 
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+24(FP)
-	MOVQ        R8, r1+32(FP)
-	MOVQ        SI, r2+40(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 33 "elementwise.go"
+	LEAQ -1(R11)(R14*4), CX; LEAQ (CX)(R13*4), CX; LEAQ 63(R11)(R14*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block6; JMP block7
+
+yield20:
+#line 33 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R9, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R9
+#line 33 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 33 "elementwise.go"
+	MOVL n_arg+16(FP), BX
+#line 33 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12; ADJSP $-32; POPQ BP; JMP block10
+
+done21:
+#line 33 "elementwise.go"
+	MOVL $1, BX
+#line 33 "elementwise.go"
+	MOVQ BX, r0+24(FP)
+#line 33 "elementwise.go"
+	MOVQ R8, r1+32(FP)
+#line 33 "elementwise.go"
+	MOVQ DI, r2+40(FP); VZEROUPPER; RET
 
 // func lanesTwoEndsAVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        a_len+8(FP), BX
-	LEAQ        -1(BX), SI
-	TESTQ       SI, SI
-	JLE         done11
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	XORL        R10, R10
-	CMPQ        SI, BX
-	JCC         block8
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	TESTQ       BX, BX
-	JLS         block8
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -1(SI), DI
-	SHRQ        $1, DI
-	ADDQ        $1, DI
-	MOVQ        SI, R8
-	CMPQ        SI, $-2
-	CMOVQCC     data17<>(SB), R8
-	ADDQ        $1, R8
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	MOVQ        BX, DI
-	CMPQ        R8, BX
-	CMOVQCS     R8, DI
-	MOVQ        a_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        2(R8)(R9*2), R10
-	MOVQ        a_ptr+0(FP), R11
-	LEAQ        (R11)(SI*2), R12
-	MOVQ        R12, R13
-	IMUL3Q      $-2, R9, R14
-	LEAQ        (R13)(R14*1), CX
-	ADDQ        $2, R13
-	XORL        AX, AX
-	CMPQ        R10, CX
-	SETLE       AX
-	XORL        R10, R10
-	CMPQ        R13, R8
-	SETLE       R10
-	ORL         R10, AX
-	XORL        R10, R10
-	TESTB       AX, AX
-	JEQ         block8
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        R11, R8
-	LEAQ        2(R8)(R9*2), R10
-	MOVQ        R12, R13
-	LEAQ        (R13)(R14*1), CX
-	ADDQ        $2, R13
-	XORL        AX, AX
-	CMPQ        R10, CX
-	SETLE       AX
-	XORL        R10, R10
-	CMPQ        R13, R8
-	SETLE       R10
-	ORL         R10, AX
-	XORL        R10, R10
-	TESTB       AX, AX
-	JEQ         block8
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        (R12)(R14*1), R8
-	LEAQ        2(R12), R10
-	MOVQ        R11, R12
-	LEAQ        2(R12)(R9*2), R9
-	XORL        R13, R13
-	CMPQ        R10, R12
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R13
-	XORL        R10, R10
-	TESTB       R13, R13
-	JEQ         block8
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        DI, $4
-	JCS         block7
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        DI, $16
-	JCS         block5
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        DI, $64
-	JCS         block3
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -64(DI), R8
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R9
-	XORL        R12, R12
-	VBROADCASTF128 data18<>(SB), Y0
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	MOVQ a_len+8(FP), BX; LEAQ -1(BX), SI; TESTQ SI, SI; JLE done11; LEAQ -1(SI), DI; SHRQ $1, DI; ADDQ $1, DI; XORL R10, R10; CMPQ DI, $7; JCS block8
+#line 40 "elementwise.go"
+	CMPQ SI, BX; JCC block8; TESTQ BX, BX; JLS block8; MOVQ SI, R8; CMPQ SI, $-2; CMOVQCC data17<>(SB), R8; ADDQ $1, R8; CMPQ DI, R8; CMOVQCS DI, R8
+#line 40 "elementwise.go"
+	MOVQ BX, DI; CMPQ R8, BX; CMOVQCS R8, DI
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 2(R8)(R9*2), R10
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R11; LEAQ (R11)(SI*2), R12; MOVQ R12, R13; IMUL3Q $-2, R9, R14; LEAQ (R13)(R14*1), CX; ADDQ $2, R13; XORL AX, AX; CMPQ R10, CX
+#line 40 "elementwise.go"
+	SETLE AX; XORL R10, R10; CMPQ R13, R8; SETLE R10; ORL R10, AX; XORL R10, R10; TESTB AX, AX; JEQ block8; MOVQ R11, R8; LEAQ 2(R8)(R9*2), R10
+#line 40 "elementwise.go"
+	MOVQ R12, R13; LEAQ (R13)(R14*1), CX; ADDQ $2, R13; XORL AX, AX; CMPQ R10, CX; SETLE AX; XORL R10, R10; CMPQ R13, R8; SETLE R10; ORL R10, AX
+#line 40 "elementwise.go"
+	XORL R10, R10; TESTB AX, AX; JEQ block8; LEAQ (R12)(R14*1), R8; LEAQ 2(R12), R10; MOVQ R11, R12; LEAQ 2(R12)(R9*2), R9; XORL R13, R13; CMPQ R10, R12
+#line 40 "elementwise.go"
+	SETLE R13; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R13; XORL R10, R10; TESTB R13, R13; JEQ block8; CMPQ DI, $4; JCS block7; CMPQ DI, $16
+#line 40 "elementwise.go"
+	JCS block5; CMPQ DI, $64; JCS block3; LEAQ -64(DI), R8
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	LEAQ (R11)(BX*2), R9; XORL R12, R12; VBROADCASTF128 data18<>(SB), Y0
 
 loop1:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	PCALIGN     $64
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQCS R8, R13; PCALIGN $64
 
 loop2:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R14
-	SHLQ        $1, R14
-	MOVQ        R12, CX
-	SUBQ        R14, CX
-	VMOVUPS     -32(R9)(CX*1), Y1
-	VPERM2I128  $1, Y1, Y1, Y1
-	VMOVUPS     (R11)(R10*2), Y2
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, (R11)(R10*2)
-	VPERM2I128  $1, Y2, Y2, Y1
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, -32(R9)(CX*1)
-	VMOVUPS     -64(R9)(CX*1), Y1
-	VPERM2I128  $1, Y1, Y1, Y1
-	VMOVUPS     32(R11)(R10*2), Y2
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, 32(R11)(R10*2)
-	VPERM2I128  $1, Y2, Y2, Y1
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, -64(R9)(CX*1)
-	VMOVUPS     -96(R9)(CX*1), Y1
-	VPERM2I128  $1, Y1, Y1, Y1
-	VMOVUPS     64(R11)(R10*2), Y2
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, 64(R11)(R10*2)
-	VPERM2I128  $1, Y2, Y2, Y1
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, -96(R9)(CX*1)
-	VMOVUPS     -128(R9)(CX*1), Y1
-	VPERM2I128  $1, Y1, Y1, Y1
-	VMOVUPS     96(R11)(R10*2), Y2
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, 96(R11)(R10*2)
-	VPERM2I128  $1, Y2, Y2, Y1
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, -128(R9)(CX*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $64, R10
-	CMPQ        R10, R13
-	JLS         loop2
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        R10, R8
-	JLS         rare12
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	MOVQ R10, R14; SHLQ $1, R14; MOVQ R12, CX; SUBQ R14, CX; VMOVUPS -32(R9)(CX*1), Y1; VPERM2I128 $1, Y1, Y1, Y1; VMOVUPS (R11)(R10*2), Y2
+#line 41 "elementwise.go"
+	VPSHUFB Y0, Y1, Y1; VMOVUPS Y1, (R11)(R10*2); VPERM2I128 $1, Y2, Y2, Y1; VPSHUFB Y0, Y1, Y1; VMOVUPS Y1, -32(R9)(CX*1); VMOVUPS -64(R9)(CX*1), Y1
+#line 41 "elementwise.go"
+	VPERM2I128 $1, Y1, Y1, Y1; VMOVUPS 32(R11)(R10*2), Y2; VPSHUFB Y0, Y1, Y1; VMOVUPS Y1, 32(R11)(R10*2); VPERM2I128 $1, Y2, Y2, Y1; VPSHUFB Y0, Y1, Y1
+#line 41 "elementwise.go"
+	VMOVUPS Y1, -64(R9)(CX*1); VMOVUPS -96(R9)(CX*1), Y1; VPERM2I128 $1, Y1, Y1, Y1; VMOVUPS 64(R11)(R10*2), Y2; VPSHUFB Y0, Y1, Y1
+#line 41 "elementwise.go"
+	VMOVUPS Y1, 64(R11)(R10*2); VPERM2I128 $1, Y2, Y2, Y1; VPSHUFB Y0, Y1, Y1; VMOVUPS Y1, -96(R9)(CX*1); VMOVUPS -128(R9)(CX*1), Y1
+#line 41 "elementwise.go"
+	VPERM2I128 $1, Y1, Y1, Y1; VMOVUPS 96(R11)(R10*2), Y2; VPSHUFB Y0, Y1, Y1; VMOVUPS Y1, 96(R11)(R10*2); VPERM2I128 $1, Y2, Y2, Y1; VPSHUFB Y0, Y1, Y1
+#line 41 "elementwise.go"
+	VMOVUPS Y1, -128(R9)(CX*1)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ $64, R10; CMPQ R10, R13; JLS loop2; CMPQ R10, R8; JLS rare12
 
 block3:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $16
-	JCS         block5
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -16(DI), R8
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R9
-	XORL        R12, R12
-	VBROADCASTF128 data18<>(SB), Y0
+#line 40 "elementwise.go"
+	MOVQ DI, R8; SUBQ R10, R8; CMPQ R8, $16; JCS block5; LEAQ -16(DI), R8
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	LEAQ (R11)(BX*2), R9; XORL R12, R12; VBROADCASTF128 data18<>(SB), Y0
 
 loop4:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R13
-	SHLQ        $1, R13
-	MOVQ        R12, R14
-	SUBQ        R13, R14
-	VMOVUPS     -32(R9)(R14*1), Y1
-	VPERM2I128  $1, Y1, Y1, Y1
-	VMOVUPS     (R11)(R10*2), Y2
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, (R11)(R10*2)
-	VPERM2I128  $1, Y2, Y2, Y1
-	VPSHUFB     Y0, Y1, Y1
-	VMOVUPS     Y1, -32(R9)(R14*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $16, R10
-	CMPQ        R10, R8
-	JLS         loop4
+#line 41 "elementwise.go"
+	MOVQ R10, R13; SHLQ $1, R13; MOVQ R12, R14; SUBQ R13, R14; VMOVUPS -32(R9)(R14*1), Y1; VPERM2I128 $1, Y1, Y1, Y1; VMOVUPS (R11)(R10*2), Y2
+#line 41 "elementwise.go"
+	VPSHUFB Y0, Y1, Y1; VMOVUPS Y1, (R11)(R10*2); VPERM2I128 $1, Y2, Y2, Y1; VPSHUFB Y0, Y1, Y1; VMOVUPS Y1, -32(R9)(R14*1)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ $16, R10; CMPQ R10, R8; JLS loop4
 
 block5:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
-	JCS         block7
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $-4, DI
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R8
-	XORL        R12, R12
+#line 40 "elementwise.go"
+	MOVQ DI, R8; SUBQ R10, R8; CMPQ R8, $4; JCS block7; ADDQ $-4, DI
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	LEAQ (R11)(BX*2), R8; XORL R12, R12
 
 loop6:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R9
-	SHLQ        $1, R9
-	MOVQ        R12, R13
-	SUBQ        R9, R13
-	VMOVSD      -8(R8)(R13*1), X0
-	VMOVSD      (R11)(R10*2), X1
-	VPSHUFLW    $27, X0, X0
-	VMOVSD      X0, (R11)(R10*2)
-	VPSHUFLW    $27, X1, X0
-	VMOVSD      X0, -8(R8)(R13*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $4, R10
-	CMPQ        R10, DI
-	JLS         loop6
+#line 41 "elementwise.go"
+	MOVQ R10, R9; SHLQ $1, R9; MOVQ R12, R13; SUBQ R9, R13; VMOVSD -8(R8)(R13*1), X0; VMOVSD (R11)(R10*2), X1; VPSHUFLW $27, X0, X0; VMOVSD X0, (R11)(R10*2)
+#line 41 "elementwise.go"
+	VPSHUFLW $27, X1, X0; VMOVSD X0, -8(R8)(R13*1)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ $4, R10; CMPQ R10, DI; JLS loop6
 
 block7:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -1(R10), DI
-	LEAQ        1(DI), R8
-	IMUL3Q      $-1, DI, DI
-	LEAQ        -1(SI)(DI*1), DI
-	CMPQ        R8, DI
-	JGE         done11
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	IMUL3Q      $-1, R10, DI
-	ADDQ        DI, SI
+#line 40 "elementwise.go"
+	LEAQ -1(R10), DI; LEAQ 1(DI), R8; IMUL3Q $-1, DI, DI; LEAQ -1(SI)(DI*1), DI; CMPQ R8, DI; JGE done11; IMUL3Q $-1, R10, DI; ADDQ DI, SI
 
 block8:
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R13
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R11; MOVQ (TLS), R13
 
 loop9:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        SP, 16(R13)
-	JLS         yield13
+#line 40 "elementwise.go"
+	CMPQ SP, 16(R13); JLS yield13
 
 block10:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	CMPQ        SI, BX
-	JCC         done15
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVWLZX     (R11)(SI*2), DI
-	CMPQ        R10, BX
-	JCC         done14
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVWLZX     (R11)(R10*2), R8
-	MOVW        DI, (R11)(R10*2)
-	MOVW        R8, (R11)(SI*2)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $1, R10
-	ADDQ        $-1, SI
-	CMPQ        R10, SI
-	JLT         loop9
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	CMPQ SI, BX; JCC done15; MOVWLZX (R11)(SI*2), DI; CMPQ R10, BX; JCC done14; MOVWLZX (R11)(R10*2), R8; MOVW DI, (R11)(R10*2); MOVW R8, (R11)(SI*2)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ $1, R10; ADDQ $-1, SI; CMPQ R10, SI; JLT loop9
 
 done11:
-	XORL        R12, R12
-	MOVQ        R12, r0+16(FP)
-	VZEROUPPER
-	RET
+#line 40 "elementwise.go"
+	XORL R12, R12
+#line 40 "elementwise.go"
+	MOVQ R12, r0+16(FP); VZEROUPPER; RET
 
 rare12:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R10, 8(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        32(SP), BX
-	MOVQ        a_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        a_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	XORL        R12, R12
-	MOVQ        a_len+8(FP), BX
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTF128 data18<>(SB), Y0
-	MOVQ        8(SP), R10
-	MOVQ        32(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), DI
-	MOVQ        0(SP), SI
-	ADJSP       $-40
-	POPQ        BP
-	JMP         loop1
+#line 40 "elementwise.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R10, 8(SP); MOVQ R9, 32(SP); MOVQ R8, 24(SP); MOVQ DI, 16(SP)
+#line 40 "elementwise.go"
+	MOVQ SI, 0(SP); MOVQ 32(SP), BX
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); XORL R12, R12
+#line 40 "elementwise.go"
+	MOVQ a_len+8(FP), BX
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R11; MOVQ (TLS), R13; VBROADCASTF128 data18<>(SB), Y0; MOVQ 8(SP), R10; MOVQ 32(SP), R9; MOVQ 24(SP), R8; MOVQ 16(SP), DI
+#line 40 "elementwise.go"
+	MOVQ 0(SP), SI; ADJSP $-40; POPQ BP; JMP loop1
 
 yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R10, 8(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), R10
-	MOVQ        0(SP), SI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R13
-	ADJSP       $-40
-	POPQ        BP
-	JMP         block10
+#line 40 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R10, 8(SP); MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R10; MOVQ 0(SP), SI
+#line 40 "elementwise.go"
+	MOVQ a_len+8(FP), BX
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R11; MOVQ (TLS), R13; ADJSP $-40; POPQ BP; JMP block10
 
 done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        R10, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 40 "elementwise.go"
+	MOVL $1, SI
+#line 40 "elementwise.go"
+	MOVQ SI, r0+16(FP)
+#line 40 "elementwise.go"
+	MOVQ R10, r1+24(FP)
+#line 40 "elementwise.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 done15:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 40 "elementwise.go"
+	MOVL $1, DI
+#line 40 "elementwise.go"
+	MOVQ DI, r0+16(FP)
+#line 40 "elementwise.go"
+	MOVQ SI, r1+24(FP)
+#line 40 "elementwise.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesTwoEndsAVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        a_len+8(FP), BX
-	LEAQ        -1(BX), SI
-	TESTQ       SI, SI
-	JLE         done13
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	XORL        R10, R10
-	CMPQ        SI, BX
-	JCC         block10
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	TESTQ       BX, BX
-	JLS         block10
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -1(SI), DI
-	SHRQ        $1, DI
-	ADDQ        $1, DI
-	MOVQ        SI, R8
-	CMPQ        SI, $-2
-	CMOVQCC     data17<>(SB), R8
-	ADDQ        $1, R8
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	MOVQ        BX, DI
-	CMPQ        R8, BX
-	CMOVQCS     R8, DI
-	MOVQ        a_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        2(R8)(R9*2), R10
-	MOVQ        a_ptr+0(FP), R11
-	LEAQ        (R11)(SI*2), R12
-	MOVQ        R12, R13
-	IMUL3Q      $-2, R9, R14
-	LEAQ        (R13)(R14*1), CX
-	ADDQ        $2, R13
-	XORL        AX, AX
-	CMPQ        R10, CX
-	SETLE       AX
-	XORL        R10, R10
-	CMPQ        R13, R8
-	SETLE       R10
-	ORL         R10, AX
-	XORL        R10, R10
-	TESTB       AX, AX
-	JEQ         block10
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        R11, R8
-	LEAQ        2(R8)(R9*2), R10
-	MOVQ        R12, R13
-	LEAQ        (R13)(R14*1), CX
-	ADDQ        $2, R13
-	XORL        AX, AX
-	CMPQ        R10, CX
-	SETLE       AX
-	XORL        R10, R10
-	CMPQ        R13, R8
-	SETLE       R10
-	ORL         R10, AX
-	XORL        R10, R10
-	TESTB       AX, AX
-	JEQ         block10
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        (R12)(R14*1), R8
-	LEAQ        2(R12), R10
-	MOVQ        R11, R12
-	LEAQ        2(R12)(R9*2), R9
-	XORL        R13, R13
-	CMPQ        R10, R12
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R13
-	XORL        R10, R10
-	TESTB       R13, R13
-	JEQ         block10
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        DI, $4
-	JCS         block9
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        DI, $32
-	JCS         block5
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        DI, $0x80
-	JCS         block3
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -128(DI), R8
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R9
-	XORL        R12, R12
-	VMOVUPS     data21<>(SB), Z0
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	MOVQ a_len+8(FP), BX; LEAQ -1(BX), SI; TESTQ SI, SI; JLE done13; LEAQ -1(SI), DI; SHRQ $1, DI; ADDQ $1, DI; XORL R10, R10; CMPQ DI, $7; JCS block10
+#line 40 "elementwise.go"
+	CMPQ SI, BX; JCC block10; TESTQ BX, BX; JLS block10; MOVQ SI, R8; CMPQ SI, $-2; CMOVQCC data17<>(SB), R8; ADDQ $1, R8; CMPQ DI, R8; CMOVQCS DI, R8
+#line 40 "elementwise.go"
+	MOVQ BX, DI; CMPQ R8, BX; CMOVQCS R8, DI
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 2(R8)(R9*2), R10
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R11; LEAQ (R11)(SI*2), R12; MOVQ R12, R13; IMUL3Q $-2, R9, R14; LEAQ (R13)(R14*1), CX; ADDQ $2, R13; XORL AX, AX; CMPQ R10, CX
+#line 40 "elementwise.go"
+	SETLE AX; XORL R10, R10; CMPQ R13, R8; SETLE R10; ORL R10, AX; XORL R10, R10; TESTB AX, AX; JEQ block10; MOVQ R11, R8; LEAQ 2(R8)(R9*2), R10
+#line 40 "elementwise.go"
+	MOVQ R12, R13; LEAQ (R13)(R14*1), CX; ADDQ $2, R13; XORL AX, AX; CMPQ R10, CX; SETLE AX; XORL R10, R10; CMPQ R13, R8; SETLE R10; ORL R10, AX
+#line 40 "elementwise.go"
+	XORL R10, R10; TESTB AX, AX; JEQ block10; LEAQ (R12)(R14*1), R8; LEAQ 2(R12), R10; MOVQ R11, R12; LEAQ 2(R12)(R9*2), R9; XORL R13, R13; CMPQ R10, R12
+#line 40 "elementwise.go"
+	SETLE R13; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R13; XORL R10, R10; TESTB R13, R13; JEQ block10; CMPQ DI, $4; JCS block9; CMPQ DI, $32
+#line 40 "elementwise.go"
+	JCS block5; CMPQ DI, $0x80; JCS block3; LEAQ -128(DI), R8
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	LEAQ (R11)(BX*2), R9; XORL R12, R12; VMOVUPS data21<>(SB), Z0
 
 loop1:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	PCALIGN     $64
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQCS R8, R13; PCALIGN $64
 
 loop2:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R14
-	SHLQ        $1, R14
-	MOVQ        R12, CX
-	SUBQ        R14, CX
-	VMOVUPS     (R11)(R10*2), Z1
-	VPERMB      -64(R9)(CX*1), Z0, Z2
-	VMOVUPS     Z2, (R11)(R10*2)
-	VPERMB      Z1, Z0, Z1
-	VMOVUPS     Z1, -64(R9)(CX*1)
-	VMOVUPS     64(R11)(R10*2), Z1
-	VPERMB      -128(R9)(CX*1), Z0, Z2
-	VMOVUPS     Z2, 64(R11)(R10*2)
-	VPERMB      Z1, Z0, Z1
-	VMOVUPS     Z1, -128(R9)(CX*1)
-	VMOVUPS     128(R11)(R10*2), Z1
-	VPERMB      -192(R9)(CX*1), Z0, Z2
-	VMOVUPS     Z2, 128(R11)(R10*2)
-	VPERMB      Z1, Z0, Z1
-	VMOVUPS     Z1, -192(R9)(CX*1)
-	VMOVUPS     192(R11)(R10*2), Z1
-	VPERMB      -256(R9)(CX*1), Z0, Z2
-	VMOVUPS     Z2, 192(R11)(R10*2)
-	VPERMB      Z1, Z0, Z1
-	VMOVUPS     Z1, -256(R9)(CX*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $128, R10
-	CMPQ        R10, R13
-	JLS         loop2
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        R10, R8
-	JLS         rare14
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	MOVQ R10, R14; SHLQ $1, R14; MOVQ R12, CX; SUBQ R14, CX; VMOVUPS (R11)(R10*2), Z1; VPERMB -64(R9)(CX*1), Z0, Z2; VMOVUPS Z2, (R11)(R10*2)
+#line 41 "elementwise.go"
+	VPERMB Z1, Z0, Z1; VMOVUPS Z1, -64(R9)(CX*1); VMOVUPS 64(R11)(R10*2), Z1; VPERMB -128(R9)(CX*1), Z0, Z2; VMOVUPS Z2, 64(R11)(R10*2); VPERMB Z1, Z0, Z1
+#line 41 "elementwise.go"
+	VMOVUPS Z1, -128(R9)(CX*1); VMOVUPS 128(R11)(R10*2), Z1; VPERMB -192(R9)(CX*1), Z0, Z2; VMOVUPS Z2, 128(R11)(R10*2); VPERMB Z1, Z0, Z1
+#line 41 "elementwise.go"
+	VMOVUPS Z1, -192(R9)(CX*1); VMOVUPS 192(R11)(R10*2), Z1; VPERMB -256(R9)(CX*1), Z0, Z2; VMOVUPS Z2, 192(R11)(R10*2); VPERMB Z1, Z0, Z1
+#line 41 "elementwise.go"
+	VMOVUPS Z1, -256(R9)(CX*1)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ $128, R10; CMPQ R10, R13; JLS loop2; CMPQ R10, R8; JLS rare14
 
 block3:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $32
-	JCS         block5
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -32(DI), R8
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R9
-	XORL        R12, R12
-	VMOVUPS     data21<>(SB), Z0
+#line 40 "elementwise.go"
+	MOVQ DI, R8; SUBQ R10, R8; CMPQ R8, $32; JCS block5; LEAQ -32(DI), R8
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	LEAQ (R11)(BX*2), R9; XORL R12, R12; VMOVUPS data21<>(SB), Z0
 
 loop4:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R13
-	SHLQ        $1, R13
-	MOVQ        R12, R14
-	SUBQ        R13, R14
-	VMOVUPS     (R11)(R10*2), Z1
-	VPERMB      -64(R9)(R14*1), Z0, Z2
-	VMOVUPS     Z2, (R11)(R10*2)
-	VPERMB      Z1, Z0, Z1
-	VMOVUPS     Z1, -64(R9)(R14*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $32, R10
-	CMPQ        R10, R8
-	JLS         loop4
+#line 41 "elementwise.go"
+	MOVQ R10, R13; SHLQ $1, R13; MOVQ R12, R14; SUBQ R13, R14; VMOVUPS (R11)(R10*2), Z1; VPERMB -64(R9)(R14*1), Z0, Z2; VMOVUPS Z2, (R11)(R10*2)
+#line 41 "elementwise.go"
+	VPERMB Z1, Z0, Z1; VMOVUPS Z1, -64(R9)(R14*1)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ $32, R10; CMPQ R10, R8; JLS loop4
 
 block5:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -8(DI), R8
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R9
-	XORL        R12, R12
-	VMOVUPS     data18<>(SB), X0
+#line 40 "elementwise.go"
+	MOVQ DI, R8; SUBQ R10, R8; CMPQ R8, $8; JCS block7; LEAQ -8(DI), R8
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	LEAQ (R11)(BX*2), R9; XORL R12, R12; VMOVUPS data18<>(SB), X0
 
 loop6:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R13
-	SHLQ        $1, R13
-	MOVQ        R12, R14
-	SUBQ        R13, R14
-	VMOVUPS     -16(R9)(R14*1), X1
-	VMOVUPS     (R11)(R10*2), X2
-	VPSHUFB     X0, X1, X1
-	VMOVUPS     X1, (R11)(R10*2)
-	VPSHUFB     X0, X2, X1
-	VMOVUPS     X1, -16(R9)(R14*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $8, R10
-	CMPQ        R10, R8
-	JLS         loop6
+#line 41 "elementwise.go"
+	MOVQ R10, R13; SHLQ $1, R13; MOVQ R12, R14; SUBQ R13, R14; VMOVUPS -16(R9)(R14*1), X1; VMOVUPS (R11)(R10*2), X2; VPSHUFB X0, X1, X1
+#line 41 "elementwise.go"
+	VMOVUPS X1, (R11)(R10*2); VPSHUFB X0, X2, X1; VMOVUPS X1, -16(R9)(R14*1)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ $8, R10; CMPQ R10, R8; JLS loop6
 
 block7:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
-	JCS         block9
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $-4, DI
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R8
-	XORL        R12, R12
+#line 40 "elementwise.go"
+	MOVQ DI, R8; SUBQ R10, R8; CMPQ R8, $4; JCS block9; ADDQ $-4, DI
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	LEAQ (R11)(BX*2), R8; XORL R12, R12
 
 loop8:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R9
-	SHLQ        $1, R9
-	MOVQ        R12, R13
-	SUBQ        R9, R13
-	VMOVSD      -8(R8)(R13*1), X0
-	VMOVSD      (R11)(R10*2), X1
-	VPSHUFLW    $27, X0, X0
-	VMOVSD      X0, (R11)(R10*2)
-	VPSHUFLW    $27, X1, X0
-	VMOVSD      X0, -8(R8)(R13*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $4, R10
-	CMPQ        R10, DI
-	JLS         loop8
+#line 41 "elementwise.go"
+	MOVQ R10, R9; SHLQ $1, R9; MOVQ R12, R13; SUBQ R9, R13; VMOVSD -8(R8)(R13*1), X0; VMOVSD (R11)(R10*2), X1; VPSHUFLW $27, X0, X0; VMOVSD X0, (R11)(R10*2)
+#line 41 "elementwise.go"
+	VPSHUFLW $27, X1, X0; VMOVSD X0, -8(R8)(R13*1)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ $4, R10; CMPQ R10, DI; JLS loop8
 
 block9:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -1(R10), DI
-	LEAQ        1(DI), R8
-	IMUL3Q      $-1, DI, DI
-	LEAQ        -1(SI)(DI*1), DI
-	CMPQ        R8, DI
-	JGE         done13
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	IMUL3Q      $-1, R10, DI
-	ADDQ        DI, SI
+#line 40 "elementwise.go"
+	LEAQ -1(R10), DI; LEAQ 1(DI), R8; IMUL3Q $-1, DI, DI; LEAQ -1(SI)(DI*1), DI; CMPQ R8, DI; JGE done13; IMUL3Q $-1, R10, DI; ADDQ DI, SI
 
 block10:
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R13
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R11; MOVQ (TLS), R13
 
 loop11:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMPQ        SP, 16(R13)
-	JLS         yield15
+#line 40 "elementwise.go"
+	CMPQ SP, 16(R13); JLS yield15
 
 block12:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	CMPQ        SI, BX
-	JCC         done17
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVWLZX     (R11)(SI*2), DI
-	CMPQ        R10, BX
-	JCC         done16
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVWLZX     (R11)(R10*2), R8
-	MOVW        DI, (R11)(R10*2)
-	MOVW        R8, (R11)(SI*2)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $1, R10
-	ADDQ        $-1, SI
-	CMPQ        R10, SI
-	JLT         loop11
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	CMPQ SI, BX; JCC done17; MOVWLZX (R11)(SI*2), DI; CMPQ R10, BX; JCC done16; MOVWLZX (R11)(R10*2), R8; MOVW DI, (R11)(R10*2); MOVW R8, (R11)(SI*2)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ $1, R10; ADDQ $-1, SI; CMPQ R10, SI; JLT loop11
 
 done13:
-	XORL        R12, R12
-	MOVQ        R12, r0+16(FP)
-	VZEROUPPER
-	RET
+#line 40 "elementwise.go"
+	XORL R12, R12
+#line 40 "elementwise.go"
+	MOVQ R12, r0+16(FP); VZEROUPPER; RET
 
 rare14:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R10, 8(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        32(SP), BX
-	MOVQ        a_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        a_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	XORL        R12, R12
-	MOVQ        a_len+8(FP), BX
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R13
-	VMOVUPS     data21<>(SB), Z0
-	MOVQ        8(SP), R10
-	MOVQ        32(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), DI
-	MOVQ        0(SP), SI
-	ADJSP       $-40
-	POPQ        BP
-	JMP         loop1
+#line 40 "elementwise.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R10, 8(SP); MOVQ R9, 32(SP); MOVQ R8, 24(SP); MOVQ DI, 16(SP)
+#line 40 "elementwise.go"
+	MOVQ SI, 0(SP); MOVQ 32(SP), BX
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); XORL R12, R12
+#line 40 "elementwise.go"
+	MOVQ a_len+8(FP), BX
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R11; MOVQ (TLS), R13; VMOVUPS data21<>(SB), Z0; MOVQ 8(SP), R10; MOVQ 32(SP), R9; MOVQ 24(SP), R8; MOVQ 16(SP), DI; MOVQ 0(SP), SI
+#line 40 "elementwise.go"
+	ADJSP $-40; POPQ BP; JMP loop1
 
 yield15:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R10, 8(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), R10
-	MOVQ        0(SP), SI
-	MOVQ        a_len+8(FP), BX
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R13
-	ADJSP       $-40
-	POPQ        BP
-	JMP         block12
+#line 40 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R10, 8(SP); MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), R10; MOVQ 0(SP), SI
+#line 40 "elementwise.go"
+	MOVQ a_len+8(FP), BX
+#line 40 "elementwise.go"
+	MOVQ a_ptr+0(FP), R11; MOVQ (TLS), R13; ADJSP $-40; POPQ BP; JMP block12
 
 done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        R10, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 40 "elementwise.go"
+	MOVL $1, SI
+#line 40 "elementwise.go"
+	MOVQ SI, r0+16(FP)
+#line 40 "elementwise.go"
+	MOVQ R10, r1+24(FP)
+#line 40 "elementwise.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 done17:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 40 "elementwise.go"
+	MOVL $1, DI
+#line 40 "elementwise.go"
+	MOVQ DI, r0+16(FP)
+#line 40 "elementwise.go"
+	MOVQ SI, r1+24(FP)
+#line 40 "elementwise.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesBrightenAVX2(pix_ptr unsafe.Pointer, pix_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBrightenAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        BX, $32
-	JCS         block7
-	// elementwise.go:47: for i, p := range pix {
-	LEAQ        -32(BX), SI
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        pix_ptr+0(FP), R8
-	VPADDUSB    -32(R8)(BX*1), Y0, Y1
-	// elementwise.go:47: for i, p := range pix {
-	XORL        R9, R9
-	CMPQ        BX, $0x80
-	JCS         block4
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        BX, $0x400
-	JCC         rare14
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVQ pix_len+8(FP), BX; TESTQ BX, BX; JLE done13; CMPQ BX, $4; JCC block3
+#line 47 "elementwise.go"
+	MOVQ pix_ptr+0(FP), DI
+#line 47 "elementwise.go"
+	MOVBLZX by_arg+16(FP), R8
+#line 47 "elementwise.go"
+	XORL SI, SI
 
-block1:
-	// elementwise.go:47: for i, p := range pix {
-	LEAQ        -128(BX), R10
+loop1:
+#line 47 "elementwise.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
 loop2:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	PCALIGN     $64
+#line 47 "elementwise.go"
+	CMPQ SI, BX; JCC done15; MOVBLZX (DI)(SI*1), R10
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVQ R10, R11; NOTL R11; CMPB R8, R11; CMOVLCS R8, R11; ADDL R11, R10; MOVB R10, (DI)(SI*1)
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop2; CMPQ SI, BX; JGE done13; JMP rare14
 
-loop3:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R8)(R9*1), Y0, Y2
-	VMOVUPS     Y2, (R8)(R9*1)
-	VPADDUSB    32(R8)(R9*1), Y0, Y2
-	VMOVUPS     Y2, 32(R8)(R9*1)
-	VPADDUSB    64(R8)(R9*1), Y0, Y2
-	VMOVUPS     Y2, 64(R8)(R9*1)
-	VPADDUSB    96(R8)(R9*1), Y0, Y2
-	VMOVUPS     Y2, 96(R8)(R9*1)
-	// elementwise.go:47: for i, p := range pix {
-	ADDQ        $128, R9
-	CMPQ        R9, R11
-	JLS         loop3
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        R9, R10
-	JLS         rare16
+block3:
+#line 47 "elementwise.go"
+	CMPQ BX, $32; JCS block10; LEAQ -32(BX), SI
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+16(FP), R8
+#line 48 "elementwise.go"
+	VMOVD R8, X0; VPBROADCASTB X0, Y0
+#line 48 "elementwise.go"
+	MOVQ pix_ptr+0(FP), DI; VPADDUSB -32(DI)(BX*1), Y0, Y1
+#line 47 "elementwise.go" // for i, p := range pix {
+	XORL R8, R8; CMPQ BX, $0x80; JCS block7; CMPQ BX, $0x400; JCC rare16
 
 block4:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        BX, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $33
-	JCS         block6
+#line 47 "elementwise.go"
+	LEAQ -128(BX), R9
 
 loop5:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R8)(R9*1), Y0, Y2
-	VMOVUPS     Y2, (R8)(R9*1)
-	// elementwise.go:47: for i, p := range pix {
-	ADDQ        $32, R9
-	CMPQ        R9, SI
-	JCS         loop5
+#line 47 "elementwise.go"
+	MOVQ R8, R10; ORQ $0x3fff, R10; CMPQ R9, R10; CMOVQCS R9, R10; PCALIGN $64
 
-block6:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VMOVUPS     Y1, -32(R8)(BX*1)
-	MOVQ        BX, SI
-	JMP         block10
+loop6:
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (DI)(R8*1), Y0, Y2; VMOVUPS Y2, (DI)(R8*1); VPADDUSB 32(DI)(R8*1), Y0, Y2; VMOVUPS Y2, 32(DI)(R8*1); VPADDUSB 64(DI)(R8*1), Y0, Y2
+#line 48 "elementwise.go"
+	VMOVUPS Y2, 64(DI)(R8*1); VPADDUSB 96(DI)(R8*1), Y0, Y2; VMOVUPS Y2, 96(DI)(R8*1)
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADDQ $128, R8; CMPQ R8, R10; JLS loop6; CMPQ R8, R9; JLS rare18
 
 block7:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	CMPQ        BX, $16
-	JCS         block8
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), R8
-	VMOVUPS     -16(R8)(BX*1), X1
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R8), X0, X2
-	VMOVUPS     X2, (R8)
-	VPADDUSB    X0, X1, X0
-	VMOVUPS     X0, -16(R8)(BX*1)
-	MOVQ        BX, SI
-	JMP         block10
+#line 47 "elementwise.go"
+	MOVQ BX, R9; SUBQ R8, R9; CMPQ R9, $33; JCS block9
 
-block8:
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        BX, $8
-	JCS         block9
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), R8
-	VMOVSD      (R8), X0
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), DI
-	VMOVD       DI, X1
-	VPBROADCASTB X1, X1
-	// elementwise.go:47: for i, p := range pix {
-	VMOVSD      -8(R8)(BX*1), X2
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    X1, X0, X0
-	VMOVSD      X0, (R8)
-	VPADDUSB    X1, X2, X0
-	VMOVSD      X0, -8(R8)(BX*1)
-	MOVQ        BX, SI
-	JMP         block10
+loop8:
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (DI)(R8*1), Y0, Y2; VMOVUPS Y2, (DI)(R8*1)
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADDQ $32, R8; CMPQ R8, SI; JCS loop8
 
 block9:
-	// elementwise.go:47: for i, p := range pix {
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block10
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), R8
-	VMOVSS      (R8), X0
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), DI
-	VMOVD       DI, X1
-	VPBROADCASTB X1, X1
-	// elementwise.go:47: for i, p := range pix {
-	VMOVSS      -4(R8)(BX*1), X2
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    X1, X0, X0
-	VMOVSS      X0, (R8)
-	VPADDUSB    X1, X2, X0
-	VMOVSS      X0, -4(R8)(BX*1)
-	MOVQ        BX, SI
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	VMOVUPS Y1, -32(DI)(BX*1); XORL BX, BX
+#line 48 "elementwise.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 block10:
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        SI, BX
-	JEQ         done13
-	MOVQ        pix_ptr+0(FP), R8
-	MOVBLZX     by_arg+16(FP), DI
-	MOVQ        (TLS), R11
+#line 48 "elementwise.go"
+	CMPQ BX, $16; JCS block11
+#line 48 "elementwise.go"
+	MOVBLZX by_arg+16(FP), R8
+#line 48 "elementwise.go"
+	VMOVD R8, X0; VPBROADCASTB X0, X0
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVQ pix_ptr+0(FP), DI; VMOVUPS -16(DI)(BX*1), X1
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (DI), X0, X2; VMOVUPS X2, (DI); VPADDUSB X0, X1, X0; VMOVUPS X0, -16(DI)(BX*1); XORL BX, BX
+#line 48 "elementwise.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-loop11:
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        SP, 16(R11)
-	JLS         yield17
+block11:
+#line 47 "elementwise.go" // for i, p := range pix {
+	CMPQ BX, $8; JCS block12
+#line 47 "elementwise.go"
+	MOVQ pix_ptr+0(FP), DI; VMOVSD (DI), X0
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+16(FP), R8
+#line 48 "elementwise.go"
+	VMOVD R8, X1; VPBROADCASTB X1, X1
+#line 47 "elementwise.go" // for i, p := range pix {
+	VMOVSD -8(DI)(BX*1), X2
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB X1, X0, X0; VMOVSD X0, (DI); VPADDUSB X1, X2, X0; VMOVSD X0, -8(DI)(BX*1); XORL BX, BX
+#line 48 "elementwise.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 block12:
-	CMPQ        SI, BX
-	JCC         done18
-	// elementwise.go:47: for i, p := range pix {
-	MOVBLZX     (R8)(SI*1), R9
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        R9, R10
-	NOTL        R10
-	CMPB        DI, R10
-	CMOVLCS     DI, R10
-	ADDL        R10, R9
-	MOVB        R9, (R8)(SI*1)
-	// elementwise.go:47: for i, p := range pix {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop11
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVQ pix_ptr+0(FP), DI; VMOVSS (DI), X0
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+16(FP), R8
+#line 48 "elementwise.go"
+	VMOVD R8, X1; VPBROADCASTB X1, X1
+#line 47 "elementwise.go" // for i, p := range pix {
+	VMOVSS -4(DI)(BX*1), X2
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB X1, X0, X0; VMOVSS X0, (DI); VPADDUSB X1, X2, X0; VMOVSS X0, -4(DI)(BX*1)
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+#line 48 "elementwise.go"
+	XORL BX, BX
+#line 48 "elementwise.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 rare14:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        R8, R9
-	NEGQ        R9
-	ANDL        $31, R9
-	TESTQ       R9, R9
-	JEQ         rare15
-	// elementwise.go:47: for i, p := range pix {
-	VMOVUPS     (R8)(R9*1), Y2
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R8), Y0, Y3
-	VMOVUPS     Y3, (R8)
-	VPADDUSB    Y0, Y2, Y2
-	VMOVUPS     Y2, (R8)(R9*1)
-	// elementwise.go:47: for i, p := range pix {
-	ADDQ        $32, R9
-	JMP         block1
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ SI, 64(SP); CALL yield<>(SB)
+#line 47 "elementwise.go"
+	MOVQ pix_ptr+0(FP), DI
+#line 47 "elementwise.go"
+	MOVQ pix_len+8(FP), BX
+#line 47 "elementwise.go"
+	MOVBLZX by_arg+16(FP), R8
+#line 47 "elementwise.go"
+	MOVQ (TLS), R9; MOVQ 64(SP), SI; ADJSP $-88; POPQ BP; JMP loop1
 
-rare15:
-	XORL        R9, R9
-	JMP         block1
+done15:
+#line 47 "elementwise.go"
+	MOVL $1, DI
+#line 47 "elementwise.go"
+	MOVQ DI, r0+24(FP)
+#line 47 "elementwise.go"
+	MOVQ SI, r1+32(FP)
+#line 47 "elementwise.go"
+	MOVQ BX, r2+40(FP); RET
 
 rare16:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        R9, 72(SP)
-	MOVQ        R10, 80(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R8
-	MOVBLZX     by_arg+16(FP), DI
-	MOVQ        (TLS), R11
-	MOVQ        72(SP), R9
-	MOVQ        80(SP), R10
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), SI
-	ADJSP       $-88
-	POPQ        BP
-	JMP         loop2
+#line 47 "elementwise.go"
+	MOVQ DI, R8; NEGQ R8; ANDL $31, R8; TESTQ R8, R8; JEQ rare17; VMOVUPS (DI)(R8*1), Y2
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (DI), Y0, Y3; VMOVUPS Y3, (DI); VPADDUSB Y0, Y2, Y2; VMOVUPS Y2, (DI)(R8*1)
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADDQ $32, R8; JMP block4
 
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), SI
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R8
-	MOVBLZX     by_arg+16(FP), DI
-	MOVQ        (TLS), R11
-	ADJSP       $-88
-	POPQ        BP
-	JMP         block12
+rare17:
+#line 47 "elementwise.go"
+	XORL R8, R8; JMP block4
 
-done18:
-	MOVL        $1, DI
-	MOVQ        DI, r0+24(FP)
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 47 "elementwise.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $88; MOVQ R8, 72(SP); MOVQ R9, 80(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP)
+#line 47 "elementwise.go"
+	MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 47 "elementwise.go"
+	MOVQ pix_ptr+0(FP), DI
+#line 47 "elementwise.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 72(SP), R8; MOVQ 80(SP), R9; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 64(SP), SI; ADJSP $-88; POPQ BP
+#line 47 "elementwise.go"
+	JMP loop5
 
 // func lanesBrightenAVX512(pix_ptr unsafe.Pointer, pix_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBrightenAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:47: for i, p := range pix {
-	XORL        SI, SI
-	CMPQ        BX, $0x100
-	JCS         block4
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        BX, $0x800
-	JCC         rare10
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVQ pix_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $6; JCS block8; CMPQ BX, $0x100; JCS block4; CMPQ BX, $0x800; JCC rare12
 
 block1:
-	// elementwise.go:47: for i, p := range pix {
-	LEAQ        -256(BX), DI
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), R8
+#line 47 "elementwise.go"
+	LEAQ -256(BX), DI
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+16(FP), R8
+#line 48 "elementwise.go"
 	VPBROADCASTB R8, Z0
-	MOVQ        pix_ptr+0(FP), R9
+#line 48 "elementwise.go"
+	MOVQ pix_ptr+0(FP), R9
 
 loop2:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVQ SI, R10; ORQ $0x3fff, R10; CMPQ DI, R10; CMOVQCS DI, R10; PCALIGN $64
 
 loop3:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R9)(SI*1), Z0, Z1
-	VMOVUPS     Z1, (R9)(SI*1)
-	VPADDUSB    64(R9)(SI*1), Z0, Z1
-	VMOVUPS     Z1, 64(R9)(SI*1)
-	VPADDUSB    128(R9)(SI*1), Z0, Z1
-	VMOVUPS     Z1, 128(R9)(SI*1)
-	VPADDUSB    192(R9)(SI*1), Z0, Z1
-	VMOVUPS     Z1, 192(R9)(SI*1)
-	// elementwise.go:47: for i, p := range pix {
-	ADDQ        $256, SI
-	CMPQ        SI, R10
-	JLS         loop3
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        SI, DI
-	JLS         rare12
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB (R9)(SI*1), Z0, Z1; VMOVUPS Z1, (R9)(SI*1); VPADDUSB 64(R9)(SI*1), Z0, Z1; VMOVUPS Z1, 64(R9)(SI*1); VPADDUSB 128(R9)(SI*1), Z0, Z1
+#line 48 "elementwise.go"
+	VMOVUPS Z1, 128(R9)(SI*1); VPADDUSB 192(R9)(SI*1), Z0, Z1; VMOVUPS Z1, 192(R9)(SI*1)
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADDQ $256, SI; CMPQ SI, R10; JLS loop3; CMPQ SI, DI; JLS rare14
 
 block4:
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        SI, BX
-	JCC         block6
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), R8
+#line 47 "elementwise.go"
+	CMPQ SI, BX; JCC block7
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+16(FP), R8
+#line 48 "elementwise.go"
 	VPBROADCASTB R8, Z0
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        $-1, R10
-	MOVL        $64, DI
+#line 48 "elementwise.go"
+	MOVQ pix_ptr+0(FP), R9; MOVQ $-1, R10; MOVL $64, DI
 
 loop5:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	CMPQ        R11, $64
-	CMOVQCC     DI, R11
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K1
-	VMOVDQU8.Z  (R9)(SI*1), K1, Z1
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    Z0, Z1, Z1
-	VMOVDQU8    Z1, K1, (R9)(SI*1)
-	// elementwise.go:47: for i, p := range pix {
-	ADDQ        R11, SI
-	CMPQ        SI, BX
-	JCS         loop5
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVQ BX, R11; SUBQ SI, R11; CMPQ R11, $64; CMOVQCC DI, R11; MOVQ DI, R12; SUBQ R11, R12; SHRXQ R12, R10, R13; LEAQ 64(R9)(SI*1), R14; ANDL $0xfc0, R14
+#line 47 "elementwise.go"
+	TESTL R14, R14; JEQ rare15; MOVQ SI, R14
 
 block6:
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        SI, BX
-	JEQ         done9
-	MOVQ        pix_ptr+0(FP), R9
-	MOVBLZX     by_arg+16(FP), R8
-	MOVQ        (TLS), R10
+#line 47 "elementwise.go"
+	KMOVQ R13, K1; VMOVDQU8.Z (R9)(R14*1), K1, Z1
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB Z0, Z1, Z1; VMOVDQU8 Z1, K1, (R9)(R14*1)
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADDQ R11, SI; CMPQ SI, BX; JCS loop5
 
-loop7:
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        SP, 16(R10)
-	JLS         yield13
+block7:
+#line 47 "elementwise.go"
+	CMPQ SI, BX; JEQ done11
 
 block8:
-	CMPQ        SI, BX
-	JCC         done14
-	// elementwise.go:47: for i, p := range pix {
-	MOVBLZX     (R9)(SI*1), DI
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        DI, R11
-	NOTL        R11
-	CMPB        R8, R11
-	CMOVLCS     R8, R11
-	ADDL        R11, DI
-	MOVB        DI, (R9)(SI*1)
-	// elementwise.go:47: for i, p := range pix {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop7
+#line 47 "elementwise.go"
+	MOVQ pix_ptr+0(FP), R9
+#line 47 "elementwise.go"
+	MOVBLZX by_arg+16(FP), R8
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 47 "elementwise.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-rare10:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	TESTQ       SI, SI
-	JEQ         rare11
-	BZHIQ       SI, data0<>(SB), DI
-	KMOVQ       DI, K1
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), DI
-	VMOVDQU8.Z  (DI), K1, Z0
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), R8
-	VPBROADCASTB R8, Z1
-	VPADDUSB    Z1, Z0, Z0
-	VMOVDQU8    Z0, K1, (DI)
-	JMP         block1
+loop10:
+#line 47 "elementwise.go"
+	CMPQ SI, BX; JCC done17; MOVBLZX (R9)(SI*1), R10
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVQ R10, R11; NOTL R11; CMPB R8, R11; CMOVLCS R8, R11; ADDL R11, R10; MOVB R10, (R9)(SI*1)
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop10; CMPQ SI, BX; JLT rare16
 
-rare11:
-	XORL        SI, SI
-	JMP         block1
+done11:
+#line 47 "elementwise.go"
+	XORL BX, BX
+#line 47 "elementwise.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 rare12:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $80
-	MOVQ        SI, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVBLZX     by_arg+16(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        64(SP), SI
-	VMOVUPS     0(SP), Z0
-	MOVQ        72(SP), DI
-	ADJSP       $-80
-	POPQ        BP
-	JMP         loop2
+#line 47 "elementwise.go"
+	MOVQ pix_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; TESTQ SI, SI; JEQ rare13; BZHIQ SI, data0<>(SB), DI; KMOVQ DI, K1
+#line 47 "elementwise.go"
+	MOVQ pix_ptr+0(FP), DI; VMOVDQU8.Z (DI), K1, Z0
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX by_arg+16(FP), R8
+#line 48 "elementwise.go"
+	VPBROADCASTB R8, Z1; VPADDUSB Z1, Z0, Z0; VMOVDQU8 Z0, K1, (DI); JMP block1
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $80
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), SI
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVBLZX     by_arg+16(FP), R8
-	MOVQ        (TLS), R10
-	ADJSP       $-80
-	POPQ        BP
-	JMP         block8
+rare13:
+#line 48 "elementwise.go"
+	XORL SI, SI; JMP block1
 
-done14:
-	MOVL        $1, DI
-	MOVQ        DI, r0+24(FP)
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $80; MOVQ SI, 64(SP); VMOVUPS Z0, 0(SP); MOVQ DI, 72(SP); VZEROUPPER
+#line 47 "elementwise.go"
+	CALL yield<>(SB)
+#line 47 "elementwise.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R10
+#line 47 "elementwise.go"
+	MOVQ pix_ptr+0(FP), R9
+#line 47 "elementwise.go"
+	MOVBLZX by_arg+16(FP), R8
+#line 47 "elementwise.go"
+	MOVQ 64(SP), SI; VMOVUPS 0(SP), Z0; MOVQ 72(SP), DI; ADJSP $-80; POPQ BP; JMP loop2
+
+rare15:
+#line 47 "elementwise.go"
+	MOVQ SI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block6
+
+rare16:
+#line 47 "elementwise.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $80; MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 47 "elementwise.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 64(SP), SI
+#line 47 "elementwise.go"
+	MOVQ pix_ptr+0(FP), R9
+#line 47 "elementwise.go"
+	MOVBLZX by_arg+16(FP), R8
+#line 47 "elementwise.go"
+	ADJSP $-80; POPQ BP; JMP loop9
+
+done17:
+#line 47 "elementwise.go"
+	MOVL $1, DI
+#line 47 "elementwise.go"
+	MOVQ DI, r0+24(FP)
+#line 47 "elementwise.go"
+	MOVQ SI, r1+32(FP)
+#line 47 "elementwise.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // func lanesBlendAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, alpha_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBlendAVX2(SB), NOSPLIT, $144-80
 	NO_LOCAL_POINTERS
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     alpha_arg+48(FP), SI
-	MOVBLZX     SI, DI
-	MOVL        $0xff, R8
-	SUBQ        DI, R8
-	MOVBLZX     SI, SI
-	// elementwise.go:54: for i := range dst {
-	MOVQ        a_len+24(FP), DI
-	XORL        R10, R10
-	TESTQ       DI, DI
-	JLS         block12
-	// elementwise.go:54: for i := range dst {
-	MOVQ        b_len+40(FP), R9
-	TESTQ       R9, R9
-	JLS         block12
-	// elementwise.go:54: for i := range dst {
-	MOVQ        DI, R10
-	CMPQ        BX, DI
-	CMOVQCS     BX, R10
-	MOVQ        R9, R11
-	CMPQ        R10, R9
-	CMOVQCS     R10, R11
-	MOVQ        BX, R10
-	CMPQ        R11, BX
-	CMOVQCS     R11, R10
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        a_ptr+16(FP), R12
-	SUBQ        R12, R11
-	LEAQ        -1(R10), R12
-	ADDQ        $-1, R11
-	CMPQ        R12, R11
-	JHI         block16
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        b_ptr+32(FP), R13
-	SUBQ        R13, R11
-	ADDQ        $-1, R11
-	CMPQ        R12, R11
-	JHI         block17
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $32
-	JCS         block7
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -32(R10), R11
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVQ        a_ptr+16(FP), R12
-	VPMOVZXBW   -32(R12)(R10*1), Y0
-	VPMOVZXBW   -16(R12)(R10*1), Y1
-	VMOVD       SI, X2
-	VPBROADCASTW X2, Y2
-	VPMULLW     Y2, Y0, Y0
-	VPMULLW     Y2, Y1, Y1
-	MOVQ        b_ptr+32(FP), R13
-	VPMOVZXBW   -32(R13)(R10*1), Y3
-	VPMOVZXBW   -16(R13)(R10*1), Y4
-	VMOVD       R8, X5
-	VPBROADCASTW X5, Y5
-	VPMULLW     Y5, Y3, Y3
-	VPMULLW     Y5, Y4, Y4
-	VPADDW      Y3, Y0, Y0
-	VPADDW      Y4, Y1, Y1
-	VBROADCASTSS data27<>(SB), Y3
-	VPMULHUW    Y3, Y0, Y0
-	VPMULHUW    Y3, Y1, Y1
-	VPSRLW      $7, Y0, Y0
-	VPSRLW      $7, Y1, Y1
-	VBROADCASTSS data28<>(SB), Y4
-	VPAND       Y4, Y0, Y0
-	VPAND       Y4, Y1, Y1
-	VPACKUSWB   Y1, Y0, Y0
-	// elementwise.go:54: for i := range dst {
-	XORL        R14, R14
-	CMPQ        R10, $0x41
-	JCS         block4
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $0x400
-	JCC         rare18
+#line 54 "elementwise.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done15
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBLZX alpha_arg+48(FP), SI
+#line 55 "elementwise.go"
+	MOVBLZX SI, DI; MOVL $0xff, R8; SUBQ DI, R8; MOVBLZX SI, SI
+#line 54 "elementwise.go" // for i := range dst {
+	XORL R10, R10; CMPQ BX, $4; JCS block12
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block12
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9; TESTQ R9, R9; JLS block12; MOVQ DI, R10; CMPQ BX, DI; CMOVQCS BX, R10; MOVQ R9, R11; CMPQ R10, R9; CMOVQCS R10, R11; MOVQ BX, R10
+#line 54 "elementwise.go"
+	CMPQ R11, BX; CMOVQCS R11, R10
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R12; SUBQ R12, R11; LEAQ -1(R10), R12; ADDQ $-1, R11; CMPQ R12, R11; JHI block16
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13; SUBQ R13, R11; ADDQ $-1, R11; CMPQ R12, R11; JHI block17; CMPQ R10, $32; JCS block7; LEAQ -32(R10), R11
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVQ a_ptr+16(FP), R12; VPMOVZXBW -32(R12)(R10*1), Y0; VPMOVZXBW -16(R12)(R10*1), Y1; VMOVD SI, X2; VPBROADCASTW X2, Y2; VPMULLW Y2, Y0, Y0
+#line 55 "elementwise.go"
+	VPMULLW Y2, Y1, Y1
+#line 55 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13; VPMOVZXBW -32(R13)(R10*1), Y3; VPMOVZXBW -16(R13)(R10*1), Y4; VMOVD R8, X5; VPBROADCASTW X5, Y5; VPMULLW Y5, Y3, Y3
+#line 55 "elementwise.go"
+	VPMULLW Y5, Y4, Y4; VPADDW Y3, Y0, Y0; VPADDW Y4, Y1, Y1; VBROADCASTSS data27<>(SB), Y3; VPMULHUW Y3, Y0, Y0; VPMULHUW Y3, Y1, Y1; VPSRLW $7, Y0, Y0
+#line 55 "elementwise.go"
+	VPSRLW $7, Y1, Y1; VBROADCASTSS data28<>(SB), Y4; VPAND Y4, Y0, Y0; VPAND Y4, Y1, Y1; VPACKUSWB Y1, Y0, Y0
+#line 54 "elementwise.go" // for i := range dst {
+	XORL R14, R14; CMPQ R10, $0x41; JCS block4; CMPQ R10, $0x400; JCC rare18
 
 block1:
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -64(R10), CX
-	MOVQ        dst_ptr+0(FP), AX
+#line 54 "elementwise.go"
+	LEAQ -64(R10), CX
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), AX
 
 loop2:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R14, DX
-	ORQ         $0x3fff, DX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
-	PCALIGN     $64
+#line 54 "elementwise.go"
+	MOVQ R14, DX; ORQ $0x3fff, DX; CMPQ CX, DX; CMOVQCS CX, DX; PCALIGN $64
 
 loop3:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R12)(R14*1), Y1
-	VPMOVZXBW   16(R12)(R14*1), Y6
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y6, Y6
-	VPMOVZXBW   (R13)(R14*1), Y7
-	VPMOVZXBW   16(R13)(R14*1), Y8
-	VPMULLW     Y5, Y7, Y7
-	VPMULLW     Y5, Y8, Y8
-	VPADDW      Y7, Y1, Y1
-	VPADDW      Y8, Y6, Y6
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y6, Y6
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y6, Y6
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y6, Y6
-	VPACKUSWB   Y6, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (AX)(R14*1)
-	VPMOVZXBW   32(R12)(R14*1), Y1
-	VPMOVZXBW   48(R12)(R14*1), Y6
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y6, Y6
-	VPMOVZXBW   32(R13)(R14*1), Y7
-	VPMOVZXBW   48(R13)(R14*1), Y8
-	VPMULLW     Y5, Y7, Y7
-	VPMULLW     Y5, Y8, Y8
-	VPADDW      Y7, Y1, Y1
-	VPADDW      Y8, Y6, Y6
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y6, Y6
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y6, Y6
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y6, Y6
-	VPACKUSWB   Y6, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, 32(AX)(R14*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $64, R14
-	CMPQ        R14, DX
-	JCS         loop3
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R14, CX
-	JCS         rare25
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW (R12)(R14*1), Y1; VPMOVZXBW 16(R12)(R14*1), Y6; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y6, Y6; VPMOVZXBW (R13)(R14*1), Y7
+#line 55 "elementwise.go"
+	VPMOVZXBW 16(R13)(R14*1), Y8; VPMULLW Y5, Y7, Y7; VPMULLW Y5, Y8, Y8; VPADDW Y7, Y1, Y1; VPADDW Y8, Y6, Y6; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y6, Y6
+#line 55 "elementwise.go"
+	VPSRLW $7, Y1, Y1; VPSRLW $7, Y6, Y6; VPAND Y4, Y1, Y1; VPAND Y4, Y6, Y6; VPACKUSWB Y6, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (AX)(R14*1)
+#line 55 "elementwise.go"
+	VPMOVZXBW 32(R12)(R14*1), Y1; VPMOVZXBW 48(R12)(R14*1), Y6; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y6, Y6; VPMOVZXBW 32(R13)(R14*1), Y7
+#line 55 "elementwise.go"
+	VPMOVZXBW 48(R13)(R14*1), Y8; VPMULLW Y5, Y7, Y7; VPMULLW Y5, Y8, Y8; VPADDW Y7, Y1, Y1; VPADDW Y8, Y6, Y6; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y6, Y6
+#line 55 "elementwise.go"
+	VPSRLW $7, Y1, Y1; VPSRLW $7, Y6, Y6; VPAND Y4, Y1, Y1; VPAND Y4, Y6, Y6; VPACKUSWB Y6, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, 32(AX)(R14*1)
+#line 54 "elementwise.go" // for i := range dst {
+	ADDQ $64, R14; CMPQ R14, DX; JCS loop3; CMPQ R14, CX; JCS rare25
 
 block4:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R10, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $33
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), AX
+#line 54 "elementwise.go"
+	MOVQ R10, CX; SUBQ R14, CX; CMPQ CX, $33; JCS block6
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), AX
 
 loop5:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R12)(R14*1), Y1
-	VPMOVZXBW   16(R12)(R14*1), Y6
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y6, Y6
-	VPMOVZXBW   (R13)(R14*1), Y7
-	VPMOVZXBW   16(R13)(R14*1), Y8
-	VPMULLW     Y5, Y7, Y7
-	VPMULLW     Y5, Y8, Y8
-	VPADDW      Y7, Y1, Y1
-	VPADDW      Y8, Y6, Y6
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y6, Y6
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y6, Y6
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y6, Y6
-	VPACKUSWB   Y6, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (AX)(R14*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $32, R14
-	CMPQ        R14, R11
-	JCS         loop5
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW (R12)(R14*1), Y1; VPMOVZXBW 16(R12)(R14*1), Y6; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y6, Y6; VPMOVZXBW (R13)(R14*1), Y7
+#line 55 "elementwise.go"
+	VPMOVZXBW 16(R13)(R14*1), Y8; VPMULLW Y5, Y7, Y7; VPMULLW Y5, Y8, Y8; VPADDW Y7, Y1, Y1; VPADDW Y8, Y6, Y6; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y6, Y6
+#line 55 "elementwise.go"
+	VPSRLW $7, Y1, Y1; VPSRLW $7, Y6, Y6; VPAND Y4, Y1, Y1; VPAND Y4, Y6, Y6; VPACKUSWB Y6, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (AX)(R14*1)
+#line 54 "elementwise.go" // for i := range dst {
+	ADDQ $32, R14; CMPQ R14, R11; JCS loop5
 
 block6:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPERMQ      $0xd8, Y0, Y0
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVUPS     Y0, -32(AX)(R10*1)
-	JMP         block11
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPERMQ $0xd8, Y0, Y0
+#line 55 "elementwise.go"
+	MOVQ dst_ptr+0(FP), AX; VMOVUPS Y0, -32(AX)(R10*1); JMP block11
 
 block7:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	CMPQ        R10, $16
-	JCS         block8
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVQ        a_ptr+16(FP), R12
-	VPMOVZXBW   (R12), Y0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, Y1
-	VPMULLW     Y1, Y0, Y0
-	MOVQ        b_ptr+32(FP), R13
-	VPMOVZXBW   (R13), Y2
-	VMOVD       R8, X3
-	VPBROADCASTW X3, Y3
-	VPMULLW     Y3, Y2, Y2
-	VPADDW      Y2, Y0, Y0
-	VBROADCASTSS data27<>(SB), Y2
-	VPMULHUW    Y2, Y0, Y0
-	VPSRLW      $7, Y0, Y0
-	VPMOVZXBW   -16(R12)(R10*1), Y4
-	VPMULLW     Y1, Y4, Y1
-	VPMOVZXBW   -16(R13)(R10*1), Y4
-	VPMULLW     Y3, Y4, Y3
-	VPADDW      Y3, Y1, Y1
-	VPMULHUW    Y2, Y1, Y1
-	VPSRLW      $7, Y1, Y1
-	VBROADCASTF128 data29<>(SB), Y2
-	VPSHUFB     Y2, Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVUPS     X0, (AX)
-	VPSHUFB     Y2, Y1, Y0
-	VPERMQ      $8, Y0, Y0
-	VMOVUPS     X0, -16(AX)(R10*1)
-	JMP         block11
+#line 55 "elementwise.go"
+	CMPQ R10, $16; JCS block8
+#line 55 "elementwise.go"
+	MOVQ a_ptr+16(FP), R12; VPMOVZXBW (R12), Y0; VMOVD SI, X1; VPBROADCASTW X1, Y1; VPMULLW Y1, Y0, Y0
+#line 55 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13; VPMOVZXBW (R13), Y2; VMOVD R8, X3; VPBROADCASTW X3, Y3; VPMULLW Y3, Y2, Y2; VPADDW Y2, Y0, Y0; VBROADCASTSS data27<>(SB), Y2
+#line 55 "elementwise.go"
+	VPMULHUW Y2, Y0, Y0; VPSRLW $7, Y0, Y0; VPMOVZXBW -16(R12)(R10*1), Y4; VPMULLW Y1, Y4, Y1; VPMOVZXBW -16(R13)(R10*1), Y4; VPMULLW Y3, Y4, Y3
+#line 55 "elementwise.go"
+	VPADDW Y3, Y1, Y1; VPMULHUW Y2, Y1, Y1; VPSRLW $7, Y1, Y1; VBROADCASTF128 data29<>(SB), Y2; VPSHUFB Y2, Y0, Y0; VPERMQ $8, Y0, Y0
+#line 55 "elementwise.go"
+	MOVQ dst_ptr+0(FP), AX; VMOVUPS X0, (AX); VPSHUFB Y2, Y1, Y0; VPERMQ $8, Y0, Y0; VMOVUPS X0, -16(AX)(R10*1); JMP block11
 
 block8:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $8
-	JCS         block9
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVQ        a_ptr+16(FP), R12
-	VPMOVZXBW   (R12), X0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, X1
-	VPMULLW     X1, X0, X0
-	MOVQ        b_ptr+32(FP), R13
-	VPMOVZXBW   (R13), X2
-	VMOVD       R8, X3
-	VPBROADCASTW X3, X3
-	VPMULLW     X3, X2, X2
-	VPADDW      X2, X0, X0
-	VBROADCASTSS data27<>(SB), X2
-	VPMULHUW    X2, X0, X0
-	VPSRLW      $7, X0, X0
-	VPMOVZXBW   -8(R12)(R10*1), X4
-	VPMULLW     X1, X4, X1
-	VPMOVZXBW   -8(R13)(R10*1), X4
-	VPMULLW     X3, X4, X3
-	VPADDW      X3, X1, X1
-	VPMULHUW    X2, X1, X1
-	VPSRLW      $7, X1, X1
-	VMOVUPS     data29<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVSD      X0, (AX)
-	VPSHUFB     X2, X1, X0
-	VMOVSD      X0, -8(AX)(R10*1)
-	JMP         block11
+#line 54 "elementwise.go" // for i := range dst {
+	CMPQ R10, $8; JCS block9
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVQ a_ptr+16(FP), R12; VPMOVZXBW (R12), X0; VMOVD SI, X1; VPBROADCASTW X1, X1; VPMULLW X1, X0, X0
+#line 55 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13; VPMOVZXBW (R13), X2; VMOVD R8, X3; VPBROADCASTW X3, X3; VPMULLW X3, X2, X2; VPADDW X2, X0, X0; VBROADCASTSS data27<>(SB), X2
+#line 55 "elementwise.go"
+	VPMULHUW X2, X0, X0; VPSRLW $7, X0, X0; VPMOVZXBW -8(R12)(R10*1), X4; VPMULLW X1, X4, X1; VPMOVZXBW -8(R13)(R10*1), X4; VPMULLW X3, X4, X3
+#line 55 "elementwise.go"
+	VPADDW X3, X1, X1; VPMULHUW X2, X1, X1; VPSRLW $7, X1, X1; VMOVUPS data29<>(SB), X2; VPSHUFB X2, X0, X0
+#line 55 "elementwise.go"
+	MOVQ dst_ptr+0(FP), AX; VMOVSD X0, (AX); VPSHUFB X2, X1, X0; VMOVSD X0, -8(AX)(R10*1); JMP block11
 
 block9:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $4
-	JCS         block10
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVQ        a_ptr+16(FP), R12
-	VMOVSS      (R12), X0
-	VPMOVZXBW   X0, X0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, X1
-	VPMULLW     X1, X0, X0
-	MOVQ        b_ptr+32(FP), R13
-	VMOVSS      (R13), X2
-	VPMOVZXBW   X2, X2
-	VMOVD       R8, X3
-	VPBROADCASTW X3, X3
-	VPMULLW     X3, X2, X2
-	VPADDW      X2, X0, X0
-	VBROADCASTSS data27<>(SB), X2
-	VPMULHUW    X2, X0, X0
-	VPSRLW      $7, X0, X0
-	VMOVSS      -4(R12)(R10*1), X4
-	VPMOVZXBW   X4, X4
-	VPMULLW     X1, X4, X1
-	VMOVSS      -4(R13)(R10*1), X4
-	VPMOVZXBW   X4, X4
-	VPMULLW     X3, X4, X3
-	VPADDW      X3, X1, X1
-	VPMULHUW    X2, X1, X1
-	VPSRLW      $7, X1, X1
-	VMOVUPS     data30<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVSS      X0, (AX)
-	VPSHUFB     X2, X1, X0
-	VMOVSS      X0, -4(AX)(R10*1)
-	JMP         block11
+#line 54 "elementwise.go" // for i := range dst {
+	CMPQ R10, $4; JCS block10
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVQ a_ptr+16(FP), R12; VMOVSS (R12), X0; VPMOVZXBW X0, X0; VMOVD SI, X1; VPBROADCASTW X1, X1; VPMULLW X1, X0, X0
+#line 55 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13; VMOVSS (R13), X2; VPMOVZXBW X2, X2; VMOVD R8, X3; VPBROADCASTW X3, X3; VPMULLW X3, X2, X2; VPADDW X2, X0, X0
+#line 55 "elementwise.go"
+	VBROADCASTSS data27<>(SB), X2; VPMULHUW X2, X0, X0; VPSRLW $7, X0, X0; VMOVSS -4(R12)(R10*1), X4; VPMOVZXBW X4, X4; VPMULLW X1, X4, X1
+#line 55 "elementwise.go"
+	VMOVSS -4(R13)(R10*1), X4; VPMOVZXBW X4, X4; VPMULLW X3, X4, X3; VPADDW X3, X1, X1; VPMULHUW X2, X1, X1; VPSRLW $7, X1, X1; VMOVUPS data30<>(SB), X2
+#line 55 "elementwise.go"
+	VPSHUFB X2, X0, X0
+#line 55 "elementwise.go"
+	MOVQ dst_ptr+0(FP), AX; VMOVSS X0, (AX); VPSHUFB X2, X1, X0; VMOVSS X0, -4(AX)(R10*1); JMP block11
 
 block10:
-	XORL        R10, R10
+#line 55 "elementwise.go"
+	XORL R10, R10
 
 block11:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, BX
-	JEQ         done15
+#line 54 "elementwise.go" // for i := range dst {
+	CMPQ R10, BX; JEQ done15
 
 block12:
-	MOVQ        b_len+40(FP), R9
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), R11
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R12
 
 loop13:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        SP, 16(R11)
-	JLS         yield26
+#line 54 "elementwise.go"
+	MOVQ R10, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-block14:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	CMPQ        R10, DI
-	JCC         done29
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (R12)(R10*1), R14
-	IMULL       SI, R14
-	CMPQ        R10, R9
-	JCC         done28
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (R13)(R10*1), CX
-	IMULL       R8, CX
-	ADDL        CX, R14
-	MOVWLZX     R14, R14
-	IMUL3Q      $0x8081, R14, R14
-	SHRQ        $16, R14
-	MOVWLZX     R14, R14
-	SHRL        $7, R14
-	CMPQ        R10, BX
-	JCC         done27
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVB        R14, (AX)(R10*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop13
+loop14:
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	CMPQ R10, DI; JCC done29; MOVBLZX (R12)(R10*1), R14; IMULL SI, R14; CMPQ R10, R9; JCC done28; MOVBLZX (R13)(R10*1), CX; IMULL R8, CX; ADDL CX, R14
+#line 55 "elementwise.go"
+	MOVWLZX R14, R14; IMUL3Q $0x8081, R14, R14; SHRQ $16, R14; MOVWLZX R14, R14; SHRL $7, R14; CMPQ R10, BX; JCC done27; MOVB R14, (AX)(R10*1)
+#line 54 "elementwise.go" // for i := range dst {
+	ADDQ $1, R10; CMPQ R10, R11; JLT loop14; CMPQ R10, BX; JLT rare26
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+#line 54 "elementwise.go"
+	XORL BX, BX
+#line 54 "elementwise.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
 block16:
-	XORL        R10, R10
-	JMP         block12
+#line 54 "elementwise.go"
+	XORL R10, R10; JMP block12
 
 block17:
-	XORL        R10, R10
-	JMP         block12
+#line 54 "elementwise.go"
+	XORL R10, R10; JMP block12
 
 rare18:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R14
-	NEGQ        R14
-	ANDL        $31, R14
-	TESTQ       R14, R14
-	JEQ         rare19
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R12), Y1
-	VPMOVZXBW   16(R12), Y6
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y6, Y6
-	VPMOVZXBW   (R13), Y7
-	VPMOVZXBW   16(R13), Y8
-	VPMULLW     Y5, Y7, Y7
-	VPMULLW     Y5, Y8, Y8
-	VPADDW      Y7, Y1, Y1
-	VPADDW      Y8, Y6, Y6
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y6, Y6
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y6, Y6
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y6, Y6
-	VPACKUSWB   Y6, Y1, Y1
-	VPMOVZXBW   (R12)(R14*1), Y6
-	VPMOVZXBW   16(R12)(R14*1), Y7
-	VPMULLW     Y2, Y6, Y6
-	VPMULLW     Y2, Y7, Y7
-	VPMOVZXBW   (R13)(R14*1), Y8
-	VPMOVZXBW   16(R13)(R14*1), Y9
-	VPMULLW     Y5, Y8, Y8
-	VPMULLW     Y5, Y9, Y9
-	VPADDW      Y8, Y6, Y6
-	VPADDW      Y9, Y7, Y7
-	VPMULHUW    Y3, Y6, Y6
-	VPMULHUW    Y3, Y7, Y7
-	VPSRLW      $7, Y6, Y6
-	VPSRLW      $7, Y7, Y7
-	VPAND       Y4, Y6, Y6
-	VPAND       Y4, Y7, Y7
-	VPACKUSWB   Y7, Y6, Y6
-	VPERMQ      $0xd8, Y1, Y1
-	MOVQ        dst_ptr+0(FP), CX
-	VMOVUPS     Y1, (CX)
-	VPERMQ      $0xd8, Y6, Y1
-	VMOVUPS     Y1, (CX)(R14*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $32, R14
-	JMP         rare20
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; NEGQ R14; ANDL $31, R14; TESTQ R14, R14; JEQ rare19
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW (R12), Y1; VPMOVZXBW 16(R12), Y6; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y6, Y6; VPMOVZXBW (R13), Y7; VPMOVZXBW 16(R13), Y8; VPMULLW Y5, Y7, Y7
+#line 55 "elementwise.go"
+	VPMULLW Y5, Y8, Y8; VPADDW Y7, Y1, Y1; VPADDW Y8, Y6, Y6; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y6, Y6; VPSRLW $7, Y1, Y1; VPSRLW $7, Y6, Y6
+#line 55 "elementwise.go"
+	VPAND Y4, Y1, Y1; VPAND Y4, Y6, Y6; VPACKUSWB Y6, Y1, Y1; VPMOVZXBW (R12)(R14*1), Y6; VPMOVZXBW 16(R12)(R14*1), Y7; VPMULLW Y2, Y6, Y6
+#line 55 "elementwise.go"
+	VPMULLW Y2, Y7, Y7; VPMOVZXBW (R13)(R14*1), Y8; VPMOVZXBW 16(R13)(R14*1), Y9; VPMULLW Y5, Y8, Y8; VPMULLW Y5, Y9, Y9; VPADDW Y8, Y6, Y6
+#line 55 "elementwise.go"
+	VPADDW Y9, Y7, Y7; VPMULHUW Y3, Y6, Y6; VPMULHUW Y3, Y7, Y7; VPSRLW $7, Y6, Y6; VPSRLW $7, Y7, Y7; VPAND Y4, Y6, Y6; VPAND Y4, Y7, Y7
+#line 55 "elementwise.go"
+	VPACKUSWB Y7, Y6, Y6; VPERMQ $0xd8, Y1, Y1
+#line 55 "elementwise.go"
+	MOVQ dst_ptr+0(FP), CX; VMOVUPS Y1, (CX); VPERMQ $0xd8, Y6, Y1; VMOVUPS Y1, (CX)(R14*1)
+#line 54 "elementwise.go" // for i := range dst {
+	ADDQ $32, R14; JMP rare20
 
 rare19:
-	XORL        R14, R14
+#line 54 "elementwise.go"
+	XORL R14, R14
 
 rare20:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R11, 120(SP)
-	CMPQ        R10, $0x800000
-	JCS         rare24
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(R14*1), AX
-	NEGQ        AX
-	ANDL        $31, AX
-	MOVQ        R11, 120(SP)
-	TESTQ       AX, AX
-	JNE         rare24
-	// elementwise.go:54: for i := range dst {
-	MOVQ        CX, AX
-	MOVQ        R12, DX
-	MOVQ        R11, 120(SP)
-	CMPQ        AX, DX
-	JEQ         rare24
-	// elementwise.go:54: for i := range dst {
-	MOVQ        CX, AX
-	MOVQ        R13, DX
-	MOVQ        R11, 120(SP)
-	CMPQ        AX, DX
-	JEQ         rare24
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -192(R10), AX
-	MOVQ        R11, 120(SP)
-	MOVQ        (TLS), R11
+#line 54 "elementwise.go"
+	MOVQ R11, 120(SP); CMPQ R10, $0x800000; JCS rare24
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R14*1), AX; NEGQ AX; ANDL $31, AX; MOVQ R11, 120(SP); TESTQ AX, AX; JNE rare24; MOVQ CX, AX; MOVQ R12, DX
+#line 54 "elementwise.go"
+	MOVQ R11, 120(SP); CMPQ AX, DX; JEQ rare24; MOVQ CX, AX; MOVQ R13, DX; MOVQ R11, 120(SP); CMPQ AX, DX; JEQ rare24; LEAQ -192(R10), AX; MOVQ R11, 120(SP)
+#line 54 "elementwise.go"
+	MOVQ (TLS), R11
 
 loop21:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R14, DX
-	ORQ         $0x3fff, DX
-	CMPQ        AX, DX
-	CMOVQCS     AX, DX
+#line 54 "elementwise.go"
+	MOVQ R14, DX; ORQ $0x3fff, DX; CMPQ AX, DX; CMOVQCS AX, DX
 
 loop22:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R12)(R14*1), Y1
-	VPMOVZXBW   16(R12)(R14*1), Y6
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y6, Y6
-	VPMOVZXBW   (R13)(R14*1), Y7
-	VPMOVZXBW   16(R13)(R14*1), Y8
-	VPMULLW     Y5, Y7, Y7
-	VPMULLW     Y5, Y8, Y8
-	VPADDW      Y7, Y1, Y1
-	VPADDW      Y8, Y6, Y6
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y6, Y6
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y6, Y6
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y6, Y6
-	VPACKUSWB   Y6, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVNTPS    Y1, (CX)(R14*1)
-	VPMOVZXBW   32(R12)(R14*1), Y1
-	VPMOVZXBW   48(R12)(R14*1), Y6
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y6, Y6
-	VPMOVZXBW   32(R13)(R14*1), Y7
-	VPMOVZXBW   48(R13)(R14*1), Y8
-	VPMULLW     Y5, Y7, Y7
-	VPMULLW     Y5, Y8, Y8
-	VPADDW      Y7, Y1, Y1
-	VPADDW      Y8, Y6, Y6
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y6, Y6
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y6, Y6
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y6, Y6
-	VPACKUSWB   Y6, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVNTPS    Y1, 32(CX)(R14*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $64, R14
-	CMPQ        R14, DX
-	JLS         loop22
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R14, AX
-	JHI         rare23
-	// elementwise.go:54: for i := range dst {
-	CMPQ        SP, 16(R11)
-	JHI         loop21
-	MOVQ        R14, 128(SP)
-	MOVQ        AX, 136(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	MOVQ        R10, 112(SP)
-	MOVQ        SI, 104(SP)
-	MOVQ        R8, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), R11
-	VBROADCASTSS data27<>(SB), Y3
-	VBROADCASTSS data28<>(SB), Y4
-	MOVQ        128(SP), R14
-	MOVQ        136(SP), AX
-	VMOVUPS     64(SP), Y0
-	VMOVUPS     32(SP), Y5
-	VMOVUPS     0(SP), Y2
-	MOVQ        112(SP), R10
-	MOVQ        104(SP), SI
-	MOVQ        96(SP), R8
-	JMP         loop21
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW (R12)(R14*1), Y1; VPMOVZXBW 16(R12)(R14*1), Y6; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y6, Y6; VPMOVZXBW (R13)(R14*1), Y7
+#line 55 "elementwise.go"
+	VPMOVZXBW 16(R13)(R14*1), Y8; VPMULLW Y5, Y7, Y7; VPMULLW Y5, Y8, Y8; VPADDW Y7, Y1, Y1; VPADDW Y8, Y6, Y6; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y6, Y6
+#line 55 "elementwise.go"
+	VPSRLW $7, Y1, Y1; VPSRLW $7, Y6, Y6; VPAND Y4, Y1, Y1; VPAND Y4, Y6, Y6; VPACKUSWB Y6, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVNTPS Y1, (CX)(R14*1)
+#line 55 "elementwise.go"
+	VPMOVZXBW 32(R12)(R14*1), Y1; VPMOVZXBW 48(R12)(R14*1), Y6; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y6, Y6; VPMOVZXBW 32(R13)(R14*1), Y7
+#line 55 "elementwise.go"
+	VPMOVZXBW 48(R13)(R14*1), Y8; VPMULLW Y5, Y7, Y7; VPMULLW Y5, Y8, Y8; VPADDW Y7, Y1, Y1; VPADDW Y8, Y6, Y6; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y6, Y6
+#line 55 "elementwise.go"
+	VPSRLW $7, Y1, Y1; VPSRLW $7, Y6, Y6; VPAND Y4, Y1, Y1; VPAND Y4, Y6, Y6; VPACKUSWB Y6, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVNTPS Y1, 32(CX)(R14*1)
+#line 54 "elementwise.go" // for i := range dst {
+	ADDQ $64, R14; CMPQ R14, DX; JLS loop22; CMPQ R14, AX; JHI rare23; CMPQ SP, 16(R11); JHI loop21; MOVQ R14, 128(SP); MOVQ AX, 136(SP); VMOVUPS Y0, 64(SP)
+#line 54 "elementwise.go"
+	VMOVUPS Y5, 32(SP); VMOVUPS Y2, 0(SP); MOVQ R10, 112(SP); MOVQ SI, 104(SP); MOVQ R8, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9
+#line 54 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R11
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R12; VBROADCASTSS data27<>(SB), Y3; VBROADCASTSS data28<>(SB), Y4; MOVQ 128(SP), R14; MOVQ 136(SP), AX; VMOVUPS 64(SP), Y0
+#line 54 "elementwise.go"
+	VMOVUPS 32(SP), Y5; VMOVUPS 0(SP), Y2; MOVQ 112(SP), R10; MOVQ 104(SP), SI; MOVQ 96(SP), R8; JMP loop21
 
 rare23:
-	// elementwise.go:54: for i := range dst {
+#line 54 "elementwise.go"
 	SFENCE
 
 rare24:
-	MOVQ        120(SP), R11
-	JMP         block1
+#line 54 "elementwise.go"
+	MOVQ 120(SP), R11; JMP block1
 
 rare25:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
-	JHI         loop2
-	MOVQ        R14, 128(SP)
-	MOVQ        CX, 136(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	MOVQ        R11, 120(SP)
-	MOVQ        R10, 112(SP)
-	MOVQ        SI, 104(SP)
-	MOVQ        R8, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), DX
-	VBROADCASTSS data27<>(SB), Y3
-	VBROADCASTSS data28<>(SB), Y4
-	MOVQ        128(SP), R14
-	MOVQ        136(SP), CX
-	VMOVUPS     64(SP), Y0
-	VMOVUPS     32(SP), Y5
-	VMOVUPS     0(SP), Y2
-	MOVQ        120(SP), R11
-	MOVQ        112(SP), R10
-	MOVQ        104(SP), SI
-	MOVQ        96(SP), R8
-	JMP         loop2
+#line 54 "elementwise.go"
+	MOVQ (TLS), DX; CMPQ SP, 16(DX); JHI loop2; MOVQ R14, 128(SP); MOVQ CX, 136(SP); VMOVUPS Y0, 64(SP); VMOVUPS Y5, 32(SP); VMOVUPS Y2, 0(SP)
+#line 54 "elementwise.go"
+	MOVQ R11, 120(SP); MOVQ R10, 112(SP); MOVQ SI, 104(SP); MOVQ R8, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9
+#line 54 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), DX
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R12; VBROADCASTSS data27<>(SB), Y3; VBROADCASTSS data28<>(SB), Y4; MOVQ 128(SP), R14; MOVQ 136(SP), CX; VMOVUPS 64(SP), Y0
+#line 54 "elementwise.go"
+	VMOVUPS 32(SP), Y5; VMOVUPS 0(SP), Y2; MOVQ 120(SP), R11; MOVQ 112(SP), R10; MOVQ 104(SP), SI; MOVQ 96(SP), R8; JMP loop2
 
-yield26:
-	MOVQ        R10, 112(SP)
-	MOVQ        SI, 104(SP)
-	MOVQ        R8, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        112(SP), R10
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), R11
-	MOVQ        104(SP), SI
-	MOVQ        96(SP), R8
-	JMP         block14
+rare26:
+#line 54 "elementwise.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop13; MOVQ R10, 112(SP); MOVQ SI, 104(SP); MOVQ R8, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9
+#line 54 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 112(SP), R10
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R12; MOVQ 104(SP), SI; MOVQ 96(SP), R8; JMP loop13
 
 done27:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R10, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 54 "elementwise.go"
+	MOVL $1, SI
+#line 54 "elementwise.go"
+	MOVQ SI, r0+56(FP)
+#line 54 "elementwise.go"
+	MOVQ R10, r1+64(FP)
+#line 54 "elementwise.go"
+	MOVQ BX, r2+72(FP); VZEROUPPER; RET
 
 done28:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R10, r1+64(FP)
-	MOVQ        R9, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 54 "elementwise.go"
+	MOVL $1, SI
+#line 54 "elementwise.go"
+	MOVQ SI, r0+56(FP)
+#line 54 "elementwise.go"
+	MOVQ R10, r1+64(FP)
+#line 54 "elementwise.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
 
 done29:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R10, r1+64(FP)
-	MOVQ        DI, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 54 "elementwise.go"
+	MOVL $1, SI
+#line 54 "elementwise.go"
+	MOVQ SI, r0+56(FP)
+#line 54 "elementwise.go"
+	MOVQ R10, r1+64(FP)
+#line 54 "elementwise.go"
+	MOVQ DI, r2+72(FP); VZEROUPPER; RET
 
 // func lanesBlendAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, alpha_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBlendAVX512(SB), NOSPLIT, $168-80
 	NO_LOCAL_POINTERS
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     alpha_arg+48(FP), SI
-	MOVBLZX     SI, DI
-	MOVL        $0xff, R8
-	SUBQ        DI, R8
-	MOVBLZX     SI, SI
-	// elementwise.go:54: for i := range dst {
-	MOVQ        a_len+24(FP), DI
-	XORL        R11, R11
-	TESTQ       DI, DI
-	JLS         block7
-	// elementwise.go:54: for i := range dst {
-	MOVQ        b_len+40(FP), R9
-	TESTQ       R9, R9
-	JLS         block7
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        a_ptr+16(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	XORL        R11, R11
-	CMPQ        R10, $63
-	JCS         block7
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        b_ptr+32(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	XORL        R11, R11
-	CMPQ        R10, $63
-	JCS         block7
-	// elementwise.go:54: for i := range dst {
-	MOVQ        DI, R10
-	CMPQ        BX, DI
-	CMOVQCS     BX, R10
-	MOVQ        R9, R11
-	CMPQ        R10, R9
-	CMOVQCS     R10, R11
-	MOVQ        BX, R10
-	CMPQ        R11, BX
-	CMOVQCS     R11, R10
-	XORL        R11, R11
-	TESTQ       R10, R10
-	JLS         block6
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $0x80
-	JCS         block4
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $0x800
-	JCC         rare11
+#line 54 "elementwise.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done11
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBLZX alpha_arg+48(FP), SI
+#line 55 "elementwise.go"
+	MOVBLZX SI, DI; MOVL $0xff, R8; SUBQ DI, R8; MOVBLZX SI, SI
+#line 54 "elementwise.go" // for i := range dst {
+	XORL R11, R11; CMPQ BX, $8; JCS block8
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block8
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9; TESTQ R9, R9; JLS block8
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; XORL R11, R11; CMPQ R10, $63; JCS block8
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), R11; SUBQ R11, R10; ADDQ $-1, R10; XORL R11, R11; CMPQ R10, $63; JCS block8; MOVQ DI, R10; CMPQ BX, DI; CMOVQCS BX, R10; MOVQ R9, R11
+#line 54 "elementwise.go"
+	CMPQ R10, R9; CMOVQCS R10, R11; MOVQ BX, R10; CMPQ R11, BX; CMOVQCS R11, R10; XORL R11, R11; TESTQ R10, R10; JLS block7; CMPQ R10, $0x80; JCS block4
+#line 54 "elementwise.go"
+	CMPQ R10, $0x800; JCC rare12
 
 block1:
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -128(R10), R12
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPBROADCASTW SI, Z0
-	VPBROADCASTW R8, Z1
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data31<>(SB), Z4
-	VBROADCASTSS data27<>(SB), Z3
+#line 54 "elementwise.go"
+	LEAQ -128(R10), R12
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPBROADCASTW SI, Z0; VPBROADCASTW R8, Z1
+#line 55 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 55 "elementwise.go"
+	MOVQ b_ptr+32(FP), CX
+#line 55 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; VMOVUPS data31<>(SB), Z4; VBROADCASTSS data27<>(SB), Z3
 
 loop2:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R11, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R12, AX
-	CMOVQCS     R12, AX
-	PCALIGN     $64
+#line 54 "elementwise.go" // for i := range dst {
+	MOVQ R11, AX; ORQ $0x3fff, AX; CMPQ R12, AX; CMOVQCS R12, AX; PCALIGN $64
 
 loop3:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R13)(R11*1), Z2
-	VPMOVZXBW   32(R13)(R11*1), Z5
-	VPMULLW     Z0, Z2, Z2
-	VPMULLW     Z0, Z5, Z5
-	VPMOVZXBW   (CX)(R11*1), Z6
-	VPMOVZXBW   32(CX)(R11*1), Z7
-	VPMULLW     Z1, Z6, Z6
-	VPMULLW     Z1, Z7, Z7
-	VPADDW      Z6, Z2, Z2
-	VPADDW      Z7, Z5, Z5
-	VPMULHUW    Z3, Z2, Z2
-	VPMULHUW    Z3, Z5, Z5
-	VPSRLW      $7, Z2, Z2
-	VPSRLW      $7, Z5, Z5
-	VPERMT2B    Z5, Z4, Z2
-	VMOVUPS     Z2, (R14)(R11*1)
-	VPMOVZXBW   64(R13)(R11*1), Z2
-	VPMOVZXBW   96(R13)(R11*1), Z5
-	VPMULLW     Z0, Z2, Z2
-	VPMULLW     Z0, Z5, Z5
-	VPMOVZXBW   64(CX)(R11*1), Z6
-	VPMOVZXBW   96(CX)(R11*1), Z7
-	VPMULLW     Z1, Z6, Z6
-	VPMULLW     Z1, Z7, Z7
-	VPADDW      Z6, Z2, Z2
-	VPADDW      Z7, Z5, Z5
-	VPMULHUW    Z3, Z2, Z2
-	VPMULHUW    Z3, Z5, Z5
-	VPSRLW      $7, Z2, Z2
-	VPSRLW      $7, Z5, Z5
-	VPERMT2B    Z5, Z4, Z2
-	VMOVUPS     Z2, 64(R14)(R11*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $128, R11
-	CMPQ        R11, AX
-	JLS         loop3
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R11, R12
-	JLS         rare17
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW (R13)(R11*1), Z2; VPMOVZXBW 32(R13)(R11*1), Z5; VPMULLW Z0, Z2, Z2; VPMULLW Z0, Z5, Z5; VPMOVZXBW (CX)(R11*1), Z6; VPMOVZXBW 32(CX)(R11*1), Z7
+#line 55 "elementwise.go"
+	VPMULLW Z1, Z6, Z6; VPMULLW Z1, Z7, Z7; VPADDW Z6, Z2, Z2; VPADDW Z7, Z5, Z5; VPMULHUW Z3, Z2, Z2; VPMULHUW Z3, Z5, Z5; VPSRLW $7, Z2, Z2
+#line 55 "elementwise.go"
+	VPSRLW $7, Z5, Z5; VPERMT2B Z5, Z4, Z2; VMOVUPS Z2, (R14)(R11*1); VPMOVZXBW 64(R13)(R11*1), Z2; VPMOVZXBW 96(R13)(R11*1), Z5; VPMULLW Z0, Z2, Z2
+#line 55 "elementwise.go"
+	VPMULLW Z0, Z5, Z5; VPMOVZXBW 64(CX)(R11*1), Z6; VPMOVZXBW 96(CX)(R11*1), Z7; VPMULLW Z1, Z6, Z6; VPMULLW Z1, Z7, Z7; VPADDW Z6, Z2, Z2
+#line 55 "elementwise.go"
+	VPADDW Z7, Z5, Z5; VPMULHUW Z3, Z2, Z2; VPMULHUW Z3, Z5, Z5; VPSRLW $7, Z2, Z2; VPSRLW $7, Z5, Z5; VPERMT2B Z5, Z4, Z2; VMOVUPS Z2, 64(R14)(R11*1)
+#line 54 "elementwise.go" // for i := range dst {
+	ADDQ $128, R11; CMPQ R11, AX; JLS loop3; CMPQ R11, R12; JLS rare18
 
 block4:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R11, R10
-	JCC         block6
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPBROADCASTW SI, Z0
-	VPBROADCASTW R8, Z1
-	MOVQ        R8, 128(SP)
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data31<>(SB), Z4
-	VBROADCASTSS data27<>(SB), Z3
-	VMOVUPS     data32<>(SB), Z2
-	KMOVQ       data33<>(SB), K2
-	MOVQ        $-1, R12
-	MOVL        $64, R8
+#line 54 "elementwise.go"
+	CMPQ R11, R10; JCC block7
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPBROADCASTW SI, Z0; VPBROADCASTW R8, Z1; MOVQ SI, 136(SP); MOVQ R8, 128(SP)
+#line 55 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 55 "elementwise.go"
+	MOVQ b_ptr+32(FP), CX
+#line 55 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; VMOVUPS data31<>(SB), Z4; VBROADCASTSS data27<>(SB), Z3; VMOVUPS data32<>(SB), Z2; KMOVQ data33<>(SB), K2; MOVQ $-1, R8
+#line 55 "elementwise.go"
+	MOVL $64, SI
 
 loop5:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R10, AX
-	SUBQ        R11, AX
-	CMPQ        AX, $64
-	CMOVQCC     R8, AX
-	BZHIQ       AX, R12, DX
-	KMOVQ       DX, K1
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VMOVDQU8.Z  (R13)(R11*1), K1, Z5
-	VPMOVZXBW   Y5, Z6
-	VPERMB.Z    Z5, Z2, K2, Z5
-	VPMULLW     Z0, Z6, Z6
-	VPMULLW     Z0, Z5, Z5
-	VMOVDQU8.Z  (CX)(R11*1), K1, Z7
-	VPMOVZXBW   Y7, Z8
-	VPERMB.Z    Z7, Z2, K2, Z7
-	VPMULLW     Z1, Z8, Z8
-	VPMULLW     Z1, Z7, Z7
-	VPADDW      Z8, Z6, Z6
-	VPADDW      Z7, Z5, Z5
-	VPMULHUW    Z3, Z6, Z6
-	VPMULHUW    Z3, Z5, Z5
-	VPSRLW      $7, Z6, Z6
-	VPSRLW      $7, Z5, Z5
-	VPERMT2B    Z5, Z4, Z6
-	VMOVDQU8    Z6, K1, (R14)(R11*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        AX, R11
-	CMPQ        R11, R10
-	JCS         loop5
-	MOVQ        128(SP), R8
+#line 54 "elementwise.go" // for i := range dst {
+	MOVQ R10, R9; SUBQ R11, R9; CMPQ R9, $64; CMOVQCC SI, R9; MOVQ SI, R12; SUBQ R9, R12; SHRXQ R12, R8, AX; LEAQ 64(R13)(R11*1), DX; ANDL $0xfc0, DX
+#line 54 "elementwise.go"
+	TESTL DX, DX; JEQ rare19; LEAQ 64(CX)(R11*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare19; LEAQ 64(R14)(R11*1), DX; ANDL $0xfc0, DX; TESTL DX, DX
+#line 54 "elementwise.go"
+	JEQ rare19; MOVQ R11, DX
 
 block6:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R11, BX
-	JEQ         done10
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	KMOVQ AX, K1; VMOVDQU8.Z (R13)(DX*1), K1, Z5; VPMOVZXBW Y5, Z6; VPERMB.Z Z5, Z2, K2, Z5; VPMULLW Z0, Z6, Z6; VPMULLW Z0, Z5, Z5
+#line 55 "elementwise.go"
+	VMOVDQU8.Z (CX)(DX*1), K1, Z7; VPMOVZXBW Y7, Z8; VPERMB.Z Z7, Z2, K2, Z7; VPMULLW Z1, Z8, Z8; VPMULLW Z1, Z7, Z7; VPADDW Z8, Z6, Z6; VPADDW Z7, Z5, Z5
+#line 55 "elementwise.go"
+	VPMULHUW Z3, Z6, Z6; VPMULHUW Z3, Z5, Z5; VPSRLW $7, Z6, Z6; VPSRLW $7, Z5, Z5; VPERMT2B Z5, Z4, Z6; VMOVDQU8 Z6, K1, (R14)(DX*1)
+#line 54 "elementwise.go" // for i := range dst {
+	ADDQ R9, R11; CMPQ R11, R10; JCS loop5; MOVQ 136(SP), SI; MOVQ 128(SP), R8
 
 block7:
-	MOVQ        b_len+40(FP), R9
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), AX
+#line 54 "elementwise.go"
+	CMPQ R11, BX; JEQ done11
 
-loop8:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        SP, 16(AX)
-	JLS         yield18
+block8:
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), CX
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13
 
-block9:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	CMPQ        R11, DI
-	JCC         done21
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (R13)(R11*1), R10
-	IMULL       SI, R10
-	CMPQ        R11, R9
-	JCC         done20
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (CX)(R11*1), R12
-	IMULL       R8, R12
-	ADDL        R12, R10
-	MOVWLZX     R10, R10
-	IMUL3Q      $0x8081, R10, R10
-	SHRQ        $16, R10
-	MOVWLZX     R10, R10
-	SHRL        $7, R10
-	CMPQ        R11, BX
-	JCC         done19
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVB        R10, (R14)(R11*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $1, R11
-	CMPQ        R11, BX
-	JLT         loop8
+loop9:
+#line 54 "elementwise.go"
+	MOVQ R11, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	CMPQ R11, DI; JCC done23; MOVBLZX (R13)(R11*1), R12; IMULL SI, R12; CMPQ R11, R9; JCC done22; MOVBLZX (CX)(R11*1), AX; IMULL R8, AX; ADDL AX, R12
+#line 55 "elementwise.go"
+	MOVWLZX R12, R12; IMUL3Q $0x8081, R12, R12; SHRQ $16, R12; MOVWLZX R12, R12; SHRL $7, R12; CMPQ R11, BX; JCC done21; MOVB R12, (R14)(R11*1)
+#line 54 "elementwise.go" // for i := range dst {
+	ADDQ $1, R11; CMPQ R11, R10; JLT loop10; CMPQ R11, BX; JLT rare20
 
-rare11:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R11
-	NEGQ        R11
-	ANDL        $63, R11
-	TESTQ       R11, R11
-	JEQ         rare12
-	BZHIQ       R11, data0<>(SB), R12
-	KMOVQ       R12, K1
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVQ        a_ptr+16(FP), R12
-	VMOVDQU8.Z  (R12), K1, Z0
-	VPMOVZXBW   Y0, Z1
-	VMOVUPS     data32<>(SB), Z2
-	KMOVQ       data33<>(SB), K2
-	VPERMB.Z    Z0, Z2, K2, Z0
-	VPBROADCASTW SI, Z3
-	VPMULLW     Z3, Z1, Z1
-	VPMULLW     Z3, Z0, Z0
-	MOVQ        b_ptr+32(FP), R13
-	VMOVDQU8.Z  (R13), K1, Z3
-	VPMOVZXBW   Y3, Z4
-	VPERMB.Z    Z3, Z2, K2, Z3
-	VPBROADCASTW R8, Z5
-	VPMULLW     Z5, Z4, Z4
-	VPMULLW     Z5, Z3, Z3
-	VPADDW      Z4, Z1, Z1
-	VPADDW      Z3, Z0, Z0
-	VBROADCASTSS data27<>(SB), Z3
-	VPMULHUW    Z3, Z1, Z1
-	VPMULHUW    Z3, Z0, Z0
-	VPSRLW      $7, Z1, Z1
-	VPSRLW      $7, Z0, Z0
-	VMOVUPS     data31<>(SB), Z4
-	VPERMT2B    Z0, Z4, Z1
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVDQU8    Z1, K1, (R14)
-	JMP         rare13
+done11:
+#line 54 "elementwise.go"
+	XORL BX, BX
+#line 54 "elementwise.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R11, R11
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; NEGQ R11; ANDL $63, R11; TESTQ R11, R11; JEQ rare13; BZHIQ R11, data0<>(SB), R12; KMOVQ R12, K1
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVQ a_ptr+16(FP), R12; VMOVDQU8.Z (R12), K1, Z0; VPMOVZXBW Y0, Z1; VMOVUPS data32<>(SB), Z2; KMOVQ data33<>(SB), K2; VPERMB.Z Z0, Z2, K2, Z0
+#line 55 "elementwise.go"
+	VPBROADCASTW SI, Z3; VPMULLW Z3, Z1, Z1; VPMULLW Z3, Z0, Z0
+#line 55 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13; VMOVDQU8.Z (R13), K1, Z3; VPMOVZXBW Y3, Z4; VPERMB.Z Z3, Z2, K2, Z3; VPBROADCASTW R8, Z5; VPMULLW Z5, Z4, Z4; VPMULLW Z5, Z3, Z3
+#line 55 "elementwise.go"
+	VPADDW Z4, Z1, Z1; VPADDW Z3, Z0, Z0; VBROADCASTSS data27<>(SB), Z3; VPMULHUW Z3, Z1, Z1; VPMULHUW Z3, Z0, Z0; VPSRLW $7, Z1, Z1; VPSRLW $7, Z0, Z0
+#line 55 "elementwise.go"
+	VMOVUPS data31<>(SB), Z4; VPERMT2B Z0, Z4, Z1
+#line 55 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVDQU8 Z1, K1, (R14); JMP rare14
 
 rare13:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $0x800000
-	JCS         block1
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R14
-	LEAQ        (R14)(R11*1), R12
-	NEGQ        R12
-	ANDL        $63, R12
-	TESTQ       R12, R12
-	JNE         block1
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R14, R12
-	MOVQ        a_ptr+16(FP), R13
-	CMPQ        R12, R13
-	JEQ         block1
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R14, R12
-	MOVQ        b_ptr+32(FP), R13
-	CMPQ        R12, R13
-	JEQ         block1
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -320(R10), R12
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPBROADCASTW SI, Z0
-	VPBROADCASTW R8, Z1
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), AX
-	VMOVUPS     data31<>(SB), Z4
-	VBROADCASTSS data27<>(SB), Z3
+#line 55 "elementwise.go"
+	XORL R11, R11
 
-loop14:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R11, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R12, DX
-	CMOVQCS     R12, DX
+rare14:
+#line 54 "elementwise.go" // for i := range dst {
+	CMPQ R10, $0x800000; JCS block1
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; LEAQ (R14)(R11*1), R12; NEGQ R12; ANDL $63, R12; TESTQ R12, R12; JNE block1; MOVQ R14, R12
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; CMPQ R12, R13; JEQ block1; MOVQ R14, R12
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13; CMPQ R12, R13; JEQ block1; LEAQ -320(R10), R12
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPBROADCASTW SI, Z0; VPBROADCASTW R8, Z1; MOVQ (TLS), AX
+#line 55 "elementwise.go"
+	MOVQ b_ptr+32(FP), CX
+#line 55 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; VMOVUPS data31<>(SB), Z4; VBROADCASTSS data27<>(SB), Z3
 
 loop15:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R13)(R11*1), Z2
-	VPMOVZXBW   32(R13)(R11*1), Z5
-	VPMULLW     Z0, Z2, Z2
-	VPMULLW     Z0, Z5, Z5
-	VPMOVZXBW   (CX)(R11*1), Z6
-	VPMOVZXBW   32(CX)(R11*1), Z7
-	VPMULLW     Z1, Z6, Z6
-	VPMULLW     Z1, Z7, Z7
-	VPADDW      Z6, Z2, Z2
-	VPADDW      Z7, Z5, Z5
-	VPMULHUW    Z3, Z2, Z2
-	VPMULHUW    Z3, Z5, Z5
-	VPSRLW      $7, Z2, Z2
-	VPSRLW      $7, Z5, Z5
-	VPERMT2B    Z5, Z4, Z2
-	VMOVNTPS    Z2, (R14)(R11*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $64, R11
-	CMPQ        R11, DX
-	JLS         loop15
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R11, R12
-	JHI         rare16
-	// elementwise.go:54: for i := range dst {
-	CMPQ        SP, 16(AX)
-	JHI         loop14
-	MOVQ        R11, 144(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R12, 160(SP)
-	MOVQ        R10, 152(SP)
-	MOVQ        SI, 136(SP)
-	MOVQ        R8, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), AX
-	VMOVUPS     data31<>(SB), Z4
-	VBROADCASTSS data27<>(SB), Z3
-	MOVQ        144(SP), R11
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        160(SP), R12
-	MOVQ        152(SP), R10
-	MOVQ        136(SP), SI
-	MOVQ        128(SP), R8
-	JMP         loop14
+#line 54 "elementwise.go" // for i := range dst {
+	MOVQ R11, DX; ORQ $0x3fff, DX; CMPQ R12, DX; CMOVQCS R12, DX
 
-rare16:
-	// elementwise.go:54: for i := range dst {
-	SFENCE
-	JMP         block1
+loop16:
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW (R13)(R11*1), Z2; VPMOVZXBW 32(R13)(R11*1), Z5; VPMULLW Z0, Z2, Z2; VPMULLW Z0, Z5, Z5; VPMOVZXBW (CX)(R11*1), Z6; VPMOVZXBW 32(CX)(R11*1), Z7
+#line 55 "elementwise.go"
+	VPMULLW Z1, Z6, Z6; VPMULLW Z1, Z7, Z7; VPADDW Z6, Z2, Z2; VPADDW Z7, Z5, Z5; VPMULHUW Z3, Z2, Z2; VPMULHUW Z3, Z5, Z5; VPSRLW $7, Z2, Z2
+#line 55 "elementwise.go"
+	VPSRLW $7, Z5, Z5; VPERMT2B Z5, Z4, Z2; VMOVNTPS Z2, (R14)(R11*1)
+#line 54 "elementwise.go" // for i := range dst {
+	ADDQ $64, R11; CMPQ R11, DX; JLS loop16; CMPQ R11, R12; JHI rare17; CMPQ SP, 16(AX); JHI loop15; MOVQ R11, 144(SP); VMOVUPS Z1, 64(SP)
+#line 54 "elementwise.go"
+	VMOVUPS Z0, 0(SP); MOVQ R12, 160(SP); MOVQ R10, 152(SP); MOVQ SI, 136(SP); MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9
+#line 54 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), AX
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), CX
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; VMOVUPS data31<>(SB), Z4; VBROADCASTSS data27<>(SB), Z3; MOVQ 144(SP), R11; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0
+#line 54 "elementwise.go"
+	MOVQ 160(SP), R12; MOVQ 152(SP), R10; MOVQ 136(SP), SI; MOVQ 128(SP), R8; JMP loop15
 
 rare17:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
-	JHI         loop2
-	MOVQ        R11, 144(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R12, 160(SP)
-	MOVQ        R10, 152(SP)
-	MOVQ        SI, 136(SP)
-	MOVQ        R8, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), AX
-	VMOVUPS     data31<>(SB), Z4
-	VBROADCASTSS data27<>(SB), Z3
-	MOVQ        144(SP), R11
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        160(SP), R12
-	MOVQ        152(SP), R10
-	MOVQ        136(SP), SI
-	MOVQ        128(SP), R8
-	JMP         loop2
+#line 54 "elementwise.go"
+	SFENCE; JMP block1
 
-yield18:
-	MOVQ        R11, 144(SP)
-	MOVQ        SI, 136(SP)
-	MOVQ        R8, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        144(SP), R11
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), AX
-	MOVQ        136(SP), SI
-	MOVQ        128(SP), R8
-	JMP         block9
+rare18:
+#line 54 "elementwise.go"
+	MOVQ (TLS), AX; CMPQ SP, 16(AX); JHI loop2; MOVQ R11, 144(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R12, 160(SP); MOVQ R10, 152(SP)
+#line 54 "elementwise.go"
+	MOVQ SI, 136(SP); MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9
+#line 54 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), AX
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), CX
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; VMOVUPS data31<>(SB), Z4; VBROADCASTSS data27<>(SB), Z3; MOVQ 144(SP), R11; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0
+#line 54 "elementwise.go"
+	MOVQ 160(SP), R12; MOVQ 152(SP), R10; MOVQ 136(SP), SI; MOVQ 128(SP), R8; JMP loop2
 
-done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R11, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 54 "elementwise.go"
+	MOVQ R11, DX; SUBQ R12, DX; SHLXQ R12, AX, AX; JMP block6
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R11, r1+64(FP)
-	MOVQ        R9, r2+72(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 54 "elementwise.go"
+	MOVQ (TLS), AX; CMPQ SP, 16(AX); JHI loop9; MOVQ R11, 144(SP); MOVQ SI, 136(SP); MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 54 "elementwise.go"
+	MOVQ a_len+24(FP), DI
+#line 54 "elementwise.go"
+	MOVQ b_len+40(FP), R9
+#line 54 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), AX; MOVQ 144(SP), R11
+#line 54 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 54 "elementwise.go"
+	MOVQ b_ptr+32(FP), CX
+#line 54 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; MOVQ 136(SP), SI; MOVQ 128(SP), R8; JMP loop9
 
 done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R11, r1+64(FP)
-	MOVQ        DI, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 54 "elementwise.go"
+	MOVL $1, SI
+#line 54 "elementwise.go"
+	MOVQ SI, r0+56(FP)
+#line 54 "elementwise.go"
+	MOVQ R11, r1+64(FP)
+#line 54 "elementwise.go"
+	MOVQ BX, r2+72(FP); VZEROUPPER; RET
+
+done22:
+#line 54 "elementwise.go"
+	MOVL $1, SI
+#line 54 "elementwise.go"
+	MOVQ SI, r0+56(FP)
+#line 54 "elementwise.go"
+	MOVQ R11, r1+64(FP)
+#line 54 "elementwise.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done23:
+#line 54 "elementwise.go"
+	MOVL $1, SI
+#line 54 "elementwise.go"
+	MOVQ SI, r0+56(FP)
+#line 54 "elementwise.go"
+	MOVQ R11, r1+64(FP)
+#line 54 "elementwise.go"
+	MOVQ DI, r2+72(FP); VZEROUPPER; RET
 
 // func lanesDigitsAVX2(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDigitsAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        x_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done12
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        tens_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block9
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        ones_len+24(FP), DI
-	TESTQ       DI, DI
-	JLS         block9
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        x_ptr+32(FP), R10
-	SUBQ        R10, R8
-	MOVQ        R9, R10
-	SHLQ        $2, R10
-	LEAQ        -1(R10), R11
-	ADDQ        $-1, R8
-	CMPQ        R11, R8
-	JHI         block13
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        ones_ptr+16(FP), R12
-	SUBQ        R12, R8
-	LEAQ        -4(R10), R12
-	NEGQ        R12
-	ADDQ        $-3, R12
-	SUBQ        R12, R10
-	SUBQ        R12, R8
-	CMPQ        R10, R8
-	JHI         block14
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        ones_ptr+16(FP), R8
-	MOVQ        x_ptr+32(FP), R10
-	SUBQ        R10, R8
-	ADDQ        $-1, R8
-	CMPQ        R11, R8
-	JHI         block15
-	// elementwise.go:61: for i, v := range x {
-	CMPQ        R9, $8
-	JCS         block6
-	// elementwise.go:61: for i, v := range x {
-	LEAQ        -8(R9), R8
-	MOVQ        x_ptr+32(FP), R10
-	VMOVUPS     -32(R10)(R9*4), Y0
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y0, Y1
-	VPSRLQ      $32, Y0, Y2
-	VPMULDQ     data34<>(SB), Y2, Y2
-	VPMULDQ     data35<>(SB), Y0, Y3
-	VPSRLQ      $32, Y3, Y3
-	VPBLENDD    $0xaa, Y2, Y3, Y2
-	VPSRAD      $2, Y2, Y2
-	VPSUBD      Y1, Y2, Y1
-	VPMULLD     data36<>(SB), Y1, Y2
-	VPSUBD      Y2, Y0, Y0
-	// elementwise.go:61: for i, v := range x {
-	XORL        R12, R12
-	CMPQ        R9, $32
-	JCS         block3
-	// elementwise.go:61: for i, v := range x {
-	LEAQ        -32(R9), R11
-	MOVQ        ones_ptr+16(FP), R14
-	MOVQ        tens_ptr+0(FP), R13
-	VBROADCASTSS data37<>(SB), Y4
-	VBROADCASTSS data38<>(SB), Y3
-	VPBROADCASTQ data39<>(SB), Y2
+#line 61 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+40(FP), BX; TESTQ BX, BX; JLE done12; XORL R9, R9; CMPQ BX, $4; JCS block9
+#line 61 "elementwise.go"
+	MOVQ tens_len+8(FP), SI; TESTQ SI, SI; JLS block9
+#line 61 "elementwise.go"
+	MOVQ ones_len+24(FP), DI; TESTQ DI, DI; JLS block9; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI; CMOVQCS R8, R9
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R8
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R10; SUBQ R10, R8; MOVQ R9, R10; SHLQ $2, R10; LEAQ -1(R10), R11; ADDQ $-1, R8; CMPQ R11, R8; JHI block13
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R8
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R12; SUBQ R12, R8; LEAQ -4(R10), R12; NEGQ R12; ADDQ $-3, R12; SUBQ R12, R10; SUBQ R12, R8; CMPQ R10, R8; JHI block14
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R8
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R10; SUBQ R10, R8; ADDQ $-1, R8; CMPQ R11, R8; JHI block15; CMPQ R9, $8; JCS block6; LEAQ -8(R9), R8
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R10; VMOVUPS -32(R10)(R9*4), Y0
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Y0, Y1; VPSRLQ $32, Y0, Y2; VPMULDQ data34<>(SB), Y2, Y2; VPMULDQ data35<>(SB), Y0, Y3; VPSRLQ $32, Y3, Y3; VPBLENDD $0xaa, Y2, Y3, Y2
+#line 62 "elementwise.go"
+	VPSRAD $2, Y2, Y2; VPSUBD Y1, Y2, Y1; VPMULLD data36<>(SB), Y1, Y2; VPSUBD Y2, Y0, Y0
+#line 61 "elementwise.go" // for i, v := range x {
+	XORL R12, R12; CMPQ R9, $32; JCS block3; LEAQ -32(R9), R11
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R14
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R13; VBROADCASTSS data37<>(SB), Y4; VBROADCASTSS data38<>(SB), Y3; VPBROADCASTQ data39<>(SB), Y2
 
 loop1:
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        R12, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R11, CX
-	CMOVQCS     R11, CX
-	PCALIGN     $64
+#line 61 "elementwise.go"
+	MOVQ R12, CX; ORQ $0x3fff, CX; CMPQ R11, CX; CMOVQCS R11, CX; PCALIGN $64
 
 loop2:
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     (R10)(R12*4), Y5
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y5, Y6
-	VPSRLQ      $32, Y5, Y7
-	VPMULDQ     Y2, Y7, Y7
-	VPMULDQ     Y3, Y5, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPBLENDD    $0xaa, Y7, Y8, Y7
-	VPSRAD      $2, Y7, Y7
-	VPSUBD      Y6, Y7, Y6
-	VPMULLD     Y4, Y6, Y7
-	VMOVUPS     Y6, (R13)(R12*4)
-	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, (R14)(R12*4)
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     32(R10)(R12*4), Y5
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y5, Y6
-	VPSRLQ      $32, Y5, Y7
-	VPMULDQ     Y2, Y7, Y7
-	VPMULDQ     Y3, Y5, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPBLENDD    $0xaa, Y7, Y8, Y7
-	VPSRAD      $2, Y7, Y7
-	VPSUBD      Y6, Y7, Y6
-	VPMULLD     Y4, Y6, Y7
-	VMOVUPS     Y6, 32(R13)(R12*4)
-	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, 32(R14)(R12*4)
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     64(R10)(R12*4), Y5
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y5, Y6
-	VPSRLQ      $32, Y5, Y7
-	VPMULDQ     Y2, Y7, Y7
-	VPMULDQ     Y3, Y5, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPBLENDD    $0xaa, Y7, Y8, Y7
-	VPSRAD      $2, Y7, Y7
-	VPSUBD      Y6, Y7, Y6
-	VPMULLD     Y4, Y6, Y7
-	VMOVUPS     Y6, 64(R13)(R12*4)
-	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, 64(R14)(R12*4)
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     96(R10)(R12*4), Y5
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y5, Y6
-	VPSRLQ      $32, Y5, Y7
-	VPMULDQ     Y2, Y7, Y7
-	VPMULDQ     Y3, Y5, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPBLENDD    $0xaa, Y7, Y8, Y7
-	VPSRAD      $2, Y7, Y7
-	VPSUBD      Y6, Y7, Y6
-	VPMULLD     Y4, Y6, Y7
-	VMOVUPS     Y6, 96(R13)(R12*4)
-	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, 96(R14)(R12*4)
-	// elementwise.go:61: for i, v := range x {
-	ADDQ        $32, R12
-	CMPQ        R12, CX
-	JLS         loop2
-	// elementwise.go:61: for i, v := range x {
-	CMPQ        R12, R11
-	JLS         rare16
+#line 61 "elementwise.go"
+	VMOVUPS (R10)(R12*4), Y5
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Y5, Y6; VPSRLQ $32, Y5, Y7; VPMULDQ Y2, Y7, Y7; VPMULDQ Y3, Y5, Y8; VPSRLQ $32, Y8, Y8; VPBLENDD $0xaa, Y7, Y8, Y7; VPSRAD $2, Y7, Y7
+#line 62 "elementwise.go"
+	VPSUBD Y6, Y7, Y6; VPMULLD Y4, Y6, Y7; VMOVUPS Y6, (R13)(R12*4); VPSUBD Y7, Y5, Y5; VMOVUPS Y5, (R14)(R12*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	VMOVUPS 32(R10)(R12*4), Y5
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Y5, Y6; VPSRLQ $32, Y5, Y7; VPMULDQ Y2, Y7, Y7; VPMULDQ Y3, Y5, Y8; VPSRLQ $32, Y8, Y8; VPBLENDD $0xaa, Y7, Y8, Y7; VPSRAD $2, Y7, Y7
+#line 62 "elementwise.go"
+	VPSUBD Y6, Y7, Y6; VPMULLD Y4, Y6, Y7; VMOVUPS Y6, 32(R13)(R12*4); VPSUBD Y7, Y5, Y5; VMOVUPS Y5, 32(R14)(R12*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	VMOVUPS 64(R10)(R12*4), Y5
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Y5, Y6; VPSRLQ $32, Y5, Y7; VPMULDQ Y2, Y7, Y7; VPMULDQ Y3, Y5, Y8; VPSRLQ $32, Y8, Y8; VPBLENDD $0xaa, Y7, Y8, Y7; VPSRAD $2, Y7, Y7
+#line 62 "elementwise.go"
+	VPSUBD Y6, Y7, Y6; VPMULLD Y4, Y6, Y7; VMOVUPS Y6, 64(R13)(R12*4); VPSUBD Y7, Y5, Y5; VMOVUPS Y5, 64(R14)(R12*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	VMOVUPS 96(R10)(R12*4), Y5
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Y5, Y6; VPSRLQ $32, Y5, Y7; VPMULDQ Y2, Y7, Y7; VPMULDQ Y3, Y5, Y8; VPSRLQ $32, Y8, Y8; VPBLENDD $0xaa, Y7, Y8, Y7; VPSRAD $2, Y7, Y7
+#line 62 "elementwise.go"
+	VPSUBD Y6, Y7, Y6; VPMULLD Y4, Y6, Y7; VMOVUPS Y6, 96(R13)(R12*4); VPSUBD Y7, Y5, Y5; VMOVUPS Y5, 96(R14)(R12*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	ADDQ $32, R12; CMPQ R12, CX; JLS loop2; CMPQ R12, R11; JLS rare16
 
 block3:
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        R9, R11
-	SUBQ        R12, R11
-	CMPQ        R11, $9
-	JCS         block5
-	MOVQ        ones_ptr+16(FP), R14
-	MOVQ        tens_ptr+0(FP), R13
-	VBROADCASTSS data37<>(SB), Y4
-	VBROADCASTSS data38<>(SB), Y3
-	VPBROADCASTQ data39<>(SB), Y2
+#line 61 "elementwise.go"
+	MOVQ R9, R11; SUBQ R12, R11; CMPQ R11, $9; JCS block5
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R14
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R13; VBROADCASTSS data37<>(SB), Y4; VBROADCASTSS data38<>(SB), Y3; VPBROADCASTQ data39<>(SB), Y2
 
 loop4:
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     (R10)(R12*4), Y5
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y5, Y6
-	VPSRLQ      $32, Y5, Y7
-	VPMULDQ     Y2, Y7, Y7
-	VPMULDQ     Y3, Y5, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPBLENDD    $0xaa, Y7, Y8, Y7
-	VPSRAD      $2, Y7, Y7
-	VPSUBD      Y6, Y7, Y6
-	VPMULLD     Y4, Y6, Y7
-	VMOVUPS     Y6, (R13)(R12*4)
-	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, (R14)(R12*4)
-	// elementwise.go:61: for i, v := range x {
-	ADDQ        $8, R12
-	CMPQ        R12, R8
-	JCS         loop4
+#line 61 "elementwise.go"
+	VMOVUPS (R10)(R12*4), Y5
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Y5, Y6; VPSRLQ $32, Y5, Y7; VPMULDQ Y2, Y7, Y7; VPMULDQ Y3, Y5, Y8; VPSRLQ $32, Y8, Y8; VPBLENDD $0xaa, Y7, Y8, Y7; VPSRAD $2, Y7, Y7
+#line 62 "elementwise.go"
+	VPSUBD Y6, Y7, Y6; VPMULLD Y4, Y6, Y7; VMOVUPS Y6, (R13)(R12*4); VPSUBD Y7, Y5, Y5; VMOVUPS Y5, (R14)(R12*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	ADDQ $8, R12; CMPQ R12, R8; JCS loop4
 
 block5:
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVQ        tens_ptr+0(FP), R13
-	VMOVUPS     Y1, -32(R13)(R9*4)
-	MOVQ        ones_ptr+16(FP), R14
-	VMOVUPS     Y0, -32(R14)(R9*4)
-	JMP         block8
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	MOVQ tens_ptr+0(FP), R13; VMOVUPS Y1, -32(R13)(R9*4)
+#line 62 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R14; VMOVUPS Y0, -32(R14)(R9*4); JMP block8
 
 block6:
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	CMPQ        R9, $4
-	JCS         block7
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        x_ptr+32(FP), R10
-	VMOVUPS     (R10), X0
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, X0, X1
-	VPSRLQ      $32, X0, X2
-	VPBROADCASTQ data39<>(SB), X3
-	VPMULDQ     X3, X2, X2
-	VBROADCASTSS data38<>(SB), X4
-	VPMULDQ     X4, X0, X5
-	VPSRLQ      $32, X5, X5
-	VPBLENDD    $10, X2, X5, X2
-	VPSRAD      $2, X2, X2
-	VPSUBD      X1, X2, X1
-	VBROADCASTSS data37<>(SB), X2
-	VPMULLD     X2, X1, X5
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     -16(R10)(R9*4), X6
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, X6, X7
-	VPSRLQ      $32, X6, X8
-	VPMULDQ     X3, X8, X3
-	VPMULDQ     X4, X6, X4
-	VPSRLQ      $32, X4, X4
-	VPBLENDD    $10, X3, X4, X3
-	VPSRAD      $2, X3, X3
-	VPSUBD      X7, X3, X3
-	VPMULLD     X2, X3, X2
-	MOVQ        tens_ptr+0(FP), R13
-	VMOVUPS     X1, (R13)
-	VPSUBD      X5, X0, X0
-	MOVQ        ones_ptr+16(FP), R14
-	VMOVUPS     X0, (R14)
-	VMOVUPS     X3, -16(R13)(R9*4)
-	VPSUBD      X2, X6, X0
-	VMOVUPS     X0, -16(R14)(R9*4)
-	JMP         block8
+#line 62 "elementwise.go"
+	CMPQ R9, $4; JCS block7
+#line 61 "elementwise.go" // for i, v := range x {
+	MOVQ x_ptr+32(FP), R10; VMOVUPS (R10), X0
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, X0, X1; VPSRLQ $32, X0, X2; VPBROADCASTQ data39<>(SB), X3; VPMULDQ X3, X2, X2; VBROADCASTSS data38<>(SB), X4; VPMULDQ X4, X0, X5
+#line 62 "elementwise.go"
+	VPSRLQ $32, X5, X5; VPBLENDD $10, X2, X5, X2; VPSRAD $2, X2, X2; VPSUBD X1, X2, X1; VBROADCASTSS data37<>(SB), X2; VPMULLD X2, X1, X5
+#line 61 "elementwise.go" // for i, v := range x {
+	VMOVUPS -16(R10)(R9*4), X6
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, X6, X7; VPSRLQ $32, X6, X8; VPMULDQ X3, X8, X3; VPMULDQ X4, X6, X4; VPSRLQ $32, X4, X4; VPBLENDD $10, X3, X4, X3; VPSRAD $2, X3, X3
+#line 62 "elementwise.go"
+	VPSUBD X7, X3, X3; VPMULLD X2, X3, X2
+#line 62 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R13; VMOVUPS X1, (R13); VPSUBD X5, X0, X0
+#line 62 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R14; VMOVUPS X0, (R14); VMOVUPS X3, -16(R13)(R9*4); VPSUBD X2, X6, X0; VMOVUPS X0, -16(R14)(R9*4); JMP block8
 
 block7:
-	XORL        R9, R9
+#line 62 "elementwise.go"
+	XORL R9, R9
 
 block8:
-	// elementwise.go:61: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done12
+#line 61 "elementwise.go" // for i, v := range x {
+	CMPQ R9, BX; JEQ done12
 
 block9:
-	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R14
-	MOVQ        tens_ptr+0(FP), R13
-	MOVQ        x_ptr+32(FP), R10
-	MOVQ        (TLS), CX
+#line 61 "elementwise.go"
+	MOVQ tens_len+8(FP), SI
+#line 61 "elementwise.go"
+	MOVQ ones_len+24(FP), DI
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R14
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R13
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R10
 
 loop10:
-	// elementwise.go:61: for i, v := range x {
-	CMPQ        SP, 16(CX)
-	JLS         yield17
+#line 61 "elementwise.go"
+	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block11:
-	CMPQ        R9, BX
-	JCC         done20
-	// elementwise.go:61: for i, v := range x {
-	MOVL        (R10)(R9*4), R8
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVQ        R8, R11
-	SARL        $31, R11
-	MOVLQSX     R8, R12
-	IMUL3Q      $0x66666667, R12, R12
-	SARQ        $32, R12
-	SARL        $2, R12
-	SUBL        R11, R12
-	IMUL3L      $10, R12, R11
-	SUBL        R11, R8
-	CMPQ        R9, SI
-	JCC         done19
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        R12, (R13)(R9*4)
-	CMPQ        R9, DI
-	JCC         done18
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        R8, (R14)(R9*4)
-	// elementwise.go:61: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop10
+loop11:
+#line 61 "elementwise.go"
+	CMPQ R9, BX; JCC done20; MOVL (R10)(R9*4), R11
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	MOVQ R11, R12; SARL $31, R12; MOVLQSX R11, CX; IMUL3Q $0x66666667, CX, CX; SARQ $32, CX; SARL $2, CX; SUBL R12, CX; IMUL3L $10, CX, R12; SUBL R12, R11
+#line 62 "elementwise.go"
+	CMPQ R9, SI; JCC done19; MOVL CX, (R13)(R9*4); CMPQ R9, DI; JCC done18; MOVL R11, (R14)(R9*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	ADDQ $1, R9; CMPQ R9, R8; JLT loop11; CMPQ R9, BX; JLT rare17
 
 done12:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 61 "elementwise.go"
+	XORL BX, BX
+#line 61 "elementwise.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block13:
-	XORL        R9, R9
-	JMP         block9
+#line 61 "elementwise.go"
+	XORL R9, R9; JMP block9
 
 block14:
-	XORL        R9, R9
-	JMP         block9
+#line 61 "elementwise.go"
+	XORL R9, R9; JMP block9
 
 block15:
-	XORL        R9, R9
-	JMP         block9
+#line 61 "elementwise.go"
+	XORL R9, R9; JMP block9
 
 rare16:
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R12, 80(SP)
-	MOVQ        R11, 88(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R8, 72(SP)
-	MOVQ        R9, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+40(FP), BX
-	MOVQ        tens_len+8(FP), SI
-	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R14
-	MOVQ        tens_ptr+0(FP), R13
-	MOVQ        x_ptr+32(FP), R10
-	MOVQ        (TLS), CX
-	VBROADCASTSS data37<>(SB), Y4
-	VBROADCASTSS data38<>(SB), Y3
-	VPBROADCASTQ data39<>(SB), Y2
-	MOVQ        80(SP), R12
-	MOVQ        88(SP), R11
-	VMOVUPS     32(SP), Y0
-	VMOVUPS     0(SP), Y1
-	MOVQ        72(SP), R8
-	MOVQ        64(SP), R9
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop1
+#line 61 "elementwise.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R12, 80(SP); MOVQ R11, 88(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y1, 0(SP)
+#line 61 "elementwise.go"
+	MOVQ R8, 72(SP); MOVQ R9, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 61 "elementwise.go"
+	MOVQ x_len+40(FP), BX
+#line 61 "elementwise.go"
+	MOVQ tens_len+8(FP), SI
+#line 61 "elementwise.go"
+	MOVQ ones_len+24(FP), DI; MOVQ (TLS), CX
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R14
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R13
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R10; VBROADCASTSS data37<>(SB), Y4; VBROADCASTSS data38<>(SB), Y3; VPBROADCASTQ data39<>(SB), Y2; MOVQ 80(SP), R12; MOVQ 88(SP), R11
+#line 61 "elementwise.go"
+	VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y1; MOVQ 72(SP), R8; MOVQ 64(SP), R9; ADJSP $-96; POPQ BP; JMP loop1
 
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R9, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R9
-	MOVQ        x_len+40(FP), BX
-	MOVQ        tens_len+8(FP), SI
-	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R14
-	MOVQ        tens_ptr+0(FP), R13
-	MOVQ        x_ptr+32(FP), R10
-	MOVQ        (TLS), CX
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block11
+rare17:
+#line 61 "elementwise.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R9, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 61 "elementwise.go"
+	MOVQ x_len+40(FP), BX
+#line 61 "elementwise.go"
+	MOVQ tens_len+8(FP), SI
+#line 61 "elementwise.go"
+	MOVQ ones_len+24(FP), DI; MOVQ (TLS), CX; MOVQ 64(SP), R9
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R14
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R13
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R10; ADJSP $-96; POPQ BP; JMP loop10
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 61 "elementwise.go"
+	MOVL $2, BX
+#line 61 "elementwise.go"
+	MOVQ BX, r0+48(FP)
+#line 61 "elementwise.go"
+	MOVQ R9, r1+56(FP)
+#line 61 "elementwise.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 61 "elementwise.go"
+	MOVL $2, BX
+#line 61 "elementwise.go"
+	MOVQ BX, r0+48(FP)
+#line 61 "elementwise.go"
+	MOVQ R9, r1+56(FP)
+#line 61 "elementwise.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 61 "elementwise.go"
+	MOVL $1, SI
+#line 61 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 61 "elementwise.go"
+	MOVQ R9, r1+56(FP)
+#line 61 "elementwise.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesDigitsAVX512(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDigitsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        x_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        tens_len+8(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block6
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        ones_len+24(FP), DI
-	TESTQ       DI, DI
-	JLS         block6
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        x_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block6
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        ones_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $63, R8
-	CMPQ        R8, $0x7f
-	JCS         block6
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        ones_ptr+16(FP), R8
-	MOVQ        x_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block6
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	TESTQ       R9, R9
-	JLS         block5
-	// elementwise.go:61: for i, v := range x {
-	CMPQ        R9, $64
-	JCS         block3
-	// elementwise.go:61: for i, v := range x {
-	LEAQ        -64(R9), R8
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	VBROADCASTSS data37<>(SB), Z2
-	KMOVQ       data40<>(SB), K1
-	VBROADCASTSS data38<>(SB), Z1
-	VPBROADCASTQ data39<>(SB), Z0
+#line 61 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+40(FP), BX; TESTQ BX, BX; JLE done10; XORL R10, R10; CMPQ BX, $6; JCS block7
+#line 61 "elementwise.go"
+	MOVQ tens_len+8(FP), SI; TESTQ SI, SI; JLS block7
+#line 61 "elementwise.go"
+	MOVQ ones_len+24(FP), DI; TESTQ DI, DI; JLS block7
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R8
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block7
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R8
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $63, R8; CMPQ R8, $0x7f; JCS block7
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R8
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block7; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI
+#line 61 "elementwise.go"
+	CMOVQCS R8, R9; TESTQ R9, R9; JLS block6; CMPQ R9, $64; JCS block3; LEAQ -64(R9), R8
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R13
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R12
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R11; VBROADCASTSS data37<>(SB), Z2; KMOVQ data40<>(SB), K1; VBROADCASTSS data38<>(SB), Z1; VPBROADCASTQ data39<>(SB), Z0
 
 loop1:
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
-	PCALIGN     $64
+#line 61 "elementwise.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R8, R14; CMOVQCS R8, R14; PCALIGN $64
 
 loop2:
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     (R11)(R10*4), Z3
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Z3, Z4
-	VPSRLQ      $32, Z3, Z5
-	VPMULDQ     Z0, Z5, Z5
-	VPMULDQ     Z1, Z3, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMD   Z5, Z6, K1, Z5
-	VPSRAD      $2, Z5, Z5
-	VPSUBD      Z4, Z5, Z4
-	VPMULLD     Z2, Z4, Z5
-	VMOVUPS     Z4, (R12)(R10*4)
-	VPSUBD      Z5, Z3, Z3
-	VMOVUPS     Z3, (R13)(R10*4)
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     64(R11)(R10*4), Z3
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Z3, Z4
-	VPSRLQ      $32, Z3, Z5
-	VPMULDQ     Z0, Z5, Z5
-	VPMULDQ     Z1, Z3, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMD   Z5, Z6, K1, Z5
-	VPSRAD      $2, Z5, Z5
-	VPSUBD      Z4, Z5, Z4
-	VPMULLD     Z2, Z4, Z5
-	VMOVUPS     Z4, 64(R12)(R10*4)
-	VPSUBD      Z5, Z3, Z3
-	VMOVUPS     Z3, 64(R13)(R10*4)
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     128(R11)(R10*4), Z3
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Z3, Z4
-	VPSRLQ      $32, Z3, Z5
-	VPMULDQ     Z0, Z5, Z5
-	VPMULDQ     Z1, Z3, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMD   Z5, Z6, K1, Z5
-	VPSRAD      $2, Z5, Z5
-	VPSUBD      Z4, Z5, Z4
-	VPMULLD     Z2, Z4, Z5
-	VMOVUPS     Z4, 128(R12)(R10*4)
-	VPSUBD      Z5, Z3, Z3
-	VMOVUPS     Z3, 128(R13)(R10*4)
-	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     192(R11)(R10*4), Z3
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Z3, Z4
-	VPSRLQ      $32, Z3, Z5
-	VPMULDQ     Z0, Z5, Z5
-	VPMULDQ     Z1, Z3, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMD   Z5, Z6, K1, Z5
-	VPSRAD      $2, Z5, Z5
-	VPSUBD      Z4, Z5, Z4
-	VPMULLD     Z2, Z4, Z5
-	VMOVUPS     Z4, 192(R12)(R10*4)
-	VPSUBD      Z5, Z3, Z3
-	VMOVUPS     Z3, 192(R13)(R10*4)
-	// elementwise.go:61: for i, v := range x {
-	ADDQ        $64, R10
-	CMPQ        R10, R14
-	JLS         loop2
-	// elementwise.go:61: for i, v := range x {
-	CMPQ        R10, R8
-	JLS         rare10
+#line 61 "elementwise.go"
+	VMOVUPS (R11)(R10*4), Z3
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Z3, Z4; VPSRLQ $32, Z3, Z5; VPMULDQ Z0, Z5, Z5; VPMULDQ Z1, Z3, Z6; VPSRLQ $32, Z6, Z6; VPBLENDMD Z5, Z6, K1, Z5; VPSRAD $2, Z5, Z5
+#line 62 "elementwise.go"
+	VPSUBD Z4, Z5, Z4; VPMULLD Z2, Z4, Z5; VMOVUPS Z4, (R12)(R10*4); VPSUBD Z5, Z3, Z3; VMOVUPS Z3, (R13)(R10*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	VMOVUPS 64(R11)(R10*4), Z3
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Z3, Z4; VPSRLQ $32, Z3, Z5; VPMULDQ Z0, Z5, Z5; VPMULDQ Z1, Z3, Z6; VPSRLQ $32, Z6, Z6; VPBLENDMD Z5, Z6, K1, Z5; VPSRAD $2, Z5, Z5
+#line 62 "elementwise.go"
+	VPSUBD Z4, Z5, Z4; VPMULLD Z2, Z4, Z5; VMOVUPS Z4, 64(R12)(R10*4); VPSUBD Z5, Z3, Z3; VMOVUPS Z3, 64(R13)(R10*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	VMOVUPS 128(R11)(R10*4), Z3
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Z3, Z4; VPSRLQ $32, Z3, Z5; VPMULDQ Z0, Z5, Z5; VPMULDQ Z1, Z3, Z6; VPSRLQ $32, Z6, Z6; VPBLENDMD Z5, Z6, K1, Z5; VPSRAD $2, Z5, Z5
+#line 62 "elementwise.go"
+	VPSUBD Z4, Z5, Z4; VPMULLD Z2, Z4, Z5; VMOVUPS Z4, 128(R12)(R10*4); VPSUBD Z5, Z3, Z3; VMOVUPS Z3, 128(R13)(R10*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	VMOVUPS 192(R11)(R10*4), Z3
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Z3, Z4; VPSRLQ $32, Z3, Z5; VPMULDQ Z0, Z5, Z5; VPMULDQ Z1, Z3, Z6; VPSRLQ $32, Z6, Z6; VPBLENDMD Z5, Z6, K1, Z5; VPSRAD $2, Z5, Z5
+#line 62 "elementwise.go"
+	VPSUBD Z4, Z5, Z4; VPMULLD Z2, Z4, Z5; VMOVUPS Z4, 192(R12)(R10*4); VPSUBD Z5, Z3, Z3; VMOVUPS Z3, 192(R13)(R10*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	ADDQ $64, R10; CMPQ R10, R14; JLS loop2; CMPQ R10, R8; JLS rare11
 
 block3:
-	// elementwise.go:61: for i, v := range x {
-	CMPQ        R10, R9
-	JCC         block5
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	VBROADCASTSS data37<>(SB), Z2
-	KMOVQ       data40<>(SB), K1
-	VBROADCASTSS data38<>(SB), Z1
-	VPBROADCASTQ data39<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $16, R8
+#line 61 "elementwise.go"
+	CMPQ R10, R9; JCC block6
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R13
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R12
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R11; VBROADCASTSS data37<>(SB), Z2; KMOVQ data40<>(SB), K1; VBROADCASTSS data38<>(SB), Z1; VPBROADCASTQ data39<>(SB), Z0
+#line 61 "elementwise.go"
+	MOVL $0xffff, R8; MOVL $16, DI
 
 loop4:
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        R9, CX
-	SUBQ        R10, CX
-	CMPQ        CX, $16
-	CMOVQCC     R8, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K2
-	VMOVDQU32.Z (R11)(R10*4), K2, Z3
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Z3, Z4
-	VPSRLQ      $32, Z3, Z5
-	VPMULDQ     Z0, Z5, Z5
-	VPMULDQ     Z1, Z3, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMD   Z5, Z6, K1, Z5
-	VPSRAD      $2, Z5, Z5
-	VPSUBD      Z4, Z5, Z4
-	VPMULLD     Z2, Z4, Z5
-	VPSUBD      Z5, Z3, Z3
-	VMOVDQU32   Z4, K2, (R12)(R10*4)
-	VMOVDQU32   Z3, K2, (R13)(R10*4)
-	// elementwise.go:61: for i, v := range x {
-	ADDQ        CX, R10
-	CMPQ        R10, R9
-	JCS         loop4
+#line 61 "elementwise.go"
+	MOVQ R9, R14; SUBQ R10, R14; CMPQ R14, $16; CMOVQCC DI, R14; MOVQ DI, CX; SUBQ R14, CX; SHRXQ CX, R8, AX; LEAQ 64(R11)(R10*4), DX; ANDL $0xfc0, DX
+#line 61 "elementwise.go"
+	TESTL DX, DX; JEQ rare12; LEAQ 64(R12)(R10*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare12; LEAQ 64(R13)(R10*4), DX; ANDL $0xfc0, DX; TESTL DX, DX
+#line 61 "elementwise.go"
+	JEQ rare12; MOVQ R10, DX
 
 block5:
-	// elementwise.go:61: for i, v := range x {
-	CMPQ        R10, BX
-	JEQ         done9
+#line 61 "elementwise.go"
+	KMOVW AX, K2; VMOVDQU32.Z (R11)(DX*4), K2, Z3
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	VPSRAD $31, Z3, Z4; VPSRLQ $32, Z3, Z5; VPMULDQ Z0, Z5, Z5; VPMULDQ Z1, Z3, Z6; VPSRLQ $32, Z6, Z6; VPBLENDMD Z5, Z6, K1, Z5; VPSRAD $2, Z5, Z5
+#line 62 "elementwise.go"
+	VPSUBD Z4, Z5, Z4; VPMULLD Z2, Z4, Z5; VPSUBD Z5, Z3, Z3; VMOVDQU32 Z4, K2, (R12)(DX*4); VMOVDQU32 Z3, K2, (R13)(DX*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	ADDQ R14, R10; CMPQ R10, R9; JCS loop4
 
 block6:
-	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	MOVQ        (TLS), R14
+#line 61 "elementwise.go"
+	CMPQ R10, BX; JEQ done10
 
-loop7:
-	// elementwise.go:61: for i, v := range x {
-	CMPQ        SP, 16(R14)
-	JLS         yield11
+block7:
+#line 61 "elementwise.go"
+	MOVQ tens_len+8(FP), SI
+#line 61 "elementwise.go"
+	MOVQ ones_len+24(FP), DI
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R13
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R12
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R11
 
-block8:
-	CMPQ        R10, BX
-	JCC         done14
-	// elementwise.go:61: for i, v := range x {
-	MOVL        (R11)(R10*4), R8
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVQ        R8, R9
-	SARL        $31, R9
-	MOVLQSX     R8, CX
-	IMUL3Q      $0x66666667, CX, CX
-	SARQ        $32, CX
-	SARL        $2, CX
-	SUBL        R9, CX
-	IMUL3L      $10, CX, R9
-	SUBL        R9, R8
-	CMPQ        R10, SI
-	JCC         done13
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        CX, (R12)(R10*4)
-	CMPQ        R10, DI
-	JCC         done12
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        R8, (R13)(R10*4)
-	// elementwise.go:61: for i, v := range x {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop7
+loop8:
+#line 61 "elementwise.go"
+	MOVQ R10, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 61 "elementwise.go"
+	CMPQ R10, BX; JCC done16; MOVL (R11)(R10*4), R9
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	MOVQ R9, R14; SARL $31, R14; MOVLQSX R9, CX; IMUL3Q $0x66666667, CX, CX; SARQ $32, CX; SARL $2, CX; SUBL R14, CX; IMUL3L $10, CX, R14; SUBL R14, R9
+#line 62 "elementwise.go"
+	CMPQ R10, SI; JCC done15; MOVL CX, (R12)(R10*4); CMPQ R10, DI; JCC done14; MOVL R9, (R13)(R10*4)
+#line 61 "elementwise.go" // for i, v := range x {
+	ADDQ $1, R10; CMPQ R10, R8; JLT loop9; CMPQ R10, BX; JLT rare13
 
-rare10:
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        R9, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+40(FP), BX
-	MOVQ        tens_len+8(FP), SI
-	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	MOVQ        (TLS), R14
-	VBROADCASTSS data37<>(SB), Z2
-	KMOVQ       data40<>(SB), K1
-	VBROADCASTSS data38<>(SB), Z1
-	VPBROADCASTQ data39<>(SB), Z0
-	MOVQ        0(SP), R10
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), R9
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop1
+done10:
+#line 61 "elementwise.go"
+	XORL BX, BX
+#line 61 "elementwise.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-yield11:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
-	MOVQ        x_len+40(FP), BX
-	MOVQ        tens_len+8(FP), SI
-	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	MOVQ        (TLS), R14
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block8
+rare11:
+#line 61 "elementwise.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); MOVQ R8, 16(SP); MOVQ R9, 8(SP); VZEROUPPER
+#line 61 "elementwise.go"
+	CALL yield<>(SB)
+#line 61 "elementwise.go"
+	MOVQ x_len+40(FP), BX
+#line 61 "elementwise.go"
+	MOVQ tens_len+8(FP), SI
+#line 61 "elementwise.go"
+	MOVQ ones_len+24(FP), DI; MOVQ (TLS), R14
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R13
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R12
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R11; VBROADCASTSS data37<>(SB), Z2; KMOVQ data40<>(SB), K1; VBROADCASTSS data38<>(SB), Z1; VPBROADCASTQ data39<>(SB), Z0
+#line 61 "elementwise.go"
+	MOVQ 0(SP), R10; MOVQ 16(SP), R8; MOVQ 8(SP), R9; ADJSP $-24; POPQ BP; JMP loop1
 
-done12:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+rare12:
+#line 61 "elementwise.go"
+	MOVQ R10, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block5
 
-done13:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+rare13:
+#line 61 "elementwise.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 61 "elementwise.go"
+	MOVQ x_len+40(FP), BX
+#line 61 "elementwise.go"
+	MOVQ tens_len+8(FP), SI
+#line 61 "elementwise.go"
+	MOVQ ones_len+24(FP), DI; MOVQ (TLS), R14; MOVQ 0(SP), R10
+#line 61 "elementwise.go"
+	MOVQ ones_ptr+16(FP), R13
+#line 61 "elementwise.go"
+	MOVQ tens_ptr+0(FP), R12
+#line 61 "elementwise.go"
+	MOVQ x_ptr+32(FP), R11; ADJSP $-24; POPQ BP; JMP loop8
 
 done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 61 "elementwise.go"
+	MOVL $2, BX
+#line 61 "elementwise.go"
+	MOVQ BX, r0+48(FP)
+#line 61 "elementwise.go"
+	MOVQ R10, r1+56(FP)
+#line 61 "elementwise.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+
+done15:
+#line 61 "elementwise.go"
+	MOVL $2, BX
+#line 61 "elementwise.go"
+	MOVQ BX, r0+48(FP)
+#line 61 "elementwise.go"
+	MOVQ R10, r1+56(FP)
+#line 61 "elementwise.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+
+done16:
+#line 61 "elementwise.go"
+	MOVL $1, SI
+#line 61 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 61 "elementwise.go"
+	MOVQ R10, r1+56(FP)
+#line 61 "elementwise.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesQuotientsAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesQuotientsAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// elementwise.go:68: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// elementwise.go:68: for i := range dst {
-	MOVQ        a_len+24(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block8
-	// elementwise.go:68: for i := range dst {
-	MOVQ        b_len+40(FP), DI
-	TESTQ       DI, DI
-	JLS         block8
-	// elementwise.go:68: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	CMPQ        R9, $63
-	JCS         block12
-	// elementwise.go:68: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R9), R10
-	CMPQ        R10, $63
-	JCS         block13
-	// elementwise.go:68: for i := range dst {
-	MOVQ        SI, R10
-	CMPQ        BX, SI
-	CMOVQCS     BX, R10
-	MOVQ        DI, R11
-	CMPQ        R10, DI
-	CMOVQCS     R10, R11
-	MOVQ        BX, R10
-	CMPQ        R11, BX
-	CMOVQCS     R11, R10
-	CMPQ        R10, $4
-	JCS         block14
-	// elementwise.go:68: for i := range dst {
-	ADDQ        $63, R8
-	XORL        R11, R11
-	CMPQ        R8, $0x7f
-	SETCC       R11
-	LEAQ        63(R9), R8
-	XORL        R9, R9
-	CMPQ        R8, $0x7f
-	SETCC       R9
-	ANDL        R9, R11
-	XORL        R9, R9
-	CMPQ        R10, $8
-	JCS         block5
-	// elementwise.go:68: for i := range dst {
-	CMPQ        R10, $16
-	JCS         block3
-	// elementwise.go:68: for i := range dst {
-	LEAQ        -16(R10), R8
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data41<>(SB), Y0
-	VXORPS      X1, X1, X1
+#line 68 "elementwise.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL R9, R9; CMPQ BX, $3; JCS block8
+#line 68 "elementwise.go"
+	MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block8
+#line 68 "elementwise.go"
+	MOVQ b_len+40(FP), DI; TESTQ DI, DI; JLS block8
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; CMPQ R9, $63; JCS block12
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; CMPQ R10, $63; JCS block13; MOVQ SI, R10; CMPQ BX, SI; CMOVQCS BX, R10; MOVQ DI, R11
+#line 68 "elementwise.go"
+	CMPQ R10, DI; CMOVQCS R10, R11; MOVQ BX, R10; CMPQ R11, BX; CMOVQCS R11, R10; CMPQ R10, $4; JCS block14; ADDQ $63, R8; XORL R11, R11; CMPQ R8, $0x7f
+#line 68 "elementwise.go"
+	SETCC R11; LEAQ 63(R9), R8; XORL R9, R9; CMPQ R8, $0x7f; SETCC R9; ANDL R9, R11; XORL R9, R9; CMPQ R10, $8; JCS block5; CMPQ R10, $16; JCS block3
+#line 68 "elementwise.go"
+	LEAQ -16(R10), R8
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R12; VPBROADCASTQ data41<>(SB), Y0; VXORPS X1, X1, X1
 
 loop1:
-	// elementwise.go:68: for i := range dst {
-	MOVQ        R9, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
-	PCALIGN     $64
+#line 68 "elementwise.go"
+	MOVQ R9, CX; ORQ $0x3fff, CX; CMPQ R8, CX; CMOVQCS R8, CX; PCALIGN $64
 
 loop2:
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VMOVUPS     (R12)(R9*4), Y2
-	VMOVUPS     32(R12)(R9*4), Y3
-	VMOVUPS     (R13)(R9*4), Y4
-	VMOVUPS     32(R13)(R9*4), Y5
-	VPCMPEQD    Y4, Y1, Y6
-	VPCMPEQD    Y5, Y1, Y7
-	VPOR        Y7, Y6, Y6
-	VTESTPS     Y6, Y6
-	JNE         block7
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VEXTRACTI128 $1, Y2, X6
-	VCVTDQ2PD   X2, Y2
-	VCVTDQ2PD   X6, Y6
-	VEXTRACTI128 $1, Y4, X7
-	VCVTDQ2PD   X4, Y4
-	VCVTDQ2PD   X7, Y7
-	VDIVPD      Y4, Y2, Y2
-	VDIVPD      Y7, Y6, Y4
-	VROUNDPD    $11, Y2, Y2
-	VADDPD      Y0, Y2, Y2
-	VROUNDPD    $11, Y4, Y4
-	VADDPD      Y0, Y4, Y4
-	VSHUFPS     $0x88, Y4, Y2, Y2
-	VEXTRACTI128 $1, Y3, X4
-	VCVTDQ2PD   X3, Y3
-	VCVTDQ2PD   X4, Y4
-	VEXTRACTI128 $1, Y5, X6
-	VCVTDQ2PD   X5, Y5
-	VCVTDQ2PD   X6, Y6
-	VDIVPD      Y5, Y3, Y3
-	VDIVPD      Y6, Y4, Y4
-	VROUNDPD    $11, Y3, Y3
-	VADDPD      Y0, Y3, Y3
-	VROUNDPD    $11, Y4, Y4
-	VADDPD      Y0, Y4, Y4
-	VSHUFPS     $0x88, Y4, Y3, Y3
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, (R14)(R9*4)
-	VPERMQ      $0xd8, Y3, Y2
-	VMOVUPS     Y2, 32(R14)(R9*4)
-	// elementwise.go:68: for i := range dst {
-	ADDQ        $16, R9
-	CMPQ        R9, CX
-	JLS         loop2
-	// elementwise.go:68: for i := range dst {
-	CMPQ        R9, R8
-	JLS         rare15
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	VMOVUPS (R12)(R9*4), Y2; VMOVUPS 32(R12)(R9*4), Y3; VMOVUPS (R13)(R9*4), Y4; VMOVUPS 32(R13)(R9*4), Y5; VPCMPEQD Y4, Y1, Y6; VPCMPEQD Y5, Y1, Y7
+#line 69 "elementwise.go"
+	VPOR Y7, Y6, Y6; VTESTPS Y6, Y6; JNE block7; VEXTRACTI128 $1, Y2, X6; VCVTDQ2PD X2, Y2; VCVTDQ2PD X6, Y6; VEXTRACTI128 $1, Y4, X7; VCVTDQ2PD X4, Y4
+#line 69 "elementwise.go"
+	VCVTDQ2PD X7, Y7; VDIVPD Y4, Y2, Y2; VDIVPD Y7, Y6, Y4; VROUNDPD $11, Y2, Y2; VADDPD Y0, Y2, Y2; VROUNDPD $11, Y4, Y4; VADDPD Y0, Y4, Y4
+#line 69 "elementwise.go"
+	VSHUFPS $0x88, Y4, Y2, Y2; VEXTRACTI128 $1, Y3, X4; VCVTDQ2PD X3, Y3; VCVTDQ2PD X4, Y4; VEXTRACTI128 $1, Y5, X6; VCVTDQ2PD X5, Y5; VCVTDQ2PD X6, Y6
+#line 69 "elementwise.go"
+	VDIVPD Y5, Y3, Y3; VDIVPD Y6, Y4, Y4; VROUNDPD $11, Y3, Y3; VADDPD Y0, Y3, Y3; VROUNDPD $11, Y4, Y4; VADDPD Y0, Y4, Y4; VSHUFPS $0x88, Y4, Y3, Y3
+#line 69 "elementwise.go"
+	VPERMQ $0xd8, Y2, Y2; VMOVUPS Y2, (R14)(R9*4); VPERMQ $0xd8, Y3, Y2; VMOVUPS Y2, 32(R14)(R9*4)
+#line 68 "elementwise.go" // for i := range dst {
+	ADDQ $16, R9; CMPQ R9, CX; JLS loop2; CMPQ R9, R8; JLS rare15
 
 block3:
-	// elementwise.go:68: for i := range dst {
-	LEAQ        -7(R10), R8
-	TESTB       R11, R11
-	CMOVQNE     R10, R8
-	CMPQ        R9, R8
-	JCC         block5
-	// elementwise.go:68: for i := range dst {
-	LEAQ        -8(R10), R12
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R13
-	VPBROADCASTQ data41<>(SB), Y0
-	VXORPS      X1, X1, X1
+#line 68 "elementwise.go"
+	LEAQ -7(R10), R8; TESTB R11, R11; CMOVQNE R10, R8; CMPQ R9, R8; JCC block5; LEAQ -8(R10), R12
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R14
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; VPBROADCASTQ data41<>(SB), Y0; VXORPS X1, X1, X1
 
 loop4:
-	// elementwise.go:68: for i := range dst {
-	CMPQ        R9, R12
-	CMOVQCC     R12, R9
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VMOVUPS     (R13)(R9*4), Y2
-	VMOVUPS     (R14)(R9*4), Y3
-	VPCMPEQD    Y3, Y1, Y4
-	VTESTPS     Y4, Y4
-	JNE         block7
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VEXTRACTI128 $1, Y2, X4
-	VCVTDQ2PD   X2, Y2
-	VCVTDQ2PD   X4, Y4
-	VEXTRACTI128 $1, Y3, X5
-	VCVTDQ2PD   X3, Y3
-	VCVTDQ2PD   X5, Y5
-	VDIVPD      Y3, Y2, Y2
-	VDIVPD      Y5, Y4, Y3
-	VROUNDPD    $11, Y2, Y2
-	VADDPD      Y0, Y2, Y2
-	VROUNDPD    $11, Y3, Y3
-	VADDPD      Y0, Y3, Y3
-	VSHUFPS     $0x88, Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, (CX)(R9*4)
-	// elementwise.go:68: for i := range dst {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JCS         loop4
+#line 68 "elementwise.go"
+	CMPQ R9, R12; CMOVQCC R12, R9
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	VMOVUPS (R13)(R9*4), Y2; VMOVUPS (R14)(R9*4), Y3; VPCMPEQD Y3, Y1, Y4; VTESTPS Y4, Y4; JNE block7; VEXTRACTI128 $1, Y2, X4; VCVTDQ2PD X2, Y2
+#line 69 "elementwise.go"
+	VCVTDQ2PD X4, Y4; VEXTRACTI128 $1, Y3, X5; VCVTDQ2PD X3, Y3; VCVTDQ2PD X5, Y5; VDIVPD Y3, Y2, Y2; VDIVPD Y5, Y4, Y3; VROUNDPD $11, Y2, Y2
+#line 69 "elementwise.go"
+	VADDPD Y0, Y2, Y2; VROUNDPD $11, Y3, Y3; VADDPD Y0, Y3, Y3; VSHUFPS $0x88, Y3, Y2, Y2; VPERMQ $0xd8, Y2, Y2; VMOVUPS Y2, (CX)(R9*4)
+#line 68 "elementwise.go" // for i := range dst {
+	ADDQ $8, R9; CMPQ R9, R8; JCS loop4
 
 block5:
-	// elementwise.go:68: for i := range dst {
-	MOVQ        R10, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block7
-	// elementwise.go:68: for i := range dst {
-	LEAQ        -4(R10), R8
-	LEAQ        -3(R10), R12
-	TESTB       R11, R11
-	CMOVQNE     R10, R12
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data42<>(SB), Y0
-	VPBROADCASTQ data41<>(SB), Y2
-	VXORPS      X1, X1, X1
+#line 68 "elementwise.go"
+	MOVQ R10, R8; SUBQ R9, R8; CMPQ R8, $4; JCS block7; LEAQ -4(R10), R8; LEAQ -3(R10), R12; TESTB R11, R11; CMOVQNE R10, R12
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R14
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; VMOVUPS data42<>(SB), Y0; VPBROADCASTQ data41<>(SB), Y2; VXORPS X1, X1, X1
 
 loop6:
-	// elementwise.go:68: for i := range dst {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VMOVUPS     (R13)(R9*4), X3
-	VMOVUPS     (R14)(R9*4), X4
-	VPCMPEQD    X4, X1, X5
-	VTESTPS     X5, X5
-	JNE         block7
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VCVTDQ2PD   X3, Y3
-	VCVTDQ2PD   X4, Y4
-	VDIVPD      Y4, Y3, Y3
-	VROUNDPD    $11, Y3, Y3
-	VADDPD      Y2, Y3, Y3
-	VPERMD      Y3, Y0, Y3
-	VMOVUPS     X3, (CX)(R9*4)
-	// elementwise.go:68: for i := range dst {
-	ADDQ        $4, R9
-	CMPQ        R9, R12
-	JCS         loop6
+#line 68 "elementwise.go"
+	CMPQ R9, R8; CMOVQCC R8, R9
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	VMOVUPS (R13)(R9*4), X3; VMOVUPS (R14)(R9*4), X4; VPCMPEQD X4, X1, X5; VTESTPS X5, X5; JNE block7; VCVTDQ2PD X3, Y3; VCVTDQ2PD X4, Y4; VDIVPD Y4, Y3, Y3
+#line 69 "elementwise.go"
+	VROUNDPD $11, Y3, Y3; VADDPD Y2, Y3, Y3; VPERMD Y3, Y0, Y3; VMOVUPS X3, (CX)(R9*4)
+#line 68 "elementwise.go" // for i := range dst {
+	ADDQ $4, R9; CMPQ R9, R12; JCS loop6
 
 block7:
-	// elementwise.go:68: for i := range dst {
-	CMPQ        R9, BX
-	JEQ         done11
+#line 68 "elementwise.go"
+	CMPQ R9, BX; JEQ done11
 
 block8:
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), CX
+#line 68 "elementwise.go"
+	MOVQ a_len+24(FP), SI
+#line 68 "elementwise.go"
+	MOVQ b_len+40(FP), DI
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R14
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13
 
 loop9:
-	// elementwise.go:68: for i := range dst {
-	CMPQ        SP, 16(CX)
-	JLS         yield16
+#line 68 "elementwise.go"
+	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block10:
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	CMPQ        R9, SI
-	JCC         done20
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        (R13)(R9*4), R10
-	CMPQ        R9, R8
-	JCC         done19
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        (R14)(R9*4), R11
-	TESTL       R11, R11
-	JEQ         done18
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        R10, AX
-	CMPL        R11, $-1
-	JNE         divide_1
-	NEGL        AX
-	XORL        DX, DX
-	JMP         divided_1
+loop10:
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	CMPQ R9, SI; JCC done20; MOVL (R13)(R9*4), R10; CMPQ R9, DI; JCC done19; MOVL (R14)(R9*4), R11; TESTL R11, R11; JEQ done18; MOVL R10, AX; CMPL R11, $-1
+#line 69 "elementwise.go"
+	JNE divide_1; NEGL AX; XORL DX, DX; JMP divided_1
 
 divide_1:
-	CDQ
-	IDIVL       R11
+#line 69 "elementwise.go"
+	CDQ; IDIVL R11
 
 divided_1:
-	CMPQ        R9, BX
-	JCC         done17
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        AX, (DI)(R9*4)
-	// elementwise.go:68: for i := range dst {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop9
+#line 69 "elementwise.go"
+	CMPQ R9, BX; JCC done17; MOVL AX, (CX)(R9*4)
+#line 68 "elementwise.go" // for i := range dst {
+	ADDQ $1, R9; CMPQ R9, R8; JLT loop10; CMPQ R9, BX; JLT rare16
 
 done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 68 "elementwise.go"
+	XORL BX, BX
+#line 68 "elementwise.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block12:
-	XORL        R9, R9
-	JMP         block8
+#line 68 "elementwise.go"
+	XORL R9, R9; JMP block8
 
 block13:
-	XORL        R9, R9
-	JMP         block8
+#line 68 "elementwise.go"
+	XORL R9, R9; JMP block8
 
 block14:
-	XORL        R9, R9
-	JMP         block7
+#line 68 "elementwise.go"
+	XORL R9, R9; JMP block7
 
 rare15:
-	// elementwise.go:68: for i := range dst {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
-	MOVQ        R10, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), SI
-	MOVQ        b_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), CX
-	VPBROADCASTQ data41<>(SB), Y0
-	VXORPS      X1, X1, X1
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
-	MOVQ        8(SP), R10
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
+#line 68 "elementwise.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R9, 0(SP); MOVQ R8, 24(SP); MOVQ R11, 16(SP); MOVQ R10, 8(SP)
+#line 68 "elementwise.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 68 "elementwise.go"
+	MOVQ a_len+24(FP), SI
+#line 68 "elementwise.go"
+	MOVQ b_len+40(FP), DI
+#line 68 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), CX
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R13
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R12; VPBROADCASTQ data41<>(SB), Y0; VXORPS X1, X1, X1; MOVQ 0(SP), R9; MOVQ 24(SP), R8; MOVQ 16(SP), R11; MOVQ 8(SP), R10; ADJSP $-32
+#line 68 "elementwise.go"
+	POPQ BP; JMP loop1
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        a_len+24(FP), SI
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), CX
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block10
+rare16:
+#line 68 "elementwise.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R9, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 68 "elementwise.go"
+	MOVQ a_len+24(FP), SI
+#line 68 "elementwise.go"
+	MOVQ b_len+40(FP), DI
+#line 68 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R8; MOVQ 0(SP), R9
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R14
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R13; ADJSP $-32; POPQ BP; JMP loop9
 
 done17:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 68 "elementwise.go"
+	MOVL $1, SI
+#line 68 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 68 "elementwise.go"
+	MOVQ R9, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done18:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 68 "elementwise.go"
+	MOVL $2, BX
+#line 68 "elementwise.go"
+	MOVQ BX, r0+48(FP); XORL BX, BX
+#line 68 "elementwise.go"
+	MOVQ BX, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 68 "elementwise.go"
+	MOVL $1, SI
+#line 68 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 68 "elementwise.go"
+	MOVQ R9, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 68 "elementwise.go"
+	MOVL $1, BX
+#line 68 "elementwise.go"
+	MOVQ BX, r0+48(FP)
+#line 68 "elementwise.go"
+	MOVQ R9, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesQuotientsAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesQuotientsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// elementwise.go:68: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:68: for i := range dst {
-	MOVQ        a_len+24(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block6
-	// elementwise.go:68: for i := range dst {
-	MOVQ        b_len+40(FP), DI
-	TESTQ       DI, DI
-	JLS         block6
-	// elementwise.go:68: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $0x7f
-	JCS         block6
-	// elementwise.go:68: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $0x7f
-	JCS         block6
-	// elementwise.go:68: for i := range dst {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
-	TESTQ       R8, R8
-	JLS         block5
-	// elementwise.go:68: for i := range dst {
-	CMPQ        R8, $32
-	JCS         block3
-	// elementwise.go:68: for i := range dst {
-	LEAQ        -32(R8), R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	VMOVUPS     data43<>(SB), Z0
+#line 68 "elementwise.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done10; XORL R10, R10; CMPQ BX, $5; JCS block7
+#line 68 "elementwise.go"
+	MOVQ a_len+24(FP), SI; TESTQ SI, SI; JLS block7
+#line 68 "elementwise.go"
+	MOVQ b_len+40(FP), DI; TESTQ DI, DI; JLS block7
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0x7f; JCS block7
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0x7f; JCS block7; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI
+#line 68 "elementwise.go"
+	CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8; TESTQ R8, R8; JLS block6; CMPQ R8, $32; JCS block3; LEAQ -32(R8), R9
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R12
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R11; VMOVUPS data43<>(SB), Z0
 
 loop1:
-	// elementwise.go:68: for i := range dst {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
-	PCALIGN     $64
+#line 68 "elementwise.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
 loop2:
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VMOVUPS     (R11)(R10*4), Z1
-	VMOVUPS     64(R11)(R10*4), Z2
-	VMOVUPS     (R12)(R10*4), Z3
-	VMOVUPS     64(R12)(R10*4), Z4
-	VPTESTNMD   Z3, Z3, K1
-	VPTESTNMD   Z4, Z4, K2
-	KORTESTW    K2, K1
-	JNE         block5
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VEXTRACTI64X4 $1, Z1, Y5
-	VCVTDQ2PD   Y1, Z1
-	VCVTDQ2PD   Y5, Z5
-	VEXTRACTI64X4 $1, Z3, Y6
-	VCVTDQ2PD   Y3, Z3
-	VCVTDQ2PD   Y6, Z6
-	VDIVPD      Z3, Z1, Z1
-	VDIVPD      Z6, Z5, Z3
-	VCVTTPD2QQ  Z1, Z1
-	VCVTTPD2QQ  Z3, Z3
-	VEXTRACTI64X4 $1, Z2, Y5
-	VCVTDQ2PD   Y2, Z2
-	VCVTDQ2PD   Y5, Z5
-	VEXTRACTI64X4 $1, Z4, Y6
-	VCVTDQ2PD   Y4, Z4
-	VCVTDQ2PD   Y6, Z6
-	VDIVPD      Z4, Z2, Z2
-	VDIVPD      Z6, Z5, Z4
-	VCVTTPD2QQ  Z2, Z2
-	VCVTTPD2QQ  Z4, Z4
-	VPERMT2D    Z3, Z0, Z1
-	VMOVUPS     Z1, (R13)(R10*4)
-	VPERMT2D    Z4, Z0, Z2
-	VMOVUPS     Z2, 64(R13)(R10*4)
-	// elementwise.go:68: for i := range dst {
-	ADDQ        $32, R10
-	CMPQ        R10, R14
-	JLS         loop2
-	// elementwise.go:68: for i := range dst {
-	CMPQ        R10, R9
-	JLS         rare10
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	VMOVUPS (R11)(R10*4), Z1; VMOVUPS 64(R11)(R10*4), Z2; VMOVUPS (R12)(R10*4), Z3; VMOVUPS 64(R12)(R10*4), Z4; VPTESTNMD Z3, Z3, K1; VPTESTNMD Z4, Z4, K2
+#line 69 "elementwise.go"
+	KORTESTW K2, K1; JNE block6; VEXTRACTI64X4 $1, Z1, Y5; VCVTDQ2PD Y1, Z1; VCVTDQ2PD Y5, Z5; VEXTRACTI64X4 $1, Z3, Y6; VCVTDQ2PD Y3, Z3; VCVTDQ2PD Y6, Z6
+#line 69 "elementwise.go"
+	VDIVPD Z3, Z1, Z1; VDIVPD Z6, Z5, Z3; VCVTTPD2QQ Z1, Z1; VCVTTPD2QQ Z3, Z3; VEXTRACTI64X4 $1, Z2, Y5; VCVTDQ2PD Y2, Z2; VCVTDQ2PD Y5, Z5
+#line 69 "elementwise.go"
+	VEXTRACTI64X4 $1, Z4, Y6; VCVTDQ2PD Y4, Z4; VCVTDQ2PD Y6, Z6; VDIVPD Z4, Z2, Z2; VDIVPD Z6, Z5, Z4; VCVTTPD2QQ Z2, Z2; VCVTTPD2QQ Z4, Z4
+#line 69 "elementwise.go"
+	VPERMT2D Z3, Z0, Z1; VMOVUPS Z1, (R13)(R10*4); VPERMT2D Z4, Z0, Z2; VMOVUPS Z2, 64(R13)(R10*4)
+#line 68 "elementwise.go" // for i := range dst {
+	ADDQ $32, R10; CMPQ R10, R14; JLS loop2; CMPQ R10, R9; JLS rare11
 
 block3:
-	// elementwise.go:68: for i := range dst {
-	CMPQ        R10, R8
-	JCC         block5
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        $-1, R9
-	VMOVUPS     data43<>(SB), Z0
-	MOVL        $16, R14
+#line 68 "elementwise.go"
+	CMPQ R10, R8; JCC block6
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R12
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R11; MOVQ $-1, R9; VMOVUPS data43<>(SB), Z0; MOVL $16, R14
 
 loop4:
-	// elementwise.go:68: for i := range dst {
-	MOVQ        R8, CX
-	SUBQ        R10, CX
-	CMPQ        CX, $16
-	CMOVQCC     R14, CX
-	BZHIQ       CX, R9, AX
-	KMOVQ       AX, K1
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VMOVDQU32.Z (R11)(R10*4), K1, Z1
-	VMOVDQU32.Z (R12)(R10*4), K1, Z2
-	VPTESTNMD   Z2, Z2, K1, K1
-	KORTESTW    K1, K1
-	JNE         block5
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VEXTRACTI64X4 $1, Z1, Y3
-	VCVTDQ2PD   Y1, Z1
-	VCVTDQ2PD   Y3, Z3
-	VEXTRACTI64X4 $1, Z2, Y4
-	VCVTDQ2PD   Y2, Z2
-	VCVTDQ2PD   Y4, Z4
-	VDIVPD      Z2, Z1, Z1
-	VDIVPD      Z4, Z3, Z2
-	VCVTTPD2QQ  Z1, Z1
-	VCVTTPD2QQ  Z2, Z2
-	VPERMT2D    Z2, Z0, Z1
-	BZHIQ       CX, R9, AX
-	KMOVQ       AX, K1
-	VMOVDQU32   Z1, K1, (R13)(R10*4)
-	// elementwise.go:68: for i := range dst {
-	ADDQ        CX, R10
-	CMPQ        R10, R8
-	JCS         loop4
+#line 68 "elementwise.go"
+	MOVQ R8, CX; SUBQ R10, CX; CMPQ CX, $16; CMOVQCC R14, CX; LEAQ 64(R11)(R10*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare12; LEAQ 64(R12)(R10*4), AX
+#line 68 "elementwise.go"
+	ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare12; LEAQ 64(R13)(R10*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare12
 
 block5:
-	// elementwise.go:68: for i := range dst {
-	CMPQ        R10, BX
-	JEQ         done9
+#line 68 "elementwise.go"
+	BZHIQ CX, R9, AX; KMOVQ AX, K1
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	VMOVDQU32.Z (R11)(R10*4), K1, Z1; VMOVDQU32.Z (R12)(R10*4), K1, Z2; VPTESTNMD Z2, Z2, K1, K1; KORTESTW K1, K1; JNE block6; VEXTRACTI64X4 $1, Z1, Y3
+#line 69 "elementwise.go"
+	VCVTDQ2PD Y1, Z1; VCVTDQ2PD Y3, Z3; VEXTRACTI64X4 $1, Z2, Y4; VCVTDQ2PD Y2, Z2; VCVTDQ2PD Y4, Z4; VDIVPD Z2, Z1, Z1; VDIVPD Z4, Z3, Z2
+#line 69 "elementwise.go"
+	VCVTTPD2QQ Z1, Z1; VCVTTPD2QQ Z2, Z2; VPERMT2D Z2, Z0, Z1; BZHIQ CX, R9, AX; KMOVQ AX, K1; VMOVDQU32 Z1, K1, (R13)(R10*4)
+#line 68 "elementwise.go" // for i := range dst {
+	ADDQ CX, R10; CMPQ R10, R8; JCS loop4
 
 block6:
-	MOVQ        b_len+40(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+#line 68 "elementwise.go"
+	CMPQ R10, BX; JEQ done10
 
-loop7:
-	// elementwise.go:68: for i := range dst {
-	CMPQ        SP, 16(R14)
-	JLS         yield11
+block7:
+#line 68 "elementwise.go"
+	MOVQ a_len+24(FP), SI
+#line 68 "elementwise.go"
+	MOVQ b_len+40(FP), DI
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R12
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R11
 
-block8:
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	CMPQ        R10, SI
-	JCC         done15
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        (R11)(R10*4), R8
-	CMPQ        R10, DI
-	JCC         done14
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        (R12)(R10*4), R9
-	TESTL       R9, R9
-	JEQ         done13
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        R8, AX
-	CMPL        R9, $-1
-	JNE         divide_1
-	NEGL        AX
-	XORL        DX, DX
-	JMP         divided_1
+loop8:
+#line 68 "elementwise.go"
+	MOVQ R10, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
+
+loop9:
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	CMPQ R10, SI; JCC done17; MOVL (R11)(R10*4), R9; CMPQ R10, DI; JCC done16; MOVL (R12)(R10*4), R14; TESTL R14, R14; JEQ done15; MOVL R9, AX
+#line 69 "elementwise.go"
+	CMPL R14, $-1; JNE divide_1; NEGL AX; XORL DX, DX; JMP divided_1
 
 divide_1:
-	CDQ
-	IDIVL       R9
+#line 69 "elementwise.go"
+	CDQ; IDIVL R14
 
 divided_1:
-	CMPQ        R10, BX
-	JCC         done12
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        AX, (R13)(R10*4)
-	// elementwise.go:68: for i := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop7
+#line 69 "elementwise.go"
+	CMPQ R10, BX; JCC done14; MOVL AX, (R13)(R10*4)
+#line 68 "elementwise.go" // for i := range dst {
+	ADDQ $1, R10; CMPQ R10, R8; JLT loop9; CMPQ R10, BX; JLT rare13
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+done10:
+#line 68 "elementwise.go"
+	XORL BX, BX
+#line 68 "elementwise.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare10:
-	// elementwise.go:68: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), SI
-	MOVQ        b_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	VMOVUPS     data43<>(SB), Z0
-	MOVQ        0(SP), R10
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop1
+rare11:
+#line 68 "elementwise.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); MOVQ R9, 16(SP); MOVQ R8, 8(SP); VZEROUPPER
+#line 68 "elementwise.go"
+	CALL yield<>(SB)
+#line 68 "elementwise.go"
+	MOVQ a_len+24(FP), SI
+#line 68 "elementwise.go"
+	MOVQ b_len+40(FP), DI
+#line 68 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R12
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R11; VMOVUPS data43<>(SB), Z0; MOVQ 0(SP), R10; MOVQ 16(SP), R9; MOVQ 8(SP), R8; ADJSP $-24; POPQ BP; JMP loop1
 
-yield11:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
-	MOVQ        a_len+24(FP), SI
-	MOVQ        b_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block8
+rare12:
+#line 68 "elementwise.go"
+	LEAQ -1(R11)(R10*4), AX; LEAQ (AX)(CX*4), AX; LEAQ 63(R11)(R10*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE block6; LEAQ -1(R12)(R10*4), AX
+#line 68 "elementwise.go"
+	LEAQ (AX)(CX*4), AX; LEAQ 63(R12)(R10*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE block6; LEAQ -1(R13)(R10*4), AX; LEAQ (AX)(CX*4), AX
+#line 68 "elementwise.go"
+	LEAQ 63(R13)(R10*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block5; JMP block6
 
-done12:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done13:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+rare13:
+#line 68 "elementwise.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 68 "elementwise.go"
+	MOVQ a_len+24(FP), SI
+#line 68 "elementwise.go"
+	MOVQ b_len+40(FP), DI
+#line 68 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 0(SP), R10
+#line 68 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 68 "elementwise.go"
+	MOVQ b_ptr+32(FP), R12
+#line 68 "elementwise.go"
+	MOVQ a_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop8
 
 done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 68 "elementwise.go"
+	MOVL $1, SI
+#line 68 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 68 "elementwise.go"
+	MOVQ R10, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 68 "elementwise.go"
+	MOVL $2, BX
+#line 68 "elementwise.go"
+	MOVQ BX, r0+48(FP); XORL BX, BX
+#line 68 "elementwise.go"
+	MOVQ BX, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+done16:
+#line 68 "elementwise.go"
+	MOVL $1, SI
+#line 68 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 68 "elementwise.go"
+	MOVQ R10, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+
+done17:
+#line 68 "elementwise.go"
+	MOVL $1, BX
+#line 68 "elementwise.go"
+	MOVQ BX, r0+48(FP)
+#line 68 "elementwise.go"
+	MOVQ R10, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesScrambleAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesScrambleAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        BX, $8
-	JCS         block7
-	// elementwise.go:75: for i, v := range x {
-	LEAQ        -8(BX), SI
-	MOVQ        x_ptr+0(FP), DI
-	VMOVUPS     -32(DI)(BX*4), Y0
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     data44<>(SB), Y0, Y1
-	VPSLLD      $13, Y1, Y2
-	VPSRLD      $19, Y1, Y1
-	VPOR        Y1, Y2, Y1
-	VBROADCASTSS data45<>(SB), Y2
-	VPAND       Y2, Y0, Y3
-	VBROADCASTF128 data46<>(SB), Y4
-	VPSHUFB     Y3, Y4, Y3
-	VPSRLW      $4, Y0, Y0
-	VPAND       Y2, Y0, Y0
-	VPSHUFB     Y0, Y4, Y0
-	VPADDB      Y0, Y3, Y0
-	VPMADDUBSW  data47<>(SB), Y0, Y0
-	VPMADDWD    data48<>(SB), Y0, Y0
-	VPXOR       Y0, Y1, Y0
-	// elementwise.go:75: for i, v := range x {
-	XORL        R8, R8
-	CMPQ        BX, $32
-	JCS         block4
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        BX, $0x100
-	JCC         rare12
+#line 75 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done11; CMPQ BX, $4; JCC block3
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), DI; XORL SI, SI
 
-block1:
-	// elementwise.go:75: for i, v := range x {
-	LEAQ        -32(BX), R9
-	VBROADCASTSS data49<>(SB), Y7
-	VBROADCASTSS data50<>(SB), Y6
-	VBROADCASTSS data51<>(SB), Y3
+loop1:
+#line 75 "elementwise.go"
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
 loop2:
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	PCALIGN     $64
+#line 75 "elementwise.go"
+	CMPQ SI, BX; JCC done13; MOVL (DI)(SI*4), R9
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	IMUL3L $-1640531535, R9, R10; RORXL $19, R10, R10; XORL R11, R11; POPCNTL R9, R11; XORL R11, R10; MOVL R10, (DI)(SI*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, R8; JLT loop2; CMPQ SI, BX; JGE done11; JMP rare12
 
-loop3:
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     (DI)(R8*4), Y1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y3, Y1, Y5
-	VPSLLD      $13, Y5, Y8
-	VPSRLD      $19, Y5, Y5
-	VPOR        Y5, Y8, Y5
-	VPAND       Y2, Y1, Y8
-	VPSHUFB     Y8, Y4, Y8
-	VPSRLW      $4, Y1, Y1
-	VPAND       Y2, Y1, Y1
-	VPSHUFB     Y1, Y4, Y1
-	VPADDB      Y1, Y8, Y1
-	VPMADDUBSW  Y6, Y1, Y1
-	VPMADDWD    Y7, Y1, Y1
-	VPXOR       Y1, Y5, Y1
-	VMOVUPS     Y1, (DI)(R8*4)
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     32(DI)(R8*4), Y1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y3, Y1, Y5
-	VPSLLD      $13, Y5, Y8
-	VPSRLD      $19, Y5, Y5
-	VPOR        Y5, Y8, Y5
-	VPAND       Y2, Y1, Y8
-	VPSHUFB     Y8, Y4, Y8
-	VPSRLW      $4, Y1, Y1
-	VPAND       Y2, Y1, Y1
-	VPSHUFB     Y1, Y4, Y1
-	VPADDB      Y1, Y8, Y1
-	VPMADDUBSW  Y6, Y1, Y1
-	VPMADDWD    Y7, Y1, Y1
-	VPXOR       Y1, Y5, Y1
-	VMOVUPS     Y1, 32(DI)(R8*4)
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     64(DI)(R8*4), Y1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y3, Y1, Y5
-	VPSLLD      $13, Y5, Y8
-	VPSRLD      $19, Y5, Y5
-	VPOR        Y5, Y8, Y5
-	VPAND       Y2, Y1, Y8
-	VPSHUFB     Y8, Y4, Y8
-	VPSRLW      $4, Y1, Y1
-	VPAND       Y2, Y1, Y1
-	VPSHUFB     Y1, Y4, Y1
-	VPADDB      Y1, Y8, Y1
-	VPMADDUBSW  Y6, Y1, Y1
-	VPMADDWD    Y7, Y1, Y1
-	VPXOR       Y1, Y5, Y1
-	VMOVUPS     Y1, 64(DI)(R8*4)
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     96(DI)(R8*4), Y1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y3, Y1, Y5
-	VPSLLD      $13, Y5, Y8
-	VPSRLD      $19, Y5, Y5
-	VPOR        Y5, Y8, Y5
-	VPAND       Y2, Y1, Y8
-	VPSHUFB     Y8, Y4, Y8
-	VPSRLW      $4, Y1, Y1
-	VPAND       Y2, Y1, Y1
-	VPSHUFB     Y1, Y4, Y1
-	VPADDB      Y1, Y8, Y1
-	VPMADDUBSW  Y6, Y1, Y1
-	VPMADDWD    Y7, Y1, Y1
-	VPXOR       Y1, Y5, Y1
-	VMOVUPS     Y1, 96(DI)(R8*4)
-	// elementwise.go:75: for i, v := range x {
-	ADDQ        $32, R8
-	CMPQ        R8, R10
-	JLS         loop3
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        R8, R9
-	JLS         rare14
+block3:
+#line 75 "elementwise.go"
+	CMPQ BX, $8; JCS block10; LEAQ -8(BX), SI
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), DI; VMOVUPS -32(DI)(BX*4), Y0
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD data44<>(SB), Y0, Y1; VPSLLD $13, Y1, Y2; VPSRLD $19, Y1, Y1; VPOR Y1, Y2, Y1; VBROADCASTSS data45<>(SB), Y2; VPAND Y2, Y0, Y3
+#line 76 "elementwise.go"
+	VBROADCASTF128 data46<>(SB), Y4; VPSHUFB Y3, Y4, Y3; VPSRLW $4, Y0, Y0; VPAND Y2, Y0, Y0; VPSHUFB Y0, Y4, Y0; VPADDB Y0, Y3, Y0
+#line 76 "elementwise.go"
+	VPMADDUBSW data47<>(SB), Y0, Y0; VPMADDWD data48<>(SB), Y0, Y0; VPXOR Y0, Y1, Y0
+#line 75 "elementwise.go" // for i, v := range x {
+	XORL R8, R8; CMPQ BX, $32; JCS block7; CMPQ BX, $0x100; JCC rare14
 
 block4:
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        BX, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $9
-	JCS         block6
-	VBROADCASTSS data49<>(SB), Y7
-	VBROADCASTSS data50<>(SB), Y6
-	VBROADCASTSS data51<>(SB), Y3
+#line 75 "elementwise.go"
+	LEAQ -32(BX), R9; VBROADCASTSS data49<>(SB), Y7; VBROADCASTSS data50<>(SB), Y6; VBROADCASTSS data51<>(SB), Y3
 
 loop5:
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     (DI)(R8*4), Y1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y3, Y1, Y5
-	VPSLLD      $13, Y5, Y8
-	VPSRLD      $19, Y5, Y5
-	VPOR        Y5, Y8, Y5
-	VPAND       Y2, Y1, Y8
-	VPSHUFB     Y8, Y4, Y8
-	VPSRLW      $4, Y1, Y1
-	VPAND       Y2, Y1, Y1
-	VPSHUFB     Y1, Y4, Y1
-	VPADDB      Y1, Y8, Y1
-	VPMADDUBSW  Y6, Y1, Y1
-	VPMADDWD    Y7, Y1, Y1
-	VPXOR       Y1, Y5, Y1
-	VMOVUPS     Y1, (DI)(R8*4)
-	// elementwise.go:75: for i, v := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, SI
-	JCS         loop5
+#line 75 "elementwise.go"
+	MOVQ R8, R10; ORQ $0x3fff, R10; CMPQ R9, R10; CMOVQCS R9, R10; PCALIGN $64
 
-block6:
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VMOVUPS     Y0, -32(DI)(BX*4)
-	MOVQ        BX, SI
-	JMP         block8
+loop6:
+#line 75 "elementwise.go"
+	VMOVUPS (DI)(R8*4), Y1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Y3, Y1, Y5; VPSLLD $13, Y5, Y8; VPSRLD $19, Y5, Y5; VPOR Y5, Y8, Y5; VPAND Y2, Y1, Y8; VPSHUFB Y8, Y4, Y8; VPSRLW $4, Y1, Y1; VPAND Y2, Y1, Y1
+#line 76 "elementwise.go"
+	VPSHUFB Y1, Y4, Y1; VPADDB Y1, Y8, Y1; VPMADDUBSW Y6, Y1, Y1; VPMADDWD Y7, Y1, Y1; VPXOR Y1, Y5, Y1; VMOVUPS Y1, (DI)(R8*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	VMOVUPS 32(DI)(R8*4), Y1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Y3, Y1, Y5; VPSLLD $13, Y5, Y8; VPSRLD $19, Y5, Y5; VPOR Y5, Y8, Y5; VPAND Y2, Y1, Y8; VPSHUFB Y8, Y4, Y8; VPSRLW $4, Y1, Y1; VPAND Y2, Y1, Y1
+#line 76 "elementwise.go"
+	VPSHUFB Y1, Y4, Y1; VPADDB Y1, Y8, Y1; VPMADDUBSW Y6, Y1, Y1; VPMADDWD Y7, Y1, Y1; VPXOR Y1, Y5, Y1; VMOVUPS Y1, 32(DI)(R8*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	VMOVUPS 64(DI)(R8*4), Y1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Y3, Y1, Y5; VPSLLD $13, Y5, Y8; VPSRLD $19, Y5, Y5; VPOR Y5, Y8, Y5; VPAND Y2, Y1, Y8; VPSHUFB Y8, Y4, Y8; VPSRLW $4, Y1, Y1; VPAND Y2, Y1, Y1
+#line 76 "elementwise.go"
+	VPSHUFB Y1, Y4, Y1; VPADDB Y1, Y8, Y1; VPMADDUBSW Y6, Y1, Y1; VPMADDWD Y7, Y1, Y1; VPXOR Y1, Y5, Y1; VMOVUPS Y1, 64(DI)(R8*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	VMOVUPS 96(DI)(R8*4), Y1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Y3, Y1, Y5; VPSLLD $13, Y5, Y8; VPSRLD $19, Y5, Y5; VPOR Y5, Y8, Y5; VPAND Y2, Y1, Y8; VPSHUFB Y8, Y4, Y8; VPSRLW $4, Y1, Y1; VPAND Y2, Y1, Y1
+#line 76 "elementwise.go"
+	VPSHUFB Y1, Y4, Y1; VPADDB Y1, Y8, Y1; VPMADDUBSW Y6, Y1, Y1; VPMADDWD Y7, Y1, Y1; VPXOR Y1, Y5, Y1; VMOVUPS Y1, 96(DI)(R8*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	ADDQ $32, R8; CMPQ R8, R10; JLS loop6; CMPQ R8, R9; JLS rare16
 
 block7:
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block8
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	VMOVUPS     (DI), X0
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VBROADCASTSS data51<>(SB), X1
-	VPMULLD     X1, X0, X2
-	VPSLLD      $13, X2, X3
-	VPSRLD      $19, X2, X2
-	VPOR        X2, X3, X2
-	VBROADCASTSS data45<>(SB), X3
-	VPAND       X3, X0, X4
-	VMOVUPS     data46<>(SB), X5
-	VPSHUFB     X4, X5, X4
-	VPSRLW      $4, X0, X0
-	VPAND       X3, X0, X0
-	VPSHUFB     X0, X5, X0
-	VPADDB      X0, X4, X0
-	VBROADCASTSS data50<>(SB), X4
-	VPMADDUBSW  X4, X0, X0
-	VBROADCASTSS data49<>(SB), X6
-	VPMADDWD    X6, X0, X0
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     -16(DI)(BX*4), X7
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     X1, X7, X1
-	VPSLLD      $13, X1, X8
-	VPSRLD      $19, X1, X1
-	VPOR        X1, X8, X1
-	VPAND       X3, X7, X8
-	VPSHUFB     X8, X5, X8
-	VPSRLW      $4, X7, X7
-	VPAND       X3, X7, X3
-	VPSHUFB     X3, X5, X3
-	VPADDB      X3, X8, X3
-	VPMADDUBSW  X4, X3, X3
-	VPMADDWD    X6, X3, X3
-	VPXOR       X0, X2, X0
-	VMOVUPS     X0, (DI)
-	VPXOR       X3, X1, X0
-	VMOVUPS     X0, -16(DI)(BX*4)
-	MOVQ        BX, SI
+#line 75 "elementwise.go"
+	MOVQ BX, R9; SUBQ R8, R9; CMPQ R9, $9; JCS block9; VBROADCASTSS data49<>(SB), Y7; VBROADCASTSS data50<>(SB), Y6; VBROADCASTSS data51<>(SB), Y3
 
-block8:
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        SI, BX
-	JEQ         done11
-	MOVQ        x_ptr+0(FP), DI
-	MOVQ        (TLS), R10
+loop8:
+#line 75 "elementwise.go"
+	VMOVUPS (DI)(R8*4), Y1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Y3, Y1, Y5; VPSLLD $13, Y5, Y8; VPSRLD $19, Y5, Y5; VPOR Y5, Y8, Y5; VPAND Y2, Y1, Y8; VPSHUFB Y8, Y4, Y8; VPSRLW $4, Y1, Y1; VPAND Y2, Y1, Y1
+#line 76 "elementwise.go"
+	VPSHUFB Y1, Y4, Y1; VPADDB Y1, Y8, Y1; VPMADDUBSW Y6, Y1, Y1; VPMADDWD Y7, Y1, Y1; VPXOR Y1, Y5, Y1; VMOVUPS Y1, (DI)(R8*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	ADDQ $8, R8; CMPQ R8, SI; JCS loop8
 
-loop9:
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield15
+block9:
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VMOVUPS Y0, -32(DI)(BX*4); XORL BX, BX
+#line 76 "elementwise.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
 block10:
-	CMPQ        SI, BX
-	JCC         done16
-	// elementwise.go:75: for i, v := range x {
-	MOVL        (DI)(SI*4), R8
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	IMUL3L      $-1640531535, R8, R9
-	RORXL       $19, R9, R9
-	XORL        R11, R11
-	POPCNTL     R8, R11
-	XORL        R11, R9
-	MOVL        R9, (DI)(SI*4)
-	// elementwise.go:75: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop9
+#line 75 "elementwise.go" // for i, v := range x {
+	MOVQ x_ptr+0(FP), DI; VMOVUPS (DI), X0
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VBROADCASTSS data51<>(SB), X1; VPMULLD X1, X0, X2; VPSLLD $13, X2, X3; VPSRLD $19, X2, X2; VPOR X2, X3, X2; VBROADCASTSS data45<>(SB), X3
+#line 76 "elementwise.go"
+	VPAND X3, X0, X4; VMOVUPS data46<>(SB), X5; VPSHUFB X4, X5, X4; VPSRLW $4, X0, X0; VPAND X3, X0, X0; VPSHUFB X0, X5, X0; VPADDB X0, X4, X0
+#line 76 "elementwise.go"
+	VBROADCASTSS data50<>(SB), X4; VPMADDUBSW X4, X0, X0; VBROADCASTSS data49<>(SB), X6; VPMADDWD X6, X0, X0
+#line 75 "elementwise.go" // for i, v := range x {
+	VMOVUPS -16(DI)(BX*4), X7
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD X1, X7, X1; VPSLLD $13, X1, X8; VPSRLD $19, X1, X1; VPOR X1, X8, X1; VPAND X3, X7, X8; VPSHUFB X8, X5, X8; VPSRLW $4, X7, X7; VPAND X3, X7, X3
+#line 76 "elementwise.go"
+	VPSHUFB X3, X5, X3; VPADDB X3, X8, X3; VPMADDUBSW X4, X3, X3; VPMADDWD X6, X3, X3; VPXOR X0, X2, X0; VMOVUPS X0, (DI); VPXOR X3, X1, X0
+#line 76 "elementwise.go"
+	VMOVUPS X0, -16(DI)(BX*4)
 
 done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
+#line 76 "elementwise.go"
+	XORL BX, BX
+#line 76 "elementwise.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
 rare12:
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        DI, R8
-	NEGQ        R8
-	ANDL        $31, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare13
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     (DI), Y1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VBROADCASTSS data51<>(SB), Y3
-	VPMULLD     Y3, Y1, Y5
-	VPSLLD      $13, Y5, Y6
-	VPSRLD      $19, Y5, Y5
-	VPOR        Y5, Y6, Y5
-	VPAND       Y2, Y1, Y6
-	VPSHUFB     Y6, Y4, Y6
-	VPSRLW      $4, Y1, Y1
-	VPAND       Y2, Y1, Y1
-	VPSHUFB     Y1, Y4, Y1
-	VPADDB      Y1, Y6, Y1
-	VBROADCASTSS data50<>(SB), Y6
-	VPMADDUBSW  Y6, Y1, Y1
-	VBROADCASTSS data49<>(SB), Y7
-	VPMADDWD    Y7, Y1, Y1
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     (DI)(R8*4), Y8
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y3, Y8, Y9
-	VPSLLD      $13, Y9, Y10
-	VPSRLD      $19, Y9, Y9
-	VPOR        Y9, Y10, Y9
-	VPAND       Y2, Y8, Y10
-	VPSHUFB     Y10, Y4, Y10
-	VPSRLW      $4, Y8, Y8
-	VPAND       Y2, Y8, Y8
-	VPSHUFB     Y8, Y4, Y8
-	VPADDB      Y8, Y10, Y8
-	VPMADDUBSW  Y6, Y8, Y8
-	VPMADDWD    Y7, Y8, Y8
-	VPXOR       Y1, Y5, Y1
-	VMOVUPS     Y1, (DI)
-	VPXOR       Y8, Y9, Y1
-	VMOVUPS     Y1, (DI)(R8*4)
-	// elementwise.go:75: for i, v := range x {
-	ADDQ        $8, R8
-	JMP         block1
+#line 75 "elementwise.go" // for i, v := range x {
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ SI, 32(SP); CALL yield<>(SB)
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), DI
+#line 75 "elementwise.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R8; MOVQ 32(SP), SI; ADJSP $-56; POPQ BP; JMP loop1
 
-rare13:
-	XORL        R8, R8
-	JMP         block1
+done13:
+#line 75 "elementwise.go"
+	MOVL $1, DI
+#line 75 "elementwise.go"
+	MOVQ DI, r0+16(FP)
+#line 75 "elementwise.go"
+	MOVQ SI, r1+24(FP)
+#line 75 "elementwise.go"
+	MOVQ BX, r2+32(FP); RET
 
 rare14:
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        R8, 40(SP)
-	MOVQ        R9, 48(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), DI
-	MOVQ        (TLS), R10
-	VBROADCASTSS data49<>(SB), Y7
-	VBROADCASTSS data50<>(SB), Y6
-	VBROADCASTF128 data46<>(SB), Y4
-	VBROADCASTSS data45<>(SB), Y2
-	VBROADCASTSS data51<>(SB), Y3
-	MOVQ        40(SP), R8
-	MOVQ        48(SP), R9
-	VMOVUPS     0(SP), Y0
-	MOVQ        32(SP), SI
-	ADJSP       $-56
-	POPQ        BP
-	JMP         loop2
+#line 75 "elementwise.go"
+	MOVQ DI, R8; NEGQ R8; ANDL $31, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare15; VMOVUPS (DI), Y1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VBROADCASTSS data51<>(SB), Y3; VPMULLD Y3, Y1, Y5; VPSLLD $13, Y5, Y6; VPSRLD $19, Y5, Y5; VPOR Y5, Y6, Y5; VPAND Y2, Y1, Y6; VPSHUFB Y6, Y4, Y6
+#line 76 "elementwise.go"
+	VPSRLW $4, Y1, Y1; VPAND Y2, Y1, Y1; VPSHUFB Y1, Y4, Y1; VPADDB Y1, Y6, Y1; VBROADCASTSS data50<>(SB), Y6; VPMADDUBSW Y6, Y1, Y1
+#line 76 "elementwise.go"
+	VBROADCASTSS data49<>(SB), Y7; VPMADDWD Y7, Y1, Y1
+#line 75 "elementwise.go" // for i, v := range x {
+	VMOVUPS (DI)(R8*4), Y8
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Y3, Y8, Y9; VPSLLD $13, Y9, Y10; VPSRLD $19, Y9, Y9; VPOR Y9, Y10, Y9; VPAND Y2, Y8, Y10; VPSHUFB Y10, Y4, Y10; VPSRLW $4, Y8, Y8
+#line 76 "elementwise.go"
+	VPAND Y2, Y8, Y8; VPSHUFB Y8, Y4, Y8; VPADDB Y8, Y10, Y8; VPMADDUBSW Y6, Y8, Y8; VPMADDWD Y7, Y8, Y8; VPXOR Y1, Y5, Y1; VMOVUPS Y1, (DI)
+#line 76 "elementwise.go"
+	VPXOR Y8, Y9, Y1; VMOVUPS Y1, (DI)(R8*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	ADDQ $8, R8; JMP block4
 
-yield15:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $56
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), DI
-	MOVQ        (TLS), R10
-	ADJSP       $-56
-	POPQ        BP
-	JMP         block10
+rare15:
+#line 75 "elementwise.go"
+	XORL R8, R8; JMP block4
 
-done16:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 75 "elementwise.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop5; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ R8, 40(SP); MOVQ R9, 48(SP); VMOVUPS Y0, 0(SP); MOVQ SI, 32(SP)
+#line 75 "elementwise.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), DI
+#line 75 "elementwise.go"
+	MOVQ x_len+8(FP), BX; VBROADCASTSS data49<>(SB), Y7; VBROADCASTSS data50<>(SB), Y6; VBROADCASTF128 data46<>(SB), Y4; VBROADCASTSS data45<>(SB), Y2
+#line 75 "elementwise.go"
+	VBROADCASTSS data51<>(SB), Y3; MOVQ (TLS), R10; MOVQ 40(SP), R8; MOVQ 48(SP), R9; VMOVUPS 0(SP), Y0; MOVQ 32(SP), SI; ADJSP $-56; POPQ BP; JMP loop5
 
 // func lanesScrambleAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesScrambleAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:75: for i, v := range x {
-	XORL        SI, SI
-	CMPQ        BX, $64
-	JCS         block4
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        BX, $0x200
-	JCC         rare10
+#line 75 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $7; JCS block8; CMPQ BX, $64; JCS block4; CMPQ BX, $0x200; JCC rare12
 
 block1:
-	// elementwise.go:75: for i, v := range x {
-	LEAQ        -64(BX), DI
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data51<>(SB), Z0
+#line 75 "elementwise.go"
+	LEAQ -64(BX), DI
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data51<>(SB), Z0
 
 loop2:
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 75 "elementwise.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     (R8)(SI*4), Z1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Z0, Z1, Z2
-	VPROLD      $13, Z2, Z2
-	VPOPCNTD    Z1, Z1
-	VPXORD      Z1, Z2, Z1
-	VMOVUPS     Z1, (R8)(SI*4)
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     64(R8)(SI*4), Z1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Z0, Z1, Z2
-	VPROLD      $13, Z2, Z2
-	VPOPCNTD    Z1, Z1
-	VPXORD      Z1, Z2, Z1
-	VMOVUPS     Z1, 64(R8)(SI*4)
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     128(R8)(SI*4), Z1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Z0, Z1, Z2
-	VPROLD      $13, Z2, Z2
-	VPOPCNTD    Z1, Z1
-	VPXORD      Z1, Z2, Z1
-	VMOVUPS     Z1, 128(R8)(SI*4)
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     192(R8)(SI*4), Z1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Z0, Z1, Z2
-	VPROLD      $13, Z2, Z2
-	VPOPCNTD    Z1, Z1
-	VPXORD      Z1, Z2, Z1
-	VMOVUPS     Z1, 192(R8)(SI*4)
-	// elementwise.go:75: for i, v := range x {
-	ADDQ        $64, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        SI, DI
-	JLS         rare12
+#line 75 "elementwise.go"
+	VMOVUPS (R8)(SI*4), Z1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Z0, Z1, Z2; VPROLD $13, Z2, Z2; VPOPCNTD Z1, Z1; VPXORD Z1, Z2, Z1; VMOVUPS Z1, (R8)(SI*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	VMOVUPS 64(R8)(SI*4), Z1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Z0, Z1, Z2; VPROLD $13, Z2, Z2; VPOPCNTD Z1, Z1; VPXORD Z1, Z2, Z1; VMOVUPS Z1, 64(R8)(SI*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	VMOVUPS 128(R8)(SI*4), Z1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Z0, Z1, Z2; VPROLD $13, Z2, Z2; VPOPCNTD Z1, Z1; VPXORD Z1, Z2, Z1; VMOVUPS Z1, 128(R8)(SI*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	VMOVUPS 192(R8)(SI*4), Z1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Z0, Z1, Z2; VPROLD $13, Z2, Z2; VPOPCNTD Z1, Z1; VPXORD Z1, Z2, Z1; VMOVUPS Z1, 192(R8)(SI*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	ADDQ $64, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JLS rare14
 
 block4:
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        SI, BX
-	JCC         block6
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data51<>(SB), Z0
-	MOVQ        $-1, R9
-	MOVL        $16, DI
+#line 75 "elementwise.go"
+	CMPQ SI, BX; JCC block7
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data51<>(SB), Z0; MOVL $0xffff, R9; MOVL $16, DI
 
 loop5:
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $16
-	CMOVQCC     DI, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU32.Z (R8)(SI*4), K1, Z1
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Z0, Z1, Z2
-	VPROLD      $13, Z2, Z2
-	VPOPCNTD    Z1, Z1
-	VPXORD      Z1, Z2, Z1
-	VMOVDQU32   Z1, K1, (R8)(SI*4)
-	// elementwise.go:75: for i, v := range x {
-	ADDQ        R10, SI
-	CMPQ        SI, BX
-	JCS         loop5
+#line 75 "elementwise.go"
+	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $16; CMOVQCC DI, R10; MOVQ DI, R11; SUBQ R10, R11; SHRXQ R11, R9, R12; LEAQ 64(R8)(SI*4), R13; ANDL $0xfc0, R13
+#line 75 "elementwise.go"
+	TESTL R13, R13; JEQ rare15; MOVQ SI, R13
 
 block6:
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        SI, BX
-	JEQ         done9
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 75 "elementwise.go"
+	KMOVW R12, K1; VMOVDQU32.Z (R8)(R13*4), K1, Z1
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD Z0, Z1, Z2; VPROLD $13, Z2, Z2; VPOPCNTD Z1, Z1; VPXORD Z1, Z2, Z1; VMOVDQU32 Z1, K1, (R8)(R13*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	ADDQ R10, SI; CMPQ SI, BX; JCS loop5
 
-loop7:
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield13
+block7:
+#line 75 "elementwise.go"
+	CMPQ SI, BX; JEQ done11
 
 block8:
-	CMPQ        SI, BX
-	JCC         done14
-	// elementwise.go:75: for i, v := range x {
-	MOVL        (R8)(SI*4), DI
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	IMUL3L      $-1640531535, DI, R10
-	RORXL       $19, R10, R10
-	XORL        R11, R11
-	POPCNTL     DI, R11
-	XORL        R11, R10
-	MOVL        R10, (R8)(SI*4)
-	// elementwise.go:75: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop7
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), R8
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 75 "elementwise.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-rare10:
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        x_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JEQ         rare11
-	BZHIQ       SI, data0<>(SB), DI
-	KMOVQ       DI, K1
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	VMOVDQU32.Z (DI), K1, Z0
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD.BCST data51<>(SB), Z0, Z1
-	VPROLD      $13, Z1, Z1
-	VPOPCNTD    Z0, Z0
-	VPXORD      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (DI)
-	JMP         block1
+loop10:
+#line 75 "elementwise.go"
+	CMPQ SI, BX; JCC done17; MOVL (R8)(SI*4), R9
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	IMUL3L $-1640531535, R9, R10; RORXL $19, R10, R10; XORL R11, R11; POPCNTL R9, R11; XORL R11, R10; MOVL R10, (R8)(SI*4)
+#line 75 "elementwise.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop10; CMPQ SI, BX; JLT rare16
 
-rare11:
-	XORL        SI, SI
-	JMP         block1
+done11:
+#line 75 "elementwise.go"
+	XORL BX, BX
+#line 75 "elementwise.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
 rare12:
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        SI, 0(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data51<>(SB), Z0
-	MOVQ        0(SP), SI
-	MOVQ        8(SP), DI
-	ADJSP       $-16
-	POPQ        BP
-	JMP         loop2
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $2, SI; TESTQ SI, SI; JEQ rare13; BZHIQ SI, data0<>(SB), DI; KMOVQ DI, K1
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), DI; VMOVDQU32.Z (DI), K1, Z0
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD.BCST data51<>(SB), Z0, Z1; VPROLD $13, Z1, Z1; VPOPCNTD Z0, Z0; VPXORD Z0, Z1, Z0; VMOVDQU32 Z0, K1, (DI); JMP block1
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-16
-	POPQ        BP
-	JMP         block8
+rare13:
+#line 76 "elementwise.go"
+	XORL SI, SI; JMP block1
 
-done14:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 75 "elementwise.go" // for i, v := range x {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 75 "elementwise.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), R8; VBROADCASTSS data51<>(SB), Z0; MOVQ 0(SP), SI; MOVQ 8(SP), DI; ADJSP $-16; POPQ BP; JMP loop2
+
+rare15:
+#line 75 "elementwise.go"
+	MOVQ SI, R13; SUBQ R11, R13; SHLXQ R11, R12, R12; JMP block6
+
+rare16:
+#line 75 "elementwise.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $16; MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 75 "elementwise.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 0(SP), SI
+#line 75 "elementwise.go"
+	MOVQ x_ptr+0(FP), R8; ADJSP $-16; POPQ BP; JMP loop9
+
+done17:
+#line 75 "elementwise.go"
+	MOVL $1, DI
+#line 75 "elementwise.go"
+	MOVQ DI, r0+16(FP)
+#line 75 "elementwise.go"
+	MOVQ SI, r1+24(FP)
+#line 75 "elementwise.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesMagnitudesAVX2(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMagnitudesAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// elementwise.go:82: for i := range dst {
-	MOVQ        re_len+24(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block10
-	// elementwise.go:82: for i := range dst {
-	MOVQ        im_len+40(FP), DI
-	TESTQ       DI, DI
-	JLS         block10
-	// elementwise.go:82: for i := range dst {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        re_ptr+16(FP), R10
-	SUBQ        R10, R9
-	MOVQ        R8, R10
-	SHLQ        $2, R10
-	ADDQ        $-1, R10
-	ADDQ        $-1, R9
-	CMPQ        R10, R9
-	JHI         block14
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        im_ptr+32(FP), R11
-	SUBQ        R11, R9
-	ADDQ        $-1, R9
-	CMPQ        R10, R9
-	JHI         block15
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, $8
-	JCS         block7
-	// elementwise.go:82: for i := range dst {
-	LEAQ        -8(R8), R9
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	MOVQ        re_ptr+16(FP), R10
-	VMOVUPS     -32(R10)(R8*4), Y0
-	VMULPS      Y0, Y0, Y0
-	MOVQ        im_ptr+32(FP), R11
-	VMOVUPS     -32(R11)(R8*4), Y1
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	// elementwise.go:82: for i := range dst {
-	XORL        R12, R12
-	CMPQ        R8, $17
-	JCS         block4
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, $0x100
-	JCC         rare16
+#line 82 "elementwise.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL R8, R8; CMPQ BX, $3; JCS block10
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI; TESTQ SI, SI; JLS block10
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI; TESTQ DI, DI; JLS block10; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI; CMOVQCS R8, R9; MOVQ BX, R8
+#line 82 "elementwise.go"
+	CMPQ R9, BX; CMOVQCS R9, R8
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R10; SUBQ R10, R9; MOVQ R8, R10; SHLQ $2, R10; ADDQ $-1, R10; ADDQ $-1, R9; CMPQ R10, R9; JHI block14
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R11; SUBQ R11, R9; ADDQ $-1, R9; CMPQ R10, R9; JHI block15; CMPQ R8, $8; JCS block7; LEAQ -8(R8), R9
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	MOVQ re_ptr+16(FP), R10; VMOVUPS -32(R10)(R8*4), Y0; VMULPS Y0, Y0, Y0
+#line 83 "elementwise.go"
+	MOVQ im_ptr+32(FP), R11; VMOVUPS -32(R11)(R8*4), Y1; VMULPS Y1, Y1, Y1; VADDPS Y1, Y0, Y0
+#line 82 "elementwise.go" // for i := range dst {
+	XORL R12, R12; CMPQ R8, $17; JCS block4; CMPQ R8, $0x100; JCC rare16
 
 block1:
-	// elementwise.go:82: for i := range dst {
-	LEAQ        -16(R8), R13
-	MOVQ        dst_ptr+0(FP), R14
+#line 82 "elementwise.go"
+	LEAQ -16(R8), R13
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
 
 loop2:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R12, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R13, CX
-	CMOVQCS     R13, CX
-	PCALIGN     $64
+#line 82 "elementwise.go"
+	MOVQ R12, CX; ORQ $0x3fff, CX; CMPQ R13, CX; CMOVQCS R13, CX; PCALIGN $64
 
 loop3:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R10)(R12*4), Y1
-	VMULPS      Y1, Y1, Y1
-	VMOVUPS     (R11)(R12*4), Y2
-	VMULPS      Y2, Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	VSQRTPS     Y1, Y1
-	VMOVUPS     Y1, (R14)(R12*4)
-	VMOVUPS     32(R10)(R12*4), Y1
-	VMULPS      Y1, Y1, Y1
-	VMOVUPS     32(R11)(R12*4), Y2
-	VMULPS      Y2, Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	VSQRTPS     Y1, Y1
-	VMOVUPS     Y1, 32(R14)(R12*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $16, R12
-	CMPQ        R12, CX
-	JCS         loop3
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R12, R13
-	JCS         rare22
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS (R10)(R12*4), Y1; VMULPS Y1, Y1, Y1; VMOVUPS (R11)(R12*4), Y2; VMULPS Y2, Y2, Y2; VADDPS Y2, Y1, Y1; VSQRTPS Y1, Y1; VMOVUPS Y1, (R14)(R12*4)
+#line 83 "elementwise.go"
+	VMOVUPS 32(R10)(R12*4), Y1; VMULPS Y1, Y1, Y1; VMOVUPS 32(R11)(R12*4), Y2; VMULPS Y2, Y2, Y2; VADDPS Y2, Y1, Y1; VSQRTPS Y1, Y1
+#line 83 "elementwise.go"
+	VMOVUPS Y1, 32(R14)(R12*4)
+#line 82 "elementwise.go" // for i := range dst {
+	ADDQ $16, R12; CMPQ R12, CX; JCS loop3; CMPQ R12, R13; JCS rare22
 
 block4:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R8, R13
-	SUBQ        R12, R13
-	CMPQ        R13, $9
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R14
+#line 82 "elementwise.go"
+	MOVQ R8, R13; SUBQ R12, R13; CMPQ R13, $9; JCS block6
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
 
 loop5:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R10)(R12*4), Y1
-	VMULPS      Y1, Y1, Y1
-	VMOVUPS     (R11)(R12*4), Y2
-	VMULPS      Y2, Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	VSQRTPS     Y1, Y1
-	VMOVUPS     Y1, (R14)(R12*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $8, R12
-	CMPQ        R12, R9
-	JCS         loop5
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS (R10)(R12*4), Y1; VMULPS Y1, Y1, Y1; VMOVUPS (R11)(R12*4), Y2; VMULPS Y2, Y2, Y2; VADDPS Y2, Y1, Y1; VSQRTPS Y1, Y1; VMOVUPS Y1, (R14)(R12*4)
+#line 82 "elementwise.go" // for i := range dst {
+	ADDQ $8, R12; CMPQ R12, R9; JCS loop5
 
 block6:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VSQRTPS     Y0, Y0
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVUPS     Y0, -32(R14)(R8*4)
-	JMP         block9
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VSQRTPS Y0, Y0
+#line 83 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS Y0, -32(R14)(R8*4); JMP block9
 
 block7:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMPQ        R8, $4
-	JCS         block8
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	MOVQ        re_ptr+16(FP), R10
-	VMOVUPS     (R10), X0
-	VMULPS      X0, X0, X0
-	MOVQ        im_ptr+32(FP), R11
-	VMOVUPS     (R11), X1
-	VMULPS      X1, X1, X1
-	VADDPS      X1, X0, X0
-	VMOVUPS     -16(R10)(R8*4), X1
-	VMULPS      X1, X1, X1
-	VMOVUPS     -16(R11)(R8*4), X2
-	VMULPS      X2, X2, X2
-	VADDPS      X2, X1, X1
-	VSQRTPS     X0, X0
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVUPS     X0, (R14)
-	VSQRTPS     X1, X0
-	VMOVUPS     X0, -16(R14)(R8*4)
-	JMP         block9
+#line 83 "elementwise.go"
+	CMPQ R8, $4; JCS block8
+#line 83 "elementwise.go"
+	MOVQ re_ptr+16(FP), R10; VMOVUPS (R10), X0; VMULPS X0, X0, X0
+#line 83 "elementwise.go"
+	MOVQ im_ptr+32(FP), R11; VMOVUPS (R11), X1; VMULPS X1, X1, X1; VADDPS X1, X0, X0; VMOVUPS -16(R10)(R8*4), X1; VMULPS X1, X1, X1
+#line 83 "elementwise.go"
+	VMOVUPS -16(R11)(R8*4), X2; VMULPS X2, X2, X2; VADDPS X2, X1, X1; VSQRTPS X0, X0
+#line 83 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS X0, (R14); VSQRTPS X1, X0; VMOVUPS X0, -16(R14)(R8*4); JMP block9
 
 block8:
-	XORL        R8, R8
+#line 83 "elementwise.go"
+	XORL R8, R8
 
 block9:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, BX
-	JEQ         done13
+#line 82 "elementwise.go" // for i := range dst {
+	CMPQ R8, BX; JEQ done13
 
 block10:
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        im_ptr+32(FP), R11
-	MOVQ        re_ptr+16(FP), R10
-	MOVQ        (TLS), CX
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R11
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R10
 
 loop11:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        SP, 16(CX)
-	JLS         yield23
+#line 82 "elementwise.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block12:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMPQ        R8, SI
-	JCC         done26
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R10)(R8*4), X0
-	VMULSS      X0, X0, X0
-	CMPQ        R8, DI
-	JCC         done25
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R11)(R8*4), X1
-	VMULSS      X1, X1, X1
-	VADDSS      X1, X0, X0
-	VSQRTSS     X0, X0, X0
-	CMPQ        R8, BX
-	JCC         done24
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      X0, (R14)(R8*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
+loop12:
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	CMPQ R8, SI; JCC done26; VMOVSS (R10)(R8*4), X0; VMULSS X0, X0, X0; CMPQ R8, DI; JCC done25; VMOVSS (R11)(R8*4), X1; VMULSS X1, X1, X1
+#line 83 "elementwise.go"
+	VADDSS X1, X0, X0; VSQRTSS X0, X0, X0; CMPQ R8, BX; JCC done24; VMOVSS X0, (R14)(R8*4)
+#line 82 "elementwise.go" // for i := range dst {
+	ADDQ $1, R8; CMPQ R8, R9; JLT loop12; CMPQ R8, BX; JLT rare23
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 82 "elementwise.go"
+	XORL BX, BX
+#line 82 "elementwise.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block14:
-	XORL        R8, R8
-	JMP         block10
+#line 82 "elementwise.go"
+	XORL R8, R8; JMP block10
 
 block15:
-	XORL        R8, R8
-	JMP         block10
+#line 82 "elementwise.go"
+	XORL R8, R8; JMP block10
 
 rare16:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	SHRQ        $2, R12
-	TESTQ       R12, R12
-	JEQ         rare17
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R10), Y1
-	VMULPS      Y1, Y1, Y1
-	VMOVUPS     (R11), Y2
-	VMULPS      Y2, Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	VMOVUPS     (R10)(R12*4), Y2
-	VMULPS      Y2, Y2, Y2
-	VMOVUPS     (R11)(R12*4), Y3
-	VMULPS      Y3, Y3, Y3
-	VADDPS      Y3, Y2, Y2
-	VSQRTPS     Y1, Y1
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y1, (R13)
-	VSQRTPS     Y2, Y1
-	VMOVUPS     Y1, (R13)(R12*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $8, R12
-	JMP         rare18
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12; NEGQ R12; ANDL $31, R12; SHRQ $2, R12; TESTQ R12, R12; JEQ rare17
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS (R10), Y1; VMULPS Y1, Y1, Y1; VMOVUPS (R11), Y2; VMULPS Y2, Y2, Y2; VADDPS Y2, Y1, Y1; VMOVUPS (R10)(R12*4), Y2; VMULPS Y2, Y2, Y2
+#line 83 "elementwise.go"
+	VMOVUPS (R11)(R12*4), Y3; VMULPS Y3, Y3, Y3; VADDPS Y3, Y2, Y2; VSQRTPS Y1, Y1
+#line 83 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y1, (R13); VSQRTPS Y2, Y1; VMOVUPS Y1, (R13)(R12*4)
+#line 82 "elementwise.go" // for i := range dst {
+	ADDQ $8, R12; JMP rare18
 
 rare17:
-	XORL        R12, R12
+#line 82 "elementwise.go"
+	XORL R12, R12
 
 rare18:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, $0x200000
-	JCS         block1
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R12*4), R14
-	NEGQ        R14
-	ANDL        $31, R14
-	TESTQ       R14, R14
-	JNE         block1
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R13, R14
-	MOVQ        R10, CX
-	CMPQ        R14, CX
-	JEQ         block1
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R13, R14
-	MOVQ        R11, CX
-	CMPQ        R14, CX
-	JEQ         block1
-	// elementwise.go:82: for i := range dst {
-	LEAQ        -48(R8), R14
-	MOVQ        (TLS), CX
+#line 82 "elementwise.go"
+	CMPQ R8, $0x200000; JCS block1
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13; LEAQ (R13)(R12*4), R14; NEGQ R14; ANDL $31, R14; TESTQ R14, R14; JNE block1; MOVQ R13, R14; MOVQ R10, CX; CMPQ R14, CX
+#line 82 "elementwise.go"
+	JEQ block1; MOVQ R13, R14; MOVQ R11, CX; CMPQ R14, CX; JEQ block1; LEAQ -48(R8), R14; MOVQ (TLS), CX
 
 loop19:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R12, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R14, AX
-	CMOVQCS     R14, AX
+#line 82 "elementwise.go"
+	MOVQ R12, AX; ORQ $0x3fff, AX; CMPQ R14, AX; CMOVQCS R14, AX
 
 loop20:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R10)(R12*4), Y1
-	VMULPS      Y1, Y1, Y1
-	VMOVUPS     (R11)(R12*4), Y2
-	VMULPS      Y2, Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	VSQRTPS     Y1, Y1
-	VMOVNTPS    Y1, (R13)(R12*4)
-	VMOVUPS     32(R10)(R12*4), Y1
-	VMULPS      Y1, Y1, Y1
-	VMOVUPS     32(R11)(R12*4), Y2
-	VMULPS      Y2, Y2, Y2
-	VADDPS      Y2, Y1, Y1
-	VSQRTPS     Y1, Y1
-	VMOVNTPS    Y1, 32(R13)(R12*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $16, R12
-	CMPQ        R12, AX
-	JLS         loop20
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R12, R14
-	JHI         rare21
-	// elementwise.go:82: for i := range dst {
-	CMPQ        SP, 16(CX)
-	JHI         loop19
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R12, 48(SP)
-	MOVQ        R14, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        R8, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        re_len+24(FP), SI
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        im_ptr+32(FP), R11
-	MOVQ        re_ptr+16(FP), R10
-	MOVQ        (TLS), CX
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R14
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R9
-	MOVQ        32(SP), R8
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop19
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS (R10)(R12*4), Y1; VMULPS Y1, Y1, Y1; VMOVUPS (R11)(R12*4), Y2; VMULPS Y2, Y2, Y2; VADDPS Y2, Y1, Y1; VSQRTPS Y1, Y1; VMOVNTPS Y1, (R13)(R12*4)
+#line 83 "elementwise.go"
+	VMOVUPS 32(R10)(R12*4), Y1; VMULPS Y1, Y1, Y1; VMOVUPS 32(R11)(R12*4), Y2; VMULPS Y2, Y2, Y2; VADDPS Y2, Y1, Y1; VSQRTPS Y1, Y1
+#line 83 "elementwise.go"
+	VMOVNTPS Y1, 32(R13)(R12*4)
+#line 82 "elementwise.go" // for i := range dst {
+	ADDQ $16, R12; CMPQ R12, AX; JLS loop20; CMPQ R12, R14; JHI rare21; CMPQ SP, 16(CX); JHI loop19; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R12, 48(SP)
+#line 82 "elementwise.go"
+	MOVQ R14, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R9, 40(SP); MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI
+#line 82 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), CX
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R11
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R10; MOVQ 48(SP), R12; MOVQ 56(SP), R14; VMOVUPS 0(SP), Y0; MOVQ 40(SP), R9; MOVQ 32(SP), R8; ADJSP $-64; POPQ BP; JMP loop19
 
 rare21:
-	// elementwise.go:82: for i := range dst {
-	SFENCE
-	JMP         block1
+#line 82 "elementwise.go"
+	SFENCE; JMP block1
 
 rare22:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R12, 48(SP)
-	MOVQ        R13, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        R8, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        re_len+24(FP), SI
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        im_ptr+32(FP), R11
-	MOVQ        re_ptr+16(FP), R10
-	MOVQ        (TLS), CX
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R9
-	MOVQ        32(SP), R8
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop2
+#line 82 "elementwise.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R12, 48(SP); MOVQ R13, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R9, 40(SP)
+#line 82 "elementwise.go"
+	MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI
+#line 82 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), CX
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R11
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R10; MOVQ 48(SP), R12; MOVQ 56(SP), R13; VMOVUPS 0(SP), Y0; MOVQ 40(SP), R9; MOVQ 32(SP), R8; ADJSP $-64; POPQ BP; JMP loop2
 
-yield23:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R8, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R8
-	MOVQ        re_len+24(FP), SI
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        im_ptr+32(FP), R11
-	MOVQ        re_ptr+16(FP), R10
-	MOVQ        (TLS), CX
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block12
+rare23:
+#line 82 "elementwise.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R8, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI
+#line 82 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), CX; MOVQ 32(SP), R8
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R11
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R10; ADJSP $-64; POPQ BP; JMP loop11
 
 done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 82 "elementwise.go"
+	MOVL $1, SI
+#line 82 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 82 "elementwise.go"
+	MOVQ R8, r1+56(FP)
+#line 82 "elementwise.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done25:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 82 "elementwise.go"
+	MOVL $1, SI
+#line 82 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 82 "elementwise.go"
+	MOVQ R8, r1+56(FP)
+#line 82 "elementwise.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 done26:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 82 "elementwise.go"
+	MOVL $1, BX
+#line 82 "elementwise.go"
+	MOVQ BX, r0+48(FP)
+#line 82 "elementwise.go"
+	MOVQ R8, r1+56(FP)
+#line 82 "elementwise.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesMagnitudesAVX512(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMagnitudesAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// elementwise.go:82: for i := range dst {
-	MOVQ        re_len+24(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block7
-	// elementwise.go:82: for i := range dst {
-	MOVQ        im_len+40(FP), DI
-	TESTQ       DI, DI
-	JLS         block7
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        re_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	XORL        R9, R9
-	CMPQ        R8, $63
-	JCS         block7
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        im_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	XORL        R9, R9
-	CMPQ        R8, $63
-	JCS         block7
-	// elementwise.go:82: for i := range dst {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
-	XORL        R9, R9
-	TESTQ       R8, R8
-	JLS         block6
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, $32
-	JCS         block4
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, $0x200
-	JCC         rare11
+#line 82 "elementwise.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL R9, R9; CMPQ BX, $5; JCS block8
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI; TESTQ SI, SI; JLS block8
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI; TESTQ DI, DI; JLS block8
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; XORL R9, R9; CMPQ R8, $63; JCS block8
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; XORL R9, R9; CMPQ R8, $63; JCS block8; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9
+#line 82 "elementwise.go"
+	CMPQ R8, DI; CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8; XORL R9, R9; TESTQ R8, R8; JLS block7; CMPQ R8, $32; JCS block4; CMPQ R8, $0x200
+#line 82 "elementwise.go"
+	JCC rare12
 
 block1:
-	// elementwise.go:82: for i := range dst {
-	LEAQ        -32(R8), R10
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        im_ptr+32(FP), R13
-	MOVQ        re_ptr+16(FP), R11
+#line 82 "elementwise.go"
+	LEAQ -32(R8), R10
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R13
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R11
 
 loop2:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
-	PCALIGN     $64
+#line 82 "elementwise.go"
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14; PCALIGN $64
 
 loop3:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R11)(R9*4), Z0
-	VMULPS      Z0, Z0, Z0
-	VMOVUPS     (R13)(R9*4), Z1
-	VMULPS      Z1, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	VSQRTPS     Z0, Z0
-	VMOVUPS     Z0, (R12)(R9*4)
-	VMOVUPS     64(R11)(R9*4), Z0
-	VMULPS      Z0, Z0, Z0
-	VMOVUPS     64(R13)(R9*4), Z1
-	VMULPS      Z1, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	VSQRTPS     Z0, Z0
-	VMOVUPS     Z0, 64(R12)(R9*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $32, R9
-	CMPQ        R9, R14
-	JLS         loop3
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R9, R10
-	JLS         rare17
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS (R11)(R9*4), Z0; VMULPS Z0, Z0, Z0; VMOVUPS (R13)(R9*4), Z1; VMULPS Z1, Z1, Z1; VADDPS Z1, Z0, Z0; VSQRTPS Z0, Z0; VMOVUPS Z0, (R12)(R9*4)
+#line 83 "elementwise.go"
+	VMOVUPS 64(R11)(R9*4), Z0; VMULPS Z0, Z0, Z0; VMOVUPS 64(R13)(R9*4), Z1; VMULPS Z1, Z1, Z1; VADDPS Z1, Z0, Z0; VSQRTPS Z0, Z0; VMOVUPS Z0, 64(R12)(R9*4)
+#line 82 "elementwise.go" // for i := range dst {
+	ADDQ $32, R9; CMPQ R9, R14; JLS loop3; CMPQ R9, R10; JLS rare18
 
 block4:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R9, R8
-	JCC         block6
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        im_ptr+32(FP), R13
-	MOVQ        re_ptr+16(FP), R11
-	MOVQ        $-1, R14
-	MOVL        $16, R10
+#line 82 "elementwise.go"
+	CMPQ R9, R8; JCC block7
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R13
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R11; MOVL $0xffff, R10; MOVL $16, DI
 
 loop5:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R8, CX
-	SUBQ        R9, CX
-	CMPQ        CX, $16
-	CMOVQCC     R10, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVDQU32.Z (R11)(R9*4), K1, Z0
-	VMULPS      Z0, Z0, Z0
-	VMOVDQU32.Z (R13)(R9*4), K1, Z1
-	VMULPS      Z1, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	VSQRTPS     Z0, Z0
-	VMOVDQU32   Z0, K1, (R12)(R9*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        CX, R9
-	CMPQ        R9, R8
-	JCS         loop5
+#line 82 "elementwise.go"
+	MOVQ R8, R14; SUBQ R9, R14; CMPQ R14, $16; CMOVQCC DI, R14; MOVQ DI, CX; SUBQ R14, CX; SHRXQ CX, R10, AX; LEAQ 64(R11)(R9*4), DX; ANDL $0xfc0, DX
+#line 82 "elementwise.go"
+	TESTL DX, DX; JEQ rare19; LEAQ 64(R13)(R9*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare19; LEAQ 64(R12)(R9*4), DX; ANDL $0xfc0, DX; TESTL DX, DX
+#line 82 "elementwise.go"
+	JEQ rare19; MOVQ R9, DX
 
 block6:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R9, BX
-	JEQ         done10
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	KMOVW AX, K1; VMOVDQU32.Z (R11)(DX*4), K1, Z0; VMULPS Z0, Z0, Z0; VMOVDQU32.Z (R13)(DX*4), K1, Z1; VMULPS Z1, Z1, Z1; VADDPS Z1, Z0, Z0; VSQRTPS Z0, Z0
+#line 83 "elementwise.go"
+	VMOVDQU32 Z0, K1, (R12)(DX*4)
+#line 82 "elementwise.go" // for i := range dst {
+	ADDQ R14, R9; CMPQ R9, R8; JCS loop5
 
 block7:
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        im_ptr+32(FP), R13
-	MOVQ        re_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+#line 82 "elementwise.go"
+	CMPQ R9, BX; JEQ done11
 
-loop8:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        SP, 16(R14)
-	JLS         yield18
+block8:
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R13
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R11
 
-block9:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMPQ        R9, SI
-	JCC         done21
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R11)(R9*4), X0
-	VMULSS      X0, X0, X0
-	CMPQ        R9, DI
-	JCC         done20
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R13)(R9*4), X1
-	VMULSS      X1, X1, X1
-	VADDSS      X1, X0, X0
-	VSQRTSS     X0, X0, X0
-	CMPQ        R9, BX
-	JCC         done19
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      X0, (R12)(R9*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop8
+loop9:
+#line 82 "elementwise.go"
+	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	CMPQ R9, SI; JCC done23; VMOVSS (R11)(R9*4), X0; VMULSS X0, X0, X0; CMPQ R9, DI; JCC done22; VMOVSS (R13)(R9*4), X1; VMULSS X1, X1, X1
+#line 83 "elementwise.go"
+	VADDSS X1, X0, X0; VSQRTSS X0, X0, X0; CMPQ R9, BX; JCC done21; VMOVSS X0, (R12)(R9*4)
+#line 82 "elementwise.go" // for i := range dst {
+	ADDQ $1, R9; CMPQ R9, R8; JLT loop10; CMPQ R9, BX; JLT rare20
 
-rare11:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JEQ         rare12
-	BZHIQ       R9, data0<>(SB), R10
-	KMOVQ       R10, K1
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	MOVQ        re_ptr+16(FP), R10
-	VMOVDQU32.Z (R10), K1, Z0
-	VMULPS      Z0, Z0, Z0
-	MOVQ        im_ptr+32(FP), R11
-	VMOVDQU32.Z (R11), K1, Z1
-	VMULPS      Z1, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	VSQRTPS     Z0, Z0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVDQU32   Z0, K1, (R12)
-	JMP         rare13
+done11:
+#line 82 "elementwise.go"
+	XORL BX, BX
+#line 82 "elementwise.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R9, R9
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R9; NEGQ R9; ANDL $63, R9; SHRQ $2, R9; TESTQ R9, R9; JEQ rare13; BZHIQ R9, data0<>(SB), R10; KMOVQ R10, K1
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	MOVQ re_ptr+16(FP), R10; VMOVDQU32.Z (R10), K1, Z0; VMULPS Z0, Z0, Z0
+#line 83 "elementwise.go"
+	MOVQ im_ptr+32(FP), R11; VMOVDQU32.Z (R11), K1, Z1; VMULPS Z1, Z1, Z1; VADDPS Z1, Z0, Z0; VSQRTPS Z0, Z0
+#line 83 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVDQU32 Z0, K1, (R12); JMP rare14
 
 rare13:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, $0x200000
-	JCS         block1
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R9*4), R10
-	NEGQ        R10
-	ANDL        $63, R10
-	TESTQ       R10, R10
-	JNE         block1
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R12, R10
-	MOVQ        re_ptr+16(FP), R11
-	CMPQ        R10, R11
-	JEQ         block1
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R12, R10
-	MOVQ        im_ptr+32(FP), R11
-	CMPQ        R10, R11
-	JEQ         block1
-	// elementwise.go:82: for i := range dst {
-	LEAQ        -80(R8), R10
-	MOVQ        im_ptr+32(FP), R13
-	MOVQ        re_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+#line 83 "elementwise.go"
+	XORL R9, R9
 
-loop14:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R9, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
+rare14:
+#line 82 "elementwise.go" // for i := range dst {
+	CMPQ R8, $0x200000; JCS block1
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12; LEAQ (R12)(R9*4), R10; NEGQ R10; ANDL $63, R10; TESTQ R10, R10; JNE block1; MOVQ R12, R10
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R11; CMPQ R10, R11; JEQ block1; MOVQ R12, R10
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R11; CMPQ R10, R11; JEQ block1; LEAQ -80(R8), R10; MOVQ (TLS), R14
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R13
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R11
 
 loop15:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R11)(R9*4), Z0
-	VMULPS      Z0, Z0, Z0
-	VMOVUPS     (R13)(R9*4), Z1
-	VMULPS      Z1, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	VSQRTPS     Z0, Z0
-	VMOVNTPS    Z0, (R12)(R9*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $16, R9
-	CMPQ        R9, CX
-	JLS         loop15
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R9, R10
-	JHI         rare16
-	// elementwise.go:82: for i := range dst {
-	CMPQ        SP, 16(R14)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R9, 0(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        re_len+24(FP), SI
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        im_ptr+32(FP), R13
-	MOVQ        re_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R8
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop14
+#line 82 "elementwise.go"
+	MOVQ R9, CX; ORQ $0x3fff, CX; CMPQ R10, CX; CMOVQCS R10, CX
 
-rare16:
-	// elementwise.go:82: for i := range dst {
-	SFENCE
-	JMP         block1
+loop16:
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS (R11)(R9*4), Z0; VMULPS Z0, Z0, Z0; VMOVUPS (R13)(R9*4), Z1; VMULPS Z1, Z1, Z1; VADDPS Z1, Z0, Z0; VSQRTPS Z0, Z0; VMOVNTPS Z0, (R12)(R9*4)
+#line 82 "elementwise.go" // for i := range dst {
+	ADDQ $16, R9; CMPQ R9, CX; JLS loop16; CMPQ R9, R10; JHI rare17; CMPQ SP, 16(R14); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R9, 0(SP)
+#line 82 "elementwise.go"
+	MOVQ R10, 16(SP); MOVQ R8, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI
+#line 82 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R13
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R11; MOVQ 0(SP), R9; MOVQ 16(SP), R10; MOVQ 8(SP), R8; ADJSP $-24; POPQ BP; JMP loop15
 
 rare17:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R9, 0(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        re_len+24(FP), SI
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        im_ptr+32(FP), R13
-	MOVQ        re_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R8
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
+#line 82 "elementwise.go"
+	SFENCE; JMP block1
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        re_len+24(FP), SI
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        im_ptr+32(FP), R13
-	MOVQ        re_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block9
+rare18:
+#line 82 "elementwise.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R9, 0(SP); MOVQ R10, 16(SP); MOVQ R8, 8(SP); VZEROUPPER
+#line 82 "elementwise.go"
+	CALL yield<>(SB)
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI
+#line 82 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R13
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R11; MOVQ 0(SP), R9; MOVQ 16(SP), R10; MOVQ 8(SP), R8; ADJSP $-24; POPQ BP; JMP loop2
 
-done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 82 "elementwise.go"
+	MOVQ R9, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block6
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 82 "elementwise.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R9, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 82 "elementwise.go"
+	MOVQ re_len+24(FP), SI
+#line 82 "elementwise.go"
+	MOVQ im_len+40(FP), DI
+#line 82 "elementwise.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 0(SP), R9
+#line 82 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 82 "elementwise.go"
+	MOVQ im_ptr+32(FP), R13
+#line 82 "elementwise.go"
+	MOVQ re_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop9
 
 done21:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 82 "elementwise.go"
+	MOVL $1, SI
+#line 82 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 82 "elementwise.go"
+	MOVQ R9, r1+56(FP)
+#line 82 "elementwise.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+done22:
+#line 82 "elementwise.go"
+	MOVL $1, SI
+#line 82 "elementwise.go"
+	MOVQ SI, r0+48(FP)
+#line 82 "elementwise.go"
+	MOVQ R9, r1+56(FP)
+#line 82 "elementwise.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+
+done23:
+#line 82 "elementwise.go"
+	MOVL $1, BX
+#line 82 "elementwise.go"
+	MOVQ BX, r0+48(FP)
+#line 82 "elementwise.go"
+	MOVQ R9, r1+56(FP)
+#line 82 "elementwise.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesWavesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesWavesAVX2(SB), NOSPLIT, $480-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:89: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// elementwise.go:89: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block10
-	// elementwise.go:89: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $0x7f
-	JCS         block10
-	// elementwise.go:89: for i, v := range x {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	CMPQ        R8, $4
-	JCS         block9
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        R8, $8
-	JCS         block5
-	// elementwise.go:89: for i, v := range x {
-	LEAQ        -8(R8), R9
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data41<>(SB), Y0
-	PCALIGN     $64
+#line 89 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done15; XORL R10, R10; CMPQ BX, $3; JCS block10
+#line 89 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block10
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R8; SUBQ R8, DI; LEAQ -1(DI), R8; CMPQ R8, $0x7f; JCS block10; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; CMPQ R8, $4; JCS block9
+#line 89 "elementwise.go"
+	CMPQ R8, $8; JCS block5; LEAQ -8(R8), R9
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ (TLS), R13; VPBROADCASTQ data52<>(SB), Y1; VPBROADCASTQ data41<>(SB), Y0; PCALIGN $64
 
 loop1:
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield16
+#line 89 "elementwise.go"
+	CMPQ SP, 16(R13); JLS yield16
 
 block2:
-	VMOVUPS     (R11)(R10*8), Y2
-	VMOVUPS     32(R11)(R10*8), Y3
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data53<>(SB), Y4
-	VFMADD213PD Y0, Y2, Y4
-	VPBROADCASTQ data53<>(SB), Y5
-	VFMADD213PD Y0, Y3, Y5
-	VSUBPD      Y0, Y4, Y6
-	VSUBPD      Y0, Y5, Y7
-	VPBROADCASTQ data54<>(SB), Y8
-	VFMADD213PD Y2, Y6, Y8
-	VPBROADCASTQ data54<>(SB), Y9
-	VFMADD213PD Y3, Y7, Y9
-	VFMADD231PD data55<>(SB), Y6, Y8
-	VFMADD231PD data55<>(SB), Y7, Y9
-	VFMADD132PD data56<>(SB), Y8, Y6
-	VFMADD132PD data56<>(SB), Y9, Y7
-	VANDPD      data57<>(SB), Y2, Y8
-	VANDPD      data57<>(SB), Y3, Y9
-	VCMPPD      $14, data58<>(SB), Y8, Y10
-	VCMPPD      $14, data58<>(SB), Y9, Y11
-	VPOR        Y11, Y10, Y12
-	VTESTPD     Y12, Y12
-	JNE         rare17
-	VXORPS      X8, X8, X8
-	VXORPS      X9, X9, X9
+#line 89 "elementwise.go"
+	VMOVUPS (R11)(R10*8), Y2; VMOVUPS 32(R11)(R10*8), Y3
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	VPBROADCASTQ data53<>(SB), Y4; VFMADD213PD Y0, Y2, Y4; VPBROADCASTQ data53<>(SB), Y5; VFMADD213PD Y0, Y3, Y5; VSUBPD Y0, Y4, Y6; VSUBPD Y0, Y5, Y7
+#line 90 "elementwise.go"
+	VPBROADCASTQ data54<>(SB), Y8; VFMADD213PD Y2, Y6, Y8; VPBROADCASTQ data54<>(SB), Y9; VFMADD213PD Y3, Y7, Y9; VFMADD231PD data55<>(SB), Y6, Y8
+#line 90 "elementwise.go"
+	VFMADD231PD data55<>(SB), Y7, Y9; VFMADD132PD data56<>(SB), Y8, Y6; VFMADD132PD data56<>(SB), Y9, Y7; VANDPD data57<>(SB), Y2, Y8
+#line 90 "elementwise.go"
+	VANDPD data57<>(SB), Y3, Y9; VCMPPD $14, data58<>(SB), Y8, Y10; VCMPPD $14, data58<>(SB), Y9, Y11; VPOR Y11, Y10, Y12; VTESTPD Y12, Y12; JNE rare17
+#line 90 "elementwise.go"
+	VXORPS X8, X8, X8; VXORPS X9, X9, X9
 
 block3:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPSLLQ      $63, Y4, Y10
-	VMULPD      Y6, Y6, Y11
-	VMULPD      Y7, Y7, Y12
-	VPBROADCASTQ data59<>(SB), Y13
-	VFMADD213PD data60<>(SB), Y11, Y13
-	VPBROADCASTQ data59<>(SB), Y14
-	VFMADD213PD data60<>(SB), Y12, Y14
-	VFMADD213PD data61<>(SB), Y11, Y13
-	VFMADD213PD data61<>(SB), Y12, Y14
-	VFMADD213PD data62<>(SB), Y11, Y13
-	VFMADD213PD data62<>(SB), Y12, Y14
-	VFMADD213PD data63<>(SB), Y11, Y13
-	VFMADD213PD data63<>(SB), Y12, Y14
-	VFMADD213PD data64<>(SB), Y11, Y13
-	VFMADD213PD data64<>(SB), Y12, Y14
-	VFMADD213PD data65<>(SB), Y11, Y13
-	VFMADD213PD data65<>(SB), Y12, Y14
-	VFMADD213PD Y1, Y11, Y13
-	VFMADD213PD Y1, Y12, Y14
-	VFMADD231PD Y11, Y6, Y8
-	VPBROADCASTQ data66<>(SB), Y15
-	VFMADD213PD data67<>(SB), Y11, Y15
-	VFMADD213PD data68<>(SB), Y11, Y15
-	VFMADD213PD data69<>(SB), Y11, Y15
-	VFMADD213PD data70<>(SB), Y11, Y15
-	VFMADD213PD data71<>(SB), Y11, Y15
-	VFMADD213PD Y6, Y15, Y8
-	VBLENDVPD   Y10, Y13, Y8, Y6
-	VPSLLQ      $62, Y4, Y4
-	VPAND       data72<>(SB), Y4, Y4
-	VPXOR       Y4, Y6, Y4
-	VPSLLQ      $63, Y5, Y6
-	VFMADD231PD Y12, Y7, Y9
-	VPBROADCASTQ data66<>(SB), Y8
-	VFMADD213PD data67<>(SB), Y12, Y8
-	VFMADD213PD data68<>(SB), Y12, Y8
-	VFMADD213PD data69<>(SB), Y12, Y8
-	VFMADD213PD data70<>(SB), Y12, Y8
-	VFMADD213PD data71<>(SB), Y12, Y8
-	VFMADD213PD Y7, Y8, Y9
-	VBLENDVPD   Y6, Y14, Y9, Y6
-	VPSLLQ      $62, Y5, Y5
-	VPAND       data72<>(SB), Y5, Y5
-	VPXOR       Y5, Y6, Y5
-	VPBROADCASTQ data73<>(SB), Y6
-	VFNMADD213PD Y0, Y2, Y6
-	VSUBPD      Y0, Y6, Y7
-	VFMSUB231PD data74<>(SB), Y7, Y2
-	VFMADD231PD data75<>(SB), Y7, Y2
-	VMULPD      Y2, Y2, Y8
-	VPBROADCASTQ data76<>(SB), Y9
-	VFMADD213PD data77<>(SB), Y8, Y9
-	VFMADD213PD data78<>(SB), Y8, Y9
-	VPBROADCASTQ data79<>(SB), Y10
-	VFMADD213PD data80<>(SB), Y8, Y10
-	VFMADD213PD data81<>(SB), Y8, Y10
-	VFMADD213PD data82<>(SB), Y8, Y10
-	VFMADD213PD Y10, Y2, Y9
-	VFMADD213PD data83<>(SB), Y2, Y9
-	VFMADD213PD data84<>(SB), Y2, Y9
-	VFMADD213PD data85<>(SB), Y2, Y9
-	VFMADD213PD Y1, Y2, Y9
-	VFMADD213PD Y1, Y9, Y2
-	VPBROADCASTQ data73<>(SB), Y8
-	VFNMADD213PD Y0, Y3, Y8
-	VSUBPD      Y0, Y8, Y9
-	VFMSUB231PD data74<>(SB), Y9, Y3
-	VFMADD231PD data75<>(SB), Y9, Y3
-	VMULPD      Y3, Y3, Y10
-	VPBROADCASTQ data76<>(SB), Y11
-	VFMADD213PD data77<>(SB), Y10, Y11
-	VFMADD213PD data78<>(SB), Y10, Y11
-	VPBROADCASTQ data79<>(SB), Y12
-	VFMADD213PD data80<>(SB), Y10, Y12
-	VFMADD213PD data81<>(SB), Y10, Y12
-	VFMADD213PD data82<>(SB), Y10, Y12
-	VFMADD213PD Y12, Y3, Y11
-	VFMADD213PD data83<>(SB), Y3, Y11
-	VFMADD213PD data84<>(SB), Y3, Y11
-	VFMADD213PD data85<>(SB), Y3, Y11
-	VFMADD213PD Y1, Y3, Y11
-	VFMADD213PD Y1, Y11, Y3
-	VPSLLQ      $52, Y6, Y6
-	VPSLLQ      $52, Y8, Y8
-	VPADDQ      Y6, Y2, Y6
-	VPADDQ      Y8, Y3, Y8
-	VANDPD      data57<>(SB), Y7, Y10
-	VANDPD      data57<>(SB), Y9, Y11
-	VCMPPD      $1, data86<>(SB), Y10, Y10
-	VCMPPD      $1, data86<>(SB), Y11, Y11
-	VPAND       Y11, Y10, Y12
-	VMOVMSKPD   Y12, R14
-	CMPL        R14, $15
-	JNE         rare18
+#line 90 "elementwise.go"
+	VPSLLQ $63, Y4, Y10; VMULPD Y6, Y6, Y11; VMULPD Y7, Y7, Y12; VPBROADCASTQ data59<>(SB), Y13; VFMADD213PD data60<>(SB), Y11, Y13
+#line 90 "elementwise.go"
+	VPBROADCASTQ data59<>(SB), Y14; VFMADD213PD data60<>(SB), Y12, Y14; VFMADD213PD data61<>(SB), Y11, Y13; VFMADD213PD data61<>(SB), Y12, Y14
+#line 90 "elementwise.go"
+	VFMADD213PD data62<>(SB), Y11, Y13; VFMADD213PD data62<>(SB), Y12, Y14; VFMADD213PD data63<>(SB), Y11, Y13; VFMADD213PD data63<>(SB), Y12, Y14
+#line 90 "elementwise.go"
+	VFMADD213PD data64<>(SB), Y11, Y13; VFMADD213PD data64<>(SB), Y12, Y14; VFMADD213PD data65<>(SB), Y11, Y13; VFMADD213PD data65<>(SB), Y12, Y14
+#line 90 "elementwise.go"
+	VFMADD213PD Y1, Y11, Y13; VFMADD213PD Y1, Y12, Y14; VFMADD231PD Y11, Y6, Y8; VPBROADCASTQ data66<>(SB), Y15; VFMADD213PD data67<>(SB), Y11, Y15
+#line 90 "elementwise.go"
+	VFMADD213PD data68<>(SB), Y11, Y15; VFMADD213PD data69<>(SB), Y11, Y15; VFMADD213PD data70<>(SB), Y11, Y15; VFMADD213PD data71<>(SB), Y11, Y15
+#line 90 "elementwise.go"
+	VFMADD213PD Y6, Y15, Y8; VBLENDVPD Y10, Y13, Y8, Y6; VPSLLQ $62, Y4, Y4; VPAND data72<>(SB), Y4, Y4; VPXOR Y4, Y6, Y4; VPSLLQ $63, Y5, Y6
+#line 90 "elementwise.go"
+	VFMADD231PD Y12, Y7, Y9; VPBROADCASTQ data66<>(SB), Y8; VFMADD213PD data67<>(SB), Y12, Y8; VFMADD213PD data68<>(SB), Y12, Y8
+#line 90 "elementwise.go"
+	VFMADD213PD data69<>(SB), Y12, Y8; VFMADD213PD data70<>(SB), Y12, Y8; VFMADD213PD data71<>(SB), Y12, Y8; VFMADD213PD Y7, Y8, Y9
+#line 90 "elementwise.go"
+	VBLENDVPD Y6, Y14, Y9, Y6; VPSLLQ $62, Y5, Y5; VPAND data72<>(SB), Y5, Y5; VPXOR Y5, Y6, Y5; VPBROADCASTQ data73<>(SB), Y6; VFNMADD213PD Y0, Y2, Y6
+#line 90 "elementwise.go"
+	VSUBPD Y0, Y6, Y7; VFMSUB231PD data74<>(SB), Y7, Y2; VFMADD231PD data75<>(SB), Y7, Y2; VMULPD Y2, Y2, Y8; VPBROADCASTQ data76<>(SB), Y9
+#line 90 "elementwise.go"
+	VFMADD213PD data77<>(SB), Y8, Y9; VFMADD213PD data78<>(SB), Y8, Y9; VPBROADCASTQ data79<>(SB), Y10; VFMADD213PD data80<>(SB), Y8, Y10
+#line 90 "elementwise.go"
+	VFMADD213PD data81<>(SB), Y8, Y10; VFMADD213PD data82<>(SB), Y8, Y10; VFMADD213PD Y10, Y2, Y9; VFMADD213PD data83<>(SB), Y2, Y9
+#line 90 "elementwise.go"
+	VFMADD213PD data84<>(SB), Y2, Y9; VFMADD213PD data85<>(SB), Y2, Y9; VFMADD213PD Y1, Y2, Y9; VFMADD213PD Y1, Y9, Y2; VPBROADCASTQ data73<>(SB), Y8
+#line 90 "elementwise.go"
+	VFNMADD213PD Y0, Y3, Y8; VSUBPD Y0, Y8, Y9; VFMSUB231PD data74<>(SB), Y9, Y3; VFMADD231PD data75<>(SB), Y9, Y3; VMULPD Y3, Y3, Y10
+#line 90 "elementwise.go"
+	VPBROADCASTQ data76<>(SB), Y11; VFMADD213PD data77<>(SB), Y10, Y11; VFMADD213PD data78<>(SB), Y10, Y11; VPBROADCASTQ data79<>(SB), Y12
+#line 90 "elementwise.go"
+	VFMADD213PD data80<>(SB), Y10, Y12; VFMADD213PD data81<>(SB), Y10, Y12; VFMADD213PD data82<>(SB), Y10, Y12; VFMADD213PD Y12, Y3, Y11
+#line 90 "elementwise.go"
+	VFMADD213PD data83<>(SB), Y3, Y11; VFMADD213PD data84<>(SB), Y3, Y11; VFMADD213PD data85<>(SB), Y3, Y11; VFMADD213PD Y1, Y3, Y11
+#line 90 "elementwise.go"
+	VFMADD213PD Y1, Y11, Y3; VPSLLQ $52, Y6, Y6; VPSLLQ $52, Y8, Y8; VPADDQ Y6, Y2, Y6; VPADDQ Y8, Y3, Y8; VANDPD data57<>(SB), Y7, Y10
+#line 90 "elementwise.go"
+	VANDPD data57<>(SB), Y9, Y11; VCMPPD $1, data86<>(SB), Y10, Y10; VCMPPD $1, data86<>(SB), Y11, Y11; VPAND Y11, Y10, Y12; VMOVMSKPD Y12, R14
+#line 90 "elementwise.go"
+	CMPL R14, $15; JNE rare18
 
 block4:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMULPD      Y6, Y4, Y2
-	VMOVUPS     Y2, (R12)(R10*8)
-	VMULPD      Y8, Y5, Y2
-	VMOVUPS     Y2, 32(R12)(R10*8)
-	// elementwise.go:89: for i, v := range x {
-	ADDQ        $8, R10
-	CMPQ        R10, R9
-	JLS         loop1
+#line 90 "elementwise.go"
+	VMULPD Y6, Y4, Y2; VMOVUPS Y2, (R12)(R10*8); VMULPD Y8, Y5, Y2; VMOVUPS Y2, 32(R12)(R10*8)
+#line 89 "elementwise.go" // for i, v := range x {
+	ADDQ $8, R10; CMPQ R10, R9; JLS loop1
 
 block5:
-	// elementwise.go:89: for i, v := range x {
-	ADDQ        $127, DI
-	LEAQ        -3(R8), R9
-	CMPQ        DI, $0xff
-	CMOVQCC     R8, R9
-	CMPQ        R10, R9
-	JCC         block9
-	// elementwise.go:89: for i, v := range x {
-	LEAQ        -4(R8), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	VPBROADCASTQ data87<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data41<>(SB), Y0
-	VPBROADCASTQ data88<>(SB), Y7
-	VPBROADCASTQ data89<>(SB), Y6
-	VPBROADCASTQ data90<>(SB), Y5
-	VPBROADCASTQ data54<>(SB), Y4
-	VPBROADCASTQ data53<>(SB), Y3
+#line 89 "elementwise.go"
+	ADDQ $127, DI; LEAQ -3(R8), R9; CMPQ DI, $0xff; CMOVQCC R8, R9; CMPQ R10, R9; JCC block9; LEAQ -4(R8), DI
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VPBROADCASTQ data87<>(SB), Y2; VPBROADCASTQ data52<>(SB), Y1; VPBROADCASTQ data41<>(SB), Y0; VPBROADCASTQ data88<>(SB), Y7
+#line 89 "elementwise.go"
+	VPBROADCASTQ data89<>(SB), Y6; VPBROADCASTQ data90<>(SB), Y5; VPBROADCASTQ data54<>(SB), Y4; VPBROADCASTQ data53<>(SB), Y3
 
 loop6:
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        R10, DI
-	CMOVQCC     DI, R10
-	VMOVUPS     (R11)(R10*8), Y8
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVAPS     Y8, Y9
-	VFMADD213PD Y0, Y3, Y9
-	VSUBPD      Y0, Y9, Y10
-	VMOVAPS     Y10, Y11
-	VFMADD213PD Y8, Y4, Y11
-	VFMADD231PD Y5, Y10, Y11
-	VFMADD213PD Y11, Y6, Y10
-	VANDPD      Y2, Y8, Y11
-	VCMPPD      $14, Y7, Y11, Y12
-	VTESTPD     Y12, Y12
-	JNE         rare19
-	VXORPS      X11, X11, X11
+#line 89 "elementwise.go"
+	CMPQ R10, DI; CMOVQCC DI, R10; VMOVUPS (R11)(R10*8), Y8
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	VMOVAPS Y8, Y9; VFMADD213PD Y0, Y3, Y9; VSUBPD Y0, Y9, Y10; VMOVAPS Y10, Y11; VFMADD213PD Y8, Y4, Y11; VFMADD231PD Y5, Y10, Y11
+#line 90 "elementwise.go"
+	VFMADD213PD Y11, Y6, Y10; VANDPD Y2, Y8, Y11; VCMPPD $14, Y7, Y11, Y12; VTESTPD Y12, Y12; JNE rare19; VXORPS X11, X11, X11
 
 block7:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPSLLQ      $63, Y9, Y12
-	VMULPD      Y10, Y10, Y13
-	VPBROADCASTQ data59<>(SB), Y14
-	VFMADD213PD data60<>(SB), Y13, Y14
-	VFMADD213PD data61<>(SB), Y13, Y14
-	VFMADD213PD data62<>(SB), Y13, Y14
-	VFMADD213PD data63<>(SB), Y13, Y14
-	VFMADD213PD data64<>(SB), Y13, Y14
-	VFMADD213PD data65<>(SB), Y13, Y14
-	VFMADD213PD Y1, Y13, Y14
-	VFMADD231PD Y13, Y10, Y11
-	VPBROADCASTQ data66<>(SB), Y15
-	VFMADD213PD data67<>(SB), Y13, Y15
-	VFMADD213PD data68<>(SB), Y13, Y15
-	VFMADD213PD data69<>(SB), Y13, Y15
-	VFMADD213PD data70<>(SB), Y13, Y15
-	VFMADD213PD data71<>(SB), Y13, Y15
-	VFMADD213PD Y10, Y15, Y11
-	VBLENDVPD   Y12, Y14, Y11, Y10
-	VPSLLQ      $62, Y9, Y9
-	VPAND       data72<>(SB), Y9, Y9
-	VPXOR       Y9, Y10, Y9
-	VPBROADCASTQ data73<>(SB), Y10
-	VFNMADD213PD Y0, Y8, Y10
-	VSUBPD      Y0, Y10, Y11
-	VFMSUB231PD data74<>(SB), Y11, Y8
-	VFMADD231PD data75<>(SB), Y11, Y8
-	VMULPD      Y8, Y8, Y12
-	VPBROADCASTQ data76<>(SB), Y13
-	VFMADD213PD data77<>(SB), Y12, Y13
-	VFMADD213PD data78<>(SB), Y12, Y13
-	VPBROADCASTQ data79<>(SB), Y14
-	VFMADD213PD data80<>(SB), Y12, Y14
-	VFMADD213PD data81<>(SB), Y12, Y14
-	VFMADD213PD data82<>(SB), Y12, Y14
-	VFMADD213PD Y14, Y8, Y13
-	VFMADD213PD data83<>(SB), Y8, Y13
-	VFMADD213PD data84<>(SB), Y8, Y13
-	VFMADD213PD data85<>(SB), Y8, Y13
-	VFMADD213PD Y1, Y8, Y13
-	VFMADD213PD Y1, Y13, Y8
-	VPSLLQ      $52, Y10, Y10
-	VPADDQ      Y10, Y8, Y10
-	VANDPD      Y2, Y11, Y12
-	VCMPPD      $1, data86<>(SB), Y12, Y12
-	VMOVMSKPD   Y12, R8
-	CMPL        R8, $15
-	JNE         rare20
+#line 90 "elementwise.go"
+	VPSLLQ $63, Y9, Y12; VMULPD Y10, Y10, Y13; VPBROADCASTQ data59<>(SB), Y14; VFMADD213PD data60<>(SB), Y13, Y14; VFMADD213PD data61<>(SB), Y13, Y14
+#line 90 "elementwise.go"
+	VFMADD213PD data62<>(SB), Y13, Y14; VFMADD213PD data63<>(SB), Y13, Y14; VFMADD213PD data64<>(SB), Y13, Y14; VFMADD213PD data65<>(SB), Y13, Y14
+#line 90 "elementwise.go"
+	VFMADD213PD Y1, Y13, Y14; VFMADD231PD Y13, Y10, Y11; VPBROADCASTQ data66<>(SB), Y15; VFMADD213PD data67<>(SB), Y13, Y15
+#line 90 "elementwise.go"
+	VFMADD213PD data68<>(SB), Y13, Y15; VFMADD213PD data69<>(SB), Y13, Y15; VFMADD213PD data70<>(SB), Y13, Y15; VFMADD213PD data71<>(SB), Y13, Y15
+#line 90 "elementwise.go"
+	VFMADD213PD Y10, Y15, Y11; VBLENDVPD Y12, Y14, Y11, Y10; VPSLLQ $62, Y9, Y9; VPAND data72<>(SB), Y9, Y9; VPXOR Y9, Y10, Y9
+#line 90 "elementwise.go"
+	VPBROADCASTQ data73<>(SB), Y10; VFNMADD213PD Y0, Y8, Y10; VSUBPD Y0, Y10, Y11; VFMSUB231PD data74<>(SB), Y11, Y8; VFMADD231PD data75<>(SB), Y11, Y8
+#line 90 "elementwise.go"
+	VMULPD Y8, Y8, Y12; VPBROADCASTQ data76<>(SB), Y13; VFMADD213PD data77<>(SB), Y12, Y13; VFMADD213PD data78<>(SB), Y12, Y13
+#line 90 "elementwise.go"
+	VPBROADCASTQ data79<>(SB), Y14; VFMADD213PD data80<>(SB), Y12, Y14; VFMADD213PD data81<>(SB), Y12, Y14; VFMADD213PD data82<>(SB), Y12, Y14
+#line 90 "elementwise.go"
+	VFMADD213PD Y14, Y8, Y13; VFMADD213PD data83<>(SB), Y8, Y13; VFMADD213PD data84<>(SB), Y8, Y13; VFMADD213PD data85<>(SB), Y8, Y13
+#line 90 "elementwise.go"
+	VFMADD213PD Y1, Y8, Y13; VFMADD213PD Y1, Y13, Y8; VPSLLQ $52, Y10, Y10; VPADDQ Y10, Y8, Y10; VANDPD Y2, Y11, Y12; VCMPPD $1, data86<>(SB), Y12, Y12
+#line 90 "elementwise.go"
+	VMOVMSKPD Y12, R8; CMPL R8, $15; JNE rare20
 
 block8:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMULPD      Y10, Y9, Y8
-	VMOVUPS     Y8, (R12)(R10*8)
-	// elementwise.go:89: for i, v := range x {
-	ADDQ        $4, R10
-	CMPQ        R10, R9
-	JCS         loop6
+#line 90 "elementwise.go"
+	VMULPD Y10, Y9, Y8; VMOVUPS Y8, (R12)(R10*8)
+#line 89 "elementwise.go" // for i, v := range x {
+	ADDQ $4, R10; CMPQ R10, R9; JCS loop6
 
 block9:
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        R10, BX
-	JEQ         done15
+#line 89 "elementwise.go"
+	CMPQ R10, BX; JEQ done15
 
 block10:
-	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data91<>(SB), X2
-	VPBROADCASTQ data87<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X1
-	VPBROADCASTQ data41<>(SB), X0
-	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data88<>(SB), X8
-	VPBROADCASTQ data89<>(SB), X7
-	VPBROADCASTQ data90<>(SB), X6
-	VPBROADCASTQ data54<>(SB), X5
-	VPBROADCASTQ data53<>(SB), X4
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+#line 89 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data91<>(SB), X2; VPBROADCASTQ data87<>(SB), X3; VPBROADCASTQ data52<>(SB), X1; VPBROADCASTQ data41<>(SB), X0
+#line 89 "elementwise.go"
+	MOVQ $-9223372036854775808, SI; VPBROADCASTQ data88<>(SB), X8; VPBROADCASTQ data89<>(SB), X7; VPBROADCASTQ data90<>(SB), X6
+#line 89 "elementwise.go"
+	VPBROADCASTQ data54<>(SB), X5; VPBROADCASTQ data53<>(SB), X4
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ (TLS), R13
 
 loop11:
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield21
+#line 89 "elementwise.go"
+	CMPQ SP, 16(R13); JLS yield21
 
 block12:
-	CMPQ        R10, BX
-	JCC         done25
-	// elementwise.go:89: for i, v := range x {
-	VMOVSD      (R11)(R10*8), X9
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVAPS     X9, X10
-	VFMADD213SD X0, X4, X10
-	VSUBSD      X0, X10, X11
-	VMOVAPS     X11, X12
-	VFMADD213SD X9, X5, X12
-	VFMADD231SD X6, X11, X12
-	VFMADD213SD X12, X7, X11
-	VANDPD      X3, X9, X12
-	VUCOMISD    X8, X12
-	JHI         rare22
-	VXORPS      X12, X12, X12
+#line 89 "elementwise.go"
+	CMPQ R10, BX; JCC done25; VMOVSD (R11)(R10*8), X9
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	VMOVAPS X9, X10; VFMADD213SD X0, X4, X10; VSUBSD X0, X10, X11; VMOVAPS X11, X12; VFMADD213SD X9, X5, X12; VFMADD231SD X6, X11, X12
+#line 90 "elementwise.go"
+	VFMADD213SD X12, X7, X11; VANDPD X3, X9, X12; VUCOMISD X8, X12; JHI rare22; VXORPS X12, X12, X12
 
 block13:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVQ       X10, R8
-	MOVQ        R8, R9
-	SHLQ        $63, R9
-	XORL        R14, R14
-	TESTQ       R9, R9
-	SETLT       R14
-	VMULSD      X11, X11, X10
-	VPBROADCASTQ data59<>(SB), X13
-	VFMADD213SD data92<>(SB), X10, X13
-	VFMADD213SD data93<>(SB), X10, X13
-	VFMADD213SD data94<>(SB), X10, X13
-	VFMADD213SD data95<>(SB), X10, X13
-	VFMADD213SD data96<>(SB), X10, X13
-	VFMADD213SD data97<>(SB), X10, X13
-	VFMADD213SD X1, X10, X13
-	VFMADD231SD X10, X11, X12
-	VPBROADCASTQ data66<>(SB), X14
-	VFMADD213SD data98<>(SB), X10, X14
-	VFMADD213SD data99<>(SB), X10, X14
-	VFMADD213SD data100<>(SB), X10, X14
-	VFMADD213SD data101<>(SB), X10, X14
-	VFMADD213SD data102<>(SB), X10, X14
-	VFMADD213SD X11, X14, X12
-	NEGQ        R14
-	VMOVQ       R14, X10
-	VBLENDVPD   X10, X13, X12, X10
-	SHLQ        $62, R8
-	VMOVQ       X10, R9
-	ANDQ        DI, R8
-	XORQ        R8, R9
-	VMOVQ       R9, X10
-	VPBROADCASTQ data73<>(SB), X11
-	VFNMADD213SD X0, X9, X11
-	VSUBSD      X0, X11, X12
-	VFMSUB231SD data103<>(SB), X12, X9
-	VFMADD231SD data104<>(SB), X12, X9
-	VMULSD      X9, X9, X13
-	VPBROADCASTQ data76<>(SB), X14
-	VFMADD213SD data105<>(SB), X13, X14
-	VFMADD213SD data106<>(SB), X13, X14
-	VPBROADCASTQ data79<>(SB), X15
-	VFMADD213SD data107<>(SB), X13, X15
-	VFMADD213SD data108<>(SB), X13, X15
-	VFMADD213SD data109<>(SB), X13, X15
-	VFMADD213SD X15, X9, X14
-	VFMADD213SD data110<>(SB), X9, X14
-	VFMADD213SD data111<>(SB), X9, X14
-	VFMADD213SD data112<>(SB), X9, X14
-	VFMADD213SD X1, X9, X14
-	VFMADD213SD X1, X14, X9
-	VMOVQ       X9, R8
-	VMOVQ       X11, R9
-	SHLQ        $52, R9
-	ADDQ        R9, R8
-	VMOVQ       R8, X11
-	VANDPD      X3, X12, X13
-	VUCOMISD    X13, X2
-	JLS         rare23
+#line 90 "elementwise.go"
+	VMOVQ X10, R8; MOVQ R8, R9; SHLQ $63, R9; XORL R14, R14; TESTQ R9, R9; SETLT R14; VMULSD X11, X11, X10; VPBROADCASTQ data59<>(SB), X13
+#line 90 "elementwise.go"
+	VFMADD213SD data92<>(SB), X10, X13; VFMADD213SD data93<>(SB), X10, X13; VFMADD213SD data94<>(SB), X10, X13; VFMADD213SD data95<>(SB), X10, X13
+#line 90 "elementwise.go"
+	VFMADD213SD data96<>(SB), X10, X13; VFMADD213SD data97<>(SB), X10, X13; VFMADD213SD X1, X10, X13; VFMADD231SD X10, X11, X12
+#line 90 "elementwise.go"
+	VPBROADCASTQ data66<>(SB), X14; VFMADD213SD data98<>(SB), X10, X14; VFMADD213SD data99<>(SB), X10, X14; VFMADD213SD data100<>(SB), X10, X14
+#line 90 "elementwise.go"
+	VFMADD213SD data101<>(SB), X10, X14; VFMADD213SD data102<>(SB), X10, X14; VFMADD213SD X11, X14, X12; NEGQ R14; VMOVQ R14, X10
+#line 90 "elementwise.go"
+	VBLENDVPD X10, X13, X12, X10; SHLQ $62, R8; VMOVQ X10, R9; ANDQ SI, R8; XORQ R8, R9; VMOVQ R9, X10; VPBROADCASTQ data73<>(SB), X11
+#line 90 "elementwise.go"
+	VFNMADD213SD X0, X9, X11; VSUBSD X0, X11, X12; VFMSUB231SD data103<>(SB), X12, X9; VFMADD231SD data104<>(SB), X12, X9; VMULSD X9, X9, X13
+#line 90 "elementwise.go"
+	VPBROADCASTQ data76<>(SB), X14; VFMADD213SD data105<>(SB), X13, X14; VFMADD213SD data106<>(SB), X13, X14; VPBROADCASTQ data79<>(SB), X15
+#line 90 "elementwise.go"
+	VFMADD213SD data107<>(SB), X13, X15; VFMADD213SD data108<>(SB), X13, X15; VFMADD213SD data109<>(SB), X13, X15; VFMADD213SD X15, X9, X14
+#line 90 "elementwise.go"
+	VFMADD213SD data110<>(SB), X9, X14; VFMADD213SD data111<>(SB), X9, X14; VFMADD213SD data112<>(SB), X9, X14; VFMADD213SD X1, X9, X14
+#line 90 "elementwise.go"
+	VFMADD213SD X1, X14, X9; VMOVQ X9, R8; VMOVQ X11, R9; SHLQ $52, R9; ADDQ R9, R8; VMOVQ R8, X11; VANDPD X3, X12, X13; VUCOMISD X13, X2; JLS rare23
 
 block14:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMULSD      X11, X10, X9
-	CMPQ        R10, SI
-	JCC         done24
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVSD      X9, (R12)(R10*8)
-	// elementwise.go:89: for i, v := range x {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop11
+#line 90 "elementwise.go"
+	VMULSD X11, X10, X9; CMPQ R10, DI; JCC done24; VMOVSD X9, (R12)(R10*8)
+#line 89 "elementwise.go" // for i, v := range x {
+	ADDQ $1, R10; CMPQ R10, BX; JLT loop11
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 89 "elementwise.go"
+	XORL BX, BX
+#line 89 "elementwise.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 yield16:
-	MOVQ        R10, 448(SP)
-	MOVQ        R9, 472(SP)
-	MOVQ        R8, 464(SP)
-	MOVQ        DI, 456(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        448(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data41<>(SB), Y0
-	MOVQ        472(SP), R9
-	MOVQ        464(SP), R8
-	MOVQ        456(SP), DI
-	JMP         block2
+#line 89 "elementwise.go"
+	MOVQ R10, 448(SP); MOVQ R9, 472(SP); MOVQ R8, 464(SP); MOVQ DI, 456(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 448(SP), R10
+#line 89 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 89 "elementwise.go"
+	MOVQ dst_len+8(FP), SI
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ (TLS), R13; VPBROADCASTQ data52<>(SB), Y1; VPBROADCASTQ data41<>(SB), Y0; MOVQ 472(SP), R9; MOVQ 464(SP), R8
+#line 89 "elementwise.go"
+	MOVQ 456(SP), DI; JMP block2
 
 rare17:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPAND       data113<>(SB), Y2, Y12
-	VPAND       data113<>(SB), Y3, Y13
-	VPOR        data114<>(SB), Y12, Y12
-	VPOR        data114<>(SB), Y13, Y13
-	VPSRLQ      $52, Y2, Y14
-	VPSRLQ      $52, Y3, Y15
-	VPAND       data115<>(SB), Y14, Y14
-	VPAND       data115<>(SB), Y15, Y15
-	VPADDQ      data116<>(SB), Y14, Y1
-	VPADDQ      data116<>(SB), Y15, Y0
-	VMOVUPS     Y7, 160(SP)
-	VPSRLQ      $6, Y1, Y7
-	VMOVUPS     Y6, 128(SP)
-	VPSRLQ      $6, Y0, Y6
-	VPAND       data117<>(SB), Y1, Y1
-	VPAND       data117<>(SB), Y0, Y0
-	VMOVUPS     Y5, 96(SP)
-	VPAND       data118<>(SB), Y7, Y5
-	VMOVUPS     Y4, 64(SP)
-	VPAND       data118<>(SB), Y6, Y4
-	VSHUFPS     $0x88, Y4, Y5, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VSHUFPS     $0x88, Y11, Y10, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VPAND       Y4, Y5, Y4
-	VMOVUPS     Y11, 288(SP)
-	VEXTRACTI128 $1, Y4, X11
-	LEAQ        data119<>(SB), R14
-	VMOVUPS     Y10, 256(SP)
-	VMOVAPS     Y4, Y10
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	VXORPS      X3, X3, X3
-	VPCMPEQD    Y2, Y2, Y2
-	VPGATHERDQ  Y2, (R14)(X10*8), Y3
-	VXORPS      X2, X2, X2
-	VPCMPEQD    Y4, Y4, Y4
-	VPGATHERDQ  Y4, (R14)(X11*8), Y2
-	VPSLLVQ     Y1, Y3, Y3
-	VPSLLVQ     Y0, Y2, Y2
-	VPADDQ      data120<>(SB), Y7, Y4
-	VPADDQ      data120<>(SB), Y6, Y6
-	VPAND       data118<>(SB), Y4, Y4
-	VPAND       data118<>(SB), Y6, Y6
-	VSHUFPS     $0x88, Y6, Y4, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VPAND       Y4, Y5, Y6
-	VEXTRACTI128 $1, Y6, X7
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R14)(X6*8), Y4
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R14)(X7*8), Y6
-	VPBROADCASTQ data121<>(SB), Y7
-	VPSUBQ      Y1, Y7, Y10
-	VPSUBQ      Y0, Y7, Y11
-	VPSRLVQ     Y10, Y4, Y4
-	VPSRLVQ     Y11, Y6, Y6
-	VPOR        Y4, Y3, Y3
-	VPOR        Y6, Y2, Y2
-	VPADDQ      data122<>(SB), Y14, Y4
-	VPADDQ      data122<>(SB), Y15, Y6
-	VPSRLQ      $6, Y4, Y10
-	VPSRLQ      $6, Y6, Y11
-	VPAND       data117<>(SB), Y4, Y4
-	VPAND       data117<>(SB), Y6, Y6
-	VPAND       data118<>(SB), Y10, Y0
-	VPAND       data118<>(SB), Y11, Y1
-	VSHUFPS     $0x88, Y1, Y0, Y0
-	VPERMQ      $0xd8, Y0, Y0
-	VPAND       Y0, Y5, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VMOVUPS     Y9, 224(SP)
-	VXORPS      X7, X7, X7
-	VPCMPEQD    Y9, Y9, Y9
-	VPGATHERDQ  Y9, (R14)(X0*8), Y7
-	VXORPS      X9, X9, X9
-	VPCMPEQD    Y0, Y0, Y0
-	VPGATHERDQ  Y0, (R14)(X1*8), Y9
-	VPSLLVQ     Y4, Y7, Y7
-	VPSLLVQ     Y6, Y9, Y9
-	VPADDQ      data120<>(SB), Y10, Y10
-	VPADDQ      data120<>(SB), Y11, Y11
-	VPAND       data118<>(SB), Y10, Y10
-	VPAND       data118<>(SB), Y11, Y11
-	VSHUFPS     $0x88, Y11, Y10, Y10
-	VPERMQ      $0xd8, Y10, Y10
-	VPAND       Y10, Y5, Y10
-	VEXTRACTI128 $1, Y10, X11
-	VXORPS      X0, X0, X0
-	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R14)(X10*8), Y0
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R14)(X11*8), Y10
-	VPBROADCASTQ data121<>(SB), Y11
-	VPSUBQ      Y4, Y11, Y4
-	VPSUBQ      Y6, Y11, Y6
-	VPSRLVQ     Y4, Y0, Y4
-	VPSRLVQ     Y6, Y10, Y6
-	VPOR        Y4, Y7, Y4
-	VPOR        Y6, Y9, Y6
-	VPADDQ      data123<>(SB), Y14, Y7
-	VPADDQ      data123<>(SB), Y15, Y9
-	VPSRLQ      $6, Y7, Y10
-	VPSRLQ      $6, Y9, Y14
-	VPAND       data117<>(SB), Y7, Y7
-	VPAND       data117<>(SB), Y9, Y9
-	VPAND       data118<>(SB), Y10, Y15
-	VPAND       data118<>(SB), Y14, Y0
-	VSHUFPS     $0x88, Y0, Y15, Y15
-	VPERMQ      $0xd8, Y15, Y15
-	VPAND       Y15, Y5, Y15
-	VEXTRACTI128 $1, Y15, X0
-	VXORPS      X1, X1, X1
-	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R14)(X15*8), Y1
-	VXORPS      X11, X11, X11
-	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R14)(X0*8), Y11
-	VPSLLVQ     Y7, Y1, Y15
-	VPSLLVQ     Y9, Y11, Y11
-	VPADDQ      data120<>(SB), Y10, Y10
-	VPADDQ      data120<>(SB), Y14, Y14
-	VPAND       data118<>(SB), Y10, Y10
-	VPAND       data118<>(SB), Y14, Y14
-	VSHUFPS     $0x88, Y14, Y10, Y10
-	VPERMQ      $0xd8, Y10, Y10
-	VPAND       Y10, Y5, Y5
-	VEXTRACTI128 $1, Y5, X10
-	VXORPS      X14, X14, X14
-	VPCMPEQD    Y0, Y0, Y0
-	VPGATHERDQ  Y0, (R14)(X5*8), Y14
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y0, Y0, Y0
-	VPGATHERDQ  Y0, (R14)(X10*8), Y5
-	VPBROADCASTQ data121<>(SB), Y10
-	VPSUBQ      Y7, Y10, Y7
-	VPSUBQ      Y9, Y10, Y9
-	VPSRLVQ     Y7, Y14, Y7
-	VPSRLVQ     Y9, Y5, Y5
-	VPOR        Y7, Y15, Y7
-	VPOR        Y5, Y11, Y5
-	VPSRLQ      $32, Y12, Y9
-	VPSRLQ      $32, Y7, Y11
-	VPMULUDQ    Y7, Y9, Y14
-	VPMULUDQ    Y7, Y12, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y14, Y7
-	VPMULUDQ    Y11, Y12, Y14
-	VPAND       data124<>(SB), Y7, Y15
-	VPADDQ      Y15, Y14, Y14
-	VPMULUDQ    Y11, Y9, Y11
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y11, Y7
-	VPSRLQ      $32, Y14, Y11
-	VPADDQ      Y11, Y7, Y7
-	VPSRLQ      $32, Y13, Y11
-	VPSRLQ      $32, Y5, Y14
-	VPMULUDQ    Y5, Y11, Y15
-	VPMULUDQ    Y5, Y13, Y5
-	VPSRLQ      $32, Y5, Y5
-	VPADDQ      Y5, Y15, Y5
-	VPMULUDQ    Y14, Y13, Y15
-	VPAND       data124<>(SB), Y5, Y0
-	VPADDQ      Y0, Y15, Y15
-	VPMULUDQ    Y14, Y11, Y14
-	VPSRLQ      $32, Y5, Y5
-	VPADDQ      Y5, Y14, Y5
-	VPSRLQ      $32, Y15, Y14
-	VPADDQ      Y14, Y5, Y5
-	VPMULUDQ    Y4, Y12, Y14
-	VPMULUDQ    Y4, Y9, Y15
-	VPSRLQ      $32, Y4, Y4
-	VPMULUDQ    Y4, Y12, Y0
-	VPADDQ      Y0, Y15, Y1
-	VPSLLQ      $32, Y1, Y1
-	VPADDQ      Y1, Y14, Y1
-	VPMULUDQ    Y6, Y13, Y10
-	VMOVUPS     Y8, 192(SP)
-	VPMULUDQ    Y6, Y11, Y8
-	VPSRLQ      $32, Y6, Y6
-	VMOVUPS     Y6, 352(SP)
-	VPMULUDQ    Y6, Y13, Y6
-	VMOVUPS     Y6, 384(SP)
-	VPADDQ      Y6, Y8, Y6
-	VPSLLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y10, Y6
-	VPADDQ      Y7, Y1, Y1
-	VPADDQ      Y5, Y6, Y6
-	VMOVUPS     Y5, 320(SP)
-	VPMULUDQ    Y3, Y12, Y5
-	VMOVUPS     Y6, 416(SP)
-	VPMULUDQ    Y3, Y9, Y6
-	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    Y3, Y12, Y3
-	VPADDQ      Y3, Y6, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y5, Y3
-	VPMULUDQ    Y2, Y13, Y5
-	VPMULUDQ    Y2, Y11, Y6
-	VPSRLQ      $32, Y2, Y2
-	VPMULUDQ    Y2, Y13, Y2
-	VPADDQ      Y2, Y6, Y2
-	VPSLLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y5, Y2
-	VPSRLQ      $32, Y14, Y5
-	VPADDQ      Y5, Y15, Y5
-	VPAND       data124<>(SB), Y5, Y6
-	VPADDQ      Y6, Y0, Y6
-	VPMULUDQ    Y4, Y9, Y4
-	VPSRLQ      $32, Y5, Y5
-	VPADDQ      Y5, Y4, Y4
-	VPSRLQ      $32, Y6, Y5
-	VPADDQ      Y5, Y4, Y4
-	VPSRLQ      $32, Y10, Y5
-	VPADDQ      Y5, Y8, Y5
-	VPAND       data124<>(SB), Y5, Y6
-	VPADDQ      384(SP), Y6, Y6
-	VPMULUDQ    352(SP), Y11, Y8
-	VPSRLQ      $32, Y5, Y5
-	VPADDQ      Y5, Y8, Y5
-	VPSRLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y5, Y5
-	VPADDQ      Y4, Y3, Y3
-	VPADDQ      Y5, Y2, Y2
-	VPXOR       data72<>(SB), Y1, Y4
-	VPXOR       data72<>(SB), Y7, Y5
-	VPCMPGTQ    Y4, Y5, Y4
-	VMOVUPS     416(SP), Y6
-	VPXOR       data72<>(SB), Y6, Y5
-	VPBROADCASTQ data125<>(SB), Y7
-	VPXOR       320(SP), Y7, Y8
-	VPCMPGTQ    Y5, Y8, Y5
-	VPSUBQ      Y4, Y3, Y3
-	VPSUBQ      Y5, Y2, Y2
-	VPADDQ      data126<>(SB), Y3, Y4
-	VPADDQ      data126<>(SB), Y2, Y5
-	VPSRLQ      $62, Y4, Y4
-	VPSRLQ      $62, Y5, Y5
-	VSHUFPS     $0x88, Y5, Y4, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VCVTDQ2PD   X4, Y4
-	VCVTDQ2PD   X5, Y5
-	VPSLLQ      $2, Y3, Y8
-	VPSLLQ      $2, Y2, Y9
-	VPSRLQ      $22, Y8, Y8
-	VPXOR       data127<>(SB), Y8, Y8
-	VPSUBQ      data127<>(SB), Y8, Y8
-	VPSRLQ      $22, Y9, Y9
-	VPXOR       data127<>(SB), Y9, Y9
-	VPSUBQ      data127<>(SB), Y9, Y9
-	VPSRLQ      $32, Y8, Y10
-	VPXOR       data128<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data129<>(SB), Y8, Y8
-	VSUBPD      data130<>(SB), Y10, Y10
-	VADDPD      Y8, Y10, Y8
-	VPSRLQ      $32, Y9, Y10
-	VPXOR       data128<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data129<>(SB), Y9, Y9
-	VSUBPD      data130<>(SB), Y10, Y10
-	VADDPD      Y9, Y10, Y9
-	VMULPD      data131<>(SB), Y8, Y8
-	VMULPD      data131<>(SB), Y9, Y9
-	VPSLLQ      $44, Y3, Y3
-	VPSLLQ      $44, Y2, Y2
-	VPSRLQ      $22, Y3, Y3
-	VPSRLQ      $22, Y2, Y2
-	VPSRLQ      $42, Y1, Y10
-	VPSRLQ      $42, Y6, Y11
-	VPOR        Y10, Y3, Y3
-	VPOR        Y11, Y2, Y2
-	VPSRLQ      $32, Y3, Y10
-	VPXOR       data128<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data129<>(SB), Y3, Y3
-	VSUBPD      data130<>(SB), Y10, Y10
-	VADDPD      Y3, Y10, Y3
-	VPSRLQ      $32, Y2, Y10
-	VPXOR       data128<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data129<>(SB), Y2, Y2
-	VSUBPD      data130<>(SB), Y10, Y10
-	VADDPD      Y2, Y10, Y2
-	VMULPD      data132<>(SB), Y3, Y3
-	VMULPD      data132<>(SB), Y2, Y2
-	VPAND       data133<>(SB), Y1, Y10
-	VPAND       data133<>(SB), Y6, Y6
-	VPSRLQ      $32, Y10, Y11
-	VPXOR       data128<>(SB), Y11, Y11
-	VPBLENDD    $0xaa, data129<>(SB), Y10, Y10
-	VSUBPD      data130<>(SB), Y11, Y11
-	VADDPD      Y10, Y11, Y10
-	VPSRLQ      $32, Y6, Y11
-	VPXOR       data128<>(SB), Y11, Y11
-	VPBLENDD    $0xaa, data129<>(SB), Y6, Y6
-	VSUBPD      data130<>(SB), Y11, Y11
-	VADDPD      Y6, Y11, Y6
-	VMULPD      data134<>(SB), Y10, Y10
-	VMULPD      data134<>(SB), Y6, Y6
-	VADDPD      Y3, Y8, Y11
-	VADDPD      Y2, Y9, Y12
-	VSUBPD      Y11, Y8, Y8
-	VSUBPD      Y12, Y9, Y9
-	VADDPD      Y3, Y8, Y3
-	VADDPD      Y2, Y9, Y2
-	VADDPD      Y10, Y3, Y3
-	VADDPD      Y6, Y2, Y2
-	VMULPD      data135<>(SB), Y11, Y6
-	VMULPD      data135<>(SB), Y12, Y8
-	VPBROADCASTQ data136<>(SB), Y9
-	VFMSUB213PD Y6, Y11, Y9
-	VPBROADCASTQ data136<>(SB), Y10
-	VFMSUB213PD Y8, Y12, Y10
-	VFMADD132PD data137<>(SB), Y9, Y11
-	VFMADD132PD data137<>(SB), Y10, Y12
-	VFMADD132PD data135<>(SB), Y11, Y3
-	VFMADD132PD data135<>(SB), Y12, Y2
-	VADDPD      Y3, Y6, Y9
-	VADDPD      Y2, Y8, Y10
-	VSUBPD      Y9, Y6, Y6
-	VSUBPD      Y10, Y8, Y8
-	VADDPD      Y3, Y6, Y3
-	VADDPD      Y2, Y8, Y2
-	VMOVUPS     192(SP), Y8
-	VCMPPD      $1, data138<>(SB), Y8, Y6
-	VMOVUPS     224(SP), Y8
-	VCMPPD      $1, data138<>(SB), Y8, Y8
-	VPBROADCASTQ data139<>(SB), Y11
-	VBLENDVPD   Y6, Y9, Y11, Y6
-	VBLENDVPD   Y8, Y10, Y11, Y8
-	VPAND       0(SP), Y7, Y9
-	VPAND       32(SP), Y7, Y10
-	VPXOR       Y9, Y4, Y4
-	VPXOR       Y10, Y5, Y5
-	VPBROADCASTQ data41<>(SB), Y0
-	VADDPD      Y0, Y4, Y4
-	VADDPD      Y0, Y5, Y5
-	VPXOR       Y9, Y6, Y6
-	VPXOR       Y10, Y8, Y8
-	VPXOR       Y9, Y3, Y3
-	VPXOR       Y10, Y2, Y2
-	VPAND       data140<>(SB), Y4, Y4
-	VPAND       data140<>(SB), Y5, Y5
-	VSHUFPS     $0x88, Y5, Y4, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VCVTDQ2PD   X4, Y4
-	VCVTDQ2PD   X5, Y5
-	VADDPD      Y0, Y4, Y4
-	VADDPD      Y0, Y5, Y5
-	VSUBPD      Y6, Y6, Y9
-	VSUBPD      Y8, Y8, Y10
-	VSUBPD      Y3, Y9, Y3
-	VSUBPD      Y2, Y10, Y2
-	VMULPD      data141<>(SB), Y3, Y3
-	VMULPD      data141<>(SB), Y2, Y2
-	VMOVUPS     64(SP), Y9
-	VMOVUPS     256(SP), Y10
-	VBLENDVPD   Y10, Y4, Y9, Y4
-	VMOVUPS     96(SP), Y9
-	VMOVUPS     288(SP), Y12
-	VBLENDVPD   Y12, Y5, Y9, Y5
-	VMOVUPS     128(SP), Y9
-	VBLENDVPD   Y10, Y6, Y9, Y6
-	VMOVUPS     160(SP), Y9
-	VBLENDVPD   Y12, Y8, Y9, Y8
-	VPAND       Y3, Y10, Y3
-	VPAND       Y2, Y12, Y2
-	VPBROADCASTQ data52<>(SB), Y1
-	VMOVAPS     Y2, Y9
-	VMOVUPS     0(SP), Y2
-	VMOVAPS     Y8, Y7
-	VMOVAPS     Y3, Y8
-	VMOVUPS     32(SP), Y3
-	JMP         block3
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	VPAND data113<>(SB), Y2, Y12; VPAND data113<>(SB), Y3, Y13; VPOR data114<>(SB), Y12, Y12; VPOR data114<>(SB), Y13, Y13; VPSRLQ $52, Y2, Y14
+#line 90 "elementwise.go"
+	VPSRLQ $52, Y3, Y15; VPAND data115<>(SB), Y14, Y14; VPAND data115<>(SB), Y15, Y15; VPADDQ data116<>(SB), Y14, Y1; VPADDQ data116<>(SB), Y15, Y0
+#line 90 "elementwise.go"
+	VMOVUPS Y7, 160(SP); VPSRLQ $6, Y1, Y7; VMOVUPS Y6, 128(SP); VPSRLQ $6, Y0, Y6; VPAND data117<>(SB), Y1, Y1; VPAND data117<>(SB), Y0, Y0
+#line 90 "elementwise.go"
+	VMOVUPS Y5, 96(SP); VPAND data118<>(SB), Y7, Y5; VMOVUPS Y4, 64(SP); VPAND data118<>(SB), Y6, Y4; VSHUFPS $0x88, Y4, Y5, Y4; VPERMQ $0xd8, Y4, Y4
+#line 90 "elementwise.go"
+	VSHUFPS $0x88, Y11, Y10, Y5; VPERMQ $0xd8, Y5, Y5; VPAND Y4, Y5, Y4; VMOVUPS Y11, 288(SP); VEXTRACTI128 $1, Y4, X11; LEAQ data119<>(SB), R14
+#line 90 "elementwise.go"
+	VMOVUPS Y10, 256(SP); VMOVAPS Y4, Y10; VMOVUPS Y3, 32(SP); VMOVUPS Y2, 0(SP); VXORPS X3, X3, X3; VPCMPEQD Y2, Y2, Y2; VPGATHERDQ Y2, (R14)(X10*8), Y3
+#line 90 "elementwise.go"
+	VXORPS X2, X2, X2; VPCMPEQD Y4, Y4, Y4; VPGATHERDQ Y4, (R14)(X11*8), Y2; VPSLLVQ Y1, Y3, Y3; VPSLLVQ Y0, Y2, Y2; VPADDQ data120<>(SB), Y7, Y4
+#line 90 "elementwise.go"
+	VPADDQ data120<>(SB), Y6, Y6; VPAND data118<>(SB), Y4, Y4; VPAND data118<>(SB), Y6, Y6; VSHUFPS $0x88, Y6, Y4, Y4; VPERMQ $0xd8, Y4, Y4
+#line 90 "elementwise.go"
+	VPAND Y4, Y5, Y6; VEXTRACTI128 $1, Y6, X7; VXORPS X4, X4, X4; VPCMPEQD Y10, Y10, Y10; VPGATHERDQ Y10, (R14)(X6*8), Y4; VXORPS X6, X6, X6
+#line 90 "elementwise.go"
+	VPCMPEQD Y10, Y10, Y10; VPGATHERDQ Y10, (R14)(X7*8), Y6; VPBROADCASTQ data121<>(SB), Y7; VPSUBQ Y1, Y7, Y10; VPSUBQ Y0, Y7, Y11; VPSRLVQ Y10, Y4, Y4
+#line 90 "elementwise.go"
+	VPSRLVQ Y11, Y6, Y6; VPOR Y4, Y3, Y3; VPOR Y6, Y2, Y2; VPADDQ data122<>(SB), Y14, Y4; VPADDQ data122<>(SB), Y15, Y6; VPSRLQ $6, Y4, Y10
+#line 90 "elementwise.go"
+	VPSRLQ $6, Y6, Y11; VPAND data117<>(SB), Y4, Y4; VPAND data117<>(SB), Y6, Y6; VPAND data118<>(SB), Y10, Y0; VPAND data118<>(SB), Y11, Y1
+#line 90 "elementwise.go"
+	VSHUFPS $0x88, Y1, Y0, Y0; VPERMQ $0xd8, Y0, Y0; VPAND Y0, Y5, Y0; VEXTRACTI128 $1, Y0, X1; VMOVUPS Y9, 224(SP); VXORPS X7, X7, X7; VPCMPEQD Y9, Y9, Y9
+#line 90 "elementwise.go"
+	VPGATHERDQ Y9, (R14)(X0*8), Y7; VXORPS X9, X9, X9; VPCMPEQD Y0, Y0, Y0; VPGATHERDQ Y0, (R14)(X1*8), Y9; VPSLLVQ Y4, Y7, Y7; VPSLLVQ Y6, Y9, Y9
+#line 90 "elementwise.go"
+	VPADDQ data120<>(SB), Y10, Y10; VPADDQ data120<>(SB), Y11, Y11; VPAND data118<>(SB), Y10, Y10; VPAND data118<>(SB), Y11, Y11
+#line 90 "elementwise.go"
+	VSHUFPS $0x88, Y11, Y10, Y10; VPERMQ $0xd8, Y10, Y10; VPAND Y10, Y5, Y10; VEXTRACTI128 $1, Y10, X11; VXORPS X0, X0, X0; VPCMPEQD Y1, Y1, Y1
+#line 90 "elementwise.go"
+	VPGATHERDQ Y1, (R14)(X10*8), Y0; VXORPS X10, X10, X10; VPCMPEQD Y1, Y1, Y1; VPGATHERDQ Y1, (R14)(X11*8), Y10; VPBROADCASTQ data121<>(SB), Y11
+#line 90 "elementwise.go"
+	VPSUBQ Y4, Y11, Y4; VPSUBQ Y6, Y11, Y6; VPSRLVQ Y4, Y0, Y4; VPSRLVQ Y6, Y10, Y6; VPOR Y4, Y7, Y4; VPOR Y6, Y9, Y6; VPADDQ data123<>(SB), Y14, Y7
+#line 90 "elementwise.go"
+	VPADDQ data123<>(SB), Y15, Y9; VPSRLQ $6, Y7, Y10; VPSRLQ $6, Y9, Y14; VPAND data117<>(SB), Y7, Y7; VPAND data117<>(SB), Y9, Y9
+#line 90 "elementwise.go"
+	VPAND data118<>(SB), Y10, Y15; VPAND data118<>(SB), Y14, Y0; VSHUFPS $0x88, Y0, Y15, Y15; VPERMQ $0xd8, Y15, Y15; VPAND Y15, Y5, Y15
+#line 90 "elementwise.go"
+	VEXTRACTI128 $1, Y15, X0; VXORPS X1, X1, X1; VPCMPEQD Y11, Y11, Y11; VPGATHERDQ Y11, (R14)(X15*8), Y1; VXORPS X11, X11, X11; VPCMPEQD Y15, Y15, Y15
+#line 90 "elementwise.go"
+	VPGATHERDQ Y15, (R14)(X0*8), Y11; VPSLLVQ Y7, Y1, Y15; VPSLLVQ Y9, Y11, Y11; VPADDQ data120<>(SB), Y10, Y10; VPADDQ data120<>(SB), Y14, Y14
+#line 90 "elementwise.go"
+	VPAND data118<>(SB), Y10, Y10; VPAND data118<>(SB), Y14, Y14; VSHUFPS $0x88, Y14, Y10, Y10; VPERMQ $0xd8, Y10, Y10; VPAND Y10, Y5, Y5
+#line 90 "elementwise.go"
+	VEXTRACTI128 $1, Y5, X10; VXORPS X14, X14, X14; VPCMPEQD Y0, Y0, Y0; VPGATHERDQ Y0, (R14)(X5*8), Y14; VXORPS X5, X5, X5; VPCMPEQD Y0, Y0, Y0
+#line 90 "elementwise.go"
+	VPGATHERDQ Y0, (R14)(X10*8), Y5; VPBROADCASTQ data121<>(SB), Y10; VPSUBQ Y7, Y10, Y7; VPSUBQ Y9, Y10, Y9; VPSRLVQ Y7, Y14, Y7; VPSRLVQ Y9, Y5, Y5
+#line 90 "elementwise.go"
+	VPOR Y7, Y15, Y7; VPOR Y5, Y11, Y5; VPSRLQ $32, Y12, Y9; VPSRLQ $32, Y7, Y11; VPMULUDQ Y7, Y9, Y14; VPMULUDQ Y7, Y12, Y7; VPSRLQ $32, Y7, Y7
+#line 90 "elementwise.go"
+	VPADDQ Y7, Y14, Y7; VPMULUDQ Y11, Y12, Y14; VPAND data124<>(SB), Y7, Y15; VPADDQ Y15, Y14, Y14; VPMULUDQ Y11, Y9, Y11; VPSRLQ $32, Y7, Y7
+#line 90 "elementwise.go"
+	VPADDQ Y7, Y11, Y7; VPSRLQ $32, Y14, Y11; VPADDQ Y11, Y7, Y7; VPSRLQ $32, Y13, Y11; VPSRLQ $32, Y5, Y14; VPMULUDQ Y5, Y11, Y15; VPMULUDQ Y5, Y13, Y5
+#line 90 "elementwise.go"
+	VPSRLQ $32, Y5, Y5; VPADDQ Y5, Y15, Y5; VPMULUDQ Y14, Y13, Y15; VPAND data124<>(SB), Y5, Y0; VPADDQ Y0, Y15, Y15; VPMULUDQ Y14, Y11, Y14
+#line 90 "elementwise.go"
+	VPSRLQ $32, Y5, Y5; VPADDQ Y5, Y14, Y5; VPSRLQ $32, Y15, Y14; VPADDQ Y14, Y5, Y5; VPMULUDQ Y4, Y12, Y14; VPMULUDQ Y4, Y9, Y15; VPSRLQ $32, Y4, Y4
+#line 90 "elementwise.go"
+	VPMULUDQ Y4, Y12, Y0; VPADDQ Y0, Y15, Y1; VPSLLQ $32, Y1, Y1; VPADDQ Y1, Y14, Y1; VPMULUDQ Y6, Y13, Y10; VMOVUPS Y8, 192(SP); VPMULUDQ Y6, Y11, Y8
+#line 90 "elementwise.go"
+	VPSRLQ $32, Y6, Y6; VMOVUPS Y6, 352(SP); VPMULUDQ Y6, Y13, Y6; VMOVUPS Y6, 384(SP); VPADDQ Y6, Y8, Y6; VPSLLQ $32, Y6, Y6; VPADDQ Y6, Y10, Y6
+#line 90 "elementwise.go"
+	VPADDQ Y7, Y1, Y1; VPADDQ Y5, Y6, Y6; VMOVUPS Y5, 320(SP); VPMULUDQ Y3, Y12, Y5; VMOVUPS Y6, 416(SP); VPMULUDQ Y3, Y9, Y6; VPSRLQ $32, Y3, Y3
+#line 90 "elementwise.go"
+	VPMULUDQ Y3, Y12, Y3; VPADDQ Y3, Y6, Y3; VPSLLQ $32, Y3, Y3; VPADDQ Y3, Y5, Y3; VPMULUDQ Y2, Y13, Y5; VPMULUDQ Y2, Y11, Y6; VPSRLQ $32, Y2, Y2
+#line 90 "elementwise.go"
+	VPMULUDQ Y2, Y13, Y2; VPADDQ Y2, Y6, Y2; VPSLLQ $32, Y2, Y2; VPADDQ Y2, Y5, Y2; VPSRLQ $32, Y14, Y5; VPADDQ Y5, Y15, Y5; VPAND data124<>(SB), Y5, Y6
+#line 90 "elementwise.go"
+	VPADDQ Y6, Y0, Y6; VPMULUDQ Y4, Y9, Y4; VPSRLQ $32, Y5, Y5; VPADDQ Y5, Y4, Y4; VPSRLQ $32, Y6, Y5; VPADDQ Y5, Y4, Y4; VPSRLQ $32, Y10, Y5
+#line 90 "elementwise.go"
+	VPADDQ Y5, Y8, Y5; VPAND data124<>(SB), Y5, Y6; VPADDQ 384(SP), Y6, Y6; VPMULUDQ 352(SP), Y11, Y8; VPSRLQ $32, Y5, Y5; VPADDQ Y5, Y8, Y5
+#line 90 "elementwise.go"
+	VPSRLQ $32, Y6, Y6; VPADDQ Y6, Y5, Y5; VPADDQ Y4, Y3, Y3; VPADDQ Y5, Y2, Y2; VPXOR data72<>(SB), Y1, Y4; VPXOR data72<>(SB), Y7, Y5; VPCMPGTQ Y4, Y5, Y4
+#line 90 "elementwise.go"
+	VMOVUPS 416(SP), Y6; VPXOR data72<>(SB), Y6, Y5; VPBROADCASTQ data125<>(SB), Y7; VPXOR 320(SP), Y7, Y8; VPCMPGTQ Y5, Y8, Y5; VPSUBQ Y4, Y3, Y3
+#line 90 "elementwise.go"
+	VPSUBQ Y5, Y2, Y2; VPADDQ data126<>(SB), Y3, Y4; VPADDQ data126<>(SB), Y2, Y5; VPSRLQ $62, Y4, Y4; VPSRLQ $62, Y5, Y5; VSHUFPS $0x88, Y5, Y4, Y4
+#line 90 "elementwise.go"
+	VPERMQ $0xd8, Y4, Y4; VEXTRACTI128 $1, Y4, X5; VCVTDQ2PD X4, Y4; VCVTDQ2PD X5, Y5; VPSLLQ $2, Y3, Y8; VPSLLQ $2, Y2, Y9; VPSRLQ $22, Y8, Y8
+#line 90 "elementwise.go"
+	VPXOR data127<>(SB), Y8, Y8; VPSUBQ data127<>(SB), Y8, Y8; VPSRLQ $22, Y9, Y9; VPXOR data127<>(SB), Y9, Y9; VPSUBQ data127<>(SB), Y9, Y9
+#line 90 "elementwise.go"
+	VPSRLQ $32, Y8, Y10; VPXOR data128<>(SB), Y10, Y10; VPBLENDD $0xaa, data129<>(SB), Y8, Y8; VSUBPD data130<>(SB), Y10, Y10; VADDPD Y8, Y10, Y8
+#line 90 "elementwise.go"
+	VPSRLQ $32, Y9, Y10; VPXOR data128<>(SB), Y10, Y10; VPBLENDD $0xaa, data129<>(SB), Y9, Y9; VSUBPD data130<>(SB), Y10, Y10; VADDPD Y9, Y10, Y9
+#line 90 "elementwise.go"
+	VMULPD data131<>(SB), Y8, Y8; VMULPD data131<>(SB), Y9, Y9; VPSLLQ $44, Y3, Y3; VPSLLQ $44, Y2, Y2; VPSRLQ $22, Y3, Y3; VPSRLQ $22, Y2, Y2
+#line 90 "elementwise.go"
+	VPSRLQ $42, Y1, Y10; VPSRLQ $42, Y6, Y11; VPOR Y10, Y3, Y3; VPOR Y11, Y2, Y2; VPSRLQ $32, Y3, Y10; VPXOR data128<>(SB), Y10, Y10
+#line 90 "elementwise.go"
+	VPBLENDD $0xaa, data129<>(SB), Y3, Y3; VSUBPD data130<>(SB), Y10, Y10; VADDPD Y3, Y10, Y3; VPSRLQ $32, Y2, Y10; VPXOR data128<>(SB), Y10, Y10
+#line 90 "elementwise.go"
+	VPBLENDD $0xaa, data129<>(SB), Y2, Y2; VSUBPD data130<>(SB), Y10, Y10; VADDPD Y2, Y10, Y2; VMULPD data132<>(SB), Y3, Y3; VMULPD data132<>(SB), Y2, Y2
+#line 90 "elementwise.go"
+	VPAND data133<>(SB), Y1, Y10; VPAND data133<>(SB), Y6, Y6; VPSRLQ $32, Y10, Y11; VPXOR data128<>(SB), Y11, Y11; VPBLENDD $0xaa, data129<>(SB), Y10, Y10
+#line 90 "elementwise.go"
+	VSUBPD data130<>(SB), Y11, Y11; VADDPD Y10, Y11, Y10; VPSRLQ $32, Y6, Y11; VPXOR data128<>(SB), Y11, Y11; VPBLENDD $0xaa, data129<>(SB), Y6, Y6
+#line 90 "elementwise.go"
+	VSUBPD data130<>(SB), Y11, Y11; VADDPD Y6, Y11, Y6; VMULPD data134<>(SB), Y10, Y10; VMULPD data134<>(SB), Y6, Y6; VADDPD Y3, Y8, Y11; VADDPD Y2, Y9, Y12
+#line 90 "elementwise.go"
+	VSUBPD Y11, Y8, Y8; VSUBPD Y12, Y9, Y9; VADDPD Y3, Y8, Y3; VADDPD Y2, Y9, Y2; VADDPD Y10, Y3, Y3; VADDPD Y6, Y2, Y2; VMULPD data135<>(SB), Y11, Y6
+#line 90 "elementwise.go"
+	VMULPD data135<>(SB), Y12, Y8; VPBROADCASTQ data136<>(SB), Y9; VFMSUB213PD Y6, Y11, Y9; VPBROADCASTQ data136<>(SB), Y10; VFMSUB213PD Y8, Y12, Y10
+#line 90 "elementwise.go"
+	VFMADD132PD data137<>(SB), Y9, Y11; VFMADD132PD data137<>(SB), Y10, Y12; VFMADD132PD data135<>(SB), Y11, Y3; VFMADD132PD data135<>(SB), Y12, Y2
+#line 90 "elementwise.go"
+	VADDPD Y3, Y6, Y9; VADDPD Y2, Y8, Y10; VSUBPD Y9, Y6, Y6; VSUBPD Y10, Y8, Y8; VADDPD Y3, Y6, Y3; VADDPD Y2, Y8, Y2; VMOVUPS 192(SP), Y8
+#line 90 "elementwise.go"
+	VCMPPD $1, data138<>(SB), Y8, Y6; VMOVUPS 224(SP), Y8; VCMPPD $1, data138<>(SB), Y8, Y8; VPBROADCASTQ data139<>(SB), Y11; VBLENDVPD Y6, Y9, Y11, Y6
+#line 90 "elementwise.go"
+	VBLENDVPD Y8, Y10, Y11, Y8; VPAND 0(SP), Y7, Y9; VPAND 32(SP), Y7, Y10; VPXOR Y9, Y4, Y4; VPXOR Y10, Y5, Y5; VPBROADCASTQ data41<>(SB), Y0
+#line 90 "elementwise.go"
+	VADDPD Y0, Y4, Y4; VADDPD Y0, Y5, Y5; VPXOR Y9, Y6, Y6; VPXOR Y10, Y8, Y8; VPXOR Y9, Y3, Y3; VPXOR Y10, Y2, Y2; VPAND data140<>(SB), Y4, Y4
+#line 90 "elementwise.go"
+	VPAND data140<>(SB), Y5, Y5; VSHUFPS $0x88, Y5, Y4, Y4; VPERMQ $0xd8, Y4, Y4; VEXTRACTI128 $1, Y4, X5; VCVTDQ2PD X4, Y4; VCVTDQ2PD X5, Y5
+#line 90 "elementwise.go"
+	VADDPD Y0, Y4, Y4; VADDPD Y0, Y5, Y5; VSUBPD Y6, Y6, Y9; VSUBPD Y8, Y8, Y10; VSUBPD Y3, Y9, Y3; VSUBPD Y2, Y10, Y2; VMULPD data141<>(SB), Y3, Y3
+#line 90 "elementwise.go"
+	VMULPD data141<>(SB), Y2, Y2; VMOVUPS 64(SP), Y9; VMOVUPS 256(SP), Y10; VBLENDVPD Y10, Y4, Y9, Y4; VMOVUPS 96(SP), Y9; VMOVUPS 288(SP), Y12
+#line 90 "elementwise.go"
+	VBLENDVPD Y12, Y5, Y9, Y5; VMOVUPS 128(SP), Y9; VBLENDVPD Y10, Y6, Y9, Y6; VMOVUPS 160(SP), Y9; VBLENDVPD Y12, Y8, Y9, Y8; VPAND Y3, Y10, Y3
+#line 90 "elementwise.go"
+	VPAND Y2, Y12, Y2; VPBROADCASTQ data52<>(SB), Y1; VMOVAPS Y2, Y9; VMOVUPS 0(SP), Y2; VMOVAPS Y8, Y7; VMOVAPS Y3, Y8; VMOVUPS 32(SP), Y3; JMP block3
 
 rare18:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data142<>(SB), Y12
-	VFMADD213PD data143<>(SB), Y7, Y12
-	VPBROADCASTQ data142<>(SB), Y13
-	VFMADD213PD data143<>(SB), Y9, Y13
-	VPSLLQ      $52, Y12, Y14
-	VPSLLQ      $52, Y13, Y15
-	VMULPD      Y14, Y2, Y2
-	VMULPD      Y15, Y3, Y3
-	VSUBPD      data143<>(SB), Y12, Y12
-	VSUBPD      data143<>(SB), Y13, Y13
-	VSUBPD      Y12, Y7, Y12
-	VSUBPD      Y13, Y9, Y13
-	VADDPD      data143<>(SB), Y12, Y12
-	VADDPD      data143<>(SB), Y13, Y13
-	VPSLLQ      $52, Y12, Y12
-	VPSLLQ      $52, Y13, Y13
-	VMULPD      Y12, Y2, Y2
-	VMULPD      Y13, Y3, Y3
-	VCMPPD      $14, data144<>(SB), Y7, Y12
-	VCMPPD      $14, data144<>(SB), Y9, Y13
-	VBLENDVPD   Y12, data138<>(SB), Y2, Y2
-	VBLENDVPD   Y13, data138<>(SB), Y3, Y3
-	VCMPPD      $1, data145<>(SB), Y7, Y7
-	VCMPPD      $1, data145<>(SB), Y9, Y9
-	VPANDN      Y2, Y7, Y2
-	VPANDN      Y3, Y9, Y3
-	VBLENDVPD   Y10, Y6, Y2, Y6
-	VBLENDVPD   Y11, Y8, Y3, Y8
-	JMP         block4
+#line 90 "elementwise.go"
+	VPBROADCASTQ data142<>(SB), Y12; VFMADD213PD data143<>(SB), Y7, Y12; VPBROADCASTQ data142<>(SB), Y13; VFMADD213PD data143<>(SB), Y9, Y13
+#line 90 "elementwise.go"
+	VPSLLQ $52, Y12, Y14; VPSLLQ $52, Y13, Y15; VMULPD Y14, Y2, Y2; VMULPD Y15, Y3, Y3; VSUBPD data143<>(SB), Y12, Y12; VSUBPD data143<>(SB), Y13, Y13
+#line 90 "elementwise.go"
+	VSUBPD Y12, Y7, Y12; VSUBPD Y13, Y9, Y13; VADDPD data143<>(SB), Y12, Y12; VADDPD data143<>(SB), Y13, Y13; VPSLLQ $52, Y12, Y12; VPSLLQ $52, Y13, Y13
+#line 90 "elementwise.go"
+	VMULPD Y12, Y2, Y2; VMULPD Y13, Y3, Y3; VCMPPD $14, data144<>(SB), Y7, Y12; VCMPPD $14, data144<>(SB), Y9, Y13; VBLENDVPD Y12, data138<>(SB), Y2, Y2
+#line 90 "elementwise.go"
+	VBLENDVPD Y13, data138<>(SB), Y3, Y3; VCMPPD $1, data145<>(SB), Y7, Y7; VCMPPD $1, data145<>(SB), Y9, Y9; VPANDN Y2, Y7, Y2; VPANDN Y3, Y9, Y3
+#line 90 "elementwise.go"
+	VBLENDVPD Y10, Y6, Y2, Y6; VBLENDVPD Y11, Y8, Y3, Y8; JMP block4
 
 rare19:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPAND       data113<>(SB), Y8, Y13
-	VPOR        data114<>(SB), Y13, Y13
-	VPSRLQ      $52, Y8, Y14
-	VPAND       data115<>(SB), Y14, Y14
-	VPADDQ      data116<>(SB), Y14, Y15
-	VPSRLQ      $6, Y15, Y7
-	VPAND       data117<>(SB), Y15, Y15
-	VPAND       data118<>(SB), Y7, Y6
-	VMOVUPS     data42<>(SB), Y5
-	VPERMD      Y6, Y5, Y6
-	VPERMD      Y12, Y5, Y5
-	VPAND       X6, X5, X6
-	LEAQ        data119<>(SB), R8
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y3, Y3, Y3
-	VPGATHERDQ  Y3, (R8)(X6*8), Y4
-	VPSLLVQ     Y15, Y4, Y3
-	VPADDQ      data120<>(SB), Y7, Y4
-	VPAND       data118<>(SB), Y4, Y4
-	VMOVUPS     data42<>(SB), Y6
-	VPERMD      Y4, Y6, Y4
-	VPAND       X4, X5, X7
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R8)(X7*8), Y4
-	VPBROADCASTQ data121<>(SB), Y6
-	VPSUBQ      Y15, Y6, Y15
-	VPSRLVQ     Y15, Y4, Y15
-	VPOR        Y15, Y3, Y15
-	VPADDQ      data122<>(SB), Y14, Y3
-	VPSRLQ      $6, Y3, Y4
-	VPAND       data117<>(SB), Y3, Y3
-	VPAND       data118<>(SB), Y4, Y7
-	VMOVUPS     data42<>(SB), Y6
-	VPERMD      Y7, Y6, Y7
-	VPAND       X7, X5, X7
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y2, Y2, Y2
-	VPGATHERDQ  Y2, (R8)(X7*8), Y6
-	VPSLLVQ     Y3, Y6, Y2
-	VPADDQ      data120<>(SB), Y4, Y4
-	VPAND       data118<>(SB), Y4, Y4
-	VMOVUPS     data42<>(SB), Y6
-	VPERMD      Y4, Y6, Y4
-	VPAND       X4, X5, X7
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R8)(X7*8), Y4
-	VPBROADCASTQ data121<>(SB), Y6
-	VPSUBQ      Y3, Y6, Y3
-	VPSRLVQ     Y3, Y4, Y3
-	VPOR        Y3, Y2, Y2
-	VPADDQ      data123<>(SB), Y14, Y14
-	VPSRLQ      $6, Y14, Y3
-	VPAND       data117<>(SB), Y14, Y14
-	VPAND       data118<>(SB), Y3, Y4
-	VMOVUPS     data42<>(SB), Y7
-	VPERMD      Y4, Y7, Y4
-	VPAND       X4, X5, X4
-	VMOVAPS     X4, X6
-	VXORPS      X7, X7, X7
-	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R8)(X6*8), Y7
-	VPSLLVQ     Y14, Y7, Y1
-	VPADDQ      data120<>(SB), Y3, Y3
-	VPAND       data118<>(SB), Y3, Y3
-	VMOVUPS     data42<>(SB), Y4
-	VPERMD      Y3, Y4, Y3
-	VPAND       X3, X5, X3
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R8)(X3*8), Y5
-	VPBROADCASTQ data121<>(SB), Y3
-	VPSUBQ      Y14, Y3, Y14
-	VPSRLVQ     Y14, Y5, Y14
-	VPOR        Y14, Y1, Y14
-	VPSRLQ      $32, Y13, Y1
-	VPSRLQ      $32, Y14, Y5
-	VPMULUDQ    Y14, Y1, Y6
-	VPMULUDQ    Y14, Y13, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y6, Y14
-	VPMULUDQ    Y5, Y13, Y6
-	VPAND       data124<>(SB), Y14, Y7
-	VPADDQ      Y7, Y6, Y6
-	VPMULUDQ    Y5, Y1, Y5
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y5, Y14
-	VPSRLQ      $32, Y6, Y5
-	VPADDQ      Y5, Y14, Y14
-	VPMULUDQ    Y2, Y13, Y5
-	VPMULUDQ    Y2, Y1, Y6
-	VPSRLQ      $32, Y2, Y2
-	VPMULUDQ    Y2, Y13, Y7
-	VPADDQ      Y7, Y6, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y5, Y3
-	VPADDQ      Y14, Y3, Y3
-	VPMULUDQ    Y15, Y13, Y4
-	VPMULUDQ    Y15, Y1, Y0
-	VPSRLQ      $32, Y15, Y15
-	VPMULUDQ    Y15, Y13, Y13
-	VPADDQ      Y13, Y0, Y13
-	VPSLLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y4, Y13
-	VPSRLQ      $32, Y5, Y15
-	VPADDQ      Y15, Y6, Y15
-	VPAND       data124<>(SB), Y15, Y0
-	VPADDQ      Y0, Y7, Y0
-	VPMULUDQ    Y2, Y1, Y1
-	VPSRLQ      $32, Y15, Y15
-	VPADDQ      Y15, Y1, Y15
-	VPSRLQ      $32, Y0, Y0
-	VPADDQ      Y0, Y15, Y15
-	VPADDQ      Y15, Y13, Y13
-	VPXOR       data72<>(SB), Y3, Y15
-	VPXOR       data72<>(SB), Y14, Y14
-	VPCMPGTQ    Y15, Y14, Y14
-	VPSUBQ      Y14, Y13, Y13
-	VPADDQ      data126<>(SB), Y13, Y14
-	VPSRLQ      $62, Y14, Y14
-	VMOVUPS     data42<>(SB), Y15
-	VPERMD      Y14, Y15, Y14
-	VCVTDQ2PD   X14, Y14
-	VPSLLQ      $2, Y13, Y0
-	VPSRLQ      $22, Y0, Y0
-	VPXOR       data127<>(SB), Y0, Y0
-	VPSUBQ      data127<>(SB), Y0, Y0
-	VPSRLQ      $32, Y0, Y1
-	VPXOR       data128<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data129<>(SB), Y0, Y0
-	VSUBPD      data130<>(SB), Y1, Y1
-	VADDPD      Y0, Y1, Y0
-	VMULPD      data131<>(SB), Y0, Y0
-	VPSLLQ      $44, Y13, Y13
-	VPSRLQ      $22, Y13, Y13
-	VPSRLQ      $42, Y3, Y1
-	VPOR        Y1, Y13, Y13
-	VPSRLQ      $32, Y13, Y1
-	VPXOR       data128<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data129<>(SB), Y13, Y13
-	VSUBPD      data130<>(SB), Y1, Y1
-	VADDPD      Y13, Y1, Y13
-	VMULPD      data132<>(SB), Y13, Y13
-	VPAND       data133<>(SB), Y3, Y1
-	VPSRLQ      $32, Y1, Y2
-	VPXOR       data128<>(SB), Y2, Y2
-	VPBLENDD    $0xaa, data129<>(SB), Y1, Y1
-	VSUBPD      data130<>(SB), Y2, Y2
-	VADDPD      Y1, Y2, Y1
-	VMULPD      data134<>(SB), Y1, Y1
-	VADDPD      Y13, Y0, Y2
-	VSUBPD      Y2, Y0, Y0
-	VADDPD      Y13, Y0, Y13
-	VADDPD      Y1, Y13, Y13
-	VMULPD      data135<>(SB), Y2, Y0
-	VPBROADCASTQ data136<>(SB), Y1
-	VFMSUB213PD Y0, Y2, Y1
-	VFMADD132PD data137<>(SB), Y1, Y2
-	VFMADD132PD data135<>(SB), Y2, Y13
-	VADDPD      Y13, Y0, Y1
-	VSUBPD      Y1, Y0, Y0
-	VADDPD      Y13, Y0, Y13
-	VCMPPD      $1, data138<>(SB), Y11, Y11
-	VPBROADCASTQ data139<>(SB), Y0
-	VBLENDVPD   Y11, Y1, Y0, Y11
-	VPAND       data72<>(SB), Y8, Y1
-	VPXOR       Y1, Y14, Y14
-	VPBROADCASTQ data41<>(SB), Y2
-	VADDPD      Y2, Y14, Y14
-	VPXOR       Y1, Y11, Y11
-	VPXOR       Y1, Y13, Y13
-	VPAND       data140<>(SB), Y14, Y14
-	VPERMD      Y14, Y15, Y14
-	VCVTDQ2PD   X14, Y14
-	VADDPD      Y2, Y14, Y14
-	VSUBPD      Y11, Y11, Y1
-	VSUBPD      Y13, Y1, Y13
-	VMULPD      data141<>(SB), Y13, Y13
-	VBLENDVPD   Y12, Y14, Y9, Y9
-	VBLENDVPD   Y12, Y11, Y10, Y10
-	VPAND       Y13, Y12, Y11
-	VPBROADCASTQ data52<>(SB), Y1
-	VMOVAPS     Y2, Y0
-	VPBROADCASTQ data87<>(SB), Y2
-	VPBROADCASTQ data88<>(SB), Y7
-	VPBROADCASTQ data89<>(SB), Y6
-	VPBROADCASTQ data90<>(SB), Y5
-	VPBROADCASTQ data54<>(SB), Y4
-	VPBROADCASTQ data53<>(SB), Y3
-	JMP         block7
+#line 90 "elementwise.go"
+	VPAND data113<>(SB), Y8, Y13; VPOR data114<>(SB), Y13, Y13; VPSRLQ $52, Y8, Y14; VPAND data115<>(SB), Y14, Y14; VPADDQ data116<>(SB), Y14, Y15
+#line 90 "elementwise.go"
+	VPSRLQ $6, Y15, Y7; VPAND data117<>(SB), Y15, Y15; VPAND data118<>(SB), Y7, Y6; VMOVUPS data42<>(SB), Y5; VPERMD Y6, Y5, Y6; VPERMD Y12, Y5, Y5
+#line 90 "elementwise.go"
+	VPAND X6, X5, X6; LEAQ data119<>(SB), R8; VXORPS X4, X4, X4; VPCMPEQD Y3, Y3, Y3; VPGATHERDQ Y3, (R8)(X6*8), Y4; VPSLLVQ Y15, Y4, Y3
+#line 90 "elementwise.go"
+	VPADDQ data120<>(SB), Y7, Y4; VPAND data118<>(SB), Y4, Y4; VMOVUPS data42<>(SB), Y6; VPERMD Y4, Y6, Y4; VPAND X4, X5, X7; VXORPS X4, X4, X4
+#line 90 "elementwise.go"
+	VPCMPEQD Y6, Y6, Y6; VPGATHERDQ Y6, (R8)(X7*8), Y4; VPBROADCASTQ data121<>(SB), Y6; VPSUBQ Y15, Y6, Y15; VPSRLVQ Y15, Y4, Y15; VPOR Y15, Y3, Y15
+#line 90 "elementwise.go"
+	VPADDQ data122<>(SB), Y14, Y3; VPSRLQ $6, Y3, Y4; VPAND data117<>(SB), Y3, Y3; VPAND data118<>(SB), Y4, Y7; VMOVUPS data42<>(SB), Y6; VPERMD Y7, Y6, Y7
+#line 90 "elementwise.go"
+	VPAND X7, X5, X7; VXORPS X6, X6, X6; VPCMPEQD Y2, Y2, Y2; VPGATHERDQ Y2, (R8)(X7*8), Y6; VPSLLVQ Y3, Y6, Y2; VPADDQ data120<>(SB), Y4, Y4
+#line 90 "elementwise.go"
+	VPAND data118<>(SB), Y4, Y4; VMOVUPS data42<>(SB), Y6; VPERMD Y4, Y6, Y4; VPAND X4, X5, X7; VXORPS X4, X4, X4; VPCMPEQD Y6, Y6, Y6
+#line 90 "elementwise.go"
+	VPGATHERDQ Y6, (R8)(X7*8), Y4; VPBROADCASTQ data121<>(SB), Y6; VPSUBQ Y3, Y6, Y3; VPSRLVQ Y3, Y4, Y3; VPOR Y3, Y2, Y2; VPADDQ data123<>(SB), Y14, Y14
+#line 90 "elementwise.go"
+	VPSRLQ $6, Y14, Y3; VPAND data117<>(SB), Y14, Y14; VPAND data118<>(SB), Y3, Y4; VMOVUPS data42<>(SB), Y7; VPERMD Y4, Y7, Y4; VPAND X4, X5, X4
+#line 90 "elementwise.go"
+	VMOVAPS X4, X6; VXORPS X7, X7, X7; VPCMPEQD Y1, Y1, Y1; VPGATHERDQ Y1, (R8)(X6*8), Y7; VPSLLVQ Y14, Y7, Y1; VPADDQ data120<>(SB), Y3, Y3
+#line 90 "elementwise.go"
+	VPAND data118<>(SB), Y3, Y3; VMOVUPS data42<>(SB), Y4; VPERMD Y3, Y4, Y3; VPAND X3, X5, X3; VXORPS X5, X5, X5; VPCMPEQD Y6, Y6, Y6
+#line 90 "elementwise.go"
+	VPGATHERDQ Y6, (R8)(X3*8), Y5; VPBROADCASTQ data121<>(SB), Y3; VPSUBQ Y14, Y3, Y14; VPSRLVQ Y14, Y5, Y14; VPOR Y14, Y1, Y14; VPSRLQ $32, Y13, Y1
+#line 90 "elementwise.go"
+	VPSRLQ $32, Y14, Y5; VPMULUDQ Y14, Y1, Y6; VPMULUDQ Y14, Y13, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y6, Y14; VPMULUDQ Y5, Y13, Y6
+#line 90 "elementwise.go"
+	VPAND data124<>(SB), Y14, Y7; VPADDQ Y7, Y6, Y6; VPMULUDQ Y5, Y1, Y5; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y5, Y14; VPSRLQ $32, Y6, Y5; VPADDQ Y5, Y14, Y14
+#line 90 "elementwise.go"
+	VPMULUDQ Y2, Y13, Y5; VPMULUDQ Y2, Y1, Y6; VPSRLQ $32, Y2, Y2; VPMULUDQ Y2, Y13, Y7; VPADDQ Y7, Y6, Y3; VPSLLQ $32, Y3, Y3; VPADDQ Y3, Y5, Y3
+#line 90 "elementwise.go"
+	VPADDQ Y14, Y3, Y3; VPMULUDQ Y15, Y13, Y4; VPMULUDQ Y15, Y1, Y0; VPSRLQ $32, Y15, Y15; VPMULUDQ Y15, Y13, Y13; VPADDQ Y13, Y0, Y13; VPSLLQ $32, Y13, Y13
+#line 90 "elementwise.go"
+	VPADDQ Y13, Y4, Y13; VPSRLQ $32, Y5, Y15; VPADDQ Y15, Y6, Y15; VPAND data124<>(SB), Y15, Y0; VPADDQ Y0, Y7, Y0; VPMULUDQ Y2, Y1, Y1
+#line 90 "elementwise.go"
+	VPSRLQ $32, Y15, Y15; VPADDQ Y15, Y1, Y15; VPSRLQ $32, Y0, Y0; VPADDQ Y0, Y15, Y15; VPADDQ Y15, Y13, Y13; VPXOR data72<>(SB), Y3, Y15
+#line 90 "elementwise.go"
+	VPXOR data72<>(SB), Y14, Y14; VPCMPGTQ Y15, Y14, Y14; VPSUBQ Y14, Y13, Y13; VPADDQ data126<>(SB), Y13, Y14; VPSRLQ $62, Y14, Y14
+#line 90 "elementwise.go"
+	VMOVUPS data42<>(SB), Y15; VPERMD Y14, Y15, Y14; VCVTDQ2PD X14, Y14; VPSLLQ $2, Y13, Y0; VPSRLQ $22, Y0, Y0; VPXOR data127<>(SB), Y0, Y0
+#line 90 "elementwise.go"
+	VPSUBQ data127<>(SB), Y0, Y0; VPSRLQ $32, Y0, Y1; VPXOR data128<>(SB), Y1, Y1; VPBLENDD $0xaa, data129<>(SB), Y0, Y0; VSUBPD data130<>(SB), Y1, Y1
+#line 90 "elementwise.go"
+	VADDPD Y0, Y1, Y0; VMULPD data131<>(SB), Y0, Y0; VPSLLQ $44, Y13, Y13; VPSRLQ $22, Y13, Y13; VPSRLQ $42, Y3, Y1; VPOR Y1, Y13, Y13; VPSRLQ $32, Y13, Y1
+#line 90 "elementwise.go"
+	VPXOR data128<>(SB), Y1, Y1; VPBLENDD $0xaa, data129<>(SB), Y13, Y13; VSUBPD data130<>(SB), Y1, Y1; VADDPD Y13, Y1, Y13; VMULPD data132<>(SB), Y13, Y13
+#line 90 "elementwise.go"
+	VPAND data133<>(SB), Y3, Y1; VPSRLQ $32, Y1, Y2; VPXOR data128<>(SB), Y2, Y2; VPBLENDD $0xaa, data129<>(SB), Y1, Y1; VSUBPD data130<>(SB), Y2, Y2
+#line 90 "elementwise.go"
+	VADDPD Y1, Y2, Y1; VMULPD data134<>(SB), Y1, Y1; VADDPD Y13, Y0, Y2; VSUBPD Y2, Y0, Y0; VADDPD Y13, Y0, Y13; VADDPD Y1, Y13, Y13
+#line 90 "elementwise.go"
+	VMULPD data135<>(SB), Y2, Y0; VPBROADCASTQ data136<>(SB), Y1; VFMSUB213PD Y0, Y2, Y1; VFMADD132PD data137<>(SB), Y1, Y2
+#line 90 "elementwise.go"
+	VFMADD132PD data135<>(SB), Y2, Y13; VADDPD Y13, Y0, Y1; VSUBPD Y1, Y0, Y0; VADDPD Y13, Y0, Y13; VCMPPD $1, data138<>(SB), Y11, Y11
+#line 90 "elementwise.go"
+	VPBROADCASTQ data139<>(SB), Y0; VBLENDVPD Y11, Y1, Y0, Y11; VPAND data72<>(SB), Y8, Y1; VPXOR Y1, Y14, Y14; VPBROADCASTQ data41<>(SB), Y2
+#line 90 "elementwise.go"
+	VADDPD Y2, Y14, Y14; VPXOR Y1, Y11, Y11; VPXOR Y1, Y13, Y13; VPAND data140<>(SB), Y14, Y14; VPERMD Y14, Y15, Y14; VCVTDQ2PD X14, Y14
+#line 90 "elementwise.go"
+	VADDPD Y2, Y14, Y14; VSUBPD Y11, Y11, Y1; VSUBPD Y13, Y1, Y13; VMULPD data141<>(SB), Y13, Y13; VBLENDVPD Y12, Y14, Y9, Y9; VBLENDVPD Y12, Y11, Y10, Y10
+#line 90 "elementwise.go"
+	VPAND Y13, Y12, Y11; VPBROADCASTQ data52<>(SB), Y1; VMOVAPS Y2, Y0; VPBROADCASTQ data87<>(SB), Y2; VPBROADCASTQ data88<>(SB), Y7
+#line 90 "elementwise.go"
+	VPBROADCASTQ data89<>(SB), Y6; VPBROADCASTQ data90<>(SB), Y5; VPBROADCASTQ data54<>(SB), Y4; VPBROADCASTQ data53<>(SB), Y3; JMP block7
 
 rare20:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data142<>(SB), Y13
-	VFMADD213PD data143<>(SB), Y11, Y13
-	VPSLLQ      $52, Y13, Y14
-	VMULPD      Y14, Y8, Y8
-	VSUBPD      data143<>(SB), Y13, Y13
-	VSUBPD      Y13, Y11, Y13
-	VADDPD      data143<>(SB), Y13, Y13
-	VPSLLQ      $52, Y13, Y13
-	VMULPD      Y13, Y8, Y8
-	VCMPPD      $14, data144<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data138<>(SB), Y8, Y8
-	VCMPPD      $1, data145<>(SB), Y11, Y11
-	VPANDN      Y8, Y11, Y8
-	VBLENDVPD   Y12, Y10, Y8, Y10
-	JMP         block8
+#line 90 "elementwise.go"
+	VPBROADCASTQ data142<>(SB), Y13; VFMADD213PD data143<>(SB), Y11, Y13; VPSLLQ $52, Y13, Y14; VMULPD Y14, Y8, Y8; VSUBPD data143<>(SB), Y13, Y13
+#line 90 "elementwise.go"
+	VSUBPD Y13, Y11, Y13; VADDPD data143<>(SB), Y13, Y13; VPSLLQ $52, Y13, Y13; VMULPD Y13, Y8, Y8; VCMPPD $14, data144<>(SB), Y11, Y13
+#line 90 "elementwise.go"
+	VBLENDVPD Y13, data138<>(SB), Y8, Y8; VCMPPD $1, data145<>(SB), Y11, Y11; VPANDN Y8, Y11, Y8; VBLENDVPD Y12, Y10, Y8, Y10; JMP block8
 
 yield21:
-	MOVQ        R10, 448(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        448(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data91<>(SB), X2
-	VPBROADCASTQ data87<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X1
-	VPBROADCASTQ data41<>(SB), X0
-	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data88<>(SB), X8
-	VPBROADCASTQ data89<>(SB), X7
-	VPBROADCASTQ data90<>(SB), X6
-	VPBROADCASTQ data54<>(SB), X5
-	VPBROADCASTQ data53<>(SB), X4
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	JMP         block12
+#line 90 "elementwise.go"
+	MOVQ R10, 448(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 448(SP), R10
+#line 90 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 90 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 90 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data91<>(SB), X2; VPBROADCASTQ data87<>(SB), X3; VPBROADCASTQ data52<>(SB), X1; VPBROADCASTQ data41<>(SB), X0
+#line 90 "elementwise.go"
+	MOVQ $-9223372036854775808, SI; VPBROADCASTQ data88<>(SB), X8; VPBROADCASTQ data89<>(SB), X7; VPBROADCASTQ data90<>(SB), X6
+#line 90 "elementwise.go"
+	VPBROADCASTQ data54<>(SB), X5; VPBROADCASTQ data53<>(SB), X4
+#line 90 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ (TLS), R13; JMP block12
 
 rare22:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVQ       X9, R8
-	MOVQ        $0xfffffffffffff, R9
-	ANDQ        R8, R9
-	ORQ         data146<>(SB), R9
-	MOVQ        R8, R14
-	SHRQ        $52, R14
-	ANDL        $0x7ff, R14
-	LEAQ        -949(R14), CX
-	MOVQ        CX, AX
-	SHRQ        $6, AX
-	MOVQ        CX, DX
-	ANDL        $63, DX
-	MOVQ        AX, R11
-	ANDL        $31, R11
-	LEAQ        data119<>(SB), R13
-	SHLXQ       CX, (R13)(R11*8), CX
-	ADDQ        $1, AX
-	ANDL        $31, AX
-	MOVL        $64, R11
-	SUBQ        DX, R11
-	SHRXQ       R11, (R13)(AX*8), AX
-	CMPQ        R11, $64
-	CMOVQCC     data147<>(SB), AX
-	ORQ         AX, CX
-	LEAQ        -885(R14), AX
-	MOVQ        AX, DX
-	SHRQ        $6, DX
-	MOVQ        AX, R11
-	ANDL        $63, R11
-	MOVQ        DX, R13
-	ANDL        $31, R13
-	LEAQ        data119<>(SB), BX
-	SHLXQ       AX, (BX)(R13*8), AX
-	ADDQ        $1, DX
-	ANDL        $31, DX
-	MOVL        $64, R13
-	SUBQ        R11, R13
-	SHRXQ       R13, (BX)(DX*8), DX
-	CMPQ        R13, $64
-	CMOVQCC     data147<>(SB), DX
-	ORQ         DX, AX
-	ADDQ        $-821, R14
-	MOVQ        R14, DX
-	SHRQ        $6, DX
-	MOVQ        R14, R11
-	ANDL        $63, R11
-	MOVQ        DX, R13
-	ANDL        $31, R13
-	SHLXQ       R14, (BX)(R13*8), R14
-	ADDQ        $1, DX
-	ANDL        $31, DX
-	MOVL        $64, R13
-	SUBQ        R11, R13
-	SHRXQ       R13, (BX)(DX*8), DX
-	CMPQ        R13, $64
-	CMOVQCC     data147<>(SB), DX
-	ORQ         DX, R14
-	MOVQ        R14, DX
-	MULXQ       R9, R14, R14
-	MOVQ        R9, DX
-	IMULQ       AX, DX
-	ADDQ        R14, DX
-	IMULQ       R9, CX
-	MOVQ        DX, R11
-	MOVQ        AX, DX
-	MULXQ       R9, R9, R9
-	ADDQ        CX, R9
-	LEAQ        1(R9), CX
-	CMPQ        R11, R14
-	CMOVQCS     CX, R9
-	MOVQ        $0x2000000000000000, R14
-	LEAQ        (R9)(R14*1), CX
-	SHRQ        $62, CX
-	VXORPS      X10, X10, X10
-	VCVTSI2SDL  CX, X10, X11
-	MOVQ        R9, CX
-	SHLQ        $2, CX
-	SARQ        $22, CX
-	VCVTSI2SDQ  CX, X10, X13
-	VMULSD      data148<>(SB), X13, X13
-	SHLQ        $44, R9
-	SHRQ        $22, R9
-	MOVQ        R11, CX
-	SHRQ        $42, CX
-	ORQ         CX, R9
-	VCVTSI2SDQ  R9, X10, X14
-	VMULSD      data149<>(SB), X14, X14
-	ANDQ        data150<>(SB), R11
-	VCVTSI2SDQ  R11, X10, X15
-	VMULSD      data151<>(SB), X15, X15
-	VADDSD      X14, X13, X10
-	VSUBSD      X10, X13, X13
-	VADDSD      X14, X13, X13
-	VADDSD      X15, X13, X13
-	VMULSD      data136<>(SB), X10, X14
-	VPBROADCASTQ data136<>(SB), X15
-	VFMSUB213SD X14, X10, X15
-	VFMADD132SD data152<>(SB), X15, X10
-	VFMADD132SD data136<>(SB), X10, X13
-	VADDSD      X13, X14, X10
-	VSUBSD      X10, X14, X14
-	VADDSD      X13, X14, X13
-	VCMPSD      $1, data153<>(SB), X12, X12
-	VPBROADCASTQ data139<>(SB), X14
-	VBLENDVPD   X12, X10, X14, X10
-	VMOVQ       X11, R9
-	ANDQ        DI, R8
-	XORQ        R8, R9
-	VMOVQ       R9, X11
-	VADDSD      X0, X11, X11
-	VMOVQ       X10, R9
-	XORQ        R8, R9
-	VMOVQ       R9, X10
-	VMOVQ       X13, R9
-	XORQ        R8, R9
-	VMOVQ       R9, X12
-	VMOVQ       X11, R8
-	ANDL        $3, R8
-	VXORPS      X11, X11, X11
-	VCVTSI2SDL  R8, X11, X13
-	VADDSD      X0, X13, X13
-	VSUBSD      X10, X10, X15
-	VSUBSD      X12, X15, X12
-	VMULSD      data154<>(SB), X12, X12
-	MOVQ        x_len+24(FP), BX
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VMOVAPS     X10, X11
-	VMOVAPS     X13, X10
-	JMP         block13
+#line 90 "elementwise.go"
+	VMOVQ X9, R8; MOVQ $0xfffffffffffff, R9; ANDQ R8, R9; ORQ data146<>(SB), R9; MOVQ R8, R14; SHRQ $52, R14; ANDL $0x7ff, R14; LEAQ -949(R14), CX
+#line 90 "elementwise.go"
+	MOVQ CX, AX; SHRQ $6, AX; MOVQ CX, DX; ANDL $63, DX; MOVQ AX, R11; ANDL $31, R11; LEAQ data119<>(SB), R13; SHLXQ CX, (R13)(R11*8), CX; ADDQ $1, AX
+#line 90 "elementwise.go"
+	ANDL $31, AX; MOVL $64, R11; SUBQ DX, R11; SHRXQ R11, (R13)(AX*8), AX; CMPQ R11, $64; CMOVQCC data147<>(SB), AX; ORQ AX, CX; LEAQ -885(R14), AX
+#line 90 "elementwise.go"
+	MOVQ AX, DX; SHRQ $6, DX; MOVQ AX, R11; ANDL $63, R11; MOVQ DX, R13; ANDL $31, R13; LEAQ data119<>(SB), BX; SHLXQ AX, (BX)(R13*8), AX; ADDQ $1, DX
+#line 90 "elementwise.go"
+	ANDL $31, DX; MOVL $64, R13; SUBQ R11, R13; SHRXQ R13, (BX)(DX*8), DX; CMPQ R13, $64; CMOVQCC data147<>(SB), DX; ORQ DX, AX; ADDQ $-821, R14
+#line 90 "elementwise.go"
+	MOVQ R14, DX; SHRQ $6, DX; MOVQ R14, R11; ANDL $63, R11; MOVQ DX, R13; ANDL $31, R13; SHLXQ R14, (BX)(R13*8), R14; ADDQ $1, DX; ANDL $31, DX
+#line 90 "elementwise.go"
+	MOVL $64, R13; SUBQ R11, R13; SHRXQ R13, (BX)(DX*8), DX; CMPQ R13, $64; CMOVQCC data147<>(SB), DX; ORQ DX, R14; MOVQ R14, DX; MULXQ R9, R14, R14
+#line 90 "elementwise.go"
+	MOVQ R9, DX; IMULQ AX, DX; ADDQ R14, DX; IMULQ R9, CX; MOVQ DX, R11; MOVQ AX, DX; MULXQ R9, R9, R9; ADDQ CX, R9; LEAQ 1(R9), CX; CMPQ R11, R14
+#line 90 "elementwise.go"
+	CMOVQCS CX, R9; MOVQ $0x2000000000000000, R14; LEAQ (R9)(R14*1), CX; SHRQ $62, CX; VXORPS X10, X10, X10; VCVTSI2SDL CX, X10, X11; MOVQ R9, CX
+#line 90 "elementwise.go"
+	SHLQ $2, CX; SARQ $22, CX; VCVTSI2SDQ CX, X10, X13; VMULSD data148<>(SB), X13, X13; SHLQ $44, R9; SHRQ $22, R9; MOVQ R11, CX; SHRQ $42, CX; ORQ CX, R9
+#line 90 "elementwise.go"
+	VCVTSI2SDQ R9, X10, X14; VMULSD data149<>(SB), X14, X14; ANDQ data150<>(SB), R11; VCVTSI2SDQ R11, X10, X15; VMULSD data151<>(SB), X15, X15
+#line 90 "elementwise.go"
+	VADDSD X14, X13, X10; VSUBSD X10, X13, X13; VADDSD X14, X13, X13; VADDSD X15, X13, X13; VMULSD data136<>(SB), X10, X14; VPBROADCASTQ data136<>(SB), X15
+#line 90 "elementwise.go"
+	VFMSUB213SD X14, X10, X15; VFMADD132SD data152<>(SB), X15, X10; VFMADD132SD data136<>(SB), X10, X13; VADDSD X13, X14, X10; VSUBSD X10, X14, X14
+#line 90 "elementwise.go"
+	VADDSD X13, X14, X13; VCMPSD $1, data153<>(SB), X12, X12; VPBROADCASTQ data139<>(SB), X14; VBLENDVPD X12, X10, X14, X10; VMOVQ X11, R9; ANDQ SI, R8
+#line 90 "elementwise.go"
+	XORQ R8, R9; VMOVQ R9, X11; VADDSD X0, X11, X11; VMOVQ X10, R9; XORQ R8, R9; VMOVQ R9, X10; VMOVQ X13, R9; XORQ R8, R9; VMOVQ R9, X12; VMOVQ X11, R8
+#line 90 "elementwise.go"
+	ANDL $3, R8; VXORPS X11, X11, X11; VCVTSI2SDL R8, X11, X13; VADDSD X0, X13, X13; VSUBSD X10, X10, X15; VSUBSD X12, X15, X12
+#line 90 "elementwise.go"
+	VMULSD data154<>(SB), X12, X12
+#line 90 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 90 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ (TLS), R13; VMOVAPS X10, X11; VMOVAPS X13, X10; JMP block13
 
 rare23:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data142<>(SB), X11
-	VFMADD213SD data155<>(SB), X12, X11
-	VMOVQ       X11, R8
-	SHLQ        $52, R8
-	VMOVQ       R8, X13
-	VMULSD      X13, X9, X9
-	VSUBSD      data155<>(SB), X11, X11
-	VSUBSD      X11, X12, X11
-	VADDSD      data155<>(SB), X11, X11
-	VMOVQ       X11, R8
-	SHLQ        $52, R8
-	VMOVQ       R8, X11
-	VMULSD      X11, X9, X11
-	VCMPSD      $14, data156<>(SB), X12, X9
-	VBLENDVPD   X9, data157<>(SB), X11, X11
-	VCMPSD      $1, data158<>(SB), X12, X9
-	VANDNPD     X11, X9, X11
-	JMP         block14
+#line 90 "elementwise.go"
+	VPBROADCASTQ data142<>(SB), X11; VFMADD213SD data155<>(SB), X12, X11; VMOVQ X11, R8; SHLQ $52, R8; VMOVQ R8, X13; VMULSD X13, X9, X9
+#line 90 "elementwise.go"
+	VSUBSD data155<>(SB), X11, X11; VSUBSD X11, X12, X11; VADDSD data155<>(SB), X11, X11; VMOVQ X11, R8; SHLQ $52, R8; VMOVQ R8, X11; VMULSD X11, X9, X11
+#line 90 "elementwise.go"
+	VCMPSD $14, data156<>(SB), X12, X9; VBLENDVPD X9, data157<>(SB), X11, X11; VCMPSD $1, data158<>(SB), X12, X9; VANDNPD X11, X9, X11; JMP block14
 
 done24:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 90 "elementwise.go"
+	MOVL $2, BX
+#line 90 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 90 "elementwise.go"
+	MOVQ R10, r1+40(FP)
+#line 90 "elementwise.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
 done25:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 90 "elementwise.go"
+	MOVL $1, SI
+#line 90 "elementwise.go"
+	MOVQ SI, r0+32(FP)
+#line 90 "elementwise.go"
+	MOVQ R10, r1+40(FP)
+#line 90 "elementwise.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesWavesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesWavesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:89: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// elementwise.go:89: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block10
-	// elementwise.go:89: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $0xff
-	JCS         block10
-	// elementwise.go:89: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block9
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        DI, $16
-	JCS         block5
-	// elementwise.go:89: for i, v := range x {
-	LEAQ        -16(DI), R8
-	VXORPS      X15, X15, X15
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data87<>(SB), Z2
-	VPBROADCASTQ data52<>(SB), Z1
-	VPBROADCASTQ data41<>(SB), Z0
-	VPBROADCASTQ data97<>(SB), Z14
-	VPBROADCASTQ data96<>(SB), Z13
-	VPBROADCASTQ data95<>(SB), Z12
-	VPBROADCASTQ data94<>(SB), Z11
-	VPBROADCASTQ data93<>(SB), Z10
-	VPBROADCASTQ data59<>(SB), Z8
-	VPBROADCASTQ data92<>(SB), Z9
-	VPBROADCASTQ data88<>(SB), Z7
-	VPBROADCASTQ data89<>(SB), Z6
-	VPBROADCASTQ data90<>(SB), Z5
-	VPBROADCASTQ data54<>(SB), Z4
-	VPBROADCASTQ data53<>(SB), Z3
-	PCALIGN     $64
+#line 89 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done16; XORL R9, R9; CMPQ BX, $3; JCS block11
+#line 89 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block11
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $0xff; JCS block11; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI; JLS block10
+#line 89 "elementwise.go"
+	CMPQ DI, $16; JCS block5; LEAQ -16(DI), R8; VXORPS X15, X15, X15
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R12; VPBROADCASTQ data87<>(SB), Z2; VPBROADCASTQ data52<>(SB), Z1; VPBROADCASTQ data41<>(SB), Z0
+#line 89 "elementwise.go"
+	VPBROADCASTQ data97<>(SB), Z14; VPBROADCASTQ data96<>(SB), Z13; VPBROADCASTQ data95<>(SB), Z12; VPBROADCASTQ data94<>(SB), Z11
+#line 89 "elementwise.go"
+	VPBROADCASTQ data93<>(SB), Z10; VPBROADCASTQ data59<>(SB), Z8; VPBROADCASTQ data92<>(SB), Z9; VPBROADCASTQ data88<>(SB), Z7
+#line 89 "elementwise.go"
+	VPBROADCASTQ data89<>(SB), Z6; VPBROADCASTQ data90<>(SB), Z5; VPBROADCASTQ data54<>(SB), Z4; VPBROADCASTQ data53<>(SB), Z3; PCALIGN $64
 
 loop1:
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield16
+#line 89 "elementwise.go"
+	CMPQ SP, 16(R12); JLS yield17
 
 block2:
-	VMOVUPS     (R10)(R9*8), Z16
-	VMOVUPS     64(R10)(R9*8), Z17
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVAPS     Z16, Z18
-	VFMADD213PD Z0, Z3, Z18
-	VMOVAPS     Z17, Z19
-	VFMADD213PD Z0, Z3, Z19
-	VSUBPD      Z0, Z18, Z20
-	VSUBPD      Z0, Z19, Z21
-	VMOVAPS     Z20, Z22
-	VFMADD213PD Z16, Z4, Z22
-	VMOVAPS     Z21, Z23
-	VFMADD213PD Z17, Z4, Z23
-	VFMADD231PD Z5, Z20, Z22
-	VFMADD231PD Z5, Z21, Z23
-	VFMADD213PD Z22, Z6, Z20
-	VFMADD213PD Z23, Z6, Z21
-	VANDPD      Z2, Z16, Z22
-	VANDPD      Z2, Z17, Z23
-	VCMPPD      $14, Z7, Z22, K1
-	VCMPPD      $14, Z7, Z23, K2
-	KORTESTB    K2, K1
-	JNE         rare17
-	VMOVAPS     Z15, Z22
-	VMOVAPS     Z15, Z23
+#line 89 "elementwise.go"
+	VMOVUPS (R10)(R9*8), Z16; VMOVUPS 64(R10)(R9*8), Z17
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	VMOVAPS Z16, Z18; VFMADD213PD Z0, Z3, Z18; VMOVAPS Z17, Z19; VFMADD213PD Z0, Z3, Z19; VSUBPD Z0, Z18, Z20; VSUBPD Z0, Z19, Z21; VMOVAPS Z20, Z22
+#line 90 "elementwise.go"
+	VFMADD213PD Z16, Z4, Z22; VMOVAPS Z21, Z23; VFMADD213PD Z17, Z4, Z23; VFMADD231PD Z5, Z20, Z22; VFMADD231PD Z5, Z21, Z23; VFMADD213PD Z22, Z6, Z20
+#line 90 "elementwise.go"
+	VFMADD213PD Z23, Z6, Z21; VANDPD Z2, Z16, Z22; VANDPD Z2, Z17, Z23; VCMPPD $14, Z7, Z22, K1; VCMPPD $14, Z7, Z23, K2; KORTESTB K2, K1; JNE rare18
+#line 90 "elementwise.go"
+	VMOVAPS Z15, Z22; VMOVAPS Z15, Z23
 
 block3:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPSLLQ      $63, Z18, Z24
-	VPSLLQ      $63, Z19, Z25
-	VMULPD      Z20, Z20, Z26
-	VMULPD      Z21, Z21, Z27
-	VMOVAPS     Z26, Z28
-	VFMADD213PD Z9, Z8, Z28
-	VMOVAPS     Z27, Z29
-	VFMADD213PD Z9, Z8, Z29
-	VFMADD213PD Z10, Z26, Z28
-	VFMADD213PD Z10, Z27, Z29
-	VFMADD213PD Z11, Z26, Z28
-	VFMADD213PD Z11, Z27, Z29
-	VFMADD213PD Z12, Z26, Z28
-	VFMADD213PD Z12, Z27, Z29
-	VFMADD213PD Z13, Z26, Z28
-	VFMADD213PD Z13, Z27, Z29
-	VFMADD213PD Z14, Z26, Z28
-	VFMADD213PD Z14, Z27, Z29
-	VFMADD231PD Z26, Z20, Z22
-	VFMADD231PD Z27, Z21, Z23
-	VPBROADCASTQ data66<>(SB), Z30
-	VFMADD213PD.BCST data98<>(SB), Z26, Z30
-	VPBROADCASTQ data66<>(SB), Z31
-	VFMADD213PD.BCST data98<>(SB), Z27, Z31
-	VFMADD213PD.BCST data99<>(SB), Z26, Z30
-	VFMADD213PD.BCST data99<>(SB), Z27, Z31
-	VFMADD213PD.BCST data100<>(SB), Z26, Z30
-	VFMADD213PD.BCST data100<>(SB), Z27, Z31
-	VFMADD213PD.BCST data101<>(SB), Z26, Z30
-	VFMADD213PD.BCST data101<>(SB), Z27, Z31
-	VFMADD213PD.BCST data102<>(SB), Z26, Z30
-	VFMADD213PD.BCST data102<>(SB), Z27, Z31
-	VFMADD213PD Z20, Z30, Z22
-	VFMADD213PD Z1, Z28, Z26
-	VPCMPQ      $1, Z15, Z24, K1
-	VBLENDMPD   Z26, Z22, K1, Z20
-	VFMADD213PD Z21, Z31, Z23
-	VFMADD213PD Z1, Z29, Z27
-	VPCMPQ      $1, Z15, Z25, K1
-	VBLENDMPD   Z27, Z23, K1, Z21
-	VPSLLQ      $62, Z18, Z18
-	VPSLLQ      $62, Z19, Z19
-	VPTERNLOGQ.BCST $0x78, data125<>(SB), Z18, Z20
-	VPTERNLOGQ.BCST $0x78, data125<>(SB), Z19, Z21
-	VPBROADCASTQ data73<>(SB), Z18
-	VFNMADD213PD Z0, Z16, Z18
-	VPBROADCASTQ data73<>(SB), Z19
-	VFNMADD213PD Z0, Z17, Z19
-	VSUBPD      Z0, Z18, Z22
-	VSUBPD      Z0, Z19, Z23
-	VFMSUB231PD.BCST data103<>(SB), Z22, Z16
-	VFMSUB231PD.BCST data103<>(SB), Z23, Z17
-	VFMADD231PD.BCST data104<>(SB), Z22, Z16
-	VFMADD231PD.BCST data104<>(SB), Z23, Z17
-	VMULPD      Z16, Z16, Z24
-	VMULPD      Z17, Z17, Z25
-	VPBROADCASTQ data76<>(SB), Z26
-	VFMADD213PD.BCST data105<>(SB), Z24, Z26
-	VPBROADCASTQ data76<>(SB), Z27
-	VFMADD213PD.BCST data105<>(SB), Z25, Z27
-	VFMADD213PD.BCST data106<>(SB), Z24, Z26
-	VFMADD213PD.BCST data106<>(SB), Z25, Z27
-	VPBROADCASTQ data79<>(SB), Z28
-	VFMADD213PD.BCST data107<>(SB), Z24, Z28
-	VPBROADCASTQ data79<>(SB), Z29
-	VFMADD213PD.BCST data107<>(SB), Z25, Z29
-	VFMADD213PD.BCST data108<>(SB), Z24, Z28
-	VFMADD213PD.BCST data108<>(SB), Z25, Z29
-	VFMADD213PD.BCST data109<>(SB), Z24, Z28
-	VFMADD213PD.BCST data109<>(SB), Z25, Z29
-	VFMADD213PD Z28, Z16, Z26
-	VFMADD213PD Z29, Z17, Z27
-	VFMADD213PD.BCST data110<>(SB), Z16, Z26
-	VFMADD213PD.BCST data110<>(SB), Z17, Z27
-	VFMADD213PD.BCST data111<>(SB), Z16, Z26
-	VFMADD213PD.BCST data111<>(SB), Z17, Z27
-	VFMADD213PD.BCST data112<>(SB), Z16, Z26
-	VFMADD213PD.BCST data112<>(SB), Z17, Z27
-	VFMADD213PD Z1, Z16, Z26
-	VFMADD213PD Z1, Z17, Z27
-	VFMADD213PD Z1, Z26, Z16
-	VFMADD213PD Z1, Z27, Z17
-	VPSLLQ      $52, Z18, Z18
-	VPSLLQ      $52, Z19, Z19
-	VPADDQ      Z18, Z16, Z18
-	VPADDQ      Z19, Z17, Z19
-	VANDPD      Z2, Z22, Z24
-	VANDPD      Z2, Z23, Z25
-	VCMPPD.BCST $1, data91<>(SB), Z24, K1
-	VCMPPD.BCST $1, data91<>(SB), Z25, K2
-	KANDB       K2, K1, K3
-	KORTESTB    K3, K3
-	JCC         rare18
+#line 90 "elementwise.go"
+	VPSLLQ $63, Z18, Z24; VPSLLQ $63, Z19, Z25; VMULPD Z20, Z20, Z26; VMULPD Z21, Z21, Z27; VMOVAPS Z26, Z28; VFMADD213PD Z9, Z8, Z28; VMOVAPS Z27, Z29
+#line 90 "elementwise.go"
+	VFMADD213PD Z9, Z8, Z29; VFMADD213PD Z10, Z26, Z28; VFMADD213PD Z10, Z27, Z29; VFMADD213PD Z11, Z26, Z28; VFMADD213PD Z11, Z27, Z29
+#line 90 "elementwise.go"
+	VFMADD213PD Z12, Z26, Z28; VFMADD213PD Z12, Z27, Z29; VFMADD213PD Z13, Z26, Z28; VFMADD213PD Z13, Z27, Z29; VFMADD213PD Z14, Z26, Z28
+#line 90 "elementwise.go"
+	VFMADD213PD Z14, Z27, Z29; VFMADD231PD Z26, Z20, Z22; VFMADD231PD Z27, Z21, Z23; VPBROADCASTQ data66<>(SB), Z30; VFMADD213PD.BCST data98<>(SB), Z26, Z30
+#line 90 "elementwise.go"
+	VPBROADCASTQ data66<>(SB), Z31; VFMADD213PD.BCST data98<>(SB), Z27, Z31; VFMADD213PD.BCST data99<>(SB), Z26, Z30
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data99<>(SB), Z27, Z31; VFMADD213PD.BCST data100<>(SB), Z26, Z30; VFMADD213PD.BCST data100<>(SB), Z27, Z31
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data101<>(SB), Z26, Z30; VFMADD213PD.BCST data101<>(SB), Z27, Z31; VFMADD213PD.BCST data102<>(SB), Z26, Z30
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data102<>(SB), Z27, Z31; VFMADD213PD Z20, Z30, Z22; VFMADD213PD Z1, Z28, Z26; VPCMPQ $1, Z15, Z24, K1; VBLENDMPD Z26, Z22, K1, Z20
+#line 90 "elementwise.go"
+	VFMADD213PD Z21, Z31, Z23; VFMADD213PD Z1, Z29, Z27; VPCMPQ $1, Z15, Z25, K1; VBLENDMPD Z27, Z23, K1, Z21; VPSLLQ $62, Z18, Z18; VPSLLQ $62, Z19, Z19
+#line 90 "elementwise.go"
+	VPTERNLOGQ.BCST $0x78, data125<>(SB), Z18, Z20; VPTERNLOGQ.BCST $0x78, data125<>(SB), Z19, Z21; VPBROADCASTQ data73<>(SB), Z18
+#line 90 "elementwise.go"
+	VFNMADD213PD Z0, Z16, Z18; VPBROADCASTQ data73<>(SB), Z19; VFNMADD213PD Z0, Z17, Z19; VSUBPD Z0, Z18, Z22; VSUBPD Z0, Z19, Z23
+#line 90 "elementwise.go"
+	VFMSUB231PD.BCST data103<>(SB), Z22, Z16; VFMSUB231PD.BCST data103<>(SB), Z23, Z17; VFMADD231PD.BCST data104<>(SB), Z22, Z16
+#line 90 "elementwise.go"
+	VFMADD231PD.BCST data104<>(SB), Z23, Z17; VMULPD Z16, Z16, Z24; VMULPD Z17, Z17, Z25; VPBROADCASTQ data76<>(SB), Z26
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data105<>(SB), Z24, Z26; VPBROADCASTQ data76<>(SB), Z27; VFMADD213PD.BCST data105<>(SB), Z25, Z27
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data106<>(SB), Z24, Z26; VFMADD213PD.BCST data106<>(SB), Z25, Z27; VPBROADCASTQ data79<>(SB), Z28
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data107<>(SB), Z24, Z28; VPBROADCASTQ data79<>(SB), Z29; VFMADD213PD.BCST data107<>(SB), Z25, Z29
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data108<>(SB), Z24, Z28; VFMADD213PD.BCST data108<>(SB), Z25, Z29; VFMADD213PD.BCST data109<>(SB), Z24, Z28
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data109<>(SB), Z25, Z29; VFMADD213PD Z28, Z16, Z26; VFMADD213PD Z29, Z17, Z27; VFMADD213PD.BCST data110<>(SB), Z16, Z26
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data110<>(SB), Z17, Z27; VFMADD213PD.BCST data111<>(SB), Z16, Z26; VFMADD213PD.BCST data111<>(SB), Z17, Z27
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data112<>(SB), Z16, Z26; VFMADD213PD.BCST data112<>(SB), Z17, Z27; VFMADD213PD Z1, Z16, Z26; VFMADD213PD Z1, Z17, Z27
+#line 90 "elementwise.go"
+	VFMADD213PD Z1, Z26, Z16; VFMADD213PD Z1, Z27, Z17; VPSLLQ $52, Z18, Z18; VPSLLQ $52, Z19, Z19; VPADDQ Z18, Z16, Z18; VPADDQ Z19, Z17, Z19
+#line 90 "elementwise.go"
+	VANDPD Z2, Z22, Z24; VANDPD Z2, Z23, Z25; VCMPPD.BCST $1, data91<>(SB), Z24, K1; VCMPPD.BCST $1, data91<>(SB), Z25, K2; KANDB K2, K1, K3
+#line 90 "elementwise.go"
+	KORTESTB K3, K3; JCC rare19
 
 block4:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMULPD      Z18, Z20, Z16
-	VMOVUPS     Z16, (R11)(R9*8)
-	VMULPD      Z19, Z21, Z16
-	VMOVUPS     Z16, 64(R11)(R9*8)
-	// elementwise.go:89: for i, v := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, R8
-	JLS         loop1
+#line 90 "elementwise.go"
+	VMULPD Z18, Z20, Z16; VMOVUPS Z16, (R11)(R9*8); VMULPD Z19, Z21, Z16; VMOVUPS Z16, 64(R11)(R9*8)
+#line 89 "elementwise.go" // for i, v := range x {
+	ADDQ $16, R9; CMPQ R9, R8; JLS loop1
 
 block5:
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        R9, DI
-	JCC         block9
-	VXORPS      X17, X17, X17
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        $-1, R8
-	VPBROADCASTQ data142<>(SB), Z0
-	VPBROADCASTQ data87<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
-	VPBROADCASTQ data41<>(SB), Z1
-	VPBROADCASTQ data125<>(SB), Z4
-	VPBROADCASTQ data102<>(SB), Z23
-	VPBROADCASTQ data101<>(SB), Z22
-	VPBROADCASTQ data100<>(SB), Z21
-	VPBROADCASTQ data99<>(SB), Z20
-	VPBROADCASTQ data66<>(SB), Z18
-	VPBROADCASTQ data98<>(SB), Z19
-	VPBROADCASTQ data97<>(SB), Z16
-	VPBROADCASTQ data96<>(SB), Z15
-	VPBROADCASTQ data95<>(SB), Z14
-	VPBROADCASTQ data94<>(SB), Z13
-	VPBROADCASTQ data93<>(SB), Z12
-	VPBROADCASTQ data59<>(SB), Z10
-	VPBROADCASTQ data92<>(SB), Z11
-	VPBROADCASTQ data88<>(SB), Z9
-	VPBROADCASTQ data89<>(SB), Z8
-	VPBROADCASTQ data90<>(SB), Z7
-	VPBROADCASTQ data54<>(SB), Z6
-	VPBROADCASTQ data53<>(SB), Z5
-	MOVL        $8, R12
+#line 89 "elementwise.go"
+	CMPQ R9, DI; JCC block10; VXORPS X17, X17, X17
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; VPBROADCASTQ data142<>(SB), Z0; VPBROADCASTQ data87<>(SB), Z3; VPBROADCASTQ data52<>(SB), Z2; VPBROADCASTQ data41<>(SB), Z1
+#line 89 "elementwise.go"
+	VPBROADCASTQ data125<>(SB), Z4; VPBROADCASTQ data102<>(SB), Z23; VPBROADCASTQ data101<>(SB), Z22; VPBROADCASTQ data100<>(SB), Z21
+#line 89 "elementwise.go"
+	VPBROADCASTQ data99<>(SB), Z20; VPBROADCASTQ data66<>(SB), Z18; VPBROADCASTQ data98<>(SB), Z19; VPBROADCASTQ data97<>(SB), Z16
+#line 89 "elementwise.go"
+	VPBROADCASTQ data96<>(SB), Z15; VPBROADCASTQ data95<>(SB), Z14; VPBROADCASTQ data94<>(SB), Z13; VPBROADCASTQ data93<>(SB), Z12
+#line 89 "elementwise.go"
+	VPBROADCASTQ data59<>(SB), Z10; VPBROADCASTQ data92<>(SB), Z11; VPBROADCASTQ data88<>(SB), Z9; VPBROADCASTQ data89<>(SB), Z8
+#line 89 "elementwise.go"
+	VPBROADCASTQ data90<>(SB), Z7; VPBROADCASTQ data54<>(SB), Z6; VPBROADCASTQ data53<>(SB), Z5; MOVL $0xff, R12; MOVL $8, R8
 
 loop6:
-	// elementwise.go:89: for i, v := range x {
-	MOVQ        DI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $8
-	CMOVQCC     R12, R13
-	BZHIQ       R13, R8, R14
-	KMOVQ       R14, K1
-	VMOVDQU64.Z (R10)(R9*8), K1, Z24
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VBLENDMPD   Z24, Z0, K1, Z25
-	VMOVAPS     Z25, Z26
-	VFMADD213PD Z1, Z5, Z26
-	VSUBPD      Z1, Z26, Z27
-	VMOVAPS     Z27, Z28
-	VFMADD213PD Z25, Z6, Z28
-	VFMADD231PD Z7, Z27, Z28
-	VFMADD213PD Z28, Z8, Z27
-	VANDPD      Z3, Z25, Z28
-	VCMPPD      $14, Z9, Z28, K2
-	KORTESTB    K2, K2
-	JNE         rare19
-	VMOVAPS     Z17, Z25
+#line 89 "elementwise.go"
+	MOVQ DI, R13; SUBQ R9, R13; CMPQ R13, $8; CMOVQCC R8, R13; MOVQ R8, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R10)(R9*8), AX; ANDL $0xfc0, AX
+#line 89 "elementwise.go"
+	TESTL AX, AX; JEQ rare20; LEAQ 64(R11)(R9*8), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare20; MOVQ R9, AX
 
 block7:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPSLLQ      $63, Z26, Z28
-	VMULPD      Z27, Z27, Z29
-	VMOVAPS     Z29, Z30
-	VFMADD213PD Z11, Z10, Z30
-	VFMADD213PD Z12, Z29, Z30
-	VFMADD213PD Z13, Z29, Z30
-	VFMADD213PD Z14, Z29, Z30
-	VFMADD213PD Z15, Z29, Z30
-	VFMADD213PD Z16, Z29, Z30
-	VFMADD231PD Z29, Z27, Z25
-	VMOVAPS     Z29, Z31
-	VFMADD213PD Z19, Z18, Z31
-	VFMADD213PD Z20, Z29, Z31
-	VFMADD213PD Z21, Z29, Z31
-	VFMADD213PD Z22, Z29, Z31
-	VFMADD213PD Z23, Z29, Z31
-	VFMADD213PD Z27, Z31, Z25
-	VFMADD213PD Z2, Z30, Z29
-	VPCMPQ      $1, Z17, Z28, K2
-	VBLENDMPD   Z29, Z25, K2, Z25
-	VPSLLQ      $62, Z26, Z26
-	VPTERNLOGQ  $0x78, Z4, Z26, Z25
-	VMOVAPS     Z0, Z26
-	VXORPD      Z4, Z24, K1, Z26
-	VPBROADCASTQ data73<>(SB), Z24
-	VFMADD213PD Z1, Z26, Z24
-	VSUBPD      Z1, Z24, Z27
-	VFMADD231PD.BCST data103<>(SB), Z27, Z26
-	VFMADD231PD.BCST data104<>(SB), Z27, Z26
-	VMULPD      Z26, Z26, Z28
-	VPBROADCASTQ data76<>(SB), Z29
-	VFMADD213PD.BCST data105<>(SB), Z28, Z29
-	VFMADD213PD.BCST data106<>(SB), Z28, Z29
-	VPBROADCASTQ data79<>(SB), Z30
-	VFMADD213PD.BCST data107<>(SB), Z28, Z30
-	VFMADD213PD.BCST data108<>(SB), Z28, Z30
-	VFMADD213PD.BCST data109<>(SB), Z28, Z30
-	VFMADD213PD Z30, Z26, Z29
-	VFMADD213PD.BCST data110<>(SB), Z26, Z29
-	VFMADD213PD.BCST data111<>(SB), Z26, Z29
-	VFMADD213PD.BCST data112<>(SB), Z26, Z29
-	VFMADD213PD Z2, Z26, Z29
-	VFMADD213PD Z2, Z29, Z26
-	VPSLLQ      $52, Z24, Z24
-	VPADDQ      Z24, Z26, Z24
-	VANDPD      Z3, Z27, Z28
-	VCMPPD.BCST $1, data91<>(SB), Z28, K1
-	KORTESTB    K1, K1
-	JCC         rare20
+#line 89 "elementwise.go"
+	KMOVB CX, K1; VMOVDQU64.Z (R10)(AX*8), K1, Z24
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	VBLENDMPD Z24, Z0, K1, Z25; VMOVAPS Z25, Z26; VFMADD213PD Z1, Z5, Z26; VSUBPD Z1, Z26, Z27; VMOVAPS Z27, Z28; VFMADD213PD Z25, Z6, Z28
+#line 90 "elementwise.go"
+	VFMADD231PD Z7, Z27, Z28; VFMADD213PD Z28, Z8, Z27; VANDPD Z3, Z25, Z28; VCMPPD $14, Z9, Z28, K2; KORTESTB K2, K2; JNE rare21; VMOVAPS Z17, Z25
 
 block8:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMULPD      Z24, Z25, Z24
-	BZHIQ       R13, R8, R14
-	KMOVQ       R14, K1
-	VMOVDQU64   Z24, K1, (R11)(R9*8)
-	// elementwise.go:89: for i, v := range x {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop6
+#line 90 "elementwise.go"
+	VPSLLQ $63, Z26, Z28; VMULPD Z27, Z27, Z29; VMOVAPS Z29, Z30; VFMADD213PD Z11, Z10, Z30; VFMADD213PD Z12, Z29, Z30; VFMADD213PD Z13, Z29, Z30
+#line 90 "elementwise.go"
+	VFMADD213PD Z14, Z29, Z30; VFMADD213PD Z15, Z29, Z30; VFMADD213PD Z16, Z29, Z30; VFMADD231PD Z29, Z27, Z25; VMOVAPS Z29, Z31; VFMADD213PD Z19, Z18, Z31
+#line 90 "elementwise.go"
+	VFMADD213PD Z20, Z29, Z31; VFMADD213PD Z21, Z29, Z31; VFMADD213PD Z22, Z29, Z31; VFMADD213PD Z23, Z29, Z31; VFMADD213PD Z27, Z31, Z25
+#line 90 "elementwise.go"
+	VFMADD213PD Z2, Z30, Z29; VPCMPQ $1, Z17, Z28, K2; VBLENDMPD Z29, Z25, K2, Z25; VPSLLQ $62, Z26, Z26; VPTERNLOGQ $0x78, Z4, Z26, Z25; VMOVAPS Z0, Z26
+#line 90 "elementwise.go"
+	VXORPD Z4, Z24, K1, Z26; VPBROADCASTQ data73<>(SB), Z24; VFMADD213PD Z1, Z26, Z24; VSUBPD Z1, Z24, Z27; VFMADD231PD.BCST data103<>(SB), Z27, Z26
+#line 90 "elementwise.go"
+	VFMADD231PD.BCST data104<>(SB), Z27, Z26; VMULPD Z26, Z26, Z28; VPBROADCASTQ data76<>(SB), Z29; VFMADD213PD.BCST data105<>(SB), Z28, Z29
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data106<>(SB), Z28, Z29; VPBROADCASTQ data79<>(SB), Z30; VFMADD213PD.BCST data107<>(SB), Z28, Z30
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data108<>(SB), Z28, Z30; VFMADD213PD.BCST data109<>(SB), Z28, Z30; VFMADD213PD Z30, Z26, Z29; VFMADD213PD.BCST data110<>(SB), Z26, Z29
+#line 90 "elementwise.go"
+	VFMADD213PD.BCST data111<>(SB), Z26, Z29; VFMADD213PD.BCST data112<>(SB), Z26, Z29; VFMADD213PD Z2, Z26, Z29; VFMADD213PD Z2, Z29, Z26
+#line 90 "elementwise.go"
+	VPSLLQ $52, Z24, Z24; VPADDQ Z24, Z26, Z24; VANDPD Z3, Z27, Z28; VCMPPD.BCST $1, data91<>(SB), Z28, K2; KORTESTB K2, K2; JCC rare22
 
 block9:
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done15
+#line 90 "elementwise.go"
+	VMULPD Z24, Z25, Z24; VMOVDQU64 Z24, K1, (R11)(AX*8)
+#line 89 "elementwise.go" // for i, v := range x {
+	ADDQ R13, R9; CMPQ R9, DI; JCS loop6
 
 block10:
-	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data91<>(SB), X2
-	VPBROADCASTQ data87<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X1
-	VPBROADCASTQ data104<>(SB), X24
-	VPBROADCASTQ data103<>(SB), X23
-	VPBROADCASTQ data41<>(SB), X0
-	VPBROADCASTQ data73<>(SB), X22
-	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data102<>(SB), X21
-	VPBROADCASTQ data101<>(SB), X20
-	VPBROADCASTQ data100<>(SB), X19
-	VPBROADCASTQ data99<>(SB), X18
-	VPBROADCASTQ data66<>(SB), X16
-	VPBROADCASTQ data98<>(SB), X17
-	VPBROADCASTQ data97<>(SB), X15
-	VPBROADCASTQ data96<>(SB), X14
-	VPBROADCASTQ data95<>(SB), X13
-	VPBROADCASTQ data94<>(SB), X12
-	VPBROADCASTQ data93<>(SB), X11
-	VPBROADCASTQ data59<>(SB), X9
-	VPBROADCASTQ data92<>(SB), X10
-	VPBROADCASTQ data88<>(SB), X8
-	VPBROADCASTQ data89<>(SB), X7
-	VPBROADCASTQ data90<>(SB), X6
-	VPBROADCASTQ data54<>(SB), X5
-	VPBROADCASTQ data53<>(SB), X4
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
+#line 89 "elementwise.go"
+	CMPQ R9, BX; JEQ done16
 
-loop11:
-	// elementwise.go:89: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield21
+block11:
+#line 89 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; VPBROADCASTQ data91<>(SB), X2; VPBROADCASTQ data87<>(SB), X3; VPBROADCASTQ data52<>(SB), X1; VPBROADCASTQ data104<>(SB), X24
+#line 89 "elementwise.go"
+	VPBROADCASTQ data103<>(SB), X23; VPBROADCASTQ data41<>(SB), X0; VPBROADCASTQ data73<>(SB), X22; MOVQ $-9223372036854775808, SI
+#line 89 "elementwise.go"
+	VPBROADCASTQ data102<>(SB), X21; VPBROADCASTQ data101<>(SB), X20; VPBROADCASTQ data100<>(SB), X19; VPBROADCASTQ data99<>(SB), X18
+#line 89 "elementwise.go"
+	VPBROADCASTQ data66<>(SB), X16; VPBROADCASTQ data98<>(SB), X17; VPBROADCASTQ data97<>(SB), X15; VPBROADCASTQ data96<>(SB), X14
+#line 89 "elementwise.go"
+	VPBROADCASTQ data95<>(SB), X13; VPBROADCASTQ data94<>(SB), X12; VPBROADCASTQ data93<>(SB), X11; VPBROADCASTQ data59<>(SB), X9
+#line 89 "elementwise.go"
+	VPBROADCASTQ data92<>(SB), X10; VPBROADCASTQ data88<>(SB), X8; VPBROADCASTQ data89<>(SB), X7; VPBROADCASTQ data90<>(SB), X6
+#line 89 "elementwise.go"
+	VPBROADCASTQ data54<>(SB), X5; VPBROADCASTQ data53<>(SB), X4
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R12
 
-block12:
-	CMPQ        R9, BX
-	JCC         done25
-	// elementwise.go:89: for i, v := range x {
-	VMOVSD      (R10)(R9*8), X25
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVAPS     X25, X26
-	VFMADD213SD X0, X4, X26
-	VSUBSD      X0, X26, X27
-	VMOVAPS     X27, X28
-	VFMADD213SD X25, X5, X28
-	VFMADD231SD X6, X27, X28
-	VFMADD213SD X28, X7, X27
-	VANDPD      X3, X25, X28
-	VUCOMISD    X8, X28
-	JHI         rare22
-	VXORPS      X29, X29, X29
+loop12:
+#line 89 "elementwise.go"
+	CMPQ SP, 16(R12); JLS yield23
 
 block13:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVQ       X26, R8
-	MOVQ        R8, R13
-	SHLQ        $63, R13
-	XORL        R14, R14
-	TESTQ       R13, R13
-	SETLT       R14
-	VMULSD      X27, X27, X26
-	VMOVAPS     X26, X28
-	VFMADD213SD X10, X9, X28
-	VFMADD213SD X11, X26, X28
-	VFMADD213SD X12, X26, X28
-	VFMADD213SD X13, X26, X28
-	VFMADD213SD X14, X26, X28
-	VFMADD213SD X15, X26, X28
-	VFMADD231SD X26, X27, X29
-	VMOVAPS     X26, X30
-	VFMADD213SD X17, X16, X30
-	VFMADD213SD X18, X26, X30
-	VFMADD213SD X19, X26, X30
-	VFMADD213SD X20, X26, X30
-	VFMADD213SD X21, X26, X30
-	VFMADD213SD X27, X30, X29
-	VFMADD213SD X1, X28, X26
-	KMOVB       R14, K1
-	VBLENDMPD   X26, X29, K1, X26
-	SHLQ        $62, R8
-	VMOVQ       X26, R13
-	ANDQ        DI, R8
-	XORQ        R8, R13
-	VMOVQ       R13, X26
-	VMOVAPS     X25, X27
-	VFNMADD213SD X0, X22, X27
-	VSUBSD      X0, X27, X28
-	VFMSUB231SD X23, X28, X25
-	VFMADD231SD X24, X28, X25
-	VMULSD      X25, X25, X29
-	VPBROADCASTQ data76<>(SB), X30
-	VFMADD213SD data105<>(SB), X29, X30
-	VFMADD213SD data106<>(SB), X29, X30
-	VPBROADCASTQ data79<>(SB), X31
-	VFMADD213SD data107<>(SB), X29, X31
-	VFMADD213SD data108<>(SB), X29, X31
-	VFMADD213SD data109<>(SB), X29, X31
-	VFMADD213SD X31, X25, X30
-	VFMADD213SD data110<>(SB), X25, X30
-	VFMADD213SD data111<>(SB), X25, X30
-	VFMADD213SD data112<>(SB), X25, X30
-	VFMADD213SD X1, X25, X30
-	VFMADD213SD X1, X30, X25
-	VMOVQ       X25, R8
-	VMOVQ       X27, R13
-	SHLQ        $52, R13
-	ADDQ        R13, R8
-	VMOVQ       R8, X27
-	VANDPD      X3, X28, X29
-	VUCOMISD    X29, X2
-	JLS         rare23
+#line 89 "elementwise.go"
+	CMPQ R9, BX; JCC done27; VMOVSD (R10)(R9*8), X25
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	VMOVAPS X25, X26; VFMADD213SD X0, X4, X26; VSUBSD X0, X26, X27; VMOVAPS X27, X28; VFMADD213SD X25, X5, X28; VFMADD231SD X6, X27, X28
+#line 90 "elementwise.go"
+	VFMADD213SD X28, X7, X27; VANDPD X3, X25, X28; VUCOMISD X8, X28; JHI rare24; VXORPS X29, X29, X29
 
 block14:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMULSD      X27, X26, X25
-	CMPQ        R9, SI
-	JCC         done24
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVSD      X25, (R11)(R9*8)
-	// elementwise.go:89: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+#line 90 "elementwise.go"
+	VMOVQ X26, R8; MOVQ R8, R13; SHLQ $63, R13; XORL R14, R14; TESTQ R13, R13; SETLT R14; VMULSD X27, X27, X26; VMOVAPS X26, X28; VFMADD213SD X10, X9, X28
+#line 90 "elementwise.go"
+	VFMADD213SD X11, X26, X28; VFMADD213SD X12, X26, X28; VFMADD213SD X13, X26, X28; VFMADD213SD X14, X26, X28; VFMADD213SD X15, X26, X28
+#line 90 "elementwise.go"
+	VFMADD231SD X26, X27, X29; VMOVAPS X26, X30; VFMADD213SD X17, X16, X30; VFMADD213SD X18, X26, X30; VFMADD213SD X19, X26, X30; VFMADD213SD X20, X26, X30
+#line 90 "elementwise.go"
+	VFMADD213SD X21, X26, X30; VFMADD213SD X27, X30, X29; VFMADD213SD X1, X28, X26; KMOVB R14, K1; VBLENDMPD X26, X29, K1, X26; SHLQ $62, R8; VMOVQ X26, R13
+#line 90 "elementwise.go"
+	ANDQ SI, R8; XORQ R8, R13; VMOVQ R13, X26; VMOVAPS X25, X27; VFNMADD213SD X0, X22, X27; VSUBSD X0, X27, X28; VFMSUB231SD X23, X28, X25
+#line 90 "elementwise.go"
+	VFMADD231SD X24, X28, X25; VMULSD X25, X25, X29; VPBROADCASTQ data76<>(SB), X30; VFMADD213SD data105<>(SB), X29, X30
+#line 90 "elementwise.go"
+	VFMADD213SD data106<>(SB), X29, X30; VPBROADCASTQ data79<>(SB), X31; VFMADD213SD data107<>(SB), X29, X31; VFMADD213SD data108<>(SB), X29, X31
+#line 90 "elementwise.go"
+	VFMADD213SD data109<>(SB), X29, X31; VFMADD213SD X31, X25, X30; VFMADD213SD data110<>(SB), X25, X30; VFMADD213SD data111<>(SB), X25, X30
+#line 90 "elementwise.go"
+	VFMADD213SD data112<>(SB), X25, X30; VFMADD213SD X1, X25, X30; VFMADD213SD X1, X30, X25; VMOVQ X25, R8; VMOVQ X27, R13; SHLQ $52, R13; ADDQ R13, R8
+#line 90 "elementwise.go"
+	VMOVQ R8, X27; VANDPD X3, X28, X29; VUCOMISD X29, X2; JLS rare25
 
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+block15:
+#line 90 "elementwise.go"
+	VMULSD X27, X26, X25; CMPQ R9, DI; JCC done26; VMOVSD X25, (R11)(R9*8)
+#line 89 "elementwise.go" // for i, v := range x {
+	ADDQ $1, R9; CMPQ R9, BX; JLT loop12
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	VXORPS      X15, X15, X15
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data87<>(SB), Z2
-	VPBROADCASTQ data52<>(SB), Z1
-	VPBROADCASTQ data41<>(SB), Z0
-	VPBROADCASTQ data97<>(SB), Z14
-	VPBROADCASTQ data96<>(SB), Z13
-	VPBROADCASTQ data95<>(SB), Z12
-	VPBROADCASTQ data94<>(SB), Z11
-	VPBROADCASTQ data93<>(SB), Z10
-	VPBROADCASTQ data59<>(SB), Z8
-	VPBROADCASTQ data92<>(SB), Z9
-	VPBROADCASTQ data88<>(SB), Z7
-	VPBROADCASTQ data89<>(SB), Z6
-	VPBROADCASTQ data90<>(SB), Z5
-	VPBROADCASTQ data54<>(SB), Z4
-	VPBROADCASTQ data53<>(SB), Z3
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block2
+done16:
+#line 89 "elementwise.go"
+	XORL BX, BX
+#line 89 "elementwise.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-rare17:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data159<>(SB), Z22
-	VPTERNLOGQ.BCST $0xea, data146<>(SB), Z16, Z22
-	VPBROADCASTQ data159<>(SB), Z23
-	VPTERNLOGQ.BCST $0xea, data146<>(SB), Z17, Z23
-	VPSRLQ      $52, Z16, Z24
-	VPSRLQ      $52, Z17, Z25
-	VPANDQ.BCST data160<>(SB), Z24, Z24
-	VPANDQ.BCST data160<>(SB), Z25, Z25
-	VPADDQ.BCST data161<>(SB), Z24, Z26
-	VPADDQ.BCST data161<>(SB), Z25, Z27
-	VPSRLQ      $6, Z26, Z28
-	VPSRLQ      $6, Z27, Z29
-	VPANDQ.BCST data162<>(SB), Z26, Z26
-	VPANDQ.BCST data162<>(SB), Z27, Z27
-	VPANDQ.BCST data163<>(SB), Z28, Z30
-	VPANDQ.BCST data163<>(SB), Z29, Z31
-	KUNPCKBW    K1, K2, K3
-	VMOVUPS     data43<>(SB), Z7
-	VPERMT2D    Z31, Z7, Z30
-	VMOVDQU32.Z Z30, K3, Z30
-	VEXTRACTI64X4 $1, Z30, Y31
-	LEAQ        data119<>(SB), R13
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y30*8), K4, Z7
-	VXORPS      X30, X30, X30
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y31*8), K4, Z30
-	VPSLLVQ     Z26, Z7, Z31
-	VPSLLVQ     Z27, Z30, Z30
-	VPADDQ.BCST data164<>(SB), Z28, Z28
-	VPADDQ.BCST data164<>(SB), Z29, Z29
-	VPANDQ.BCST data163<>(SB), Z28, Z28
-	VPANDQ.BCST data163<>(SB), Z29, Z29
-	VMOVUPS     data43<>(SB), Z7
-	VPERMT2D    Z29, Z7, Z28
-	VMOVDQU32.Z Z28, K3, Z28
-	VEXTRACTI64X4 $1, Z28, Y29
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y28*8), K4, Z7
-	VXORPS      X28, X28, X28
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y29*8), K4, Z28
-	VPBROADCASTQ data121<>(SB), Z29
-	VPSUBQ      Z26, Z29, Z26
-	VPSUBQ      Z27, Z29, Z27
-	VPSRLVQ     Z26, Z7, Z26
-	VPSRLVQ     Z27, Z28, Z27
-	VPORQ       Z26, Z31, Z26
-	VPORQ       Z27, Z30, Z27
-	VPADDQ.BCST data165<>(SB), Z24, Z28
-	VPADDQ.BCST data165<>(SB), Z25, Z30
-	VPSRLQ      $6, Z28, Z31
-	VPSRLQ      $6, Z30, Z7
-	VPANDQ.BCST data162<>(SB), Z28, Z28
-	VPANDQ.BCST data162<>(SB), Z30, Z30
-	VPANDQ.BCST data163<>(SB), Z31, Z29
-	VPANDQ.BCST data163<>(SB), Z7, Z6
-	VMOVUPS     data43<>(SB), Z5
-	VPERMT2D    Z6, Z5, Z29
-	VMOVDQU32.Z Z29, K3, Z29
-	VEXTRACTI64X4 $1, Z29, Y6
-	VXORPS      X5, X5, X5
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y29*8), K4, Z5
-	VXORPS      X29, X29, X29
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y6*8), K4, Z29
-	VPSLLVQ     Z28, Z5, Z5
-	VPSLLVQ     Z30, Z29, Z29
-	VPADDQ.BCST data164<>(SB), Z31, Z31
-	VPADDQ.BCST data164<>(SB), Z7, Z6
-	VPANDQ.BCST data163<>(SB), Z31, Z31
-	VPANDQ.BCST data163<>(SB), Z6, Z6
-	VMOVUPS     data43<>(SB), Z7
-	VPERMT2D    Z6, Z7, Z31
-	VMOVDQU32.Z Z31, K3, Z31
-	VEXTRACTI64X4 $1, Z31, Y6
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y31*8), K4, Z7
-	VXORPS      X31, X31, X31
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y6*8), K4, Z31
-	VPBROADCASTQ data121<>(SB), Z6
-	VPSUBQ      Z28, Z6, Z28
-	VPSUBQ      Z30, Z6, Z30
-	VPSRLVQ     Z28, Z7, Z28
-	VPSRLVQ     Z30, Z31, Z30
-	VPORQ       Z28, Z5, Z28
-	VPORQ       Z30, Z29, Z29
-	VPADDQ.BCST data166<>(SB), Z24, Z24
-	VPADDQ.BCST data166<>(SB), Z25, Z25
-	VPSRLQ      $6, Z24, Z30
-	VPSRLQ      $6, Z25, Z31
-	VPANDQ.BCST data162<>(SB), Z24, Z24
-	VPANDQ.BCST data162<>(SB), Z25, Z25
-	VPANDQ.BCST data163<>(SB), Z30, Z5
-	VPANDQ.BCST data163<>(SB), Z31, Z7
-	VMOVUPS     data43<>(SB), Z6
-	VPERMT2D    Z7, Z6, Z5
-	VMOVDQU32.Z Z5, K3, Z5
-	VEXTRACTI64X4 $1, Z5, Y7
-	VXORPS      X6, X6, X6
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y5*8), K4, Z6
-	VXORPS      X5, X5, X5
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R13)(Y7*8), K4, Z5
-	VPSLLVQ     Z24, Z6, Z6
-	VPSLLVQ     Z25, Z5, Z5
-	VPADDQ.BCST data164<>(SB), Z30, Z30
-	VPADDQ.BCST data164<>(SB), Z31, Z31
-	VPANDQ.BCST data163<>(SB), Z30, Z30
-	VPANDQ.BCST data163<>(SB), Z31, Z31
-	VMOVUPS     data43<>(SB), Z7
-	VPERMT2D    Z31, Z7, Z30
-	VMOVDQU32.Z Z30, K3, Z30
-	VEXTRACTI64X4 $1, Z30, Y31
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R13)(Y30*8), K3, Z7
-	VXORPS      X30, X30, X30
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R13)(Y31*8), K3, Z30
-	VPBROADCASTQ data121<>(SB), Z31
-	VPSUBQ      Z24, Z31, Z24
-	VPSUBQ      Z25, Z31, Z25
-	VPSRLVQ     Z24, Z7, Z24
-	VPSRLVQ     Z25, Z30, Z25
-	VPORQ       Z24, Z6, Z24
-	VPORQ       Z25, Z5, Z25
-	VPSRLQ      $32, Z22, Z30
-	VPSRLQ      $32, Z24, Z5
-	VPMULUDQ    Z24, Z30, Z6
-	VPMULUDQ    Z24, Z22, Z24
-	VPSRLQ      $32, Z24, Z24
-	VPADDQ      Z24, Z6, Z24
-	VPMULUDQ    Z5, Z22, Z6
-	VPANDQ.BCST data167<>(SB), Z24, Z7
-	VPADDQ      Z7, Z6, Z6
-	VPMULUDQ    Z5, Z30, Z5
-	VPSRLQ      $32, Z24, Z24
-	VPADDQ      Z24, Z5, Z24
-	VPSRLQ      $32, Z6, Z5
-	VPADDQ      Z5, Z24, Z24
-	VPSRLQ      $32, Z23, Z5
-	VPSRLQ      $32, Z25, Z6
-	VPMULUDQ    Z25, Z5, Z7
-	VPMULUDQ    Z25, Z23, Z25
-	VPSRLQ      $32, Z25, Z25
-	VPADDQ      Z25, Z7, Z25
-	VPMULUDQ    Z6, Z23, Z7
-	VPANDQ.BCST data167<>(SB), Z25, Z31
-	VPADDQ      Z31, Z7, Z31
-	VPMULUDQ    Z6, Z5, Z6
-	VPSRLQ      $32, Z25, Z25
-	VPADDQ      Z25, Z6, Z25
-	VPSRLQ      $32, Z31, Z31
-	VPADDQ      Z31, Z25, Z25
-	VXORPS      X31, X31, X31
-	VPMULLQ     Z28, Z22, Z31
-	VXORPS      X6, X6, X6
-	VPMULLQ     Z29, Z23, Z6
-	VPADDQ      Z24, Z31, Z31
-	VPADDQ      Z25, Z6, Z6
-	VXORPS      X7, X7, X7
-	VPMULLQ     Z26, Z22, Z7
-	VXORPS      X26, X26, X26
-	VPMULLQ     Z27, Z23, Z26
-	VPSRLQ      $32, Z28, Z27
-	VPMULUDQ    Z28, Z30, Z4
-	VPMULUDQ    Z28, Z22, Z28
-	VPSRLQ      $32, Z28, Z28
-	VPADDQ      Z28, Z4, Z28
-	VPMULUDQ    Z27, Z22, Z22
-	VPANDQ.BCST data167<>(SB), Z28, Z4
-	VPADDQ      Z4, Z22, Z22
-	VPMULUDQ    Z27, Z30, Z27
-	VPSRLQ      $32, Z28, Z28
-	VPADDQ      Z28, Z27, Z27
-	VPSRLQ      $32, Z22, Z22
-	VPADDQ      Z22, Z27, Z22
-	VPSRLQ      $32, Z29, Z27
-	VPMULUDQ    Z29, Z5, Z28
-	VPMULUDQ    Z29, Z23, Z29
-	VPSRLQ      $32, Z29, Z29
-	VPADDQ      Z29, Z28, Z28
-	VPMULUDQ    Z27, Z23, Z23
-	VPANDQ.BCST data167<>(SB), Z28, Z29
-	VPADDQ      Z29, Z23, Z23
-	VPMULUDQ    Z27, Z5, Z27
-	VPSRLQ      $32, Z28, Z28
-	VPADDQ      Z28, Z27, Z27
-	VPSRLQ      $32, Z23, Z23
-	VPADDQ      Z23, Z27, Z23
-	VPADDQ      Z22, Z7, Z22
-	VPADDQ      Z23, Z26, Z23
-	VPCMPUQ     $1, Z24, Z31, K3
-	VPADDQ.BCST data164<>(SB), Z22, K3, Z22
-	VPCMPUQ     $1, Z25, Z6, K3
-	VPADDQ.BCST data164<>(SB), Z23, K3, Z23
-	VPADDQ.BCST data168<>(SB), Z22, Z24
-	VPADDQ.BCST data168<>(SB), Z23, Z25
-	VPSRLQ      $62, Z24, Z24
-	VPSRLQ      $62, Z25, Z25
-	VMOVUPS     data43<>(SB), Z26
-	VPERMT2D    Z25, Z26, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VCVTDQ2PD   Y24, Z24
-	VCVTDQ2PD   Y25, Z25
-	VPSLLQ      $2, Z22, Z27
-	VPSLLQ      $2, Z23, Z28
-	VPSRAQ      $22, Z27, Z27
-	VPSRAQ      $22, Z28, Z28
-	VCVTQQ2PD   Z27, Z27
-	VCVTQQ2PD   Z28, Z28
-	VMULPD.BCST data148<>(SB), Z27, Z27
-	VMULPD.BCST data148<>(SB), Z28, Z28
-	VPSLLQ      $44, Z22, Z22
-	VPSLLQ      $44, Z23, Z23
-	VPSRLQ      $22, Z22, Z22
-	VPSRLQ      $22, Z23, Z23
-	VPSRLQ      $42, Z31, Z29
-	VPSRLQ      $42, Z6, Z30
-	VPORQ       Z29, Z22, Z22
-	VPORQ       Z30, Z23, Z23
-	VCVTQQ2PD   Z22, Z22
-	VCVTQQ2PD   Z23, Z23
-	VMULPD.BCST data149<>(SB), Z22, Z22
-	VMULPD.BCST data149<>(SB), Z23, Z23
-	VPANDQ.BCST data150<>(SB), Z31, Z29
-	VPANDQ.BCST data150<>(SB), Z6, Z30
-	VCVTQQ2PD   Z29, Z29
-	VCVTQQ2PD   Z30, Z30
-	VMULPD.BCST data151<>(SB), Z29, Z29
-	VMULPD.BCST data151<>(SB), Z30, Z30
-	VADDPD      Z22, Z27, Z31
-	VADDPD      Z23, Z28, Z4
-	VSUBPD      Z31, Z27, Z27
-	VSUBPD      Z4, Z28, Z28
-	VADDPD      Z22, Z27, Z22
-	VADDPD      Z23, Z28, Z23
-	VADDPD      Z29, Z22, Z22
-	VADDPD      Z30, Z23, Z23
-	VMULPD.BCST data136<>(SB), Z31, Z27
-	VMULPD.BCST data136<>(SB), Z4, Z28
-	VPBROADCASTQ data136<>(SB), Z29
-	VFMSUB213PD Z27, Z31, Z29
-	VPBROADCASTQ data136<>(SB), Z30
-	VFMSUB213PD Z28, Z4, Z30
-	VFMADD132PD.BCST data152<>(SB), Z29, Z31
-	VFMADD231PD.BCST data152<>(SB), Z4, Z30
-	VFMADD132PD.BCST data136<>(SB), Z31, Z22
-	VFMADD132PD.BCST data136<>(SB), Z30, Z23
-	VADDPD      Z22, Z27, Z29
-	VADDPD      Z23, Z28, Z30
-	VSUBPD      Z29, Z27, Z27
-	VSUBPD      Z30, Z28, Z28
-	VADDPD      Z22, Z27, Z22
-	VADDPD      Z23, Z28, Z23
-	VFPCLASSPDZ $0x99, Z16, K3
-	VBLENDMPD.BCST data139<>(SB), Z29, K3, Z27
-	VFPCLASSPDZ $0x99, Z17, K3
-	VBLENDMPD.BCST data139<>(SB), Z30, K3, Z28
-	VPANDQ.BCST data125<>(SB), Z16, Z29
-	VPANDQ.BCST data125<>(SB), Z17, Z30
-	VPXORQ      Z29, Z24, Z24
-	VPXORQ      Z30, Z25, Z25
-	VADDPD      Z0, Z24, Z24
-	VADDPD      Z0, Z25, Z25
-	VPXORQ      Z29, Z27, Z27
-	VPXORQ      Z30, Z28, Z28
-	VPXORQ      Z29, Z22, Z22
-	VPXORQ      Z30, Z23, Z23
-	VPANDQ.BCST data169<>(SB), Z24, Z24
-	VPANDQ.BCST data169<>(SB), Z25, Z25
-	VPERMT2D    Z25, Z26, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VCVTDQ2PD   Y24, Z24
-	VCVTDQ2PD   Y25, Z25
-	VSUBPD      Z27, Z27, Z29
-	VSUBPD      Z28, Z28, Z30
-	VSUBPD      Z22, Z29, Z22
-	VSUBPD      Z23, Z30, Z23
-	VADDPD      Z0, Z24, K1, Z18
-	VADDPD      Z0, Z25, K2, Z19
-	VBLENDMPD   Z27, Z20, K1, Z20
-	VBLENDMPD   Z28, Z21, K2, Z21
-	VMULPD.BCST.Z data154<>(SB), Z22, K1, Z22
-	VMULPD.BCST.Z data154<>(SB), Z23, K2, Z23
-	VPBROADCASTQ data88<>(SB), Z7
-	VPBROADCASTQ data89<>(SB), Z6
-	VPBROADCASTQ data90<>(SB), Z5
-	VPBROADCASTQ data54<>(SB), Z4
-	JMP         block3
+yield17:
+#line 89 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R9, 0(SP); MOVQ R8, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R9; VXORPS X15, X15, X15
+#line 89 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 89 "elementwise.go"
+	MOVQ dst_len+8(FP), SI
+#line 89 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 89 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R12; VPBROADCASTQ data87<>(SB), Z2; VPBROADCASTQ data52<>(SB), Z1; VPBROADCASTQ data41<>(SB), Z0
+#line 89 "elementwise.go"
+	VPBROADCASTQ data97<>(SB), Z14; VPBROADCASTQ data96<>(SB), Z13; VPBROADCASTQ data95<>(SB), Z12; VPBROADCASTQ data94<>(SB), Z11
+#line 89 "elementwise.go"
+	VPBROADCASTQ data93<>(SB), Z10; VPBROADCASTQ data59<>(SB), Z8; VPBROADCASTQ data92<>(SB), Z9; VPBROADCASTQ data88<>(SB), Z7
+#line 89 "elementwise.go"
+	VPBROADCASTQ data89<>(SB), Z6; VPBROADCASTQ data90<>(SB), Z5; VPBROADCASTQ data54<>(SB), Z4; VPBROADCASTQ data53<>(SB), Z3; MOVQ 16(SP), R8
+#line 89 "elementwise.go"
+	MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP block2
 
 rare18:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data142<>(SB), Z24
-	VFMADD213PD.BCST data155<>(SB), Z22, Z24
-	VPBROADCASTQ data142<>(SB), Z25
-	VFMADD213PD.BCST data155<>(SB), Z23, Z25
-	VPSLLQ      $52, Z24, Z26
-	VPSLLQ      $52, Z25, Z27
-	VMULPD      Z26, Z16, Z16
-	VMULPD      Z27, Z17, Z17
-	VSUBPD.BCST data155<>(SB), Z24, Z24
-	VSUBPD.BCST data155<>(SB), Z25, Z25
-	VSUBPD      Z24, Z22, Z24
-	VSUBPD      Z25, Z23, Z25
-	VADDPD.BCST data155<>(SB), Z24, Z24
-	VADDPD.BCST data155<>(SB), Z25, Z25
-	VPSLLQ      $52, Z24, Z24
-	VPSLLQ      $52, Z25, Z25
-	VCMPPD.BCST $10, data156<>(SB), Z22, K3
-	VPBROADCASTQ data153<>(SB), Z26
-	VMULPD      Z24, Z16, K3, Z26
-	VCMPPD.BCST $5, data158<>(SB), Z22, K3
-	VMOVDQU64.Z Z26, K3, Z16
-	VBLENDMPD   Z18, Z16, K1, Z18
-	VCMPPD.BCST $10, data156<>(SB), Z23, K1
-	VPBROADCASTQ data153<>(SB), Z16
-	VMULPD      Z25, Z17, K1, Z16
-	VCMPPD.BCST $5, data158<>(SB), Z23, K1
-	VMOVDQU64.Z Z16, K1, Z16
-	VBLENDMPD   Z19, Z16, K2, Z19
-	JMP         block4
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	VPBROADCASTQ data159<>(SB), Z22; VPTERNLOGQ.BCST $0xea, data146<>(SB), Z16, Z22; VPBROADCASTQ data159<>(SB), Z23
+#line 90 "elementwise.go"
+	VPTERNLOGQ.BCST $0xea, data146<>(SB), Z17, Z23; VPSRLQ $52, Z16, Z24; VPSRLQ $52, Z17, Z25; VPANDQ.BCST data160<>(SB), Z24, Z24
+#line 90 "elementwise.go"
+	VPANDQ.BCST data160<>(SB), Z25, Z25; VPADDQ.BCST data161<>(SB), Z24, Z26; VPADDQ.BCST data161<>(SB), Z25, Z27; VPSRLQ $6, Z26, Z28; VPSRLQ $6, Z27, Z29
+#line 90 "elementwise.go"
+	VPANDQ.BCST data162<>(SB), Z26, Z26; VPANDQ.BCST data162<>(SB), Z27, Z27; VPANDQ.BCST data163<>(SB), Z28, Z30; VPANDQ.BCST data163<>(SB), Z29, Z31
+#line 90 "elementwise.go"
+	KUNPCKBW K1, K2, K3; VMOVUPS data43<>(SB), Z7; VPERMT2D Z31, Z7, Z30; VMOVDQU32.Z Z30, K3, Z30; VEXTRACTI64X4 $1, Z30, Y31; LEAQ data119<>(SB), R13
+#line 90 "elementwise.go"
+	VXORPS X7, X7, X7; KXNORQ K0, K0, K4; VPGATHERDQ (R13)(Y30*8), K4, Z7; VXORPS X30, X30, X30; KXNORQ K0, K0, K4; VPGATHERDQ (R13)(Y31*8), K4, Z30
+#line 90 "elementwise.go"
+	VPSLLVQ Z26, Z7, Z31; VPSLLVQ Z27, Z30, Z30; VPADDQ.BCST data164<>(SB), Z28, Z28; VPADDQ.BCST data164<>(SB), Z29, Z29
+#line 90 "elementwise.go"
+	VPANDQ.BCST data163<>(SB), Z28, Z28; VPANDQ.BCST data163<>(SB), Z29, Z29; VMOVUPS data43<>(SB), Z7; VPERMT2D Z29, Z7, Z28; VMOVDQU32.Z Z28, K3, Z28
+#line 90 "elementwise.go"
+	VEXTRACTI64X4 $1, Z28, Y29; VXORPS X7, X7, X7; KXNORQ K0, K0, K4; VPGATHERDQ (R13)(Y28*8), K4, Z7; VXORPS X28, X28, X28; KXNORQ K0, K0, K4
+#line 90 "elementwise.go"
+	VPGATHERDQ (R13)(Y29*8), K4, Z28; VPBROADCASTQ data121<>(SB), Z29; VPSUBQ Z26, Z29, Z26; VPSUBQ Z27, Z29, Z27; VPSRLVQ Z26, Z7, Z26
+#line 90 "elementwise.go"
+	VPSRLVQ Z27, Z28, Z27; VPORQ Z26, Z31, Z26; VPORQ Z27, Z30, Z27; VPADDQ.BCST data165<>(SB), Z24, Z28; VPADDQ.BCST data165<>(SB), Z25, Z30
+#line 90 "elementwise.go"
+	VPSRLQ $6, Z28, Z31; VPSRLQ $6, Z30, Z7; VPANDQ.BCST data162<>(SB), Z28, Z28; VPANDQ.BCST data162<>(SB), Z30, Z30; VPANDQ.BCST data163<>(SB), Z31, Z29
+#line 90 "elementwise.go"
+	VPANDQ.BCST data163<>(SB), Z7, Z6; VMOVUPS data43<>(SB), Z5; VPERMT2D Z6, Z5, Z29; VMOVDQU32.Z Z29, K3, Z29; VEXTRACTI64X4 $1, Z29, Y6
+#line 90 "elementwise.go"
+	VXORPS X5, X5, X5; KXNORQ K0, K0, K4; VPGATHERDQ (R13)(Y29*8), K4, Z5; VXORPS X29, X29, X29; KXNORQ K0, K0, K4; VPGATHERDQ (R13)(Y6*8), K4, Z29
+#line 90 "elementwise.go"
+	VPSLLVQ Z28, Z5, Z5; VPSLLVQ Z30, Z29, Z29; VPADDQ.BCST data164<>(SB), Z31, Z31; VPADDQ.BCST data164<>(SB), Z7, Z6; VPANDQ.BCST data163<>(SB), Z31, Z31
+#line 90 "elementwise.go"
+	VPANDQ.BCST data163<>(SB), Z6, Z6; VMOVUPS data43<>(SB), Z7; VPERMT2D Z6, Z7, Z31; VMOVDQU32.Z Z31, K3, Z31; VEXTRACTI64X4 $1, Z31, Y6
+#line 90 "elementwise.go"
+	VXORPS X7, X7, X7; KXNORQ K0, K0, K4; VPGATHERDQ (R13)(Y31*8), K4, Z7; VXORPS X31, X31, X31; KXNORQ K0, K0, K4; VPGATHERDQ (R13)(Y6*8), K4, Z31
+#line 90 "elementwise.go"
+	VPBROADCASTQ data121<>(SB), Z6; VPSUBQ Z28, Z6, Z28; VPSUBQ Z30, Z6, Z30; VPSRLVQ Z28, Z7, Z28; VPSRLVQ Z30, Z31, Z30; VPORQ Z28, Z5, Z28
+#line 90 "elementwise.go"
+	VPORQ Z30, Z29, Z29; VPADDQ.BCST data166<>(SB), Z24, Z24; VPADDQ.BCST data166<>(SB), Z25, Z25; VPSRLQ $6, Z24, Z30; VPSRLQ $6, Z25, Z31
+#line 90 "elementwise.go"
+	VPANDQ.BCST data162<>(SB), Z24, Z24; VPANDQ.BCST data162<>(SB), Z25, Z25; VPANDQ.BCST data163<>(SB), Z30, Z5; VPANDQ.BCST data163<>(SB), Z31, Z7
+#line 90 "elementwise.go"
+	VMOVUPS data43<>(SB), Z6; VPERMT2D Z7, Z6, Z5; VMOVDQU32.Z Z5, K3, Z5; VEXTRACTI64X4 $1, Z5, Y7; VXORPS X6, X6, X6; KXNORQ K0, K0, K4
+#line 90 "elementwise.go"
+	VPGATHERDQ (R13)(Y5*8), K4, Z6; VXORPS X5, X5, X5; KXNORQ K0, K0, K4; VPGATHERDQ (R13)(Y7*8), K4, Z5; VPSLLVQ Z24, Z6, Z6; VPSLLVQ Z25, Z5, Z5
+#line 90 "elementwise.go"
+	VPADDQ.BCST data164<>(SB), Z30, Z30; VPADDQ.BCST data164<>(SB), Z31, Z31; VPANDQ.BCST data163<>(SB), Z30, Z30; VPANDQ.BCST data163<>(SB), Z31, Z31
+#line 90 "elementwise.go"
+	VMOVUPS data43<>(SB), Z7; VPERMT2D Z31, Z7, Z30; VMOVDQU32.Z Z30, K3, Z30; VEXTRACTI64X4 $1, Z30, Y31; VXORPS X7, X7, X7; KXNORQ K0, K0, K3
+#line 90 "elementwise.go"
+	VPGATHERDQ (R13)(Y30*8), K3, Z7; VXORPS X30, X30, X30; KXNORQ K0, K0, K3; VPGATHERDQ (R13)(Y31*8), K3, Z30; VPBROADCASTQ data121<>(SB), Z31
+#line 90 "elementwise.go"
+	VPSUBQ Z24, Z31, Z24; VPSUBQ Z25, Z31, Z25; VPSRLVQ Z24, Z7, Z24; VPSRLVQ Z25, Z30, Z25; VPORQ Z24, Z6, Z24; VPORQ Z25, Z5, Z25; VPSRLQ $32, Z22, Z30
+#line 90 "elementwise.go"
+	VPSRLQ $32, Z24, Z5; VPMULUDQ Z24, Z30, Z6; VPMULUDQ Z24, Z22, Z24; VPSRLQ $32, Z24, Z24; VPADDQ Z24, Z6, Z24; VPMULUDQ Z5, Z22, Z6
+#line 90 "elementwise.go"
+	VPANDQ.BCST data167<>(SB), Z24, Z7; VPADDQ Z7, Z6, Z6; VPMULUDQ Z5, Z30, Z5; VPSRLQ $32, Z24, Z24; VPADDQ Z24, Z5, Z24; VPSRLQ $32, Z6, Z5
+#line 90 "elementwise.go"
+	VPADDQ Z5, Z24, Z24; VPSRLQ $32, Z23, Z5; VPSRLQ $32, Z25, Z6; VPMULUDQ Z25, Z5, Z7; VPMULUDQ Z25, Z23, Z25; VPSRLQ $32, Z25, Z25; VPADDQ Z25, Z7, Z25
+#line 90 "elementwise.go"
+	VPMULUDQ Z6, Z23, Z7; VPANDQ.BCST data167<>(SB), Z25, Z31; VPADDQ Z31, Z7, Z31; VPMULUDQ Z6, Z5, Z6; VPSRLQ $32, Z25, Z25; VPADDQ Z25, Z6, Z25
+#line 90 "elementwise.go"
+	VPSRLQ $32, Z31, Z31; VPADDQ Z31, Z25, Z25; VXORPS X31, X31, X31; VPMULLQ Z28, Z22, Z31; VXORPS X6, X6, X6; VPMULLQ Z29, Z23, Z6; VPADDQ Z24, Z31, Z31
+#line 90 "elementwise.go"
+	VPADDQ Z25, Z6, Z6; VXORPS X7, X7, X7; VPMULLQ Z26, Z22, Z7; VXORPS X26, X26, X26; VPMULLQ Z27, Z23, Z26; VPSRLQ $32, Z28, Z27; VPMULUDQ Z28, Z30, Z4
+#line 90 "elementwise.go"
+	VPMULUDQ Z28, Z22, Z28; VPSRLQ $32, Z28, Z28; VPADDQ Z28, Z4, Z28; VPMULUDQ Z27, Z22, Z22; VPANDQ.BCST data167<>(SB), Z28, Z4; VPADDQ Z4, Z22, Z22
+#line 90 "elementwise.go"
+	VPMULUDQ Z27, Z30, Z27; VPSRLQ $32, Z28, Z28; VPADDQ Z28, Z27, Z27; VPSRLQ $32, Z22, Z22; VPADDQ Z22, Z27, Z22; VPSRLQ $32, Z29, Z27
+#line 90 "elementwise.go"
+	VPMULUDQ Z29, Z5, Z28; VPMULUDQ Z29, Z23, Z29; VPSRLQ $32, Z29, Z29; VPADDQ Z29, Z28, Z28; VPMULUDQ Z27, Z23, Z23; VPANDQ.BCST data167<>(SB), Z28, Z29
+#line 90 "elementwise.go"
+	VPADDQ Z29, Z23, Z23; VPMULUDQ Z27, Z5, Z27; VPSRLQ $32, Z28, Z28; VPADDQ Z28, Z27, Z27; VPSRLQ $32, Z23, Z23; VPADDQ Z23, Z27, Z23; VPADDQ Z22, Z7, Z22
+#line 90 "elementwise.go"
+	VPADDQ Z23, Z26, Z23; VPCMPUQ $1, Z24, Z31, K3; VPADDQ.BCST data164<>(SB), Z22, K3, Z22; VPCMPUQ $1, Z25, Z6, K3
+#line 90 "elementwise.go"
+	VPADDQ.BCST data164<>(SB), Z23, K3, Z23; VPADDQ.BCST data168<>(SB), Z22, Z24; VPADDQ.BCST data168<>(SB), Z23, Z25; VPSRLQ $62, Z24, Z24
+#line 90 "elementwise.go"
+	VPSRLQ $62, Z25, Z25; VMOVUPS data43<>(SB), Z26; VPERMT2D Z25, Z26, Z24; VEXTRACTI64X4 $1, Z24, Y25; VCVTDQ2PD Y24, Z24; VCVTDQ2PD Y25, Z25
+#line 90 "elementwise.go"
+	VPSLLQ $2, Z22, Z27; VPSLLQ $2, Z23, Z28; VPSRAQ $22, Z27, Z27; VPSRAQ $22, Z28, Z28; VCVTQQ2PD Z27, Z27; VCVTQQ2PD Z28, Z28
+#line 90 "elementwise.go"
+	VMULPD.BCST data148<>(SB), Z27, Z27; VMULPD.BCST data148<>(SB), Z28, Z28; VPSLLQ $44, Z22, Z22; VPSLLQ $44, Z23, Z23; VPSRLQ $22, Z22, Z22
+#line 90 "elementwise.go"
+	VPSRLQ $22, Z23, Z23; VPSRLQ $42, Z31, Z29; VPSRLQ $42, Z6, Z30; VPORQ Z29, Z22, Z22; VPORQ Z30, Z23, Z23; VCVTQQ2PD Z22, Z22; VCVTQQ2PD Z23, Z23
+#line 90 "elementwise.go"
+	VMULPD.BCST data149<>(SB), Z22, Z22; VMULPD.BCST data149<>(SB), Z23, Z23; VPANDQ.BCST data150<>(SB), Z31, Z29; VPANDQ.BCST data150<>(SB), Z6, Z30
+#line 90 "elementwise.go"
+	VCVTQQ2PD Z29, Z29; VCVTQQ2PD Z30, Z30; VMULPD.BCST data151<>(SB), Z29, Z29; VMULPD.BCST data151<>(SB), Z30, Z30; VADDPD Z22, Z27, Z31
+#line 90 "elementwise.go"
+	VADDPD Z23, Z28, Z4; VSUBPD Z31, Z27, Z27; VSUBPD Z4, Z28, Z28; VADDPD Z22, Z27, Z22; VADDPD Z23, Z28, Z23; VADDPD Z29, Z22, Z22; VADDPD Z30, Z23, Z23
+#line 90 "elementwise.go"
+	VMULPD.BCST data136<>(SB), Z31, Z27; VMULPD.BCST data136<>(SB), Z4, Z28; VPBROADCASTQ data136<>(SB), Z29; VFMSUB213PD Z27, Z31, Z29
+#line 90 "elementwise.go"
+	VPBROADCASTQ data136<>(SB), Z30; VFMSUB213PD Z28, Z4, Z30; VFMADD132PD.BCST data152<>(SB), Z29, Z31; VFMADD231PD.BCST data152<>(SB), Z4, Z30
+#line 90 "elementwise.go"
+	VFMADD132PD.BCST data136<>(SB), Z31, Z22; VFMADD132PD.BCST data136<>(SB), Z30, Z23; VADDPD Z22, Z27, Z29; VADDPD Z23, Z28, Z30; VSUBPD Z29, Z27, Z27
+#line 90 "elementwise.go"
+	VSUBPD Z30, Z28, Z28; VADDPD Z22, Z27, Z22; VADDPD Z23, Z28, Z23; VFPCLASSPDZ $0x99, Z16, K3; VBLENDMPD.BCST data139<>(SB), Z29, K3, Z27
+#line 90 "elementwise.go"
+	VFPCLASSPDZ $0x99, Z17, K3; VBLENDMPD.BCST data139<>(SB), Z30, K3, Z28; VPANDQ.BCST data125<>(SB), Z16, Z29; VPANDQ.BCST data125<>(SB), Z17, Z30
+#line 90 "elementwise.go"
+	VPXORQ Z29, Z24, Z24; VPXORQ Z30, Z25, Z25; VADDPD Z0, Z24, Z24; VADDPD Z0, Z25, Z25; VPXORQ Z29, Z27, Z27; VPXORQ Z30, Z28, Z28; VPXORQ Z29, Z22, Z22
+#line 90 "elementwise.go"
+	VPXORQ Z30, Z23, Z23; VPANDQ.BCST data169<>(SB), Z24, Z24; VPANDQ.BCST data169<>(SB), Z25, Z25; VPERMT2D Z25, Z26, Z24; VEXTRACTI64X4 $1, Z24, Y25
+#line 90 "elementwise.go"
+	VCVTDQ2PD Y24, Z24; VCVTDQ2PD Y25, Z25; VSUBPD Z27, Z27, Z29; VSUBPD Z28, Z28, Z30; VSUBPD Z22, Z29, Z22; VSUBPD Z23, Z30, Z23; VADDPD Z0, Z24, K1, Z18
+#line 90 "elementwise.go"
+	VADDPD Z0, Z25, K2, Z19; VBLENDMPD Z27, Z20, K1, Z20; VBLENDMPD Z28, Z21, K2, Z21; VMULPD.BCST.Z data154<>(SB), Z22, K1, Z22
+#line 90 "elementwise.go"
+	VMULPD.BCST.Z data154<>(SB), Z23, K2, Z23; VPBROADCASTQ data88<>(SB), Z7; VPBROADCASTQ data89<>(SB), Z6; VPBROADCASTQ data90<>(SB), Z5
+#line 90 "elementwise.go"
+	VPBROADCASTQ data54<>(SB), Z4; JMP block3
 
 rare19:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data159<>(SB), Z28
-	VPTERNLOGQ.BCST $0xea, data146<>(SB), Z25, Z28
-	VPSRLQ      $52, Z25, Z29
-	VPANDQ.BCST data160<>(SB), Z29, Z29
-	VPADDQ.BCST data161<>(SB), Z29, Z30
-	VPSRLQ      $6, Z30, Z31
-	VPANDQ.BCST data162<>(SB), Z30, Z30
-	VPANDQ.BCST data163<>(SB), Z31, Z9
-	VPMOVQD.Z   Z9, K2, Y9
-	LEAQ        data119<>(SB), R14
-	VXORPS      X8, X8, X8
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R14)(Y9*8), K3, Z8
-	VPSLLVQ     Z30, Z8, Z8
-	VPADDQ.BCST data164<>(SB), Z31, Z31
-	VPANDQ.BCST data163<>(SB), Z31, Z31
-	VPMOVQD.Z   Z31, K2, Y31
-	VXORPS      X9, X9, X9
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R14)(Y31*8), K3, Z9
-	VPBROADCASTQ data121<>(SB), Z31
-	VPSUBQ      Z30, Z31, Z30
-	VPSRLVQ     Z30, Z9, Z30
-	VPORQ       Z30, Z8, Z30
-	VPADDQ.BCST data165<>(SB), Z29, Z8
-	VPSRLQ      $6, Z8, Z9
-	VPANDQ.BCST data162<>(SB), Z8, Z8
-	VPANDQ.BCST data163<>(SB), Z9, Z31
-	VPMOVQD.Z   Z31, K2, Y31
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R14)(Y31*8), K3, Z7
-	VPSLLVQ     Z8, Z7, Z31
-	VPADDQ.BCST data164<>(SB), Z9, Z7
-	VPANDQ.BCST data163<>(SB), Z7, Z7
-	VPMOVQD.Z   Z7, K2, Y7
-	VXORPS      X9, X9, X9
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R14)(Y7*8), K3, Z9
-	VPBROADCASTQ data121<>(SB), Z7
-	VPSUBQ      Z8, Z7, Z8
-	VPSRLVQ     Z8, Z9, Z8
-	VPORQ       Z8, Z31, Z31
-	VPADDQ.BCST data166<>(SB), Z29, Z29
-	VPSRLQ      $6, Z29, Z8
-	VPANDQ.BCST data162<>(SB), Z29, Z29
-	VPANDQ.BCST data163<>(SB), Z8, Z9
-	VPMOVQD.Z   Z9, K2, Y9
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R14)(Y9*8), K3, Z7
-	VPSLLVQ     Z29, Z7, Z7
-	VPADDQ.BCST data164<>(SB), Z8, Z8
-	VPANDQ.BCST data163<>(SB), Z8, Z8
-	VPMOVQD.Z   Z8, K2, Y8
-	VXORPS      X9, X9, X9
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R14)(Y8*8), K3, Z9
-	VPBROADCASTQ data121<>(SB), Z8
-	VPSUBQ      Z29, Z8, Z29
-	VPSRLVQ     Z29, Z9, Z29
-	VPORQ       Z29, Z7, Z29
-	VPSRLQ      $32, Z28, Z7
-	VPSRLQ      $32, Z29, Z9
-	VPMULUDQ    Z29, Z7, Z8
-	VPMULUDQ    Z29, Z28, Z29
-	VPSRLQ      $32, Z29, Z29
-	VPADDQ      Z29, Z8, Z29
-	VPMULUDQ    Z9, Z28, Z8
-	VPANDQ.BCST data167<>(SB), Z29, Z6
-	VPADDQ      Z6, Z8, Z6
-	VPMULUDQ    Z9, Z7, Z8
-	VPSRLQ      $32, Z29, Z29
-	VPADDQ      Z29, Z8, Z29
-	VPSRLQ      $32, Z6, Z6
-	VPADDQ      Z6, Z29, Z29
-	VXORPS      X6, X6, X6
-	VPMULLQ     Z31, Z28, Z6
-	VPADDQ      Z29, Z6, Z6
-	VXORPS      X8, X8, X8
-	VPMULLQ     Z30, Z28, Z8
-	VPSRLQ      $32, Z31, Z30
-	VPMULUDQ    Z31, Z7, Z9
-	VPMULUDQ    Z31, Z28, Z31
-	VPSRLQ      $32, Z31, Z31
-	VPADDQ      Z31, Z9, Z31
-	VPMULUDQ    Z30, Z28, Z28
-	VPANDQ.BCST data167<>(SB), Z31, Z9
-	VPADDQ      Z9, Z28, Z28
-	VPMULUDQ    Z30, Z7, Z30
-	VPSRLQ      $32, Z31, Z31
-	VPADDQ      Z31, Z30, Z30
-	VPSRLQ      $32, Z28, Z28
-	VPADDQ      Z28, Z30, Z28
-	VPADDQ      Z28, Z8, Z28
-	VPCMPUQ     $1, Z29, Z6, K3
-	VPADDQ.BCST data164<>(SB), Z28, K3, Z28
-	VPADDQ.BCST data168<>(SB), Z28, Z29
-	VPSRLQ      $62, Z29, Z29
-	VPMOVQD     Z29, Y29
-	VCVTDQ2PD   Y29, Z29
-	VPSLLQ      $2, Z28, Z30
-	VPSRAQ      $22, Z30, Z30
-	VCVTQQ2PD   Z30, Z30
-	VMULPD.BCST data148<>(SB), Z30, Z30
-	VPSLLQ      $44, Z28, Z28
-	VPSRLQ      $22, Z28, Z28
-	VPSRLQ      $42, Z6, Z31
-	VPORQ       Z31, Z28, Z28
-	VCVTQQ2PD   Z28, Z28
-	VMULPD.BCST data149<>(SB), Z28, Z28
-	VPANDQ.BCST data150<>(SB), Z6, Z31
-	VCVTQQ2PD   Z31, Z31
-	VMULPD.BCST data151<>(SB), Z31, Z31
-	VADDPD      Z28, Z30, Z6
-	VSUBPD      Z6, Z30, Z30
-	VADDPD      Z28, Z30, Z28
-	VADDPD      Z31, Z28, Z28
-	VMULPD.BCST data136<>(SB), Z6, Z30
-	VPBROADCASTQ data136<>(SB), Z31
-	VFMSUB213PD Z30, Z6, Z31
-	VFMADD231PD.BCST data152<>(SB), Z6, Z31
-	VFMADD132PD.BCST data136<>(SB), Z31, Z28
-	VADDPD      Z28, Z30, Z31
-	VSUBPD      Z31, Z30, Z30
-	VADDPD      Z28, Z30, Z28
-	VFPCLASSPDZ $0x99, Z25, K3
-	VBLENDMPD.BCST data139<>(SB), Z31, K3, Z30
-	VPANDQ      Z4, Z25, Z25
-	VPXORQ      Z25, Z29, Z29
-	VADDPD      Z1, Z29, Z29
-	VPXORQ      Z25, Z30, Z30
-	VPXORQ      Z25, Z28, Z25
-	VPANDQ.BCST data169<>(SB), Z29, Z28
-	VPMOVQD     Z28, Y28
-	VCVTDQ2PD   Y28, Z28
-	VSUBPD      Z30, Z30, Z29
-	VSUBPD      Z25, Z29, Z25
-	VADDPD      Z1, Z28, K2, Z26
-	VBLENDMPD   Z30, Z27, K2, Z27
-	VMULPD.BCST.Z data154<>(SB), Z25, K2, Z25
-	VPBROADCASTQ data88<>(SB), Z9
-	VPBROADCASTQ data89<>(SB), Z8
-	VPBROADCASTQ data90<>(SB), Z7
-	VPBROADCASTQ data54<>(SB), Z6
-	JMP         block7
+#line 90 "elementwise.go"
+	VPBROADCASTQ data142<>(SB), Z24; VFMADD213PD.BCST data155<>(SB), Z22, Z24; VPBROADCASTQ data142<>(SB), Z25; VFMADD213PD.BCST data155<>(SB), Z23, Z25
+#line 90 "elementwise.go"
+	VPSLLQ $52, Z24, Z26; VPSLLQ $52, Z25, Z27; VMULPD Z26, Z16, Z16; VMULPD Z27, Z17, Z17; VSUBPD.BCST data155<>(SB), Z24, Z24
+#line 90 "elementwise.go"
+	VSUBPD.BCST data155<>(SB), Z25, Z25; VSUBPD Z24, Z22, Z24; VSUBPD Z25, Z23, Z25; VADDPD.BCST data155<>(SB), Z24, Z24
+#line 90 "elementwise.go"
+	VADDPD.BCST data155<>(SB), Z25, Z25; VPSLLQ $52, Z24, Z24; VPSLLQ $52, Z25, Z25; VCMPPD.BCST $10, data156<>(SB), Z22, K3
+#line 90 "elementwise.go"
+	VPBROADCASTQ data153<>(SB), Z26; VMULPD Z24, Z16, K3, Z26; VCMPPD.BCST $5, data158<>(SB), Z22, K3; VMOVDQU64.Z Z26, K3, Z16; VBLENDMPD Z18, Z16, K1, Z18
+#line 90 "elementwise.go"
+	VCMPPD.BCST $10, data156<>(SB), Z23, K1; VPBROADCASTQ data153<>(SB), Z16; VMULPD Z25, Z17, K1, Z16; VCMPPD.BCST $5, data158<>(SB), Z23, K1
+#line 90 "elementwise.go"
+	VMOVDQU64.Z Z16, K1, Z16; VBLENDMPD Z19, Z16, K2, Z19; JMP block4
 
 rare20:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data155<>(SB), Z28
-	VFMADD231PD Z0, Z27, Z28
-	VPSLLQ      $52, Z28, Z29
-	VMULPD      Z29, Z26, Z26
-	VSUBPD.BCST data155<>(SB), Z28, Z28
-	VSUBPD      Z28, Z27, Z28
-	VADDPD.BCST data155<>(SB), Z28, Z28
-	VPSLLQ      $52, Z28, Z28
-	VCMPPD.BCST $10, data156<>(SB), Z27, K2
-	VPBROADCASTQ data153<>(SB), Z29
-	VMULPD      Z28, Z26, K2, Z29
-	VCMPPD.BCST $5, data158<>(SB), Z27, K2
-	VMOVDQU64.Z Z29, K2, Z26
-	VBLENDMPD   Z24, Z26, K1, Z24
-	JMP         block8
-
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data91<>(SB), X2
-	VPBROADCASTQ data87<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X1
-	VPBROADCASTQ data104<>(SB), X24
-	VPBROADCASTQ data103<>(SB), X23
-	VPBROADCASTQ data41<>(SB), X0
-	VPBROADCASTQ data73<>(SB), X22
-	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data102<>(SB), X21
-	VPBROADCASTQ data101<>(SB), X20
-	VPBROADCASTQ data100<>(SB), X19
-	VPBROADCASTQ data99<>(SB), X18
-	VPBROADCASTQ data66<>(SB), X16
-	VPBROADCASTQ data98<>(SB), X17
-	VPBROADCASTQ data97<>(SB), X15
-	VPBROADCASTQ data96<>(SB), X14
-	VPBROADCASTQ data95<>(SB), X13
-	VPBROADCASTQ data94<>(SB), X12
-	VPBROADCASTQ data93<>(SB), X11
-	VPBROADCASTQ data59<>(SB), X9
-	VPBROADCASTQ data92<>(SB), X10
-	VPBROADCASTQ data88<>(SB), X8
-	VPBROADCASTQ data89<>(SB), X7
-	VPBROADCASTQ data90<>(SB), X6
-	VPBROADCASTQ data54<>(SB), X5
-	VPBROADCASTQ data53<>(SB), X4
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block12
-
-rare22:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VMOVQ       X25, R8
-	MOVQ        $0xfffffffffffff, R13
-	ANDQ        R8, R13
-	ORQ         data146<>(SB), R13
-	MOVQ        R8, R14
-	SHRQ        $52, R14
-	ANDL        $0x7ff, R14
-	LEAQ        -949(R14), CX
-	MOVQ        CX, AX
-	SHRQ        $6, AX
-	MOVQ        CX, DX
-	ANDL        $63, DX
-	MOVQ        AX, R10
-	ANDL        $31, R10
-	LEAQ        data119<>(SB), R12
-	SHLXQ       CX, (R12)(R10*8), CX
-	ADDQ        $1, AX
-	ANDL        $31, AX
-	MOVL        $64, R10
-	SUBQ        DX, R10
-	SHRXQ       R10, (R12)(AX*8), AX
-	CMPQ        R10, $64
-	CMOVQCC     data147<>(SB), AX
-	ORQ         AX, CX
-	LEAQ        -885(R14), AX
-	MOVQ        AX, DX
-	SHRQ        $6, DX
-	MOVQ        AX, R10
-	ANDL        $63, R10
-	MOVQ        DX, R12
-	ANDL        $31, R12
-	LEAQ        data119<>(SB), BX
-	SHLXQ       AX, (BX)(R12*8), AX
-	ADDQ        $1, DX
-	ANDL        $31, DX
-	MOVL        $64, R12
-	SUBQ        R10, R12
-	SHRXQ       R12, (BX)(DX*8), DX
-	CMPQ        R12, $64
-	CMOVQCC     data147<>(SB), DX
-	ORQ         DX, AX
-	ADDQ        $-821, R14
-	MOVQ        R14, DX
-	SHRQ        $6, DX
-	MOVQ        R14, R10
-	ANDL        $63, R10
-	MOVQ        DX, R12
-	ANDL        $31, R12
-	SHLXQ       R14, (BX)(R12*8), R14
-	ADDQ        $1, DX
-	ANDL        $31, DX
-	MOVL        $64, R12
-	SUBQ        R10, R12
-	SHRXQ       R12, (BX)(DX*8), DX
-	CMPQ        R12, $64
-	CMOVQCC     data147<>(SB), DX
-	ORQ         DX, R14
-	MOVQ        R14, DX
-	MULXQ       R13, R14, R14
-	MOVQ        R13, DX
-	IMULQ       AX, DX
-	ADDQ        R14, DX
-	IMULQ       R13, CX
-	MOVQ        DX, R10
-	MOVQ        AX, DX
-	MULXQ       R13, R13, R13
-	ADDQ        CX, R13
-	LEAQ        1(R13), CX
-	CMPQ        R10, R14
-	CMOVQCS     CX, R13
-	MOVQ        $0x2000000000000000, R14
-	LEAQ        (R13)(R14*1), CX
-	SHRQ        $62, CX
-	VXORPS      X26, X26, X26
-	VCVTSI2SDL  CX, X26, X27
-	MOVQ        R13, CX
-	SHLQ        $2, CX
-	SARQ        $22, CX
-	VCVTSI2SDQ  CX, X26, X29
-	VMULSD      data148<>(SB), X29, X29
-	SHLQ        $44, R13
-	SHRQ        $22, R13
-	MOVQ        R10, CX
-	SHRQ        $42, CX
-	ORQ         CX, R13
-	VCVTSI2SDQ  R13, X26, X30
-	VMULSD      data149<>(SB), X30, X30
-	ANDQ        data150<>(SB), R10
-	VCVTSI2SDQ  R10, X26, X31
-	VMULSD      data151<>(SB), X31, X31
-	VADDSD      X30, X29, X26
-	VSUBSD      X26, X29, X29
-	VADDSD      X30, X29, X29
-	VADDSD      X31, X29, X29
-	VMULSD      data136<>(SB), X26, X30
-	VPBROADCASTQ data136<>(SB), X31
-	VFMSUB213SD X30, X26, X31
-	VFMADD132SD data152<>(SB), X31, X26
-	VFMADD132SD data136<>(SB), X26, X29
-	VADDSD      X29, X30, X26
-	VSUBSD      X26, X30, X30
-	VADDSD      X29, X30, X29
-	VCMPSD      $1, data153<>(SB), X28, K1
-	VPBROADCASTQ data139<>(SB), X28
-	VBLENDMPD   X26, X28, K1, X26
-	VMOVQ       X27, R13
-	ANDQ        DI, R8
-	XORQ        R8, R13
-	VMOVQ       R13, X27
-	VADDSD      X0, X27, X27
-	VMOVQ       X26, R13
-	XORQ        R8, R13
-	VMOVQ       R13, X26
-	VMOVQ       X29, R13
-	XORQ        R8, R13
-	VMOVQ       R13, X29
-	VMOVQ       X27, R8
-	ANDL        $3, R8
-	VXORPS      X27, X27, X27
-	VCVTSI2SDL  R8, X27, X30
-	VADDSD      X0, X30, X30
-	VSUBSD      X26, X26, X31
-	VSUBSD      X29, X31, X29
-	VMULSD      data154<>(SB), X29, X29
-	MOVQ        x_len+24(FP), BX
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VMOVAPS     X26, X27
-	VMOVAPS     X30, X26
-	JMP         block13
-
-rare23:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data142<>(SB), X27
-	VFMADD213SD data155<>(SB), X28, X27
-	VMOVQ       X27, R8
-	SHLQ        $52, R8
-	VMOVQ       R8, X29
-	VMULSD      X29, X25, X25
-	VSUBSD      data155<>(SB), X27, X27
-	VSUBSD      X27, X28, X27
-	VADDSD      data155<>(SB), X27, X27
-	VMOVQ       X27, R8
-	SHLQ        $52, R8
-	VMOVQ       R8, X27
-	VCMPSD      $10, data156<>(SB), X28, K1
-	VPBROADCASTQ data153<>(SB), X29
-	VMULSD      X27, X25, K1, X29
-	VCMPSD      $5, data158<>(SB), X28, K1
-	VMOVDQU64.Z X29, K1, X27
-	JMP         block14
-
-done24:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done25:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesGuardedMathAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGuardedMathAVX2(SB), NOSPLIT, $520-56
-	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done23
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R13, R13
-	TESTQ       SI, SI
-	JLS         block18
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $0x7f
-	JCS         block18
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	CMPQ        DI, $4
-	JCS         block17
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        DI, $8
-	JCS         block12
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        DI, $16
-	JCS         block7
-	// elementwise.go:96: for i, v := range x {
-	LEAQ        -16(DI), R8
-	// elementwise.go:97: if v > 0 {
-	MOVQ        x_ptr+16(FP), R9
-	VXORPS      X0, X0, X0
-	VCMPPS      $1, (R9), Y0, Y1
-	VCMPPS      $1, 32(R9), Y0, Y2
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	XORL        R10, R10
-	PCALIGN     $64
-
-loop1:
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield24
-
-block2:
-	LEAQ        16(R10), R13
-	MOVQ        R10, R14
-	CMPQ        R13, R8
-	CMOVQLS     R13, R14
-	// elementwise.go:97: if v > 0 {
-	VXORPS      X0, X0, X0
-	VCMPPS      $1, (R9)(R14*4), Y0, Y3
-	VCMPPS      $1, 32(R9)(R14*4), Y0, Y4
-	// elementwise.go:96: for i, v := range x {
-	VMOVUPS     (R9)(R10*4), Y5
-	VMOVUPS     32(R9)(R10*4), Y6
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VPOR        Y2, Y1, Y7
-	VMOVAPS     Y0, Y11
-	VTESTPS     Y7, Y7
-	JEQ         block4
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VBROADCASTSS data170<>(SB), Y7
-	VBLENDVPS   Y1, Y5, Y7, Y8
-	VBLENDVPS   Y2, Y6, Y7, Y9
-	VPADDD      data171<>(SB), Y8, Y10
-	VPADDD      data171<>(SB), Y9, Y11
-	VBROADCASTSS data172<>(SB), Y12
-	VPANDN      Y10, Y12, Y13
-	VPANDN      Y11, Y12, Y14
-	VPSUBD      Y13, Y8, Y13
-	VPSRAD      $23, Y10, Y10
-	VCVTDQ2PS   Y10, Y10
-	VSUBPS      data173<>(SB), Y13, Y15
-	VADDPS      data173<>(SB), Y13, Y13
-	VDIVPS      Y13, Y15, Y13
-	VMULPS      Y13, Y13, Y0
-	VBROADCASTSS data174<>(SB), Y12
-	VFMADD213PS data175<>(SB), Y0, Y12
-	VFMADD213PS data176<>(SB), Y0, Y12
-	VFMSUB213PS Y15, Y12, Y0
-	VMULPS      data177<>(SB), Y10, Y12
-	VFMADD213PS Y12, Y0, Y13
-	VADDPS      Y13, Y15, Y0
-	VFMADD132PS data178<>(SB), Y0, Y10
-	VPSUBD      Y14, Y9, Y0
-	VPSRAD      $23, Y11, Y11
-	VCVTDQ2PS   Y11, Y11
-	VSUBPS      data173<>(SB), Y0, Y12
-	VADDPS      data173<>(SB), Y0, Y0
-	VDIVPS      Y0, Y12, Y0
-	VMULPS      Y0, Y0, Y13
-	VBROADCASTSS data174<>(SB), Y14
-	VFMADD213PS data175<>(SB), Y13, Y14
-	VFMADD213PS data176<>(SB), Y13, Y14
-	VFMSUB213PS Y12, Y14, Y13
-	VMULPS      data177<>(SB), Y11, Y14
-	VFMADD213PS Y14, Y13, Y0
-	VADDPS      Y0, Y12, Y0
-	VFMADD132PS data178<>(SB), Y0, Y11
-	VPADDD      data179<>(SB), Y8, Y0
-	VPADDD      data179<>(SB), Y9, Y12
-	VBROADCASTSS data180<>(SB), Y13
-	VPCMPGTD    Y0, Y13, Y0
-	VPCMPGTD    Y12, Y13, Y12
-	VPOR        Y12, Y0, Y14
-	VTESTPS     Y14, Y14
-	JNE         rare25
-
-block3:
-	VMOVAPS     Y10, Y0
-
-block4:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VPAND       Y2, Y1, Y7
-	VMOVMSKPS   Y7, R14
-	CMPL        R14, $0xff
-	JEQ         block6
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VXORPS      data181<>(SB), Y5, Y5
-	VBLENDVPS   Y1, data182<>(SB), Y5, Y5
-	VPADDD      data171<>(SB), Y5, Y7
-	VBROADCASTSS data172<>(SB), Y12
-	VPANDN      Y7, Y12, Y8
-	VPSUBD      Y8, Y5, Y8
-	VSUBPS      data173<>(SB), Y8, Y8
-	VADDPS      data183<>(SB), Y8, Y9
-	VDIVPS      Y9, Y8, Y9
-	VADDPS      Y9, Y9, Y10
-	VSUBPS      Y10, Y8, Y10
-	VFNMADD213PS Y10, Y9, Y8
-	VMULPS      Y9, Y9, Y10
-	VMOVAPS     Y9, Y13
-	VFMSUB213PS Y10, Y9, Y13
-	VMULPS      Y10, Y9, Y14
-	VMOVAPS     Y9, Y15
-	VFMSUB213PS Y14, Y10, Y15
-	VMOVUPS     Y3, 0(DX)
-	VBROADCASTSS data184<>(SB), Y3
-	VFMADD213PS Y14, Y9, Y3
-	VMOVUPS     Y4, 32(DX)
-	VBROADCASTSS data184<>(SB), Y4
-	VFMSUB213PS Y3, Y9, Y4
-	VADDPS      Y14, Y4, Y4
-	VFMADD213PS Y15, Y9, Y13
-	VADDPS      Y13, Y4, Y4
-	VMOVUPS     (R11)(R10*4), Y13
-	VBLENDVPS   Y1, data182<>(SB), Y13, Y13
-	VPSRAD      $23, Y7, Y7
-	VCVTDQ2PS   Y7, Y7
-	VADDPS      data173<>(SB), Y9, Y9
-	VDIVPS      Y9, Y8, Y8
-	VFMADD132PS data185<>(SB), Y4, Y8
-	VMULPS      Y10, Y14, Y4
-	VBROADCASTSS data186<>(SB), Y9
-	VFMADD213PS data187<>(SB), Y10, Y9
-	VFMADD213PS data188<>(SB), Y10, Y9
-	VFMADD213PS Y8, Y9, Y4
-	VBROADCASTSS data189<>(SB), Y8
-	VFMADD213PS Y7, Y3, Y8
-	VSUBPS      Y8, Y7, Y7
-	VFMADD231PS data190<>(SB), Y3, Y7
-	VFMADD132PS data191<>(SB), Y7, Y3
-	VFMADD132PS data190<>(SB), Y3, Y4
-	VADDPS      Y4, Y8, Y3
-	VFMADD213PS data192<>(SB), Y13, Y3
-	VSUBPS      data192<>(SB), Y3, Y7
-	VFMSUB213PS Y7, Y13, Y8
-	VXORPS      data181<>(SB), Y6, Y6
-	VBLENDVPS   Y2, data182<>(SB), Y6, Y6
-	VPADDD      data171<>(SB), Y6, Y9
-	VPANDN      Y9, Y12, Y10
-	VPSUBD      Y10, Y6, Y10
-	VSUBPS      data173<>(SB), Y10, Y10
-	VADDPS      data183<>(SB), Y10, Y14
-	VFMADD213PS Y8, Y13, Y4
-	VBROADCASTSS data193<>(SB), Y8
-	VFMADD213PS data173<>(SB), Y4, Y8
-	VBROADCASTSS data194<>(SB), Y15
-	VSUBPS      Y8, Y15, Y12
-	VFMADD231PS data195<>(SB), Y4, Y12
-	VMOVUPS     Y13, 128(DX)
-	VBROADCASTSS data196<>(SB), Y13
-	VFMADD213PS data197<>(SB), Y4, Y13
-	VFMADD213PS data198<>(SB), Y4, Y13
-	VFMADD213PS data199<>(SB), Y4, Y13
-	VFMADD213PS data200<>(SB), Y4, Y13
-	VFMADD213PS data201<>(SB), Y4, Y13
-	VFMADD213PS Y12, Y13, Y4
-	VADDPS      Y4, Y8, Y4
-	VPSLLD      $23, Y3, Y3
-	VPADDD      Y3, Y4, Y3
-	VDIVPS      Y14, Y10, Y4
-	VADDPS      Y4, Y4, Y8
-	VSUBPS      Y8, Y10, Y8
-	VFNMADD213PS Y8, Y4, Y10
-	VMULPS      Y4, Y4, Y8
-	VMOVAPS     Y4, Y12
-	VFMSUB213PS Y8, Y4, Y12
-	VMULPS      Y8, Y4, Y13
-	VMOVAPS     Y4, Y14
-	VFMSUB213PS Y13, Y8, Y14
-	VMOVUPS     Y11, 64(DX)
-	VBROADCASTSS data184<>(SB), Y11
-	VFMADD213PS Y13, Y4, Y11
-	VMOVUPS     Y0, 96(DX)
-	VBROADCASTSS data184<>(SB), Y0
-	VFMSUB213PS Y11, Y4, Y0
-	VADDPS      Y13, Y0, Y0
-	VFMADD213PS Y14, Y4, Y12
-	VADDPS      Y12, Y0, Y0
-	VADDPS      Y15, Y4, Y4
-	VDIVPS      Y4, Y10, Y4
-	VFMADD132PS data185<>(SB), Y0, Y4
-	VMULPS      Y8, Y13, Y0
-	VBROADCASTSS data186<>(SB), Y10
-	VFMADD213PS data187<>(SB), Y8, Y10
-	VFMADD213PS data188<>(SB), Y8, Y10
-	VFMADD213PS Y4, Y10, Y0
-	VMOVUPS     32(R11)(R10*4), Y4
-	VBLENDVPS   Y2, data182<>(SB), Y4, Y4
-	VPSRAD      $23, Y9, Y8
-	VCVTDQ2PS   Y8, Y8
-	VBROADCASTSS data189<>(SB), Y9
-	VFMADD213PS Y8, Y11, Y9
-	VSUBPS      Y9, Y8, Y8
-	VFMADD231PS data190<>(SB), Y11, Y8
-	VFMADD132PS data191<>(SB), Y8, Y11
-	VFMADD132PS data190<>(SB), Y11, Y0
-	VADDPS      Y0, Y9, Y8
-	VFMADD213PS data192<>(SB), Y4, Y8
-	VSUBPS      data192<>(SB), Y8, Y10
-	VFMSUB213PS Y10, Y4, Y9
-	VFMADD213PS Y9, Y4, Y0
-	VBROADCASTSS data193<>(SB), Y9
-	VFMADD213PS Y15, Y0, Y9
-	VBROADCASTSS data196<>(SB), Y11
-	VFMADD213PS data197<>(SB), Y0, Y11
-	VFMADD213PS data198<>(SB), Y0, Y11
-	VFMADD213PS data199<>(SB), Y0, Y11
-	VFMADD213PS data200<>(SB), Y0, Y11
-	VFMADD213PS data201<>(SB), Y0, Y11
-	VSUBPS      Y9, Y15, Y12
-	VFMADD231PS data195<>(SB), Y0, Y12
-	VFMADD213PS Y12, Y11, Y0
-	VADDPS      Y0, Y9, Y0
-	VPSLLD      $23, Y8, Y8
-	VPADDD      Y8, Y0, Y0
-	VPADDD      data179<>(SB), Y5, Y8
-	VPADDD      data179<>(SB), Y6, Y9
-	VANDPS      data202<>(SB), Y7, Y7
-	VANDPS      data202<>(SB), Y10, Y10
-	VCMPPS      $1, data203<>(SB), Y7, Y7
-	VCMPPS      $1, data203<>(SB), Y10, Y10
-	VBROADCASTSS data180<>(SB), Y13
-	VPCMPGTD    Y8, Y13, Y8
-	VPCMPGTD    Y9, Y13, Y9
-	VPANDN      Y7, Y8, Y7
-	VPANDN      Y10, Y9, Y8
-	VPAND       Y8, Y7, Y9
-	VMOVMSKPS   Y9, R14
-	CMPL        R14, $0xff
-	JNE         rare26
-
-block5:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDVPS   Y1, 96(DX), Y3, Y3
-	VBLENDVPS   Y2, 64(DX), Y0, Y11
-	VMOVUPS     32(DX), Y4
-	VMOVAPS     Y3, Y0
-	VMOVUPS     0(DX), Y3
-
-block6:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVUPS     Y0, (R11)(R10*4)
-	VMOVUPS     Y11, 32(R11)(R10*4)
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        R13, R10
-	VMOVAPS     Y3, Y1
-	VMOVAPS     Y4, Y2
-	CMPQ        R13, R8
-	JLS         loop1
-
-block7:
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R13, R8
-	CMPQ        R8, $8
-	JCS         block12
-	// elementwise.go:96: for i, v := range x {
-	LEAQ        -8(DI), R8
-	VBROADCASTSS data194<>(SB), Y15
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	VBROADCASTSS data172<>(SB), Y12
-
-loop8:
-	// elementwise.go:96: for i, v := range x {
-	VMOVUPS     (R9)(R13*4), Y0
-	// elementwise.go:97: if v > 0 {
-	VCMPPS      $14, data204<>(SB), Y0, Y1
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VXORPS      X3, X3, X3
-	VTESTPS     Y1, Y1
-	JEQ         block9
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VBROADCASTSS data170<>(SB), Y7
-	VBLENDVPS   Y1, Y0, Y7, Y2
-	VPADDD      data171<>(SB), Y2, Y3
-	VPANDN      Y3, Y12, Y4
-	VPSUBD      Y4, Y2, Y4
-	VPSRAD      $23, Y3, Y3
-	VCVTDQ2PS   Y3, Y3
-	VSUBPS      Y15, Y4, Y5
-	VADDPS      Y15, Y4, Y4
-	VDIVPS      Y4, Y5, Y4
-	VMULPS      Y4, Y4, Y6
-	VBROADCASTSS data174<>(SB), Y8
-	VFMADD213PS data175<>(SB), Y6, Y8
-	VFMADD213PS data176<>(SB), Y6, Y8
-	VFMSUB213PS Y5, Y8, Y6
-	VMULPS      data177<>(SB), Y3, Y8
-	VFMADD213PS Y8, Y6, Y4
-	VADDPS      Y4, Y5, Y4
-	VFMADD132PS data178<>(SB), Y4, Y3
-	VPADDD      data179<>(SB), Y2, Y4
-	VBROADCASTSS data180<>(SB), Y13
-	VPCMPGTD    Y4, Y13, Y4
-	VTESTPS     Y4, Y4
-	JNE         rare29
-
-block9:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVMSKPS   Y1, R10
-	CMPL        R10, $0xff
-	JEQ         block11
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VXORPS      data181<>(SB), Y0, Y0
-	VMOVUPS     (R11)(R13*4), Y2
-	VBLENDVPS   Y1, data182<>(SB), Y0, Y0
-	VBLENDVPS   Y1, data182<>(SB), Y2, Y2
-	VPADDD      data171<>(SB), Y0, Y4
-	VPANDN      Y4, Y12, Y5
-	VPSUBD      Y5, Y0, Y5
-	VPSRAD      $23, Y4, Y4
-	VCVTDQ2PS   Y4, Y4
-	VSUBPS      Y15, Y5, Y5
-	VADDPS      data183<>(SB), Y5, Y6
-	VDIVPS      Y6, Y5, Y6
-	VADDPS      Y6, Y6, Y7
-	VSUBPS      Y7, Y5, Y7
-	VFNMADD213PS Y7, Y6, Y5
-	VMULPS      Y6, Y6, Y7
-	VMOVAPS     Y6, Y8
-	VFMSUB213PS Y7, Y6, Y8
-	VMULPS      Y7, Y6, Y9
-	VMOVAPS     Y6, Y10
-	VFMSUB213PS Y9, Y7, Y10
-	VBROADCASTSS data184<>(SB), Y11
-	VFMADD213PS Y9, Y6, Y11
-	VBROADCASTSS data184<>(SB), Y13
-	VFMSUB213PS Y11, Y6, Y13
-	VADDPS      Y9, Y13, Y13
-	VFMADD213PS Y10, Y6, Y8
-	VADDPS      Y8, Y13, Y8
-	VADDPS      Y15, Y6, Y6
-	VDIVPS      Y6, Y5, Y5
-	VFMADD132PS data185<>(SB), Y8, Y5
-	VMULPS      Y7, Y9, Y6
-	VBROADCASTSS data186<>(SB), Y8
-	VFMADD213PS data187<>(SB), Y7, Y8
-	VFMADD213PS data188<>(SB), Y7, Y8
-	VFMADD213PS Y5, Y8, Y6
-	VBROADCASTSS data189<>(SB), Y5
-	VFMADD213PS Y4, Y11, Y5
-	VSUBPS      Y5, Y4, Y4
-	VFMADD231PS data190<>(SB), Y11, Y4
-	VFMADD132PS data191<>(SB), Y4, Y11
-	VFMADD132PS data190<>(SB), Y11, Y6
-	VADDPS      Y6, Y5, Y4
-	VFMADD213PS data192<>(SB), Y2, Y4
-	VSUBPS      data192<>(SB), Y4, Y7
-	VFMSUB213PS Y7, Y2, Y5
-	VFMADD213PS Y5, Y2, Y6
-	VBROADCASTSS data193<>(SB), Y5
-	VFMADD213PS Y15, Y6, Y5
-	VSUBPS      Y5, Y15, Y8
-	VFMADD231PS data195<>(SB), Y6, Y8
-	VBROADCASTSS data196<>(SB), Y9
-	VFMADD213PS data197<>(SB), Y6, Y9
-	VFMADD213PS data198<>(SB), Y6, Y9
-	VFMADD213PS data199<>(SB), Y6, Y9
-	VFMADD213PS data200<>(SB), Y6, Y9
-	VFMADD213PS data201<>(SB), Y6, Y9
-	VFMADD213PS Y8, Y9, Y6
-	VADDPS      Y6, Y5, Y5
-	VPSLLD      $23, Y4, Y4
-	VPADDD      Y4, Y5, Y4
-	VPADDD      data179<>(SB), Y0, Y5
-	VANDPS      data202<>(SB), Y7, Y6
-	VCMPPS      $1, data203<>(SB), Y6, Y6
-	VBROADCASTSS data180<>(SB), Y13
-	VPCMPGTD    Y5, Y13, Y5
-	VPANDN      Y6, Y5, Y5
-	VMOVMSKPS   Y5, R10
-	CMPL        R10, $0xff
-	JNE         rare30
-
-block10:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDVPS   Y1, Y3, Y4, Y3
-
-block11:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVUPS     Y3, (R11)(R13*4)
-	// elementwise.go:96: for i, v := range x {
-	ADDQ        $8, R13
-	CMPQ        R13, R8
-	JLS         loop8
-
-block12:
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R13, R8
-	CMPQ        R8, $4
-	JCS         block17
-	// elementwise.go:96: for i, v := range x {
-	ADDQ        $-4, DI
-	VBROADCASTSS data194<>(SB), X0
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	VBROADCASTSS data172<>(SB), X1
-
-loop13:
-	// elementwise.go:96: for i, v := range x {
-	VMOVUPS     (R9)(R13*4), X2
-	// elementwise.go:97: if v > 0 {
-	VCMPPS      $14, data205<>(SB), X2, X3
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VXORPS      X6, X6, X6
-	VTESTPS     X3, X3
-	JEQ         block14
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VBROADCASTSS data170<>(SB), X4
-	VBLENDVPS   X3, X2, X4, X5
-	VPADDD      data206<>(SB), X5, X6
-	VPANDN      X6, X1, X7
-	VPSUBD      X7, X5, X7
-	VPSRAD      $23, X6, X6
-	VCVTDQ2PS   X6, X6
-	VSUBPS      X0, X7, X8
-	VADDPS      X0, X7, X7
-	VDIVPS      X7, X8, X7
-	VMULPS      X7, X7, X9
-	VBROADCASTSS data174<>(SB), X10
-	VFMADD213PS data207<>(SB), X9, X10
-	VFMADD213PS data208<>(SB), X9, X10
-	VFMSUB213PS X8, X10, X9
-	VMULPS      data209<>(SB), X6, X10
-	VFMADD213PS X10, X9, X7
-	VADDPS      X7, X8, X7
-	VFMADD132PS data210<>(SB), X7, X6
-	VPADDD      data211<>(SB), X5, X7
-	VBROADCASTSS data180<>(SB), X8
-	VPCMPGTD    X7, X8, X7
-	VTESTPS     X7, X7
-	JNE         rare33
-
-block14:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVMSKPS   X3, R8
-	CMPL        R8, $15
-	JEQ         block16
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VXORPS      data212<>(SB), X2, X2
-	VMOVUPS     (R11)(R13*4), X4
-	VBLENDVPS   X3, data213<>(SB), X2, X2
-	VBLENDVPS   X3, data213<>(SB), X4, X4
-	VPADDD      data206<>(SB), X2, X5
-	VPANDN      X5, X1, X7
-	VPSUBD      X7, X2, X7
-	VPSRAD      $23, X5, X5
-	VCVTDQ2PS   X5, X5
-	VSUBPS      X0, X7, X7
-	VADDPS      data214<>(SB), X7, X8
-	VDIVPS      X8, X7, X8
-	VADDPS      X8, X8, X9
-	VSUBPS      X9, X7, X9
-	VFNMADD213PS X9, X8, X7
-	VMULPS      X8, X8, X9
-	VMOVAPS     X8, X10
-	VFMSUB213PS X9, X8, X10
-	VMULPS      X9, X8, X11
-	VMOVAPS     X8, X12
-	VFMSUB213PS X11, X9, X12
-	VBROADCASTSS data184<>(SB), X13
-	VFMADD213PS X11, X8, X13
-	VBROADCASTSS data184<>(SB), X14
-	VFMSUB213PS X13, X8, X14
-	VADDPS      X11, X14, X14
-	VFMADD213PS X12, X8, X10
-	VADDPS      X10, X14, X10
-	VADDPS      X0, X8, X8
-	VDIVPS      X8, X7, X7
-	VFMADD132PS data215<>(SB), X10, X7
-	VMULPS      X9, X11, X8
-	VBROADCASTSS data186<>(SB), X10
-	VFMADD213PS data216<>(SB), X9, X10
-	VFMADD213PS data217<>(SB), X9, X10
-	VFMADD213PS X7, X10, X8
-	VBROADCASTSS data189<>(SB), X7
-	VFMADD213PS X5, X13, X7
-	VSUBPS      X7, X5, X5
-	VFMADD231PS data218<>(SB), X13, X5
-	VFMADD132PS data219<>(SB), X5, X13
-	VFMADD132PS data218<>(SB), X13, X8
-	VADDPS      X8, X7, X5
-	VFMADD213PS data220<>(SB), X4, X5
-	VSUBPS      data220<>(SB), X5, X9
-	VFMSUB213PS X9, X4, X7
-	VFMADD213PS X7, X4, X8
-	VBROADCASTSS data193<>(SB), X7
-	VFMADD213PS X0, X8, X7
-	VSUBPS      X7, X0, X10
-	VFMADD231PS data221<>(SB), X8, X10
-	VBROADCASTSS data196<>(SB), X11
-	VFMADD213PS data222<>(SB), X8, X11
-	VFMADD213PS data223<>(SB), X8, X11
-	VFMADD213PS data224<>(SB), X8, X11
-	VFMADD213PS data225<>(SB), X8, X11
-	VFMADD213PS data226<>(SB), X8, X11
-	VFMADD213PS X10, X11, X8
-	VADDPS      X8, X7, X7
-	VPSLLD      $23, X5, X5
-	VPADDD      X5, X7, X5
-	VPADDD      data211<>(SB), X2, X7
-	VANDPS      data227<>(SB), X9, X8
-	VCMPPS      $1, data228<>(SB), X8, X8
-	VBROADCASTSS data180<>(SB), X9
-	VPCMPGTD    X7, X9, X7
-	VPANDN      X8, X7, X7
-	VMOVMSKPS   X7, R8
-	CMPL        R8, $15
-	JNE         rare34
-
-block15:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDVPS   X3, X6, X5, X6
-
-block16:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVUPS     X6, (R11)(R13*4)
-	// elementwise.go:96: for i, v := range x {
-	ADDQ        $4, R13
-	CMPQ        R13, DI
-	JLS         loop13
-
-block17:
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        R13, BX
-	JEQ         done23
-
-block18:
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data194<>(SB), X0
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data189<>(SB), X2
-	VBROADCASTSS data184<>(SB), X4
-	VBROADCASTSS data229<>(SB), X3
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R12
-
-loop19:
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield37
-
-block20:
-	CMPQ        R13, BX
-	JCC         done43
-	// elementwise.go:96: for i, v := range x {
-	VMOVSS      (R9)(R13*4), X5
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	CMPQ        R13, SI
-	JCC         done42
-	// elementwise.go:97: if v > 0 {
-	VUCOMISS    X1, X5
-	JLS         block21
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVD       X5, DI
-	LEAL        -1060439283(DI), R8
-	MOVQ        R8, R10
-	ANDL        $-8388608, R10
-	MOVQ        DI, R14
-	SUBL        R10, R14
-	VMOVD       R14, X6
-	SARL        $23, R8
-	VCVTSI2SSL  R8, X1, X7
-	VSUBSS      X0, X6, X8
-	VADDSS      X0, X6, X6
-	VDIVSS      X6, X8, X6
-	VMULSS      X6, X6, X9
-	VBROADCASTSS data174<>(SB), X10
-	VFMADD213SS data230<>(SB), X9, X10
-	VFMADD213SS data231<>(SB), X9, X10
-	VFMSUB213SS X8, X10, X9
-	VMULSS      data232<>(SB), X7, X10
-	VFMADD213SS X10, X9, X6
-	VADDSS      X6, X8, X6
-	VFMADD132SS data233<>(SB), X6, X7
-	ADDL        $8388608, DI
-	CMPL        DI, $0x1000000
-	JGE         block22
-	JMP         rare38
-
-block21:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VXORPS      data212<>(SB), X5, X5
-	VMOVSS      (R11)(R13*4), X6
-	VMOVD       X5, DI
-	LEAL        -1060439283(DI), R8
-	MOVQ        R8, R10
-	ANDL        $-8388608, R10
-	MOVQ        DI, R14
-	SUBL        R10, R14
-	VMOVD       R14, X7
-	SARL        $23, R8
-	VCVTSI2SSL  R8, X1, X8
-	VSUBSS      X0, X7, X7
-	VADDSS      data234<>(SB), X7, X9
-	VDIVSS      X9, X7, X9
-	VADDSS      X9, X9, X10
-	VSUBSS      X10, X7, X10
-	VFNMADD213SS X10, X9, X7
-	VMULSS      X9, X9, X10
-	VMOVAPS     X9, X11
-	VFMSUB213SS X10, X9, X11
-	VMULSS      X10, X9, X12
-	VMOVAPS     X9, X13
-	VFMSUB213SS X12, X10, X13
-	VMOVAPS     X9, X14
-	VFMADD213SS X12, X4, X14
-	VMOVAPS     X9, X15
-	VFMSUB213SS X14, X4, X15
-	VADDSS      X12, X15, X15
-	VFMADD213SS X13, X9, X11
-	VADDSS      X11, X15, X11
-	VADDSS      X0, X9, X9
-	VDIVSS      X9, X7, X7
-	VFMADD132SS data235<>(SB), X11, X7
-	VMULSS      X10, X12, X9
-	VBROADCASTSS data186<>(SB), X11
-	VFMADD213SS data236<>(SB), X10, X11
-	VFMADD213SS data237<>(SB), X10, X11
-	VFMADD213SS X7, X11, X9
-	VMOVAPS     X14, X7
-	VFMADD213SS X8, X2, X7
-	VSUBSS      X7, X8, X8
-	VFMADD231SS X2, X14, X8
-	VFMADD132SS data238<>(SB), X8, X14
-	VFMADD213SS X14, X2, X9
-	VADDSS      X9, X7, X8
-	VFMADD213SS data239<>(SB), X6, X8
-	VSUBSS      data239<>(SB), X8, X10
-	VFMSUB213SS X10, X6, X7
-	VFMADD213SS X7, X6, X9
-	VBROADCASTSS data193<>(SB), X7
-	VFMADD213SS X0, X9, X7
-	VSUBSS      X7, X0, X11
-	VFMADD231SS data193<>(SB), X9, X11
-	VBROADCASTSS data196<>(SB), X12
-	VFMADD213SS data240<>(SB), X9, X12
-	VFMADD213SS data241<>(SB), X9, X12
-	VFMADD213SS data242<>(SB), X9, X12
-	VFMADD213SS data243<>(SB), X9, X12
-	VFMADD213SS data244<>(SB), X9, X12
-	VFMADD213SS X11, X12, X9
-	VADDSS      X9, X7, X7
-	VMOVD       X7, R8
-	VMOVD       X8, R10
-	SHLL        $23, R10
-	ADDL        R10, R8
-	VMOVD       R8, X7
-	LEAL        8388608(DI), R8
-	VANDPS      data227<>(SB), X10, X8
-	XORL        R10, R10
-	VUCOMISS    X8, X3
-	SETHI       R10
-	XORL        R14, R14
-	CMPL        R8, $0x1000000
-	SETGE       R14
-	TESTB       R10, R14
-	JEQ         rare39
-
-block22:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVSS      X7, (R11)(R13*4)
-	// elementwise.go:96: for i, v := range x {
-	ADDQ        $1, R13
-	CMPQ        R13, BX
-	JLT         loop19
-
-done23:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
-
-yield24:
-	MOVQ        R10, 456(DX)
-	VMOVUPS     Y1, 160(DX)
-	VMOVUPS     Y2, 192(DX)
-	MOVQ        R8, 448(DX)
-	MOVQ        DI, 440(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        456(DX), R10
-	VMOVUPS     160(DX), Y1
-	VMOVUPS     192(DX), Y2
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R12
-	MOVQ        448(DX), R8
-	MOVQ        440(DX), DI
-	JMP         block2
-
-rare25:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VCMPPS      $1, data173<>(SB), Y8, Y14
-	VMULPS      data245<>(SB), Y8, Y15
-	VBLENDVPS   Y14, Y15, Y8, Y15
-	VPADDD      data171<>(SB), Y15, Y13
-	VBROADCASTSS data172<>(SB), Y7
-	VMOVUPS     Y6, 224(DX)
-	VPANDN      Y13, Y7, Y6
-	VPSUBD      Y6, Y15, Y6
-	VSUBPS      data173<>(SB), Y6, Y15
-	VADDPS      data173<>(SB), Y6, Y6
-	VDIVPS      Y6, Y15, Y6
-	VMOVUPS     Y3, 0(DX)
-	VMULPS      Y6, Y6, Y3
-	VMOVUPS     Y4, 32(DX)
-	VBROADCASTSS data174<>(SB), Y4
-	VFMADD213PS data175<>(SB), Y3, Y4
-	VFMADD213PS data176<>(SB), Y3, Y4
-	VFMSUB213PS Y15, Y4, Y3
-	VPSRAD      $23, Y13, Y4
-	VCVTDQ2PS   Y4, Y4
-	VPAND       data246<>(SB), Y14, Y13
-	VSUBPS      Y13, Y4, Y4
-	VMULPS      data177<>(SB), Y4, Y13
-	VFMADD213PS Y13, Y3, Y6
-	VADDPS      Y6, Y15, Y3
-	VFMADD132PS data178<>(SB), Y3, Y4
-	VCMPPS      $1, data247<>(SB), Y8, Y3
-	VBLENDVPS   Y3, Y4, Y8, Y3
-	VCMPPS      $1, data204<>(SB), Y8, Y4
-	VBLENDVPS   Y4, data248<>(SB), Y3, Y3
-	VCMPPS      $4, data204<>(SB), Y8, Y4
-	VBROADCASTSS data249<>(SB), Y6
-	VBLENDVPS   Y4, Y3, Y6, Y3
-	VBLENDVPS   Y0, Y3, Y10, Y10
-	VCMPPS      $1, data173<>(SB), Y9, Y0
-	VMULPS      data245<>(SB), Y9, Y3
-	VBLENDVPS   Y0, Y3, Y9, Y3
-	VPADDD      data171<>(SB), Y3, Y4
-	VPANDN      Y4, Y7, Y8
-	VPSUBD      Y8, Y3, Y3
-	VSUBPS      data173<>(SB), Y3, Y8
-	VADDPS      data173<>(SB), Y3, Y3
-	VDIVPS      Y3, Y8, Y3
-	VMULPS      Y3, Y3, Y13
-	VBROADCASTSS data174<>(SB), Y14
-	VFMADD213PS data175<>(SB), Y13, Y14
-	VFMADD213PS data176<>(SB), Y13, Y14
-	VFMSUB213PS Y8, Y14, Y13
-	VPSRAD      $23, Y4, Y4
-	VCVTDQ2PS   Y4, Y4
-	VPAND       data246<>(SB), Y0, Y0
-	VSUBPS      Y0, Y4, Y0
-	VMULPS      data177<>(SB), Y0, Y4
-	VFMADD213PS Y4, Y13, Y3
-	VADDPS      Y3, Y8, Y3
-	VFMADD132PS data178<>(SB), Y3, Y0
-	VCMPPS      $1, data247<>(SB), Y9, Y3
-	VBLENDVPS   Y3, Y0, Y9, Y0
-	VCMPPS      $1, data204<>(SB), Y9, Y3
-	VBLENDVPS   Y3, data248<>(SB), Y0, Y0
-	VCMPPS      $4, data204<>(SB), Y9, Y3
-	VBLENDVPS   Y3, Y0, Y6, Y0
-	VBLENDVPS   Y12, Y0, Y11, Y11
-	VBROADCASTSS data170<>(SB), Y7
-	VBROADCASTSS data180<>(SB), Y13
-	VMOVUPS     224(DX), Y6
-	VMOVUPS     32(DX), Y4
-	VMOVUPS     0(DX), Y3
-	JMP         block3
-
-rare26:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VANDPS      data202<>(SB), Y5, Y9
-	VCMPPS      $1, Y15, Y9, Y10
-	VMULPS      data245<>(SB), Y9, Y11
-	VBLENDVPS   Y10, Y11, Y9, Y11
-	VPADDD      data171<>(SB), Y11, Y12
-	VBROADCASTSS data172<>(SB), Y14
-	VPANDN      Y12, Y14, Y13
-	VPSUBD      Y13, Y11, Y11
-	VSUBPS      Y15, Y11, Y11
-	VADDPS      data183<>(SB), Y11, Y13
-	VDIVPS      Y13, Y11, Y13
-	VMOVUPS     Y2, 192(DX)
-	VMULPS      Y13, Y13, Y2
-	VMOVUPS     Y1, 160(DX)
-	VMULPS      Y2, Y13, Y1
-	VMOVUPS     Y0, 256(DX)
-	VBROADCASTSS data184<>(SB), Y0
-	VFMADD213PS Y1, Y13, Y0
-	VMOVUPS     Y3, 224(DX)
-	VBROADCASTSS data184<>(SB), Y3
-	VFMSUB213PS Y0, Y13, Y3
-	VADDPS      Y1, Y3, Y3
-	VMOVUPS     Y8, 320(DX)
-	VMOVAPS     Y13, Y8
-	VFMSUB213PS Y1, Y2, Y8
-	VMOVUPS     Y7, 288(DX)
-	VMOVAPS     Y13, Y7
-	VFMSUB213PS Y2, Y13, Y7
-	VFMADD213PS Y8, Y13, Y7
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y13, Y13, Y7
-	VSUBPS      Y7, Y11, Y7
-	VFNMADD213PS Y7, Y13, Y11
-	VADDPS      Y15, Y13, Y7
-	VDIVPS      Y7, Y11, Y7
-	VFMADD132PS data185<>(SB), Y3, Y7
-	VMULPS      Y2, Y1, Y3
-	VBROADCASTSS data186<>(SB), Y8
-	VFMADD213PS data187<>(SB), Y2, Y8
-	VFMADD213PS data188<>(SB), Y2, Y8
-	VFMADD213PS Y7, Y8, Y3
-	VPSRAD      $23, Y12, Y7
-	VCVTDQ2PS   Y7, Y7
-	VPAND       data246<>(SB), Y10, Y8
-	VSUBPS      Y8, Y7, Y7
-	VBROADCASTSS data189<>(SB), Y8
-	VFMADD213PS Y7, Y0, Y8
-	VSUBPS      Y8, Y7, Y7
-	VFMADD231PS data190<>(SB), Y0, Y7
-	VFMADD132PS data191<>(SB), Y7, Y0
-	VFMADD132PS data190<>(SB), Y0, Y3
-	VADDPS      Y3, Y8, Y0
-	VMOVUPS     128(DX), Y13
-	VFMADD213PS data192<>(SB), Y13, Y0
-	VSUBPS      data192<>(SB), Y0, Y0
-	VFMSUB213PS Y0, Y13, Y8
-	VFMADD213PS Y8, Y13, Y3
-	VBROADCASTSS data196<>(SB), Y7
-	VFMADD213PS data197<>(SB), Y3, Y7
-	VFMADD213PS data198<>(SB), Y3, Y7
-	VFMADD213PS data199<>(SB), Y3, Y7
-	VFMADD213PS data200<>(SB), Y3, Y7
-	VFMADD213PS data201<>(SB), Y3, Y7
-	VBROADCASTSS data193<>(SB), Y8
-	VFMADD213PS Y15, Y3, Y8
-	VSUBPS      Y8, Y15, Y10
-	VFMADD231PS data195<>(SB), Y3, Y10
-	VFMADD213PS Y10, Y7, Y3
-	VADDPS      Y3, Y8, Y3
-	VANDPS      data202<>(SB), Y9, Y7
-	VCMPPS      $1, data247<>(SB), Y7, Y7
-	VCMPPS      $4, data204<>(SB), Y9, Y8
-	VPAND       Y7, Y8, Y7
-	VSUBPS      Y15, Y9, Y8
-	VMULPS      Y13, Y8, Y8
-	VMULPS      data247<>(SB), Y8, Y8
-	VBLENDVPS   Y7, Y0, Y8, Y0
-	VBROADCASTSS data170<>(SB), Y7
-	VFMADD213PS data250<>(SB), Y0, Y7
-	VPSLLD      $23, Y7, Y8
-	VMULPS      Y8, Y3, Y3
-	VSUBPS      data250<>(SB), Y7, Y7
-	VSUBPS      Y7, Y0, Y7
-	VADDPS      data250<>(SB), Y7, Y7
-	VPSLLD      $23, Y7, Y7
-	VMULPS      Y7, Y3, Y3
-	VCMPPS      $14, data251<>(SB), Y0, Y7
-	VBLENDVPS   Y7, data247<>(SB), Y3, Y3
-	VCMPPS      $1, data252<>(SB), Y0, Y0
-	VPANDN      Y3, Y0, Y0
-	VPAND       data181<>(SB), Y5, Y3
-	VPXOR       Y3, Y0, Y3
-	VMULPS      data182<>(SB), Y13, Y7
-	VROUNDPS    $9, Y7, Y8
-	VCMPPS      $4, Y7, Y8, Y7
-	VROUNDPS    $9, Y13, Y8
-	VCMPPS      $0, Y13, Y8, Y10
-	VPAND       Y7, Y10, Y7
-	VBLENDVPS   Y7, Y3, Y0, Y0
-	VANDPS      data202<>(SB), Y6, Y3
-	VCMPPS      $1, Y15, Y3, Y7
-	VMULPS      data245<>(SB), Y3, Y10
-	VBLENDVPS   Y7, Y10, Y3, Y10
-	VPADDD      data171<>(SB), Y10, Y11
-	VPANDN      Y11, Y14, Y12
-	VPSUBD      Y12, Y10, Y10
-	VSUBPS      Y15, Y10, Y10
-	VADDPS      data183<>(SB), Y10, Y12
-	VDIVPS      Y12, Y10, Y12
-	VMULPS      Y12, Y12, Y1
-	VMULPS      Y1, Y12, Y2
-	VBROADCASTSS data184<>(SB), Y14
-	VFMADD213PS Y2, Y12, Y14
-	VBROADCASTSS data184<>(SB), Y13
-	VFMSUB213PS Y14, Y12, Y13
-	VADDPS      Y2, Y13, Y13
-	VMOVUPS     Y0, 384(DX)
-	VMOVAPS     Y12, Y0
-	VFMSUB213PS Y2, Y1, Y0
-	VMOVUPS     Y8, 352(DX)
-	VMOVAPS     Y12, Y8
-	VFMSUB213PS Y1, Y12, Y8
-	VFMADD213PS Y0, Y12, Y8
-	VADDPS      Y8, Y13, Y0
-	VADDPS      Y12, Y12, Y8
-	VSUBPS      Y8, Y10, Y8
-	VFNMADD213PS Y8, Y12, Y10
-	VADDPS      Y15, Y12, Y8
-	VDIVPS      Y8, Y10, Y8
-	VFMADD132PS data185<>(SB), Y0, Y8
-	VMULPS      Y1, Y2, Y0
-	VBROADCASTSS data186<>(SB), Y10
-	VFMADD213PS data187<>(SB), Y1, Y10
-	VFMADD213PS data188<>(SB), Y1, Y10
-	VFMADD213PS Y8, Y10, Y0
-	VPSRAD      $23, Y11, Y8
-	VCVTDQ2PS   Y8, Y8
-	VPAND       data246<>(SB), Y7, Y7
-	VSUBPS      Y7, Y8, Y7
-	VBROADCASTSS data189<>(SB), Y8
-	VFMADD213PS Y7, Y14, Y8
-	VSUBPS      Y8, Y7, Y7
-	VFMADD231PS data190<>(SB), Y14, Y7
-	VFMADD132PS data191<>(SB), Y7, Y14
-	VFMADD132PS data190<>(SB), Y14, Y0
-	VADDPS      Y0, Y8, Y7
-	VFMADD213PS data192<>(SB), Y4, Y7
-	VSUBPS      data192<>(SB), Y7, Y7
-	VFMSUB213PS Y7, Y4, Y8
-	VFMADD213PS Y8, Y4, Y0
-	VBROADCASTSS data196<>(SB), Y8
-	VFMADD213PS data197<>(SB), Y0, Y8
-	VFMADD213PS data198<>(SB), Y0, Y8
-	VFMADD213PS data199<>(SB), Y0, Y8
-	VFMADD213PS data200<>(SB), Y0, Y8
-	VFMADD213PS data201<>(SB), Y0, Y8
-	VBROADCASTSS data193<>(SB), Y10
-	VFMADD213PS Y15, Y0, Y10
-	VSUBPS      Y10, Y15, Y11
-	VFMADD231PS data195<>(SB), Y0, Y11
-	VFMADD213PS Y11, Y8, Y0
-	VADDPS      Y0, Y10, Y0
-	VANDPS      data202<>(SB), Y3, Y8
-	VCMPPS      $1, data247<>(SB), Y8, Y8
-	VCMPPS      $4, data204<>(SB), Y3, Y10
-	VPAND       Y8, Y10, Y8
-	VSUBPS      Y15, Y3, Y10
-	VMULPS      Y4, Y10, Y10
-	VMULPS      data247<>(SB), Y10, Y10
-	VBLENDVPS   Y8, Y7, Y10, Y7
-	VBROADCASTSS data170<>(SB), Y8
-	VFMADD213PS data250<>(SB), Y7, Y8
-	VPSLLD      $23, Y8, Y10
-	VMULPS      Y10, Y0, Y0
-	VSUBPS      data250<>(SB), Y8, Y8
-	VSUBPS      Y8, Y7, Y8
-	VADDPS      data250<>(SB), Y8, Y8
-	VPSLLD      $23, Y8, Y8
-	VMULPS      Y8, Y0, Y0
-	VCMPPS      $14, data251<>(SB), Y7, Y8
-	VBLENDVPS   Y8, data247<>(SB), Y0, Y0
-	VCMPPS      $1, data252<>(SB), Y7, Y7
-	VPANDN      Y0, Y7, Y0
-	VPAND       data181<>(SB), Y6, Y7
-	VPXOR       Y7, Y0, Y7
-	VMULPS      data182<>(SB), Y4, Y8
-	VROUNDPS    $9, Y8, Y10
-	VCMPPS      $4, Y8, Y10, Y8
-	VROUNDPS    $9, Y4, Y10
-	VCMPPS      $0, Y4, Y10, Y11
-	VPAND       Y8, Y11, Y8
-	VBLENDVPS   Y8, Y7, Y0, Y0
-	VCMPPS      $0, Y15, Y9, Y7
-	VMOVUPS     128(DX), Y13
-	VANDPS      data202<>(SB), Y13, Y8
-	VCMPPS      $0, data247<>(SB), Y8, Y8
-	VPAND       Y8, Y7, Y7
-	VCMPPS      $4, data204<>(SB), Y13, Y8
-	VCMPPS      $4, Y15, Y5, Y11
-	VPAND       Y11, Y8, Y8
-	VPANDN      Y8, Y7, Y7
-	VMOVUPS     288(DX), Y8
-	VPANDN      Y7, Y8, Y11
-	VCMPPS      $0, Y15, Y3, Y12
-	VANDPS      data202<>(SB), Y4, Y14
-	VCMPPS      $0, data247<>(SB), Y14, Y14
-	VPAND       Y14, Y12, Y12
-	VCMPPS      $4, data204<>(SB), Y4, Y14
-	VCMPPS      $4, Y15, Y6, Y1
-	VPAND       Y1, Y14, Y14
-	VPANDN      Y14, Y12, Y12
-	VMOVUPS     320(DX), Y14
-	VPANDN      Y12, Y14, Y1
-	VPOR        Y1, Y11, Y11
-	VTESTPS     Y11, Y11
-	JEQ         rare27
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VCMPPS      $1, data247<>(SB), Y9, Y9
-	VMOVUPS     352(DX), Y11
-	VCMPPS      $4, Y13, Y11, Y11
-	VPAND       Y11, Y9, Y9
-	VCMPPS      $1, data204<>(SB), Y5, Y11
-	VPAND       Y9, Y11, Y9
-	VCMPPS      $0, Y5, Y5, Y11
-	VPAND       Y9, Y11, Y13
-	VCMPPS      $4, Y5, Y5, Y5
-	VPOR        Y13, Y5, Y5
-	VPAND       Y5, Y7, Y5
-	VPAND       Y11, Y7, Y7
-	VPANDN      Y7, Y9, Y7
-	VBLENDVPS   Y7, 384(DX), Y15, Y7
-	VBLENDVPS   Y5, data248<>(SB), Y7, Y5
-	VCMPPS      $1, data247<>(SB), Y3, Y3
-	VCMPPS      $4, Y4, Y10, Y4
-	VPAND       Y4, Y3, Y3
-	VCMPPS      $1, data204<>(SB), Y6, Y4
-	VPAND       Y3, Y4, Y3
-	VCMPPS      $0, Y6, Y6, Y4
-	VPAND       Y3, Y4, Y7
-	VCMPPS      $4, Y6, Y6, Y6
-	VPOR        Y7, Y6, Y6
-	VPAND       Y6, Y12, Y6
-	VPAND       Y4, Y12, Y4
-	VPANDN      Y4, Y3, Y3
-	VBLENDVPS   Y3, Y0, Y15, Y0
-	VBLENDVPS   Y6, data248<>(SB), Y0, Y0
-	JMP         rare28
-
-rare27:
-	VMOVAPS     Y15, Y5
-	VMOVAPS     Y15, Y0
-
-rare28:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDVPS   Y8, 224(DX), Y5, Y3
-	VBLENDVPS   Y14, 256(DX), Y0, Y0
-	VMOVUPS     160(DX), Y1
-	VMOVUPS     192(DX), Y2
-	VBROADCASTSS data180<>(SB), Y13
-	JMP         block5
-
-rare29:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VCMPPS      $1, Y15, Y2, Y5
-	VMULPS      data245<>(SB), Y2, Y6
-	VBLENDVPS   Y5, Y6, Y2, Y6
-	VPAND       data246<>(SB), Y5, Y5
-	VPADDD      data171<>(SB), Y6, Y8
-	VPANDN      Y8, Y12, Y9
-	VPSUBD      Y9, Y6, Y6
-	VPSRAD      $23, Y8, Y8
-	VCVTDQ2PS   Y8, Y8
-	VSUBPS      Y5, Y8, Y5
-	VSUBPS      Y15, Y6, Y8
-	VADDPS      Y15, Y6, Y6
-	VDIVPS      Y6, Y8, Y6
-	VMULPS      Y6, Y6, Y9
-	VBROADCASTSS data174<>(SB), Y10
-	VFMADD213PS data175<>(SB), Y9, Y10
-	VFMADD213PS data176<>(SB), Y9, Y10
-	VFMSUB213PS Y8, Y10, Y9
-	VMULPS      data177<>(SB), Y5, Y10
-	VFMADD213PS Y10, Y9, Y6
-	VADDPS      Y6, Y8, Y6
-	VFMADD132PS data178<>(SB), Y6, Y5
-	VCMPPS      $1, data204<>(SB), Y2, Y6
-	VCMPPS      $1, data247<>(SB), Y2, Y8
-	VBLENDVPS   Y8, Y5, Y2, Y5
-	VBLENDVPS   Y6, data248<>(SB), Y5, Y5
-	VCMPPS      $4, data204<>(SB), Y2, Y2
-	VBROADCASTSS data249<>(SB), Y6
-	VBLENDVPS   Y2, Y5, Y6, Y2
-	VBLENDVPS   Y4, Y2, Y3, Y3
-	JMP         block9
-
-rare30:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VANDPS      data202<>(SB), Y0, Y6
-	VCMPPS      $1, Y15, Y6, Y7
-	VMULPS      data245<>(SB), Y6, Y8
-	VBLENDVPS   Y7, Y8, Y6, Y8
-	VPAND       data246<>(SB), Y7, Y7
-	VPADDD      data171<>(SB), Y8, Y9
-	VPANDN      Y9, Y12, Y10
-	VPSUBD      Y10, Y8, Y8
-	VPSRAD      $23, Y9, Y9
-	VCVTDQ2PS   Y9, Y9
-	VSUBPS      Y7, Y9, Y7
-	VSUBPS      Y15, Y8, Y8
-	VADDPS      data183<>(SB), Y8, Y9
-	VDIVPS      Y9, Y8, Y9
-	VADDPS      Y9, Y9, Y10
-	VSUBPS      Y10, Y8, Y10
-	VFNMADD213PS Y10, Y9, Y8
-	VMULPS      Y9, Y9, Y10
-	VMOVAPS     Y9, Y11
-	VFMSUB213PS Y10, Y9, Y11
-	VMULPS      Y10, Y9, Y14
-	VMOVAPS     Y9, Y13
-	VFMSUB213PS Y14, Y10, Y13
-	VBROADCASTSS data184<>(SB), Y12
-	VFMADD213PS Y14, Y9, Y12
-	VMOVUPS     Y1, 160(DX)
-	VBROADCASTSS data184<>(SB), Y1
-	VFMSUB213PS Y12, Y9, Y1
-	VADDPS      Y14, Y1, Y1
-	VFMADD213PS Y13, Y9, Y11
-	VADDPS      Y11, Y1, Y1
-	VADDPS      Y15, Y9, Y9
-	VDIVPS      Y9, Y8, Y8
-	VFMADD132PS data185<>(SB), Y1, Y8
-	VMULPS      Y10, Y14, Y1
-	VBROADCASTSS data186<>(SB), Y9
-	VFMADD213PS data187<>(SB), Y10, Y9
-	VFMADD213PS data188<>(SB), Y10, Y9
-	VFMADD213PS Y8, Y9, Y1
-	VBROADCASTSS data189<>(SB), Y8
-	VFMADD213PS Y7, Y12, Y8
-	VSUBPS      Y8, Y7, Y7
-	VFMADD231PS data190<>(SB), Y12, Y7
-	VFMADD231PS data191<>(SB), Y12, Y7
-	VFMADD132PS data190<>(SB), Y7, Y1
-	VADDPS      Y1, Y8, Y7
-	VFMADD213PS data192<>(SB), Y2, Y7
-	VSUBPS      data192<>(SB), Y7, Y7
-	VFMSUB213PS Y7, Y2, Y8
-	VFMADD213PS Y8, Y2, Y1
-	VBROADCASTSS data193<>(SB), Y8
-	VFMADD213PS Y15, Y1, Y8
-	VSUBPS      Y8, Y15, Y9
-	VFMADD231PS data195<>(SB), Y1, Y9
-	VBROADCASTSS data196<>(SB), Y10
-	VFMADD213PS data197<>(SB), Y1, Y10
-	VFMADD213PS data198<>(SB), Y1, Y10
-	VFMADD213PS data199<>(SB), Y1, Y10
-	VFMADD213PS data200<>(SB), Y1, Y10
-	VFMADD213PS data201<>(SB), Y1, Y10
-	VFMADD213PS Y9, Y10, Y1
-	VADDPS      Y1, Y8, Y1
-	VANDPS      data202<>(SB), Y6, Y8
-	VCMPPS      $1, data247<>(SB), Y8, Y8
-	VCMPPS      $4, data204<>(SB), Y6, Y9
-	VPAND       Y8, Y9, Y8
-	VSUBPS      Y15, Y6, Y9
-	VMULPS      Y2, Y9, Y9
-	VMULPS      data247<>(SB), Y9, Y9
-	VBLENDVPS   Y8, Y7, Y9, Y7
-	VBROADCASTSS data170<>(SB), Y8
-	VFMADD213PS data250<>(SB), Y7, Y8
-	VPSLLD      $23, Y8, Y9
-	VMULPS      Y9, Y1, Y1
-	VSUBPS      data250<>(SB), Y8, Y8
-	VSUBPS      Y8, Y7, Y8
-	VADDPS      data250<>(SB), Y8, Y8
-	VPSLLD      $23, Y8, Y8
-	VMULPS      Y8, Y1, Y1
-	VCMPPS      $14, data251<>(SB), Y7, Y8
-	VBLENDVPS   Y8, data247<>(SB), Y1, Y1
-	VCMPPS      $1, data252<>(SB), Y7, Y7
-	VPANDN      Y1, Y7, Y1
-	VROUNDPS    $9, Y2, Y7
-	VCMPPS      $0, Y2, Y7, Y8
-	VMULPS      data182<>(SB), Y2, Y9
-	VROUNDPS    $9, Y9, Y10
-	VCMPPS      $4, Y9, Y10, Y9
-	VPAND       data181<>(SB), Y0, Y10
-	VPXOR       Y10, Y1, Y10
-	VPAND       Y9, Y8, Y8
-	VBLENDVPS   Y8, Y10, Y1, Y1
-	VCMPPS      $4, data204<>(SB), Y2, Y8
-	VCMPPS      $4, Y15, Y0, Y9
-	VPAND       Y9, Y8, Y8
-	VCMPPS      $0, Y15, Y6, Y9
-	VANDPS      data202<>(SB), Y2, Y10
-	VCMPPS      $0, data247<>(SB), Y10, Y10
-	VPAND       Y10, Y9, Y9
-	VPANDN      Y8, Y9, Y8
-	VPANDN      Y8, Y5, Y9
-	VTESTPS     Y9, Y9
-	JEQ         rare31
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VCMPPS      $4, Y0, Y0, Y9
-	VCMPPS      $0, Y0, Y0, Y10
-	VCMPPS      $1, data204<>(SB), Y0, Y0
-	VCMPPS      $1, data247<>(SB), Y6, Y6
-	VCMPPS      $4, Y2, Y7, Y2
-	VPAND       Y2, Y6, Y2
-	VPAND       Y2, Y0, Y0
-	VPAND       Y0, Y10, Y2
-	VPOR        Y2, Y9, Y2
-	VPAND       Y10, Y8, Y6
-	VPANDN      Y6, Y0, Y0
-	VBLENDVPS   Y0, Y1, Y15, Y0
-	VPAND       Y2, Y8, Y1
-	VBLENDVPS   Y1, data248<>(SB), Y0, Y0
-	JMP         rare32
-
-rare31:
-	VMOVAPS     Y15, Y0
-
-rare32:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDVPS   Y5, Y4, Y0, Y4
-	VBROADCASTSS data172<>(SB), Y12
-	VBROADCASTSS data180<>(SB), Y13
-	VMOVUPS     160(DX), Y1
-	JMP         block10
-
-rare33:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VCMPPS      $1, X0, X5, X9
-	VMULPS      data253<>(SB), X5, X10
-	VBLENDVPS   X9, X10, X5, X10
-	VPAND       data254<>(SB), X9, X9
-	VPADDD      data206<>(SB), X10, X11
-	VPANDN      X11, X1, X12
-	VPSUBD      X12, X10, X10
-	VPSRAD      $23, X11, X11
-	VCVTDQ2PS   X11, X11
-	VSUBPS      X9, X11, X9
-	VSUBPS      X0, X10, X11
-	VADDPS      X0, X10, X10
-	VDIVPS      X10, X11, X10
-	VMULPS      X10, X10, X12
-	VBROADCASTSS data174<>(SB), X13
-	VFMADD213PS data207<>(SB), X12, X13
-	VFMADD213PS data208<>(SB), X12, X13
-	VFMSUB213PS X11, X13, X12
-	VMULPS      data209<>(SB), X9, X13
-	VFMADD213PS X13, X12, X10
-	VADDPS      X10, X11, X10
-	VFMADD132PS data210<>(SB), X10, X9
-	VCMPPS      $1, data205<>(SB), X5, X10
-	VCMPPS      $1, data255<>(SB), X5, X11
-	VBLENDVPS   X11, X9, X5, X9
-	VBLENDVPS   X10, data256<>(SB), X9, X9
-	VCMPPS      $4, data205<>(SB), X5, X5
-	VBROADCASTSS data249<>(SB), X10
-	VBLENDVPS   X5, X9, X10, X5
-	VBLENDVPS   X7, X5, X6, X6
-	JMP         block14
-
-rare34:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VANDPS      data227<>(SB), X2, X8
-	VCMPPS      $1, X0, X8, X10
-	VMULPS      data253<>(SB), X8, X11
-	VBLENDVPS   X10, X11, X8, X11
-	VPAND       data254<>(SB), X10, X10
-	VPADDD      data206<>(SB), X11, X12
-	VPANDN      X12, X1, X13
-	VPSUBD      X13, X11, X11
-	VPSRAD      $23, X12, X12
-	VCVTDQ2PS   X12, X12
-	VSUBPS      X10, X12, X10
-	VSUBPS      X0, X11, X11
-	VADDPS      data214<>(SB), X11, X12
-	VDIVPS      X12, X11, X12
-	VADDPS      X12, X12, X13
-	VSUBPS      X13, X11, X13
-	VFNMADD213PS X13, X12, X11
-	VMULPS      X12, X12, X13
-	VMOVAPS     X12, X14
-	VFMSUB213PS X13, X12, X14
-	VMULPS      X13, X12, X15
-	VMOVAPS     X12, X9
-	VFMSUB213PS X15, X13, X9
-	VBROADCASTSS data184<>(SB), X1
-	VFMADD213PS X15, X12, X1
-	VMOVUPS     X3, 416(DX)
-	VBROADCASTSS data184<>(SB), X3
-	VFMSUB213PS X1, X12, X3
-	VADDPS      X15, X3, X3
-	VFMADD213PS X9, X12, X14
-	VADDPS      X14, X3, X3
-	VADDPS      X0, X12, X9
-	VDIVPS      X9, X11, X9
-	VFMADD132PS data215<>(SB), X3, X9
-	VMULPS      X13, X15, X3
-	VBROADCASTSS data186<>(SB), X11
-	VFMADD213PS data216<>(SB), X13, X11
-	VFMADD213PS data217<>(SB), X13, X11
-	VFMADD213PS X9, X11, X3
-	VBROADCASTSS data189<>(SB), X9
-	VFMADD213PS X10, X1, X9
-	VSUBPS      X9, X10, X10
-	VFMADD231PS data218<>(SB), X1, X10
-	VFMADD231PS data219<>(SB), X1, X10
-	VFMADD132PS data218<>(SB), X10, X3
-	VADDPS      X3, X9, X10
-	VFMADD213PS data220<>(SB), X4, X10
-	VSUBPS      data220<>(SB), X10, X10
-	VFMSUB213PS X10, X4, X9
-	VFMADD213PS X9, X4, X3
-	VBROADCASTSS data193<>(SB), X9
-	VFMADD213PS X0, X3, X9
-	VSUBPS      X9, X0, X11
-	VFMADD231PS data221<>(SB), X3, X11
-	VBROADCASTSS data196<>(SB), X12
-	VFMADD213PS data222<>(SB), X3, X12
-	VFMADD213PS data223<>(SB), X3, X12
-	VFMADD213PS data224<>(SB), X3, X12
-	VFMADD213PS data225<>(SB), X3, X12
-	VFMADD213PS data226<>(SB), X3, X12
-	VFMADD213PS X11, X12, X3
-	VADDPS      X3, X9, X3
-	VANDPS      data227<>(SB), X8, X9
-	VCMPPS      $1, data255<>(SB), X9, X9
-	VCMPPS      $4, data205<>(SB), X8, X11
-	VPAND       X9, X11, X9
-	VSUBPS      X0, X8, X11
-	VMULPS      X4, X11, X11
-	VMULPS      data255<>(SB), X11, X11
-	VBLENDVPS   X9, X10, X11, X9
-	VBROADCASTSS data170<>(SB), X10
-	VFMADD213PS data257<>(SB), X9, X10
-	VPSLLD      $23, X10, X11
-	VMULPS      X11, X3, X3
-	VSUBPS      data257<>(SB), X10, X10
-	VSUBPS      X10, X9, X10
-	VADDPS      data257<>(SB), X10, X10
-	VPSLLD      $23, X10, X10
-	VMULPS      X10, X3, X3
-	VCMPPS      $14, data258<>(SB), X9, X10
-	VBLENDVPS   X10, data255<>(SB), X3, X3
-	VCMPPS      $1, data259<>(SB), X9, X9
-	VPANDN      X3, X9, X3
-	VROUNDPS    $9, X4, X9
-	VCMPPS      $0, X4, X9, X10
-	VMULPS      data213<>(SB), X4, X11
-	VROUNDPS    $9, X11, X12
-	VCMPPS      $4, X11, X12, X11
-	VPAND       data212<>(SB), X2, X12
-	VPXOR       X12, X3, X12
-	VPAND       X11, X10, X10
-	VBLENDVPS   X10, X12, X3, X3
-	VCMPPS      $4, data205<>(SB), X4, X10
-	VCMPPS      $4, X0, X2, X11
-	VPAND       X11, X10, X10
-	VCMPPS      $0, X0, X8, X11
-	VANDPS      data227<>(SB), X4, X12
-	VCMPPS      $0, data255<>(SB), X12, X12
-	VPAND       X12, X11, X11
-	VPANDN      X10, X11, X10
-	VPANDN      X10, X7, X11
-	VTESTPS     X11, X11
-	JEQ         rare35
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VCMPPS      $4, X2, X2, X11
-	VCMPPS      $0, X2, X2, X12
-	VCMPPS      $1, data205<>(SB), X2, X2
-	VCMPPS      $1, data255<>(SB), X8, X8
-	VCMPPS      $4, X4, X9, X4
-	VPAND       X4, X8, X4
-	VPAND       X4, X2, X2
-	VPAND       X2, X12, X4
-	VPOR        X4, X11, X4
-	VPAND       X12, X10, X8
-	VPANDN      X8, X2, X2
-	VBLENDVPS   X2, X3, X0, X2
-	VPAND       X4, X10, X3
-	VBLENDVPS   X3, data256<>(SB), X2, X2
-	JMP         rare36
-
-rare35:
-	VMOVAPS     X0, X2
-
-rare36:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDVPS   X7, X5, X2, X5
-	VBROADCASTSS data172<>(SB), X1
-	VBROADCASTSS data180<>(SB), X9
-	VMOVUPS     416(DX), X3
-	JMP         block15
-
-yield37:
-	MOVQ        R13, 432(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data194<>(SB), X0
-	MOVQ        432(DX), R13
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data189<>(SB), X2
-	VBROADCASTSS data184<>(SB), X4
-	VBROADCASTSS data229<>(SB), X3
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R12
-	JMP         block20
-
-rare38:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMULSS      data260<>(SB), X5, X6
-	VCMPSS      $1, X0, X5, X7
-	VBLENDVPS   X7, X6, X5, X6
-	VCMPSS      $1, X0, X5, X7
-	VANDPS      data254<>(SB), X7, X7
-	VMOVD       X6, DI
-	LEAL        -1060439283(DI), R8
-	MOVQ        R8, R10
-	ANDL        $-8388608, R10
-	SUBL        R10, DI
-	VMOVD       DI, X6
-	SARL        $23, R8
-	VCVTSI2SSL  R8, X1, X8
-	VSUBSS      X7, X8, X7
-	VSUBSS      X0, X6, X8
-	VADDSS      X0, X6, X6
-	VDIVSS      X6, X8, X6
-	VMULSS      X6, X6, X9
-	VBROADCASTSS data174<>(SB), X10
-	VFMADD213SS data230<>(SB), X9, X10
-	VFMADD213SS data231<>(SB), X9, X10
-	VFMSUB213SS X8, X10, X9
-	VMULSS      data232<>(SB), X7, X10
-	VFMADD213SS X10, X9, X6
-	VADDSS      X6, X8, X6
-	VFMADD132SS data233<>(SB), X6, X7
-	VCMPSS      $1, data261<>(SB), X5, X6
-	VBLENDVPS   X6, X7, X5, X7
-	VCMPSS      $1, X1, X5, X6
-	VBLENDVPS   X6, data256<>(SB), X7, X7
-	VCMPSS      $4, X1, X5, X5
-	VBROADCASTSS data249<>(SB), X10
-	VBLENDVPS   X5, X7, X10, X7
-	JMP         block22
-
-rare39:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VANDPS      data227<>(SB), X5, X7
-	VMULSS      data260<>(SB), X7, X8
-	VCMPSS      $1, X0, X7, X9
-	VBLENDVPS   X9, X8, X7, X8
-	VCMPSS      $1, X0, X7, X9
-	VANDPS      data254<>(SB), X9, X9
-	VMOVD       X8, R8
-	LEAL        -1060439283(R8), R10
-	MOVQ        R10, R14
-	ANDL        $-8388608, R14
-	SUBL        R14, R8
-	VMOVD       R8, X8
-	SARL        $23, R10
-	VCVTSI2SSL  R10, X1, X10
-	VSUBSS      X9, X10, X9
-	VSUBSS      X0, X8, X8
-	VADDSS      data234<>(SB), X8, X10
-	VDIVSS      X10, X8, X10
-	VADDSS      X10, X10, X11
-	VSUBSS      X11, X8, X11
-	VFNMADD213SS X11, X10, X8
-	VMULSS      X10, X10, X11
-	VMOVAPS     X10, X12
-	VFMSUB213SS X11, X10, X12
-	VMULSS      X11, X10, X13
-	VMOVAPS     X10, X14
-	VFMSUB213SS X13, X11, X14
-	VMOVAPS     X10, X15
-	VFMADD213SS X13, X4, X15
-	VMOVAPS     X10, X3
-	VFMSUB213SS X15, X4, X3
-	VADDSS      X13, X3, X3
-	VFMADD213SS X14, X10, X12
-	VADDSS      X12, X3, X12
-	VADDSS      X0, X10, X10
-	VDIVSS      X10, X8, X8
-	VFMADD132SS data235<>(SB), X12, X8
-	VMULSS      X11, X13, X10
-	VBROADCASTSS data186<>(SB), X12
-	VFMADD213SS data236<>(SB), X11, X12
-	VFMADD213SS data237<>(SB), X11, X12
-	VFMADD213SS X8, X12, X10
-	VMOVAPS     X15, X8
-	VFMADD213SS X9, X2, X8
-	VSUBSS      X8, X9, X9
-	VFMADD231SS X2, X15, X9
-	VFMADD132SS data238<>(SB), X9, X15
-	VFMADD213SS X15, X2, X10
-	VADDSS      X10, X8, X9
-	VFMADD213SS data239<>(SB), X6, X9
-	VSUBSS      data239<>(SB), X9, X9
-	VFMSUB213SS X9, X6, X8
-	VFMADD213SS X8, X6, X10
-	VBROADCASTSS data193<>(SB), X8
-	VFMADD213SS X0, X10, X8
-	VSUBSS      X8, X0, X11
-	VFMADD231SS data193<>(SB), X10, X11
-	VBROADCASTSS data196<>(SB), X12
-	VFMADD213SS data240<>(SB), X10, X12
-	VFMADD213SS data241<>(SB), X10, X12
-	VFMADD213SS data242<>(SB), X10, X12
-	VFMADD213SS data243<>(SB), X10, X12
-	VFMADD213SS data244<>(SB), X10, X12
-	VFMADD213SS X11, X12, X10
-	VADDSS      X10, X8, X8
-	VANDPS      data227<>(SB), X7, X10
-	VBROADCASTSS data261<>(SB), X11
-	XORL        R8, R8
-	VUCOMISS    X10, X11
-	SETHI       R8
-	VCMPSS      $4, X1, X7, X10
-	VMOVMSKPS   X10, R10
-	XORL        R14, R14
-	TESTL       $1, R10
-	SETNE       R14
-	ANDL        R8, R14
-	VSUBSS      X0, X7, X10
-	VMULSS      X6, X10, X10
-	VMULSS      X11, X10, X10
-	NEGQ        R14
-	VMOVQ       R14, X12
-	VBLENDVPS   X12, X9, X10, X9
-	VBROADCASTSS data170<>(SB), X10
-	VFMADD213SS data262<>(SB), X9, X10
-	VMOVD       X10, R8
-	SHLL        $23, R8
-	VMOVD       R8, X12
-	VMULSS      X12, X8, X8
-	VSUBSS      data262<>(SB), X10, X10
-	VSUBSS      X10, X9, X10
-	VADDSS      data262<>(SB), X10, X10
-	VMOVD       X10, R8
-	SHLL        $23, R8
-	VMOVD       R8, X10
-	VMULSS      X10, X8, X8
-	VCMPSS      $14, data263<>(SB), X9, X10
-	VBLENDVPS   X10, X11, X8, X8
-	VCMPSS      $1, data264<>(SB), X9, X9
-	VANDNPS     X8, X9, X8
-	VROUNDSS    $9, X6, X6, X9
-	VCMPSS      $0, X6, X9, X10
-	VMOVMSKPS   X10, R8
-	XORL        R10, R10
-	TESTL       $1, R8
-	SETNE       R10
-	VMULSS      data170<>(SB), X6, X10
-	VROUNDSS    $9, X10, X10, X12
-	VCMPSS      $4, X10, X12, X10
-	VMOVMSKPS   X10, R8
-	XORL        R14, R14
-	TESTL       $1, R8
-	SETNE       R14
-	VMOVD       X8, R8
-	ANDL        $-2147483648, DI
-	XORL        DI, R8
-	VMOVD       R8, X10
-	ANDL        R14, R10
-	NEGQ        R10
-	VMOVQ       R10, X12
-	VBLENDVPS   X12, X10, X8, X8
-	VCMPSS      $4, X1, X6, X10
-	VMOVMSKPS   X10, DI
-	XORL        R8, R8
-	TESTL       $1, DI
-	SETNE       R8
-	VCMPSS      $4, X0, X5, X10
-	VMOVMSKPS   X10, DI
-	XORL        R10, R10
-	TESTL       $1, DI
-	SETNE       R10
-	ANDL        R10, R8
-	VCMPSS      $0, X0, X7, X10
-	VMOVMSKPS   X10, DI
-	XORL        R10, R10
-	TESTL       $1, DI
-	SETNE       R10
-	VANDPS      data227<>(SB), X6, X10
-	VCMPSS      $0, X11, X10, X10
-	VMOVMSKPS   X10, DI
-	XORL        R14, R14
-	TESTL       $1, DI
-	SETNE       R14
-	ANDL        R14, R10
-	ANDNL       R8, R10, DI
-	TESTB       DI, DI
-	JEQ         rare44
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VUCOMISS    X5, X5
-	JPS         rare40
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	XORL        DI, DI
-	VUCOMISS    X5, X1
-	SETHI       DI
-	XORL        R8, R8
-	VUCOMISS    X7, X11
-	SETHI       R8
-	VCMPSS      $4, X6, X9, X5
-	VMOVMSKPS   X5, R10
-	XORL        R14, R14
-	TESTL       $1, R10
-	SETNE       R14
-	ANDL        R14, R8
-	VMOVAPS     X8, X7
-	TESTB       R8, DI
-	JEQ         rare41
-
-rare40:
-	VBROADCASTSS data265<>(SB), X7
-
-rare41:
-	VBROADCASTSS data229<>(SB), X3
-	JMP         block22
-
-done42:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done43:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-rare44:
-	VMOVAPS     X0, X7
-	JMP         rare41
-
-// func lanesGuardedMathAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGuardedMathAVX512(SB), NOSPLIT, $72-56
-	NO_LOCAL_POINTERS
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done17
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R13, R13
-	TESTQ       SI, SI
-	JLS         block12
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $0xff
-	JCS         block12
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block11
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        DI, $32
-	JCS         block6
-	// elementwise.go:96: for i, v := range x {
-	LEAQ        -32(DI), R8
-	// elementwise.go:97: if v > 0 {
-	MOVQ        x_ptr+16(FP), R9
-	VXORPS      X0, X0, X0
-	VCMPPS      $1, (R9), Z0, K1
-	VCMPPS      $1, 64(R9), Z0, K2
-	VBROADCASTSS data194<>(SB), Z1
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data170<>(SB), Z3
-	VBROADCASTSS data189<>(SB), Z4
-	VBROADCASTSS data172<>(SB), Z2
-	VBROADCASTSS data266<>(SB), Z5
-	VBROADCASTSS data180<>(SB), Z7
-	VBROADCASTSS data267<>(SB), Z6
-	XORL        R10, R10
-	PCALIGN     $64
-
-loop1:
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
-
-block2:
-	LEAQ        32(R10), R13
-	MOVQ        R10, R14
-	CMPQ        R13, R8
-	CMOVQLS     R13, R14
-	// elementwise.go:97: if v > 0 {
-	VCMPPS      $1, (R9)(R14*4), Z0, K3
-	VCMPPS      $1, 64(R9)(R14*4), Z0, K4
-	// elementwise.go:96: for i, v := range x {
-	VMOVUPS     (R9)(R10*4), Z8
-	VMOVUPS     64(R9)(R10*4), Z9
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVAPS     Z0, Z12
-	VMOVAPS     Z0, Z13
-	KORTESTW    K2, K1
-	JEQ         block3
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VBLENDMPS   Z8, Z3, K1, Z10
-	VBLENDMPS   Z9, Z3, K2, Z11
-	VPADDD      Z5, Z10, Z12
-	VPADDD      Z5, Z11, Z13
-	VPANDND     Z12, Z2, Z14
-	VPANDND     Z13, Z2, Z15
-	VPSUBD      Z14, Z10, Z14
-	VPSUBD      Z15, Z11, Z15
-	VPSRAD      $23, Z12, Z12
-	VPSRAD      $23, Z13, Z13
-	VCVTDQ2PS   Z12, Z12
-	VCVTDQ2PS   Z13, Z13
-	VSUBPS      Z1, Z14, Z16
-	VSUBPS      Z1, Z15, Z17
-	VADDPS      Z1, Z14, Z14
-	VADDPS      Z1, Z15, Z15
-	VDIVPS      Z14, Z16, Z14
-	VDIVPS      Z15, Z17, Z15
-	VMULPS      Z14, Z14, Z18
-	VMULPS      Z15, Z15, Z19
-	VBROADCASTSS data174<>(SB), Z20
-	VFMADD213PS.BCST data230<>(SB), Z18, Z20
-	VBROADCASTSS data174<>(SB), Z21
-	VFMADD213PS.BCST data230<>(SB), Z19, Z21
-	VFMADD213PS.BCST data231<>(SB), Z18, Z20
-	VFMADD213PS.BCST data231<>(SB), Z19, Z21
-	VFMSUB213PS Z16, Z20, Z18
-	VFMSUB213PS Z17, Z21, Z19
-	VMULPS.BCST data232<>(SB), Z12, Z20
-	VMULPS.BCST data232<>(SB), Z13, Z21
-	VFMADD213PS Z20, Z18, Z14
-	VFMADD213PS Z21, Z19, Z15
-	VADDPS      Z14, Z16, Z14
-	VADDPS      Z15, Z17, Z15
-	VFMADD132PS.BCST data233<>(SB), Z14, Z12
-	VFMADD132PS.BCST data233<>(SB), Z15, Z13
-	VPADDD      Z6, Z10, Z14
-	VPADDD      Z6, Z11, Z15
-	VPCMPD      $1, Z7, Z14, K5
-	VPCMPD      $1, Z7, Z15, K6
-	KORTESTW    K6, K5
-	JNE         rare19
-
-block3:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	KANDW       K2, K1, K5
-	KORTESTW    K5, K5
-	JCS         block5
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VMOVUPS     (R11)(R10*4), Z10
-	VMOVUPS     64(R11)(R10*4), Z11
-	VXORPS.BCST data268<>(SB), Z8, Z8
-	VBLENDMPS   Z3, Z8, K1, Z8
-	VXORPS.BCST data268<>(SB), Z9, Z9
-	VBLENDMPS   Z3, Z9, K2, Z9
-	VBLENDMPS   Z3, Z10, K1, Z10
-	VBLENDMPS   Z3, Z11, K2, Z11
-	VPADDD      Z5, Z8, Z14
-	VPADDD      Z5, Z9, Z15
-	VPANDND     Z14, Z2, Z16
-	VPANDND     Z15, Z2, Z17
-	VPSUBD      Z16, Z8, Z16
-	VPSUBD      Z17, Z9, Z17
-	VPSRAD      $23, Z14, Z14
-	VPSRAD      $23, Z15, Z15
-	VCVTDQ2PS   Z14, Z14
-	VCVTDQ2PS   Z15, Z15
-	VSUBPS      Z1, Z16, Z16
-	VSUBPS      Z1, Z17, Z17
-	VADDPS.BCST data234<>(SB), Z16, Z18
-	VADDPS.BCST data234<>(SB), Z17, Z19
-	VDIVPS      Z18, Z16, Z18
-	VDIVPS      Z19, Z17, Z19
-	VADDPS      Z18, Z18, Z20
-	VADDPS      Z19, Z19, Z21
-	VSUBPS      Z20, Z16, Z20
-	VSUBPS      Z21, Z17, Z21
-	VFNMADD213PS Z20, Z18, Z16
-	VFNMADD213PS Z21, Z19, Z17
-	VMULPS      Z18, Z18, Z20
-	VMULPS      Z19, Z19, Z21
-	VMOVAPS     Z18, Z22
-	VFMSUB213PS Z20, Z18, Z22
-	VMOVAPS     Z19, Z23
-	VFMSUB213PS Z21, Z19, Z23
-	VMULPS      Z20, Z18, Z24
-	VMULPS      Z21, Z19, Z25
-	VMOVAPS     Z18, Z26
-	VFMSUB213PS Z24, Z20, Z26
-	VMOVAPS     Z19, Z27
-	VFMSUB213PS Z25, Z21, Z27
-	VBROADCASTSS data184<>(SB), Z28
-	VFMADD213PS Z24, Z18, Z28
-	VBROADCASTSS data184<>(SB), Z29
-	VFMADD213PS Z25, Z19, Z29
-	VBROADCASTSS data184<>(SB), Z30
-	VFMSUB213PS Z28, Z18, Z30
-	VBROADCASTSS data184<>(SB), Z31
-	VFMSUB213PS Z29, Z19, Z31
-	VADDPS      Z24, Z30, Z30
-	VADDPS      Z25, Z31, Z31
-	VFMADD213PS Z26, Z18, Z22
-	VFMADD213PS Z27, Z19, Z23
-	VADDPS      Z22, Z30, Z22
-	VADDPS      Z23, Z31, Z23
-	VADDPS      Z1, Z18, Z18
-	VADDPS      Z1, Z19, Z19
-	VDIVPS      Z18, Z16, Z16
-	VDIVPS      Z19, Z17, Z17
-	VFMADD132PS.BCST data235<>(SB), Z22, Z16
-	VFMADD132PS.BCST data235<>(SB), Z23, Z17
-	VMULPS      Z20, Z24, Z18
-	VMULPS      Z21, Z25, Z19
-	VBROADCASTSS data186<>(SB), Z22
-	VFMADD213PS.BCST data236<>(SB), Z20, Z22
-	VBROADCASTSS data186<>(SB), Z23
-	VFMADD213PS.BCST data236<>(SB), Z21, Z23
-	VFMADD213PS.BCST data237<>(SB), Z20, Z22
-	VFMADD213PS.BCST data237<>(SB), Z21, Z23
-	VFMADD213PS Z16, Z22, Z18
-	VFMADD213PS Z17, Z23, Z19
-	VMOVAPS     Z28, Z16
-	VFMADD213PS Z14, Z4, Z16
-	VMOVAPS     Z29, Z17
-	VFMADD213PS Z15, Z4, Z17
-	VSUBPS      Z16, Z14, Z14
-	VSUBPS      Z17, Z15, Z15
-	VFMADD231PS Z4, Z28, Z14
-	VFMADD231PS Z4, Z29, Z15
-	VFMADD132PS.BCST data238<>(SB), Z14, Z28
-	VFMADD132PS.BCST data238<>(SB), Z15, Z29
-	VFMADD213PS Z28, Z4, Z18
-	VFMADD213PS Z29, Z4, Z19
-	VADDPS      Z18, Z16, Z14
-	VADDPS      Z19, Z17, Z15
-	VFMADD213PS.BCST data239<>(SB), Z10, Z14
-	VFMADD213PS.BCST data239<>(SB), Z11, Z15
-	VSUBPS.BCST data239<>(SB), Z14, Z20
-	VSUBPS.BCST data239<>(SB), Z15, Z21
-	VFMSUB213PS Z20, Z10, Z16
-	VFMSUB213PS Z21, Z11, Z17
-	VFMADD213PS Z16, Z10, Z18
-	VFMADD213PS Z17, Z11, Z19
-	VBROADCASTSS data193<>(SB), Z16
-	VFMADD213PS Z1, Z18, Z16
-	VBROADCASTSS data193<>(SB), Z17
-	VFMADD213PS Z1, Z19, Z17
-	VSUBPS      Z16, Z1, Z22
-	VSUBPS      Z17, Z1, Z23
-	VFMADD231PS.BCST data193<>(SB), Z18, Z22
-	VFMADD231PS.BCST data193<>(SB), Z19, Z23
-	VBROADCASTSS data196<>(SB), Z24
-	VFMADD213PS.BCST data240<>(SB), Z18, Z24
-	VBROADCASTSS data196<>(SB), Z25
-	VFMADD213PS.BCST data240<>(SB), Z19, Z25
-	VFMADD213PS.BCST data241<>(SB), Z18, Z24
-	VFMADD213PS.BCST data241<>(SB), Z19, Z25
-	VFMADD213PS.BCST data242<>(SB), Z18, Z24
-	VFMADD213PS.BCST data242<>(SB), Z19, Z25
-	VFMADD213PS.BCST data243<>(SB), Z18, Z24
-	VFMADD213PS.BCST data243<>(SB), Z19, Z25
-	VFMADD213PS.BCST data244<>(SB), Z18, Z24
-	VFMADD213PS.BCST data244<>(SB), Z19, Z25
-	VFMADD213PS Z22, Z24, Z18
-	VFMADD213PS Z23, Z25, Z19
-	VADDPS      Z18, Z16, Z16
-	VADDPS      Z19, Z17, Z17
-	VPSLLD      $23, Z14, Z14
-	VPSLLD      $23, Z15, Z15
-	VPADDD      Z14, Z16, Z14
-	VPADDD      Z15, Z17, Z15
-	VPADDD      Z6, Z8, Z16
-	VPADDD      Z6, Z9, Z17
-	VANDPS.BCST data269<>(SB), Z20, Z18
-	VANDPS.BCST data269<>(SB), Z21, Z19
-	VPCMPD      $5, Z7, Z16, K5
-	VCMPPS.BCST $1, data229<>(SB), Z18, K5, K5
-	VPCMPD      $5, Z7, Z17, K6
-	VCMPPS.BCST $1, data229<>(SB), Z19, K6, K6
-	KANDW       K6, K5, K7
-	KORTESTW    K7, K7
-	JCC         rare20
-
-block4:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDMPS   Z12, Z14, K1, Z12
-	VBLENDMPS   Z13, Z15, K2, Z13
-
-block5:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVUPS     Z12, (R11)(R10*4)
-	VMOVUPS     Z13, 64(R11)(R10*4)
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        R13, R10
-	KMOVQ       K3, K1
-	KMOVQ       K4, K2
-	CMPQ        R13, R8
-	JLS         loop1
-
-block6:
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        R13, DI
-	JCC         block11
-	VXORPS      X10, X10, X10
-	VBROADCASTSS data194<>(SB), Z1
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        $-1, R8
-	VBROADCASTSS data268<>(SB), Z11
-	VBROADCASTSS data170<>(SB), Z3
-	VBROADCASTSS data193<>(SB), Z9
-	VBROADCASTSS data239<>(SB), Z8
-	VBROADCASTSS data189<>(SB), Z4
-	VBROADCASTSS data186<>(SB), Z19
-	VBROADCASTSS data235<>(SB), Z18
-	VBROADCASTSS data184<>(SB), Z0
-	VBROADCASTSS data234<>(SB), Z15
-	VBROADCASTSS data172<>(SB), Z2
-	VBROADCASTSS data266<>(SB), Z5
-	VBROADCASTSS data180<>(SB), Z7
-	VBROADCASTSS data267<>(SB), Z6
-	VBROADCASTSS data233<>(SB), Z17
-	VBROADCASTSS data232<>(SB), Z16
-	VBROADCASTSS data231<>(SB), Z14
-	VBROADCASTSS data174<>(SB), Z12
-	VBROADCASTSS data230<>(SB), Z13
-	MOVL        $16, R10
-
-loop7:
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        DI, R12
-	SUBQ        R13, R12
-	CMPQ        R12, $16
-	CMOVQCC     R10, R12
-	BZHIQ       R12, R8, R14
-	KMOVQ       R14, K1
-	VMOVDQU32.Z (R9)(R13*4), K1, Z20
-	// elementwise.go:97: if v > 0 {
-	VCMPPS      $14, Z10, Z20, K2
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	KANDW       K2, K1, K3
-	VMOVAPS     Z10, Z22
-	KORTESTW    K3, K3
-	JEQ         block8
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VBLENDMPS   Z20, Z3, K3, Z21
-	VPADDD      Z5, Z21, Z22
-	VPANDND     Z22, Z2, Z23
-	VPSUBD      Z23, Z21, Z23
-	VPSRAD      $23, Z22, Z22
-	VCVTDQ2PS   Z22, Z22
-	VSUBPS      Z1, Z23, Z24
-	VADDPS      Z1, Z23, Z23
-	VDIVPS      Z23, Z24, Z23
-	VMULPS      Z23, Z23, Z25
-	VMOVAPS     Z25, Z26
-	VFMADD213PS Z13, Z12, Z26
-	VFMADD213PS Z14, Z25, Z26
-	VFMSUB213PS Z24, Z26, Z25
-	VMULPS      Z16, Z22, Z26
-	VFMADD213PS Z26, Z25, Z23
-	VADDPS      Z23, Z24, Z23
-	VFMADD213PS Z23, Z17, Z22
-	VPADDD      Z6, Z21, Z23
-	VPCMPD      $1, Z7, Z23, K3
-	KORTESTW    K3, K3
-	JNE         rare23
-
-block8:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	KANDNW      K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         block10
-	BZHIQ       R12, R8, R14
-	KMOVQ       R14, K3
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VMOVDQU32.Z (R11)(R13*4), K3, Z21
-	VMOVAPS     Z3, Z23
-	VXORPS      Z11, Z20, K1, Z23
-	VBLENDMPS   Z21, Z3, K1, Z20
-	VPADDD      Z5, Z23, Z21
-	VPANDND     Z21, Z2, Z24
-	VPSUBD      Z24, Z23, Z24
-	VPSRAD      $23, Z21, Z21
-	VCVTDQ2PS   Z21, Z21
-	VSUBPS      Z1, Z24, Z24
-	VADDPS      Z15, Z24, Z25
-	VDIVPS      Z25, Z24, Z25
-	VADDPS      Z25, Z25, Z26
-	VSUBPS      Z26, Z24, Z26
-	VFNMADD213PS Z26, Z25, Z24
-	VMULPS      Z25, Z25, Z26
-	VMOVAPS     Z25, Z27
-	VFMSUB213PS Z26, Z25, Z27
-	VMULPS      Z26, Z25, Z28
-	VMOVAPS     Z25, Z29
-	VFMSUB213PS Z28, Z26, Z29
-	VMOVAPS     Z25, Z30
-	VFMADD213PS Z28, Z0, Z30
-	VMOVAPS     Z25, Z31
-	VFMSUB213PS Z30, Z0, Z31
-	VADDPS      Z28, Z31, Z31
-	VFMADD213PS Z29, Z25, Z27
-	VADDPS      Z27, Z31, Z27
-	VADDPS      Z1, Z25, Z25
-	VDIVPS      Z25, Z24, Z24
-	VFMADD213PS Z27, Z18, Z24
-	VMULPS      Z26, Z28, Z25
-	VBROADCASTSS data236<>(SB), Z27
-	VFMADD231PS Z19, Z26, Z27
-	VFMADD213PS.BCST data237<>(SB), Z26, Z27
-	VFMADD213PS Z24, Z27, Z25
-	VMOVAPS     Z30, Z24
-	VFMADD213PS Z21, Z4, Z24
-	VSUBPS      Z24, Z21, Z21
-	VFMADD231PS Z4, Z30, Z21
-	VFMADD132PS.BCST data238<>(SB), Z21, Z30
-	VFMADD213PS Z30, Z4, Z25
-	VADDPS      Z25, Z24, Z21
-	VFMADD213PS Z8, Z20, Z21
-	VSUBPS      Z8, Z21, Z26
-	VFMSUB213PS Z26, Z20, Z24
-	VFMADD213PS Z24, Z20, Z25
-	VMOVAPS     Z25, Z24
-	VFMADD213PS Z1, Z9, Z24
-	VSUBPS      Z24, Z1, Z27
-	VFMADD231PS Z9, Z25, Z27
-	VBROADCASTSS data196<>(SB), Z28
-	VFMADD213PS.BCST data240<>(SB), Z25, Z28
-	VFMADD213PS.BCST data241<>(SB), Z25, Z28
-	VFMADD213PS.BCST data242<>(SB), Z25, Z28
-	VFMADD213PS.BCST data243<>(SB), Z25, Z28
-	VFMADD213PS.BCST data244<>(SB), Z25, Z28
-	VFMADD213PS Z27, Z28, Z25
-	VADDPS      Z25, Z24, Z24
-	VPSLLD      $23, Z21, Z21
-	VPADDD      Z21, Z24, Z21
-	VPADDD      Z6, Z23, Z24
-	VANDPS.BCST data269<>(SB), Z26, Z25
-	VPCMPD      $5, Z7, Z24, K1
-	VCMPPS.BCST $1, data229<>(SB), Z25, K1, K1
-	KORTESTW    K1, K1
-	JCC         rare24
-
-block9:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDMPS   Z22, Z21, K2, Z22
-
-block10:
-	BZHIQ       R12, R8, R14
-	KMOVQ       R14, K1
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVDQU32   Z22, K1, (R11)(R13*4)
-	// elementwise.go:96: for i, v := range x {
-	ADDQ        R12, R13
-	CMPQ        R13, DI
-	JCS         loop7
-
-block11:
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        R13, BX
-	JEQ         done17
-
-block12:
-	VBROADCASTSS data194<>(SB), X0
-	MOVQ        dst_ptr+0(FP), R11
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data196<>(SB), X19
-	VBROADCASTSS data240<>(SB), X20
-	VBROADCASTSS data193<>(SB), X6
-	VBROADCASTSS data239<>(SB), X5
-	VBROADCASTSS data189<>(SB), X2
-	VBROADCASTSS data238<>(SB), X18
-	VBROADCASTSS data237<>(SB), X17
-	VBROADCASTSS data186<>(SB), X15
-	VBROADCASTSS data236<>(SB), X16
-	VBROADCASTSS data235<>(SB), X14
-	VBROADCASTSS data184<>(SB), X4
-	VBROADCASTSS data234<>(SB), X8
-	VBROADCASTSS data229<>(SB), X3
-	VBROADCASTSS data268<>(SB), X7
-	VBROADCASTSS data233<>(SB), X13
-	VBROADCASTSS data232<>(SB), X12
-	VBROADCASTSS data231<>(SB), X11
-	VBROADCASTSS data174<>(SB), X9
-	VBROADCASTSS data230<>(SB), X10
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R12
-
-loop13:
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield27
-
-block14:
-	CMPQ        R13, BX
-	JCC         done33
-	// elementwise.go:96: for i, v := range x {
-	VMOVSS      (R9)(R13*4), X21
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	CMPQ        R13, SI
-	JCC         done32
-	// elementwise.go:97: if v > 0 {
-	VUCOMISS    X1, X21
-	JLS         block15
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVD       X21, DI
-	LEAL        -1060439283(DI), R8
-	MOVQ        R8, R10
-	ANDL        $-8388608, R10
-	MOVQ        DI, R14
-	SUBL        R10, R14
-	VMOVD       R14, X22
-	SARL        $23, R8
-	VCVTSI2SSL  R8, X1, X23
-	VSUBSS      X0, X22, X24
-	VADDSS      X0, X22, X22
-	VDIVSS      X22, X24, X22
-	VMULSS      X22, X22, X25
-	VMOVAPS     X25, X26
-	VFMADD213SS X10, X9, X26
-	VFMADD213SS X11, X25, X26
-	VFMSUB213SS X24, X26, X25
-	VMULSS      X12, X23, X26
-	VFMADD213SS X26, X25, X22
-	VADDSS      X22, X24, X22
-	VFMADD213SS X22, X13, X23
-	ADDL        $8388608, DI
-	CMPL        DI, $0x1000000
-	JGE         block16
-	JMP         rare28
-
-block15:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VXORPS      X7, X21, X21
-	VMOVSS      (R11)(R13*4), X22
-	VMOVD       X21, DI
-	LEAL        -1060439283(DI), R8
-	MOVQ        R8, R10
-	ANDL        $-8388608, R10
-	MOVQ        DI, R14
-	SUBL        R10, R14
-	VMOVD       R14, X23
-	SARL        $23, R8
-	VCVTSI2SSL  R8, X1, X24
-	VSUBSS      X0, X23, X23
-	VADDSS      X8, X23, X25
-	VDIVSS      X25, X23, X25
-	VADDSS      X25, X25, X26
-	VSUBSS      X26, X23, X26
-	VFNMADD213SS X26, X25, X23
-	VMULSS      X25, X25, X26
-	VMOVAPS     X25, X27
-	VFMSUB213SS X26, X25, X27
-	VMULSS      X26, X25, X28
-	VMOVAPS     X25, X29
-	VFMSUB213SS X28, X26, X29
-	VMOVAPS     X25, X30
-	VFMADD213SS X28, X4, X30
-	VMOVAPS     X25, X31
-	VFMSUB213SS X30, X4, X31
-	VADDSS      X28, X31, X31
-	VFMADD213SS X29, X25, X27
-	VADDSS      X27, X31, X27
-	VADDSS      X0, X25, X25
-	VDIVSS      X25, X23, X23
-	VFMADD213SS X27, X14, X23
-	VMULSS      X26, X28, X25
-	VMOVAPS     X26, X27
-	VFMADD213SS X16, X15, X27
-	VFMADD213SS X17, X26, X27
-	VFMADD213SS X23, X27, X25
-	VMOVAPS     X30, X23
-	VFMADD213SS X24, X2, X23
-	VSUBSS      X23, X24, X24
-	VFMADD231SS X2, X30, X24
-	VFMADD213SS X24, X18, X30
-	VFMADD213SS X30, X2, X25
-	VADDSS      X25, X23, X24
-	VFMADD213SS X5, X22, X24
-	VSUBSS      X5, X24, X26
-	VFMSUB213SS X26, X22, X23
-	VFMADD213SS X23, X22, X25
-	VMOVAPS     X25, X23
-	VFMADD213SS X0, X6, X23
-	VSUBSS      X23, X0, X27
-	VFMADD231SS X6, X25, X27
-	VMOVAPS     X25, X28
-	VFMADD213SS X20, X19, X28
-	VFMADD213SS data241<>(SB), X25, X28
-	VFMADD213SS data242<>(SB), X25, X28
-	VFMADD213SS data243<>(SB), X25, X28
-	VFMADD213SS data244<>(SB), X25, X28
-	VFMADD213SS X27, X28, X25
-	VADDSS      X25, X23, X23
-	VMOVD       X23, R8
-	VMOVD       X24, R10
-	SHLL        $23, R10
-	ADDL        R10, R8
-	VMOVD       R8, X23
-	LEAL        8388608(DI), R8
-	VANDPS.BCST data269<>(SB), X26, X24
-	XORL        R10, R10
-	VUCOMISS    X24, X3
-	SETHI       R10
-	XORL        R14, R14
-	CMPL        R8, $0x1000000
-	SETGE       R14
-	TESTB       R10, R14
-	JEQ         rare29
-
-block16:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VMOVSS      X23, (R11)(R13*4)
-	// elementwise.go:96: for i, v := range x {
-	ADDQ        $1, R13
-	CMPQ        R13, BX
-	JLT         loop13
-
-done17:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
-
-yield18:
-	MOVQ        R10, 40(SP)
-	KMOVQ       K1, 24(SP)
-	KMOVQ       K2, 32(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), R10
-	KMOVQ       24(SP), K1
-	KMOVQ       32(SP), K2
-	VXORPS      X0, X0, X0
-	VBROADCASTSS data194<>(SB), Z1
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R12
-	VBROADCASTSS data170<>(SB), Z3
-	VBROADCASTSS data189<>(SB), Z4
-	VBROADCASTSS data172<>(SB), Z2
-	VBROADCASTSS data266<>(SB), Z5
-	VBROADCASTSS data180<>(SB), Z7
-	VBROADCASTSS data267<>(SB), Z6
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	JMP         block2
-
-rare19:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VCMPPS      $1, Z1, Z10, K7
-	KMOVQ       K3, 48(SP)
-	VCMPPS      $1, Z1, Z11, K3
-	VMOVAPS     Z10, Z14
-	VMULPS.BCST data260<>(SB), Z10, K7, Z14
-	VMOVAPS     Z11, Z15
-	VMULPS.BCST data260<>(SB), Z11, K3, Z15
-	VPADDD      Z5, Z14, Z16
-	VPADDD      Z5, Z15, Z17
-	VPANDND     Z16, Z2, Z18
-	VPANDND     Z17, Z2, Z19
-	VPSUBD      Z18, Z14, Z14
-	VPSUBD      Z19, Z15, Z15
-	VPSRAD      $23, Z16, Z16
-	VPSRAD      $23, Z17, Z17
-	VCVTDQ2PS   Z16, Z16
-	VCVTDQ2PS   Z17, Z17
-	VSUBPS.BCST data270<>(SB), Z16, K7, Z16
-	VSUBPS.BCST data270<>(SB), Z17, K3, Z17
-	VSUBPS      Z1, Z14, Z18
-	VSUBPS      Z1, Z15, Z19
-	VADDPS      Z1, Z14, Z14
-	VADDPS      Z1, Z15, Z15
-	VDIVPS      Z14, Z18, Z14
-	VDIVPS      Z15, Z19, Z15
-	VMULPS      Z14, Z14, Z20
-	VMULPS      Z15, Z15, Z21
-	VBROADCASTSS data174<>(SB), Z22
-	VFMADD213PS.BCST data230<>(SB), Z20, Z22
-	VBROADCASTSS data174<>(SB), Z23
-	VFMADD213PS.BCST data230<>(SB), Z21, Z23
-	VFMADD213PS.BCST data231<>(SB), Z20, Z22
-	VFMADD213PS.BCST data231<>(SB), Z21, Z23
-	VFMSUB213PS Z18, Z22, Z20
-	VFMSUB213PS Z19, Z23, Z21
-	VMULPS.BCST data232<>(SB), Z16, Z22
-	VMULPS.BCST data232<>(SB), Z17, Z23
-	VFMADD213PS Z22, Z20, Z14
-	VFMADD213PS Z23, Z21, Z15
-	VADDPS      Z14, Z18, Z14
-	VADDPS      Z15, Z19, Z15
-	VFMADD132PS.BCST data233<>(SB), Z14, Z16
-	VCMPPS.BCST $1, data261<>(SB), Z10, K3
-	VBLENDMPS   Z16, Z10, K3, Z14
-	VCMPPS      $1, Z0, Z10, K3
-	VBLENDMPS.BCST data265<>(SB), Z14, K3, Z14
-	VCMPPS      $4, Z0, Z10, K3
-	VBROADCASTSS data249<>(SB), Z10
-	VBLENDMPS   Z14, Z10, K3, Z14
-	VBLENDMPS   Z14, Z12, K5, Z12
-	VFMADD132PS.BCST data233<>(SB), Z15, Z17
-	VCMPPS.BCST $1, data261<>(SB), Z11, K3
-	VBLENDMPS   Z17, Z11, K3, Z14
-	VCMPPS      $1, Z0, Z11, K3
-	VBLENDMPS.BCST data265<>(SB), Z14, K3, Z14
-	VCMPPS      $4, Z0, Z11, K3
-	VBLENDMPS   Z14, Z10, K3, Z11
-	VBLENDMPS   Z11, Z13, K6, Z13
-	KMOVQ       48(SP), K3
-	JMP         block3
-
-rare20:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VANDPS.BCST data269<>(SB), Z8, Z16
-	VANDPS.BCST data269<>(SB), Z9, Z17
-	VCMPPS      $1, Z1, Z16, K7
-	KMOVQ       K3, 48(SP)
-	VCMPPS      $1, Z1, Z17, K3
-	VMOVAPS     Z16, Z18
-	VMULPS.BCST data260<>(SB), Z16, K7, Z18
-	VMOVAPS     Z17, Z19
-	VMULPS.BCST data260<>(SB), Z17, K3, Z19
-	VPADDD      Z5, Z18, Z20
-	VPADDD      Z5, Z19, Z21
-	VPANDND     Z20, Z2, Z22
-	VPANDND     Z21, Z2, Z23
-	VPSUBD      Z22, Z18, Z18
-	VPSUBD      Z23, Z19, Z19
-	VPSRAD      $23, Z20, Z20
-	VPSRAD      $23, Z21, Z21
-	VCVTDQ2PS   Z20, Z20
-	VCVTDQ2PS   Z21, Z21
-	VSUBPS.BCST data270<>(SB), Z20, K7, Z20
-	VSUBPS.BCST data270<>(SB), Z21, K3, Z21
-	VSUBPS      Z1, Z18, Z18
-	VSUBPS      Z1, Z19, Z19
-	VADDPS.BCST data234<>(SB), Z18, Z22
-	VADDPS.BCST data234<>(SB), Z19, Z23
-	VDIVPS      Z22, Z18, Z22
-	VDIVPS      Z23, Z19, Z23
-	VADDPS      Z22, Z22, Z24
-	VADDPS      Z23, Z23, Z25
-	VSUBPS      Z24, Z18, Z24
-	VSUBPS      Z25, Z19, Z25
-	VFNMADD213PS Z24, Z22, Z18
-	VFNMADD213PS Z25, Z23, Z19
-	VMULPS      Z22, Z22, Z24
-	VMULPS      Z23, Z23, Z25
-	VMOVAPS     Z22, Z26
-	VFMSUB213PS Z24, Z22, Z26
-	VMOVAPS     Z23, Z27
-	VFMSUB213PS Z25, Z23, Z27
-	VMULPS      Z24, Z22, Z28
-	VMULPS      Z25, Z23, Z29
-	VMOVAPS     Z22, Z30
-	VFMSUB213PS Z28, Z24, Z30
-	VMOVAPS     Z23, Z31
-	VFMSUB213PS Z29, Z25, Z31
-	VBROADCASTSS data184<>(SB), Z7
-	VFMADD213PS Z28, Z22, Z7
-	VBROADCASTSS data184<>(SB), Z6
-	VFMADD213PS Z29, Z23, Z6
-	VBROADCASTSS data184<>(SB), Z2
-	VFMSUB213PS Z7, Z22, Z2
-	VBROADCASTSS data184<>(SB), Z5
-	VFMSUB213PS Z6, Z23, Z5
-	VADDPS      Z28, Z2, Z2
-	VADDPS      Z29, Z5, Z5
-	VFMADD213PS Z30, Z22, Z26
-	VFMADD213PS Z31, Z23, Z27
-	VADDPS      Z26, Z2, Z26
-	VADDPS      Z27, Z5, Z27
-	VADDPS      Z1, Z22, Z22
-	VADDPS      Z1, Z23, Z23
-	VDIVPS      Z22, Z18, Z18
-	VDIVPS      Z23, Z19, Z19
-	VFMADD132PS.BCST data235<>(SB), Z26, Z18
-	VFMADD132PS.BCST data235<>(SB), Z27, Z19
-	VMULPS      Z24, Z28, Z22
-	VMULPS      Z25, Z29, Z23
-	VBROADCASTSS data186<>(SB), Z26
-	VFMADD213PS.BCST data236<>(SB), Z24, Z26
-	VBROADCASTSS data186<>(SB), Z27
-	VFMADD213PS.BCST data236<>(SB), Z25, Z27
-	VFMADD213PS.BCST data237<>(SB), Z24, Z26
-	VFMADD213PS.BCST data237<>(SB), Z25, Z27
-	VFMADD213PS Z18, Z26, Z22
-	VFMADD213PS Z19, Z27, Z23
-	VMOVAPS     Z7, Z18
-	VFMADD213PS Z20, Z4, Z18
-	VMOVAPS     Z6, Z19
-	VFMADD213PS Z21, Z4, Z19
-	VSUBPS      Z18, Z20, Z20
-	VSUBPS      Z19, Z21, Z21
-	VFMADD231PS Z4, Z7, Z20
-	VFMADD231PS Z4, Z6, Z21
-	VFMADD231PS.BCST data238<>(SB), Z7, Z20
-	VFMADD231PS.BCST data238<>(SB), Z6, Z21
-	VFMADD213PS Z20, Z4, Z22
-	VFMADD213PS Z21, Z4, Z23
-	VADDPS      Z22, Z18, Z20
-	VADDPS      Z23, Z19, Z21
-	VFMADD213PS.BCST data239<>(SB), Z10, Z20
-	VFMADD213PS.BCST data239<>(SB), Z11, Z21
-	VSUBPS.BCST data239<>(SB), Z20, Z20
-	VSUBPS.BCST data239<>(SB), Z21, Z21
-	VFMSUB213PS Z20, Z10, Z18
-	VFMSUB213PS Z21, Z11, Z19
-	VFMADD213PS Z18, Z10, Z22
-	VFMADD213PS Z19, Z11, Z23
-	VBROADCASTSS data193<>(SB), Z18
-	VFMADD213PS Z1, Z22, Z18
-	VBROADCASTSS data193<>(SB), Z19
-	VFMADD213PS Z1, Z23, Z19
-	VSUBPS      Z18, Z1, Z24
-	VSUBPS      Z19, Z1, Z25
-	VFMADD231PS.BCST data193<>(SB), Z22, Z24
-	VFMADD231PS.BCST data193<>(SB), Z23, Z25
-	VBROADCASTSS data196<>(SB), Z26
-	VFMADD213PS.BCST data240<>(SB), Z22, Z26
-	VBROADCASTSS data196<>(SB), Z27
-	VFMADD213PS.BCST data240<>(SB), Z23, Z27
-	VFMADD213PS.BCST data241<>(SB), Z22, Z26
-	VFMADD213PS.BCST data241<>(SB), Z23, Z27
-	VFMADD213PS.BCST data242<>(SB), Z22, Z26
-	VFMADD213PS.BCST data242<>(SB), Z23, Z27
-	VFMADD213PS.BCST data243<>(SB), Z22, Z26
-	VFMADD213PS.BCST data243<>(SB), Z23, Z27
-	VFMADD213PS.BCST data244<>(SB), Z22, Z26
-	VFMADD213PS.BCST data244<>(SB), Z23, Z27
-	VFMADD213PS Z24, Z26, Z22
-	VFMADD213PS Z25, Z27, Z23
-	VADDPS      Z22, Z18, Z18
-	VADDPS      Z23, Z19, Z19
-	VSUBPS      Z1, Z16, Z22
-	VSUBPS      Z1, Z17, Z23
-	VMULPS      Z10, Z22, Z22
-	VMULPS      Z11, Z23, Z23
-	VMULPS.BCST data261<>(SB), Z22, Z22
-	VFPCLASSPSZ $0x99, Z16, K3
-	KNOTW       K3, K3
-	VCMPPS      $4, Z0, Z16, K3, K3
-	VBLENDMPS   Z20, Z22, K3, Z20
-	VMULPS.BCST data261<>(SB), Z23, Z22
-	VFPCLASSPSZ $0x99, Z17, K3
-	KNOTW       K3, K3
-	VCMPPS      $4, Z0, Z17, K3, K3
-	VBLENDMPS   Z21, Z22, K3, Z21
-	VBROADCASTSS data262<>(SB), Z22
-	VFMADD231PS Z3, Z20, Z22
-	VBROADCASTSS data262<>(SB), Z23
-	VFMADD231PS Z3, Z21, Z23
-	VPSLLD      $23, Z22, Z24
-	VPSLLD      $23, Z23, Z25
-	VMULPS      Z24, Z18, Z18
-	VMULPS      Z25, Z19, Z19
-	VSUBPS.BCST data262<>(SB), Z22, Z22
-	VSUBPS.BCST data262<>(SB), Z23, Z23
-	VSUBPS      Z22, Z20, Z22
-	VSUBPS      Z23, Z21, Z23
-	VADDPS.BCST data262<>(SB), Z22, Z22
-	VADDPS.BCST data262<>(SB), Z23, Z23
-	VPSLLD      $23, Z22, Z22
-	VPSLLD      $23, Z23, Z23
-	VCMPPS.BCST $10, data263<>(SB), Z20, K3
-	VBROADCASTSS data261<>(SB), Z24
-	VMULPS      Z22, Z18, K3, Z24
-	VCMPPS.BCST $5, data264<>(SB), Z20, K3
-	VMOVDQU32.Z Z24, K3, Z18
-	VCMPPS.BCST $10, data263<>(SB), Z21, K3
-	VBROADCASTSS data261<>(SB), Z20
-	VMULPS      Z23, Z19, K3, Z20
-	VCMPPS.BCST $5, data264<>(SB), Z21, K3
-	VMOVDQU32.Z Z20, K3, Z19
-	VRNDSCALEPS $9, Z10, Z20
-	VRNDSCALEPS $9, Z11, Z21
-	VMULPS      Z3, Z10, Z22
-	VMULPS      Z3, Z11, Z23
-	VRNDSCALEPS $9, Z22, Z24
-	VRNDSCALEPS $9, Z23, Z25
-	VCMPPS      $0, Z10, Z20, K3
-	VCMPPS      $4, Z22, Z24, K3, K3
-	VPTERNLOGD.BCST $0x78, data268<>(SB), Z8, K3, Z18
-	VCMPPS      $0, Z11, Z21, K3
-	VCMPPS      $4, Z23, Z25, K3, K3
-	VPTERNLOGD.BCST $0x78, data268<>(SB), Z9, K3, Z19
-	VCMPPS      $0, Z1, Z16, K3
-	VFPCLASSPSZ $24, Z10, K3, K3
-	VCMPPS      $4, Z0, Z10, K7
-	VCMPPS      $4, Z1, Z8, K7, K7
-	KANDNW      K7, K3, K3
-	VCMPPS      $0, Z1, Z17, K7
-	VFPCLASSPSZ $24, Z11, K7, K7
-	KMOVQ       K4, 56(SP)
-	VCMPPS      $4, Z0, Z11, K4
-	VCMPPS      $4, Z1, Z9, K4, K4
-	KANDNW      K4, K7, K4
-	KANDNW      K3, K5, K7
-	KMOVQ       K4, 64(SP)
-	KANDNW      K4, K6, K4
-	KORTESTW    K4, K7
-	JEQ         rare21
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VFPCLASSPSZ $0x99, Z8, K4
-	KNOTW       K4, K4
-	VCMPPS      $4, Z10, Z20, K4, K4
-	VCMPPS      $1, Z0, Z8, K4, K4
-	VCMPPS      $0, Z8, Z8, K7
-	KMOVQ       K2, 32(SP)
-	KANDW       K4, K7, K2
-	KMOVQ       K1, 24(SP)
-	VCMPPS      $4, Z8, Z8, K1
-	KORW        K2, K1, K1
-	KANDW       K1, K3, K1
-	KANDW       K7, K3, K3
-	KANDNW      K3, K4, K3
-	VBLENDMPS   Z18, Z1, K3, Z8
-	VBLENDMPS.BCST data265<>(SB), Z8, K1, Z8
-	VFPCLASSPSZ $0x99, Z9, K3
-	KNOTW       K3, K3
-	VCMPPS      $4, Z11, Z21, K3, K3
-	VCMPPS      $1, Z0, Z9, K3, K3
-	VCMPPS      $0, Z9, Z9, K4
-	KANDW       K3, K4, K7
-	VCMPPS      $4, Z9, Z9, K1
-	KORW        K7, K1, K7
-	KMOVQ       64(SP), K1
-	KANDW       K7, K1, K7
-	KANDW       K4, K1, K4
-	KANDNW      K4, K3, K3
-	VBLENDMPS   Z19, Z1, K3, Z9
-	VBLENDMPS.BCST data265<>(SB), Z9, K7, Z9
-	KMOVQ       24(SP), K1
-	KMOVQ       32(SP), K2
-	JMP         rare22
+#line 89 "elementwise.go" // for i, v := range x {
+	MOVQ R9, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block7
 
 rare21:
-	VMOVAPS     Z1, Z8
-	VMOVAPS     Z1, Z9
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	VPBROADCASTQ data159<>(SB), Z28; VPTERNLOGQ.BCST $0xea, data146<>(SB), Z25, Z28; VPSRLQ $52, Z25, Z29; VPANDQ.BCST data160<>(SB), Z29, Z29
+#line 90 "elementwise.go"
+	VPADDQ.BCST data161<>(SB), Z29, Z30; VPSRLQ $6, Z30, Z31; VPANDQ.BCST data162<>(SB), Z30, Z30; VPANDQ.BCST data163<>(SB), Z31, Z9; VPMOVQD.Z Z9, K2, Y9
+#line 90 "elementwise.go"
+	LEAQ data119<>(SB), R14; VXORPS X8, X8, X8; KXNORQ K0, K0, K3; VPGATHERDQ (R14)(Y9*8), K3, Z8; VPSLLVQ Z30, Z8, Z8; VPADDQ.BCST data164<>(SB), Z31, Z31
+#line 90 "elementwise.go"
+	VPANDQ.BCST data163<>(SB), Z31, Z31; VPMOVQD.Z Z31, K2, Y31; VXORPS X9, X9, X9; KXNORQ K0, K0, K3; VPGATHERDQ (R14)(Y31*8), K3, Z9
+#line 90 "elementwise.go"
+	VPBROADCASTQ data121<>(SB), Z31; VPSUBQ Z30, Z31, Z30; VPSRLVQ Z30, Z9, Z30; VPORQ Z30, Z8, Z30; VPADDQ.BCST data165<>(SB), Z29, Z8; VPSRLQ $6, Z8, Z9
+#line 90 "elementwise.go"
+	VPANDQ.BCST data162<>(SB), Z8, Z8; VPANDQ.BCST data163<>(SB), Z9, Z31; VPMOVQD.Z Z31, K2, Y31; VXORPS X7, X7, X7; KXNORQ K0, K0, K3
+#line 90 "elementwise.go"
+	VPGATHERDQ (R14)(Y31*8), K3, Z7; VPSLLVQ Z8, Z7, Z31; VPADDQ.BCST data164<>(SB), Z9, Z7; VPANDQ.BCST data163<>(SB), Z7, Z7; VPMOVQD.Z Z7, K2, Y7
+#line 90 "elementwise.go"
+	VXORPS X9, X9, X9; KXNORQ K0, K0, K3; VPGATHERDQ (R14)(Y7*8), K3, Z9; VPBROADCASTQ data121<>(SB), Z7; VPSUBQ Z8, Z7, Z8; VPSRLVQ Z8, Z9, Z8
+#line 90 "elementwise.go"
+	VPORQ Z8, Z31, Z31; VPADDQ.BCST data166<>(SB), Z29, Z29; VPSRLQ $6, Z29, Z8; VPANDQ.BCST data162<>(SB), Z29, Z29; VPANDQ.BCST data163<>(SB), Z8, Z9
+#line 90 "elementwise.go"
+	VPMOVQD.Z Z9, K2, Y9; VXORPS X7, X7, X7; KXNORQ K0, K0, K3; VPGATHERDQ (R14)(Y9*8), K3, Z7; VPSLLVQ Z29, Z7, Z7; VPADDQ.BCST data164<>(SB), Z8, Z8
+#line 90 "elementwise.go"
+	VPANDQ.BCST data163<>(SB), Z8, Z8; VPMOVQD.Z Z8, K2, Y8; VXORPS X9, X9, X9; KXNORQ K0, K0, K3; VPGATHERDQ (R14)(Y8*8), K3, Z9
+#line 90 "elementwise.go"
+	VPBROADCASTQ data121<>(SB), Z8; VPSUBQ Z29, Z8, Z29; VPSRLVQ Z29, Z9, Z29; VPORQ Z29, Z7, Z29; VPSRLQ $32, Z28, Z7; VPSRLQ $32, Z29, Z9
+#line 90 "elementwise.go"
+	VPMULUDQ Z29, Z7, Z8; VPMULUDQ Z29, Z28, Z29; VPSRLQ $32, Z29, Z29; VPADDQ Z29, Z8, Z29; VPMULUDQ Z9, Z28, Z8; VPANDQ.BCST data167<>(SB), Z29, Z6
+#line 90 "elementwise.go"
+	VPADDQ Z6, Z8, Z6; VPMULUDQ Z9, Z7, Z8; VPSRLQ $32, Z29, Z29; VPADDQ Z29, Z8, Z29; VPSRLQ $32, Z6, Z6; VPADDQ Z6, Z29, Z29; VXORPS X6, X6, X6
+#line 90 "elementwise.go"
+	VPMULLQ Z31, Z28, Z6; VPADDQ Z29, Z6, Z6; VXORPS X8, X8, X8; VPMULLQ Z30, Z28, Z8; VPSRLQ $32, Z31, Z30; VPMULUDQ Z31, Z7, Z9; VPMULUDQ Z31, Z28, Z31
+#line 90 "elementwise.go"
+	VPSRLQ $32, Z31, Z31; VPADDQ Z31, Z9, Z31; VPMULUDQ Z30, Z28, Z28; VPANDQ.BCST data167<>(SB), Z31, Z9; VPADDQ Z9, Z28, Z28; VPMULUDQ Z30, Z7, Z30
+#line 90 "elementwise.go"
+	VPSRLQ $32, Z31, Z31; VPADDQ Z31, Z30, Z30; VPSRLQ $32, Z28, Z28; VPADDQ Z28, Z30, Z28; VPADDQ Z28, Z8, Z28; VPCMPUQ $1, Z29, Z6, K3
+#line 90 "elementwise.go"
+	VPADDQ.BCST data164<>(SB), Z28, K3, Z28; VPADDQ.BCST data168<>(SB), Z28, Z29; VPSRLQ $62, Z29, Z29; VPMOVQD Z29, Y29; VCVTDQ2PD Y29, Z29
+#line 90 "elementwise.go"
+	VPSLLQ $2, Z28, Z30; VPSRAQ $22, Z30, Z30; VCVTQQ2PD Z30, Z30; VMULPD.BCST data148<>(SB), Z30, Z30; VPSLLQ $44, Z28, Z28; VPSRLQ $22, Z28, Z28
+#line 90 "elementwise.go"
+	VPSRLQ $42, Z6, Z31; VPORQ Z31, Z28, Z28; VCVTQQ2PD Z28, Z28; VMULPD.BCST data149<>(SB), Z28, Z28; VPANDQ.BCST data150<>(SB), Z6, Z31
+#line 90 "elementwise.go"
+	VCVTQQ2PD Z31, Z31; VMULPD.BCST data151<>(SB), Z31, Z31; VADDPD Z28, Z30, Z6; VSUBPD Z6, Z30, Z30; VADDPD Z28, Z30, Z28; VADDPD Z31, Z28, Z28
+#line 90 "elementwise.go"
+	VMULPD.BCST data136<>(SB), Z6, Z30; VPBROADCASTQ data136<>(SB), Z31; VFMSUB213PD Z30, Z6, Z31; VFMADD231PD.BCST data152<>(SB), Z6, Z31
+#line 90 "elementwise.go"
+	VFMADD132PD.BCST data136<>(SB), Z31, Z28; VADDPD Z28, Z30, Z31; VSUBPD Z31, Z30, Z30; VADDPD Z28, Z30, Z28; VFPCLASSPDZ $0x99, Z25, K3
+#line 90 "elementwise.go"
+	VBLENDMPD.BCST data139<>(SB), Z31, K3, Z30; VPANDQ Z4, Z25, Z25; VPXORQ Z25, Z29, Z29; VADDPD Z1, Z29, Z29; VPXORQ Z25, Z30, Z30; VPXORQ Z25, Z28, Z25
+#line 90 "elementwise.go"
+	VPANDQ.BCST data169<>(SB), Z29, Z28; VPMOVQD Z28, Y28; VCVTDQ2PD Y28, Z28; VSUBPD Z30, Z30, Z29; VSUBPD Z25, Z29, Z25; VADDPD Z1, Z28, K2, Z26
+#line 90 "elementwise.go"
+	VBLENDMPD Z30, Z27, K2, Z27; VMULPD.BCST.Z data154<>(SB), Z25, K2, Z25; VPBROADCASTQ data88<>(SB), Z9; VPBROADCASTQ data89<>(SB), Z8
+#line 90 "elementwise.go"
+	VPBROADCASTQ data90<>(SB), Z7; VPBROADCASTQ data54<>(SB), Z6; JMP block8
 
 rare22:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDMPS   Z14, Z8, K5, Z14
-	VBLENDMPS   Z15, Z9, K6, Z15
-	VBROADCASTSS data172<>(SB), Z2
-	VBROADCASTSS data266<>(SB), Z5
-	VBROADCASTSS data180<>(SB), Z7
-	VBROADCASTSS data267<>(SB), Z6
-	KMOVQ       56(SP), K4
-	KMOVQ       48(SP), K3
-	JMP         block4
+#line 90 "elementwise.go"
+	VPBROADCASTQ data155<>(SB), Z28; VFMADD231PD Z0, Z27, Z28; VPSLLQ $52, Z28, Z29; VMULPD Z29, Z26, Z26; VSUBPD.BCST data155<>(SB), Z28, Z28
+#line 90 "elementwise.go"
+	VSUBPD Z28, Z27, Z28; VADDPD.BCST data155<>(SB), Z28, Z28; VPSLLQ $52, Z28, Z28; VCMPPD.BCST $10, data156<>(SB), Z27, K3
+#line 90 "elementwise.go"
+	VPBROADCASTQ data153<>(SB), Z29; VMULPD Z28, Z26, K3, Z29; VCMPPD.BCST $5, data158<>(SB), Z27, K3; VMOVDQU64.Z Z29, K3, Z26; VBLENDMPD Z24, Z26, K2, Z24
+#line 90 "elementwise.go"
+	JMP block9
 
-rare23:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VCMPPS      $1, Z1, Z21, K4
-	VMOVAPS     Z21, Z23
-	VMULPS.BCST data260<>(SB), Z21, K4, Z23
-	VPADDD      Z5, Z23, Z24
-	VPANDND     Z24, Z2, Z25
-	VPSUBD      Z25, Z23, Z23
-	VPSRAD      $23, Z24, Z24
-	VCVTDQ2PS   Z24, Z24
-	VSUBPS.BCST data270<>(SB), Z24, K4, Z24
-	VSUBPS      Z1, Z23, Z25
-	VADDPS      Z1, Z23, Z23
-	VDIVPS      Z23, Z25, Z23
-	VMULPS      Z23, Z23, Z26
-	VMOVAPS     Z26, Z27
-	VFMADD213PS Z13, Z12, Z27
-	VFMADD213PS Z14, Z26, Z27
-	VFMSUB213PS Z25, Z27, Z26
-	VMULPS      Z16, Z24, Z27
-	VFMADD213PS Z27, Z26, Z23
-	VADDPS      Z23, Z25, Z23
-	VFMADD213PS Z23, Z17, Z24
-	VCMPPS.BCST $1, data261<>(SB), Z21, K4
-	VBLENDMPS   Z24, Z21, K4, Z23
-	VCMPPS      $1, Z10, Z21, K4
-	VBLENDMPS.BCST data265<>(SB), Z23, K4, Z23
-	VCMPPS      $4, Z10, Z21, K4
-	VBROADCASTSS data249<>(SB), Z21
-	VBLENDMPS   Z23, Z21, K4, Z23
-	VBLENDMPS   Z23, Z22, K3, Z22
-	JMP         block8
+yield23:
+#line 90 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R9, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R9
+#line 90 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 90 "elementwise.go"
+	MOVQ dst_len+8(FP), DI
+#line 90 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R11; VPBROADCASTQ data91<>(SB), X2; VPBROADCASTQ data87<>(SB), X3; VPBROADCASTQ data52<>(SB), X1; VPBROADCASTQ data104<>(SB), X24
+#line 90 "elementwise.go"
+	VPBROADCASTQ data103<>(SB), X23; VPBROADCASTQ data41<>(SB), X0; VPBROADCASTQ data73<>(SB), X22; MOVQ $-9223372036854775808, SI
+#line 90 "elementwise.go"
+	VPBROADCASTQ data102<>(SB), X21; VPBROADCASTQ data101<>(SB), X20; VPBROADCASTQ data100<>(SB), X19; VPBROADCASTQ data99<>(SB), X18
+#line 90 "elementwise.go"
+	VPBROADCASTQ data66<>(SB), X16; VPBROADCASTQ data98<>(SB), X17; VPBROADCASTQ data97<>(SB), X15; VPBROADCASTQ data96<>(SB), X14
+#line 90 "elementwise.go"
+	VPBROADCASTQ data95<>(SB), X13; VPBROADCASTQ data94<>(SB), X12; VPBROADCASTQ data93<>(SB), X11; VPBROADCASTQ data59<>(SB), X9
+#line 90 "elementwise.go"
+	VPBROADCASTQ data92<>(SB), X10; VPBROADCASTQ data88<>(SB), X8; VPBROADCASTQ data89<>(SB), X7; VPBROADCASTQ data90<>(SB), X6
+#line 90 "elementwise.go"
+	VPBROADCASTQ data54<>(SB), X5; VPBROADCASTQ data53<>(SB), X4
+#line 90 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R12; ADJSP $-24; POPQ BP; JMP block13
 
 rare24:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VANDPS.BCST data269<>(SB), Z23, Z24
-	VCMPPS      $1, Z1, Z24, K3
-	VMOVAPS     Z24, Z25
-	VMULPS.BCST data260<>(SB), Z24, K3, Z25
-	VPADDD      Z5, Z25, Z26
-	VPANDND     Z26, Z2, Z27
-	VPSUBD      Z27, Z25, Z25
-	VPSRAD      $23, Z26, Z26
-	VCVTDQ2PS   Z26, Z26
-	VSUBPS.BCST data270<>(SB), Z26, K3, Z26
-	VSUBPS      Z1, Z25, Z25
-	VADDPS      Z15, Z25, Z27
-	VDIVPS      Z27, Z25, Z27
-	VADDPS      Z27, Z27, Z28
-	VSUBPS      Z28, Z25, Z28
-	VFNMADD213PS Z28, Z27, Z25
-	VMULPS      Z27, Z27, Z28
-	VMOVAPS     Z27, Z29
-	VFMSUB213PS Z28, Z27, Z29
-	VMULPS      Z28, Z27, Z30
-	VMOVAPS     Z27, Z31
-	VFMSUB213PS Z30, Z28, Z31
-	VMOVAPS     Z27, Z7
-	VFMADD213PS Z30, Z0, Z7
-	VMOVAPS     Z27, Z6
-	VFMSUB213PS Z7, Z0, Z6
-	VADDPS      Z30, Z6, Z6
-	VFMADD213PS Z31, Z27, Z29
-	VADDPS      Z29, Z6, Z29
-	VADDPS      Z1, Z27, Z27
-	VDIVPS      Z27, Z25, Z25
-	VFMADD213PS Z29, Z18, Z25
-	VMULPS      Z28, Z30, Z27
-	VBROADCASTSS data236<>(SB), Z29
-	VFMADD231PS Z19, Z28, Z29
-	VFMADD213PS.BCST data237<>(SB), Z28, Z29
-	VFMADD213PS Z25, Z29, Z27
-	VMOVAPS     Z7, Z25
-	VFMADD213PS Z26, Z4, Z25
-	VSUBPS      Z25, Z26, Z26
-	VFMADD231PS Z4, Z7, Z26
-	VFMADD231PS.BCST data238<>(SB), Z7, Z26
-	VFMADD213PS Z26, Z4, Z27
-	VADDPS      Z27, Z25, Z26
-	VFMADD213PS Z8, Z20, Z26
-	VSUBPS      Z8, Z26, Z26
-	VFMSUB213PS Z26, Z20, Z25
-	VFMADD213PS Z25, Z20, Z27
-	VMOVAPS     Z27, Z25
-	VFMADD213PS Z1, Z9, Z25
-	VSUBPS      Z25, Z1, Z28
-	VFMADD231PS Z9, Z27, Z28
-	VBROADCASTSS data196<>(SB), Z29
-	VFMADD213PS.BCST data240<>(SB), Z27, Z29
-	VFMADD213PS.BCST data241<>(SB), Z27, Z29
-	VFMADD213PS.BCST data242<>(SB), Z27, Z29
-	VFMADD213PS.BCST data243<>(SB), Z27, Z29
-	VFMADD213PS.BCST data244<>(SB), Z27, Z29
-	VFMADD213PS Z28, Z29, Z27
-	VADDPS      Z27, Z25, Z25
-	VSUBPS      Z1, Z24, Z27
-	VMULPS      Z20, Z27, Z27
-	VMULPS.BCST data261<>(SB), Z27, Z27
-	VFPCLASSPSZ $0x99, Z24, K3
-	KNOTW       K3, K3
-	VCMPPS      $4, Z10, Z24, K3, K3
-	VBLENDMPS   Z26, Z27, K3, Z26
-	VBROADCASTSS data262<>(SB), Z27
-	VFMADD231PS Z3, Z26, Z27
-	VPSLLD      $23, Z27, Z28
-	VMULPS      Z28, Z25, Z25
-	VSUBPS.BCST data262<>(SB), Z27, Z27
-	VSUBPS      Z27, Z26, Z27
-	VADDPS.BCST data262<>(SB), Z27, Z27
-	VPSLLD      $23, Z27, Z27
-	VCMPPS.BCST $10, data263<>(SB), Z26, K3
-	VBROADCASTSS data261<>(SB), Z28
-	VMULPS      Z27, Z25, K3, Z28
-	VCMPPS.BCST $5, data264<>(SB), Z26, K3
-	VMOVDQU32.Z Z28, K3, Z25
-	VRNDSCALEPS $9, Z20, Z26
-	VMULPS      Z3, Z20, Z27
-	VRNDSCALEPS $9, Z27, Z28
-	VCMPPS      $0, Z20, Z26, K3
-	VCMPPS      $4, Z27, Z28, K3, K3
-	VPTERNLOGD  $0x78, Z11, Z23, K3, Z25
-	VCMPPS      $0, Z1, Z24, K3
-	VFPCLASSPSZ $24, Z20, K3, K3
-	VCMPPS      $4, Z10, Z20, K4
-	VCMPPS      $4, Z1, Z23, K4, K4
-	KANDNW      K4, K3, K3
-	KANDNW      K3, K1, K4
-	KORTESTW    K4, K4
-	JEQ         rare25
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VCMPPS      $4, Z23, Z23, K4
-	VCMPPS      $0, Z23, Z23, K5
-	VFPCLASSPSZ $0x99, Z23, K6
-	KNOTW       K6, K6
-	VCMPPS      $4, Z20, Z26, K6, K6
-	VCMPPS      $1, Z10, Z23, K6, K6
-	KANDW       K6, K5, K7
-	KANDW       K5, K3, K5
-	KANDNW      K5, K6, K5
-	VBLENDMPS   Z25, Z1, K5, Z20
-	KORW        K7, K4, K4
-	KANDW       K4, K3, K3
-	VBLENDMPS.BCST data265<>(SB), Z20, K3, Z20
-	JMP         rare26
+#line 90 "elementwise.go"
+	VMOVQ X25, R8; MOVQ $0xfffffffffffff, R13; ANDQ R8, R13; ORQ data146<>(SB), R13; MOVQ R8, R14; SHRQ $52, R14; ANDL $0x7ff, R14; LEAQ -949(R14), CX
+#line 90 "elementwise.go"
+	MOVQ CX, AX; SHRQ $6, AX; MOVQ CX, DX; ANDL $63, DX; MOVQ AX, R10; ANDL $31, R10; LEAQ data119<>(SB), R12; SHLXQ CX, (R12)(R10*8), CX; ADDQ $1, AX
+#line 90 "elementwise.go"
+	ANDL $31, AX; MOVL $64, R10; SUBQ DX, R10; SHRXQ R10, (R12)(AX*8), AX; CMPQ R10, $64; CMOVQCC data147<>(SB), AX; ORQ AX, CX; LEAQ -885(R14), AX
+#line 90 "elementwise.go"
+	MOVQ AX, DX; SHRQ $6, DX; MOVQ AX, R10; ANDL $63, R10; MOVQ DX, R12; ANDL $31, R12; LEAQ data119<>(SB), BX; SHLXQ AX, (BX)(R12*8), AX; ADDQ $1, DX
+#line 90 "elementwise.go"
+	ANDL $31, DX; MOVL $64, R12; SUBQ R10, R12; SHRXQ R12, (BX)(DX*8), DX; CMPQ R12, $64; CMOVQCC data147<>(SB), DX; ORQ DX, AX; ADDQ $-821, R14
+#line 90 "elementwise.go"
+	MOVQ R14, DX; SHRQ $6, DX; MOVQ R14, R10; ANDL $63, R10; MOVQ DX, R12; ANDL $31, R12; SHLXQ R14, (BX)(R12*8), R14; ADDQ $1, DX; ANDL $31, DX
+#line 90 "elementwise.go"
+	MOVL $64, R12; SUBQ R10, R12; SHRXQ R12, (BX)(DX*8), DX; CMPQ R12, $64; CMOVQCC data147<>(SB), DX; ORQ DX, R14; MOVQ R14, DX; MULXQ R13, R14, R14
+#line 90 "elementwise.go"
+	MOVQ R13, DX; IMULQ AX, DX; ADDQ R14, DX; IMULQ R13, CX; MOVQ DX, R10; MOVQ AX, DX; MULXQ R13, R13, R13; ADDQ CX, R13; LEAQ 1(R13), CX; CMPQ R10, R14
+#line 90 "elementwise.go"
+	CMOVQCS CX, R13; MOVQ $0x2000000000000000, R14; LEAQ (R13)(R14*1), CX; SHRQ $62, CX; VXORPS X26, X26, X26; VCVTSI2SDL CX, X26, X27; MOVQ R13, CX
+#line 90 "elementwise.go"
+	SHLQ $2, CX; SARQ $22, CX; VCVTSI2SDQ CX, X26, X29; VMULSD data148<>(SB), X29, X29; SHLQ $44, R13; SHRQ $22, R13; MOVQ R10, CX; SHRQ $42, CX
+#line 90 "elementwise.go"
+	ORQ CX, R13; VCVTSI2SDQ R13, X26, X30; VMULSD data149<>(SB), X30, X30; ANDQ data150<>(SB), R10; VCVTSI2SDQ R10, X26, X31; VMULSD data151<>(SB), X31, X31
+#line 90 "elementwise.go"
+	VADDSD X30, X29, X26; VSUBSD X26, X29, X29; VADDSD X30, X29, X29; VADDSD X31, X29, X29; VMULSD data136<>(SB), X26, X30; VPBROADCASTQ data136<>(SB), X31
+#line 90 "elementwise.go"
+	VFMSUB213SD X30, X26, X31; VFMADD132SD data152<>(SB), X31, X26; VFMADD132SD data136<>(SB), X26, X29; VADDSD X29, X30, X26; VSUBSD X26, X30, X30
+#line 90 "elementwise.go"
+	VADDSD X29, X30, X29; VCMPSD $1, data153<>(SB), X28, K1; VPBROADCASTQ data139<>(SB), X28; VBLENDMPD X26, X28, K1, X26; VMOVQ X27, R13; ANDQ SI, R8
+#line 90 "elementwise.go"
+	XORQ R8, R13; VMOVQ R13, X27; VADDSD X0, X27, X27; VMOVQ X26, R13; XORQ R8, R13; VMOVQ R13, X26; VMOVQ X29, R13; XORQ R8, R13; VMOVQ R13, X29
+#line 90 "elementwise.go"
+	VMOVQ X27, R8; ANDL $3, R8; VXORPS X27, X27, X27; VCVTSI2SDL R8, X27, X30; VADDSD X0, X30, X30; VSUBSD X26, X26, X31; VSUBSD X29, X31, X29
+#line 90 "elementwise.go"
+	VMULSD data154<>(SB), X29, X29
+#line 90 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 90 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R12; VMOVAPS X26, X27; VMOVAPS X30, X26; JMP block14
 
 rare25:
-	VMOVAPS     Z1, Z20
+#line 90 "elementwise.go"
+	VPBROADCASTQ data142<>(SB), X27; VFMADD213SD data155<>(SB), X28, X27; VMOVQ X27, R8; SHLQ $52, R8; VMOVQ R8, X29; VMULSD X29, X25, X25
+#line 90 "elementwise.go"
+	VSUBSD data155<>(SB), X27, X27; VSUBSD X27, X28, X27; VADDSD data155<>(SB), X27, X27; VMOVQ X27, R8; SHLQ $52, R8; VMOVQ R8, X27
+#line 90 "elementwise.go"
+	VCMPSD $10, data156<>(SB), X28, K1; VPBROADCASTQ data153<>(SB), X29; VMULSD X27, X25, K1, X29; VCMPSD $5, data158<>(SB), X28, K1
+#line 90 "elementwise.go"
+	VMOVDQU64.Z X29, K1, X27; JMP block15
 
-rare26:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VBLENDMPS   Z21, Z20, K1, Z21
-	VBROADCASTSS data180<>(SB), Z7
-	VBROADCASTSS data267<>(SB), Z6
-	JMP         block9
+done26:
+#line 90 "elementwise.go"
+	MOVL $2, BX
+#line 90 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 90 "elementwise.go"
+	MOVQ R9, r1+40(FP)
+#line 90 "elementwise.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
-yield27:
-	MOVQ        R13, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R13
-	VBROADCASTSS data194<>(SB), X0
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data196<>(SB), X19
-	VBROADCASTSS data240<>(SB), X20
-	VBROADCASTSS data193<>(SB), X6
-	VBROADCASTSS data239<>(SB), X5
-	VBROADCASTSS data189<>(SB), X2
-	VBROADCASTSS data238<>(SB), X18
-	VBROADCASTSS data237<>(SB), X17
-	VBROADCASTSS data186<>(SB), X15
-	VBROADCASTSS data236<>(SB), X16
-	VBROADCASTSS data235<>(SB), X14
-	VBROADCASTSS data184<>(SB), X4
-	VBROADCASTSS data234<>(SB), X8
-	VBROADCASTSS data229<>(SB), X3
-	VBROADCASTSS data268<>(SB), X7
-	VBROADCASTSS data233<>(SB), X13
-	VBROADCASTSS data232<>(SB), X12
-	VBROADCASTSS data231<>(SB), X11
-	VBROADCASTSS data174<>(SB), X9
-	VBROADCASTSS data230<>(SB), X10
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R12
-	JMP         block14
+done27:
+#line 90 "elementwise.go"
+	MOVL $1, SI
+#line 90 "elementwise.go"
+	MOVQ SI, r0+32(FP)
+#line 90 "elementwise.go"
+	MOVQ R9, r1+40(FP)
+#line 90 "elementwise.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-rare28:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	VCMPSS      $1, X0, X21, K1
-	VMOVAPS     X21, X22
-	VMULSS      data260<>(SB), X21, K1, X22
-	VCMPSS      $1, X0, X21, K1
-	VMOVDQU32.Z data254<>(SB), K1, X23
-	VMOVD       X22, DI
-	LEAL        -1060439283(DI), R8
-	MOVQ        R8, R10
-	ANDL        $-8388608, R10
-	SUBL        R10, DI
-	VMOVD       DI, X22
-	SARL        $23, R8
-	VCVTSI2SSL  R8, X1, X24
-	VSUBSS      X23, X24, X23
-	VSUBSS      X0, X22, X24
-	VADDSS      X0, X22, X22
-	VDIVSS      X22, X24, X22
-	VMULSS      X22, X22, X25
-	VMOVAPS     X25, X26
-	VFMADD213SS X10, X9, X26
-	VFMADD213SS X11, X25, X26
-	VFMSUB213SS X24, X26, X25
-	VMULSS      X12, X23, X26
-	VFMADD213SS X26, X25, X22
-	VADDSS      X22, X24, X22
-	VFMADD213SS X22, X13, X23
-	VCMPSS      $1, data261<>(SB), X21, K1
-	VBLENDMPS   X23, X21, K1, X23
-	VCMPSS      $1, X1, X21, K1
-	VBLENDMPS.BCST data265<>(SB), X23, K1, X23
-	VCMPSS      $4, X1, X21, K1
-	VBROADCASTSS data249<>(SB), X21
-	VBLENDMPS   X23, X21, K1, X23
-	JMP         block16
+// func lanesGuardedMathAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesGuardedMathAVX2(SB), NOSPLIT, $536-56
+	NO_LOCAL_POINTERS
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done30; VBROADCASTSS data170<>(SB), X0; VXORPS X1, X1, X1
+#line 96 "elementwise.go"
+	MOVQ dst_len+8(FP), R9
+#line 96 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI; VBROADCASTSS data171<>(SB), X2; VBROADCASTSS data172<>(SB), X4; VBROADCASTSS data173<>(SB), X3
+#line 96 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R8; XORL SI, SI
 
-rare29:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VANDPS.BCST data269<>(SB), X21, X23
-	VCMPSS      $1, X0, X23, K1
-	VMOVAPS     X23, X24
-	VMULSS      data260<>(SB), X23, K1, X24
-	VCMPSS      $1, X0, X23, K1
-	VMOVDQU32.Z data254<>(SB), K1, X25
-	VMOVD       X24, R8
-	LEAL        -1060439283(R8), R10
-	MOVQ        R10, R14
-	ANDL        $-8388608, R14
-	SUBL        R14, R8
-	VMOVD       R8, X24
-	SARL        $23, R10
-	VCVTSI2SSL  R10, X1, X26
-	VSUBSS      X25, X26, X25
-	VSUBSS      X0, X24, X24
-	VADDSS      X8, X24, X26
-	VDIVSS      X26, X24, X26
-	VADDSS      X26, X26, X27
-	VSUBSS      X27, X24, X27
-	VFNMADD213SS X27, X26, X24
-	VMULSS      X26, X26, X27
-	VMOVAPS     X26, X28
-	VFMSUB213SS X27, X26, X28
-	VMULSS      X27, X26, X29
-	VMOVAPS     X26, X30
-	VFMSUB213SS X29, X27, X30
-	VMOVAPS     X26, X31
-	VFMADD213SS X29, X4, X31
-	VMOVAPS     X26, X3
-	VFMSUB213SS X31, X4, X3
-	VADDSS      X29, X3, X3
-	VFMADD213SS X30, X26, X28
-	VADDSS      X28, X3, X28
-	VADDSS      X0, X26, X26
-	VDIVSS      X26, X24, X24
-	VFMADD213SS X28, X14, X24
-	VMULSS      X27, X29, X26
-	VMOVAPS     X27, X28
-	VFMADD213SS X16, X15, X28
-	VFMADD213SS X17, X27, X28
-	VFMADD213SS X24, X28, X26
-	VMOVAPS     X31, X24
-	VFMADD213SS X25, X2, X24
-	VSUBSS      X24, X25, X25
-	VFMADD231SS X2, X31, X25
-	VFMADD213SS X25, X18, X31
-	VFMADD213SS X31, X2, X26
-	VADDSS      X26, X24, X25
-	VFMADD213SS X5, X22, X25
-	VSUBSS      X5, X25, X25
-	VFMSUB213SS X25, X22, X24
-	VFMADD213SS X24, X22, X26
-	VMOVAPS     X26, X24
-	VFMADD213SS X0, X6, X24
-	VSUBSS      X24, X0, X27
-	VFMADD231SS X6, X26, X27
-	VMOVAPS     X26, X28
-	VFMADD213SS X20, X19, X28
-	VFMADD213SS data241<>(SB), X26, X28
-	VFMADD213SS data242<>(SB), X26, X28
-	VFMADD213SS data243<>(SB), X26, X28
-	VFMADD213SS data244<>(SB), X26, X28
-	VFMADD213SS X27, X28, X26
-	VADDSS      X26, X24, X24
-	VANDPS.BCST data269<>(SB), X23, X26
-	VBROADCASTSS data261<>(SB), X27
-	XORL        R8, R8
-	VUCOMISS    X26, X27
-	SETHI       R8
-	VCMPSS      $4, X1, X23, K1
-	XORL        R10, R10
-	KORTESTB    K1, K1
-	SETNE       R10
-	ANDL        R8, R10
-	VSUBSS      X0, X23, X26
-	VMULSS      X22, X26, X26
-	VMULSS      X27, X26, X26
-	KMOVB       R10, K1
-	VBLENDMPS   X25, X26, K1, X25
-	VBROADCASTSS data170<>(SB), X26
-	VFMADD213SS data262<>(SB), X25, X26
-	VMOVD       X26, R8
-	SHLL        $23, R8
-	VMOVD       R8, X28
-	VMULSS      X28, X24, X24
-	VSUBSS      data262<>(SB), X26, X26
-	VSUBSS      X26, X25, X26
-	VADDSS      data262<>(SB), X26, X26
-	VMOVD       X26, R8
-	SHLL        $23, R8
-	VMOVD       R8, X26
-	VCMPSS      $10, data263<>(SB), X25, K1
-	VMOVAPS     X27, X28
-	VMULSS      X26, X24, K1, X28
-	VCMPSS      $5, data264<>(SB), X25, K1
-	VMOVDQU32.Z X28, K1, X24
-	VRNDSCALESS $9, X22, X22, X25
-	VCMPSS      $0, X22, X25, K1
-	XORL        R8, R8
-	KORTESTB    K1, K1
-	SETNE       R8
-	VMULSS      data170<>(SB), X22, X26
-	VRNDSCALESS $9, X26, X26, X28
-	VCMPSS      $4, X26, X28, K1
-	XORL        R10, R10
-	KORTESTB    K1, K1
-	SETNE       R10
-	VMOVD       X24, R14
-	ANDL        $-2147483648, DI
-	XORL        DI, R14
-	ANDL        R10, R8
-	VMOVD       R14, X26
-	KMOVB       R8, K1
-	VBLENDMPS   X26, X24, K1, X24
-	VCMPSS      $4, X1, X22, K1
-	XORL        DI, DI
-	KORTESTB    K1, K1
-	SETNE       DI
-	VCMPSS      $4, X0, X21, K1
-	XORL        R8, R8
-	KORTESTB    K1, K1
-	SETNE       R8
-	ANDL        R8, DI
-	VCMPSS      $0, X0, X23, K1
-	XORL        R8, R8
-	KORTESTB    K1, K1
-	SETNE       R8
-	VANDPS.BCST data269<>(SB), X22, X26
-	VCMPSS      $0, X27, X26, K1
-	XORL        R10, R10
-	KORTESTB    K1, K1
-	SETNE       R10
-	ANDL        R10, R8
-	ANDNL       DI, R8, DI
-	TESTB       DI, DI
-	JEQ         rare34
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	VUCOMISS    X21, X21
-	JPS         rare30
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	XORL        DI, DI
-	VUCOMISS    X21, X1
-	SETHI       DI
-	XORL        R8, R8
-	VUCOMISS    X23, X27
-	SETHI       R8
-	VCMPSS      $4, X22, X25, K1
-	XORL        R10, R10
-	KORTESTB    K1, K1
-	SETNE       R10
-	ANDL        R10, R8
-	VMOVAPS     X24, X23
-	TESTB       R8, DI
-	JEQ         rare31
+loop1:
+#line 96 "elementwise.go"
+	CMPQ SP, 16(R8); JLS yield31
 
-rare30:
-	VBROADCASTSS data265<>(SB), X23
+block2:
+#line 96 "elementwise.go"
+	LEAQ 1(SI), R11; CMPQ SI, BX; JGE block24; MOVQ BX, R12; SUBQ SI, R12; CMPQ R12, $2; JCS block24; CMPQ SI, BX; JCC block24; CMPQ SI, R9; JCS block6
+#line 96 "elementwise.go"
+	VMOVSS (R10)(SI*4), X5
+#line 97 "elementwise.go" // if v > 0 {
+	VUCOMISS X1, X5; JLS block4
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVD X5, R12; LEAL -1060439283(R12), R13; MOVQ R13, R14; ANDL $-8388608, R14; MOVQ R12, CX; SUBL R14, CX; VMOVD CX, X6; SARL $23, R13
+#line 98 "elementwise.go"
+	VCVTSI2SSL R13, X1, X7; VSUBSS X0, X6, X8; VADDSS X0, X6, X6; VDIVSS X6, X8, X6; VMULSS X6, X6, X9; VBROADCASTSS data174<>(SB), X10
+#line 98 "elementwise.go"
+	VFMADD213SS data175<>(SB), X9, X10; VFMADD213SS data176<>(SB), X9, X10; VFMSUB213SS X8, X10, X9; VMULSS data177<>(SB), X7, X10; VFMADD213SS X10, X9, X6
+#line 98 "elementwise.go"
+	VADDSS X6, X8, X6; VFMADD132SS data178<>(SB), X6, X7; ADDL $8388608, R12; CMPL R12, $0x1000000; JLT rare32
 
-rare31:
-	VBROADCASTSS data229<>(SB), X3
-	JMP         block16
+block3:
+#line 96 "elementwise.go" // for i, v := range x {
+	CMPQ SI, R9; JCS block5; MOVL $2, BX
+#line 96 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 96 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 96 "elementwise.go"
+	MOVQ R9, r2+48(FP); RET
 
-done32:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+block4:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS data179<>(SB), X5, X5
+#line 96 "elementwise.go" // for i, v := range x {
+	CMPQ SI, R9; JCC done49
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VMOVSS (DI)(SI*4), X6; VMOVD X5, R12; LEAL -1060439283(R12), R13; MOVQ R13, R14; ANDL $-8388608, R14; MOVQ R12, CX; SUBL R14, CX; VMOVD CX, X7
+#line 100 "elementwise.go"
+	SARL $23, R13; VCVTSI2SSL R13, X1, X8; VSUBSS X0, X7, X7; VADDSS data180<>(SB), X7, X9; VDIVSS X9, X7, X9; VADDSS X9, X9, X10; VSUBSS X10, X7, X10
+#line 100 "elementwise.go"
+	VFNMADD213SS X10, X9, X7; VMULSS X9, X9, X10; VMOVAPS X9, X11; VFMSUB213SS X10, X9, X11; VMULSS X10, X9, X12; VMOVAPS X9, X13; VFMSUB213SS X12, X10, X13
+#line 100 "elementwise.go"
+	VMOVAPS X9, X14; VFMADD213SS X12, X4, X14; VMOVAPS X9, X15; VFMSUB213SS X14, X4, X15; VADDSS X12, X15, X15; VFMADD213SS X13, X9, X11
+#line 100 "elementwise.go"
+	VADDSS X11, X15, X11; VADDSS X0, X9, X9; VDIVSS X9, X7, X7; VFMADD132SS data181<>(SB), X11, X7; VMULSS X10, X12, X9; VBROADCASTSS data182<>(SB), X11
+#line 100 "elementwise.go"
+	VFMADD213SS data183<>(SB), X10, X11; VFMADD213SS data184<>(SB), X10, X11; VFMADD213SS X7, X11, X9; VMOVAPS X14, X7; VFMADD213SS X8, X2, X7
+#line 100 "elementwise.go"
+	VSUBSS X7, X8, X8; VFMADD231SS X2, X14, X8; VFMADD132SS data185<>(SB), X8, X14; VFMADD213SS X14, X2, X9; VADDSS X9, X7, X8
+#line 100 "elementwise.go"
+	VFMADD213SS data186<>(SB), X6, X8; VSUBSS data186<>(SB), X8, X10; VFMSUB213SS X10, X6, X7; VFMADD213SS X7, X6, X9; VBROADCASTSS data187<>(SB), X7
+#line 100 "elementwise.go"
+	VFMADD213SS X0, X9, X7; VSUBSS X7, X0, X11; VFMADD231SS data187<>(SB), X9, X11; VBROADCASTSS data188<>(SB), X12; VFMADD213SS data189<>(SB), X9, X12
+#line 100 "elementwise.go"
+	VFMADD213SS data190<>(SB), X9, X12; VFMADD213SS data191<>(SB), X9, X12; VFMADD213SS data192<>(SB), X9, X12; VFMADD213SS data193<>(SB), X9, X12
+#line 100 "elementwise.go"
+	VFMADD213SS X11, X12, X9; VADDSS X9, X7, X7; VMOVD X7, R13; VMOVD X8, R14; SHLL $23, R14; ADDL R14, R13; VMOVD R13, X7; LEAL 8388608(R12), R13
+#line 100 "elementwise.go"
+	VANDPS data194<>(SB), X10, X8; XORL R14, R14; VUCOMISS X8, X3; SETHI R14; XORL CX, CX; CMPL R13, $0x1000000; SETGE CX; TESTB R14, CX; JEQ rare33
 
-done33:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+block5:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVSS X7, (DI)(SI*4)
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVQ R11, SI; CMPQ R11, BX; JLT loop1; XORL BX, BX
+#line 96 "elementwise.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+block6:
+#line 96 "elementwise.go"
+	LEAQ (DI)(SI*4), R11; LEAQ (R10)(SI*4), R13; SUBQ R13, R11; ADDQ $-1, R11; CMPQ R11, $0x7f; JCS block24; MOVQ BX, R11; SUBQ SI, R11; MOVQ R9, R13
+#line 96 "elementwise.go"
+	SUBQ SI, R13; CMPQ R12, R11; CMOVQCS R12, R11; CMPQ R11, R13; CMOVQCS R11, R13; XORL CX, CX; CMPQ R13, $4; JCS block23; CMPQ R13, $8; JCS block18
+#line 96 "elementwise.go"
+	CMPQ R13, $16; JCS block13; LEAQ -16(R13), R11; MOVQ SI, R14; SHLQ $2, R14
+#line 97 "elementwise.go" // if v > 0 {
+	VXORPS X5, X5, X5; VCMPPS $1, (R10)(SI*4), Y5, Y6; VCMPPS $1, 32(R10)(SI*4), Y5, Y7; XORL R9, R9; PCALIGN $64
+
+loop7:
+#line 96 "elementwise.go" // for i, v := range x {
+	CMPQ SP, 16(R8); JLS yield36
+
+block8:
+#line 96 "elementwise.go"
+	LEAQ 16(R9), CX; MOVQ R9, AX; CMPQ CX, R11; CMOVQLS CX, AX; LEAQ (R14)(AX*4), AX
+#line 97 "elementwise.go" // if v > 0 {
+	VXORPS X5, X5, X5; VCMPPS $1, (R10)(AX*1), Y5, Y0; VCMPPS $1, 32(R10)(AX*1), Y5, Y1
+#line 96 "elementwise.go" // for i, v := range x {
+	LEAQ (R14)(R9*4), AX; VMOVUPS (R10)(AX*1), Y2; VMOVUPS 32(R10)(AX*1), Y3
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VPOR Y7, Y6, Y4; VMOVAPS Y5, Y11; VTESTPS Y4, Y4; JEQ block10; VBROADCASTSS data195<>(SB), Y4; VBLENDVPS Y6, Y2, Y4, Y8; VBLENDVPS Y7, Y3, Y4, Y9
+#line 98 "elementwise.go"
+	VPADDD data196<>(SB), Y8, Y10; VPADDD data196<>(SB), Y9, Y11; VBROADCASTSS data197<>(SB), Y12; VPANDN Y10, Y12, Y13; VPANDN Y11, Y12, Y14
+#line 98 "elementwise.go"
+	VPSUBD Y13, Y8, Y13; VPSRAD $23, Y10, Y10; VCVTDQ2PS Y10, Y10; VSUBPS data198<>(SB), Y13, Y15; VADDPS data198<>(SB), Y13, Y13; VDIVPS Y13, Y15, Y13
+#line 98 "elementwise.go"
+	VMULPS Y13, Y13, Y5; VBROADCASTSS data174<>(SB), Y12; VFMADD213PS data199<>(SB), Y5, Y12; VFMADD213PS data200<>(SB), Y5, Y12; VFMSUB213PS Y15, Y12, Y5
+#line 98 "elementwise.go"
+	VMULPS data201<>(SB), Y10, Y12; VFMADD213PS Y12, Y5, Y13; VADDPS Y13, Y15, Y5; VFMADD132PS data202<>(SB), Y5, Y10; VPSUBD Y14, Y9, Y5
+#line 98 "elementwise.go"
+	VPSRAD $23, Y11, Y11; VCVTDQ2PS Y11, Y11; VSUBPS data198<>(SB), Y5, Y12; VADDPS data198<>(SB), Y5, Y5; VDIVPS Y5, Y12, Y5; VMULPS Y5, Y5, Y13
+#line 98 "elementwise.go"
+	VBROADCASTSS data174<>(SB), Y14; VFMADD213PS data199<>(SB), Y13, Y14; VFMADD213PS data200<>(SB), Y13, Y14; VFMSUB213PS Y12, Y14, Y13
+#line 98 "elementwise.go"
+	VMULPS data201<>(SB), Y11, Y14; VFMADD213PS Y14, Y13, Y5; VADDPS Y5, Y12, Y5; VFMADD132PS data202<>(SB), Y5, Y11; VPADDD data203<>(SB), Y8, Y5
+#line 98 "elementwise.go"
+	VPADDD data203<>(SB), Y9, Y12; VBROADCASTSS data204<>(SB), Y13; VPCMPGTD Y5, Y13, Y5; VPCMPGTD Y12, Y13, Y12; VPOR Y12, Y5, Y14; VTESTPS Y14, Y14
+#line 98 "elementwise.go"
+	JNE rare37
+
+block9:
+#line 98 "elementwise.go"
+	VMOVAPS Y10, Y5
+
+block10:
+#line 98 "elementwise.go"
+	VPAND Y7, Y6, Y4; VMOVMSKPS Y4, R9; CMPL R9, $0xff; JEQ block12
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS data205<>(SB), Y2, Y2; VBLENDVPS Y6, data206<>(SB), Y2, Y2; VPADDD data196<>(SB), Y2, Y4; VBROADCASTSS data197<>(SB), Y12; VPANDN Y4, Y12, Y8
+#line 100 "elementwise.go"
+	VPSUBD Y8, Y2, Y8; VSUBPS data198<>(SB), Y8, Y8; VADDPS data207<>(SB), Y8, Y9; VDIVPS Y9, Y8, Y9; VADDPS Y9, Y9, Y10; VSUBPS Y10, Y8, Y10
+#line 100 "elementwise.go"
+	VFNMADD213PS Y10, Y9, Y8; VMULPS Y9, Y9, Y10; VMOVAPS Y9, Y13; VFMSUB213PS Y10, Y9, Y13; VMULPS Y10, Y9, Y14; VMOVAPS Y9, Y15; VFMSUB213PS Y14, Y10, Y15
+#line 100 "elementwise.go"
+	VMOVUPS Y0, 0(DX); VBROADCASTSS data172<>(SB), Y0; VFMADD213PS Y14, Y9, Y0; VMOVUPS Y1, 32(DX); VBROADCASTSS data172<>(SB), Y1; VFMSUB213PS Y0, Y9, Y1
+#line 100 "elementwise.go"
+	VADDPS Y14, Y1, Y1; VFMADD213PS Y15, Y9, Y13; VADDPS Y13, Y1, Y1; VMOVUPS (DI)(AX*1), Y13; VBLENDVPS Y6, data206<>(SB), Y13, Y13; VPSRAD $23, Y4, Y4
+#line 100 "elementwise.go"
+	VCVTDQ2PS Y4, Y4; VADDPS data198<>(SB), Y9, Y9; VDIVPS Y9, Y8, Y8; VFMADD132PS data208<>(SB), Y1, Y8; VMULPS Y10, Y14, Y1
+#line 100 "elementwise.go"
+	VBROADCASTSS data182<>(SB), Y9; VFMADD213PS data209<>(SB), Y10, Y9; VFMADD213PS data210<>(SB), Y10, Y9; VFMADD213PS Y8, Y9, Y1
+#line 100 "elementwise.go"
+	VBROADCASTSS data171<>(SB), Y8; VFMADD213PS Y4, Y0, Y8; VSUBPS Y8, Y4, Y4; VFMADD231PS data211<>(SB), Y0, Y4; VFMADD132PS data212<>(SB), Y4, Y0
+#line 100 "elementwise.go"
+	VFMADD132PS data211<>(SB), Y0, Y1; VADDPS Y1, Y8, Y0; VFMADD213PS data213<>(SB), Y13, Y0; VSUBPS data213<>(SB), Y0, Y4; VFMSUB213PS Y4, Y13, Y8
+#line 100 "elementwise.go"
+	VXORPS data205<>(SB), Y3, Y3; VBLENDVPS Y7, data206<>(SB), Y3, Y3; VPADDD data196<>(SB), Y3, Y9; VPANDN Y9, Y12, Y10; VPSUBD Y10, Y3, Y10
+#line 100 "elementwise.go"
+	VSUBPS data198<>(SB), Y10, Y10; VADDPS data207<>(SB), Y10, Y14; VFMADD213PS Y8, Y13, Y1; VBROADCASTSS data187<>(SB), Y8
+#line 100 "elementwise.go"
+	VFMADD213PS data198<>(SB), Y1, Y8; VBROADCASTSS data170<>(SB), Y15; VSUBPS Y8, Y15, Y12; VFMADD231PS data214<>(SB), Y1, Y12; VMOVUPS Y13, 128(DX)
+#line 100 "elementwise.go"
+	VBROADCASTSS data188<>(SB), Y13; VFMADD213PS data215<>(SB), Y1, Y13; VFMADD213PS data216<>(SB), Y1, Y13; VFMADD213PS data217<>(SB), Y1, Y13
+#line 100 "elementwise.go"
+	VFMADD213PS data218<>(SB), Y1, Y13; VFMADD213PS data219<>(SB), Y1, Y13; VFMADD213PS Y12, Y13, Y1; VADDPS Y1, Y8, Y1; VPSLLD $23, Y0, Y0
+#line 100 "elementwise.go"
+	VPADDD Y0, Y1, Y0; VDIVPS Y14, Y10, Y1; VADDPS Y1, Y1, Y8; VSUBPS Y8, Y10, Y8; VFNMADD213PS Y8, Y1, Y10; VMULPS Y1, Y1, Y8; VMOVAPS Y1, Y12
+#line 100 "elementwise.go"
+	VFMSUB213PS Y8, Y1, Y12; VMULPS Y8, Y1, Y13; VMOVAPS Y1, Y14; VFMSUB213PS Y13, Y8, Y14; VMOVUPS Y11, 96(DX); VBROADCASTSS data172<>(SB), Y11
+#line 100 "elementwise.go"
+	VFMADD213PS Y13, Y1, Y11; VMOVUPS Y0, 64(DX); VBROADCASTSS data172<>(SB), Y0; VFMSUB213PS Y11, Y1, Y0; VADDPS Y13, Y0, Y0; VFMADD213PS Y14, Y1, Y12
+#line 100 "elementwise.go"
+	VADDPS Y12, Y0, Y0; VADDPS Y15, Y1, Y1; VDIVPS Y1, Y10, Y1; VFMADD132PS data208<>(SB), Y0, Y1; VMULPS Y8, Y13, Y0; VBROADCASTSS data182<>(SB), Y10
+#line 100 "elementwise.go"
+	VFMADD213PS data209<>(SB), Y8, Y10; VFMADD213PS data210<>(SB), Y8, Y10; VFMADD213PS Y1, Y10, Y0; VMOVUPS 32(DI)(AX*1), Y1
+#line 100 "elementwise.go"
+	VBLENDVPS Y7, data206<>(SB), Y1, Y1; VPSRAD $23, Y9, Y8; VCVTDQ2PS Y8, Y8; VBROADCASTSS data171<>(SB), Y9; VFMADD213PS Y8, Y11, Y9; VSUBPS Y9, Y8, Y8
+#line 100 "elementwise.go"
+	VFMADD231PS data211<>(SB), Y11, Y8; VFMADD132PS data212<>(SB), Y8, Y11; VFMADD132PS data211<>(SB), Y11, Y0; VADDPS Y0, Y9, Y8
+#line 100 "elementwise.go"
+	VFMADD213PS data213<>(SB), Y1, Y8; VSUBPS data213<>(SB), Y8, Y10; VFMSUB213PS Y10, Y1, Y9; VFMADD213PS Y9, Y1, Y0; VBROADCASTSS data187<>(SB), Y9
+#line 100 "elementwise.go"
+	VFMADD213PS Y15, Y0, Y9; VBROADCASTSS data188<>(SB), Y11; VFMADD213PS data215<>(SB), Y0, Y11; VFMADD213PS data216<>(SB), Y0, Y11
+#line 100 "elementwise.go"
+	VFMADD213PS data217<>(SB), Y0, Y11; VFMADD213PS data218<>(SB), Y0, Y11; VFMADD213PS data219<>(SB), Y0, Y11; VSUBPS Y9, Y15, Y12
+#line 100 "elementwise.go"
+	VFMADD231PS data214<>(SB), Y0, Y12; VFMADD213PS Y12, Y11, Y0; VADDPS Y0, Y9, Y0; VPSLLD $23, Y8, Y8; VPADDD Y8, Y0, Y0; VPADDD data203<>(SB), Y2, Y8
+#line 100 "elementwise.go"
+	VPADDD data203<>(SB), Y3, Y9; VANDPS data220<>(SB), Y4, Y4; VANDPS data220<>(SB), Y10, Y10; VCMPPS $1, data221<>(SB), Y4, Y4
+#line 100 "elementwise.go"
+	VCMPPS $1, data221<>(SB), Y10, Y10; VBROADCASTSS data204<>(SB), Y13; VPCMPGTD Y8, Y13, Y8; VPCMPGTD Y9, Y13, Y9; VPANDN Y4, Y8, Y4; VPANDN Y10, Y9, Y8
+#line 100 "elementwise.go"
+	VPAND Y8, Y4, Y9; VMOVMSKPS Y9, R9; CMPL R9, $0xff; JNE rare38
+
+block11:
+#line 100 "elementwise.go"
+	VMOVUPS 64(DX), Y1; VBLENDVPS Y6, Y5, Y1, Y5; VBLENDVPS Y7, 96(DX), Y0, Y11; VMOVUPS 32(DX), Y1; VMOVUPS 0(DX), Y0
+
+block12:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVUPS Y5, (DI)(AX*1); VMOVUPS Y11, 32(DI)(AX*1)
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVQ CX, R9; VMOVAPS Y0, Y6; VMOVAPS Y1, Y7; CMPQ CX, R11; JLS loop7
+
+block13:
+#line 96 "elementwise.go"
+	MOVQ R13, R9; SUBQ CX, R9; CMPQ R9, $8; JCS block18; LEAQ -8(R13), R9; MOVQ SI, R11; SHLQ $2, R11; VBROADCASTSS data170<>(SB), Y15
+#line 96 "elementwise.go"
+	VBROADCASTSS data197<>(SB), Y12
+
+loop14:
+#line 96 "elementwise.go"
+	LEAQ (R11)(CX*4), R14; VMOVUPS (R10)(R14*1), Y0
+#line 97 "elementwise.go" // if v > 0 {
+	VCMPPS $14, data222<>(SB), Y0, Y1
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VXORPS X3, X3, X3; VTESTPS Y1, Y1; JEQ block15; VBROADCASTSS data195<>(SB), Y4; VBLENDVPS Y1, Y0, Y4, Y2; VPADDD data196<>(SB), Y2, Y3
+#line 98 "elementwise.go"
+	VPANDN Y3, Y12, Y5; VPSUBD Y5, Y2, Y5; VPSRAD $23, Y3, Y3; VCVTDQ2PS Y3, Y3; VSUBPS Y15, Y5, Y6; VADDPS Y15, Y5, Y5; VDIVPS Y5, Y6, Y5
+#line 98 "elementwise.go"
+	VMULPS Y5, Y5, Y7; VBROADCASTSS data174<>(SB), Y8; VFMADD213PS data199<>(SB), Y7, Y8; VFMADD213PS data200<>(SB), Y7, Y8; VFMSUB213PS Y6, Y8, Y7
+#line 98 "elementwise.go"
+	VMULPS data201<>(SB), Y3, Y8; VFMADD213PS Y8, Y7, Y5; VADDPS Y5, Y6, Y5; VFMADD132PS data202<>(SB), Y5, Y3; VPADDD data203<>(SB), Y2, Y5
+#line 98 "elementwise.go"
+	VBROADCASTSS data204<>(SB), Y13; VPCMPGTD Y5, Y13, Y5; VTESTPS Y5, Y5; JNE rare41
+
+block15:
+#line 98 "elementwise.go"
+	VMOVMSKPS Y1, AX; CMPL AX, $0xff; JEQ block17
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS data205<>(SB), Y0, Y0; VMOVUPS (DI)(R14*1), Y2; VBLENDVPS Y1, data206<>(SB), Y0, Y0; VBLENDVPS Y1, data206<>(SB), Y2, Y2
+#line 100 "elementwise.go"
+	VPADDD data196<>(SB), Y0, Y4; VPANDN Y4, Y12, Y5; VPSUBD Y5, Y0, Y5; VPSRAD $23, Y4, Y4; VCVTDQ2PS Y4, Y4; VSUBPS Y15, Y5, Y5
+#line 100 "elementwise.go"
+	VADDPS data207<>(SB), Y5, Y6; VDIVPS Y6, Y5, Y6; VADDPS Y6, Y6, Y7; VSUBPS Y7, Y5, Y7; VFNMADD213PS Y7, Y6, Y5; VMULPS Y6, Y6, Y7; VMOVAPS Y6, Y8
+#line 100 "elementwise.go"
+	VFMSUB213PS Y7, Y6, Y8; VMULPS Y7, Y6, Y9; VMOVAPS Y6, Y10; VFMSUB213PS Y9, Y7, Y10; VBROADCASTSS data172<>(SB), Y11; VFMADD213PS Y9, Y6, Y11
+#line 100 "elementwise.go"
+	VBROADCASTSS data172<>(SB), Y13; VFMSUB213PS Y11, Y6, Y13; VADDPS Y9, Y13, Y13; VFMADD213PS Y10, Y6, Y8; VADDPS Y8, Y13, Y8; VADDPS Y15, Y6, Y6
+#line 100 "elementwise.go"
+	VDIVPS Y6, Y5, Y5; VFMADD132PS data208<>(SB), Y8, Y5; VMULPS Y7, Y9, Y6; VBROADCASTSS data182<>(SB), Y8; VFMADD213PS data209<>(SB), Y7, Y8
+#line 100 "elementwise.go"
+	VFMADD213PS data210<>(SB), Y7, Y8; VFMADD213PS Y5, Y8, Y6; VBROADCASTSS data171<>(SB), Y5; VFMADD213PS Y4, Y11, Y5; VSUBPS Y5, Y4, Y4
+#line 100 "elementwise.go"
+	VFMADD231PS data211<>(SB), Y11, Y4; VFMADD132PS data212<>(SB), Y4, Y11; VFMADD132PS data211<>(SB), Y11, Y6; VADDPS Y6, Y5, Y4
+#line 100 "elementwise.go"
+	VFMADD213PS data213<>(SB), Y2, Y4; VSUBPS data213<>(SB), Y4, Y7; VFMSUB213PS Y7, Y2, Y5; VFMADD213PS Y5, Y2, Y6; VBROADCASTSS data187<>(SB), Y5
+#line 100 "elementwise.go"
+	VFMADD213PS Y15, Y6, Y5; VSUBPS Y5, Y15, Y8; VFMADD231PS data214<>(SB), Y6, Y8; VBROADCASTSS data188<>(SB), Y9; VFMADD213PS data215<>(SB), Y6, Y9
+#line 100 "elementwise.go"
+	VFMADD213PS data216<>(SB), Y6, Y9; VFMADD213PS data217<>(SB), Y6, Y9; VFMADD213PS data218<>(SB), Y6, Y9; VFMADD213PS data219<>(SB), Y6, Y9
+#line 100 "elementwise.go"
+	VFMADD213PS Y8, Y9, Y6; VADDPS Y6, Y5, Y5; VPSLLD $23, Y4, Y4; VPADDD Y4, Y5, Y4; VPADDD data203<>(SB), Y0, Y5; VANDPS data220<>(SB), Y7, Y6
+#line 100 "elementwise.go"
+	VCMPPS $1, data221<>(SB), Y6, Y6; VBROADCASTSS data204<>(SB), Y13; VPCMPGTD Y5, Y13, Y5; VPANDN Y6, Y5, Y5; VMOVMSKPS Y5, AX; CMPL AX, $0xff; JNE rare42
+
+block16:
+#line 100 "elementwise.go"
+	VBLENDVPS Y1, Y3, Y4, Y3
+
+block17:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVUPS Y3, (DI)(R14*1)
+#line 96 "elementwise.go" // for i, v := range x {
+	ADDQ $8, CX; CMPQ CX, R9; JLS loop14
+
+block18:
+#line 96 "elementwise.go"
+	MOVQ R13, R9; SUBQ CX, R9; CMPQ R9, $4; JCS block23; LEAQ -4(R13), R9; MOVQ SI, R11; SHLQ $2, R11; VBROADCASTSS data170<>(SB), X0
+#line 96 "elementwise.go"
+	VBROADCASTSS data197<>(SB), X1
+
+loop19:
+#line 96 "elementwise.go"
+	LEAQ (R11)(CX*4), R13; VMOVUPS (R10)(R13*1), X2
+#line 97 "elementwise.go" // if v > 0 {
+	VCMPPS $14, data223<>(SB), X2, X3
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VXORPS X6, X6, X6; VTESTPS X3, X3; JEQ block20; VBROADCASTSS data195<>(SB), X4; VBLENDVPS X3, X2, X4, X5; VPADDD data224<>(SB), X5, X6
+#line 98 "elementwise.go"
+	VPANDN X6, X1, X7; VPSUBD X7, X5, X7; VPSRAD $23, X6, X6; VCVTDQ2PS X6, X6; VSUBPS X0, X7, X8; VADDPS X0, X7, X7; VDIVPS X7, X8, X7; VMULPS X7, X7, X9
+#line 98 "elementwise.go"
+	VBROADCASTSS data174<>(SB), X10; VFMADD213PS data225<>(SB), X9, X10; VFMADD213PS data226<>(SB), X9, X10; VFMSUB213PS X8, X10, X9
+#line 98 "elementwise.go"
+	VMULPS data227<>(SB), X6, X10; VFMADD213PS X10, X9, X7; VADDPS X7, X8, X7; VFMADD132PS data228<>(SB), X7, X6; VPADDD data229<>(SB), X5, X7
+#line 98 "elementwise.go"
+	VBROADCASTSS data204<>(SB), X8; VPCMPGTD X7, X8, X7; VTESTPS X7, X7; JNE rare45
+
+block20:
+#line 98 "elementwise.go"
+	VMOVMSKPS X3, R14; CMPL R14, $15; JEQ block22
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS data179<>(SB), X2, X2; VMOVUPS (DI)(R13*1), X4; VBLENDVPS X3, data230<>(SB), X2, X2; VBLENDVPS X3, data230<>(SB), X4, X4
+#line 100 "elementwise.go"
+	VPADDD data224<>(SB), X2, X5; VPANDN X5, X1, X7; VPSUBD X7, X2, X7; VPSRAD $23, X5, X5; VCVTDQ2PS X5, X5; VSUBPS X0, X7, X7
+#line 100 "elementwise.go"
+	VADDPS data231<>(SB), X7, X8; VDIVPS X8, X7, X8; VADDPS X8, X8, X9; VSUBPS X9, X7, X9; VFNMADD213PS X9, X8, X7; VMULPS X8, X8, X9; VMOVAPS X8, X10
+#line 100 "elementwise.go"
+	VFMSUB213PS X9, X8, X10; VMULPS X9, X8, X11; VMOVAPS X8, X12; VFMSUB213PS X11, X9, X12; VBROADCASTSS data172<>(SB), X13; VFMADD213PS X11, X8, X13
+#line 100 "elementwise.go"
+	VBROADCASTSS data172<>(SB), X14; VFMSUB213PS X13, X8, X14; VADDPS X11, X14, X14; VFMADD213PS X12, X8, X10; VADDPS X10, X14, X10; VADDPS X0, X8, X8
+#line 100 "elementwise.go"
+	VDIVPS X8, X7, X7; VFMADD132PS data232<>(SB), X10, X7; VMULPS X9, X11, X8; VBROADCASTSS data182<>(SB), X10; VFMADD213PS data233<>(SB), X9, X10
+#line 100 "elementwise.go"
+	VFMADD213PS data234<>(SB), X9, X10; VFMADD213PS X7, X10, X8; VBROADCASTSS data171<>(SB), X7; VFMADD213PS X5, X13, X7; VSUBPS X7, X5, X5
+#line 100 "elementwise.go"
+	VFMADD231PS data235<>(SB), X13, X5; VFMADD132PS data236<>(SB), X5, X13; VFMADD132PS data235<>(SB), X13, X8; VADDPS X8, X7, X5
+#line 100 "elementwise.go"
+	VFMADD213PS data237<>(SB), X4, X5; VSUBPS data237<>(SB), X5, X9; VFMSUB213PS X9, X4, X7; VFMADD213PS X7, X4, X8; VBROADCASTSS data187<>(SB), X7
+#line 100 "elementwise.go"
+	VFMADD213PS X0, X8, X7; VSUBPS X7, X0, X10; VFMADD231PS data238<>(SB), X8, X10; VBROADCASTSS data188<>(SB), X11; VFMADD213PS data239<>(SB), X8, X11
+#line 100 "elementwise.go"
+	VFMADD213PS data240<>(SB), X8, X11; VFMADD213PS data241<>(SB), X8, X11; VFMADD213PS data242<>(SB), X8, X11; VFMADD213PS data243<>(SB), X8, X11
+#line 100 "elementwise.go"
+	VFMADD213PS X10, X11, X8; VADDPS X8, X7, X7; VPSLLD $23, X5, X5; VPADDD X5, X7, X5; VPADDD data229<>(SB), X2, X7; VANDPS data194<>(SB), X9, X8
+#line 100 "elementwise.go"
+	VCMPPS $1, data244<>(SB), X8, X8; VBROADCASTSS data204<>(SB), X9; VPCMPGTD X7, X9, X7; VPANDN X8, X7, X7; VMOVMSKPS X7, R14; CMPL R14, $15; JNE rare46
+
+block21:
+#line 100 "elementwise.go"
+	VBLENDVPS X3, X6, X5, X6
+
+block22:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVUPS X6, (DI)(R13*1)
+#line 96 "elementwise.go" // for i, v := range x {
+	ADDQ $4, CX; CMPQ CX, R9; JLS loop19
+
+block23:
+#line 96 "elementwise.go"
+	CMPQ CX, R12; JEQ done30; ADDQ CX, SI
+
+block24:
+#line 96 "elementwise.go"
+	VBROADCASTSS data170<>(SB), X0; VXORPS X1, X1, X1
+#line 96 "elementwise.go"
+	MOVQ dst_len+8(FP), R9; VBROADCASTSS data171<>(SB), X2; VBROADCASTSS data172<>(SB), X4; VBROADCASTSS data173<>(SB), X3
+
+loop25:
+#line 96 "elementwise.go"
+	CMPQ SP, 16(R8); JLS yield50
+
+block26:
+#line 96 "elementwise.go"
+	CMPQ SI, BX; JCC done56; VMOVSS (R10)(SI*4), X5
+#line 97 "elementwise.go" // if v > 0 {
+	VUCOMISS X1, X5; JLS block28
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVD X5, R11; LEAL -1060439283(R11), R12; MOVQ R12, R13; ANDL $-8388608, R13; MOVQ R11, R14; SUBL R13, R14; VMOVD R14, X6; SARL $23, R12
+#line 98 "elementwise.go"
+	VCVTSI2SSL R12, X1, X7; VSUBSS X0, X6, X8; VADDSS X0, X6, X6; VDIVSS X6, X8, X6; VMULSS X6, X6, X9; VBROADCASTSS data174<>(SB), X10
+#line 98 "elementwise.go"
+	VFMADD213SS data175<>(SB), X9, X10; VFMADD213SS data176<>(SB), X9, X10; VFMSUB213SS X8, X10, X9; VMULSS data177<>(SB), X7, X10; VFMADD213SS X10, X9, X6
+#line 98 "elementwise.go"
+	VADDSS X6, X8, X6; VFMADD132SS data178<>(SB), X6, X7; ADDL $8388608, R11; CMPL R11, $0x1000000; JLT rare51
+
+block27:
+#line 98 "elementwise.go"
+	CMPQ SI, R9; JCS block29; MOVL $2, BX
+#line 98 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 98 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 98 "elementwise.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
+
+block28:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS data179<>(SB), X5, X5
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	CMPQ SI, R9; JCC done55
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VMOVSS (DI)(SI*4), X6; VMOVD X5, R11; LEAL -1060439283(R11), R12; MOVQ R12, R13; ANDL $-8388608, R13; MOVQ R11, R14; SUBL R13, R14; VMOVD R14, X7
+#line 100 "elementwise.go"
+	SARL $23, R12; VCVTSI2SSL R12, X1, X8; VSUBSS X0, X7, X7; VADDSS data180<>(SB), X7, X9; VDIVSS X9, X7, X9; VADDSS X9, X9, X10; VSUBSS X10, X7, X10
+#line 100 "elementwise.go"
+	VFNMADD213SS X10, X9, X7; VMULSS X9, X9, X10; VMOVAPS X9, X11; VFMSUB213SS X10, X9, X11; VMULSS X10, X9, X12; VMOVAPS X9, X13; VFMSUB213SS X12, X10, X13
+#line 100 "elementwise.go"
+	VMOVAPS X9, X14; VFMADD213SS X12, X4, X14; VMOVAPS X9, X15; VFMSUB213SS X14, X4, X15; VADDSS X12, X15, X15; VFMADD213SS X13, X9, X11
+#line 100 "elementwise.go"
+	VADDSS X11, X15, X11; VADDSS X0, X9, X9; VDIVSS X9, X7, X7; VFMADD132SS data181<>(SB), X11, X7; VMULSS X10, X12, X9; VBROADCASTSS data182<>(SB), X11
+#line 100 "elementwise.go"
+	VFMADD213SS data183<>(SB), X10, X11; VFMADD213SS data184<>(SB), X10, X11; VFMADD213SS X7, X11, X9; VMOVAPS X14, X7; VFMADD213SS X8, X2, X7
+#line 100 "elementwise.go"
+	VSUBSS X7, X8, X8; VFMADD231SS X2, X14, X8; VFMADD132SS data185<>(SB), X8, X14; VFMADD213SS X14, X2, X9; VADDSS X9, X7, X8
+#line 100 "elementwise.go"
+	VFMADD213SS data186<>(SB), X6, X8; VSUBSS data186<>(SB), X8, X10; VFMSUB213SS X10, X6, X7; VFMADD213SS X7, X6, X9; VBROADCASTSS data187<>(SB), X7
+#line 100 "elementwise.go"
+	VFMADD213SS X0, X9, X7; VSUBSS X7, X0, X11; VFMADD231SS data187<>(SB), X9, X11; VBROADCASTSS data188<>(SB), X12; VFMADD213SS data189<>(SB), X9, X12
+#line 100 "elementwise.go"
+	VFMADD213SS data190<>(SB), X9, X12; VFMADD213SS data191<>(SB), X9, X12; VFMADD213SS data192<>(SB), X9, X12; VFMADD213SS data193<>(SB), X9, X12
+#line 100 "elementwise.go"
+	VFMADD213SS X11, X12, X9; VADDSS X9, X7, X7; VMOVD X7, R12; VMOVD X8, R13; SHLL $23, R13; ADDL R13, R12; VMOVD R12, X7; LEAL 8388608(R11), R12
+#line 100 "elementwise.go"
+	VANDPS data194<>(SB), X10, X8; XORL R13, R13; VUCOMISS X8, X3; SETHI R13; XORL R14, R14; CMPL R12, $0x1000000; SETGE R14; TESTB R13, R14; JEQ rare52
+
+block29:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVSS X7, (DI)(SI*4)
+#line 96 "elementwise.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, BX; JLT loop25
+
+done30:
+#line 96 "elementwise.go"
+	XORL BX, BX
+#line 96 "elementwise.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+yield31:
+#line 96 "elementwise.go"
+	MOVQ SI, 432(DX); CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 432(DX), SI; VBROADCASTSS data170<>(SB), X0; VXORPS X1, X1, X1
+#line 96 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 96 "elementwise.go"
+	MOVQ dst_len+8(FP), R9
+#line 96 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI; VBROADCASTSS data171<>(SB), X2; VBROADCASTSS data172<>(SB), X4; VBROADCASTSS data173<>(SB), X3
+#line 96 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R8; JMP block2
+
+rare32:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMULSS data245<>(SB), X5, X6; VCMPSS $1, X0, X5, X7; VBLENDVPS X7, X6, X5, X6; VCMPSS $1, X0, X5, X7; VANDPS data246<>(SB), X7, X7; VMOVD X6, R12
+#line 98 "elementwise.go"
+	LEAL -1060439283(R12), R13; MOVQ R13, R14; ANDL $-8388608, R14; SUBL R14, R12; VMOVD R12, X6; SARL $23, R13; VCVTSI2SSL R13, X1, X8; VSUBSS X7, X8, X7
+#line 98 "elementwise.go"
+	VSUBSS X0, X6, X8; VADDSS X0, X6, X6; VDIVSS X6, X8, X6; VMULSS X6, X6, X9; VBROADCASTSS data174<>(SB), X10; VFMADD213SS data175<>(SB), X9, X10
+#line 98 "elementwise.go"
+	VFMADD213SS data176<>(SB), X9, X10; VFMSUB213SS X8, X10, X9; VMULSS data177<>(SB), X7, X10; VFMADD213SS X10, X9, X6; VADDSS X6, X8, X6
+#line 98 "elementwise.go"
+	VFMADD132SS data178<>(SB), X6, X7; VCMPSS $1, data247<>(SB), X5, X6; VBLENDVPS X6, X7, X5, X7; VCMPSS $1, X1, X5, X6
+#line 98 "elementwise.go"
+	VBLENDVPS X6, data248<>(SB), X7, X7; VCMPSS $4, X1, X5, X5; VBROADCASTSS data249<>(SB), X6; VBLENDVPS X5, X7, X6, X7; JMP block3
+
+rare33:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS data194<>(SB), X5, X7; VMULSS data245<>(SB), X7, X8; VCMPSS $1, X0, X7, X9; VBLENDVPS X9, X8, X7, X8; VCMPSS $1, X0, X7, X9
+#line 100 "elementwise.go"
+	VANDPS data246<>(SB), X9, X9; VMOVD X8, R13; LEAL -1060439283(R13), R14; MOVQ R14, CX; ANDL $-8388608, CX; SUBL CX, R13; VMOVD R13, X8; SARL $23, R14
+#line 100 "elementwise.go"
+	VCVTSI2SSL R14, X1, X10; VSUBSS X9, X10, X9; VSUBSS X0, X8, X8; VADDSS data180<>(SB), X8, X10; VDIVSS X10, X8, X10; VADDSS X10, X10, X11
+#line 100 "elementwise.go"
+	VSUBSS X11, X8, X11; VFNMADD213SS X11, X10, X8; VMULSS X10, X10, X11; VMOVAPS X10, X12; VFMSUB213SS X11, X10, X12; VMULSS X11, X10, X13
+#line 100 "elementwise.go"
+	VMOVAPS X10, X14; VFMSUB213SS X13, X11, X14; VMOVAPS X10, X15; VFMADD213SS X13, X4, X15; VMOVAPS X10, X3; VFMSUB213SS X15, X4, X3; VADDSS X13, X3, X3
+#line 100 "elementwise.go"
+	VFMADD213SS X14, X10, X12; VADDSS X12, X3, X12; VADDSS X0, X10, X10; VDIVSS X10, X8, X8; VFMADD132SS data181<>(SB), X12, X8; VMULSS X11, X13, X10
+#line 100 "elementwise.go"
+	VBROADCASTSS data182<>(SB), X12; VFMADD213SS data183<>(SB), X11, X12; VFMADD213SS data184<>(SB), X11, X12; VFMADD213SS X8, X12, X10; VMOVAPS X15, X8
+#line 100 "elementwise.go"
+	VFMADD213SS X9, X2, X8; VSUBSS X8, X9, X9; VFMADD231SS X2, X15, X9; VFMADD132SS data185<>(SB), X9, X15; VFMADD213SS X15, X2, X10; VADDSS X10, X8, X9
+#line 100 "elementwise.go"
+	VFMADD213SS data186<>(SB), X6, X9; VSUBSS data186<>(SB), X9, X9; VFMSUB213SS X9, X6, X8; VFMADD213SS X8, X6, X10; VBROADCASTSS data187<>(SB), X8
+#line 100 "elementwise.go"
+	VFMADD213SS X0, X10, X8; VSUBSS X8, X0, X11; VFMADD231SS data187<>(SB), X10, X11; VBROADCASTSS data188<>(SB), X12; VFMADD213SS data189<>(SB), X10, X12
+#line 100 "elementwise.go"
+	VFMADD213SS data190<>(SB), X10, X12; VFMADD213SS data191<>(SB), X10, X12; VFMADD213SS data192<>(SB), X10, X12; VFMADD213SS data193<>(SB), X10, X12
+#line 100 "elementwise.go"
+	VFMADD213SS X11, X12, X10; VADDSS X10, X8, X8; VANDPS data194<>(SB), X7, X10; VBROADCASTSS data247<>(SB), X11; XORL R13, R13; VUCOMISS X10, X11
+#line 100 "elementwise.go"
+	SETHI R13; VCMPSS $4, X1, X7, X10; VMOVMSKPS X10, R14; XORL CX, CX; TESTL $1, R14; SETNE CX; ANDL R13, CX; VSUBSS X0, X7, X10; VMULSS X6, X10, X10
+#line 100 "elementwise.go"
+	VMULSS X11, X10, X10; NEGQ CX; VMOVQ CX, X12; VBLENDVPS X12, X9, X10, X9; VBROADCASTSS data195<>(SB), X10; VFMADD213SS data250<>(SB), X9, X10
+#line 100 "elementwise.go"
+	VMOVD X10, R13; SHLL $23, R13; VMOVD R13, X12; VMULSS X12, X8, X8; VSUBSS data250<>(SB), X10, X10; VSUBSS X10, X9, X10; VADDSS data250<>(SB), X10, X10
+#line 100 "elementwise.go"
+	VMOVD X10, R13; SHLL $23, R13; VMOVD R13, X10; VMULSS X10, X8, X8; VCMPSS $14, data251<>(SB), X9, X10; VBLENDVPS X10, X11, X8, X8
+#line 100 "elementwise.go"
+	VCMPSS $1, data252<>(SB), X9, X9; VANDNPS X8, X9, X8; VROUNDSS $9, X6, X6, X9; VCMPSS $0, X6, X9, X10; VMOVMSKPS X10, R13; XORL R14, R14; TESTL $1, R13
+#line 100 "elementwise.go"
+	SETNE R14; VMULSS data195<>(SB), X6, X10; VROUNDSS $9, X10, X10, X12; VCMPSS $4, X10, X12, X10; VMOVMSKPS X10, R13; XORL CX, CX; TESTL $1, R13; SETNE CX
+#line 100 "elementwise.go"
+	VMOVD X8, R13; ANDL $-2147483648, R12; XORL R12, R13; VMOVD R13, X10; ANDL CX, R14; NEGQ R14; VMOVQ R14, X12; VBLENDVPS X12, X10, X8, X8
+#line 100 "elementwise.go"
+	VCMPSS $4, X1, X6, X10; VMOVMSKPS X10, R12; XORL R13, R13; TESTL $1, R12; SETNE R13; VCMPSS $4, X0, X5, X10; VMOVMSKPS X10, R12; XORL R14, R14
+#line 100 "elementwise.go"
+	TESTL $1, R12; SETNE R14; ANDL R14, R13; VCMPSS $0, X0, X7, X10; VMOVMSKPS X10, R12; XORL R14, R14; TESTL $1, R12; SETNE R14
+#line 100 "elementwise.go"
+	VANDPS data194<>(SB), X6, X10; VCMPSS $0, X11, X10, X10; VMOVMSKPS X10, R12; XORL CX, CX; TESTL $1, R12; SETNE CX; ANDL CX, R14; ANDNL R13, R14, R12
+#line 100 "elementwise.go"
+	TESTB R12, R12; JEQ rare57; VUCOMISS X5, X5; JPS rare34; XORL R12, R12; VUCOMISS X5, X1; SETHI R12; XORL R13, R13; VUCOMISS X7, X11; SETHI R13
+#line 100 "elementwise.go"
+	VCMPSS $4, X6, X9, X5; VMOVMSKPS X5, R14; XORL CX, CX; TESTL $1, R14; SETNE CX; ANDL CX, R13; VMOVAPS X8, X7; TESTB R13, R12; JEQ rare35
 
 rare34:
-	VMOVAPS     X0, X23
-	JMP         rare31
+#line 100 "elementwise.go"
+	VBROADCASTSS data253<>(SB), X7
+
+rare35:
+#line 100 "elementwise.go"
+	VBROADCASTSS data173<>(SB), X3; JMP block5
+
+yield36:
+#line 100 "elementwise.go"
+	MOVQ SI, 432(DX); MOVQ R9, 472(DX); VMOVUPS Y6, 160(DX); VMOVUPS Y7, 192(DX); MOVQ R14, 464(DX); MOVQ R11, 456(DX); MOVQ R13, 448(DX); MOVQ R12, 440(DX)
+#line 100 "elementwise.go"
+	VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 432(DX), SI; MOVQ 472(DX), R9; VMOVUPS 160(DX), Y6; VMOVUPS 192(DX), Y7
+#line 100 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 100 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 100 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R8; MOVQ 464(DX), R14; MOVQ 456(DX), R11; MOVQ 448(DX), R13; MOVQ 440(DX), R12; JMP block8
+
+rare37:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VCMPPS $1, data198<>(SB), Y8, Y14; VMULPS data254<>(SB), Y8, Y15; VBLENDVPS Y14, Y15, Y8, Y15; VPADDD data196<>(SB), Y15, Y13
+#line 98 "elementwise.go"
+	VBROADCASTSS data197<>(SB), Y4; VMOVUPS Y3, 64(DX); VPANDN Y13, Y4, Y3; VPSUBD Y3, Y15, Y3; VSUBPS data198<>(SB), Y3, Y15; VADDPS data198<>(SB), Y3, Y3
+#line 98 "elementwise.go"
+	VDIVPS Y3, Y15, Y3; VMOVUPS Y0, 0(DX); VMULPS Y3, Y3, Y0; VMOVUPS Y1, 32(DX); VBROADCASTSS data174<>(SB), Y1; VFMADD213PS data199<>(SB), Y0, Y1
+#line 98 "elementwise.go"
+	VFMADD213PS data200<>(SB), Y0, Y1; VFMSUB213PS Y15, Y1, Y0; VPSRAD $23, Y13, Y1; VCVTDQ2PS Y1, Y1; VPAND data255<>(SB), Y14, Y13; VSUBPS Y13, Y1, Y1
+#line 98 "elementwise.go"
+	VMULPS data201<>(SB), Y1, Y13; VFMADD213PS Y13, Y0, Y3; VADDPS Y3, Y15, Y0; VFMADD132PS data202<>(SB), Y0, Y1; VCMPPS $1, data256<>(SB), Y8, Y0
+#line 98 "elementwise.go"
+	VBLENDVPS Y0, Y1, Y8, Y0; VCMPPS $1, data222<>(SB), Y8, Y1; VBLENDVPS Y1, data257<>(SB), Y0, Y0; VCMPPS $4, data222<>(SB), Y8, Y1
+#line 98 "elementwise.go"
+	VBROADCASTSS data249<>(SB), Y3; VBLENDVPS Y1, Y0, Y3, Y0; VBLENDVPS Y5, Y0, Y10, Y10; VCMPPS $1, data198<>(SB), Y9, Y0; VMULPS data254<>(SB), Y9, Y1
+#line 98 "elementwise.go"
+	VBLENDVPS Y0, Y1, Y9, Y1; VPADDD data196<>(SB), Y1, Y5; VPANDN Y5, Y4, Y8; VPSUBD Y8, Y1, Y1; VSUBPS data198<>(SB), Y1, Y8; VADDPS data198<>(SB), Y1, Y1
+#line 98 "elementwise.go"
+	VDIVPS Y1, Y8, Y1; VMULPS Y1, Y1, Y13; VBROADCASTSS data174<>(SB), Y14; VFMADD213PS data199<>(SB), Y13, Y14; VFMADD213PS data200<>(SB), Y13, Y14
+#line 98 "elementwise.go"
+	VFMSUB213PS Y8, Y14, Y13; VPSRAD $23, Y5, Y5; VCVTDQ2PS Y5, Y5; VPAND data255<>(SB), Y0, Y0; VSUBPS Y0, Y5, Y0; VMULPS data201<>(SB), Y0, Y5
+#line 98 "elementwise.go"
+	VFMADD213PS Y5, Y13, Y1; VADDPS Y1, Y8, Y1; VFMADD132PS data202<>(SB), Y1, Y0; VCMPPS $1, data256<>(SB), Y9, Y1; VBLENDVPS Y1, Y0, Y9, Y0
+#line 98 "elementwise.go"
+	VCMPPS $1, data222<>(SB), Y9, Y1; VBLENDVPS Y1, data257<>(SB), Y0, Y0; VCMPPS $4, data222<>(SB), Y9, Y1; VBLENDVPS Y1, Y0, Y3, Y0
+#line 98 "elementwise.go"
+	VBLENDVPS Y12, Y0, Y11, Y11; VBROADCASTSS data195<>(SB), Y4; VBROADCASTSS data204<>(SB), Y13; VMOVUPS 64(DX), Y3; VMOVUPS 32(DX), Y1; VMOVUPS 0(DX), Y0
+#line 98 "elementwise.go"
+	JMP block9
+
+rare38:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS data220<>(SB), Y2, Y9; VCMPPS $1, Y15, Y9, Y10; VMULPS data254<>(SB), Y9, Y11; VBLENDVPS Y10, Y11, Y9, Y11; VPADDD data196<>(SB), Y11, Y12
+#line 100 "elementwise.go"
+	VBROADCASTSS data197<>(SB), Y14; VPANDN Y12, Y14, Y13; VPSUBD Y13, Y11, Y11; VSUBPS Y15, Y11, Y11; VADDPS data207<>(SB), Y11, Y13; VDIVPS Y13, Y11, Y13
+#line 100 "elementwise.go"
+	VMOVUPS Y7, 192(DX); VMULPS Y13, Y13, Y7; VMOVUPS Y5, 224(DX); VMULPS Y7, Y13, Y5; VMOVUPS Y6, 160(DX); VBROADCASTSS data172<>(SB), Y6
+#line 100 "elementwise.go"
+	VFMADD213PS Y5, Y13, Y6; VMOVUPS Y0, 256(DX); VBROADCASTSS data172<>(SB), Y0; VFMSUB213PS Y6, Y13, Y0; VADDPS Y5, Y0, Y0; VMOVUPS Y8, 320(DX)
+#line 100 "elementwise.go"
+	VMOVAPS Y13, Y8; VFMSUB213PS Y5, Y7, Y8; VMOVUPS Y4, 288(DX); VMOVAPS Y13, Y4; VFMSUB213PS Y7, Y13, Y4; VFMADD213PS Y8, Y13, Y4; VADDPS Y4, Y0, Y0
+#line 100 "elementwise.go"
+	VADDPS Y13, Y13, Y4; VSUBPS Y4, Y11, Y4; VFNMADD213PS Y4, Y13, Y11; VADDPS Y15, Y13, Y4; VDIVPS Y4, Y11, Y4; VFMADD132PS data208<>(SB), Y0, Y4
+#line 100 "elementwise.go"
+	VMULPS Y7, Y5, Y0; VBROADCASTSS data182<>(SB), Y5; VFMADD213PS data209<>(SB), Y7, Y5; VFMADD213PS data210<>(SB), Y7, Y5; VFMADD213PS Y4, Y5, Y0
+#line 100 "elementwise.go"
+	VPSRAD $23, Y12, Y4; VCVTDQ2PS Y4, Y4; VPAND data255<>(SB), Y10, Y5; VSUBPS Y5, Y4, Y4; VBROADCASTSS data171<>(SB), Y5; VFMADD213PS Y4, Y6, Y5
+#line 100 "elementwise.go"
+	VSUBPS Y5, Y4, Y4; VFMADD231PS data211<>(SB), Y6, Y4; VFMADD231PS data212<>(SB), Y6, Y4; VFMADD132PS data211<>(SB), Y4, Y0; VADDPS Y0, Y5, Y4
+#line 100 "elementwise.go"
+	VMOVUPS 128(DX), Y13; VFMADD213PS data213<>(SB), Y13, Y4; VSUBPS data213<>(SB), Y4, Y4; VFMSUB213PS Y4, Y13, Y5; VFMADD213PS Y5, Y13, Y0
+#line 100 "elementwise.go"
+	VBROADCASTSS data188<>(SB), Y5; VFMADD213PS data215<>(SB), Y0, Y5; VFMADD213PS data216<>(SB), Y0, Y5; VFMADD213PS data217<>(SB), Y0, Y5
+#line 100 "elementwise.go"
+	VFMADD213PS data218<>(SB), Y0, Y5; VFMADD213PS data219<>(SB), Y0, Y5; VBROADCASTSS data187<>(SB), Y8; VFMADD213PS Y15, Y0, Y8; VSUBPS Y8, Y15, Y10
+#line 100 "elementwise.go"
+	VFMADD231PS data214<>(SB), Y0, Y10; VFMADD213PS Y10, Y5, Y0; VADDPS Y0, Y8, Y0; VANDPS data220<>(SB), Y9, Y5; VCMPPS $1, data256<>(SB), Y5, Y5
+#line 100 "elementwise.go"
+	VCMPPS $4, data222<>(SB), Y9, Y8; VPAND Y5, Y8, Y5; VSUBPS Y15, Y9, Y8; VMULPS Y13, Y8, Y8; VMULPS data256<>(SB), Y8, Y8; VBLENDVPS Y5, Y4, Y8, Y4
+#line 100 "elementwise.go"
+	VBROADCASTSS data195<>(SB), Y5; VFMADD213PS data258<>(SB), Y4, Y5; VPSLLD $23, Y5, Y8; VMULPS Y8, Y0, Y0; VSUBPS data258<>(SB), Y5, Y5
+#line 100 "elementwise.go"
+	VSUBPS Y5, Y4, Y5; VADDPS data258<>(SB), Y5, Y5; VPSLLD $23, Y5, Y5; VMULPS Y5, Y0, Y0; VCMPPS $14, data259<>(SB), Y4, Y5
+#line 100 "elementwise.go"
+	VBLENDVPS Y5, data256<>(SB), Y0, Y0; VCMPPS $1, data260<>(SB), Y4, Y4; VPANDN Y0, Y4, Y0; VPAND data205<>(SB), Y2, Y4; VPXOR Y4, Y0, Y4
+#line 100 "elementwise.go"
+	VMULPS data206<>(SB), Y13, Y5; VROUNDPS $9, Y5, Y8; VCMPPS $4, Y5, Y8, Y5; VROUNDPS $9, Y13, Y8; VCMPPS $0, Y13, Y8, Y10; VPAND Y5, Y10, Y5
+#line 100 "elementwise.go"
+	VBLENDVPS Y5, Y4, Y0, Y0; VANDPS data220<>(SB), Y3, Y4; VCMPPS $1, Y15, Y4, Y5; VMULPS data254<>(SB), Y4, Y10; VBLENDVPS Y5, Y10, Y4, Y10
+#line 100 "elementwise.go"
+	VPADDD data196<>(SB), Y10, Y11; VPANDN Y11, Y14, Y12; VPSUBD Y12, Y10, Y10; VSUBPS Y15, Y10, Y10; VADDPS data207<>(SB), Y10, Y12; VDIVPS Y12, Y10, Y12
+#line 100 "elementwise.go"
+	VMULPS Y12, Y12, Y6; VMULPS Y6, Y12, Y7; VBROADCASTSS data172<>(SB), Y14; VFMADD213PS Y7, Y12, Y14; VBROADCASTSS data172<>(SB), Y13
+#line 100 "elementwise.go"
+	VFMSUB213PS Y14, Y12, Y13; VADDPS Y7, Y13, Y13; VMOVUPS Y0, 384(DX); VMOVAPS Y12, Y0; VFMSUB213PS Y7, Y6, Y0; VMOVUPS Y8, 352(DX); VMOVAPS Y12, Y8
+#line 100 "elementwise.go"
+	VFMSUB213PS Y6, Y12, Y8; VFMADD213PS Y0, Y12, Y8; VADDPS Y8, Y13, Y0; VADDPS Y12, Y12, Y8; VSUBPS Y8, Y10, Y8; VFNMADD213PS Y8, Y12, Y10
+#line 100 "elementwise.go"
+	VADDPS Y15, Y12, Y8; VDIVPS Y8, Y10, Y8; VFMADD132PS data208<>(SB), Y0, Y8; VMULPS Y6, Y7, Y0; VBROADCASTSS data182<>(SB), Y10
+#line 100 "elementwise.go"
+	VFMADD213PS data209<>(SB), Y6, Y10; VFMADD213PS data210<>(SB), Y6, Y10; VFMADD213PS Y8, Y10, Y0; VPSRAD $23, Y11, Y8; VCVTDQ2PS Y8, Y8
+#line 100 "elementwise.go"
+	VPAND data255<>(SB), Y5, Y5; VSUBPS Y5, Y8, Y5; VBROADCASTSS data171<>(SB), Y8; VFMADD213PS Y5, Y14, Y8; VSUBPS Y8, Y5, Y5
+#line 100 "elementwise.go"
+	VFMADD231PS data211<>(SB), Y14, Y5; VFMADD132PS data212<>(SB), Y5, Y14; VFMADD132PS data211<>(SB), Y14, Y0; VADDPS Y0, Y8, Y5
+#line 100 "elementwise.go"
+	VFMADD213PS data213<>(SB), Y1, Y5; VSUBPS data213<>(SB), Y5, Y5; VFMSUB213PS Y5, Y1, Y8; VFMADD213PS Y8, Y1, Y0; VBROADCASTSS data188<>(SB), Y8
+#line 100 "elementwise.go"
+	VFMADD213PS data215<>(SB), Y0, Y8; VFMADD213PS data216<>(SB), Y0, Y8; VFMADD213PS data217<>(SB), Y0, Y8; VFMADD213PS data218<>(SB), Y0, Y8
+#line 100 "elementwise.go"
+	VFMADD213PS data219<>(SB), Y0, Y8; VBROADCASTSS data187<>(SB), Y10; VFMADD213PS Y15, Y0, Y10; VSUBPS Y10, Y15, Y11; VFMADD231PS data214<>(SB), Y0, Y11
+#line 100 "elementwise.go"
+	VFMADD213PS Y11, Y8, Y0; VADDPS Y0, Y10, Y0; VANDPS data220<>(SB), Y4, Y8; VCMPPS $1, data256<>(SB), Y8, Y8; VCMPPS $4, data222<>(SB), Y4, Y10
+#line 100 "elementwise.go"
+	VPAND Y8, Y10, Y8; VSUBPS Y15, Y4, Y10; VMULPS Y1, Y10, Y10; VMULPS data256<>(SB), Y10, Y10; VBLENDVPS Y8, Y5, Y10, Y5; VBROADCASTSS data195<>(SB), Y8
+#line 100 "elementwise.go"
+	VFMADD213PS data258<>(SB), Y5, Y8; VPSLLD $23, Y8, Y10; VMULPS Y10, Y0, Y0; VSUBPS data258<>(SB), Y8, Y8; VSUBPS Y8, Y5, Y8
+#line 100 "elementwise.go"
+	VADDPS data258<>(SB), Y8, Y8; VPSLLD $23, Y8, Y8; VMULPS Y8, Y0, Y0; VCMPPS $14, data259<>(SB), Y5, Y8; VBLENDVPS Y8, data256<>(SB), Y0, Y0
+#line 100 "elementwise.go"
+	VCMPPS $1, data260<>(SB), Y5, Y5; VPANDN Y0, Y5, Y0; VPAND data205<>(SB), Y3, Y5; VPXOR Y5, Y0, Y5; VMULPS data206<>(SB), Y1, Y8; VROUNDPS $9, Y8, Y10
+#line 100 "elementwise.go"
+	VCMPPS $4, Y8, Y10, Y8; VROUNDPS $9, Y1, Y10; VCMPPS $0, Y1, Y10, Y11; VPAND Y8, Y11, Y8; VBLENDVPS Y8, Y5, Y0, Y0; VCMPPS $0, Y15, Y9, Y5
+#line 100 "elementwise.go"
+	VMOVUPS 128(DX), Y13; VANDPS data220<>(SB), Y13, Y8; VCMPPS $0, data256<>(SB), Y8, Y8; VPAND Y8, Y5, Y5; VCMPPS $4, data222<>(SB), Y13, Y8
+#line 100 "elementwise.go"
+	VCMPPS $4, Y15, Y2, Y11; VPAND Y11, Y8, Y8; VPANDN Y8, Y5, Y5; VMOVUPS 288(DX), Y8; VPANDN Y5, Y8, Y11; VCMPPS $0, Y15, Y4, Y12
+#line 100 "elementwise.go"
+	VANDPS data220<>(SB), Y1, Y14; VCMPPS $0, data256<>(SB), Y14, Y14; VPAND Y14, Y12, Y12; VCMPPS $4, data222<>(SB), Y1, Y14; VCMPPS $4, Y15, Y3, Y6
+#line 100 "elementwise.go"
+	VPAND Y6, Y14, Y14; VPANDN Y14, Y12, Y12; VMOVUPS 320(DX), Y14; VPANDN Y12, Y14, Y6; VPOR Y6, Y11, Y11; VTESTPS Y11, Y11; JEQ rare39
+#line 100 "elementwise.go"
+	VCMPPS $1, data256<>(SB), Y9, Y9; VMOVUPS 352(DX), Y11; VCMPPS $4, Y13, Y11, Y11; VPAND Y11, Y9, Y9; VCMPPS $1, data222<>(SB), Y2, Y11
+#line 100 "elementwise.go"
+	VPAND Y9, Y11, Y9; VCMPPS $0, Y2, Y2, Y11; VPAND Y9, Y11, Y13; VCMPPS $4, Y2, Y2, Y2; VPOR Y13, Y2, Y2; VPAND Y2, Y5, Y2; VPAND Y11, Y5, Y5
+#line 100 "elementwise.go"
+	VPANDN Y5, Y9, Y5; VBLENDVPS Y5, 384(DX), Y15, Y5; VBLENDVPS Y2, data257<>(SB), Y5, Y2; VCMPPS $1, data256<>(SB), Y4, Y4; VCMPPS $4, Y1, Y10, Y1
+#line 100 "elementwise.go"
+	VPAND Y1, Y4, Y1; VCMPPS $1, data222<>(SB), Y3, Y4; VPAND Y1, Y4, Y1; VCMPPS $0, Y3, Y3, Y4; VPAND Y1, Y4, Y5; VCMPPS $4, Y3, Y3, Y3; VPOR Y5, Y3, Y3
+#line 100 "elementwise.go"
+	VPAND Y3, Y12, Y3; VPAND Y4, Y12, Y4; VPANDN Y4, Y1, Y1; VBLENDVPS Y1, Y0, Y15, Y0; VBLENDVPS Y3, data257<>(SB), Y0, Y0; JMP rare40
+
+rare39:
+#line 100 "elementwise.go"
+	VMOVAPS Y15, Y2; VMOVAPS Y15, Y0
+
+rare40:
+#line 100 "elementwise.go"
+	VBLENDVPS Y8, 64(DX), Y2, Y1; VBLENDVPS Y14, 256(DX), Y0, Y0; VMOVUPS Y1, 64(DX); VMOVUPS 160(DX), Y6; VMOVUPS 192(DX), Y7; VMOVUPS 224(DX), Y5
+#line 100 "elementwise.go"
+	VBROADCASTSS data204<>(SB), Y13; JMP block11
+
+rare41:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VCMPPS $1, Y15, Y2, Y6; VMULPS data254<>(SB), Y2, Y7; VBLENDVPS Y6, Y7, Y2, Y7; VPAND data255<>(SB), Y6, Y6; VPADDD data196<>(SB), Y7, Y8
+#line 98 "elementwise.go"
+	VPANDN Y8, Y12, Y9; VPSUBD Y9, Y7, Y7; VPSRAD $23, Y8, Y8; VCVTDQ2PS Y8, Y8; VSUBPS Y6, Y8, Y6; VSUBPS Y15, Y7, Y8; VADDPS Y15, Y7, Y7
+#line 98 "elementwise.go"
+	VDIVPS Y7, Y8, Y7; VMULPS Y7, Y7, Y9; VBROADCASTSS data174<>(SB), Y10; VFMADD213PS data199<>(SB), Y9, Y10; VFMADD213PS data200<>(SB), Y9, Y10
+#line 98 "elementwise.go"
+	VFMSUB213PS Y8, Y10, Y9; VMULPS data201<>(SB), Y6, Y10; VFMADD213PS Y10, Y9, Y7; VADDPS Y7, Y8, Y7; VFMADD132PS data202<>(SB), Y7, Y6
+#line 98 "elementwise.go"
+	VCMPPS $1, data222<>(SB), Y2, Y7; VCMPPS $1, data256<>(SB), Y2, Y8; VBLENDVPS Y8, Y6, Y2, Y6; VBLENDVPS Y7, data257<>(SB), Y6, Y6
+#line 98 "elementwise.go"
+	VCMPPS $4, data222<>(SB), Y2, Y2; VBROADCASTSS data249<>(SB), Y7; VBLENDVPS Y2, Y6, Y7, Y2; VBLENDVPS Y5, Y2, Y3, Y3; JMP block15
+
+rare42:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS data220<>(SB), Y0, Y6; VCMPPS $1, Y15, Y6, Y7; VMULPS data254<>(SB), Y6, Y8; VBLENDVPS Y7, Y8, Y6, Y8; VPAND data255<>(SB), Y7, Y7
+#line 100 "elementwise.go"
+	VPADDD data196<>(SB), Y8, Y9; VPANDN Y9, Y12, Y10; VPSUBD Y10, Y8, Y8; VPSRAD $23, Y9, Y9; VCVTDQ2PS Y9, Y9; VSUBPS Y7, Y9, Y7; VSUBPS Y15, Y8, Y8
+#line 100 "elementwise.go"
+	VADDPS data207<>(SB), Y8, Y9; VDIVPS Y9, Y8, Y9; VADDPS Y9, Y9, Y10; VSUBPS Y10, Y8, Y10; VFNMADD213PS Y10, Y9, Y8; VMULPS Y9, Y9, Y10; VMOVAPS Y9, Y11
+#line 100 "elementwise.go"
+	VFMSUB213PS Y10, Y9, Y11; VMULPS Y10, Y9, Y14; VMOVAPS Y9, Y13; VFMSUB213PS Y14, Y10, Y13; VBROADCASTSS data172<>(SB), Y12; VFMADD213PS Y14, Y9, Y12
+#line 100 "elementwise.go"
+	VMOVUPS Y1, 160(DX); VBROADCASTSS data172<>(SB), Y1; VFMSUB213PS Y12, Y9, Y1; VADDPS Y14, Y1, Y1; VFMADD213PS Y13, Y9, Y11; VADDPS Y11, Y1, Y1
+#line 100 "elementwise.go"
+	VADDPS Y15, Y9, Y9; VDIVPS Y9, Y8, Y8; VFMADD132PS data208<>(SB), Y1, Y8; VMULPS Y10, Y14, Y1; VBROADCASTSS data182<>(SB), Y9
+#line 100 "elementwise.go"
+	VFMADD213PS data209<>(SB), Y10, Y9; VFMADD213PS data210<>(SB), Y10, Y9; VFMADD213PS Y8, Y9, Y1; VBROADCASTSS data171<>(SB), Y8; VFMADD213PS Y7, Y12, Y8
+#line 100 "elementwise.go"
+	VSUBPS Y8, Y7, Y7; VFMADD231PS data211<>(SB), Y12, Y7; VFMADD231PS data212<>(SB), Y12, Y7; VFMADD132PS data211<>(SB), Y7, Y1; VADDPS Y1, Y8, Y7
+#line 100 "elementwise.go"
+	VFMADD213PS data213<>(SB), Y2, Y7; VSUBPS data213<>(SB), Y7, Y7; VFMSUB213PS Y7, Y2, Y8; VFMADD213PS Y8, Y2, Y1; VBROADCASTSS data187<>(SB), Y8
+#line 100 "elementwise.go"
+	VFMADD213PS Y15, Y1, Y8; VSUBPS Y8, Y15, Y9; VFMADD231PS data214<>(SB), Y1, Y9; VBROADCASTSS data188<>(SB), Y10; VFMADD213PS data215<>(SB), Y1, Y10
+#line 100 "elementwise.go"
+	VFMADD213PS data216<>(SB), Y1, Y10; VFMADD213PS data217<>(SB), Y1, Y10; VFMADD213PS data218<>(SB), Y1, Y10; VFMADD213PS data219<>(SB), Y1, Y10
+#line 100 "elementwise.go"
+	VFMADD213PS Y9, Y10, Y1; VADDPS Y1, Y8, Y1; VANDPS data220<>(SB), Y6, Y8; VCMPPS $1, data256<>(SB), Y8, Y8; VCMPPS $4, data222<>(SB), Y6, Y9
+#line 100 "elementwise.go"
+	VPAND Y8, Y9, Y8; VSUBPS Y15, Y6, Y9; VMULPS Y2, Y9, Y9; VMULPS data256<>(SB), Y9, Y9; VBLENDVPS Y8, Y7, Y9, Y7; VBROADCASTSS data195<>(SB), Y8
+#line 100 "elementwise.go"
+	VFMADD213PS data258<>(SB), Y7, Y8; VPSLLD $23, Y8, Y9; VMULPS Y9, Y1, Y1; VSUBPS data258<>(SB), Y8, Y8; VSUBPS Y8, Y7, Y8; VADDPS data258<>(SB), Y8, Y8
+#line 100 "elementwise.go"
+	VPSLLD $23, Y8, Y8; VMULPS Y8, Y1, Y1; VCMPPS $14, data259<>(SB), Y7, Y8; VBLENDVPS Y8, data256<>(SB), Y1, Y1; VCMPPS $1, data260<>(SB), Y7, Y7
+#line 100 "elementwise.go"
+	VPANDN Y1, Y7, Y1; VROUNDPS $9, Y2, Y7; VCMPPS $0, Y2, Y7, Y8; VMULPS data206<>(SB), Y2, Y9; VROUNDPS $9, Y9, Y10; VCMPPS $4, Y9, Y10, Y9
+#line 100 "elementwise.go"
+	VPAND data205<>(SB), Y0, Y10; VPXOR Y10, Y1, Y10; VPAND Y9, Y8, Y8; VBLENDVPS Y8, Y10, Y1, Y1; VCMPPS $4, data222<>(SB), Y2, Y8; VCMPPS $4, Y15, Y0, Y9
+#line 100 "elementwise.go"
+	VPAND Y9, Y8, Y8; VCMPPS $0, Y15, Y6, Y9; VANDPS data220<>(SB), Y2, Y10; VCMPPS $0, data256<>(SB), Y10, Y10; VPAND Y10, Y9, Y9; VPANDN Y8, Y9, Y8
+#line 100 "elementwise.go"
+	VPANDN Y8, Y5, Y9; VTESTPS Y9, Y9; JEQ rare43; VCMPPS $4, Y0, Y0, Y9; VCMPPS $0, Y0, Y0, Y10; VCMPPS $1, data222<>(SB), Y0, Y0
+#line 100 "elementwise.go"
+	VCMPPS $1, data256<>(SB), Y6, Y6; VCMPPS $4, Y2, Y7, Y2; VPAND Y2, Y6, Y2; VPAND Y2, Y0, Y0; VPAND Y0, Y10, Y2; VPOR Y2, Y9, Y2; VPAND Y10, Y8, Y6
+#line 100 "elementwise.go"
+	VPANDN Y6, Y0, Y0; VBLENDVPS Y0, Y1, Y15, Y0; VPAND Y2, Y8, Y1; VBLENDVPS Y1, data257<>(SB), Y0, Y0; JMP rare44
+
+rare43:
+#line 100 "elementwise.go"
+	VMOVAPS Y15, Y0
+
+rare44:
+#line 100 "elementwise.go"
+	VBLENDVPS Y5, Y4, Y0, Y4; VBROADCASTSS data197<>(SB), Y12; VBROADCASTSS data204<>(SB), Y13; VMOVUPS 160(DX), Y1; JMP block16
+
+rare45:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VCMPPS $1, X0, X5, X9; VMULPS data261<>(SB), X5, X10; VBLENDVPS X9, X10, X5, X10; VPAND data246<>(SB), X9, X9; VPADDD data224<>(SB), X10, X11
+#line 98 "elementwise.go"
+	VPANDN X11, X1, X12; VPSUBD X12, X10, X10; VPSRAD $23, X11, X11; VCVTDQ2PS X11, X11; VSUBPS X9, X11, X9; VSUBPS X0, X10, X11; VADDPS X0, X10, X10
+#line 98 "elementwise.go"
+	VDIVPS X10, X11, X10; VMULPS X10, X10, X12; VBROADCASTSS data174<>(SB), X13; VFMADD213PS data225<>(SB), X12, X13; VFMADD213PS data226<>(SB), X12, X13
+#line 98 "elementwise.go"
+	VFMSUB213PS X11, X13, X12; VMULPS data227<>(SB), X9, X13; VFMADD213PS X13, X12, X10; VADDPS X10, X11, X10; VFMADD132PS data228<>(SB), X10, X9
+#line 98 "elementwise.go"
+	VCMPPS $1, data223<>(SB), X5, X10; VCMPPS $1, data262<>(SB), X5, X11; VBLENDVPS X11, X9, X5, X9; VBLENDVPS X10, data248<>(SB), X9, X9
+#line 98 "elementwise.go"
+	VCMPPS $4, data223<>(SB), X5, X5; VBROADCASTSS data249<>(SB), X10; VBLENDVPS X5, X9, X10, X5; VBLENDVPS X7, X5, X6, X6; JMP block20
+
+rare46:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS data194<>(SB), X2, X8; VCMPPS $1, X0, X8, X10; VMULPS data261<>(SB), X8, X11; VBLENDVPS X10, X11, X8, X11; VPAND data246<>(SB), X10, X10
+#line 100 "elementwise.go"
+	VPADDD data224<>(SB), X11, X12; VPANDN X12, X1, X13; VPSUBD X13, X11, X11; VPSRAD $23, X12, X12; VCVTDQ2PS X12, X12; VSUBPS X10, X12, X10
+#line 100 "elementwise.go"
+	VSUBPS X0, X11, X11; VADDPS data231<>(SB), X11, X12; VDIVPS X12, X11, X12; VADDPS X12, X12, X13; VSUBPS X13, X11, X13; VFNMADD213PS X13, X12, X11
+#line 100 "elementwise.go"
+	VMULPS X12, X12, X13; VMOVAPS X12, X14; VFMSUB213PS X13, X12, X14; VMULPS X13, X12, X15; VMOVAPS X12, X9; VFMSUB213PS X15, X13, X9
+#line 100 "elementwise.go"
+	VBROADCASTSS data172<>(SB), X1; VFMADD213PS X15, X12, X1; VMOVUPS X3, 416(DX); VBROADCASTSS data172<>(SB), X3; VFMSUB213PS X1, X12, X3
+#line 100 "elementwise.go"
+	VADDPS X15, X3, X3; VFMADD213PS X9, X12, X14; VADDPS X14, X3, X3; VADDPS X0, X12, X9; VDIVPS X9, X11, X9; VFMADD132PS data232<>(SB), X3, X9
+#line 100 "elementwise.go"
+	VMULPS X13, X15, X3; VBROADCASTSS data182<>(SB), X11; VFMADD213PS data233<>(SB), X13, X11; VFMADD213PS data234<>(SB), X13, X11; VFMADD213PS X9, X11, X3
+#line 100 "elementwise.go"
+	VBROADCASTSS data171<>(SB), X9; VFMADD213PS X10, X1, X9; VSUBPS X9, X10, X10; VFMADD231PS data235<>(SB), X1, X10; VFMADD231PS data236<>(SB), X1, X10
+#line 100 "elementwise.go"
+	VFMADD132PS data235<>(SB), X10, X3; VADDPS X3, X9, X10; VFMADD213PS data237<>(SB), X4, X10; VSUBPS data237<>(SB), X10, X10; VFMSUB213PS X10, X4, X9
+#line 100 "elementwise.go"
+	VFMADD213PS X9, X4, X3; VBROADCASTSS data187<>(SB), X9; VFMADD213PS X0, X3, X9; VSUBPS X9, X0, X11; VFMADD231PS data238<>(SB), X3, X11
+#line 100 "elementwise.go"
+	VBROADCASTSS data188<>(SB), X12; VFMADD213PS data239<>(SB), X3, X12; VFMADD213PS data240<>(SB), X3, X12; VFMADD213PS data241<>(SB), X3, X12
+#line 100 "elementwise.go"
+	VFMADD213PS data242<>(SB), X3, X12; VFMADD213PS data243<>(SB), X3, X12; VFMADD213PS X11, X12, X3; VADDPS X3, X9, X3; VANDPS data194<>(SB), X8, X9
+#line 100 "elementwise.go"
+	VCMPPS $1, data262<>(SB), X9, X9; VCMPPS $4, data223<>(SB), X8, X11; VPAND X9, X11, X9; VSUBPS X0, X8, X11; VMULPS X4, X11, X11
+#line 100 "elementwise.go"
+	VMULPS data262<>(SB), X11, X11; VBLENDVPS X9, X10, X11, X9; VBROADCASTSS data195<>(SB), X10; VFMADD213PS data263<>(SB), X9, X10; VPSLLD $23, X10, X11
+#line 100 "elementwise.go"
+	VMULPS X11, X3, X3; VSUBPS data263<>(SB), X10, X10; VSUBPS X10, X9, X10; VADDPS data263<>(SB), X10, X10; VPSLLD $23, X10, X10; VMULPS X10, X3, X3
+#line 100 "elementwise.go"
+	VCMPPS $14, data264<>(SB), X9, X10; VBLENDVPS X10, data262<>(SB), X3, X3; VCMPPS $1, data265<>(SB), X9, X9; VPANDN X3, X9, X3; VROUNDPS $9, X4, X9
+#line 100 "elementwise.go"
+	VCMPPS $0, X4, X9, X10; VMULPS data230<>(SB), X4, X11; VROUNDPS $9, X11, X12; VCMPPS $4, X11, X12, X11; VPAND data179<>(SB), X2, X12; VPXOR X12, X3, X12
+#line 100 "elementwise.go"
+	VPAND X11, X10, X10; VBLENDVPS X10, X12, X3, X3; VCMPPS $4, data223<>(SB), X4, X10; VCMPPS $4, X0, X2, X11; VPAND X11, X10, X10; VCMPPS $0, X0, X8, X11
+#line 100 "elementwise.go"
+	VANDPS data194<>(SB), X4, X12; VCMPPS $0, data262<>(SB), X12, X12; VPAND X12, X11, X11; VPANDN X10, X11, X10; VPANDN X10, X7, X11; VTESTPS X11, X11
+#line 100 "elementwise.go"
+	JEQ rare47; VCMPPS $4, X2, X2, X11; VCMPPS $0, X2, X2, X12; VCMPPS $1, data223<>(SB), X2, X2; VCMPPS $1, data262<>(SB), X8, X8; VCMPPS $4, X4, X9, X4
+#line 100 "elementwise.go"
+	VPAND X4, X8, X4; VPAND X4, X2, X2; VPAND X2, X12, X4; VPOR X4, X11, X4; VPAND X12, X10, X8; VPANDN X8, X2, X2; VBLENDVPS X2, X3, X0, X2
+#line 100 "elementwise.go"
+	VPAND X4, X10, X3; VBLENDVPS X3, data248<>(SB), X2, X2; JMP rare48
+
+rare47:
+#line 100 "elementwise.go"
+	VMOVAPS X0, X2
+
+rare48:
+#line 100 "elementwise.go"
+	VBLENDVPS X7, X5, X2, X5; VBROADCASTSS data197<>(SB), X1; VBROADCASTSS data204<>(SB), X9; VMOVUPS 416(DX), X3; JMP block21; MOVL $2, BX
+#line 100 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ R9, r2+48(FP); RET
+
+done49:
+#line 100 "elementwise.go"
+	MOVL $3, BX
+#line 100 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ R9, r2+48(FP); RET
+
+yield50:
+#line 100 "elementwise.go"
+	MOVQ SI, 432(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; VBROADCASTSS data170<>(SB), X0; VXORPS X1, X1, X1; MOVQ 432(DX), SI
+#line 100 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 100 "elementwise.go"
+	MOVQ dst_len+8(FP), R9
+#line 100 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI; VBROADCASTSS data171<>(SB), X2; VBROADCASTSS data172<>(SB), X4; VBROADCASTSS data173<>(SB), X3
+#line 100 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R8; JMP block26
+
+rare51:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMULSS data245<>(SB), X5, X6; VCMPSS $1, X0, X5, X7; VBLENDVPS X7, X6, X5, X6; VCMPSS $1, X0, X5, X7; VANDPS data246<>(SB), X7, X7; VMOVD X6, R11
+#line 98 "elementwise.go"
+	LEAL -1060439283(R11), R12; MOVQ R12, R13; ANDL $-8388608, R13; SUBL R13, R11; VMOVD R11, X6; SARL $23, R12; VCVTSI2SSL R12, X1, X8; VSUBSS X7, X8, X7
+#line 98 "elementwise.go"
+	VSUBSS X0, X6, X8; VADDSS X0, X6, X6; VDIVSS X6, X8, X6; VMULSS X6, X6, X9; VBROADCASTSS data174<>(SB), X10; VFMADD213SS data175<>(SB), X9, X10
+#line 98 "elementwise.go"
+	VFMADD213SS data176<>(SB), X9, X10; VFMSUB213SS X8, X10, X9; VMULSS data177<>(SB), X7, X10; VFMADD213SS X10, X9, X6; VADDSS X6, X8, X6
+#line 98 "elementwise.go"
+	VFMADD132SS data178<>(SB), X6, X7; VCMPSS $1, data247<>(SB), X5, X6; VBLENDVPS X6, X7, X5, X7; VCMPSS $1, X1, X5, X6
+#line 98 "elementwise.go"
+	VBLENDVPS X6, data248<>(SB), X7, X7; VCMPSS $4, X1, X5, X5; VBROADCASTSS data249<>(SB), X6; VBLENDVPS X5, X7, X6, X7; JMP block27
+
+rare52:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS data194<>(SB), X5, X7; VMULSS data245<>(SB), X7, X8; VCMPSS $1, X0, X7, X9; VBLENDVPS X9, X8, X7, X8; VCMPSS $1, X0, X7, X9
+#line 100 "elementwise.go"
+	VANDPS data246<>(SB), X9, X9; VMOVD X8, R12; LEAL -1060439283(R12), R13; MOVQ R13, R14; ANDL $-8388608, R14; SUBL R14, R12; VMOVD R12, X8; SARL $23, R13
+#line 100 "elementwise.go"
+	VCVTSI2SSL R13, X1, X10; VSUBSS X9, X10, X9; VSUBSS X0, X8, X8; VADDSS data180<>(SB), X8, X10; VDIVSS X10, X8, X10; VADDSS X10, X10, X11
+#line 100 "elementwise.go"
+	VSUBSS X11, X8, X11; VFNMADD213SS X11, X10, X8; VMULSS X10, X10, X11; VMOVAPS X10, X12; VFMSUB213SS X11, X10, X12; VMULSS X11, X10, X13
+#line 100 "elementwise.go"
+	VMOVAPS X10, X14; VFMSUB213SS X13, X11, X14; VMOVAPS X10, X15; VFMADD213SS X13, X4, X15; VMOVAPS X10, X3; VFMSUB213SS X15, X4, X3; VADDSS X13, X3, X3
+#line 100 "elementwise.go"
+	VFMADD213SS X14, X10, X12; VADDSS X12, X3, X12; VADDSS X0, X10, X10; VDIVSS X10, X8, X8; VFMADD132SS data181<>(SB), X12, X8; VMULSS X11, X13, X10
+#line 100 "elementwise.go"
+	VBROADCASTSS data182<>(SB), X12; VFMADD213SS data183<>(SB), X11, X12; VFMADD213SS data184<>(SB), X11, X12; VFMADD213SS X8, X12, X10; VMOVAPS X15, X8
+#line 100 "elementwise.go"
+	VFMADD213SS X9, X2, X8; VSUBSS X8, X9, X9; VFMADD231SS X2, X15, X9; VFMADD132SS data185<>(SB), X9, X15; VFMADD213SS X15, X2, X10; VADDSS X10, X8, X9
+#line 100 "elementwise.go"
+	VFMADD213SS data186<>(SB), X6, X9; VSUBSS data186<>(SB), X9, X9; VFMSUB213SS X9, X6, X8; VFMADD213SS X8, X6, X10; VBROADCASTSS data187<>(SB), X8
+#line 100 "elementwise.go"
+	VFMADD213SS X0, X10, X8; VSUBSS X8, X0, X11; VFMADD231SS data187<>(SB), X10, X11; VBROADCASTSS data188<>(SB), X12; VFMADD213SS data189<>(SB), X10, X12
+#line 100 "elementwise.go"
+	VFMADD213SS data190<>(SB), X10, X12; VFMADD213SS data191<>(SB), X10, X12; VFMADD213SS data192<>(SB), X10, X12; VFMADD213SS data193<>(SB), X10, X12
+#line 100 "elementwise.go"
+	VFMADD213SS X11, X12, X10; VADDSS X10, X8, X8; VANDPS data194<>(SB), X7, X10; VBROADCASTSS data247<>(SB), X11; XORL R12, R12; VUCOMISS X10, X11
+#line 100 "elementwise.go"
+	SETHI R12; VCMPSS $4, X1, X7, X10; VMOVMSKPS X10, R13; XORL R14, R14; TESTL $1, R13; SETNE R14; ANDL R12, R14; VSUBSS X0, X7, X10; VMULSS X6, X10, X10
+#line 100 "elementwise.go"
+	VMULSS X11, X10, X10; NEGQ R14; VMOVQ R14, X12; VBLENDVPS X12, X9, X10, X9; VBROADCASTSS data195<>(SB), X10; VFMADD213SS data250<>(SB), X9, X10
+#line 100 "elementwise.go"
+	VMOVD X10, R12; SHLL $23, R12; VMOVD R12, X12; VMULSS X12, X8, X8; VSUBSS data250<>(SB), X10, X10; VSUBSS X10, X9, X10; VADDSS data250<>(SB), X10, X10
+#line 100 "elementwise.go"
+	VMOVD X10, R12; SHLL $23, R12; VMOVD R12, X10; VMULSS X10, X8, X8; VCMPSS $14, data251<>(SB), X9, X10; VBLENDVPS X10, X11, X8, X8
+#line 100 "elementwise.go"
+	VCMPSS $1, data252<>(SB), X9, X9; VANDNPS X8, X9, X8; VROUNDSS $9, X6, X6, X9; VCMPSS $0, X6, X9, X10; VMOVMSKPS X10, R12; XORL R13, R13; TESTL $1, R12
+#line 100 "elementwise.go"
+	SETNE R13; VMULSS data195<>(SB), X6, X10; VROUNDSS $9, X10, X10, X12; VCMPSS $4, X10, X12, X10; VMOVMSKPS X10, R12; XORL R14, R14; TESTL $1, R12
+#line 100 "elementwise.go"
+	SETNE R14; VMOVD X8, R12; ANDL $-2147483648, R11; XORL R11, R12; VMOVD R12, X10; ANDL R14, R13; NEGQ R13; VMOVQ R13, X12; VBLENDVPS X12, X10, X8, X8
+#line 100 "elementwise.go"
+	VCMPSS $4, X1, X6, X10; VMOVMSKPS X10, R11; XORL R12, R12; TESTL $1, R11; SETNE R12; VCMPSS $4, X0, X5, X10; VMOVMSKPS X10, R11; XORL R13, R13
+#line 100 "elementwise.go"
+	TESTL $1, R11; SETNE R13; ANDL R13, R12; VCMPSS $0, X0, X7, X10; VMOVMSKPS X10, R11; XORL R13, R13; TESTL $1, R11; SETNE R13
+#line 100 "elementwise.go"
+	VANDPS data194<>(SB), X6, X10; VCMPSS $0, X11, X10, X10; VMOVMSKPS X10, R11; XORL R14, R14; TESTL $1, R11; SETNE R14; ANDL R14, R13; ANDNL R12, R13, R11
+#line 100 "elementwise.go"
+	TESTB R11, R11; JEQ rare58; VUCOMISS X5, X5; JPS rare53; XORL R11, R11; VUCOMISS X5, X1; SETHI R11; XORL R12, R12; VUCOMISS X7, X11; SETHI R12
+#line 100 "elementwise.go"
+	VCMPSS $4, X6, X9, X5; VMOVMSKPS X5, R13; XORL R14, R14; TESTL $1, R13; SETNE R14; ANDL R14, R12; VMOVAPS X8, X7; TESTB R12, R11; JEQ rare54
+
+rare53:
+#line 100 "elementwise.go"
+	VBROADCASTSS data253<>(SB), X7
+
+rare54:
+#line 100 "elementwise.go"
+	VBROADCASTSS data173<>(SB), X3; JMP block29; MOVL $2, BX
+#line 100 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
+
+done55:
+#line 100 "elementwise.go"
+	MOVL $3, BX
+#line 100 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
+
+done56:
+#line 100 "elementwise.go"
+	MOVL $1, DI
+#line 100 "elementwise.go"
+	MOVQ DI, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+rare57:
+#line 100 "elementwise.go"
+	VMOVAPS X0, X7; JMP rare35
+
+rare58:
+#line 100 "elementwise.go"
+	VMOVAPS X0, X7; JMP rare54
+
+// func lanesGuardedMathAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesGuardedMathAVX512(SB), NOSPLIT, $88-56
+	NO_LOCAL_POINTERS
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done25; VBROADCASTSS data170<>(SB), X0
+#line 96 "elementwise.go"
+	MOVQ dst_len+8(FP), R9
+#line 96 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI; VXORPS X1, X1, X1; VBROADCASTSS data188<>(SB), X19; VBROADCASTSS data189<>(SB), X20; VBROADCASTSS data187<>(SB), X6
+#line 96 "elementwise.go"
+	VBROADCASTSS data186<>(SB), X5; VBROADCASTSS data171<>(SB), X2; VBROADCASTSS data185<>(SB), X18; VBROADCASTSS data184<>(SB), X17
+#line 96 "elementwise.go"
+	VBROADCASTSS data182<>(SB), X15; VBROADCASTSS data183<>(SB), X16; VBROADCASTSS data181<>(SB), X14; VBROADCASTSS data172<>(SB), X4
+#line 96 "elementwise.go"
+	VBROADCASTSS data180<>(SB), X8; VBROADCASTSS data173<>(SB), X3; VBROADCASTSS data266<>(SB), X7; VBROADCASTSS data178<>(SB), X13
+#line 96 "elementwise.go"
+	VBROADCASTSS data177<>(SB), X12; VBROADCASTSS data176<>(SB), X11; VBROADCASTSS data174<>(SB), X9; VBROADCASTSS data175<>(SB), X10
+#line 96 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R8; XORL SI, SI
+
+loop1:
+#line 96 "elementwise.go"
+	CMPQ SP, 16(R8); JLS yield26
+
+block2:
+#line 96 "elementwise.go"
+	LEAQ 1(SI), R11; CMPQ SI, BX; JGE block19; MOVQ BX, R12; SUBQ SI, R12; CMPQ R12, $3; JCS block19; CMPQ SI, BX; JCC block19; CMPQ SI, R9; JCS block6
+#line 96 "elementwise.go"
+	VMOVSS (R10)(SI*4), X21
+#line 97 "elementwise.go" // if v > 0 {
+	VUCOMISS X1, X21; JLS block4
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVD X21, R12; LEAL -1060439283(R12), R13; MOVQ R13, R14; ANDL $-8388608, R14; MOVQ R12, CX; SUBL R14, CX; VMOVD CX, X22; SARL $23, R13
+#line 98 "elementwise.go"
+	VCVTSI2SSL R13, X1, X23; VSUBSS X0, X22, X24; VADDSS X0, X22, X22; VDIVSS X22, X24, X22; VMULSS X22, X22, X25; VMOVAPS X25, X26
+#line 98 "elementwise.go"
+	VFMADD213SS X10, X9, X26; VFMADD213SS X11, X25, X26; VFMSUB213SS X24, X26, X25; VMULSS X12, X23, X26; VFMADD213SS X26, X25, X22; VADDSS X22, X24, X22
+#line 98 "elementwise.go"
+	VFMADD213SS X22, X13, X23; ADDL $8388608, R12; CMPL R12, $0x1000000; JLT rare27
+
+block3:
+#line 96 "elementwise.go" // for i, v := range x {
+	CMPQ SI, R9; JCS block5; MOVL $2, BX
+#line 96 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 96 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 96 "elementwise.go"
+	MOVQ R9, r2+48(FP); RET
+
+block4:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS X7, X21, X21
+#line 96 "elementwise.go" // for i, v := range x {
+	CMPQ SI, R9; JCC done41
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VMOVSS (DI)(SI*4), X22; VMOVD X21, R12; LEAL -1060439283(R12), R13; MOVQ R13, R14; ANDL $-8388608, R14; MOVQ R12, CX; SUBL R14, CX; VMOVD CX, X23
+#line 100 "elementwise.go"
+	SARL $23, R13; VCVTSI2SSL R13, X1, X24; VSUBSS X0, X23, X23; VADDSS X8, X23, X25; VDIVSS X25, X23, X25; VADDSS X25, X25, X26; VSUBSS X26, X23, X26
+#line 100 "elementwise.go"
+	VFNMADD213SS X26, X25, X23; VMULSS X25, X25, X26; VMOVAPS X25, X27; VFMSUB213SS X26, X25, X27; VMULSS X26, X25, X28; VMOVAPS X25, X29
+#line 100 "elementwise.go"
+	VFMSUB213SS X28, X26, X29; VMOVAPS X25, X30; VFMADD213SS X28, X4, X30; VMOVAPS X25, X31; VFMSUB213SS X30, X4, X31; VADDSS X28, X31, X31
+#line 100 "elementwise.go"
+	VFMADD213SS X29, X25, X27; VADDSS X27, X31, X27; VADDSS X0, X25, X25; VDIVSS X25, X23, X23; VFMADD213SS X27, X14, X23; VMULSS X26, X28, X25
+#line 100 "elementwise.go"
+	VMOVAPS X26, X27; VFMADD213SS X16, X15, X27; VFMADD213SS X17, X26, X27; VFMADD213SS X23, X27, X25; VMOVAPS X30, X23; VFMADD213SS X24, X2, X23
+#line 100 "elementwise.go"
+	VSUBSS X23, X24, X24; VFMADD231SS X2, X30, X24; VFMADD213SS X24, X18, X30; VFMADD213SS X30, X2, X25; VADDSS X25, X23, X24; VFMADD213SS X5, X22, X24
+#line 100 "elementwise.go"
+	VSUBSS X5, X24, X26; VFMSUB213SS X26, X22, X23; VFMADD213SS X23, X22, X25; VMOVAPS X25, X23; VFMADD213SS X0, X6, X23; VSUBSS X23, X0, X27
+#line 100 "elementwise.go"
+	VFMADD231SS X6, X25, X27; VMOVAPS X25, X28; VFMADD213SS X20, X19, X28; VFMADD213SS data190<>(SB), X25, X28; VFMADD213SS data191<>(SB), X25, X28
+#line 100 "elementwise.go"
+	VFMADD213SS data192<>(SB), X25, X28; VFMADD213SS data193<>(SB), X25, X28; VFMADD213SS X27, X28, X25; VADDSS X25, X23, X23; VMOVD X23, R13
+#line 100 "elementwise.go"
+	VMOVD X24, R14; SHLL $23, R14; ADDL R14, R13; VMOVD R13, X23; LEAL 8388608(R12), R13; VANDPS.BCST data267<>(SB), X26, X24; XORL R14, R14
+#line 100 "elementwise.go"
+	VUCOMISS X24, X3; SETHI R14; XORL CX, CX; CMPL R13, $0x1000000; SETGE CX; TESTB R14, CX; JEQ rare28
+
+block5:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVSS X23, (DI)(SI*4)
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVQ R11, SI; CMPQ R11, BX; JLT loop1; XORL BX, BX
+#line 96 "elementwise.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+block6:
+#line 96 "elementwise.go"
+	LEAQ (DI)(SI*4), R11; LEAQ (R10)(SI*4), R13; SUBQ R13, R11; ADDQ $-1, R11; CMPQ R11, $0xff; JCS block19; MOVQ BX, R11; SUBQ SI, R11; MOVQ R9, R13
+#line 96 "elementwise.go"
+	SUBQ SI, R13; CMPQ R12, R11; CMOVQCS R12, R11; CMPQ R11, R13; CMOVQCS R11, R13; XORL AX, AX; TESTQ R13, R13; JLS block18; CMPQ R13, $32; JCS block12
+#line 96 "elementwise.go"
+	LEAQ -32(R13), R11; MOVQ SI, R14; SHLQ $2, R14
+#line 97 "elementwise.go" // if v > 0 {
+	VXORPS X21, X21, X21; VCMPPS $1, (R10)(SI*4), Z21, K1; VCMPPS $1, 64(R10)(SI*4), Z21, K2; VBROADCASTSS data170<>(SB), Z0; VBROADCASTSS data195<>(SB), Z2
+#line 97 "elementwise.go"
+	VBROADCASTSS data171<>(SB), Z3; VBROADCASTSS data197<>(SB), Z1; VBROADCASTSS data268<>(SB), Z4; VBROADCASTSS data204<>(SB), Z6
+#line 97 "elementwise.go"
+	VBROADCASTSS data269<>(SB), Z5; XORL CX, CX; PCALIGN $64
+
+loop7:
+#line 96 "elementwise.go" // for i, v := range x {
+	CMPQ SP, 16(R8); JLS yield31
+
+block8:
+#line 96 "elementwise.go"
+	LEAQ 32(CX), AX; MOVQ CX, DX; CMPQ AX, R11; CMOVQLS AX, DX; LEAQ (R14)(DX*4), DX
+#line 97 "elementwise.go" // if v > 0 {
+	VCMPPS $1, (R10)(DX*1), Z21, K3; VCMPPS $1, 64(R10)(DX*1), Z21, K4
+#line 96 "elementwise.go" // for i, v := range x {
+	LEAQ (R14)(CX*4), DX; VMOVUPS (R10)(DX*1), Z7; VMOVUPS 64(R10)(DX*1), Z8
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVAPS Z21, Z11; VMOVAPS Z21, Z12; KORTESTW K2, K1; JEQ block9; VBLENDMPS Z7, Z2, K1, Z9; VBLENDMPS Z8, Z2, K2, Z10; VPADDD Z4, Z9, Z11
+#line 98 "elementwise.go"
+	VPADDD Z4, Z10, Z12; VPANDND Z11, Z1, Z13; VPANDND Z12, Z1, Z14; VPSUBD Z13, Z9, Z13; VPSUBD Z14, Z10, Z14; VPSRAD $23, Z11, Z11; VPSRAD $23, Z12, Z12
+#line 98 "elementwise.go"
+	VCVTDQ2PS Z11, Z11; VCVTDQ2PS Z12, Z12; VSUBPS Z0, Z13, Z15; VSUBPS Z0, Z14, Z16; VADDPS Z0, Z13, Z13; VADDPS Z0, Z14, Z14; VDIVPS Z13, Z15, Z13
+#line 98 "elementwise.go"
+	VDIVPS Z14, Z16, Z14; VMULPS Z13, Z13, Z17; VMULPS Z14, Z14, Z18; VBROADCASTSS data174<>(SB), Z19; VFMADD213PS.BCST data175<>(SB), Z17, Z19
+#line 98 "elementwise.go"
+	VBROADCASTSS data174<>(SB), Z20; VFMADD213PS.BCST data175<>(SB), Z18, Z20; VFMADD213PS.BCST data176<>(SB), Z17, Z19
+#line 98 "elementwise.go"
+	VFMADD213PS.BCST data176<>(SB), Z18, Z20; VFMSUB213PS Z15, Z19, Z17; VFMSUB213PS Z16, Z20, Z18; VMULPS.BCST data177<>(SB), Z11, Z19
+#line 98 "elementwise.go"
+	VMULPS.BCST data177<>(SB), Z12, Z20; VFMADD213PS Z19, Z17, Z13; VFMADD213PS Z20, Z18, Z14; VADDPS Z13, Z15, Z13; VADDPS Z14, Z16, Z14
+#line 98 "elementwise.go"
+	VFMADD132PS.BCST data178<>(SB), Z13, Z11; VFMADD132PS.BCST data178<>(SB), Z14, Z12; VPADDD Z5, Z9, Z13; VPADDD Z5, Z10, Z14; VPCMPD $1, Z6, Z13, K5
+#line 98 "elementwise.go"
+	VPCMPD $1, Z6, Z14, K6; KORTESTW K6, K5; JNE rare32
+
+block9:
+#line 98 "elementwise.go"
+	KANDW K2, K1, K5; KORTESTW K5, K5; JCS block11
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VMOVUPS (DI)(DX*1), Z9; VMOVUPS 64(DI)(DX*1), Z10; VXORPS.BCST data266<>(SB), Z7, Z7; VBLENDMPS Z2, Z7, K1, Z7; VXORPS.BCST data266<>(SB), Z8, Z8
+#line 100 "elementwise.go"
+	VBLENDMPS Z2, Z8, K2, Z8; VBLENDMPS Z2, Z9, K1, Z9; VBLENDMPS Z2, Z10, K2, Z10; VPADDD Z4, Z7, Z13; VPADDD Z4, Z8, Z14; VPANDND Z13, Z1, Z15
+#line 100 "elementwise.go"
+	VPANDND Z14, Z1, Z16; VPSUBD Z15, Z7, Z15; VPSUBD Z16, Z8, Z16; VPSRAD $23, Z13, Z13; VPSRAD $23, Z14, Z14; VCVTDQ2PS Z13, Z13; VCVTDQ2PS Z14, Z14
+#line 100 "elementwise.go"
+	VSUBPS Z0, Z15, Z15; VSUBPS Z0, Z16, Z16; VADDPS.BCST data180<>(SB), Z15, Z17; VADDPS.BCST data180<>(SB), Z16, Z18; VDIVPS Z17, Z15, Z17
+#line 100 "elementwise.go"
+	VDIVPS Z18, Z16, Z18; VADDPS Z17, Z17, Z19; VADDPS Z18, Z18, Z20; VSUBPS Z19, Z15, Z19; VSUBPS Z20, Z16, Z20; VFNMADD213PS Z19, Z17, Z15
+#line 100 "elementwise.go"
+	VFNMADD213PS Z20, Z18, Z16; VMULPS Z17, Z17, Z19; VMULPS Z18, Z18, Z20; VMOVAPS Z17, Z22; VFMSUB213PS Z19, Z17, Z22; VMOVAPS Z18, Z23
+#line 100 "elementwise.go"
+	VFMSUB213PS Z20, Z18, Z23; VMULPS Z19, Z17, Z24; VMULPS Z20, Z18, Z25; VMOVAPS Z17, Z26; VFMSUB213PS Z24, Z19, Z26; VMOVAPS Z18, Z27
+#line 100 "elementwise.go"
+	VFMSUB213PS Z25, Z20, Z27; VBROADCASTSS data172<>(SB), Z28; VFMADD213PS Z24, Z17, Z28; VBROADCASTSS data172<>(SB), Z29; VFMADD213PS Z25, Z18, Z29
+#line 100 "elementwise.go"
+	VBROADCASTSS data172<>(SB), Z30; VFMSUB213PS Z28, Z17, Z30; VBROADCASTSS data172<>(SB), Z31; VFMSUB213PS Z29, Z18, Z31; VADDPS Z24, Z30, Z30
+#line 100 "elementwise.go"
+	VADDPS Z25, Z31, Z31; VFMADD213PS Z26, Z17, Z22; VFMADD213PS Z27, Z18, Z23; VADDPS Z22, Z30, Z22; VADDPS Z23, Z31, Z23; VADDPS Z0, Z17, Z17
+#line 100 "elementwise.go"
+	VADDPS Z0, Z18, Z18; VDIVPS Z17, Z15, Z15; VDIVPS Z18, Z16, Z16; VFMADD132PS.BCST data181<>(SB), Z22, Z15; VFMADD132PS.BCST data181<>(SB), Z23, Z16
+#line 100 "elementwise.go"
+	VMULPS Z19, Z24, Z17; VMULPS Z20, Z25, Z18; VBROADCASTSS data182<>(SB), Z22; VFMADD213PS.BCST data183<>(SB), Z19, Z22; VBROADCASTSS data182<>(SB), Z23
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data183<>(SB), Z20, Z23; VFMADD213PS.BCST data184<>(SB), Z19, Z22; VFMADD213PS.BCST data184<>(SB), Z20, Z23; VFMADD213PS Z15, Z22, Z17
+#line 100 "elementwise.go"
+	VFMADD213PS Z16, Z23, Z18; VMOVAPS Z28, Z15; VFMADD213PS Z13, Z3, Z15; VMOVAPS Z29, Z16; VFMADD213PS Z14, Z3, Z16; VSUBPS Z15, Z13, Z13
+#line 100 "elementwise.go"
+	VSUBPS Z16, Z14, Z14; VFMADD231PS Z3, Z28, Z13; VFMADD231PS Z3, Z29, Z14; VFMADD132PS.BCST data185<>(SB), Z13, Z28
+#line 100 "elementwise.go"
+	VFMADD132PS.BCST data185<>(SB), Z14, Z29; VFMADD213PS Z28, Z3, Z17; VFMADD213PS Z29, Z3, Z18; VADDPS Z17, Z15, Z13; VADDPS Z18, Z16, Z14
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data186<>(SB), Z9, Z13; VFMADD213PS.BCST data186<>(SB), Z10, Z14; VSUBPS.BCST data186<>(SB), Z13, Z19
+#line 100 "elementwise.go"
+	VSUBPS.BCST data186<>(SB), Z14, Z20; VFMSUB213PS Z19, Z9, Z15; VFMSUB213PS Z20, Z10, Z16; VFMADD213PS Z15, Z9, Z17; VFMADD213PS Z16, Z10, Z18
+#line 100 "elementwise.go"
+	VBROADCASTSS data187<>(SB), Z15; VFMADD213PS Z0, Z17, Z15; VBROADCASTSS data187<>(SB), Z16; VFMADD213PS Z0, Z18, Z16; VSUBPS Z15, Z0, Z22
+#line 100 "elementwise.go"
+	VSUBPS Z16, Z0, Z23; VFMADD231PS.BCST data187<>(SB), Z17, Z22; VFMADD231PS.BCST data187<>(SB), Z18, Z23; VBROADCASTSS data188<>(SB), Z24
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data189<>(SB), Z17, Z24; VBROADCASTSS data188<>(SB), Z25; VFMADD213PS.BCST data189<>(SB), Z18, Z25
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data190<>(SB), Z17, Z24; VFMADD213PS.BCST data190<>(SB), Z18, Z25; VFMADD213PS.BCST data191<>(SB), Z17, Z24
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data191<>(SB), Z18, Z25; VFMADD213PS.BCST data192<>(SB), Z17, Z24; VFMADD213PS.BCST data192<>(SB), Z18, Z25
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data193<>(SB), Z17, Z24; VFMADD213PS.BCST data193<>(SB), Z18, Z25; VFMADD213PS Z22, Z24, Z17; VFMADD213PS Z23, Z25, Z18
+#line 100 "elementwise.go"
+	VADDPS Z17, Z15, Z15; VADDPS Z18, Z16, Z16; VPSLLD $23, Z13, Z13; VPSLLD $23, Z14, Z14; VPADDD Z13, Z15, Z13; VPADDD Z14, Z16, Z14; VPADDD Z5, Z7, Z15
+#line 100 "elementwise.go"
+	VPADDD Z5, Z8, Z16; VANDPS.BCST data267<>(SB), Z19, Z17; VANDPS.BCST data267<>(SB), Z20, Z18; VPCMPD $5, Z6, Z15, K5
+#line 100 "elementwise.go"
+	VCMPPS.BCST $1, data173<>(SB), Z17, K5, K5; VPCMPD $5, Z6, Z16, K6; VCMPPS.BCST $1, data173<>(SB), Z18, K6, K6; KANDW K6, K5, K7; KORTESTW K7, K7
+#line 100 "elementwise.go"
+	JCC rare33
+
+block10:
+#line 100 "elementwise.go"
+	VBLENDMPS Z11, Z13, K1, Z11; VBLENDMPS Z12, Z14, K2, Z12
+
+block11:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVUPS Z11, (DI)(DX*1); VMOVUPS Z12, 64(DI)(DX*1)
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVQ AX, CX; KMOVQ K3, K1; KMOVQ K4, K2; CMPQ AX, R11; JLS loop7
+
+block12:
+#line 96 "elementwise.go"
+	CMPQ AX, R13; JCC block18; MOVQ SI, R11; SHLQ $2, R11; MOVQ R12, 8(SP); VXORPS X21, X21, X21; VBROADCASTSS data170<>(SB), Z0
+#line 96 "elementwise.go"
+	VBROADCASTSS data266<>(SB), Z10; VBROADCASTSS data195<>(SB), Z2; VBROADCASTSS data187<>(SB), Z9; VBROADCASTSS data186<>(SB), Z8
+#line 96 "elementwise.go"
+	VBROADCASTSS data171<>(SB), Z3; VBROADCASTSS data182<>(SB), Z18; VBROADCASTSS data181<>(SB), Z17; VBROADCASTSS data172<>(SB), Z7
+#line 96 "elementwise.go"
+	VBROADCASTSS data180<>(SB), Z13; VBROADCASTSS data197<>(SB), Z1; VBROADCASTSS data268<>(SB), Z4; VBROADCASTSS data204<>(SB), Z6
+#line 96 "elementwise.go"
+	VBROADCASTSS data269<>(SB), Z5; VBROADCASTSS data178<>(SB), Z16; VBROADCASTSS data177<>(SB), Z15; VBROADCASTSS data176<>(SB), Z14
+#line 96 "elementwise.go"
+	VBROADCASTSS data174<>(SB), Z11; VBROADCASTSS data175<>(SB), Z12; MOVL $0xffff, R8; MOVL $16, BX
+
+loop13:
+#line 96 "elementwise.go"
+	MOVQ R13, R9; SUBQ AX, R9; CMPQ R9, $16; CMOVQCC BX, R9; MOVQ BX, R12; SUBQ R9, R12; SHRXQ R12, R8, R14; LEAQ (SI)(AX*1), CX; LEAQ 64(R10)(CX*4), DX
+#line 96 "elementwise.go"
+	ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare36; LEAQ 64(DI)(CX*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare36; MOVQ AX, CX
+
+block14:
+#line 96 "elementwise.go"
+	KMOVW R14, K1; LEAQ (R11)(CX*4), R12; VMOVDQU32.Z (R10)(R12*1), K1, Z19
+#line 97 "elementwise.go" // if v > 0 {
+	VCMPPS $14, Z21, Z19, K2
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	KANDW K2, K1, K3; VMOVAPS Z21, Z22; KORTESTW K3, K3; JEQ block15; VBLENDMPS Z19, Z2, K3, Z20; VPADDD Z4, Z20, Z22; VPANDND Z22, Z1, Z23
+#line 98 "elementwise.go"
+	VPSUBD Z23, Z20, Z23; VPSRAD $23, Z22, Z22; VCVTDQ2PS Z22, Z22; VSUBPS Z0, Z23, Z24; VADDPS Z0, Z23, Z23; VDIVPS Z23, Z24, Z23; VMULPS Z23, Z23, Z25
+#line 98 "elementwise.go"
+	VMOVAPS Z25, Z26; VFMADD213PS Z12, Z11, Z26; VFMADD213PS Z14, Z25, Z26; VFMSUB213PS Z24, Z26, Z25; VMULPS Z15, Z22, Z26; VFMADD213PS Z26, Z25, Z23
+#line 98 "elementwise.go"
+	VADDPS Z23, Z24, Z23; VFMADD213PS Z23, Z16, Z22; VPADDD Z5, Z20, Z23; VPCMPD $1, Z6, Z23, K3; KORTESTW K3, K3; JNE rare37
+
+block15:
+#line 98 "elementwise.go"
+	KANDNW K1, K2, K3; KORTESTW K3, K3; JEQ block17
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VMOVDQU32.Z (DI)(R12*1), K1, Z20; VMOVAPS Z2, Z23; VXORPS Z10, Z19, K3, Z23; VBLENDMPS Z20, Z2, K3, Z19; VPADDD Z4, Z23, Z20; VPANDND Z20, Z1, Z24
+#line 100 "elementwise.go"
+	VPSUBD Z24, Z23, Z24; VPSRAD $23, Z20, Z20; VCVTDQ2PS Z20, Z20; VSUBPS Z0, Z24, Z24; VADDPS Z13, Z24, Z25; VDIVPS Z25, Z24, Z25; VADDPS Z25, Z25, Z26
+#line 100 "elementwise.go"
+	VSUBPS Z26, Z24, Z26; VFNMADD213PS Z26, Z25, Z24; VMULPS Z25, Z25, Z26; VMOVAPS Z25, Z27; VFMSUB213PS Z26, Z25, Z27; VMULPS Z26, Z25, Z28
+#line 100 "elementwise.go"
+	VMOVAPS Z25, Z29; VFMSUB213PS Z28, Z26, Z29; VMOVAPS Z25, Z30; VFMADD213PS Z28, Z7, Z30; VMOVAPS Z25, Z31; VFMSUB213PS Z30, Z7, Z31
+#line 100 "elementwise.go"
+	VADDPS Z28, Z31, Z31; VFMADD213PS Z29, Z25, Z27; VADDPS Z27, Z31, Z27; VADDPS Z0, Z25, Z25; VDIVPS Z25, Z24, Z24; VFMADD213PS Z27, Z17, Z24
+#line 100 "elementwise.go"
+	VMULPS Z26, Z28, Z25; VBROADCASTSS data183<>(SB), Z27; VFMADD231PS Z18, Z26, Z27; VFMADD213PS.BCST data184<>(SB), Z26, Z27; VFMADD213PS Z24, Z27, Z25
+#line 100 "elementwise.go"
+	VMOVAPS Z30, Z24; VFMADD213PS Z20, Z3, Z24; VSUBPS Z24, Z20, Z20; VFMADD231PS Z3, Z30, Z20; VFMADD132PS.BCST data185<>(SB), Z20, Z30
+#line 100 "elementwise.go"
+	VFMADD213PS Z30, Z3, Z25; VADDPS Z25, Z24, Z20; VFMADD213PS Z8, Z19, Z20; VSUBPS Z8, Z20, Z26; VFMSUB213PS Z26, Z19, Z24; VFMADD213PS Z24, Z19, Z25
+#line 100 "elementwise.go"
+	VMOVAPS Z25, Z24; VFMADD213PS Z0, Z9, Z24; VSUBPS Z24, Z0, Z27; VFMADD231PS Z9, Z25, Z27; VBROADCASTSS data188<>(SB), Z28
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data189<>(SB), Z25, Z28; VFMADD213PS.BCST data190<>(SB), Z25, Z28; VFMADD213PS.BCST data191<>(SB), Z25, Z28
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data192<>(SB), Z25, Z28; VFMADD213PS.BCST data193<>(SB), Z25, Z28; VFMADD213PS Z27, Z28, Z25; VADDPS Z25, Z24, Z24
+#line 100 "elementwise.go"
+	VPSLLD $23, Z20, Z20; VPADDD Z20, Z24, Z20; VPADDD Z5, Z23, Z24; VANDPS.BCST data267<>(SB), Z26, Z25; VPCMPD $5, Z6, Z24, K3
+#line 100 "elementwise.go"
+	VCMPPS.BCST $1, data173<>(SB), Z25, K3, K3; KORTESTW K3, K3; JCC rare38
+
+block16:
+#line 100 "elementwise.go"
+	VBLENDMPS Z22, Z20, K2, Z22
+
+block17:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVDQU32 Z22, K1, (DI)(R12*1)
+#line 96 "elementwise.go" // for i, v := range x {
+	ADDQ R9, AX; CMPQ AX, R13; JCS loop13; MOVQ 8(SP), R12
+
+block18:
+#line 96 "elementwise.go"
+	CMPQ AX, R12; JEQ done25; ADDQ AX, SI
+
+block19:
+#line 96 "elementwise.go"
+	VBROADCASTSS data170<>(SB), X0
+#line 96 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 96 "elementwise.go"
+	MOVQ dst_len+8(FP), R9; VXORPS X1, X1, X1; VBROADCASTSS data188<>(SB), X19; VBROADCASTSS data189<>(SB), X20; VBROADCASTSS data187<>(SB), X6
+#line 96 "elementwise.go"
+	VBROADCASTSS data186<>(SB), X5; VBROADCASTSS data171<>(SB), X2; VBROADCASTSS data185<>(SB), X18; VBROADCASTSS data184<>(SB), X17
+#line 96 "elementwise.go"
+	VBROADCASTSS data182<>(SB), X15; VBROADCASTSS data183<>(SB), X16; VBROADCASTSS data181<>(SB), X14; VBROADCASTSS data172<>(SB), X4
+#line 96 "elementwise.go"
+	VBROADCASTSS data180<>(SB), X8; VBROADCASTSS data173<>(SB), X3; VBROADCASTSS data266<>(SB), X7; VBROADCASTSS data178<>(SB), X13
+#line 96 "elementwise.go"
+	VBROADCASTSS data177<>(SB), X12; VBROADCASTSS data176<>(SB), X11; VBROADCASTSS data174<>(SB), X9; VBROADCASTSS data175<>(SB), X10; MOVQ (TLS), R8
+
+loop20:
+#line 96 "elementwise.go"
+	CMPQ SP, 16(R8); JLS yield42
+
+block21:
+#line 96 "elementwise.go"
+	CMPQ SI, BX; JCC done48; VMOVSS (R10)(SI*4), X21
+#line 97 "elementwise.go" // if v > 0 {
+	VUCOMISS X1, X21; JLS block23
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVD X21, R11; LEAL -1060439283(R11), R12; MOVQ R12, R13; ANDL $-8388608, R13; MOVQ R11, R14; SUBL R13, R14; VMOVD R14, X22; SARL $23, R12
+#line 98 "elementwise.go"
+	VCVTSI2SSL R12, X1, X23; VSUBSS X0, X22, X24; VADDSS X0, X22, X22; VDIVSS X22, X24, X22; VMULSS X22, X22, X25; VMOVAPS X25, X26
+#line 98 "elementwise.go"
+	VFMADD213SS X10, X9, X26; VFMADD213SS X11, X25, X26; VFMSUB213SS X24, X26, X25; VMULSS X12, X23, X26; VFMADD213SS X26, X25, X22; VADDSS X22, X24, X22
+#line 98 "elementwise.go"
+	VFMADD213SS X22, X13, X23; ADDL $8388608, R11; CMPL R11, $0x1000000; JLT rare43
+
+block22:
+#line 98 "elementwise.go"
+	CMPQ SI, R9; JCS block24; MOVL $2, BX
+#line 98 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 98 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 98 "elementwise.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
+
+block23:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VXORPS X7, X21, X21
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	CMPQ SI, R9; JCC done47
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VMOVSS (DI)(SI*4), X22; VMOVD X21, R11; LEAL -1060439283(R11), R12; MOVQ R12, R13; ANDL $-8388608, R13; MOVQ R11, R14; SUBL R13, R14; VMOVD R14, X23
+#line 100 "elementwise.go"
+	SARL $23, R12; VCVTSI2SSL R12, X1, X24; VSUBSS X0, X23, X23; VADDSS X8, X23, X25; VDIVSS X25, X23, X25; VADDSS X25, X25, X26; VSUBSS X26, X23, X26
+#line 100 "elementwise.go"
+	VFNMADD213SS X26, X25, X23; VMULSS X25, X25, X26; VMOVAPS X25, X27; VFMSUB213SS X26, X25, X27; VMULSS X26, X25, X28; VMOVAPS X25, X29
+#line 100 "elementwise.go"
+	VFMSUB213SS X28, X26, X29; VMOVAPS X25, X30; VFMADD213SS X28, X4, X30; VMOVAPS X25, X31; VFMSUB213SS X30, X4, X31; VADDSS X28, X31, X31
+#line 100 "elementwise.go"
+	VFMADD213SS X29, X25, X27; VADDSS X27, X31, X27; VADDSS X0, X25, X25; VDIVSS X25, X23, X23; VFMADD213SS X27, X14, X23; VMULSS X26, X28, X25
+#line 100 "elementwise.go"
+	VMOVAPS X26, X27; VFMADD213SS X16, X15, X27; VFMADD213SS X17, X26, X27; VFMADD213SS X23, X27, X25; VMOVAPS X30, X23; VFMADD213SS X24, X2, X23
+#line 100 "elementwise.go"
+	VSUBSS X23, X24, X24; VFMADD231SS X2, X30, X24; VFMADD213SS X24, X18, X30; VFMADD213SS X30, X2, X25; VADDSS X25, X23, X24; VFMADD213SS X5, X22, X24
+#line 100 "elementwise.go"
+	VSUBSS X5, X24, X26; VFMSUB213SS X26, X22, X23; VFMADD213SS X23, X22, X25; VMOVAPS X25, X23; VFMADD213SS X0, X6, X23; VSUBSS X23, X0, X27
+#line 100 "elementwise.go"
+	VFMADD231SS X6, X25, X27; VMOVAPS X25, X28; VFMADD213SS X20, X19, X28; VFMADD213SS data190<>(SB), X25, X28; VFMADD213SS data191<>(SB), X25, X28
+#line 100 "elementwise.go"
+	VFMADD213SS data192<>(SB), X25, X28; VFMADD213SS data193<>(SB), X25, X28; VFMADD213SS X27, X28, X25; VADDSS X25, X23, X23; VMOVD X23, R12
+#line 100 "elementwise.go"
+	VMOVD X24, R13; SHLL $23, R13; ADDL R13, R12; VMOVD R12, X23; LEAL 8388608(R11), R12; VANDPS.BCST data267<>(SB), X26, X24; XORL R13, R13
+#line 100 "elementwise.go"
+	VUCOMISS X24, X3; SETHI R13; XORL R14, R14; CMPL R12, $0x1000000; SETGE R14; TESTB R13, R14; JEQ rare44
+
+block24:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VMOVSS X23, (DI)(SI*4)
+#line 96 "elementwise.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, BX; JLT loop20
+
+done25:
+#line 96 "elementwise.go"
+	XORL BX, BX
+#line 96 "elementwise.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+yield26:
+#line 96 "elementwise.go"
+	MOVQ SI, 0(SP); CALL yield<>(SB); MOVQ 0(SP), SI; VBROADCASTSS data170<>(SB), X0
+#line 96 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 96 "elementwise.go"
+	MOVQ dst_len+8(FP), R9
+#line 96 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI; VXORPS X1, X1, X1; VBROADCASTSS data188<>(SB), X19; VBROADCASTSS data189<>(SB), X20; VBROADCASTSS data187<>(SB), X6
+#line 96 "elementwise.go"
+	VBROADCASTSS data186<>(SB), X5; VBROADCASTSS data171<>(SB), X2; VBROADCASTSS data185<>(SB), X18; VBROADCASTSS data184<>(SB), X17
+#line 96 "elementwise.go"
+	VBROADCASTSS data182<>(SB), X15; VBROADCASTSS data183<>(SB), X16; VBROADCASTSS data181<>(SB), X14; VBROADCASTSS data172<>(SB), X4
+#line 96 "elementwise.go"
+	VBROADCASTSS data180<>(SB), X8; VBROADCASTSS data173<>(SB), X3; VBROADCASTSS data266<>(SB), X7; VBROADCASTSS data178<>(SB), X13
+#line 96 "elementwise.go"
+	VBROADCASTSS data177<>(SB), X12; VBROADCASTSS data176<>(SB), X11; VBROADCASTSS data174<>(SB), X9; VBROADCASTSS data175<>(SB), X10
+#line 96 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R8; JMP block2
+
+rare27:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VCMPSS $1, X0, X21, K1; VMOVAPS X21, X22; VMULSS data245<>(SB), X21, K1, X22; VCMPSS $1, X0, X21, K1; VMOVDQU32.Z data246<>(SB), K1, X23; VMOVD X22, R12
+#line 98 "elementwise.go"
+	LEAL -1060439283(R12), R13; MOVQ R13, R14; ANDL $-8388608, R14; SUBL R14, R12; VMOVD R12, X22; SARL $23, R13; VCVTSI2SSL R13, X1, X24
+#line 98 "elementwise.go"
+	VSUBSS X23, X24, X23; VSUBSS X0, X22, X24; VADDSS X0, X22, X22; VDIVSS X22, X24, X22; VMULSS X22, X22, X25; VMOVAPS X25, X26; VFMADD213SS X10, X9, X26
+#line 98 "elementwise.go"
+	VFMADD213SS X11, X25, X26; VFMSUB213SS X24, X26, X25; VMULSS X12, X23, X26; VFMADD213SS X26, X25, X22; VADDSS X22, X24, X22; VFMADD213SS X22, X13, X23
+#line 98 "elementwise.go"
+	VCMPSS $1, data247<>(SB), X21, K1; VBLENDMPS X23, X21, K1, X23; VCMPSS $1, X1, X21, K1; VBLENDMPS.BCST data253<>(SB), X23, K1, X23
+#line 98 "elementwise.go"
+	VCMPSS $4, X1, X21, K1; VBROADCASTSS data249<>(SB), X21; VBLENDMPS X23, X21, K1, X23; JMP block3
+
+rare28:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS.BCST data267<>(SB), X21, X23; VCMPSS $1, X0, X23, K1; VMOVAPS X23, X24; VMULSS data245<>(SB), X23, K1, X24; VCMPSS $1, X0, X23, K1
+#line 100 "elementwise.go"
+	VMOVDQU32.Z data246<>(SB), K1, X25; VMOVD X24, R13; LEAL -1060439283(R13), R14; MOVQ R14, CX; ANDL $-8388608, CX; SUBL CX, R13; VMOVD R13, X24
+#line 100 "elementwise.go"
+	SARL $23, R14; VCVTSI2SSL R14, X1, X26; VSUBSS X25, X26, X25; VSUBSS X0, X24, X24; VADDSS X8, X24, X26; VDIVSS X26, X24, X26; VADDSS X26, X26, X27
+#line 100 "elementwise.go"
+	VSUBSS X27, X24, X27; VFNMADD213SS X27, X26, X24; VMULSS X26, X26, X27; VMOVAPS X26, X28; VFMSUB213SS X27, X26, X28; VMULSS X27, X26, X29
+#line 100 "elementwise.go"
+	VMOVAPS X26, X30; VFMSUB213SS X29, X27, X30; VMOVAPS X26, X31; VFMADD213SS X29, X4, X31; VMOVAPS X26, X3; VFMSUB213SS X31, X4, X3; VADDSS X29, X3, X3
+#line 100 "elementwise.go"
+	VFMADD213SS X30, X26, X28; VADDSS X28, X3, X28; VADDSS X0, X26, X26; VDIVSS X26, X24, X24; VFMADD213SS X28, X14, X24; VMULSS X27, X29, X26
+#line 100 "elementwise.go"
+	VMOVAPS X27, X28; VFMADD213SS X16, X15, X28; VFMADD213SS X17, X27, X28; VFMADD213SS X24, X28, X26; VMOVAPS X31, X24; VFMADD213SS X25, X2, X24
+#line 100 "elementwise.go"
+	VSUBSS X24, X25, X25; VFMADD231SS X2, X31, X25; VFMADD213SS X25, X18, X31; VFMADD213SS X31, X2, X26; VADDSS X26, X24, X25; VFMADD213SS X5, X22, X25
+#line 100 "elementwise.go"
+	VSUBSS X5, X25, X25; VFMSUB213SS X25, X22, X24; VFMADD213SS X24, X22, X26; VMOVAPS X26, X24; VFMADD213SS X0, X6, X24; VSUBSS X24, X0, X27
+#line 100 "elementwise.go"
+	VFMADD231SS X6, X26, X27; VMOVAPS X26, X28; VFMADD213SS X20, X19, X28; VFMADD213SS data190<>(SB), X26, X28; VFMADD213SS data191<>(SB), X26, X28
+#line 100 "elementwise.go"
+	VFMADD213SS data192<>(SB), X26, X28; VFMADD213SS data193<>(SB), X26, X28; VFMADD213SS X27, X28, X26; VADDSS X26, X24, X24
+#line 100 "elementwise.go"
+	VANDPS.BCST data267<>(SB), X23, X26; VBROADCASTSS data247<>(SB), X27; XORL R13, R13; VUCOMISS X26, X27; SETHI R13; VCMPSS $4, X1, X23, K1; XORL R14, R14
+#line 100 "elementwise.go"
+	KORTESTB K1, K1; SETNE R14; ANDL R13, R14; VSUBSS X0, X23, X26; VMULSS X22, X26, X26; VMULSS X27, X26, X26; KMOVB R14, K1; VBLENDMPS X25, X26, K1, X25
+#line 100 "elementwise.go"
+	VBROADCASTSS data195<>(SB), X26; VFMADD213SS data250<>(SB), X25, X26; VMOVD X26, R13; SHLL $23, R13; VMOVD R13, X28; VMULSS X28, X24, X24
+#line 100 "elementwise.go"
+	VSUBSS data250<>(SB), X26, X26; VSUBSS X26, X25, X26; VADDSS data250<>(SB), X26, X26; VMOVD X26, R13; SHLL $23, R13; VMOVD R13, X26
+#line 100 "elementwise.go"
+	VCMPSS $10, data251<>(SB), X25, K1; VMOVAPS X27, X28; VMULSS X26, X24, K1, X28; VCMPSS $5, data252<>(SB), X25, K1; VMOVDQU32.Z X28, K1, X24
+#line 100 "elementwise.go"
+	VRNDSCALESS $9, X22, X22, X25; VCMPSS $0, X22, X25, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13; VMULSS data195<>(SB), X22, X26
+#line 100 "elementwise.go"
+	VRNDSCALESS $9, X26, X26, X28; VCMPSS $4, X26, X28, K1; XORL R14, R14; KORTESTB K1, K1; SETNE R14; VMOVD X24, CX; ANDL $-2147483648, R12; XORL R12, CX
+#line 100 "elementwise.go"
+	ANDL R14, R13; VMOVD CX, X26; KMOVB R13, K1; VBLENDMPS X26, X24, K1, X24; VCMPSS $4, X1, X22, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12
+#line 100 "elementwise.go"
+	VCMPSS $4, X0, X21, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13; ANDL R13, R12; VCMPSS $0, X0, X23, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13
+#line 100 "elementwise.go"
+	VANDPS.BCST data267<>(SB), X22, X26; VCMPSS $0, X27, X26, K1; XORL R14, R14; KORTESTB K1, K1; SETNE R14; ANDL R14, R13; ANDNL R12, R13, R12
+#line 100 "elementwise.go"
+	TESTB R12, R12; JEQ rare49; VUCOMISS X21, X21; JPS rare29; XORL R12, R12; VUCOMISS X21, X1; SETHI R12; XORL R13, R13; VUCOMISS X23, X27; SETHI R13
+#line 100 "elementwise.go"
+	VCMPSS $4, X22, X25, K1; XORL R14, R14; KORTESTB K1, K1; SETNE R14; ANDL R14, R13; VMOVAPS X24, X23; TESTB R13, R12; JEQ rare30
+
+rare29:
+#line 100 "elementwise.go"
+	VBROADCASTSS data253<>(SB), X23
+
+rare30:
+#line 100 "elementwise.go"
+	VBROADCASTSS data173<>(SB), X3; JMP block5
+
+yield31:
+#line 100 "elementwise.go"
+	MOVQ SI, 0(SP); MOVQ CX, 56(SP); KMOVQ K1, 40(SP); KMOVQ K2, 48(SP); MOVQ R14, 32(SP); MOVQ R11, 24(SP); MOVQ R13, 16(SP); MOVQ R12, 8(SP); VZEROUPPER
+#line 100 "elementwise.go"
+	CALL yield<>(SB); MOVQ 0(SP), SI; MOVQ 56(SP), CX; KMOVQ 40(SP), K1; KMOVQ 48(SP), K2; VXORPS X21, X21, X21; VBROADCASTSS data170<>(SB), Z0
+#line 100 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 100 "elementwise.go"
+	MOVQ dst_len+8(FP), R9
+#line 100 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 100 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R8; VBROADCASTSS data195<>(SB), Z2; VBROADCASTSS data171<>(SB), Z3; VBROADCASTSS data197<>(SB), Z1
+#line 100 "elementwise.go"
+	VBROADCASTSS data268<>(SB), Z4; VBROADCASTSS data204<>(SB), Z6; VBROADCASTSS data269<>(SB), Z5; MOVQ 32(SP), R14; MOVQ 24(SP), R11; MOVQ 16(SP), R13
+#line 100 "elementwise.go"
+	MOVQ 8(SP), R12; JMP block8
+
+rare32:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VCMPPS $1, Z0, Z9, K7; KMOVQ K3, 64(SP); VCMPPS $1, Z0, Z10, K3; VMOVAPS Z9, Z13; VMULPS.BCST data245<>(SB), Z9, K7, Z13; VMOVAPS Z10, Z14
+#line 98 "elementwise.go"
+	VMULPS.BCST data245<>(SB), Z10, K3, Z14; VPADDD Z4, Z13, Z15; VPADDD Z4, Z14, Z16; VPANDND Z15, Z1, Z17; VPANDND Z16, Z1, Z18; VPSUBD Z17, Z13, Z13
+#line 98 "elementwise.go"
+	VPSUBD Z18, Z14, Z14; VPSRAD $23, Z15, Z15; VPSRAD $23, Z16, Z16; VCVTDQ2PS Z15, Z15; VCVTDQ2PS Z16, Z16; VSUBPS.BCST data270<>(SB), Z15, K7, Z15
+#line 98 "elementwise.go"
+	VSUBPS.BCST data270<>(SB), Z16, K3, Z16; VSUBPS Z0, Z13, Z17; VSUBPS Z0, Z14, Z18; VADDPS Z0, Z13, Z13; VADDPS Z0, Z14, Z14; VDIVPS Z13, Z17, Z13
+#line 98 "elementwise.go"
+	VDIVPS Z14, Z18, Z14; VMULPS Z13, Z13, Z19; VMULPS Z14, Z14, Z20; VBROADCASTSS data174<>(SB), Z22; VFMADD213PS.BCST data175<>(SB), Z19, Z22
+#line 98 "elementwise.go"
+	VBROADCASTSS data174<>(SB), Z23; VFMADD213PS.BCST data175<>(SB), Z20, Z23; VFMADD213PS.BCST data176<>(SB), Z19, Z22
+#line 98 "elementwise.go"
+	VFMADD213PS.BCST data176<>(SB), Z20, Z23; VFMSUB213PS Z17, Z22, Z19; VFMSUB213PS Z18, Z23, Z20; VMULPS.BCST data177<>(SB), Z15, Z22
+#line 98 "elementwise.go"
+	VMULPS.BCST data177<>(SB), Z16, Z23; VFMADD213PS Z22, Z19, Z13; VFMADD213PS Z23, Z20, Z14; VADDPS Z13, Z17, Z13; VADDPS Z14, Z18, Z14
+#line 98 "elementwise.go"
+	VFMADD132PS.BCST data178<>(SB), Z13, Z15; VCMPPS.BCST $1, data247<>(SB), Z9, K3; VBLENDMPS Z15, Z9, K3, Z13; VCMPPS $1, Z21, Z9, K3
+#line 98 "elementwise.go"
+	VBLENDMPS.BCST data253<>(SB), Z13, K3, Z13; VCMPPS $4, Z21, Z9, K3; VBROADCASTSS data249<>(SB), Z9; VBLENDMPS Z13, Z9, K3, Z13
+#line 98 "elementwise.go"
+	VBLENDMPS Z13, Z11, K5, Z11; VFMADD132PS.BCST data178<>(SB), Z14, Z16; VCMPPS.BCST $1, data247<>(SB), Z10, K3; VBLENDMPS Z16, Z10, K3, Z13
+#line 98 "elementwise.go"
+	VCMPPS $1, Z21, Z10, K3; VBLENDMPS.BCST data253<>(SB), Z13, K3, Z13; VCMPPS $4, Z21, Z10, K3; VBLENDMPS Z13, Z9, K3, Z10; VBLENDMPS Z10, Z12, K6, Z12
+#line 98 "elementwise.go"
+	KMOVQ 64(SP), K3; JMP block9
+
+rare33:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS.BCST data267<>(SB), Z7, Z15; VANDPS.BCST data267<>(SB), Z8, Z16; VCMPPS $1, Z0, Z15, K7; KMOVQ K3, 64(SP); VCMPPS $1, Z0, Z16, K3
+#line 100 "elementwise.go"
+	VMOVAPS Z15, Z17; VMULPS.BCST data245<>(SB), Z15, K7, Z17; VMOVAPS Z16, Z18; VMULPS.BCST data245<>(SB), Z16, K3, Z18; VPADDD Z4, Z17, Z19
+#line 100 "elementwise.go"
+	VPADDD Z4, Z18, Z20; VPANDND Z19, Z1, Z22; VPANDND Z20, Z1, Z23; VPSUBD Z22, Z17, Z17; VPSUBD Z23, Z18, Z18; VPSRAD $23, Z19, Z19; VPSRAD $23, Z20, Z20
+#line 100 "elementwise.go"
+	VCVTDQ2PS Z19, Z19; VCVTDQ2PS Z20, Z20; VSUBPS.BCST data270<>(SB), Z19, K7, Z19; VSUBPS.BCST data270<>(SB), Z20, K3, Z20; VSUBPS Z0, Z17, Z17
+#line 100 "elementwise.go"
+	VSUBPS Z0, Z18, Z18; VADDPS.BCST data180<>(SB), Z17, Z22; VADDPS.BCST data180<>(SB), Z18, Z23; VDIVPS Z22, Z17, Z22; VDIVPS Z23, Z18, Z23
+#line 100 "elementwise.go"
+	VADDPS Z22, Z22, Z24; VADDPS Z23, Z23, Z25; VSUBPS Z24, Z17, Z24; VSUBPS Z25, Z18, Z25; VFNMADD213PS Z24, Z22, Z17; VFNMADD213PS Z25, Z23, Z18
+#line 100 "elementwise.go"
+	VMULPS Z22, Z22, Z24; VMULPS Z23, Z23, Z25; VMOVAPS Z22, Z26; VFMSUB213PS Z24, Z22, Z26; VMOVAPS Z23, Z27; VFMSUB213PS Z25, Z23, Z27
+#line 100 "elementwise.go"
+	VMULPS Z24, Z22, Z28; VMULPS Z25, Z23, Z29; VMOVAPS Z22, Z30; VFMSUB213PS Z28, Z24, Z30; VMOVAPS Z23, Z31; VFMSUB213PS Z29, Z25, Z31
+#line 100 "elementwise.go"
+	VBROADCASTSS data172<>(SB), Z6; VFMADD213PS Z28, Z22, Z6; VBROADCASTSS data172<>(SB), Z5; VFMADD213PS Z29, Z23, Z5; VBROADCASTSS data172<>(SB), Z1
+#line 100 "elementwise.go"
+	VFMSUB213PS Z6, Z22, Z1; VBROADCASTSS data172<>(SB), Z4; VFMSUB213PS Z5, Z23, Z4; VADDPS Z28, Z1, Z1; VADDPS Z29, Z4, Z4; VFMADD213PS Z30, Z22, Z26
+#line 100 "elementwise.go"
+	VFMADD213PS Z31, Z23, Z27; VADDPS Z26, Z1, Z26; VADDPS Z27, Z4, Z27; VADDPS Z0, Z22, Z22; VADDPS Z0, Z23, Z23; VDIVPS Z22, Z17, Z17
+#line 100 "elementwise.go"
+	VDIVPS Z23, Z18, Z18; VFMADD132PS.BCST data181<>(SB), Z26, Z17; VFMADD132PS.BCST data181<>(SB), Z27, Z18; VMULPS Z24, Z28, Z22; VMULPS Z25, Z29, Z23
+#line 100 "elementwise.go"
+	VBROADCASTSS data182<>(SB), Z26; VFMADD213PS.BCST data183<>(SB), Z24, Z26; VBROADCASTSS data182<>(SB), Z27; VFMADD213PS.BCST data183<>(SB), Z25, Z27
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data184<>(SB), Z24, Z26; VFMADD213PS.BCST data184<>(SB), Z25, Z27; VFMADD213PS Z17, Z26, Z22; VFMADD213PS Z18, Z27, Z23
+#line 100 "elementwise.go"
+	VMOVAPS Z6, Z17; VFMADD213PS Z19, Z3, Z17; VMOVAPS Z5, Z18; VFMADD213PS Z20, Z3, Z18; VSUBPS Z17, Z19, Z19; VSUBPS Z18, Z20, Z20
+#line 100 "elementwise.go"
+	VFMADD231PS Z3, Z6, Z19; VFMADD231PS Z3, Z5, Z20; VFMADD231PS.BCST data185<>(SB), Z6, Z19; VFMADD231PS.BCST data185<>(SB), Z5, Z20
+#line 100 "elementwise.go"
+	VFMADD213PS Z19, Z3, Z22; VFMADD213PS Z20, Z3, Z23; VADDPS Z22, Z17, Z19; VADDPS Z23, Z18, Z20; VFMADD213PS.BCST data186<>(SB), Z9, Z19
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data186<>(SB), Z10, Z20; VSUBPS.BCST data186<>(SB), Z19, Z19; VSUBPS.BCST data186<>(SB), Z20, Z20; VFMSUB213PS Z19, Z9, Z17
+#line 100 "elementwise.go"
+	VFMSUB213PS Z20, Z10, Z18; VFMADD213PS Z17, Z9, Z22; VFMADD213PS Z18, Z10, Z23; VBROADCASTSS data187<>(SB), Z17; VFMADD213PS Z0, Z22, Z17
+#line 100 "elementwise.go"
+	VBROADCASTSS data187<>(SB), Z18; VFMADD213PS Z0, Z23, Z18; VSUBPS Z17, Z0, Z24; VSUBPS Z18, Z0, Z25; VFMADD231PS.BCST data187<>(SB), Z22, Z24
+#line 100 "elementwise.go"
+	VFMADD231PS.BCST data187<>(SB), Z23, Z25; VBROADCASTSS data188<>(SB), Z26; VFMADD213PS.BCST data189<>(SB), Z22, Z26; VBROADCASTSS data188<>(SB), Z27
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data189<>(SB), Z23, Z27; VFMADD213PS.BCST data190<>(SB), Z22, Z26; VFMADD213PS.BCST data190<>(SB), Z23, Z27
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data191<>(SB), Z22, Z26; VFMADD213PS.BCST data191<>(SB), Z23, Z27; VFMADD213PS.BCST data192<>(SB), Z22, Z26
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data192<>(SB), Z23, Z27; VFMADD213PS.BCST data193<>(SB), Z22, Z26; VFMADD213PS.BCST data193<>(SB), Z23, Z27; VFMADD213PS Z24, Z26, Z22
+#line 100 "elementwise.go"
+	VFMADD213PS Z25, Z27, Z23; VADDPS Z22, Z17, Z17; VADDPS Z23, Z18, Z18; VSUBPS Z0, Z15, Z22; VSUBPS Z0, Z16, Z23; VMULPS Z9, Z22, Z22
+#line 100 "elementwise.go"
+	VMULPS Z10, Z23, Z23; VMULPS.BCST data247<>(SB), Z22, Z22; VFPCLASSPSZ $0x99, Z15, K3; KNOTW K3, K3; VCMPPS $4, Z21, Z15, K3, K3
+#line 100 "elementwise.go"
+	VBLENDMPS Z19, Z22, K3, Z19; VMULPS.BCST data247<>(SB), Z23, Z22; VFPCLASSPSZ $0x99, Z16, K3; KNOTW K3, K3; VCMPPS $4, Z21, Z16, K3, K3
+#line 100 "elementwise.go"
+	VBLENDMPS Z20, Z22, K3, Z20; VBROADCASTSS data250<>(SB), Z22; VFMADD231PS Z2, Z19, Z22; VBROADCASTSS data250<>(SB), Z23; VFMADD231PS Z2, Z20, Z23
+#line 100 "elementwise.go"
+	VPSLLD $23, Z22, Z24; VPSLLD $23, Z23, Z25; VMULPS Z24, Z17, Z17; VMULPS Z25, Z18, Z18; VSUBPS.BCST data250<>(SB), Z22, Z22
+#line 100 "elementwise.go"
+	VSUBPS.BCST data250<>(SB), Z23, Z23; VSUBPS Z22, Z19, Z22; VSUBPS Z23, Z20, Z23; VADDPS.BCST data250<>(SB), Z22, Z22
+#line 100 "elementwise.go"
+	VADDPS.BCST data250<>(SB), Z23, Z23; VPSLLD $23, Z22, Z22; VPSLLD $23, Z23, Z23; VCMPPS.BCST $10, data251<>(SB), Z19, K3
+#line 100 "elementwise.go"
+	VBROADCASTSS data247<>(SB), Z24; VMULPS Z22, Z17, K3, Z24; VCMPPS.BCST $5, data252<>(SB), Z19, K3; VMOVDQU32.Z Z24, K3, Z17
+#line 100 "elementwise.go"
+	VCMPPS.BCST $10, data251<>(SB), Z20, K3; VBROADCASTSS data247<>(SB), Z19; VMULPS Z23, Z18, K3, Z19; VCMPPS.BCST $5, data252<>(SB), Z20, K3
+#line 100 "elementwise.go"
+	VMOVDQU32.Z Z19, K3, Z18; VRNDSCALEPS $9, Z9, Z19; VRNDSCALEPS $9, Z10, Z20; VMULPS Z2, Z9, Z22; VMULPS Z2, Z10, Z23; VRNDSCALEPS $9, Z22, Z24
+#line 100 "elementwise.go"
+	VRNDSCALEPS $9, Z23, Z25; VCMPPS $0, Z9, Z19, K3; VCMPPS $4, Z22, Z24, K3, K3; VPTERNLOGD.BCST $0x78, data266<>(SB), Z7, K3, Z17
+#line 100 "elementwise.go"
+	VCMPPS $0, Z10, Z20, K3; VCMPPS $4, Z23, Z25, K3, K3; VPTERNLOGD.BCST $0x78, data266<>(SB), Z8, K3, Z18; VCMPPS $0, Z0, Z15, K3
+#line 100 "elementwise.go"
+	VFPCLASSPSZ $24, Z9, K3, K3; VCMPPS $4, Z21, Z9, K7; VCMPPS $4, Z0, Z7, K7, K7; KANDNW K7, K3, K3; VCMPPS $0, Z0, Z16, K7; VFPCLASSPSZ $24, Z10, K7, K7
+#line 100 "elementwise.go"
+	KMOVQ K4, 72(SP); VCMPPS $4, Z21, Z10, K4; VCMPPS $4, Z0, Z8, K4, K4; KANDNW K4, K7, K4; KANDNW K3, K5, K7; KMOVQ K4, 80(SP); KANDNW K4, K6, K4
+#line 100 "elementwise.go"
+	KORTESTW K4, K7; JEQ rare34; VFPCLASSPSZ $0x99, Z7, K4; KNOTW K4, K4; VCMPPS $4, Z9, Z19, K4, K4; VCMPPS $1, Z21, Z7, K4, K4; VCMPPS $0, Z7, Z7, K7
+#line 100 "elementwise.go"
+	KMOVQ K2, 48(SP); KANDW K4, K7, K2; KMOVQ K1, 40(SP); VCMPPS $4, Z7, Z7, K1; KORW K2, K1, K1; KANDW K1, K3, K1; KANDW K7, K3, K3; KANDNW K3, K4, K3
+#line 100 "elementwise.go"
+	VBLENDMPS Z17, Z0, K3, Z7; VBLENDMPS.BCST data253<>(SB), Z7, K1, Z7; VFPCLASSPSZ $0x99, Z8, K3; KNOTW K3, K3; VCMPPS $4, Z10, Z20, K3, K3
+#line 100 "elementwise.go"
+	VCMPPS $1, Z21, Z8, K3, K3; VCMPPS $0, Z8, Z8, K4; KANDW K3, K4, K7; VCMPPS $4, Z8, Z8, K1; KORW K7, K1, K7; KMOVQ 80(SP), K1; KANDW K7, K1, K7
+#line 100 "elementwise.go"
+	KANDW K4, K1, K4; KANDNW K4, K3, K3; VBLENDMPS Z18, Z0, K3, Z8; VBLENDMPS.BCST data253<>(SB), Z8, K7, Z8; KMOVQ 40(SP), K1; KMOVQ 48(SP), K2; JMP rare35
+
+rare34:
+#line 100 "elementwise.go"
+	VMOVAPS Z0, Z7; VMOVAPS Z0, Z8
+
+rare35:
+#line 100 "elementwise.go"
+	VBLENDMPS Z13, Z7, K5, Z13; VBLENDMPS Z14, Z8, K6, Z14; VBROADCASTSS data197<>(SB), Z1; VBROADCASTSS data268<>(SB), Z4; VBROADCASTSS data204<>(SB), Z6
+#line 100 "elementwise.go"
+	VBROADCASTSS data269<>(SB), Z5; KMOVQ 72(SP), K4; KMOVQ 64(SP), K3; JMP block10
+
+rare36:
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVQ AX, CX; SUBQ R12, CX; SHLXQ R12, R14, R14; JMP block14
+
+rare37:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VCMPPS $1, Z0, Z20, K4; VMOVAPS Z20, Z23; VMULPS.BCST data245<>(SB), Z20, K4, Z23; VPADDD Z4, Z23, Z24; VPANDND Z24, Z1, Z25; VPSUBD Z25, Z23, Z23
+#line 98 "elementwise.go"
+	VPSRAD $23, Z24, Z24; VCVTDQ2PS Z24, Z24; VSUBPS.BCST data270<>(SB), Z24, K4, Z24; VSUBPS Z0, Z23, Z25; VADDPS Z0, Z23, Z23; VDIVPS Z23, Z25, Z23
+#line 98 "elementwise.go"
+	VMULPS Z23, Z23, Z26; VMOVAPS Z26, Z27; VFMADD213PS Z12, Z11, Z27; VFMADD213PS Z14, Z26, Z27; VFMSUB213PS Z25, Z27, Z26; VMULPS Z15, Z24, Z27
+#line 98 "elementwise.go"
+	VFMADD213PS Z27, Z26, Z23; VADDPS Z23, Z25, Z23; VFMADD213PS Z23, Z16, Z24; VCMPPS.BCST $1, data247<>(SB), Z20, K4; VBLENDMPS Z24, Z20, K4, Z23
+#line 98 "elementwise.go"
+	VCMPPS $1, Z21, Z20, K4; VBLENDMPS.BCST data253<>(SB), Z23, K4, Z23; VCMPPS $4, Z21, Z20, K4; VBROADCASTSS data249<>(SB), Z20
+#line 98 "elementwise.go"
+	VBLENDMPS Z23, Z20, K4, Z23; VBLENDMPS Z23, Z22, K3, Z22; JMP block15
+
+rare38:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS.BCST data267<>(SB), Z23, Z24; VCMPPS $1, Z0, Z24, K4; VMOVAPS Z24, Z25; VMULPS.BCST data245<>(SB), Z24, K4, Z25; VPADDD Z4, Z25, Z26
+#line 100 "elementwise.go"
+	VPANDND Z26, Z1, Z27; VPSUBD Z27, Z25, Z25; VPSRAD $23, Z26, Z26; VCVTDQ2PS Z26, Z26; VSUBPS.BCST data270<>(SB), Z26, K4, Z26; VSUBPS Z0, Z25, Z25
+#line 100 "elementwise.go"
+	VADDPS Z13, Z25, Z27; VDIVPS Z27, Z25, Z27; VADDPS Z27, Z27, Z28; VSUBPS Z28, Z25, Z28; VFNMADD213PS Z28, Z27, Z25; VMULPS Z27, Z27, Z28
+#line 100 "elementwise.go"
+	VMOVAPS Z27, Z29; VFMSUB213PS Z28, Z27, Z29; VMULPS Z28, Z27, Z30; VMOVAPS Z27, Z31; VFMSUB213PS Z30, Z28, Z31; VMOVAPS Z27, Z6; VFMADD213PS Z30, Z7, Z6
+#line 100 "elementwise.go"
+	VMOVAPS Z27, Z5; VFMSUB213PS Z6, Z7, Z5; VADDPS Z30, Z5, Z5; VFMADD213PS Z31, Z27, Z29; VADDPS Z29, Z5, Z29; VADDPS Z0, Z27, Z27; VDIVPS Z27, Z25, Z25
+#line 100 "elementwise.go"
+	VFMADD213PS Z29, Z17, Z25; VMULPS Z28, Z30, Z27; VBROADCASTSS data183<>(SB), Z29; VFMADD231PS Z18, Z28, Z29; VFMADD213PS.BCST data184<>(SB), Z28, Z29
+#line 100 "elementwise.go"
+	VFMADD213PS Z25, Z29, Z27; VMOVAPS Z6, Z25; VFMADD213PS Z26, Z3, Z25; VSUBPS Z25, Z26, Z26; VFMADD231PS Z3, Z6, Z26
+#line 100 "elementwise.go"
+	VFMADD231PS.BCST data185<>(SB), Z6, Z26; VFMADD213PS Z26, Z3, Z27; VADDPS Z27, Z25, Z26; VFMADD213PS Z8, Z19, Z26; VSUBPS Z8, Z26, Z26
+#line 100 "elementwise.go"
+	VFMSUB213PS Z26, Z19, Z25; VFMADD213PS Z25, Z19, Z27; VMOVAPS Z27, Z25; VFMADD213PS Z0, Z9, Z25; VSUBPS Z25, Z0, Z28; VFMADD231PS Z9, Z27, Z28
+#line 100 "elementwise.go"
+	VBROADCASTSS data188<>(SB), Z29; VFMADD213PS.BCST data189<>(SB), Z27, Z29; VFMADD213PS.BCST data190<>(SB), Z27, Z29
+#line 100 "elementwise.go"
+	VFMADD213PS.BCST data191<>(SB), Z27, Z29; VFMADD213PS.BCST data192<>(SB), Z27, Z29; VFMADD213PS.BCST data193<>(SB), Z27, Z29; VFMADD213PS Z28, Z29, Z27
+#line 100 "elementwise.go"
+	VADDPS Z27, Z25, Z25; VSUBPS Z0, Z24, Z27; VMULPS Z19, Z27, Z27; VMULPS.BCST data247<>(SB), Z27, Z27; VFPCLASSPSZ $0x99, Z24, K4; KNOTW K4, K4
+#line 100 "elementwise.go"
+	VCMPPS $4, Z21, Z24, K4, K4; VBLENDMPS Z26, Z27, K4, Z26; VBROADCASTSS data250<>(SB), Z27; VFMADD231PS Z2, Z26, Z27; VPSLLD $23, Z27, Z28
+#line 100 "elementwise.go"
+	VMULPS Z28, Z25, Z25; VSUBPS.BCST data250<>(SB), Z27, Z27; VSUBPS Z27, Z26, Z27; VADDPS.BCST data250<>(SB), Z27, Z27; VPSLLD $23, Z27, Z27
+#line 100 "elementwise.go"
+	VCMPPS.BCST $10, data251<>(SB), Z26, K4; VBROADCASTSS data247<>(SB), Z28; VMULPS Z27, Z25, K4, Z28; VCMPPS.BCST $5, data252<>(SB), Z26, K4
+#line 100 "elementwise.go"
+	VMOVDQU32.Z Z28, K4, Z25; VRNDSCALEPS $9, Z19, Z26; VMULPS Z2, Z19, Z27; VRNDSCALEPS $9, Z27, Z28; VCMPPS $0, Z19, Z26, K4; VCMPPS $4, Z27, Z28, K4, K4
+#line 100 "elementwise.go"
+	VPTERNLOGD $0x78, Z10, Z23, K4, Z25; VCMPPS $0, Z0, Z24, K4; VFPCLASSPSZ $24, Z19, K4, K4; VCMPPS $4, Z21, Z19, K5; VCMPPS $4, Z0, Z23, K5, K5
+#line 100 "elementwise.go"
+	KANDNW K5, K4, K4; KANDNW K4, K3, K5; KORTESTW K5, K5; JEQ rare39; VCMPPS $4, Z23, Z23, K5; VCMPPS $0, Z23, Z23, K6; VFPCLASSPSZ $0x99, Z23, K7
+#line 100 "elementwise.go"
+	KNOTW K7, K7; VCMPPS $4, Z19, Z26, K7, K7; VCMPPS $1, Z21, Z23, K7, K7; KMOVQ K1, 24(SP); KANDW K7, K6, K1; KANDW K6, K4, K6; KANDNW K6, K7, K6
+#line 100 "elementwise.go"
+	VBLENDMPS Z25, Z0, K6, Z19; KORW K1, K5, K1; KANDW K1, K4, K1; VBLENDMPS.BCST data253<>(SB), Z19, K1, Z19; KMOVQ 24(SP), K1; JMP rare40
+
+rare39:
+#line 100 "elementwise.go"
+	VMOVAPS Z0, Z19
+
+rare40:
+#line 100 "elementwise.go"
+	VBLENDMPS Z20, Z19, K3, Z20; VBROADCASTSS data204<>(SB), Z6; VBROADCASTSS data269<>(SB), Z5; JMP block16; MOVL $2, BX
+#line 100 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ R9, r2+48(FP); RET
+
+done41:
+#line 100 "elementwise.go"
+	MOVL $3, BX
+#line 100 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ R9, r2+48(FP); RET
+
+yield42:
+#line 100 "elementwise.go"
+	MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); VBROADCASTSS data170<>(SB), X0; MOVQ 0(SP), SI
+#line 100 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 100 "elementwise.go"
+	MOVQ dst_len+8(FP), R9
+#line 100 "elementwise.go"
+	MOVQ dst_ptr+0(FP), DI; VXORPS X1, X1, X1; VBROADCASTSS data188<>(SB), X19; VBROADCASTSS data189<>(SB), X20; VBROADCASTSS data187<>(SB), X6
+#line 100 "elementwise.go"
+	VBROADCASTSS data186<>(SB), X5; VBROADCASTSS data171<>(SB), X2; VBROADCASTSS data185<>(SB), X18; VBROADCASTSS data184<>(SB), X17
+#line 100 "elementwise.go"
+	VBROADCASTSS data182<>(SB), X15; VBROADCASTSS data183<>(SB), X16; VBROADCASTSS data181<>(SB), X14; VBROADCASTSS data172<>(SB), X4
+#line 100 "elementwise.go"
+	VBROADCASTSS data180<>(SB), X8; VBROADCASTSS data173<>(SB), X3; VBROADCASTSS data266<>(SB), X7; VBROADCASTSS data178<>(SB), X13
+#line 100 "elementwise.go"
+	VBROADCASTSS data177<>(SB), X12; VBROADCASTSS data176<>(SB), X11; VBROADCASTSS data174<>(SB), X9; VBROADCASTSS data175<>(SB), X10
+#line 100 "elementwise.go"
+	MOVQ x_ptr+16(FP), R10; MOVQ (TLS), R8; JMP block21
+
+rare43:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	VCMPSS $1, X0, X21, K1; VMOVAPS X21, X22; VMULSS data245<>(SB), X21, K1, X22; VCMPSS $1, X0, X21, K1; VMOVDQU32.Z data246<>(SB), K1, X23; VMOVD X22, R11
+#line 98 "elementwise.go"
+	LEAL -1060439283(R11), R12; MOVQ R12, R13; ANDL $-8388608, R13; SUBL R13, R11; VMOVD R11, X22; SARL $23, R12; VCVTSI2SSL R12, X1, X24
+#line 98 "elementwise.go"
+	VSUBSS X23, X24, X23; VSUBSS X0, X22, X24; VADDSS X0, X22, X22; VDIVSS X22, X24, X22; VMULSS X22, X22, X25; VMOVAPS X25, X26; VFMADD213SS X10, X9, X26
+#line 98 "elementwise.go"
+	VFMADD213SS X11, X25, X26; VFMSUB213SS X24, X26, X25; VMULSS X12, X23, X26; VFMADD213SS X26, X25, X22; VADDSS X22, X24, X22; VFMADD213SS X22, X13, X23
+#line 98 "elementwise.go"
+	VCMPSS $1, data247<>(SB), X21, K1; VBLENDMPS X23, X21, K1, X23; VCMPSS $1, X1, X21, K1; VBLENDMPS.BCST data253<>(SB), X23, K1, X23
+#line 98 "elementwise.go"
+	VCMPSS $4, X1, X21, K1; VBROADCASTSS data249<>(SB), X21; VBLENDMPS X23, X21, K1, X23; JMP block22
+
+rare44:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	VANDPS.BCST data267<>(SB), X21, X23; VCMPSS $1, X0, X23, K1; VMOVAPS X23, X24; VMULSS data245<>(SB), X23, K1, X24; VCMPSS $1, X0, X23, K1
+#line 100 "elementwise.go"
+	VMOVDQU32.Z data246<>(SB), K1, X25; VMOVD X24, R12; LEAL -1060439283(R12), R13; MOVQ R13, R14; ANDL $-8388608, R14; SUBL R14, R12; VMOVD R12, X24
+#line 100 "elementwise.go"
+	SARL $23, R13; VCVTSI2SSL R13, X1, X26; VSUBSS X25, X26, X25; VSUBSS X0, X24, X24; VADDSS X8, X24, X26; VDIVSS X26, X24, X26; VADDSS X26, X26, X27
+#line 100 "elementwise.go"
+	VSUBSS X27, X24, X27; VFNMADD213SS X27, X26, X24; VMULSS X26, X26, X27; VMOVAPS X26, X28; VFMSUB213SS X27, X26, X28; VMULSS X27, X26, X29
+#line 100 "elementwise.go"
+	VMOVAPS X26, X30; VFMSUB213SS X29, X27, X30; VMOVAPS X26, X31; VFMADD213SS X29, X4, X31; VMOVAPS X26, X3; VFMSUB213SS X31, X4, X3; VADDSS X29, X3, X3
+#line 100 "elementwise.go"
+	VFMADD213SS X30, X26, X28; VADDSS X28, X3, X28; VADDSS X0, X26, X26; VDIVSS X26, X24, X24; VFMADD213SS X28, X14, X24; VMULSS X27, X29, X26
+#line 100 "elementwise.go"
+	VMOVAPS X27, X28; VFMADD213SS X16, X15, X28; VFMADD213SS X17, X27, X28; VFMADD213SS X24, X28, X26; VMOVAPS X31, X24; VFMADD213SS X25, X2, X24
+#line 100 "elementwise.go"
+	VSUBSS X24, X25, X25; VFMADD231SS X2, X31, X25; VFMADD213SS X25, X18, X31; VFMADD213SS X31, X2, X26; VADDSS X26, X24, X25; VFMADD213SS X5, X22, X25
+#line 100 "elementwise.go"
+	VSUBSS X5, X25, X25; VFMSUB213SS X25, X22, X24; VFMADD213SS X24, X22, X26; VMOVAPS X26, X24; VFMADD213SS X0, X6, X24; VSUBSS X24, X0, X27
+#line 100 "elementwise.go"
+	VFMADD231SS X6, X26, X27; VMOVAPS X26, X28; VFMADD213SS X20, X19, X28; VFMADD213SS data190<>(SB), X26, X28; VFMADD213SS data191<>(SB), X26, X28
+#line 100 "elementwise.go"
+	VFMADD213SS data192<>(SB), X26, X28; VFMADD213SS data193<>(SB), X26, X28; VFMADD213SS X27, X28, X26; VADDSS X26, X24, X24
+#line 100 "elementwise.go"
+	VANDPS.BCST data267<>(SB), X23, X26; VBROADCASTSS data247<>(SB), X27; XORL R12, R12; VUCOMISS X26, X27; SETHI R12; VCMPSS $4, X1, X23, K1; XORL R13, R13
+#line 100 "elementwise.go"
+	KORTESTB K1, K1; SETNE R13; ANDL R12, R13; VSUBSS X0, X23, X26; VMULSS X22, X26, X26; VMULSS X27, X26, X26; KMOVB R13, K1; VBLENDMPS X25, X26, K1, X25
+#line 100 "elementwise.go"
+	VBROADCASTSS data195<>(SB), X26; VFMADD213SS data250<>(SB), X25, X26; VMOVD X26, R12; SHLL $23, R12; VMOVD R12, X28; VMULSS X28, X24, X24
+#line 100 "elementwise.go"
+	VSUBSS data250<>(SB), X26, X26; VSUBSS X26, X25, X26; VADDSS data250<>(SB), X26, X26; VMOVD X26, R12; SHLL $23, R12; VMOVD R12, X26
+#line 100 "elementwise.go"
+	VCMPSS $10, data251<>(SB), X25, K1; VMOVAPS X27, X28; VMULSS X26, X24, K1, X28; VCMPSS $5, data252<>(SB), X25, K1; VMOVDQU32.Z X28, K1, X24
+#line 100 "elementwise.go"
+	VRNDSCALESS $9, X22, X22, X25; VCMPSS $0, X22, X25, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12; VMULSS data195<>(SB), X22, X26
+#line 100 "elementwise.go"
+	VRNDSCALESS $9, X26, X26, X28; VCMPSS $4, X26, X28, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13; VMOVD X24, R14; ANDL $-2147483648, R11; XORL R11, R14
+#line 100 "elementwise.go"
+	ANDL R13, R12; VMOVD R14, X26; KMOVB R12, K1; VBLENDMPS X26, X24, K1, X24; VCMPSS $4, X1, X22, K1; XORL R11, R11; KORTESTB K1, K1; SETNE R11
+#line 100 "elementwise.go"
+	VCMPSS $4, X0, X21, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12; ANDL R12, R11; VCMPSS $0, X0, X23, K1; XORL R12, R12; KORTESTB K1, K1; SETNE R12
+#line 100 "elementwise.go"
+	VANDPS.BCST data267<>(SB), X22, X26; VCMPSS $0, X27, X26, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13; ANDL R13, R12; ANDNL R11, R12, R11
+#line 100 "elementwise.go"
+	TESTB R11, R11; JEQ rare50; VUCOMISS X21, X21; JPS rare45; XORL R11, R11; VUCOMISS X21, X1; SETHI R11; XORL R12, R12; VUCOMISS X23, X27; SETHI R12
+#line 100 "elementwise.go"
+	VCMPSS $4, X22, X25, K1; XORL R13, R13; KORTESTB K1, K1; SETNE R13; ANDL R13, R12; VMOVAPS X24, X23; TESTB R12, R11; JEQ rare46
+
+rare45:
+#line 100 "elementwise.go"
+	VBROADCASTSS data253<>(SB), X23
+
+rare46:
+#line 100 "elementwise.go"
+	VBROADCASTSS data173<>(SB), X3; JMP block24; MOVL $2, BX
+#line 100 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
+
+done47:
+#line 100 "elementwise.go"
+	MOVL $3, BX
+#line 100 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
+
+done48:
+#line 100 "elementwise.go"
+	MOVL $1, DI
+#line 100 "elementwise.go"
+	MOVQ DI, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVQ SI, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+rare49:
+#line 100 "elementwise.go"
+	VMOVAPS X0, X23; JMP rare30
+
+rare50:
+#line 100 "elementwise.go"
+	VMOVAPS X0, X23; JMP rare46
 
 // func lanesQuantizeAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesQuantizeAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// elementwise.go:107: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// elementwise.go:107: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block8
-	// elementwise.go:107: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        x_ptr+16(FP), R11
-	LEAQ        4(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R12, R10
-	TESTB       R10, R10
-	JEQ         block12
-	// elementwise.go:107: for i, v := range x {
-	XORL        R10, R10
-	CMPQ        DI, $4
-	JCS         block7
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        DI, $32
-	JCS         block3
-	// elementwise.go:107: for i, v := range x {
-	LEAQ        -32(DI), R8
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMOVSS      scale_arg+32(FP), X0
+#line 107 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R10, R10; CMPQ BX, $4; JCS block8
+#line 107 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 1(R8)(R9*1), R10
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; LEAQ 4(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12; ADDQ $1, R8
+#line 107 "elementwise.go"
+	LEAQ 4(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R12, R10; TESTB R10, R10; JEQ block12; XORL R10, R10; CMPQ DI, $4; JCS block7; CMPQ DI, $32
+#line 107 "elementwise.go"
+	JCS block3; LEAQ -32(DI), R8
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMOVSS scale_arg+32(FP), X0
+#line 108 "elementwise.go"
 	VBROADCASTSS X0, Y1
-	// elementwise.go:107: for i, v := range x {
-	LEAQ        -31(DI), R9
-	TESTB       R12, R12
-	CMOVQNE     DI, R9
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTSS data271<>(SB), Y3
-	VBROADCASTSS data272<>(SB), Y2
-	VMOVUPS     data273<>(SB), Y4
-	PCALIGN     $64
+#line 107 "elementwise.go" // for i, v := range x {
+	LEAQ -31(DI), R9; TESTB R12, R12; CMOVQNE DI, R9; MOVQ (TLS), R13
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Y3; VBROADCASTSS data272<>(SB), Y2; VMOVUPS data273<>(SB), Y4; PCALIGN $64
 
 loop1:
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield13
+#line 107 "elementwise.go"
+	CMPQ SP, 16(R13); JLS yield13
 
 block2:
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R11)(R10*4), Y1, Y5
-	VMULPS      32(R11)(R10*4), Y1, Y6
-	VMULPS      64(R11)(R10*4), Y1, Y7
-	VMULPS      96(R11)(R10*4), Y1, Y8
-	VROUNDPS    $8, Y5, Y5
-	VROUNDPS    $8, Y6, Y6
-	VROUNDPS    $8, Y7, Y7
-	VROUNDPS    $8, Y8, Y8
-	VMAXPS      Y5, Y2, Y5
-	VMAXPS      Y6, Y2, Y6
-	VMAXPS      Y7, Y2, Y7
-	VMAXPS      Y8, Y2, Y8
-	VCMPPS      $0, Y5, Y5, Y9
-	VPAND       Y5, Y9, Y5
-	VMINPS      Y5, Y3, Y5
-	VCMPPS      $0, Y6, Y6, Y9
-	VPAND       Y6, Y9, Y6
-	VMINPS      Y6, Y3, Y6
-	VCMPPS      $0, Y7, Y7, Y9
-	VPAND       Y7, Y9, Y7
-	VMINPS      Y7, Y3, Y7
-	VCMPPS      $0, Y8, Y8, Y9
-	VPAND       Y8, Y9, Y8
-	VMINPS      Y8, Y3, Y8
-	VCVTTPS2DQ  Y5, Y5
-	VCVTTPS2DQ  Y6, Y6
-	VCVTTPS2DQ  Y7, Y7
-	VCVTTPS2DQ  Y8, Y8
-	VPACKSSDW   Y6, Y5, Y5
-	VPACKSSDW   Y8, Y7, Y6
-	VPACKSSWB   Y6, Y5, Y5
-	VPERMD      Y5, Y4, Y5
-	VMOVUPS     Y5, (R14)(R10*1)
-	// elementwise.go:107: for i, v := range x {
-	ADDQ        $32, R10
-	CMPQ        R10, R9
-	JCS         loop1
+#line 107 "elementwise.go"
+	CMPQ R10, R8; CMOVQCC R8, R10
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMULPS (R11)(R10*4), Y1, Y5; VMULPS 32(R11)(R10*4), Y1, Y6; VMULPS 64(R11)(R10*4), Y1, Y7; VMULPS 96(R11)(R10*4), Y1, Y8; VROUNDPS $8, Y5, Y5
+#line 108 "elementwise.go"
+	VROUNDPS $8, Y6, Y6; VROUNDPS $8, Y7, Y7; VROUNDPS $8, Y8, Y8; VMAXPS Y5, Y2, Y5; VMAXPS Y6, Y2, Y6; VMAXPS Y7, Y2, Y7; VMAXPS Y8, Y2, Y8
+#line 108 "elementwise.go"
+	VCMPPS $0, Y5, Y5, Y9; VPAND Y5, Y9, Y5; VMINPS Y5, Y3, Y5; VCMPPS $0, Y6, Y6, Y9; VPAND Y6, Y9, Y6; VMINPS Y6, Y3, Y6; VCMPPS $0, Y7, Y7, Y9
+#line 108 "elementwise.go"
+	VPAND Y7, Y9, Y7; VMINPS Y7, Y3, Y7; VCMPPS $0, Y8, Y8, Y9; VPAND Y8, Y9, Y8; VMINPS Y8, Y3, Y8; VCVTTPS2DQ Y5, Y5; VCVTTPS2DQ Y6, Y6; VCVTTPS2DQ Y7, Y7
+#line 108 "elementwise.go"
+	VCVTTPS2DQ Y8, Y8; VPACKSSDW Y6, Y5, Y5; VPACKSSDW Y8, Y7, Y6; VPACKSSWB Y6, Y5, Y5; VPERMD Y5, Y4, Y5; VMOVUPS Y5, (R14)(R10*1)
+#line 107 "elementwise.go" // for i, v := range x {
+	ADDQ $32, R10; CMPQ R10, R9; JCS loop1
 
 block3:
-	// elementwise.go:107: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $8
-	JCS         block5
-	// elementwise.go:107: for i, v := range x {
-	LEAQ        -8(DI), R8
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMOVSS      scale_arg+32(FP), X0
+#line 107 "elementwise.go"
+	MOVQ DI, R8; SUBQ R10, R8; CMPQ R8, $8; JCS block5; LEAQ -8(DI), R8
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMOVSS scale_arg+32(FP), X0
+#line 108 "elementwise.go"
 	VBROADCASTSS X0, Y1
-	// elementwise.go:107: for i, v := range x {
-	LEAQ        -7(DI), R9
-	TESTB       R12, R12
-	CMOVQNE     DI, R9
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data271<>(SB), Y3
-	VBROADCASTSS data272<>(SB), Y2
+#line 107 "elementwise.go" // for i, v := range x {
+	LEAQ -7(DI), R9; TESTB R12, R12; CMOVQNE DI, R9
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Y3; VBROADCASTSS data272<>(SB), Y2
 
 loop4:
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R11)(R10*4), Y1, Y4
-	VROUNDPS    $8, Y4, Y4
-	VMAXPS      Y4, Y2, Y4
-	VCMPPS      $0, Y4, Y4, Y5
-	VPAND       Y4, Y5, Y4
-	VMINPS      Y4, Y3, Y4
-	VCVTTPS2DQ  Y4, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPACKSSDW   X5, X4, X4
-	VPACKSSWB   X4, X4, X4
-	VMOVSD      X4, (R14)(R10*1)
-	// elementwise.go:107: for i, v := range x {
-	ADDQ        $8, R10
-	CMPQ        R10, R9
-	JCS         loop4
+#line 107 "elementwise.go"
+	CMPQ R10, R8; CMOVQCC R8, R10
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMULPS (R11)(R10*4), Y1, Y4; VROUNDPS $8, Y4, Y4; VMAXPS Y4, Y2, Y4; VCMPPS $0, Y4, Y4, Y5; VPAND Y4, Y5, Y4; VMINPS Y4, Y3, Y4; VCVTTPS2DQ Y4, Y4
+#line 108 "elementwise.go"
+	VEXTRACTI128 $1, Y4, X5; VPACKSSDW X5, X4, X4; VPACKSSWB X4, X4, X4; VMOVSD X4, (R14)(R10*1)
+#line 107 "elementwise.go" // for i, v := range x {
+	ADDQ $8, R10; CMPQ R10, R9; JCS loop4
 
 block5:
-	// elementwise.go:107: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
-	JCS         block7
-	// elementwise.go:107: for i, v := range x {
-	LEAQ        -4(DI), R8
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMOVSS      scale_arg+32(FP), X0
+#line 107 "elementwise.go"
+	MOVQ DI, R8; SUBQ R10, R8; CMPQ R8, $4; JCS block7; LEAQ -4(DI), R8
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMOVSS scale_arg+32(FP), X0
+#line 108 "elementwise.go"
 	VBROADCASTSS X0, X1
-	// elementwise.go:107: for i, v := range x {
-	LEAQ        -3(DI), R9
-	TESTB       R12, R12
-	CMOVQNE     DI, R9
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data271<>(SB), X3
-	VBROADCASTSS data272<>(SB), X2
-	MOVQ        x_ptr+16(FP), R11
+#line 107 "elementwise.go" // for i, v := range x {
+	LEAQ -3(DI), R9; TESTB R12, R12; CMOVQNE DI, R9
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data271<>(SB), X3; VBROADCASTSS data272<>(SB), X2
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
 
 loop6:
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R11)(R10*4), X1, X4
-	VROUNDPS    $8, X4, X4
-	VMAXPS      X4, X2, X4
-	VCMPPS      $0, X4, X4, X5
-	VPAND       X4, X5, X4
-	VMINPS      X4, X3, X4
-	VCVTTPS2DQ  X4, X4
-	VPACKSSDW   X4, X4, X4
-	VPACKSSWB   X4, X4, X4
-	VMOVSS      X4, (R14)(R10*1)
-	// elementwise.go:107: for i, v := range x {
-	ADDQ        $4, R10
-	CMPQ        R10, R9
-	JCS         loop6
+#line 107 "elementwise.go"
+	CMPQ R10, R8; CMOVQCC R8, R10
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMULPS (R11)(R10*4), X1, X4; VROUNDPS $8, X4, X4; VMAXPS X4, X2, X4; VCMPPS $0, X4, X4, X5; VPAND X4, X5, X4; VMINPS X4, X3, X4; VCVTTPS2DQ X4, X4
+#line 108 "elementwise.go"
+	VPACKSSDW X4, X4, X4; VPACKSSWB X4, X4, X4; VMOVSS X4, (R14)(R10*1)
+#line 107 "elementwise.go" // for i, v := range x {
+	ADDQ $4, R10; CMPQ R10, R9; JCS loop6
 
 block7:
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        R10, BX
-	JEQ         done11
+#line 107 "elementwise.go"
+	CMPQ R10, BX; JEQ done11
 
 block8:
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data271<>(SB), X3
-	VBROADCASTSS data274<>(SB), X1
-	VBROADCASTSS data272<>(SB), X2
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      scale_arg+32(FP), X0
-	MOVQ        (TLS), R13
+#line 107 "elementwise.go"
+	MOVQ dst_len+8(FP), SI
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data271<>(SB), X3; VBROADCASTSS data274<>(SB), X1; VBROADCASTSS data272<>(SB), X2
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
+#line 107 "elementwise.go"
+	VMOVSS scale_arg+32(FP), X0
 
 loop9:
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield14
+#line 107 "elementwise.go"
+	MOVQ R10, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block10:
-	CMPQ        R10, BX
-	JCC         done16
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULSS      (R11)(R10*4), X0, X4
-	VROUNDSS    $8, X4, X4, X4
-	VMAXSS      X4, X2, X4
-	VCMPSS      $0, X4, X4, X5
-	VANDPS      X4, X5, X4
-	VMAXSS      X1, X4, X4
-	VMINSS      X3, X4, X4
-	VCVTTSS2SIQ X4, DI
-	CMPQ        R10, SI
-	JCC         done15
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	MOVB        DI, (R14)(R10*1)
-	// elementwise.go:107: for i, v := range x {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop9
+loop10:
+#line 107 "elementwise.go"
+	CMPQ R10, BX; JCC done16
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMULSS (R11)(R10*4), X0, X4; VROUNDSS $8, X4, X4, X4; VMAXSS X4, X2, X4; VCMPSS $0, X4, X4, X5; VANDPS X4, X5, X4; VMAXSS X1, X4, X4; VMINSS X3, X4, X4
+#line 108 "elementwise.go"
+	VCVTTSS2SIQ X4, R8; CMPQ R10, SI; JCC done15; MOVB R8, (R14)(R10*1)
+#line 107 "elementwise.go" // for i, v := range x {
+	ADDQ $1, R10; CMPQ R10, DI; JLT loop10; CMPQ R10, BX; JLT rare14
 
 done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 107 "elementwise.go"
+	XORL BX, BX
+#line 107 "elementwise.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 block12:
-	XORL        R10, R10
-	JMP         block8
+#line 107 "elementwise.go"
+	XORL R10, R10; JMP block8
 
 yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R10, 32(SP)
-	MOVQ        R9, 64(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        R12, 48(SP)
-	MOVQ        DI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      scale_arg+32(FP), X0
-	MOVQ        (TLS), R13
-	VBROADCASTSS data271<>(SB), Y3
-	VBROADCASTSS data272<>(SB), Y2
-	VMOVUPS     data273<>(SB), Y4
-	MOVQ        64(SP), R9
-	VMOVUPS     0(SP), Y1
-	MOVQ        56(SP), R8
-	MOVQ        48(SP), R12
-	MOVQ        40(SP), DI
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block2
+#line 107 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R10, 32(SP); MOVQ R9, 64(SP); VMOVUPS Y1, 0(SP); MOVQ R8, 56(SP); MOVQ R12, 48(SP); MOVQ DI, 40(SP); VZEROUPPER
+#line 107 "elementwise.go"
+	CALL yield<>(SB); MOVQ 32(SP), R10
+#line 107 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 107 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
+#line 107 "elementwise.go"
+	VMOVSS scale_arg+32(FP), X0
+#line 107 "elementwise.go"
+	VBROADCASTSS data271<>(SB), Y3; VBROADCASTSS data272<>(SB), Y2; VMOVUPS data273<>(SB), Y4; MOVQ 64(SP), R9; VMOVUPS 0(SP), Y1; MOVQ 56(SP), R8
+#line 107 "elementwise.go"
+	MOVQ 48(SP), R12; MOVQ 40(SP), DI; ADJSP $-72; POPQ BP; JMP block2
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R10, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data271<>(SB), X3
-	VBROADCASTSS data274<>(SB), X1
-	VBROADCASTSS data272<>(SB), X2
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      scale_arg+32(FP), X0
-	MOVQ        (TLS), R13
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block10
+rare14:
+#line 107 "elementwise.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R10, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 107 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 107 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ 32(SP), R10
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data271<>(SB), X3; VBROADCASTSS data274<>(SB), X1; VBROADCASTSS data272<>(SB), X2
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
+#line 107 "elementwise.go"
+	VMOVSS scale_arg+32(FP), X0
+#line 107 "elementwise.go"
+	ADJSP $-72; POPQ BP; JMP loop9
 
 done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R10, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 107 "elementwise.go"
+	MOVL $2, BX
+#line 107 "elementwise.go"
+	MOVQ BX, r0+40(FP)
+#line 107 "elementwise.go"
+	MOVQ R10, r1+48(FP)
+#line 107 "elementwise.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
 done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R10, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 107 "elementwise.go"
+	MOVL $1, SI
+#line 107 "elementwise.go"
+	MOVQ SI, r0+40(FP)
+#line 107 "elementwise.go"
+	MOVQ R10, r1+48(FP)
+#line 107 "elementwise.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // func lanesQuantizeAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesQuantizeAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// elementwise.go:107: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:107: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block6
-	// elementwise.go:107: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        x_ptr+16(FP), R11
-	LEAQ        4(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R12, R10
-	TESTB       R10, R10
-	JEQ         block10
-	// elementwise.go:107: for i, v := range x {
-	XORL        R10, R10
-	TESTQ       DI, DI
-	JLS         block5
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        DI, $64
-	JCS         block3
-	// elementwise.go:107: for i, v := range x {
-	LEAQ        -64(DI), R8
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMOVSS      scale_arg+32(FP), X0
+#line 107 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done10; XORL R10, R10; CMPQ BX, $9; JCS block7
+#line 107 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block7; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 1(R8)(R9*1), R10
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; LEAQ 4(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12; ADDQ $1, R8
+#line 107 "elementwise.go"
+	LEAQ 4(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R12, R10; TESTB R10, R10; JEQ block11; XORL R10, R10; TESTQ DI, DI; JLS block6; CMPQ DI, $64
+#line 107 "elementwise.go"
+	JCS block3; LEAQ -64(DI), R8
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMOVSS scale_arg+32(FP), X0
+#line 108 "elementwise.go"
 	VBROADCASTSS X0, Z1
-	// elementwise.go:107: for i, v := range x {
-	LEAQ        -63(DI), R9
-	TESTB       R12, R12
-	CMOVQNE     DI, R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data271<>(SB), Z3
-	VBROADCASTSS data272<>(SB), Z2
-	VMOVUPS     data275<>(SB), Z4
-	PCALIGN     $64
+#line 107 "elementwise.go" // for i, v := range x {
+	LEAQ -63(DI), R9; TESTB R12, R12; CMOVQNE DI, R9; MOVQ (TLS), R12
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Z3; VBROADCASTSS data272<>(SB), Z2; VMOVUPS data275<>(SB), Z4; PCALIGN $64
 
 loop1:
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield11
+#line 107 "elementwise.go"
+	CMPQ SP, 16(R12); JLS yield12
 
 block2:
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R11)(R10*4), Z1, Z5
-	VMULPS      64(R11)(R10*4), Z1, Z6
-	VMULPS      128(R11)(R10*4), Z1, Z7
-	VMULPS      192(R11)(R10*4), Z1, Z8
-	VRNDSCALEPS $8, Z5, Z5
-	VRNDSCALEPS $8, Z6, Z6
-	VRNDSCALEPS $8, Z7, Z7
-	VRNDSCALEPS $8, Z8, Z8
-	VMAXPS      Z5, Z2, Z5
-	VMAXPS      Z6, Z2, Z6
-	VMAXPS      Z7, Z2, Z7
-	VMAXPS      Z8, Z2, Z8
-	VCMPPS      $0, Z5, Z5, K1
-	VMOVDQU32.Z Z5, K1, Z5
-	VMINPS      Z5, Z3, Z5
-	VCMPPS      $0, Z6, Z6, K1
-	VMOVDQU32.Z Z6, K1, Z6
-	VMINPS      Z6, Z3, Z6
-	VCMPPS      $0, Z7, Z7, K1
-	VMOVDQU32.Z Z7, K1, Z7
-	VMINPS      Z7, Z3, Z7
-	VCMPPS      $0, Z8, Z8, K1
-	VMOVDQU32.Z Z8, K1, Z8
-	VMINPS      Z8, Z3, Z8
-	VCVTTPS2DQ  Z5, Z5
-	VCVTTPS2DQ  Z6, Z6
-	VCVTTPS2DQ  Z7, Z7
-	VCVTTPS2DQ  Z8, Z8
-	VPACKSSDW   Z6, Z5, Z5
-	VPACKSSDW   Z8, Z7, Z6
-	VPACKSSWB   Z6, Z5, Z5
-	VPERMD      Z5, Z4, Z5
-	VMOVUPS     Z5, (R13)(R10*1)
-	// elementwise.go:107: for i, v := range x {
-	ADDQ        $64, R10
-	CMPQ        R10, R9
-	JCS         loop1
+#line 107 "elementwise.go"
+	CMPQ R10, R8; CMOVQCC R8, R10
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMULPS (R11)(R10*4), Z1, Z5; VMULPS 64(R11)(R10*4), Z1, Z6; VMULPS 128(R11)(R10*4), Z1, Z7; VMULPS 192(R11)(R10*4), Z1, Z8; VRNDSCALEPS $8, Z5, Z5
+#line 108 "elementwise.go"
+	VRNDSCALEPS $8, Z6, Z6; VRNDSCALEPS $8, Z7, Z7; VRNDSCALEPS $8, Z8, Z8; VMAXPS Z5, Z2, Z5; VMAXPS Z6, Z2, Z6; VMAXPS Z7, Z2, Z7; VMAXPS Z8, Z2, Z8
+#line 108 "elementwise.go"
+	VCMPPS $0, Z5, Z5, K1; VMOVDQU32.Z Z5, K1, Z5; VMINPS Z5, Z3, Z5; VCMPPS $0, Z6, Z6, K1; VMOVDQU32.Z Z6, K1, Z6; VMINPS Z6, Z3, Z6
+#line 108 "elementwise.go"
+	VCMPPS $0, Z7, Z7, K1; VMOVDQU32.Z Z7, K1, Z7; VMINPS Z7, Z3, Z7; VCMPPS $0, Z8, Z8, K1; VMOVDQU32.Z Z8, K1, Z8; VMINPS Z8, Z3, Z8; VCVTTPS2DQ Z5, Z5
+#line 108 "elementwise.go"
+	VCVTTPS2DQ Z6, Z6; VCVTTPS2DQ Z7, Z7; VCVTTPS2DQ Z8, Z8; VPACKSSDW Z6, Z5, Z5; VPACKSSDW Z8, Z7, Z6; VPACKSSWB Z6, Z5, Z5; VPERMD Z5, Z4, Z5
+#line 108 "elementwise.go"
+	VMOVUPS Z5, (R13)(R10*1)
+#line 107 "elementwise.go" // for i, v := range x {
+	ADDQ $64, R10; CMPQ R10, R9; JCS loop1
 
 block3:
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        R10, DI
-	JCC         block5
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMOVSS      scale_arg+32(FP), X0
+#line 107 "elementwise.go"
+	CMPQ R10, DI; JCC block6
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMOVSS scale_arg+32(FP), X0
+#line 108 "elementwise.go"
 	VBROADCASTSS X0, Z1
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data271<>(SB), Z3
-	VBROADCASTSS data272<>(SB), Z2
-	MOVQ        $-1, R9
-	MOVL        $16, R8
+#line 108 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 108 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Z3; VBROADCASTSS data272<>(SB), Z2; MOVL $0xffff, R9; MOVL $16, R8
 
 loop4:
-	// elementwise.go:107: for i, v := range x {
-	MOVQ        DI, R12
-	SUBQ        R10, R12
-	CMPQ        R12, $16
-	CMOVQCC     R8, R12
-	BZHIQ       R12, R9, R14
-	KMOVQ       R14, K1
-	VMOVDQU32.Z (R11)(R10*4), K1, Z4
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      Z1, Z4, Z4
-	VRNDSCALEPS $8, Z4, Z4
-	VMAXPS      Z4, Z2, Z4
-	VCMPPS      $0, Z4, Z4, K2
-	VMOVDQU32.Z Z4, K2, Z4
-	VMINPS      Z4, Z3, Z4
-	VCVTTPS2DQ  Z4, Z4
-	VPMOVSDB    Z4, X4
-	VMOVDQU8    X4, K1, (R13)(R10*1)
-	// elementwise.go:107: for i, v := range x {
-	ADDQ        R12, R10
-	CMPQ        R10, DI
-	JCS         loop4
+#line 107 "elementwise.go" // for i, v := range x {
+	MOVQ DI, R12; SUBQ R10, R12; CMPQ R12, $16; CMOVQCC R8, R12; MOVQ R8, R14; SUBQ R12, R14; SHRXQ R14, R9, CX; LEAQ 64(R11)(R10*4), AX; ANDL $0xfc0, AX
+#line 107 "elementwise.go"
+	TESTL AX, AX; JEQ rare13; LEAQ 16(R13)(R10*1), AX; ANDL $0xff0, AX; TESTL AX, AX; JEQ rare13; MOVQ R10, AX
 
 block5:
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        R10, BX
-	JEQ         done9
+#line 107 "elementwise.go"
+	KMOVW CX, K1; VMOVDQU32.Z (R11)(AX*4), K1, Z4
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMULPS Z1, Z4, Z4; VRNDSCALEPS $8, Z4, Z4; VMAXPS Z4, Z2, Z4; VCMPPS $0, Z4, Z4, K2; VMOVDQU32.Z Z4, K2, Z4; VMINPS Z4, Z3, Z4; VCVTTPS2DQ Z4, Z4
+#line 108 "elementwise.go"
+	VPMOVSDB Z4, X4; VMOVDQU8 X4, K1, (R13)(AX*1)
+#line 107 "elementwise.go" // for i, v := range x {
+	ADDQ R12, R10; CMPQ R10, DI; JCS loop4
 
 block6:
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data271<>(SB), X3
-	VBROADCASTSS data274<>(SB), X2
-	VBROADCASTSS data272<>(SB), X1
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      scale_arg+32(FP), X0
-	MOVQ        (TLS), R12
+#line 107 "elementwise.go"
+	CMPQ R10, BX; JEQ done10
 
-loop7:
-	// elementwise.go:107: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield12
+block7:
+#line 107 "elementwise.go"
+	MOVQ dst_len+8(FP), SI
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data271<>(SB), X3; VBROADCASTSS data274<>(SB), X2; VBROADCASTSS data272<>(SB), X1
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
+#line 107 "elementwise.go"
+	VMOVSS scale_arg+32(FP), X0
 
-block8:
-	CMPQ        R10, BX
-	JCC         done14
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULSS      (R11)(R10*4), X0, X4
-	VRNDSCALESS $8, X4, X4, X4
-	VMAXSS      X4, X1, X4
-	VCMPSS      $0, X4, X4, K1
-	VMOVDQU32.Z X4, K1, X4
-	VMAXSS      X2, X4, X4
-	VMINSS      X3, X4, X4
-	VCVTTSS2SIQ X4, DI
-	CMPQ        R10, SI
-	JCC         done13
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	MOVB        DI, (R13)(R10*1)
-	// elementwise.go:107: for i, v := range x {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop7
+loop8:
+#line 107 "elementwise.go"
+	MOVQ R10, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 107 "elementwise.go"
+	CMPQ R10, BX; JCC done16
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMULSS (R11)(R10*4), X0, X4; VRNDSCALESS $8, X4, X4, X4; VMAXSS X4, X1, X4; VCMPSS $0, X4, X4, K1; VMOVDQU32.Z X4, K1, X4; VMAXSS X2, X4, X4
+#line 108 "elementwise.go"
+	VMINSS X3, X4, X4; VCVTTSS2SIQ X4, R8; CMPQ R10, SI; JCC done15; MOVB R8, (R13)(R10*1)
+#line 107 "elementwise.go" // for i, v := range x {
+	ADDQ $1, R10; CMPQ R10, DI; JLT loop9; CMPQ R10, BX; JLT rare14
 
-block10:
-	XORL        R10, R10
-	JMP         block6
+done10:
+#line 107 "elementwise.go"
+	XORL BX, BX
+#line 107 "elementwise.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-yield11:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R10, 64(SP)
-	MOVQ        R9, 88(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        R8, 80(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      scale_arg+32(FP), X0
-	MOVQ        (TLS), R12
-	VBROADCASTSS data271<>(SB), Z3
-	VBROADCASTSS data272<>(SB), Z2
-	VMOVUPS     data275<>(SB), Z4
-	MOVQ        88(SP), R9
-	VMOVUPS     0(SP), Z1
-	MOVQ        80(SP), R8
-	MOVQ        72(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block2
+block11:
+#line 107 "elementwise.go"
+	XORL R10, R10; JMP block7
 
 yield12:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R10, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data271<>(SB), X3
-	VBROADCASTSS data274<>(SB), X2
-	VBROADCASTSS data272<>(SB), X1
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      scale_arg+32(FP), X0
-	MOVQ        (TLS), R12
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block8
+#line 107 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R10, 64(SP); MOVQ R9, 88(SP); VMOVUPS Z1, 0(SP); MOVQ R8, 80(SP); MOVQ DI, 72(SP); VZEROUPPER; CALL yield<>(SB)
+#line 107 "elementwise.go"
+	MOVQ 64(SP), R10
+#line 107 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 107 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
+#line 107 "elementwise.go"
+	VMOVSS scale_arg+32(FP), X0
+#line 107 "elementwise.go"
+	VBROADCASTSS data271<>(SB), Z3; VBROADCASTSS data272<>(SB), Z2; VMOVUPS data275<>(SB), Z4; MOVQ 88(SP), R9; VMOVUPS 0(SP), Z1; MOVQ 80(SP), R8
+#line 107 "elementwise.go"
+	MOVQ 72(SP), DI; ADJSP $-96; POPQ BP; JMP block2
 
-done13:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R10, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+rare13:
+#line 107 "elementwise.go"
+	MOVQ R10, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block5
 
-done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R10, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 107 "elementwise.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R10, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 107 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 107 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 64(SP), R10
+#line 107 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data271<>(SB), X3; VBROADCASTSS data274<>(SB), X2; VBROADCASTSS data272<>(SB), X1
+#line 107 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
+#line 107 "elementwise.go"
+	VMOVSS scale_arg+32(FP), X0
+#line 107 "elementwise.go"
+	ADJSP $-96; POPQ BP; JMP loop8
+
+done15:
+#line 107 "elementwise.go"
+	MOVL $2, BX
+#line 107 "elementwise.go"
+	MOVQ BX, r0+40(FP)
+#line 107 "elementwise.go"
+	MOVQ R10, r1+48(FP)
+#line 107 "elementwise.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done16:
+#line 107 "elementwise.go"
+	MOVL $1, SI
+#line 107 "elementwise.go"
+	MOVQ SI, r0+40(FP)
+#line 107 "elementwise.go"
+	MOVQ R10, r1+48(FP)
+#line 107 "elementwise.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 // func lanesRoundToBytesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRoundToBytesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:114: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// elementwise.go:114: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block8
-	// elementwise.go:114: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        x_ptr+16(FP), R11
-	LEAQ        4(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R12, R10
-	TESTB       R10, R10
-	JEQ         block12
-	// elementwise.go:114: for i, v := range x {
-	XORL        R10, R10
-	CMPQ        DI, $4
-	JCS         block7
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        DI, $32
-	JCS         block3
-	// elementwise.go:114: for i, v := range x {
-	LEAQ        -32(DI), R8
-	LEAQ        -31(DI), R9
-	TESTB       R12, R12
-	CMOVQNE     DI, R9
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTSS data271<>(SB), Y0
-	VBROADCASTSS data276<>(SB), Y2
-	VBROADCASTSS data268<>(SB), Y1
-	VMOVUPS     data273<>(SB), Y3
-	PCALIGN     $64
+#line 114 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R10, R10; CMPQ BX, $4; JCS block8
+#line 114 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 1(R8)(R9*1), R10
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; LEAQ 4(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12; ADDQ $1, R8
+#line 114 "elementwise.go"
+	LEAQ 4(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R12, R10; TESTB R10, R10; JEQ block12; XORL R10, R10; CMPQ DI, $4; JCS block7; CMPQ DI, $32
+#line 114 "elementwise.go"
+	JCS block3; LEAQ -32(DI), R8; LEAQ -31(DI), R9; TESTB R12, R12; CMOVQNE DI, R9; MOVQ (TLS), R13
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Y0; VBROADCASTSS data276<>(SB), Y2; VBROADCASTSS data266<>(SB), Y1; VMOVUPS data273<>(SB), Y3
+#line 114 "elementwise.go"
+	PCALIGN $64
 
 loop1:
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield13
+#line 114 "elementwise.go"
+	CMPQ SP, 16(R13); JLS yield13
 
 block2:
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
-	VMOVUPS     (R11)(R10*4), Y4
-	VMOVUPS     32(R11)(R10*4), Y5
-	VMOVUPS     64(R11)(R10*4), Y6
-	VMOVUPS     96(R11)(R10*4), Y7
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       Y1, Y4, Y8
-	VPAND       Y1, Y5, Y9
-	VPAND       Y1, Y6, Y10
-	VPAND       Y1, Y7, Y11
-	VPOR        Y2, Y8, Y8
-	VPOR        Y2, Y9, Y9
-	VPOR        Y2, Y10, Y10
-	VPOR        Y2, Y11, Y11
-	VADDPS      Y8, Y4, Y4
-	VADDPS      Y9, Y5, Y5
-	VADDPS      Y10, Y6, Y6
-	VADDPS      Y11, Y7, Y7
-	VCMPPS      $0, Y4, Y4, Y8
-	VPAND       Y4, Y8, Y4
-	VMINPS      Y4, Y0, Y4
-	VCMPPS      $0, Y5, Y5, Y8
-	VPAND       Y5, Y8, Y5
-	VMINPS      Y5, Y0, Y5
-	VCMPPS      $0, Y6, Y6, Y8
-	VPAND       Y6, Y8, Y6
-	VMINPS      Y6, Y0, Y6
-	VCMPPS      $0, Y7, Y7, Y8
-	VPAND       Y7, Y8, Y7
-	VMINPS      Y7, Y0, Y7
-	VCVTTPS2DQ  Y4, Y4
-	VCVTTPS2DQ  Y5, Y5
-	VCVTTPS2DQ  Y6, Y6
-	VCVTTPS2DQ  Y7, Y7
-	VPACKSSDW   Y5, Y4, Y4
-	VPACKSSDW   Y7, Y6, Y5
-	VPACKSSWB   Y5, Y4, Y4
-	VPERMD      Y4, Y3, Y4
-	VMOVUPS     Y4, (R14)(R10*1)
-	// elementwise.go:114: for i, v := range x {
-	ADDQ        $32, R10
-	CMPQ        R10, R9
-	JCS         loop1
+#line 114 "elementwise.go"
+	CMPQ R10, R8; CMOVQCC R8, R10; VMOVUPS (R11)(R10*4), Y4; VMOVUPS 32(R11)(R10*4), Y5; VMOVUPS 64(R11)(R10*4), Y6; VMOVUPS 96(R11)(R10*4), Y7
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VPAND Y1, Y4, Y8; VPAND Y1, Y5, Y9; VPAND Y1, Y6, Y10; VPAND Y1, Y7, Y11; VPOR Y2, Y8, Y8; VPOR Y2, Y9, Y9; VPOR Y2, Y10, Y10; VPOR Y2, Y11, Y11
+#line 115 "elementwise.go"
+	VADDPS Y8, Y4, Y4; VADDPS Y9, Y5, Y5; VADDPS Y10, Y6, Y6; VADDPS Y11, Y7, Y7; VCMPPS $0, Y4, Y4, Y8; VPAND Y4, Y8, Y4; VMINPS Y4, Y0, Y4
+#line 115 "elementwise.go"
+	VCMPPS $0, Y5, Y5, Y8; VPAND Y5, Y8, Y5; VMINPS Y5, Y0, Y5; VCMPPS $0, Y6, Y6, Y8; VPAND Y6, Y8, Y6; VMINPS Y6, Y0, Y6; VCMPPS $0, Y7, Y7, Y8
+#line 115 "elementwise.go"
+	VPAND Y7, Y8, Y7; VMINPS Y7, Y0, Y7; VCVTTPS2DQ Y4, Y4; VCVTTPS2DQ Y5, Y5; VCVTTPS2DQ Y6, Y6; VCVTTPS2DQ Y7, Y7; VPACKSSDW Y5, Y4, Y4
+#line 115 "elementwise.go"
+	VPACKSSDW Y7, Y6, Y5; VPACKSSWB Y5, Y4, Y4; VPERMD Y4, Y3, Y4; VMOVUPS Y4, (R14)(R10*1)
+#line 114 "elementwise.go" // for i, v := range x {
+	ADDQ $32, R10; CMPQ R10, R9; JCS loop1
 
 block3:
-	// elementwise.go:114: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $8
-	JCS         block5
-	// elementwise.go:114: for i, v := range x {
-	LEAQ        -8(DI), R8
-	LEAQ        -7(DI), R9
-	TESTB       R12, R12
-	CMOVQNE     DI, R9
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data271<>(SB), Y0
-	VBROADCASTSS data276<>(SB), Y2
-	VBROADCASTSS data268<>(SB), Y1
+#line 114 "elementwise.go"
+	MOVQ DI, R8; SUBQ R10, R8; CMPQ R8, $8; JCS block5; LEAQ -8(DI), R8; LEAQ -7(DI), R9; TESTB R12, R12; CMOVQNE DI, R9
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Y0; VBROADCASTSS data276<>(SB), Y2; VBROADCASTSS data266<>(SB), Y1
 
 loop4:
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
-	VMOVUPS     (R11)(R10*4), Y3
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       Y1, Y3, Y4
-	VPOR        Y2, Y4, Y4
-	VADDPS      Y4, Y3, Y3
-	VCMPPS      $0, Y3, Y3, Y4
-	VPAND       Y3, Y4, Y3
-	VMINPS      Y3, Y0, Y3
-	VCVTTPS2DQ  Y3, Y3
-	VEXTRACTI128 $1, Y3, X4
-	VPACKSSDW   X4, X3, X3
-	VPACKSSWB   X3, X3, X3
-	VMOVSD      X3, (R14)(R10*1)
-	// elementwise.go:114: for i, v := range x {
-	ADDQ        $8, R10
-	CMPQ        R10, R9
-	JCS         loop4
+#line 114 "elementwise.go"
+	CMPQ R10, R8; CMOVQCC R8, R10; VMOVUPS (R11)(R10*4), Y3
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VPAND Y1, Y3, Y4; VPOR Y2, Y4, Y4; VADDPS Y4, Y3, Y3; VCMPPS $0, Y3, Y3, Y4; VPAND Y3, Y4, Y3; VMINPS Y3, Y0, Y3; VCVTTPS2DQ Y3, Y3
+#line 115 "elementwise.go"
+	VEXTRACTI128 $1, Y3, X4; VPACKSSDW X4, X3, X3; VPACKSSWB X3, X3, X3; VMOVSD X3, (R14)(R10*1)
+#line 114 "elementwise.go" // for i, v := range x {
+	ADDQ $8, R10; CMPQ R10, R9; JCS loop4
 
 block5:
-	// elementwise.go:114: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
-	JCS         block7
-	// elementwise.go:114: for i, v := range x {
-	LEAQ        -4(DI), R8
-	LEAQ        -3(DI), R9
-	TESTB       R12, R12
-	CMOVQNE     DI, R9
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data271<>(SB), X0
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data276<>(SB), X2
-	VBROADCASTSS data268<>(SB), X1
+#line 114 "elementwise.go"
+	MOVQ DI, R8; SUBQ R10, R8; CMPQ R8, $4; JCS block7; LEAQ -4(DI), R8; LEAQ -3(DI), R9; TESTB R12, R12; CMOVQNE DI, R9
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data271<>(SB), X0
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data276<>(SB), X2; VBROADCASTSS data266<>(SB), X1
 
 loop6:
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
-	VMOVUPS     (R11)(R10*4), X3
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       X1, X3, X4
-	VPOR        X2, X4, X4
-	VADDPS      X4, X3, X3
-	VCMPPS      $0, X3, X3, X4
-	VPAND       X3, X4, X3
-	VMINPS      X3, X0, X3
-	VCVTTPS2DQ  X3, X3
-	VPACKSSDW   X3, X3, X3
-	VPACKSSWB   X3, X3, X3
-	VMOVSS      X3, (R14)(R10*1)
-	// elementwise.go:114: for i, v := range x {
-	ADDQ        $4, R10
-	CMPQ        R10, R9
-	JCS         loop6
+#line 114 "elementwise.go"
+	CMPQ R10, R8; CMOVQCC R8, R10; VMOVUPS (R11)(R10*4), X3
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VPAND X1, X3, X4; VPOR X2, X4, X4; VADDPS X4, X3, X3; VCMPPS $0, X3, X3, X4; VPAND X3, X4, X3; VMINPS X3, X0, X3; VCVTTPS2DQ X3, X3
+#line 115 "elementwise.go"
+	VPACKSSDW X3, X3, X3; VPACKSSWB X3, X3, X3; VMOVSS X3, (R14)(R10*1)
+#line 114 "elementwise.go" // for i, v := range x {
+	ADDQ $4, R10; CMPQ R10, R9; JCS loop6
 
 block7:
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        R10, BX
-	JEQ         done11
+#line 114 "elementwise.go"
+	CMPQ R10, BX; JEQ done11
 
 block8:
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data271<>(SB), X1
-	VBROADCASTSS data274<>(SB), X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+#line 114 "elementwise.go"
+	MOVQ dst_len+8(FP), SI
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data271<>(SB), X1; VBROADCASTSS data274<>(SB), X0
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
 
 loop9:
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield14
+#line 114 "elementwise.go"
+	MOVQ R10, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block10:
-	CMPQ        R10, BX
-	JCC         done16
-	// elementwise.go:114: for i, v := range x {
-	VMOVSS      (R11)(R10*4), X2
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VMOVD       X2, DI
-	ANDL        $-2147483648, DI
-	ORL         $0x3effffff, DI
-	VMOVD       DI, X3
-	VADDSS      X3, X2, X2
-	VCMPSS      $0, X2, X2, X3
-	VANDPS      X2, X3, X2
-	VMAXSS      X0, X2, X2
-	VMINSS      X1, X2, X2
-	VCVTTSS2SIQ X2, DI
-	CMPQ        R10, SI
-	JCC         done15
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	MOVB        DI, (R14)(R10*1)
-	// elementwise.go:114: for i, v := range x {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop9
+loop10:
+#line 114 "elementwise.go"
+	CMPQ R10, BX; JCC done16; VMOVSS (R11)(R10*4), X2
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVD X2, R8; ANDL $-2147483648, R8; ORL $0x3effffff, R8; VMOVD R8, X3; VADDSS X3, X2, X2; VCMPSS $0, X2, X2, X3; VANDPS X2, X3, X2; VMAXSS X0, X2, X2
+#line 115 "elementwise.go"
+	VMINSS X1, X2, X2; VCVTTSS2SIQ X2, R8; CMPQ R10, SI; JCC done15; MOVB R8, (R14)(R10*1)
+#line 114 "elementwise.go" // for i, v := range x {
+	ADDQ $1, R10; CMPQ R10, DI; JLT loop10; CMPQ R10, BX; JLT rare14
 
 done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 114 "elementwise.go"
+	XORL BX, BX
+#line 114 "elementwise.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block12:
-	XORL        R10, R10
-	JMP         block8
+#line 114 "elementwise.go"
+	XORL R10, R10; JMP block8
 
 yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTSS data271<>(SB), Y0
-	VBROADCASTSS data276<>(SB), Y2
-	VBROADCASTSS data268<>(SB), Y1
-	VMOVUPS     data273<>(SB), Y3
-	MOVQ        32(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), DI
-	ADJSP       $-40
-	POPQ        BP
-	JMP         block2
+#line 114 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R10, 0(SP); MOVQ R9, 32(SP); MOVQ R8, 24(SP); MOVQ R12, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 114 "elementwise.go"
+	MOVQ 0(SP), R10
+#line 114 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 114 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Y0; VBROADCASTSS data276<>(SB), Y2; VBROADCASTSS data266<>(SB), Y1; VMOVUPS data273<>(SB), Y3
+#line 114 "elementwise.go"
+	MOVQ 32(SP), R9; MOVQ 24(SP), R8; MOVQ 16(SP), R12; MOVQ 8(SP), DI; ADJSP $-40; POPQ BP; JMP block2
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R10, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data271<>(SB), X1
-	VBROADCASTSS data274<>(SB), X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	ADJSP       $-40
-	POPQ        BP
-	JMP         block10
+rare14:
+#line 114 "elementwise.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 114 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 114 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ 0(SP), R10
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R14; VBROADCASTSS data271<>(SB), X1; VBROADCASTSS data274<>(SB), X0
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; ADJSP $-40; POPQ BP; JMP loop9
 
 done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 114 "elementwise.go"
+	MOVL $2, BX
+#line 114 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 114 "elementwise.go"
+	MOVQ R10, r1+40(FP)
+#line 114 "elementwise.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 114 "elementwise.go"
+	MOVL $1, SI
+#line 114 "elementwise.go"
+	MOVQ SI, r0+32(FP)
+#line 114 "elementwise.go"
+	MOVQ R10, r1+40(FP)
+#line 114 "elementwise.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesRoundToBytesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:114: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:114: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block6
-	// elementwise.go:114: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        x_ptr+16(FP), R11
-	LEAQ        4(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R12, R10
-	TESTB       R10, R10
-	JEQ         block10
-	// elementwise.go:114: for i, v := range x {
-	XORL        R10, R10
-	TESTQ       DI, DI
-	JLS         block5
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        DI, $64
-	JCS         block3
-	// elementwise.go:114: for i, v := range x {
-	LEAQ        -64(DI), R8
-	LEAQ        -63(DI), R9
-	TESTB       R12, R12
-	CMOVQNE     DI, R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data271<>(SB), Z0
-	VBROADCASTSS data268<>(SB), Z1
-	VBROADCASTSS data276<>(SB), Z2
-	VMOVUPS     data275<>(SB), Z3
-	PCALIGN     $64
+#line 114 "elementwise.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done10; XORL R10, R10; CMPQ BX, $9; JCS block7
+#line 114 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block7; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 1(R8)(R9*1), R10
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; LEAQ 4(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12; ADDQ $1, R8
+#line 114 "elementwise.go"
+	LEAQ 4(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R12, R10; TESTB R10, R10; JEQ block11; XORL R10, R10; TESTQ DI, DI; JLS block6; CMPQ DI, $64
+#line 114 "elementwise.go"
+	JCS block3; LEAQ -64(DI), R8; LEAQ -63(DI), R9; TESTB R12, R12; CMOVQNE DI, R9; MOVQ (TLS), R12
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Z0; VBROADCASTSS data266<>(SB), Z1; VBROADCASTSS data276<>(SB), Z2; VMOVUPS data275<>(SB), Z3
+#line 114 "elementwise.go"
+	PCALIGN $64
 
 loop1:
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield11
+#line 114 "elementwise.go"
+	CMPQ SP, 16(R12); JLS yield12
 
 block2:
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
-	VMOVUPS     (R11)(R10*4), Z4
-	VMOVUPS     64(R11)(R10*4), Z5
-	VMOVUPS     128(R11)(R10*4), Z6
-	VMOVUPS     192(R11)(R10*4), Z7
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VMOVAPS     Z4, Z8
-	VPTERNLOGD  $0xea, Z2, Z1, Z8
-	VMOVAPS     Z5, Z9
-	VPTERNLOGD  $0xea, Z2, Z1, Z9
-	VMOVAPS     Z6, Z10
-	VPTERNLOGD  $0xea, Z2, Z1, Z10
-	VMOVAPS     Z7, Z11
-	VPTERNLOGD  $0xea, Z2, Z1, Z11
-	VADDPS      Z8, Z4, Z4
-	VADDPS      Z9, Z5, Z5
-	VADDPS      Z10, Z6, Z6
-	VADDPS      Z11, Z7, Z7
-	VCMPPS      $0, Z4, Z4, K1
-	VMOVDQU32.Z Z4, K1, Z4
-	VMINPS      Z4, Z0, Z4
-	VCMPPS      $0, Z5, Z5, K1
-	VMOVDQU32.Z Z5, K1, Z5
-	VMINPS      Z5, Z0, Z5
-	VCMPPS      $0, Z6, Z6, K1
-	VMOVDQU32.Z Z6, K1, Z6
-	VMINPS      Z6, Z0, Z6
-	VCMPPS      $0, Z7, Z7, K1
-	VMOVDQU32.Z Z7, K1, Z7
-	VMINPS      Z7, Z0, Z7
-	VCVTTPS2DQ  Z4, Z4
-	VCVTTPS2DQ  Z5, Z5
-	VCVTTPS2DQ  Z6, Z6
-	VCVTTPS2DQ  Z7, Z7
-	VPACKSSDW   Z5, Z4, Z4
-	VPACKSSDW   Z7, Z6, Z5
-	VPACKSSWB   Z5, Z4, Z4
-	VPERMD      Z4, Z3, Z4
-	VMOVUPS     Z4, (R13)(R10*1)
-	// elementwise.go:114: for i, v := range x {
-	ADDQ        $64, R10
-	CMPQ        R10, R9
-	JCS         loop1
+#line 114 "elementwise.go"
+	CMPQ R10, R8; CMOVQCC R8, R10; VMOVUPS (R11)(R10*4), Z4; VMOVUPS 64(R11)(R10*4), Z5; VMOVUPS 128(R11)(R10*4), Z6; VMOVUPS 192(R11)(R10*4), Z7
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVAPS Z4, Z8; VPTERNLOGD $0xea, Z2, Z1, Z8; VMOVAPS Z5, Z9; VPTERNLOGD $0xea, Z2, Z1, Z9; VMOVAPS Z6, Z10; VPTERNLOGD $0xea, Z2, Z1, Z10
+#line 115 "elementwise.go"
+	VMOVAPS Z7, Z11; VPTERNLOGD $0xea, Z2, Z1, Z11; VADDPS Z8, Z4, Z4; VADDPS Z9, Z5, Z5; VADDPS Z10, Z6, Z6; VADDPS Z11, Z7, Z7; VCMPPS $0, Z4, Z4, K1
+#line 115 "elementwise.go"
+	VMOVDQU32.Z Z4, K1, Z4; VMINPS Z4, Z0, Z4; VCMPPS $0, Z5, Z5, K1; VMOVDQU32.Z Z5, K1, Z5; VMINPS Z5, Z0, Z5; VCMPPS $0, Z6, Z6, K1
+#line 115 "elementwise.go"
+	VMOVDQU32.Z Z6, K1, Z6; VMINPS Z6, Z0, Z6; VCMPPS $0, Z7, Z7, K1; VMOVDQU32.Z Z7, K1, Z7; VMINPS Z7, Z0, Z7; VCVTTPS2DQ Z4, Z4; VCVTTPS2DQ Z5, Z5
+#line 115 "elementwise.go"
+	VCVTTPS2DQ Z6, Z6; VCVTTPS2DQ Z7, Z7; VPACKSSDW Z5, Z4, Z4; VPACKSSDW Z7, Z6, Z5; VPACKSSWB Z5, Z4, Z4; VPERMD Z4, Z3, Z4; VMOVUPS Z4, (R13)(R10*1)
+#line 114 "elementwise.go" // for i, v := range x {
+	ADDQ $64, R10; CMPQ R10, R9; JCS loop1
 
 block3:
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        R10, DI
-	JCC         block5
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data271<>(SB), Z0
-	VBROADCASTSS data268<>(SB), Z1
-	VBROADCASTSS data276<>(SB), Z2
-	MOVQ        $-1, R9
-	MOVL        $16, R8
+#line 114 "elementwise.go"
+	CMPQ R10, DI; JCC block6
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Z0; VBROADCASTSS data266<>(SB), Z1; VBROADCASTSS data276<>(SB), Z2; MOVL $0xffff, R9; MOVL $16, R8
 
 loop4:
-	// elementwise.go:114: for i, v := range x {
-	MOVQ        DI, R12
-	SUBQ        R10, R12
-	CMPQ        R12, $16
-	CMOVQCC     R8, R12
-	BZHIQ       R12, R9, R14
-	KMOVQ       R14, K1
-	VMOVDQU32.Z (R11)(R10*4), K1, Z3
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VMOVAPS     Z3, Z4
-	VPTERNLOGD  $0xea, Z2, Z1, Z4
-	VADDPS      Z4, Z3, Z3
-	VCMPPS      $0, Z3, Z3, K2
-	VMOVDQU32.Z Z3, K2, Z3
-	VMINPS      Z3, Z0, Z3
-	VCVTTPS2DQ  Z3, Z3
-	VPMOVSDB    Z3, X3
-	VMOVDQU8    X3, K1, (R13)(R10*1)
-	// elementwise.go:114: for i, v := range x {
-	ADDQ        R12, R10
-	CMPQ        R10, DI
-	JCS         loop4
+#line 114 "elementwise.go"
+	MOVQ DI, R12; SUBQ R10, R12; CMPQ R12, $16; CMOVQCC R8, R12; MOVQ R8, R14; SUBQ R12, R14; SHRXQ R14, R9, CX; LEAQ 64(R11)(R10*4), AX; ANDL $0xfc0, AX
+#line 114 "elementwise.go"
+	TESTL AX, AX; JEQ rare13; LEAQ 16(R13)(R10*1), AX; ANDL $0xff0, AX; TESTL AX, AX; JEQ rare13; MOVQ R10, AX
 
 block5:
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        R10, BX
-	JEQ         done9
+#line 114 "elementwise.go"
+	KMOVW CX, K1; VMOVDQU32.Z (R11)(AX*4), K1, Z3
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVAPS Z3, Z4; VPTERNLOGD $0xea, Z2, Z1, Z4; VADDPS Z4, Z3, Z3; VCMPPS $0, Z3, Z3, K2; VMOVDQU32.Z Z3, K2, Z3; VMINPS Z3, Z0, Z3; VCVTTPS2DQ Z3, Z3
+#line 115 "elementwise.go"
+	VPMOVSDB Z3, X3; VMOVDQU8 X3, K1, (R13)(AX*1)
+#line 114 "elementwise.go" // for i, v := range x {
+	ADDQ R12, R10; CMPQ R10, DI; JCS loop4
 
 block6:
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data271<>(SB), X1
-	VBROADCASTSS data274<>(SB), X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-
-loop7:
-	// elementwise.go:114: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield12
-
-block8:
-	CMPQ        R10, BX
-	JCC         done14
-	// elementwise.go:114: for i, v := range x {
-	VMOVSS      (R11)(R10*4), X2
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VMOVD       X2, DI
-	ANDL        $-2147483648, DI
-	ORL         $0x3effffff, DI
-	VMOVD       DI, X3
-	VADDSS      X3, X2, X2
-	VCMPSS      $0, X2, X2, K1
-	VMOVDQU32.Z X2, K1, X2
-	VMAXSS      X0, X2, X2
-	VMINSS      X1, X2, X2
-	VCVTTSS2SIQ X2, DI
-	CMPQ        R10, SI
-	JCC         done13
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	MOVB        DI, (R13)(R10*1)
-	// elementwise.go:114: for i, v := range x {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop7
-
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
-
-block10:
-	XORL        R10, R10
-	JMP         block6
-
-yield11:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data271<>(SB), Z0
-	VBROADCASTSS data268<>(SB), Z1
-	VBROADCASTSS data276<>(SB), Z2
-	VMOVUPS     data275<>(SB), Z3
-	MOVQ        24(SP), R9
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block2
-
-yield12:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R10, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data271<>(SB), X1
-	VBROADCASTSS data274<>(SB), X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block8
-
-done13:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesUnmaskAVX2(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $96-48
-	NO_LOCAL_POINTERS
-	// elementwise.go:120: func unmask(payload []byte, key [4]byte) {
-	MOVQ        key_ptr+16(FP), BX
-	MOVBLZX     (BX), SI
-	MOVBLZX     1(BX), DI
-	MOVBLZX     2(BX), R8
-	MOVBLZX     3(BX), BX
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, 0(SP)
-	MOVB        SI, 0(SP)
-	MOVB        DI, 1(SP)
-	MOVB        R8, 2(SP)
-	MOVB        BX, 3(SP)
-	// elementwise.go:121: for i := range payload {
-	MOVQ        payload_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// elementwise.go:121: for i := range payload {
-	CMPQ        BX, $32
-	JCS         block7
-	// elementwise.go:121: for i := range payload {
-	LEAQ        -32(BX), SI
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVD       BX, X0
-	VPBROADCASTB X0, Y0
-	VPADDB      data277<>(SB), Y0, Y0
-	VPAND       data278<>(SB), Y0, Y0
-	VMOVSS      0(SP), X1
-	VINSERTI128 $1, X1, Y1, Y1
-	VPSHUFB     Y0, Y1, Y0
-	MOVQ        payload_ptr+0(FP), DI
-	VPXOR       -32(DI)(BX*1), Y0, Y0
-	// elementwise.go:121: for i := range payload {
-	XORL        R8, R8
-	CMPQ        BX, $0x80
-	JCS         block4
-	// elementwise.go:121: for i := range payload {
-	CMPQ        BX, $0x400
-	JCC         rare14
-
-block1:
-	// elementwise.go:121: for i := range payload {
-	LEAQ        -128(BX), R9
-	VBROADCASTSS data279<>(SB), Y2
-	VMOVUPS     data280<>(SB), Y3
-	VMOVUPS     data281<>(SB), Y6
-	VMOVUPS     data282<>(SB), Y5
-	VMOVUPS     data283<>(SB), Y4
-
-loop2:
-	// elementwise.go:121: for i := range payload {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	PCALIGN     $64
-
-loop3:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVD       R8, X7
-	VPBROADCASTB X7, Y7
-	VPADDB      Y3, Y7, Y8
-	VPAND       Y2, Y8, Y8
-	VPSHUFB     Y8, Y1, Y8
-	VPXOR       (DI)(R8*1), Y8, Y8
-	VMOVUPS     Y8, (DI)(R8*1)
-	VPADDB      Y4, Y7, Y8
-	VPAND       Y2, Y8, Y8
-	VPSHUFB     Y8, Y1, Y8
-	VPXOR       32(DI)(R8*1), Y8, Y8
-	VMOVUPS     Y8, 32(DI)(R8*1)
-	VPADDB      Y5, Y7, Y8
-	VPAND       Y2, Y8, Y8
-	VPSHUFB     Y8, Y1, Y8
-	VPXOR       64(DI)(R8*1), Y8, Y8
-	VMOVUPS     Y8, 64(DI)(R8*1)
-	VPADDB      Y6, Y7, Y7
-	VPAND       Y2, Y7, Y7
-	VPSHUFB     Y7, Y1, Y7
-	VPXOR       96(DI)(R8*1), Y7, Y7
-	VMOVUPS     Y7, 96(DI)(R8*1)
-	// elementwise.go:121: for i := range payload {
-	ADDQ        $128, R8
-	CMPQ        R8, R10
-	JLS         loop3
-	// elementwise.go:121: for i := range payload {
-	CMPQ        R8, R9
-	JLS         rare16
-
-block4:
-	// elementwise.go:121: for i := range payload {
-	MOVQ        BX, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $33
-	JCS         block6
-	VBROADCASTSS data279<>(SB), Y2
-	VMOVUPS     data280<>(SB), Y3
-
-loop5:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVD       R8, X4
-	VPBROADCASTB X4, Y4
-	VPADDB      Y3, Y4, Y4
-	VPAND       Y2, Y4, Y4
-	VPSHUFB     Y4, Y1, Y4
-	VPXOR       (DI)(R8*1), Y4, Y4
-	VMOVUPS     Y4, (DI)(R8*1)
-	// elementwise.go:121: for i := range payload {
-	ADDQ        $32, R8
-	CMPQ        R8, SI
-	JCS         loop5
-
-block6:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVUPS     Y0, -32(DI)(BX*1)
-	MOVQ        BX, SI
-	JMP         block10
+#line 114 "elementwise.go"
+	CMPQ R10, BX; JEQ done10
 
 block7:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	CMPQ        BX, $16
-	JCS         block8
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	VPSHUFB     data284<>(SB), X0, X1
-	VMOVD       BX, X2
-	VPBROADCASTB X2, X2
-	VPADDB      data285<>(SB), X2, X2
-	VPAND       data286<>(SB), X2, X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        payload_ptr+0(FP), DI
-	VMOVUPS     -16(DI)(BX*1), X2
-	VPXOR       (DI), X1, X1
-	VMOVUPS     X1, (DI)
-	VPXOR       X0, X2, X0
-	VMOVUPS     X0, -16(DI)(BX*1)
-	MOVQ        BX, SI
-	JMP         block10
+#line 114 "elementwise.go"
+	MOVQ dst_len+8(FP), SI
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data271<>(SB), X1; VBROADCASTSS data274<>(SB), X0
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11
 
-block8:
-	// elementwise.go:121: for i := range payload {
-	CMPQ        BX, $8
-	JCS         block9
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	VPSHUFB     data284<>(SB), X0, X1
-	MOVQ        payload_ptr+0(FP), DI
-	VMOVSD      (DI), X2
-	VMOVD       BX, X3
-	VPBROADCASTB X3, X3
-	VPADDB      data287<>(SB), X3, X3
-	VPAND       data286<>(SB), X3, X3
-	VPSHUFB     X3, X0, X0
-	VMOVSD      -8(DI)(BX*1), X3
-	VPXOR       X1, X2, X1
-	VMOVSD      X1, (DI)
-	VPXOR       X0, X3, X0
-	VMOVSD      X0, -8(DI)(BX*1)
-	MOVQ        BX, SI
-	JMP         block10
+loop8:
+#line 114 "elementwise.go"
+	MOVQ R10, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block9:
-	// elementwise.go:121: for i := range payload {
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block10
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	VPSHUFB     data284<>(SB), X0, X1
-	MOVQ        payload_ptr+0(FP), DI
-	VMOVSS      (DI), X2
-	VMOVD       BX, X3
-	VPBROADCASTB X3, X3
-	VPADDB      data288<>(SB), X3, X3
-	VPAND       data286<>(SB), X3, X3
-	VPSHUFB     X3, X0, X0
-	VMOVSS      -4(DI)(BX*1), X3
-	VPXOR       X1, X2, X1
-	VMOVSS      X1, (DI)
-	VPXOR       X0, X3, X0
-	VMOVSS      X0, -4(DI)(BX*1)
-	MOVQ        BX, SI
+loop9:
+#line 114 "elementwise.go"
+	CMPQ R10, BX; JCC done16; VMOVSS (R11)(R10*4), X2
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVD X2, R8; ANDL $-2147483648, R8; ORL $0x3effffff, R8; VMOVD R8, X3; VADDSS X3, X2, X2; VCMPSS $0, X2, X2, K1; VMOVDQU32.Z X2, K1, X2
+#line 115 "elementwise.go"
+	VMAXSS X0, X2, X2; VMINSS X1, X2, X2; VCVTTSS2SIQ X2, R8; CMPQ R10, SI; JCC done15; MOVB R8, (R13)(R10*1)
+#line 114 "elementwise.go" // for i, v := range x {
+	ADDQ $1, R10; CMPQ R10, DI; JLT loop9; CMPQ R10, BX; JLT rare14
 
-block10:
-	// elementwise.go:121: for i := range payload {
-	CMPQ        SI, BX
-	JEQ         done13
-	MOVQ        payload_ptr+0(FP), DI
-	MOVQ        (TLS), R10
+done10:
+#line 114 "elementwise.go"
+	XORL BX, BX
+#line 114 "elementwise.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-loop11:
-	// elementwise.go:121: for i := range payload {
-	CMPQ        SP, 16(R10)
-	JLS         yield17
+block11:
+#line 114 "elementwise.go"
+	XORL R10, R10; JMP block7
 
-block12:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	MOVQ        SI, R8
-	ANDL        $3, R8
-	MOVBLZX     0(SP)(R8*1), R8
-	CMPQ        SI, BX
-	JCC         done18
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	XORB        R8, (DI)(SI*1)
-	// elementwise.go:121: for i := range payload {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop11
+yield12:
+#line 114 "elementwise.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R10, 0(SP); MOVQ R9, 24(SP); MOVQ R8, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R10
+#line 114 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 114 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data271<>(SB), Z0; VBROADCASTSS data266<>(SB), Z1; VBROADCASTSS data276<>(SB), Z2; VMOVUPS data275<>(SB), Z3
+#line 114 "elementwise.go"
+	MOVQ 24(SP), R9; MOVQ 16(SP), R8; MOVQ 8(SP), DI; ADJSP $-32; POPQ BP; JMP block2
 
-done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+rare13:
+#line 114 "elementwise.go"
+	MOVQ R10, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block5
 
 rare14:
-	// elementwise.go:121: for i := range payload {
-	MOVQ        DI, R8
-	NEGQ        R8
-	ANDL        $31, R8
-	TESTQ       R8, R8
-	JEQ         rare15
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VPSHUFB     data289<>(SB), Y1, Y2
-	VMOVD       R8, X3
-	VPBROADCASTB X3, Y3
-	VPADDB      data280<>(SB), Y3, Y3
-	VPAND       data278<>(SB), Y3, Y3
-	VPSHUFB     Y3, Y1, Y3
-	VMOVUPS     (DI)(R8*1), Y4
-	VPXOR       (DI), Y2, Y2
-	VMOVUPS     Y2, (DI)
-	VPXOR       Y3, Y4, Y2
-	VMOVUPS     Y2, (DI)(R8*1)
-	// elementwise.go:121: for i := range payload {
-	ADDQ        $32, R8
-	JMP         block1
+#line 114 "elementwise.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 114 "elementwise.go"
+	MOVQ x_len+24(FP), BX
+#line 114 "elementwise.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 0(SP), R10
+#line 114 "elementwise.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data271<>(SB), X1; VBROADCASTSS data274<>(SB), X0
+#line 114 "elementwise.go"
+	MOVQ x_ptr+16(FP), R11; ADJSP $-32; POPQ BP; JMP loop8
+
+done15:
+#line 114 "elementwise.go"
+	MOVL $2, BX
+#line 114 "elementwise.go"
+	MOVQ BX, r0+32(FP)
+#line 114 "elementwise.go"
+	MOVQ R10, r1+40(FP)
+#line 114 "elementwise.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done16:
+#line 114 "elementwise.go"
+	MOVL $1, SI
+#line 114 "elementwise.go"
+	MOVQ SI, r0+32(FP)
+#line 114 "elementwise.go"
+	MOVQ R10, r1+40(FP)
+#line 114 "elementwise.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+// func lanesUnmaskAVX2(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $104-48
+	NO_LOCAL_POINTERS
+#line 120 "elementwise.go" // func unmask(payload []byte, key [4]byte) {
+	MOVQ key_ptr+16(FP), BX; MOVBLZX (BX), SI; MOVBLZX 1(BX), DI; MOVBLZX 2(BX), R8; MOVBLZX 3(BX), BX; VXORPS X0, X0, X0; VMOVSS X0, 0(SP); MOVB SI, 0(SP)
+#line 120 "elementwise.go"
+	MOVB DI, 1(SP); MOVB R8, 2(SP); MOVB BX, 3(SP)
+#line 121 "elementwise.go" // for i := range payload {
+	MOVQ payload_len+8(FP), BX; TESTQ BX, BX; JLE done14; XORL SI, SI; CMPQ BX, $5; JCS block11; CMPQ BX, $32; JCS block7; LEAQ -32(BX), SI
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VMOVD BX, X0; VPBROADCASTB X0, Y0; VPADDB data277<>(SB), Y0, Y0; VPAND data278<>(SB), Y0, Y0; VMOVSS 0(SP), X1; VINSERTI128 $1, X1, Y1, Y1
+#line 122 "elementwise.go"
+	VPSHUFB Y0, Y1, Y0
+#line 122 "elementwise.go"
+	MOVQ payload_ptr+0(FP), DI; VPXOR -32(DI)(BX*1), Y0, Y0
+#line 121 "elementwise.go" // for i := range payload {
+	XORL R8, R8; CMPQ BX, $0x80; JCS block4; CMPQ BX, $0x400; JCC rare15
+
+block1:
+#line 121 "elementwise.go"
+	LEAQ -128(BX), R9; VBROADCASTSS data279<>(SB), Y2; VMOVUPS data280<>(SB), Y3; VMOVUPS data281<>(SB), Y6; VMOVUPS data282<>(SB), Y5
+#line 121 "elementwise.go"
+	VMOVUPS data283<>(SB), Y4
+
+loop2:
+#line 121 "elementwise.go"
+	MOVQ R8, R10; ORQ $0x3fff, R10; CMPQ R9, R10; CMOVQCS R9, R10; PCALIGN $64
+
+loop3:
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VMOVD R8, X7; VPBROADCASTB X7, Y7; VPADDB Y3, Y7, Y8; VPAND Y2, Y8, Y8; VPSHUFB Y8, Y1, Y8; VPXOR (DI)(R8*1), Y8, Y8; VMOVUPS Y8, (DI)(R8*1)
+#line 122 "elementwise.go"
+	VPADDB Y4, Y7, Y8; VPAND Y2, Y8, Y8; VPSHUFB Y8, Y1, Y8; VPXOR 32(DI)(R8*1), Y8, Y8; VMOVUPS Y8, 32(DI)(R8*1); VPADDB Y5, Y7, Y8; VPAND Y2, Y8, Y8
+#line 122 "elementwise.go"
+	VPSHUFB Y8, Y1, Y8; VPXOR 64(DI)(R8*1), Y8, Y8; VMOVUPS Y8, 64(DI)(R8*1); VPADDB Y6, Y7, Y7; VPAND Y2, Y7, Y7; VPSHUFB Y7, Y1, Y7
+#line 122 "elementwise.go"
+	VPXOR 96(DI)(R8*1), Y7, Y7; VMOVUPS Y7, 96(DI)(R8*1)
+#line 121 "elementwise.go" // for i := range payload {
+	ADDQ $128, R8; CMPQ R8, R10; JLS loop3; CMPQ R8, R9; JLS rare17
+
+block4:
+#line 121 "elementwise.go"
+	MOVQ BX, R9; SUBQ R8, R9; CMPQ R9, $33; JCS block6; VBROADCASTSS data279<>(SB), Y2; VMOVUPS data280<>(SB), Y3
+
+loop5:
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VMOVD R8, X4; VPBROADCASTB X4, Y4; VPADDB Y3, Y4, Y4; VPAND Y2, Y4, Y4; VPSHUFB Y4, Y1, Y4; VPXOR (DI)(R8*1), Y4, Y4; VMOVUPS Y4, (DI)(R8*1)
+#line 121 "elementwise.go" // for i := range payload {
+	ADDQ $32, R8; CMPQ R8, SI; JCS loop5
+
+block6:
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VMOVUPS Y0, -32(DI)(BX*1); MOVQ BX, SI; JMP block10
+
+block7:
+#line 122 "elementwise.go"
+	CMPQ BX, $16; JCS block8; VMOVSS 0(SP), X0; VPSHUFB data284<>(SB), X0, X1; VMOVD BX, X2; VPBROADCASTB X2, X2; VPADDB data285<>(SB), X2, X2
+#line 122 "elementwise.go"
+	VPAND data286<>(SB), X2, X2; VPSHUFB X2, X0, X0
+#line 122 "elementwise.go"
+	MOVQ payload_ptr+0(FP), DI; VMOVUPS -16(DI)(BX*1), X2; VPXOR (DI), X1, X1; VMOVUPS X1, (DI); VPXOR X0, X2, X0; VMOVUPS X0, -16(DI)(BX*1); MOVQ BX, SI
+#line 122 "elementwise.go"
+	JMP block10
+
+block8:
+#line 121 "elementwise.go" // for i := range payload {
+	CMPQ BX, $8; JCS block9
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VMOVSS 0(SP), X0; VPSHUFB data284<>(SB), X0, X1
+#line 122 "elementwise.go"
+	MOVQ payload_ptr+0(FP), DI; VMOVSD (DI), X2; VMOVD BX, X3; VPBROADCASTB X3, X3; VPADDB data287<>(SB), X3, X3; VPAND data286<>(SB), X3, X3
+#line 122 "elementwise.go"
+	VPSHUFB X3, X0, X0; VMOVSD -8(DI)(BX*1), X3; VPXOR X1, X2, X1; VMOVSD X1, (DI); VPXOR X0, X3, X0; VMOVSD X0, -8(DI)(BX*1); MOVQ BX, SI; JMP block10
+
+block9:
+#line 121 "elementwise.go" // for i := range payload {
+	CMPQ BX, $4; JCS block10
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VMOVSS 0(SP), X0; VPSHUFB data284<>(SB), X0, X1
+#line 122 "elementwise.go"
+	MOVQ payload_ptr+0(FP), DI; VMOVSS (DI), X2; VMOVD BX, X3; VPBROADCASTB X3, X3; VPADDB data288<>(SB), X3, X3; VPAND data286<>(SB), X3, X3
+#line 122 "elementwise.go"
+	VPSHUFB X3, X0, X0; VMOVSS -4(DI)(BX*1), X3; VPXOR X1, X2, X1; VMOVSS X1, (DI); VPXOR X0, X3, X0; VMOVSS X0, -4(DI)(BX*1); MOVQ BX, SI
+
+block10:
+#line 121 "elementwise.go" // for i := range payload {
+	CMPQ SI, BX; JEQ done14
+
+block11:
+#line 121 "elementwise.go"
+	MOVQ payload_ptr+0(FP), DI
+
+loop12:
+#line 121 "elementwise.go"
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
+
+loop13:
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	MOVQ SI, R9; ANDL $3, R9; MOVBLZX 0(SP)(R9*1), R9; CMPQ SI, BX; JCC done19; XORB R9, (DI)(SI*1)
+#line 121 "elementwise.go" // for i := range payload {
+	ADDQ $1, SI; CMPQ SI, R8; JLT loop13; CMPQ SI, BX; JLT rare18
+
+done14:
+#line 121 "elementwise.go"
+	XORL BX, BX
+#line 121 "elementwise.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 rare15:
-	XORL        R8, R8
-	JMP         block1
+#line 121 "elementwise.go"
+	MOVQ DI, R8; NEGQ R8; ANDL $31, R8; TESTQ R8, R8; JEQ rare16
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VPSHUFB data289<>(SB), Y1, Y2; VMOVD R8, X3; VPBROADCASTB X3, Y3; VPADDB data280<>(SB), Y3, Y3; VPAND data278<>(SB), Y3, Y3; VPSHUFB Y3, Y1, Y3
+#line 122 "elementwise.go"
+	VMOVUPS (DI)(R8*1), Y4; VPXOR (DI), Y2, Y2; VMOVUPS Y2, (DI); VPXOR Y3, Y4, Y2; VMOVUPS Y2, (DI)(R8*1)
+#line 121 "elementwise.go" // for i := range payload {
+	ADDQ $32, R8; JMP block1
 
 rare16:
-	// elementwise.go:121: for i := range payload {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	MOVQ        R8, 80(SP)
-	MOVQ        R9, 88(SP)
-	VMOVUPS     Y0, 40(SP)
-	VMOVUPS     Y1, 8(SP)
-	MOVQ        SI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), DI
-	MOVQ        (TLS), R10
-	VBROADCASTSS data279<>(SB), Y2
-	VMOVUPS     data280<>(SB), Y3
-	MOVQ        80(SP), R8
-	VMOVUPS     data281<>(SB), Y6
-	VMOVUPS     data282<>(SB), Y5
-	VMOVUPS     data283<>(SB), Y4
-	MOVQ        88(SP), R9
-	VMOVUPS     40(SP), Y0
-	VMOVUPS     8(SP), Y1
-	MOVQ        72(SP), SI
-	JMP         loop2
+#line 121 "elementwise.go"
+	XORL R8, R8; JMP block1
 
-yield17:
-	MOVQ        SI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), SI
-	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), DI
-	MOVQ        (TLS), R10
-	JMP         block12
+rare17:
+#line 121 "elementwise.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop2; MOVQ R8, 88(SP); MOVQ R9, 96(SP); VMOVUPS Y0, 40(SP); VMOVUPS Y1, 8(SP); MOVQ SI, 80(SP); VZEROUPPER
+#line 121 "elementwise.go"
+	CALL yield<>(SB)
+#line 121 "elementwise.go"
+	MOVQ payload_len+8(FP), BX; MOVQ (TLS), R10
+#line 121 "elementwise.go"
+	MOVQ payload_ptr+0(FP), DI; VBROADCASTSS data279<>(SB), Y2; VMOVUPS data280<>(SB), Y3; MOVQ 88(SP), R8; VMOVUPS data281<>(SB), Y6
+#line 121 "elementwise.go"
+	VMOVUPS data282<>(SB), Y5; VMOVUPS data283<>(SB), Y4; MOVQ 96(SP), R9; VMOVUPS 40(SP), Y0; VMOVUPS 8(SP), Y1; MOVQ 80(SP), SI; JMP loop2
 
-done18:
-	MOVL        $1, DI
-	MOVQ        DI, r0+24(FP)
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare18:
+#line 121 "elementwise.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop12; MOVQ SI, 72(SP); VZEROUPPER; CALL yield<>(SB)
+#line 121 "elementwise.go"
+	MOVQ payload_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 72(SP), SI
+#line 121 "elementwise.go"
+	MOVQ payload_ptr+0(FP), DI; JMP loop12
+
+done19:
+#line 121 "elementwise.go"
+	MOVL $1, DI
+#line 121 "elementwise.go"
+	MOVQ DI, r0+24(FP)
+#line 121 "elementwise.go"
+	MOVQ SI, r1+32(FP)
+#line 121 "elementwise.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // func lanesUnmaskAVX512(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesUnmaskAVX512(SB), NOSPLIT, $40-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:120: func unmask(payload []byte, key [4]byte) {
-	MOVQ        key_ptr+16(FP), BX
-	MOVBLZX     (BX), SI
-	MOVBLZX     1(BX), DI
-	MOVBLZX     2(BX), R8
-	MOVBLZX     3(BX), BX
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, 0(SP)
-	MOVB        SI, 0(SP)
-	MOVB        DI, 1(SP)
-	MOVB        R8, 2(SP)
-	MOVB        BX, 3(SP)
-	// elementwise.go:121: for i := range payload {
-	MOVQ        payload_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:121: for i := range payload {
-	XORL        SI, SI
-	CMPQ        BX, $0x100
-	JCS         block4
-	// elementwise.go:121: for i := range payload {
-	CMPQ        BX, $0x800
-	JCC         rare10
+#line 120 "elementwise.go" // func unmask(payload []byte, key [4]byte) {
+	MOVQ key_ptr+16(FP), BX; MOVBLZX (BX), SI; MOVBLZX 1(BX), DI; MOVBLZX 2(BX), R8; MOVBLZX 3(BX), BX; VXORPS X0, X0, X0; VMOVSS X0, 0(SP); MOVB SI, 0(SP)
+#line 120 "elementwise.go"
+	MOVB DI, 1(SP); MOVB R8, 2(SP); MOVB BX, 3(SP)
+#line 121 "elementwise.go" // for i := range payload {
+	MOVQ payload_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $8; JCS block8; CMPQ BX, $0x100; JCS block4; CMPQ BX, $0x800; JCC rare12
 
 block1:
-	// elementwise.go:121: for i := range payload {
-	LEAQ        -256(BX), DI
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data279<>(SB), Z1
-	VMOVUPS     data290<>(SB), Z2
-	VMOVUPS     data291<>(SB), Z5
-	VMOVUPS     data292<>(SB), Z4
-	VMOVUPS     data293<>(SB), Z3
+#line 121 "elementwise.go"
+	LEAQ -256(BX), DI
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VMOVSS 0(SP), X0
+#line 122 "elementwise.go"
+	MOVQ payload_ptr+0(FP), R8; VBROADCASTSS data279<>(SB), Z1; VMOVUPS data290<>(SB), Z2; VMOVUPS data291<>(SB), Z5; VMOVUPS data292<>(SB), Z4
+#line 122 "elementwise.go"
+	VMOVUPS data293<>(SB), Z3
 
 loop2:
-	// elementwise.go:121: for i := range payload {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 121 "elementwise.go" // for i := range payload {
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VPBROADCASTB SI, Z6
-	VPADDB      Z2, Z6, Z7
-	VPANDD      Z1, Z7, Z7
-	VPERMB      Z0, Z7, Z7
-	VPXORD      (R8)(SI*1), Z7, Z7
-	VMOVUPS     Z7, (R8)(SI*1)
-	VPADDB      Z3, Z6, Z7
-	VPANDD      Z1, Z7, Z7
-	VPERMB      Z0, Z7, Z7
-	VPXORD      64(R8)(SI*1), Z7, Z7
-	VMOVUPS     Z7, 64(R8)(SI*1)
-	VPADDB      Z4, Z6, Z7
-	VPANDD      Z1, Z7, Z7
-	VPERMB      Z0, Z7, Z7
-	VPXORD      128(R8)(SI*1), Z7, Z7
-	VMOVUPS     Z7, 128(R8)(SI*1)
-	VPADDB      Z5, Z6, Z6
-	VPANDD      Z1, Z6, Z6
-	VPERMB      Z0, Z6, Z6
-	VPXORD      192(R8)(SI*1), Z6, Z6
-	VMOVUPS     Z6, 192(R8)(SI*1)
-	// elementwise.go:121: for i := range payload {
-	ADDQ        $256, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// elementwise.go:121: for i := range payload {
-	CMPQ        SI, DI
-	JLS         rare12
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VPBROADCASTB SI, Z6; VPADDB Z2, Z6, Z7; VPANDD Z1, Z7, Z7; VPERMB Z0, Z7, Z7; VPXORD (R8)(SI*1), Z7, Z7; VMOVUPS Z7, (R8)(SI*1); VPADDB Z3, Z6, Z7
+#line 122 "elementwise.go"
+	VPANDD Z1, Z7, Z7; VPERMB Z0, Z7, Z7; VPXORD 64(R8)(SI*1), Z7, Z7; VMOVUPS Z7, 64(R8)(SI*1); VPADDB Z4, Z6, Z7; VPANDD Z1, Z7, Z7; VPERMB Z0, Z7, Z7
+#line 122 "elementwise.go"
+	VPXORD 128(R8)(SI*1), Z7, Z7; VMOVUPS Z7, 128(R8)(SI*1); VPADDB Z5, Z6, Z6; VPANDD Z1, Z6, Z6; VPERMB Z0, Z6, Z6; VPXORD 192(R8)(SI*1), Z6, Z6
+#line 122 "elementwise.go"
+	VMOVUPS Z6, 192(R8)(SI*1)
+#line 121 "elementwise.go" // for i := range payload {
+	ADDQ $256, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JLS rare14
 
 block4:
-	// elementwise.go:121: for i := range payload {
-	CMPQ        SI, BX
-	JCC         block6
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        $-1, R9
-	VBROADCASTSS data279<>(SB), Z1
-	VMOVUPS     data290<>(SB), Z2
-	MOVL        $64, DI
+#line 121 "elementwise.go"
+	CMPQ SI, BX; JCC block7
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VMOVSS 0(SP), X0
+#line 122 "elementwise.go"
+	MOVQ payload_ptr+0(FP), R8; VBROADCASTSS data279<>(SB), Z1; VMOVUPS data290<>(SB), Z2; MOVQ $-1, R9; MOVL $64, DI
 
 loop5:
-	// elementwise.go:121: for i := range payload {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $64
-	CMOVQCC     DI, R10
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VPBROADCASTB SI, Z3
-	VPADDB      Z2, Z3, Z3
-	VPANDD      Z1, Z3, Z3
-	VPERMB      Z0, Z3, Z3
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU8.Z  (R8)(SI*1), K1, Z4
-	VPXORD      Z3, Z4, Z3
-	VMOVDQU8    Z3, K1, (R8)(SI*1)
-	// elementwise.go:121: for i := range payload {
-	ADDQ        R10, SI
-	CMPQ        SI, BX
-	JCS         loop5
+#line 121 "elementwise.go" // for i := range payload {
+	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $64; CMOVQCC DI, R10; MOVQ DI, R11; SUBQ R10, R11; SHRXQ R11, R9, R12; LEAQ 64(R8)(SI*1), R13; ANDL $0xfc0, R13
+#line 121 "elementwise.go"
+	TESTL R13, R13; JEQ rare15; MOVQ SI, R13
 
 block6:
-	// elementwise.go:121: for i := range payload {
-	CMPQ        SI, BX
-	JEQ         done9
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VPBROADCASTB R13, Z3; VPADDB Z2, Z3, Z3; VPANDD Z1, Z3, Z3; VPERMB Z0, Z3, Z3; KMOVQ R12, K1; VMOVDQU8.Z (R8)(R13*1), K1, Z4; VPXORD Z3, Z4, Z3
+#line 122 "elementwise.go"
+	VMOVDQU8 Z3, K1, (R8)(R13*1)
+#line 121 "elementwise.go" // for i := range payload {
+	ADDQ R10, SI; CMPQ SI, BX; JCS loop5
 
-loop7:
-	// elementwise.go:121: for i := range payload {
-	CMPQ        SP, 16(R9)
-	JLS         yield13
+block7:
+#line 121 "elementwise.go"
+	CMPQ SI, BX; JEQ done11
 
 block8:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	MOVQ        SI, DI
-	ANDL        $3, DI
-	MOVBLZX     0(SP)(DI*1), DI
-	CMPQ        SI, BX
-	JCC         done14
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	XORB        DI, (R8)(SI*1)
-	// elementwise.go:121: for i := range payload {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop7
+#line 121 "elementwise.go"
+	MOVQ payload_ptr+0(FP), R8
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 121 "elementwise.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-rare10:
-	// elementwise.go:121: for i := range payload {
-	MOVQ        payload_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	TESTQ       SI, SI
-	JEQ         rare11
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	VBROADCASTSS data294<>(SB), Z1
-	VPERMB      Z0, Z1, Z0
-	BZHIQ       SI, data0<>(SB), DI
-	KMOVQ       DI, K1
-	MOVQ        payload_ptr+0(FP), DI
-	VMOVDQU8.Z  (DI), K1, Z1
-	VPXORD      Z0, Z1, Z0
-	VMOVDQU8    Z0, K1, (DI)
-	JMP         block1
+loop10:
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	MOVQ SI, R9; ANDL $3, R9; MOVBLZX 0(SP)(R9*1), R9; CMPQ SI, BX; JCC done17; XORB R9, (R8)(SI*1)
+#line 121 "elementwise.go" // for i := range payload {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop10; CMPQ SI, BX; JLT rare16
 
-rare11:
-	XORL        SI, SI
-	JMP         block1
+done11:
+#line 121 "elementwise.go"
+	XORL BX, BX
+#line 121 "elementwise.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 rare12:
-	// elementwise.go:121: for i := range payload {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	MOVQ        SI, 24(SP)
-	VMOVUPS     X0, 8(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data279<>(SB), Z1
-	VMOVUPS     data290<>(SB), Z2
-	MOVQ        24(SP), SI
-	VMOVUPS     data291<>(SB), Z5
-	VMOVUPS     data292<>(SB), Z4
-	VMOVUPS     data293<>(SB), Z3
-	VMOVUPS     8(SP), X0
-	MOVQ        32(SP), DI
-	JMP         loop2
+#line 121 "elementwise.go"
+	MOVQ payload_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; TESTQ SI, SI; JEQ rare13
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	VMOVSS 0(SP), X0; VBROADCASTSS data294<>(SB), Z1; VPERMB Z0, Z1, Z0; BZHIQ SI, data0<>(SB), DI; KMOVQ DI, K1
+#line 122 "elementwise.go"
+	MOVQ payload_ptr+0(FP), DI; VMOVDQU8.Z (DI), K1, Z1; VPXORD Z0, Z1, Z0; VMOVDQU8 Z0, K1, (DI); JMP block1
 
-yield13:
-	MOVQ        SI, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), SI
-	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	JMP         block8
+rare13:
+#line 122 "elementwise.go"
+	XORL SI, SI; JMP block1
 
-done14:
-	MOVL        $1, DI
-	MOVQ        DI, r0+24(FP)
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 121 "elementwise.go" // for i := range payload {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; MOVQ SI, 24(SP); VMOVUPS X0, 8(SP); MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 121 "elementwise.go"
+	MOVQ payload_len+8(FP), BX; MOVQ (TLS), R9
+#line 121 "elementwise.go"
+	MOVQ payload_ptr+0(FP), R8; VBROADCASTSS data279<>(SB), Z1; VMOVUPS data290<>(SB), Z2; MOVQ 24(SP), SI; VMOVUPS data291<>(SB), Z5
+#line 121 "elementwise.go"
+	VMOVUPS data292<>(SB), Z4; VMOVUPS data293<>(SB), Z3; VMOVUPS 8(SP), X0; MOVQ 32(SP), DI; JMP loop2
+
+rare15:
+#line 121 "elementwise.go"
+	MOVQ SI, R13; SUBQ R11, R13; SHLXQ R11, R12, R12; JMP block6
+
+rare16:
+#line 121 "elementwise.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop9; MOVQ SI, 24(SP); VZEROUPPER; CALL yield<>(SB)
+#line 121 "elementwise.go"
+	MOVQ payload_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 24(SP), SI
+#line 121 "elementwise.go"
+	MOVQ payload_ptr+0(FP), R8; JMP loop9
+
+done17:
+#line 121 "elementwise.go"
+	MOVL $1, DI
+#line 121 "elementwise.go"
+	MOVQ DI, r0+24(FP)
+#line 121 "elementwise.go"
+	MOVQ SI, r1+32(FP)
+#line 121 "elementwise.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -15012,425 +8677,425 @@ GLOBL data168<>(SB), RODATA|NOPTR, $8
 DATA data169<>+0(SB)/8, $0x0000000000000003
 GLOBL data169<>(SB), RODATA|NOPTR, $8
 
-DATA data170<>+0(SB)/4, $0x3f000000
+DATA data170<>+0(SB)/4, $0x3f800000
 GLOBL data170<>(SB), RODATA|NOPTR, $4
 
-DATA data171<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data171<>+8(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data171<>+16(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data171<>+24(SB)/8, $0xc0cafb0dc0cafb0d
-GLOBL data171<>(SB), RODATA|NOPTR, $32
+DATA data171<>+0(SB)/4, $0x3f76384f
+GLOBL data171<>(SB), RODATA|NOPTR, $4
 
-DATA data172<>+0(SB)/4, $0x007fffff
+DATA data172<>+0(SB)/4, $0x40400000
 GLOBL data172<>(SB), RODATA|NOPTR, $4
 
-DATA data173<>+0(SB)/8, $0x3f8000003f800000
-DATA data173<>+8(SB)/8, $0x3f8000003f800000
-DATA data173<>+16(SB)/8, $0x3f8000003f800000
-DATA data173<>+24(SB)/8, $0x3f8000003f800000
-GLOBL data173<>(SB), RODATA|NOPTR, $32
+DATA data173<>+0(SB)/4, $0x42fc0000
+GLOBL data173<>(SB), RODATA|NOPTR, $4
 
 DATA data174<>+0(SB)/4, $0x3e98f04b
 GLOBL data174<>(SB), RODATA|NOPTR, $4
 
-DATA data175<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data175<>+8(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data175<>+16(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data175<>+24(SB)/8, $0x3eccaf6b3eccaf6b
-GLOBL data175<>(SB), RODATA|NOPTR, $32
+DATA data175<>+0(SB)/4, $0x3eccaf6b
+GLOBL data175<>(SB), RODATA|NOPTR, $4
 
-DATA data176<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data176<>+8(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data176<>+16(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data176<>+24(SB)/8, $0x3f2aaabd3f2aaabd
-GLOBL data176<>(SB), RODATA|NOPTR, $32
+DATA data176<>+0(SB)/4, $0x3f2aaabd
+GLOBL data176<>(SB), RODATA|NOPTR, $4
 
-DATA data177<>+0(SB)/8, $0xb102e308b102e308
-DATA data177<>+8(SB)/8, $0xb102e308b102e308
-DATA data177<>+16(SB)/8, $0xb102e308b102e308
-DATA data177<>+24(SB)/8, $0xb102e308b102e308
-GLOBL data177<>(SB), RODATA|NOPTR, $32
+DATA data177<>+0(SB)/4, $0xb102e308
+GLOBL data177<>(SB), RODATA|NOPTR, $4
 
-DATA data178<>+0(SB)/8, $0x3f3172183f317218
-DATA data178<>+8(SB)/8, $0x3f3172183f317218
-DATA data178<>+16(SB)/8, $0x3f3172183f317218
-DATA data178<>+24(SB)/8, $0x3f3172183f317218
-GLOBL data178<>(SB), RODATA|NOPTR, $32
+DATA data178<>+0(SB)/4, $0x3f317218
+GLOBL data178<>(SB), RODATA|NOPTR, $4
 
-DATA data179<>+0(SB)/8, $0x0080000000800000
-DATA data179<>+8(SB)/8, $0x0080000000800000
-DATA data179<>+16(SB)/8, $0x0080000000800000
-DATA data179<>+24(SB)/8, $0x0080000000800000
-GLOBL data179<>(SB), RODATA|NOPTR, $32
+DATA data179<>+0(SB)/8, $0x8000000080000000
+DATA data179<>+8(SB)/8, $0x8000000080000000
+GLOBL data179<>(SB), RODATA|NOPTR, $16
 
-DATA data180<>+0(SB)/4, $0x01000000
+DATA data180<>+0(SB)/4, $0x40000000
 GLOBL data180<>(SB), RODATA|NOPTR, $4
 
-DATA data181<>+0(SB)/8, $0x8000000080000000
-DATA data181<>+8(SB)/8, $0x8000000080000000
-DATA data181<>+16(SB)/8, $0x8000000080000000
-DATA data181<>+24(SB)/8, $0x8000000080000000
-GLOBL data181<>(SB), RODATA|NOPTR, $32
+DATA data181<>+0(SB)/4, $0x3fc00000
+GLOBL data181<>(SB), RODATA|NOPTR, $4
 
-DATA data182<>+0(SB)/8, $0x3f0000003f000000
-DATA data182<>+8(SB)/8, $0x3f0000003f000000
-DATA data182<>+16(SB)/8, $0x3f0000003f000000
-DATA data182<>+24(SB)/8, $0x3f0000003f000000
-GLOBL data182<>(SB), RODATA|NOPTR, $32
+DATA data182<>+0(SB)/4, $0x3eb3dd3d
+GLOBL data182<>(SB), RODATA|NOPTR, $4
 
-DATA data183<>+0(SB)/8, $0x4000000040000000
-DATA data183<>+8(SB)/8, $0x4000000040000000
-DATA data183<>+16(SB)/8, $0x4000000040000000
-DATA data183<>+24(SB)/8, $0x4000000040000000
-GLOBL data183<>(SB), RODATA|NOPTR, $32
+DATA data183<>+0(SB)/4, $0x3edb3ddb
+GLOBL data183<>(SB), RODATA|NOPTR, $4
 
-DATA data184<>+0(SB)/4, $0x40400000
+DATA data184<>+0(SB)/4, $0x3f1999c0
 GLOBL data184<>(SB), RODATA|NOPTR, $4
 
-DATA data185<>+0(SB)/8, $0x3fc000003fc00000
-DATA data185<>+8(SB)/8, $0x3fc000003fc00000
-DATA data185<>+16(SB)/8, $0x3fc000003fc00000
-DATA data185<>+24(SB)/8, $0x3fc000003fc00000
-GLOBL data185<>(SB), RODATA|NOPTR, $32
+DATA data185<>+0(SB)/4, $0xb1f17f01
+GLOBL data185<>(SB), RODATA|NOPTR, $4
 
-DATA data186<>+0(SB)/4, $0x3eb3dd3d
+DATA data186<>+0(SB)/4, $0x4b400000
 GLOBL data186<>(SB), RODATA|NOPTR, $4
 
-DATA data187<>+0(SB)/8, $0x3edb3ddb3edb3ddb
-DATA data187<>+8(SB)/8, $0x3edb3ddb3edb3ddb
-DATA data187<>+16(SB)/8, $0x3edb3ddb3edb3ddb
-DATA data187<>+24(SB)/8, $0x3edb3ddb3edb3ddb
-GLOBL data187<>(SB), RODATA|NOPTR, $32
+DATA data187<>+0(SB)/4, $0x3f300000
+GLOBL data187<>(SB), RODATA|NOPTR, $4
 
-DATA data188<>+0(SB)/8, $0x3f1999c03f1999c0
-DATA data188<>+8(SB)/8, $0x3f1999c03f1999c0
-DATA data188<>+16(SB)/8, $0x3f1999c03f1999c0
-DATA data188<>+24(SB)/8, $0x3f1999c03f1999c0
-GLOBL data188<>(SB), RODATA|NOPTR, $32
+DATA data188<>+0(SB)/4, $0x3920eaa0
+GLOBL data188<>(SB), RODATA|NOPTR, $4
 
-DATA data189<>+0(SB)/4, $0x3f76384f
+DATA data189<>+0(SB)/4, $0x3aaf9ff5
 GLOBL data189<>(SB), RODATA|NOPTR, $4
 
-DATA data190<>+0(SB)/8, $0x3f76384f3f76384f
-DATA data190<>+8(SB)/8, $0x3f76384f3f76384f
-DATA data190<>+16(SB)/8, $0x3f76384f3f76384f
-DATA data190<>+24(SB)/8, $0x3f76384f3f76384f
-GLOBL data190<>(SB), RODATA|NOPTR, $32
+DATA data190<>+0(SB)/4, $0x3c1d96c0
+GLOBL data190<>(SB), RODATA|NOPTR, $4
 
-DATA data191<>+0(SB)/8, $0xb1f17f01b1f17f01
-DATA data191<>+8(SB)/8, $0xb1f17f01b1f17f01
-DATA data191<>+16(SB)/8, $0xb1f17f01b1f17f01
-DATA data191<>+24(SB)/8, $0xb1f17f01b1f17f01
-GLOBL data191<>(SB), RODATA|NOPTR, $32
+DATA data191<>+0(SB)/4, $0x3d635773
+GLOBL data191<>(SB), RODATA|NOPTR, $4
 
-DATA data192<>+0(SB)/8, $0x4b4000004b400000
-DATA data192<>+8(SB)/8, $0x4b4000004b400000
-DATA data192<>+16(SB)/8, $0x4b4000004b400000
-DATA data192<>+24(SB)/8, $0x4b4000004b400000
-GLOBL data192<>(SB), RODATA|NOPTR, $32
+DATA data192<>+0(SB)/4, $0x3e75fdee
+GLOBL data192<>(SB), RODATA|NOPTR, $4
 
-DATA data193<>+0(SB)/4, $0x3f300000
+DATA data193<>+0(SB)/4, $0x3bb90c2c
 GLOBL data193<>(SB), RODATA|NOPTR, $4
 
-DATA data194<>+0(SB)/4, $0x3f800000
-GLOBL data194<>(SB), RODATA|NOPTR, $4
+DATA data194<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data194<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data194<>(SB), RODATA|NOPTR, $16
 
-DATA data195<>+0(SB)/8, $0x3f3000003f300000
-DATA data195<>+8(SB)/8, $0x3f3000003f300000
-DATA data195<>+16(SB)/8, $0x3f3000003f300000
-DATA data195<>+24(SB)/8, $0x3f3000003f300000
-GLOBL data195<>(SB), RODATA|NOPTR, $32
+DATA data195<>+0(SB)/4, $0x3f000000
+GLOBL data195<>(SB), RODATA|NOPTR, $4
 
-DATA data196<>+0(SB)/4, $0x3920eaa0
-GLOBL data196<>(SB), RODATA|NOPTR, $4
+DATA data196<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data196<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data196<>+16(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data196<>+24(SB)/8, $0xc0cafb0dc0cafb0d
+GLOBL data196<>(SB), RODATA|NOPTR, $32
 
-DATA data197<>+0(SB)/8, $0x3aaf9ff53aaf9ff5
-DATA data197<>+8(SB)/8, $0x3aaf9ff53aaf9ff5
-DATA data197<>+16(SB)/8, $0x3aaf9ff53aaf9ff5
-DATA data197<>+24(SB)/8, $0x3aaf9ff53aaf9ff5
-GLOBL data197<>(SB), RODATA|NOPTR, $32
+DATA data197<>+0(SB)/4, $0x007fffff
+GLOBL data197<>(SB), RODATA|NOPTR, $4
 
-DATA data198<>+0(SB)/8, $0x3c1d96c03c1d96c0
-DATA data198<>+8(SB)/8, $0x3c1d96c03c1d96c0
-DATA data198<>+16(SB)/8, $0x3c1d96c03c1d96c0
-DATA data198<>+24(SB)/8, $0x3c1d96c03c1d96c0
+DATA data198<>+0(SB)/8, $0x3f8000003f800000
+DATA data198<>+8(SB)/8, $0x3f8000003f800000
+DATA data198<>+16(SB)/8, $0x3f8000003f800000
+DATA data198<>+24(SB)/8, $0x3f8000003f800000
 GLOBL data198<>(SB), RODATA|NOPTR, $32
 
-DATA data199<>+0(SB)/8, $0x3d6357733d635773
-DATA data199<>+8(SB)/8, $0x3d6357733d635773
-DATA data199<>+16(SB)/8, $0x3d6357733d635773
-DATA data199<>+24(SB)/8, $0x3d6357733d635773
+DATA data199<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data199<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data199<>+16(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data199<>+24(SB)/8, $0x3eccaf6b3eccaf6b
 GLOBL data199<>(SB), RODATA|NOPTR, $32
 
-DATA data200<>+0(SB)/8, $0x3e75fdee3e75fdee
-DATA data200<>+8(SB)/8, $0x3e75fdee3e75fdee
-DATA data200<>+16(SB)/8, $0x3e75fdee3e75fdee
-DATA data200<>+24(SB)/8, $0x3e75fdee3e75fdee
+DATA data200<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data200<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data200<>+16(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data200<>+24(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data200<>(SB), RODATA|NOPTR, $32
 
-DATA data201<>+0(SB)/8, $0x3bb90c2c3bb90c2c
-DATA data201<>+8(SB)/8, $0x3bb90c2c3bb90c2c
-DATA data201<>+16(SB)/8, $0x3bb90c2c3bb90c2c
-DATA data201<>+24(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data201<>+0(SB)/8, $0xb102e308b102e308
+DATA data201<>+8(SB)/8, $0xb102e308b102e308
+DATA data201<>+16(SB)/8, $0xb102e308b102e308
+DATA data201<>+24(SB)/8, $0xb102e308b102e308
 GLOBL data201<>(SB), RODATA|NOPTR, $32
 
-DATA data202<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data202<>+8(SB)/8, $0x7fffffff7fffffff
-DATA data202<>+16(SB)/8, $0x7fffffff7fffffff
-DATA data202<>+24(SB)/8, $0x7fffffff7fffffff
+DATA data202<>+0(SB)/8, $0x3f3172183f317218
+DATA data202<>+8(SB)/8, $0x3f3172183f317218
+DATA data202<>+16(SB)/8, $0x3f3172183f317218
+DATA data202<>+24(SB)/8, $0x3f3172183f317218
 GLOBL data202<>(SB), RODATA|NOPTR, $32
 
-DATA data203<>+0(SB)/8, $0x42fc000042fc0000
-DATA data203<>+8(SB)/8, $0x42fc000042fc0000
-DATA data203<>+16(SB)/8, $0x42fc000042fc0000
-DATA data203<>+24(SB)/8, $0x42fc000042fc0000
+DATA data203<>+0(SB)/8, $0x0080000000800000
+DATA data203<>+8(SB)/8, $0x0080000000800000
+DATA data203<>+16(SB)/8, $0x0080000000800000
+DATA data203<>+24(SB)/8, $0x0080000000800000
 GLOBL data203<>(SB), RODATA|NOPTR, $32
 
-GLOBL data204<>(SB), RODATA|NOPTR, $32
+DATA data204<>+0(SB)/4, $0x01000000
+GLOBL data204<>(SB), RODATA|NOPTR, $4
 
-GLOBL data205<>(SB), RODATA|NOPTR, $16
+DATA data205<>+0(SB)/8, $0x8000000080000000
+DATA data205<>+8(SB)/8, $0x8000000080000000
+DATA data205<>+16(SB)/8, $0x8000000080000000
+DATA data205<>+24(SB)/8, $0x8000000080000000
+GLOBL data205<>(SB), RODATA|NOPTR, $32
 
-DATA data206<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data206<>+8(SB)/8, $0xc0cafb0dc0cafb0d
-GLOBL data206<>(SB), RODATA|NOPTR, $16
+DATA data206<>+0(SB)/8, $0x3f0000003f000000
+DATA data206<>+8(SB)/8, $0x3f0000003f000000
+DATA data206<>+16(SB)/8, $0x3f0000003f000000
+DATA data206<>+24(SB)/8, $0x3f0000003f000000
+GLOBL data206<>(SB), RODATA|NOPTR, $32
 
-DATA data207<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data207<>+8(SB)/8, $0x3eccaf6b3eccaf6b
-GLOBL data207<>(SB), RODATA|NOPTR, $16
+DATA data207<>+0(SB)/8, $0x4000000040000000
+DATA data207<>+8(SB)/8, $0x4000000040000000
+DATA data207<>+16(SB)/8, $0x4000000040000000
+DATA data207<>+24(SB)/8, $0x4000000040000000
+GLOBL data207<>(SB), RODATA|NOPTR, $32
 
-DATA data208<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data208<>+8(SB)/8, $0x3f2aaabd3f2aaabd
-GLOBL data208<>(SB), RODATA|NOPTR, $16
+DATA data208<>+0(SB)/8, $0x3fc000003fc00000
+DATA data208<>+8(SB)/8, $0x3fc000003fc00000
+DATA data208<>+16(SB)/8, $0x3fc000003fc00000
+DATA data208<>+24(SB)/8, $0x3fc000003fc00000
+GLOBL data208<>(SB), RODATA|NOPTR, $32
 
-DATA data209<>+0(SB)/8, $0xb102e308b102e308
-DATA data209<>+8(SB)/8, $0xb102e308b102e308
-GLOBL data209<>(SB), RODATA|NOPTR, $16
+DATA data209<>+0(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data209<>+8(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data209<>+16(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data209<>+24(SB)/8, $0x3edb3ddb3edb3ddb
+GLOBL data209<>(SB), RODATA|NOPTR, $32
 
-DATA data210<>+0(SB)/8, $0x3f3172183f317218
-DATA data210<>+8(SB)/8, $0x3f3172183f317218
-GLOBL data210<>(SB), RODATA|NOPTR, $16
+DATA data210<>+0(SB)/8, $0x3f1999c03f1999c0
+DATA data210<>+8(SB)/8, $0x3f1999c03f1999c0
+DATA data210<>+16(SB)/8, $0x3f1999c03f1999c0
+DATA data210<>+24(SB)/8, $0x3f1999c03f1999c0
+GLOBL data210<>(SB), RODATA|NOPTR, $32
 
-DATA data211<>+0(SB)/8, $0x0080000000800000
-DATA data211<>+8(SB)/8, $0x0080000000800000
-GLOBL data211<>(SB), RODATA|NOPTR, $16
+DATA data211<>+0(SB)/8, $0x3f76384f3f76384f
+DATA data211<>+8(SB)/8, $0x3f76384f3f76384f
+DATA data211<>+16(SB)/8, $0x3f76384f3f76384f
+DATA data211<>+24(SB)/8, $0x3f76384f3f76384f
+GLOBL data211<>(SB), RODATA|NOPTR, $32
 
-DATA data212<>+0(SB)/8, $0x8000000080000000
-DATA data212<>+8(SB)/8, $0x8000000080000000
-GLOBL data212<>(SB), RODATA|NOPTR, $16
+DATA data212<>+0(SB)/8, $0xb1f17f01b1f17f01
+DATA data212<>+8(SB)/8, $0xb1f17f01b1f17f01
+DATA data212<>+16(SB)/8, $0xb1f17f01b1f17f01
+DATA data212<>+24(SB)/8, $0xb1f17f01b1f17f01
+GLOBL data212<>(SB), RODATA|NOPTR, $32
 
-DATA data213<>+0(SB)/8, $0x3f0000003f000000
-DATA data213<>+8(SB)/8, $0x3f0000003f000000
-GLOBL data213<>(SB), RODATA|NOPTR, $16
+DATA data213<>+0(SB)/8, $0x4b4000004b400000
+DATA data213<>+8(SB)/8, $0x4b4000004b400000
+DATA data213<>+16(SB)/8, $0x4b4000004b400000
+DATA data213<>+24(SB)/8, $0x4b4000004b400000
+GLOBL data213<>(SB), RODATA|NOPTR, $32
 
-DATA data214<>+0(SB)/8, $0x4000000040000000
-DATA data214<>+8(SB)/8, $0x4000000040000000
-GLOBL data214<>(SB), RODATA|NOPTR, $16
+DATA data214<>+0(SB)/8, $0x3f3000003f300000
+DATA data214<>+8(SB)/8, $0x3f3000003f300000
+DATA data214<>+16(SB)/8, $0x3f3000003f300000
+DATA data214<>+24(SB)/8, $0x3f3000003f300000
+GLOBL data214<>(SB), RODATA|NOPTR, $32
 
-DATA data215<>+0(SB)/8, $0x3fc000003fc00000
-DATA data215<>+8(SB)/8, $0x3fc000003fc00000
-GLOBL data215<>(SB), RODATA|NOPTR, $16
+DATA data215<>+0(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data215<>+8(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data215<>+16(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data215<>+24(SB)/8, $0x3aaf9ff53aaf9ff5
+GLOBL data215<>(SB), RODATA|NOPTR, $32
 
-DATA data216<>+0(SB)/8, $0x3edb3ddb3edb3ddb
-DATA data216<>+8(SB)/8, $0x3edb3ddb3edb3ddb
-GLOBL data216<>(SB), RODATA|NOPTR, $16
+DATA data216<>+0(SB)/8, $0x3c1d96c03c1d96c0
+DATA data216<>+8(SB)/8, $0x3c1d96c03c1d96c0
+DATA data216<>+16(SB)/8, $0x3c1d96c03c1d96c0
+DATA data216<>+24(SB)/8, $0x3c1d96c03c1d96c0
+GLOBL data216<>(SB), RODATA|NOPTR, $32
 
-DATA data217<>+0(SB)/8, $0x3f1999c03f1999c0
-DATA data217<>+8(SB)/8, $0x3f1999c03f1999c0
-GLOBL data217<>(SB), RODATA|NOPTR, $16
+DATA data217<>+0(SB)/8, $0x3d6357733d635773
+DATA data217<>+8(SB)/8, $0x3d6357733d635773
+DATA data217<>+16(SB)/8, $0x3d6357733d635773
+DATA data217<>+24(SB)/8, $0x3d6357733d635773
+GLOBL data217<>(SB), RODATA|NOPTR, $32
 
-DATA data218<>+0(SB)/8, $0x3f76384f3f76384f
-DATA data218<>+8(SB)/8, $0x3f76384f3f76384f
-GLOBL data218<>(SB), RODATA|NOPTR, $16
+DATA data218<>+0(SB)/8, $0x3e75fdee3e75fdee
+DATA data218<>+8(SB)/8, $0x3e75fdee3e75fdee
+DATA data218<>+16(SB)/8, $0x3e75fdee3e75fdee
+DATA data218<>+24(SB)/8, $0x3e75fdee3e75fdee
+GLOBL data218<>(SB), RODATA|NOPTR, $32
 
-DATA data219<>+0(SB)/8, $0xb1f17f01b1f17f01
-DATA data219<>+8(SB)/8, $0xb1f17f01b1f17f01
-GLOBL data219<>(SB), RODATA|NOPTR, $16
+DATA data219<>+0(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data219<>+8(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data219<>+16(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data219<>+24(SB)/8, $0x3bb90c2c3bb90c2c
+GLOBL data219<>(SB), RODATA|NOPTR, $32
 
-DATA data220<>+0(SB)/8, $0x4b4000004b400000
-DATA data220<>+8(SB)/8, $0x4b4000004b400000
-GLOBL data220<>(SB), RODATA|NOPTR, $16
+DATA data220<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data220<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data220<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data220<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL data220<>(SB), RODATA|NOPTR, $32
 
-DATA data221<>+0(SB)/8, $0x3f3000003f300000
-DATA data221<>+8(SB)/8, $0x3f3000003f300000
-GLOBL data221<>(SB), RODATA|NOPTR, $16
+DATA data221<>+0(SB)/8, $0x42fc000042fc0000
+DATA data221<>+8(SB)/8, $0x42fc000042fc0000
+DATA data221<>+16(SB)/8, $0x42fc000042fc0000
+DATA data221<>+24(SB)/8, $0x42fc000042fc0000
+GLOBL data221<>(SB), RODATA|NOPTR, $32
 
-DATA data222<>+0(SB)/8, $0x3aaf9ff53aaf9ff5
-DATA data222<>+8(SB)/8, $0x3aaf9ff53aaf9ff5
-GLOBL data222<>(SB), RODATA|NOPTR, $16
+GLOBL data222<>(SB), RODATA|NOPTR, $32
 
-DATA data223<>+0(SB)/8, $0x3c1d96c03c1d96c0
-DATA data223<>+8(SB)/8, $0x3c1d96c03c1d96c0
 GLOBL data223<>(SB), RODATA|NOPTR, $16
 
-DATA data224<>+0(SB)/8, $0x3d6357733d635773
-DATA data224<>+8(SB)/8, $0x3d6357733d635773
+DATA data224<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data224<>+8(SB)/8, $0xc0cafb0dc0cafb0d
 GLOBL data224<>(SB), RODATA|NOPTR, $16
 
-DATA data225<>+0(SB)/8, $0x3e75fdee3e75fdee
-DATA data225<>+8(SB)/8, $0x3e75fdee3e75fdee
+DATA data225<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data225<>+8(SB)/8, $0x3eccaf6b3eccaf6b
 GLOBL data225<>(SB), RODATA|NOPTR, $16
 
-DATA data226<>+0(SB)/8, $0x3bb90c2c3bb90c2c
-DATA data226<>+8(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data226<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data226<>+8(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data226<>(SB), RODATA|NOPTR, $16
 
-DATA data227<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data227<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data227<>+0(SB)/8, $0xb102e308b102e308
+DATA data227<>+8(SB)/8, $0xb102e308b102e308
 GLOBL data227<>(SB), RODATA|NOPTR, $16
 
-DATA data228<>+0(SB)/8, $0x42fc000042fc0000
-DATA data228<>+8(SB)/8, $0x42fc000042fc0000
+DATA data228<>+0(SB)/8, $0x3f3172183f317218
+DATA data228<>+8(SB)/8, $0x3f3172183f317218
 GLOBL data228<>(SB), RODATA|NOPTR, $16
 
-DATA data229<>+0(SB)/4, $0x42fc0000
-GLOBL data229<>(SB), RODATA|NOPTR, $4
+DATA data229<>+0(SB)/8, $0x0080000000800000
+DATA data229<>+8(SB)/8, $0x0080000000800000
+GLOBL data229<>(SB), RODATA|NOPTR, $16
 
-DATA data230<>+0(SB)/4, $0x3eccaf6b
-GLOBL data230<>(SB), RODATA|NOPTR, $4
+DATA data230<>+0(SB)/8, $0x3f0000003f000000
+DATA data230<>+8(SB)/8, $0x3f0000003f000000
+GLOBL data230<>(SB), RODATA|NOPTR, $16
 
-DATA data231<>+0(SB)/4, $0x3f2aaabd
-GLOBL data231<>(SB), RODATA|NOPTR, $4
+DATA data231<>+0(SB)/8, $0x4000000040000000
+DATA data231<>+8(SB)/8, $0x4000000040000000
+GLOBL data231<>(SB), RODATA|NOPTR, $16
 
-DATA data232<>+0(SB)/4, $0xb102e308
-GLOBL data232<>(SB), RODATA|NOPTR, $4
+DATA data232<>+0(SB)/8, $0x3fc000003fc00000
+DATA data232<>+8(SB)/8, $0x3fc000003fc00000
+GLOBL data232<>(SB), RODATA|NOPTR, $16
 
-DATA data233<>+0(SB)/4, $0x3f317218
-GLOBL data233<>(SB), RODATA|NOPTR, $4
+DATA data233<>+0(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data233<>+8(SB)/8, $0x3edb3ddb3edb3ddb
+GLOBL data233<>(SB), RODATA|NOPTR, $16
 
-DATA data234<>+0(SB)/4, $0x40000000
-GLOBL data234<>(SB), RODATA|NOPTR, $4
+DATA data234<>+0(SB)/8, $0x3f1999c03f1999c0
+DATA data234<>+8(SB)/8, $0x3f1999c03f1999c0
+GLOBL data234<>(SB), RODATA|NOPTR, $16
 
-DATA data235<>+0(SB)/4, $0x3fc00000
-GLOBL data235<>(SB), RODATA|NOPTR, $4
+DATA data235<>+0(SB)/8, $0x3f76384f3f76384f
+DATA data235<>+8(SB)/8, $0x3f76384f3f76384f
+GLOBL data235<>(SB), RODATA|NOPTR, $16
 
-DATA data236<>+0(SB)/4, $0x3edb3ddb
-GLOBL data236<>(SB), RODATA|NOPTR, $4
+DATA data236<>+0(SB)/8, $0xb1f17f01b1f17f01
+DATA data236<>+8(SB)/8, $0xb1f17f01b1f17f01
+GLOBL data236<>(SB), RODATA|NOPTR, $16
 
-DATA data237<>+0(SB)/4, $0x3f1999c0
-GLOBL data237<>(SB), RODATA|NOPTR, $4
+DATA data237<>+0(SB)/8, $0x4b4000004b400000
+DATA data237<>+8(SB)/8, $0x4b4000004b400000
+GLOBL data237<>(SB), RODATA|NOPTR, $16
 
-DATA data238<>+0(SB)/4, $0xb1f17f01
-GLOBL data238<>(SB), RODATA|NOPTR, $4
+DATA data238<>+0(SB)/8, $0x3f3000003f300000
+DATA data238<>+8(SB)/8, $0x3f3000003f300000
+GLOBL data238<>(SB), RODATA|NOPTR, $16
 
-DATA data239<>+0(SB)/4, $0x4b400000
-GLOBL data239<>(SB), RODATA|NOPTR, $4
+DATA data239<>+0(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data239<>+8(SB)/8, $0x3aaf9ff53aaf9ff5
+GLOBL data239<>(SB), RODATA|NOPTR, $16
 
-DATA data240<>+0(SB)/4, $0x3aaf9ff5
-GLOBL data240<>(SB), RODATA|NOPTR, $4
+DATA data240<>+0(SB)/8, $0x3c1d96c03c1d96c0
+DATA data240<>+8(SB)/8, $0x3c1d96c03c1d96c0
+GLOBL data240<>(SB), RODATA|NOPTR, $16
 
-DATA data241<>+0(SB)/4, $0x3c1d96c0
-GLOBL data241<>(SB), RODATA|NOPTR, $4
+DATA data241<>+0(SB)/8, $0x3d6357733d635773
+DATA data241<>+8(SB)/8, $0x3d6357733d635773
+GLOBL data241<>(SB), RODATA|NOPTR, $16
 
-DATA data242<>+0(SB)/4, $0x3d635773
-GLOBL data242<>(SB), RODATA|NOPTR, $4
+DATA data242<>+0(SB)/8, $0x3e75fdee3e75fdee
+DATA data242<>+8(SB)/8, $0x3e75fdee3e75fdee
+GLOBL data242<>(SB), RODATA|NOPTR, $16
 
-DATA data243<>+0(SB)/4, $0x3e75fdee
-GLOBL data243<>(SB), RODATA|NOPTR, $4
+DATA data243<>+0(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data243<>+8(SB)/8, $0x3bb90c2c3bb90c2c
+GLOBL data243<>(SB), RODATA|NOPTR, $16
 
-DATA data244<>+0(SB)/4, $0x3bb90c2c
-GLOBL data244<>(SB), RODATA|NOPTR, $4
+DATA data244<>+0(SB)/8, $0x42fc000042fc0000
+DATA data244<>+8(SB)/8, $0x42fc000042fc0000
+GLOBL data244<>(SB), RODATA|NOPTR, $16
 
-DATA data245<>+0(SB)/8, $0x5f8000005f800000
-DATA data245<>+8(SB)/8, $0x5f8000005f800000
-DATA data245<>+16(SB)/8, $0x5f8000005f800000
-DATA data245<>+24(SB)/8, $0x5f8000005f800000
-GLOBL data245<>(SB), RODATA|NOPTR, $32
+DATA data245<>+0(SB)/4, $0x5f800000
+GLOBL data245<>(SB), RODATA|NOPTR, $4
 
 DATA data246<>+0(SB)/8, $0x4280000042800000
 DATA data246<>+8(SB)/8, $0x4280000042800000
-DATA data246<>+16(SB)/8, $0x4280000042800000
-DATA data246<>+24(SB)/8, $0x4280000042800000
-GLOBL data246<>(SB), RODATA|NOPTR, $32
+GLOBL data246<>(SB), RODATA|NOPTR, $16
 
-DATA data247<>+0(SB)/8, $0x7f8000007f800000
-DATA data247<>+8(SB)/8, $0x7f8000007f800000
-DATA data247<>+16(SB)/8, $0x7f8000007f800000
-DATA data247<>+24(SB)/8, $0x7f8000007f800000
-GLOBL data247<>(SB), RODATA|NOPTR, $32
+DATA data247<>+0(SB)/4, $0x7f800000
+GLOBL data247<>(SB), RODATA|NOPTR, $4
 
 DATA data248<>+0(SB)/8, $0x7fc000007fc00000
 DATA data248<>+8(SB)/8, $0x7fc000007fc00000
-DATA data248<>+16(SB)/8, $0x7fc000007fc00000
-DATA data248<>+24(SB)/8, $0x7fc000007fc00000
-GLOBL data248<>(SB), RODATA|NOPTR, $32
+GLOBL data248<>(SB), RODATA|NOPTR, $16
 
 DATA data249<>+0(SB)/4, $0xff800000
 GLOBL data249<>(SB), RODATA|NOPTR, $4
 
-DATA data250<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data250<>+8(SB)/8, $0x4b40007f4b40007f
-DATA data250<>+16(SB)/8, $0x4b40007f4b40007f
-DATA data250<>+24(SB)/8, $0x4b40007f4b40007f
-GLOBL data250<>(SB), RODATA|NOPTR, $32
+DATA data250<>+0(SB)/4, $0x4b40007f
+GLOBL data250<>(SB), RODATA|NOPTR, $4
 
-DATA data251<>+0(SB)/8, $0x433e8000433e8000
-DATA data251<>+8(SB)/8, $0x433e8000433e8000
-DATA data251<>+16(SB)/8, $0x433e8000433e8000
-DATA data251<>+24(SB)/8, $0x433e8000433e8000
-GLOBL data251<>(SB), RODATA|NOPTR, $32
+DATA data251<>+0(SB)/4, $0x433e8000
+GLOBL data251<>(SB), RODATA|NOPTR, $4
 
-DATA data252<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data252<>+8(SB)/8, $0xc33e8000c33e8000
-DATA data252<>+16(SB)/8, $0xc33e8000c33e8000
-DATA data252<>+24(SB)/8, $0xc33e8000c33e8000
-GLOBL data252<>(SB), RODATA|NOPTR, $32
+DATA data252<>+0(SB)/4, $0xc33e8000
+GLOBL data252<>(SB), RODATA|NOPTR, $4
 
-DATA data253<>+0(SB)/8, $0x5f8000005f800000
-DATA data253<>+8(SB)/8, $0x5f8000005f800000
-GLOBL data253<>(SB), RODATA|NOPTR, $16
+DATA data253<>+0(SB)/4, $0x7fc00000
+GLOBL data253<>(SB), RODATA|NOPTR, $4
 
-DATA data254<>+0(SB)/8, $0x4280000042800000
-DATA data254<>+8(SB)/8, $0x4280000042800000
-GLOBL data254<>(SB), RODATA|NOPTR, $16
+DATA data254<>+0(SB)/8, $0x5f8000005f800000
+DATA data254<>+8(SB)/8, $0x5f8000005f800000
+DATA data254<>+16(SB)/8, $0x5f8000005f800000
+DATA data254<>+24(SB)/8, $0x5f8000005f800000
+GLOBL data254<>(SB), RODATA|NOPTR, $32
 
-DATA data255<>+0(SB)/8, $0x7f8000007f800000
-DATA data255<>+8(SB)/8, $0x7f8000007f800000
-GLOBL data255<>(SB), RODATA|NOPTR, $16
+DATA data255<>+0(SB)/8, $0x4280000042800000
+DATA data255<>+8(SB)/8, $0x4280000042800000
+DATA data255<>+16(SB)/8, $0x4280000042800000
+DATA data255<>+24(SB)/8, $0x4280000042800000
+GLOBL data255<>(SB), RODATA|NOPTR, $32
 
-DATA data256<>+0(SB)/8, $0x7fc000007fc00000
-DATA data256<>+8(SB)/8, $0x7fc000007fc00000
-GLOBL data256<>(SB), RODATA|NOPTR, $16
+DATA data256<>+0(SB)/8, $0x7f8000007f800000
+DATA data256<>+8(SB)/8, $0x7f8000007f800000
+DATA data256<>+16(SB)/8, $0x7f8000007f800000
+DATA data256<>+24(SB)/8, $0x7f8000007f800000
+GLOBL data256<>(SB), RODATA|NOPTR, $32
 
-DATA data257<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data257<>+8(SB)/8, $0x4b40007f4b40007f
-GLOBL data257<>(SB), RODATA|NOPTR, $16
+DATA data257<>+0(SB)/8, $0x7fc000007fc00000
+DATA data257<>+8(SB)/8, $0x7fc000007fc00000
+DATA data257<>+16(SB)/8, $0x7fc000007fc00000
+DATA data257<>+24(SB)/8, $0x7fc000007fc00000
+GLOBL data257<>(SB), RODATA|NOPTR, $32
 
-DATA data258<>+0(SB)/8, $0x433e8000433e8000
-DATA data258<>+8(SB)/8, $0x433e8000433e8000
-GLOBL data258<>(SB), RODATA|NOPTR, $16
+DATA data258<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data258<>+8(SB)/8, $0x4b40007f4b40007f
+DATA data258<>+16(SB)/8, $0x4b40007f4b40007f
+DATA data258<>+24(SB)/8, $0x4b40007f4b40007f
+GLOBL data258<>(SB), RODATA|NOPTR, $32
 
-DATA data259<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data259<>+8(SB)/8, $0xc33e8000c33e8000
-GLOBL data259<>(SB), RODATA|NOPTR, $16
+DATA data259<>+0(SB)/8, $0x433e8000433e8000
+DATA data259<>+8(SB)/8, $0x433e8000433e8000
+DATA data259<>+16(SB)/8, $0x433e8000433e8000
+DATA data259<>+24(SB)/8, $0x433e8000433e8000
+GLOBL data259<>(SB), RODATA|NOPTR, $32
 
-DATA data260<>+0(SB)/4, $0x5f800000
-GLOBL data260<>(SB), RODATA|NOPTR, $4
+DATA data260<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data260<>+8(SB)/8, $0xc33e8000c33e8000
+DATA data260<>+16(SB)/8, $0xc33e8000c33e8000
+DATA data260<>+24(SB)/8, $0xc33e8000c33e8000
+GLOBL data260<>(SB), RODATA|NOPTR, $32
 
-DATA data261<>+0(SB)/4, $0x7f800000
-GLOBL data261<>(SB), RODATA|NOPTR, $4
+DATA data261<>+0(SB)/8, $0x5f8000005f800000
+DATA data261<>+8(SB)/8, $0x5f8000005f800000
+GLOBL data261<>(SB), RODATA|NOPTR, $16
 
-DATA data262<>+0(SB)/4, $0x4b40007f
-GLOBL data262<>(SB), RODATA|NOPTR, $4
+DATA data262<>+0(SB)/8, $0x7f8000007f800000
+DATA data262<>+8(SB)/8, $0x7f8000007f800000
+GLOBL data262<>(SB), RODATA|NOPTR, $16
 
-DATA data263<>+0(SB)/4, $0x433e8000
-GLOBL data263<>(SB), RODATA|NOPTR, $4
+DATA data263<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data263<>+8(SB)/8, $0x4b40007f4b40007f
+GLOBL data263<>(SB), RODATA|NOPTR, $16
 
-DATA data264<>+0(SB)/4, $0xc33e8000
-GLOBL data264<>(SB), RODATA|NOPTR, $4
+DATA data264<>+0(SB)/8, $0x433e8000433e8000
+DATA data264<>+8(SB)/8, $0x433e8000433e8000
+GLOBL data264<>(SB), RODATA|NOPTR, $16
 
-DATA data265<>+0(SB)/4, $0x7fc00000
-GLOBL data265<>(SB), RODATA|NOPTR, $4
+DATA data265<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data265<>+8(SB)/8, $0xc33e8000c33e8000
+GLOBL data265<>(SB), RODATA|NOPTR, $16
 
-DATA data266<>+0(SB)/4, $0xc0cafb0d
+DATA data266<>+0(SB)/4, $0x80000000
 GLOBL data266<>(SB), RODATA|NOPTR, $4
 
-DATA data267<>+0(SB)/4, $0x00800000
+DATA data267<>+0(SB)/4, $0x7fffffff
 GLOBL data267<>(SB), RODATA|NOPTR, $4
 
-DATA data268<>+0(SB)/4, $0x80000000
+DATA data268<>+0(SB)/4, $0xc0cafb0d
 GLOBL data268<>(SB), RODATA|NOPTR, $4
 
-DATA data269<>+0(SB)/4, $0x7fffffff
+DATA data269<>+0(SB)/4, $0x00800000
 GLOBL data269<>(SB), RODATA|NOPTR, $4
 
 DATA data270<>+0(SB)/4, $0x42800000

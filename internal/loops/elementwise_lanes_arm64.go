@@ -7,411 +7,411 @@ package loops
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Axpy does what axpy does, with the best instructions that the machine has.
-func Axpy(y []float32, x []float32, a float32) {
+// lanesAxpy runs the assembly of Axpy that suits the machine best.
+func lanesAxpy(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesAxpyNEON(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
-			if fault != 0 {
-				lanesAxpyPanic(fault, got, limit)
-			}
-		default:
-			lanesAxpyGo(y, x, a)
+		var fault, got, limit int64
+		fault, got, limit = lanesAxpyNEON(y_ptr, y_len, x_ptr, x_len, a_arg)
+		if fault != 0 {
+			lanesAxpyPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAxpyPanic raises the panic that the assembly of Axpy has ended in.
+// lanesAxpyPanic raises the panic that lanesAxpy has ended in.
 //
 //go:noinline
 func lanesAxpyPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:13
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Ramp does what ramp does, with the best instructions that the machine has.
-func Ramp(dst []float32) {
+//line elementwise_lanes_arm64.go:36
+
+// lanesRamp runs the assembly of Ramp that suits the machine best.
+func lanesRamp(dst_ptr unsafe.Pointer, dst_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesRampNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)))
-			if fault != 0 {
-				lanesRampPanic(fault, got, limit)
-			}
-		default:
-			lanesRampGo(dst)
+		var fault, got, limit int64
+		fault, got, limit = lanesRampNEON(dst_ptr, dst_len)
+		if fault != 0 {
+			lanesRampPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRampPanic raises the panic that the assembly of Ramp has ended in.
+// lanesRampPanic raises the panic that lanesRamp has ended in.
 //
 //go:noinline
 func lanesRampPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:20
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Countdown does what countdown does, with the best instructions that the machine has.
-func Countdown(dst []int16, src []int16) {
+//line elementwise_lanes_arm64.go:60
+
+// lanesCountdown runs the assembly of Countdown that suits the machine best.
+func lanesCountdown(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesCountdownNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesCountdownPanic(fault, got, limit)
-			}
-		default:
-			lanesCountdownGo(dst, src)
+		var fault, got, limit int64
+		fault, got, limit = lanesCountdownNEON(dst_ptr, dst_len, src_ptr, src_len)
+		if fault != 0 {
+			lanesCountdownPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCountdownPanic raises the panic that the assembly of Countdown has ended in.
+// lanesCountdownPanic raises the panic that lanesCountdown has ended in.
 //
 //go:noinline
 func lanesCountdownPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:27
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ShortCounter does what shortCounter does, with the best instructions that the machine has.
-func ShortCounter(dst []int32, n int32) {
+//line elementwise_lanes_arm64.go:84
+
+// lanesShortCounter runs the assembly of ShortCounter that suits the machine best.
+func lanesShortCounter(dst_ptr unsafe.Pointer, dst_len int64, n_arg int32) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesShortCounterNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int32(n))
-			if fault != 0 {
-				lanesShortCounterPanic(fault, got, limit)
-			}
-		default:
-			lanesShortCounterGo(dst, n)
+		var fault, got, limit int64
+		fault, got, limit = lanesShortCounterNEON(dst_ptr, dst_len, n_arg)
+		if fault != 0 {
+			lanesShortCounterPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesShortCounterPanic raises the panic that the assembly of ShortCounter has ended in.
+// lanesShortCounterPanic raises the panic that lanesShortCounter has ended in.
 //
 //go:noinline
 func lanesShortCounterPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:34
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// TwoEnds does what twoEnds does, with the best instructions that the machine has.
-func TwoEnds(a []uint16) {
+//line elementwise_lanes_arm64.go:108
+
+// lanesTwoEnds runs the assembly of TwoEnds that suits the machine best.
+func lanesTwoEnds(a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesTwoEndsNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesTwoEndsPanic(fault, got, limit)
-			}
-		default:
-			lanesTwoEndsGo(a)
+		var fault, got, limit int64
+		fault, got, limit = lanesTwoEndsNEON(a_ptr, a_len)
+		if fault != 0 {
+			lanesTwoEndsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesTwoEndsPanic raises the panic that the assembly of TwoEnds has ended in.
+// lanesTwoEndsPanic raises the panic that lanesTwoEnds has ended in.
 //
 //go:noinline
 func lanesTwoEndsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:41
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Brighten does what brighten does, with the best instructions that the machine has.
-func Brighten(pix []uint8, by uint8) {
+//line elementwise_lanes_arm64.go:132
+
+// lanesBrighten runs the assembly of Brighten that suits the machine best.
+func lanesBrighten(pix_ptr unsafe.Pointer, pix_len int64, by_arg uint8) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesBrightenNEON(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), uint8(by))
-			if fault != 0 {
-				lanesBrightenPanic(fault, got, limit)
-			}
-		default:
-			lanesBrightenGo(pix, by)
+		var fault, got, limit int64
+		fault, got, limit = lanesBrightenNEON(pix_ptr, pix_len, by_arg)
+		if fault != 0 {
+			lanesBrightenPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesBrightenPanic raises the panic that the assembly of Brighten has ended in.
+// lanesBrightenPanic raises the panic that lanesBrighten has ended in.
 //
 //go:noinline
 func lanesBrightenPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:47
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Blend does what blend does, with the best instructions that the machine has.
-func Blend(dst []uint8, a []uint8, b []uint8, alpha uint8) {
+//line elementwise_lanes_arm64.go:156
+
+// lanesBlend runs the assembly of Blend that suits the machine best.
+func lanesBlend(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, alpha_arg uint8) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesBlendNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), uint8(alpha))
-			if fault != 0 {
-				lanesBlendPanic(fault, got, limit)
-			}
-		default:
-			lanesBlendGo(dst, a, b, alpha)
+		var fault, got, limit int64
+		fault, got, limit = lanesBlendNEON(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, alpha_arg)
+		if fault != 0 {
+			lanesBlendPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesBlendPanic raises the panic that the assembly of Blend has ended in.
+// lanesBlendPanic raises the panic that lanesBlend has ended in.
 //
 //go:noinline
 func lanesBlendPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:55
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Digits does what digits does, with the best instructions that the machine has.
-func Digits(tens []int32, ones []int32, x []int32) {
+//line elementwise_lanes_arm64.go:180
+
+// lanesDigits runs the assembly of Digits that suits the machine best.
+func lanesDigits(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesDigitsNEON(unsafe.Pointer(unsafe.SliceData(tens)), int64(len(tens)), unsafe.Pointer(unsafe.SliceData(ones)), int64(len(ones)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesDigitsPanic(fault, got, limit)
-			}
-		default:
-			lanesDigitsGo(tens, ones, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesDigitsNEON(tens_ptr, tens_len, ones_ptr, ones_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesDigitsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesDigitsPanic raises the panic that the assembly of Digits has ended in.
+// lanesDigitsPanic raises the panic that lanesDigits has ended in.
 //
 //go:noinline
 func lanesDigitsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:61
+		panic(support.IndexError(got, limit))
+	case 2:
+//line elementwise.go:62
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Quotients does what quotients does, with the best instructions that the machine has.
-func Quotients(dst []int32, a []int32, b []int32) {
+//line elementwise_lanes_arm64.go:207
+
+// lanesQuotients runs the assembly of Quotients that suits the machine best.
+func lanesQuotients(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesQuotientsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesQuotientsPanic(fault, got, limit)
-			}
-		default:
-			lanesQuotientsGo(dst, a, b)
+		var fault, got, limit int64
+		fault, got, limit = lanesQuotientsNEON(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		if fault != 0 {
+			lanesQuotientsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesQuotientsPanic raises the panic that the assembly of Quotients has ended in.
+// lanesQuotientsPanic raises the panic that lanesQuotients has ended in.
 //
 //go:noinline
 func lanesQuotientsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:69
+		panic(support.IndexError(got, limit))
 	case 2:
-		panic(support.ZeroDivisor())
+//line elementwise.go:69
+		panic(support.DivisionError())
 	}
 }
 
-// Scramble does what scramble does, with the best instructions that the machine has.
-func Scramble(x []uint32) {
+//line elementwise_lanes_arm64.go:234
+
+// lanesScramble runs the assembly of Scramble that suits the machine best.
+func lanesScramble(x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesScrambleNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesScramblePanic(fault, got, limit)
-			}
-		default:
-			lanesScrambleGo(x)
+		var fault, got, limit int64
+		fault, got, limit = lanesScrambleNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesScramblePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesScramblePanic raises the panic that the assembly of Scramble has ended in.
+// lanesScramblePanic raises the panic that lanesScramble has ended in.
 //
 //go:noinline
 func lanesScramblePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:75
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Magnitudes does what magnitudes does, with the best instructions that the machine has.
-func Magnitudes(dst []float32, re []float32, im []float32) {
+//line elementwise_lanes_arm64.go:258
+
+// lanesMagnitudes runs the assembly of Magnitudes that suits the machine best.
+func lanesMagnitudes(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesMagnitudesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), unsafe.Pointer(unsafe.SliceData(im)), int64(len(im)))
-			if fault != 0 {
-				lanesMagnitudesPanic(fault, got, limit)
-			}
-		default:
-			lanesMagnitudesGo(dst, re, im)
+		var fault, got, limit int64
+		fault, got, limit = lanesMagnitudesNEON(dst_ptr, dst_len, re_ptr, re_len, im_ptr, im_len)
+		if fault != 0 {
+			lanesMagnitudesPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMagnitudesPanic raises the panic that the assembly of Magnitudes has ended in.
+// lanesMagnitudesPanic raises the panic that lanesMagnitudes has ended in.
 //
 //go:noinline
 func lanesMagnitudesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:83
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Waves does what waves does, with the best instructions that the machine has.
-func Waves(dst []float64, x []float64) {
+//line elementwise_lanes_arm64.go:282
+
+// lanesWaves runs the assembly of Waves that suits the machine best.
+func lanesWaves(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesWavesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesWavesPanic(fault, got, limit)
-			}
-		default:
-			lanesWavesGo(dst, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesWavesNEON(dst_ptr, dst_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesWavesPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesWavesPanic raises the panic that the assembly of Waves has ended in.
+// lanesWavesPanic raises the panic that lanesWaves has ended in.
 //
 //go:noinline
 func lanesWavesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:89
+		panic(support.IndexError(got, limit))
+	case 2:
+//line elementwise.go:90
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// GuardedMath does what guardedMath does, with the best instructions that the machine has.
-func GuardedMath(dst []float32, x []float32) {
+//line elementwise_lanes_arm64.go:309
+
+// lanesGuardedMath runs the assembly of GuardedMath that suits the machine best.
+func lanesGuardedMath(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesGuardedMathNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesGuardedMathPanic(fault, got, limit)
-			}
-		default:
-			lanesGuardedMathGo(dst, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesGuardedMathNEON(dst_ptr, dst_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesGuardedMathPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesGuardedMathPanic raises the panic that the assembly of GuardedMath has ended in.
+// lanesGuardedMathPanic raises the panic that lanesGuardedMath has ended in.
 //
 //go:noinline
 func lanesGuardedMathPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:96
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Quantize does what quantize does, with the best instructions that the machine has.
-func Quantize(dst []int8, x []float32, scale float32) {
+//line elementwise_lanes_arm64.go:337
+
+// lanesQuantize runs the assembly of Quantize that suits the machine best.
+func lanesQuantize(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesQuantizeNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(scale))
-			if fault != 0 {
-				lanesQuantizePanic(fault, got, limit)
-			}
-		default:
-			lanesQuantizeGo(dst, x, scale)
+		var fault, got, limit int64
+		fault, got, limit = lanesQuantizeNEON(dst_ptr, dst_len, x_ptr, x_len, scale_arg)
+		if fault != 0 {
+			lanesQuantizePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesQuantizePanic raises the panic that the assembly of Quantize has ended in.
+// lanesQuantizePanic raises the panic that lanesQuantize has ended in.
 //
 //go:noinline
 func lanesQuantizePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:107
+		panic(support.IndexError(got, limit))
+	case 2:
+//line elementwise.go:108
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// RoundToBytes does what roundToBytes does, with the best instructions that the machine has.
-func RoundToBytes(dst []int8, x []float32) {
+//line elementwise_lanes_arm64.go:364
+
+// lanesRoundToBytes runs the assembly of RoundToBytes that suits the machine best.
+func lanesRoundToBytes(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesRoundToBytesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesRoundToBytesPanic(fault, got, limit)
-			}
-		default:
-			lanesRoundToBytesGo(dst, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesRoundToBytesNEON(dst_ptr, dst_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesRoundToBytesPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRoundToBytesPanic raises the panic that the assembly of RoundToBytes has ended in.
+// lanesRoundToBytesPanic raises the panic that lanesRoundToBytes has ended in.
 //
 //go:noinline
 func lanesRoundToBytesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:114
+		panic(support.IndexError(got, limit))
+	case 2:
+//line elementwise.go:115
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Unmask does what unmask does, with the best instructions that the machine has.
-func Unmask(payload []byte, key [4]byte) {
+//line elementwise_lanes_arm64.go:391
+
+// lanesUnmask runs the assembly of Unmask that suits the machine best.
+func lanesUnmask(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesUnmaskNEON(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
-			if fault != 0 {
-				lanesUnmaskPanic(fault, got, limit)
-			}
-		default:
-			lanesUnmaskGo(payload, &key)
+		var fault, got, limit int64
+		fault, got, limit = lanesUnmaskNEON(payload_ptr, payload_len, key_ptr)
+		if fault != 0 {
+			lanesUnmaskPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesUnmaskPanic raises the panic that the assembly of Unmask has ended in.
+// lanesUnmaskPanic raises the panic that lanesUnmask has ended in.
 //
 //go:noinline
 func lanesUnmaskPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line elementwise.go:122
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line elementwise_lanes_arm64.go:415
 
 //go:noescape
 func lanesAxpyNEON(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)

@@ -8,6886 +8,4448 @@
 // func lanesAxpyNEON(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAxpyNEON(SB), NOSPLIT, $80-64
 	NO_LOCAL_POINTERS
-	// elementwise.go:12: for i := range y {
-	MOVD        y_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// elementwise.go:12: for i := range y {
-	MOVD        x_len+24(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block9
-	// elementwise.go:12: for i := range y {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        y_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	LSL         $2, R2, R4
-	SUB         $1, R4, R4
-	SUB         $1, R3, R3
-	CMP         R3, R4
-	BHI         block13
-	// elementwise.go:12: for i := range y {
-	CMP         $4, R2
-	BLO         block6
-	// elementwise.go:12: for i := range y {
-	SUB         $4, R2, R3
-	// elementwise.go:13: y[i] += a * x[i]
-	MOVD        x_ptr+16(FP), R4
-	ADD         R2<<2, R4, R5
-	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
-	FMOVS       a_arg+32(FP), F1
-	WORD        $0x4e040422 // dup v2.4s, v1.s[0]
-	WORD        $0x4f819000 // fmul v0.4s, v0.4s, v1.s[0]
-	MOVD        y_ptr+0(FP), R5
-	ADD         R2<<2, R5, R6
-	WORD        $0x3cdf00c3 // ldur q3, [x6,#-16]
-	WORD        $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	// elementwise.go:12: for i := range y {
-	MOVD        $0, R8
-	CMP         $16, R2
-	BLO         block3
-	// elementwise.go:12: for i := range y {
-	SUB         $16, R2, R7
+#line 12 "elementwise.go" // for i := range y {
+	MOVD y_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R2; CMP $6, R0; BLO block9
+#line 12 "elementwise.go"
+	MOVD x_len+24(FP), R1; CMP $0, R1; BLS block9; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 12 "elementwise.go"
+	MOVD y_ptr+0(FP), R3
+#line 12 "elementwise.go"
+	MOVD x_ptr+16(FP), R4; SUB R4, R3, R3; LSL $2, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block13; CMP $4, R2; BLO block6; SUB $4, R2, R3
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	MOVD x_ptr+16(FP), R4; ADD R2<<2, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
+#line 13 "elementwise.go"
+	FMOVS a_arg+32(FP), F1
+#line 13 "elementwise.go"
+	WORD $0x4e040422 /* dup v2.4s, v1.s[0] */; WORD $0x4f819000 /* fmul v0.4s, v0.4s, v1.s[0] */
+#line 13 "elementwise.go"
+	MOVD y_ptr+0(FP), R5; ADD R2<<2, R5, R6; WORD $0x3cdf00c3 /* ldur q3, [x6,#-16] */; WORD $0x4e20d460 /* fadd v0.4s, v3.4s, v0.4s */
+#line 12 "elementwise.go" // for i := range y {
+	MOVD $0, R8; CMP $16, R2; BLO block3; SUB $16, R2, R7
 
 loop1:
-	// elementwise.go:12: for i := range y {
-	ORR         $16383, R8, R9
-	CMP         R9, R7
-	CSEL        LO, R7, R9, R9
-	PCALIGN     $16
+#line 12 "elementwise.go"
+	ORR $16383, R8, R9; CMP R9, R7; CSEL LO, R7, R9, R9; PCALIGN $16
 
 loop2:
-	// elementwise.go:13: y[i] += a * x[i]
-	ADD         R8<<2, R4, R10
-	WORD        $0xad401143 // ldp q3, q4, [x10]
-	WORD        $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD        $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	ADD         R8<<2, R5, R11
-	WORD        $0xad401965 // ldp q5, q6, [x11]
-	WORD        $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD        $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD        $0xad001163 // stp q3, q4, [x11]
-	WORD        $0xad411143 // ldp q3, q4, [x10,#32]
-	WORD        $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD        $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD        $0xad411965 // ldp q5, q6, [x11,#32]
-	WORD        $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD        $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD        $0xad011163 // stp q3, q4, [x11,#32]
-	// elementwise.go:12: for i := range y {
-	ADD         $16, R8, R8
-	CMP         R9, R8
-	BLS         loop2
-	// elementwise.go:12: for i := range y {
-	CMP         R7, R8
-	BLS         rare14
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	ADD R8<<2, R4, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */; WORD $0x6e23dc43 /* fmul v3.4s, v2.4s, v3.4s */
+#line 13 "elementwise.go"
+	WORD $0x6e24dc44 /* fmul v4.4s, v2.4s, v4.4s */; ADD R8<<2, R5, R11; WORD $0xad401965 /* ldp q5, q6, [x11] */
+#line 13 "elementwise.go"
+	WORD $0x4e23d4a3 /* fadd v3.4s, v5.4s, v3.4s */; WORD $0x4e24d4c4 /* fadd v4.4s, v6.4s, v4.4s */; WORD $0xad001163 /* stp q3, q4, [x11] */
+#line 13 "elementwise.go"
+	WORD $0xad411143 /* ldp q3, q4, [x10,#32] */; WORD $0x6e23dc43 /* fmul v3.4s, v2.4s, v3.4s */; WORD $0x6e24dc44 /* fmul v4.4s, v2.4s, v4.4s */
+#line 13 "elementwise.go"
+	WORD $0xad411965 /* ldp q5, q6, [x11,#32] */; WORD $0x4e23d4a3 /* fadd v3.4s, v5.4s, v3.4s */; WORD $0x4e24d4c4 /* fadd v4.4s, v6.4s, v4.4s */
+#line 13 "elementwise.go"
+	WORD $0xad011163 /* stp q3, q4, [x11,#32] */
+#line 12 "elementwise.go" // for i := range y {
+	ADD $16, R8, R8; CMP R9, R8; BLS loop2; CMP R7, R8; BLS rare14
 
 block3:
-	// elementwise.go:12: for i := range y {
-	SUB         R8, R2, R7
-	CMP         $5, R7
-	BLO         block5
+#line 12 "elementwise.go"
+	SUB R8, R2, R7; CMP $5, R7; BLO block5
 
 loop4:
-	// elementwise.go:13: y[i] += a * x[i]
-	ADD         R8<<2, R4, R7
-	WORD        $0x3dc000e3 // ldr q3, [x7]
-	WORD        $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	ADD         R8<<2, R5, R7
-	WORD        $0x3dc000e4 // ldr q4, [x7]
-	WORD        $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD        $0x3d8000e3 // str q3, [x7]
-	// elementwise.go:12: for i := range y {
-	ADD         $4, R8, R8
-	CMP         R3, R8
-	BLO         loop4
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	ADD R8<<2, R4, R7; WORD $0x3dc000e3 /* ldr q3, [x7] */; WORD $0x6e23dc43 /* fmul v3.4s, v2.4s, v3.4s */; ADD R8<<2, R5, R7
+#line 13 "elementwise.go"
+	WORD $0x3dc000e4 /* ldr q4, [x7] */; WORD $0x4e23d483 /* fadd v3.4s, v4.4s, v3.4s */; WORD $0x3d8000e3 /* str q3, [x7] */
+#line 12 "elementwise.go" // for i := range y {
+	ADD $4, R8, R8; CMP R3, R8; BLO loop4
 
 block5:
-	// elementwise.go:13: y[i] += a * x[i]
-	WORD        $0x3c9f00c0 // stur q0, [x6,#-16]
-	JMP         block8
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	WORD $0x3c9f00c0 /* stur q0, [x6,#-16] */; JMP block8
 
 block6:
-	// elementwise.go:13: y[i] += a * x[i]
-	CMP         $2, R2
-	BLO         block7
-	// elementwise.go:13: y[i] += a * x[i]
-	MOVD        x_ptr+16(FP), R4
-	WORD        $0xfd400080 // ldr d0, [x4]
-	FMOVS       a_arg+32(FP), F1
-	WORD        $0x0f819000 // fmul v0.2s, v0.2s, v1.s[0]
-	MOVD        y_ptr+0(FP), R5
-	WORD        $0xfd4000a2 // ldr d2, [x5]
-	WORD        $0x0e20d440 // fadd v0.2s, v2.2s, v0.2s
-	ADD         R2<<2, R4, R3
-	WORD        $0xfc5f8062 // ldur d2, [x3,#-8]
-	WORD        $0x0f819042 // fmul v2.2s, v2.2s, v1.s[0]
-	ADD         R2<<2, R5, R3
-	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
-	WORD        $0x0e22d462 // fadd v2.2s, v3.2s, v2.2s
-	WORD        $0xfd0000a0 // str d0, [x5]
-	WORD        $0xfc1f8062 // stur d2, [x3,#-8]
-	JMP         block8
+#line 13 "elementwise.go"
+	CMP $2, R2; BLO block7
+#line 13 "elementwise.go"
+	MOVD x_ptr+16(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */
+#line 13 "elementwise.go"
+	FMOVS a_arg+32(FP), F1
+#line 13 "elementwise.go"
+	WORD $0x0f819000 /* fmul v0.2s, v0.2s, v1.s[0] */
+#line 13 "elementwise.go"
+	MOVD y_ptr+0(FP), R5; WORD $0xfd4000a2 /* ldr d2, [x5] */; WORD $0x0e20d440 /* fadd v0.2s, v2.2s, v0.2s */; ADD R2<<2, R4, R3
+#line 13 "elementwise.go"
+	WORD $0xfc5f8062 /* ldur d2, [x3,#-8] */; WORD $0x0f819042 /* fmul v2.2s, v2.2s, v1.s[0] */; ADD R2<<2, R5, R3; WORD $0xfc5f8063 /* ldur d3, [x3,#-8] */
+#line 13 "elementwise.go"
+	WORD $0x0e22d462 /* fadd v2.2s, v3.2s, v2.2s */; WORD $0xfd0000a0 /* str d0, [x5] */; WORD $0xfc1f8062 /* stur d2, [x3,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R2
+#line 13 "elementwise.go"
+	MOVD $0, R2
 
 block8:
-	// elementwise.go:12: for i := range y {
-	CMP         R0, R2
-	BEQ         done12
+#line 12 "elementwise.go" // for i := range y {
+	CMP R0, R2; BEQ done12
 
 block9:
-	MOVD        y_ptr+0(FP), R5
-	FMOVS       a_arg+32(FP), F1
-	MOVD        x_ptr+16(FP), R4
+#line 12 "elementwise.go"
+	MOVD x_len+24(FP), R1
+#line 12 "elementwise.go"
+	MOVD y_ptr+0(FP), R5
+#line 12 "elementwise.go"
+	FMOVS a_arg+32(FP), F1
+#line 12 "elementwise.go"
+	MOVD x_ptr+16(FP), R4
 
 loop10:
-	// elementwise.go:12: for i := range y {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield15
+#line 12 "elementwise.go"
+	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-block11:
-	// elementwise.go:13: y[i] += a * x[i]
-	CMP         R1, R2
-	BHS         done17
-	// elementwise.go:13: y[i] += a * x[i]
-	WORD        $0xbc627880 // ldr s0, [x4,x2,lsl #2]
-	FMULS       F0, F1, F0
-	CMP         R0, R2
-	BHS         done16
-	// elementwise.go:13: y[i] += a * x[i]
-	WORD        $0xbc6278a2 // ldr s2, [x5,x2,lsl #2]
-	FADDS       F0, F2, F0
-	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
-	// elementwise.go:12: for i := range y {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop10
+loop11:
+#line 13 "elementwise.go" // y[i] += a * x[i]
+	CMP R1, R2; BHS done17; WORD $0xbc627880 /* ldr s0, [x4,x2,lsl #2] */; FMULS F0, F1, F0; CMP R0, R2; BHS done16
+#line 13 "elementwise.go"
+	WORD $0xbc6278a2 /* ldr s2, [x5,x2,lsl #2] */; FADDS F0, F2, F0; WORD $0xbc2278a0 /* str s0, [x5,x2,lsl #2] */
+#line 12 "elementwise.go" // for i := range y {
+	ADD $1, R2, R2; CMP R3, R2; BLT loop11; CMP R0, R2; BLT rare15
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 12 "elementwise.go"
+	MOVD $0, R0
+#line 12 "elementwise.go"
+	MOVD R0, r0+40(FP); RET
 
 block13:
-	MOVD        $0, R2
-	JMP         block9
+#line 12 "elementwise.go"
+	MOVD $0, R2; JMP block9
 
 rare14:
-	// elementwise.go:12: for i := range y {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R8, 72(RSP)
-	MOVD        R7, 80(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R6, 64(RSP)
-	FMOVQ       F2, 16(RSP)
-	MOVD        R3, 56(RSP)
-	MOVD        R2, 48(RSP)
-	MOVD        64(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        x_len+24(FP), R1
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R5
-	FMOVS       a_arg+32(FP), F1
-	MOVD        x_ptr+16(FP), R4
-	MOVD        72(RSP), R8
-	MOVD        80(RSP), R7
-	FMOVQ       32(RSP), F0
-	MOVD        64(RSP), R6
-	FMOVQ       16(RSP), F2
-	MOVD        56(RSP), R3
-	MOVD        48(RSP), R2
-	JMP         loop1
+#line 12 "elementwise.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R8, 72(RSP); MOVD R7, 80(RSP); FMOVQ F0, 32(RSP); MOVD R6, 64(RSP); FMOVQ F2, 16(RSP); MOVD R3, 56(RSP)
+#line 12 "elementwise.go"
+	MOVD R2, 48(RSP); MOVD 64(RSP), R0
+#line 12 "elementwise.go"
+	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); CALL yield<>(SB); MOVD 64(RSP), R0
+#line 12 "elementwise.go"
+	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 64(RSP)
+#line 12 "elementwise.go"
+	MOVD x_len+24(FP), R1
+#line 12 "elementwise.go"
+	MOVD y_len+8(FP), R0
+#line 12 "elementwise.go"
+	MOVD y_ptr+0(FP), R5
+#line 12 "elementwise.go"
+	FMOVS a_arg+32(FP), F1
+#line 12 "elementwise.go"
+	MOVD x_ptr+16(FP), R4; MOVD 72(RSP), R8; MOVD 80(RSP), R7; FMOVQ 32(RSP), F0; MOVD 64(RSP), R6; FMOVQ 16(RSP), F2; MOVD 56(RSP), R3; MOVD 48(RSP), R2
+#line 12 "elementwise.go"
+	JMP loop1
 
-yield15:
-	MOVD        R2, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R2
-	MOVD        x_len+24(FP), R1
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R5
-	FMOVS       a_arg+32(FP), F1
-	MOVD        x_ptr+16(FP), R4
-	JMP         block11
+rare15:
+#line 12 "elementwise.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop10; MOVD R2, 48(RSP); CALL yield<>(SB)
+#line 12 "elementwise.go"
+	MOVD x_len+24(FP), R1
+#line 12 "elementwise.go"
+	MOVD y_len+8(FP), R0; MOVD 48(RSP), R2
+#line 12 "elementwise.go"
+	MOVD y_ptr+0(FP), R5
+#line 12 "elementwise.go"
+	FMOVS a_arg+32(FP), F1
+#line 12 "elementwise.go"
+	MOVD x_ptr+16(FP), R4; JMP loop10
 
 done16:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R2, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 12 "elementwise.go"
+	MOVD $1, R1
+#line 12 "elementwise.go"
+	MOVD R1, r0+40(FP)
+#line 12 "elementwise.go"
+	MOVD R2, r1+48(FP)
+#line 12 "elementwise.go"
+	MOVD R0, r2+56(FP); RET
 
 done17:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R2, r1+48(FP)
-	MOVD        R1, r2+56(FP)
-	RET
+#line 12 "elementwise.go"
+	MOVD $1, R0
+#line 12 "elementwise.go"
+	MOVD R0, r0+40(FP)
+#line 12 "elementwise.go"
+	MOVD R2, r1+48(FP)
+#line 12 "elementwise.go"
+	MOVD R1, r2+56(FP); RET
 
 // func lanesRampNEON(dst_ptr unsafe.Pointer, dst_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRampNEON(SB), NOSPLIT, $40-40
 	NO_LOCAL_POINTERS
-	// elementwise.go:19: for i := range len(dst) {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// elementwise.go:19: for i := range len(dst) {
-	MOVD        $2147483648, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	CMP         $4, R1
-	BLO         block6
-	// elementwise.go:19: for i := range len(dst) {
-	SUB         $4, R1, R2
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	MOVD        $0, R4
-	CMP         $16, R1
-	BLO         block3
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	SUB         $16, R1, R3
-	MOVD        dst_ptr+0(FP), R5
-	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F2
+#line 19 "elementwise.go" // for i := range len(dst) {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R1; CMP $5, R0; BLO block9; MOVD $2147483648, R1; CMP R1, R0; CSEL LO, R0, R1, R1; CMP $4, R1
+#line 19 "elementwise.go"
+	BLO block6; SUB $4, R1, R2
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	MOVD $0, R4; CMP $16, R1; BLO block3; SUB $16, R1, R3
+#line 20 "elementwise.go"
+	MOVD dst_ptr+0(FP), R5; WORD $0x4f01f480 /* fmov v0.4s, #1.000000000000000000e+01 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD $data1<>(SB), R27
+#line 20 "elementwise.go"
+	FMOVQ (R27), F4; MOVD $data2<>(SB), R27; FMOVQ (R27), F3; MOVD $data3<>(SB), R27; FMOVQ (R27), F2
 
 loop1:
-	// elementwise.go:19: for i := range len(dst) {
-	ORR         $16383, R4, R6
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R6
-	PCALIGN     $16
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ORR $16383, R4, R6; CMP R6, R3; CSEL LO, R3, R6, R6; PCALIGN $16
 
 loop2:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	WORD        $0x4e040c85 // dup v5.4s, w4
-	WORD        $0x4ea184a6 // add v6.4s, v5.4s, v1.4s
-	WORD        $0x4ea284a7 // add v7.4s, v5.4s, v2.4s
-	WORD        $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD        $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD        $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD        $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	ADD         R4<<2, R5, R7
-	WORD        $0xad001ce6 // stp q6, q7, [x7]
-	WORD        $0x4ea384a6 // add v6.4s, v5.4s, v3.4s
-	WORD        $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
-	WORD        $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD        $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD        $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD        $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD        $0xad0114e6 // stp q6, q5, [x7,#32]
-	// elementwise.go:19: for i := range len(dst) {
-	ADD         $16, R4, R4
-	CMP         R6, R4
-	BLS         loop2
-	// elementwise.go:19: for i := range len(dst) {
-	CMP         R3, R4
-	BLS         rare12
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	WORD $0x4e040c85 /* dup v5.4s, w4 */; WORD $0x4ea184a6 /* add v6.4s, v5.4s, v1.4s */; WORD $0x4ea284a7 /* add v7.4s, v5.4s, v2.4s */
+#line 20 "elementwise.go"
+	WORD $0x4e21d8c6 /* scvtf v6.4s, v6.4s */; WORD $0x4e21d8e7 /* scvtf v7.4s, v7.4s */; WORD $0x4e20d4c6 /* fadd v6.4s, v6.4s, v0.4s */
+#line 20 "elementwise.go"
+	WORD $0x4e20d4e7 /* fadd v7.4s, v7.4s, v0.4s */; ADD R4<<2, R5, R7; WORD $0xad001ce6 /* stp q6, q7, [x7] */
+#line 20 "elementwise.go"
+	WORD $0x4ea384a6 /* add v6.4s, v5.4s, v3.4s */; WORD $0x4ea484a5 /* add v5.4s, v5.4s, v4.4s */; WORD $0x4e21d8c6 /* scvtf v6.4s, v6.4s */
+#line 20 "elementwise.go"
+	WORD $0x4e21d8a5 /* scvtf v5.4s, v5.4s */; WORD $0x4e20d4c6 /* fadd v6.4s, v6.4s, v0.4s */; WORD $0x4e20d4a5 /* fadd v5.4s, v5.4s, v0.4s */
+#line 20 "elementwise.go"
+	WORD $0xad0114e6 /* stp q6, q5, [x7,#32] */
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ADD $16, R4, R4; CMP R6, R4; BLS loop2; CMP R3, R4; BLS rare13
 
 block3:
-	// elementwise.go:19: for i := range len(dst) {
-	SUB         R4, R1, R3
-	CMP         $5, R3
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R5
-	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
+#line 19 "elementwise.go"
+	SUB R4, R1, R3; CMP $5, R3; BLO block5
+#line 19 "elementwise.go"
+	MOVD dst_ptr+0(FP), R5; WORD $0x4f01f480 /* fmov v0.4s, #1.000000000000000000e+01 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
 
 loop4:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	WORD        $0x4e040c82 // dup v2.4s, w4
-	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD        $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD        $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	ADD         R4<<2, R5, R3
-	WORD        $0x3d800062 // str q2, [x3]
-	// elementwise.go:19: for i := range len(dst) {
-	ADD         $4, R4, R4
-	CMP         R2, R4
-	BLO         loop4
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	WORD $0x4e040c82 /* dup v2.4s, w4 */; WORD $0x4ea18442 /* add v2.4s, v2.4s, v1.4s */; WORD $0x4e21d842 /* scvtf v2.4s, v2.4s */
+#line 20 "elementwise.go"
+	WORD $0x4e20d442 /* fadd v2.4s, v2.4s, v0.4s */; ADD R4<<2, R5, R3; WORD $0x3d800062 /* str q2, [x3] */
+#line 19 "elementwise.go" // for i := range len(dst) {
+	ADD $4, R4, R4; CMP R2, R4; BLO loop4
 
 block5:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	WORD        $0x4e040c20 // dup v0.4s, w1
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD        $0x4f01f481 // fmov v1.4s, #1.000000000000000000e+01
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	MOVD        dst_ptr+0(FP), R5
-	ADD         R1<<2, R5, R2
-	WORD        $0x3c9f0040 // stur q0, [x2,#-16]
-	JMP         block8
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	WORD $0x4e040c20 /* dup v0.4s, w1 */; MOVD $data4<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
+#line 20 "elementwise.go"
+	WORD $0x4e21d800 /* scvtf v0.4s, v0.4s */; WORD $0x4f01f481 /* fmov v1.4s, #1.000000000000000000e+01 */; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 20 "elementwise.go"
+	MOVD dst_ptr+0(FP), R5; ADD R1<<2, R5, R2; WORD $0x3c9f0040 /* stur q0, [x2,#-16] */; JMP block8
 
 block6:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	CMP         $2, R1
-	BLO         block7
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	WORD        $0x4e040c20 // dup v0.4s, w1
-	MOVD        $data5<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x0e21d800 // scvtf v0.2s, v0.2s
-	WORD        $0x4f01f481 // fmov v1.4s, #1.000000000000000000e+01
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	MOVD        $data6<>(SB), R27
-	FMOVD       (R27), F1
-	MOVD        dst_ptr+0(FP), R5
-	WORD        $0xfd0000a1 // str d1, [x5]
-	ADD         R1<<2, R5, R2
-	WORD        $0xfc1f8040 // stur d0, [x2,#-8]
-	JMP         block8
+#line 20 "elementwise.go"
+	CMP $2, R1; BLO block7; WORD $0x4e040c20 /* dup v0.4s, w1 */; MOVD $data5<>(SB), R27; FMOVD (R27), F1; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */
+#line 20 "elementwise.go"
+	WORD $0x0e21d800 /* scvtf v0.2s, v0.2s */; WORD $0x4f01f481 /* fmov v1.4s, #1.000000000000000000e+01 */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */
+#line 20 "elementwise.go"
+	MOVD $data6<>(SB), R27; FMOVD (R27), F1
+#line 20 "elementwise.go"
+	MOVD dst_ptr+0(FP), R5; WORD $0xfd0000a1 /* str d1, [x5] */; ADD R1<<2, R5, R2; WORD $0xfc1f8040 /* stur d0, [x2,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R1
+#line 20 "elementwise.go"
+	MOVD $0, R1
 
 block8:
-	// elementwise.go:19: for i := range len(dst) {
-	CMP         R0, R1
-	BEQ         done11
-	MOVD        dst_ptr+0(FP), R5
-	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
+#line 19 "elementwise.go" // for i := range len(dst) {
+	CMP R0, R1; BEQ done12
 
-loop9:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield13
+block9:
+#line 19 "elementwise.go"
+	MOVD dst_ptr+0(FP), R5; WORD $0x4f01f480 /* fmov v0.4s, #1.000000000000000000e+01 */
 
-block10:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	SCVTFS      R1, F1
-	FADDS       F0, F1, F1
-	CMP         R0, R1
-	BHS         done14
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	WORD        $0xbc2178a1 // str s1, [x5,x1,lsl #2]
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop9
+loop10:
+#line 19 "elementwise.go"
+	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+16(FP)
-	RET
+loop11:
+#line 20 "elementwise.go" // dst[i] = float32(i) + 10
+	SCVTFS R1, F1; FADDS F0, F1, F1; CMP R0, R1; BHS done15; WORD $0xbc2178a1 /* str s1, [x5,x1,lsl #2] */; ADD $1, R1, R1
+#line 19 "elementwise.go" // for i := range len(dst) {
+	CMP R2, R1; BLT loop11; CMP R0, R1; BLT rare14
 
-rare12:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop1
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 24(RSP)
-	MOVD        R1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R5
-	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        32(RSP), R4
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        40(RSP), R3
-	MOVD        24(RSP), R2
-	MOVD        16(RSP), R1
-	JMP         loop1
+done12:
+#line 19 "elementwise.go"
+	MOVD $0, R0
+#line 19 "elementwise.go"
+	MOVD R0, r0+16(FP); RET
 
-yield13:
-	MOVD        R1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R5
-	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
-	JMP         block10
+rare13:
+#line 19 "elementwise.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R4, 32(RSP); MOVD R3, 40(RSP); MOVD R2, 24(RSP); MOVD R1, 16(RSP); CALL yield<>(SB)
+#line 19 "elementwise.go"
+	MOVD dst_len+8(FP), R0
+#line 19 "elementwise.go"
+	MOVD dst_ptr+0(FP), R5; WORD $0x4f01f480 /* fmov v0.4s, #1.000000000000000000e+01 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD 32(RSP), R4
+#line 19 "elementwise.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F4; MOVD $data2<>(SB), R27; FMOVQ (R27), F3; MOVD $data3<>(SB), R27; FMOVQ (R27), F2; MOVD 40(RSP), R3
+#line 19 "elementwise.go"
+	MOVD 24(RSP), R2; MOVD 16(RSP), R1; JMP loop1
 
-done14:
-	MOVD        $1, R2
-	MOVD        R2, r0+16(FP)
-	MOVD        R1, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+rare14:
+#line 19 "elementwise.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; MOVD R1, 16(RSP); CALL yield<>(SB)
+#line 19 "elementwise.go"
+	MOVD dst_len+8(FP), R0; MOVD 16(RSP), R1
+#line 19 "elementwise.go"
+	MOVD dst_ptr+0(FP), R5; WORD $0x4f01f480 /* fmov v0.4s, #1.000000000000000000e+01 */; JMP loop10
+
+done15:
+#line 19 "elementwise.go"
+	MOVD $1, R2
+#line 19 "elementwise.go"
+	MOVD R2, r0+16(FP)
+#line 19 "elementwise.go"
+	MOVD R1, r1+24(FP)
+#line 19 "elementwise.go"
+	MOVD R0, r2+32(FP); RET
 
 // func lanesCountdownNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCountdownNEON(SB), NOSPLIT, $88-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        src_len+24(FP), R0
-	SUB         $1, R0, R1
-	CMP         $0, R1
-	BLT         done12
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         R0, R1
-	BHS         block9
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        dst_len+8(FP), R2
-	CMP         R2, R1
-	BHS         block9
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        $-2, R3
-	CMN         $2, R1
-	CSEL        LO, R1, R3, R4
-	ADD         $1, R4, R5
-	MOVD        dst_ptr+0(FP), R6
-	ADD         R1<<1, R6, R7
-	MOVD        src_ptr+16(FP), R8
-	ADD         R1<<1, R8, R9
-	SUB         R9, R7, R7
-	MUL         R3, R5, R3
-	ADD         $1, R3, R3
-	MOVD        $0, R9
-	SUB         R3, R9, R10
-	SUB         R3, R7, R3
-	CMP         R3, R10
-	BHI         block9
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         $8, R5
-	BLO         block6
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $7, R4, R3
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LSL         $1, R0, R7
-	SUB         R4<<1, R7, R7
-	ADD         R7, R8, R10
-	WORD        $0x3cdfe140 // ldur q0, [x10,#-2]
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        R9, R12
-	CMP         $32, R5
-	BLO         block3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $31, R4, R4
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R0<<1, R8, R10
-	ADD         R0<<1, R6, R11
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f008462 // movi v2.8h, #0x3
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	MOVD src_len+24(FP), R0; SUB $1, R0, R1; CMP $0, R1; BLT done12; MOVD $-2, R2; CMN $2, R1; CSEL LO, R1, R2, R3; ADD $1, R3, R4; CMP $6, R4; BLO block9
+#line 26 "elementwise.go"
+	CMP R0, R1; BHS block9
+#line 26 "elementwise.go"
+	MOVD dst_len+8(FP), R5; CMP R5, R1; BHS block9
+#line 26 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6; ADD R1<<1, R6, R7
+#line 26 "elementwise.go"
+	MOVD src_ptr+16(FP), R8; ADD R1<<1, R8, R9; SUB R9, R7, R7; MUL R2, R4, R2; ADD $1, R2, R2; MOVD $0, R9; SUB R2, R9, R10; SUB R2, R7, R2; CMP R2, R10
+#line 26 "elementwise.go"
+	BHI block9; CMP $8, R4; BLO block6; SUB $7, R3, R2
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	LSL $1, R0, R7; SUB R3<<1, R7, R7; ADD R7, R8, R10; WORD $0x3cdfe140 /* ldur q0, [x10,#-2] */
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	MOVD R9, R12; CMP $32, R4; BLO block3; SUB $31, R3, R3
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	ADD R0<<1, R8, R10; ADD R0<<1, R6, R11; MOVD $data7<>(SB), R27; FMOVQ (R27), F1; WORD $0x4f008462 /* movi v2.8h, #0x3 */
 
 loop1:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ORR         $16383, R12, R13
-	CMP         R13, R4
-	CSEL        LO, R4, R13, R13
-	PCALIGN     $16
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	ORR $16383, R12, R13; CMP R13, R3; CSEL LO, R3, R13, R13; PCALIGN $16
 
 loop2:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	SUB         R12<<1, R9, R14
-	ADD         R14, R10, R15
-	WORD        $0xad7f11e3 // ldp q3, q4, [x15,#-32]
-	WORD        $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
-	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
-	WORD        $0x4e629c84 // mul v4.8h, v4.8h, v2.8h
-	WORD        $0x4e629c63 // mul v3.8h, v3.8h, v2.8h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
-	WORD        $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R14, R11, R14
-	WORD        $0xad3f11c3 // stp q3, q4, [x14,#-32]
-	WORD        $0xad7e11e3 // ldp q3, q4, [x15,#-64]
-	WORD        $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
-	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
-	WORD        $0x4e629c84 // mul v4.8h, v4.8h, v2.8h
-	WORD        $0x4e629c63 // mul v3.8h, v3.8h, v2.8h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
-	WORD        $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
-	// elementwise.go:27: dst[i] = src[i] * 3
-	WORD        $0xad3e11c3 // stp q3, q4, [x14,#-64]
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADD         $32, R12, R12
-	CMP         R13, R12
-	BLS         loop2
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         R4, R12
-	BLS         rare13
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	SUB R12<<1, R9, R14; ADD R14, R10, R15; WORD $0xad7f11e3 /* ldp q3, q4, [x15,#-32] */; WORD $0x4e010084 /* tbl v4.16b, {v4.16b}, v1.16b */
+#line 27 "elementwise.go"
+	WORD $0x4e010063 /* tbl v3.16b, {v3.16b}, v1.16b */; WORD $0x4e629c84 /* mul v4.8h, v4.8h, v2.8h */; WORD $0x4e629c63 /* mul v3.8h, v3.8h, v2.8h */
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	WORD $0x4e010063 /* tbl v3.16b, {v3.16b}, v1.16b */; WORD $0x4e010084 /* tbl v4.16b, {v4.16b}, v1.16b */
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	ADD R14, R11, R14; WORD $0xad3f11c3 /* stp q3, q4, [x14,#-32] */; WORD $0xad7e11e3 /* ldp q3, q4, [x15,#-64] */
+#line 27 "elementwise.go"
+	WORD $0x4e010084 /* tbl v4.16b, {v4.16b}, v1.16b */; WORD $0x4e010063 /* tbl v3.16b, {v3.16b}, v1.16b */; WORD $0x4e629c84 /* mul v4.8h, v4.8h, v2.8h */
+#line 27 "elementwise.go"
+	WORD $0x4e629c63 /* mul v3.8h, v3.8h, v2.8h */
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	WORD $0x4e010063 /* tbl v3.16b, {v3.16b}, v1.16b */; WORD $0x4e010084 /* tbl v4.16b, {v4.16b}, v1.16b */
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	WORD $0xad3e11c3 /* stp q3, q4, [x14,#-64] */
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	ADD $32, R12, R12; CMP R13, R12; BLS loop2; CMP R3, R12; BLS rare13
 
 block3:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         R12, R5, R4
-	CMP         $9, R4
-	BLO         block5
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R0<<1, R8, R4
-	ADD         R0<<1, R6, R10
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f008462 // movi v2.8h, #0x3
+#line 26 "elementwise.go"
+	SUB R12, R4, R3; CMP $9, R3; BLO block5
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	ADD R0<<1, R8, R3; ADD R0<<1, R6, R10; MOVD $data7<>(SB), R27; FMOVQ (R27), F1; WORD $0x4f008462 /* movi v2.8h, #0x3 */
 
 loop4:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	SUB         R12<<1, R9, R11
-	ADD         R11, R4, R13
-	WORD        $0x3cdf01a3 // ldur q3, [x13,#-16]
-	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
-	WORD        $0x4e629c63 // mul v3.8h, v3.8h, v2.8h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R11, R10, R11
-	WORD        $0x3c9f0163 // stur q3, [x11,#-16]
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADD         $8, R12, R12
-	CMP         R3, R12
-	BLO         loop4
+#line 27 "elementwise.go"
+	SUB R12<<1, R9, R11; ADD R11, R3, R13; WORD $0x3cdf01a3 /* ldur q3, [x13,#-16] */; WORD $0x4e010063 /* tbl v3.16b, {v3.16b}, v1.16b */
+#line 27 "elementwise.go"
+	WORD $0x4e629c63 /* mul v3.8h, v3.8h, v2.8h */
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	WORD $0x4e010063 /* tbl v3.16b, {v3.16b}, v1.16b */
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	ADD R11, R10, R11; WORD $0x3c9f0163 /* stur q3, [x11,#-16] */
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	ADD $8, R12, R12; CMP R2, R12; BLO loop4
 
 block5:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
-	WORD        $0x4f008462 // movi v2.8h, #0x3
-	WORD        $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R7, R6, R3
-	WORD        $0x3c9fe060 // stur q0, [x3,#-2]
-	JMP         block8
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e010000 /* tbl v0.16b, {v0.16b}, v1.16b */; WORD $0x4f008462 /* movi v2.8h, #0x3 */
+#line 27 "elementwise.go"
+	WORD $0x4e629c00 /* mul v0.8h, v0.8h, v2.8h */
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	WORD $0x4e010000 /* tbl v0.16b, {v0.16b}, v1.16b */
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	ADD R7, R6, R2; WORD $0x3c9fe040 /* stur q0, [x2,#-2] */; JMP block8
 
 block6:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	CMP         $4, R5
-	BLO         block7
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LSL         $1, R0, R3
-	ADD         R0<<1, R8, R7
-	WORD        $0xfc5f80e0 // ldur d0, [x7,#-8]
-	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
-	WORD        $0x4f008461 // movi v1.8h, #0x3
-	WORD        $0x0e619c00 // mul v0.4h, v0.4h, v1.4h
-	SUB         R4<<1, R3, R3
-	ADD         R3, R8, R4
-	WORD        $0xfc5fe082 // ldur d2, [x4,#-2]
-	WORD        $0x4e600842 // rev64 v2.8h, v2.8h
-	WORD        $0x0e619c41 // mul v1.4h, v2.4h, v1.4h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R0<<1, R6, R4
-	WORD        $0xfc1f8080 // stur d0, [x4,#-8]
-	WORD        $0x4e600820 // rev64 v0.8h, v1.8h
-	ADD         R3, R6, R3
-	WORD        $0xfc1fe060 // stur d0, [x3,#-2]
-	JMP         block8
+#line 27 "elementwise.go"
+	CMP $4, R4; BLO block7; LSL $1, R0, R2; ADD R0<<1, R8, R7; WORD $0xfc5f80e0 /* ldur d0, [x7,#-8] */; WORD $0x4e600800 /* rev64 v0.8h, v0.8h */
+#line 27 "elementwise.go"
+	WORD $0x4f008461 /* movi v1.8h, #0x3 */; WORD $0x0e619c00 /* mul v0.4h, v0.4h, v1.4h */; SUB R3<<1, R2, R2; ADD R2, R8, R3
+#line 27 "elementwise.go"
+	WORD $0xfc5fe062 /* ldur d2, [x3,#-2] */; WORD $0x4e600842 /* rev64 v2.8h, v2.8h */; WORD $0x0e619c41 /* mul v1.4h, v2.4h, v1.4h */
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	WORD $0x4e600800 /* rev64 v0.8h, v0.8h */
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	ADD R0<<1, R6, R3; WORD $0xfc1f8060 /* stur d0, [x3,#-8] */; WORD $0x4e600820 /* rev64 v0.8h, v1.8h */; ADD R2, R6, R2
+#line 27 "elementwise.go"
+	WORD $0xfc1fe040 /* stur d0, [x2,#-2] */; JMP block8
 
 block7:
-	MOVD        R9, R5
+#line 27 "elementwise.go"
+	MOVD R9, R4
 
 block8:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $1, R5, R3
-	MOVD        $-1, R4
-	MADD        R4, R1, R3, R3
-	SUB         $1, R3, R3
-	CMP         $0, R3
-	BLT         done12
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MADD        R4, R1, R5, R1
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	SUB $1, R4, R2; MOVD $-1, R3; MADD R3, R1, R2, R2; SUB $1, R2, R2; CMP $0, R2; BLT done12; MADD R3, R1, R4, R1
 
 block9:
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $3, R2
-	MOVD        src_ptr+16(FP), R8
+#line 26 "elementwise.go"
+	MOVD dst_len+8(FP), R5
+#line 26 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $3, R2
+#line 26 "elementwise.go"
+	MOVD src_ptr+16(FP), R8
 
 loop10:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield14
+#line 26 "elementwise.go"
+	AND $-16384, R1, R3; CMP $0, R3; CSEL GT, R3, ZR, R3
 
-block11:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	CMP         R0, R1
-	BHS         done16
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVH        (R8)(R1<<1), R4
-	MULW        R2, R4, R4
-	CMP         R3, R1
-	BHS         done15
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVH        R4, (R6)(R1<<1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $1, R1, R1
-	CMP         $0, R1
-	BGE         loop10
+loop11:
+#line 27 "elementwise.go" // dst[i] = src[i] * 3
+	CMP R0, R1; BHS done16; MOVH (R8)(R1<<1), R4; MULW R2, R4, R4; CMP R5, R1; BHS done15; MOVH R4, (R6)(R1<<1)
+#line 26 "elementwise.go" // for i := len(src) - 1; i >= 0; i-- {
+	SUB $1, R1, R1; CMP R1, R3; BLE loop11; CMP $0, R1; BGE rare14
 
 done12:
-	MOVD        $0, R9
-	MOVD        R9, r0+32(FP)
-	RET
+#line 26 "elementwise.go"
+	MOVD $0, R9
+#line 26 "elementwise.go"
+	MOVD R9, r0+32(FP); RET
 
 rare13:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BHI         loop1
-	MOVD        R12, 64(RSP)
-	MOVD        R11, 88(RSP)
-	MOVD        R10, 80(RSP)
-	MOVD        R4, 72(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R5, 40(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        88(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        80(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        80(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        $0, R9
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        src_ptr+16(FP), R8
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f008462 // movi v2.8h, #0x3
-	MOVD        64(RSP), R12
-	MOVD        88(RSP), R11
-	MOVD        80(RSP), R10
-	MOVD        72(RSP), R4
-	FMOVQ       16(RSP), F0
-	MOVD        56(RSP), R7
-	MOVD        48(RSP), R3
-	MOVD        40(RSP), R5
-	MOVD        32(RSP), R1
-	JMP         loop1
+#line 26 "elementwise.go"
+	MOVD 16(g), R13; CMP R13, RSP; BHI loop1; MOVD R12, 64(RSP); MOVD R11, 88(RSP); MOVD R10, 80(RSP); MOVD R3, 72(RSP); FMOVQ F0, 16(RSP); MOVD R7, 56(RSP)
+#line 26 "elementwise.go"
+	MOVD R2, 48(RSP); MOVD R4, 40(RSP); MOVD R1, 32(RSP); MOVD 88(RSP), R0
+#line 26 "elementwise.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); MOVD 80(RSP), R0
+#line 26 "elementwise.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 80(RSP); CALL yield<>(SB); MOVD 88(RSP), R0
+#line 26 "elementwise.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 80(RSP), R0
+#line 26 "elementwise.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 80(RSP); MOVD $0, R9
+#line 26 "elementwise.go"
+	MOVD src_len+24(FP), R0
+#line 26 "elementwise.go"
+	MOVD dst_len+8(FP), R5
+#line 26 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6
+#line 26 "elementwise.go"
+	MOVD src_ptr+16(FP), R8; MOVD $data7<>(SB), R27; FMOVQ (R27), F1; WORD $0x4f008462 /* movi v2.8h, #0x3 */; MOVD 64(RSP), R12; MOVD 88(RSP), R11
+#line 26 "elementwise.go"
+	MOVD 80(RSP), R10; MOVD 72(RSP), R3; FMOVQ 16(RSP), F0; MOVD 56(RSP), R7; MOVD 48(RSP), R2; MOVD 40(RSP), R4; MOVD 32(RSP), R1; JMP loop1
 
-yield14:
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R1
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $3, R2
-	MOVD        src_ptr+16(FP), R8
-	JMP         block11
+rare14:
+#line 26 "elementwise.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop10; MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 26 "elementwise.go"
+	MOVD src_len+24(FP), R0
+#line 26 "elementwise.go"
+	MOVD dst_len+8(FP), R5; MOVD 32(RSP), R1
+#line 26 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $3, R2
+#line 26 "elementwise.go"
+	MOVD src_ptr+16(FP), R8; JMP loop10
 
 done15:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R3, r2+48(FP)
-	RET
+#line 26 "elementwise.go"
+	MOVD $1, R0
+#line 26 "elementwise.go"
+	MOVD R0, r0+32(FP)
+#line 26 "elementwise.go"
+	MOVD R1, r1+40(FP)
+#line 26 "elementwise.go"
+	MOVD R5, r2+48(FP); RET
 
 done16:
-	MOVD        $1, R2
-	MOVD        R2, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 26 "elementwise.go"
+	MOVD $1, R2
+#line 26 "elementwise.go"
+	MOVD R2, r0+32(FP)
+#line 26 "elementwise.go"
+	MOVD R1, r1+40(FP)
+#line 26 "elementwise.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesShortCounterNEON(dst_ptr unsafe.Pointer, dst_len int64, n_arg int32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesShortCounterNEON(SB), NOSPLIT, $56-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVW        n_arg+16(FP), R0
-	CMPW        $0, R0
-	BLE         done12
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVD        $0, R3
-	CMPW        $0, R0
-	BLE         block9
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVD        dst_len+8(FP), R1
-	CMP         $0, R1
-	BLS         block9
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVWU       R0, R2
-	MOVD        $2147483648, R3
-	CMP         R3, R2
-	CSEL        LO, R2, R3, R3
-	CMP         R1, R3
-	CSEL        LO, R3, R1, R3
-	CMP         $4, R3
-	BLO         block6
-	// elementwise.go:34: dst[i] = i * i
-	WORD        $0x4e040c60 // dup v0.4s, w3
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4ea09c00 // mul v0.4s, v0.4s, v0.4s
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVD        $0, R5
-	CMP         $16, R3
-	BLO         block3
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	SUB         $16, R3, R4
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F2
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	MOVW n_arg+16(FP), R0
+#line 33 "elementwise.go"
+	CMPW $0, R0; BLE done12; MOVD $0, R3; CMPW $0, R0; BLE block9; MOVWU R0, R1; CMP $6, R1; BLO block9
+#line 33 "elementwise.go"
+	MOVD dst_len+8(FP), R2; CMP $0, R2; BLS block9; MOVD $2147483648, R3; CMP R3, R1; CSEL LO, R1, R3, R3; CMP R2, R3; CSEL LO, R3, R2, R3; CMP $4, R3
+#line 33 "elementwise.go"
+	BLO block6
+#line 34 "elementwise.go" // dst[i] = i * i
+	WORD $0x4e040c60 /* dup v0.4s, w3 */; MOVD $data4<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
+#line 34 "elementwise.go"
+	WORD $0x4ea09c00 /* mul v0.4s, v0.4s, v0.4s */
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	MOVD $0, R5; CMP $16, R3; BLO block3; SUB $16, R3, R4
+#line 33 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD $data1<>(SB), R27; FMOVQ (R27), F4; MOVD $data2<>(SB), R27; FMOVQ (R27), F3
+#line 33 "elementwise.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F2
 
 loop1:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ORR         $16383, R5, R7
-	CMP         R7, R4
-	CSEL        LO, R4, R7, R7
-	PCALIGN     $16
+#line 33 "elementwise.go"
+	ORR $16383, R5, R7; CMP R7, R4; CSEL LO, R4, R7, R7; PCALIGN $16
 
 loop2:
-	// elementwise.go:34: dst[i] = i * i
-	WORD        $0x4e040ca5 // dup v5.4s, w5
-	WORD        $0x4ea184a6 // add v6.4s, v5.4s, v1.4s
-	WORD        $0x4ea284a7 // add v7.4s, v5.4s, v2.4s
-	WORD        $0x4ea69cc6 // mul v6.4s, v6.4s, v6.4s
-	WORD        $0x4ea79ce7 // mul v7.4s, v7.4s, v7.4s
-	MOVW        R5, R8
-	ADD         R8<<2, R6, R8
-	WORD        $0xad001d06 // stp q6, q7, [x8]
-	WORD        $0x4ea384a6 // add v6.4s, v5.4s, v3.4s
-	WORD        $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
-	WORD        $0x4ea69cc6 // mul v6.4s, v6.4s, v6.4s
-	WORD        $0x4ea59ca5 // mul v5.4s, v5.4s, v5.4s
-	ADD         $8, R5, R8
-	MOVW        R8, R8
-	ADD         R8<<2, R6, R8
-	WORD        $0xad001506 // stp q6, q5, [x8]
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADD         $16, R5, R5
-	CMP         R7, R5
-	BLS         loop2
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMP         R4, R5
-	BLS         rare13
+#line 34 "elementwise.go" // dst[i] = i * i
+	WORD $0x4e040ca5 /* dup v5.4s, w5 */; WORD $0x4ea184a6 /* add v6.4s, v5.4s, v1.4s */; WORD $0x4ea284a7 /* add v7.4s, v5.4s, v2.4s */
+#line 34 "elementwise.go"
+	WORD $0x4ea69cc6 /* mul v6.4s, v6.4s, v6.4s */; WORD $0x4ea79ce7 /* mul v7.4s, v7.4s, v7.4s */; MOVW R5, R8; ADD R8<<2, R6, R8
+#line 34 "elementwise.go"
+	WORD $0xad001d06 /* stp q6, q7, [x8] */; WORD $0x4ea384a6 /* add v6.4s, v5.4s, v3.4s */; WORD $0x4ea484a5 /* add v5.4s, v5.4s, v4.4s */
+#line 34 "elementwise.go"
+	WORD $0x4ea69cc6 /* mul v6.4s, v6.4s, v6.4s */; WORD $0x4ea59ca5 /* mul v5.4s, v5.4s, v5.4s */; ADD $8, R5, R8; MOVW R8, R8; ADD R8<<2, R6, R8
+#line 34 "elementwise.go"
+	WORD $0xad001506 /* stp q6, q5, [x8] */
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADD $16, R5, R5; CMP R7, R5; BLS loop2; CMP R4, R5; BLS rare13
 
 block3:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	SUB         $4, R3, R4
-	SUB         R5, R3, R6
-	CMP         $5, R6
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
+#line 33 "elementwise.go"
+	SUB $4, R3, R4; SUB R5, R3, R6; CMP $5, R6; BLO block5
+#line 33 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
 
 loop4:
-	// elementwise.go:34: dst[i] = i * i
-	WORD        $0x4e040ca2 // dup v2.4s, w5
-	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD        $0x4ea29c42 // mul v2.4s, v2.4s, v2.4s
-	MOVW        R5, R7
-	ADD         R7<<2, R6, R7
-	WORD        $0x3d8000e2 // str q2, [x7]
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADD         $4, R5, R5
-	CMP         R4, R5
-	BLO         loop4
+#line 34 "elementwise.go" // dst[i] = i * i
+	WORD $0x4e040ca2 /* dup v2.4s, w5 */; WORD $0x4ea18442 /* add v2.4s, v2.4s, v1.4s */; WORD $0x4ea29c42 /* mul v2.4s, v2.4s, v2.4s */; MOVW R5, R7
+#line 34 "elementwise.go"
+	ADD R7<<2, R6, R7; WORD $0x3d8000e2 /* str q2, [x7] */
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADD $4, R5, R5; CMP R4, R5; BLO loop4
 
 block5:
-	// elementwise.go:34: dst[i] = i * i
-	MOVW        R4, R4
-	MOVD        dst_ptr+0(FP), R6
-	ADD         R4<<2, R6, R4
-	WORD        $0x3d800080 // str q0, [x4]
-	JMP         block8
+#line 34 "elementwise.go" // dst[i] = i * i
+	MOVW R4, R4
+#line 34 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6; ADD R4<<2, R6, R4; WORD $0x3d800080 /* str q0, [x4] */; JMP block8
 
 block6:
-	// elementwise.go:34: dst[i] = i * i
-	CMP         $2, R3
-	BLO         block7
-	// elementwise.go:34: dst[i] = i * i
-	SUB         $2, R3, R4
-	WORD        $0x4e040c60 // dup v0.4s, w3
-	MOVD        $data5<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x0ea09c00 // mul v0.2s, v0.2s, v0.2s
-	MOVD        $data8<>(SB), R27
-	FMOVD       (R27), F1
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0xfd0000c1 // str d1, [x6]
-	MOVW        R4, R4
-	ADD         R4<<2, R6, R4
-	WORD        $0xfd000080 // str d0, [x4]
-	JMP         block8
+#line 34 "elementwise.go"
+	CMP $2, R3; BLO block7; SUB $2, R3, R4; WORD $0x4e040c60 /* dup v0.4s, w3 */; MOVD $data5<>(SB), R27; FMOVD (R27), F1
+#line 34 "elementwise.go"
+	WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x0ea09c00 /* mul v0.2s, v0.2s, v0.2s */; MOVD $data8<>(SB), R27; FMOVD (R27), F1
+#line 34 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6; WORD $0xfd0000c1 /* str d1, [x6] */; MOVW R4, R4; ADD R4<<2, R6, R4; WORD $0xfd000080 /* str d0, [x4] */; JMP block8
 
 block7:
-	MOVD        $0, R3
+#line 34 "elementwise.go"
+	MOVD $0, R3
 
 block8:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMP         R2, R3
-	BEQ         done12
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	CMP R1, R3; BEQ done12
 
 block9:
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
+#line 33 "elementwise.go"
+	MOVD dst_len+8(FP), R2
+#line 33 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6
 
 loop10:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield14
+#line 33 "elementwise.go"
+	MOVD 16(g), R1; CMP R1, RSP; BLS yield14
 
 block11:
-	// elementwise.go:34: dst[i] = i * i
-	MULW        R3, R3, R2
-	MOVW        R3, R4
-	CMP         R1, R4
-	BHS         done15
-	// elementwise.go:34: dst[i] = i * i
-	MOVW        R2, (R6)(R4<<2)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADD         $1, R3, R3
-	CMPW        R0, R3
-	BLT         loop10
+#line 34 "elementwise.go" // dst[i] = i * i
+	MULW R3, R3, R1; MOVW R3, R4; CMP R2, R4; BHS done15; MOVW R1, (R6)(R4<<2)
+#line 33 "elementwise.go" // for i := int32(0); i < n; i++ {
+	ADD $1, R3, R3; CMPW R0, R3; BLT loop10
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	RET
+#line 33 "elementwise.go"
+	MOVD $0, R0
+#line 33 "elementwise.go"
+	MOVD R0, r0+24(FP); RET
 
 rare13:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        dst_len+8(FP), R1
-	MOVW        n_arg+16(FP), R0
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        48(RSP), R5
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        56(RSP), R4
-	FMOVQ       16(RSP), F0
-	MOVD        32(RSP), R3
-	MOVD        40(RSP), R2
-	JMP         loop1
+#line 33 "elementwise.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R5, 48(RSP); MOVD R4, 56(RSP); FMOVQ F0, 16(RSP); MOVD R3, 32(RSP); MOVD R1, 40(RSP); CALL yield<>(SB)
+#line 33 "elementwise.go"
+	MOVD dst_len+8(FP), R2
+#line 33 "elementwise.go"
+	MOVW n_arg+16(FP), R0
+#line 33 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD 48(RSP), R5; MOVD $data1<>(SB), R27; FMOVQ (R27), F4; MOVD $data2<>(SB), R27
+#line 33 "elementwise.go"
+	FMOVQ (R27), F3; MOVD $data3<>(SB), R27; FMOVQ (R27), F2; MOVD 56(RSP), R4; FMOVQ 16(RSP), F0; MOVD 32(RSP), R3; MOVD 40(RSP), R1; JMP loop1
 
 yield14:
-	MOVD        R3, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R3
-	MOVD        dst_len+8(FP), R1
-	MOVW        n_arg+16(FP), R0
-	MOVD        dst_ptr+0(FP), R6
-	JMP         block11
+#line 33 "elementwise.go"
+	MOVD R3, 32(RSP); CALL yield<>(SB); MOVD 32(RSP), R3
+#line 33 "elementwise.go"
+	MOVD dst_len+8(FP), R2
+#line 33 "elementwise.go"
+	MOVW n_arg+16(FP), R0
+#line 33 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6; JMP block11
 
 done15:
-	MOVD        $1, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        R4, r1+32(FP)
-	MOVD        R1, r2+40(FP)
-	RET
+#line 33 "elementwise.go"
+	MOVD $1, R0
+#line 33 "elementwise.go"
+	MOVD R0, r0+24(FP)
+#line 33 "elementwise.go"
+	MOVD R4, r1+32(FP)
+#line 33 "elementwise.go"
+	MOVD R2, r2+40(FP); RET
 
 // func lanesTwoEndsNEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesTwoEndsNEON(SB), NOSPLIT, $48-40
 	NO_LOCAL_POINTERS
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVD        a_len+8(FP), R0
-	SUB         $1, R0, R1
-	CMP         $0, R1
-	BLE         done11
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVD        $0, R5
-	CMP         R0, R1
-	BHS         block8
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMP         $0, R0
-	BLS         block8
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         $1, R1, R2
-	UBFX        $1, R2, $63, R2
-	ADD         $1, R2, R2
-	MOVD        $-2, R3
-	CMN         $2, R1
-	CSEL        LO, R1, R3, R4
-	ADD         $1, R4, R4
-	CMP         R4, R2
-	CSEL        LO, R2, R4, R2
-	CMP         R0, R2
-	CSEL        LO, R2, R0, R2
-	MOVD        a_ptr+0(FP), R4
-	SUB         $1, R2, R5
-	ADD         R5<<1, R4, R6
-	ADD         $2, R6, R6
-	MOVD        a_ptr+0(FP), R7
-	ADD         R1<<1, R7, R8
-	MOVD        R8, R9
-	MUL         R3, R5, R3
-	ADD         R3, R9, R10
-	ADD         $2, R9, R9
-	CMP         R10, R6
-	CSET        LE, R6
-	CMP         R4, R9
-	CSET        LE, R4
-	ORR         R4, R6, R4
-	CBZW        R4, block12
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVD        R7, R4
-	ADD         R5<<1, R4, R6
-	ADD         $2, R6, R6
-	MOVD        R8, R9
-	ADD         R3, R9, R10
-	ADD         $2, R9, R9
-	CMP         R10, R6
-	CSET        LE, R6
-	CMP         R4, R9
-	CSET        LE, R4
-	ORR         R4, R6, R4
-	CBZW        R4, block13
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADD         R3, R8, R3
-	ADD         $2, R8, R4
-	MOVD        R7, R6
-	ADD         R5<<1, R6, R5
-	ADD         $2, R5, R5
-	CMP         R6, R4
-	CSET        LE, R4
-	CMP         R3, R5
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	MOVD        $0, R5
-	CBZW        R3, block8
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMP         $4, R2
-	BLO         block7
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMP         $8, R2
-	BLO         block5
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMP         $32, R2
-	BLO         block3
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         $32, R2, R3
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	ADD         R0<<1, R7, R4
-	MOVD        $0, R6
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	MOVD a_len+8(FP), R0; SUB $1, R0, R1; CMP $0, R1; BLE done11; SUB $1, R1, R2; UBFX $1, R2, $63, R2; ADD $1, R2, R2; MOVD $0, R5; CMP $7, R2; BLO block8
+#line 40 "elementwise.go"
+	CMP R0, R1; BHS block8; CMP $0, R0; BLS block8; MOVD $-2, R3; CMN $2, R1; CSEL LO, R1, R3, R4; ADD $1, R4, R4; CMP R4, R2; CSEL LO, R2, R4, R2
+#line 40 "elementwise.go"
+	CMP R0, R2; CSEL LO, R2, R0, R2
+#line 40 "elementwise.go"
+	MOVD a_ptr+0(FP), R4; SUB $1, R2, R5; ADD R5<<1, R4, R6; ADD $2, R6, R6
+#line 40 "elementwise.go"
+	MOVD a_ptr+0(FP), R7; ADD R1<<1, R7, R8; MOVD R8, R9; MUL R3, R5, R3; ADD R3, R9, R10; ADD $2, R9, R9; CMP R10, R6; CSET LE, R6; CMP R4, R9; CSET LE, R4
+#line 40 "elementwise.go"
+	ORR R4, R6, R4; CBZW R4, block12; MOVD R7, R4; ADD R5<<1, R4, R6; ADD $2, R6, R6; MOVD R8, R9; ADD R3, R9, R10; ADD $2, R9, R9; CMP R10, R6; CSET LE, R6
+#line 40 "elementwise.go"
+	CMP R4, R9; CSET LE, R4; ORR R4, R6, R4; CBZW R4, block13; ADD R3, R8, R3; ADD $2, R8, R4; MOVD R7, R6; ADD R5<<1, R6, R5; ADD $2, R5, R5; CMP R6, R4
+#line 40 "elementwise.go"
+	CSET LE, R4; CMP R3, R5; CSET LE, R3; ORR R3, R4, R3; MOVD $0, R5; CBZW R3, block8; CMP $4, R2; BLO block7; CMP $8, R2; BLO block5; CMP $32, R2
+#line 40 "elementwise.go"
+	BLO block3; SUB $32, R2, R3
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	ADD R0<<1, R7, R4; MOVD $0, R6; MOVD $data7<>(SB), R27; FMOVQ (R27), F0
 
 loop1:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ORR         $16383, R5, R8
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R8
-	PCALIGN     $16
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ORR $16383, R5, R8; CMP R8, R3; CSEL LO, R3, R8, R8; PCALIGN $16
 
 loop2:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	SUB         R5<<1, R6, R9
-	ADD         R9, R4, R9
-	WORD        $0xad7f0921 // ldp q1, q2, [x9,#-32]
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	ADD         R5<<1, R7, R10
-	WORD        $0xad401143 // ldp q3, q4, [x10]
-	WORD        $0xad000542 // stp q2, q1, [x10]
-	WORD        $0x4e000081 // tbl v1.16b, {v4.16b}, v0.16b
-	WORD        $0x4e000062 // tbl v2.16b, {v3.16b}, v0.16b
-	WORD        $0xad3f0921 // stp q1, q2, [x9,#-32]
-	WORD        $0xad7e0921 // ldp q1, q2, [x9,#-64]
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	WORD        $0xad411143 // ldp q3, q4, [x10,#32]
-	WORD        $0xad010542 // stp q2, q1, [x10,#32]
-	WORD        $0x4e000081 // tbl v1.16b, {v4.16b}, v0.16b
-	WORD        $0x4e000062 // tbl v2.16b, {v3.16b}, v0.16b
-	WORD        $0xad3e0921 // stp q1, q2, [x9,#-64]
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADD         $32, R5, R5
-	CMP         R8, R5
-	BLS         loop2
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	CMP         R3, R5
-	BLS         rare14
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	SUB R5<<1, R6, R9; ADD R9, R4, R9; WORD $0xad7f0921 /* ldp q1, q2, [x9,#-32] */; WORD $0x4e000042 /* tbl v2.16b, {v2.16b}, v0.16b */
+#line 41 "elementwise.go"
+	WORD $0x4e000021 /* tbl v1.16b, {v1.16b}, v0.16b */; ADD R5<<1, R7, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */
+#line 41 "elementwise.go"
+	WORD $0xad000542 /* stp q2, q1, [x10] */; WORD $0x4e000081 /* tbl v1.16b, {v4.16b}, v0.16b */; WORD $0x4e000062 /* tbl v2.16b, {v3.16b}, v0.16b */
+#line 41 "elementwise.go"
+	WORD $0xad3f0921 /* stp q1, q2, [x9,#-32] */; WORD $0xad7e0921 /* ldp q1, q2, [x9,#-64] */; WORD $0x4e000042 /* tbl v2.16b, {v2.16b}, v0.16b */
+#line 41 "elementwise.go"
+	WORD $0x4e000021 /* tbl v1.16b, {v1.16b}, v0.16b */; WORD $0xad411143 /* ldp q3, q4, [x10,#32] */; WORD $0xad010542 /* stp q2, q1, [x10,#32] */
+#line 41 "elementwise.go"
+	WORD $0x4e000081 /* tbl v1.16b, {v4.16b}, v0.16b */; WORD $0x4e000062 /* tbl v2.16b, {v3.16b}, v0.16b */; WORD $0xad3e0921 /* stp q1, q2, [x9,#-64] */
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADD $32, R5, R5; CMP R8, R5; BLS loop2; CMP R3, R5; BLS rare14
 
 block3:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         R5, R2, R3
-	CMP         $8, R3
-	BLO         block5
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         $8, R2, R3
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	ADD         R0<<1, R7, R4
-	MOVD        $0, R6
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
+#line 40 "elementwise.go"
+	SUB R5, R2, R3; CMP $8, R3; BLO block5; SUB $8, R2, R3
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	ADD R0<<1, R7, R4; MOVD $0, R6; MOVD $data7<>(SB), R27; FMOVQ (R27), F0
 
 loop4:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	SUB         R5<<1, R6, R8
-	ADD         R8, R4, R8
-	WORD        $0x3cdf0101 // ldur q1, [x8,#-16]
-	WORD        $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	ADD         R5<<1, R7, R9
-	WORD        $0x3dc00122 // ldr q2, [x9]
-	WORD        $0x3d800121 // str q1, [x9]
-	WORD        $0x4e000041 // tbl v1.16b, {v2.16b}, v0.16b
-	WORD        $0x3c9f0101 // stur q1, [x8,#-16]
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADD         $8, R5, R5
-	CMP         R3, R5
-	BLS         loop4
+#line 41 "elementwise.go"
+	SUB R5<<1, R6, R8; ADD R8, R4, R8; WORD $0x3cdf0101 /* ldur q1, [x8,#-16] */; WORD $0x4e000021 /* tbl v1.16b, {v1.16b}, v0.16b */; ADD R5<<1, R7, R9
+#line 41 "elementwise.go"
+	WORD $0x3dc00122 /* ldr q2, [x9] */; WORD $0x3d800121 /* str q1, [x9] */; WORD $0x4e000041 /* tbl v1.16b, {v2.16b}, v0.16b */
+#line 41 "elementwise.go"
+	WORD $0x3c9f0101 /* stur q1, [x8,#-16] */
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADD $8, R5, R5; CMP R3, R5; BLS loop4
 
 block5:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         R5, R2, R3
-	CMP         $4, R3
-	BLO         block7
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         $4, R2, R2
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	ADD         R0<<1, R7, R3
-	MOVD        $0, R6
+#line 40 "elementwise.go"
+	SUB R5, R2, R3; CMP $4, R3; BLO block7; SUB $4, R2, R2
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	ADD R0<<1, R7, R3; MOVD $0, R6
 
 loop6:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	SUB         R5<<1, R6, R4
-	ADD         R4, R3, R4
-	WORD        $0xfc5f8080 // ldur d0, [x4,#-8]
-	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
-	ADD         R5<<1, R7, R8
-	WORD        $0xfd400101 // ldr d1, [x8]
-	WORD        $0xfd000100 // str d0, [x8]
-	WORD        $0x4e600820 // rev64 v0.8h, v1.8h
-	WORD        $0xfc1f8080 // stur d0, [x4,#-8]
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLS         loop6
+#line 41 "elementwise.go"
+	SUB R5<<1, R6, R4; ADD R4, R3, R4; WORD $0xfc5f8080 /* ldur d0, [x4,#-8] */; WORD $0x4e600800 /* rev64 v0.8h, v0.8h */; ADD R5<<1, R7, R8
+#line 41 "elementwise.go"
+	WORD $0xfd400101 /* ldr d1, [x8] */; WORD $0xfd000100 /* str d0, [x8] */; WORD $0x4e600820 /* rev64 v0.8h, v1.8h */
+#line 41 "elementwise.go"
+	WORD $0xfc1f8080 /* stur d0, [x4,#-8] */
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADD $4, R5, R5; CMP R2, R5; BLS loop6
 
 block7:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         $1, R5, R2
-	ADD         $1, R2, R3
-	MOVD        $-1, R4
-	MADD        R4, R1, R2, R2
-	SUB         $1, R2, R2
-	CMP         R2, R3
-	BGE         done11
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MADD        R4, R1, R5, R1
+#line 40 "elementwise.go"
+	SUB $1, R5, R2; ADD $1, R2, R3; MOVD $-1, R4; MADD R4, R1, R2, R2; SUB $1, R2, R2; CMP R2, R3; BGE done11; MADD R4, R1, R5, R1
 
 block8:
-	MOVD        a_ptr+0(FP), R7
+#line 40 "elementwise.go"
+	MOVD a_ptr+0(FP), R7
 
 loop9:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield15
+#line 40 "elementwise.go"
+	MOVD 16(g), R2; CMP R2, RSP; BLS yield15
 
 block10:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	CMP         R0, R1
-	BHS         done17
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVHU       (R7)(R1<<1), R2
-	CMP         R0, R5
-	BHS         done16
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVHU       (R7)(R5<<1), R3
-	MOVHU       R2, (R7)(R5<<1)
-	MOVHU       R3, (R7)(R1<<1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADD         $1, R5, R5
-	SUB         $1, R1, R1
-	CMP         R1, R5
-	BLT         loop9
+#line 41 "elementwise.go" // a[i], a[j] = a[j], a[i]
+	CMP R0, R1; BHS done17; MOVHU (R7)(R1<<1), R2; CMP R0, R5; BHS done16; MOVHU (R7)(R5<<1), R3; MOVHU R2, (R7)(R5<<1); MOVHU R3, (R7)(R1<<1)
+#line 40 "elementwise.go" // for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADD $1, R5, R5; SUB $1, R1, R1; CMP R1, R5; BLT loop9
 
 done11:
-	MOVD        $0, R6
-	MOVD        R6, r0+16(FP)
-	RET
+#line 40 "elementwise.go"
+	MOVD $0, R6
+#line 40 "elementwise.go"
+	MOVD R6, r0+16(FP); RET
 
 block12:
-	MOVD        $0, R5
-	JMP         block8
+#line 40 "elementwise.go"
+	MOVD $0, R5; JMP block8
 
 block13:
-	MOVD        $0, R5
-	JMP         block8
+#line 40 "elementwise.go"
+	MOVD $0, R5; JMP block8
 
 rare14:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R5, 24(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        R1, 16(RSP)
-	MOVD        48(RSP), R0
-	MOVD        a_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
-	MOVD        a_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 48(RSP)
-	MOVD        $0, R6
-	MOVD        a_len+8(FP), R0
-	MOVD        a_ptr+0(FP), R7
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        24(RSP), R5
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	MOVD        16(RSP), R1
-	JMP         loop1
+#line 40 "elementwise.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R5, 24(RSP); MOVD R4, 48(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); MOVD R1, 16(RSP); MOVD 48(RSP), R0
+#line 40 "elementwise.go"
+	MOVD a_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 48(RSP); CALL yield<>(SB); MOVD 48(RSP), R0
+#line 40 "elementwise.go"
+	MOVD a_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 48(RSP); MOVD $0, R6
+#line 40 "elementwise.go"
+	MOVD a_len+8(FP), R0
+#line 40 "elementwise.go"
+	MOVD a_ptr+0(FP), R7; MOVD $data7<>(SB), R27; FMOVQ (R27), F0; MOVD 24(RSP), R5; MOVD 48(RSP), R4; MOVD 40(RSP), R3; MOVD 32(RSP), R2; MOVD 16(RSP), R1
+#line 40 "elementwise.go"
+	JMP loop1
 
 yield15:
-	MOVD        R5, 24(RSP)
-	MOVD        R1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        24(RSP), R5
-	MOVD        16(RSP), R1
-	MOVD        a_len+8(FP), R0
-	MOVD        a_ptr+0(FP), R7
-	JMP         block10
+#line 40 "elementwise.go"
+	MOVD R5, 24(RSP); MOVD R1, 16(RSP); CALL yield<>(SB); MOVD 24(RSP), R5; MOVD 16(RSP), R1
+#line 40 "elementwise.go"
+	MOVD a_len+8(FP), R0
+#line 40 "elementwise.go"
+	MOVD a_ptr+0(FP), R7; JMP block10
 
 done16:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R5, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+#line 40 "elementwise.go"
+	MOVD $1, R1
+#line 40 "elementwise.go"
+	MOVD R1, r0+16(FP)
+#line 40 "elementwise.go"
+	MOVD R5, r1+24(FP)
+#line 40 "elementwise.go"
+	MOVD R0, r2+32(FP); RET
 
 done17:
-	MOVD        $1, R2
-	MOVD        R2, r0+16(FP)
-	MOVD        R1, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+#line 40 "elementwise.go"
+	MOVD $1, R2
+#line 40 "elementwise.go"
+	MOVD R2, r0+16(FP)
+#line 40 "elementwise.go"
+	MOVD R1, r1+24(FP)
+#line 40 "elementwise.go"
+	MOVD R0, r2+32(FP); RET
 
 // func lanesBrightenNEON(pix_ptr unsafe.Pointer, pix_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBrightenNEON(SB), NOSPLIT, $72-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:47: for i, p := range pix {
-	MOVD        pix_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// elementwise.go:47: for i, p := range pix {
-	CMP         $16, R0
-	BLO         block6
-	// elementwise.go:47: for i, p := range pix {
-	SUB         $16, R0, R1
-	MOVD        pix_ptr+0(FP), R2
-	ADD         R0, R2, R3
-	WORD        $0x3cdf0060 // ldur q0, [x3,#-16]
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+16(FP), R4
-	WORD        $0x4e010c81 // dup v1.16b, w4
-	WORD        $0x6e210c00 // uqadd v0.16b, v0.16b, v1.16b
-	// elementwise.go:47: for i, p := range pix {
-	MOVD        $0, R6
-	CMP         $64, R0
-	BLO         block3
-	// elementwise.go:47: for i, p := range pix {
-	SUB         $64, R0, R5
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVD pix_len+8(FP), R0; CMP $0, R0; BLE done11; CMP $4, R0; BHS block3
+#line 47 "elementwise.go"
+	MOVD pix_ptr+0(FP), R2
+#line 47 "elementwise.go"
+	MOVBU by_arg+16(FP), R3
+#line 47 "elementwise.go"
+	MOVD $0, R1
 
 loop1:
-	// elementwise.go:47: for i, p := range pix {
-	ORR         $16383, R6, R7
-	CMP         R7, R5
-	CSEL        LO, R5, R7, R7
-	PCALIGN     $16
+#line 47 "elementwise.go"
+	ORR $16383, R1, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
 loop2:
-	// elementwise.go:47: for i, p := range pix {
-	ADD         R6, R2, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x6e210c42 // uqadd v2.16b, v2.16b, v1.16b
-	WORD        $0x6e210c63 // uqadd v3.16b, v3.16b, v1.16b
-	WORD        $0xad000d02 // stp q2, q3, [x8]
-	// elementwise.go:47: for i, p := range pix {
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x6e210c42 // uqadd v2.16b, v2.16b, v1.16b
-	WORD        $0x6e210c63 // uqadd v3.16b, v3.16b, v1.16b
-	WORD        $0xad010d02 // stp q2, q3, [x8,#32]
-	// elementwise.go:47: for i, p := range pix {
-	ADD         $64, R6, R6
-	CMP         R7, R6
-	BLS         loop2
-	// elementwise.go:47: for i, p := range pix {
-	CMP         R5, R6
-	BLS         rare12
+#line 47 "elementwise.go"
+	CMP R0, R1; BHS done13; MOVBU (R2)(R1), R5
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MVN R5, R6; MOVBU R6, R7; CMPW R7, R3; CSEL LO, R3, R6, R6; ADD R6, R5, R5; MOVBU R5, (R2)(R1)
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADD $1, R1, R1; CMP R4, R1; BLT loop2; CMP R0, R1; BGE done11; JMP rare12
 
 block3:
-	// elementwise.go:47: for i, p := range pix {
-	SUB         R6, R0, R5
-	CMP         $17, R5
-	BLO         block5
+#line 47 "elementwise.go"
+	CMP $16, R0; BLO block9; SUB $16, R0, R1
+#line 47 "elementwise.go"
+	MOVD pix_ptr+0(FP), R2; ADD R0, R2, R3; WORD $0x3cdf0060 /* ldur q0, [x3,#-16] */
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBU by_arg+16(FP), R4
+#line 48 "elementwise.go"
+	WORD $0x4e010c81 /* dup v1.16b, w4 */; WORD $0x6e210c00 /* uqadd v0.16b, v0.16b, v1.16b */
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVD $0, R5; CMP $64, R0; BLO block6; SUB $64, R0, R4
 
 loop4:
-	// elementwise.go:47: for i, p := range pix {
-	WORD        $0x3ce66842 // ldr q2, [x2,x6]
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x6e210c42 // uqadd v2.16b, v2.16b, v1.16b
-	WORD        $0x3ca66842 // str q2, [x2,x6]
-	// elementwise.go:47: for i, p := range pix {
-	ADD         $16, R6, R6
-	CMP         R1, R6
-	BLO         loop4
+#line 47 "elementwise.go"
+	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
 
-block5:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
-	MOVD        R0, R1
-	JMP         block8
+loop5:
+#line 47 "elementwise.go"
+	ADD R5, R2, R7; WORD $0xad400ce2 /* ldp q2, q3, [x7] */
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	WORD $0x6e210c42 /* uqadd v2.16b, v2.16b, v1.16b */; WORD $0x6e210c63 /* uqadd v3.16b, v3.16b, v1.16b */; WORD $0xad000ce2 /* stp q2, q3, [x7] */
+#line 47 "elementwise.go" // for i, p := range pix {
+	WORD $0xad410ce2 /* ldp q2, q3, [x7,#32] */
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	WORD $0x6e210c42 /* uqadd v2.16b, v2.16b, v1.16b */; WORD $0x6e210c63 /* uqadd v3.16b, v3.16b, v1.16b */; WORD $0xad010ce2 /* stp q2, q3, [x7,#32] */
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADD $64, R5, R5; CMP R6, R5; BLS loop5; CMP R4, R5; BLS rare14
 
 block6:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	CMP         $8, R0
-	BLO         block7
-	// elementwise.go:47: for i, p := range pix {
-	MOVD        pix_ptr+0(FP), R2
-	WORD        $0xfd400040 // ldr d0, [x2]
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+16(FP), R4
-	WORD        $0x4e010c81 // dup v1.16b, w4
-	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
-	// elementwise.go:47: for i, p := range pix {
-	ADD         R0, R2, R1
-	WORD        $0xfc5f8022 // ldur d2, [x1,#-8]
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x2e210c41 // uqadd v1.8b, v2.8b, v1.8b
-	WORD        $0xfd000040 // str d0, [x2]
-	WORD        $0xfc1f8021 // stur d1, [x1,#-8]
-	MOVD        R0, R1
-	JMP         block8
+#line 47 "elementwise.go"
+	SUB R5, R0, R0; CMP $17, R0; BLO block8
 
-block7:
-	// elementwise.go:47: for i, p := range pix {
-	MOVD        $0, R1
-	CMP         $4, R0
-	BLO         block8
-	// elementwise.go:47: for i, p := range pix {
-	MOVD        pix_ptr+0(FP), R2
-	WORD        $0xbd400040 // ldr s0, [x2]
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+16(FP), R4
-	WORD        $0x4e010c81 // dup v1.16b, w4
-	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
-	// elementwise.go:47: for i, p := range pix {
-	ADD         R0, R2, R1
-	WORD        $0xbc5fc022 // ldur s2, [x1,#-4]
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x2e210c41 // uqadd v1.8b, v2.8b, v1.8b
-	WORD        $0xbd000040 // str s0, [x2]
-	WORD        $0xbc1fc021 // stur s1, [x1,#-4]
-	MOVD        R0, R1
+loop7:
+#line 47 "elementwise.go"
+	WORD $0x3ce56842 /* ldr q2, [x2,x5] */
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	WORD $0x6e210c42 /* uqadd v2.16b, v2.16b, v1.16b */; WORD $0x3ca56842 /* str q2, [x2,x5] */
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADD $16, R5, R5; CMP R1, R5; BLO loop7
 
 block8:
-	// elementwise.go:47: for i, p := range pix {
-	CMP         R0, R1
-	BEQ         done11
-	MOVD        pix_ptr+0(FP), R2
-	MOVBU       by_arg+16(FP), R4
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; MOVD $0, R0
+#line 48 "elementwise.go"
+	MOVD R0, r0+24(FP); RET
 
-loop9:
-	// elementwise.go:47: for i, p := range pix {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield13
+block9:
+#line 48 "elementwise.go"
+	CMP $8, R0; BLO block10
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVD pix_ptr+0(FP), R2; WORD $0xfd400040 /* ldr d0, [x2] */
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBU by_arg+16(FP), R3
+#line 48 "elementwise.go"
+	WORD $0x4e010c61 /* dup v1.16b, w3 */; WORD $0x2e210c00 /* uqadd v0.8b, v0.8b, v1.8b */
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADD R0, R2, R0; WORD $0xfc5f8002 /* ldur d2, [x0,#-8] */
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	WORD $0x2e210c41 /* uqadd v1.8b, v2.8b, v1.8b */; WORD $0xfd000040 /* str d0, [x2] */; WORD $0xfc1f8001 /* stur d1, [x0,#-8] */; MOVD $0, R0
+#line 48 "elementwise.go"
+	MOVD R0, r0+24(FP); RET
 
 block10:
-	CMP         R0, R1
-	BHS         done14
-	// elementwise.go:47: for i, p := range pix {
-	MOVBU       (R2)(R1), R3
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MVN         R3, R5
-	MOVBU       R5, R6
-	CMPW        R6, R4
-	CSEL        LO, R4, R5, R5
-	ADD         R5, R3, R3
-	MOVBU       R3, (R2)(R1)
-	// elementwise.go:47: for i, p := range pix {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop9
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVD pix_ptr+0(FP), R2; WORD $0xbd400040 /* ldr s0, [x2] */
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBU by_arg+16(FP), R3
+#line 48 "elementwise.go"
+	WORD $0x4e010c61 /* dup v1.16b, w3 */; WORD $0x2e210c00 /* uqadd v0.8b, v0.8b, v1.8b */
+#line 47 "elementwise.go" // for i, p := range pix {
+	ADD R0, R2, R0; WORD $0xbc5fc002 /* ldur s2, [x0,#-4] */
+#line 48 "elementwise.go" // pix[i] = uint8(min(int(p)+int(by), 255))
+	WORD $0x2e210c41 /* uqadd v1.8b, v2.8b, v1.8b */; WORD $0xbd000040 /* str s0, [x2] */; WORD $0xbc1fc001 /* stur s1, [x0,#-4] */
 
 done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	RET
+#line 48 "elementwise.go"
+	MOVD $0, R0
+#line 48 "elementwise.go"
+	MOVD R0, r0+24(FP); RET
 
 rare12:
-	// elementwise.go:47: for i, p := range pix {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R6, 64(RSP)
-	MOVD        R5, 72(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R3, 56(RSP)
-	MOVD        R1, 48(RSP)
-	MOVD        56(RSP), R0
-	MOVD        pix_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        56(RSP), R0
-	MOVD        pix_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R2
-	MOVBU       by_arg+16(FP), R4
-	MOVD        64(RSP), R6
-	MOVD        72(RSP), R5
-	FMOVQ       32(RSP), F0
-	FMOVQ       16(RSP), F1
-	MOVD        56(RSP), R3
-	MOVD        48(RSP), R1
-	JMP         loop1
+#line 47 "elementwise.go" // for i, p := range pix {
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R1, 48(RSP); CALL yield<>(SB)
+#line 47 "elementwise.go"
+	MOVD pix_ptr+0(FP), R2
+#line 47 "elementwise.go"
+	MOVD pix_len+8(FP), R0
+#line 47 "elementwise.go"
+	MOVBU by_arg+16(FP), R3
+#line 47 "elementwise.go"
+	MOVD 48(RSP), R1; JMP loop1
 
-yield13:
-	MOVD        R1, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R1
-	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R2
-	MOVBU       by_arg+16(FP), R4
-	JMP         block10
+done13:
+#line 47 "elementwise.go"
+	MOVD $1, R2
+#line 47 "elementwise.go"
+	MOVD R2, r0+24(FP)
+#line 47 "elementwise.go"
+	MOVD R1, r1+32(FP)
+#line 47 "elementwise.go"
+	MOVD R0, r2+40(FP); RET
 
-done14:
-	MOVD        $1, R2
-	MOVD        R2, r0+24(FP)
-	MOVD        R1, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+rare14:
+#line 47 "elementwise.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop4; MOVD R5, 64(RSP); MOVD R4, 72(RSP); FMOVQ F0, 32(RSP); FMOVQ F1, 16(RSP); MOVD R3, 56(RSP); MOVD R1, 48(RSP)
+#line 47 "elementwise.go"
+	MOVD 56(RSP), R0
+#line 47 "elementwise.go"
+	MOVD pix_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 56(RSP); CALL yield<>(SB); MOVD 56(RSP), R0
+#line 47 "elementwise.go"
+	MOVD pix_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 56(RSP)
+#line 47 "elementwise.go"
+	MOVD pix_ptr+0(FP), R2
+#line 47 "elementwise.go"
+	MOVD pix_len+8(FP), R0; MOVD 64(RSP), R5; MOVD 72(RSP), R4; FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F1; MOVD 56(RSP), R3; MOVD 48(RSP), R1; JMP loop4
 
 // func lanesBlendNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, alpha_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBlendNEON(SB), NOSPLIT, $96-80
 	NO_LOCAL_POINTERS
-	// elementwise.go:54: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVD        $255, R1
-	MOVBU       alpha_arg+48(FP), R2
-	SUB         R2, R1, R1
-	// elementwise.go:54: for i := range dst {
-	MOVD        a_len+24(FP), R3
-	MOVD        $0, R5
-	CMP         $0, R3
-	BLS         block10
-	// elementwise.go:54: for i := range dst {
-	MOVD        b_len+40(FP), R4
-	CMP         $0, R4
-	BLS         block10
-	// elementwise.go:54: for i := range dst {
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R5
-	CMP         R4, R5
-	CSEL        LO, R5, R4, R5
-	CMP         R0, R5
-	CSEL        LO, R5, R0, R5
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        a_ptr+16(FP), R7
-	SUB         R7, R6, R6
-	SUB         $1, R5, R7
-	SUB         $1, R6, R6
-	CMP         R6, R7
-	BHI         block14
-	// elementwise.go:54: for i := range dst {
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        b_ptr+32(FP), R8
-	SUB         R8, R6, R6
-	SUB         $1, R6, R6
-	CMP         R6, R7
-	BHI         block15
-	// elementwise.go:54: for i := range dst {
-	CMP         $16, R5
-	BLO         block6
-	// elementwise.go:54: for i := range dst {
-	SUB         $16, R5, R6
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVD        a_ptr+16(FP), R7
-	ADD         R5, R7, R8
-	WORD        $0x3cdf0100 // ldur q0, [x8,#-16]
-	WORD        $0x4e010c41 // dup v1.16b, w2
-	WORD        $0x2e21c002 // umull v2.8h, v0.8b, v1.8b
-	WORD        $0x6e21c000 // umull2 v0.8h, v0.16b, v1.16b
-	MOVD        b_ptr+32(FP), R8
-	ADD         R5, R8, R9
-	WORD        $0x3cdf0123 // ldur q3, [x9,#-16]
-	WORD        $0x2f08a464 // uxtl v4.8h, v3.8b
-	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
-	WORD        $0x4e020c25 // dup v5.8h, w1
-	WORD        $0x4e659482 // mla v2.8h, v4.8h, v5.8h
-	WORD        $0x4e659460 // mla v0.8h, v3.8h, v5.8h
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x2e63c044 // umull v4.4s, v2.4h, v3.4h
-	WORD        $0x6e63c042 // umull2 v2.4s, v2.8h, v3.8h
-	WORD        $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
-	WORD        $0x2e63c004 // umull v4.4s, v0.4h, v3.4h
-	WORD        $0x6e63c000 // umull2 v0.4s, v0.8h, v3.8h
-	WORD        $0x4e405880 // uzp2 v0.8h, v4.8h, v0.8h
-	WORD        $0x0f098442 // shrn v2.8b, v2.8h, #7
-	WORD        $0x4f098402 // shrn2 v2.16b, v0.8h, #7
-	// elementwise.go:54: for i := range dst {
-	MOVD        $0, R10
-	CMP         $33, R5
-	BLO         block3
-	// elementwise.go:54: for i := range dst {
-	SUB         $32, R5, R9
-	MOVD        dst_ptr+0(FP), R11
+#line 54 "elementwise.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done13
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVD $255, R1
+#line 55 "elementwise.go"
+	MOVBU alpha_arg+48(FP), R2
+#line 55 "elementwise.go"
+	SUB R2, R1, R1
+#line 54 "elementwise.go" // for i := range dst {
+	MOVD $0, R5; CMP $4, R0; BLO block10
+#line 54 "elementwise.go"
+	MOVD a_len+24(FP), R3; CMP $0, R3; BLS block10
+#line 54 "elementwise.go"
+	MOVD b_len+40(FP), R4; CMP $0, R4; BLS block10; CMP R3, R0; CSEL LO, R0, R3, R5; CMP R4, R5; CSEL LO, R5, R4, R5; CMP R0, R5; CSEL LO, R5, R0, R5
+#line 54 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6
+#line 54 "elementwise.go"
+	MOVD a_ptr+16(FP), R7; SUB R7, R6, R6; SUB $1, R5, R7; SUB $1, R6, R6; CMP R6, R7; BHI block14
+#line 54 "elementwise.go"
+	MOVD dst_ptr+0(FP), R6
+#line 54 "elementwise.go"
+	MOVD b_ptr+32(FP), R8; SUB R8, R6, R6; SUB $1, R6, R6; CMP R6, R7; BHI block15; CMP $16, R5; BLO block6; SUB $16, R5, R6
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVD a_ptr+16(FP), R7; ADD R5, R7, R8; WORD $0x3cdf0100 /* ldur q0, [x8,#-16] */; WORD $0x4e010c41 /* dup v1.16b, w2 */
+#line 55 "elementwise.go"
+	WORD $0x2e21c002 /* umull v2.8h, v0.8b, v1.8b */; WORD $0x6e21c000 /* umull2 v0.8h, v0.16b, v1.16b */
+#line 55 "elementwise.go"
+	MOVD b_ptr+32(FP), R8; ADD R5, R8, R9; WORD $0x3cdf0123 /* ldur q3, [x9,#-16] */; WORD $0x2f08a464 /* uxtl v4.8h, v3.8b */
+#line 55 "elementwise.go"
+	WORD $0x6f08a463 /* uxtl2 v3.8h, v3.16b */; WORD $0x4e020c25 /* dup v5.8h, w1 */; WORD $0x4e659482 /* mla v2.8h, v4.8h, v5.8h */
+#line 55 "elementwise.go"
+	WORD $0x4e659460 /* mla v0.8h, v3.8h, v5.8h */; MOVD $data9<>(SB), R27; FMOVQ (R27), F3; WORD $0x2e63c044 /* umull v4.4s, v2.4h, v3.4h */
+#line 55 "elementwise.go"
+	WORD $0x6e63c042 /* umull2 v2.4s, v2.8h, v3.8h */; WORD $0x4e425882 /* uzp2 v2.8h, v4.8h, v2.8h */; WORD $0x2e63c004 /* umull v4.4s, v0.4h, v3.4h */
+#line 55 "elementwise.go"
+	WORD $0x6e63c000 /* umull2 v0.4s, v0.8h, v3.8h */; WORD $0x4e405880 /* uzp2 v0.8h, v4.8h, v0.8h */; WORD $0x0f098442 /* shrn v2.8b, v2.8h, #7 */
+#line 55 "elementwise.go"
+	WORD $0x4f098402 /* shrn2 v2.16b, v0.8h, #7 */
+#line 54 "elementwise.go" // for i := range dst {
+	MOVD $0, R10; CMP $33, R5; BLO block3; SUB $32, R5, R9
+#line 54 "elementwise.go"
+	MOVD dst_ptr+0(FP), R11
 
 loop1:
-	// elementwise.go:54: for i := range dst {
-	ORR         $16383, R10, R12
-	CMP         R12, R9
-	CSEL        LO, R9, R12, R12
-	PCALIGN     $16
+#line 54 "elementwise.go"
+	ORR $16383, R10, R12; CMP R12, R9; CSEL LO, R9, R12, R12; PCALIGN $16
 
 loop2:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	ADD         R10, R7, R13
-	WORD        $0xad4011a0 // ldp q0, q4, [x13]
-	WORD        $0x2e21c006 // umull v6.8h, v0.8b, v1.8b
-	WORD        $0x6e21c000 // umull2 v0.8h, v0.16b, v1.16b
-	WORD        $0x2e21c087 // umull v7.8h, v4.8b, v1.8b
-	WORD        $0x6e21c084 // umull2 v4.8h, v4.16b, v1.16b
-	ADD         R10, R8, R13
-	WORD        $0xad4025a8 // ldp q8, q9, [x13]
-	WORD        $0x2f08a50a // uxtl v10.8h, v8.8b
-	WORD        $0x6f08a508 // uxtl2 v8.8h, v8.16b
-	WORD        $0x2f08a52b // uxtl v11.8h, v9.8b
-	WORD        $0x6f08a529 // uxtl2 v9.8h, v9.16b
-	WORD        $0x4e659546 // mla v6.8h, v10.8h, v5.8h
-	WORD        $0x4e659500 // mla v0.8h, v8.8h, v5.8h
-	WORD        $0x4e659567 // mla v7.8h, v11.8h, v5.8h
-	WORD        $0x4e659524 // mla v4.8h, v9.8h, v5.8h
-	WORD        $0x2e63c0c8 // umull v8.4s, v6.4h, v3.4h
-	WORD        $0x6e63c0c6 // umull2 v6.4s, v6.8h, v3.8h
-	WORD        $0x4e465906 // uzp2 v6.8h, v8.8h, v6.8h
-	WORD        $0x2e63c008 // umull v8.4s, v0.4h, v3.4h
-	WORD        $0x6e63c000 // umull2 v0.4s, v0.8h, v3.8h
-	WORD        $0x4e405900 // uzp2 v0.8h, v8.8h, v0.8h
-	WORD        $0x2e63c0e8 // umull v8.4s, v7.4h, v3.4h
-	WORD        $0x6e63c0e7 // umull2 v7.4s, v7.8h, v3.8h
-	WORD        $0x4e475907 // uzp2 v7.8h, v8.8h, v7.8h
-	WORD        $0x2e63c088 // umull v8.4s, v4.4h, v3.4h
-	WORD        $0x6e63c084 // umull2 v4.4s, v4.8h, v3.8h
-	WORD        $0x4e445904 // uzp2 v4.8h, v8.8h, v4.8h
-	WORD        $0x0f0984c6 // shrn v6.8b, v6.8h, #7
-	WORD        $0x4f098406 // shrn2 v6.16b, v0.8h, #7
-	WORD        $0x0f0984e0 // shrn v0.8b, v7.8h, #7
-	WORD        $0x4f098480 // shrn2 v0.16b, v4.8h, #7
-	ADD         R10, R11, R13
-	WORD        $0xad0001a6 // stp q6, q0, [x13]
-	// elementwise.go:54: for i := range dst {
-	ADD         $32, R10, R10
-	CMP         R12, R10
-	BLO         loop2
-	// elementwise.go:54: for i := range dst {
-	CMP         R9, R10
-	BLO         rare16
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	ADD R10, R7, R13; WORD $0xad4011a0 /* ldp q0, q4, [x13] */; WORD $0x2e21c006 /* umull v6.8h, v0.8b, v1.8b */
+#line 55 "elementwise.go"
+	WORD $0x6e21c000 /* umull2 v0.8h, v0.16b, v1.16b */; WORD $0x2e21c087 /* umull v7.8h, v4.8b, v1.8b */
+#line 55 "elementwise.go"
+	WORD $0x6e21c084 /* umull2 v4.8h, v4.16b, v1.16b */; ADD R10, R8, R13; WORD $0xad4025a8 /* ldp q8, q9, [x13] */
+#line 55 "elementwise.go"
+	WORD $0x2f08a50a /* uxtl v10.8h, v8.8b */; WORD $0x6f08a508 /* uxtl2 v8.8h, v8.16b */; WORD $0x2f08a52b /* uxtl v11.8h, v9.8b */
+#line 55 "elementwise.go"
+	WORD $0x6f08a529 /* uxtl2 v9.8h, v9.16b */; WORD $0x4e659546 /* mla v6.8h, v10.8h, v5.8h */; WORD $0x4e659500 /* mla v0.8h, v8.8h, v5.8h */
+#line 55 "elementwise.go"
+	WORD $0x4e659567 /* mla v7.8h, v11.8h, v5.8h */; WORD $0x4e659524 /* mla v4.8h, v9.8h, v5.8h */; WORD $0x2e63c0c8 /* umull v8.4s, v6.4h, v3.4h */
+#line 55 "elementwise.go"
+	WORD $0x6e63c0c6 /* umull2 v6.4s, v6.8h, v3.8h */; WORD $0x4e465906 /* uzp2 v6.8h, v8.8h, v6.8h */; WORD $0x2e63c008 /* umull v8.4s, v0.4h, v3.4h */
+#line 55 "elementwise.go"
+	WORD $0x6e63c000 /* umull2 v0.4s, v0.8h, v3.8h */; WORD $0x4e405900 /* uzp2 v0.8h, v8.8h, v0.8h */; WORD $0x2e63c0e8 /* umull v8.4s, v7.4h, v3.4h */
+#line 55 "elementwise.go"
+	WORD $0x6e63c0e7 /* umull2 v7.4s, v7.8h, v3.8h */; WORD $0x4e475907 /* uzp2 v7.8h, v8.8h, v7.8h */; WORD $0x2e63c088 /* umull v8.4s, v4.4h, v3.4h */
+#line 55 "elementwise.go"
+	WORD $0x6e63c084 /* umull2 v4.4s, v4.8h, v3.8h */; WORD $0x4e445904 /* uzp2 v4.8h, v8.8h, v4.8h */; WORD $0x0f0984c6 /* shrn v6.8b, v6.8h, #7 */
+#line 55 "elementwise.go"
+	WORD $0x4f098406 /* shrn2 v6.16b, v0.8h, #7 */; WORD $0x0f0984e0 /* shrn v0.8b, v7.8h, #7 */; WORD $0x4f098480 /* shrn2 v0.16b, v4.8h, #7 */
+#line 55 "elementwise.go"
+	ADD R10, R11, R13; WORD $0xad0001a6 /* stp q6, q0, [x13] */
+#line 54 "elementwise.go" // for i := range dst {
+	ADD $32, R10, R10; CMP R12, R10; BLO loop2; CMP R9, R10; BLO rare16
 
 block3:
-	// elementwise.go:54: for i := range dst {
-	SUB         R10, R5, R9
-	CMP         $17, R9
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R11
+#line 54 "elementwise.go"
+	SUB R10, R5, R9; CMP $17, R9; BLO block5
+#line 54 "elementwise.go"
+	MOVD dst_ptr+0(FP), R11
 
 loop4:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	WORD        $0x3cea68e0 // ldr q0, [x7,x10]
-	WORD        $0x2e21c004 // umull v4.8h, v0.8b, v1.8b
-	WORD        $0x6e21c000 // umull2 v0.8h, v0.16b, v1.16b
-	WORD        $0x3cea6906 // ldr q6, [x8,x10]
-	WORD        $0x2f08a4c7 // uxtl v7.8h, v6.8b
-	WORD        $0x6f08a4c6 // uxtl2 v6.8h, v6.16b
-	WORD        $0x4e6594e4 // mla v4.8h, v7.8h, v5.8h
-	WORD        $0x4e6594c0 // mla v0.8h, v6.8h, v5.8h
-	WORD        $0x2e63c086 // umull v6.4s, v4.4h, v3.4h
-	WORD        $0x6e63c084 // umull2 v4.4s, v4.8h, v3.8h
-	WORD        $0x4e4458c4 // uzp2 v4.8h, v6.8h, v4.8h
-	WORD        $0x2e63c006 // umull v6.4s, v0.4h, v3.4h
-	WORD        $0x6e63c000 // umull2 v0.4s, v0.8h, v3.8h
-	WORD        $0x4e4058c0 // uzp2 v0.8h, v6.8h, v0.8h
-	WORD        $0x0f098484 // shrn v4.8b, v4.8h, #7
-	WORD        $0x4f098404 // shrn2 v4.16b, v0.8h, #7
-	WORD        $0x3caa6964 // str q4, [x11,x10]
-	// elementwise.go:54: for i := range dst {
-	ADD         $16, R10, R10
-	CMP         R6, R10
-	BLO         loop4
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	WORD $0x3cea68e0 /* ldr q0, [x7,x10] */; WORD $0x2e21c004 /* umull v4.8h, v0.8b, v1.8b */; WORD $0x6e21c000 /* umull2 v0.8h, v0.16b, v1.16b */
+#line 55 "elementwise.go"
+	WORD $0x3cea6906 /* ldr q6, [x8,x10] */; WORD $0x2f08a4c7 /* uxtl v7.8h, v6.8b */; WORD $0x6f08a4c6 /* uxtl2 v6.8h, v6.16b */
+#line 55 "elementwise.go"
+	WORD $0x4e6594e4 /* mla v4.8h, v7.8h, v5.8h */; WORD $0x4e6594c0 /* mla v0.8h, v6.8h, v5.8h */; WORD $0x2e63c086 /* umull v6.4s, v4.4h, v3.4h */
+#line 55 "elementwise.go"
+	WORD $0x6e63c084 /* umull2 v4.4s, v4.8h, v3.8h */; WORD $0x4e4458c4 /* uzp2 v4.8h, v6.8h, v4.8h */; WORD $0x2e63c006 /* umull v6.4s, v0.4h, v3.4h */
+#line 55 "elementwise.go"
+	WORD $0x6e63c000 /* umull2 v0.4s, v0.8h, v3.8h */; WORD $0x4e4058c0 /* uzp2 v0.8h, v6.8h, v0.8h */; WORD $0x0f098484 /* shrn v4.8b, v4.8h, #7 */
+#line 55 "elementwise.go"
+	WORD $0x4f098404 /* shrn2 v4.16b, v0.8h, #7 */; WORD $0x3caa6964 /* str q4, [x11,x10] */
+#line 54 "elementwise.go" // for i := range dst {
+	ADD $16, R10, R10; CMP R6, R10; BLO loop4
 
 block5:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVD        dst_ptr+0(FP), R11
-	ADD         R5, R11, R6
-	WORD        $0x3c9f00c2 // stur q2, [x6,#-16]
-	JMP         block9
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVD dst_ptr+0(FP), R11; ADD R5, R11, R6; WORD $0x3c9f00c2 /* stur q2, [x6,#-16] */; JMP block9
 
 block6:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	CMP         $8, R5
-	BLO         block7
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVD        a_ptr+16(FP), R7
-	WORD        $0xfd4000e0 // ldr d0, [x7]
-	WORD        $0x4e010c41 // dup v1.16b, w2
-	WORD        $0x2e21c000 // umull v0.8h, v0.8b, v1.8b
-	MOVD        b_ptr+32(FP), R8
-	WORD        $0xfd400102 // ldr d2, [x8]
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x4e020c23 // dup v3.8h, w1
-	WORD        $0x4e639440 // mla v0.8h, v2.8h, v3.8h
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x2e62c004 // umull v4.4s, v0.4h, v2.4h
-	WORD        $0x6e62c000 // umull2 v0.4s, v0.8h, v2.8h
-	WORD        $0x4e405880 // uzp2 v0.8h, v4.8h, v0.8h
-	WORD        $0x0f098400 // shrn v0.8b, v0.8h, #7
-	ADD         R5, R7, R6
-	WORD        $0xfc5f80c4 // ldur d4, [x6,#-8]
-	WORD        $0x2e21c081 // umull v1.8h, v4.8b, v1.8b
-	ADD         R5, R8, R6
-	WORD        $0xfc5f80c4 // ldur d4, [x6,#-8]
-	WORD        $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD        $0x4e639481 // mla v1.8h, v4.8h, v3.8h
-	WORD        $0x2e62c023 // umull v3.4s, v1.4h, v2.4h
-	WORD        $0x6e62c021 // umull2 v1.4s, v1.8h, v2.8h
-	WORD        $0x4e415861 // uzp2 v1.8h, v3.8h, v1.8h
-	WORD        $0x0f098421 // shrn v1.8b, v1.8h, #7
-	MOVD        dst_ptr+0(FP), R11
-	WORD        $0xfd000160 // str d0, [x11]
-	ADD         R5, R11, R6
-	WORD        $0xfc1f80c1 // stur d1, [x6,#-8]
-	JMP         block9
+#line 55 "elementwise.go"
+	CMP $8, R5; BLO block7
+#line 55 "elementwise.go"
+	MOVD a_ptr+16(FP), R7; WORD $0xfd4000e0 /* ldr d0, [x7] */; WORD $0x4e010c41 /* dup v1.16b, w2 */; WORD $0x2e21c000 /* umull v0.8h, v0.8b, v1.8b */
+#line 55 "elementwise.go"
+	MOVD b_ptr+32(FP), R8; WORD $0xfd400102 /* ldr d2, [x8] */; WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x4e020c23 /* dup v3.8h, w1 */
+#line 55 "elementwise.go"
+	WORD $0x4e639440 /* mla v0.8h, v2.8h, v3.8h */; MOVD $data9<>(SB), R27; FMOVQ (R27), F2; WORD $0x2e62c004 /* umull v4.4s, v0.4h, v2.4h */
+#line 55 "elementwise.go"
+	WORD $0x6e62c000 /* umull2 v0.4s, v0.8h, v2.8h */; WORD $0x4e405880 /* uzp2 v0.8h, v4.8h, v0.8h */; WORD $0x0f098400 /* shrn v0.8b, v0.8h, #7 */
+#line 55 "elementwise.go"
+	ADD R5, R7, R6; WORD $0xfc5f80c4 /* ldur d4, [x6,#-8] */; WORD $0x2e21c081 /* umull v1.8h, v4.8b, v1.8b */; ADD R5, R8, R6
+#line 55 "elementwise.go"
+	WORD $0xfc5f80c4 /* ldur d4, [x6,#-8] */; WORD $0x2f08a484 /* uxtl v4.8h, v4.8b */; WORD $0x4e639481 /* mla v1.8h, v4.8h, v3.8h */
+#line 55 "elementwise.go"
+	WORD $0x2e62c023 /* umull v3.4s, v1.4h, v2.4h */; WORD $0x6e62c021 /* umull2 v1.4s, v1.8h, v2.8h */; WORD $0x4e415861 /* uzp2 v1.8h, v3.8h, v1.8h */
+#line 55 "elementwise.go"
+	WORD $0x0f098421 /* shrn v1.8b, v1.8h, #7 */
+#line 55 "elementwise.go"
+	MOVD dst_ptr+0(FP), R11; WORD $0xfd000160 /* str d0, [x11] */; ADD R5, R11, R6; WORD $0xfc1f80c1 /* stur d1, [x6,#-8] */; JMP block9
 
 block7:
-	// elementwise.go:54: for i := range dst {
-	CMP         $4, R5
-	BLO         block8
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVD        a_ptr+16(FP), R7
-	WORD        $0xbd4000e0 // ldr s0, [x7]
-	WORD        $0x4e010c41 // dup v1.16b, w2
-	WORD        $0x2e21c000 // umull v0.8h, v0.8b, v1.8b
-	MOVD        b_ptr+32(FP), R8
-	WORD        $0xbd400102 // ldr s2, [x8]
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x4e020c23 // dup v3.8h, w1
-	WORD        $0x0e639440 // mla v0.4h, v2.4h, v3.4h
-	MOVD        $data10<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x2e62c000 // umull v0.4s, v0.4h, v2.4h
-	WORD        $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
-	WORD        $0x0f098400 // shrn v0.8b, v0.8h, #7
-	ADD         R5, R7, R6
-	WORD        $0xbc5fc0c4 // ldur s4, [x6,#-4]
-	WORD        $0x2e21c081 // umull v1.8h, v4.8b, v1.8b
-	ADD         R5, R8, R6
-	WORD        $0xbc5fc0c4 // ldur s4, [x6,#-4]
-	WORD        $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD        $0x0e639481 // mla v1.4h, v4.4h, v3.4h
-	WORD        $0x2e62c021 // umull v1.4s, v1.4h, v2.4h
-	WORD        $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD        $0x0f098421 // shrn v1.8b, v1.8h, #7
-	MOVD        dst_ptr+0(FP), R11
-	WORD        $0xbd000160 // str s0, [x11]
-	ADD         R5, R11, R6
-	WORD        $0xbc1fc0c1 // stur s1, [x6,#-4]
-	JMP         block9
+#line 54 "elementwise.go" // for i := range dst {
+	CMP $4, R5; BLO block8
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVD a_ptr+16(FP), R7; WORD $0xbd4000e0 /* ldr s0, [x7] */; WORD $0x4e010c41 /* dup v1.16b, w2 */; WORD $0x2e21c000 /* umull v0.8h, v0.8b, v1.8b */
+#line 55 "elementwise.go"
+	MOVD b_ptr+32(FP), R8; WORD $0xbd400102 /* ldr s2, [x8] */; WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x4e020c23 /* dup v3.8h, w1 */
+#line 55 "elementwise.go"
+	WORD $0x0e639440 /* mla v0.4h, v2.4h, v3.4h */; MOVD $data10<>(SB), R27; FMOVD (R27), F2; WORD $0x2e62c000 /* umull v0.4s, v0.4h, v2.4h */
+#line 55 "elementwise.go"
+	WORD $0x4e405800 /* uzp2 v0.8h, v0.8h, v0.8h */; WORD $0x0f098400 /* shrn v0.8b, v0.8h, #7 */; ADD R5, R7, R6; WORD $0xbc5fc0c4 /* ldur s4, [x6,#-4] */
+#line 55 "elementwise.go"
+	WORD $0x2e21c081 /* umull v1.8h, v4.8b, v1.8b */; ADD R5, R8, R6; WORD $0xbc5fc0c4 /* ldur s4, [x6,#-4] */; WORD $0x2f08a484 /* uxtl v4.8h, v4.8b */
+#line 55 "elementwise.go"
+	WORD $0x0e639481 /* mla v1.4h, v4.4h, v3.4h */; WORD $0x2e62c021 /* umull v1.4s, v1.4h, v2.4h */; WORD $0x4e415821 /* uzp2 v1.8h, v1.8h, v1.8h */
+#line 55 "elementwise.go"
+	WORD $0x0f098421 /* shrn v1.8b, v1.8h, #7 */
+#line 55 "elementwise.go"
+	MOVD dst_ptr+0(FP), R11; WORD $0xbd000160 /* str s0, [x11] */; ADD R5, R11, R6; WORD $0xbc1fc0c1 /* stur s1, [x6,#-4] */; JMP block9
 
 block8:
-	MOVD        $0, R5
+#line 55 "elementwise.go"
+	MOVD $0, R5
 
 block9:
-	// elementwise.go:54: for i := range dst {
-	CMP         R0, R5
-	BEQ         done13
+#line 54 "elementwise.go" // for i := range dst {
+	CMP R0, R5; BEQ done13
 
 block10:
-	MOVD        b_len+40(FP), R4
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        $32897, R6
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+#line 54 "elementwise.go"
+	MOVD a_len+24(FP), R3
+#line 54 "elementwise.go"
+	MOVD b_len+40(FP), R4
+#line 54 "elementwise.go"
+	MOVD dst_ptr+0(FP), R11; MOVD $32897, R6
+#line 54 "elementwise.go"
+	MOVD b_ptr+32(FP), R8
+#line 54 "elementwise.go"
+	MOVD a_ptr+16(FP), R7
 
 loop11:
-	// elementwise.go:54: for i := range dst {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield17
+#line 54 "elementwise.go"
+	ORR $16383, R5, R9; CMP R9, R0; CSEL LT, R0, R9, R9
 
-block12:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	CMP         R3, R5
-	BHS         done20
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBU       (R7)(R5), R9
-	MULW        R2, R9, R9
-	CMP         R4, R5
-	BHS         done19
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBU       (R8)(R5), R10
-	MULW        R1, R10, R10
-	ADD         R9, R10, R9
-	MOVHU       R9, R9
-	MUL         R6, R9, R9
-	UBFX        $16, R9, $48, R9
-	UBFX        $7, R9, $9, R9
-	CMP         R0, R5
-	BHS         done18
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBU       R9, (R11)(R5)
-	// elementwise.go:54: for i := range dst {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop11
+loop12:
+#line 55 "elementwise.go" // dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	CMP R3, R5; BHS done20; MOVBU (R7)(R5), R10; MULW R2, R10, R10; CMP R4, R5; BHS done19; MOVBU (R8)(R5), R12; MULW R1, R12, R12; ADD R10, R12, R10
+#line 55 "elementwise.go"
+	MOVHU R10, R10; MUL R6, R10, R10; UBFX $16, R10, $48, R10; UBFX $7, R10, $9, R10; CMP R0, R5; BHS done18; MOVBU R10, (R11)(R5)
+#line 54 "elementwise.go" // for i := range dst {
+	ADD $1, R5, R5; CMP R9, R5; BLT loop12; CMP R0, R5; BLT rare17
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+56(FP)
-	RET
+#line 54 "elementwise.go"
+	MOVD $0, R0
+#line 54 "elementwise.go"
+	MOVD R0, r0+56(FP); RET
 
 block14:
-	MOVD        $0, R5
-	JMP         block10
+#line 54 "elementwise.go"
+	MOVD $0, R5; JMP block10
 
 block15:
-	MOVD        $0, R5
-	JMP         block10
+#line 54 "elementwise.go"
+	MOVD $0, R5; JMP block10
 
 rare16:
-	// elementwise.go:54: for i := range dst {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop1
-	FMOVQ       F1, 16(RSP)
-	MOVD        R10, 88(RSP)
-	MOVD        R9, 96(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F5, 32(RSP)
-	MOVD        R6, 80(RSP)
-	MOVD        R5, 72(RSP)
-	MOVD        R1, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R3
-	MOVD        b_len+40(FP), R4
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
-	MOVBU       alpha_arg+48(FP), R2
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F3
-	FMOVQ       16(RSP), F1
-	MOVD        88(RSP), R10
-	MOVD        96(RSP), R9
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F5
-	MOVD        80(RSP), R6
-	MOVD        72(RSP), R5
-	MOVD        64(RSP), R1
-	JMP         loop1
+#line 54 "elementwise.go"
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; FMOVQ F1, 16(RSP); MOVD R10, 88(RSP); MOVD R9, 96(RSP); FMOVQ F2, 48(RSP); FMOVQ F5, 32(RSP); MOVD R6, 80(RSP)
+#line 54 "elementwise.go"
+	MOVD R5, 72(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 54 "elementwise.go"
+	MOVD a_len+24(FP), R3
+#line 54 "elementwise.go"
+	MOVD b_len+40(FP), R4
+#line 54 "elementwise.go"
+	MOVD dst_len+8(FP), R0
+#line 54 "elementwise.go"
+	MOVD dst_ptr+0(FP), R11
+#line 54 "elementwise.go"
+	MOVD b_ptr+32(FP), R8
+#line 54 "elementwise.go"
+	MOVD a_ptr+16(FP), R7
+#line 54 "elementwise.go"
+	MOVBU alpha_arg+48(FP), R2
+#line 54 "elementwise.go"
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F3; FMOVQ 16(RSP), F1; MOVD 88(RSP), R10; MOVD 96(RSP), R9; FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F5; MOVD 80(RSP), R6
+#line 54 "elementwise.go"
+	MOVD 72(RSP), R5; MOVD 64(RSP), R1; JMP loop1
 
-yield17:
-	MOVD        R5, 72(RSP)
-	MOVD        R1, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        72(RSP), R5
-	MOVD        a_len+24(FP), R3
-	MOVD        b_len+40(FP), R4
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        $32897, R6
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
-	MOVBU       alpha_arg+48(FP), R2
-	MOVD        64(RSP), R1
-	JMP         block12
+rare17:
+#line 54 "elementwise.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop11; MOVD R5, 72(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 54 "elementwise.go"
+	MOVD a_len+24(FP), R3
+#line 54 "elementwise.go"
+	MOVD b_len+40(FP), R4
+#line 54 "elementwise.go"
+	MOVD dst_len+8(FP), R0; MOVD 72(RSP), R5
+#line 54 "elementwise.go"
+	MOVD dst_ptr+0(FP), R11; MOVD $32897, R6
+#line 54 "elementwise.go"
+	MOVD b_ptr+32(FP), R8
+#line 54 "elementwise.go"
+	MOVD a_ptr+16(FP), R7
+#line 54 "elementwise.go"
+	MOVBU alpha_arg+48(FP), R2
+#line 54 "elementwise.go"
+	MOVD 64(RSP), R1; JMP loop11
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+56(FP)
-	MOVD        R5, r1+64(FP)
-	MOVD        R0, r2+72(FP)
-	RET
+#line 54 "elementwise.go"
+	MOVD $1, R1
+#line 54 "elementwise.go"
+	MOVD R1, r0+56(FP)
+#line 54 "elementwise.go"
+	MOVD R5, r1+64(FP)
+#line 54 "elementwise.go"
+	MOVD R0, r2+72(FP); RET
 
 done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+56(FP)
-	MOVD        R5, r1+64(FP)
-	MOVD        R4, r2+72(FP)
-	RET
+#line 54 "elementwise.go"
+	MOVD $1, R1
+#line 54 "elementwise.go"
+	MOVD R1, r0+56(FP)
+#line 54 "elementwise.go"
+	MOVD R5, r1+64(FP)
+#line 54 "elementwise.go"
+	MOVD R4, r2+72(FP); RET
 
 done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+56(FP)
-	MOVD        R5, r1+64(FP)
-	MOVD        R3, r2+72(FP)
-	RET
+#line 54 "elementwise.go"
+	MOVD $1, R1
+#line 54 "elementwise.go"
+	MOVD R1, r0+56(FP)
+#line 54 "elementwise.go"
+	MOVD R5, r1+64(FP)
+#line 54 "elementwise.go"
+	MOVD R3, r2+72(FP); RET
 
 // func lanesDigitsNEON(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDigitsNEON(SB), NOSPLIT, $72-72
 	NO_LOCAL_POINTERS
-	// elementwise.go:61: for i, v := range x {
-	MOVD        x_len+40(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// elementwise.go:61: for i, v := range x {
-	MOVD        tens_len+8(FP), R1
-	MOVD        $0, R3
-	CMP         $0, R1
-	BLS         block9
-	// elementwise.go:61: for i, v := range x {
-	MOVD        ones_len+24(FP), R2
-	CMP         $0, R2
-	BLS         block9
-	// elementwise.go:61: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
-	MOVD        tens_ptr+0(FP), R4
-	MOVD        x_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	LSL         $2, R3, R5
-	SUB         $1, R5, R6
-	SUB         $1, R4, R4
-	CMP         R4, R6
-	BHI         block13
-	// elementwise.go:61: for i, v := range x {
-	MOVD        tens_ptr+0(FP), R4
-	MOVD        ones_ptr+16(FP), R7
-	SUB         R7, R4, R4
-	SUB         $4, R5, R7
-	NEG         R7, R7
-	SUB         $3, R7, R7
-	SUB         R7, R5, R5
-	SUB         R7, R4, R4
-	CMP         R4, R5
-	BHI         block14
-	// elementwise.go:61: for i, v := range x {
-	MOVD        ones_ptr+16(FP), R4
-	MOVD        x_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R4
-	CMP         R4, R6
-	BHI         block15
-	// elementwise.go:61: for i, v := range x {
-	CMP         $4, R3
-	BLO         block6
-	// elementwise.go:61: for i, v := range x {
-	SUB         $4, R3, R4
-	MOVD        x_ptr+32(FP), R5
-	ADD         R3<<2, R5, R6
-	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x4f210401 // sshr v1.4s, v0.4s, #31
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x0ea2c003 // smull v3.2d, v0.2s, v2.2s
-	WORD        $0x4ea2c004 // smull2 v4.2d, v0.4s, v2.4s
-	WORD        $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD        $0x4f3e0463 // sshr v3.4s, v3.4s, #2
-	WORD        $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
-	WORD        $0x4f000543 // movi v3.4s, #0xa
-	WORD        $0x6ea39420 // mls v0.4s, v1.4s, v3.4s
-	// elementwise.go:61: for i, v := range x {
-	MOVD        $0, R7
-	CMP         $16, R3
-	BLO         block3
-	// elementwise.go:61: for i, v := range x {
-	SUB         $16, R3, R6
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
+#line 61 "elementwise.go" // for i, v := range x {
+	MOVD x_len+40(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R3; CMP $4, R0; BLO block9
+#line 61 "elementwise.go"
+	MOVD tens_len+8(FP), R1; CMP $0, R1; BLS block9
+#line 61 "elementwise.go"
+	MOVD ones_len+24(FP), R2; CMP $0, R2; BLS block9; CMP R1, R0; CSEL LO, R0, R1, R3; CMP R2, R3; CSEL LO, R3, R2, R3
+#line 61 "elementwise.go"
+	MOVD tens_ptr+0(FP), R4
+#line 61 "elementwise.go"
+	MOVD x_ptr+32(FP), R5; SUB R5, R4, R4; LSL $2, R3, R5; SUB $1, R5, R6; SUB $1, R4, R4; CMP R4, R6; BHI block13
+#line 61 "elementwise.go"
+	MOVD tens_ptr+0(FP), R4
+#line 61 "elementwise.go"
+	MOVD ones_ptr+16(FP), R7; SUB R7, R4, R4; SUB $4, R5, R7; NEG R7, R7; SUB $3, R7, R7; SUB R7, R5, R5; SUB R7, R4, R4; CMP R4, R5; BHI block14
+#line 61 "elementwise.go"
+	MOVD ones_ptr+16(FP), R4
+#line 61 "elementwise.go"
+	MOVD x_ptr+32(FP), R5; SUB R5, R4, R4; SUB $1, R4, R4; CMP R4, R6; BHI block15; CMP $4, R3; BLO block6; SUB $4, R3, R4
+#line 61 "elementwise.go"
+	MOVD x_ptr+32(FP), R5; ADD R3<<2, R5, R6; WORD $0x3cdf00c0 /* ldur q0, [x6,#-16] */
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	WORD $0x4f210401 /* sshr v1.4s, v0.4s, #31 */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2; WORD $0x0ea2c003 /* smull v3.2d, v0.2s, v2.2s */
+#line 62 "elementwise.go"
+	WORD $0x4ea2c004 /* smull2 v4.2d, v0.4s, v2.4s */; WORD $0x4e845863 /* uzp2 v3.4s, v3.4s, v4.4s */; WORD $0x4f3e0463 /* sshr v3.4s, v3.4s, #2 */
+#line 62 "elementwise.go"
+	WORD $0x6ea18461 /* sub v1.4s, v3.4s, v1.4s */; WORD $0x4f000543 /* movi v3.4s, #0xa */; WORD $0x6ea39420 /* mls v0.4s, v1.4s, v3.4s */
+#line 61 "elementwise.go" // for i, v := range x {
+	MOVD $0, R7; CMP $16, R3; BLO block3; SUB $16, R3, R6
+#line 61 "elementwise.go"
+	MOVD ones_ptr+16(FP), R9
+#line 61 "elementwise.go"
+	MOVD tens_ptr+0(FP), R8
 
 loop1:
-	// elementwise.go:61: for i, v := range x {
-	ORR         $16383, R7, R10
-	CMP         R10, R6
-	CSEL        LO, R6, R10, R10
-	PCALIGN     $16
+#line 61 "elementwise.go"
+	ORR $16383, R7, R10; CMP R10, R6; CSEL LO, R6, R10, R10; PCALIGN $16
 
 loop2:
-	// elementwise.go:61: for i, v := range x {
-	ADD         R7<<2, R5, R11
-	WORD        $0xad401564 // ldp q4, q5, [x11]
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x4f210486 // sshr v6.4s, v4.4s, #31
-	WORD        $0x4f2104a7 // sshr v7.4s, v5.4s, #31
-	WORD        $0x0ea2c088 // smull v8.2d, v4.2s, v2.2s
-	WORD        $0x4ea2c089 // smull2 v9.2d, v4.4s, v2.4s
-	WORD        $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD        $0x0ea2c0a9 // smull v9.2d, v5.2s, v2.2s
-	WORD        $0x4ea2c0aa // smull2 v10.2d, v5.4s, v2.4s
-	WORD        $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD        $0x4f3e0508 // sshr v8.4s, v8.4s, #2
-	WORD        $0x4f3e0529 // sshr v9.4s, v9.4s, #2
-	WORD        $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
-	WORD        $0x6ea78527 // sub v7.4s, v9.4s, v7.4s
-	WORD        $0x6ea394c4 // mls v4.4s, v6.4s, v3.4s
-	WORD        $0x6ea394e5 // mls v5.4s, v7.4s, v3.4s
-	ADD         R7<<2, R8, R12
-	WORD        $0xad001d86 // stp q6, q7, [x12]
-	ADD         R7<<2, R9, R13
-	WORD        $0xad0015a4 // stp q4, q5, [x13]
-	// elementwise.go:61: for i, v := range x {
-	WORD        $0xad411564 // ldp q4, q5, [x11,#32]
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x4f210486 // sshr v6.4s, v4.4s, #31
-	WORD        $0x4f2104a7 // sshr v7.4s, v5.4s, #31
-	WORD        $0x0ea2c088 // smull v8.2d, v4.2s, v2.2s
-	WORD        $0x4ea2c089 // smull2 v9.2d, v4.4s, v2.4s
-	WORD        $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD        $0x0ea2c0a9 // smull v9.2d, v5.2s, v2.2s
-	WORD        $0x4ea2c0aa // smull2 v10.2d, v5.4s, v2.4s
-	WORD        $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD        $0x4f3e0508 // sshr v8.4s, v8.4s, #2
-	WORD        $0x4f3e0529 // sshr v9.4s, v9.4s, #2
-	WORD        $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
-	WORD        $0x6ea78527 // sub v7.4s, v9.4s, v7.4s
-	WORD        $0x6ea394c4 // mls v4.4s, v6.4s, v3.4s
-	WORD        $0x6ea394e5 // mls v5.4s, v7.4s, v3.4s
-	WORD        $0xad011d86 // stp q6, q7, [x12,#32]
-	WORD        $0xad0115a4 // stp q4, q5, [x13,#32]
-	// elementwise.go:61: for i, v := range x {
-	ADD         $16, R7, R7
-	CMP         R10, R7
-	BLS         loop2
-	// elementwise.go:61: for i, v := range x {
-	CMP         R6, R7
-	BLS         rare16
+#line 61 "elementwise.go"
+	ADD R7<<2, R5, R11; WORD $0xad401564 /* ldp q4, q5, [x11] */
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	WORD $0x4f210486 /* sshr v6.4s, v4.4s, #31 */; WORD $0x4f2104a7 /* sshr v7.4s, v5.4s, #31 */; WORD $0x0ea2c088 /* smull v8.2d, v4.2s, v2.2s */
+#line 62 "elementwise.go"
+	WORD $0x4ea2c089 /* smull2 v9.2d, v4.4s, v2.4s */; WORD $0x4e895908 /* uzp2 v8.4s, v8.4s, v9.4s */; WORD $0x0ea2c0a9 /* smull v9.2d, v5.2s, v2.2s */
+#line 62 "elementwise.go"
+	WORD $0x4ea2c0aa /* smull2 v10.2d, v5.4s, v2.4s */; WORD $0x4e8a5929 /* uzp2 v9.4s, v9.4s, v10.4s */; WORD $0x4f3e0508 /* sshr v8.4s, v8.4s, #2 */
+#line 62 "elementwise.go"
+	WORD $0x4f3e0529 /* sshr v9.4s, v9.4s, #2 */; WORD $0x6ea68506 /* sub v6.4s, v8.4s, v6.4s */; WORD $0x6ea78527 /* sub v7.4s, v9.4s, v7.4s */
+#line 62 "elementwise.go"
+	WORD $0x6ea394c4 /* mls v4.4s, v6.4s, v3.4s */; WORD $0x6ea394e5 /* mls v5.4s, v7.4s, v3.4s */; ADD R7<<2, R8, R12
+#line 62 "elementwise.go"
+	WORD $0xad001d86 /* stp q6, q7, [x12] */; ADD R7<<2, R9, R13; WORD $0xad0015a4 /* stp q4, q5, [x13] */
+#line 61 "elementwise.go" // for i, v := range x {
+	WORD $0xad411564 /* ldp q4, q5, [x11,#32] */
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	WORD $0x4f210486 /* sshr v6.4s, v4.4s, #31 */; WORD $0x4f2104a7 /* sshr v7.4s, v5.4s, #31 */; WORD $0x0ea2c088 /* smull v8.2d, v4.2s, v2.2s */
+#line 62 "elementwise.go"
+	WORD $0x4ea2c089 /* smull2 v9.2d, v4.4s, v2.4s */; WORD $0x4e895908 /* uzp2 v8.4s, v8.4s, v9.4s */; WORD $0x0ea2c0a9 /* smull v9.2d, v5.2s, v2.2s */
+#line 62 "elementwise.go"
+	WORD $0x4ea2c0aa /* smull2 v10.2d, v5.4s, v2.4s */; WORD $0x4e8a5929 /* uzp2 v9.4s, v9.4s, v10.4s */; WORD $0x4f3e0508 /* sshr v8.4s, v8.4s, #2 */
+#line 62 "elementwise.go"
+	WORD $0x4f3e0529 /* sshr v9.4s, v9.4s, #2 */; WORD $0x6ea68506 /* sub v6.4s, v8.4s, v6.4s */; WORD $0x6ea78527 /* sub v7.4s, v9.4s, v7.4s */
+#line 62 "elementwise.go"
+	WORD $0x6ea394c4 /* mls v4.4s, v6.4s, v3.4s */; WORD $0x6ea394e5 /* mls v5.4s, v7.4s, v3.4s */; WORD $0xad011d86 /* stp q6, q7, [x12,#32] */
+#line 62 "elementwise.go"
+	WORD $0xad0115a4 /* stp q4, q5, [x13,#32] */
+#line 61 "elementwise.go" // for i, v := range x {
+	ADD $16, R7, R7; CMP R10, R7; BLS loop2; CMP R6, R7; BLS rare16
 
 block3:
-	// elementwise.go:61: for i, v := range x {
-	SUB         R7, R3, R6
-	CMP         $5, R6
-	BLO         block5
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
+#line 61 "elementwise.go"
+	SUB R7, R3, R6; CMP $5, R6; BLO block5
+#line 61 "elementwise.go"
+	MOVD ones_ptr+16(FP), R9
+#line 61 "elementwise.go"
+	MOVD tens_ptr+0(FP), R8
 
 loop4:
-	// elementwise.go:61: for i, v := range x {
-	ADD         R7<<2, R5, R6
-	WORD        $0x3dc000c4 // ldr q4, [x6]
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x4f210485 // sshr v5.4s, v4.4s, #31
-	WORD        $0x0ea2c086 // smull v6.2d, v4.2s, v2.2s
-	WORD        $0x4ea2c087 // smull2 v7.2d, v4.4s, v2.4s
-	WORD        $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD        $0x4f3e04c6 // sshr v6.4s, v6.4s, #2
-	WORD        $0x6ea584c5 // sub v5.4s, v6.4s, v5.4s
-	WORD        $0x6ea394a4 // mls v4.4s, v5.4s, v3.4s
-	ADD         R7<<2, R8, R6
-	WORD        $0x3d8000c5 // str q5, [x6]
-	ADD         R7<<2, R9, R6
-	WORD        $0x3d8000c4 // str q4, [x6]
-	// elementwise.go:61: for i, v := range x {
-	ADD         $4, R7, R7
-	CMP         R4, R7
-	BLO         loop4
+#line 61 "elementwise.go"
+	ADD R7<<2, R5, R6; WORD $0x3dc000c4 /* ldr q4, [x6] */
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	WORD $0x4f210485 /* sshr v5.4s, v4.4s, #31 */; WORD $0x0ea2c086 /* smull v6.2d, v4.2s, v2.2s */; WORD $0x4ea2c087 /* smull2 v7.2d, v4.4s, v2.4s */
+#line 62 "elementwise.go"
+	WORD $0x4e8758c6 /* uzp2 v6.4s, v6.4s, v7.4s */; WORD $0x4f3e04c6 /* sshr v6.4s, v6.4s, #2 */; WORD $0x6ea584c5 /* sub v5.4s, v6.4s, v5.4s */
+#line 62 "elementwise.go"
+	WORD $0x6ea394a4 /* mls v4.4s, v5.4s, v3.4s */; ADD R7<<2, R8, R6; WORD $0x3d8000c5 /* str q5, [x6] */; ADD R7<<2, R9, R6
+#line 62 "elementwise.go"
+	WORD $0x3d8000c4 /* str q4, [x6] */
+#line 61 "elementwise.go" // for i, v := range x {
+	ADD $4, R7, R7; CMP R4, R7; BLO loop4
 
 block5:
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVD        tens_ptr+0(FP), R8
-	ADD         R3<<2, R8, R4
-	WORD        $0x3c9f0081 // stur q1, [x4,#-16]
-	MOVD        ones_ptr+16(FP), R9
-	ADD         R3<<2, R9, R4
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
-	JMP         block8
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	MOVD tens_ptr+0(FP), R8; ADD R3<<2, R8, R4; WORD $0x3c9f0081 /* stur q1, [x4,#-16] */
+#line 62 "elementwise.go"
+	MOVD ones_ptr+16(FP), R9; ADD R3<<2, R9, R4; WORD $0x3c9f0080 /* stur q0, [x4,#-16] */; JMP block8
 
 block6:
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	CMP         $2, R3
-	BLO         block7
-	// elementwise.go:61: for i, v := range x {
-	MOVD        x_ptr+32(FP), R5
-	WORD        $0xfd4000a0 // ldr d0, [x5]
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x0f210401 // sshr v1.2s, v0.2s, #31
-	MOVD        $data12<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0ea2c003 // smull v3.2d, v0.2s, v2.2s
-	WORD        $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD        $0x0f3e0463 // sshr v3.2s, v3.2s, #2
-	WORD        $0x2ea18461 // sub v1.2s, v3.2s, v1.2s
-	WORD        $0x4f000543 // movi v3.4s, #0xa
-	WORD        $0x2ea39420 // mls v0.2s, v1.2s, v3.2s
-	// elementwise.go:61: for i, v := range x {
-	ADD         R3<<2, R5, R4
-	WORD        $0xfc5f8084 // ldur d4, [x4,#-8]
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x0f210485 // sshr v5.2s, v4.2s, #31
-	WORD        $0x0ea2c082 // smull v2.2d, v4.2s, v2.2s
-	WORD        $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD        $0x0f3e0442 // sshr v2.2s, v2.2s, #2
-	WORD        $0x2ea58442 // sub v2.2s, v2.2s, v5.2s
-	WORD        $0x2ea39444 // mls v4.2s, v2.2s, v3.2s
-	MOVD        tens_ptr+0(FP), R8
-	WORD        $0xfd000101 // str d1, [x8]
-	MOVD        ones_ptr+16(FP), R9
-	WORD        $0xfd000120 // str d0, [x9]
-	ADD         R3<<2, R8, R4
-	WORD        $0xfc1f8082 // stur d2, [x4,#-8]
-	ADD         R3<<2, R9, R4
-	WORD        $0xfc1f8084 // stur d4, [x4,#-8]
-	JMP         block8
+#line 62 "elementwise.go"
+	CMP $2, R3; BLO block7
+#line 61 "elementwise.go" // for i, v := range x {
+	MOVD x_ptr+32(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	WORD $0x0f210401 /* sshr v1.2s, v0.2s, #31 */; MOVD $data12<>(SB), R27; FMOVD (R27), F2; WORD $0x0ea2c003 /* smull v3.2d, v0.2s, v2.2s */
+#line 62 "elementwise.go"
+	WORD $0x4e835863 /* uzp2 v3.4s, v3.4s, v3.4s */; WORD $0x0f3e0463 /* sshr v3.2s, v3.2s, #2 */; WORD $0x2ea18461 /* sub v1.2s, v3.2s, v1.2s */
+#line 62 "elementwise.go"
+	WORD $0x4f000543 /* movi v3.4s, #0xa */; WORD $0x2ea39420 /* mls v0.2s, v1.2s, v3.2s */
+#line 61 "elementwise.go" // for i, v := range x {
+	ADD R3<<2, R5, R4; WORD $0xfc5f8084 /* ldur d4, [x4,#-8] */
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	WORD $0x0f210485 /* sshr v5.2s, v4.2s, #31 */; WORD $0x0ea2c082 /* smull v2.2d, v4.2s, v2.2s */; WORD $0x4e825842 /* uzp2 v2.4s, v2.4s, v2.4s */
+#line 62 "elementwise.go"
+	WORD $0x0f3e0442 /* sshr v2.2s, v2.2s, #2 */; WORD $0x2ea58442 /* sub v2.2s, v2.2s, v5.2s */; WORD $0x2ea39444 /* mls v4.2s, v2.2s, v3.2s */
+#line 62 "elementwise.go"
+	MOVD tens_ptr+0(FP), R8; WORD $0xfd000101 /* str d1, [x8] */
+#line 62 "elementwise.go"
+	MOVD ones_ptr+16(FP), R9; WORD $0xfd000120 /* str d0, [x9] */; ADD R3<<2, R8, R4; WORD $0xfc1f8082 /* stur d2, [x4,#-8] */; ADD R3<<2, R9, R4
+#line 62 "elementwise.go"
+	WORD $0xfc1f8084 /* stur d4, [x4,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R3
+#line 62 "elementwise.go"
+	MOVD $0, R3
 
 block8:
-	// elementwise.go:61: for i, v := range x {
-	CMP         R0, R3
-	BEQ         done12
+#line 61 "elementwise.go" // for i, v := range x {
+	CMP R0, R3; BEQ done12
 
 block9:
-	MOVD        ones_len+24(FP), R6
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
-	MOVD        $10, R4
-	MOVD        $1717986919, R2
-	MOVD        x_ptr+32(FP), R5
+#line 61 "elementwise.go"
+	MOVD tens_len+8(FP), R4
+#line 61 "elementwise.go"
+	MOVD ones_len+24(FP), R6
+#line 61 "elementwise.go"
+	MOVD ones_ptr+16(FP), R9
+#line 61 "elementwise.go"
+	MOVD tens_ptr+0(FP), R8; MOVD $10, R2; MOVD $1717986919, R1
+#line 61 "elementwise.go"
+	MOVD x_ptr+32(FP), R5
 
 loop10:
-	// elementwise.go:61: for i, v := range x {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield17
+#line 61 "elementwise.go"
+	ORR $16383, R3, R7; CMP R7, R0; CSEL LT, R0, R7, R7
 
-block11:
-	CMP         R0, R3
-	BHS         done20
-	// elementwise.go:61: for i, v := range x {
-	MOVW        (R5)(R3<<2), R7
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MUL         R2, R7, R10
-	SBFX        $32, R10, $32, R10
-	SBFX        $2, R10, $30, R10
-	SUBW        R7->31, R10, R10
-	MSUBW       R4, R7, R10, R7
-	CMP         R1, R3
-	BHS         done19
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVW        R10, (R8)(R3<<2)
-	CMP         R6, R3
-	BHS         done18
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVW        R7, (R9)(R3<<2)
-	// elementwise.go:61: for i, v := range x {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop10
+loop11:
+#line 61 "elementwise.go"
+	CMP R0, R3; BHS done20; MOVW (R5)(R3<<2), R10
+#line 62 "elementwise.go" // tens[i], ones[i] = v/10, v%10
+	MUL R1, R10, R11; SBFX $32, R11, $32, R11; SBFX $2, R11, $30, R11; SUBW R10->31, R11, R11; MSUBW R2, R10, R11, R10; CMP R4, R3; BHS done19
+#line 62 "elementwise.go"
+	MOVW R11, (R8)(R3<<2); CMP R6, R3; BHS done18; MOVW R10, (R9)(R3<<2)
+#line 61 "elementwise.go" // for i, v := range x {
+	ADD $1, R3, R3; CMP R7, R3; BLT loop11; CMP R0, R3; BLT rare17
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 61 "elementwise.go"
+	MOVD $0, R0
+#line 61 "elementwise.go"
+	MOVD R0, r0+48(FP); RET
 
 block13:
-	MOVD        $0, R3
-	JMP         block9
+#line 61 "elementwise.go"
+	MOVD $0, R3; JMP block9
 
 block14:
-	MOVD        $0, R3
-	JMP         block9
+#line 61 "elementwise.go"
+	MOVD $0, R3; JMP block9
 
 block15:
-	MOVD        $0, R3
-	JMP         block9
+#line 61 "elementwise.go"
+	MOVD $0, R3; JMP block9
 
 rare16:
-	// elementwise.go:61: for i, v := range x {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop1
-	MOVD        R7, 64(RSP)
-	MOVD        R6, 72(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R3, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+40(FP), R0
-	MOVD        tens_len+8(FP), R1
-	MOVD        ones_len+24(FP), R2
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
-	MOVD        x_ptr+32(FP), R5
-	WORD        $0x4f000543 // movi v3.4s, #0xa
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        64(RSP), R7
-	MOVD        72(RSP), R6
-	FMOVQ       32(RSP), F0
-	FMOVQ       16(RSP), F1
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R3
-	JMP         loop1
+#line 61 "elementwise.go"
+	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R7, 64(RSP); MOVD R6, 72(RSP); FMOVQ F0, 32(RSP); FMOVQ F1, 16(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP)
+#line 61 "elementwise.go"
+	CALL yield<>(SB)
+#line 61 "elementwise.go"
+	MOVD x_len+40(FP), R0
+#line 61 "elementwise.go"
+	MOVD tens_len+8(FP), R1
+#line 61 "elementwise.go"
+	MOVD ones_len+24(FP), R2
+#line 61 "elementwise.go"
+	MOVD ones_ptr+16(FP), R9
+#line 61 "elementwise.go"
+	MOVD tens_ptr+0(FP), R8
+#line 61 "elementwise.go"
+	MOVD x_ptr+32(FP), R5; WORD $0x4f000543 /* movi v3.4s, #0xa */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2; MOVD 64(RSP), R7; MOVD 72(RSP), R6
+#line 61 "elementwise.go"
+	FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F1; MOVD 56(RSP), R4; MOVD 48(RSP), R3; JMP loop1
 
-yield17:
-	MOVD        R3, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R3
-	MOVD        x_len+40(FP), R0
-	MOVD        tens_len+8(FP), R1
-	MOVD        ones_len+24(FP), R6
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
-	MOVD        $10, R4
-	MOVD        $1717986919, R2
-	MOVD        x_ptr+32(FP), R5
-	JMP         block11
+rare17:
+#line 61 "elementwise.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop10; MOVD R3, 48(RSP); CALL yield<>(SB)
+#line 61 "elementwise.go"
+	MOVD x_len+40(FP), R0
+#line 61 "elementwise.go"
+	MOVD tens_len+8(FP), R4
+#line 61 "elementwise.go"
+	MOVD ones_len+24(FP), R6; MOVD 48(RSP), R3
+#line 61 "elementwise.go"
+	MOVD ones_ptr+16(FP), R9
+#line 61 "elementwise.go"
+	MOVD tens_ptr+0(FP), R8; MOVD $10, R2; MOVD $1717986919, R1
+#line 61 "elementwise.go"
+	MOVD x_ptr+32(FP), R5; JMP loop10
 
 done18:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
+#line 61 "elementwise.go"
+	MOVD $2, R0
+#line 61 "elementwise.go"
+	MOVD R0, r0+48(FP)
+#line 61 "elementwise.go"
+	MOVD R3, r1+56(FP)
+#line 61 "elementwise.go"
+	MOVD R6, r2+64(FP); RET
 
 done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 61 "elementwise.go"
+	MOVD $2, R0
+#line 61 "elementwise.go"
+	MOVD R0, r0+48(FP)
+#line 61 "elementwise.go"
+	MOVD R3, r1+56(FP)
+#line 61 "elementwise.go"
+	MOVD R4, r2+64(FP); RET
 
 done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 61 "elementwise.go"
+	MOVD $1, R1
+#line 61 "elementwise.go"
+	MOVD R1, r0+48(FP)
+#line 61 "elementwise.go"
+	MOVD R3, r1+56(FP)
+#line 61 "elementwise.go"
+	MOVD R0, r2+64(FP); RET
 
 // func lanesQuotientsNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesQuotientsNEON(SB), NOSPLIT, $48-72
 	NO_LOCAL_POINTERS
-	// elementwise.go:68: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done9
-	// elementwise.go:68: for i := range dst {
-	MOVD        a_len+24(FP), R1
-	MOVD        $0, R7
-	CMP         $0, R1
-	BLS         block6
-	// elementwise.go:68: for i := range dst {
-	MOVD        b_len+40(FP), R2
-	CMP         $0, R2
-	BLS         block6
-	// elementwise.go:68: for i := range dst {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        a_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $31, R4
-	BLO         block6
-	// elementwise.go:68: for i := range dst {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R5
-	CMP         $31, R5
-	BLO         block6
-	// elementwise.go:68: for i := range dst {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R5
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
-	CMP         R0, R5
-	CSEL        LO, R5, R0, R5
-	CMP         $4, R5
-	BLO         block5
-	// elementwise.go:68: for i := range dst {
-	CMP         $8, R5
-	BLO         block3
-	// elementwise.go:68: for i := range dst {
-	SUB         $8, R5, R6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+#line 68 "elementwise.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done9; MOVD $0, R7; CMP $4, R0; BLO block6
+#line 68 "elementwise.go"
+	MOVD a_len+24(FP), R1; CMP $0, R1; BLS block6
+#line 68 "elementwise.go"
+	MOVD b_len+40(FP), R2; CMP $0, R2; BLS block6
+#line 68 "elementwise.go"
+	MOVD dst_ptr+0(FP), R3
+#line 68 "elementwise.go"
+	MOVD a_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R3, R4; CMP $31, R4; BLO block6
+#line 68 "elementwise.go"
+	MOVD dst_ptr+0(FP), R4
+#line 68 "elementwise.go"
+	MOVD b_ptr+32(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $31, R5; BLO block6; CMP R1, R0; CSEL LO, R0, R1, R5; CMP R2, R5; CSEL LO, R5, R2, R5
+#line 68 "elementwise.go"
+	CMP R0, R5; CSEL LO, R5, R0, R5; CMP $4, R5; BLO block5; CMP $8, R5; BLO block3; SUB $8, R5, R6
+#line 68 "elementwise.go"
+	MOVD dst_ptr+0(FP), R10
+#line 68 "elementwise.go"
+	MOVD b_ptr+32(FP), R9
+#line 68 "elementwise.go"
+	MOVD a_ptr+16(FP), R8; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
 loop1:
-	// elementwise.go:68: for i := range dst {
-	ORR         $16383, R7, R11
-	CMP         R11, R6
-	CSEL        LO, R6, R11, R11
-	PCALIGN     $16
+#line 68 "elementwise.go"
+	ORR $16383, R7, R11; CMP R11, R6; CSEL LO, R6, R11, R11; PCALIGN $16
 
 loop2:
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	ADD         R7<<2, R8, R12
-	WORD        $0xad400981 // ldp q1, q2, [x12]
-	ADD         R7<<2, R9, R12
-	WORD        $0xad401183 // ldp q3, q4, [x12]
-	WORD        $0x6ea38c05 // cmeq v5.4s, v0.4s, v3.4s
-	WORD        $0x6ea48c06 // cmeq v6.4s, v0.4s, v4.4s
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cac // mov x12, v5.d[0]
-	CBNZ        R12, block5
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	WORD        $0x0f20a425 // sxtl v5.2d, v1.2s
-	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD        $0x0f20a466 // sxtl v6.2d, v3.2s
-	WORD        $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD        $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD        $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	WORD        $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	WORD        $0x4ee1b8a3 // fcvtzs v3.2d, v5.2d
-	WORD        $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD        $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
-	WORD        $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD        $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD        $0x0f20a485 // sxtl v5.2d, v4.2s
-	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD        $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	WORD        $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
-	WORD        $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD        $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD        $0x4e821862 // uzp1 v2.4s, v3.4s, v2.4s
-	ADD         R7<<2, R10, R12
-	WORD        $0xad000981 // stp q1, q2, [x12]
-	// elementwise.go:68: for i := range dst {
-	ADD         $8, R7, R7
-	CMP         R11, R7
-	BLS         loop2
-	// elementwise.go:68: for i := range dst {
-	CMP         R6, R7
-	BLS         rare10
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	ADD R7<<2, R8, R12; WORD $0xad400981 /* ldp q1, q2, [x12] */; ADD R7<<2, R9, R12; WORD $0xad401183 /* ldp q3, q4, [x12] */
+#line 69 "elementwise.go"
+	WORD $0x6ea38c05 /* cmeq v5.4s, v0.4s, v3.4s */; WORD $0x6ea48c06 /* cmeq v6.4s, v0.4s, v4.4s */; WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */
+#line 69 "elementwise.go"
+	WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cac /* mov x12, v5.d[0] */; CBNZ R12, block5; WORD $0x0f20a425 /* sxtl v5.2d, v1.2s */
+#line 69 "elementwise.go"
+	WORD $0x4e61d8a5 /* scvtf v5.2d, v5.2d */; WORD $0x4f20a421 /* sxtl2 v1.2d, v1.4s */; WORD $0x4e61d821 /* scvtf v1.2d, v1.2d */
+#line 69 "elementwise.go"
+	WORD $0x0f20a466 /* sxtl v6.2d, v3.2s */; WORD $0x4e61d8c6 /* scvtf v6.2d, v6.2d */; WORD $0x4f20a463 /* sxtl2 v3.2d, v3.4s */
+#line 69 "elementwise.go"
+	WORD $0x4e61d863 /* scvtf v3.2d, v3.2d */; WORD $0x6e66fca5 /* fdiv v5.2d, v5.2d, v6.2d */; WORD $0x6e63fc21 /* fdiv v1.2d, v1.2d, v3.2d */
+#line 69 "elementwise.go"
+	WORD $0x4ee1b8a3 /* fcvtzs v3.2d, v5.2d */; WORD $0x4ee1b821 /* fcvtzs v1.2d, v1.2d */; WORD $0x4e811861 /* uzp1 v1.4s, v3.4s, v1.4s */
+#line 69 "elementwise.go"
+	WORD $0x0f20a443 /* sxtl v3.2d, v2.2s */; WORD $0x4e61d863 /* scvtf v3.2d, v3.2d */; WORD $0x4f20a442 /* sxtl2 v2.2d, v2.4s */
+#line 69 "elementwise.go"
+	WORD $0x4e61d842 /* scvtf v2.2d, v2.2d */; WORD $0x0f20a485 /* sxtl v5.2d, v4.2s */; WORD $0x4e61d8a5 /* scvtf v5.2d, v5.2d */
+#line 69 "elementwise.go"
+	WORD $0x4f20a484 /* sxtl2 v4.2d, v4.4s */; WORD $0x4e61d884 /* scvtf v4.2d, v4.2d */; WORD $0x6e65fc63 /* fdiv v3.2d, v3.2d, v5.2d */
+#line 69 "elementwise.go"
+	WORD $0x6e64fc42 /* fdiv v2.2d, v2.2d, v4.2d */; WORD $0x4ee1b863 /* fcvtzs v3.2d, v3.2d */; WORD $0x4ee1b842 /* fcvtzs v2.2d, v2.2d */
+#line 69 "elementwise.go"
+	WORD $0x4e821862 /* uzp1 v2.4s, v3.4s, v2.4s */; ADD R7<<2, R10, R12; WORD $0xad000981 /* stp q1, q2, [x12] */
+#line 68 "elementwise.go" // for i := range dst {
+	ADD $8, R7, R7; CMP R11, R7; BLS loop2; CMP R6, R7; BLS rare10
 
 block3:
-	// elementwise.go:68: for i := range dst {
-	ADD         $31, R3, R3
-	CMP         $63, R3
-	CSET        HS, R3
-	ADD         $31, R4, R4
-	CMP         $63, R4
-	CSET        HS, R4
-	AND         R4, R3, R3
-	SUB         $3, R5, R4
-	CMPW        $0, R3
-	CSEL        NE, R5, R4, R3
-	CMP         R3, R7
-	BHS         block5
-	// elementwise.go:68: for i := range dst {
-	SUB         $4, R5, R4
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+#line 68 "elementwise.go"
+	ADD $31, R3, R3; CMP $63, R3; CSET HS, R3; ADD $31, R4, R4; CMP $63, R4; CSET HS, R4; AND R4, R3, R3; SUB $3, R5, R4; CMPW $0, R3; CSEL NE, R5, R4, R3
+#line 68 "elementwise.go"
+	CMP R3, R7; BHS block5; SUB $4, R5, R4
+#line 68 "elementwise.go"
+	MOVD dst_ptr+0(FP), R10
+#line 68 "elementwise.go"
+	MOVD b_ptr+32(FP), R9
+#line 68 "elementwise.go"
+	MOVD a_ptr+16(FP), R8; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
 loop4:
-	// elementwise.go:68: for i := range dst {
-	CMP         R4, R7
-	CSEL        LO, R7, R4, R7
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	ADD         R7<<2, R8, R5
-	WORD        $0x3dc000a1 // ldr q1, [x5]
-	ADD         R7<<2, R9, R5
-	WORD        $0x3dc000a2 // ldr q2, [x5]
-	WORD        $0x6ea28c03 // cmeq v3.4s, v0.4s, v2.4s
-	WORD        $0x6e23a463 // umaxp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e083c65 // mov x5, v3.d[0]
-	CBNZ        R5, block5
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	WORD        $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD        $0x0f20a444 // sxtl v4.2d, v2.2s
-	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD        $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD        $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	WORD        $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
-	WORD        $0x4ee1b862 // fcvtzs v2.2d, v3.2d
-	WORD        $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD        $0x4e811841 // uzp1 v1.4s, v2.4s, v1.4s
-	ADD         R7<<2, R10, R5
-	WORD        $0x3d8000a1 // str q1, [x5]
-	// elementwise.go:68: for i := range dst {
-	ADD         $4, R7, R7
-	CMP         R3, R7
-	BLO         loop4
+#line 68 "elementwise.go"
+	CMP R4, R7; CSEL LO, R7, R4, R7
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	ADD R7<<2, R8, R5; WORD $0x3dc000a1 /* ldr q1, [x5] */; ADD R7<<2, R9, R5; WORD $0x3dc000a2 /* ldr q2, [x5] */
+#line 69 "elementwise.go"
+	WORD $0x6ea28c03 /* cmeq v3.4s, v0.4s, v2.4s */; WORD $0x6e23a463 /* umaxp v3.16b, v3.16b, v3.16b */; WORD $0x4e083c65 /* mov x5, v3.d[0] */
+#line 69 "elementwise.go"
+	CBNZ R5, block5; WORD $0x0f20a423 /* sxtl v3.2d, v1.2s */; WORD $0x4e61d863 /* scvtf v3.2d, v3.2d */; WORD $0x4f20a421 /* sxtl2 v1.2d, v1.4s */
+#line 69 "elementwise.go"
+	WORD $0x4e61d821 /* scvtf v1.2d, v1.2d */; WORD $0x0f20a444 /* sxtl v4.2d, v2.2s */; WORD $0x4e61d884 /* scvtf v4.2d, v4.2d */
+#line 69 "elementwise.go"
+	WORD $0x4f20a442 /* sxtl2 v2.2d, v2.4s */; WORD $0x4e61d842 /* scvtf v2.2d, v2.2d */; WORD $0x6e64fc63 /* fdiv v3.2d, v3.2d, v4.2d */
+#line 69 "elementwise.go"
+	WORD $0x6e62fc21 /* fdiv v1.2d, v1.2d, v2.2d */; WORD $0x4ee1b862 /* fcvtzs v2.2d, v3.2d */; WORD $0x4ee1b821 /* fcvtzs v1.2d, v1.2d */
+#line 69 "elementwise.go"
+	WORD $0x4e811841 /* uzp1 v1.4s, v2.4s, v1.4s */; ADD R7<<2, R10, R5; WORD $0x3d8000a1 /* str q1, [x5] */
+#line 68 "elementwise.go" // for i := range dst {
+	ADD $4, R7, R7; CMP R3, R7; BLO loop4
 
 block5:
-	// elementwise.go:68: for i := range dst {
-	CMP         R0, R7
-	BEQ         done9
+#line 68 "elementwise.go"
+	CMP R0, R7; BEQ done9
 
 block6:
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+#line 68 "elementwise.go"
+	MOVD a_len+24(FP), R1
+#line 68 "elementwise.go"
+	MOVD b_len+40(FP), R2
+#line 68 "elementwise.go"
+	MOVD dst_ptr+0(FP), R10
+#line 68 "elementwise.go"
+	MOVD b_ptr+32(FP), R9
+#line 68 "elementwise.go"
+	MOVD a_ptr+16(FP), R8
 
 loop7:
-	// elementwise.go:68: for i := range dst {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield11
-
-block8:
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	CMP         R1, R7
-	BHS         done15
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVW        (R8)(R7<<2), R3
-	CMP         R2, R7
-	BHS         done14
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVW        (R9)(R7<<2), R4
-	CBZW        R4, done13
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	SDIVW       R4, R3, R3
-	CMP         R0, R7
-	BHS         done12
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVW        R3, (R10)(R7<<2)
-	// elementwise.go:68: for i := range dst {
-	ADD         $1, R7, R7
-	CMP         R0, R7
-	BLT         loop7
-
-done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
-
-rare10:
-	// elementwise.go:68: for i := range dst {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         loop1
-	MOVD        R7, 16(RSP)
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 40(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        16(RSP), R7
-	MOVD        48(RSP), R6
-	MOVD        40(RSP), R5
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R3
-	JMP         loop1
-
-yield11:
-	MOVD        R7, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R7
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
-	JMP         block8
-
-done12:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
-
-done13:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
-
-done14:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
-
-done15:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
-
-// func lanesScrambleNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesScrambleNEON(SB), NOSPLIT, $56-40
-	NO_LOCAL_POINTERS
-	// elementwise.go:75: for i, v := range x {
-	MOVD        x_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done10
-	// elementwise.go:75: for i, v := range x {
-	CMP         $4, R0
-	BLO         block6
-	// elementwise.go:75: for i, v := range x {
-	SUB         $4, R0, R1
-	MOVD        x_ptr+0(FP), R2
-	ADD         R0<<2, R2, R3
-	WORD        $0x3cdf0060 // ldur q0, [x3,#-16]
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea19c02 // mul v2.4s, v0.4s, v1.4s
-	WORD        $0x4f2d5443 // shl v3.4s, v2.4s, #13
-	WORD        $0x6f2d4443 // sri v3.4s, v2.4s, #19
-	WORD        $0x4e205800 // cnt v0.16b, v0.16b
-	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
-	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
-	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	// elementwise.go:75: for i, v := range x {
-	MOVD        $0, R5
-	CMP         $16, R0
-	BLO         block3
-	// elementwise.go:75: for i, v := range x {
-	SUB         $16, R0, R4
-
-loop1:
-	// elementwise.go:75: for i, v := range x {
-	ORR         $16383, R5, R6
-	CMP         R6, R4
-	CSEL        LO, R4, R6, R6
-	PCALIGN     $16
-
-loop2:
-	// elementwise.go:75: for i, v := range x {
-	ADD         R5<<2, R2, R7
-	WORD        $0xad400ce2 // ldp q2, q3, [x7]
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	WORD        $0x4ea19c44 // mul v4.4s, v2.4s, v1.4s
-	WORD        $0x4ea19c65 // mul v5.4s, v3.4s, v1.4s
-	WORD        $0x4f2d5486 // shl v6.4s, v4.4s, #13
-	WORD        $0x6f2d4486 // sri v6.4s, v4.4s, #19
-	WORD        $0x4f2d54a4 // shl v4.4s, v5.4s, #13
-	WORD        $0x6f2d44a4 // sri v4.4s, v5.4s, #19
-	WORD        $0x4e205842 // cnt v2.16b, v2.16b
-	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x4e205863 // cnt v3.16b, v3.16b
-	WORD        $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD        $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD        $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
-	WORD        $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD        $0xad000ce2 // stp q2, q3, [x7]
-	// elementwise.go:75: for i, v := range x {
-	WORD        $0xad410ce2 // ldp q2, q3, [x7,#32]
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	WORD        $0x4ea19c44 // mul v4.4s, v2.4s, v1.4s
-	WORD        $0x4ea19c65 // mul v5.4s, v3.4s, v1.4s
-	WORD        $0x4f2d5486 // shl v6.4s, v4.4s, #13
-	WORD        $0x6f2d4486 // sri v6.4s, v4.4s, #19
-	WORD        $0x4f2d54a4 // shl v4.4s, v5.4s, #13
-	WORD        $0x6f2d44a4 // sri v4.4s, v5.4s, #19
-	WORD        $0x4e205842 // cnt v2.16b, v2.16b
-	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x4e205863 // cnt v3.16b, v3.16b
-	WORD        $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD        $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD        $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
-	WORD        $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD        $0xad010ce2 // stp q2, q3, [x7,#32]
-	// elementwise.go:75: for i, v := range x {
-	ADD         $16, R5, R5
-	CMP         R6, R5
-	BLS         loop2
-	// elementwise.go:75: for i, v := range x {
-	CMP         R4, R5
-	BLS         rare11
-
-block3:
-	// elementwise.go:75: for i, v := range x {
-	SUB         R5, R0, R4
-	CMP         $5, R4
-	BLO         block5
-
-loop4:
-	// elementwise.go:75: for i, v := range x {
-	ADD         R5<<2, R2, R4
-	WORD        $0x3dc00082 // ldr q2, [x4]
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	WORD        $0x4ea19c43 // mul v3.4s, v2.4s, v1.4s
-	WORD        $0x4f2d5464 // shl v4.4s, v3.4s, #13
-	WORD        $0x6f2d4464 // sri v4.4s, v3.4s, #19
-	WORD        $0x4e205842 // cnt v2.16b, v2.16b
-	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD        $0x3d800082 // str q2, [x4]
-	// elementwise.go:75: for i, v := range x {
-	ADD         $4, R5, R5
-	CMP         R1, R5
-	BLO         loop4
-
-block5:
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
-	MOVD        R0, R1
-	JMP         block7
-
-block6:
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	MOVD        $0, R1
-	CMP         $2, R0
-	BLO         block7
-	// elementwise.go:75: for i, v := range x {
-	MOVD        x_ptr+0(FP), R2
-	WORD        $0xfd400040 // ldr d0, [x2]
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	MOVD        $data14<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x0ea19c02 // mul v2.2s, v0.2s, v1.2s
-	WORD        $0x4f2d5443 // shl v3.4s, v2.4s, #13
-	WORD        $0x6f2d4443 // sri v3.4s, v2.4s, #19
-	WORD        $0x4e205800 // cnt v0.16b, v0.16b
-	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
-	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
-	WORD        $0x2e201c60 // eor v0.8b, v3.8b, v0.8b
-	// elementwise.go:75: for i, v := range x {
-	ADD         R0<<2, R2, R1
-	WORD        $0xfc5f8022 // ldur d2, [x1,#-8]
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	WORD        $0x0ea19c41 // mul v1.2s, v2.2s, v1.2s
-	WORD        $0x4f2d5423 // shl v3.4s, v1.4s, #13
-	WORD        $0x6f2d4423 // sri v3.4s, v1.4s, #19
-	WORD        $0x4e205841 // cnt v1.16b, v2.16b
-	WORD        $0x6e202821 // uaddlp v1.8h, v1.16b
-	WORD        $0x6e602821 // uaddlp v1.4s, v1.8h
-	WORD        $0x2e211c61 // eor v1.8b, v3.8b, v1.8b
-	WORD        $0xfd000040 // str d0, [x2]
-	WORD        $0xfc1f8021 // stur d1, [x1,#-8]
-	MOVD        R0, R1
-
-block7:
-	// elementwise.go:75: for i, v := range x {
-	CMP         R0, R1
-	BEQ         done10
-	MOVD        x_ptr+0(FP), R2
-	MOVD        $2654435761, R3
+#line 68 "elementwise.go"
+	ORR $16383, R7, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
 loop8:
-	// elementwise.go:75: for i, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield12
+#line 69 "elementwise.go" // dst[i] = a[i] / b[i]
+	CMP R1, R7; BHS done15; MOVW (R8)(R7<<2), R4; CMP R2, R7; BHS done14; MOVW (R9)(R7<<2), R5; CBZW R5, done13; SDIVW R5, R4, R4; CMP R0, R7; BHS done12
+#line 69 "elementwise.go"
+	MOVW R4, (R10)(R7<<2)
+#line 68 "elementwise.go" // for i := range dst {
+	ADD $1, R7, R7; CMP R3, R7; BLT loop8; CMP R0, R7; BLT rare11
 
-block9:
-	CMP         R0, R1
-	BHS         done13
-	// elementwise.go:75: for i, v := range x {
-	MOVWU       (R2)(R1<<2), R4
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	MULW        R3, R4, R5
-	RORW        $19, R5, R5
-	FMOVD       R4, F0
-	WORD        $0x0e205800 // cnt v0.8b, v0.8b
-	WORD        $0x0e31b800 // addv b0, v0.8b
-	WORD        $0x0e013c04 // umov w4, v0.b[0]
-	EOR         R4, R5, R4
-	MOVWU       R4, (R2)(R1<<2)
-	// elementwise.go:75: for i, v := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop8
+done9:
+#line 68 "elementwise.go"
+	MOVD $0, R0
+#line 68 "elementwise.go"
+	MOVD R0, r0+48(FP); RET
 
-done10:
-	MOVD        $0, R0
-	MOVD        R0, r0+16(FP)
-	RET
+rare10:
+#line 68 "elementwise.go"
+	MOVD 16(g), R11; CMP R11, RSP; BHI loop1; MOVD R7, 16(RSP); MOVD R6, 48(RSP); MOVD R5, 40(RSP); MOVD R4, 32(RSP); MOVD R3, 24(RSP); CALL yield<>(SB)
+#line 68 "elementwise.go"
+	MOVD a_len+24(FP), R1
+#line 68 "elementwise.go"
+	MOVD b_len+40(FP), R2
+#line 68 "elementwise.go"
+	MOVD dst_len+8(FP), R0
+#line 68 "elementwise.go"
+	MOVD dst_ptr+0(FP), R10
+#line 68 "elementwise.go"
+	MOVD b_ptr+32(FP), R9
+#line 68 "elementwise.go"
+	MOVD a_ptr+16(FP), R8; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD 16(RSP), R7; MOVD 48(RSP), R6; MOVD 40(RSP), R5; MOVD 32(RSP), R4; MOVD 24(RSP), R3
+#line 68 "elementwise.go"
+	JMP loop1
 
 rare11:
-	// elementwise.go:75: for i, v := range x {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop1
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        40(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 40(RSP)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R2
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        48(RSP), R5
-	MOVD        56(RSP), R4
-	FMOVQ       16(RSP), F0
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R1
-	JMP         loop1
+#line 68 "elementwise.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop7; MOVD R7, 16(RSP); CALL yield<>(SB)
+#line 68 "elementwise.go"
+	MOVD a_len+24(FP), R1
+#line 68 "elementwise.go"
+	MOVD b_len+40(FP), R2
+#line 68 "elementwise.go"
+	MOVD dst_len+8(FP), R0; MOVD 16(RSP), R7
+#line 68 "elementwise.go"
+	MOVD dst_ptr+0(FP), R10
+#line 68 "elementwise.go"
+	MOVD b_ptr+32(FP), R9
+#line 68 "elementwise.go"
+	MOVD a_ptr+16(FP), R8; JMP loop7
 
-yield12:
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R2
-	MOVD        $2654435761, R3
-	JMP         block9
+done12:
+#line 68 "elementwise.go"
+	MOVD $1, R1
+#line 68 "elementwise.go"
+	MOVD R1, r0+48(FP)
+#line 68 "elementwise.go"
+	MOVD R7, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVD R0, r2+64(FP); RET
 
 done13:
-	MOVD        $1, R2
-	MOVD        R2, r0+16(FP)
-	MOVD        R1, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+#line 68 "elementwise.go"
+	MOVD $2, R0
+#line 68 "elementwise.go"
+	MOVD R0, r0+48(FP); MOVD $0, R0
+#line 68 "elementwise.go"
+	MOVD R0, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVD R0, r2+64(FP); RET
+
+done14:
+#line 68 "elementwise.go"
+	MOVD $1, R1
+#line 68 "elementwise.go"
+	MOVD R1, r0+48(FP)
+#line 68 "elementwise.go"
+	MOVD R7, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVD R2, r2+64(FP); RET
+
+done15:
+#line 68 "elementwise.go"
+	MOVD $1, R0
+#line 68 "elementwise.go"
+	MOVD R0, r0+48(FP)
+#line 68 "elementwise.go"
+	MOVD R7, r1+56(FP)
+#line 68 "elementwise.go"
+	MOVD R1, r2+64(FP); RET
+
+// func lanesScrambleNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesScrambleNEON(SB), NOSPLIT, $64-40
+	NO_LOCAL_POINTERS
+#line 75 "elementwise.go" // for i, v := range x {
+	MOVD x_len+8(FP), R0; CMP $0, R0; BLE done11; MOVD $0, R1; CMP $5, R0; BLO block8; CMP $4, R0; BLO block6; SUB $4, R0, R1
+#line 75 "elementwise.go"
+	MOVD x_ptr+0(FP), R2; ADD R0<<2, R2, R3; WORD $0x3cdf0060 /* ldur q0, [x3,#-16] */
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	MOVD $data13<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea19c02 /* mul v2.4s, v0.4s, v1.4s */; WORD $0x4f2d5443 /* shl v3.4s, v2.4s, #13 */
+#line 76 "elementwise.go"
+	WORD $0x6f2d4443 /* sri v3.4s, v2.4s, #19 */; WORD $0x4e205800 /* cnt v0.16b, v0.16b */; WORD $0x6e202800 /* uaddlp v0.8h, v0.16b */
+#line 76 "elementwise.go"
+	WORD $0x6e602800 /* uaddlp v0.4s, v0.8h */; WORD $0x6e201c60 /* eor v0.16b, v3.16b, v0.16b */
+#line 75 "elementwise.go" // for i, v := range x {
+	MOVD $0, R5; CMP $16, R0; BLO block3; SUB $16, R0, R4
+
+loop1:
+#line 75 "elementwise.go"
+	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
+
+loop2:
+#line 75 "elementwise.go"
+	ADD R5<<2, R2, R7; WORD $0xad400ce2 /* ldp q2, q3, [x7] */
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	WORD $0x4ea19c44 /* mul v4.4s, v2.4s, v1.4s */; WORD $0x4ea19c65 /* mul v5.4s, v3.4s, v1.4s */; WORD $0x4f2d5486 /* shl v6.4s, v4.4s, #13 */
+#line 76 "elementwise.go"
+	WORD $0x6f2d4486 /* sri v6.4s, v4.4s, #19 */; WORD $0x4f2d54a4 /* shl v4.4s, v5.4s, #13 */; WORD $0x6f2d44a4 /* sri v4.4s, v5.4s, #19 */
+#line 76 "elementwise.go"
+	WORD $0x4e205842 /* cnt v2.16b, v2.16b */; WORD $0x6e202842 /* uaddlp v2.8h, v2.16b */; WORD $0x6e602842 /* uaddlp v2.4s, v2.8h */
+#line 76 "elementwise.go"
+	WORD $0x4e205863 /* cnt v3.16b, v3.16b */; WORD $0x6e202863 /* uaddlp v3.8h, v3.16b */; WORD $0x6e602863 /* uaddlp v3.4s, v3.8h */
+#line 76 "elementwise.go"
+	WORD $0x6e221cc2 /* eor v2.16b, v6.16b, v2.16b */; WORD $0x6e231c83 /* eor v3.16b, v4.16b, v3.16b */; WORD $0xad000ce2 /* stp q2, q3, [x7] */
+#line 75 "elementwise.go" // for i, v := range x {
+	WORD $0xad410ce2 /* ldp q2, q3, [x7,#32] */
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	WORD $0x4ea19c44 /* mul v4.4s, v2.4s, v1.4s */; WORD $0x4ea19c65 /* mul v5.4s, v3.4s, v1.4s */; WORD $0x4f2d5486 /* shl v6.4s, v4.4s, #13 */
+#line 76 "elementwise.go"
+	WORD $0x6f2d4486 /* sri v6.4s, v4.4s, #19 */; WORD $0x4f2d54a4 /* shl v4.4s, v5.4s, #13 */; WORD $0x6f2d44a4 /* sri v4.4s, v5.4s, #19 */
+#line 76 "elementwise.go"
+	WORD $0x4e205842 /* cnt v2.16b, v2.16b */; WORD $0x6e202842 /* uaddlp v2.8h, v2.16b */; WORD $0x6e602842 /* uaddlp v2.4s, v2.8h */
+#line 76 "elementwise.go"
+	WORD $0x4e205863 /* cnt v3.16b, v3.16b */; WORD $0x6e202863 /* uaddlp v3.8h, v3.16b */; WORD $0x6e602863 /* uaddlp v3.4s, v3.8h */
+#line 76 "elementwise.go"
+	WORD $0x6e221cc2 /* eor v2.16b, v6.16b, v2.16b */; WORD $0x6e231c83 /* eor v3.16b, v4.16b, v3.16b */; WORD $0xad010ce2 /* stp q2, q3, [x7,#32] */
+#line 75 "elementwise.go" // for i, v := range x {
+	ADD $16, R5, R5; CMP R6, R5; BLS loop2; CMP R4, R5; BLS rare12
+
+block3:
+#line 75 "elementwise.go"
+	SUB R5, R0, R4; CMP $5, R4; BLO block5
+
+loop4:
+#line 75 "elementwise.go"
+	ADD R5<<2, R2, R4; WORD $0x3dc00082 /* ldr q2, [x4] */
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	WORD $0x4ea19c43 /* mul v3.4s, v2.4s, v1.4s */; WORD $0x4f2d5464 /* shl v4.4s, v3.4s, #13 */; WORD $0x6f2d4464 /* sri v4.4s, v3.4s, #19 */
+#line 76 "elementwise.go"
+	WORD $0x4e205842 /* cnt v2.16b, v2.16b */; WORD $0x6e202842 /* uaddlp v2.8h, v2.16b */; WORD $0x6e602842 /* uaddlp v2.4s, v2.8h */
+#line 76 "elementwise.go"
+	WORD $0x6e221c82 /* eor v2.16b, v4.16b, v2.16b */; WORD $0x3d800082 /* str q2, [x4] */
+#line 75 "elementwise.go" // for i, v := range x {
+	ADD $4, R5, R5; CMP R1, R5; BLO loop4
+
+block5:
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; MOVD R0, R1; JMP block7
+
+block6:
+#line 76 "elementwise.go"
+	CMP $2, R0; BLO block7
+#line 75 "elementwise.go" // for i, v := range x {
+	MOVD x_ptr+0(FP), R2; WORD $0xfd400040 /* ldr d0, [x2] */
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	MOVD $data14<>(SB), R27; FMOVD (R27), F1; WORD $0x0ea19c02 /* mul v2.2s, v0.2s, v1.2s */; WORD $0x4f2d5443 /* shl v3.4s, v2.4s, #13 */
+#line 76 "elementwise.go"
+	WORD $0x6f2d4443 /* sri v3.4s, v2.4s, #19 */; WORD $0x4e205800 /* cnt v0.16b, v0.16b */; WORD $0x6e202800 /* uaddlp v0.8h, v0.16b */
+#line 76 "elementwise.go"
+	WORD $0x6e602800 /* uaddlp v0.4s, v0.8h */; WORD $0x2e201c60 /* eor v0.8b, v3.8b, v0.8b */
+#line 75 "elementwise.go" // for i, v := range x {
+	ADD R0<<2, R2, R1; WORD $0xfc5f8022 /* ldur d2, [x1,#-8] */
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	WORD $0x0ea19c41 /* mul v1.2s, v2.2s, v1.2s */; WORD $0x4f2d5423 /* shl v3.4s, v1.4s, #13 */; WORD $0x6f2d4423 /* sri v3.4s, v1.4s, #19 */
+#line 76 "elementwise.go"
+	WORD $0x4e205841 /* cnt v1.16b, v2.16b */; WORD $0x6e202821 /* uaddlp v1.8h, v1.16b */; WORD $0x6e602821 /* uaddlp v1.4s, v1.8h */
+#line 76 "elementwise.go"
+	WORD $0x2e211c61 /* eor v1.8b, v3.8b, v1.8b */; WORD $0xfd000040 /* str d0, [x2] */; WORD $0xfc1f8021 /* stur d1, [x1,#-8] */; MOVD R0, R1
+
+block7:
+#line 75 "elementwise.go" // for i, v := range x {
+	CMP R0, R1; BEQ done11
+
+block8:
+#line 75 "elementwise.go"
+	MOVD x_ptr+0(FP), R2; MOVD $2654435761, R3
+
+loop9:
+#line 75 "elementwise.go"
+	ORR $16383, R1, R4; CMP R4, R0; CSEL LT, R0, R4, R4
+
+loop10:
+#line 75 "elementwise.go"
+	CMP R0, R1; BHS done14; MOVWU (R2)(R1<<2), R5
+#line 76 "elementwise.go" // x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	MULW R3, R5, R6; RORW $19, R6, R6; FMOVD R5, F0; WORD $0x0e205800 /* cnt v0.8b, v0.8b */; WORD $0x0e31b800 /* addv b0, v0.8b */
+#line 76 "elementwise.go"
+	WORD $0x0e013c05 /* umov w5, v0.b[0] */; EOR R5, R6, R5; MOVWU R5, (R2)(R1<<2)
+#line 75 "elementwise.go" // for i, v := range x {
+	ADD $1, R1, R1; CMP R4, R1; BLT loop10; CMP R0, R1; BLT rare13
+
+done11:
+#line 75 "elementwise.go"
+	MOVD $0, R0
+#line 75 "elementwise.go"
+	MOVD R0, r0+16(FP); RET
+
+rare12:
+#line 75 "elementwise.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 56(RSP); MOVD R4, 64(RSP); FMOVQ F0, 16(RSP); MOVD R3, 48(RSP); MOVD R1, 40(RSP); MOVD 48(RSP), R0
+#line 75 "elementwise.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 48(RSP); CALL yield<>(SB); MOVD 48(RSP), R0
+#line 75 "elementwise.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 48(RSP)
+#line 75 "elementwise.go"
+	MOVD x_len+8(FP), R0
+#line 75 "elementwise.go"
+	MOVD x_ptr+0(FP), R2; MOVD $data13<>(SB), R27; FMOVQ (R27), F1; MOVD 56(RSP), R5; MOVD 64(RSP), R4; FMOVQ 16(RSP), F0; MOVD 48(RSP), R3
+#line 75 "elementwise.go"
+	MOVD 40(RSP), R1; JMP loop1
+
+rare13:
+#line 75 "elementwise.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop9; MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 75 "elementwise.go"
+	MOVD x_len+8(FP), R0; MOVD 32(RSP), R1
+#line 75 "elementwise.go"
+	MOVD x_ptr+0(FP), R2; MOVD $2654435761, R3; JMP loop9
+
+done14:
+#line 75 "elementwise.go"
+	MOVD $1, R2
+#line 75 "elementwise.go"
+	MOVD R2, r0+16(FP)
+#line 75 "elementwise.go"
+	MOVD R1, r1+24(FP)
+#line 75 "elementwise.go"
+	MOVD R0, r2+32(FP); RET
 
 // func lanesMagnitudesNEON(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMagnitudesNEON(SB), NOSPLIT, $56-72
 	NO_LOCAL_POINTERS
-	// elementwise.go:82: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// elementwise.go:82: for i := range dst {
-	MOVD        re_len+24(FP), R1
-	MOVD        $0, R3
-	CMP         $0, R1
-	BLS         block9
-	// elementwise.go:82: for i := range dst {
-	MOVD        im_len+40(FP), R2
-	CMP         $0, R2
-	BLS         block9
-	// elementwise.go:82: for i := range dst {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
-	CMP         R0, R3
-	CSEL        LO, R3, R0, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        re_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	LSL         $2, R3, R5
-	SUB         $1, R5, R5
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block13
-	// elementwise.go:82: for i := range dst {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        im_ptr+32(FP), R6
-	SUB         R6, R4, R4
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block14
-	// elementwise.go:82: for i := range dst {
-	CMP         $4, R3
-	BLO         block6
-	// elementwise.go:82: for i := range dst {
-	SUB         $4, R3, R4
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	MOVD        re_ptr+16(FP), R5
-	ADD         R3<<2, R5, R6
-	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
-	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	MOVD        im_ptr+32(FP), R6
-	ADD         R3<<2, R6, R7
-	WORD        $0x3cdf00e1 // ldur q1, [x7,#-16]
-	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// elementwise.go:82: for i := range dst {
-	MOVD        $0, R8
-	CMP         $9, R3
-	BLO         block3
-	// elementwise.go:82: for i := range dst {
-	SUB         $8, R3, R7
-	MOVD        dst_ptr+0(FP), R9
+#line 82 "elementwise.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R3; CMP $4, R0; BLO block9
+#line 82 "elementwise.go"
+	MOVD re_len+24(FP), R1; CMP $0, R1; BLS block9
+#line 82 "elementwise.go"
+	MOVD im_len+40(FP), R2; CMP $0, R2; BLS block9; CMP R1, R0; CSEL LO, R0, R1, R3; CMP R2, R3; CSEL LO, R3, R2, R3; CMP R0, R3; CSEL LO, R3, R0, R3
+#line 82 "elementwise.go"
+	MOVD dst_ptr+0(FP), R4
+#line 82 "elementwise.go"
+	MOVD re_ptr+16(FP), R5; SUB R5, R4, R4; LSL $2, R3, R5; SUB $1, R5, R5; SUB $1, R4, R4; CMP R4, R5; BHI block13
+#line 82 "elementwise.go"
+	MOVD dst_ptr+0(FP), R4
+#line 82 "elementwise.go"
+	MOVD im_ptr+32(FP), R6; SUB R6, R4, R4; SUB $1, R4, R4; CMP R4, R5; BHI block14; CMP $4, R3; BLO block6; SUB $4, R3, R4
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	MOVD re_ptr+16(FP), R5; ADD R3<<2, R5, R6; WORD $0x3cdf00c0 /* ldur q0, [x6,#-16] */; WORD $0x6e20dc00 /* fmul v0.4s, v0.4s, v0.4s */
+#line 83 "elementwise.go"
+	MOVD im_ptr+32(FP), R6; ADD R3<<2, R6, R7; WORD $0x3cdf00e1 /* ldur q1, [x7,#-16] */; WORD $0x6e21dc21 /* fmul v1.4s, v1.4s, v1.4s */
+#line 83 "elementwise.go"
+	WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 82 "elementwise.go" // for i := range dst {
+	MOVD $0, R8; CMP $9, R3; BLO block3; SUB $8, R3, R7
+#line 82 "elementwise.go"
+	MOVD dst_ptr+0(FP), R9
 
 loop1:
-	// elementwise.go:82: for i := range dst {
-	ORR         $16383, R8, R10
-	CMP         R10, R7
-	CSEL        LO, R7, R10, R10
-	PCALIGN     $16
+#line 82 "elementwise.go"
+	ORR $16383, R8, R10; CMP R10, R7; CSEL LO, R7, R10, R10; PCALIGN $16
 
 loop2:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	ADD         R8<<2, R5, R11
-	WORD        $0xad400961 // ldp q1, q2, [x11]
-	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD        $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	ADD         R8<<2, R6, R11
-	WORD        $0xad401163 // ldp q3, q4, [x11]
-	WORD        $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD        $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD        $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	ADD         R8<<2, R9, R11
-	WORD        $0xad000961 // stp q1, q2, [x11]
-	// elementwise.go:82: for i := range dst {
-	ADD         $8, R8, R8
-	CMP         R10, R8
-	BLO         loop2
-	// elementwise.go:82: for i := range dst {
-	CMP         R7, R8
-	BLO         rare15
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	ADD R8<<2, R5, R11; WORD $0xad400961 /* ldp q1, q2, [x11] */; WORD $0x6e21dc21 /* fmul v1.4s, v1.4s, v1.4s */
+#line 83 "elementwise.go"
+	WORD $0x6e22dc42 /* fmul v2.4s, v2.4s, v2.4s */; ADD R8<<2, R6, R11; WORD $0xad401163 /* ldp q3, q4, [x11] */
+#line 83 "elementwise.go"
+	WORD $0x6e23dc63 /* fmul v3.4s, v3.4s, v3.4s */; WORD $0x6e24dc84 /* fmul v4.4s, v4.4s, v4.4s */; WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */
+#line 83 "elementwise.go"
+	WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0x6ea1f821 /* fsqrt v1.4s, v1.4s */; WORD $0x6ea1f842 /* fsqrt v2.4s, v2.4s */
+#line 83 "elementwise.go"
+	ADD R8<<2, R9, R11; WORD $0xad000961 /* stp q1, q2, [x11] */
+#line 82 "elementwise.go" // for i := range dst {
+	ADD $8, R8, R8; CMP R10, R8; BLO loop2; CMP R7, R8; BLO rare15
 
 block3:
-	// elementwise.go:82: for i := range dst {
-	SUB         R8, R3, R7
-	CMP         $5, R7
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R9
+#line 82 "elementwise.go"
+	SUB R8, R3, R7; CMP $5, R7; BLO block5
+#line 82 "elementwise.go"
+	MOVD dst_ptr+0(FP), R9
 
 loop4:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	ADD         R8<<2, R5, R7
-	WORD        $0x3dc000e1 // ldr q1, [x7]
-	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	ADD         R8<<2, R6, R7
-	WORD        $0x3dc000e2 // ldr q2, [x7]
-	WORD        $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD        $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	ADD         R8<<2, R9, R7
-	WORD        $0x3d8000e1 // str q1, [x7]
-	// elementwise.go:82: for i := range dst {
-	ADD         $4, R8, R8
-	CMP         R4, R8
-	BLO         loop4
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	ADD R8<<2, R5, R7; WORD $0x3dc000e1 /* ldr q1, [x7] */; WORD $0x6e21dc21 /* fmul v1.4s, v1.4s, v1.4s */; ADD R8<<2, R6, R7
+#line 83 "elementwise.go"
+	WORD $0x3dc000e2 /* ldr q2, [x7] */; WORD $0x6e22dc42 /* fmul v2.4s, v2.4s, v2.4s */; WORD $0x4e22d421 /* fadd v1.4s, v1.4s, v2.4s */
+#line 83 "elementwise.go"
+	WORD $0x6ea1f821 /* fsqrt v1.4s, v1.4s */; ADD R8<<2, R9, R7; WORD $0x3d8000e1 /* str q1, [x7] */
+#line 82 "elementwise.go" // for i := range dst {
+	ADD $4, R8, R8; CMP R4, R8; BLO loop4
 
 block5:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	MOVD        dst_ptr+0(FP), R9
-	ADD         R3<<2, R9, R4
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
-	JMP         block8
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	WORD $0x6ea1f800 /* fsqrt v0.4s, v0.4s */
+#line 83 "elementwise.go"
+	MOVD dst_ptr+0(FP), R9; ADD R3<<2, R9, R4; WORD $0x3c9f0080 /* stur q0, [x4,#-16] */; JMP block8
 
 block6:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMP         $2, R3
-	BLO         block7
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	MOVD        re_ptr+16(FP), R5
-	WORD        $0xfd4000a0 // ldr d0, [x5]
-	WORD        $0x2e20dc00 // fmul v0.2s, v0.2s, v0.2s
-	MOVD        im_ptr+32(FP), R6
-	WORD        $0xfd4000c1 // ldr d1, [x6]
-	WORD        $0x2e21dc21 // fmul v1.2s, v1.2s, v1.2s
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	WORD        $0x2ea1f800 // fsqrt v0.2s, v0.2s
-	ADD         R3<<2, R5, R4
-	WORD        $0xfc5f8081 // ldur d1, [x4,#-8]
-	WORD        $0x2e21dc21 // fmul v1.2s, v1.2s, v1.2s
-	ADD         R3<<2, R6, R4
-	WORD        $0xfc5f8082 // ldur d2, [x4,#-8]
-	WORD        $0x2e22dc42 // fmul v2.2s, v2.2s, v2.2s
-	WORD        $0x0e22d421 // fadd v1.2s, v1.2s, v2.2s
-	WORD        $0x2ea1f821 // fsqrt v1.2s, v1.2s
-	MOVD        dst_ptr+0(FP), R9
-	WORD        $0xfd000120 // str d0, [x9]
-	ADD         R3<<2, R9, R4
-	WORD        $0xfc1f8081 // stur d1, [x4,#-8]
-	JMP         block8
+#line 83 "elementwise.go"
+	CMP $2, R3; BLO block7
+#line 83 "elementwise.go"
+	MOVD re_ptr+16(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */; WORD $0x2e20dc00 /* fmul v0.2s, v0.2s, v0.2s */
+#line 83 "elementwise.go"
+	MOVD im_ptr+32(FP), R6; WORD $0xfd4000c1 /* ldr d1, [x6] */; WORD $0x2e21dc21 /* fmul v1.2s, v1.2s, v1.2s */
+#line 83 "elementwise.go"
+	WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */; WORD $0x2ea1f800 /* fsqrt v0.2s, v0.2s */; ADD R3<<2, R5, R4; WORD $0xfc5f8081 /* ldur d1, [x4,#-8] */
+#line 83 "elementwise.go"
+	WORD $0x2e21dc21 /* fmul v1.2s, v1.2s, v1.2s */; ADD R3<<2, R6, R4; WORD $0xfc5f8082 /* ldur d2, [x4,#-8] */
+#line 83 "elementwise.go"
+	WORD $0x2e22dc42 /* fmul v2.2s, v2.2s, v2.2s */; WORD $0x0e22d421 /* fadd v1.2s, v1.2s, v2.2s */; WORD $0x2ea1f821 /* fsqrt v1.2s, v1.2s */
+#line 83 "elementwise.go"
+	MOVD dst_ptr+0(FP), R9; WORD $0xfd000120 /* str d0, [x9] */; ADD R3<<2, R9, R4; WORD $0xfc1f8081 /* stur d1, [x4,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R3
+#line 83 "elementwise.go"
+	MOVD $0, R3
 
 block8:
-	// elementwise.go:82: for i := range dst {
-	CMP         R0, R3
-	BEQ         done12
+#line 82 "elementwise.go" // for i := range dst {
+	CMP R0, R3; BEQ done12
 
 block9:
-	MOVD        im_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        im_ptr+32(FP), R6
-	MOVD        re_ptr+16(FP), R5
+#line 82 "elementwise.go"
+	MOVD re_len+24(FP), R1
+#line 82 "elementwise.go"
+	MOVD im_len+40(FP), R2
+#line 82 "elementwise.go"
+	MOVD dst_ptr+0(FP), R9
+#line 82 "elementwise.go"
+	MOVD im_ptr+32(FP), R6
+#line 82 "elementwise.go"
+	MOVD re_ptr+16(FP), R5
 
 loop10:
-	// elementwise.go:82: for i := range dst {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield16
+#line 82 "elementwise.go"
+	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block11:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMP         R1, R3
-	BHS         done19
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0xbc6378a0 // ldr s0, [x5,x3,lsl #2]
-	FMULS       F0, F0, F0
-	CMP         R2, R3
-	BHS         done18
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0xbc6378c1 // ldr s1, [x6,x3,lsl #2]
-	FMULS       F1, F1, F1
-	FADDS       F1, F0, F0
-	FSQRTS      F0, F0
-	CMP         R0, R3
-	BHS         done17
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0xbc237920 // str s0, [x9,x3,lsl #2]
-	// elementwise.go:82: for i := range dst {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop10
+loop11:
+#line 83 "elementwise.go" // dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	CMP R1, R3; BHS done19; WORD $0xbc6378a0 /* ldr s0, [x5,x3,lsl #2] */; FMULS F0, F0, F0; CMP R2, R3; BHS done18
+#line 83 "elementwise.go"
+	WORD $0xbc6378c1 /* ldr s1, [x6,x3,lsl #2] */; FMULS F1, F1, F1; FADDS F1, F0, F0; FSQRTS F0, F0; CMP R0, R3; BHS done17
+#line 83 "elementwise.go"
+	WORD $0xbc237920 /* str s0, [x9,x3,lsl #2] */
+#line 82 "elementwise.go" // for i := range dst {
+	ADD $1, R3, R3; CMP R4, R3; BLT loop11; CMP R0, R3; BLT rare16
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 82 "elementwise.go"
+	MOVD $0, R0
+#line 82 "elementwise.go"
+	MOVD R0, r0+48(FP); RET
 
 block13:
-	MOVD        $0, R3
-	JMP         block9
+#line 82 "elementwise.go"
+	MOVD $0, R3; JMP block9
 
 block14:
-	MOVD        $0, R3
-	JMP         block9
+#line 82 "elementwise.go"
+	MOVD $0, R3; JMP block9
 
 rare15:
-	// elementwise.go:82: for i := range dst {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop1
-	MOVD        R8, 48(RSP)
-	MOVD        R7, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        re_len+24(FP), R1
-	MOVD        im_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        im_ptr+32(FP), R6
-	MOVD        re_ptr+16(FP), R5
-	MOVD        48(RSP), R8
-	MOVD        56(RSP), R7
-	FMOVQ       16(RSP), F0
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	JMP         loop1
+#line 82 "elementwise.go"
+	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R8, 48(RSP); MOVD R7, 56(RSP); FMOVQ F0, 16(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP); CALL yield<>(SB)
+#line 82 "elementwise.go"
+	MOVD re_len+24(FP), R1
+#line 82 "elementwise.go"
+	MOVD im_len+40(FP), R2
+#line 82 "elementwise.go"
+	MOVD dst_len+8(FP), R0
+#line 82 "elementwise.go"
+	MOVD dst_ptr+0(FP), R9
+#line 82 "elementwise.go"
+	MOVD im_ptr+32(FP), R6
+#line 82 "elementwise.go"
+	MOVD re_ptr+16(FP), R5; MOVD 48(RSP), R8; MOVD 56(RSP), R7; FMOVQ 16(RSP), F0; MOVD 40(RSP), R4; MOVD 32(RSP), R3; JMP loop1
 
-yield16:
-	MOVD        R3, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R3
-	MOVD        re_len+24(FP), R1
-	MOVD        im_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        im_ptr+32(FP), R6
-	MOVD        re_ptr+16(FP), R5
-	JMP         block11
+rare16:
+#line 82 "elementwise.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop10; MOVD R3, 32(RSP); CALL yield<>(SB)
+#line 82 "elementwise.go"
+	MOVD re_len+24(FP), R1
+#line 82 "elementwise.go"
+	MOVD im_len+40(FP), R2
+#line 82 "elementwise.go"
+	MOVD dst_len+8(FP), R0; MOVD 32(RSP), R3
+#line 82 "elementwise.go"
+	MOVD dst_ptr+0(FP), R9
+#line 82 "elementwise.go"
+	MOVD im_ptr+32(FP), R6
+#line 82 "elementwise.go"
+	MOVD re_ptr+16(FP), R5; JMP loop10
 
 done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 82 "elementwise.go"
+	MOVD $1, R1
+#line 82 "elementwise.go"
+	MOVD R1, r0+48(FP)
+#line 82 "elementwise.go"
+	MOVD R3, r1+56(FP)
+#line 82 "elementwise.go"
+	MOVD R0, r2+64(FP); RET
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
+#line 82 "elementwise.go"
+	MOVD $1, R1
+#line 82 "elementwise.go"
+	MOVD R1, r0+48(FP)
+#line 82 "elementwise.go"
+	MOVD R3, r1+56(FP)
+#line 82 "elementwise.go"
+	MOVD R2, r2+64(FP); RET
 
 done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 82 "elementwise.go"
+	MOVD $1, R0
+#line 82 "elementwise.go"
+	MOVD R0, r0+48(FP)
+#line 82 "elementwise.go"
+	MOVD R3, r1+56(FP)
+#line 82 "elementwise.go"
+	MOVD R1, r2+64(FP); RET
 
 // func lanesWavesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesWavesNEON(SB), NOSPLIT, $40-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:89: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done15
-	// elementwise.go:89: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
-	CMP         $0, R1
-	BLS         block10
-	// elementwise.go:89: for i, v := range x {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        x_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R3
-	CMP         $63, R3
-	BLO         block10
-	// elementwise.go:89: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	CMP         $2, R3
-	BLO         block9
-	// elementwise.go:89: for i, v := range x {
-	CMP         $4, R3
-	BLO         block5
-	// elementwise.go:89: for i, v := range x {
-	SUB         $4, R3, R4
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F19
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F18
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F17
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F1
-	PCALIGN     $16
+#line 89 "elementwise.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done15; MOVD $0, R5; CMP $3, R0; BLO block10
+#line 89 "elementwise.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block10
+#line 89 "elementwise.go"
+	MOVD dst_ptr+0(FP), R2
+#line 89 "elementwise.go"
+	MOVD x_ptr+16(FP), R3; SUB R3, R2, R2; SUB $1, R2, R3; CMP $63, R3; BLO block10; CMP R1, R0; CSEL LO, R0, R1, R3; CMP $2, R3; BLO block9; CMP $4, R3
+#line 89 "elementwise.go"
+	BLO block5; SUB $4, R3, R4; WORD $0x6f00e408 /* movi v8.2d, #0x0 */
+#line 89 "elementwise.go"
+	MOVD dst_ptr+0(FP), R7
+#line 89 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; MOVD $data15<>(SB), R27; FMOVQ (R27), F16; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data16<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F15; MOVD $data17<>(SB), R27; FMOVQ (R27), F14; MOVD $data18<>(SB), R27; FMOVQ (R27), F13; MOVD $data19<>(SB), R27; FMOVQ (R27), F12
+#line 89 "elementwise.go"
+	MOVD $data20<>(SB), R27; FMOVQ (R27), F0; MOVD $data21<>(SB), R27; FMOVQ (R27), F11; MOVD $data22<>(SB), R27; FMOVQ (R27), F10; MOVD $data23<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F9; MOVD $data24<>(SB), R27; FMOVQ (R27), F19; MOVD $data25<>(SB), R27; FMOVQ (R27), F18; MOVD $data26<>(SB), R27; FMOVQ (R27), F17
+#line 89 "elementwise.go"
+	MOVD $data27<>(SB), R27; FMOVQ (R27), F6; MOVD $data28<>(SB), R27; FMOVQ (R27), F5; MOVD $data29<>(SB), R27; FMOVQ (R27), F4; MOVD $data30<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F3; MOVD $data31<>(SB), R27; FMOVQ (R27), F2; MOVD $data32<>(SB), R27; FMOVQ (R27), F1; PCALIGN $16
 
 loop1:
-	// elementwise.go:89: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield16
+#line 89 "elementwise.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield16
 
 block2:
-	ADD         R5<<3, R6, R8
-	WORD        $0xad405514 // ldp q20, q21, [x8]
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0x4ea01c16 // mov v22.16b, v0.16b
-	WORD        $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
-	WORD        $0x4ea01c17 // mov v23.16b, v0.16b
-	WORD        $0x4e61ceb7 // fmla v23.2d, v21.2d, v1.2d
-	WORD        $0x4ee0d6d8 // fsub v24.2d, v22.2d, v0.2d
-	WORD        $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
-	WORD        $0x4eb41e9a // mov v26.16b, v20.16b
-	WORD        $0x4e62cf1a // fmla v26.2d, v24.2d, v2.2d
-	WORD        $0x4eb51ebb // mov v27.16b, v21.16b
-	WORD        $0x4e62cf3b // fmla v27.2d, v25.2d, v2.2d
-	WORD        $0x4e63cf1a // fmla v26.2d, v24.2d, v3.2d
-	WORD        $0x4e63cf3b // fmla v27.2d, v25.2d, v3.2d
-	WORD        $0x4e64cf1a // fmla v26.2d, v24.2d, v4.2d
-	WORD        $0x4e64cf3b // fmla v27.2d, v25.2d, v4.2d
-	WORD        $0x6ee5ee98 // facgt v24.2d, v20.2d, v5.2d
-	WORD        $0x6ee5eeb9 // facgt v25.2d, v21.2d, v5.2d
-	WORD        $0x4eb91f1c // orr v28.16b, v24.16b, v25.16b
-	WORD        $0x6e3ca79c // umaxp v28.16b, v28.16b, v28.16b
-	WORD        $0x4e083f88 // mov x8, v28.d[0]
-	CBNZ        R8, rare17
-	WORD        $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD        $0x4ea81d19 // mov v25.16b, v8.16b
+#line 89 "elementwise.go"
+	ADD R5<<3, R6, R8; WORD $0xad405514 /* ldp q20, q21, [x8] */
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	WORD $0x4ea01c16 /* mov v22.16b, v0.16b */; WORD $0x4e61ce96 /* fmla v22.2d, v20.2d, v1.2d */; WORD $0x4ea01c17 /* mov v23.16b, v0.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e61ceb7 /* fmla v23.2d, v21.2d, v1.2d */; WORD $0x4ee0d6d8 /* fsub v24.2d, v22.2d, v0.2d */; WORD $0x4ee0d6f9 /* fsub v25.2d, v23.2d, v0.2d */
+#line 90 "elementwise.go"
+	WORD $0x4eb41e9a /* mov v26.16b, v20.16b */; WORD $0x4e62cf1a /* fmla v26.2d, v24.2d, v2.2d */; WORD $0x4eb51ebb /* mov v27.16b, v21.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e62cf3b /* fmla v27.2d, v25.2d, v2.2d */; WORD $0x4e63cf1a /* fmla v26.2d, v24.2d, v3.2d */; WORD $0x4e63cf3b /* fmla v27.2d, v25.2d, v3.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e64cf1a /* fmla v26.2d, v24.2d, v4.2d */; WORD $0x4e64cf3b /* fmla v27.2d, v25.2d, v4.2d */; WORD $0x6ee5ee98 /* facgt v24.2d, v20.2d, v5.2d */
+#line 90 "elementwise.go"
+	WORD $0x6ee5eeb9 /* facgt v25.2d, v21.2d, v5.2d */; WORD $0x4eb91f1c /* orr v28.16b, v24.16b, v25.16b */
+#line 90 "elementwise.go"
+	WORD $0x6e3ca79c /* umaxp v28.16b, v28.16b, v28.16b */; WORD $0x4e083f88 /* mov x8, v28.d[0] */; CBNZ R8, rare17
+#line 90 "elementwise.go"
+	WORD $0x4ea81d18 /* mov v24.16b, v8.16b */; WORD $0x4ea81d19 /* mov v25.16b, v8.16b */
 
 block3:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	WORD        $0x4eb11e3d // mov v29.16b, v17.16b
-	WORD        $0x4e66cf9d // fmla v29.2d, v28.2d, v6.2d
-	WORD        $0x4eb21e5e // mov v30.16b, v18.16b
-	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	WORD        $0x4eb31e7d // mov v29.16b, v19.16b
-	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
-	WORD        $0x6f07f41e // fmov v30.2d, #-5.000000000000000000e-01
-	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	WORD        $0x4ea71cfd // mov v29.16b, v7.16b
-	WORD        $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
-	WORD        $0x4e7ccf58 // fmla v24.2d, v26.2d, v28.2d
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e69cf9e // fmla v30.2d, v28.2d, v9.2d
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	WORD        $0x4e7ecf1a // fmla v26.2d, v24.2d, v30.2d
-	WORD        $0x4f7f56d8 // shl v24.2d, v22.2d, #63
-	WORD        $0x4ef83518 // cmgt v24.2d, v8.2d, v24.2d
-	WORD        $0x6e7bdf7c // fmul v28.2d, v27.2d, v27.2d
-	WORD        $0x4eb11e3e // mov v30.16b, v17.16b
-	WORD        $0x4e66cf9e // fmla v30.2d, v28.2d, v6.2d
-	WORD        $0x4eb21e5f // mov v31.16b, v18.16b
-	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	WORD        $0x4eb31e7e // mov v30.16b, v19.16b
-	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	WORD        $0x6f07f41f // fmov v31.2d, #-5.000000000000000000e-01
-	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	WORD        $0x4ea71cfe // mov v30.16b, v7.16b
-	WORD        $0x4e7fcf9e // fmla v30.2d, v28.2d, v31.2d
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e69cf9f // fmla v31.2d, v28.2d, v9.2d
-	WORD        $0x6e7a1fb8 // bsl v24.16b, v29.16b, v26.16b
-	WORD        $0x4f7e56d6 // shl v22.2d, v22.2d, #62
-	WORD        $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
-	WORD        $0x6e361f16 // eor v22.16b, v24.16b, v22.16b
-	WORD        $0x4f7f56f8 // shl v24.2d, v23.2d, #63
-	WORD        $0x4ef83518 // cmgt v24.2d, v8.2d, v24.2d
-	WORD        $0x4e7ccf79 // fmla v25.2d, v27.2d, v28.2d
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7ccffa // fmla v26.2d, v31.2d, v28.2d
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7ccfba // fmla v26.2d, v29.2d, v28.2d
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
-	WORD        $0x4e7dcf3b // fmla v27.2d, v25.2d, v29.2d
-	WORD        $0x6e7b1fd8 // bsl v24.16b, v30.16b, v27.16b
-	WORD        $0x4f7e56f7 // shl v23.2d, v23.2d, #62
-	WORD        $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
-	WORD        $0x6e371f17 // eor v23.16b, v24.16b, v23.16b
-	WORD        $0x6ee0fa98 // fneg v24.2d, v20.2d
-	WORD        $0x4ea01c19 // mov v25.16b, v0.16b
-	WORD        $0x4eebce99 // fmls v25.2d, v20.2d, v11.2d
-	WORD        $0x4ee0d734 // fsub v20.2d, v25.2d, v0.2d
-	WORD        $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
-	WORD        $0x4e6dce98 // fmla v24.2d, v20.2d, v13.2d
-	WORD        $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7acf7d // fmla v29.2d, v27.2d, v26.2d
-	MOVD        $data44<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD        $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	WORD        $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD        $0x4e7acf1b // fmla v27.2d, v24.2d, v26.2d
-	WORD        $0x4ea71cfa // mov v26.16b, v7.16b
-	WORD        $0x4e7bcf1a // fmla v26.2d, v24.2d, v27.2d
-	WORD        $0x4f745738 // shl v24.2d, v25.2d, #52
-	WORD        $0x6ee0fab9 // fneg v25.2d, v21.2d
-	WORD        $0x4ea01c1b // mov v27.16b, v0.16b
-	WORD        $0x4eebcebb // fmls v27.2d, v21.2d, v11.2d
-	WORD        $0x4ee0d775 // fsub v21.2d, v27.2d, v0.2d
-	WORD        $0x4e6cceb9 // fmla v25.2d, v21.2d, v12.2d
-	WORD        $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
-	WORD        $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e6ecf9d // fmla v29.2d, v28.2d, v14.2d
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e6fcf9d // fmla v29.2d, v28.2d, v15.2d
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7ccfbf // fmla v31.2d, v29.2d, v28.2d
-	MOVD        $data44<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7ccffd // fmla v29.2d, v31.2d, v28.2d
-	WORD        $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e79cf9d // fmla v29.2d, v28.2d, v25.2d
-	WORD        $0x4ef88758 // add v24.2d, v26.2d, v24.2d
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	WORD        $0x4ea71cfd // mov v29.16b, v7.16b
-	WORD        $0x4e7ccf3d // fmla v29.2d, v25.2d, v28.2d
-	WORD        $0x4ea71cfc // mov v28.16b, v7.16b
-	WORD        $0x4e7dcf3c // fmla v28.2d, v25.2d, v29.2d
-	WORD        $0x4f745779 // shl v25.2d, v27.2d, #52
-	WORD        $0x4ef98799 // add v25.2d, v28.2d, v25.2d
-	WORD        $0x6ef4ee1b // facgt v27.2d, v16.2d, v20.2d
-	WORD        $0x6ef5ee1d // facgt v29.2d, v16.2d, v21.2d
-	WORD        $0x4e3d1f7e // and v30.16b, v27.16b, v29.16b
-	WORD        $0x6e3eafde // uminp v30.16b, v30.16b, v30.16b
-	WORD        $0x4e083fc8 // mov x8, v30.d[0]
-	CMN         $1, R8
-	BNE         rare18
+#line 90 "elementwise.go"
+	WORD $0x6e7adf5c /* fmul v28.2d, v26.2d, v26.2d */; WORD $0x4eb11e3d /* mov v29.16b, v17.16b */; WORD $0x4e66cf9d /* fmla v29.2d, v28.2d, v6.2d */
+#line 90 "elementwise.go"
+	WORD $0x4eb21e5e /* mov v30.16b, v18.16b */; WORD $0x4e7ccfbe /* fmla v30.2d, v29.2d, v28.2d */; WORD $0x4eb31e7d /* mov v29.16b, v19.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e7ccfdd /* fmla v29.2d, v30.2d, v28.2d */; MOVD $data33<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e7ccfbe /* fmla v30.2d, v29.2d, v28.2d */
+#line 90 "elementwise.go"
+	MOVD $data34<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e7ccfdd /* fmla v29.2d, v30.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f07f41e /* fmov v30.2d, #-5.000000000000000000e-01 */; WORD $0x4e7ccfbe /* fmla v30.2d, v29.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea71cfd /* mov v29.16b, v7.16b */; WORD $0x4e7ecf9d /* fmla v29.2d, v28.2d, v30.2d */; WORD $0x4e7ccf58 /* fmla v24.2d, v26.2d, v28.2d */
+#line 90 "elementwise.go"
+	MOVD $data35<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e69cf9e /* fmla v30.2d, v28.2d, v9.2d */; MOVD $data36<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x4e7ccfdf /* fmla v31.2d, v30.2d, v28.2d */; MOVD $data37<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e7ccffe /* fmla v30.2d, v31.2d, v28.2d */
+#line 90 "elementwise.go"
+	MOVD $data38<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e7ccfdf /* fmla v31.2d, v30.2d, v28.2d */; MOVD $data39<>(SB), R27; FMOVQ (R27), F30
+#line 90 "elementwise.go"
+	WORD $0x4e7ccffe /* fmla v30.2d, v31.2d, v28.2d */; WORD $0x4e7ecf1a /* fmla v26.2d, v24.2d, v30.2d */; WORD $0x4f7f56d8 /* shl v24.2d, v22.2d, #63 */
+#line 90 "elementwise.go"
+	WORD $0x4ef83518 /* cmgt v24.2d, v8.2d, v24.2d */; WORD $0x6e7bdf7c /* fmul v28.2d, v27.2d, v27.2d */; WORD $0x4eb11e3e /* mov v30.16b, v17.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e66cf9e /* fmla v30.2d, v28.2d, v6.2d */; WORD $0x4eb21e5f /* mov v31.16b, v18.16b */; WORD $0x4e7ccfdf /* fmla v31.2d, v30.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x4eb31e7e /* mov v30.16b, v19.16b */; WORD $0x4e7ccffe /* fmla v30.2d, v31.2d, v28.2d */; MOVD $data33<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x4e7ccfdf /* fmla v31.2d, v30.2d, v28.2d */; MOVD $data34<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e7ccffe /* fmla v30.2d, v31.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f07f41f /* fmov v31.2d, #-5.000000000000000000e-01 */; WORD $0x4e7ccfdf /* fmla v31.2d, v30.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea71cfe /* mov v30.16b, v7.16b */; WORD $0x4e7fcf9e /* fmla v30.2d, v28.2d, v31.2d */; MOVD $data35<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x4e69cf9f /* fmla v31.2d, v28.2d, v9.2d */; WORD $0x6e7a1fb8 /* bsl v24.16b, v29.16b, v26.16b */; WORD $0x4f7e56d6 /* shl v22.2d, v22.2d, #62 */
+#line 90 "elementwise.go"
+	WORD $0x4e2a1ed6 /* and v22.16b, v22.16b, v10.16b */; WORD $0x6e361f16 /* eor v22.16b, v24.16b, v22.16b */
+#line 90 "elementwise.go"
+	WORD $0x4f7f56f8 /* shl v24.2d, v23.2d, #63 */; WORD $0x4ef83518 /* cmgt v24.2d, v8.2d, v24.2d */; WORD $0x4e7ccf79 /* fmla v25.2d, v27.2d, v28.2d */
+#line 90 "elementwise.go"
+	MOVD $data36<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e7ccffa /* fmla v26.2d, v31.2d, v28.2d */; MOVD $data37<>(SB), R27; FMOVQ (R27), F29
+#line 90 "elementwise.go"
+	WORD $0x4e7ccf5d /* fmla v29.2d, v26.2d, v28.2d */; MOVD $data38<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e7ccfba /* fmla v26.2d, v29.2d, v28.2d */
+#line 90 "elementwise.go"
+	MOVD $data39<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e7ccf5d /* fmla v29.2d, v26.2d, v28.2d */; WORD $0x4e7dcf3b /* fmla v27.2d, v25.2d, v29.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e7b1fd8 /* bsl v24.16b, v30.16b, v27.16b */; WORD $0x4f7e56f7 /* shl v23.2d, v23.2d, #62 */
+#line 90 "elementwise.go"
+	WORD $0x4e2a1ef7 /* and v23.16b, v23.16b, v10.16b */; WORD $0x6e371f17 /* eor v23.16b, v24.16b, v23.16b */; WORD $0x6ee0fa98 /* fneg v24.2d, v20.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea01c19 /* mov v25.16b, v0.16b */; WORD $0x4eebce99 /* fmls v25.2d, v20.2d, v11.2d */; WORD $0x4ee0d734 /* fsub v20.2d, v25.2d, v0.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e6cce98 /* fmla v24.2d, v20.2d, v12.2d */; WORD $0x4e6dce98 /* fmla v24.2d, v20.2d, v13.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e78df1a /* fmul v26.2d, v24.2d, v24.2d */; MOVD $data40<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e6ecf5b /* fmla v27.2d, v26.2d, v14.2d */
+#line 90 "elementwise.go"
+	MOVD $data41<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e7acf7c /* fmla v28.2d, v27.2d, v26.2d */; MOVD $data42<>(SB), R27; FMOVQ (R27), F27
+#line 90 "elementwise.go"
+	WORD $0x4e6fcf5b /* fmla v27.2d, v26.2d, v15.2d */; MOVD $data43<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e7acf7d /* fmla v29.2d, v27.2d, v26.2d */
+#line 90 "elementwise.go"
+	MOVD $data44<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e7acfbb /* fmla v27.2d, v29.2d, v26.2d */; WORD $0x4e78cf9b /* fmla v27.2d, v28.2d, v24.2d */
+#line 90 "elementwise.go"
+	MOVD $data45<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e78cf7a /* fmla v26.2d, v27.2d, v24.2d */; MOVD $data46<>(SB), R27; FMOVQ (R27), F27
+#line 90 "elementwise.go"
+	WORD $0x4e78cf5b /* fmla v27.2d, v26.2d, v24.2d */; MOVD $data47<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e78cf7a /* fmla v26.2d, v27.2d, v24.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea71cfb /* mov v27.16b, v7.16b */; WORD $0x4e7acf1b /* fmla v27.2d, v24.2d, v26.2d */; WORD $0x4ea71cfa /* mov v26.16b, v7.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e7bcf1a /* fmla v26.2d, v24.2d, v27.2d */; WORD $0x4f745738 /* shl v24.2d, v25.2d, #52 */; WORD $0x6ee0fab9 /* fneg v25.2d, v21.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea01c1b /* mov v27.16b, v0.16b */; WORD $0x4eebcebb /* fmls v27.2d, v21.2d, v11.2d */; WORD $0x4ee0d775 /* fsub v21.2d, v27.2d, v0.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e6cceb9 /* fmla v25.2d, v21.2d, v12.2d */; WORD $0x4e6dceb9 /* fmla v25.2d, v21.2d, v13.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e79df3c /* fmul v28.2d, v25.2d, v25.2d */; MOVD $data40<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e6ecf9d /* fmla v29.2d, v28.2d, v14.2d */
+#line 90 "elementwise.go"
+	MOVD $data41<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e7ccfbe /* fmla v30.2d, v29.2d, v28.2d */; MOVD $data42<>(SB), R27; FMOVQ (R27), F29
+#line 90 "elementwise.go"
+	WORD $0x4e6fcf9d /* fmla v29.2d, v28.2d, v15.2d */; MOVD $data43<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e7ccfbf /* fmla v31.2d, v29.2d, v28.2d */
+#line 90 "elementwise.go"
+	MOVD $data44<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e7ccffd /* fmla v29.2d, v31.2d, v28.2d */; WORD $0x4e79cfdd /* fmla v29.2d, v30.2d, v25.2d */
+#line 90 "elementwise.go"
+	MOVD $data45<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e79cfbc /* fmla v28.2d, v29.2d, v25.2d */; MOVD $data46<>(SB), R27; FMOVQ (R27), F29
+#line 90 "elementwise.go"
+	WORD $0x4e79cf9d /* fmla v29.2d, v28.2d, v25.2d */; WORD $0x4ef88758 /* add v24.2d, v26.2d, v24.2d */; MOVD $data47<>(SB), R27; FMOVQ (R27), F28
+#line 90 "elementwise.go"
+	WORD $0x4e79cfbc /* fmla v28.2d, v29.2d, v25.2d */; WORD $0x4ea71cfd /* mov v29.16b, v7.16b */; WORD $0x4e7ccf3d /* fmla v29.2d, v25.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea71cfc /* mov v28.16b, v7.16b */; WORD $0x4e7dcf3c /* fmla v28.2d, v25.2d, v29.2d */; WORD $0x4f745779 /* shl v25.2d, v27.2d, #52 */
+#line 90 "elementwise.go"
+	WORD $0x4ef98799 /* add v25.2d, v28.2d, v25.2d */; WORD $0x6ef4ee1b /* facgt v27.2d, v16.2d, v20.2d */
+#line 90 "elementwise.go"
+	WORD $0x6ef5ee1d /* facgt v29.2d, v16.2d, v21.2d */; WORD $0x4e3d1f7e /* and v30.16b, v27.16b, v29.16b */
+#line 90 "elementwise.go"
+	WORD $0x6e3eafde /* uminp v30.16b, v30.16b, v30.16b */; WORD $0x4e083fc8 /* mov x8, v30.d[0] */; CMN $1, R8; BNE rare18
 
 block4:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0x6e78ded4 // fmul v20.2d, v22.2d, v24.2d
-	WORD        $0x6e79def5 // fmul v21.2d, v23.2d, v25.2d
-	ADD         R5<<3, R7, R8
-	WORD        $0xad005514 // stp q20, q21, [x8]
-	// elementwise.go:89: for i, v := range x {
-	ADD         $4, R5, R5
-	CMP         R4, R5
-	BLS         loop1
+#line 90 "elementwise.go"
+	WORD $0x6e78ded4 /* fmul v20.2d, v22.2d, v24.2d */; WORD $0x6e79def5 /* fmul v21.2d, v23.2d, v25.2d */; ADD R5<<3, R7, R8
+#line 90 "elementwise.go"
+	WORD $0xad005514 /* stp q20, q21, [x8] */
+#line 89 "elementwise.go" // for i, v := range x {
+	ADD $4, R5, R5; CMP R4, R5; BLS loop1
 
 block5:
-	// elementwise.go:89: for i, v := range x {
-	ADD         $63, R2, R2
-	SUB         $1, R3, R4
-	CMP         $127, R2
-	CSEL        HS, R3, R4, R2
-	CMP         R2, R5
-	BHS         block9
-	// elementwise.go:89: for i, v := range x {
-	SUB         $2, R3, R3
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x6f07f416 // fmov v22.2d, #-5.000000000000000000e-01
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F21
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F20
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F19
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F18
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F17
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F1
+#line 89 "elementwise.go"
+	ADD $63, R2, R2; SUB $1, R3, R4; CMP $127, R2; CSEL HS, R3, R4, R2; CMP R2, R5; BHS block9; SUB $2, R3, R3; WORD $0x6f00e408 /* movi v8.2d, #0x0 */
+#line 89 "elementwise.go"
+	MOVD dst_ptr+0(FP), R7
+#line 89 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; MOVD $data15<>(SB), R27; FMOVQ (R27), F16; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data16<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F15; MOVD $data17<>(SB), R27; FMOVQ (R27), F14; MOVD $data18<>(SB), R27; FMOVQ (R27), F13; MOVD $data19<>(SB), R27; FMOVQ (R27), F12
+#line 89 "elementwise.go"
+	MOVD $data20<>(SB), R27; FMOVQ (R27), F0; MOVD $data21<>(SB), R27; FMOVQ (R27), F11; MOVD $data22<>(SB), R27; FMOVQ (R27), F10; MOVD $data23<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F9; WORD $0x6f07f416 /* fmov v22.2d, #-5.000000000000000000e-01 */; MOVD $data34<>(SB), R27; FMOVQ (R27), F21; MOVD $data33<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F20; MOVD $data24<>(SB), R27; FMOVQ (R27), F19; MOVD $data25<>(SB), R27; FMOVQ (R27), F18; MOVD $data26<>(SB), R27; FMOVQ (R27), F17
+#line 89 "elementwise.go"
+	MOVD $data27<>(SB), R27; FMOVQ (R27), F6; MOVD $data28<>(SB), R27; FMOVQ (R27), F5; MOVD $data29<>(SB), R27; FMOVQ (R27), F4; MOVD $data30<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F3; MOVD $data31<>(SB), R27; FMOVQ (R27), F2; MOVD $data32<>(SB), R27; FMOVQ (R27), F1
 
 loop6:
-	// elementwise.go:89: for i, v := range x {
-	CMP         R3, R5
-	CSEL        LO, R5, R3, R5
-	ADD         R5<<3, R6, R4
-	WORD        $0x3dc00097 // ldr q23, [x4]
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0x4ea01c18 // mov v24.16b, v0.16b
-	WORD        $0x4e61cef8 // fmla v24.2d, v23.2d, v1.2d
-	WORD        $0x4ee0d719 // fsub v25.2d, v24.2d, v0.2d
-	WORD        $0x4eb71efa // mov v26.16b, v23.16b
-	WORD        $0x4e62cf3a // fmla v26.2d, v25.2d, v2.2d
-	WORD        $0x4e63cf3a // fmla v26.2d, v25.2d, v3.2d
-	WORD        $0x4e64cf3a // fmla v26.2d, v25.2d, v4.2d
-	WORD        $0x6ee5eef9 // facgt v25.2d, v23.2d, v5.2d
-	WORD        $0x6e39a73b // umaxp v27.16b, v25.16b, v25.16b
-	WORD        $0x4e083f64 // mov x4, v27.d[0]
-	CBNZ        R4, rare19
-	WORD        $0x4ea81d19 // mov v25.16b, v8.16b
+#line 89 "elementwise.go"
+	CMP R3, R5; CSEL LO, R5, R3, R5; ADD R5<<3, R6, R4; WORD $0x3dc00097 /* ldr q23, [x4] */
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	WORD $0x4ea01c18 /* mov v24.16b, v0.16b */; WORD $0x4e61cef8 /* fmla v24.2d, v23.2d, v1.2d */; WORD $0x4ee0d719 /* fsub v25.2d, v24.2d, v0.2d */
+#line 90 "elementwise.go"
+	WORD $0x4eb71efa /* mov v26.16b, v23.16b */; WORD $0x4e62cf3a /* fmla v26.2d, v25.2d, v2.2d */; WORD $0x4e63cf3a /* fmla v26.2d, v25.2d, v3.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e64cf3a /* fmla v26.2d, v25.2d, v4.2d */; WORD $0x6ee5eef9 /* facgt v25.2d, v23.2d, v5.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e39a73b /* umaxp v27.16b, v25.16b, v25.16b */; WORD $0x4e083f64 /* mov x4, v27.d[0] */; CBNZ R4, rare19
+#line 90 "elementwise.go"
+	WORD $0x4ea81d19 /* mov v25.16b, v8.16b */
 
 block7:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0x4f7f571b // shl v27.2d, v24.2d, #63
-	WORD        $0x4efb351b // cmgt v27.2d, v8.2d, v27.2d
-	WORD        $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	WORD        $0x4eb11e3d // mov v29.16b, v17.16b
-	WORD        $0x4e66cf9d // fmla v29.2d, v28.2d, v6.2d
-	WORD        $0x4eb21e5e // mov v30.16b, v18.16b
-	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	WORD        $0x4eb31e7d // mov v29.16b, v19.16b
-	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
-	WORD        $0x4eb41e9e // mov v30.16b, v20.16b
-	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	WORD        $0x4eb51ebd // mov v29.16b, v21.16b
-	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
-	WORD        $0x4eb61ede // mov v30.16b, v22.16b
-	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	WORD        $0x4ea71cfd // mov v29.16b, v7.16b
-	WORD        $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
-	WORD        $0x4e7ccf59 // fmla v25.2d, v26.2d, v28.2d
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e69cf9e // fmla v30.2d, v28.2d, v9.2d
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	WORD        $0x4e7ecf3a // fmla v26.2d, v25.2d, v30.2d
-	WORD        $0x6e7a1fbb // bsl v27.16b, v29.16b, v26.16b
-	WORD        $0x4f7e5718 // shl v24.2d, v24.2d, #62
-	WORD        $0x4e2a1f18 // and v24.16b, v24.16b, v10.16b
-	WORD        $0x6e381f78 // eor v24.16b, v27.16b, v24.16b
-	WORD        $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD        $0x4ea01c1a // mov v26.16b, v0.16b
-	WORD        $0x4eebcefa // fmls v26.2d, v23.2d, v11.2d
-	WORD        $0x4ee0d757 // fsub v23.2d, v26.2d, v0.2d
-	WORD        $0x4e6ccef9 // fmla v25.2d, v23.2d, v12.2d
-	WORD        $0x4e6dcef9 // fmla v25.2d, v23.2d, v13.2d
-	WORD        $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e6ecf7c // fmla v28.2d, v27.2d, v14.2d
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7bcf9d // fmla v29.2d, v28.2d, v27.2d
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e6fcf7c // fmla v28.2d, v27.2d, v15.2d
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
-	MOVD        $data44<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7bcfdc // fmla v28.2d, v30.2d, v27.2d
-	WORD        $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e79cf7c // fmla v28.2d, v27.2d, v25.2d
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
-	WORD        $0x4ea71cfc // mov v28.16b, v7.16b
-	WORD        $0x4e7bcf3c // fmla v28.2d, v25.2d, v27.2d
-	WORD        $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD        $0x4e7ccf3b // fmla v27.2d, v25.2d, v28.2d
-	WORD        $0x4f745759 // shl v25.2d, v26.2d, #52
-	WORD        $0x4ef98779 // add v25.2d, v27.2d, v25.2d
-	WORD        $0x6ef7ee1a // facgt v26.2d, v16.2d, v23.2d
-	WORD        $0x6e3aaf5c // uminp v28.16b, v26.16b, v26.16b
-	WORD        $0x4e083f84 // mov x4, v28.d[0]
-	CMN         $1, R4
-	BNE         rare20
+#line 90 "elementwise.go"
+	WORD $0x4f7f571b /* shl v27.2d, v24.2d, #63 */; WORD $0x4efb351b /* cmgt v27.2d, v8.2d, v27.2d */; WORD $0x6e7adf5c /* fmul v28.2d, v26.2d, v26.2d */
+#line 90 "elementwise.go"
+	WORD $0x4eb11e3d /* mov v29.16b, v17.16b */; WORD $0x4e66cf9d /* fmla v29.2d, v28.2d, v6.2d */; WORD $0x4eb21e5e /* mov v30.16b, v18.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e7ccfbe /* fmla v30.2d, v29.2d, v28.2d */; WORD $0x4eb31e7d /* mov v29.16b, v19.16b */; WORD $0x4e7ccfdd /* fmla v29.2d, v30.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x4eb41e9e /* mov v30.16b, v20.16b */; WORD $0x4e7ccfbe /* fmla v30.2d, v29.2d, v28.2d */; WORD $0x4eb51ebd /* mov v29.16b, v21.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e7ccfdd /* fmla v29.2d, v30.2d, v28.2d */; WORD $0x4eb61ede /* mov v30.16b, v22.16b */; WORD $0x4e7ccfbe /* fmla v30.2d, v29.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea71cfd /* mov v29.16b, v7.16b */; WORD $0x4e7ecf9d /* fmla v29.2d, v28.2d, v30.2d */; WORD $0x4e7ccf59 /* fmla v25.2d, v26.2d, v28.2d */
+#line 90 "elementwise.go"
+	MOVD $data35<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e69cf9e /* fmla v30.2d, v28.2d, v9.2d */; MOVD $data36<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x4e7ccfdf /* fmla v31.2d, v30.2d, v28.2d */; MOVD $data37<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e7ccffe /* fmla v30.2d, v31.2d, v28.2d */
+#line 90 "elementwise.go"
+	MOVD $data38<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e7ccfdf /* fmla v31.2d, v30.2d, v28.2d */; MOVD $data39<>(SB), R27; FMOVQ (R27), F30
+#line 90 "elementwise.go"
+	WORD $0x4e7ccffe /* fmla v30.2d, v31.2d, v28.2d */; WORD $0x4e7ecf3a /* fmla v26.2d, v25.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e7a1fbb /* bsl v27.16b, v29.16b, v26.16b */; WORD $0x4f7e5718 /* shl v24.2d, v24.2d, #62 */
+#line 90 "elementwise.go"
+	WORD $0x4e2a1f18 /* and v24.16b, v24.16b, v10.16b */; WORD $0x6e381f78 /* eor v24.16b, v27.16b, v24.16b */; WORD $0x6ee0faf9 /* fneg v25.2d, v23.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea01c1a /* mov v26.16b, v0.16b */; WORD $0x4eebcefa /* fmls v26.2d, v23.2d, v11.2d */; WORD $0x4ee0d757 /* fsub v23.2d, v26.2d, v0.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e6ccef9 /* fmla v25.2d, v23.2d, v12.2d */; WORD $0x4e6dcef9 /* fmla v25.2d, v23.2d, v13.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e79df3b /* fmul v27.2d, v25.2d, v25.2d */; MOVD $data40<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e6ecf7c /* fmla v28.2d, v27.2d, v14.2d */
+#line 90 "elementwise.go"
+	MOVD $data41<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e7bcf9d /* fmla v29.2d, v28.2d, v27.2d */; MOVD $data42<>(SB), R27; FMOVQ (R27), F28
+#line 90 "elementwise.go"
+	WORD $0x4e6fcf7c /* fmla v28.2d, v27.2d, v15.2d */; MOVD $data43<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e7bcf9e /* fmla v30.2d, v28.2d, v27.2d */
+#line 90 "elementwise.go"
+	MOVD $data44<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e7bcfdc /* fmla v28.2d, v30.2d, v27.2d */; WORD $0x4e79cfbc /* fmla v28.2d, v29.2d, v25.2d */
+#line 90 "elementwise.go"
+	MOVD $data45<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e79cf9b /* fmla v27.2d, v28.2d, v25.2d */; MOVD $data46<>(SB), R27; FMOVQ (R27), F28
+#line 90 "elementwise.go"
+	WORD $0x4e79cf7c /* fmla v28.2d, v27.2d, v25.2d */; MOVD $data47<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e79cf9b /* fmla v27.2d, v28.2d, v25.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea71cfc /* mov v28.16b, v7.16b */; WORD $0x4e7bcf3c /* fmla v28.2d, v25.2d, v27.2d */; WORD $0x4ea71cfb /* mov v27.16b, v7.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e7ccf3b /* fmla v27.2d, v25.2d, v28.2d */; WORD $0x4f745759 /* shl v25.2d, v26.2d, #52 */; WORD $0x4ef98779 /* add v25.2d, v27.2d, v25.2d */
+#line 90 "elementwise.go"
+	WORD $0x6ef7ee1a /* facgt v26.2d, v16.2d, v23.2d */; WORD $0x6e3aaf5c /* uminp v28.16b, v26.16b, v26.16b */; WORD $0x4e083f84 /* mov x4, v28.d[0] */
+#line 90 "elementwise.go"
+	CMN $1, R4; BNE rare20
 
 block8:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0x6e79df17 // fmul v23.2d, v24.2d, v25.2d
-	ADD         R5<<3, R7, R4
-	WORD        $0x3d800097 // str q23, [x4]
-	// elementwise.go:89: for i, v := range x {
-	ADD         $2, R5, R5
-	CMP         R2, R5
-	BLO         loop6
+#line 90 "elementwise.go"
+	WORD $0x6e79df17 /* fmul v23.2d, v24.2d, v25.2d */; ADD R5<<3, R7, R4; WORD $0x3d800097 /* str q23, [x4] */
+#line 89 "elementwise.go" // for i, v := range x {
+	ADD $2, R5, R5; CMP R2, R5; BLO loop6
 
 block9:
-	// elementwise.go:89: for i, v := range x {
-	CMP         R0, R5
-	BEQ         done15
+#line 89 "elementwise.go"
+	CMP R0, R5; BEQ done15
 
 block10:
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	MOVD        $data48<>(SB), R27
-	FMOVD       (R27), F23
-	MOVD        $data49<>(SB), R27
-	FMOVD       (R27), F22
-	MOVD        $data50<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data51<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data52<>(SB), R27
-	FMOVD       (R27), F20
-	MOVD        $data53<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data54<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data55<>(SB), R27
-	FMOVD       (R27), F17
-	MOVD        $data56<>(SB), R27
-	FMOVD       (R27), F16
-	MOVD        $data57<>(SB), R27
-	FMOVD       (R27), F14
-	MOVD        $data58<>(SB), R27
-	FMOVD       (R27), F15
-	WORD        $0x6f07f40d // fmov v13.2d, #-5.000000000000000000e-01
-	MOVD        $data59<>(SB), R27
-	FMOVD       (R27), F12
-	MOVD        $data60<>(SB), R27
-	FMOVD       (R27), F11
-	MOVD        $data61<>(SB), R27
-	FMOVD       (R27), F10
-	MOVD        $data62<>(SB), R27
-	FMOVD       (R27), F9
-	MOVD        $data63<>(SB), R27
-	FMOVD       (R27), F7
-	MOVD        $data64<>(SB), R27
-	FMOVD       (R27), F8
-	MOVD        $data65<>(SB), R27
-	FMOVD       (R27), F6
-	MOVD        $data66<>(SB), R27
-	FMOVD       (R27), F5
-	MOVD        $data67<>(SB), R27
-	FMOVD       (R27), F4
-	MOVD        $data68<>(SB), R27
-	FMOVD       (R27), F3
-	MOVD        $data69<>(SB), R27
-	FMOVD       (R27), F2
-	MOVD        x_ptr+16(FP), R6
+#line 89 "elementwise.go"
+	MOVD dst_len+8(FP), R1
+#line 89 "elementwise.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0x6f03f601 /* fmov v1.2d, #1.000000000000000000e+00 */; MOVD $data48<>(SB), R27; FMOVD (R27), F23; MOVD $data49<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVD (R27), F22; MOVD $data50<>(SB), R27; FMOVD (R27), F21; MOVD $data51<>(SB), R27; FMOVD (R27), F0; MOVD $data52<>(SB), R27; FMOVD (R27), F20
+#line 89 "elementwise.go"
+	MOVD $data53<>(SB), R27; FMOVD (R27), F19; MOVD $data54<>(SB), R27; FMOVD (R27), F18; MOVD $data55<>(SB), R27; FMOVD (R27), F17; MOVD $data56<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVD (R27), F16; MOVD $data57<>(SB), R27; FMOVD (R27), F14; MOVD $data58<>(SB), R27; FMOVD (R27), F15
+#line 89 "elementwise.go"
+	WORD $0x6f07f40d /* fmov v13.2d, #-5.000000000000000000e-01 */; MOVD $data59<>(SB), R27; FMOVD (R27), F12; MOVD $data60<>(SB), R27; FMOVD (R27), F11
+#line 89 "elementwise.go"
+	MOVD $data61<>(SB), R27; FMOVD (R27), F10; MOVD $data62<>(SB), R27; FMOVD (R27), F9; MOVD $data63<>(SB), R27; FMOVD (R27), F7; MOVD $data64<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVD (R27), F8; MOVD $data65<>(SB), R27; FMOVD (R27), F6; MOVD $data66<>(SB), R27; FMOVD (R27), F5; MOVD $data67<>(SB), R27; FMOVD (R27), F4
+#line 89 "elementwise.go"
+	MOVD $data68<>(SB), R27; FMOVD (R27), F3; MOVD $data69<>(SB), R27; FMOVD (R27), F2
+#line 89 "elementwise.go"
+	MOVD x_ptr+16(FP), R6
 
 loop11:
-	// elementwise.go:89: for i, v := range x {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield21
+#line 89 "elementwise.go"
+	MOVD 16(g), R2; CMP R2, RSP; BLS yield21
 
 block12:
-	CMP         R0, R5
-	BHS         done25
-	// elementwise.go:89: for i, v := range x {
-	WORD        $0xfc6578d8 // ldr d24, [x6,x5,lsl #3]
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	FMADDD      F2, F0, F24, F25
-	FSUBD       F0, F25, F26
-	FMADDD      F3, F24, F26, F27
-	FMADDD      F4, F27, F26, F27
-	FMADDD      F5, F27, F26, F26
-	FABSD       F24, F27
-	FCMPD       F27, F6
-	BMI         rare22
-	WORD        $0x6f00e41b // movi v27.2d, #0x0
+#line 89 "elementwise.go"
+	CMP R0, R5; BHS done25; WORD $0xfc6578d8 /* ldr d24, [x6,x5,lsl #3] */
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	FMADDD F2, F0, F24, F25; FSUBD F0, F25, F26; FMADDD F3, F24, F26, F27; FMADDD F4, F27, F26, F27; FMADDD F5, F27, F26, F26; FABSD F24, F27; FCMPD F27, F6
+#line 90 "elementwise.go"
+	BMI rare22; WORD $0x6f00e41b /* movi v27.2d, #0x0 */
 
 block13:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	FMOVD       F25, R2
-	LSL         $63, R2, R3
-	FMULD       F26, F26, F25
-	FMADDD      F7, F8, F25, F28
-	FMADDD      F25, F9, F28, F28
-	FMADDD      F25, F10, F28, F28
-	FMADDD      F25, F11, F28, F28
-	FMADDD      F25, F12, F28, F28
-	FMADDD      F25, F13, F28, F28
-	FMADDD      F28, F1, F25, F28
-	FMADDD      F25, F27, F26, F27
-	FMADDD      F14, F15, F25, F29
-	FMADDD      F25, F16, F29, F29
-	FMADDD      F25, F17, F29, F29
-	FMADDD      F25, F18, F29, F29
-	FMADDD      F25, F19, F29, F25
-	FMADDD      F25, F26, F27, F25
-	CMP         $0, R3
-	FCSELD      LT, F28, F25, F25
-	LSL         $62, R2, R2
-	FMOVD       F25, R3
-	AND         $-9223372036854775808, R2, R2
-	EOR         R2, R3, R2
-	FMOVD       R2, F25
-	FMSUBD      F20, F0, F24, F26
-	FSUBD       F0, F26, F27
-	FNMSUBD     F21, F24, F27, F24
-	FMADDD      F22, F24, F27, F24
-	FMULD       F24, F24, F28
-	MOVD        $data70<>(SB), R27
-	FMOVD       (R27), F29
-	FMADDD      F23, F29, F28, F30
-	MOVD        $data71<>(SB), R27
-	FMOVD       (R27), F31
-	FMADDD      F28, F31, F30, F30
-	MOVD        $data72<>(SB), R27
-	FMOVD       (R27), F31
-	MOVD        $data73<>(SB), R27
-	FMOVD       (R27), F29
-	FMADDD      F31, F29, F28, F29
-	MOVD        $data74<>(SB), R27
-	FMOVD       (R27), F31
-	FMADDD      F28, F31, F29, F29
-	MOVD        $data75<>(SB), R27
-	FMOVD       (R27), F31
-	FMADDD      F28, F31, F29, F28
-	FMADDD      F24, F28, F30, F28
-	MOVD        $data76<>(SB), R27
-	FMOVD       (R27), F29
-	FMADDD      F24, F29, F28, F28
-	MOVD        $data77<>(SB), R27
-	FMOVD       (R27), F30
-	FMADDD      F24, F30, F28, F28
-	MOVD        $data78<>(SB), R27
-	FMOVD       (R27), F30
-	FMADDD      F24, F30, F28, F28
-	FMADDD      F28, F1, F24, F28
-	FMADDD      F28, F1, F24, F24
-	FMOVD       F24, R2
-	FMOVD       F26, R3
-	ADD         R3<<52, R2, R2
-	FMOVD       R2, F26
-	FABSD       F27, F28
-	MOVD        $data79<>(SB), R27
-	FMOVD       (R27), F30
-	FCMPD       F30, F28
-	BPL         rare23
+#line 90 "elementwise.go"
+	FMOVD F25, R2; LSL $63, R2, R3; FMULD F26, F26, F25; FMADDD F7, F8, F25, F28; FMADDD F25, F9, F28, F28; FMADDD F25, F10, F28, F28
+#line 90 "elementwise.go"
+	FMADDD F25, F11, F28, F28; FMADDD F25, F12, F28, F28; FMADDD F25, F13, F28, F28; FMADDD F28, F1, F25, F28; FMADDD F25, F27, F26, F27
+#line 90 "elementwise.go"
+	FMADDD F14, F15, F25, F29; FMADDD F25, F16, F29, F29; FMADDD F25, F17, F29, F29; FMADDD F25, F18, F29, F29; FMADDD F25, F19, F29, F25
+#line 90 "elementwise.go"
+	FMADDD F25, F26, F27, F25; CMP $0, R3; FCSELD LT, F28, F25, F25; LSL $62, R2, R2; FMOVD F25, R3; AND $-9223372036854775808, R2, R2; EOR R2, R3, R2
+#line 90 "elementwise.go"
+	FMOVD R2, F25; FMSUBD F20, F0, F24, F26; FSUBD F0, F26, F27; FNMSUBD F21, F24, F27, F24; FMADDD F22, F24, F27, F24; FMULD F24, F24, F28
+#line 90 "elementwise.go"
+	MOVD $data70<>(SB), R27; FMOVD (R27), F29; FMADDD F23, F29, F28, F30; MOVD $data71<>(SB), R27; FMOVD (R27), F31; FMADDD F28, F31, F30, F30
+#line 90 "elementwise.go"
+	MOVD $data72<>(SB), R27; FMOVD (R27), F31; MOVD $data73<>(SB), R27; FMOVD (R27), F29; FMADDD F31, F29, F28, F29; MOVD $data74<>(SB), R27
+#line 90 "elementwise.go"
+	FMOVD (R27), F31; FMADDD F28, F31, F29, F29; MOVD $data75<>(SB), R27; FMOVD (R27), F31; FMADDD F28, F31, F29, F28; FMADDD F24, F28, F30, F28
+#line 90 "elementwise.go"
+	MOVD $data76<>(SB), R27; FMOVD (R27), F29; FMADDD F24, F29, F28, F28; MOVD $data77<>(SB), R27; FMOVD (R27), F30; FMADDD F24, F30, F28, F28
+#line 90 "elementwise.go"
+	MOVD $data78<>(SB), R27; FMOVD (R27), F30; FMADDD F24, F30, F28, F28; FMADDD F28, F1, F24, F28; FMADDD F28, F1, F24, F24; FMOVD F24, R2; FMOVD F26, R3
+#line 90 "elementwise.go"
+	ADD R3<<52, R2, R2; FMOVD R2, F26; FABSD F27, F28; MOVD $data79<>(SB), R27; FMOVD (R27), F30; FCMPD F30, F28; BPL rare23
 
 block14:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	FMULD       F26, F25, F24
-	CMP         R1, R5
-	BHS         done24
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0xfc2578f8 // str d24, [x7,x5,lsl #3]
-	// elementwise.go:89: for i, v := range x {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop11
+#line 90 "elementwise.go"
+	FMULD F26, F25, F24; CMP R1, R5; BHS done24; WORD $0xfc2578f8 /* str d24, [x7,x5,lsl #3] */
+#line 89 "elementwise.go" // for i, v := range x {
+	ADD $1, R5, R5; CMP R0, R5; BLT loop11
 
 done15:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 89 "elementwise.go"
+	MOVD $0, R0
+#line 89 "elementwise.go"
+	MOVD R0, r0+32(FP); RET
 
 yield16:
-	MOVD        R5, 16(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F19
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F18
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F17
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
-	JMP         block2
+#line 89 "elementwise.go"
+	MOVD R5, 16(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); CALL yield<>(SB); MOVD 16(RSP), R5; WORD $0x6f00e408 /* movi v8.2d, #0x0 */
+#line 89 "elementwise.go"
+	MOVD x_len+24(FP), R0
+#line 89 "elementwise.go"
+	MOVD dst_len+8(FP), R1
+#line 89 "elementwise.go"
+	MOVD dst_ptr+0(FP), R7
+#line 89 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; MOVD $data15<>(SB), R27; FMOVQ (R27), F16; WORD $0x6f03f607 /* fmov v7.2d, #1.000000000000000000e+00 */; MOVD $data16<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F15; MOVD $data17<>(SB), R27; FMOVQ (R27), F14; MOVD $data18<>(SB), R27; FMOVQ (R27), F13; MOVD $data19<>(SB), R27; FMOVQ (R27), F12
+#line 89 "elementwise.go"
+	MOVD $data20<>(SB), R27; FMOVQ (R27), F0; MOVD $data21<>(SB), R27; FMOVQ (R27), F11; MOVD $data22<>(SB), R27; FMOVQ (R27), F10; MOVD $data23<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F9; MOVD $data24<>(SB), R27; FMOVQ (R27), F19; MOVD $data25<>(SB), R27; FMOVQ (R27), F18; MOVD $data26<>(SB), R27; FMOVQ (R27), F17
+#line 89 "elementwise.go"
+	MOVD $data27<>(SB), R27; FMOVQ (R27), F6; MOVD $data28<>(SB), R27; FMOVQ (R27), F5; MOVD $data29<>(SB), R27; FMOVQ (R27), F4; MOVD $data30<>(SB), R27
+#line 89 "elementwise.go"
+	FMOVQ (R27), F3; MOVD $data31<>(SB), R27; FMOVQ (R27), F2; MOVD $data32<>(SB), R27; FMOVQ (R27), F1; MOVD 40(RSP), R4; MOVD 32(RSP), R3
+#line 89 "elementwise.go"
+	MOVD 24(RSP), R2; JMP block2
 
 rare17:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	MOVD        $data80<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1e9d // and v29.16b, v20.16b, v28.16b
-	WORD        $0x4e3c1ebe // and v30.16b, v21.16b, v28.16b
-	MOVD        $data81<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
-	WORD        $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
-	WORD        $0x6f4c069f // ushr v31.2d, v20.2d, #52
-	WORD        $0x6f4c06bc // ushr v28.2d, v21.2d, #52
-	MOVD        $data82<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251fff // and v31.16b, v31.16b, v5.16b
-	WORD        $0x4e251f9c // and v28.16b, v28.16b, v5.16b
-	MOVD        $data83<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4ee587e5 // add v5.2d, v31.2d, v5.2d
-	MOVD        $data83<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ee48784 // add v4.2d, v28.2d, v4.2d
-	WORD        $0x6f7a04a3 // ushr v3.2d, v5.2d, #6
-	WORD        $0x6f7a0482 // ushr v2.2d, v4.2d, #6
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e301c50 // and v16.16b, v2.16b, v16.16b
-	WORD        $0x4e901821 // uzp1 v1.4s, v1.4s, v16.4s
-	WORD        $0x4e991b10 // uzp1 v16.4s, v24.4s, v25.4s
-	WORD        $0x4e211e01 // and v1.16b, v16.16b, v1.16b
-	WORD        $0x4e042c28 // smov x8, v1.s[0]
-	MOVD        $data86<>(SB), R9
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0f // ld1r {v15.2d}, [x8]
-	WORD        $0x4e0c2c28 // smov x8, v1.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850f // ld1 {v15.d}[1], [x8]
-	WORD        $0x4e142c28 // smov x8, v1.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0e // ld1r {v14.2d}, [x8]
-	WORD        $0x4e1c2c28 // smov x8, v1.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850e // ld1 {v14.d}[1], [x8]
-	WORD        $0x6ee545e1 // ushl v1.2d, v15.2d, v5.2d
-	WORD        $0x6ee445ce // ushl v14.2d, v14.2d, v4.2d
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4eef8463 // add v3.2d, v3.2d, v15.2d
-	WORD        $0x4eef8442 // add v2.2d, v2.2d, v15.2d
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
-	WORD        $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	WORD        $0x4e821862 // uzp1 v2.4s, v3.4s, v2.4s
-	WORD        $0x4e221e02 // and v2.16b, v16.16b, v2.16b
-	WORD        $0x4e042c48 // smov x8, v2.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd03 // ld1r {v3.2d}, [x8]
-	WORD        $0x4e0c2c48 // smov x8, v2.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408503 // ld1 {v3.d}[1], [x8]
-	WORD        $0x4e142c48 // smov x8, v2.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0f // ld1r {v15.2d}, [x8]
-	WORD        $0x4e1c2c48 // smov x8, v2.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850f // ld1 {v15.d}[1], [x8]
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6ee58445 // sub v5.2d, v2.2d, v5.2d
-	WORD        $0x6ee48444 // sub v4.2d, v2.2d, v4.2d
-	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee54463 // ushl v3.2d, v3.2d, v5.2d
-	WORD        $0x6f797484 // uqshl v4.2d, v4.2d, #57
-	WORD        $0x6f470484 // ushr v4.2d, v4.2d, #57
-	WORD        $0x6e20b884 // neg v4.16b, v4.16b
-	WORD        $0x6ee445e4 // ushl v4.2d, v15.2d, v4.2d
-	WORD        $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD        $0x4ea41dc3 // orr v3.16b, v14.16b, v4.16b
-	MOVD        $data89<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ee487e5 // add v5.2d, v31.2d, v4.2d
-	WORD        $0x4ee4878e // add v14.2d, v28.2d, v4.2d
-	WORD        $0x6f7a04af // ushr v15.2d, v5.2d, #6
-	WORD        $0x6f7a05c4 // ushr v4.2d, v14.2d, #6
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD        $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
-	WORD        $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
-	WORD        $0x4e221e02 // and v2.16b, v16.16b, v2.16b
-	WORD        $0x4e042c48 // smov x8, v2.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0d // ld1r {v13.2d}, [x8]
-	WORD        $0x4e0c2c48 // smov x8, v2.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
-	WORD        $0x4e142c48 // smov x8, v2.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
-	WORD        $0x4e1c2c48 // smov x8, v2.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
-	WORD        $0x6ee545a2 // ushl v2.2d, v13.2d, v5.2d
-	WORD        $0x6eee458c // ushl v12.2d, v12.2d, v14.2d
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4eed85ef // add v15.2d, v15.2d, v13.2d
-	WORD        $0x4eed8484 // add v4.2d, v4.2d, v13.2d
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e2d1def // and v15.16b, v15.16b, v13.16b
-	WORD        $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
-	WORD        $0x4e8419e4 // uzp1 v4.4s, v15.4s, v4.4s
-	WORD        $0x4e241e04 // and v4.16b, v16.16b, v4.16b
-	WORD        $0x4e042c88 // smov x8, v4.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0f // ld1r {v15.2d}, [x8]
-	WORD        $0x4e0c2c88 // smov x8, v4.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850f // ld1 {v15.d}[1], [x8]
-	WORD        $0x4e142c88 // smov x8, v4.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0d // ld1r {v13.2d}, [x8]
-	WORD        $0x4e1c2c88 // smov x8, v4.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6ee58485 // sub v5.2d, v4.2d, v5.2d
-	WORD        $0x6eee848e // sub v14.2d, v4.2d, v14.2d
-	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee545e5 // ushl v5.2d, v15.2d, v5.2d
-	WORD        $0x6f7975ce // uqshl v14.2d, v14.2d, #57
-	WORD        $0x6f4705ce // ushr v14.2d, v14.2d, #57
-	WORD        $0x6e20b9ce // neg v14.16b, v14.16b
-	WORD        $0x6eee45ad // ushl v13.2d, v13.2d, v14.2d
-	WORD        $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD        $0x4ead1d85 // orr v5.16b, v12.16b, v13.16b
-	MOVD        $data90<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eec87ff // add v31.2d, v31.2d, v12.2d
-	WORD        $0x4eec879c // add v28.2d, v28.2d, v12.2d
-	WORD        $0x6f7a07ed // ushr v13.2d, v31.2d, #6
-	WORD        $0x6f7a078e // ushr v14.2d, v28.2d, #6
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
-	WORD        $0x4e2f1f9c // and v28.16b, v28.16b, v15.16b
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e2c1daf // and v15.16b, v13.16b, v12.16b
-	WORD        $0x4e2c1dc4 // and v4.16b, v14.16b, v12.16b
-	WORD        $0x4e8419e4 // uzp1 v4.4s, v15.4s, v4.4s
-	WORD        $0x4e241e04 // and v4.16b, v16.16b, v4.16b
-	WORD        $0x4e042c88 // smov x8, v4.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0f // ld1r {v15.2d}, [x8]
-	WORD        $0x4e0c2c88 // smov x8, v4.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850f // ld1 {v15.d}[1], [x8]
-	WORD        $0x4e142c88 // smov x8, v4.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
-	WORD        $0x4e1c2c88 // smov x8, v4.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
-	WORD        $0x6eff45e4 // ushl v4.2d, v15.2d, v31.2d
-	WORD        $0x6efc458c // ushl v12.2d, v12.2d, v28.2d
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4eef85ad // add v13.2d, v13.2d, v15.2d
-	WORD        $0x4eef85ce // add v14.2d, v14.2d, v15.2d
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD        $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD        $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
-	WORD        $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
-	WORD        $0x4e042da8 // smov x8, v13.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0e // ld1r {v14.2d}, [x8]
-	WORD        $0x4e0c2da8 // smov x8, v13.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850e // ld1 {v14.d}[1], [x8]
-	WORD        $0x4e142da8 // smov x8, v13.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd10 // ld1r {v16.2d}, [x8]
-	WORD        $0x4e1c2da8 // smov x8, v13.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408510 // ld1 {v16.d}[1], [x8]
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6eff85bf // sub v31.2d, v13.2d, v31.2d
-	WORD        $0x6efc85bc // sub v28.2d, v13.2d, v28.2d
-	WORD        $0x6f7977ff // uqshl v31.2d, v31.2d, #57
-	WORD        $0x6f4707ff // ushr v31.2d, v31.2d, #57
-	WORD        $0x6e20bbff // neg v31.16b, v31.16b
-	WORD        $0x6eff45df // ushl v31.2d, v14.2d, v31.2d
-	WORD        $0x6f79779c // uqshl v28.2d, v28.2d, #57
-	WORD        $0x6f47079c // ushr v28.2d, v28.2d, #57
-	WORD        $0x6e20bb9c // neg v28.16b, v28.16b
-	WORD        $0x6efc461c // ushl v28.2d, v16.2d, v28.2d
-	WORD        $0x4ebf1c9f // orr v31.16b, v4.16b, v31.16b
-	WORD        $0x4ebc1d9c // orr v28.16b, v12.16b, v28.16b
-	WORD        $0x4e083fa8 // mov x8, v29.d[0]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	UMULH       R10, R8, R10
-	WORD        $0x4e080d44 // dup v4.2d, x10
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	WORD        $0x4e183feb // mov x11, v31.d[1]
-	UMULH       R11, R10, R11
-	WORD        $0x4e181d64 // mov v4.d[1], x11
-	WORD        $0x4e083fcb // mov x11, v30.d[0]
-	WORD        $0x4e083f8c // mov x12, v28.d[0]
-	UMULH       R12, R11, R12
-	WORD        $0x4e080d9f // dup v31.2d, x12
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	WORD        $0x4e183f8d // mov x13, v28.d[1]
-	UMULH       R13, R12, R13
-	WORD        $0x4e181dbf // mov v31.d[1], x13
-	WORD        $0x4ea0085c // rev64 v28.4s, v2.4s
-	WORD        $0x4ebc9fbc // mul v28.4s, v29.4s, v28.4s
-	WORD        $0x6ea02b9c // uaddlp v28.2d, v28.4s
-	WORD        $0x4f60579c // shl v28.2d, v28.2d, #32
-	WORD        $0x0ea12bac // xtn v12.2s, v29.2d
-	WORD        $0x0ea1284e // xtn v14.2s, v2.2d
-	WORD        $0x2eae819c // umlal v28.2d, v12.2s, v14.2s
-	WORD        $0x4ea008ac // rev64 v12.4s, v5.4s
-	WORD        $0x4eac9fcc // mul v12.4s, v30.4s, v12.4s
-	WORD        $0x6ea0298c // uaddlp v12.2d, v12.4s
-	WORD        $0x4f60558c // shl v12.2d, v12.2d, #32
-	WORD        $0x0ea12bce // xtn v14.2s, v30.2d
-	WORD        $0x0ea128b0 // xtn v16.2s, v5.2d
-	WORD        $0x2eb081cc // umlal v12.2d, v14.2s, v16.2s
-	WORD        $0x4ee4879c // add v28.2d, v28.2d, v4.2d
-	WORD        $0x4eff858c // add v12.2d, v12.2d, v31.2d
-	WORD        $0x4ea0082e // rev64 v14.4s, v1.4s
-	WORD        $0x4eae9fae // mul v14.4s, v29.4s, v14.4s
-	WORD        $0x6ea029ce // uaddlp v14.2d, v14.4s
-	WORD        $0x4f6055ce // shl v14.2d, v14.2d, #32
-	WORD        $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD        $0x2ea183ae // umlal v14.2d, v29.2s, v1.2s
-	WORD        $0x4ea0087d // rev64 v29.4s, v3.4s
-	WORD        $0x4ebd9fdd // mul v29.4s, v30.4s, v29.4s
-	WORD        $0x6ea02bbd // uaddlp v29.2d, v29.4s
-	WORD        $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
-	WORD        $0x0ea12861 // xtn v1.2s, v3.2d
-	WORD        $0x2ea183dd // umlal v29.2d, v30.2s, v1.2s
-	WORD        $0x4e083c4d // mov x13, v2.d[0]
-	UMULH       R13, R8, R8
-	WORD        $0x4e080d1e // dup v30.2d, x8
-	WORD        $0x4e183c48 // mov x8, v2.d[1]
-	UMULH       R8, R10, R8
-	WORD        $0x4e181d1e // mov v30.d[1], x8
-	WORD        $0x4e083ca8 // mov x8, v5.d[0]
-	UMULH       R8, R11, R8
-	WORD        $0x4e080d01 // dup v1.2d, x8
-	WORD        $0x4e183ca8 // mov x8, v5.d[1]
-	UMULH       R8, R12, R8
-	WORD        $0x4e181d01 // mov v1.d[1], x8
-	WORD        $0x4efe85de // add v30.2d, v14.2d, v30.2d
-	WORD        $0x4ee187bd // add v29.2d, v29.2d, v1.2d
-	WORD        $0x6efc3481 // cmhi v1.2d, v4.2d, v28.2d
-	WORD        $0x6eec37ff // cmhi v31.2d, v31.2d, v12.2d
-	WORD        $0x6ee187de // sub v30.2d, v30.2d, v1.2d
-	WORD        $0x6eff87bd // sub v29.2d, v29.2d, v31.2d
-	MOVD        $data91<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4eff87c1 // add v1.2d, v30.2d, v31.2d
-	WORD        $0x4eff87a2 // add v2.2d, v29.2d, v31.2d
-	WORD        $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD        $0x6f420442 // ushr v2.2d, v2.2d, #62
-	WORD        $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD        $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD        $0x4f4257c3 // shl v3.2d, v30.2d, #2
-	WORD        $0x4f4257a4 // shl v4.2d, v29.2d, #2
-	WORD        $0x4f6a0463 // sshr v3.2d, v3.2d, #22
-	WORD        $0x4f6a0484 // sshr v4.2d, v4.2d, #22
-	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	MOVD        $data92<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD        $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD        $0x4f6c57de // shl v30.2d, v30.2d, #44
-	WORD        $0x4f6c57bd // shl v29.2d, v29.2d, #44
-	WORD        $0x6f6a07de // ushr v30.2d, v30.2d, #22
-	WORD        $0x6f6a07bd // ushr v29.2d, v29.2d, #22
-	WORD        $0x6f56078e // ushr v14.2d, v28.2d, #42
-	WORD        $0x6f560590 // ushr v16.2d, v12.2d, #42
-	WORD        $0x4eae1fde // orr v30.16b, v30.16b, v14.16b
-	WORD        $0x4eb01fbd // orr v29.16b, v29.16b, v16.16b
-	WORD        $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD        $0x4e61dbbd // scvtf v29.2d, v29.2d
-	MOVD        $data93<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6e6edfde // fmul v30.2d, v30.2d, v14.2d
-	WORD        $0x6e6edfbd // fmul v29.2d, v29.2d, v14.2d
-	MOVD        $data94<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e301f9c // and v28.16b, v28.16b, v16.16b
-	WORD        $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	WORD        $0x4e61d98c // scvtf v12.2d, v12.2d
-	MOVD        $data95<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6e70df9c // fmul v28.2d, v28.2d, v16.2d
-	WORD        $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD        $0x4e7ed470 // fadd v16.2d, v3.2d, v30.2d
-	WORD        $0x4e7dd48e // fadd v14.2d, v4.2d, v29.2d
-	WORD        $0x4ef0d463 // fsub v3.2d, v3.2d, v16.2d
-	WORD        $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD        $0x4e7ed47e // fadd v30.2d, v3.2d, v30.2d
-	WORD        $0x4e7dd49d // fadd v29.2d, v4.2d, v29.2d
-	WORD        $0x4e7cd7dc // fadd v28.2d, v30.2d, v28.2d
-	WORD        $0x4e6cd7bd // fadd v29.2d, v29.2d, v12.2d
-	MOVD        $data96<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e7ede03 // fmul v3.2d, v16.2d, v30.2d
-	WORD        $0x6e7eddc4 // fmul v4.2d, v14.2d, v30.2d
-	WORD        $0x6ee0f86c // fneg v12.2d, v3.2d
-	WORD        $0x6ee0f885 // fneg v5.2d, v4.2d
-	WORD        $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	WORD        $0x4e7ecdc5 // fmla v5.2d, v14.2d, v30.2d
-	MOVD        $data97<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7fce0c // fmla v12.2d, v16.2d, v31.2d
-	WORD        $0x4e7fcdc5 // fmla v5.2d, v14.2d, v31.2d
-	WORD        $0x4e7ecf8c // fmla v12.2d, v28.2d, v30.2d
-	WORD        $0x4e7ecfa5 // fmla v5.2d, v29.2d, v30.2d
-	WORD        $0x4e6cd47c // fadd v28.2d, v3.2d, v12.2d
-	WORD        $0x4e65d49d // fadd v29.2d, v4.2d, v5.2d
-	WORD        $0x4efcd463 // fsub v3.2d, v3.2d, v28.2d
-	WORD        $0x4efdd484 // fsub v4.2d, v4.2d, v29.2d
-	WORD        $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
-	WORD        $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVD        $data98<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6ef4ecac // facgt v12.2d, v5.2d, v20.2d
-	WORD        $0x6ef5ecae // facgt v14.2d, v5.2d, v21.2d
-	MOVD        $data99<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6eec1e1c // bif v28.16b, v16.16b, v12.16b
-	WORD        $0x6eee1e1d // bif v29.16b, v16.16b, v14.16b
-	WORD        $0x4e2a1e8c // and v12.16b, v20.16b, v10.16b
-	WORD        $0x4e2a1eae // and v14.16b, v21.16b, v10.16b
-	WORD        $0x6e2c1c42 // eor v2.16b, v2.16b, v12.16b
-	WORD        $0x6e2e1c21 // eor v1.16b, v1.16b, v14.16b
-	WORD        $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	WORD        $0x6e2c1f9c // eor v28.16b, v28.16b, v12.16b
-	WORD        $0x6e2e1fbd // eor v29.16b, v29.16b, v14.16b
-	WORD        $0x6e2c1c63 // eor v3.16b, v3.16b, v12.16b
-	WORD        $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
-	MOVD        $data100<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD        $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	WORD        $0x4e811841 // uzp1 v1.4s, v2.4s, v1.4s
-	WORD        $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD        $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	WORD        $0x4efcd78e // fsub v14.2d, v28.2d, v28.2d
-	WORD        $0x4efdd7ac // fsub v12.2d, v29.2d, v29.2d
-	WORD        $0x4ee3d5c3 // fsub v3.2d, v14.2d, v3.2d
-	WORD        $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
-	WORD        $0x6f00f70c // fmov v12.2d, #6.000000000000000000e+00
-	WORD        $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
-	WORD        $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD        $0x6eb81c56 // bit v22.16b, v2.16b, v24.16b
-	WORD        $0x6eb91c37 // bit v23.16b, v1.16b, v25.16b
-	WORD        $0x6eb81f9a // bit v26.16b, v28.16b, v24.16b
-	WORD        $0x6eb91fbb // bit v27.16b, v29.16b, v25.16b
-	WORD        $0x4e231f18 // and v24.16b, v24.16b, v3.16b
-	WORD        $0x4e241f39 // and v25.16b, v25.16b, v4.16b
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F16
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F1
-	JMP         block3
+#line 90 "elementwise.go" // dst[i] = scalar.Sin(v) * scalar.Exp(-v)
+	MOVD $data80<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e3c1e9d /* and v29.16b, v20.16b, v28.16b */; WORD $0x4e3c1ebe /* and v30.16b, v21.16b, v28.16b */
+#line 90 "elementwise.go"
+	MOVD $data81<>(SB), R27; FMOVQ (R27), F31; WORD $0x4ebf1fbd /* orr v29.16b, v29.16b, v31.16b */; WORD $0x4ebf1fde /* orr v30.16b, v30.16b, v31.16b */
+#line 90 "elementwise.go"
+	WORD $0x6f4c069f /* ushr v31.2d, v20.2d, #52 */; WORD $0x6f4c06bc /* ushr v28.2d, v21.2d, #52 */; MOVD $data82<>(SB), R27; FMOVQ (R27), F5
+#line 90 "elementwise.go"
+	WORD $0x4e251fff /* and v31.16b, v31.16b, v5.16b */; WORD $0x4e251f9c /* and v28.16b, v28.16b, v5.16b */; MOVD $data83<>(SB), R27; FMOVQ (R27), F5
+#line 90 "elementwise.go"
+	WORD $0x4ee587e5 /* add v5.2d, v31.2d, v5.2d */; MOVD $data83<>(SB), R27; FMOVQ (R27), F4; WORD $0x4ee48784 /* add v4.2d, v28.2d, v4.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f7a04a3 /* ushr v3.2d, v5.2d, #6 */; WORD $0x6f7a0482 /* ushr v2.2d, v4.2d, #6 */; MOVD $data84<>(SB), R27; FMOVQ (R27), F1
+#line 90 "elementwise.go"
+	WORD $0x4e211ca5 /* and v5.16b, v5.16b, v1.16b */; WORD $0x4e211c84 /* and v4.16b, v4.16b, v1.16b */; MOVD $data85<>(SB), R27; FMOVQ (R27), F1
+#line 90 "elementwise.go"
+	WORD $0x4e211c61 /* and v1.16b, v3.16b, v1.16b */; MOVD $data85<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e301c50 /* and v16.16b, v2.16b, v16.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e901821 /* uzp1 v1.4s, v1.4s, v16.4s */; WORD $0x4e991b10 /* uzp1 v16.4s, v24.4s, v25.4s */; WORD $0x4e211e01 /* and v1.16b, v16.16b, v1.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e042c28 /* smov x8, v1.s[0] */; MOVD $data86<>(SB), R9; ADD R8<<3, R9, R8; WORD $0x4d40cd0f /* ld1r {v15.2d}, [x8] */
+#line 90 "elementwise.go"
+	WORD $0x4e0c2c28 /* smov x8, v1.s[1] */; ADD R8<<3, R9, R8; WORD $0x4d40850f /* ld1 {v15.d}[1], [x8] */; WORD $0x4e142c28 /* smov x8, v1.s[2] */
+#line 90 "elementwise.go"
+	ADD R8<<3, R9, R8; WORD $0x4d40cd0e /* ld1r {v14.2d}, [x8] */; WORD $0x4e1c2c28 /* smov x8, v1.s[3] */; ADD R8<<3, R9, R8
+#line 90 "elementwise.go"
+	WORD $0x4d40850e /* ld1 {v14.d}[1], [x8] */; WORD $0x6ee545e1 /* ushl v1.2d, v15.2d, v5.2d */; WORD $0x6ee445ce /* ushl v14.2d, v14.2d, v4.2d */
+#line 90 "elementwise.go"
+	MOVD $data87<>(SB), R27; FMOVQ (R27), F15; WORD $0x4eef8463 /* add v3.2d, v3.2d, v15.2d */; WORD $0x4eef8442 /* add v2.2d, v2.2d, v15.2d */
+#line 90 "elementwise.go"
+	MOVD $data85<>(SB), R27; FMOVQ (R27), F15; WORD $0x4e2f1c63 /* and v3.16b, v3.16b, v15.16b */; WORD $0x4e2f1c42 /* and v2.16b, v2.16b, v15.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e821862 /* uzp1 v2.4s, v3.4s, v2.4s */; WORD $0x4e221e02 /* and v2.16b, v16.16b, v2.16b */; WORD $0x4e042c48 /* smov x8, v2.s[0] */
+#line 90 "elementwise.go"
+	ADD R8<<3, R9, R8; WORD $0x4d40cd03 /* ld1r {v3.2d}, [x8] */; WORD $0x4e0c2c48 /* smov x8, v2.s[1] */; ADD R8<<3, R9, R8
+#line 90 "elementwise.go"
+	WORD $0x4d408503 /* ld1 {v3.d}[1], [x8] */; WORD $0x4e142c48 /* smov x8, v2.s[2] */; ADD R8<<3, R9, R8; WORD $0x4d40cd0f /* ld1r {v15.2d}, [x8] */
+#line 90 "elementwise.go"
+	WORD $0x4e1c2c48 /* smov x8, v2.s[3] */; ADD R8<<3, R9, R8; WORD $0x4d40850f /* ld1 {v15.d}[1], [x8] */; MOVD $data88<>(SB), R27; FMOVQ (R27), F2
+#line 90 "elementwise.go"
+	WORD $0x6ee58445 /* sub v5.2d, v2.2d, v5.2d */; WORD $0x6ee48444 /* sub v4.2d, v2.2d, v4.2d */; WORD $0x6f7974a5 /* uqshl v5.2d, v5.2d, #57 */
+#line 90 "elementwise.go"
+	WORD $0x6f4704a5 /* ushr v5.2d, v5.2d, #57 */; WORD $0x6e20b8a5 /* neg v5.16b, v5.16b */; WORD $0x6ee54463 /* ushl v3.2d, v3.2d, v5.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f797484 /* uqshl v4.2d, v4.2d, #57 */; WORD $0x6f470484 /* ushr v4.2d, v4.2d, #57 */; WORD $0x6e20b884 /* neg v4.16b, v4.16b */
+#line 90 "elementwise.go"
+	WORD $0x6ee445e4 /* ushl v4.2d, v15.2d, v4.2d */; WORD $0x4ea31c21 /* orr v1.16b, v1.16b, v3.16b */; WORD $0x4ea41dc3 /* orr v3.16b, v14.16b, v4.16b */
+#line 90 "elementwise.go"
+	MOVD $data89<>(SB), R27; FMOVQ (R27), F4; WORD $0x4ee487e5 /* add v5.2d, v31.2d, v4.2d */; WORD $0x4ee4878e /* add v14.2d, v28.2d, v4.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f7a04af /* ushr v15.2d, v5.2d, #6 */; WORD $0x6f7a05c4 /* ushr v4.2d, v14.2d, #6 */; MOVD $data84<>(SB), R27; FMOVQ (R27), F2
+#line 90 "elementwise.go"
+	WORD $0x4e221ca5 /* and v5.16b, v5.16b, v2.16b */; WORD $0x4e221dce /* and v14.16b, v14.16b, v2.16b */; MOVD $data85<>(SB), R27; FMOVQ (R27), F2
+#line 90 "elementwise.go"
+	WORD $0x4e221de2 /* and v2.16b, v15.16b, v2.16b */; MOVD $data85<>(SB), R27; FMOVQ (R27), F13; WORD $0x4e2d1c8d /* and v13.16b, v4.16b, v13.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e8d1842 /* uzp1 v2.4s, v2.4s, v13.4s */; WORD $0x4e221e02 /* and v2.16b, v16.16b, v2.16b */; WORD $0x4e042c48 /* smov x8, v2.s[0] */
+#line 90 "elementwise.go"
+	ADD R8<<3, R9, R8; WORD $0x4d40cd0d /* ld1r {v13.2d}, [x8] */; WORD $0x4e0c2c48 /* smov x8, v2.s[1] */; ADD R8<<3, R9, R8
+#line 90 "elementwise.go"
+	WORD $0x4d40850d /* ld1 {v13.d}[1], [x8] */; WORD $0x4e142c48 /* smov x8, v2.s[2] */; ADD R8<<3, R9, R8; WORD $0x4d40cd0c /* ld1r {v12.2d}, [x8] */
+#line 90 "elementwise.go"
+	WORD $0x4e1c2c48 /* smov x8, v2.s[3] */; ADD R8<<3, R9, R8; WORD $0x4d40850c /* ld1 {v12.d}[1], [x8] */
+#line 90 "elementwise.go"
+	WORD $0x6ee545a2 /* ushl v2.2d, v13.2d, v5.2d */; WORD $0x6eee458c /* ushl v12.2d, v12.2d, v14.2d */; MOVD $data87<>(SB), R27; FMOVQ (R27), F13
+#line 90 "elementwise.go"
+	WORD $0x4eed85ef /* add v15.2d, v15.2d, v13.2d */; WORD $0x4eed8484 /* add v4.2d, v4.2d, v13.2d */; MOVD $data85<>(SB), R27; FMOVQ (R27), F13
+#line 90 "elementwise.go"
+	WORD $0x4e2d1def /* and v15.16b, v15.16b, v13.16b */; WORD $0x4e2d1c84 /* and v4.16b, v4.16b, v13.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e8419e4 /* uzp1 v4.4s, v15.4s, v4.4s */; WORD $0x4e241e04 /* and v4.16b, v16.16b, v4.16b */; WORD $0x4e042c88 /* smov x8, v4.s[0] */
+#line 90 "elementwise.go"
+	ADD R8<<3, R9, R8; WORD $0x4d40cd0f /* ld1r {v15.2d}, [x8] */; WORD $0x4e0c2c88 /* smov x8, v4.s[1] */; ADD R8<<3, R9, R8
+#line 90 "elementwise.go"
+	WORD $0x4d40850f /* ld1 {v15.d}[1], [x8] */; WORD $0x4e142c88 /* smov x8, v4.s[2] */; ADD R8<<3, R9, R8; WORD $0x4d40cd0d /* ld1r {v13.2d}, [x8] */
+#line 90 "elementwise.go"
+	WORD $0x4e1c2c88 /* smov x8, v4.s[3] */; ADD R8<<3, R9, R8; WORD $0x4d40850d /* ld1 {v13.d}[1], [x8] */; MOVD $data88<>(SB), R27; FMOVQ (R27), F4
+#line 90 "elementwise.go"
+	WORD $0x6ee58485 /* sub v5.2d, v4.2d, v5.2d */; WORD $0x6eee848e /* sub v14.2d, v4.2d, v14.2d */; WORD $0x6f7974a5 /* uqshl v5.2d, v5.2d, #57 */
+#line 90 "elementwise.go"
+	WORD $0x6f4704a5 /* ushr v5.2d, v5.2d, #57 */; WORD $0x6e20b8a5 /* neg v5.16b, v5.16b */; WORD $0x6ee545e5 /* ushl v5.2d, v15.2d, v5.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f7975ce /* uqshl v14.2d, v14.2d, #57 */; WORD $0x6f4705ce /* ushr v14.2d, v14.2d, #57 */; WORD $0x6e20b9ce /* neg v14.16b, v14.16b */
+#line 90 "elementwise.go"
+	WORD $0x6eee45ad /* ushl v13.2d, v13.2d, v14.2d */; WORD $0x4ea51c42 /* orr v2.16b, v2.16b, v5.16b */
+#line 90 "elementwise.go"
+	WORD $0x4ead1d85 /* orr v5.16b, v12.16b, v13.16b */; MOVD $data90<>(SB), R27; FMOVQ (R27), F12; WORD $0x4eec87ff /* add v31.2d, v31.2d, v12.2d */
+#line 90 "elementwise.go"
+	WORD $0x4eec879c /* add v28.2d, v28.2d, v12.2d */; WORD $0x6f7a07ed /* ushr v13.2d, v31.2d, #6 */; WORD $0x6f7a078e /* ushr v14.2d, v28.2d, #6 */
+#line 90 "elementwise.go"
+	MOVD $data84<>(SB), R27; FMOVQ (R27), F15; WORD $0x4e2f1fff /* and v31.16b, v31.16b, v15.16b */; WORD $0x4e2f1f9c /* and v28.16b, v28.16b, v15.16b */
+#line 90 "elementwise.go"
+	MOVD $data85<>(SB), R27; FMOVQ (R27), F12; WORD $0x4e2c1daf /* and v15.16b, v13.16b, v12.16b */; WORD $0x4e2c1dc4 /* and v4.16b, v14.16b, v12.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e8419e4 /* uzp1 v4.4s, v15.4s, v4.4s */; WORD $0x4e241e04 /* and v4.16b, v16.16b, v4.16b */; WORD $0x4e042c88 /* smov x8, v4.s[0] */
+#line 90 "elementwise.go"
+	ADD R8<<3, R9, R8; WORD $0x4d40cd0f /* ld1r {v15.2d}, [x8] */; WORD $0x4e0c2c88 /* smov x8, v4.s[1] */; ADD R8<<3, R9, R8
+#line 90 "elementwise.go"
+	WORD $0x4d40850f /* ld1 {v15.d}[1], [x8] */; WORD $0x4e142c88 /* smov x8, v4.s[2] */; ADD R8<<3, R9, R8; WORD $0x4d40cd0c /* ld1r {v12.2d}, [x8] */
+#line 90 "elementwise.go"
+	WORD $0x4e1c2c88 /* smov x8, v4.s[3] */; ADD R8<<3, R9, R8; WORD $0x4d40850c /* ld1 {v12.d}[1], [x8] */
+#line 90 "elementwise.go"
+	WORD $0x6eff45e4 /* ushl v4.2d, v15.2d, v31.2d */; WORD $0x6efc458c /* ushl v12.2d, v12.2d, v28.2d */; MOVD $data87<>(SB), R27; FMOVQ (R27), F15
+#line 90 "elementwise.go"
+	WORD $0x4eef85ad /* add v13.2d, v13.2d, v15.2d */; WORD $0x4eef85ce /* add v14.2d, v14.2d, v15.2d */; MOVD $data85<>(SB), R27; FMOVQ (R27), F15
+#line 90 "elementwise.go"
+	WORD $0x4e2f1dad /* and v13.16b, v13.16b, v15.16b */; WORD $0x4e2f1dce /* and v14.16b, v14.16b, v15.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e8e19ad /* uzp1 v13.4s, v13.4s, v14.4s */; WORD $0x4e2d1e0d /* and v13.16b, v16.16b, v13.16b */; WORD $0x4e042da8 /* smov x8, v13.s[0] */
+#line 90 "elementwise.go"
+	ADD R8<<3, R9, R8; WORD $0x4d40cd0e /* ld1r {v14.2d}, [x8] */; WORD $0x4e0c2da8 /* smov x8, v13.s[1] */; ADD R8<<3, R9, R8
+#line 90 "elementwise.go"
+	WORD $0x4d40850e /* ld1 {v14.d}[1], [x8] */; WORD $0x4e142da8 /* smov x8, v13.s[2] */; ADD R8<<3, R9, R8; WORD $0x4d40cd10 /* ld1r {v16.2d}, [x8] */
+#line 90 "elementwise.go"
+	WORD $0x4e1c2da8 /* smov x8, v13.s[3] */; ADD R8<<3, R9, R8; WORD $0x4d408510 /* ld1 {v16.d}[1], [x8] */; MOVD $data88<>(SB), R27; FMOVQ (R27), F13
+#line 90 "elementwise.go"
+	WORD $0x6eff85bf /* sub v31.2d, v13.2d, v31.2d */; WORD $0x6efc85bc /* sub v28.2d, v13.2d, v28.2d */; WORD $0x6f7977ff /* uqshl v31.2d, v31.2d, #57 */
+#line 90 "elementwise.go"
+	WORD $0x6f4707ff /* ushr v31.2d, v31.2d, #57 */; WORD $0x6e20bbff /* neg v31.16b, v31.16b */; WORD $0x6eff45df /* ushl v31.2d, v14.2d, v31.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f79779c /* uqshl v28.2d, v28.2d, #57 */; WORD $0x6f47079c /* ushr v28.2d, v28.2d, #57 */; WORD $0x6e20bb9c /* neg v28.16b, v28.16b */
+#line 90 "elementwise.go"
+	WORD $0x6efc461c /* ushl v28.2d, v16.2d, v28.2d */; WORD $0x4ebf1c9f /* orr v31.16b, v4.16b, v31.16b */
+#line 90 "elementwise.go"
+	WORD $0x4ebc1d9c /* orr v28.16b, v12.16b, v28.16b */; WORD $0x4e083fa8 /* mov x8, v29.d[0] */; WORD $0x4e083fea /* mov x10, v31.d[0] */
+#line 90 "elementwise.go"
+	UMULH R10, R8, R10; WORD $0x4e080d44 /* dup v4.2d, x10 */; WORD $0x4e183faa /* mov x10, v29.d[1] */; WORD $0x4e183feb /* mov x11, v31.d[1] */
+#line 90 "elementwise.go"
+	UMULH R11, R10, R11; WORD $0x4e181d64 /* mov v4.d[1], x11 */; WORD $0x4e083fcb /* mov x11, v30.d[0] */; WORD $0x4e083f8c /* mov x12, v28.d[0] */
+#line 90 "elementwise.go"
+	UMULH R12, R11, R12; WORD $0x4e080d9f /* dup v31.2d, x12 */; WORD $0x4e183fcc /* mov x12, v30.d[1] */; WORD $0x4e183f8d /* mov x13, v28.d[1] */
+#line 90 "elementwise.go"
+	UMULH R13, R12, R13; WORD $0x4e181dbf /* mov v31.d[1], x13 */; WORD $0x4ea0085c /* rev64 v28.4s, v2.4s */
+#line 90 "elementwise.go"
+	WORD $0x4ebc9fbc /* mul v28.4s, v29.4s, v28.4s */; WORD $0x6ea02b9c /* uaddlp v28.2d, v28.4s */; WORD $0x4f60579c /* shl v28.2d, v28.2d, #32 */
+#line 90 "elementwise.go"
+	WORD $0x0ea12bac /* xtn v12.2s, v29.2d */; WORD $0x0ea1284e /* xtn v14.2s, v2.2d */; WORD $0x2eae819c /* umlal v28.2d, v12.2s, v14.2s */
+#line 90 "elementwise.go"
+	WORD $0x4ea008ac /* rev64 v12.4s, v5.4s */; WORD $0x4eac9fcc /* mul v12.4s, v30.4s, v12.4s */; WORD $0x6ea0298c /* uaddlp v12.2d, v12.4s */
+#line 90 "elementwise.go"
+	WORD $0x4f60558c /* shl v12.2d, v12.2d, #32 */; WORD $0x0ea12bce /* xtn v14.2s, v30.2d */; WORD $0x0ea128b0 /* xtn v16.2s, v5.2d */
+#line 90 "elementwise.go"
+	WORD $0x2eb081cc /* umlal v12.2d, v14.2s, v16.2s */; WORD $0x4ee4879c /* add v28.2d, v28.2d, v4.2d */; WORD $0x4eff858c /* add v12.2d, v12.2d, v31.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ea0082e /* rev64 v14.4s, v1.4s */; WORD $0x4eae9fae /* mul v14.4s, v29.4s, v14.4s */; WORD $0x6ea029ce /* uaddlp v14.2d, v14.4s */
+#line 90 "elementwise.go"
+	WORD $0x4f6055ce /* shl v14.2d, v14.2d, #32 */; WORD $0x0ea12bbd /* xtn v29.2s, v29.2d */; WORD $0x0ea12821 /* xtn v1.2s, v1.2d */
+#line 90 "elementwise.go"
+	WORD $0x2ea183ae /* umlal v14.2d, v29.2s, v1.2s */; WORD $0x4ea0087d /* rev64 v29.4s, v3.4s */; WORD $0x4ebd9fdd /* mul v29.4s, v30.4s, v29.4s */
+#line 90 "elementwise.go"
+	WORD $0x6ea02bbd /* uaddlp v29.2d, v29.4s */; WORD $0x4f6057bd /* shl v29.2d, v29.2d, #32 */; WORD $0x0ea12bde /* xtn v30.2s, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x0ea12861 /* xtn v1.2s, v3.2d */; WORD $0x2ea183dd /* umlal v29.2d, v30.2s, v1.2s */; WORD $0x4e083c4d /* mov x13, v2.d[0] */; UMULH R13, R8, R8
+#line 90 "elementwise.go"
+	WORD $0x4e080d1e /* dup v30.2d, x8 */; WORD $0x4e183c48 /* mov x8, v2.d[1] */; UMULH R8, R10, R8; WORD $0x4e181d1e /* mov v30.d[1], x8 */
+#line 90 "elementwise.go"
+	WORD $0x4e083ca8 /* mov x8, v5.d[0] */; UMULH R8, R11, R8; WORD $0x4e080d01 /* dup v1.2d, x8 */; WORD $0x4e183ca8 /* mov x8, v5.d[1] */
+#line 90 "elementwise.go"
+	UMULH R8, R12, R8; WORD $0x4e181d01 /* mov v1.d[1], x8 */; WORD $0x4efe85de /* add v30.2d, v14.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ee187bd /* add v29.2d, v29.2d, v1.2d */; WORD $0x6efc3481 /* cmhi v1.2d, v4.2d, v28.2d */; WORD $0x6eec37ff /* cmhi v31.2d, v31.2d, v12.2d */
+#line 90 "elementwise.go"
+	WORD $0x6ee187de /* sub v30.2d, v30.2d, v1.2d */; WORD $0x6eff87bd /* sub v29.2d, v29.2d, v31.2d */; MOVD $data91<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x4eff87c1 /* add v1.2d, v30.2d, v31.2d */; WORD $0x4eff87a2 /* add v2.2d, v29.2d, v31.2d */; WORD $0x6f420421 /* ushr v1.2d, v1.2d, #62 */
+#line 90 "elementwise.go"
+	WORD $0x6f420442 /* ushr v2.2d, v2.2d, #62 */; WORD $0x4e821821 /* uzp1 v1.4s, v1.4s, v2.4s */; WORD $0x0f20a422 /* sxtl v2.2d, v1.2s */
+#line 90 "elementwise.go"
+	WORD $0x4e61d842 /* scvtf v2.2d, v2.2d */; WORD $0x4f20a421 /* sxtl2 v1.2d, v1.4s */; WORD $0x4e61d821 /* scvtf v1.2d, v1.2d */
+#line 90 "elementwise.go"
+	WORD $0x4f4257c3 /* shl v3.2d, v30.2d, #2 */; WORD $0x4f4257a4 /* shl v4.2d, v29.2d, #2 */; WORD $0x4f6a0463 /* sshr v3.2d, v3.2d, #22 */
+#line 90 "elementwise.go"
+	WORD $0x4f6a0484 /* sshr v4.2d, v4.2d, #22 */; WORD $0x4e61d863 /* scvtf v3.2d, v3.2d */; WORD $0x4e61d884 /* scvtf v4.2d, v4.2d */
+#line 90 "elementwise.go"
+	MOVD $data92<>(SB), R27; FMOVQ (R27), F5; WORD $0x6e65dc63 /* fmul v3.2d, v3.2d, v5.2d */; WORD $0x6e65dc84 /* fmul v4.2d, v4.2d, v5.2d */
+#line 90 "elementwise.go"
+	WORD $0x4f6c57de /* shl v30.2d, v30.2d, #44 */; WORD $0x4f6c57bd /* shl v29.2d, v29.2d, #44 */; WORD $0x6f6a07de /* ushr v30.2d, v30.2d, #22 */
+#line 90 "elementwise.go"
+	WORD $0x6f6a07bd /* ushr v29.2d, v29.2d, #22 */; WORD $0x6f56078e /* ushr v14.2d, v28.2d, #42 */; WORD $0x6f560590 /* ushr v16.2d, v12.2d, #42 */
+#line 90 "elementwise.go"
+	WORD $0x4eae1fde /* orr v30.16b, v30.16b, v14.16b */; WORD $0x4eb01fbd /* orr v29.16b, v29.16b, v16.16b */; WORD $0x4e61dbde /* scvtf v30.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e61dbbd /* scvtf v29.2d, v29.2d */; MOVD $data93<>(SB), R27; FMOVQ (R27), F14; WORD $0x6e6edfde /* fmul v30.2d, v30.2d, v14.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e6edfbd /* fmul v29.2d, v29.2d, v14.2d */; MOVD $data94<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e301f9c /* and v28.16b, v28.16b, v16.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e301d8c /* and v12.16b, v12.16b, v16.16b */; WORD $0x4e61db9c /* scvtf v28.2d, v28.2d */; WORD $0x4e61d98c /* scvtf v12.2d, v12.2d */
+#line 90 "elementwise.go"
+	MOVD $data95<>(SB), R27; FMOVQ (R27), F16; WORD $0x6e70df9c /* fmul v28.2d, v28.2d, v16.2d */; WORD $0x6e70dd8c /* fmul v12.2d, v12.2d, v16.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e7ed470 /* fadd v16.2d, v3.2d, v30.2d */; WORD $0x4e7dd48e /* fadd v14.2d, v4.2d, v29.2d */; WORD $0x4ef0d463 /* fsub v3.2d, v3.2d, v16.2d */
+#line 90 "elementwise.go"
+	WORD $0x4eeed484 /* fsub v4.2d, v4.2d, v14.2d */; WORD $0x4e7ed47e /* fadd v30.2d, v3.2d, v30.2d */; WORD $0x4e7dd49d /* fadd v29.2d, v4.2d, v29.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e7cd7dc /* fadd v28.2d, v30.2d, v28.2d */; WORD $0x4e6cd7bd /* fadd v29.2d, v29.2d, v12.2d */; MOVD $data96<>(SB), R27; FMOVQ (R27), F30
+#line 90 "elementwise.go"
+	WORD $0x6e7ede03 /* fmul v3.2d, v16.2d, v30.2d */; WORD $0x6e7eddc4 /* fmul v4.2d, v14.2d, v30.2d */; WORD $0x6ee0f86c /* fneg v12.2d, v3.2d */
+#line 90 "elementwise.go"
+	WORD $0x6ee0f885 /* fneg v5.2d, v4.2d */; WORD $0x4e7ece0c /* fmla v12.2d, v16.2d, v30.2d */; WORD $0x4e7ecdc5 /* fmla v5.2d, v14.2d, v30.2d */
+#line 90 "elementwise.go"
+	MOVD $data97<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e7fce0c /* fmla v12.2d, v16.2d, v31.2d */; WORD $0x4e7fcdc5 /* fmla v5.2d, v14.2d, v31.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e7ecf8c /* fmla v12.2d, v28.2d, v30.2d */; WORD $0x4e7ecfa5 /* fmla v5.2d, v29.2d, v30.2d */; WORD $0x4e6cd47c /* fadd v28.2d, v3.2d, v12.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e65d49d /* fadd v29.2d, v4.2d, v5.2d */; WORD $0x4efcd463 /* fsub v3.2d, v3.2d, v28.2d */; WORD $0x4efdd484 /* fsub v4.2d, v4.2d, v29.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e6cd463 /* fadd v3.2d, v3.2d, v12.2d */; WORD $0x4e65d484 /* fadd v4.2d, v4.2d, v5.2d */; MOVD $data98<>(SB), R27; FMOVQ (R27), F5
+#line 90 "elementwise.go"
+	WORD $0x6ef4ecac /* facgt v12.2d, v5.2d, v20.2d */; WORD $0x6ef5ecae /* facgt v14.2d, v5.2d, v21.2d */; MOVD $data99<>(SB), R27; FMOVQ (R27), F16
+#line 90 "elementwise.go"
+	WORD $0x6eec1e1c /* bif v28.16b, v16.16b, v12.16b */; WORD $0x6eee1e1d /* bif v29.16b, v16.16b, v14.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e2a1e8c /* and v12.16b, v20.16b, v10.16b */; WORD $0x4e2a1eae /* and v14.16b, v21.16b, v10.16b */
+#line 90 "elementwise.go"
+	WORD $0x6e2c1c42 /* eor v2.16b, v2.16b, v12.16b */; WORD $0x6e2e1c21 /* eor v1.16b, v1.16b, v14.16b */; WORD $0x4e60d442 /* fadd v2.2d, v2.2d, v0.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e60d421 /* fadd v1.2d, v1.2d, v0.2d */; WORD $0x6e2c1f9c /* eor v28.16b, v28.16b, v12.16b */
+#line 90 "elementwise.go"
+	WORD $0x6e2e1fbd /* eor v29.16b, v29.16b, v14.16b */; WORD $0x6e2c1c63 /* eor v3.16b, v3.16b, v12.16b */
+#line 90 "elementwise.go"
+	WORD $0x6e2e1c84 /* eor v4.16b, v4.16b, v14.16b */; MOVD $data100<>(SB), R27; FMOVQ (R27), F12; WORD $0x4e2c1c42 /* and v2.16b, v2.16b, v12.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e2c1c21 /* and v1.16b, v1.16b, v12.16b */; WORD $0x4e811841 /* uzp1 v1.4s, v2.4s, v1.4s */; WORD $0x0f20a422 /* sxtl v2.2d, v1.2s */
+#line 90 "elementwise.go"
+	WORD $0x4e61d842 /* scvtf v2.2d, v2.2d */; WORD $0x4f20a421 /* sxtl2 v1.2d, v1.4s */; WORD $0x4e61d821 /* scvtf v1.2d, v1.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e60d442 /* fadd v2.2d, v2.2d, v0.2d */; WORD $0x4e60d421 /* fadd v1.2d, v1.2d, v0.2d */; WORD $0x4efcd78e /* fsub v14.2d, v28.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x4efdd7ac /* fsub v12.2d, v29.2d, v29.2d */; WORD $0x4ee3d5c3 /* fsub v3.2d, v14.2d, v3.2d */; WORD $0x4ee4d584 /* fsub v4.2d, v12.2d, v4.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f00f70c /* fmov v12.2d, #6.000000000000000000e+00 */; WORD $0x6e6cdc63 /* fmul v3.2d, v3.2d, v12.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e6cdc84 /* fmul v4.2d, v4.2d, v12.2d */; WORD $0x6eb81c56 /* bit v22.16b, v2.16b, v24.16b */
+#line 90 "elementwise.go"
+	WORD $0x6eb91c37 /* bit v23.16b, v1.16b, v25.16b */; WORD $0x6eb81f9a /* bit v26.16b, v28.16b, v24.16b */
+#line 90 "elementwise.go"
+	WORD $0x6eb91fbb /* bit v27.16b, v29.16b, v25.16b */; WORD $0x4e231f18 /* and v24.16b, v24.16b, v3.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e241f39 /* and v25.16b, v25.16b, v4.16b */; MOVD $data15<>(SB), R27; FMOVQ (R27), F16; MOVD $data16<>(SB), R27; FMOVQ (R27), F15
+#line 90 "elementwise.go"
+	MOVD $data17<>(SB), R27; FMOVQ (R27), F14; MOVD $data18<>(SB), R27; FMOVQ (R27), F13; MOVD $data19<>(SB), R27; FMOVQ (R27), F12; MOVD $data28<>(SB), R27
+#line 90 "elementwise.go"
+	FMOVQ (R27), F5; MOVD $data29<>(SB), R27; FMOVQ (R27), F4; MOVD $data30<>(SB), R27; FMOVQ (R27), F3; MOVD $data31<>(SB), R27; FMOVQ (R27), F2
+#line 90 "elementwise.go"
+	MOVD $data32<>(SB), R27; FMOVQ (R27), F1; JMP block3
 
 rare18:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0x6f03f41e // fmov v30.2d, #5.000000000000000000e-01
-	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
-	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e7eceb0 // fmla v16.2d, v21.2d, v30.2d
-	WORD        $0x4f7457fe // shl v30.2d, v31.2d, #52
-	WORD        $0x4f74560f // shl v15.2d, v16.2d, #52
-	WORD        $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
-	WORD        $0x6e6fdf9c // fmul v28.2d, v28.2d, v15.2d
-	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efed7ff // fsub v31.2d, v31.2d, v30.2d
-	WORD        $0x4efed60f // fsub v15.2d, v16.2d, v30.2d
-	WORD        $0x4effd69f // fsub v31.2d, v20.2d, v31.2d
-	WORD        $0x4eefd6af // fsub v15.2d, v21.2d, v15.2d
-	WORD        $0x4e7ed7ff // fadd v31.2d, v31.2d, v30.2d
-	WORD        $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD        $0x4f7457ff // shl v31.2d, v31.2d, #52
-	WORD        $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD        $0x6e7fdf5a // fmul v26.2d, v26.2d, v31.2d
-	WORD        $0x6e6fdf9c // fmul v28.2d, v28.2d, v15.2d
-	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6effe68f // fcmgt v15.2d, v20.2d, v31.2d
-	WORD        $0x6effe6b0 // fcmgt v16.2d, v21.2d, v31.2d
-	MOVD        $data98<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6eaf1ffa // bit v26.16b, v31.16b, v15.16b
-	WORD        $0x6eb01ffc // bit v28.16b, v31.16b, v16.16b
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x6ef4e5f4 // fcmgt v20.2d, v15.2d, v20.2d
-	WORD        $0x6ef5e5f5 // fcmgt v21.2d, v15.2d, v21.2d
-	WORD        $0x4e741f54 // bic v20.16b, v26.16b, v20.16b
-	WORD        $0x4e751f95 // bic v21.16b, v28.16b, v21.16b
-	WORD        $0x6efb1e98 // bif v24.16b, v20.16b, v27.16b
-	WORD        $0x6efd1eb9 // bif v25.16b, v21.16b, v29.16b
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F16
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F15
-	JMP         block4
+#line 90 "elementwise.go"
+	WORD $0x6f03f41e /* fmov v30.2d, #5.000000000000000000e-01 */; MOVD $data101<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x4e7ece9f /* fmla v31.2d, v20.2d, v30.2d */; MOVD $data101<>(SB), R27; FMOVQ (R27), F16; WORD $0x4e7eceb0 /* fmla v16.2d, v21.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x4f7457fe /* shl v30.2d, v31.2d, #52 */; WORD $0x4f74560f /* shl v15.2d, v16.2d, #52 */; WORD $0x6e7edf5a /* fmul v26.2d, v26.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e6fdf9c /* fmul v28.2d, v28.2d, v15.2d */; MOVD $data101<>(SB), R27; FMOVQ (R27), F30; WORD $0x4efed7ff /* fsub v31.2d, v31.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x4efed60f /* fsub v15.2d, v16.2d, v30.2d */; WORD $0x4effd69f /* fsub v31.2d, v20.2d, v31.2d */
+#line 90 "elementwise.go"
+	WORD $0x4eefd6af /* fsub v15.2d, v21.2d, v15.2d */; WORD $0x4e7ed7ff /* fadd v31.2d, v31.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e7ed5ef /* fadd v15.2d, v15.2d, v30.2d */; WORD $0x4f7457ff /* shl v31.2d, v31.2d, #52 */; WORD $0x4f7455ef /* shl v15.2d, v15.2d, #52 */
+#line 90 "elementwise.go"
+	WORD $0x6e7fdf5a /* fmul v26.2d, v26.2d, v31.2d */; WORD $0x6e6fdf9c /* fmul v28.2d, v28.2d, v15.2d */; MOVD $data102<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x6effe68f /* fcmgt v15.2d, v20.2d, v31.2d */; WORD $0x6effe6b0 /* fcmgt v16.2d, v21.2d, v31.2d */; MOVD $data98<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x6eaf1ffa /* bit v26.16b, v31.16b, v15.16b */; WORD $0x6eb01ffc /* bit v28.16b, v31.16b, v16.16b */; MOVD $data103<>(SB), R27; FMOVQ (R27), F15
+#line 90 "elementwise.go"
+	WORD $0x6ef4e5f4 /* fcmgt v20.2d, v15.2d, v20.2d */; WORD $0x6ef5e5f5 /* fcmgt v21.2d, v15.2d, v21.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e741f54 /* bic v20.16b, v26.16b, v20.16b */; WORD $0x4e751f95 /* bic v21.16b, v28.16b, v21.16b */
+#line 90 "elementwise.go"
+	WORD $0x6efb1e98 /* bif v24.16b, v20.16b, v27.16b */; WORD $0x6efd1eb9 /* bif v25.16b, v21.16b, v29.16b */; MOVD $data15<>(SB), R27; FMOVQ (R27), F16
+#line 90 "elementwise.go"
+	MOVD $data16<>(SB), R27; FMOVQ (R27), F15; JMP block4
 
 rare19:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	MOVD        $data80<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1efb // and v27.16b, v23.16b, v28.16b
-	MOVD        $data81<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
-	WORD        $0x6f4c06fd // ushr v29.2d, v23.2d, #52
-	MOVD        $data82<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	MOVD        $data83<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efe87be // add v30.2d, v29.2d, v30.2d
-	WORD        $0x6f7a07df // ushr v31.2d, v30.2d, #6
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1ffc // and v28.16b, v31.16b, v28.16b
-	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD        $0x0ea12b25 // xtn v5.2s, v25.2d
-	WORD        $0x0e3c1cbc // and v28.8b, v5.8b, v28.8b
-	WORD        $0x4e042f84 // smov x4, v28.s[0]
-	MOVD        $data86<>(SB), R8
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc84 // ld1r {v4.2d}, [x4]
-	WORD        $0x4e0c2f84 // smov x4, v28.s[1]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408484 // ld1 {v4.d}[1], [x4]
-	WORD        $0x6efe449c // ushl v28.2d, v4.2d, v30.2d
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ee487ff // add v31.2d, v31.2d, v4.2d
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241fff // and v31.16b, v31.16b, v4.16b
-	WORD        $0x0ea12bff // xtn v31.2s, v31.2d
-	WORD        $0x0e3f1cbf // and v31.8b, v5.8b, v31.8b
-	WORD        $0x4e042fe4 // smov x4, v31.s[0]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc84 // ld1r {v4.2d}, [x4]
-	WORD        $0x4e0c2fe4 // smov x4, v31.s[1]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408484 // ld1 {v4.d}[1], [x4]
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6efe87fe // sub v30.2d, v31.2d, v30.2d
-	WORD        $0x6f7977de // uqshl v30.2d, v30.2d, #57
-	WORD        $0x6f4707de // ushr v30.2d, v30.2d, #57
-	WORD        $0x6e20bbde // neg v30.16b, v30.16b
-	WORD        $0x6efe449e // ushl v30.2d, v4.2d, v30.2d
-	WORD        $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
-	MOVD        $data89<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efe87a4 // add v4.2d, v29.2d, v30.2d
-	WORD        $0x6f7a049e // ushr v30.2d, v4.2d, #6
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3f1fdf // and v31.16b, v30.16b, v31.16b
-	WORD        $0x0ea12bff // xtn v31.2s, v31.2d
-	WORD        $0x0e3f1cbf // and v31.8b, v5.8b, v31.8b
-	WORD        $0x4e042fe4 // smov x4, v31.s[0]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc83 // ld1r {v3.2d}, [x4]
-	WORD        $0x4e0c2fe4 // smov x4, v31.s[1]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
-	WORD        $0x6ee4447f // ushl v31.2d, v3.2d, v4.2d
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ee387de // add v30.2d, v30.2d, v3.2d
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231fde // and v30.16b, v30.16b, v3.16b
-	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
-	WORD        $0x0e3e1cbe // and v30.8b, v5.8b, v30.8b
-	WORD        $0x4e042fc4 // smov x4, v30.s[0]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc83 // ld1r {v3.2d}, [x4]
-	WORD        $0x4e0c2fc4 // smov x4, v30.s[1]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6ee487c4 // sub v4.2d, v30.2d, v4.2d
-	WORD        $0x6f797484 // uqshl v4.2d, v4.2d, #57
-	WORD        $0x6f470484 // ushr v4.2d, v4.2d, #57
-	WORD        $0x6e20b884 // neg v4.16b, v4.16b
-	WORD        $0x6ee44463 // ushl v3.2d, v3.2d, v4.2d
-	WORD        $0x4ea31fff // orr v31.16b, v31.16b, v3.16b
-	MOVD        $data90<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ee387bd // add v29.2d, v29.2d, v3.2d
-	WORD        $0x6f7a07a4 // ushr v4.2d, v29.2d, #6
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231fbd // and v29.16b, v29.16b, v3.16b
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c9e // and v30.16b, v4.16b, v3.16b
-	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
-	WORD        $0x0e3e1cbe // and v30.8b, v5.8b, v30.8b
-	WORD        $0x4e042fc4 // smov x4, v30.s[0]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc83 // ld1r {v3.2d}, [x4]
-	WORD        $0x4e0c2fc4 // smov x4, v30.s[1]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
-	WORD        $0x6efd447e // ushl v30.2d, v3.2d, v29.2d
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ee38484 // add v4.2d, v4.2d, v3.2d
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD        $0x0e241ca4 // and v4.8b, v5.8b, v4.8b
-	WORD        $0x4e042c84 // smov x4, v4.s[0]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc85 // ld1r {v5.2d}, [x4]
-	WORD        $0x4e0c2c84 // smov x4, v4.s[1]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408485 // ld1 {v5.d}[1], [x4]
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6efd849d // sub v29.2d, v4.2d, v29.2d
-	WORD        $0x6f7977bd // uqshl v29.2d, v29.2d, #57
-	WORD        $0x6f4707bd // ushr v29.2d, v29.2d, #57
-	WORD        $0x6e20bbbd // neg v29.16b, v29.16b
-	WORD        $0x6efd44bd // ushl v29.2d, v5.2d, v29.2d
-	WORD        $0x4ebd1fdd // orr v29.16b, v30.16b, v29.16b
-	WORD        $0x4e083f64 // mov x4, v27.d[0]
-	WORD        $0x4e083fa9 // mov x9, v29.d[0]
-	UMULH       R9, R4, R9
-	WORD        $0x4e080d3e // dup v30.2d, x9
-	WORD        $0x4e183f69 // mov x9, v27.d[1]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	UMULH       R10, R9, R10
-	WORD        $0x4e181d5e // mov v30.d[1], x10
-	WORD        $0x4ea00bfd // rev64 v29.4s, v31.4s
-	WORD        $0x4ebd9f7d // mul v29.4s, v27.4s, v29.4s
-	WORD        $0x6ea02bbd // uaddlp v29.2d, v29.4s
-	WORD        $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD        $0x0ea12b65 // xtn v5.2s, v27.2d
-	WORD        $0x0ea12be4 // xtn v4.2s, v31.2d
-	WORD        $0x2ea480bd // umlal v29.2d, v5.2s, v4.2s
-	WORD        $0x4efe87bd // add v29.2d, v29.2d, v30.2d
-	WORD        $0x4ea00b84 // rev64 v4.4s, v28.4s
-	WORD        $0x4ea49f64 // mul v4.4s, v27.4s, v4.4s
-	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD        $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD        $0x2ebc8364 // umlal v4.2d, v27.2s, v28.2s
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	UMULH       R10, R4, R4
-	WORD        $0x4e080c9b // dup v27.2d, x4
-	WORD        $0x4e183fe4 // mov x4, v31.d[1]
-	UMULH       R4, R9, R4
-	WORD        $0x4e181c9b // mov v27.d[1], x4
-	WORD        $0x4efb849b // add v27.2d, v4.2d, v27.2d
-	WORD        $0x6efd37dc // cmhi v28.2d, v30.2d, v29.2d
-	WORD        $0x6efc877b // sub v27.2d, v27.2d, v28.2d
-	MOVD        $data91<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4eff877c // add v28.2d, v27.2d, v31.2d
-	WORD        $0x6f42079c // ushr v28.2d, v28.2d, #62
-	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD        $0x0f20a79c // sxtl v28.2d, v28.2s
-	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	WORD        $0x4f42577e // shl v30.2d, v27.2d, #2
-	WORD        $0x4f6a07de // sshr v30.2d, v30.2d, #22
-	WORD        $0x4e61dbde // scvtf v30.2d, v30.2d
-	MOVD        $data92<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e64dfde // fmul v30.2d, v30.2d, v4.2d
-	WORD        $0x4f6c577b // shl v27.2d, v27.2d, #44
-	WORD        $0x6f6a077b // ushr v27.2d, v27.2d, #22
-	WORD        $0x6f5607a5 // ushr v5.2d, v29.2d, #42
-	WORD        $0x4ea51f7b // orr v27.16b, v27.16b, v5.16b
-	WORD        $0x4e61db7b // scvtf v27.2d, v27.2d
-	MOVD        $data93<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e65df7b // fmul v27.2d, v27.2d, v5.2d
-	MOVD        $data94<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251fbd // and v29.16b, v29.16b, v5.16b
-	WORD        $0x4e61dbbd // scvtf v29.2d, v29.2d
-	MOVD        $data95<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e65dfbd // fmul v29.2d, v29.2d, v5.2d
-	WORD        $0x4e7bd7c5 // fadd v5.2d, v30.2d, v27.2d
-	WORD        $0x4ee5d7de // fsub v30.2d, v30.2d, v5.2d
-	WORD        $0x4e7bd7db // fadd v27.2d, v30.2d, v27.2d
-	WORD        $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	MOVD        $data96<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e7edcbd // fmul v29.2d, v5.2d, v30.2d
-	WORD        $0x6ee0fba4 // fneg v4.2d, v29.2d
-	WORD        $0x4e7ecca4 // fmla v4.2d, v5.2d, v30.2d
-	MOVD        $data97<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7fcca4 // fmla v4.2d, v5.2d, v31.2d
-	WORD        $0x4e7ecf64 // fmla v4.2d, v27.2d, v30.2d
-	WORD        $0x4e64d7bb // fadd v27.2d, v29.2d, v4.2d
-	WORD        $0x4efbd7bd // fsub v29.2d, v29.2d, v27.2d
-	WORD        $0x4e64d7bd // fadd v29.2d, v29.2d, v4.2d
-	MOVD        $data98<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6ef7ec85 // facgt v5.2d, v4.2d, v23.2d
-	MOVD        $data99<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6ee51ffb // bif v27.16b, v31.16b, v5.16b
-	WORD        $0x4e2a1ee5 // and v5.16b, v23.16b, v10.16b
-	WORD        $0x6e251f9c // eor v28.16b, v28.16b, v5.16b
-	WORD        $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
-	WORD        $0x6e251f7b // eor v27.16b, v27.16b, v5.16b
-	WORD        $0x6e251fbd // eor v29.16b, v29.16b, v5.16b
-	MOVD        $data100<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251f9c // and v28.16b, v28.16b, v5.16b
-	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD        $0x0f20a79c // sxtl v28.2d, v28.2s
-	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	WORD        $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
-	WORD        $0x4efbd765 // fsub v5.2d, v27.2d, v27.2d
-	WORD        $0x4efdd4bd // fsub v29.2d, v5.2d, v29.2d
-	WORD        $0x6f00f705 // fmov v5.2d, #6.000000000000000000e+00
-	WORD        $0x6e65dfbd // fmul v29.2d, v29.2d, v5.2d
-	WORD        $0x6eb91f98 // bit v24.16b, v28.16b, v25.16b
-	WORD        $0x6eb91f7a // bit v26.16b, v27.16b, v25.16b
-	WORD        $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F3
-	JMP         block7
+#line 90 "elementwise.go"
+	MOVD $data80<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e3c1efb /* and v27.16b, v23.16b, v28.16b */; MOVD $data81<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x4ebf1f7b /* orr v27.16b, v27.16b, v31.16b */; WORD $0x6f4c06fd /* ushr v29.2d, v23.2d, #52 */; MOVD $data82<>(SB), R27; FMOVQ (R27), F30
+#line 90 "elementwise.go"
+	WORD $0x4e3e1fbd /* and v29.16b, v29.16b, v30.16b */; MOVD $data83<>(SB), R27; FMOVQ (R27), F30; WORD $0x4efe87be /* add v30.2d, v29.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f7a07df /* ushr v31.2d, v30.2d, #6 */; MOVD $data84<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e3c1fde /* and v30.16b, v30.16b, v28.16b */
+#line 90 "elementwise.go"
+	MOVD $data85<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e3c1ffc /* and v28.16b, v31.16b, v28.16b */; WORD $0x0ea12b9c /* xtn v28.2s, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x0ea12b25 /* xtn v5.2s, v25.2d */; WORD $0x0e3c1cbc /* and v28.8b, v5.8b, v28.8b */; WORD $0x4e042f84 /* smov x4, v28.s[0] */
+#line 90 "elementwise.go"
+	MOVD $data86<>(SB), R8; ADD R4<<3, R8, R4; WORD $0x4d40cc84 /* ld1r {v4.2d}, [x4] */; WORD $0x4e0c2f84 /* smov x4, v28.s[1] */; ADD R4<<3, R8, R4
+#line 90 "elementwise.go"
+	WORD $0x4d408484 /* ld1 {v4.d}[1], [x4] */; WORD $0x6efe449c /* ushl v28.2d, v4.2d, v30.2d */; MOVD $data87<>(SB), R27; FMOVQ (R27), F4
+#line 90 "elementwise.go"
+	WORD $0x4ee487ff /* add v31.2d, v31.2d, v4.2d */; MOVD $data85<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e241fff /* and v31.16b, v31.16b, v4.16b */
+#line 90 "elementwise.go"
+	WORD $0x0ea12bff /* xtn v31.2s, v31.2d */; WORD $0x0e3f1cbf /* and v31.8b, v5.8b, v31.8b */; WORD $0x4e042fe4 /* smov x4, v31.s[0] */; ADD R4<<3, R8, R4
+#line 90 "elementwise.go"
+	WORD $0x4d40cc84 /* ld1r {v4.2d}, [x4] */; WORD $0x4e0c2fe4 /* smov x4, v31.s[1] */; ADD R4<<3, R8, R4; WORD $0x4d408484 /* ld1 {v4.d}[1], [x4] */
+#line 90 "elementwise.go"
+	MOVD $data88<>(SB), R27; FMOVQ (R27), F31; WORD $0x6efe87fe /* sub v30.2d, v31.2d, v30.2d */; WORD $0x6f7977de /* uqshl v30.2d, v30.2d, #57 */
+#line 90 "elementwise.go"
+	WORD $0x6f4707de /* ushr v30.2d, v30.2d, #57 */; WORD $0x6e20bbde /* neg v30.16b, v30.16b */; WORD $0x6efe449e /* ushl v30.2d, v4.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x4ebe1f9c /* orr v28.16b, v28.16b, v30.16b */; MOVD $data89<>(SB), R27; FMOVQ (R27), F30; WORD $0x4efe87a4 /* add v4.2d, v29.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x6f7a049e /* ushr v30.2d, v4.2d, #6 */; MOVD $data84<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e3f1c84 /* and v4.16b, v4.16b, v31.16b */
+#line 90 "elementwise.go"
+	MOVD $data85<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e3f1fdf /* and v31.16b, v30.16b, v31.16b */; WORD $0x0ea12bff /* xtn v31.2s, v31.2d */
+#line 90 "elementwise.go"
+	WORD $0x0e3f1cbf /* and v31.8b, v5.8b, v31.8b */; WORD $0x4e042fe4 /* smov x4, v31.s[0] */; ADD R4<<3, R8, R4; WORD $0x4d40cc83 /* ld1r {v3.2d}, [x4] */
+#line 90 "elementwise.go"
+	WORD $0x4e0c2fe4 /* smov x4, v31.s[1] */; ADD R4<<3, R8, R4; WORD $0x4d408483 /* ld1 {v3.d}[1], [x4] */
+#line 90 "elementwise.go"
+	WORD $0x6ee4447f /* ushl v31.2d, v3.2d, v4.2d */; MOVD $data87<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ee387de /* add v30.2d, v30.2d, v3.2d */
+#line 90 "elementwise.go"
+	MOVD $data85<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231fde /* and v30.16b, v30.16b, v3.16b */; WORD $0x0ea12bde /* xtn v30.2s, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x0e3e1cbe /* and v30.8b, v5.8b, v30.8b */; WORD $0x4e042fc4 /* smov x4, v30.s[0] */; ADD R4<<3, R8, R4; WORD $0x4d40cc83 /* ld1r {v3.2d}, [x4] */
+#line 90 "elementwise.go"
+	WORD $0x4e0c2fc4 /* smov x4, v30.s[1] */; ADD R4<<3, R8, R4; WORD $0x4d408483 /* ld1 {v3.d}[1], [x4] */; MOVD $data88<>(SB), R27; FMOVQ (R27), F30
+#line 90 "elementwise.go"
+	WORD $0x6ee487c4 /* sub v4.2d, v30.2d, v4.2d */; WORD $0x6f797484 /* uqshl v4.2d, v4.2d, #57 */; WORD $0x6f470484 /* ushr v4.2d, v4.2d, #57 */
+#line 90 "elementwise.go"
+	WORD $0x6e20b884 /* neg v4.16b, v4.16b */; WORD $0x6ee44463 /* ushl v3.2d, v3.2d, v4.2d */; WORD $0x4ea31fff /* orr v31.16b, v31.16b, v3.16b */
+#line 90 "elementwise.go"
+	MOVD $data90<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ee387bd /* add v29.2d, v29.2d, v3.2d */; WORD $0x6f7a07a4 /* ushr v4.2d, v29.2d, #6 */
+#line 90 "elementwise.go"
+	MOVD $data84<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231fbd /* and v29.16b, v29.16b, v3.16b */; MOVD $data85<>(SB), R27; FMOVQ (R27), F3
+#line 90 "elementwise.go"
+	WORD $0x4e231c9e /* and v30.16b, v4.16b, v3.16b */; WORD $0x0ea12bde /* xtn v30.2s, v30.2d */; WORD $0x0e3e1cbe /* and v30.8b, v5.8b, v30.8b */
+#line 90 "elementwise.go"
+	WORD $0x4e042fc4 /* smov x4, v30.s[0] */; ADD R4<<3, R8, R4; WORD $0x4d40cc83 /* ld1r {v3.2d}, [x4] */; WORD $0x4e0c2fc4 /* smov x4, v30.s[1] */
+#line 90 "elementwise.go"
+	ADD R4<<3, R8, R4; WORD $0x4d408483 /* ld1 {v3.d}[1], [x4] */; WORD $0x6efd447e /* ushl v30.2d, v3.2d, v29.2d */; MOVD $data87<>(SB), R27
+#line 90 "elementwise.go"
+	FMOVQ (R27), F3; WORD $0x4ee38484 /* add v4.2d, v4.2d, v3.2d */; MOVD $data85<>(SB), R27; FMOVQ (R27), F3
+#line 90 "elementwise.go"
+	WORD $0x4e231c84 /* and v4.16b, v4.16b, v3.16b */; WORD $0x0ea12884 /* xtn v4.2s, v4.2d */; WORD $0x0e241ca4 /* and v4.8b, v5.8b, v4.8b */
+#line 90 "elementwise.go"
+	WORD $0x4e042c84 /* smov x4, v4.s[0] */; ADD R4<<3, R8, R4; WORD $0x4d40cc85 /* ld1r {v5.2d}, [x4] */; WORD $0x4e0c2c84 /* smov x4, v4.s[1] */
+#line 90 "elementwise.go"
+	ADD R4<<3, R8, R4; WORD $0x4d408485 /* ld1 {v5.d}[1], [x4] */; MOVD $data88<>(SB), R27; FMOVQ (R27), F4
+#line 90 "elementwise.go"
+	WORD $0x6efd849d /* sub v29.2d, v4.2d, v29.2d */; WORD $0x6f7977bd /* uqshl v29.2d, v29.2d, #57 */; WORD $0x6f4707bd /* ushr v29.2d, v29.2d, #57 */
+#line 90 "elementwise.go"
+	WORD $0x6e20bbbd /* neg v29.16b, v29.16b */; WORD $0x6efd44bd /* ushl v29.2d, v5.2d, v29.2d */; WORD $0x4ebd1fdd /* orr v29.16b, v30.16b, v29.16b */
+#line 90 "elementwise.go"
+	WORD $0x4e083f64 /* mov x4, v27.d[0] */; WORD $0x4e083fa9 /* mov x9, v29.d[0] */; UMULH R9, R4, R9; WORD $0x4e080d3e /* dup v30.2d, x9 */
+#line 90 "elementwise.go"
+	WORD $0x4e183f69 /* mov x9, v27.d[1] */; WORD $0x4e183faa /* mov x10, v29.d[1] */; UMULH R10, R9, R10; WORD $0x4e181d5e /* mov v30.d[1], x10 */
+#line 90 "elementwise.go"
+	WORD $0x4ea00bfd /* rev64 v29.4s, v31.4s */; WORD $0x4ebd9f7d /* mul v29.4s, v27.4s, v29.4s */; WORD $0x6ea02bbd /* uaddlp v29.2d, v29.4s */
+#line 90 "elementwise.go"
+	WORD $0x4f6057bd /* shl v29.2d, v29.2d, #32 */; WORD $0x0ea12b65 /* xtn v5.2s, v27.2d */; WORD $0x0ea12be4 /* xtn v4.2s, v31.2d */
+#line 90 "elementwise.go"
+	WORD $0x2ea480bd /* umlal v29.2d, v5.2s, v4.2s */; WORD $0x4efe87bd /* add v29.2d, v29.2d, v30.2d */; WORD $0x4ea00b84 /* rev64 v4.4s, v28.4s */
+#line 90 "elementwise.go"
+	WORD $0x4ea49f64 /* mul v4.4s, v27.4s, v4.4s */; WORD $0x6ea02884 /* uaddlp v4.2d, v4.4s */; WORD $0x4f605484 /* shl v4.2d, v4.2d, #32 */
+#line 90 "elementwise.go"
+	WORD $0x0ea12b7b /* xtn v27.2s, v27.2d */; WORD $0x0ea12b9c /* xtn v28.2s, v28.2d */; WORD $0x2ebc8364 /* umlal v4.2d, v27.2s, v28.2s */
+#line 90 "elementwise.go"
+	WORD $0x4e083fea /* mov x10, v31.d[0] */; UMULH R10, R4, R4; WORD $0x4e080c9b /* dup v27.2d, x4 */; WORD $0x4e183fe4 /* mov x4, v31.d[1] */
+#line 90 "elementwise.go"
+	UMULH R4, R9, R4; WORD $0x4e181c9b /* mov v27.d[1], x4 */; WORD $0x4efb849b /* add v27.2d, v4.2d, v27.2d */
+#line 90 "elementwise.go"
+	WORD $0x6efd37dc /* cmhi v28.2d, v30.2d, v29.2d */; WORD $0x6efc877b /* sub v27.2d, v27.2d, v28.2d */; MOVD $data91<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x4eff877c /* add v28.2d, v27.2d, v31.2d */; WORD $0x6f42079c /* ushr v28.2d, v28.2d, #62 */; WORD $0x0ea12b9c /* xtn v28.2s, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x0f20a79c /* sxtl v28.2d, v28.2s */; WORD $0x4e61db9c /* scvtf v28.2d, v28.2d */; WORD $0x4f42577e /* shl v30.2d, v27.2d, #2 */
+#line 90 "elementwise.go"
+	WORD $0x4f6a07de /* sshr v30.2d, v30.2d, #22 */; WORD $0x4e61dbde /* scvtf v30.2d, v30.2d */; MOVD $data92<>(SB), R27; FMOVQ (R27), F4
+#line 90 "elementwise.go"
+	WORD $0x6e64dfde /* fmul v30.2d, v30.2d, v4.2d */; WORD $0x4f6c577b /* shl v27.2d, v27.2d, #44 */; WORD $0x6f6a077b /* ushr v27.2d, v27.2d, #22 */
+#line 90 "elementwise.go"
+	WORD $0x6f5607a5 /* ushr v5.2d, v29.2d, #42 */; WORD $0x4ea51f7b /* orr v27.16b, v27.16b, v5.16b */; WORD $0x4e61db7b /* scvtf v27.2d, v27.2d */
+#line 90 "elementwise.go"
+	MOVD $data93<>(SB), R27; FMOVQ (R27), F5; WORD $0x6e65df7b /* fmul v27.2d, v27.2d, v5.2d */; MOVD $data94<>(SB), R27; FMOVQ (R27), F5
+#line 90 "elementwise.go"
+	WORD $0x4e251fbd /* and v29.16b, v29.16b, v5.16b */; WORD $0x4e61dbbd /* scvtf v29.2d, v29.2d */; MOVD $data95<>(SB), R27; FMOVQ (R27), F5
+#line 90 "elementwise.go"
+	WORD $0x6e65dfbd /* fmul v29.2d, v29.2d, v5.2d */; WORD $0x4e7bd7c5 /* fadd v5.2d, v30.2d, v27.2d */; WORD $0x4ee5d7de /* fsub v30.2d, v30.2d, v5.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e7bd7db /* fadd v27.2d, v30.2d, v27.2d */; WORD $0x4e7dd77b /* fadd v27.2d, v27.2d, v29.2d */; MOVD $data96<>(SB), R27; FMOVQ (R27), F30
+#line 90 "elementwise.go"
+	WORD $0x6e7edcbd /* fmul v29.2d, v5.2d, v30.2d */; WORD $0x6ee0fba4 /* fneg v4.2d, v29.2d */; WORD $0x4e7ecca4 /* fmla v4.2d, v5.2d, v30.2d */
+#line 90 "elementwise.go"
+	MOVD $data97<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e7fcca4 /* fmla v4.2d, v5.2d, v31.2d */; WORD $0x4e7ecf64 /* fmla v4.2d, v27.2d, v30.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e64d7bb /* fadd v27.2d, v29.2d, v4.2d */; WORD $0x4efbd7bd /* fsub v29.2d, v29.2d, v27.2d */; WORD $0x4e64d7bd /* fadd v29.2d, v29.2d, v4.2d */
+#line 90 "elementwise.go"
+	MOVD $data98<>(SB), R27; FMOVQ (R27), F4; WORD $0x6ef7ec85 /* facgt v5.2d, v4.2d, v23.2d */; MOVD $data99<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x6ee51ffb /* bif v27.16b, v31.16b, v5.16b */; WORD $0x4e2a1ee5 /* and v5.16b, v23.16b, v10.16b */
+#line 90 "elementwise.go"
+	WORD $0x6e251f9c /* eor v28.16b, v28.16b, v5.16b */; WORD $0x4e60d79c /* fadd v28.2d, v28.2d, v0.2d */
+#line 90 "elementwise.go"
+	WORD $0x6e251f7b /* eor v27.16b, v27.16b, v5.16b */; WORD $0x6e251fbd /* eor v29.16b, v29.16b, v5.16b */; MOVD $data100<>(SB), R27; FMOVQ (R27), F5
+#line 90 "elementwise.go"
+	WORD $0x4e251f9c /* and v28.16b, v28.16b, v5.16b */; WORD $0x0ea12b9c /* xtn v28.2s, v28.2d */; WORD $0x0f20a79c /* sxtl v28.2d, v28.2s */
+#line 90 "elementwise.go"
+	WORD $0x4e61db9c /* scvtf v28.2d, v28.2d */; WORD $0x4e60d79c /* fadd v28.2d, v28.2d, v0.2d */; WORD $0x4efbd765 /* fsub v5.2d, v27.2d, v27.2d */
+#line 90 "elementwise.go"
+	WORD $0x4efdd4bd /* fsub v29.2d, v5.2d, v29.2d */; WORD $0x6f00f705 /* fmov v5.2d, #6.000000000000000000e+00 */
+#line 90 "elementwise.go"
+	WORD $0x6e65dfbd /* fmul v29.2d, v29.2d, v5.2d */; WORD $0x6eb91f98 /* bit v24.16b, v28.16b, v25.16b */
+#line 90 "elementwise.go"
+	WORD $0x6eb91f7a /* bit v26.16b, v27.16b, v25.16b */; WORD $0x4e3d1f39 /* and v25.16b, v25.16b, v29.16b */; MOVD $data28<>(SB), R27; FMOVQ (R27), F5
+#line 90 "elementwise.go"
+	MOVD $data29<>(SB), R27; FMOVQ (R27), F4; MOVD $data30<>(SB), R27; FMOVQ (R27), F3; JMP block7
 
 rare20:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0x6f03f41e // fmov v30.2d, #5.000000000000000000e-01
-	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7ecefc // fmla v28.2d, v23.2d, v30.2d
-	WORD        $0x4f74579d // shl v29.2d, v28.2d, #52
-	WORD        $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
-	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
-	WORD        $0x4efcd6fc // fsub v28.2d, v23.2d, v28.2d
-	WORD        $0x4e7dd79c // fadd v28.2d, v28.2d, v29.2d
-	WORD        $0x4f74579c // shl v28.2d, v28.2d, #52
-	WORD        $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
-	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6effe6fc // fcmgt v28.2d, v23.2d, v31.2d
-	MOVD        $data98<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e7b1ffc // bsl v28.16b, v31.16b, v27.16b
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
-	WORD        $0x4e771f97 // bic v23.16b, v28.16b, v23.16b
-	WORD        $0x6efa1ef9 // bif v25.16b, v23.16b, v26.16b
-	JMP         block8
+#line 90 "elementwise.go"
+	WORD $0x6f03f41e /* fmov v30.2d, #5.000000000000000000e-01 */; MOVD $data101<>(SB), R27; FMOVQ (R27), F28
+#line 90 "elementwise.go"
+	WORD $0x4e7ecefc /* fmla v28.2d, v23.2d, v30.2d */; WORD $0x4f74579d /* shl v29.2d, v28.2d, #52 */; WORD $0x6e7ddf7b /* fmul v27.2d, v27.2d, v29.2d */
+#line 90 "elementwise.go"
+	MOVD $data101<>(SB), R27; FMOVQ (R27), F29; WORD $0x4efdd79c /* fsub v28.2d, v28.2d, v29.2d */; WORD $0x4efcd6fc /* fsub v28.2d, v23.2d, v28.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e7dd79c /* fadd v28.2d, v28.2d, v29.2d */; WORD $0x4f74579c /* shl v28.2d, v28.2d, #52 */; WORD $0x6e7cdf7b /* fmul v27.2d, v27.2d, v28.2d */
+#line 90 "elementwise.go"
+	MOVD $data102<>(SB), R27; FMOVQ (R27), F31; WORD $0x6effe6fc /* fcmgt v28.2d, v23.2d, v31.2d */; MOVD $data98<>(SB), R27; FMOVQ (R27), F31
+#line 90 "elementwise.go"
+	WORD $0x6e7b1ffc /* bsl v28.16b, v31.16b, v27.16b */; MOVD $data103<>(SB), R27; FMOVQ (R27), F27; WORD $0x6ef7e777 /* fcmgt v23.2d, v27.2d, v23.2d */
+#line 90 "elementwise.go"
+	WORD $0x4e771f97 /* bic v23.16b, v28.16b, v23.16b */; WORD $0x6efa1ef9 /* bif v25.16b, v23.16b, v26.16b */; JMP block8
 
 yield21:
-	MOVD        R5, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	MOVD        $data48<>(SB), R27
-	FMOVD       (R27), F23
-	MOVD        $data49<>(SB), R27
-	FMOVD       (R27), F22
-	MOVD        $data50<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data51<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data52<>(SB), R27
-	FMOVD       (R27), F20
-	MOVD        $data53<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data54<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data55<>(SB), R27
-	FMOVD       (R27), F17
-	MOVD        $data56<>(SB), R27
-	FMOVD       (R27), F16
-	MOVD        $data57<>(SB), R27
-	FMOVD       (R27), F14
-	MOVD        $data58<>(SB), R27
-	FMOVD       (R27), F15
-	WORD        $0x6f07f40d // fmov v13.2d, #-5.000000000000000000e-01
-	MOVD        $data59<>(SB), R27
-	FMOVD       (R27), F12
-	MOVD        $data60<>(SB), R27
-	FMOVD       (R27), F11
-	MOVD        $data61<>(SB), R27
-	FMOVD       (R27), F10
-	MOVD        $data62<>(SB), R27
-	FMOVD       (R27), F9
-	MOVD        $data63<>(SB), R27
-	FMOVD       (R27), F7
-	MOVD        $data64<>(SB), R27
-	FMOVD       (R27), F8
-	MOVD        $data65<>(SB), R27
-	FMOVD       (R27), F6
-	MOVD        $data66<>(SB), R27
-	FMOVD       (R27), F5
-	MOVD        $data67<>(SB), R27
-	FMOVD       (R27), F4
-	MOVD        $data68<>(SB), R27
-	FMOVD       (R27), F3
-	MOVD        $data69<>(SB), R27
-	FMOVD       (R27), F2
-	MOVD        x_ptr+16(FP), R6
-	JMP         block12
+#line 90 "elementwise.go"
+	MOVD R5, 16(RSP); CALL yield<>(SB); MOVD 16(RSP), R5
+#line 90 "elementwise.go"
+	MOVD x_len+24(FP), R0
+#line 90 "elementwise.go"
+	MOVD dst_len+8(FP), R1
+#line 90 "elementwise.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0x6f03f601 /* fmov v1.2d, #1.000000000000000000e+00 */; MOVD $data48<>(SB), R27; FMOVD (R27), F23; MOVD $data49<>(SB), R27
+#line 90 "elementwise.go"
+	FMOVD (R27), F22; MOVD $data50<>(SB), R27; FMOVD (R27), F21; MOVD $data51<>(SB), R27; FMOVD (R27), F0; MOVD $data52<>(SB), R27; FMOVD (R27), F20
+#line 90 "elementwise.go"
+	MOVD $data53<>(SB), R27; FMOVD (R27), F19; MOVD $data54<>(SB), R27; FMOVD (R27), F18; MOVD $data55<>(SB), R27; FMOVD (R27), F17; MOVD $data56<>(SB), R27
+#line 90 "elementwise.go"
+	FMOVD (R27), F16; MOVD $data57<>(SB), R27; FMOVD (R27), F14; MOVD $data58<>(SB), R27; FMOVD (R27), F15
+#line 90 "elementwise.go"
+	WORD $0x6f07f40d /* fmov v13.2d, #-5.000000000000000000e-01 */; MOVD $data59<>(SB), R27; FMOVD (R27), F12; MOVD $data60<>(SB), R27; FMOVD (R27), F11
+#line 90 "elementwise.go"
+	MOVD $data61<>(SB), R27; FMOVD (R27), F10; MOVD $data62<>(SB), R27; FMOVD (R27), F9; MOVD $data63<>(SB), R27; FMOVD (R27), F7; MOVD $data64<>(SB), R27
+#line 90 "elementwise.go"
+	FMOVD (R27), F8; MOVD $data65<>(SB), R27; FMOVD (R27), F6; MOVD $data66<>(SB), R27; FMOVD (R27), F5; MOVD $data67<>(SB), R27; FMOVD (R27), F4
+#line 90 "elementwise.go"
+	MOVD $data68<>(SB), R27; FMOVD (R27), F3; MOVD $data69<>(SB), R27; FMOVD (R27), F2
+#line 90 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; JMP block12
 
 rare22:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	FMOVD       F24, R2
-	AND         $4503599627370495, R2, R3
-	ORR         $4503599627370496, R3, R3
-	UBFX        $52, R2, $12, R4
-	AND         $2047, R4, R4
-	SUB         $949, R4, R8
-	UBFX        $6, R8, $58, R9
-	AND         $63, R8, R8
-	AND         $31, R9, R10
-	MOVD        $data86<>(SB), R11
-	MOVD        (R11)(R10<<3), R10
-	LSL         R8, R10, R10
-	ADD         $1, R9, R9
-	AND         $31, R9, R9
-	MOVD        (R11)(R9<<3), R9
-	MOVD        $64, R12
-	SUB         R8, R12, R8
-	LSR         R8, R9, R9
-	CMP         $64, R8
-	CSEL        LO, R9, ZR, R8
-	ORR         R10, R8, R8
-	SUB         $885, R4, R9
-	UBFX        $6, R9, $58, R10
-	AND         $63, R9, R9
-	AND         $31, R10, R13
-	MOVD        (R11)(R13<<3), R13
-	LSL         R9, R13, R13
-	ADD         $1, R10, R10
-	AND         $31, R10, R10
-	MOVD        (R11)(R10<<3), R10
-	SUB         R9, R12, R9
-	LSR         R9, R10, R10
-	CMP         $64, R9
-	CSEL        LO, R10, ZR, R9
-	ORR         R13, R9, R9
-	SUB         $821, R4, R4
-	UBFX        $6, R4, $58, R10
-	AND         $63, R4, R4
-	AND         $31, R10, R13
-	MOVD        (R11)(R13<<3), R13
-	LSL         R4, R13, R13
-	ADD         $1, R10, R10
-	AND         $31, R10, R10
-	MOVD        (R11)(R10<<3), R10
-	SUB         R4, R12, R4
-	LSR         R4, R10, R10
-	CMP         $64, R4
-	CSEL        LO, R10, ZR, R4
-	ORR         R13, R4, R4
-	UMULH       R4, R3, R4
-	MADD        R9, R4, R3, R10
-	UMULH       R9, R3, R9
-	MADD        R8, R9, R3, R3
-	CMP         R4, R10
-	CINC        LO, R3, R3
-	MOVD        $2305843009213693952, R4
-	ADD         R4, R3, R8
-	UBFX        $62, R8, $2, R8
-	SCVTFWD     R8, F25
-	LSL         $2, R3, R8
-	SBFX        $22, R8, $42, R8
-	SCVTFD      R8, F26
-	MOVD        $data104<>(SB), R27
-	FMOVD       (R27), F28
-	FMULD       F28, F26, F26
-	LSL         $44, R3, R3
-	UBFX        $42, R10, $22, R8
-	ORR         R3>>22, R8, R3
-	SCVTFD      R3, F29
-	MOVD        $data105<>(SB), R27
-	FMOVD       (R27), F30
-	FMULD       F30, F29, F29
-	AND         $4398046511103, R10, R3
-	SCVTFD      R3, F31
-	MOVD        $data106<>(SB), R27
-	FMOVD       (R27), F30
-	FMULD       F30, F31, F31
-	FADDD       F29, F26, F30
-	FSUBD       F30, F26, F26
-	FADDD       F29, F26, F26
-	FADDD       F31, F26, F26
-	MOVD        $data107<>(SB), R27
-	FMOVD       (R27), F29
-	FMULD       F29, F30, F31
-	FNMSUBD     F29, F31, F30, F28
-	MOVD        $data108<>(SB), R27
-	FMOVD       (R27), F29
-	FMADDD      F29, F28, F30, F28
-	MOVD        $data107<>(SB), R27
-	FMOVD       (R27), F30
-	FMADDD      F30, F28, F26, F26
-	FADDD       F26, F31, F28
-	FSUBD       F28, F31, F31
-	FADDD       F26, F31, F26
-	MOVD        $data109<>(SB), R27
-	FMOVD       (R27), F31
-	MOVD        $data110<>(SB), R27
-	FMOVD       (R27), F29
-	FCMPD       F29, F27
-	FCSELD      MI, F28, F31, F27
-	FMOVD       F25, R3
-	AND         $-9223372036854775808, R2, R2
-	EOR         R2, R3, R3
-	FMOVD       R3, F25
-	FADDD       F0, F25, F25
-	FMOVD       F27, R3
-	EOR         R2, R3, R3
-	FMOVD       R3, F27
-	FMOVD       F26, R3
-	EOR         R2, R3, R2
-	FMOVD       R2, F26
-	FMOVD       F25, R2
-	AND         $3, R2, R2
-	SCVTFWD     R2, F25
-	FADDD       F0, F25, F25
-	FSUBD       F27, F27, F28
-	FSUBD       F26, F28, F26
-	WORD        $0x6f00f71c // fmov v28.2d, #6.000000000000000000e+00
-	FMULD       F28, F26, F26
-	WORD        $0x4ebb1f7c // mov v28.16b, v27.16b
-	WORD        $0x4eba1f5b // mov v27.16b, v26.16b
-	WORD        $0x4ebc1f9a // mov v26.16b, v28.16b
-	JMP         block13
+#line 90 "elementwise.go"
+	FMOVD F24, R2; AND $4503599627370495, R2, R3; ORR $4503599627370496, R3, R3; UBFX $52, R2, $12, R4; AND $2047, R4, R4; SUB $949, R4, R8
+#line 90 "elementwise.go"
+	UBFX $6, R8, $58, R9; AND $63, R8, R8; AND $31, R9, R10; MOVD $data86<>(SB), R11; MOVD (R11)(R10<<3), R10; LSL R8, R10, R10; ADD $1, R9, R9
+#line 90 "elementwise.go"
+	AND $31, R9, R9; MOVD (R11)(R9<<3), R9; MOVD $64, R12; SUB R8, R12, R8; LSR R8, R9, R9; CMP $64, R8; CSEL LO, R9, ZR, R8; ORR R10, R8, R8
+#line 90 "elementwise.go"
+	SUB $885, R4, R9; UBFX $6, R9, $58, R10; AND $63, R9, R9; AND $31, R10, R13; MOVD (R11)(R13<<3), R13; LSL R9, R13, R13; ADD $1, R10, R10
+#line 90 "elementwise.go"
+	AND $31, R10, R10; MOVD (R11)(R10<<3), R10; SUB R9, R12, R9; LSR R9, R10, R10; CMP $64, R9; CSEL LO, R10, ZR, R9; ORR R13, R9, R9; SUB $821, R4, R4
+#line 90 "elementwise.go"
+	UBFX $6, R4, $58, R10; AND $63, R4, R4; AND $31, R10, R13; MOVD (R11)(R13<<3), R13; LSL R4, R13, R13; ADD $1, R10, R10; AND $31, R10, R10
+#line 90 "elementwise.go"
+	MOVD (R11)(R10<<3), R10; SUB R4, R12, R4; LSR R4, R10, R10; CMP $64, R4; CSEL LO, R10, ZR, R4; ORR R13, R4, R4; UMULH R4, R3, R4; MADD R9, R4, R3, R10
+#line 90 "elementwise.go"
+	UMULH R9, R3, R9; MADD R8, R9, R3, R3; CMP R4, R10; CINC LO, R3, R3; MOVD $2305843009213693952, R4; ADD R4, R3, R8; UBFX $62, R8, $2, R8
+#line 90 "elementwise.go"
+	SCVTFWD R8, F25; LSL $2, R3, R8; SBFX $22, R8, $42, R8; SCVTFD R8, F26; MOVD $data104<>(SB), R27; FMOVD (R27), F28; FMULD F28, F26, F26; LSL $44, R3, R3
+#line 90 "elementwise.go"
+	UBFX $42, R10, $22, R8; ORR R3>>22, R8, R3; SCVTFD R3, F29; MOVD $data105<>(SB), R27; FMOVD (R27), F30; FMULD F30, F29, F29; AND $4398046511103, R10, R3
+#line 90 "elementwise.go"
+	SCVTFD R3, F31; MOVD $data106<>(SB), R27; FMOVD (R27), F30; FMULD F30, F31, F31; FADDD F29, F26, F30; FSUBD F30, F26, F26; FADDD F29, F26, F26
+#line 90 "elementwise.go"
+	FADDD F31, F26, F26; MOVD $data107<>(SB), R27; FMOVD (R27), F29; FMULD F29, F30, F31; FNMSUBD F29, F31, F30, F28; MOVD $data108<>(SB), R27
+#line 90 "elementwise.go"
+	FMOVD (R27), F29; FMADDD F29, F28, F30, F28; MOVD $data107<>(SB), R27; FMOVD (R27), F30; FMADDD F30, F28, F26, F26; FADDD F26, F31, F28
+#line 90 "elementwise.go"
+	FSUBD F28, F31, F31; FADDD F26, F31, F26; MOVD $data109<>(SB), R27; FMOVD (R27), F31; MOVD $data110<>(SB), R27; FMOVD (R27), F29; FCMPD F29, F27
+#line 90 "elementwise.go"
+	FCSELD MI, F28, F31, F27; FMOVD F25, R3; AND $-9223372036854775808, R2, R2; EOR R2, R3, R3; FMOVD R3, F25; FADDD F0, F25, F25; FMOVD F27, R3
+#line 90 "elementwise.go"
+	EOR R2, R3, R3; FMOVD R3, F27; FMOVD F26, R3; EOR R2, R3, R2; FMOVD R2, F26; FMOVD F25, R2; AND $3, R2, R2; SCVTFWD R2, F25; FADDD F0, F25, F25
+#line 90 "elementwise.go"
+	FSUBD F27, F27, F28; FSUBD F26, F28, F26; WORD $0x6f00f71c /* fmov v28.2d, #6.000000000000000000e+00 */; FMULD F28, F26, F26
+#line 90 "elementwise.go"
+	WORD $0x4ebb1f7c /* mov v28.16b, v27.16b */; WORD $0x4eba1f5b /* mov v27.16b, v26.16b */; WORD $0x4ebc1f9a /* mov v26.16b, v28.16b */; JMP block13
 
 rare23:
-	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	WORD        $0x6f03f41a // fmov v26.2d, #5.000000000000000000e-01
-	MOVD        $data111<>(SB), R27
-	FMOVD       (R27), F28
-	FMADDD      F26, F28, F27, F26
-	FMOVD       F26, R2
-	LSL         $52, R2, R2
-	FMOVD       R2, F30
-	FMULD       F30, F24, F24
-	FSUBD       F28, F26, F26
-	FSUBD       F26, F27, F26
-	FADDD       F28, F26, F26
-	FMOVD       F26, R2
-	LSL         $52, R2, R2
-	FMOVD       R2, F26
-	FMULD       F26, F24, F26
-	MOVD        $data110<>(SB), R27
-	FMOVD       (R27), F24
-	MOVD        $data112<>(SB), R27
-	FMOVD       (R27), F30
-	FCMPD       F27, F30
-	FCSELD      MI, F24, F26, F26
-	WORD        $0x6f00e418 // movi v24.2d, #0x0
-	MOVD        $data113<>(SB), R27
-	FMOVD       (R27), F30
-	FCMPD       F30, F27
-	FCSELD      MI, F24, F26, F26
-	MOVD        $data79<>(SB), R27
-	FMOVD       (R27), F30
-	JMP         block14
+#line 90 "elementwise.go"
+	WORD $0x6f03f41a /* fmov v26.2d, #5.000000000000000000e-01 */; MOVD $data111<>(SB), R27; FMOVD (R27), F28; FMADDD F26, F28, F27, F26; FMOVD F26, R2
+#line 90 "elementwise.go"
+	LSL $52, R2, R2; FMOVD R2, F30; FMULD F30, F24, F24; FSUBD F28, F26, F26; FSUBD F26, F27, F26; FADDD F28, F26, F26; FMOVD F26, R2; LSL $52, R2, R2
+#line 90 "elementwise.go"
+	FMOVD R2, F26; FMULD F26, F24, F26; MOVD $data110<>(SB), R27; FMOVD (R27), F24; MOVD $data112<>(SB), R27; FMOVD (R27), F30; FCMPD F27, F30
+#line 90 "elementwise.go"
+	FCSELD MI, F24, F26, F26; WORD $0x6f00e418 /* movi v24.2d, #0x0 */; MOVD $data113<>(SB), R27; FMOVD (R27), F30; FCMPD F30, F27; FCSELD MI, F24, F26, F26
+#line 90 "elementwise.go"
+	MOVD $data79<>(SB), R27; FMOVD (R27), F30; JMP block14
 
 done24:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 90 "elementwise.go"
+	MOVD $2, R0
+#line 90 "elementwise.go"
+	MOVD R0, r0+32(FP)
+#line 90 "elementwise.go"
+	MOVD R5, r1+40(FP)
+#line 90 "elementwise.go"
+	MOVD R1, r2+48(FP); RET
 
 done25:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 90 "elementwise.go"
+	MOVD $1, R1
+#line 90 "elementwise.go"
+	MOVD R1, r0+32(FP)
+#line 90 "elementwise.go"
+	MOVD R5, r1+40(FP)
+#line 90 "elementwise.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesGuardedMathNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGuardedMathNEON(SB), NOSPLIT, $88-56
+TEXT ·lanesGuardedMathNEON(SB), NOSPLIT, $104-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:96: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done18
-	// elementwise.go:96: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R7
-	CMP         $0, R1
-	BLS         block12
-	// elementwise.go:96: for i, v := range x {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        x_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $63, R2
-	BLO         block12
-	// elementwise.go:96: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block11
-	// elementwise.go:96: for i, v := range x {
-	CMP         $8, R2
-	BLO         block6
-	// elementwise.go:96: for i, v := range x {
-	SUB         $8, R2, R3
-	MOVD        x_ptr+16(FP), R4
-	WORD        $0xad400480 // ldp q0, q1, [x4]
-	// elementwise.go:97: if v > 0 {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD        $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0x4f03f4ca // fmov v10.4s, #6.875000000000000000e-01
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f00f507 // fmov v7.4s, #3.000000000000000000e+00
-	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
-	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
-	MOVD        $0, R5
-	PCALIGN     $16
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done24; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */
+#line 96 "elementwise.go"
+	MOVD dst_len+8(FP), R2
+#line 96 "elementwise.go"
+	MOVD dst_ptr+0(FP), R4; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $data114<>(SB), R27; FMOVS (R27), F19; MOVD $data115<>(SB), R27; FMOVS (R27), F17
+#line 96 "elementwise.go"
+	MOVD $data116<>(SB), R27; FMOVS (R27), F18; WORD $0x4f03f4c4 /* fmov v4.4s, #6.875000000000000000e-01 */; MOVD $data117<>(SB), R27; FMOVS (R27), F3
+#line 96 "elementwise.go"
+	MOVD $data118<>(SB), R27; FMOVS (R27), F1; MOVD $data119<>(SB), R27; FMOVS (R27), F16; MOVD $data120<>(SB), R27; FMOVS (R27), F15
+#line 96 "elementwise.go"
+	MOVD $data121<>(SB), R27; FMOVS (R27), F13; MOVD $data122<>(SB), R27; FMOVS (R27), F14; WORD $0x4f03f70c /* fmov v12.4s, #1.500000000000000000e+00 */
+#line 96 "elementwise.go"
+	WORD $0x4f00f502 /* fmov v2.4s, #3.000000000000000000e+00 */; WORD $0x4f026406 /* movi v6.4s, #0x40, lsl #24 */; MOVD $3234528013, R3
+#line 96 "elementwise.go"
+	MOVD $16777216, R5; MOVD $data123<>(SB), R27; FMOVS (R27), F11; MOVD $data124<>(SB), R27; FMOVS (R27), F10; MOVD $data125<>(SB), R27; FMOVS (R27), F9
+#line 96 "elementwise.go"
+	MOVD $data126<>(SB), R27; FMOVS (R27), F7; MOVD $data127<>(SB), R27; FMOVS (R27), F8
+#line 96 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; MOVD $0, R1
 
 loop1:
-	// elementwise.go:96: for i, v := range x {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield19
+#line 96 "elementwise.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield25
 
 block2:
-	ADD         $8, R5, R7
-	CMP         R3, R7
-	CSEL        LS, R7, R5, R8
-	ADD         R8<<2, R4, R8
-	WORD        $0xad40350c // ldp q12, q13, [x8]
-	ADD         R5<<2, R4, R8
-	WORD        $0xad403d0e // ldp q14, q15, [x8]
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0x4ea11c10 // orr v16.16b, v0.16b, v1.16b
-	// elementwise.go:97: if v > 0 {
-	WORD        $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
-	WORD        $0x6ea2e58c // fcmgt v12.4s, v12.4s, v2.4s
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
-	WORD        $0x4e083e08 // mov x8, v16.d[0]
-	WORD        $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD        $0x4ea21c55 // mov v21.16b, v2.16b
-	CBZ         R8, block3
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0x4f03f410 // fmov v16.4s, #5.000000000000000000e-01
-	WORD        $0x6ea01dd0 // bit v16.16b, v14.16b, v0.16b
-	WORD        $0x4f03f411 // fmov v17.4s, #5.000000000000000000e-01
-	WORD        $0x6ea11df1 // bit v17.16b, v15.16b, v1.16b
-	WORD        $0x4ea58612 // add v18.4s, v16.4s, v5.4s
-	WORD        $0x4ea58633 // add v19.4s, v17.4s, v5.4s
-	WORD        $0x4e661e54 // bic v20.16b, v18.16b, v6.16b
-	WORD        $0x4e661e75 // bic v21.16b, v19.16b, v6.16b
-	WORD        $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	WORD        $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD        $0x4f290652 // sshr v18.4s, v18.4s, #23
-	WORD        $0x4f290673 // sshr v19.4s, v19.4s, #23
-	WORD        $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD        $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD        $0x4ea3d696 // fsub v22.4s, v20.4s, v3.4s
-	WORD        $0x4ea3d6b7 // fsub v23.4s, v21.4s, v3.4s
-	WORD        $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD        $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	WORD        $0x6e34fed4 // fdiv v20.4s, v22.4s, v20.4s
-	WORD        $0x6e35fef5 // fdiv v21.4s, v23.4s, v21.4s
-	WORD        $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	WORD        $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
-	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F26
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3acf1b // fmla v27.4s, v24.4s, v26.4s
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3acf3c // fmla v28.4s, v25.4s, v26.4s
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e38cf7d // fmla v29.4s, v27.4s, v24.4s
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	WORD        $0x6ea0fadc // fneg v28.4s, v22.4s
-	WORD        $0x6ea0fafe // fneg v30.4s, v23.4s
-	WORD        $0x4e3dcf1c // fmla v28.4s, v24.4s, v29.4s
-	WORD        $0x4e3bcf3e // fmla v30.4s, v25.4s, v27.4s
-	MOVD        $data120<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
-	WORD        $0x6e38de7b // fmul v27.4s, v19.4s, v24.4s
-	WORD        $0x4e3cce99 // fmla v25.4s, v20.4s, v28.4s
-	WORD        $0x4e3ecebb // fmla v27.4s, v21.4s, v30.4s
-	WORD        $0x4e39d6d4 // fadd v20.4s, v22.4s, v25.4s
-	WORD        $0x4e3bd6f5 // fadd v21.4s, v23.4s, v27.4s
-	MOVD        $data121<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e36ce54 // fmla v20.4s, v18.4s, v22.4s
-	WORD        $0x4e36ce75 // fmla v21.4s, v19.4s, v22.4s
-	WORD        $0x4ea88612 // add v18.4s, v16.4s, v8.4s
-	WORD        $0x4ea88633 // add v19.4s, v17.4s, v8.4s
-	WORD        $0x4eb23532 // cmgt v18.4s, v9.4s, v18.4s
-	WORD        $0x4eb33533 // cmgt v19.4s, v9.4s, v19.4s
-	WORD        $0x4eb31e57 // orr v23.16b, v18.16b, v19.16b
-	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083ee8 // mov x8, v23.d[0]
-	CBNZ        R8, rare20
+#line 96 "elementwise.go"
+	ADD $1, R1, R7; CMP R0, R1; BGE block18; SUB R1, R0, R8; CMP $3, R8; BLO block18; CMP R0, R1; BHS block18; CMP R2, R1; BLO block6
+#line 96 "elementwise.go"
+	WORD $0xbc6178d4 /* ldr s20, [x6,x1,lsl #2] */
+#line 97 "elementwise.go" // if v > 0 {
+	FCMPS F20, F5; BPL block4
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	FMOVS F20, R8; ADD R3, R8, R9; BIC $8388607, R9, R10; SUB R10, R8, R10; FMOVS R10, F21; SBFX $23, R9, $9, R9; SCVTFWS R9, F22; FSUBS F0, F21, F23
+#line 98 "elementwise.go"
+	FADDS F0, F21, F21; FDIVS F21, F23, F21; FMULS F21, F21, F24; FMADDS F7, F8, F24, F25; FMADDS F24, F9, F25, F25; FNMSUBS F25, F23, F24, F24
+#line 98 "elementwise.go"
+	FMULS F10, F22, F25; FMADDS F24, F25, F21, F21; FADDS F21, F23, F21; FMADDS F11, F21, F22, F21; ADD $8388608, R8, R8; CMPW R5, R8; BLT rare26
 
 block3:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0x4e211c10 // and v16.16b, v0.16b, v1.16b
-	WORD        $0x6e30ae10 // uminp v16.16b, v16.16b, v16.16b
-	WORD        $0x4e083e08 // mov x8, v16.d[0]
-	CMN         $1, R8
-	BEQ         block5
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD        $0x6ea0f9ef // fneg v15.4s, v15.4s
-	ADD         R5<<2, R6, R8
-	WORD        $0xad404510 // ldp q16, q17, [x8]
-	WORD        $0x4f03f412 // fmov v18.4s, #5.000000000000000000e-01
-	WORD        $0x6ea01e4e // bit v14.16b, v18.16b, v0.16b
-	WORD        $0x6ea11e4f // bit v15.16b, v18.16b, v1.16b
-	WORD        $0x6ea01e50 // bit v16.16b, v18.16b, v0.16b
-	WORD        $0x4ea585d3 // add v19.4s, v14.4s, v5.4s
-	WORD        $0x4ea585f6 // add v22.4s, v15.4s, v5.4s
-	WORD        $0x4e661e77 // bic v23.16b, v19.16b, v6.16b
-	WORD        $0x4e661ed8 // bic v24.16b, v22.16b, v6.16b
-	WORD        $0x6eb785d7 // sub v23.4s, v14.4s, v23.4s
-	WORD        $0x6eb885f8 // sub v24.4s, v15.4s, v24.4s
-	WORD        $0x4f290673 // sshr v19.4s, v19.4s, #23
-	WORD        $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD        $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
-	WORD        $0x4f026419 // movi v25.4s, #0x40, lsl #24
-	WORD        $0x4e39d6fa // fadd v26.4s, v23.4s, v25.4s
-	WORD        $0x6e3afefa // fdiv v26.4s, v23.4s, v26.4s
-	WORD        $0x4e3ad75b // fadd v27.4s, v26.4s, v26.4s
-	WORD        $0x4ebbd6fb // fsub v27.4s, v23.4s, v27.4s
-	WORD        $0x4eb7cf5b // fmls v27.4s, v26.4s, v23.4s
-	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	WORD        $0x6ea0fafc // fneg v28.4s, v23.4s
-	WORD        $0x4e3acf5c // fmla v28.4s, v26.4s, v26.4s
-	WORD        $0x6e37df5d // fmul v29.4s, v26.4s, v23.4s
-	WORD        $0x6ea0fbbe // fneg v30.4s, v29.4s
-	WORD        $0x4e37cf5e // fmla v30.4s, v26.4s, v23.4s
-	WORD        $0x4ebd1fbf // mov v31.16b, v29.16b
-	WORD        $0x4e27cf5f // fmla v31.4s, v26.4s, v7.4s
-	WORD        $0x6ea0fbf9 // fneg v25.4s, v31.4s
-	WORD        $0x4e27cf59 // fmla v25.4s, v26.4s, v7.4s
-	WORD        $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD        $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
-	WORD        $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD        $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	WORD        $0x6e3aff7a // fdiv v26.4s, v27.4s, v26.4s
-	WORD        $0x4f03f71b // fmov v27.4s, #1.500000000000000000e+00
-	WORD        $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
-	WORD        $0x6e37dfba // fmul v26.4s, v29.4s, v23.4s
-	MOVD        $data122<>(SB), R27
-	FMOVQ       (R27), F28
-	MOVD        $data123<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3ccefd // fmla v29.4s, v23.4s, v28.4s
-	MOVD        $data124<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e37cfbe // fmla v30.4s, v29.4s, v23.4s
-	WORD        $0x4e3ecf59 // fmla v25.4s, v26.4s, v30.4s
-	WORD        $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD        $0x4e24cff7 // fmla v23.4s, v31.4s, v4.4s
-	WORD        $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD        $0x4e24cff3 // fmla v19.4s, v31.4s, v4.4s
-	MOVD        $data125<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3acff3 // fmla v19.4s, v31.4s, v26.4s
-	WORD        $0x4e24cf33 // fmla v19.4s, v25.4s, v4.4s
-	WORD        $0x4e33d6f9 // fadd v25.4s, v23.4s, v19.4s
-	WORD        $0x4eab1d7d // mov v29.16b, v11.16b
-	WORD        $0x4e39ce1d // fmla v29.4s, v16.4s, v25.4s
-	WORD        $0x4eabd7b9 // fsub v25.4s, v29.4s, v11.4s
-	WORD        $0x6ea0fb3e // fneg v30.4s, v25.4s
-	WORD        $0x4e37ce1e // fmla v30.4s, v16.4s, v23.4s
-	WORD        $0x4e33ce1e // fmla v30.4s, v16.4s, v19.4s
-	WORD        $0x4ea31c73 // mov v19.16b, v3.16b
-	WORD        $0x4e2acfd3 // fmla v19.4s, v30.4s, v10.4s
-	WORD        $0x4eb3d477 // fsub v23.4s, v3.4s, v19.4s
-	WORD        $0x4e2acfd7 // fmla v23.4s, v30.4s, v10.4s
-	MOVD        $data126<>(SB), R27
-	FMOVQ       (R27), F31
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3fcfda // fmla v26.4s, v30.4s, v31.4s
-	MOVD        $data128<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3ecf5f // fmla v31.4s, v26.4s, v30.4s
-	MOVD        $data129<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
-	MOVD        $data130<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3ecf5f // fmla v31.4s, v26.4s, v30.4s
-	MOVD        $data131<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3ecffa // fmla v26.4s, v31.4s, v30.4s
-	WORD        $0x4e3acfd7 // fmla v23.4s, v30.4s, v26.4s
-	WORD        $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD        $0x4f3757b7 // shl v23.4s, v29.4s, #23
-	WORD        $0x4eb78673 // add v19.4s, v19.4s, v23.4s
-	WORD        $0x6ea11e51 // bit v17.16b, v18.16b, v1.16b
-	WORD        $0x4f2906d6 // sshr v22.4s, v22.4s, #23
-	WORD        $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD        $0x4ea3d717 // fsub v23.4s, v24.4s, v3.4s
-	WORD        $0x4f026418 // movi v24.4s, #0x40, lsl #24
-	WORD        $0x4e38d6fa // fadd v26.4s, v23.4s, v24.4s
-	WORD        $0x6e3afefa // fdiv v26.4s, v23.4s, v26.4s
-	WORD        $0x4e3ad75d // fadd v29.4s, v26.4s, v26.4s
-	WORD        $0x4ebdd6fd // fsub v29.4s, v23.4s, v29.4s
-	WORD        $0x4eb7cf5d // fmls v29.4s, v26.4s, v23.4s
-	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	WORD        $0x6ea0fafe // fneg v30.4s, v23.4s
-	WORD        $0x4e3acf5e // fmla v30.4s, v26.4s, v26.4s
-	WORD        $0x6e37df5f // fmul v31.4s, v26.4s, v23.4s
-	WORD        $0x6ea0fbf8 // fneg v24.4s, v31.4s
-	WORD        $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
-	WORD        $0x4ebf1ff2 // mov v18.16b, v31.16b
-	WORD        $0x4e27cf52 // fmla v18.4s, v26.4s, v7.4s
-	WORD        $0x6ea0fa5c // fneg v28.4s, v18.4s
-	WORD        $0x4e27cf5c // fmla v28.4s, v26.4s, v7.4s
-	WORD        $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD        $0x4e3ecf58 // fmla v24.4s, v26.4s, v30.4s
-	WORD        $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	WORD        $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	WORD        $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
-	WORD        $0x4e3bcf58 // fmla v24.4s, v26.4s, v27.4s
-	WORD        $0x6e37dffa // fmul v26.4s, v31.4s, v23.4s
-	MOVD        $data122<>(SB), R27
-	FMOVQ       (R27), F28
-	MOVD        $data123<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3ccefd // fmla v29.4s, v23.4s, v28.4s
-	MOVD        $data124<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e37cfbe // fmla v30.4s, v29.4s, v23.4s
-	WORD        $0x4e3ecf58 // fmla v24.4s, v26.4s, v30.4s
-	WORD        $0x4eb61ed7 // mov v23.16b, v22.16b
-	WORD        $0x4e24ce57 // fmla v23.4s, v18.4s, v4.4s
-	WORD        $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD        $0x4e24ce56 // fmla v22.4s, v18.4s, v4.4s
-	MOVD        $data125<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3ace56 // fmla v22.4s, v18.4s, v26.4s
-	WORD        $0x4e24cf16 // fmla v22.4s, v24.4s, v4.4s
-	WORD        $0x4e36d6f2 // fadd v18.4s, v23.4s, v22.4s
-	WORD        $0x4eab1d78 // mov v24.16b, v11.16b
-	WORD        $0x4e32ce38 // fmla v24.4s, v17.4s, v18.4s
-	WORD        $0x4eabd712 // fsub v18.4s, v24.4s, v11.4s
-	WORD        $0x6ea0fa5d // fneg v29.4s, v18.4s
-	WORD        $0x4e37ce3d // fmla v29.4s, v17.4s, v23.4s
-	WORD        $0x4e36ce3d // fmla v29.4s, v17.4s, v22.4s
-	WORD        $0x4ea31c76 // mov v22.16b, v3.16b
-	WORD        $0x4e2acfb6 // fmla v22.4s, v29.4s, v10.4s
-	WORD        $0x4eb6d477 // fsub v23.4s, v3.4s, v22.4s
-	WORD        $0x4e2acfb7 // fmla v23.4s, v29.4s, v10.4s
-	MOVD        $data126<>(SB), R27
-	FMOVQ       (R27), F31
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3fcfbe // fmla v30.4s, v29.4s, v31.4s
-	MOVD        $data128<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3dcfdf // fmla v31.4s, v30.4s, v29.4s
-	MOVD        $data129<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3dcffe // fmla v30.4s, v31.4s, v29.4s
-	MOVD        $data130<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3dcfdf // fmla v31.4s, v30.4s, v29.4s
-	MOVD        $data131<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3dcffe // fmla v30.4s, v31.4s, v29.4s
-	WORD        $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
-	WORD        $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD        $0x4f375717 // shl v23.4s, v24.4s, #23
-	WORD        $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
-	WORD        $0x4ea885d7 // add v23.4s, v14.4s, v8.4s
-	WORD        $0x4ea885f8 // add v24.4s, v15.4s, v8.4s
-	MOVD        $data132<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6eb9efb9 // facgt v25.4s, v29.4s, v25.4s
-	WORD        $0x6eb2efb2 // facgt v18.4s, v29.4s, v18.4s
-	WORD        $0x4ea93ef7 // cmge v23.4s, v23.4s, v9.4s
-	WORD        $0x4ea93f18 // cmge v24.4s, v24.4s, v9.4s
-	WORD        $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD        $0x4e321f12 // and v18.16b, v24.16b, v18.16b
-	WORD        $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
-	WORD        $0x6e38af18 // uminp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f08 // mov x8, v24.d[0]
-	CMN         $1, R8
-	BNE         rare21
+#line 96 "elementwise.go" // for i, v := range x {
+	WORD $0x4eb51eb6 /* mov v22.16b, v21.16b */; CMP R2, R1; BLO block5; MOVD $2, R0
+#line 96 "elementwise.go"
+	MOVD R0, r0+32(FP)
+#line 96 "elementwise.go"
+	MOVD R1, r1+40(FP)
+#line 96 "elementwise.go"
+	MOVD R2, r2+48(FP); RET
 
 block4:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x6ee01e74 // bif v20.16b, v19.16b, v0.16b
-	WORD        $0x6ee11ed5 // bif v21.16b, v22.16b, v1.16b
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	FNEGS F20, F20
+#line 96 "elementwise.go" // for i, v := range x {
+	CMP R2, R1; BHS done39
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	WORD $0xbc617895 /* ldr s21, [x4,x1,lsl #2] */; FMOVS F20, R8; ADD R3, R8, R9; BIC $8388607, R9, R10; SUB R10, R8, R10; FMOVS R10, F22
+#line 100 "elementwise.go"
+	SBFX $23, R9, $9, R9; SCVTFWS R9, F23; FSUBS F0, F22, F22; FADDS F6, F22, F24; FDIVS F24, F22, F24; FADDS F24, F24, F25; FSUBS F25, F22, F25
+#line 100 "elementwise.go"
+	FMSUBS F22, F25, F24, F22; FMULS F24, F24, F25; FNMSUBS F24, F25, F24, F26; FMULS F25, F24, F27; FNMSUBS F25, F27, F24, F28; FMADDS F2, F27, F24, F29
+#line 100 "elementwise.go"
+	FNMSUBS F2, F29, F24, F30; FADDS F27, F30, F30; FMADDS F26, F28, F24, F26; FADDS F26, F30, F26; FADDS F0, F24, F24; FDIVS F24, F22, F22
+#line 100 "elementwise.go"
+	FMADDS F12, F26, F22, F22; FMULS F25, F27, F24; FMADDS F13, F14, F25, F26; FMADDS F25, F15, F26, F25; FMADDS F25, F22, F24, F22
+#line 100 "elementwise.go"
+	FMADDS F1, F23, F29, F24; FSUBS F24, F23, F23; FMADDS F1, F23, F29, F23; FMADDS F16, F23, F29, F23; FMADDS F1, F23, F22, F22; FADDS F22, F24, F23
+#line 100 "elementwise.go"
+	FMADDS F23, F3, F21, F23; FSUBS F3, F23, F25; FNMSUBS F24, F25, F21, F24; FMADDS F22, F24, F21, F22; FMADDS F4, F0, F22, F24; FSUBS F24, F0, F26
+#line 100 "elementwise.go"
+	FMADDS F4, F26, F22, F26; FMADDS F17, F18, F22, F27; FMADDS F22, F19, F27, F27; MOVD $data128<>(SB), R27; FMOVS (R27), F28; FMADDS F22, F28, F27, F27
+#line 100 "elementwise.go"
+	MOVD $data129<>(SB), R27; FMOVS (R27), F29; FMADDS F22, F29, F27, F27; MOVD $data130<>(SB), R27; FMOVS (R27), F30; FMADDS F22, F30, F27, F27
+#line 100 "elementwise.go"
+	FMADDS F27, F26, F22, F22; FADDS F22, F24, F22; FMOVS F22, R9; FMOVS F23, R10; ADDW R10<<23, R9, R9; FMOVS R9, F22; ADD $8388608, R8, R9; FABSS F25, F23
+#line 100 "elementwise.go"
+	MOVD $data131<>(SB), R27; FMOVS (R27), F24; FCMPS F24, F23; CSET MI, R10; CMPW R5, R9; CSET GE, R9; AND R10, R9, R9; CBZW R9, rare27
 
 block5:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	ADD         R5<<2, R6, R8
-	WORD        $0xad005514 // stp q20, q21, [x8]
-	// elementwise.go:96: for i, v := range x {
-	MOVD        R7, R5
-	WORD        $0x4eac1d80 // mov v0.16b, v12.16b
-	WORD        $0x4ead1da1 // mov v1.16b, v13.16b
-	CMP         R3, R7
-	BLS         loop1
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	WORD $0xbc217896 /* str s22, [x4,x1,lsl #2] */
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVD R7, R1; CMP R0, R7; BLT loop1; MOVD $0, R0
+#line 96 "elementwise.go"
+	MOVD R0, r0+32(FP); RET
 
 block6:
-	// elementwise.go:96: for i, v := range x {
-	SUB         R7, R2, R3
-	CMP         $4, R3
-	BLO         block11
-	// elementwise.go:96: for i, v := range x {
-	SUB         $4, R2, R2
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R4
-	WORD        $0x4f03f412 // fmov v18.4s, #5.000000000000000000e-01
-	MOVD        $data126<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4f03f4ca // fmov v10.4s, #6.875000000000000000e-01
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data125<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data122<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4f03f71b // fmov v27.4s, #1.500000000000000000e+00
-	WORD        $0x4f00f507 // fmov v7.4s, #3.000000000000000000e+00
-	WORD        $0x4f026419 // movi v25.4s, #0x40, lsl #24
-	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
-	MOVD        $data132<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
-	MOVD        $data121<>(SB), R27
-	FMOVQ       (R27), F22
-	MOVD        $data120<>(SB), R27
-	FMOVQ       (R27), F24
-	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F26
+#line 96 "elementwise.go"
+	ADD R1<<2, R4, R7; ADD R1<<2, R6, R9; SUB R9, R7, R7; SUB $1, R7, R7; CMP $63, R7; BLO block18; SUB R1, R0, R7; SUB R1, R2, R9; CMP R7, R8
+#line 96 "elementwise.go"
+	CSEL LO, R8, R7, R7; CMP R9, R7; CSEL LO, R7, R9, R7; MOVD $0, R12; CMP $4, R7; BLO block17; CMP $8, R7; BLO block12; SUB $8, R7, R9; LSL $2, R1, R10
+#line 96 "elementwise.go"
+	ADD R1<<2, R6, R11; WORD $0xad405574 /* ldp q20, q21, [x11] */
+#line 97 "elementwise.go" // if v > 0 {
+	WORD $0x6f00e416 /* movi v22.2d, #0x0 */; WORD $0x6eb6e694 /* fcmgt v20.4s, v20.4s, v22.4s */; WORD $0x6eb6e6b5 /* fcmgt v21.4s, v21.4s, v22.4s */
+#line 97 "elementwise.go"
+	WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; WORD $0x4f03f4c7 /* fmov v7.4s, #6.875000000000000000e-01 */; MOVD $data132<>(SB), R27
+#line 97 "elementwise.go"
+	FMOVQ (R27), F8; MOVD $data133<>(SB), R27; FMOVQ (R27), F1; WORD $0x4f00f504 /* fmov v4.4s, #3.000000000000000000e+00 */
+#line 97 "elementwise.go"
+	WORD $0x4f03d7e3 /* movi v3.4s, #0x7f, msl #16 */; MOVD $data134<>(SB), R27; FMOVQ (R27), F2; WORD $0x4f006426 /* movi v6.4s, #0x1, lsl #24 */
+#line 97 "elementwise.go"
+	WORD $0x4f044405 /* movi v5.4s, #0x80, lsl #16 */; MOVD $0, R11; PCALIGN $16
 
 loop7:
-	// elementwise.go:96: for i, v := range x {
-	ADD         R7<<2, R4, R3
-	WORD        $0x3dc00061 // ldr q1, [x3]
-	// elementwise.go:97: if v > 0 {
-	WORD        $0x6ea2e42c // fcmgt v12.4s, v1.4s, v2.4s
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
-	WORD        $0x4e083da3 // mov x3, v13.d[0]
-	WORD        $0x4ea21c4f // mov v15.16b, v2.16b
-	CBZ         R3, block8
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0x4eac1d8d // mov v13.16b, v12.16b
-	WORD        $0x6e721c2d // bsl v13.16b, v1.16b, v18.16b
-	WORD        $0x4ea585ae // add v14.4s, v13.4s, v5.4s
-	WORD        $0x4e661dcf // bic v15.16b, v14.16b, v6.16b
-	WORD        $0x6eaf85af // sub v15.4s, v13.4s, v15.4s
-	WORD        $0x4f2905ce // sshr v14.4s, v14.4s, #23
-	WORD        $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD        $0x4ea3d5f0 // fsub v16.4s, v15.4s, v3.4s
-	WORD        $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD        $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
-	WORD        $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	WORD        $0x6ea0fa13 // fneg v19.4s, v16.4s
-	WORD        $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
-	WORD        $0x6e38ddd1 // fmul v17.4s, v14.4s, v24.4s
-	WORD        $0x4e33cdf1 // fmla v17.4s, v15.4s, v19.4s
-	WORD        $0x4e31d60f // fadd v15.4s, v16.4s, v17.4s
-	WORD        $0x4e36cdcf // fmla v15.4s, v14.4s, v22.4s
-	WORD        $0x4ea885ae // add v14.4s, v13.4s, v8.4s
-	WORD        $0x4eae352e // cmgt v14.4s, v9.4s, v14.4s
-	WORD        $0x6e2ea5d0 // umaxp v16.16b, v14.16b, v14.16b
-	WORD        $0x4e083e03 // mov x3, v16.d[0]
-	CBNZ        R3, rare24
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVD 16(g), R12; CMP R12, RSP; BLS yield30
 
 block8:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0x6e2cad8d // uminp v13.16b, v12.16b, v12.16b
-	WORD        $0x4e083da3 // mov x3, v13.d[0]
-	CMN         $1, R3
-	BEQ         block10
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD        $0x6eac1e41 // bit v1.16b, v18.16b, v12.16b
-	WORD        $0x4ea5842d // add v13.4s, v1.4s, v5.4s
-	WORD        $0x4e661dae // bic v14.16b, v13.16b, v6.16b
-	WORD        $0x6eae842e // sub v14.4s, v1.4s, v14.4s
-	WORD        $0x4f2905ad // sshr v13.4s, v13.4s, #23
-	WORD        $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD        $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
-	WORD        $0x4e39d5d0 // fadd v16.4s, v14.4s, v25.4s
-	WORD        $0x6e30fdd0 // fdiv v16.4s, v14.4s, v16.4s
-	WORD        $0x4e30d611 // fadd v17.4s, v16.4s, v16.4s
-	WORD        $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
-	WORD        $0x4eaece11 // fmls v17.4s, v16.4s, v14.4s
-	WORD        $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
-	WORD        $0x6ea0f9d3 // fneg v19.4s, v14.4s
-	WORD        $0x4e30ce13 // fmla v19.4s, v16.4s, v16.4s
-	WORD        $0x6e2ede14 // fmul v20.4s, v16.4s, v14.4s
-	WORD        $0x6ea0fa95 // fneg v21.4s, v20.4s
-	WORD        $0x4e2ece15 // fmla v21.4s, v16.4s, v14.4s
-	WORD        $0x4eb41e97 // mov v23.16b, v20.16b
-	WORD        $0x4e27ce17 // fmla v23.4s, v16.4s, v7.4s
-	WORD        $0x6ea0fafe // fneg v30.4s, v23.4s
-	WORD        $0x4e27ce1e // fmla v30.4s, v16.4s, v7.4s
-	WORD        $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD        $0x4e33ce15 // fmla v21.4s, v16.4s, v19.4s
-	WORD        $0x4e35d7d3 // fadd v19.4s, v30.4s, v21.4s
-	WORD        $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD        $0x6e30fe30 // fdiv v16.4s, v17.4s, v16.4s
-	WORD        $0x4e3bce13 // fmla v19.4s, v16.4s, v27.4s
-	WORD        $0x6e2ede90 // fmul v16.4s, v20.4s, v14.4s
-	MOVD        $data123<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e3ccdd1 // fmla v17.4s, v14.4s, v28.4s
-	MOVD        $data124<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e2ece34 // fmla v20.4s, v17.4s, v14.4s
-	WORD        $0x4e34ce13 // fmla v19.4s, v16.4s, v20.4s
-	ADD         R7<<2, R6, R3
-	WORD        $0x3dc0006e // ldr q14, [x3]
-	WORD        $0x6eac1e4e // bit v14.16b, v18.16b, v12.16b
-	WORD        $0x4ead1db0 // mov v16.16b, v13.16b
-	WORD        $0x4e24cef0 // fmla v16.4s, v23.4s, v4.4s
-	WORD        $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD        $0x4e24ceed // fmla v13.4s, v23.4s, v4.4s
-	WORD        $0x4e20ceed // fmla v13.4s, v23.4s, v0.4s
-	WORD        $0x4e24ce6d // fmla v13.4s, v19.4s, v4.4s
-	WORD        $0x4e2dd611 // fadd v17.4s, v16.4s, v13.4s
-	WORD        $0x4eab1d73 // mov v19.16b, v11.16b
-	WORD        $0x4e31cdd3 // fmla v19.4s, v14.4s, v17.4s
-	WORD        $0x4eabd671 // fsub v17.4s, v19.4s, v11.4s
-	WORD        $0x6ea0fa34 // fneg v20.4s, v17.4s
-	WORD        $0x4e30cdd4 // fmla v20.4s, v14.4s, v16.4s
-	WORD        $0x4e2dcdd4 // fmla v20.4s, v14.4s, v13.4s
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e2ace8d // fmla v13.4s, v20.4s, v10.4s
-	WORD        $0x4eadd470 // fsub v16.4s, v3.4s, v13.4s
-	WORD        $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e3fce95 // fmla v21.4s, v20.4s, v31.4s
-	MOVD        $data128<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	MOVD        $data129<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	MOVD        $data130<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	MOVD        $data131<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	WORD        $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
-	WORD        $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD        $0x4f375670 // shl v16.4s, v19.4s, #23
-	WORD        $0x4eb085ad // add v13.4s, v13.4s, v16.4s
-	WORD        $0x4ea88430 // add v16.4s, v1.4s, v8.4s
-	WORD        $0x6eb1efb1 // facgt v17.4s, v29.4s, v17.4s
-	WORD        $0x4ea93e10 // cmge v16.4s, v16.4s, v9.4s
-	WORD        $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD        $0x6e30ae11 // uminp v17.16b, v16.16b, v16.16b
-	WORD        $0x4e083e23 // mov x3, v17.d[0]
-	CMN         $1, R3
-	BNE         rare25
+#line 96 "elementwise.go"
+	ADD $8, R11, R12; CMP R9, R12; CSEL LS, R12, R11, R13; LSL $2, R13, R13; ADD R10, R13, R13; ADD R13, R6, R13; WORD $0xad4029a9 /* ldp q9, q10, [x13] */
+#line 96 "elementwise.go"
+	LSL $2, R11, R13; ADD R10, R13, R13; ADD R13, R6, R14; WORD $0xad4031cb /* ldp q11, q12, [x14] */
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	WORD $0x4eb51e8d /* orr v13.16b, v20.16b, v21.16b */
+#line 97 "elementwise.go" // if v > 0 {
+	WORD $0x6eb6e54a /* fcmgt v10.4s, v10.4s, v22.4s */; WORD $0x6eb6e529 /* fcmgt v9.4s, v9.4s, v22.4s */
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	WORD $0x6e2da5ad /* umaxp v13.16b, v13.16b, v13.16b */; WORD $0x4e083dae /* mov x14, v13.d[0] */; WORD $0x4eb61ed1 /* mov v17.16b, v22.16b */
+#line 98 "elementwise.go"
+	WORD $0x4eb61ed2 /* mov v18.16b, v22.16b */; CBZ R14, block9; WORD $0x4f03f40d /* fmov v13.4s, #5.000000000000000000e-01 */
+#line 98 "elementwise.go"
+	WORD $0x6eb41d6d /* bit v13.16b, v11.16b, v20.16b */; WORD $0x4f03f40e /* fmov v14.4s, #5.000000000000000000e-01 */
+#line 98 "elementwise.go"
+	WORD $0x6eb51d8e /* bit v14.16b, v12.16b, v21.16b */; WORD $0x4ea285af /* add v15.4s, v13.4s, v2.4s */; WORD $0x4ea285d0 /* add v16.4s, v14.4s, v2.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e631df1 /* bic v17.16b, v15.16b, v3.16b */; WORD $0x4e631e12 /* bic v18.16b, v16.16b, v3.16b */
+#line 98 "elementwise.go"
+	WORD $0x6eb185b1 /* sub v17.4s, v13.4s, v17.4s */; WORD $0x6eb285d2 /* sub v18.4s, v14.4s, v18.4s */; WORD $0x4f2905ef /* sshr v15.4s, v15.4s, #23 */
+#line 98 "elementwise.go"
+	WORD $0x4f290610 /* sshr v16.4s, v16.4s, #23 */; WORD $0x4e21d9ef /* scvtf v15.4s, v15.4s */; WORD $0x4e21da10 /* scvtf v16.4s, v16.4s */
+#line 98 "elementwise.go"
+	WORD $0x4ea0d633 /* fsub v19.4s, v17.4s, v0.4s */; WORD $0x4ea0d657 /* fsub v23.4s, v18.4s, v0.4s */; WORD $0x4e20d631 /* fadd v17.4s, v17.4s, v0.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e20d652 /* fadd v18.4s, v18.4s, v0.4s */; WORD $0x6e31fe71 /* fdiv v17.4s, v19.4s, v17.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e32fef2 /* fdiv v18.4s, v23.4s, v18.4s */; WORD $0x6e31de38 /* fmul v24.4s, v17.4s, v17.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e32de59 /* fmul v25.4s, v18.4s, v18.4s */; MOVD $data135<>(SB), R27; FMOVQ (R27), F26; MOVD $data136<>(SB), R27; FMOVQ (R27), F27
+#line 98 "elementwise.go"
+	WORD $0x4e3acf1b /* fmla v27.4s, v24.4s, v26.4s */; MOVD $data136<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e3acf3c /* fmla v28.4s, v25.4s, v26.4s */
+#line 98 "elementwise.go"
+	MOVD $data137<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e38cf7d /* fmla v29.4s, v27.4s, v24.4s */; MOVD $data137<>(SB), R27; FMOVQ (R27), F27
+#line 98 "elementwise.go"
+	WORD $0x4e39cf9b /* fmla v27.4s, v28.4s, v25.4s */; WORD $0x6ea0fa7c /* fneg v28.4s, v19.4s */; WORD $0x6ea0fafe /* fneg v30.4s, v23.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e3dcf1c /* fmla v28.4s, v24.4s, v29.4s */; WORD $0x4e3bcf3e /* fmla v30.4s, v25.4s, v27.4s */; MOVD $data138<>(SB), R27; FMOVQ (R27), F24
+#line 98 "elementwise.go"
+	WORD $0x6e38ddf9 /* fmul v25.4s, v15.4s, v24.4s */; WORD $0x6e38de1b /* fmul v27.4s, v16.4s, v24.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e3cce39 /* fmla v25.4s, v17.4s, v28.4s */; WORD $0x4e3ece5b /* fmla v27.4s, v18.4s, v30.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e39d671 /* fadd v17.4s, v19.4s, v25.4s */; WORD $0x4e3bd6f2 /* fadd v18.4s, v23.4s, v27.4s */; MOVD $data139<>(SB), R27; FMOVQ (R27), F19
+#line 98 "elementwise.go"
+	WORD $0x4e33cdf1 /* fmla v17.4s, v15.4s, v19.4s */; WORD $0x4e33ce12 /* fmla v18.4s, v16.4s, v19.4s */; WORD $0x4ea585af /* add v15.4s, v13.4s, v5.4s */
+#line 98 "elementwise.go"
+	WORD $0x4ea585d0 /* add v16.4s, v14.4s, v5.4s */; WORD $0x4eaf34cf /* cmgt v15.4s, v6.4s, v15.4s */; WORD $0x4eb034d0 /* cmgt v16.4s, v6.4s, v16.4s */
+#line 98 "elementwise.go"
+	WORD $0x4eb01df7 /* orr v23.16b, v15.16b, v16.16b */; WORD $0x6e37a6f7 /* umaxp v23.16b, v23.16b, v23.16b */; WORD $0x4e083eee /* mov x14, v23.d[0] */
+#line 98 "elementwise.go"
+	CBNZ R14, rare31
 
 block9:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x6eec1daf // bif v15.16b, v13.16b, v12.16b
+#line 98 "elementwise.go"
+	WORD $0x4e351e8d /* and v13.16b, v20.16b, v21.16b */; WORD $0x6e2dadad /* uminp v13.16b, v13.16b, v13.16b */; WORD $0x4e083dae /* mov x14, v13.d[0] */
+#line 98 "elementwise.go"
+	CMN $1, R14; BEQ block11
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	WORD $0x6ea0f96b /* fneg v11.4s, v11.4s */; WORD $0x6ea0f98c /* fneg v12.4s, v12.4s */; ADD R13, R4, R14; WORD $0xad4039cd /* ldp q13, q14, [x14] */
+#line 100 "elementwise.go"
+	WORD $0x4f03f40f /* fmov v15.4s, #5.000000000000000000e-01 */; WORD $0x6eb41deb /* bit v11.16b, v15.16b, v20.16b */
+#line 100 "elementwise.go"
+	WORD $0x6eb51dec /* bit v12.16b, v15.16b, v21.16b */; WORD $0x6eb41ded /* bit v13.16b, v15.16b, v20.16b */
+#line 100 "elementwise.go"
+	WORD $0x4ea28570 /* add v16.4s, v11.4s, v2.4s */; WORD $0x4ea28593 /* add v19.4s, v12.4s, v2.4s */; WORD $0x4e631e17 /* bic v23.16b, v16.16b, v3.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e631e78 /* bic v24.16b, v19.16b, v3.16b */; WORD $0x6eb78577 /* sub v23.4s, v11.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x6eb88598 /* sub v24.4s, v12.4s, v24.4s */; WORD $0x4f290610 /* sshr v16.4s, v16.4s, #23 */; WORD $0x4e21da10 /* scvtf v16.4s, v16.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea0d6f7 /* fsub v23.4s, v23.4s, v0.4s */; WORD $0x4f026419 /* movi v25.4s, #0x40, lsl #24 */
+#line 100 "elementwise.go"
+	WORD $0x4e39d6fa /* fadd v26.4s, v23.4s, v25.4s */; WORD $0x6e3afefa /* fdiv v26.4s, v23.4s, v26.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3ad75b /* fadd v27.4s, v26.4s, v26.4s */; WORD $0x4ebbd6fb /* fsub v27.4s, v23.4s, v27.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb7cf5b /* fmls v27.4s, v26.4s, v23.4s */; WORD $0x6e3adf57 /* fmul v23.4s, v26.4s, v26.4s */; WORD $0x6ea0fafc /* fneg v28.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3acf5c /* fmla v28.4s, v26.4s, v26.4s */; WORD $0x6e37df5d /* fmul v29.4s, v26.4s, v23.4s */; WORD $0x6ea0fbbe /* fneg v30.4s, v29.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e37cf5e /* fmla v30.4s, v26.4s, v23.4s */; WORD $0x4ebd1fbf /* mov v31.16b, v29.16b */; WORD $0x4e24cf5f /* fmla v31.4s, v26.4s, v4.4s */
+#line 100 "elementwise.go"
+	WORD $0x6ea0fbf9 /* fneg v25.4s, v31.4s */; WORD $0x4e24cf59 /* fmla v25.4s, v26.4s, v4.4s */; WORD $0x4e3dd739 /* fadd v25.4s, v25.4s, v29.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3ccf5e /* fmla v30.4s, v26.4s, v28.4s */; WORD $0x4e3ed739 /* fadd v25.4s, v25.4s, v30.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e20d75a /* fadd v26.4s, v26.4s, v0.4s */; WORD $0x6e3aff7a /* fdiv v26.4s, v27.4s, v26.4s */
+#line 100 "elementwise.go"
+	WORD $0x4f03f71b /* fmov v27.4s, #1.500000000000000000e+00 */; WORD $0x4e3bcf59 /* fmla v25.4s, v26.4s, v27.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e37dfba /* fmul v26.4s, v29.4s, v23.4s */; MOVD $data140<>(SB), R27; FMOVQ (R27), F28; MOVD $data141<>(SB), R27; FMOVQ (R27), F29
+#line 100 "elementwise.go"
+	WORD $0x4e3ccefd /* fmla v29.4s, v23.4s, v28.4s */; MOVD $data142<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e37cfbe /* fmla v30.4s, v29.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3ecf59 /* fmla v25.4s, v26.4s, v30.4s */; WORD $0x4eb01e17 /* mov v23.16b, v16.16b */; WORD $0x4e21cff7 /* fmla v23.4s, v31.4s, v1.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb7d610 /* fsub v16.4s, v16.4s, v23.4s */; WORD $0x4e21cff0 /* fmla v16.4s, v31.4s, v1.4s */; MOVD $data143<>(SB), R27; FMOVQ (R27), F26
+#line 100 "elementwise.go"
+	WORD $0x4e3acff0 /* fmla v16.4s, v31.4s, v26.4s */; WORD $0x4e21cf30 /* fmla v16.4s, v25.4s, v1.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e30d6f9 /* fadd v25.4s, v23.4s, v16.4s */; WORD $0x4ea81d1d /* mov v29.16b, v8.16b */; WORD $0x4e39cdbd /* fmla v29.4s, v13.4s, v25.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea8d7b9 /* fsub v25.4s, v29.4s, v8.4s */; WORD $0x6ea0fb3e /* fneg v30.4s, v25.4s */; WORD $0x4e37cdbe /* fmla v30.4s, v13.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e30cdbe /* fmla v30.4s, v13.4s, v16.4s */; WORD $0x4ea01c10 /* mov v16.16b, v0.16b */; WORD $0x4e27cfd0 /* fmla v16.4s, v30.4s, v7.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb0d417 /* fsub v23.4s, v0.4s, v16.4s */; WORD $0x4e27cfd7 /* fmla v23.4s, v30.4s, v7.4s */; MOVD $data144<>(SB), R27; FMOVQ (R27), F31
+#line 100 "elementwise.go"
+	MOVD $data145<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e3fcfda /* fmla v26.4s, v30.4s, v31.4s */; MOVD $data146<>(SB), R27; FMOVQ (R27), F31
+#line 100 "elementwise.go"
+	WORD $0x4e3ecf5f /* fmla v31.4s, v26.4s, v30.4s */; MOVD $data147<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e3ecffa /* fmla v26.4s, v31.4s, v30.4s */
+#line 100 "elementwise.go"
+	MOVD $data148<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e3ecf5f /* fmla v31.4s, v26.4s, v30.4s */; MOVD $data149<>(SB), R27; FMOVQ (R27), F26
+#line 100 "elementwise.go"
+	WORD $0x4e3ecffa /* fmla v26.4s, v31.4s, v30.4s */; WORD $0x4e3acfd7 /* fmla v23.4s, v30.4s, v26.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e37d610 /* fadd v16.4s, v16.4s, v23.4s */; WORD $0x4f3757b7 /* shl v23.4s, v29.4s, #23 */; WORD $0x4eb78610 /* add v16.4s, v16.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x6eb51dee /* bit v14.16b, v15.16b, v21.16b */; WORD $0x4f290673 /* sshr v19.4s, v19.4s, #23 */; WORD $0x4e21da73 /* scvtf v19.4s, v19.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea0d717 /* fsub v23.4s, v24.4s, v0.4s */; WORD $0x4f026418 /* movi v24.4s, #0x40, lsl #24 */
+#line 100 "elementwise.go"
+	WORD $0x4e38d6fa /* fadd v26.4s, v23.4s, v24.4s */; WORD $0x6e3afefa /* fdiv v26.4s, v23.4s, v26.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3ad75d /* fadd v29.4s, v26.4s, v26.4s */; WORD $0x4ebdd6fd /* fsub v29.4s, v23.4s, v29.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb7cf5d /* fmls v29.4s, v26.4s, v23.4s */; WORD $0x6e3adf57 /* fmul v23.4s, v26.4s, v26.4s */; WORD $0x6ea0fafe /* fneg v30.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3acf5e /* fmla v30.4s, v26.4s, v26.4s */; WORD $0x6e37df5f /* fmul v31.4s, v26.4s, v23.4s */; WORD $0x6ea0fbf8 /* fneg v24.4s, v31.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e37cf58 /* fmla v24.4s, v26.4s, v23.4s */; WORD $0x4ebf1fef /* mov v15.16b, v31.16b */; WORD $0x4e24cf4f /* fmla v15.4s, v26.4s, v4.4s */
+#line 100 "elementwise.go"
+	WORD $0x6ea0f9fc /* fneg v28.4s, v15.4s */; WORD $0x4e24cf5c /* fmla v28.4s, v26.4s, v4.4s */; WORD $0x4e3fd79c /* fadd v28.4s, v28.4s, v31.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3ecf58 /* fmla v24.4s, v26.4s, v30.4s */; WORD $0x4e38d798 /* fadd v24.4s, v28.4s, v24.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e20d75a /* fadd v26.4s, v26.4s, v0.4s */; WORD $0x6e3affba /* fdiv v26.4s, v29.4s, v26.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3bcf58 /* fmla v24.4s, v26.4s, v27.4s */; WORD $0x6e37dffa /* fmul v26.4s, v31.4s, v23.4s */; MOVD $data140<>(SB), R27; FMOVQ (R27), F28
+#line 100 "elementwise.go"
+	MOVD $data141<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e3ccefd /* fmla v29.4s, v23.4s, v28.4s */; MOVD $data142<>(SB), R27; FMOVQ (R27), F30
+#line 100 "elementwise.go"
+	WORD $0x4e37cfbe /* fmla v30.4s, v29.4s, v23.4s */; WORD $0x4e3ecf58 /* fmla v24.4s, v26.4s, v30.4s */; WORD $0x4eb31e77 /* mov v23.16b, v19.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e21cdf7 /* fmla v23.4s, v15.4s, v1.4s */; WORD $0x4eb7d673 /* fsub v19.4s, v19.4s, v23.4s */; WORD $0x4e21cdf3 /* fmla v19.4s, v15.4s, v1.4s */
+#line 100 "elementwise.go"
+	MOVD $data143<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e3acdf3 /* fmla v19.4s, v15.4s, v26.4s */; WORD $0x4e21cf13 /* fmla v19.4s, v24.4s, v1.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e33d6ef /* fadd v15.4s, v23.4s, v19.4s */; WORD $0x4ea81d18 /* mov v24.16b, v8.16b */; WORD $0x4e2fcdd8 /* fmla v24.4s, v14.4s, v15.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea8d70f /* fsub v15.4s, v24.4s, v8.4s */; WORD $0x6ea0f9fd /* fneg v29.4s, v15.4s */; WORD $0x4e37cddd /* fmla v29.4s, v14.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e33cddd /* fmla v29.4s, v14.4s, v19.4s */; WORD $0x4ea01c13 /* mov v19.16b, v0.16b */; WORD $0x4e27cfb3 /* fmla v19.4s, v29.4s, v7.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb3d417 /* fsub v23.4s, v0.4s, v19.4s */; WORD $0x4e27cfb7 /* fmla v23.4s, v29.4s, v7.4s */; MOVD $data144<>(SB), R27; FMOVQ (R27), F31
+#line 100 "elementwise.go"
+	MOVD $data145<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e3fcfbe /* fmla v30.4s, v29.4s, v31.4s */; MOVD $data146<>(SB), R27; FMOVQ (R27), F31
+#line 100 "elementwise.go"
+	WORD $0x4e3dcfdf /* fmla v31.4s, v30.4s, v29.4s */; MOVD $data147<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e3dcffe /* fmla v30.4s, v31.4s, v29.4s */
+#line 100 "elementwise.go"
+	MOVD $data148<>(SB), R27; FMOVQ (R27), F31; WORD $0x4e3dcfdf /* fmla v31.4s, v30.4s, v29.4s */; MOVD $data149<>(SB), R27; FMOVQ (R27), F30
+#line 100 "elementwise.go"
+	WORD $0x4e3dcffe /* fmla v30.4s, v31.4s, v29.4s */; WORD $0x4e3ecfb7 /* fmla v23.4s, v29.4s, v30.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e37d673 /* fadd v19.4s, v19.4s, v23.4s */; WORD $0x4f375717 /* shl v23.4s, v24.4s, #23 */; WORD $0x4eb78673 /* add v19.4s, v19.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea58577 /* add v23.4s, v11.4s, v5.4s */; WORD $0x4ea58598 /* add v24.4s, v12.4s, v5.4s */; MOVD $data150<>(SB), R27; FMOVQ (R27), F29
+#line 100 "elementwise.go"
+	WORD $0x6eb9efb9 /* facgt v25.4s, v29.4s, v25.4s */; WORD $0x6eafefaf /* facgt v15.4s, v29.4s, v15.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea63ef7 /* cmge v23.4s, v23.4s, v6.4s */; WORD $0x4ea63f18 /* cmge v24.4s, v24.4s, v6.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e391ef7 /* and v23.16b, v23.16b, v25.16b */; WORD $0x4e2f1f0f /* and v15.16b, v24.16b, v15.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2f1ef8 /* and v24.16b, v23.16b, v15.16b */; WORD $0x6e38af18 /* uminp v24.16b, v24.16b, v24.16b */; WORD $0x4e083f0e /* mov x14, v24.d[0] */
+#line 100 "elementwise.go"
+	CMN $1, R14; BNE rare32
 
 block10:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	ADD         R7<<2, R6, R3
-	WORD        $0x3d80006f // str q15, [x3]
-	// elementwise.go:96: for i, v := range x {
-	ADD         $4, R7, R7
-	CMP         R2, R7
-	BLS         loop7
+#line 100 "elementwise.go"
+	WORD $0x6ef41e11 /* bif v17.16b, v16.16b, v20.16b */; WORD $0x6ef51e72 /* bif v18.16b, v19.16b, v21.16b */
 
 block11:
-	// elementwise.go:96: for i, v := range x {
-	CMP         R0, R7
-	BEQ         done18
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	ADD R13, R4, R13; WORD $0xad0049b1 /* stp q17, q18, [x13] */
+#line 96 "elementwise.go" // for i, v := range x {
+	MOVD R12, R11; WORD $0x4ea91d34 /* mov v20.16b, v9.16b */; WORD $0x4eaa1d55 /* mov v21.16b, v10.16b */; CMP R9, R12; BLS loop7
 
 block12:
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $data133<>(SB), R27
-	FMOVS       (R27), F19
-	MOVD        $data134<>(SB), R27
-	FMOVS       (R27), F17
-	MOVD        $data135<>(SB), R27
-	FMOVS       (R27), F18
-	WORD        $0x4f03f4c4 // fmov v4.4s, #6.875000000000000000e-01
-	MOVD        $data136<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $data137<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $data138<>(SB), R27
-	FMOVS       (R27), F16
-	MOVD        $data139<>(SB), R27
-	FMOVS       (R27), F15
-	MOVD        $data140<>(SB), R27
-	FMOVS       (R27), F13
-	MOVD        $data141<>(SB), R27
-	FMOVS       (R27), F14
-	WORD        $0x4f03f70c // fmov v12.4s, #1.500000000000000000e+00
-	WORD        $0x4f00f502 // fmov v2.4s, #3.000000000000000000e+00
-	WORD        $0x4f026406 // movi v6.4s, #0x40, lsl #24
-	MOVD        $3234528013, R2
-	MOVD        $16777216, R3
-	MOVD        $data142<>(SB), R27
-	FMOVS       (R27), F11
-	MOVD        $data143<>(SB), R27
-	FMOVS       (R27), F10
-	MOVD        $data144<>(SB), R27
-	FMOVS       (R27), F9
-	MOVD        $data145<>(SB), R27
-	FMOVS       (R27), F7
-	MOVD        $data146<>(SB), R27
-	FMOVS       (R27), F8
-	MOVD        x_ptr+16(FP), R4
+#line 96 "elementwise.go"
+	SUB R12, R7, R9; CMP $4, R9; BLO block17; SUB $4, R7, R7; LSL $2, R1, R9; WORD $0x6f00e416 /* movi v22.2d, #0x0 */
+#line 96 "elementwise.go"
+	WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; WORD $0x4f03f40f /* fmov v15.4s, #5.000000000000000000e-01 */; MOVD $data144<>(SB), R27
+#line 96 "elementwise.go"
+	FMOVQ (R27), F31; WORD $0x4f03f4c7 /* fmov v7.4s, #6.875000000000000000e-01 */; MOVD $data132<>(SB), R27; FMOVQ (R27), F8; MOVD $data133<>(SB), R27
+#line 96 "elementwise.go"
+	FMOVQ (R27), F1; MOVD $data143<>(SB), R27; FMOVQ (R27), F9; MOVD $data140<>(SB), R27; FMOVQ (R27), F28
+#line 96 "elementwise.go"
+	WORD $0x4f03f71b /* fmov v27.4s, #1.500000000000000000e+00 */; WORD $0x4f00f504 /* fmov v4.4s, #3.000000000000000000e+00 */
+#line 96 "elementwise.go"
+	WORD $0x4f026419 /* movi v25.4s, #0x40, lsl #24 */; WORD $0x4f03d7e3 /* movi v3.4s, #0x7f, msl #16 */; MOVD $data134<>(SB), R27; FMOVQ (R27), F2
+#line 96 "elementwise.go"
+	WORD $0x4f006426 /* movi v6.4s, #0x1, lsl #24 */; MOVD $data150<>(SB), R27; FMOVQ (R27), F29; WORD $0x4f044405 /* movi v5.4s, #0x80, lsl #16 */
+#line 96 "elementwise.go"
+	MOVD $data139<>(SB), R27; FMOVQ (R27), F19; MOVD $data138<>(SB), R27; FMOVQ (R27), F24; MOVD $data135<>(SB), R27; FMOVQ (R27), F26
 
 loop13:
-	// elementwise.go:96: for i, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield28
+#line 96 "elementwise.go"
+	LSL $2, R12, R10; ADD R9, R10, R10; WORD $0x3cea68ca /* ldr q10, [x6,x10] */
+#line 97 "elementwise.go" // if v > 0 {
+	WORD $0x6eb6e54b /* fcmgt v11.4s, v10.4s, v22.4s */
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	WORD $0x6e2ba56c /* umaxp v12.16b, v11.16b, v11.16b */; WORD $0x4e083d8b /* mov x11, v12.d[0] */; WORD $0x4eb61ece /* mov v14.16b, v22.16b */
+#line 98 "elementwise.go"
+	CBZ R11, block14; WORD $0x4eab1d6c /* mov v12.16b, v11.16b */; WORD $0x6e6f1d4c /* bsl v12.16b, v10.16b, v15.16b */
+#line 98 "elementwise.go"
+	WORD $0x4ea2858d /* add v13.4s, v12.4s, v2.4s */; WORD $0x4e631dae /* bic v14.16b, v13.16b, v3.16b */; WORD $0x6eae858e /* sub v14.4s, v12.4s, v14.4s */
+#line 98 "elementwise.go"
+	WORD $0x4f2905ad /* sshr v13.4s, v13.4s, #23 */; WORD $0x4e21d9ad /* scvtf v13.4s, v13.4s */; WORD $0x4ea0d5d0 /* fsub v16.4s, v14.4s, v0.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e20d5ce /* fadd v14.4s, v14.4s, v0.4s */; WORD $0x6e2efe0e /* fdiv v14.4s, v16.4s, v14.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e2eddd1 /* fmul v17.4s, v14.4s, v14.4s */; MOVD $data136<>(SB), R27; FMOVQ (R27), F18; WORD $0x4e3ace32 /* fmla v18.4s, v17.4s, v26.4s */
+#line 98 "elementwise.go"
+	MOVD $data137<>(SB), R27; FMOVQ (R27), F20; WORD $0x4e31ce54 /* fmla v20.4s, v18.4s, v17.4s */; WORD $0x6ea0fa12 /* fneg v18.4s, v16.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e34ce32 /* fmla v18.4s, v17.4s, v20.4s */; WORD $0x6e38ddb1 /* fmul v17.4s, v13.4s, v24.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e32cdd1 /* fmla v17.4s, v14.4s, v18.4s */; WORD $0x4e31d60e /* fadd v14.4s, v16.4s, v17.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e33cdae /* fmla v14.4s, v13.4s, v19.4s */; WORD $0x4ea5858d /* add v13.4s, v12.4s, v5.4s */; WORD $0x4ead34cd /* cmgt v13.4s, v6.4s, v13.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e2da5b0 /* umaxp v16.16b, v13.16b, v13.16b */; WORD $0x4e083e0b /* mov x11, v16.d[0] */; CBNZ R11, rare35
 
 block14:
-	CMP         R0, R7
-	BHS         done34
-	// elementwise.go:96: for i, v := range x {
-	WORD        $0xbc677894 // ldr s20, [x4,x7,lsl #2]
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	CMP         R1, R7
-	BHS         done33
-	// elementwise.go:97: if v > 0 {
-	FCMPS       F20, F5
-	BPL         block16
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	FMOVS       F20, R5
-	ADD         R2, R5, R8
-	BIC         $8388607, R8, R9
-	SUB         R9, R5, R9
-	FMOVS       R9, F21
-	SBFX        $23, R8, $9, R8
-	SCVTFWS     R8, F22
-	FSUBS       F0, F21, F23
-	FADDS       F0, F21, F21
-	FDIVS       F21, F23, F21
-	FMULS       F21, F21, F24
-	FMADDS      F7, F8, F24, F25
-	FMADDS      F24, F9, F25, F25
-	FNMSUBS     F25, F23, F24, F24
-	FMULS       F10, F22, F25
-	FMADDS      F24, F25, F21, F21
-	FADDS       F21, F23, F21
-	FMADDS      F11, F21, F22, F21
-	ADD         $8388608, R5, R5
-	CMPW        R3, R5
-	BLT         rare29
+#line 98 "elementwise.go"
+	WORD $0x6e2bad6c /* uminp v12.16b, v11.16b, v11.16b */; WORD $0x4e083d8b /* mov x11, v12.d[0] */; CMN $1, R11; BEQ block16
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	WORD $0x6ea0f94a /* fneg v10.4s, v10.4s */; WORD $0x6eab1dea /* bit v10.16b, v15.16b, v11.16b */; WORD $0x4ea2854c /* add v12.4s, v10.4s, v2.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e631d8d /* bic v13.16b, v12.16b, v3.16b */; WORD $0x6ead854d /* sub v13.4s, v10.4s, v13.4s */; WORD $0x4f29058c /* sshr v12.4s, v12.4s, #23 */
+#line 100 "elementwise.go"
+	WORD $0x4e21d98c /* scvtf v12.4s, v12.4s */; WORD $0x4ea0d5ad /* fsub v13.4s, v13.4s, v0.4s */; WORD $0x4e39d5b0 /* fadd v16.4s, v13.4s, v25.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e30fdb0 /* fdiv v16.4s, v13.4s, v16.4s */; WORD $0x4e30d611 /* fadd v17.4s, v16.4s, v16.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb1d5b1 /* fsub v17.4s, v13.4s, v17.4s */; WORD $0x4eadce11 /* fmls v17.4s, v16.4s, v13.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e30de0d /* fmul v13.4s, v16.4s, v16.4s */; WORD $0x6ea0f9b2 /* fneg v18.4s, v13.4s */; WORD $0x4e30ce12 /* fmla v18.4s, v16.4s, v16.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e2dde14 /* fmul v20.4s, v16.4s, v13.4s */; WORD $0x6ea0fa95 /* fneg v21.4s, v20.4s */; WORD $0x4e2dce15 /* fmla v21.4s, v16.4s, v13.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb41e97 /* mov v23.16b, v20.16b */; WORD $0x4e24ce17 /* fmla v23.4s, v16.4s, v4.4s */; WORD $0x6ea0fafe /* fneg v30.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e24ce1e /* fmla v30.4s, v16.4s, v4.4s */; WORD $0x4e34d7de /* fadd v30.4s, v30.4s, v20.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e32ce15 /* fmla v21.4s, v16.4s, v18.4s */; WORD $0x4e35d7d2 /* fadd v18.4s, v30.4s, v21.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e20d610 /* fadd v16.4s, v16.4s, v0.4s */; WORD $0x6e30fe30 /* fdiv v16.4s, v17.4s, v16.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3bce12 /* fmla v18.4s, v16.4s, v27.4s */; WORD $0x6e2dde90 /* fmul v16.4s, v20.4s, v13.4s */; MOVD $data141<>(SB), R27; FMOVQ (R27), F17
+#line 100 "elementwise.go"
+	WORD $0x4e3ccdb1 /* fmla v17.4s, v13.4s, v28.4s */; MOVD $data142<>(SB), R27; FMOVQ (R27), F20; WORD $0x4e2dce34 /* fmla v20.4s, v17.4s, v13.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e34ce12 /* fmla v18.4s, v16.4s, v20.4s */; WORD $0x3cea688d /* ldr q13, [x4,x10] */; WORD $0x6eab1ded /* bit v13.16b, v15.16b, v11.16b */
+#line 100 "elementwise.go"
+	WORD $0x4eac1d90 /* mov v16.16b, v12.16b */; WORD $0x4e21cef0 /* fmla v16.4s, v23.4s, v1.4s */; WORD $0x4eb0d58c /* fsub v12.4s, v12.4s, v16.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e21ceec /* fmla v12.4s, v23.4s, v1.4s */; WORD $0x4e29ceec /* fmla v12.4s, v23.4s, v9.4s */; WORD $0x4e21ce4c /* fmla v12.4s, v18.4s, v1.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e2cd611 /* fadd v17.4s, v16.4s, v12.4s */; WORD $0x4ea81d12 /* mov v18.16b, v8.16b */; WORD $0x4e31cdb2 /* fmla v18.4s, v13.4s, v17.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea8d651 /* fsub v17.4s, v18.4s, v8.4s */; WORD $0x6ea0fa34 /* fneg v20.4s, v17.4s */; WORD $0x4e30cdb4 /* fmla v20.4s, v13.4s, v16.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e2ccdb4 /* fmla v20.4s, v13.4s, v12.4s */; WORD $0x4ea01c0c /* mov v12.16b, v0.16b */; WORD $0x4e27ce8c /* fmla v12.4s, v20.4s, v7.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eacd410 /* fsub v16.4s, v0.4s, v12.4s */; WORD $0x4e27ce90 /* fmla v16.4s, v20.4s, v7.4s */; MOVD $data145<>(SB), R27; FMOVQ (R27), F21
+#line 100 "elementwise.go"
+	WORD $0x4e3fce95 /* fmla v21.4s, v20.4s, v31.4s */; MOVD $data146<>(SB), R27; FMOVQ (R27), F23; WORD $0x4e34ceb7 /* fmla v23.4s, v21.4s, v20.4s */
+#line 100 "elementwise.go"
+	MOVD $data147<>(SB), R27; FMOVQ (R27), F21; WORD $0x4e34cef5 /* fmla v21.4s, v23.4s, v20.4s */; MOVD $data148<>(SB), R27; FMOVQ (R27), F23
+#line 100 "elementwise.go"
+	WORD $0x4e34ceb7 /* fmla v23.4s, v21.4s, v20.4s */; MOVD $data149<>(SB), R27; FMOVQ (R27), F21; WORD $0x4e34cef5 /* fmla v21.4s, v23.4s, v20.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e35ce90 /* fmla v16.4s, v20.4s, v21.4s */; WORD $0x4e30d58c /* fadd v12.4s, v12.4s, v16.4s */; WORD $0x4f375650 /* shl v16.4s, v18.4s, #23 */
+#line 100 "elementwise.go"
+	WORD $0x4eb0858c /* add v12.4s, v12.4s, v16.4s */; WORD $0x4ea58550 /* add v16.4s, v10.4s, v5.4s */; WORD $0x6eb1efb1 /* facgt v17.4s, v29.4s, v17.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea63e10 /* cmge v16.4s, v16.4s, v6.4s */; WORD $0x4e311e10 /* and v16.16b, v16.16b, v17.16b */
+#line 100 "elementwise.go"
+	WORD $0x6e30ae11 /* uminp v17.16b, v16.16b, v16.16b */; WORD $0x4e083e2b /* mov x11, v17.d[0] */; CMN $1, R11; BNE rare36
 
 block15:
-	WORD        $0x4eb51eb6 // mov v22.16b, v21.16b
-	JMP         block17
+#line 100 "elementwise.go"
+	WORD $0x6eeb1d8e /* bif v14.16b, v12.16b, v11.16b */
 
 block16:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	FNEGS       F20, F20
-	WORD        $0xbc6778d5 // ldr s21, [x6,x7,lsl #2]
-	FMOVS       F20, R5
-	ADD         R2, R5, R8
-	BIC         $8388607, R8, R9
-	SUB         R9, R5, R9
-	FMOVS       R9, F22
-	SBFX        $23, R8, $9, R8
-	SCVTFWS     R8, F23
-	FSUBS       F0, F22, F22
-	FADDS       F6, F22, F24
-	FDIVS       F24, F22, F24
-	FADDS       F24, F24, F25
-	FSUBS       F25, F22, F25
-	FMSUBS      F22, F25, F24, F22
-	FMULS       F24, F24, F25
-	FNMSUBS     F24, F25, F24, F26
-	FMULS       F25, F24, F27
-	FNMSUBS     F25, F27, F24, F28
-	FMADDS      F2, F27, F24, F29
-	FNMSUBS     F2, F29, F24, F30
-	FADDS       F27, F30, F30
-	FMADDS      F26, F28, F24, F26
-	FADDS       F26, F30, F26
-	FADDS       F0, F24, F24
-	FDIVS       F24, F22, F22
-	FMADDS      F12, F26, F22, F22
-	FMULS       F25, F27, F24
-	FMADDS      F13, F14, F25, F26
-	FMADDS      F25, F15, F26, F25
-	FMADDS      F25, F22, F24, F22
-	FMADDS      F1, F23, F29, F24
-	FSUBS       F24, F23, F23
-	FMADDS      F1, F23, F29, F23
-	FMADDS      F16, F23, F29, F23
-	FMADDS      F1, F23, F22, F22
-	FADDS       F22, F24, F23
-	FMADDS      F23, F3, F21, F23
-	FSUBS       F3, F23, F25
-	FNMSUBS     F24, F25, F21, F24
-	FMADDS      F22, F24, F21, F22
-	FMADDS      F4, F0, F22, F24
-	FSUBS       F24, F0, F26
-	FMADDS      F4, F26, F22, F26
-	FMADDS      F17, F18, F22, F27
-	FMADDS      F22, F19, F27, F27
-	MOVD        $data147<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F22, F28, F27, F27
-	MOVD        $data148<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F22, F29, F27, F27
-	MOVD        $data149<>(SB), R27
-	FMOVS       (R27), F30
-	FMADDS      F22, F30, F27, F27
-	FMADDS      F27, F26, F22, F22
-	FADDS       F22, F24, F22
-	FMOVS       F22, R8
-	FMOVS       F23, R9
-	ADDW        R9<<23, R8, R8
-	FMOVS       R8, F22
-	ADD         $8388608, R5, R8
-	FABSS       F25, F23
-	MOVD        $data150<>(SB), R27
-	FMOVS       (R27), F24
-	FCMPS       F24, F23
-	CSET        MI, R9
-	CMPW        R3, R8
-	CSET        GE, R8
-	AND         R9, R8, R8
-	CBZW        R8, rare30
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	WORD $0x3caa688e /* str q14, [x4,x10] */
+#line 96 "elementwise.go" // for i, v := range x {
+	ADD $4, R12, R12; CMP R7, R12; BLS loop13
 
 block17:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0xbc2778d6 // str s22, [x6,x7,lsl #2]
-	// elementwise.go:96: for i, v := range x {
-	ADD         $1, R7, R7
-	CMP         R0, R7
-	BLT         loop13
+#line 96 "elementwise.go"
+	CMP R8, R12; BEQ done24; ADD R12, R1, R1
 
-done18:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+block18:
+#line 96 "elementwise.go"
+	WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $data114<>(SB), R27; FMOVS (R27), F19
+#line 96 "elementwise.go"
+	MOVD $data115<>(SB), R27; FMOVS (R27), F17; MOVD $data116<>(SB), R27; FMOVS (R27), F18; WORD $0x4f03f4c4 /* fmov v4.4s, #6.875000000000000000e-01 */
+#line 96 "elementwise.go"
+	MOVD $data117<>(SB), R27; FMOVS (R27), F3; MOVD $data118<>(SB), R27; FMOVS (R27), F1; MOVD $data119<>(SB), R27; FMOVS (R27), F16
+#line 96 "elementwise.go"
+	MOVD $data120<>(SB), R27; FMOVS (R27), F15; MOVD $data121<>(SB), R27; FMOVS (R27), F13; MOVD $data122<>(SB), R27; FMOVS (R27), F14
+#line 96 "elementwise.go"
+	WORD $0x4f03f70c /* fmov v12.4s, #1.500000000000000000e+00 */; WORD $0x4f00f502 /* fmov v2.4s, #3.000000000000000000e+00 */
+#line 96 "elementwise.go"
+	WORD $0x4f026406 /* movi v6.4s, #0x40, lsl #24 */; MOVD $data123<>(SB), R27; FMOVS (R27), F11; MOVD $data124<>(SB), R27; FMOVS (R27), F10
+#line 96 "elementwise.go"
+	MOVD $data125<>(SB), R27; FMOVS (R27), F9; MOVD $data126<>(SB), R27; FMOVS (R27), F7; MOVD $data127<>(SB), R27; FMOVS (R27), F8
 
-yield19:
-	MOVD        R5, 88(RSP)
-	FMOVQ       F0, 16(RSP)
-	FMOVQ       F1, 32(RSP)
-	MOVD        R3, 80(RSP)
-	MOVD        R2, 72(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R5
-	FMOVQ       16(RSP), F0
-	FMOVQ       32(RSP), F1
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R4
-	WORD        $0x4f03f4ca // fmov v10.4s, #6.875000000000000000e-01
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f00f507 // fmov v7.4s, #3.000000000000000000e+00
-	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
-	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
-	MOVD        80(RSP), R3
-	MOVD        72(RSP), R2
-	JMP         block2
+loop19:
+#line 96 "elementwise.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield40
 
-rare20:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0x6eb0e477 // fcmgt v23.4s, v3.4s, v16.4s
-	WORD        $0x6eb1e479 // fcmgt v25.4s, v3.4s, v17.4s
-	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6e3bde1c // fmul v28.4s, v16.4s, v27.4s
-	WORD        $0x6e3bde3d // fmul v29.4s, v17.4s, v27.4s
-	WORD        $0x6ef71e1c // bif v28.16b, v16.16b, v23.16b
-	WORD        $0x6ef91e3d // bif v29.16b, v17.16b, v25.16b
-	MOVD        $data152<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3e1ef7 // and v23.16b, v23.16b, v30.16b
-	WORD        $0x4e3e1f39 // and v25.16b, v25.16b, v30.16b
-	WORD        $0x4ea5879f // add v31.4s, v28.4s, v5.4s
-	WORD        $0x4ea587be // add v30.4s, v29.4s, v5.4s
-	WORD        $0x4e661ffb // bic v27.16b, v31.16b, v6.16b
-	WORD        $0x4e661fd6 // bic v22.16b, v30.16b, v6.16b
-	WORD        $0x6ebb879b // sub v27.4s, v28.4s, v27.4s
-	WORD        $0x6eb687b6 // sub v22.4s, v29.4s, v22.4s
-	WORD        $0x4f2907fc // sshr v28.4s, v31.4s, #23
-	WORD        $0x4f2907dd // sshr v29.4s, v30.4s, #23
-	WORD        $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD        $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD        $0x4eb7d797 // fsub v23.4s, v28.4s, v23.4s
-	WORD        $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
-	WORD        $0x4ea3d77c // fsub v28.4s, v27.4s, v3.4s
-	WORD        $0x4ea3d6dd // fsub v29.4s, v22.4s, v3.4s
-	WORD        $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	WORD        $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	WORD        $0x6e3bff9b // fdiv v27.4s, v28.4s, v27.4s
-	WORD        $0x6e36ffb6 // fdiv v22.4s, v29.4s, v22.4s
-	WORD        $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
-	WORD        $0x6e36dedf // fmul v31.4s, v22.4s, v22.4s
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e3acfd8 // fmla v24.4s, v30.4s, v26.4s
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e3acfe9 // fmla v9.4s, v31.4s, v26.4s
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3ecf1a // fmla v26.4s, v24.4s, v30.4s
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e3fcd38 // fmla v24.4s, v9.4s, v31.4s
-	WORD        $0x6ea0fb89 // fneg v9.4s, v28.4s
-	WORD        $0x6ea0fba8 // fneg v8.4s, v29.4s
-	WORD        $0x4e3acfc9 // fmla v9.4s, v30.4s, v26.4s
-	WORD        $0x4e38cfe8 // fmla v8.4s, v31.4s, v24.4s
-	MOVD        $data120<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e38defa // fmul v26.4s, v23.4s, v24.4s
-	WORD        $0x6e38df3e // fmul v30.4s, v25.4s, v24.4s
-	WORD        $0x4e29cf7a // fmla v26.4s, v27.4s, v9.4s
-	WORD        $0x4e28cede // fmla v30.4s, v22.4s, v8.4s
-	WORD        $0x4e3ad796 // fadd v22.4s, v28.4s, v26.4s
-	WORD        $0x4e3ed7ba // fadd v26.4s, v29.4s, v30.4s
-	MOVD        $data121<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3bcef6 // fmla v22.4s, v23.4s, v27.4s
-	WORD        $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
-	WORD        $0x6eb0e457 // fcmgt v23.4s, v2.4s, v16.4s
-	WORD        $0x6eb1e459 // fcmgt v25.4s, v2.4s, v17.4s
-	MOVD        $data153<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6eb0e79d // fcmgt v29.4s, v28.4s, v16.4s
-	WORD        $0x6eb1e79e // fcmgt v30.4s, v28.4s, v17.4s
-	WORD        $0x6e701edd // bsl v29.16b, v22.16b, v16.16b
-	WORD        $0x6e711f5e // bsl v30.16b, v26.16b, v17.16b
-	MOVD        $data154<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x6e7d1ed7 // bsl v23.16b, v22.16b, v29.16b
-	WORD        $0x6e7e1ed9 // bsl v25.16b, v22.16b, v30.16b
-	WORD        $0x4e22e610 // fcmeq v16.4s, v16.4s, v2.4s
-	WORD        $0x6f03d7fa // mvni v26.4s, #0x7f, msl #16
-	WORD        $0x6e771f50 // bsl v16.16b, v26.16b, v23.16b
-	WORD        $0x4e22e631 // fcmeq v17.4s, v17.4s, v2.4s
-	WORD        $0x6e791f51 // bsl v17.16b, v26.16b, v25.16b
-	WORD        $0x6eb21e14 // bit v20.16b, v16.16b, v18.16b
-	WORD        $0x6eb31e35 // bit v21.16b, v17.16b, v19.16b
-	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
-	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
-	WORD        $0x4ebb1f76 // mov v22.16b, v27.16b
-	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F26
-	JMP         block3
+block20:
+#line 96 "elementwise.go"
+	CMP R0, R1; BHS done46; WORD $0xbc6178d4 /* ldr s20, [x6,x1,lsl #2] */
+#line 97 "elementwise.go" // if v > 0 {
+	FCMPS F20, F5; BPL block22
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	FMOVS F20, R7; ADD R3, R7, R8; BIC $8388607, R8, R9; SUB R9, R7, R9; FMOVS R9, F21; SBFX $23, R8, $9, R8; SCVTFWS R8, F22; FSUBS F0, F21, F23
+#line 98 "elementwise.go"
+	FADDS F0, F21, F21; FDIVS F21, F23, F21; FMULS F21, F21, F24; FMADDS F7, F8, F24, F25; FMADDS F24, F9, F25, F25; FNMSUBS F25, F23, F24, F24
+#line 98 "elementwise.go"
+	FMULS F10, F22, F25; FMADDS F24, F25, F21, F21; FADDS F21, F23, F21; FMADDS F11, F21, F22, F21; ADD $8388608, R7, R7; CMPW R5, R7; BLT rare41
 
-rare21:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x4ea0f9d8 // fabs v24.4s, v14.4s
-	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x6e39df1e // fmul v30.4s, v24.4s, v25.4s
-	WORD        $0x6eaeec7f // facgt v31.4s, v3.4s, v14.4s
-	WORD        $0x6eff1f1e // bif v30.16b, v24.16b, v31.16b
-	WORD        $0x4ea587dd // add v29.4s, v30.4s, v5.4s
-	WORD        $0x4e661fb9 // bic v25.16b, v29.16b, v6.16b
-	WORD        $0x6eb987d9 // sub v25.4s, v30.4s, v25.4s
-	WORD        $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
-	WORD        $0x4f02641e // movi v30.4s, #0x40, lsl #24
-	WORD        $0x4e3ed73e // fadd v30.4s, v25.4s, v30.4s
-	WORD        $0x6e3eff3e // fdiv v30.4s, v25.4s, v30.4s
-	WORD        $0x6e3edfda // fmul v26.4s, v30.4s, v30.4s
-	WORD        $0x6e3adfdc // fmul v28.4s, v30.4s, v26.4s
-	WORD        $0x4ebc1f9b // mov v27.16b, v28.16b
-	WORD        $0x4e27cfdb // fmla v27.4s, v30.4s, v7.4s
-	WORD        $0x6ea0fb69 // fneg v9.4s, v27.4s
-	WORD        $0x4e27cfc9 // fmla v9.4s, v30.4s, v7.4s
-	WORD        $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD        $0x6ea0fb88 // fneg v8.4s, v28.4s
-	WORD        $0x4e3acfc8 // fmla v8.4s, v30.4s, v26.4s
-	FMOVQ       F12, 48(RSP)
-	WORD        $0x6ea0fb4c // fneg v12.4s, v26.4s
-	WORD        $0x4e3ecfcc // fmla v12.4s, v30.4s, v30.4s
-	WORD        $0x4e2ccfc8 // fmla v8.4s, v30.4s, v12.4s
-	WORD        $0x4e28d52c // fadd v12.4s, v9.4s, v8.4s
-	WORD        $0x4e3ed7c8 // fadd v8.4s, v30.4s, v30.4s
-	WORD        $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
-	WORD        $0x4eb9cfc8 // fmls v8.4s, v30.4s, v25.4s
-	WORD        $0x4e23d7d9 // fadd v25.4s, v30.4s, v3.4s
-	WORD        $0x6e39fd19 // fdiv v25.4s, v8.4s, v25.4s
-	WORD        $0x4f03f71e // fmov v30.4s, #1.500000000000000000e+00
-	WORD        $0x4e3ecf2c // fmla v12.4s, v25.4s, v30.4s
-	WORD        $0x6e3adf99 // fmul v25.4s, v28.4s, v26.4s
-	MOVD        $data122<>(SB), R27
-	FMOVQ       (R27), F28
-	MOVD        $data123<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e3ccf48 // fmla v8.4s, v26.4s, v28.4s
-	MOVD        $data124<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e3acd09 // fmla v9.4s, v8.4s, v26.4s
-	WORD        $0x4e29cf2c // fmla v12.4s, v25.4s, v9.4s
-	WORD        $0x4f2907b9 // sshr v25.4s, v29.4s, #23
-	WORD        $0x4e21db39 // scvtf v25.4s, v25.4s
-	MOVD        $data152<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3a1ffd // and v29.16b, v31.16b, v26.16b
-	WORD        $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD        $0x4eb91f3d // mov v29.16b, v25.16b
-	WORD        $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	WORD        $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD        $0x4e24cf79 // fmla v25.4s, v27.4s, v4.4s
-	MOVD        $data125<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3fcf79 // fmla v25.4s, v27.4s, v31.4s
-	WORD        $0x4e24cd99 // fmla v25.4s, v12.4s, v4.4s
-	WORD        $0x4e39d7ac // fadd v12.4s, v29.4s, v25.4s
-	WORD        $0x4eab1d7b // mov v27.16b, v11.16b
-	WORD        $0x4e2cce1b // fmla v27.4s, v16.4s, v12.4s
-	WORD        $0x4eabd76c // fsub v12.4s, v27.4s, v11.4s
-	WORD        $0x6ea0f99b // fneg v27.4s, v12.4s
-	WORD        $0x4e3dce1b // fmla v27.4s, v16.4s, v29.4s
-	WORD        $0x4e39ce1b // fmla v27.4s, v16.4s, v25.4s
-	MOVD        $data126<>(SB), R27
-	FMOVQ       (R27), F25
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	MOVD        $data128<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e3bcfa8 // fmla v8.4s, v29.4s, v27.4s
-	MOVD        $data129<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3bcd1d // fmla v29.4s, v8.4s, v27.4s
-	MOVD        $data130<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e3bcfa8 // fmla v8.4s, v29.4s, v27.4s
-	MOVD        $data131<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3bcd1d // fmla v29.4s, v8.4s, v27.4s
-	WORD        $0x4ea31c68 // mov v8.16b, v3.16b
-	WORD        $0x4e2acf68 // fmla v8.4s, v27.4s, v10.4s
-	WORD        $0x4ea8d469 // fsub v9.4s, v3.4s, v8.4s
-	WORD        $0x4e2acf69 // fmla v9.4s, v27.4s, v10.4s
-	WORD        $0x4e3dcf69 // fmla v9.4s, v27.4s, v29.4s
-	WORD        $0x4e29d51b // fadd v27.4s, v8.4s, v9.4s
-	WORD        $0x4e22e71d // fcmeq v29.4s, v24.4s, v2.4s
-	WORD        $0x6e205bbd // mvn v29.16b, v29.16b
-	MOVD        $data153<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6eb8ed09 // facgt v9.4s, v8.4s, v24.4s
-	WORD        $0x4e291fbd // and v29.16b, v29.16b, v9.16b
-	WORD        $0x4ea3d709 // fsub v9.4s, v24.4s, v3.4s
-	WORD        $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD        $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD        $0x6e691d9d // bsl v29.16b, v12.16b, v9.16b
-	WORD        $0x4f03f40c // fmov v12.4s, #5.000000000000000000e-01
-	MOVD        $data155<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e2ccfa9 // fmla v9.4s, v29.4s, v12.4s
-	WORD        $0x4f375539 // shl v25.4s, v9.4s, #23
-	WORD        $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
-	MOVD        $data155<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
-	WORD        $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
-	WORD        $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	WORD        $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD        $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	MOVD        $data156<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x6ea9e7a9 // fcmgt v9.4s, v29.4s, v9.4s
-	WORD        $0x6ea91d19 // bit v25.16b, v8.16b, v9.16b
-	MOVD        $data157<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x6ebde53d // fcmgt v29.4s, v9.4s, v29.4s
-	WORD        $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
-	WORD        $0x4f04641d // movi v29.4s, #0x80, lsl #24
-	WORD        $0x4e3d1ddd // and v29.16b, v14.16b, v29.16b
-	WORD        $0x6e3d1f3d // eor v29.16b, v25.16b, v29.16b
-	WORD        $0x6e2cde09 // fmul v9.4s, v16.4s, v12.4s
-	WORD        $0x4e21992c // frintm v12.4s, v9.4s
-	WORD        $0x4e29e58c // fcmeq v12.4s, v12.4s, v9.4s
-	WORD        $0x6e20598c // mvn v12.16b, v12.16b
-	WORD        $0x4e219a09 // frintm v9.4s, v16.4s
-	WORD        $0x4e29e61b // fcmeq v27.4s, v16.4s, v9.4s
-	WORD        $0x4e2c1f6c // and v12.16b, v27.16b, v12.16b
-	WORD        $0x6e791fac // bsl v12.16b, v29.16b, v25.16b
-	WORD        $0x4ea0f9f9 // fabs v25.4s, v15.4s
-	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6e3bdf3d // fmul v29.4s, v25.4s, v27.4s
-	WORD        $0x6eafec7b // facgt v27.4s, v3.4s, v15.4s
-	WORD        $0x6efb1f3d // bif v29.16b, v25.16b, v27.16b
-	WORD        $0x4ea587a8 // add v8.4s, v29.4s, v5.4s
-	WORD        $0x4e661d1f // bic v31.16b, v8.16b, v6.16b
-	WORD        $0x6ebf87bd // sub v29.4s, v29.4s, v31.4s
-	WORD        $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
-	WORD        $0x4f02641f // movi v31.4s, #0x40, lsl #24
-	WORD        $0x4e3fd7bf // fadd v31.4s, v29.4s, v31.4s
-	WORD        $0x6e3fffbf // fdiv v31.4s, v29.4s, v31.4s
-	WORD        $0x6e3fdffa // fmul v26.4s, v31.4s, v31.4s
-	WORD        $0x6e3adffc // fmul v28.4s, v31.4s, v26.4s
-	WORD        $0x4ebc1f9e // mov v30.16b, v28.16b
-	WORD        $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
-	WORD        $0x6ea0fbc6 // fneg v6.4s, v30.4s
-	WORD        $0x4e27cfe6 // fmla v6.4s, v31.4s, v7.4s
-	WORD        $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD        $0x6ea0fb87 // fneg v7.4s, v28.4s
-	WORD        $0x4e3acfe7 // fmla v7.4s, v31.4s, v26.4s
-	WORD        $0x6ea0fb45 // fneg v5.4s, v26.4s
-	WORD        $0x4e3fcfe5 // fmla v5.4s, v31.4s, v31.4s
-	WORD        $0x4e25cfe7 // fmla v7.4s, v31.4s, v5.4s
-	WORD        $0x4e27d4c5 // fadd v5.4s, v6.4s, v7.4s
-	WORD        $0x4e3fd7e6 // fadd v6.4s, v31.4s, v31.4s
-	WORD        $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
-	WORD        $0x4ebdcfe6 // fmls v6.4s, v31.4s, v29.4s
-	WORD        $0x4e23d7fd // fadd v29.4s, v31.4s, v3.4s
-	WORD        $0x6e3dfcdd // fdiv v29.4s, v6.4s, v29.4s
-	WORD        $0x4f03f71f // fmov v31.4s, #1.500000000000000000e+00
-	WORD        $0x4e3fcfa5 // fmla v5.4s, v29.4s, v31.4s
-	WORD        $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
-	MOVD        $data122<>(SB), R27
-	FMOVQ       (R27), F29
-	MOVD        $data123<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e3dcf46 // fmla v6.4s, v26.4s, v29.4s
-	MOVD        $data124<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e3accc7 // fmla v7.4s, v6.4s, v26.4s
-	WORD        $0x4e27cf85 // fmla v5.4s, v28.4s, v7.4s
-	WORD        $0x4f29051a // sshr v26.4s, v8.4s, #23
-	WORD        $0x4e21db5a // scvtf v26.4s, v26.4s
-	MOVD        $data152<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD        $0x4eba1f5b // mov v27.16b, v26.16b
-	WORD        $0x4e24cfdb // fmla v27.4s, v30.4s, v4.4s
-	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD        $0x4e24cfda // fmla v26.4s, v30.4s, v4.4s
-	MOVD        $data125<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e26cfda // fmla v26.4s, v30.4s, v6.4s
-	WORD        $0x4e24ccba // fmla v26.4s, v5.4s, v4.4s
-	WORD        $0x4e3ad77e // fadd v30.4s, v27.4s, v26.4s
-	WORD        $0x4eab1d65 // mov v5.16b, v11.16b
-	WORD        $0x4e3ece25 // fmla v5.4s, v17.4s, v30.4s
-	WORD        $0x4eabd4be // fsub v30.4s, v5.4s, v11.4s
-	WORD        $0x6ea0fbc5 // fneg v5.4s, v30.4s
-	WORD        $0x4e3bce25 // fmla v5.4s, v17.4s, v27.4s
-	WORD        $0x4e3ace25 // fmla v5.4s, v17.4s, v26.4s
-	MOVD        $data126<>(SB), R27
-	FMOVQ       (R27), F26
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3accbb // fmla v27.4s, v5.4s, v26.4s
-	MOVD        $data128<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e25cf67 // fmla v7.4s, v27.4s, v5.4s
-	MOVD        $data129<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e25ccfb // fmla v27.4s, v7.4s, v5.4s
-	MOVD        $data130<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e25cf67 // fmla v7.4s, v27.4s, v5.4s
-	MOVD        $data131<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e25ccfb // fmla v27.4s, v7.4s, v5.4s
-	WORD        $0x4ea31c67 // mov v7.16b, v3.16b
-	WORD        $0x4e2acca7 // fmla v7.4s, v5.4s, v10.4s
-	WORD        $0x4ea7d468 // fsub v8.4s, v3.4s, v7.4s
-	WORD        $0x4e2acca8 // fmla v8.4s, v5.4s, v10.4s
-	WORD        $0x4e3bcca8 // fmla v8.4s, v5.4s, v27.4s
-	WORD        $0x4e28d4fb // fadd v27.4s, v7.4s, v8.4s
-	WORD        $0x4e22e725 // fcmeq v5.4s, v25.4s, v2.4s
-	WORD        $0x6e2058a5 // mvn v5.16b, v5.16b
-	MOVD        $data153<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6eb9ece8 // facgt v8.4s, v7.4s, v25.4s
-	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD        $0x4ea3d728 // fsub v8.4s, v25.4s, v3.4s
-	WORD        $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
-	WORD        $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD        $0x6ee51d1e // bif v30.16b, v8.16b, v5.16b
-	WORD        $0x4f03f405 // fmov v5.4s, #5.000000000000000000e-01
-	MOVD        $data155<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e25cfc8 // fmla v8.4s, v30.4s, v5.4s
-	WORD        $0x4f37551c // shl v28.4s, v8.4s, #23
-	WORD        $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	MOVD        $data155<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
-	WORD        $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
-	WORD        $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	WORD        $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD        $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
-	MOVD        $data156<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6ea8e7c8 // fcmgt v8.4s, v30.4s, v8.4s
-	WORD        $0x6ea81cfb // bit v27.16b, v7.16b, v8.16b
-	MOVD        $data157<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6ebee51e // fcmgt v30.4s, v8.4s, v30.4s
-	WORD        $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
-	WORD        $0x4f04641e // movi v30.4s, #0x80, lsl #24
-	WORD        $0x4e3e1dfe // and v30.16b, v15.16b, v30.16b
-	WORD        $0x6e3e1f7e // eor v30.16b, v27.16b, v30.16b
-	WORD        $0x6e25de28 // fmul v8.4s, v17.4s, v5.4s
-	WORD        $0x4e21991c // frintm v28.4s, v8.4s
-	WORD        $0x4e28e79c // fcmeq v28.4s, v28.4s, v8.4s
-	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD        $0x4e219a28 // frintm v8.4s, v17.4s
-	WORD        $0x4e28e63a // fcmeq v26.4s, v17.4s, v8.4s
-	WORD        $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	WORD        $0x6e7b1fda // bsl v26.16b, v30.16b, v27.16b
-	WORD        $0x4e22e61b // fcmeq v27.4s, v16.4s, v2.4s
-	WORD        $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD        $0x4e23e5dc // fcmeq v28.4s, v14.4s, v3.4s
-	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD        $0x4e38e478 // fcmeq v24.4s, v3.4s, v24.4s
-	WORD        $0x4ea0fa1c // fabs v28.4s, v16.4s
-	WORD        $0x4e3ce4fc // fcmeq v28.4s, v7.4s, v28.4s
-	WORD        $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	WORD        $0x4e781f78 // bic v24.16b, v27.16b, v24.16b
-	WORD        $0x4e771f1b // bic v27.16b, v24.16b, v23.16b
-	WORD        $0x4e22e63c // fcmeq v28.4s, v17.4s, v2.4s
-	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD        $0x4e23e5fe // fcmeq v30.4s, v15.4s, v3.4s
-	WORD        $0x6e205bde // mvn v30.16b, v30.16b
-	WORD        $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
-	WORD        $0x4e39e479 // fcmeq v25.4s, v3.4s, v25.4s
-	WORD        $0x4ea0fa3e // fabs v30.4s, v17.4s
-	WORD        $0x4e3ee4fe // fcmeq v30.4s, v7.4s, v30.4s
-	WORD        $0x4e3e1f39 // and v25.16b, v25.16b, v30.16b
-	WORD        $0x4e791f99 // bic v25.16b, v28.16b, v25.16b
-	WORD        $0x4e721f3c // bic v28.16b, v25.16b, v18.16b
-	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD        $0x6e3ba77b // umaxp v27.16b, v27.16b, v27.16b
-	WORD        $0x4e083f68 // mov x8, v27.d[0]
-	CBZ         R8, rare22
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x4e2ee5db // fcmeq v27.4s, v14.4s, v14.4s
-	WORD        $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD        $0x4e2fe5fc // fcmeq v28.4s, v15.4s, v15.4s
-	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD        $0x4e2ee5de // fcmeq v30.4s, v14.4s, v14.4s
-	WORD        $0x4e2fe5e6 // fcmeq v6.4s, v15.4s, v15.4s
-	WORD        $0x6eaee45d // fcmgt v29.4s, v2.4s, v14.4s
-	WORD        $0x6eafe45f // fcmgt v31.4s, v2.4s, v15.4s
-	WORD        $0x6eaeecee // facgt v14.4s, v7.4s, v14.4s
-	WORD        $0x6eafecef // facgt v15.4s, v7.4s, v15.4s
-	WORD        $0x4e30e530 // fcmeq v16.4s, v9.4s, v16.4s
-	WORD        $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD        $0x4e31e511 // fcmeq v17.4s, v8.4s, v17.4s
-	WORD        $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD        $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD        $0x4e2e1fae // and v14.16b, v29.16b, v14.16b
-	WORD        $0x4e2f1fef // and v15.16b, v31.16b, v15.16b
-	WORD        $0x4e2e1fd0 // and v16.16b, v30.16b, v14.16b
-	WORD        $0x4e2f1cd1 // and v17.16b, v6.16b, v15.16b
-	WORD        $0x4eb01f70 // orr v16.16b, v27.16b, v16.16b
-	WORD        $0x4eb11f91 // orr v17.16b, v28.16b, v17.16b
-	WORD        $0x4e3e1f1b // and v27.16b, v24.16b, v30.16b
-	WORD        $0x4e261f3c // and v28.16b, v25.16b, v6.16b
-	WORD        $0x4e6e1f6e // bic v14.16b, v27.16b, v14.16b
-	WORD        $0x4e6f1f8f // bic v15.16b, v28.16b, v15.16b
-	WORD        $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
-	WORD        $0x6e631f4f // bsl v15.16b, v26.16b, v3.16b
-	WORD        $0x4e301f0c // and v12.16b, v24.16b, v16.16b
-	WORD        $0x4e311f30 // and v16.16b, v25.16b, v17.16b
-	MOVD        $data154<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6e6e1e2c // bsl v12.16b, v17.16b, v14.16b
-	WORD        $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	JMP         rare23
+block21:
+#line 98 "elementwise.go"
+	WORD $0x4eb51eb6 /* mov v22.16b, v21.16b */; CMP R2, R1; BLO block23; MOVD $2, R0
+#line 98 "elementwise.go"
+	MOVD R0, r0+32(FP)
+#line 98 "elementwise.go"
+	MOVD R1, r1+40(FP)
+#line 98 "elementwise.go"
+	MOVD R2, r2+48(FP); RET
 
-rare22:
-	WORD        $0x4ea31c6c // mov v12.16b, v3.16b
-	WORD        $0x4ea31c70 // mov v16.16b, v3.16b
+block22:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	FNEGS F20, F20
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	CMP R2, R1; BHS done45
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	WORD $0xbc617895 /* ldr s21, [x4,x1,lsl #2] */; FMOVS F20, R7; ADD R3, R7, R8; BIC $8388607, R8, R9; SUB R9, R7, R9; FMOVS R9, F22; SBFX $23, R8, $9, R8
+#line 100 "elementwise.go"
+	SCVTFWS R8, F23; FSUBS F0, F22, F22; FADDS F6, F22, F24; FDIVS F24, F22, F24; FADDS F24, F24, F25; FSUBS F25, F22, F25; FMSUBS F22, F25, F24, F22
+#line 100 "elementwise.go"
+	FMULS F24, F24, F25; FNMSUBS F24, F25, F24, F26; FMULS F25, F24, F27; FNMSUBS F25, F27, F24, F28; FMADDS F2, F27, F24, F29; FNMSUBS F2, F29, F24, F30
+#line 100 "elementwise.go"
+	FADDS F27, F30, F30; FMADDS F26, F28, F24, F26; FADDS F26, F30, F26; FADDS F0, F24, F24; FDIVS F24, F22, F22; FMADDS F12, F26, F22, F22
+#line 100 "elementwise.go"
+	FMULS F25, F27, F24; FMADDS F13, F14, F25, F26; FMADDS F25, F15, F26, F25; FMADDS F25, F22, F24, F22; FMADDS F1, F23, F29, F24; FSUBS F24, F23, F23
+#line 100 "elementwise.go"
+	FMADDS F1, F23, F29, F23; FMADDS F16, F23, F29, F23; FMADDS F1, F23, F22, F22; FADDS F22, F24, F23; FMADDS F23, F3, F21, F23; FSUBS F3, F23, F25
+#line 100 "elementwise.go"
+	FNMSUBS F24, F25, F21, F24; FMADDS F22, F24, F21, F22; FMADDS F4, F0, F22, F24; FSUBS F24, F0, F26; FMADDS F4, F26, F22, F26; FMADDS F17, F18, F22, F27
+#line 100 "elementwise.go"
+	FMADDS F22, F19, F27, F27; MOVD $data128<>(SB), R27; FMOVS (R27), F28; FMADDS F22, F28, F27, F27; MOVD $data129<>(SB), R27; FMOVS (R27), F29
+#line 100 "elementwise.go"
+	FMADDS F22, F29, F27, F27; MOVD $data130<>(SB), R27; FMOVS (R27), F30; FMADDS F22, F30, F27, F27; FMADDS F27, F26, F22, F22; FADDS F22, F24, F22
+#line 100 "elementwise.go"
+	FMOVS F22, R8; FMOVS F23, R9; ADDW R9<<23, R8, R8; FMOVS R8, F22; ADD $8388608, R7, R8; FABSS F25, F23; MOVD $data131<>(SB), R27; FMOVS (R27), F24
+#line 100 "elementwise.go"
+	FCMPS F24, F23; CSET MI, R9; CMPW R5, R8; CSET GE, R8; AND R9, R8, R8; CBZW R8, rare42
 
-rare23:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x6ef71d93 // bif v19.16b, v12.16b, v23.16b
-	WORD        $0x6ef21e16 // bif v22.16b, v16.16b, v18.16b
-	MOVD        $data125<>(SB), R27
-	FMOVQ       (R27), F26
-	MOVD        $data122<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4f03f71b // fmov v27.4s, #1.500000000000000000e+00
-	WORD        $0x4f00f507 // fmov v7.4s, #3.000000000000000000e+00
-	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
-	MOVD        $data132<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
-	FMOVQ       48(RSP), F12
-	JMP         block4
+block23:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	WORD $0xbc217896 /* str s22, [x4,x1,lsl #2] */
+#line 96 "elementwise.go" // for i, v := range x {
+	ADD $1, R1, R1; CMP R0, R1; BLT loop19
 
-rare24:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	WORD        $0x6eade470 // fcmgt v16.4s, v3.4s, v13.4s
-	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
-	WORD        $0x6ef01db3 // bif v19.16b, v13.16b, v16.16b
-	MOVD        $data152<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3e1e10 // and v16.16b, v16.16b, v30.16b
-	WORD        $0x4ea58674 // add v20.4s, v19.4s, v5.4s
-	WORD        $0x4e661e95 // bic v21.16b, v20.16b, v6.16b
-	WORD        $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
-	WORD        $0x4f290694 // sshr v20.4s, v20.4s, #23
-	WORD        $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD        $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	WORD        $0x4ea3d674 // fsub v20.4s, v19.4s, v3.4s
-	WORD        $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD        $0x6e33fe93 // fdiv v19.4s, v20.4s, v19.4s
-	WORD        $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e3aceb7 // fmla v23.4s, v21.4s, v26.4s
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e35cefe // fmla v30.4s, v23.4s, v21.4s
-	WORD        $0x6ea0fa97 // fneg v23.4s, v20.4s
-	WORD        $0x4e3eceb7 // fmla v23.4s, v21.4s, v30.4s
-	WORD        $0x6e38de15 // fmul v21.4s, v16.4s, v24.4s
-	WORD        $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
-	WORD        $0x4e35d693 // fadd v19.4s, v20.4s, v21.4s
-	WORD        $0x4e36ce13 // fmla v19.4s, v16.4s, v22.4s
-	WORD        $0x6eade450 // fcmgt v16.4s, v2.4s, v13.4s
-	MOVD        $data153<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6eade695 // fcmgt v21.4s, v20.4s, v13.4s
-	WORD        $0x6e6d1e75 // bsl v21.16b, v19.16b, v13.16b
-	MOVD        $data154<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
-	WORD        $0x4e22e5ad // fcmeq v13.4s, v13.4s, v2.4s
-	WORD        $0x6f03d7f5 // mvni v21.4s, #0x7f, msl #16
-	WORD        $0x6e701ead // bsl v13.16b, v21.16b, v16.16b
-	WORD        $0x6eae1daf // bit v15.16b, v13.16b, v14.16b
-	JMP         block8
+done24:
+#line 96 "elementwise.go"
+	MOVD $0, R0
+#line 96 "elementwise.go"
+	MOVD R0, r0+32(FP); RET
 
-rare25:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x4ea0f831 // fabs v17.4s, v1.4s
-	WORD        $0x6ea1ec73 // facgt v19.4s, v3.4s, v1.4s
-	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
-	WORD        $0x6ef31e35 // bif v21.16b, v17.16b, v19.16b
-	MOVD        $data152<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3e1e73 // and v19.16b, v19.16b, v30.16b
-	WORD        $0x4ea586b7 // add v23.4s, v21.4s, v5.4s
-	WORD        $0x4e661efe // bic v30.16b, v23.16b, v6.16b
-	WORD        $0x6ebe86b5 // sub v21.4s, v21.4s, v30.4s
-	WORD        $0x4f2906f7 // sshr v23.4s, v23.4s, #23
-	WORD        $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD        $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD        $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
-	WORD        $0x4e39d6b7 // fadd v23.4s, v21.4s, v25.4s
-	WORD        $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
-	WORD        $0x4e37d6fe // fadd v30.4s, v23.4s, v23.4s
-	WORD        $0x4ebed6be // fsub v30.4s, v21.4s, v30.4s
-	WORD        $0x4eb5cefe // fmls v30.4s, v23.4s, v21.4s
-	WORD        $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
-	WORD        $0x6ea0fab4 // fneg v20.4s, v21.4s
-	WORD        $0x4e37cef4 // fmla v20.4s, v23.4s, v23.4s
-	WORD        $0x6e35defd // fmul v29.4s, v23.4s, v21.4s
-	WORD        $0x6ea0fba9 // fneg v9.4s, v29.4s
-	WORD        $0x4e35cee9 // fmla v9.4s, v23.4s, v21.4s
-	WORD        $0x4ebd1fa8 // mov v8.16b, v29.16b
-	WORD        $0x4e27cee8 // fmla v8.4s, v23.4s, v7.4s
-	WORD        $0x6ea0f916 // fneg v22.4s, v8.4s
-	WORD        $0x4e27cef6 // fmla v22.4s, v23.4s, v7.4s
-	WORD        $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD        $0x4e34cee9 // fmla v9.4s, v23.4s, v20.4s
-	WORD        $0x4e29d6d4 // fadd v20.4s, v22.4s, v9.4s
-	WORD        $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD        $0x6e37ffd7 // fdiv v23.4s, v30.4s, v23.4s
-	WORD        $0x4e3bcef4 // fmla v20.4s, v23.4s, v27.4s
-	WORD        $0x6e35dfb7 // fmul v23.4s, v29.4s, v21.4s
-	MOVD        $data123<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3ccebe // fmla v30.4s, v21.4s, v28.4s
-	MOVD        $data124<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e35cfc9 // fmla v9.4s, v30.4s, v21.4s
-	WORD        $0x4e29cef4 // fmla v20.4s, v23.4s, v9.4s
-	WORD        $0x4eb31e75 // mov v21.16b, v19.16b
-	WORD        $0x4e24cd15 // fmla v21.4s, v8.4s, v4.4s
-	WORD        $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD        $0x4e24cd13 // fmla v19.4s, v8.4s, v4.4s
-	WORD        $0x4e20cd13 // fmla v19.4s, v8.4s, v0.4s
-	WORD        $0x4e24ce93 // fmla v19.4s, v20.4s, v4.4s
-	WORD        $0x4e33d6b4 // fadd v20.4s, v21.4s, v19.4s
-	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD        $0x4e34cdd7 // fmla v23.4s, v14.4s, v20.4s
-	WORD        $0x4eabd6f4 // fsub v20.4s, v23.4s, v11.4s
-	WORD        $0x6ea0fa97 // fneg v23.4s, v20.4s
-	WORD        $0x4e35cdd7 // fmla v23.4s, v14.4s, v21.4s
-	WORD        $0x4e33cdd7 // fmla v23.4s, v14.4s, v19.4s
-	WORD        $0x4ea31c73 // mov v19.16b, v3.16b
-	WORD        $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
-	WORD        $0x4eb3d475 // fsub v21.4s, v3.4s, v19.4s
-	WORD        $0x4e2acef5 // fmla v21.4s, v23.4s, v10.4s
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3fcefe // fmla v30.4s, v23.4s, v31.4s
-	MOVD        $data128<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e37cfc8 // fmla v8.4s, v30.4s, v23.4s
-	MOVD        $data129<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e37cd1e // fmla v30.4s, v8.4s, v23.4s
-	MOVD        $data130<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e37cfc8 // fmla v8.4s, v30.4s, v23.4s
-	MOVD        $data131<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e37cd1e // fmla v30.4s, v8.4s, v23.4s
-	WORD        $0x4e3ecef5 // fmla v21.4s, v23.4s, v30.4s
-	WORD        $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	MOVD        $data153<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6eb1eeb7 // facgt v23.4s, v21.4s, v17.4s
-	WORD        $0x4e22e63e // fcmeq v30.4s, v17.4s, v2.4s
-	WORD        $0x6e205bde // mvn v30.16b, v30.16b
-	WORD        $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	WORD        $0x4ea3d63e // fsub v30.4s, v17.4s, v3.4s
-	WORD        $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
-	WORD        $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
-	WORD        $0x6e7e1e97 // bsl v23.16b, v20.16b, v30.16b
-	MOVD        $data155<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e32cef4 // fmla v20.4s, v23.4s, v18.4s
-	WORD        $0x4f37569e // shl v30.4s, v20.4s, #23
-	WORD        $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	MOVD        $data155<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	WORD        $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
-	WORD        $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD        $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD        $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	MOVD        $data156<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6eb4e6e8 // fcmgt v8.4s, v23.4s, v20.4s
-	WORD        $0x6ea81eb3 // bit v19.16b, v21.16b, v8.16b
-	MOVD        $data157<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
-	WORD        $0x4e771e73 // bic v19.16b, v19.16b, v23.16b
-	WORD        $0x4e2199d7 // frintm v23.4s, v14.4s
-	WORD        $0x4e37e5c9 // fcmeq v9.4s, v14.4s, v23.4s
-	WORD        $0x6e32ddd6 // fmul v22.4s, v14.4s, v18.4s
-	WORD        $0x4e219add // frintm v29.4s, v22.4s
-	WORD        $0x4e36e7b6 // fcmeq v22.4s, v29.4s, v22.4s
-	WORD        $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD        $0x4f04641d // movi v29.4s, #0x80, lsl #24
-	WORD        $0x4e3d1c3d // and v29.16b, v1.16b, v29.16b
-	WORD        $0x6e3d1e7d // eor v29.16b, v19.16b, v29.16b
-	WORD        $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	WORD        $0x6ea91fb3 // bit v19.16b, v29.16b, v9.16b
-	WORD        $0x4e22e5c9 // fcmeq v9.4s, v14.4s, v2.4s
-	WORD        $0x6e205929 // mvn v9.16b, v9.16b
-	WORD        $0x4e23e436 // fcmeq v22.4s, v1.4s, v3.4s
-	WORD        $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD        $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	WORD        $0x4e31e471 // fcmeq v17.4s, v3.4s, v17.4s
-	WORD        $0x4ea0f9d6 // fabs v22.4s, v14.4s
-	WORD        $0x4e36e6b6 // fcmeq v22.4s, v21.4s, v22.4s
-	WORD        $0x4e361e31 // and v17.16b, v17.16b, v22.16b
-	WORD        $0x4e711d31 // bic v17.16b, v9.16b, v17.16b
-	WORD        $0x4e701e29 // bic v9.16b, v17.16b, v16.16b
-	WORD        $0x6e29a529 // umaxp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e083d23 // mov x3, v9.d[0]
-	CBZ         R3, rare26
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD        $0x6e205929 // mvn v9.16b, v9.16b
-	WORD        $0x4e21e436 // fcmeq v22.4s, v1.4s, v1.4s
-	WORD        $0x6ea1e45d // fcmgt v29.4s, v2.4s, v1.4s
-	WORD        $0x6ea1eea1 // facgt v1.4s, v21.4s, v1.4s
-	WORD        $0x4e2ee6ee // fcmeq v14.4s, v23.4s, v14.4s
-	WORD        $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD        $0x4e2e1c21 // and v1.16b, v1.16b, v14.16b
-	WORD        $0x4e211fa1 // and v1.16b, v29.16b, v1.16b
-	WORD        $0x4e211ece // and v14.16b, v22.16b, v1.16b
-	WORD        $0x4eae1d2e // orr v14.16b, v9.16b, v14.16b
-	WORD        $0x4e361e37 // and v23.16b, v17.16b, v22.16b
-	WORD        $0x4e611ee1 // bic v1.16b, v23.16b, v1.16b
-	WORD        $0x6e631e61 // bsl v1.16b, v19.16b, v3.16b
-	WORD        $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
-	MOVD        $data154<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6e611e2e // bsl v14.16b, v17.16b, v1.16b
-	JMP         rare27
+yield25:
+#line 96 "elementwise.go"
+	MOVD R1, 64(RSP); CALL yield<>(SB); MOVD 64(RSP), R1; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */
+#line 96 "elementwise.go"
+	MOVD x_len+24(FP), R0
+#line 96 "elementwise.go"
+	MOVD dst_len+8(FP), R2
+#line 96 "elementwise.go"
+	MOVD dst_ptr+0(FP), R4; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $data114<>(SB), R27; FMOVS (R27), F19; MOVD $data115<>(SB), R27; FMOVS (R27), F17
+#line 96 "elementwise.go"
+	MOVD $data116<>(SB), R27; FMOVS (R27), F18; WORD $0x4f03f4c4 /* fmov v4.4s, #6.875000000000000000e-01 */; MOVD $data117<>(SB), R27; FMOVS (R27), F3
+#line 96 "elementwise.go"
+	MOVD $data118<>(SB), R27; FMOVS (R27), F1; MOVD $data119<>(SB), R27; FMOVS (R27), F16; MOVD $data120<>(SB), R27; FMOVS (R27), F15
+#line 96 "elementwise.go"
+	MOVD $data121<>(SB), R27; FMOVS (R27), F13; MOVD $data122<>(SB), R27; FMOVS (R27), F14; WORD $0x4f03f70c /* fmov v12.4s, #1.500000000000000000e+00 */
+#line 96 "elementwise.go"
+	WORD $0x4f00f502 /* fmov v2.4s, #3.000000000000000000e+00 */; WORD $0x4f026406 /* movi v6.4s, #0x40, lsl #24 */; MOVD $3234528013, R3
+#line 96 "elementwise.go"
+	MOVD $16777216, R5; MOVD $data123<>(SB), R27; FMOVS (R27), F11; MOVD $data124<>(SB), R27; FMOVS (R27), F10; MOVD $data125<>(SB), R27; FMOVS (R27), F9
+#line 96 "elementwise.go"
+	MOVD $data126<>(SB), R27; FMOVS (R27), F7; MOVD $data127<>(SB), R27; FMOVS (R27), F8
+#line 96 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; JMP block2
 
 rare26:
-	WORD        $0x4ea31c6e // mov v14.16b, v3.16b
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	MOVD $data151<>(SB), R27; FMOVS (R27), F21; FMULS F21, F20, F22; FCMPS F0, F20; FCSELS MI, F22, F20, F22; MOVD $data152<>(SB), R27; FMOVS (R27), F23
+#line 98 "elementwise.go"
+	FCMPS F0, F20; FCSELS MI, F23, F5, F24; FMOVS F22, R8; ADD R3, R8, R9; BIC $8388607, R9, R10; SUB R10, R8, R8; FMOVS R8, F22; SBFX $23, R9, $9, R8
+#line 98 "elementwise.go"
+	SCVTFWS R8, F25; FSUBS F24, F25, F24; FSUBS F0, F22, F25; FADDS F0, F22, F22; FDIVS F22, F25, F22; FMULS F22, F22, F26; FMADDS F7, F8, F26, F27
+#line 98 "elementwise.go"
+	FMADDS F26, F9, F27, F27; FNMSUBS F27, F25, F26, F26; FMULS F10, F24, F27; FMADDS F26, F27, F22, F22; FADDS F22, F25, F22; FMADDS F11, F22, F24, F22
+#line 98 "elementwise.go"
+	MOVD $data153<>(SB), R27; FMOVS (R27), F24; FCMPS F24, F20; FCSELS MI, F22, F20, F22; MOVD $data154<>(SB), R27; FMOVS (R27), F25; FCMPS $(0.0), F20
+#line 98 "elementwise.go"
+	FCSELS MI, F25, F22, F22; WORD $0x6f03d7fa /* mvni v26.4s, #0x7f, msl #16 */; FCMPS $(0.0), F20; FCSELS NE, F22, F26, F20
+#line 98 "elementwise.go"
+	WORD $0x4eb41e95 /* mov v21.16b, v20.16b */; JMP block3
 
 rare27:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	WORD        $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
-	WORD        $0x4f006429 // movi v9.4s, #0x1, lsl #24
-	MOVD        $data132<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4f044408 // movi v8.4s, #0x80, lsl #16
-	MOVD        $data121<>(SB), R27
-	FMOVQ       (R27), F22
-	JMP         block9
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	FABSS F20, F22; MOVD $data151<>(SB), R27; FMOVS (R27), F23; FMULS F23, F22, F25; FCMPS F0, F22; FCSELS MI, F25, F22, F25; FMOVS F25, R9; ADD R3, R9, R10
+#line 100 "elementwise.go"
+	BIC $8388607, R10, R11; SUB R11, R9, R9; FMOVS R9, F25; FSUBS F0, F25, F25; FADDS F6, F25, F26; FDIVS F26, F25, F26; FMULS F26, F26, F27
+#line 100 "elementwise.go"
+	FMULS F27, F26, F31; FMADDS F2, F31, F26, F23; FNMSUBS F2, F23, F26, F24; FADDS F31, F24, F24; FNMSUBS F27, F31, F26, F30; FNMSUBS F26, F27, F26, F29
+#line 100 "elementwise.go"
+	FMADDS F29, F30, F26, F29; FADDS F29, F24, F24; FADDS F26, F26, F29; FSUBS F29, F25, F29; FMSUBS F25, F29, F26, F25; FADDS F0, F26, F26
+#line 100 "elementwise.go"
+	FDIVS F26, F25, F25; FMADDS F12, F24, F25, F24; FMULS F27, F31, F25; FMADDS F13, F14, F27, F26; FMADDS F27, F15, F26, F26; FMADDS F26, F24, F25, F24
+#line 100 "elementwise.go"
+	SBFX $23, R10, $9, R9; SCVTFWS R9, F25; MOVD $data152<>(SB), R27; FMOVS (R27), F26; FCMPS F0, F22; FCSELS MI, F26, F5, F27; FSUBS F27, F25, F25
+#line 100 "elementwise.go"
+	FMADDS F1, F25, F23, F27; FSUBS F27, F25, F25; FMADDS F1, F25, F23, F25; FMADDS F16, F25, F23, F23; FMADDS F1, F23, F24, F23; FADDS F23, F27, F24
+#line 100 "elementwise.go"
+	FMADDS F24, F3, F21, F24; FSUBS F3, F24, F24; FNMSUBS F27, F24, F21, F25; FMADDS F23, F25, F21, F23; FMADDS F17, F18, F23, F25
+#line 100 "elementwise.go"
+	FMADDS F23, F19, F25, F25; FMADDS F23, F28, F25, F25; MOVD $data129<>(SB), R27; FMOVS (R27), F29; FMADDS F23, F29, F25, F25; MOVD $data130<>(SB), R27
+#line 100 "elementwise.go"
+	FMOVS (R27), F30; FMADDS F23, F30, F25, F25; FMADDS F4, F0, F23, F27; FSUBS F27, F0, F31; FMADDS F4, F31, F23, F31; FMADDS F25, F31, F23, F23
+#line 100 "elementwise.go"
+	FADDS F23, F27, F23; FABSS F22, F25; MOVD $data153<>(SB), R27; FMOVS (R27), F27; FCMPS F27, F25; CSET MI, R9; FCMPS $(0.0), F22; CSET NE, R10
+#line 100 "elementwise.go"
+	AND R9, R10, R9; FSUBS F0, F22, F25; FMULS F21, F25, F25; FMULS F27, F25, F25; CMPW $0, R9; FCSELS NE, F24, F25, F24
+#line 100 "elementwise.go"
+	WORD $0x4f03f419 /* fmov v25.4s, #5.000000000000000000e-01 */; MOVD $data155<>(SB), R27; FMOVS (R27), F31; FMADDS F25, F31, F24, F26; FMOVS F26, R9
+#line 100 "elementwise.go"
+	LSL $23, R9, R9; FMOVS R9, F30; FMULS F30, F23, F23; FSUBS F31, F26, F26; FSUBS F26, F24, F26; FADDS F31, F26, F26; FMOVS F26, R9; LSL $23, R9, R9
+#line 100 "elementwise.go"
+	FMOVS R9, F26; FMULS F26, F23, F23; MOVD $data156<>(SB), R27; FMOVS (R27), F26; FCMPS F24, F26; FCSELS MI, F27, F23, F23; MOVD $data157<>(SB), R27
+#line 100 "elementwise.go"
+	FMOVS (R27), F30; FCMPS F30, F24; FCSELS MI, F5, F23, F23; FMOVS F23, R9; AND $2147483648, R8, R8; EOR R8, R9, R8; FMOVS R8, F24; FMULS F25, F21, F30
+#line 100 "elementwise.go"
+	FRINTMS F30, F26; FCMPS F30, F26; CSET NE, R8; FRINTMS F21, F26; FCMPS F21, F26; CSET EQ, R9; AND R8, R9, R8; CMPW $0, R8; FCSELS NE, F24, F23, F23
+#line 100 "elementwise.go"
+	FCMPS F0, F22; CSET EQ, R8; FABSS F21, F24; FCMPS F27, F24; CSET EQ, R9; AND R9, R8, R8; FCMPS $(0.0), F21; CSET NE, R9; FCMPS F0, F20; CSET NE, R10
+#line 100 "elementwise.go"
+	AND R10, R9, R9; BIC R8, R9, R8; CBZW R8, rare47; FCMPS F20, F20; BNE rare28; FCMPS $(0.0), F20; CSET MI, R8; FCMPS F27, F22; CSET MI, R9
+#line 100 "elementwise.go"
+	FCMPS F21, F26; CSET NE, R10; AND R10, R9, R9; AND R9, R8, R8; WORD $0x4eb71ef5 /* mov v21.16b, v23.16b */; CBZW R8, rare29
 
-yield28:
-	MOVD        R7, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R7
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $data133<>(SB), R27
-	FMOVS       (R27), F19
-	MOVD        $data134<>(SB), R27
-	FMOVS       (R27), F17
-	MOVD        $data135<>(SB), R27
-	FMOVS       (R27), F18
-	WORD        $0x4f03f4c4 // fmov v4.4s, #6.875000000000000000e-01
-	MOVD        $data136<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $data137<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $data138<>(SB), R27
-	FMOVS       (R27), F16
-	MOVD        $data139<>(SB), R27
-	FMOVS       (R27), F15
-	MOVD        $data140<>(SB), R27
-	FMOVS       (R27), F13
-	MOVD        $data141<>(SB), R27
-	FMOVS       (R27), F14
-	WORD        $0x4f03f70c // fmov v12.4s, #1.500000000000000000e+00
-	WORD        $0x4f00f502 // fmov v2.4s, #3.000000000000000000e+00
-	WORD        $0x4f026406 // movi v6.4s, #0x40, lsl #24
-	MOVD        $3234528013, R2
-	MOVD        $16777216, R3
-	MOVD        $data142<>(SB), R27
-	FMOVS       (R27), F11
-	MOVD        $data143<>(SB), R27
-	FMOVS       (R27), F10
-	MOVD        $data144<>(SB), R27
-	FMOVS       (R27), F9
-	MOVD        $data145<>(SB), R27
-	FMOVS       (R27), F7
-	MOVD        $data146<>(SB), R27
-	FMOVS       (R27), F8
-	MOVD        x_ptr+16(FP), R4
-	JMP         block14
+rare28:
+#line 100 "elementwise.go"
+	MOVD $data154<>(SB), R27; FMOVS (R27), F21
 
 rare29:
-	// elementwise.go:98: dst[i] = scalar.Log(v)
-	MOVD        $data158<>(SB), R27
-	FMOVS       (R27), F21
-	FMULS       F21, F20, F22
-	FCMPS       F0, F20
-	FCSELS      MI, F22, F20, F22
-	MOVD        $data159<>(SB), R27
-	FMOVS       (R27), F23
-	FCMPS       F0, F20
-	FCSELS      MI, F23, F5, F24
-	FMOVS       F22, R5
-	ADD         R2, R5, R8
-	BIC         $8388607, R8, R9
-	SUB         R9, R5, R5
-	FMOVS       R5, F22
-	SBFX        $23, R8, $9, R5
-	SCVTFWS     R5, F25
-	FSUBS       F24, F25, F24
-	FSUBS       F0, F22, F25
-	FADDS       F0, F22, F22
-	FDIVS       F22, F25, F22
-	FMULS       F22, F22, F26
-	FMADDS      F7, F8, F26, F27
-	FMADDS      F26, F9, F27, F27
-	FNMSUBS     F27, F25, F26, F26
-	FMULS       F10, F24, F27
-	FMADDS      F26, F27, F22, F22
-	FADDS       F22, F25, F22
-	FMADDS      F11, F22, F24, F22
-	MOVD        $data160<>(SB), R27
-	FMOVS       (R27), F24
-	FCMPS       F24, F20
-	FCSELS      MI, F22, F20, F22
-	MOVD        $data161<>(SB), R27
-	FMOVS       (R27), F25
-	FCMPS       $(0.0), F20
-	FCSELS      MI, F25, F22, F22
-	WORD        $0x6f03d7fa // mvni v26.4s, #0x7f, msl #16
-	FCMPS       $(0.0), F20
-	FCSELS      NE, F22, F26, F20
-	WORD        $0x4eb41e95 // mov v21.16b, v20.16b
-	JMP         block15
+#line 100 "elementwise.go"
+	MOVD $data130<>(SB), R27; FMOVS (R27), F30; MOVD $data131<>(SB), R27; FMOVS (R27), F24; WORD $0x4eb51eb6 /* mov v22.16b, v21.16b */; JMP block5
 
-rare30:
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	FABSS       F20, F22
-	MOVD        $data158<>(SB), R27
-	FMOVS       (R27), F23
-	FMULS       F23, F22, F25
-	FCMPS       F0, F22
-	FCSELS      MI, F25, F22, F25
-	FMOVS       F25, R8
-	ADD         R2, R8, R9
-	BIC         $8388607, R9, R10
-	SUB         R10, R8, R8
-	FMOVS       R8, F25
-	FSUBS       F0, F25, F25
-	FADDS       F6, F25, F26
-	FDIVS       F26, F25, F26
-	FMULS       F26, F26, F27
-	FMULS       F27, F26, F31
-	FMADDS      F2, F31, F26, F23
-	FNMSUBS     F2, F23, F26, F24
-	FADDS       F31, F24, F24
-	FNMSUBS     F27, F31, F26, F30
-	FNMSUBS     F26, F27, F26, F29
-	FMADDS      F29, F30, F26, F29
-	FADDS       F29, F24, F24
-	FADDS       F26, F26, F29
-	FSUBS       F29, F25, F29
-	FMSUBS      F25, F29, F26, F25
-	FADDS       F0, F26, F26
-	FDIVS       F26, F25, F25
-	FMADDS      F12, F24, F25, F24
-	FMULS       F27, F31, F25
-	FMADDS      F13, F14, F27, F26
-	FMADDS      F27, F15, F26, F26
-	FMADDS      F26, F24, F25, F24
-	SBFX        $23, R9, $9, R8
-	SCVTFWS     R8, F25
-	MOVD        $data159<>(SB), R27
-	FMOVS       (R27), F26
-	FCMPS       F0, F22
-	FCSELS      MI, F26, F5, F27
-	FSUBS       F27, F25, F25
-	FMADDS      F1, F25, F23, F27
-	FSUBS       F27, F25, F25
-	FMADDS      F1, F25, F23, F25
-	FMADDS      F16, F25, F23, F23
-	FMADDS      F1, F23, F24, F23
-	FADDS       F23, F27, F24
-	FMADDS      F24, F3, F21, F24
-	FSUBS       F3, F24, F24
-	FNMSUBS     F27, F24, F21, F25
-	FMADDS      F23, F25, F21, F23
-	FMADDS      F17, F18, F23, F25
-	FMADDS      F23, F19, F25, F25
-	FMADDS      F23, F28, F25, F25
-	MOVD        $data148<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F23, F29, F25, F25
-	MOVD        $data149<>(SB), R27
-	FMOVS       (R27), F30
-	FMADDS      F23, F30, F25, F25
-	FMADDS      F4, F0, F23, F27
-	FSUBS       F27, F0, F31
-	FMADDS      F4, F31, F23, F31
-	FMADDS      F25, F31, F23, F23
-	FADDS       F23, F27, F23
-	FABSS       F22, F25
-	MOVD        $data160<>(SB), R27
-	FMOVS       (R27), F27
-	FCMPS       F27, F25
-	CSET        MI, R8
-	FCMPS       $(0.0), F22
-	CSET        NE, R9
-	AND         R8, R9, R8
-	FSUBS       F0, F22, F25
-	FMULS       F21, F25, F25
-	FMULS       F27, F25, F25
-	CMPW        $0, R8
-	FCSELS      NE, F24, F25, F24
-	WORD        $0x4f03f419 // fmov v25.4s, #5.000000000000000000e-01
-	MOVD        $data162<>(SB), R27
-	FMOVS       (R27), F31
-	FMADDS      F25, F31, F24, F26
-	FMOVS       F26, R8
-	LSL         $23, R8, R8
-	FMOVS       R8, F30
-	FMULS       F30, F23, F23
-	FSUBS       F31, F26, F26
-	FSUBS       F26, F24, F26
-	FADDS       F31, F26, F26
-	FMOVS       F26, R8
-	LSL         $23, R8, R8
-	FMOVS       R8, F26
-	FMULS       F26, F23, F23
-	MOVD        $data163<>(SB), R27
-	FMOVS       (R27), F26
-	FCMPS       F24, F26
-	FCSELS      MI, F27, F23, F23
-	MOVD        $data164<>(SB), R27
-	FMOVS       (R27), F30
-	FCMPS       F30, F24
-	FCSELS      MI, F5, F23, F23
-	FMOVS       F23, R8
-	AND         $2147483648, R5, R5
-	EOR         R5, R8, R5
-	FMOVS       R5, F24
-	FMULS       F25, F21, F30
-	FRINTMS     F30, F26
-	FCMPS       F30, F26
-	CSET        NE, R5
-	FRINTMS     F21, F26
-	FCMPS       F21, F26
-	CSET        EQ, R8
-	AND         R5, R8, R5
-	CMPW        $0, R5
-	FCSELS      NE, F24, F23, F23
-	FCMPS       F0, F22
-	CSET        EQ, R5
-	FABSS       F21, F24
-	FCMPS       F27, F24
-	CSET        EQ, R8
-	AND         R8, R5, R5
-	FCMPS       $(0.0), F21
-	CSET        NE, R8
-	FCMPS       F0, F20
-	CSET        NE, R9
-	AND         R9, R8, R8
-	BIC         R5, R8, R5
-	CBZW        R5, rare35
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	FCMPS       F20, F20
-	BNE         rare31
-	// elementwise.go:100: dst[i] = scalar.Pow(-v, dst[i])
-	FCMPS       $(0.0), F20
-	CSET        MI, R5
-	FCMPS       F27, F22
-	CSET        MI, R8
-	FCMPS       F21, F26
-	CSET        NE, R9
-	AND         R9, R8, R8
-	AND         R8, R5, R5
-	WORD        $0x4eb71ef5 // mov v21.16b, v23.16b
-	CBZW        R5, rare32
+yield30:
+#line 100 "elementwise.go"
+	MOVD R1, 64(RSP); MOVD R11, 104(RSP); FMOVQ F20, 16(RSP); FMOVQ F21, 32(RSP); MOVD R10, 96(RSP); MOVD R9, 88(RSP); MOVD R7, 80(RSP); MOVD R8, 72(RSP)
+#line 100 "elementwise.go"
+	CALL yield<>(SB); MOVD 64(RSP), R1; MOVD 104(RSP), R11; FMOVQ 16(RSP), F20; FMOVQ 32(RSP), F21; WORD $0x6f00e416 /* movi v22.2d, #0x0 */
+#line 100 "elementwise.go"
+	WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */
+#line 100 "elementwise.go"
+	MOVD x_len+24(FP), R0
+#line 100 "elementwise.go"
+	MOVD dst_len+8(FP), R2
+#line 100 "elementwise.go"
+	MOVD dst_ptr+0(FP), R4; MOVD $3234528013, R3; MOVD $16777216, R5
+#line 100 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; WORD $0x4f03f4c7 /* fmov v7.4s, #6.875000000000000000e-01 */; MOVD $data132<>(SB), R27; FMOVQ (R27), F8; MOVD $data133<>(SB), R27
+#line 100 "elementwise.go"
+	FMOVQ (R27), F1; WORD $0x4f00f504 /* fmov v4.4s, #3.000000000000000000e+00 */; WORD $0x4f03d7e3 /* movi v3.4s, #0x7f, msl #16 */
+#line 100 "elementwise.go"
+	MOVD $data134<>(SB), R27; FMOVQ (R27), F2; WORD $0x4f006426 /* movi v6.4s, #0x1, lsl #24 */; WORD $0x4f044405 /* movi v5.4s, #0x80, lsl #16 */
+#line 100 "elementwise.go"
+	MOVD 96(RSP), R10; MOVD 88(RSP), R9; MOVD 80(RSP), R7; MOVD 72(RSP), R8; JMP block8
 
 rare31:
-	MOVD        $data161<>(SB), R27
-	FMOVS       (R27), F21
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	WORD $0x6eade417 /* fcmgt v23.4s, v0.4s, v13.4s */; WORD $0x6eaee419 /* fcmgt v25.4s, v0.4s, v14.4s */; MOVD $data158<>(SB), R27; FMOVQ (R27), F27
+#line 98 "elementwise.go"
+	WORD $0x6e3bddbc /* fmul v28.4s, v13.4s, v27.4s */; WORD $0x6e3bdddd /* fmul v29.4s, v14.4s, v27.4s */
+#line 98 "elementwise.go"
+	WORD $0x6ef71dbc /* bif v28.16b, v13.16b, v23.16b */; WORD $0x6ef91ddd /* bif v29.16b, v14.16b, v25.16b */; MOVD $data159<>(SB), R27; FMOVQ (R27), F30
+#line 98 "elementwise.go"
+	WORD $0x4e3e1ef7 /* and v23.16b, v23.16b, v30.16b */; WORD $0x4e3e1f39 /* and v25.16b, v25.16b, v30.16b */
+#line 98 "elementwise.go"
+	WORD $0x4ea2879f /* add v31.4s, v28.4s, v2.4s */; WORD $0x4ea287be /* add v30.4s, v29.4s, v2.4s */; WORD $0x4e631ffb /* bic v27.16b, v31.16b, v3.16b */
+#line 98 "elementwise.go"
+	WORD $0x4e631fd3 /* bic v19.16b, v30.16b, v3.16b */; WORD $0x6ebb879b /* sub v27.4s, v28.4s, v27.4s */
+#line 98 "elementwise.go"
+	WORD $0x6eb387b3 /* sub v19.4s, v29.4s, v19.4s */; WORD $0x4f2907fc /* sshr v28.4s, v31.4s, #23 */; WORD $0x4f2907dd /* sshr v29.4s, v30.4s, #23 */
+#line 98 "elementwise.go"
+	WORD $0x4e21db9c /* scvtf v28.4s, v28.4s */; WORD $0x4e21dbbd /* scvtf v29.4s, v29.4s */; WORD $0x4eb7d797 /* fsub v23.4s, v28.4s, v23.4s */
+#line 98 "elementwise.go"
+	WORD $0x4eb9d7b9 /* fsub v25.4s, v29.4s, v25.4s */; WORD $0x4ea0d77c /* fsub v28.4s, v27.4s, v0.4s */; WORD $0x4ea0d67d /* fsub v29.4s, v19.4s, v0.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e20d77b /* fadd v27.4s, v27.4s, v0.4s */; WORD $0x4e20d673 /* fadd v19.4s, v19.4s, v0.4s */; WORD $0x6e3bff9b /* fdiv v27.4s, v28.4s, v27.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e33ffb3 /* fdiv v19.4s, v29.4s, v19.4s */; WORD $0x6e3bdf7e /* fmul v30.4s, v27.4s, v27.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e33de7f /* fmul v31.4s, v19.4s, v19.4s */; MOVD $data136<>(SB), R27; FMOVQ (R27), F24; WORD $0x4e3acfd8 /* fmla v24.4s, v30.4s, v26.4s */
+#line 98 "elementwise.go"
+	MOVD $data136<>(SB), R27; FMOVQ (R27), F6; WORD $0x4e3acfe6 /* fmla v6.4s, v31.4s, v26.4s */; MOVD $data137<>(SB), R27; FMOVQ (R27), F26
+#line 98 "elementwise.go"
+	WORD $0x4e3ecf1a /* fmla v26.4s, v24.4s, v30.4s */; MOVD $data137<>(SB), R27; FMOVQ (R27), F24; WORD $0x4e3fccd8 /* fmla v24.4s, v6.4s, v31.4s */
+#line 98 "elementwise.go"
+	WORD $0x6ea0fb86 /* fneg v6.4s, v28.4s */; WORD $0x6ea0fba5 /* fneg v5.4s, v29.4s */; WORD $0x4e3acfc6 /* fmla v6.4s, v30.4s, v26.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e38cfe5 /* fmla v5.4s, v31.4s, v24.4s */; MOVD $data138<>(SB), R27; FMOVQ (R27), F24; WORD $0x6e38defa /* fmul v26.4s, v23.4s, v24.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e38df3e /* fmul v30.4s, v25.4s, v24.4s */; WORD $0x4e26cf7a /* fmla v26.4s, v27.4s, v6.4s */; WORD $0x4e25ce7e /* fmla v30.4s, v19.4s, v5.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e3ad793 /* fadd v19.4s, v28.4s, v26.4s */; WORD $0x4e3ed7ba /* fadd v26.4s, v29.4s, v30.4s */; MOVD $data139<>(SB), R27; FMOVQ (R27), F27
+#line 98 "elementwise.go"
+	WORD $0x4e3bcef3 /* fmla v19.4s, v23.4s, v27.4s */; WORD $0x4e3bcf3a /* fmla v26.4s, v25.4s, v27.4s */
+#line 98 "elementwise.go"
+	WORD $0x6eade6d7 /* fcmgt v23.4s, v22.4s, v13.4s */; WORD $0x6eaee6d9 /* fcmgt v25.4s, v22.4s, v14.4s */; MOVD $data160<>(SB), R27; FMOVQ (R27), F28
+#line 98 "elementwise.go"
+	WORD $0x6eade79d /* fcmgt v29.4s, v28.4s, v13.4s */; WORD $0x6eaee79e /* fcmgt v30.4s, v28.4s, v14.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e6d1e7d /* bsl v29.16b, v19.16b, v13.16b */; WORD $0x6e6e1f5e /* bsl v30.16b, v26.16b, v14.16b */; MOVD $data161<>(SB), R27; FMOVQ (R27), F19
+#line 98 "elementwise.go"
+	WORD $0x6e7d1e77 /* bsl v23.16b, v19.16b, v29.16b */; WORD $0x6e7e1e79 /* bsl v25.16b, v19.16b, v30.16b */
+#line 98 "elementwise.go"
+	WORD $0x4e36e5ad /* fcmeq v13.4s, v13.4s, v22.4s */; WORD $0x6f03d7fa /* mvni v26.4s, #0x7f, msl #16 */
+#line 98 "elementwise.go"
+	WORD $0x6e771f4d /* bsl v13.16b, v26.16b, v23.16b */; WORD $0x4e36e5ce /* fcmeq v14.4s, v14.4s, v22.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e791f4e /* bsl v14.16b, v26.16b, v25.16b */; WORD $0x6eaf1db1 /* bit v17.16b, v13.16b, v15.16b */
+#line 98 "elementwise.go"
+	WORD $0x6eb01dd2 /* bit v18.16b, v14.16b, v16.16b */; WORD $0x4f006426 /* movi v6.4s, #0x1, lsl #24 */
+#line 98 "elementwise.go"
+	WORD $0x4f044405 /* movi v5.4s, #0x80, lsl #16 */; WORD $0x4ebb1f73 /* mov v19.16b, v27.16b */; MOVD $data135<>(SB), R27; FMOVQ (R27), F26; JMP block9
 
 rare32:
-	MOVD        $data149<>(SB), R27
-	FMOVS       (R27), F30
-	MOVD        $data150<>(SB), R27
-	FMOVS       (R27), F24
-	WORD        $0x4eb51eb6 // mov v22.16b, v21.16b
-	JMP         block17
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	WORD $0x4ea0f978 /* fabs v24.4s, v11.4s */; MOVD $data158<>(SB), R27; FMOVQ (R27), F25; WORD $0x6e39df1e /* fmul v30.4s, v24.4s, v25.4s */
+#line 100 "elementwise.go"
+	WORD $0x6eabec1f /* facgt v31.4s, v0.4s, v11.4s */; WORD $0x6eff1f1e /* bif v30.16b, v24.16b, v31.16b */
+#line 100 "elementwise.go"
+	WORD $0x4ea287dd /* add v29.4s, v30.4s, v2.4s */; WORD $0x4e631fb9 /* bic v25.16b, v29.16b, v3.16b */; WORD $0x6eb987d9 /* sub v25.4s, v30.4s, v25.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea0d739 /* fsub v25.4s, v25.4s, v0.4s */; WORD $0x4f02641e /* movi v30.4s, #0x40, lsl #24 */
+#line 100 "elementwise.go"
+	WORD $0x4e3ed73e /* fadd v30.4s, v25.4s, v30.4s */; WORD $0x6e3eff3e /* fdiv v30.4s, v25.4s, v30.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e3edfda /* fmul v26.4s, v30.4s, v30.4s */; WORD $0x6e3adfdc /* fmul v28.4s, v30.4s, v26.4s */; WORD $0x4ebc1f9b /* mov v27.16b, v28.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e24cfdb /* fmla v27.4s, v30.4s, v4.4s */; WORD $0x6ea0fb66 /* fneg v6.4s, v27.4s */; WORD $0x4e24cfc6 /* fmla v6.4s, v30.4s, v4.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3cd4c6 /* fadd v6.4s, v6.4s, v28.4s */; WORD $0x6ea0fb85 /* fneg v5.4s, v28.4s */; WORD $0x4e3acfc5 /* fmla v5.4s, v30.4s, v26.4s */
+#line 100 "elementwise.go"
+	FMOVQ F9, 48(RSP); WORD $0x6ea0fb49 /* fneg v9.4s, v26.4s */; WORD $0x4e3ecfc9 /* fmla v9.4s, v30.4s, v30.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e29cfc5 /* fmla v5.4s, v30.4s, v9.4s */; WORD $0x4e25d4c9 /* fadd v9.4s, v6.4s, v5.4s */; WORD $0x4e3ed7c5 /* fadd v5.4s, v30.4s, v30.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea5d725 /* fsub v5.4s, v25.4s, v5.4s */; WORD $0x4eb9cfc5 /* fmls v5.4s, v30.4s, v25.4s */; WORD $0x4e20d7d9 /* fadd v25.4s, v30.4s, v0.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e39fcb9 /* fdiv v25.4s, v5.4s, v25.4s */; WORD $0x4f03f71e /* fmov v30.4s, #1.500000000000000000e+00 */
+#line 100 "elementwise.go"
+	WORD $0x4e3ecf29 /* fmla v9.4s, v25.4s, v30.4s */; WORD $0x6e3adf99 /* fmul v25.4s, v28.4s, v26.4s */; MOVD $data140<>(SB), R27; FMOVQ (R27), F28
+#line 100 "elementwise.go"
+	MOVD $data141<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e3ccf45 /* fmla v5.4s, v26.4s, v28.4s */; MOVD $data142<>(SB), R27; FMOVQ (R27), F6
+#line 100 "elementwise.go"
+	WORD $0x4e3acca6 /* fmla v6.4s, v5.4s, v26.4s */; WORD $0x4e26cf29 /* fmla v9.4s, v25.4s, v6.4s */; WORD $0x4f2907b9 /* sshr v25.4s, v29.4s, #23 */
+#line 100 "elementwise.go"
+	WORD $0x4e21db39 /* scvtf v25.4s, v25.4s */; MOVD $data159<>(SB), R27; FMOVQ (R27), F26; WORD $0x4e3a1ffd /* and v29.16b, v31.16b, v26.16b */
+#line 100 "elementwise.go"
+	WORD $0x4ebdd739 /* fsub v25.4s, v25.4s, v29.4s */; WORD $0x4eb91f3d /* mov v29.16b, v25.16b */; WORD $0x4e21cf7d /* fmla v29.4s, v27.4s, v1.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ebdd739 /* fsub v25.4s, v25.4s, v29.4s */; WORD $0x4e21cf79 /* fmla v25.4s, v27.4s, v1.4s */; MOVD $data143<>(SB), R27; FMOVQ (R27), F31
+#line 100 "elementwise.go"
+	WORD $0x4e3fcf79 /* fmla v25.4s, v27.4s, v31.4s */; WORD $0x4e21cd39 /* fmla v25.4s, v9.4s, v1.4s */; WORD $0x4e39d7a9 /* fadd v9.4s, v29.4s, v25.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea81d1b /* mov v27.16b, v8.16b */; WORD $0x4e29cdbb /* fmla v27.4s, v13.4s, v9.4s */; WORD $0x4ea8d769 /* fsub v9.4s, v27.4s, v8.4s */
+#line 100 "elementwise.go"
+	WORD $0x6ea0f93b /* fneg v27.4s, v9.4s */; WORD $0x4e3dcdbb /* fmla v27.4s, v13.4s, v29.4s */; WORD $0x4e39cdbb /* fmla v27.4s, v13.4s, v25.4s */
+#line 100 "elementwise.go"
+	MOVD $data144<>(SB), R27; FMOVQ (R27), F25; MOVD $data145<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e39cf7d /* fmla v29.4s, v27.4s, v25.4s */
+#line 100 "elementwise.go"
+	MOVD $data146<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e3bcfa5 /* fmla v5.4s, v29.4s, v27.4s */; MOVD $data147<>(SB), R27; FMOVQ (R27), F29
+#line 100 "elementwise.go"
+	WORD $0x4e3bccbd /* fmla v29.4s, v5.4s, v27.4s */; MOVD $data148<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e3bcfa5 /* fmla v5.4s, v29.4s, v27.4s */
+#line 100 "elementwise.go"
+	MOVD $data149<>(SB), R27; FMOVQ (R27), F29; WORD $0x4e3bccbd /* fmla v29.4s, v5.4s, v27.4s */; WORD $0x4ea01c05 /* mov v5.16b, v0.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e27cf65 /* fmla v5.4s, v27.4s, v7.4s */; WORD $0x4ea5d406 /* fsub v6.4s, v0.4s, v5.4s */; WORD $0x4e27cf66 /* fmla v6.4s, v27.4s, v7.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3dcf66 /* fmla v6.4s, v27.4s, v29.4s */; WORD $0x4e26d4bb /* fadd v27.4s, v5.4s, v6.4s */; WORD $0x4e36e71d /* fcmeq v29.4s, v24.4s, v22.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e205bbd /* mvn v29.16b, v29.16b */; MOVD $data160<>(SB), R27; FMOVQ (R27), F5; WORD $0x6eb8eca6 /* facgt v6.4s, v5.4s, v24.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e261fbd /* and v29.16b, v29.16b, v6.16b */; WORD $0x4ea0d706 /* fsub v6.4s, v24.4s, v0.4s */; WORD $0x6e2ddcc6 /* fmul v6.4s, v6.4s, v13.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e25dcc6 /* fmul v6.4s, v6.4s, v5.4s */; WORD $0x6e661d3d /* bsl v29.16b, v9.16b, v6.16b */
+#line 100 "elementwise.go"
+	WORD $0x4f03f409 /* fmov v9.4s, #5.000000000000000000e-01 */; MOVD $data162<>(SB), R27; FMOVQ (R27), F6
+#line 100 "elementwise.go"
+	WORD $0x4e29cfa6 /* fmla v6.4s, v29.4s, v9.4s */; WORD $0x4f3754d9 /* shl v25.4s, v6.4s, #23 */; WORD $0x6e39df79 /* fmul v25.4s, v27.4s, v25.4s */
+#line 100 "elementwise.go"
+	MOVD $data162<>(SB), R27; FMOVQ (R27), F27; WORD $0x4ebbd4c6 /* fsub v6.4s, v6.4s, v27.4s */; WORD $0x4ea6d7a6 /* fsub v6.4s, v29.4s, v6.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3bd4c6 /* fadd v6.4s, v6.4s, v27.4s */; WORD $0x4f3754c6 /* shl v6.4s, v6.4s, #23 */; WORD $0x6e26df39 /* fmul v25.4s, v25.4s, v6.4s */
+#line 100 "elementwise.go"
+	MOVD $data163<>(SB), R27; FMOVQ (R27), F6; WORD $0x6ea6e7a6 /* fcmgt v6.4s, v29.4s, v6.4s */; WORD $0x6ea61cb9 /* bit v25.16b, v5.16b, v6.16b */
+#line 100 "elementwise.go"
+	MOVD $data164<>(SB), R27; FMOVQ (R27), F6; WORD $0x6ebde4dd /* fcmgt v29.4s, v6.4s, v29.4s */; WORD $0x4e7d1f39 /* bic v25.16b, v25.16b, v29.16b */
+#line 100 "elementwise.go"
+	WORD $0x4f04641d /* movi v29.4s, #0x80, lsl #24 */; WORD $0x4e3d1d7d /* and v29.16b, v11.16b, v29.16b */
+#line 100 "elementwise.go"
+	WORD $0x6e3d1f3d /* eor v29.16b, v25.16b, v29.16b */; WORD $0x6e29dda6 /* fmul v6.4s, v13.4s, v9.4s */; WORD $0x4e2198c9 /* frintm v9.4s, v6.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e26e529 /* fcmeq v9.4s, v9.4s, v6.4s */; WORD $0x6e205929 /* mvn v9.16b, v9.16b */; WORD $0x4e2199a6 /* frintm v6.4s, v13.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e26e5bb /* fcmeq v27.4s, v13.4s, v6.4s */; WORD $0x4e291f69 /* and v9.16b, v27.16b, v9.16b */
+#line 100 "elementwise.go"
+	WORD $0x6e791fa9 /* bsl v9.16b, v29.16b, v25.16b */; WORD $0x4ea0f999 /* fabs v25.4s, v12.4s */; MOVD $data158<>(SB), R27; FMOVQ (R27), F27
+#line 100 "elementwise.go"
+	WORD $0x6e3bdf3d /* fmul v29.4s, v25.4s, v27.4s */; WORD $0x6eacec1b /* facgt v27.4s, v0.4s, v12.4s */
+#line 100 "elementwise.go"
+	WORD $0x6efb1f3d /* bif v29.16b, v25.16b, v27.16b */; WORD $0x4ea287a5 /* add v5.4s, v29.4s, v2.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e631cbf /* bic v31.16b, v5.16b, v3.16b */; WORD $0x6ebf87bd /* sub v29.4s, v29.4s, v31.4s */; WORD $0x4ea0d7bd /* fsub v29.4s, v29.4s, v0.4s */
+#line 100 "elementwise.go"
+	WORD $0x4f02641f /* movi v31.4s, #0x40, lsl #24 */; WORD $0x4e3fd7bf /* fadd v31.4s, v29.4s, v31.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e3fffbf /* fdiv v31.4s, v29.4s, v31.4s */; WORD $0x6e3fdffa /* fmul v26.4s, v31.4s, v31.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e3adffc /* fmul v28.4s, v31.4s, v26.4s */; WORD $0x4ebc1f9e /* mov v30.16b, v28.16b */; WORD $0x4e24cffe /* fmla v30.4s, v31.4s, v4.4s */
+#line 100 "elementwise.go"
+	WORD $0x6ea0fbc3 /* fneg v3.4s, v30.4s */; WORD $0x4e24cfe3 /* fmla v3.4s, v31.4s, v4.4s */; WORD $0x4e3cd463 /* fadd v3.4s, v3.4s, v28.4s */
+#line 100 "elementwise.go"
+	WORD $0x6ea0fb84 /* fneg v4.4s, v28.4s */; WORD $0x4e3acfe4 /* fmla v4.4s, v31.4s, v26.4s */; WORD $0x6ea0fb42 /* fneg v2.4s, v26.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3fcfe2 /* fmla v2.4s, v31.4s, v31.4s */; WORD $0x4e22cfe4 /* fmla v4.4s, v31.4s, v2.4s */; WORD $0x4e24d462 /* fadd v2.4s, v3.4s, v4.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3fd7e3 /* fadd v3.4s, v31.4s, v31.4s */; WORD $0x4ea3d7a3 /* fsub v3.4s, v29.4s, v3.4s */; WORD $0x4ebdcfe3 /* fmls v3.4s, v31.4s, v29.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e20d7fd /* fadd v29.4s, v31.4s, v0.4s */; WORD $0x6e3dfc7d /* fdiv v29.4s, v3.4s, v29.4s */
+#line 100 "elementwise.go"
+	WORD $0x4f03f71f /* fmov v31.4s, #1.500000000000000000e+00 */; WORD $0x4e3fcfa2 /* fmla v2.4s, v29.4s, v31.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e3adf9c /* fmul v28.4s, v28.4s, v26.4s */; MOVD $data140<>(SB), R27; FMOVQ (R27), F29; MOVD $data141<>(SB), R27; FMOVQ (R27), F3
+#line 100 "elementwise.go"
+	WORD $0x4e3dcf43 /* fmla v3.4s, v26.4s, v29.4s */; MOVD $data142<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e3acc64 /* fmla v4.4s, v3.4s, v26.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e24cf82 /* fmla v2.4s, v28.4s, v4.4s */; WORD $0x4f2904ba /* sshr v26.4s, v5.4s, #23 */; WORD $0x4e21db5a /* scvtf v26.4s, v26.4s */
+#line 100 "elementwise.go"
+	MOVD $data159<>(SB), R27; FMOVQ (R27), F28; WORD $0x4e3c1f7b /* and v27.16b, v27.16b, v28.16b */; WORD $0x4ebbd75a /* fsub v26.4s, v26.4s, v27.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eba1f5b /* mov v27.16b, v26.16b */; WORD $0x4e21cfdb /* fmla v27.4s, v30.4s, v1.4s */; WORD $0x4ebbd75a /* fsub v26.4s, v26.4s, v27.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e21cfda /* fmla v26.4s, v30.4s, v1.4s */; MOVD $data143<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e23cfda /* fmla v26.4s, v30.4s, v3.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e21cc5a /* fmla v26.4s, v2.4s, v1.4s */; WORD $0x4e3ad77e /* fadd v30.4s, v27.4s, v26.4s */; WORD $0x4ea81d02 /* mov v2.16b, v8.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e3ecdc2 /* fmla v2.4s, v14.4s, v30.4s */; WORD $0x4ea8d45e /* fsub v30.4s, v2.4s, v8.4s */; WORD $0x6ea0fbc2 /* fneg v2.4s, v30.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3bcdc2 /* fmla v2.4s, v14.4s, v27.4s */; WORD $0x4e3acdc2 /* fmla v2.4s, v14.4s, v26.4s */; MOVD $data144<>(SB), R27; FMOVQ (R27), F26
+#line 100 "elementwise.go"
+	MOVD $data145<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e3acc5b /* fmla v27.4s, v2.4s, v26.4s */; MOVD $data146<>(SB), R27; FMOVQ (R27), F4
+#line 100 "elementwise.go"
+	WORD $0x4e22cf64 /* fmla v4.4s, v27.4s, v2.4s */; MOVD $data147<>(SB), R27; FMOVQ (R27), F27; WORD $0x4e22cc9b /* fmla v27.4s, v4.4s, v2.4s */
+#line 100 "elementwise.go"
+	MOVD $data148<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e22cf64 /* fmla v4.4s, v27.4s, v2.4s */; MOVD $data149<>(SB), R27; FMOVQ (R27), F27
+#line 100 "elementwise.go"
+	WORD $0x4e22cc9b /* fmla v27.4s, v4.4s, v2.4s */; WORD $0x4ea01c04 /* mov v4.16b, v0.16b */; WORD $0x4e27cc44 /* fmla v4.4s, v2.4s, v7.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea4d405 /* fsub v5.4s, v0.4s, v4.4s */; WORD $0x4e27cc45 /* fmla v5.4s, v2.4s, v7.4s */; WORD $0x4e3bcc45 /* fmla v5.4s, v2.4s, v27.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e25d49b /* fadd v27.4s, v4.4s, v5.4s */; WORD $0x4e36e722 /* fcmeq v2.4s, v25.4s, v22.4s */; WORD $0x6e205842 /* mvn v2.16b, v2.16b */
+#line 100 "elementwise.go"
+	MOVD $data160<>(SB), R27; FMOVQ (R27), F4; WORD $0x6eb9ec85 /* facgt v5.4s, v4.4s, v25.4s */; WORD $0x4e251c42 /* and v2.16b, v2.16b, v5.16b */
+#line 100 "elementwise.go"
+	WORD $0x4ea0d725 /* fsub v5.4s, v25.4s, v0.4s */; WORD $0x6e2edca5 /* fmul v5.4s, v5.4s, v14.4s */; WORD $0x6e24dca5 /* fmul v5.4s, v5.4s, v4.4s */
+#line 100 "elementwise.go"
+	WORD $0x6ee21cbe /* bif v30.16b, v5.16b, v2.16b */; WORD $0x4f03f402 /* fmov v2.4s, #5.000000000000000000e-01 */; MOVD $data162<>(SB), R27
+#line 100 "elementwise.go"
+	FMOVQ (R27), F5; WORD $0x4e22cfc5 /* fmla v5.4s, v30.4s, v2.4s */; WORD $0x4f3754bc /* shl v28.4s, v5.4s, #23 */
+#line 100 "elementwise.go"
+	WORD $0x6e3cdf7b /* fmul v27.4s, v27.4s, v28.4s */; MOVD $data162<>(SB), R27; FMOVQ (R27), F28; WORD $0x4ebcd4a5 /* fsub v5.4s, v5.4s, v28.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea5d7c5 /* fsub v5.4s, v30.4s, v5.4s */; WORD $0x4e3cd4a5 /* fadd v5.4s, v5.4s, v28.4s */; WORD $0x4f3754a5 /* shl v5.4s, v5.4s, #23 */
+#line 100 "elementwise.go"
+	WORD $0x6e25df7b /* fmul v27.4s, v27.4s, v5.4s */; MOVD $data163<>(SB), R27; FMOVQ (R27), F5; WORD $0x6ea5e7c5 /* fcmgt v5.4s, v30.4s, v5.4s */
+#line 100 "elementwise.go"
+	WORD $0x6ea51c9b /* bit v27.16b, v4.16b, v5.16b */; MOVD $data164<>(SB), R27; FMOVQ (R27), F5; WORD $0x6ebee4be /* fcmgt v30.4s, v5.4s, v30.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e7e1f7b /* bic v27.16b, v27.16b, v30.16b */; WORD $0x4f04641e /* movi v30.4s, #0x80, lsl #24 */
+#line 100 "elementwise.go"
+	WORD $0x4e3e1d9e /* and v30.16b, v12.16b, v30.16b */; WORD $0x6e3e1f7e /* eor v30.16b, v27.16b, v30.16b */
+#line 100 "elementwise.go"
+	WORD $0x6e22ddc5 /* fmul v5.4s, v14.4s, v2.4s */; WORD $0x4e2198bc /* frintm v28.4s, v5.4s */; WORD $0x4e25e79c /* fcmeq v28.4s, v28.4s, v5.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e205b9c /* mvn v28.16b, v28.16b */; WORD $0x4e2199c5 /* frintm v5.4s, v14.4s */; WORD $0x4e25e5da /* fcmeq v26.4s, v14.4s, v5.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3c1f5a /* and v26.16b, v26.16b, v28.16b */; WORD $0x6e7b1fda /* bsl v26.16b, v30.16b, v27.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e36e5bb /* fcmeq v27.4s, v13.4s, v22.4s */; WORD $0x6e205b7b /* mvn v27.16b, v27.16b */; WORD $0x4e20e57c /* fcmeq v28.4s, v11.4s, v0.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e205b9c /* mvn v28.16b, v28.16b */; WORD $0x4e3c1f7b /* and v27.16b, v27.16b, v28.16b */; WORD $0x4e38e418 /* fcmeq v24.4s, v0.4s, v24.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea0f9bc /* fabs v28.4s, v13.4s */; WORD $0x4e3ce49c /* fcmeq v28.4s, v4.4s, v28.4s */; WORD $0x4e3c1f18 /* and v24.16b, v24.16b, v28.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e781f78 /* bic v24.16b, v27.16b, v24.16b */; WORD $0x4e771f1b /* bic v27.16b, v24.16b, v23.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e36e5dc /* fcmeq v28.4s, v14.4s, v22.4s */; WORD $0x6e205b9c /* mvn v28.16b, v28.16b */; WORD $0x4e20e59e /* fcmeq v30.4s, v12.4s, v0.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e205bde /* mvn v30.16b, v30.16b */; WORD $0x4e3e1f9c /* and v28.16b, v28.16b, v30.16b */; WORD $0x4e39e419 /* fcmeq v25.4s, v0.4s, v25.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea0f9de /* fabs v30.4s, v14.4s */; WORD $0x4e3ee49e /* fcmeq v30.4s, v4.4s, v30.4s */; WORD $0x4e3e1f39 /* and v25.16b, v25.16b, v30.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e791f99 /* bic v25.16b, v28.16b, v25.16b */; WORD $0x4e6f1f3c /* bic v28.16b, v25.16b, v15.16b */
+#line 100 "elementwise.go"
+	WORD $0x4ebc1f7b /* orr v27.16b, v27.16b, v28.16b */; WORD $0x6e3ba77b /* umaxp v27.16b, v27.16b, v27.16b */; WORD $0x4e083f6e /* mov x14, v27.d[0] */
+#line 100 "elementwise.go"
+	CBZ R14, rare33; WORD $0x4e2be57b /* fcmeq v27.4s, v11.4s, v11.4s */; WORD $0x6e205b7b /* mvn v27.16b, v27.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2ce59c /* fcmeq v28.4s, v12.4s, v12.4s */; WORD $0x6e205b9c /* mvn v28.16b, v28.16b */; WORD $0x4e2be57e /* fcmeq v30.4s, v11.4s, v11.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e2ce583 /* fcmeq v3.4s, v12.4s, v12.4s */; WORD $0x6eabe6dd /* fcmgt v29.4s, v22.4s, v11.4s */
+#line 100 "elementwise.go"
+	WORD $0x6eace6df /* fcmgt v31.4s, v22.4s, v12.4s */; WORD $0x6eabec8b /* facgt v11.4s, v4.4s, v11.4s */
+#line 100 "elementwise.go"
+	WORD $0x6eacec8c /* facgt v12.4s, v4.4s, v12.4s */; WORD $0x4e2de4cd /* fcmeq v13.4s, v6.4s, v13.4s */; WORD $0x6e2059ad /* mvn v13.16b, v13.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2ee4ae /* fcmeq v14.4s, v5.4s, v14.4s */; WORD $0x6e2059ce /* mvn v14.16b, v14.16b */; WORD $0x4e2d1d6b /* and v11.16b, v11.16b, v13.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2e1d8c /* and v12.16b, v12.16b, v14.16b */; WORD $0x4e2b1fab /* and v11.16b, v29.16b, v11.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2c1fec /* and v12.16b, v31.16b, v12.16b */; WORD $0x4e2b1fcd /* and v13.16b, v30.16b, v11.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2c1c6e /* and v14.16b, v3.16b, v12.16b */; WORD $0x4ead1f6d /* orr v13.16b, v27.16b, v13.16b */
+#line 100 "elementwise.go"
+	WORD $0x4eae1f8e /* orr v14.16b, v28.16b, v14.16b */; WORD $0x4e3e1f1b /* and v27.16b, v24.16b, v30.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e231f3c /* and v28.16b, v25.16b, v3.16b */; WORD $0x4e6b1f6b /* bic v11.16b, v27.16b, v11.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e6c1f8c /* bic v12.16b, v28.16b, v12.16b */; WORD $0x6e601d2b /* bsl v11.16b, v9.16b, v0.16b */
+#line 100 "elementwise.go"
+	WORD $0x6e601f4c /* bsl v12.16b, v26.16b, v0.16b */; WORD $0x4e2d1f09 /* and v9.16b, v24.16b, v13.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2e1f2d /* and v13.16b, v25.16b, v14.16b */; MOVD $data161<>(SB), R27; FMOVQ (R27), F14; WORD $0x6e6b1dc9 /* bsl v9.16b, v14.16b, v11.16b */
+#line 100 "elementwise.go"
+	WORD $0x6e6c1dcd /* bsl v13.16b, v14.16b, v12.16b */; JMP rare34
 
-done33:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+rare33:
+#line 100 "elementwise.go"
+	WORD $0x4ea01c09 /* mov v9.16b, v0.16b */; WORD $0x4ea01c0d /* mov v13.16b, v0.16b */
 
-done34:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+rare34:
+#line 100 "elementwise.go"
+	WORD $0x6ef71d30 /* bif v16.16b, v9.16b, v23.16b */; WORD $0x6eef1db3 /* bif v19.16b, v13.16b, v15.16b */; MOVD $data143<>(SB), R27; FMOVQ (R27), F26
+#line 100 "elementwise.go"
+	MOVD $data140<>(SB), R27; FMOVQ (R27), F28; WORD $0x4f03f71b /* fmov v27.4s, #1.500000000000000000e+00 */
+#line 100 "elementwise.go"
+	WORD $0x4f00f504 /* fmov v4.4s, #3.000000000000000000e+00 */; WORD $0x4f03d7e3 /* movi v3.4s, #0x7f, msl #16 */; MOVD $data134<>(SB), R27
+#line 100 "elementwise.go"
+	FMOVQ (R27), F2; WORD $0x4f006426 /* movi v6.4s, #0x1, lsl #24 */; MOVD $data150<>(SB), R27; FMOVQ (R27), F29
+#line 100 "elementwise.go"
+	WORD $0x4f044405 /* movi v5.4s, #0x80, lsl #16 */; FMOVQ 48(RSP), F9; JMP block10
 
 rare35:
-	WORD        $0x4ea01c15 // mov v21.16b, v0.16b
-	JMP         rare32
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	WORD $0x6eace410 /* fcmgt v16.4s, v0.4s, v12.4s */; MOVD $data158<>(SB), R27; FMOVQ (R27), F17; WORD $0x6e31dd92 /* fmul v18.4s, v12.4s, v17.4s */
+#line 98 "elementwise.go"
+	WORD $0x6ef01d92 /* bif v18.16b, v12.16b, v16.16b */; MOVD $data159<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e3e1e10 /* and v16.16b, v16.16b, v30.16b */
+#line 98 "elementwise.go"
+	WORD $0x4ea28654 /* add v20.4s, v18.4s, v2.4s */; WORD $0x4e631e95 /* bic v21.16b, v20.16b, v3.16b */; WORD $0x6eb58652 /* sub v18.4s, v18.4s, v21.4s */
+#line 98 "elementwise.go"
+	WORD $0x4f290694 /* sshr v20.4s, v20.4s, #23 */; WORD $0x4e21da94 /* scvtf v20.4s, v20.4s */; WORD $0x4eb0d690 /* fsub v16.4s, v20.4s, v16.4s */
+#line 98 "elementwise.go"
+	WORD $0x4ea0d654 /* fsub v20.4s, v18.4s, v0.4s */; WORD $0x4e20d652 /* fadd v18.4s, v18.4s, v0.4s */; WORD $0x6e32fe92 /* fdiv v18.4s, v20.4s, v18.4s */
+#line 98 "elementwise.go"
+	WORD $0x6e32de55 /* fmul v21.4s, v18.4s, v18.4s */; MOVD $data136<>(SB), R27; FMOVQ (R27), F23; WORD $0x4e3aceb7 /* fmla v23.4s, v21.4s, v26.4s */
+#line 98 "elementwise.go"
+	MOVD $data137<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e35cefe /* fmla v30.4s, v23.4s, v21.4s */; WORD $0x6ea0fa97 /* fneg v23.4s, v20.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e3eceb7 /* fmla v23.4s, v21.4s, v30.4s */; WORD $0x6e38de15 /* fmul v21.4s, v16.4s, v24.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e37ce55 /* fmla v21.4s, v18.4s, v23.4s */; WORD $0x4e35d692 /* fadd v18.4s, v20.4s, v21.4s */
+#line 98 "elementwise.go"
+	WORD $0x4e33ce12 /* fmla v18.4s, v16.4s, v19.4s */; WORD $0x6eace6d0 /* fcmgt v16.4s, v22.4s, v12.4s */; MOVD $data160<>(SB), R27; FMOVQ (R27), F20
+#line 98 "elementwise.go"
+	WORD $0x6eace695 /* fcmgt v21.4s, v20.4s, v12.4s */; WORD $0x6e6c1e55 /* bsl v21.16b, v18.16b, v12.16b */; MOVD $data161<>(SB), R27; FMOVQ (R27), F18
+#line 98 "elementwise.go"
+	WORD $0x6e751e50 /* bsl v16.16b, v18.16b, v21.16b */; WORD $0x4e36e58c /* fcmeq v12.4s, v12.4s, v22.4s */
+#line 98 "elementwise.go"
+	WORD $0x6f03d7f5 /* mvni v21.4s, #0x7f, msl #16 */; WORD $0x6e701eac /* bsl v12.16b, v21.16b, v16.16b */
+#line 98 "elementwise.go"
+	WORD $0x6ead1d8e /* bit v14.16b, v12.16b, v13.16b */; JMP block14
+
+rare36:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	WORD $0x4ea0f951 /* fabs v17.4s, v10.4s */; WORD $0x6eaaec12 /* facgt v18.4s, v0.4s, v10.4s */; MOVD $data158<>(SB), R27; FMOVQ (R27), F20
+#line 100 "elementwise.go"
+	WORD $0x6e34de35 /* fmul v21.4s, v17.4s, v20.4s */; WORD $0x6ef21e35 /* bif v21.16b, v17.16b, v18.16b */; MOVD $data159<>(SB), R27; FMOVQ (R27), F30
+#line 100 "elementwise.go"
+	WORD $0x4e3e1e52 /* and v18.16b, v18.16b, v30.16b */; WORD $0x4ea286b7 /* add v23.4s, v21.4s, v2.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e631efe /* bic v30.16b, v23.16b, v3.16b */; WORD $0x6ebe86b5 /* sub v21.4s, v21.4s, v30.4s */; WORD $0x4f2906f7 /* sshr v23.4s, v23.4s, #23 */
+#line 100 "elementwise.go"
+	WORD $0x4e21daf7 /* scvtf v23.4s, v23.4s */; WORD $0x4eb2d6f2 /* fsub v18.4s, v23.4s, v18.4s */; WORD $0x4ea0d6b5 /* fsub v21.4s, v21.4s, v0.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e39d6b7 /* fadd v23.4s, v21.4s, v25.4s */; WORD $0x6e37feb7 /* fdiv v23.4s, v21.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e37d6fe /* fadd v30.4s, v23.4s, v23.4s */; WORD $0x4ebed6be /* fsub v30.4s, v21.4s, v30.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb5cefe /* fmls v30.4s, v23.4s, v21.4s */; WORD $0x6e37def5 /* fmul v21.4s, v23.4s, v23.4s */; WORD $0x6ea0fab4 /* fneg v20.4s, v21.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e37cef4 /* fmla v20.4s, v23.4s, v23.4s */; WORD $0x6e35defd /* fmul v29.4s, v23.4s, v21.4s */; WORD $0x6ea0fba6 /* fneg v6.4s, v29.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e35cee6 /* fmla v6.4s, v23.4s, v21.4s */; WORD $0x4ebd1fa5 /* mov v5.16b, v29.16b */; WORD $0x4e24cee5 /* fmla v5.4s, v23.4s, v4.4s */
+#line 100 "elementwise.go"
+	WORD $0x6ea0f8b3 /* fneg v19.4s, v5.4s */; WORD $0x4e24cef3 /* fmla v19.4s, v23.4s, v4.4s */; WORD $0x4e3dd673 /* fadd v19.4s, v19.4s, v29.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e34cee6 /* fmla v6.4s, v23.4s, v20.4s */; WORD $0x4e26d674 /* fadd v20.4s, v19.4s, v6.4s */; WORD $0x4e20d6f7 /* fadd v23.4s, v23.4s, v0.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e37ffd7 /* fdiv v23.4s, v30.4s, v23.4s */; WORD $0x4e3bcef4 /* fmla v20.4s, v23.4s, v27.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e35dfb7 /* fmul v23.4s, v29.4s, v21.4s */; MOVD $data141<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e3ccebe /* fmla v30.4s, v21.4s, v28.4s */
+#line 100 "elementwise.go"
+	MOVD $data142<>(SB), R27; FMOVQ (R27), F6; WORD $0x4e35cfc6 /* fmla v6.4s, v30.4s, v21.4s */; WORD $0x4e26cef4 /* fmla v20.4s, v23.4s, v6.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb21e55 /* mov v21.16b, v18.16b */; WORD $0x4e21ccb5 /* fmla v21.4s, v5.4s, v1.4s */; WORD $0x4eb5d652 /* fsub v18.4s, v18.4s, v21.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e21ccb2 /* fmla v18.4s, v5.4s, v1.4s */; WORD $0x4e29ccb2 /* fmla v18.4s, v5.4s, v9.4s */; WORD $0x4e21ce92 /* fmla v18.4s, v20.4s, v1.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e32d6b4 /* fadd v20.4s, v21.4s, v18.4s */; WORD $0x4ea81d17 /* mov v23.16b, v8.16b */; WORD $0x4e34cdb7 /* fmla v23.4s, v13.4s, v20.4s */
+#line 100 "elementwise.go"
+	WORD $0x4ea8d6f4 /* fsub v20.4s, v23.4s, v8.4s */; WORD $0x6ea0fa97 /* fneg v23.4s, v20.4s */; WORD $0x4e35cdb7 /* fmla v23.4s, v13.4s, v21.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e32cdb7 /* fmla v23.4s, v13.4s, v18.4s */; WORD $0x4ea01c12 /* mov v18.16b, v0.16b */; WORD $0x4e27cef2 /* fmla v18.4s, v23.4s, v7.4s */
+#line 100 "elementwise.go"
+	WORD $0x4eb2d415 /* fsub v21.4s, v0.4s, v18.4s */; WORD $0x4e27cef5 /* fmla v21.4s, v23.4s, v7.4s */; MOVD $data145<>(SB), R27; FMOVQ (R27), F30
+#line 100 "elementwise.go"
+	WORD $0x4e3fcefe /* fmla v30.4s, v23.4s, v31.4s */; MOVD $data146<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e37cfc5 /* fmla v5.4s, v30.4s, v23.4s */
+#line 100 "elementwise.go"
+	MOVD $data147<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e37ccbe /* fmla v30.4s, v5.4s, v23.4s */; MOVD $data148<>(SB), R27; FMOVQ (R27), F5
+#line 100 "elementwise.go"
+	WORD $0x4e37cfc5 /* fmla v5.4s, v30.4s, v23.4s */; MOVD $data149<>(SB), R27; FMOVQ (R27), F30; WORD $0x4e37ccbe /* fmla v30.4s, v5.4s, v23.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3ecef5 /* fmla v21.4s, v23.4s, v30.4s */; WORD $0x4e35d652 /* fadd v18.4s, v18.4s, v21.4s */; MOVD $data160<>(SB), R27; FMOVQ (R27), F21
+#line 100 "elementwise.go"
+	WORD $0x6eb1eeb7 /* facgt v23.4s, v21.4s, v17.4s */; WORD $0x4e36e63e /* fcmeq v30.4s, v17.4s, v22.4s */; WORD $0x6e205bde /* mvn v30.16b, v30.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e371fd7 /* and v23.16b, v30.16b, v23.16b */; WORD $0x4ea0d63e /* fsub v30.4s, v17.4s, v0.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e2ddfde /* fmul v30.4s, v30.4s, v13.4s */; WORD $0x6e35dfde /* fmul v30.4s, v30.4s, v21.4s */
+#line 100 "elementwise.go"
+	WORD $0x6e7e1e97 /* bsl v23.16b, v20.16b, v30.16b */; MOVD $data162<>(SB), R27; FMOVQ (R27), F20; WORD $0x4e2fcef4 /* fmla v20.4s, v23.4s, v15.4s */
+#line 100 "elementwise.go"
+	WORD $0x4f37569e /* shl v30.4s, v20.4s, #23 */; WORD $0x6e3ede52 /* fmul v18.4s, v18.4s, v30.4s */; MOVD $data162<>(SB), R27; FMOVQ (R27), F30
+#line 100 "elementwise.go"
+	WORD $0x4ebed694 /* fsub v20.4s, v20.4s, v30.4s */; WORD $0x4eb4d6f4 /* fsub v20.4s, v23.4s, v20.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e3ed694 /* fadd v20.4s, v20.4s, v30.4s */; WORD $0x4f375694 /* shl v20.4s, v20.4s, #23 */; WORD $0x6e34de52 /* fmul v18.4s, v18.4s, v20.4s */
+#line 100 "elementwise.go"
+	MOVD $data163<>(SB), R27; FMOVQ (R27), F20; WORD $0x6eb4e6e5 /* fcmgt v5.4s, v23.4s, v20.4s */; WORD $0x6ea51eb2 /* bit v18.16b, v21.16b, v5.16b */
+#line 100 "elementwise.go"
+	MOVD $data164<>(SB), R27; FMOVQ (R27), F5; WORD $0x6eb7e4b7 /* fcmgt v23.4s, v5.4s, v23.4s */; WORD $0x4e771e52 /* bic v18.16b, v18.16b, v23.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2199b7 /* frintm v23.4s, v13.4s */; WORD $0x4e37e5a6 /* fcmeq v6.4s, v13.4s, v23.4s */; WORD $0x6e2fddb3 /* fmul v19.4s, v13.4s, v15.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e219a7d /* frintm v29.4s, v19.4s */; WORD $0x4e33e7b3 /* fcmeq v19.4s, v29.4s, v19.4s */; WORD $0x6e205a73 /* mvn v19.16b, v19.16b */
+#line 100 "elementwise.go"
+	WORD $0x4f04641d /* movi v29.4s, #0x80, lsl #24 */; WORD $0x4e3d1d5d /* and v29.16b, v10.16b, v29.16b */
+#line 100 "elementwise.go"
+	WORD $0x6e3d1e5d /* eor v29.16b, v18.16b, v29.16b */; WORD $0x4e331cc6 /* and v6.16b, v6.16b, v19.16b */
+#line 100 "elementwise.go"
+	WORD $0x6ea61fb2 /* bit v18.16b, v29.16b, v6.16b */; WORD $0x4e36e5a6 /* fcmeq v6.4s, v13.4s, v22.4s */; WORD $0x6e2058c6 /* mvn v6.16b, v6.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e20e553 /* fcmeq v19.4s, v10.4s, v0.4s */; WORD $0x6e205a73 /* mvn v19.16b, v19.16b */; WORD $0x4e331cc6 /* and v6.16b, v6.16b, v19.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e31e411 /* fcmeq v17.4s, v0.4s, v17.4s */; WORD $0x4ea0f9b3 /* fabs v19.4s, v13.4s */; WORD $0x4e33e6b3 /* fcmeq v19.4s, v21.4s, v19.4s */
+#line 100 "elementwise.go"
+	WORD $0x4e331e31 /* and v17.16b, v17.16b, v19.16b */; WORD $0x4e711cd1 /* bic v17.16b, v6.16b, v17.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e701e26 /* bic v6.16b, v17.16b, v16.16b */; WORD $0x6e26a4c6 /* umaxp v6.16b, v6.16b, v6.16b */; WORD $0x4e083ccb /* mov x11, v6.d[0] */
+#line 100 "elementwise.go"
+	CBZ R11, rare37; WORD $0x4e2ae546 /* fcmeq v6.4s, v10.4s, v10.4s */; WORD $0x6e2058c6 /* mvn v6.16b, v6.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2ae553 /* fcmeq v19.4s, v10.4s, v10.4s */; WORD $0x6eaae6dd /* fcmgt v29.4s, v22.4s, v10.4s */
+#line 100 "elementwise.go"
+	WORD $0x6eaaeeaa /* facgt v10.4s, v21.4s, v10.4s */; WORD $0x4e2de6ed /* fcmeq v13.4s, v23.4s, v13.4s */; WORD $0x6e2059ad /* mvn v13.16b, v13.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2d1d4a /* and v10.16b, v10.16b, v13.16b */; WORD $0x4e2a1faa /* and v10.16b, v29.16b, v10.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e2a1e6d /* and v13.16b, v19.16b, v10.16b */; WORD $0x4ead1ccd /* orr v13.16b, v6.16b, v13.16b */
+#line 100 "elementwise.go"
+	WORD $0x4e331e37 /* and v23.16b, v17.16b, v19.16b */; WORD $0x4e6a1eea /* bic v10.16b, v23.16b, v10.16b */
+#line 100 "elementwise.go"
+	WORD $0x6e601e4a /* bsl v10.16b, v18.16b, v0.16b */; WORD $0x4e2d1e2d /* and v13.16b, v17.16b, v13.16b */; MOVD $data161<>(SB), R27; FMOVQ (R27), F17
+#line 100 "elementwise.go"
+	WORD $0x6e6a1e2d /* bsl v13.16b, v17.16b, v10.16b */; JMP rare38
+
+rare37:
+#line 100 "elementwise.go"
+	WORD $0x4ea01c0d /* mov v13.16b, v0.16b */
+
+rare38:
+#line 100 "elementwise.go"
+	WORD $0x6ef01dac /* bif v12.16b, v13.16b, v16.16b */; WORD $0x4f006426 /* movi v6.4s, #0x1, lsl #24 */; MOVD $data150<>(SB), R27; FMOVQ (R27), F29
+#line 100 "elementwise.go"
+	WORD $0x4f044405 /* movi v5.4s, #0x80, lsl #16 */; MOVD $data139<>(SB), R27; FMOVQ (R27), F19; JMP block15; MOVD $2, R0
+#line 100 "elementwise.go"
+	MOVD R0, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVD R1, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVD R2, r2+48(FP); RET
+
+done39:
+#line 100 "elementwise.go"
+	MOVD $3, R0
+#line 100 "elementwise.go"
+	MOVD R0, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVD R1, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVD R2, r2+48(FP); RET
+
+yield40:
+#line 100 "elementwise.go"
+	MOVD R1, 64(RSP); CALL yield<>(SB); WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD 64(RSP), R1
+#line 100 "elementwise.go"
+	MOVD x_len+24(FP), R0
+#line 100 "elementwise.go"
+	MOVD dst_len+8(FP), R2
+#line 100 "elementwise.go"
+	MOVD dst_ptr+0(FP), R4; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; MOVD $data114<>(SB), R27; FMOVS (R27), F19; MOVD $data115<>(SB), R27; FMOVS (R27), F17
+#line 100 "elementwise.go"
+	MOVD $data116<>(SB), R27; FMOVS (R27), F18; WORD $0x4f03f4c4 /* fmov v4.4s, #6.875000000000000000e-01 */; MOVD $data117<>(SB), R27; FMOVS (R27), F3
+#line 100 "elementwise.go"
+	MOVD $data118<>(SB), R27; FMOVS (R27), F1; MOVD $data119<>(SB), R27; FMOVS (R27), F16; MOVD $data120<>(SB), R27; FMOVS (R27), F15
+#line 100 "elementwise.go"
+	MOVD $data121<>(SB), R27; FMOVS (R27), F13; MOVD $data122<>(SB), R27; FMOVS (R27), F14; WORD $0x4f03f70c /* fmov v12.4s, #1.500000000000000000e+00 */
+#line 100 "elementwise.go"
+	WORD $0x4f00f502 /* fmov v2.4s, #3.000000000000000000e+00 */; WORD $0x4f026406 /* movi v6.4s, #0x40, lsl #24 */; MOVD $3234528013, R3
+#line 100 "elementwise.go"
+	MOVD $16777216, R5; MOVD $data123<>(SB), R27; FMOVS (R27), F11; MOVD $data124<>(SB), R27; FMOVS (R27), F10; MOVD $data125<>(SB), R27; FMOVS (R27), F9
+#line 100 "elementwise.go"
+	MOVD $data126<>(SB), R27; FMOVS (R27), F7; MOVD $data127<>(SB), R27; FMOVS (R27), F8
+#line 100 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; JMP block20
+
+rare41:
+#line 98 "elementwise.go" // dst[i] = scalar.Log(v)
+	MOVD $data151<>(SB), R27; FMOVS (R27), F21; FMULS F21, F20, F22; FCMPS F0, F20; FCSELS MI, F22, F20, F22; MOVD $data152<>(SB), R27; FMOVS (R27), F23
+#line 98 "elementwise.go"
+	FCMPS F0, F20; FCSELS MI, F23, F5, F24; FMOVS F22, R7; ADD R3, R7, R8; BIC $8388607, R8, R9; SUB R9, R7, R7; FMOVS R7, F22; SBFX $23, R8, $9, R7
+#line 98 "elementwise.go"
+	SCVTFWS R7, F25; FSUBS F24, F25, F24; FSUBS F0, F22, F25; FADDS F0, F22, F22; FDIVS F22, F25, F22; FMULS F22, F22, F26; FMADDS F7, F8, F26, F27
+#line 98 "elementwise.go"
+	FMADDS F26, F9, F27, F27; FNMSUBS F27, F25, F26, F26; FMULS F10, F24, F27; FMADDS F26, F27, F22, F22; FADDS F22, F25, F22; FMADDS F11, F22, F24, F22
+#line 98 "elementwise.go"
+	MOVD $data153<>(SB), R27; FMOVS (R27), F24; FCMPS F24, F20; FCSELS MI, F22, F20, F22; MOVD $data154<>(SB), R27; FMOVS (R27), F25; FCMPS $(0.0), F20
+#line 98 "elementwise.go"
+	FCSELS MI, F25, F22, F22; WORD $0x6f03d7fa /* mvni v26.4s, #0x7f, msl #16 */; FCMPS $(0.0), F20; FCSELS NE, F22, F26, F20
+#line 98 "elementwise.go"
+	WORD $0x4eb41e95 /* mov v21.16b, v20.16b */; JMP block21
+
+rare42:
+#line 100 "elementwise.go" // dst[i] = scalar.Pow(-v, dst[i])
+	FABSS F20, F22; MOVD $data151<>(SB), R27; FMOVS (R27), F23; FMULS F23, F22, F25; FCMPS F0, F22; FCSELS MI, F25, F22, F25; FMOVS F25, R8; ADD R3, R8, R9
+#line 100 "elementwise.go"
+	BIC $8388607, R9, R10; SUB R10, R8, R8; FMOVS R8, F25; FSUBS F0, F25, F25; FADDS F6, F25, F26; FDIVS F26, F25, F26; FMULS F26, F26, F27
+#line 100 "elementwise.go"
+	FMULS F27, F26, F31; FMADDS F2, F31, F26, F23; FNMSUBS F2, F23, F26, F24; FADDS F31, F24, F24; FNMSUBS F27, F31, F26, F30; FNMSUBS F26, F27, F26, F29
+#line 100 "elementwise.go"
+	FMADDS F29, F30, F26, F29; FADDS F29, F24, F24; FADDS F26, F26, F29; FSUBS F29, F25, F29; FMSUBS F25, F29, F26, F25; FADDS F0, F26, F26
+#line 100 "elementwise.go"
+	FDIVS F26, F25, F25; FMADDS F12, F24, F25, F24; FMULS F27, F31, F25; FMADDS F13, F14, F27, F26; FMADDS F27, F15, F26, F26; FMADDS F26, F24, F25, F24
+#line 100 "elementwise.go"
+	SBFX $23, R9, $9, R8; SCVTFWS R8, F25; MOVD $data152<>(SB), R27; FMOVS (R27), F26; FCMPS F0, F22; FCSELS MI, F26, F5, F27; FSUBS F27, F25, F25
+#line 100 "elementwise.go"
+	FMADDS F1, F25, F23, F27; FSUBS F27, F25, F25; FMADDS F1, F25, F23, F25; FMADDS F16, F25, F23, F23; FMADDS F1, F23, F24, F23; FADDS F23, F27, F24
+#line 100 "elementwise.go"
+	FMADDS F24, F3, F21, F24; FSUBS F3, F24, F24; FNMSUBS F27, F24, F21, F25; FMADDS F23, F25, F21, F23; FMADDS F17, F18, F23, F25
+#line 100 "elementwise.go"
+	FMADDS F23, F19, F25, F25; FMADDS F23, F28, F25, F25; MOVD $data129<>(SB), R27; FMOVS (R27), F29; FMADDS F23, F29, F25, F25; MOVD $data130<>(SB), R27
+#line 100 "elementwise.go"
+	FMOVS (R27), F30; FMADDS F23, F30, F25, F25; FMADDS F4, F0, F23, F27; FSUBS F27, F0, F31; FMADDS F4, F31, F23, F31; FMADDS F25, F31, F23, F23
+#line 100 "elementwise.go"
+	FADDS F23, F27, F23; FABSS F22, F25; MOVD $data153<>(SB), R27; FMOVS (R27), F27; FCMPS F27, F25; CSET MI, R8; FCMPS $(0.0), F22; CSET NE, R9
+#line 100 "elementwise.go"
+	AND R8, R9, R8; FSUBS F0, F22, F25; FMULS F21, F25, F25; FMULS F27, F25, F25; CMPW $0, R8; FCSELS NE, F24, F25, F24
+#line 100 "elementwise.go"
+	WORD $0x4f03f419 /* fmov v25.4s, #5.000000000000000000e-01 */; MOVD $data155<>(SB), R27; FMOVS (R27), F31; FMADDS F25, F31, F24, F26; FMOVS F26, R8
+#line 100 "elementwise.go"
+	LSL $23, R8, R8; FMOVS R8, F30; FMULS F30, F23, F23; FSUBS F31, F26, F26; FSUBS F26, F24, F26; FADDS F31, F26, F26; FMOVS F26, R8; LSL $23, R8, R8
+#line 100 "elementwise.go"
+	FMOVS R8, F26; FMULS F26, F23, F23; MOVD $data156<>(SB), R27; FMOVS (R27), F26; FCMPS F24, F26; FCSELS MI, F27, F23, F23; MOVD $data157<>(SB), R27
+#line 100 "elementwise.go"
+	FMOVS (R27), F30; FCMPS F30, F24; FCSELS MI, F5, F23, F23; FMOVS F23, R8; AND $2147483648, R7, R7; EOR R7, R8, R7; FMOVS R7, F24; FMULS F25, F21, F30
+#line 100 "elementwise.go"
+	FRINTMS F30, F26; FCMPS F30, F26; CSET NE, R7; FRINTMS F21, F26; FCMPS F21, F26; CSET EQ, R8; AND R7, R8, R7; CMPW $0, R7; FCSELS NE, F24, F23, F23
+#line 100 "elementwise.go"
+	FCMPS F0, F22; CSET EQ, R7; FABSS F21, F24; FCMPS F27, F24; CSET EQ, R8; AND R8, R7, R7; FCMPS $(0.0), F21; CSET NE, R8; FCMPS F0, F20; CSET NE, R9
+#line 100 "elementwise.go"
+	AND R9, R8, R8; BIC R7, R8, R7; CBZW R7, rare48; FCMPS F20, F20; BNE rare43; FCMPS $(0.0), F20; CSET MI, R7; FCMPS F27, F22; CSET MI, R8; FCMPS F21, F26
+#line 100 "elementwise.go"
+	CSET NE, R9; AND R9, R8, R8; AND R8, R7, R7; WORD $0x4eb71ef5 /* mov v21.16b, v23.16b */; CBZW R7, rare44
+
+rare43:
+#line 100 "elementwise.go"
+	MOVD $data154<>(SB), R27; FMOVS (R27), F21
+
+rare44:
+#line 100 "elementwise.go"
+	MOVD $data130<>(SB), R27; FMOVS (R27), F30; MOVD $data131<>(SB), R27; FMOVS (R27), F24; WORD $0x4eb51eb6 /* mov v22.16b, v21.16b */; JMP block23
+#line 100 "elementwise.go"
+	MOVD $2, R0
+#line 100 "elementwise.go"
+	MOVD R0, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVD R1, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVD R2, r2+48(FP); RET
+
+done45:
+#line 100 "elementwise.go"
+	MOVD $3, R0
+#line 100 "elementwise.go"
+	MOVD R0, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVD R1, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVD R2, r2+48(FP); RET
+
+done46:
+#line 100 "elementwise.go"
+	MOVD $1, R2
+#line 100 "elementwise.go"
+	MOVD R2, r0+32(FP)
+#line 100 "elementwise.go"
+	MOVD R1, r1+40(FP)
+#line 100 "elementwise.go"
+	MOVD R0, r2+48(FP); RET
+
+rare47:
+#line 100 "elementwise.go"
+	WORD $0x4ea01c15 /* mov v21.16b, v0.16b */; JMP rare29
+
+rare48:
+#line 100 "elementwise.go"
+	WORD $0x4ea01c15 /* mov v21.16b, v0.16b */; JMP rare44
 
 // func lanesQuantizeNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $64-64
 	NO_LOCAL_POINTERS
-	// elementwise.go:107: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done9
-	// elementwise.go:107: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R6
-	CMP         $0, R1
-	BLS         block6
-	// elementwise.go:107: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R2, R4
-	ADD         R4, R3, R5
-	ADD         $1, R5, R5
-	MOVD        x_ptr+16(FP), R6
-	ADD         R4<<2, R6, R4
-	ADD         $4, R4, R4
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R4
-	CSET        LE, R4
-	ORR         R4, R5, R4
-	ADD         $1, R3, R3
-	ADD         $4, R6, R5
-	CMP         R5, R3
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	MOVD        $0, R6
-	CBZW        R3, block6
-	// elementwise.go:107: for i, v := range x {
-	CMP         $4, R2
-	BLO         block5
-	// elementwise.go:107: for i, v := range x {
-	CMP         $16, R2
-	BLO         block3
-	// elementwise.go:107: for i, v := range x {
-	SUB         $16, R2, R3
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	FMOVS       scale_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// elementwise.go:107: for i, v := range x {
-	SUB         $15, R2, R5
-	CMPW        $0, R4
-	CSEL        NE, R2, R5, R5
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
-	MOVD        $data165<>(SB), R27
-	FMOVQ       (R27), F2
-	PCALIGN     $16
+#line 107 "elementwise.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done9; MOVD $0, R6; CMP $4, R0; BLO block6
+#line 107 "elementwise.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block6; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 107 "elementwise.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4, R3, R5; ADD $1, R5, R5
+#line 107 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; ADD R4<<2, R6, R4; ADD $4, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4; ADD $1, R3, R3
+#line 107 "elementwise.go"
+	ADD $4, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; MOVD $0, R6; CBZW R3, block6; CMP $4, R2; BLO block5; CMP $16, R2; BLO block3; SUB $16, R2, R3
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	FMOVS scale_arg+32(FP), F0
+#line 108 "elementwise.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 107 "elementwise.go" // for i, v := range x {
+	SUB $15, R2, R5; CMPW $0, R4; CSEL NE, R2, R5, R5
+#line 107 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8
+#line 107 "elementwise.go"
+	MOVD x_ptr+16(FP), R7; MOVD $data165<>(SB), R27; FMOVQ (R27), F2; PCALIGN $16
 
 loop1:
-	// elementwise.go:107: for i, v := range x {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield10
+#line 107 "elementwise.go"
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield10
 
 block2:
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
-	ADD         R6<<2, R7, R9
-	WORD        $0xad401123 // ldp q3, q4, [x9]
-	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	WORD        $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD        $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD        $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD        $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD        $0x4e218863 // frintn v3.4s, v3.4s
-	WORD        $0x4e218884 // frintn v4.4s, v4.4s
-	WORD        $0x4e2188a5 // frintn v5.4s, v5.4s
-	WORD        $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD        $0x4e22f463 // fmax v3.4s, v3.4s, v2.4s
-	WORD        $0x4e22f484 // fmax v4.4s, v4.4s, v2.4s
-	WORD        $0x4e22f4a5 // fmax v5.4s, v5.4s, v2.4s
-	WORD        $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	WORD        $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD        $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD        $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD        $0x0e614863 // sqxtn v3.4h, v3.4s
-	WORD        $0x4e614883 // sqxtn2 v3.8h, v4.4s
-	WORD        $0x0e6148a4 // sqxtn v4.4h, v5.4s
-	WORD        $0x4e6148c4 // sqxtn2 v4.8h, v6.4s
-	WORD        $0x0e214863 // sqxtn v3.8b, v3.8h
-	WORD        $0x4e214883 // sqxtn2 v3.16b, v4.8h
-	WORD        $0x3ca66903 // str q3, [x8,x6]
-	// elementwise.go:107: for i, v := range x {
-	ADD         $16, R6, R6
-	CMP         R5, R6
-	BLO         loop1
+#line 107 "elementwise.go"
+	CMP R3, R6; CSEL LO, R6, R3, R6; ADD R6<<2, R7, R9; WORD $0xad401123 /* ldp q3, q4, [x9] */; WORD $0xad411925 /* ldp q5, q6, [x9,#32] */
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	WORD $0x6e21dc63 /* fmul v3.4s, v3.4s, v1.4s */; WORD $0x6e21dc84 /* fmul v4.4s, v4.4s, v1.4s */; WORD $0x6e21dca5 /* fmul v5.4s, v5.4s, v1.4s */
+#line 108 "elementwise.go"
+	WORD $0x6e21dcc6 /* fmul v6.4s, v6.4s, v1.4s */; WORD $0x4e218863 /* frintn v3.4s, v3.4s */; WORD $0x4e218884 /* frintn v4.4s, v4.4s */
+#line 108 "elementwise.go"
+	WORD $0x4e2188a5 /* frintn v5.4s, v5.4s */; WORD $0x4e2188c6 /* frintn v6.4s, v6.4s */; WORD $0x4e22f463 /* fmax v3.4s, v3.4s, v2.4s */
+#line 108 "elementwise.go"
+	WORD $0x4e22f484 /* fmax v4.4s, v4.4s, v2.4s */; WORD $0x4e22f4a5 /* fmax v5.4s, v5.4s, v2.4s */; WORD $0x4e22f4c6 /* fmax v6.4s, v6.4s, v2.4s */
+#line 108 "elementwise.go"
+	WORD $0x4ea1b863 /* fcvtzs v3.4s, v3.4s */; WORD $0x4ea1b884 /* fcvtzs v4.4s, v4.4s */; WORD $0x4ea1b8a5 /* fcvtzs v5.4s, v5.4s */
+#line 108 "elementwise.go"
+	WORD $0x4ea1b8c6 /* fcvtzs v6.4s, v6.4s */; WORD $0x0e614863 /* sqxtn v3.4h, v3.4s */; WORD $0x4e614883 /* sqxtn2 v3.8h, v4.4s */
+#line 108 "elementwise.go"
+	WORD $0x0e6148a4 /* sqxtn v4.4h, v5.4s */; WORD $0x4e6148c4 /* sqxtn2 v4.8h, v6.4s */; WORD $0x0e214863 /* sqxtn v3.8b, v3.8h */
+#line 108 "elementwise.go"
+	WORD $0x4e214883 /* sqxtn2 v3.16b, v4.8h */; WORD $0x3ca66903 /* str q3, [x8,x6] */
+#line 107 "elementwise.go" // for i, v := range x {
+	ADD $16, R6, R6; CMP R5, R6; BLO loop1
 
 block3:
-	// elementwise.go:107: for i, v := range x {
-	SUB         R6, R2, R3
-	CMP         $4, R3
-	BLO         block5
-	// elementwise.go:107: for i, v := range x {
-	SUB         $4, R2, R3
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	FMOVS       scale_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// elementwise.go:107: for i, v := range x {
-	SUB         $3, R2, R5
-	CMPW        $0, R4
-	CSEL        NE, R2, R5, R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
-	MOVD        $data165<>(SB), R27
-	FMOVQ       (R27), F2
+#line 107 "elementwise.go"
+	SUB R6, R2, R3; CMP $4, R3; BLO block5; SUB $4, R2, R3
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	FMOVS scale_arg+32(FP), F0
+#line 108 "elementwise.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 107 "elementwise.go" // for i, v := range x {
+	SUB $3, R2, R5; CMPW $0, R4; CSEL NE, R2, R5, R2
+#line 107 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8
+#line 107 "elementwise.go"
+	MOVD x_ptr+16(FP), R7; MOVD $data165<>(SB), R27; FMOVQ (R27), F2
 
 loop4:
-	// elementwise.go:107: for i, v := range x {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
-	ADD         R6<<2, R7, R4
-	WORD        $0x3dc00083 // ldr q3, [x4]
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	WORD        $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD        $0x4e218863 // frintn v3.4s, v3.4s
-	WORD        $0x4e22f463 // fmax v3.4s, v3.4s, v2.4s
-	WORD        $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD        $0x0e614864 // sqxtn v4.4h, v3.4s
-	WORD        $0x4e614864 // sqxtn2 v4.8h, v3.4s
-	WORD        $0x0e214883 // sqxtn v3.8b, v4.8h
-	WORD        $0xbc266903 // str s3, [x8,x6]
-	// elementwise.go:107: for i, v := range x {
-	ADD         $4, R6, R6
-	CMP         R2, R6
-	BLO         loop4
+#line 107 "elementwise.go"
+	CMP R3, R6; CSEL LO, R6, R3, R6; ADD R6<<2, R7, R4; WORD $0x3dc00083 /* ldr q3, [x4] */
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	WORD $0x6e21dc63 /* fmul v3.4s, v3.4s, v1.4s */; WORD $0x4e218863 /* frintn v3.4s, v3.4s */; WORD $0x4e22f463 /* fmax v3.4s, v3.4s, v2.4s */
+#line 108 "elementwise.go"
+	WORD $0x4ea1b863 /* fcvtzs v3.4s, v3.4s */; WORD $0x0e614864 /* sqxtn v4.4h, v3.4s */; WORD $0x4e614864 /* sqxtn2 v4.8h, v3.4s */
+#line 108 "elementwise.go"
+	WORD $0x0e214883 /* sqxtn v3.8b, v4.8h */; WORD $0xbc266903 /* str s3, [x8,x6] */
+#line 107 "elementwise.go" // for i, v := range x {
+	ADD $4, R6, R6; CMP R2, R6; BLO loop4
 
 block5:
-	// elementwise.go:107: for i, v := range x {
-	CMP         R0, R6
-	BEQ         done9
+#line 107 "elementwise.go"
+	CMP R0, R6; BEQ done9
 
 block6:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data166<>(SB), R27
-	FMOVS       (R27), F1
-	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data167<>(SB), R27
-	FMOVS       (R27), F3
-	FMOVS       scale_arg+32(FP), F2
-	MOVD        x_ptr+16(FP), R7
+#line 107 "elementwise.go"
+	MOVD dst_len+8(FP), R1
+#line 107 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data166<>(SB), R27; FMOVS (R27), F1; WORD $0x4f066460 /* movi v0.4s, #0xc3, lsl #24 */
+#line 107 "elementwise.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; MOVD $data167<>(SB), R27; FMOVS (R27), F3
+#line 107 "elementwise.go"
+	FMOVS scale_arg+32(FP), F2
+#line 107 "elementwise.go"
+	MOVD x_ptr+16(FP), R7
 
 loop7:
-	// elementwise.go:107: for i, v := range x {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield11
+#line 107 "elementwise.go"
+	ORR $16383, R6, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block8:
-	CMP         R0, R6
-	BHS         done13
-	// elementwise.go:107: for i, v := range x {
-	WORD        $0xbc6678e5 // ldr s5, [x7,x6,lsl #2]
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	FMULS       F2, F5, F5
-	FRINTNS     F5, F5
-	FMAXS       F3, F5, F5
-	FCMPS       F5, F5
-	FCSELS      EQ, F5, F4, F5
-	FCMPS       F5, F0
-	FCSELS      MI, F5, F0, F5
-	FCMPS       F1, F5
-	FCSELS      MI, F5, F1, F5
-	FCVTZSSW    F5, R2
-	CMP         R1, R6
-	BHS         done12
-	// elementwise.go:108: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	MOVB        R2, (R8)(R6)
-	// elementwise.go:107: for i, v := range x {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop7
+loop8:
+#line 107 "elementwise.go"
+	CMP R0, R6; BHS done13; WORD $0xbc6678e5 /* ldr s5, [x7,x6,lsl #2] */
+#line 108 "elementwise.go" // dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	FMULS F2, F5, F5; FRINTNS F5, F5; FMAXS F3, F5, F5; FCMPS F5, F5; FCSELS EQ, F5, F4, F5; FCMPS F5, F0; FCSELS MI, F5, F0, F5; FCMPS F1, F5
+#line 108 "elementwise.go"
+	FCSELS MI, F5, F1, F5; FCVTZSSW F5, R3; CMP R1, R6; BHS done12; MOVB R3, (R8)(R6)
+#line 107 "elementwise.go" // for i, v := range x {
+	ADD $1, R6, R6; CMP R2, R6; BLT loop8; CMP R0, R6; BLT rare11
 
 done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 107 "elementwise.go"
+	MOVD $0, R0
+#line 107 "elementwise.go"
+	MOVD R0, r0+40(FP); RET
 
 yield10:
-	MOVD        R6, 32(RSP)
-	MOVD        R5, 64(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R3, 56(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R6
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	FMOVS       scale_arg+32(FP), F0
-	MOVD        x_ptr+16(FP), R7
-	MOVD        $data165<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        64(RSP), R5
-	FMOVQ       16(RSP), F1
-	MOVD        56(RSP), R3
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R2
-	JMP         block2
+#line 107 "elementwise.go"
+	MOVD R6, 32(RSP); MOVD R5, 64(RSP); FMOVQ F1, 16(RSP); MOVD R3, 56(RSP); MOVD R4, 48(RSP); MOVD R2, 40(RSP); CALL yield<>(SB); MOVD 32(RSP), R6
+#line 107 "elementwise.go"
+	MOVD x_len+24(FP), R0
+#line 107 "elementwise.go"
+	MOVD dst_len+8(FP), R1
+#line 107 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8
+#line 107 "elementwise.go"
+	FMOVS scale_arg+32(FP), F0
+#line 107 "elementwise.go"
+	MOVD x_ptr+16(FP), R7; MOVD $data165<>(SB), R27; FMOVQ (R27), F2; MOVD 64(RSP), R5; FMOVQ 16(RSP), F1; MOVD 56(RSP), R3; MOVD 48(RSP), R4
+#line 107 "elementwise.go"
+	MOVD 40(RSP), R2; JMP block2
 
-yield11:
-	MOVD        R6, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R6
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data166<>(SB), R27
-	FMOVS       (R27), F1
-	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data167<>(SB), R27
-	FMOVS       (R27), F3
-	FMOVS       scale_arg+32(FP), F2
-	MOVD        x_ptr+16(FP), R7
-	JMP         block8
+rare11:
+#line 107 "elementwise.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop7; MOVD R6, 32(RSP); CALL yield<>(SB)
+#line 107 "elementwise.go"
+	MOVD x_len+24(FP), R0
+#line 107 "elementwise.go"
+	MOVD dst_len+8(FP), R1; MOVD 32(RSP), R6
+#line 107 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data166<>(SB), R27; FMOVS (R27), F1; WORD $0x4f066460 /* movi v0.4s, #0xc3, lsl #24 */
+#line 107 "elementwise.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; MOVD $data167<>(SB), R27; FMOVS (R27), F3
+#line 107 "elementwise.go"
+	FMOVS scale_arg+32(FP), F2
+#line 107 "elementwise.go"
+	MOVD x_ptr+16(FP), R7; JMP loop7
 
 done12:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R6, r1+48(FP)
-	MOVD        R1, r2+56(FP)
-	RET
+#line 107 "elementwise.go"
+	MOVD $2, R0
+#line 107 "elementwise.go"
+	MOVD R0, r0+40(FP)
+#line 107 "elementwise.go"
+	MOVD R6, r1+48(FP)
+#line 107 "elementwise.go"
+	MOVD R1, r2+56(FP); RET
 
 done13:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R6, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 107 "elementwise.go"
+	MOVD $1, R1
+#line 107 "elementwise.go"
+	MOVD R1, r0+40(FP)
+#line 107 "elementwise.go"
+	MOVD R6, r1+48(FP)
+#line 107 "elementwise.go"
+	MOVD R0, r2+56(FP); RET
 
 // func lanesRoundToBytesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRoundToBytesNEON(SB), NOSPLIT, $48-56
 	NO_LOCAL_POINTERS
-	// elementwise.go:114: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done9
-	// elementwise.go:114: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R6
-	CMP         $0, R1
-	BLS         block6
-	// elementwise.go:114: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R2, R4
-	ADD         R4, R3, R5
-	ADD         $1, R5, R5
-	MOVD        x_ptr+16(FP), R6
-	ADD         R4<<2, R6, R4
-	ADD         $4, R4, R4
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R4
-	CSET        LE, R4
-	ORR         R4, R5, R4
-	ADD         $1, R3, R3
-	ADD         $4, R6, R5
-	CMP         R5, R3
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	MOVD        $0, R6
-	CBZW        R3, block6
-	// elementwise.go:114: for i, v := range x {
-	CMP         $4, R2
-	BLO         block5
-	// elementwise.go:114: for i, v := range x {
-	CMP         $16, R2
-	BLO         block3
-	// elementwise.go:114: for i, v := range x {
-	SUB         $16, R2, R3
-	SUB         $15, R2, R5
-	CMPW        $0, R4
-	CSEL        NE, R2, R5, R5
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
-	PCALIGN     $16
+#line 114 "elementwise.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done9; MOVD $0, R6; CMP $4, R0; BLO block6
+#line 114 "elementwise.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block6; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 114 "elementwise.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4, R3, R5; ADD $1, R5, R5
+#line 114 "elementwise.go"
+	MOVD x_ptr+16(FP), R6; ADD R4<<2, R6, R4; ADD $4, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4; ADD $1, R3, R3
+#line 114 "elementwise.go"
+	ADD $4, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; MOVD $0, R6; CBZW R3, block6; CMP $4, R2; BLO block5; CMP $16, R2; BLO block3; SUB $16, R2, R3
+#line 114 "elementwise.go"
+	SUB $15, R2, R5; CMPW $0, R4; CSEL NE, R2, R5, R5
+#line 114 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8
+#line 114 "elementwise.go"
+	MOVD x_ptr+16(FP), R7; PCALIGN $16
 
 loop1:
-	// elementwise.go:114: for i, v := range x {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield10
+#line 114 "elementwise.go"
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield10
 
 block2:
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
-	ADD         R6<<2, R7, R9
-	WORD        $0xad400520 // ldp q0, q1, [x9]
-	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	WORD        $0x4e21c800 // fcvtas v0.4s, v0.4s
-	WORD        $0x4e21c821 // fcvtas v1.4s, v1.4s
-	WORD        $0x4e21c842 // fcvtas v2.4s, v2.4s
-	WORD        $0x4e21c863 // fcvtas v3.4s, v3.4s
-	WORD        $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD        $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD        $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD        $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD        $0x0e214800 // sqxtn v0.8b, v0.8h
-	WORD        $0x4e214820 // sqxtn2 v0.16b, v1.8h
-	WORD        $0x3ca66900 // str q0, [x8,x6]
-	// elementwise.go:114: for i, v := range x {
-	ADD         $16, R6, R6
-	CMP         R5, R6
-	BLO         loop1
+#line 114 "elementwise.go"
+	CMP R3, R6; CSEL LO, R6, R3, R6; ADD R6<<2, R7, R9; WORD $0xad400520 /* ldp q0, q1, [x9] */; WORD $0xad410d22 /* ldp q2, q3, [x9,#32] */
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	WORD $0x4e21c800 /* fcvtas v0.4s, v0.4s */; WORD $0x4e21c821 /* fcvtas v1.4s, v1.4s */; WORD $0x4e21c842 /* fcvtas v2.4s, v2.4s */
+#line 115 "elementwise.go"
+	WORD $0x4e21c863 /* fcvtas v3.4s, v3.4s */; WORD $0x0e614800 /* sqxtn v0.4h, v0.4s */; WORD $0x4e614820 /* sqxtn2 v0.8h, v1.4s */
+#line 115 "elementwise.go"
+	WORD $0x0e614841 /* sqxtn v1.4h, v2.4s */; WORD $0x4e614861 /* sqxtn2 v1.8h, v3.4s */; WORD $0x0e214800 /* sqxtn v0.8b, v0.8h */
+#line 115 "elementwise.go"
+	WORD $0x4e214820 /* sqxtn2 v0.16b, v1.8h */; WORD $0x3ca66900 /* str q0, [x8,x6] */
+#line 114 "elementwise.go" // for i, v := range x {
+	ADD $16, R6, R6; CMP R5, R6; BLO loop1
 
 block3:
-	// elementwise.go:114: for i, v := range x {
-	SUB         R6, R2, R3
-	CMP         $4, R3
-	BLO         block5
-	// elementwise.go:114: for i, v := range x {
-	SUB         $4, R2, R3
-	SUB         $3, R2, R5
-	CMPW        $0, R4
-	CSEL        NE, R2, R5, R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
+#line 114 "elementwise.go"
+	SUB R6, R2, R3; CMP $4, R3; BLO block5; SUB $4, R2, R3; SUB $3, R2, R5; CMPW $0, R4; CSEL NE, R2, R5, R2
+#line 114 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8
+#line 114 "elementwise.go"
+	MOVD x_ptr+16(FP), R7
 
 loop4:
-	// elementwise.go:114: for i, v := range x {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
-	ADD         R6<<2, R7, R4
-	WORD        $0x3dc00080 // ldr q0, [x4]
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	WORD        $0x4e21c800 // fcvtas v0.4s, v0.4s
-	WORD        $0x0e614801 // sqxtn v1.4h, v0.4s
-	WORD        $0x4e614801 // sqxtn2 v1.8h, v0.4s
-	WORD        $0x0e214820 // sqxtn v0.8b, v1.8h
-	WORD        $0xbc266900 // str s0, [x8,x6]
-	// elementwise.go:114: for i, v := range x {
-	ADD         $4, R6, R6
-	CMP         R2, R6
-	BLO         loop4
+#line 114 "elementwise.go"
+	CMP R3, R6; CSEL LO, R6, R3, R6; ADD R6<<2, R7, R4; WORD $0x3dc00080 /* ldr q0, [x4] */
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	WORD $0x4e21c800 /* fcvtas v0.4s, v0.4s */; WORD $0x0e614801 /* sqxtn v1.4h, v0.4s */; WORD $0x4e614801 /* sqxtn2 v1.8h, v0.4s */
+#line 115 "elementwise.go"
+	WORD $0x0e214820 /* sqxtn v0.8b, v1.8h */; WORD $0xbc266900 /* str s0, [x8,x6] */
+#line 114 "elementwise.go" // for i, v := range x {
+	ADD $4, R6, R6; CMP R2, R6; BLO loop4
 
 block5:
-	// elementwise.go:114: for i, v := range x {
-	CMP         R0, R6
-	BEQ         done9
+#line 114 "elementwise.go"
+	CMP R0, R6; BEQ done9
 
 block6:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data166<>(SB), R27
-	FMOVS       (R27), F1
-	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        x_ptr+16(FP), R7
+#line 114 "elementwise.go"
+	MOVD dst_len+8(FP), R1
+#line 114 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data166<>(SB), R27; FMOVS (R27), F1; WORD $0x4f066460 /* movi v0.4s, #0xc3, lsl #24 */
+#line 114 "elementwise.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 114 "elementwise.go"
+	MOVD x_ptr+16(FP), R7
 
 loop7:
-	// elementwise.go:114: for i, v := range x {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield11
+#line 114 "elementwise.go"
+	ORR $16383, R6, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block8:
-	CMP         R0, R6
-	BHS         done13
-	// elementwise.go:114: for i, v := range x {
-	WORD        $0xbc6678e3 // ldr s3, [x7,x6,lsl #2]
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	FRINTAS     F3, F3
-	FCMPS       F3, F3
-	FCSELS      EQ, F3, F2, F3
-	FCMPS       F3, F0
-	FCSELS      MI, F3, F0, F3
-	FCMPS       F1, F3
-	FCSELS      MI, F3, F1, F3
-	FCVTZSSW    F3, R2
-	CMP         R1, R6
-	BHS         done12
-	// elementwise.go:115: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	MOVB        R2, (R8)(R6)
-	// elementwise.go:114: for i, v := range x {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop7
+loop8:
+#line 114 "elementwise.go"
+	CMP R0, R6; BHS done13; WORD $0xbc6678e3 /* ldr s3, [x7,x6,lsl #2] */
+#line 115 "elementwise.go" // dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	FRINTAS F3, F3; FCMPS F3, F3; FCSELS EQ, F3, F2, F3; FCMPS F3, F0; FCSELS MI, F3, F0, F3; FCMPS F1, F3; FCSELS MI, F3, F1, F3; FCVTZSSW F3, R3
+#line 115 "elementwise.go"
+	CMP R1, R6; BHS done12; MOVB R3, (R8)(R6)
+#line 114 "elementwise.go" // for i, v := range x {
+	ADD $1, R6, R6; CMP R2, R6; BLT loop8; CMP R0, R6; BLT rare11
 
 done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 114 "elementwise.go"
+	MOVD $0, R0
+#line 114 "elementwise.go"
+	MOVD R0, r0+32(FP); RET
 
 yield10:
-	MOVD        R6, 16(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R2, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R6
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R2
-	JMP         block2
+#line 114 "elementwise.go"
+	MOVD R6, 16(RSP); MOVD R5, 48(RSP); MOVD R3, 40(RSP); MOVD R4, 32(RSP); MOVD R2, 24(RSP); CALL yield<>(SB); MOVD 16(RSP), R6
+#line 114 "elementwise.go"
+	MOVD x_len+24(FP), R0
+#line 114 "elementwise.go"
+	MOVD dst_len+8(FP), R1
+#line 114 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8
+#line 114 "elementwise.go"
+	MOVD x_ptr+16(FP), R7; MOVD 48(RSP), R5; MOVD 40(RSP), R3; MOVD 32(RSP), R4; MOVD 24(RSP), R2; JMP block2
 
-yield11:
-	MOVD        R6, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R6
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data166<>(SB), R27
-	FMOVS       (R27), F1
-	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        x_ptr+16(FP), R7
-	JMP         block8
+rare11:
+#line 114 "elementwise.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop7; MOVD R6, 16(RSP); CALL yield<>(SB)
+#line 114 "elementwise.go"
+	MOVD x_len+24(FP), R0
+#line 114 "elementwise.go"
+	MOVD dst_len+8(FP), R1; MOVD 16(RSP), R6
+#line 114 "elementwise.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data166<>(SB), R27; FMOVS (R27), F1; WORD $0x4f066460 /* movi v0.4s, #0xc3, lsl #24 */
+#line 114 "elementwise.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 114 "elementwise.go"
+	MOVD x_ptr+16(FP), R7; JMP loop7
 
 done12:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R6, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 114 "elementwise.go"
+	MOVD $2, R0
+#line 114 "elementwise.go"
+	MOVD R0, r0+32(FP)
+#line 114 "elementwise.go"
+	MOVD R6, r1+40(FP)
+#line 114 "elementwise.go"
+	MOVD R1, r2+48(FP); RET
 
 done13:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R6, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 114 "elementwise.go"
+	MOVD $1, R1
+#line 114 "elementwise.go"
+	MOVD R1, r0+32(FP)
+#line 114 "elementwise.go"
+	MOVD R6, r1+40(FP)
+#line 114 "elementwise.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesUnmaskNEON(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $80-48
+TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// elementwise.go:120: func unmask(payload []byte, key [4]byte) {
-	MOVD        key_ptr+16(FP), R0
-	MOVBU       0(R0), R1
-	MOVBU       1(R0), R2
-	MOVBU       2(R0), R3
-	MOVBU       3(R0), R0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0xbd0013e0 // str s0, [sp,#16]
-	MOVBU       R1, 16(RSP)
-	MOVBU       R2, 17(RSP)
-	MOVBU       R3, 18(RSP)
-	MOVBU       R0, 19(RSP)
-	// elementwise.go:121: for i := range payload {
-	MOVD        payload_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// elementwise.go:121: for i := range payload {
-	CMP         $16, R0
-	BLO         block6
-	// elementwise.go:121: for i := range payload {
-	SUB         $16, R0, R1
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	WORD        $0x4e010c00 // dup v0.16b, w0
-	MOVD        $data168<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
-	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	MOVD        payload_ptr+0(FP), R2
-	ADD         R0, R2, R3
-	WORD        $0x3cdf0063 // ldur q3, [x3,#-16]
-	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	// elementwise.go:121: for i := range payload {
-	MOVD        $0, R5
-	CMP         $64, R0
-	BLO         block3
-	// elementwise.go:121: for i := range payload {
-	SUB         $64, R0, R4
-	MOVD        $data169<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data170<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data171<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data172<>(SB), R27
-	FMOVQ       (R27), F4
+#line 120 "elementwise.go" // func unmask(payload []byte, key [4]byte) {
+	MOVD key_ptr+16(FP), R0; MOVBU 0(R0), R1; MOVBU 1(R0), R2; MOVBU 2(R0), R3; MOVBU 3(R0), R0; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 120 "elementwise.go"
+	WORD $0xbd0013e0 /* str s0, [sp,#16] */; MOVBU R1, 16(RSP); MOVBU R2, 17(RSP); MOVBU R3, 18(RSP); MOVBU R0, 19(RSP)
+#line 121 "elementwise.go" // for i := range payload {
+	MOVD payload_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R1; CMP $5, R0; BLO block9; CMP $16, R0; BLO block6; SUB $16, R0, R1
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	WORD $0x4e010c00 /* dup v0.16b, w0 */; MOVD $data168<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e218400 /* add v0.16b, v0.16b, v1.16b */
+#line 122 "elementwise.go"
+	WORD $0x4f00e461 /* movi v1.16b, #0x3 */; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0xbd4013e2 /* ldr s2, [sp,#16] */
+#line 122 "elementwise.go"
+	WORD $0x4e000040 /* tbl v0.16b, {v2.16b}, v0.16b */
+#line 122 "elementwise.go"
+	MOVD payload_ptr+0(FP), R2; ADD R0, R2, R3; WORD $0x3cdf0063 /* ldur q3, [x3,#-16] */; WORD $0x6e201c60 /* eor v0.16b, v3.16b, v0.16b */
+#line 121 "elementwise.go" // for i := range payload {
+	MOVD $0, R5; CMP $64, R0; BLO block3; SUB $64, R0, R4; MOVD $data169<>(SB), R27; FMOVQ (R27), F3; MOVD $data170<>(SB), R27; FMOVQ (R27), F6
+#line 121 "elementwise.go"
+	MOVD $data171<>(SB), R27; FMOVQ (R27), F5; MOVD $data172<>(SB), R27; FMOVQ (R27), F4
 
 loop1:
-	// elementwise.go:121: for i := range payload {
-	ORR         $16383, R5, R6
-	CMP         R6, R4
-	CSEL        LO, R4, R6, R6
-	PCALIGN     $16
+#line 121 "elementwise.go"
+	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
 
 loop2:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	WORD        $0x4e010ca7 // dup v7.16b, w5
-	WORD        $0x4e2384e8 // add v8.16b, v7.16b, v3.16b
-	WORD        $0x4e2484e9 // add v9.16b, v7.16b, v4.16b
-	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD        $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD        $0x4e080048 // tbl v8.16b, {v2.16b}, v8.16b
-	WORD        $0x4e090049 // tbl v9.16b, {v2.16b}, v9.16b
-	ADD         R5, R2, R7
-	WORD        $0xad402cea // ldp q10, q11, [x7]
-	WORD        $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD        $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-	WORD        $0xad0024e8 // stp q8, q9, [x7]
-	WORD        $0x4e2584e8 // add v8.16b, v7.16b, v5.16b
-	WORD        $0x4e2684e7 // add v7.16b, v7.16b, v6.16b
-	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD        $0x4e080048 // tbl v8.16b, {v2.16b}, v8.16b
-	WORD        $0x4e070047 // tbl v7.16b, {v2.16b}, v7.16b
-	WORD        $0xad4128e9 // ldp q9, q10, [x7,#32]
-	WORD        $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
-	WORD        $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
-	WORD        $0xad011ce8 // stp q8, q7, [x7,#32]
-	// elementwise.go:121: for i := range payload {
-	ADD         $64, R5, R5
-	CMP         R6, R5
-	BLS         loop2
-	// elementwise.go:121: for i := range payload {
-	CMP         R4, R5
-	BLS         rare12
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	WORD $0x4e010ca7 /* dup v7.16b, w5 */; WORD $0x4e2384e8 /* add v8.16b, v7.16b, v3.16b */; WORD $0x4e2484e9 /* add v9.16b, v7.16b, v4.16b */
+#line 122 "elementwise.go"
+	WORD $0x4e211d08 /* and v8.16b, v8.16b, v1.16b */; WORD $0x4e211d29 /* and v9.16b, v9.16b, v1.16b */
+#line 122 "elementwise.go"
+	WORD $0x4e080048 /* tbl v8.16b, {v2.16b}, v8.16b */; WORD $0x4e090049 /* tbl v9.16b, {v2.16b}, v9.16b */; ADD R5, R2, R7
+#line 122 "elementwise.go"
+	WORD $0xad402cea /* ldp q10, q11, [x7] */; WORD $0x6e281d48 /* eor v8.16b, v10.16b, v8.16b */; WORD $0x6e291d69 /* eor v9.16b, v11.16b, v9.16b */
+#line 122 "elementwise.go"
+	WORD $0xad0024e8 /* stp q8, q9, [x7] */; WORD $0x4e2584e8 /* add v8.16b, v7.16b, v5.16b */; WORD $0x4e2684e7 /* add v7.16b, v7.16b, v6.16b */
+#line 122 "elementwise.go"
+	WORD $0x4e211d08 /* and v8.16b, v8.16b, v1.16b */; WORD $0x4e211ce7 /* and v7.16b, v7.16b, v1.16b */
+#line 122 "elementwise.go"
+	WORD $0x4e080048 /* tbl v8.16b, {v2.16b}, v8.16b */; WORD $0x4e070047 /* tbl v7.16b, {v2.16b}, v7.16b */; WORD $0xad4128e9 /* ldp q9, q10, [x7,#32] */
+#line 122 "elementwise.go"
+	WORD $0x6e281d28 /* eor v8.16b, v9.16b, v8.16b */; WORD $0x6e271d47 /* eor v7.16b, v10.16b, v7.16b */; WORD $0xad011ce8 /* stp q8, q7, [x7,#32] */
+#line 121 "elementwise.go" // for i := range payload {
+	ADD $64, R5, R5; CMP R6, R5; BLS loop2; CMP R4, R5; BLS rare13
 
 block3:
-	// elementwise.go:121: for i := range payload {
-	SUB         R5, R0, R4
-	CMP         $17, R4
-	BLO         block5
-	MOVD        $data169<>(SB), R27
-	FMOVQ       (R27), F3
+#line 121 "elementwise.go"
+	SUB R5, R0, R4; CMP $17, R4; BLO block5; MOVD $data169<>(SB), R27; FMOVQ (R27), F3
 
 loop4:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	WORD        $0x4e010ca4 // dup v4.16b, w5
-	WORD        $0x4e238484 // add v4.16b, v4.16b, v3.16b
-	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD        $0x4e040044 // tbl v4.16b, {v2.16b}, v4.16b
-	WORD        $0x3ce56845 // ldr q5, [x2,x5]
-	WORD        $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD        $0x3ca56844 // str q4, [x2,x5]
-	// elementwise.go:121: for i := range payload {
-	ADD         $16, R5, R5
-	CMP         R1, R5
-	BLO         loop4
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	WORD $0x4e010ca4 /* dup v4.16b, w5 */; WORD $0x4e238484 /* add v4.16b, v4.16b, v3.16b */; WORD $0x4e211c84 /* and v4.16b, v4.16b, v1.16b */
+#line 122 "elementwise.go"
+	WORD $0x4e040044 /* tbl v4.16b, {v2.16b}, v4.16b */; WORD $0x3ce56845 /* ldr q5, [x2,x5] */; WORD $0x6e241ca4 /* eor v4.16b, v5.16b, v4.16b */
+#line 122 "elementwise.go"
+	WORD $0x3ca56844 /* str q4, [x2,x5] */
+#line 121 "elementwise.go" // for i := range payload {
+	ADD $16, R5, R5; CMP R1, R5; BLO loop4
 
 block5:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
-	MOVD        R0, R1
-	JMP         block8
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; MOVD R0, R1; JMP block8
 
 block6:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	CMP         $8, R0
-	BLO         block7
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        $data173<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	MOVD        payload_ptr+0(FP), R2
-	WORD        $0xfd400042 // ldr d2, [x2]
-	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
-	WORD        $0x4e010c02 // dup v2.16b, w0
-	MOVD        $data174<>(SB), R27
-	FMOVD       (R27), F3
-	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
-	WORD        $0x4f00e463 // movi v3.16b, #0x3
-	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
-	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD         R0, R2, R1
-	WORD        $0xfc5f8022 // ldur d2, [x1,#-8]
-	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
-	WORD        $0xfd000041 // str d1, [x2]
-	WORD        $0xfc1f8020 // stur d0, [x1,#-8]
-	MOVD        R0, R1
-	JMP         block8
+#line 122 "elementwise.go"
+	CMP $8, R0; BLO block7; WORD $0xbd4013e0 /* ldr s0, [sp,#16] */; MOVD $data173<>(SB), R27; FMOVD (R27), F1
+#line 122 "elementwise.go"
+	WORD $0x4e010001 /* tbl v1.16b, {v0.16b}, v1.16b */
+#line 122 "elementwise.go"
+	MOVD payload_ptr+0(FP), R2; WORD $0xfd400042 /* ldr d2, [x2] */; WORD $0x2e211c41 /* eor v1.8b, v2.8b, v1.8b */; WORD $0x4e010c02 /* dup v2.16b, w0 */
+#line 122 "elementwise.go"
+	MOVD $data174<>(SB), R27; FMOVD (R27), F3; WORD $0x0e238442 /* add v2.8b, v2.8b, v3.8b */; WORD $0x4f00e463 /* movi v3.16b, #0x3 */
+#line 122 "elementwise.go"
+	WORD $0x0e231c42 /* and v2.8b, v2.8b, v3.8b */; WORD $0x4e020000 /* tbl v0.16b, {v0.16b}, v2.16b */; ADD R0, R2, R1
+#line 122 "elementwise.go"
+	WORD $0xfc5f8022 /* ldur d2, [x1,#-8] */; WORD $0x2e201c40 /* eor v0.8b, v2.8b, v0.8b */; WORD $0xfd000041 /* str d1, [x2] */
+#line 122 "elementwise.go"
+	WORD $0xfc1f8020 /* stur d0, [x1,#-8] */; MOVD R0, R1; JMP block8
 
 block7:
-	// elementwise.go:121: for i := range payload {
-	MOVD        $0, R1
-	CMP         $4, R0
-	BLO         block8
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        $data173<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	MOVD        payload_ptr+0(FP), R2
-	WORD        $0xbd400042 // ldr s2, [x2]
-	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
-	WORD        $0x4e010c02 // dup v2.16b, w0
-	MOVD        $data175<>(SB), R27
-	FMOVD       (R27), F3
-	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
-	WORD        $0x4f00e463 // movi v3.16b, #0x3
-	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
-	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD         R0, R2, R1
-	WORD        $0xbc5fc022 // ldur s2, [x1,#-4]
-	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
-	WORD        $0xbd000041 // str s1, [x2]
-	WORD        $0xbc1fc020 // stur s0, [x1,#-4]
-	MOVD        R0, R1
+#line 121 "elementwise.go" // for i := range payload {
+	CMP $4, R0; BLO block8
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	WORD $0xbd4013e0 /* ldr s0, [sp,#16] */; MOVD $data173<>(SB), R27; FMOVD (R27), F1; WORD $0x4e010001 /* tbl v1.16b, {v0.16b}, v1.16b */
+#line 122 "elementwise.go"
+	MOVD payload_ptr+0(FP), R2; WORD $0xbd400042 /* ldr s2, [x2] */; WORD $0x2e211c41 /* eor v1.8b, v2.8b, v1.8b */; WORD $0x4e010c02 /* dup v2.16b, w0 */
+#line 122 "elementwise.go"
+	MOVD $data175<>(SB), R27; FMOVD (R27), F3; WORD $0x0e238442 /* add v2.8b, v2.8b, v3.8b */; WORD $0x4f00e463 /* movi v3.16b, #0x3 */
+#line 122 "elementwise.go"
+	WORD $0x0e231c42 /* and v2.8b, v2.8b, v3.8b */; WORD $0x4e020000 /* tbl v0.16b, {v0.16b}, v2.16b */; ADD R0, R2, R1
+#line 122 "elementwise.go"
+	WORD $0xbc5fc022 /* ldur s2, [x1,#-4] */; WORD $0x2e201c40 /* eor v0.8b, v2.8b, v0.8b */; WORD $0xbd000041 /* str s1, [x2] */
+#line 122 "elementwise.go"
+	WORD $0xbc1fc020 /* stur s0, [x1,#-4] */; MOVD R0, R1
 
 block8:
-	// elementwise.go:121: for i := range payload {
-	CMP         R0, R1
-	BEQ         done11
-	MOVD        payload_ptr+0(FP), R2
-	MOVD        $16(RSP), R3
+#line 121 "elementwise.go" // for i := range payload {
+	CMP R0, R1; BEQ done12
 
-loop9:
-	// elementwise.go:121: for i := range payload {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield13
+block9:
+#line 121 "elementwise.go"
+	MOVD payload_ptr+0(FP), R2; MOVD $16(RSP), R3
 
-block10:
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	AND         $3, R1, R4
-	MOVBU       R4, R4
-	ADD         R4, R3, R4
-	MOVBU       0(R4), R4
-	CMP         R0, R1
-	BHS         done14
-	// elementwise.go:122: payload[i] ^= key[i%4]
-	MOVBU       (R2)(R1), R5
-	EOR         R4, R5, R4
-	MOVBU       R4, (R2)(R1)
-	// elementwise.go:121: for i := range payload {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop9
+loop10:
+#line 121 "elementwise.go"
+	ORR $16383, R1, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	RET
+loop11:
+#line 122 "elementwise.go" // payload[i] ^= key[i%4]
+	AND $3, R1, R5; MOVBU R5, R5; ADD R5, R3, R5; MOVBU 0(R5), R5; CMP R0, R1; BHS done15; MOVBU (R2)(R1), R6; EOR R5, R6, R5; MOVBU R5, (R2)(R1)
+#line 121 "elementwise.go" // for i := range payload {
+	ADD $1, R1, R1; CMP R4, R1; BLT loop11; CMP R0, R1; BLT rare14
 
-rare12:
-	// elementwise.go:121: for i := range payload {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop1
-	MOVD        R5, 72(RSP)
-	MOVD        R4, 80(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R3, 64(RSP)
-	FMOVD       F2, 56(RSP)
-	MOVD        R1, 48(RSP)
-	MOVD        64(RSP), R0
-	MOVD        payload_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
-	MOVD        payload_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R2
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	MOVD        $data169<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        72(RSP), R5
-	MOVD        $data170<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data171<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data172<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        80(RSP), R4
-	FMOVQ       32(RSP), F0
-	MOVD        64(RSP), R3
-	FMOVD       56(RSP), F2
-	MOVD        48(RSP), R1
-	JMP         loop1
+done12:
+#line 121 "elementwise.go"
+	MOVD $0, R0
+#line 121 "elementwise.go"
+	MOVD R0, r0+24(FP); RET
 
-yield13:
-	MOVD        R1, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R1
-	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R2
-	MOVD        $16(RSP), R3
-	JMP         block10
+rare13:
+#line 121 "elementwise.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 80(RSP); MOVD R4, 88(RSP); FMOVQ F0, 32(RSP); MOVD R3, 72(RSP); FMOVD F2, 64(RSP); MOVD R1, 56(RSP)
+#line 121 "elementwise.go"
+	MOVD 72(RSP), R0
+#line 121 "elementwise.go"
+	MOVD payload_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 72(RSP); CALL yield<>(SB); MOVD 72(RSP), R0
+#line 121 "elementwise.go"
+	MOVD payload_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 72(RSP)
+#line 121 "elementwise.go"
+	MOVD payload_len+8(FP), R0
+#line 121 "elementwise.go"
+	MOVD payload_ptr+0(FP), R2; WORD $0x4f00e461 /* movi v1.16b, #0x3 */; MOVD $data169<>(SB), R27; FMOVQ (R27), F3; MOVD 80(RSP), R5
+#line 121 "elementwise.go"
+	MOVD $data170<>(SB), R27; FMOVQ (R27), F6; MOVD $data171<>(SB), R27; FMOVQ (R27), F5; MOVD $data172<>(SB), R27; FMOVQ (R27), F4; MOVD 88(RSP), R4
+#line 121 "elementwise.go"
+	FMOVQ 32(RSP), F0; MOVD 72(RSP), R3; FMOVD 64(RSP), F2; MOVD 56(RSP), R1; JMP loop1
 
-done14:
-	MOVD        $1, R2
-	MOVD        R2, r0+24(FP)
-	MOVD        R1, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+rare14:
+#line 121 "elementwise.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop10; MOVD R1, 48(RSP); CALL yield<>(SB)
+#line 121 "elementwise.go"
+	MOVD payload_len+8(FP), R0; MOVD 48(RSP), R1
+#line 121 "elementwise.go"
+	MOVD payload_ptr+0(FP), R2; MOVD $16(RSP), R3; JMP loop10
+
+done15:
+#line 121 "elementwise.go"
+	MOVD $1, R2
+#line 121 "elementwise.go"
+	MOVD R2, r0+24(FP)
+#line 121 "elementwise.go"
+	MOVD R1, r1+32(FP)
+#line 121 "elementwise.go"
+	MOVD R0, r2+40(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -7330,184 +4892,184 @@ GLOBL data112<>(SB), RODATA|NOPTR, $8
 DATA data113<>+0(SB)/8, $0xc097fa0000000000
 GLOBL data113<>(SB), RODATA|NOPTR, $8
 
-DATA data114<>+0(SB)/8, $0x4b4000004b400000
-DATA data114<>+8(SB)/8, $0x4b4000004b400000
-GLOBL data114<>(SB), RODATA|NOPTR, $16
+DATA data114<>+0(SB)/4, $0x3c1d96c0
+GLOBL data114<>(SB), RODATA|NOPTR, $4
 
-DATA data115<>+0(SB)/8, $0x3f76384f3f76384f
-DATA data115<>+8(SB)/8, $0x3f76384f3f76384f
-GLOBL data115<>(SB), RODATA|NOPTR, $16
+DATA data115<>+0(SB)/4, $0x3920eaa0
+GLOBL data115<>(SB), RODATA|NOPTR, $4
 
-DATA data116<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data116<>+8(SB)/8, $0xc0cafb0dc0cafb0d
-GLOBL data116<>(SB), RODATA|NOPTR, $16
+DATA data116<>+0(SB)/4, $0x3aaf9ff5
+GLOBL data116<>(SB), RODATA|NOPTR, $4
 
-DATA data117<>+0(SB)/8, $0x3e98f04b3e98f04b
-DATA data117<>+8(SB)/8, $0x3e98f04b3e98f04b
-GLOBL data117<>(SB), RODATA|NOPTR, $16
+DATA data117<>+0(SB)/4, $0x4b400000
+GLOBL data117<>(SB), RODATA|NOPTR, $4
 
-DATA data118<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data118<>+8(SB)/8, $0x3eccaf6b3eccaf6b
-GLOBL data118<>(SB), RODATA|NOPTR, $16
+DATA data118<>+0(SB)/4, $0x3f76384f
+GLOBL data118<>(SB), RODATA|NOPTR, $4
 
-DATA data119<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data119<>+8(SB)/8, $0x3f2aaabd3f2aaabd
-GLOBL data119<>(SB), RODATA|NOPTR, $16
+DATA data119<>+0(SB)/4, $0xb1f17f01
+GLOBL data119<>(SB), RODATA|NOPTR, $4
 
-DATA data120<>+0(SB)/8, $0xb102e308b102e308
-DATA data120<>+8(SB)/8, $0xb102e308b102e308
-GLOBL data120<>(SB), RODATA|NOPTR, $16
+DATA data120<>+0(SB)/4, $0x3f1999c0
+GLOBL data120<>(SB), RODATA|NOPTR, $4
 
-DATA data121<>+0(SB)/8, $0x3f3172183f317218
-DATA data121<>+8(SB)/8, $0x3f3172183f317218
-GLOBL data121<>(SB), RODATA|NOPTR, $16
+DATA data121<>+0(SB)/4, $0x3eb3dd3d
+GLOBL data121<>(SB), RODATA|NOPTR, $4
 
-DATA data122<>+0(SB)/8, $0x3eb3dd3d3eb3dd3d
-DATA data122<>+8(SB)/8, $0x3eb3dd3d3eb3dd3d
-GLOBL data122<>(SB), RODATA|NOPTR, $16
+DATA data122<>+0(SB)/4, $0x3edb3ddb
+GLOBL data122<>(SB), RODATA|NOPTR, $4
 
-DATA data123<>+0(SB)/8, $0x3edb3ddb3edb3ddb
-DATA data123<>+8(SB)/8, $0x3edb3ddb3edb3ddb
-GLOBL data123<>(SB), RODATA|NOPTR, $16
+DATA data123<>+0(SB)/4, $0x3f317218
+GLOBL data123<>(SB), RODATA|NOPTR, $4
 
-DATA data124<>+0(SB)/8, $0x3f1999c03f1999c0
-DATA data124<>+8(SB)/8, $0x3f1999c03f1999c0
-GLOBL data124<>(SB), RODATA|NOPTR, $16
+DATA data124<>+0(SB)/4, $0xb102e308
+GLOBL data124<>(SB), RODATA|NOPTR, $4
 
-DATA data125<>+0(SB)/8, $0xb1f17f01b1f17f01
-DATA data125<>+8(SB)/8, $0xb1f17f01b1f17f01
-GLOBL data125<>(SB), RODATA|NOPTR, $16
+DATA data125<>+0(SB)/4, $0x3f2aaabd
+GLOBL data125<>(SB), RODATA|NOPTR, $4
 
-DATA data126<>+0(SB)/8, $0x3920eaa03920eaa0
-DATA data126<>+8(SB)/8, $0x3920eaa03920eaa0
-GLOBL data126<>(SB), RODATA|NOPTR, $16
+DATA data126<>+0(SB)/4, $0x3e98f04b
+GLOBL data126<>(SB), RODATA|NOPTR, $4
 
-DATA data127<>+0(SB)/8, $0x3aaf9ff53aaf9ff5
-DATA data127<>+8(SB)/8, $0x3aaf9ff53aaf9ff5
-GLOBL data127<>(SB), RODATA|NOPTR, $16
+DATA data127<>+0(SB)/4, $0x3eccaf6b
+GLOBL data127<>(SB), RODATA|NOPTR, $4
 
-DATA data128<>+0(SB)/8, $0x3c1d96c03c1d96c0
-DATA data128<>+8(SB)/8, $0x3c1d96c03c1d96c0
-GLOBL data128<>(SB), RODATA|NOPTR, $16
+DATA data128<>+0(SB)/4, $0x3d635773
+GLOBL data128<>(SB), RODATA|NOPTR, $4
 
-DATA data129<>+0(SB)/8, $0x3d6357733d635773
-DATA data129<>+8(SB)/8, $0x3d6357733d635773
-GLOBL data129<>(SB), RODATA|NOPTR, $16
+DATA data129<>+0(SB)/4, $0x3e75fdee
+GLOBL data129<>(SB), RODATA|NOPTR, $4
 
-DATA data130<>+0(SB)/8, $0x3e75fdee3e75fdee
-DATA data130<>+8(SB)/8, $0x3e75fdee3e75fdee
-GLOBL data130<>(SB), RODATA|NOPTR, $16
+DATA data130<>+0(SB)/4, $0x3bb90c2c
+GLOBL data130<>(SB), RODATA|NOPTR, $4
 
-DATA data131<>+0(SB)/8, $0x3bb90c2c3bb90c2c
-DATA data131<>+8(SB)/8, $0x3bb90c2c3bb90c2c
-GLOBL data131<>(SB), RODATA|NOPTR, $16
+DATA data131<>+0(SB)/4, $0x42fc0000
+GLOBL data131<>(SB), RODATA|NOPTR, $4
 
-DATA data132<>+0(SB)/8, $0x42fc000042fc0000
-DATA data132<>+8(SB)/8, $0x42fc000042fc0000
+DATA data132<>+0(SB)/8, $0x4b4000004b400000
+DATA data132<>+8(SB)/8, $0x4b4000004b400000
 GLOBL data132<>(SB), RODATA|NOPTR, $16
 
-DATA data133<>+0(SB)/4, $0x3c1d96c0
-GLOBL data133<>(SB), RODATA|NOPTR, $4
+DATA data133<>+0(SB)/8, $0x3f76384f3f76384f
+DATA data133<>+8(SB)/8, $0x3f76384f3f76384f
+GLOBL data133<>(SB), RODATA|NOPTR, $16
 
-DATA data134<>+0(SB)/4, $0x3920eaa0
-GLOBL data134<>(SB), RODATA|NOPTR, $4
+DATA data134<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data134<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+GLOBL data134<>(SB), RODATA|NOPTR, $16
 
-DATA data135<>+0(SB)/4, $0x3aaf9ff5
-GLOBL data135<>(SB), RODATA|NOPTR, $4
+DATA data135<>+0(SB)/8, $0x3e98f04b3e98f04b
+DATA data135<>+8(SB)/8, $0x3e98f04b3e98f04b
+GLOBL data135<>(SB), RODATA|NOPTR, $16
 
-DATA data136<>+0(SB)/4, $0x4b400000
-GLOBL data136<>(SB), RODATA|NOPTR, $4
+DATA data136<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data136<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+GLOBL data136<>(SB), RODATA|NOPTR, $16
 
-DATA data137<>+0(SB)/4, $0x3f76384f
-GLOBL data137<>(SB), RODATA|NOPTR, $4
+DATA data137<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data137<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+GLOBL data137<>(SB), RODATA|NOPTR, $16
 
-DATA data138<>+0(SB)/4, $0xb1f17f01
-GLOBL data138<>(SB), RODATA|NOPTR, $4
+DATA data138<>+0(SB)/8, $0xb102e308b102e308
+DATA data138<>+8(SB)/8, $0xb102e308b102e308
+GLOBL data138<>(SB), RODATA|NOPTR, $16
 
-DATA data139<>+0(SB)/4, $0x3f1999c0
-GLOBL data139<>(SB), RODATA|NOPTR, $4
+DATA data139<>+0(SB)/8, $0x3f3172183f317218
+DATA data139<>+8(SB)/8, $0x3f3172183f317218
+GLOBL data139<>(SB), RODATA|NOPTR, $16
 
-DATA data140<>+0(SB)/4, $0x3eb3dd3d
-GLOBL data140<>(SB), RODATA|NOPTR, $4
+DATA data140<>+0(SB)/8, $0x3eb3dd3d3eb3dd3d
+DATA data140<>+8(SB)/8, $0x3eb3dd3d3eb3dd3d
+GLOBL data140<>(SB), RODATA|NOPTR, $16
 
-DATA data141<>+0(SB)/4, $0x3edb3ddb
-GLOBL data141<>(SB), RODATA|NOPTR, $4
+DATA data141<>+0(SB)/8, $0x3edb3ddb3edb3ddb
+DATA data141<>+8(SB)/8, $0x3edb3ddb3edb3ddb
+GLOBL data141<>(SB), RODATA|NOPTR, $16
 
-DATA data142<>+0(SB)/4, $0x3f317218
-GLOBL data142<>(SB), RODATA|NOPTR, $4
+DATA data142<>+0(SB)/8, $0x3f1999c03f1999c0
+DATA data142<>+8(SB)/8, $0x3f1999c03f1999c0
+GLOBL data142<>(SB), RODATA|NOPTR, $16
 
-DATA data143<>+0(SB)/4, $0xb102e308
-GLOBL data143<>(SB), RODATA|NOPTR, $4
+DATA data143<>+0(SB)/8, $0xb1f17f01b1f17f01
+DATA data143<>+8(SB)/8, $0xb1f17f01b1f17f01
+GLOBL data143<>(SB), RODATA|NOPTR, $16
 
-DATA data144<>+0(SB)/4, $0x3f2aaabd
-GLOBL data144<>(SB), RODATA|NOPTR, $4
+DATA data144<>+0(SB)/8, $0x3920eaa03920eaa0
+DATA data144<>+8(SB)/8, $0x3920eaa03920eaa0
+GLOBL data144<>(SB), RODATA|NOPTR, $16
 
-DATA data145<>+0(SB)/4, $0x3e98f04b
-GLOBL data145<>(SB), RODATA|NOPTR, $4
+DATA data145<>+0(SB)/8, $0x3aaf9ff53aaf9ff5
+DATA data145<>+8(SB)/8, $0x3aaf9ff53aaf9ff5
+GLOBL data145<>(SB), RODATA|NOPTR, $16
 
-DATA data146<>+0(SB)/4, $0x3eccaf6b
-GLOBL data146<>(SB), RODATA|NOPTR, $4
+DATA data146<>+0(SB)/8, $0x3c1d96c03c1d96c0
+DATA data146<>+8(SB)/8, $0x3c1d96c03c1d96c0
+GLOBL data146<>(SB), RODATA|NOPTR, $16
 
-DATA data147<>+0(SB)/4, $0x3d635773
-GLOBL data147<>(SB), RODATA|NOPTR, $4
+DATA data147<>+0(SB)/8, $0x3d6357733d635773
+DATA data147<>+8(SB)/8, $0x3d6357733d635773
+GLOBL data147<>(SB), RODATA|NOPTR, $16
 
-DATA data148<>+0(SB)/4, $0x3e75fdee
-GLOBL data148<>(SB), RODATA|NOPTR, $4
+DATA data148<>+0(SB)/8, $0x3e75fdee3e75fdee
+DATA data148<>+8(SB)/8, $0x3e75fdee3e75fdee
+GLOBL data148<>(SB), RODATA|NOPTR, $16
 
-DATA data149<>+0(SB)/4, $0x3bb90c2c
-GLOBL data149<>(SB), RODATA|NOPTR, $4
+DATA data149<>+0(SB)/8, $0x3bb90c2c3bb90c2c
+DATA data149<>+8(SB)/8, $0x3bb90c2c3bb90c2c
+GLOBL data149<>(SB), RODATA|NOPTR, $16
 
-DATA data150<>+0(SB)/4, $0x42fc0000
-GLOBL data150<>(SB), RODATA|NOPTR, $4
+DATA data150<>+0(SB)/8, $0x42fc000042fc0000
+DATA data150<>+8(SB)/8, $0x42fc000042fc0000
+GLOBL data150<>(SB), RODATA|NOPTR, $16
 
-DATA data151<>+0(SB)/8, $0x5f8000005f800000
-DATA data151<>+8(SB)/8, $0x5f8000005f800000
-GLOBL data151<>(SB), RODATA|NOPTR, $16
+DATA data151<>+0(SB)/4, $0x5f800000
+GLOBL data151<>(SB), RODATA|NOPTR, $4
 
-DATA data152<>+0(SB)/8, $0x4280000042800000
-DATA data152<>+8(SB)/8, $0x4280000042800000
-GLOBL data152<>(SB), RODATA|NOPTR, $16
+DATA data152<>+0(SB)/4, $0x42800000
+GLOBL data152<>(SB), RODATA|NOPTR, $4
 
-DATA data153<>+0(SB)/8, $0x7f8000007f800000
-DATA data153<>+8(SB)/8, $0x7f8000007f800000
-GLOBL data153<>(SB), RODATA|NOPTR, $16
+DATA data153<>+0(SB)/4, $0x7f800000
+GLOBL data153<>(SB), RODATA|NOPTR, $4
 
-DATA data154<>+0(SB)/8, $0x7fc000007fc00000
-DATA data154<>+8(SB)/8, $0x7fc000007fc00000
-GLOBL data154<>(SB), RODATA|NOPTR, $16
+DATA data154<>+0(SB)/4, $0x7fc00000
+GLOBL data154<>(SB), RODATA|NOPTR, $4
 
-DATA data155<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data155<>+8(SB)/8, $0x4b40007f4b40007f
-GLOBL data155<>(SB), RODATA|NOPTR, $16
+DATA data155<>+0(SB)/4, $0x4b40007f
+GLOBL data155<>(SB), RODATA|NOPTR, $4
 
-DATA data156<>+0(SB)/8, $0x433e8000433e8000
-DATA data156<>+8(SB)/8, $0x433e8000433e8000
-GLOBL data156<>(SB), RODATA|NOPTR, $16
+DATA data156<>+0(SB)/4, $0x433e8000
+GLOBL data156<>(SB), RODATA|NOPTR, $4
 
-DATA data157<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data157<>+8(SB)/8, $0xc33e8000c33e8000
-GLOBL data157<>(SB), RODATA|NOPTR, $16
+DATA data157<>+0(SB)/4, $0xc33e8000
+GLOBL data157<>(SB), RODATA|NOPTR, $4
 
-DATA data158<>+0(SB)/4, $0x5f800000
-GLOBL data158<>(SB), RODATA|NOPTR, $4
+DATA data158<>+0(SB)/8, $0x5f8000005f800000
+DATA data158<>+8(SB)/8, $0x5f8000005f800000
+GLOBL data158<>(SB), RODATA|NOPTR, $16
 
-DATA data159<>+0(SB)/4, $0x42800000
-GLOBL data159<>(SB), RODATA|NOPTR, $4
+DATA data159<>+0(SB)/8, $0x4280000042800000
+DATA data159<>+8(SB)/8, $0x4280000042800000
+GLOBL data159<>(SB), RODATA|NOPTR, $16
 
-DATA data160<>+0(SB)/4, $0x7f800000
-GLOBL data160<>(SB), RODATA|NOPTR, $4
+DATA data160<>+0(SB)/8, $0x7f8000007f800000
+DATA data160<>+8(SB)/8, $0x7f8000007f800000
+GLOBL data160<>(SB), RODATA|NOPTR, $16
 
-DATA data161<>+0(SB)/4, $0x7fc00000
-GLOBL data161<>(SB), RODATA|NOPTR, $4
+DATA data161<>+0(SB)/8, $0x7fc000007fc00000
+DATA data161<>+8(SB)/8, $0x7fc000007fc00000
+GLOBL data161<>(SB), RODATA|NOPTR, $16
 
-DATA data162<>+0(SB)/4, $0x4b40007f
-GLOBL data162<>(SB), RODATA|NOPTR, $4
+DATA data162<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data162<>+8(SB)/8, $0x4b40007f4b40007f
+GLOBL data162<>(SB), RODATA|NOPTR, $16
 
-DATA data163<>+0(SB)/4, $0x433e8000
-GLOBL data163<>(SB), RODATA|NOPTR, $4
+DATA data163<>+0(SB)/8, $0x433e8000433e8000
+DATA data163<>+8(SB)/8, $0x433e8000433e8000
+GLOBL data163<>(SB), RODATA|NOPTR, $16
 
-DATA data164<>+0(SB)/4, $0xc33e8000
-GLOBL data164<>(SB), RODATA|NOPTR, $4
+DATA data164<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data164<>+8(SB)/8, $0xc33e8000c33e8000
+GLOBL data164<>(SB), RODATA|NOPTR, $16
 
 DATA data165<>+0(SB)/8, $0xc2fe0000c2fe0000
 DATA data165<>+8(SB)/8, $0xc2fe0000c2fe0000

@@ -4,82 +4,72 @@
 
 package loops
 
-// Axpy does what axpy does, with the best instructions that the machine has.
-func Axpy(y []float32, x []float32, a float32) {
-	lanesAxpyGo(y, x, a)
+import (
+	"unsafe"
+)
+
+// lanesAxpy is never called, as this build has no assembly for it.
+func lanesAxpy(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) {
+	return
 }
 
-// Ramp does what ramp does, with the best instructions that the machine has.
-func Ramp(dst []float32) {
-	lanesRampGo(dst)
+// lanesRamp is never called, as this build has no assembly for it.
+func lanesRamp(dst_ptr unsafe.Pointer, dst_len int64) { return }
+
+// lanesCountdown is never called, as this build has no assembly for it.
+func lanesCountdown(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
+	return
 }
 
-// Countdown does what countdown does, with the best instructions that the machine has.
-func Countdown(dst []int16, src []int16) {
-	lanesCountdownGo(dst, src)
+// lanesShortCounter is never called, as this build has no assembly for it.
+func lanesShortCounter(dst_ptr unsafe.Pointer, dst_len int64, n_arg int32) { return }
+
+// lanesTwoEnds is never called, as this build has no assembly for it.
+func lanesTwoEnds(a_ptr unsafe.Pointer, a_len int64) { return }
+
+// lanesBrighten is never called, as this build has no assembly for it.
+func lanesBrighten(pix_ptr unsafe.Pointer, pix_len int64, by_arg uint8) { return }
+
+// lanesBlend is never called, as this build has no assembly for it.
+func lanesBlend(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, alpha_arg uint8) {
+	return
 }
 
-// ShortCounter does what shortCounter does, with the best instructions that the machine has.
-func ShortCounter(dst []int32, n int32) {
-	lanesShortCounterGo(dst, n)
+// lanesDigits is never called, as this build has no assembly for it.
+func lanesDigits(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) {
+	return
 }
 
-// TwoEnds does what twoEnds does, with the best instructions that the machine has.
-func TwoEnds(a []uint16) {
-	lanesTwoEndsGo(a)
+// lanesQuotients is never called, as this build has no assembly for it.
+func lanesQuotients(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// Brighten does what brighten does, with the best instructions that the machine has.
-func Brighten(pix []uint8, by uint8) {
-	lanesBrightenGo(pix, by)
+// lanesScramble is never called, as this build has no assembly for it.
+func lanesScramble(x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesMagnitudes is never called, as this build has no assembly for it.
+func lanesMagnitudes(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) {
+	return
 }
 
-// Blend does what blend does, with the best instructions that the machine has.
-func Blend(dst []uint8, a []uint8, b []uint8, alpha uint8) {
-	lanesBlendGo(dst, a, b, alpha)
+// lanesWaves is never called, as this build has no assembly for it.
+func lanesWaves(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesGuardedMath is never called, as this build has no assembly for it.
+func lanesGuardedMath(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
+	return
 }
 
-// Digits does what digits does, with the best instructions that the machine has.
-func Digits(tens []int32, ones []int32, x []int32) {
-	lanesDigitsGo(tens, ones, x)
+// lanesQuantize is never called, as this build has no assembly for it.
+func lanesQuantize(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) {
+	return
 }
 
-// Quotients does what quotients does, with the best instructions that the machine has.
-func Quotients(dst []int32, a []int32, b []int32) {
-	lanesQuotientsGo(dst, a, b)
+// lanesRoundToBytes is never called, as this build has no assembly for it.
+func lanesRoundToBytes(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
+	return
 }
 
-// Scramble does what scramble does, with the best instructions that the machine has.
-func Scramble(x []uint32) {
-	lanesScrambleGo(x)
-}
-
-// Magnitudes does what magnitudes does, with the best instructions that the machine has.
-func Magnitudes(dst []float32, re []float32, im []float32) {
-	lanesMagnitudesGo(dst, re, im)
-}
-
-// Waves does what waves does, with the best instructions that the machine has.
-func Waves(dst []float64, x []float64) {
-	lanesWavesGo(dst, x)
-}
-
-// GuardedMath does what guardedMath does, with the best instructions that the machine has.
-func GuardedMath(dst []float32, x []float32) {
-	lanesGuardedMathGo(dst, x)
-}
-
-// Quantize does what quantize does, with the best instructions that the machine has.
-func Quantize(dst []int8, x []float32, scale float32) {
-	lanesQuantizeGo(dst, x, scale)
-}
-
-// RoundToBytes does what roundToBytes does, with the best instructions that the machine has.
-func RoundToBytes(dst []int8, x []float32) {
-	lanesRoundToBytesGo(dst, x)
-}
-
-// Unmask does what unmask does, with the best instructions that the machine has.
-func Unmask(payload []byte, key [4]byte) {
-	lanesUnmaskGo(payload, &key)
-}
+// lanesUnmask is never called, as this build has no assembly for it.
+func lanesUnmask(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) { return }

@@ -9,12 +9,12 @@ import (
 )
 
 func TestLanesKernel_Axpy(t *testing.T) {
-	// What axpy itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Axpy)
+	kerneltest.RequireCurrent(t, ".", "axpy", "13a0565c3a3c2cb4")
+	kerneltest.Kernel{Compiled: Axpy, Source: axpy, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Axpy(b *testing.B) {
-	kerneltest.Benchmark(b, Axpy, axpy, func(b *testing.B, kernel func(y []float32, x []float32, a float32), y []float32, x []float32, a float32) {
+	kerneltest.Kernel{Compiled: Axpy, Source: axpy, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(y []float32, x []float32, a float32), y []float32, x []float32, a float32) {
 		for b.Loop() {
 			kernel(y, x, a)
 		}
@@ -22,11 +22,12 @@ func BenchmarkLanesKernel_Axpy(b *testing.B) {
 }
 
 func TestLanesKernel_Ramp(t *testing.T) {
-	kerneltest.Compare(t, Ramp, ramp)
+	kerneltest.RequireCurrent(t, ".", "ramp", "4151e8a4bd1f7f49")
+	kerneltest.Kernel{Compiled: Ramp, Source: ramp}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Ramp(b *testing.B) {
-	kerneltest.Benchmark(b, Ramp, ramp, func(b *testing.B, kernel func(dst []float32), dst []float32) {
+	kerneltest.Kernel{Compiled: Ramp, Source: ramp}.Benchmark(b, func(b *testing.B, kernel func(dst []float32), dst []float32) {
 		for b.Loop() {
 			kernel(dst)
 		}
@@ -34,11 +35,12 @@ func BenchmarkLanesKernel_Ramp(b *testing.B) {
 }
 
 func TestLanesKernel_Countdown(t *testing.T) {
-	kerneltest.Compare(t, Countdown, countdown)
+	kerneltest.RequireCurrent(t, ".", "countdown", "33eab9e7ebc1323e")
+	kerneltest.Kernel{Compiled: Countdown, Source: countdown}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Countdown(b *testing.B) {
-	kerneltest.Benchmark(b, Countdown, countdown, func(b *testing.B, kernel func(dst []int16, src []int16), dst []int16, src []int16) {
+	kerneltest.Kernel{Compiled: Countdown, Source: countdown}.Benchmark(b, func(b *testing.B, kernel func(dst []int16, src []int16), dst []int16, src []int16) {
 		for b.Loop() {
 			kernel(dst, src)
 		}
@@ -46,11 +48,12 @@ func BenchmarkLanesKernel_Countdown(b *testing.B) {
 }
 
 func TestLanesKernel_ShortCounter(t *testing.T) {
-	kerneltest.Compare(t, ShortCounter, shortCounter)
+	kerneltest.RequireCurrent(t, ".", "shortCounter", "7bbf047120490ddf")
+	kerneltest.Kernel{Compiled: ShortCounter, Source: shortCounter}.Compare(t)
 }
 
 func BenchmarkLanesKernel_ShortCounter(b *testing.B) {
-	kerneltest.Benchmark(b, ShortCounter, shortCounter, func(b *testing.B, kernel func(dst []int32, n int32), dst []int32, n int32) {
+	kerneltest.Kernel{Compiled: ShortCounter, Source: shortCounter}.Benchmark(b, func(b *testing.B, kernel func(dst []int32, n int32), dst []int32, n int32) {
 		for b.Loop() {
 			kernel(dst, n)
 		}
@@ -58,11 +61,12 @@ func BenchmarkLanesKernel_ShortCounter(b *testing.B) {
 }
 
 func TestLanesKernel_TwoEnds(t *testing.T) {
-	kerneltest.Compare(t, TwoEnds, twoEnds)
+	kerneltest.RequireCurrent(t, ".", "twoEnds", "b5b21fa450bc6456")
+	kerneltest.Kernel{Compiled: TwoEnds, Source: twoEnds}.Compare(t)
 }
 
 func BenchmarkLanesKernel_TwoEnds(b *testing.B) {
-	kerneltest.Benchmark(b, TwoEnds, twoEnds, func(b *testing.B, kernel func(a []uint16), a []uint16) {
+	kerneltest.Kernel{Compiled: TwoEnds, Source: twoEnds}.Benchmark(b, func(b *testing.B, kernel func(a []uint16), a []uint16) {
 		for b.Loop() {
 			kernel(a)
 		}
@@ -70,11 +74,12 @@ func BenchmarkLanesKernel_TwoEnds(b *testing.B) {
 }
 
 func TestLanesKernel_Brighten(t *testing.T) {
-	kerneltest.Compare(t, Brighten, brighten)
+	kerneltest.RequireCurrent(t, ".", "brighten", "f7c08d0918f769f0")
+	kerneltest.Kernel{Compiled: Brighten, Source: brighten}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Brighten(b *testing.B) {
-	kerneltest.Benchmark(b, Brighten, brighten, func(b *testing.B, kernel func(pix []uint8, by uint8), pix []uint8, by uint8) {
+	kerneltest.Kernel{Compiled: Brighten, Source: brighten}.Benchmark(b, func(b *testing.B, kernel func(pix []uint8, by uint8), pix []uint8, by uint8) {
 		for b.Loop() {
 			kernel(pix, by)
 		}
@@ -82,23 +87,25 @@ func BenchmarkLanesKernel_Brighten(b *testing.B) {
 }
 
 func TestLanesKernel_Blend(t *testing.T) {
-	kerneltest.Compare(t, Blend, blend)
+	kerneltest.RequireCurrent(t, ".", "blend", "ab8bf95c2756163a")
+	kerneltest.Kernel{Compiled: Blend, Source: blend}.Compare(t)
 }
 
-func BenchmarkLanesKernel_Blend(b2 *testing.B) {
-	kerneltest.Benchmark(b2, Blend, blend, func(b2 *testing.B, kernel func(dst []uint8, a []uint8, b []uint8, alpha uint8), dst []uint8, a []uint8, b []uint8, alpha uint8) {
-		for b2.Loop() {
-			kernel(dst, a, b, alpha)
+func BenchmarkLanesKernel_Blend(b *testing.B) {
+	kerneltest.Kernel{Compiled: Blend, Source: blend}.Benchmark(b, func(b *testing.B, kernel func(dst []uint8, a []uint8, b2 []uint8, alpha uint8), dst []uint8, a []uint8, b2 []uint8, alpha uint8) {
+		for b.Loop() {
+			kernel(dst, a, b2, alpha)
 		}
 	})
 }
 
 func TestLanesKernel_Digits(t *testing.T) {
-	kerneltest.Compare(t, Digits, digits)
+	kerneltest.RequireCurrent(t, ".", "digits", "2c747a9c036091bc")
+	kerneltest.Kernel{Compiled: Digits, Source: digits}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Digits(b *testing.B) {
-	kerneltest.Benchmark(b, Digits, digits, func(b *testing.B, kernel func(tens []int32, ones []int32, x []int32), tens []int32, ones []int32, x []int32) {
+	kerneltest.Kernel{Compiled: Digits, Source: digits}.Benchmark(b, func(b *testing.B, kernel func(tens []int32, ones []int32, x []int32), tens []int32, ones []int32, x []int32) {
 		for b.Loop() {
 			kernel(tens, ones, x)
 		}
@@ -106,23 +113,25 @@ func BenchmarkLanesKernel_Digits(b *testing.B) {
 }
 
 func TestLanesKernel_Quotients(t *testing.T) {
-	kerneltest.Compare(t, Quotients, quotients)
+	kerneltest.RequireCurrent(t, ".", "quotients", "4c3bd21c27272895")
+	kerneltest.Kernel{Compiled: Quotients, Source: quotients}.Compare(t)
 }
 
-func BenchmarkLanesKernel_Quotients(b2 *testing.B) {
-	kerneltest.Benchmark(b2, Quotients, quotients, func(b2 *testing.B, kernel func(dst []int32, a []int32, b []int32), dst []int32, a []int32, b []int32) {
-		for b2.Loop() {
-			kernel(dst, a, b)
+func BenchmarkLanesKernel_Quotients(b *testing.B) {
+	kerneltest.Kernel{Compiled: Quotients, Source: quotients}.Benchmark(b, func(b *testing.B, kernel func(dst []int32, a []int32, b2 []int32), dst []int32, a []int32, b2 []int32) {
+		for b.Loop() {
+			kernel(dst, a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_Scramble(t *testing.T) {
-	kerneltest.Compare(t, Scramble, scramble)
+	kerneltest.RequireCurrent(t, ".", "scramble", "5e5ac947d2f980b6")
+	kerneltest.Kernel{Compiled: Scramble, Source: scramble}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Scramble(b *testing.B) {
-	kerneltest.Benchmark(b, Scramble, scramble, func(b *testing.B, kernel func(x []uint32), x []uint32) {
+	kerneltest.Kernel{Compiled: Scramble, Source: scramble}.Benchmark(b, func(b *testing.B, kernel func(x []uint32), x []uint32) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -130,12 +139,12 @@ func BenchmarkLanesKernel_Scramble(b *testing.B) {
 }
 
 func TestLanesKernel_Magnitudes(t *testing.T) {
-	// What magnitudes itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Magnitudes)
+	kerneltest.RequireCurrent(t, ".", "magnitudes", "91bcb1ddc524e3dd")
+	kerneltest.Kernel{Compiled: Magnitudes, Source: magnitudes, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Magnitudes(b *testing.B) {
-	kerneltest.Benchmark(b, Magnitudes, magnitudes, func(b *testing.B, kernel func(dst []float32, re []float32, im []float32), dst []float32, re []float32, im []float32) {
+	kerneltest.Kernel{Compiled: Magnitudes, Source: magnitudes, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, re []float32, im []float32), dst []float32, re []float32, im []float32) {
 		for b.Loop() {
 			kernel(dst, re, im)
 		}
@@ -143,12 +152,12 @@ func BenchmarkLanesKernel_Magnitudes(b *testing.B) {
 }
 
 func TestLanesKernel_Waves(t *testing.T) {
-	// What waves itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Waves)
+	kerneltest.RequireCurrent(t, ".", "waves", "b5338a868c4f1683")
+	kerneltest.Kernel{Compiled: Waves, Source: waves, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Waves(b *testing.B) {
-	kerneltest.Benchmark(b, Waves, waves, func(b *testing.B, kernel func(dst []float64, x []float64), dst []float64, x []float64) {
+	kerneltest.Kernel{Compiled: Waves, Source: waves, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float64, x []float64), dst []float64, x []float64) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -156,11 +165,12 @@ func BenchmarkLanesKernel_Waves(b *testing.B) {
 }
 
 func TestLanesKernel_GuardedMath(t *testing.T) {
-	kerneltest.Compare(t, GuardedMath, guardedMath)
+	kerneltest.RequireCurrent(t, ".", "guardedMath", "e2fd24eaf1e304e6")
+	kerneltest.Kernel{Compiled: GuardedMath, Source: guardedMath}.Compare(t)
 }
 
 func BenchmarkLanesKernel_GuardedMath(b *testing.B) {
-	kerneltest.Benchmark(b, GuardedMath, guardedMath, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
+	kerneltest.Kernel{Compiled: GuardedMath, Source: guardedMath}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -168,12 +178,12 @@ func BenchmarkLanesKernel_GuardedMath(b *testing.B) {
 }
 
 func TestLanesKernel_Quantize(t *testing.T) {
-	// What quantize itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Quantize)
+	kerneltest.RequireCurrent(t, ".", "quantize", "a6cab6adbe770f39")
+	kerneltest.Kernel{Compiled: Quantize, Source: quantize, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Quantize(b *testing.B) {
-	kerneltest.Benchmark(b, Quantize, quantize, func(b *testing.B, kernel func(dst []int8, x []float32, scale float32), dst []int8, x []float32, scale float32) {
+	kerneltest.Kernel{Compiled: Quantize, Source: quantize, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []int8, x []float32, scale float32), dst []int8, x []float32, scale float32) {
 		for b.Loop() {
 			kernel(dst, x, scale)
 		}
@@ -181,12 +191,12 @@ func BenchmarkLanesKernel_Quantize(b *testing.B) {
 }
 
 func TestLanesKernel_RoundToBytes(t *testing.T) {
-	// What roundToBytes itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, RoundToBytes)
+	kerneltest.RequireCurrent(t, ".", "roundToBytes", "32b3715f61304523")
+	kerneltest.Kernel{Compiled: RoundToBytes, Source: roundToBytes, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_RoundToBytes(b *testing.B) {
-	kerneltest.Benchmark(b, RoundToBytes, roundToBytes, func(b *testing.B, kernel func(dst []int8, x []float32), dst []int8, x []float32) {
+	kerneltest.Kernel{Compiled: RoundToBytes, Source: roundToBytes, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []int8, x []float32), dst []int8, x []float32) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -194,11 +204,12 @@ func BenchmarkLanesKernel_RoundToBytes(b *testing.B) {
 }
 
 func TestLanesKernel_Unmask(t *testing.T) {
-	kerneltest.Compare(t, Unmask, unmask)
+	kerneltest.RequireCurrent(t, ".", "unmask", "76b9342ddd1e8a70")
+	kerneltest.Kernel{Compiled: Unmask, Source: unmask}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Unmask(b *testing.B) {
-	kerneltest.Benchmark(b, Unmask, unmask, func(b *testing.B, kernel func(payload []byte, key [4]byte), payload []byte, key [4]byte) {
+	kerneltest.Kernel{Compiled: Unmask, Source: unmask}.Benchmark(b, func(b *testing.B, kernel func(payload []byte, key [4]byte), payload []byte, key [4]byte) {
 		for b.Loop() {
 			kernel(payload, key)
 		}

@@ -2,12 +2,27 @@
 
 package loops
 
-// lanesRectifyGo is Rectify in plain Go.
-func lanesRectifyGo(x []int8) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		if v < 0 {
-			x[i] = 0
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
+)
+
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Rectify does what rectify does, with the best instructions that the machine has.
+func Rectify(x []int8) {
+//line inplace.go:4
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line inplace.go:4
+			lanesRectify(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line inplace.go:4
+			rectify(x)
 		}
-	}
+	}()
 }

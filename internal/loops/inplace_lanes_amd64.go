@@ -7,39 +7,36 @@ package loops
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Rectify does what rectify does, with the best instructions that the machine has.
-func Rectify(x []int8) {
+// lanesRectify runs the assembly of Rectify that suits the machine best.
+func lanesRectify(x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesRectifyAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesRectifyPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesRectifyAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesRectifyPanic(fault, got, limit)
-			}
-		default:
-			lanesRectifyGo(x)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesRectifyAVX512(x_ptr, x_len)
+		} else {
+			fault, got, limit = lanesRectifyAVX2(x_ptr, x_len)
+		}
+		if fault != 0 {
+			lanesRectifyPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRectifyPanic raises the panic that the assembly of Rectify has ended in.
+// lanesRectifyPanic raises the panic that lanesRectify has ended in.
 //
 //go:noinline
 func lanesRectifyPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line inplace.go:5
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line inplace_lanes_amd64.go:40
 
 //go:noescape
 func lanesRectifyAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)

@@ -6,1140 +6,522 @@
 #include "funcdata.h"
 
 // func lanesRectifyAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRectifyAVX2(SB), NOSPLIT, $120-40
+TEXT ·lanesRectifyAVX2(SB), NOSPLIT, $128-40
 	NO_LOCAL_POINTERS
-	// inplace.go:5: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done25
-	// inplace.go:5: for i, v := range x {
-	CMPQ        BX, $32
-	JCS         block12
-	// inplace.go:5: for i, v := range x {
-	LEAQ        -32(BX), SI
-	MOVQ        x_ptr+0(FP), DI
-	LEAQ        (DI)(SI*1), R8
-	LEAQ        (DI)(BX*1), R9
-	VMOVUPS     -32(DI)(BX*1), Y0
-	XORL        R11, R11
-	CMPQ        BX, $0x80
-	JCS         block7
-	// inplace.go:5: for i, v := range x {
-	LEAQ        -128(BX), R10
-	VXORPS      X1, X1, X1
+#line 5 "inplace.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done26; XORL SI, SI; CMPQ BX, $3; JCS block22; CMPQ BX, $32; JCS block12; LEAQ -32(BX), SI
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), DI; LEAQ (DI)(SI*1), R8; LEAQ (DI)(BX*1), R9; VMOVUPS -32(DI)(BX*1), Y0; XORL R11, R11; CMPQ BX, $0x80; JCS block7; LEAQ -128(BX), R10
+#line 5 "inplace.go"
+	VXORPS X1, X1, X1
 
 loop1:
-	// inplace.go:5: for i, v := range x {
-	MOVQ        R11, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
+#line 5 "inplace.go"
+	MOVQ R11, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQCS R10, R12
 
 loop2:
-	// inplace.go:5: for i, v := range x {
-	LEAQ        (DI)(R11*1), R13
-	VMOVUPS     (DI)(R11*1), Y2
-	// inplace.go:7: x[i] = 0
-	MOVQ        R13, R14
-	ANDL        $0xfff, R14
-	VPMOVMSKB   Y2, CX
-	XORL        AX, AX
-	TESTL       CX, CX
-	SETNE       AX
-	TESTB       AX, AX
-	JEQ         block3
-	// inplace.go:7: x[i] = 0
-	CMPQ        R14, $0xfe0
-	JGT         rare26
-	// inplace.go:7: x[i] = 0
-	VPMAXSB     Y1, Y2, Y2
-	VMOVUPS     Y2, (DI)(R11*1)
+#line 5 "inplace.go"
+	LEAQ (DI)(R11*1), R13; VMOVUPS (DI)(R11*1), Y2
+#line 7 "inplace.go" // x[i] = 0
+	MOVQ R13, R14; ANDL $0xfff, R14; VPMOVMSKB Y2, CX; XORL AX, AX; TESTL CX, CX; SETNE AX; TESTB AX, AX; JEQ block3; CMPQ R14, $0xfe0; JGT rare27
+#line 7 "inplace.go"
+	VPMAXSB Y1, Y2, Y2; VMOVUPS Y2, (DI)(R11*1)
 
 block3:
-	// inplace.go:5: for i, v := range x {
-	LEAQ        32(R11), R14
-	ADDQ        DI, R14
-	VMOVUPS     32(DI)(R11*1), Y2
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, R14
-	VPMOVMSKB   Y2, CX
-	XORL        AX, AX
-	TESTL       CX, CX
-	SETNE       AX
-	TESTB       AX, AX
-	JEQ         block4
-	// inplace.go:7: x[i] = 0
-	CMPQ        R14, $0xfe0
-	JGT         rare29
-	// inplace.go:7: x[i] = 0
-	VPMAXSB     Y1, Y2, Y2
-	VMOVUPS     Y2, 32(DI)(R11*1)
+#line 5 "inplace.go" // for i, v := range x {
+	LEAQ 32(R11), R14; ADDQ DI, R14; VMOVUPS 32(DI)(R11*1), Y2
+#line 7 "inplace.go" // x[i] = 0
+	ANDL $0xfff, R14; VPMOVMSKB Y2, CX; XORL AX, AX; TESTL CX, CX; SETNE AX; TESTB AX, AX; JEQ block4; CMPQ R14, $0xfe0; JGT rare30; VPMAXSB Y1, Y2, Y2
+#line 7 "inplace.go"
+	VMOVUPS Y2, 32(DI)(R11*1)
 
 block4:
-	// inplace.go:5: for i, v := range x {
-	LEAQ        64(R11), R14
-	ADDQ        DI, R14
-	VMOVUPS     64(DI)(R11*1), Y2
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, R14
-	VPMOVMSKB   Y2, CX
-	XORL        AX, AX
-	TESTL       CX, CX
-	SETNE       AX
-	TESTB       AX, AX
-	JEQ         block5
-	// inplace.go:7: x[i] = 0
-	CMPQ        R14, $0xfe0
-	JGT         rare32
-	// inplace.go:7: x[i] = 0
-	VPMAXSB     Y1, Y2, Y2
-	VMOVUPS     Y2, 64(DI)(R11*1)
+#line 5 "inplace.go" // for i, v := range x {
+	LEAQ 64(R11), R14; ADDQ DI, R14; VMOVUPS 64(DI)(R11*1), Y2
+#line 7 "inplace.go" // x[i] = 0
+	ANDL $0xfff, R14; VPMOVMSKB Y2, CX; XORL AX, AX; TESTL CX, CX; SETNE AX; TESTB AX, AX; JEQ block5; CMPQ R14, $0xfe0; JGT rare33; VPMAXSB Y1, Y2, Y2
+#line 7 "inplace.go"
+	VMOVUPS Y2, 64(DI)(R11*1)
 
 block5:
-	// inplace.go:5: for i, v := range x {
-	LEAQ        96(R11), R14
-	ADDQ        DI, R14
-	VMOVUPS     96(DI)(R11*1), Y2
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, R14
-	VPMOVMSKB   Y2, CX
-	XORL        AX, AX
-	TESTL       CX, CX
-	SETNE       AX
-	TESTB       AX, AX
-	JEQ         block6
-	// inplace.go:7: x[i] = 0
-	CMPQ        R14, $0xfe0
-	JGT         rare35
-	// inplace.go:7: x[i] = 0
-	VPMAXSB     Y1, Y2, Y2
-	VMOVUPS     Y2, 96(DI)(R11*1)
+#line 5 "inplace.go" // for i, v := range x {
+	LEAQ 96(R11), R14; ADDQ DI, R14; VMOVUPS 96(DI)(R11*1), Y2
+#line 7 "inplace.go" // x[i] = 0
+	ANDL $0xfff, R14; VPMOVMSKB Y2, CX; XORL AX, AX; TESTL CX, CX; SETNE AX; TESTB AX, AX; JEQ block6; CMPQ R14, $0xfe0; JGT rare36; VPMAXSB Y1, Y2, Y2
+#line 7 "inplace.go"
+	VMOVUPS Y2, 96(DI)(R11*1)
 
 block6:
-	// inplace.go:5: for i, v := range x {
-	ADDQ        $128, R11
-	CMPQ        R11, R12
-	JLS         loop2
-	// inplace.go:5: for i, v := range x {
-	CMPQ        R11, R10
-	JLS         rare38
+#line 5 "inplace.go" // for i, v := range x {
+	ADDQ $128, R11; CMPQ R11, R12; JLS loop2; CMPQ R11, R10; JLS rare39
 
 block7:
-	// inplace.go:5: for i, v := range x {
-	MOVQ        BX, R10
-	SUBQ        R11, R10
-	CMPQ        R10, $33
-	JCS         block10
-	VXORPS      X1, X1, X1
+#line 5 "inplace.go"
+	MOVQ BX, R10; SUBQ R11, R10; CMPQ R10, $33; JCS block10; VXORPS X1, X1, X1
 
 loop8:
-	// inplace.go:5: for i, v := range x {
-	LEAQ        (DI)(R11*1), R10
-	VMOVUPS     (DI)(R11*1), Y2
-	// inplace.go:7: x[i] = 0
-	MOVQ        R10, R12
-	ANDL        $0xfff, R12
-	VPMOVMSKB   Y2, R13
-	XORL        R14, R14
-	TESTL       R13, R13
-	SETNE       R14
-	TESTB       R14, R14
-	JEQ         block9
-	// inplace.go:7: x[i] = 0
-	CMPQ        R12, $0xfe0
-	JGT         rare39
-	// inplace.go:7: x[i] = 0
-	VPMAXSB     Y1, Y2, Y2
-	VMOVUPS     Y2, (DI)(R11*1)
+#line 5 "inplace.go"
+	LEAQ (DI)(R11*1), R10; VMOVUPS (DI)(R11*1), Y2
+#line 7 "inplace.go" // x[i] = 0
+	MOVQ R10, R12; ANDL $0xfff, R12; VPMOVMSKB Y2, R13; XORL R14, R14; TESTL R13, R13; SETNE R14; TESTB R14, R14; JEQ block9; CMPQ R12, $0xfe0; JGT rare40
+#line 7 "inplace.go"
+	VPMAXSB Y1, Y2, Y2; VMOVUPS Y2, (DI)(R11*1)
 
 block9:
-	// inplace.go:5: for i, v := range x {
-	ADDQ        $32, R11
-	CMPQ        R11, SI
-	JCS         loop8
+#line 5 "inplace.go" // for i, v := range x {
+	ADDQ $32, R11; CMPQ R11, SI; JCS loop8
 
 block10:
-	// inplace.go:6: if v < 0 {
-	VXORPS      X1, X1, X1
-	VPCMPGTB    Y0, Y1, Y2
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y0, SI
-	XORL        R10, R10
-	TESTL       SI, SI
-	SETNE       R10
-	TESTB       R10, R10
-	JEQ         block11
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, R8
-	CMPQ        R8, $0xfe0
-	JGT         rare42
-	// inplace.go:7: x[i] = 0
-	VPANDN      -32(DI)(BX*1), Y2, Y0
-	VMOVUPS     Y0, -32(DI)(BX*1)
+#line 6 "inplace.go" // if v < 0 {
+	VXORPS X1, X1, X1; VPCMPGTB Y0, Y1, Y2
+#line 7 "inplace.go" // x[i] = 0
+	VPMOVMSKB Y0, SI; XORL R10, R10; TESTL SI, SI; SETNE R10; TESTB R10, R10; JEQ block11; ANDL $0xfff, R8; CMPQ R8, $0xfe0; JGT rare43
+#line 7 "inplace.go"
+	VPANDN -32(DI)(BX*1), Y2, Y0; VMOVUPS Y0, -32(DI)(BX*1)
 
 block11:
-	MOVQ        BX, SI
-	JMP         block21
+#line 7 "inplace.go"
+	MOVQ BX, SI; JMP block21
 
 block12:
-	// inplace.go:7: x[i] = 0
-	CMPQ        BX, $16
-	JCS         block15
-	// inplace.go:7: x[i] = 0
-	LEAQ        -16(BX), SI
-	// inplace.go:5: for i, v := range x {
-	MOVQ        x_ptr+0(FP), DI
-	VMOVUPS     (DI), X0
-	ADDQ        DI, SI
-	LEAQ        -16(DI)(BX*1), R8
-	VMOVUPS     -16(DI)(BX*1), X1
-	// inplace.go:7: x[i] = 0
-	MOVQ        DI, R9
-	VPMOVMSKB   X0, R10
-	XORL        R11, R11
-	TESTL       R10, R10
-	SETNE       R11
-	TESTB       R11, R11
-	JEQ         block13
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, R9
-	CMPQ        R9, $0xff0
-	JGT         rare45
-	// inplace.go:7: x[i] = 0
-	VPMAXSB     data0<>(SB), X0, X0
-	VMOVUPS     X0, (DI)
+#line 7 "inplace.go"
+	CMPQ BX, $16; JCS block15; LEAQ -16(BX), SI
+#line 5 "inplace.go" // for i, v := range x {
+	MOVQ x_ptr+0(FP), DI; VMOVUPS (DI), X0; ADDQ DI, SI; LEAQ -16(DI)(BX*1), R8; VMOVUPS -16(DI)(BX*1), X1
+#line 7 "inplace.go" // x[i] = 0
+	MOVQ DI, R9; VPMOVMSKB X0, R10; XORL R11, R11; TESTL R10, R10; SETNE R11; TESTB R11, R11; JEQ block13; ANDL $0xfff, R9; CMPQ R9, $0xff0; JGT rare46
+#line 7 "inplace.go"
+	VPMAXSB data0<>(SB), X0, X0; VMOVUPS X0, (DI)
 
 block13:
-	// inplace.go:6: if v < 0 {
-	VXORPS      X0, X0, X0
-	VPCMPGTB    X1, X0, X2
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X1, R9
-	XORL        R10, R10
-	TESTL       R9, R9
-	SETNE       R10
-	TESTB       R10, R10
-	JEQ         block14
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, SI
-	CMPQ        SI, $0xff0
-	JGT         rare47
-	// inplace.go:7: x[i] = 0
-	VPANDN      -16(DI)(BX*1), X2, X0
-	VMOVUPS     X0, -16(DI)(BX*1)
+#line 6 "inplace.go" // if v < 0 {
+	VXORPS X0, X0, X0; VPCMPGTB X1, X0, X2
+#line 7 "inplace.go" // x[i] = 0
+	VPMOVMSKB X1, R9; XORL R10, R10; TESTL R9, R9; SETNE R10; TESTB R10, R10; JEQ block14; ANDL $0xfff, SI; CMPQ SI, $0xff0; JGT rare48
+#line 7 "inplace.go"
+	VPANDN -16(DI)(BX*1), X2, X0; VMOVUPS X0, -16(DI)(BX*1)
 
 block14:
-	MOVQ        BX, SI
-	JMP         block21
+#line 7 "inplace.go"
+	MOVQ BX, SI; JMP block21
 
 block15:
-	// inplace.go:5: for i, v := range x {
-	CMPQ        BX, $8
-	JCS         block18
-	// inplace.go:5: for i, v := range x {
-	LEAQ        -8(BX), SI
-	MOVQ        x_ptr+0(FP), DI
-	VMOVSD      (DI), X0
-	ADDQ        DI, SI
-	LEAQ        -8(DI)(BX*1), R8
-	VMOVSD      -8(DI)(BX*1), X1
-	// inplace.go:7: x[i] = 0
-	MOVQ        DI, R9
-	VPMOVMSKB   X0, R10
-	XORL        R11, R11
-	TESTL       $0xff, R10
-	SETNE       R11
-	TESTB       R11, R11
-	JEQ         block16
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, R9
-	CMPQ        R9, $0xff8
-	JGT         rare49
-	// inplace.go:7: x[i] = 0
-	VPMAXSB     data0<>(SB), X0, X0
-	VMOVSD      X0, (DI)
+#line 5 "inplace.go" // for i, v := range x {
+	CMPQ BX, $8; JCS block18; LEAQ -8(BX), SI
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), DI; VMOVSD (DI), X0; ADDQ DI, SI; LEAQ -8(DI)(BX*1), R8; VMOVSD -8(DI)(BX*1), X1
+#line 7 "inplace.go" // x[i] = 0
+	MOVQ DI, R9; VPMOVMSKB X0, R10; XORL R11, R11; TESTL $0xff, R10; SETNE R11; TESTB R11, R11; JEQ block16; ANDL $0xfff, R9; CMPQ R9, $0xff8; JGT rare50
+#line 7 "inplace.go"
+	VPMAXSB data0<>(SB), X0, X0; VMOVSD X0, (DI)
 
 block16:
-	// inplace.go:6: if v < 0 {
-	VXORPS      X0, X0, X0
-	VPCMPGTB    X1, X0, X2
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X1, R9
-	XORL        R10, R10
-	TESTL       $0xff, R9
-	SETNE       R10
-	TESTB       R10, R10
-	JEQ         block17
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, SI
-	CMPQ        SI, $0xff8
-	JGT         rare51
-	// inplace.go:7: x[i] = 0
-	VMOVSD      -8(DI)(BX*1), X0
-	VPANDN      X0, X2, X0
-	VMOVSD      X0, -8(DI)(BX*1)
+#line 6 "inplace.go" // if v < 0 {
+	VXORPS X0, X0, X0; VPCMPGTB X1, X0, X2
+#line 7 "inplace.go" // x[i] = 0
+	VPMOVMSKB X1, R9; XORL R10, R10; TESTL $0xff, R9; SETNE R10; TESTB R10, R10; JEQ block17; ANDL $0xfff, SI; CMPQ SI, $0xff8; JGT rare52
+#line 7 "inplace.go"
+	VMOVSD -8(DI)(BX*1), X0; VPANDN X0, X2, X0; VMOVSD X0, -8(DI)(BX*1)
 
 block17:
-	MOVQ        BX, SI
-	JMP         block21
+#line 7 "inplace.go"
+	MOVQ BX, SI; JMP block21
 
 block18:
-	// inplace.go:5: for i, v := range x {
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block21
-	// inplace.go:5: for i, v := range x {
-	LEAQ        -4(BX), SI
-	MOVQ        x_ptr+0(FP), DI
-	VMOVSS      (DI), X0
-	ADDQ        DI, SI
-	LEAQ        -4(DI)(BX*1), R8
-	VMOVSS      -4(DI)(BX*1), X1
-	// inplace.go:7: x[i] = 0
-	MOVQ        DI, R9
-	VPMOVMSKB   X0, R10
-	XORL        R11, R11
-	TESTL       $15, R10
-	SETNE       R11
-	TESTB       R11, R11
-	JEQ         block19
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, R9
-	CMPQ        R9, $0xffc
-	JGT         rare53
-	// inplace.go:7: x[i] = 0
-	VPMAXSB     data0<>(SB), X0, X0
-	VMOVSS      X0, (DI)
+#line 5 "inplace.go" // for i, v := range x {
+	CMPQ BX, $4; JCS block21; LEAQ -4(BX), SI
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), DI; VMOVSS (DI), X0; ADDQ DI, SI; LEAQ -4(DI)(BX*1), R8; VMOVSS -4(DI)(BX*1), X1
+#line 7 "inplace.go" // x[i] = 0
+	MOVQ DI, R9; VPMOVMSKB X0, R10; XORL R11, R11; TESTL $15, R10; SETNE R11; TESTB R11, R11; JEQ block19; ANDL $0xfff, R9; CMPQ R9, $0xffc; JGT rare54
+#line 7 "inplace.go"
+	VPMAXSB data0<>(SB), X0, X0; VMOVSS X0, (DI)
 
 block19:
-	// inplace.go:6: if v < 0 {
-	VXORPS      X0, X0, X0
-	VPCMPGTB    X1, X0, X2
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X1, R9
-	XORL        R10, R10
-	TESTL       $15, R9
-	SETNE       R10
-	TESTB       R10, R10
-	JEQ         block20
-	// inplace.go:7: x[i] = 0
-	ANDL        $0xfff, SI
-	CMPQ        SI, $0xffc
-	JGT         rare55
-	// inplace.go:7: x[i] = 0
-	VMOVSS      -4(DI)(BX*1), X0
-	VPANDN      X0, X2, X0
-	VMOVSS      X0, -4(DI)(BX*1)
+#line 6 "inplace.go" // if v < 0 {
+	VXORPS X0, X0, X0; VPCMPGTB X1, X0, X2
+#line 7 "inplace.go" // x[i] = 0
+	VPMOVMSKB X1, R9; XORL R10, R10; TESTL $15, R9; SETNE R10; TESTB R10, R10; JEQ block20; ANDL $0xfff, SI; CMPQ SI, $0xffc; JGT rare56
+#line 7 "inplace.go"
+	VMOVSS -4(DI)(BX*1), X0; VPANDN X0, X2, X0; VMOVSS X0, -4(DI)(BX*1)
 
 block20:
-	MOVQ        BX, SI
+#line 7 "inplace.go"
+	MOVQ BX, SI
 
 block21:
-	// inplace.go:5: for i, v := range x {
-	CMPQ        SI, BX
-	JEQ         done25
-	MOVQ        x_ptr+0(FP), DI
-	MOVQ        (TLS), R12
-	PCALIGN     $64
+#line 5 "inplace.go" // for i, v := range x {
+	CMPQ SI, BX; JEQ done26
 
-loop22:
-	// inplace.go:5: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield57
+block22:
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), DI
 
-block23:
-	CMPQ        SI, BX
-	JCC         done58
-	// inplace.go:6: if v < 0 {
-	CMPB        (DI)(SI*1), $0
-	JGE         block24
-	// inplace.go:7: x[i] = 0
-	MOVB        $0, (DI)(SI*1)
+loop23:
+#line 5 "inplace.go"
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-block24:
-	// inplace.go:5: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop22
+loop24:
+#line 5 "inplace.go"
+	CMPQ SI, BX; JCC done59
+#line 6 "inplace.go" // if v < 0 {
+	CMPB (DI)(SI*1), $0; JGE block25
+#line 7 "inplace.go" // x[i] = 0
+	MOVB $0, (DI)(SI*1)
 
-done25:
-	XORL        R11, R11
-	MOVQ        R11, r0+16(FP)
-	VZEROUPPER
-	RET
+block25:
+#line 5 "inplace.go" // for i, v := range x {
+	ADDQ $1, SI; CMPQ SI, R8; JLT loop24; CMPQ SI, BX; JLT rare58
 
-rare26:
-	// inplace.go:7: x[i] = 0
-	TESTB       AX, AX
-	JEQ         block3
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R14
-	CMPL        R14, $-1
-	JNE         rare27
-	// inplace.go:7: x[i] = 0
-	VMOVUPS     Y1, (DI)(R11*1)
-	JMP         block3
+done26:
+#line 5 "inplace.go"
+	XORL R11, R11
+#line 5 "inplace.go"
+	MOVQ R11, r0+16(FP); VZEROUPPER; RET
 
 rare27:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R14
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R14, R14
-	JEQ         block3
+#line 7 "inplace.go" // x[i] = 0
+	TESTB AX, AX; JEQ block3; VPMOVMSKB Y2, R14; CMPL R14, $-1; JNE rare28; VMOVUPS Y1, (DI)(R11*1); JMP block3
 
-loop28:
-	// inplace.go:7: x[i] = 0
-	XORL        CX, CX
-	TZCNTQ      R14, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, (R13)(CX*1)
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
-	JNE         loop28
-	JMP         block3
+rare28:
+#line 7 "inplace.go"
+	VPMOVMSKB Y2, R14; VMOVUPS Y1, 0(SP); TESTQ R14, R14; JEQ block3
 
-rare29:
-	// inplace.go:7: x[i] = 0
-	TESTB       AX, AX
-	JEQ         block4
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R14
-	CMPL        R14, $-1
-	JNE         rare30
-	// inplace.go:7: x[i] = 0
-	VMOVUPS     Y1, 32(DI)(R11*1)
-	JMP         block4
+loop29:
+#line 7 "inplace.go"
+	XORL CX, CX; TZCNTQ R14, CX; MOVBLZX 0(SP)(CX*1), AX; MOVB AX, (R13)(CX*1); BLSRQ R14, R14; TESTQ R14, R14; JNE loop29; JMP block3
 
 rare30:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R14
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R14, R14
-	JEQ         block4
+#line 7 "inplace.go"
+	TESTB AX, AX; JEQ block4; VPMOVMSKB Y2, R14; CMPL R14, $-1; JNE rare31; VMOVUPS Y1, 32(DI)(R11*1); JMP block4
 
-loop31:
-	// inplace.go:7: x[i] = 0
-	XORL        CX, CX
-	TZCNTQ      R14, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, 32(R13)(CX*1)
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
-	JNE         loop31
-	JMP         block4
+rare31:
+#line 7 "inplace.go"
+	VPMOVMSKB Y2, R14; VMOVUPS Y1, 0(SP); TESTQ R14, R14; JEQ block4
 
-rare32:
-	// inplace.go:7: x[i] = 0
-	TESTB       AX, AX
-	JEQ         block5
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R14
-	CMPL        R14, $-1
-	JNE         rare33
-	// inplace.go:7: x[i] = 0
-	VMOVUPS     Y1, 64(DI)(R11*1)
-	JMP         block5
+loop32:
+#line 7 "inplace.go"
+	XORL CX, CX; TZCNTQ R14, CX; MOVBLZX 0(SP)(CX*1), AX; MOVB AX, 32(R13)(CX*1); BLSRQ R14, R14; TESTQ R14, R14; JNE loop32; JMP block4
 
 rare33:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R14
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R14, R14
-	JEQ         block5
+#line 7 "inplace.go"
+	TESTB AX, AX; JEQ block5; VPMOVMSKB Y2, R14; CMPL R14, $-1; JNE rare34; VMOVUPS Y1, 64(DI)(R11*1); JMP block5
 
-loop34:
-	// inplace.go:7: x[i] = 0
-	XORL        CX, CX
-	TZCNTQ      R14, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, 64(R13)(CX*1)
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
-	JNE         loop34
-	JMP         block5
+rare34:
+#line 7 "inplace.go"
+	VPMOVMSKB Y2, R14; VMOVUPS Y1, 0(SP); TESTQ R14, R14; JEQ block5
 
-rare35:
-	// inplace.go:7: x[i] = 0
-	TESTB       AX, AX
-	JEQ         block6
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R14
-	CMPL        R14, $-1
-	JNE         rare36
-	// inplace.go:7: x[i] = 0
-	VMOVUPS     Y1, 96(DI)(R11*1)
-	JMP         block6
+loop35:
+#line 7 "inplace.go"
+	XORL CX, CX; TZCNTQ R14, CX; MOVBLZX 0(SP)(CX*1), AX; MOVB AX, 64(R13)(CX*1); BLSRQ R14, R14; TESTQ R14, R14; JNE loop35; JMP block5
 
 rare36:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R14
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R14, R14
-	JEQ         block6
+#line 7 "inplace.go"
+	TESTB AX, AX; JEQ block6; VPMOVMSKB Y2, R14; CMPL R14, $-1; JNE rare37; VMOVUPS Y1, 96(DI)(R11*1); JMP block6
 
-loop37:
-	// inplace.go:7: x[i] = 0
-	XORL        CX, CX
-	TZCNTQ      R14, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, 96(R13)(CX*1)
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
-	JNE         loop37
-	JMP         block6
+rare37:
+#line 7 "inplace.go"
+	VPMOVMSKB Y2, R14; VMOVUPS Y1, 0(SP); TESTQ R14, R14; JEQ block6
 
-rare38:
-	// inplace.go:5: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R11, 104(SP)
-	MOVQ        R10, 112(SP)
-	VMOVUPS     Y0, 48(SP)
-	MOVQ        R9, 96(SP)
-	MOVQ        R8, 88(SP)
-	MOVQ        SI, 80(SP)
-	MOVQ        96(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        96(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), DI
-	MOVQ        (TLS), R12
-	VXORPS      X1, X1, X1
-	MOVQ        104(SP), R11
-	MOVQ        112(SP), R10
-	VMOVUPS     48(SP), Y0
-	MOVQ        96(SP), R9
-	MOVQ        88(SP), R8
-	MOVQ        80(SP), SI
-	JMP         loop1
+loop38:
+#line 7 "inplace.go"
+	XORL CX, CX; TZCNTQ R14, CX; MOVBLZX 0(SP)(CX*1), AX; MOVB AX, 96(R13)(CX*1); BLSRQ R14, R14; TESTQ R14, R14; JNE loop38; JMP block6
 
 rare39:
-	// inplace.go:7: x[i] = 0
-	TESTB       R14, R14
-	JEQ         block9
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R12
-	CMPL        R12, $-1
-	JNE         rare40
-	// inplace.go:7: x[i] = 0
-	VMOVUPS     Y1, (DI)(R11*1)
-	JMP         block9
+#line 5 "inplace.go" // for i, v := range x {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; MOVQ R11, 112(SP); MOVQ R10, 120(SP); VMOVUPS Y0, 48(SP); MOVQ R9, 104(SP); MOVQ R8, 96(SP)
+#line 5 "inplace.go"
+	MOVQ SI, 88(SP); MOVQ 104(SP), BX
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 104(SP), BX
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 96(SP), BX
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP)
+#line 5 "inplace.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R12
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), DI; VXORPS X1, X1, X1; MOVQ 112(SP), R11; MOVQ 120(SP), R10; VMOVUPS 48(SP), Y0; MOVQ 104(SP), R9; MOVQ 96(SP), R8; MOVQ 88(SP), SI
+#line 5 "inplace.go"
+	JMP loop1
 
 rare40:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y2, R12
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       R12, R12
-	JEQ         block9
+#line 7 "inplace.go" // x[i] = 0
+	TESTB R14, R14; JEQ block9; VPMOVMSKB Y2, R12; CMPL R12, $-1; JNE rare41; VMOVUPS Y1, (DI)(R11*1); JMP block9
 
-loop41:
-	// inplace.go:7: x[i] = 0
-	XORL        R13, R13
-	TZCNTQ      R12, R13
-	MOVBLZX     0(SP)(R13*1), R14
-	MOVB        R14, (R10)(R13*1)
-	BLSRQ       R12, R12
-	TESTQ       R12, R12
-	JNE         loop41
-	JMP         block9
+rare41:
+#line 7 "inplace.go"
+	VPMOVMSKB Y2, R12; VMOVUPS Y1, 0(SP); TESTQ R12, R12; JEQ block9
 
-rare42:
-	// inplace.go:7: x[i] = 0
-	TESTB       R10, R10
-	JEQ         block11
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y0, SI
-	CMPL        SI, $-1
-	JNE         rare43
-	// inplace.go:7: x[i] = 0
-	VMOVUPS     Y1, -32(DI)(BX*1)
-	JMP         block11
+loop42:
+#line 7 "inplace.go"
+	XORL R13, R13; TZCNTQ R12, R13; MOVBLZX 0(SP)(R13*1), R14; MOVB R14, (R10)(R13*1); BLSRQ R12, R12; TESTQ R12, R12; JNE loop42; JMP block9
 
 rare43:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   Y0, SI
-	VMOVUPS     Y1, 0(SP)
-	TESTQ       SI, SI
-	JEQ         block11
+#line 7 "inplace.go"
+	TESTB R10, R10; JEQ block11; VPMOVMSKB Y0, SI; CMPL SI, $-1; JNE rare44; VMOVUPS Y1, -32(DI)(BX*1); JMP block11
 
-loop44:
-	// inplace.go:7: x[i] = 0
-	XORL        R8, R8
-	TZCNTQ      SI, R8
-	MOVBLZX     0(SP)(R8*1), R10
-	MOVB        R10, -32(R9)(R8*1)
-	BLSRQ       SI, SI
-	TESTQ       SI, SI
-	JNE         loop44
-	JMP         block11
+rare44:
+#line 7 "inplace.go"
+	VPMOVMSKB Y0, SI; VMOVUPS Y1, 0(SP); TESTQ SI, SI; JEQ block11
 
-rare45:
-	// inplace.go:7: x[i] = 0
-	TESTB       R11, R11
-	JEQ         block13
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X0, R9
-	CMPL        R9, $0xffff
-	JNE         rare46
-	// inplace.go:7: x[i] = 0
-	VXORPS      X0, X0, X0
-	VMOVUPS     X0, (DI)
-	JMP         block13
+loop45:
+#line 7 "inplace.go"
+	XORL R8, R8; TZCNTQ SI, R8; MOVBLZX 0(SP)(R8*1), R10; MOVB R10, -32(R9)(R8*1); BLSRQ SI, SI; TESTQ SI, SI; JNE loop45; JMP block11
 
 rare46:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X0, R9
-	LEAQ        32(SP), R10
-	MOVQ        DI, R11
-	SUBQ        R11, R10
-	XORL        R11, R11
-	MOVQ        R10, R12
-	TESTQ       $1, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, (DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $2, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 1(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $4, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 2(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $8, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 3(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $16, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 4(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $32, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 5(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $64, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 6(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x80, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 7(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x100, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 8(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x200, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 9(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x400, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 10(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x800, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 11(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x1000, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 12(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x2000, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 13(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $0x4000, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 14(DI)(R12*1)
-	TESTQ       $0x8000, R9
-	CMOVQNE     R11, R10
-	MOVB        $0, 15(DI)(R10*1)
-	JMP         block13
+#line 7 "inplace.go"
+	TESTB R11, R11; JEQ block13; VPMOVMSKB X0, R9; CMPL R9, $0xffff; JNE rare47; VXORPS X0, X0, X0; VMOVUPS X0, (DI); JMP block13
 
 rare47:
-	// inplace.go:7: x[i] = 0
-	TESTB       R10, R10
-	JEQ         block14
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X1, SI
-	CMPL        SI, $0xffff
-	JNE         rare48
-	// inplace.go:7: x[i] = 0
-	VMOVUPS     X0, -16(DI)(BX*1)
-	JMP         block14
+#line 7 "inplace.go"
+	VPMOVMSKB X0, R9; LEAQ 32(SP), R10; MOVQ DI, R11; SUBQ R11, R10; XORL R11, R11; MOVQ R10, R12; TESTQ $1, R9; CMOVQNE R11, R12; MOVB $0, (DI)(R12*1)
+#line 7 "inplace.go"
+	MOVQ R10, R12; TESTQ $2, R9; CMOVQNE R11, R12; MOVB $0, 1(DI)(R12*1); MOVQ R10, R12; TESTQ $4, R9; CMOVQNE R11, R12; MOVB $0, 2(DI)(R12*1)
+#line 7 "inplace.go"
+	MOVQ R10, R12; TESTQ $8, R9; CMOVQNE R11, R12; MOVB $0, 3(DI)(R12*1); MOVQ R10, R12; TESTQ $16, R9; CMOVQNE R11, R12; MOVB $0, 4(DI)(R12*1)
+#line 7 "inplace.go"
+	MOVQ R10, R12; TESTQ $32, R9; CMOVQNE R11, R12; MOVB $0, 5(DI)(R12*1); MOVQ R10, R12; TESTQ $64, R9; CMOVQNE R11, R12; MOVB $0, 6(DI)(R12*1)
+#line 7 "inplace.go"
+	MOVQ R10, R12; TESTQ $0x80, R9; CMOVQNE R11, R12; MOVB $0, 7(DI)(R12*1); MOVQ R10, R12; TESTQ $0x100, R9; CMOVQNE R11, R12; MOVB $0, 8(DI)(R12*1)
+#line 7 "inplace.go"
+	MOVQ R10, R12; TESTQ $0x200, R9; CMOVQNE R11, R12; MOVB $0, 9(DI)(R12*1); MOVQ R10, R12; TESTQ $0x400, R9; CMOVQNE R11, R12; MOVB $0, 10(DI)(R12*1)
+#line 7 "inplace.go"
+	MOVQ R10, R12; TESTQ $0x800, R9; CMOVQNE R11, R12; MOVB $0, 11(DI)(R12*1); MOVQ R10, R12; TESTQ $0x1000, R9; CMOVQNE R11, R12; MOVB $0, 12(DI)(R12*1)
+#line 7 "inplace.go"
+	MOVQ R10, R12; TESTQ $0x2000, R9; CMOVQNE R11, R12; MOVB $0, 13(DI)(R12*1); MOVQ R10, R12; TESTQ $0x4000, R9; CMOVQNE R11, R12; MOVB $0, 14(DI)(R12*1)
+#line 7 "inplace.go"
+	TESTQ $0x8000, R9; CMOVQNE R11, R10; MOVB $0, 15(DI)(R10*1); JMP block13
 
 rare48:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X1, SI
-	LEAQ        32(SP), R9
-	SUBQ        R8, R9
-	XORL        R11, R11
-	MOVQ        R9, R8
-	TESTQ       $1, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -16(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $2, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -15(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $4, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -14(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $8, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -13(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $16, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -12(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $32, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -11(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $64, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -10(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x80, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -9(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x100, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -8(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x200, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -7(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x400, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -6(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x800, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -5(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x1000, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -4(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x2000, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -3(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $0x4000, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -2(DI)(R8*1)
-	TESTQ       $0x8000, SI
-	CMOVQNE     R11, R9
-	LEAQ        (BX)(R9*1), SI
-	MOVB        $0, -1(DI)(SI*1)
-	JMP         block14
+#line 7 "inplace.go"
+	TESTB R10, R10; JEQ block14; VPMOVMSKB X1, SI; CMPL SI, $0xffff; JNE rare49; VMOVUPS X0, -16(DI)(BX*1); JMP block14
 
 rare49:
-	// inplace.go:7: x[i] = 0
-	TESTB       R11, R11
-	JEQ         block16
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X0, R9
-	MOVBLZX     R9, R9
-	CMPL        R9, $0xff
-	JNE         rare50
-	// inplace.go:7: x[i] = 0
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, (DI)
-	JMP         block16
+#line 7 "inplace.go"
+	VPMOVMSKB X1, SI; LEAQ 32(SP), R9; SUBQ R8, R9; XORL R11, R11; MOVQ R9, R8; TESTQ $1, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -16(DI)(R8*1)
+#line 7 "inplace.go"
+	MOVQ R9, R8; TESTQ $2, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -15(DI)(R8*1); MOVQ R9, R8; TESTQ $4, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "inplace.go"
+	MOVB $0, -14(DI)(R8*1); MOVQ R9, R8; TESTQ $8, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -13(DI)(R8*1); MOVQ R9, R8; TESTQ $16, SI; CMOVQNE R11, R8
+#line 7 "inplace.go"
+	ADDQ BX, R8; MOVB $0, -12(DI)(R8*1); MOVQ R9, R8; TESTQ $32, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -11(DI)(R8*1); MOVQ R9, R8; TESTQ $64, SI
+#line 7 "inplace.go"
+	CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -10(DI)(R8*1); MOVQ R9, R8; TESTQ $0x80, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -9(DI)(R8*1); MOVQ R9, R8
+#line 7 "inplace.go"
+	TESTQ $0x100, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -8(DI)(R8*1); MOVQ R9, R8; TESTQ $0x200, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "inplace.go"
+	MOVB $0, -7(DI)(R8*1); MOVQ R9, R8; TESTQ $0x400, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -6(DI)(R8*1); MOVQ R9, R8; TESTQ $0x800, SI
+#line 7 "inplace.go"
+	CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -5(DI)(R8*1); MOVQ R9, R8; TESTQ $0x1000, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -4(DI)(R8*1); MOVQ R9, R8
+#line 7 "inplace.go"
+	TESTQ $0x2000, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -3(DI)(R8*1); MOVQ R9, R8; TESTQ $0x4000, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "inplace.go"
+	MOVB $0, -2(DI)(R8*1); TESTQ $0x8000, SI; CMOVQNE R11, R9; LEAQ (BX)(R9*1), SI; MOVB $0, -1(DI)(SI*1); JMP block14
 
 rare50:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X0, R9
-	MOVBLZX     R9, R9
-	LEAQ        32(SP), R10
-	MOVQ        DI, R11
-	SUBQ        R11, R10
-	XORL        R11, R11
-	MOVQ        R10, R12
-	TESTQ       $1, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, (DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $2, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 1(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $4, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 2(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $8, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 3(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $16, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 4(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $32, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 5(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $64, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 6(DI)(R12*1)
-	TESTQ       $0x80, R9
-	CMOVQNE     R11, R10
-	MOVB        $0, 7(DI)(R10*1)
-	JMP         block16
+#line 7 "inplace.go"
+	TESTB R11, R11; JEQ block16; VPMOVMSKB X0, R9; MOVBLZX R9, R9; CMPL R9, $0xff; JNE rare51; VXORPS X0, X0, X0; VMOVSD X0, (DI); JMP block16
 
 rare51:
-	// inplace.go:7: x[i] = 0
-	TESTB       R10, R10
-	JEQ         block17
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X1, SI
-	MOVBLZX     SI, SI
-	CMPL        SI, $0xff
-	JNE         rare52
-	// inplace.go:7: x[i] = 0
-	VMOVSD      X0, -8(DI)(BX*1)
-	JMP         block17
+#line 7 "inplace.go"
+	VPMOVMSKB X0, R9; MOVBLZX R9, R9; LEAQ 32(SP), R10; MOVQ DI, R11; SUBQ R11, R10; XORL R11, R11; MOVQ R10, R12; TESTQ $1, R9; CMOVQNE R11, R12
+#line 7 "inplace.go"
+	MOVB $0, (DI)(R12*1); MOVQ R10, R12; TESTQ $2, R9; CMOVQNE R11, R12; MOVB $0, 1(DI)(R12*1); MOVQ R10, R12; TESTQ $4, R9; CMOVQNE R11, R12
+#line 7 "inplace.go"
+	MOVB $0, 2(DI)(R12*1); MOVQ R10, R12; TESTQ $8, R9; CMOVQNE R11, R12; MOVB $0, 3(DI)(R12*1); MOVQ R10, R12; TESTQ $16, R9; CMOVQNE R11, R12
+#line 7 "inplace.go"
+	MOVB $0, 4(DI)(R12*1); MOVQ R10, R12; TESTQ $32, R9; CMOVQNE R11, R12; MOVB $0, 5(DI)(R12*1); MOVQ R10, R12; TESTQ $64, R9; CMOVQNE R11, R12
+#line 7 "inplace.go"
+	MOVB $0, 6(DI)(R12*1); TESTQ $0x80, R9; CMOVQNE R11, R10; MOVB $0, 7(DI)(R10*1); JMP block16
 
 rare52:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X1, SI
-	MOVBLZX     SI, SI
-	LEAQ        32(SP), R9
-	SUBQ        R8, R9
-	XORL        R11, R11
-	MOVQ        R9, R8
-	TESTQ       $1, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -8(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $2, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -7(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $4, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -6(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $8, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -5(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $16, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -4(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $32, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -3(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $64, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -2(DI)(R8*1)
-	TESTQ       $0x80, SI
-	CMOVQNE     R11, R9
-	LEAQ        (BX)(R9*1), SI
-	MOVB        $0, -1(DI)(SI*1)
-	JMP         block17
+#line 7 "inplace.go"
+	TESTB R10, R10; JEQ block17; VPMOVMSKB X1, SI; MOVBLZX SI, SI; CMPL SI, $0xff; JNE rare53; VMOVSD X0, -8(DI)(BX*1); JMP block17
 
 rare53:
-	// inplace.go:7: x[i] = 0
-	TESTB       R11, R11
-	JEQ         block19
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X0, R9
-	ANDL        $15, R9
-	CMPL        R9, $15
-	JNE         rare54
-	// inplace.go:7: x[i] = 0
-	VXORPS      X0, X0, X0
-	VMOVSS      X0, (DI)
-	JMP         block19
+#line 7 "inplace.go"
+	VPMOVMSKB X1, SI; MOVBLZX SI, SI; LEAQ 32(SP), R9; SUBQ R8, R9; XORL R11, R11; MOVQ R9, R8; TESTQ $1, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "inplace.go"
+	MOVB $0, -8(DI)(R8*1); MOVQ R9, R8; TESTQ $2, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -7(DI)(R8*1); MOVQ R9, R8; TESTQ $4, SI; CMOVQNE R11, R8
+#line 7 "inplace.go"
+	ADDQ BX, R8; MOVB $0, -6(DI)(R8*1); MOVQ R9, R8; TESTQ $8, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -5(DI)(R8*1); MOVQ R9, R8; TESTQ $16, SI
+#line 7 "inplace.go"
+	CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -4(DI)(R8*1); MOVQ R9, R8; TESTQ $32, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -3(DI)(R8*1); MOVQ R9, R8
+#line 7 "inplace.go"
+	TESTQ $64, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -2(DI)(R8*1); TESTQ $0x80, SI; CMOVQNE R11, R9; LEAQ (BX)(R9*1), SI; MOVB $0, -1(DI)(SI*1)
+#line 7 "inplace.go"
+	JMP block17
 
 rare54:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X0, R9
-	ANDL        $15, R9
-	LEAQ        32(SP), R10
-	MOVQ        DI, R11
-	SUBQ        R11, R10
-	XORL        R11, R11
-	MOVQ        R10, R12
-	TESTQ       $1, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, (DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $2, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 1(DI)(R12*1)
-	MOVQ        R10, R12
-	TESTQ       $4, R9
-	CMOVQNE     R11, R12
-	MOVB        $0, 2(DI)(R12*1)
-	TESTQ       $8, R9
-	CMOVQNE     R11, R10
-	MOVB        $0, 3(DI)(R10*1)
-	JMP         block19
+#line 7 "inplace.go"
+	TESTB R11, R11; JEQ block19; VPMOVMSKB X0, R9; ANDL $15, R9; CMPL R9, $15; JNE rare55; VXORPS X0, X0, X0; VMOVSS X0, (DI); JMP block19
 
 rare55:
-	// inplace.go:7: x[i] = 0
-	TESTB       R10, R10
-	JEQ         block20
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X1, SI
-	ANDL        $15, SI
-	CMPL        SI, $15
-	JNE         rare56
-	// inplace.go:7: x[i] = 0
-	VMOVSS      X0, -4(DI)(BX*1)
-	JMP         block20
+#line 7 "inplace.go"
+	VPMOVMSKB X0, R9; ANDL $15, R9; LEAQ 32(SP), R10; MOVQ DI, R11; SUBQ R11, R10; XORL R11, R11; MOVQ R10, R12; TESTQ $1, R9; CMOVQNE R11, R12
+#line 7 "inplace.go"
+	MOVB $0, (DI)(R12*1); MOVQ R10, R12; TESTQ $2, R9; CMOVQNE R11, R12; MOVB $0, 1(DI)(R12*1); MOVQ R10, R12; TESTQ $4, R9; CMOVQNE R11, R12
+#line 7 "inplace.go"
+	MOVB $0, 2(DI)(R12*1); TESTQ $8, R9; CMOVQNE R11, R10; MOVB $0, 3(DI)(R10*1); JMP block19
 
 rare56:
-	// inplace.go:7: x[i] = 0
-	VPMOVMSKB   X1, SI
-	ANDL        $15, SI
-	LEAQ        32(SP), R9
-	SUBQ        R8, R9
-	XORL        R11, R11
-	MOVQ        R9, R8
-	TESTQ       $1, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -4(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $2, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -3(DI)(R8*1)
-	MOVQ        R9, R8
-	TESTQ       $4, SI
-	CMOVQNE     R11, R8
-	ADDQ        BX, R8
-	MOVB        $0, -2(DI)(R8*1)
-	TESTQ       $8, SI
-	CMOVQNE     R11, R9
-	LEAQ        (BX)(R9*1), SI
-	MOVB        $0, -1(DI)(SI*1)
-	JMP         block20
+#line 7 "inplace.go"
+	TESTB R10, R10; JEQ block20; VPMOVMSKB X1, SI; ANDL $15, SI; CMPL SI, $15; JNE rare57; VMOVSS X0, -4(DI)(BX*1); JMP block20
 
-yield57:
-	MOVQ        SI, 80(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        80(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), DI
-	MOVQ        (TLS), R12
-	JMP         block23
+rare57:
+#line 7 "inplace.go"
+	VPMOVMSKB X1, SI; ANDL $15, SI; LEAQ 32(SP), R9; SUBQ R8, R9; XORL R11, R11; MOVQ R9, R8; TESTQ $1, SI; CMOVQNE R11, R8; ADDQ BX, R8
+#line 7 "inplace.go"
+	MOVB $0, -4(DI)(R8*1); MOVQ R9, R8; TESTQ $2, SI; CMOVQNE R11, R8; ADDQ BX, R8; MOVB $0, -3(DI)(R8*1); MOVQ R9, R8; TESTQ $4, SI; CMOVQNE R11, R8
+#line 7 "inplace.go"
+	ADDQ BX, R8; MOVB $0, -2(DI)(R8*1); TESTQ $8, SI; CMOVQNE R11, R9; LEAQ (BX)(R9*1), SI; MOVB $0, -1(DI)(SI*1); JMP block20
 
-done58:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare58:
+#line 5 "inplace.go" // for i, v := range x {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop23; MOVQ SI, 80(SP); VZEROUPPER; CALL yield<>(SB)
+#line 5 "inplace.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R12; MOVQ 80(SP), SI
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), DI; JMP loop23
+
+done59:
+#line 5 "inplace.go"
+	MOVL $1, DI
+#line 5 "inplace.go"
+	MOVQ DI, r0+16(FP)
+#line 5 "inplace.go"
+	MOVQ SI, r1+24(FP)
+#line 5 "inplace.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesRectifyAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRectifyAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// inplace.go:5: for i, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// inplace.go:5: for i, v := range x {
-	XORL        DI, DI
-	CMPQ        BX, $0x100
-	JCS         block3
-	// inplace.go:5: for i, v := range x {
-	LEAQ        -256(BX), SI
-	MOVQ        x_ptr+0(FP), R8
-	VXORPS      X0, X0, X0
+#line 5 "inplace.go" // for i, v := range x {
+	MOVQ x_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL DI, DI; CMPQ BX, $4; JCS block11; XORL R8, R8; CMPQ BX, $0x100; JCS block5; LEAQ -256(BX), SI
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), R9; VXORPS X0, X0, X0
 
 loop1:
-	// inplace.go:5: for i, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 5 "inplace.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQCS SI, R10; PCALIGN $64
 
 loop2:
-	// inplace.go:6: if v < 0 {
-	VPCMPB      $6, (R8)(DI*1), Z0, K1
-	// inplace.go:7: x[i] = 0
-	VMOVDQU8    Z0, K1, (R8)(DI*1)
-	// inplace.go:6: if v < 0 {
-	VPCMPB      $6, 64(R8)(DI*1), Z0, K1
-	// inplace.go:7: x[i] = 0
-	VMOVDQU8    Z0, K1, 64(R8)(DI*1)
-	// inplace.go:6: if v < 0 {
-	VPCMPB      $6, 128(R8)(DI*1), Z0, K1
-	// inplace.go:7: x[i] = 0
-	VMOVDQU8    Z0, K1, 128(R8)(DI*1)
-	// inplace.go:6: if v < 0 {
-	VPCMPB      $6, 192(R8)(DI*1), Z0, K1
-	// inplace.go:7: x[i] = 0
-	VMOVDQU8    Z0, K1, 192(R8)(DI*1)
-	// inplace.go:5: for i, v := range x {
-	ADDQ        $256, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// inplace.go:5: for i, v := range x {
-	CMPQ        DI, SI
-	JLS         rare10
+#line 5 "inplace.go"
+	LEAQ (R9)(DI*1), R11; VMOVUPS (R9)(DI*1), Z1; VMOVUPS 64(R9)(DI*1), Z2; VMOVUPS 128(R9)(DI*1), Z3; VMOVUPS 192(R9)(DI*1), Z4
+#line 6 "inplace.go" // if v < 0 {
+	VPCMPB $1, Z0, Z1, K1; VPCMPB $1, Z0, Z2, K2; VPCMPB $1, Z0, Z3, K3; VPCMPB $1, Z0, Z4, K4
+#line 7 "inplace.go" // x[i] = 0
+	LEAQ 255(R9)(DI*1), R12; XORQ R8, R12; CMPQ R12, $0x1000; JCC rare16
 
 block3:
-	// inplace.go:5: for i, v := range x {
-	CMPQ        DI, BX
-	JCC         block5
-	MOVQ        x_ptr+0(FP), R8
-	VXORPS      X0, X0, X0
-	MOVQ        $-1, R9
-	MOVL        $64, SI
+#line 7 "inplace.go"
+	VMOVDQU8 Z0, K1, (R9)(DI*1); VMOVDQU8 Z0, K2, 64(R9)(DI*1); VMOVDQU8 Z0, K3, 128(R9)(DI*1); VMOVDQU8 Z0, K4, 192(R9)(DI*1)
 
-loop4:
-	// inplace.go:5: for i, v := range x {
-	MOVQ        BX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $64
-	CMOVQCC     SI, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU8.Z  (R8)(DI*1), K1, Z1
-	// inplace.go:6: if v < 0 {
-	VPCMPB      $1, Z0, Z1, K1, K1
-	// inplace.go:7: x[i] = 0
-	VMOVDQU8    Z0, K1, (R8)(DI*1)
-	// inplace.go:5: for i, v := range x {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop4
+block4:
+#line 5 "inplace.go" // for i, v := range x {
+	ADDQ $256, DI; CMPQ DI, R10; JLS loop2; CMPQ DI, SI; JLS rare17
 
 block5:
-	// inplace.go:5: for i, v := range x {
-	CMPQ        DI, BX
-	JEQ         done9
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 5 "inplace.go"
+	CMPQ DI, BX; JCC block10
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), R9; VXORPS X0, X0, X0; MOVQ $-1, R10; MOVL $64, SI
 
 loop6:
-	// inplace.go:5: for i, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield11
+#line 5 "inplace.go"
+	MOVQ BX, R11; SUBQ DI, R11; CMPQ R11, $64; CMOVQCC SI, R11; MOVQ SI, R12; SUBQ R11, R12; SHRXQ R12, R10, R13; LEAQ 64(R9)(DI*1), R14; ANDL $0xfc0, R14
+#line 5 "inplace.go"
+	TESTL R14, R14; JEQ rare18; MOVQ DI, R14
 
 block7:
-	CMPQ        DI, BX
-	JCC         done12
-	// inplace.go:6: if v < 0 {
-	CMPB        (R8)(DI*1), $0
-	JGE         block8
-	// inplace.go:7: x[i] = 0
-	MOVB        $0, (R8)(DI*1)
+#line 5 "inplace.go"
+	LEAQ (R9)(R14*1), R12; KMOVQ R13, K1; VMOVDQU8.Z (R9)(R14*1), K1, Z1
+#line 6 "inplace.go" // if v < 0 {
+	VPCMPB $1, Z0, Z1, K1, K1
+#line 7 "inplace.go" // x[i] = 0
+	LEAQ 63(R9)(R14*1), R13; XORQ R8, R13; CMPQ R13, $0x1000; JCC rare19
 
 block8:
-	// inplace.go:5: for i, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop6
+#line 7 "inplace.go"
+	VMOVDQU8 Z0, K1, (R9)(R14*1)
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
+block9:
+#line 5 "inplace.go" // for i, v := range x {
+	ADDQ R11, DI; CMPQ DI, BX; JCS loop6
 
-rare10:
-	// inplace.go:5: for i, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        DI, 0(SP)
-	MOVQ        SI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VXORPS      X0, X0, X0
-	MOVQ        0(SP), DI
-	MOVQ        8(SP), SI
-	ADJSP       $-16
-	POPQ        BP
-	JMP         loop1
+block10:
+#line 5 "inplace.go"
+	CMPQ DI, BX; JEQ done15
 
-yield11:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $16
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-16
-	POPQ        BP
-	JMP         block7
+block11:
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), R9
 
-done12:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+loop12:
+#line 5 "inplace.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
+
+loop13:
+#line 5 "inplace.go"
+	CMPQ DI, BX; JCC done21
+#line 6 "inplace.go" // if v < 0 {
+	CMPB (R9)(DI*1), $0; JGE block14
+#line 7 "inplace.go" // x[i] = 0
+	MOVB $0, (R9)(DI*1)
+
+block14:
+#line 5 "inplace.go" // for i, v := range x {
+	ADDQ $1, DI; CMPQ DI, SI; JLT loop13; CMPQ DI, BX; JLT rare20
+
+done15:
+#line 5 "inplace.go"
+	XORL BX, BX
+#line 5 "inplace.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
+
+rare16:
+#line 7 "inplace.go" // x[i] = 0
+	VPORD Z4, Z3, Z3; VPTERNLOGD $0xfe, Z3, Z2, Z1; VPCMPB $1, Z0, Z1, K5; KORTESTQ K5, K5; JEQ block4; MOVQ R11, R8; JMP block3
+
+rare17:
+#line 5 "inplace.go" // for i, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 8(SP); MOVQ DI, 0(SP); MOVQ SI, 16(SP); VZEROUPPER
+#line 5 "inplace.go"
+	CALL yield<>(SB); MOVQ 8(SP), R8
+#line 5 "inplace.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), R9; VXORPS X0, X0, X0; MOVQ 0(SP), DI; MOVQ 16(SP), SI; ADJSP $-24; POPQ BP; JMP loop1
+
+rare18:
+#line 5 "inplace.go"
+	MOVQ DI, R14; SUBQ R12, R14; SHLXQ R12, R13, R13; JMP block7
+
+rare19:
+#line 7 "inplace.go" // x[i] = 0
+	KORTESTQ K1, K1; JEQ block9; MOVQ R12, R8; JMP block8
+
+rare20:
+#line 5 "inplace.go" // for i, v := range x {
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 5 "inplace.go"
+	MOVQ x_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 0(SP), DI
+#line 5 "inplace.go"
+	MOVQ x_ptr+0(FP), R9; ADJSP $-24; POPQ BP; JMP loop12
+
+done21:
+#line 5 "inplace.go"
+	MOVL $1, SI
+#line 5 "inplace.go"
+	MOVQ SI, r0+16(FP)
+#line 5 "inplace.go"
+	MOVQ DI, r1+24(FP)
+#line 5 "inplace.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

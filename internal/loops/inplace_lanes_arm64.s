@@ -6,915 +6,404 @@
 #include "funcdata.h"
 
 // func lanesRectifyNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRectifyNEON(SB), NOSPLIT, $120-40
+TEXT ·lanesRectifyNEON(SB), NOSPLIT, $128-40
 	NO_LOCAL_POINTERS
-	// inplace.go:5: for i, v := range x {
-	MOVD        x_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done20
-	// inplace.go:5: for i, v := range x {
-	CMP         $16, R0
-	BLO         block10
-	// inplace.go:5: for i, v := range x {
-	SUB         $16, R0, R1
-	MOVD        x_ptr+0(FP), R2
-	ADD         R1, R2, R3
-	ADD         R0, R2, R4
-	SUB         $16, R4, R5
-	WORD        $0x3cdf0080 // ldur q0, [x4,#-16]
-	MOVD        $0, R7
-	CMP         $64, R0
-	BLO         block5
-	// inplace.go:5: for i, v := range x {
-	SUB         $64, R0, R6
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
+#line 5 "inplace.go" // for i, v := range x {
+	MOVD x_len+8(FP), R0; CMP $0, R0; BLE done21; MOVD $0, R1; CMP $3, R0; BLO block17; CMP $16, R0; BLO block10; SUB $16, R0, R1
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R2; ADD R1, R2, R3; ADD R0, R2, R4; SUB $16, R4, R5; WORD $0x3cdf0080 /* ldur q0, [x4,#-16] */; MOVD $0, R7; CMP $64, R0; BLO block5
+#line 5 "inplace.go"
+	SUB $64, R0, R6; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 
 loop1:
-	// inplace.go:5: for i, v := range x {
-	ORR         $16383, R7, R8
-	CMP         R8, R6
-	CSEL        LO, R6, R8, R8
+#line 5 "inplace.go"
+	ORR $16383, R7, R8; CMP R8, R6; CSEL LO, R6, R8, R8
 
 loop2:
-	// inplace.go:5: for i, v := range x {
-	ADD         R7, R2, R9
-	WORD        $0xad400d22 // ldp q2, q3, [x9]
-	// inplace.go:7: x[i] = 0
-	MOVD        R9, R10
-	AND         $4095, R10, R10
-	MOVHU       R10, R10
-	WORD        $0x4ea31c44 // orr v4.16b, v2.16b, v3.16b
-	WORD        $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8b // mov x11, v4.d[0]
-	CMP         $0, R11
-	CSET        NE, R11
-	CBZW        R11, block3
-	// inplace.go:7: x[i] = 0
-	CMP         $4064, R10
-	BGT         rare21
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e216442 // smax v2.16b, v2.16b, v1.16b
-	WORD        $0x4e216463 // smax v3.16b, v3.16b, v1.16b
-	WORD        $0xad000d22 // stp q2, q3, [x9]
+#line 5 "inplace.go"
+	ADD R7, R2, R9; WORD $0xad400d22 /* ldp q2, q3, [x9] */
+#line 7 "inplace.go" // x[i] = 0
+	MOVD R9, R10; AND $4095, R10, R10; MOVHU R10, R10; WORD $0x4ea31c44 /* orr v4.16b, v2.16b, v3.16b */; WORD $0x4e243424 /* cmgt v4.16b, v1.16b, v4.16b */
+#line 7 "inplace.go"
+	WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c8b /* mov x11, v4.d[0] */; CMP $0, R11; CSET NE, R11; CBZW R11, block3
+#line 7 "inplace.go"
+	CMP $4064, R10; BGT rare22; WORD $0x4e216442 /* smax v2.16b, v2.16b, v1.16b */; WORD $0x4e216463 /* smax v3.16b, v3.16b, v1.16b */
+#line 7 "inplace.go"
+	WORD $0xad000d22 /* stp q2, q3, [x9] */
 
 block3:
-	// inplace.go:5: for i, v := range x {
-	ADD         $32, R7, R10
-	ADD         R10, R2, R10
-	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
-	// inplace.go:7: x[i] = 0
-	AND         $4095, R10, R10
-	MOVHU       R10, R10
-	WORD        $0x4ea31c44 // orr v4.16b, v2.16b, v3.16b
-	WORD        $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8b // mov x11, v4.d[0]
-	CMP         $0, R11
-	CSET        NE, R11
-	CBZW        R11, block4
-	// inplace.go:7: x[i] = 0
-	CMP         $4064, R10
-	BGT         rare24
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e216442 // smax v2.16b, v2.16b, v1.16b
-	WORD        $0x4e216463 // smax v3.16b, v3.16b, v1.16b
-	WORD        $0xad010d22 // stp q2, q3, [x9,#32]
+#line 5 "inplace.go" // for i, v := range x {
+	ADD $32, R7, R10; ADD R10, R2, R10; WORD $0xad410d22 /* ldp q2, q3, [x9,#32] */
+#line 7 "inplace.go" // x[i] = 0
+	AND $4095, R10, R10; MOVHU R10, R10; WORD $0x4ea31c44 /* orr v4.16b, v2.16b, v3.16b */; WORD $0x4e243424 /* cmgt v4.16b, v1.16b, v4.16b */
+#line 7 "inplace.go"
+	WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c8b /* mov x11, v4.d[0] */; CMP $0, R11; CSET NE, R11; CBZW R11, block4
+#line 7 "inplace.go"
+	CMP $4064, R10; BGT rare25; WORD $0x4e216442 /* smax v2.16b, v2.16b, v1.16b */; WORD $0x4e216463 /* smax v3.16b, v3.16b, v1.16b */
+#line 7 "inplace.go"
+	WORD $0xad010d22 /* stp q2, q3, [x9,#32] */
 
 block4:
-	// inplace.go:5: for i, v := range x {
-	ADD         $64, R7, R7
-	CMP         R8, R7
-	BLS         loop2
-	// inplace.go:5: for i, v := range x {
-	CMP         R6, R7
-	BLS         rare27
+#line 5 "inplace.go" // for i, v := range x {
+	ADD $64, R7, R7; CMP R8, R7; BLS loop2; CMP R6, R7; BLS rare28
 
 block5:
-	// inplace.go:5: for i, v := range x {
-	SUB         R7, R0, R6
-	CMP         $17, R6
-	BLO         block8
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
+#line 5 "inplace.go"
+	SUB R7, R0, R6; CMP $17, R6; BLO block8; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 
 loop6:
-	// inplace.go:5: for i, v := range x {
-	ADD         R7, R2, R6
-	WORD        $0x3dc000c2 // ldr q2, [x6]
-	// inplace.go:6: if v < 0 {
-	WORD        $0x4e223423 // cmgt v3.16b, v1.16b, v2.16b
-	// inplace.go:7: x[i] = 0
-	MOVD        R6, R8
-	AND         $4095, R8, R8
-	MOVHU       R8, R8
-	WORD        $0x6e23a464 // umaxp v4.16b, v3.16b, v3.16b
-	WORD        $0x4e083c89 // mov x9, v4.d[0]
-	CMP         $0, R9
-	CSET        NE, R9
-	CBZW        R9, block7
-	// inplace.go:7: x[i] = 0
-	CMP         $4080, R8
-	BGT         rare28
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e216442 // smax v2.16b, v2.16b, v1.16b
-	WORD        $0x3d8000c2 // str q2, [x6]
+#line 5 "inplace.go"
+	ADD R7, R2, R6; WORD $0x3dc000c2 /* ldr q2, [x6] */
+#line 6 "inplace.go" // if v < 0 {
+	WORD $0x4e223423 /* cmgt v3.16b, v1.16b, v2.16b */
+#line 7 "inplace.go" // x[i] = 0
+	MOVD R6, R8; AND $4095, R8, R8; MOVHU R8, R8; WORD $0x6e23a464 /* umaxp v4.16b, v3.16b, v3.16b */; WORD $0x4e083c89 /* mov x9, v4.d[0] */; CMP $0, R9
+#line 7 "inplace.go"
+	CSET NE, R9; CBZW R9, block7; CMP $4080, R8; BGT rare29; WORD $0x4e216442 /* smax v2.16b, v2.16b, v1.16b */; WORD $0x3d8000c2 /* str q2, [x6] */
 
 block7:
-	// inplace.go:5: for i, v := range x {
-	ADD         $16, R7, R7
-	CMP         R1, R7
-	BLO         loop6
+#line 5 "inplace.go" // for i, v := range x {
+	ADD $16, R7, R7; CMP R1, R7; BLO loop6
 
 block8:
-	// inplace.go:6: if v < 0 {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x4e203420 // cmgt v0.16b, v1.16b, v0.16b
-	// inplace.go:7: x[i] = 0
-	WORD        $0x6e20a402 // umaxp v2.16b, v0.16b, v0.16b
-	WORD        $0x4e083c41 // mov x1, v2.d[0]
-	CMP         $0, R1
-	CSET        NE, R1
-	CBZW        R1, block9
-	// inplace.go:7: x[i] = 0
-	AND         $4095, R3, R3
-	CMP         $4080, R3
-	BGT         rare30
-	// inplace.go:7: x[i] = 0
-	WORD        $0x3cdf0081 // ldur q1, [x4,#-16]
-	WORD        $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+#line 6 "inplace.go" // if v < 0 {
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x4e203420 /* cmgt v0.16b, v1.16b, v0.16b */
+#line 7 "inplace.go" // x[i] = 0
+	WORD $0x6e20a402 /* umaxp v2.16b, v0.16b, v0.16b */; WORD $0x4e083c41 /* mov x1, v2.d[0] */; CMP $0, R1; CSET NE, R1; CBZW R1, block9; AND $4095, R3, R3
+#line 7 "inplace.go"
+	CMP $4080, R3; BGT rare31; WORD $0x3cdf0081 /* ldur q1, [x4,#-16] */; WORD $0x4e601c20 /* bic v0.16b, v1.16b, v0.16b */
+#line 7 "inplace.go"
+	WORD $0x3c9f0080 /* stur q0, [x4,#-16] */
 
 block9:
-	MOVD        R0, R1
-	JMP         block16
+#line 7 "inplace.go"
+	MOVD R0, R1; JMP block16
 
 block10:
-	// inplace.go:7: x[i] = 0
-	CMP         $8, R0
-	BLO         block13
-	// inplace.go:7: x[i] = 0
-	SUB         $8, R0, R1
-	// inplace.go:5: for i, v := range x {
-	MOVD        x_ptr+0(FP), R2
-	WORD        $0xfd400040 // ldr d0, [x2]
-	// inplace.go:6: if v < 0 {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x0e203422 // cmgt v2.8b, v1.8b, v0.8b
-	// inplace.go:5: for i, v := range x {
-	ADD         R1, R2, R1
-	ADD         R0, R2, R3
-	SUB         $8, R3, R4
-	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
-	// inplace.go:7: x[i] = 0
-	MOVD        R2, R5
-	WORD        $0x4e083c46 // mov x6, v2.d[0]
-	CMP         $0, R6
-	CSET        NE, R6
-	CBZW        R6, block11
-	// inplace.go:7: x[i] = 0
-	AND         $4095, R5, R5
-	CMP         $4088, R5
-	BGT         rare32
-	// inplace.go:7: x[i] = 0
-	WORD        $0x0e216400 // smax v0.8b, v0.8b, v1.8b
-	WORD        $0xfd000040 // str d0, [x2]
+#line 7 "inplace.go"
+	CMP $8, R0; BLO block13; SUB $8, R0, R1
+#line 5 "inplace.go" // for i, v := range x {
+	MOVD x_ptr+0(FP), R2; WORD $0xfd400040 /* ldr d0, [x2] */
+#line 6 "inplace.go" // if v < 0 {
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x0e203422 /* cmgt v2.8b, v1.8b, v0.8b */
+#line 5 "inplace.go" // for i, v := range x {
+	ADD R1, R2, R1; ADD R0, R2, R3; SUB $8, R3, R4; WORD $0xfc5f8063 /* ldur d3, [x3,#-8] */
+#line 7 "inplace.go" // x[i] = 0
+	MOVD R2, R5; WORD $0x4e083c46 /* mov x6, v2.d[0] */; CMP $0, R6; CSET NE, R6; CBZW R6, block11; AND $4095, R5, R5; CMP $4088, R5; BGT rare33
+#line 7 "inplace.go"
+	WORD $0x0e216400 /* smax v0.8b, v0.8b, v1.8b */; WORD $0xfd000040 /* str d0, [x2] */
 
 block11:
-	// inplace.go:6: if v < 0 {
-	WORD        $0x0e233420 // cmgt v0.8b, v1.8b, v3.8b
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e083c05 // mov x5, v0.d[0]
-	CMP         $0, R5
-	CSET        NE, R5
-	CBZW        R5, block12
-	// inplace.go:7: x[i] = 0
-	AND         $4095, R1, R1
-	CMP         $4088, R1
-	BGT         rare34
-	// inplace.go:7: x[i] = 0
-	WORD        $0xfc5f8061 // ldur d1, [x3,#-8]
-	WORD        $0x0e601c20 // bic v0.8b, v1.8b, v0.8b
-	WORD        $0xfc1f8060 // stur d0, [x3,#-8]
+#line 6 "inplace.go" // if v < 0 {
+	WORD $0x0e233420 /* cmgt v0.8b, v1.8b, v3.8b */
+#line 7 "inplace.go" // x[i] = 0
+	WORD $0x4e083c05 /* mov x5, v0.d[0] */; CMP $0, R5; CSET NE, R5; CBZW R5, block12; AND $4095, R1, R1; CMP $4088, R1; BGT rare35
+#line 7 "inplace.go"
+	WORD $0xfc5f8061 /* ldur d1, [x3,#-8] */; WORD $0x0e601c20 /* bic v0.8b, v1.8b, v0.8b */; WORD $0xfc1f8060 /* stur d0, [x3,#-8] */
 
 block12:
-	MOVD        R0, R1
-	JMP         block16
+#line 7 "inplace.go"
+	MOVD R0, R1; JMP block16
 
 block13:
-	// inplace.go:5: for i, v := range x {
-	MOVD        $0, R1
-	CMP         $4, R0
-	BLO         block16
-	// inplace.go:5: for i, v := range x {
-	SUB         $4, R0, R1
-	MOVD        x_ptr+0(FP), R2
-	WORD        $0xbd400040 // ldr s0, [x2]
-	// inplace.go:6: if v < 0 {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x0e203422 // cmgt v2.8b, v1.8b, v0.8b
-	// inplace.go:5: for i, v := range x {
-	ADD         R1, R2, R1
-	ADD         R0, R2, R3
-	SUB         $4, R3, R4
-	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
-	// inplace.go:7: x[i] = 0
-	MOVD        R2, R5
-	WORD        $0x4e042c46 // smov x6, v2.s[0]
-	CMP         $0, R6
-	CSET        NE, R6
-	CBZW        R6, block14
-	// inplace.go:7: x[i] = 0
-	AND         $4095, R5, R5
-	CMP         $4092, R5
-	BGT         rare36
-	// inplace.go:7: x[i] = 0
-	WORD        $0x0e216400 // smax v0.8b, v0.8b, v1.8b
-	WORD        $0xbd000040 // str s0, [x2]
+#line 5 "inplace.go" // for i, v := range x {
+	CMP $4, R0; BLO block16; SUB $4, R0, R1
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R2; WORD $0xbd400040 /* ldr s0, [x2] */
+#line 6 "inplace.go" // if v < 0 {
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x0e203422 /* cmgt v2.8b, v1.8b, v0.8b */
+#line 5 "inplace.go" // for i, v := range x {
+	ADD R1, R2, R1; ADD R0, R2, R3; SUB $4, R3, R4; WORD $0xbc5fc063 /* ldur s3, [x3,#-4] */
+#line 7 "inplace.go" // x[i] = 0
+	MOVD R2, R5; WORD $0x4e042c46 /* smov x6, v2.s[0] */; CMP $0, R6; CSET NE, R6; CBZW R6, block14; AND $4095, R5, R5; CMP $4092, R5; BGT rare37
+#line 7 "inplace.go"
+	WORD $0x0e216400 /* smax v0.8b, v0.8b, v1.8b */; WORD $0xbd000040 /* str s0, [x2] */
 
 block14:
-	// inplace.go:6: if v < 0 {
-	WORD        $0x0e233420 // cmgt v0.8b, v1.8b, v3.8b
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e042c05 // smov x5, v0.s[0]
-	CMP         $0, R5
-	CSET        NE, R5
-	CBZW        R5, block15
-	// inplace.go:7: x[i] = 0
-	AND         $4095, R1, R1
-	CMP         $4092, R1
-	BGT         rare38
-	// inplace.go:7: x[i] = 0
-	WORD        $0xbc5fc061 // ldur s1, [x3,#-4]
-	WORD        $0x0e601c20 // bic v0.8b, v1.8b, v0.8b
-	WORD        $0xbc1fc060 // stur s0, [x3,#-4]
+#line 6 "inplace.go" // if v < 0 {
+	WORD $0x0e233420 /* cmgt v0.8b, v1.8b, v3.8b */
+#line 7 "inplace.go" // x[i] = 0
+	WORD $0x4e042c05 /* smov x5, v0.s[0] */; CMP $0, R5; CSET NE, R5; CBZW R5, block15; AND $4095, R1, R1; CMP $4092, R1; BGT rare39
+#line 7 "inplace.go"
+	WORD $0xbc5fc061 /* ldur s1, [x3,#-4] */; WORD $0x0e601c20 /* bic v0.8b, v1.8b, v0.8b */; WORD $0xbc1fc060 /* stur s0, [x3,#-4] */
 
 block15:
-	MOVD        R0, R1
+#line 7 "inplace.go"
+	MOVD R0, R1
 
 block16:
-	// inplace.go:5: for i, v := range x {
-	CMP         R0, R1
-	BEQ         done20
-	MOVD        $0, R10
-	MOVD        x_ptr+0(FP), R2
-	PCALIGN     $16
+#line 5 "inplace.go" // for i, v := range x {
+	CMP R0, R1; BEQ done21
 
-loop17:
-	// inplace.go:5: for i, v := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield40
+block17:
+#line 5 "inplace.go"
+	MOVD $0, R10
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R2
 
-block18:
-	CMP         R0, R1
-	BHS         done41
-	// inplace.go:5: for i, v := range x {
-	MOVB        (R2)(R1), R3
-	// inplace.go:6: if v < 0 {
-	CMPW        $0, R3
-	BGE         block19
-	// inplace.go:7: x[i] = 0
-	MOVB        R10, (R2)(R1)
+loop18:
+#line 5 "inplace.go"
+	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
-block19:
-	// inplace.go:5: for i, v := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop17
+loop19:
+#line 5 "inplace.go"
+	CMP R0, R1; BHS done42; MOVB (R2)(R1), R4
+#line 6 "inplace.go" // if v < 0 {
+	CMPW $0, R4; BGE block20
+#line 7 "inplace.go" // x[i] = 0
+	MOVB R10, (R2)(R1)
 
-done20:
-	MOVD        $0, R10
-	MOVD        R10, r0+16(FP)
-	RET
+block20:
+#line 5 "inplace.go" // for i, v := range x {
+	ADD $1, R1, R1; CMP R3, R1; BLT loop19; CMP R0, R1; BLT rare41
 
-rare21:
-	// inplace.go:7: x[i] = 0
-	CBZW        R11, block3
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e231c44 // and v4.16b, v2.16b, v3.16b
-	WORD        $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
-	WORD        $0x6e24ac84 // uminp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8a // mov x10, v4.d[0]
-	CMN         $1, R10
-	BNE         rare22
-	// inplace.go:7: x[i] = 0
-	WORD        $0xad000521 // stp q1, q1, [x9]
-	JMP         block3
+done21:
+#line 5 "inplace.go"
+	MOVD $0, R10
+#line 5 "inplace.go"
+	MOVD R10, r0+16(FP); RET
 
 rare22:
-	// inplace.go:6: if v < 0 {
-	WORD        $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
-	WORD        $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
-	// inplace.go:7: x[i] = 0
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x0e023c4a // umov w10, v2.h[0]
-	WORD        $0x4e241c62 // and v2.16b, v3.16b, v4.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x0e023c4b // umov w11, v2.h[0]
-	ORR         R11<<16, R10, R10
-	WORD        $0xad0087e1 // stp q1, q1, [sp,#16]
-	CBZ         R10, block3
-	MOVD        $16(RSP), R11
+#line 7 "inplace.go" // x[i] = 0
+	CBZW R11, block3; WORD $0x4e231c44 /* and v4.16b, v2.16b, v3.16b */; WORD $0x4e243424 /* cmgt v4.16b, v1.16b, v4.16b */
+#line 7 "inplace.go"
+	WORD $0x6e24ac84 /* uminp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c8a /* mov x10, v4.d[0] */; CMN $1, R10; BNE rare23
+#line 7 "inplace.go"
+	WORD $0xad000521 /* stp q1, q1, [x9] */; JMP block3
 
-loop23:
-	// inplace.go:7: x[i] = 0
-	RBIT        R10, R12
-	CLZ         R12, R12
-	ADD         R12, R11, R13
-	MOVBU       0(R13), R13
-	MOVBU       R13, (R9)(R12)
-	SUB         $1, R10, R12
-	AND         R12, R10, R10
-	CBNZ        R10, loop23
-	JMP         block3
+rare23:
+#line 6 "inplace.go" // if v < 0 {
+	WORD $0x4e223422 /* cmgt v2.16b, v1.16b, v2.16b */; WORD $0x4e233423 /* cmgt v3.16b, v1.16b, v3.16b */
+#line 7 "inplace.go" // x[i] = 0
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e241c42 /* and v2.16b, v2.16b, v4.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */
+#line 7 "inplace.go"
+	WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x0e023c4a /* umov w10, v2.h[0] */
+#line 7 "inplace.go"
+	WORD $0x4e241c62 /* and v2.16b, v3.16b, v4.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */
+#line 7 "inplace.go"
+	WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x0e023c4b /* umov w11, v2.h[0] */
+#line 7 "inplace.go"
+	ORR R11<<16, R10, R10; WORD $0xad0087e1 /* stp q1, q1, [sp,#16] */; CBZ R10, block3; MOVD $16(RSP), R11
 
-rare24:
-	// inplace.go:7: x[i] = 0
-	CBZW        R11, block4
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e231c44 // and v4.16b, v2.16b, v3.16b
-	WORD        $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
-	WORD        $0x6e24ac84 // uminp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8a // mov x10, v4.d[0]
-	CMN         $1, R10
-	BNE         rare25
-	// inplace.go:7: x[i] = 0
-	WORD        $0xad010521 // stp q1, q1, [x9,#32]
-	JMP         block4
+loop24:
+#line 7 "inplace.go"
+	RBIT R10, R12; CLZ R12, R12; ADD R12, R11, R13; MOVBU 0(R13), R13; MOVBU R13, (R9)(R12); SUB $1, R10, R12; AND R12, R10, R10; CBNZ R10, loop24
+#line 7 "inplace.go"
+	JMP block3
 
 rare25:
-	// inplace.go:6: if v < 0 {
-	WORD        $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
-	WORD        $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
-	// inplace.go:7: x[i] = 0
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x0e023c4a // umov w10, v2.h[0]
-	WORD        $0x4e241c62 // and v2.16b, v3.16b, v4.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x0e023c4b // umov w11, v2.h[0]
-	ORR         R11<<16, R10, R10
-	WORD        $0xad0087e1 // stp q1, q1, [sp,#16]
-	CBZ         R10, block4
-	MOVD        $16(RSP), R11
+#line 7 "inplace.go"
+	CBZW R11, block4; WORD $0x4e231c44 /* and v4.16b, v2.16b, v3.16b */; WORD $0x4e243424 /* cmgt v4.16b, v1.16b, v4.16b */
+#line 7 "inplace.go"
+	WORD $0x6e24ac84 /* uminp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c8a /* mov x10, v4.d[0] */; CMN $1, R10; BNE rare26
+#line 7 "inplace.go"
+	WORD $0xad010521 /* stp q1, q1, [x9,#32] */; JMP block4
 
-loop26:
-	// inplace.go:7: x[i] = 0
-	RBIT        R10, R12
-	CLZ         R12, R12
-	ADD         R12, R11, R13
-	MOVBU       0(R13), R13
-	ADD         R12, R9, R12
-	MOVBU       R13, 32(R12)
-	SUB         $1, R10, R12
-	AND         R12, R10, R10
-	CBNZ        R10, loop26
-	JMP         block4
+rare26:
+#line 6 "inplace.go" // if v < 0 {
+	WORD $0x4e223422 /* cmgt v2.16b, v1.16b, v2.16b */; WORD $0x4e233423 /* cmgt v3.16b, v1.16b, v3.16b */
+#line 7 "inplace.go" // x[i] = 0
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e241c42 /* and v2.16b, v2.16b, v4.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */
+#line 7 "inplace.go"
+	WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x0e023c4a /* umov w10, v2.h[0] */
+#line 7 "inplace.go"
+	WORD $0x4e241c62 /* and v2.16b, v3.16b, v4.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */
+#line 7 "inplace.go"
+	WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x0e023c4b /* umov w11, v2.h[0] */
+#line 7 "inplace.go"
+	ORR R11<<16, R10, R10; WORD $0xad0087e1 /* stp q1, q1, [sp,#16] */; CBZ R10, block4; MOVD $16(RSP), R11
 
-rare27:
-	// inplace.go:5: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R7, 112(RSP)
-	MOVD        R6, 120(RSP)
-	FMOVQ       F0, 64(RSP)
-	MOVD        R5, 104(RSP)
-	MOVD        R4, 96(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R1, 80(RSP)
-	MOVD        104(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        96(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        88(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        104(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        96(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        88(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R2
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        112(RSP), R7
-	MOVD        120(RSP), R6
-	FMOVQ       64(RSP), F0
-	MOVD        104(RSP), R5
-	MOVD        96(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R1
-	JMP         loop1
+loop27:
+#line 7 "inplace.go"
+	RBIT R10, R12; CLZ R12, R12; ADD R12, R11, R13; MOVBU 0(R13), R13; ADD R12, R9, R12; MOVBU R13, 32(R12); SUB $1, R10, R12; AND R12, R10, R10
+#line 7 "inplace.go"
+	CBNZ R10, loop27; JMP block4
 
 rare28:
-	// inplace.go:7: x[i] = 0
-	CBZW        R9, block7
-	// inplace.go:7: x[i] = 0
-	WORD        $0x6e23ac62 // uminp v2.16b, v3.16b, v3.16b
-	WORD        $0x4e083c48 // mov x8, v2.d[0]
-	CMN         $1, R8
-	BNE         rare29
-	// inplace.go:7: x[i] = 0
-	WORD        $0x3d8000c1 // str q1, [x6]
-	JMP         block7
+#line 5 "inplace.go" // for i, v := range x {
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R7, 120(RSP); MOVD R6, 128(RSP); FMOVQ F0, 64(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 96(RSP)
+#line 5 "inplace.go"
+	MOVD R1, 88(RSP); MOVD 112(RSP), R0
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); MOVD 96(RSP), R0
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); CALL yield<>(SB); MOVD 112(RSP), R0
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 96(RSP), R0
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 96(RSP)
+#line 5 "inplace.go"
+	MOVD x_len+8(FP), R0
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R2; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD 120(RSP), R7; MOVD 128(RSP), R6; FMOVQ 64(RSP), F0; MOVD 112(RSP), R5
+#line 5 "inplace.go"
+	MOVD 104(RSP), R4; MOVD 96(RSP), R3; MOVD 88(RSP), R1; JMP loop1
 
 rare29:
-	// inplace.go:7: x[i] = 0
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241c62 // and v2.16b, v3.16b, v4.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD        $0x0e023c48 // umov w8, v2.h[0]
-	MOVD        $48(RSP), R9
-	SUB         R6, R9, R6
-	AND         $1, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	MOVD        $0, R10
-	MOVB        R10, (R2)(R9)
-	AND         $2, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 1(R9)
-	AND         $4, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 2(R9)
-	AND         $8, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 3(R9)
-	AND         $16, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 4(R9)
-	AND         $32, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 5(R9)
-	AND         $64, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 6(R9)
-	AND         $128, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 7(R9)
-	AND         $256, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 8(R9)
-	AND         $512, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 9(R9)
-	AND         $1024, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 10(R9)
-	AND         $2048, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 11(R9)
-	AND         $4096, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 12(R9)
-	AND         $8192, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 13(R9)
-	AND         $16384, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R6, ZR, R9
-	ADD         R9, R7, R9
-	ADD         R9, R2, R9
-	MOVB        R10, 14(R9)
-	AND         $32768, R8, R8
-	CMP         $0, R8
-	CSEL        EQ, R6, ZR, R6
-	ADD         R6, R7, R6
-	ADD         R6, R2, R6
-	MOVB        R10, 15(R6)
-	JMP         block7
+#line 7 "inplace.go" // x[i] = 0
+	CBZW R9, block7; WORD $0x6e23ac62 /* uminp v2.16b, v3.16b, v3.16b */; WORD $0x4e083c48 /* mov x8, v2.d[0] */; CMN $1, R8; BNE rare30
+#line 7 "inplace.go"
+	WORD $0x3d8000c1 /* str q1, [x6] */; JMP block7
 
 rare30:
-	// inplace.go:7: x[i] = 0
-	CBZW        R1, block9
-	// inplace.go:7: x[i] = 0
-	WORD        $0x6e20ac02 // uminp v2.16b, v0.16b, v0.16b
-	WORD        $0x4e083c41 // mov x1, v2.d[0]
-	CMN         $1, R1
-	BNE         rare31
-	// inplace.go:7: x[i] = 0
-	WORD        $0x3c9f0081 // stur q1, [x4,#-16]
-	JMP         block9
+#line 7 "inplace.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e241c62 /* and v2.16b, v3.16b, v4.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */
+#line 7 "inplace.go"
+	WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x4e22bc42 /* addp v2.16b, v2.16b, v2.16b */; WORD $0x0e023c48 /* umov w8, v2.h[0] */
+#line 7 "inplace.go"
+	MOVD $48(RSP), R9; SUB R6, R9, R6; AND $1, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; MOVD $0, R10; MOVB R10, (R2)(R9); AND $2, R8, R9
+#line 7 "inplace.go"
+	CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 1(R9); AND $4, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9
+#line 7 "inplace.go"
+	ADD R9, R2, R9; MOVB R10, 2(R9); AND $8, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 3(R9); AND $16, R8, R9
+#line 7 "inplace.go"
+	CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 4(R9); AND $32, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9
+#line 7 "inplace.go"
+	ADD R9, R2, R9; MOVB R10, 5(R9); AND $64, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 6(R9); AND $128, R8, R9
+#line 7 "inplace.go"
+	CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 7(R9); AND $256, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9
+#line 7 "inplace.go"
+	ADD R9, R2, R9; MOVB R10, 8(R9); AND $512, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 9(R9); AND $1024, R8, R9
+#line 7 "inplace.go"
+	CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 10(R9); AND $2048, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9
+#line 7 "inplace.go"
+	ADD R9, R2, R9; MOVB R10, 11(R9); AND $4096, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 12(R9)
+#line 7 "inplace.go"
+	AND $8192, R8, R9; CMP $0, R9; CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 13(R9); AND $16384, R8, R9; CMP $0, R9
+#line 7 "inplace.go"
+	CSEL EQ, R6, ZR, R9; ADD R9, R7, R9; ADD R9, R2, R9; MOVB R10, 14(R9); AND $32768, R8, R8; CMP $0, R8; CSEL EQ, R6, ZR, R6; ADD R6, R7, R6
+#line 7 "inplace.go"
+	ADD R6, R2, R6; MOVB R10, 15(R6); JMP block7
 
 rare31:
-	// inplace.go:7: x[i] = 0
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x0e023c01 // umov w1, v0.h[0]
-	MOVD        $48(RSP), R3
-	SUB         R5, R3, R3
-	AND         $1, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVD        $0, R10
-	MOVB        R10, -16(R4)
-	AND         $2, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -15(R4)
-	AND         $4, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -14(R4)
-	AND         $8, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -13(R4)
-	AND         $16, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -12(R4)
-	AND         $32, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -11(R4)
-	AND         $64, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -10(R4)
-	AND         $128, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -9(R4)
-	AND         $256, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -8(R4)
-	AND         $512, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -7(R4)
-	AND         $1024, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -6(R4)
-	AND         $2048, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -5(R4)
-	AND         $4096, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -4(R4)
-	AND         $8192, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -3(R4)
-	AND         $16384, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -2(R4)
-	AND         $32768, R1, R1
-	CMP         $0, R1
-	CSEL        EQ, R3, ZR, R1
-	ADD         R1, R0, R1
-	ADD         R1, R2, R1
-	MOVB        R10, -1(R1)
-	JMP         block9
+#line 7 "inplace.go"
+	CBZW R1, block9; WORD $0x6e20ac02 /* uminp v2.16b, v0.16b, v0.16b */; WORD $0x4e083c41 /* mov x1, v2.d[0] */; CMN $1, R1; BNE rare32
+#line 7 "inplace.go"
+	WORD $0x3c9f0081 /* stur q1, [x4,#-16] */; JMP block9
 
 rare32:
-	// inplace.go:7: x[i] = 0
-	CBZW        R6, block11
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e083c45 // mov x5, v2.d[0]
-	CMN         $1, R5
-	BNE         rare33
-	// inplace.go:7: x[i] = 0
-	WORD        $0xfd000041 // str d1, [x2]
-	JMP         block11
+#line 7 "inplace.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */
+#line 7 "inplace.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x0e023c01 /* umov w1, v0.h[0] */
+#line 7 "inplace.go"
+	MOVD $48(RSP), R3; SUB R5, R3, R3; AND $1, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVD $0, R10; MOVB R10, -16(R4)
+#line 7 "inplace.go"
+	AND $2, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -15(R4); AND $4, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4
+#line 7 "inplace.go"
+	ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -14(R4); AND $8, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -13(R4)
+#line 7 "inplace.go"
+	AND $16, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -12(R4); AND $32, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4
+#line 7 "inplace.go"
+	ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -11(R4); AND $64, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -10(R4)
+#line 7 "inplace.go"
+	AND $128, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -9(R4); AND $256, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4
+#line 7 "inplace.go"
+	ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -8(R4); AND $512, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -7(R4)
+#line 7 "inplace.go"
+	AND $1024, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -6(R4); AND $2048, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4
+#line 7 "inplace.go"
+	ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -5(R4); AND $4096, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -4(R4)
+#line 7 "inplace.go"
+	AND $8192, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -3(R4); AND $16384, R1, R4; CMP $0, R4
+#line 7 "inplace.go"
+	CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -2(R4); AND $32768, R1, R1; CMP $0, R1; CSEL EQ, R3, ZR, R1; ADD R1, R0, R1
+#line 7 "inplace.go"
+	ADD R1, R2, R1; MOVB R10, -1(R1); JMP block9
 
 rare33:
-	// inplace.go:7: x[i] = 0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c45 // umov w5, v2.b[0]
-	MOVD        $48(RSP), R6
-	MOVD        R2, R7
-	SUB         R7, R6, R6
-	AND         $1, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	MOVD        $0, R10
-	MOVB        R10, (R2)(R7)
-	AND         $2, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	MOVB        R10, 1(R7)
-	AND         $4, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	MOVB        R10, 2(R7)
-	AND         $8, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	MOVB        R10, 3(R7)
-	AND         $16, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	MOVB        R10, 4(R7)
-	AND         $32, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	MOVB        R10, 5(R7)
-	AND         $64, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	MOVB        R10, 6(R7)
-	AND         $128, R5, R5
-	CMP         $0, R5
-	CSEL        EQ, R6, ZR, R5
-	ADD         R5, R2, R5
-	MOVB        R10, 7(R5)
-	JMP         block11
+#line 7 "inplace.go"
+	CBZW R6, block11; WORD $0x4e083c45 /* mov x5, v2.d[0] */; CMN $1, R5; BNE rare34; WORD $0xfd000041 /* str d1, [x2] */; JMP block11
 
 rare34:
-	// inplace.go:7: x[i] = 0
-	CBZW        R5, block12
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e083c01 // mov x1, v0.d[0]
-	CMN         $1, R1
-	BNE         rare35
-	// inplace.go:7: x[i] = 0
-	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
-	JMP         block12
+#line 7 "inplace.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F0; WORD $0x4e201c42 /* and v2.16b, v2.16b, v0.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */
+#line 7 "inplace.go"
+	WORD $0x0e013c45 /* umov w5, v2.b[0] */; MOVD $48(RSP), R6; MOVD R2, R7; SUB R7, R6, R6; AND $1, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; MOVD $0, R10
+#line 7 "inplace.go"
+	MOVB R10, (R2)(R7); AND $2, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; MOVB R10, 1(R7); AND $4, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7
+#line 7 "inplace.go"
+	ADD R7, R2, R7; MOVB R10, 2(R7); AND $8, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; MOVB R10, 3(R7); AND $16, R5, R7; CMP $0, R7
+#line 7 "inplace.go"
+	CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; MOVB R10, 4(R7); AND $32, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; MOVB R10, 5(R7); AND $64, R5, R7
+#line 7 "inplace.go"
+	CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; MOVB R10, 6(R7); AND $128, R5, R5; CMP $0, R5; CSEL EQ, R6, ZR, R5; ADD R5, R2, R5; MOVB R10, 7(R5)
+#line 7 "inplace.go"
+	JMP block11
 
 rare35:
-	// inplace.go:7: x[i] = 0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c01 // umov w1, v0.b[0]
-	MOVD        $48(RSP), R3
-	SUB         R4, R3, R3
-	AND         $1, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVD        $0, R10
-	MOVB        R10, -8(R4)
-	AND         $2, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -7(R4)
-	AND         $4, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -6(R4)
-	AND         $8, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -5(R4)
-	AND         $16, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -4(R4)
-	AND         $32, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -3(R4)
-	AND         $64, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -2(R4)
-	AND         $128, R1, R1
-	CMP         $0, R1
-	CSEL        EQ, R3, ZR, R1
-	ADD         R1, R0, R1
-	ADD         R1, R2, R1
-	MOVB        R10, -1(R1)
-	JMP         block12
+#line 7 "inplace.go"
+	CBZW R5, block12; WORD $0x4e083c01 /* mov x1, v0.d[0] */; CMN $1, R1; BNE rare36; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block12
 
 rare36:
-	// inplace.go:7: x[i] = 0
-	CBZW        R6, block14
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e042c45 // smov x5, v2.s[0]
-	CMN         $1, R5
-	BNE         rare37
-	// inplace.go:7: x[i] = 0
-	WORD        $0xbd000041 // str s1, [x2]
-	JMP         block14
+#line 7 "inplace.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x4e31b800 /* addv b0, v0.16b */
+#line 7 "inplace.go"
+	WORD $0x0e013c01 /* umov w1, v0.b[0] */; MOVD $48(RSP), R3; SUB R4, R3, R3; AND $1, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4
+#line 7 "inplace.go"
+	ADD R4, R2, R4; MOVD $0, R10; MOVB R10, -8(R4); AND $2, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -7(R4)
+#line 7 "inplace.go"
+	AND $4, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -6(R4); AND $8, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4
+#line 7 "inplace.go"
+	ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -5(R4); AND $16, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -4(R4)
+#line 7 "inplace.go"
+	AND $32, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -3(R4); AND $64, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4
+#line 7 "inplace.go"
+	ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -2(R4); AND $128, R1, R1; CMP $0, R1; CSEL EQ, R3, ZR, R1; ADD R1, R0, R1; ADD R1, R2, R1; MOVB R10, -1(R1)
+#line 7 "inplace.go"
+	JMP block12
 
 rare37:
-	// inplace.go:7: x[i] = 0
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c45 // umov w5, v2.b[0]
-	MOVD        $48(RSP), R6
-	MOVD        R2, R7
-	SUB         R7, R6, R6
-	AND         $1, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	MOVD        $0, R10
-	MOVB        R10, (R2)(R7)
-	AND         $2, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	MOVB        R10, 1(R7)
-	AND         $4, R5, R7
-	CMP         $0, R7
-	CSEL        EQ, R6, ZR, R7
-	ADD         R7, R2, R7
-	MOVB        R10, 2(R7)
-	AND         $8, R5, R5
-	CMP         $0, R5
-	CSEL        EQ, R6, ZR, R5
-	ADD         R5, R2, R5
-	MOVB        R10, 3(R5)
-	JMP         block14
+#line 7 "inplace.go"
+	CBZW R6, block14; WORD $0x4e042c45 /* smov x5, v2.s[0] */; CMN $1, R5; BNE rare38; WORD $0xbd000041 /* str s1, [x2] */; JMP block14
 
 rare38:
-	// inplace.go:7: x[i] = 0
-	CBZW        R5, block15
-	// inplace.go:7: x[i] = 0
-	WORD        $0x4e042c01 // smov x1, v0.s[0]
-	CMN         $1, R1
-	BNE         rare39
-	// inplace.go:7: x[i] = 0
-	WORD        $0xbc1fc061 // stur s1, [x3,#-4]
-	JMP         block15
+#line 7 "inplace.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F0; WORD $0x4e201c42 /* and v2.16b, v2.16b, v0.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */
+#line 7 "inplace.go"
+	WORD $0x0e013c45 /* umov w5, v2.b[0] */; MOVD $48(RSP), R6; MOVD R2, R7; SUB R7, R6, R6; AND $1, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; MOVD $0, R10
+#line 7 "inplace.go"
+	MOVB R10, (R2)(R7); AND $2, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7; ADD R7, R2, R7; MOVB R10, 1(R7); AND $4, R5, R7; CMP $0, R7; CSEL EQ, R6, ZR, R7
+#line 7 "inplace.go"
+	ADD R7, R2, R7; MOVB R10, 2(R7); AND $8, R5, R5; CMP $0, R5; CSEL EQ, R6, ZR, R5; ADD R5, R2, R5; MOVB R10, 3(R5); JMP block14
 
 rare39:
-	// inplace.go:7: x[i] = 0
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c01 // umov w1, v0.b[0]
-	MOVD        $48(RSP), R3
-	SUB         R4, R3, R3
-	AND         $1, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVD        $0, R10
-	MOVB        R10, -4(R4)
-	AND         $2, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -3(R4)
-	AND         $4, R1, R4
-	CMP         $0, R4
-	CSEL        EQ, R3, ZR, R4
-	ADD         R4, R0, R4
-	ADD         R4, R2, R4
-	MOVB        R10, -2(R4)
-	AND         $8, R1, R1
-	CMP         $0, R1
-	CSEL        EQ, R3, ZR, R1
-	ADD         R1, R0, R1
-	ADD         R1, R2, R1
-	MOVB        R10, -1(R1)
-	JMP         block15
+#line 7 "inplace.go"
+	CBZW R5, block15; WORD $0x4e042c01 /* smov x1, v0.s[0] */; CMN $1, R1; BNE rare40; WORD $0xbc1fc061 /* stur s1, [x3,#-4] */; JMP block15
 
-yield40:
-	MOVD        R1, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        $0, R10
-	MOVD        80(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R2
-	JMP         block18
+rare40:
+#line 7 "inplace.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x4e31b800 /* addv b0, v0.16b */
+#line 7 "inplace.go"
+	WORD $0x0e013c01 /* umov w1, v0.b[0] */; MOVD $48(RSP), R3; SUB R4, R3, R3; AND $1, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4
+#line 7 "inplace.go"
+	ADD R4, R2, R4; MOVD $0, R10; MOVB R10, -4(R4); AND $2, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -3(R4)
+#line 7 "inplace.go"
+	AND $4, R1, R4; CMP $0, R4; CSEL EQ, R3, ZR, R4; ADD R4, R0, R4; ADD R4, R2, R4; MOVB R10, -2(R4); AND $8, R1, R1; CMP $0, R1; CSEL EQ, R3, ZR, R1
+#line 7 "inplace.go"
+	ADD R1, R0, R1; ADD R1, R2, R1; MOVB R10, -1(R1); JMP block15
 
-done41:
-	MOVD        $1, R2
-	MOVD        R2, r0+16(FP)
-	MOVD        R1, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+rare41:
+#line 5 "inplace.go" // for i, v := range x {
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop18; MOVD R1, 80(RSP); CALL yield<>(SB); MOVD $0, R10
+#line 5 "inplace.go"
+	MOVD x_len+8(FP), R0; MOVD 80(RSP), R1
+#line 5 "inplace.go"
+	MOVD x_ptr+0(FP), R2; JMP loop18
+
+done42:
+#line 5 "inplace.go"
+	MOVD $1, R2
+#line 5 "inplace.go"
+	MOVD R2, r0+16(FP)
+#line 5 "inplace.go"
+	MOVD R1, r1+24(FP)
+#line 5 "inplace.go"
+	MOVD R0, r2+32(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

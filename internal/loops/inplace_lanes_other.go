@@ -4,7 +4,9 @@
 
 package loops
 
-// Rectify does what rectify does, with the best instructions that the machine has.
-func Rectify(x []int8) {
-	lanesRectifyGo(x)
-}
+import (
+	"unsafe"
+)
+
+// lanesRectify is never called, as this build has no assembly for it.
+func lanesRectify(x_ptr unsafe.Pointer, x_len int64) { return }

@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Rectify(t *testing.T) {
-	kerneltest.Compare(t, Rectify, rectify)
+	kerneltest.RequireCurrent(t, ".", "rectify", "f9a5f268839ac800")
+	kerneltest.Kernel{Compiled: Rectify, Source: rectify}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Rectify(b *testing.B) {
-	kerneltest.Benchmark(b, Rectify, rectify, func(b *testing.B, kernel func(x []int8), x []int8) {
+	kerneltest.Kernel{Compiled: Rectify, Source: rectify}.Benchmark(b, func(b *testing.B, kernel func(x []int8), x []int8) {
 		for b.Loop() {
 			kernel(x)
 		}

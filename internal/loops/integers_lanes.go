@@ -3,85 +3,106 @@
 package loops
 
 import (
-	"github.com/lanes/lanes/scalar"
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
 )
 
-// lanesCrossfadeGo is Crossfade in plain Go.
-func lanesCrossfadeGo(dst []byte, a []byte, b []byte, t int) {
-	for i := 0; i < len(dst); i++ {
-		dst[i] = uint8((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	}
-}
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
 
-// lanesCompositeGo is Composite in plain Go.
-func lanesCompositeGo(dst []byte, src []byte, alpha []byte) {
-	for i := 0; i < len(alpha); i++ {
-		a := alpha[i]
-		dst[i] = uint8((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	}
-}
-
-// lanesExposeGo is Expose in plain Go.
-func lanesExposeGo(pix []byte, percent int, offset int) {
-	for i := 0; i < len(pix); i++ {
-		p := pix[i]
-		v := int(p)*percent/100 + offset
-		var v2 uint8
-		if v < 0 {
-			v2 = 0
-		} else if v > 255 {
-			v2 = 255
+// Crossfade does what crossfade does, with the best instructions that the machine has.
+func Crossfade(dst []byte, a []byte, b []byte, t int) {
+//line integers.go:10
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line integers.go:10
+			lanesCrossfade(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(t))
 		} else {
-			v2 = uint8(v)
+//line integers.go:10
+			crossfade(dst, a, b, t)
 		}
-		pix[i] = v2
-	}
+	}()
 }
 
-// lanesLevelsGo is Levels in plain Go.
-func lanesLevelsGo(dst []byte, x []float32) {
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		var v2 int64
-		if v > -9.223372e+18 && v < 9.223372e+18 {
-			v2 = int64(v)
+//line integers_lanes.go:31
+
+// Composite does what composite does, with the best instructions that the machine has.
+func Composite(dst []byte, src []byte, alpha []byte) {
+//line integers.go:17
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line integers.go:17
+			lanesComposite(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(alpha)), int64(len(alpha)))
 		} else {
-			v2 = scalar.Convert[int64](v)
+//line integers.go:17
+			composite(dst, src, alpha)
 		}
-		v3 := int(v2) + 128
-		var v4 uint8
-		if v3 < 0 {
-			v4 = 0
-		} else if v3 > 255 {
-			v4 = 255
+	}()
+}
+
+//line integers_lanes.go:47
+
+// Expose does what expose does, with the best instructions that the machine has.
+func Expose(pix []byte, percent int, offset int) {
+//line integers.go:34
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line integers.go:34
+			lanesExpose(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), int64(percent), int64(offset))
 		} else {
-			v4 = uint8(v3)
+//line integers.go:34
+			expose(pix, percent, offset)
 		}
-		dst[i] = v4
-	}
+	}()
 }
 
-// lanesHoursGo is Hours in plain Go.
-func lanesHoursGo(dst []int64, seconds []int64) {
-	for i := 0; i < len(seconds); i++ {
-		t := seconds[i]
-		dst[i] = t % 86400 / 3600
-	}
+//line integers_lanes.go:63
+
+// Levels does what levels does, with the best instructions that the machine has.
+func Levels(dst []byte, x []float32) {
+//line integers.go:41
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line integers.go:41
+			lanesLevels(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line integers.go:41
+			levels(dst, x)
+		}
+	}()
 }
 
-// lanesSwapWordsGo is SwapWords in plain Go.
-func lanesSwapWordsGo(dst []byte, src []byte) {
-	v := len(src) / 4
-	for i := 0; i < v; i++ {
-		b := dst[4*i:]
-		b2 := src[4*i:]
-		_ = &b2[3]
-		v2 := uint32(b2[0])
-		v3 := v2 | uint32(b2[1])<<8 | uint32(b2[2])<<16 | uint32(b2[3])<<24 + 1
-		_ = &b[3]
-		b[0] = uint8(v3 >> 24)
-		b[1] = uint8(v3 >> 16)
-		b[2] = uint8(v3 >> 8)
-		b[3] = uint8(v3)
-	}
+//line integers_lanes.go:79
+
+// Hours does what hours does, with the best instructions that the machine has.
+func Hours(dst []int64, seconds []int64) {
+//line integers.go:48
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line integers.go:48
+			lanesHours(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(seconds)), int64(len(seconds)))
+		} else {
+//line integers.go:48
+			hours(dst, seconds)
+		}
+	}()
+}
+
+//line integers_lanes.go:95
+
+// SwapWords does what swapWords does, with the best instructions that the machine has.
+func SwapWords(dst []byte, src []byte) {
+//line integers.go:55
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line integers.go:55
+			lanesSwapWords(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+		} else {
+//line integers.go:55
+			swapWords(dst, src)
+		}
+	}()
 }

@@ -7,191 +7,188 @@ package loops
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Crossfade does what crossfade does, with the best instructions that the machine has.
-func Crossfade(dst []byte, a []byte, b []byte, t int) {
+// lanesCrossfade runs the assembly of Crossfade that suits the machine best.
+func lanesCrossfade(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, t_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesCrossfadeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(t))
-			if fault != 0 {
-				lanesCrossfadePanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesCrossfadeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(t))
-			if fault != 0 {
-				lanesCrossfadePanic(fault, got, limit)
-			}
-		default:
-			lanesCrossfadeGo(dst, a, b, t)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCrossfadeAVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, t_arg)
+		} else {
+			fault, got, limit = lanesCrossfadeAVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, t_arg)
+		}
+		if fault != 0 {
+			lanesCrossfadePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCrossfadePanic raises the panic that the assembly of Crossfade has ended in.
+// lanesCrossfadePanic raises the panic that lanesCrossfade has ended in.
 //
 //go:noinline
 func lanesCrossfadePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line integers.go:12
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Composite does what composite does, with the best instructions that the machine has.
-func Composite(dst []byte, src []byte, alpha []byte) {
+//line integers_lanes_amd64.go:40
+
+// lanesComposite runs the assembly of Composite that suits the machine best.
+func lanesComposite(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, alpha_ptr unsafe.Pointer, alpha_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesCompositeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(alpha)), int64(len(alpha)))
-			if fault != 0 {
-				lanesCompositePanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesCompositeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(alpha)), int64(len(alpha)))
-			if fault != 0 {
-				lanesCompositePanic(fault, got, limit)
-			}
-		default:
-			lanesCompositeGo(dst, src, alpha)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCompositeAVX512(dst_ptr, dst_len, src_ptr, src_len, alpha_ptr, alpha_len)
+		} else {
+			fault, got, limit = lanesCompositeAVX2(dst_ptr, dst_len, src_ptr, src_len, alpha_ptr, alpha_len)
+		}
+		if fault != 0 {
+			lanesCompositePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCompositePanic raises the panic that the assembly of Composite has ended in.
+// lanesCompositePanic raises the panic that lanesComposite has ended in.
 //
 //go:noinline
 func lanesCompositePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line integers.go:18
+		panic(support.IndexError(got, limit))
+	case 2:
+//line integers.go:19
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Expose does what expose does, with the best instructions that the machine has.
-func Expose(pix []byte, percent int, offset int) {
+//line integers_lanes_amd64.go:71
+
+// lanesExpose runs the assembly of Expose that suits the machine best.
+func lanesExpose(pix_ptr unsafe.Pointer, pix_len int64, percent_arg int64, offset_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesExposeAVX512(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), int64(percent), int64(offset))
-			if fault != 0 {
-				lanesExposePanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesExposeAVX2(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), int64(percent), int64(offset))
-			if fault != 0 {
-				lanesExposePanic(fault, got, limit)
-			}
-		default:
-			lanesExposeGo(pix, percent, offset)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesExposeAVX512(pix_ptr, pix_len, percent_arg, offset_arg)
+		} else {
+			fault, got, limit = lanesExposeAVX2(pix_ptr, pix_len, percent_arg, offset_arg)
+		}
+		if fault != 0 {
+			lanesExposePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesExposePanic raises the panic that the assembly of Expose has ended in.
+// lanesExposePanic raises the panic that lanesExpose has ended in.
 //
 //go:noinline
 func lanesExposePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line integers.go:35
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Levels does what levels does, with the best instructions that the machine has.
-func Levels(dst []byte, x []float32) {
+//line integers_lanes_amd64.go:99
+
+// lanesLevels runs the assembly of Levels that suits the machine best.
+func lanesLevels(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLevelsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesLevelsPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLevelsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesLevelsPanic(fault, got, limit)
-			}
-		default:
-			lanesLevelsGo(dst, x)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLevelsAVX512(dst_ptr, dst_len, x_ptr, x_len)
+		} else {
+			fault, got, limit = lanesLevelsAVX2(dst_ptr, dst_len, x_ptr, x_len)
+		}
+		if fault != 0 {
+			lanesLevelsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLevelsPanic raises the panic that the assembly of Levels has ended in.
+// lanesLevelsPanic raises the panic that lanesLevels has ended in.
 //
 //go:noinline
 func lanesLevelsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line integers.go:42
+		panic(support.IndexError(got, limit))
+	case 2:
+//line integers.go:43
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Hours does what hours does, with the best instructions that the machine has.
-func Hours(dst []int64, seconds []int64) {
+//line integers_lanes_amd64.go:130
+
+// lanesHours runs the assembly of Hours that suits the machine best.
+func lanesHours(dst_ptr unsafe.Pointer, dst_len int64, seconds_ptr unsafe.Pointer, seconds_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesHoursAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(seconds)), int64(len(seconds)))
-			if fault != 0 {
-				lanesHoursPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesHoursAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(seconds)), int64(len(seconds)))
-			if fault != 0 {
-				lanesHoursPanic(fault, got, limit)
-			}
-		default:
-			lanesHoursGo(dst, seconds)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesHoursAVX512(dst_ptr, dst_len, seconds_ptr, seconds_len)
+		} else {
+			fault, got, limit = lanesHoursAVX2(dst_ptr, dst_len, seconds_ptr, seconds_len)
+		}
+		if fault != 0 {
+			lanesHoursPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesHoursPanic raises the panic that the assembly of Hours has ended in.
+// lanesHoursPanic raises the panic that lanesHours has ended in.
 //
 //go:noinline
 func lanesHoursPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line integers.go:49
+		panic(support.IndexError(got, limit))
+	case 2:
+//line integers.go:50
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SwapWords does what swapWords does, with the best instructions that the machine has.
-func SwapWords(dst []byte, src []byte) {
+//line integers_lanes_amd64.go:161
+
+// lanesSwapWords runs the assembly of SwapWords that suits the machine best.
+func lanesSwapWords(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSwapWordsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesSwapWordsPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSwapWordsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesSwapWordsPanic(fault, got, limit)
-			}
-		default:
-			lanesSwapWordsGo(dst, src)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSwapWordsAVX512(dst_ptr, dst_len, src_ptr, src_len)
+		} else {
+			fault, got, limit = lanesSwapWordsAVX2(dst_ptr, dst_len, src_ptr, src_len)
+		}
+		if fault != 0 {
+			lanesSwapWordsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSwapWordsPanic raises the panic that the assembly of SwapWords has ended in.
+// lanesSwapWordsPanic raises the panic that lanesSwapWords has ended in.
 //
 //go:noinline
 func lanesSwapWordsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadLow(got, limit))
+//line integers.go:57
+		panic(support.LowError(got, limit))
 	case 2:
-		panic(support.BadIndex(got, limit))
+//line integers.go:57
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line integers_lanes_amd64.go:192
 
 //go:noescape
 func lanesCrossfadeAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, t_arg int64) (r0 int64, r1 int64, r2 int64)

@@ -8,7459 +8,3910 @@
 // func lanesCrossfadeAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, t_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCrossfadeAVX2(SB), NOSPLIT, $136-80
 	NO_LOCAL_POINTERS
-	// integers.go:11: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVL        $0x100, SI
-	SUBQ        t_arg+48(FP), SI
-	// integers.go:11: for i := range dst {
-	MOVQ        a_len+24(FP), DI
-	XORL        R9, R9
-	TESTQ       DI, DI
-	JLS         block12
-	// integers.go:11: for i := range dst {
-	MOVQ        b_len+40(FP), R8
-	TESTQ       R8, R8
-	JLS         block12
-	// integers.go:11: for i := range dst {
-	MOVQ        DI, R9
-	CMPQ        BX, DI
-	CMOVQCS     BX, R9
-	MOVQ        R8, R10
-	CMPQ        R9, R8
-	CMOVQCS     R9, R10
-	MOVQ        BX, R9
-	CMPQ        R10, BX
-	CMOVQCS     R10, R9
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        a_ptr+16(FP), R11
-	SUBQ        R11, R10
-	LEAQ        -1(R9), R11
-	ADDQ        $-1, R10
-	CMPQ        R11, R10
-	JHI         block16
-	// integers.go:11: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        b_ptr+32(FP), R12
-	SUBQ        R12, R10
-	ADDQ        $-1, R10
-	CMPQ        R11, R10
-	JHI         block17
-	// integers.go:11: for i := range dst {
-	CMPQ        R9, $32
-	JCS         block7
-	// integers.go:11: for i := range dst {
-	LEAQ        -32(R9), R10
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVQ        a_ptr+16(FP), R11
-	VPMOVZXBW   -32(R11)(R9*1), Y0
-	VPMOVZXBW   -16(R11)(R9*1), Y1
-	VMOVD       SI, X2
-	VPBROADCASTW X2, Y2
-	VPMULLW     Y2, Y0, Y0
-	VPMULLW     Y2, Y1, Y1
-	MOVQ        b_ptr+32(FP), R12
-	VPMOVZXBW   -32(R12)(R9*1), Y3
-	VPMOVZXBW   -16(R12)(R9*1), Y4
-	MOVQ        t_arg+48(FP), R13
-	VMOVD       R13, X5
-	VPBROADCASTW X5, Y5
-	VPMULLW     Y5, Y3, Y3
-	VPMULLW     Y5, Y4, Y4
-	VPADDW      Y3, Y0, Y0
-	VPADDW      Y4, Y1, Y1
-	VPSRLW      $8, Y0, Y0
-	VPSRLW      $8, Y1, Y1
-	VPACKUSWB   Y1, Y0, Y0
-	// integers.go:11: for i := range dst {
-	XORL        R14, R14
-	CMPQ        R9, $0x41
-	JCS         block4
-	// integers.go:11: for i := range dst {
-	CMPQ        R9, $0x400
-	JCC         rare18
+#line 11 "integers.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done15
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVL $0x100, SI
+#line 12 "integers.go"
+	SUBQ t_arg+48(FP), SI
+#line 11 "integers.go" // for i := range dst {
+	XORL R9, R9; CMPQ BX, $6; JCS block12
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block12
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block12; MOVQ DI, R9; CMPQ BX, DI; CMOVQCS BX, R9; MOVQ R8, R10; CMPQ R9, R8; CMOVQCS R9, R10; MOVQ BX, R9
+#line 11 "integers.go"
+	CMPQ R10, BX; CMOVQCS R10, R9
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R11; SUBQ R11, R10; LEAQ -1(R9), R11; ADDQ $-1, R10; CMPQ R11, R10; JHI block16
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), R12; SUBQ R12, R10; ADDQ $-1, R10; CMPQ R11, R10; JHI block17; CMPQ R9, $32; JCS block7; LEAQ -32(R9), R10
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVQ a_ptr+16(FP), R11; VPMOVZXBW -32(R11)(R9*1), Y0; VPMOVZXBW -16(R11)(R9*1), Y1; VMOVD SI, X2; VPBROADCASTW X2, Y2; VPMULLW Y2, Y0, Y0
+#line 12 "integers.go"
+	VPMULLW Y2, Y1, Y1
+#line 12 "integers.go"
+	MOVQ b_ptr+32(FP), R12; VPMOVZXBW -32(R12)(R9*1), Y3; VPMOVZXBW -16(R12)(R9*1), Y4
+#line 12 "integers.go"
+	MOVQ t_arg+48(FP), R13; VMOVD R13, X5; VPBROADCASTW X5, Y5; VPMULLW Y5, Y3, Y3; VPMULLW Y5, Y4, Y4; VPADDW Y3, Y0, Y0; VPADDW Y4, Y1, Y1
+#line 12 "integers.go"
+	VPSRLW $8, Y0, Y0; VPSRLW $8, Y1, Y1; VPACKUSWB Y1, Y0, Y0
+#line 11 "integers.go" // for i := range dst {
+	XORL R14, R14; CMPQ R9, $0x41; JCS block4; CMPQ R9, $0x400; JCC rare18
 
 block1:
-	// integers.go:11: for i := range dst {
-	LEAQ        -64(R9), CX
-	MOVQ        dst_ptr+0(FP), AX
+#line 11 "integers.go"
+	LEAQ -64(R9), CX
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), AX
 
 loop2:
-	// integers.go:11: for i := range dst {
-	MOVQ        R14, DX
-	ORQ         $0x3fff, DX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
-	PCALIGN     $64
+#line 11 "integers.go"
+	MOVQ R14, DX; ORQ $0x3fff, DX; CMPQ CX, DX; CMOVQCS CX, DX; PCALIGN $64
 
 loop3:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	VPMOVZXBW   (R11)(R14*1), Y1
-	VPMOVZXBW   16(R11)(R14*1), Y3
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y3, Y3
-	VPMOVZXBW   (R12)(R14*1), Y4
-	VPMOVZXBW   16(R12)(R14*1), Y6
-	VPMULLW     Y5, Y4, Y4
-	VPMULLW     Y5, Y6, Y6
-	VPADDW      Y4, Y1, Y1
-	VPADDW      Y6, Y3, Y3
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y3, Y3
-	VPACKUSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (AX)(R14*1)
-	VPMOVZXBW   32(R11)(R14*1), Y1
-	VPMOVZXBW   48(R11)(R14*1), Y3
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y3, Y3
-	VPMOVZXBW   32(R12)(R14*1), Y4
-	VPMOVZXBW   48(R12)(R14*1), Y6
-	VPMULLW     Y5, Y4, Y4
-	VPMULLW     Y5, Y6, Y6
-	VPADDW      Y4, Y1, Y1
-	VPADDW      Y6, Y3, Y3
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y3, Y3
-	VPACKUSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, 32(AX)(R14*1)
-	// integers.go:11: for i := range dst {
-	ADDQ        $64, R14
-	CMPQ        R14, DX
-	JCS         loop3
-	// integers.go:11: for i := range dst {
-	CMPQ        R14, CX
-	JCS         rare25
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	VPMOVZXBW (R11)(R14*1), Y1; VPMOVZXBW 16(R11)(R14*1), Y3; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y3, Y3; VPMOVZXBW (R12)(R14*1), Y4
+#line 12 "integers.go"
+	VPMOVZXBW 16(R12)(R14*1), Y6; VPMULLW Y5, Y4, Y4; VPMULLW Y5, Y6, Y6; VPADDW Y4, Y1, Y1; VPADDW Y6, Y3, Y3; VPSRLW $8, Y1, Y1; VPSRLW $8, Y3, Y3
+#line 12 "integers.go"
+	VPACKUSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (AX)(R14*1); VPMOVZXBW 32(R11)(R14*1), Y1; VPMOVZXBW 48(R11)(R14*1), Y3; VPMULLW Y2, Y1, Y1
+#line 12 "integers.go"
+	VPMULLW Y2, Y3, Y3; VPMOVZXBW 32(R12)(R14*1), Y4; VPMOVZXBW 48(R12)(R14*1), Y6; VPMULLW Y5, Y4, Y4; VPMULLW Y5, Y6, Y6; VPADDW Y4, Y1, Y1
+#line 12 "integers.go"
+	VPADDW Y6, Y3, Y3; VPSRLW $8, Y1, Y1; VPSRLW $8, Y3, Y3; VPACKUSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, 32(AX)(R14*1)
+#line 11 "integers.go" // for i := range dst {
+	ADDQ $64, R14; CMPQ R14, DX; JCS loop3; CMPQ R14, CX; JCS rare25
 
 block4:
-	// integers.go:11: for i := range dst {
-	MOVQ        R9, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $33
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), AX
+#line 11 "integers.go"
+	MOVQ R9, CX; SUBQ R14, CX; CMPQ CX, $33; JCS block6
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), AX
 
 loop5:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	VPMOVZXBW   (R11)(R14*1), Y1
-	VPMOVZXBW   16(R11)(R14*1), Y3
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y3, Y3
-	VPMOVZXBW   (R12)(R14*1), Y4
-	VPMOVZXBW   16(R12)(R14*1), Y6
-	VPMULLW     Y5, Y4, Y4
-	VPMULLW     Y5, Y6, Y6
-	VPADDW      Y4, Y1, Y1
-	VPADDW      Y6, Y3, Y3
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y3, Y3
-	VPACKUSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (AX)(R14*1)
-	// integers.go:11: for i := range dst {
-	ADDQ        $32, R14
-	CMPQ        R14, R10
-	JCS         loop5
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	VPMOVZXBW (R11)(R14*1), Y1; VPMOVZXBW 16(R11)(R14*1), Y3; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y3, Y3; VPMOVZXBW (R12)(R14*1), Y4
+#line 12 "integers.go"
+	VPMOVZXBW 16(R12)(R14*1), Y6; VPMULLW Y5, Y4, Y4; VPMULLW Y5, Y6, Y6; VPADDW Y4, Y1, Y1; VPADDW Y6, Y3, Y3; VPSRLW $8, Y1, Y1; VPSRLW $8, Y3, Y3
+#line 12 "integers.go"
+	VPACKUSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (AX)(R14*1)
+#line 11 "integers.go" // for i := range dst {
+	ADDQ $32, R14; CMPQ R14, R10; JCS loop5
 
 block6:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	VPERMQ      $0xd8, Y0, Y0
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVUPS     Y0, -32(AX)(R9*1)
-	JMP         block11
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	VPERMQ $0xd8, Y0, Y0
+#line 12 "integers.go"
+	MOVQ dst_ptr+0(FP), AX; VMOVUPS Y0, -32(AX)(R9*1); JMP block11
 
 block7:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	CMPQ        R9, $16
-	JCS         block8
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVQ        a_ptr+16(FP), R11
-	VPMOVZXBW   (R11), Y0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, Y1
-	VPMULLW     Y1, Y0, Y0
-	MOVQ        b_ptr+32(FP), R12
-	VPMOVZXBW   (R12), Y2
-	MOVQ        t_arg+48(FP), R13
-	VMOVD       R13, X3
-	VPBROADCASTW X3, Y3
-	VPMULLW     Y3, Y2, Y2
-	VPADDW      Y2, Y0, Y0
-	VPSRLW      $8, Y0, Y0
-	VPMOVZXBW   -16(R11)(R9*1), Y2
-	VPMULLW     Y1, Y2, Y1
-	VPMOVZXBW   -16(R12)(R9*1), Y2
-	VPMULLW     Y3, Y2, Y2
-	VPADDW      Y2, Y1, Y1
-	VPSRLW      $8, Y1, Y1
-	VBROADCASTF128 data0<>(SB), Y2
-	VPSHUFB     Y2, Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVUPS     X0, (AX)
-	VPSHUFB     Y2, Y1, Y0
-	VPERMQ      $8, Y0, Y0
-	VMOVUPS     X0, -16(AX)(R9*1)
-	JMP         block11
+#line 12 "integers.go"
+	CMPQ R9, $16; JCS block8
+#line 12 "integers.go"
+	MOVQ a_ptr+16(FP), R11; VPMOVZXBW (R11), Y0; VMOVD SI, X1; VPBROADCASTW X1, Y1; VPMULLW Y1, Y0, Y0
+#line 12 "integers.go"
+	MOVQ b_ptr+32(FP), R12; VPMOVZXBW (R12), Y2
+#line 12 "integers.go"
+	MOVQ t_arg+48(FP), R13; VMOVD R13, X3; VPBROADCASTW X3, Y3; VPMULLW Y3, Y2, Y2; VPADDW Y2, Y0, Y0; VPSRLW $8, Y0, Y0; VPMOVZXBW -16(R11)(R9*1), Y2
+#line 12 "integers.go"
+	VPMULLW Y1, Y2, Y1; VPMOVZXBW -16(R12)(R9*1), Y2; VPMULLW Y3, Y2, Y2; VPADDW Y2, Y1, Y1; VPSRLW $8, Y1, Y1; VBROADCASTF128 data0<>(SB), Y2
+#line 12 "integers.go"
+	VPSHUFB Y2, Y0, Y0; VPERMQ $8, Y0, Y0
+#line 12 "integers.go"
+	MOVQ dst_ptr+0(FP), AX; VMOVUPS X0, (AX); VPSHUFB Y2, Y1, Y0; VPERMQ $8, Y0, Y0; VMOVUPS X0, -16(AX)(R9*1); JMP block11
 
 block8:
-	// integers.go:11: for i := range dst {
-	CMPQ        R9, $8
-	JCS         block9
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVQ        a_ptr+16(FP), R11
-	VPMOVZXBW   (R11), X0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, X1
-	VPMULLW     X1, X0, X0
-	MOVQ        b_ptr+32(FP), R12
-	VPMOVZXBW   (R12), X2
-	MOVQ        t_arg+48(FP), R13
-	VMOVD       R13, X3
-	VPBROADCASTW X3, X3
-	VPMULLW     X3, X2, X2
-	VPADDW      X2, X0, X0
-	VPSRLW      $8, X0, X0
-	VPMOVZXBW   -8(R11)(R9*1), X2
-	VPMULLW     X1, X2, X1
-	VPMOVZXBW   -8(R12)(R9*1), X2
-	VPMULLW     X3, X2, X2
-	VPADDW      X2, X1, X1
-	VPSRLW      $8, X1, X1
-	VMOVUPS     data0<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVSD      X0, (AX)
-	VPSHUFB     X2, X1, X0
-	VMOVSD      X0, -8(AX)(R9*1)
-	JMP         block11
+#line 11 "integers.go" // for i := range dst {
+	CMPQ R9, $8; JCS block9
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVQ a_ptr+16(FP), R11; VPMOVZXBW (R11), X0; VMOVD SI, X1; VPBROADCASTW X1, X1; VPMULLW X1, X0, X0
+#line 12 "integers.go"
+	MOVQ b_ptr+32(FP), R12; VPMOVZXBW (R12), X2
+#line 12 "integers.go"
+	MOVQ t_arg+48(FP), R13; VMOVD R13, X3; VPBROADCASTW X3, X3; VPMULLW X3, X2, X2; VPADDW X2, X0, X0; VPSRLW $8, X0, X0; VPMOVZXBW -8(R11)(R9*1), X2
+#line 12 "integers.go"
+	VPMULLW X1, X2, X1; VPMOVZXBW -8(R12)(R9*1), X2; VPMULLW X3, X2, X2; VPADDW X2, X1, X1; VPSRLW $8, X1, X1; VMOVUPS data0<>(SB), X2; VPSHUFB X2, X0, X0
+#line 12 "integers.go"
+	MOVQ dst_ptr+0(FP), AX; VMOVSD X0, (AX); VPSHUFB X2, X1, X0; VMOVSD X0, -8(AX)(R9*1); JMP block11
 
 block9:
-	// integers.go:11: for i := range dst {
-	CMPQ        R9, $4
-	JCS         block10
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVQ        a_ptr+16(FP), R11
-	VMOVSS      (R11), X0
-	VPMOVZXBW   X0, X0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, X1
-	VPMULLW     X1, X0, X0
-	MOVQ        b_ptr+32(FP), R12
-	VMOVSS      (R12), X2
-	VPMOVZXBW   X2, X2
-	MOVQ        t_arg+48(FP), R13
-	VMOVD       R13, X3
-	VPBROADCASTW X3, X3
-	VPMULLW     X3, X2, X2
-	VPADDW      X2, X0, X0
-	VPSRLW      $8, X0, X0
-	VMOVSS      -4(R11)(R9*1), X2
-	VPMOVZXBW   X2, X2
-	VPMULLW     X1, X2, X1
-	VMOVSS      -4(R12)(R9*1), X2
-	VPMOVZXBW   X2, X2
-	VPMULLW     X3, X2, X2
-	VPADDW      X2, X1, X1
-	VPSRLW      $8, X1, X1
-	VMOVUPS     data1<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVSS      X0, (AX)
-	VPSHUFB     X2, X1, X0
-	VMOVSS      X0, -4(AX)(R9*1)
-	JMP         block11
+#line 11 "integers.go" // for i := range dst {
+	CMPQ R9, $4; JCS block10
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVQ a_ptr+16(FP), R11; VMOVSS (R11), X0; VPMOVZXBW X0, X0; VMOVD SI, X1; VPBROADCASTW X1, X1; VPMULLW X1, X0, X0
+#line 12 "integers.go"
+	MOVQ b_ptr+32(FP), R12; VMOVSS (R12), X2; VPMOVZXBW X2, X2
+#line 12 "integers.go"
+	MOVQ t_arg+48(FP), R13; VMOVD R13, X3; VPBROADCASTW X3, X3; VPMULLW X3, X2, X2; VPADDW X2, X0, X0; VPSRLW $8, X0, X0; VMOVSS -4(R11)(R9*1), X2
+#line 12 "integers.go"
+	VPMOVZXBW X2, X2; VPMULLW X1, X2, X1; VMOVSS -4(R12)(R9*1), X2; VPMOVZXBW X2, X2; VPMULLW X3, X2, X2; VPADDW X2, X1, X1; VPSRLW $8, X1, X1
+#line 12 "integers.go"
+	VMOVUPS data1<>(SB), X2; VPSHUFB X2, X0, X0
+#line 12 "integers.go"
+	MOVQ dst_ptr+0(FP), AX; VMOVSS X0, (AX); VPSHUFB X2, X1, X0; VMOVSS X0, -4(AX)(R9*1); JMP block11
 
 block10:
-	XORL        R9, R9
+#line 12 "integers.go"
+	XORL R9, R9
 
 block11:
-	// integers.go:11: for i := range dst {
-	CMPQ        R9, BX
-	JEQ         done15
+#line 11 "integers.go" // for i := range dst {
+	CMPQ R9, BX; JEQ done15
 
 block12:
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R10
-	MOVQ        t_arg+48(FP), R13
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), R12
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R11
+#line 11 "integers.go"
+	MOVQ t_arg+48(FP), R13
 
 loop13:
-	// integers.go:11: for i := range dst {
-	CMPQ        SP, 16(R10)
-	JLS         yield26
+#line 11 "integers.go"
+	MOVQ R9, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-block14:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	CMPQ        R9, DI
-	JCC         done29
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVBLZX     (R11)(R9*1), R14
-	IMULL       SI, R14
-	CMPQ        R9, R8
-	JCC         done28
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVBLZX     (R12)(R9*1), CX
-	IMULL       R13, CX
-	ADDL        CX, R14
-	MOVWLZX     R14, R14
-	SHRL        $8, R14
-	CMPQ        R9, BX
-	JCC         done27
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVB        R14, (AX)(R9*1)
-	// integers.go:11: for i := range dst {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop13
+loop14:
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	CMPQ R9, DI; JCC done29; MOVBLZX (R11)(R9*1), R14; IMULL SI, R14; CMPQ R9, R8; JCC done28; MOVBLZX (R12)(R9*1), CX; IMULL R13, CX; ADDL CX, R14
+#line 12 "integers.go"
+	MOVWLZX R14, R14; SHRL $8, R14; CMPQ R9, BX; JCC done27; MOVB R14, (AX)(R9*1)
+#line 11 "integers.go" // for i := range dst {
+	ADDQ $1, R9; CMPQ R9, R10; JLT loop14; CMPQ R9, BX; JLT rare26
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+#line 11 "integers.go"
+	XORL BX, BX
+#line 11 "integers.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
 block16:
-	XORL        R9, R9
-	JMP         block12
+#line 11 "integers.go"
+	XORL R9, R9; JMP block12
 
 block17:
-	XORL        R9, R9
-	JMP         block12
+#line 11 "integers.go"
+	XORL R9, R9; JMP block12
 
 rare18:
-	// integers.go:11: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R14
-	NEGQ        R14
-	ANDL        $31, R14
-	TESTQ       R14, R14
-	JEQ         rare19
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	VPMOVZXBW   (R11), Y1
-	VPMOVZXBW   16(R11), Y3
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y3, Y3
-	VPMOVZXBW   (R12), Y4
-	VPMOVZXBW   16(R12), Y6
-	VPMULLW     Y5, Y4, Y4
-	VPMULLW     Y5, Y6, Y6
-	VPADDW      Y4, Y1, Y1
-	VPADDW      Y6, Y3, Y3
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y3, Y3
-	VPACKUSWB   Y3, Y1, Y1
-	VPMOVZXBW   (R11)(R14*1), Y3
-	VPMOVZXBW   16(R11)(R14*1), Y4
-	VPMULLW     Y2, Y3, Y3
-	VPMULLW     Y2, Y4, Y4
-	VPMOVZXBW   (R12)(R14*1), Y6
-	VPMOVZXBW   16(R12)(R14*1), Y7
-	VPMULLW     Y5, Y6, Y6
-	VPMULLW     Y5, Y7, Y7
-	VPADDW      Y6, Y3, Y3
-	VPADDW      Y7, Y4, Y4
-	VPSRLW      $8, Y3, Y3
-	VPSRLW      $8, Y4, Y4
-	VPACKUSWB   Y4, Y3, Y3
-	VPERMQ      $0xd8, Y1, Y1
-	MOVQ        dst_ptr+0(FP), CX
-	VMOVUPS     Y1, (CX)
-	VPERMQ      $0xd8, Y3, Y1
-	VMOVUPS     Y1, (CX)(R14*1)
-	// integers.go:11: for i := range dst {
-	ADDQ        $32, R14
-	JMP         rare20
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R14; NEGQ R14; ANDL $31, R14; TESTQ R14, R14; JEQ rare19
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	VPMOVZXBW (R11), Y1; VPMOVZXBW 16(R11), Y3; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y3, Y3; VPMOVZXBW (R12), Y4; VPMOVZXBW 16(R12), Y6; VPMULLW Y5, Y4, Y4
+#line 12 "integers.go"
+	VPMULLW Y5, Y6, Y6; VPADDW Y4, Y1, Y1; VPADDW Y6, Y3, Y3; VPSRLW $8, Y1, Y1; VPSRLW $8, Y3, Y3; VPACKUSWB Y3, Y1, Y1; VPMOVZXBW (R11)(R14*1), Y3
+#line 12 "integers.go"
+	VPMOVZXBW 16(R11)(R14*1), Y4; VPMULLW Y2, Y3, Y3; VPMULLW Y2, Y4, Y4; VPMOVZXBW (R12)(R14*1), Y6; VPMOVZXBW 16(R12)(R14*1), Y7; VPMULLW Y5, Y6, Y6
+#line 12 "integers.go"
+	VPMULLW Y5, Y7, Y7; VPADDW Y6, Y3, Y3; VPADDW Y7, Y4, Y4; VPSRLW $8, Y3, Y3; VPSRLW $8, Y4, Y4; VPACKUSWB Y4, Y3, Y3; VPERMQ $0xd8, Y1, Y1
+#line 12 "integers.go"
+	MOVQ dst_ptr+0(FP), CX; VMOVUPS Y1, (CX); VPERMQ $0xd8, Y3, Y1; VMOVUPS Y1, (CX)(R14*1)
+#line 11 "integers.go" // for i := range dst {
+	ADDQ $32, R14; JMP rare20
 
 rare19:
-	XORL        R14, R14
+#line 11 "integers.go"
+	XORL R14, R14
 
 rare20:
-	// integers.go:11: for i := range dst {
-	MOVQ        R10, 112(SP)
-	CMPQ        R9, $0x800000
-	JCS         rare24
-	// integers.go:11: for i := range dst {
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(R14*1), AX
-	NEGQ        AX
-	ANDL        $31, AX
-	MOVQ        R10, 112(SP)
-	TESTQ       AX, AX
-	JNE         rare24
-	// integers.go:11: for i := range dst {
-	MOVQ        CX, AX
-	MOVQ        R11, DX
-	MOVQ        R10, 112(SP)
-	CMPQ        AX, DX
-	JEQ         rare24
-	// integers.go:11: for i := range dst {
-	MOVQ        CX, AX
-	MOVQ        R12, DX
-	MOVQ        R10, 112(SP)
-	CMPQ        AX, DX
-	JEQ         rare24
-	// integers.go:11: for i := range dst {
-	LEAQ        -192(R9), AX
-	MOVQ        R10, 112(SP)
-	MOVQ        (TLS), R10
+#line 11 "integers.go"
+	MOVQ R10, 112(SP); CMPQ R9, $0x800000; JCS rare24
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R14*1), AX; NEGQ AX; ANDL $31, AX; MOVQ R10, 112(SP); TESTQ AX, AX; JNE rare24; MOVQ CX, AX; MOVQ R11, DX
+#line 11 "integers.go"
+	MOVQ R10, 112(SP); CMPQ AX, DX; JEQ rare24; MOVQ CX, AX; MOVQ R12, DX; MOVQ R10, 112(SP); CMPQ AX, DX; JEQ rare24; LEAQ -192(R9), AX; MOVQ R10, 112(SP)
+#line 11 "integers.go"
+	MOVQ (TLS), R10
 
 loop21:
-	// integers.go:11: for i := range dst {
-	MOVQ        R14, DX
-	ORQ         $0x3fff, DX
-	CMPQ        AX, DX
-	CMOVQCS     AX, DX
+#line 11 "integers.go"
+	MOVQ R14, DX; ORQ $0x3fff, DX; CMPQ AX, DX; CMOVQCS AX, DX
 
 loop22:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	VPMOVZXBW   (R11)(R14*1), Y1
-	VPMOVZXBW   16(R11)(R14*1), Y3
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y3, Y3
-	VPMOVZXBW   (R12)(R14*1), Y4
-	VPMOVZXBW   16(R12)(R14*1), Y6
-	VPMULLW     Y5, Y4, Y4
-	VPMULLW     Y5, Y6, Y6
-	VPADDW      Y4, Y1, Y1
-	VPADDW      Y6, Y3, Y3
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y3, Y3
-	VPACKUSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVNTPS    Y1, (CX)(R14*1)
-	VPMOVZXBW   32(R11)(R14*1), Y1
-	VPMOVZXBW   48(R11)(R14*1), Y3
-	VPMULLW     Y2, Y1, Y1
-	VPMULLW     Y2, Y3, Y3
-	VPMOVZXBW   32(R12)(R14*1), Y4
-	VPMOVZXBW   48(R12)(R14*1), Y6
-	VPMULLW     Y5, Y4, Y4
-	VPMULLW     Y5, Y6, Y6
-	VPADDW      Y4, Y1, Y1
-	VPADDW      Y6, Y3, Y3
-	VPSRLW      $8, Y1, Y1
-	VPSRLW      $8, Y3, Y3
-	VPACKUSWB   Y3, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVNTPS    Y1, 32(CX)(R14*1)
-	// integers.go:11: for i := range dst {
-	ADDQ        $64, R14
-	CMPQ        R14, DX
-	JLS         loop22
-	// integers.go:11: for i := range dst {
-	CMPQ        R14, AX
-	JHI         rare23
-	// integers.go:11: for i := range dst {
-	CMPQ        SP, 16(R10)
-	JHI         loop21
-	MOVQ        R14, 120(SP)
-	MOVQ        AX, 128(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	MOVQ        R9, 104(SP)
-	MOVQ        SI, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R10
-	MOVQ        120(SP), R14
-	MOVQ        128(SP), AX
-	VMOVUPS     64(SP), Y0
-	VMOVUPS     32(SP), Y5
-	VMOVUPS     0(SP), Y2
-	MOVQ        104(SP), R9
-	MOVQ        t_arg+48(FP), R13
-	MOVQ        96(SP), SI
-	JMP         loop21
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	VPMOVZXBW (R11)(R14*1), Y1; VPMOVZXBW 16(R11)(R14*1), Y3; VPMULLW Y2, Y1, Y1; VPMULLW Y2, Y3, Y3; VPMOVZXBW (R12)(R14*1), Y4
+#line 12 "integers.go"
+	VPMOVZXBW 16(R12)(R14*1), Y6; VPMULLW Y5, Y4, Y4; VPMULLW Y5, Y6, Y6; VPADDW Y4, Y1, Y1; VPADDW Y6, Y3, Y3; VPSRLW $8, Y1, Y1; VPSRLW $8, Y3, Y3
+#line 12 "integers.go"
+	VPACKUSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVNTPS Y1, (CX)(R14*1); VPMOVZXBW 32(R11)(R14*1), Y1; VPMOVZXBW 48(R11)(R14*1), Y3; VPMULLW Y2, Y1, Y1
+#line 12 "integers.go"
+	VPMULLW Y2, Y3, Y3; VPMOVZXBW 32(R12)(R14*1), Y4; VPMOVZXBW 48(R12)(R14*1), Y6; VPMULLW Y5, Y4, Y4; VPMULLW Y5, Y6, Y6; VPADDW Y4, Y1, Y1
+#line 12 "integers.go"
+	VPADDW Y6, Y3, Y3; VPSRLW $8, Y1, Y1; VPSRLW $8, Y3, Y3; VPACKUSWB Y3, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVNTPS Y1, 32(CX)(R14*1)
+#line 11 "integers.go" // for i := range dst {
+	ADDQ $64, R14; CMPQ R14, DX; JLS loop22; CMPQ R14, AX; JHI rare23; CMPQ SP, 16(R10); JHI loop21; MOVQ R14, 120(SP); MOVQ AX, 128(SP); VMOVUPS Y0, 64(SP)
+#line 11 "integers.go"
+	VMOVUPS Y5, 32(SP); VMOVUPS Y2, 0(SP); MOVQ R9, 104(SP); MOVQ SI, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8
+#line 11 "integers.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R10
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), R12
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R11; MOVQ 120(SP), R14; MOVQ 128(SP), AX; VMOVUPS 64(SP), Y0; VMOVUPS 32(SP), Y5; VMOVUPS 0(SP), Y2; MOVQ 104(SP), R9
+#line 11 "integers.go"
+	MOVQ t_arg+48(FP), R13; MOVQ 96(SP), SI; JMP loop21
 
 rare23:
-	// integers.go:11: for i := range dst {
+#line 11 "integers.go"
 	SFENCE
 
 rare24:
-	MOVQ        112(SP), R10
-	JMP         block1
+#line 11 "integers.go"
+	MOVQ 112(SP), R10; JMP block1
 
 rare25:
-	// integers.go:11: for i := range dst {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
-	JHI         loop2
-	MOVQ        R14, 120(SP)
-	MOVQ        CX, 128(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	MOVQ        R10, 112(SP)
-	MOVQ        R9, 104(SP)
-	MOVQ        SI, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), DX
-	MOVQ        120(SP), R14
-	MOVQ        128(SP), CX
-	VMOVUPS     64(SP), Y0
-	VMOVUPS     32(SP), Y5
-	VMOVUPS     0(SP), Y2
-	MOVQ        112(SP), R10
-	MOVQ        104(SP), R9
-	MOVQ        t_arg+48(FP), R13
-	MOVQ        96(SP), SI
-	JMP         loop2
+#line 11 "integers.go"
+	MOVQ (TLS), DX; CMPQ SP, 16(DX); JHI loop2; MOVQ R14, 120(SP); MOVQ CX, 128(SP); VMOVUPS Y0, 64(SP); VMOVUPS Y5, 32(SP); VMOVUPS Y2, 0(SP)
+#line 11 "integers.go"
+	MOVQ R10, 112(SP); MOVQ R9, 104(SP); MOVQ SI, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8
+#line 11 "integers.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), DX
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), R12
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R11; MOVQ 120(SP), R14; MOVQ 128(SP), CX; VMOVUPS 64(SP), Y0; VMOVUPS 32(SP), Y5; VMOVUPS 0(SP), Y2; MOVQ 112(SP), R10
+#line 11 "integers.go"
+	MOVQ 104(SP), R9
+#line 11 "integers.go"
+	MOVQ t_arg+48(FP), R13; MOVQ 96(SP), SI; JMP loop2
 
-yield26:
-	MOVQ        R9, 104(SP)
-	MOVQ        SI, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        104(SP), R9
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R10
-	MOVQ        t_arg+48(FP), R13
-	MOVQ        96(SP), SI
-	JMP         block14
+rare26:
+#line 11 "integers.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop13; MOVQ R9, 104(SP); MOVQ SI, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8
+#line 11 "integers.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 104(SP), R9
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), R12
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R11
+#line 11 "integers.go"
+	MOVQ t_arg+48(FP), R13; MOVQ 96(SP), SI; JMP loop13
 
 done27:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R9, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 11 "integers.go"
+	MOVL $1, SI
+#line 11 "integers.go"
+	MOVQ SI, r0+56(FP)
+#line 11 "integers.go"
+	MOVQ R9, r1+64(FP)
+#line 11 "integers.go"
+	MOVQ BX, r2+72(FP); VZEROUPPER; RET
 
 done28:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R9, r1+64(FP)
-	MOVQ        R8, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 11 "integers.go"
+	MOVL $1, SI
+#line 11 "integers.go"
+	MOVQ SI, r0+56(FP)
+#line 11 "integers.go"
+	MOVQ R9, r1+64(FP)
+#line 11 "integers.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
 
 done29:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R9, r1+64(FP)
-	MOVQ        DI, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 11 "integers.go"
+	MOVL $1, SI
+#line 11 "integers.go"
+	MOVQ SI, r0+56(FP)
+#line 11 "integers.go"
+	MOVQ R9, r1+64(FP)
+#line 11 "integers.go"
+	MOVQ DI, r2+72(FP); VZEROUPPER; RET
 
 // func lanesCrossfadeAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, t_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCrossfadeAVX512(SB), NOSPLIT|NOFRAME, $0-80
+TEXT ·lanesCrossfadeAVX512(SB), NOSPLIT, $160-80
 	NO_LOCAL_POINTERS
-	// integers.go:11: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVL        $0x100, SI
-	SUBQ        t_arg+48(FP), SI
-	// integers.go:11: for i := range dst {
-	MOVQ        a_len+24(FP), DI
-	XORL        R10, R10
-	TESTQ       DI, DI
-	JLS         block7
-	// integers.go:11: for i := range dst {
-	MOVQ        b_len+40(FP), R8
-	TESTQ       R8, R8
-	JLS         block7
-	// integers.go:11: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        a_ptr+16(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	JCS         block7
-	// integers.go:11: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	JCS         block7
-	// integers.go:11: for i := range dst {
-	MOVQ        DI, R9
-	CMPQ        BX, DI
-	CMOVQCS     BX, R9
-	MOVQ        R8, R10
-	CMPQ        R9, R8
-	CMOVQCS     R9, R10
-	MOVQ        BX, R9
-	CMPQ        R10, BX
-	CMOVQCS     R10, R9
-	XORL        R10, R10
-	TESTQ       R9, R9
-	JLS         block6
-	// integers.go:11: for i := range dst {
-	CMPQ        R9, $0x80
-	JCS         block4
-	// integers.go:11: for i := range dst {
-	CMPQ        R9, $0x800
-	JCC         rare11
+#line 11 "integers.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done11
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVL $0x100, SI
+#line 12 "integers.go"
+	SUBQ t_arg+48(FP), SI
+#line 11 "integers.go" // for i := range dst {
+	XORL R10, R10; CMPQ BX, $10; JCS block8
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block8
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block8
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; ADDQ $-1, R9; XORL R10, R10; CMPQ R9, $63; JCS block8
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), R10; SUBQ R10, R9; ADDQ $-1, R9; XORL R10, R10; CMPQ R9, $63; JCS block8; MOVQ DI, R9; CMPQ BX, DI; CMOVQCS BX, R9; MOVQ R8, R10
+#line 11 "integers.go"
+	CMPQ R9, R8; CMOVQCS R9, R10; MOVQ BX, R9; CMPQ R10, BX; CMOVQCS R10, R9; XORL R10, R10; TESTQ R9, R9; JLS block7; CMPQ R9, $0x80; JCS block4
+#line 11 "integers.go"
+	CMPQ R9, $0x800; JCC rare12
 
 block1:
-	// integers.go:11: for i := range dst {
-	LEAQ        -128(R9), R11
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+#line 11 "integers.go"
+	LEAQ -128(R9), R11
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
 	VPBROADCASTW SI, Z0
-	MOVQ        t_arg+48(FP), R13
-	VPBROADCASTW R13, Z1
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R12
-	VMOVUPS     data2<>(SB), Z2
+#line 12 "integers.go"
+	MOVQ t_arg+48(FP), R13; VPBROADCASTW R13, Z1
+#line 12 "integers.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 12 "integers.go"
+	MOVQ b_ptr+32(FP), CX
+#line 12 "integers.go"
+	MOVQ a_ptr+16(FP), R12; VMOVUPS data2<>(SB), Z2
 
 loop2:
-	// integers.go:11: for i := range dst {
-	MOVQ        R10, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R11, AX
-	CMOVQCS     R11, AX
-	PCALIGN     $64
+#line 11 "integers.go" // for i := range dst {
+	MOVQ R10, AX; ORQ $0x3fff, AX; CMPQ R11, AX; CMOVQCS R11, AX; PCALIGN $64
 
 loop3:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	VPMOVZXBW   (R12)(R10*1), Z3
-	VPMOVZXBW   32(R12)(R10*1), Z4
-	VPMULLW     Z0, Z3, Z3
-	VPMULLW     Z0, Z4, Z4
-	VPMOVZXBW   (CX)(R10*1), Z5
-	VPMOVZXBW   32(CX)(R10*1), Z6
-	VPMULLW     Z1, Z5, Z5
-	VPMULLW     Z1, Z6, Z6
-	VPADDW      Z5, Z3, Z3
-	VPADDW      Z6, Z4, Z4
-	VPSRLW      $8, Z3, Z3
-	VPSRLW      $8, Z4, Z4
-	VPACKUSWB   Z4, Z3, Z3
-	VPERMD      Z3, Z2, Z3
-	VMOVUPS     Z3, (R14)(R10*1)
-	VPMOVZXBW   64(R12)(R10*1), Z3
-	VPMOVZXBW   96(R12)(R10*1), Z4
-	VPMULLW     Z0, Z3, Z3
-	VPMULLW     Z0, Z4, Z4
-	VPMOVZXBW   64(CX)(R10*1), Z5
-	VPMOVZXBW   96(CX)(R10*1), Z6
-	VPMULLW     Z1, Z5, Z5
-	VPMULLW     Z1, Z6, Z6
-	VPADDW      Z5, Z3, Z3
-	VPADDW      Z6, Z4, Z4
-	VPSRLW      $8, Z3, Z3
-	VPSRLW      $8, Z4, Z4
-	VPACKUSWB   Z4, Z3, Z3
-	VPERMD      Z3, Z2, Z3
-	VMOVUPS     Z3, 64(R14)(R10*1)
-	// integers.go:11: for i := range dst {
-	ADDQ        $128, R10
-	CMPQ        R10, AX
-	JLS         loop3
-	// integers.go:11: for i := range dst {
-	CMPQ        R10, R11
-	JLS         rare17
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	VPMOVZXBW (R12)(R10*1), Z3; VPMOVZXBW 32(R12)(R10*1), Z4; VPMULLW Z0, Z3, Z3; VPMULLW Z0, Z4, Z4; VPMOVZXBW (CX)(R10*1), Z5; VPMOVZXBW 32(CX)(R10*1), Z6
+#line 12 "integers.go"
+	VPMULLW Z1, Z5, Z5; VPMULLW Z1, Z6, Z6; VPADDW Z5, Z3, Z3; VPADDW Z6, Z4, Z4; VPSRLW $8, Z3, Z3; VPSRLW $8, Z4, Z4; VPACKUSWB Z4, Z3, Z3
+#line 12 "integers.go"
+	VPERMD Z3, Z2, Z3; VMOVUPS Z3, (R14)(R10*1); VPMOVZXBW 64(R12)(R10*1), Z3; VPMOVZXBW 96(R12)(R10*1), Z4; VPMULLW Z0, Z3, Z3; VPMULLW Z0, Z4, Z4
+#line 12 "integers.go"
+	VPMOVZXBW 64(CX)(R10*1), Z5; VPMOVZXBW 96(CX)(R10*1), Z6; VPMULLW Z1, Z5, Z5; VPMULLW Z1, Z6, Z6; VPADDW Z5, Z3, Z3; VPADDW Z6, Z4, Z4
+#line 12 "integers.go"
+	VPSRLW $8, Z3, Z3; VPSRLW $8, Z4, Z4; VPACKUSWB Z4, Z3, Z3; VPERMD Z3, Z2, Z3; VMOVUPS Z3, 64(R14)(R10*1)
+#line 11 "integers.go" // for i := range dst {
+	ADDQ $128, R10; CMPQ R10, AX; JLS loop3; CMPQ R10, R11; JLS rare18
 
 block4:
-	// integers.go:11: for i := range dst {
-	CMPQ        R10, R9
-	JCC         block6
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+#line 11 "integers.go"
+	CMPQ R10, R9; JCC block7
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
 	VPBROADCASTW SI, Z0
-	MOVQ        t_arg+48(FP), R13
-	VPBROADCASTW R13, Z1
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R12
-	VMOVUPS     data2<>(SB), Z3
-	VMOVUPS     data3<>(SB), Z2
-	KMOVQ       data4<>(SB), K2
-	MOVQ        $-1, R13
-	MOVL        $64, R11
+#line 12 "integers.go"
+	MOVQ t_arg+48(FP), R13; VPBROADCASTW R13, Z1; MOVQ SI, 128(SP)
+#line 12 "integers.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 12 "integers.go"
+	MOVQ b_ptr+32(FP), CX
+#line 12 "integers.go"
+	MOVQ a_ptr+16(FP), R12; VMOVUPS data2<>(SB), Z3; VMOVUPS data3<>(SB), Z2; KMOVQ data4<>(SB), K2; MOVQ $-1, R8; MOVL $64, SI
 
 loop5:
-	// integers.go:11: for i := range dst {
-	MOVQ        R9, AX
-	SUBQ        R10, AX
-	CMPQ        AX, $64
-	CMOVQCC     R11, AX
-	BZHIQ       AX, R13, DX
-	KMOVQ       DX, K1
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	VMOVDQU8.Z  (R12)(R10*1), K1, Z4
-	VPMOVZXBW   Y4, Z5
-	VPERMB.Z    Z4, Z2, K2, Z4
-	VPMULLW     Z0, Z5, Z5
-	VPMULLW     Z0, Z4, Z4
-	VMOVDQU8.Z  (CX)(R10*1), K1, Z6
-	VPMOVZXBW   Y6, Z7
-	VPERMB.Z    Z6, Z2, K2, Z6
-	VPMULLW     Z1, Z7, Z7
-	VPMULLW     Z1, Z6, Z6
-	VPADDW      Z7, Z5, Z5
-	VPADDW      Z6, Z4, Z4
-	VPSRLW      $8, Z5, Z5
-	VPSRLW      $8, Z4, Z4
-	VPACKUSWB   Z4, Z5, Z4
-	VPERMD      Z4, Z3, Z4
-	VMOVDQU8    Z4, K1, (R14)(R10*1)
-	// integers.go:11: for i := range dst {
-	ADDQ        AX, R10
-	CMPQ        R10, R9
-	JCS         loop5
+#line 11 "integers.go" // for i := range dst {
+	MOVQ R9, R11; SUBQ R10, R11; CMPQ R11, $64; CMOVQCC SI, R11; MOVQ SI, R13; SUBQ R11, R13; SHRXQ R13, R8, AX; LEAQ 64(R12)(R10*1), DX; ANDL $0xfc0, DX
+#line 11 "integers.go"
+	TESTL DX, DX; JEQ rare19; LEAQ 64(CX)(R10*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare19; LEAQ 64(R14)(R10*1), DX; ANDL $0xfc0, DX; TESTL DX, DX
+#line 11 "integers.go"
+	JEQ rare19; MOVQ R10, DX
 
 block6:
-	// integers.go:11: for i := range dst {
-	CMPQ        R10, BX
-	JEQ         done10
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	KMOVQ AX, K1; VMOVDQU8.Z (R12)(DX*1), K1, Z4; VPMOVZXBW Y4, Z5; VPERMB.Z Z4, Z2, K2, Z4; VPMULLW Z0, Z5, Z5; VPMULLW Z0, Z4, Z4
+#line 12 "integers.go"
+	VMOVDQU8.Z (CX)(DX*1), K1, Z6; VPMOVZXBW Y6, Z7; VPERMB.Z Z6, Z2, K2, Z6; VPMULLW Z1, Z7, Z7; VPMULLW Z1, Z6, Z6; VPADDW Z7, Z5, Z5; VPADDW Z6, Z4, Z4
+#line 12 "integers.go"
+	VPSRLW $8, Z5, Z5; VPSRLW $8, Z4, Z4; VPACKUSWB Z4, Z5, Z4; VPERMD Z4, Z3, Z4; VMOVDQU8 Z4, K1, (R14)(DX*1)
+#line 11 "integers.go" // for i := range dst {
+	ADDQ R11, R10; CMPQ R10, R9; JCS loop5; MOVQ 128(SP), SI
 
 block7:
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), AX
-	MOVQ        t_arg+48(FP), R13
+#line 11 "integers.go"
+	CMPQ R10, BX; JEQ done11
 
-loop8:
-	// integers.go:11: for i := range dst {
-	CMPQ        SP, 16(AX)
-	JLS         yield18
+block8:
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), CX
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R12
+#line 11 "integers.go"
+	MOVQ t_arg+48(FP), R13
 
-block9:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	CMPQ        R10, DI
-	JCC         done21
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVBLZX     (R12)(R10*1), R9
-	IMULL       SI, R9
-	CMPQ        R10, R8
-	JCC         done20
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVBLZX     (CX)(R10*1), R11
-	IMULL       R13, R11
-	ADDL        R11, R9
-	MOVWLZX     R9, R9
-	SHRL        $8, R9
-	CMPQ        R10, BX
-	JCC         done19
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVB        R9, (R14)(R10*1)
-	// integers.go:11: for i := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop8
+loop9:
+#line 11 "integers.go"
+	MOVQ R10, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	CMPQ R10, DI; JCC done23; MOVBLZX (R12)(R10*1), R11; IMULL SI, R11; CMPQ R10, R8; JCC done22; MOVBLZX (CX)(R10*1), AX; IMULL R13, AX; ADDL AX, R11
+#line 12 "integers.go"
+	MOVWLZX R11, R11; SHRL $8, R11; CMPQ R10, BX; JCC done21; MOVB R11, (R14)(R10*1)
+#line 11 "integers.go" // for i := range dst {
+	ADDQ $1, R10; CMPQ R10, R9; JLT loop10; CMPQ R10, BX; JLT rare20
 
-rare11:
-	// integers.go:11: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R10
-	NEGQ        R10
-	ANDL        $63, R10
-	TESTQ       R10, R10
-	JEQ         rare12
-	BZHIQ       R10, data5<>(SB), R11
-	KMOVQ       R11, K1
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVQ        a_ptr+16(FP), R11
-	VMOVDQU8.Z  (R11), K1, Z0
-	VPMOVZXBW   Y0, Z1
-	VMOVUPS     data3<>(SB), Z2
-	KMOVQ       data4<>(SB), K2
-	VPERMB.Z    Z0, Z2, K2, Z0
-	VPBROADCASTW SI, Z3
-	VPMULLW     Z3, Z1, Z1
-	VPMULLW     Z3, Z0, Z0
-	MOVQ        b_ptr+32(FP), R12
-	VMOVDQU8.Z  (R12), K1, Z3
-	VPMOVZXBW   Y3, Z4
-	VPERMB.Z    Z3, Z2, K2, Z3
-	MOVQ        t_arg+48(FP), R13
-	VPBROADCASTW R13, Z5
-	VPMULLW     Z5, Z4, Z4
-	VPMULLW     Z5, Z3, Z3
-	VPADDW      Z4, Z1, Z1
-	VPADDW      Z3, Z0, Z0
-	VPSRLW      $8, Z1, Z1
-	VPSRLW      $8, Z0, Z0
-	VPACKUSWB   Z0, Z1, Z0
-	VMOVUPS     data2<>(SB), Z1
-	VPERMD      Z0, Z1, Z0
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVDQU8    Z0, K1, (R14)
-	JMP         rare13
+done11:
+#line 11 "integers.go"
+	XORL BX, BX
+#line 11 "integers.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R10, R10
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R10; NEGQ R10; ANDL $63, R10; TESTQ R10, R10; JEQ rare13; BZHIQ R10, data5<>(SB), R11; KMOVQ R11, K1
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVQ a_ptr+16(FP), R11; VMOVDQU8.Z (R11), K1, Z0; VPMOVZXBW Y0, Z1; VMOVUPS data3<>(SB), Z2; KMOVQ data4<>(SB), K2; VPERMB.Z Z0, Z2, K2, Z0
+#line 12 "integers.go"
+	VPBROADCASTW SI, Z3; VPMULLW Z3, Z1, Z1; VPMULLW Z3, Z0, Z0
+#line 12 "integers.go"
+	MOVQ b_ptr+32(FP), R12; VMOVDQU8.Z (R12), K1, Z3; VPMOVZXBW Y3, Z4; VPERMB.Z Z3, Z2, K2, Z3
+#line 12 "integers.go"
+	MOVQ t_arg+48(FP), R13; VPBROADCASTW R13, Z5; VPMULLW Z5, Z4, Z4; VPMULLW Z5, Z3, Z3; VPADDW Z4, Z1, Z1; VPADDW Z3, Z0, Z0; VPSRLW $8, Z1, Z1
+#line 12 "integers.go"
+	VPSRLW $8, Z0, Z0; VPACKUSWB Z0, Z1, Z0; VMOVUPS data2<>(SB), Z1; VPERMD Z0, Z1, Z0
+#line 12 "integers.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVDQU8 Z0, K1, (R14); JMP rare14
 
 rare13:
-	// integers.go:11: for i := range dst {
-	CMPQ        R9, $0x800000
-	JCS         block1
-	// integers.go:11: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R14
-	LEAQ        (R14)(R10*1), R11
-	NEGQ        R11
-	ANDL        $63, R11
-	TESTQ       R11, R11
-	JNE         block1
-	// integers.go:11: for i := range dst {
-	MOVQ        R14, R11
-	MOVQ        a_ptr+16(FP), R12
-	CMPQ        R11, R12
-	JEQ         block1
-	// integers.go:11: for i := range dst {
-	MOVQ        R14, R11
-	MOVQ        b_ptr+32(FP), R12
-	CMPQ        R11, R12
-	JEQ         block1
-	// integers.go:11: for i := range dst {
-	LEAQ        -320(R9), R11
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	VPBROADCASTW SI, Z0
-	MOVQ        t_arg+48(FP), R13
-	VPBROADCASTW R13, Z1
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), AX
-	VMOVUPS     data2<>(SB), Z2
+#line 12 "integers.go"
+	XORL R10, R10
 
-loop14:
-	// integers.go:11: for i := range dst {
-	MOVQ        R10, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R11, DX
-	CMOVQCS     R11, DX
+rare14:
+#line 11 "integers.go" // for i := range dst {
+	CMPQ R9, $0x800000; JCS block1
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R14; LEAQ (R14)(R10*1), R11; NEGQ R11; ANDL $63, R11; TESTQ R11, R11; JNE block1; MOVQ R14, R11
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R12; CMPQ R11, R12; JEQ block1; MOVQ R14, R11
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), R12; CMPQ R11, R12; JEQ block1; LEAQ -320(R9), R11
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	VPBROADCASTW SI, Z0
+#line 12 "integers.go"
+	MOVQ t_arg+48(FP), R13; VPBROADCASTW R13, Z1; MOVQ (TLS), AX
+#line 12 "integers.go"
+	MOVQ b_ptr+32(FP), CX
+#line 12 "integers.go"
+	MOVQ a_ptr+16(FP), R12; VMOVUPS data2<>(SB), Z2
 
 loop15:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	VPMOVZXBW   (R12)(R10*1), Z3
-	VPMOVZXBW   32(R12)(R10*1), Z4
-	VPMULLW     Z0, Z3, Z3
-	VPMULLW     Z0, Z4, Z4
-	VPMOVZXBW   (CX)(R10*1), Z5
-	VPMOVZXBW   32(CX)(R10*1), Z6
-	VPMULLW     Z1, Z5, Z5
-	VPMULLW     Z1, Z6, Z6
-	VPADDW      Z5, Z3, Z3
-	VPADDW      Z6, Z4, Z4
-	VPSRLW      $8, Z3, Z3
-	VPSRLW      $8, Z4, Z4
-	VPACKUSWB   Z4, Z3, Z3
-	VPERMD      Z3, Z2, Z3
-	VMOVNTPS    Z3, (R14)(R10*1)
-	// integers.go:11: for i := range dst {
-	ADDQ        $64, R10
-	CMPQ        R10, DX
-	JLS         loop15
-	// integers.go:11: for i := range dst {
-	CMPQ        R10, R11
-	JHI         rare16
-	// integers.go:11: for i := range dst {
-	CMPQ        SP, 16(AX)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R10, 136(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R11, 152(SP)
-	MOVQ        R9, 144(SP)
-	MOVQ        SI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), AX
-	VMOVUPS     data2<>(SB), Z2
-	MOVQ        136(SP), R10
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        152(SP), R11
-	MOVQ        144(SP), R9
-	MOVQ        t_arg+48(FP), R13
-	MOVQ        128(SP), SI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop14
+#line 11 "integers.go" // for i := range dst {
+	MOVQ R10, DX; ORQ $0x3fff, DX; CMPQ R11, DX; CMOVQCS R11, DX
 
-rare16:
-	// integers.go:11: for i := range dst {
-	SFENCE
-	JMP         block1
+loop16:
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	VPMOVZXBW (R12)(R10*1), Z3; VPMOVZXBW 32(R12)(R10*1), Z4; VPMULLW Z0, Z3, Z3; VPMULLW Z0, Z4, Z4; VPMOVZXBW (CX)(R10*1), Z5; VPMOVZXBW 32(CX)(R10*1), Z6
+#line 12 "integers.go"
+	VPMULLW Z1, Z5, Z5; VPMULLW Z1, Z6, Z6; VPADDW Z5, Z3, Z3; VPADDW Z6, Z4, Z4; VPSRLW $8, Z3, Z3; VPSRLW $8, Z4, Z4; VPACKUSWB Z4, Z3, Z3
+#line 12 "integers.go"
+	VPERMD Z3, Z2, Z3; VMOVNTPS Z3, (R14)(R10*1)
+#line 11 "integers.go" // for i := range dst {
+	ADDQ $64, R10; CMPQ R10, DX; JLS loop16; CMPQ R10, R11; JHI rare17; CMPQ SP, 16(AX); JHI loop15; MOVQ R10, 136(SP); VMOVUPS Z1, 64(SP)
+#line 11 "integers.go"
+	VMOVUPS Z0, 0(SP); MOVQ R11, 152(SP); MOVQ R9, 144(SP); MOVQ SI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8
+#line 11 "integers.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), AX
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), CX
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R12; VMOVUPS data2<>(SB), Z2; MOVQ 136(SP), R10; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 152(SP), R11; MOVQ 144(SP), R9
+#line 11 "integers.go"
+	MOVQ t_arg+48(FP), R13; MOVQ 128(SP), SI; JMP loop15
 
 rare17:
-	// integers.go:11: for i := range dst {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R10, 136(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R11, 152(SP)
-	MOVQ        R9, 144(SP)
-	MOVQ        SI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), AX
-	VMOVUPS     data2<>(SB), Z2
-	MOVQ        136(SP), R10
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        152(SP), R11
-	MOVQ        144(SP), R9
-	MOVQ        t_arg+48(FP), R13
-	MOVQ        128(SP), SI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop2
+#line 11 "integers.go"
+	SFENCE; JMP block1
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R10, 136(SP)
-	MOVQ        SI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        136(SP), R10
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), AX
-	MOVQ        t_arg+48(FP), R13
-	MOVQ        128(SP), SI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block9
+rare18:
+#line 11 "integers.go"
+	MOVQ (TLS), AX; CMPQ SP, 16(AX); JHI loop2; MOVQ R10, 136(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R11, 152(SP); MOVQ R9, 144(SP)
+#line 11 "integers.go"
+	MOVQ SI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8
+#line 11 "integers.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), AX
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), CX
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R12; VMOVUPS data2<>(SB), Z2; MOVQ 136(SP), R10; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 152(SP), R11; MOVQ 144(SP), R9
+#line 11 "integers.go"
+	MOVQ t_arg+48(FP), R13; MOVQ 128(SP), SI; JMP loop2
 
-done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R10, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 11 "integers.go"
+	MOVQ R10, DX; SUBQ R13, DX; SHLXQ R13, AX, AX; JMP block6
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R10, r1+64(FP)
-	MOVQ        R8, r2+72(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 11 "integers.go"
+	MOVQ (TLS), AX; CMPQ SP, 16(AX); JHI loop9; MOVQ R10, 136(SP); MOVQ SI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "integers.go"
+	MOVQ a_len+24(FP), DI
+#line 11 "integers.go"
+	MOVQ b_len+40(FP), R8
+#line 11 "integers.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), AX; MOVQ 136(SP), R10
+#line 11 "integers.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 11 "integers.go"
+	MOVQ b_ptr+32(FP), CX
+#line 11 "integers.go"
+	MOVQ a_ptr+16(FP), R12
+#line 11 "integers.go"
+	MOVQ t_arg+48(FP), R13; MOVQ 128(SP), SI; JMP loop9
 
 done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R10, r1+64(FP)
-	MOVQ        DI, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 11 "integers.go"
+	MOVL $1, SI
+#line 11 "integers.go"
+	MOVQ SI, r0+56(FP)
+#line 11 "integers.go"
+	MOVQ R10, r1+64(FP)
+#line 11 "integers.go"
+	MOVQ BX, r2+72(FP); VZEROUPPER; RET
+
+done22:
+#line 11 "integers.go"
+	MOVL $1, SI
+#line 11 "integers.go"
+	MOVQ SI, r0+56(FP)
+#line 11 "integers.go"
+	MOVQ R10, r1+64(FP)
+#line 11 "integers.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done23:
+#line 11 "integers.go"
+	MOVL $1, SI
+#line 11 "integers.go"
+	MOVQ SI, r0+56(FP)
+#line 11 "integers.go"
+	MOVQ R10, r1+64(FP)
+#line 11 "integers.go"
+	MOVQ DI, r2+72(FP); VZEROUPPER; RET
 
 // func lanesCompositeAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, alpha_ptr unsafe.Pointer, alpha_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCompositeAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        alpha_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        src_len+24(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block12
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
-	JLS         block12
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        alpha_ptr+32(FP), R10
-	SUBQ        R10, R8
-	LEAQ        -1(R9), R10
-	ADDQ        $-1, R8
-	CMPQ        R10, R8
-	JHI         block16
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), R11
-	SUBQ        R11, R8
-	ADDQ        $-1, R8
-	CMPQ        R10, R8
-	JHI         block17
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R9, $32
-	JCS         block7
-	// integers.go:18: for i, a := range alpha {
-	LEAQ        -32(R9), R8
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVQ        src_ptr+16(FP), R10
-	VPMOVZXBW   -32(R10)(R9*1), Y0
-	VPMOVZXBW   -16(R10)(R9*1), Y1
-	MOVQ        alpha_ptr+32(FP), R11
-	VPMOVZXBW   -32(R11)(R9*1), Y2
-	VPMOVZXBW   -16(R11)(R9*1), Y3
-	VPMULLW     Y2, Y0, Y0
-	VPMULLW     Y3, Y1, Y1
-	VPCMPEQD    Y2, Y2, Y2
-	VPSUBB      -32(R11)(R9*1), Y2, Y3
-	MOVQ        dst_ptr+0(FP), R12
-	VPMOVZXBW   -32(R12)(R9*1), Y4
-	VPMOVZXBW   -16(R12)(R9*1), Y5
-	VEXTRACTI128 $1, Y3, X6
-	VPMOVZXBW   X3, Y3
-	VPMOVZXBW   X6, Y6
-	VPMULLW     Y3, Y4, Y3
-	VPMULLW     Y6, Y5, Y4
-	VPADDW      Y3, Y0, Y0
-	VPADDW      Y4, Y1, Y1
-	VBROADCASTSS data6<>(SB), Y3
-	VPMULHUW    Y3, Y0, Y0
-	VPMULHUW    Y3, Y1, Y1
-	VPSRLW      $7, Y0, Y0
-	VPSRLW      $7, Y1, Y1
-	VBROADCASTSS data7<>(SB), Y4
-	VPAND       Y4, Y0, Y0
-	VPAND       Y4, Y1, Y1
-	VPACKUSWB   Y1, Y0, Y0
-	// integers.go:18: for i, a := range alpha {
-	XORL        R13, R13
-	CMPQ        R9, $0x41
-	JCS         block4
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R9, $0x400
-	JCC         rare18
+#line 18 "integers.go" // for i, a := range alpha {
+	MOVQ alpha_len+40(FP), BX; TESTQ BX, BX; JLE done15; XORL R9, R9; CMPQ BX, $4; JCS block12
+#line 18 "integers.go"
+	MOVQ src_len+24(FP), SI; TESTQ SI, SI; JLS block12
+#line 18 "integers.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block12; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI; CMOVQCS R8, R9
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R10; SUBQ R10, R8; LEAQ -1(R9), R10; ADDQ $-1, R8; CMPQ R10, R8; JHI block16
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R11; SUBQ R11, R8; ADDQ $-1, R8; CMPQ R10, R8; JHI block17; CMPQ R9, $32; JCS block7; LEAQ -32(R9), R8
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	MOVQ src_ptr+16(FP), R10; VPMOVZXBW -32(R10)(R9*1), Y0; VPMOVZXBW -16(R10)(R9*1), Y1
+#line 19 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11; VPMOVZXBW -32(R11)(R9*1), Y2; VPMOVZXBW -16(R11)(R9*1), Y3; VPMULLW Y2, Y0, Y0; VPMULLW Y3, Y1, Y1; VPCMPEQD Y2, Y2, Y2
+#line 19 "integers.go"
+	VPSUBB -32(R11)(R9*1), Y2, Y3
+#line 19 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; VPMOVZXBW -32(R12)(R9*1), Y4; VPMOVZXBW -16(R12)(R9*1), Y5; VEXTRACTI128 $1, Y3, X6; VPMOVZXBW X3, Y3; VPMOVZXBW X6, Y6
+#line 19 "integers.go"
+	VPMULLW Y3, Y4, Y3; VPMULLW Y6, Y5, Y4; VPADDW Y3, Y0, Y0; VPADDW Y4, Y1, Y1; VBROADCASTSS data6<>(SB), Y3; VPMULHUW Y3, Y0, Y0; VPMULHUW Y3, Y1, Y1
+#line 19 "integers.go"
+	VPSRLW $7, Y0, Y0; VPSRLW $7, Y1, Y1; VBROADCASTSS data7<>(SB), Y4; VPAND Y4, Y0, Y0; VPAND Y4, Y1, Y1; VPACKUSWB Y1, Y0, Y0
+#line 18 "integers.go" // for i, a := range alpha {
+	XORL R13, R13; CMPQ R9, $0x41; JCS block4; CMPQ R9, $0x400; JCC rare18
 
 block1:
-	// integers.go:18: for i, a := range alpha {
-	LEAQ        -64(R9), R14
+#line 18 "integers.go"
+	LEAQ -64(R9), R14
 
 loop2:
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        R13, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	PCALIGN     $64
+#line 18 "integers.go"
+	MOVQ R13, CX; ORQ $0x3fff, CX; CMPQ R14, CX; CMOVQCS R14, CX; PCALIGN $64
 
 loop3:
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	VPMOVZXBW   (R10)(R13*1), Y1
-	VPMOVZXBW   16(R10)(R13*1), Y5
-	VPMOVZXBW   (R11)(R13*1), Y6
-	VPMOVZXBW   16(R11)(R13*1), Y7
-	VPMULLW     Y6, Y1, Y1
-	VPMULLW     Y7, Y5, Y5
-	VPSUBB      (R11)(R13*1), Y2, Y6
-	VPMOVZXBW   (R12)(R13*1), Y7
-	VPMOVZXBW   16(R12)(R13*1), Y8
-	VEXTRACTI128 $1, Y6, X9
-	VPMOVZXBW   X6, Y6
-	VPMOVZXBW   X9, Y9
-	VPMULLW     Y6, Y7, Y6
-	VPMULLW     Y9, Y8, Y7
-	VPADDW      Y6, Y1, Y1
-	VPADDW      Y7, Y5, Y5
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y5, Y5
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y5, Y5
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (R12)(R13*1)
-	VPMOVZXBW   32(R10)(R13*1), Y1
-	VPMOVZXBW   48(R10)(R13*1), Y5
-	VPMOVZXBW   32(R11)(R13*1), Y6
-	VPMOVZXBW   48(R11)(R13*1), Y7
-	VPMULLW     Y6, Y1, Y1
-	VPMULLW     Y7, Y5, Y5
-	VPSUBB      32(R11)(R13*1), Y2, Y6
-	VPMOVZXBW   32(R12)(R13*1), Y7
-	VPMOVZXBW   48(R12)(R13*1), Y8
-	VEXTRACTI128 $1, Y6, X9
-	VPMOVZXBW   X6, Y6
-	VPMOVZXBW   X9, Y9
-	VPMULLW     Y6, Y7, Y6
-	VPMULLW     Y9, Y8, Y7
-	VPADDW      Y6, Y1, Y1
-	VPADDW      Y7, Y5, Y5
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y5, Y5
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y5, Y5
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, 32(R12)(R13*1)
-	// integers.go:18: for i, a := range alpha {
-	ADDQ        $64, R13
-	CMPQ        R13, CX
-	JCS         loop3
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R13, R14
-	JCS         rare20
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	VPMOVZXBW (R10)(R13*1), Y1; VPMOVZXBW 16(R10)(R13*1), Y5; VPMOVZXBW (R11)(R13*1), Y6; VPMOVZXBW 16(R11)(R13*1), Y7; VPMULLW Y6, Y1, Y1
+#line 19 "integers.go"
+	VPMULLW Y7, Y5, Y5; VPSUBB (R11)(R13*1), Y2, Y6; VPMOVZXBW (R12)(R13*1), Y7; VPMOVZXBW 16(R12)(R13*1), Y8; VEXTRACTI128 $1, Y6, X9; VPMOVZXBW X6, Y6
+#line 19 "integers.go"
+	VPMOVZXBW X9, Y9; VPMULLW Y6, Y7, Y6; VPMULLW Y9, Y8, Y7; VPADDW Y6, Y1, Y1; VPADDW Y7, Y5, Y5; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y5, Y5
+#line 19 "integers.go"
+	VPSRLW $7, Y1, Y1; VPSRLW $7, Y5, Y5; VPAND Y4, Y1, Y1; VPAND Y4, Y5, Y5; VPACKUSWB Y5, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (R12)(R13*1)
+#line 19 "integers.go"
+	VPMOVZXBW 32(R10)(R13*1), Y1; VPMOVZXBW 48(R10)(R13*1), Y5; VPMOVZXBW 32(R11)(R13*1), Y6; VPMOVZXBW 48(R11)(R13*1), Y7; VPMULLW Y6, Y1, Y1
+#line 19 "integers.go"
+	VPMULLW Y7, Y5, Y5; VPSUBB 32(R11)(R13*1), Y2, Y6; VPMOVZXBW 32(R12)(R13*1), Y7; VPMOVZXBW 48(R12)(R13*1), Y8; VEXTRACTI128 $1, Y6, X9; VPMOVZXBW X6, Y6
+#line 19 "integers.go"
+	VPMOVZXBW X9, Y9; VPMULLW Y6, Y7, Y6; VPMULLW Y9, Y8, Y7; VPADDW Y6, Y1, Y1; VPADDW Y7, Y5, Y5; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y5, Y5
+#line 19 "integers.go"
+	VPSRLW $7, Y1, Y1; VPSRLW $7, Y5, Y5; VPAND Y4, Y1, Y1; VPAND Y4, Y5, Y5; VPACKUSWB Y5, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, 32(R12)(R13*1)
+#line 18 "integers.go" // for i, a := range alpha {
+	ADDQ $64, R13; CMPQ R13, CX; JCS loop3; CMPQ R13, R14; JCS rare20
 
 block4:
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        R9, R14
-	SUBQ        R13, R14
-	CMPQ        R14, $33
-	JCS         block6
+#line 18 "integers.go"
+	MOVQ R9, R14; SUBQ R13, R14; CMPQ R14, $33; JCS block6
 
 loop5:
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	VPMOVZXBW   (R10)(R13*1), Y1
-	VPMOVZXBW   16(R10)(R13*1), Y5
-	VPMOVZXBW   (R11)(R13*1), Y6
-	VPMOVZXBW   16(R11)(R13*1), Y7
-	VPMULLW     Y6, Y1, Y1
-	VPMULLW     Y7, Y5, Y5
-	VPSUBB      (R11)(R13*1), Y2, Y6
-	VPMOVZXBW   (R12)(R13*1), Y7
-	VPMOVZXBW   16(R12)(R13*1), Y8
-	VEXTRACTI128 $1, Y6, X9
-	VPMOVZXBW   X6, Y6
-	VPMOVZXBW   X9, Y9
-	VPMULLW     Y6, Y7, Y6
-	VPMULLW     Y9, Y8, Y7
-	VPADDW      Y6, Y1, Y1
-	VPADDW      Y7, Y5, Y5
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y5, Y5
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y5, Y5
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (R12)(R13*1)
-	// integers.go:18: for i, a := range alpha {
-	ADDQ        $32, R13
-	CMPQ        R13, R8
-	JCS         loop5
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	VPMOVZXBW (R10)(R13*1), Y1; VPMOVZXBW 16(R10)(R13*1), Y5; VPMOVZXBW (R11)(R13*1), Y6; VPMOVZXBW 16(R11)(R13*1), Y7; VPMULLW Y6, Y1, Y1
+#line 19 "integers.go"
+	VPMULLW Y7, Y5, Y5; VPSUBB (R11)(R13*1), Y2, Y6; VPMOVZXBW (R12)(R13*1), Y7; VPMOVZXBW 16(R12)(R13*1), Y8; VEXTRACTI128 $1, Y6, X9; VPMOVZXBW X6, Y6
+#line 19 "integers.go"
+	VPMOVZXBW X9, Y9; VPMULLW Y6, Y7, Y6; VPMULLW Y9, Y8, Y7; VPADDW Y6, Y1, Y1; VPADDW Y7, Y5, Y5; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y5, Y5
+#line 19 "integers.go"
+	VPSRLW $7, Y1, Y1; VPSRLW $7, Y5, Y5; VPAND Y4, Y1, Y1; VPAND Y4, Y5, Y5; VPACKUSWB Y5, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (R12)(R13*1)
+#line 18 "integers.go" // for i, a := range alpha {
+	ADDQ $32, R13; CMPQ R13, R8; JCS loop5
 
 block6:
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	VPERMQ      $0xd8, Y0, Y0
-	VMOVUPS     Y0, -32(R12)(R9*1)
-	JMP         block11
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	VPERMQ $0xd8, Y0, Y0; VMOVUPS Y0, -32(R12)(R9*1); JMP block11
 
 block7:
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	CMPQ        R9, $16
-	JCS         block8
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        alpha_ptr+32(FP), R11
-	VMOVUPS     (R11), X0
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVQ        src_ptr+16(FP), R10
-	VPMOVZXBW   (R10), Y1
-	VPMOVZXBW   X0, Y2
-	VPMULLW     Y2, Y1, Y1
-	VPCMPEQD    X2, X2, X2
-	VPSUBB      X0, X2, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VPMOVZXBW   (R12), Y3
-	VPMOVZXBW   X0, Y0
-	VPMULLW     Y0, Y3, Y0
-	VPADDW      Y0, Y1, Y0
-	VBROADCASTSS data6<>(SB), Y3
-	VPMULHUW    Y3, Y0, Y0
-	VPSRLW      $7, Y0, Y0
-	// integers.go:18: for i, a := range alpha {
-	VMOVUPS     -16(R11)(R9*1), X1
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	VPMOVZXBW   -16(R10)(R9*1), Y4
-	VPMOVZXBW   X1, Y5
-	VPMULLW     Y5, Y4, Y4
-	VPSUBB      X1, X2, X1
-	VPMOVZXBW   -16(R12)(R9*1), Y2
-	VPMOVZXBW   X1, Y1
-	VPMULLW     Y1, Y2, Y1
-	VPADDW      Y1, Y4, Y1
-	VPMULHUW    Y3, Y1, Y1
-	VPSRLW      $7, Y1, Y1
-	VBROADCASTF128 data0<>(SB), Y2
-	VPSHUFB     Y2, Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	VMOVUPS     X0, (R12)
-	VPSHUFB     Y2, Y1, Y0
-	VPERMQ      $8, Y0, Y0
-	VMOVUPS     X0, -16(R12)(R9*1)
-	JMP         block11
+#line 19 "integers.go"
+	CMPQ R9, $16; JCS block8
+#line 18 "integers.go" // for i, a := range alpha {
+	MOVQ alpha_ptr+32(FP), R11; VMOVUPS (R11), X0
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	MOVQ src_ptr+16(FP), R10; VPMOVZXBW (R10), Y1; VPMOVZXBW X0, Y2; VPMULLW Y2, Y1, Y1; VPCMPEQD X2, X2, X2; VPSUBB X0, X2, X0
+#line 19 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; VPMOVZXBW (R12), Y3; VPMOVZXBW X0, Y0; VPMULLW Y0, Y3, Y0; VPADDW Y0, Y1, Y0; VBROADCASTSS data6<>(SB), Y3; VPMULHUW Y3, Y0, Y0
+#line 19 "integers.go"
+	VPSRLW $7, Y0, Y0
+#line 18 "integers.go" // for i, a := range alpha {
+	VMOVUPS -16(R11)(R9*1), X1
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	VPMOVZXBW -16(R10)(R9*1), Y4; VPMOVZXBW X1, Y5; VPMULLW Y5, Y4, Y4; VPSUBB X1, X2, X1; VPMOVZXBW -16(R12)(R9*1), Y2; VPMOVZXBW X1, Y1
+#line 19 "integers.go"
+	VPMULLW Y1, Y2, Y1; VPADDW Y1, Y4, Y1; VPMULHUW Y3, Y1, Y1; VPSRLW $7, Y1, Y1; VBROADCASTF128 data0<>(SB), Y2; VPSHUFB Y2, Y0, Y0; VPERMQ $8, Y0, Y0
+#line 19 "integers.go"
+	VMOVUPS X0, (R12); VPSHUFB Y2, Y1, Y0; VPERMQ $8, Y0, Y0; VMOVUPS X0, -16(R12)(R9*1); JMP block11
 
 block8:
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R9, $8
-	JCS         block9
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        alpha_ptr+32(FP), R11
-	VMOVSD      (R11), X0
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVQ        src_ptr+16(FP), R10
-	VPMOVZXBW   (R10), X1
-	VPMOVZXBW   X0, X2
-	VPMULLW     X2, X1, X1
-	VPCMPEQD    X2, X2, X2
-	VPSUBB      X0, X2, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VPMOVZXBW   (R12), X3
-	VPMOVZXBW   X0, X0
-	VPMULLW     X0, X3, X0
-	VPADDW      X0, X1, X0
-	VBROADCASTSS data6<>(SB), X1
-	VPMULHUW    X1, X0, X0
-	VPSRLW      $7, X0, X0
-	// integers.go:18: for i, a := range alpha {
-	VMOVSD      -8(R11)(R9*1), X3
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	VPMOVZXBW   -8(R10)(R9*1), X4
-	VPMOVZXBW   X3, X5
-	VPMULLW     X5, X4, X4
-	VPSUBB      X3, X2, X2
-	VPMOVZXBW   -8(R12)(R9*1), X3
-	VPMOVZXBW   X2, X2
-	VPMULLW     X2, X3, X2
-	VPADDW      X2, X4, X2
-	VPMULHUW    X1, X2, X1
-	VPSRLW      $7, X1, X1
-	VMOVUPS     data0<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	VMOVSD      X0, (R12)
-	VPSHUFB     X2, X1, X0
-	VMOVSD      X0, -8(R12)(R9*1)
-	JMP         block11
+#line 18 "integers.go" // for i, a := range alpha {
+	CMPQ R9, $8; JCS block9
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11; VMOVSD (R11), X0
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	MOVQ src_ptr+16(FP), R10; VPMOVZXBW (R10), X1; VPMOVZXBW X0, X2; VPMULLW X2, X1, X1; VPCMPEQD X2, X2, X2; VPSUBB X0, X2, X0
+#line 19 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; VPMOVZXBW (R12), X3; VPMOVZXBW X0, X0; VPMULLW X0, X3, X0; VPADDW X0, X1, X0; VBROADCASTSS data6<>(SB), X1; VPMULHUW X1, X0, X0
+#line 19 "integers.go"
+	VPSRLW $7, X0, X0
+#line 18 "integers.go" // for i, a := range alpha {
+	VMOVSD -8(R11)(R9*1), X3
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	VPMOVZXBW -8(R10)(R9*1), X4; VPMOVZXBW X3, X5; VPMULLW X5, X4, X4; VPSUBB X3, X2, X2; VPMOVZXBW -8(R12)(R9*1), X3; VPMOVZXBW X2, X2; VPMULLW X2, X3, X2
+#line 19 "integers.go"
+	VPADDW X2, X4, X2; VPMULHUW X1, X2, X1; VPSRLW $7, X1, X1; VMOVUPS data0<>(SB), X2; VPSHUFB X2, X0, X0; VMOVSD X0, (R12); VPSHUFB X2, X1, X0
+#line 19 "integers.go"
+	VMOVSD X0, -8(R12)(R9*1); JMP block11
 
 block9:
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R9, $4
-	JCS         block10
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        alpha_ptr+32(FP), R11
-	VMOVSS      (R11), X0
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVQ        src_ptr+16(FP), R10
-	VMOVSS      (R10), X1
-	VPMOVZXBW   X1, X1
-	VPMOVZXBW   X0, X2
-	VPMULLW     X2, X1, X1
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSS      (R12), X2
-	VPCMPEQD    X3, X3, X3
-	VPSUBB      X0, X3, X0
-	VPMOVZXBW   X2, X2
-	VPMOVZXBW   X0, X0
-	VPMULLW     X0, X2, X0
-	VPADDW      X0, X1, X0
-	VBROADCASTSS data6<>(SB), X1
-	VPMULHUW    X1, X0, X0
-	VPSRLW      $7, X0, X0
-	// integers.go:18: for i, a := range alpha {
-	VMOVSS      -4(R11)(R9*1), X2
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	VMOVSS      -4(R10)(R9*1), X4
-	VPMOVZXBW   X4, X4
-	VPMOVZXBW   X2, X5
-	VPMULLW     X5, X4, X4
-	VMOVSS      -4(R12)(R9*1), X5
-	VPSUBB      X2, X3, X2
-	VPMOVZXBW   X5, X3
-	VPMOVZXBW   X2, X2
-	VPMULLW     X2, X3, X2
-	VPADDW      X2, X4, X2
-	VPMULHUW    X1, X2, X1
-	VPSRLW      $7, X1, X1
-	VMOVUPS     data1<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	VMOVSS      X0, (R12)
-	VPSHUFB     X2, X1, X0
-	VMOVSS      X0, -4(R12)(R9*1)
-	JMP         block11
+#line 18 "integers.go" // for i, a := range alpha {
+	CMPQ R9, $4; JCS block10
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11; VMOVSS (R11), X0
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	MOVQ src_ptr+16(FP), R10; VMOVSS (R10), X1; VPMOVZXBW X1, X1; VPMOVZXBW X0, X2; VPMULLW X2, X1, X1
+#line 19 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVSS (R12), X2; VPCMPEQD X3, X3, X3; VPSUBB X0, X3, X0; VPMOVZXBW X2, X2; VPMOVZXBW X0, X0; VPMULLW X0, X2, X0
+#line 19 "integers.go"
+	VPADDW X0, X1, X0; VBROADCASTSS data6<>(SB), X1; VPMULHUW X1, X0, X0; VPSRLW $7, X0, X0
+#line 18 "integers.go" // for i, a := range alpha {
+	VMOVSS -4(R11)(R9*1), X2
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	VMOVSS -4(R10)(R9*1), X4; VPMOVZXBW X4, X4; VPMOVZXBW X2, X5; VPMULLW X5, X4, X4; VMOVSS -4(R12)(R9*1), X5; VPSUBB X2, X3, X2; VPMOVZXBW X5, X3
+#line 19 "integers.go"
+	VPMOVZXBW X2, X2; VPMULLW X2, X3, X2; VPADDW X2, X4, X2; VPMULHUW X1, X2, X1; VPSRLW $7, X1, X1; VMOVUPS data1<>(SB), X2; VPSHUFB X2, X0, X0
+#line 19 "integers.go"
+	VMOVSS X0, (R12); VPSHUFB X2, X1, X0; VMOVSS X0, -4(R12)(R9*1); JMP block11
 
 block10:
-	XORL        R9, R9
+#line 19 "integers.go"
+	XORL R9, R9
 
 block11:
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R9, BX
-	JEQ         done15
+#line 18 "integers.go" // for i, a := range alpha {
+	CMPQ R9, BX; JEQ done15
 
 block12:
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVL        $0xff, R8
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        alpha_ptr+32(FP), R11
-	MOVQ        (TLS), CX
+#line 18 "integers.go"
+	MOVQ src_len+24(FP), SI
+#line 18 "integers.go"
+	MOVQ dst_len+8(FP), DI
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; MOVL $0xff, R8
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R10
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11
 
 loop13:
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        SP, 16(CX)
-	JLS         yield21
+#line 18 "integers.go"
+	MOVQ R9, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
 
-block14:
-	CMPQ        R9, BX
-	JCC         done24
-	// integers.go:18: for i, a := range alpha {
-	MOVBLZX     (R11)(R9*1), R13
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	CMPQ        R9, SI
-	JCC         done23
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVBLZX     (R10)(R9*1), R14
-	IMULL       R13, R14
-	CMPQ        R9, DI
-	JCC         done22
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVBLZX     (R12)(R9*1), AX
-	MOVQ        R8, DX
-	SUBL        R13, DX
-	MOVBLZX     DX, R13
-	IMULL       R13, AX
-	LEAL        (R14)(AX*1), R13
-	MOVWLZX     R13, R13
-	IMUL3Q      $0x8081, R13, R13
-	SHRQ        $16, R13
-	MOVWLZX     R13, R13
-	SHRL        $7, R13
-	MOVB        R13, (R12)(R9*1)
-	// integers.go:18: for i, a := range alpha {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop13
+loop14:
+#line 18 "integers.go"
+	CMPQ R9, BX; JCC done24; MOVBLZX (R11)(R9*1), R14
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	CMPQ R9, SI; JCC done23; MOVBLZX (R10)(R9*1), CX; IMULL R14, CX; CMPQ R9, DI; JCC done22; MOVBLZX (R12)(R9*1), AX; MOVQ R8, DX; SUBL R14, DX
+#line 19 "integers.go"
+	MOVBLZX DX, R14; IMULL R14, AX; LEAL (CX)(AX*1), R14; MOVWLZX R14, R14; IMUL3Q $0x8081, R14, R14; SHRQ $16, R14; MOVWLZX R14, R14; SHRL $7, R14
+#line 19 "integers.go"
+	MOVB R14, (R12)(R9*1)
+#line 18 "integers.go" // for i, a := range alpha {
+	ADDQ $1, R9; CMPQ R9, R13; JLT loop14; CMPQ R9, BX; JLT rare21
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 18 "integers.go"
+	XORL BX, BX
+#line 18 "integers.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block16:
-	XORL        R9, R9
-	JMP         block12
+#line 18 "integers.go"
+	XORL R9, R9; JMP block12
 
 block17:
-	XORL        R9, R9
-	JMP         block12
+#line 18 "integers.go"
+	XORL R9, R9; JMP block12
 
 rare18:
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        R12, R13
-	NEGQ        R13
-	ANDL        $31, R13
-	TESTQ       R13, R13
-	JEQ         rare19
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	VPMOVZXBW   (R10), Y1
-	VPMOVZXBW   16(R10), Y5
-	VPMOVZXBW   (R11), Y6
-	VPMOVZXBW   16(R11), Y7
-	VPMULLW     Y6, Y1, Y1
-	VPMULLW     Y7, Y5, Y5
-	VPSUBB      (R11), Y2, Y6
-	VPMOVZXBW   (R12), Y7
-	VPMOVZXBW   16(R12), Y8
-	VEXTRACTI128 $1, Y6, X9
-	VPMOVZXBW   X6, Y6
-	VPMOVZXBW   X9, Y9
-	VPMULLW     Y6, Y7, Y6
-	VPMULLW     Y9, Y8, Y7
-	VPADDW      Y6, Y1, Y1
-	VPADDW      Y7, Y5, Y5
-	VPMULHUW    Y3, Y1, Y1
-	VPMULHUW    Y3, Y5, Y5
-	VPSRLW      $7, Y1, Y1
-	VPSRLW      $7, Y5, Y5
-	VPAND       Y4, Y1, Y1
-	VPAND       Y4, Y5, Y5
-	VPACKUSWB   Y5, Y1, Y1
-	VPMOVZXBW   (R10)(R13*1), Y5
-	VPMOVZXBW   16(R10)(R13*1), Y6
-	VPMOVZXBW   (R11)(R13*1), Y7
-	VPMOVZXBW   16(R11)(R13*1), Y8
-	VPMULLW     Y7, Y5, Y5
-	VPMULLW     Y8, Y6, Y6
-	VPSUBB      (R11)(R13*1), Y2, Y7
-	VPMOVZXBW   (R12)(R13*1), Y8
-	VPMOVZXBW   16(R12)(R13*1), Y9
-	VEXTRACTI128 $1, Y7, X10
-	VPMOVZXBW   X7, Y7
-	VPMOVZXBW   X10, Y10
-	VPMULLW     Y7, Y8, Y7
-	VPMULLW     Y10, Y9, Y8
-	VPADDW      Y7, Y5, Y5
-	VPADDW      Y8, Y6, Y6
-	VPMULHUW    Y3, Y5, Y5
-	VPMULHUW    Y3, Y6, Y6
-	VPSRLW      $7, Y5, Y5
-	VPSRLW      $7, Y6, Y6
-	VPAND       Y4, Y5, Y5
-	VPAND       Y4, Y6, Y6
-	VPACKUSWB   Y6, Y5, Y5
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (R12)
-	VPERMQ      $0xd8, Y5, Y1
-	VMOVUPS     Y1, (R12)(R13*1)
-	// integers.go:18: for i, a := range alpha {
-	ADDQ        $32, R13
-	JMP         block1
+#line 18 "integers.go"
+	MOVQ R12, R13; NEGQ R13; ANDL $31, R13; TESTQ R13, R13; JEQ rare19
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	VPMOVZXBW (R10), Y1; VPMOVZXBW 16(R10), Y5; VPMOVZXBW (R11), Y6; VPMOVZXBW 16(R11), Y7; VPMULLW Y6, Y1, Y1; VPMULLW Y7, Y5, Y5; VPSUBB (R11), Y2, Y6
+#line 19 "integers.go"
+	VPMOVZXBW (R12), Y7; VPMOVZXBW 16(R12), Y8; VEXTRACTI128 $1, Y6, X9; VPMOVZXBW X6, Y6; VPMOVZXBW X9, Y9; VPMULLW Y6, Y7, Y6; VPMULLW Y9, Y8, Y7
+#line 19 "integers.go"
+	VPADDW Y6, Y1, Y1; VPADDW Y7, Y5, Y5; VPMULHUW Y3, Y1, Y1; VPMULHUW Y3, Y5, Y5; VPSRLW $7, Y1, Y1; VPSRLW $7, Y5, Y5; VPAND Y4, Y1, Y1; VPAND Y4, Y5, Y5
+#line 19 "integers.go"
+	VPACKUSWB Y5, Y1, Y1; VPMOVZXBW (R10)(R13*1), Y5; VPMOVZXBW 16(R10)(R13*1), Y6; VPMOVZXBW (R11)(R13*1), Y7; VPMOVZXBW 16(R11)(R13*1), Y8
+#line 19 "integers.go"
+	VPMULLW Y7, Y5, Y5; VPMULLW Y8, Y6, Y6; VPSUBB (R11)(R13*1), Y2, Y7; VPMOVZXBW (R12)(R13*1), Y8; VPMOVZXBW 16(R12)(R13*1), Y9; VEXTRACTI128 $1, Y7, X10
+#line 19 "integers.go"
+	VPMOVZXBW X7, Y7; VPMOVZXBW X10, Y10; VPMULLW Y7, Y8, Y7; VPMULLW Y10, Y9, Y8; VPADDW Y7, Y5, Y5; VPADDW Y8, Y6, Y6; VPMULHUW Y3, Y5, Y5
+#line 19 "integers.go"
+	VPMULHUW Y3, Y6, Y6; VPSRLW $7, Y5, Y5; VPSRLW $7, Y6, Y6; VPAND Y4, Y5, Y5; VPAND Y4, Y6, Y6; VPACKUSWB Y6, Y5, Y5; VPERMQ $0xd8, Y1, Y1
+#line 19 "integers.go"
+	VMOVUPS Y1, (R12); VPERMQ $0xd8, Y5, Y1; VMOVUPS Y1, (R12)(R13*1)
+#line 18 "integers.go" // for i, a := range alpha {
+	ADDQ $32, R13; JMP block1
 
 rare19:
-	XORL        R13, R13
-	JMP         block1
+#line 18 "integers.go"
+	XORL R13, R13; JMP block1
 
 rare20:
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R13, 48(SP)
-	MOVQ        R14, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        R9, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        alpha_len+40(FP), BX
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        alpha_ptr+32(FP), R11
-	MOVQ        (TLS), CX
-	VBROADCASTSS data6<>(SB), Y3
-	VBROADCASTSS data7<>(SB), Y4
-	VPCMPEQD    Y2, Y2, Y2
-	MOVQ        48(SP), R13
-	MOVQ        56(SP), R14
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), R9
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop2
+#line 18 "integers.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R13, 48(SP); MOVQ R14, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP)
+#line 18 "integers.go"
+	MOVQ R9, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 18 "integers.go"
+	MOVQ alpha_len+40(FP), BX
+#line 18 "integers.go"
+	MOVQ src_len+24(FP), SI
+#line 18 "integers.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), CX
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R10
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11; VBROADCASTSS data6<>(SB), Y3; VBROADCASTSS data7<>(SB), Y4; VPCMPEQD Y2, Y2, Y2; MOVQ 48(SP), R13; MOVQ 56(SP), R14
+#line 18 "integers.go"
+	VMOVUPS 0(SP), Y0; MOVQ 40(SP), R8; MOVQ 32(SP), R9; ADJSP $-64; POPQ BP; JMP loop2
 
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R9, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R9
-	MOVQ        alpha_len+40(FP), BX
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVL        $0xff, R8
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        alpha_ptr+32(FP), R11
-	MOVQ        (TLS), CX
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block14
+rare21:
+#line 18 "integers.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R9, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 18 "integers.go"
+	MOVQ alpha_len+40(FP), BX
+#line 18 "integers.go"
+	MOVQ src_len+24(FP), SI
+#line 18 "integers.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), CX; MOVQ 32(SP), R9
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; MOVL $0xff, R8
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R10
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11; ADJSP $-64; POPQ BP; JMP loop13
 
 done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 18 "integers.go"
+	MOVL $2, BX
+#line 18 "integers.go"
+	MOVQ BX, r0+48(FP)
+#line 18 "integers.go"
+	MOVQ R9, r1+56(FP)
+#line 18 "integers.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 18 "integers.go"
+	MOVL $2, BX
+#line 18 "integers.go"
+	MOVQ BX, r0+48(FP)
+#line 18 "integers.go"
+	MOVQ R9, r1+56(FP)
+#line 18 "integers.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 18 "integers.go"
+	MOVL $1, SI
+#line 18 "integers.go"
+	MOVQ SI, r0+48(FP)
+#line 18 "integers.go"
+	MOVQ R9, r1+56(FP)
+#line 18 "integers.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesCompositeAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, alpha_ptr unsafe.Pointer, alpha_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCompositeAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        alpha_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        src_len+24(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block7
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
-	JLS         block7
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        alpha_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block11
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block12
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	XORL        R8, R8
-	TESTQ       R9, R9
-	JLS         block6
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R9, $0x80
-	JCS         block4
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R9, $0x800
-	JCC         rare13
+#line 18 "integers.go" // for i, a := range alpha {
+	MOVQ alpha_len+40(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $8; JCS block8
+#line 18 "integers.go"
+	MOVQ src_len+24(FP), SI; TESTQ SI, SI; JLS block8
+#line 18 "integers.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block8
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block12
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block13; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI
+#line 18 "integers.go"
+	CMOVQCS R8, R9; XORL R8, R8; TESTQ R9, R9; JLS block7; CMPQ R9, $0x80; JCS block4; CMPQ R9, $0x800; JCC rare14
 
 block1:
-	// integers.go:18: for i, a := range alpha {
-	LEAQ        -128(R9), R10
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        alpha_ptr+32(FP), R11
-	VMOVUPS     data8<>(SB), Z4
-	VBROADCASTSS data6<>(SB), Z1
-	VMOVUPS     data3<>(SB), Z3
-	KMOVQ       data4<>(SB), K2
+#line 18 "integers.go"
+	LEAQ -128(R9), R10
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R13
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11; VMOVUPS data8<>(SB), Z4; VBROADCASTSS data6<>(SB), Z1; VMOVUPS data3<>(SB), Z3; KMOVQ data4<>(SB), K2
+#line 18 "integers.go"
 	VBROADCASTSS data9<>(SB), Z5
 
 loop2:
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
-	PCALIGN     $64
+#line 18 "integers.go"
+	MOVQ R8, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14; PCALIGN $64
 
 loop3:
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	VPMOVZXBW   (R13)(R8*1), Z0
-	VPMOVZXBW   32(R13)(R8*1), Z2
-	VPMOVZXBW   (R11)(R8*1), Z6
-	VPMOVZXBW   32(R11)(R8*1), Z7
-	VPMULLW     Z6, Z0, Z0
-	VPMULLW     Z7, Z2, Z2
-	VPSUBB      (R11)(R8*1), Z5, Z6
-	VPMOVZXBW   (R12)(R8*1), Z7
-	VPMOVZXBW   32(R12)(R8*1), Z8
-	VPMOVZXBW   Y6, Z9
-	VPERMB.Z    Z6, Z3, K2, Z6
-	VPMULLW     Z9, Z7, Z7
-	VPMULLW     Z6, Z8, Z6
-	VPADDW      Z7, Z0, Z0
-	VPADDW      Z6, Z2, Z2
-	VPMULHUW    Z1, Z0, Z0
-	VPMULHUW    Z1, Z2, Z2
-	VPSRLW      $7, Z0, Z0
-	VPSRLW      $7, Z2, Z2
-	VPERMT2B    Z2, Z4, Z0
-	VMOVUPS     Z0, (R12)(R8*1)
-	VPMOVZXBW   64(R13)(R8*1), Z0
-	VPMOVZXBW   96(R13)(R8*1), Z2
-	VPMOVZXBW   64(R11)(R8*1), Z6
-	VPMOVZXBW   96(R11)(R8*1), Z7
-	VPMULLW     Z6, Z0, Z0
-	VPMULLW     Z7, Z2, Z2
-	VPSUBB      64(R11)(R8*1), Z5, Z6
-	VPMOVZXBW   64(R12)(R8*1), Z7
-	VPMOVZXBW   96(R12)(R8*1), Z8
-	VPMOVZXBW   Y6, Z9
-	VPERMB.Z    Z6, Z3, K2, Z6
-	VPMULLW     Z9, Z7, Z7
-	VPMULLW     Z6, Z8, Z6
-	VPADDW      Z7, Z0, Z0
-	VPADDW      Z6, Z2, Z2
-	VPMULHUW    Z1, Z0, Z0
-	VPMULHUW    Z1, Z2, Z2
-	VPSRLW      $7, Z0, Z0
-	VPSRLW      $7, Z2, Z2
-	VPERMT2B    Z2, Z4, Z0
-	VMOVUPS     Z0, 64(R12)(R8*1)
-	// integers.go:18: for i, a := range alpha {
-	ADDQ        $128, R8
-	CMPQ        R8, R14
-	JLS         loop3
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R8, R10
-	JLS         rare15
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	VPMOVZXBW (R13)(R8*1), Z0; VPMOVZXBW 32(R13)(R8*1), Z2; VPMOVZXBW (R11)(R8*1), Z6; VPMOVZXBW 32(R11)(R8*1), Z7; VPMULLW Z6, Z0, Z0; VPMULLW Z7, Z2, Z2
+#line 19 "integers.go"
+	VPSUBB (R11)(R8*1), Z5, Z6; VPMOVZXBW (R12)(R8*1), Z7; VPMOVZXBW 32(R12)(R8*1), Z8; VPMOVZXBW Y6, Z9; VPERMB.Z Z6, Z3, K2, Z6; VPMULLW Z9, Z7, Z7
+#line 19 "integers.go"
+	VPMULLW Z6, Z8, Z6; VPADDW Z7, Z0, Z0; VPADDW Z6, Z2, Z2; VPMULHUW Z1, Z0, Z0; VPMULHUW Z1, Z2, Z2; VPSRLW $7, Z0, Z0; VPSRLW $7, Z2, Z2
+#line 19 "integers.go"
+	VPERMT2B Z2, Z4, Z0; VMOVUPS Z0, (R12)(R8*1); VPMOVZXBW 64(R13)(R8*1), Z0; VPMOVZXBW 96(R13)(R8*1), Z2; VPMOVZXBW 64(R11)(R8*1), Z6
+#line 19 "integers.go"
+	VPMOVZXBW 96(R11)(R8*1), Z7; VPMULLW Z6, Z0, Z0; VPMULLW Z7, Z2, Z2; VPSUBB 64(R11)(R8*1), Z5, Z6; VPMOVZXBW 64(R12)(R8*1), Z7
+#line 19 "integers.go"
+	VPMOVZXBW 96(R12)(R8*1), Z8; VPMOVZXBW Y6, Z9; VPERMB.Z Z6, Z3, K2, Z6; VPMULLW Z9, Z7, Z7; VPMULLW Z6, Z8, Z6; VPADDW Z7, Z0, Z0; VPADDW Z6, Z2, Z2
+#line 19 "integers.go"
+	VPMULHUW Z1, Z0, Z0; VPMULHUW Z1, Z2, Z2; VPSRLW $7, Z0, Z0; VPSRLW $7, Z2, Z2; VPERMT2B Z2, Z4, Z0; VMOVUPS Z0, 64(R12)(R8*1)
+#line 18 "integers.go" // for i, a := range alpha {
+	ADDQ $128, R8; CMPQ R8, R14; JLS loop3; CMPQ R8, R10; JLS rare16
 
 block4:
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R8, R9
-	JCC         block6
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        alpha_ptr+32(FP), R11
-	VMOVUPS     data8<>(SB), Z4
-	VBROADCASTSS data6<>(SB), Z1
-	VMOVUPS     data3<>(SB), Z3
-	KMOVQ       data4<>(SB), K2
-	VBROADCASTSS data9<>(SB), Z5
-	MOVQ        $-1, R14
-	MOVL        $64, R10
+#line 18 "integers.go"
+	CMPQ R8, R9; JCC block7
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R13
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11; VMOVUPS data8<>(SB), Z4; VBROADCASTSS data6<>(SB), Z1; VMOVUPS data3<>(SB), Z3; KMOVQ data4<>(SB), K2
+#line 18 "integers.go"
+	VBROADCASTSS data9<>(SB), Z5; MOVQ $-1, R10; MOVL $64, DI
 
 loop5:
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        R9, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $64
-	CMOVQCC     R10, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
-	VMOVDQU8.Z  (R11)(R8*1), K1, Z0
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	VMOVDQU8.Z  (R13)(R8*1), K1, Z2
-	VPMOVZXBW   Y2, Z6
-	VPERMB.Z    Z2, Z3, K2, Z2
-	VPMOVZXBW   Y0, Z7
-	VPERMB.Z    Z0, Z3, K2, Z8
-	VPMULLW     Z7, Z6, Z6
-	VPMULLW     Z8, Z2, Z2
-	VMOVDQU8.Z  (R12)(R8*1), K1, Z7
-	VPSUBB      Z0, Z5, Z0
-	VPMOVZXBW   Y7, Z8
-	VPERMB.Z    Z7, Z3, K2, Z7
-	VPMOVZXBW   Y0, Z9
-	VPERMB.Z    Z0, Z3, K2, Z0
-	VPMULLW     Z9, Z8, Z8
-	VPMULLW     Z0, Z7, Z0
-	VPADDW      Z8, Z6, Z6
-	VPADDW      Z0, Z2, Z0
-	VPMULHUW    Z1, Z6, Z2
-	VPMULHUW    Z1, Z0, Z0
-	VPSRLW      $7, Z2, Z2
-	VPSRLW      $7, Z0, Z0
-	VPERMT2B    Z0, Z4, Z2
-	VMOVDQU8    Z2, K1, (R12)(R8*1)
-	// integers.go:18: for i, a := range alpha {
-	ADDQ        CX, R8
-	CMPQ        R8, R9
-	JCS         loop5
+#line 18 "integers.go"
+	MOVQ R9, R14; SUBQ R8, R14; CMPQ R14, $64; CMOVQCC DI, R14; MOVQ DI, CX; SUBQ R14, CX; SHRXQ CX, R10, AX; LEAQ 64(R11)(R8*1), DX; ANDL $0xfc0, DX
+#line 18 "integers.go"
+	TESTL DX, DX; JEQ rare17; LEAQ 64(R13)(R8*1), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare17; LEAQ 64(R12)(R8*1), DX; ANDL $0xfc0, DX; TESTL DX, DX
+#line 18 "integers.go"
+	JEQ rare17; MOVQ R8, DX
 
 block6:
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        R8, BX
-	JEQ         done10
+#line 18 "integers.go"
+	KMOVQ AX, K1; VMOVDQU8.Z (R11)(DX*1), K1, Z0
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	VMOVDQU8.Z (R13)(DX*1), K1, Z2; VPMOVZXBW Y2, Z6; VPERMB.Z Z2, Z3, K2, Z2; VPMOVZXBW Y0, Z7; VPERMB.Z Z0, Z3, K2, Z8; VPMULLW Z7, Z6, Z6
+#line 19 "integers.go"
+	VPMULLW Z8, Z2, Z2; VMOVDQU8.Z (R12)(DX*1), K1, Z7; VPSUBB Z0, Z5, Z0; VPMOVZXBW Y7, Z8; VPERMB.Z Z7, Z3, K2, Z7; VPMOVZXBW Y0, Z9
+#line 19 "integers.go"
+	VPERMB.Z Z0, Z3, K2, Z0; VPMULLW Z9, Z8, Z8; VPMULLW Z0, Z7, Z0; VPADDW Z8, Z6, Z6; VPADDW Z0, Z2, Z0; VPMULHUW Z1, Z6, Z2; VPMULHUW Z1, Z0, Z0
+#line 19 "integers.go"
+	VPSRLW $7, Z2, Z2; VPSRLW $7, Z0, Z0; VPERMT2B Z0, Z4, Z2; VMOVDQU8 Z2, K1, (R12)(DX*1)
+#line 18 "integers.go" // for i, a := range alpha {
+	ADDQ R14, R8; CMPQ R8, R9; JCS loop5
 
 block7:
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVL        $0xff, R9
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        alpha_ptr+32(FP), R11
-	MOVQ        (TLS), R14
-
-loop8:
-	// integers.go:18: for i, a := range alpha {
-	CMPQ        SP, 16(R14)
-	JLS         yield16
-
-block9:
-	CMPQ        R8, BX
-	JCC         done19
-	// integers.go:18: for i, a := range alpha {
-	MOVBLZX     (R11)(R8*1), R10
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	CMPQ        R8, SI
-	JCC         done18
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVBLZX     (R13)(R8*1), CX
-	IMULL       R10, CX
-	CMPQ        R8, DI
-	JCC         done17
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVBLZX     (R12)(R8*1), AX
-	MOVQ        R9, DX
-	SUBL        R10, DX
-	MOVBLZX     DX, R10
-	IMULL       R10, AX
-	LEAL        (CX)(AX*1), R10
-	MOVWLZX     R10, R10
-	IMUL3Q      $0x8081, R10, R10
-	SHRQ        $16, R10
-	MOVWLZX     R10, R10
-	SHRL        $7, R10
-	MOVB        R10, (R12)(R8*1)
-	// integers.go:18: for i, a := range alpha {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
-
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
-
-block11:
-	XORL        R8, R8
-	JMP         block7
-
-block12:
-	XORL        R8, R8
-	JMP         block7
-
-rare13:
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JEQ         rare14
-	BZHIQ       R8, data5<>(SB), R10
-	KMOVQ       R10, K1
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        alpha_ptr+32(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z0
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVQ        src_ptr+16(FP), R11
-	VMOVDQU8.Z  (R11), K1, Z1
-	VPMOVZXBW   Y1, Z2
-	VMOVUPS     data3<>(SB), Z3
-	KMOVQ       data4<>(SB), K2
-	VPERMB.Z    Z1, Z3, K2, Z1
-	VPMOVZXBW   Y0, Z4
-	VPERMB.Z    Z0, Z3, K2, Z5
-	VPMULLW     Z4, Z2, Z2
-	VPMULLW     Z5, Z1, Z1
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVDQU8.Z  (R12), K1, Z4
-	VBROADCASTSS data9<>(SB), Z5
-	VPSUBB      Z0, Z5, Z0
-	VPMOVZXBW   Y4, Z6
-	VPERMB.Z    Z4, Z3, K2, Z4
-	VPMOVZXBW   Y0, Z7
-	VPERMB.Z    Z0, Z3, K2, Z0
-	VPMULLW     Z7, Z6, Z6
-	VPMULLW     Z0, Z4, Z0
-	VPADDW      Z6, Z2, Z2
-	VPADDW      Z0, Z1, Z0
-	VBROADCASTSS data6<>(SB), Z1
-	VPMULHUW    Z1, Z2, Z2
-	VPMULHUW    Z1, Z0, Z0
-	VPSRLW      $7, Z2, Z2
-	VPSRLW      $7, Z0, Z0
-	VMOVUPS     data8<>(SB), Z4
-	VPERMT2B    Z0, Z4, Z2
-	VMOVDQU8    Z2, K1, (R12)
-	JMP         block1
-
-rare14:
-	XORL        R8, R8
-	JMP         block1
-
-rare15:
-	// integers.go:18: for i, a := range alpha {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R9, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        alpha_len+40(FP), BX
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        alpha_ptr+32(FP), R11
-	MOVQ        (TLS), R14
-	VMOVUPS     data8<>(SB), Z4
-	VBROADCASTSS data6<>(SB), Z1
-	VMOVUPS     data3<>(SB), Z3
-	KMOVQ       data4<>(SB), K2
-	VBROADCASTSS data9<>(SB), Z5
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R9
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
-
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        alpha_len+40(FP), BX
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVL        $0xff, R9
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        alpha_ptr+32(FP), R11
-	MOVQ        (TLS), R14
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block9
-
-done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-// func lanesExposeAVX2(pix_ptr unsafe.Pointer, pix_len int64, percent_arg int64, offset_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesExposeAVX2(SB), NOSPLIT, $192-56
-	NO_LOCAL_POINTERS
-	LEAQ        56(SP), CX
-	ANDQ        $-64, CX
-	// integers.go:35: for i, p := range pix {
-	MOVQ        pix_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done21
-	// integers.go:35: for i, p := range pix {
-	MOVQ        percent_arg+16(FP), SI
-	LEAQ        8388607(SI), DI
-	XORL        R8, R8
-	CMPQ        DI, $0xffffff
-	SETCS       R8
-	MOVQ        offset_arg+24(FP), DI
-	LEAQ        1073741823(DI), R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7fffffff
-	SETCS       R10
-	TESTB       R10, R8
-	JEQ         block13
-	// integers.go:35: for i, p := range pix {
-	CMPQ        SI, $0x7fffff
-	CMOVQGE     data10<>(SB), SI
-	CMPQ        SI, $-8388607
-	CMOVQLE     data11<>(SB), SI
-	CMPQ        DI, $0x3fffffff
-	CMOVQGE     data12<>(SB), DI
-	CMPQ        DI, $-1073741823
-	CMOVQLE     data13<>(SB), DI
-	CMPQ        BX, $32
-	JCS         block7
-	// integers.go:35: for i, p := range pix {
-	LEAQ        -32(BX), R8
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVQ        pix_ptr+0(FP), R9
-	VPMOVZXBD   -32(R9)(BX*1), Y0
-	VPMOVZXBD   -24(R9)(BX*1), Y1
-	VPMOVZXBD   -16(R9)(BX*1), Y2
-	VPMOVZXBD   -8(R9)(BX*1), Y3
-	VMOVD       SI, X4
-	VPBROADCASTD X4, Y4
-	VPMULLD     Y4, Y0, Y0
-	VPMULLD     Y4, Y1, Y1
-	VPMULLD     Y4, Y2, Y2
-	VPMULLD     Y4, Y3, Y3
-	VPSRAD      $31, Y0, Y5
-	VPSRAD      $31, Y1, Y6
-	VPSRAD      $31, Y2, Y7
-	VPSRAD      $31, Y3, Y8
-	VPSRLQ      $32, Y0, Y9
-	VPBROADCASTQ data14<>(SB), Y10
-	VPMULDQ     Y10, Y9, Y9
-	VBROADCASTSS data15<>(SB), Y11
-	VPMULDQ     Y11, Y0, Y0
-	VPSRLQ      $32, Y0, Y0
-	VPBLENDD    $0xaa, Y9, Y0, Y0
-	VPSRLQ      $32, Y1, Y9
-	VPMULDQ     Y10, Y9, Y9
-	VPMULDQ     Y11, Y1, Y1
-	VPSRLQ      $32, Y1, Y1
-	VPBLENDD    $0xaa, Y9, Y1, Y1
-	VPSRLQ      $32, Y2, Y9
-	VPMULDQ     Y10, Y9, Y9
-	VPMULDQ     Y11, Y2, Y2
-	VPSRLQ      $32, Y2, Y2
-	VPBLENDD    $0xaa, Y9, Y2, Y2
-	VPSRLQ      $32, Y3, Y9
-	VPMULDQ     Y10, Y9, Y9
-	VPMULDQ     Y11, Y3, Y3
-	VPSRLQ      $32, Y3, Y3
-	VPBLENDD    $0xaa, Y9, Y3, Y3
-	VPSRAD      $5, Y0, Y0
-	VPSRAD      $5, Y1, Y1
-	VPSRAD      $5, Y2, Y2
-	VPSRAD      $5, Y3, Y3
-	VPSUBD      Y5, Y0, Y0
-	VPSUBD      Y6, Y1, Y1
-	VPSUBD      Y7, Y2, Y2
-	VPSUBD      Y8, Y3, Y3
-	VMOVD       DI, X5
-	VPBROADCASTD X5, Y5
-	VPADDD      Y5, Y0, Y0
-	VPADDD      Y5, Y1, Y1
-	VPADDD      Y5, Y2, Y2
-	VPADDD      Y5, Y3, Y3
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y1, Y0, Y0
-	VPACKSSDW   Y3, Y2, Y1
-	VPACKUSWB   Y1, Y0, Y0
-	// integers.go:35: for i, p := range pix {
-	XORL        R10, R10
-	CMPQ        BX, $0x41
-	JCS         block4
-	// integers.go:35: for i, p := range pix {
-	CMPQ        BX, $0x400
-	JCC         rare22
-
-block1:
-	// integers.go:35: for i, p := range pix {
-	LEAQ        -64(BX), R11
-	VMOVUPS     data16<>(SB), Y3
-
-loop2:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        R10, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	PCALIGN     $64
-
-loop3:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   (R9)(R10*1), Y1
-	VPMOVZXBD   8(R9)(R10*1), Y2
-	VPMOVZXBD   16(R9)(R10*1), Y6
-	VPMOVZXBD   24(R9)(R10*1), Y7
-	VPMULLD     Y4, Y1, Y1
-	VPMULLD     Y4, Y2, Y2
-	VPMULLD     Y4, Y6, Y6
-	VPMULLD     Y4, Y7, Y7
-	VPSRAD      $31, Y1, Y8
-	VPSRAD      $31, Y2, Y9
-	VPSRAD      $31, Y6, Y12
-	VPSRAD      $31, Y7, Y13
-	VPSRLQ      $32, Y1, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y1, Y1
-	VPSRLQ      $32, Y1, Y1
-	VPBLENDD    $0xaa, Y14, Y1, Y1
-	VPSRLQ      $32, Y2, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y2, Y2
-	VPSRLQ      $32, Y2, Y2
-	VPBLENDD    $0xaa, Y14, Y2, Y2
-	VPSRLQ      $32, Y6, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y6, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y14, Y6, Y6
-	VPSRLQ      $32, Y7, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y7, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPBLENDD    $0xaa, Y14, Y7, Y7
-	VPSRAD      $5, Y1, Y1
-	VPSRAD      $5, Y2, Y2
-	VPSRAD      $5, Y6, Y6
-	VPSRAD      $5, Y7, Y7
-	VPSUBD      Y8, Y1, Y1
-	VPSUBD      Y9, Y2, Y2
-	VPSUBD      Y12, Y6, Y6
-	VPSUBD      Y13, Y7, Y7
-	VPADDD      Y5, Y1, Y1
-	VPADDD      Y5, Y2, Y2
-	VPADDD      Y5, Y6, Y6
-	VPADDD      Y5, Y7, Y7
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y2, Y1, Y1
-	VPACKSSDW   Y7, Y6, Y2
-	VPACKUSWB   Y2, Y1, Y1
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPERMD      Y1, Y3, Y1
-	VMOVUPS     Y1, (R9)(R10*1)
-	VPMOVZXBD   32(R9)(R10*1), Y1
-	VPMOVZXBD   40(R9)(R10*1), Y2
-	VPMOVZXBD   48(R9)(R10*1), Y6
-	VPMOVZXBD   56(R9)(R10*1), Y7
-	VPMULLD     Y4, Y1, Y1
-	VPMULLD     Y4, Y2, Y2
-	VPMULLD     Y4, Y6, Y6
-	VPMULLD     Y4, Y7, Y7
-	VPSRAD      $31, Y1, Y8
-	VPSRAD      $31, Y2, Y9
-	VPSRAD      $31, Y6, Y12
-	VPSRAD      $31, Y7, Y13
-	VPSRLQ      $32, Y1, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y1, Y1
-	VPSRLQ      $32, Y1, Y1
-	VPBLENDD    $0xaa, Y14, Y1, Y1
-	VPSRLQ      $32, Y2, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y2, Y2
-	VPSRLQ      $32, Y2, Y2
-	VPBLENDD    $0xaa, Y14, Y2, Y2
-	VPSRLQ      $32, Y6, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y6, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y14, Y6, Y6
-	VPSRLQ      $32, Y7, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y7, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPBLENDD    $0xaa, Y14, Y7, Y7
-	VPSRAD      $5, Y1, Y1
-	VPSRAD      $5, Y2, Y2
-	VPSRAD      $5, Y6, Y6
-	VPSRAD      $5, Y7, Y7
-	VPSUBD      Y8, Y1, Y1
-	VPSUBD      Y9, Y2, Y2
-	VPSUBD      Y12, Y6, Y6
-	VPSUBD      Y13, Y7, Y7
-	VPADDD      Y5, Y1, Y1
-	VPADDD      Y5, Y2, Y2
-	VPADDD      Y5, Y6, Y6
-	VPADDD      Y5, Y7, Y7
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y2, Y1, Y1
-	VPACKSSDW   Y7, Y6, Y2
-	VPACKUSWB   Y2, Y1, Y1
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPERMD      Y1, Y3, Y1
-	VMOVUPS     Y1, 32(R9)(R10*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        $64, R10
-	CMPQ        R10, R12
-	JCS         loop3
-	// integers.go:35: for i, p := range pix {
-	CMPQ        R10, R11
-	JCS         rare24
-
-block4:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        BX, R11
-	SUBQ        R10, R11
-	CMPQ        R11, $33
-	JCS         block6
-	VMOVUPS     data16<>(SB), Y3
-
-loop5:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   (R9)(R10*1), Y1
-	VPMOVZXBD   8(R9)(R10*1), Y2
-	VPMOVZXBD   16(R9)(R10*1), Y6
-	VPMOVZXBD   24(R9)(R10*1), Y7
-	VPMULLD     Y4, Y1, Y1
-	VPMULLD     Y4, Y2, Y2
-	VPMULLD     Y4, Y6, Y6
-	VPMULLD     Y4, Y7, Y7
-	VPSRAD      $31, Y1, Y8
-	VPSRAD      $31, Y2, Y9
-	VPSRAD      $31, Y6, Y12
-	VPSRAD      $31, Y7, Y13
-	VPSRLQ      $32, Y1, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y1, Y1
-	VPSRLQ      $32, Y1, Y1
-	VPBLENDD    $0xaa, Y14, Y1, Y1
-	VPSRLQ      $32, Y2, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y2, Y2
-	VPSRLQ      $32, Y2, Y2
-	VPBLENDD    $0xaa, Y14, Y2, Y2
-	VPSRLQ      $32, Y6, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y6, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y14, Y6, Y6
-	VPSRLQ      $32, Y7, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y7, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPBLENDD    $0xaa, Y14, Y7, Y7
-	VPSRAD      $5, Y1, Y1
-	VPSRAD      $5, Y2, Y2
-	VPSRAD      $5, Y6, Y6
-	VPSRAD      $5, Y7, Y7
-	VPSUBD      Y8, Y1, Y1
-	VPSUBD      Y9, Y2, Y2
-	VPSUBD      Y12, Y6, Y6
-	VPSUBD      Y13, Y7, Y7
-	VPADDD      Y5, Y1, Y1
-	VPADDD      Y5, Y2, Y2
-	VPADDD      Y5, Y6, Y6
-	VPADDD      Y5, Y7, Y7
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y2, Y1, Y1
-	VPACKSSDW   Y7, Y6, Y2
-	VPACKUSWB   Y2, Y1, Y1
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPERMD      Y1, Y3, Y1
-	VMOVUPS     Y1, (R9)(R10*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        $32, R10
-	CMPQ        R10, R8
-	JCS         loop5
-
-block6:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VMOVUPS     data16<>(SB), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVUPS     Y0, -32(R9)(BX*1)
-	MOVQ        BX, R8
-	JMP         block10
-
-block7:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	CMPQ        BX, $16
-	JCS         block8
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVQ        pix_ptr+0(FP), R9
-	VPMOVZXBD   (R9), Y0
-	VPMOVZXBD   8(R9), Y1
-	VMOVD       SI, X2
-	VPBROADCASTD X2, Y2
-	VPMULLD     Y2, Y0, Y0
-	VPMULLD     Y2, Y1, Y1
-	VPSRAD      $31, Y0, Y3
-	VPSRAD      $31, Y1, Y4
-	VPSRLQ      $32, Y0, Y5
-	VPBROADCASTQ data14<>(SB), Y10
-	VPMULDQ     Y10, Y5, Y5
-	VBROADCASTSS data15<>(SB), Y11
-	VPMULDQ     Y11, Y0, Y0
-	VPSRLQ      $32, Y0, Y0
-	VPBLENDD    $0xaa, Y5, Y0, Y0
-	VPSRLQ      $32, Y1, Y5
-	VPMULDQ     Y10, Y5, Y5
-	VPMULDQ     Y11, Y1, Y1
-	VPSRLQ      $32, Y1, Y1
-	VPBLENDD    $0xaa, Y5, Y1, Y1
-	VPSRAD      $5, Y0, Y0
-	VPSRAD      $5, Y1, Y1
-	VPSUBD      Y3, Y0, Y0
-	VPSUBD      Y4, Y1, Y1
-	VMOVD       DI, X3
-	VPBROADCASTD X3, Y3
-	VPADDD      Y3, Y0, Y0
-	VPADDD      Y3, Y1, Y1
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y1, Y0, Y0
-	VPERMQ      $0xd8, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   -16(R9)(BX*1), Y4
-	VPMOVZXBD   -8(R9)(BX*1), Y5
-	VPMULLD     Y2, Y4, Y4
-	VPMULLD     Y2, Y5, Y2
-	VPSRAD      $31, Y4, Y5
-	VPSRAD      $31, Y2, Y6
-	VPSRLQ      $32, Y4, Y7
-	VPMULDQ     Y10, Y7, Y7
-	VPMULDQ     Y11, Y4, Y4
-	VPSRLQ      $32, Y4, Y4
-	VPBLENDD    $0xaa, Y7, Y4, Y4
-	VPSRLQ      $32, Y2, Y7
-	VPMULDQ     Y10, Y7, Y7
-	VPMULDQ     Y11, Y2, Y2
-	VPSRLQ      $32, Y2, Y2
-	VPBLENDD    $0xaa, Y7, Y2, Y2
-	VPSRAD      $5, Y4, Y4
-	VPSRAD      $5, Y2, Y2
-	VPSUBD      Y5, Y4, Y4
-	VPSUBD      Y6, Y2, Y2
-	VPADDD      Y3, Y4, Y4
-	VPADDD      Y3, Y2, Y2
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y2, Y4, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VEXTRACTI128 $1, Y2, X3
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPACKUSWB   X1, X0, X0
-	VMOVUPS     X0, (R9)
-	VPACKUSWB   X3, X2, X0
-	VMOVUPS     X0, -16(R9)(BX*1)
-	MOVQ        BX, R8
-	JMP         block10
+#line 18 "integers.go"
+	CMPQ R8, BX; JEQ done11
 
 block8:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        BX, $8
-	JCS         block9
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVQ        pix_ptr+0(FP), R9
-	VPMOVZXBD   (R9), Y0
-	VMOVD       SI, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD     Y1, Y0, Y0
-	VPSRAD      $31, Y0, Y2
-	VPSRLQ      $32, Y0, Y3
-	VPBROADCASTQ data14<>(SB), Y10
-	VPMULDQ     Y10, Y3, Y3
-	VBROADCASTSS data15<>(SB), Y11
-	VPMULDQ     Y11, Y0, Y0
-	VPSRLQ      $32, Y0, Y0
-	VPBLENDD    $0xaa, Y3, Y0, Y0
-	VPSRAD      $5, Y0, Y0
-	VPSUBD      Y2, Y0, Y0
-	VMOVD       DI, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y2, Y0, Y0
-	// integers.go:24: if v < 0 {
-	VEXTRACTI128 $1, Y0, X3
-	VPACKSSDW   X3, X0, X0
-	VPACKUSWB   X0, X0, X0
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   -8(R9)(BX*1), Y3
-	VPMULLD     Y1, Y3, Y1
-	VPSRAD      $31, Y1, Y3
-	VPSRLQ      $32, Y1, Y4
-	VPMULDQ     Y10, Y4, Y4
-	VPMULDQ     Y11, Y1, Y1
-	VPSRLQ      $32, Y1, Y1
-	VPBLENDD    $0xaa, Y4, Y1, Y1
-	VPSRAD      $5, Y1, Y1
-	VPSUBD      Y3, Y1, Y1
-	VPADDD      Y2, Y1, Y1
-	// integers.go:24: if v < 0 {
-	VEXTRACTI128 $1, Y1, X2
-	VPACKSSDW   X2, X1, X1
-	VPACKUSWB   X1, X1, X1
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VMOVSD      X0, (R9)
-	VMOVSD      X1, -8(R9)(BX*1)
-	MOVQ        BX, R8
-	JMP         block10
+#line 18 "integers.go"
+	MOVQ src_len+24(FP), SI
+#line 18 "integers.go"
+	MOVQ dst_len+8(FP), DI
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; MOVL $0xff, R9
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R13
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11
 
-block9:
-	// integers.go:35: for i, p := range pix {
-	XORL        R8, R8
-	CMPQ        BX, $4
-	JCS         block10
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVQ        pix_ptr+0(FP), R9
-	VPMOVZXBD   (R9), X0
-	VMOVD       SI, X1
-	VPBROADCASTD X1, X1
-	VPMULLD     X1, X0, X0
-	VPSRAD      $31, X0, X2
-	VPSRLQ      $32, X0, X3
-	VPBROADCASTQ data14<>(SB), X4
-	VPMULDQ     X4, X3, X3
-	VBROADCASTSS data15<>(SB), X5
-	VPMULDQ     X5, X0, X0
-	VPSRLQ      $32, X0, X0
-	VPBLENDD    $10, X3, X0, X0
-	VPSRAD      $5, X0, X0
-	VPSUBD      X2, X0, X0
-	VMOVD       DI, X2
-	VPBROADCASTD X2, X2
-	VPADDD      X2, X0, X0
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   X0, X0, X0
-	VPACKUSWB   X0, X0, X0
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   -4(R9)(BX*1), X3
-	VPMULLD     X1, X3, X1
-	VPSRAD      $31, X1, X3
-	VPSRLQ      $32, X1, X6
-	VPMULDQ     X4, X6, X4
-	VPMULDQ     X5, X1, X1
-	VPSRLQ      $32, X1, X1
-	VPBLENDD    $10, X4, X1, X1
-	VPSRAD      $5, X1, X1
-	VPSUBD      X3, X1, X1
-	VPADDD      X2, X1, X1
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   X1, X1, X1
-	VPACKUSWB   X1, X1, X1
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VMOVSS      X0, (R9)
-	VMOVSS      X1, -4(R9)(BX*1)
-	MOVQ        BX, R8
+loop9:
+#line 18 "integers.go"
+	MOVQ R8, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-block10:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        R8, BX
-	JEQ         done21
-	XORL        R10, R10
-	MOVQ        pix_ptr+0(FP), R9
-	MOVL        $0xff, R11
-	MOVQ        (TLS), R12
+loop10:
+#line 18 "integers.go"
+	CMPQ R8, BX; JCC done21; MOVBLZX (R11)(R8*1), R14
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	CMPQ R8, SI; JCC done20; MOVBLZX (R13)(R8*1), CX; IMULL R14, CX; CMPQ R8, DI; JCC done19; MOVBLZX (R12)(R8*1), AX; MOVQ R9, DX; SUBL R14, DX
+#line 19 "integers.go"
+	MOVBLZX DX, R14; IMULL R14, AX; LEAL (CX)(AX*1), R14; MOVWLZX R14, R14; IMUL3Q $0x8081, R14, R14; SHRQ $16, R14; MOVWLZX R14, R14; SHRL $7, R14
+#line 19 "integers.go"
+	MOVB R14, (R12)(R8*1)
+#line 18 "integers.go" // for i, a := range alpha {
+	ADDQ $1, R8; CMPQ R8, R10; JLT loop10; CMPQ R8, BX; JLT rare18
 
-loop11:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        SP, 16(R12)
-	JLS         yield25
+done11:
+#line 18 "integers.go"
+	XORL BX, BX
+#line 18 "integers.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block12:
-	CMPQ        R8, BX
-	JCC         done26
-	// integers.go:35: for i, p := range pix {
-	MOVBLZX     (R9)(R8*1), R13
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	IMULL       SI, R13
-	MOVQ        R13, R14
-	SARL        $31, R14
-	MOVLQSX     R13, R13
-	IMUL3Q      $0x51eb851f, R13, R13
-	SARQ        $32, R13
-	SARL        $5, R13
-	SUBL        R14, R13
-	ADDL        DI, R13
-	// integers.go:24: if v < 0 {
-	TESTL       R13, R13
-	CMOVLLE     R10, R13
-	CMPL        R13, $0xff
-	CMOVLGE     R11, R13
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVB        R13, (R9)(R8*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
-	XORL        R10, R10
-	MOVQ        R10, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 18 "integers.go"
+	XORL R8, R8; JMP block8
 
 block13:
-	// integers.go:35: for i, p := range pix {
-	XORL        R9, R9
-	CMPQ        BX, $16
-	JCS         block18
-	// integers.go:35: for i, p := range pix {
-	LEAQ        -16(BX), R8
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VMOVQ       DI, X0
-	VPBROADCASTQ X0, Y0
-	VMOVQ       SI, X1
-	VPBROADCASTQ X1, Y1
-	VPSRLQ      $32, Y1, Y2
-	VMOVUPS     Y2, 64(CX)
-	VMOVUPS     Y1, 32(CX)
-	VMOVUPS     Y0, 0(CX)
-	MOVQ        pix_ptr+0(FP), R10
+#line 18 "integers.go"
+	XORL R8, R8; JMP block8
 
-loop14:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
-	PCALIGN     $64
+rare14:
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare15; BZHIQ R8, data5<>(SB), R10; KMOVQ R10, K1
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R10; VMOVDQU8.Z (R10), K1, Z0
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	MOVQ src_ptr+16(FP), R11; VMOVDQU8.Z (R11), K1, Z1; VPMOVZXBW Y1, Z2; VMOVUPS data3<>(SB), Z3; KMOVQ data4<>(SB), K2; VPERMB.Z Z1, Z3, K2, Z1
+#line 19 "integers.go"
+	VPMOVZXBW Y0, Z4; VPERMB.Z Z0, Z3, K2, Z5; VPMULLW Z4, Z2, Z2; VPMULLW Z5, Z1, Z1
+#line 19 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVDQU8.Z (R12), K1, Z4; VBROADCASTSS data9<>(SB), Z5; VPSUBB Z0, Z5, Z0; VPMOVZXBW Y4, Z6; VPERMB.Z Z4, Z3, K2, Z4
+#line 19 "integers.go"
+	VPMOVZXBW Y0, Z7; VPERMB.Z Z0, Z3, K2, Z0; VPMULLW Z7, Z6, Z6; VPMULLW Z0, Z4, Z0; VPADDW Z6, Z2, Z2; VPADDW Z0, Z1, Z0; VBROADCASTSS data6<>(SB), Z1
+#line 19 "integers.go"
+	VPMULHUW Z1, Z2, Z2; VPMULHUW Z1, Z0, Z0; VPSRLW $7, Z2, Z2; VPSRLW $7, Z0, Z0; VMOVUPS data8<>(SB), Z4; VPERMT2B Z0, Z4, Z2; VMOVDQU8 Z2, K1, (R12)
+#line 19 "integers.go"
+	JMP block1
 
-loop15:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBQ   (R10)(R9*1), Y0
-	VPMOVZXBQ   4(R10)(R9*1), Y1
-	VPMOVZXBQ   8(R10)(R9*1), Y2
-	VPMOVZXBQ   12(R10)(R9*1), Y3
-	VPMULUDQ    32(CX), Y0, Y4
-	VPMULUDQ    64(CX), Y0, Y0
-	VPSLLQ      $32, Y0, Y0
-	VPADDQ      Y0, Y4, Y0
-	VPMULUDQ    32(CX), Y1, Y4
-	VPMULUDQ    64(CX), Y1, Y1
-	VPSLLQ      $32, Y1, Y1
-	VPADDQ      Y1, Y4, Y1
-	VPMULUDQ    32(CX), Y2, Y4
-	VPMULUDQ    64(CX), Y2, Y2
-	VPSLLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y4, Y2
-	VPMULUDQ    32(CX), Y3, Y4
-	VPMULUDQ    64(CX), Y3, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y4, Y3
-	VPSRLQ      $50, Y0, Y4
-	VPSRLQ      $50, Y1, Y5
-	VPSRLQ      $50, Y2, Y6
-	VPSRLQ      $50, Y3, Y7
-	VPCMPEQQ    data17<>(SB), Y4, Y4
-	VPCMPEQQ    data17<>(SB), Y5, Y5
-	VPCMPEQQ    data17<>(SB), Y6, Y6
-	VPCMPEQQ    data17<>(SB), Y7, Y7
-	VPAND       Y5, Y4, Y4
-	VPAND       Y7, Y6, Y5
-	VPAND       Y5, Y4, Y4
-	VMOVMSKPD   Y4, R12
-	CMPL        R12, $15
-	JNE         block16
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPOR        data18<>(SB), Y0, Y0
-	VPOR        data18<>(SB), Y1, Y1
-	VPOR        data18<>(SB), Y2, Y2
-	VPOR        data18<>(SB), Y3, Y3
-	VSUBPD      data18<>(SB), Y0, Y0
-	VSUBPD      data18<>(SB), Y1, Y1
-	VSUBPD      data18<>(SB), Y2, Y2
-	VSUBPD      data18<>(SB), Y3, Y3
-	VSUBPD      data19<>(SB), Y0, Y0
-	VSUBPD      data19<>(SB), Y1, Y1
-	VSUBPD      data19<>(SB), Y2, Y2
-	VSUBPD      data19<>(SB), Y3, Y3
-	VPBROADCASTQ data20<>(SB), Y4
-	VFMADD132PD data21<>(SB), Y4, Y0
-	VFMADD132PD data21<>(SB), Y4, Y1
-	VFMADD132PD data21<>(SB), Y4, Y2
-	VFMADD132PD data21<>(SB), Y4, Y3
-	VPXOR       Y4, Y0, Y0
-	VPXOR       Y4, Y1, Y1
-	VPXOR       Y4, Y2, Y2
-	VPXOR       Y4, Y3, Y3
-	JMP         block17
+rare15:
+#line 19 "integers.go"
+	XORL R8, R8; JMP block1
 
-block16:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VXORPS      X4, X4, X4
-	VPCMPGTQ    Y0, Y4, Y5
-	VPCMPGTQ    Y1, Y4, Y6
-	VPCMPGTQ    Y2, Y4, Y7
-	VPCMPGTQ    Y3, Y4, Y8
-	VPSRLQ      $32, Y0, Y9
-	VPMULUDQ    data22<>(SB), Y9, Y10
-	VPMULUDQ    data22<>(SB), Y0, Y11
-	VPSRLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y10, Y10
-	VPMULUDQ    data23<>(SB), Y0, Y11
-	VPAND       data24<>(SB), Y10, Y12
-	VPADDQ      Y12, Y11, Y11
-	VPMULUDQ    data23<>(SB), Y9, Y9
-	VPSRLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y9, Y9
-	VPSRLQ      $32, Y11, Y10
-	VPADDQ      Y10, Y9, Y9
-	VPAND       data22<>(SB), Y5, Y10
-	VPADDQ      Y10, Y0, Y10
-	VPSUBQ      Y10, Y9, Y9
-	VPSRLQ      $32, Y1, Y10
-	VPMULUDQ    data22<>(SB), Y10, Y11
-	VPMULUDQ    data22<>(SB), Y1, Y12
-	VPSRLQ      $32, Y12, Y12
-	VPADDQ      Y12, Y11, Y11
-	VPMULUDQ    data23<>(SB), Y1, Y12
-	VPAND       data24<>(SB), Y11, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPMULUDQ    data23<>(SB), Y10, Y10
-	VPSRLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y10, Y10
-	VPSRLQ      $32, Y12, Y11
-	VPADDQ      Y11, Y10, Y10
-	VPAND       data22<>(SB), Y6, Y11
-	VPADDQ      Y11, Y1, Y11
-	VPSUBQ      Y11, Y10, Y10
-	VPSRLQ      $32, Y2, Y11
-	VPMULUDQ    data22<>(SB), Y11, Y12
-	VPMULUDQ    data22<>(SB), Y2, Y13
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPMULUDQ    data23<>(SB), Y2, Y13
-	VPAND       data24<>(SB), Y12, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    data23<>(SB), Y11, Y11
-	VPSRLQ      $32, Y12, Y12
-	VPADDQ      Y12, Y11, Y11
-	VPSRLQ      $32, Y13, Y12
-	VPADDQ      Y12, Y11, Y11
-	VPAND       data22<>(SB), Y7, Y12
-	VPADDQ      Y12, Y2, Y12
-	VPSUBQ      Y12, Y11, Y11
-	VPSRLQ      $32, Y3, Y12
-	VPMULUDQ    data22<>(SB), Y12, Y13
-	VPMULUDQ    data22<>(SB), Y3, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    data23<>(SB), Y3, Y14
-	VPAND       data24<>(SB), Y13, Y15
-	VPADDQ      Y15, Y14, Y14
-	VPMULUDQ    data23<>(SB), Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y14, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPAND       data22<>(SB), Y8, Y13
-	VPADDQ      Y13, Y3, Y13
-	VPSUBQ      Y13, Y12, Y12
-	VPADDQ      Y0, Y9, Y0
-	VPADDQ      Y1, Y10, Y1
-	VPADDQ      Y2, Y11, Y2
-	VPADDQ      Y3, Y12, Y3
-	VPSRLQ      $6, Y0, Y0
-	VPXOR       data25<>(SB), Y0, Y0
-	VPSUBQ      data25<>(SB), Y0, Y0
-	VPSRLQ      $6, Y1, Y1
-	VPXOR       data25<>(SB), Y1, Y1
-	VPSUBQ      data25<>(SB), Y1, Y1
-	VPSRLQ      $6, Y2, Y2
-	VPXOR       data25<>(SB), Y2, Y2
-	VPSUBQ      data25<>(SB), Y2, Y2
-	VPSRLQ      $6, Y3, Y3
-	VPXOR       data25<>(SB), Y3, Y3
-	VPSUBQ      data25<>(SB), Y3, Y3
-	VPSUBQ      Y5, Y0, Y0
-	VPSUBQ      Y6, Y1, Y1
-	VPSUBQ      Y7, Y2, Y2
-	VPSUBQ      Y8, Y3, Y3
+rare16:
+#line 18 "integers.go" // for i, a := range alpha {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); MOVQ R10, 16(SP); MOVQ R9, 8(SP); VZEROUPPER
+#line 18 "integers.go"
+	CALL yield<>(SB)
+#line 18 "integers.go"
+	MOVQ alpha_len+40(FP), BX
+#line 18 "integers.go"
+	MOVQ src_len+24(FP), SI
+#line 18 "integers.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R13
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11; VMOVUPS data8<>(SB), Z4; VBROADCASTSS data6<>(SB), Z1; VMOVUPS data3<>(SB), Z3; KMOVQ data4<>(SB), K2
+#line 18 "integers.go"
+	VBROADCASTSS data9<>(SB), Z5; MOVQ 0(SP), R8; MOVQ 16(SP), R10; MOVQ 8(SP), R9; ADJSP $-24; POPQ BP; JMP loop2
 
-block17:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPADDQ      0(CX), Y0, Y0
-	VPADDQ      0(CX), Y1, Y1
-	VPADDQ      0(CX), Y2, Y2
-	VPADDQ      0(CX), Y3, Y3
-	// integers.go:27: if v > 255 {
-	VPBROADCASTQ data26<>(SB), Y4
-	VPCMPGTQ    Y0, Y4, Y5
-	VBLENDVPD   Y5, Y0, Y4, Y0
-	VPCMPGTQ    Y1, Y4, Y5
-	VBLENDVPD   Y5, Y1, Y4, Y1
-	VPCMPGTQ    Y2, Y4, Y5
-	VBLENDVPD   Y5, Y2, Y4, Y2
-	VPCMPGTQ    Y3, Y4, Y5
-	VBLENDVPD   Y5, Y3, Y4, Y3
-	// integers.go:24: if v < 0 {
-	VPCMPGTQ    data17<>(SB), Y0, Y5
-	VPAND       Y0, Y5, Y0
-	VPCMPGTQ    data17<>(SB), Y1, Y5
-	VPAND       Y1, Y5, Y1
-	VPCMPGTQ    data17<>(SB), Y2, Y5
-	VPAND       Y2, Y5, Y2
-	VPCMPGTQ    data17<>(SB), Y3, Y5
-	VPAND       Y3, Y5, Y3
-	VSHUFPS     $0x88, Y1, Y0, Y0
-	VSHUFPS     $0x88, Y3, Y2, Y1
-	VPACKUSDW   Y1, Y0, Y0
-	VMOVUPS     data16<>(SB), Y3
-	VPERMD      Y0, Y3, Y0
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPSHUFB     data27<>(SB), Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	VMOVUPS     X0, (R10)(R9*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        $16, R9
-	CMPQ        R9, R11
-	JLS         loop15
-	// integers.go:35: for i, p := range pix {
-	CMPQ        R9, R8
-	JLS         rare27
+rare17:
+#line 18 "integers.go"
+	MOVQ R8, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block6
 
-block18:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        R9, BX
-	JEQ         done21
-	MOVQ        pix_ptr+0(FP), R10
-	MOVL        $0xff, R11
-	MOVQ        $-6640827866535438581, R8
-	MOVQ        (TLS), R12
+rare18:
+#line 18 "integers.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 18 "integers.go"
+	MOVQ alpha_len+40(FP), BX
+#line 18 "integers.go"
+	MOVQ src_len+24(FP), SI
+#line 18 "integers.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14; MOVQ 0(SP), R8
+#line 18 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; MOVL $0xff, R9
+#line 18 "integers.go"
+	MOVQ src_ptr+16(FP), R13
+#line 18 "integers.go"
+	MOVQ alpha_ptr+32(FP), R11; ADJSP $-24; POPQ BP; JMP loop9
 
-loop19:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        SP, 16(R12)
-	JLS         yield28
+done19:
+#line 18 "integers.go"
+	MOVL $2, BX
+#line 18 "integers.go"
+	MOVQ BX, r0+48(FP)
+#line 18 "integers.go"
+	MOVQ R8, r1+56(FP)
+#line 18 "integers.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-block20:
-	CMPQ        R9, BX
-	JCC         done29
-	// integers.go:35: for i, p := range pix {
-	MOVBLZX     (R10)(R9*1), R13
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	IMULQ       SI, R13
-	MOVQ        R13, R14
-	SARQ        $63, R14
-	MOVQ        R13, AX
-	IMULQ       R8
-	ADDQ        DX, R13
-	SARQ        $6, R13
-	SUBQ        R14, R13
-	ADDQ        DI, R13
-	// integers.go:27: if v > 255 {
-	CMPQ        R13, $0xff
-	CMOVQGE     R11, R13
-	// integers.go:24: if v < 0 {
-	TESTQ       R13, R13
-	CMOVQLE     data28<>(SB), R13
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVB        R13, (R10)(R9*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop19
+done20:
+#line 18 "integers.go"
+	MOVL $2, BX
+#line 18 "integers.go"
+	MOVQ BX, r0+48(FP)
+#line 18 "integers.go"
+	MOVQ R8, r1+56(FP)
+#line 18 "integers.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 done21:
-	XORL        R10, R10
-	MOVQ        R10, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 18 "integers.go"
+	MOVL $1, SI
+#line 18 "integers.go"
+	MOVQ SI, r0+48(FP)
+#line 18 "integers.go"
+	MOVQ R8, r1+56(FP)
+#line 18 "integers.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
-rare22:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        R9, R10
-	NEGQ        R10
-	ANDL        $31, R10
-	TESTQ       R10, R10
-	JEQ         rare23
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   (R9), Y1
-	VPMOVZXBD   8(R9), Y2
-	VPMOVZXBD   16(R9), Y3
-	VPMOVZXBD   24(R9), Y6
-	VPMULLD     Y4, Y1, Y1
-	VPMULLD     Y4, Y2, Y2
-	VPMULLD     Y4, Y3, Y3
-	VPMULLD     Y4, Y6, Y6
-	VPSRAD      $31, Y1, Y7
-	VPSRAD      $31, Y2, Y8
-	VPSRAD      $31, Y3, Y9
-	VPSRAD      $31, Y6, Y12
-	VPSRLQ      $32, Y1, Y13
-	VPMULDQ     Y10, Y13, Y13
-	VPMULDQ     Y11, Y1, Y1
-	VPSRLQ      $32, Y1, Y1
-	VPBLENDD    $0xaa, Y13, Y1, Y1
-	VPSRLQ      $32, Y2, Y13
-	VPMULDQ     Y10, Y13, Y13
-	VPMULDQ     Y11, Y2, Y2
-	VPSRLQ      $32, Y2, Y2
-	VPBLENDD    $0xaa, Y13, Y2, Y2
-	VPSRLQ      $32, Y3, Y13
-	VPMULDQ     Y10, Y13, Y13
-	VPMULDQ     Y11, Y3, Y3
-	VPSRLQ      $32, Y3, Y3
-	VPBLENDD    $0xaa, Y13, Y3, Y3
-	VPSRLQ      $32, Y6, Y13
-	VPMULDQ     Y10, Y13, Y13
-	VPMULDQ     Y11, Y6, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y13, Y6, Y6
-	VPSRAD      $5, Y1, Y1
-	VPSRAD      $5, Y2, Y2
-	VPSRAD      $5, Y3, Y3
-	VPSRAD      $5, Y6, Y6
-	VPSUBD      Y7, Y1, Y1
-	VPSUBD      Y8, Y2, Y2
-	VPSUBD      Y9, Y3, Y3
-	VPSUBD      Y12, Y6, Y6
-	VPADDD      Y5, Y1, Y1
-	VPADDD      Y5, Y2, Y2
-	VPADDD      Y5, Y3, Y3
-	VPADDD      Y5, Y6, Y6
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y2, Y1, Y1
-	VPACKSSDW   Y6, Y3, Y2
-	VPACKUSWB   Y2, Y1, Y1
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   (R9)(R10*1), Y2
-	VPMOVZXBD   8(R9)(R10*1), Y3
-	VPMOVZXBD   16(R9)(R10*1), Y6
-	VPMOVZXBD   24(R9)(R10*1), Y7
-	VPMULLD     Y4, Y2, Y2
-	VPMULLD     Y4, Y3, Y3
-	VPMULLD     Y4, Y6, Y6
-	VPMULLD     Y4, Y7, Y7
-	VPSRAD      $31, Y2, Y8
-	VPSRAD      $31, Y3, Y9
-	VPSRAD      $31, Y6, Y12
-	VPSRAD      $31, Y7, Y13
-	VPSRLQ      $32, Y2, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y2, Y2
-	VPSRLQ      $32, Y2, Y2
-	VPBLENDD    $0xaa, Y14, Y2, Y2
-	VPSRLQ      $32, Y3, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y3, Y3
-	VPSRLQ      $32, Y3, Y3
-	VPBLENDD    $0xaa, Y14, Y3, Y3
-	VPSRLQ      $32, Y6, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y6, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y14, Y6, Y6
-	VPSRLQ      $32, Y7, Y14
-	VPMULDQ     Y10, Y14, Y14
-	VPMULDQ     Y11, Y7, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPBLENDD    $0xaa, Y14, Y7, Y7
-	VPSRAD      $5, Y2, Y2
-	VPSRAD      $5, Y3, Y3
-	VPSRAD      $5, Y6, Y6
-	VPSRAD      $5, Y7, Y7
-	VPSUBD      Y8, Y2, Y2
-	VPSUBD      Y9, Y3, Y3
-	VPSUBD      Y12, Y6, Y6
-	VPSUBD      Y13, Y7, Y7
-	VPADDD      Y5, Y2, Y2
-	VPADDD      Y5, Y3, Y3
-	VPADDD      Y5, Y6, Y6
-	VPADDD      Y5, Y7, Y7
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y3, Y2, Y2
-	VPACKSSDW   Y7, Y6, Y3
-	VPACKUSWB   Y3, Y2, Y2
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VMOVUPS     data16<>(SB), Y3
-	VPERMD      Y1, Y3, Y1
-	VMOVUPS     Y1, (R9)
-	VPERMD      Y2, Y3, Y1
-	VMOVUPS     Y1, (R9)(R10*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        $32, R10
-	JMP         block1
+// func lanesExposeAVX2(pix_ptr unsafe.Pointer, pix_len int64, percent_arg int64, offset_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesExposeAVX2(SB), NOSPLIT, $200-56
+	NO_LOCAL_POINTERS
+	LEAQ 56(SP), CX
+	ANDQ $-64, CX
+#line 35 "integers.go" // for i, p := range pix {
+	MOVQ pix_len+8(FP), BX; TESTQ BX, BX; JLE done23
+#line 35 "integers.go"
+	MOVQ percent_arg+16(FP), SI; LEAQ 8388607(SI), DI; XORL R8, R8; CMPQ DI, $0xffffff; SETCS R8
+#line 35 "integers.go"
+	MOVQ offset_arg+24(FP), DI; LEAQ 1073741823(DI), R9; XORL R10, R10; CMPQ R9, $0x7fffffff; SETCS R10; TESTB R10, R8; JEQ block14; CMPQ SI, $0x7fffff
+#line 35 "integers.go"
+	CMOVQGE data10<>(SB), SI; CMPQ SI, $-8388607; CMOVQLE data11<>(SB), SI; CMPQ DI, $0x3fffffff; CMOVQGE data12<>(SB), DI; CMPQ DI, $-1073741823
+#line 35 "integers.go"
+	CMOVQLE data13<>(SB), DI; XORL R8, R8; CMPQ BX, $3; JCS block11; CMPQ BX, $32; JCS block7; LEAQ -32(BX), R8
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MOVQ pix_ptr+0(FP), R9; VPMOVZXBD -32(R9)(BX*1), Y0; VPMOVZXBD -24(R9)(BX*1), Y1; VPMOVZXBD -16(R9)(BX*1), Y2; VPMOVZXBD -8(R9)(BX*1), Y3; VMOVD SI, X4
+#line 36 "integers.go"
+	VPBROADCASTD X4, Y4; VPMULLD Y4, Y0, Y0; VPMULLD Y4, Y1, Y1; VPMULLD Y4, Y2, Y2; VPMULLD Y4, Y3, Y3; VPSRAD $31, Y0, Y5; VPSRAD $31, Y1, Y6
+#line 36 "integers.go"
+	VPSRAD $31, Y2, Y7; VPSRAD $31, Y3, Y8; VPSRLQ $32, Y0, Y9; VPBROADCASTQ data14<>(SB), Y10; VPMULDQ Y10, Y9, Y9; VBROADCASTSS data15<>(SB), Y11
+#line 36 "integers.go"
+	VPMULDQ Y11, Y0, Y0; VPSRLQ $32, Y0, Y0; VPBLENDD $0xaa, Y9, Y0, Y0; VPSRLQ $32, Y1, Y9; VPMULDQ Y10, Y9, Y9; VPMULDQ Y11, Y1, Y1; VPSRLQ $32, Y1, Y1
+#line 36 "integers.go"
+	VPBLENDD $0xaa, Y9, Y1, Y1; VPSRLQ $32, Y2, Y9; VPMULDQ Y10, Y9, Y9; VPMULDQ Y11, Y2, Y2; VPSRLQ $32, Y2, Y2; VPBLENDD $0xaa, Y9, Y2, Y2
+#line 36 "integers.go"
+	VPSRLQ $32, Y3, Y9; VPMULDQ Y10, Y9, Y9; VPMULDQ Y11, Y3, Y3; VPSRLQ $32, Y3, Y3; VPBLENDD $0xaa, Y9, Y3, Y3; VPSRAD $5, Y0, Y0; VPSRAD $5, Y1, Y1
+#line 36 "integers.go"
+	VPSRAD $5, Y2, Y2; VPSRAD $5, Y3, Y3; VPSUBD Y5, Y0, Y0; VPSUBD Y6, Y1, Y1; VPSUBD Y7, Y2, Y2; VPSUBD Y8, Y3, Y3; VMOVD DI, X5; VPBROADCASTD X5, Y5
+#line 36 "integers.go"
+	VPADDD Y5, Y0, Y0; VPADDD Y5, Y1, Y1; VPADDD Y5, Y2, Y2; VPADDD Y5, Y3, Y3
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y1, Y0, Y0; VPACKSSDW Y3, Y2, Y1; VPACKUSWB Y1, Y0, Y0
+#line 35 "integers.go" // for i, p := range pix {
+	XORL R10, R10; CMPQ BX, $0x41; JCS block4; CMPQ BX, $0x400; JCC rare24
 
-rare23:
-	XORL        R10, R10
-	JMP         block1
+block1:
+#line 35 "integers.go"
+	LEAQ -64(BX), R11; VMOVUPS data16<>(SB), Y3
+
+loop2:
+#line 35 "integers.go"
+	MOVQ R10, R12; ORQ $0x3fff, R12; CMPQ R11, R12; CMOVQCS R11, R12; PCALIGN $64
+
+loop3:
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD (R9)(R10*1), Y1; VPMOVZXBD 8(R9)(R10*1), Y2; VPMOVZXBD 16(R9)(R10*1), Y6; VPMOVZXBD 24(R9)(R10*1), Y7; VPMULLD Y4, Y1, Y1; VPMULLD Y4, Y2, Y2
+#line 36 "integers.go"
+	VPMULLD Y4, Y6, Y6; VPMULLD Y4, Y7, Y7; VPSRAD $31, Y1, Y8; VPSRAD $31, Y2, Y9; VPSRAD $31, Y6, Y12; VPSRAD $31, Y7, Y13; VPSRLQ $32, Y1, Y14
+#line 36 "integers.go"
+	VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y1, Y1; VPSRLQ $32, Y1, Y1; VPBLENDD $0xaa, Y14, Y1, Y1; VPSRLQ $32, Y2, Y14; VPMULDQ Y10, Y14, Y14
+#line 36 "integers.go"
+	VPMULDQ Y11, Y2, Y2; VPSRLQ $32, Y2, Y2; VPBLENDD $0xaa, Y14, Y2, Y2; VPSRLQ $32, Y6, Y14; VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y6, Y6
+#line 36 "integers.go"
+	VPSRLQ $32, Y6, Y6; VPBLENDD $0xaa, Y14, Y6, Y6; VPSRLQ $32, Y7, Y14; VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y7, Y7; VPSRLQ $32, Y7, Y7
+#line 36 "integers.go"
+	VPBLENDD $0xaa, Y14, Y7, Y7; VPSRAD $5, Y1, Y1; VPSRAD $5, Y2, Y2; VPSRAD $5, Y6, Y6; VPSRAD $5, Y7, Y7; VPSUBD Y8, Y1, Y1; VPSUBD Y9, Y2, Y2
+#line 36 "integers.go"
+	VPSUBD Y12, Y6, Y6; VPSUBD Y13, Y7, Y7; VPADDD Y5, Y1, Y1; VPADDD Y5, Y2, Y2; VPADDD Y5, Y6, Y6; VPADDD Y5, Y7, Y7
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y2, Y1, Y1; VPACKSSDW Y7, Y6, Y2; VPACKUSWB Y2, Y1, Y1
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPERMD Y1, Y3, Y1; VMOVUPS Y1, (R9)(R10*1); VPMOVZXBD 32(R9)(R10*1), Y1; VPMOVZXBD 40(R9)(R10*1), Y2; VPMOVZXBD 48(R9)(R10*1), Y6
+#line 36 "integers.go"
+	VPMOVZXBD 56(R9)(R10*1), Y7; VPMULLD Y4, Y1, Y1; VPMULLD Y4, Y2, Y2; VPMULLD Y4, Y6, Y6; VPMULLD Y4, Y7, Y7; VPSRAD $31, Y1, Y8; VPSRAD $31, Y2, Y9
+#line 36 "integers.go"
+	VPSRAD $31, Y6, Y12; VPSRAD $31, Y7, Y13; VPSRLQ $32, Y1, Y14; VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y1, Y1; VPSRLQ $32, Y1, Y1
+#line 36 "integers.go"
+	VPBLENDD $0xaa, Y14, Y1, Y1; VPSRLQ $32, Y2, Y14; VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y2, Y2; VPSRLQ $32, Y2, Y2; VPBLENDD $0xaa, Y14, Y2, Y2
+#line 36 "integers.go"
+	VPSRLQ $32, Y6, Y14; VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y6, Y6; VPSRLQ $32, Y6, Y6; VPBLENDD $0xaa, Y14, Y6, Y6; VPSRLQ $32, Y7, Y14
+#line 36 "integers.go"
+	VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y7, Y7; VPSRLQ $32, Y7, Y7; VPBLENDD $0xaa, Y14, Y7, Y7; VPSRAD $5, Y1, Y1; VPSRAD $5, Y2, Y2; VPSRAD $5, Y6, Y6
+#line 36 "integers.go"
+	VPSRAD $5, Y7, Y7; VPSUBD Y8, Y1, Y1; VPSUBD Y9, Y2, Y2; VPSUBD Y12, Y6, Y6; VPSUBD Y13, Y7, Y7; VPADDD Y5, Y1, Y1; VPADDD Y5, Y2, Y2; VPADDD Y5, Y6, Y6
+#line 36 "integers.go"
+	VPADDD Y5, Y7, Y7
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y2, Y1, Y1; VPACKSSDW Y7, Y6, Y2; VPACKUSWB Y2, Y1, Y1
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPERMD Y1, Y3, Y1; VMOVUPS Y1, 32(R9)(R10*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ $64, R10; CMPQ R10, R12; JCS loop3; CMPQ R10, R11; JCS rare26
+
+block4:
+#line 35 "integers.go"
+	MOVQ BX, R11; SUBQ R10, R11; CMPQ R11, $33; JCS block6; VMOVUPS data16<>(SB), Y3
+
+loop5:
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD (R9)(R10*1), Y1; VPMOVZXBD 8(R9)(R10*1), Y2; VPMOVZXBD 16(R9)(R10*1), Y6; VPMOVZXBD 24(R9)(R10*1), Y7; VPMULLD Y4, Y1, Y1; VPMULLD Y4, Y2, Y2
+#line 36 "integers.go"
+	VPMULLD Y4, Y6, Y6; VPMULLD Y4, Y7, Y7; VPSRAD $31, Y1, Y8; VPSRAD $31, Y2, Y9; VPSRAD $31, Y6, Y12; VPSRAD $31, Y7, Y13; VPSRLQ $32, Y1, Y14
+#line 36 "integers.go"
+	VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y1, Y1; VPSRLQ $32, Y1, Y1; VPBLENDD $0xaa, Y14, Y1, Y1; VPSRLQ $32, Y2, Y14; VPMULDQ Y10, Y14, Y14
+#line 36 "integers.go"
+	VPMULDQ Y11, Y2, Y2; VPSRLQ $32, Y2, Y2; VPBLENDD $0xaa, Y14, Y2, Y2; VPSRLQ $32, Y6, Y14; VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y6, Y6
+#line 36 "integers.go"
+	VPSRLQ $32, Y6, Y6; VPBLENDD $0xaa, Y14, Y6, Y6; VPSRLQ $32, Y7, Y14; VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y7, Y7; VPSRLQ $32, Y7, Y7
+#line 36 "integers.go"
+	VPBLENDD $0xaa, Y14, Y7, Y7; VPSRAD $5, Y1, Y1; VPSRAD $5, Y2, Y2; VPSRAD $5, Y6, Y6; VPSRAD $5, Y7, Y7; VPSUBD Y8, Y1, Y1; VPSUBD Y9, Y2, Y2
+#line 36 "integers.go"
+	VPSUBD Y12, Y6, Y6; VPSUBD Y13, Y7, Y7; VPADDD Y5, Y1, Y1; VPADDD Y5, Y2, Y2; VPADDD Y5, Y6, Y6; VPADDD Y5, Y7, Y7
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y2, Y1, Y1; VPACKSSDW Y7, Y6, Y2; VPACKUSWB Y2, Y1, Y1
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPERMD Y1, Y3, Y1; VMOVUPS Y1, (R9)(R10*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ $32, R10; CMPQ R10, R8; JCS loop5
+
+block6:
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VMOVUPS data16<>(SB), Y3; VPERMD Y0, Y3, Y0; VMOVUPS Y0, -32(R9)(BX*1); MOVQ BX, R8; JMP block10
+
+block7:
+#line 36 "integers.go"
+	CMPQ BX, $16; JCS block8
+#line 36 "integers.go"
+	MOVQ pix_ptr+0(FP), R9; VPMOVZXBD (R9), Y0; VPMOVZXBD 8(R9), Y1; VMOVD SI, X2; VPBROADCASTD X2, Y2; VPMULLD Y2, Y0, Y0; VPMULLD Y2, Y1, Y1
+#line 36 "integers.go"
+	VPSRAD $31, Y0, Y3; VPSRAD $31, Y1, Y4; VPSRLQ $32, Y0, Y5; VPBROADCASTQ data14<>(SB), Y10; VPMULDQ Y10, Y5, Y5; VBROADCASTSS data15<>(SB), Y11
+#line 36 "integers.go"
+	VPMULDQ Y11, Y0, Y0; VPSRLQ $32, Y0, Y0; VPBLENDD $0xaa, Y5, Y0, Y0; VPSRLQ $32, Y1, Y5; VPMULDQ Y10, Y5, Y5; VPMULDQ Y11, Y1, Y1; VPSRLQ $32, Y1, Y1
+#line 36 "integers.go"
+	VPBLENDD $0xaa, Y5, Y1, Y1; VPSRAD $5, Y0, Y0; VPSRAD $5, Y1, Y1; VPSUBD Y3, Y0, Y0; VPSUBD Y4, Y1, Y1; VMOVD DI, X3; VPBROADCASTD X3, Y3
+#line 36 "integers.go"
+	VPADDD Y3, Y0, Y0; VPADDD Y3, Y1, Y1
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y1, Y0, Y0; VPERMQ $0xd8, Y0, Y0; VEXTRACTI128 $1, Y0, X1
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD -16(R9)(BX*1), Y4; VPMOVZXBD -8(R9)(BX*1), Y5; VPMULLD Y2, Y4, Y4; VPMULLD Y2, Y5, Y2; VPSRAD $31, Y4, Y5; VPSRAD $31, Y2, Y6
+#line 36 "integers.go"
+	VPSRLQ $32, Y4, Y7; VPMULDQ Y10, Y7, Y7; VPMULDQ Y11, Y4, Y4; VPSRLQ $32, Y4, Y4; VPBLENDD $0xaa, Y7, Y4, Y4; VPSRLQ $32, Y2, Y7; VPMULDQ Y10, Y7, Y7
+#line 36 "integers.go"
+	VPMULDQ Y11, Y2, Y2; VPSRLQ $32, Y2, Y2; VPBLENDD $0xaa, Y7, Y2, Y2; VPSRAD $5, Y4, Y4; VPSRAD $5, Y2, Y2; VPSUBD Y5, Y4, Y4; VPSUBD Y6, Y2, Y2
+#line 36 "integers.go"
+	VPADDD Y3, Y4, Y4; VPADDD Y3, Y2, Y2
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y2, Y4, Y2; VPERMQ $0xd8, Y2, Y2; VEXTRACTI128 $1, Y2, X3
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPACKUSWB X1, X0, X0; VMOVUPS X0, (R9); VPACKUSWB X3, X2, X0; VMOVUPS X0, -16(R9)(BX*1); MOVQ BX, R8; JMP block10
+
+block8:
+#line 35 "integers.go" // for i, p := range pix {
+	CMPQ BX, $8; JCS block9
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MOVQ pix_ptr+0(FP), R9; VPMOVZXBD (R9), Y0; VMOVD SI, X1; VPBROADCASTD X1, Y1; VPMULLD Y1, Y0, Y0; VPSRAD $31, Y0, Y2; VPSRLQ $32, Y0, Y3
+#line 36 "integers.go"
+	VPBROADCASTQ data14<>(SB), Y10; VPMULDQ Y10, Y3, Y3; VBROADCASTSS data15<>(SB), Y11; VPMULDQ Y11, Y0, Y0; VPSRLQ $32, Y0, Y0; VPBLENDD $0xaa, Y3, Y0, Y0
+#line 36 "integers.go"
+	VPSRAD $5, Y0, Y0; VPSUBD Y2, Y0, Y0; VMOVD DI, X2; VPBROADCASTD X2, Y2; VPADDD Y2, Y0, Y0
+#line 24 "integers.go" // if v < 0 {
+	VEXTRACTI128 $1, Y0, X3; VPACKSSDW X3, X0, X0; VPACKUSWB X0, X0, X0
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD -8(R9)(BX*1), Y3; VPMULLD Y1, Y3, Y1; VPSRAD $31, Y1, Y3; VPSRLQ $32, Y1, Y4; VPMULDQ Y10, Y4, Y4; VPMULDQ Y11, Y1, Y1; VPSRLQ $32, Y1, Y1
+#line 36 "integers.go"
+	VPBLENDD $0xaa, Y4, Y1, Y1; VPSRAD $5, Y1, Y1; VPSUBD Y3, Y1, Y1; VPADDD Y2, Y1, Y1
+#line 24 "integers.go" // if v < 0 {
+	VEXTRACTI128 $1, Y1, X2; VPACKSSDW X2, X1, X1; VPACKUSWB X1, X1, X1
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VMOVSD X0, (R9); VMOVSD X1, -8(R9)(BX*1); MOVQ BX, R8; JMP block10
+
+block9:
+#line 35 "integers.go" // for i, p := range pix {
+	CMPQ BX, $4; JCS block10
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MOVQ pix_ptr+0(FP), R9; VPMOVZXBD (R9), X0; VMOVD SI, X1; VPBROADCASTD X1, X1; VPMULLD X1, X0, X0; VPSRAD $31, X0, X2; VPSRLQ $32, X0, X3
+#line 36 "integers.go"
+	VPBROADCASTQ data14<>(SB), X4; VPMULDQ X4, X3, X3; VBROADCASTSS data15<>(SB), X5; VPMULDQ X5, X0, X0; VPSRLQ $32, X0, X0; VPBLENDD $10, X3, X0, X0
+#line 36 "integers.go"
+	VPSRAD $5, X0, X0; VPSUBD X2, X0, X0; VMOVD DI, X2; VPBROADCASTD X2, X2; VPADDD X2, X0, X0
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW X0, X0, X0; VPACKUSWB X0, X0, X0
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD -4(R9)(BX*1), X3; VPMULLD X1, X3, X1; VPSRAD $31, X1, X3; VPSRLQ $32, X1, X6; VPMULDQ X4, X6, X4; VPMULDQ X5, X1, X1; VPSRLQ $32, X1, X1
+#line 36 "integers.go"
+	VPBLENDD $10, X4, X1, X1; VPSRAD $5, X1, X1; VPSUBD X3, X1, X1; VPADDD X2, X1, X1
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW X1, X1, X1; VPACKUSWB X1, X1, X1
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VMOVSS X0, (R9); VMOVSS X1, -4(R9)(BX*1); MOVQ BX, R8
+
+block10:
+#line 35 "integers.go" // for i, p := range pix {
+	CMPQ R8, BX; JEQ done23
+
+block11:
+#line 35 "integers.go"
+	XORL R10, R10
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R9; MOVL $0xff, R11
+
+loop12:
+#line 35 "integers.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12
+
+loop13:
+#line 35 "integers.go"
+	CMPQ R8, BX; JCC done28; MOVBLZX (R9)(R8*1), R13
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	IMULL SI, R13; MOVQ R13, R14; SARL $31, R14; MOVLQSX R13, R13; IMUL3Q $0x51eb851f, R13, R13; SARQ $32, R13; SARL $5, R13; SUBL R14, R13; ADDL DI, R13
+#line 24 "integers.go" // if v < 0 {
+	TESTL R13, R13; CMOVLLE R10, R13; CMPL R13, $0xff; CMOVLGE R11, R13
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MOVB R13, (R9)(R8*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ $1, R8; CMPQ R8, R12; JLT loop13; CMPQ R8, BX; JGE done23; JMP rare27
+
+block14:
+#line 35 "integers.go"
+	XORL R9, R9; CMPQ BX, $3; JCS block20; CMPQ BX, $16; JCS block19; LEAQ -16(BX), R8
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VMOVQ DI, X0; VPBROADCASTQ X0, Y0; VMOVQ SI, X1; VPBROADCASTQ X1, Y1; VPSRLQ $32, Y1, Y2; VMOVUPS Y2, 64(CX); VMOVUPS Y1, 32(CX); VMOVUPS Y0, 0(CX)
+#line 36 "integers.go"
+	MOVQ pix_ptr+0(FP), R10
+
+loop15:
+#line 35 "integers.go" // for i, p := range pix {
+	MOVQ R9, R11; ORQ $0x3fff, R11; CMPQ R8, R11; CMOVQCS R8, R11; PCALIGN $64
+
+loop16:
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBQ (R10)(R9*1), Y0; VPMOVZXBQ 4(R10)(R9*1), Y1; VPMOVZXBQ 8(R10)(R9*1), Y2; VPMOVZXBQ 12(R10)(R9*1), Y3; VPMULUDQ 32(CX), Y0, Y4
+#line 36 "integers.go"
+	VPMULUDQ 64(CX), Y0, Y0; VPSLLQ $32, Y0, Y0; VPADDQ Y0, Y4, Y0; VPMULUDQ 32(CX), Y1, Y4; VPMULUDQ 64(CX), Y1, Y1; VPSLLQ $32, Y1, Y1; VPADDQ Y1, Y4, Y1
+#line 36 "integers.go"
+	VPMULUDQ 32(CX), Y2, Y4; VPMULUDQ 64(CX), Y2, Y2; VPSLLQ $32, Y2, Y2; VPADDQ Y2, Y4, Y2; VPMULUDQ 32(CX), Y3, Y4; VPMULUDQ 64(CX), Y3, Y3
+#line 36 "integers.go"
+	VPSLLQ $32, Y3, Y3; VPADDQ Y3, Y4, Y3; VPSRLQ $50, Y0, Y4; VPSRLQ $50, Y1, Y5; VPSRLQ $50, Y2, Y6; VPSRLQ $50, Y3, Y7; VPCMPEQQ data17<>(SB), Y4, Y4
+#line 36 "integers.go"
+	VPCMPEQQ data17<>(SB), Y5, Y5; VPCMPEQQ data17<>(SB), Y6, Y6; VPCMPEQQ data17<>(SB), Y7, Y7; VPAND Y5, Y4, Y4; VPAND Y7, Y6, Y5; VPAND Y5, Y4, Y4
+#line 36 "integers.go"
+	VMOVMSKPD Y4, R12; CMPL R12, $15; JNE block17; VPOR data18<>(SB), Y0, Y0; VPOR data18<>(SB), Y1, Y1; VPOR data18<>(SB), Y2, Y2
+#line 36 "integers.go"
+	VPOR data18<>(SB), Y3, Y3; VSUBPD data18<>(SB), Y0, Y0; VSUBPD data18<>(SB), Y1, Y1; VSUBPD data18<>(SB), Y2, Y2; VSUBPD data18<>(SB), Y3, Y3
+#line 36 "integers.go"
+	VSUBPD data19<>(SB), Y0, Y0; VSUBPD data19<>(SB), Y1, Y1; VSUBPD data19<>(SB), Y2, Y2; VSUBPD data19<>(SB), Y3, Y3; VPBROADCASTQ data20<>(SB), Y4
+#line 36 "integers.go"
+	VFMADD132PD data21<>(SB), Y4, Y0; VFMADD132PD data21<>(SB), Y4, Y1; VFMADD132PD data21<>(SB), Y4, Y2; VFMADD132PD data21<>(SB), Y4, Y3; VPXOR Y4, Y0, Y0
+#line 36 "integers.go"
+	VPXOR Y4, Y1, Y1; VPXOR Y4, Y2, Y2; VPXOR Y4, Y3, Y3; JMP block18
+
+block17:
+#line 36 "integers.go"
+	VXORPS X4, X4, X4; VPCMPGTQ Y0, Y4, Y5; VPCMPGTQ Y1, Y4, Y6; VPCMPGTQ Y2, Y4, Y7; VPCMPGTQ Y3, Y4, Y8; VPSRLQ $32, Y0, Y9
+#line 36 "integers.go"
+	VPMULUDQ data22<>(SB), Y9, Y10; VPMULUDQ data22<>(SB), Y0, Y11; VPSRLQ $32, Y11, Y11; VPADDQ Y11, Y10, Y10; VPMULUDQ data23<>(SB), Y0, Y11
+#line 36 "integers.go"
+	VPAND data24<>(SB), Y10, Y12; VPADDQ Y12, Y11, Y11; VPMULUDQ data23<>(SB), Y9, Y9; VPSRLQ $32, Y10, Y10; VPADDQ Y10, Y9, Y9; VPSRLQ $32, Y11, Y10
+#line 36 "integers.go"
+	VPADDQ Y10, Y9, Y9; VPAND data22<>(SB), Y5, Y10; VPADDQ Y10, Y0, Y10; VPSUBQ Y10, Y9, Y9; VPSRLQ $32, Y1, Y10; VPMULUDQ data22<>(SB), Y10, Y11
+#line 36 "integers.go"
+	VPMULUDQ data22<>(SB), Y1, Y12; VPSRLQ $32, Y12, Y12; VPADDQ Y12, Y11, Y11; VPMULUDQ data23<>(SB), Y1, Y12; VPAND data24<>(SB), Y11, Y13
+#line 36 "integers.go"
+	VPADDQ Y13, Y12, Y12; VPMULUDQ data23<>(SB), Y10, Y10; VPSRLQ $32, Y11, Y11; VPADDQ Y11, Y10, Y10; VPSRLQ $32, Y12, Y11; VPADDQ Y11, Y10, Y10
+#line 36 "integers.go"
+	VPAND data22<>(SB), Y6, Y11; VPADDQ Y11, Y1, Y11; VPSUBQ Y11, Y10, Y10; VPSRLQ $32, Y2, Y11; VPMULUDQ data22<>(SB), Y11, Y12
+#line 36 "integers.go"
+	VPMULUDQ data22<>(SB), Y2, Y13; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPMULUDQ data23<>(SB), Y2, Y13; VPAND data24<>(SB), Y12, Y14
+#line 36 "integers.go"
+	VPADDQ Y14, Y13, Y13; VPMULUDQ data23<>(SB), Y11, Y11; VPSRLQ $32, Y12, Y12; VPADDQ Y12, Y11, Y11; VPSRLQ $32, Y13, Y12; VPADDQ Y12, Y11, Y11
+#line 36 "integers.go"
+	VPAND data22<>(SB), Y7, Y12; VPADDQ Y12, Y2, Y12; VPSUBQ Y12, Y11, Y11; VPSRLQ $32, Y3, Y12; VPMULUDQ data22<>(SB), Y12, Y13
+#line 36 "integers.go"
+	VPMULUDQ data22<>(SB), Y3, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13; VPMULUDQ data23<>(SB), Y3, Y14; VPAND data24<>(SB), Y13, Y15
+#line 36 "integers.go"
+	VPADDQ Y15, Y14, Y14; VPMULUDQ data23<>(SB), Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y14, Y13; VPADDQ Y13, Y12, Y12
+#line 36 "integers.go"
+	VPAND data22<>(SB), Y8, Y13; VPADDQ Y13, Y3, Y13; VPSUBQ Y13, Y12, Y12; VPADDQ Y0, Y9, Y0; VPADDQ Y1, Y10, Y1; VPADDQ Y2, Y11, Y2; VPADDQ Y3, Y12, Y3
+#line 36 "integers.go"
+	VPSRLQ $6, Y0, Y0; VPXOR data25<>(SB), Y0, Y0; VPSUBQ data25<>(SB), Y0, Y0; VPSRLQ $6, Y1, Y1; VPXOR data25<>(SB), Y1, Y1; VPSUBQ data25<>(SB), Y1, Y1
+#line 36 "integers.go"
+	VPSRLQ $6, Y2, Y2; VPXOR data25<>(SB), Y2, Y2; VPSUBQ data25<>(SB), Y2, Y2; VPSRLQ $6, Y3, Y3; VPXOR data25<>(SB), Y3, Y3; VPSUBQ data25<>(SB), Y3, Y3
+#line 36 "integers.go"
+	VPSUBQ Y5, Y0, Y0; VPSUBQ Y6, Y1, Y1; VPSUBQ Y7, Y2, Y2; VPSUBQ Y8, Y3, Y3
+
+block18:
+#line 36 "integers.go"
+	VPADDQ 0(CX), Y0, Y0; VPADDQ 0(CX), Y1, Y1; VPADDQ 0(CX), Y2, Y2; VPADDQ 0(CX), Y3, Y3
+#line 27 "integers.go" // if v > 255 {
+	VPBROADCASTQ data26<>(SB), Y4; VPCMPGTQ Y0, Y4, Y5; VBLENDVPD Y5, Y0, Y4, Y0; VPCMPGTQ Y1, Y4, Y5; VBLENDVPD Y5, Y1, Y4, Y1; VPCMPGTQ Y2, Y4, Y5
+#line 27 "integers.go"
+	VBLENDVPD Y5, Y2, Y4, Y2; VPCMPGTQ Y3, Y4, Y5; VBLENDVPD Y5, Y3, Y4, Y3
+#line 24 "integers.go" // if v < 0 {
+	VPCMPGTQ data17<>(SB), Y0, Y5; VPAND Y0, Y5, Y0; VPCMPGTQ data17<>(SB), Y1, Y5; VPAND Y1, Y5, Y1; VPCMPGTQ data17<>(SB), Y2, Y5; VPAND Y2, Y5, Y2
+#line 24 "integers.go"
+	VPCMPGTQ data17<>(SB), Y3, Y5; VPAND Y3, Y5, Y3; VSHUFPS $0x88, Y1, Y0, Y0; VSHUFPS $0x88, Y3, Y2, Y1; VPACKUSDW Y1, Y0, Y0; VMOVUPS data16<>(SB), Y3
+#line 24 "integers.go"
+	VPERMD Y0, Y3, Y0
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPSHUFB data27<>(SB), Y0, Y0; VPERMQ $8, Y0, Y0; VMOVUPS X0, (R10)(R9*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ $16, R9; CMPQ R9, R11; JLS loop16; CMPQ R9, R8; JLS rare29
+
+block19:
+#line 35 "integers.go"
+	CMPQ R9, BX; JEQ done23
+
+block20:
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; MOVL $0xff, R11; MOVQ $-6640827866535438581, R8
+
+loop21:
+#line 35 "integers.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12; MOVQ R12, 96(CX); XORL R12, R12
+
+loop22:
+#line 35 "integers.go"
+	CMPQ R9, BX; JCC done31; MOVBLZX (R10)(R9*1), R13
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	IMULQ SI, R13; MOVQ R13, R14; SARQ $63, R14; MOVQ R13, AX; IMULQ R8; ADDQ DX, R13; SARQ $6, R13; SUBQ R14, R13; ADDQ DI, R13
+#line 27 "integers.go" // if v > 255 {
+	CMPQ R13, $0xff; CMOVQGE R11, R13
+#line 24 "integers.go" // if v < 0 {
+	TESTQ R13, R13; CMOVQLE R12, R13
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MOVB R13, (R10)(R9*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ $1, R9; CMPQ R9, 96(CX); JLT loop22; CMPQ R9, BX; JLT rare30
+
+done23:
+#line 35 "integers.go"
+	XORL R12, R12
+#line 35 "integers.go"
+	MOVQ R12, r0+32(FP); VZEROUPPER; RET
 
 rare24:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	MOVQ        R10, 120(CX)
-	MOVQ        R11, 128(CX)
-	VMOVUPS     Y0, 64(CX)
-	VMOVUPS     Y5, 32(CX)
-	VMOVUPS     Y4, 0(CX)
-	MOVQ        R8, 112(CX)
-	MOVQ        DI, 104(CX)
-	MOVQ        SI, 96(CX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), CX
-	ANDQ        $-64, CX
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        (TLS), R12
-	VMOVUPS     data16<>(SB), Y3
-	VBROADCASTSS data15<>(SB), Y11
-	VPBROADCASTQ data14<>(SB), Y10
-	MOVQ        120(CX), R10
-	MOVQ        128(CX), R11
-	VMOVUPS     64(CX), Y0
-	VMOVUPS     32(CX), Y5
-	VMOVUPS     0(CX), Y4
-	MOVQ        112(CX), R8
-	MOVQ        104(CX), DI
-	MOVQ        96(CX), SI
-	JMP         loop2
+#line 35 "integers.go"
+	MOVQ R9, R10; NEGQ R10; ANDL $31, R10; TESTQ R10, R10; JEQ rare25
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD (R9), Y1; VPMOVZXBD 8(R9), Y2; VPMOVZXBD 16(R9), Y3; VPMOVZXBD 24(R9), Y6; VPMULLD Y4, Y1, Y1; VPMULLD Y4, Y2, Y2; VPMULLD Y4, Y3, Y3
+#line 36 "integers.go"
+	VPMULLD Y4, Y6, Y6; VPSRAD $31, Y1, Y7; VPSRAD $31, Y2, Y8; VPSRAD $31, Y3, Y9; VPSRAD $31, Y6, Y12; VPSRLQ $32, Y1, Y13; VPMULDQ Y10, Y13, Y13
+#line 36 "integers.go"
+	VPMULDQ Y11, Y1, Y1; VPSRLQ $32, Y1, Y1; VPBLENDD $0xaa, Y13, Y1, Y1; VPSRLQ $32, Y2, Y13; VPMULDQ Y10, Y13, Y13; VPMULDQ Y11, Y2, Y2
+#line 36 "integers.go"
+	VPSRLQ $32, Y2, Y2; VPBLENDD $0xaa, Y13, Y2, Y2; VPSRLQ $32, Y3, Y13; VPMULDQ Y10, Y13, Y13; VPMULDQ Y11, Y3, Y3; VPSRLQ $32, Y3, Y3
+#line 36 "integers.go"
+	VPBLENDD $0xaa, Y13, Y3, Y3; VPSRLQ $32, Y6, Y13; VPMULDQ Y10, Y13, Y13; VPMULDQ Y11, Y6, Y6; VPSRLQ $32, Y6, Y6; VPBLENDD $0xaa, Y13, Y6, Y6
+#line 36 "integers.go"
+	VPSRAD $5, Y1, Y1; VPSRAD $5, Y2, Y2; VPSRAD $5, Y3, Y3; VPSRAD $5, Y6, Y6; VPSUBD Y7, Y1, Y1; VPSUBD Y8, Y2, Y2; VPSUBD Y9, Y3, Y3; VPSUBD Y12, Y6, Y6
+#line 36 "integers.go"
+	VPADDD Y5, Y1, Y1; VPADDD Y5, Y2, Y2; VPADDD Y5, Y3, Y3; VPADDD Y5, Y6, Y6
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y2, Y1, Y1; VPACKSSDW Y6, Y3, Y2; VPACKUSWB Y2, Y1, Y1
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD (R9)(R10*1), Y2; VPMOVZXBD 8(R9)(R10*1), Y3; VPMOVZXBD 16(R9)(R10*1), Y6; VPMOVZXBD 24(R9)(R10*1), Y7; VPMULLD Y4, Y2, Y2; VPMULLD Y4, Y3, Y3
+#line 36 "integers.go"
+	VPMULLD Y4, Y6, Y6; VPMULLD Y4, Y7, Y7; VPSRAD $31, Y2, Y8; VPSRAD $31, Y3, Y9; VPSRAD $31, Y6, Y12; VPSRAD $31, Y7, Y13; VPSRLQ $32, Y2, Y14
+#line 36 "integers.go"
+	VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y2, Y2; VPSRLQ $32, Y2, Y2; VPBLENDD $0xaa, Y14, Y2, Y2; VPSRLQ $32, Y3, Y14; VPMULDQ Y10, Y14, Y14
+#line 36 "integers.go"
+	VPMULDQ Y11, Y3, Y3; VPSRLQ $32, Y3, Y3; VPBLENDD $0xaa, Y14, Y3, Y3; VPSRLQ $32, Y6, Y14; VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y6, Y6
+#line 36 "integers.go"
+	VPSRLQ $32, Y6, Y6; VPBLENDD $0xaa, Y14, Y6, Y6; VPSRLQ $32, Y7, Y14; VPMULDQ Y10, Y14, Y14; VPMULDQ Y11, Y7, Y7; VPSRLQ $32, Y7, Y7
+#line 36 "integers.go"
+	VPBLENDD $0xaa, Y14, Y7, Y7; VPSRAD $5, Y2, Y2; VPSRAD $5, Y3, Y3; VPSRAD $5, Y6, Y6; VPSRAD $5, Y7, Y7; VPSUBD Y8, Y2, Y2; VPSUBD Y9, Y3, Y3
+#line 36 "integers.go"
+	VPSUBD Y12, Y6, Y6; VPSUBD Y13, Y7, Y7; VPADDD Y5, Y2, Y2; VPADDD Y5, Y3, Y3; VPADDD Y5, Y6, Y6; VPADDD Y5, Y7, Y7
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y3, Y2, Y2; VPACKSSDW Y7, Y6, Y3; VPACKUSWB Y3, Y2, Y2
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VMOVUPS data16<>(SB), Y3; VPERMD Y1, Y3, Y1; VMOVUPS Y1, (R9); VPERMD Y2, Y3, Y1; VMOVUPS Y1, (R9)(R10*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ $32, R10; JMP block1
 
-yield25:
-	MOVQ        R8, 112(CX)
-	MOVQ        DI, 104(CX)
-	MOVQ        SI, 96(CX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), CX
-	ANDQ        $-64, CX
-	XORL        R10, R10
-	MOVQ        112(CX), R8
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVL        $0xff, R11
-	MOVQ        (TLS), R12
-	MOVQ        104(CX), DI
-	MOVQ        96(CX), SI
-	JMP         block12
+rare25:
+#line 35 "integers.go"
+	XORL R10, R10; JMP block1
 
-done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare26:
+#line 35 "integers.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R10, 128(CX); MOVQ R11, 136(CX); VMOVUPS Y0, 64(CX); VMOVUPS Y5, 32(CX); VMOVUPS Y4, 0(CX)
+#line 35 "integers.go"
+	MOVQ R8, 120(CX); MOVQ DI, 96(CX); MOVQ SI, 104(CX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), CX; ANDQ $-64, CX
+#line 35 "integers.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R12
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R9; VMOVUPS data16<>(SB), Y3; VBROADCASTSS data15<>(SB), Y11; VPBROADCASTQ data14<>(SB), Y10; MOVQ 128(CX), R10; MOVQ 136(CX), R11
+#line 35 "integers.go"
+	VMOVUPS 64(CX), Y0; VMOVUPS 32(CX), Y5; VMOVUPS 0(CX), Y4; MOVQ 120(CX), R8; MOVQ 96(CX), DI; MOVQ 104(CX), SI; JMP loop2
 
 rare27:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop14
-	MOVQ        R9, 96(CX)
-	MOVQ        R8, 104(CX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), CX
-	ANDQ        $-64, CX
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R10
-	MOVQ        offset_arg+24(FP), DI
-	MOVQ        percent_arg+16(FP), SI
-	MOVQ        (TLS), R12
-	MOVQ        96(CX), R9
-	VMOVUPS     data16<>(SB), Y3
-	VPBROADCASTQ data26<>(SB), Y4
-	MOVQ        104(CX), R8
-	JMP         loop14
+#line 35 "integers.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop12; MOVQ R8, 112(CX); MOVQ DI, 96(CX); MOVQ SI, 104(CX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), CX
+#line 35 "integers.go"
+	ANDQ $-64, CX; XORL R10, R10
+#line 35 "integers.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R12
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R9; MOVL $0xff, R11; MOVQ 112(CX), R8; MOVQ 96(CX), DI; MOVQ 104(CX), SI; JMP loop12
 
-yield28:
-	MOVQ        R9, 96(CX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), CX
-	ANDQ        $-64, CX
-	MOVQ        96(CX), R9
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R10
-	MOVL        $0xff, R11
-	MOVQ        offset_arg+24(FP), DI
-	MOVQ        $-6640827866535438581, R8
-	MOVQ        percent_arg+16(FP), SI
-	MOVQ        (TLS), R12
-	JMP         block20
+done28:
+#line 35 "integers.go"
+	MOVL $1, SI
+#line 35 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 35 "integers.go"
+	MOVQ R8, r1+40(FP)
+#line 35 "integers.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-done29:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare29:
+#line 35 "integers.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop15; MOVQ R9, 104(CX); MOVQ R8, 96(CX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), CX; ANDQ $-64, CX
+#line 35 "integers.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R12
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R10
+#line 35 "integers.go"
+	MOVQ offset_arg+24(FP), DI
+#line 35 "integers.go"
+	MOVQ percent_arg+16(FP), SI; MOVQ 104(CX), R9; VMOVUPS data16<>(SB), Y3; VPBROADCASTQ data26<>(SB), Y4; MOVQ 96(CX), R8; JMP loop15
+
+rare30:
+#line 35 "integers.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop21; MOVQ R9, 104(CX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), CX; ANDQ $-64, CX; XORL R12, R12
+#line 35 "integers.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R13; MOVQ 104(CX), R9
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; MOVL $0xff, R11
+#line 35 "integers.go"
+	MOVQ offset_arg+24(FP), DI; MOVQ $-6640827866535438581, R8
+#line 35 "integers.go"
+	MOVQ percent_arg+16(FP), SI; JMP loop21
+
+done31:
+#line 35 "integers.go"
+	MOVL $1, SI
+#line 35 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 35 "integers.go"
+	MOVQ R9, r1+40(FP)
+#line 35 "integers.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesExposeAVX512(pix_ptr unsafe.Pointer, pix_len int64, percent_arg int64, offset_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesExposeAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// integers.go:35: for i, p := range pix {
-	MOVQ        pix_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done16
-	// integers.go:35: for i, p := range pix {
-	MOVQ        percent_arg+16(FP), SI
-	LEAQ        8388607(SI), DI
-	XORL        R8, R8
-	CMPQ        DI, $0xffffff
-	SETCS       R8
-	MOVQ        offset_arg+24(FP), DI
-	LEAQ        1073741823(DI), R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7fffffff
-	SETCS       R10
-	TESTB       R10, R8
-	JEQ         block9
-	// integers.go:35: for i, p := range pix {
-	CMPQ        SI, $0x7fffff
-	CMOVQGE     data10<>(SB), SI
-	CMPQ        SI, $-8388607
-	CMOVQLE     data11<>(SB), SI
-	CMPQ        DI, $0x3fffffff
-	CMOVQGE     data12<>(SB), DI
-	CMPQ        DI, $-1073741823
-	CMOVQLE     data13<>(SB), DI
-	XORL        R8, R8
-	CMPQ        BX, $0x80
-	JCS         block4
-	// integers.go:35: for i, p := range pix {
-	CMPQ        BX, $0x800
-	JCC         rare17
+#line 35 "integers.go" // for i, p := range pix {
+	MOVQ pix_len+8(FP), BX; TESTQ BX, BX; JLE done20
+#line 35 "integers.go"
+	MOVQ percent_arg+16(FP), SI; LEAQ 8388607(SI), DI; XORL R8, R8; CMPQ DI, $0xffffff; SETCS R8
+#line 35 "integers.go"
+	MOVQ offset_arg+24(FP), DI; LEAQ 1073741823(DI), R9; XORL R10, R10; CMPQ R9, $0x7fffffff; SETCS R10; TESTB R10, R8; JEQ block11; CMPQ SI, $0x7fffff
+#line 35 "integers.go"
+	CMOVQGE data10<>(SB), SI; CMPQ SI, $-8388607; CMOVQLE data11<>(SB), SI; CMPQ DI, $0x3fffffff; CMOVQGE data12<>(SB), DI; CMPQ DI, $-1073741823
+#line 35 "integers.go"
+	CMOVQLE data13<>(SB), DI; XORL R8, R8; CMPQ BX, $7; JCS block8; CMPQ BX, $0x80; JCS block4; CMPQ BX, $0x800; JCC rare21
 
 block1:
-	// integers.go:35: for i, p := range pix {
-	LEAQ        -128(BX), R9
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPBROADCASTD SI, Z0
-	VPBROADCASTD DI, Z1
-	MOVQ        pix_ptr+0(FP), R10
-	VMOVUPS     data29<>(SB), Z2
-	KMOVQ       data30<>(SB), K3
-	VBROADCASTSS data15<>(SB), Z13
-	VPBROADCASTQ data14<>(SB), Z12
+#line 35 "integers.go"
+	LEAQ -128(BX), R9
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPBROADCASTD SI, Z0; VPBROADCASTD DI, Z1
+#line 36 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; VMOVUPS data28<>(SB), Z2; KMOVQ data29<>(SB), K3; VBROADCASTSS data15<>(SB), Z13; VPBROADCASTQ data14<>(SB), Z12
 
 loop2:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        R8, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
+#line 35 "integers.go" // for i, p := range pix {
+	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; PCALIGN $64
 
 loop3:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   (R10)(R8*1), Z3
-	VPMOVZXBD   16(R10)(R8*1), Z4
-	VPMOVZXBD   32(R10)(R8*1), Z5
-	VPMOVZXBD   48(R10)(R8*1), Z6
-	VPMULLD     Z0, Z3, Z3
-	VPMULLD     Z0, Z4, Z4
-	VPMULLD     Z0, Z5, Z5
-	VPMULLD     Z0, Z6, Z6
-	VPSRAD      $31, Z3, Z7
-	VPSRAD      $31, Z4, Z8
-	VPSRAD      $31, Z5, Z9
-	VPSRAD      $31, Z6, Z10
-	VPSRLQ      $32, Z3, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z3, Z3
-	VPSRLQ      $32, Z3, Z3
-	VPBLENDMD   Z11, Z3, K3, Z3
-	VPSRLQ      $32, Z4, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z4, Z4
-	VPSRLQ      $32, Z4, Z4
-	VPBLENDMD   Z11, Z4, K3, Z4
-	VPSRLQ      $32, Z5, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z5, Z5
-	VPSRLQ      $32, Z5, Z5
-	VPBLENDMD   Z11, Z5, K3, Z5
-	VPSRLQ      $32, Z6, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z6, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMD   Z11, Z6, K3, Z6
-	VPSRAD      $5, Z3, Z3
-	VPSRAD      $5, Z4, Z4
-	VPSRAD      $5, Z5, Z5
-	VPSRAD      $5, Z6, Z6
-	VPSUBD      Z7, Z3, Z3
-	VPSUBD      Z8, Z4, Z4
-	VPSUBD      Z9, Z5, Z5
-	VPSUBD      Z10, Z6, Z6
-	VPADDD      Z1, Z3, Z3
-	VPADDD      Z1, Z4, Z4
-	VPADDD      Z1, Z5, Z5
-	VPADDD      Z1, Z6, Z6
-	VPACKSSDW   Z4, Z3, Z3
-	VPACKSSDW   Z6, Z5, Z4
-	VPACKUSWB   Z4, Z3, Z3
-	VPERMD      Z3, Z2, Z3
-	VMOVUPS     Z3, (R10)(R8*1)
-	VPMOVZXBD   64(R10)(R8*1), Z3
-	VPMOVZXBD   80(R10)(R8*1), Z4
-	VPMOVZXBD   96(R10)(R8*1), Z5
-	VPMOVZXBD   112(R10)(R8*1), Z6
-	VPMULLD     Z0, Z3, Z3
-	VPMULLD     Z0, Z4, Z4
-	VPMULLD     Z0, Z5, Z5
-	VPMULLD     Z0, Z6, Z6
-	VPSRAD      $31, Z3, Z7
-	VPSRAD      $31, Z4, Z8
-	VPSRAD      $31, Z5, Z9
-	VPSRAD      $31, Z6, Z10
-	VPSRLQ      $32, Z3, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z3, Z3
-	VPSRLQ      $32, Z3, Z3
-	VPBLENDMD   Z11, Z3, K3, Z3
-	VPSRLQ      $32, Z4, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z4, Z4
-	VPSRLQ      $32, Z4, Z4
-	VPBLENDMD   Z11, Z4, K3, Z4
-	VPSRLQ      $32, Z5, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z5, Z5
-	VPSRLQ      $32, Z5, Z5
-	VPBLENDMD   Z11, Z5, K3, Z5
-	VPSRLQ      $32, Z6, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z6, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMD   Z11, Z6, K3, Z6
-	VPSRAD      $5, Z3, Z3
-	VPSRAD      $5, Z4, Z4
-	VPSRAD      $5, Z5, Z5
-	VPSRAD      $5, Z6, Z6
-	VPSUBD      Z7, Z3, Z3
-	VPSUBD      Z8, Z4, Z4
-	VPSUBD      Z9, Z5, Z5
-	VPSUBD      Z10, Z6, Z6
-	VPADDD      Z1, Z3, Z3
-	VPADDD      Z1, Z4, Z4
-	VPADDD      Z1, Z5, Z5
-	VPADDD      Z1, Z6, Z6
-	VPACKSSDW   Z4, Z3, Z3
-	VPACKSSDW   Z6, Z5, Z4
-	VPACKUSWB   Z4, Z3, Z3
-	VPERMD      Z3, Z2, Z3
-	VMOVUPS     Z3, 64(R10)(R8*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        $128, R8
-	CMPQ        R8, R11
-	JLS         loop3
-	// integers.go:35: for i, p := range pix {
-	CMPQ        R8, R9
-	JLS         rare19
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD (R10)(R8*1), Z3; VPMOVZXBD 16(R10)(R8*1), Z4; VPMOVZXBD 32(R10)(R8*1), Z5; VPMOVZXBD 48(R10)(R8*1), Z6; VPMULLD Z0, Z3, Z3; VPMULLD Z0, Z4, Z4
+#line 36 "integers.go"
+	VPMULLD Z0, Z5, Z5; VPMULLD Z0, Z6, Z6; VPSRAD $31, Z3, Z7; VPSRAD $31, Z4, Z8; VPSRAD $31, Z5, Z9; VPSRAD $31, Z6, Z10; VPSRLQ $32, Z3, Z11
+#line 36 "integers.go"
+	VPMULDQ Z12, Z11, Z11; VPMULDQ Z13, Z3, Z3; VPSRLQ $32, Z3, Z3; VPBLENDMD Z11, Z3, K3, Z3; VPSRLQ $32, Z4, Z11; VPMULDQ Z12, Z11, Z11
+#line 36 "integers.go"
+	VPMULDQ Z13, Z4, Z4; VPSRLQ $32, Z4, Z4; VPBLENDMD Z11, Z4, K3, Z4; VPSRLQ $32, Z5, Z11; VPMULDQ Z12, Z11, Z11; VPMULDQ Z13, Z5, Z5; VPSRLQ $32, Z5, Z5
+#line 36 "integers.go"
+	VPBLENDMD Z11, Z5, K3, Z5; VPSRLQ $32, Z6, Z11; VPMULDQ Z12, Z11, Z11; VPMULDQ Z13, Z6, Z6; VPSRLQ $32, Z6, Z6; VPBLENDMD Z11, Z6, K3, Z6
+#line 36 "integers.go"
+	VPSRAD $5, Z3, Z3; VPSRAD $5, Z4, Z4; VPSRAD $5, Z5, Z5; VPSRAD $5, Z6, Z6; VPSUBD Z7, Z3, Z3; VPSUBD Z8, Z4, Z4; VPSUBD Z9, Z5, Z5; VPSUBD Z10, Z6, Z6
+#line 36 "integers.go"
+	VPADDD Z1, Z3, Z3; VPADDD Z1, Z4, Z4; VPADDD Z1, Z5, Z5; VPADDD Z1, Z6, Z6; VPACKSSDW Z4, Z3, Z3; VPACKSSDW Z6, Z5, Z4; VPACKUSWB Z4, Z3, Z3
+#line 36 "integers.go"
+	VPERMD Z3, Z2, Z3; VMOVUPS Z3, (R10)(R8*1); VPMOVZXBD 64(R10)(R8*1), Z3; VPMOVZXBD 80(R10)(R8*1), Z4; VPMOVZXBD 96(R10)(R8*1), Z5
+#line 36 "integers.go"
+	VPMOVZXBD 112(R10)(R8*1), Z6; VPMULLD Z0, Z3, Z3; VPMULLD Z0, Z4, Z4; VPMULLD Z0, Z5, Z5; VPMULLD Z0, Z6, Z6; VPSRAD $31, Z3, Z7; VPSRAD $31, Z4, Z8
+#line 36 "integers.go"
+	VPSRAD $31, Z5, Z9; VPSRAD $31, Z6, Z10; VPSRLQ $32, Z3, Z11; VPMULDQ Z12, Z11, Z11; VPMULDQ Z13, Z3, Z3; VPSRLQ $32, Z3, Z3; VPBLENDMD Z11, Z3, K3, Z3
+#line 36 "integers.go"
+	VPSRLQ $32, Z4, Z11; VPMULDQ Z12, Z11, Z11; VPMULDQ Z13, Z4, Z4; VPSRLQ $32, Z4, Z4; VPBLENDMD Z11, Z4, K3, Z4; VPSRLQ $32, Z5, Z11
+#line 36 "integers.go"
+	VPMULDQ Z12, Z11, Z11; VPMULDQ Z13, Z5, Z5; VPSRLQ $32, Z5, Z5; VPBLENDMD Z11, Z5, K3, Z5; VPSRLQ $32, Z6, Z11; VPMULDQ Z12, Z11, Z11
+#line 36 "integers.go"
+	VPMULDQ Z13, Z6, Z6; VPSRLQ $32, Z6, Z6; VPBLENDMD Z11, Z6, K3, Z6; VPSRAD $5, Z3, Z3; VPSRAD $5, Z4, Z4; VPSRAD $5, Z5, Z5; VPSRAD $5, Z6, Z6
+#line 36 "integers.go"
+	VPSUBD Z7, Z3, Z3; VPSUBD Z8, Z4, Z4; VPSUBD Z9, Z5, Z5; VPSUBD Z10, Z6, Z6; VPADDD Z1, Z3, Z3; VPADDD Z1, Z4, Z4; VPADDD Z1, Z5, Z5; VPADDD Z1, Z6, Z6
+#line 36 "integers.go"
+	VPACKSSDW Z4, Z3, Z3; VPACKSSDW Z6, Z5, Z4; VPACKUSWB Z4, Z3, Z3; VPERMD Z3, Z2, Z3; VMOVUPS Z3, 64(R10)(R8*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ $128, R8; CMPQ R8, R11; JLS loop3; CMPQ R8, R9; JLS rare23
 
 block4:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        R8, BX
-	JCC         block6
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPBROADCASTD SI, Z0
-	VPBROADCASTD DI, Z1
-	MOVQ        pix_ptr+0(FP), R10
-	MOVQ        $-1, R11
-	VMOVUPS     data29<>(SB), Z3
-	KMOVQ       data30<>(SB), K3
-	VBROADCASTSS data15<>(SB), Z13
-	VPBROADCASTQ data14<>(SB), Z12
-	VMOVUPS     data31<>(SB), Z6
-	KMOVQ       data32<>(SB), K2
-	VMOVUPS     data33<>(SB), Z4
-	VMOVUPS     data34<>(SB), Z2
-	MOVL        $64, R9
+#line 35 "integers.go"
+	CMPQ R8, BX; JCC block7
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPBROADCASTD SI, Z0; VPBROADCASTD DI, Z1
+#line 36 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; VMOVUPS data28<>(SB), Z3; KMOVQ data29<>(SB), K3; VBROADCASTSS data15<>(SB), Z13; VPBROADCASTQ data14<>(SB), Z12
+#line 36 "integers.go"
+	VMOVUPS data30<>(SB), Z6; KMOVQ data31<>(SB), K2; VMOVUPS data32<>(SB), Z4; VMOVUPS data33<>(SB), Z2; MOVQ $-1, R11; MOVL $64, R9
 
 loop5:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        BX, R12
-	SUBQ        R8, R12
-	CMPQ        R12, $64
-	CMOVQCC     R9, R12
-	BZHIQ       R12, R11, R13
-	KMOVQ       R13, K1
-	VMOVDQU8.Z  (R10)(R8*1), K1, Z5
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   X5, Z7
-	VPERMB.Z    Z5, Z2, K2, Z8
-	VPERMB.Z    Z5, Z4, K2, Z9
-	VPERMB.Z    Z5, Z6, K2, Z5
-	VPMULLD     Z0, Z7, Z7
-	VPMULLD     Z0, Z8, Z8
-	VPMULLD     Z0, Z9, Z9
-	VPMULLD     Z0, Z5, Z5
-	VPSRAD      $31, Z7, Z10
-	VPSRAD      $31, Z8, Z11
-	VPSRAD      $31, Z9, Z14
-	VPSRAD      $31, Z5, Z15
-	VPSRLQ      $32, Z7, Z16
-	VPMULDQ     Z12, Z16, Z16
-	VPMULDQ     Z13, Z7, Z7
-	VPSRLQ      $32, Z7, Z7
-	VPBLENDMD   Z16, Z7, K3, Z7
-	VPSRLQ      $32, Z8, Z16
-	VPMULDQ     Z12, Z16, Z16
-	VPMULDQ     Z13, Z8, Z8
-	VPSRLQ      $32, Z8, Z8
-	VPBLENDMD   Z16, Z8, K3, Z8
-	VPSRLQ      $32, Z9, Z16
-	VPMULDQ     Z12, Z16, Z16
-	VPMULDQ     Z13, Z9, Z9
-	VPSRLQ      $32, Z9, Z9
-	VPBLENDMD   Z16, Z9, K3, Z9
-	VPSRLQ      $32, Z5, Z16
-	VPMULDQ     Z12, Z16, Z16
-	VPMULDQ     Z13, Z5, Z5
-	VPSRLQ      $32, Z5, Z5
-	VPBLENDMD   Z16, Z5, K3, Z5
-	VPSRAD      $5, Z7, Z7
-	VPSRAD      $5, Z8, Z8
-	VPSRAD      $5, Z9, Z9
-	VPSRAD      $5, Z5, Z5
-	VPSUBD      Z10, Z7, Z7
-	VPSUBD      Z11, Z8, Z8
-	VPSUBD      Z14, Z9, Z9
-	VPSUBD      Z15, Z5, Z5
-	VPADDD      Z1, Z7, Z7
-	VPADDD      Z1, Z8, Z8
-	VPADDD      Z1, Z9, Z9
-	VPADDD      Z1, Z5, Z5
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Z8, Z7, Z7
-	VPACKSSDW   Z5, Z9, Z5
-	VPACKUSWB   Z5, Z7, Z5
-	VPERMD      Z5, Z3, Z5
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VMOVDQU8    Z5, K1, (R10)(R8*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        R12, R8
-	CMPQ        R8, BX
-	JCS         loop5
+#line 35 "integers.go" // for i, p := range pix {
+	MOVQ BX, R12; SUBQ R8, R12; CMPQ R12, $64; CMOVQCC R9, R12; MOVQ R9, R13; SUBQ R12, R13; SHRXQ R13, R11, R14; LEAQ 64(R10)(R8*1), CX; ANDL $0xfc0, CX
+#line 35 "integers.go"
+	TESTL CX, CX; JEQ rare24; MOVQ R8, CX
 
 block6:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        R8, BX
-	JEQ         done16
-	XORL        R9, R9
-	MOVQ        pix_ptr+0(FP), R10
-	MOVL        $0xff, R12
-	MOVQ        (TLS), R11
-
-loop7:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        SP, 16(R11)
-	JLS         yield20
-
-block8:
-	CMPQ        R8, BX
-	JCC         done21
-	// integers.go:35: for i, p := range pix {
-	MOVBLZX     (R10)(R8*1), R13
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	IMULL       SI, R13
-	MOVQ        R13, R14
-	SARL        $31, R14
-	MOVLQSX     R13, R13
-	IMUL3Q      $0x51eb851f, R13, R13
-	SARQ        $32, R13
-	SARL        $5, R13
-	SUBL        R14, R13
-	ADDL        DI, R13
-	// integers.go:24: if v < 0 {
-	TESTL       R13, R13
-	CMOVLLE     R9, R13
-	CMPL        R13, $0xff
-	CMOVLGE     R12, R13
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVB        R13, (R10)(R8*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop7
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
-	VZEROUPPER
-	RET
-
-block9:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPBROADCASTQ SI, Z0
-	VPBROADCASTQ DI, Z1
-	MOVQ        pix_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	MOVQ        $-1, R9
-	VMOVUPS     data2<>(SB), Z16
-	VMOVUPS     data35<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VPBROADCASTQ data26<>(SB), Z12
-	VPBROADCASTQ data36<>(SB), Z2
-	VBROADCASTSS data9<>(SB), Z11
-	VPBROADCASTQ data37<>(SB), Z4
-	VPBROADCASTQ data38<>(SB), Z9
-	VPBROADCASTQ data20<>(SB), Z5
-	VPBROADCASTQ data39<>(SB), Z10
-	VPBROADCASTQ data40<>(SB), Z8
-	VPBROADCASTQ data41<>(SB), Z3
-	VMOVUPS     data42<>(SB), Z15
-	KMOVQ       data43<>(SB), K1
-	VMOVUPS     data44<>(SB), Z14
-	VMOVUPS     data45<>(SB), Z13
-	MOVL        $32, R12
-	XORL        R8, R8
-	PCALIGN     $64
-
-loop10:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        SP, 16(R11)
-	JLS         yield22
-
-block11:
-	MOVQ        BX, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $32
-	CMOVQCC     R12, R13
-	BZHIQ       R13, R9, R14
-	KMOVQ       R14, K2
-	VMOVDQU8.Z  (R10)(R8*1), K2, Y17
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBQ   X17, Z18
-	VPERMB.Z    Z17, Z13, K1, Z19
-	VPERMB.Z    Z17, Z14, K1, Z20
-	VPERMB.Z    Z17, Z15, K1, Z17
-	VXORPS      X21, X21, X21
-	VPMULLQ     Z0, Z18, Z21
-	VXORPS      X18, X18, X18
-	VPMULLQ     Z0, Z19, Z18
-	VXORPS      X19, X19, X19
-	VPMULLQ     Z0, Z20, Z19
-	VXORPS      X20, X20, X20
-	VPMULLQ     Z0, Z17, Z20
-	VPSRLQ      $50, Z21, Z17
-	VPSRLQ      $50, Z18, Z22
-	VPSRLQ      $50, Z19, Z23
-	VPSRLQ      $50, Z20, Z24
-	VPTESTNMQ   Z17, Z17, K2
-	VPTESTNMQ   Z22, Z22, K2, K2
-	VPTESTNMQ   Z23, Z23, K3
-	VPTESTNMQ   Z24, Z24, K3, K3
-	KANDB       K3, K2, K2
-	KORTESTB    K2, K2
-	JCC         block12
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPORQ       Z3, Z21, Z17
-	VPORQ       Z3, Z18, Z18
-	VPORQ       Z3, Z19, Z19
-	VPORQ       Z3, Z20, Z20
-	VSUBPD      Z3, Z17, Z17
-	VSUBPD      Z3, Z18, Z18
-	VSUBPD      Z3, Z19, Z19
-	VSUBPD      Z3, Z20, Z20
-	VSUBPD      Z8, Z17, Z17
-	VSUBPD      Z8, Z18, Z18
-	VSUBPD      Z8, Z19, Z19
-	VSUBPD      Z8, Z20, Z20
-	VFMADD213PD Z5, Z10, Z17
-	VFMADD213PD Z5, Z10, Z18
-	VFMADD213PD Z5, Z10, Z19
-	VFMADD213PD Z5, Z10, Z20
-	VPXORQ      Z5, Z17, Z17
-	VPXORQ      Z5, Z18, Z18
-	VPXORQ      Z5, Z19, Z19
-	VPXORQ      Z5, Z20, Z20
-	JMP         block13
-
-block12:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPSRAQ      $63, Z21, Z17
-	VPSRAQ      $63, Z18, Z22
-	VPSRAQ      $63, Z19, Z23
-	VPSRAQ      $63, Z20, Z24
-	VPSRLQ      $32, Z21, Z25
-	VPMULUDQ    Z2, Z25, Z26
-	VPMULUDQ    Z2, Z21, Z27
-	VPSRLQ      $32, Z27, Z27
-	VPADDQ      Z27, Z26, Z26
-	VPMULUDQ    Z4, Z21, Z27
-	VPANDQ      Z9, Z26, Z28
-	VPADDQ      Z28, Z27, Z27
-	VPMULUDQ    Z4, Z25, Z25
-	VPSRLQ      $32, Z26, Z26
-	VPADDQ      Z26, Z25, Z25
-	VPSRLQ      $32, Z27, Z26
-	VPADDQ      Z26, Z25, Z25
-	VPCMPQ      $1, Z6, Z21, K2
-	VMOVDQU64.Z Z11, K2, Z26
-	VPANDQ      Z26, Z2, Z26
-	VPADDQ      Z26, Z21, Z26
-	VPSUBQ      Z26, Z25, Z25
-	VPSRLQ      $32, Z18, Z26
-	VPMULUDQ    Z2, Z26, Z27
-	VPMULUDQ    Z2, Z18, Z28
-	VPSRLQ      $32, Z28, Z28
-	VPADDQ      Z28, Z27, Z27
-	VPMULUDQ    Z4, Z18, Z28
-	VPANDQ      Z9, Z27, Z29
-	VPADDQ      Z29, Z28, Z28
-	VPMULUDQ    Z4, Z26, Z26
-	VPSRLQ      $32, Z27, Z27
-	VPADDQ      Z27, Z26, Z26
-	VPSRLQ      $32, Z28, Z27
-	VPADDQ      Z27, Z26, Z26
-	VPCMPQ      $1, Z6, Z18, K2
-	VMOVDQU64.Z Z11, K2, Z27
-	VPANDQ      Z27, Z2, Z27
-	VPADDQ      Z27, Z18, Z27
-	VPSUBQ      Z27, Z26, Z26
-	VPSRLQ      $32, Z19, Z27
-	VPMULUDQ    Z2, Z27, Z28
-	VPMULUDQ    Z2, Z19, Z29
-	VPSRLQ      $32, Z29, Z29
-	VPADDQ      Z29, Z28, Z28
-	VPMULUDQ    Z4, Z19, Z29
-	VPANDQ      Z9, Z28, Z30
-	VPADDQ      Z30, Z29, Z29
-	VPMULUDQ    Z4, Z27, Z27
-	VPSRLQ      $32, Z28, Z28
-	VPADDQ      Z28, Z27, Z27
-	VPSRLQ      $32, Z29, Z28
-	VPADDQ      Z28, Z27, Z27
-	VPCMPQ      $1, Z6, Z19, K2
-	VMOVDQU64.Z Z11, K2, Z28
-	VPANDQ      Z28, Z2, Z28
-	VPADDQ      Z28, Z19, Z28
-	VPSUBQ      Z28, Z27, Z27
-	VPSRLQ      $32, Z20, Z28
-	VPMULUDQ    Z2, Z28, Z29
-	VPMULUDQ    Z2, Z20, Z30
-	VPSRLQ      $32, Z30, Z30
-	VPADDQ      Z30, Z29, Z29
-	VPMULUDQ    Z4, Z20, Z30
-	VPANDQ      Z9, Z29, Z31
-	VPADDQ      Z31, Z30, Z30
-	VPMULUDQ    Z4, Z28, Z28
-	VPSRLQ      $32, Z29, Z29
-	VPADDQ      Z29, Z28, Z28
-	VPSRLQ      $32, Z30, Z29
-	VPADDQ      Z29, Z28, Z28
-	VPCMPQ      $1, Z6, Z20, K2
-	VMOVDQU64.Z Z11, K2, Z29
-	VPANDQ      Z29, Z2, Z29
-	VPADDQ      Z29, Z20, Z29
-	VPSUBQ      Z29, Z28, Z28
-	VPADDQ      Z21, Z25, Z21
-	VPADDQ      Z18, Z26, Z18
-	VPADDQ      Z19, Z27, Z19
-	VPADDQ      Z20, Z28, Z20
-	VPSRAQ      $6, Z21, Z21
-	VPSRAQ      $6, Z18, Z18
-	VPSRAQ      $6, Z19, Z19
-	VPSRAQ      $6, Z20, Z20
-	VPSUBQ      Z17, Z21, Z17
-	VPSUBQ      Z22, Z18, Z18
-	VPSUBQ      Z23, Z19, Z19
-	VPSUBQ      Z24, Z20, Z20
-
-block13:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPADDQ      Z1, Z17, Z17
-	VPADDQ      Z1, Z18, Z18
-	VPADDQ      Z1, Z19, Z19
-	VPADDQ      Z1, Z20, Z20
-	// integers.go:27: if v > 255 {
-	VPMINSQ     Z12, Z17, Z17
-	VPMINSQ     Z12, Z18, Z18
-	VPMINSQ     Z12, Z19, Z19
-	VPMINSQ     Z12, Z20, Z20
-	// integers.go:24: if v < 0 {
-	VPMAXSQ     Z6, Z17, Z17
-	VPMAXSQ     Z6, Z18, Z18
-	VPMAXSQ     Z6, Z19, Z19
-	VPMAXSQ     Z6, Z20, Z20
-	VPERMT2D    Z18, Z7, Z17
-	VPERMT2D    Z20, Z7, Z19
-	VPACKUSDW   Z19, Z17, Z17
-	VPERMD      Z17, Z16, Z17
-	VPMOVWB     Z17, Y17
-	BZHIQ       R13, R9, R14
-	KMOVQ       R14, K2
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VMOVDQU8    Y17, K2, (R10)(R8*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        R13, R8
-	CMPQ        R8, BX
-	JCS         loop10
-	// integers.go:35: for i, p := range pix {
-	CMPQ        R8, BX
-	JEQ         done16
-	XORL        R13, R13
-	MOVL        $0xff, R12
-	MOVQ        $-6640827866535438581, R9
-
-loop14:
-	// integers.go:35: for i, p := range pix {
-	CMPQ        SP, 16(R11)
-	JLS         yield23
-
-block15:
-	CMPQ        R8, BX
-	JCC         done24
-	// integers.go:35: for i, p := range pix {
-	MOVBLZX     (R10)(R8*1), R14
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	IMULQ       SI, R14
-	MOVQ        R14, CX
-	SARQ        $63, CX
-	MOVQ        R14, AX
-	IMULQ       R9
-	ADDQ        DX, R14
-	SARQ        $6, R14
-	SUBQ        CX, R14
-	ADDQ        DI, R14
-	// integers.go:27: if v > 255 {
-	CMPQ        R14, $0xff
-	CMOVQGE     R12, R14
-	// integers.go:24: if v < 0 {
-	TESTQ       R14, R14
-	CMOVQLE     R13, R14
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVB        R14, (R10)(R8*1)
-	// integers.go:35: for i, p := range pix {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop14
-
-done16:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
-	VZEROUPPER
-	RET
-
-rare17:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JEQ         rare18
-	BZHIQ       R8, data5<>(SB), R9
-	KMOVQ       R9, K1
-	// integers.go:35: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), R9
-	VMOVDQU8.Z  (R9), K1, Z0
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VPMOVZXBD   X0, Z1
-	VMOVUPS     data34<>(SB), Z2
-	KMOVQ       data32<>(SB), K2
-	VPERMB.Z    Z0, Z2, K2, Z3
-	VMOVUPS     data33<>(SB), Z4
-	VPERMB.Z    Z0, Z4, K2, Z5
-	VMOVUPS     data31<>(SB), Z6
-	VPERMB.Z    Z0, Z6, K2, Z0
-	VPBROADCASTD SI, Z7
-	VPMULLD     Z7, Z1, Z1
-	VPMULLD     Z7, Z3, Z3
-	VPMULLD     Z7, Z5, Z5
-	VPMULLD     Z7, Z0, Z0
-	VPSRAD      $31, Z1, Z7
-	VPSRAD      $31, Z3, Z8
-	VPSRAD      $31, Z5, Z9
-	VPSRAD      $31, Z0, Z10
-	VPSRLQ      $32, Z1, Z11
-	VPBROADCASTQ data14<>(SB), Z12
-	VPMULDQ     Z12, Z11, Z11
-	VBROADCASTSS data15<>(SB), Z13
-	VPMULDQ     Z13, Z1, Z1
-	VPSRLQ      $32, Z1, Z1
-	KMOVQ       data30<>(SB), K3
-	VPBLENDMD   Z11, Z1, K3, Z1
-	VPSRLQ      $32, Z3, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z3, Z3
-	VPSRLQ      $32, Z3, Z3
-	VPBLENDMD   Z11, Z3, K3, Z3
-	VPSRLQ      $32, Z5, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z5, Z5
-	VPSRLQ      $32, Z5, Z5
-	VPBLENDMD   Z11, Z5, K3, Z5
-	VPSRLQ      $32, Z0, Z11
-	VPMULDQ     Z12, Z11, Z11
-	VPMULDQ     Z13, Z0, Z0
-	VPSRLQ      $32, Z0, Z0
-	VPBLENDMD   Z11, Z0, K3, Z0
-	VPSRAD      $5, Z1, Z1
-	VPSRAD      $5, Z3, Z3
-	VPSRAD      $5, Z5, Z5
-	VPSRAD      $5, Z0, Z0
-	VPSUBD      Z7, Z1, Z1
-	VPSUBD      Z8, Z3, Z3
-	VPSUBD      Z9, Z5, Z5
-	VPSUBD      Z10, Z0, Z0
-	VPBROADCASTD DI, Z7
-	VPADDD      Z7, Z1, Z1
-	VPADDD      Z7, Z3, Z3
-	VPADDD      Z7, Z5, Z5
-	VPADDD      Z7, Z0, Z0
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Z3, Z1, Z1
-	VPACKSSDW   Z0, Z5, Z0
-	VPACKUSWB   Z0, Z1, Z0
-	VMOVUPS     data29<>(SB), Z1
-	VPERMD      Z0, Z1, Z0
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	VMOVDQU8    Z0, K1, (R9)
-	JMP         block1
-
-rare18:
-	XORL        R8, R8
-	JMP         block1
-
-rare19:
-	// integers.go:35: for i, p := range pix {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 144(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 152(SP)
-	MOVQ        DI, 136(SP)
-	MOVQ        SI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VMOVUPS     data29<>(SB), Z2
-	KMOVQ       data30<>(SB), K3
-	VBROADCASTSS data15<>(SB), Z13
-	VPBROADCASTQ data14<>(SB), Z12
-	MOVQ        144(SP), R8
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        152(SP), R9
-	MOVQ        136(SP), DI
-	MOVQ        128(SP), SI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop2
-
-yield20:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 136(SP)
-	MOVQ        SI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R9, R9
-	MOVQ        144(SP), R8
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R10
-	MOVL        $0xff, R12
-	MOVQ        (TLS), R11
-	MOVQ        136(SP), DI
-	MOVQ        128(SP), SI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block8
-
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), R8
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R10
-	MOVQ        offset_arg+24(FP), DI
-	MOVQ        percent_arg+16(FP), SI
-	MOVQ        (TLS), R11
-	MOVQ        $-1, R9
-	VMOVUPS     data2<>(SB), Z16
-	VMOVUPS     data35<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VPBROADCASTQ data26<>(SB), Z12
-	VPBROADCASTQ data36<>(SB), Z2
-	VBROADCASTSS data9<>(SB), Z11
-	VPBROADCASTQ data37<>(SB), Z4
-	VPBROADCASTQ data38<>(SB), Z9
-	VPBROADCASTQ data20<>(SB), Z5
-	VPBROADCASTQ data39<>(SB), Z10
-	VPBROADCASTQ data40<>(SB), Z8
-	VPBROADCASTQ data41<>(SB), Z3
-	VMOVUPS     data42<>(SB), Z15
-	KMOVQ       data43<>(SB), K1
-	VMOVUPS     data44<>(SB), Z14
-	VMOVUPS     data45<>(SB), Z13
-	MOVL        $32, R12
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block11
-
-yield23:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R8, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R13, R13
-	MOVQ        128(SP), R8
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R10
-	MOVL        $0xff, R12
-	MOVQ        offset_arg+24(FP), DI
-	MOVQ        $-6640827866535438581, R9
-	MOVQ        percent_arg+16(FP), SI
-	MOVQ        (TLS), R11
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block15
-
-done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesLevelsAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLevelsAVX2(SB), NOSPLIT|NOFRAME, $0-56
-	NO_LOCAL_POINTERS
-	// integers.go:42: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// integers.go:42: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block10
-	// integers.go:42: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        x_ptr+16(FP), R11
-	LEAQ        4(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R12, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block10
-	// integers.go:42: for i, v := range x {
-	CMPQ        DI, $4
-	JCS         block9
-	// integers.go:42: for i, v := range x {
-	CMPQ        DI, $32
-	JCS         block5
-	// integers.go:42: for i, v := range x {
-	CMPQ        DI, $64
-	JCS         block3
-	// integers.go:42: for i, v := range x {
-	LEAQ        -64(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VBROADCASTSS data46<>(SB), Y1
-	VBROADCASTSS data47<>(SB), Y0
-
-loop1:
-	// integers.go:42: for i, v := range x {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	PCALIGN     $64
-
-loop2:
-	// integers.go:42: for i, v := range x {
-	VMOVUPS     (R10)(R9*4), Y2
-	VMOVUPS     32(R10)(R9*4), Y3
-	VMOVUPS     64(R10)(R9*4), Y4
-	VMOVUPS     96(R10)(R9*4), Y5
-	VMOVUPS     128(R10)(R9*4), Y6
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VANDPS      Y0, Y2, Y7
-	VANDPS      Y0, Y3, Y8
-	VANDPS      Y0, Y4, Y9
-	VANDPS      Y0, Y5, Y10
-	VCMPPS      $1, Y1, Y7, Y7
-	VCMPPS      $1, Y1, Y8, Y8
-	VCMPPS      $1, Y1, Y9, Y9
-	VCMPPS      $1, Y1, Y10, Y10
-	VPAND       Y8, Y7, Y7
-	VPAND       Y10, Y9, Y8
-	VPAND       Y8, Y7, Y7
-	// integers.go:42: for i, v := range x {
-	VMOVUPS     160(R10)(R9*4), Y8
-	VMOVUPS     192(R10)(R9*4), Y9
-	VMOVUPS     224(R10)(R9*4), Y10
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VANDPS      Y0, Y6, Y11
-	VANDPS      Y0, Y8, Y12
-	VANDPS      Y0, Y9, Y13
-	VANDPS      Y0, Y10, Y14
-	VCMPPS      $1, Y1, Y11, Y11
-	VCMPPS      $1, Y1, Y12, Y12
-	VCMPPS      $1, Y1, Y13, Y13
-	VCMPPS      $1, Y1, Y14, Y14
-	VPAND       Y12, Y11, Y11
-	VPAND       Y14, Y13, Y12
-	VPAND       Y12, Y11, Y11
-	VPAND       Y11, Y7, Y7
-	VMOVMSKPS   Y7, R14
-	CMPL        R14, $0xff
-	JNE         block9
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VCVTTPS2DQ  Y2, Y2
-	VCVTTPS2DQ  Y3, Y3
-	VCVTTPS2DQ  Y4, Y4
-	VCVTTPS2DQ  Y5, Y5
-	VCVTTPS2DQ  Y6, Y6
-	VCVTTPS2DQ  Y8, Y7
-	VCVTTPS2DQ  Y9, Y8
-	VCVTTPS2DQ  Y10, Y9
-	VPADDD      data48<>(SB), Y2, Y2
-	VPADDD      data48<>(SB), Y3, Y3
-	VPADDD      data48<>(SB), Y4, Y4
-	VPADDD      data48<>(SB), Y5, Y5
-	VPADDD      data48<>(SB), Y6, Y6
-	VPADDD      data48<>(SB), Y7, Y7
-	VPADDD      data48<>(SB), Y8, Y8
-	VPADDD      data48<>(SB), Y9, Y9
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y3, Y2, Y2
-	VPACKSSDW   Y5, Y4, Y3
-	VPACKUSWB   Y3, Y2, Y2
-	VPACKSSDW   Y7, Y6, Y3
-	VPACKSSDW   Y9, Y8, Y4
-	VPACKUSWB   Y4, Y3, Y3
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VMOVUPS     data16<>(SB), Y4
-	VPERMD      Y2, Y4, Y2
-	VMOVUPS     Y2, (R11)(R9*1)
-	VPERMD      Y3, Y4, Y2
-	VMOVUPS     Y2, 32(R11)(R9*1)
-	// integers.go:42: for i, v := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, R13
-	JLS         loop2
-	// integers.go:42: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare14
-
-block3:
-	// integers.go:42: for i, v := range x {
-	LEAQ        -31(DI), R8
-	TESTB       R12, R12
-	CMOVQNE     DI, R8
-	CMPQ        R9, R8
-	JCC         block5
-	// integers.go:42: for i, v := range x {
-	LEAQ        -32(DI), R10
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data49<>(SB), Y2
-	VBROADCASTSS data46<>(SB), Y1
-	VBROADCASTSS data47<>(SB), Y0
-	VMOVUPS     data16<>(SB), Y4
-
-loop4:
-	// integers.go:42: for i, v := range x {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
-	VMOVUPS     (R11)(R9*4), Y3
-	VMOVUPS     32(R11)(R9*4), Y5
-	VMOVUPS     64(R11)(R9*4), Y6
-	VMOVUPS     96(R11)(R9*4), Y7
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VANDPS      Y0, Y3, Y8
-	VANDPS      Y0, Y5, Y9
-	VANDPS      Y0, Y6, Y10
-	VANDPS      Y0, Y7, Y11
-	VCMPPS      $1, Y1, Y8, Y8
-	VCMPPS      $1, Y1, Y9, Y9
-	VCMPPS      $1, Y1, Y10, Y10
-	VCMPPS      $1, Y1, Y11, Y11
-	VPAND       Y9, Y8, Y8
-	VPAND       Y11, Y10, Y9
-	VPAND       Y9, Y8, Y8
-	VMOVMSKPS   Y8, R14
-	CMPL        R14, $0xff
-	JNE         block9
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VCVTTPS2DQ  Y3, Y3
-	VCVTTPS2DQ  Y5, Y5
-	VCVTTPS2DQ  Y6, Y6
-	VCVTTPS2DQ  Y7, Y7
-	VPADDD      Y2, Y3, Y3
-	VPADDD      Y2, Y5, Y5
-	VPADDD      Y2, Y6, Y6
-	VPADDD      Y2, Y7, Y7
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   Y5, Y3, Y3
-	VPACKSSDW   Y7, Y6, Y5
-	VPACKUSWB   Y5, Y3, Y3
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VPERMD      Y3, Y4, Y3
-	VMOVUPS     Y3, (R13)(R9*1)
-	// integers.go:42: for i, v := range x {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
-	JCS         loop4
-
-block5:
-	// integers.go:42: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// integers.go:42: for i, v := range x {
-	LEAQ        -8(DI), R8
-	LEAQ        -7(DI), R10
-	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data49<>(SB), Y2
-	VBROADCASTSS data46<>(SB), Y1
-	VBROADCASTSS data47<>(SB), Y0
-
-loop6:
-	// integers.go:42: for i, v := range x {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	VMOVUPS     (R11)(R9*4), Y3
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VANDPS      Y0, Y3, Y4
-	VCMPPS      $1, Y1, Y4, Y4
-	VMOVMSKPS   Y4, R14
-	CMPL        R14, $0xff
-	JNE         block9
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VCVTTPS2DQ  Y3, Y3
-	VPADDD      Y2, Y3, Y3
-	// integers.go:24: if v < 0 {
-	VEXTRACTI128 $1, Y3, X4
-	VPACKSSDW   X4, X3, X3
-	VPACKUSWB   X3, X3, X3
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VMOVSD      X3, (R13)(R9*1)
-	// integers.go:42: for i, v := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JCS         loop6
+#line 35 "integers.go"
+	KMOVQ R14, K1; VMOVDQU8.Z (R10)(CX*1), K1, Z5
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD X5, Z7; VPERMB.Z Z5, Z2, K2, Z8; VPERMB.Z Z5, Z4, K2, Z9; VPERMB.Z Z5, Z6, K2, Z5; VPMULLD Z0, Z7, Z7; VPMULLD Z0, Z8, Z8; VPMULLD Z0, Z9, Z9
+#line 36 "integers.go"
+	VPMULLD Z0, Z5, Z5; VPSRAD $31, Z7, Z10; VPSRAD $31, Z8, Z11; VPSRAD $31, Z9, Z14; VPSRAD $31, Z5, Z15; VPSRLQ $32, Z7, Z16; VPMULDQ Z12, Z16, Z16
+#line 36 "integers.go"
+	VPMULDQ Z13, Z7, Z7; VPSRLQ $32, Z7, Z7; VPBLENDMD Z16, Z7, K3, Z7; VPSRLQ $32, Z8, Z16; VPMULDQ Z12, Z16, Z16; VPMULDQ Z13, Z8, Z8; VPSRLQ $32, Z8, Z8
+#line 36 "integers.go"
+	VPBLENDMD Z16, Z8, K3, Z8; VPSRLQ $32, Z9, Z16; VPMULDQ Z12, Z16, Z16; VPMULDQ Z13, Z9, Z9; VPSRLQ $32, Z9, Z9; VPBLENDMD Z16, Z9, K3, Z9
+#line 36 "integers.go"
+	VPSRLQ $32, Z5, Z16; VPMULDQ Z12, Z16, Z16; VPMULDQ Z13, Z5, Z5; VPSRLQ $32, Z5, Z5; VPBLENDMD Z16, Z5, K3, Z5; VPSRAD $5, Z7, Z7; VPSRAD $5, Z8, Z8
+#line 36 "integers.go"
+	VPSRAD $5, Z9, Z9; VPSRAD $5, Z5, Z5; VPSUBD Z10, Z7, Z7; VPSUBD Z11, Z8, Z8; VPSUBD Z14, Z9, Z9; VPSUBD Z15, Z5, Z5; VPADDD Z1, Z7, Z7
+#line 36 "integers.go"
+	VPADDD Z1, Z8, Z8; VPADDD Z1, Z9, Z9; VPADDD Z1, Z5, Z5
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Z8, Z7, Z7; VPACKSSDW Z5, Z9, Z5; VPACKUSWB Z5, Z7, Z5; VPERMD Z5, Z3, Z5
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VMOVDQU8 Z5, K1, (R10)(CX*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ R12, R8; CMPQ R8, BX; JCS loop5
 
 block7:
-	// integers.go:42: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block9
-	// integers.go:42: for i, v := range x {
-	LEAQ        -4(DI), R8
-	LEAQ        -3(DI), R10
-	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data49<>(SB), X2
-	VBROADCASTSS data46<>(SB), X1
-	VBROADCASTSS data47<>(SB), X0
-
-loop8:
-	// integers.go:42: for i, v := range x {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	VMOVUPS     (R11)(R9*4), X3
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VANDPS      X0, X3, X4
-	VCMPPS      $1, X1, X4, X4
-	VMOVMSKPS   X4, DI
-	CMPL        DI, $15
-	JNE         block9
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VCVTTPS2DQ  X3, X3
-	VPADDD      X2, X3, X3
-	// integers.go:24: if v < 0 {
-	VPACKSSDW   X3, X3, X3
-	VPACKUSWB   X3, X3, X3
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VMOVSS      X3, (R13)(R9*1)
-	// integers.go:42: for i, v := range x {
-	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JCS         loop8
-
-block9:
-	// integers.go:42: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done13
-
-block10:
-	XORL        R12, R12
-	MOVQ        dst_ptr+0(FP), DI
-	MOVL        $0xff, R10
-	VBROADCASTSS data50<>(SB), X1
-	MOVQ        $0x7fffffffffffffff, R8
-	VBROADCASTSS data51<>(SB), X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-
-loop11:
-	// integers.go:42: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield15
-
-block12:
-	CMPQ        R9, BX
-	JCC         done17
-	// integers.go:42: for i, v := range x {
-	VMOVSS      (R11)(R9*4), X2
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VCMPSS      $0, X2, X2, X3
-	VANDPS      X2, X3, X2
-	VMAXSS      X0, X2, X2
-	VCVTTSS2SIQ X2, R14
-	VUCOMISS    X1, X2
-	CMOVQCC     R8, R14
-	ADDQ        $128, R14
-	// integers.go:27: if v > 255 {
-	CMPQ        R14, $0xff
-	CMOVQGE     R10, R14
-	// integers.go:24: if v < 0 {
-	TESTQ       R14, R14
-	CMOVQLE     R12, R14
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	CMPQ        R9, SI
-	JCC         done16
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	MOVB        R14, (DI)(R9*1)
-	// integers.go:42: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
-
-done13:
-	XORL        R12, R12
-	MOVQ        R12, r0+32(FP)
-	VZEROUPPER
-	RET
-
-rare14:
-	// integers.go:42: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	VBROADCASTSS data46<>(SB), Y1
-	VBROADCASTSS data47<>(SB), Y0
-	VMOVUPS     data16<>(SB), Y4
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), DI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
-
-yield15:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R12, R12
-	MOVQ        0(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), DI
-	MOVL        $0xff, R10
-	VBROADCASTSS data50<>(SB), X1
-	MOVQ        $0x7fffffffffffffff, R8
-	VBROADCASTSS data51<>(SB), X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block12
-
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done17:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesLevelsAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLevelsAVX512(SB), NOSPLIT|NOFRAME, $0-56
-	NO_LOCAL_POINTERS
-	// integers.go:42: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// integers.go:42: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block8
-	// integers.go:42: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        x_ptr+16(FP), R11
-	LEAQ        4(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R12, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block8
-	// integers.go:42: for i, v := range x {
-	TESTQ       DI, DI
-	JLS         block7
-	// integers.go:42: for i, v := range x {
-	CMPQ        DI, $0x80
-	JCS         block3
-	// integers.go:42: for i, v := range x {
-	LEAQ        -128(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VBROADCASTSS data49<>(SB), Z2
-	VBROADCASTSS data46<>(SB), Z1
-	VBROADCASTSS data47<>(SB), Z0
-	VMOVUPS     data29<>(SB), Z3
-
-loop1:
-	// integers.go:42: for i, v := range x {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	PCALIGN     $64
-
-loop2:
-	// integers.go:42: for i, v := range x {
-	VMOVUPS     (R10)(R9*4), Z4
-	VMOVUPS     64(R10)(R9*4), Z5
-	VMOVUPS     128(R10)(R9*4), Z6
-	VMOVUPS     192(R10)(R9*4), Z7
-	VMOVUPS     256(R10)(R9*4), Z8
-	VMOVUPS     320(R10)(R9*4), Z9
-	VMOVUPS     384(R10)(R9*4), Z10
-	VMOVUPS     448(R10)(R9*4), Z11
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VANDPS      Z0, Z4, Z12
-	VANDPS      Z0, Z5, Z13
-	VANDPS      Z0, Z6, Z14
-	VANDPS      Z0, Z7, Z15
-	VANDPS      Z0, Z8, Z16
-	VANDPS      Z0, Z9, Z17
-	VANDPS      Z0, Z10, Z18
-	VANDPS      Z0, Z11, Z19
-	VCMPPS      $1, Z1, Z12, K1
-	VCMPPS      $1, Z1, Z13, K1, K1
-	VCMPPS      $1, Z1, Z14, K2
-	VCMPPS      $1, Z1, Z15, K2, K2
-	KANDW       K2, K1, K1
-	VCMPPS      $1, Z1, Z16, K2
-	VCMPPS      $1, Z1, Z17, K2, K2
-	VCMPPS      $1, Z1, Z18, K3
-	VCMPPS      $1, Z1, Z19, K3, K3
-	KANDW       K3, K2, K2
-	KANDW       K2, K1, K1
-	KORTESTW    K1, K1
-	JCC         block7
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VCVTTPS2DQ  Z4, Z4
-	VCVTTPS2DQ  Z5, Z5
-	VCVTTPS2DQ  Z6, Z6
-	VCVTTPS2DQ  Z7, Z7
-	VCVTTPS2DQ  Z8, Z8
-	VCVTTPS2DQ  Z9, Z9
-	VCVTTPS2DQ  Z10, Z10
-	VCVTTPS2DQ  Z11, Z11
-	VPADDD      Z2, Z4, Z4
-	VPADDD      Z2, Z5, Z5
-	VPADDD      Z2, Z6, Z6
-	VPADDD      Z2, Z7, Z7
-	VPADDD      Z2, Z8, Z8
-	VPADDD      Z2, Z9, Z9
-	VPADDD      Z2, Z10, Z10
-	VPADDD      Z2, Z11, Z11
-	VPACKSSDW   Z5, Z4, Z4
-	VPACKSSDW   Z7, Z6, Z5
-	VPACKUSWB   Z5, Z4, Z4
-	VPERMD      Z4, Z3, Z4
-	VMOVUPS     Z4, (R11)(R9*1)
-	VPACKSSDW   Z9, Z8, Z4
-	VPACKSSDW   Z11, Z10, Z5
-	VPACKUSWB   Z5, Z4, Z4
-	VPERMD      Z4, Z3, Z4
-	VMOVUPS     Z4, 64(R11)(R9*1)
-	// integers.go:42: for i, v := range x {
-	ADDQ        $128, R9
-	CMPQ        R9, R13
-	JLS         loop2
-	// integers.go:42: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare12
-
-block3:
-	// integers.go:42: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $64
-	JCS         block5
-	// integers.go:42: for i, v := range x {
-	LEAQ        -64(DI), R8
-	LEAQ        -63(DI), R10
-	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data49<>(SB), Z2
-	VBROADCASTSS data46<>(SB), Z1
-	VBROADCASTSS data47<>(SB), Z0
-	VMOVUPS     data29<>(SB), Z3
-
-loop4:
-	// integers.go:42: for i, v := range x {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	VMOVUPS     (R11)(R9*4), Z4
-	VMOVUPS     64(R11)(R9*4), Z5
-	VMOVUPS     128(R11)(R9*4), Z6
-	VMOVUPS     192(R11)(R9*4), Z7
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VANDPS      Z0, Z4, Z8
-	VANDPS      Z0, Z5, Z9
-	VANDPS      Z0, Z6, Z10
-	VANDPS      Z0, Z7, Z11
-	VCMPPS      $1, Z1, Z8, K1
-	VCMPPS      $1, Z1, Z9, K1, K1
-	VCMPPS      $1, Z1, Z10, K2
-	VCMPPS      $1, Z1, Z11, K2, K2
-	KANDW       K2, K1, K1
-	KORTESTW    K1, K1
-	JCC         block7
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VCVTTPS2DQ  Z4, Z4
-	VCVTTPS2DQ  Z5, Z5
-	VCVTTPS2DQ  Z6, Z6
-	VCVTTPS2DQ  Z7, Z7
-	VPADDD      Z2, Z4, Z4
-	VPADDD      Z2, Z5, Z5
-	VPADDD      Z2, Z6, Z6
-	VPADDD      Z2, Z7, Z7
-	VPACKSSDW   Z5, Z4, Z4
-	VPACKSSDW   Z7, Z6, Z5
-	VPACKUSWB   Z5, Z4, Z4
-	VPERMD      Z4, Z3, Z4
-	VMOVUPS     Z4, (R12)(R9*1)
-	// integers.go:42: for i, v := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, R10
-	JCS         loop4
-
-block5:
-	// integers.go:42: for i, v := range x {
-	CMPQ        R9, DI
-	JCC         block7
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        $-1, R8
-	VXORPS      X3, X3, X3
-	VBROADCASTSS data49<>(SB), Z2
-	VBROADCASTSS data46<>(SB), Z1
-	VBROADCASTSS data47<>(SB), Z0
-	MOVL        $16, R10
-
-loop6:
-	// integers.go:42: for i, v := range x {
-	MOVQ        DI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $16
-	CMOVQCC     R10, R13
-	BZHIQ       R13, R8, R14
-	KMOVQ       R14, K1
-	VMOVDQU32.Z (R11)(R9*4), K1, Z4
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VANDPS      Z0, Z4, Z5
-	VCMPPS      $5, Z1, Z5, K1, K1
-	KORTESTW    K1, K1
-	JNE         block7
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VCVTTPS2DQ  Z4, Z4
-	VPADDD      Z2, Z4, Z4
-	// integers.go:24: if v < 0 {
-	VPMAXSD     Z3, Z4, Z4
-	VPMOVUSDB   Z4, X4
-	BZHIQ       R13, R8, R14
-	KMOVQ       R14, K1
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VMOVDQU8    X4, K1, (R12)(R9*1)
-	// integers.go:42: for i, v := range x {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop6
-
-block7:
-	// integers.go:42: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done11
+#line 35 "integers.go"
+	CMPQ R8, BX; JEQ done20
 
 block8:
-	XORL        R10, R10
-	MOVQ        dst_ptr+0(FP), R12
-	MOVL        $0xff, R8
-	VBROADCASTSS data50<>(SB), X1
-	MOVQ        $0x7fffffffffffffff, DI
-	VBROADCASTSS data51<>(SB), X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+#line 35 "integers.go"
+	XORL R9, R9
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; MOVL $0xff, R11
 
 loop9:
-	// integers.go:42: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield13
+#line 35 "integers.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12
+
+loop10:
+#line 35 "integers.go"
+	CMPQ R8, BX; JCC done26; MOVBLZX (R10)(R8*1), R13
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	IMULL SI, R13; MOVQ R13, R14; SARL $31, R14; MOVLQSX R13, R13; IMUL3Q $0x51eb851f, R13, R13; SARQ $32, R13; SARL $5, R13; SUBL R14, R13; ADDL DI, R13
+#line 24 "integers.go" // if v < 0 {
+	TESTL R13, R13; CMOVLLE R9, R13; CMPL R13, $0xff; CMOVLGE R11, R13
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MOVB R13, (R10)(R8*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ $1, R8; CMPQ R8, R12; JLT loop10; CMPQ R8, BX; JGE done20; JMP rare25
+
+block11:
+#line 35 "integers.go"
+	XORL R8, R8; CMPQ BX, $7; JCS block17
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPBROADCASTQ SI, Z0; VPBROADCASTQ DI, Z1; MOVQ (TLS), R11
+#line 36 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; VMOVUPS data2<>(SB), Z16; VMOVUPS data34<>(SB), Z7; VXORPS X6, X6, X6; VPBROADCASTQ data26<>(SB), Z12
+#line 36 "integers.go"
+	VPBROADCASTQ data35<>(SB), Z2; VBROADCASTSS data9<>(SB), Z11; VPBROADCASTQ data36<>(SB), Z4; VPBROADCASTQ data37<>(SB), Z9
+#line 36 "integers.go"
+	VPBROADCASTQ data20<>(SB), Z5; VPBROADCASTQ data38<>(SB), Z10; VPBROADCASTQ data39<>(SB), Z8; VPBROADCASTQ data40<>(SB), Z3; VMOVUPS data41<>(SB), Z15
+#line 36 "integers.go"
+	KMOVQ data42<>(SB), K1; VMOVUPS data43<>(SB), Z14; VMOVUPS data44<>(SB), Z13; MOVL $0xffffffff, R12; MOVL $32, R9; PCALIGN $64
+
+loop12:
+#line 35 "integers.go" // for i, p := range pix {
+	CMPQ SP, 16(R11); JLS yield27
+
+block13:
+#line 35 "integers.go"
+	MOVQ BX, R13; SUBQ R8, R13; CMPQ R13, $32; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 32(R10)(R8*1), AX; ANDL $0xfe0, AX
+#line 35 "integers.go"
+	TESTL AX, AX; JEQ rare28; MOVQ R8, AX
+
+block14:
+#line 35 "integers.go"
+	KMOVD CX, K2; VMOVDQU8.Z (R10)(AX*1), K2, Y17
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBQ X17, Z18; VPERMB.Z Z17, Z13, K1, Z19; VPERMB.Z Z17, Z14, K1, Z20; VPERMB.Z Z17, Z15, K1, Z17; VXORPS X21, X21, X21; VPMULLQ Z0, Z18, Z21
+#line 36 "integers.go"
+	VXORPS X18, X18, X18; VPMULLQ Z0, Z19, Z18; VXORPS X19, X19, X19; VPMULLQ Z0, Z20, Z19; VXORPS X20, X20, X20; VPMULLQ Z0, Z17, Z20; VPSRLQ $50, Z21, Z17
+#line 36 "integers.go"
+	VPSRLQ $50, Z18, Z22; VPSRLQ $50, Z19, Z23; VPSRLQ $50, Z20, Z24; VPTESTNMQ Z17, Z17, K3; VPTESTNMQ Z22, Z22, K3, K3; VPTESTNMQ Z23, Z23, K4
+#line 36 "integers.go"
+	VPTESTNMQ Z24, Z24, K4, K4; KANDB K4, K3, K3; KORTESTB K3, K3; JCC block15; VPORQ Z3, Z21, Z17; VPORQ Z3, Z18, Z18; VPORQ Z3, Z19, Z19
+#line 36 "integers.go"
+	VPORQ Z3, Z20, Z20; VSUBPD Z3, Z17, Z17; VSUBPD Z3, Z18, Z18; VSUBPD Z3, Z19, Z19; VSUBPD Z3, Z20, Z20; VSUBPD Z8, Z17, Z17; VSUBPD Z8, Z18, Z18
+#line 36 "integers.go"
+	VSUBPD Z8, Z19, Z19; VSUBPD Z8, Z20, Z20; VFMADD213PD Z5, Z10, Z17; VFMADD213PD Z5, Z10, Z18; VFMADD213PD Z5, Z10, Z19; VFMADD213PD Z5, Z10, Z20
+#line 36 "integers.go"
+	VPXORQ Z5, Z17, Z17; VPXORQ Z5, Z18, Z18; VPXORQ Z5, Z19, Z19; VPXORQ Z5, Z20, Z20; JMP block16
+
+block15:
+#line 36 "integers.go"
+	VPSRAQ $63, Z21, Z17; VPSRAQ $63, Z18, Z22; VPSRAQ $63, Z19, Z23; VPSRAQ $63, Z20, Z24; VPSRLQ $32, Z21, Z25; VPMULUDQ Z2, Z25, Z26
+#line 36 "integers.go"
+	VPMULUDQ Z2, Z21, Z27; VPSRLQ $32, Z27, Z27; VPADDQ Z27, Z26, Z26; VPMULUDQ Z4, Z21, Z27; VPANDQ Z9, Z26, Z28; VPADDQ Z28, Z27, Z27
+#line 36 "integers.go"
+	VPMULUDQ Z4, Z25, Z25; VPSRLQ $32, Z26, Z26; VPADDQ Z26, Z25, Z25; VPSRLQ $32, Z27, Z26; VPADDQ Z26, Z25, Z25; VPCMPQ $1, Z6, Z21, K3
+#line 36 "integers.go"
+	VMOVDQU64.Z Z11, K3, Z26; VPANDQ Z26, Z2, Z26; VPADDQ Z26, Z21, Z26; VPSUBQ Z26, Z25, Z25; VPSRLQ $32, Z18, Z26; VPMULUDQ Z2, Z26, Z27
+#line 36 "integers.go"
+	VPMULUDQ Z2, Z18, Z28; VPSRLQ $32, Z28, Z28; VPADDQ Z28, Z27, Z27; VPMULUDQ Z4, Z18, Z28; VPANDQ Z9, Z27, Z29; VPADDQ Z29, Z28, Z28
+#line 36 "integers.go"
+	VPMULUDQ Z4, Z26, Z26; VPSRLQ $32, Z27, Z27; VPADDQ Z27, Z26, Z26; VPSRLQ $32, Z28, Z27; VPADDQ Z27, Z26, Z26; VPCMPQ $1, Z6, Z18, K3
+#line 36 "integers.go"
+	VMOVDQU64.Z Z11, K3, Z27; VPANDQ Z27, Z2, Z27; VPADDQ Z27, Z18, Z27; VPSUBQ Z27, Z26, Z26; VPSRLQ $32, Z19, Z27; VPMULUDQ Z2, Z27, Z28
+#line 36 "integers.go"
+	VPMULUDQ Z2, Z19, Z29; VPSRLQ $32, Z29, Z29; VPADDQ Z29, Z28, Z28; VPMULUDQ Z4, Z19, Z29; VPANDQ Z9, Z28, Z30; VPADDQ Z30, Z29, Z29
+#line 36 "integers.go"
+	VPMULUDQ Z4, Z27, Z27; VPSRLQ $32, Z28, Z28; VPADDQ Z28, Z27, Z27; VPSRLQ $32, Z29, Z28; VPADDQ Z28, Z27, Z27; VPCMPQ $1, Z6, Z19, K3
+#line 36 "integers.go"
+	VMOVDQU64.Z Z11, K3, Z28; VPANDQ Z28, Z2, Z28; VPADDQ Z28, Z19, Z28; VPSUBQ Z28, Z27, Z27; VPSRLQ $32, Z20, Z28; VPMULUDQ Z2, Z28, Z29
+#line 36 "integers.go"
+	VPMULUDQ Z2, Z20, Z30; VPSRLQ $32, Z30, Z30; VPADDQ Z30, Z29, Z29; VPMULUDQ Z4, Z20, Z30; VPANDQ Z9, Z29, Z31; VPADDQ Z31, Z30, Z30
+#line 36 "integers.go"
+	VPMULUDQ Z4, Z28, Z28; VPSRLQ $32, Z29, Z29; VPADDQ Z29, Z28, Z28; VPSRLQ $32, Z30, Z29; VPADDQ Z29, Z28, Z28; VPCMPQ $1, Z6, Z20, K3
+#line 36 "integers.go"
+	VMOVDQU64.Z Z11, K3, Z29; VPANDQ Z29, Z2, Z29; VPADDQ Z29, Z20, Z29; VPSUBQ Z29, Z28, Z28; VPADDQ Z21, Z25, Z21; VPADDQ Z18, Z26, Z18
+#line 36 "integers.go"
+	VPADDQ Z19, Z27, Z19; VPADDQ Z20, Z28, Z20; VPSRAQ $6, Z21, Z21; VPSRAQ $6, Z18, Z18; VPSRAQ $6, Z19, Z19; VPSRAQ $6, Z20, Z20; VPSUBQ Z17, Z21, Z17
+#line 36 "integers.go"
+	VPSUBQ Z22, Z18, Z18; VPSUBQ Z23, Z19, Z19; VPSUBQ Z24, Z20, Z20
+
+block16:
+#line 36 "integers.go"
+	VPADDQ Z1, Z17, Z17; VPADDQ Z1, Z18, Z18; VPADDQ Z1, Z19, Z19; VPADDQ Z1, Z20, Z20
+#line 27 "integers.go" // if v > 255 {
+	VPMINSQ Z12, Z17, Z17; VPMINSQ Z12, Z18, Z18; VPMINSQ Z12, Z19, Z19; VPMINSQ Z12, Z20, Z20
+#line 24 "integers.go" // if v < 0 {
+	VPMAXSQ Z6, Z17, Z17; VPMAXSQ Z6, Z18, Z18; VPMAXSQ Z6, Z19, Z19; VPMAXSQ Z6, Z20, Z20; VPERMT2D Z18, Z7, Z17; VPERMT2D Z20, Z7, Z19
+#line 24 "integers.go"
+	VPACKUSDW Z19, Z17, Z17; VPERMD Z17, Z16, Z17; VPMOVWB Z17, Y17
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VMOVDQU8 Y17, K2, (R10)(AX*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ R13, R8; CMPQ R8, BX; JCS loop12; CMPQ R8, BX; JEQ done20
+
+block17:
+#line 35 "integers.go"
+	XORL R12, R12
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; MOVL $0xff, R11; MOVQ $-6640827866535438581, R9
+
+loop18:
+#line 35 "integers.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ BX, R13; CMOVQLT BX, R13
+
+loop19:
+#line 35 "integers.go"
+	CMPQ R8, BX; JCC done30; MOVBLZX (R10)(R8*1), R14
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	IMULQ SI, R14; MOVQ R14, CX; SARQ $63, CX; MOVQ R14, AX; IMULQ R9; ADDQ DX, R14; SARQ $6, R14; SUBQ CX, R14; ADDQ DI, R14
+#line 27 "integers.go" // if v > 255 {
+	CMPQ R14, $0xff; CMOVQGE R11, R14
+#line 24 "integers.go" // if v < 0 {
+	TESTQ R14, R14; CMOVQLE R12, R14
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MOVB R14, (R10)(R8*1)
+#line 35 "integers.go" // for i, p := range pix {
+	ADDQ $1, R8; CMPQ R8, R13; JLT loop19; CMPQ R8, BX; JLT rare29
+
+done20:
+#line 35 "integers.go"
+	XORL R12, R12
+#line 35 "integers.go"
+	MOVQ R12, r0+32(FP); VZEROUPPER; RET
+
+rare21:
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare22; BZHIQ R8, data5<>(SB), R9; KMOVQ R9, K1
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R9; VMOVDQU8.Z (R9), K1, Z0
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VPMOVZXBD X0, Z1; VMOVUPS data33<>(SB), Z2; KMOVQ data31<>(SB), K2; VPERMB.Z Z0, Z2, K2, Z3; VMOVUPS data32<>(SB), Z4; VPERMB.Z Z0, Z4, K2, Z5
+#line 36 "integers.go"
+	VMOVUPS data30<>(SB), Z6; VPERMB.Z Z0, Z6, K2, Z0; VPBROADCASTD SI, Z7; VPMULLD Z7, Z1, Z1; VPMULLD Z7, Z3, Z3; VPMULLD Z7, Z5, Z5; VPMULLD Z7, Z0, Z0
+#line 36 "integers.go"
+	VPSRAD $31, Z1, Z7; VPSRAD $31, Z3, Z8; VPSRAD $31, Z5, Z9; VPSRAD $31, Z0, Z10; VPSRLQ $32, Z1, Z11; VPBROADCASTQ data14<>(SB), Z12
+#line 36 "integers.go"
+	VPMULDQ Z12, Z11, Z11; VBROADCASTSS data15<>(SB), Z13; VPMULDQ Z13, Z1, Z1; VPSRLQ $32, Z1, Z1; KMOVQ data29<>(SB), K3; VPBLENDMD Z11, Z1, K3, Z1
+#line 36 "integers.go"
+	VPSRLQ $32, Z3, Z11; VPMULDQ Z12, Z11, Z11; VPMULDQ Z13, Z3, Z3; VPSRLQ $32, Z3, Z3; VPBLENDMD Z11, Z3, K3, Z3; VPSRLQ $32, Z5, Z11
+#line 36 "integers.go"
+	VPMULDQ Z12, Z11, Z11; VPMULDQ Z13, Z5, Z5; VPSRLQ $32, Z5, Z5; VPBLENDMD Z11, Z5, K3, Z5; VPSRLQ $32, Z0, Z11; VPMULDQ Z12, Z11, Z11
+#line 36 "integers.go"
+	VPMULDQ Z13, Z0, Z0; VPSRLQ $32, Z0, Z0; VPBLENDMD Z11, Z0, K3, Z0; VPSRAD $5, Z1, Z1; VPSRAD $5, Z3, Z3; VPSRAD $5, Z5, Z5; VPSRAD $5, Z0, Z0
+#line 36 "integers.go"
+	VPSUBD Z7, Z1, Z1; VPSUBD Z8, Z3, Z3; VPSUBD Z9, Z5, Z5; VPSUBD Z10, Z0, Z0; VPBROADCASTD DI, Z7; VPADDD Z7, Z1, Z1; VPADDD Z7, Z3, Z3
+#line 36 "integers.go"
+	VPADDD Z7, Z5, Z5; VPADDD Z7, Z0, Z0
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Z3, Z1, Z1; VPACKSSDW Z0, Z5, Z0; VPACKUSWB Z0, Z1, Z0; VMOVUPS data28<>(SB), Z1; VPERMD Z0, Z1, Z0
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	VMOVDQU8 Z0, K1, (R9); JMP block1
+
+rare22:
+#line 36 "integers.go"
+	XORL R8, R8; JMP block1
+
+rare23:
+#line 35 "integers.go" // for i, p := range pix {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 144(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP)
+#line 35 "integers.go"
+	MOVQ R9, 152(SP); MOVQ DI, 136(SP); MOVQ SI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 35 "integers.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R11
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; VMOVUPS data28<>(SB), Z2; KMOVQ data29<>(SB), K3; VBROADCASTSS data15<>(SB), Z13; VPBROADCASTQ data14<>(SB), Z12
+#line 35 "integers.go"
+	MOVQ 144(SP), R8; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 152(SP), R9; MOVQ 136(SP), DI; MOVQ 128(SP), SI; ADJSP $-160; POPQ BP; JMP loop2
+
+rare24:
+#line 35 "integers.go"
+	MOVQ R8, CX; SUBQ R13, CX; SHLXQ R13, R14, R14; JMP block6
+
+rare25:
+#line 35 "integers.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 144(SP); MOVQ DI, 136(SP); MOVQ SI, 128(SP); VZEROUPPER
+#line 35 "integers.go"
+	CALL yield<>(SB); XORL R9, R9
+#line 35 "integers.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R12
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; MOVL $0xff, R11; MOVQ 144(SP), R8; MOVQ 136(SP), DI; MOVQ 128(SP), SI; ADJSP $-160; POPQ BP; JMP loop9
+
+done26:
+#line 35 "integers.go"
+	MOVL $1, SI
+#line 35 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 35 "integers.go"
+	MOVQ R8, r1+40(FP)
+#line 35 "integers.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+yield27:
+#line 35 "integers.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 128(SP), R8
+#line 35 "integers.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R11
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R10
+#line 35 "integers.go"
+	MOVQ offset_arg+24(FP), DI
+#line 35 "integers.go"
+	MOVQ percent_arg+16(FP), SI; VMOVUPS data2<>(SB), Z16; VMOVUPS data34<>(SB), Z7; VXORPS X6, X6, X6; VPBROADCASTQ data26<>(SB), Z12
+#line 35 "integers.go"
+	VPBROADCASTQ data35<>(SB), Z2; VBROADCASTSS data9<>(SB), Z11; VPBROADCASTQ data36<>(SB), Z4; VPBROADCASTQ data37<>(SB), Z9
+#line 35 "integers.go"
+	VPBROADCASTQ data20<>(SB), Z5; VPBROADCASTQ data38<>(SB), Z10; VPBROADCASTQ data39<>(SB), Z8; VPBROADCASTQ data40<>(SB), Z3; VMOVUPS data41<>(SB), Z15
+#line 35 "integers.go"
+	KMOVQ data42<>(SB), K1; VMOVUPS data43<>(SB), Z14; VMOVUPS data44<>(SB), Z13; MOVL $0xffffffff, R12; MOVL $32, R9; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0
+#line 35 "integers.go"
+	ADJSP $-160; POPQ BP; JMP block13
+
+rare28:
+#line 35 "integers.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block14
+
+rare29:
+#line 35 "integers.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop18; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB); XORL R12, R12
+#line 35 "integers.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R13; MOVQ 128(SP), R8
+#line 35 "integers.go"
+	MOVQ pix_ptr+0(FP), R10; MOVL $0xff, R11
+#line 35 "integers.go"
+	MOVQ offset_arg+24(FP), DI; MOVQ $-6640827866535438581, R9
+#line 35 "integers.go"
+	MOVQ percent_arg+16(FP), SI; ADJSP $-160; POPQ BP; JMP loop18
+
+done30:
+#line 35 "integers.go"
+	MOVL $1, SI
+#line 35 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 35 "integers.go"
+	MOVQ R8, r1+40(FP)
+#line 35 "integers.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+// func lanesLevelsAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesLevelsAVX2(SB), NOSPLIT, $80-56
+	NO_LOCAL_POINTERS
+#line 42 "integers.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done16; VBROADCASTSS data45<>(SB), Y1; VBROADCASTSS data46<>(SB), Y0; XORL DI, DI; MOVL $17, SI; XORL BX, BX
+
+loop1:
+#line 42 "integers.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield20
+
+block2:
+#line 42 "integers.go"
+	XORL R11, R11; XORL R13, R13
+#line 42 "integers.go"
+	CMPQ BX, x_len+24(FP)
+#line 42 "integers.go"
+	JGE block12
+#line 42 "integers.go"
+	MOVQ x_len+24(FP), R9; SUBQ BX, R9; CMPQ R9, $5; JCS block17
+#line 42 "integers.go"
+	CMPQ BX, x_len+24(FP)
+#line 42 "integers.go"
+	JCC block12
+#line 42 "integers.go"
+	MOVQ x_len+24(FP), R10; SUBQ BX, R10
+#line 42 "integers.go"
+	CMPQ BX, dst_len+8(FP)
+#line 42 "integers.go"
+	JCC block12
+#line 42 "integers.go"
+	MOVQ dst_len+8(FP), R11; SUBQ BX, R11; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, R11; CMOVQCS R10, R11
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(BX*1), R12; MOVQ R12, R13; LEAQ -1(R11), R14; LEAQ 1(R13)(R14*1), CX
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), AX; LEAQ (AX)(BX*4), DX; LEAQ 4(DX)(R14*4), R14; XORL R8, R8; CMPQ CX, DX; SETLE R8; XORL CX, CX; CMPQ R14, R13; SETLE CX; ORL CX, R8
+#line 42 "integers.go"
+	ADDQ $1, R13; LEAQ 4(DX), R14; XORL CX, CX; CMPQ R13, R14; SETLE CX; ORL R8, CX; TESTB CX, CX; JEQ block18; XORL R13, R13; CMPQ R11, $4; JCS block11
+#line 42 "integers.go"
+	CMPQ R11, $32; JCS block7; CMPQ R11, $64; JCS block5; LEAQ -64(R11), R13; LEAQ (AX)(BX*4), R14; MOVQ R8, 0(SP); XORL R8, R8
+
+loop3:
+#line 42 "integers.go"
+	MOVQ R8, CX; ORQ $0x3fff, CX; CMPQ R13, CX; CMOVQCS R13, CX; PCALIGN $64
+
+loop4:
+#line 42 "integers.go"
+	VMOVUPS (R14)(R8*4), Y2; VMOVUPS 32(R14)(R8*4), Y3; VMOVUPS 64(R14)(R8*4), Y4; VMOVUPS 96(R14)(R8*4), Y5; VMOVUPS 128(R14)(R8*4), Y6
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VANDPS Y0, Y2, Y7; VANDPS Y0, Y3, Y8; VANDPS Y0, Y4, Y9; VANDPS Y0, Y5, Y10; VCMPPS $1, Y1, Y7, Y7; VCMPPS $1, Y1, Y8, Y8; VCMPPS $1, Y1, Y9, Y9
+#line 43 "integers.go"
+	VCMPPS $1, Y1, Y10, Y10; VPAND Y8, Y7, Y7; VPAND Y10, Y9, Y8; VPAND Y8, Y7, Y7
+#line 42 "integers.go" // for i, v := range x {
+	VMOVUPS 160(R14)(R8*4), Y8; VMOVUPS 192(R14)(R8*4), Y9; VMOVUPS 224(R14)(R8*4), Y10
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VANDPS Y0, Y6, Y11; VANDPS Y0, Y8, Y12; VANDPS Y0, Y9, Y13; VANDPS Y0, Y10, Y14; VCMPPS $1, Y1, Y11, Y11; VCMPPS $1, Y1, Y12, Y12
+#line 43 "integers.go"
+	VCMPPS $1, Y1, Y13, Y13; VCMPPS $1, Y1, Y14, Y14; VPAND Y12, Y11, Y11; VPAND Y14, Y13, Y12; VPAND Y12, Y11, Y11; VPAND Y11, Y7, Y7; VMOVMSKPS Y7, DX
+#line 43 "integers.go"
+	CMPL DX, $0xff; JNE block19; VCVTTPS2DQ Y2, Y2; VCVTTPS2DQ Y3, Y3; VCVTTPS2DQ Y4, Y4; VCVTTPS2DQ Y5, Y5; VCVTTPS2DQ Y6, Y6; VCVTTPS2DQ Y8, Y7
+#line 43 "integers.go"
+	VCVTTPS2DQ Y9, Y8; VCVTTPS2DQ Y10, Y9; VPADDD data47<>(SB), Y2, Y2; VPADDD data47<>(SB), Y3, Y3; VPADDD data47<>(SB), Y4, Y4
+#line 43 "integers.go"
+	VPADDD data47<>(SB), Y5, Y5; VPADDD data47<>(SB), Y6, Y6; VPADDD data47<>(SB), Y7, Y7; VPADDD data47<>(SB), Y8, Y8; VPADDD data47<>(SB), Y9, Y9
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y3, Y2, Y2; VPACKSSDW Y5, Y4, Y3; VPACKUSWB Y3, Y2, Y2; VPACKSSDW Y7, Y6, Y3; VPACKSSDW Y9, Y8, Y4; VPACKUSWB Y4, Y3, Y3
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VMOVUPS data16<>(SB), Y4; VPERMD Y2, Y4, Y2; VMOVUPS Y2, (R12)(R8*1); VPERMD Y3, Y4, Y2; VMOVUPS Y2, 32(R12)(R8*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $64, R8; CMPQ R8, CX; JLS loop4; CMPQ R8, R13; JLS rare21; MOVQ R8, R13; MOVQ 0(SP), R8
+
+block5:
+#line 42 "integers.go"
+	LEAQ -31(R11), R14; TESTB R8, R8; CMOVQNE R11, R14; CMPQ R13, R14; JCC block7; LEAQ -32(R11), CX; LEAQ (AX)(BX*4), DX; VBROADCASTSS data48<>(SB), Y2
+#line 42 "integers.go"
+	VMOVUPS data16<>(SB), Y4
+
+loop6:
+#line 42 "integers.go"
+	CMPQ R13, CX; CMOVQCC CX, R13; VMOVUPS (DX)(R13*4), Y3; VMOVUPS 32(DX)(R13*4), Y5; VMOVUPS 64(DX)(R13*4), Y6; VMOVUPS 96(DX)(R13*4), Y7
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VANDPS Y0, Y3, Y8; VANDPS Y0, Y5, Y9; VANDPS Y0, Y6, Y10; VANDPS Y0, Y7, Y11; VCMPPS $1, Y1, Y8, Y8; VCMPPS $1, Y1, Y9, Y9; VCMPPS $1, Y1, Y10, Y10
+#line 43 "integers.go"
+	VCMPPS $1, Y1, Y11, Y11; VPAND Y9, Y8, Y8; VPAND Y11, Y10, Y9; VPAND Y9, Y8, Y8; VMOVMSKPS Y8, R10; CMPL R10, $0xff; JNE block11; VCVTTPS2DQ Y3, Y3
+#line 43 "integers.go"
+	VCVTTPS2DQ Y5, Y5; VCVTTPS2DQ Y6, Y6; VCVTTPS2DQ Y7, Y7; VPADDD Y2, Y3, Y3; VPADDD Y2, Y5, Y5; VPADDD Y2, Y6, Y6; VPADDD Y2, Y7, Y7
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW Y5, Y3, Y3; VPACKSSDW Y7, Y6, Y5; VPACKUSWB Y5, Y3, Y3
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VPERMD Y3, Y4, Y3; VMOVUPS Y3, (R12)(R13*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $32, R13; CMPQ R13, R14; JCS loop6
+
+block7:
+#line 42 "integers.go"
+	MOVQ R11, R10; SUBQ R13, R10; CMPQ R10, $8; JCS block9; LEAQ -8(R11), R10; LEAQ -7(R11), R14; TESTB R8, R8; CMOVQNE R11, R14; LEAQ (AX)(BX*4), CX
+#line 42 "integers.go"
+	VBROADCASTSS data48<>(SB), Y2
+
+loop8:
+#line 42 "integers.go"
+	CMPQ R13, R10; CMOVQCC R10, R13; VMOVUPS (CX)(R13*4), Y3
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VANDPS Y0, Y3, Y4; VCMPPS $1, Y1, Y4, Y4; VMOVMSKPS Y4, DX; CMPL DX, $0xff; JNE block11; VCVTTPS2DQ Y3, Y3; VPADDD Y2, Y3, Y3
+#line 24 "integers.go" // if v < 0 {
+	VEXTRACTI128 $1, Y3, X4; VPACKSSDW X4, X3, X3; VPACKUSWB X3, X3, X3
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VMOVSD X3, (R12)(R13*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $8, R13; CMPQ R13, R14; JCS loop8
+
+block9:
+#line 42 "integers.go"
+	MOVQ R11, R10; SUBQ R13, R10; CMPQ R10, $4; JCS block11; LEAQ -4(R11), R10; LEAQ -3(R11), R14; TESTB R8, R8; CMOVQNE R11, R14; LEAQ (AX)(BX*4), R8
+#line 42 "integers.go"
+	VBROADCASTSS data48<>(SB), X4; VBROADCASTSS data45<>(SB), X3; VBROADCASTSS data46<>(SB), X2
+
+loop10:
+#line 42 "integers.go"
+	CMPQ R13, R10; CMOVQCC R10, R13; VMOVUPS (R8)(R13*4), X5
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VANDPS X2, X5, X6; VCMPPS $1, X3, X6, X6; VMOVMSKPS X6, CX; CMPL CX, $15; JNE block11; VCVTTPS2DQ X5, X5; VPADDD X4, X5, X5
+#line 24 "integers.go" // if v < 0 {
+	VPACKSSDW X5, X5, X5; VPACKUSWB X5, X5, X5
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VMOVSS X5, (R12)(R13*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $4, R13; CMPQ R13, R14; JCS loop10
+
+block11:
+#line 42 "integers.go"
+	ADDQ R13, BX; CMPQ R13, R9; JEQ done16; SUBQ R13, R11
+
+block12:
+#line 42 "integers.go"
+	LEAQ -17(SI)(R13*1), SI; MOVQ DI, R8; SHLQ $1, R8; ADDQ $32, R8; CMPQ R8, $0x4000; CMOVQGE data49<>(SB), R8; MOVQ R8, R9; TESTQ SI, SI
+#line 42 "integers.go"
+	CMOVQGE data50<>(SB), R9; ADDQ $32, R9; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R8, DI; CMPQ SI, $0x88; CMOVQGE data51<>(SB), SI; TESTQ SI, SI
+#line 42 "integers.go"
+	CMOVQLE data50<>(SB), SI; LEAQ -1(R11), R8; CMPQ R9, R8; CMOVQLT R9, R8; TESTQ R8, R8; JLE block14; XORL R12, R12
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), R10; MOVL $0xff, R11; VBROADCASTSS data52<>(SB), X3; MOVQ $0x7fffffffffffffff, R9; VBROADCASTSS data53<>(SB), X2
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), AX
+
+loop13:
+#line 42 "integers.go"
+	VMOVSS (AX)(BX*4), X4
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VCMPSS $0, X4, X4, X5; VANDPS X4, X5, X4; VMAXSS X2, X4, X4; VCVTTSS2SIQ X4, R13; VUCOMISS X3, X4; CMOVQCC R9, R13; ADDQ $128, R13
+#line 27 "integers.go" // if v > 255 {
+	CMPQ R13, $0xff; CMOVQGE R11, R13
+#line 24 "integers.go" // if v < 0 {
+	TESTQ R13, R13; CMOVQLE R12, R13
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	MOVB R13, (R10)(BX*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $1, BX; ADDQ $-1, R8; TESTQ R8, R8; JNE loop13; MOVQ R12, R13; MOVQ R11, R12; MOVQ R9, R11; JMP loop1
+
+block14:
+#line 42 "integers.go"
+	XORL R13, R13
+#line 42 "integers.go"
+	MOVQ x_len+24(FP), R8
+#line 42 "integers.go"
+	MOVQ dst_len+8(FP), R14
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), R10; MOVL $0xff, R12; VBROADCASTSS data52<>(SB), X3; MOVQ $0x7fffffffffffffff, R11; VBROADCASTSS data53<>(SB), X2
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), AX
+
+loop15:
+#line 42 "integers.go"
+	CMPQ BX, R8; JCC done23; VMOVSS (AX)(BX*4), X4
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VCMPSS $0, X4, X4, X5; VANDPS X4, X5, X4; VMAXSS X2, X4, X4; VCVTTSS2SIQ X4, CX; VUCOMISS X3, X4; CMOVQCC R11, CX; ADDQ $128, CX
+#line 27 "integers.go" // if v > 255 {
+	CMPQ CX, $0xff; CMOVQGE R12, CX
+#line 24 "integers.go" // if v < 0 {
+	TESTQ CX, CX; CMOVQLE R13, CX
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	CMPQ BX, R14; JCC done22; MOVB CX, (R10)(BX*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $1, BX; CMPQ BX, R8; JGE done16; ADDQ $-1, R9; TESTQ R9, R9; JNE loop15; JMP loop1
+
+done16:
+#line 42 "integers.go"
+	XORL R13, R13
+#line 42 "integers.go"
+	MOVQ R13, r0+32(FP); VZEROUPPER; RET
+
+block17:
+#line 42 "integers.go"
+	MOVL $32, R9; JMP block14
+
+block18:
+#line 42 "integers.go"
+	XORL R11, R11; XORL R13, R13; JMP block12
+
+block19:
+#line 42 "integers.go"
+	MOVQ R8, R13; JMP block11
+
+yield20:
+#line 42 "integers.go"
+	MOVQ DI, 8(SP); MOVQ SI, 16(SP); MOVQ BX, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), DI; MOVQ 16(SP), SI; MOVQ 24(SP), BX
+#line 42 "integers.go"
+	VBROADCASTSS data45<>(SB), Y1; VBROADCASTSS data46<>(SB), Y0; MOVQ (TLS), R8; JMP block2
+
+rare21:
+#line 42 "integers.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop3; MOVQ DI, 8(SP); MOVQ SI, 16(SP); MOVQ BX, 24(SP); MOVQ R8, 32(SP); MOVQ R14, 72(SP); MOVQ R13, 64(SP)
+#line 42 "integers.go"
+	MOVQ R12, 56(SP); MOVQ R11, 48(SP); MOVQ R9, 40(SP); MOVQ 72(SP), BX
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); MOVQ 56(SP), BX
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 56(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 72(SP), BX
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 56(SP), BX
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 56(SP); MOVQ 8(SP), DI; MOVQ 16(SP), SI; MOVQ 24(SP), BX
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), AX; VBROADCASTSS data45<>(SB), Y1; VBROADCASTSS data46<>(SB), Y0; VMOVUPS data16<>(SB), Y4; MOVQ (TLS), CX; MOVQ 32(SP), R8
+#line 42 "integers.go"
+	MOVQ 72(SP), R14; MOVQ 64(SP), R13; MOVQ 56(SP), R12; MOVQ 48(SP), R11; MOVQ 40(SP), R9; JMP loop3
+
+done22:
+#line 42 "integers.go"
+	MOVL $2, SI
+#line 42 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 42 "integers.go"
+	MOVQ BX, r1+40(FP)
+#line 42 "integers.go"
+	MOVQ R14, r2+48(FP); VZEROUPPER; RET
+
+done23:
+#line 42 "integers.go"
+	MOVL $1, SI
+#line 42 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 42 "integers.go"
+	MOVQ BX, r1+40(FP)
+#line 42 "integers.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
+
+// func lanesLevelsAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesLevelsAVX512(SB), NOSPLIT, $80-56
+	NO_LOCAL_POINTERS
+#line 42 "integers.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done15; VBROADCASTSS data52<>(SB), X5; VBROADCASTSS data53<>(SB), X4
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), R8; VXORPS X6, X6, X6; VBROADCASTSS data48<>(SB), Z2; VBROADCASTSS data45<>(SB), Z1; VBROADCASTSS data46<>(SB), Z0
+#line 42 "integers.go"
+	VMOVUPS data28<>(SB), Z3; XORL DI, DI; MOVL $18, SI; XORL BX, BX
+
+loop1:
+#line 42 "integers.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JLS yield19
+
+block2:
+#line 42 "integers.go"
+	XORL R12, R12; XORL AX, AX
+#line 42 "integers.go"
+	CMPQ BX, x_len+24(FP)
+#line 42 "integers.go"
+	JGE block11
+#line 42 "integers.go"
+	MOVQ x_len+24(FP), R10; SUBQ BX, R10; CMPQ R10, $9; JCS block16
+#line 42 "integers.go"
+	CMPQ BX, x_len+24(FP)
+#line 42 "integers.go"
+	JCC block11
+#line 42 "integers.go"
+	MOVQ x_len+24(FP), R11; SUBQ BX, R11
+#line 42 "integers.go"
+	CMPQ BX, dst_len+8(FP)
+#line 42 "integers.go"
+	JCC block11
+#line 42 "integers.go"
+	MOVQ dst_len+8(FP), R12; SUBQ BX, R12; CMPQ R10, R11; CMOVQCS R10, R11; CMPQ R11, R12; CMOVQCS R11, R12
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(BX*1), R13; MOVQ R13, R14; LEAQ -1(R12), CX; LEAQ 1(R14)(CX*1), AX; LEAQ (R8)(BX*4), DX; LEAQ 4(DX)(CX*4), CX
+#line 42 "integers.go"
+	XORL R9, R9; CMPQ AX, DX; SETLE R9; XORL AX, AX; CMPQ CX, R14; SETLE AX; ORL AX, R9; ADDQ $1, R14; LEAQ 4(DX), CX; XORL AX, AX; CMPQ R14, CX; SETLE AX
+#line 42 "integers.go"
+	ORL R9, AX; TESTB AX, AX; JEQ block17; XORL AX, AX; TESTQ R12, R12; JLS block10; CMPQ R12, $0x80; JCS block5; LEAQ -128(R12), R14; LEAQ (R8)(BX*4), CX
+
+loop3:
+#line 42 "integers.go"
+	MOVQ AX, DX; ORQ $0x3fff, DX; CMPQ R14, DX; CMOVQCS R14, DX; PCALIGN $64
+
+loop4:
+#line 42 "integers.go"
+	VMOVUPS (CX)(AX*4), Z7; VMOVUPS 64(CX)(AX*4), Z8; VMOVUPS 128(CX)(AX*4), Z9; VMOVUPS 192(CX)(AX*4), Z10; VMOVUPS 256(CX)(AX*4), Z11
+#line 42 "integers.go"
+	VMOVUPS 320(CX)(AX*4), Z12; VMOVUPS 384(CX)(AX*4), Z13; VMOVUPS 448(CX)(AX*4), Z14
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VANDPS Z0, Z7, Z15; VANDPS Z0, Z8, Z16; VANDPS Z0, Z9, Z17; VANDPS Z0, Z10, Z18; VANDPS Z0, Z11, Z19; VANDPS Z0, Z12, Z20; VANDPS Z0, Z13, Z21
+#line 43 "integers.go"
+	VANDPS Z0, Z14, Z22; VCMPPS $1, Z1, Z15, K1; VCMPPS $1, Z1, Z16, K1, K1; VCMPPS $1, Z1, Z17, K2; VCMPPS $1, Z1, Z18, K2, K2; KANDW K2, K1, K1
+#line 43 "integers.go"
+	VCMPPS $1, Z1, Z19, K2; VCMPPS $1, Z1, Z20, K2, K2; VCMPPS $1, Z1, Z21, K3; VCMPPS $1, Z1, Z22, K3, K3; KANDW K3, K2, K2; KANDW K2, K1, K1
+#line 43 "integers.go"
+	KORTESTW K1, K1; JCC block10; VCVTTPS2DQ Z7, Z7; VCVTTPS2DQ Z8, Z8; VCVTTPS2DQ Z9, Z9; VCVTTPS2DQ Z10, Z10; VCVTTPS2DQ Z11, Z11; VCVTTPS2DQ Z12, Z12
+#line 43 "integers.go"
+	VCVTTPS2DQ Z13, Z13; VCVTTPS2DQ Z14, Z14; VPADDD Z2, Z7, Z7; VPADDD Z2, Z8, Z8; VPADDD Z2, Z9, Z9; VPADDD Z2, Z10, Z10; VPADDD Z2, Z11, Z11
+#line 43 "integers.go"
+	VPADDD Z2, Z12, Z12; VPADDD Z2, Z13, Z13; VPADDD Z2, Z14, Z14; VPACKSSDW Z8, Z7, Z7; VPACKSSDW Z10, Z9, Z8; VPACKUSWB Z8, Z7, Z7; VPERMD Z7, Z3, Z7
+#line 43 "integers.go"
+	VMOVUPS Z7, (R13)(AX*1); VPACKSSDW Z12, Z11, Z7; VPACKSSDW Z14, Z13, Z8; VPACKUSWB Z8, Z7, Z7; VPERMD Z7, Z3, Z7; VMOVUPS Z7, 64(R13)(AX*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $128, AX; CMPQ AX, DX; JLS loop4; CMPQ AX, R14; JLS rare20
+
+block5:
+#line 42 "integers.go"
+	MOVQ R12, R14; SUBQ AX, R14; CMPQ R14, $64; JCS block7; LEAQ -64(R12), R14; LEAQ -63(R12), CX; TESTB R9, R9; CMOVQNE R12, CX; LEAQ (R8)(BX*4), R9
+
+loop6:
+#line 42 "integers.go"
+	CMPQ AX, R14; CMOVQCC R14, AX; VMOVUPS (R9)(AX*4), Z7; VMOVUPS 64(R9)(AX*4), Z8; VMOVUPS 128(R9)(AX*4), Z9; VMOVUPS 192(R9)(AX*4), Z10
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VANDPS Z0, Z7, Z11; VANDPS Z0, Z8, Z12; VANDPS Z0, Z9, Z13; VANDPS Z0, Z10, Z14; VCMPPS $1, Z1, Z11, K1; VCMPPS $1, Z1, Z12, K1, K1
+#line 43 "integers.go"
+	VCMPPS $1, Z1, Z13, K2; VCMPPS $1, Z1, Z14, K2, K2; KANDW K2, K1, K1; KORTESTW K1, K1; JCC block10; VCVTTPS2DQ Z7, Z7; VCVTTPS2DQ Z8, Z8
+#line 43 "integers.go"
+	VCVTTPS2DQ Z9, Z9; VCVTTPS2DQ Z10, Z10; VPADDD Z2, Z7, Z7; VPADDD Z2, Z8, Z8; VPADDD Z2, Z9, Z9; VPADDD Z2, Z10, Z10; VPACKSSDW Z8, Z7, Z7
+#line 43 "integers.go"
+	VPACKSSDW Z10, Z9, Z8; VPACKUSWB Z8, Z7, Z7; VPERMD Z7, Z3, Z7; VMOVUPS Z7, (R13)(AX*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $64, AX; CMPQ AX, CX; JCS loop6
+
+block7:
+#line 42 "integers.go"
+	CMPQ AX, R12; JCC block10; LEAQ (R8)(BX*4), R9; MOVQ DI, 0(SP); MOVQ SI, 8(SP); MOVQ $-1, SI; MOVL $16, DI
+
+loop8:
+#line 42 "integers.go"
+	MOVQ R12, R14; SUBQ AX, R14; CMPQ R14, $16; CMOVQCC DI, R14; LEAQ (BX)(AX*1), CX; LEAQ 64(R8)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare21
+#line 42 "integers.go"
+	LEAQ 16(R11)(CX*1), DX; ANDL $0xff0, DX; TESTL DX, DX; JEQ rare21
+
+block9:
+#line 42 "integers.go"
+	BZHIQ R14, SI, CX; KMOVQ CX, K1; VMOVDQU32.Z (R9)(AX*4), K1, Z7
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VANDPS Z0, Z7, Z8; VCMPPS $5, Z1, Z8, K1, K1; KORTESTW K1, K1; JNE block18; VCVTTPS2DQ Z7, Z7; VPADDD Z2, Z7, Z7
+#line 24 "integers.go" // if v < 0 {
+	VPMAXSD Z6, Z7, Z7; VPMOVUSDB Z7, X7; BZHIQ R14, SI, CX; KMOVQ CX, K1
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VMOVDQU8 X7, K1, (R13)(AX*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ R14, AX; CMPQ AX, R12; JCS loop8; MOVQ 0(SP), DI; MOVQ 8(SP), SI
 
 block10:
-	CMPQ        R9, BX
-	JCC         done15
-	// integers.go:42: for i, v := range x {
-	VMOVSS      (R11)(R9*4), X2
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VCMPSS      $0, X2, X2, K1
-	VMOVDQU32.Z X2, K1, X2
-	VMAXSS      X0, X2, X2
-	VCVTTSS2SIQ X2, R14
-	VUCOMISS    X1, X2
-	CMOVQCC     DI, R14
-	ADDQ        $128, R14
-	// integers.go:27: if v > 255 {
-	CMPQ        R14, $0xff
-	CMOVQGE     R8, R14
-	// integers.go:24: if v < 0 {
-	TESTQ       R14, R14
-	CMOVQLE     R10, R14
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	CMPQ        R9, SI
-	JCC         done14
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	MOVB        R14, (R12)(R9*1)
-	// integers.go:42: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop9
+#line 42 "integers.go"
+	ADDQ AX, BX; CMPQ AX, R10; JEQ done15; SUBQ AX, R12
 
-done11:
-	XORL        R10, R10
-	MOVQ        R10, r0+32(FP)
-	VZEROUPPER
-	RET
+block11:
+#line 42 "integers.go"
+	LEAQ -18(SI)(AX*1), SI; MOVQ DI, R9; SHLQ $1, R9; ADDQ $64, R9; CMPQ R9, $0x4000; CMOVQGE data49<>(SB), R9; MOVQ R9, R10; TESTQ SI, SI
+#line 42 "integers.go"
+	CMOVQGE data50<>(SB), R10; ADDQ $64, R10; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R9, DI; CMPQ SI, $0x90; CMOVQGE data54<>(SB), SI; TESTQ SI, SI
+#line 42 "integers.go"
+	CMOVQLE data50<>(SB), SI; LEAQ -1(R12), R9; CMPQ R10, R9; CMOVQLT R10, R9; TESTQ R9, R9; JLE block13; XORL R13, R13
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), R11; MOVL $0xff, R12; MOVQ $0x7fffffffffffffff, R10
 
-rare12:
-	// integers.go:42: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	VBROADCASTSS data49<>(SB), Z2
-	VBROADCASTSS data46<>(SB), Z1
-	VBROADCASTSS data47<>(SB), Z0
-	VMOVUPS     data29<>(SB), Z3
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), DI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
+loop12:
+#line 42 "integers.go"
+	VMOVSS (R8)(BX*4), X7
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VCMPSS $0, X7, X7, K1; VMOVDQU32.Z X7, K1, X7; VMAXSS X4, X7, X7; VCVTTSS2SIQ X7, R14; VUCOMISS X5, X7; CMOVQCC R10, R14; ADDQ $128, R14
+#line 27 "integers.go" // if v > 255 {
+	CMPQ R14, $0xff; CMOVQGE R12, R14
+#line 24 "integers.go" // if v < 0 {
+	TESTQ R14, R14; CMOVQLE R13, R14
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	MOVB R14, (R11)(BX*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $1, BX; ADDQ $-1, R9; TESTQ R9, R9; JNE loop12; MOVQ R13, R14; MOVQ R12, R13; MOVQ R10, R12; JMP loop1
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R10, R10
-	MOVQ        0(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVL        $0xff, R8
-	VBROADCASTSS data50<>(SB), X1
-	MOVQ        $0x7fffffffffffffff, DI
-	VBROADCASTSS data51<>(SB), X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block10
+block13:
+#line 42 "integers.go"
+	XORL R14, R14
+#line 42 "integers.go"
+	MOVQ x_len+24(FP), R9
+#line 42 "integers.go"
+	MOVQ dst_len+8(FP), CX
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), R11; MOVL $0xff, R13; MOVQ $0x7fffffffffffffff, R12
 
-done14:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+loop14:
+#line 42 "integers.go"
+	CMPQ BX, R9; JCC done23; VMOVSS (R8)(BX*4), X7
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VCMPSS $0, X7, X7, K1; VMOVDQU32.Z X7, K1, X7; VMAXSS X4, X7, X7; VCVTTSS2SIQ X7, AX; VUCOMISS X5, X7; CMOVQCC R12, AX; ADDQ $128, AX
+#line 27 "integers.go" // if v > 255 {
+	CMPQ AX, $0xff; CMOVQGE R13, AX
+#line 24 "integers.go" // if v < 0 {
+	TESTQ AX, AX; CMOVQLE R14, AX
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	CMPQ BX, CX; JCC done22; MOVB AX, (R11)(BX*1)
+#line 42 "integers.go" // for i, v := range x {
+	ADDQ $1, BX; CMPQ BX, R9; JGE done15; ADDQ $-1, R10; TESTQ R10, R10; JNE loop14; JMP loop1
 
 done15:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 42 "integers.go"
+	XORL R14, R14
+#line 42 "integers.go"
+	MOVQ R14, r0+32(FP); VZEROUPPER; RET
+
+block16:
+#line 42 "integers.go"
+	MOVL $64, R10; JMP block13
+
+block17:
+#line 42 "integers.go"
+	XORL R12, R12; XORL AX, AX; JMP block11
+
+block18:
+#line 42 "integers.go"
+	MOVQ 0(SP), DI; MOVQ 8(SP), SI; JMP block10
+
+yield19:
+#line 42 "integers.go"
+	MOVQ DI, 0(SP); MOVQ SI, 8(SP); MOVQ BX, 16(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), DI; MOVQ 8(SP), SI; MOVQ 16(SP), BX
+#line 42 "integers.go"
+	VBROADCASTSS data52<>(SB), X5; VBROADCASTSS data53<>(SB), X4
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), R8; VXORPS X6, X6, X6; VBROADCASTSS data48<>(SB), Z2; VBROADCASTSS data45<>(SB), Z1; VBROADCASTSS data46<>(SB), Z0
+#line 42 "integers.go"
+	VMOVUPS data28<>(SB), Z3; MOVQ (TLS), R9; JMP block2
+
+rare20:
+#line 42 "integers.go"
+	MOVQ (TLS), DX; CMPQ SP, 16(DX); JHI loop3; MOVQ DI, 0(SP); MOVQ SI, 8(SP); MOVQ BX, 16(SP); MOVQ AX, 24(SP); MOVQ CX, 72(SP); MOVQ R14, 64(SP)
+#line 42 "integers.go"
+	MOVQ R9, 56(SP); MOVQ R13, 48(SP); MOVQ R12, 40(SP); MOVQ R10, 32(SP); MOVQ 72(SP), BX
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); MOVQ 48(SP), BX
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 48(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 72(SP), BX
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 48(SP), BX
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 48(SP); MOVQ 0(SP), DI; MOVQ 8(SP), SI; MOVQ 16(SP), BX
+#line 42 "integers.go"
+	MOVQ dst_ptr+0(FP), R11; VBROADCASTSS data52<>(SB), X5; VBROADCASTSS data53<>(SB), X4
+#line 42 "integers.go"
+	MOVQ x_ptr+16(FP), R8; VXORPS X6, X6, X6; VBROADCASTSS data48<>(SB), Z2; VBROADCASTSS data45<>(SB), Z1; VBROADCASTSS data46<>(SB), Z0
+#line 42 "integers.go"
+	VMOVUPS data28<>(SB), Z3; MOVQ (TLS), DX; MOVQ 24(SP), AX; MOVQ 72(SP), CX; MOVQ 64(SP), R14; MOVQ 56(SP), R9; MOVQ 48(SP), R13; MOVQ 40(SP), R12
+#line 42 "integers.go"
+	MOVQ 32(SP), R10; JMP loop3
+
+rare21:
+#line 42 "integers.go"
+	LEAQ -1(R8)(CX*4), DX; LEAQ (DX)(R14*4), DX; MOVQ R10, 32(SP); LEAQ 63(R8)(CX*4), R10; XORQ R10, DX; TESTQ $-4096, DX; JNE rare24
+#line 42 "integers.go"
+	LEAQ -1(R11)(CX*1), DX; ADDQ R14, DX; LEAQ 15(R11)(CX*1), CX; XORQ CX, DX; TESTQ $-4096, DX; JNE rare25; MOVQ 32(SP), R10; JMP block9
+
+done22:
+#line 42 "integers.go"
+	MOVL $2, SI
+#line 42 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 42 "integers.go"
+	MOVQ BX, r1+40(FP)
+#line 42 "integers.go"
+	MOVQ CX, r2+48(FP); VZEROUPPER; RET
+
+done23:
+#line 42 "integers.go"
+	MOVL $1, SI
+#line 42 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 42 "integers.go"
+	MOVQ BX, r1+40(FP)
+#line 42 "integers.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
+
+rare24:
+#line 42 "integers.go"
+	MOVQ 0(SP), DI; MOVQ 8(SP), SI; MOVQ 32(SP), R10; JMP block10
+
+rare25:
+#line 42 "integers.go"
+	MOVQ 0(SP), DI; MOVQ 8(SP), SI; MOVQ 32(SP), R10; JMP block10
 
 // func lanesHoursAVX2(dst_ptr unsafe.Pointer, dst_len int64, seconds_ptr unsafe.Pointer, seconds_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesHoursAVX2(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        seconds_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done45
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        dst_len+8(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block42
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        seconds_ptr+16(FP), R9
-	SUBQ        R9, R8
-	MOVQ        DI, R9
-	SHLQ        $3, R9
-	ADDQ        $-1, R9
-	ADDQ        $-1, R8
-	CMPQ        R9, R8
-	JHI         block46
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        DI, $4
-	JCS         block31
-	// integers.go:49: for i, t := range seconds {
-	LEAQ        -4(DI), R8
-	MOVQ        seconds_ptr+16(FP), R9
-	VMOVUPS     -32(R9)(DI*8), Y0
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y0, Y1
-	VPTEST      Y1, Y1
-	JNE         block1
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), Y1
-	VPOR        Y1, Y0, Y0
-	VSUBPD      Y1, Y0, Y2
-	VSUBPD      data52<>(SB), Y2, Y2
-	VPBROADCASTQ data20<>(SB), Y3
-	VFMADD132PD data53<>(SB), Y3, Y2
-	VSUBPD      Y3, Y2, Y2
-	VFMADD132PD data54<>(SB), Y0, Y2
-	VPXOR       Y1, Y2, Y0
-	JMP         block2
+#line 49 "integers.go" // for i, t := range seconds {
+	MOVQ seconds_len+24(FP), BX; TESTQ BX, BX; JLE done45; XORL DI, DI; CMPQ BX, $3; JCS block42
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block42; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $3, R9; ADDQ $-1, R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block46; CMPQ DI, $4; JCS block31
+#line 49 "integers.go"
+	LEAQ -4(DI), R8
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R9; VMOVUPS -32(R9)(DI*8), Y0
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y0, Y1; VPTEST Y1, Y1; JNE block1; VPBROADCASTQ data40<>(SB), Y1; VPOR Y1, Y0, Y0; VSUBPD Y1, Y0, Y2; VSUBPD data55<>(SB), Y2, Y2
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y3; VFMADD132PD data56<>(SB), Y3, Y2; VSUBPD Y3, Y2, Y2; VFMADD132PD data57<>(SB), Y0, Y2; VPXOR Y1, Y2, Y0; JMP block2
 
 block1:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X1, X1, X1
-	VPCMPGTQ    Y0, Y1, Y2
-	VPSRLQ      $32, Y0, Y3
-	VPBROADCASTQ data55<>(SB), Y4
-	VPMULUDQ    Y4, Y3, Y5
-	VPMULUDQ    Y4, Y0, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y5, Y5
-	VPBROADCASTQ data56<>(SB), Y6
-	VPMULUDQ    Y6, Y0, Y7
-	VPAND       data24<>(SB), Y5, Y8
-	VPADDQ      Y8, Y7, Y7
-	VPMULUDQ    Y6, Y3, Y3
-	VPSRLQ      $32, Y5, Y5
-	VPADDQ      Y5, Y3, Y3
-	VPSRLQ      $32, Y7, Y5
-	VPADDQ      Y5, Y3, Y3
-	VPAND       Y2, Y4, Y5
-	VPSUBQ      Y5, Y3, Y3
-	VPSRLQ      $13, Y3, Y3
-	VPBROADCASTQ data57<>(SB), Y5
-	VPXOR       Y5, Y3, Y3
-	VPSUBQ      Y5, Y3, Y3
-	VPSUBQ      Y2, Y3, Y2
-	VPBROADCASTQ data58<>(SB), Y3
-	VPMULUDQ    Y3, Y2, Y7
-	VPSRLQ      $32, Y2, Y2
-	VPMULUDQ    Y3, Y2, Y2
-	VPSLLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y7, Y2
-	VPSUBQ      Y2, Y0, Y0
+#line 50 "integers.go"
+	VXORPS X1, X1, X1; VPCMPGTQ Y0, Y1, Y2; VPSRLQ $32, Y0, Y3; VPBROADCASTQ data58<>(SB), Y4; VPMULUDQ Y4, Y3, Y5; VPMULUDQ Y4, Y0, Y6; VPSRLQ $32, Y6, Y6
+#line 50 "integers.go"
+	VPADDQ Y6, Y5, Y5; VPBROADCASTQ data59<>(SB), Y6; VPMULUDQ Y6, Y0, Y7; VPAND data24<>(SB), Y5, Y8; VPADDQ Y8, Y7, Y7; VPMULUDQ Y6, Y3, Y3
+#line 50 "integers.go"
+	VPSRLQ $32, Y5, Y5; VPADDQ Y5, Y3, Y3; VPSRLQ $32, Y7, Y5; VPADDQ Y5, Y3, Y3; VPAND Y2, Y4, Y5; VPSUBQ Y5, Y3, Y3; VPSRLQ $13, Y3, Y3
+#line 50 "integers.go"
+	VPBROADCASTQ data60<>(SB), Y5; VPXOR Y5, Y3, Y3; VPSUBQ Y5, Y3, Y3; VPSUBQ Y2, Y3, Y2; VPBROADCASTQ data61<>(SB), Y3; VPMULUDQ Y3, Y2, Y7
+#line 50 "integers.go"
+	VPSRLQ $32, Y2, Y2; VPMULUDQ Y3, Y2, Y2; VPSLLQ $32, Y2, Y2; VPADDQ Y2, Y7, Y2; VPSUBQ Y2, Y0, Y0
 
 block2:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y0, Y1
-	VPTEST      Y1, Y1
-	JNE         block3
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), Y1
-	VPOR        Y1, Y0, Y0
-	VSUBPD      Y1, Y0, Y0
-	VSUBPD      data59<>(SB), Y0, Y0
-	VPBROADCASTQ data20<>(SB), Y3
-	VFMADD132PD data60<>(SB), Y3, Y0
-	VPXOR       Y3, Y0, Y0
-	JMP         block4
+#line 50 "integers.go"
+	VPSRLQ $50, Y0, Y1; VPTEST Y1, Y1; JNE block3; VPBROADCASTQ data40<>(SB), Y1; VPOR Y1, Y0, Y0; VSUBPD Y1, Y0, Y0; VSUBPD data62<>(SB), Y0, Y0
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y3; VFMADD132PD data63<>(SB), Y3, Y0; VPXOR Y3, Y0, Y0; JMP block4
 
 block3:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X1, X1, X1
-	VPCMPGTQ    Y0, Y1, Y2
-	VPSRLQ      $32, Y0, Y3
-	VPBROADCASTQ data61<>(SB), Y4
-	VPMULUDQ    Y4, Y3, Y5
-	VPMULUDQ    Y4, Y0, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y5, Y5
-	VPBROADCASTQ data62<>(SB), Y6
-	VPMULUDQ    Y6, Y0, Y0
-	VPAND       data24<>(SB), Y5, Y7
-	VPADDQ      Y7, Y0, Y0
-	VPMULUDQ    Y6, Y3, Y3
-	VPSRLQ      $32, Y5, Y5
-	VPADDQ      Y5, Y3, Y3
-	VPSRLQ      $32, Y0, Y0
-	VPADDQ      Y0, Y3, Y0
-	VPAND       Y2, Y4, Y3
-	VPSUBQ      Y3, Y0, Y0
-	VPSRLQ      $10, Y0, Y0
-	VPBROADCASTQ data63<>(SB), Y3
-	VPXOR       Y3, Y0, Y0
-	VPSUBQ      Y3, Y0, Y0
-	VPSUBQ      Y2, Y0, Y0
+#line 50 "integers.go"
+	VXORPS X1, X1, X1; VPCMPGTQ Y0, Y1, Y2; VPSRLQ $32, Y0, Y3; VPBROADCASTQ data64<>(SB), Y4; VPMULUDQ Y4, Y3, Y5; VPMULUDQ Y4, Y0, Y6; VPSRLQ $32, Y6, Y6
+#line 50 "integers.go"
+	VPADDQ Y6, Y5, Y5; VPBROADCASTQ data65<>(SB), Y6; VPMULUDQ Y6, Y0, Y0; VPAND data24<>(SB), Y5, Y7; VPADDQ Y7, Y0, Y0; VPMULUDQ Y6, Y3, Y3
+#line 50 "integers.go"
+	VPSRLQ $32, Y5, Y5; VPADDQ Y5, Y3, Y3; VPSRLQ $32, Y0, Y0; VPADDQ Y0, Y3, Y0; VPAND Y2, Y4, Y3; VPSUBQ Y3, Y0, Y0; VPSRLQ $10, Y0, Y0
+#line 50 "integers.go"
+	VPBROADCASTQ data66<>(SB), Y3; VPXOR Y3, Y0, Y0; VPSUBQ Y3, Y0, Y0; VPSUBQ Y2, Y0, Y0
 
 block4:
-	// integers.go:49: for i, t := range seconds {
-	XORL        R10, R10
-	CMPQ        DI, $16
-	JCS         block24
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        DI, $0x80
-	JCC         rare47
+#line 49 "integers.go" // for i, t := range seconds {
+	XORL R10, R10; CMPQ DI, $16; JCS block24; CMPQ DI, $0x80; JCC rare47
 
 block5:
-	// integers.go:49: for i, t := range seconds {
-	LEAQ        -16(DI), R11
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        (TLS), R13
-	VPBROADCASTQ data61<>(SB), Y2
-	VPBROADCASTQ data62<>(SB), Y7
-	VPBROADCASTQ data38<>(SB), Y5
-	VXORPS      X1, X1, X1
-	VPBROADCASTQ data20<>(SB), Y3
-	VPBROADCASTQ data41<>(SB), Y0
-	VPBROADCASTQ data58<>(SB), Y9
-	VPBROADCASTQ data57<>(SB), Y8
-	VPBROADCASTQ data55<>(SB), Y4
-	VPBROADCASTQ data56<>(SB), Y6
-	PCALIGN     $64
+#line 49 "integers.go"
+	LEAQ -16(DI), R11; VMOVUPS Y0, 0(SP); MOVQ (TLS), R13
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data64<>(SB), Y2; VPBROADCASTQ data65<>(SB), Y7; VPBROADCASTQ data37<>(SB), Y5; VXORPS X1, X1, X1
+#line 49 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y3; VPBROADCASTQ data40<>(SB), Y0; VPBROADCASTQ data61<>(SB), Y9; VPBROADCASTQ data60<>(SB), Y8
+#line 49 "integers.go"
+	VPBROADCASTQ data58<>(SB), Y4; VPBROADCASTQ data59<>(SB), Y6; PCALIGN $64
 
 loop6:
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        SP, 16(R13)
-	JLS         yield70
+#line 49 "integers.go"
+	CMPQ SP, 16(R13); JLS yield70
 
 block7:
-	VMOVUPS     (R9)(R10*8), Y10
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block8
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y11
-	VSUBPD      data52<>(SB), Y11, Y11
-	VFMADD132PD data53<>(SB), Y3, Y11
-	VSUBPD      Y3, Y11, Y11
-	VFMADD132PD data54<>(SB), Y10, Y11
-	VPXOR       Y0, Y11, Y10
-	JMP         block9
+#line 49 "integers.go"
+	VMOVUPS (R9)(R10*8), Y10
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block8; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y11; VSUBPD data55<>(SB), Y11, Y11
+#line 50 "integers.go"
+	VFMADD132PD data56<>(SB), Y3, Y11; VSUBPD Y3, Y11, Y11; VFMADD132PD data57<>(SB), Y10, Y11; VPXOR Y0, Y11, Y10; JMP block9
 
 block8:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y4, Y12, Y13
-	VPMULUDQ    Y4, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y6, Y10, Y14
-	VPAND       Y5, Y13, Y15
-	VPADDQ      Y15, Y14, Y14
-	VPMULUDQ    Y6, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y14, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPAND       Y11, Y4, Y13
-	VPSUBQ      Y13, Y12, Y12
-	VPSRLQ      $13, Y12, Y12
-	VPXOR       Y8, Y12, Y12
-	VPSUBQ      Y8, Y12, Y12
-	VPSUBQ      Y11, Y12, Y11
-	VPMULUDQ    Y9, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y9, Y11, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y4, Y12, Y13; VPMULUDQ Y4, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y6, Y10, Y14; VPAND Y5, Y13, Y15; VPADDQ Y15, Y14, Y14; VPMULUDQ Y6, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y14, Y13
+#line 50 "integers.go"
+	VPADDQ Y13, Y12, Y12; VPAND Y11, Y4, Y13; VPSUBQ Y13, Y12, Y12; VPSRLQ $13, Y12, Y12; VPXOR Y8, Y12, Y12; VPSUBQ Y8, Y12, Y12; VPSUBQ Y11, Y12, Y11
+#line 50 "integers.go"
+	VPMULUDQ Y9, Y11, Y12; VPSRLQ $32, Y11, Y11; VPMULUDQ Y9, Y11, Y11; VPSLLQ $32, Y11, Y11; VPADDQ Y11, Y12, Y11; VPSUBQ Y11, Y10, Y10
 
 block9:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block10
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y10
-	VSUBPD      data59<>(SB), Y10, Y10
-	VFMADD132PD data60<>(SB), Y3, Y10
-	VPXOR       Y3, Y10, Y10
-	JMP         block11
+#line 50 "integers.go"
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block10; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y10; VSUBPD data62<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VFMADD132PD data63<>(SB), Y3, Y10; VPXOR Y3, Y10, Y10; JMP block11
 
 block10:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y2, Y12, Y13
-	VPMULUDQ    Y2, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y7, Y10, Y10
-	VPAND       Y5, Y13, Y14
-	VPADDQ      Y14, Y10, Y10
-	VPMULUDQ    Y7, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y12, Y10
-	VPAND       Y11, Y2, Y12
-	VPSUBQ      Y12, Y10, Y10
-	VPSRLQ      $10, Y10, Y10
-	VPXOR       data64<>(SB), Y10, Y10
-	VPSUBQ      data64<>(SB), Y10, Y10
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y2, Y12, Y13; VPMULUDQ Y2, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y7, Y10, Y10; VPAND Y5, Y13, Y14; VPADDQ Y14, Y10, Y10; VPMULUDQ Y7, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y10, Y10
+#line 50 "integers.go"
+	VPADDQ Y10, Y12, Y10; VPAND Y11, Y2, Y12; VPSUBQ Y12, Y10, Y10; VPSRLQ $10, Y10, Y10; VPXOR data67<>(SB), Y10, Y10; VPSUBQ data67<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VPSUBQ Y11, Y10, Y10
 
 block11:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVUPS     Y10, (R12)(R10*8)
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     32(R9)(R10*8), Y10
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block12
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y11
-	VSUBPD      data52<>(SB), Y11, Y11
-	VFMADD132PD data53<>(SB), Y3, Y11
-	VSUBPD      Y3, Y11, Y11
-	VFMADD132PD data54<>(SB), Y10, Y11
-	VPXOR       Y0, Y11, Y10
-	JMP         block13
+#line 50 "integers.go"
+	VMOVUPS Y10, (R12)(R10*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	VMOVUPS 32(R9)(R10*8), Y10
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block12; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y11; VSUBPD data55<>(SB), Y11, Y11
+#line 50 "integers.go"
+	VFMADD132PD data56<>(SB), Y3, Y11; VSUBPD Y3, Y11, Y11; VFMADD132PD data57<>(SB), Y10, Y11; VPXOR Y0, Y11, Y10; JMP block13
 
 block12:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y4, Y12, Y13
-	VPMULUDQ    Y4, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y6, Y10, Y14
-	VPAND       Y5, Y13, Y15
-	VPADDQ      Y15, Y14, Y14
-	VPMULUDQ    Y6, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y14, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPAND       Y11, Y4, Y13
-	VPSUBQ      Y13, Y12, Y12
-	VPSRLQ      $13, Y12, Y12
-	VPXOR       Y8, Y12, Y12
-	VPSUBQ      Y8, Y12, Y12
-	VPSUBQ      Y11, Y12, Y11
-	VPMULUDQ    Y9, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y9, Y11, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y4, Y12, Y13; VPMULUDQ Y4, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y6, Y10, Y14; VPAND Y5, Y13, Y15; VPADDQ Y15, Y14, Y14; VPMULUDQ Y6, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y14, Y13
+#line 50 "integers.go"
+	VPADDQ Y13, Y12, Y12; VPAND Y11, Y4, Y13; VPSUBQ Y13, Y12, Y12; VPSRLQ $13, Y12, Y12; VPXOR Y8, Y12, Y12; VPSUBQ Y8, Y12, Y12; VPSUBQ Y11, Y12, Y11
+#line 50 "integers.go"
+	VPMULUDQ Y9, Y11, Y12; VPSRLQ $32, Y11, Y11; VPMULUDQ Y9, Y11, Y11; VPSLLQ $32, Y11, Y11; VPADDQ Y11, Y12, Y11; VPSUBQ Y11, Y10, Y10
 
 block13:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block14
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y10
-	VSUBPD      data59<>(SB), Y10, Y10
-	VFMADD132PD data60<>(SB), Y3, Y10
-	VPXOR       Y3, Y10, Y10
-	JMP         block15
+#line 50 "integers.go"
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block14; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y10; VSUBPD data62<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VFMADD132PD data63<>(SB), Y3, Y10; VPXOR Y3, Y10, Y10; JMP block15
 
 block14:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y2, Y12, Y13
-	VPMULUDQ    Y2, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y7, Y10, Y10
-	VPAND       Y5, Y13, Y14
-	VPADDQ      Y14, Y10, Y10
-	VPMULUDQ    Y7, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y12, Y10
-	VPAND       Y11, Y2, Y12
-	VPSUBQ      Y12, Y10, Y10
-	VPSRLQ      $10, Y10, Y10
-	VPXOR       data64<>(SB), Y10, Y10
-	VPSUBQ      data64<>(SB), Y10, Y10
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y2, Y12, Y13; VPMULUDQ Y2, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y7, Y10, Y10; VPAND Y5, Y13, Y14; VPADDQ Y14, Y10, Y10; VPMULUDQ Y7, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y10, Y10
+#line 50 "integers.go"
+	VPADDQ Y10, Y12, Y10; VPAND Y11, Y2, Y12; VPSUBQ Y12, Y10, Y10; VPSRLQ $10, Y10, Y10; VPXOR data67<>(SB), Y10, Y10; VPSUBQ data67<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VPSUBQ Y11, Y10, Y10
 
 block15:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVUPS     Y10, 32(R12)(R10*8)
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     64(R9)(R10*8), Y10
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block16
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y11
-	VSUBPD      data52<>(SB), Y11, Y11
-	VFMADD132PD data53<>(SB), Y3, Y11
-	VSUBPD      Y3, Y11, Y11
-	VFMADD132PD data54<>(SB), Y10, Y11
-	VPXOR       Y0, Y11, Y10
-	JMP         block17
+#line 50 "integers.go"
+	VMOVUPS Y10, 32(R12)(R10*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	VMOVUPS 64(R9)(R10*8), Y10
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block16; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y11; VSUBPD data55<>(SB), Y11, Y11
+#line 50 "integers.go"
+	VFMADD132PD data56<>(SB), Y3, Y11; VSUBPD Y3, Y11, Y11; VFMADD132PD data57<>(SB), Y10, Y11; VPXOR Y0, Y11, Y10; JMP block17
 
 block16:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y4, Y12, Y13
-	VPMULUDQ    Y4, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y6, Y10, Y14
-	VPAND       Y5, Y13, Y15
-	VPADDQ      Y15, Y14, Y14
-	VPMULUDQ    Y6, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y14, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPAND       Y11, Y4, Y13
-	VPSUBQ      Y13, Y12, Y12
-	VPSRLQ      $13, Y12, Y12
-	VPXOR       Y8, Y12, Y12
-	VPSUBQ      Y8, Y12, Y12
-	VPSUBQ      Y11, Y12, Y11
-	VPMULUDQ    Y9, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y9, Y11, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y4, Y12, Y13; VPMULUDQ Y4, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y6, Y10, Y14; VPAND Y5, Y13, Y15; VPADDQ Y15, Y14, Y14; VPMULUDQ Y6, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y14, Y13
+#line 50 "integers.go"
+	VPADDQ Y13, Y12, Y12; VPAND Y11, Y4, Y13; VPSUBQ Y13, Y12, Y12; VPSRLQ $13, Y12, Y12; VPXOR Y8, Y12, Y12; VPSUBQ Y8, Y12, Y12; VPSUBQ Y11, Y12, Y11
+#line 50 "integers.go"
+	VPMULUDQ Y9, Y11, Y12; VPSRLQ $32, Y11, Y11; VPMULUDQ Y9, Y11, Y11; VPSLLQ $32, Y11, Y11; VPADDQ Y11, Y12, Y11; VPSUBQ Y11, Y10, Y10
 
 block17:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block18
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y10
-	VSUBPD      data59<>(SB), Y10, Y10
-	VFMADD132PD data60<>(SB), Y3, Y10
-	VPXOR       Y3, Y10, Y10
-	JMP         block19
+#line 50 "integers.go"
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block18; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y10; VSUBPD data62<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VFMADD132PD data63<>(SB), Y3, Y10; VPXOR Y3, Y10, Y10; JMP block19
 
 block18:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y2, Y12, Y13
-	VPMULUDQ    Y2, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y7, Y10, Y10
-	VPAND       Y5, Y13, Y14
-	VPADDQ      Y14, Y10, Y10
-	VPMULUDQ    Y7, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y12, Y10
-	VPAND       Y11, Y2, Y12
-	VPSUBQ      Y12, Y10, Y10
-	VPSRLQ      $10, Y10, Y10
-	VPXOR       data64<>(SB), Y10, Y10
-	VPSUBQ      data64<>(SB), Y10, Y10
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y2, Y12, Y13; VPMULUDQ Y2, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y7, Y10, Y10; VPAND Y5, Y13, Y14; VPADDQ Y14, Y10, Y10; VPMULUDQ Y7, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y10, Y10
+#line 50 "integers.go"
+	VPADDQ Y10, Y12, Y10; VPAND Y11, Y2, Y12; VPSUBQ Y12, Y10, Y10; VPSRLQ $10, Y10, Y10; VPXOR data67<>(SB), Y10, Y10; VPSUBQ data67<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VPSUBQ Y11, Y10, Y10
 
 block19:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVUPS     Y10, 64(R12)(R10*8)
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     96(R9)(R10*8), Y10
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block20
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y11
-	VSUBPD      data52<>(SB), Y11, Y11
-	VFMADD132PD data53<>(SB), Y3, Y11
-	VSUBPD      Y3, Y11, Y11
-	VFMADD132PD data54<>(SB), Y10, Y11
-	VPXOR       Y0, Y11, Y10
-	JMP         block21
+#line 50 "integers.go"
+	VMOVUPS Y10, 64(R12)(R10*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	VMOVUPS 96(R9)(R10*8), Y10
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block20; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y11; VSUBPD data55<>(SB), Y11, Y11
+#line 50 "integers.go"
+	VFMADD132PD data56<>(SB), Y3, Y11; VSUBPD Y3, Y11, Y11; VFMADD132PD data57<>(SB), Y10, Y11; VPXOR Y0, Y11, Y10; JMP block21
 
 block20:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y4, Y12, Y13
-	VPMULUDQ    Y4, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y6, Y10, Y14
-	VPAND       Y5, Y13, Y15
-	VPADDQ      Y15, Y14, Y14
-	VPMULUDQ    Y6, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y14, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPAND       Y11, Y4, Y13
-	VPSUBQ      Y13, Y12, Y12
-	VPSRLQ      $13, Y12, Y12
-	VPXOR       Y8, Y12, Y12
-	VPSUBQ      Y8, Y12, Y12
-	VPSUBQ      Y11, Y12, Y11
-	VPMULUDQ    Y9, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y9, Y11, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y4, Y12, Y13; VPMULUDQ Y4, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y6, Y10, Y14; VPAND Y5, Y13, Y15; VPADDQ Y15, Y14, Y14; VPMULUDQ Y6, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y14, Y13
+#line 50 "integers.go"
+	VPADDQ Y13, Y12, Y12; VPAND Y11, Y4, Y13; VPSUBQ Y13, Y12, Y12; VPSRLQ $13, Y12, Y12; VPXOR Y8, Y12, Y12; VPSUBQ Y8, Y12, Y12; VPSUBQ Y11, Y12, Y11
+#line 50 "integers.go"
+	VPMULUDQ Y9, Y11, Y12; VPSRLQ $32, Y11, Y11; VPMULUDQ Y9, Y11, Y11; VPSLLQ $32, Y11, Y11; VPADDQ Y11, Y12, Y11; VPSUBQ Y11, Y10, Y10
 
 block21:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block22
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y10
-	VSUBPD      data59<>(SB), Y10, Y10
-	VFMADD132PD data60<>(SB), Y3, Y10
-	VPXOR       Y3, Y10, Y10
-	JMP         block23
+#line 50 "integers.go"
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block22; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y10; VSUBPD data62<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VFMADD132PD data63<>(SB), Y3, Y10; VPXOR Y3, Y10, Y10; JMP block23
 
 block22:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y2, Y12, Y13
-	VPMULUDQ    Y2, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y7, Y10, Y10
-	VPAND       Y5, Y13, Y14
-	VPADDQ      Y14, Y10, Y10
-	VPMULUDQ    Y7, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y12, Y10
-	VPAND       Y11, Y2, Y12
-	VPSUBQ      Y12, Y10, Y10
-	VPSRLQ      $10, Y10, Y10
-	VPXOR       data64<>(SB), Y10, Y10
-	VPSUBQ      data64<>(SB), Y10, Y10
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y2, Y12, Y13; VPMULUDQ Y2, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y7, Y10, Y10; VPAND Y5, Y13, Y14; VPADDQ Y14, Y10, Y10; VPMULUDQ Y7, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y10, Y10
+#line 50 "integers.go"
+	VPADDQ Y10, Y12, Y10; VPAND Y11, Y2, Y12; VPSUBQ Y12, Y10, Y10; VPSRLQ $10, Y10, Y10; VPXOR data67<>(SB), Y10, Y10; VPSUBQ data67<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VPSUBQ Y11, Y10, Y10
 
 block23:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVUPS     Y10, 96(R12)(R10*8)
-	// integers.go:49: for i, t := range seconds {
-	ADDQ        $16, R10
-	CMPQ        R10, R11
-	JLS         loop6
-	VMOVUPS     0(SP), Y0
+#line 50 "integers.go"
+	VMOVUPS Y10, 96(R12)(R10*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADDQ $16, R10; CMPQ R10, R11; JLS loop6; VMOVUPS 0(SP), Y0
 
 block24:
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        DI, R11
-	SUBQ        R10, R11
-	CMPQ        R11, $5
-	JCS         block30
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data61<>(SB), Y2
-	VPBROADCASTQ data62<>(SB), Y7
-	VPBROADCASTQ data38<>(SB), Y5
-	VXORPS      X1, X1, X1
-	VPBROADCASTQ data20<>(SB), Y3
-	VPBROADCASTQ data41<>(SB), Y0
-	VPBROADCASTQ data58<>(SB), Y9
-	VPBROADCASTQ data57<>(SB), Y8
-	VPBROADCASTQ data55<>(SB), Y4
-	VPBROADCASTQ data56<>(SB), Y6
+#line 49 "integers.go"
+	MOVQ DI, R11; SUBQ R10, R11; CMPQ R11, $5; JCS block30; VMOVUPS Y0, 0(SP)
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data64<>(SB), Y2; VPBROADCASTQ data65<>(SB), Y7; VPBROADCASTQ data37<>(SB), Y5; VXORPS X1, X1, X1
+#line 49 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y3; VPBROADCASTQ data40<>(SB), Y0; VPBROADCASTQ data61<>(SB), Y9; VPBROADCASTQ data60<>(SB), Y8
+#line 49 "integers.go"
+	VPBROADCASTQ data58<>(SB), Y4; VPBROADCASTQ data59<>(SB), Y6
 
 loop25:
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     (R9)(R10*8), Y10
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block26
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y11
-	VSUBPD      data52<>(SB), Y11, Y11
-	VFMADD132PD data53<>(SB), Y3, Y11
-	VSUBPD      Y3, Y11, Y11
-	VFMADD132PD data54<>(SB), Y10, Y11
-	VPXOR       Y0, Y11, Y10
-	JMP         block27
+#line 49 "integers.go"
+	VMOVUPS (R9)(R10*8), Y10
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block26; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y11; VSUBPD data55<>(SB), Y11, Y11
+#line 50 "integers.go"
+	VFMADD132PD data56<>(SB), Y3, Y11; VSUBPD Y3, Y11, Y11; VFMADD132PD data57<>(SB), Y10, Y11; VPXOR Y0, Y11, Y10; JMP block27
 
 block26:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y4, Y12, Y13
-	VPMULUDQ    Y4, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y6, Y10, Y14
-	VPAND       Y5, Y13, Y15
-	VPADDQ      Y15, Y14, Y14
-	VPMULUDQ    Y6, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y14, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPAND       Y11, Y4, Y13
-	VPSUBQ      Y13, Y12, Y12
-	VPSRLQ      $13, Y12, Y12
-	VPXOR       Y8, Y12, Y12
-	VPSUBQ      Y8, Y12, Y12
-	VPSUBQ      Y11, Y12, Y11
-	VPMULUDQ    Y9, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y9, Y11, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y4, Y12, Y13; VPMULUDQ Y4, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y6, Y10, Y14; VPAND Y5, Y13, Y15; VPADDQ Y15, Y14, Y14; VPMULUDQ Y6, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y14, Y13
+#line 50 "integers.go"
+	VPADDQ Y13, Y12, Y12; VPAND Y11, Y4, Y13; VPSUBQ Y13, Y12, Y12; VPSRLQ $13, Y12, Y12; VPXOR Y8, Y12, Y12; VPSUBQ Y8, Y12, Y12; VPSUBQ Y11, Y12, Y11
+#line 50 "integers.go"
+	VPMULUDQ Y9, Y11, Y12; VPSRLQ $32, Y11, Y11; VPMULUDQ Y9, Y11, Y11; VPSLLQ $32, Y11, Y11; VPADDQ Y11, Y12, Y11; VPSUBQ Y11, Y10, Y10
 
 block27:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         block28
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y10
-	VSUBPD      data59<>(SB), Y10, Y10
-	VFMADD132PD data60<>(SB), Y3, Y10
-	VPXOR       Y3, Y10, Y10
-	JMP         block29
+#line 50 "integers.go"
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE block28; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y10; VSUBPD data62<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VFMADD132PD data63<>(SB), Y3, Y10; VPXOR Y3, Y10, Y10; JMP block29
 
 block28:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y2, Y12, Y13
-	VPMULUDQ    Y2, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y7, Y10, Y10
-	VPAND       Y5, Y13, Y14
-	VPADDQ      Y14, Y10, Y10
-	VPMULUDQ    Y7, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y12, Y10
-	VPAND       Y11, Y2, Y12
-	VPSUBQ      Y12, Y10, Y10
-	VPSRLQ      $10, Y10, Y10
-	VPXOR       data64<>(SB), Y10, Y10
-	VPSUBQ      data64<>(SB), Y10, Y10
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y2, Y12, Y13; VPMULUDQ Y2, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y7, Y10, Y10; VPAND Y5, Y13, Y14; VPADDQ Y14, Y10, Y10; VPMULUDQ Y7, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y10, Y10
+#line 50 "integers.go"
+	VPADDQ Y10, Y12, Y10; VPAND Y11, Y2, Y12; VPSUBQ Y12, Y10, Y10; VPSRLQ $10, Y10, Y10; VPXOR data67<>(SB), Y10, Y10; VPSUBQ data67<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VPSUBQ Y11, Y10, Y10
 
 block29:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVUPS     Y10, (R12)(R10*8)
-	// integers.go:49: for i, t := range seconds {
-	ADDQ        $4, R10
-	CMPQ        R10, R8
-	JCS         loop25
-	VMOVUPS     0(SP), Y0
+#line 50 "integers.go"
+	VMOVUPS Y10, (R12)(R10*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADDQ $4, R10; CMPQ R10, R8; JCS loop25; VMOVUPS 0(SP), Y0
 
 block30:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, -32(R12)(DI*8)
-	JMP         block41
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(DI*8); JMP block41
 
 block31:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	CMPQ        DI, $2
-	JCS         block40
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        seconds_ptr+16(FP), R9
-	VMOVUPS     (R9), X0
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, X0, X1
-	VPTEST      X1, X1
-	JNE         block32
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), X1
-	VPOR        X1, X0, X0
-	VSUBPD      X1, X0, X2
-	VSUBPD      data65<>(SB), X2, X2
-	VPBROADCASTQ data20<>(SB), X3
-	VFMADD132PD data66<>(SB), X3, X2
-	VSUBPD      X3, X2, X2
-	VFMADD132PD data67<>(SB), X0, X2
-	VPXOR       X1, X2, X0
-	JMP         block33
+#line 50 "integers.go"
+	CMPQ DI, $2; JCS block40
+#line 49 "integers.go" // for i, t := range seconds {
+	MOVQ seconds_ptr+16(FP), R9; VMOVUPS (R9), X0
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, X0, X1; VPTEST X1, X1; JNE block32; VPBROADCASTQ data40<>(SB), X1; VPOR X1, X0, X0; VSUBPD X1, X0, X2; VSUBPD data68<>(SB), X2, X2
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), X3; VFMADD132PD data69<>(SB), X3, X2; VSUBPD X3, X2, X2; VFMADD132PD data70<>(SB), X0, X2; VPXOR X1, X2, X0; JMP block33
 
 block32:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X1, X1, X1
-	VPCMPGTQ    X0, X1, X2
-	VMOVQ       X0, R8
-	MOVQ        $0x1845c8a0ce512957, R10
-	MOVQ        R8, AX
-	IMULQ       R10
-	VMOVQ       DX, X3
-	VPBROADCASTQ X3, X3
-	VPEXTRQ     $1, X0, R8
-	MOVQ        R8, AX
-	IMULQ       R10
-	VPINSRQ     $1, DX, X3, X3
-	VPSRLQ      $13, X3, X3
-	VPBROADCASTQ data57<>(SB), X4
-	VPXOR       X4, X3, X3
-	VPSUBQ      X4, X3, X3
-	VPSUBQ      X2, X3, X2
-	VPBROADCASTQ data58<>(SB), X3
-	VPMULUDQ    X3, X2, X5
-	VPSRLQ      $32, X2, X2
-	VPMULUDQ    X3, X2, X2
-	VPSLLQ      $32, X2, X2
-	VPADDQ      X2, X5, X2
-	VPSUBQ      X2, X0, X0
+#line 50 "integers.go"
+	VXORPS X1, X1, X1; VPCMPGTQ X0, X1, X2; VMOVQ X0, R8; MOVQ $0x1845c8a0ce512957, R10; MOVQ R8, AX; IMULQ R10; VMOVQ DX, X3; VPBROADCASTQ X3, X3
+#line 50 "integers.go"
+	VPEXTRQ $1, X0, R8; MOVQ R8, AX; IMULQ R10; VPINSRQ $1, DX, X3, X3; VPSRLQ $13, X3, X3; VPBROADCASTQ data60<>(SB), X4; VPXOR X4, X3, X3
+#line 50 "integers.go"
+	VPSUBQ X4, X3, X3; VPSUBQ X2, X3, X2; VPBROADCASTQ data61<>(SB), X3; VPMULUDQ X3, X2, X5; VPSRLQ $32, X2, X2; VPMULUDQ X3, X2, X2; VPSLLQ $32, X2, X2
+#line 50 "integers.go"
+	VPADDQ X2, X5, X2; VPSUBQ X2, X0, X0
 
 block33:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, X0, X1
-	VPTEST      X1, X1
-	JNE         block34
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), X1
-	VPOR        X1, X0, X0
-	VSUBPD      X1, X0, X0
-	VSUBPD      data68<>(SB), X0, X0
-	VPBROADCASTQ data20<>(SB), X3
-	VFMADD132PD data69<>(SB), X3, X0
-	VPXOR       X3, X0, X0
-	JMP         block35
+#line 50 "integers.go"
+	VPSRLQ $50, X0, X1; VPTEST X1, X1; JNE block34; VPBROADCASTQ data40<>(SB), X1; VPOR X1, X0, X0; VSUBPD X1, X0, X0; VSUBPD data71<>(SB), X0, X0
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), X3; VFMADD132PD data72<>(SB), X3, X0; VPXOR X3, X0, X0; JMP block35
 
 block34:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X1, X1, X1
-	VPCMPGTQ    X0, X1, X2
-	VMOVQ       X0, R8
-	MOVQ        $0x48d159e26af37c05, R10
-	MOVQ        R8, AX
-	IMULQ       R10
-	VMOVQ       DX, X3
-	VPBROADCASTQ X3, X3
-	VPEXTRQ     $1, X0, R8
-	MOVQ        R8, AX
-	IMULQ       R10
-	VPINSRQ     $1, DX, X3, X0
-	VPSRLQ      $10, X0, X0
-	VPBROADCASTQ data63<>(SB), X3
-	VPXOR       X3, X0, X0
-	VPSUBQ      X3, X0, X0
-	VPSUBQ      X2, X0, X0
+#line 50 "integers.go"
+	VXORPS X1, X1, X1; VPCMPGTQ X0, X1, X2; VMOVQ X0, R8; MOVQ $0x48d159e26af37c05, R10; MOVQ R8, AX; IMULQ R10; VMOVQ DX, X3; VPBROADCASTQ X3, X3
+#line 50 "integers.go"
+	VPEXTRQ $1, X0, R8; MOVQ R8, AX; IMULQ R10; VPINSRQ $1, DX, X3, X0; VPSRLQ $10, X0, X0; VPBROADCASTQ data66<>(SB), X3; VPXOR X3, X0, X0
+#line 50 "integers.go"
+	VPSUBQ X3, X0, X0; VPSUBQ X2, X0, X0
 
 block35:
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     -16(R9)(DI*8), X1
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, X1, X2
-	VPTEST      X2, X2
-	JNE         block36
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), X2
-	VPOR        X2, X1, X1
-	VSUBPD      X2, X1, X3
-	VSUBPD      data65<>(SB), X3, X3
-	VPBROADCASTQ data20<>(SB), X4
-	VFMADD132PD data66<>(SB), X4, X3
-	VSUBPD      X4, X3, X3
-	VFMADD132PD data67<>(SB), X1, X3
-	VPXOR       X2, X3, X1
-	JMP         block37
+#line 49 "integers.go" // for i, t := range seconds {
+	VMOVUPS -16(R9)(DI*8), X1
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, X1, X2; VPTEST X2, X2; JNE block36; VPBROADCASTQ data40<>(SB), X2; VPOR X2, X1, X1; VSUBPD X2, X1, X3; VSUBPD data68<>(SB), X3, X3
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), X4; VFMADD132PD data69<>(SB), X4, X3; VSUBPD X4, X3, X3; VFMADD132PD data70<>(SB), X1, X3; VPXOR X2, X3, X1; JMP block37
 
 block36:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X2, X2, X2
-	VPCMPGTQ    X1, X2, X3
-	VMOVQ       X1, R8
-	MOVQ        $0x1845c8a0ce512957, R10
-	MOVQ        R8, AX
-	IMULQ       R10
-	VMOVQ       DX, X4
-	VPBROADCASTQ X4, X4
-	VPEXTRQ     $1, X1, R8
-	MOVQ        R8, AX
-	IMULQ       R10
-	VPINSRQ     $1, DX, X4, X4
-	VPSRLQ      $13, X4, X4
-	VPBROADCASTQ data57<>(SB), X5
-	VPXOR       X5, X4, X4
-	VPSUBQ      X5, X4, X4
-	VPSUBQ      X3, X4, X3
-	VPBROADCASTQ data58<>(SB), X4
-	VPMULUDQ    X4, X3, X5
-	VPSRLQ      $32, X3, X3
-	VPMULUDQ    X4, X3, X3
-	VPSLLQ      $32, X3, X3
-	VPADDQ      X3, X5, X3
-	VPSUBQ      X3, X1, X1
+#line 50 "integers.go"
+	VXORPS X2, X2, X2; VPCMPGTQ X1, X2, X3; VMOVQ X1, R8; MOVQ $0x1845c8a0ce512957, R10; MOVQ R8, AX; IMULQ R10; VMOVQ DX, X4; VPBROADCASTQ X4, X4
+#line 50 "integers.go"
+	VPEXTRQ $1, X1, R8; MOVQ R8, AX; IMULQ R10; VPINSRQ $1, DX, X4, X4; VPSRLQ $13, X4, X4; VPBROADCASTQ data60<>(SB), X5; VPXOR X5, X4, X4
+#line 50 "integers.go"
+	VPSUBQ X5, X4, X4; VPSUBQ X3, X4, X3; VPBROADCASTQ data61<>(SB), X4; VPMULUDQ X4, X3, X5; VPSRLQ $32, X3, X3; VPMULUDQ X4, X3, X3; VPSLLQ $32, X3, X3
+#line 50 "integers.go"
+	VPADDQ X3, X5, X3; VPSUBQ X3, X1, X1
 
 block37:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, X1, X2
-	VPTEST      X2, X2
-	JNE         block38
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), X2
-	VPOR        X2, X1, X1
-	VSUBPD      X2, X1, X1
-	VSUBPD      data68<>(SB), X1, X1
-	VPBROADCASTQ data20<>(SB), X3
-	VFMADD132PD data69<>(SB), X3, X1
-	VPXOR       X3, X1, X1
-	JMP         block39
+#line 50 "integers.go"
+	VPSRLQ $50, X1, X2; VPTEST X2, X2; JNE block38; VPBROADCASTQ data40<>(SB), X2; VPOR X2, X1, X1; VSUBPD X2, X1, X1; VSUBPD data71<>(SB), X1, X1
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), X3; VFMADD132PD data72<>(SB), X3, X1; VPXOR X3, X1, X1; JMP block39
 
 block38:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X2, X2, X2
-	VPCMPGTQ    X1, X2, X2
-	VMOVQ       X1, R8
-	MOVQ        $0x48d159e26af37c05, R10
-	MOVQ        R8, AX
-	IMULQ       R10
-	VMOVQ       DX, X3
-	VPBROADCASTQ X3, X3
-	VPEXTRQ     $1, X1, R8
-	MOVQ        R8, AX
-	IMULQ       R10
-	VPINSRQ     $1, DX, X3, X1
-	VPSRLQ      $10, X1, X1
-	VPBROADCASTQ data63<>(SB), X3
-	VPXOR       X3, X1, X1
-	VPSUBQ      X3, X1, X1
-	VPSUBQ      X2, X1, X1
+#line 50 "integers.go"
+	VXORPS X2, X2, X2; VPCMPGTQ X1, X2, X2; VMOVQ X1, R8; MOVQ $0x48d159e26af37c05, R10; MOVQ R8, AX; IMULQ R10; VMOVQ DX, X3; VPBROADCASTQ X3, X3
+#line 50 "integers.go"
+	VPEXTRQ $1, X1, R8; MOVQ R8, AX; IMULQ R10; VPINSRQ $1, DX, X3, X1; VPSRLQ $10, X1, X1; VPBROADCASTQ data66<>(SB), X3; VPXOR X3, X1, X1
+#line 50 "integers.go"
+	VPSUBQ X3, X1, X1; VPSUBQ X2, X1, X1
 
 block39:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)
-	VMOVUPS     X1, -16(R12)(DI*8)
-	JMP         block41
+#line 50 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS X0, (R12); VMOVUPS X1, -16(R12)(DI*8); JMP block41
 
 block40:
-	XORL        DI, DI
+#line 50 "integers.go"
+	XORL DI, DI
 
 block41:
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        DI, BX
-	JEQ         done45
+#line 49 "integers.go" // for i, t := range seconds {
+	CMPQ DI, BX; JEQ done45
 
 block42:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        $0x48d159e26af37c05, R8
-	MOVQ        $0x1845c8a0ce512957, R10
-	MOVQ        seconds_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), R8
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ $0x48d159e26af37c05, SI; MOVQ $0x1845c8a0ce512957, R10
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R9
 
 loop43:
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        SP, 16(R13)
-	JLS         yield71
+#line 49 "integers.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-block44:
-	CMPQ        DI, BX
-	JCC         done73
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        (R9)(DI*8), R11
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVQ        R11, R14
-	SARQ        $63, R14
-	MOVQ        R11, AX
-	IMULQ       R10
-	SARQ        $13, DX
-	SUBQ        R14, DX
-	IMUL3Q      $0x15180, DX, R14
-	SUBQ        R14, R11
-	MOVQ        R11, R14
-	SARQ        $63, R14
-	MOVQ        R11, AX
-	IMULQ       R8
-	SARQ        $10, DX
-	SUBQ        R14, DX
-	CMPQ        DI, SI
-	JCC         done72
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVQ        DX, (R12)(DI*8)
-	// integers.go:49: for i, t := range seconds {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop43
+loop44:
+#line 49 "integers.go"
+	CMPQ DI, BX; JCC done73; MOVQ (R9)(DI*8), R13
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	MOVQ R13, R14; SARQ $63, R14; MOVQ R13, AX; IMULQ R10; SARQ $13, DX; SUBQ R14, DX; IMUL3Q $0x15180, DX, R14; SUBQ R14, R13; MOVQ R13, R14; SARQ $63, R14
+#line 50 "integers.go"
+	MOVQ R13, AX; IMULQ SI; SARQ $10, DX; SUBQ R14, DX; CMPQ DI, R8; JCC done72; MOVQ DX, (R12)(DI*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADDQ $1, DI; CMPQ DI, R11; JLT loop44; CMPQ DI, BX; JLT rare71
 
 done45:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 49 "integers.go"
+	XORL BX, BX
+#line 49 "integers.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block46:
-	XORL        DI, DI
-	JMP         block42
+#line 49 "integers.go"
+	XORL DI, DI; JMP block42
 
 rare47:
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        dst_ptr+0(FP), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	SHRQ        $3, R10
-	TESTQ       R10, R10
-	JEQ         rare56
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     (R9), Y1
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y1, Y2
-	VPTEST      Y2, Y2
-	JNE         rare48
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), Y2
-	VPOR        Y2, Y1, Y1
-	VSUBPD      Y2, Y1, Y3
-	VSUBPD      data52<>(SB), Y3, Y3
-	VPBROADCASTQ data20<>(SB), Y4
-	VFMADD132PD data53<>(SB), Y4, Y3
-	VSUBPD      Y4, Y3, Y3
-	VFMADD132PD data54<>(SB), Y1, Y3
-	VPXOR       Y2, Y3, Y1
-	JMP         rare49
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R10; NEGQ R10; ANDL $31, R10; SHRQ $3, R10; TESTQ R10, R10; JEQ rare56; VMOVUPS (R9), Y1
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y1, Y2; VPTEST Y2, Y2; JNE rare48; VPBROADCASTQ data40<>(SB), Y2; VPOR Y2, Y1, Y1; VSUBPD Y2, Y1, Y3; VSUBPD data55<>(SB), Y3, Y3
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y4; VFMADD132PD data56<>(SB), Y4, Y3; VSUBPD Y4, Y3, Y3; VFMADD132PD data57<>(SB), Y1, Y3; VPXOR Y2, Y3, Y1; JMP rare49
 
 rare48:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X2, X2, X2
-	VPCMPGTQ    Y1, Y2, Y3
-	VPSRLQ      $32, Y1, Y4
-	VPBROADCASTQ data55<>(SB), Y5
-	VPMULUDQ    Y5, Y4, Y6
-	VPMULUDQ    Y5, Y1, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y6, Y6
-	VPBROADCASTQ data56<>(SB), Y7
-	VPMULUDQ    Y7, Y1, Y8
-	VPAND       data24<>(SB), Y6, Y9
-	VPADDQ      Y9, Y8, Y8
-	VPMULUDQ    Y7, Y4, Y4
-	VPSRLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y4, Y4
-	VPSRLQ      $32, Y8, Y6
-	VPADDQ      Y6, Y4, Y4
-	VPAND       Y3, Y5, Y6
-	VPSUBQ      Y6, Y4, Y4
-	VPSRLQ      $13, Y4, Y4
-	VPBROADCASTQ data57<>(SB), Y6
-	VPXOR       Y6, Y4, Y4
-	VPSUBQ      Y6, Y4, Y4
-	VPSUBQ      Y3, Y4, Y3
-	VPBROADCASTQ data58<>(SB), Y4
-	VPMULUDQ    Y4, Y3, Y8
-	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    Y4, Y3, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y8, Y3
-	VPSUBQ      Y3, Y1, Y1
+#line 50 "integers.go"
+	VXORPS X2, X2, X2; VPCMPGTQ Y1, Y2, Y3; VPSRLQ $32, Y1, Y4; VPBROADCASTQ data58<>(SB), Y5; VPMULUDQ Y5, Y4, Y6; VPMULUDQ Y5, Y1, Y7; VPSRLQ $32, Y7, Y7
+#line 50 "integers.go"
+	VPADDQ Y7, Y6, Y6; VPBROADCASTQ data59<>(SB), Y7; VPMULUDQ Y7, Y1, Y8; VPAND data24<>(SB), Y6, Y9; VPADDQ Y9, Y8, Y8; VPMULUDQ Y7, Y4, Y4
+#line 50 "integers.go"
+	VPSRLQ $32, Y6, Y6; VPADDQ Y6, Y4, Y4; VPSRLQ $32, Y8, Y6; VPADDQ Y6, Y4, Y4; VPAND Y3, Y5, Y6; VPSUBQ Y6, Y4, Y4; VPSRLQ $13, Y4, Y4
+#line 50 "integers.go"
+	VPBROADCASTQ data60<>(SB), Y6; VPXOR Y6, Y4, Y4; VPSUBQ Y6, Y4, Y4; VPSUBQ Y3, Y4, Y3; VPBROADCASTQ data61<>(SB), Y4; VPMULUDQ Y4, Y3, Y8
+#line 50 "integers.go"
+	VPSRLQ $32, Y3, Y3; VPMULUDQ Y4, Y3, Y3; VPSLLQ $32, Y3, Y3; VPADDQ Y3, Y8, Y3; VPSUBQ Y3, Y1, Y1
 
 rare49:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y1, Y2
-	VPTEST      Y2, Y2
-	JNE         rare50
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), Y2
-	VPOR        Y2, Y1, Y1
-	VSUBPD      Y2, Y1, Y1
-	VSUBPD      data59<>(SB), Y1, Y1
-	VPBROADCASTQ data20<>(SB), Y3
-	VFMADD132PD data60<>(SB), Y3, Y1
-	VPXOR       Y3, Y1, Y1
-	JMP         rare51
+#line 50 "integers.go"
+	VPSRLQ $50, Y1, Y2; VPTEST Y2, Y2; JNE rare50; VPBROADCASTQ data40<>(SB), Y2; VPOR Y2, Y1, Y1; VSUBPD Y2, Y1, Y1; VSUBPD data62<>(SB), Y1, Y1
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y3; VFMADD132PD data63<>(SB), Y3, Y1; VPXOR Y3, Y1, Y1; JMP rare51
 
 rare50:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X2, X2, X2
-	VPCMPGTQ    Y1, Y2, Y3
-	VPSRLQ      $32, Y1, Y4
-	VPBROADCASTQ data61<>(SB), Y5
-	VPMULUDQ    Y5, Y4, Y6
-	VPMULUDQ    Y5, Y1, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y6, Y6
-	VPBROADCASTQ data62<>(SB), Y7
-	VPMULUDQ    Y7, Y1, Y1
-	VPAND       data24<>(SB), Y6, Y8
-	VPADDQ      Y8, Y1, Y1
-	VPMULUDQ    Y7, Y4, Y4
-	VPSRLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y4, Y4
-	VPSRLQ      $32, Y1, Y1
-	VPADDQ      Y1, Y4, Y1
-	VPAND       Y3, Y5, Y4
-	VPSUBQ      Y4, Y1, Y1
-	VPSRLQ      $10, Y1, Y1
-	VPBROADCASTQ data63<>(SB), Y4
-	VPXOR       Y4, Y1, Y1
-	VPSUBQ      Y4, Y1, Y1
-	VPSUBQ      Y3, Y1, Y1
+#line 50 "integers.go"
+	VXORPS X2, X2, X2; VPCMPGTQ Y1, Y2, Y3; VPSRLQ $32, Y1, Y4; VPBROADCASTQ data64<>(SB), Y5; VPMULUDQ Y5, Y4, Y6; VPMULUDQ Y5, Y1, Y7; VPSRLQ $32, Y7, Y7
+#line 50 "integers.go"
+	VPADDQ Y7, Y6, Y6; VPBROADCASTQ data65<>(SB), Y7; VPMULUDQ Y7, Y1, Y1; VPAND data24<>(SB), Y6, Y8; VPADDQ Y8, Y1, Y1; VPMULUDQ Y7, Y4, Y4
+#line 50 "integers.go"
+	VPSRLQ $32, Y6, Y6; VPADDQ Y6, Y4, Y4; VPSRLQ $32, Y1, Y1; VPADDQ Y1, Y4, Y1; VPAND Y3, Y5, Y4; VPSUBQ Y4, Y1, Y1; VPSRLQ $10, Y1, Y1
+#line 50 "integers.go"
+	VPBROADCASTQ data66<>(SB), Y4; VPXOR Y4, Y1, Y1; VPSUBQ Y4, Y1, Y1; VPSUBQ Y3, Y1, Y1
 
 rare51:
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     (R9)(R10*8), Y2
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y2, Y3
-	VPTEST      Y3, Y3
-	JNE         rare52
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), Y3
-	VPOR        Y3, Y2, Y2
-	VSUBPD      Y3, Y2, Y4
-	VSUBPD      data52<>(SB), Y4, Y4
-	VPBROADCASTQ data20<>(SB), Y5
-	VFMADD132PD data53<>(SB), Y5, Y4
-	VSUBPD      Y5, Y4, Y4
-	VFMADD132PD data54<>(SB), Y2, Y4
-	VPXOR       Y3, Y4, Y2
-	JMP         rare53
+#line 49 "integers.go" // for i, t := range seconds {
+	VMOVUPS (R9)(R10*8), Y2
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y2, Y3; VPTEST Y3, Y3; JNE rare52; VPBROADCASTQ data40<>(SB), Y3; VPOR Y3, Y2, Y2; VSUBPD Y3, Y2, Y4; VSUBPD data55<>(SB), Y4, Y4
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y5; VFMADD132PD data56<>(SB), Y5, Y4; VSUBPD Y5, Y4, Y4; VFMADD132PD data57<>(SB), Y2, Y4; VPXOR Y3, Y4, Y2; JMP rare53
 
 rare52:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X3, X3, X3
-	VPCMPGTQ    Y2, Y3, Y4
-	VPSRLQ      $32, Y2, Y5
-	VPBROADCASTQ data55<>(SB), Y6
-	VPMULUDQ    Y6, Y5, Y7
-	VPMULUDQ    Y6, Y2, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPADDQ      Y8, Y7, Y7
-	VPBROADCASTQ data56<>(SB), Y8
-	VPMULUDQ    Y8, Y2, Y9
-	VPAND       data24<>(SB), Y7, Y10
-	VPADDQ      Y10, Y9, Y9
-	VPMULUDQ    Y8, Y5, Y5
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y5, Y5
-	VPSRLQ      $32, Y9, Y7
-	VPADDQ      Y7, Y5, Y5
-	VPAND       Y4, Y6, Y7
-	VPSUBQ      Y7, Y5, Y5
-	VPSRLQ      $13, Y5, Y5
-	VPBROADCASTQ data57<>(SB), Y7
-	VPXOR       Y7, Y5, Y5
-	VPSUBQ      Y7, Y5, Y5
-	VPSUBQ      Y4, Y5, Y4
-	VPBROADCASTQ data58<>(SB), Y5
-	VPMULUDQ    Y5, Y4, Y9
-	VPSRLQ      $32, Y4, Y4
-	VPMULUDQ    Y5, Y4, Y4
-	VPSLLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y9, Y4
-	VPSUBQ      Y4, Y2, Y2
+#line 50 "integers.go"
+	VXORPS X3, X3, X3; VPCMPGTQ Y2, Y3, Y4; VPSRLQ $32, Y2, Y5; VPBROADCASTQ data58<>(SB), Y6; VPMULUDQ Y6, Y5, Y7; VPMULUDQ Y6, Y2, Y8; VPSRLQ $32, Y8, Y8
+#line 50 "integers.go"
+	VPADDQ Y8, Y7, Y7; VPBROADCASTQ data59<>(SB), Y8; VPMULUDQ Y8, Y2, Y9; VPAND data24<>(SB), Y7, Y10; VPADDQ Y10, Y9, Y9; VPMULUDQ Y8, Y5, Y5
+#line 50 "integers.go"
+	VPSRLQ $32, Y7, Y7; VPADDQ Y7, Y5, Y5; VPSRLQ $32, Y9, Y7; VPADDQ Y7, Y5, Y5; VPAND Y4, Y6, Y7; VPSUBQ Y7, Y5, Y5; VPSRLQ $13, Y5, Y5
+#line 50 "integers.go"
+	VPBROADCASTQ data60<>(SB), Y7; VPXOR Y7, Y5, Y5; VPSUBQ Y7, Y5, Y5; VPSUBQ Y4, Y5, Y4; VPBROADCASTQ data61<>(SB), Y5; VPMULUDQ Y5, Y4, Y9
+#line 50 "integers.go"
+	VPSRLQ $32, Y4, Y4; VPMULUDQ Y5, Y4, Y4; VPSLLQ $32, Y4, Y4; VPADDQ Y4, Y9, Y4; VPSUBQ Y4, Y2, Y2
 
 rare53:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y2, Y3
-	VPTEST      Y3, Y3
-	JNE         rare54
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), Y3
-	VPOR        Y3, Y2, Y2
-	VSUBPD      Y3, Y2, Y2
-	VSUBPD      data59<>(SB), Y2, Y2
-	VPBROADCASTQ data20<>(SB), Y4
-	VFMADD132PD data60<>(SB), Y4, Y2
-	VPXOR       Y4, Y2, Y2
-	JMP         rare55
+#line 50 "integers.go"
+	VPSRLQ $50, Y2, Y3; VPTEST Y3, Y3; JNE rare54; VPBROADCASTQ data40<>(SB), Y3; VPOR Y3, Y2, Y2; VSUBPD Y3, Y2, Y2; VSUBPD data62<>(SB), Y2, Y2
+#line 50 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y4; VFMADD132PD data63<>(SB), Y4, Y2; VPXOR Y4, Y2, Y2; JMP rare55
 
 rare54:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VXORPS      X3, X3, X3
-	VPCMPGTQ    Y2, Y3, Y4
-	VPSRLQ      $32, Y2, Y5
-	VPBROADCASTQ data61<>(SB), Y6
-	VPMULUDQ    Y6, Y5, Y7
-	VPMULUDQ    Y6, Y2, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPADDQ      Y8, Y7, Y7
-	VPBROADCASTQ data62<>(SB), Y8
-	VPMULUDQ    Y8, Y2, Y2
-	VPAND       data24<>(SB), Y7, Y9
-	VPADDQ      Y9, Y2, Y2
-	VPMULUDQ    Y8, Y5, Y5
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y5, Y5
-	VPSRLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y5, Y2
-	VPAND       Y4, Y6, Y5
-	VPSUBQ      Y5, Y2, Y2
-	VPSRLQ      $10, Y2, Y2
-	VPBROADCASTQ data63<>(SB), Y5
-	VPXOR       Y5, Y2, Y2
-	VPSUBQ      Y5, Y2, Y2
-	VPSUBQ      Y4, Y2, Y2
+#line 50 "integers.go"
+	VXORPS X3, X3, X3; VPCMPGTQ Y2, Y3, Y4; VPSRLQ $32, Y2, Y5; VPBROADCASTQ data64<>(SB), Y6; VPMULUDQ Y6, Y5, Y7; VPMULUDQ Y6, Y2, Y8; VPSRLQ $32, Y8, Y8
+#line 50 "integers.go"
+	VPADDQ Y8, Y7, Y7; VPBROADCASTQ data65<>(SB), Y8; VPMULUDQ Y8, Y2, Y2; VPAND data24<>(SB), Y7, Y9; VPADDQ Y9, Y2, Y2; VPMULUDQ Y8, Y5, Y5
+#line 50 "integers.go"
+	VPSRLQ $32, Y7, Y7; VPADDQ Y7, Y5, Y5; VPSRLQ $32, Y2, Y2; VPADDQ Y2, Y5, Y2; VPAND Y4, Y6, Y5; VPSUBQ Y5, Y2, Y2; VPSRLQ $10, Y2, Y2
+#line 50 "integers.go"
+	VPBROADCASTQ data66<>(SB), Y5; VPXOR Y5, Y2, Y2; VPSUBQ Y5, Y2, Y2; VPSUBQ Y4, Y2, Y2
 
 rare55:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y1, (R11)
-	VMOVUPS     Y2, (R11)(R10*8)
-	// integers.go:49: for i, t := range seconds {
-	ADDQ        $4, R10
-	JMP         rare57
+#line 50 "integers.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y1, (R11); VMOVUPS Y2, (R11)(R10*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADDQ $4, R10; JMP rare57
 
 rare56:
-	XORL        R10, R10
+#line 49 "integers.go"
+	XORL R10, R10
 
 rare57:
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     Y0, 0(SP)
-	CMPQ        DI, $0x180000
-	JCS         rare69
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R10*8), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	VMOVUPS     Y0, 0(SP)
-	TESTQ       R12, R12
-	JNE         rare69
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        R11, R12
-	MOVQ        R9, R13
-	VMOVUPS     Y0, 0(SP)
-	CMPQ        R12, R13
-	JEQ         rare69
-	// integers.go:49: for i, t := range seconds {
-	LEAQ        -40(DI), R12
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        (TLS), R13
-	VPBROADCASTQ data61<>(SB), Y2
-	VPBROADCASTQ data62<>(SB), Y7
-	VPBROADCASTQ data38<>(SB), Y5
-	VXORPS      X1, X1, X1
-	VPBROADCASTQ data20<>(SB), Y3
-	VPBROADCASTQ data41<>(SB), Y0
-	VPBROADCASTQ data58<>(SB), Y9
-	VPBROADCASTQ data57<>(SB), Y8
-	VPBROADCASTQ data55<>(SB), Y4
-	VPBROADCASTQ data56<>(SB), Y6
+#line 49 "integers.go"
+	VMOVUPS Y0, 0(SP); CMPQ DI, $0x180000; JCS rare69
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R10*8), R12; NEGQ R12; ANDL $31, R12; VMOVUPS Y0, 0(SP); TESTQ R12, R12; JNE rare69; MOVQ R11, R12; MOVQ R9, R13
+#line 49 "integers.go"
+	VMOVUPS Y0, 0(SP); CMPQ R12, R13; JEQ rare69; LEAQ -40(DI), R12; VMOVUPS Y0, 0(SP); MOVQ (TLS), R13; VPBROADCASTQ data64<>(SB), Y2
+#line 49 "integers.go"
+	VPBROADCASTQ data65<>(SB), Y7; VPBROADCASTQ data37<>(SB), Y5; VXORPS X1, X1, X1; VPBROADCASTQ data20<>(SB), Y3; VPBROADCASTQ data40<>(SB), Y0
+#line 49 "integers.go"
+	VPBROADCASTQ data61<>(SB), Y9; VPBROADCASTQ data60<>(SB), Y8; VPBROADCASTQ data58<>(SB), Y4; VPBROADCASTQ data59<>(SB), Y6
 
 loop58:
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
+#line 49 "integers.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
 loop59:
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     (R9)(R10*8), Y10
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         rare60
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y11
-	VSUBPD      data52<>(SB), Y11, Y11
-	VFMADD132PD data53<>(SB), Y3, Y11
-	VSUBPD      Y3, Y11, Y11
-	VFMADD132PD data54<>(SB), Y10, Y11
-	VPXOR       Y0, Y11, Y10
-	JMP         rare61
+#line 49 "integers.go"
+	VMOVUPS (R9)(R10*8), Y10
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE rare60; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y11; VSUBPD data55<>(SB), Y11, Y11
+#line 50 "integers.go"
+	VFMADD132PD data56<>(SB), Y3, Y11; VSUBPD Y3, Y11, Y11; VFMADD132PD data57<>(SB), Y10, Y11; VPXOR Y0, Y11, Y10; JMP rare61
 
 rare60:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y4, Y12, Y13
-	VPMULUDQ    Y4, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y6, Y10, Y14
-	VPAND       Y5, Y13, Y15
-	VPADDQ      Y15, Y14, Y14
-	VPMULUDQ    Y6, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y14, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPAND       Y11, Y4, Y13
-	VPSUBQ      Y13, Y12, Y12
-	VPSRLQ      $13, Y12, Y12
-	VPXOR       Y8, Y12, Y12
-	VPSUBQ      Y8, Y12, Y12
-	VPSUBQ      Y11, Y12, Y11
-	VPMULUDQ    Y9, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y9, Y11, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y4, Y12, Y13; VPMULUDQ Y4, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y6, Y10, Y14; VPAND Y5, Y13, Y15; VPADDQ Y15, Y14, Y14; VPMULUDQ Y6, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y14, Y13
+#line 50 "integers.go"
+	VPADDQ Y13, Y12, Y12; VPAND Y11, Y4, Y13; VPSUBQ Y13, Y12, Y12; VPSRLQ $13, Y12, Y12; VPXOR Y8, Y12, Y12; VPSUBQ Y8, Y12, Y12; VPSUBQ Y11, Y12, Y11
+#line 50 "integers.go"
+	VPMULUDQ Y9, Y11, Y12; VPSRLQ $32, Y11, Y11; VPMULUDQ Y9, Y11, Y11; VPSLLQ $32, Y11, Y11; VPADDQ Y11, Y12, Y11; VPSUBQ Y11, Y10, Y10
 
 rare61:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         rare62
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y10
-	VSUBPD      data59<>(SB), Y10, Y10
-	VFMADD132PD data60<>(SB), Y3, Y10
-	VPXOR       Y3, Y10, Y10
-	JMP         rare63
+#line 50 "integers.go"
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE rare62; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y10; VSUBPD data62<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VFMADD132PD data63<>(SB), Y3, Y10; VPXOR Y3, Y10, Y10; JMP rare63
 
 rare62:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y2, Y12, Y13
-	VPMULUDQ    Y2, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y7, Y10, Y10
-	VPAND       Y5, Y13, Y14
-	VPADDQ      Y14, Y10, Y10
-	VPMULUDQ    Y7, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y12, Y10
-	VPAND       Y11, Y2, Y12
-	VPSUBQ      Y12, Y10, Y10
-	VPSRLQ      $10, Y10, Y10
-	VPXOR       data64<>(SB), Y10, Y10
-	VPSUBQ      data64<>(SB), Y10, Y10
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y2, Y12, Y13; VPMULUDQ Y2, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y7, Y10, Y10; VPAND Y5, Y13, Y14; VPADDQ Y14, Y10, Y10; VPMULUDQ Y7, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y10, Y10
+#line 50 "integers.go"
+	VPADDQ Y10, Y12, Y10; VPAND Y11, Y2, Y12; VPSUBQ Y12, Y10, Y10; VPSRLQ $10, Y10, Y10; VPXOR data67<>(SB), Y10, Y10; VPSUBQ data67<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VPSUBQ Y11, Y10, Y10
 
 rare63:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVNTPS    Y10, (R11)(R10*8)
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     32(R9)(R10*8), Y10
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         rare64
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y11
-	VSUBPD      data52<>(SB), Y11, Y11
-	VFMADD132PD data53<>(SB), Y3, Y11
-	VSUBPD      Y3, Y11, Y11
-	VFMADD132PD data54<>(SB), Y10, Y11
-	VPXOR       Y0, Y11, Y10
-	JMP         rare65
+#line 50 "integers.go"
+	VMOVNTPS Y10, (R11)(R10*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	VMOVUPS 32(R9)(R10*8), Y10
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE rare64; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y11; VSUBPD data55<>(SB), Y11, Y11
+#line 50 "integers.go"
+	VFMADD132PD data56<>(SB), Y3, Y11; VSUBPD Y3, Y11, Y11; VFMADD132PD data57<>(SB), Y10, Y11; VPXOR Y0, Y11, Y10; JMP rare65
 
 rare64:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y4, Y12, Y13
-	VPMULUDQ    Y4, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y6, Y10, Y14
-	VPAND       Y5, Y13, Y15
-	VPADDQ      Y15, Y14, Y14
-	VPMULUDQ    Y6, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y14, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPAND       Y11, Y4, Y13
-	VPSUBQ      Y13, Y12, Y12
-	VPSRLQ      $13, Y12, Y12
-	VPXOR       Y8, Y12, Y12
-	VPSUBQ      Y8, Y12, Y12
-	VPSUBQ      Y11, Y12, Y11
-	VPMULUDQ    Y9, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y9, Y11, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y4, Y12, Y13; VPMULUDQ Y4, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y6, Y10, Y14; VPAND Y5, Y13, Y15; VPADDQ Y15, Y14, Y14; VPMULUDQ Y6, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y14, Y13
+#line 50 "integers.go"
+	VPADDQ Y13, Y12, Y12; VPAND Y11, Y4, Y13; VPSUBQ Y13, Y12, Y12; VPSRLQ $13, Y12, Y12; VPXOR Y8, Y12, Y12; VPSUBQ Y8, Y12, Y12; VPSUBQ Y11, Y12, Y11
+#line 50 "integers.go"
+	VPMULUDQ Y9, Y11, Y12; VPSRLQ $32, Y11, Y11; VPMULUDQ Y9, Y11, Y11; VPSLLQ $32, Y11, Y11; VPADDQ Y11, Y12, Y11; VPSUBQ Y11, Y10, Y10
 
 rare65:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Y10, Y11
-	VPTEST      Y11, Y11
-	JNE         rare66
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPOR        Y0, Y10, Y10
-	VSUBPD      Y0, Y10, Y10
-	VSUBPD      data59<>(SB), Y10, Y10
-	VFMADD132PD data60<>(SB), Y3, Y10
-	VPXOR       Y3, Y10, Y10
-	JMP         rare67
+#line 50 "integers.go"
+	VPSRLQ $50, Y10, Y11; VPTEST Y11, Y11; JNE rare66; VPOR Y0, Y10, Y10; VSUBPD Y0, Y10, Y10; VSUBPD data62<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VFMADD132PD data63<>(SB), Y3, Y10; VPXOR Y3, Y10, Y10; JMP rare67
 
 rare66:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPCMPGTQ    Y10, Y1, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y2, Y12, Y13
-	VPMULUDQ    Y2, Y10, Y14
-	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPMULUDQ    Y7, Y10, Y10
-	VPAND       Y5, Y13, Y14
-	VPADDQ      Y14, Y10, Y10
-	VPMULUDQ    Y7, Y12, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPSRLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y12, Y10
-	VPAND       Y11, Y2, Y12
-	VPSUBQ      Y12, Y10, Y10
-	VPSRLQ      $10, Y10, Y10
-	VPXOR       data64<>(SB), Y10, Y10
-	VPSUBQ      data64<>(SB), Y10, Y10
-	VPSUBQ      Y11, Y10, Y10
+#line 50 "integers.go"
+	VPCMPGTQ Y10, Y1, Y11; VPSRLQ $32, Y10, Y12; VPMULUDQ Y2, Y12, Y13; VPMULUDQ Y2, Y10, Y14; VPSRLQ $32, Y14, Y14; VPADDQ Y14, Y13, Y13
+#line 50 "integers.go"
+	VPMULUDQ Y7, Y10, Y10; VPAND Y5, Y13, Y14; VPADDQ Y14, Y10, Y10; VPMULUDQ Y7, Y12, Y12; VPSRLQ $32, Y13, Y13; VPADDQ Y13, Y12, Y12; VPSRLQ $32, Y10, Y10
+#line 50 "integers.go"
+	VPADDQ Y10, Y12, Y10; VPAND Y11, Y2, Y12; VPSUBQ Y12, Y10, Y10; VPSRLQ $10, Y10, Y10; VPXOR data67<>(SB), Y10, Y10; VPSUBQ data67<>(SB), Y10, Y10
+#line 50 "integers.go"
+	VPSUBQ Y11, Y10, Y10
 
 rare67:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVNTPS    Y10, 32(R11)(R10*8)
-	// integers.go:49: for i, t := range seconds {
-	ADDQ        $8, R10
-	CMPQ        R10, R14
-	JLS         loop59
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        R10, R12
-	JHI         rare68
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        SP, 16(R13)
-	JHI         loop58
-	MOVQ        R10, 48(SP)
-	MOVQ        R12, 56(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        seconds_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        seconds_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VPBROADCASTQ data61<>(SB), Y2
-	VPBROADCASTQ data62<>(SB), Y7
-	VPBROADCASTQ data38<>(SB), Y5
-	VXORPS      X1, X1, X1
-	VPBROADCASTQ data20<>(SB), Y3
-	VPBROADCASTQ data41<>(SB), Y0
-	VPBROADCASTQ data58<>(SB), Y9
-	VPBROADCASTQ data57<>(SB), Y8
-	VPBROADCASTQ data55<>(SB), Y4
-	VPBROADCASTQ data56<>(SB), Y6
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R12
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	JMP         loop58
+#line 50 "integers.go"
+	VMOVNTPS Y10, 32(R11)(R10*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADDQ $8, R10; CMPQ R10, R14; JLS loop59; CMPQ R10, R12; JHI rare68; CMPQ SP, 16(R13); JHI loop58; MOVQ R10, 48(SP); MOVQ R12, 56(SP); MOVQ R8, 40(SP)
+#line 49 "integers.go"
+	MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 49 "integers.go"
+	MOVQ seconds_len+24(FP), BX
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R9; VPBROADCASTQ data64<>(SB), Y2; VPBROADCASTQ data65<>(SB), Y7; VPBROADCASTQ data37<>(SB), Y5; VXORPS X1, X1, X1
+#line 49 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y3; VPBROADCASTQ data40<>(SB), Y0; VPBROADCASTQ data61<>(SB), Y9; VPBROADCASTQ data60<>(SB), Y8
+#line 49 "integers.go"
+	VPBROADCASTQ data58<>(SB), Y4; VPBROADCASTQ data59<>(SB), Y6; MOVQ 48(SP), R10; MOVQ 56(SP), R12; MOVQ 40(SP), R8; MOVQ 32(SP), DI; JMP loop58
 
 rare68:
-	// integers.go:49: for i, t := range seconds {
+#line 49 "integers.go"
 	SFENCE
 
 rare69:
-	VMOVUPS     0(SP), Y0
-	JMP         block5
+#line 49 "integers.go"
+	VMOVUPS 0(SP), Y0; JMP block5
 
 yield70:
-	MOVQ        R10, 48(SP)
-	MOVQ        R11, 56(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), R10
-	MOVQ        seconds_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        seconds_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VPBROADCASTQ data61<>(SB), Y2
-	VPBROADCASTQ data62<>(SB), Y7
-	VPBROADCASTQ data38<>(SB), Y5
-	VXORPS      X1, X1, X1
-	VPBROADCASTQ data20<>(SB), Y3
-	VPBROADCASTQ data41<>(SB), Y0
-	VPBROADCASTQ data58<>(SB), Y9
-	VPBROADCASTQ data57<>(SB), Y8
-	VPBROADCASTQ data55<>(SB), Y4
-	VPBROADCASTQ data56<>(SB), Y6
-	MOVQ        56(SP), R11
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	JMP         block7
+#line 49 "integers.go"
+	MOVQ R10, 48(SP); MOVQ R11, 56(SP); MOVQ R8, 40(SP); MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), R10
+#line 49 "integers.go"
+	MOVQ seconds_len+24(FP), BX
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R9; VPBROADCASTQ data64<>(SB), Y2; VPBROADCASTQ data65<>(SB), Y7; VPBROADCASTQ data37<>(SB), Y5; VXORPS X1, X1, X1
+#line 49 "integers.go"
+	VPBROADCASTQ data20<>(SB), Y3; VPBROADCASTQ data40<>(SB), Y0; VPBROADCASTQ data61<>(SB), Y9; VPBROADCASTQ data60<>(SB), Y8
+#line 49 "integers.go"
+	VPBROADCASTQ data58<>(SB), Y4; VPBROADCASTQ data59<>(SB), Y6; MOVQ 56(SP), R11; MOVQ 40(SP), R8; MOVQ 32(SP), DI; JMP block7
 
-yield71:
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), DI
-	MOVQ        seconds_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        $0x48d159e26af37c05, R8
-	MOVQ        $0x1845c8a0ce512957, R10
-	MOVQ        seconds_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	JMP         block44
+rare71:
+#line 49 "integers.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop43; MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 49 "integers.go"
+	MOVQ seconds_len+24(FP), BX
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R13; MOVQ 32(SP), DI
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ $0x48d159e26af37c05, SI; MOVQ $0x1845c8a0ce512957, R10
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R9; JMP loop43
 
 done72:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 49 "integers.go"
+	MOVL $2, BX
+#line 49 "integers.go"
+	MOVQ BX, r0+32(FP)
+#line 49 "integers.go"
+	MOVQ DI, r1+40(FP)
+#line 49 "integers.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
 
 done73:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 49 "integers.go"
+	MOVL $1, SI
+#line 49 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 49 "integers.go"
+	MOVQ DI, r1+40(FP)
+#line 49 "integers.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesHoursAVX512(dst_ptr unsafe.Pointer, dst_len int64, seconds_ptr unsafe.Pointer, seconds_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesHoursAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        seconds_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done30
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block27
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        seconds_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	XORL        R8, R8
-	CMPQ        DI, $63
-	JCS         block27
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block26
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        DI, $32
-	JCS         block20
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        DI, $0x100
-	JCC         rare31
+#line 49 "integers.go" // for i, t := range seconds {
+	MOVQ seconds_len+24(FP), BX; TESTQ BX, BX; JLE done31; XORL R8, R8; CMPQ BX, $4; JCS block28
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block28
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block28; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
+#line 49 "integers.go"
+	JLS block27; CMPQ DI, $32; JCS block20; CMPQ DI, $0x100; JCC rare32
 
 block1:
-	// integers.go:49: for i, t := range seconds {
-	LEAQ        -32(DI), R9
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        seconds_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data61<>(SB), Z2
-	VBROADCASTSS data9<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VPBROADCASTQ data62<>(SB), Z8
-	VPBROADCASTQ data38<>(SB), Z4
-	VPBROADCASTQ data20<>(SB), Z3
-	VPBROADCASTQ data70<>(SB), Z13
-	VPBROADCASTQ data71<>(SB), Z12
-	VPBROADCASTQ data41<>(SB), Z1
-	VPBROADCASTQ data58<>(SB), Z14
-	VPBROADCASTQ data55<>(SB), Z0
-	VPBROADCASTQ data56<>(SB), Z5
-	VPBROADCASTQ data72<>(SB), Z11
-	VPBROADCASTQ data73<>(SB), Z10
-	VPBROADCASTQ data74<>(SB), Z9
-	PCALIGN     $64
+#line 49 "integers.go"
+	LEAQ -32(DI), R9; MOVQ (TLS), R12
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R11; VPBROADCASTQ data64<>(SB), Z2; VBROADCASTSS data9<>(SB), Z7; VXORPS X6, X6, X6; VPBROADCASTQ data65<>(SB), Z8
+#line 49 "integers.go"
+	VPBROADCASTQ data37<>(SB), Z4; VPBROADCASTQ data20<>(SB), Z3; VPBROADCASTQ data73<>(SB), Z13; VPBROADCASTQ data74<>(SB), Z12
+#line 49 "integers.go"
+	VPBROADCASTQ data40<>(SB), Z1; VPBROADCASTQ data61<>(SB), Z14; VPBROADCASTQ data58<>(SB), Z0; VPBROADCASTQ data59<>(SB), Z5
+#line 49 "integers.go"
+	VPBROADCASTQ data75<>(SB), Z11; VPBROADCASTQ data76<>(SB), Z10; VPBROADCASTQ data77<>(SB), Z9; PCALIGN $64
 
 loop2:
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        SP, 16(R12)
-	JLS         yield45
+#line 49 "integers.go"
+	CMPQ SP, 16(R12); JLS yield46
 
 block3:
-	VMOVUPS     (R11)(R8*8), Z15
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block4
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z16
-	VSUBPD      Z9, Z16, Z16
-	VFMADD213PD Z3, Z10, Z16
-	VSUBPD      Z3, Z16, Z16
-	VFMADD213PD Z15, Z11, Z16
-	VPXORQ      Z1, Z16, Z15
-	JMP         block5
+#line 49 "integers.go"
+	VMOVUPS (R11)(R8*8), Z15
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC block4; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z16; VSUBPD Z9, Z16, Z16
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z10, Z16; VSUBPD Z3, Z16, Z16; VFMADD213PD Z15, Z11, Z16; VPXORQ Z1, Z16, Z15; JMP block5
 
 block4:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z0, Z17, Z18
-	VPMULUDQ    Z0, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z5, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z5, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z18
-	VPANDQ      Z18, Z0, Z18
-	VPSUBQ      Z18, Z17, Z17
-	VPSRAQ      $13, Z17, Z17
-	VPSUBQ      Z16, Z17, Z16
-	VXORPS      X17, X17, X17
-	VPMULLQ     Z14, Z16, Z17
-	VPSUBQ      Z17, Z15, Z15
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z0, Z17, Z18; VPMULUDQ Z0, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z5, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z5, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z18; VPANDQ Z18, Z0, Z18; VPSUBQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRAQ $13, Z17, Z17; VPSUBQ Z16, Z17, Z16; VXORPS X17, X17, X17; VPMULLQ Z14, Z16, Z17; VPSUBQ Z17, Z15, Z15
 
 block5:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block6
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z15
-	VSUBPD      Z12, Z15, Z15
-	VFMADD213PD Z3, Z13, Z15
-	VPXORQ      Z3, Z15, Z15
-	JMP         block7
+#line 50 "integers.go"
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC block6; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z15; VSUBPD Z12, Z15, Z15
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z13, Z15; VPXORQ Z3, Z15, Z15; JMP block7
 
 block6:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z2, Z17, Z18
-	VPMULUDQ    Z2, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z8, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z8, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z15
-	VPANDQ      Z15, Z2, Z15
-	VPSUBQ      Z15, Z17, Z15
-	VPSRAQ      $10, Z15, Z15
-	VPSUBQ      Z16, Z15, Z15
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z2, Z17, Z18; VPMULUDQ Z2, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z8, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z8, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z15; VPANDQ Z15, Z2, Z15; VPSUBQ Z15, Z17, Z15
+#line 50 "integers.go"
+	VPSRAQ $10, Z15, Z15; VPSUBQ Z16, Z15, Z15
 
 block7:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVUPS     Z15, (R10)(R8*8)
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     64(R11)(R8*8), Z15
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block8
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z16
-	VSUBPD      Z9, Z16, Z16
-	VFMADD213PD Z3, Z10, Z16
-	VSUBPD      Z3, Z16, Z16
-	VFMADD213PD Z15, Z11, Z16
-	VPXORQ      Z1, Z16, Z15
-	JMP         block9
+#line 50 "integers.go"
+	VMOVUPS Z15, (R10)(R8*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	VMOVUPS 64(R11)(R8*8), Z15
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC block8; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z16; VSUBPD Z9, Z16, Z16
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z10, Z16; VSUBPD Z3, Z16, Z16; VFMADD213PD Z15, Z11, Z16; VPXORQ Z1, Z16, Z15; JMP block9
 
 block8:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z0, Z17, Z18
-	VPMULUDQ    Z0, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z5, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z5, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z18
-	VPANDQ      Z18, Z0, Z18
-	VPSUBQ      Z18, Z17, Z17
-	VPSRAQ      $13, Z17, Z17
-	VPSUBQ      Z16, Z17, Z16
-	VXORPS      X17, X17, X17
-	VPMULLQ     Z14, Z16, Z17
-	VPSUBQ      Z17, Z15, Z15
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z0, Z17, Z18; VPMULUDQ Z0, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z5, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z5, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z18; VPANDQ Z18, Z0, Z18; VPSUBQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRAQ $13, Z17, Z17; VPSUBQ Z16, Z17, Z16; VXORPS X17, X17, X17; VPMULLQ Z14, Z16, Z17; VPSUBQ Z17, Z15, Z15
 
 block9:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block10
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z15
-	VSUBPD      Z12, Z15, Z15
-	VFMADD213PD Z3, Z13, Z15
-	VPXORQ      Z3, Z15, Z15
-	JMP         block11
+#line 50 "integers.go"
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC block10; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z15; VSUBPD Z12, Z15, Z15
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z13, Z15; VPXORQ Z3, Z15, Z15; JMP block11
 
 block10:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z2, Z17, Z18
-	VPMULUDQ    Z2, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z8, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z8, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z15
-	VPANDQ      Z15, Z2, Z15
-	VPSUBQ      Z15, Z17, Z15
-	VPSRAQ      $10, Z15, Z15
-	VPSUBQ      Z16, Z15, Z15
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z2, Z17, Z18; VPMULUDQ Z2, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z8, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z8, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z15; VPANDQ Z15, Z2, Z15; VPSUBQ Z15, Z17, Z15
+#line 50 "integers.go"
+	VPSRAQ $10, Z15, Z15; VPSUBQ Z16, Z15, Z15
 
 block11:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVUPS     Z15, 64(R10)(R8*8)
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     128(R11)(R8*8), Z15
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block12
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z16
-	VSUBPD      Z9, Z16, Z16
-	VFMADD213PD Z3, Z10, Z16
-	VSUBPD      Z3, Z16, Z16
-	VFMADD213PD Z15, Z11, Z16
-	VPXORQ      Z1, Z16, Z15
-	JMP         block13
+#line 50 "integers.go"
+	VMOVUPS Z15, 64(R10)(R8*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	VMOVUPS 128(R11)(R8*8), Z15
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC block12; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z16; VSUBPD Z9, Z16, Z16
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z10, Z16; VSUBPD Z3, Z16, Z16; VFMADD213PD Z15, Z11, Z16; VPXORQ Z1, Z16, Z15; JMP block13
 
 block12:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z0, Z17, Z18
-	VPMULUDQ    Z0, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z5, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z5, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z18
-	VPANDQ      Z18, Z0, Z18
-	VPSUBQ      Z18, Z17, Z17
-	VPSRAQ      $13, Z17, Z17
-	VPSUBQ      Z16, Z17, Z16
-	VXORPS      X17, X17, X17
-	VPMULLQ     Z14, Z16, Z17
-	VPSUBQ      Z17, Z15, Z15
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z0, Z17, Z18; VPMULUDQ Z0, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z5, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z5, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z18; VPANDQ Z18, Z0, Z18; VPSUBQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRAQ $13, Z17, Z17; VPSUBQ Z16, Z17, Z16; VXORPS X17, X17, X17; VPMULLQ Z14, Z16, Z17; VPSUBQ Z17, Z15, Z15
 
 block13:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block14
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z15
-	VSUBPD      Z12, Z15, Z15
-	VFMADD213PD Z3, Z13, Z15
-	VPXORQ      Z3, Z15, Z15
-	JMP         block15
+#line 50 "integers.go"
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC block14; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z15; VSUBPD Z12, Z15, Z15
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z13, Z15; VPXORQ Z3, Z15, Z15; JMP block15
 
 block14:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z2, Z17, Z18
-	VPMULUDQ    Z2, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z8, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z8, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z15
-	VPANDQ      Z15, Z2, Z15
-	VPSUBQ      Z15, Z17, Z15
-	VPSRAQ      $10, Z15, Z15
-	VPSUBQ      Z16, Z15, Z15
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z2, Z17, Z18; VPMULUDQ Z2, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z8, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z8, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z15; VPANDQ Z15, Z2, Z15; VPSUBQ Z15, Z17, Z15
+#line 50 "integers.go"
+	VPSRAQ $10, Z15, Z15; VPSUBQ Z16, Z15, Z15
 
 block15:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVUPS     Z15, 128(R10)(R8*8)
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     192(R11)(R8*8), Z15
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block16
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z16
-	VSUBPD      Z9, Z16, Z16
-	VFMADD213PD Z3, Z10, Z16
-	VSUBPD      Z3, Z16, Z16
-	VFMADD213PD Z15, Z11, Z16
-	VPXORQ      Z1, Z16, Z15
-	JMP         block17
+#line 50 "integers.go"
+	VMOVUPS Z15, 128(R10)(R8*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	VMOVUPS 192(R11)(R8*8), Z15
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC block16; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z16; VSUBPD Z9, Z16, Z16
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z10, Z16; VSUBPD Z3, Z16, Z16; VFMADD213PD Z15, Z11, Z16; VPXORQ Z1, Z16, Z15; JMP block17
 
 block16:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z0, Z17, Z18
-	VPMULUDQ    Z0, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z5, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z5, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z18
-	VPANDQ      Z18, Z0, Z18
-	VPSUBQ      Z18, Z17, Z17
-	VPSRAQ      $13, Z17, Z17
-	VPSUBQ      Z16, Z17, Z16
-	VXORPS      X17, X17, X17
-	VPMULLQ     Z14, Z16, Z17
-	VPSUBQ      Z17, Z15, Z15
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z0, Z17, Z18; VPMULUDQ Z0, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z5, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z5, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z18; VPANDQ Z18, Z0, Z18; VPSUBQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRAQ $13, Z17, Z17; VPSUBQ Z16, Z17, Z16; VXORPS X17, X17, X17; VPMULLQ Z14, Z16, Z17; VPSUBQ Z17, Z15, Z15
 
 block17:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block18
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z15
-	VSUBPD      Z12, Z15, Z15
-	VFMADD213PD Z3, Z13, Z15
-	VPXORQ      Z3, Z15, Z15
-	JMP         block19
+#line 50 "integers.go"
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC block18; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z15; VSUBPD Z12, Z15, Z15
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z13, Z15; VPXORQ Z3, Z15, Z15; JMP block19
 
 block18:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z2, Z17, Z18
-	VPMULUDQ    Z2, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z8, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z8, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z15
-	VPANDQ      Z15, Z2, Z15
-	VPSUBQ      Z15, Z17, Z15
-	VPSRAQ      $10, Z15, Z15
-	VPSUBQ      Z16, Z15, Z15
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z2, Z17, Z18; VPMULUDQ Z2, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z8, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z8, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z15; VPANDQ Z15, Z2, Z15; VPSUBQ Z15, Z17, Z15
+#line 50 "integers.go"
+	VPSRAQ $10, Z15, Z15; VPSUBQ Z16, Z15, Z15
 
 block19:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVUPS     Z15, 192(R10)(R8*8)
-	// integers.go:49: for i, t := range seconds {
-	ADDQ        $32, R8
-	CMPQ        R8, R9
-	JLS         loop2
+#line 50 "integers.go"
+	VMOVUPS Z15, 192(R10)(R8*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADDQ $32, R8; CMPQ R8, R9; JLS loop2
 
 block20:
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        R8, DI
-	JCC         block26
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        seconds_ptr+16(FP), R11
-	MOVQ        $-1, R9
-	VPBROADCASTQ data61<>(SB), Z2
-	VBROADCASTSS data9<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VPBROADCASTQ data62<>(SB), Z8
-	VPBROADCASTQ data38<>(SB), Z4
-	VPBROADCASTQ data20<>(SB), Z3
-	VPBROADCASTQ data70<>(SB), Z13
-	VPBROADCASTQ data71<>(SB), Z12
-	VPBROADCASTQ data41<>(SB), Z1
-	VPBROADCASTQ data58<>(SB), Z14
-	VPBROADCASTQ data55<>(SB), Z0
-	VPBROADCASTQ data56<>(SB), Z5
-	VPBROADCASTQ data72<>(SB), Z11
-	VPBROADCASTQ data73<>(SB), Z10
-	VPBROADCASTQ data74<>(SB), Z9
-	MOVL        $8, R12
+#line 49 "integers.go"
+	CMPQ R8, DI; JCC block27
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R11; VPBROADCASTQ data64<>(SB), Z2; VBROADCASTSS data9<>(SB), Z7; VXORPS X6, X6, X6; VPBROADCASTQ data65<>(SB), Z8
+#line 49 "integers.go"
+	VPBROADCASTQ data37<>(SB), Z4; VPBROADCASTQ data20<>(SB), Z3; VPBROADCASTQ data73<>(SB), Z13; VPBROADCASTQ data74<>(SB), Z12
+#line 49 "integers.go"
+	VPBROADCASTQ data40<>(SB), Z1; VPBROADCASTQ data61<>(SB), Z14; VPBROADCASTQ data58<>(SB), Z0; VPBROADCASTQ data59<>(SB), Z5
+#line 49 "integers.go"
+	VPBROADCASTQ data75<>(SB), Z11; VPBROADCASTQ data76<>(SB), Z10; VPBROADCASTQ data77<>(SB), Z9; MOVL $0xff, R12; MOVL $8, R9
 
 loop21:
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $8
-	CMOVQCC     R12, R13
-	BZHIQ       R13, R9, R14
-	KMOVQ       R14, K1
-	VMOVDQU64.Z (R11)(R8*8), K1, Z15
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block22
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z16
-	VSUBPD      Z9, Z16, Z16
-	VFMADD213PD Z3, Z10, Z16
-	VSUBPD      Z3, Z16, Z16
-	VFMADD213PD Z15, Z11, Z16
-	VPXORQ      Z1, Z16, Z15
-	JMP         block23
+#line 49 "integers.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $8; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*8), AX; ANDL $0xfc0, AX
+#line 49 "integers.go"
+	TESTL AX, AX; JEQ rare47; LEAQ 64(R10)(R8*8), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare47; MOVQ R8, AX
 
 block22:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z0, Z17, Z18
-	VPMULUDQ    Z0, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z5, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z5, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z18
-	VPANDQ      Z18, Z0, Z18
-	VPSUBQ      Z18, Z17, Z17
-	VPSRAQ      $13, Z17, Z17
-	VPSUBQ      Z16, Z17, Z16
-	VXORPS      X17, X17, X17
-	VPMULLQ     Z14, Z16, Z17
-	VPSUBQ      Z17, Z15, Z15
+#line 49 "integers.go"
+	KMOVB CX, K1; VMOVDQU64.Z (R11)(AX*8), K1, Z15
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K2; KORTESTB K2, K2; JCC block23; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z16; VSUBPD Z9, Z16, Z16
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z10, Z16; VSUBPD Z3, Z16, Z16; VFMADD213PD Z15, Z11, Z16; VPXORQ Z1, Z16, Z15; JMP block24
 
 block23:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         block24
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z15
-	VSUBPD      Z12, Z15, Z15
-	VFMADD213PD Z3, Z13, Z15
-	VPXORQ      Z3, Z15, Z15
-	JMP         block25
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z0, Z17, Z18; VPMULUDQ Z0, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z5, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z5, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K2; VMOVDQU64.Z Z7, K2, Z18; VPANDQ Z18, Z0, Z18; VPSUBQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRAQ $13, Z17, Z17; VPSUBQ Z16, Z17, Z16; VXORPS X17, X17, X17; VPMULLQ Z14, Z16, Z17; VPSUBQ Z17, Z15, Z15
 
 block24:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z2, Z17, Z18
-	VPMULUDQ    Z2, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z8, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z8, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z15
-	VPANDQ      Z15, Z2, Z15
-	VPSUBQ      Z15, Z17, Z15
-	VPSRAQ      $10, Z15, Z15
-	VPSUBQ      Z16, Z15, Z15
+#line 50 "integers.go"
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K2; KORTESTB K2, K2; JCC block25; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z15; VSUBPD Z12, Z15, Z15
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z13, Z15; VPXORQ Z3, Z15, Z15; JMP block26
 
 block25:
-	BZHIQ       R13, R9, R14
-	KMOVQ       R14, K1
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVDQU64   Z15, K1, (R10)(R8*8)
-	// integers.go:49: for i, t := range seconds {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop21
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z2, Z17, Z18; VPMULUDQ Z2, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z8, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z8, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K2; VMOVDQU64.Z Z7, K2, Z15; VPANDQ Z15, Z2, Z15; VPSUBQ Z15, Z17, Z15
+#line 50 "integers.go"
+	VPSRAQ $10, Z15, Z15; VPSUBQ Z16, Z15, Z15
 
 block26:
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        R8, BX
-	JEQ         done30
+#line 50 "integers.go"
+	VMOVDQU64 Z15, K1, (R10)(AX*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop21
 
 block27:
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        $0x48d159e26af37c05, R9
-	MOVQ        $0x1845c8a0ce512957, DI
-	MOVQ        seconds_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+#line 49 "integers.go"
+	CMPQ R8, BX; JEQ done31
 
-loop28:
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        SP, 16(R12)
-	JLS         yield46
+block28:
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), R9
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ $0x48d159e26af37c05, DI; MOVQ $0x1845c8a0ce512957, SI
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R11
 
-block29:
-	CMPQ        R8, BX
-	JCC         done48
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        (R11)(R8*8), R13
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVQ        R13, R14
-	SARQ        $63, R14
-	MOVQ        R13, AX
-	IMULQ       DI
-	SARQ        $13, DX
-	SUBQ        R14, DX
-	IMUL3Q      $0x15180, DX, R14
-	SUBQ        R14, R13
-	MOVQ        R13, R14
-	SARQ        $63, R14
-	MOVQ        R13, AX
-	IMULQ       R9
-	SARQ        $10, DX
-	SUBQ        R14, DX
-	CMPQ        R8, SI
-	JCC         done47
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVQ        DX, (R10)(R8*8)
-	// integers.go:49: for i, t := range seconds {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop28
+loop29:
+#line 49 "integers.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12
 
-done30:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop30:
+#line 49 "integers.go"
+	CMPQ R8, BX; JCC done50; MOVQ (R11)(R8*8), R13
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	MOVQ R13, R14; SARQ $63, R14; MOVQ R13, AX; IMULQ SI; SARQ $13, DX; SUBQ R14, DX; IMUL3Q $0x15180, DX, R14; SUBQ R14, R13; MOVQ R13, R14; SARQ $63, R14
+#line 50 "integers.go"
+	MOVQ R13, AX; IMULQ DI; SARQ $10, DX; SUBQ R14, DX; CMPQ R8, R9; JCC done49; MOVQ DX, (R10)(R8*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADDQ $1, R8; CMPQ R8, R12; JLT loop30; CMPQ R8, BX; JLT rare48
 
-rare31:
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $3, R8
-	TESTQ       R8, R8
-	JEQ         rare36
-	BZHIQ       R8, data5<>(SB), R9
-	KMOVQ       R9, K1
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        seconds_ptr+16(FP), R9
-	VMOVDQU64.Z (R9), K1, Z0
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z0, Z1
-	VPTESTNMQ   Z1, Z1, K1
-	KORTESTB    K1, K1
-	JCC         rare32
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), Z1
-	VPORQ       Z1, Z0, Z0
-	VSUBPD      Z1, Z0, Z2
-	VSUBPD.BCST data74<>(SB), Z2, Z2
-	VPBROADCASTQ data20<>(SB), Z3
-	VFMADD132PD.BCST data73<>(SB), Z3, Z2
-	VSUBPD      Z3, Z2, Z2
-	VFMADD132PD.BCST data72<>(SB), Z0, Z2
-	VPXORQ      Z1, Z2, Z0
-	JMP         rare33
+done31:
+#line 49 "integers.go"
+	XORL BX, BX
+#line 49 "integers.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 rare32:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z0, Z1
-	VPSRLQ      $32, Z0, Z2
-	VPBROADCASTQ data55<>(SB), Z3
-	VPMULUDQ    Z3, Z2, Z4
-	VPMULUDQ    Z3, Z0, Z5
-	VPSRLQ      $32, Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VPBROADCASTQ data56<>(SB), Z5
-	VPMULUDQ    Z5, Z0, Z6
-	VPANDQ.BCST data38<>(SB), Z4, Z7
-	VPADDQ      Z7, Z6, Z6
-	VPMULUDQ    Z5, Z2, Z2
-	VPSRLQ      $32, Z4, Z4
-	VPADDQ      Z4, Z2, Z2
-	VPSRLQ      $32, Z6, Z4
-	VPADDQ      Z4, Z2, Z2
-	VPCMPQ.BCST $1, data28<>(SB), Z0, K1
-	VMOVDQU64.Z data75<>(SB), K1, Z4
-	VPANDQ      Z4, Z3, Z4
-	VPSUBQ      Z4, Z2, Z2
-	VPSRAQ      $13, Z2, Z2
-	VPSUBQ      Z1, Z2, Z1
-	VXORPS      X2, X2, X2
-	VPMULLQ.BCST data58<>(SB), Z1, Z2
-	VPSUBQ      Z2, Z0, Z0
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare37; BZHIQ R8, data5<>(SB), R9; KMOVQ R9, K1
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R9; VMOVDQU64.Z (R9), K1, Z0
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Z0, Z1; VPTESTNMQ Z1, Z1, K1; KORTESTB K1, K1; JCC rare33; VPBROADCASTQ data40<>(SB), Z1; VPORQ Z1, Z0, Z0; VSUBPD Z1, Z0, Z2
+#line 50 "integers.go"
+	VSUBPD.BCST data77<>(SB), Z2, Z2; VPBROADCASTQ data20<>(SB), Z3; VFMADD132PD.BCST data76<>(SB), Z3, Z2; VSUBPD Z3, Z2, Z2
+#line 50 "integers.go"
+	VFMADD132PD.BCST data75<>(SB), Z0, Z2; VPXORQ Z1, Z2, Z0; JMP rare34
 
 rare33:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z0, Z1
-	VPTESTNMQ   Z1, Z1, K1
-	KORTESTB    K1, K1
-	JCC         rare34
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPBROADCASTQ data41<>(SB), Z1
-	VPORQ       Z1, Z0, Z0
-	VSUBPD      Z1, Z0, Z0
-	VSUBPD.BCST data71<>(SB), Z0, Z0
-	VPBROADCASTQ data20<>(SB), Z3
-	VFMADD132PD.BCST data70<>(SB), Z3, Z0
-	VPXORQ      Z3, Z0, Z0
-	JMP         rare35
+#line 50 "integers.go"
+	VPSRAQ $63, Z0, Z1; VPSRLQ $32, Z0, Z2; VPBROADCASTQ data58<>(SB), Z3; VPMULUDQ Z3, Z2, Z4; VPMULUDQ Z3, Z0, Z5; VPSRLQ $32, Z5, Z5; VPADDQ Z5, Z4, Z4
+#line 50 "integers.go"
+	VPBROADCASTQ data59<>(SB), Z5; VPMULUDQ Z5, Z0, Z6; VPANDQ.BCST data37<>(SB), Z4, Z7; VPADDQ Z7, Z6, Z6; VPMULUDQ Z5, Z2, Z2; VPSRLQ $32, Z4, Z4
+#line 50 "integers.go"
+	VPADDQ Z4, Z2, Z2; VPSRLQ $32, Z6, Z4; VPADDQ Z4, Z2, Z2; VPCMPQ.BCST $1, data50<>(SB), Z0, K1; VMOVDQU64.Z data78<>(SB), K1, Z4; VPANDQ Z4, Z3, Z4
+#line 50 "integers.go"
+	VPSUBQ Z4, Z2, Z2; VPSRAQ $13, Z2, Z2; VPSUBQ Z1, Z2, Z1; VXORPS X2, X2, X2; VPMULLQ.BCST data61<>(SB), Z1, Z2; VPSUBQ Z2, Z0, Z0
 
 rare34:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z0, Z1
-	VPSRLQ      $32, Z0, Z2
-	VPBROADCASTQ data61<>(SB), Z3
-	VPMULUDQ    Z3, Z2, Z4
-	VPMULUDQ    Z3, Z0, Z5
-	VPSRLQ      $32, Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VPBROADCASTQ data62<>(SB), Z5
-	VPMULUDQ    Z5, Z0, Z6
-	VPANDQ.BCST data38<>(SB), Z4, Z7
-	VPADDQ      Z7, Z6, Z6
-	VPMULUDQ    Z5, Z2, Z2
-	VPSRLQ      $32, Z4, Z4
-	VPADDQ      Z4, Z2, Z2
-	VPSRLQ      $32, Z6, Z4
-	VPADDQ      Z4, Z2, Z2
-	VPCMPQ.BCST $1, data28<>(SB), Z0, K1
-	VMOVDQU64.Z data75<>(SB), K1, Z0
-	VPANDQ      Z0, Z3, Z0
-	VPSUBQ      Z0, Z2, Z0
-	VPSRAQ      $10, Z0, Z0
-	VPSUBQ      Z1, Z0, Z0
+#line 50 "integers.go"
+	VPSRLQ $50, Z0, Z1; VPTESTNMQ Z1, Z1, K1; KORTESTB K1, K1; JCC rare35; VPBROADCASTQ data40<>(SB), Z1; VPORQ Z1, Z0, Z0; VSUBPD Z1, Z0, Z0
+#line 50 "integers.go"
+	VSUBPD.BCST data74<>(SB), Z0, Z0; VPBROADCASTQ data20<>(SB), Z3; VFMADD132PD.BCST data73<>(SB), Z3, Z0; VPXORQ Z3, Z0, Z0; JMP rare36
 
 rare35:
-	BZHIQ       R8, data5<>(SB), R10
-	KMOVQ       R10, K1
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVDQU64   Z0, K1, (R10)
-	JMP         rare37
+#line 50 "integers.go"
+	VPSRAQ $63, Z0, Z1; VPSRLQ $32, Z0, Z2; VPBROADCASTQ data64<>(SB), Z3; VPMULUDQ Z3, Z2, Z4; VPMULUDQ Z3, Z0, Z5; VPSRLQ $32, Z5, Z5; VPADDQ Z5, Z4, Z4
+#line 50 "integers.go"
+	VPBROADCASTQ data65<>(SB), Z5; VPMULUDQ Z5, Z0, Z6; VPANDQ.BCST data37<>(SB), Z4, Z7; VPADDQ Z7, Z6, Z6; VPMULUDQ Z5, Z2, Z2; VPSRLQ $32, Z4, Z4
+#line 50 "integers.go"
+	VPADDQ Z4, Z2, Z2; VPSRLQ $32, Z6, Z4; VPADDQ Z4, Z2, Z2; VPCMPQ.BCST $1, data50<>(SB), Z0, K1; VMOVDQU64.Z data78<>(SB), K1, Z0; VPANDQ Z0, Z3, Z0
+#line 50 "integers.go"
+	VPSUBQ Z0, Z2, Z0; VPSRAQ $10, Z0, Z0; VPSUBQ Z1, Z0, Z0
 
 rare36:
-	XORL        R8, R8
+#line 50 "integers.go"
+	BZHIQ R8, data5<>(SB), R10; KMOVQ R10, K1
+#line 50 "integers.go"
+	MOVQ dst_ptr+0(FP), R10; VMOVDQU64 Z0, K1, (R10); JMP rare38
 
 rare37:
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        DI, $0x180000
-	JCS         block1
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(R8*8), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         block1
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        R10, R9
-	MOVQ        seconds_ptr+16(FP), R11
-	CMPQ        R9, R11
-	JEQ         block1
-	// integers.go:49: for i, t := range seconds {
-	LEAQ        -72(DI), R9
-	MOVQ        seconds_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data61<>(SB), Z2
-	VBROADCASTSS data9<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VPBROADCASTQ data62<>(SB), Z8
-	VPBROADCASTQ data38<>(SB), Z4
-	VPBROADCASTQ data20<>(SB), Z3
-	VPBROADCASTQ data70<>(SB), Z13
-	VPBROADCASTQ data71<>(SB), Z12
-	VPBROADCASTQ data41<>(SB), Z1
-	VPBROADCASTQ data58<>(SB), Z14
-	VPBROADCASTQ data55<>(SB), Z0
-	VPBROADCASTQ data56<>(SB), Z5
-	VPBROADCASTQ data72<>(SB), Z11
-	VPBROADCASTQ data73<>(SB), Z10
-	VPBROADCASTQ data74<>(SB), Z9
+#line 50 "integers.go"
+	XORL R8, R8
 
-loop38:
-	// integers.go:49: for i, t := range seconds {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+rare38:
+#line 49 "integers.go" // for i, t := range seconds {
+	CMPQ DI, $0x180000; JCS block1
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(R8*8), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R10, R9
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R11; CMPQ R9, R11; JEQ block1; LEAQ -72(DI), R9; MOVQ (TLS), R12
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R11; VPBROADCASTQ data64<>(SB), Z2; VBROADCASTSS data9<>(SB), Z7; VXORPS X6, X6, X6; VPBROADCASTQ data65<>(SB), Z8
+#line 49 "integers.go"
+	VPBROADCASTQ data37<>(SB), Z4; VPBROADCASTQ data20<>(SB), Z3; VPBROADCASTQ data73<>(SB), Z13; VPBROADCASTQ data74<>(SB), Z12
+#line 49 "integers.go"
+	VPBROADCASTQ data40<>(SB), Z1; VPBROADCASTQ data61<>(SB), Z14; VPBROADCASTQ data58<>(SB), Z0; VPBROADCASTQ data59<>(SB), Z5
+#line 49 "integers.go"
+	VPBROADCASTQ data75<>(SB), Z11; VPBROADCASTQ data76<>(SB), Z10; VPBROADCASTQ data77<>(SB), Z9
 
 loop39:
-	// integers.go:49: for i, t := range seconds {
-	VMOVUPS     (R11)(R8*8), Z15
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         rare40
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z16
-	VSUBPD      Z9, Z16, Z16
-	VFMADD213PD Z3, Z10, Z16
-	VSUBPD      Z3, Z16, Z16
-	VFMADD213PD Z15, Z11, Z16
-	VPXORQ      Z1, Z16, Z15
-	JMP         rare41
+#line 49 "integers.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13
 
-rare40:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z0, Z17, Z18
-	VPMULUDQ    Z0, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z5, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z5, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z18
-	VPANDQ      Z18, Z0, Z18
-	VPSUBQ      Z18, Z17, Z17
-	VPSRAQ      $13, Z17, Z17
-	VPSUBQ      Z16, Z17, Z16
-	VXORPS      X17, X17, X17
-	VPMULLQ     Z14, Z16, Z17
-	VPSUBQ      Z17, Z15, Z15
+loop40:
+#line 49 "integers.go"
+	VMOVUPS (R11)(R8*8), Z15
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC rare41; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z16; VSUBPD Z9, Z16, Z16
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z10, Z16; VSUBPD Z3, Z16, Z16; VFMADD213PD Z15, Z11, Z16; VPXORQ Z1, Z16, Z15; JMP rare42
 
 rare41:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRLQ      $50, Z15, Z16
-	VPTESTNMQ   Z16, Z16, K1
-	KORTESTB    K1, K1
-	JCC         rare42
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPORQ       Z1, Z15, Z15
-	VSUBPD      Z1, Z15, Z15
-	VSUBPD      Z12, Z15, Z15
-	VFMADD213PD Z3, Z13, Z15
-	VPXORQ      Z3, Z15, Z15
-	JMP         rare43
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z0, Z17, Z18; VPMULUDQ Z0, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z5, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z5, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z18; VPANDQ Z18, Z0, Z18; VPSUBQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRAQ $13, Z17, Z17; VPSUBQ Z16, Z17, Z16; VXORPS X17, X17, X17; VPMULLQ Z14, Z16, Z17; VPSUBQ Z17, Z15, Z15
 
 rare42:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VPSRAQ      $63, Z15, Z16
-	VPSRLQ      $32, Z15, Z17
-	VPMULUDQ    Z2, Z17, Z18
-	VPMULUDQ    Z2, Z15, Z19
-	VPSRLQ      $32, Z19, Z19
-	VPADDQ      Z19, Z18, Z18
-	VPMULUDQ    Z8, Z15, Z19
-	VPANDQ      Z4, Z18, Z20
-	VPADDQ      Z20, Z19, Z19
-	VPMULUDQ    Z8, Z17, Z17
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPSRLQ      $32, Z19, Z18
-	VPADDQ      Z18, Z17, Z17
-	VPCMPQ      $1, Z6, Z15, K1
-	VMOVDQU64.Z Z7, K1, Z15
-	VPANDQ      Z15, Z2, Z15
-	VPSUBQ      Z15, Z17, Z15
-	VPSRAQ      $10, Z15, Z15
-	VPSUBQ      Z16, Z15, Z15
+#line 50 "integers.go"
+	VPSRLQ $50, Z15, Z16; VPTESTNMQ Z16, Z16, K1; KORTESTB K1, K1; JCC rare43; VPORQ Z1, Z15, Z15; VSUBPD Z1, Z15, Z15; VSUBPD Z12, Z15, Z15
+#line 50 "integers.go"
+	VFMADD213PD Z3, Z13, Z15; VPXORQ Z3, Z15, Z15; JMP rare44
 
 rare43:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	VMOVNTPS    Z15, (R10)(R8*8)
-	// integers.go:49: for i, t := range seconds {
-	ADDQ        $8, R8
-	CMPQ        R8, R13
-	JLS         loop39
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        R8, R9
-	JHI         rare44
-	// integers.go:49: for i, t := range seconds {
-	CMPQ        SP, 16(R12)
-	JHI         loop38
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        seconds_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        seconds_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data61<>(SB), Z2
-	VBROADCASTSS data9<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VPBROADCASTQ data62<>(SB), Z8
-	VPBROADCASTQ data38<>(SB), Z4
-	VPBROADCASTQ data20<>(SB), Z3
-	VPBROADCASTQ data70<>(SB), Z13
-	VPBROADCASTQ data71<>(SB), Z12
-	VPBROADCASTQ data41<>(SB), Z1
-	VPBROADCASTQ data58<>(SB), Z14
-	VPBROADCASTQ data55<>(SB), Z0
-	VPBROADCASTQ data56<>(SB), Z5
-	VPBROADCASTQ data72<>(SB), Z11
-	VPBROADCASTQ data73<>(SB), Z10
-	VPBROADCASTQ data74<>(SB), Z9
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop38
+#line 50 "integers.go"
+	VPSRAQ $63, Z15, Z16; VPSRLQ $32, Z15, Z17; VPMULUDQ Z2, Z17, Z18; VPMULUDQ Z2, Z15, Z19; VPSRLQ $32, Z19, Z19; VPADDQ Z19, Z18, Z18
+#line 50 "integers.go"
+	VPMULUDQ Z8, Z15, Z19; VPANDQ Z4, Z18, Z20; VPADDQ Z20, Z19, Z19; VPMULUDQ Z8, Z17, Z17; VPSRLQ $32, Z18, Z18; VPADDQ Z18, Z17, Z17
+#line 50 "integers.go"
+	VPSRLQ $32, Z19, Z18; VPADDQ Z18, Z17, Z17; VPCMPQ $1, Z6, Z15, K1; VMOVDQU64.Z Z7, K1, Z15; VPANDQ Z15, Z2, Z15; VPSUBQ Z15, Z17, Z15
+#line 50 "integers.go"
+	VPSRAQ $10, Z15, Z15; VPSUBQ Z16, Z15, Z15
 
 rare44:
-	// integers.go:49: for i, t := range seconds {
-	SFENCE
-	JMP         block1
+#line 50 "integers.go"
+	VMOVNTPS Z15, (R10)(R8*8)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADDQ $8, R8; CMPQ R8, R13; JLS loop40; CMPQ R8, R9; JHI rare45; CMPQ SP, 16(R12); JHI loop39; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP)
+#line 49 "integers.go"
+	MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 49 "integers.go"
+	MOVQ seconds_len+24(FP), BX
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R11; VPBROADCASTQ data64<>(SB), Z2; VBROADCASTSS data9<>(SB), Z7; VXORPS X6, X6, X6; VPBROADCASTQ data65<>(SB), Z8
+#line 49 "integers.go"
+	VPBROADCASTQ data37<>(SB), Z4; VPBROADCASTQ data20<>(SB), Z3; VPBROADCASTQ data73<>(SB), Z13; VPBROADCASTQ data74<>(SB), Z12
+#line 49 "integers.go"
+	VPBROADCASTQ data40<>(SB), Z1; VPBROADCASTQ data61<>(SB), Z14; VPBROADCASTQ data58<>(SB), Z0; VPBROADCASTQ data59<>(SB), Z5
+#line 49 "integers.go"
+	VPBROADCASTQ data75<>(SB), Z11; VPBROADCASTQ data76<>(SB), Z10; VPBROADCASTQ data77<>(SB), Z9; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI
+#line 49 "integers.go"
+	ADJSP $-24; POPQ BP; JMP loop39
 
-yield45:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        seconds_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        seconds_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data61<>(SB), Z2
-	VBROADCASTSS data9<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VPBROADCASTQ data62<>(SB), Z8
-	VPBROADCASTQ data38<>(SB), Z4
-	VPBROADCASTQ data20<>(SB), Z3
-	VPBROADCASTQ data70<>(SB), Z13
-	VPBROADCASTQ data71<>(SB), Z12
-	VPBROADCASTQ data41<>(SB), Z1
-	VPBROADCASTQ data58<>(SB), Z14
-	VPBROADCASTQ data55<>(SB), Z0
-	VPBROADCASTQ data56<>(SB), Z5
-	VPBROADCASTQ data72<>(SB), Z11
-	VPBROADCASTQ data73<>(SB), Z10
-	VPBROADCASTQ data74<>(SB), Z9
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block3
+rare45:
+#line 49 "integers.go"
+	SFENCE; JMP block1
 
 yield46:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        seconds_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        $0x48d159e26af37c05, R9
-	MOVQ        $0x1845c8a0ce512957, DI
-	MOVQ        seconds_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block29
+#line 49 "integers.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R8
+#line 49 "integers.go"
+	MOVQ seconds_len+24(FP), BX
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R11; VPBROADCASTQ data64<>(SB), Z2; VBROADCASTSS data9<>(SB), Z7; VXORPS X6, X6, X6; VPBROADCASTQ data65<>(SB), Z8
+#line 49 "integers.go"
+	VPBROADCASTQ data37<>(SB), Z4; VPBROADCASTQ data20<>(SB), Z3; VPBROADCASTQ data73<>(SB), Z13; VPBROADCASTQ data74<>(SB), Z12
+#line 49 "integers.go"
+	VPBROADCASTQ data40<>(SB), Z1; VPBROADCASTQ data61<>(SB), Z14; VPBROADCASTQ data58<>(SB), Z0; VPBROADCASTQ data59<>(SB), Z5
+#line 49 "integers.go"
+	VPBROADCASTQ data75<>(SB), Z11; VPBROADCASTQ data76<>(SB), Z10; VPBROADCASTQ data77<>(SB), Z9; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP
+#line 49 "integers.go"
+	JMP block3
 
-done47:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+rare47:
+#line 49 "integers.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block22
 
-done48:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare48:
+#line 49 "integers.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop29; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 49 "integers.go"
+	MOVQ seconds_len+24(FP), BX
+#line 49 "integers.go"
+	MOVQ dst_len+8(FP), R9; MOVQ (TLS), R12; MOVQ 0(SP), R8
+#line 49 "integers.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ $0x48d159e26af37c05, DI; MOVQ $0x1845c8a0ce512957, SI
+#line 49 "integers.go"
+	MOVQ seconds_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop29
+
+done49:
+#line 49 "integers.go"
+	MOVL $2, BX
+#line 49 "integers.go"
+	MOVQ BX, r0+32(FP)
+#line 49 "integers.go"
+	MOVQ R8, r1+40(FP)
+#line 49 "integers.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
+
+done50:
+#line 49 "integers.go"
+	MOVL $1, SI
+#line 49 "integers.go"
+	MOVQ SI, r0+32(FP)
+#line 49 "integers.go"
+	MOVQ R8, r1+40(FP)
+#line 49 "integers.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesSwapWordsAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSwapWordsAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        src_len+24(FP), BX
-	SARQ        $63, BX
-	ANDL        $3, BX
-	MOVQ        src_len+24(FP), SI
-	ADDQ        SI, BX
-	SARQ        $2, BX
-	TESTQ       BX, BX
-	JLE         done13
-	// integers.go:56: for i := range len(src) / 4 {
-	XORL        R11, R11
-	CMPQ        SI, $3
-	JLS         block10
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        dst_len+8(FP), $3
-	JLS         block10
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        dst_len+8(FP), DI
-	SHRQ        $2, DI
-	ADDQ        $1, DI
-	MOVQ        SI, R8
-	SHRQ        $2, R8
-	ADDQ        $1, R8
-	LEAQ        -4(SI), R9
-	SHRQ        $2, R9
-	ADDQ        $1, R9
-	MOVQ        dst_len+8(FP), R10
-	LEAQ        -4(R10), R11
-	SHRQ        $2, R11
-	ADDQ        $1, R11
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R8
-	SUBQ        R8, DI
-	MOVQ        R11, R8
-	SHLQ        $2, R8
-	ADDQ        $-1, R8
-	ADDQ        $-1, DI
-	CMPQ        R8, DI
-	JHI         block14
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        R11, $8
-	JCS         block7
-	// integers.go:56: for i := range len(src) / 4 {
-	LEAQ        -8(R11), DI
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        src_ptr+16(FP), R8
-	VMOVUPS     -32(R8)(R11*4), Y0
-	XORL        R9, R9
-	CMPQ        R11, $32
-	JCS         block4
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	CMPQ        R11, $0x100
-	JCC         rare15
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	MOVQ src_len+24(FP), BX; SARQ $63, BX; ANDL $3, BX
+#line 56 "integers.go"
+	MOVQ src_len+24(FP), SI; ADDQ SI, BX; SARQ $2, BX; TESTQ BX, BX; JLE done13; XORL R11, R11; CMPQ BX, $5; JCS block10; CMPQ SI, $3; JLS block10
+#line 56 "integers.go"
+	CMPQ dst_len+8(FP), $3
+#line 56 "integers.go"
+	JLS block10
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), DI; SHRQ $2, DI; ADDQ $1, DI; MOVQ SI, R8; SHRQ $2, R8; ADDQ $1, R8; LEAQ -4(SI), R9; SHRQ $2, R9; ADDQ $1, R9
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10; LEAQ -4(R10), R11; SHRQ $2, R11; ADDQ $1, R11; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8; CMOVQCS DI, R8; CMPQ R8, R9
+#line 56 "integers.go"
+	CMOVQCS R8, R9; CMPQ R9, R11; CMOVQCS R9, R11
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R8; SUBQ R8, DI; MOVQ R11, R8; SHLQ $2, R8; ADDQ $-1, R8; ADDQ $-1, DI; CMPQ R8, DI; JHI block14; CMPQ R11, $8; JCS block7
+#line 56 "integers.go"
+	LEAQ -8(R11), DI
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	MOVQ src_ptr+16(FP), R8; VMOVUPS -32(R8)(R11*4), Y0; XORL R9, R9; CMPQ R11, $32; JCS block4; CMPQ R11, $0x100; JCC rare15
 
 block1:
-	// integers.go:56: for i := range len(src) / 4 {
-	LEAQ        -32(R11), R12
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTF128 data76<>(SB), Y4
-	VBROADCASTSS data77<>(SB), Y1
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	LEAQ -32(R11), R12
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTF128 data79<>(SB), Y4; VBROADCASTSS data80<>(SB), Y1
 
 loop2:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
-	PCALIGN     $64
+#line 56 "integers.go"
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14; PCALIGN $64
 
 loop3:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	VPADDD      (R8)(R9*4), Y1, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VMOVUPS     Y2, (R13)(R9*4)
-	VPADDD      32(R8)(R9*4), Y1, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VMOVUPS     Y2, 32(R13)(R9*4)
-	VPADDD      64(R8)(R9*4), Y1, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VMOVUPS     Y2, 64(R13)(R9*4)
-	VPADDD      96(R8)(R9*4), Y1, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VMOVUPS     Y2, 96(R13)(R9*4)
-	// integers.go:56: for i := range len(src) / 4 {
-	ADDQ        $32, R9
-	CMPQ        R9, R14
-	JLS         loop3
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        R9, R12
-	JLS         rare21
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	VPADDD (R8)(R9*4), Y1, Y2; VPSHUFB Y4, Y2, Y2; VMOVUPS Y2, (R13)(R9*4); VPADDD 32(R8)(R9*4), Y1, Y2; VPSHUFB Y4, Y2, Y2; VMOVUPS Y2, 32(R13)(R9*4)
+#line 57 "integers.go"
+	VPADDD 64(R8)(R9*4), Y1, Y2; VPSHUFB Y4, Y2, Y2; VMOVUPS Y2, 64(R13)(R9*4); VPADDD 96(R8)(R9*4), Y1, Y2; VPSHUFB Y4, Y2, Y2; VMOVUPS Y2, 96(R13)(R9*4)
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ADDQ $32, R9; CMPQ R9, R14; JLS loop3; CMPQ R9, R12; JLS rare21
 
 block4:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        R11, R12
-	SUBQ        R9, R12
-	CMPQ        R12, $9
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTF128 data76<>(SB), Y4
-	VBROADCASTSS data77<>(SB), Y1
+#line 56 "integers.go"
+	MOVQ R11, R12; SUBQ R9, R12; CMPQ R12, $9; JCS block6
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTF128 data79<>(SB), Y4; VBROADCASTSS data80<>(SB), Y1
 
 loop5:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	VPADDD      (R8)(R9*4), Y1, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VMOVUPS     Y2, (R13)(R9*4)
-	// integers.go:56: for i := range len(src) / 4 {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JCS         loop5
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	VPADDD (R8)(R9*4), Y1, Y2; VPSHUFB Y4, Y2, Y2; VMOVUPS Y2, (R13)(R9*4)
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ADDQ $8, R9; CMPQ R9, DI; JCS loop5
 
 block6:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	VPADDD      data78<>(SB), Y0, Y0
-	VPSHUFB     data79<>(SB), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y0, -32(R13)(R11*4)
-	JMP         block9
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	VPADDD data81<>(SB), Y0, Y0; VPSHUFB data82<>(SB), Y0, Y0
+#line 57 "integers.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y0, -32(R13)(R11*4); JMP block9
 
 block7:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	CMPQ        R11, $4
-	JCS         block8
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        src_ptr+16(FP), R8
-	VBROADCASTSS data77<>(SB), X0
-	VPADDD      (R8), X0, X1
-	VPADDD      -16(R8)(R11*4), X0, X0
-	VMOVUPS     data76<>(SB), X2
-	VPSHUFB     X2, X1, X1
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     X1, (R13)
-	VPSHUFB     X2, X0, X0
-	VMOVUPS     X0, -16(R13)(R11*4)
-	JMP         block9
+#line 57 "integers.go"
+	CMPQ R11, $4; JCS block8
+#line 57 "integers.go"
+	MOVQ src_ptr+16(FP), R8; VBROADCASTSS data80<>(SB), X0; VPADDD (R8), X0, X1; VPADDD -16(R8)(R11*4), X0, X0; VMOVUPS data79<>(SB), X2; VPSHUFB X2, X1, X1
+#line 57 "integers.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS X1, (R13); VPSHUFB X2, X0, X0; VMOVUPS X0, -16(R13)(R11*4); JMP block9
 
 block8:
-	XORL        R11, R11
+#line 57 "integers.go"
+	XORL R11, R11
 
 block9:
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        R11, BX
-	JEQ         done13
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	CMPQ R11, BX; JEQ done13
 
 block10:
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), R14
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R8
 
 loop11:
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        SP, 16(R14)
-	JLS         yield22
+#line 56 "integers.go"
+	MOVQ R11, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block12:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        R11, DI
-	SHLQ        $2, DI
-	CMPQ        DI, R10
-	JHI         done26
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        R10, R9
-	SUBQ        DI, R9
-	CMPQ        DI, SI
-	JHI         done25
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        SI, R12
-	SUBQ        DI, R12
-	CMPQ        R12, $3
-	JLS         done24
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVL        (R8)(R11*4), DI
-	ADDL        $1, DI
-	CMPQ        R9, $3
-	JLS         done23
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	BSWAPL      DI
-	MOVL        DI, (R13)(R11*4)
-	ADDQ        $1, R11
-	CMPQ        R11, BX
-	JLT         loop11
+loop12:
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	MOVQ R11, R9; SHLQ $2, R9; CMPQ R9, R10; JHI done26; MOVQ R10, R12; SUBQ R9, R12; CMPQ R9, SI; JHI done25; MOVQ SI, R14; SUBQ R9, R14; CMPQ R14, $3
+#line 57 "integers.go"
+	JLS done24; MOVL (R8)(R11*4), R9; ADDL $1, R9; CMPQ R12, $3; JLS done23; BSWAPL R9; MOVL R9, (R13)(R11*4); ADDQ $1, R11
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	CMPQ R11, DI; JLT loop12; CMPQ R11, BX; JLT rare22
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 56 "integers.go"
+	XORL BX, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block14:
-	XORL        R11, R11
-	JMP         block10
+#line 56 "integers.go"
+	XORL R11, R11; JMP block10
 
 rare15:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JEQ         rare16
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	VBROADCASTSS data77<>(SB), Y1
-	VPADDD      (R8), Y1, Y2
-	VPADDD      (R8)(R9*4), Y1, Y3
-	VBROADCASTF128 data76<>(SB), Y4
-	VPSHUFB     Y4, Y2, Y2
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y2, (R12)
-	VPSHUFB     Y4, Y3, Y2
-	VMOVUPS     Y2, (R12)(R9*4)
-	// integers.go:56: for i := range len(src) / 4 {
-	ADDQ        $8, R9
-	JMP         rare17
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	MOVQ dst_ptr+0(FP), R9; NEGQ R9; ANDL $31, R9; SHRQ $2, R9; TESTQ R9, R9; JEQ rare16; VBROADCASTSS data80<>(SB), Y1; VPADDD (R8), Y1, Y2
+#line 57 "integers.go"
+	VPADDD (R8)(R9*4), Y1, Y3; VBROADCASTF128 data79<>(SB), Y4; VPSHUFB Y4, Y2, Y2
+#line 57 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y2, (R12); VPSHUFB Y4, Y3, Y2; VMOVUPS Y2, (R12)(R9*4)
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ADDQ $8, R9; JMP rare17
 
 rare16:
-	XORL        R9, R9
+#line 56 "integers.go"
+	XORL R9, R9
 
 rare17:
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        R11, $0x300000
-	JCS         block1
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R9*4), R13
-	NEGQ        R13
-	ANDL        $31, R13
-	TESTQ       R13, R13
-	JNE         block1
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        R12, R13
-	MOVQ        R8, R14
-	CMPQ        R13, R14
-	JEQ         block1
-	// integers.go:56: for i := range len(src) / 4 {
-	LEAQ        -80(R11), R13
-	MOVQ        (TLS), R14
-	VBROADCASTF128 data76<>(SB), Y4
-	VBROADCASTSS data77<>(SB), Y1
+#line 56 "integers.go"
+	CMPQ R11, $0x300000; JCS block1
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R12; LEAQ (R12)(R9*4), R13; NEGQ R13; ANDL $31, R13; TESTQ R13, R13; JNE block1; MOVQ R12, R13; MOVQ R8, R14; CMPQ R13, R14
+#line 56 "integers.go"
+	JEQ block1; LEAQ -80(R11), R13; MOVQ (TLS), R14; VBROADCASTF128 data79<>(SB), Y4; VBROADCASTSS data80<>(SB), Y1
 
 loop18:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        R9, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R13, CX
-	CMOVQCS     R13, CX
+#line 56 "integers.go"
+	MOVQ R9, CX; ORQ $0x3fff, CX; CMPQ R13, CX; CMOVQCS R13, CX
 
 loop19:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	VPADDD      (R8)(R9*4), Y1, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VMOVNTPS    Y2, (R12)(R9*4)
-	VPADDD      32(R8)(R9*4), Y1, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VMOVNTPS    Y2, 32(R12)(R9*4)
-	// integers.go:56: for i := range len(src) / 4 {
-	ADDQ        $16, R9
-	CMPQ        R9, CX
-	JLS         loop19
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        R9, R13
-	JHI         rare20
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        SP, 16(R14)
-	JHI         loop18
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R9, 56(SP)
-	MOVQ        R13, 64(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 48(SP)
-	MOVQ        R11, 40(SP)
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), R14
-	VBROADCASTF128 data76<>(SB), Y4
-	VBROADCASTSS data77<>(SB), Y1
-	MOVQ        56(SP), R9
-	MOVQ        64(SP), R13
-	VMOVUPS     0(SP), Y0
-	MOVQ        48(SP), DI
-	MOVQ        40(SP), R11
-	MOVQ        32(SP), BX
-	ADJSP       $-72
-	POPQ        BP
-	JMP         loop18
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	VPADDD (R8)(R9*4), Y1, Y2; VPSHUFB Y4, Y2, Y2; VMOVNTPS Y2, (R12)(R9*4); VPADDD 32(R8)(R9*4), Y1, Y2; VPSHUFB Y4, Y2, Y2; VMOVNTPS Y2, 32(R12)(R9*4)
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ADDQ $16, R9; CMPQ R9, CX; JLS loop19; CMPQ R9, R13; JHI rare20; CMPQ SP, 16(R14); JHI loop18; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R9, 56(SP)
+#line 56 "integers.go"
+	MOVQ R13, 64(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 48(SP); MOVQ R11, 40(SP); MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10
+#line 56 "integers.go"
+	MOVQ src_len+24(FP), SI; MOVQ (TLS), R14
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R8; VBROADCASTF128 data79<>(SB), Y4; VBROADCASTSS data80<>(SB), Y1; MOVQ 56(SP), R9; MOVQ 64(SP), R13; VMOVUPS 0(SP), Y0
+#line 56 "integers.go"
+	MOVQ 48(SP), DI; MOVQ 40(SP), R11; MOVQ 32(SP), BX; ADJSP $-72; POPQ BP; JMP loop18
 
 rare20:
-	// integers.go:56: for i := range len(src) / 4 {
-	SFENCE
-	JMP         block1
+#line 56 "integers.go"
+	SFENCE; JMP block1
 
 rare21:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R9, 56(SP)
-	MOVQ        R12, 64(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 48(SP)
-	MOVQ        R11, 40(SP)
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), R14
-	VBROADCASTF128 data76<>(SB), Y4
-	VBROADCASTSS data77<>(SB), Y1
-	MOVQ        56(SP), R9
-	MOVQ        64(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        48(SP), DI
-	MOVQ        40(SP), R11
-	MOVQ        32(SP), BX
-	ADJSP       $-72
-	POPQ        BP
-	JMP         loop2
+#line 56 "integers.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R9, 56(SP); MOVQ R12, 64(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 48(SP)
+#line 56 "integers.go"
+	MOVQ R11, 40(SP); MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10
+#line 56 "integers.go"
+	MOVQ src_len+24(FP), SI; MOVQ (TLS), R14
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R8; VBROADCASTF128 data79<>(SB), Y4; VBROADCASTSS data80<>(SB), Y1; MOVQ 56(SP), R9; MOVQ 64(SP), R12; VMOVUPS 0(SP), Y0
+#line 56 "integers.go"
+	MOVQ 48(SP), DI; MOVQ 40(SP), R11; MOVQ 32(SP), BX; ADJSP $-72; POPQ BP; JMP loop2
 
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R11, 40(SP)
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), R11
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), R14
-	MOVQ        32(SP), BX
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block12
+rare22:
+#line 56 "integers.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R11, 40(SP); MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10
+#line 56 "integers.go"
+	MOVQ src_len+24(FP), SI; MOVQ (TLS), R14; MOVQ 40(SP), R11
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R8; MOVQ 32(SP), BX; ADJSP $-72; POPQ BP; JMP loop11
 
 done23:
-	MOVL        $2, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $3, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 56 "integers.go"
+	MOVL $2, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP); MOVL $3, BX
+#line 56 "integers.go"
+	MOVQ BX, r1+40(FP)
+#line 56 "integers.go"
+	MOVQ R12, r2+48(FP); VZEROUPPER; RET
 
 done24:
-	MOVL        $2, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $3, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 56 "integers.go"
+	MOVL $2, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP); MOVL $3, BX
+#line 56 "integers.go"
+	MOVQ BX, r1+40(FP)
+#line 56 "integers.go"
+	MOVQ R14, r2+48(FP); VZEROUPPER; RET
 
 done25:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 56 "integers.go"
+	MOVL $1, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP)
+#line 56 "integers.go"
+	MOVQ R9, r1+40(FP)
+#line 56 "integers.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done26:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 56 "integers.go"
+	MOVL $1, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP)
+#line 56 "integers.go"
+	MOVQ R9, r1+40(FP)
+#line 56 "integers.go"
+	MOVQ R10, r2+48(FP); VZEROUPPER; RET
 
 // func lanesSwapWordsAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSwapWordsAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        src_len+24(FP), BX
-	SARQ        $63, BX
-	ANDL        $3, BX
-	MOVQ        src_len+24(FP), SI
-	ADDQ        SI, BX
-	SARQ        $2, BX
-	TESTQ       BX, BX
-	JLE         done10
-	// integers.go:56: for i := range len(src) / 4 {
-	XORL        DI, DI
-	CMPQ        SI, $3
-	JLS         block7
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        dst_len+8(FP), $3
-	JLS         block7
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $63
-	JCS         block11
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        dst_len+8(FP), DI
-	SHRQ        $2, DI
-	ADDQ        $1, DI
-	MOVQ        SI, R8
-	SHRQ        $2, R8
-	ADDQ        $1, R8
-	LEAQ        -4(SI), R9
-	SHRQ        $2, R9
-	ADDQ        $1, R9
-	MOVQ        dst_len+8(FP), R10
-	LEAQ        -4(R10), R11
-	SHRQ        $2, R11
-	ADDQ        $1, R11
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	XORL        DI, DI
-	TESTQ       R11, R11
-	JLS         block6
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        R11, $64
-	JCS         block4
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        R11, $0x200
-	JCC         rare12
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	MOVQ src_len+24(FP), BX; SARQ $63, BX; ANDL $3, BX
+#line 56 "integers.go"
+	MOVQ src_len+24(FP), SI; ADDQ SI, BX; SARQ $2, BX; TESTQ BX, BX; JLE done11; XORL DI, DI; CMPQ BX, $7; JCS block8; CMPQ SI, $3; JLS block8
+#line 56 "integers.go"
+	CMPQ dst_len+8(FP), $3
+#line 56 "integers.go"
+	JLS block8
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $63; JCS block12
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), DI; SHRQ $2, DI; ADDQ $1, DI; MOVQ SI, R8; SHRQ $2, R8; ADDQ $1, R8; LEAQ -4(SI), R9; SHRQ $2, R9; ADDQ $1, R9
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10; LEAQ -4(R10), R11; SHRQ $2, R11; ADDQ $1, R11; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8; CMOVQCS DI, R8; CMPQ R8, R9
+#line 56 "integers.go"
+	CMOVQCS R8, R9; CMPQ R9, R11; CMOVQCS R9, R11; XORL DI, DI; TESTQ R11, R11; JLS block7; CMPQ R11, $64; JCS block4; CMPQ R11, $0x200; JCC rare13
 
 block1:
-	// integers.go:56: for i := range len(src) / 4 {
-	LEAQ        -64(R11), R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R12
-	VBROADCASTF32X4 data76<>(SB), Z1
-	VBROADCASTSS data77<>(SB), Z0
+#line 56 "integers.go"
+	LEAQ -64(R11), R8
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R12; VBROADCASTF32X4 data79<>(SB), Z1; VBROADCASTSS data80<>(SB), Z0
 
 loop2:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	PCALIGN     $64
+#line 56 "integers.go"
+	MOVQ DI, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQCS R8, R13; PCALIGN $64
 
 loop3:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	VPADDD      (R12)(DI*4), Z0, Z2
-	VPSHUFB     Z1, Z2, Z2
-	VMOVUPS     Z2, (R9)(DI*4)
-	VPADDD      64(R12)(DI*4), Z0, Z2
-	VPSHUFB     Z1, Z2, Z2
-	VMOVUPS     Z2, 64(R9)(DI*4)
-	VPADDD      128(R12)(DI*4), Z0, Z2
-	VPSHUFB     Z1, Z2, Z2
-	VMOVUPS     Z2, 128(R9)(DI*4)
-	VPADDD      192(R12)(DI*4), Z0, Z2
-	VPSHUFB     Z1, Z2, Z2
-	VMOVUPS     Z2, 192(R9)(DI*4)
-	// integers.go:56: for i := range len(src) / 4 {
-	ADDQ        $64, DI
-	CMPQ        DI, R13
-	JLS         loop3
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        DI, R8
-	JLS         rare18
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	VPADDD (R12)(DI*4), Z0, Z2; VPSHUFB Z1, Z2, Z2; VMOVUPS Z2, (R9)(DI*4); VPADDD 64(R12)(DI*4), Z0, Z2; VPSHUFB Z1, Z2, Z2; VMOVUPS Z2, 64(R9)(DI*4)
+#line 57 "integers.go"
+	VPADDD 128(R12)(DI*4), Z0, Z2; VPSHUFB Z1, Z2, Z2; VMOVUPS Z2, 128(R9)(DI*4); VPADDD 192(R12)(DI*4), Z0, Z2; VPSHUFB Z1, Z2, Z2
+#line 57 "integers.go"
+	VMOVUPS Z2, 192(R9)(DI*4)
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ADDQ $64, DI; CMPQ DI, R13; JLS loop3; CMPQ DI, R8; JLS rare19
 
 block4:
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        DI, R11
-	JCC         block6
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R12
-	VBROADCASTF32X4 data76<>(SB), Z1
-	VBROADCASTSS data77<>(SB), Z0
-	MOVQ        $-1, R13
-	MOVL        $16, R8
+#line 56 "integers.go"
+	CMPQ DI, R11; JCC block7
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R12; VBROADCASTF32X4 data79<>(SB), Z1; VBROADCASTSS data80<>(SB), Z0; MOVL $0xffff, R13; MOVL $16, R8
 
 loop5:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        R11, R14
-	SUBQ        DI, R14
-	CMPQ        R14, $16
-	CMOVQCC     R8, R14
-	BZHIQ       R14, R13, CX
-	KMOVQ       CX, K1
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	VMOVDQU32.Z (R12)(DI*4), K1, Z2
-	VPADDD      Z0, Z2, Z2
-	VPSHUFB     Z1, Z2, Z2
-	VMOVDQU32   Z2, K1, (R9)(DI*4)
-	// integers.go:56: for i := range len(src) / 4 {
-	ADDQ        R14, DI
-	CMPQ        DI, R11
-	JCS         loop5
+#line 56 "integers.go"
+	MOVQ R11, R14; SUBQ DI, R14; CMPQ R14, $16; CMOVQCC R8, R14; MOVQ R8, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R12)(DI*4), DX; ANDL $0xfc0, DX
+#line 56 "integers.go"
+	TESTL DX, DX; JEQ rare20; LEAQ 64(R9)(DI*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare20; MOVQ DI, DX
 
 block6:
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        DI, BX
-	JEQ         done10
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	KMOVW AX, K1; VMOVDQU32.Z (R12)(DX*4), K1, Z2; VPADDD Z0, Z2, Z2; VPSHUFB Z1, Z2, Z2; VMOVDQU32 Z2, K1, (R9)(DX*4)
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ADDQ R14, DI; CMPQ DI, R11; JCS loop5
 
 block7:
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
+#line 56 "integers.go"
+	CMPQ DI, BX; JEQ done11
 
-loop8:
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        SP, 16(R13)
-	JLS         yield19
+block8:
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R12
 
-block9:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        DI, R8
-	SHLQ        $2, R8
-	CMPQ        R8, R10
-	JHI         done23
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        R10, R11
-	SUBQ        R8, R11
-	CMPQ        R8, SI
-	JHI         done22
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        SI, R14
-	SUBQ        R8, R14
-	CMPQ        R14, $3
-	JLS         done21
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVL        (R12)(DI*4), R8
-	ADDL        $1, R8
-	CMPQ        R11, $3
-	JLS         done20
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	BSWAPL      R8
-	MOVL        R8, (R9)(DI*4)
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop8
+loop9:
+#line 56 "integers.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	MOVQ DI, R11; SHLQ $2, R11; CMPQ R11, R10; JHI done25; MOVQ R10, R13; SUBQ R11, R13; CMPQ R11, SI; JHI done24; MOVQ SI, R14; SUBQ R11, R14; CMPQ R14, $3
+#line 57 "integers.go"
+	JLS done23; MOVL (R12)(DI*4), R11; ADDL $1, R11; CMPQ R13, $3; JLS done22; BSWAPL R11; MOVL R11, (R9)(DI*4); ADDQ $1, DI
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	CMPQ DI, R8; JLT loop10; CMPQ DI, BX; JLT rare21
 
-block11:
-	XORL        DI, DI
-	JMP         block7
+done11:
+#line 56 "integers.go"
+	XORL BX, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-rare12:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JEQ         rare13
-	BZHIQ       DI, data5<>(SB), R8
-	KMOVQ       R8, K1
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVQ        src_ptr+16(FP), R8
-	VMOVDQU32.Z (R8), K1, Z0
-	VPADDD.BCST data77<>(SB), Z0, Z0
-	VPSHUFB     data80<>(SB), Z0, Z0
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVDQU32   Z0, K1, (R9)
-	JMP         rare14
+block12:
+#line 56 "integers.go"
+	XORL DI, DI; JMP block8
 
 rare13:
-	XORL        DI, DI
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $2, DI; TESTQ DI, DI; JEQ rare14; BZHIQ DI, data5<>(SB), R8; KMOVQ R8, K1
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	MOVQ src_ptr+16(FP), R8; VMOVDQU32.Z (R8), K1, Z0; VPADDD.BCST data80<>(SB), Z0, Z0; VPSHUFB data83<>(SB), Z0, Z0
+#line 57 "integers.go"
+	MOVQ dst_ptr+0(FP), R9; VMOVDQU32 Z0, K1, (R9); JMP rare15
 
 rare14:
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        R11, $0x300000
-	JCS         block1
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(DI*4), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JNE         block1
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        R9, R8
-	MOVQ        src_ptr+16(FP), R12
-	CMPQ        R8, R12
-	JEQ         block1
-	// integers.go:56: for i := range len(src) / 4 {
-	LEAQ        -144(R11), R8
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	VBROADCASTF32X4 data76<>(SB), Z1
-	VBROADCASTSS data77<>(SB), Z0
+#line 57 "integers.go"
+	XORL DI, DI
 
-loop15:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        DI, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
+rare15:
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	CMPQ R11, $0x300000; JCS block1
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ (R9)(DI*4), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JNE block1; MOVQ R9, R8
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R12; CMPQ R8, R12; JEQ block1; LEAQ -144(R11), R8; MOVQ (TLS), R13
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R12; VBROADCASTF32X4 data79<>(SB), Z1; VBROADCASTSS data80<>(SB), Z0
 
 loop16:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	VPADDD      (R12)(DI*4), Z0, Z2
-	VPSHUFB     Z1, Z2, Z2
-	VMOVNTPS    Z2, (R9)(DI*4)
-	// integers.go:56: for i := range len(src) / 4 {
-	ADDQ        $16, DI
-	CMPQ        DI, R14
-	JLS         loop16
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        DI, R8
-	JHI         rare17
-	// integers.go:56: for i := range len(src) / 4 {
-	CMPQ        SP, 16(R13)
-	JHI         loop15
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 8(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
-	MOVQ        BX, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	VBROADCASTF32X4 data76<>(SB), Z1
-	VBROADCASTSS data77<>(SB), Z0
-	MOVQ        8(SP), DI
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
-	MOVQ        0(SP), BX
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop15
+#line 56 "integers.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R8, R14; CMOVQCS R8, R14
 
-rare17:
-	// integers.go:56: for i := range len(src) / 4 {
-	SFENCE
-	JMP         block1
+loop17:
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	VPADDD (R12)(DI*4), Z0, Z2; VPSHUFB Z1, Z2, Z2; VMOVNTPS Z2, (R9)(DI*4)
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ADDQ $16, DI; CMPQ DI, R14; JLS loop17; CMPQ DI, R8; JHI rare18; CMPQ SP, 16(R13); JHI loop16; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 8(SP)
+#line 56 "integers.go"
+	MOVQ R8, 24(SP); MOVQ R11, 16(SP); MOVQ BX, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10
+#line 56 "integers.go"
+	MOVQ src_len+24(FP), SI; MOVQ (TLS), R13
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R12; VBROADCASTF32X4 data79<>(SB), Z1; VBROADCASTSS data80<>(SB), Z0; MOVQ 8(SP), DI; MOVQ 24(SP), R8; MOVQ 16(SP), R11
+#line 56 "integers.go"
+	MOVQ 0(SP), BX; ADJSP $-32; POPQ BP; JMP loop16
 
 rare18:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 8(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
-	MOVQ        BX, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	VBROADCASTF32X4 data76<>(SB), Z1
-	VBROADCASTSS data77<>(SB), Z0
-	MOVQ        8(SP), DI
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
-	MOVQ        0(SP), BX
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop2
+#line 56 "integers.go"
+	SFENCE; JMP block1
 
-yield19:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 8(SP)
-	MOVQ        BX, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	MOVQ        0(SP), BX
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block9
+rare19:
+#line 56 "integers.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 8(SP); MOVQ R8, 24(SP); MOVQ R11, 16(SP); MOVQ BX, 0(SP)
+#line 56 "integers.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10
+#line 56 "integers.go"
+	MOVQ src_len+24(FP), SI; MOVQ (TLS), R13
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R12; VBROADCASTF32X4 data79<>(SB), Z1; VBROADCASTSS data80<>(SB), Z0; MOVQ 8(SP), DI; MOVQ 24(SP), R8; MOVQ 16(SP), R11
+#line 56 "integers.go"
+	MOVQ 0(SP), BX; ADJSP $-32; POPQ BP; JMP loop2
 
-done20:
-	MOVL        $2, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $3, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 56 "integers.go"
+	MOVQ DI, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block6
 
-done21:
-	MOVL        $2, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $3, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	VZEROUPPER
-	RET
+rare21:
+#line 56 "integers.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 8(SP); MOVQ BX, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 56 "integers.go"
+	MOVQ dst_len+8(FP), R10
+#line 56 "integers.go"
+	MOVQ src_len+24(FP), SI; MOVQ (TLS), R13; MOVQ 8(SP), DI
+#line 56 "integers.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 56 "integers.go"
+	MOVQ src_ptr+16(FP), R12; MOVQ 0(SP), BX; ADJSP $-32; POPQ BP; JMP loop9
 
 done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 56 "integers.go"
+	MOVL $2, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP); MOVL $3, BX
+#line 56 "integers.go"
+	MOVQ BX, r1+40(FP)
+#line 56 "integers.go"
+	MOVQ R13, r2+48(FP); VZEROUPPER; RET
 
 done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 56 "integers.go"
+	MOVL $2, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP); MOVL $3, BX
+#line 56 "integers.go"
+	MOVQ BX, r1+40(FP)
+#line 56 "integers.go"
+	MOVQ R14, r2+48(FP); VZEROUPPER; RET
+
+done24:
+#line 56 "integers.go"
+	MOVL $1, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP)
+#line 56 "integers.go"
+	MOVQ R11, r1+40(FP)
+#line 56 "integers.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done25:
+#line 56 "integers.go"
+	MOVL $1, BX
+#line 56 "integers.go"
+	MOVQ BX, r0+32(FP)
+#line 56 "integers.go"
+	MOVQ R11, r1+40(FP)
+#line 56 "integers.go"
+	MOVQ R10, r2+48(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -7600,263 +4051,272 @@ DATA data27<>+16(SB)/8, $0x0e0c0a0806040200
 DATA data27<>+24(SB)/8, $0x8080808080808080
 GLOBL data27<>(SB), RODATA|NOPTR, $32
 
-GLOBL data28<>(SB), RODATA|NOPTR, $8
+DATA data28<>+0(SB)/8, $0x0000000400000000
+DATA data28<>+8(SB)/8, $0x0000000c00000008
+DATA data28<>+16(SB)/8, $0x0000000500000001
+DATA data28<>+24(SB)/8, $0x0000000d00000009
+DATA data28<>+32(SB)/8, $0x0000000600000002
+DATA data28<>+40(SB)/8, $0x0000000e0000000a
+DATA data28<>+48(SB)/8, $0x0000000700000003
+DATA data28<>+56(SB)/8, $0x0000000f0000000b
+GLOBL data28<>(SB), RODATA|NOPTR, $64
 
-DATA data29<>+0(SB)/8, $0x0000000400000000
-DATA data29<>+8(SB)/8, $0x0000000c00000008
-DATA data29<>+16(SB)/8, $0x0000000500000001
-DATA data29<>+24(SB)/8, $0x0000000d00000009
-DATA data29<>+32(SB)/8, $0x0000000600000002
-DATA data29<>+40(SB)/8, $0x0000000e0000000a
-DATA data29<>+48(SB)/8, $0x0000000700000003
-DATA data29<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data29<>(SB), RODATA|NOPTR, $64
+DATA data29<>+0(SB)/8, $0x000000000000aaaa
+GLOBL data29<>(SB), RODATA|NOPTR, $8
 
-DATA data30<>+0(SB)/8, $0x000000000000aaaa
-GLOBL data30<>(SB), RODATA|NOPTR, $8
+DATA data30<>+0(SB)/8, $0x0000003100000030
+DATA data30<>+8(SB)/8, $0x0000003300000032
+DATA data30<>+16(SB)/8, $0x0000003500000034
+DATA data30<>+24(SB)/8, $0x0000003700000036
+DATA data30<>+32(SB)/8, $0x0000003900000038
+DATA data30<>+40(SB)/8, $0x0000003b0000003a
+DATA data30<>+48(SB)/8, $0x0000003d0000003c
+DATA data30<>+56(SB)/8, $0x0000003f0000003e
+GLOBL data30<>(SB), RODATA|NOPTR, $64
 
-DATA data31<>+0(SB)/8, $0x0000003100000030
-DATA data31<>+8(SB)/8, $0x0000003300000032
-DATA data31<>+16(SB)/8, $0x0000003500000034
-DATA data31<>+24(SB)/8, $0x0000003700000036
-DATA data31<>+32(SB)/8, $0x0000003900000038
-DATA data31<>+40(SB)/8, $0x0000003b0000003a
-DATA data31<>+48(SB)/8, $0x0000003d0000003c
-DATA data31<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data31<>(SB), RODATA|NOPTR, $64
+DATA data31<>+0(SB)/8, $0x1111111111111111
+GLOBL data31<>(SB), RODATA|NOPTR, $8
 
-DATA data32<>+0(SB)/8, $0x1111111111111111
-GLOBL data32<>(SB), RODATA|NOPTR, $8
+DATA data32<>+0(SB)/8, $0x0000002100000020
+DATA data32<>+8(SB)/8, $0x0000002300000022
+DATA data32<>+16(SB)/8, $0x0000002500000024
+DATA data32<>+24(SB)/8, $0x0000002700000026
+DATA data32<>+32(SB)/8, $0x0000002900000028
+DATA data32<>+40(SB)/8, $0x0000002b0000002a
+DATA data32<>+48(SB)/8, $0x0000002d0000002c
+DATA data32<>+56(SB)/8, $0x0000002f0000002e
+GLOBL data32<>(SB), RODATA|NOPTR, $64
 
-DATA data33<>+0(SB)/8, $0x0000002100000020
-DATA data33<>+8(SB)/8, $0x0000002300000022
-DATA data33<>+16(SB)/8, $0x0000002500000024
-DATA data33<>+24(SB)/8, $0x0000002700000026
-DATA data33<>+32(SB)/8, $0x0000002900000028
-DATA data33<>+40(SB)/8, $0x0000002b0000002a
-DATA data33<>+48(SB)/8, $0x0000002d0000002c
-DATA data33<>+56(SB)/8, $0x0000002f0000002e
+DATA data33<>+0(SB)/8, $0x0000001100000010
+DATA data33<>+8(SB)/8, $0x0000001300000012
+DATA data33<>+16(SB)/8, $0x0000001500000014
+DATA data33<>+24(SB)/8, $0x0000001700000016
+DATA data33<>+32(SB)/8, $0x0000001900000018
+DATA data33<>+40(SB)/8, $0x0000001b0000001a
+DATA data33<>+48(SB)/8, $0x0000001d0000001c
+DATA data33<>+56(SB)/8, $0x0000001f0000001e
 GLOBL data33<>(SB), RODATA|NOPTR, $64
 
-DATA data34<>+0(SB)/8, $0x0000001100000010
-DATA data34<>+8(SB)/8, $0x0000001300000012
-DATA data34<>+16(SB)/8, $0x0000001500000014
-DATA data34<>+24(SB)/8, $0x0000001700000016
-DATA data34<>+32(SB)/8, $0x0000001900000018
-DATA data34<>+40(SB)/8, $0x0000001b0000001a
-DATA data34<>+48(SB)/8, $0x0000001d0000001c
-DATA data34<>+56(SB)/8, $0x0000001f0000001e
+DATA data34<>+0(SB)/8, $0x0000000200000000
+DATA data34<>+8(SB)/8, $0x0000000600000004
+DATA data34<>+16(SB)/8, $0x0000000a00000008
+DATA data34<>+24(SB)/8, $0x0000000e0000000c
+DATA data34<>+32(SB)/8, $0x0000001200000010
+DATA data34<>+40(SB)/8, $0x0000001600000014
+DATA data34<>+48(SB)/8, $0x0000001a00000018
+DATA data34<>+56(SB)/8, $0x0000001e0000001c
 GLOBL data34<>(SB), RODATA|NOPTR, $64
 
-DATA data35<>+0(SB)/8, $0x0000000200000000
-DATA data35<>+8(SB)/8, $0x0000000600000004
-DATA data35<>+16(SB)/8, $0x0000000a00000008
-DATA data35<>+24(SB)/8, $0x0000000e0000000c
-DATA data35<>+32(SB)/8, $0x0000001200000010
-DATA data35<>+40(SB)/8, $0x0000001600000014
-DATA data35<>+48(SB)/8, $0x0000001a00000018
-DATA data35<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data35<>(SB), RODATA|NOPTR, $64
+DATA data35<>+0(SB)/8, $0xa3d70a3d70a3d70b
+GLOBL data35<>(SB), RODATA|NOPTR, $8
 
-DATA data36<>+0(SB)/8, $0xa3d70a3d70a3d70b
+DATA data36<>+0(SB)/8, $0x00000000a3d70a3d
 GLOBL data36<>(SB), RODATA|NOPTR, $8
 
-DATA data37<>+0(SB)/8, $0x00000000a3d70a3d
+DATA data37<>+0(SB)/8, $0x00000000ffffffff
 GLOBL data37<>(SB), RODATA|NOPTR, $8
 
-DATA data38<>+0(SB)/8, $0x00000000ffffffff
+DATA data38<>+0(SB)/8, $0x3f847ae147ae147b
 GLOBL data38<>(SB), RODATA|NOPTR, $8
 
-DATA data39<>+0(SB)/8, $0x3f847ae147ae147b
+DATA data39<>+0(SB)/8, $0x4048c00000000000
 GLOBL data39<>(SB), RODATA|NOPTR, $8
 
-DATA data40<>+0(SB)/8, $0x4048c00000000000
+DATA data40<>+0(SB)/8, $0x4330000000000000
 GLOBL data40<>(SB), RODATA|NOPTR, $8
 
-DATA data41<>+0(SB)/8, $0x4330000000000000
-GLOBL data41<>(SB), RODATA|NOPTR, $8
+DATA data41<>+0(SB)/8, $0x0000000000000018
+DATA data41<>+8(SB)/8, $0x0000000000000019
+DATA data41<>+16(SB)/8, $0x000000000000001a
+DATA data41<>+24(SB)/8, $0x000000000000001b
+DATA data41<>+32(SB)/8, $0x000000000000001c
+DATA data41<>+40(SB)/8, $0x000000000000001d
+DATA data41<>+48(SB)/8, $0x000000000000001e
+DATA data41<>+56(SB)/8, $0x000000000000001f
+GLOBL data41<>(SB), RODATA|NOPTR, $64
 
-DATA data42<>+0(SB)/8, $0x0000000000000018
-DATA data42<>+8(SB)/8, $0x0000000000000019
-DATA data42<>+16(SB)/8, $0x000000000000001a
-DATA data42<>+24(SB)/8, $0x000000000000001b
-DATA data42<>+32(SB)/8, $0x000000000000001c
-DATA data42<>+40(SB)/8, $0x000000000000001d
-DATA data42<>+48(SB)/8, $0x000000000000001e
-DATA data42<>+56(SB)/8, $0x000000000000001f
-GLOBL data42<>(SB), RODATA|NOPTR, $64
+DATA data42<>+0(SB)/8, $0x0101010101010101
+GLOBL data42<>(SB), RODATA|NOPTR, $8
 
-DATA data43<>+0(SB)/8, $0x0101010101010101
-GLOBL data43<>(SB), RODATA|NOPTR, $8
+DATA data43<>+0(SB)/8, $0x0000000000000010
+DATA data43<>+8(SB)/8, $0x0000000000000011
+DATA data43<>+16(SB)/8, $0x0000000000000012
+DATA data43<>+24(SB)/8, $0x0000000000000013
+DATA data43<>+32(SB)/8, $0x0000000000000014
+DATA data43<>+40(SB)/8, $0x0000000000000015
+DATA data43<>+48(SB)/8, $0x0000000000000016
+DATA data43<>+56(SB)/8, $0x0000000000000017
+GLOBL data43<>(SB), RODATA|NOPTR, $64
 
-DATA data44<>+0(SB)/8, $0x0000000000000010
-DATA data44<>+8(SB)/8, $0x0000000000000011
-DATA data44<>+16(SB)/8, $0x0000000000000012
-DATA data44<>+24(SB)/8, $0x0000000000000013
-DATA data44<>+32(SB)/8, $0x0000000000000014
-DATA data44<>+40(SB)/8, $0x0000000000000015
-DATA data44<>+48(SB)/8, $0x0000000000000016
-DATA data44<>+56(SB)/8, $0x0000000000000017
+DATA data44<>+0(SB)/8, $0x0000000000000008
+DATA data44<>+8(SB)/8, $0x0000000000000009
+DATA data44<>+16(SB)/8, $0x000000000000000a
+DATA data44<>+24(SB)/8, $0x000000000000000b
+DATA data44<>+32(SB)/8, $0x000000000000000c
+DATA data44<>+40(SB)/8, $0x000000000000000d
+DATA data44<>+48(SB)/8, $0x000000000000000e
+DATA data44<>+56(SB)/8, $0x000000000000000f
 GLOBL data44<>(SB), RODATA|NOPTR, $64
 
-DATA data45<>+0(SB)/8, $0x0000000000000008
-DATA data45<>+8(SB)/8, $0x0000000000000009
-DATA data45<>+16(SB)/8, $0x000000000000000a
-DATA data45<>+24(SB)/8, $0x000000000000000b
-DATA data45<>+32(SB)/8, $0x000000000000000c
-DATA data45<>+40(SB)/8, $0x000000000000000d
-DATA data45<>+48(SB)/8, $0x000000000000000e
-DATA data45<>+56(SB)/8, $0x000000000000000f
-GLOBL data45<>(SB), RODATA|NOPTR, $64
+DATA data45<>+0(SB)/4, $0x4e800000
+GLOBL data45<>(SB), RODATA|NOPTR, $4
 
-DATA data46<>+0(SB)/4, $0x4e800000
+DATA data46<>+0(SB)/4, $0x7fffffff
 GLOBL data46<>(SB), RODATA|NOPTR, $4
 
-DATA data47<>+0(SB)/4, $0x7fffffff
-GLOBL data47<>(SB), RODATA|NOPTR, $4
+DATA data47<>+0(SB)/8, $0x0000008000000080
+DATA data47<>+8(SB)/8, $0x0000008000000080
+DATA data47<>+16(SB)/8, $0x0000008000000080
+DATA data47<>+24(SB)/8, $0x0000008000000080
+GLOBL data47<>(SB), RODATA|NOPTR, $32
 
-DATA data48<>+0(SB)/8, $0x0000008000000080
-DATA data48<>+8(SB)/8, $0x0000008000000080
-DATA data48<>+16(SB)/8, $0x0000008000000080
-DATA data48<>+24(SB)/8, $0x0000008000000080
-GLOBL data48<>(SB), RODATA|NOPTR, $32
+DATA data48<>+0(SB)/4, $0x00000080
+GLOBL data48<>(SB), RODATA|NOPTR, $4
 
-DATA data49<>+0(SB)/4, $0x00000080
-GLOBL data49<>(SB), RODATA|NOPTR, $4
+DATA data49<>+0(SB)/8, $0x0000000000004000
+GLOBL data49<>(SB), RODATA|NOPTR, $8
 
-DATA data50<>+0(SB)/4, $0x5f000000
-GLOBL data50<>(SB), RODATA|NOPTR, $4
+GLOBL data50<>(SB), RODATA|NOPTR, $8
 
-DATA data51<>+0(SB)/4, $0xdf000000
-GLOBL data51<>(SB), RODATA|NOPTR, $4
+DATA data51<>+0(SB)/8, $0x0000000000000088
+GLOBL data51<>(SB), RODATA|NOPTR, $8
 
-DATA data52<>+0(SB)/8, $0x40e517f000000000
-DATA data52<>+8(SB)/8, $0x40e517f000000000
-DATA data52<>+16(SB)/8, $0x40e517f000000000
-DATA data52<>+24(SB)/8, $0x40e517f000000000
-GLOBL data52<>(SB), RODATA|NOPTR, $32
+DATA data52<>+0(SB)/4, $0x5f000000
+GLOBL data52<>(SB), RODATA|NOPTR, $4
 
-DATA data53<>+0(SB)/8, $0x3ee845c8a0ce5129
-DATA data53<>+8(SB)/8, $0x3ee845c8a0ce5129
-DATA data53<>+16(SB)/8, $0x3ee845c8a0ce5129
-DATA data53<>+24(SB)/8, $0x3ee845c8a0ce5129
-GLOBL data53<>(SB), RODATA|NOPTR, $32
+DATA data53<>+0(SB)/4, $0xdf000000
+GLOBL data53<>(SB), RODATA|NOPTR, $4
 
-DATA data54<>+0(SB)/8, $0xc0f5180000000000
-DATA data54<>+8(SB)/8, $0xc0f5180000000000
-DATA data54<>+16(SB)/8, $0xc0f5180000000000
-DATA data54<>+24(SB)/8, $0xc0f5180000000000
-GLOBL data54<>(SB), RODATA|NOPTR, $32
+DATA data54<>+0(SB)/8, $0x0000000000000090
+GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0x1845c8a0ce512957
-GLOBL data55<>(SB), RODATA|NOPTR, $8
+DATA data55<>+0(SB)/8, $0x40e517f000000000
+DATA data55<>+8(SB)/8, $0x40e517f000000000
+DATA data55<>+16(SB)/8, $0x40e517f000000000
+DATA data55<>+24(SB)/8, $0x40e517f000000000
+GLOBL data55<>(SB), RODATA|NOPTR, $32
 
-DATA data56<>+0(SB)/8, $0x000000001845c8a0
-GLOBL data56<>(SB), RODATA|NOPTR, $8
+DATA data56<>+0(SB)/8, $0x3ee845c8a0ce5129
+DATA data56<>+8(SB)/8, $0x3ee845c8a0ce5129
+DATA data56<>+16(SB)/8, $0x3ee845c8a0ce5129
+DATA data56<>+24(SB)/8, $0x3ee845c8a0ce5129
+GLOBL data56<>(SB), RODATA|NOPTR, $32
 
-DATA data57<>+0(SB)/8, $0x0004000000000000
-GLOBL data57<>(SB), RODATA|NOPTR, $8
+DATA data57<>+0(SB)/8, $0xc0f5180000000000
+DATA data57<>+8(SB)/8, $0xc0f5180000000000
+DATA data57<>+16(SB)/8, $0xc0f5180000000000
+DATA data57<>+24(SB)/8, $0xc0f5180000000000
+GLOBL data57<>(SB), RODATA|NOPTR, $32
 
-DATA data58<>+0(SB)/8, $0x0000000000015180
+DATA data58<>+0(SB)/8, $0x1845c8a0ce512957
 GLOBL data58<>(SB), RODATA|NOPTR, $8
 
-DATA data59<>+0(SB)/8, $0x409c1e0000000000
-DATA data59<>+8(SB)/8, $0x409c1e0000000000
-DATA data59<>+16(SB)/8, $0x409c1e0000000000
-DATA data59<>+24(SB)/8, $0x409c1e0000000000
-GLOBL data59<>(SB), RODATA|NOPTR, $32
+DATA data59<>+0(SB)/8, $0x000000001845c8a0
+GLOBL data59<>(SB), RODATA|NOPTR, $8
 
-DATA data60<>+0(SB)/8, $0x3f323456789abcdf
-DATA data60<>+8(SB)/8, $0x3f323456789abcdf
-DATA data60<>+16(SB)/8, $0x3f323456789abcdf
-DATA data60<>+24(SB)/8, $0x3f323456789abcdf
-GLOBL data60<>(SB), RODATA|NOPTR, $32
+DATA data60<>+0(SB)/8, $0x0004000000000000
+GLOBL data60<>(SB), RODATA|NOPTR, $8
 
-DATA data61<>+0(SB)/8, $0x48d159e26af37c05
+DATA data61<>+0(SB)/8, $0x0000000000015180
 GLOBL data61<>(SB), RODATA|NOPTR, $8
 
-DATA data62<>+0(SB)/8, $0x0000000048d159e2
-GLOBL data62<>(SB), RODATA|NOPTR, $8
+DATA data62<>+0(SB)/8, $0x409c1e0000000000
+DATA data62<>+8(SB)/8, $0x409c1e0000000000
+DATA data62<>+16(SB)/8, $0x409c1e0000000000
+DATA data62<>+24(SB)/8, $0x409c1e0000000000
+GLOBL data62<>(SB), RODATA|NOPTR, $32
 
-DATA data63<>+0(SB)/8, $0x0020000000000000
-GLOBL data63<>(SB), RODATA|NOPTR, $8
+DATA data63<>+0(SB)/8, $0x3f323456789abcdf
+DATA data63<>+8(SB)/8, $0x3f323456789abcdf
+DATA data63<>+16(SB)/8, $0x3f323456789abcdf
+DATA data63<>+24(SB)/8, $0x3f323456789abcdf
+GLOBL data63<>(SB), RODATA|NOPTR, $32
 
-DATA data64<>+0(SB)/8, $0x0020000000000000
-DATA data64<>+8(SB)/8, $0x0020000000000000
-DATA data64<>+16(SB)/8, $0x0020000000000000
-DATA data64<>+24(SB)/8, $0x0020000000000000
-GLOBL data64<>(SB), RODATA|NOPTR, $32
+DATA data64<>+0(SB)/8, $0x48d159e26af37c05
+GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+0(SB)/8, $0x40e517f000000000
-DATA data65<>+8(SB)/8, $0x40e517f000000000
-GLOBL data65<>(SB), RODATA|NOPTR, $16
+DATA data65<>+0(SB)/8, $0x0000000048d159e2
+GLOBL data65<>(SB), RODATA|NOPTR, $8
 
-DATA data66<>+0(SB)/8, $0x3ee845c8a0ce5129
-DATA data66<>+8(SB)/8, $0x3ee845c8a0ce5129
-GLOBL data66<>(SB), RODATA|NOPTR, $16
+DATA data66<>+0(SB)/8, $0x0020000000000000
+GLOBL data66<>(SB), RODATA|NOPTR, $8
 
-DATA data67<>+0(SB)/8, $0xc0f5180000000000
-DATA data67<>+8(SB)/8, $0xc0f5180000000000
-GLOBL data67<>(SB), RODATA|NOPTR, $16
+DATA data67<>+0(SB)/8, $0x0020000000000000
+DATA data67<>+8(SB)/8, $0x0020000000000000
+DATA data67<>+16(SB)/8, $0x0020000000000000
+DATA data67<>+24(SB)/8, $0x0020000000000000
+GLOBL data67<>(SB), RODATA|NOPTR, $32
 
-DATA data68<>+0(SB)/8, $0x409c1e0000000000
-DATA data68<>+8(SB)/8, $0x409c1e0000000000
+DATA data68<>+0(SB)/8, $0x40e517f000000000
+DATA data68<>+8(SB)/8, $0x40e517f000000000
 GLOBL data68<>(SB), RODATA|NOPTR, $16
 
-DATA data69<>+0(SB)/8, $0x3f323456789abcdf
-DATA data69<>+8(SB)/8, $0x3f323456789abcdf
+DATA data69<>+0(SB)/8, $0x3ee845c8a0ce5129
+DATA data69<>+8(SB)/8, $0x3ee845c8a0ce5129
 GLOBL data69<>(SB), RODATA|NOPTR, $16
 
-DATA data70<>+0(SB)/8, $0x3f323456789abcdf
-GLOBL data70<>(SB), RODATA|NOPTR, $8
+DATA data70<>+0(SB)/8, $0xc0f5180000000000
+DATA data70<>+8(SB)/8, $0xc0f5180000000000
+GLOBL data70<>(SB), RODATA|NOPTR, $16
 
 DATA data71<>+0(SB)/8, $0x409c1e0000000000
-GLOBL data71<>(SB), RODATA|NOPTR, $8
+DATA data71<>+8(SB)/8, $0x409c1e0000000000
+GLOBL data71<>(SB), RODATA|NOPTR, $16
 
-DATA data72<>+0(SB)/8, $0xc0f5180000000000
-GLOBL data72<>(SB), RODATA|NOPTR, $8
+DATA data72<>+0(SB)/8, $0x3f323456789abcdf
+DATA data72<>+8(SB)/8, $0x3f323456789abcdf
+GLOBL data72<>(SB), RODATA|NOPTR, $16
 
-DATA data73<>+0(SB)/8, $0x3ee845c8a0ce5129
+DATA data73<>+0(SB)/8, $0x3f323456789abcdf
 GLOBL data73<>(SB), RODATA|NOPTR, $8
 
-DATA data74<>+0(SB)/8, $0x40e517f000000000
+DATA data74<>+0(SB)/8, $0x409c1e0000000000
 GLOBL data74<>(SB), RODATA|NOPTR, $8
 
-DATA data75<>+0(SB)/8, $0xffffffffffffffff
-DATA data75<>+8(SB)/8, $0xffffffffffffffff
-DATA data75<>+16(SB)/8, $0xffffffffffffffff
-DATA data75<>+24(SB)/8, $0xffffffffffffffff
-DATA data75<>+32(SB)/8, $0xffffffffffffffff
-DATA data75<>+40(SB)/8, $0xffffffffffffffff
-DATA data75<>+48(SB)/8, $0xffffffffffffffff
-DATA data75<>+56(SB)/8, $0xffffffffffffffff
-GLOBL data75<>(SB), RODATA|NOPTR, $64
+DATA data75<>+0(SB)/8, $0xc0f5180000000000
+GLOBL data75<>(SB), RODATA|NOPTR, $8
 
-DATA data76<>+0(SB)/8, $0x0405060700010203
-DATA data76<>+8(SB)/8, $0x0c0d0e0f08090a0b
-GLOBL data76<>(SB), RODATA|NOPTR, $16
+DATA data76<>+0(SB)/8, $0x3ee845c8a0ce5129
+GLOBL data76<>(SB), RODATA|NOPTR, $8
 
-DATA data77<>+0(SB)/4, $0x00000001
-GLOBL data77<>(SB), RODATA|NOPTR, $4
+DATA data77<>+0(SB)/8, $0x40e517f000000000
+GLOBL data77<>(SB), RODATA|NOPTR, $8
 
-DATA data78<>+0(SB)/8, $0x0000000100000001
-DATA data78<>+8(SB)/8, $0x0000000100000001
-DATA data78<>+16(SB)/8, $0x0000000100000001
-DATA data78<>+24(SB)/8, $0x0000000100000001
-GLOBL data78<>(SB), RODATA|NOPTR, $32
+DATA data78<>+0(SB)/8, $0xffffffffffffffff
+DATA data78<>+8(SB)/8, $0xffffffffffffffff
+DATA data78<>+16(SB)/8, $0xffffffffffffffff
+DATA data78<>+24(SB)/8, $0xffffffffffffffff
+DATA data78<>+32(SB)/8, $0xffffffffffffffff
+DATA data78<>+40(SB)/8, $0xffffffffffffffff
+DATA data78<>+48(SB)/8, $0xffffffffffffffff
+DATA data78<>+56(SB)/8, $0xffffffffffffffff
+GLOBL data78<>(SB), RODATA|NOPTR, $64
 
 DATA data79<>+0(SB)/8, $0x0405060700010203
 DATA data79<>+8(SB)/8, $0x0c0d0e0f08090a0b
-DATA data79<>+16(SB)/8, $0x0405060700010203
-DATA data79<>+24(SB)/8, $0x0c0d0e0f08090a0b
-GLOBL data79<>(SB), RODATA|NOPTR, $32
+GLOBL data79<>(SB), RODATA|NOPTR, $16
 
-DATA data80<>+0(SB)/8, $0x0405060700010203
-DATA data80<>+8(SB)/8, $0x0c0d0e0f08090a0b
-DATA data80<>+16(SB)/8, $0x0405060700010203
-DATA data80<>+24(SB)/8, $0x0c0d0e0f08090a0b
-DATA data80<>+32(SB)/8, $0x0405060700010203
-DATA data80<>+40(SB)/8, $0x0c0d0e0f08090a0b
-DATA data80<>+48(SB)/8, $0x0405060700010203
-DATA data80<>+56(SB)/8, $0x0c0d0e0f08090a0b
-GLOBL data80<>(SB), RODATA|NOPTR, $64
+DATA data80<>+0(SB)/4, $0x00000001
+GLOBL data80<>(SB), RODATA|NOPTR, $4
+
+DATA data81<>+0(SB)/8, $0x0000000100000001
+DATA data81<>+8(SB)/8, $0x0000000100000001
+DATA data81<>+16(SB)/8, $0x0000000100000001
+DATA data81<>+24(SB)/8, $0x0000000100000001
+GLOBL data81<>(SB), RODATA|NOPTR, $32
+
+DATA data82<>+0(SB)/8, $0x0405060700010203
+DATA data82<>+8(SB)/8, $0x0c0d0e0f08090a0b
+DATA data82<>+16(SB)/8, $0x0405060700010203
+DATA data82<>+24(SB)/8, $0x0c0d0e0f08090a0b
+GLOBL data82<>(SB), RODATA|NOPTR, $32
+
+DATA data83<>+0(SB)/8, $0x0405060700010203
+DATA data83<>+8(SB)/8, $0x0c0d0e0f08090a0b
+DATA data83<>+16(SB)/8, $0x0405060700010203
+DATA data83<>+24(SB)/8, $0x0c0d0e0f08090a0b
+DATA data83<>+32(SB)/8, $0x0405060700010203
+DATA data83<>+40(SB)/8, $0x0c0d0e0f08090a0b
+DATA data83<>+48(SB)/8, $0x0405060700010203
+DATA data83<>+56(SB)/8, $0x0c0d0e0f08090a0b
+GLOBL data83<>(SB), RODATA|NOPTR, $64

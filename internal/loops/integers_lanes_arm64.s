@@ -8,2708 +8,1810 @@
 // func lanesCrossfadeNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, t_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCrossfadeNEON(SB), NOSPLIT, $96-80
 	NO_LOCAL_POINTERS
-	// integers.go:11: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVD        $256, R1
-	MOVD        t_arg+48(FP), R2
-	SUB         R2, R1, R1
-	// integers.go:11: for i := range dst {
-	MOVD        a_len+24(FP), R3
-	MOVD        $0, R5
-	CMP         $0, R3
-	BLS         block10
-	// integers.go:11: for i := range dst {
-	MOVD        b_len+40(FP), R4
-	CMP         $0, R4
-	BLS         block10
-	// integers.go:11: for i := range dst {
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R5
-	CMP         R4, R5
-	CSEL        LO, R5, R4, R5
-	CMP         R0, R5
-	CSEL        LO, R5, R0, R5
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        a_ptr+16(FP), R7
-	SUB         R7, R6, R6
-	SUB         $1, R5, R7
-	SUB         $1, R6, R6
-	CMP         R6, R7
-	BHI         block14
-	// integers.go:11: for i := range dst {
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        b_ptr+32(FP), R8
-	SUB         R8, R6, R6
-	SUB         $1, R6, R6
-	CMP         R6, R7
-	BHI         block15
-	// integers.go:11: for i := range dst {
-	CMP         $16, R5
-	BLO         block6
-	// integers.go:11: for i := range dst {
-	SUB         $16, R5, R6
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVD        a_ptr+16(FP), R7
-	ADD         R5, R7, R8
-	WORD        $0x3cdf0100 // ldur q0, [x8,#-16]
-	WORD        $0x2f08a401 // uxtl v1.8h, v0.8b
-	WORD        $0x6f08a400 // uxtl2 v0.8h, v0.16b
-	WORD        $0x4e020c22 // dup v2.8h, w1
-	WORD        $0x4e629c21 // mul v1.8h, v1.8h, v2.8h
-	WORD        $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
-	MOVD        b_ptr+32(FP), R8
-	ADD         R5, R8, R9
-	WORD        $0x3cdf0123 // ldur q3, [x9,#-16]
-	WORD        $0x2f08a464 // uxtl v4.8h, v3.8b
-	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
-	WORD        $0x4e020c45 // dup v5.8h, w2
-	WORD        $0x4e659481 // mla v1.8h, v4.8h, v5.8h
-	WORD        $0x4e659460 // mla v0.8h, v3.8h, v5.8h
-	WORD        $0x4e005820 // uzp2 v0.16b, v1.16b, v0.16b
-	// integers.go:11: for i := range dst {
-	MOVD        $0, R10
-	CMP         $33, R5
-	BLO         block3
-	// integers.go:11: for i := range dst {
-	SUB         $32, R5, R9
-	MOVD        dst_ptr+0(FP), R11
+#line 11 "integers.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done13
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVD $256, R1
+#line 12 "integers.go"
+	MOVD t_arg+48(FP), R2; SUB R2, R1, R1
+#line 11 "integers.go" // for i := range dst {
+	MOVD $0, R5; CMP $6, R0; BLO block10
+#line 11 "integers.go"
+	MOVD a_len+24(FP), R3; CMP $0, R3; BLS block10
+#line 11 "integers.go"
+	MOVD b_len+40(FP), R4; CMP $0, R4; BLS block10; CMP R3, R0; CSEL LO, R0, R3, R5; CMP R4, R5; CSEL LO, R5, R4, R5; CMP R0, R5; CSEL LO, R5, R0, R5
+#line 11 "integers.go"
+	MOVD dst_ptr+0(FP), R6
+#line 11 "integers.go"
+	MOVD a_ptr+16(FP), R7; SUB R7, R6, R6; SUB $1, R5, R7; SUB $1, R6, R6; CMP R6, R7; BHI block14
+#line 11 "integers.go"
+	MOVD dst_ptr+0(FP), R6
+#line 11 "integers.go"
+	MOVD b_ptr+32(FP), R8; SUB R8, R6, R6; SUB $1, R6, R6; CMP R6, R7; BHI block15; CMP $16, R5; BLO block6; SUB $16, R5, R6
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVD a_ptr+16(FP), R7; ADD R5, R7, R8; WORD $0x3cdf0100 /* ldur q0, [x8,#-16] */; WORD $0x2f08a401 /* uxtl v1.8h, v0.8b */
+#line 12 "integers.go"
+	WORD $0x6f08a400 /* uxtl2 v0.8h, v0.16b */; WORD $0x4e020c22 /* dup v2.8h, w1 */; WORD $0x4e629c21 /* mul v1.8h, v1.8h, v2.8h */
+#line 12 "integers.go"
+	WORD $0x4e629c00 /* mul v0.8h, v0.8h, v2.8h */
+#line 12 "integers.go"
+	MOVD b_ptr+32(FP), R8; ADD R5, R8, R9; WORD $0x3cdf0123 /* ldur q3, [x9,#-16] */; WORD $0x2f08a464 /* uxtl v4.8h, v3.8b */
+#line 12 "integers.go"
+	WORD $0x6f08a463 /* uxtl2 v3.8h, v3.16b */; WORD $0x4e020c45 /* dup v5.8h, w2 */; WORD $0x4e659481 /* mla v1.8h, v4.8h, v5.8h */
+#line 12 "integers.go"
+	WORD $0x4e659460 /* mla v0.8h, v3.8h, v5.8h */; WORD $0x4e005820 /* uzp2 v0.16b, v1.16b, v0.16b */
+#line 11 "integers.go" // for i := range dst {
+	MOVD $0, R10; CMP $33, R5; BLO block3; SUB $32, R5, R9
+#line 11 "integers.go"
+	MOVD dst_ptr+0(FP), R11
 
 loop1:
-	// integers.go:11: for i := range dst {
-	ORR         $16383, R10, R12
-	CMP         R12, R9
-	CSEL        LO, R9, R12, R12
-	PCALIGN     $16
+#line 11 "integers.go"
+	ORR $16383, R10, R12; CMP R12, R9; CSEL LO, R9, R12, R12; PCALIGN $16
 
 loop2:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	ADD         R10, R7, R13
-	WORD        $0xad400da1 // ldp q1, q3, [x13]
-	WORD        $0x2f08a424 // uxtl v4.8h, v1.8b
-	WORD        $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	WORD        $0x2f08a466 // uxtl v6.8h, v3.8b
-	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
-	WORD        $0x4e629c84 // mul v4.8h, v4.8h, v2.8h
-	WORD        $0x4e629c21 // mul v1.8h, v1.8h, v2.8h
-	WORD        $0x4e629cc6 // mul v6.8h, v6.8h, v2.8h
-	WORD        $0x4e629c63 // mul v3.8h, v3.8h, v2.8h
-	ADD         R10, R8, R13
-	WORD        $0xad4021a7 // ldp q7, q8, [x13]
-	WORD        $0x2f08a4e9 // uxtl v9.8h, v7.8b
-	WORD        $0x6f08a4e7 // uxtl2 v7.8h, v7.16b
-	WORD        $0x2f08a50a // uxtl v10.8h, v8.8b
-	WORD        $0x6f08a508 // uxtl2 v8.8h, v8.16b
-	WORD        $0x4e659524 // mla v4.8h, v9.8h, v5.8h
-	WORD        $0x4e6594e1 // mla v1.8h, v7.8h, v5.8h
-	WORD        $0x4e659546 // mla v6.8h, v10.8h, v5.8h
-	WORD        $0x4e659503 // mla v3.8h, v8.8h, v5.8h
-	WORD        $0x4e015881 // uzp2 v1.16b, v4.16b, v1.16b
-	WORD        $0x4e0358c3 // uzp2 v3.16b, v6.16b, v3.16b
-	ADD         R10, R11, R13
-	WORD        $0xad000da1 // stp q1, q3, [x13]
-	// integers.go:11: for i := range dst {
-	ADD         $32, R10, R10
-	CMP         R12, R10
-	BLO         loop2
-	// integers.go:11: for i := range dst {
-	CMP         R9, R10
-	BLO         rare16
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	ADD R10, R7, R13; WORD $0xad400da1 /* ldp q1, q3, [x13] */; WORD $0x2f08a424 /* uxtl v4.8h, v1.8b */; WORD $0x6f08a421 /* uxtl2 v1.8h, v1.16b */
+#line 12 "integers.go"
+	WORD $0x2f08a466 /* uxtl v6.8h, v3.8b */; WORD $0x6f08a463 /* uxtl2 v3.8h, v3.16b */; WORD $0x4e629c84 /* mul v4.8h, v4.8h, v2.8h */
+#line 12 "integers.go"
+	WORD $0x4e629c21 /* mul v1.8h, v1.8h, v2.8h */; WORD $0x4e629cc6 /* mul v6.8h, v6.8h, v2.8h */; WORD $0x4e629c63 /* mul v3.8h, v3.8h, v2.8h */
+#line 12 "integers.go"
+	ADD R10, R8, R13; WORD $0xad4021a7 /* ldp q7, q8, [x13] */; WORD $0x2f08a4e9 /* uxtl v9.8h, v7.8b */; WORD $0x6f08a4e7 /* uxtl2 v7.8h, v7.16b */
+#line 12 "integers.go"
+	WORD $0x2f08a50a /* uxtl v10.8h, v8.8b */; WORD $0x6f08a508 /* uxtl2 v8.8h, v8.16b */; WORD $0x4e659524 /* mla v4.8h, v9.8h, v5.8h */
+#line 12 "integers.go"
+	WORD $0x4e6594e1 /* mla v1.8h, v7.8h, v5.8h */; WORD $0x4e659546 /* mla v6.8h, v10.8h, v5.8h */; WORD $0x4e659503 /* mla v3.8h, v8.8h, v5.8h */
+#line 12 "integers.go"
+	WORD $0x4e015881 /* uzp2 v1.16b, v4.16b, v1.16b */; WORD $0x4e0358c3 /* uzp2 v3.16b, v6.16b, v3.16b */; ADD R10, R11, R13
+#line 12 "integers.go"
+	WORD $0xad000da1 /* stp q1, q3, [x13] */
+#line 11 "integers.go" // for i := range dst {
+	ADD $32, R10, R10; CMP R12, R10; BLO loop2; CMP R9, R10; BLO rare16
 
 block3:
-	// integers.go:11: for i := range dst {
-	SUB         R10, R5, R9
-	CMP         $17, R9
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R11
+#line 11 "integers.go"
+	SUB R10, R5, R9; CMP $17, R9; BLO block5
+#line 11 "integers.go"
+	MOVD dst_ptr+0(FP), R11
 
 loop4:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	WORD        $0x3cea68e1 // ldr q1, [x7,x10]
-	WORD        $0x2f08a423 // uxtl v3.8h, v1.8b
-	WORD        $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	WORD        $0x4e629c63 // mul v3.8h, v3.8h, v2.8h
-	WORD        $0x4e629c21 // mul v1.8h, v1.8h, v2.8h
-	WORD        $0x3cea6904 // ldr q4, [x8,x10]
-	WORD        $0x2f08a486 // uxtl v6.8h, v4.8b
-	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
-	WORD        $0x4e6594c3 // mla v3.8h, v6.8h, v5.8h
-	WORD        $0x4e659481 // mla v1.8h, v4.8h, v5.8h
-	WORD        $0x4e015861 // uzp2 v1.16b, v3.16b, v1.16b
-	WORD        $0x3caa6961 // str q1, [x11,x10]
-	// integers.go:11: for i := range dst {
-	ADD         $16, R10, R10
-	CMP         R6, R10
-	BLO         loop4
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	WORD $0x3cea68e1 /* ldr q1, [x7,x10] */; WORD $0x2f08a423 /* uxtl v3.8h, v1.8b */; WORD $0x6f08a421 /* uxtl2 v1.8h, v1.16b */
+#line 12 "integers.go"
+	WORD $0x4e629c63 /* mul v3.8h, v3.8h, v2.8h */; WORD $0x4e629c21 /* mul v1.8h, v1.8h, v2.8h */; WORD $0x3cea6904 /* ldr q4, [x8,x10] */
+#line 12 "integers.go"
+	WORD $0x2f08a486 /* uxtl v6.8h, v4.8b */; WORD $0x6f08a484 /* uxtl2 v4.8h, v4.16b */; WORD $0x4e6594c3 /* mla v3.8h, v6.8h, v5.8h */
+#line 12 "integers.go"
+	WORD $0x4e659481 /* mla v1.8h, v4.8h, v5.8h */; WORD $0x4e015861 /* uzp2 v1.16b, v3.16b, v1.16b */; WORD $0x3caa6961 /* str q1, [x11,x10] */
+#line 11 "integers.go" // for i := range dst {
+	ADD $16, R10, R10; CMP R6, R10; BLO loop4
 
 block5:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVD        dst_ptr+0(FP), R11
-	ADD         R5, R11, R6
-	WORD        $0x3c9f00c0 // stur q0, [x6,#-16]
-	JMP         block9
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVD dst_ptr+0(FP), R11; ADD R5, R11, R6; WORD $0x3c9f00c0 /* stur q0, [x6,#-16] */; JMP block9
 
 block6:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	CMP         $8, R5
-	BLO         block7
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVD        a_ptr+16(FP), R7
-	WORD        $0xfd4000e0 // ldr d0, [x7]
-	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD        $0x4e020c21 // dup v1.8h, w1
-	WORD        $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	MOVD        b_ptr+32(FP), R8
-	WORD        $0xfd400102 // ldr d2, [x8]
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x4e020c43 // dup v3.8h, w2
-	WORD        $0x4e639440 // mla v0.8h, v2.8h, v3.8h
-	WORD        $0x0f088400 // shrn v0.8b, v0.8h, #8
-	ADD         R5, R7, R6
-	WORD        $0xfc5f80c2 // ldur d2, [x6,#-8]
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x4e619c41 // mul v1.8h, v2.8h, v1.8h
-	ADD         R5, R8, R6
-	WORD        $0xfc5f80c2 // ldur d2, [x6,#-8]
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x4e639441 // mla v1.8h, v2.8h, v3.8h
-	WORD        $0x0f088421 // shrn v1.8b, v1.8h, #8
-	MOVD        dst_ptr+0(FP), R11
-	WORD        $0xfd000160 // str d0, [x11]
-	ADD         R5, R11, R6
-	WORD        $0xfc1f80c1 // stur d1, [x6,#-8]
-	JMP         block9
+#line 12 "integers.go"
+	CMP $8, R5; BLO block7
+#line 12 "integers.go"
+	MOVD a_ptr+16(FP), R7; WORD $0xfd4000e0 /* ldr d0, [x7] */; WORD $0x2f08a400 /* uxtl v0.8h, v0.8b */; WORD $0x4e020c21 /* dup v1.8h, w1 */
+#line 12 "integers.go"
+	WORD $0x4e619c00 /* mul v0.8h, v0.8h, v1.8h */
+#line 12 "integers.go"
+	MOVD b_ptr+32(FP), R8; WORD $0xfd400102 /* ldr d2, [x8] */; WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x4e020c43 /* dup v3.8h, w2 */
+#line 12 "integers.go"
+	WORD $0x4e639440 /* mla v0.8h, v2.8h, v3.8h */; WORD $0x0f088400 /* shrn v0.8b, v0.8h, #8 */; ADD R5, R7, R6; WORD $0xfc5f80c2 /* ldur d2, [x6,#-8] */
+#line 12 "integers.go"
+	WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x4e619c41 /* mul v1.8h, v2.8h, v1.8h */; ADD R5, R8, R6; WORD $0xfc5f80c2 /* ldur d2, [x6,#-8] */
+#line 12 "integers.go"
+	WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x4e639441 /* mla v1.8h, v2.8h, v3.8h */; WORD $0x0f088421 /* shrn v1.8b, v1.8h, #8 */
+#line 12 "integers.go"
+	MOVD dst_ptr+0(FP), R11; WORD $0xfd000160 /* str d0, [x11] */; ADD R5, R11, R6; WORD $0xfc1f80c1 /* stur d1, [x6,#-8] */; JMP block9
 
 block7:
-	// integers.go:11: for i := range dst {
-	CMP         $4, R5
-	BLO         block8
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVD        a_ptr+16(FP), R7
-	WORD        $0xbd4000e0 // ldr s0, [x7]
-	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD        $0x4e020c21 // dup v1.8h, w1
-	WORD        $0x0e619c00 // mul v0.4h, v0.4h, v1.4h
-	MOVD        b_ptr+32(FP), R8
-	WORD        $0xbd400102 // ldr s2, [x8]
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x4e020c43 // dup v3.8h, w2
-	WORD        $0x0e639440 // mla v0.4h, v2.4h, v3.4h
-	WORD        $0x0f088400 // shrn v0.8b, v0.8h, #8
-	ADD         R5, R7, R6
-	WORD        $0xbc5fc0c2 // ldur s2, [x6,#-4]
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x0e619c41 // mul v1.4h, v2.4h, v1.4h
-	ADD         R5, R8, R6
-	WORD        $0xbc5fc0c2 // ldur s2, [x6,#-4]
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x0e639441 // mla v1.4h, v2.4h, v3.4h
-	WORD        $0x0f088421 // shrn v1.8b, v1.8h, #8
-	MOVD        dst_ptr+0(FP), R11
-	WORD        $0xbd000160 // str s0, [x11]
-	ADD         R5, R11, R6
-	WORD        $0xbc1fc0c1 // stur s1, [x6,#-4]
-	JMP         block9
+#line 11 "integers.go" // for i := range dst {
+	CMP $4, R5; BLO block8
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	MOVD a_ptr+16(FP), R7; WORD $0xbd4000e0 /* ldr s0, [x7] */; WORD $0x2f08a400 /* uxtl v0.8h, v0.8b */; WORD $0x4e020c21 /* dup v1.8h, w1 */
+#line 12 "integers.go"
+	WORD $0x0e619c00 /* mul v0.4h, v0.4h, v1.4h */
+#line 12 "integers.go"
+	MOVD b_ptr+32(FP), R8; WORD $0xbd400102 /* ldr s2, [x8] */; WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x4e020c43 /* dup v3.8h, w2 */
+#line 12 "integers.go"
+	WORD $0x0e639440 /* mla v0.4h, v2.4h, v3.4h */; WORD $0x0f088400 /* shrn v0.8b, v0.8h, #8 */; ADD R5, R7, R6; WORD $0xbc5fc0c2 /* ldur s2, [x6,#-4] */
+#line 12 "integers.go"
+	WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x0e619c41 /* mul v1.4h, v2.4h, v1.4h */; ADD R5, R8, R6; WORD $0xbc5fc0c2 /* ldur s2, [x6,#-4] */
+#line 12 "integers.go"
+	WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x0e639441 /* mla v1.4h, v2.4h, v3.4h */; WORD $0x0f088421 /* shrn v1.8b, v1.8h, #8 */
+#line 12 "integers.go"
+	MOVD dst_ptr+0(FP), R11; WORD $0xbd000160 /* str s0, [x11] */; ADD R5, R11, R6; WORD $0xbc1fc0c1 /* stur s1, [x6,#-4] */; JMP block9
 
 block8:
-	MOVD        $0, R5
+#line 12 "integers.go"
+	MOVD $0, R5
 
 block9:
-	// integers.go:11: for i := range dst {
-	CMP         R0, R5
-	BEQ         done13
+#line 11 "integers.go" // for i := range dst {
+	CMP R0, R5; BEQ done13
 
 block10:
-	MOVD        b_len+40(FP), R4
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+#line 11 "integers.go"
+	MOVD a_len+24(FP), R3
+#line 11 "integers.go"
+	MOVD b_len+40(FP), R4
+#line 11 "integers.go"
+	MOVD dst_ptr+0(FP), R11
+#line 11 "integers.go"
+	MOVD b_ptr+32(FP), R8
+#line 11 "integers.go"
+	MOVD a_ptr+16(FP), R7
 
 loop11:
-	// integers.go:11: for i := range dst {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield17
+#line 11 "integers.go"
+	ORR $16383, R5, R6; CMP R6, R0; CSEL LT, R0, R6, R6
 
-block12:
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	CMP         R3, R5
-	BHS         done20
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVBU       (R7)(R5), R6
-	MULW        R1, R6, R6
-	CMP         R4, R5
-	BHS         done19
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVBU       (R8)(R5), R9
-	MULW        R2, R9, R9
-	ADD         R6, R9, R6
-	UBFX        $8, R6, $8, R6
-	CMP         R0, R5
-	BHS         done18
-	// integers.go:12: dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
-	MOVBU       R6, (R11)(R5)
-	// integers.go:11: for i := range dst {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop11
+loop12:
+#line 12 "integers.go" // dst[i] = byte((int(a[i])*(256-t) + int(b[i])*t) >> 8)
+	CMP R3, R5; BHS done20; MOVBU (R7)(R5), R9; MULW R1, R9, R9; CMP R4, R5; BHS done19; MOVBU (R8)(R5), R10; MULW R2, R10, R10; ADD R9, R10, R9
+#line 12 "integers.go"
+	UBFX $8, R9, $8, R9; CMP R0, R5; BHS done18; MOVBU R9, (R11)(R5)
+#line 11 "integers.go" // for i := range dst {
+	ADD $1, R5, R5; CMP R6, R5; BLT loop12; CMP R0, R5; BLT rare17
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+56(FP)
-	RET
+#line 11 "integers.go"
+	MOVD $0, R0
+#line 11 "integers.go"
+	MOVD R0, r0+56(FP); RET
 
 block14:
-	MOVD        $0, R5
-	JMP         block10
+#line 11 "integers.go"
+	MOVD $0, R5; JMP block10
 
 block15:
-	MOVD        $0, R5
-	JMP         block10
+#line 11 "integers.go"
+	MOVD $0, R5; JMP block10
 
 rare16:
-	// integers.go:11: for i := range dst {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop1
-	MOVD        R10, 88(RSP)
-	MOVD        R9, 96(RSP)
-	FMOVQ       F0, 48(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F2, 16(RSP)
-	MOVD        R6, 80(RSP)
-	MOVD        R5, 72(RSP)
-	MOVD        R1, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R3
-	MOVD        b_len+40(FP), R4
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
-	MOVD        88(RSP), R10
-	MOVD        96(RSP), R9
-	FMOVQ       48(RSP), F0
-	FMOVQ       32(RSP), F5
-	FMOVQ       16(RSP), F2
-	MOVD        80(RSP), R6
-	MOVD        72(RSP), R5
-	MOVD        t_arg+48(FP), R2
-	MOVD        64(RSP), R1
-	JMP         loop1
+#line 11 "integers.go"
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R10, 88(RSP); MOVD R9, 96(RSP); FMOVQ F0, 48(RSP); FMOVQ F5, 32(RSP); FMOVQ F2, 16(RSP); MOVD R6, 80(RSP)
+#line 11 "integers.go"
+	MOVD R5, 72(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 11 "integers.go"
+	MOVD a_len+24(FP), R3
+#line 11 "integers.go"
+	MOVD b_len+40(FP), R4
+#line 11 "integers.go"
+	MOVD dst_len+8(FP), R0
+#line 11 "integers.go"
+	MOVD dst_ptr+0(FP), R11
+#line 11 "integers.go"
+	MOVD b_ptr+32(FP), R8
+#line 11 "integers.go"
+	MOVD a_ptr+16(FP), R7; MOVD 88(RSP), R10; MOVD 96(RSP), R9; FMOVQ 48(RSP), F0; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F2; MOVD 80(RSP), R6; MOVD 72(RSP), R5
+#line 11 "integers.go"
+	MOVD t_arg+48(FP), R2; MOVD 64(RSP), R1; JMP loop1
 
-yield17:
-	MOVD        R5, 72(RSP)
-	MOVD        R1, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        72(RSP), R5
-	MOVD        a_len+24(FP), R3
-	MOVD        b_len+40(FP), R4
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
-	MOVD        t_arg+48(FP), R2
-	MOVD        64(RSP), R1
-	JMP         block12
+rare17:
+#line 11 "integers.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop11; MOVD R5, 72(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 11 "integers.go"
+	MOVD a_len+24(FP), R3
+#line 11 "integers.go"
+	MOVD b_len+40(FP), R4
+#line 11 "integers.go"
+	MOVD dst_len+8(FP), R0; MOVD 72(RSP), R5
+#line 11 "integers.go"
+	MOVD dst_ptr+0(FP), R11
+#line 11 "integers.go"
+	MOVD b_ptr+32(FP), R8
+#line 11 "integers.go"
+	MOVD a_ptr+16(FP), R7
+#line 11 "integers.go"
+	MOVD t_arg+48(FP), R2; MOVD 64(RSP), R1; JMP loop11
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+56(FP)
-	MOVD        R5, r1+64(FP)
-	MOVD        R0, r2+72(FP)
-	RET
+#line 11 "integers.go"
+	MOVD $1, R1
+#line 11 "integers.go"
+	MOVD R1, r0+56(FP)
+#line 11 "integers.go"
+	MOVD R5, r1+64(FP)
+#line 11 "integers.go"
+	MOVD R0, r2+72(FP); RET
 
 done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+56(FP)
-	MOVD        R5, r1+64(FP)
-	MOVD        R4, r2+72(FP)
-	RET
+#line 11 "integers.go"
+	MOVD $1, R1
+#line 11 "integers.go"
+	MOVD R1, r0+56(FP)
+#line 11 "integers.go"
+	MOVD R5, r1+64(FP)
+#line 11 "integers.go"
+	MOVD R4, r2+72(FP); RET
 
 done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+56(FP)
-	MOVD        R5, r1+64(FP)
-	MOVD        R3, r2+72(FP)
-	RET
+#line 11 "integers.go"
+	MOVD $1, R1
+#line 11 "integers.go"
+	MOVD R1, r0+56(FP)
+#line 11 "integers.go"
+	MOVD R5, r1+64(FP)
+#line 11 "integers.go"
+	MOVD R3, r2+72(FP); RET
 
 // func lanesCompositeNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, alpha_ptr unsafe.Pointer, alpha_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesCompositeNEON(SB), NOSPLIT, $64-72
 	NO_LOCAL_POINTERS
-	// integers.go:18: for i, a := range alpha {
-	MOVD        alpha_len+40(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// integers.go:18: for i, a := range alpha {
-	MOVD        src_len+24(FP), R1
-	MOVD        $0, R3
-	CMP         $0, R1
-	BLS         block10
-	// integers.go:18: for i, a := range alpha {
-	MOVD        dst_len+8(FP), R2
-	CMP         $0, R2
-	BLS         block10
-	// integers.go:18: for i, a := range alpha {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        alpha_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R3, R5
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block14
-	// integers.go:18: for i, a := range alpha {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        src_ptr+16(FP), R6
-	SUB         R6, R4, R4
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block15
-	// integers.go:18: for i, a := range alpha {
-	CMP         $16, R3
-	BLO         block6
-	// integers.go:18: for i, a := range alpha {
-	SUB         $16, R3, R4
-	MOVD        alpha_ptr+32(FP), R5
-	ADD         R3, R5, R6
-	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVD        src_ptr+16(FP), R6
-	ADD         R3, R6, R7
-	WORD        $0x3cdf00e1 // ldur q1, [x7,#-16]
-	WORD        $0x2e20c022 // umull v2.8h, v1.8b, v0.8b
-	WORD        $0x6e20c021 // umull2 v1.8h, v1.16b, v0.16b
-	MOVD        dst_ptr+0(FP), R7
-	ADD         R3, R7, R8
-	WORD        $0x3cdf0103 // ldur q3, [x8,#-16]
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	WORD        $0x6e208480 // sub v0.16b, v4.16b, v0.16b
-	WORD        $0x2e208062 // umlal v2.8h, v3.8b, v0.8b
-	WORD        $0x6e208061 // umlal2 v1.8h, v3.16b, v0.16b
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x2e60c043 // umull v3.4s, v2.4h, v0.4h
-	WORD        $0x6e60c042 // umull2 v2.4s, v2.8h, v0.8h
-	WORD        $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
-	WORD        $0x2e60c023 // umull v3.4s, v1.4h, v0.4h
-	WORD        $0x6e60c021 // umull2 v1.4s, v1.8h, v0.8h
-	WORD        $0x4e415861 // uzp2 v1.8h, v3.8h, v1.8h
-	WORD        $0x0f098442 // shrn v2.8b, v2.8h, #7
-	WORD        $0x4f098422 // shrn2 v2.16b, v1.8h, #7
-	// integers.go:18: for i, a := range alpha {
-	MOVD        $0, R10
-	CMP         $33, R3
-	BLO         block3
-	// integers.go:18: for i, a := range alpha {
-	SUB         $32, R3, R9
+#line 18 "integers.go" // for i, a := range alpha {
+	MOVD alpha_len+40(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R3; CMP $4, R0; BLO block10
+#line 18 "integers.go"
+	MOVD src_len+24(FP), R1; CMP $0, R1; BLS block10
+#line 18 "integers.go"
+	MOVD dst_len+8(FP), R2; CMP $0, R2; BLS block10; CMP R1, R0; CSEL LO, R0, R1, R3; CMP R2, R3; CSEL LO, R3, R2, R3
+#line 18 "integers.go"
+	MOVD dst_ptr+0(FP), R4
+#line 18 "integers.go"
+	MOVD alpha_ptr+32(FP), R5; SUB R5, R4, R4; SUB $1, R3, R5; SUB $1, R4, R4; CMP R4, R5; BHI block14
+#line 18 "integers.go"
+	MOVD dst_ptr+0(FP), R4
+#line 18 "integers.go"
+	MOVD src_ptr+16(FP), R6; SUB R6, R4, R4; SUB $1, R4, R4; CMP R4, R5; BHI block15; CMP $16, R3; BLO block6; SUB $16, R3, R4
+#line 18 "integers.go"
+	MOVD alpha_ptr+32(FP), R5; ADD R3, R5, R6; WORD $0x3cdf00c0 /* ldur q0, [x6,#-16] */
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	MOVD src_ptr+16(FP), R6; ADD R3, R6, R7; WORD $0x3cdf00e1 /* ldur q1, [x7,#-16] */; WORD $0x2e20c022 /* umull v2.8h, v1.8b, v0.8b */
+#line 19 "integers.go"
+	WORD $0x6e20c021 /* umull2 v1.8h, v1.16b, v0.16b */
+#line 19 "integers.go"
+	MOVD dst_ptr+0(FP), R7; ADD R3, R7, R8; WORD $0x3cdf0103 /* ldur q3, [x8,#-16] */; WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */
+#line 19 "integers.go"
+	WORD $0x6e208480 /* sub v0.16b, v4.16b, v0.16b */; WORD $0x2e208062 /* umlal v2.8h, v3.8b, v0.8b */; WORD $0x6e208061 /* umlal2 v1.8h, v3.16b, v0.16b */
+#line 19 "integers.go"
+	MOVD $data0<>(SB), R27; FMOVQ (R27), F0; WORD $0x2e60c043 /* umull v3.4s, v2.4h, v0.4h */; WORD $0x6e60c042 /* umull2 v2.4s, v2.8h, v0.8h */
+#line 19 "integers.go"
+	WORD $0x4e425862 /* uzp2 v2.8h, v3.8h, v2.8h */; WORD $0x2e60c023 /* umull v3.4s, v1.4h, v0.4h */; WORD $0x6e60c021 /* umull2 v1.4s, v1.8h, v0.8h */
+#line 19 "integers.go"
+	WORD $0x4e415861 /* uzp2 v1.8h, v3.8h, v1.8h */; WORD $0x0f098442 /* shrn v2.8b, v2.8h, #7 */; WORD $0x4f098422 /* shrn2 v2.16b, v1.8h, #7 */
+#line 18 "integers.go" // for i, a := range alpha {
+	MOVD $0, R10; CMP $33, R3; BLO block3; SUB $32, R3, R9
 
 loop1:
-	// integers.go:18: for i, a := range alpha {
-	ORR         $16383, R10, R11
-	CMP         R11, R9
-	CSEL        LO, R9, R11, R11
-	PCALIGN     $16
+#line 18 "integers.go"
+	ORR $16383, R10, R11; CMP R11, R9; CSEL LO, R9, R11, R11; PCALIGN $16
 
 loop2:
-	// integers.go:18: for i, a := range alpha {
-	ADD         R10, R5, R12
-	WORD        $0xad400d81 // ldp q1, q3, [x12]
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	ADD         R10, R6, R12
-	WORD        $0xad401985 // ldp q5, q6, [x12]
-	WORD        $0x2e21c0a7 // umull v7.8h, v5.8b, v1.8b
-	WORD        $0x6e21c0a5 // umull2 v5.8h, v5.16b, v1.16b
-	WORD        $0x2e23c0c8 // umull v8.8h, v6.8b, v3.8b
-	WORD        $0x6e23c0c6 // umull2 v6.8h, v6.16b, v3.16b
-	ADD         R10, R7, R12
-	WORD        $0xad402989 // ldp q9, q10, [x12]
-	WORD        $0x6e218481 // sub v1.16b, v4.16b, v1.16b
-	WORD        $0x6e238483 // sub v3.16b, v4.16b, v3.16b
-	WORD        $0x2e218127 // umlal v7.8h, v9.8b, v1.8b
-	WORD        $0x6e218125 // umlal2 v5.8h, v9.16b, v1.16b
-	WORD        $0x2e238148 // umlal v8.8h, v10.8b, v3.8b
-	WORD        $0x6e238146 // umlal2 v6.8h, v10.16b, v3.16b
-	WORD        $0x2e60c0e1 // umull v1.4s, v7.4h, v0.4h
-	WORD        $0x6e60c0e3 // umull2 v3.4s, v7.8h, v0.8h
-	WORD        $0x4e435821 // uzp2 v1.8h, v1.8h, v3.8h
-	WORD        $0x2e60c0a3 // umull v3.4s, v5.4h, v0.4h
-	WORD        $0x6e60c0a5 // umull2 v5.4s, v5.8h, v0.8h
-	WORD        $0x4e455863 // uzp2 v3.8h, v3.8h, v5.8h
-	WORD        $0x2e60c105 // umull v5.4s, v8.4h, v0.4h
-	WORD        $0x6e60c107 // umull2 v7.4s, v8.8h, v0.8h
-	WORD        $0x4e4758a5 // uzp2 v5.8h, v5.8h, v7.8h
-	WORD        $0x2e60c0c7 // umull v7.4s, v6.4h, v0.4h
-	WORD        $0x6e60c0c6 // umull2 v6.4s, v6.8h, v0.8h
-	WORD        $0x4e4658e6 // uzp2 v6.8h, v7.8h, v6.8h
-	WORD        $0x0f098421 // shrn v1.8b, v1.8h, #7
-	WORD        $0x4f098461 // shrn2 v1.16b, v3.8h, #7
-	WORD        $0x0f0984a3 // shrn v3.8b, v5.8h, #7
-	WORD        $0x4f0984c3 // shrn2 v3.16b, v6.8h, #7
-	WORD        $0xad000d81 // stp q1, q3, [x12]
-	// integers.go:18: for i, a := range alpha {
-	ADD         $32, R10, R10
-	CMP         R11, R10
-	BLO         loop2
-	// integers.go:18: for i, a := range alpha {
-	CMP         R9, R10
-	BLO         rare16
+#line 18 "integers.go"
+	ADD R10, R5, R12; WORD $0xad400d81 /* ldp q1, q3, [x12] */
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	ADD R10, R6, R12; WORD $0xad401985 /* ldp q5, q6, [x12] */; WORD $0x2e21c0a7 /* umull v7.8h, v5.8b, v1.8b */
+#line 19 "integers.go"
+	WORD $0x6e21c0a5 /* umull2 v5.8h, v5.16b, v1.16b */; WORD $0x2e23c0c8 /* umull v8.8h, v6.8b, v3.8b */
+#line 19 "integers.go"
+	WORD $0x6e23c0c6 /* umull2 v6.8h, v6.16b, v3.16b */; ADD R10, R7, R12; WORD $0xad402989 /* ldp q9, q10, [x12] */
+#line 19 "integers.go"
+	WORD $0x6e218481 /* sub v1.16b, v4.16b, v1.16b */; WORD $0x6e238483 /* sub v3.16b, v4.16b, v3.16b */; WORD $0x2e218127 /* umlal v7.8h, v9.8b, v1.8b */
+#line 19 "integers.go"
+	WORD $0x6e218125 /* umlal2 v5.8h, v9.16b, v1.16b */; WORD $0x2e238148 /* umlal v8.8h, v10.8b, v3.8b */
+#line 19 "integers.go"
+	WORD $0x6e238146 /* umlal2 v6.8h, v10.16b, v3.16b */; WORD $0x2e60c0e1 /* umull v1.4s, v7.4h, v0.4h */
+#line 19 "integers.go"
+	WORD $0x6e60c0e3 /* umull2 v3.4s, v7.8h, v0.8h */; WORD $0x4e435821 /* uzp2 v1.8h, v1.8h, v3.8h */; WORD $0x2e60c0a3 /* umull v3.4s, v5.4h, v0.4h */
+#line 19 "integers.go"
+	WORD $0x6e60c0a5 /* umull2 v5.4s, v5.8h, v0.8h */; WORD $0x4e455863 /* uzp2 v3.8h, v3.8h, v5.8h */; WORD $0x2e60c105 /* umull v5.4s, v8.4h, v0.4h */
+#line 19 "integers.go"
+	WORD $0x6e60c107 /* umull2 v7.4s, v8.8h, v0.8h */; WORD $0x4e4758a5 /* uzp2 v5.8h, v5.8h, v7.8h */; WORD $0x2e60c0c7 /* umull v7.4s, v6.4h, v0.4h */
+#line 19 "integers.go"
+	WORD $0x6e60c0c6 /* umull2 v6.4s, v6.8h, v0.8h */; WORD $0x4e4658e6 /* uzp2 v6.8h, v7.8h, v6.8h */; WORD $0x0f098421 /* shrn v1.8b, v1.8h, #7 */
+#line 19 "integers.go"
+	WORD $0x4f098461 /* shrn2 v1.16b, v3.8h, #7 */; WORD $0x0f0984a3 /* shrn v3.8b, v5.8h, #7 */; WORD $0x4f0984c3 /* shrn2 v3.16b, v6.8h, #7 */
+#line 19 "integers.go"
+	WORD $0xad000d81 /* stp q1, q3, [x12] */
+#line 18 "integers.go" // for i, a := range alpha {
+	ADD $32, R10, R10; CMP R11, R10; BLO loop2; CMP R9, R10; BLO rare16
 
 block3:
-	// integers.go:18: for i, a := range alpha {
-	SUB         R10, R3, R9
-	CMP         $17, R9
-	BLO         block5
+#line 18 "integers.go"
+	SUB R10, R3, R9; CMP $17, R9; BLO block5
 
 loop4:
-	// integers.go:18: for i, a := range alpha {
-	WORD        $0x3cea68a1 // ldr q1, [x5,x10]
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	WORD        $0x3cea68c3 // ldr q3, [x6,x10]
-	WORD        $0x2e21c065 // umull v5.8h, v3.8b, v1.8b
-	WORD        $0x6e21c063 // umull2 v3.8h, v3.16b, v1.16b
-	WORD        $0x3cea68e6 // ldr q6, [x7,x10]
-	WORD        $0x6e218481 // sub v1.16b, v4.16b, v1.16b
-	WORD        $0x2e2180c5 // umlal v5.8h, v6.8b, v1.8b
-	WORD        $0x6e2180c3 // umlal2 v3.8h, v6.16b, v1.16b
-	WORD        $0x2e60c0a1 // umull v1.4s, v5.4h, v0.4h
-	WORD        $0x6e60c0a5 // umull2 v5.4s, v5.8h, v0.8h
-	WORD        $0x4e455821 // uzp2 v1.8h, v1.8h, v5.8h
-	WORD        $0x2e60c065 // umull v5.4s, v3.4h, v0.4h
-	WORD        $0x6e60c063 // umull2 v3.4s, v3.8h, v0.8h
-	WORD        $0x4e4358a3 // uzp2 v3.8h, v5.8h, v3.8h
-	WORD        $0x0f098421 // shrn v1.8b, v1.8h, #7
-	WORD        $0x4f098461 // shrn2 v1.16b, v3.8h, #7
-	WORD        $0x3caa68e1 // str q1, [x7,x10]
-	// integers.go:18: for i, a := range alpha {
-	ADD         $16, R10, R10
-	CMP         R4, R10
-	BLO         loop4
+#line 18 "integers.go"
+	WORD $0x3cea68a1 /* ldr q1, [x5,x10] */
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	WORD $0x3cea68c3 /* ldr q3, [x6,x10] */; WORD $0x2e21c065 /* umull v5.8h, v3.8b, v1.8b */; WORD $0x6e21c063 /* umull2 v3.8h, v3.16b, v1.16b */
+#line 19 "integers.go"
+	WORD $0x3cea68e6 /* ldr q6, [x7,x10] */; WORD $0x6e218481 /* sub v1.16b, v4.16b, v1.16b */; WORD $0x2e2180c5 /* umlal v5.8h, v6.8b, v1.8b */
+#line 19 "integers.go"
+	WORD $0x6e2180c3 /* umlal2 v3.8h, v6.16b, v1.16b */; WORD $0x2e60c0a1 /* umull v1.4s, v5.4h, v0.4h */; WORD $0x6e60c0a5 /* umull2 v5.4s, v5.8h, v0.8h */
+#line 19 "integers.go"
+	WORD $0x4e455821 /* uzp2 v1.8h, v1.8h, v5.8h */; WORD $0x2e60c065 /* umull v5.4s, v3.4h, v0.4h */; WORD $0x6e60c063 /* umull2 v3.4s, v3.8h, v0.8h */
+#line 19 "integers.go"
+	WORD $0x4e4358a3 /* uzp2 v3.8h, v5.8h, v3.8h */; WORD $0x0f098421 /* shrn v1.8b, v1.8h, #7 */; WORD $0x4f098461 /* shrn2 v1.16b, v3.8h, #7 */
+#line 19 "integers.go"
+	WORD $0x3caa68e1 /* str q1, [x7,x10] */
+#line 18 "integers.go" // for i, a := range alpha {
+	ADD $16, R10, R10; CMP R4, R10; BLO loop4
 
 block5:
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	WORD        $0x3c9f0102 // stur q2, [x8,#-16]
-	JMP         block9
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	WORD $0x3c9f0102 /* stur q2, [x8,#-16] */; JMP block9
 
 block6:
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	CMP         $8, R3
-	BLO         block7
-	// integers.go:18: for i, a := range alpha {
-	MOVD        alpha_ptr+32(FP), R5
-	WORD        $0xfd4000a0 // ldr d0, [x5]
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVD        src_ptr+16(FP), R6
-	WORD        $0xfd4000c1 // ldr d1, [x6]
-	WORD        $0x2e20c021 // umull v1.8h, v1.8b, v0.8b
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xfd4000e2 // ldr d2, [x7]
-	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
-	WORD        $0x2e208460 // sub v0.8b, v3.8b, v0.8b
-	WORD        $0x2e208041 // umlal v1.8h, v2.8b, v0.8b
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x2e60c022 // umull v2.4s, v1.4h, v0.4h
-	WORD        $0x6e60c021 // umull2 v1.4s, v1.8h, v0.8h
-	WORD        $0x4e415841 // uzp2 v1.8h, v2.8h, v1.8h
-	WORD        $0x0f098421 // shrn v1.8b, v1.8h, #7
-	// integers.go:18: for i, a := range alpha {
-	ADD         R3, R5, R4
-	WORD        $0xfc5f8082 // ldur d2, [x4,#-8]
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	ADD         R3, R6, R4
-	WORD        $0xfc5f8084 // ldur d4, [x4,#-8]
-	WORD        $0x2e22c084 // umull v4.8h, v4.8b, v2.8b
-	ADD         R3, R7, R4
-	WORD        $0xfc5f8085 // ldur d5, [x4,#-8]
-	WORD        $0x2e228462 // sub v2.8b, v3.8b, v2.8b
-	WORD        $0x2e2280a4 // umlal v4.8h, v5.8b, v2.8b
-	WORD        $0x2e60c082 // umull v2.4s, v4.4h, v0.4h
-	WORD        $0x6e60c080 // umull2 v0.4s, v4.8h, v0.8h
-	WORD        $0x4e405840 // uzp2 v0.8h, v2.8h, v0.8h
-	WORD        $0x0f098400 // shrn v0.8b, v0.8h, #7
-	WORD        $0xfd0000e1 // str d1, [x7]
-	WORD        $0xfc1f8080 // stur d0, [x4,#-8]
-	JMP         block9
+#line 19 "integers.go"
+	CMP $8, R3; BLO block7
+#line 18 "integers.go" // for i, a := range alpha {
+	MOVD alpha_ptr+32(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	MOVD src_ptr+16(FP), R6; WORD $0xfd4000c1 /* ldr d1, [x6] */; WORD $0x2e20c021 /* umull v1.8h, v1.8b, v0.8b */
+#line 19 "integers.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0xfd4000e2 /* ldr d2, [x7] */; WORD $0x6f07e7e3 /* movi v3.2d, #0xffffffffffffffff */
+#line 19 "integers.go"
+	WORD $0x2e208460 /* sub v0.8b, v3.8b, v0.8b */; WORD $0x2e208041 /* umlal v1.8h, v2.8b, v0.8b */; MOVD $data0<>(SB), R27; FMOVQ (R27), F0
+#line 19 "integers.go"
+	WORD $0x2e60c022 /* umull v2.4s, v1.4h, v0.4h */; WORD $0x6e60c021 /* umull2 v1.4s, v1.8h, v0.8h */; WORD $0x4e415841 /* uzp2 v1.8h, v2.8h, v1.8h */
+#line 19 "integers.go"
+	WORD $0x0f098421 /* shrn v1.8b, v1.8h, #7 */
+#line 18 "integers.go" // for i, a := range alpha {
+	ADD R3, R5, R4; WORD $0xfc5f8082 /* ldur d2, [x4,#-8] */
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	ADD R3, R6, R4; WORD $0xfc5f8084 /* ldur d4, [x4,#-8] */; WORD $0x2e22c084 /* umull v4.8h, v4.8b, v2.8b */; ADD R3, R7, R4
+#line 19 "integers.go"
+	WORD $0xfc5f8085 /* ldur d5, [x4,#-8] */; WORD $0x2e228462 /* sub v2.8b, v3.8b, v2.8b */; WORD $0x2e2280a4 /* umlal v4.8h, v5.8b, v2.8b */
+#line 19 "integers.go"
+	WORD $0x2e60c082 /* umull v2.4s, v4.4h, v0.4h */; WORD $0x6e60c080 /* umull2 v0.4s, v4.8h, v0.8h */; WORD $0x4e405840 /* uzp2 v0.8h, v2.8h, v0.8h */
+#line 19 "integers.go"
+	WORD $0x0f098400 /* shrn v0.8b, v0.8h, #7 */; WORD $0xfd0000e1 /* str d1, [x7] */; WORD $0xfc1f8080 /* stur d0, [x4,#-8] */; JMP block9
 
 block7:
-	// integers.go:18: for i, a := range alpha {
-	CMP         $4, R3
-	BLO         block8
-	// integers.go:18: for i, a := range alpha {
-	MOVD        alpha_ptr+32(FP), R5
-	WORD        $0xbd4000a0 // ldr s0, [x5]
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVD        src_ptr+16(FP), R6
-	WORD        $0xbd4000c1 // ldr s1, [x6]
-	WORD        $0x2e20c021 // umull v1.8h, v1.8b, v0.8b
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xbd4000e2 // ldr s2, [x7]
-	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
-	WORD        $0x2e208460 // sub v0.8b, v3.8b, v0.8b
-	WORD        $0x2e208041 // umlal v1.8h, v2.8b, v0.8b
-	MOVD        $data1<>(SB), R27
-	FMOVD       (R27), F0
-	WORD        $0x2e60c021 // umull v1.4s, v1.4h, v0.4h
-	WORD        $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD        $0x0f098421 // shrn v1.8b, v1.8h, #7
-	// integers.go:18: for i, a := range alpha {
-	ADD         R3, R5, R4
-	WORD        $0xbc5fc082 // ldur s2, [x4,#-4]
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	ADD         R3, R6, R4
-	WORD        $0xbc5fc084 // ldur s4, [x4,#-4]
-	WORD        $0x2e22c084 // umull v4.8h, v4.8b, v2.8b
-	ADD         R3, R7, R4
-	WORD        $0xbc5fc085 // ldur s5, [x4,#-4]
-	WORD        $0x2e228462 // sub v2.8b, v3.8b, v2.8b
-	WORD        $0x2e2280a4 // umlal v4.8h, v5.8b, v2.8b
-	WORD        $0x2e60c080 // umull v0.4s, v4.4h, v0.4h
-	WORD        $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
-	WORD        $0x0f098400 // shrn v0.8b, v0.8h, #7
-	WORD        $0xbd0000e1 // str s1, [x7]
-	WORD        $0xbc1fc080 // stur s0, [x4,#-4]
-	JMP         block9
+#line 18 "integers.go" // for i, a := range alpha {
+	CMP $4, R3; BLO block8
+#line 18 "integers.go"
+	MOVD alpha_ptr+32(FP), R5; WORD $0xbd4000a0 /* ldr s0, [x5] */
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	MOVD src_ptr+16(FP), R6; WORD $0xbd4000c1 /* ldr s1, [x6] */; WORD $0x2e20c021 /* umull v1.8h, v1.8b, v0.8b */
+#line 19 "integers.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0xbd4000e2 /* ldr s2, [x7] */; WORD $0x6f07e7e3 /* movi v3.2d, #0xffffffffffffffff */
+#line 19 "integers.go"
+	WORD $0x2e208460 /* sub v0.8b, v3.8b, v0.8b */; WORD $0x2e208041 /* umlal v1.8h, v2.8b, v0.8b */; MOVD $data1<>(SB), R27; FMOVD (R27), F0
+#line 19 "integers.go"
+	WORD $0x2e60c021 /* umull v1.4s, v1.4h, v0.4h */; WORD $0x4e415821 /* uzp2 v1.8h, v1.8h, v1.8h */; WORD $0x0f098421 /* shrn v1.8b, v1.8h, #7 */
+#line 18 "integers.go" // for i, a := range alpha {
+	ADD R3, R5, R4; WORD $0xbc5fc082 /* ldur s2, [x4,#-4] */
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	ADD R3, R6, R4; WORD $0xbc5fc084 /* ldur s4, [x4,#-4] */; WORD $0x2e22c084 /* umull v4.8h, v4.8b, v2.8b */; ADD R3, R7, R4
+#line 19 "integers.go"
+	WORD $0xbc5fc085 /* ldur s5, [x4,#-4] */; WORD $0x2e228462 /* sub v2.8b, v3.8b, v2.8b */; WORD $0x2e2280a4 /* umlal v4.8h, v5.8b, v2.8b */
+#line 19 "integers.go"
+	WORD $0x2e60c080 /* umull v0.4s, v4.4h, v0.4h */; WORD $0x4e405800 /* uzp2 v0.8h, v0.8h, v0.8h */; WORD $0x0f098400 /* shrn v0.8b, v0.8h, #7 */
+#line 19 "integers.go"
+	WORD $0xbd0000e1 /* str s1, [x7] */; WORD $0xbc1fc080 /* stur s0, [x4,#-4] */; JMP block9
 
 block8:
-	MOVD        $0, R3
+#line 19 "integers.go"
+	MOVD $0, R3
 
 block9:
-	// integers.go:18: for i, a := range alpha {
-	CMP         R0, R3
-	BEQ         done13
+#line 18 "integers.go" // for i, a := range alpha {
+	CMP R0, R3; BEQ done13
 
 block10:
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $32897, R8
-	MOVD        $255, R4
-	MOVD        src_ptr+16(FP), R6
-	MOVD        alpha_ptr+32(FP), R5
+#line 18 "integers.go"
+	MOVD src_len+24(FP), R1
+#line 18 "integers.go"
+	MOVD dst_len+8(FP), R2
+#line 18 "integers.go"
+	MOVD dst_ptr+0(FP), R7; MOVD $32897, R8; MOVD $255, R4
+#line 18 "integers.go"
+	MOVD src_ptr+16(FP), R6
+#line 18 "integers.go"
+	MOVD alpha_ptr+32(FP), R5
 
 loop11:
-	// integers.go:18: for i, a := range alpha {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield17
-
-block12:
-	CMP         R0, R3
-	BHS         done20
-	// integers.go:18: for i, a := range alpha {
-	MOVBU       (R5)(R3), R9
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	CMP         R1, R3
-	BHS         done19
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVBU       (R6)(R3), R10
-	MULW        R9, R10, R10
-	CMP         R2, R3
-	BHS         done18
-	// integers.go:19: dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
-	MOVBU       (R7)(R3), R11
-	SUB         R9, R4, R9
-	MOVBU       R9, R9
-	MULW        R9, R11, R9
-	ADD         R10, R9, R9
-	MOVHU       R9, R9
-	MUL         R8, R9, R9
-	UBFX        $16, R9, $48, R9
-	UBFX        $7, R9, $9, R9
-	MOVBU       R9, (R7)(R3)
-	// integers.go:18: for i, a := range alpha {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop11
-
-done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
-
-block14:
-	MOVD        $0, R3
-	JMP         block10
-
-block15:
-	MOVD        $0, R3
-	JMP         block10
-
-rare16:
-	// integers.go:18: for i, a := range alpha {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         loop1
-	MOVD        R10, 56(RSP)
-	MOVD        R9, 64(RSP)
-	FMOVQ       F2, 16(RSP)
-	MOVD        R8, 48(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        48(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 48(RSP)
-	MOVD        alpha_len+40(FP), R0
-	MOVD        src_len+24(FP), R1
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        src_ptr+16(FP), R6
-	MOVD        alpha_ptr+32(FP), R5
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
-	MOVD        56(RSP), R10
-	MOVD        64(RSP), R9
-	FMOVQ       16(RSP), F2
-	MOVD        48(RSP), R8
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	JMP         loop1
-
-yield17:
-	MOVD        R3, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R3
-	MOVD        alpha_len+40(FP), R0
-	MOVD        src_len+24(FP), R1
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $32897, R8
-	MOVD        $255, R4
-	MOVD        src_ptr+16(FP), R6
-	MOVD        alpha_ptr+32(FP), R5
-	JMP         block12
-
-done18:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
-
-done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
-
-done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
-
-// func lanesExposeNEON(pix_ptr unsafe.Pointer, pix_len int64, percent_arg int64, offset_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesExposeNEON(SB), NOSPLIT, $104-56
-	NO_LOCAL_POINTERS
-	// integers.go:35: for i, p := range pix {
-	MOVD        pix_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done19
-	// integers.go:35: for i, p := range pix {
-	MOVD        percent_arg+16(FP), R1
-	MOVD        $8388607, R2
-	ADD         R2, R1, R3
-	MOVD        $16777215, R4
-	CMP         R4, R3
-	CSET        LO, R3
-	MOVD        offset_arg+24(FP), R4
-	MOVD        $1073741823, R5
-	ADD         R5, R4, R6
-	MOVD        $2147483647, R7
-	CMP         R7, R6
-	CSET        LO, R6
-	AND         R6, R3, R3
-	CBZW        R3, block11
-	// integers.go:35: for i, p := range pix {
-	CMP         R2, R1
-	CSEL        LT, R1, R2, R1
-	MOVD        $-8388607, R2
-	CMP         R2, R1
-	CSEL        LT, R2, R1, R1
-	CMP         R5, R4
-	CSEL        LT, R4, R5, R2
-	MOVD        $-1073741823, R3
-	CMP         R3, R2
-	CSEL        LT, R3, R2, R2
-	CMP         $16, R0
-	BLO         block6
-	// integers.go:35: for i, p := range pix {
-	SUB         $16, R0, R3
-	MOVD        pix_ptr+0(FP), R4
-	ADD         R0, R4, R5
-	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x2f08a401 // uxtl v1.8h, v0.8b
-	WORD        $0x6f08a400 // uxtl2 v0.8h, v0.16b
-	WORD        $0x2f10a422 // uxtl v2.4s, v1.4h
-	WORD        $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD        $0x2f10a403 // uxtl v3.4s, v0.4h
-	WORD        $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD        $0x4e040c24 // dup v4.4s, w1
-	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD        $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD        $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD        $0x4f210445 // sshr v5.4s, v2.4s, #31
-	WORD        $0x4f210426 // sshr v6.4s, v1.4s, #31
-	WORD        $0x4f210467 // sshr v7.4s, v3.4s, #31
-	WORD        $0x4f210408 // sshr v8.4s, v0.4s, #31
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x0ea9c04a // smull v10.2d, v2.2s, v9.2s
-	WORD        $0x4ea9c042 // smull2 v2.2d, v2.4s, v9.4s
-	WORD        $0x4e825942 // uzp2 v2.4s, v10.4s, v2.4s
-	WORD        $0x0ea9c02a // smull v10.2d, v1.2s, v9.2s
-	WORD        $0x4ea9c021 // smull2 v1.2d, v1.4s, v9.4s
-	WORD        $0x4e815941 // uzp2 v1.4s, v10.4s, v1.4s
-	WORD        $0x0ea9c06a // smull v10.2d, v3.2s, v9.2s
-	WORD        $0x4ea9c063 // smull2 v3.2d, v3.4s, v9.4s
-	WORD        $0x4e835943 // uzp2 v3.4s, v10.4s, v3.4s
-	WORD        $0x0ea9c00a // smull v10.2d, v0.2s, v9.2s
-	WORD        $0x4ea9c000 // smull2 v0.2d, v0.4s, v9.4s
-	WORD        $0x4e805940 // uzp2 v0.4s, v10.4s, v0.4s
-	WORD        $0x4f3b0442 // sshr v2.4s, v2.4s, #5
-	WORD        $0x4f3b0421 // sshr v1.4s, v1.4s, #5
-	WORD        $0x4f3b0463 // sshr v3.4s, v3.4s, #5
-	WORD        $0x4f3b0400 // sshr v0.4s, v0.4s, #5
-	WORD        $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
-	WORD        $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD        $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
-	WORD        $0x6ea88400 // sub v0.4s, v0.4s, v8.4s
-	WORD        $0x4e040c45 // dup v5.4s, w2
-	WORD        $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD        $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD        $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD        $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e614842 // sqxtn v2.4h, v2.4s
-	WORD        $0x4e614822 // sqxtn2 v2.8h, v1.4s
-	WORD        $0x0e614861 // sqxtn v1.4h, v3.4s
-	WORD        $0x4e614801 // sqxtn2 v1.8h, v0.4s
-	WORD        $0x2e212840 // sqxtun v0.8b, v2.8h
-	WORD        $0x6e212820 // sqxtun2 v0.16b, v1.8h
-	// integers.go:35: for i, p := range pix {
-	MOVD        $0, R7
-	CMP         $33, R0
-	BLO         block3
-	// integers.go:35: for i, p := range pix {
-	SUB         $32, R0, R6
-
-loop1:
-	// integers.go:35: for i, p := range pix {
-	ORR         $16383, R7, R8
-	CMP         R8, R6
-	CSEL        LO, R6, R8, R8
-	PCALIGN     $16
-
-loop2:
-	// integers.go:35: for i, p := range pix {
-	ADD         R7, R4, R9
-	WORD        $0xad400921 // ldp q1, q2, [x9]
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x2f08a423 // uxtl v3.8h, v1.8b
-	WORD        $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	WORD        $0x2f08a446 // uxtl v6.8h, v2.8b
-	WORD        $0x6f08a442 // uxtl2 v2.8h, v2.16b
-	WORD        $0x2f10a467 // uxtl v7.4s, v3.4h
-	WORD        $0x6f10a463 // uxtl2 v3.4s, v3.8h
-	WORD        $0x2f10a428 // uxtl v8.4s, v1.4h
-	WORD        $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD        $0x2f10a4ca // uxtl v10.4s, v6.4h
-	WORD        $0x6f10a4c6 // uxtl2 v6.4s, v6.8h
-	WORD        $0x2f10a44b // uxtl v11.4s, v2.4h
-	WORD        $0x6f10a442 // uxtl2 v2.4s, v2.8h
-	WORD        $0x4ea49ce7 // mul v7.4s, v7.4s, v4.4s
-	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD        $0x4ea49d08 // mul v8.4s, v8.4s, v4.4s
-	WORD        $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	WORD        $0x4ea49d4a // mul v10.4s, v10.4s, v4.4s
-	WORD        $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
-	WORD        $0x4ea49d6b // mul v11.4s, v11.4s, v4.4s
-	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD        $0x4f2104ec // sshr v12.4s, v7.4s, #31
-	WORD        $0x4f21046d // sshr v13.4s, v3.4s, #31
-	WORD        $0x4f21050e // sshr v14.4s, v8.4s, #31
-	WORD        $0x4f21042f // sshr v15.4s, v1.4s, #31
-	WORD        $0x4f210550 // sshr v16.4s, v10.4s, #31
-	WORD        $0x4f2104d1 // sshr v17.4s, v6.4s, #31
-	WORD        $0x4f210572 // sshr v18.4s, v11.4s, #31
-	WORD        $0x4f210453 // sshr v19.4s, v2.4s, #31
-	WORD        $0x0ea9c0f4 // smull v20.2d, v7.2s, v9.2s
-	WORD        $0x4ea9c0e7 // smull2 v7.2d, v7.4s, v9.4s
-	WORD        $0x4e875a87 // uzp2 v7.4s, v20.4s, v7.4s
-	WORD        $0x0ea9c074 // smull v20.2d, v3.2s, v9.2s
-	WORD        $0x4ea9c063 // smull2 v3.2d, v3.4s, v9.4s
-	WORD        $0x4e835a83 // uzp2 v3.4s, v20.4s, v3.4s
-	WORD        $0x0ea9c114 // smull v20.2d, v8.2s, v9.2s
-	WORD        $0x4ea9c108 // smull2 v8.2d, v8.4s, v9.4s
-	WORD        $0x4e885a88 // uzp2 v8.4s, v20.4s, v8.4s
-	WORD        $0x0ea9c034 // smull v20.2d, v1.2s, v9.2s
-	WORD        $0x4ea9c021 // smull2 v1.2d, v1.4s, v9.4s
-	WORD        $0x4e815a81 // uzp2 v1.4s, v20.4s, v1.4s
-	WORD        $0x0ea9c154 // smull v20.2d, v10.2s, v9.2s
-	WORD        $0x4ea9c14a // smull2 v10.2d, v10.4s, v9.4s
-	WORD        $0x4e8a5a8a // uzp2 v10.4s, v20.4s, v10.4s
-	WORD        $0x0ea9c0d4 // smull v20.2d, v6.2s, v9.2s
-	WORD        $0x4ea9c0c6 // smull2 v6.2d, v6.4s, v9.4s
-	WORD        $0x4e865a86 // uzp2 v6.4s, v20.4s, v6.4s
-	WORD        $0x0ea9c174 // smull v20.2d, v11.2s, v9.2s
-	WORD        $0x4ea9c16b // smull2 v11.2d, v11.4s, v9.4s
-	WORD        $0x4e8b5a8b // uzp2 v11.4s, v20.4s, v11.4s
-	WORD        $0x0ea9c054 // smull v20.2d, v2.2s, v9.2s
-	WORD        $0x4ea9c042 // smull2 v2.2d, v2.4s, v9.4s
-	WORD        $0x4e825a82 // uzp2 v2.4s, v20.4s, v2.4s
-	WORD        $0x4f3b04e7 // sshr v7.4s, v7.4s, #5
-	WORD        $0x4f3b0463 // sshr v3.4s, v3.4s, #5
-	WORD        $0x4f3b0508 // sshr v8.4s, v8.4s, #5
-	WORD        $0x4f3b0421 // sshr v1.4s, v1.4s, #5
-	WORD        $0x4f3b054a // sshr v10.4s, v10.4s, #5
-	WORD        $0x4f3b04c6 // sshr v6.4s, v6.4s, #5
-	WORD        $0x4f3b056b // sshr v11.4s, v11.4s, #5
-	WORD        $0x4f3b0442 // sshr v2.4s, v2.4s, #5
-	WORD        $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
-	WORD        $0x6ead8463 // sub v3.4s, v3.4s, v13.4s
-	WORD        $0x6eae8508 // sub v8.4s, v8.4s, v14.4s
-	WORD        $0x6eaf8421 // sub v1.4s, v1.4s, v15.4s
-	WORD        $0x6eb0854a // sub v10.4s, v10.4s, v16.4s
-	WORD        $0x6eb184c6 // sub v6.4s, v6.4s, v17.4s
-	WORD        $0x6eb2856b // sub v11.4s, v11.4s, v18.4s
-	WORD        $0x6eb38442 // sub v2.4s, v2.4s, v19.4s
-	WORD        $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	WORD        $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD        $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	WORD        $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD        $0x4ea5854a // add v10.4s, v10.4s, v5.4s
-	WORD        $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
-	WORD        $0x4ea5856b // add v11.4s, v11.4s, v5.4s
-	WORD        $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e6148e7 // sqxtn v7.4h, v7.4s
-	WORD        $0x4e614867 // sqxtn2 v7.8h, v3.4s
-	WORD        $0x0e614903 // sqxtn v3.4h, v8.4s
-	WORD        $0x4e614823 // sqxtn2 v3.8h, v1.4s
-	WORD        $0x0e614941 // sqxtn v1.4h, v10.4s
-	WORD        $0x4e6148c1 // sqxtn2 v1.8h, v6.4s
-	WORD        $0x0e614966 // sqxtn v6.4h, v11.4s
-	WORD        $0x4e614846 // sqxtn2 v6.8h, v2.4s
-	WORD        $0x2e2128e2 // sqxtun v2.8b, v7.8h
-	WORD        $0x6e212862 // sqxtun2 v2.16b, v3.8h
-	WORD        $0x2e212821 // sqxtun v1.8b, v1.8h
-	WORD        $0x6e2128c1 // sqxtun2 v1.16b, v6.8h
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0xad000522 // stp q2, q1, [x9]
-	// integers.go:35: for i, p := range pix {
-	ADD         $32, R7, R7
-	CMP         R8, R7
-	BLO         loop2
-	// integers.go:35: for i, p := range pix {
-	CMP         R6, R7
-	BLO         rare20
-
-block3:
-	// integers.go:35: for i, p := range pix {
-	SUB         R7, R0, R6
-	CMP         $17, R6
-	BLO         block5
-
-loop4:
-	// integers.go:35: for i, p := range pix {
-	WORD        $0x3ce76881 // ldr q1, [x4,x7]
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x2f08a422 // uxtl v2.8h, v1.8b
-	WORD        $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	WORD        $0x2f10a443 // uxtl v3.4s, v2.4h
-	WORD        $0x6f10a442 // uxtl2 v2.4s, v2.8h
-	WORD        $0x2f10a426 // uxtl v6.4s, v1.4h
-	WORD        $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD        $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
-	WORD        $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	WORD        $0x4f210467 // sshr v7.4s, v3.4s, #31
-	WORD        $0x4f210448 // sshr v8.4s, v2.4s, #31
-	WORD        $0x4f2104ca // sshr v10.4s, v6.4s, #31
-	WORD        $0x4f21042b // sshr v11.4s, v1.4s, #31
-	WORD        $0x0ea9c06c // smull v12.2d, v3.2s, v9.2s
-	WORD        $0x4ea9c063 // smull2 v3.2d, v3.4s, v9.4s
-	WORD        $0x4e835983 // uzp2 v3.4s, v12.4s, v3.4s
-	WORD        $0x0ea9c04c // smull v12.2d, v2.2s, v9.2s
-	WORD        $0x4ea9c042 // smull2 v2.2d, v2.4s, v9.4s
-	WORD        $0x4e825982 // uzp2 v2.4s, v12.4s, v2.4s
-	WORD        $0x0ea9c0cc // smull v12.2d, v6.2s, v9.2s
-	WORD        $0x4ea9c0c6 // smull2 v6.2d, v6.4s, v9.4s
-	WORD        $0x4e865986 // uzp2 v6.4s, v12.4s, v6.4s
-	WORD        $0x0ea9c02c // smull v12.2d, v1.2s, v9.2s
-	WORD        $0x4ea9c021 // smull2 v1.2d, v1.4s, v9.4s
-	WORD        $0x4e815981 // uzp2 v1.4s, v12.4s, v1.4s
-	WORD        $0x4f3b0463 // sshr v3.4s, v3.4s, #5
-	WORD        $0x4f3b0442 // sshr v2.4s, v2.4s, #5
-	WORD        $0x4f3b04c6 // sshr v6.4s, v6.4s, #5
-	WORD        $0x4f3b0421 // sshr v1.4s, v1.4s, #5
-	WORD        $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
-	WORD        $0x6ea88442 // sub v2.4s, v2.4s, v8.4s
-	WORD        $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD        $0x6eab8421 // sub v1.4s, v1.4s, v11.4s
-	WORD        $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD        $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD        $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
-	WORD        $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e614863 // sqxtn v3.4h, v3.4s
-	WORD        $0x4e614843 // sqxtn2 v3.8h, v2.4s
-	WORD        $0x0e6148c2 // sqxtn v2.4h, v6.4s
-	WORD        $0x4e614822 // sqxtn2 v2.8h, v1.4s
-	WORD        $0x2e212861 // sqxtun v1.8b, v3.8h
-	WORD        $0x6e212841 // sqxtun2 v1.16b, v2.8h
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x3ca76881 // str q1, [x4,x7]
-	// integers.go:35: for i, p := range pix {
-	ADD         $16, R7, R7
-	CMP         R3, R7
-	BLO         loop4
-
-block5:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x3c9f00a0 // stur q0, [x5,#-16]
-	MOVD        R0, R3
-	JMP         block8
-
-block6:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	CMP         $8, R0
-	BLO         block7
-	// integers.go:35: for i, p := range pix {
-	MOVD        pix_ptr+0(FP), R4
-	WORD        $0xfd400080 // ldr d0, [x4]
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD        $0x2f10a401 // uxtl v1.4s, v0.4h
-	WORD        $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD        $0x4e040c22 // dup v2.4s, w1
-	WORD        $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
-	WORD        $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD        $0x4f210423 // sshr v3.4s, v1.4s, #31
-	WORD        $0x4f210404 // sshr v4.4s, v0.4s, #31
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x0ea9c025 // smull v5.2d, v1.2s, v9.2s
-	WORD        $0x4ea9c021 // smull2 v1.2d, v1.4s, v9.4s
-	WORD        $0x4e8158a1 // uzp2 v1.4s, v5.4s, v1.4s
-	WORD        $0x0ea9c005 // smull v5.2d, v0.2s, v9.2s
-	WORD        $0x4ea9c000 // smull2 v0.2d, v0.4s, v9.4s
-	WORD        $0x4e8058a0 // uzp2 v0.4s, v5.4s, v0.4s
-	WORD        $0x4f3b0421 // sshr v1.4s, v1.4s, #5
-	WORD        $0x4f3b0400 // sshr v0.4s, v0.4s, #5
-	WORD        $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD        $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD        $0x4e040c43 // dup v3.4s, w2
-	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e614821 // sqxtn v1.4h, v1.4s
-	WORD        $0x4e614801 // sqxtn2 v1.8h, v0.4s
-	WORD        $0x2e212820 // sqxtun v0.8b, v1.8h
-	// integers.go:35: for i, p := range pix {
-	ADD         R0, R4, R3
-	WORD        $0xfc5f8061 // ldur d1, [x3,#-8]
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD        $0x2f10a424 // uxtl v4.4s, v1.4h
-	WORD        $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD        $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
-	WORD        $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
-	WORD        $0x4f210482 // sshr v2.4s, v4.4s, #31
-	WORD        $0x4f210425 // sshr v5.4s, v1.4s, #31
-	WORD        $0x0ea9c086 // smull v6.2d, v4.2s, v9.2s
-	WORD        $0x4ea9c084 // smull2 v4.2d, v4.4s, v9.4s
-	WORD        $0x4e8458c4 // uzp2 v4.4s, v6.4s, v4.4s
-	WORD        $0x0ea9c026 // smull v6.2d, v1.2s, v9.2s
-	WORD        $0x4ea9c021 // smull2 v1.2d, v1.4s, v9.4s
-	WORD        $0x4e8158c1 // uzp2 v1.4s, v6.4s, v1.4s
-	WORD        $0x4f3b0484 // sshr v4.4s, v4.4s, #5
-	WORD        $0x4f3b0421 // sshr v1.4s, v1.4s, #5
-	WORD        $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
-	WORD        $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD        $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e614842 // sqxtn v2.4h, v2.4s
-	WORD        $0x4e614822 // sqxtn2 v2.8h, v1.4s
-	WORD        $0x2e212841 // sqxtun v1.8b, v2.8h
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0xfd000080 // str d0, [x4]
-	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
-	MOVD        R0, R3
-	JMP         block8
-
-block7:
-	// integers.go:35: for i, p := range pix {
-	MOVD        $0, R3
-	CMP         $4, R0
-	BLO         block8
-	// integers.go:35: for i, p := range pix {
-	MOVD        pix_ptr+0(FP), R4
-	WORD        $0xbd400080 // ldr s0, [x4]
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD        $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD        $0x4e040c21 // dup v1.4s, w1
-	WORD        $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD        $0x4f210402 // sshr v2.4s, v0.4s, #31
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x0ea9c003 // smull v3.2d, v0.2s, v9.2s
-	WORD        $0x4ea9c000 // smull2 v0.2d, v0.4s, v9.4s
-	WORD        $0x4e805860 // uzp2 v0.4s, v3.4s, v0.4s
-	WORD        $0x4f3b0400 // sshr v0.4s, v0.4s, #5
-	WORD        $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD        $0x4e040c42 // dup v2.4s, w2
-	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e614803 // sqxtn v3.4h, v0.4s
-	WORD        $0x4e614803 // sqxtn2 v3.8h, v0.4s
-	WORD        $0x2e212860 // sqxtun v0.8b, v3.8h
-	// integers.go:35: for i, p := range pix {
-	ADD         R0, R4, R3
-	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD        $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD        $0x4ea19c61 // mul v1.4s, v3.4s, v1.4s
-	WORD        $0x4f210423 // sshr v3.4s, v1.4s, #31
-	WORD        $0x0ea9c024 // smull v4.2d, v1.2s, v9.2s
-	WORD        $0x4ea9c021 // smull2 v1.2d, v1.4s, v9.4s
-	WORD        $0x4e815881 // uzp2 v1.4s, v4.4s, v1.4s
-	WORD        $0x4f3b0421 // sshr v1.4s, v1.4s, #5
-	WORD        $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e614822 // sqxtn v2.4h, v1.4s
-	WORD        $0x4e614822 // sqxtn2 v2.8h, v1.4s
-	WORD        $0x2e212841 // sqxtun v1.8b, v2.8h
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0xbd000080 // str s0, [x4]
-	WORD        $0xbc1fc061 // stur s1, [x3,#-4]
-	MOVD        R0, R3
-
-block8:
-	// integers.go:35: for i, p := range pix {
-	CMP         R0, R3
-	BEQ         done19
-	MOVD        pix_ptr+0(FP), R4
-	MOVD        $255, R6
-	MOVD        $1374389535, R5
-
-loop9:
-	// integers.go:35: for i, p := range pix {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield21
-
-block10:
-	CMP         R0, R3
-	BHS         done22
-	// integers.go:35: for i, p := range pix {
-	MOVBU       (R4)(R3), R7
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MULW        R1, R7, R7
-	MOVW        R7, R8
-	MUL         R5, R8, R8
-	SBFX        $32, R8, $32, R8
-	SBFX        $5, R8, $27, R8
-	SUBW        R7->31, R8, R7
-	ADD         R2, R7, R7
-	// integers.go:24: if v < 0 {
-	CMPW        $0, R7
-	CSEL        GE, R7, ZR, R7
-	CMPW        $255, R7
-	CSEL        LT, R7, R6, R7
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVBU       R7, (R4)(R3)
-	// integers.go:35: for i, p := range pix {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop9
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
-
-block11:
-	// integers.go:35: for i, p := range pix {
-	MOVD        $0, R3
-	CMP         $8, R0
-	BLO         block16
-	// integers.go:35: for i, p := range pix {
-	SUB         $8, R0, R2
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x4e080c80 // dup v0.2d, x4
-	WORD        $0x4e080c21 // dup v1.2d, x1
-	MOVD        pix_ptr+0(FP), R6
-	MOVD        $-6640827866535438581, R5
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e425 // movi v5.2d, #0xff
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F3
+#line 18 "integers.go"
+	ORR $16383, R3, R9; CMP R9, R0; CSEL LT, R0, R9, R9
 
 loop12:
-	// integers.go:35: for i, p := range pix {
-	ORR         $16383, R3, R7
-	CMP         R7, R2
-	CSEL        LO, R2, R7, R7
-	PCALIGN     $16
+#line 18 "integers.go"
+	CMP R0, R3; BHS done20; MOVBU (R5)(R3), R10
+#line 19 "integers.go" // dst[i] = byte((int(src[i])*int(a) + int(dst[i])*(255-int(a))) / 255)
+	CMP R1, R3; BHS done19; MOVBU (R6)(R3), R11; MULW R10, R11, R11; CMP R2, R3; BHS done18; MOVBU (R7)(R3), R12; SUB R10, R4, R10; MOVBU R10, R10
+#line 19 "integers.go"
+	MULW R10, R12, R10; ADD R11, R10, R10; MOVHU R10, R10; MUL R8, R10, R10; UBFX $16, R10, $48, R10; UBFX $7, R10, $9, R10; MOVBU R10, (R7)(R3)
+#line 18 "integers.go" // for i, a := range alpha {
+	ADD $1, R3, R3; CMP R9, R3; BLT loop12; CMP R0, R3; BLT rare17
 
-loop13:
-	// integers.go:35: for i, p := range pix {
-	WORD        $0xfc6368c8 // ldr d8, [x6,x3]
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD        $0x2f10a509 // uxtl v9.4s, v8.4h
-	WORD        $0x6f10a508 // uxtl2 v8.4s, v8.8h
-	WORD        $0x2f20a52a // uxtl v10.2d, v9.2s
-	WORD        $0x6f20a52b // uxtl2 v11.2d, v9.4s
-	WORD        $0x2f20a50c // uxtl v12.2d, v8.2s
-	WORD        $0x6f20a50d // uxtl2 v13.2d, v8.4s
-	WORD        $0x4ea0094a // rev64 v10.4s, v10.4s
-	WORD        $0x4eaa9c2a // mul v10.4s, v1.4s, v10.4s
-	WORD        $0x6ea0294a // uaddlp v10.2d, v10.4s
-	WORD        $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD        $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD        $0x2ea981ca // umlal v10.2d, v14.2s, v9.2s
-	WORD        $0x4ea00969 // rev64 v9.4s, v11.4s
-	WORD        $0x4ea99c29 // mul v9.4s, v1.4s, v9.4s
-	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
-	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD        $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD        $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD        $0x2eab81c9 // umlal v9.2d, v14.2s, v11.2s
-	WORD        $0x4ea0098b // rev64 v11.4s, v12.4s
-	WORD        $0x4eab9c2b // mul v11.4s, v1.4s, v11.4s
-	WORD        $0x6ea0296b // uaddlp v11.2d, v11.4s
-	WORD        $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD        $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD        $0x2ea8818b // umlal v11.2d, v12.2s, v8.2s
-	WORD        $0x4ea009a8 // rev64 v8.4s, v13.4s
-	WORD        $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
-	WORD        $0x6ea02908 // uaddlp v8.2d, v8.4s
-	WORD        $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD        $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD        $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD        $0x2ead8188 // umlal v8.2d, v12.2s, v13.2s
-	WORD        $0x6f4e054c // ushr v12.2d, v10.2d, #50
-	WORD        $0x6f4e052d // ushr v13.2d, v9.2d, #50
-	WORD        $0x6f4e056e // ushr v14.2d, v11.2d, #50
-	WORD        $0x6f4e050f // ushr v15.2d, v8.2d, #50
-	WORD        $0x6eec8c4c // cmeq v12.2d, v2.2d, v12.2d
-	WORD        $0x6eed8c4d // cmeq v13.2d, v2.2d, v13.2d
-	WORD        $0x6eee8c4e // cmeq v14.2d, v2.2d, v14.2d
-	WORD        $0x6eef8c4f // cmeq v15.2d, v2.2d, v15.2d
-	WORD        $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD        $0x4e2f1dcd // and v13.16b, v14.16b, v15.16b
-	WORD        $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD        $0x6e2cad8c // uminp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d88 // mov x8, v12.d[0]
-	CMN         $1, R8
-	BNE         block14
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
-	WORD        $0x4ea31d29 // orr v9.16b, v9.16b, v3.16b
-	WORD        $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	WORD        $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
-	WORD        $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
-	WORD        $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
-	WORD        $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
-	WORD        $0x4ee3d508 // fsub v8.2d, v8.2d, v3.2d
-	WORD        $0x4ee6d54a // fsub v10.2d, v10.2d, v6.2d
-	WORD        $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
-	WORD        $0x4ee6d56b // fsub v11.2d, v11.2d, v6.2d
-	WORD        $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
-	WORD        $0x4ea41c8c // mov v12.16b, v4.16b
-	WORD        $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD        $0x4ea41c8a // mov v10.16b, v4.16b
-	WORD        $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	WORD        $0x4ea41c89 // mov v9.16b, v4.16b
-	WORD        $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
-	WORD        $0x4ea41c8b // mov v11.16b, v4.16b
-	WORD        $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	WORD        $0x6e241d88 // eor v8.16b, v12.16b, v4.16b
-	WORD        $0x6e241d4a // eor v10.16b, v10.16b, v4.16b
-	WORD        $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
-	WORD        $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
-	WORD        $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD        $0x4eab1d68 // mov v8.16b, v11.16b
-	WORD        $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD        $0x4eaa1d49 // mov v9.16b, v10.16b
-	WORD        $0x4eac1d8a // mov v10.16b, v12.16b
-	JMP         block15
+done13:
+#line 18 "integers.go"
+	MOVD $0, R0
+#line 18 "integers.go"
+	MOVD R0, r0+48(FP); RET
 
 block14:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x4f41054c // sshr v12.2d, v10.2d, #63
-	WORD        $0x4f41052d // sshr v13.2d, v9.2d, #63
-	WORD        $0x4f41056e // sshr v14.2d, v11.2d, #63
-	WORD        $0x4f41050f // sshr v15.2d, v8.2d, #63
-	WORD        $0x4e083d48 // mov x8, v10.d[0]
-	SMULH       R5, R8, R8
-	WORD        $0x4e080d10 // dup v16.2d, x8
-	WORD        $0x4e183d48 // mov x8, v10.d[1]
-	SMULH       R5, R8, R8
-	WORD        $0x4e181d10 // mov v16.d[1], x8
-	WORD        $0x4e083d28 // mov x8, v9.d[0]
-	SMULH       R5, R8, R8
-	WORD        $0x4e080d11 // dup v17.2d, x8
-	WORD        $0x4e183d28 // mov x8, v9.d[1]
-	SMULH       R5, R8, R8
-	WORD        $0x4e181d11 // mov v17.d[1], x8
-	WORD        $0x4e083d68 // mov x8, v11.d[0]
-	SMULH       R5, R8, R8
-	WORD        $0x4e080d12 // dup v18.2d, x8
-	WORD        $0x4e183d68 // mov x8, v11.d[1]
-	SMULH       R5, R8, R8
-	WORD        $0x4e181d12 // mov v18.d[1], x8
-	WORD        $0x4e083d08 // mov x8, v8.d[0]
-	SMULH       R5, R8, R8
-	WORD        $0x4e080d13 // dup v19.2d, x8
-	WORD        $0x4e183d08 // mov x8, v8.d[1]
-	SMULH       R5, R8, R8
-	WORD        $0x4e181d13 // mov v19.d[1], x8
-	WORD        $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	WORD        $0x4ee98629 // add v9.2d, v17.2d, v9.2d
-	WORD        $0x4eeb864b // add v11.2d, v18.2d, v11.2d
-	WORD        $0x4ee88668 // add v8.2d, v19.2d, v8.2d
-	WORD        $0x4f7a054a // sshr v10.2d, v10.2d, #6
-	WORD        $0x4f7a0529 // sshr v9.2d, v9.2d, #6
-	WORD        $0x4f7a056b // sshr v11.2d, v11.2d, #6
-	WORD        $0x4f7a0508 // sshr v8.2d, v8.2d, #6
-	WORD        $0x6eec854a // sub v10.2d, v10.2d, v12.2d
-	WORD        $0x6eed8529 // sub v9.2d, v9.2d, v13.2d
-	WORD        $0x6eee856b // sub v11.2d, v11.2d, v14.2d
-	WORD        $0x6eef8508 // sub v8.2d, v8.2d, v15.2d
+#line 18 "integers.go"
+	MOVD $0, R3; JMP block10
 
 block15:
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0x4ee0854a // add v10.2d, v10.2d, v0.2d
-	WORD        $0x4ee08529 // add v9.2d, v9.2d, v0.2d
-	WORD        $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	WORD        $0x4ee08508 // add v8.2d, v8.2d, v0.2d
-	// integers.go:27: if v > 255 {
-	WORD        $0x4eea34ac // cmgt v12.2d, v5.2d, v10.2d
-	WORD        $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
-	WORD        $0x4ee934aa // cmgt v10.2d, v5.2d, v9.2d
-	WORD        $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
-	WORD        $0x4eeb34a9 // cmgt v9.2d, v5.2d, v11.2d
-	WORD        $0x6e651d69 // bsl v9.16b, v11.16b, v5.16b
-	WORD        $0x4ee834ab // cmgt v11.2d, v5.2d, v8.2d
-	WORD        $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
-	// integers.go:24: if v < 0 {
-	WORD        $0x4ee23588 // cmgt v8.2d, v12.2d, v2.2d
-	WORD        $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD        $0x4ee2354c // cmgt v12.2d, v10.2d, v2.2d
-	WORD        $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD        $0x4ee2352c // cmgt v12.2d, v9.2d, v2.2d
-	WORD        $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	WORD        $0x4ee2356c // cmgt v12.2d, v11.2d, v2.2d
-	WORD        $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD        $0x4e8a1908 // uzp1 v8.4s, v8.4s, v10.4s
-	WORD        $0x4e8b1929 // uzp1 v9.4s, v9.4s, v11.4s
-	WORD        $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
-	WORD        $0x0e212908 // xtn v8.8b, v8.8h
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	WORD        $0xfc2368c8 // str d8, [x6,x3]
-	// integers.go:35: for i, p := range pix {
-	ADD         $8, R3, R3
-	CMP         R7, R3
-	BLS         loop13
-	// integers.go:35: for i, p := range pix {
-	CMP         R2, R3
-	BLS         rare23
+#line 18 "integers.go"
+	MOVD $0, R3; JMP block10
 
-block16:
-	// integers.go:35: for i, p := range pix {
-	CMP         R0, R3
-	BEQ         done19
-	MOVD        pix_ptr+0(FP), R6
-	MOVD        $255, R2
-	MOVD        $-6640827866535438581, R5
+rare16:
+#line 18 "integers.go"
+	MOVD 16(g), R11; CMP R11, RSP; BHI loop1; MOVD R10, 56(RSP); MOVD R9, 64(RSP); FMOVQ F2, 16(RSP); MOVD R8, 48(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP)
+#line 18 "integers.go"
+	MOVD 48(RSP), R0
+#line 18 "integers.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 48(RSP); CALL yield<>(SB); MOVD 48(RSP), R0
+#line 18 "integers.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 48(RSP)
+#line 18 "integers.go"
+	MOVD alpha_len+40(FP), R0
+#line 18 "integers.go"
+	MOVD src_len+24(FP), R1
+#line 18 "integers.go"
+	MOVD dst_len+8(FP), R2
+#line 18 "integers.go"
+	MOVD dst_ptr+0(FP), R7
+#line 18 "integers.go"
+	MOVD src_ptr+16(FP), R6
+#line 18 "integers.go"
+	MOVD alpha_ptr+32(FP), R5; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */; MOVD 56(RSP), R10
+#line 18 "integers.go"
+	MOVD 64(RSP), R9; FMOVQ 16(RSP), F2; MOVD 48(RSP), R8; MOVD 40(RSP), R4; MOVD 32(RSP), R3; JMP loop1
 
-loop17:
-	// integers.go:35: for i, p := range pix {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield24
+rare17:
+#line 18 "integers.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop11; MOVD R3, 32(RSP); CALL yield<>(SB)
+#line 18 "integers.go"
+	MOVD alpha_len+40(FP), R0
+#line 18 "integers.go"
+	MOVD src_len+24(FP), R1
+#line 18 "integers.go"
+	MOVD dst_len+8(FP), R2; MOVD 32(RSP), R3
+#line 18 "integers.go"
+	MOVD dst_ptr+0(FP), R7; MOVD $32897, R8; MOVD $255, R4
+#line 18 "integers.go"
+	MOVD src_ptr+16(FP), R6
+#line 18 "integers.go"
+	MOVD alpha_ptr+32(FP), R5; JMP loop11
 
-block18:
-	CMP         R0, R3
-	BHS         done25
-	// integers.go:35: for i, p := range pix {
-	MOVBU       (R6)(R3), R7
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MUL         R1, R7, R7
-	SMULH       R5, R7, R8
-	ADD         R7, R8, R8
-	SBFX        $6, R8, $58, R8
-	SUB         R7->63, R8, R7
-	ADD         R4, R7, R7
-	// integers.go:27: if v > 255 {
-	CMP         $255, R7
-	CSEL        LT, R7, R2, R7
-	// integers.go:24: if v < 0 {
-	CMP         $0, R7
-	CSEL        GE, R7, ZR, R7
-	// integers.go:36: pix[i] = clip(int(p)*percent/100 + offset)
-	MOVBU       R7, (R6)(R3)
-	// integers.go:35: for i, p := range pix {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop17
+done18:
+#line 18 "integers.go"
+	MOVD $2, R0
+#line 18 "integers.go"
+	MOVD R0, r0+48(FP)
+#line 18 "integers.go"
+	MOVD R3, r1+56(FP)
+#line 18 "integers.go"
+	MOVD R2, r2+64(FP); RET
 
 done19:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 18 "integers.go"
+	MOVD $2, R0
+#line 18 "integers.go"
+	MOVD R0, r0+48(FP)
+#line 18 "integers.go"
+	MOVD R3, r1+56(FP)
+#line 18 "integers.go"
+	MOVD R1, r2+64(FP); RET
 
-rare20:
-	// integers.go:35: for i, p := range pix {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R7, 96(RSP)
-	MOVD        R6, 104(RSP)
-	FMOVQ       F0, 48(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F4, 16(RSP)
-	MOVD        R5, 88(RSP)
-	MOVD        R3, 80(RSP)
-	MOVD        R2, 72(RSP)
-	MOVD        R1, 64(RSP)
-	MOVD        88(RSP), R0
-	MOVD        pix_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R0
-	MOVD        pix_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R4
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        96(RSP), R7
-	MOVD        104(RSP), R6
-	FMOVQ       48(RSP), F0
-	FMOVQ       32(RSP), F5
-	FMOVQ       16(RSP), F4
-	MOVD        88(RSP), R5
-	MOVD        80(RSP), R3
-	MOVD        72(RSP), R2
-	MOVD        64(RSP), R1
-	JMP         loop1
+done20:
+#line 18 "integers.go"
+	MOVD $1, R1
+#line 18 "integers.go"
+	MOVD R1, r0+48(FP)
+#line 18 "integers.go"
+	MOVD R3, r1+56(FP)
+#line 18 "integers.go"
+	MOVD R0, r2+64(FP); RET
 
-yield21:
-	MOVD        R3, 80(RSP)
-	MOVD        R2, 72(RSP)
-	MOVD        R1, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R3
-	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R4
-	MOVD        $255, R6
-	MOVD        $1374389535, R5
-	MOVD        72(RSP), R2
-	MOVD        64(RSP), R1
-	JMP         block10
-
-done22:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R3, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
-
-rare23:
-	// integers.go:35: for i, p := range pix {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop12
-	MOVD        R3, 64(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R2, 72(RSP)
-	CALL        yield<>(SB)
-	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R6
-	MOVD        offset_arg+24(FP), R4
-	MOVD        $-6640827866535438581, R5
-	MOVD        percent_arg+16(FP), R1
-	MOVD        64(RSP), R3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e425 // movi v5.2d, #0xff
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F3
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        72(RSP), R2
-	JMP         loop12
-
-yield24:
-	MOVD        R3, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R3
-	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R6
-	MOVD        $255, R2
-	MOVD        offset_arg+24(FP), R4
-	MOVD        $-6640827866535438581, R5
-	MOVD        percent_arg+16(FP), R1
-	JMP         block18
-
-done25:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R3, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
-
-// func lanesLevelsNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLevelsNEON(SB), NOSPLIT, $40-56
+// func lanesExposeNEON(pix_ptr unsafe.Pointer, pix_len int64, percent_arg int64, offset_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesExposeNEON(SB), NOSPLIT, $112-56
 	NO_LOCAL_POINTERS
-	// integers.go:42: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// integers.go:42: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
-	CMP         $0, R1
-	BLS         block8
-	// integers.go:42: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R2, R4
-	ADD         R4, R3, R5
-	ADD         $1, R5, R5
-	MOVD        x_ptr+16(FP), R6
-	ADD         R4<<2, R6, R4
-	ADD         $4, R4, R4
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R4
-	CSET        LE, R4
-	ORR         R4, R5, R4
-	ADD         $1, R3, R3
-	ADD         $4, R6, R5
-	CMP         R5, R3
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	MOVD        $0, R5
-	CBZW        R3, block8
-	// integers.go:42: for i, v := range x {
-	CMP         $4, R2
-	BLO         block7
-	// integers.go:42: for i, v := range x {
-	CMP         $16, R2
-	BLO         block5
-	// integers.go:42: for i, v := range x {
-	CMP         $32, R2
-	BLO         block3
-	// integers.go:42: for i, v := range x {
-	SUB         $32, R2, R3
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0x4f040401 // movi v1.4s, #0x80
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
+#line 35 "integers.go" // for i, p := range pix {
+	MOVD pix_len+8(FP), R0; CMP $0, R0; BLE done21
+#line 35 "integers.go"
+	MOVD percent_arg+16(FP), R1; MOVD $8388607, R2; ADD R2, R1, R3; MOVD $16777215, R4; CMP R4, R3; CSET LO, R3
+#line 35 "integers.go"
+	MOVD offset_arg+24(FP), R4; MOVD $1073741823, R5; ADD R5, R4, R6; MOVD $2147483647, R7; CMP R7, R6; CSET LO, R6; AND R6, R3, R3; CBZW R3, block12
+#line 35 "integers.go"
+	CMP R2, R1; CSEL LT, R1, R2, R1; MOVD $-8388607, R2; CMP R2, R1; CSEL LT, R2, R1, R1; CMP R5, R4; CSEL LT, R4, R5, R2; MOVD $-1073741823, R3; CMP R3, R2
+#line 35 "integers.go"
+	CSEL LT, R3, R2, R2; MOVD $0, R3; CMP $3, R0; BLO block9; CMP $16, R0; BLO block6; SUB $16, R0, R3
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R4; ADD R0, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x2f08a401 /* uxtl v1.8h, v0.8b */; WORD $0x6f08a400 /* uxtl2 v0.8h, v0.16b */; WORD $0x2f10a422 /* uxtl v2.4s, v1.4h */
+#line 36 "integers.go"
+	WORD $0x6f10a421 /* uxtl2 v1.4s, v1.8h */; WORD $0x2f10a403 /* uxtl v3.4s, v0.4h */; WORD $0x6f10a400 /* uxtl2 v0.4s, v0.8h */
+#line 36 "integers.go"
+	WORD $0x4e040c24 /* dup v4.4s, w1 */; WORD $0x4ea49c42 /* mul v2.4s, v2.4s, v4.4s */; WORD $0x4ea49c21 /* mul v1.4s, v1.4s, v4.4s */
+#line 36 "integers.go"
+	WORD $0x4ea49c63 /* mul v3.4s, v3.4s, v4.4s */; WORD $0x4ea49c00 /* mul v0.4s, v0.4s, v4.4s */; WORD $0x4f210445 /* sshr v5.4s, v2.4s, #31 */
+#line 36 "integers.go"
+	WORD $0x4f210426 /* sshr v6.4s, v1.4s, #31 */; WORD $0x4f210467 /* sshr v7.4s, v3.4s, #31 */; WORD $0x4f210408 /* sshr v8.4s, v0.4s, #31 */
+#line 36 "integers.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F9; WORD $0x0ea9c04a /* smull v10.2d, v2.2s, v9.2s */; WORD $0x4ea9c042 /* smull2 v2.2d, v2.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e825942 /* uzp2 v2.4s, v10.4s, v2.4s */; WORD $0x0ea9c02a /* smull v10.2d, v1.2s, v9.2s */; WORD $0x4ea9c021 /* smull2 v1.2d, v1.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e815941 /* uzp2 v1.4s, v10.4s, v1.4s */; WORD $0x0ea9c06a /* smull v10.2d, v3.2s, v9.2s */; WORD $0x4ea9c063 /* smull2 v3.2d, v3.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e835943 /* uzp2 v3.4s, v10.4s, v3.4s */; WORD $0x0ea9c00a /* smull v10.2d, v0.2s, v9.2s */; WORD $0x4ea9c000 /* smull2 v0.2d, v0.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e805940 /* uzp2 v0.4s, v10.4s, v0.4s */; WORD $0x4f3b0442 /* sshr v2.4s, v2.4s, #5 */; WORD $0x4f3b0421 /* sshr v1.4s, v1.4s, #5 */
+#line 36 "integers.go"
+	WORD $0x4f3b0463 /* sshr v3.4s, v3.4s, #5 */; WORD $0x4f3b0400 /* sshr v0.4s, v0.4s, #5 */; WORD $0x6ea58442 /* sub v2.4s, v2.4s, v5.4s */
+#line 36 "integers.go"
+	WORD $0x6ea68421 /* sub v1.4s, v1.4s, v6.4s */; WORD $0x6ea78463 /* sub v3.4s, v3.4s, v7.4s */; WORD $0x6ea88400 /* sub v0.4s, v0.4s, v8.4s */
+#line 36 "integers.go"
+	WORD $0x4e040c45 /* dup v5.4s, w2 */; WORD $0x4ea58442 /* add v2.4s, v2.4s, v5.4s */; WORD $0x4ea58421 /* add v1.4s, v1.4s, v5.4s */
+#line 36 "integers.go"
+	WORD $0x4ea58463 /* add v3.4s, v3.4s, v5.4s */; WORD $0x4ea58400 /* add v0.4s, v0.4s, v5.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e614842 /* sqxtn v2.4h, v2.4s */; WORD $0x4e614822 /* sqxtn2 v2.8h, v1.4s */; WORD $0x0e614861 /* sqxtn v1.4h, v3.4s */
+#line 24 "integers.go"
+	WORD $0x4e614801 /* sqxtn2 v1.8h, v0.4s */; WORD $0x2e212840 /* sqxtun v0.8b, v2.8h */; WORD $0x6e212820 /* sqxtun2 v0.16b, v1.8h */
+#line 35 "integers.go" // for i, p := range pix {
+	MOVD $0, R7; CMP $33, R0; BLO block3; SUB $32, R0, R6
 
 loop1:
-	// integers.go:42: for i, v := range x {
-	ORR         $16383, R5, R8
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R8
-	PCALIGN     $16
+#line 35 "integers.go"
+	ORR $16383, R7, R8; CMP R8, R6; CSEL LO, R6, R8, R8; PCALIGN $16
 
 loop2:
-	// integers.go:42: for i, v := range x {
-	ADD         R5<<2, R6, R9
-	WORD        $0xad400d22 // ldp q2, q3, [x9]
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	WORD        $0xad421d26 // ldp q6, q7, [x9,#64]
-	WORD        $0xad432528 // ldp q8, q9, [x9,#96]
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	WORD        $0x6ea2ec0a // facgt v10.4s, v0.4s, v2.4s
-	WORD        $0x6ea3ec0b // facgt v11.4s, v0.4s, v3.4s
-	WORD        $0x6ea4ec0c // facgt v12.4s, v0.4s, v4.4s
-	WORD        $0x6ea5ec0d // facgt v13.4s, v0.4s, v5.4s
-	WORD        $0x6ea6ec0e // facgt v14.4s, v0.4s, v6.4s
-	WORD        $0x6ea7ec0f // facgt v15.4s, v0.4s, v7.4s
-	WORD        $0x6ea8ec10 // facgt v16.4s, v0.4s, v8.4s
-	WORD        $0x6ea9ec11 // facgt v17.4s, v0.4s, v9.4s
-	WORD        $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD        $0x4e2d1d8b // and v11.16b, v12.16b, v13.16b
-	WORD        $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD        $0x4e2f1dcb // and v11.16b, v14.16b, v15.16b
-	WORD        $0x4e311e0c // and v12.16b, v16.16b, v17.16b
-	WORD        $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD        $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD        $0x6e2aad4a // uminp v10.16b, v10.16b, v10.16b
-	WORD        $0x4e083d49 // mov x9, v10.d[0]
-	CMN         $1, R9
-	BNE         block7
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	WORD        $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD        $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD        $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD        $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD        $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD        $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD        $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD        $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD        $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD        $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD        $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD        $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD        $0x4ea18529 // add v9.4s, v9.4s, v1.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e614842 // sqxtn v2.4h, v2.4s
-	WORD        $0x4e614862 // sqxtn2 v2.8h, v3.4s
-	WORD        $0x0e614883 // sqxtn v3.4h, v4.4s
-	WORD        $0x4e6148a3 // sqxtn2 v3.8h, v5.4s
-	WORD        $0x0e6148c4 // sqxtn v4.4h, v6.4s
-	WORD        $0x4e6148e4 // sqxtn2 v4.8h, v7.4s
-	WORD        $0x0e614905 // sqxtn v5.4h, v8.4s
-	WORD        $0x4e614925 // sqxtn2 v5.8h, v9.4s
-	WORD        $0x2e212842 // sqxtun v2.8b, v2.8h
-	WORD        $0x6e212862 // sqxtun2 v2.16b, v3.8h
-	WORD        $0x2e212883 // sqxtun v3.8b, v4.8h
-	WORD        $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	ADD         R5, R7, R9
-	WORD        $0xad000d22 // stp q2, q3, [x9]
-	// integers.go:42: for i, v := range x {
-	ADD         $32, R5, R5
-	CMP         R8, R5
-	BLS         loop2
-	// integers.go:42: for i, v := range x {
-	CMP         R3, R5
-	BLS         rare12
+#line 35 "integers.go"
+	ADD R7, R4, R9; WORD $0xad400921 /* ldp q1, q2, [x9] */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x2f08a423 /* uxtl v3.8h, v1.8b */; WORD $0x6f08a421 /* uxtl2 v1.8h, v1.16b */; WORD $0x2f08a446 /* uxtl v6.8h, v2.8b */
+#line 36 "integers.go"
+	WORD $0x6f08a442 /* uxtl2 v2.8h, v2.16b */; WORD $0x2f10a467 /* uxtl v7.4s, v3.4h */; WORD $0x6f10a463 /* uxtl2 v3.4s, v3.8h */
+#line 36 "integers.go"
+	WORD $0x2f10a428 /* uxtl v8.4s, v1.4h */; WORD $0x6f10a421 /* uxtl2 v1.4s, v1.8h */; WORD $0x2f10a4ca /* uxtl v10.4s, v6.4h */
+#line 36 "integers.go"
+	WORD $0x6f10a4c6 /* uxtl2 v6.4s, v6.8h */; WORD $0x2f10a44b /* uxtl v11.4s, v2.4h */; WORD $0x6f10a442 /* uxtl2 v2.4s, v2.8h */
+#line 36 "integers.go"
+	WORD $0x4ea49ce7 /* mul v7.4s, v7.4s, v4.4s */; WORD $0x4ea49c63 /* mul v3.4s, v3.4s, v4.4s */; WORD $0x4ea49d08 /* mul v8.4s, v8.4s, v4.4s */
+#line 36 "integers.go"
+	WORD $0x4ea49c21 /* mul v1.4s, v1.4s, v4.4s */; WORD $0x4ea49d4a /* mul v10.4s, v10.4s, v4.4s */; WORD $0x4ea49cc6 /* mul v6.4s, v6.4s, v4.4s */
+#line 36 "integers.go"
+	WORD $0x4ea49d6b /* mul v11.4s, v11.4s, v4.4s */; WORD $0x4ea49c42 /* mul v2.4s, v2.4s, v4.4s */; WORD $0x4f2104ec /* sshr v12.4s, v7.4s, #31 */
+#line 36 "integers.go"
+	WORD $0x4f21046d /* sshr v13.4s, v3.4s, #31 */; WORD $0x4f21050e /* sshr v14.4s, v8.4s, #31 */; WORD $0x4f21042f /* sshr v15.4s, v1.4s, #31 */
+#line 36 "integers.go"
+	WORD $0x4f210550 /* sshr v16.4s, v10.4s, #31 */; WORD $0x4f2104d1 /* sshr v17.4s, v6.4s, #31 */; WORD $0x4f210572 /* sshr v18.4s, v11.4s, #31 */
+#line 36 "integers.go"
+	WORD $0x4f210453 /* sshr v19.4s, v2.4s, #31 */; WORD $0x0ea9c0f4 /* smull v20.2d, v7.2s, v9.2s */; WORD $0x4ea9c0e7 /* smull2 v7.2d, v7.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e875a87 /* uzp2 v7.4s, v20.4s, v7.4s */; WORD $0x0ea9c074 /* smull v20.2d, v3.2s, v9.2s */; WORD $0x4ea9c063 /* smull2 v3.2d, v3.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e835a83 /* uzp2 v3.4s, v20.4s, v3.4s */; WORD $0x0ea9c114 /* smull v20.2d, v8.2s, v9.2s */; WORD $0x4ea9c108 /* smull2 v8.2d, v8.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e885a88 /* uzp2 v8.4s, v20.4s, v8.4s */; WORD $0x0ea9c034 /* smull v20.2d, v1.2s, v9.2s */; WORD $0x4ea9c021 /* smull2 v1.2d, v1.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e815a81 /* uzp2 v1.4s, v20.4s, v1.4s */; WORD $0x0ea9c154 /* smull v20.2d, v10.2s, v9.2s */
+#line 36 "integers.go"
+	WORD $0x4ea9c14a /* smull2 v10.2d, v10.4s, v9.4s */; WORD $0x4e8a5a8a /* uzp2 v10.4s, v20.4s, v10.4s */
+#line 36 "integers.go"
+	WORD $0x0ea9c0d4 /* smull v20.2d, v6.2s, v9.2s */; WORD $0x4ea9c0c6 /* smull2 v6.2d, v6.4s, v9.4s */; WORD $0x4e865a86 /* uzp2 v6.4s, v20.4s, v6.4s */
+#line 36 "integers.go"
+	WORD $0x0ea9c174 /* smull v20.2d, v11.2s, v9.2s */; WORD $0x4ea9c16b /* smull2 v11.2d, v11.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e8b5a8b /* uzp2 v11.4s, v20.4s, v11.4s */; WORD $0x0ea9c054 /* smull v20.2d, v2.2s, v9.2s */; WORD $0x4ea9c042 /* smull2 v2.2d, v2.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e825a82 /* uzp2 v2.4s, v20.4s, v2.4s */; WORD $0x4f3b04e7 /* sshr v7.4s, v7.4s, #5 */; WORD $0x4f3b0463 /* sshr v3.4s, v3.4s, #5 */
+#line 36 "integers.go"
+	WORD $0x4f3b0508 /* sshr v8.4s, v8.4s, #5 */; WORD $0x4f3b0421 /* sshr v1.4s, v1.4s, #5 */; WORD $0x4f3b054a /* sshr v10.4s, v10.4s, #5 */
+#line 36 "integers.go"
+	WORD $0x4f3b04c6 /* sshr v6.4s, v6.4s, #5 */; WORD $0x4f3b056b /* sshr v11.4s, v11.4s, #5 */; WORD $0x4f3b0442 /* sshr v2.4s, v2.4s, #5 */
+#line 36 "integers.go"
+	WORD $0x6eac84e7 /* sub v7.4s, v7.4s, v12.4s */; WORD $0x6ead8463 /* sub v3.4s, v3.4s, v13.4s */; WORD $0x6eae8508 /* sub v8.4s, v8.4s, v14.4s */
+#line 36 "integers.go"
+	WORD $0x6eaf8421 /* sub v1.4s, v1.4s, v15.4s */; WORD $0x6eb0854a /* sub v10.4s, v10.4s, v16.4s */; WORD $0x6eb184c6 /* sub v6.4s, v6.4s, v17.4s */
+#line 36 "integers.go"
+	WORD $0x6eb2856b /* sub v11.4s, v11.4s, v18.4s */; WORD $0x6eb38442 /* sub v2.4s, v2.4s, v19.4s */; WORD $0x4ea584e7 /* add v7.4s, v7.4s, v5.4s */
+#line 36 "integers.go"
+	WORD $0x4ea58463 /* add v3.4s, v3.4s, v5.4s */; WORD $0x4ea58508 /* add v8.4s, v8.4s, v5.4s */; WORD $0x4ea58421 /* add v1.4s, v1.4s, v5.4s */
+#line 36 "integers.go"
+	WORD $0x4ea5854a /* add v10.4s, v10.4s, v5.4s */; WORD $0x4ea584c6 /* add v6.4s, v6.4s, v5.4s */; WORD $0x4ea5856b /* add v11.4s, v11.4s, v5.4s */
+#line 36 "integers.go"
+	WORD $0x4ea58442 /* add v2.4s, v2.4s, v5.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e6148e7 /* sqxtn v7.4h, v7.4s */; WORD $0x4e614867 /* sqxtn2 v7.8h, v3.4s */; WORD $0x0e614903 /* sqxtn v3.4h, v8.4s */
+#line 24 "integers.go"
+	WORD $0x4e614823 /* sqxtn2 v3.8h, v1.4s */; WORD $0x0e614941 /* sqxtn v1.4h, v10.4s */; WORD $0x4e6148c1 /* sqxtn2 v1.8h, v6.4s */
+#line 24 "integers.go"
+	WORD $0x0e614966 /* sqxtn v6.4h, v11.4s */; WORD $0x4e614846 /* sqxtn2 v6.8h, v2.4s */; WORD $0x2e2128e2 /* sqxtun v2.8b, v7.8h */
+#line 24 "integers.go"
+	WORD $0x6e212862 /* sqxtun2 v2.16b, v3.8h */; WORD $0x2e212821 /* sqxtun v1.8b, v1.8h */; WORD $0x6e2128c1 /* sqxtun2 v1.16b, v6.8h */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0xad000522 /* stp q2, q1, [x9] */
+#line 35 "integers.go" // for i, p := range pix {
+	ADD $32, R7, R7; CMP R8, R7; BLO loop2; CMP R6, R7; BLO rare22
 
 block3:
-	// integers.go:42: for i, v := range x {
-	SUB         $15, R2, R3
-	CMPW        $0, R4
-	CSEL        NE, R2, R3, R3
-	CMP         R3, R5
-	BHS         block5
-	// integers.go:42: for i, v := range x {
-	SUB         $16, R2, R6
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
-	WORD        $0x4f040401 // movi v1.4s, #0x80
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
+#line 35 "integers.go"
+	SUB R7, R0, R6; CMP $17, R6; BLO block5
 
 loop4:
-	// integers.go:42: for i, v := range x {
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R5
-	ADD         R5<<2, R7, R9
-	WORD        $0xad400d22 // ldp q2, q3, [x9]
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	WORD        $0x6ea2ec06 // facgt v6.4s, v0.4s, v2.4s
-	WORD        $0x6ea3ec07 // facgt v7.4s, v0.4s, v3.4s
-	WORD        $0x6ea4ec08 // facgt v8.4s, v0.4s, v4.4s
-	WORD        $0x6ea5ec09 // facgt v9.4s, v0.4s, v5.4s
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD        $0x4e291d07 // and v7.16b, v8.16b, v9.16b
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD        $0x6e26acc6 // uminp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083cc9 // mov x9, v6.d[0]
-	CMN         $1, R9
-	BNE         block7
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	WORD        $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD        $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD        $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD        $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD        $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e614842 // sqxtn v2.4h, v2.4s
-	WORD        $0x4e614862 // sqxtn2 v2.8h, v3.4s
-	WORD        $0x0e614883 // sqxtn v3.4h, v4.4s
-	WORD        $0x4e6148a3 // sqxtn2 v3.8h, v5.4s
-	WORD        $0x2e212842 // sqxtun v2.8b, v2.8h
-	WORD        $0x6e212862 // sqxtun2 v2.16b, v3.8h
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	WORD        $0x3ca56902 // str q2, [x8,x5]
-	// integers.go:42: for i, v := range x {
-	ADD         $16, R5, R5
-	CMP         R3, R5
-	BLO         loop4
+#line 35 "integers.go"
+	WORD $0x3ce76881 /* ldr q1, [x4,x7] */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x2f08a422 /* uxtl v2.8h, v1.8b */; WORD $0x6f08a421 /* uxtl2 v1.8h, v1.16b */; WORD $0x2f10a443 /* uxtl v3.4s, v2.4h */
+#line 36 "integers.go"
+	WORD $0x6f10a442 /* uxtl2 v2.4s, v2.8h */; WORD $0x2f10a426 /* uxtl v6.4s, v1.4h */; WORD $0x6f10a421 /* uxtl2 v1.4s, v1.8h */
+#line 36 "integers.go"
+	WORD $0x4ea49c63 /* mul v3.4s, v3.4s, v4.4s */; WORD $0x4ea49c42 /* mul v2.4s, v2.4s, v4.4s */; WORD $0x4ea49cc6 /* mul v6.4s, v6.4s, v4.4s */
+#line 36 "integers.go"
+	WORD $0x4ea49c21 /* mul v1.4s, v1.4s, v4.4s */; WORD $0x4f210467 /* sshr v7.4s, v3.4s, #31 */; WORD $0x4f210448 /* sshr v8.4s, v2.4s, #31 */
+#line 36 "integers.go"
+	WORD $0x4f2104ca /* sshr v10.4s, v6.4s, #31 */; WORD $0x4f21042b /* sshr v11.4s, v1.4s, #31 */; WORD $0x0ea9c06c /* smull v12.2d, v3.2s, v9.2s */
+#line 36 "integers.go"
+	WORD $0x4ea9c063 /* smull2 v3.2d, v3.4s, v9.4s */; WORD $0x4e835983 /* uzp2 v3.4s, v12.4s, v3.4s */; WORD $0x0ea9c04c /* smull v12.2d, v2.2s, v9.2s */
+#line 36 "integers.go"
+	WORD $0x4ea9c042 /* smull2 v2.2d, v2.4s, v9.4s */; WORD $0x4e825982 /* uzp2 v2.4s, v12.4s, v2.4s */; WORD $0x0ea9c0cc /* smull v12.2d, v6.2s, v9.2s */
+#line 36 "integers.go"
+	WORD $0x4ea9c0c6 /* smull2 v6.2d, v6.4s, v9.4s */; WORD $0x4e865986 /* uzp2 v6.4s, v12.4s, v6.4s */; WORD $0x0ea9c02c /* smull v12.2d, v1.2s, v9.2s */
+#line 36 "integers.go"
+	WORD $0x4ea9c021 /* smull2 v1.2d, v1.4s, v9.4s */; WORD $0x4e815981 /* uzp2 v1.4s, v12.4s, v1.4s */; WORD $0x4f3b0463 /* sshr v3.4s, v3.4s, #5 */
+#line 36 "integers.go"
+	WORD $0x4f3b0442 /* sshr v2.4s, v2.4s, #5 */; WORD $0x4f3b04c6 /* sshr v6.4s, v6.4s, #5 */; WORD $0x4f3b0421 /* sshr v1.4s, v1.4s, #5 */
+#line 36 "integers.go"
+	WORD $0x6ea78463 /* sub v3.4s, v3.4s, v7.4s */; WORD $0x6ea88442 /* sub v2.4s, v2.4s, v8.4s */; WORD $0x6eaa84c6 /* sub v6.4s, v6.4s, v10.4s */
+#line 36 "integers.go"
+	WORD $0x6eab8421 /* sub v1.4s, v1.4s, v11.4s */; WORD $0x4ea58463 /* add v3.4s, v3.4s, v5.4s */; WORD $0x4ea58442 /* add v2.4s, v2.4s, v5.4s */
+#line 36 "integers.go"
+	WORD $0x4ea584c6 /* add v6.4s, v6.4s, v5.4s */; WORD $0x4ea58421 /* add v1.4s, v1.4s, v5.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e614863 /* sqxtn v3.4h, v3.4s */; WORD $0x4e614843 /* sqxtn2 v3.8h, v2.4s */; WORD $0x0e6148c2 /* sqxtn v2.4h, v6.4s */
+#line 24 "integers.go"
+	WORD $0x4e614822 /* sqxtn2 v2.8h, v1.4s */; WORD $0x2e212861 /* sqxtun v1.8b, v3.8h */; WORD $0x6e212841 /* sqxtun2 v1.16b, v2.8h */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x3ca76881 /* str q1, [x4,x7] */
+#line 35 "integers.go" // for i, p := range pix {
+	ADD $16, R7, R7; CMP R3, R7; BLO loop4
 
 block5:
-	// integers.go:42: for i, v := range x {
-	SUB         R5, R2, R3
-	CMP         $4, R3
-	BLO         block7
-	// integers.go:42: for i, v := range x {
-	SUB         $4, R2, R3
-	SUB         $3, R2, R6
-	CMPW        $0, R4
-	CSEL        NE, R2, R6, R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
-	WORD        $0x4f040401 // movi v1.4s, #0x80
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x3c9f00a0 /* stur q0, [x5,#-16] */; MOVD R0, R3; JMP block8
 
-loop6:
-	// integers.go:42: for i, v := range x {
-	CMP         R3, R5
-	CSEL        LO, R5, R3, R5
-	ADD         R5<<2, R7, R4
-	WORD        $0x3dc00082 // ldr q2, [x4]
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	WORD        $0x6ea2ec03 // facgt v3.4s, v0.4s, v2.4s
-	WORD        $0x6e23ac63 // uminp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e083c64 // mov x4, v3.d[0]
-	CMN         $1, R4
-	BNE         block7
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	WORD        $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	// integers.go:24: if v < 0 {
-	WORD        $0x0e614843 // sqxtn v3.4h, v2.4s
-	WORD        $0x4e614843 // sqxtn2 v3.8h, v2.4s
-	WORD        $0x2e212862 // sqxtun v2.8b, v3.8h
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	WORD        $0xbc256902 // str s2, [x8,x5]
-	// integers.go:42: for i, v := range x {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLO         loop6
+block6:
+#line 36 "integers.go"
+	CMP $8, R0; BLO block7
+#line 35 "integers.go" // for i, p := range pix {
+	MOVD pix_ptr+0(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x2f08a400 /* uxtl v0.8h, v0.8b */; WORD $0x2f10a401 /* uxtl v1.4s, v0.4h */; WORD $0x6f10a400 /* uxtl2 v0.4s, v0.8h */
+#line 36 "integers.go"
+	WORD $0x4e040c22 /* dup v2.4s, w1 */; WORD $0x4ea29c21 /* mul v1.4s, v1.4s, v2.4s */; WORD $0x4ea29c00 /* mul v0.4s, v0.4s, v2.4s */
+#line 36 "integers.go"
+	WORD $0x4f210423 /* sshr v3.4s, v1.4s, #31 */; WORD $0x4f210404 /* sshr v4.4s, v0.4s, #31 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F9
+#line 36 "integers.go"
+	WORD $0x0ea9c025 /* smull v5.2d, v1.2s, v9.2s */; WORD $0x4ea9c021 /* smull2 v1.2d, v1.4s, v9.4s */; WORD $0x4e8158a1 /* uzp2 v1.4s, v5.4s, v1.4s */
+#line 36 "integers.go"
+	WORD $0x0ea9c005 /* smull v5.2d, v0.2s, v9.2s */; WORD $0x4ea9c000 /* smull2 v0.2d, v0.4s, v9.4s */; WORD $0x4e8058a0 /* uzp2 v0.4s, v5.4s, v0.4s */
+#line 36 "integers.go"
+	WORD $0x4f3b0421 /* sshr v1.4s, v1.4s, #5 */; WORD $0x4f3b0400 /* sshr v0.4s, v0.4s, #5 */; WORD $0x6ea38421 /* sub v1.4s, v1.4s, v3.4s */
+#line 36 "integers.go"
+	WORD $0x6ea48400 /* sub v0.4s, v0.4s, v4.4s */; WORD $0x4e040c43 /* dup v3.4s, w2 */; WORD $0x4ea38421 /* add v1.4s, v1.4s, v3.4s */
+#line 36 "integers.go"
+	WORD $0x4ea38400 /* add v0.4s, v0.4s, v3.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e614821 /* sqxtn v1.4h, v1.4s */; WORD $0x4e614801 /* sqxtn2 v1.8h, v0.4s */; WORD $0x2e212820 /* sqxtun v0.8b, v1.8h */
+#line 35 "integers.go" // for i, p := range pix {
+	ADD R0, R4, R3; WORD $0xfc5f8061 /* ldur d1, [x3,#-8] */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x2f08a421 /* uxtl v1.8h, v1.8b */; WORD $0x2f10a424 /* uxtl v4.4s, v1.4h */; WORD $0x6f10a421 /* uxtl2 v1.4s, v1.8h */
+#line 36 "integers.go"
+	WORD $0x4ea29c84 /* mul v4.4s, v4.4s, v2.4s */; WORD $0x4ea29c21 /* mul v1.4s, v1.4s, v2.4s */; WORD $0x4f210482 /* sshr v2.4s, v4.4s, #31 */
+#line 36 "integers.go"
+	WORD $0x4f210425 /* sshr v5.4s, v1.4s, #31 */; WORD $0x0ea9c086 /* smull v6.2d, v4.2s, v9.2s */; WORD $0x4ea9c084 /* smull2 v4.2d, v4.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e8458c4 /* uzp2 v4.4s, v6.4s, v4.4s */; WORD $0x0ea9c026 /* smull v6.2d, v1.2s, v9.2s */; WORD $0x4ea9c021 /* smull2 v1.2d, v1.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e8158c1 /* uzp2 v1.4s, v6.4s, v1.4s */; WORD $0x4f3b0484 /* sshr v4.4s, v4.4s, #5 */; WORD $0x4f3b0421 /* sshr v1.4s, v1.4s, #5 */
+#line 36 "integers.go"
+	WORD $0x6ea28482 /* sub v2.4s, v4.4s, v2.4s */; WORD $0x6ea58421 /* sub v1.4s, v1.4s, v5.4s */; WORD $0x4ea38442 /* add v2.4s, v2.4s, v3.4s */
+#line 36 "integers.go"
+	WORD $0x4ea38421 /* add v1.4s, v1.4s, v3.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e614842 /* sqxtn v2.4h, v2.4s */; WORD $0x4e614822 /* sqxtn2 v2.8h, v1.4s */; WORD $0x2e212841 /* sqxtun v1.8b, v2.8h */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0xfd000080 /* str d0, [x4] */; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; MOVD R0, R3; JMP block8
 
 block7:
-	// integers.go:42: for i, v := range x {
-	CMP         R0, R5
-	BEQ         done11
+#line 35 "integers.go" // for i, p := range pix {
+	CMP $4, R0; BLO block8
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R4; WORD $0xbd400080 /* ldr s0, [x4] */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x2f08a400 /* uxtl v0.8h, v0.8b */; WORD $0x2f10a400 /* uxtl v0.4s, v0.4h */; WORD $0x4e040c21 /* dup v1.4s, w1 */
+#line 36 "integers.go"
+	WORD $0x4ea19c00 /* mul v0.4s, v0.4s, v1.4s */; WORD $0x4f210402 /* sshr v2.4s, v0.4s, #31 */; MOVD $data2<>(SB), R27; FMOVQ (R27), F9
+#line 36 "integers.go"
+	WORD $0x0ea9c003 /* smull v3.2d, v0.2s, v9.2s */; WORD $0x4ea9c000 /* smull2 v0.2d, v0.4s, v9.4s */; WORD $0x4e805860 /* uzp2 v0.4s, v3.4s, v0.4s */
+#line 36 "integers.go"
+	WORD $0x4f3b0400 /* sshr v0.4s, v0.4s, #5 */; WORD $0x6ea28400 /* sub v0.4s, v0.4s, v2.4s */; WORD $0x4e040c42 /* dup v2.4s, w2 */
+#line 36 "integers.go"
+	WORD $0x4ea28400 /* add v0.4s, v0.4s, v2.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e614803 /* sqxtn v3.4h, v0.4s */; WORD $0x4e614803 /* sqxtn2 v3.8h, v0.4s */; WORD $0x2e212860 /* sqxtun v0.8b, v3.8h */
+#line 35 "integers.go" // for i, p := range pix {
+	ADD R0, R4, R3; WORD $0xbc5fc063 /* ldur s3, [x3,#-4] */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x2f08a463 /* uxtl v3.8h, v3.8b */; WORD $0x2f10a463 /* uxtl v3.4s, v3.4h */; WORD $0x4ea19c61 /* mul v1.4s, v3.4s, v1.4s */
+#line 36 "integers.go"
+	WORD $0x4f210423 /* sshr v3.4s, v1.4s, #31 */; WORD $0x0ea9c024 /* smull v4.2d, v1.2s, v9.2s */; WORD $0x4ea9c021 /* smull2 v1.2d, v1.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x4e815881 /* uzp2 v1.4s, v4.4s, v1.4s */; WORD $0x4f3b0421 /* sshr v1.4s, v1.4s, #5 */; WORD $0x6ea38421 /* sub v1.4s, v1.4s, v3.4s */
+#line 36 "integers.go"
+	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e614822 /* sqxtn v2.4h, v1.4s */; WORD $0x4e614822 /* sqxtn2 v2.8h, v1.4s */; WORD $0x2e212841 /* sqxtun v1.8b, v2.8h */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0xbd000080 /* str s0, [x4] */; WORD $0xbc1fc061 /* stur s1, [x3,#-4] */; MOVD R0, R3
 
 block8:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $255, R2
-	MOVD        x_ptr+16(FP), R7
+#line 35 "integers.go" // for i, p := range pix {
+	CMP R0, R3; BEQ done21
 
-loop9:
-	// integers.go:42: for i, v := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield13
+block9:
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R4; MOVD $255, R6; MOVD $1374389535, R5
+
+loop10:
+#line 35 "integers.go"
+	ORR $16383, R3, R7; CMP R7, R0; CSEL LT, R0, R7, R7
+
+loop11:
+#line 35 "integers.go"
+	CMP R0, R3; BHS done24; MOVBU (R4)(R3), R8
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MULW R1, R8, R8; MOVW R8, R9; MUL R5, R9, R9; SBFX $32, R9, $32, R9; SBFX $5, R9, $27, R9; SUBW R8->31, R9, R8; ADD R2, R8, R8
+#line 24 "integers.go" // if v < 0 {
+	CMPW $0, R8; CSEL GE, R8, ZR, R8; CMPW $255, R8; CSEL LT, R8, R6, R8
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MOVBU R8, (R4)(R3)
+#line 35 "integers.go" // for i, p := range pix {
+	ADD $1, R3, R3; CMP R7, R3; BLT loop11; CMP R0, R3; BGE done21; JMP rare23
+
+block12:
+#line 35 "integers.go"
+	MOVD $0, R3; CMP $4, R0; BLO block18; CMP $8, R0; BLO block17; SUB $8, R0, R2
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x4e080c80 /* dup v0.2d, x4 */; WORD $0x4e080c21 /* dup v1.2d, x1 */
+#line 36 "integers.go"
+	MOVD pix_ptr+0(FP), R6; MOVD $-6640827866535438581, R5; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e425 /* movi v5.2d, #0xff */
+#line 36 "integers.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F4; MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data5<>(SB), R27; FMOVQ (R27), F6; MOVD $data6<>(SB), R27
+#line 36 "integers.go"
+	FMOVQ (R27), F3
+
+loop13:
+#line 35 "integers.go" // for i, p := range pix {
+	ORR $16383, R3, R7; CMP R7, R2; CSEL LO, R2, R7, R7; PCALIGN $16
+
+loop14:
+#line 35 "integers.go"
+	WORD $0xfc6368c8 /* ldr d8, [x6,x3] */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0x2f08a508 /* uxtl v8.8h, v8.8b */; WORD $0x2f10a509 /* uxtl v9.4s, v8.4h */; WORD $0x6f10a508 /* uxtl2 v8.4s, v8.8h */
+#line 36 "integers.go"
+	WORD $0x2f20a52a /* uxtl v10.2d, v9.2s */; WORD $0x6f20a52b /* uxtl2 v11.2d, v9.4s */; WORD $0x2f20a50c /* uxtl v12.2d, v8.2s */
+#line 36 "integers.go"
+	WORD $0x6f20a50d /* uxtl2 v13.2d, v8.4s */; WORD $0x4ea0094a /* rev64 v10.4s, v10.4s */; WORD $0x4eaa9c2a /* mul v10.4s, v1.4s, v10.4s */
+#line 36 "integers.go"
+	WORD $0x6ea0294a /* uaddlp v10.2d, v10.4s */; WORD $0x4f60554a /* shl v10.2d, v10.2d, #32 */; WORD $0x0ea1282e /* xtn v14.2s, v1.2d */
+#line 36 "integers.go"
+	WORD $0x2ea981ca /* umlal v10.2d, v14.2s, v9.2s */; WORD $0x4ea00969 /* rev64 v9.4s, v11.4s */; WORD $0x4ea99c29 /* mul v9.4s, v1.4s, v9.4s */
+#line 36 "integers.go"
+	WORD $0x6ea02929 /* uaddlp v9.2d, v9.4s */; WORD $0x4f605529 /* shl v9.2d, v9.2d, #32 */; WORD $0x0ea1282e /* xtn v14.2s, v1.2d */
+#line 36 "integers.go"
+	WORD $0x0ea1296b /* xtn v11.2s, v11.2d */; WORD $0x2eab81c9 /* umlal v9.2d, v14.2s, v11.2s */; WORD $0x4ea0098b /* rev64 v11.4s, v12.4s */
+#line 36 "integers.go"
+	WORD $0x4eab9c2b /* mul v11.4s, v1.4s, v11.4s */; WORD $0x6ea0296b /* uaddlp v11.2d, v11.4s */; WORD $0x4f60556b /* shl v11.2d, v11.2d, #32 */
+#line 36 "integers.go"
+	WORD $0x0ea1282c /* xtn v12.2s, v1.2d */; WORD $0x2ea8818b /* umlal v11.2d, v12.2s, v8.2s */; WORD $0x4ea009a8 /* rev64 v8.4s, v13.4s */
+#line 36 "integers.go"
+	WORD $0x4ea89c28 /* mul v8.4s, v1.4s, v8.4s */; WORD $0x6ea02908 /* uaddlp v8.2d, v8.4s */; WORD $0x4f605508 /* shl v8.2d, v8.2d, #32 */
+#line 36 "integers.go"
+	WORD $0x0ea1282c /* xtn v12.2s, v1.2d */; WORD $0x0ea129ad /* xtn v13.2s, v13.2d */; WORD $0x2ead8188 /* umlal v8.2d, v12.2s, v13.2s */
+#line 36 "integers.go"
+	WORD $0x6f4e054c /* ushr v12.2d, v10.2d, #50 */; WORD $0x6f4e052d /* ushr v13.2d, v9.2d, #50 */; WORD $0x6f4e056e /* ushr v14.2d, v11.2d, #50 */
+#line 36 "integers.go"
+	WORD $0x6f4e050f /* ushr v15.2d, v8.2d, #50 */; WORD $0x6eec8c4c /* cmeq v12.2d, v2.2d, v12.2d */; WORD $0x6eed8c4d /* cmeq v13.2d, v2.2d, v13.2d */
+#line 36 "integers.go"
+	WORD $0x6eee8c4e /* cmeq v14.2d, v2.2d, v14.2d */; WORD $0x6eef8c4f /* cmeq v15.2d, v2.2d, v15.2d */
+#line 36 "integers.go"
+	WORD $0x4e2d1d8c /* and v12.16b, v12.16b, v13.16b */; WORD $0x4e2f1dcd /* and v13.16b, v14.16b, v15.16b */
+#line 36 "integers.go"
+	WORD $0x4e2d1d8c /* and v12.16b, v12.16b, v13.16b */; WORD $0x6e2cad8c /* uminp v12.16b, v12.16b, v12.16b */; WORD $0x4e083d88 /* mov x8, v12.d[0] */
+#line 36 "integers.go"
+	CMN $1, R8; BNE block15; WORD $0x4ea31d4a /* orr v10.16b, v10.16b, v3.16b */; WORD $0x4ea31d29 /* orr v9.16b, v9.16b, v3.16b */
+#line 36 "integers.go"
+	WORD $0x4ea31d6b /* orr v11.16b, v11.16b, v3.16b */; WORD $0x4ea31d08 /* orr v8.16b, v8.16b, v3.16b */
+#line 36 "integers.go"
+	WORD $0x4ee3d54a /* fsub v10.2d, v10.2d, v3.2d */; WORD $0x4ee3d529 /* fsub v9.2d, v9.2d, v3.2d */; WORD $0x4ee3d56b /* fsub v11.2d, v11.2d, v3.2d */
+#line 36 "integers.go"
+	WORD $0x4ee3d508 /* fsub v8.2d, v8.2d, v3.2d */; WORD $0x4ee6d54a /* fsub v10.2d, v10.2d, v6.2d */; WORD $0x4ee6d529 /* fsub v9.2d, v9.2d, v6.2d */
+#line 36 "integers.go"
+	WORD $0x4ee6d56b /* fsub v11.2d, v11.2d, v6.2d */; WORD $0x4ee6d508 /* fsub v8.2d, v8.2d, v6.2d */; WORD $0x4ea41c8c /* mov v12.16b, v4.16b */
+#line 36 "integers.go"
+	WORD $0x4e67cd4c /* fmla v12.2d, v10.2d, v7.2d */; WORD $0x4ea41c8a /* mov v10.16b, v4.16b */; WORD $0x4e67cd2a /* fmla v10.2d, v9.2d, v7.2d */
+#line 36 "integers.go"
+	WORD $0x4ea41c89 /* mov v9.16b, v4.16b */; WORD $0x4e67cd69 /* fmla v9.2d, v11.2d, v7.2d */; WORD $0x4ea41c8b /* mov v11.16b, v4.16b */
+#line 36 "integers.go"
+	WORD $0x4e67cd0b /* fmla v11.2d, v8.2d, v7.2d */; WORD $0x6e241d88 /* eor v8.16b, v12.16b, v4.16b */
+#line 36 "integers.go"
+	WORD $0x6e241d4a /* eor v10.16b, v10.16b, v4.16b */; WORD $0x6e241d29 /* eor v9.16b, v9.16b, v4.16b */
+#line 36 "integers.go"
+	WORD $0x6e241d6b /* eor v11.16b, v11.16b, v4.16b */; WORD $0x4ea81d0c /* mov v12.16b, v8.16b */; WORD $0x4eab1d68 /* mov v8.16b, v11.16b */
+#line 36 "integers.go"
+	WORD $0x4ea91d2b /* mov v11.16b, v9.16b */; WORD $0x4eaa1d49 /* mov v9.16b, v10.16b */; WORD $0x4eac1d8a /* mov v10.16b, v12.16b */; JMP block16
+
+block15:
+#line 36 "integers.go"
+	WORD $0x4f41054c /* sshr v12.2d, v10.2d, #63 */; WORD $0x4f41052d /* sshr v13.2d, v9.2d, #63 */; WORD $0x4f41056e /* sshr v14.2d, v11.2d, #63 */
+#line 36 "integers.go"
+	WORD $0x4f41050f /* sshr v15.2d, v8.2d, #63 */; WORD $0x4e083d48 /* mov x8, v10.d[0] */; SMULH R5, R8, R8; WORD $0x4e080d10 /* dup v16.2d, x8 */
+#line 36 "integers.go"
+	WORD $0x4e183d48 /* mov x8, v10.d[1] */; SMULH R5, R8, R8; WORD $0x4e181d10 /* mov v16.d[1], x8 */; WORD $0x4e083d28 /* mov x8, v9.d[0] */
+#line 36 "integers.go"
+	SMULH R5, R8, R8; WORD $0x4e080d11 /* dup v17.2d, x8 */; WORD $0x4e183d28 /* mov x8, v9.d[1] */; SMULH R5, R8, R8
+#line 36 "integers.go"
+	WORD $0x4e181d11 /* mov v17.d[1], x8 */; WORD $0x4e083d68 /* mov x8, v11.d[0] */; SMULH R5, R8, R8; WORD $0x4e080d12 /* dup v18.2d, x8 */
+#line 36 "integers.go"
+	WORD $0x4e183d68 /* mov x8, v11.d[1] */; SMULH R5, R8, R8; WORD $0x4e181d12 /* mov v18.d[1], x8 */; WORD $0x4e083d08 /* mov x8, v8.d[0] */
+#line 36 "integers.go"
+	SMULH R5, R8, R8; WORD $0x4e080d13 /* dup v19.2d, x8 */; WORD $0x4e183d08 /* mov x8, v8.d[1] */; SMULH R5, R8, R8
+#line 36 "integers.go"
+	WORD $0x4e181d13 /* mov v19.d[1], x8 */; WORD $0x4eea860a /* add v10.2d, v16.2d, v10.2d */; WORD $0x4ee98629 /* add v9.2d, v17.2d, v9.2d */
+#line 36 "integers.go"
+	WORD $0x4eeb864b /* add v11.2d, v18.2d, v11.2d */; WORD $0x4ee88668 /* add v8.2d, v19.2d, v8.2d */; WORD $0x4f7a054a /* sshr v10.2d, v10.2d, #6 */
+#line 36 "integers.go"
+	WORD $0x4f7a0529 /* sshr v9.2d, v9.2d, #6 */; WORD $0x4f7a056b /* sshr v11.2d, v11.2d, #6 */; WORD $0x4f7a0508 /* sshr v8.2d, v8.2d, #6 */
+#line 36 "integers.go"
+	WORD $0x6eec854a /* sub v10.2d, v10.2d, v12.2d */; WORD $0x6eed8529 /* sub v9.2d, v9.2d, v13.2d */; WORD $0x6eee856b /* sub v11.2d, v11.2d, v14.2d */
+#line 36 "integers.go"
+	WORD $0x6eef8508 /* sub v8.2d, v8.2d, v15.2d */
+
+block16:
+#line 36 "integers.go"
+	WORD $0x4ee0854a /* add v10.2d, v10.2d, v0.2d */; WORD $0x4ee08529 /* add v9.2d, v9.2d, v0.2d */; WORD $0x4ee0856b /* add v11.2d, v11.2d, v0.2d */
+#line 36 "integers.go"
+	WORD $0x4ee08508 /* add v8.2d, v8.2d, v0.2d */
+#line 27 "integers.go" // if v > 255 {
+	WORD $0x4eea34ac /* cmgt v12.2d, v5.2d, v10.2d */; WORD $0x6e651d4c /* bsl v12.16b, v10.16b, v5.16b */; WORD $0x4ee934aa /* cmgt v10.2d, v5.2d, v9.2d */
+#line 27 "integers.go"
+	WORD $0x6e651d2a /* bsl v10.16b, v9.16b, v5.16b */; WORD $0x4eeb34a9 /* cmgt v9.2d, v5.2d, v11.2d */; WORD $0x6e651d69 /* bsl v9.16b, v11.16b, v5.16b */
+#line 27 "integers.go"
+	WORD $0x4ee834ab /* cmgt v11.2d, v5.2d, v8.2d */; WORD $0x6e651d0b /* bsl v11.16b, v8.16b, v5.16b */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x4ee23588 /* cmgt v8.2d, v12.2d, v2.2d */; WORD $0x4e2c1d08 /* and v8.16b, v8.16b, v12.16b */; WORD $0x4ee2354c /* cmgt v12.2d, v10.2d, v2.2d */
+#line 24 "integers.go"
+	WORD $0x4e2a1d8a /* and v10.16b, v12.16b, v10.16b */; WORD $0x4ee2352c /* cmgt v12.2d, v9.2d, v2.2d */
+#line 24 "integers.go"
+	WORD $0x4e291d89 /* and v9.16b, v12.16b, v9.16b */; WORD $0x4ee2356c /* cmgt v12.2d, v11.2d, v2.2d */
+#line 24 "integers.go"
+	WORD $0x4e2b1d8b /* and v11.16b, v12.16b, v11.16b */; WORD $0x4e8a1908 /* uzp1 v8.4s, v8.4s, v10.4s */; WORD $0x4e8b1929 /* uzp1 v9.4s, v9.4s, v11.4s */
+#line 24 "integers.go"
+	WORD $0x4e491908 /* uzp1 v8.8h, v8.8h, v9.8h */; WORD $0x0e212908 /* xtn v8.8b, v8.8h */
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	WORD $0xfc2368c8 /* str d8, [x6,x3] */
+#line 35 "integers.go" // for i, p := range pix {
+	ADD $8, R3, R3; CMP R7, R3; BLS loop14; CMP R2, R3; BLS rare25
+
+block17:
+#line 35 "integers.go"
+	CMP R0, R3; BEQ done21
+
+block18:
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R6; MOVD $255, R2; MOVD $-6640827866535438581, R5
+
+loop19:
+#line 35 "integers.go"
+	ORR $16383, R3, R7; CMP R7, R0; CSEL LT, R0, R7, R7
+
+loop20:
+#line 35 "integers.go"
+	CMP R0, R3; BHS done27; MOVBU (R6)(R3), R8
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MUL R1, R8, R8; SMULH R5, R8, R9; ADD R8, R9, R9; SBFX $6, R9, $58, R9; SUB R8->63, R9, R8; ADD R4, R8, R8
+#line 27 "integers.go" // if v > 255 {
+	CMP $255, R8; CSEL LT, R8, R2, R8
+#line 24 "integers.go" // if v < 0 {
+	CMP $0, R8; CSEL GE, R8, ZR, R8
+#line 36 "integers.go" // pix[i] = clip(int(p)*percent/100 + offset)
+	MOVBU R8, (R6)(R3)
+#line 35 "integers.go" // for i, p := range pix {
+	ADD $1, R3, R3; CMP R7, R3; BLT loop20; CMP R0, R3; BLT rare26
+
+done21:
+#line 35 "integers.go"
+	MOVD $0, R0
+#line 35 "integers.go"
+	MOVD R0, r0+32(FP); RET
+
+rare22:
+#line 35 "integers.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R7, 104(RSP); MOVD R6, 112(RSP); FMOVQ F0, 48(RSP); FMOVQ F5, 32(RSP); FMOVQ F4, 16(RSP); MOVD R5, 96(RSP)
+#line 35 "integers.go"
+	MOVD R3, 88(RSP); MOVD R2, 72(RSP); MOVD R1, 64(RSP); MOVD 96(RSP), R0
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); CALL yield<>(SB); MOVD 96(RSP), R0
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 96(RSP)
+#line 35 "integers.go"
+	MOVD pix_len+8(FP), R0
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R4; MOVD $data2<>(SB), R27; FMOVQ (R27), F9; MOVD 104(RSP), R7; MOVD 112(RSP), R6; FMOVQ 48(RSP), F0; FMOVQ 32(RSP), F5
+#line 35 "integers.go"
+	FMOVQ 16(RSP), F4; MOVD 96(RSP), R5; MOVD 88(RSP), R3; MOVD 72(RSP), R2; MOVD 64(RSP), R1; JMP loop1
+
+rare23:
+#line 35 "integers.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop10; MOVD R3, 80(RSP); MOVD R2, 72(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 35 "integers.go"
+	MOVD pix_len+8(FP), R0
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R4; MOVD $255, R6; MOVD 80(RSP), R3; MOVD $1374389535, R5; MOVD 72(RSP), R2; MOVD 64(RSP), R1; JMP loop10
+
+done24:
+#line 35 "integers.go"
+	MOVD $1, R1
+#line 35 "integers.go"
+	MOVD R1, r0+32(FP)
+#line 35 "integers.go"
+	MOVD R3, r1+40(FP)
+#line 35 "integers.go"
+	MOVD R0, r2+48(FP); RET
+
+rare25:
+#line 35 "integers.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop13; MOVD R3, 64(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R2, 72(RSP); CALL yield<>(SB)
+#line 35 "integers.go"
+	MOVD pix_len+8(FP), R0
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R6
+#line 35 "integers.go"
+	MOVD offset_arg+24(FP), R4; MOVD $-6640827866535438581, R5
+#line 35 "integers.go"
+	MOVD percent_arg+16(FP), R1; MOVD 64(RSP), R3; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e425 /* movi v5.2d, #0xff */; MOVD $data3<>(SB), R27
+#line 35 "integers.go"
+	FMOVQ (R27), F4; MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data5<>(SB), R27; FMOVQ (R27), F6; MOVD $data6<>(SB), R27; FMOVQ (R27), F3
+#line 35 "integers.go"
+	FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 72(RSP), R2; JMP loop13
+
+rare26:
+#line 35 "integers.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop19; MOVD R3, 64(RSP); CALL yield<>(SB)
+#line 35 "integers.go"
+	MOVD pix_len+8(FP), R0; MOVD 64(RSP), R3
+#line 35 "integers.go"
+	MOVD pix_ptr+0(FP), R6; MOVD $255, R2
+#line 35 "integers.go"
+	MOVD offset_arg+24(FP), R4; MOVD $-6640827866535438581, R5
+#line 35 "integers.go"
+	MOVD percent_arg+16(FP), R1; JMP loop19
+
+done27:
+#line 35 "integers.go"
+	MOVD $1, R1
+#line 35 "integers.go"
+	MOVD R1, r0+32(FP)
+#line 35 "integers.go"
+	MOVD R3, r1+40(FP)
+#line 35 "integers.go"
+	MOVD R0, r2+48(FP); RET
+
+// func lanesLevelsNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesLevelsNEON(SB), NOSPLIT, $88-56
+	NO_LOCAL_POINTERS
+#line 42 "integers.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done13
+#line 42 "integers.go"
+	MOVD dst_len+8(FP), R7
+#line 42 "integers.go"
+	MOVD dst_ptr+0(FP), R5; MOVD $255, R6
+#line 42 "integers.go"
+	MOVD x_ptr+16(FP), R4; MOVD $152, R9; MOVD $16384, R8; WORD $0x4f040401 /* movi v1.4s, #0x80 */; MOVD $data7<>(SB), R27; FMOVQ (R27), F0; MOVD $0, R3
+#line 42 "integers.go"
+	MOVD $19, R2; MOVD $0, R1
+
+loop1:
+#line 42 "integers.go"
+	MOVD 16(g), R10; CMP R10, RSP; BLS yield17
+
+block2:
+#line 42 "integers.go"
+	MOVD $0, R10; MOVD $0, R16; CMP R0, R1; BGE block10; SUB R1, R0, R10; MOVD $16, R12; CMP $5, R10; BLO loop12; CMP R0, R1; BHS block14; SUB R1, R0, R11
+#line 42 "integers.go"
+	CMP R7, R1; BHS block15; SUB R1, R7, R12; CMP R11, R10; CSEL LO, R10, R11, R11; CMP R12, R11; CSEL LO, R11, R12, R11; ADD R1, R5, R12; MOVD R12, R13
+#line 42 "integers.go"
+	SUB $1, R11, R14; ADD R14, R13, R15; ADD $1, R15, R15; ADD R1<<2, R4, R16; ADD R14<<2, R16, R14; ADD $4, R14, R14; CMP R16, R15; CSET LE, R15
+#line 42 "integers.go"
+	CMP R13, R14; CSET LE, R14; ORR R14, R15, R14; ADD $1, R13, R13; ADD $4, R16, R15; CMP R15, R13; CSET LE, R13; ORR R13, R14, R13; CBZW R13, block16
+#line 42 "integers.go"
+	MOVD $0, R16; CMP $4, R11; BLO block9; CMP $16, R11; BLO block7; CMP $32, R11; BLO block5; SUB $32, R11, R13; ADD R1<<2, R4, R15
+
+loop3:
+#line 42 "integers.go"
+	ORR $16383, R16, R17; CMP R17, R13; CSEL LO, R13, R17, R17; PCALIGN $16
+
+loop4:
+#line 42 "integers.go"
+	ADD R16<<2, R15, R19; WORD $0xad400e62 /* ldp q2, q3, [x19] */; WORD $0xad411664 /* ldp q4, q5, [x19,#32] */
+#line 42 "integers.go"
+	WORD $0xad421e66 /* ldp q6, q7, [x19,#64] */; WORD $0xad432668 /* ldp q8, q9, [x19,#96] */
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	WORD $0x6ea2ec0a /* facgt v10.4s, v0.4s, v2.4s */; WORD $0x6ea3ec0b /* facgt v11.4s, v0.4s, v3.4s */; WORD $0x6ea4ec0c /* facgt v12.4s, v0.4s, v4.4s */
+#line 43 "integers.go"
+	WORD $0x6ea5ec0d /* facgt v13.4s, v0.4s, v5.4s */; WORD $0x6ea6ec0e /* facgt v14.4s, v0.4s, v6.4s */; WORD $0x6ea7ec0f /* facgt v15.4s, v0.4s, v7.4s */
+#line 43 "integers.go"
+	WORD $0x6ea8ec10 /* facgt v16.4s, v0.4s, v8.4s */; WORD $0x6ea9ec11 /* facgt v17.4s, v0.4s, v9.4s */
+#line 43 "integers.go"
+	WORD $0x4e2b1d4a /* and v10.16b, v10.16b, v11.16b */; WORD $0x4e2d1d8b /* and v11.16b, v12.16b, v13.16b */
+#line 43 "integers.go"
+	WORD $0x4e2b1d4a /* and v10.16b, v10.16b, v11.16b */; WORD $0x4e2f1dcb /* and v11.16b, v14.16b, v15.16b */
+#line 43 "integers.go"
+	WORD $0x4e311e0c /* and v12.16b, v16.16b, v17.16b */; WORD $0x4e2c1d6b /* and v11.16b, v11.16b, v12.16b */
+#line 43 "integers.go"
+	WORD $0x4e2b1d4a /* and v10.16b, v10.16b, v11.16b */; WORD $0x6e2aad4a /* uminp v10.16b, v10.16b, v10.16b */; WORD $0x4e083d53 /* mov x19, v10.d[0] */
+#line 43 "integers.go"
+	CMN $1, R19; BNE block9; WORD $0x4ea1b842 /* fcvtzs v2.4s, v2.4s */; WORD $0x4ea1b863 /* fcvtzs v3.4s, v3.4s */
+#line 43 "integers.go"
+	WORD $0x4ea1b884 /* fcvtzs v4.4s, v4.4s */; WORD $0x4ea1b8a5 /* fcvtzs v5.4s, v5.4s */; WORD $0x4ea1b8c6 /* fcvtzs v6.4s, v6.4s */
+#line 43 "integers.go"
+	WORD $0x4ea1b8e7 /* fcvtzs v7.4s, v7.4s */; WORD $0x4ea1b908 /* fcvtzs v8.4s, v8.4s */; WORD $0x4ea1b929 /* fcvtzs v9.4s, v9.4s */
+#line 43 "integers.go"
+	WORD $0x4ea18442 /* add v2.4s, v2.4s, v1.4s */; WORD $0x4ea18463 /* add v3.4s, v3.4s, v1.4s */; WORD $0x4ea18484 /* add v4.4s, v4.4s, v1.4s */
+#line 43 "integers.go"
+	WORD $0x4ea184a5 /* add v5.4s, v5.4s, v1.4s */; WORD $0x4ea184c6 /* add v6.4s, v6.4s, v1.4s */; WORD $0x4ea184e7 /* add v7.4s, v7.4s, v1.4s */
+#line 43 "integers.go"
+	WORD $0x4ea18508 /* add v8.4s, v8.4s, v1.4s */; WORD $0x4ea18529 /* add v9.4s, v9.4s, v1.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e614842 /* sqxtn v2.4h, v2.4s */; WORD $0x4e614862 /* sqxtn2 v2.8h, v3.4s */; WORD $0x0e614883 /* sqxtn v3.4h, v4.4s */
+#line 24 "integers.go"
+	WORD $0x4e6148a3 /* sqxtn2 v3.8h, v5.4s */; WORD $0x0e6148c4 /* sqxtn v4.4h, v6.4s */; WORD $0x4e6148e4 /* sqxtn2 v4.8h, v7.4s */
+#line 24 "integers.go"
+	WORD $0x0e614905 /* sqxtn v5.4h, v8.4s */; WORD $0x4e614925 /* sqxtn2 v5.8h, v9.4s */; WORD $0x2e212842 /* sqxtun v2.8b, v2.8h */
+#line 24 "integers.go"
+	WORD $0x6e212862 /* sqxtun2 v2.16b, v3.8h */; WORD $0x2e212883 /* sqxtun v3.8b, v4.8h */; WORD $0x6e2128a3 /* sqxtun2 v3.16b, v5.8h */
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	ADD R16, R12, R19; WORD $0xad000e62 /* stp q2, q3, [x19] */
+#line 42 "integers.go" // for i, v := range x {
+	ADD $32, R16, R16; CMP R17, R16; BLS loop4; CMP R13, R16; BLS rare18
+
+block5:
+#line 42 "integers.go"
+	SUB $15, R11, R13; CMPW $0, R14; CSEL NE, R11, R13, R13; CMP R13, R16; BHS block7; SUB $16, R11, R15; ADD R1<<2, R4, R17
+
+loop6:
+#line 42 "integers.go"
+	CMP R15, R16; CSEL LO, R16, R15, R16; ADD R16<<2, R17, R19; WORD $0xad400e62 /* ldp q2, q3, [x19] */; WORD $0xad411664 /* ldp q4, q5, [x19,#32] */
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	WORD $0x6ea2ec06 /* facgt v6.4s, v0.4s, v2.4s */; WORD $0x6ea3ec07 /* facgt v7.4s, v0.4s, v3.4s */; WORD $0x6ea4ec08 /* facgt v8.4s, v0.4s, v4.4s */
+#line 43 "integers.go"
+	WORD $0x6ea5ec09 /* facgt v9.4s, v0.4s, v5.4s */; WORD $0x4e271cc6 /* and v6.16b, v6.16b, v7.16b */; WORD $0x4e291d07 /* and v7.16b, v8.16b, v9.16b */
+#line 43 "integers.go"
+	WORD $0x4e271cc6 /* and v6.16b, v6.16b, v7.16b */; WORD $0x6e26acc6 /* uminp v6.16b, v6.16b, v6.16b */; WORD $0x4e083cd3 /* mov x19, v6.d[0] */
+#line 43 "integers.go"
+	CMN $1, R19; BNE block9; WORD $0x4ea1b842 /* fcvtzs v2.4s, v2.4s */; WORD $0x4ea1b863 /* fcvtzs v3.4s, v3.4s */
+#line 43 "integers.go"
+	WORD $0x4ea1b884 /* fcvtzs v4.4s, v4.4s */; WORD $0x4ea1b8a5 /* fcvtzs v5.4s, v5.4s */; WORD $0x4ea18442 /* add v2.4s, v2.4s, v1.4s */
+#line 43 "integers.go"
+	WORD $0x4ea18463 /* add v3.4s, v3.4s, v1.4s */; WORD $0x4ea18484 /* add v4.4s, v4.4s, v1.4s */; WORD $0x4ea184a5 /* add v5.4s, v5.4s, v1.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e614842 /* sqxtn v2.4h, v2.4s */; WORD $0x4e614862 /* sqxtn2 v2.8h, v3.4s */; WORD $0x0e614883 /* sqxtn v3.4h, v4.4s */
+#line 24 "integers.go"
+	WORD $0x4e6148a3 /* sqxtn2 v3.8h, v5.4s */; WORD $0x2e212842 /* sqxtun v2.8b, v2.8h */; WORD $0x6e212862 /* sqxtun2 v2.16b, v3.8h */
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	WORD $0x3cb06982 /* str q2, [x12,x16] */
+#line 42 "integers.go" // for i, v := range x {
+	ADD $16, R16, R16; CMP R13, R16; BLO loop6
+
+block7:
+#line 42 "integers.go"
+	SUB R16, R11, R13; CMP $4, R13; BLO block9; SUB $4, R11, R13; SUB $3, R11, R15; CMPW $0, R14; CSEL NE, R11, R15, R14; ADD R1<<2, R4, R15
+
+loop8:
+#line 42 "integers.go"
+	CMP R13, R16; CSEL LO, R16, R13, R16; ADD R16<<2, R15, R17; WORD $0x3dc00222 /* ldr q2, [x17] */
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	WORD $0x6ea2ec03 /* facgt v3.4s, v0.4s, v2.4s */; WORD $0x6e23ac63 /* uminp v3.16b, v3.16b, v3.16b */; WORD $0x4e083c71 /* mov x17, v3.d[0] */
+#line 43 "integers.go"
+	CMN $1, R17; BNE block9; WORD $0x4ea1b842 /* fcvtzs v2.4s, v2.4s */; WORD $0x4ea18442 /* add v2.4s, v2.4s, v1.4s */
+#line 24 "integers.go" // if v < 0 {
+	WORD $0x0e614843 /* sqxtn v3.4h, v2.4s */; WORD $0x4e614843 /* sqxtn2 v3.8h, v2.4s */; WORD $0x2e212862 /* sqxtun v2.8b, v3.8h */
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	WORD $0xbc306982 /* str s2, [x12,x16] */
+#line 42 "integers.go" // for i, v := range x {
+	ADD $4, R16, R16; CMP R14, R16; BLO loop8
+
+block9:
+#line 42 "integers.go"
+	ADD R16, R1, R1; CMP R10, R16; BEQ done13; SUB R16, R11, R10
 
 block10:
-	CMP         R0, R5
-	BHS         done15
-	// integers.go:42: for i, v := range x {
-	WORD        $0xbc6578e0 // ldr s0, [x7,x5,lsl #2]
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	FCVTZSS     F0, R3
-	ADD         $128, R3, R3
-	// integers.go:27: if v > 255 {
-	CMP         $255, R3
-	CSEL        LT, R3, R2, R3
-	// integers.go:24: if v < 0 {
-	CMP         $0, R3
-	CSEL        GE, R3, ZR, R3
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	CMP         R1, R5
-	BHS         done14
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	MOVBU       R3, (R8)(R5)
-	// integers.go:42: for i, v := range x {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+#line 42 "integers.go"
+	ADD R16, R2, R2; SUB $19, R2, R2; LSL $1, R3, R11; ADD $16, R11, R11; CMP $16384, R11; CSEL LT, R11, R8, R11; CMP $0, R2; CSEL LT, R11, ZR, R12
+#line 42 "integers.go"
+	ADD $16, R12, R12; SBFX $2, R3, $62, R3; CMP $0, R2; CSEL LT, R11, R3, R3; CMP $152, R2; CSEL LT, R2, R9, R2; CMP $0, R2; CSEL GE, R2, ZR, R2
+#line 42 "integers.go"
+	SUB $1, R10, R10; CMP R10, R12; CSEL LT, R12, R10, R10; CMP $0, R10; BLE loop12
 
-done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+loop11:
+#line 42 "integers.go"
+	WORD $0xbc617882 /* ldr s2, [x4,x1,lsl #2] */
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	FCVTZSS F2, R11; ADD $128, R11, R11
+#line 27 "integers.go" // if v > 255 {
+	CMP $255, R11; CSEL LT, R11, R6, R11
+#line 24 "integers.go" // if v < 0 {
+	CMP $0, R11; CSEL GE, R11, ZR, R11
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	MOVBU R11, (R5)(R1)
+#line 42 "integers.go" // for i, v := range x {
+	ADD $1, R1, R1; SUB $1, R10, R10; CBNZ R10, loop11; JMP loop1
 
-rare12:
-	// integers.go:42: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R5, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R2, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0x4f040401 // movi v1.4s, #0x80
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        16(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R2
-	JMP         loop1
+loop12:
+#line 42 "integers.go"
+	CMP R0, R1; BHS done20; WORD $0xbc617882 /* ldr s2, [x4,x1,lsl #2] */
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	FCVTZSS F2, R10; ADD $128, R10, R10
+#line 27 "integers.go" // if v > 255 {
+	CMP $255, R10; CSEL LT, R10, R6, R10
+#line 24 "integers.go" // if v < 0 {
+	CMP $0, R10; CSEL GE, R10, ZR, R10
+#line 43 "integers.go" // dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	CMP R7, R1; BHS done19; MOVBU R10, (R5)(R1)
+#line 42 "integers.go" // for i, v := range x {
+	ADD $1, R1, R1; CMP R0, R1; BGE done13; SUB $1, R12, R12; CBNZ R12, loop12; JMP loop1
 
-yield13:
-	MOVD        R5, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $255, R2
-	MOVD        x_ptr+16(FP), R7
-	JMP         block10
+done13:
+#line 42 "integers.go"
+	MOVD $0, R0
+#line 42 "integers.go"
+	MOVD R0, r0+32(FP); RET
 
-done14:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+block14:
+#line 42 "integers.go"
+	MOVD $0, R10; JMP block10
 
-done15:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+block15:
+#line 42 "integers.go"
+	MOVD $0, R10; JMP block10
+
+block16:
+#line 42 "integers.go"
+	MOVD $0, R10; MOVD $0, R16; JMP block10
+
+yield17:
+#line 42 "integers.go"
+	MOVD R3, 16(RSP); MOVD R2, 24(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 16(RSP), R3; MOVD 24(RSP), R2; MOVD 32(RSP), R1
+#line 42 "integers.go"
+	MOVD x_len+24(FP), R0
+#line 42 "integers.go"
+	MOVD dst_len+8(FP), R7
+#line 42 "integers.go"
+	MOVD dst_ptr+0(FP), R5; MOVD $255, R6
+#line 42 "integers.go"
+	MOVD x_ptr+16(FP), R4; MOVD $152, R9; MOVD $16384, R8; WORD $0x4f040401 /* movi v1.4s, #0x80 */; MOVD $data7<>(SB), R27; FMOVQ (R27), F0; JMP block2
+
+rare18:
+#line 42 "integers.go"
+	MOVD 16(g), R17; CMP R17, RSP; BHI loop3; MOVD R3, 16(RSP); MOVD R2, 24(RSP); MOVD R1, 32(RSP); MOVD R16, 40(RSP); MOVD R15, 88(RSP); MOVD R13, 80(RSP)
+#line 42 "integers.go"
+	MOVD R14, 72(RSP); MOVD R12, 64(RSP); MOVD R11, 56(RSP); MOVD R10, 48(RSP); MOVD 88(RSP), R0
+#line 42 "integers.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); MOVD 64(RSP), R0
+#line 42 "integers.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); CALL yield<>(SB); MOVD 88(RSP), R0
+#line 42 "integers.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 64(RSP), R0
+#line 42 "integers.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 64(RSP); MOVD 16(RSP), R3; MOVD 24(RSP), R2; MOVD 32(RSP), R1
+#line 42 "integers.go"
+	MOVD x_len+24(FP), R0
+#line 42 "integers.go"
+	MOVD dst_len+8(FP), R7
+#line 42 "integers.go"
+	MOVD dst_ptr+0(FP), R5; MOVD $255, R6
+#line 42 "integers.go"
+	MOVD x_ptr+16(FP), R4; MOVD $152, R9; MOVD $16384, R8; WORD $0x4f040401 /* movi v1.4s, #0x80 */; MOVD $data7<>(SB), R27; FMOVQ (R27), F0
+#line 42 "integers.go"
+	MOVD 40(RSP), R16; MOVD 88(RSP), R15; MOVD 80(RSP), R13; MOVD 72(RSP), R14; MOVD 64(RSP), R12; MOVD 56(RSP), R11; MOVD 48(RSP), R10; JMP loop3
+
+done19:
+#line 42 "integers.go"
+	MOVD $2, R0
+#line 42 "integers.go"
+	MOVD R0, r0+32(FP)
+#line 42 "integers.go"
+	MOVD R1, r1+40(FP)
+#line 42 "integers.go"
+	MOVD R7, r2+48(FP); RET
+
+done20:
+#line 42 "integers.go"
+	MOVD $1, R2
+#line 42 "integers.go"
+	MOVD R2, r0+32(FP)
+#line 42 "integers.go"
+	MOVD R1, r1+40(FP)
+#line 42 "integers.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesHoursNEON(dst_ptr unsafe.Pointer, dst_len int64, seconds_ptr unsafe.Pointer, seconds_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesHoursNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// integers.go:49: for i, t := range seconds {
-	MOVD        seconds_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done27
-	// integers.go:49: for i, t := range seconds {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block24
-	// integers.go:49: for i, t := range seconds {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        seconds_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	LSL         $3, R2, R4
-	SUB         $1, R4, R4
-	SUB         $1, R3, R3
-	CMP         R3, R4
-	BHI         block28
-	// integers.go:49: for i, t := range seconds {
-	CMP         $2, R2
-	BLO         block22
-	// integers.go:49: for i, t := range seconds {
-	SUB         $2, R2, R3
-	MOVD        seconds_ptr+16(FP), R4
-	ADD         R2<<3, R4, R5
-	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x6f4e0401 // ushr v1.2d, v0.2d, #50
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6ee18c41 // cmeq v1.2d, v2.2d, v1.2d
-	WORD        $0x6e21ac21 // uminp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c25 // mov x5, v1.d[0]
-	CMN         $1, R5
-	BNE         block1
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD        $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
-	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	JMP         block2
+#line 49 "integers.go" // for i, t := range seconds {
+	MOVD seconds_len+24(FP), R0; CMP $0, R0; BLE done27; MOVD $0, R2; CMP $3, R0; BLO block24
+#line 49 "integers.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block24; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 49 "integers.go"
+	MOVD dst_ptr+0(FP), R3
+#line 49 "integers.go"
+	MOVD seconds_ptr+16(FP), R4; SUB R4, R3, R3; LSL $3, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block28; CMP $2, R2; BLO block22
+#line 49 "integers.go"
+	SUB $2, R2, R3
+#line 49 "integers.go"
+	MOVD seconds_ptr+16(FP), R4; ADD R2<<3, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	WORD $0x6f4e0401 /* ushr v1.2d, v0.2d, #50 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6ee18c41 /* cmeq v1.2d, v2.2d, v1.2d */
+#line 50 "integers.go"
+	WORD $0x6e21ac21 /* uminp v1.16b, v1.16b, v1.16b */; WORD $0x4e083c25 /* mov x5, v1.d[0] */; CMN $1, R5; BNE block1; MOVD $data6<>(SB), R27
+#line 50 "integers.go"
+	FMOVQ (R27), F1; WORD $0x4ea11c00 /* orr v0.16b, v0.16b, v1.16b */; WORD $0x4ee1d403 /* fsub v3.2d, v0.2d, v1.2d */; MOVD $data8<>(SB), R27
+#line 50 "integers.go"
+	FMOVQ (R27), F4; WORD $0x4ee4d463 /* fsub v3.2d, v3.2d, v4.2d */; MOVD $data9<>(SB), R27; FMOVQ (R27), F5; MOVD $data3<>(SB), R27; FMOVQ (R27), F6
+#line 50 "integers.go"
+	WORD $0x4e65cc66 /* fmla v6.2d, v3.2d, v5.2d */; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ee3d4c6 /* fsub v6.2d, v6.2d, v3.2d */
+#line 50 "integers.go"
+	MOVD $data10<>(SB), R27; FMOVQ (R27), F7; WORD $0x4e67ccc0 /* fmla v0.2d, v6.2d, v7.2d */; WORD $0x6e211c00 /* eor v0.16b, v0.16b, v1.16b */; JMP block2
 
 block1:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4f410401 // sshr v1.2d, v0.2d, #63
-	WORD        $0x4e083c05 // mov x5, v0.d[0]
-	MOVD        $1749024623285053783, R6
-	SMULH       R6, R5, R5
-	WORD        $0x4e080ca3 // dup v3.2d, x5
-	WORD        $0x4e183c05 // mov x5, v0.d[1]
-	SMULH       R6, R5, R5
-	WORD        $0x4e181ca3 // mov v3.d[1], x5
-	WORD        $0x4f730463 // sshr v3.2d, v3.2d, #13
-	WORD        $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea39c24 // mul v4.4s, v1.4s, v3.4s
-	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x2ea58024 // umlal v4.2d, v1.2s, v5.2s
-	WORD        $0x6ee48400 // sub v0.2d, v0.2d, v4.2d
+#line 50 "integers.go"
+	WORD $0x4f410401 /* sshr v1.2d, v0.2d, #63 */; WORD $0x4e083c05 /* mov x5, v0.d[0] */; MOVD $1749024623285053783, R6; SMULH R6, R5, R5
+#line 50 "integers.go"
+	WORD $0x4e080ca3 /* dup v3.2d, x5 */; WORD $0x4e183c05 /* mov x5, v0.d[1] */; SMULH R6, R5, R5; WORD $0x4e181ca3 /* mov v3.d[1], x5 */
+#line 50 "integers.go"
+	WORD $0x4f730463 /* sshr v3.2d, v3.2d, #13 */; WORD $0x6ee18461 /* sub v1.2d, v3.2d, v1.2d */; MOVD $data11<>(SB), R27; FMOVQ (R27), F3
+#line 50 "integers.go"
+	WORD $0x4ea39c24 /* mul v4.4s, v1.4s, v3.4s */; WORD $0x6ea02884 /* uaddlp v4.2d, v4.4s */; WORD $0x4f605484 /* shl v4.2d, v4.2d, #32 */
+#line 50 "integers.go"
+	WORD $0x0ea12821 /* xtn v1.2s, v1.2d */; MOVD $data12<>(SB), R27; FMOVQ (R27), F5; WORD $0x2ea58024 /* umlal v4.2d, v1.2s, v5.2s */
+#line 50 "integers.go"
+	WORD $0x6ee48400 /* sub v0.2d, v0.2d, v4.2d */
 
 block2:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x6f4e0401 // ushr v1.2d, v0.2d, #50
-	WORD        $0x6ee18c41 // cmeq v1.2d, v2.2d, v1.2d
-	WORD        $0x6e21ac21 // uminp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c25 // mov x5, v1.d[0]
-	CMN         $1, R5
-	BNE         block3
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD        $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	JMP         block4
+#line 50 "integers.go"
+	WORD $0x6f4e0401 /* ushr v1.2d, v0.2d, #50 */; WORD $0x6ee18c41 /* cmeq v1.2d, v2.2d, v1.2d */; WORD $0x6e21ac21 /* uminp v1.16b, v1.16b, v1.16b */
+#line 50 "integers.go"
+	WORD $0x4e083c25 /* mov x5, v1.d[0] */; CMN $1, R5; BNE block3; MOVD $data6<>(SB), R27; FMOVQ (R27), F1
+#line 50 "integers.go"
+	WORD $0x4ea11c00 /* orr v0.16b, v0.16b, v1.16b */; WORD $0x4ee1d400 /* fsub v0.2d, v0.2d, v1.2d */; MOVD $data13<>(SB), R27; FMOVQ (R27), F3
+#line 50 "integers.go"
+	WORD $0x4ee3d400 /* fsub v0.2d, v0.2d, v3.2d */; MOVD $data14<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F5
+#line 50 "integers.go"
+	WORD $0x4e64cc05 /* fmla v5.2d, v0.2d, v4.2d */; MOVD $data3<>(SB), R27; FMOVQ (R27), F0; WORD $0x6e201ca5 /* eor v5.16b, v5.16b, v0.16b */; JMP block4
 
 block3:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4f410405 // sshr v5.2d, v0.2d, #63
-	WORD        $0x4e083c05 // mov x5, v0.d[0]
-	MOVD        $5247073869855161349, R6
-	SMULH       R6, R5, R5
-	WORD        $0x4e080ca1 // dup v1.2d, x5
-	WORD        $0x4e183c05 // mov x5, v0.d[1]
-	SMULH       R6, R5, R5
-	WORD        $0x4e181ca1 // mov v1.d[1], x5
-	WORD        $0x4f760420 // sshr v0.2d, v1.2d, #10
-	WORD        $0x6ee58405 // sub v5.2d, v0.2d, v5.2d
+#line 50 "integers.go"
+	WORD $0x4f410405 /* sshr v5.2d, v0.2d, #63 */; WORD $0x4e083c05 /* mov x5, v0.d[0] */; MOVD $5247073869855161349, R6; SMULH R6, R5, R5
+#line 50 "integers.go"
+	WORD $0x4e080ca1 /* dup v1.2d, x5 */; WORD $0x4e183c05 /* mov x5, v0.d[1] */; SMULH R6, R5, R5; WORD $0x4e181ca1 /* mov v1.d[1], x5 */
+#line 50 "integers.go"
+	WORD $0x4f760420 /* sshr v0.2d, v1.2d, #10 */; WORD $0x6ee58405 /* sub v5.2d, v0.2d, v5.2d */
 
 block4:
-	// integers.go:49: for i, t := range seconds {
-	MOVD        $0, R6
-	CMP         $8, R2
-	BLO         block15
-	// integers.go:49: for i, t := range seconds {
-	SUB         $8, R2, R5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $5247073869855161349, R8
-	MOVD        $1749024623285053783, R7
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F4
+#line 49 "integers.go" // for i, t := range seconds {
+	MOVD $0, R6; CMP $8, R2; BLO block15; SUB $8, R2, R5
+#line 49 "integers.go"
+	MOVD dst_ptr+0(FP), R9; MOVD $5247073869855161349, R8; MOVD $1749024623285053783, R7; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; MOVD $data14<>(SB), R27
+#line 49 "integers.go"
+	FMOVQ (R27), F10; MOVD $data13<>(SB), R27; FMOVQ (R27), F9; MOVD $data6<>(SB), R27; FMOVQ (R27), F1; MOVD $data12<>(SB), R27; FMOVQ (R27), F8
+#line 49 "integers.go"
+	MOVD $data11<>(SB), R27; FMOVQ (R27), F6; MOVD $data10<>(SB), R27; FMOVQ (R27), F7; MOVD $data9<>(SB), R27; FMOVQ (R27), F0; MOVD $data8<>(SB), R27
+#line 49 "integers.go"
+	FMOVQ (R27), F4
 
 loop5:
-	// integers.go:49: for i, t := range seconds {
-	ORR         $16383, R6, R10
-	CMP         R10, R5
-	CSEL        LO, R5, R10, R10
-	PCALIGN     $16
+#line 49 "integers.go"
+	ORR $16383, R6, R10; CMP R10, R5; CSEL LO, R5, R10, R10; PCALIGN $16
 
 loop6:
-	// integers.go:49: for i, t := range seconds {
-	ADD         R6<<3, R4, R11
-	WORD        $0xad40316b // ldp q11, q12, [x11]
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x6f4e056d // ushr v13.2d, v11.2d, #50
-	WORD        $0x6f4e058e // ushr v14.2d, v12.2d, #50
-	WORD        $0x6eed8c4d // cmeq v13.2d, v2.2d, v13.2d
-	WORD        $0x6eee8c4e // cmeq v14.2d, v2.2d, v14.2d
-	WORD        $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD        $0x6e2dadad // uminp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083dac // mov x12, v13.d[0]
-	CMN         $1, R12
-	BNE         block7
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
-	WORD        $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
-	WORD        $0x4ee1d56d // fsub v13.2d, v11.2d, v1.2d
-	WORD        $0x4ee1d58e // fsub v14.2d, v12.2d, v1.2d
-	WORD        $0x4ee4d5ad // fsub v13.2d, v13.2d, v4.2d
-	WORD        $0x4ee4d5ce // fsub v14.2d, v14.2d, v4.2d
-	WORD        $0x4ea31c6f // mov v15.16b, v3.16b
-	WORD        $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e60cdcd // fmla v13.2d, v14.2d, v0.2d
-	WORD        $0x4ee3d5ee // fsub v14.2d, v15.2d, v3.2d
-	WORD        $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
-	WORD        $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
-	WORD        $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	WORD        $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
-	WORD        $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
-	JMP         block8
+#line 49 "integers.go"
+	ADD R6<<3, R4, R11; WORD $0xad40316b /* ldp q11, q12, [x11] */
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	WORD $0x6f4e056d /* ushr v13.2d, v11.2d, #50 */; WORD $0x6f4e058e /* ushr v14.2d, v12.2d, #50 */; WORD $0x6eed8c4d /* cmeq v13.2d, v2.2d, v13.2d */
+#line 50 "integers.go"
+	WORD $0x6eee8c4e /* cmeq v14.2d, v2.2d, v14.2d */; WORD $0x4e2e1dad /* and v13.16b, v13.16b, v14.16b */
+#line 50 "integers.go"
+	WORD $0x6e2dadad /* uminp v13.16b, v13.16b, v13.16b */; WORD $0x4e083dac /* mov x12, v13.d[0] */; CMN $1, R12; BNE block7
+#line 50 "integers.go"
+	WORD $0x4ea11d6b /* orr v11.16b, v11.16b, v1.16b */; WORD $0x4ea11d8c /* orr v12.16b, v12.16b, v1.16b */
+#line 50 "integers.go"
+	WORD $0x4ee1d56d /* fsub v13.2d, v11.2d, v1.2d */; WORD $0x4ee1d58e /* fsub v14.2d, v12.2d, v1.2d */; WORD $0x4ee4d5ad /* fsub v13.2d, v13.2d, v4.2d */
+#line 50 "integers.go"
+	WORD $0x4ee4d5ce /* fsub v14.2d, v14.2d, v4.2d */; WORD $0x4ea31c6f /* mov v15.16b, v3.16b */; WORD $0x4e60cdaf /* fmla v15.2d, v13.2d, v0.2d */
+#line 50 "integers.go"
+	WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e60cdcd /* fmla v13.2d, v14.2d, v0.2d */; WORD $0x4ee3d5ee /* fsub v14.2d, v15.2d, v3.2d */
+#line 50 "integers.go"
+	WORD $0x4ee3d5ad /* fsub v13.2d, v13.2d, v3.2d */; WORD $0x4e67cdcb /* fmla v11.2d, v14.2d, v7.2d */; WORD $0x4e67cdac /* fmla v12.2d, v13.2d, v7.2d */
+#line 50 "integers.go"
+	WORD $0x6e211d6b /* eor v11.16b, v11.16b, v1.16b */; WORD $0x6e211d8c /* eor v12.16b, v12.16b, v1.16b */; JMP block8
 
 block7:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4f41056d // sshr v13.2d, v11.2d, #63
-	WORD        $0x4f41058e // sshr v14.2d, v12.2d, #63
-	WORD        $0x4e083d6c // mov x12, v11.d[0]
-	SMULH       R7, R12, R12
-	WORD        $0x4e080d8f // dup v15.2d, x12
-	WORD        $0x4e183d6c // mov x12, v11.d[1]
-	SMULH       R7, R12, R12
-	WORD        $0x4e181d8f // mov v15.d[1], x12
-	WORD        $0x4e083d8c // mov x12, v12.d[0]
-	SMULH       R7, R12, R12
-	WORD        $0x4e080d90 // dup v16.2d, x12
-	WORD        $0x4e183d8c // mov x12, v12.d[1]
-	SMULH       R7, R12, R12
-	WORD        $0x4e181d90 // mov v16.d[1], x12
-	WORD        $0x4f7305ef // sshr v15.2d, v15.2d, #13
-	WORD        $0x4f730610 // sshr v16.2d, v16.2d, #13
-	WORD        $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
-	WORD        $0x6eee860e // sub v14.2d, v16.2d, v14.2d
-	WORD        $0x4ea69daf // mul v15.4s, v13.4s, v6.4s
-	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
-	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD        $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD        $0x2ea881af // umlal v15.2d, v13.2s, v8.2s
-	WORD        $0x4ea69dcd // mul v13.4s, v14.4s, v6.4s
-	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
-	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD        $0x2ea881cd // umlal v13.2d, v14.2s, v8.2s
-	WORD        $0x6eef856b // sub v11.2d, v11.2d, v15.2d
-	WORD        $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+#line 50 "integers.go"
+	WORD $0x4f41056d /* sshr v13.2d, v11.2d, #63 */; WORD $0x4f41058e /* sshr v14.2d, v12.2d, #63 */; WORD $0x4e083d6c /* mov x12, v11.d[0] */
+#line 50 "integers.go"
+	SMULH R7, R12, R12; WORD $0x4e080d8f /* dup v15.2d, x12 */; WORD $0x4e183d6c /* mov x12, v11.d[1] */; SMULH R7, R12, R12
+#line 50 "integers.go"
+	WORD $0x4e181d8f /* mov v15.d[1], x12 */; WORD $0x4e083d8c /* mov x12, v12.d[0] */; SMULH R7, R12, R12; WORD $0x4e080d90 /* dup v16.2d, x12 */
+#line 50 "integers.go"
+	WORD $0x4e183d8c /* mov x12, v12.d[1] */; SMULH R7, R12, R12; WORD $0x4e181d90 /* mov v16.d[1], x12 */; WORD $0x4f7305ef /* sshr v15.2d, v15.2d, #13 */
+#line 50 "integers.go"
+	WORD $0x4f730610 /* sshr v16.2d, v16.2d, #13 */; WORD $0x6eed85ed /* sub v13.2d, v15.2d, v13.2d */; WORD $0x6eee860e /* sub v14.2d, v16.2d, v14.2d */
+#line 50 "integers.go"
+	WORD $0x4ea69daf /* mul v15.4s, v13.4s, v6.4s */; WORD $0x6ea029ef /* uaddlp v15.2d, v15.4s */; WORD $0x4f6055ef /* shl v15.2d, v15.2d, #32 */
+#line 50 "integers.go"
+	WORD $0x0ea129ad /* xtn v13.2s, v13.2d */; WORD $0x2ea881af /* umlal v15.2d, v13.2s, v8.2s */; WORD $0x4ea69dcd /* mul v13.4s, v14.4s, v6.4s */
+#line 50 "integers.go"
+	WORD $0x6ea029ad /* uaddlp v13.2d, v13.4s */; WORD $0x4f6055ad /* shl v13.2d, v13.2d, #32 */; WORD $0x0ea129ce /* xtn v14.2s, v14.2d */
+#line 50 "integers.go"
+	WORD $0x2ea881cd /* umlal v13.2d, v14.2s, v8.2s */; WORD $0x6eef856b /* sub v11.2d, v11.2d, v15.2d */; WORD $0x6eed858c /* sub v12.2d, v12.2d, v13.2d */
 
 block8:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x6f4e056d // ushr v13.2d, v11.2d, #50
-	WORD        $0x6f4e058e // ushr v14.2d, v12.2d, #50
-	WORD        $0x6eed8c4d // cmeq v13.2d, v2.2d, v13.2d
-	WORD        $0x6eee8c4e // cmeq v14.2d, v2.2d, v14.2d
-	WORD        $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD        $0x6e2dadad // uminp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083dac // mov x12, v13.d[0]
-	CMN         $1, R12
-	BNE         block9
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
-	WORD        $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
-	WORD        $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
-	WORD        $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
-	WORD        $0x4ee9d56b // fsub v11.2d, v11.2d, v9.2d
-	WORD        $0x4ee9d58c // fsub v12.2d, v12.2d, v9.2d
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
-	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
-	WORD        $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD        $0x6e231dac // eor v12.16b, v13.16b, v3.16b
-	WORD        $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
-	JMP         block10
+#line 50 "integers.go"
+	WORD $0x6f4e056d /* ushr v13.2d, v11.2d, #50 */; WORD $0x6f4e058e /* ushr v14.2d, v12.2d, #50 */; WORD $0x6eed8c4d /* cmeq v13.2d, v2.2d, v13.2d */
+#line 50 "integers.go"
+	WORD $0x6eee8c4e /* cmeq v14.2d, v2.2d, v14.2d */; WORD $0x4e2e1dad /* and v13.16b, v13.16b, v14.16b */
+#line 50 "integers.go"
+	WORD $0x6e2dadad /* uminp v13.16b, v13.16b, v13.16b */; WORD $0x4e083dac /* mov x12, v13.d[0] */; CMN $1, R12; BNE block9
+#line 50 "integers.go"
+	WORD $0x4ea11d6b /* orr v11.16b, v11.16b, v1.16b */; WORD $0x4ea11d8c /* orr v12.16b, v12.16b, v1.16b */
+#line 50 "integers.go"
+	WORD $0x4ee1d56b /* fsub v11.2d, v11.2d, v1.2d */; WORD $0x4ee1d58c /* fsub v12.2d, v12.2d, v1.2d */; WORD $0x4ee9d56b /* fsub v11.2d, v11.2d, v9.2d */
+#line 50 "integers.go"
+	WORD $0x4ee9d58c /* fsub v12.2d, v12.2d, v9.2d */; WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e6acd6d /* fmla v13.2d, v11.2d, v10.2d */
+#line 50 "integers.go"
+	WORD $0x4ea31c6b /* mov v11.16b, v3.16b */; WORD $0x4e6acd8b /* fmla v11.2d, v12.2d, v10.2d */; WORD $0x6e231dac /* eor v12.16b, v13.16b, v3.16b */
+#line 50 "integers.go"
+	WORD $0x6e231d6b /* eor v11.16b, v11.16b, v3.16b */; JMP block10
 
 block9:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4f41056d // sshr v13.2d, v11.2d, #63
-	WORD        $0x4f41058e // sshr v14.2d, v12.2d, #63
-	WORD        $0x4e083d6c // mov x12, v11.d[0]
-	SMULH       R8, R12, R12
-	WORD        $0x4e080d8f // dup v15.2d, x12
-	WORD        $0x4e183d6c // mov x12, v11.d[1]
-	SMULH       R8, R12, R12
-	WORD        $0x4e181d8f // mov v15.d[1], x12
-	WORD        $0x4e083d8c // mov x12, v12.d[0]
-	SMULH       R8, R12, R12
-	WORD        $0x4e080d8b // dup v11.2d, x12
-	WORD        $0x4e183d8c // mov x12, v12.d[1]
-	SMULH       R8, R12, R12
-	WORD        $0x4e181d8b // mov v11.d[1], x12
-	WORD        $0x4f7605ec // sshr v12.2d, v15.2d, #10
-	WORD        $0x4f76056b // sshr v11.2d, v11.2d, #10
-	WORD        $0x6eed858c // sub v12.2d, v12.2d, v13.2d
-	WORD        $0x6eee856b // sub v11.2d, v11.2d, v14.2d
+#line 50 "integers.go"
+	WORD $0x4f41056d /* sshr v13.2d, v11.2d, #63 */; WORD $0x4f41058e /* sshr v14.2d, v12.2d, #63 */; WORD $0x4e083d6c /* mov x12, v11.d[0] */
+#line 50 "integers.go"
+	SMULH R8, R12, R12; WORD $0x4e080d8f /* dup v15.2d, x12 */; WORD $0x4e183d6c /* mov x12, v11.d[1] */; SMULH R8, R12, R12
+#line 50 "integers.go"
+	WORD $0x4e181d8f /* mov v15.d[1], x12 */; WORD $0x4e083d8c /* mov x12, v12.d[0] */; SMULH R8, R12, R12; WORD $0x4e080d8b /* dup v11.2d, x12 */
+#line 50 "integers.go"
+	WORD $0x4e183d8c /* mov x12, v12.d[1] */; SMULH R8, R12, R12; WORD $0x4e181d8b /* mov v11.d[1], x12 */; WORD $0x4f7605ec /* sshr v12.2d, v15.2d, #10 */
+#line 50 "integers.go"
+	WORD $0x4f76056b /* sshr v11.2d, v11.2d, #10 */; WORD $0x6eed858c /* sub v12.2d, v12.2d, v13.2d */; WORD $0x6eee856b /* sub v11.2d, v11.2d, v14.2d */
 
 block10:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	ADD         R6<<3, R9, R12
-	WORD        $0xad002d8c // stp q12, q11, [x12]
-	// integers.go:49: for i, t := range seconds {
-	WORD        $0xad41316b // ldp q11, q12, [x11,#32]
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x6f4e056d // ushr v13.2d, v11.2d, #50
-	WORD        $0x6f4e058e // ushr v14.2d, v12.2d, #50
-	WORD        $0x6eed8c4d // cmeq v13.2d, v2.2d, v13.2d
-	WORD        $0x6eee8c4e // cmeq v14.2d, v2.2d, v14.2d
-	WORD        $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD        $0x6e2dadad // uminp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083dab // mov x11, v13.d[0]
-	CMN         $1, R11
-	BNE         block11
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
-	WORD        $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
-	WORD        $0x4ee1d56d // fsub v13.2d, v11.2d, v1.2d
-	WORD        $0x4ee1d58e // fsub v14.2d, v12.2d, v1.2d
-	WORD        $0x4ee4d5ad // fsub v13.2d, v13.2d, v4.2d
-	WORD        $0x4ee4d5ce // fsub v14.2d, v14.2d, v4.2d
-	WORD        $0x4ea31c6f // mov v15.16b, v3.16b
-	WORD        $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e60cdcd // fmla v13.2d, v14.2d, v0.2d
-	WORD        $0x4ee3d5ee // fsub v14.2d, v15.2d, v3.2d
-	WORD        $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
-	WORD        $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
-	WORD        $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	WORD        $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
-	WORD        $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
-	JMP         block12
+#line 50 "integers.go"
+	ADD R6<<3, R9, R12; WORD $0xad002d8c /* stp q12, q11, [x12] */
+#line 49 "integers.go" // for i, t := range seconds {
+	WORD $0xad41316b /* ldp q11, q12, [x11,#32] */
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	WORD $0x6f4e056d /* ushr v13.2d, v11.2d, #50 */; WORD $0x6f4e058e /* ushr v14.2d, v12.2d, #50 */; WORD $0x6eed8c4d /* cmeq v13.2d, v2.2d, v13.2d */
+#line 50 "integers.go"
+	WORD $0x6eee8c4e /* cmeq v14.2d, v2.2d, v14.2d */; WORD $0x4e2e1dad /* and v13.16b, v13.16b, v14.16b */
+#line 50 "integers.go"
+	WORD $0x6e2dadad /* uminp v13.16b, v13.16b, v13.16b */; WORD $0x4e083dab /* mov x11, v13.d[0] */; CMN $1, R11; BNE block11
+#line 50 "integers.go"
+	WORD $0x4ea11d6b /* orr v11.16b, v11.16b, v1.16b */; WORD $0x4ea11d8c /* orr v12.16b, v12.16b, v1.16b */
+#line 50 "integers.go"
+	WORD $0x4ee1d56d /* fsub v13.2d, v11.2d, v1.2d */; WORD $0x4ee1d58e /* fsub v14.2d, v12.2d, v1.2d */; WORD $0x4ee4d5ad /* fsub v13.2d, v13.2d, v4.2d */
+#line 50 "integers.go"
+	WORD $0x4ee4d5ce /* fsub v14.2d, v14.2d, v4.2d */; WORD $0x4ea31c6f /* mov v15.16b, v3.16b */; WORD $0x4e60cdaf /* fmla v15.2d, v13.2d, v0.2d */
+#line 50 "integers.go"
+	WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e60cdcd /* fmla v13.2d, v14.2d, v0.2d */; WORD $0x4ee3d5ee /* fsub v14.2d, v15.2d, v3.2d */
+#line 50 "integers.go"
+	WORD $0x4ee3d5ad /* fsub v13.2d, v13.2d, v3.2d */; WORD $0x4e67cdcb /* fmla v11.2d, v14.2d, v7.2d */; WORD $0x4e67cdac /* fmla v12.2d, v13.2d, v7.2d */
+#line 50 "integers.go"
+	WORD $0x6e211d6b /* eor v11.16b, v11.16b, v1.16b */; WORD $0x6e211d8c /* eor v12.16b, v12.16b, v1.16b */; JMP block12
 
 block11:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4f41056d // sshr v13.2d, v11.2d, #63
-	WORD        $0x4f41058e // sshr v14.2d, v12.2d, #63
-	WORD        $0x4e083d6b // mov x11, v11.d[0]
-	SMULH       R7, R11, R11
-	WORD        $0x4e080d6f // dup v15.2d, x11
-	WORD        $0x4e183d6b // mov x11, v11.d[1]
-	SMULH       R7, R11, R11
-	WORD        $0x4e181d6f // mov v15.d[1], x11
-	WORD        $0x4e083d8b // mov x11, v12.d[0]
-	SMULH       R7, R11, R11
-	WORD        $0x4e080d70 // dup v16.2d, x11
-	WORD        $0x4e183d8b // mov x11, v12.d[1]
-	SMULH       R7, R11, R11
-	WORD        $0x4e181d70 // mov v16.d[1], x11
-	WORD        $0x4f7305ef // sshr v15.2d, v15.2d, #13
-	WORD        $0x4f730610 // sshr v16.2d, v16.2d, #13
-	WORD        $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
-	WORD        $0x6eee860e // sub v14.2d, v16.2d, v14.2d
-	WORD        $0x4ea69daf // mul v15.4s, v13.4s, v6.4s
-	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
-	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD        $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD        $0x2ea881af // umlal v15.2d, v13.2s, v8.2s
-	WORD        $0x4ea69dcd // mul v13.4s, v14.4s, v6.4s
-	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
-	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD        $0x2ea881cd // umlal v13.2d, v14.2s, v8.2s
-	WORD        $0x6eef856b // sub v11.2d, v11.2d, v15.2d
-	WORD        $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+#line 50 "integers.go"
+	WORD $0x4f41056d /* sshr v13.2d, v11.2d, #63 */; WORD $0x4f41058e /* sshr v14.2d, v12.2d, #63 */; WORD $0x4e083d6b /* mov x11, v11.d[0] */
+#line 50 "integers.go"
+	SMULH R7, R11, R11; WORD $0x4e080d6f /* dup v15.2d, x11 */; WORD $0x4e183d6b /* mov x11, v11.d[1] */; SMULH R7, R11, R11
+#line 50 "integers.go"
+	WORD $0x4e181d6f /* mov v15.d[1], x11 */; WORD $0x4e083d8b /* mov x11, v12.d[0] */; SMULH R7, R11, R11; WORD $0x4e080d70 /* dup v16.2d, x11 */
+#line 50 "integers.go"
+	WORD $0x4e183d8b /* mov x11, v12.d[1] */; SMULH R7, R11, R11; WORD $0x4e181d70 /* mov v16.d[1], x11 */; WORD $0x4f7305ef /* sshr v15.2d, v15.2d, #13 */
+#line 50 "integers.go"
+	WORD $0x4f730610 /* sshr v16.2d, v16.2d, #13 */; WORD $0x6eed85ed /* sub v13.2d, v15.2d, v13.2d */; WORD $0x6eee860e /* sub v14.2d, v16.2d, v14.2d */
+#line 50 "integers.go"
+	WORD $0x4ea69daf /* mul v15.4s, v13.4s, v6.4s */; WORD $0x6ea029ef /* uaddlp v15.2d, v15.4s */; WORD $0x4f6055ef /* shl v15.2d, v15.2d, #32 */
+#line 50 "integers.go"
+	WORD $0x0ea129ad /* xtn v13.2s, v13.2d */; WORD $0x2ea881af /* umlal v15.2d, v13.2s, v8.2s */; WORD $0x4ea69dcd /* mul v13.4s, v14.4s, v6.4s */
+#line 50 "integers.go"
+	WORD $0x6ea029ad /* uaddlp v13.2d, v13.4s */; WORD $0x4f6055ad /* shl v13.2d, v13.2d, #32 */; WORD $0x0ea129ce /* xtn v14.2s, v14.2d */
+#line 50 "integers.go"
+	WORD $0x2ea881cd /* umlal v13.2d, v14.2s, v8.2s */; WORD $0x6eef856b /* sub v11.2d, v11.2d, v15.2d */; WORD $0x6eed858c /* sub v12.2d, v12.2d, v13.2d */
 
 block12:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x6f4e056d // ushr v13.2d, v11.2d, #50
-	WORD        $0x6f4e058e // ushr v14.2d, v12.2d, #50
-	WORD        $0x6eed8c4d // cmeq v13.2d, v2.2d, v13.2d
-	WORD        $0x6eee8c4e // cmeq v14.2d, v2.2d, v14.2d
-	WORD        $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD        $0x6e2dadad // uminp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083dab // mov x11, v13.d[0]
-	CMN         $1, R11
-	BNE         block13
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
-	WORD        $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
-	WORD        $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
-	WORD        $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
-	WORD        $0x4ee9d56b // fsub v11.2d, v11.2d, v9.2d
-	WORD        $0x4ee9d58c // fsub v12.2d, v12.2d, v9.2d
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
-	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
-	WORD        $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD        $0x6e231dac // eor v12.16b, v13.16b, v3.16b
-	WORD        $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
-	JMP         block14
+#line 50 "integers.go"
+	WORD $0x6f4e056d /* ushr v13.2d, v11.2d, #50 */; WORD $0x6f4e058e /* ushr v14.2d, v12.2d, #50 */; WORD $0x6eed8c4d /* cmeq v13.2d, v2.2d, v13.2d */
+#line 50 "integers.go"
+	WORD $0x6eee8c4e /* cmeq v14.2d, v2.2d, v14.2d */; WORD $0x4e2e1dad /* and v13.16b, v13.16b, v14.16b */
+#line 50 "integers.go"
+	WORD $0x6e2dadad /* uminp v13.16b, v13.16b, v13.16b */; WORD $0x4e083dab /* mov x11, v13.d[0] */; CMN $1, R11; BNE block13
+#line 50 "integers.go"
+	WORD $0x4ea11d6b /* orr v11.16b, v11.16b, v1.16b */; WORD $0x4ea11d8c /* orr v12.16b, v12.16b, v1.16b */
+#line 50 "integers.go"
+	WORD $0x4ee1d56b /* fsub v11.2d, v11.2d, v1.2d */; WORD $0x4ee1d58c /* fsub v12.2d, v12.2d, v1.2d */; WORD $0x4ee9d56b /* fsub v11.2d, v11.2d, v9.2d */
+#line 50 "integers.go"
+	WORD $0x4ee9d58c /* fsub v12.2d, v12.2d, v9.2d */; WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e6acd6d /* fmla v13.2d, v11.2d, v10.2d */
+#line 50 "integers.go"
+	WORD $0x4ea31c6b /* mov v11.16b, v3.16b */; WORD $0x4e6acd8b /* fmla v11.2d, v12.2d, v10.2d */; WORD $0x6e231dac /* eor v12.16b, v13.16b, v3.16b */
+#line 50 "integers.go"
+	WORD $0x6e231d6b /* eor v11.16b, v11.16b, v3.16b */; JMP block14
 
 block13:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4f41056d // sshr v13.2d, v11.2d, #63
-	WORD        $0x4f41058e // sshr v14.2d, v12.2d, #63
-	WORD        $0x4e083d6b // mov x11, v11.d[0]
-	SMULH       R8, R11, R11
-	WORD        $0x4e080d6f // dup v15.2d, x11
-	WORD        $0x4e183d6b // mov x11, v11.d[1]
-	SMULH       R8, R11, R11
-	WORD        $0x4e181d6f // mov v15.d[1], x11
-	WORD        $0x4e083d8b // mov x11, v12.d[0]
-	SMULH       R8, R11, R11
-	WORD        $0x4e080d6b // dup v11.2d, x11
-	WORD        $0x4e183d8b // mov x11, v12.d[1]
-	SMULH       R8, R11, R11
-	WORD        $0x4e181d6b // mov v11.d[1], x11
-	WORD        $0x4f7605ec // sshr v12.2d, v15.2d, #10
-	WORD        $0x4f76056b // sshr v11.2d, v11.2d, #10
-	WORD        $0x6eed858c // sub v12.2d, v12.2d, v13.2d
-	WORD        $0x6eee856b // sub v11.2d, v11.2d, v14.2d
+#line 50 "integers.go"
+	WORD $0x4f41056d /* sshr v13.2d, v11.2d, #63 */; WORD $0x4f41058e /* sshr v14.2d, v12.2d, #63 */; WORD $0x4e083d6b /* mov x11, v11.d[0] */
+#line 50 "integers.go"
+	SMULH R8, R11, R11; WORD $0x4e080d6f /* dup v15.2d, x11 */; WORD $0x4e183d6b /* mov x11, v11.d[1] */; SMULH R8, R11, R11
+#line 50 "integers.go"
+	WORD $0x4e181d6f /* mov v15.d[1], x11 */; WORD $0x4e083d8b /* mov x11, v12.d[0] */; SMULH R8, R11, R11; WORD $0x4e080d6b /* dup v11.2d, x11 */
+#line 50 "integers.go"
+	WORD $0x4e183d8b /* mov x11, v12.d[1] */; SMULH R8, R11, R11; WORD $0x4e181d6b /* mov v11.d[1], x11 */; WORD $0x4f7605ec /* sshr v12.2d, v15.2d, #10 */
+#line 50 "integers.go"
+	WORD $0x4f76056b /* sshr v11.2d, v11.2d, #10 */; WORD $0x6eed858c /* sub v12.2d, v12.2d, v13.2d */; WORD $0x6eee856b /* sub v11.2d, v11.2d, v14.2d */
 
 block14:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0xad012d8c // stp q12, q11, [x12,#32]
-	// integers.go:49: for i, t := range seconds {
-	ADD         $8, R6, R6
-	CMP         R10, R6
-	BLS         loop6
-	// integers.go:49: for i, t := range seconds {
-	CMP         R5, R6
-	BLS         rare29
+#line 50 "integers.go"
+	WORD $0xad012d8c /* stp q12, q11, [x12,#32] */
+#line 49 "integers.go" // for i, t := range seconds {
+	ADD $8, R6, R6; CMP R10, R6; BLS loop6; CMP R5, R6; BLS rare29
 
 block15:
-	// integers.go:49: for i, t := range seconds {
-	SUB         R6, R2, R5
-	CMP         $3, R5
-	BLO         block21
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $5247073869855161349, R8
-	MOVD        $1749024623285053783, R7
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F4
+#line 49 "integers.go"
+	SUB R6, R2, R5; CMP $3, R5; BLO block21
+#line 49 "integers.go"
+	MOVD dst_ptr+0(FP), R9; MOVD $5247073869855161349, R8; MOVD $1749024623285053783, R7; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; MOVD $data14<>(SB), R27
+#line 49 "integers.go"
+	FMOVQ (R27), F10; MOVD $data13<>(SB), R27; FMOVQ (R27), F9; MOVD $data6<>(SB), R27; FMOVQ (R27), F1; MOVD $data12<>(SB), R27; FMOVQ (R27), F8
+#line 49 "integers.go"
+	MOVD $data11<>(SB), R27; FMOVQ (R27), F6; MOVD $data10<>(SB), R27; FMOVQ (R27), F7; MOVD $data9<>(SB), R27; FMOVQ (R27), F0; MOVD $data8<>(SB), R27
+#line 49 "integers.go"
+	FMOVQ (R27), F4
 
 loop16:
-	// integers.go:49: for i, t := range seconds {
-	ADD         R6<<3, R4, R5
-	WORD        $0x3dc000ab // ldr q11, [x5]
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x6f4e056c // ushr v12.2d, v11.2d, #50
-	WORD        $0x6eec8c4c // cmeq v12.2d, v2.2d, v12.2d
-	WORD        $0x6e2cad8c // uminp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d85 // mov x5, v12.d[0]
-	CMN         $1, R5
-	BNE         block17
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
-	WORD        $0x4ee1d56c // fsub v12.2d, v11.2d, v1.2d
-	WORD        $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	WORD        $0x4ee3d5ac // fsub v12.2d, v13.2d, v3.2d
-	WORD        $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	WORD        $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
-	JMP         block18
+#line 49 "integers.go"
+	ADD R6<<3, R4, R5; WORD $0x3dc000ab /* ldr q11, [x5] */
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	WORD $0x6f4e056c /* ushr v12.2d, v11.2d, #50 */; WORD $0x6eec8c4c /* cmeq v12.2d, v2.2d, v12.2d */
+#line 50 "integers.go"
+	WORD $0x6e2cad8c /* uminp v12.16b, v12.16b, v12.16b */; WORD $0x4e083d85 /* mov x5, v12.d[0] */; CMN $1, R5; BNE block17
+#line 50 "integers.go"
+	WORD $0x4ea11d6b /* orr v11.16b, v11.16b, v1.16b */; WORD $0x4ee1d56c /* fsub v12.2d, v11.2d, v1.2d */
+#line 50 "integers.go"
+	WORD $0x4ee4d58c /* fsub v12.2d, v12.2d, v4.2d */; WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e60cd8d /* fmla v13.2d, v12.2d, v0.2d */
+#line 50 "integers.go"
+	WORD $0x4ee3d5ac /* fsub v12.2d, v13.2d, v3.2d */; WORD $0x4e67cd8b /* fmla v11.2d, v12.2d, v7.2d */
+#line 50 "integers.go"
+	WORD $0x6e211d6b /* eor v11.16b, v11.16b, v1.16b */; JMP block18
 
 block17:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4f41056c // sshr v12.2d, v11.2d, #63
-	WORD        $0x4e083d65 // mov x5, v11.d[0]
-	SMULH       R7, R5, R5
-	WORD        $0x4e080cad // dup v13.2d, x5
-	WORD        $0x4e183d65 // mov x5, v11.d[1]
-	SMULH       R7, R5, R5
-	WORD        $0x4e181cad // mov v13.d[1], x5
-	WORD        $0x4f7305ad // sshr v13.2d, v13.2d, #13
-	WORD        $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
-	WORD        $0x4ea69d8d // mul v13.4s, v12.4s, v6.4s
-	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
-	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD        $0x2ea8818d // umlal v13.2d, v12.2s, v8.2s
-	WORD        $0x6eed856b // sub v11.2d, v11.2d, v13.2d
+#line 50 "integers.go"
+	WORD $0x4f41056c /* sshr v12.2d, v11.2d, #63 */; WORD $0x4e083d65 /* mov x5, v11.d[0] */; SMULH R7, R5, R5; WORD $0x4e080cad /* dup v13.2d, x5 */
+#line 50 "integers.go"
+	WORD $0x4e183d65 /* mov x5, v11.d[1] */; SMULH R7, R5, R5; WORD $0x4e181cad /* mov v13.d[1], x5 */; WORD $0x4f7305ad /* sshr v13.2d, v13.2d, #13 */
+#line 50 "integers.go"
+	WORD $0x6eec85ac /* sub v12.2d, v13.2d, v12.2d */; WORD $0x4ea69d8d /* mul v13.4s, v12.4s, v6.4s */; WORD $0x6ea029ad /* uaddlp v13.2d, v13.4s */
+#line 50 "integers.go"
+	WORD $0x4f6055ad /* shl v13.2d, v13.2d, #32 */; WORD $0x0ea1298c /* xtn v12.2s, v12.2d */; WORD $0x2ea8818d /* umlal v13.2d, v12.2s, v8.2s */
+#line 50 "integers.go"
+	WORD $0x6eed856b /* sub v11.2d, v11.2d, v13.2d */
 
 block18:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x6f4e056c // ushr v12.2d, v11.2d, #50
-	WORD        $0x6eec8c4c // cmeq v12.2d, v2.2d, v12.2d
-	WORD        $0x6e2cad8c // uminp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d85 // mov x5, v12.d[0]
-	CMN         $1, R5
-	BNE         block19
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
-	WORD        $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
-	WORD        $0x4ee9d56b // fsub v11.2d, v11.2d, v9.2d
-	WORD        $0x4ea31c6c // mov v12.16b, v3.16b
-	WORD        $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD        $0x6e231d8b // eor v11.16b, v12.16b, v3.16b
-	JMP         block20
+#line 50 "integers.go"
+	WORD $0x6f4e056c /* ushr v12.2d, v11.2d, #50 */; WORD $0x6eec8c4c /* cmeq v12.2d, v2.2d, v12.2d */
+#line 50 "integers.go"
+	WORD $0x6e2cad8c /* uminp v12.16b, v12.16b, v12.16b */; WORD $0x4e083d85 /* mov x5, v12.d[0] */; CMN $1, R5; BNE block19
+#line 50 "integers.go"
+	WORD $0x4ea11d6b /* orr v11.16b, v11.16b, v1.16b */; WORD $0x4ee1d56b /* fsub v11.2d, v11.2d, v1.2d */
+#line 50 "integers.go"
+	WORD $0x4ee9d56b /* fsub v11.2d, v11.2d, v9.2d */; WORD $0x4ea31c6c /* mov v12.16b, v3.16b */; WORD $0x4e6acd6c /* fmla v12.2d, v11.2d, v10.2d */
+#line 50 "integers.go"
+	WORD $0x6e231d8b /* eor v11.16b, v12.16b, v3.16b */; JMP block20
 
 block19:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	WORD        $0x4f41056c // sshr v12.2d, v11.2d, #63
-	WORD        $0x4e083d65 // mov x5, v11.d[0]
-	SMULH       R8, R5, R5
-	WORD        $0x4e080cad // dup v13.2d, x5
-	WORD        $0x4e183d65 // mov x5, v11.d[1]
-	SMULH       R8, R5, R5
-	WORD        $0x4e181cad // mov v13.d[1], x5
-	WORD        $0x4f7605ab // sshr v11.2d, v13.2d, #10
-	WORD        $0x6eec856b // sub v11.2d, v11.2d, v12.2d
+#line 50 "integers.go"
+	WORD $0x4f41056c /* sshr v12.2d, v11.2d, #63 */; WORD $0x4e083d65 /* mov x5, v11.d[0] */; SMULH R8, R5, R5; WORD $0x4e080cad /* dup v13.2d, x5 */
+#line 50 "integers.go"
+	WORD $0x4e183d65 /* mov x5, v11.d[1] */; SMULH R8, R5, R5; WORD $0x4e181cad /* mov v13.d[1], x5 */; WORD $0x4f7605ab /* sshr v11.2d, v13.2d, #10 */
+#line 50 "integers.go"
+	WORD $0x6eec856b /* sub v11.2d, v11.2d, v12.2d */
 
 block20:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	ADD         R6<<3, R9, R5
-	WORD        $0x3d8000ab // str q11, [x5]
-	// integers.go:49: for i, t := range seconds {
-	ADD         $2, R6, R6
-	CMP         R3, R6
-	BLO         loop16
+#line 50 "integers.go"
+	ADD R6<<3, R9, R5; WORD $0x3d8000ab /* str q11, [x5] */
+#line 49 "integers.go" // for i, t := range seconds {
+	ADD $2, R6, R6; CMP R3, R6; BLO loop16
 
 block21:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVD        dst_ptr+0(FP), R9
-	ADD         R2<<3, R9, R3
-	WORD        $0x3c9f0065 // stur q5, [x3,#-16]
-	JMP         block23
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	MOVD dst_ptr+0(FP), R9; ADD R2<<3, R9, R3; WORD $0x3c9f0065 /* stur q5, [x3,#-16] */; JMP block23
 
 block22:
-	MOVD        $0, R2
+#line 50 "integers.go"
+	MOVD $0, R2
 
 block23:
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	CMP         R0, R2
-	BEQ         done27
+#line 50 "integers.go"
+	CMP R0, R2; BEQ done27
 
 block24:
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $5247073869855161349, R8
-	MOVD        $86400, R3
-	MOVD        $1749024623285053783, R7
-	MOVD        seconds_ptr+16(FP), R4
+#line 50 "integers.go"
+	MOVD dst_len+8(FP), R3
+#line 50 "integers.go"
+	MOVD dst_ptr+0(FP), R9; MOVD $5247073869855161349, R8; MOVD $86400, R1; MOVD $1749024623285053783, R7
+#line 50 "integers.go"
+	MOVD seconds_ptr+16(FP), R4
 
 loop25:
-	// integers.go:49: for i, t := range seconds {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield30
+#line 49 "integers.go" // for i, t := range seconds {
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-block26:
-	CMP         R0, R2
-	BHS         done32
-	// integers.go:49: for i, t := range seconds {
-	MOVD        (R4)(R2<<3), R5
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	SMULH       R7, R5, R6
-	SBFX        $13, R6, $51, R6
-	SUB         R5->63, R6, R6
-	MSUB        R3, R5, R6, R5
-	SMULH       R8, R5, R6
-	SBFX        $10, R6, $54, R6
-	SUB         R5->63, R6, R5
-	CMP         R1, R2
-	BHS         done31
-	// integers.go:50: dst[i] = t % 86400 / 3600
-	MOVD        R5, (R9)(R2<<3)
-	// integers.go:49: for i, t := range seconds {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop25
+loop26:
+#line 49 "integers.go"
+	CMP R0, R2; BHS done32; MOVD (R4)(R2<<3), R6
+#line 50 "integers.go" // dst[i] = t % 86400 / 3600
+	SMULH R7, R6, R10; SBFX $13, R10, $51, R10; SUB R6->63, R10, R10; MSUB R1, R6, R10, R6; SMULH R8, R6, R10; SBFX $10, R10, $54, R10; SUB R6->63, R10, R6
+#line 50 "integers.go"
+	CMP R3, R2; BHS done31; MOVD R6, (R9)(R2<<3)
+#line 49 "integers.go" // for i, t := range seconds {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop26; CMP R0, R2; BLT rare30
 
 done27:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 49 "integers.go"
+	MOVD $0, R0
+#line 49 "integers.go"
+	MOVD R0, r0+32(FP); RET
 
 block28:
-	MOVD        $0, R2
-	JMP         block24
+#line 49 "integers.go"
+	MOVD $0, R2; JMP block24
 
 rare29:
-	// integers.go:49: for i, t := range seconds {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop5
-	FMOVQ       F5, 16(RSP)
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 56(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       16(RSP), F5
-	MOVD        seconds_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $5247073869855161349, R8
-	MOVD        $1749024623285053783, R7
-	MOVD        seconds_ptr+16(FP), R4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        48(RSP), R6
-	MOVD        56(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         loop5
+#line 49 "integers.go"
+	MOVD 16(g), R10; CMP R10, RSP; BHI loop5; FMOVQ F5, 16(RSP); MOVD R6, 48(RSP); MOVD R5, 56(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 49 "integers.go"
+	FMOVQ 16(RSP), F5
+#line 49 "integers.go"
+	MOVD seconds_len+24(FP), R0
+#line 49 "integers.go"
+	MOVD dst_len+8(FP), R1
+#line 49 "integers.go"
+	MOVD dst_ptr+0(FP), R9; MOVD $5247073869855161349, R8; MOVD $1749024623285053783, R7
+#line 49 "integers.go"
+	MOVD seconds_ptr+16(FP), R4; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; MOVD $data14<>(SB), R27; FMOVQ (R27), F10; MOVD $data13<>(SB), R27
+#line 49 "integers.go"
+	FMOVQ (R27), F9; MOVD $data6<>(SB), R27; FMOVQ (R27), F1; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD $data12<>(SB), R27; FMOVQ (R27), F8
+#line 49 "integers.go"
+	MOVD $data11<>(SB), R27; FMOVQ (R27), F6; MOVD $data10<>(SB), R27; FMOVQ (R27), F7; MOVD $data9<>(SB), R27; FMOVQ (R27), F0; MOVD $data8<>(SB), R27
+#line 49 "integers.go"
+	FMOVQ (R27), F4; MOVD 48(RSP), R6; MOVD 56(RSP), R5; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop5
 
-yield30:
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        seconds_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $5247073869855161349, R8
-	MOVD        $86400, R3
-	MOVD        $1749024623285053783, R7
-	MOVD        seconds_ptr+16(FP), R4
-	JMP         block26
+rare30:
+#line 49 "integers.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop25; MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 49 "integers.go"
+	MOVD seconds_len+24(FP), R0
+#line 49 "integers.go"
+	MOVD dst_len+8(FP), R3; MOVD 32(RSP), R2
+#line 49 "integers.go"
+	MOVD dst_ptr+0(FP), R9; MOVD $5247073869855161349, R8; MOVD $86400, R1; MOVD $1749024623285053783, R7
+#line 49 "integers.go"
+	MOVD seconds_ptr+16(FP), R4; JMP loop25
 
 done31:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 49 "integers.go"
+	MOVD $2, R0
+#line 49 "integers.go"
+	MOVD R0, r0+32(FP)
+#line 49 "integers.go"
+	MOVD R2, r1+40(FP)
+#line 49 "integers.go"
+	MOVD R3, r2+48(FP); RET
 
 done32:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 49 "integers.go"
+	MOVD $1, R1
+#line 49 "integers.go"
+	MOVD R1, r0+32(FP)
+#line 49 "integers.go"
+	MOVD R2, r1+40(FP)
+#line 49 "integers.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesSwapWordsNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSwapWordsNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVD        src_len+24(FP), R0
-	SBFX        $63, R0, $1, R1
-	AND         $3, R1, R1
-	ADD         R1, R0, R1
-	SBFX        $2, R1, $62, R1
-	CMP         $0, R1
-	BLE         done12
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVD        $0, R3
-	CMP         $3, R0
-	BLS         block9
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVD        dst_len+8(FP), R2
-	CMP         $3, R2
-	BLS         block9
-	// integers.go:56: for i := range len(src) / 4 {
-	UBFX        $2, R2, $62, R3
-	ADD         $1, R3, R3
-	UBFX        $2, R0, $62, R4
-	ADD         $1, R4, R4
-	SUB         $4, R0, R5
-	UBFX        $2, R5, $62, R5
-	ADD         $1, R5, R5
-	SUB         $4, R2, R6
-	UBFX        $2, R6, $62, R6
-	ADD         $1, R6, R6
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        src_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	LSL         $2, R3, R5
-	SUB         $1, R5, R5
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block13
-	// integers.go:56: for i := range len(src) / 4 {
-	CMP         $4, R3
-	BLO         block6
-	// integers.go:56: for i := range len(src) / 4 {
-	SUB         $4, R3, R4
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVD        src_ptr+16(FP), R5
-	ADD         R3<<2, R5, R6
-	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
-	MOVD        $0, R7
-	CMP         $16, R3
-	BLO         block3
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	SUB         $16, R3, R6
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0x4f000421 // movi v1.4s, #0x1
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	MOVD src_len+24(FP), R0; SBFX $63, R0, $1, R1; AND $3, R1, R1; ADD R1, R0, R1; SBFX $2, R1, $62, R1; CMP $0, R1; BLE done12; MOVD $0, R3; CMP $5, R1
+#line 56 "integers.go"
+	BLO block9; CMP $3, R0; BLS block9
+#line 56 "integers.go"
+	MOVD dst_len+8(FP), R2; CMP $3, R2; BLS block9; UBFX $2, R2, $62, R3; ADD $1, R3, R3; UBFX $2, R0, $62, R4; ADD $1, R4, R4; SUB $4, R0, R5
+#line 56 "integers.go"
+	UBFX $2, R5, $62, R5; ADD $1, R5, R5; SUB $4, R2, R6; UBFX $2, R6, $62, R6; ADD $1, R6, R6; CMP R3, R1; CSEL LO, R1, R3, R3; CMP R4, R3
+#line 56 "integers.go"
+	CSEL LO, R3, R4, R3; CMP R5, R3; CSEL LO, R3, R5, R3; CMP R6, R3; CSEL LO, R3, R6, R3
+#line 56 "integers.go"
+	MOVD dst_ptr+0(FP), R4
+#line 56 "integers.go"
+	MOVD src_ptr+16(FP), R5; SUB R5, R4, R4; LSL $2, R3, R5; SUB $1, R5, R5; SUB $1, R4, R4; CMP R4, R5; BHI block13; CMP $4, R3; BLO block6; SUB $4, R3, R4
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	MOVD src_ptr+16(FP), R5; ADD R3<<2, R5, R6; WORD $0x3cdf00c0 /* ldur q0, [x6,#-16] */; MOVD $0, R7; CMP $16, R3; BLO block3; SUB $16, R3, R6
+#line 57 "integers.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0x4f000421 /* movi v1.4s, #0x1 */
 
 loop1:
-	// integers.go:56: for i := range len(src) / 4 {
-	ORR         $16383, R7, R9
-	CMP         R9, R6
-	CSEL        LO, R6, R9, R9
-	PCALIGN     $16
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ORR $16383, R7, R9; CMP R9, R6; CSEL LO, R6, R9, R9; PCALIGN $16
 
 loop2:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	ADD         R7<<2, R5, R10
-	WORD        $0xad400d42 // ldp q2, q3, [x10]
-	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD        $0x6e200842 // rev32 v2.16b, v2.16b
-	WORD        $0x6e200863 // rev32 v3.16b, v3.16b
-	ADD         R7<<2, R8, R11
-	WORD        $0xad000d62 // stp q2, q3, [x11]
-	WORD        $0xad410d42 // ldp q2, q3, [x10,#32]
-	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD        $0x6e200842 // rev32 v2.16b, v2.16b
-	WORD        $0x6e200863 // rev32 v3.16b, v3.16b
-	WORD        $0xad010d62 // stp q2, q3, [x11,#32]
-	// integers.go:56: for i := range len(src) / 4 {
-	ADD         $16, R7, R7
-	CMP         R9, R7
-	BLS         loop2
-	// integers.go:56: for i := range len(src) / 4 {
-	CMP         R6, R7
-	BLS         rare14
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	ADD R7<<2, R5, R10; WORD $0xad400d42 /* ldp q2, q3, [x10] */; WORD $0x4ea18442 /* add v2.4s, v2.4s, v1.4s */
+#line 57 "integers.go"
+	WORD $0x4ea18463 /* add v3.4s, v3.4s, v1.4s */; WORD $0x6e200842 /* rev32 v2.16b, v2.16b */; WORD $0x6e200863 /* rev32 v3.16b, v3.16b */
+#line 57 "integers.go"
+	ADD R7<<2, R8, R11; WORD $0xad000d62 /* stp q2, q3, [x11] */; WORD $0xad410d42 /* ldp q2, q3, [x10,#32] */
+#line 57 "integers.go"
+	WORD $0x4ea18442 /* add v2.4s, v2.4s, v1.4s */; WORD $0x4ea18463 /* add v3.4s, v3.4s, v1.4s */; WORD $0x6e200842 /* rev32 v2.16b, v2.16b */
+#line 57 "integers.go"
+	WORD $0x6e200863 /* rev32 v3.16b, v3.16b */; WORD $0xad010d62 /* stp q2, q3, [x11,#32] */
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ADD $16, R7, R7; CMP R9, R7; BLS loop2; CMP R6, R7; BLS rare14
 
 block3:
-	// integers.go:56: for i := range len(src) / 4 {
-	SUB         R7, R3, R6
-	CMP         $5, R6
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0x4f000421 // movi v1.4s, #0x1
+#line 56 "integers.go"
+	SUB R7, R3, R6; CMP $5, R6; BLO block5
+#line 56 "integers.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0x4f000421 /* movi v1.4s, #0x1 */
 
 loop4:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	ADD         R7<<2, R5, R6
-	WORD        $0x3dc000c2 // ldr q2, [x6]
-	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD        $0x6e200842 // rev32 v2.16b, v2.16b
-	ADD         R7<<2, R8, R6
-	WORD        $0x3d8000c2 // str q2, [x6]
-	// integers.go:56: for i := range len(src) / 4 {
-	ADD         $4, R7, R7
-	CMP         R4, R7
-	BLO         loop4
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	ADD R7<<2, R5, R6; WORD $0x3dc000c2 /* ldr q2, [x6] */; WORD $0x4ea18442 /* add v2.4s, v2.4s, v1.4s */; WORD $0x6e200842 /* rev32 v2.16b, v2.16b */
+#line 57 "integers.go"
+	ADD R7<<2, R8, R6; WORD $0x3d8000c2 /* str q2, [x6] */
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	ADD $4, R7, R7; CMP R4, R7; BLO loop4
 
 block5:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	WORD        $0x4f000421 // movi v1.4s, #0x1
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x6e200800 // rev32 v0.16b, v0.16b
-	MOVD        dst_ptr+0(FP), R8
-	ADD         R3<<2, R8, R4
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
-	JMP         block8
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	WORD $0x4f000421 /* movi v1.4s, #0x1 */; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */; WORD $0x6e200800 /* rev32 v0.16b, v0.16b */
+#line 57 "integers.go"
+	MOVD dst_ptr+0(FP), R8; ADD R3<<2, R8, R4; WORD $0x3c9f0080 /* stur q0, [x4,#-16] */; JMP block8
 
 block6:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	CMP         $2, R3
-	BLO         block7
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVD        src_ptr+16(FP), R5
-	WORD        $0xfd4000a0 // ldr d0, [x5]
-	WORD        $0x4f000421 // movi v1.4s, #0x1
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x6e200800 // rev32 v0.16b, v0.16b
-	ADD         R3<<2, R5, R4
-	WORD        $0xfc5f8082 // ldur d2, [x4,#-8]
-	WORD        $0x0ea18441 // add v1.2s, v2.2s, v1.2s
-	WORD        $0x6e200821 // rev32 v1.16b, v1.16b
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0xfd000100 // str d0, [x8]
-	ADD         R3<<2, R8, R4
-	WORD        $0xfc1f8081 // stur d1, [x4,#-8]
-	JMP         block8
+#line 57 "integers.go"
+	CMP $2, R3; BLO block7
+#line 57 "integers.go"
+	MOVD src_ptr+16(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */; WORD $0x4f000421 /* movi v1.4s, #0x1 */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */
+#line 57 "integers.go"
+	WORD $0x6e200800 /* rev32 v0.16b, v0.16b */; ADD R3<<2, R5, R4; WORD $0xfc5f8082 /* ldur d2, [x4,#-8] */; WORD $0x0ea18441 /* add v1.2s, v2.2s, v1.2s */
+#line 57 "integers.go"
+	WORD $0x6e200821 /* rev32 v1.16b, v1.16b */
+#line 57 "integers.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0xfd000100 /* str d0, [x8] */; ADD R3<<2, R8, R4; WORD $0xfc1f8081 /* stur d1, [x4,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R3
+#line 57 "integers.go"
+	MOVD $0, R3
 
 block8:
-	// integers.go:56: for i := range len(src) / 4 {
-	CMP         R1, R3
-	BEQ         done12
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	CMP R1, R3; BEQ done12
 
 block9:
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R5
+#line 56 "integers.go"
+	MOVD dst_len+8(FP), R2
+#line 56 "integers.go"
+	MOVD dst_ptr+0(FP), R8
+#line 56 "integers.go"
+	MOVD src_ptr+16(FP), R5
 
 loop10:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield15
+#line 56 "integers.go"
+	ORR $16383, R3, R4; CMP R4, R1; CSEL LT, R1, R4, R4
 
-block11:
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	LSL         $2, R3, R4
-	CMP         R2, R4
-	BHI         done19
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	SUB         R3<<2, R2, R6
-	CMP         R0, R4
-	BHI         done18
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	SUB         R3<<2, R0, R4
-	CMP         $3, R4
-	BLS         done17
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	MOVWU       (R5)(R3<<2), R4
-	ADD         $1, R4, R4
-	CMP         $3, R6
-	BLS         done16
-	// integers.go:57: binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
-	REVW        R4, R4
-	MOVWU       R4, (R8)(R3<<2)
-	ADD         $1, R3, R3
-	CMP         R1, R3
-	BLT         loop10
+loop11:
+#line 57 "integers.go" // binary.BigEndian.PutUint32(dst[4*i:], binary.LittleEndian.Uint32(src[4*i:])+1)
+	LSL $2, R3, R6; CMP R2, R6; BHI done19; SUB R3<<2, R2, R7; CMP R0, R6; BHI done18; SUB R3<<2, R0, R6; CMP $3, R6; BLS done17; MOVWU (R5)(R3<<2), R6
+#line 57 "integers.go"
+	ADD $1, R6, R6; CMP $3, R7; BLS done16; REVW R6, R6; MOVWU R6, (R8)(R3<<2); ADD $1, R3, R3
+#line 56 "integers.go" // for i := range len(src) / 4 {
+	CMP R4, R3; BLT loop11; CMP R1, R3; BLT rare15
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 56 "integers.go"
+	MOVD $0, R0
+#line 56 "integers.go"
+	MOVD R0, r0+32(FP); RET
 
 block13:
-	MOVD        $0, R3
-	JMP         block9
+#line 56 "integers.go"
+	MOVD $0, R3; JMP block9
 
 rare14:
-	// integers.go:56: for i := range len(src) / 4 {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R7, 56(RSP)
-	MOVD        R6, 64(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        dst_len+8(FP), R2
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R5
-	WORD        $0x4f000421 // movi v1.4s, #0x1
-	MOVD        56(RSP), R7
-	MOVD        64(RSP), R6
-	FMOVQ       16(RSP), F0
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R1
-	JMP         loop1
+#line 56 "integers.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R7, 56(RSP); MOVD R6, 64(RSP); FMOVQ F0, 16(RSP); MOVD R4, 48(RSP); MOVD R3, 40(RSP); MOVD R1, 32(RSP)
+#line 56 "integers.go"
+	CALL yield<>(SB)
+#line 56 "integers.go"
+	MOVD dst_len+8(FP), R2
+#line 56 "integers.go"
+	MOVD src_len+24(FP), R0
+#line 56 "integers.go"
+	MOVD dst_ptr+0(FP), R8
+#line 56 "integers.go"
+	MOVD src_ptr+16(FP), R5; WORD $0x4f000421 /* movi v1.4s, #0x1 */; MOVD 56(RSP), R7; MOVD 64(RSP), R6; FMOVQ 16(RSP), F0; MOVD 48(RSP), R4
+#line 56 "integers.go"
+	MOVD 40(RSP), R3; MOVD 32(RSP), R1; JMP loop1
 
-yield15:
-	MOVD        R3, 40(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R3
-	MOVD        dst_len+8(FP), R2
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R5
-	MOVD        32(RSP), R1
-	JMP         block11
+rare15:
+#line 56 "integers.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop10; MOVD R3, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 56 "integers.go"
+	MOVD dst_len+8(FP), R2
+#line 56 "integers.go"
+	MOVD src_len+24(FP), R0; MOVD 40(RSP), R3
+#line 56 "integers.go"
+	MOVD dst_ptr+0(FP), R8
+#line 56 "integers.go"
+	MOVD src_ptr+16(FP), R5; MOVD 32(RSP), R1; JMP loop10
 
 done16:
-	MOVD        $2, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $3, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R6, r2+48(FP)
-	RET
+#line 56 "integers.go"
+	MOVD $2, R0
+#line 56 "integers.go"
+	MOVD R0, r0+32(FP); MOVD $3, R0
+#line 56 "integers.go"
+	MOVD R0, r1+40(FP)
+#line 56 "integers.go"
+	MOVD R7, r2+48(FP); RET
 
 done17:
-	MOVD        $2, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $3, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	RET
+#line 56 "integers.go"
+	MOVD $2, R0
+#line 56 "integers.go"
+	MOVD R0, r0+32(FP); MOVD $3, R0
+#line 56 "integers.go"
+	MOVD R0, r1+40(FP)
+#line 56 "integers.go"
+	MOVD R6, r2+48(FP); RET
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 56 "integers.go"
+	MOVD $1, R1
+#line 56 "integers.go"
+	MOVD R1, r0+32(FP)
+#line 56 "integers.go"
+	MOVD R6, r1+40(FP)
+#line 56 "integers.go"
+	MOVD R0, r2+48(FP); RET
 
 done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
+#line 56 "integers.go"
+	MOVD $1, R1
+#line 56 "integers.go"
+	MOVD R1, r0+32(FP)
+#line 56 "integers.go"
+	MOVD R6, r1+40(FP)
+#line 56 "integers.go"
+	MOVD R2, r2+48(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

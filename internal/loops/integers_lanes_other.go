@@ -4,32 +4,32 @@
 
 package loops
 
-// Crossfade does what crossfade does, with the best instructions that the machine has.
-func Crossfade(dst []byte, a []byte, b []byte, t int) {
-	lanesCrossfadeGo(dst, a, b, t)
+import (
+	"unsafe"
+)
+
+// lanesCrossfade is never called, as this build has no assembly for it.
+func lanesCrossfade(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, t_arg int64) {
+	return
 }
 
-// Composite does what composite does, with the best instructions that the machine has.
-func Composite(dst []byte, src []byte, alpha []byte) {
-	lanesCompositeGo(dst, src, alpha)
+// lanesComposite is never called, as this build has no assembly for it.
+func lanesComposite(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, alpha_ptr unsafe.Pointer, alpha_len int64) {
+	return
 }
 
-// Expose does what expose does, with the best instructions that the machine has.
-func Expose(pix []byte, percent int, offset int) {
-	lanesExposeGo(pix, percent, offset)
+// lanesExpose is never called, as this build has no assembly for it.
+func lanesExpose(pix_ptr unsafe.Pointer, pix_len int64, percent_arg int64, offset_arg int64) { return }
+
+// lanesLevels is never called, as this build has no assembly for it.
+func lanesLevels(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesHours is never called, as this build has no assembly for it.
+func lanesHours(dst_ptr unsafe.Pointer, dst_len int64, seconds_ptr unsafe.Pointer, seconds_len int64) {
+	return
 }
 
-// Levels does what levels does, with the best instructions that the machine has.
-func Levels(dst []byte, x []float32) {
-	lanesLevelsGo(dst, x)
-}
-
-// Hours does what hours does, with the best instructions that the machine has.
-func Hours(dst []int64, seconds []int64) {
-	lanesHoursGo(dst, seconds)
-}
-
-// SwapWords does what swapWords does, with the best instructions that the machine has.
-func SwapWords(dst []byte, src []byte) {
-	lanesSwapWordsGo(dst, src)
+// lanesSwapWords is never called, as this build has no assembly for it.
+func lanesSwapWords(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
+	return
 }

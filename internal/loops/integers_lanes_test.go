@@ -8,24 +8,26 @@ import (
 	"github.com/lanes/lanes/support/kerneltest"
 )
 
-func TestLanesKernel_Crossfade(t2 *testing.T) {
-	kerneltest.Compare(t2, Crossfade, crossfade)
+func TestLanesKernel_Crossfade(t *testing.T) {
+	kerneltest.RequireCurrent(t, ".", "crossfade", "c844808656fa4cdf")
+	kerneltest.Kernel{Compiled: Crossfade, Source: crossfade}.Compare(t)
 }
 
-func BenchmarkLanesKernel_Crossfade(b2 *testing.B) {
-	kerneltest.Benchmark(b2, Crossfade, crossfade, func(b2 *testing.B, kernel func(dst []byte, a []byte, b []byte, t int), dst []byte, a []byte, b []byte, t int) {
-		for b2.Loop() {
-			kernel(dst, a, b, t)
+func BenchmarkLanesKernel_Crossfade(b *testing.B) {
+	kerneltest.Kernel{Compiled: Crossfade, Source: crossfade}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, a []byte, b2 []byte, t2 int), dst []byte, a []byte, b2 []byte, t2 int) {
+		for b.Loop() {
+			kernel(dst, a, b2, t2)
 		}
 	})
 }
 
 func TestLanesKernel_Composite(t *testing.T) {
-	kerneltest.Compare(t, Composite, composite)
+	kerneltest.RequireCurrent(t, ".", "composite", "f9f753ff4e1a25ab")
+	kerneltest.Kernel{Compiled: Composite, Source: composite}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Composite(b *testing.B) {
-	kerneltest.Benchmark(b, Composite, composite, func(b *testing.B, kernel func(dst []byte, src []byte, alpha []byte), dst []byte, src []byte, alpha []byte) {
+	kerneltest.Kernel{Compiled: Composite, Source: composite}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, src []byte, alpha []byte), dst []byte, src []byte, alpha []byte) {
 		for b.Loop() {
 			kernel(dst, src, alpha)
 		}
@@ -33,11 +35,12 @@ func BenchmarkLanesKernel_Composite(b *testing.B) {
 }
 
 func TestLanesKernel_Expose(t *testing.T) {
-	kerneltest.Compare(t, Expose, expose)
+	kerneltest.RequireCurrent(t, ".", "clip expose", "f58cbc3d7c8e1a73")
+	kerneltest.Kernel{Compiled: Expose, Source: expose}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Expose(b *testing.B) {
-	kerneltest.Benchmark(b, Expose, expose, func(b *testing.B, kernel func(pix []byte, percent int, offset int), pix []byte, percent int, offset int) {
+	kerneltest.Kernel{Compiled: Expose, Source: expose}.Benchmark(b, func(b *testing.B, kernel func(pix []byte, percent int, offset int), pix []byte, percent int, offset int) {
 		for b.Loop() {
 			kernel(pix, percent, offset)
 		}
@@ -45,12 +48,12 @@ func BenchmarkLanesKernel_Expose(b *testing.B) {
 }
 
 func TestLanesKernel_Levels(t *testing.T) {
-	// What levels itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Levels)
+	kerneltest.RequireCurrent(t, ".", "clip levels", "a2534589f562af83")
+	kerneltest.Kernel{Compiled: Levels, Source: levels}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Levels(b *testing.B) {
-	kerneltest.Benchmark(b, Levels, levels, func(b *testing.B, kernel func(dst []byte, x []float32), dst []byte, x []float32) {
+	kerneltest.Kernel{Compiled: Levels, Source: levels}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, x []float32), dst []byte, x []float32) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -58,11 +61,12 @@ func BenchmarkLanesKernel_Levels(b *testing.B) {
 }
 
 func TestLanesKernel_Hours(t *testing.T) {
-	kerneltest.Compare(t, Hours, hours)
+	kerneltest.RequireCurrent(t, ".", "hours", "0506450bf2d3392a")
+	kerneltest.Kernel{Compiled: Hours, Source: hours}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Hours(b *testing.B) {
-	kerneltest.Benchmark(b, Hours, hours, func(b *testing.B, kernel func(dst []int64, seconds []int64), dst []int64, seconds []int64) {
+	kerneltest.Kernel{Compiled: Hours, Source: hours}.Benchmark(b, func(b *testing.B, kernel func(dst []int64, seconds []int64), dst []int64, seconds []int64) {
 		for b.Loop() {
 			kernel(dst, seconds)
 		}
@@ -70,11 +74,12 @@ func BenchmarkLanesKernel_Hours(b *testing.B) {
 }
 
 func TestLanesKernel_SwapWords(t *testing.T) {
-	kerneltest.Compare(t, SwapWords, swapWords)
+	kerneltest.RequireCurrent(t, ".", "swapWords", "5e0cdffcc056ed60")
+	kerneltest.Kernel{Compiled: SwapWords, Source: swapWords}.Compare(t)
 }
 
 func BenchmarkLanesKernel_SwapWords(b *testing.B) {
-	kerneltest.Benchmark(b, SwapWords, swapWords, func(b *testing.B, kernel func(dst []byte, src []byte), dst []byte, src []byte) {
+	kerneltest.Kernel{Compiled: SwapWords, Source: swapWords}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, src []byte), dst []byte, src []byte) {
 		for b.Loop() {
 			kernel(dst, src)
 		}

@@ -4,129 +4,184 @@ package loops
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/lanes/lanes/support"
+	"github.com/lanes/lanes/support/baked"
 	"github.com/lanes/lanes/vec"
 )
 
-// lanesSmoothGo is Smooth in plain Go.
-func lanesSmoothGo(dst []float32, x []float32) {
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Smooth does what smooth does, with the best instructions that the machine has.
+func Smooth(dst []float32, x []float32) {
+//line memory.go:10
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:10
+			lanesSmooth(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line memory.go:10
+			lanesSmoothPinned(dst, x)
+		}
+	}()
+}
+
+//line memory_lanes.go:34
+
+// lanesSmoothPinned is smooth, with the same result on every machine.
+//
+//line memory.go:10
+func lanesSmoothPinned(dst, x []float32) {
 	for i := 1; i < len(x)-1; i++ {
 		dst[i] = float32((x[i-1] + x[i] + x[i+1]) / 3)
 	}
 }
 
-// lanesSwapRedBlueGo is SwapRedBlue in plain Go.
-func lanesSwapRedBlueGo(pix []uint8) {
-	for i := 0; i+3 < len(pix); i += 4 {
-		v := pix[i+2]
-		v2 := pix[i]
-		pix[i] = v
-		pix[i+2] = v2
-	}
+//line memory_lanes.go:45
+
+// SwapRedBlue does what swapRedBlue does, with the best instructions that the machine has.
+func SwapRedBlue(pix []uint8) {
+//line memory.go:17
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:17
+			lanesSwapRedBlue(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)))
+		} else {
+//line memory.go:17
+			swapRedBlue(pix)
+		}
+	}()
 }
 
-// lanesLumaGo is Luma in plain Go.
-func lanesLumaGo(dst []uint8, rgb []uint8) {
-	for i := 0; i < len(dst); i++ {
-		v := 77 * int(rgb[3*i])
-		v2 := 3*i + 1
-		dst[i] = uint8((v + 150*int(rgb[v2]) + 29*int(rgb[3*i+2])) >> 8)
-	}
+//line memory_lanes.go:61
+
+// Luma does what luma does, with the best instructions that the machine has.
+func Luma(dst []uint8, rgb []uint8) {
+//line memory.go:24
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:24
+			lanesLuma(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rgb)), int64(len(rgb)))
+		} else {
+//line memory.go:24
+			luma(dst, rgb)
+		}
+	}()
 }
 
-// lanesStereoGo is Stereo in plain Go.
-func lanesStereoGo(dst []int16, left []int16, right []int16) {
-	i := 0
-	for ; i < len(left)-3 && i < len(right)-3; i += 4 {
-		v := left[i]
-		v2 := right[i]
-		dst[2*i] = v
-		dst[2*i+1] = v2
-		v3 := left[i+1]
-		v4 := right[i+1]
-		dst[2*(i+1)] = v3
-		dst[2*(i+1)+1] = v4
-		v5 := left[i+2]
-		v6 := right[i+2]
-		dst[2*(i+2)] = v5
-		dst[2*(i+2)+1] = v6
-		v7 := left[i+3]
-		v8 := right[i+3]
-		dst[2*(i+3)] = v7
-		dst[2*(i+3)+1] = v8
-	}
-	for ; i < len(left); i++ {
-		v9 := left[i]
-		v10 := right[i]
-		dst[2*i] = v9
-		dst[2*i+1] = v10
-	}
+//line memory_lanes.go:77
+
+// Stereo does what stereo does, with the best instructions that the machine has.
+func Stereo(dst []int16, left []int16, right []int16) {
+//line memory.go:31
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:31
+			lanesStereo(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(left)), int64(len(left)), unsafe.Pointer(unsafe.SliceData(right)), int64(len(right)))
+		} else {
+//line memory.go:31
+			stereo(dst, left, right)
+		}
+	}()
 }
 
-// lanesTranslateGo is Translate in plain Go.
-func lanesTranslateGo(points []point, by *point) {
-	v := by.X
-	v2 := by.Y
-	v3 := by.Z
-	for i := 0; i < len(points); i++ {
-		v4 := &points[i]
-		X := v4.X + v
-		v4.X = X
-		v5 := &points[i]
-		Y := v5.Y + v2
-		v5.Y = Y
-		v6 := &points[i]
-		Z := v6.Z + v3
-		v6.Z = Z
-	}
+//line memory_lanes.go:93
+
+// Translate does what translate does, with the best instructions that the machine has.
+func Translate(points []point, by point) {
+//line memory.go:38
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesTranslateFit == baked.Same {
+//line memory.go:38
+			lanesTranslate(unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(&by))
+		} else {
+//line memory.go:38
+			translate(points, by)
+		}
+	}()
 }
 
-// lanesLookUpGo is LookUp in plain Go.
-func lanesLookUpGo(dst []float32, table []float32, indices []int32) {
-	i := 0
-	for ; i < len(indices)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = table[indices[i]]
-		dst[i+1] = table[indices[i+1]]
-		dst[i+2] = table[indices[i+2]]
-		dst[i+3] = table[indices[i+3]]
-	}
-	for ; i < len(indices); i++ {
-		j := indices[i]
-		dst[i] = table[j]
-	}
+//line memory_lanes.go:109
+
+// lanesTranslateFit says whether the types that lanesTranslate was compiled for are unchanged.
+var lanesTranslateFit = baked.Worst(
+	baked.Type((*point)(nil), []baked.Fact{
+		{Kind: "struct", Size: 12, Len: 3},
+		{Path: "X", Kind: "float32"},
+		{Path: "Y", Kind: "float32", Offset: 4},
+		{Path: "Z", Kind: "float32", Offset: 8},
+	}),
+)
+
+// LookUp does what lookUp does, with the best instructions that the machine has.
+func LookUp(dst []float32, table []float32, indices []int32) {
+//line memory.go:47
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:47
+			lanesLookUp(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)), unsafe.Pointer(unsafe.SliceData(indices)), int64(len(indices)))
+		} else {
+//line memory.go:47
+			lookUp(dst, table, indices)
+		}
+	}()
 }
 
-// lanesLowNibblesGo is LowNibbles in plain Go.
-func lanesLowNibblesGo(dst []byte, src []byte) {
-	i := 0
-	for ; i < len(src)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = "0123456789abcdef"[src[i]&15]
-		dst[i+1] = "0123456789abcdef"[src[i+1]&15]
-		dst[i+2] = "0123456789abcdef"[src[i+2]&15]
-		dst[i+3] = "0123456789abcdef"[src[i+3]&15]
-	}
-	for ; i < len(src); i++ {
-		c := src[i]
-		dst[i] = "0123456789abcdef"[c&15]
-	}
+//line memory_lanes.go:135
+
+// LowNibbles does what lowNibbles does, with the best instructions that the machine has.
+func LowNibbles(dst []byte, src []byte) {
+//line memory.go:54
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:54
+			lanesLowNibbles(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+		} else {
+//line memory.go:54
+			lowNibbles(dst, src)
+		}
+	}()
 }
 
-// lanesColumnGo is Column in plain Go.
-func lanesColumnGo(dst []float64, matrix []float64, width int) {
-	i := 0
-	for ; i < len(dst)-3; i += 4 {
-		dst[i] = matrix[i*width]
-		dst[i+1] = matrix[(i+1)*width]
-		dst[i+2] = matrix[(i+2)*width]
-		dst[i+3] = matrix[(i+3)*width]
-	}
-	for ; i < len(dst); i++ {
-		dst[i] = matrix[i*width]
-	}
+//line memory_lanes.go:151
+
+// Column does what column does, with the best instructions that the machine has.
+func Column(dst []float64, matrix []float64, width int) {
+//line memory.go:61
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:61
+			lanesColumn(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
+		} else {
+//line memory.go:61
+			column(dst, matrix, width)
+		}
+	}()
 }
 
-// lanesScaleAllGo is ScaleAll in plain Go.
+//line memory_lanes.go:167
+
+// ScaleAll does what scaleAll does, with the best instructions that the machine has.
+func ScaleAll(v []vec.Float4, by vec.Float4) {
+//line memory.go:68
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:68
+			lanesScaleAll(unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)), unsafe.Pointer(&by))
+		} else {
+//line memory.go:68
+			lanesScaleAllGo(v, &by)
+		}
+	}()
+}
+
+//line memory_lanes.go:183
+
+// lanesScaleAllGo is lanesScaleAll in plain Go.
 func lanesScaleAllGo(v []vec.Float4, by *vec.Float4) {
 	by0 := by.X
 	by1 := by.Y
@@ -146,7 +201,23 @@ func lanesScaleAllGo(v []vec.Float4, by *vec.Float4) {
 	}
 }
 
-// lanesSquaredLengthsGo is SquaredLengths in plain Go.
+// SquaredLengths does what squaredLengths does, with the best instructions that the machine has.
+func SquaredLengths(dst []float32, v []vec.Float3) {
+//line memory.go:75
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:75
+			lanesSquaredLengths(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
+		} else {
+//line memory.go:75
+			lanesSquaredLengthsGo(dst, v)
+		}
+	}()
+}
+
+//line memory_lanes.go:219
+
+// lanesSquaredLengthsGo is lanesSquaredLengths in plain Go.
 func lanesSquaredLengthsGo(dst []float32, v []vec.Float3) {
 	for i := 0; i < len(v); i++ {
 		v2 := &v[i]
@@ -156,25 +227,41 @@ func lanesSquaredLengthsGo(dst []float32, v []vec.Float3) {
 	}
 }
 
-// lanesAddByEightsGo is AddByEights in plain Go.
+// AddByEights does what addByEights does, with the best instructions that the machine has.
+func AddByEights(dst []float32, a []float32, b []float32) {
+//line memory.go:82
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:82
+			lanesAddByEights(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line memory.go:82
+			lanesAddByEightsGo(dst, a, b)
+		}
+	}()
+}
+
+//line memory_lanes.go:245
+
+// lanesAddByEightsGo is lanesAddByEights in plain Go.
 func lanesAddByEightsGo(dst []float32, a []float32, b []float32) {
 	for i := 0; i+8 <= len(dst); i += 8 {
 		v := a[i:]
 		v2 := len(v)
 		if v2 < 8 {
-			panic(support.BadArgument("vec.LoadFloat8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
+			panic(support.ArgumentError("vec.LoadFloat8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
 		}
 		v3 := (*[8]float32)(v)
 		v4 := b[i:]
 		v5 := len(v4)
 		if v5 < 8 {
-			panic(support.BadArgument("vec.LoadFloat8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
+			panic(support.ArgumentError("vec.LoadFloat8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 		}
 		v6 := (*[8]float32)(v4)
 		v7 := dst[i:]
 		v8 := len(v7)
 		if v8 < 8 {
-			panic(support.BadArgument("vec.Float8.Store: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
+			panic(support.ArgumentError("vec.Float8.Store: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
 		}
 		v9 := (*[8]float32)(v7)
 		v10 := v3[0]
@@ -204,26 +291,67 @@ func lanesAddByEightsGo(dst []float32, a []float32, b []float32) {
 	}
 }
 
-// lanesComplexProductsGo is ComplexProducts in plain Go.
-func lanesComplexProductsGo(dst []float32, a []float32, b []float32) {
+// ComplexProducts does what complexProducts does, with the best instructions that the machine has.
+func ComplexProducts(dst []float32, a []float32, b []float32) {
+//line memory.go:89
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:89
+			lanesComplexProducts(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line memory.go:89
+			lanesComplexProductsPinned(dst, a, b)
+		}
+	}()
+}
+
+//line memory_lanes.go:309
+
+// lanesComplexProductsPinned is complexProducts, with the same result on every machine.
+//
+//line memory.go:89
+func lanesComplexProductsPinned(dst, a, b []float32) {
 	for i := 0; i+1 < len(dst); i += 2 {
-		ar := a[i]
-		ai := a[i+1]
-		br := b[i]
-		bi := b[i+1]
-		dst[i] = float32(ar*br) - float32(ai*bi)
-		dst[i+1] = float32(ar*bi) + float32(ai*br)
+		ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+		dst[i], dst[i+1] = float32(ar*br)-float32(ai*bi), float32(ar*bi)+float32(ai*br)
 	}
 }
 
-// lanesSlopesGo is Slopes in plain Go.
-func lanesSlopesGo(dst []float32, x []float32) {
-	for i := 0; i < len(x); i++ {
-		dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	}
+//line memory_lanes.go:321
+
+// Slopes does what slopes does, with the best instructions that the machine has.
+func Slopes(dst []float32, x []float32) {
+//line memory.go:97
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:97
+			lanesSlopes(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line memory.go:97
+			slopes(dst, x)
+		}
+	}()
 }
 
-// lanesNormalsGo is Normals in plain Go.
+//line memory_lanes.go:337
+
+// Normals does what normals does, with the best instructions that the machine has.
+func Normals(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
+//line memory.go:104
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:104
+			lanesNormals(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(u)), int64(len(u)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
+		} else {
+//line memory.go:104
+			lanesNormalsGo(dst, u, v)
+		}
+	}()
+}
+
+//line memory_lanes.go:353
+
+// lanesNormalsGo is lanesNormals in plain Go.
 func lanesNormalsGo(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
 	for i := 0; i < len(dst); i++ {
 		v2 := &u[i]
@@ -267,7 +395,23 @@ func lanesNormalsGo(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
 	}
 }
 
-// lanesSquareInPartsGo is SquareInParts in plain Go.
+// SquareInParts does what squareInParts does, with the best instructions that the machine has.
+func SquareInParts(dst []float32, src []float32) {
+//line memory.go:111
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line memory.go:111
+			lanesSquareInParts(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+		} else {
+//line memory.go:111
+			lanesSquareInPartsGo(dst, src)
+		}
+	}()
+}
+
+//line memory_lanes.go:413
+
+// lanesSquareInPartsGo is lanesSquareInParts in plain Go.
 func lanesSquareInPartsGo(dst []float32, src []float32) {
 	dst2 := dst
 	src2 := src
@@ -369,86 +513,113 @@ func lanesSquareInPartsGo(dst []float32, src []float32) {
 		} else {
 			v16 = 0
 		}
-		v17 := float32(v * v)
-		v18 := float32(v2 * v2)
-		v19 := float32(v3 * v3)
-		v20 := float32(v4 * v4)
-		v21 := float32(v5 * v5)
-		v22 := float32(v6 * v6)
-		v23 := float32(v7 * v7)
-		v24 := float32(v8 * v8)
-		v25 := float32(v9 * v9)
-		v26 := float32(v10 * v10)
-		v27 := float32(v11 * v11)
-		v28 := float32(v12 * v12)
-		v29 := float32(v13 * v13)
-		v30 := float32(v14 * v14)
-		v31 := float32(v15 * v15)
-		v32 := float32(v16 * v16)
-		v33 := min(len(dst2), 16)
-		if v33 > 0 {
-			dst2[0] = v17
+		tmp0 := float32(v * v)
+		tmp1 := float32(v2 * v2)
+		tmp2 := float32(v3 * v3)
+		tmp3 := float32(v4 * v4)
+		tmp4 := float32(v5 * v5)
+		tmp5 := float32(v6 * v6)
+		tmp6 := float32(v7 * v7)
+		tmp7 := float32(v8 * v8)
+		tmp8 := float32(v9 * v9)
+		tmp9 := float32(v10 * v10)
+		tmp10 := float32(v11 * v11)
+		tmp11 := float32(v12 * v12)
+		tmp12 := float32(v13 * v13)
+		tmp13 := float32(v14 * v14)
+		tmp14 := float32(v15 * v15)
+		tmp15 := float32(v16 * v16)
+		tmp := min(len(dst2), 16)
+		if tmp > 0 {
+			dst2[0] = tmp0
 		}
-		if v33 > 1 {
-			dst2[1] = v18
+		if tmp > 1 {
+			dst2[1] = tmp1
 		}
-		if v33 > 2 {
-			dst2[2] = v19
+		if tmp > 2 {
+			dst2[2] = tmp2
 		}
-		if v33 > 3 {
-			dst2[3] = v20
+		if tmp > 3 {
+			dst2[3] = tmp3
 		}
-		if v33 > 4 {
-			dst2[4] = v21
+		if tmp > 4 {
+			dst2[4] = tmp4
 		}
-		if v33 > 5 {
-			dst2[5] = v22
+		if tmp > 5 {
+			dst2[5] = tmp5
 		}
-		if v33 > 6 {
-			dst2[6] = v23
+		if tmp > 6 {
+			dst2[6] = tmp6
 		}
-		if v33 > 7 {
-			dst2[7] = v24
+		if tmp > 7 {
+			dst2[7] = tmp7
 		}
-		if v33 > 8 {
-			dst2[8] = v25
+		if tmp > 8 {
+			dst2[8] = tmp8
 		}
-		if v33 > 9 {
-			dst2[9] = v26
+		if tmp > 9 {
+			dst2[9] = tmp9
 		}
-		if v33 > 10 {
-			dst2[10] = v27
+		if tmp > 10 {
+			dst2[10] = tmp10
 		}
-		if v33 > 11 {
-			dst2[11] = v28
+		if tmp > 11 {
+			dst2[11] = tmp11
 		}
-		if v33 > 12 {
-			dst2[12] = v29
+		if tmp > 12 {
+			dst2[12] = tmp12
 		}
-		if v33 > 13 {
-			dst2[13] = v30
+		if tmp > 13 {
+			dst2[13] = tmp13
 		}
-		if v33 > 14 {
-			dst2[14] = v31
+		if tmp > 14 {
+			dst2[14] = tmp14
 		}
-		if v33 > 15 {
-			dst2[15] = v32
+		if tmp > 15 {
+			dst2[15] = tmp15
 		}
-		dst3 := dst2[v33:len(dst2)]
-		dst2 = dst3
+		tmp16 := dst2[tmp:len(dst2)]
+		dst2 = tmp16
 		src2 = src2[n:len(src2)]
 	}
 }
 
-// lanesMoveLivingGo is MoveLiving in plain Go.
-func lanesMoveLivingGo(s *swarm, dt float32) {
-	v := s.alive
-	v2 := len(v)
-	for i := 0; i < v2; i++ {
-		if v[i] {
-			v3 := s.x
-			v4 := s.speed[i]
-			v3[i] = v3[i] + float32(v4*dt)
+// MoveLiving does what moveLiving does, with the best instructions that the machine has.
+func MoveLiving(s *swarm, dt float32) {
+//line memory.go:124
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesMoveLivingFit == baked.Same {
+//line memory.go:124
+			lanesMoveLiving(unsafe.Pointer(s), float32(dt), nil, nil, nil, nil, nil)
+		} else {
+//line memory.go:124
+			lanesMoveLivingPinned(s, dt)
+		}
+	}()
+}
+
+//line memory_lanes.go:602
+
+// lanesMoveLivingFit says whether the types that lanesMoveLiving was compiled for are unchanged.
+var lanesMoveLivingFit = baked.Worst(
+	baked.Type((*swarm)(nil), []baked.Fact{
+		{Kind: "struct", Len: 3},
+		{Path: "alive", Kind: "slice"},
+		{Path: "alive.*", Kind: "bool"},
+		{Path: "x", Kind: "slice", Offset: 24},
+		{Path: "x.*", Kind: "float32"},
+		{Path: "speed", Kind: "slice", Offset: 48},
+		{Path: "speed.*", Kind: "float32"},
+	}),
+)
+
+// lanesMoveLivingPinned is moveLiving, with the same result on every machine.
+//
+//line memory.go:124
+func lanesMoveLivingPinned(s *swarm, dt float32) {
+	for i, alive := range s.alive {
+		if alive {
+			s.x[i] += float32(s.speed[i] * dt)
 		}
 	}
 }

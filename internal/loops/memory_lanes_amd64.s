@@ -8,14087 +8,8426 @@
 // func lanesSmoothAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSmoothAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        x_len+24(FP), BX
-	LEAQ        -1(BX), SI
-	CMPQ        SI, $1
-	JLE         done14
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVL        $1, DI
-	TESTQ       BX, BX
-	JLS         block11
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        BX, $2
-	JLS         block11
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        dst_len+8(FP), $1
-	JLS         block11
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -2(BX), DI
-	LEAQ        -2(BX), R8
-	MOVQ        dst_len+8(FP), R9
-	LEAQ        -1(R9), R10
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8), R11
-	MOVQ        R11, R12
-	MOVQ        x_ptr+16(FP), R13
-	ADDQ        $4, R13
-	SUBQ        R13, R12
-	MOVQ        R10, R13
-	SHLQ        $2, R13
-	ADDQ        $7, R13
-	ADDQ        $3, R12
-	CMPQ        R13, R12
-	JHI         block15
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, $8
-	JCS         block8
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -8(R10), R12
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	MOVQ        x_ptr+16(FP), R13
-	VMOVUPS     -32(R13)(R10*4), Y0
-	VADDPS      -28(R13)(R10*4), Y0, Y0
-	VADDPS      -24(R13)(R10*4), Y0, Y0
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	XORL        R14, R14
-	CMPQ        R10, $17
-	JCS         block5
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, $0x100
-	JCC         rare16
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	MOVQ x_len+24(FP), BX; LEAQ -1(BX), SI; CMPQ SI, $1; JLE done14; LEAQ -2(BX), DI; CMPQ DI, $2; JCS block15; TESTQ BX, BX; JLS block16; CMPQ BX, $2
+#line 11 "memory.go"
+	JLS block17
+#line 11 "memory.go"
+	CMPQ dst_len+8(FP), $1
+#line 11 "memory.go"
+	JLS block18; LEAQ -2(BX), R8
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R9; LEAQ -1(R9), R10; CMPQ DI, R8; CMOVQCS DI, R8; CMPQ R8, R10; CMOVQCS R8, R10
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ 4(R8), R11; MOVQ R11, R12
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; ADDQ $4, R13; SUBQ R13, R12; MOVQ R10, R13; SHLQ $2, R13; ADDQ $7, R13; ADDQ $3, R12; CMPQ R13, R12; JHI block19; CMPQ R10, $8
+#line 11 "memory.go"
+	JCS block8; LEAQ -8(R10), R12
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	MOVQ x_ptr+16(FP), R13; VMOVUPS -32(R13)(R10*4), Y0; VADDPS -28(R13)(R10*4), Y0, Y0; VADDPS -24(R13)(R10*4), Y0, Y0
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	XORL R14, R14; CMPQ R10, $17; JCS block5; CMPQ R10, $0x100; JCC rare20
 
 block1:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -16(R10), R11
-	VBROADCASTSS data0<>(SB), Y3
-	VXORPS      X7, X7, X7
-	VBROADCASTSS data1<>(SB), Y6
-	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTSS data3<>(SB), Y4
-	VBROADCASTSS data4<>(SB), Y2
-	VBROADCASTSS data5<>(SB), Y1
+#line 11 "memory.go"
+	LEAQ -16(R10), R11; VBROADCASTSS data0<>(SB), Y3; VXORPS X7, X7, X7; VBROADCASTSS data1<>(SB), Y6; VBROADCASTSS data2<>(SB), Y5
+#line 11 "memory.go"
+	VBROADCASTSS data3<>(SB), Y4; VBROADCASTSS data4<>(SB), Y2; VBROADCASTSS data5<>(SB), Y1
 
 loop2:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R14, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R11, CX
-	CMOVQCS     R11, CX
-	PCALIGN     $64
+#line 11 "memory.go"
+	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ R11, CX; CMOVQCS R11, CX; PCALIGN $64
 
 loop3:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (R13)(R14*4), Y8
-	VADDPS      4(R13)(R14*4), Y8, Y8
-	VADDPS      8(R13)(R14*4), Y8, Y8
-	VMULPS      Y1, Y8, Y9
-	VMOVAPS     Y9, Y10
-	VFMSUB213PS Y8, Y3, Y10
-	VFMADD213PS Y9, Y2, Y10
-	VANDPS      Y4, Y8, Y9
-	VPADDD      Y5, Y9, Y11
-	VPCMPGTD    Y6, Y11, Y11
-	VPCMPEQD    Y9, Y7, Y9
-	VPANDN      Y11, Y9, Y9
-	VTESTPS     Y9, Y9
-	JNE         rare22
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS (R13)(R14*4), Y8; VADDPS 4(R13)(R14*4), Y8, Y8; VADDPS 8(R13)(R14*4), Y8, Y8; VMULPS Y1, Y8, Y9; VMOVAPS Y9, Y10; VFMSUB213PS Y8, Y3, Y10
+#line 12 "memory.go"
+	VFMADD213PS Y9, Y2, Y10; VANDPS Y4, Y8, Y9; VPADDD Y5, Y9, Y11; VPCMPGTD Y6, Y11, Y11; VPCMPEQD Y9, Y7, Y9; VPANDN Y11, Y9, Y9; VTESTPS Y9, Y9
+#line 12 "memory.go"
+	JNE rare26
 
 block4:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     Y10, 4(R8)(R14*4)
-	VMOVUPS     32(R13)(R14*4), Y8
-	VADDPS      36(R13)(R14*4), Y8, Y8
-	VADDPS      40(R13)(R14*4), Y8, Y8
-	VDIVPS      Y3, Y8, Y8
-	VMOVUPS     Y8, 36(R8)(R14*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $16, R14
-	CMPQ        R14, CX
-	JCS         loop3
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R14, R11
-	JCS         rare23
+#line 12 "memory.go"
+	VMOVUPS Y10, 4(R8)(R14*4); VMOVUPS 32(R13)(R14*4), Y8; VADDPS 36(R13)(R14*4), Y8, Y8; VADDPS 40(R13)(R14*4), Y8, Y8; VDIVPS Y3, Y8, Y8
+#line 12 "memory.go"
+	VMOVUPS Y8, 36(R8)(R14*4)
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	ADDQ $16, R14; CMPQ R14, CX; JCS loop3; CMPQ R14, R11; JCS rare27
 
 block5:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R10, R11
-	SUBQ        R14, R11
-	CMPQ        R11, $9
-	JCS         block7
-	VBROADCASTSS data0<>(SB), Y3
+#line 11 "memory.go"
+	MOVQ R10, R11; SUBQ R14, R11; CMPQ R11, $9; JCS block7; VBROADCASTSS data0<>(SB), Y3
 
 loop6:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (R13)(R14*4), Y1
-	VADDPS      4(R13)(R14*4), Y1, Y1
-	VADDPS      8(R13)(R14*4), Y1, Y1
-	VDIVPS      Y3, Y1, Y1
-	VMOVUPS     Y1, 4(R8)(R14*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $8, R14
-	CMPQ        R14, R12
-	JCS         loop6
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS (R13)(R14*4), Y1; VADDPS 4(R13)(R14*4), Y1, Y1; VADDPS 8(R13)(R14*4), Y1, Y1; VDIVPS Y3, Y1, Y1; VMOVUPS Y1, 4(R8)(R14*4)
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	ADDQ $8, R14; CMPQ R14, R12; JCS loop6
 
 block7:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VDIVPS      data6<>(SB), Y0, Y0
-	VMOVUPS     Y0, -28(R8)(R10*4)
-	JMP         block10
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VDIVPS data6<>(SB), Y0, Y0; VMOVUPS Y0, -28(R8)(R10*4); JMP block10
 
 block8:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	CMPQ        R10, $4
-	JCS         block9
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	MOVQ        x_ptr+16(FP), R13
-	VMOVUPS     (R13), X0
-	VADDPS      4(R13), X0, X0
-	VADDPS      8(R13), X0, X0
-	VMOVUPS     -16(R13)(R10*4), X1
-	VADDPS      -12(R13)(R10*4), X1, X1
-	VADDPS      -8(R13)(R10*4), X1, X1
-	VBROADCASTSS data0<>(SB), X2
-	VDIVPS      X2, X0, X0
-	VMOVUPS     X0, 4(R8)
-	VDIVPS      X2, X1, X0
-	VMOVUPS     X0, -12(R8)(R10*4)
-	JMP         block10
+#line 12 "memory.go"
+	CMPQ R10, $4; JCS block9
+#line 12 "memory.go"
+	MOVQ x_ptr+16(FP), R13; VMOVUPS (R13), X0; VADDPS 4(R13), X0, X0; VADDPS 8(R13), X0, X0; VMOVUPS -16(R13)(R10*4), X1; VADDPS -12(R13)(R10*4), X1, X1
+#line 12 "memory.go"
+	VADDPS -8(R13)(R10*4), X1, X1; VBROADCASTSS data0<>(SB), X2; VDIVPS X2, X0, X0; VMOVUPS X0, 4(R8); VDIVPS X2, X1, X0; VMOVUPS X0, -12(R8)(R10*4)
+#line 12 "memory.go"
+	JMP block10
 
 block9:
-	XORL        R10, R10
+#line 12 "memory.go"
+	XORL R10, R10
 
 block10:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, DI
-	JEQ         done14
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R10), DI
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	CMPQ R10, DI; JEQ done14; LEAQ 1(R10), DI
 
 block11:
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), X2
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), CX
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R9
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X2
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13
 
 loop12:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        SP, 16(CX)
-	JLS         yield24
+#line 11 "memory.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQLT SI, R10
 
-block13:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	LEAQ        -1(DI), R10
-	CMPQ        R10, BX
-	JCC         done28
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      -4(R13)(DI*4), X0
-	CMPQ        DI, BX
-	JCC         done27
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      (R13)(DI*4), X0, X0
-	LEAQ        1(DI), R10
-	CMPQ        R10, BX
-	JCC         done26
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      4(R13)(DI*4), X0, X0
-	VDIVSS      X2, X0, X0
-	CMPQ        DI, R9
-	JCC         done25
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      X0, (R8)(DI*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R10, DI
-	CMPQ        R10, SI
-	JLT         loop12
+loop13:
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	LEAQ -1(DI), R11; CMPQ R11, BX; JCC done33; VMOVSS -4(R13)(DI*4), X0; CMPQ DI, BX; JCC done32; VADDSS (R13)(DI*4), X0, X0; LEAQ 1(DI), R11; CMPQ R11, BX
+#line 12 "memory.go"
+	JCC done31; VADDSS 4(R13)(DI*4), X0, X0; VDIVSS X2, X0, X0; CMPQ DI, R9; JCC done30; VMOVSS X0, (R8)(DI*4)
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	MOVQ R11, DI; CMPQ R11, R10; JLT loop13; CMPQ R11, SI; JLT rare28
 
 done14:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 11 "memory.go"
+	XORL BX, BX
+#line 11 "memory.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block15:
-	MOVL        $1, DI
-	JMP         block11
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block11
 
-rare16:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R11, R14
-	NEGQ        R14
-	ANDL        $31, R14
-	SHRQ        $2, R14
-	TESTQ       R14, R14
-	JEQ         rare17
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (R13), Y1
-	VADDPS      4(R13), Y1, Y1
-	VADDPS      8(R13), Y1, Y1
-	VMOVUPS     (R13)(R14*4), Y2
-	VADDPS      4(R13)(R14*4), Y2, Y2
-	VADDPS      8(R13)(R14*4), Y2, Y2
-	VBROADCASTSS data0<>(SB), Y3
-	VDIVPS      Y3, Y1, Y1
-	VMOVUPS     Y1, 4(R8)
-	VDIVPS      Y3, Y2, Y1
-	VMOVUPS     Y1, 4(R8)(R14*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $8, R14
-	JMP         rare18
+block16:
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block11
 
-rare17:
-	XORL        R14, R14
+block17:
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block11
 
-rare18:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, $0x300000
-	JCS         block1
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R14), CX
-	LEAQ        (R8)(CX*4), CX
-	NEGQ        CX
-	ANDL        $31, CX
-	TESTQ       CX, CX
-	JNE         block1
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R13, CX
-	ADDQ        $4, CX
-	CMPQ        R11, CX
-	JEQ         block1
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -48(R10), R11
-	MOVQ        (TLS), CX
-	VBROADCASTSS data0<>(SB), Y3
+block18:
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block11
 
-loop19:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R14, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R11, AX
-	CMOVQCS     R11, AX
+block19:
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block11
 
-loop20:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (R13)(R14*4), Y1
-	VADDPS      4(R13)(R14*4), Y1, Y1
-	VADDPS      8(R13)(R14*4), Y1, Y1
-	VDIVPS      Y3, Y1, Y1
-	VMOVNTPS    Y1, 4(R8)(R14*4)
-	VMOVUPS     32(R13)(R14*4), Y1
-	VADDPS      36(R13)(R14*4), Y1, Y1
-	VADDPS      40(R13)(R14*4), Y1, Y1
-	VDIVPS      Y3, Y1, Y1
-	VMOVNTPS    Y1, 36(R8)(R14*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $16, R14
-	CMPQ        R14, AX
-	JLS         loop20
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R14, R11
-	JHI         rare21
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        SP, 16(CX)
-	JHI         loop19
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        R14, 72(SP)
-	MOVQ        R11, 80(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R12, 64(SP)
-	MOVQ        R10, 56(SP)
-	MOVQ        DI, 48(SP)
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), CX
-	VBROADCASTSS data0<>(SB), Y3
-	MOVQ        72(SP), R14
-	MOVQ        80(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), R12
-	MOVQ        56(SP), R10
-	MOVQ        48(SP), DI
-	MOVQ        32(SP), SI
-	ADJSP       $-88
-	POPQ        BP
-	JMP         loop19
+rare20:
+#line 11 "memory.go"
+	MOVQ R11, R14; NEGQ R14; ANDL $31, R14; SHRQ $2, R14; TESTQ R14, R14; JEQ rare21
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS (R13), Y1; VADDPS 4(R13), Y1, Y1; VADDPS 8(R13), Y1, Y1; VMOVUPS (R13)(R14*4), Y2; VADDPS 4(R13)(R14*4), Y2, Y2; VADDPS 8(R13)(R14*4), Y2, Y2
+#line 12 "memory.go"
+	VBROADCASTSS data0<>(SB), Y3; VDIVPS Y3, Y1, Y1; VMOVUPS Y1, 4(R8); VDIVPS Y3, Y2, Y1; VMOVUPS Y1, 4(R8)(R14*4)
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	ADDQ $8, R14; JMP rare22
 
 rare21:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SFENCE
-	JMP         block1
+#line 11 "memory.go"
+	XORL R14, R14
 
 rare22:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VDIVPS      Y3, Y8, Y10
-	JMP         block4
+#line 11 "memory.go"
+	CMPQ R10, $0x300000; JCS block1; LEAQ 1(R14), CX; LEAQ (R8)(CX*4), CX; NEGQ CX; ANDL $31, CX; TESTQ CX, CX; JNE block1; MOVQ R13, CX; ADDQ $4, CX
+#line 11 "memory.go"
+	CMPQ R11, CX; JEQ block1; LEAQ -48(R10), R11; MOVQ (TLS), CX; VBROADCASTSS data0<>(SB), Y3
 
-rare23:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        R14, 72(SP)
-	MOVQ        R11, 80(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R12, 64(SP)
-	MOVQ        R10, 56(SP)
-	MOVQ        DI, 48(SP)
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), CX
-	VBROADCASTSS data0<>(SB), Y3
-	MOVQ        72(SP), R14
-	VXORPS      X7, X7, X7
-	VBROADCASTSS data1<>(SB), Y6
-	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTSS data3<>(SB), Y4
-	VBROADCASTSS data4<>(SB), Y2
-	VBROADCASTSS data5<>(SB), Y1
-	MOVQ        80(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), R12
-	MOVQ        56(SP), R10
-	MOVQ        48(SP), DI
-	MOVQ        32(SP), SI
-	ADJSP       $-88
-	POPQ        BP
-	JMP         loop2
+loop23:
+#line 11 "memory.go"
+	MOVQ R14, AX; ORQ $0x3fff, AX; CMPQ R11, AX; CMOVQCS R11, AX
 
-yield24:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $88
-	MOVQ        DI, 40(SP)
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), DI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), X2
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), CX
-	MOVQ        32(SP), SI
-	ADJSP       $-88
-	POPQ        BP
-	JMP         block13
+loop24:
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS (R13)(R14*4), Y1; VADDPS 4(R13)(R14*4), Y1, Y1; VADDPS 8(R13)(R14*4), Y1, Y1; VDIVPS Y3, Y1, Y1; VMOVNTPS Y1, 4(R8)(R14*4)
+#line 12 "memory.go"
+	VMOVUPS 32(R13)(R14*4), Y1; VADDPS 36(R13)(R14*4), Y1, Y1; VADDPS 40(R13)(R14*4), Y1, Y1; VDIVPS Y3, Y1, Y1; VMOVNTPS Y1, 36(R8)(R14*4)
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	ADDQ $16, R14; CMPQ R14, AX; JLS loop24; CMPQ R14, R11; JHI rare25; CMPQ SP, 16(CX); JHI loop23; PUSHQ BP; MOVQ SP, BP; ADJSP $80; MOVQ R14, 64(SP)
+#line 11 "memory.go"
+	MOVQ R11, 72(SP); VMOVUPS Y0, 0(SP); MOVQ R12, 56(SP); MOVQ R10, 48(SP); MOVQ DI, 40(SP); MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R9; MOVQ (TLS), CX
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; VBROADCASTSS data0<>(SB), Y3; MOVQ 64(SP), R14; MOVQ 72(SP), R11; VMOVUPS 0(SP), Y0; MOVQ 56(SP), R12; MOVQ 48(SP), R10
+#line 11 "memory.go"
+	MOVQ 40(SP), DI; MOVQ 32(SP), SI; ADJSP $-80; POPQ BP; JMP loop23
 
-done25:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
+rare25:
+#line 11 "memory.go"
+	SFENCE; JMP block1
 
-done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare26:
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VDIVPS Y3, Y8, Y10; JMP block4
 
-done27:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare27:
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $80; MOVQ R14, 64(SP); MOVQ R11, 72(SP); VMOVUPS Y0, 0(SP); MOVQ R12, 56(SP)
+#line 11 "memory.go"
+	MOVQ R10, 48(SP); MOVQ DI, 40(SP); MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R9; MOVQ (TLS), CX
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; VBROADCASTSS data0<>(SB), Y3; MOVQ 64(SP), R14; VXORPS X7, X7, X7; VBROADCASTSS data1<>(SB), Y6; VBROADCASTSS data2<>(SB), Y5
+#line 11 "memory.go"
+	VBROADCASTSS data3<>(SB), Y4; VBROADCASTSS data4<>(SB), Y2; VBROADCASTSS data5<>(SB), Y1; MOVQ 72(SP), R11; VMOVUPS 0(SP), Y0; MOVQ 56(SP), R12
+#line 11 "memory.go"
+	MOVQ 48(SP), R10; MOVQ 40(SP), DI; MOVQ 32(SP), SI; ADJSP $-80; POPQ BP; JMP loop2
 
-done28:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare28:
+#line 11 "memory.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI rare29; PUSHQ BP; MOVQ SP, BP; ADJSP $80; MOVQ R11, 40(SP); MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R9; MOVQ (TLS), CX
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X2
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 40(SP), R11; MOVQ 32(SP), SI; ADJSP $-80; POPQ BP
+
+rare29:
+#line 11 "memory.go"
+	MOVQ R11, DI; JMP loop12
+
+done30:
+#line 11 "memory.go"
+	MOVL $1, BX
+#line 11 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 11 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 11 "memory.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
+
+done31:
+#line 11 "memory.go"
+	MOVL $1, SI
+#line 11 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 11 "memory.go"
+	MOVQ R11, r1+40(FP)
+#line 11 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+done32:
+#line 11 "memory.go"
+	MOVL $1, SI
+#line 11 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 11 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 11 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+done33:
+#line 11 "memory.go"
+	MOVL $1, SI
+#line 11 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 11 "memory.go"
+	MOVQ R11, r1+40(FP)
+#line 11 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesSmoothAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSmoothAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        x_len+24(FP), BX
-	LEAQ        -1(BX), SI
-	CMPQ        SI, $1
-	JLE         done11
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVL        $1, R8
-	TESTQ       BX, BX
-	JLS         block8
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        BX, $2
-	JLS         block8
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        dst_len+8(FP), $1
-	JLS         block8
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        4(DI), R8
-	MOVQ        R8, R9
-	MOVQ        x_ptr+16(FP), R10
-	ADDQ        $4, R10
-	SUBQ        R10, R9
-	ADDQ        $3, R9
-	CMPQ        R9, $0x47
-	JCS         block12
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -2(BX), R9
-	LEAQ        -2(BX), R10
-	MOVQ        dst_len+8(FP), R11
-	LEAQ        -1(R11), R12
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	XORL        R10, R10
-	TESTQ       R12, R12
-	JLS         block7
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, $32
-	JCS         block5
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, $0x200
-	JCC         rare13
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	MOVQ x_len+24(FP), BX; LEAQ -1(BX), SI; CMPQ SI, $1; JLE done12; LEAQ -2(BX), DI; CMPQ DI, $4; JCS block13; TESTQ BX, BX; JLS block14; CMPQ BX, $2
+#line 11 "memory.go"
+	JLS block15
+#line 11 "memory.go"
+	CMPQ dst_len+8(FP), $1
+#line 11 "memory.go"
+	JLS block16
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ 4(R8), R9; MOVQ R9, R10
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R11; ADDQ $4, R11; SUBQ R11, R10; ADDQ $3, R10; CMPQ R10, $0x47; JCS block17; LEAQ -2(BX), R10
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R11; LEAQ -1(R11), R12; CMPQ DI, R10; CMOVQCS DI, R10; CMPQ R10, R12; CMOVQCS R10, R12; XORL R10, R10; TESTQ R12, R12; JLS block8
+#line 11 "memory.go"
+	CMPQ R12, $32; JCS block5; CMPQ R12, $0x200; JCC rare18
 
 block1:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -32(R12), R8
-	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data0<>(SB), Z0
-	VBROADCASTSS data1<>(SB), Z5
-	VBROADCASTSS data2<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z3
-	VBROADCASTSS data4<>(SB), Z2
-	VBROADCASTSS data5<>(SB), Z1
+#line 11 "memory.go"
+	LEAQ -32(R12), R9
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; VBROADCASTSS data0<>(SB), Z0; VBROADCASTSS data1<>(SB), Z5; VBROADCASTSS data2<>(SB), Z4; VBROADCASTSS data3<>(SB), Z3
+#line 11 "memory.go"
+	VBROADCASTSS data4<>(SB), Z2; VBROADCASTSS data5<>(SB), Z1
 
 loop2:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
-	PCALIGN     $64
+#line 11 "memory.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
 loop3:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (R13)(R10*4), Z6
-	VADDPS      4(R13)(R10*4), Z6, Z6
-	VADDPS      8(R13)(R10*4), Z6, Z6
-	VMULPS      Z1, Z6, Z7
-	VMOVAPS     Z7, Z8
-	VFMSUB213PS Z6, Z0, Z8
-	VFMADD213PS Z7, Z2, Z8
-	VANDPS      Z3, Z6, Z7
-	VPADDD      Z4, Z7, Z9
-	VPCMPD      $6, Z5, Z9, K1
-	VPTESTMD    Z7, Z7, K1, K1
-	KORTESTW    K1, K1
-	JNE         rare19
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS (R13)(R10*4), Z6; VADDPS 4(R13)(R10*4), Z6, Z6; VADDPS 8(R13)(R10*4), Z6, Z6; VMULPS Z1, Z6, Z7; VMOVAPS Z7, Z8; VFMSUB213PS Z6, Z0, Z8
+#line 12 "memory.go"
+	VFMADD213PS Z7, Z2, Z8; VANDPS Z3, Z6, Z7; VPADDD Z4, Z7, Z9; VPCMPD $6, Z5, Z9, K1; VPTESTMD Z7, Z7, K1, K1; KORTESTW K1, K1; JNE rare24
 
 block4:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     Z8, 4(DI)(R10*4)
-	VMOVUPS     64(R13)(R10*4), Z6
-	VADDPS      68(R13)(R10*4), Z6, Z6
-	VADDPS      72(R13)(R10*4), Z6, Z6
-	VDIVPS      Z0, Z6, Z6
-	VMOVUPS     Z6, 68(DI)(R10*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $32, R10
-	CMPQ        R10, R14
-	JLS         loop3
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, R8
-	JLS         rare20
+#line 12 "memory.go"
+	VMOVUPS Z8, 4(R8)(R10*4); VMOVUPS 64(R13)(R10*4), Z6; VADDPS 68(R13)(R10*4), Z6, Z6; VADDPS 72(R13)(R10*4), Z6, Z6; VDIVPS Z0, Z6, Z6
+#line 12 "memory.go"
+	VMOVUPS Z6, 68(R8)(R10*4)
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	ADDQ $32, R10; CMPQ R10, R14; JLS loop3; CMPQ R10, R9; JLS rare25
 
 block5:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, R12
-	JCC         block7
-	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $16, R8
+#line 11 "memory.go"
+	CMPQ R10, R12; JCC block8
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; VBROADCASTSS data0<>(SB), Z0; MOVL $0xffff, R11; MOVL $16, R9
 
 loop6:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R12, CX
-	SUBQ        R10, CX
-	CMPQ        CX, $16
-	CMOVQCC     R8, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVDQU32.Z (R13)(R10*4), K1, Z1
-	VMOVDQU32.Z 4(R13)(R10*4), K1, Z2
-	VADDPS      Z2, Z1, Z1
-	VMOVDQU32.Z 8(R13)(R10*4), K1, Z2
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z0, Z1, Z1
-	VMOVDQU32   Z1, K1, 4(DI)(R10*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        CX, R10
-	CMPQ        R10, R12
-	JCS         loop6
+#line 11 "memory.go"
+	MOVQ R12, R14; SUBQ R10, R14; CMPQ R14, $16; CMOVQCC R9, R14; MOVQ R9, CX; SUBQ R14, CX; SHRXQ CX, R11, AX; LEAQ 64(R13)(R10*4), DX; ANDL $0xfc0, DX
+#line 11 "memory.go"
+	TESTL DX, DX; JEQ rare26; LEAQ 68(R13)(R10*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare26; LEAQ 72(R13)(R10*4), DX; ANDL $0xfc0, DX; TESTL DX, DX
+#line 11 "memory.go"
+	JEQ rare26; LEAQ 1(R10), DX; LEAQ 64(R8)(DX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare26; MOVQ R10, DX
 
 block7:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, R9
-	JEQ         done11
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R10), R8
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	KMOVW AX, K1; VMOVDQU32.Z (R13)(DX*4), K1, Z1; VMOVDQU32.Z 4(R13)(DX*4), K1, Z2; VADDPS Z2, Z1, Z1; VMOVDQU32.Z 8(R13)(DX*4), K1, Z2; VADDPS Z2, Z1, Z1
+#line 12 "memory.go"
+	VDIVPS Z0, Z1, Z1; VMOVDQU32 Z1, K1, 4(R8)(DX*4)
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	ADDQ R14, R10; CMPQ R10, R12; JCS loop6
 
 block8:
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X0
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
+#line 11 "memory.go"
+	CMPQ R10, DI; JEQ done12; LEAQ 1(R10), DI
 
-loop9:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        SP, 16(R14)
-	JLS         yield21
+block9:
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R11
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X0
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13
 
-block10:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	LEAQ        -1(R8), R9
-	CMPQ        R9, BX
-	JCC         done25
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      -4(R13)(R8*4), X1
-	CMPQ        R8, BX
-	JCC         done24
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      (R13)(R8*4), X1, X1
-	LEAQ        1(R8), R9
-	CMPQ        R9, BX
-	JCC         done23
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      4(R13)(R8*4), X1, X1
-	VDIVSS      X0, X1, X1
-	CMPQ        R8, R11
-	JCC         done22
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      X1, (DI)(R8*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R9, R8
-	CMPQ        R9, SI
-	JLT         loop9
+loop10:
+#line 11 "memory.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQLT SI, R9
 
-done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop11:
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	LEAQ -1(DI), R10; CMPQ R10, BX; JCC done32; VMOVSS -4(R13)(DI*4), X1; CMPQ DI, BX; JCC done31; VADDSS (R13)(DI*4), X1, X1; LEAQ 1(DI), R10; CMPQ R10, BX
+#line 12 "memory.go"
+	JCC done30; VADDSS 4(R13)(DI*4), X1, X1; VDIVSS X0, X1, X1; CMPQ DI, R11; JCC done29; VMOVSS X1, (R8)(DI*4)
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	MOVQ R10, DI; CMPQ R10, R9; JLT loop11; CMPQ R10, SI; JLT rare27
 
-block12:
-	MOVL        $1, R8
-	JMP         block8
+done12:
+#line 11 "memory.go"
+	XORL BX, BX
+#line 11 "memory.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-rare13:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R8, R10
-	NEGQ        R10
-	ANDL        $63, R10
-	SHRQ        $2, R10
-	TESTQ       R10, R10
-	JEQ         rare14
-	BZHIQ       R10, data7<>(SB), R13
-	KMOVQ       R13, K1
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	MOVQ        x_ptr+16(FP), R13
-	VMOVDQU32.Z (R13), K1, Z0
-	VMOVDQU32.Z 4(R13), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	VMOVDQU32.Z 8(R13), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	VDIVPS.BCST data0<>(SB), Z0, Z0
-	VMOVDQU32   Z0, K1, 4(DI)
-	JMP         rare15
+block13:
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block9
 
-rare14:
-	XORL        R10, R10
+block14:
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block9
 
-rare15:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, $0x300000
-	JCS         block1
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R10), R13
-	LEAQ        (DI)(R13*4), R13
-	NEGQ        R13
-	ANDL        $63, R13
-	TESTQ       R13, R13
-	JNE         block1
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        x_ptr+16(FP), R13
-	ADDQ        $4, R13
-	CMPQ        R8, R13
-	JEQ         block1
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -80(R12), R8
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-	VBROADCASTSS data0<>(SB), Z0
+block15:
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block9
 
-loop16:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R10, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
+block16:
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block9
 
-loop17:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (R13)(R10*4), Z1
-	VADDPS      4(R13)(R10*4), Z1, Z1
-	VADDPS      8(R13)(R10*4), Z1, Z1
-	VDIVPS      Z0, Z1, Z1
-	VMOVNTPS    Z1, 4(DI)(R10*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $16, R10
-	CMPQ        R10, CX
-	JLS         loop17
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, R8
-	JHI         rare18
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        SP, 16(R14)
-	JHI         loop16
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        R10, 32(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        R12, 24(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R8
-	MOVQ        24(SP), R12
-	MOVQ        16(SP), R9
-	MOVQ        0(SP), SI
-	ADJSP       $-48
-	POPQ        BP
-	JMP         loop16
+block17:
+#line 11 "memory.go"
+	MOVL $1, DI; JMP block9
 
 rare18:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SFENCE
-	JMP         block1
+#line 11 "memory.go"
+	MOVQ R9, R10; NEGQ R10; ANDL $63, R10; SHRQ $2, R10; TESTQ R10, R10; JEQ rare19; BZHIQ R10, data7<>(SB), R13; KMOVQ R13, K1
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	MOVQ x_ptr+16(FP), R13; VMOVDQU32.Z (R13), K1, Z0; VMOVDQU32.Z 4(R13), K1, Z1; VADDPS Z1, Z0, Z0; VMOVDQU32.Z 8(R13), K1, Z1; VADDPS Z1, Z0, Z0
+#line 12 "memory.go"
+	VDIVPS.BCST data0<>(SB), Z0, Z0; VMOVDQU32 Z0, K1, 4(R8); JMP rare20
 
 rare19:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VDIVPS      Z0, Z6, Z8
-	JMP         block4
+#line 12 "memory.go"
+	XORL R10, R10
 
 rare20:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        R10, 32(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        R12, 24(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        32(SP), R10
-	VBROADCASTSS data1<>(SB), Z5
-	VBROADCASTSS data2<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z3
-	VBROADCASTSS data4<>(SB), Z2
-	VBROADCASTSS data5<>(SB), Z1
-	MOVQ        40(SP), R8
-	MOVQ        24(SP), R12
-	MOVQ        16(SP), R9
-	MOVQ        0(SP), SI
-	ADJSP       $-48
-	POPQ        BP
-	JMP         loop2
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	CMPQ R12, $0x300000; JCS block1; LEAQ 1(R10), R13; LEAQ (R8)(R13*4), R13; NEGQ R13; ANDL $63, R13; TESTQ R13, R13; JNE block1
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; ADDQ $4, R13; CMPQ R9, R13; JEQ block1; LEAQ -80(R12), R9; MOVQ (TLS), R14
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; VBROADCASTSS data0<>(SB), Z0
 
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        R8, 8(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), R8
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X0
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-	MOVQ        0(SP), SI
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block10
+loop21:
+#line 11 "memory.go"
+	MOVQ R10, CX; ORQ $0x3fff, CX; CMPQ R9, CX; CMOVQCS R9, CX
 
-done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
-	VZEROUPPER
-	RET
+loop22:
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS (R13)(R10*4), Z1; VADDPS 4(R13)(R10*4), Z1, Z1; VADDPS 8(R13)(R10*4), Z1, Z1; VDIVPS Z0, Z1, Z1; VMOVNTPS Z1, 4(R8)(R10*4)
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	ADDQ $16, R10; CMPQ R10, CX; JLS loop22; CMPQ R10, R9; JHI rare23; CMPQ SP, 16(R14); JHI loop21; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R10, 24(SP)
+#line 11 "memory.go"
+	MOVQ R9, 32(SP); MOVQ R12, 16(SP); MOVQ DI, 8(SP); MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R11; MOVQ (TLS), R14
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; VBROADCASTSS data0<>(SB), Z0; MOVQ 24(SP), R10; MOVQ 32(SP), R9; MOVQ 16(SP), R12; MOVQ 8(SP), DI; MOVQ 0(SP), SI; ADJSP $-40
+#line 11 "memory.go"
+	POPQ BP; JMP loop21
 
-done23:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare23:
+#line 11 "memory.go"
+	SFENCE; JMP block1
 
-done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare24:
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VDIVPS Z0, Z6, Z8; JMP block4
 
-done25:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare25:
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R10, 24(SP); MOVQ R9, 32(SP); MOVQ R12, 16(SP); MOVQ DI, 8(SP)
+#line 11 "memory.go"
+	MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R11; MOVQ (TLS), R14
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; VBROADCASTSS data0<>(SB), Z0; MOVQ 24(SP), R10; VBROADCASTSS data1<>(SB), Z5; VBROADCASTSS data2<>(SB), Z4
+#line 11 "memory.go"
+	VBROADCASTSS data3<>(SB), Z3; VBROADCASTSS data4<>(SB), Z2; VBROADCASTSS data5<>(SB), Z1; MOVQ 32(SP), R9; MOVQ 16(SP), R12; MOVQ 8(SP), DI
+#line 11 "memory.go"
+	MOVQ 0(SP), SI; ADJSP $-40; POPQ BP; JMP loop2
+
+rare26:
+#line 11 "memory.go"
+	MOVQ R10, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block7
+
+rare27:
+#line 11 "memory.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI rare28; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R10, 8(SP); MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 11 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 11 "memory.go"
+	MOVQ dst_len+8(FP), R11; MOVQ (TLS), R14
+#line 11 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data0<>(SB), X0
+#line 11 "memory.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 8(SP), R10; MOVQ 0(SP), SI; ADJSP $-40; POPQ BP
+
+rare28:
+#line 11 "memory.go"
+	MOVQ R10, DI; JMP loop10
+
+done29:
+#line 11 "memory.go"
+	MOVL $1, BX
+#line 11 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 11 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 11 "memory.go"
+	MOVQ R11, r2+48(FP); VZEROUPPER; RET
+
+done30:
+#line 11 "memory.go"
+	MOVL $1, SI
+#line 11 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 11 "memory.go"
+	MOVQ R10, r1+40(FP)
+#line 11 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+done31:
+#line 11 "memory.go"
+	MOVL $1, SI
+#line 11 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 11 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 11 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+done32:
+#line 11 "memory.go"
+	MOVL $1, SI
+#line 11 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 11 "memory.go"
+	MOVQ R10, r1+40(FP)
+#line 11 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesSwapRedBlueAVX2(pix_ptr unsafe.Pointer, pix_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSwapRedBlueAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        pix_len+8(FP), $3
-	JLE         done14
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	XORL        DI, DI
-	CMPQ        pix_len+8(FP), $2
-	JLS         block11
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        pix_len+8(FP), BX
-	TESTQ       BX, BX
-	JLS         block11
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        pix_ptr+0(FP), SI
-	MOVQ        pix_ptr+0(FP), DI
-	SUBQ        DI, SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLT         block11
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $4
-	JLT         block15
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -3(BX), SI
-	ADDQ        $-1, SI
-	SHRQ        $2, SI
-	ADDQ        $1, SI
-	LEAQ        -3(BX), R8
-	SHRQ        $2, R8
-	ADDQ        $1, R8
-	SHRQ        $2, DI
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
-	CMPQ        R8, DI
-	CMOVQCS     R8, DI
-	CMPQ        DI, $32
-	JCS         block6
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -32(DI), SI
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        pix_ptr+0(FP), R8
-	VMOVUPS     -128(R8)(DI*4), Y0
-	VMOVUPS     -96(R8)(DI*4), Y1
-	VMOVUPS     -64(R8)(DI*4), Y2
-	VMOVUPS     -32(R8)(DI*4), Y3
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	XORL        R10, R10
-	CMPQ        DI, $0x80
-	JCS         block3
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -128(DI), R9
-	VBROADCASTF128 data8<>(SB), Y4
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	CMPQ pix_len+8(FP), $3
+#line 18 "memory.go"
+	JLE done14
+#line 18 "memory.go"
+	MOVQ pix_len+8(FP), BX; LEAQ -3(BX), SI; ADDQ $-1, SI; SHRQ $2, SI; ADDQ $1, SI; XORL R8, R8; CMPQ SI, $6; JCS block11; CMPQ BX, $2; JLS block11
+#line 18 "memory.go"
+	TESTQ BX, BX; JLS block11
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), DI
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), R8; SUBQ R8, DI; XORL R8, R8; TESTQ DI, DI; JLT block11; MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $4; JLT block15; LEAQ -3(BX), DI
+#line 18 "memory.go"
+	SHRQ $2, DI; ADDQ $1, DI; SHRQ $2, R8; CMPQ SI, DI; CMOVQCS SI, DI; CMPQ DI, R8; CMOVQCS DI, R8; CMPQ R8, $32; JCS block6; LEAQ -32(R8), SI
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVQ pix_ptr+0(FP), DI; VMOVUPS -128(DI)(R8*4), Y0; VMOVUPS -96(DI)(R8*4), Y1; VMOVUPS -64(DI)(R8*4), Y2; VMOVUPS -32(DI)(R8*4), Y3
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	XORL R10, R10; CMPQ R8, $0x80; JCS block3; LEAQ -128(R8), R9; VBROADCASTF128 data8<>(SB), Y4
 
 loop1:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        R10, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
+#line 18 "memory.go"
+	MOVQ R10, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; PCALIGN $64
 
 loop2:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R8)(R10*4), Y5
-	VMOVUPS     32(R8)(R10*4), Y6
-	VMOVUPS     64(R8)(R10*4), Y7
-	VMOVUPS     96(R8)(R10*4), Y8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y4, Y5, Y5
-	VPSHUFB     Y4, Y6, Y6
-	VPSHUFB     Y4, Y7, Y7
-	VPSHUFB     Y4, Y8, Y8
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X5, (R8)(R10*4)
-	VPEXTRB     $2, X5, 2(R8)(R10*4)
-	VPEXTRB     $4, X5, 4(R8)(R10*4)
-	VPEXTRB     $6, X5, 6(R8)(R10*4)
-	VPEXTRB     $8, X5, 8(R8)(R10*4)
-	VPEXTRB     $10, X5, 10(R8)(R10*4)
-	VPEXTRB     $12, X5, 12(R8)(R10*4)
-	VPEXTRB     $14, X5, 14(R8)(R10*4)
-	VEXTRACTI128 $1, Y5, X5
-	VPEXTRB     $0, X5, 16(R8)(R10*4)
-	VPEXTRB     $2, X5, 18(R8)(R10*4)
-	VPEXTRB     $4, X5, 20(R8)(R10*4)
-	VPEXTRB     $6, X5, 22(R8)(R10*4)
-	VPEXTRB     $8, X5, 24(R8)(R10*4)
-	VPEXTRB     $10, X5, 26(R8)(R10*4)
-	VPEXTRB     $12, X5, 28(R8)(R10*4)
-	VPEXTRB     $14, X5, 30(R8)(R10*4)
-	VPEXTRB     $0, X6, 32(R8)(R10*4)
-	VPEXTRB     $2, X6, 34(R8)(R10*4)
-	VPEXTRB     $4, X6, 36(R8)(R10*4)
-	VPEXTRB     $6, X6, 38(R8)(R10*4)
-	VPEXTRB     $8, X6, 40(R8)(R10*4)
-	VPEXTRB     $10, X6, 42(R8)(R10*4)
-	VPEXTRB     $12, X6, 44(R8)(R10*4)
-	VPEXTRB     $14, X6, 46(R8)(R10*4)
-	VEXTRACTI128 $1, Y6, X5
-	VPEXTRB     $0, X5, 48(R8)(R10*4)
-	VPEXTRB     $2, X5, 50(R8)(R10*4)
-	VPEXTRB     $4, X5, 52(R8)(R10*4)
-	VPEXTRB     $6, X5, 54(R8)(R10*4)
-	VPEXTRB     $8, X5, 56(R8)(R10*4)
-	VPEXTRB     $10, X5, 58(R8)(R10*4)
-	VPEXTRB     $12, X5, 60(R8)(R10*4)
-	VPEXTRB     $14, X5, 62(R8)(R10*4)
-	VPEXTRB     $0, X7, 64(R8)(R10*4)
-	VPEXTRB     $2, X7, 66(R8)(R10*4)
-	VPEXTRB     $4, X7, 68(R8)(R10*4)
-	VPEXTRB     $6, X7, 70(R8)(R10*4)
-	VPEXTRB     $8, X7, 72(R8)(R10*4)
-	VPEXTRB     $10, X7, 74(R8)(R10*4)
-	VPEXTRB     $12, X7, 76(R8)(R10*4)
-	VPEXTRB     $14, X7, 78(R8)(R10*4)
-	VEXTRACTI128 $1, Y7, X5
-	VPEXTRB     $0, X5, 80(R8)(R10*4)
-	VPEXTRB     $2, X5, 82(R8)(R10*4)
-	VPEXTRB     $4, X5, 84(R8)(R10*4)
-	VPEXTRB     $6, X5, 86(R8)(R10*4)
-	VPEXTRB     $8, X5, 88(R8)(R10*4)
-	VPEXTRB     $10, X5, 90(R8)(R10*4)
-	VPEXTRB     $12, X5, 92(R8)(R10*4)
-	VPEXTRB     $14, X5, 94(R8)(R10*4)
-	VPEXTRB     $0, X8, 96(R8)(R10*4)
-	VPEXTRB     $2, X8, 98(R8)(R10*4)
-	VPEXTRB     $4, X8, 100(R8)(R10*4)
-	VPEXTRB     $6, X8, 102(R8)(R10*4)
-	VPEXTRB     $8, X8, 104(R8)(R10*4)
-	VPEXTRB     $10, X8, 106(R8)(R10*4)
-	VPEXTRB     $12, X8, 108(R8)(R10*4)
-	VPEXTRB     $14, X8, 110(R8)(R10*4)
-	VEXTRACTI128 $1, Y8, X5
-	VPEXTRB     $0, X5, 112(R8)(R10*4)
-	VPEXTRB     $2, X5, 114(R8)(R10*4)
-	VPEXTRB     $4, X5, 116(R8)(R10*4)
-	VPEXTRB     $6, X5, 118(R8)(R10*4)
-	VPEXTRB     $8, X5, 120(R8)(R10*4)
-	VPEXTRB     $10, X5, 122(R8)(R10*4)
-	VPEXTRB     $12, X5, 124(R8)(R10*4)
-	VPEXTRB     $14, X5, 126(R8)(R10*4)
-	VMOVUPS     128(R8)(R10*4), Y5
-	VMOVUPS     160(R8)(R10*4), Y6
-	VMOVUPS     192(R8)(R10*4), Y7
-	VMOVUPS     224(R8)(R10*4), Y8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y4, Y5, Y5
-	VPSHUFB     Y4, Y6, Y6
-	VPSHUFB     Y4, Y7, Y7
-	VPSHUFB     Y4, Y8, Y8
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X5, 128(R8)(R10*4)
-	VPEXTRB     $2, X5, 130(R8)(R10*4)
-	VPEXTRB     $4, X5, 132(R8)(R10*4)
-	VPEXTRB     $6, X5, 134(R8)(R10*4)
-	VPEXTRB     $8, X5, 136(R8)(R10*4)
-	VPEXTRB     $10, X5, 138(R8)(R10*4)
-	VPEXTRB     $12, X5, 140(R8)(R10*4)
-	VPEXTRB     $14, X5, 142(R8)(R10*4)
-	VEXTRACTI128 $1, Y5, X5
-	VPEXTRB     $0, X5, 144(R8)(R10*4)
-	VPEXTRB     $2, X5, 146(R8)(R10*4)
-	VPEXTRB     $4, X5, 148(R8)(R10*4)
-	VPEXTRB     $6, X5, 150(R8)(R10*4)
-	VPEXTRB     $8, X5, 152(R8)(R10*4)
-	VPEXTRB     $10, X5, 154(R8)(R10*4)
-	VPEXTRB     $12, X5, 156(R8)(R10*4)
-	VPEXTRB     $14, X5, 158(R8)(R10*4)
-	VPEXTRB     $0, X6, 160(R8)(R10*4)
-	VPEXTRB     $2, X6, 162(R8)(R10*4)
-	VPEXTRB     $4, X6, 164(R8)(R10*4)
-	VPEXTRB     $6, X6, 166(R8)(R10*4)
-	VPEXTRB     $8, X6, 168(R8)(R10*4)
-	VPEXTRB     $10, X6, 170(R8)(R10*4)
-	VPEXTRB     $12, X6, 172(R8)(R10*4)
-	VPEXTRB     $14, X6, 174(R8)(R10*4)
-	VEXTRACTI128 $1, Y6, X5
-	VPEXTRB     $0, X5, 176(R8)(R10*4)
-	VPEXTRB     $2, X5, 178(R8)(R10*4)
-	VPEXTRB     $4, X5, 180(R8)(R10*4)
-	VPEXTRB     $6, X5, 182(R8)(R10*4)
-	VPEXTRB     $8, X5, 184(R8)(R10*4)
-	VPEXTRB     $10, X5, 186(R8)(R10*4)
-	VPEXTRB     $12, X5, 188(R8)(R10*4)
-	VPEXTRB     $14, X5, 190(R8)(R10*4)
-	VPEXTRB     $0, X7, 192(R8)(R10*4)
-	VPEXTRB     $2, X7, 194(R8)(R10*4)
-	VPEXTRB     $4, X7, 196(R8)(R10*4)
-	VPEXTRB     $6, X7, 198(R8)(R10*4)
-	VPEXTRB     $8, X7, 200(R8)(R10*4)
-	VPEXTRB     $10, X7, 202(R8)(R10*4)
-	VPEXTRB     $12, X7, 204(R8)(R10*4)
-	VPEXTRB     $14, X7, 206(R8)(R10*4)
-	VEXTRACTI128 $1, Y7, X5
-	VPEXTRB     $0, X5, 208(R8)(R10*4)
-	VPEXTRB     $2, X5, 210(R8)(R10*4)
-	VPEXTRB     $4, X5, 212(R8)(R10*4)
-	VPEXTRB     $6, X5, 214(R8)(R10*4)
-	VPEXTRB     $8, X5, 216(R8)(R10*4)
-	VPEXTRB     $10, X5, 218(R8)(R10*4)
-	VPEXTRB     $12, X5, 220(R8)(R10*4)
-	VPEXTRB     $14, X5, 222(R8)(R10*4)
-	VPEXTRB     $0, X8, 224(R8)(R10*4)
-	VPEXTRB     $2, X8, 226(R8)(R10*4)
-	VPEXTRB     $4, X8, 228(R8)(R10*4)
-	VPEXTRB     $6, X8, 230(R8)(R10*4)
-	VPEXTRB     $8, X8, 232(R8)(R10*4)
-	VPEXTRB     $10, X8, 234(R8)(R10*4)
-	VPEXTRB     $12, X8, 236(R8)(R10*4)
-	VPEXTRB     $14, X8, 238(R8)(R10*4)
-	VEXTRACTI128 $1, Y8, X5
-	VPEXTRB     $0, X5, 240(R8)(R10*4)
-	VPEXTRB     $2, X5, 242(R8)(R10*4)
-	VPEXTRB     $4, X5, 244(R8)(R10*4)
-	VPEXTRB     $6, X5, 246(R8)(R10*4)
-	VPEXTRB     $8, X5, 248(R8)(R10*4)
-	VPEXTRB     $10, X5, 250(R8)(R10*4)
-	VPEXTRB     $12, X5, 252(R8)(R10*4)
-	VPEXTRB     $14, X5, 254(R8)(R10*4)
-	VMOVUPS     256(R8)(R10*4), Y5
-	VMOVUPS     288(R8)(R10*4), Y6
-	VMOVUPS     320(R8)(R10*4), Y7
-	VMOVUPS     352(R8)(R10*4), Y8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y4, Y5, Y5
-	VPSHUFB     Y4, Y6, Y6
-	VPSHUFB     Y4, Y7, Y7
-	VPSHUFB     Y4, Y8, Y8
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X5, 256(R8)(R10*4)
-	VPEXTRB     $2, X5, 258(R8)(R10*4)
-	VPEXTRB     $4, X5, 260(R8)(R10*4)
-	VPEXTRB     $6, X5, 262(R8)(R10*4)
-	VPEXTRB     $8, X5, 264(R8)(R10*4)
-	VPEXTRB     $10, X5, 266(R8)(R10*4)
-	VPEXTRB     $12, X5, 268(R8)(R10*4)
-	VPEXTRB     $14, X5, 270(R8)(R10*4)
-	VEXTRACTI128 $1, Y5, X5
-	VPEXTRB     $0, X5, 272(R8)(R10*4)
-	VPEXTRB     $2, X5, 274(R8)(R10*4)
-	VPEXTRB     $4, X5, 276(R8)(R10*4)
-	VPEXTRB     $6, X5, 278(R8)(R10*4)
-	VPEXTRB     $8, X5, 280(R8)(R10*4)
-	VPEXTRB     $10, X5, 282(R8)(R10*4)
-	VPEXTRB     $12, X5, 284(R8)(R10*4)
-	VPEXTRB     $14, X5, 286(R8)(R10*4)
-	VPEXTRB     $0, X6, 288(R8)(R10*4)
-	VPEXTRB     $2, X6, 290(R8)(R10*4)
-	VPEXTRB     $4, X6, 292(R8)(R10*4)
-	VPEXTRB     $6, X6, 294(R8)(R10*4)
-	VPEXTRB     $8, X6, 296(R8)(R10*4)
-	VPEXTRB     $10, X6, 298(R8)(R10*4)
-	VPEXTRB     $12, X6, 300(R8)(R10*4)
-	VPEXTRB     $14, X6, 302(R8)(R10*4)
-	VEXTRACTI128 $1, Y6, X5
-	VPEXTRB     $0, X5, 304(R8)(R10*4)
-	VPEXTRB     $2, X5, 306(R8)(R10*4)
-	VPEXTRB     $4, X5, 308(R8)(R10*4)
-	VPEXTRB     $6, X5, 310(R8)(R10*4)
-	VPEXTRB     $8, X5, 312(R8)(R10*4)
-	VPEXTRB     $10, X5, 314(R8)(R10*4)
-	VPEXTRB     $12, X5, 316(R8)(R10*4)
-	VPEXTRB     $14, X5, 318(R8)(R10*4)
-	VPEXTRB     $0, X7, 320(R8)(R10*4)
-	VPEXTRB     $2, X7, 322(R8)(R10*4)
-	VPEXTRB     $4, X7, 324(R8)(R10*4)
-	VPEXTRB     $6, X7, 326(R8)(R10*4)
-	VPEXTRB     $8, X7, 328(R8)(R10*4)
-	VPEXTRB     $10, X7, 330(R8)(R10*4)
-	VPEXTRB     $12, X7, 332(R8)(R10*4)
-	VPEXTRB     $14, X7, 334(R8)(R10*4)
-	VEXTRACTI128 $1, Y7, X5
-	VPEXTRB     $0, X5, 336(R8)(R10*4)
-	VPEXTRB     $2, X5, 338(R8)(R10*4)
-	VPEXTRB     $4, X5, 340(R8)(R10*4)
-	VPEXTRB     $6, X5, 342(R8)(R10*4)
-	VPEXTRB     $8, X5, 344(R8)(R10*4)
-	VPEXTRB     $10, X5, 346(R8)(R10*4)
-	VPEXTRB     $12, X5, 348(R8)(R10*4)
-	VPEXTRB     $14, X5, 350(R8)(R10*4)
-	VPEXTRB     $0, X8, 352(R8)(R10*4)
-	VPEXTRB     $2, X8, 354(R8)(R10*4)
-	VPEXTRB     $4, X8, 356(R8)(R10*4)
-	VPEXTRB     $6, X8, 358(R8)(R10*4)
-	VPEXTRB     $8, X8, 360(R8)(R10*4)
-	VPEXTRB     $10, X8, 362(R8)(R10*4)
-	VPEXTRB     $12, X8, 364(R8)(R10*4)
-	VPEXTRB     $14, X8, 366(R8)(R10*4)
-	VEXTRACTI128 $1, Y8, X5
-	VPEXTRB     $0, X5, 368(R8)(R10*4)
-	VPEXTRB     $2, X5, 370(R8)(R10*4)
-	VPEXTRB     $4, X5, 372(R8)(R10*4)
-	VPEXTRB     $6, X5, 374(R8)(R10*4)
-	VPEXTRB     $8, X5, 376(R8)(R10*4)
-	VPEXTRB     $10, X5, 378(R8)(R10*4)
-	VPEXTRB     $12, X5, 380(R8)(R10*4)
-	VPEXTRB     $14, X5, 382(R8)(R10*4)
-	VMOVUPS     384(R8)(R10*4), Y5
-	VMOVUPS     416(R8)(R10*4), Y6
-	VMOVUPS     448(R8)(R10*4), Y7
-	VMOVUPS     480(R8)(R10*4), Y8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y4, Y5, Y5
-	VPSHUFB     Y4, Y6, Y6
-	VPSHUFB     Y4, Y7, Y7
-	VPSHUFB     Y4, Y8, Y8
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X5, 384(R8)(R10*4)
-	VPEXTRB     $2, X5, 386(R8)(R10*4)
-	VPEXTRB     $4, X5, 388(R8)(R10*4)
-	VPEXTRB     $6, X5, 390(R8)(R10*4)
-	VPEXTRB     $8, X5, 392(R8)(R10*4)
-	VPEXTRB     $10, X5, 394(R8)(R10*4)
-	VPEXTRB     $12, X5, 396(R8)(R10*4)
-	VPEXTRB     $14, X5, 398(R8)(R10*4)
-	VEXTRACTI128 $1, Y5, X5
-	VPEXTRB     $0, X5, 400(R8)(R10*4)
-	VPEXTRB     $2, X5, 402(R8)(R10*4)
-	VPEXTRB     $4, X5, 404(R8)(R10*4)
-	VPEXTRB     $6, X5, 406(R8)(R10*4)
-	VPEXTRB     $8, X5, 408(R8)(R10*4)
-	VPEXTRB     $10, X5, 410(R8)(R10*4)
-	VPEXTRB     $12, X5, 412(R8)(R10*4)
-	VPEXTRB     $14, X5, 414(R8)(R10*4)
-	VPEXTRB     $0, X6, 416(R8)(R10*4)
-	VPEXTRB     $2, X6, 418(R8)(R10*4)
-	VPEXTRB     $4, X6, 420(R8)(R10*4)
-	VPEXTRB     $6, X6, 422(R8)(R10*4)
-	VPEXTRB     $8, X6, 424(R8)(R10*4)
-	VPEXTRB     $10, X6, 426(R8)(R10*4)
-	VPEXTRB     $12, X6, 428(R8)(R10*4)
-	VPEXTRB     $14, X6, 430(R8)(R10*4)
-	VEXTRACTI128 $1, Y6, X5
-	VPEXTRB     $0, X5, 432(R8)(R10*4)
-	VPEXTRB     $2, X5, 434(R8)(R10*4)
-	VPEXTRB     $4, X5, 436(R8)(R10*4)
-	VPEXTRB     $6, X5, 438(R8)(R10*4)
-	VPEXTRB     $8, X5, 440(R8)(R10*4)
-	VPEXTRB     $10, X5, 442(R8)(R10*4)
-	VPEXTRB     $12, X5, 444(R8)(R10*4)
-	VPEXTRB     $14, X5, 446(R8)(R10*4)
-	VPEXTRB     $0, X7, 448(R8)(R10*4)
-	VPEXTRB     $2, X7, 450(R8)(R10*4)
-	VPEXTRB     $4, X7, 452(R8)(R10*4)
-	VPEXTRB     $6, X7, 454(R8)(R10*4)
-	VPEXTRB     $8, X7, 456(R8)(R10*4)
-	VPEXTRB     $10, X7, 458(R8)(R10*4)
-	VPEXTRB     $12, X7, 460(R8)(R10*4)
-	VPEXTRB     $14, X7, 462(R8)(R10*4)
-	VEXTRACTI128 $1, Y7, X5
-	VPEXTRB     $0, X5, 464(R8)(R10*4)
-	VPEXTRB     $2, X5, 466(R8)(R10*4)
-	VPEXTRB     $4, X5, 468(R8)(R10*4)
-	VPEXTRB     $6, X5, 470(R8)(R10*4)
-	VPEXTRB     $8, X5, 472(R8)(R10*4)
-	VPEXTRB     $10, X5, 474(R8)(R10*4)
-	VPEXTRB     $12, X5, 476(R8)(R10*4)
-	VPEXTRB     $14, X5, 478(R8)(R10*4)
-	VPEXTRB     $0, X8, 480(R8)(R10*4)
-	VPEXTRB     $2, X8, 482(R8)(R10*4)
-	VPEXTRB     $4, X8, 484(R8)(R10*4)
-	VPEXTRB     $6, X8, 486(R8)(R10*4)
-	VPEXTRB     $8, X8, 488(R8)(R10*4)
-	VPEXTRB     $10, X8, 490(R8)(R10*4)
-	VPEXTRB     $12, X8, 492(R8)(R10*4)
-	VPEXTRB     $14, X8, 494(R8)(R10*4)
-	VEXTRACTI128 $1, Y8, X5
-	VPEXTRB     $0, X5, 496(R8)(R10*4)
-	VPEXTRB     $2, X5, 498(R8)(R10*4)
-	VPEXTRB     $4, X5, 500(R8)(R10*4)
-	VPEXTRB     $6, X5, 502(R8)(R10*4)
-	VPEXTRB     $8, X5, 504(R8)(R10*4)
-	VPEXTRB     $10, X5, 506(R8)(R10*4)
-	VPEXTRB     $12, X5, 508(R8)(R10*4)
-	VPEXTRB     $14, X5, 510(R8)(R10*4)
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $128, R10
-	CMPQ        R10, R11
-	JLS         loop2
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R10, R9
-	JLS         rare16
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VMOVUPS (DI)(R10*4), Y5; VMOVUPS 32(DI)(R10*4), Y6; VMOVUPS 64(DI)(R10*4), Y7; VMOVUPS 96(DI)(R10*4), Y8
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Y4, Y5, Y5; VPSHUFB Y4, Y6, Y6; VPSHUFB Y4, Y7, Y7; VPSHUFB Y4, Y8, Y8
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB $0, X5, (DI)(R10*4); VPEXTRB $2, X5, 2(DI)(R10*4); VPEXTRB $4, X5, 4(DI)(R10*4); VPEXTRB $6, X5, 6(DI)(R10*4); VPEXTRB $8, X5, 8(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X5, 10(DI)(R10*4); VPEXTRB $12, X5, 12(DI)(R10*4); VPEXTRB $14, X5, 14(DI)(R10*4); VEXTRACTI128 $1, Y5, X5; VPEXTRB $0, X5, 16(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X5, 18(DI)(R10*4); VPEXTRB $4, X5, 20(DI)(R10*4); VPEXTRB $6, X5, 22(DI)(R10*4); VPEXTRB $8, X5, 24(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X5, 26(DI)(R10*4); VPEXTRB $12, X5, 28(DI)(R10*4); VPEXTRB $14, X5, 30(DI)(R10*4); VPEXTRB $0, X6, 32(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X6, 34(DI)(R10*4); VPEXTRB $4, X6, 36(DI)(R10*4); VPEXTRB $6, X6, 38(DI)(R10*4); VPEXTRB $8, X6, 40(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X6, 42(DI)(R10*4); VPEXTRB $12, X6, 44(DI)(R10*4); VPEXTRB $14, X6, 46(DI)(R10*4); VEXTRACTI128 $1, Y6, X5; VPEXTRB $0, X5, 48(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X5, 50(DI)(R10*4); VPEXTRB $4, X5, 52(DI)(R10*4); VPEXTRB $6, X5, 54(DI)(R10*4); VPEXTRB $8, X5, 56(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X5, 58(DI)(R10*4); VPEXTRB $12, X5, 60(DI)(R10*4); VPEXTRB $14, X5, 62(DI)(R10*4); VPEXTRB $0, X7, 64(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X7, 66(DI)(R10*4); VPEXTRB $4, X7, 68(DI)(R10*4); VPEXTRB $6, X7, 70(DI)(R10*4); VPEXTRB $8, X7, 72(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X7, 74(DI)(R10*4); VPEXTRB $12, X7, 76(DI)(R10*4); VPEXTRB $14, X7, 78(DI)(R10*4); VEXTRACTI128 $1, Y7, X5; VPEXTRB $0, X5, 80(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X5, 82(DI)(R10*4); VPEXTRB $4, X5, 84(DI)(R10*4); VPEXTRB $6, X5, 86(DI)(R10*4); VPEXTRB $8, X5, 88(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X5, 90(DI)(R10*4); VPEXTRB $12, X5, 92(DI)(R10*4); VPEXTRB $14, X5, 94(DI)(R10*4); VPEXTRB $0, X8, 96(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X8, 98(DI)(R10*4); VPEXTRB $4, X8, 100(DI)(R10*4); VPEXTRB $6, X8, 102(DI)(R10*4); VPEXTRB $8, X8, 104(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X8, 106(DI)(R10*4); VPEXTRB $12, X8, 108(DI)(R10*4); VPEXTRB $14, X8, 110(DI)(R10*4); VEXTRACTI128 $1, Y8, X5
+#line 19 "memory.go"
+	VPEXTRB $0, X5, 112(DI)(R10*4); VPEXTRB $2, X5, 114(DI)(R10*4); VPEXTRB $4, X5, 116(DI)(R10*4); VPEXTRB $6, X5, 118(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 120(DI)(R10*4); VPEXTRB $10, X5, 122(DI)(R10*4); VPEXTRB $12, X5, 124(DI)(R10*4); VPEXTRB $14, X5, 126(DI)(R10*4)
+#line 19 "memory.go"
+	VMOVUPS 128(DI)(R10*4), Y5; VMOVUPS 160(DI)(R10*4), Y6; VMOVUPS 192(DI)(R10*4), Y7; VMOVUPS 224(DI)(R10*4), Y8
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Y4, Y5, Y5; VPSHUFB Y4, Y6, Y6; VPSHUFB Y4, Y7, Y7; VPSHUFB Y4, Y8, Y8
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB $0, X5, 128(DI)(R10*4); VPEXTRB $2, X5, 130(DI)(R10*4); VPEXTRB $4, X5, 132(DI)(R10*4); VPEXTRB $6, X5, 134(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 136(DI)(R10*4); VPEXTRB $10, X5, 138(DI)(R10*4); VPEXTRB $12, X5, 140(DI)(R10*4); VPEXTRB $14, X5, 142(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y5, X5; VPEXTRB $0, X5, 144(DI)(R10*4); VPEXTRB $2, X5, 146(DI)(R10*4); VPEXTRB $4, X5, 148(DI)(R10*4); VPEXTRB $6, X5, 150(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 152(DI)(R10*4); VPEXTRB $10, X5, 154(DI)(R10*4); VPEXTRB $12, X5, 156(DI)(R10*4); VPEXTRB $14, X5, 158(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X6, 160(DI)(R10*4); VPEXTRB $2, X6, 162(DI)(R10*4); VPEXTRB $4, X6, 164(DI)(R10*4); VPEXTRB $6, X6, 166(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X6, 168(DI)(R10*4); VPEXTRB $10, X6, 170(DI)(R10*4); VPEXTRB $12, X6, 172(DI)(R10*4); VPEXTRB $14, X6, 174(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y6, X5; VPEXTRB $0, X5, 176(DI)(R10*4); VPEXTRB $2, X5, 178(DI)(R10*4); VPEXTRB $4, X5, 180(DI)(R10*4); VPEXTRB $6, X5, 182(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 184(DI)(R10*4); VPEXTRB $10, X5, 186(DI)(R10*4); VPEXTRB $12, X5, 188(DI)(R10*4); VPEXTRB $14, X5, 190(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X7, 192(DI)(R10*4); VPEXTRB $2, X7, 194(DI)(R10*4); VPEXTRB $4, X7, 196(DI)(R10*4); VPEXTRB $6, X7, 198(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X7, 200(DI)(R10*4); VPEXTRB $10, X7, 202(DI)(R10*4); VPEXTRB $12, X7, 204(DI)(R10*4); VPEXTRB $14, X7, 206(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y7, X5; VPEXTRB $0, X5, 208(DI)(R10*4); VPEXTRB $2, X5, 210(DI)(R10*4); VPEXTRB $4, X5, 212(DI)(R10*4); VPEXTRB $6, X5, 214(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 216(DI)(R10*4); VPEXTRB $10, X5, 218(DI)(R10*4); VPEXTRB $12, X5, 220(DI)(R10*4); VPEXTRB $14, X5, 222(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X8, 224(DI)(R10*4); VPEXTRB $2, X8, 226(DI)(R10*4); VPEXTRB $4, X8, 228(DI)(R10*4); VPEXTRB $6, X8, 230(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X8, 232(DI)(R10*4); VPEXTRB $10, X8, 234(DI)(R10*4); VPEXTRB $12, X8, 236(DI)(R10*4); VPEXTRB $14, X8, 238(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y8, X5; VPEXTRB $0, X5, 240(DI)(R10*4); VPEXTRB $2, X5, 242(DI)(R10*4); VPEXTRB $4, X5, 244(DI)(R10*4); VPEXTRB $6, X5, 246(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 248(DI)(R10*4); VPEXTRB $10, X5, 250(DI)(R10*4); VPEXTRB $12, X5, 252(DI)(R10*4); VPEXTRB $14, X5, 254(DI)(R10*4)
+#line 19 "memory.go"
+	VMOVUPS 256(DI)(R10*4), Y5; VMOVUPS 288(DI)(R10*4), Y6; VMOVUPS 320(DI)(R10*4), Y7; VMOVUPS 352(DI)(R10*4), Y8
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Y4, Y5, Y5; VPSHUFB Y4, Y6, Y6; VPSHUFB Y4, Y7, Y7; VPSHUFB Y4, Y8, Y8
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB $0, X5, 256(DI)(R10*4); VPEXTRB $2, X5, 258(DI)(R10*4); VPEXTRB $4, X5, 260(DI)(R10*4); VPEXTRB $6, X5, 262(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 264(DI)(R10*4); VPEXTRB $10, X5, 266(DI)(R10*4); VPEXTRB $12, X5, 268(DI)(R10*4); VPEXTRB $14, X5, 270(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y5, X5; VPEXTRB $0, X5, 272(DI)(R10*4); VPEXTRB $2, X5, 274(DI)(R10*4); VPEXTRB $4, X5, 276(DI)(R10*4); VPEXTRB $6, X5, 278(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 280(DI)(R10*4); VPEXTRB $10, X5, 282(DI)(R10*4); VPEXTRB $12, X5, 284(DI)(R10*4); VPEXTRB $14, X5, 286(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X6, 288(DI)(R10*4); VPEXTRB $2, X6, 290(DI)(R10*4); VPEXTRB $4, X6, 292(DI)(R10*4); VPEXTRB $6, X6, 294(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X6, 296(DI)(R10*4); VPEXTRB $10, X6, 298(DI)(R10*4); VPEXTRB $12, X6, 300(DI)(R10*4); VPEXTRB $14, X6, 302(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y6, X5; VPEXTRB $0, X5, 304(DI)(R10*4); VPEXTRB $2, X5, 306(DI)(R10*4); VPEXTRB $4, X5, 308(DI)(R10*4); VPEXTRB $6, X5, 310(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 312(DI)(R10*4); VPEXTRB $10, X5, 314(DI)(R10*4); VPEXTRB $12, X5, 316(DI)(R10*4); VPEXTRB $14, X5, 318(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X7, 320(DI)(R10*4); VPEXTRB $2, X7, 322(DI)(R10*4); VPEXTRB $4, X7, 324(DI)(R10*4); VPEXTRB $6, X7, 326(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X7, 328(DI)(R10*4); VPEXTRB $10, X7, 330(DI)(R10*4); VPEXTRB $12, X7, 332(DI)(R10*4); VPEXTRB $14, X7, 334(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y7, X5; VPEXTRB $0, X5, 336(DI)(R10*4); VPEXTRB $2, X5, 338(DI)(R10*4); VPEXTRB $4, X5, 340(DI)(R10*4); VPEXTRB $6, X5, 342(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 344(DI)(R10*4); VPEXTRB $10, X5, 346(DI)(R10*4); VPEXTRB $12, X5, 348(DI)(R10*4); VPEXTRB $14, X5, 350(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X8, 352(DI)(R10*4); VPEXTRB $2, X8, 354(DI)(R10*4); VPEXTRB $4, X8, 356(DI)(R10*4); VPEXTRB $6, X8, 358(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X8, 360(DI)(R10*4); VPEXTRB $10, X8, 362(DI)(R10*4); VPEXTRB $12, X8, 364(DI)(R10*4); VPEXTRB $14, X8, 366(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y8, X5; VPEXTRB $0, X5, 368(DI)(R10*4); VPEXTRB $2, X5, 370(DI)(R10*4); VPEXTRB $4, X5, 372(DI)(R10*4); VPEXTRB $6, X5, 374(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 376(DI)(R10*4); VPEXTRB $10, X5, 378(DI)(R10*4); VPEXTRB $12, X5, 380(DI)(R10*4); VPEXTRB $14, X5, 382(DI)(R10*4)
+#line 19 "memory.go"
+	VMOVUPS 384(DI)(R10*4), Y5; VMOVUPS 416(DI)(R10*4), Y6; VMOVUPS 448(DI)(R10*4), Y7; VMOVUPS 480(DI)(R10*4), Y8
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Y4, Y5, Y5; VPSHUFB Y4, Y6, Y6; VPSHUFB Y4, Y7, Y7; VPSHUFB Y4, Y8, Y8
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB $0, X5, 384(DI)(R10*4); VPEXTRB $2, X5, 386(DI)(R10*4); VPEXTRB $4, X5, 388(DI)(R10*4); VPEXTRB $6, X5, 390(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 392(DI)(R10*4); VPEXTRB $10, X5, 394(DI)(R10*4); VPEXTRB $12, X5, 396(DI)(R10*4); VPEXTRB $14, X5, 398(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y5, X5; VPEXTRB $0, X5, 400(DI)(R10*4); VPEXTRB $2, X5, 402(DI)(R10*4); VPEXTRB $4, X5, 404(DI)(R10*4); VPEXTRB $6, X5, 406(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 408(DI)(R10*4); VPEXTRB $10, X5, 410(DI)(R10*4); VPEXTRB $12, X5, 412(DI)(R10*4); VPEXTRB $14, X5, 414(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X6, 416(DI)(R10*4); VPEXTRB $2, X6, 418(DI)(R10*4); VPEXTRB $4, X6, 420(DI)(R10*4); VPEXTRB $6, X6, 422(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X6, 424(DI)(R10*4); VPEXTRB $10, X6, 426(DI)(R10*4); VPEXTRB $12, X6, 428(DI)(R10*4); VPEXTRB $14, X6, 430(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y6, X5; VPEXTRB $0, X5, 432(DI)(R10*4); VPEXTRB $2, X5, 434(DI)(R10*4); VPEXTRB $4, X5, 436(DI)(R10*4); VPEXTRB $6, X5, 438(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 440(DI)(R10*4); VPEXTRB $10, X5, 442(DI)(R10*4); VPEXTRB $12, X5, 444(DI)(R10*4); VPEXTRB $14, X5, 446(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X7, 448(DI)(R10*4); VPEXTRB $2, X7, 450(DI)(R10*4); VPEXTRB $4, X7, 452(DI)(R10*4); VPEXTRB $6, X7, 454(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X7, 456(DI)(R10*4); VPEXTRB $10, X7, 458(DI)(R10*4); VPEXTRB $12, X7, 460(DI)(R10*4); VPEXTRB $14, X7, 462(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y7, X5; VPEXTRB $0, X5, 464(DI)(R10*4); VPEXTRB $2, X5, 466(DI)(R10*4); VPEXTRB $4, X5, 468(DI)(R10*4); VPEXTRB $6, X5, 470(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 472(DI)(R10*4); VPEXTRB $10, X5, 474(DI)(R10*4); VPEXTRB $12, X5, 476(DI)(R10*4); VPEXTRB $14, X5, 478(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X8, 480(DI)(R10*4); VPEXTRB $2, X8, 482(DI)(R10*4); VPEXTRB $4, X8, 484(DI)(R10*4); VPEXTRB $6, X8, 486(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X8, 488(DI)(R10*4); VPEXTRB $10, X8, 490(DI)(R10*4); VPEXTRB $12, X8, 492(DI)(R10*4); VPEXTRB $14, X8, 494(DI)(R10*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y8, X5; VPEXTRB $0, X5, 496(DI)(R10*4); VPEXTRB $2, X5, 498(DI)(R10*4); VPEXTRB $4, X5, 500(DI)(R10*4); VPEXTRB $6, X5, 502(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 504(DI)(R10*4); VPEXTRB $10, X5, 506(DI)(R10*4); VPEXTRB $12, X5, 508(DI)(R10*4); VPEXTRB $14, X5, 510(DI)(R10*4)
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	ADDQ $128, R10; CMPQ R10, R11; JLS loop2; CMPQ R10, R9; JLS rare16
 
 block3:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        DI, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $33
-	JCS         block5
-	VBROADCASTF128 data8<>(SB), Y4
+#line 18 "memory.go"
+	MOVQ R8, R9; SUBQ R10, R9; CMPQ R9, $33; JCS block5; VBROADCASTF128 data8<>(SB), Y4
 
 loop4:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R8)(R10*4), Y5
-	VMOVUPS     32(R8)(R10*4), Y6
-	VMOVUPS     64(R8)(R10*4), Y7
-	VMOVUPS     96(R8)(R10*4), Y8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y4, Y5, Y5
-	VPSHUFB     Y4, Y6, Y6
-	VPSHUFB     Y4, Y7, Y7
-	VPSHUFB     Y4, Y8, Y8
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X5, (R8)(R10*4)
-	VPEXTRB     $2, X5, 2(R8)(R10*4)
-	VPEXTRB     $4, X5, 4(R8)(R10*4)
-	VPEXTRB     $6, X5, 6(R8)(R10*4)
-	VPEXTRB     $8, X5, 8(R8)(R10*4)
-	VPEXTRB     $10, X5, 10(R8)(R10*4)
-	VPEXTRB     $12, X5, 12(R8)(R10*4)
-	VPEXTRB     $14, X5, 14(R8)(R10*4)
-	VEXTRACTI128 $1, Y5, X5
-	VPEXTRB     $0, X5, 16(R8)(R10*4)
-	VPEXTRB     $2, X5, 18(R8)(R10*4)
-	VPEXTRB     $4, X5, 20(R8)(R10*4)
-	VPEXTRB     $6, X5, 22(R8)(R10*4)
-	VPEXTRB     $8, X5, 24(R8)(R10*4)
-	VPEXTRB     $10, X5, 26(R8)(R10*4)
-	VPEXTRB     $12, X5, 28(R8)(R10*4)
-	VPEXTRB     $14, X5, 30(R8)(R10*4)
-	VPEXTRB     $0, X6, 32(R8)(R10*4)
-	VPEXTRB     $2, X6, 34(R8)(R10*4)
-	VPEXTRB     $4, X6, 36(R8)(R10*4)
-	VPEXTRB     $6, X6, 38(R8)(R10*4)
-	VPEXTRB     $8, X6, 40(R8)(R10*4)
-	VPEXTRB     $10, X6, 42(R8)(R10*4)
-	VPEXTRB     $12, X6, 44(R8)(R10*4)
-	VPEXTRB     $14, X6, 46(R8)(R10*4)
-	VEXTRACTI128 $1, Y6, X5
-	VPEXTRB     $0, X5, 48(R8)(R10*4)
-	VPEXTRB     $2, X5, 50(R8)(R10*4)
-	VPEXTRB     $4, X5, 52(R8)(R10*4)
-	VPEXTRB     $6, X5, 54(R8)(R10*4)
-	VPEXTRB     $8, X5, 56(R8)(R10*4)
-	VPEXTRB     $10, X5, 58(R8)(R10*4)
-	VPEXTRB     $12, X5, 60(R8)(R10*4)
-	VPEXTRB     $14, X5, 62(R8)(R10*4)
-	VPEXTRB     $0, X7, 64(R8)(R10*4)
-	VPEXTRB     $2, X7, 66(R8)(R10*4)
-	VPEXTRB     $4, X7, 68(R8)(R10*4)
-	VPEXTRB     $6, X7, 70(R8)(R10*4)
-	VPEXTRB     $8, X7, 72(R8)(R10*4)
-	VPEXTRB     $10, X7, 74(R8)(R10*4)
-	VPEXTRB     $12, X7, 76(R8)(R10*4)
-	VPEXTRB     $14, X7, 78(R8)(R10*4)
-	VEXTRACTI128 $1, Y7, X5
-	VPEXTRB     $0, X5, 80(R8)(R10*4)
-	VPEXTRB     $2, X5, 82(R8)(R10*4)
-	VPEXTRB     $4, X5, 84(R8)(R10*4)
-	VPEXTRB     $6, X5, 86(R8)(R10*4)
-	VPEXTRB     $8, X5, 88(R8)(R10*4)
-	VPEXTRB     $10, X5, 90(R8)(R10*4)
-	VPEXTRB     $12, X5, 92(R8)(R10*4)
-	VPEXTRB     $14, X5, 94(R8)(R10*4)
-	VPEXTRB     $0, X8, 96(R8)(R10*4)
-	VPEXTRB     $2, X8, 98(R8)(R10*4)
-	VPEXTRB     $4, X8, 100(R8)(R10*4)
-	VPEXTRB     $6, X8, 102(R8)(R10*4)
-	VPEXTRB     $8, X8, 104(R8)(R10*4)
-	VPEXTRB     $10, X8, 106(R8)(R10*4)
-	VPEXTRB     $12, X8, 108(R8)(R10*4)
-	VPEXTRB     $14, X8, 110(R8)(R10*4)
-	VEXTRACTI128 $1, Y8, X5
-	VPEXTRB     $0, X5, 112(R8)(R10*4)
-	VPEXTRB     $2, X5, 114(R8)(R10*4)
-	VPEXTRB     $4, X5, 116(R8)(R10*4)
-	VPEXTRB     $6, X5, 118(R8)(R10*4)
-	VPEXTRB     $8, X5, 120(R8)(R10*4)
-	VPEXTRB     $10, X5, 122(R8)(R10*4)
-	VPEXTRB     $12, X5, 124(R8)(R10*4)
-	VPEXTRB     $14, X5, 126(R8)(R10*4)
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $32, R10
-	CMPQ        R10, SI
-	JCS         loop4
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VMOVUPS (DI)(R10*4), Y5; VMOVUPS 32(DI)(R10*4), Y6; VMOVUPS 64(DI)(R10*4), Y7; VMOVUPS 96(DI)(R10*4), Y8
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Y4, Y5, Y5; VPSHUFB Y4, Y6, Y6; VPSHUFB Y4, Y7, Y7; VPSHUFB Y4, Y8, Y8
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB $0, X5, (DI)(R10*4); VPEXTRB $2, X5, 2(DI)(R10*4); VPEXTRB $4, X5, 4(DI)(R10*4); VPEXTRB $6, X5, 6(DI)(R10*4); VPEXTRB $8, X5, 8(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X5, 10(DI)(R10*4); VPEXTRB $12, X5, 12(DI)(R10*4); VPEXTRB $14, X5, 14(DI)(R10*4); VEXTRACTI128 $1, Y5, X5; VPEXTRB $0, X5, 16(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X5, 18(DI)(R10*4); VPEXTRB $4, X5, 20(DI)(R10*4); VPEXTRB $6, X5, 22(DI)(R10*4); VPEXTRB $8, X5, 24(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X5, 26(DI)(R10*4); VPEXTRB $12, X5, 28(DI)(R10*4); VPEXTRB $14, X5, 30(DI)(R10*4); VPEXTRB $0, X6, 32(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X6, 34(DI)(R10*4); VPEXTRB $4, X6, 36(DI)(R10*4); VPEXTRB $6, X6, 38(DI)(R10*4); VPEXTRB $8, X6, 40(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X6, 42(DI)(R10*4); VPEXTRB $12, X6, 44(DI)(R10*4); VPEXTRB $14, X6, 46(DI)(R10*4); VEXTRACTI128 $1, Y6, X5; VPEXTRB $0, X5, 48(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X5, 50(DI)(R10*4); VPEXTRB $4, X5, 52(DI)(R10*4); VPEXTRB $6, X5, 54(DI)(R10*4); VPEXTRB $8, X5, 56(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X5, 58(DI)(R10*4); VPEXTRB $12, X5, 60(DI)(R10*4); VPEXTRB $14, X5, 62(DI)(R10*4); VPEXTRB $0, X7, 64(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X7, 66(DI)(R10*4); VPEXTRB $4, X7, 68(DI)(R10*4); VPEXTRB $6, X7, 70(DI)(R10*4); VPEXTRB $8, X7, 72(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X7, 74(DI)(R10*4); VPEXTRB $12, X7, 76(DI)(R10*4); VPEXTRB $14, X7, 78(DI)(R10*4); VEXTRACTI128 $1, Y7, X5; VPEXTRB $0, X5, 80(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X5, 82(DI)(R10*4); VPEXTRB $4, X5, 84(DI)(R10*4); VPEXTRB $6, X5, 86(DI)(R10*4); VPEXTRB $8, X5, 88(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X5, 90(DI)(R10*4); VPEXTRB $12, X5, 92(DI)(R10*4); VPEXTRB $14, X5, 94(DI)(R10*4); VPEXTRB $0, X8, 96(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $2, X8, 98(DI)(R10*4); VPEXTRB $4, X8, 100(DI)(R10*4); VPEXTRB $6, X8, 102(DI)(R10*4); VPEXTRB $8, X8, 104(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X8, 106(DI)(R10*4); VPEXTRB $12, X8, 108(DI)(R10*4); VPEXTRB $14, X8, 110(DI)(R10*4); VEXTRACTI128 $1, Y8, X5
+#line 19 "memory.go"
+	VPEXTRB $0, X5, 112(DI)(R10*4); VPEXTRB $2, X5, 114(DI)(R10*4); VPEXTRB $4, X5, 116(DI)(R10*4); VPEXTRB $6, X5, 118(DI)(R10*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X5, 120(DI)(R10*4); VPEXTRB $10, X5, 122(DI)(R10*4); VPEXTRB $12, X5, 124(DI)(R10*4); VPEXTRB $14, X5, 126(DI)(R10*4)
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	ADDQ $32, R10; CMPQ R10, SI; JCS loop4
 
 block5:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VBROADCASTF128 data8<>(SB), Y4
-	VPSHUFB     Y4, Y0, Y0
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X0, -128(R8)(DI*4)
-	VPEXTRB     $2, X0, -126(R8)(DI*4)
-	VPEXTRB     $4, X0, -124(R8)(DI*4)
-	VPEXTRB     $6, X0, -122(R8)(DI*4)
-	VPEXTRB     $8, X0, -120(R8)(DI*4)
-	VPEXTRB     $10, X0, -118(R8)(DI*4)
-	VPEXTRB     $12, X0, -116(R8)(DI*4)
-	VPEXTRB     $14, X0, -114(R8)(DI*4)
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRB     $0, X0, -112(R8)(DI*4)
-	VPEXTRB     $2, X0, -110(R8)(DI*4)
-	VPEXTRB     $4, X0, -108(R8)(DI*4)
-	VPEXTRB     $6, X0, -106(R8)(DI*4)
-	VPEXTRB     $8, X0, -104(R8)(DI*4)
-	VPEXTRB     $10, X0, -102(R8)(DI*4)
-	VPEXTRB     $12, X0, -100(R8)(DI*4)
-	VPEXTRB     $14, X0, -98(R8)(DI*4)
-	VPEXTRB     $0, X1, -96(R8)(DI*4)
-	VPEXTRB     $2, X1, -94(R8)(DI*4)
-	VPEXTRB     $4, X1, -92(R8)(DI*4)
-	VPEXTRB     $6, X1, -90(R8)(DI*4)
-	VPEXTRB     $8, X1, -88(R8)(DI*4)
-	VPEXTRB     $10, X1, -86(R8)(DI*4)
-	VPEXTRB     $12, X1, -84(R8)(DI*4)
-	VPEXTRB     $14, X1, -82(R8)(DI*4)
-	VEXTRACTI128 $1, Y1, X0
-	VPEXTRB     $0, X0, -80(R8)(DI*4)
-	VPEXTRB     $2, X0, -78(R8)(DI*4)
-	VPEXTRB     $4, X0, -76(R8)(DI*4)
-	VPEXTRB     $6, X0, -74(R8)(DI*4)
-	VPEXTRB     $8, X0, -72(R8)(DI*4)
-	VPEXTRB     $10, X0, -70(R8)(DI*4)
-	VPEXTRB     $12, X0, -68(R8)(DI*4)
-	VPEXTRB     $14, X0, -66(R8)(DI*4)
-	VPEXTRB     $0, X2, -64(R8)(DI*4)
-	VPEXTRB     $2, X2, -62(R8)(DI*4)
-	VPEXTRB     $4, X2, -60(R8)(DI*4)
-	VPEXTRB     $6, X2, -58(R8)(DI*4)
-	VPEXTRB     $8, X2, -56(R8)(DI*4)
-	VPEXTRB     $10, X2, -54(R8)(DI*4)
-	VPEXTRB     $12, X2, -52(R8)(DI*4)
-	VPEXTRB     $14, X2, -50(R8)(DI*4)
-	VEXTRACTI128 $1, Y2, X0
-	VPEXTRB     $0, X0, -48(R8)(DI*4)
-	VPEXTRB     $2, X0, -46(R8)(DI*4)
-	VPEXTRB     $4, X0, -44(R8)(DI*4)
-	VPEXTRB     $6, X0, -42(R8)(DI*4)
-	VPEXTRB     $8, X0, -40(R8)(DI*4)
-	VPEXTRB     $10, X0, -38(R8)(DI*4)
-	VPEXTRB     $12, X0, -36(R8)(DI*4)
-	VPEXTRB     $14, X0, -34(R8)(DI*4)
-	VPEXTRB     $0, X3, -32(R8)(DI*4)
-	VPEXTRB     $2, X3, -30(R8)(DI*4)
-	VPEXTRB     $4, X3, -28(R8)(DI*4)
-	VPEXTRB     $6, X3, -26(R8)(DI*4)
-	VPEXTRB     $8, X3, -24(R8)(DI*4)
-	VPEXTRB     $10, X3, -22(R8)(DI*4)
-	VPEXTRB     $12, X3, -20(R8)(DI*4)
-	VPEXTRB     $14, X3, -18(R8)(DI*4)
-	VEXTRACTI128 $1, Y3, X0
-	VPEXTRB     $0, X0, -16(R8)(DI*4)
-	VPEXTRB     $2, X0, -14(R8)(DI*4)
-	VPEXTRB     $4, X0, -12(R8)(DI*4)
-	VPEXTRB     $6, X0, -10(R8)(DI*4)
-	VPEXTRB     $8, X0, -8(R8)(DI*4)
-	VPEXTRB     $10, X0, -6(R8)(DI*4)
-	VPEXTRB     $12, X0, -4(R8)(DI*4)
-	VPEXTRB     $14, X0, -2(R8)(DI*4)
-	JMP         block10
+#line 18 "memory.go"
+	VBROADCASTF128 data8<>(SB), Y4; VPSHUFB Y4, Y0, Y0; VPSHUFB Y4, Y1, Y1; VPSHUFB Y4, Y2, Y2; VPSHUFB Y4, Y3, Y3
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB $0, X0, -128(DI)(R8*4); VPEXTRB $2, X0, -126(DI)(R8*4); VPEXTRB $4, X0, -124(DI)(R8*4); VPEXTRB $6, X0, -122(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X0, -120(DI)(R8*4); VPEXTRB $10, X0, -118(DI)(R8*4); VPEXTRB $12, X0, -116(DI)(R8*4); VPEXTRB $14, X0, -114(DI)(R8*4)
+#line 19 "memory.go"
+	VEXTRACTI128 $1, Y0, X0; VPEXTRB $0, X0, -112(DI)(R8*4); VPEXTRB $2, X0, -110(DI)(R8*4); VPEXTRB $4, X0, -108(DI)(R8*4); VPEXTRB $6, X0, -106(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X0, -104(DI)(R8*4); VPEXTRB $10, X0, -102(DI)(R8*4); VPEXTRB $12, X0, -100(DI)(R8*4); VPEXTRB $14, X0, -98(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X1, -96(DI)(R8*4); VPEXTRB $2, X1, -94(DI)(R8*4); VPEXTRB $4, X1, -92(DI)(R8*4); VPEXTRB $6, X1, -90(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X1, -88(DI)(R8*4); VPEXTRB $10, X1, -86(DI)(R8*4); VPEXTRB $12, X1, -84(DI)(R8*4); VPEXTRB $14, X1, -82(DI)(R8*4); VEXTRACTI128 $1, Y1, X0
+#line 19 "memory.go"
+	VPEXTRB $0, X0, -80(DI)(R8*4); VPEXTRB $2, X0, -78(DI)(R8*4); VPEXTRB $4, X0, -76(DI)(R8*4); VPEXTRB $6, X0, -74(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X0, -72(DI)(R8*4); VPEXTRB $10, X0, -70(DI)(R8*4); VPEXTRB $12, X0, -68(DI)(R8*4); VPEXTRB $14, X0, -66(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X2, -64(DI)(R8*4); VPEXTRB $2, X2, -62(DI)(R8*4); VPEXTRB $4, X2, -60(DI)(R8*4); VPEXTRB $6, X2, -58(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X2, -56(DI)(R8*4); VPEXTRB $10, X2, -54(DI)(R8*4); VPEXTRB $12, X2, -52(DI)(R8*4); VPEXTRB $14, X2, -50(DI)(R8*4); VEXTRACTI128 $1, Y2, X0
+#line 19 "memory.go"
+	VPEXTRB $0, X0, -48(DI)(R8*4); VPEXTRB $2, X0, -46(DI)(R8*4); VPEXTRB $4, X0, -44(DI)(R8*4); VPEXTRB $6, X0, -42(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X0, -40(DI)(R8*4); VPEXTRB $10, X0, -38(DI)(R8*4); VPEXTRB $12, X0, -36(DI)(R8*4); VPEXTRB $14, X0, -34(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X3, -32(DI)(R8*4); VPEXTRB $2, X3, -30(DI)(R8*4); VPEXTRB $4, X3, -28(DI)(R8*4); VPEXTRB $6, X3, -26(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X3, -24(DI)(R8*4); VPEXTRB $10, X3, -22(DI)(R8*4); VPEXTRB $12, X3, -20(DI)(R8*4); VPEXTRB $14, X3, -18(DI)(R8*4); VEXTRACTI128 $1, Y3, X0
+#line 19 "memory.go"
+	VPEXTRB $0, X0, -16(DI)(R8*4); VPEXTRB $2, X0, -14(DI)(R8*4); VPEXTRB $4, X0, -12(DI)(R8*4); VPEXTRB $6, X0, -10(DI)(R8*4); VPEXTRB $8, X0, -8(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X0, -6(DI)(R8*4); VPEXTRB $12, X0, -4(DI)(R8*4); VPEXTRB $14, X0, -2(DI)(R8*4); JMP block10
 
 block6:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	CMPQ        DI, $16
-	JCS         block7
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        pix_ptr+0(FP), R8
-	VMOVUPS     (R8), Y0
-	VMOVUPS     32(R8), Y1
-	VMOVUPS     -64(R8)(DI*4), Y2
-	VMOVUPS     -32(R8)(DI*4), Y3
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VBROADCASTF128 data8<>(SB), Y4
-	VPSHUFB     Y4, Y0, Y0
-	VPSHUFB     Y4, Y1, Y1
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X0, (R8)
-	VPEXTRB     $2, X0, 2(R8)
-	VPEXTRB     $4, X0, 4(R8)
-	VPEXTRB     $6, X0, 6(R8)
-	VPEXTRB     $8, X0, 8(R8)
-	VPEXTRB     $10, X0, 10(R8)
-	VPEXTRB     $12, X0, 12(R8)
-	VPEXTRB     $14, X0, 14(R8)
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRB     $0, X0, 16(R8)
-	VPEXTRB     $2, X0, 18(R8)
-	VPEXTRB     $4, X0, 20(R8)
-	VPEXTRB     $6, X0, 22(R8)
-	VPEXTRB     $8, X0, 24(R8)
-	VPEXTRB     $10, X0, 26(R8)
-	VPEXTRB     $12, X0, 28(R8)
-	VPEXTRB     $14, X0, 30(R8)
-	VPEXTRB     $0, X1, 32(R8)
-	VPEXTRB     $2, X1, 34(R8)
-	VPEXTRB     $4, X1, 36(R8)
-	VPEXTRB     $6, X1, 38(R8)
-	VPEXTRB     $8, X1, 40(R8)
-	VPEXTRB     $10, X1, 42(R8)
-	VPEXTRB     $12, X1, 44(R8)
-	VPEXTRB     $14, X1, 46(R8)
-	VEXTRACTI128 $1, Y1, X0
-	VPEXTRB     $0, X0, 48(R8)
-	VPEXTRB     $2, X0, 50(R8)
-	VPEXTRB     $4, X0, 52(R8)
-	VPEXTRB     $6, X0, 54(R8)
-	VPEXTRB     $8, X0, 56(R8)
-	VPEXTRB     $10, X0, 58(R8)
-	VPEXTRB     $12, X0, 60(R8)
-	VPEXTRB     $14, X0, 62(R8)
-	VPSHUFB     Y4, Y2, Y0
-	VPSHUFB     Y4, Y3, Y1
-	VPEXTRB     $0, X0, -64(R8)(DI*4)
-	VPEXTRB     $2, X0, -62(R8)(DI*4)
-	VPEXTRB     $4, X0, -60(R8)(DI*4)
-	VPEXTRB     $6, X0, -58(R8)(DI*4)
-	VPEXTRB     $8, X0, -56(R8)(DI*4)
-	VPEXTRB     $10, X0, -54(R8)(DI*4)
-	VPEXTRB     $12, X0, -52(R8)(DI*4)
-	VPEXTRB     $14, X0, -50(R8)(DI*4)
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRB     $0, X0, -48(R8)(DI*4)
-	VPEXTRB     $2, X0, -46(R8)(DI*4)
-	VPEXTRB     $4, X0, -44(R8)(DI*4)
-	VPEXTRB     $6, X0, -42(R8)(DI*4)
-	VPEXTRB     $8, X0, -40(R8)(DI*4)
-	VPEXTRB     $10, X0, -38(R8)(DI*4)
-	VPEXTRB     $12, X0, -36(R8)(DI*4)
-	VPEXTRB     $14, X0, -34(R8)(DI*4)
-	VPEXTRB     $0, X1, -32(R8)(DI*4)
-	VPEXTRB     $2, X1, -30(R8)(DI*4)
-	VPEXTRB     $4, X1, -28(R8)(DI*4)
-	VPEXTRB     $6, X1, -26(R8)(DI*4)
-	VPEXTRB     $8, X1, -24(R8)(DI*4)
-	VPEXTRB     $10, X1, -22(R8)(DI*4)
-	VPEXTRB     $12, X1, -20(R8)(DI*4)
-	VPEXTRB     $14, X1, -18(R8)(DI*4)
-	VEXTRACTI128 $1, Y1, X0
-	VPEXTRB     $0, X0, -16(R8)(DI*4)
-	VPEXTRB     $2, X0, -14(R8)(DI*4)
-	VPEXTRB     $4, X0, -12(R8)(DI*4)
-	VPEXTRB     $6, X0, -10(R8)(DI*4)
-	VPEXTRB     $8, X0, -8(R8)(DI*4)
-	VPEXTRB     $10, X0, -6(R8)(DI*4)
-	VPEXTRB     $12, X0, -4(R8)(DI*4)
-	VPEXTRB     $14, X0, -2(R8)(DI*4)
-	JMP         block10
+#line 19 "memory.go"
+	CMPQ R8, $16; JCS block7
+#line 19 "memory.go"
+	MOVQ pix_ptr+0(FP), DI; VMOVUPS (DI), Y0; VMOVUPS 32(DI), Y1; VMOVUPS -64(DI)(R8*4), Y2; VMOVUPS -32(DI)(R8*4), Y3
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VBROADCASTF128 data8<>(SB), Y4; VPSHUFB Y4, Y0, Y0; VPSHUFB Y4, Y1, Y1
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB $0, X0, (DI); VPEXTRB $2, X0, 2(DI); VPEXTRB $4, X0, 4(DI); VPEXTRB $6, X0, 6(DI); VPEXTRB $8, X0, 8(DI); VPEXTRB $10, X0, 10(DI)
+#line 19 "memory.go"
+	VPEXTRB $12, X0, 12(DI); VPEXTRB $14, X0, 14(DI); VEXTRACTI128 $1, Y0, X0; VPEXTRB $0, X0, 16(DI); VPEXTRB $2, X0, 18(DI); VPEXTRB $4, X0, 20(DI)
+#line 19 "memory.go"
+	VPEXTRB $6, X0, 22(DI); VPEXTRB $8, X0, 24(DI); VPEXTRB $10, X0, 26(DI); VPEXTRB $12, X0, 28(DI); VPEXTRB $14, X0, 30(DI); VPEXTRB $0, X1, 32(DI)
+#line 19 "memory.go"
+	VPEXTRB $2, X1, 34(DI); VPEXTRB $4, X1, 36(DI); VPEXTRB $6, X1, 38(DI); VPEXTRB $8, X1, 40(DI); VPEXTRB $10, X1, 42(DI); VPEXTRB $12, X1, 44(DI)
+#line 19 "memory.go"
+	VPEXTRB $14, X1, 46(DI); VEXTRACTI128 $1, Y1, X0; VPEXTRB $0, X0, 48(DI); VPEXTRB $2, X0, 50(DI); VPEXTRB $4, X0, 52(DI); VPEXTRB $6, X0, 54(DI)
+#line 19 "memory.go"
+	VPEXTRB $8, X0, 56(DI); VPEXTRB $10, X0, 58(DI); VPEXTRB $12, X0, 60(DI); VPEXTRB $14, X0, 62(DI); VPSHUFB Y4, Y2, Y0; VPSHUFB Y4, Y3, Y1
+#line 19 "memory.go"
+	VPEXTRB $0, X0, -64(DI)(R8*4); VPEXTRB $2, X0, -62(DI)(R8*4); VPEXTRB $4, X0, -60(DI)(R8*4); VPEXTRB $6, X0, -58(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X0, -56(DI)(R8*4); VPEXTRB $10, X0, -54(DI)(R8*4); VPEXTRB $12, X0, -52(DI)(R8*4); VPEXTRB $14, X0, -50(DI)(R8*4); VEXTRACTI128 $1, Y0, X0
+#line 19 "memory.go"
+	VPEXTRB $0, X0, -48(DI)(R8*4); VPEXTRB $2, X0, -46(DI)(R8*4); VPEXTRB $4, X0, -44(DI)(R8*4); VPEXTRB $6, X0, -42(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X0, -40(DI)(R8*4); VPEXTRB $10, X0, -38(DI)(R8*4); VPEXTRB $12, X0, -36(DI)(R8*4); VPEXTRB $14, X0, -34(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $0, X1, -32(DI)(R8*4); VPEXTRB $2, X1, -30(DI)(R8*4); VPEXTRB $4, X1, -28(DI)(R8*4); VPEXTRB $6, X1, -26(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X1, -24(DI)(R8*4); VPEXTRB $10, X1, -22(DI)(R8*4); VPEXTRB $12, X1, -20(DI)(R8*4); VPEXTRB $14, X1, -18(DI)(R8*4); VEXTRACTI128 $1, Y1, X0
+#line 19 "memory.go"
+	VPEXTRB $0, X0, -16(DI)(R8*4); VPEXTRB $2, X0, -14(DI)(R8*4); VPEXTRB $4, X0, -12(DI)(R8*4); VPEXTRB $6, X0, -10(DI)(R8*4); VPEXTRB $8, X0, -8(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X0, -6(DI)(R8*4); VPEXTRB $12, X0, -4(DI)(R8*4); VPEXTRB $14, X0, -2(DI)(R8*4); JMP block10
 
 block7:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        DI, $8
-	JCS         block8
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        pix_ptr+0(FP), R8
-	VMOVUPS     (R8), Y0
-	VMOVUPS     -32(R8)(DI*4), Y1
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VBROADCASTF128 data8<>(SB), Y4
-	VPSHUFB     Y4, Y0, Y0
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X0, (R8)
-	VPEXTRB     $2, X0, 2(R8)
-	VPEXTRB     $4, X0, 4(R8)
-	VPEXTRB     $6, X0, 6(R8)
-	VPEXTRB     $8, X0, 8(R8)
-	VPEXTRB     $10, X0, 10(R8)
-	VPEXTRB     $12, X0, 12(R8)
-	VPEXTRB     $14, X0, 14(R8)
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRB     $0, X0, 16(R8)
-	VPEXTRB     $2, X0, 18(R8)
-	VPEXTRB     $4, X0, 20(R8)
-	VPEXTRB     $6, X0, 22(R8)
-	VPEXTRB     $8, X0, 24(R8)
-	VPEXTRB     $10, X0, 26(R8)
-	VPEXTRB     $12, X0, 28(R8)
-	VPEXTRB     $14, X0, 30(R8)
-	VPSHUFB     Y4, Y1, Y0
-	VPEXTRB     $0, X0, -32(R8)(DI*4)
-	VPEXTRB     $2, X0, -30(R8)(DI*4)
-	VPEXTRB     $4, X0, -28(R8)(DI*4)
-	VPEXTRB     $6, X0, -26(R8)(DI*4)
-	VPEXTRB     $8, X0, -24(R8)(DI*4)
-	VPEXTRB     $10, X0, -22(R8)(DI*4)
-	VPEXTRB     $12, X0, -20(R8)(DI*4)
-	VPEXTRB     $14, X0, -18(R8)(DI*4)
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRB     $0, X0, -16(R8)(DI*4)
-	VPEXTRB     $2, X0, -14(R8)(DI*4)
-	VPEXTRB     $4, X0, -12(R8)(DI*4)
-	VPEXTRB     $6, X0, -10(R8)(DI*4)
-	VPEXTRB     $8, X0, -8(R8)(DI*4)
-	VPEXTRB     $10, X0, -6(R8)(DI*4)
-	VPEXTRB     $12, X0, -4(R8)(DI*4)
-	VPEXTRB     $14, X0, -2(R8)(DI*4)
-	JMP         block10
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	CMPQ R8, $8; JCS block8
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVQ pix_ptr+0(FP), DI; VMOVUPS (DI), Y0; VMOVUPS -32(DI)(R8*4), Y1
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VBROADCASTF128 data8<>(SB), Y4; VPSHUFB Y4, Y0, Y0
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB $0, X0, (DI); VPEXTRB $2, X0, 2(DI); VPEXTRB $4, X0, 4(DI); VPEXTRB $6, X0, 6(DI); VPEXTRB $8, X0, 8(DI); VPEXTRB $10, X0, 10(DI)
+#line 19 "memory.go"
+	VPEXTRB $12, X0, 12(DI); VPEXTRB $14, X0, 14(DI); VEXTRACTI128 $1, Y0, X0; VPEXTRB $0, X0, 16(DI); VPEXTRB $2, X0, 18(DI); VPEXTRB $4, X0, 20(DI)
+#line 19 "memory.go"
+	VPEXTRB $6, X0, 22(DI); VPEXTRB $8, X0, 24(DI); VPEXTRB $10, X0, 26(DI); VPEXTRB $12, X0, 28(DI); VPEXTRB $14, X0, 30(DI); VPSHUFB Y4, Y1, Y0
+#line 19 "memory.go"
+	VPEXTRB $0, X0, -32(DI)(R8*4); VPEXTRB $2, X0, -30(DI)(R8*4); VPEXTRB $4, X0, -28(DI)(R8*4); VPEXTRB $6, X0, -26(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $8, X0, -24(DI)(R8*4); VPEXTRB $10, X0, -22(DI)(R8*4); VPEXTRB $12, X0, -20(DI)(R8*4); VPEXTRB $14, X0, -18(DI)(R8*4); VEXTRACTI128 $1, Y0, X0
+#line 19 "memory.go"
+	VPEXTRB $0, X0, -16(DI)(R8*4); VPEXTRB $2, X0, -14(DI)(R8*4); VPEXTRB $4, X0, -12(DI)(R8*4); VPEXTRB $6, X0, -10(DI)(R8*4); VPEXTRB $8, X0, -8(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $10, X0, -6(DI)(R8*4); VPEXTRB $12, X0, -4(DI)(R8*4); VPEXTRB $14, X0, -2(DI)(R8*4); JMP block10
 
 block8:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        DI, $4
-	JCS         block9
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        pix_ptr+0(FP), R8
-	VMOVUPS     (R8), X0
-	VMOVUPS     -16(R8)(DI*4), X1
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VMOVUPS     data8<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X0, (R8)
-	VPEXTRB     $2, X0, 2(R8)
-	VPEXTRB     $4, X0, 4(R8)
-	VPEXTRB     $6, X0, 6(R8)
-	VPEXTRB     $8, X0, 8(R8)
-	VPEXTRB     $10, X0, 10(R8)
-	VPEXTRB     $12, X0, 12(R8)
-	VPEXTRB     $14, X0, 14(R8)
-	VPSHUFB     X2, X1, X0
-	VPEXTRB     $0, X0, -16(R8)(DI*4)
-	VPEXTRB     $2, X0, -14(R8)(DI*4)
-	VPEXTRB     $4, X0, -12(R8)(DI*4)
-	VPEXTRB     $6, X0, -10(R8)(DI*4)
-	VPEXTRB     $8, X0, -8(R8)(DI*4)
-	VPEXTRB     $10, X0, -6(R8)(DI*4)
-	VPEXTRB     $12, X0, -4(R8)(DI*4)
-	VPEXTRB     $14, X0, -2(R8)(DI*4)
-	JMP         block10
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	CMPQ R8, $4; JCS block9
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVQ pix_ptr+0(FP), DI; VMOVUPS (DI), X0; VMOVUPS -16(DI)(R8*4), X1
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VMOVUPS data8<>(SB), X2; VPSHUFB X2, X0, X0
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB $0, X0, (DI); VPEXTRB $2, X0, 2(DI); VPEXTRB $4, X0, 4(DI); VPEXTRB $6, X0, 6(DI); VPEXTRB $8, X0, 8(DI); VPEXTRB $10, X0, 10(DI)
+#line 19 "memory.go"
+	VPEXTRB $12, X0, 12(DI); VPEXTRB $14, X0, 14(DI); VPSHUFB X2, X1, X0; VPEXTRB $0, X0, -16(DI)(R8*4); VPEXTRB $2, X0, -14(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $4, X0, -12(DI)(R8*4); VPEXTRB $6, X0, -10(DI)(R8*4); VPEXTRB $8, X0, -8(DI)(R8*4); VPEXTRB $10, X0, -6(DI)(R8*4); VPEXTRB $12, X0, -4(DI)(R8*4)
+#line 19 "memory.go"
+	VPEXTRB $14, X0, -2(DI)(R8*4); JMP block10
 
 block9:
-	XORL        DI, DI
+#line 19 "memory.go"
+	XORL R8, R8
 
 block10:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -1(DI), SI
-	SHLQ        $2, SI
-	ADDQ        $7, SI
-	CMPQ        SI, BX
-	JGE         done14
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SHLQ        $2, DI
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	LEAQ -1(R8), SI; SHLQ $2, SI; ADDQ $7, SI; CMPQ SI, BX; JGE done14; SHLQ $2, R8
 
 block11:
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        (TLS), R11
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), DI
 
 loop12:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        SP, 16(R11)
-	JLS         yield17
+#line 18 "memory.go"
+	MOVQ R8, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-block13:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	LEAQ        2(DI), SI
-	CMPQ        SI, BX
-	JCC         done19
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     2(R8)(DI*1), SI
-	CMPQ        DI, BX
-	JCC         done18
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     (R8)(DI*1), R9
-	MOVB        SI, (R8)(DI*1)
-	MOVB        R9, 2(R8)(DI*1)
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        7(DI), SI
-	ADDQ        $4, DI
-	CMPQ        SI, BX
-	JLT         loop12
+loop13:
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	LEAQ 2(R8), R9; CMPQ R9, BX; JCC done19; MOVBLZX 2(DI)(R8*1), R9; CMPQ R8, BX; JCC done18; MOVBLZX (DI)(R8*1), R10; MOVB R9, (DI)(R8*1)
+#line 19 "memory.go"
+	MOVB R10, 2(DI)(R8*1)
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	LEAQ 7(R8), R9; ADDQ $4, R8; CMPQ R9, SI; JLT loop13; CMPQ R9, BX; JLT rare17
 
 done14:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
+#line 18 "memory.go"
+	XORL BX, BX
+#line 18 "memory.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
 block15:
-	XORL        DI, DI
-	JMP         block11
+#line 18 "memory.go"
+	XORL R8, R8; JMP block11
 
 rare16:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $168
-	MOVQ        R10, 152(SP)
-	MOVQ        R9, 160(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        SI, 144(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        (TLS), R11
-	VBROADCASTF128 data8<>(SB), Y4
-	MOVQ        152(SP), R10
-	MOVQ        160(SP), R9
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        144(SP), SI
-	MOVQ        136(SP), DI
-	ADJSP       $-168
-	POPQ        BP
-	JMP         loop1
+#line 18 "memory.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ R10, 152(SP); MOVQ R9, 160(SP); VMOVUPS Y3, 96(SP)
+#line 18 "memory.go"
+	VMOVUPS Y2, 64(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ SI, 144(SP); MOVQ R8, 136(SP); VZEROUPPER; CALL yield<>(SB)
+#line 18 "memory.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R11
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), DI; VBROADCASTF128 data8<>(SB), Y4; MOVQ 152(SP), R10; MOVQ 160(SP), R9; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1
+#line 18 "memory.go"
+	VMOVUPS 0(SP), Y0; MOVQ 144(SP), SI; MOVQ 136(SP), R8; ADJSP $-168; POPQ BP; JMP loop1
 
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $168
-	MOVQ        DI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), DI
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        (TLS), R11
-	ADJSP       $-168
-	POPQ        BP
-	JMP         block13
+rare17:
+#line 18 "memory.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop12; PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 18 "memory.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 128(SP), R8
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), DI; ADJSP $-168; POPQ BP; JMP loop12
 
 done18:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 18 "memory.go"
+	MOVL $1, SI
+#line 18 "memory.go"
+	MOVQ SI, r0+16(FP)
+#line 18 "memory.go"
+	MOVQ R8, r1+24(FP)
+#line 18 "memory.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+#line 18 "memory.go"
+	MOVL $1, SI
+#line 18 "memory.go"
+	MOVQ SI, r0+16(FP)
+#line 18 "memory.go"
+	MOVQ R9, r1+24(FP)
+#line 18 "memory.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesSwapRedBlueAVX512(pix_ptr unsafe.Pointer, pix_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSwapRedBlueAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        pix_len+8(FP), $3
-	JLE         done11
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	XORL        R8, R8
-	CMPQ        pix_len+8(FP), $2
-	JLS         block8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        pix_len+8(FP), BX
-	TESTQ       BX, BX
-	JLS         block8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        pix_ptr+0(FP), SI
-	MOVQ        pix_ptr+0(FP), DI
-	SUBQ        DI, SI
-	TESTQ       SI, SI
-	JLT         block8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $4
-	JLT         block8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -3(BX), SI
-	ADDQ        $-1, SI
-	SHRQ        $2, SI
-	ADDQ        $1, SI
-	LEAQ        -3(BX), R8
-	SHRQ        $2, R8
-	ADDQ        $1, R8
-	SHRQ        $2, DI
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
-	CMPQ        R8, DI
-	CMOVQCS     R8, DI
-	XORL        R8, R8
-	TESTQ       DI, DI
-	JLS         block7
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        DI, $0x100
-	JCS         block3
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -256(DI), SI
-	MOVQ        pix_ptr+0(FP), R9
-	KMOVQ       data9<>(SB), K1
-	VBROADCASTF32X4 data8<>(SB), Z0
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	CMPQ pix_len+8(FP), $3
+#line 18 "memory.go"
+	JLE done12
+#line 18 "memory.go"
+	MOVQ pix_len+8(FP), BX; LEAQ -3(BX), SI; ADDQ $-1, SI; SHRQ $2, SI; ADDQ $1, SI; XORL DI, DI; CMPQ SI, $9; JCS block9; CMPQ BX, $2; JLS block9
+#line 18 "memory.go"
+	TESTQ BX, BX; JLS block9
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), DI
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), R8; SUBQ R8, DI; TESTQ DI, DI; JLT block13; MOVQ BX, R8; SUBQ DI, R8; XORL DI, DI; CMPQ R8, $4; JLT block9; LEAQ -3(BX), DI
+#line 18 "memory.go"
+	SHRQ $2, DI; ADDQ $1, DI; SHRQ $2, R8; CMPQ SI, DI; CMOVQCS SI, DI; CMPQ DI, R8; CMOVQCS DI, R8; XORL DI, DI; TESTQ R8, R8; JLS block8; CMPQ R8, $0x100
+#line 18 "memory.go"
+	JCS block3; LEAQ -256(R8), SI
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), R9; KMOVQ data9<>(SB), K1; VBROADCASTF32X4 data8<>(SB), Z0
 
 loop1:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
+#line 18 "memory.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQCS SI, R10; PCALIGN $64
 
 loop2:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R9)(R8*4), Z1
-	VMOVUPS     64(R9)(R8*4), Z2
-	VMOVUPS     128(R9)(R8*4), Z3
-	VMOVUPS     192(R9)(R8*4), Z4
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Z0, Z1, Z1
-	VPSHUFB     Z0, Z2, Z2
-	VPSHUFB     Z0, Z3, Z3
-	VPSHUFB     Z0, Z4, Z4
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVDQU8    Z1, K1, (R9)(R8*4)
-	VMOVDQU8    Z2, K1, 64(R9)(R8*4)
-	VMOVDQU8    Z3, K1, 128(R9)(R8*4)
-	VMOVDQU8    Z4, K1, 192(R9)(R8*4)
-	VMOVUPS     256(R9)(R8*4), Z1
-	VMOVUPS     320(R9)(R8*4), Z2
-	VMOVUPS     384(R9)(R8*4), Z3
-	VMOVUPS     448(R9)(R8*4), Z4
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Z0, Z1, Z1
-	VPSHUFB     Z0, Z2, Z2
-	VPSHUFB     Z0, Z3, Z3
-	VPSHUFB     Z0, Z4, Z4
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVDQU8    Z1, K1, 256(R9)(R8*4)
-	VMOVDQU8    Z2, K1, 320(R9)(R8*4)
-	VMOVDQU8    Z3, K1, 384(R9)(R8*4)
-	VMOVDQU8    Z4, K1, 448(R9)(R8*4)
-	VMOVUPS     512(R9)(R8*4), Z1
-	VMOVUPS     576(R9)(R8*4), Z2
-	VMOVUPS     640(R9)(R8*4), Z3
-	VMOVUPS     704(R9)(R8*4), Z4
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Z0, Z1, Z1
-	VPSHUFB     Z0, Z2, Z2
-	VPSHUFB     Z0, Z3, Z3
-	VPSHUFB     Z0, Z4, Z4
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVDQU8    Z1, K1, 512(R9)(R8*4)
-	VMOVDQU8    Z2, K1, 576(R9)(R8*4)
-	VMOVDQU8    Z3, K1, 640(R9)(R8*4)
-	VMOVDQU8    Z4, K1, 704(R9)(R8*4)
-	VMOVUPS     768(R9)(R8*4), Z1
-	VMOVUPS     832(R9)(R8*4), Z2
-	VMOVUPS     896(R9)(R8*4), Z3
-	VMOVUPS     960(R9)(R8*4), Z4
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Z0, Z1, Z1
-	VPSHUFB     Z0, Z2, Z2
-	VPSHUFB     Z0, Z3, Z3
-	VPSHUFB     Z0, Z4, Z4
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVDQU8    Z1, K1, 768(R9)(R8*4)
-	VMOVDQU8    Z2, K1, 832(R9)(R8*4)
-	VMOVDQU8    Z3, K1, 896(R9)(R8*4)
-	VMOVDQU8    Z4, K1, 960(R9)(R8*4)
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $256, R8
-	CMPQ        R8, R10
-	JLS         loop2
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R8, SI
-	JLS         rare12
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VMOVUPS (R9)(DI*4), Z1; VMOVUPS 64(R9)(DI*4), Z2; VMOVUPS 128(R9)(DI*4), Z3; VMOVUPS 192(R9)(DI*4), Z4
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Z0, Z1, Z1; VPSHUFB Z0, Z2, Z2; VPSHUFB Z0, Z3, Z3; VPSHUFB Z0, Z4, Z4
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VMOVDQU8 Z1, K1, (R9)(DI*4); VMOVDQU8 Z2, K1, 64(R9)(DI*4); VMOVDQU8 Z3, K1, 128(R9)(DI*4); VMOVDQU8 Z4, K1, 192(R9)(DI*4); VMOVUPS 256(R9)(DI*4), Z1
+#line 19 "memory.go"
+	VMOVUPS 320(R9)(DI*4), Z2; VMOVUPS 384(R9)(DI*4), Z3; VMOVUPS 448(R9)(DI*4), Z4
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Z0, Z1, Z1; VPSHUFB Z0, Z2, Z2; VPSHUFB Z0, Z3, Z3; VPSHUFB Z0, Z4, Z4
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VMOVDQU8 Z1, K1, 256(R9)(DI*4); VMOVDQU8 Z2, K1, 320(R9)(DI*4); VMOVDQU8 Z3, K1, 384(R9)(DI*4); VMOVDQU8 Z4, K1, 448(R9)(DI*4)
+#line 19 "memory.go"
+	VMOVUPS 512(R9)(DI*4), Z1; VMOVUPS 576(R9)(DI*4), Z2; VMOVUPS 640(R9)(DI*4), Z3; VMOVUPS 704(R9)(DI*4), Z4
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Z0, Z1, Z1; VPSHUFB Z0, Z2, Z2; VPSHUFB Z0, Z3, Z3; VPSHUFB Z0, Z4, Z4
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VMOVDQU8 Z1, K1, 512(R9)(DI*4); VMOVDQU8 Z2, K1, 576(R9)(DI*4); VMOVDQU8 Z3, K1, 640(R9)(DI*4); VMOVDQU8 Z4, K1, 704(R9)(DI*4)
+#line 19 "memory.go"
+	VMOVUPS 768(R9)(DI*4), Z1; VMOVUPS 832(R9)(DI*4), Z2; VMOVUPS 896(R9)(DI*4), Z3; VMOVUPS 960(R9)(DI*4), Z4
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Z0, Z1, Z1; VPSHUFB Z0, Z2, Z2; VPSHUFB Z0, Z3, Z3; VPSHUFB Z0, Z4, Z4
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VMOVDQU8 Z1, K1, 768(R9)(DI*4); VMOVDQU8 Z2, K1, 832(R9)(DI*4); VMOVDQU8 Z3, K1, 896(R9)(DI*4); VMOVDQU8 Z4, K1, 960(R9)(DI*4)
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	ADDQ $256, DI; CMPQ DI, R10; JLS loop2; CMPQ DI, SI; JLS rare14
 
 block3:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        DI, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $64
-	JCS         block5
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -64(DI), SI
-	MOVQ        pix_ptr+0(FP), R9
-	KMOVQ       data9<>(SB), K1
-	VBROADCASTF32X4 data8<>(SB), Z0
+#line 18 "memory.go"
+	MOVQ R8, SI; SUBQ DI, SI; CMPQ SI, $64; JCS block5; LEAQ -64(R8), SI
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), R9; KMOVQ data9<>(SB), K1; VBROADCASTF32X4 data8<>(SB), Z0
 
 loop4:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R9)(R8*4), Z1
-	VMOVUPS     64(R9)(R8*4), Z2
-	VMOVUPS     128(R9)(R8*4), Z3
-	VMOVUPS     192(R9)(R8*4), Z4
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Z0, Z1, Z1
-	VPSHUFB     Z0, Z2, Z2
-	VPSHUFB     Z0, Z3, Z3
-	VPSHUFB     Z0, Z4, Z4
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVDQU8    Z1, K1, (R9)(R8*4)
-	VMOVDQU8    Z2, K1, 64(R9)(R8*4)
-	VMOVDQU8    Z3, K1, 128(R9)(R8*4)
-	VMOVDQU8    Z4, K1, 192(R9)(R8*4)
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $64, R8
-	CMPQ        R8, SI
-	JLS         loop4
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VMOVUPS (R9)(DI*4), Z1; VMOVUPS 64(R9)(DI*4), Z2; VMOVUPS 128(R9)(DI*4), Z3; VMOVUPS 192(R9)(DI*4), Z4
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	VPSHUFB Z0, Z1, Z1; VPSHUFB Z0, Z2, Z2; VPSHUFB Z0, Z3, Z3; VPSHUFB Z0, Z4, Z4
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	VMOVDQU8 Z1, K1, (R9)(DI*4); VMOVDQU8 Z2, K1, 64(R9)(DI*4); VMOVDQU8 Z3, K1, 128(R9)(DI*4); VMOVDQU8 Z4, K1, 192(R9)(DI*4)
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	ADDQ $64, DI; CMPQ DI, SI; JLS loop4
 
 block5:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R8, DI
-	JCC         block7
-	MOVQ        pix_ptr+0(FP), R9
-	VXORPS      X4, X4, X4
-	KMOVQ       data10<>(SB), K1
-	VMOVUPS     data11<>(SB), Z2
-	VXORPS      X0, X0, X0
-	VBROADCASTSS data12<>(SB), X3
-	VMOVUPS     data13<>(SB), Z1
-	MOVQ        $-1, SI
-	MOVL        $16, R10
+#line 18 "memory.go"
+	CMPQ DI, R8; JCC block8
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), R9; VXORPS X4, X4, X4; KMOVQ data10<>(SB), K1; VMOVUPS data11<>(SB), Z2; VXORPS X0, X0, X0; VBROADCASTSS data12<>(SB), X3
+#line 18 "memory.go"
+	VMOVUPS data13<>(SB), Z1; MOVQ $-1, SI; MOVL $16, R10
 
 loop6:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        DI, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $16
-	CMOVQCC     R10, R11
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        R11, R12
-	SHLQ        $2, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K2
-	VMOVDQU8.Z  (R9)(R8*4), K2, Z5
-	VMOVDQU8.Z  (R9)(R8*4), K2, Z6
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SHLXQ       R11, SI, R12
-	NOTQ        R12
-	VPERMT2B    Z6, Z1, Z5
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	KMOVW       R12, K2
-	VMOVDQU8.Z  X3, K2, X6
-	VPUNPCKLBW  X6, X6, X7
-	VPUNPCKHBW  X6, X6, X6
-	VPUNPCKLBW  X0, X7, X8
-	VPUNPCKHBW  X0, X7, X7
-	VPUNPCKLBW  X0, X6, X9
-	VPUNPCKHBW  X0, X6, X6
-	VINSERTI32X4 $1, X7, Y8, Y7
-	VPERMT2D    Z6, Z2, Z9
-	VPBLENDMD   Z9, Z7, K1, Z6
-	VPCMPB      $1, Z4, Z6, K2
-	VMOVDQU8    Z5, K2, (R9)(R8*4)
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        R11, R8
-	CMPQ        R8, DI
-	JCS         loop6
+#line 18 "memory.go"
+	MOVQ R8, R11; SUBQ DI, R11; CMPQ R11, $16; CMOVQCC R10, R11; LEAQ 64(R9)(DI*4), R12; ANDL $0xfc0, R12; TESTL R12, R12; JEQ rare15
 
 block7:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -1(R8), SI
-	SHLQ        $2, SI
-	ADDQ        $7, SI
-	CMPQ        SI, BX
-	JGE         done11
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SHLQ        $2, R8
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVQ R11, R12; SHLQ $2, R12; BZHIQ R12, SI, R12; KMOVQ R12, K2; VMOVDQU8.Z (R9)(DI*4), K2, Z5; VMOVDQU8.Z (R9)(DI*4), K2, Z6
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	SHLXQ R11, SI, R12; NOTQ R12; VPERMT2B Z6, Z1, Z5
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	KMOVW R12, K2; VMOVDQU8.Z X3, K2, X6; VPUNPCKLBW X6, X6, X7; VPUNPCKHBW X6, X6, X6; VPUNPCKLBW X0, X7, X8; VPUNPCKHBW X0, X7, X7; VPUNPCKLBW X0, X6, X9
+#line 19 "memory.go"
+	VPUNPCKHBW X0, X6, X6; VINSERTI32X4 $1, X7, Y8, Y7; VPERMT2D Z6, Z2, Z9; VPBLENDMD Z9, Z7, K1, Z6; VPCMPB $1, Z4, Z6, K2; VMOVDQU8 Z5, K2, (R9)(DI*4)
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	ADDQ R11, DI; CMPQ DI, R8; JCS loop6
 
 block8:
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+#line 18 "memory.go"
+	LEAQ -1(DI), SI; SHLQ $2, SI; ADDQ $7, SI; CMPQ SI, BX; JGE done12; SHLQ $2, DI
 
-loop9:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        SP, 16(R10)
-	JLS         yield13
+block9:
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), R9
 
-block10:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	LEAQ        2(R8), SI
-	CMPQ        SI, BX
-	JCC         done15
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     2(R9)(R8*1), SI
-	CMPQ        R8, BX
-	JCC         done14
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     (R9)(R8*1), DI
-	MOVB        SI, (R9)(R8*1)
-	MOVB        DI, 2(R9)(R8*1)
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        7(R8), SI
-	ADDQ        $4, R8
-	CMPQ        SI, BX
-	JLT         loop9
+loop10:
+#line 18 "memory.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
+loop11:
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	LEAQ 2(DI), R8; CMPQ R8, BX; JCC done18; MOVBLZX 2(R9)(DI*1), R8; CMPQ DI, BX; JCC done17; MOVBLZX (R9)(DI*1), R10; MOVB R8, (R9)(DI*1)
+#line 19 "memory.go"
+	MOVB R10, 2(R9)(DI*1)
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	LEAQ 7(DI), R8; ADDQ $4, DI; CMPQ R8, SI; JLT loop11; CMPQ R8, BX; JLT rare16
 
-rare12:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R8, 16(SP)
-	MOVQ        SI, 24(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	KMOVQ       data9<>(SB), K1
-	VBROADCASTF32X4 data8<>(SB), Z0
-	MOVQ        16(SP), R8
-	MOVQ        24(SP), SI
-	MOVQ        8(SP), DI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop1
+done12:
+#line 18 "memory.go"
+	XORL BX, BX
+#line 18 "memory.go"
+	MOVQ BX, r0+16(FP); VZEROUPPER; RET
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block10
+block13:
+#line 18 "memory.go"
+	XORL DI, DI; JMP block9
 
-done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        R8, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 18 "memory.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 16(SP); MOVQ SI, 24(SP); MOVQ R8, 8(SP); VZEROUPPER
+#line 18 "memory.go"
+	CALL yield<>(SB)
+#line 18 "memory.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R10
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), R9; KMOVQ data9<>(SB), K1; VBROADCASTF32X4 data8<>(SB), Z0; MOVQ 16(SP), DI; MOVQ 24(SP), SI; MOVQ 8(SP), R8; ADJSP $-32; POPQ BP
+#line 18 "memory.go"
+	JMP loop1
 
-done15:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 18 "memory.go"
+	LEAQ -1(R9)(DI*4), R12; LEAQ (R12)(R11*4), R12; LEAQ 63(R9)(DI*4), R13; XORQ R13, R12; TESTQ $-4096, R12; JEQ block7; JMP block8
+
+rare16:
+#line 18 "memory.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 18 "memory.go"
+	MOVQ pix_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 0(SP), DI
+#line 18 "memory.go"
+	MOVQ pix_ptr+0(FP), R9; ADJSP $-32; POPQ BP; JMP loop10
+
+done17:
+#line 18 "memory.go"
+	MOVL $1, SI
+#line 18 "memory.go"
+	MOVQ SI, r0+16(FP)
+#line 18 "memory.go"
+	MOVQ DI, r1+24(FP)
+#line 18 "memory.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
+
+done18:
+#line 18 "memory.go"
+	MOVL $1, SI
+#line 18 "memory.go"
+	MOVQ SI, r0+16(FP)
+#line 18 "memory.go"
+	MOVQ R8, r1+24(FP)
+#line 18 "memory.go"
+	MOVQ BX, r2+32(FP); VZEROUPPER; RET
 
 // func lanesLumaAVX2(dst_ptr unsafe.Pointer, dst_len int64, rgb_ptr unsafe.Pointer, rgb_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLumaAVX2(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// memory.go:25: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// memory.go:25: for i := range dst {
-	MOVQ        rgb_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block12
-	// memory.go:25: for i := range dst {
-	CMPQ        SI, $2
-	JLS         block12
-	// memory.go:25: for i := range dst {
-	LEAQ        -3(SI), DI
-	MOVQ        $-6148914691236517205, DX
-	MULXQ       DI, DI, DI
-	SHRQ        $1, DI
-	ADDQ        $1, DI
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        rgb_ptr+16(FP), R11
-	LEAQ        (R9)(R9*2), R9
-	LEAQ        3(R11)(R9*1), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        3(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R10, R12
-	TESTB       R12, R12
-	JEQ         block16
-	// memory.go:25: for i := range dst {
-	CMPQ        DI, $32
-	JCS         block7
-	// memory.go:25: for i := range dst {
-	LEAQ        -32(DI), R8
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (DI)(DI*2), R9
-	MOVQ        rgb_ptr+16(FP), R10
-	VMOVUPS     -96(R10)(R9*1), X0
-	VINSERTI128 $1, -48(R10)(R9*1), Y0, Y0
-	VMOVUPS     -80(R10)(R9*1), X1
-	VINSERTI128 $1, -32(R10)(R9*1), Y1, Y1
-	VMOVUPS     -64(R10)(R9*1), X2
-	VINSERTI128 $1, -16(R10)(R9*1), Y2, Y2
-	VBROADCASTF128 data14<>(SB), Y3
-	VPBLENDVB   Y3, Y1, Y0, Y4
-	VBROADCASTF128 data15<>(SB), Y5
-	VPBLENDVB   Y5, Y2, Y4, Y4
-	VPSHUFB     data16<>(SB), Y4, Y4
-	VEXTRACTI128 $1, Y4, X6
-	VPMOVZXBW   X4, Y4
-	VPMOVZXBW   X6, Y6
-	VBROADCASTSS data17<>(SB), Y7
-	VPMULLW     Y7, Y4, Y4
-	VPMULLW     Y7, Y6, Y6
-	VPBLENDVB   Y5, Y0, Y1, Y8
-	VPBLENDVB   Y3, Y2, Y8, Y8
-	VPSHUFB     data18<>(SB), Y8, Y8
-	VEXTRACTI128 $1, Y8, X9
-	VPMOVZXBW   X8, Y8
-	VPMOVZXBW   X9, Y9
-	VBROADCASTSS data19<>(SB), Y10
-	VPMULLW     Y10, Y8, Y8
-	VPMULLW     Y10, Y9, Y9
-	VPADDW      Y8, Y4, Y4
-	VPADDW      Y9, Y6, Y6
-	VPBLENDVB   Y3, Y0, Y1, Y0
-	VBROADCASTF128 data20<>(SB), Y1
-	VPBLENDVB   Y1, Y0, Y2, Y0
-	VPSHUFB     data21<>(SB), Y0, Y0
-	VEXTRACTI128 $1, Y0, X2
-	VPMOVZXBW   X0, Y0
-	VPMOVZXBW   X2, Y2
-	VBROADCASTSS data22<>(SB), Y8
-	VPMULLW     Y8, Y0, Y0
-	VPMULLW     Y8, Y2, Y2
-	VPADDW      Y0, Y4, Y0
-	VPADDW      Y2, Y6, Y2
-	VPSRLW      $8, Y0, Y0
-	VPSRLW      $8, Y2, Y2
-	VPACKUSWB   Y2, Y0, Y0
-	// memory.go:25: for i := range dst {
-	XORL        R9, R9
-	CMPQ        DI, $0x41
-	JCS         block4
-	// memory.go:25: for i := range dst {
-	CMPQ        DI, $0x400
-	JCC         rare17
+#line 25 "memory.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL DI, DI; CMPQ BX, $4; JCS block12
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI; TESTQ SI, SI; JLS block12; CMPQ SI, $2; JLS block12; LEAQ -3(SI), DI; MOVQ $-6148914691236517205, DX; MULXQ DI, DI, DI
+#line 25 "memory.go"
+	SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 1(R8)(R9*1), R10
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R11; LEAQ (R9)(R9*2), R9; LEAQ 3(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10
+#line 25 "memory.go"
+	ORL R10, R12; ADDQ $1, R8; LEAQ 3(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; TESTB R12, R12; JEQ block16; CMPQ DI, $32; JCS block7
+#line 25 "memory.go"
+	LEAQ -32(DI), R8
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (DI)(DI*2), R9
+#line 26 "memory.go"
+	MOVQ rgb_ptr+16(FP), R10; VMOVUPS -96(R10)(R9*1), X0; VINSERTI128 $1, -48(R10)(R9*1), Y0, Y0; VMOVUPS -80(R10)(R9*1), X1
+#line 26 "memory.go"
+	VINSERTI128 $1, -32(R10)(R9*1), Y1, Y1; VMOVUPS -64(R10)(R9*1), X2; VINSERTI128 $1, -16(R10)(R9*1), Y2, Y2; VBROADCASTF128 data14<>(SB), Y3
+#line 26 "memory.go"
+	VPBLENDVB Y3, Y1, Y0, Y4; VBROADCASTF128 data15<>(SB), Y5; VPBLENDVB Y5, Y2, Y4, Y4; VPSHUFB data16<>(SB), Y4, Y4; VEXTRACTI128 $1, Y4, X6
+#line 26 "memory.go"
+	VPMOVZXBW X4, Y4; VPMOVZXBW X6, Y6; VBROADCASTSS data17<>(SB), Y7; VPMULLW Y7, Y4, Y4; VPMULLW Y7, Y6, Y6; VPBLENDVB Y5, Y0, Y1, Y8
+#line 26 "memory.go"
+	VPBLENDVB Y3, Y2, Y8, Y8; VPSHUFB data18<>(SB), Y8, Y8; VEXTRACTI128 $1, Y8, X9; VPMOVZXBW X8, Y8; VPMOVZXBW X9, Y9; VBROADCASTSS data19<>(SB), Y10
+#line 26 "memory.go"
+	VPMULLW Y10, Y8, Y8; VPMULLW Y10, Y9, Y9; VPADDW Y8, Y4, Y4; VPADDW Y9, Y6, Y6; VPBLENDVB Y3, Y0, Y1, Y0; VBROADCASTF128 data20<>(SB), Y1
+#line 26 "memory.go"
+	VPBLENDVB Y1, Y0, Y2, Y0; VPSHUFB data21<>(SB), Y0, Y0; VEXTRACTI128 $1, Y0, X2; VPMOVZXBW X0, Y0; VPMOVZXBW X2, Y2; VBROADCASTSS data22<>(SB), Y8
+#line 26 "memory.go"
+	VPMULLW Y8, Y0, Y0; VPMULLW Y8, Y2, Y2; VPADDW Y0, Y4, Y0; VPADDW Y2, Y6, Y2; VPSRLW $8, Y0, Y0; VPSRLW $8, Y2, Y2; VPACKUSWB Y2, Y0, Y0
+#line 25 "memory.go" // for i := range dst {
+	XORL R9, R9; CMPQ DI, $0x41; JCS block4; CMPQ DI, $0x400; JCC rare17
 
 block1:
-	// memory.go:25: for i := range dst {
-	LEAQ        -64(DI), R11
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTF128 data23<>(SB), Y4
-	VBROADCASTF128 data24<>(SB), Y0
-	VBROADCASTF128 data25<>(SB), Y11
+#line 25 "memory.go"
+	LEAQ -64(DI), R11; VMOVUPS Y0, 0(SP)
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VBROADCASTF128 data23<>(SB), Y4; VBROADCASTF128 data24<>(SB), Y0; VBROADCASTF128 data25<>(SB), Y11
 
 loop2:
-	// memory.go:25: for i := range dst {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	PCALIGN     $64
+#line 25 "memory.go"
+	MOVQ R9, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
 
 loop3:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), R14
-	VMOVUPS     (R10)(R14*1), X2
-	VINSERTI128 $1, 48(R10)(R14*1), Y2, Y2
-	VMOVUPS     16(R10)(R14*1), X6
-	VINSERTI128 $1, 64(R10)(R14*1), Y6, Y6
-	VMOVUPS     32(R10)(R14*1), X9
-	VINSERTI128 $1, 80(R10)(R14*1), Y9, Y9
-	VPBLENDVB   Y3, Y6, Y2, Y12
-	VPBLENDVB   Y5, Y9, Y12, Y12
-	VPSHUFB     Y11, Y12, Y12
-	VEXTRACTI128 $1, Y12, X13
-	VPMOVZXBW   X12, Y12
-	VPMOVZXBW   X13, Y13
-	VPMULLW     Y7, Y12, Y12
-	VPMULLW     Y7, Y13, Y13
-	VPBLENDVB   Y5, Y2, Y6, Y14
-	VPBLENDVB   Y3, Y9, Y14, Y14
-	VPSHUFB     Y0, Y14, Y14
-	VEXTRACTI128 $1, Y14, X15
-	VPMOVZXBW   X14, Y14
-	VPMOVZXBW   X15, Y15
-	VPMULLW     Y10, Y14, Y14
-	VPMULLW     Y10, Y15, Y15
-	VPADDW      Y14, Y12, Y12
-	VPADDW      Y15, Y13, Y13
-	VPBLENDVB   Y3, Y2, Y6, Y2
-	VPBLENDVB   Y1, Y2, Y9, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VEXTRACTI128 $1, Y2, X6
-	VPMOVZXBW   X2, Y2
-	VPMOVZXBW   X6, Y6
-	VPMULLW     Y8, Y2, Y2
-	VPMULLW     Y8, Y6, Y6
-	VPADDW      Y2, Y12, Y2
-	VPADDW      Y6, Y13, Y6
-	VPSRLW      $8, Y2, Y2
-	VPSRLW      $8, Y6, Y6
-	VPACKUSWB   Y6, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, (R12)(R9*1)
-	VMOVUPS     96(R10)(R14*1), X2
-	VINSERTI128 $1, 144(R10)(R14*1), Y2, Y2
-	VMOVUPS     112(R10)(R14*1), X6
-	VINSERTI128 $1, 160(R10)(R14*1), Y6, Y6
-	VMOVUPS     128(R10)(R14*1), X9
-	VINSERTI128 $1, 176(R10)(R14*1), Y9, Y9
-	VPBLENDVB   Y3, Y6, Y2, Y12
-	VPBLENDVB   Y5, Y9, Y12, Y12
-	VPSHUFB     Y11, Y12, Y12
-	VEXTRACTI128 $1, Y12, X13
-	VPMOVZXBW   X12, Y12
-	VPMOVZXBW   X13, Y13
-	VPMULLW     Y7, Y12, Y12
-	VPMULLW     Y7, Y13, Y13
-	VPBLENDVB   Y5, Y2, Y6, Y14
-	VPBLENDVB   Y3, Y9, Y14, Y14
-	VPSHUFB     Y0, Y14, Y14
-	VEXTRACTI128 $1, Y14, X15
-	VPMOVZXBW   X14, Y14
-	VPMOVZXBW   X15, Y15
-	VPMULLW     Y10, Y14, Y14
-	VPMULLW     Y10, Y15, Y15
-	VPADDW      Y14, Y12, Y12
-	VPADDW      Y15, Y13, Y13
-	VPBLENDVB   Y3, Y2, Y6, Y2
-	VPBLENDVB   Y1, Y2, Y9, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VEXTRACTI128 $1, Y2, X6
-	VPMOVZXBW   X2, Y2
-	VPMOVZXBW   X6, Y6
-	VPMULLW     Y8, Y2, Y2
-	VPMULLW     Y8, Y6, Y6
-	VPADDW      Y2, Y12, Y2
-	VPADDW      Y6, Y13, Y6
-	VPSRLW      $8, Y2, Y2
-	VPSRLW      $8, Y6, Y6
-	VPACKUSWB   Y6, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, 32(R12)(R9*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        $64, R9
-	CMPQ        R9, R13
-	JCS         loop3
-	// memory.go:25: for i := range dst {
-	CMPQ        R9, R11
-	JCS         rare24
-	VMOVUPS     0(SP), Y0
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (R9)(R9*2), R14; VMOVUPS (R10)(R14*1), X2; VINSERTI128 $1, 48(R10)(R14*1), Y2, Y2; VMOVUPS 16(R10)(R14*1), X6
+#line 26 "memory.go"
+	VINSERTI128 $1, 64(R10)(R14*1), Y6, Y6; VMOVUPS 32(R10)(R14*1), X9; VINSERTI128 $1, 80(R10)(R14*1), Y9, Y9; VPBLENDVB Y3, Y6, Y2, Y12
+#line 26 "memory.go"
+	VPBLENDVB Y5, Y9, Y12, Y12; VPSHUFB Y11, Y12, Y12; VEXTRACTI128 $1, Y12, X13; VPMOVZXBW X12, Y12; VPMOVZXBW X13, Y13; VPMULLW Y7, Y12, Y12
+#line 26 "memory.go"
+	VPMULLW Y7, Y13, Y13; VPBLENDVB Y5, Y2, Y6, Y14; VPBLENDVB Y3, Y9, Y14, Y14; VPSHUFB Y0, Y14, Y14; VEXTRACTI128 $1, Y14, X15; VPMOVZXBW X14, Y14
+#line 26 "memory.go"
+	VPMOVZXBW X15, Y15; VPMULLW Y10, Y14, Y14; VPMULLW Y10, Y15, Y15; VPADDW Y14, Y12, Y12; VPADDW Y15, Y13, Y13; VPBLENDVB Y3, Y2, Y6, Y2
+#line 26 "memory.go"
+	VPBLENDVB Y1, Y2, Y9, Y2; VPSHUFB Y4, Y2, Y2; VEXTRACTI128 $1, Y2, X6; VPMOVZXBW X2, Y2; VPMOVZXBW X6, Y6; VPMULLW Y8, Y2, Y2; VPMULLW Y8, Y6, Y6
+#line 26 "memory.go"
+	VPADDW Y2, Y12, Y2; VPADDW Y6, Y13, Y6; VPSRLW $8, Y2, Y2; VPSRLW $8, Y6, Y6; VPACKUSWB Y6, Y2, Y2; VPERMQ $0xd8, Y2, Y2; VMOVUPS Y2, (R12)(R9*1)
+#line 26 "memory.go"
+	VMOVUPS 96(R10)(R14*1), X2; VINSERTI128 $1, 144(R10)(R14*1), Y2, Y2; VMOVUPS 112(R10)(R14*1), X6; VINSERTI128 $1, 160(R10)(R14*1), Y6, Y6
+#line 26 "memory.go"
+	VMOVUPS 128(R10)(R14*1), X9; VINSERTI128 $1, 176(R10)(R14*1), Y9, Y9; VPBLENDVB Y3, Y6, Y2, Y12; VPBLENDVB Y5, Y9, Y12, Y12; VPSHUFB Y11, Y12, Y12
+#line 26 "memory.go"
+	VEXTRACTI128 $1, Y12, X13; VPMOVZXBW X12, Y12; VPMOVZXBW X13, Y13; VPMULLW Y7, Y12, Y12; VPMULLW Y7, Y13, Y13; VPBLENDVB Y5, Y2, Y6, Y14
+#line 26 "memory.go"
+	VPBLENDVB Y3, Y9, Y14, Y14; VPSHUFB Y0, Y14, Y14; VEXTRACTI128 $1, Y14, X15; VPMOVZXBW X14, Y14; VPMOVZXBW X15, Y15; VPMULLW Y10, Y14, Y14
+#line 26 "memory.go"
+	VPMULLW Y10, Y15, Y15; VPADDW Y14, Y12, Y12; VPADDW Y15, Y13, Y13; VPBLENDVB Y3, Y2, Y6, Y2; VPBLENDVB Y1, Y2, Y9, Y2; VPSHUFB Y4, Y2, Y2
+#line 26 "memory.go"
+	VEXTRACTI128 $1, Y2, X6; VPMOVZXBW X2, Y2; VPMOVZXBW X6, Y6; VPMULLW Y8, Y2, Y2; VPMULLW Y8, Y6, Y6; VPADDW Y2, Y12, Y2; VPADDW Y6, Y13, Y6
+#line 26 "memory.go"
+	VPSRLW $8, Y2, Y2; VPSRLW $8, Y6, Y6; VPACKUSWB Y6, Y2, Y2; VPERMQ $0xd8, Y2, Y2; VMOVUPS Y2, 32(R12)(R9*1)
+#line 25 "memory.go" // for i := range dst {
+	ADDQ $64, R9; CMPQ R9, R13; JCS loop3; CMPQ R9, R11; JCS rare24; VMOVUPS 0(SP), Y0
 
 block4:
-	// memory.go:25: for i := range dst {
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $33
-	JCS         block6
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTF128 data23<>(SB), Y4
-	VBROADCASTF128 data24<>(SB), Y0
-	VBROADCASTF128 data25<>(SB), Y11
+#line 25 "memory.go"
+	MOVQ DI, R11; SUBQ R9, R11; CMPQ R11, $33; JCS block6; VMOVUPS Y0, 0(SP)
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VBROADCASTF128 data23<>(SB), Y4; VBROADCASTF128 data24<>(SB), Y0; VBROADCASTF128 data25<>(SB), Y11
 
 loop5:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), R11
-	VMOVUPS     (R10)(R11*1), X2
-	VINSERTI128 $1, 48(R10)(R11*1), Y2, Y2
-	VMOVUPS     16(R10)(R11*1), X6
-	VINSERTI128 $1, 64(R10)(R11*1), Y6, Y6
-	VMOVUPS     32(R10)(R11*1), X9
-	VINSERTI128 $1, 80(R10)(R11*1), Y9, Y9
-	VPBLENDVB   Y3, Y6, Y2, Y12
-	VPBLENDVB   Y5, Y9, Y12, Y12
-	VPSHUFB     Y11, Y12, Y12
-	VEXTRACTI128 $1, Y12, X13
-	VPMOVZXBW   X12, Y12
-	VPMOVZXBW   X13, Y13
-	VPMULLW     Y7, Y12, Y12
-	VPMULLW     Y7, Y13, Y13
-	VPBLENDVB   Y5, Y2, Y6, Y14
-	VPBLENDVB   Y3, Y9, Y14, Y14
-	VPSHUFB     Y0, Y14, Y14
-	VEXTRACTI128 $1, Y14, X15
-	VPMOVZXBW   X14, Y14
-	VPMOVZXBW   X15, Y15
-	VPMULLW     Y10, Y14, Y14
-	VPMULLW     Y10, Y15, Y15
-	VPADDW      Y14, Y12, Y12
-	VPADDW      Y15, Y13, Y13
-	VPBLENDVB   Y3, Y2, Y6, Y2
-	VPBLENDVB   Y1, Y2, Y9, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VEXTRACTI128 $1, Y2, X6
-	VPMOVZXBW   X2, Y2
-	VPMOVZXBW   X6, Y6
-	VPMULLW     Y8, Y2, Y2
-	VPMULLW     Y8, Y6, Y6
-	VPADDW      Y2, Y12, Y2
-	VPADDW      Y6, Y13, Y6
-	VPSRLW      $8, Y2, Y2
-	VPSRLW      $8, Y6, Y6
-	VPACKUSWB   Y6, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, (R12)(R9*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
-	JCS         loop5
-	VMOVUPS     0(SP), Y0
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (R9)(R9*2), R11; VMOVUPS (R10)(R11*1), X2; VINSERTI128 $1, 48(R10)(R11*1), Y2, Y2; VMOVUPS 16(R10)(R11*1), X6
+#line 26 "memory.go"
+	VINSERTI128 $1, 64(R10)(R11*1), Y6, Y6; VMOVUPS 32(R10)(R11*1), X9; VINSERTI128 $1, 80(R10)(R11*1), Y9, Y9; VPBLENDVB Y3, Y6, Y2, Y12
+#line 26 "memory.go"
+	VPBLENDVB Y5, Y9, Y12, Y12; VPSHUFB Y11, Y12, Y12; VEXTRACTI128 $1, Y12, X13; VPMOVZXBW X12, Y12; VPMOVZXBW X13, Y13; VPMULLW Y7, Y12, Y12
+#line 26 "memory.go"
+	VPMULLW Y7, Y13, Y13; VPBLENDVB Y5, Y2, Y6, Y14; VPBLENDVB Y3, Y9, Y14, Y14; VPSHUFB Y0, Y14, Y14; VEXTRACTI128 $1, Y14, X15; VPMOVZXBW X14, Y14
+#line 26 "memory.go"
+	VPMOVZXBW X15, Y15; VPMULLW Y10, Y14, Y14; VPMULLW Y10, Y15, Y15; VPADDW Y14, Y12, Y12; VPADDW Y15, Y13, Y13; VPBLENDVB Y3, Y2, Y6, Y2
+#line 26 "memory.go"
+	VPBLENDVB Y1, Y2, Y9, Y2; VPSHUFB Y4, Y2, Y2; VEXTRACTI128 $1, Y2, X6; VPMOVZXBW X2, Y2; VPMOVZXBW X6, Y6; VPMULLW Y8, Y2, Y2; VPMULLW Y8, Y6, Y6
+#line 26 "memory.go"
+	VPADDW Y2, Y12, Y2; VPADDW Y6, Y13, Y6; VPSRLW $8, Y2, Y2; VPSRLW $8, Y6, Y6; VPACKUSWB Y6, Y2, Y2; VPERMQ $0xd8, Y2, Y2; VMOVUPS Y2, (R12)(R9*1)
+#line 25 "memory.go" // for i := range dst {
+	ADDQ $32, R9; CMPQ R9, R8; JCS loop5; VMOVUPS 0(SP), Y0
 
 block6:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	VPERMQ      $0xd8, Y0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, -32(R12)(DI*1)
-	JMP         block11
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	VPERMQ $0xd8, Y0, Y0
+#line 26 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(DI*1); JMP block11
 
 block7:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	CMPQ        DI, $16
-	JCS         block8
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVQ        rgb_ptr+16(FP), R10
-	VMOVUPS     32(R10), X0
-	VMOVUPS     (R10), X1
-	VMOVUPS     16(R10), X2
-	VMOVUPS     data14<>(SB), X3
-	VPBLENDVB   X3, X2, X1, X4
-	VMOVUPS     data15<>(SB), X5
-	VPBLENDVB   X5, X0, X4, X4
-	VMOVUPS     data25<>(SB), X6
-	VPSHUFB     X6, X4, X4
-	VPMOVZXBW   X4, Y4
-	VBROADCASTSS data17<>(SB), Y7
-	VPMULLW     Y7, Y4, Y4
-	VPBLENDVB   X5, X1, X2, X8
-	VPBLENDVB   X3, X0, X8, X8
-	VMOVUPS     data24<>(SB), X9
-	VPSHUFB     X9, X8, X8
-	VPMOVZXBW   X8, Y8
-	VBROADCASTSS data19<>(SB), Y10
-	VPMULLW     Y10, Y8, Y8
-	VPADDW      Y8, Y4, Y4
-	VPBLENDVB   X3, X1, X2, X1
-	VMOVUPS     data20<>(SB), X2
-	VPBLENDVB   X2, X1, X0, X0
-	VMOVUPS     data23<>(SB), X1
-	VPSHUFB     X1, X0, X0
-	VPMOVZXBW   X0, Y0
-	VBROADCASTSS data22<>(SB), Y8
-	VPMULLW     Y8, Y0, Y0
-	VPADDW      Y0, Y4, Y0
-	VPSRLW      $8, Y0, Y0
-	LEAQ        (DI)(DI*2), R8
-	VMOVUPS     -16(R10)(R8*1), X4
-	VMOVUPS     -48(R10)(R8*1), X11
-	VMOVUPS     -32(R10)(R8*1), X12
-	VPBLENDVB   X3, X12, X11, X13
-	VPBLENDVB   X5, X4, X13, X13
-	VPSHUFB     X6, X13, X6
-	VPMOVZXBW   X6, Y6
-	VPMULLW     Y7, Y6, Y6
-	VPBLENDVB   X5, X11, X12, X5
-	VPBLENDVB   X3, X4, X5, X5
-	VPSHUFB     X9, X5, X5
-	VPMOVZXBW   X5, Y5
-	VPMULLW     Y10, Y5, Y5
-	VPADDW      Y5, Y6, Y5
-	VPBLENDVB   X3, X11, X12, X3
-	VPBLENDVB   X2, X3, X4, X2
-	VPSHUFB     X1, X2, X1
-	VPMOVZXBW   X1, Y1
-	VPMULLW     Y8, Y1, Y1
-	VPADDW      Y1, Y5, Y1
-	VPSRLW      $8, Y1, Y1
-	VBROADCASTF128 data26<>(SB), Y2
-	VPSHUFB     Y2, Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)
-	VPSHUFB     Y2, Y1, Y0
-	VPERMQ      $8, Y0, Y0
-	VMOVUPS     X0, -16(R12)(DI*1)
-	JMP         block11
+#line 26 "memory.go"
+	CMPQ DI, $16; JCS block8
+#line 26 "memory.go"
+	MOVQ rgb_ptr+16(FP), R10; VMOVUPS 32(R10), X0; VMOVUPS (R10), X1; VMOVUPS 16(R10), X2; VMOVUPS data14<>(SB), X3; VPBLENDVB X3, X2, X1, X4
+#line 26 "memory.go"
+	VMOVUPS data15<>(SB), X5; VPBLENDVB X5, X0, X4, X4; VMOVUPS data25<>(SB), X6; VPSHUFB X6, X4, X4; VPMOVZXBW X4, Y4; VBROADCASTSS data17<>(SB), Y7
+#line 26 "memory.go"
+	VPMULLW Y7, Y4, Y4; VPBLENDVB X5, X1, X2, X8; VPBLENDVB X3, X0, X8, X8; VMOVUPS data24<>(SB), X9; VPSHUFB X9, X8, X8; VPMOVZXBW X8, Y8
+#line 26 "memory.go"
+	VBROADCASTSS data19<>(SB), Y10; VPMULLW Y10, Y8, Y8; VPADDW Y8, Y4, Y4; VPBLENDVB X3, X1, X2, X1; VMOVUPS data20<>(SB), X2; VPBLENDVB X2, X1, X0, X0
+#line 26 "memory.go"
+	VMOVUPS data23<>(SB), X1; VPSHUFB X1, X0, X0; VPMOVZXBW X0, Y0; VBROADCASTSS data22<>(SB), Y8; VPMULLW Y8, Y0, Y0; VPADDW Y0, Y4, Y0; VPSRLW $8, Y0, Y0
+#line 26 "memory.go"
+	LEAQ (DI)(DI*2), R8; VMOVUPS -16(R10)(R8*1), X4; VMOVUPS -48(R10)(R8*1), X11; VMOVUPS -32(R10)(R8*1), X12; VPBLENDVB X3, X12, X11, X13
+#line 26 "memory.go"
+	VPBLENDVB X5, X4, X13, X13; VPSHUFB X6, X13, X6; VPMOVZXBW X6, Y6; VPMULLW Y7, Y6, Y6; VPBLENDVB X5, X11, X12, X5; VPBLENDVB X3, X4, X5, X5
+#line 26 "memory.go"
+	VPSHUFB X9, X5, X5; VPMOVZXBW X5, Y5; VPMULLW Y10, Y5, Y5; VPADDW Y5, Y6, Y5; VPBLENDVB X3, X11, X12, X3; VPBLENDVB X2, X3, X4, X2; VPSHUFB X1, X2, X1
+#line 26 "memory.go"
+	VPMOVZXBW X1, Y1; VPMULLW Y8, Y1, Y1; VPADDW Y1, Y5, Y1; VPSRLW $8, Y1, Y1; VBROADCASTF128 data26<>(SB), Y2; VPSHUFB Y2, Y0, Y0; VPERMQ $8, Y0, Y0
+#line 26 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS X0, (R12); VPSHUFB Y2, Y1, Y0; VPERMQ $8, Y0, Y0; VMOVUPS X0, -16(R12)(DI*1); JMP block11
 
 block8:
-	// memory.go:25: for i := range dst {
-	CMPQ        DI, $8
-	JCS         block9
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVQ        rgb_ptr+16(FP), R10
-	VMOVUPS     (R10), X0
-	VMOVSD      16(R10), X1
-	VINSERTI128 $1, X1, Y0, Y0
-	VMOVUPS     data27<>(SB), X1
-	VPSHUFB     X1, X0, X2
-	VEXTRACTI128 $1, Y0, X3
-	VMOVUPS     data28<>(SB), X4
-	VPSHUFB     X4, X3, X5
-	VPOR        X5, X2, X2
-	VPMOVZXBW   X2, X2
-	VBROADCASTSS data17<>(SB), X5
-	VPMULLW     X5, X2, X2
-	VMOVUPS     data29<>(SB), X6
-	VPSHUFB     X6, X0, X7
-	VMOVUPS     data30<>(SB), X8
-	VPSHUFB     X8, X3, X9
-	VPOR        X9, X7, X7
-	VPMOVZXBW   X7, X7
-	VBROADCASTSS data19<>(SB), X9
-	VPMULLW     X9, X7, X7
-	VPADDW      X7, X2, X2
-	VMOVUPS     data31<>(SB), X7
-	VPSHUFB     X7, X0, X0
-	VMOVUPS     data32<>(SB), X10
-	VPSHUFB     X10, X3, X3
-	VPOR        X3, X0, X0
-	VPMOVZXBW   X0, X0
-	VBROADCASTSS data22<>(SB), X3
-	VPMULLW     X3, X0, X0
-	VPADDW      X0, X2, X0
-	VPSRLW      $8, X0, X0
-	LEAQ        (DI)(DI*2), R8
-	VMOVUPS     -24(R10)(R8*1), X2
-	VMOVSD      -8(R10)(R8*1), X11
-	VINSERTI128 $1, X11, Y2, Y2
-	VPSHUFB     X1, X2, X1
-	VEXTRACTI128 $1, Y2, X11
-	VPSHUFB     X4, X11, X4
-	VPOR        X4, X1, X1
-	VPMOVZXBW   X1, X1
-	VPMULLW     X5, X1, X1
-	VPSHUFB     X6, X2, X4
-	VPSHUFB     X8, X11, X5
-	VPOR        X5, X4, X4
-	VPMOVZXBW   X4, X4
-	VPMULLW     X9, X4, X4
-	VPADDW      X4, X1, X1
-	VPSHUFB     X7, X2, X2
-	VPSHUFB     X10, X11, X4
-	VPOR        X4, X2, X2
-	VPMOVZXBW   X2, X2
-	VPMULLW     X3, X2, X2
-	VPADDW      X2, X1, X1
-	VPSRLW      $8, X1, X1
-	VMOVUPS     data26<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSD      X0, (R12)
-	VPSHUFB     X2, X1, X0
-	VMOVSD      X0, -8(R12)(DI*1)
-	JMP         block11
+#line 25 "memory.go" // for i := range dst {
+	CMPQ DI, $8; JCS block9
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVQ rgb_ptr+16(FP), R10; VMOVUPS (R10), X0; VMOVSD 16(R10), X1; VINSERTI128 $1, X1, Y0, Y0; VMOVUPS data27<>(SB), X1; VPSHUFB X1, X0, X2
+#line 26 "memory.go"
+	VEXTRACTI128 $1, Y0, X3; VMOVUPS data28<>(SB), X4; VPSHUFB X4, X3, X5; VPOR X5, X2, X2; VPMOVZXBW X2, X2; VBROADCASTSS data17<>(SB), X5
+#line 26 "memory.go"
+	VPMULLW X5, X2, X2; VMOVUPS data29<>(SB), X6; VPSHUFB X6, X0, X7; VMOVUPS data30<>(SB), X8; VPSHUFB X8, X3, X9; VPOR X9, X7, X7; VPMOVZXBW X7, X7
+#line 26 "memory.go"
+	VBROADCASTSS data19<>(SB), X9; VPMULLW X9, X7, X7; VPADDW X7, X2, X2; VMOVUPS data31<>(SB), X7; VPSHUFB X7, X0, X0; VMOVUPS data32<>(SB), X10
+#line 26 "memory.go"
+	VPSHUFB X10, X3, X3; VPOR X3, X0, X0; VPMOVZXBW X0, X0; VBROADCASTSS data22<>(SB), X3; VPMULLW X3, X0, X0; VPADDW X0, X2, X0; VPSRLW $8, X0, X0
+#line 26 "memory.go"
+	LEAQ (DI)(DI*2), R8; VMOVUPS -24(R10)(R8*1), X2; VMOVSD -8(R10)(R8*1), X11; VINSERTI128 $1, X11, Y2, Y2; VPSHUFB X1, X2, X1; VEXTRACTI128 $1, Y2, X11
+#line 26 "memory.go"
+	VPSHUFB X4, X11, X4; VPOR X4, X1, X1; VPMOVZXBW X1, X1; VPMULLW X5, X1, X1; VPSHUFB X6, X2, X4; VPSHUFB X8, X11, X5; VPOR X5, X4, X4; VPMOVZXBW X4, X4
+#line 26 "memory.go"
+	VPMULLW X9, X4, X4; VPADDW X4, X1, X1; VPSHUFB X7, X2, X2; VPSHUFB X10, X11, X4; VPOR X4, X2, X2; VPMOVZXBW X2, X2; VPMULLW X3, X2, X2
+#line 26 "memory.go"
+	VPADDW X2, X1, X1; VPSRLW $8, X1, X1; VMOVUPS data26<>(SB), X2; VPSHUFB X2, X0, X0
+#line 26 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVSD X0, (R12); VPSHUFB X2, X1, X0; VMOVSD X0, -8(R12)(DI*1); JMP block11
 
 block9:
-	// memory.go:25: for i := range dst {
-	CMPQ        DI, $4
-	JCS         block10
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVQ        rgb_ptr+16(FP), R10
-	VMOVSD      (R10), X0
-	VPINSRD     $2, 8(R10), X0, X0
-	VMOVUPS     data33<>(SB), X1
-	VPSHUFB     X1, X0, X2
-	VPMOVZXBW   X2, X2
-	VBROADCASTSS data17<>(SB), X5
-	VPMULLW     X5, X2, X2
-	VMOVUPS     data34<>(SB), X3
-	VPSHUFB     X3, X0, X4
-	VPMOVZXBW   X4, X4
-	VBROADCASTSS data19<>(SB), X9
-	VPMULLW     X9, X4, X4
-	VPADDW      X4, X2, X2
-	VMOVUPS     data35<>(SB), X4
-	VPSHUFB     X4, X0, X0
-	VPMOVZXBW   X0, X0
-	VBROADCASTSS data22<>(SB), X6
-	VPMULLW     X6, X0, X0
-	VPADDW      X0, X2, X0
-	VPSRLW      $8, X0, X0
-	LEAQ        (DI)(DI*2), R8
-	VMOVSD      -12(R10)(R8*1), X2
-	VPINSRD     $2, -4(R10)(R8*1), X2, X2
-	VPSHUFB     X1, X2, X1
-	VPMOVZXBW   X1, X1
-	VPMULLW     X5, X1, X1
-	VPSHUFB     X3, X2, X3
-	VPMOVZXBW   X3, X3
-	VPMULLW     X9, X3, X3
-	VPADDW      X3, X1, X1
-	VPSHUFB     X4, X2, X2
-	VPMOVZXBW   X2, X2
-	VPMULLW     X6, X2, X2
-	VPADDW      X2, X1, X1
-	VPSRLW      $8, X1, X1
-	VMOVUPS     data36<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSS      X0, (R12)
-	VPSHUFB     X2, X1, X0
-	VMOVSS      X0, -4(R12)(DI*1)
-	JMP         block11
+#line 25 "memory.go" // for i := range dst {
+	CMPQ DI, $4; JCS block10
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVQ rgb_ptr+16(FP), R10; VMOVSD (R10), X0; VPINSRD $2, 8(R10), X0, X0; VMOVUPS data33<>(SB), X1; VPSHUFB X1, X0, X2; VPMOVZXBW X2, X2
+#line 26 "memory.go"
+	VBROADCASTSS data17<>(SB), X5; VPMULLW X5, X2, X2; VMOVUPS data34<>(SB), X3; VPSHUFB X3, X0, X4; VPMOVZXBW X4, X4; VBROADCASTSS data19<>(SB), X9
+#line 26 "memory.go"
+	VPMULLW X9, X4, X4; VPADDW X4, X2, X2; VMOVUPS data35<>(SB), X4; VPSHUFB X4, X0, X0; VPMOVZXBW X0, X0; VBROADCASTSS data22<>(SB), X6; VPMULLW X6, X0, X0
+#line 26 "memory.go"
+	VPADDW X0, X2, X0; VPSRLW $8, X0, X0; LEAQ (DI)(DI*2), R8; VMOVSD -12(R10)(R8*1), X2; VPINSRD $2, -4(R10)(R8*1), X2, X2; VPSHUFB X1, X2, X1
+#line 26 "memory.go"
+	VPMOVZXBW X1, X1; VPMULLW X5, X1, X1; VPSHUFB X3, X2, X3; VPMOVZXBW X3, X3; VPMULLW X9, X3, X3; VPADDW X3, X1, X1; VPSHUFB X4, X2, X2; VPMOVZXBW X2, X2
+#line 26 "memory.go"
+	VPMULLW X6, X2, X2; VPADDW X2, X1, X1; VPSRLW $8, X1, X1; VMOVUPS data36<>(SB), X2; VPSHUFB X2, X0, X0
+#line 26 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVSS X0, (R12); VPSHUFB X2, X1, X0; VMOVSS X0, -4(R12)(DI*1); JMP block11
 
 block10:
-	XORL        DI, DI
+#line 26 "memory.go"
+	XORL DI, DI
 
 block11:
-	// memory.go:25: for i := range dst {
-	CMPQ        DI, BX
-	JEQ         done15
+#line 25 "memory.go" // for i := range dst {
+	CMPQ DI, BX; JEQ done15
 
 block12:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        rgb_ptr+16(FP), R10
-	MOVQ        (TLS), R13
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R10; MOVQ (TLS), R13
 
 loop13:
-	// memory.go:25: for i := range dst {
-	CMPQ        SP, 16(R13)
-	JLS         yield25
+#line 25 "memory.go"
+	CMPQ SP, 16(R13); JLS yield25
 
 block14:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (DI)(DI*2), R8
-	CMPQ        R8, SI
-	JCC         done29
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     (R10)(R8*1), R9
-	IMUL3L      $0x4d, R9, R9
-	LEAQ        1(R8), R11
-	CMPQ        R11, SI
-	JCC         done28
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     1(R10)(R8*1), R11
-	IMUL3L      $0x96, R11, R11
-	ADDL        R11, R9
-	LEAQ        2(R8), R11
-	CMPQ        R11, SI
-	JCC         done27
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     2(R10)(R8*1), R8
-	IMUL3L      $29, R8, R8
-	ADDL        R9, R8
-	MOVWLZX     R8, R8
-	SHRL        $8, R8
-	CMPQ        DI, BX
-	JCC         done26
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVB        R8, (R12)(DI*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop13
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (DI)(DI*2), R8; CMPQ R8, SI; JCC done29; MOVBLZX (R10)(R8*1), R9; IMUL3L $0x4d, R9, R9; LEAQ 1(R8), R11; CMPQ R11, SI; JCC done28
+#line 26 "memory.go"
+	MOVBLZX 1(R10)(R8*1), R11; IMUL3L $0x96, R11, R11; ADDL R11, R9; LEAQ 2(R8), R11; CMPQ R11, SI; JCC done27; MOVBLZX 2(R10)(R8*1), R8; IMUL3L $29, R8, R8
+#line 26 "memory.go"
+	ADDL R9, R8; MOVWLZX R8, R8; SHRL $8, R8; CMPQ DI, BX; JCC done26; MOVB R8, (R12)(DI*1)
+#line 25 "memory.go" // for i := range dst {
+	ADDQ $1, DI; CMPQ DI, BX; JLT loop13
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 25 "memory.go"
+	XORL BX, BX
+#line 25 "memory.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block16:
-	XORL        DI, DI
-	JMP         block12
+#line 25 "memory.go"
+	XORL DI, DI; JMP block12
 
 rare17:
-	// memory.go:25: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	TESTQ       R9, R9
-	JEQ         rare18
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	VMOVUPS     (R10), X2
-	VINSERTI128 $1, 48(R10), Y2, Y2
-	VMOVUPS     16(R10), X4
-	VINSERTI128 $1, 64(R10), Y4, Y4
-	VMOVUPS     32(R10), X6
-	VINSERTI128 $1, 80(R10), Y6, Y6
-	VPBLENDVB   Y3, Y4, Y2, Y9
-	VPBLENDVB   Y5, Y6, Y9, Y9
-	VBROADCASTF128 data25<>(SB), Y11
-	VPSHUFB     Y11, Y9, Y9
-	VEXTRACTI128 $1, Y9, X12
-	VPMOVZXBW   X9, Y9
-	VPMOVZXBW   X12, Y12
-	VPMULLW     Y7, Y9, Y9
-	VPMULLW     Y7, Y12, Y12
-	VPBLENDVB   Y5, Y2, Y4, Y13
-	VPBLENDVB   Y3, Y6, Y13, Y13
-	VPSHUFB     data18<>(SB), Y13, Y13
-	VEXTRACTI128 $1, Y13, X14
-	VPMOVZXBW   X13, Y13
-	VPMOVZXBW   X14, Y14
-	VPMULLW     Y10, Y13, Y13
-	VPMULLW     Y10, Y14, Y14
-	VPADDW      Y13, Y9, Y9
-	VPADDW      Y14, Y12, Y12
-	VPBLENDVB   Y3, Y2, Y4, Y2
-	VPBLENDVB   Y1, Y2, Y6, Y2
-	VBROADCASTF128 data23<>(SB), Y4
-	VPSHUFB     Y4, Y2, Y2
-	VEXTRACTI128 $1, Y2, X6
-	VPMOVZXBW   X2, Y2
-	VPMOVZXBW   X6, Y6
-	VPMULLW     Y8, Y2, Y2
-	VPMULLW     Y8, Y6, Y6
-	VPADDW      Y2, Y9, Y2
-	VPADDW      Y6, Y12, Y6
-	VPSRLW      $8, Y2, Y2
-	VPSRLW      $8, Y6, Y6
-	VPACKUSWB   Y6, Y2, Y2
-	LEAQ        (R9)(R9*2), R11
-	VMOVUPS     (R10)(R11*1), X6
-	VINSERTI128 $1, 48(R10)(R11*1), Y6, Y6
-	VMOVUPS     16(R10)(R11*1), X9
-	VINSERTI128 $1, 64(R10)(R11*1), Y9, Y9
-	VMOVUPS     32(R10)(R11*1), X12
-	VINSERTI128 $1, 80(R10)(R11*1), Y12, Y12
-	VPBLENDVB   Y3, Y9, Y6, Y13
-	VPBLENDVB   Y5, Y12, Y13, Y13
-	VPSHUFB     Y11, Y13, Y13
-	VEXTRACTI128 $1, Y13, X14
-	VPMOVZXBW   X13, Y13
-	VPMOVZXBW   X14, Y14
-	VPMULLW     Y7, Y13, Y13
-	VPMULLW     Y7, Y14, Y14
-	VPBLENDVB   Y5, Y6, Y9, Y15
-	VPBLENDVB   Y3, Y12, Y15, Y15
-	VPSHUFB     data18<>(SB), Y15, Y15
-	VMOVUPS     Y0, 0(SP)
-	VEXTRACTI128 $1, Y15, X0
-	VPMOVZXBW   X15, Y15
-	VPMOVZXBW   X0, Y0
-	VPMULLW     Y10, Y15, Y15
-	VPMULLW     Y10, Y0, Y0
-	VPADDW      Y15, Y13, Y13
-	VPADDW      Y0, Y14, Y0
-	VPBLENDVB   Y3, Y6, Y9, Y6
-	VPBLENDVB   Y1, Y6, Y12, Y6
-	VPSHUFB     Y4, Y6, Y6
-	VEXTRACTI128 $1, Y6, X9
-	VPMOVZXBW   X6, Y6
-	VPMOVZXBW   X9, Y9
-	VPMULLW     Y8, Y6, Y6
-	VPMULLW     Y8, Y9, Y9
-	VPADDW      Y6, Y13, Y6
-	VPADDW      Y9, Y0, Y0
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y0, Y0
-	VPACKUSWB   Y0, Y6, Y0
-	VPERMQ      $0xd8, Y2, Y2
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y2, (R11)
-	VPERMQ      $0xd8, Y0, Y0
-	VMOVUPS     Y0, (R11)(R9*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        $32, R9
-	VMOVUPS     0(SP), Y0
-	JMP         rare19
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R9; NEGQ R9; ANDL $31, R9; TESTQ R9, R9; JEQ rare18
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	VMOVUPS (R10), X2; VINSERTI128 $1, 48(R10), Y2, Y2; VMOVUPS 16(R10), X4; VINSERTI128 $1, 64(R10), Y4, Y4; VMOVUPS 32(R10), X6
+#line 26 "memory.go"
+	VINSERTI128 $1, 80(R10), Y6, Y6; VPBLENDVB Y3, Y4, Y2, Y9; VPBLENDVB Y5, Y6, Y9, Y9; VBROADCASTF128 data25<>(SB), Y11; VPSHUFB Y11, Y9, Y9
+#line 26 "memory.go"
+	VEXTRACTI128 $1, Y9, X12; VPMOVZXBW X9, Y9; VPMOVZXBW X12, Y12; VPMULLW Y7, Y9, Y9; VPMULLW Y7, Y12, Y12; VPBLENDVB Y5, Y2, Y4, Y13
+#line 26 "memory.go"
+	VPBLENDVB Y3, Y6, Y13, Y13; VPSHUFB data18<>(SB), Y13, Y13; VEXTRACTI128 $1, Y13, X14; VPMOVZXBW X13, Y13; VPMOVZXBW X14, Y14; VPMULLW Y10, Y13, Y13
+#line 26 "memory.go"
+	VPMULLW Y10, Y14, Y14; VPADDW Y13, Y9, Y9; VPADDW Y14, Y12, Y12; VPBLENDVB Y3, Y2, Y4, Y2; VPBLENDVB Y1, Y2, Y6, Y2; VBROADCASTF128 data23<>(SB), Y4
+#line 26 "memory.go"
+	VPSHUFB Y4, Y2, Y2; VEXTRACTI128 $1, Y2, X6; VPMOVZXBW X2, Y2; VPMOVZXBW X6, Y6; VPMULLW Y8, Y2, Y2; VPMULLW Y8, Y6, Y6; VPADDW Y2, Y9, Y2
+#line 26 "memory.go"
+	VPADDW Y6, Y12, Y6; VPSRLW $8, Y2, Y2; VPSRLW $8, Y6, Y6; VPACKUSWB Y6, Y2, Y2; LEAQ (R9)(R9*2), R11; VMOVUPS (R10)(R11*1), X6
+#line 26 "memory.go"
+	VINSERTI128 $1, 48(R10)(R11*1), Y6, Y6; VMOVUPS 16(R10)(R11*1), X9; VINSERTI128 $1, 64(R10)(R11*1), Y9, Y9; VMOVUPS 32(R10)(R11*1), X12
+#line 26 "memory.go"
+	VINSERTI128 $1, 80(R10)(R11*1), Y12, Y12; VPBLENDVB Y3, Y9, Y6, Y13; VPBLENDVB Y5, Y12, Y13, Y13; VPSHUFB Y11, Y13, Y13; VEXTRACTI128 $1, Y13, X14
+#line 26 "memory.go"
+	VPMOVZXBW X13, Y13; VPMOVZXBW X14, Y14; VPMULLW Y7, Y13, Y13; VPMULLW Y7, Y14, Y14; VPBLENDVB Y5, Y6, Y9, Y15; VPBLENDVB Y3, Y12, Y15, Y15
+#line 26 "memory.go"
+	VPSHUFB data18<>(SB), Y15, Y15; VMOVUPS Y0, 0(SP); VEXTRACTI128 $1, Y15, X0; VPMOVZXBW X15, Y15; VPMOVZXBW X0, Y0; VPMULLW Y10, Y15, Y15
+#line 26 "memory.go"
+	VPMULLW Y10, Y0, Y0; VPADDW Y15, Y13, Y13; VPADDW Y0, Y14, Y0; VPBLENDVB Y3, Y6, Y9, Y6; VPBLENDVB Y1, Y6, Y12, Y6; VPSHUFB Y4, Y6, Y6
+#line 26 "memory.go"
+	VEXTRACTI128 $1, Y6, X9; VPMOVZXBW X6, Y6; VPMOVZXBW X9, Y9; VPMULLW Y8, Y6, Y6; VPMULLW Y8, Y9, Y9; VPADDW Y6, Y13, Y6; VPADDW Y9, Y0, Y0
+#line 26 "memory.go"
+	VPSRLW $8, Y6, Y6; VPSRLW $8, Y0, Y0; VPACKUSWB Y0, Y6, Y0; VPERMQ $0xd8, Y2, Y2
+#line 26 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y2, (R11); VPERMQ $0xd8, Y0, Y0; VMOVUPS Y0, (R11)(R9*1)
+#line 25 "memory.go" // for i := range dst {
+	ADDQ $32, R9; VMOVUPS 0(SP), Y0; JMP rare19
 
 rare18:
-	XORL        R9, R9
+#line 25 "memory.go"
+	XORL R9, R9
 
 rare19:
-	// memory.go:25: for i := range dst {
-	VMOVUPS     Y0, 0(SP)
-	CMPQ        DI, $0x600000
-	JCS         rare23
-	// memory.go:25: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R9*1), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	VMOVUPS     Y0, 0(SP)
-	TESTQ       R12, R12
-	JNE         rare23
-	// memory.go:25: for i := range dst {
-	LEAQ        -192(DI), R12
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        (TLS), R13
-	VBROADCASTF128 data23<>(SB), Y4
-	VBROADCASTF128 data24<>(SB), Y0
-	VBROADCASTF128 data25<>(SB), Y11
+#line 25 "memory.go"
+	VMOVUPS Y0, 0(SP); CMPQ DI, $0x600000; JCS rare23
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R9*1), R12; NEGQ R12; ANDL $31, R12; VMOVUPS Y0, 0(SP); TESTQ R12, R12; JNE rare23; LEAQ -192(DI), R12
+#line 25 "memory.go"
+	VMOVUPS Y0, 0(SP); MOVQ (TLS), R13; VBROADCASTF128 data23<>(SB), Y4; VBROADCASTF128 data24<>(SB), Y0; VBROADCASTF128 data25<>(SB), Y11
 
 loop20:
-	// memory.go:25: for i := range dst {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
+#line 25 "memory.go"
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
 loop21:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), CX
-	VMOVUPS     (R10)(CX*1), X2
-	VINSERTI128 $1, 48(R10)(CX*1), Y2, Y2
-	VMOVUPS     16(R10)(CX*1), X6
-	VINSERTI128 $1, 64(R10)(CX*1), Y6, Y6
-	VMOVUPS     32(R10)(CX*1), X9
-	VINSERTI128 $1, 80(R10)(CX*1), Y9, Y9
-	VPBLENDVB   Y3, Y6, Y2, Y12
-	VPBLENDVB   Y5, Y9, Y12, Y12
-	VPSHUFB     Y11, Y12, Y12
-	VEXTRACTI128 $1, Y12, X13
-	VPMOVZXBW   X12, Y12
-	VPMOVZXBW   X13, Y13
-	VPMULLW     Y7, Y12, Y12
-	VPMULLW     Y7, Y13, Y13
-	VPBLENDVB   Y5, Y2, Y6, Y14
-	VPBLENDVB   Y3, Y9, Y14, Y14
-	VPSHUFB     Y0, Y14, Y14
-	VEXTRACTI128 $1, Y14, X15
-	VPMOVZXBW   X14, Y14
-	VPMOVZXBW   X15, Y15
-	VPMULLW     Y10, Y14, Y14
-	VPMULLW     Y10, Y15, Y15
-	VPADDW      Y14, Y12, Y12
-	VPADDW      Y15, Y13, Y13
-	VPBLENDVB   Y3, Y2, Y6, Y2
-	VPBLENDVB   Y1, Y2, Y9, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VEXTRACTI128 $1, Y2, X6
-	VPMOVZXBW   X2, Y2
-	VPMOVZXBW   X6, Y6
-	VPMULLW     Y8, Y2, Y2
-	VPMULLW     Y8, Y6, Y6
-	VPADDW      Y2, Y12, Y2
-	VPADDW      Y6, Y13, Y6
-	VPSRLW      $8, Y2, Y2
-	VPSRLW      $8, Y6, Y6
-	VPACKUSWB   Y6, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVNTPS    Y2, (R11)(R9*1)
-	VMOVUPS     96(R10)(CX*1), X2
-	VINSERTI128 $1, 144(R10)(CX*1), Y2, Y2
-	VMOVUPS     112(R10)(CX*1), X6
-	VINSERTI128 $1, 160(R10)(CX*1), Y6, Y6
-	VMOVUPS     128(R10)(CX*1), X9
-	VINSERTI128 $1, 176(R10)(CX*1), Y9, Y9
-	VPBLENDVB   Y3, Y6, Y2, Y12
-	VPBLENDVB   Y5, Y9, Y12, Y12
-	VPSHUFB     Y11, Y12, Y12
-	VEXTRACTI128 $1, Y12, X13
-	VPMOVZXBW   X12, Y12
-	VPMOVZXBW   X13, Y13
-	VPMULLW     Y7, Y12, Y12
-	VPMULLW     Y7, Y13, Y13
-	VPBLENDVB   Y5, Y2, Y6, Y14
-	VPBLENDVB   Y3, Y9, Y14, Y14
-	VPSHUFB     Y0, Y14, Y14
-	VEXTRACTI128 $1, Y14, X15
-	VPMOVZXBW   X14, Y14
-	VPMOVZXBW   X15, Y15
-	VPMULLW     Y10, Y14, Y14
-	VPMULLW     Y10, Y15, Y15
-	VPADDW      Y14, Y12, Y12
-	VPADDW      Y15, Y13, Y13
-	VPBLENDVB   Y3, Y2, Y6, Y2
-	VPBLENDVB   Y1, Y2, Y9, Y2
-	VPSHUFB     Y4, Y2, Y2
-	VEXTRACTI128 $1, Y2, X6
-	VPMOVZXBW   X2, Y2
-	VPMOVZXBW   X6, Y6
-	VPMULLW     Y8, Y2, Y2
-	VPMULLW     Y8, Y6, Y6
-	VPADDW      Y2, Y12, Y2
-	VPADDW      Y6, Y13, Y6
-	VPSRLW      $8, Y2, Y2
-	VPSRLW      $8, Y6, Y6
-	VPACKUSWB   Y6, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVNTPS    Y2, 32(R11)(R9*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        $64, R9
-	CMPQ        R9, R14
-	JLS         loop21
-	// memory.go:25: for i := range dst {
-	CMPQ        R9, R12
-	JHI         rare22
-	// memory.go:25: for i := range dst {
-	CMPQ        SP, 16(R13)
-	JHI         loop20
-	MOVQ        R9, 48(SP)
-	MOVQ        R12, 56(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rgb_len+24(FP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        rgb_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	VBROADCASTSS data22<>(SB), Y8
-	VBROADCASTSS data19<>(SB), Y10
-	VBROADCASTSS data17<>(SB), Y7
-	VBROADCASTF128 data23<>(SB), Y4
-	VBROADCASTF128 data20<>(SB), Y1
-	VBROADCASTF128 data14<>(SB), Y3
-	VBROADCASTF128 data24<>(SB), Y0
-	VBROADCASTF128 data15<>(SB), Y5
-	VBROADCASTF128 data25<>(SB), Y11
-	MOVQ        48(SP), R9
-	MOVQ        56(SP), R12
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	JMP         loop20
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (R9)(R9*2), CX; VMOVUPS (R10)(CX*1), X2; VINSERTI128 $1, 48(R10)(CX*1), Y2, Y2; VMOVUPS 16(R10)(CX*1), X6; VINSERTI128 $1, 64(R10)(CX*1), Y6, Y6
+#line 26 "memory.go"
+	VMOVUPS 32(R10)(CX*1), X9; VINSERTI128 $1, 80(R10)(CX*1), Y9, Y9; VPBLENDVB Y3, Y6, Y2, Y12; VPBLENDVB Y5, Y9, Y12, Y12; VPSHUFB Y11, Y12, Y12
+#line 26 "memory.go"
+	VEXTRACTI128 $1, Y12, X13; VPMOVZXBW X12, Y12; VPMOVZXBW X13, Y13; VPMULLW Y7, Y12, Y12; VPMULLW Y7, Y13, Y13; VPBLENDVB Y5, Y2, Y6, Y14
+#line 26 "memory.go"
+	VPBLENDVB Y3, Y9, Y14, Y14; VPSHUFB Y0, Y14, Y14; VEXTRACTI128 $1, Y14, X15; VPMOVZXBW X14, Y14; VPMOVZXBW X15, Y15; VPMULLW Y10, Y14, Y14
+#line 26 "memory.go"
+	VPMULLW Y10, Y15, Y15; VPADDW Y14, Y12, Y12; VPADDW Y15, Y13, Y13; VPBLENDVB Y3, Y2, Y6, Y2; VPBLENDVB Y1, Y2, Y9, Y2; VPSHUFB Y4, Y2, Y2
+#line 26 "memory.go"
+	VEXTRACTI128 $1, Y2, X6; VPMOVZXBW X2, Y2; VPMOVZXBW X6, Y6; VPMULLW Y8, Y2, Y2; VPMULLW Y8, Y6, Y6; VPADDW Y2, Y12, Y2; VPADDW Y6, Y13, Y6
+#line 26 "memory.go"
+	VPSRLW $8, Y2, Y2; VPSRLW $8, Y6, Y6; VPACKUSWB Y6, Y2, Y2; VPERMQ $0xd8, Y2, Y2; VMOVNTPS Y2, (R11)(R9*1); VMOVUPS 96(R10)(CX*1), X2
+#line 26 "memory.go"
+	VINSERTI128 $1, 144(R10)(CX*1), Y2, Y2; VMOVUPS 112(R10)(CX*1), X6; VINSERTI128 $1, 160(R10)(CX*1), Y6, Y6; VMOVUPS 128(R10)(CX*1), X9
+#line 26 "memory.go"
+	VINSERTI128 $1, 176(R10)(CX*1), Y9, Y9; VPBLENDVB Y3, Y6, Y2, Y12; VPBLENDVB Y5, Y9, Y12, Y12; VPSHUFB Y11, Y12, Y12; VEXTRACTI128 $1, Y12, X13
+#line 26 "memory.go"
+	VPMOVZXBW X12, Y12; VPMOVZXBW X13, Y13; VPMULLW Y7, Y12, Y12; VPMULLW Y7, Y13, Y13; VPBLENDVB Y5, Y2, Y6, Y14; VPBLENDVB Y3, Y9, Y14, Y14
+#line 26 "memory.go"
+	VPSHUFB Y0, Y14, Y14; VEXTRACTI128 $1, Y14, X15; VPMOVZXBW X14, Y14; VPMOVZXBW X15, Y15; VPMULLW Y10, Y14, Y14; VPMULLW Y10, Y15, Y15
+#line 26 "memory.go"
+	VPADDW Y14, Y12, Y12; VPADDW Y15, Y13, Y13; VPBLENDVB Y3, Y2, Y6, Y2; VPBLENDVB Y1, Y2, Y9, Y2; VPSHUFB Y4, Y2, Y2; VEXTRACTI128 $1, Y2, X6
+#line 26 "memory.go"
+	VPMOVZXBW X2, Y2; VPMOVZXBW X6, Y6; VPMULLW Y8, Y2, Y2; VPMULLW Y8, Y6, Y6; VPADDW Y2, Y12, Y2; VPADDW Y6, Y13, Y6; VPSRLW $8, Y2, Y2; VPSRLW $8, Y6, Y6
+#line 26 "memory.go"
+	VPACKUSWB Y6, Y2, Y2; VPERMQ $0xd8, Y2, Y2; VMOVNTPS Y2, 32(R11)(R9*1)
+#line 25 "memory.go" // for i := range dst {
+	ADDQ $64, R9; CMPQ R9, R14; JLS loop21; CMPQ R9, R12; JHI rare22; CMPQ SP, 16(R13); JHI loop20; MOVQ R9, 48(SP); MOVQ R12, 56(SP); MOVQ R8, 40(SP)
+#line 25 "memory.go"
+	MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI
+#line 25 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R10; MOVQ (TLS), R13; VBROADCASTSS data22<>(SB), Y8; VBROADCASTSS data19<>(SB), Y10; VBROADCASTSS data17<>(SB), Y7
+#line 25 "memory.go"
+	VBROADCASTF128 data23<>(SB), Y4; VBROADCASTF128 data20<>(SB), Y1; VBROADCASTF128 data14<>(SB), Y3; VBROADCASTF128 data24<>(SB), Y0
+#line 25 "memory.go"
+	VBROADCASTF128 data15<>(SB), Y5; VBROADCASTF128 data25<>(SB), Y11; MOVQ 48(SP), R9; MOVQ 56(SP), R12; MOVQ 40(SP), R8; MOVQ 32(SP), DI; JMP loop20
 
 rare22:
-	// memory.go:25: for i := range dst {
+#line 25 "memory.go"
 	SFENCE
 
 rare23:
-	VMOVUPS     0(SP), Y0
-	JMP         block1
+#line 25 "memory.go"
+	VMOVUPS 0(SP), Y0; JMP block1
 
 rare24:
-	// memory.go:25: for i := range dst {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	MOVQ        R9, 48(SP)
-	MOVQ        R11, 56(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rgb_len+24(FP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        rgb_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	VBROADCASTSS data22<>(SB), Y8
-	VBROADCASTSS data19<>(SB), Y10
-	VBROADCASTSS data17<>(SB), Y7
-	VBROADCASTF128 data23<>(SB), Y4
-	VBROADCASTF128 data20<>(SB), Y1
-	VBROADCASTF128 data14<>(SB), Y3
-	VBROADCASTF128 data24<>(SB), Y0
-	VBROADCASTF128 data15<>(SB), Y5
-	VBROADCASTF128 data25<>(SB), Y11
-	MOVQ        48(SP), R9
-	MOVQ        56(SP), R11
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	JMP         loop2
+#line 25 "memory.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; MOVQ R9, 48(SP); MOVQ R11, 56(SP); MOVQ R8, 40(SP); MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI
+#line 25 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R10; MOVQ (TLS), R13; VBROADCASTSS data22<>(SB), Y8; VBROADCASTSS data19<>(SB), Y10; VBROADCASTSS data17<>(SB), Y7
+#line 25 "memory.go"
+	VBROADCASTF128 data23<>(SB), Y4; VBROADCASTF128 data20<>(SB), Y1; VBROADCASTF128 data14<>(SB), Y3; VBROADCASTF128 data24<>(SB), Y0
+#line 25 "memory.go"
+	VBROADCASTF128 data15<>(SB), Y5; VBROADCASTF128 data25<>(SB), Y11; MOVQ 48(SP), R9; MOVQ 56(SP), R11; MOVQ 40(SP), R8; MOVQ 32(SP), DI; JMP loop2
 
 yield25:
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), DI
-	MOVQ        rgb_len+24(FP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        rgb_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	JMP         block14
+#line 25 "memory.go"
+	MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), DI
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI
+#line 25 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R10; MOVQ (TLS), R13; JMP block14
 
 done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 25 "memory.go"
+	MOVL $1, SI
+#line 25 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 25 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 25 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 done27:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 25 "memory.go"
+	MOVL $1, BX
+#line 25 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "memory.go"
+	MOVQ R11, r1+40(FP)
+#line 25 "memory.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 25 "memory.go"
+	MOVL $1, BX
+#line 25 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "memory.go"
+	MOVQ R11, r1+40(FP)
+#line 25 "memory.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done29:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 25 "memory.go"
+	MOVL $1, BX
+#line 25 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "memory.go"
+	MOVQ R8, r1+40(FP)
+#line 25 "memory.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 // func lanesLumaAVX512(dst_ptr unsafe.Pointer, dst_len int64, rgb_ptr unsafe.Pointer, rgb_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLumaAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// memory.go:25: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// memory.go:25: for i := range dst {
-	MOVQ        rgb_len+24(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block7
-	// memory.go:25: for i := range dst {
-	CMPQ        SI, $2
-	JLS         block7
-	// memory.go:25: for i := range dst {
-	LEAQ        -3(SI), DI
-	MOVQ        $-6148914691236517205, DX
-	MULXQ       DI, DI, DI
-	SHRQ        $1, DI
-	ADDQ        $1, DI
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        rgb_ptr+16(FP), R11
-	LEAQ        (R9)(R9*2), R9
-	LEAQ        3(R11)(R9*1), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        3(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R10, R12
-	XORL        R8, R8
-	TESTB       R12, R12
-	JEQ         block7
-	// memory.go:25: for i := range dst {
-	TESTQ       DI, DI
-	JLS         block6
-	// memory.go:25: for i := range dst {
-	CMPQ        DI, $0x80
-	JCS         block4
-	// memory.go:25: for i := range dst {
-	CMPQ        DI, $0x800
-	JCC         rare11
+#line 25 "memory.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $7; JCS block8
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI; TESTQ SI, SI; JLS block8; CMPQ SI, $2; JLS block8; LEAQ -3(SI), DI; MOVQ $-6148914691236517205, DX; MULXQ DI, DI, DI
+#line 25 "memory.go"
+	SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 1(R8)(R9*1), R10
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R11; LEAQ (R9)(R9*2), R9; LEAQ 3(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10
+#line 25 "memory.go"
+	ORL R10, R12; ADDQ $1, R8; LEAQ 3(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; XORL R8, R8; TESTB R12, R12; JEQ block8; TESTQ DI, DI
+#line 25 "memory.go"
+	JLS block7; CMPQ DI, $0x80; JCS block4; CMPQ DI, $0x800; JCC rare12
 
 block1:
-	// memory.go:25: for i := range dst {
-	LEAQ        -128(DI), R9
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        rgb_ptr+16(FP), R11
-	VMOVUPS     data37<>(SB), Z2
-	VBROADCASTSS data22<>(SB), Z12
-	VMOVUPS     data38<>(SB), Z11
-	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data39<>(SB), Z7
-	KMOVQ       data40<>(SB), K1
-	KMOVQ       data41<>(SB), K4
-	VBROADCASTSS data19<>(SB), Z9
-	VMOVUPS     data42<>(SB), Z8
-	VMOVUPS     data43<>(SB), Z6
-	KMOVQ       data44<>(SB), K5
-	VBROADCASTSS data17<>(SB), Z4
-	VMOVUPS     data45<>(SB), Z3
-	VMOVUPS     data46<>(SB), Z1
+#line 25 "memory.go"
+	LEAQ -128(DI), R9
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R11; VMOVUPS data37<>(SB), Z2; VBROADCASTSS data22<>(SB), Z12; VMOVUPS data38<>(SB), Z11; KMOVQ data9<>(SB), K6
+#line 25 "memory.go"
+	VMOVUPS data39<>(SB), Z7; KMOVQ data40<>(SB), K1; KMOVQ data41<>(SB), K4; VBROADCASTSS data19<>(SB), Z9; VMOVUPS data42<>(SB), Z8
+#line 25 "memory.go"
+	VMOVUPS data43<>(SB), Z6; KMOVQ data44<>(SB), K5; VBROADCASTSS data17<>(SB), Z4; VMOVUPS data45<>(SB), Z3; VMOVUPS data46<>(SB), Z1
 
 loop2:
-	// memory.go:25: for i := range dst {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 25 "memory.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R8)(R8*2), R13
-	VMOVUPS     (R11)(R13*1), Z0
-	VMOVUPS     64(R11)(R13*1), Z5
-	VMOVUPS     128(R11)(R13*1), Z10
-	VPBLENDMB   Z5, Z0, K4, Z13
-	VPBLENDMB   Z10, Z13, K5, Z13
-	VPERMB.Z    Z13, Z1, K6, Z14
-	VPERMB.Z    Z13, Z3, K6, Z13
-	VPMULLW     Z4, Z14, Z14
-	VPMULLW     Z4, Z13, Z13
-	VPBLENDMB   Z0, Z5, K5, Z15
-	VPBLENDMB   Z10, Z15, K4, Z15
-	VPERMB.Z    Z15, Z6, K6, Z16
-	VPERMB.Z    Z15, Z8, K6, Z15
-	VPMULLW     Z9, Z16, Z16
-	VPMULLW     Z9, Z15, Z15
-	VPADDW      Z16, Z14, Z14
-	VPADDW      Z15, Z13, Z13
-	VPBLENDMB   Z0, Z5, K4, Z0
-	VPBLENDMB   Z0, Z10, K1, Z0
-	VPERMB.Z    Z0, Z7, K6, Z5
-	VPERMB.Z    Z0, Z11, K6, Z0
-	VPMULLW     Z12, Z5, Z5
-	VPMULLW     Z12, Z0, Z0
-	VPADDW      Z5, Z14, Z5
-	VPADDW      Z0, Z13, Z0
-	VPSRLW      $8, Z5, Z5
-	VPSRLW      $8, Z0, Z0
-	VPACKUSWB   Z0, Z5, Z0
-	VPERMD      Z0, Z2, Z0
-	VMOVUPS     Z0, (R10)(R8*1)
-	VMOVUPS     192(R11)(R13*1), Z0
-	VMOVUPS     256(R11)(R13*1), Z5
-	VMOVUPS     320(R11)(R13*1), Z10
-	VPBLENDMB   Z5, Z0, K4, Z13
-	VPBLENDMB   Z10, Z13, K5, Z13
-	VPERMB.Z    Z13, Z1, K6, Z14
-	VPERMB.Z    Z13, Z3, K6, Z13
-	VPMULLW     Z4, Z14, Z14
-	VPMULLW     Z4, Z13, Z13
-	VPBLENDMB   Z0, Z5, K5, Z15
-	VPBLENDMB   Z10, Z15, K4, Z15
-	VPERMB.Z    Z15, Z6, K6, Z16
-	VPERMB.Z    Z15, Z8, K6, Z15
-	VPMULLW     Z9, Z16, Z16
-	VPMULLW     Z9, Z15, Z15
-	VPADDW      Z16, Z14, Z14
-	VPADDW      Z15, Z13, Z13
-	VPBLENDMB   Z0, Z5, K4, Z0
-	VPBLENDMB   Z0, Z10, K1, Z0
-	VPERMB.Z    Z0, Z7, K6, Z5
-	VPERMB.Z    Z0, Z11, K6, Z0
-	VPMULLW     Z12, Z5, Z5
-	VPMULLW     Z12, Z0, Z0
-	VPADDW      Z5, Z14, Z5
-	VPADDW      Z0, Z13, Z0
-	VPSRLW      $8, Z5, Z5
-	VPSRLW      $8, Z0, Z0
-	VPACKUSWB   Z0, Z5, Z0
-	VPERMD      Z0, Z2, Z0
-	VMOVUPS     Z0, 64(R10)(R8*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        $128, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// memory.go:25: for i := range dst {
-	CMPQ        R8, R9
-	JLS         rare17
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (R8)(R8*2), R13; VMOVUPS (R11)(R13*1), Z0; VMOVUPS 64(R11)(R13*1), Z5; VMOVUPS 128(R11)(R13*1), Z10; VPBLENDMB Z5, Z0, K4, Z13
+#line 26 "memory.go"
+	VPBLENDMB Z10, Z13, K5, Z13; VPERMB.Z Z13, Z1, K6, Z14; VPERMB.Z Z13, Z3, K6, Z13; VPMULLW Z4, Z14, Z14; VPMULLW Z4, Z13, Z13; VPBLENDMB Z0, Z5, K5, Z15
+#line 26 "memory.go"
+	VPBLENDMB Z10, Z15, K4, Z15; VPERMB.Z Z15, Z6, K6, Z16; VPERMB.Z Z15, Z8, K6, Z15; VPMULLW Z9, Z16, Z16; VPMULLW Z9, Z15, Z15; VPADDW Z16, Z14, Z14
+#line 26 "memory.go"
+	VPADDW Z15, Z13, Z13; VPBLENDMB Z0, Z5, K4, Z0; VPBLENDMB Z0, Z10, K1, Z0; VPERMB.Z Z0, Z7, K6, Z5; VPERMB.Z Z0, Z11, K6, Z0; VPMULLW Z12, Z5, Z5
+#line 26 "memory.go"
+	VPMULLW Z12, Z0, Z0; VPADDW Z5, Z14, Z5; VPADDW Z0, Z13, Z0; VPSRLW $8, Z5, Z5; VPSRLW $8, Z0, Z0; VPACKUSWB Z0, Z5, Z0; VPERMD Z0, Z2, Z0
+#line 26 "memory.go"
+	VMOVUPS Z0, (R10)(R8*1); VMOVUPS 192(R11)(R13*1), Z0; VMOVUPS 256(R11)(R13*1), Z5; VMOVUPS 320(R11)(R13*1), Z10; VPBLENDMB Z5, Z0, K4, Z13
+#line 26 "memory.go"
+	VPBLENDMB Z10, Z13, K5, Z13; VPERMB.Z Z13, Z1, K6, Z14; VPERMB.Z Z13, Z3, K6, Z13; VPMULLW Z4, Z14, Z14; VPMULLW Z4, Z13, Z13; VPBLENDMB Z0, Z5, K5, Z15
+#line 26 "memory.go"
+	VPBLENDMB Z10, Z15, K4, Z15; VPERMB.Z Z15, Z6, K6, Z16; VPERMB.Z Z15, Z8, K6, Z15; VPMULLW Z9, Z16, Z16; VPMULLW Z9, Z15, Z15; VPADDW Z16, Z14, Z14
+#line 26 "memory.go"
+	VPADDW Z15, Z13, Z13; VPBLENDMB Z0, Z5, K4, Z0; VPBLENDMB Z0, Z10, K1, Z0; VPERMB.Z Z0, Z7, K6, Z5; VPERMB.Z Z0, Z11, K6, Z0; VPMULLW Z12, Z5, Z5
+#line 26 "memory.go"
+	VPMULLW Z12, Z0, Z0; VPADDW Z5, Z14, Z5; VPADDW Z0, Z13, Z0; VPSRLW $8, Z5, Z5; VPSRLW $8, Z0, Z0; VPACKUSWB Z0, Z5, Z0; VPERMD Z0, Z2, Z0
+#line 26 "memory.go"
+	VMOVUPS Z0, 64(R10)(R8*1)
+#line 25 "memory.go" // for i := range dst {
+	ADDQ $128, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare18
 
 block4:
-	// memory.go:25: for i := range dst {
-	CMPQ        R8, DI
-	JCC         block6
-	XORL        R13, R13
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        rgb_ptr+16(FP), R11
-	MOVQ        $-1, SI
-	VMOVUPS     data37<>(SB), Z2
-	VBROADCASTSS data22<>(SB), Z12
-	VMOVUPS     data38<>(SB), Z11
-	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data39<>(SB), Z7
-	KMOVQ       data40<>(SB), K1
-	KMOVQ       data41<>(SB), K4
-	VBROADCASTSS data19<>(SB), Z9
-	VMOVUPS     data42<>(SB), Z8
-	VMOVUPS     data43<>(SB), Z6
-	KMOVQ       data44<>(SB), K5
-	VBROADCASTSS data17<>(SB), Z4
-	VMOVUPS     data45<>(SB), Z3
-	VMOVUPS     data46<>(SB), Z1
-	MOVL        $0x80, R12
-	MOVL        $64, R9
+#line 25 "memory.go"
+	CMPQ R8, DI; JCC block7; XORL R13, R13
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R11; MOVQ $-1, SI; VMOVUPS data37<>(SB), Z2; VBROADCASTSS data22<>(SB), Z12; VMOVUPS data38<>(SB), Z11; KMOVQ data9<>(SB), K6
+#line 25 "memory.go"
+	VMOVUPS data39<>(SB), Z7; KMOVQ data40<>(SB), K1; KMOVQ data41<>(SB), K4; VBROADCASTSS data19<>(SB), Z9; VMOVUPS data42<>(SB), Z8
+#line 25 "memory.go"
+	VMOVUPS data43<>(SB), Z6; KMOVQ data44<>(SB), K5; VBROADCASTSS data17<>(SB), Z4; VMOVUPS data45<>(SB), Z3; VMOVUPS data46<>(SB), Z1; MOVL $0x80, R12
+#line 25 "memory.go"
+	MOVL $64, R9
 
 loop5:
-	// memory.go:25: for i := range dst {
-	MOVQ        DI, R14
-	SUBQ        R8, R14
-	CMPQ        R14, $64
-	CMOVQCC     R9, R14
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R14)(R14*2), CX
-	MOVQ        CX, AX
-	CMPQ        CX, $64
-	CMOVQGE     R9, AX
-	LEAQ        (R8)(R8*2), DX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K2
-	VMOVDQU8.Z  (R11)(DX*1), K2, Z0
-	MOVQ        CX, AX
-	CMPQ        CX, $0x80
-	CMOVQGE     R12, AX
-	SUBQ        $64, AX
-	TESTQ       AX, AX
-	CMOVQLE     R13, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K3
-	VMOVDQU8.Z  64(R11)(DX*1), K3, Z5
-	SUBQ        $0x80, CX
-	TESTQ       CX, CX
-	CMOVQLE     R13, CX
-	BZHIQ       CX, SI, CX
-	KMOVQ       CX, K7
-	VMOVDQU8.Z  128(R11)(DX*1), K7, Z10
-	VPBLENDMB   Z5, Z0, K4, Z0
-	VPBLENDMB   Z10, Z0, K5, Z0
-	VPERMB.Z    Z0, Z1, K6, Z5
-	VPERMB.Z    Z0, Z3, K6, Z0
-	VPMULLW     Z4, Z5, Z5
-	VPMULLW     Z4, Z0, Z0
-	VMOVDQU8.Z  (R11)(DX*1), K2, Z10
-	VMOVDQU8.Z  64(R11)(DX*1), K3, Z13
-	VMOVDQU8.Z  128(R11)(DX*1), K7, Z14
-	VPBLENDMB   Z10, Z13, K5, Z10
-	VPBLENDMB   Z14, Z10, K4, Z10
-	VPERMB.Z    Z10, Z6, K6, Z13
-	VPERMB.Z    Z10, Z8, K6, Z10
-	VPMULLW     Z9, Z13, Z13
-	VPMULLW     Z9, Z10, Z10
-	VPADDW      Z13, Z5, Z5
-	VPADDW      Z10, Z0, Z0
-	VMOVDQU8.Z  (R11)(DX*1), K2, Z10
-	VMOVDQU8.Z  64(R11)(DX*1), K3, Z13
-	VMOVDQU8.Z  128(R11)(DX*1), K7, Z14
-	VPBLENDMB   Z10, Z13, K4, Z10
-	VPBLENDMB   Z10, Z14, K1, Z10
-	VPERMB.Z    Z10, Z7, K6, Z13
-	VPERMB.Z    Z10, Z11, K6, Z10
-	VPMULLW     Z12, Z13, Z13
-	VPMULLW     Z12, Z10, Z10
-	VPADDW      Z13, Z5, Z5
-	VPADDW      Z10, Z0, Z0
-	VPSRLW      $8, Z5, Z5
-	VPSRLW      $8, Z0, Z0
-	VPACKUSWB   Z0, Z5, Z0
-	VPERMD      Z0, Z2, Z0
-	BZHIQ       R14, SI, CX
-	KMOVQ       CX, K2
-	VMOVDQU8    Z0, K2, (R10)(R8*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        R14, R8
-	CMPQ        R8, DI
-	JCS         loop5
+#line 25 "memory.go"
+	MOVQ DI, R14; SUBQ R8, R14; CMPQ R14, $64; CMOVQCC R9, R14; LEAQ (R8)(R8*2), CX; LEAQ 256(R11)(CX*1), AX; ANDL $0xf00, AX; TESTL AX, AX; JEQ rare19
+#line 25 "memory.go"
+	LEAQ 64(R10)(R8*1), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare19
 
 block6:
-	// memory.go:25: for i := range dst {
-	CMPQ        R8, BX
-	JEQ         done10
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (R14)(R14*2), AX; MOVQ AX, DX; CMPQ AX, $64; CMOVQGE R9, DX; BZHIQ DX, SI, DX; KMOVQ DX, K2; VMOVDQU8.Z (R11)(CX*1), K2, Z0; MOVQ AX, DX
+#line 26 "memory.go"
+	CMPQ AX, $0x80; CMOVQGE R12, DX; SUBQ $64, DX; TESTQ DX, DX; CMOVQLE R13, DX; BZHIQ DX, SI, DX; KMOVQ DX, K3; VMOVDQU8.Z 64(R11)(CX*1), K3, Z5
+#line 26 "memory.go"
+	SUBQ $0x80, AX; TESTQ AX, AX; CMOVQLE R13, AX; BZHIQ AX, SI, AX; KMOVQ AX, K7; VMOVDQU8.Z 128(R11)(CX*1), K7, Z10; VPBLENDMB Z5, Z0, K4, Z0
+#line 26 "memory.go"
+	VPBLENDMB Z10, Z0, K5, Z0; VPERMB.Z Z0, Z1, K6, Z5; VPERMB.Z Z0, Z3, K6, Z0; VPMULLW Z4, Z5, Z5; VPMULLW Z4, Z0, Z0; VMOVDQU8.Z (R11)(CX*1), K2, Z10
+#line 26 "memory.go"
+	VMOVDQU8.Z 64(R11)(CX*1), K3, Z13; VMOVDQU8.Z 128(R11)(CX*1), K7, Z14; VPBLENDMB Z10, Z13, K5, Z10; VPBLENDMB Z14, Z10, K4, Z10
+#line 26 "memory.go"
+	VPERMB.Z Z10, Z6, K6, Z13; VPERMB.Z Z10, Z8, K6, Z10; VPMULLW Z9, Z13, Z13; VPMULLW Z9, Z10, Z10; VPADDW Z13, Z5, Z5; VPADDW Z10, Z0, Z0
+#line 26 "memory.go"
+	VMOVDQU8.Z (R11)(CX*1), K2, Z10; VMOVDQU8.Z 64(R11)(CX*1), K3, Z13; VMOVDQU8.Z 128(R11)(CX*1), K7, Z14; VPBLENDMB Z10, Z13, K4, Z10
+#line 26 "memory.go"
+	VPBLENDMB Z10, Z14, K1, Z10; VPERMB.Z Z10, Z7, K6, Z13; VPERMB.Z Z10, Z11, K6, Z10; VPMULLW Z12, Z13, Z13; VPMULLW Z12, Z10, Z10; VPADDW Z13, Z5, Z5
+#line 26 "memory.go"
+	VPADDW Z10, Z0, Z0; VPSRLW $8, Z5, Z5; VPSRLW $8, Z0, Z0; VPACKUSWB Z0, Z5, Z0; VPERMD Z0, Z2, Z0; BZHIQ R14, SI, CX; KMOVQ CX, K2
+#line 26 "memory.go"
+	VMOVDQU8 Z0, K2, (R10)(R8*1)
+#line 25 "memory.go" // for i := range dst {
+	ADDQ R14, R8; CMPQ R8, DI; JCS loop5
 
 block7:
-	MOVQ        rgb_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        rgb_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+#line 25 "memory.go"
+	CMPQ R8, BX; JEQ done11
 
-loop8:
-	// memory.go:25: for i := range dst {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+block8:
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R11; MOVQ (TLS), R12
 
-block9:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R8)(R8*2), DI
-	CMPQ        DI, SI
-	JCC         done22
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     (R11)(DI*1), R9
-	IMUL3L      $0x4d, R9, R9
-	LEAQ        1(DI), R13
-	CMPQ        R13, SI
-	JCC         done21
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     1(R11)(DI*1), R13
-	IMUL3L      $0x96, R13, R13
-	ADDL        R13, R9
-	LEAQ        2(DI), R13
-	CMPQ        R13, SI
-	JCC         done20
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     2(R11)(DI*1), DI
-	IMUL3L      $29, DI, DI
-	ADDL        R9, DI
-	MOVWLZX     DI, DI
-	SHRL        $8, DI
-	CMPQ        R8, BX
-	JCC         done19
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVB        DI, (R10)(R8*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
+loop9:
+#line 25 "memory.go"
+	CMPQ SP, 16(R12); JLS yield20
 
-done10:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
-	VZEROUPPER
-	RET
+block10:
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (R8)(R8*2), DI; CMPQ DI, SI; JCC done24; MOVBLZX (R11)(DI*1), R9; IMUL3L $0x4d, R9, R9; LEAQ 1(DI), R13; CMPQ R13, SI; JCC done23
+#line 26 "memory.go"
+	MOVBLZX 1(R11)(DI*1), R13; IMUL3L $0x96, R13, R13; ADDL R13, R9; LEAQ 2(DI), R13; CMPQ R13, SI; JCC done22; MOVBLZX 2(R11)(DI*1), DI; IMUL3L $29, DI, DI
+#line 26 "memory.go"
+	ADDL R9, DI; MOVWLZX DI, DI; SHRL $8, DI; CMPQ R8, BX; JCC done21; MOVB DI, (R10)(R8*1)
+#line 25 "memory.go" // for i := range dst {
+	ADDQ $1, R8; CMPQ R8, BX; JLT loop9
 
-rare11:
-	// memory.go:25: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JEQ         rare12
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R8)(R8*2), R9
-	MOVQ        R9, R10
-	CMPQ        R9, $64
-	CMOVQGE     data47<>(SB), R10
-	MOVQ        $-1, R11
-	BZHIQ       R10, R11, R10
-	KMOVQ       R10, K1
-	MOVQ        rgb_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z0
-	MOVQ        R9, R12
-	CMPQ        R9, $0x80
-	CMOVQGE     data48<>(SB), R12
-	SUBQ        $64, R12
-	XORL        R13, R13
-	TESTQ       R12, R12
-	CMOVQLE     R13, R12
-	BZHIQ       R12, R11, R12
-	KMOVQ       R12, K2
-	VMOVDQU8.Z  64(R10), K2, Z1
-	SUBQ        $0x80, R9
-	TESTQ       R9, R9
-	CMOVQLE     R13, R9
-	BZHIQ       R9, R11, R9
-	KMOVQ       R9, K3
-	VMOVDQU8.Z  128(R10), K3, Z2
-	KMOVQ       data41<>(SB), K4
-	VPBLENDMB   Z1, Z0, K4, Z0
-	KMOVQ       data44<>(SB), K5
-	VPBLENDMB   Z2, Z0, K5, Z0
-	VMOVUPS     data46<>(SB), Z1
-	KMOVQ       data9<>(SB), K6
-	VPERMB.Z    Z0, Z1, K6, Z2
-	VMOVUPS     data45<>(SB), Z3
-	VPERMB.Z    Z0, Z3, K6, Z0
-	VBROADCASTSS data17<>(SB), Z4
-	VPMULLW     Z4, Z2, Z2
-	VPMULLW     Z4, Z0, Z0
-	VMOVDQU8.Z  (R10), K1, Z5
-	VMOVDQU8.Z  64(R10), K2, Z6
-	VMOVDQU8.Z  128(R10), K3, Z7
-	VPBLENDMB   Z5, Z6, K5, Z5
-	VPBLENDMB   Z7, Z5, K4, Z5
-	VMOVUPS     data43<>(SB), Z6
-	VPERMB.Z    Z5, Z6, K6, Z7
-	VMOVUPS     data42<>(SB), Z8
-	VPERMB.Z    Z5, Z8, K6, Z5
-	VBROADCASTSS data19<>(SB), Z9
-	VPMULLW     Z9, Z7, Z7
-	VPMULLW     Z9, Z5, Z5
-	VPADDW      Z7, Z2, Z2
-	VPADDW      Z5, Z0, Z0
-	VMOVDQU8.Z  (R10), K1, Z5
-	VMOVDQU8.Z  64(R10), K2, Z7
-	VMOVDQU8.Z  128(R10), K3, Z10
-	VPBLENDMB   Z5, Z7, K4, Z5
-	KMOVQ       data40<>(SB), K1
-	VPBLENDMB   Z5, Z10, K1, Z5
-	VMOVUPS     data39<>(SB), Z7
-	VPERMB.Z    Z5, Z7, K6, Z10
-	VMOVUPS     data38<>(SB), Z11
-	VPERMB.Z    Z5, Z11, K6, Z5
-	VBROADCASTSS data22<>(SB), Z12
-	VPMULLW     Z12, Z10, Z10
-	VPMULLW     Z12, Z5, Z5
-	VPADDW      Z10, Z2, Z2
-	VPADDW      Z5, Z0, Z0
-	VPSRLW      $8, Z2, Z2
-	VPSRLW      $8, Z0, Z0
-	VPACKUSWB   Z0, Z2, Z0
-	VMOVUPS     data37<>(SB), Z2
-	VPERMD      Z0, Z2, Z0
-	BZHIQ       R8, R11, R9
-	KMOVQ       R9, K2
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVDQU8    Z0, K2, (R9)
-	JMP         rare13
+done11:
+#line 25 "memory.go"
+	XORL R13, R13
+#line 25 "memory.go"
+	MOVQ R13, r0+32(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R8, R8
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare13
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (R8)(R8*2), R9; MOVQ R9, R10; CMPQ R9, $64; CMOVQGE data47<>(SB), R10; MOVQ $-1, R11; BZHIQ R10, R11, R10; KMOVQ R10, K1
+#line 26 "memory.go"
+	MOVQ rgb_ptr+16(FP), R10; VMOVDQU8.Z (R10), K1, Z0; MOVQ R9, R12; CMPQ R9, $0x80; CMOVQGE data48<>(SB), R12; SUBQ $64, R12; XORL R13, R13
+#line 26 "memory.go"
+	TESTQ R12, R12; CMOVQLE R13, R12; BZHIQ R12, R11, R12; KMOVQ R12, K2; VMOVDQU8.Z 64(R10), K2, Z1; SUBQ $0x80, R9; TESTQ R9, R9; CMOVQLE R13, R9
+#line 26 "memory.go"
+	BZHIQ R9, R11, R9; KMOVQ R9, K3; VMOVDQU8.Z 128(R10), K3, Z2; KMOVQ data41<>(SB), K4; VPBLENDMB Z1, Z0, K4, Z0; KMOVQ data44<>(SB), K5
+#line 26 "memory.go"
+	VPBLENDMB Z2, Z0, K5, Z0; VMOVUPS data46<>(SB), Z1; KMOVQ data9<>(SB), K6; VPERMB.Z Z0, Z1, K6, Z2; VMOVUPS data45<>(SB), Z3; VPERMB.Z Z0, Z3, K6, Z0
+#line 26 "memory.go"
+	VBROADCASTSS data17<>(SB), Z4; VPMULLW Z4, Z2, Z2; VPMULLW Z4, Z0, Z0; VMOVDQU8.Z (R10), K1, Z5; VMOVDQU8.Z 64(R10), K2, Z6; VMOVDQU8.Z 128(R10), K3, Z7
+#line 26 "memory.go"
+	VPBLENDMB Z5, Z6, K5, Z5; VPBLENDMB Z7, Z5, K4, Z5; VMOVUPS data43<>(SB), Z6; VPERMB.Z Z5, Z6, K6, Z7; VMOVUPS data42<>(SB), Z8; VPERMB.Z Z5, Z8, K6, Z5
+#line 26 "memory.go"
+	VBROADCASTSS data19<>(SB), Z9; VPMULLW Z9, Z7, Z7; VPMULLW Z9, Z5, Z5; VPADDW Z7, Z2, Z2; VPADDW Z5, Z0, Z0; VMOVDQU8.Z (R10), K1, Z5
+#line 26 "memory.go"
+	VMOVDQU8.Z 64(R10), K2, Z7; VMOVDQU8.Z 128(R10), K3, Z10; VPBLENDMB Z5, Z7, K4, Z5; KMOVQ data40<>(SB), K1; VPBLENDMB Z5, Z10, K1, Z5
+#line 26 "memory.go"
+	VMOVUPS data39<>(SB), Z7; VPERMB.Z Z5, Z7, K6, Z10; VMOVUPS data38<>(SB), Z11; VPERMB.Z Z5, Z11, K6, Z5; VBROADCASTSS data22<>(SB), Z12
+#line 26 "memory.go"
+	VPMULLW Z12, Z10, Z10; VPMULLW Z12, Z5, Z5; VPADDW Z10, Z2, Z2; VPADDW Z5, Z0, Z0; VPSRLW $8, Z2, Z2; VPSRLW $8, Z0, Z0; VPACKUSWB Z0, Z2, Z0
+#line 26 "memory.go"
+	VMOVUPS data37<>(SB), Z2; VPERMD Z0, Z2, Z0; BZHIQ R8, R11, R9; KMOVQ R9, K2
+#line 26 "memory.go"
+	MOVQ dst_ptr+0(FP), R9; VMOVDQU8 Z0, K2, (R9); JMP rare14
 
 rare13:
-	// memory.go:25: for i := range dst {
-	CMPQ        DI, $0x600000
-	JCS         block1
-	// memory.go:25: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(R8*1), R10
-	NEGQ        R10
-	ANDL        $63, R10
-	TESTQ       R10, R10
-	JNE         block1
-	// memory.go:25: for i := range dst {
-	LEAQ        -320(DI), R10
-	MOVQ        rgb_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data37<>(SB), Z2
-	VBROADCASTSS data22<>(SB), Z12
-	VMOVUPS     data38<>(SB), Z11
-	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data39<>(SB), Z7
-	KMOVQ       data40<>(SB), K1
-	KMOVQ       data41<>(SB), K4
-	VBROADCASTSS data19<>(SB), Z9
-	VMOVUPS     data42<>(SB), Z8
-	VMOVUPS     data43<>(SB), Z6
-	KMOVQ       data44<>(SB), K5
-	VBROADCASTSS data17<>(SB), Z4
-	VMOVUPS     data45<>(SB), Z3
-	VMOVUPS     data46<>(SB), Z1
+#line 26 "memory.go"
+	XORL R8, R8
 
-loop14:
-	// memory.go:25: for i := range dst {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
+rare14:
+#line 25 "memory.go" // for i := range dst {
+	CMPQ DI, $0x600000; JCS block1
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ (R9)(R8*1), R10; NEGQ R10; ANDL $63, R10; TESTQ R10, R10; JNE block1; LEAQ -320(DI), R10
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R11; MOVQ (TLS), R12; VMOVUPS data37<>(SB), Z2; VBROADCASTSS data22<>(SB), Z12; VMOVUPS data38<>(SB), Z11; KMOVQ data9<>(SB), K6
+#line 25 "memory.go"
+	VMOVUPS data39<>(SB), Z7; KMOVQ data40<>(SB), K1; KMOVQ data41<>(SB), K4; VBROADCASTSS data19<>(SB), Z9; VMOVUPS data42<>(SB), Z8
+#line 25 "memory.go"
+	VMOVUPS data43<>(SB), Z6; KMOVQ data44<>(SB), K5; VBROADCASTSS data17<>(SB), Z4; VMOVUPS data45<>(SB), Z3; VMOVUPS data46<>(SB), Z1
 
 loop15:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R8)(R8*2), R14
-	VMOVUPS     (R11)(R14*1), Z0
-	VMOVUPS     64(R11)(R14*1), Z5
-	VMOVUPS     128(R11)(R14*1), Z10
-	VPBLENDMB   Z5, Z0, K4, Z13
-	VPBLENDMB   Z10, Z13, K5, Z13
-	VPERMB.Z    Z13, Z1, K6, Z14
-	VPERMB.Z    Z13, Z3, K6, Z13
-	VPMULLW     Z4, Z14, Z14
-	VPMULLW     Z4, Z13, Z13
-	VPBLENDMB   Z0, Z5, K5, Z15
-	VPBLENDMB   Z10, Z15, K4, Z15
-	VPERMB.Z    Z15, Z6, K6, Z16
-	VPERMB.Z    Z15, Z8, K6, Z15
-	VPMULLW     Z9, Z16, Z16
-	VPMULLW     Z9, Z15, Z15
-	VPADDW      Z16, Z14, Z14
-	VPADDW      Z15, Z13, Z13
-	VPBLENDMB   Z0, Z5, K4, Z0
-	VPBLENDMB   Z0, Z10, K1, Z0
-	VPERMB.Z    Z0, Z7, K6, Z5
-	VPERMB.Z    Z0, Z11, K6, Z0
-	VPMULLW     Z12, Z5, Z5
-	VPMULLW     Z12, Z0, Z0
-	VPADDW      Z5, Z14, Z5
-	VPADDW      Z0, Z13, Z0
-	VPSRLW      $8, Z5, Z5
-	VPSRLW      $8, Z0, Z0
-	VPACKUSWB   Z0, Z5, Z0
-	VPERMD      Z0, Z2, Z0
-	VMOVNTPS    Z0, (R9)(R8*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        $64, R8
-	CMPQ        R8, R13
-	JLS         loop15
-	// memory.go:25: for i := range dst {
-	CMPQ        R8, R10
-	JHI         rare16
-	// memory.go:25: for i := range dst {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rgb_len+24(FP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        rgb_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data37<>(SB), Z2
-	VBROADCASTSS data22<>(SB), Z12
-	VMOVUPS     data38<>(SB), Z11
-	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data39<>(SB), Z7
-	KMOVQ       data40<>(SB), K1
-	KMOVQ       data41<>(SB), K4
-	VBROADCASTSS data19<>(SB), Z9
-	VMOVUPS     data42<>(SB), Z8
-	VMOVUPS     data43<>(SB), Z6
-	KMOVQ       data44<>(SB), K5
-	VBROADCASTSS data17<>(SB), Z4
-	VMOVUPS     data45<>(SB), Z3
-	VMOVUPS     data46<>(SB), Z1
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop14
+#line 25 "memory.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R10, R13; CMOVQCS R10, R13
 
-rare16:
-	// memory.go:25: for i := range dst {
-	SFENCE
-	JMP         block1
+loop16:
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ (R8)(R8*2), R14; VMOVUPS (R11)(R14*1), Z0; VMOVUPS 64(R11)(R14*1), Z5; VMOVUPS 128(R11)(R14*1), Z10; VPBLENDMB Z5, Z0, K4, Z13
+#line 26 "memory.go"
+	VPBLENDMB Z10, Z13, K5, Z13; VPERMB.Z Z13, Z1, K6, Z14; VPERMB.Z Z13, Z3, K6, Z13; VPMULLW Z4, Z14, Z14; VPMULLW Z4, Z13, Z13; VPBLENDMB Z0, Z5, K5, Z15
+#line 26 "memory.go"
+	VPBLENDMB Z10, Z15, K4, Z15; VPERMB.Z Z15, Z6, K6, Z16; VPERMB.Z Z15, Z8, K6, Z15; VPMULLW Z9, Z16, Z16; VPMULLW Z9, Z15, Z15; VPADDW Z16, Z14, Z14
+#line 26 "memory.go"
+	VPADDW Z15, Z13, Z13; VPBLENDMB Z0, Z5, K4, Z0; VPBLENDMB Z0, Z10, K1, Z0; VPERMB.Z Z0, Z7, K6, Z5; VPERMB.Z Z0, Z11, K6, Z0; VPMULLW Z12, Z5, Z5
+#line 26 "memory.go"
+	VPMULLW Z12, Z0, Z0; VPADDW Z5, Z14, Z5; VPADDW Z0, Z13, Z0; VPSRLW $8, Z5, Z5; VPSRLW $8, Z0, Z0; VPACKUSWB Z0, Z5, Z0; VPERMD Z0, Z2, Z0
+#line 26 "memory.go"
+	VMOVNTPS Z0, (R9)(R8*1)
+#line 25 "memory.go" // for i := range dst {
+	ADDQ $64, R8; CMPQ R8, R13; JLS loop16; CMPQ R8, R10; JHI rare17; CMPQ SP, 16(R12); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP)
+#line 25 "memory.go"
+	MOVQ R10, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI
+#line 25 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R11; MOVQ (TLS), R12; VMOVUPS data37<>(SB), Z2; VBROADCASTSS data22<>(SB), Z12; VMOVUPS data38<>(SB), Z11; KMOVQ data9<>(SB), K6
+#line 25 "memory.go"
+	VMOVUPS data39<>(SB), Z7; KMOVQ data40<>(SB), K1; KMOVQ data41<>(SB), K4; VBROADCASTSS data19<>(SB), Z9; VMOVUPS data42<>(SB), Z8
+#line 25 "memory.go"
+	VMOVUPS data43<>(SB), Z6; KMOVQ data44<>(SB), K5; VBROADCASTSS data17<>(SB), Z4; VMOVUPS data45<>(SB), Z3; VMOVUPS data46<>(SB), Z1; MOVQ 0(SP), R8
+#line 25 "memory.go"
+	MOVQ 16(SP), R10; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop15
 
 rare17:
-	// memory.go:25: for i := range dst {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rgb_len+24(FP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        rgb_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data37<>(SB), Z2
-	VBROADCASTSS data22<>(SB), Z12
-	VMOVUPS     data38<>(SB), Z11
-	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data39<>(SB), Z7
-	KMOVQ       data40<>(SB), K1
-	KMOVQ       data41<>(SB), K4
-	VBROADCASTSS data19<>(SB), Z9
-	VMOVUPS     data42<>(SB), Z8
-	VMOVUPS     data43<>(SB), Z6
-	KMOVQ       data44<>(SB), K5
-	VBROADCASTSS data17<>(SB), Z4
-	VMOVUPS     data45<>(SB), Z3
-	VMOVUPS     data46<>(SB), Z1
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
+#line 25 "memory.go"
+	SFENCE; JMP block1
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        rgb_len+24(FP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        rgb_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block9
+rare18:
+#line 25 "memory.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
+#line 25 "memory.go"
+	CALL yield<>(SB)
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI
+#line 25 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R11; MOVQ (TLS), R12; VMOVUPS data37<>(SB), Z2; VBROADCASTSS data22<>(SB), Z12; VMOVUPS data38<>(SB), Z11; KMOVQ data9<>(SB), K6
+#line 25 "memory.go"
+	VMOVUPS data39<>(SB), Z7; KMOVQ data40<>(SB), K1; KMOVQ data41<>(SB), K4; VBROADCASTSS data19<>(SB), Z9; VMOVUPS data42<>(SB), Z8
+#line 25 "memory.go"
+	VMOVUPS data43<>(SB), Z6; KMOVQ data44<>(SB), K5; VBROADCASTSS data17<>(SB), Z4; VMOVUPS data45<>(SB), Z3; VMOVUPS data46<>(SB), Z1; MOVQ 0(SP), R8
+#line 25 "memory.go"
+	MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop2
 
-done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 25 "memory.go"
+	LEAQ -1(R11)(CX*1), AX; LEAQ (R14)(R14*2), DX; ADDQ DX, AX; LEAQ 191(R11)(CX*1), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE block7; LEAQ -1(R10)(R8*1), AX
+#line 25 "memory.go"
+	ADDQ R14, AX; LEAQ 63(R10)(R8*1), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block6; JMP block7
 
-done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+yield20:
+#line 25 "memory.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R8
+#line 25 "memory.go"
+	MOVQ rgb_len+24(FP), SI
+#line 25 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 25 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 25 "memory.go"
+	MOVQ rgb_ptr+16(FP), R11; MOVQ (TLS), R12; ADJSP $-24; POPQ BP; JMP block10
 
 done21:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 25 "memory.go"
+	MOVL $1, SI
+#line 25 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 25 "memory.go"
+	MOVQ R8, r1+40(FP)
+#line 25 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 25 "memory.go"
+	MOVL $1, BX
+#line 25 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "memory.go"
+	MOVQ R13, r1+40(FP)
+#line 25 "memory.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done23:
+#line 25 "memory.go"
+	MOVL $1, BX
+#line 25 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "memory.go"
+	MOVQ R13, r1+40(FP)
+#line 25 "memory.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done24:
+#line 25 "memory.go"
+	MOVL $1, BX
+#line 25 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 25 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 25 "memory.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 // func lanesStereoAVX2(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesStereoAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// memory.go:32: for i := range left {
-	MOVQ        left_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// memory.go:32: for i := range left {
-	MOVQ        right_len+40(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block10
-	// memory.go:32: for i := range left {
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
-	JLS         block10
-	// memory.go:32: for i := range left {
-	CMPQ        DI, $1
-	JLS         block10
-	// memory.go:32: for i := range left {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	MOVQ        SI, R9
-	CMPQ        BX, SI
-	CMOVQCS     BX, R9
-	CMPQ        R9, R8
-	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        -1(R8), R10
-	LEAQ        4(R9)(R10*4), R11
-	MOVQ        left_ptr+16(FP), R12
-	LEAQ        2(R12)(R10*2), R13
-	XORL        R14, R14
-	CMPQ        R11, R12
-	SETLE       R14
-	XORL        R11, R11
-	CMPQ        R13, R9
-	SETLE       R11
-	ORL         R11, R14
-	TESTB       R14, R14
-	JEQ         block14
-	// memory.go:32: for i := range left {
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        4(R9)(R10*4), R11
-	MOVQ        right_ptr+32(FP), R12
-	LEAQ        2(R12)(R10*2), R10
-	XORL        R13, R13
-	CMPQ        R11, R12
-	SETLE       R13
-	XORL        R11, R11
-	CMPQ        R10, R9
-	SETLE       R11
-	ORL         R11, R13
-	TESTB       R13, R13
-	JEQ         block15
-	// memory.go:32: for i := range left {
-	CMPQ        R8, $16
-	JCS         block6
-	// memory.go:32: for i := range left {
-	LEAQ        -16(R8), R9
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        left_ptr+16(FP), R10
-	VMOVUPS     -32(R10)(R8*2), Y0
-	MOVQ        right_ptr+32(FP), R11
-	VMOVUPS     -32(R11)(R8*2), Y1
-	// memory.go:32: for i := range left {
-	XORL        R13, R13
-	CMPQ        R8, $64
-	JCS         block3
-	// memory.go:32: for i := range left {
-	LEAQ        -64(R8), R12
-	MOVQ        dst_ptr+0(FP), R14
+#line 32 "memory.go" // for i := range left {
+	MOVQ left_len+24(FP), BX; TESTQ BX, BX; JLE done13; XORL R8, R8; CMPQ BX, $6; JCS block10
+#line 32 "memory.go"
+	MOVQ right_len+40(FP), SI; TESTQ SI, SI; JLS block10
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block10; CMPQ DI, $1; JLS block10; LEAQ -2(DI), R8; SHRQ $1, R8; ADDQ $1, R8; MOVQ SI, R9; CMPQ BX, SI
+#line 32 "memory.go"
+	CMOVQCS BX, R9; CMPQ R9, R8; CMOVQCS R9, R8
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R8), R10; LEAQ 4(R9)(R10*4), R11
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R12; LEAQ 2(R12)(R10*2), R13; XORL R14, R14; CMPQ R11, R12; SETLE R14; XORL R11, R11; CMPQ R13, R9; SETLE R11; ORL R11, R14
+#line 32 "memory.go"
+	TESTB R14, R14; JEQ block14
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ 4(R9)(R10*4), R11
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R12; LEAQ 2(R12)(R10*2), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, R9; SETLE R11; ORL R11, R13
+#line 32 "memory.go"
+	TESTB R13, R13; JEQ block15; CMPQ R8, $16; JCS block6; LEAQ -16(R8), R9
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVQ left_ptr+16(FP), R10; VMOVUPS -32(R10)(R8*2), Y0
+#line 33 "memory.go"
+	MOVQ right_ptr+32(FP), R11; VMOVUPS -32(R11)(R8*2), Y1
+#line 32 "memory.go" // for i := range left {
+	XORL R13, R13; CMPQ R8, $64; JCS block3; LEAQ -64(R8), R12
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
 
 loop1:
-	// memory.go:32: for i := range left {
-	MOVQ        R13, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R12, CX
-	CMOVQCS     R12, CX
-	PCALIGN     $64
+#line 32 "memory.go"
+	MOVQ R13, CX; ORQ $0x3fff, CX; CMPQ R12, CX; CMOVQCS R12, CX; PCALIGN $64
 
 loop2:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VMOVUPS     (R10)(R13*2), Y2
-	VMOVUPS     (R11)(R13*2), Y3
-	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y3, Y2, Y4
-	VPUNPCKHWD  Y3, Y2, Y2
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, (R14)(R13*4)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 32(R14)(R13*4)
-	VMOVUPS     32(R10)(R13*2), Y2
-	VMOVUPS     32(R11)(R13*2), Y3
-	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y3, Y2, Y4
-	VPUNPCKHWD  Y3, Y2, Y2
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, 64(R14)(R13*4)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 96(R14)(R13*4)
-	VMOVUPS     64(R10)(R13*2), Y2
-	VMOVUPS     64(R11)(R13*2), Y3
-	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y3, Y2, Y4
-	VPUNPCKHWD  Y3, Y2, Y2
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, 128(R14)(R13*4)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 160(R14)(R13*4)
-	VMOVUPS     96(R10)(R13*2), Y2
-	VMOVUPS     96(R11)(R13*2), Y3
-	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y3, Y2, Y4
-	VPUNPCKHWD  Y3, Y2, Y2
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, 192(R14)(R13*4)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 224(R14)(R13*4)
-	// memory.go:32: for i := range left {
-	ADDQ        $64, R13
-	CMPQ        R13, CX
-	JLS         loop2
-	// memory.go:32: for i := range left {
-	CMPQ        R13, R12
-	JLS         rare16
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	VMOVUPS (R10)(R13*2), Y2; VMOVUPS (R11)(R13*2), Y3
+#line 32 "memory.go" // for i := range left {
+	VPUNPCKLWD Y3, Y2, Y4; VPUNPCKHWD Y3, Y2, Y2
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	VINSERTI128 $1, X2, Y4, Y3; VMOVUPS Y3, (R14)(R13*4); VPERM2I128 $49, Y2, Y4, Y2; VMOVUPS Y2, 32(R14)(R13*4); VMOVUPS 32(R10)(R13*2), Y2
+#line 33 "memory.go"
+	VMOVUPS 32(R11)(R13*2), Y3
+#line 32 "memory.go" // for i := range left {
+	VPUNPCKLWD Y3, Y2, Y4; VPUNPCKHWD Y3, Y2, Y2
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	VINSERTI128 $1, X2, Y4, Y3; VMOVUPS Y3, 64(R14)(R13*4); VPERM2I128 $49, Y2, Y4, Y2; VMOVUPS Y2, 96(R14)(R13*4); VMOVUPS 64(R10)(R13*2), Y2
+#line 33 "memory.go"
+	VMOVUPS 64(R11)(R13*2), Y3
+#line 32 "memory.go" // for i := range left {
+	VPUNPCKLWD Y3, Y2, Y4; VPUNPCKHWD Y3, Y2, Y2
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	VINSERTI128 $1, X2, Y4, Y3; VMOVUPS Y3, 128(R14)(R13*4); VPERM2I128 $49, Y2, Y4, Y2; VMOVUPS Y2, 160(R14)(R13*4); VMOVUPS 96(R10)(R13*2), Y2
+#line 33 "memory.go"
+	VMOVUPS 96(R11)(R13*2), Y3
+#line 32 "memory.go" // for i := range left {
+	VPUNPCKLWD Y3, Y2, Y4; VPUNPCKHWD Y3, Y2, Y2
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	VINSERTI128 $1, X2, Y4, Y3; VMOVUPS Y3, 192(R14)(R13*4); VPERM2I128 $49, Y2, Y4, Y2; VMOVUPS Y2, 224(R14)(R13*4)
+#line 32 "memory.go" // for i := range left {
+	ADDQ $64, R13; CMPQ R13, CX; JLS loop2; CMPQ R13, R12; JLS rare16
 
 block3:
-	// memory.go:32: for i := range left {
-	MOVQ        R8, R12
-	SUBQ        R13, R12
-	CMPQ        R12, $17
-	JCS         block5
-	MOVQ        dst_ptr+0(FP), R14
+#line 32 "memory.go"
+	MOVQ R8, R12; SUBQ R13, R12; CMPQ R12, $17; JCS block5
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
 
 loop4:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VMOVUPS     (R10)(R13*2), Y2
-	VMOVUPS     (R11)(R13*2), Y3
-	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y3, Y2, Y4
-	VPUNPCKHWD  Y3, Y2, Y2
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, (R14)(R13*4)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 32(R14)(R13*4)
-	// memory.go:32: for i := range left {
-	ADDQ        $16, R13
-	CMPQ        R13, R9
-	JCS         loop4
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	VMOVUPS (R10)(R13*2), Y2; VMOVUPS (R11)(R13*2), Y3
+#line 32 "memory.go" // for i := range left {
+	VPUNPCKLWD Y3, Y2, Y4; VPUNPCKHWD Y3, Y2, Y2
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	VINSERTI128 $1, X2, Y4, Y3; VMOVUPS Y3, (R14)(R13*4); VPERM2I128 $49, Y2, Y4, Y2; VMOVUPS Y2, 32(R14)(R13*4)
+#line 32 "memory.go" // for i := range left {
+	ADDQ $16, R13; CMPQ R13, R9; JCS loop4
 
 block5:
-	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y0
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+#line 32 "memory.go"
+	VPUNPCKLWD Y1, Y0, Y2; VPUNPCKHWD Y1, Y0, Y0
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
 	VINSERTI128 $1, X0, Y2, Y1
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVUPS     Y1, -64(R14)(R8*4)
-	VPERM2I128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, -32(R14)(R8*4)
-	JMP         block9
+#line 33 "memory.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS Y1, -64(R14)(R8*4); VPERM2I128 $49, Y0, Y2, Y0; VMOVUPS Y0, -32(R14)(R8*4); JMP block9
 
 block6:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	CMPQ        R8, $8
-	JCS         block7
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        left_ptr+16(FP), R10
-	VMOVUPS     (R10), X0
-	MOVQ        right_ptr+32(FP), R11
-	VMOVUPS     (R11), X1
-	VMOVUPS     -16(R10)(R8*2), X2
-	VMOVUPS     -16(R11)(R8*2), X3
-	// memory.go:32: for i := range left {
-	VPUNPCKLWD  X1, X0, X4
-	VPUNPCKHWD  X1, X0, X0
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+#line 33 "memory.go"
+	CMPQ R8, $8; JCS block7
+#line 33 "memory.go"
+	MOVQ left_ptr+16(FP), R10; VMOVUPS (R10), X0
+#line 33 "memory.go"
+	MOVQ right_ptr+32(FP), R11; VMOVUPS (R11), X1; VMOVUPS -16(R10)(R8*2), X2; VMOVUPS -16(R11)(R8*2), X3
+#line 32 "memory.go" // for i := range left {
+	VPUNPCKLWD X1, X0, X4; VPUNPCKHWD X1, X0, X0
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
 	VINSERTI128 $1, X0, Y4, Y0
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVUPS     Y0, (R14)
-	VPUNPCKLWD  X3, X2, X0
-	VPUNPCKHWD  X3, X2, X1
-	VINSERTI128 $1, X1, Y0, Y0
-	VMOVUPS     Y0, -32(R14)(R8*4)
-	JMP         block9
+#line 33 "memory.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS Y0, (R14); VPUNPCKLWD X3, X2, X0; VPUNPCKHWD X3, X2, X1; VINSERTI128 $1, X1, Y0, Y0; VMOVUPS Y0, -32(R14)(R8*4)
+#line 33 "memory.go"
+	JMP block9
 
 block7:
-	// memory.go:32: for i := range left {
-	CMPQ        R8, $4
-	JCS         block8
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        left_ptr+16(FP), R10
-	VMOVSD      (R10), X0
-	MOVQ        right_ptr+32(FP), R11
-	VMOVSD      (R11), X1
-	VMOVSD      -8(R10)(R8*2), X2
-	VMOVSD      -8(R11)(R8*2), X3
-	VPUNPCKLWD  X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVUPS     X0, (R14)
-	VPUNPCKLWD  X3, X2, X0
-	VMOVUPS     X0, -16(R14)(R8*4)
-	JMP         block9
+#line 32 "memory.go" // for i := range left {
+	CMPQ R8, $4; JCS block8
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVQ left_ptr+16(FP), R10; VMOVSD (R10), X0
+#line 33 "memory.go"
+	MOVQ right_ptr+32(FP), R11; VMOVSD (R11), X1; VMOVSD -8(R10)(R8*2), X2; VMOVSD -8(R11)(R8*2), X3; VPUNPCKLWD X1, X0, X0
+#line 33 "memory.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS X0, (R14); VPUNPCKLWD X3, X2, X0; VMOVUPS X0, -16(R14)(R8*4); JMP block9
 
 block8:
-	XORL        R8, R8
+#line 33 "memory.go"
+	XORL R8, R8
 
 block9:
-	// memory.go:32: for i := range left {
-	CMPQ        R8, BX
-	JEQ         done13
+#line 32 "memory.go" // for i := range left {
+	CMPQ R8, BX; JEQ done13
 
 block10:
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        right_ptr+32(FP), R11
-	MOVQ        left_ptr+16(FP), R10
-	MOVQ        (TLS), CX
+#line 32 "memory.go"
+	MOVQ right_len+40(FP), SI
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R11
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R10
 
 loop11:
-	// memory.go:32: for i := range left {
-	CMPQ        SP, 16(CX)
-	JLS         yield17
+#line 32 "memory.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block12:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        R8, R9
-	SHLQ        $1, R9
-	LEAQ        1(R9), R12
-	CMPQ        R8, BX
-	JCC         done21
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R10)(R8*2), R13
-	CMPQ        R8, SI
-	JCC         done20
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R11)(R8*2), AX
-	CMPQ        R9, DI
-	JCC         done19
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        R13, (R14)(R8*4)
-	CMPQ        R12, DI
-	JCC         done18
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        AX, 2(R14)(R8*4)
-	// memory.go:32: for i := range left {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
+loop12:
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVQ R8, R12; SHLQ $1, R12; LEAQ 1(R12), R13; CMPQ R8, BX; JCC done21; MOVWLZX (R10)(R8*2), CX; CMPQ R8, SI; JCC done20; MOVWLZX (R11)(R8*2), AX
+#line 33 "memory.go"
+	CMPQ R12, DI; JCC done19; MOVW CX, (R14)(R8*4); CMPQ R13, DI; JCC done18; MOVW AX, 2(R14)(R8*4)
+#line 32 "memory.go" // for i := range left {
+	ADDQ $1, R8; CMPQ R8, R9; JLT loop12; CMPQ R8, BX; JLT rare17
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 32 "memory.go"
+	XORL BX, BX
+#line 32 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block14:
-	XORL        R8, R8
-	JMP         block10
+#line 32 "memory.go"
+	XORL R8, R8; JMP block10
 
 block15:
-	XORL        R8, R8
-	JMP         block10
+#line 32 "memory.go"
+	XORL R8, R8; JMP block10
 
 rare16:
-	// memory.go:32: for i := range left {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R13, 80(SP)
-	MOVQ        R12, 88(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 72(SP)
-	MOVQ        R8, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        left_len+24(FP), BX
-	MOVQ        right_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        right_ptr+32(FP), R11
-	MOVQ        left_ptr+16(FP), R10
-	MOVQ        (TLS), CX
-	MOVQ        80(SP), R13
-	MOVQ        88(SP), R12
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        72(SP), R9
-	MOVQ        64(SP), R8
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop1
+#line 32 "memory.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R13, 80(SP); MOVQ R12, 88(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP)
+#line 32 "memory.go"
+	MOVQ R9, 72(SP); MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 32 "memory.go"
+	MOVQ left_len+24(FP), BX
+#line 32 "memory.go"
+	MOVQ right_len+40(FP), SI
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), CX
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R11
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R10; MOVQ 80(SP), R13; MOVQ 88(SP), R12; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 72(SP), R9; MOVQ 64(SP), R8; ADJSP $-96
+#line 32 "memory.go"
+	POPQ BP; JMP loop1
 
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R8, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R8
-	MOVQ        left_len+24(FP), BX
-	MOVQ        right_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        right_ptr+32(FP), R11
-	MOVQ        left_ptr+16(FP), R10
-	MOVQ        (TLS), CX
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block12
+rare17:
+#line 32 "memory.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R8, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 32 "memory.go"
+	MOVQ left_len+24(FP), BX
+#line 32 "memory.go"
+	MOVQ right_len+40(FP), SI
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), CX; MOVQ 64(SP), R8
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R11
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R10; ADJSP $-96; POPQ BP; JMP loop11
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R12, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 32 "memory.go"
+	MOVL $1, BX
+#line 32 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 32 "memory.go"
+	MOVQ R13, r1+56(FP)
+#line 32 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 32 "memory.go"
+	MOVL $1, BX
+#line 32 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 32 "memory.go"
+	MOVQ R12, r1+56(FP)
+#line 32 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 32 "memory.go"
+	MOVL $1, BX
+#line 32 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 32 "memory.go"
+	MOVQ R8, r1+56(FP)
+#line 32 "memory.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 32 "memory.go"
+	MOVL $1, SI
+#line 32 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 32 "memory.go"
+	MOVQ R8, r1+56(FP)
+#line 32 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesStereoAVX512(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesStereoAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// memory.go:32: for i := range left {
-	MOVQ        left_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// memory.go:32: for i := range left {
-	MOVQ        right_len+40(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block6
-	// memory.go:32: for i := range left {
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
-	JLS         block6
-	// memory.go:32: for i := range left {
-	CMPQ        DI, $1
-	JLS         block6
-	// memory.go:32: for i := range left {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	MOVQ        SI, R9
-	CMPQ        BX, SI
-	CMOVQCS     BX, R9
-	CMPQ        R9, R8
-	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        -1(R8), R10
-	LEAQ        4(R9)(R10*4), R11
-	MOVQ        left_ptr+16(FP), R12
-	LEAQ        2(R12)(R10*2), R13
-	XORL        R14, R14
-	CMPQ        R11, R12
-	SETLE       R14
-	XORL        R11, R11
-	CMPQ        R13, R9
-	SETLE       R11
-	ORL         R11, R14
-	TESTB       R14, R14
-	JEQ         block10
-	// memory.go:32: for i := range left {
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        4(R9)(R10*4), R11
-	MOVQ        right_ptr+32(FP), R12
-	LEAQ        2(R12)(R10*2), R10
-	XORL        R13, R13
-	CMPQ        R11, R12
-	SETLE       R13
-	XORL        R11, R11
-	CMPQ        R10, R9
-	SETLE       R11
-	ORL         R11, R13
-	XORL        R10, R10
-	TESTB       R13, R13
-	JEQ         block6
-	// memory.go:32: for i := range left {
-	TESTQ       R8, R8
-	JLS         block5
-	// memory.go:32: for i := range left {
-	CMPQ        R8, $0x80
-	JCS         block3
-	// memory.go:32: for i := range left {
-	LEAQ        -128(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
-	VMOVUPS     data49<>(SB), Z1
-	VMOVUPS     data50<>(SB), Z0
+#line 32 "memory.go" // for i := range left {
+	MOVQ left_len+24(FP), BX; TESTQ BX, BX; JLE done10; XORL R10, R10; CMPQ BX, $8; JCS block7
+#line 32 "memory.go"
+	MOVQ right_len+40(FP), SI; TESTQ SI, SI; JLS block7
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block7; CMPQ DI, $1; JLS block7; LEAQ -2(DI), R8; SHRQ $1, R8; ADDQ $1, R8; MOVQ SI, R9; CMPQ BX, SI
+#line 32 "memory.go"
+	CMOVQCS BX, R9; CMPQ R9, R8; CMOVQCS R9, R8
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R8), R10; LEAQ 4(R9)(R10*4), R11
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R12; LEAQ 2(R12)(R10*2), R13; XORL R14, R14; CMPQ R11, R12; SETLE R14; XORL R11, R11; CMPQ R13, R9; SETLE R11; ORL R11, R14
+#line 32 "memory.go"
+	TESTB R14, R14; JEQ block11
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ 4(R9)(R10*4), R11
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R12; LEAQ 2(R12)(R10*2), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, R9; SETLE R11; ORL R11, R13
+#line 32 "memory.go"
+	XORL R10, R10; TESTB R13, R13; JEQ block7; TESTQ R8, R8; JLS block6; CMPQ R8, $0x80; JCS block3; LEAQ -128(R8), R9
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R13
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R12; VMOVUPS data49<>(SB), Z1; VMOVUPS data50<>(SB), Z0
 
 loop1:
-	// memory.go:32: for i := range left {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
-	PCALIGN     $64
+#line 32 "memory.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
 loop2:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VMOVUPS     (R12)(R10*2), Z2
-	VMOVUPS     (R13)(R10*2), Z3
-	VMOVAPS     Z2, Z4
-	VPERMT2B    Z3, Z0, Z4
-	VMOVUPS     Z4, (R11)(R10*4)
-	VPERMT2B    Z3, Z1, Z2
-	VMOVUPS     Z2, 64(R11)(R10*4)
-	VMOVUPS     64(R12)(R10*2), Z2
-	VMOVUPS     64(R13)(R10*2), Z3
-	VMOVAPS     Z2, Z4
-	VPERMT2B    Z3, Z0, Z4
-	VMOVUPS     Z4, 128(R11)(R10*4)
-	VPERMT2B    Z3, Z1, Z2
-	VMOVUPS     Z2, 192(R11)(R10*4)
-	VMOVUPS     128(R12)(R10*2), Z2
-	VMOVUPS     128(R13)(R10*2), Z3
-	VMOVAPS     Z2, Z4
-	VPERMT2B    Z3, Z0, Z4
-	VMOVUPS     Z4, 256(R11)(R10*4)
-	VPERMT2B    Z3, Z1, Z2
-	VMOVUPS     Z2, 320(R11)(R10*4)
-	VMOVUPS     192(R12)(R10*2), Z2
-	VMOVUPS     192(R13)(R10*2), Z3
-	VMOVAPS     Z2, Z4
-	VPERMT2B    Z3, Z0, Z4
-	VMOVUPS     Z4, 384(R11)(R10*4)
-	VPERMT2B    Z3, Z1, Z2
-	VMOVUPS     Z2, 448(R11)(R10*4)
-	// memory.go:32: for i := range left {
-	ADDQ        $128, R10
-	CMPQ        R10, R14
-	JLS         loop2
-	// memory.go:32: for i := range left {
-	CMPQ        R10, R9
-	JLS         rare11
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	VMOVUPS (R12)(R10*2), Z2; VMOVUPS (R13)(R10*2), Z3; VMOVAPS Z2, Z4; VPERMT2B Z3, Z0, Z4; VMOVUPS Z4, (R11)(R10*4); VPERMT2B Z3, Z1, Z2
+#line 33 "memory.go"
+	VMOVUPS Z2, 64(R11)(R10*4); VMOVUPS 64(R12)(R10*2), Z2; VMOVUPS 64(R13)(R10*2), Z3; VMOVAPS Z2, Z4; VPERMT2B Z3, Z0, Z4; VMOVUPS Z4, 128(R11)(R10*4)
+#line 33 "memory.go"
+	VPERMT2B Z3, Z1, Z2; VMOVUPS Z2, 192(R11)(R10*4); VMOVUPS 128(R12)(R10*2), Z2; VMOVUPS 128(R13)(R10*2), Z3; VMOVAPS Z2, Z4; VPERMT2B Z3, Z0, Z4
+#line 33 "memory.go"
+	VMOVUPS Z4, 256(R11)(R10*4); VPERMT2B Z3, Z1, Z2; VMOVUPS Z2, 320(R11)(R10*4); VMOVUPS 192(R12)(R10*2), Z2; VMOVUPS 192(R13)(R10*2), Z3; VMOVAPS Z2, Z4
+#line 33 "memory.go"
+	VPERMT2B Z3, Z0, Z4; VMOVUPS Z4, 384(R11)(R10*4); VPERMT2B Z3, Z1, Z2; VMOVUPS Z2, 448(R11)(R10*4)
+#line 32 "memory.go" // for i := range left {
+	ADDQ $128, R10; CMPQ R10, R14; JLS loop2; CMPQ R10, R9; JLS rare12
 
 block3:
-	// memory.go:32: for i := range left {
-	CMPQ        R10, R8
-	JCC         block5
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
-	MOVQ        $-1, R9
-	VMOVUPS     data49<>(SB), Z1
-	VMOVUPS     data50<>(SB), Z0
-	MOVL        $32, R14
+#line 32 "memory.go"
+	CMPQ R10, R8; JCC block6
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R13
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R12; MOVQ $-1, R9; VMOVUPS data49<>(SB), Z1; VMOVUPS data50<>(SB), Z0; MOVL $32, R14
 
 loop4:
-	// memory.go:32: for i := range left {
-	MOVQ        R8, CX
-	SUBQ        R10, CX
-	CMPQ        CX, $32
-	CMOVQCC     R14, CX
-	BZHIQ       CX, R9, AX
-	KMOVQ       AX, K1
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VMOVDQU16.Z (R12)(R10*2), K1, Z2
-	VMOVDQU16.Z (R13)(R10*2), K1, Z3
-	// memory.go:32: for i := range left {
-	VMOVAPS     Z2, Z4
-	VPERMT2B    Z3, Z0, Z4
-	VPERMT2B    Z3, Z1, Z2
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        CX, AX
-	SHLQ        $1, AX
-	BZHIQ       AX, R9, AX
-	KMOVQ       AX, K1
-	VMOVDQU16   Z4, K1, (R11)(R10*4)
-	KSHIFTRQ    $32, K1, K1
-	VMOVDQU16   Z2, K1, 64(R11)(R10*4)
-	// memory.go:32: for i := range left {
-	ADDQ        CX, R10
-	CMPQ        R10, R8
-	JCS         loop4
+#line 32 "memory.go"
+	MOVQ R8, CX; SUBQ R10, CX; CMPQ CX, $32; CMOVQCC R14, CX; MOVQ R10, AX; SHLQ $1, AX; LEAQ 64(R12)(R10*2), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare13
+#line 32 "memory.go"
+	LEAQ 64(R13)(R10*2), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare13; LEAQ 128(R11)(AX*2), DX; ANDL $0xf80, DX; TESTL DX, DX; JEQ rare13
 
 block5:
-	// memory.go:32: for i := range left {
-	CMPQ        R10, BX
-	JEQ         done9
+#line 32 "memory.go"
+	BZHIQ CX, R9, AX; KMOVQ AX, K1
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	VMOVDQU16.Z (R12)(R10*2), K1, Z2; VMOVDQU16.Z (R13)(R10*2), K1, Z3
+#line 32 "memory.go" // for i := range left {
+	VMOVAPS Z2, Z4; VPERMT2B Z3, Z0, Z4; VPERMT2B Z3, Z1, Z2
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVQ CX, AX; SHLQ $1, AX; BZHIQ AX, R9, AX; KMOVQ AX, K1; VMOVDQU16 Z4, K1, (R11)(R10*4); KSHIFTRQ $32, K1, K1; VMOVDQU16 Z2, K1, 64(R11)(R10*4)
+#line 32 "memory.go" // for i := range left {
+	ADDQ CX, R10; CMPQ R10, R8; JCS loop4
 
 block6:
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
-	MOVQ        (TLS), R14
+#line 32 "memory.go"
+	CMPQ R10, BX; JEQ done10
 
-loop7:
-	// memory.go:32: for i := range left {
-	CMPQ        SP, 16(R14)
-	JLS         yield12
+block7:
+#line 32 "memory.go"
+	MOVQ right_len+40(FP), SI
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R13
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R12
 
-block8:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	LEAQ        1(R8), R9
-	CMPQ        R10, BX
-	JCC         done16
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R12)(R10*2), CX
-	CMPQ        R10, SI
-	JCC         done15
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R13)(R10*2), AX
-	CMPQ        R8, DI
-	JCC         done14
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        CX, (R11)(R10*4)
-	CMPQ        R9, DI
-	JCC         done13
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        AX, 2(R11)(R10*4)
-	// memory.go:32: for i := range left {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop7
+loop8:
+#line 32 "memory.go"
+	MOVQ R10, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVQ R10, R9; SHLQ $1, R9; LEAQ 1(R9), R14; CMPQ R10, BX; JCC done18; MOVWLZX (R12)(R10*2), CX; CMPQ R10, SI; JCC done17; MOVWLZX (R13)(R10*2), AX
+#line 33 "memory.go"
+	CMPQ R9, DI; JCC done16; MOVW CX, (R11)(R10*4); CMPQ R14, DI; JCC done15; MOVW AX, 2(R11)(R10*4)
+#line 32 "memory.go" // for i := range left {
+	ADDQ $1, R10; CMPQ R10, R8; JLT loop9; CMPQ R10, BX; JLT rare14
 
-block10:
-	XORL        R10, R10
-	JMP         block6
+done10:
+#line 32 "memory.go"
+	XORL BX, BX
+#line 32 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare11:
-	// memory.go:32: for i := range left {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        left_len+24(FP), BX
-	MOVQ        right_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	VMOVUPS     data49<>(SB), Z1
-	VMOVUPS     data50<>(SB), Z0
-	MOVQ        0(SP), R10
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop1
+block11:
+#line 32 "memory.go"
+	XORL R10, R10; JMP block7
 
-yield12:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
-	MOVQ        left_len+24(FP), BX
-	MOVQ        right_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block8
+rare12:
+#line 32 "memory.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); MOVQ R9, 16(SP); MOVQ R8, 8(SP); VZEROUPPER
+#line 32 "memory.go"
+	CALL yield<>(SB)
+#line 32 "memory.go"
+	MOVQ left_len+24(FP), BX
+#line 32 "memory.go"
+	MOVQ right_len+40(FP), SI
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R13
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R12; VMOVUPS data49<>(SB), Z1; VMOVUPS data50<>(SB), Z0; MOVQ 0(SP), R10; MOVQ 16(SP), R9; MOVQ 8(SP), R8; ADJSP $-24; POPQ BP
+#line 32 "memory.go"
+	JMP loop1
 
-done13:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+rare13:
+#line 32 "memory.go"
+	LEAQ -1(R12)(R10*2), DX; LEAQ (DX)(CX*2), DX; LEAQ 63(R12)(R10*2), DI; XORQ DI, DX; TESTQ $-4096, DX; JNE rare19; LEAQ -1(R13)(R10*2), DX
+#line 32 "memory.go"
+	LEAQ (DX)(CX*2), DX; LEAQ 63(R13)(R10*2), DI; XORQ DI, DX; TESTQ $-4096, DX; JNE rare20; LEAQ -1(R11)(AX*2), DX; LEAQ (DX)(CX*4), DX
+#line 32 "memory.go"
+	LEAQ 127(R11)(AX*2), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare21
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; JMP block5
 
-done14:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 32 "memory.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 32 "memory.go"
+	MOVQ left_len+24(FP), BX
+#line 32 "memory.go"
+	MOVQ right_len+40(FP), SI
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14; MOVQ 0(SP), R10
+#line 32 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 32 "memory.go"
+	MOVQ right_ptr+32(FP), R13
+#line 32 "memory.go"
+	MOVQ left_ptr+16(FP), R12; ADJSP $-24; POPQ BP; JMP loop8
 
 done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 32 "memory.go"
+	MOVL $1, BX
+#line 32 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 32 "memory.go"
+	MOVQ R14, r1+56(FP)
+#line 32 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 32 "memory.go"
+	MOVL $1, BX
+#line 32 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 32 "memory.go"
+	MOVQ R9, r1+56(FP)
+#line 32 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+
+done17:
+#line 32 "memory.go"
+	MOVL $1, BX
+#line 32 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 32 "memory.go"
+	MOVQ R10, r1+56(FP)
+#line 32 "memory.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+
+done18:
+#line 32 "memory.go"
+	MOVL $1, SI
+#line 32 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 32 "memory.go"
+	MOVQ R10, r1+56(FP)
+#line 32 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+rare19:
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; JMP block6
+
+rare20:
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; JMP block6
+
+rare21:
+#line 32 "memory.go"
+	MOVQ dst_len+8(FP), DI; JMP block6
 
 // func lanesTranslateAVX2(points_ptr unsafe.Pointer, points_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesTranslateAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// memory.go:38: func translate(points []point, by point) {
-	MOVQ        by_ptr+16(FP), BX
-	VMOVSS      (BX), X0
-	VMOVSS      4(BX), X1
-	VMOVSS      8(BX), X2
-	// memory.go:39: for i := range points {
-	MOVQ        points_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// memory.go:39: for i := range points {
-	CMPQ        BX, $8
-	JCS         block6
-	// memory.go:39: for i := range points {
-	LEAQ        -8(BX), SI
-	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, BX, DI
-	MOVQ        points_ptr+0(FP), R8
-	VMOVUPS     -96(R8)(DI*1), X3
-	VINSERTF128 $1, -48(R8)(DI*1), Y3, Y3
-	VMOVUPS     -80(R8)(DI*1), X4
-	VINSERTF128 $1, -32(R8)(DI*1), Y4, Y4
-	VMOVUPS     -64(R8)(DI*1), X5
-	VINSERTF128 $1, -16(R8)(DI*1), Y5, Y5
-	VBLENDPS    $0x44, Y4, Y3, Y6
-	VBLENDPS    $34, Y5, Y6, Y6
-	VPERMILPS   $0x6c, Y6, Y6
-	VBROADCASTSS X0, Y7
-	VADDPS      Y7, Y6, Y6
-	// memory.go:41: points[i].Y += by.Y
-	VBLENDPS    $34, Y3, Y4, Y8
-	VBLENDPS    $0x44, Y5, Y8, Y8
-	VPERMILPS   $0xb1, Y8, Y8
-	VBROADCASTSS X1, Y9
-	VADDPS      Y9, Y8, Y8
-	// memory.go:42: points[i].Z += by.Z
-	VBLENDPS    $0x44, Y3, Y4, Y3
-	VBLENDPS    $0x66, Y3, Y5, Y3
-	VPERMILPS   $0xc6, Y3, Y3
-	VBROADCASTSS X2, Y4
-	VADDPS      Y4, Y3, Y3
-	// memory.go:39: for i := range points {
-	XORL        R10, R10
-	CMPQ        BX, $32
-	JCS         block3
-	// memory.go:39: for i := range points {
-	LEAQ        -32(BX), R9
-	VBLENDPS    $34, Y9, Y7, Y5
-	VBLENDPS    $0x44, Y4, Y5, Y5
-	VBLENDPS    $34, Y4, Y9, Y10
-	VBLENDPS    $0x44, Y7, Y10, Y10
-	VBLENDPS    $34, Y7, Y4, Y11
-	VBLENDPS    $0x44, Y9, Y11, Y11
-	VINSERTF128 $1, X10, Y5, Y12
-	VBLENDPS    $0xf0, Y5, Y11, Y5
-	VPERM2F128  $49, Y11, Y10, Y10
+#line 38 "memory.go" // func translate(points []point, by point) {
+	MOVQ by_ptr+16(FP), BX; VMOVSS (BX), X0; VMOVSS 4(BX), X1; VMOVSS 8(BX), X2
+#line 39 "memory.go" // for i := range points {
+	MOVQ points_len+8(FP), BX; TESTQ BX, BX; JLE done10; CMPQ BX, $4; JCC block3
+#line 39 "memory.go"
+	MOVQ points_ptr+0(FP), DI; MOVQ (TLS), R8; XORL SI, SI
 
 loop1:
-	// memory.go:39: for i := range points {
-	MOVQ        R10, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
+#line 39 "memory.go"
+	CMPQ SP, 16(R8); JLS yield11
 
-loop2:
-	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, R10, R12
-	VMOVUPS     32(R8)(R12*1), Y11
-	VMOVUPS     64(R8)(R12*1), Y13
-	VADDPS      (R8)(R12*1), Y12, Y14
-	VMOVUPS     Y14, (R8)(R12*1)
-	VADDPS      Y5, Y11, Y11
-	VMOVUPS     Y11, 32(R8)(R12*1)
-	VADDPS      Y10, Y13, Y11
-	VMOVUPS     Y11, 64(R8)(R12*1)
-	VMOVUPS     128(R8)(R12*1), Y11
-	VMOVUPS     160(R8)(R12*1), Y13
-	VADDPS      96(R8)(R12*1), Y12, Y14
-	VMOVUPS     Y14, 96(R8)(R12*1)
-	VADDPS      Y5, Y11, Y11
-	VMOVUPS     Y11, 128(R8)(R12*1)
-	VADDPS      Y10, Y13, Y11
-	VMOVUPS     Y11, 160(R8)(R12*1)
-	VMOVUPS     224(R8)(R12*1), Y11
-	VMOVUPS     256(R8)(R12*1), Y13
-	VADDPS      192(R8)(R12*1), Y12, Y14
-	VMOVUPS     Y14, 192(R8)(R12*1)
-	VADDPS      Y5, Y11, Y11
-	VMOVUPS     Y11, 224(R8)(R12*1)
-	VADDPS      Y10, Y13, Y11
-	VMOVUPS     Y11, 256(R8)(R12*1)
-	VMOVUPS     320(R8)(R12*1), Y11
-	VMOVUPS     352(R8)(R12*1), Y13
-	VADDPS      288(R8)(R12*1), Y12, Y14
-	VMOVUPS     Y14, 288(R8)(R12*1)
-	VADDPS      Y5, Y11, Y11
-	VMOVUPS     Y11, 320(R8)(R12*1)
-	VADDPS      Y10, Y13, Y11
-	VMOVUPS     Y11, 352(R8)(R12*1)
-	// memory.go:39: for i := range points {
-	ADDQ        $32, R10
-	CMPQ        R10, R11
-	JLS         loop2
-	// memory.go:39: for i := range points {
-	CMPQ        R10, R9
-	JLS         rare11
+block2:
+#line 40 "memory.go" // points[i].X += by.X
+	CMPQ SI, BX; JCC done12; IMUL3Q $12, SI, R9; VADDSS (DI)(R9*1), X0, X3; VMOVSS X3, (DI)(R9*1)
+#line 41 "memory.go" // points[i].Y += by.Y
+	VADDSS 4(DI)(R9*1), X1, X3; VMOVSS X3, 4(DI)(R9*1)
+#line 42 "memory.go" // points[i].Z += by.Z
+	VADDSS 8(DI)(R9*1), X2, X3; VMOVSS X3, 8(DI)(R9*1)
+#line 39 "memory.go" // for i := range points {
+	ADDQ $1, SI; CMPQ SI, BX; JLT loop1; XORL BX, BX
+#line 39 "memory.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 block3:
-	// memory.go:39: for i := range points {
-	MOVQ        BX, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $9
-	JCS         block5
-	// memory.go:39: for i := range points {
-	VBLENDPS    $34, Y9, Y7, Y5
-	VBLENDPS    $0x44, Y4, Y5, Y5
-	VBLENDPS    $34, Y4, Y9, Y10
-	VBLENDPS    $0x44, Y7, Y10, Y10
-	VBLENDPS    $34, Y7, Y4, Y4
-	VBLENDPS    $0x44, Y9, Y4, Y4
-	VINSERTF128 $1, X10, Y5, Y7
-	VBLENDPS    $0xf0, Y5, Y4, Y5
-	VPERM2F128  $49, Y4, Y10, Y4
+#line 39 "memory.go"
+	CMPQ BX, $8; JCS block9; LEAQ -8(BX), SI
+#line 40 "memory.go" // points[i].X += by.X
+	IMUL3Q $12, BX, DI
+#line 40 "memory.go"
+	MOVQ points_ptr+0(FP), R8; VMOVUPS -96(R8)(DI*1), X3; VINSERTF128 $1, -48(R8)(DI*1), Y3, Y3; VMOVUPS -80(R8)(DI*1), X4
+#line 40 "memory.go"
+	VINSERTF128 $1, -32(R8)(DI*1), Y4, Y4; VMOVUPS -64(R8)(DI*1), X5; VINSERTF128 $1, -16(R8)(DI*1), Y5, Y5; VBLENDPS $0x44, Y4, Y3, Y6
+#line 40 "memory.go"
+	VBLENDPS $34, Y5, Y6, Y6; VPERMILPS $0x6c, Y6, Y6; VBROADCASTSS X0, Y0; VADDPS Y0, Y6, Y6
+#line 41 "memory.go" // points[i].Y += by.Y
+	VBLENDPS $34, Y3, Y4, Y7; VBLENDPS $0x44, Y5, Y7, Y7; VPERMILPS $0xb1, Y7, Y7; VBROADCASTSS X1, Y1; VADDPS Y1, Y7, Y7
+#line 42 "memory.go" // points[i].Z += by.Z
+	VBLENDPS $0x44, Y3, Y4, Y3; VBLENDPS $0x66, Y3, Y5, Y3; VPERMILPS $0xc6, Y3, Y3; VBROADCASTSS X2, Y2; VADDPS Y2, Y3, Y3
+#line 39 "memory.go" // for i := range points {
+	XORL R10, R10; CMPQ BX, $32; JCS block6; LEAQ -32(BX), R9; VBLENDPS $34, Y1, Y0, Y4; VBLENDPS $0x44, Y2, Y4, Y4; VBLENDPS $34, Y2, Y1, Y5
+#line 39 "memory.go"
+	VBLENDPS $0x44, Y0, Y5, Y5; VBLENDPS $34, Y0, Y2, Y8; VBLENDPS $0x44, Y1, Y8, Y8; VINSERTF128 $1, X5, Y4, Y9; VBLENDPS $0xf0, Y4, Y8, Y4
+#line 39 "memory.go"
+	VPERM2F128 $49, Y8, Y5, Y5
 
 loop4:
-	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, R10, R9
-	VMOVUPS     32(R8)(R9*1), Y9
-	VMOVUPS     64(R8)(R9*1), Y10
-	VADDPS      (R8)(R9*1), Y7, Y11
-	VMOVUPS     Y11, (R8)(R9*1)
-	VADDPS      Y5, Y9, Y9
-	VMOVUPS     Y9, 32(R8)(R9*1)
-	VADDPS      Y4, Y10, Y9
-	VMOVUPS     Y9, 64(R8)(R9*1)
-	// memory.go:39: for i := range points {
-	ADDQ        $8, R10
-	CMPQ        R10, SI
-	JCS         loop4
+#line 39 "memory.go"
+	MOVQ R10, R11; ORQ $0x3fff, R11; CMPQ R9, R11; CMOVQCS R9, R11; PCALIGN $64
 
-block5:
-	// memory.go:39: for i := range points {
-	VPERMILPS   $0x6c, Y6, Y4
-	VPERMILPS   $0xb1, Y8, Y5
-	VPERMILPS   $0xc6, Y3, Y3
-	VBLENDPS    $34, Y5, Y4, Y6
-	VBLENDPS    $0x44, Y3, Y6, Y6
-	VBLENDPS    $34, Y3, Y5, Y7
-	VBLENDPS    $0x44, Y4, Y7, Y7
-	VBLENDPS    $34, Y4, Y3, Y3
-	VBLENDPS    $0x44, Y5, Y3, Y3
-	// memory.go:40: points[i].X += by.X
-	VINSERTF128 $1, X7, Y6, Y4
-	VMOVUPS     Y4, -96(R8)(DI*1)
-	VBLENDPS    $0xf0, Y6, Y3, Y4
-	VMOVUPS     Y4, -64(R8)(DI*1)
-	VPERM2F128  $49, Y3, Y7, Y3
-	VMOVUPS     Y3, -32(R8)(DI*1)
-	MOVQ        BX, SI
-	JMP         block7
+loop5:
+#line 40 "memory.go" // points[i].X += by.X
+	IMUL3Q $12, R10, R12; VMOVUPS 32(R8)(R12*1), Y8; VMOVUPS 64(R8)(R12*1), Y10; VADDPS (R8)(R12*1), Y9, Y11; VMOVUPS Y11, (R8)(R12*1); VADDPS Y4, Y8, Y8
+#line 40 "memory.go"
+	VMOVUPS Y8, 32(R8)(R12*1); VADDPS Y5, Y10, Y8; VMOVUPS Y8, 64(R8)(R12*1); VMOVUPS 128(R8)(R12*1), Y8; VMOVUPS 160(R8)(R12*1), Y10
+#line 40 "memory.go"
+	VADDPS 96(R8)(R12*1), Y9, Y11; VMOVUPS Y11, 96(R8)(R12*1); VADDPS Y4, Y8, Y8; VMOVUPS Y8, 128(R8)(R12*1); VADDPS Y5, Y10, Y8; VMOVUPS Y8, 160(R8)(R12*1)
+#line 40 "memory.go"
+	VMOVUPS 224(R8)(R12*1), Y8; VMOVUPS 256(R8)(R12*1), Y10; VADDPS 192(R8)(R12*1), Y9, Y11; VMOVUPS Y11, 192(R8)(R12*1); VADDPS Y4, Y8, Y8
+#line 40 "memory.go"
+	VMOVUPS Y8, 224(R8)(R12*1); VADDPS Y5, Y10, Y8; VMOVUPS Y8, 256(R8)(R12*1); VMOVUPS 320(R8)(R12*1), Y8; VMOVUPS 352(R8)(R12*1), Y10
+#line 40 "memory.go"
+	VADDPS 288(R8)(R12*1), Y9, Y11; VMOVUPS Y11, 288(R8)(R12*1); VADDPS Y4, Y8, Y8; VMOVUPS Y8, 320(R8)(R12*1); VADDPS Y5, Y10, Y8
+#line 40 "memory.go"
+	VMOVUPS Y8, 352(R8)(R12*1)
+#line 39 "memory.go" // for i := range points {
+	ADDQ $32, R10; CMPQ R10, R11; JLS loop5; CMPQ R10, R9; JLS rare13
 
 block6:
-	// memory.go:40: points[i].X += by.X
-	XORL        SI, SI
-	CMPQ        BX, $4
-	JCS         block7
-	// memory.go:40: points[i].X += by.X
-	MOVQ        points_ptr+0(FP), R8
-	VMOVUPS     (R8), Y3
-	VMOVUPS     32(R8), X4
-	VBLENDPS    $2, Y4, Y3, Y5
-	VMOVUPS     data51<>(SB), Y6
-	VPERMPS     Y5, Y6, Y5
-	VBROADCASTSS X0, X7
-	VADDPS      X7, X5, X5
-	// memory.go:41: points[i].Y += by.Y
-	VBLENDPS    $4, Y4, Y3, Y8
-	VMOVUPS     data52<>(SB), Y9
-	VPERMPS     Y8, Y9, Y8
-	VBROADCASTSS X1, X10
-	VADDPS      X10, X8, X8
-	// memory.go:42: points[i].Z += by.Z
-	VBLENDPS    $9, Y4, Y3, Y3
-	VMOVUPS     data53<>(SB), Y4
-	VPERMPS     Y3, Y4, Y3
-	VBROADCASTSS X2, X11
-	VADDPS      X11, X3, X3
-	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, BX, SI
-	VMOVUPS     -48(R8)(SI*1), Y12
-	VMOVUPS     -16(R8)(SI*1), X13
-	VBLENDPS    $2, Y13, Y12, Y14
-	VPERMPS     Y14, Y6, Y6
-	VADDPS      X7, X6, X6
-	// memory.go:41: points[i].Y += by.Y
-	VBLENDPS    $4, Y13, Y12, Y7
-	VPERMPS     Y7, Y9, Y7
-	VADDPS      X10, X7, X7
-	// memory.go:42: points[i].Z += by.Z
-	VBLENDPS    $9, Y13, Y12, Y9
-	VPERMPS     Y9, Y4, Y4
-	VADDPS      X11, X4, X4
-	// memory.go:39: for i := range points {
-	VPERMILPS   $0x6c, X5, X5
-	VPERMILPS   $0xb1, X8, X8
-	VPERMILPS   $0xc6, X3, X3
-	VBLENDPS    $2, X8, X5, X9
-	VBLENDPS    $4, X3, X9, X9
-	VBLENDPS    $2, X3, X8, X10
-	VBLENDPS    $4, X5, X10, X10
-	VBLENDPS    $2, X5, X3, X3
-	// memory.go:40: points[i].X += by.X
-	VINSERTF128 $1, X10, Y9, Y5
-	VMOVUPS     Y5, (R8)
-	VBLENDPS    $4, X8, X3, X3
-	VMOVUPS     X3, 32(R8)
-	VPERMILPS   $0x6c, X6, X3
-	VPERMILPS   $0xb1, X7, X5
-	VPERMILPS   $0xc6, X4, X4
-	VBLENDPS    $2, X5, X3, X6
-	VBLENDPS    $4, X4, X6, X6
-	VBLENDPS    $2, X4, X5, X7
-	VBLENDPS    $4, X3, X7, X7
-	VBLENDPS    $2, X3, X4, X3
-	VINSERTF128 $1, X7, Y6, Y4
-	VMOVUPS     Y4, -48(R8)(SI*1)
-	VBLENDPS    $4, X5, X3, X3
-	VMOVUPS     X3, -16(R8)(SI*1)
-	MOVQ        BX, SI
+#line 39 "memory.go"
+	SUBQ R10, BX; CMPQ BX, $9; JCS block8; VBLENDPS $34, Y1, Y0, Y4; VBLENDPS $0x44, Y2, Y4, Y4; VBLENDPS $34, Y2, Y1, Y5; VBLENDPS $0x44, Y0, Y5, Y5
+#line 39 "memory.go"
+	VBLENDPS $34, Y0, Y2, Y0; VBLENDPS $0x44, Y1, Y0, Y0; VINSERTF128 $1, X5, Y4, Y1; VBLENDPS $0xf0, Y4, Y0, Y2; VPERM2F128 $49, Y0, Y5, Y0
 
-block7:
-	// memory.go:39: for i := range points {
-	CMPQ        SI, BX
-	JEQ         done10
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R11
+loop7:
+#line 40 "memory.go" // points[i].X += by.X
+	IMUL3Q $12, R10, BX; VMOVUPS 32(R8)(BX*1), Y4; VMOVUPS 64(R8)(BX*1), Y5; VADDPS (R8)(BX*1), Y1, Y8; VMOVUPS Y8, (R8)(BX*1); VADDPS Y2, Y4, Y4
+#line 40 "memory.go"
+	VMOVUPS Y4, 32(R8)(BX*1); VADDPS Y0, Y5, Y4; VMOVUPS Y4, 64(R8)(BX*1)
+#line 39 "memory.go" // for i := range points {
+	ADDQ $8, R10; CMPQ R10, SI; JCS loop7
 
-loop8:
-	// memory.go:39: for i := range points {
-	CMPQ        SP, 16(R11)
-	JLS         yield12
+block8:
+#line 39 "memory.go"
+	VPERMILPS $0x6c, Y6, Y0; VPERMILPS $0xb1, Y7, Y1; VPERMILPS $0xc6, Y3, Y2; VBLENDPS $34, Y1, Y0, Y3; VBLENDPS $0x44, Y2, Y3, Y3
+#line 39 "memory.go"
+	VBLENDPS $34, Y2, Y1, Y4; VBLENDPS $0x44, Y0, Y4, Y4; VBLENDPS $34, Y0, Y2, Y0; VBLENDPS $0x44, Y1, Y0, Y0
+#line 40 "memory.go" // points[i].X += by.X
+	VINSERTF128 $1, X4, Y3, Y1; VMOVUPS Y1, -96(R8)(DI*1); VBLENDPS $0xf0, Y3, Y0, Y1; VMOVUPS Y1, -64(R8)(DI*1); VPERM2F128 $49, Y0, Y4, Y0
+#line 40 "memory.go"
+	VMOVUPS Y0, -32(R8)(DI*1); XORL BX, BX
+#line 40 "memory.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 block9:
-	// memory.go:40: points[i].X += by.X
-	CMPQ        SI, BX
-	JCC         done13
-	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, SI, DI
-	VADDSS      (R8)(DI*1), X0, X3
-	VMOVSS      X3, (R8)(DI*1)
-	// memory.go:41: points[i].Y += by.Y
-	VADDSS      4(R8)(DI*1), X1, X3
-	VMOVSS      X3, 4(R8)(DI*1)
-	// memory.go:42: points[i].Z += by.Z
-	VADDSS      8(R8)(DI*1), X2, X3
-	VMOVSS      X3, 8(R8)(DI*1)
-	// memory.go:39: for i := range points {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop8
+#line 40 "memory.go"
+	MOVQ points_ptr+0(FP), R8; VMOVUPS (R8), Y3; VMOVUPS 32(R8), X4; VBLENDPS $2, Y4, Y3, Y5; VMOVUPS data51<>(SB), Y6; VPERMPS Y5, Y6, Y5
+#line 40 "memory.go"
+	VBROADCASTSS X0, X0; VADDPS X0, X5, X5
+#line 41 "memory.go" // points[i].Y += by.Y
+	VBLENDPS $4, Y4, Y3, Y7; VMOVUPS data52<>(SB), Y8; VPERMPS Y7, Y8, Y7; VBROADCASTSS X1, X1; VADDPS X1, X7, X7
+#line 42 "memory.go" // points[i].Z += by.Z
+	VBLENDPS $9, Y4, Y3, Y3; VMOVUPS data53<>(SB), Y4; VPERMPS Y3, Y4, Y3; VBROADCASTSS X2, X2; VADDPS X2, X3, X3
+#line 40 "memory.go" // points[i].X += by.X
+	IMUL3Q $12, BX, BX; VMOVUPS -48(R8)(BX*1), Y9; VMOVUPS -16(R8)(BX*1), X10; VBLENDPS $2, Y10, Y9, Y11; VPERMPS Y11, Y6, Y6; VADDPS X0, X6, X0
+#line 41 "memory.go" // points[i].Y += by.Y
+	VBLENDPS $4, Y10, Y9, Y6; VPERMPS Y6, Y8, Y6; VADDPS X1, X6, X1
+#line 42 "memory.go" // points[i].Z += by.Z
+	VBLENDPS $9, Y10, Y9, Y6; VPERMPS Y6, Y4, Y4; VADDPS X2, X4, X2
+#line 39 "memory.go" // for i := range points {
+	VPERMILPS $0x6c, X5, X4; VPERMILPS $0xb1, X7, X5; VPERMILPS $0xc6, X3, X3; VBLENDPS $2, X5, X4, X6; VBLENDPS $4, X3, X6, X6; VBLENDPS $2, X3, X5, X7
+#line 39 "memory.go"
+	VBLENDPS $4, X4, X7, X7; VBLENDPS $2, X4, X3, X3
+#line 40 "memory.go" // points[i].X += by.X
+	VINSERTF128 $1, X7, Y6, Y4; VMOVUPS Y4, (R8); VBLENDPS $4, X5, X3, X3; VMOVUPS X3, 32(R8); VPERMILPS $0x6c, X0, X0; VPERMILPS $0xb1, X1, X1
+#line 40 "memory.go"
+	VPERMILPS $0xc6, X2, X2; VBLENDPS $2, X1, X0, X3; VBLENDPS $4, X2, X3, X3; VBLENDPS $2, X2, X1, X4; VBLENDPS $4, X0, X4, X4; VBLENDPS $2, X0, X2, X0
+#line 40 "memory.go"
+	VINSERTF128 $1, X4, Y3, Y2; VMOVUPS Y2, -48(R8)(BX*1); VBLENDPS $4, X1, X0, X0; VMOVUPS X0, -16(R8)(BX*1)
 
 done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+#line 40 "memory.go"
+	XORL BX, BX
+#line 40 "memory.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-rare11:
-	// memory.go:39: for i := range points {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $368
-	MOVQ        R10, 352(SP)
-	VMOVUPS     Y10, 256(SP)
-	VMOVUPS     Y5, 224(SP)
-	VMOVUPS     Y12, 192(SP)
-	MOVQ        R9, 360(SP)
-	VMOVUPS     Y3, 160(SP)
-	VMOVUPS     Y4, 128(SP)
-	VMOVUPS     Y8, 96(SP)
-	VMOVUPS     Y9, 64(SP)
-	VMOVUPS     Y6, 32(SP)
-	VMOVUPS     Y7, 0(SP)
-	MOVQ        DI, 344(SP)
-	MOVQ        SI, 336(SP)
-	VMOVUPS     X2, 320(SP)
-	VMOVUPS     X1, 304(SP)
-	VMOVUPS     X0, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        points_len+8(FP), BX
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R11
-	MOVQ        352(SP), R10
-	VMOVUPS     256(SP), Y10
-	VMOVUPS     224(SP), Y5
-	VMOVUPS     192(SP), Y12
-	MOVQ        360(SP), R9
-	VMOVUPS     160(SP), Y3
-	VMOVUPS     128(SP), Y4
-	VMOVUPS     96(SP), Y8
-	VMOVUPS     64(SP), Y9
-	VMOVUPS     32(SP), Y6
-	VMOVUPS     0(SP), Y7
-	MOVQ        344(SP), DI
-	MOVQ        336(SP), SI
-	VMOVUPS     320(SP), X2
-	VMOVUPS     304(SP), X1
-	VMOVUPS     288(SP), X0
-	ADJSP       $-368
-	POPQ        BP
-	JMP         loop1
+yield11:
+#line 40 "memory.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $368; MOVQ SI, 336(SP); VMOVUPS X2, 320(SP); VMOVUPS X1, 304(SP); VMOVUPS X0, 288(SP); CALL yield<>(SB); MOVQ 336(SP), SI
+#line 40 "memory.go"
+	MOVQ points_ptr+0(FP), DI
+#line 40 "memory.go"
+	MOVQ points_len+8(FP), BX; MOVQ (TLS), R8; VMOVUPS 320(SP), X2; VMOVUPS 304(SP), X1; VMOVUPS 288(SP), X0; ADJSP $-368; POPQ BP; JMP block2
 
-yield12:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $368
-	MOVQ        SI, 336(SP)
-	VMOVUPS     X2, 320(SP)
-	VMOVUPS     X1, 304(SP)
-	VMOVUPS     X0, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        336(SP), SI
-	MOVQ        points_len+8(FP), BX
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R11
-	VMOVUPS     320(SP), X2
-	VMOVUPS     304(SP), X1
-	VMOVUPS     288(SP), X0
-	ADJSP       $-368
-	POPQ        BP
-	JMP         block9
+done12:
+#line 40 "memory.go"
+	MOVL $1, DI
+#line 40 "memory.go"
+	MOVQ DI, r0+24(FP)
+#line 40 "memory.go"
+	MOVQ SI, r1+32(FP)
+#line 40 "memory.go"
+	MOVQ BX, r2+40(FP); RET
 
-done13:
-	MOVL        $1, DI
-	MOVQ        DI, r0+24(FP)
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare13:
+#line 39 "memory.go" // for i := range points {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop4; PUSHQ BP; MOVQ SP, BP; ADJSP $368; MOVQ R10, 352(SP); VMOVUPS Y5, 256(SP); VMOVUPS Y4, 224(SP)
+#line 39 "memory.go"
+	VMOVUPS Y9, 192(SP); MOVQ R9, 360(SP); VMOVUPS Y3, 160(SP); VMOVUPS Y2, 128(SP); VMOVUPS Y7, 96(SP); VMOVUPS Y1, 64(SP); VMOVUPS Y6, 32(SP)
+#line 39 "memory.go"
+	VMOVUPS Y0, 0(SP); MOVQ DI, 344(SP); MOVQ SI, 336(SP); VZEROUPPER; CALL yield<>(SB)
+#line 39 "memory.go"
+	MOVQ points_ptr+0(FP), R8
+#line 39 "memory.go"
+	MOVQ points_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 352(SP), R10; VMOVUPS 256(SP), Y5; VMOVUPS 224(SP), Y4; VMOVUPS 192(SP), Y9; MOVQ 360(SP), R9
+#line 39 "memory.go"
+	VMOVUPS 160(SP), Y3; VMOVUPS 128(SP), Y2; VMOVUPS 96(SP), Y7; VMOVUPS 64(SP), Y1; VMOVUPS 32(SP), Y6; VMOVUPS 0(SP), Y0; MOVQ 344(SP), DI
+#line 39 "memory.go"
+	MOVQ 336(SP), SI; ADJSP $-368; POPQ BP; JMP loop4
 
 // func lanesTranslateAVX512(points_ptr unsafe.Pointer, points_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesTranslateAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// memory.go:38: func translate(points []point, by point) {
-	MOVQ        by_ptr+16(FP), BX
-	VMOVSS      (BX), X0
-	VMOVSS      4(BX), X1
-	VMOVSS      8(BX), X2
-	// memory.go:39: for i := range points {
-	MOVQ        points_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done8
-	// memory.go:39: for i := range points {
-	XORL        DI, DI
-	CMPQ        BX, $64
-	JCS         block3
-	// memory.go:39: for i := range points {
-	LEAQ        -64(BX), SI
-	VBROADCASTSS X0, Z3
-	VBROADCASTSS X1, Z4
-	VBROADCASTSS X2, Z5
-	KMOVQ       data54<>(SB), K1
-	VBLENDMPS   Z4, Z3, K1, Z6
-	KMOVQ       data55<>(SB), K2
-	VBLENDMPS   Z5, Z6, K2, Z6
-	VBLENDMPS   Z5, Z4, K1, Z7
-	VBLENDMPS   Z3, Z7, K2, Z7
-	VBLENDMPS   Z3, Z5, K1, Z3
-	VBLENDMPS   Z4, Z3, K2, Z3
-	MOVQ        points_ptr+0(FP), R8
+#line 38 "memory.go" // func translate(points []point, by point) {
+	MOVQ by_ptr+16(FP), BX; VMOVSS (BX), X0; VMOVSS 4(BX), X1; VMOVSS 8(BX), X2
+#line 39 "memory.go" // for i := range points {
+	MOVQ points_len+8(FP), BX; TESTQ BX, BX; JLE done10; XORL DI, DI; CMPQ BX, $7; JCS block7; CMPQ BX, $64; JCS block3; LEAQ -64(BX), SI
+#line 39 "memory.go"
+	VBROADCASTSS X0, Z3; VBROADCASTSS X1, Z4; VBROADCASTSS X2, Z5; KMOVQ data54<>(SB), K1; VBLENDMPS Z4, Z3, K1, Z6; KMOVQ data55<>(SB), K2
+#line 39 "memory.go"
+	VBLENDMPS Z5, Z6, K2, Z6; VBLENDMPS Z5, Z4, K1, Z7; VBLENDMPS Z3, Z7, K2, Z7; VBLENDMPS Z3, Z5, K1, Z3; VBLENDMPS Z4, Z3, K2, Z3
+#line 39 "memory.go"
+	MOVQ points_ptr+0(FP), R8
 
 loop1:
-	// memory.go:39: for i := range points {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 39 "memory.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
 
 loop2:
-	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, DI, R10
-	VMOVUPS     64(R8)(R10*1), Z4
-	VMOVUPS     128(R8)(R10*1), Z5
-	VADDPS      (R8)(R10*1), Z6, Z8
-	VMOVUPS     Z8, (R8)(R10*1)
-	VADDPS      Z7, Z4, Z4
-	VMOVUPS     Z4, 64(R8)(R10*1)
-	VADDPS      Z3, Z5, Z4
-	VMOVUPS     Z4, 128(R8)(R10*1)
-	VMOVUPS     256(R8)(R10*1), Z4
-	VMOVUPS     320(R8)(R10*1), Z5
-	VADDPS      192(R8)(R10*1), Z6, Z8
-	VMOVUPS     Z8, 192(R8)(R10*1)
-	VADDPS      Z7, Z4, Z4
-	VMOVUPS     Z4, 256(R8)(R10*1)
-	VADDPS      Z3, Z5, Z4
-	VMOVUPS     Z4, 320(R8)(R10*1)
-	VMOVUPS     448(R8)(R10*1), Z4
-	VMOVUPS     512(R8)(R10*1), Z5
-	VADDPS      384(R8)(R10*1), Z6, Z8
-	VMOVUPS     Z8, 384(R8)(R10*1)
-	VADDPS      Z7, Z4, Z4
-	VMOVUPS     Z4, 448(R8)(R10*1)
-	VADDPS      Z3, Z5, Z4
-	VMOVUPS     Z4, 512(R8)(R10*1)
-	VMOVUPS     640(R8)(R10*1), Z4
-	VMOVUPS     704(R8)(R10*1), Z5
-	VADDPS      576(R8)(R10*1), Z6, Z8
-	VMOVUPS     Z8, 576(R8)(R10*1)
-	VADDPS      Z7, Z4, Z4
-	VMOVUPS     Z4, 640(R8)(R10*1)
-	VADDPS      Z3, Z5, Z4
-	VMOVUPS     Z4, 704(R8)(R10*1)
-	// memory.go:39: for i := range points {
-	ADDQ        $64, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// memory.go:39: for i := range points {
-	CMPQ        DI, SI
-	JLS         rare9
+#line 40 "memory.go" // points[i].X += by.X
+	IMUL3Q $12, DI, R10; VMOVUPS 64(R8)(R10*1), Z4; VMOVUPS 128(R8)(R10*1), Z5; VADDPS (R8)(R10*1), Z6, Z8; VMOVUPS Z8, (R8)(R10*1); VADDPS Z7, Z4, Z4
+#line 40 "memory.go"
+	VMOVUPS Z4, 64(R8)(R10*1); VADDPS Z3, Z5, Z4; VMOVUPS Z4, 128(R8)(R10*1); VMOVUPS 256(R8)(R10*1), Z4; VMOVUPS 320(R8)(R10*1), Z5
+#line 40 "memory.go"
+	VADDPS 192(R8)(R10*1), Z6, Z8; VMOVUPS Z8, 192(R8)(R10*1); VADDPS Z7, Z4, Z4; VMOVUPS Z4, 256(R8)(R10*1); VADDPS Z3, Z5, Z4; VMOVUPS Z4, 320(R8)(R10*1)
+#line 40 "memory.go"
+	VMOVUPS 448(R8)(R10*1), Z4; VMOVUPS 512(R8)(R10*1), Z5; VADDPS 384(R8)(R10*1), Z6, Z8; VMOVUPS Z8, 384(R8)(R10*1); VADDPS Z7, Z4, Z4
+#line 40 "memory.go"
+	VMOVUPS Z4, 448(R8)(R10*1); VADDPS Z3, Z5, Z4; VMOVUPS Z4, 512(R8)(R10*1); VMOVUPS 640(R8)(R10*1), Z4; VMOVUPS 704(R8)(R10*1), Z5
+#line 40 "memory.go"
+	VADDPS 576(R8)(R10*1), Z6, Z8; VMOVUPS Z8, 576(R8)(R10*1); VADDPS Z7, Z4, Z4; VMOVUPS Z4, 640(R8)(R10*1); VADDPS Z3, Z5, Z4; VMOVUPS Z4, 704(R8)(R10*1)
+#line 39 "memory.go" // for i := range points {
+	ADDQ $64, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JLS rare11
 
 block3:
-	// memory.go:39: for i := range points {
-	CMPQ        DI, BX
-	JCC         block5
-	// memory.go:40: points[i].X += by.X
+#line 39 "memory.go"
+	CMPQ DI, BX; JCC block6
+#line 40 "memory.go" // points[i].X += by.X
 	VBROADCASTSS X0, Z3
-	// memory.go:41: points[i].Y += by.Y
+#line 41 "memory.go" // points[i].Y += by.Y
 	VBROADCASTSS X1, Z4
-	// memory.go:42: points[i].Z += by.Z
+#line 42 "memory.go" // points[i].Z += by.Z
 	VBROADCASTSS X2, Z5
-	MOVQ        points_ptr+0(FP), R8
-	KMOVQ       data55<>(SB), K2
-	KMOVQ       data54<>(SB), K1
-	VMOVUPS     data56<>(SB), Z11
-	VMOVUPS     data57<>(SB), Z10
-	VMOVUPS     data58<>(SB), Z9
-	VMOVUPS     data59<>(SB), Z8
-	KMOVQ       data60<>(SB), K3
-	VMOVUPS     data61<>(SB), Z7
-	VMOVUPS     data62<>(SB), Z6
-	MOVQ        $-1, R9
-	MOVL        $16, SI
+#line 42 "memory.go"
+	MOVQ points_ptr+0(FP), R8; KMOVQ data55<>(SB), K2; KMOVQ data54<>(SB), K1; VMOVUPS data56<>(SB), Z11; VMOVUPS data57<>(SB), Z10
+#line 42 "memory.go"
+	VMOVUPS data58<>(SB), Z9; VMOVUPS data59<>(SB), Z8; KMOVQ data60<>(SB), K3; VMOVUPS data61<>(SB), Z7; VMOVUPS data62<>(SB), Z6; MOVQ $-1, R9
+#line 42 "memory.go"
+	MOVL $16, SI
 
 loop4:
-	// memory.go:39: for i := range points {
-	MOVQ        BX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $16
-	CMOVQCC     SI, R10
-	// memory.go:40: points[i].X += by.X
-	LEAQ        (R10)(R10*2), R11
-	IMUL3Q      $12, DI, R12
-	BZHIQ       R11, R9, R11
-	KMOVQ       R11, K4
-	VMOVDQU32.Z (R8)(R12*1), K4, Z12
-	KSHIFTRQ    $16, K4, K5
-	VMOVDQU32.Z 64(R8)(R12*1), K5, Z13
-	KSHIFTRQ    $32, K4, K6
-	VMOVDQU32.Z 128(R8)(R12*1), K6, Z14
-	VBLENDMPS   Z13, Z12, K2, Z12
-	VBLENDMPS   Z14, Z12, K1, Z12
-	VPERMPS     Z12, Z6, Z12
-	VADDPS      Z3, Z12, Z12
-	// memory.go:41: points[i].Y += by.Y
-	VMOVDQU32.Z (R8)(R12*1), K4, Z13
-	VMOVDQU32.Z 64(R8)(R12*1), K5, Z14
-	VMOVDQU32.Z 128(R8)(R12*1), K6, Z15
-	VBLENDMPS   Z13, Z14, K1, Z13
-	VBLENDMPS   Z15, Z13, K2, Z13
-	VPERMPS     Z13, Z7, Z13
-	VADDPS      Z4, Z13, Z13
-	// memory.go:42: points[i].Z += by.Z
-	VMOVDQU32.Z (R8)(R12*1), K4, Z14
-	VMOVDQU32.Z 64(R8)(R12*1), K5, Z15
-	VMOVDQU32.Z 128(R8)(R12*1), K6, Z16
-	VBLENDMPS   Z14, Z15, K2, Z14
-	VBLENDMPS   Z14, Z16, K3, Z14
-	VPERMPS     Z14, Z8, Z14
-	VADDPS      Z5, Z14, Z14
-	// memory.go:39: for i := range points {
-	VPERMPS     Z12, Z9, Z12
-	VPERMPS     Z13, Z10, Z13
-	VPERMPS     Z14, Z11, Z14
-	VBLENDMPS   Z13, Z12, K1, Z15
-	VBLENDMPS   Z14, Z15, K2, Z15
-	VBLENDMPS   Z14, Z13, K1, Z16
-	VBLENDMPS   Z12, Z16, K2, Z16
-	VBLENDMPS   Z12, Z14, K1, Z12
-	VBLENDMPS   Z13, Z12, K2, Z12
-	// memory.go:40: points[i].X += by.X
-	VMOVDQU32   Z15, K4, (R8)(R12*1)
-	VMOVDQU32   Z16, K5, 64(R8)(R12*1)
-	VMOVDQU32   Z12, K6, 128(R8)(R12*1)
-	// memory.go:39: for i := range points {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop4
+#line 39 "memory.go" // for i := range points {
+	MOVQ BX, R10; SUBQ DI, R10; CMPQ R10, $16; CMOVQCC SI, R10; IMUL3Q $12, DI, R11; LEAQ 256(R8)(R11*1), R12; ANDL $0xf00, R12; TESTL R12, R12; JEQ rare12
 
 block5:
-	// memory.go:39: for i := range points {
-	CMPQ        DI, BX
-	JEQ         done8
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 40 "memory.go" // points[i].X += by.X
+	LEAQ (R10)(R10*2), R12; BZHIQ R12, R9, R12; KMOVQ R12, K4; VMOVDQU32.Z (R8)(R11*1), K4, Z12; KSHIFTRQ $16, K4, K5; VMOVDQU32.Z 64(R8)(R11*1), K5, Z13
+#line 40 "memory.go"
+	KSHIFTRQ $32, K4, K6; VMOVDQU32.Z 128(R8)(R11*1), K6, Z14; VBLENDMPS Z13, Z12, K2, Z12; VBLENDMPS Z14, Z12, K1, Z12; VPERMPS Z12, Z6, Z12
+#line 40 "memory.go"
+	VADDPS Z3, Z12, Z12
+#line 41 "memory.go" // points[i].Y += by.Y
+	VMOVDQU32.Z (R8)(R11*1), K4, Z13; VMOVDQU32.Z 64(R8)(R11*1), K5, Z14; VMOVDQU32.Z 128(R8)(R11*1), K6, Z15; VBLENDMPS Z13, Z14, K1, Z13
+#line 41 "memory.go"
+	VBLENDMPS Z15, Z13, K2, Z13; VPERMPS Z13, Z7, Z13; VADDPS Z4, Z13, Z13
+#line 42 "memory.go" // points[i].Z += by.Z
+	VMOVDQU32.Z (R8)(R11*1), K4, Z14; VMOVDQU32.Z 64(R8)(R11*1), K5, Z15; VMOVDQU32.Z 128(R8)(R11*1), K6, Z16; VBLENDMPS Z14, Z15, K2, Z14
+#line 42 "memory.go"
+	VBLENDMPS Z14, Z16, K3, Z14; VPERMPS Z14, Z8, Z14; VADDPS Z5, Z14, Z14
+#line 39 "memory.go" // for i := range points {
+	VPERMPS Z12, Z9, Z12; VPERMPS Z13, Z10, Z13; VPERMPS Z14, Z11, Z14; VBLENDMPS Z13, Z12, K1, Z15; VBLENDMPS Z14, Z15, K2, Z15
+#line 39 "memory.go"
+	VBLENDMPS Z14, Z13, K1, Z16; VBLENDMPS Z12, Z16, K2, Z16; VBLENDMPS Z12, Z14, K1, Z12; VBLENDMPS Z13, Z12, K2, Z12
+#line 40 "memory.go" // points[i].X += by.X
+	VMOVDQU32 Z15, K4, (R8)(R11*1); VMOVDQU32 Z16, K5, 64(R8)(R11*1); VMOVDQU32 Z12, K6, 128(R8)(R11*1)
+#line 39 "memory.go" // for i := range points {
+	ADDQ R10, DI; CMPQ DI, BX; JCS loop4
 
-loop6:
-	// memory.go:39: for i := range points {
-	CMPQ        SP, 16(R9)
-	JLS         yield10
+block6:
+#line 39 "memory.go"
+	CMPQ DI, BX; JEQ done10
 
 block7:
-	// memory.go:40: points[i].X += by.X
-	CMPQ        DI, BX
-	JCC         done11
-	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, DI, SI
-	VADDSS      (R8)(SI*1), X0, X3
-	VMOVSS      X3, (R8)(SI*1)
-	// memory.go:41: points[i].Y += by.Y
-	VADDSS      4(R8)(SI*1), X1, X3
-	VMOVSS      X3, 4(R8)(SI*1)
-	// memory.go:42: points[i].Z += by.Z
-	VADDSS      8(R8)(SI*1), X2, X3
-	VMOVSS      X3, 8(R8)(SI*1)
-	// memory.go:39: for i := range points {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop6
+#line 39 "memory.go"
+	MOVQ points_ptr+0(FP), R8; MOVQ (TLS), R9
 
-done8:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+loop8:
+#line 39 "memory.go"
+	CMPQ SP, 16(R9); JLS yield13
 
-rare9:
-	// memory.go:39: for i := range points {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $256
-	MOVQ        DI, 240(SP)
-	VMOVUPS     Z3, 128(SP)
-	VMOVUPS     Z7, 64(SP)
-	VMOVUPS     Z6, 0(SP)
-	MOVQ        SI, 248(SP)
-	VMOVUPS     X2, 224(SP)
-	VMOVUPS     X1, 208(SP)
-	VMOVUPS     X0, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        points_len+8(FP), BX
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	KMOVQ       data55<>(SB), K2
-	KMOVQ       data54<>(SB), K1
-	MOVQ        240(SP), DI
-	VMOVUPS     128(SP), Z3
-	VMOVUPS     64(SP), Z7
-	VMOVUPS     0(SP), Z6
-	MOVQ        248(SP), SI
-	VMOVUPS     224(SP), X2
-	VMOVUPS     208(SP), X1
-	VMOVUPS     192(SP), X0
-	ADJSP       $-256
-	POPQ        BP
-	JMP         loop1
+block9:
+#line 40 "memory.go" // points[i].X += by.X
+	CMPQ DI, BX; JCC done14; IMUL3Q $12, DI, SI; VADDSS (R8)(SI*1), X0, X3; VMOVSS X3, (R8)(SI*1)
+#line 41 "memory.go" // points[i].Y += by.Y
+	VADDSS 4(R8)(SI*1), X1, X3; VMOVSS X3, 4(R8)(SI*1)
+#line 42 "memory.go" // points[i].Z += by.Z
+	VADDSS 8(R8)(SI*1), X2, X3; VMOVSS X3, 8(R8)(SI*1)
+#line 39 "memory.go" // for i := range points {
+	ADDQ $1, DI; CMPQ DI, BX; JLT loop8
 
-yield10:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $256
-	MOVQ        DI, 240(SP)
-	VMOVUPS     X2, 224(SP)
-	VMOVUPS     X1, 208(SP)
-	VMOVUPS     X0, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        240(SP), DI
-	MOVQ        points_len+8(FP), BX
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VMOVUPS     224(SP), X2
-	VMOVUPS     208(SP), X1
-	VMOVUPS     192(SP), X0
-	ADJSP       $-256
-	POPQ        BP
-	JMP         block7
+done10:
+#line 39 "memory.go"
+	XORL BX, BX
+#line 39 "memory.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-done11:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        DI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare11:
+#line 39 "memory.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $256; MOVQ DI, 240(SP); VMOVUPS Z3, 128(SP); VMOVUPS Z7, 64(SP)
+#line 39 "memory.go"
+	VMOVUPS Z6, 0(SP); MOVQ SI, 248(SP); VMOVUPS X2, 224(SP); VMOVUPS X1, 208(SP); VMOVUPS X0, 192(SP); VZEROUPPER; CALL yield<>(SB)
+#line 39 "memory.go"
+	MOVQ points_len+8(FP), BX
+#line 39 "memory.go"
+	MOVQ points_ptr+0(FP), R8; MOVQ (TLS), R9; KMOVQ data55<>(SB), K2; KMOVQ data54<>(SB), K1; MOVQ 240(SP), DI; VMOVUPS 128(SP), Z3; VMOVUPS 64(SP), Z7
+#line 39 "memory.go"
+	VMOVUPS 0(SP), Z6; MOVQ 248(SP), SI; VMOVUPS 224(SP), X2; VMOVUPS 208(SP), X1; VMOVUPS 192(SP), X0; ADJSP $-256; POPQ BP; JMP loop1
+
+rare12:
+#line 39 "memory.go"
+	LEAQ -1(R8)(R11*1), R12; IMUL3Q $12, R10, R13; ADDQ R13, R12; LEAQ 191(R8)(R11*1), R13; XORQ R13, R12; TESTQ $-4096, R12; JEQ block5; JMP block6
+
+yield13:
+#line 39 "memory.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $256; MOVQ DI, 240(SP); VMOVUPS X2, 224(SP); VMOVUPS X1, 208(SP); VMOVUPS X0, 192(SP); VZEROUPPER; CALL yield<>(SB)
+#line 39 "memory.go"
+	MOVQ 240(SP), DI
+#line 39 "memory.go"
+	MOVQ points_len+8(FP), BX
+#line 39 "memory.go"
+	MOVQ points_ptr+0(FP), R8; MOVQ (TLS), R9; VMOVUPS 224(SP), X2; VMOVUPS 208(SP), X1; VMOVUPS 192(SP), X0; ADJSP $-256; POPQ BP; JMP block9
+
+done14:
+#line 39 "memory.go"
+	MOVL $1, SI
+#line 39 "memory.go"
+	MOVQ SI, r0+24(FP)
+#line 39 "memory.go"
+	MOVQ DI, r1+32(FP)
+#line 39 "memory.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // func lanesLookUpAVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer, indices_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLookUpAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// memory.go:48: for i, j := range indices {
-	MOVQ        indices_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// memory.go:48: for i, j := range indices {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block8
-	// memory.go:48: for i, j := range indices {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        indices_ptr+32(FP), R8
-	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $0x7f
-	JCS         block8
-	// memory.go:48: for i, j := range indices {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        -1(R8), R10
-	LEAQ        4(R9)(R10*4), R10
-	MOVQ        table_ptr+16(FP), R11
-	MOVQ        table_len+24(FP), R12
-	LEAQ        (R11)(R12*4), R13
-	XORL        R14, R14
-	CMPQ        R10, R11
-	SETLE       R14
-	XORL        R10, R10
-	CMPQ        R13, R9
-	SETLE       R10
-	ORL         R10, R14
-	XORL        R10, R10
-	TESTB       R14, R14
-	JEQ         block8
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R8, $4
-	JCS         block7
-	// memory.go:48: for i, j := range indices {
-	ADDQ        $127, DI
-	XORL        R9, R9
-	CMPQ        DI, $0xff
-	SETCC       R9
-	ANDL        R14, R9
-	CMPQ        R8, $8
-	JCS         block5
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R8, $32
-	JCS         block3
-	// memory.go:48: for i, j := range indices {
-	LEAQ        -32(R8), DI
-	// memory.go:49: dst[i] = table[j]
-	XORL        R10, R10
-	TESTQ       R12, R12
-	SETEQ       R10
-	LEAQ        -1(R12), R11
-	CMPQ        R11, $0x7fffffff
-	CMOVQCC     data63<>(SB), R11
-	// memory.go:48: for i, j := range indices {
-	MOVQ        DI, R13
-	SHRQ        $5, R13
-	XORL        R14, R14
-	TESTQ       R12, R12
-	SETNE       R14
-	SHLQ        $5, R13
-	ADDQ        $32, R13
-	XORL        CX, CX
-	CMPQ        DI, R13
-	SETCS       CX
-	TESTB       CX, R14
-	JEQ         rare13
-	// memory.go:49: dst[i] = table[j]
-	VMOVD       R11, X0
-	VPBROADCASTD X0, Y0
-	VPXOR       data64<>(SB), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        indices_ptr+32(FP), R11
-	VBROADCASTSS data65<>(SB), Y1
-	XORL        R10, R10
+#line 48 "memory.go" // for i, j := range indices {
+	MOVQ indices_len+40(FP), BX; TESTQ BX, BX; JLE done11; XORL R10, R10; CMPQ BX, $9; JCS block8
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R8; SUBQ R8, DI; LEAQ -1(DI), R8; CMPQ R8, $0x7f; JCS block8; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R8), R10; LEAQ 4(R9)(R10*4), R10
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R11
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R12; LEAQ (R11)(R12*4), R13; XORL R14, R14; CMPQ R10, R11; SETLE R14; XORL R10, R10; CMPQ R13, R9; SETLE R10; ORL R10, R14
+#line 48 "memory.go"
+	XORL R10, R10; TESTB R14, R14; JEQ block8; CMPQ R8, $4; JCS block7; ADDQ $127, DI; XORL R9, R9; CMPQ DI, $0xff; SETCC R9; ANDL R14, R9; CMPQ R8, $8
+#line 48 "memory.go"
+	JCS block5; CMPQ R8, $32; JCS block3; LEAQ -32(R8), DI
+#line 49 "memory.go" // dst[i] = table[j]
+	XORL R10, R10; TESTQ R12, R12; SETEQ R10; LEAQ -1(R12), R11; CMPQ R11, $0x7fffffff; CMOVQCC data63<>(SB), R11
+#line 48 "memory.go" // for i, j := range indices {
+	MOVQ DI, R13; SHRQ $5, R13; XORL R14, R14; TESTQ R12, R12; SETNE R14; SHLQ $5, R13; ADDQ $32, R13; XORL CX, CX; CMPQ DI, R13; SETCS CX; TESTB CX, R14
+#line 48 "memory.go"
+	JEQ rare13
+#line 49 "memory.go" // dst[i] = table[j]
+	VMOVD R11, X0; VPBROADCASTD X0, Y0; VPXOR data64<>(SB), Y0, Y0
+#line 49 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 49 "memory.go"
+	MOVQ table_ptr+16(FP), R13
+#line 49 "memory.go"
+	MOVQ indices_ptr+32(FP), R11; VBROADCASTSS data65<>(SB), Y1; XORL R10, R10
 
 loop1:
-	// memory.go:48: for i, j := range indices {
-	MOVQ        R10, CX
-	ORQ         $0x3fff, CX
-	CMPQ        DI, CX
-	CMOVQCS     DI, CX
-	PCALIGN     $64
+#line 48 "memory.go" // for i, j := range indices {
+	MOVQ R10, CX; ORQ $0x3fff, CX; CMPQ DI, CX; CMOVQCS DI, CX; PCALIGN $64
 
 loop2:
-	// memory.go:48: for i, j := range indices {
-	VMOVUPS     (R11)(R10*4), Y2
-	VMOVUPS     32(R11)(R10*4), Y3
-	VMOVUPS     64(R11)(R10*4), Y5
-	VMOVUPS     96(R11)(R10*4), Y6
-	// memory.go:49: dst[i] = table[j]
-	VPXOR       Y1, Y2, Y4
-	VPCMPGTD    Y0, Y4, Y4
-	VPXOR       Y1, Y3, Y7
-	VPCMPGTD    Y0, Y7, Y7
-	VPXOR       Y1, Y5, Y8
-	VPCMPGTD    Y0, Y8, Y8
-	VPXOR       Y1, Y6, Y9
-	VPCMPGTD    Y0, Y9, Y9
-	VPOR        Y7, Y4, Y4
-	VPOR        Y9, Y8, Y7
-	VPOR        Y7, Y4, Y4
-	VTESTPS     Y4, Y4
-	JNE         block7
-	// memory.go:49: dst[i] = table[j]
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDD  Y7, (R13)(Y2*4), Y4
-	VXORPS      X2, X2, X2
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDD  Y7, (R13)(Y3*4), Y2
-	VXORPS      X3, X3, X3
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDD  Y7, (R13)(Y5*4), Y3
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDD  Y7, (R13)(Y6*4), Y5
-	VMOVUPS     Y4, (R14)(R10*4)
-	VMOVUPS     Y2, 32(R14)(R10*4)
-	VMOVUPS     Y3, 64(R14)(R10*4)
-	VMOVUPS     Y5, 96(R14)(R10*4)
-	// memory.go:48: for i, j := range indices {
-	ADDQ        $32, R10
-	CMPQ        R10, CX
-	JLS         loop2
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R10, DI
-	JLS         rare12
+#line 48 "memory.go"
+	VMOVUPS (R11)(R10*4), Y2; VMOVUPS 32(R11)(R10*4), Y3; VMOVUPS 64(R11)(R10*4), Y5; VMOVUPS 96(R11)(R10*4), Y6
+#line 49 "memory.go" // dst[i] = table[j]
+	VPXOR Y1, Y2, Y4; VPCMPGTD Y0, Y4, Y4; VPXOR Y1, Y3, Y7; VPCMPGTD Y0, Y7, Y7; VPXOR Y1, Y5, Y8; VPCMPGTD Y0, Y8, Y8; VPXOR Y1, Y6, Y9
+#line 49 "memory.go"
+	VPCMPGTD Y0, Y9, Y9; VPOR Y7, Y4, Y4; VPOR Y9, Y8, Y7; VPOR Y7, Y4, Y4; VTESTPS Y4, Y4; JNE block7; VXORPS X4, X4, X4; VPCMPEQD Y7, Y7, Y7
+#line 49 "memory.go"
+	VPGATHERDD Y7, (R13)(Y2*4), Y4; VXORPS X2, X2, X2; VPCMPEQD Y7, Y7, Y7; VPGATHERDD Y7, (R13)(Y3*4), Y2; VXORPS X3, X3, X3; VPCMPEQD Y7, Y7, Y7
+#line 49 "memory.go"
+	VPGATHERDD Y7, (R13)(Y5*4), Y3; VXORPS X5, X5, X5; VPCMPEQD Y7, Y7, Y7; VPGATHERDD Y7, (R13)(Y6*4), Y5; VMOVUPS Y4, (R14)(R10*4)
+#line 49 "memory.go"
+	VMOVUPS Y2, 32(R14)(R10*4); VMOVUPS Y3, 64(R14)(R10*4); VMOVUPS Y5, 96(R14)(R10*4)
+#line 48 "memory.go" // for i, j := range indices {
+	ADDQ $32, R10; CMPQ R10, CX; JLS loop2; CMPQ R10, DI; JLS rare12
 
 block3:
-	// memory.go:48: for i, j := range indices {
-	LEAQ        -7(R8), DI
-	TESTB       R9, R9
-	CMOVQNE     R8, DI
-	CMPQ        R10, DI
-	JCC         block5
-	// memory.go:48: for i, j := range indices {
-	LEAQ        -8(R8), R11
-	// memory.go:49: dst[i] = table[j]
-	XORL        R13, R13
-	TESTQ       R12, R12
-	SETEQ       R13
-	LEAQ        -1(R12), R14
-	CMPQ        R14, $0x7fffffff
-	CMOVQCC     data63<>(SB), R14
-	VMOVD       R14, X0
-	VPBROADCASTD X0, Y0
-	VPXOR       data64<>(SB), Y0, Y0
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        table_ptr+16(FP), CX
-	MOVQ        indices_ptr+32(FP), R14
-	VBROADCASTSS data65<>(SB), Y1
+#line 48 "memory.go"
+	LEAQ -7(R8), DI; TESTB R9, R9; CMOVQNE R8, DI; CMPQ R10, DI; JCC block5; LEAQ -8(R8), R11
+#line 49 "memory.go" // dst[i] = table[j]
+	XORL R13, R13; TESTQ R12, R12; SETEQ R13; LEAQ -1(R12), R14; CMPQ R14, $0x7fffffff; CMOVQCC data63<>(SB), R14; VMOVD R14, X0; VPBROADCASTD X0, Y0
+#line 49 "memory.go"
+	VPXOR data64<>(SB), Y0, Y0
+#line 49 "memory.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 49 "memory.go"
+	MOVQ table_ptr+16(FP), CX
+#line 49 "memory.go"
+	MOVQ indices_ptr+32(FP), R14; VBROADCASTSS data65<>(SB), Y1
 
 loop4:
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R10, R11
-	CMOVQCC     R11, R10
-	VMOVUPS     (R14)(R10*4), Y2
-	// memory.go:49: dst[i] = table[j]
-	TESTB       R13, R13
-	JNE         block7
-	// memory.go:49: dst[i] = table[j]
-	VPXOR       Y1, Y2, Y3
-	VPCMPGTD    Y0, Y3, Y3
-	VTESTPS     Y3, Y3
-	JNE         block7
-	// memory.go:49: dst[i] = table[j]
-	VXORPS      X3, X3, X3
-	VPCMPEQD    Y4, Y4, Y4
-	VPGATHERDD  Y4, (CX)(Y2*4), Y3
-	VMOVUPS     Y3, (AX)(R10*4)
-	// memory.go:48: for i, j := range indices {
-	ADDQ        $8, R10
-	CMPQ        R10, DI
-	JCS         loop4
+#line 48 "memory.go" // for i, j := range indices {
+	CMPQ R10, R11; CMOVQCC R11, R10; VMOVUPS (R14)(R10*4), Y2
+#line 49 "memory.go" // dst[i] = table[j]
+	TESTB R13, R13; JNE block7; VPXOR Y1, Y2, Y3; VPCMPGTD Y0, Y3, Y3; VTESTPS Y3, Y3; JNE block7; VXORPS X3, X3, X3; VPCMPEQD Y4, Y4, Y4
+#line 49 "memory.go"
+	VPGATHERDD Y4, (CX)(Y2*4), Y3; VMOVUPS Y3, (AX)(R10*4)
+#line 48 "memory.go" // for i, j := range indices {
+	ADDQ $8, R10; CMPQ R10, DI; JCS loop4
 
 block5:
-	// memory.go:48: for i, j := range indices {
-	MOVQ        R8, DI
-	SUBQ        R10, DI
-	CMPQ        DI, $4
-	JCS         block7
-	// memory.go:48: for i, j := range indices {
-	LEAQ        -4(R8), DI
-	// memory.go:49: dst[i] = table[j]
-	XORL        R11, R11
-	TESTQ       R12, R12
-	SETEQ       R11
-	LEAQ        -1(R12), R13
-	CMPQ        R13, $0x7fffffff
-	CMOVQCC     data63<>(SB), R13
-	// memory.go:48: for i, j := range indices {
-	LEAQ        -3(R8), R14
-	TESTB       R9, R9
-	CMOVQNE     R8, R14
-	// memory.go:49: dst[i] = table[j]
-	VMOVD       R13, X0
-	VPBROADCASTD X0, X0
-	VPXOR       data66<>(SB), X0, X0
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        table_ptr+16(FP), CX
-	MOVQ        indices_ptr+32(FP), R8
-	VBROADCASTSS data65<>(SB), X1
+#line 48 "memory.go"
+	MOVQ R8, DI; SUBQ R10, DI; CMPQ DI, $4; JCS block7; LEAQ -4(R8), DI
+#line 49 "memory.go" // dst[i] = table[j]
+	XORL R11, R11; TESTQ R12, R12; SETEQ R11; LEAQ -1(R12), R13; CMPQ R13, $0x7fffffff; CMOVQCC data63<>(SB), R13
+#line 48 "memory.go" // for i, j := range indices {
+	LEAQ -3(R8), R14; TESTB R9, R9; CMOVQNE R8, R14
+#line 49 "memory.go" // dst[i] = table[j]
+	VMOVD R13, X0; VPBROADCASTD X0, X0; VPXOR data66<>(SB), X0, X0
+#line 49 "memory.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 49 "memory.go"
+	MOVQ table_ptr+16(FP), CX
+#line 49 "memory.go"
+	MOVQ indices_ptr+32(FP), R8; VBROADCASTSS data65<>(SB), X1
 
 loop6:
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R10, DI
-	CMOVQCC     DI, R10
-	VMOVUPS     (R8)(R10*4), X2
-	// memory.go:49: dst[i] = table[j]
-	TESTB       R11, R11
-	JNE         block7
-	// memory.go:49: dst[i] = table[j]
-	VPXOR       X1, X2, X3
-	VPCMPGTD    X0, X3, X3
-	VTESTPS     X3, X3
-	JNE         block7
-	// memory.go:49: dst[i] = table[j]
-	VXORPS      X3, X3, X3
-	VPCMPEQD    X4, X4, X4
-	VPGATHERDD  X4, (CX)(X2*4), X3
-	VMOVUPS     X3, (AX)(R10*4)
-	// memory.go:48: for i, j := range indices {
-	ADDQ        $4, R10
-	CMPQ        R10, R14
-	JCS         loop6
+#line 48 "memory.go" // for i, j := range indices {
+	CMPQ R10, DI; CMOVQCC DI, R10; VMOVUPS (R8)(R10*4), X2
+#line 49 "memory.go" // dst[i] = table[j]
+	TESTB R11, R11; JNE block7; VPXOR X1, X2, X3; VPCMPGTD X0, X3, X3; VTESTPS X3, X3; JNE block7; VXORPS X3, X3, X3; VPCMPEQD X4, X4, X4
+#line 49 "memory.go"
+	VPGATHERDD X4, (CX)(X2*4), X3; VMOVUPS X3, (AX)(R10*4)
+#line 48 "memory.go" // for i, j := range indices {
+	ADDQ $4, R10; CMPQ R10, R14; JCS loop6
 
 block7:
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R10, BX
-	JEQ         done11
+#line 48 "memory.go"
+	CMPQ R10, BX; JEQ done11
 
 block8:
-	MOVQ        table_len+24(FP), R12
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        table_ptr+16(FP), CX
-	MOVQ        indices_ptr+32(FP), R8
-	MOVQ        (TLS), AX
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R12
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), CX
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R8
 
 loop9:
-	// memory.go:48: for i, j := range indices {
-	CMPQ        SP, 16(AX)
-	JLS         yield16
+#line 48 "memory.go"
+	MOVQ R10, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block10:
-	CMPQ        R10, BX
-	JCC         done19
-	// memory.go:49: dst[i] = table[j]
-	MOVLQSX     (R8)(R10*4), R9
-	CMPQ        R9, R12
-	JCC         done18
-	// memory.go:49: dst[i] = table[j]
-	VMOVSS      (CX)(R9*4), X0
-	CMPQ        R10, SI
-	JCC         done17
-	// memory.go:49: dst[i] = table[j]
-	VMOVSS      X0, (DI)(R10*4)
-	// memory.go:48: for i, j := range indices {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop9
+loop10:
+#line 48 "memory.go"
+	CMPQ R10, BX; JCC done19
+#line 49 "memory.go" // dst[i] = table[j]
+	MOVLQSX (R8)(R10*4), R9; CMPQ R9, R12; JCC done18; VMOVSS (CX)(R9*4), X0; CMPQ R10, SI; JCC done17; VMOVSS X0, (AX)(R10*4)
+#line 48 "memory.go" // for i, j := range indices {
+	ADDQ $1, R10; CMPQ R10, DI; JLT loop10; CMPQ R10, BX; JLT rare16
 
 done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 48 "memory.go"
+	XORL BX, BX
+#line 48 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 rare12:
-	// memory.go:48: for i, j := range indices {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R10, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 56(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        R8, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        indices_len+40(FP), BX
-	MOVQ        table_len+24(FP), R12
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        indices_ptr+32(FP), R11
-	MOVQ        (TLS), CX
-	VBROADCASTSS data65<>(SB), Y1
-	MOVQ        32(SP), R10
-	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), DI
-	MOVQ        48(SP), R9
-	MOVQ        40(SP), R8
-	ADJSP       $-72
-	POPQ        BP
-	JMP         loop1
+#line 48 "memory.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R10, 32(SP); VMOVUPS Y0, 0(SP); MOVQ DI, 56(SP); MOVQ R9, 48(SP)
+#line 48 "memory.go"
+	MOVQ R8, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "memory.go"
+	MOVQ indices_len+40(FP), BX
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R12
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), CX
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R13
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R11; VBROADCASTSS data65<>(SB), Y1; MOVQ 32(SP), R10; VMOVUPS 0(SP), Y0; MOVQ 56(SP), DI; MOVQ 48(SP), R9; MOVQ 40(SP), R8
+#line 48 "memory.go"
+	ADJSP $-72; POPQ BP; JMP loop1
 
 rare13:
-	// memory.go:49: dst[i] = table[j]
-	VMOVD       R11, X0
-	VPBROADCASTD X0, Y0
-	VPXOR       data64<>(SB), Y0, Y0
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        table_ptr+16(FP), R14
-	MOVQ        indices_ptr+32(FP), R13
-	MOVQ        (TLS), AX
-	VBROADCASTSS data65<>(SB), Y1
-	XORL        R11, R11
+#line 49 "memory.go" // dst[i] = table[j]
+	VMOVD R11, X0; VPBROADCASTD X0, Y0; VPXOR data64<>(SB), Y0, Y0; MOVQ (TLS), AX
+#line 49 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 49 "memory.go"
+	MOVQ table_ptr+16(FP), R14
+#line 49 "memory.go"
+	MOVQ indices_ptr+32(FP), R13; VBROADCASTSS data65<>(SB), Y1; XORL R11, R11
 
 loop14:
-	// memory.go:48: for i, j := range indices {
-	MOVQ        R11, DX
-	ORQ         $0x3fff, DX
-	CMPQ        DI, DX
-	CMOVQCS     DI, DX
+#line 48 "memory.go" // for i, j := range indices {
+	MOVQ R11, DX; ORQ $0x3fff, DX; CMPQ DI, DX; CMOVQCS DI, DX
 
 loop15:
-	// memory.go:48: for i, j := range indices {
-	VMOVUPS     (R13)(R11*4), Y2
-	VMOVUPS     32(R13)(R11*4), Y3
-	VMOVUPS     64(R13)(R11*4), Y5
-	VMOVUPS     96(R13)(R11*4), Y6
-	// memory.go:49: dst[i] = table[j]
-	TESTB       R10, R10
-	JNE         rare20
-	// memory.go:49: dst[i] = table[j]
-	VPXOR       Y1, Y2, Y4
-	VPCMPGTD    Y0, Y4, Y4
-	VPXOR       Y1, Y3, Y7
-	VPCMPGTD    Y0, Y7, Y7
-	VPXOR       Y1, Y5, Y8
-	VPCMPGTD    Y0, Y8, Y8
-	VPXOR       Y1, Y6, Y9
-	VPCMPGTD    Y0, Y9, Y9
-	VPOR        Y7, Y4, Y4
-	VPOR        Y9, Y8, Y7
-	VPOR        Y7, Y4, Y4
-	VTESTPS     Y4, Y4
-	JNE         rare21
-	// memory.go:49: dst[i] = table[j]
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDD  Y7, (R14)(Y2*4), Y4
-	VXORPS      X2, X2, X2
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDD  Y7, (R14)(Y3*4), Y2
-	VXORPS      X3, X3, X3
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDD  Y7, (R14)(Y5*4), Y3
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDD  Y7, (R14)(Y6*4), Y5
-	VMOVUPS     Y4, (CX)(R11*4)
-	VMOVUPS     Y2, 32(CX)(R11*4)
-	VMOVUPS     Y3, 64(CX)(R11*4)
-	VMOVUPS     Y5, 96(CX)(R11*4)
-	// memory.go:48: for i, j := range indices {
-	ADDQ        $32, R11
-	CMPQ        R11, DX
-	JLS         loop15
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R11, DI
-	JHI         rare22
-	// memory.go:48: for i, j := range indices {
-	CMPQ        SP, 16(AX)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R11, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R10, 64(SP)
-	MOVQ        DI, 56(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        R8, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        indices_len+40(FP), BX
-	MOVQ        table_len+24(FP), R12
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        table_ptr+16(FP), R14
-	MOVQ        indices_ptr+32(FP), R13
-	MOVQ        (TLS), AX
-	VBROADCASTSS data65<>(SB), Y1
-	MOVQ        32(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), R10
-	MOVQ        56(SP), DI
-	MOVQ        48(SP), R9
-	MOVQ        40(SP), R8
-	ADJSP       $-72
-	POPQ        BP
-	JMP         loop14
+#line 48 "memory.go"
+	VMOVUPS (R13)(R11*4), Y2; VMOVUPS 32(R13)(R11*4), Y3; VMOVUPS 64(R13)(R11*4), Y5; VMOVUPS 96(R13)(R11*4), Y6
+#line 49 "memory.go" // dst[i] = table[j]
+	TESTB R10, R10; JNE rare20; VPXOR Y1, Y2, Y4; VPCMPGTD Y0, Y4, Y4; VPXOR Y1, Y3, Y7; VPCMPGTD Y0, Y7, Y7; VPXOR Y1, Y5, Y8; VPCMPGTD Y0, Y8, Y8
+#line 49 "memory.go"
+	VPXOR Y1, Y6, Y9; VPCMPGTD Y0, Y9, Y9; VPOR Y7, Y4, Y4; VPOR Y9, Y8, Y7; VPOR Y7, Y4, Y4; VTESTPS Y4, Y4; JNE rare21; VXORPS X4, X4, X4
+#line 49 "memory.go"
+	VPCMPEQD Y7, Y7, Y7; VPGATHERDD Y7, (R14)(Y2*4), Y4; VXORPS X2, X2, X2; VPCMPEQD Y7, Y7, Y7; VPGATHERDD Y7, (R14)(Y3*4), Y2; VXORPS X3, X3, X3
+#line 49 "memory.go"
+	VPCMPEQD Y7, Y7, Y7; VPGATHERDD Y7, (R14)(Y5*4), Y3; VXORPS X5, X5, X5; VPCMPEQD Y7, Y7, Y7; VPGATHERDD Y7, (R14)(Y6*4), Y5; VMOVUPS Y4, (CX)(R11*4)
+#line 49 "memory.go"
+	VMOVUPS Y2, 32(CX)(R11*4); VMOVUPS Y3, 64(CX)(R11*4); VMOVUPS Y5, 96(CX)(R11*4)
+#line 48 "memory.go" // for i, j := range indices {
+	ADDQ $32, R11; CMPQ R11, DX; JLS loop15; CMPQ R11, DI; JHI rare22; CMPQ SP, 16(AX); JHI loop14; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R11, 32(SP)
+#line 48 "memory.go"
+	VMOVUPS Y0, 0(SP); MOVQ R10, 64(SP); MOVQ DI, 56(SP); MOVQ R9, 48(SP); MOVQ R8, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "memory.go"
+	MOVQ indices_len+40(FP), BX
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R12
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), AX
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R14
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R13; VBROADCASTSS data65<>(SB), Y1; MOVQ 32(SP), R11; VMOVUPS 0(SP), Y0; MOVQ 64(SP), R10; MOVQ 56(SP), DI; MOVQ 48(SP), R9
+#line 48 "memory.go"
+	MOVQ 40(SP), R8; ADJSP $-72; POPQ BP; JMP loop14
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R10, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R10
-	MOVQ        indices_len+40(FP), BX
-	MOVQ        table_len+24(FP), R12
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        table_ptr+16(FP), CX
-	MOVQ        indices_ptr+32(FP), R8
-	MOVQ        (TLS), AX
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block10
+rare16:
+#line 48 "memory.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R10, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "memory.go"
+	MOVQ indices_len+40(FP), BX
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R12
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), DI; MOVQ 32(SP), R10
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), CX
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R8; ADJSP $-72; POPQ BP; JMP loop9
 
 done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 48 "memory.go"
+	MOVL $2, BX
+#line 48 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 48 "memory.go"
+	MOVQ R10, r1+56(FP)
+#line 48 "memory.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 48 "memory.go"
+	MOVL $2, BX
+#line 48 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 48 "memory.go"
+	MOVQ R9, r1+56(FP)
+#line 48 "memory.go"
+	MOVQ R12, r2+64(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 48 "memory.go"
+	MOVL $1, SI
+#line 48 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 48 "memory.go"
+	MOVQ R10, r1+56(FP)
+#line 48 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 rare20:
-	MOVQ        R11, R10
-	JMP         block7
+#line 48 "memory.go"
+	MOVQ R11, R10; JMP block7
 
 rare21:
-	MOVQ        R11, R10
-	JMP         block7
+#line 48 "memory.go"
+	MOVQ R11, R10; JMP block7
 
 rare22:
-	MOVQ        R11, R10
-	MOVQ        R13, R11
-	MOVQ        R14, R13
-	MOVQ        CX, R14
-	JMP         block3
+#line 48 "memory.go"
+	MOVQ R11, R10; MOVQ R13, R11; MOVQ R14, R13; MOVQ CX, R14; JMP block3
 
 // func lanesLookUpAVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer, indices_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLookUpAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// memory.go:48: for i, j := range indices {
-	MOVQ        indices_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// memory.go:48: for i, j := range indices {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block6
-	// memory.go:48: for i, j := range indices {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        indices_ptr+32(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $0xff
-	JCS         block6
-	// memory.go:48: for i, j := range indices {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        4(R8)(R9*4), R9
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        table_len+24(FP), R11
-	LEAQ        (R10)(R11*4), R12
-	XORL        R13, R13
-	CMPQ        R9, R10
-	SETLE       R13
-	XORL        R9, R9
-	CMPQ        R12, R8
-	SETLE       R9
-	ORL         R9, R13
-	XORL        R9, R9
-	TESTB       R13, R13
-	JEQ         block6
-	// memory.go:48: for i, j := range indices {
-	TESTQ       DI, DI
-	JLS         block5
-	// memory.go:48: for i, j := range indices {
-	CMPQ        DI, $64
-	JCS         block3
-	// memory.go:48: for i, j := range indices {
-	LEAQ        -64(DI), R8
-	// memory.go:49: dst[i] = table[j]
-	XORL        R9, R9
-	TESTQ       R11, R11
-	SETEQ       R9
-	LEAQ        -1(R11), R10
-	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data63<>(SB), R10
-	VPBROADCASTD R10, Z0
-	// memory.go:48: for i, j := range indices {
-	MOVQ        R8, R10
-	SHRQ        $6, R10
-	XORL        R12, R12
-	TESTQ       R11, R11
-	SETNE       R12
-	SHLQ        $6, R10
-	ADDQ        $64, R10
-	XORL        R13, R13
-	CMPQ        R8, R10
-	SETCS       R13
-	TESTB       R13, R12
-	JEQ         rare11
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        indices_ptr+32(FP), R10
-	XORL        R9, R9
+#line 48 "memory.go" // for i, j := range indices {
+	MOVQ indices_len+40(FP), BX; TESTQ BX, BX; JLE done10; XORL R9, R9; CMPQ BX, $20; JCS block7
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block7
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $0xff; JCS block7; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R9
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R10
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R11; LEAQ (R10)(R11*4), R12; XORL R13, R13; CMPQ R9, R10; SETLE R13; XORL R9, R9; CMPQ R12, R8; SETLE R9; ORL R9, R13
+#line 48 "memory.go"
+	XORL R9, R9; TESTB R13, R13; JEQ block7; TESTQ DI, DI; JLS block6; CMPQ DI, $64; JCS block3; LEAQ -64(DI), R8
+#line 49 "memory.go" // dst[i] = table[j]
+	XORL R9, R9; TESTQ R11, R11; SETEQ R9; LEAQ -1(R11), R10; CMPQ R10, $0x7fffffff; CMOVQCC data63<>(SB), R10; VPBROADCASTD R10, Z0
+#line 48 "memory.go" // for i, j := range indices {
+	MOVQ R8, R10; SHRQ $6, R10; XORL R12, R12; TESTQ R11, R11; SETNE R12; SHLQ $6, R10; ADDQ $64, R10; XORL R13, R13; CMPQ R8, R10; SETCS R13
+#line 48 "memory.go"
+	TESTB R13, R12; JEQ rare12
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R12
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R10; XORL R9, R9
 
 loop1:
-	// memory.go:48: for i, j := range indices {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
-	PCALIGN     $64
+#line 48 "memory.go"
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ R8, R14; CMOVQCS R8, R14; PCALIGN $64
 
 loop2:
-	// memory.go:48: for i, j := range indices {
-	VMOVUPS     (R10)(R9*4), Z1
-	VMOVUPS     64(R10)(R9*4), Z2
-	VMOVUPS     128(R10)(R9*4), Z3
-	VMOVUPS     192(R10)(R9*4), Z4
-	// memory.go:49: dst[i] = table[j]
-	VPCMPUD     $1, Z1, Z0, K1
-	VPCMPUD     $1, Z2, Z0, K2
-	VPCMPUD     $1, Z3, Z0, K3
-	VPCMPUD     $1, Z4, Z0, K4
-	KORW        K2, K1, K1
-	KORW        K4, K3, K2
-	KORTESTW    K2, K1
-	JNE         block5
-	// memory.go:49: dst[i] = table[j]
-	VXORPS      X5, X5, X5
-	KXNORQ      K0, K0, K1
-	VPGATHERDD  (R12)(Z1*4), K1, Z5
-	VXORPS      X1, X1, X1
-	KXNORQ      K0, K0, K1
-	VPGATHERDD  (R12)(Z2*4), K1, Z1
-	VXORPS      X2, X2, X2
-	KXNORQ      K0, K0, K1
-	VPGATHERDD  (R12)(Z3*4), K1, Z2
-	VXORPS      X3, X3, X3
-	KXNORQ      K0, K0, K1
-	VPGATHERDD  (R12)(Z4*4), K1, Z3
-	VMOVUPS     Z5, (R13)(R9*4)
-	VMOVUPS     Z1, 64(R13)(R9*4)
-	VMOVUPS     Z2, 128(R13)(R9*4)
-	VMOVUPS     Z3, 192(R13)(R9*4)
-	// memory.go:48: for i, j := range indices {
-	ADDQ        $64, R9
-	CMPQ        R9, R14
-	JLS         loop2
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R9, R8
-	JLS         rare10
+#line 48 "memory.go"
+	VMOVUPS (R10)(R9*4), Z1; VMOVUPS 64(R10)(R9*4), Z2; VMOVUPS 128(R10)(R9*4), Z3; VMOVUPS 192(R10)(R9*4), Z4
+#line 49 "memory.go" // dst[i] = table[j]
+	VPCMPUD $1, Z1, Z0, K1; VPCMPUD $1, Z2, Z0, K2; VPCMPUD $1, Z3, Z0, K3; VPCMPUD $1, Z4, Z0, K4; KORW K2, K1, K1; KORW K4, K3, K2; KORTESTW K2, K1
+#line 49 "memory.go"
+	JNE block6; VXORPS X5, X5, X5; KXNORQ K0, K0, K1; VPGATHERDD (R12)(Z1*4), K1, Z5; VXORPS X1, X1, X1; KXNORQ K0, K0, K1; VPGATHERDD (R12)(Z2*4), K1, Z1
+#line 49 "memory.go"
+	VXORPS X2, X2, X2; KXNORQ K0, K0, K1; VPGATHERDD (R12)(Z3*4), K1, Z2; VXORPS X3, X3, X3; KXNORQ K0, K0, K1; VPGATHERDD (R12)(Z4*4), K1, Z3
+#line 49 "memory.go"
+	VMOVUPS Z5, (R13)(R9*4); VMOVUPS Z1, 64(R13)(R9*4); VMOVUPS Z2, 128(R13)(R9*4); VMOVUPS Z3, 192(R13)(R9*4)
+#line 48 "memory.go" // for i, j := range indices {
+	ADDQ $64, R9; CMPQ R9, R14; JLS loop2; CMPQ R9, R8; JLS rare11
 
 block3:
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R9, DI
-	JCC         block5
-	// memory.go:49: dst[i] = table[j]
-	XORL        R8, R8
-	TESTQ       R11, R11
-	SETEQ       R8
-	LEAQ        -1(R11), R10
-	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data63<>(SB), R10
-	VPBROADCASTD R10, Z0
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        indices_ptr+32(FP), R12
-	MOVQ        $-1, SI
-	MOVL        $16, R10
+#line 48 "memory.go"
+	CMPQ R9, DI; JCC block6
+#line 49 "memory.go" // dst[i] = table[j]
+	XORL R8, R8; TESTQ R11, R11; SETEQ R8; LEAQ -1(R11), R10; CMPQ R10, $0x7fffffff; CMOVQCC data63<>(SB), R10; VPBROADCASTD R10, Z0
+#line 49 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 49 "memory.go"
+	MOVQ table_ptr+16(FP), R13
+#line 49 "memory.go"
+	MOVQ indices_ptr+32(FP), R12; MOVQ $-1, SI; MOVL $16, R10
 
 loop4:
-	// memory.go:48: for i, j := range indices {
-	MOVQ        DI, CX
-	SUBQ        R9, CX
-	CMPQ        CX, $16
-	CMOVQCC     R10, CX
-	SHLXQ       CX, SI, AX
-	NOTQ        AX
-	BZHIQ       CX, SI, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R12)(R9*4), K1, Z1
-	// memory.go:49: dst[i] = table[j]
-	TESTB       R8, R8
-	JNE         block5
-	// memory.go:49: dst[i] = table[j]
-	KMOVW       AX, K1
-	VPCMPUD     $1, Z1, Z0, K1, K2
-	KORTESTW    K2, K2
-	JNE         block5
-	// memory.go:49: dst[i] = table[j]
-	VMOVDQU32.Z Z1, K1, Z1
-	VXORPS      X2, X2, X2
-	KXNORQ      K0, K0, K1
-	VPGATHERDD  (R13)(Z1*4), K1, Z2
-	BZHIQ       CX, SI, AX
-	KMOVQ       AX, K1
-	VMOVDQU32   Z2, K1, (R14)(R9*4)
-	// memory.go:48: for i, j := range indices {
-	ADDQ        CX, R9
-	CMPQ        R9, DI
-	JCS         loop4
+#line 48 "memory.go" // for i, j := range indices {
+	MOVQ DI, CX; SUBQ R9, CX; CMPQ CX, $16; CMOVQCC R10, CX; LEAQ 64(R12)(R9*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare15; LEAQ 64(R14)(R9*4), AX
+#line 48 "memory.go"
+	ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare15
 
 block5:
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R9, BX
-	JEQ         done9
+#line 48 "memory.go"
+	SHLXQ CX, SI, AX; NOTQ AX; BZHIQ CX, SI, DX; KMOVQ DX, K1; VMOVDQU32.Z (R12)(R9*4), K1, Z1
+#line 49 "memory.go" // dst[i] = table[j]
+	TESTB R8, R8; JNE block6; KMOVW AX, K1; VPCMPUD $1, Z1, Z0, K1, K2; KORTESTW K2, K2; JNE block6; VMOVDQU32.Z Z1, K1, Z1; VXORPS X2, X2, X2
+#line 49 "memory.go"
+	KXNORQ K0, K0, K1; VPGATHERDD (R13)(Z1*4), K1, Z2; BZHIQ CX, SI, AX; KMOVQ AX, K1; VMOVDQU32 Z2, K1, (R14)(R9*4)
+#line 48 "memory.go" // for i, j := range indices {
+	ADDQ CX, R9; CMPQ R9, DI; JCS loop4
 
 block6:
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        indices_ptr+32(FP), R12
-	MOVQ        (TLS), CX
+#line 48 "memory.go"
+	CMPQ R9, BX; JEQ done10
 
-loop7:
-	// memory.go:48: for i, j := range indices {
-	CMPQ        SP, 16(CX)
-	JLS         yield14
+block7:
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R11
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R13
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R12
 
-block8:
-	CMPQ        R9, BX
-	JCC         done17
-	// memory.go:49: dst[i] = table[j]
-	MOVLQSX     (R12)(R9*4), DI
-	CMPQ        DI, R11
-	JCC         done16
-	// memory.go:49: dst[i] = table[j]
-	VMOVSS      (R13)(DI*4), X0
-	CMPQ        R9, SI
-	JCC         done15
-	// memory.go:49: dst[i] = table[j]
-	VMOVSS      X0, (R14)(R9*4)
-	// memory.go:48: for i, j := range indices {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop7
+loop8:
+#line 48 "memory.go"
+	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 48 "memory.go"
+	CMPQ R9, BX; JCC done19
+#line 49 "memory.go" // dst[i] = table[j]
+	MOVLQSX (R12)(R9*4), R8; CMPQ R8, R11; JCC done18; VMOVSS (R13)(R8*4), X0; CMPQ R9, SI; JCC done17; VMOVSS X0, (R14)(R9*4)
+#line 48 "memory.go" // for i, j := range indices {
+	ADDQ $1, R9; CMPQ R9, DI; JLT loop9; CMPQ R9, BX; JLT rare16
 
-rare10:
-	// memory.go:48: for i, j := range indices {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R9, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 80(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        indices_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        indices_ptr+32(FP), R10
-	MOVQ        (TLS), R14
-	MOVQ        64(SP), R9
-	VMOVUPS     0(SP), Z0
-	MOVQ        80(SP), R8
-	MOVQ        72(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop1
+done10:
+#line 48 "memory.go"
+	XORL BX, BX
+#line 48 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 rare11:
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        indices_ptr+32(FP), R12
-	MOVQ        (TLS), CX
-	XORL        R10, R10
+#line 48 "memory.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R9, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R8, 80(SP); MOVQ DI, 72(SP)
+#line 48 "memory.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 48 "memory.go"
+	MOVQ indices_len+40(FP), BX
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R11
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R12
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R10; MOVQ 64(SP), R9; VMOVUPS 0(SP), Z0; MOVQ 80(SP), R8; MOVQ 72(SP), DI; ADJSP $-96; POPQ BP; JMP loop1
 
-loop12:
-	// memory.go:48: for i, j := range indices {
-	MOVQ        R10, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R8, AX
-	CMOVQCS     R8, AX
+rare12:
+#line 48 "memory.go"
+	MOVQ (TLS), CX
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R13
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R12; XORL R10, R10
 
 loop13:
-	// memory.go:48: for i, j := range indices {
-	VMOVUPS     (R12)(R10*4), Z1
-	VMOVUPS     64(R12)(R10*4), Z2
-	VMOVUPS     128(R12)(R10*4), Z3
-	VMOVUPS     192(R12)(R10*4), Z4
-	// memory.go:49: dst[i] = table[j]
-	TESTB       R9, R9
-	JNE         rare18
-	// memory.go:49: dst[i] = table[j]
-	VPCMPUD     $1, Z1, Z0, K1
-	VPCMPUD     $1, Z2, Z0, K2
-	VPCMPUD     $1, Z3, Z0, K3
-	VPCMPUD     $1, Z4, Z0, K4
-	KORW        K2, K1, K1
-	KORW        K4, K3, K2
-	KORTESTW    K2, K1
-	JNE         rare19
-	// memory.go:49: dst[i] = table[j]
-	VXORPS      X5, X5, X5
-	KXNORQ      K0, K0, K1
-	VPGATHERDD  (R13)(Z1*4), K1, Z5
-	VXORPS      X1, X1, X1
-	KXNORQ      K0, K0, K1
-	VPGATHERDD  (R13)(Z2*4), K1, Z1
-	VXORPS      X2, X2, X2
-	KXNORQ      K0, K0, K1
-	VPGATHERDD  (R13)(Z3*4), K1, Z2
-	VXORPS      X3, X3, X3
-	KXNORQ      K0, K0, K1
-	VPGATHERDD  (R13)(Z4*4), K1, Z3
-	VMOVUPS     Z5, (R14)(R10*4)
-	VMOVUPS     Z1, 64(R14)(R10*4)
-	VMOVUPS     Z2, 128(R14)(R10*4)
-	VMOVUPS     Z3, 192(R14)(R10*4)
-	// memory.go:48: for i, j := range indices {
-	ADDQ        $64, R10
-	CMPQ        R10, AX
-	JLS         loop13
-	// memory.go:48: for i, j := range indices {
-	CMPQ        R10, R8
-	JHI         rare20
-	// memory.go:48: for i, j := range indices {
-	CMPQ        SP, 16(CX)
-	JHI         loop12
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R10, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 88(SP)
-	MOVQ        R8, 80(SP)
-	MOVQ        DI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        indices_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        indices_ptr+32(FP), R12
-	MOVQ        (TLS), CX
-	MOVQ        64(SP), R10
-	VMOVUPS     0(SP), Z0
-	MOVQ        88(SP), R9
-	MOVQ        80(SP), R8
-	MOVQ        72(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop12
+#line 48 "memory.go"
+	MOVQ R10, AX; ORQ $0x3fff, AX; CMPQ R8, AX; CMOVQCS R8, AX
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R9, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R9
-	MOVQ        indices_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        indices_ptr+32(FP), R12
-	MOVQ        (TLS), CX
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block8
+loop14:
+#line 48 "memory.go"
+	VMOVUPS (R12)(R10*4), Z1; VMOVUPS 64(R12)(R10*4), Z2; VMOVUPS 128(R12)(R10*4), Z3; VMOVUPS 192(R12)(R10*4), Z4
+#line 49 "memory.go" // dst[i] = table[j]
+	TESTB R9, R9; JNE rare20; VPCMPUD $1, Z1, Z0, K1; VPCMPUD $1, Z2, Z0, K2; VPCMPUD $1, Z3, Z0, K3; VPCMPUD $1, Z4, Z0, K4; KORW K2, K1, K1
+#line 49 "memory.go"
+	KORW K4, K3, K2; KORTESTW K2, K1; JNE rare21; VXORPS X5, X5, X5; KXNORQ K0, K0, K1; VPGATHERDD (R13)(Z1*4), K1, Z5; VXORPS X1, X1, X1; KXNORQ K0, K0, K1
+#line 49 "memory.go"
+	VPGATHERDD (R13)(Z2*4), K1, Z1; VXORPS X2, X2, X2; KXNORQ K0, K0, K1; VPGATHERDD (R13)(Z3*4), K1, Z2; VXORPS X3, X3, X3; KXNORQ K0, K0, K1
+#line 49 "memory.go"
+	VPGATHERDD (R13)(Z4*4), K1, Z3; VMOVUPS Z5, (R14)(R10*4); VMOVUPS Z1, 64(R14)(R10*4); VMOVUPS Z2, 128(R14)(R10*4); VMOVUPS Z3, 192(R14)(R10*4)
+#line 48 "memory.go" // for i, j := range indices {
+	ADDQ $64, R10; CMPQ R10, AX; JLS loop14; CMPQ R10, R8; JHI rare22; CMPQ SP, 16(CX); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R10, 64(SP)
+#line 48 "memory.go"
+	VMOVUPS Z0, 0(SP); MOVQ R9, 88(SP); MOVQ R8, 80(SP); MOVQ DI, 72(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "memory.go"
+	MOVQ indices_len+40(FP), BX
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R11
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), CX
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R13
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R12; MOVQ 64(SP), R10; VMOVUPS 0(SP), Z0; MOVQ 88(SP), R9; MOVQ 80(SP), R8; MOVQ 72(SP), DI; ADJSP $-96; POPQ BP; JMP loop13
 
-done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 48 "memory.go"
+	LEAQ -1(R12)(R9*4), AX; LEAQ (AX)(CX*4), AX; LEAQ 63(R12)(R9*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE block6; LEAQ -1(R14)(R9*4), AX
+#line 48 "memory.go"
+	LEAQ (AX)(CX*4), AX; LEAQ 63(R14)(R9*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block5; JMP block6
 
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 48 "memory.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ R9, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 48 "memory.go"
+	MOVQ indices_len+40(FP), BX
+#line 48 "memory.go"
+	MOVQ table_len+24(FP), R11
+#line 48 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), CX; MOVQ 64(SP), R9
+#line 48 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 48 "memory.go"
+	MOVQ table_ptr+16(FP), R13
+#line 48 "memory.go"
+	MOVQ indices_ptr+32(FP), R12; ADJSP $-96; POPQ BP; JMP loop8
 
 done17:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 48 "memory.go"
+	MOVL $2, BX
+#line 48 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 48 "memory.go"
+	MOVQ R9, r1+56(FP)
+#line 48 "memory.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-rare18:
-	MOVQ        R10, R9
-	JMP         block5
+done18:
+#line 48 "memory.go"
+	MOVL $2, BX
+#line 48 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 48 "memory.go"
+	MOVQ R8, r1+56(FP)
+#line 48 "memory.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
 
-rare19:
-	MOVQ        R10, R9
-	JMP         block5
+done19:
+#line 48 "memory.go"
+	MOVL $1, SI
+#line 48 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 48 "memory.go"
+	MOVQ R9, r1+56(FP)
+#line 48 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 rare20:
-	MOVQ        R10, R9
-	MOVQ        R12, R10
-	MOVQ        R13, R12
-	MOVQ        R14, R13
-	JMP         block3
+#line 48 "memory.go"
+	MOVQ R10, R9; JMP block6
+
+rare21:
+#line 48 "memory.go"
+	MOVQ R10, R9; JMP block6
+
+rare22:
+#line 48 "memory.go"
+	MOVQ R10, R9; MOVQ R12, R10; MOVQ R13, R12; MOVQ R14, R13; JMP block3
 
 // func lanesLowNibblesAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLowNibblesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// memory.go:55: for i, c := range src {
-	MOVQ        src_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// memory.go:55: for i, c := range src {
-	MOVQ        dst_len+8(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block12
-	// memory.go:55: for i, c := range src {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(DI), R9
-	ADDQ        $-1, R8
-	CMPQ        R9, R8
-	JHI         block16
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $32
-	JCS         block7
-	// memory.go:55: for i, c := range src {
-	LEAQ        -32(DI), R8
-	MOVQ        src_ptr+16(FP), R9
-	VMOVUPS     -32(R9)(DI*1), Y0
-	XORL        R10, R10
-	CMPQ        DI, $0x80
-	JCS         block4
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0x400
-	JCC         rare17
+#line 55 "memory.go" // for i, c := range src {
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done15; XORL DI, DI; CMPQ BX, $6; JCS block12
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block12; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; LEAQ -1(DI), R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block16; CMPQ DI, $32; JCS block7; LEAQ -32(DI), R8
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R9; VMOVUPS -32(R9)(DI*1), Y0; XORL R10, R10; CMPQ DI, $0x80; JCS block4; CMPQ DI, $0x400; JCC rare17
 
 block1:
-	// memory.go:55: for i, c := range src {
-	LEAQ        -128(DI), R11
-	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTF128 data67<>(SB), Y4
-	VBROADCASTSS data68<>(SB), Y1
+#line 55 "memory.go"
+	LEAQ -128(DI), R11
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VBROADCASTF128 data67<>(SB), Y4; VBROADCASTSS data68<>(SB), Y1
 
 loop2:
-	// memory.go:55: for i, c := range src {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	PCALIGN     $64
+#line 55 "memory.go"
+	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
 
 loop3:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       (R9)(R10*1), Y1, Y2
-	VPSHUFB     Y2, Y4, Y2
-	VMOVUPS     Y2, (R12)(R10*1)
-	VPAND       32(R9)(R10*1), Y1, Y2
-	VPSHUFB     Y2, Y4, Y2
-	VMOVUPS     Y2, 32(R12)(R10*1)
-	VPAND       64(R9)(R10*1), Y1, Y2
-	VPSHUFB     Y2, Y4, Y2
-	VMOVUPS     Y2, 64(R12)(R10*1)
-	VPAND       96(R9)(R10*1), Y1, Y2
-	VPSHUFB     Y2, Y4, Y2
-	VMOVUPS     Y2, 96(R12)(R10*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $128, R10
-	CMPQ        R10, R13
-	JLS         loop3
-	// memory.go:55: for i, c := range src {
-	CMPQ        R10, R11
-	JLS         rare23
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPAND (R9)(R10*1), Y1, Y2; VPSHUFB Y2, Y4, Y2; VMOVUPS Y2, (R12)(R10*1); VPAND 32(R9)(R10*1), Y1, Y2; VPSHUFB Y2, Y4, Y2; VMOVUPS Y2, 32(R12)(R10*1)
+#line 56 "memory.go"
+	VPAND 64(R9)(R10*1), Y1, Y2; VPSHUFB Y2, Y4, Y2; VMOVUPS Y2, 64(R12)(R10*1); VPAND 96(R9)(R10*1), Y1, Y2; VPSHUFB Y2, Y4, Y2; VMOVUPS Y2, 96(R12)(R10*1)
+#line 55 "memory.go" // for i, c := range src {
+	ADDQ $128, R10; CMPQ R10, R13; JLS loop3; CMPQ R10, R11; JLS rare23
 
 block4:
-	// memory.go:55: for i, c := range src {
-	MOVQ        DI, R11
-	SUBQ        R10, R11
-	CMPQ        R11, $33
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTF128 data67<>(SB), Y4
-	VBROADCASTSS data68<>(SB), Y1
+#line 55 "memory.go"
+	MOVQ DI, R11; SUBQ R10, R11; CMPQ R11, $33; JCS block6
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VBROADCASTF128 data67<>(SB), Y4; VBROADCASTSS data68<>(SB), Y1
 
 loop5:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       (R9)(R10*1), Y1, Y2
-	VPSHUFB     Y2, Y4, Y2
-	VMOVUPS     Y2, (R12)(R10*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $32, R10
-	CMPQ        R10, R8
-	JCS         loop5
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPAND (R9)(R10*1), Y1, Y2; VPSHUFB Y2, Y4, Y2; VMOVUPS Y2, (R12)(R10*1)
+#line 55 "memory.go" // for i, c := range src {
+	ADDQ $32, R10; CMPQ R10, R8; JCS loop5
 
 block6:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       data69<>(SB), Y0, Y0
-	VBROADCASTF128 data67<>(SB), Y4
-	VPSHUFB     Y0, Y4, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, -32(R12)(DI*1)
-	JMP         block11
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPAND data69<>(SB), Y0, Y0; VBROADCASTF128 data67<>(SB), Y4; VPSHUFB Y0, Y4, Y0
+#line 56 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(DI*1); JMP block11
 
 block7:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	CMPQ        DI, $16
-	JCS         block8
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVQ        src_ptr+16(FP), R9
-	VBROADCASTSS data68<>(SB), X0
-	VPAND       (R9), X0, X1
-	VPAND       -16(R9)(DI*1), X0, X0
-	VMOVUPS     data67<>(SB), X2
-	VPSHUFB     X1, X2, X1
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X1, (R12)
-	VPSHUFB     X0, X2, X0
-	VMOVUPS     X0, -16(R12)(DI*1)
-	JMP         block11
+#line 56 "memory.go"
+	CMPQ DI, $16; JCS block8
+#line 56 "memory.go"
+	MOVQ src_ptr+16(FP), R9; VBROADCASTSS data68<>(SB), X0; VPAND (R9), X0, X1; VPAND -16(R9)(DI*1), X0, X0; VMOVUPS data67<>(SB), X2; VPSHUFB X1, X2, X1
+#line 56 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS X1, (R12); VPSHUFB X0, X2, X0; VMOVUPS X0, -16(R12)(DI*1); JMP block11
 
 block8:
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $8
-	JCS         block9
-	// memory.go:55: for i, c := range src {
-	MOVQ        src_ptr+16(FP), R9
-	VMOVSD      (R9), X0
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VBROADCASTSS data68<>(SB), X1
-	VPAND       X1, X0, X0
-	VMOVUPS     data67<>(SB), X2
-	VPSHUFB     X0, X2, X0
-	// memory.go:55: for i, c := range src {
-	VMOVSD      -8(R9)(DI*1), X3
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       X1, X3, X1
-	VPSHUFB     X1, X2, X1
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSD      X0, (R12)
-	VMOVSD      X1, -8(R12)(DI*1)
-	JMP         block11
+#line 55 "memory.go" // for i, c := range src {
+	CMPQ DI, $8; JCS block9
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R9; VMOVSD (R9), X0
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VBROADCASTSS data68<>(SB), X1; VPAND X1, X0, X0; VMOVUPS data67<>(SB), X2; VPSHUFB X0, X2, X0
+#line 55 "memory.go" // for i, c := range src {
+	VMOVSD -8(R9)(DI*1), X3
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPAND X1, X3, X1; VPSHUFB X1, X2, X1
+#line 56 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVSD X0, (R12); VMOVSD X1, -8(R12)(DI*1); JMP block11
 
 block9:
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $4
-	JCS         block10
-	// memory.go:55: for i, c := range src {
-	MOVQ        src_ptr+16(FP), R9
-	VMOVSS      (R9), X0
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VBROADCASTSS data68<>(SB), X1
-	VPAND       X1, X0, X0
-	VMOVUPS     data67<>(SB), X2
-	VPSHUFB     X0, X2, X0
-	// memory.go:55: for i, c := range src {
-	VMOVSS      -4(R9)(DI*1), X3
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       X1, X3, X1
-	VPSHUFB     X1, X2, X1
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSS      X0, (R12)
-	VMOVSS      X1, -4(R12)(DI*1)
-	JMP         block11
+#line 55 "memory.go" // for i, c := range src {
+	CMPQ DI, $4; JCS block10
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R9; VMOVSS (R9), X0
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VBROADCASTSS data68<>(SB), X1; VPAND X1, X0, X0; VMOVUPS data67<>(SB), X2; VPSHUFB X0, X2, X0
+#line 55 "memory.go" // for i, c := range src {
+	VMOVSS -4(R9)(DI*1), X3
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPAND X1, X3, X1; VPSHUFB X1, X2, X1
+#line 56 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVSS X0, (R12); VMOVSS X1, -4(R12)(DI*1); JMP block11
 
 block10:
-	XORL        DI, DI
+#line 56 "memory.go"
+	XORL DI, DI
 
 block11:
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, BX
-	JEQ         done15
+#line 55 "memory.go" // for i, c := range src {
+	CMPQ DI, BX; JEQ done15
 
 block12:
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        data67<>(SB), R8
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), R8
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; LEAQ data67<>(SB), SI
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R9
 
 loop13:
-	// memory.go:55: for i, c := range src {
-	CMPQ        SP, 16(R13)
-	JLS         yield24
+#line 55 "memory.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-block14:
-	CMPQ        DI, BX
-	JCC         done26
-	// memory.go:55: for i, c := range src {
-	MOVBLZX     (R9)(DI*1), R10
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	ANDL        $15, R10
-	MOVBLZX     (R8)(R10*1), R10
-	CMPQ        DI, SI
-	JCC         done25
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVB        R10, (R12)(DI*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop13
+loop14:
+#line 55 "memory.go"
+	CMPQ DI, BX; JCC done26; MOVBLZX (R9)(DI*1), R11
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	ANDL $15, R11; MOVBLZX (SI)(R11*1), R11; CMPQ DI, R8; JCC done25; MOVB R11, (R12)(DI*1)
+#line 55 "memory.go" // for i, c := range src {
+	ADDQ $1, DI; CMPQ DI, R10; JLT loop14; CMPQ DI, BX; JLT rare24
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 55 "memory.go"
+	XORL BX, BX
+#line 55 "memory.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block16:
-	XORL        DI, DI
-	JMP         block12
+#line 55 "memory.go"
+	XORL DI, DI; JMP block12
 
 rare17:
-	// memory.go:55: for i, c := range src {
-	MOVQ        dst_ptr+0(FP), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	TESTQ       R10, R10
-	JEQ         rare18
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VBROADCASTSS data68<>(SB), Y1
-	VPAND       (R9), Y1, Y2
-	VPAND       (R9)(R10*1), Y1, Y3
-	VBROADCASTF128 data67<>(SB), Y4
-	VPSHUFB     Y2, Y4, Y2
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y2, (R11)
-	VPSHUFB     Y3, Y4, Y2
-	VMOVUPS     Y2, (R11)(R10*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $32, R10
-	JMP         rare19
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; NEGQ R10; ANDL $31, R10; TESTQ R10, R10; JEQ rare18
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VBROADCASTSS data68<>(SB), Y1; VPAND (R9), Y1, Y2; VPAND (R9)(R10*1), Y1, Y3; VBROADCASTF128 data67<>(SB), Y4; VPSHUFB Y2, Y4, Y2
+#line 56 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y2, (R11); VPSHUFB Y3, Y4, Y2; VMOVUPS Y2, (R11)(R10*1)
+#line 55 "memory.go" // for i, c := range src {
+	ADDQ $32, R10; JMP rare19
 
 rare18:
-	XORL        R10, R10
+#line 55 "memory.go"
+	XORL R10, R10
 
 rare19:
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0xc00000
-	JCS         block1
-	// memory.go:55: for i, c := range src {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R10*1), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	TESTQ       R12, R12
-	JNE         block1
-	// memory.go:55: for i, c := range src {
-	MOVQ        R11, R12
-	MOVQ        R9, R13
-	CMPQ        R12, R13
-	JEQ         block1
-	// memory.go:55: for i, c := range src {
-	LEAQ        -320(DI), R12
-	MOVQ        (TLS), R13
-	VBROADCASTF128 data67<>(SB), Y4
-	VBROADCASTSS data68<>(SB), Y1
+#line 55 "memory.go"
+	CMPQ DI, $0xc00000; JCS block1
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R10*1), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; MOVQ R11, R12; MOVQ R9, R13; CMPQ R12, R13
+#line 55 "memory.go"
+	JEQ block1; LEAQ -320(DI), R12; MOVQ (TLS), R13; VBROADCASTF128 data67<>(SB), Y4; VBROADCASTSS data68<>(SB), Y1
 
 loop20:
-	// memory.go:55: for i, c := range src {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
+#line 55 "memory.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
 loop21:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       (R9)(R10*1), Y1, Y2
-	VPSHUFB     Y2, Y4, Y2
-	VMOVNTPS    Y2, (R11)(R10*1)
-	VPAND       32(R9)(R10*1), Y1, Y2
-	VPSHUFB     Y2, Y4, Y2
-	VMOVNTPS    Y2, 32(R11)(R10*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $64, R10
-	CMPQ        R10, R14
-	JLS         loop21
-	// memory.go:55: for i, c := range src {
-	CMPQ        R10, R12
-	JHI         rare22
-	// memory.go:55: for i, c := range src {
-	CMPQ        SP, 16(R13)
-	JHI         loop20
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R10, 48(SP)
-	MOVQ        R12, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VBROADCASTF128 data67<>(SB), Y4
-	VBROADCASTSS data68<>(SB), Y1
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop20
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPAND (R9)(R10*1), Y1, Y2; VPSHUFB Y2, Y4, Y2; VMOVNTPS Y2, (R11)(R10*1); VPAND 32(R9)(R10*1), Y1, Y2; VPSHUFB Y2, Y4, Y2; VMOVNTPS Y2, 32(R11)(R10*1)
+#line 55 "memory.go" // for i, c := range src {
+	ADDQ $64, R10; CMPQ R10, R14; JLS loop21; CMPQ R10, R12; JHI rare22; CMPQ SP, 16(R13); JHI loop20; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R10, 48(SP)
+#line 55 "memory.go"
+	MOVQ R12, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP); MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 55 "memory.go"
+	MOVQ src_len+24(FP), BX
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R9; VBROADCASTF128 data67<>(SB), Y4; VBROADCASTSS data68<>(SB), Y1; MOVQ 48(SP), R10; MOVQ 56(SP), R12; VMOVUPS 0(SP), Y0
+#line 55 "memory.go"
+	MOVQ 40(SP), R8; MOVQ 32(SP), DI; ADJSP $-64; POPQ BP; JMP loop20
 
 rare22:
-	// memory.go:55: for i, c := range src {
-	SFENCE
-	JMP         block1
+#line 55 "memory.go"
+	SFENCE; JMP block1
 
 rare23:
-	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R10, 48(SP)
-	MOVQ        R11, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VBROADCASTF128 data67<>(SB), Y4
-	VBROADCASTSS data68<>(SB), Y1
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop2
+#line 55 "memory.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R10, 48(SP); MOVQ R11, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP)
+#line 55 "memory.go"
+	MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 55 "memory.go"
+	MOVQ src_len+24(FP), BX
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R9; VBROADCASTF128 data67<>(SB), Y4; VBROADCASTSS data68<>(SB), Y1; MOVQ 48(SP), R10; MOVQ 56(SP), R11; VMOVUPS 0(SP), Y0
+#line 55 "memory.go"
+	MOVQ 40(SP), R8; MOVQ 32(SP), DI; ADJSP $-64; POPQ BP; JMP loop2
 
-yield24:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), DI
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        data67<>(SB), R8
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block14
+rare24:
+#line 55 "memory.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 55 "memory.go"
+	MOVQ src_len+24(FP), BX
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R13; MOVQ 32(SP), DI
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; LEAQ data67<>(SB), SI
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R9; ADJSP $-64; POPQ BP; JMP loop13
 
 done25:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 55 "memory.go"
+	MOVL $2, BX
+#line 55 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 55 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 55 "memory.go"
+	MOVQ R8, r2+48(FP); VZEROUPPER; RET
 
 done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 55 "memory.go"
+	MOVL $1, SI
+#line 55 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 55 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 55 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesLowNibblesAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLowNibblesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// memory.go:55: for i, c := range src {
-	MOVQ        src_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// memory.go:55: for i, c := range src {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block7
-	// memory.go:55: for i, c := range src {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	XORL        R8, R8
-	CMPQ        DI, $63
-	JCS         block7
-	// memory.go:55: for i, c := range src {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block6
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0x100
-	JCS         block4
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0x800
-	JCC         rare11
+#line 55 "memory.go" // for i, c := range src {
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $10; JCS block8
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
+#line 55 "memory.go"
+	JLS block7; CMPQ DI, $0x100; JCS block4; CMPQ DI, $0x800; JCC rare12
 
 block1:
-	// memory.go:55: for i, c := range src {
-	LEAQ        -256(DI), R9
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data70<>(SB), Z1
-	VBROADCASTSS data68<>(SB), Z0
+#line 55 "memory.go"
+	LEAQ -256(DI), R9
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data70<>(SB), Z1; VBROADCASTSS data68<>(SB), Z0
 
 loop2:
-	// memory.go:55: for i, c := range src {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 55 "memory.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD      (R11)(R8*1), Z0, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, (R10)(R8*1)
-	VPANDD      64(R11)(R8*1), Z0, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, 64(R10)(R8*1)
-	VPANDD      128(R11)(R8*1), Z0, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, 128(R10)(R8*1)
-	VPANDD      192(R11)(R8*1), Z0, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, 192(R10)(R8*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $256, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// memory.go:55: for i, c := range src {
-	CMPQ        R8, R9
-	JLS         rare17
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPANDD (R11)(R8*1), Z0, Z2; VPERMB Z1, Z2, Z2; VMOVUPS Z2, (R10)(R8*1); VPANDD 64(R11)(R8*1), Z0, Z2; VPERMB Z1, Z2, Z2; VMOVUPS Z2, 64(R10)(R8*1)
+#line 56 "memory.go"
+	VPANDD 128(R11)(R8*1), Z0, Z2; VPERMB Z1, Z2, Z2; VMOVUPS Z2, 128(R10)(R8*1); VPANDD 192(R11)(R8*1), Z0, Z2; VPERMB Z1, Z2, Z2
+#line 56 "memory.go"
+	VMOVUPS Z2, 192(R10)(R8*1)
+#line 55 "memory.go" // for i, c := range src {
+	ADDQ $256, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare18
 
 block4:
-	// memory.go:55: for i, c := range src {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data70<>(SB), Z1
-	VBROADCASTSS data68<>(SB), Z0
-	MOVQ        $-1, R12
-	MOVL        $64, R9
+#line 55 "memory.go"
+	CMPQ R8, DI; JCC block7
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data70<>(SB), Z1; VBROADCASTSS data68<>(SB), Z0; MOVQ $-1, R12; MOVL $64, R9
 
 loop5:
-	// memory.go:55: for i, c := range src {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $64
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	VMOVDQU8.Z  (R11)(R8*1), K1, Z2
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD      Z0, Z2, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVDQU8    Z2, K1, (R10)(R8*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop5
+#line 55 "memory.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $64; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*1), AX; ANDL $0xfc0, AX
+#line 55 "memory.go"
+	TESTL AX, AX; JEQ rare19; LEAQ 64(R10)(R8*1), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare19; MOVQ R8, AX
 
 block6:
-	// memory.go:55: for i, c := range src {
-	CMPQ        R8, BX
-	JEQ         done10
+#line 55 "memory.go"
+	KMOVQ CX, K1; VMOVDQU8.Z (R11)(AX*1), K1, Z2
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPANDD Z0, Z2, Z2; VPERMB Z1, Z2, Z2; VMOVDQU8 Z2, K1, (R10)(AX*1)
+#line 55 "memory.go" // for i, c := range src {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
 block7:
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        data67<>(SB), DI
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-
-loop8:
-	// memory.go:55: for i, c := range src {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
-
-block9:
-	CMPQ        R8, BX
-	JCC         done20
-	// memory.go:55: for i, c := range src {
-	MOVBLZX     (R11)(R8*1), R9
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	ANDL        $15, R9
-	MOVBLZX     (DI)(R9*1), R9
-	CMPQ        R8, SI
-	JCC         done19
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVB        R9, (R10)(R8*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
-
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
-
-rare11:
-	// memory.go:55: for i, c := range src {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JEQ         rare12
-	BZHIQ       R8, data7<>(SB), R9
-	KMOVQ       R9, K1
-	// memory.go:55: for i, c := range src {
-	MOVQ        src_ptr+16(FP), R9
-	VMOVDQU8.Z  (R9), K1, Z0
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD.BCST data68<>(SB), Z0, Z0
-	VPERMB      data70<>(SB), Z0, Z0
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVDQU8    Z0, K1, (R10)
-	JMP         rare13
-
-rare12:
-	XORL        R8, R8
-
-rare13:
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0xc00000
-	JCS         block1
-	// memory.go:55: for i, c := range src {
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(R8*1), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         block1
-	// memory.go:55: for i, c := range src {
-	MOVQ        R10, R9
-	MOVQ        src_ptr+16(FP), R11
-	CMPQ        R9, R11
-	JEQ         block1
-	// memory.go:55: for i, c := range src {
-	LEAQ        -576(DI), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data70<>(SB), Z1
-	VBROADCASTSS data68<>(SB), Z0
-
-loop14:
-	// memory.go:55: for i, c := range src {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
-
-loop15:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD      (R11)(R8*1), Z0, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVNTPS    Z2, (R10)(R8*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $64, R8
-	CMPQ        R8, R13
-	JLS         loop15
-	// memory.go:55: for i, c := range src {
-	CMPQ        R8, R9
-	JHI         rare16
-	// memory.go:55: for i, c := range src {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data70<>(SB), Z1
-	VBROADCASTSS data68<>(SB), Z0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop14
-
-rare16:
-	// memory.go:55: for i, c := range src {
-	SFENCE
-	JMP         block1
-
-rare17:
-	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data70<>(SB), Z1
-	VBROADCASTSS data68<>(SB), Z0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
-
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        data67<>(SB), DI
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block9
-
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesColumnAVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesColumnAVX2(SB), NOSPLIT, $64-64
-	NO_LOCAL_POINTERS
-	// memory.go:62: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// memory.go:62: for i := range dst {
-	MOVQ        dst_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        8(SI)(DI*8), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        matrix_len+24(FP), R9
-	LEAQ        (R8)(R9*8), R10
-	XORL        R11, R11
-	CMPQ        DI, R8
-	SETLE       R11
-	XORL        DI, DI
-	CMPQ        R10, SI
-	SETLE       DI
-	ORL         DI, R11
-	TESTB       R11, R11
-	JEQ         block10
-	// memory.go:62: for i := range dst {
-	CMPQ        BX, $4
-	JCS         block4
-	// memory.go:62: for i := range dst {
-	LEAQ        -4(BX), SI
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        width_arg+32(FP), DI
-	LEAQ        (DI)(DI*2), R8
-	MOVQ        $0x1000000000000, R10
-	ADDQ        DI, R10
-	XORL        R12, R12
-	CMPQ        R10, data71<>(SB)
-	SETCS       R12
-	// memory.go:62: for i := range dst {
-	LEAQ        -3(BX), R10
-	TESTB       R11, R11
-	CMOVQNE     BX, R10
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        matrix_ptr+16(FP), R11
-	LEAQ        (R11)(DI*8), R13
-	MOVQ        DI, R14
-	SHLQ        $4, R14
-	ADDQ        R11, R14
-	IMUL3Q      $24, DI, CX
-	ADDQ        R11, CX
-	MOVQ        R10, 0(SP)
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        (TLS), DI
-	XORL        BX, BX
-	PCALIGN     $64
-
-loop1:
-	// memory.go:62: for i := range dst {
-	CMPQ        SP, 16(DI)
-	JLS         yield11
-
-block2:
-	CMPQ        BX, SI
-	CMOVQCC     SI, BX
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        width_arg+32(FP), AX
-	IMULQ       BX, AX
-	LEAQ        (AX)(R8*1), DX
-	CMPQ        AX, R9
-	JCC         rare12
-	// memory.go:63: dst[i] = matrix[i*width]
-	CMPQ        DX, R9
-	JCC         rare12
-	// memory.go:63: dst[i] = matrix[i*width]
-	TESTB       R12, R12
-	JEQ         rare12
-
-block3:
-	// memory.go:63: dst[i] = matrix[i*width]
-	VPBROADCASTQ (R11)(AX*8), X0
-	VPINSRQ     $1, (R13)(AX*8), X0, X0
-	VPBROADCASTQ (R14)(AX*8), X1
-	VPINSRQ     $1, (CX)(AX*8), X1, X1
-	VINSERTF128 $1, X1, Y0, Y0
-	VMOVUPS     Y0, (R10)(BX*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        $4, BX
-	CMPQ        BX, 0(SP)
-	JCS         loop1
-	JMP         block5
-
-block4:
-	XORL        BX, BX
-
-block5:
-	// memory.go:62: for i := range dst {
-	CMPQ        BX, dst_len+8(FP)
-	JEQ         done9
-
-block6:
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        width_arg+32(FP), R8
-	MOVQ        (TLS), DI
-
-loop7:
-	// memory.go:62: for i := range dst {
-	CMPQ        SP, 16(DI)
-	JLS         yield13
+#line 55 "memory.go"
+	CMPQ R8, BX; JEQ done11
 
 block8:
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        BX, R12
-	IMULQ       R8, R12
-	CMPQ        R12, R9
-	JCC         done15
-	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVSD      (R11)(R12*8), X0
-	CMPQ        BX, SI
-	JCC         done14
-	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVSD      X0, (R10)(BX*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        $1, BX
-	CMPQ        BX, SI
-	JLT         loop7
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), DI
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ data67<>(SB), SI
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R11
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 55 "memory.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block10:
-	XORL        BX, BX
-	JMP         block6
+loop10:
+#line 55 "memory.go"
+	CMPQ R8, BX; JCC done22; MOVBLZX (R11)(R8*1), R12
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	ANDL $15, R12; MOVBLZX (SI)(R12*1), R12; CMPQ R8, DI; JCC done21; MOVB R12, (R10)(R8*1)
+#line 55 "memory.go" // for i, c := range src {
+	ADDQ $1, R8; CMPQ R8, R9; JLT loop10; CMPQ R8, BX; JLT rare20
 
-yield11:
-	MOVQ        BX, 8(SP)
-	MOVQ        CX, 56(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        SI, 16(SP)
-	MOVQ        56(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        8(SP), BX
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        (TLS), DI
-	MOVQ        56(SP), CX
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R13
-	MOVQ        32(SP), R12
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), SI
-	JMP         block2
+done11:
+#line 55 "memory.go"
+	XORL BX, BX
+#line 55 "memory.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 rare12:
-	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVQ       width_arg+32(FP), X0
-	VPBROADCASTQ X0, Y0
-	VPMULUDQ    data72<>(SB), Y0, Y1
-	VPSRLQ      $32, Y0, Y0
-	VPMULUDQ    data72<>(SB), Y0, Y0
-	VPSLLQ      $32, Y0, Y0
-	VPADDQ      Y0, Y1, Y0
-	VMOVQ       AX, X1
-	VPBROADCASTQ X1, Y1
-	VPADDQ      Y0, Y1, Y0
-	TESTQ       R9, R9
-	JEQ         block5
-	// memory.go:63: dst[i] = matrix[i*width]
-	LEAQ        -1(R9), DX
-	MOVQ        $0x7fffffffffffffff, R9
-	CMPQ        DX, R9
-	CMOVQCC     R9, DX
-	VMOVQ       DX, X1
-	VPBROADCASTQ X1, Y1
-	VPXOR       data73<>(SB), Y1, Y1
-	VPXOR       data73<>(SB), Y0, Y0
-	VPCMPGTQ    Y1, Y0, Y0
-	VTESTPD     Y0, Y0
-	JNE         rare16
-	MOVQ        matrix_len+24(FP), R9
-	JMP         block3
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; TESTQ R8, R8; JEQ rare13; BZHIQ R8, data7<>(SB), R9; KMOVQ R9, K1
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R9; VMOVDQU8.Z (R9), K1, Z0
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPANDD.BCST data68<>(SB), Z0, Z0; VPERMB data70<>(SB), Z0, Z0
+#line 56 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; VMOVDQU8 Z0, K1, (R10); JMP rare14
 
-yield13:
-	MOVQ        BX, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), BX
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        width_arg+32(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block8
+rare13:
+#line 56 "memory.go"
+	XORL R8, R8
 
-done14:
-	MOVL        $1, DI
-	MOVQ        DI, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 55 "memory.go" // for i, c := range src {
+	CMPQ DI, $0xc00000; JCS block1
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(R8*1), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R10, R9
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R11; CMPQ R9, R11; JEQ block1; LEAQ -576(DI), R9; MOVQ (TLS), R12
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data70<>(SB), Z1; VBROADCASTSS data68<>(SB), Z0
 
-done15:
-	MOVL        $1, DI
-	MOVQ        DI, r0+40(FP)
-	MOVQ        R12, r1+48(FP)
-	MOVQ        R9, r2+56(FP)
-	VZEROUPPER
-	RET
+loop15:
+#line 55 "memory.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13
 
-rare16:
-	MOVQ        matrix_len+24(FP), R9
-	JMP         block5
+loop16:
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	VPANDD (R11)(R8*1), Z0, Z2; VPERMB Z1, Z2, Z2; VMOVNTPS Z2, (R10)(R8*1)
+#line 55 "memory.go" // for i, c := range src {
+	ADDQ $64, R8; CMPQ R8, R13; JLS loop16; CMPQ R8, R9; JHI rare17; CMPQ SP, 16(R12); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP)
+#line 55 "memory.go"
+	MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 55 "memory.go"
+	MOVQ src_len+24(FP), BX
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data70<>(SB), Z1; VBROADCASTSS data68<>(SB), Z0; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP
+#line 55 "memory.go"
+	JMP loop15
+
+rare17:
+#line 55 "memory.go"
+	SFENCE; JMP block1
+
+rare18:
+#line 55 "memory.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
+#line 55 "memory.go"
+	CALL yield<>(SB)
+#line 55 "memory.go"
+	MOVQ src_len+24(FP), BX
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data70<>(SB), Z1; VBROADCASTSS data68<>(SB), Z0; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP
+#line 55 "memory.go"
+	JMP loop2
+
+rare19:
+#line 55 "memory.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
+
+rare20:
+#line 55 "memory.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 55 "memory.go"
+	MOVQ src_len+24(FP), BX
+#line 55 "memory.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R12; MOVQ 0(SP), R8
+#line 55 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ data67<>(SB), SI
+#line 55 "memory.go"
+	MOVQ src_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop9
+
+done21:
+#line 55 "memory.go"
+	MOVL $2, BX
+#line 55 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 55 "memory.go"
+	MOVQ R8, r1+40(FP)
+#line 55 "memory.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+
+done22:
+#line 55 "memory.go"
+	MOVL $1, SI
+#line 55 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 55 "memory.go"
+	MOVQ R8, r1+40(FP)
+#line 55 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+// func lanesColumnAVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesColumnAVX2(SB), NOSPLIT, $96-64
+	NO_LOCAL_POINTERS
+#line 62 "memory.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done22
+#line 62 "memory.go"
+	CMPQ width_arg+32(FP), $1
+#line 62 "memory.go"
+	JNE block13; XORL DI, DI; CMPQ BX, $7; JCS block10
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $3, R9; ADDQ $-1, R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block23; CMPQ DI, $4; JCS block7
+#line 62 "memory.go"
+	LEAQ -4(DI), R8
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ matrix_ptr+16(FP), R9; VMOVUPS -32(R9)(DI*8), Y0
+#line 62 "memory.go" // for i := range dst {
+	XORL R10, R10; CMPQ DI, $16; JCS block4; CMPQ DI, $0x80; JCC rare26
+
+block1:
+#line 62 "memory.go"
+	LEAQ -16(DI), R11
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+
+loop2:
+#line 62 "memory.go"
+	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
+
+loop3:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	VMOVUPS (R9)(R10*8), Y1; VMOVUPS Y1, (R12)(R10*8); VMOVUPS 32(R9)(R10*8), Y1; VMOVUPS Y1, 32(R12)(R10*8); VMOVUPS 64(R9)(R10*8), Y1
+#line 63 "memory.go"
+	VMOVUPS Y1, 64(R12)(R10*8); VMOVUPS 96(R9)(R10*8), Y1; VMOVUPS Y1, 96(R12)(R10*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $16, R10; CMPQ R10, R13; JLS loop3; CMPQ R10, R11; JLS rare32
+
+block4:
+#line 62 "memory.go"
+	MOVQ DI, R11; SUBQ R10, R11; CMPQ R11, $5; JCS block6
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+
+loop5:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	VMOVUPS (R9)(R10*8), Y1; VMOVUPS Y1, (R12)(R10*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $4, R10; CMPQ R10, R8; JCS loop5
+
+block6:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(DI*8); JMP block9
+
+block7:
+#line 63 "memory.go"
+	CMPQ DI, $2; JCS block8
+#line 63 "memory.go"
+	MOVQ matrix_ptr+16(FP), R9; VMOVUPS (R9), X0; VMOVUPS -16(R9)(DI*8), X1
+#line 63 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS X0, (R12); VMOVUPS X1, -16(R12)(DI*8); JMP block9
+
+block8:
+#line 63 "memory.go"
+	XORL DI, DI
+
+block9:
+#line 62 "memory.go" // for i := range dst {
+	CMPQ DI, BX; JEQ done22
+
+block10:
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R9
+
+loop11:
+#line 62 "memory.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
+
+loop12:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	CMPQ DI, SI; JCC done35; VMOVSD (R9)(DI*8), X0; CMPQ DI, BX; JCC done34; VMOVSD X0, (R12)(DI*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $1, DI; CMPQ DI, R8; JLT loop12; CMPQ DI, BX; JGE done22; JMP rare33
+
+block13:
+#line 62 "memory.go"
+	CMPQ BX, $7; JCS block24
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 8(SI)(DI*8), DI
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R8
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), R9; LEAQ (R8)(R9*8), R10; XORL R11, R11; CMPQ DI, R8; SETLE R11; XORL DI, DI; CMPQ R10, SI; SETLE DI; ORL DI, R11
+#line 62 "memory.go"
+	TESTB R11, R11; JEQ block25; CMPQ BX, $4; JCS block17; LEAQ -4(BX), SI
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ width_arg+32(FP), DI; LEAQ (DI)(DI*2), R8; MOVQ $0x1000000000000, R10; ADDQ DI, R10; XORL R12, R12; CMPQ R10, data71<>(SB); SETCS R12
+#line 62 "memory.go" // for i := range dst {
+	LEAQ -3(BX), R10; TESTB R11, R11; CMOVQNE BX, R10
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ matrix_ptr+16(FP), R11; LEAQ (R11)(DI*8), R13; MOVQ DI, R14; SHLQ $4, R14; ADDQ R11, R14; IMUL3Q $24, DI, CX; ADDQ R11, CX; MOVQ R10, 32(SP)
+#line 63 "memory.go"
+	MOVQ (TLS), DI
+#line 63 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; XORL BX, BX; PCALIGN $64
+
+loop14:
+#line 62 "memory.go" // for i := range dst {
+	CMPQ SP, 16(DI); JLS yield36
+
+block15:
+#line 62 "memory.go"
+	CMPQ BX, SI; CMOVQCC SI, BX
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ width_arg+32(FP), AX; IMULQ BX, AX; LEAQ (AX)(R8*1), DX; CMPQ AX, R9; JCC rare37; CMPQ DX, R9; JCC rare37; TESTB R12, R12; JEQ rare37
+
+block16:
+#line 63 "memory.go"
+	VPBROADCASTQ (R11)(AX*8), X0; VPINSRQ $1, (R13)(AX*8), X0, X0; VPBROADCASTQ (R14)(AX*8), X1; VPINSRQ $1, (CX)(AX*8), X1, X1; VINSERTF128 $1, X1, Y0, Y0
+#line 63 "memory.go"
+	VMOVUPS Y0, (R10)(BX*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $4, BX; CMPQ BX, 32(SP); JCS loop14; JMP block18
+
+block17:
+#line 62 "memory.go"
+	XORL BX, BX
+
+block18:
+#line 62 "memory.go"
+	CMPQ BX, dst_len+8(FP)
+#line 62 "memory.go"
+	JEQ done22
+
+block19:
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), R9
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11
+#line 62 "memory.go"
+	MOVQ width_arg+32(FP), DI
+
+loop20:
+#line 62 "memory.go"
+	MOVQ BX, R8; ORQ $0x3fff, R8; CMPQ SI, R8; CMOVQLT SI, R8
+
+loop21:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ BX, R12; IMULQ DI, R12; CMPQ R12, R9; JCC done40; VMOVSD (R11)(R12*8), X0; CMPQ BX, SI; JCC done39; VMOVSD X0, (R10)(BX*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $1, BX; CMPQ BX, R8; JLT loop21; CMPQ BX, SI; JLT rare38
+
+done22:
+#line 62 "memory.go"
+	XORL BX, BX
+#line 62 "memory.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block23:
+#line 62 "memory.go"
+	XORL DI, DI; JMP block10
+
+block24:
+#line 62 "memory.go"
+	XORL BX, BX; JMP block19
+
+block25:
+#line 62 "memory.go"
+	XORL BX, BX; JMP block19
+
+rare26:
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; NEGQ R10; ANDL $31, R10; SHRQ $3, R10; TESTQ R10, R10; JEQ rare27
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	VMOVUPS (R9), Y1; VMOVUPS (R9)(R10*8), Y2
+#line 63 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y1, (R11); VMOVUPS Y2, (R11)(R10*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $4, R10; JMP rare28
+
+rare27:
+#line 62 "memory.go"
+	XORL R10, R10
+
+rare28:
+#line 62 "memory.go"
+	CMPQ DI, $0x180000; JCS block1
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R10*8), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; MOVQ R11, R12; MOVQ R9, R13; CMPQ R12, R13
+#line 62 "memory.go"
+	JEQ block1; LEAQ -40(DI), R12; MOVQ (TLS), R13
+
+loop29:
+#line 62 "memory.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
+
+loop30:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	VMOVUPS (R9)(R10*8), Y1; VMOVNTPS Y1, (R11)(R10*8); VMOVUPS 32(R9)(R10*8), Y1; VMOVNTPS Y1, 32(R11)(R10*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $8, R10; CMPQ R10, R14; JLS loop30; CMPQ R10, R12; JHI rare31; CMPQ SP, 16(R13); JHI loop29; MOVQ R10, 56(SP); MOVQ R12, 64(SP); VMOVUPS Y0, 0(SP)
+#line 62 "memory.go"
+	MOVQ R8, 48(SP); MOVQ DI, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R13
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 56(SP), R10; MOVQ 64(SP), R12; VMOVUPS 0(SP), Y0; MOVQ 48(SP), R8; MOVQ 40(SP), DI; JMP loop29
+
+rare31:
+#line 62 "memory.go"
+	SFENCE; JMP block1
+
+rare32:
+#line 62 "memory.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; MOVQ R10, 56(SP); MOVQ R11, 64(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 48(SP); MOVQ DI, 40(SP); VZEROUPPER
+#line 62 "memory.go"
+	CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R13
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 56(SP), R10; MOVQ 64(SP), R11; VMOVUPS 0(SP), Y0; MOVQ 48(SP), R8; MOVQ 40(SP), DI; JMP loop2
+
+rare33:
+#line 62 "memory.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; MOVQ DI, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R13
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 40(SP), DI; JMP loop11
+
+done34:
+#line 62 "memory.go"
+	MOVL $1, SI
+#line 62 "memory.go"
+	MOVQ SI, r0+40(FP)
+#line 62 "memory.go"
+	MOVQ DI, r1+48(FP)
+#line 62 "memory.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done35:
+#line 62 "memory.go"
+	MOVL $1, BX
+#line 62 "memory.go"
+	MOVQ BX, r0+40(FP)
+#line 62 "memory.go"
+	MOVQ DI, r1+48(FP)
+#line 62 "memory.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+yield36:
+#line 62 "memory.go"
+	MOVQ BX, 40(SP); MOVQ CX, 88(SP); MOVQ R14, 80(SP); MOVQ R13, 72(SP); MOVQ R12, 64(SP); MOVQ R8, 56(SP); MOVQ SI, 48(SP); MOVQ 88(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 88(SP); MOVQ 80(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 88(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 88(SP); MOVQ 80(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 40(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), R9; MOVQ (TLS), DI
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11; MOVQ 88(SP), CX; MOVQ 80(SP), R14; MOVQ 72(SP), R13; MOVQ 64(SP), R12; MOVQ 56(SP), R8; MOVQ 48(SP), SI; JMP block15
+
+rare37:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	VMOVQ width_arg+32(FP), X0
+#line 63 "memory.go"
+	VPBROADCASTQ X0, Y0; VPMULUDQ data72<>(SB), Y0, Y1; VPSRLQ $32, Y0, Y0; VPMULUDQ data72<>(SB), Y0, Y0; VPSLLQ $32, Y0, Y0; VPADDQ Y0, Y1, Y0
+#line 63 "memory.go"
+	VMOVQ AX, X1; VPBROADCASTQ X1, Y1; VPADDQ Y0, Y1, Y0; TESTQ R9, R9; JEQ block18; LEAQ -1(R9), DX; MOVQ $0x7fffffffffffffff, R9; CMPQ DX, R9
+#line 63 "memory.go"
+	CMOVQCC R9, DX; VMOVQ DX, X1; VPBROADCASTQ X1, Y1; VPXOR data73<>(SB), Y1, Y1; VPXOR data73<>(SB), Y0, Y0; VPCMPGTQ Y1, Y0, Y0; VTESTPD Y0, Y0
+#line 63 "memory.go"
+	JNE rare41
+#line 63 "memory.go"
+	MOVQ matrix_len+24(FP), R9; JMP block16
+
+rare38:
+#line 62 "memory.go" // for i := range dst {
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop20; MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), R9
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R8; MOVQ 40(SP), BX
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11
+#line 62 "memory.go"
+	MOVQ width_arg+32(FP), DI; JMP loop20
+
+done39:
+#line 62 "memory.go"
+	MOVL $1, DI
+#line 62 "memory.go"
+	MOVQ DI, r0+40(FP)
+#line 62 "memory.go"
+	MOVQ BX, r1+48(FP)
+#line 62 "memory.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done40:
+#line 62 "memory.go"
+	MOVL $1, SI
+#line 62 "memory.go"
+	MOVQ SI, r0+40(FP)
+#line 62 "memory.go"
+	MOVQ R12, r1+48(FP)
+#line 62 "memory.go"
+	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+
+rare41:
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), R9; JMP block18
 
 // func lanesColumnAVX512(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesColumnAVX512(SB), NOSPLIT, $96-64
 	NO_LOCAL_POINTERS
-	// memory.go:62: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// memory.go:62: for i := range dst {
-	MOVQ        dst_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        8(SI)(DI*8), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        matrix_len+24(FP), R9
-	LEAQ        (R8)(R9*8), R10
-	XORL        R11, R11
-	CMPQ        DI, R8
-	SETLE       R11
-	XORL        DI, DI
-	CMPQ        R10, SI
-	SETLE       DI
-	ORL         DI, R11
-	TESTB       R11, R11
-	JEQ         block14
-	// memory.go:62: for i := range dst {
-	CMPQ        BX, $8
-	JCS         block4
-	// memory.go:62: for i := range dst {
-	LEAQ        -8(BX), SI
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        width_arg+32(FP), DI
-	IMUL3Q      $7, DI, R8
-	MOVQ        $0x1000000000000, R10
-	LEAQ        (DI)(R10*1), R12
-	XORL        R13, R13
-	CMPQ        R12, data71<>(SB)
-	SETCS       R13
-	// memory.go:62: for i := range dst {
-	LEAQ        -7(BX), R12
-	TESTB       R11, R11
-	CMOVQNE     BX, R12
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        matrix_ptr+16(FP), R11
-	LEAQ        (R11)(DI*8), R14
-	MOVQ        DI, CX
-	SHLQ        $4, CX
-	ADDQ        R11, CX
-	IMUL3Q      $24, DI, AX
-	ADDQ        R11, AX
-	MOVQ        DI, DX
-	SHLQ        $5, DX
-	ADDQ        R11, DX
-	IMUL3Q      $40, DI, R10
-	ADDQ        R11, R10
-	IMUL3Q      $48, DI, BX
-	ADDQ        R11, BX
-	MOVQ        R12, 24(SP)
-	IMUL3Q      $56, DI, R12
-	ADDQ        R11, R12
-	MOVQ        R12, 40(SP)
-	MOVQ        BX, 32(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        (TLS), SI
-	KMOVQ       data10<>(SB), K1
-	VMOVUPS     data11<>(SB), Z0
-	XORL        BX, BX
-	PCALIGN     $64
+#line 62 "memory.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done25
+#line 62 "memory.go"
+	CMPQ width_arg+32(FP), $1
+#line 62 "memory.go"
+	JNE block11; XORL R8, R8; CMPQ BX, $9; JCS block8
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block8
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
+#line 62 "memory.go"
+	JLS block7; CMPQ DI, $32; JCS block4; CMPQ DI, $0x100; JCC rare28
 
-loop1:
-	// memory.go:62: for i := range dst {
-	CMPQ        SP, 16(SI)
-	JLS         yield15
+block1:
+#line 62 "memory.go"
+	LEAQ -32(DI), R9
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11
 
-block2:
-	MOVQ        0(SP), DI
-	CMPQ        BX, DI
-	CMOVQCC     DI, BX
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        width_arg+32(FP), R9
-	IMULQ       BX, R9
-	LEAQ        (R9)(R8*1), R12
-	CMPQ        R9, matrix_len+24(FP)
-	JCC         rare16
-	// memory.go:63: dst[i] = matrix[i*width]
-	CMPQ        R12, matrix_len+24(FP)
-	JCC         rare16
-	// memory.go:63: dst[i] = matrix[i*width]
-	TESTB       R13, R13
-	JEQ         rare16
+loop2:
+#line 62 "memory.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
-block3:
-	// memory.go:63: dst[i] = matrix[i*width]
-	VPBROADCASTQ (R11)(R9*8), X1
-	VPINSRQ     $1, (R14)(R9*8), X1, X1
-	VPBROADCASTQ (CX)(R9*8), X2
-	VPINSRQ     $1, (AX)(R9*8), X2, X2
-	VPBROADCASTQ (DX)(R9*8), X3
-	VPINSRQ     $1, (R10)(R9*8), X3, X3
-	MOVQ        32(SP), R12
-	VPBROADCASTQ (R12)(R9*8), X4
-	MOVQ        40(SP), R12
-	VPINSRQ     $1, (R12)(R9*8), X4, X4
-	VINSERTF32X4 $1, X2, Y1, Y1
-	VPERMT2PS   Z4, Z0, Z3
-	VBLENDMPS   Z3, Z1, K1, Z1
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVUPS     Z1, (R9)(BX*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        $8, BX
-	CMPQ        BX, 24(SP)
-	JCS         loop1
-	JMP         block5
+loop3:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	VMOVUPS (R11)(R8*8), Z0; VMOVUPS Z0, (R10)(R8*8); VMOVUPS 64(R11)(R8*8), Z0; VMOVUPS Z0, 64(R10)(R8*8); VMOVUPS 128(R11)(R8*8), Z0
+#line 63 "memory.go"
+	VMOVUPS Z0, 128(R10)(R8*8); VMOVUPS 192(R11)(R8*8), Z0; VMOVUPS Z0, 192(R10)(R8*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $32, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare34
 
 block4:
-	XORL        BX, BX
+#line 62 "memory.go"
+	CMPQ R8, DI; JCC block7
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11; MOVL $8, R9; MOVL $0xff, R12
 
-block5:
-	// memory.go:62: for i := range dst {
-	CMPQ        BX, dst_len+8(FP)
-	JCC         block9
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        width_arg+32(FP), DI
-	IMUL3Q      $7, DI, SI
-	MOVQ        $0x1000000000000, R10
-	LEAQ        (DI)(R10*1), R8
-	XORL        R9, R9
-	CMPQ        R8, data71<>(SB)
-	SETCS       R9
-	MOVQ        matrix_ptr+16(FP), R11
-	LEAQ        (R11)(DI*8), R8
-	MOVQ        DI, R10
-	SHLQ        $4, R10
-	ADDQ        R11, R10
-	IMUL3Q      $24, DI, R12
-	ADDQ        R11, R12
-	MOVQ        DI, R13
-	SHLQ        $5, R13
-	ADDQ        R11, R13
-	IMUL3Q      $40, DI, R14
-	ADDQ        R11, R14
-	IMUL3Q      $48, DI, CX
-	ADDQ        R11, CX
-	IMUL3Q      $56, DI, AX
-	ADDQ        R11, AX
-	MOVQ        AX, 16(SP)
-	MOVQ        CX, 8(SP)
-	MOVQ        R14, 0(SP)
-	KMOVQ       data10<>(SB), K1
-	VMOVUPS     data11<>(SB), Z0
+loop5:
+#line 62 "memory.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $8; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*8), AX; ANDL $0xfc0, AX
+#line 62 "memory.go"
+	TESTL AX, AX; JEQ rare35; LEAQ 64(R10)(R8*8), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare35; MOVQ R8, AX
 
-loop6:
-	// memory.go:62: for i := range dst {
-	MOVQ        dst_len+8(FP), DI
-	SUBQ        BX, DI
-	CMPQ        DI, $8
-	CMOVQCC     data74<>(SB), DI
-	SHLXQ       DI, data7<>(SB), R14
-	NOTQ        R14
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        width_arg+32(FP), CX
-	IMULQ       BX, CX
-	LEAQ        (CX)(SI*1), AX
-	CMPQ        CX, matrix_len+24(FP)
-	JCC         rare17
-	// memory.go:63: dst[i] = matrix[i*width]
-	CMPQ        AX, matrix_len+24(FP)
-	JCC         rare17
-	// memory.go:63: dst[i] = matrix[i*width]
-	TESTB       R9, R9
-	JEQ         rare17
+block6:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	KMOVB CX, K1; VMOVDQU64.Z (R11)(AX*8), K1, Z0; VMOVDQU64 Z0, K1, (R10)(AX*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
 block7:
-	// memory.go:63: dst[i] = matrix[i*width]
-	KMOVB       R14, K2
-	KORTESTB    K2, K2
-	JCC         rare18
-	// memory.go:63: dst[i] = matrix[i*width]
-	VPBROADCASTQ (R11)(CX*8), X1
-	VPINSRQ     $1, (R8)(CX*8), X1, X1
-	VPBROADCASTQ (R10)(CX*8), X2
-	VPINSRQ     $1, (R12)(CX*8), X2, X2
-	VPBROADCASTQ (R13)(CX*8), X3
-	MOVQ        0(SP), R14
-	VPINSRQ     $1, (R14)(CX*8), X3, X3
-	MOVQ        8(SP), AX
-	VPBROADCASTQ (AX)(CX*8), X4
-	MOVQ        16(SP), DX
-	VPINSRQ     $1, (DX)(CX*8), X4, X4
-	VINSERTF32X4 $1, X2, Y1, Y1
-	VPERMT2PS   Z4, Z0, Z3
-	VBLENDMPS   Z3, Z1, K1, Z1
+#line 62 "memory.go"
+	CMPQ R8, BX; JEQ done25
 
 block8:
-	BZHIQ       DI, data7<>(SB), CX
-	KMOVQ       CX, K2
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        dst_ptr+0(FP), CX
-	VMOVDQU64   Z1, K2, (CX)(BX*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        DI, BX
-	CMPQ        BX, dst_len+8(FP)
-	JCS         loop6
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11
 
-block9:
-	// memory.go:62: for i := range dst {
-	CMPQ        BX, dst_len+8(FP)
-	JEQ         done13
+loop9:
+#line 62 "memory.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block10:
-	MOVQ        matrix_len+24(FP), R10
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        width_arg+32(FP), R8
-	MOVQ        (TLS), SI
+loop10:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	CMPQ R8, SI; JCC done38; VMOVSD (R11)(R8*8), X0; CMPQ R8, BX; JCC done37; VMOVSD X0, (R10)(R8*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JGE done25; JMP rare36
 
-loop11:
-	// memory.go:62: for i := range dst {
-	CMPQ        SP, 16(SI)
-	JLS         yield19
+block11:
+#line 62 "memory.go"
+	CMPQ BX, $9; JCS block26
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 8(SI)(DI*8), DI
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R8
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), R9; LEAQ (R8)(R9*8), R10; XORL R11, R11; CMPQ DI, R8; SETLE R11; XORL DI, DI; CMPQ R10, SI; SETLE DI; ORL DI, R11
+#line 62 "memory.go"
+	TESTB R11, R11; JEQ block27; CMPQ BX, $8; JCS block15; LEAQ -8(BX), SI
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ width_arg+32(FP), DI; IMUL3Q $7, DI, R8; MOVQ $0x1000000000000, R10; LEAQ (DI)(R10*1), R12; XORL R13, R13; CMPQ R12, data71<>(SB); SETCS R13
+#line 62 "memory.go" // for i := range dst {
+	LEAQ -7(BX), R12; TESTB R11, R11; CMOVQNE BX, R12
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ matrix_ptr+16(FP), R11; LEAQ (R11)(DI*8), R14; MOVQ DI, CX; SHLQ $4, CX; ADDQ R11, CX; IMUL3Q $24, DI, AX; ADDQ R11, AX; MOVQ DI, DX; SHLQ $5, DX
+#line 63 "memory.go"
+	ADDQ R11, DX; IMUL3Q $40, DI, R10; ADDQ R11, R10; IMUL3Q $48, DI, BX; ADDQ R11, BX; MOVQ R12, 24(SP); IMUL3Q $56, DI, R12; ADDQ R11, R12
+#line 63 "memory.go"
+	MOVQ R12, 40(SP); MOVQ BX, 32(SP); MOVQ SI, 0(SP); MOVQ (TLS), R12; KMOVQ data10<>(SB), K1; VMOVUPS data11<>(SB), Z0; XORL BX, BX; PCALIGN $64
 
-block12:
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        BX, R12
-	IMULQ       R8, R12
-	CMPQ        R12, R10
-	JCC         done21
-	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVSD      (R11)(R12*8), X0
-	CMPQ        BX, DI
-	JCC         done20
-	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVSD      X0, (R9)(BX*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        $1, BX
-	CMPQ        BX, DI
-	JLT         loop11
+loop12:
+#line 62 "memory.go" // for i := range dst {
+	CMPQ SP, 16(R12); JLS yield39
 
-done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+block13:
+#line 62 "memory.go"
+	MOVQ 0(SP), SI; CMPQ BX, SI; CMOVQCC SI, BX
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ width_arg+32(FP), DI; IMULQ BX, DI; LEAQ (DI)(R8*1), R9
+#line 63 "memory.go"
+	CMPQ DI, matrix_len+24(FP)
+#line 63 "memory.go"
+	JCC rare40
+#line 63 "memory.go"
+	CMPQ R9, matrix_len+24(FP)
+#line 63 "memory.go"
+	JCC rare40; TESTB R13, R13; JEQ rare40
 
 block14:
-	XORL        BX, BX
-	JMP         block10
+#line 63 "memory.go"
+	VPBROADCASTQ (R11)(DI*8), X1; VPINSRQ $1, (R14)(DI*8), X1, X1; VPBROADCASTQ (CX)(DI*8), X2; VPINSRQ $1, (AX)(DI*8), X2, X2; VPBROADCASTQ (DX)(DI*8), X3
+#line 63 "memory.go"
+	VPINSRQ $1, (R10)(DI*8), X3, X3; MOVQ 32(SP), R9; VPBROADCASTQ (R9)(DI*8), X4; MOVQ 40(SP), R9; VPINSRQ $1, (R9)(DI*8), X4, X4
+#line 63 "memory.go"
+	VINSERTF32X4 $1, X2, Y1, Y1; VPERMT2PS Z4, Z0, Z3; VBLENDMPS Z3, Z1, K1, Z1
+#line 63 "memory.go"
+	MOVQ dst_ptr+0(FP), DI; VMOVUPS Z1, (DI)(BX*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $8, BX; CMPQ BX, 24(SP); JCS loop12; JMP block16
 
-yield15:
-	MOVQ        BX, 48(SP)
-	MOVQ        R10, 88(SP)
-	MOVQ        DX, 80(SP)
-	MOVQ        AX, 72(SP)
-	MOVQ        CX, 64(SP)
-	MOVQ        R14, 56(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        R8, 8(SP)
-	MOVQ        40(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        32(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        88(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        80(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        64(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        56(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        32(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        88(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        80(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        64(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        56(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        (TLS), SI
-	KMOVQ       data10<>(SB), K1
-	VMOVUPS     data11<>(SB), Z0
-	MOVQ        88(SP), R10
-	MOVQ        80(SP), DX
-	MOVQ        72(SP), AX
-	MOVQ        64(SP), CX
-	MOVQ        56(SP), R14
-	MOVQ        16(SP), R13
-	MOVQ        8(SP), R8
-	JMP         block2
+block15:
+#line 62 "memory.go"
+	XORL BX, BX
 
-rare16:
-	// memory.go:63: dst[i] = matrix[i*width]
+block16:
+#line 62 "memory.go"
+	CMPQ BX, dst_len+8(FP)
+#line 62 "memory.go"
+	JCC block21
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ width_arg+32(FP), DI; IMUL3Q $7, DI, SI; MOVQ $0x1000000000000, R10; LEAQ (DI)(R10*1), R8; XORL R9, R9; CMPQ R8, data71<>(SB); SETCS R9
+#line 63 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11; LEAQ (R11)(DI*8), R8; MOVQ DI, R10; SHLQ $4, R10; ADDQ R11, R10; IMUL3Q $24, DI, R12; ADDQ R11, R12; MOVQ DI, R13
+#line 63 "memory.go"
+	SHLQ $5, R13; ADDQ R11, R13; IMUL3Q $40, DI, R14; ADDQ R11, R14; IMUL3Q $48, DI, CX; ADDQ R11, CX; IMUL3Q $56, DI, AX; ADDQ R11, AX; MOVQ AX, 24(SP)
+#line 63 "memory.go"
+	MOVQ CX, 16(SP); MOVQ R14, 8(SP); MOVQ R13, 0(SP)
+#line 63 "memory.go"
+	MOVQ dst_ptr+0(FP), DI; KMOVQ data10<>(SB), K1; VMOVUPS data11<>(SB), Z0
+
+loop17:
+#line 62 "memory.go" // for i := range dst {
+	MOVQ dst_len+8(FP), R13; SUBQ BX, R13; CMPQ R13, $8; CMOVQCC data74<>(SB), R13; LEAQ 64(DI)(BX*8), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare41
+
+block18:
+#line 62 "memory.go"
+	SHLXQ R13, data7<>(SB), R14; NOTQ R14
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ width_arg+32(FP), CX; IMULQ BX, CX; LEAQ (CX)(SI*1), AX
+#line 63 "memory.go"
+	CMPQ CX, matrix_len+24(FP)
+#line 63 "memory.go"
+	JCC rare42
+#line 63 "memory.go"
+	CMPQ AX, matrix_len+24(FP)
+#line 63 "memory.go"
+	JCC rare42; TESTB R9, R9; JEQ rare42
+
+block19:
+#line 63 "memory.go"
+	KMOVB R14, K2; KORTESTB K2, K2; JCC rare43; VPBROADCASTQ (R11)(CX*8), X1; VPINSRQ $1, (R8)(CX*8), X1, X1; VPBROADCASTQ (R10)(CX*8), X2
+#line 63 "memory.go"
+	VPINSRQ $1, (R12)(CX*8), X2, X2; MOVQ 0(SP), R14; VPBROADCASTQ (R14)(CX*8), X3; MOVQ 8(SP), AX; VPINSRQ $1, (AX)(CX*8), X3, X3; MOVQ 16(SP), DX
+#line 63 "memory.go"
+	VPBROADCASTQ (DX)(CX*8), X4; MOVQ 24(SP), DX; VPINSRQ $1, (DX)(CX*8), X4, X4; VINSERTF32X4 $1, X2, Y1, Y1; VPERMT2PS Z4, Z0, Z3
+#line 63 "memory.go"
+	VBLENDMPS Z3, Z1, K1, Z1
+
+block20:
+#line 63 "memory.go"
+	BZHIQ R13, data7<>(SB), CX; KMOVQ CX, K2; VMOVDQU64 Z1, K2, (DI)(BX*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ R13, BX
+#line 62 "memory.go"
+	CMPQ BX, dst_len+8(FP)
+#line 62 "memory.go"
+	JCS loop17
+
+block21:
+#line 62 "memory.go"
+	CMPQ BX, dst_len+8(FP)
+#line 62 "memory.go"
+	JEQ done25
+
+block22:
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), R9
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11
+#line 62 "memory.go"
+	MOVQ width_arg+32(FP), R8
+
+loop23:
+#line 62 "memory.go"
+	MOVQ BX, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQLT SI, R10
+
+loop24:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ BX, R12; IMULQ R8, R12; CMPQ R12, R9; JCC done46; VMOVSD (R11)(R12*8), X0; CMPQ BX, SI; JCC done45; VMOVSD X0, (DI)(BX*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $1, BX; CMPQ BX, R10; JLT loop24; CMPQ BX, SI; JLT rare44
+
+done25:
+#line 62 "memory.go"
+	XORL BX, BX
+#line 62 "memory.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block26:
+#line 62 "memory.go"
+	XORL BX, BX; JMP block22
+
+block27:
+#line 62 "memory.go"
+	XORL BX, BX; JMP block22
+
+rare28:
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare29; BZHIQ R8, data7<>(SB), R9; KMOVQ R9, K1
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVQ matrix_ptr+16(FP), R9; VMOVDQU64.Z (R9), K1, Z0
+#line 63 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; VMOVDQU64 Z0, K1, (R10); JMP rare30
+
+rare29:
+#line 63 "memory.go"
+	XORL R8, R8
+
+rare30:
+#line 62 "memory.go" // for i := range dst {
+	CMPQ DI, $0x180000; JCS block1
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(R8*8), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R10, R9
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11; CMPQ R9, R11; JEQ block1; LEAQ -72(DI), R9; MOVQ (TLS), R12
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11
+
+loop31:
+#line 62 "memory.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13
+
+loop32:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	VMOVUPS (R11)(R8*8), Z0; VMOVNTPS Z0, (R10)(R8*8)
+#line 62 "memory.go" // for i := range dst {
+	ADDQ $8, R8; CMPQ R8, R13; JLS loop32; CMPQ R8, R9; JHI rare33; CMPQ SP, 16(R12); JHI loop31; MOVQ R8, 48(SP); MOVQ R9, 8(SP); MOVQ DI, 0(SP)
+#line 62 "memory.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R12
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11; MOVQ 48(SP), R8; MOVQ 8(SP), R9; MOVQ 0(SP), DI; JMP loop31
+
+rare33:
+#line 62 "memory.go"
+	SFENCE; JMP block1
+
+rare34:
+#line 62 "memory.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; MOVQ R8, 48(SP); MOVQ R9, 8(SP); MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R12
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11; MOVQ 48(SP), R8; MOVQ 8(SP), R9; MOVQ 0(SP), DI; JMP loop2
+
+rare35:
+#line 62 "memory.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
+
+rare36:
+#line 62 "memory.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; MOVQ R8, 48(SP); VZEROUPPER; CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), SI
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R12
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11; MOVQ 48(SP), R8; JMP loop9
+
+done37:
+#line 62 "memory.go"
+	MOVL $1, SI
+#line 62 "memory.go"
+	MOVQ SI, r0+40(FP)
+#line 62 "memory.go"
+	MOVQ R8, r1+48(FP)
+#line 62 "memory.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done38:
+#line 62 "memory.go"
+	MOVL $1, BX
+#line 62 "memory.go"
+	MOVQ BX, r0+40(FP)
+#line 62 "memory.go"
+	MOVQ R8, r1+48(FP)
+#line 62 "memory.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+yield39:
+#line 62 "memory.go"
+	MOVQ BX, 48(SP); MOVQ R10, 88(SP); MOVQ DX, 80(SP); MOVQ AX, 72(SP); MOVQ CX, 64(SP); MOVQ R14, 56(SP); MOVQ R13, 16(SP); MOVQ R8, 8(SP)
+#line 62 "memory.go"
+	MOVQ 40(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 40(SP); MOVQ 32(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); MOVQ 88(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 88(SP); MOVQ 80(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); MOVQ 64(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 64(SP); MOVQ 56(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 56(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 40(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 40(SP); MOVQ 32(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); MOVQ 88(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 88(SP); MOVQ 80(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 64(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 64(SP); MOVQ 56(SP), BX
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 56(SP); MOVQ 48(SP), BX; MOVQ (TLS), R12
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11; KMOVQ data10<>(SB), K1; VMOVUPS data11<>(SB), Z0; MOVQ 88(SP), R10; MOVQ 80(SP), DX; MOVQ 72(SP), AX; MOVQ 64(SP), CX
+#line 62 "memory.go"
+	MOVQ 56(SP), R14; MOVQ 16(SP), R13; MOVQ 8(SP), R8; JMP block13
+
+rare40:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
 	VPBROADCASTQ width_arg+32(FP), Z1
-	VXORPS      X2, X2, X2
-	VPMULLQ     data75<>(SB), Z1, Z2
-	VPBROADCASTQ R9, Z1
-	VPADDQ      Z2, Z1, Z1
-	MOVQ        matrix_len+24(FP), R12
-	TESTQ       R12, R12
-	JEQ         block9
-	// memory.go:63: dst[i] = matrix[i*width]
-	ADDQ        $-1, R12
-	MOVQ        $0x7fffffffffffffff, DI
-	CMPQ        R12, DI
-	CMOVQCC     DI, R12
-	VPBROADCASTQ R12, Z2
-	VPCMPUQ     $1, Z1, Z2, K2
-	KORTESTB    K2, K2
-	JNE         block9
-	MOVQ        0(SP), DI
-	JMP         block3
+#line 63 "memory.go"
+	VXORPS X2, X2, X2; VPMULLQ data75<>(SB), Z1, Z2; VPBROADCASTQ DI, Z1; VPADDQ Z2, Z1, Z1
+#line 63 "memory.go"
+	MOVQ matrix_len+24(FP), R9; TESTQ R9, R9; JEQ block21; ADDQ $-1, R9; MOVQ $0x7fffffffffffffff, SI; CMPQ R9, SI; CMOVQCC SI, R9; VPBROADCASTQ R9, Z2
+#line 63 "memory.go"
+	VPCMPUQ $1, Z1, Z2, K2; KORTESTB K2, K2; JNE block21; MOVQ 0(SP), SI; JMP block14
 
-rare17:
-	// memory.go:63: dst[i] = matrix[i*width]
+rare41:
+#line 62 "memory.go" // for i := range dst {
+	LEAQ -1(DI)(BX*8), R14; LEAQ (R14)(R13*8), R14; LEAQ 63(DI)(BX*8), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block18; JMP block21
+
+rare42:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
 	VPBROADCASTQ width_arg+32(FP), Z1
-	VXORPS      X2, X2, X2
-	VPMULLQ     data75<>(SB), Z1, Z2
-	VPBROADCASTQ CX, Z1
-	VPADDQ      Z2, Z1, Z1
-	MOVQ        matrix_len+24(FP), AX
-	TESTQ       AX, AX
-	JEQ         block9
-	// memory.go:63: dst[i] = matrix[i*width]
-	LEAQ        -1(AX), DX
-	MOVQ        $0x7fffffffffffffff, AX
-	CMPQ        DX, AX
-	CMOVQCC     AX, DX
-	VPBROADCASTQ DX, Z2
-	KMOVB       R14, K2
-	VPCMPUQ     $1, Z1, Z2, K2, K2
-	KORTESTB    K2, K2
-	JEQ         block7
-	JMP         block9
+#line 63 "memory.go"
+	VXORPS X2, X2, X2; VPMULLQ data75<>(SB), Z1, Z2; VPBROADCASTQ CX, Z1; VPADDQ Z2, Z1, Z1
+#line 63 "memory.go"
+	MOVQ matrix_len+24(FP), AX; TESTQ AX, AX; JEQ block21; LEAQ -1(AX), DX; MOVQ $0x7fffffffffffffff, AX; CMPQ DX, AX; CMOVQCC AX, DX; VPBROADCASTQ DX, Z2
+#line 63 "memory.go"
+	KMOVB R14, K2; VPCMPUQ $1, Z1, Z2, K2, K2; KORTESTB K2, K2; JEQ block19; JMP block21
 
-rare18:
-	// memory.go:63: dst[i] = matrix[i*width]
+rare43:
+#line 63 "memory.go"
 	VPBROADCASTQ width_arg+32(FP), Z1
-	VXORPS      X2, X2, X2
-	VPMULLQ     data75<>(SB), Z1, Z2
-	VPBROADCASTQ CX, Z1
-	VPADDQ.Z    Z2, Z1, K2, Z1
-	VXORPS      X2, X2, X2
-	KXNORQ      K0, K0, K2
-	VPGATHERQQ  (R11)(Z1*8), K2, Z2
-	MOVQ        16(SP), DX
-	MOVQ        8(SP), AX
-	MOVQ        0(SP), R14
-	VMOVAPS     Z2, Z1
-	JMP         block8
+#line 63 "memory.go"
+	VXORPS X2, X2, X2; VPMULLQ data75<>(SB), Z1, Z2; VPBROADCASTQ CX, Z1; VPADDQ.Z Z2, Z1, K2, Z1; VXORPS X2, X2, X2; KXNORQ K0, K0, K2
+#line 63 "memory.go"
+	VPGATHERQQ (R11)(Z1*8), K2, Z2; MOVQ 24(SP), DX; MOVQ 8(SP), AX; MOVQ 0(SP), R14; VMOVAPS Z2, Z1; JMP block20
 
-yield19:
-	MOVQ        BX, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        matrix_len+24(FP), R10
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        width_arg+32(FP), R8
-	MOVQ        (TLS), SI
-	JMP         block12
+rare44:
+#line 62 "memory.go" // for i := range dst {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop23; MOVQ BX, 48(SP); VZEROUPPER; CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVQ matrix_len+24(FP), R9
+#line 62 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 48(SP), BX
+#line 62 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 62 "memory.go"
+	MOVQ matrix_ptr+16(FP), R11
+#line 62 "memory.go"
+	MOVQ width_arg+32(FP), R8; JMP loop23
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
+done45:
+#line 62 "memory.go"
+	MOVL $1, DI
+#line 62 "memory.go"
+	MOVQ DI, r0+40(FP)
+#line 62 "memory.go"
+	MOVQ BX, r1+48(FP)
+#line 62 "memory.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        R12, r1+48(FP)
-	MOVQ        R10, r2+56(FP)
-	VZEROUPPER
-	RET
+done46:
+#line 62 "memory.go"
+	MOVL $1, SI
+#line 62 "memory.go"
+	MOVQ SI, r0+40(FP)
+#line 62 "memory.go"
+	MOVQ R12, r1+48(FP)
+#line 62 "memory.go"
+	MOVQ R9, r2+56(FP); VZEROUPPER; RET
 
 // func lanesScaleAllAVX2(v_ptr unsafe.Pointer, v_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesScaleAllAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// memory.go:68: func scaleAll(v []vec.Float4, by vec.Float4) {
-	MOVQ        by_ptr+16(FP), BX
-	VMOVUPS     (BX), X0
-	// memory.go:69: for i := range v {
-	MOVQ        v_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// memory.go:69: for i := range v {
-	XORL        SI, SI
-	CMPQ        BX, $2
-	JCS         block7
-	// memory.go:69: for i := range v {
-	LEAQ        -2(BX), SI
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        BX, DI
-	SHLQ        $4, DI
-	VINSERTF128 $1, X0, Y0, Y1
-	MOVQ        v_ptr+0(FP), R8
-	VMULPS      -32(R8)(DI*1), Y1, Y2
-	// memory.go:69: for i := range v {
-	XORL        R9, R9
-	CMPQ        BX, $8
-	JCS         block4
-	// memory.go:69: for i := range v {
-	CMPQ        BX, $64
-	JCC         rare11
+#line 68 "memory.go" // func scaleAll(v []vec.Float4, by vec.Float4) {
+	MOVQ by_ptr+16(FP), BX; VMOVUPS (BX), X0
+#line 69 "memory.go" // for i := range v {
+	MOVQ v_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $4; JCS block8; CMPQ BX, $2; JCS block7; LEAQ -2(BX), SI
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	MOVQ BX, DI; SHLQ $4, DI; VINSERTF128 $1, X0, Y0, Y1
+#line 70 "memory.go"
+	MOVQ v_ptr+0(FP), R8; VMULPS -32(R8)(DI*1), Y1, Y2
+#line 69 "memory.go" // for i := range v {
+	XORL R9, R9; CMPQ BX, $8; JCS block4; CMPQ BX, $64; JCC rare12
 
 block1:
-	// memory.go:69: for i := range v {
-	LEAQ        -8(BX), R10
-	VBROADCASTSS data76<>(SB), Y5
+#line 69 "memory.go"
+	LEAQ -8(BX), R10; VBROADCASTSS data76<>(SB), Y5
 
 loop2:
-	// memory.go:69: for i := range v {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	PCALIGN     $64
+#line 69 "memory.go"
+	MOVQ R9, R11; ORQ $0x3fff, R11; CMPQ R10, R11; CMOVQCS R10, R11; PCALIGN $64
 
 loop3:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        R9, R12
-	SHLQ        $4, R12
-	VMULPS      (R8)(R12*1), Y1, Y3
-	VADDPS      Y5, Y3, Y3
-	VMOVUPS     Y3, (R8)(R12*1)
-	VMULPS      32(R8)(R12*1), Y1, Y3
-	VADDPS      Y5, Y3, Y3
-	VMOVUPS     Y3, 32(R8)(R12*1)
-	VMULPS      64(R8)(R12*1), Y1, Y3
-	VADDPS      Y5, Y3, Y3
-	VMOVUPS     Y3, 64(R8)(R12*1)
-	VMULPS      96(R8)(R12*1), Y1, Y3
-	VADDPS      Y5, Y3, Y3
-	VMOVUPS     Y3, 96(R8)(R12*1)
-	// memory.go:69: for i := range v {
-	ADDQ        $8, R9
-	CMPQ        R9, R11
-	JLS         loop3
-	// memory.go:69: for i := range v {
-	CMPQ        R9, R10
-	JLS         rare13
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	MOVQ R9, R12; SHLQ $4, R12; VMULPS (R8)(R12*1), Y1, Y3; VADDPS Y5, Y3, Y3; VMOVUPS Y3, (R8)(R12*1); VMULPS 32(R8)(R12*1), Y1, Y3; VADDPS Y5, Y3, Y3
+#line 70 "memory.go"
+	VMOVUPS Y3, 32(R8)(R12*1); VMULPS 64(R8)(R12*1), Y1, Y3; VADDPS Y5, Y3, Y3; VMOVUPS Y3, 64(R8)(R12*1); VMULPS 96(R8)(R12*1), Y1, Y3; VADDPS Y5, Y3, Y3
+#line 70 "memory.go"
+	VMOVUPS Y3, 96(R8)(R12*1)
+#line 69 "memory.go" // for i := range v {
+	ADDQ $8, R9; CMPQ R9, R11; JLS loop3; CMPQ R9, R10; JLS rare14
 
 block4:
-	// memory.go:69: for i := range v {
-	MOVQ        BX, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $3
-	JCS         block6
-	VBROADCASTSS data76<>(SB), Y5
+#line 69 "memory.go"
+	MOVQ BX, R10; SUBQ R9, R10; CMPQ R10, $3; JCS block6; VBROADCASTSS data76<>(SB), Y5
 
 loop5:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        R9, R10
-	SHLQ        $4, R10
-	VMULPS      (R8)(R10*1), Y1, Y3
-	VADDPS      Y5, Y3, Y3
-	VMOVUPS     Y3, (R8)(R10*1)
-	// memory.go:69: for i := range v {
-	ADDQ        $2, R9
-	CMPQ        R9, SI
-	JCS         loop5
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	MOVQ R9, R10; SHLQ $4, R10; VMULPS (R8)(R10*1), Y1, Y3; VADDPS Y5, Y3, Y3; VMOVUPS Y3, (R8)(R10*1)
+#line 69 "memory.go" // for i := range v {
+	ADDQ $2, R9; CMPQ R9, SI; JCS loop5
 
 block6:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	VADDPS      data77<>(SB), Y2, Y1
-	VMOVUPS     Y1, -32(R8)(DI*1)
-	MOVQ        BX, SI
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	VADDPS data77<>(SB), Y2, Y1; VMOVUPS Y1, -32(R8)(DI*1); MOVQ BX, SI
 
 block7:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	CMPQ        SI, BX
-	JEQ         done10
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data76<>(SB), X1
+#line 70 "memory.go"
+	CMPQ SI, BX; JEQ done11
 
-loop8:
-	// memory.go:69: for i := range v {
-	MOVQ        SI, DI
-	ORQ         $0x3fff, DI
-	CMPQ        BX, DI
-	CMOVQLT     BX, DI
-	PCALIGN     $64
+block8:
+#line 70 "memory.go"
+	MOVQ v_ptr+0(FP), R8; VBROADCASTSS data76<>(SB), X1
 
 loop9:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	CMPQ        SI, BX
-	JCC         done15
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        SI, R9
-	SHLQ        $4, R9
-	VMULPS      (R8)(R9*1), X0, X2
-	VADDPS      X1, X2, X2
-	VMOVUPS     X2, (R8)(R9*1)
-	// memory.go:69: for i := range v {
-	ADDQ        $1, SI
-	CMPQ        SI, DI
-	JLT         loop9
-	// memory.go:69: for i := range v {
-	CMPQ        SI, BX
-	JLT         rare14
+#line 69 "memory.go" // for i := range v {
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	CMPQ SI, BX; JCC done16; MOVQ SI, R9; SHLQ $4, R9; VMULPS (R8)(R9*1), X0, X2; VADDPS X1, X2, X2; VMOVUPS X2, (R8)(R9*1)
+#line 69 "memory.go" // for i := range v {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop10; CMPQ SI, BX; JLT rare15
 
-rare11:
-	// memory.go:69: for i := range v {
-	MOVQ        R8, R9
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $4, R9
-	TESTQ       R9, R9
-	JEQ         rare12
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	VMULPS      (R8), Y1, Y3
-	MOVQ        R9, R10
-	SHLQ        $4, R10
-	VMULPS      (R8)(R10*1), Y1, Y4
-	VBROADCASTSS data76<>(SB), Y5
-	VADDPS      Y5, Y3, Y3
-	VMOVUPS     Y3, (R8)
-	VADDPS      Y5, Y4, Y3
-	VMOVUPS     Y3, (R8)(R10*1)
-	// memory.go:69: for i := range v {
-	ADDQ        $2, R9
-	JMP         block1
+done11:
+#line 69 "memory.go"
+	XORL BX, BX
+#line 69 "memory.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R9, R9
-	JMP         block1
+#line 69 "memory.go"
+	MOVQ R8, R9; NEGQ R9; ANDL $31, R9; SHRQ $4, R9; TESTQ R9, R9; JEQ rare13
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	VMULPS (R8), Y1, Y3; MOVQ R9, R10; SHLQ $4, R10; VMULPS (R8)(R10*1), Y1, Y4; VBROADCASTSS data76<>(SB), Y5; VADDPS Y5, Y3, Y3; VMOVUPS Y3, (R8)
+#line 70 "memory.go"
+	VADDPS Y5, Y4, Y3; VMOVUPS Y3, (R8)(R10*1)
+#line 69 "memory.go" // for i := range v {
+	ADDQ $2, R9; JMP block1
 
 rare13:
-	// memory.go:69: for i := range v {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $120
-	MOVQ        R9, 104(SP)
-	MOVQ        R10, 112(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        DI, 96(SP)
-	MOVQ        SI, 88(SP)
-	VMOVUPS     X0, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+8(FP), BX
-	MOVQ        (TLS), R11
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data76<>(SB), Y5
-	MOVQ        104(SP), R9
-	MOVQ        112(SP), R10
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y1
-	MOVQ        96(SP), DI
-	MOVQ        88(SP), SI
-	VMOVUPS     64(SP), X0
-	ADJSP       $-120
-	POPQ        BP
-	JMP         loop2
+#line 69 "memory.go"
+	XORL R9, R9; JMP block1
 
 rare14:
-	// memory.go:69: for i := range v {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop8
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $120
-	MOVQ        SI, 80(SP)
-	VMOVUPS     X0, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+8(FP), BX
-	MOVQ        (TLS), R11
-	MOVQ        80(SP), SI
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data76<>(SB), X1
-	VMOVUPS     64(SP), X0
-	ADJSP       $-120
-	POPQ        BP
-	JMP         loop8
+#line 69 "memory.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $120; MOVQ R9, 104(SP); MOVQ R10, 112(SP); VMOVUPS Y2, 32(SP)
+#line 69 "memory.go"
+	VMOVUPS Y1, 0(SP); MOVQ DI, 96(SP); MOVQ SI, 88(SP); VMOVUPS X0, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 69 "memory.go"
+	MOVQ v_len+8(FP), BX; MOVQ (TLS), R11
+#line 69 "memory.go"
+	MOVQ v_ptr+0(FP), R8; VBROADCASTSS data76<>(SB), Y5; MOVQ 104(SP), R9; MOVQ 112(SP), R10; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y1; MOVQ 96(SP), DI
+#line 69 "memory.go"
+	MOVQ 88(SP), SI; VMOVUPS 64(SP), X0; ADJSP $-120; POPQ BP; JMP loop2
 
-done15:
-	MOVL        $1, DI
-	MOVQ        DI, r0+24(FP)
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 69 "memory.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $120; MOVQ SI, 80(SP); VMOVUPS X0, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 69 "memory.go"
+	MOVQ v_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 80(SP), SI
+#line 69 "memory.go"
+	MOVQ v_ptr+0(FP), R8; VBROADCASTSS data76<>(SB), X1; VMOVUPS 64(SP), X0; ADJSP $-120; POPQ BP; JMP loop9
+
+done16:
+#line 69 "memory.go"
+	MOVL $1, DI
+#line 69 "memory.go"
+	MOVQ DI, r0+24(FP)
+#line 69 "memory.go"
+	MOVQ SI, r1+32(FP)
+#line 69 "memory.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // func lanesScaleAllAVX512(v_ptr unsafe.Pointer, v_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesScaleAllAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// memory.go:68: func scaleAll(v []vec.Float4, by vec.Float4) {
-	MOVQ        by_ptr+16(FP), BX
-	VMOVUPS     (BX), X0
-	// memory.go:69: for i := range v {
-	MOVQ        v_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// memory.go:69: for i := range v {
-	XORL        SI, SI
-	CMPQ        BX, $16
-	JCS         block4
-	// memory.go:69: for i := range v {
-	CMPQ        BX, $0x80
-	JCC         rare10
+#line 68 "memory.go" // func scaleAll(v []vec.Float4, by vec.Float4) {
+	MOVQ by_ptr+16(FP), BX; VMOVUPS (BX), X0
+#line 69 "memory.go" // for i := range v {
+	MOVQ v_len+8(FP), BX; TESTQ BX, BX; JLE done11; XORL SI, SI; CMPQ BX, $6; JCS block8; CMPQ BX, $16; JCS block4; CMPQ BX, $0x80; JCC rare12
 
 block1:
-	// memory.go:69: for i := range v {
-	LEAQ        -16(BX), DI
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	VSHUFF32X4  $0, Z0, Z0, Z1
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data76<>(SB), Z2
+#line 69 "memory.go"
+	LEAQ -16(BX), DI
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	VSHUFF32X4 $0, Z0, Z0, Z1
+#line 70 "memory.go"
+	MOVQ v_ptr+0(FP), R8; VBROADCASTSS data76<>(SB), Z2
 
 loop2:
-	// memory.go:69: for i := range v {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 69 "memory.go" // for i := range v {
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        SI, R10
-	SHLQ        $4, R10
-	VMULPS      (R8)(R10*1), Z1, Z3
-	VADDPS      Z2, Z3, Z3
-	VMOVUPS     Z3, (R8)(R10*1)
-	VMULPS      64(R8)(R10*1), Z1, Z3
-	VADDPS      Z2, Z3, Z3
-	VMOVUPS     Z3, 64(R8)(R10*1)
-	VMULPS      128(R8)(R10*1), Z1, Z3
-	VADDPS      Z2, Z3, Z3
-	VMOVUPS     Z3, 128(R8)(R10*1)
-	VMULPS      192(R8)(R10*1), Z1, Z3
-	VADDPS      Z2, Z3, Z3
-	VMOVUPS     Z3, 192(R8)(R10*1)
-	// memory.go:69: for i := range v {
-	ADDQ        $16, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// memory.go:69: for i := range v {
-	CMPQ        SI, DI
-	JLS         rare12
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	MOVQ SI, R10; SHLQ $4, R10; VMULPS (R8)(R10*1), Z1, Z3; VADDPS Z2, Z3, Z3; VMOVUPS Z3, (R8)(R10*1); VMULPS 64(R8)(R10*1), Z1, Z3; VADDPS Z2, Z3, Z3
+#line 70 "memory.go"
+	VMOVUPS Z3, 64(R8)(R10*1); VMULPS 128(R8)(R10*1), Z1, Z3; VADDPS Z2, Z3, Z3; VMOVUPS Z3, 128(R8)(R10*1); VMULPS 192(R8)(R10*1), Z1, Z3
+#line 70 "memory.go"
+	VADDPS Z2, Z3, Z3; VMOVUPS Z3, 192(R8)(R10*1)
+#line 69 "memory.go" // for i := range v {
+	ADDQ $16, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JLS rare14
 
 block4:
-	// memory.go:69: for i := range v {
-	CMPQ        SI, BX
-	JCC         block6
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	VSHUFF32X4  $0, Z0, Z0, Z1
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data76<>(SB), Z2
-	MOVQ        $-1, R9
-	MOVL        $4, DI
+#line 69 "memory.go"
+	CMPQ SI, BX; JCC block7
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	VSHUFF32X4 $0, Z0, Z0, Z1
+#line 70 "memory.go"
+	MOVQ v_ptr+0(FP), R8; VBROADCASTSS data76<>(SB), Z2; MOVQ $-1, R9; MOVL $4, DI
 
 loop5:
-	// memory.go:69: for i := range v {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $4
-	CMOVQCC     DI, R10
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        R10, R11
-	SHLQ        $2, R11
-	MOVQ        SI, R12
-	SHLQ        $4, R12
-	BZHIQ       R11, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU32.Z (R8)(R12*1), K1, Z3
-	VMULPS      Z1, Z3, Z3
-	VADDPS      Z2, Z3, Z3
-	VMOVDQU32   Z3, K1, (R8)(R12*1)
-	// memory.go:69: for i := range v {
-	ADDQ        R10, SI
-	CMPQ        SI, BX
-	JCS         loop5
+#line 69 "memory.go" // for i := range v {
+	MOVQ BX, R10; SUBQ SI, R10; CMPQ R10, $4; CMOVQCC DI, R10; MOVQ SI, R11; SHLQ $4, R11; LEAQ 64(R8)(R11*1), R12; ANDL $0xfc0, R12; TESTL R12, R12
+#line 69 "memory.go"
+	JEQ rare15
 
 block6:
-	// memory.go:69: for i := range v {
-	CMPQ        SI, BX
-	JEQ         done9
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data76<>(SB), X1
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	MOVQ R10, R11; SHLQ $2, R11; MOVQ SI, R12; SHLQ $4, R12; BZHIQ R11, R9, R11; KMOVQ R11, K1; VMOVDQU32.Z (R8)(R12*1), K1, Z3; VMULPS Z1, Z3, Z3
+#line 70 "memory.go"
+	VADDPS Z2, Z3, Z3; VMOVDQU32 Z3, K1, (R8)(R12*1)
+#line 69 "memory.go" // for i := range v {
+	ADDQ R10, SI; CMPQ SI, BX; JCS loop5
 
-loop7:
-	// memory.go:69: for i := range v {
-	MOVQ        SI, DI
-	ORQ         $0x3fff, DI
-	CMPQ        BX, DI
-	CMOVQLT     BX, DI
-	PCALIGN     $64
+block7:
+#line 69 "memory.go"
+	CMPQ SI, BX; JEQ done11
 
-loop8:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	CMPQ        SI, BX
-	JCC         done14
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        SI, R9
-	SHLQ        $4, R9
-	VMULPS      (R8)(R9*1), X0, X2
-	VADDPS      X1, X2, X2
-	VMOVUPS     X2, (R8)(R9*1)
-	// memory.go:69: for i := range v {
-	ADDQ        $1, SI
-	CMPQ        SI, DI
-	JLT         loop8
-	// memory.go:69: for i := range v {
-	CMPQ        SI, BX
-	JLT         rare13
+block8:
+#line 69 "memory.go"
+	MOVQ v_ptr+0(FP), R8; VBROADCASTSS data76<>(SB), X1
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 69 "memory.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
 
-rare10:
-	// memory.go:69: for i := range v {
-	MOVQ        v_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $4, SI
-	TESTQ       SI, SI
-	JEQ         rare11
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        SI, DI
-	SHLQ        $2, DI
-	BZHIQ       DI, data7<>(SB), DI
-	KMOVQ       DI, K1
-	MOVQ        v_ptr+0(FP), DI
-	VMOVDQU32.Z (DI), K1, Z1
-	VSHUFF32X4  $0, Z0, Z0, Z2
-	VMULPS      Z2, Z1, Z1
-	VADDPS.BCST data76<>(SB), Z1, Z1
-	VMOVDQU32   Z1, K1, (DI)
-	JMP         block1
+loop10:
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	CMPQ SI, BX; JCC done17; MOVQ SI, R9; SHLQ $4, R9; VMULPS (R8)(R9*1), X0, X2; VADDPS X1, X2, X2; VMOVUPS X2, (R8)(R9*1)
+#line 69 "memory.go" // for i := range v {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop10; CMPQ SI, BX; JLT rare16
 
-rare11:
-	XORL        SI, SI
-	JMP         block1
+done11:
+#line 69 "memory.go"
+	XORL BX, BX
+#line 69 "memory.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 rare12:
-	// memory.go:69: for i := range v {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        SI, 80(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        DI, 88(SP)
-	VMOVUPS     X0, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+8(FP), BX
-	MOVQ        (TLS), R9
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data76<>(SB), Z2
-	MOVQ        80(SP), SI
-	VMOVUPS     0(SP), Z1
-	MOVQ        88(SP), DI
-	VMOVUPS     64(SP), X0
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop2
+#line 69 "memory.go"
+	MOVQ v_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; SHRQ $4, SI; TESTQ SI, SI; JEQ rare13
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	MOVQ SI, DI; SHLQ $2, DI; BZHIQ DI, data7<>(SB), DI; KMOVQ DI, K1
+#line 70 "memory.go"
+	MOVQ v_ptr+0(FP), DI; VMOVDQU32.Z (DI), K1, Z1; VSHUFF32X4 $0, Z0, Z0, Z2; VMULPS Z2, Z1, Z1; VADDPS.BCST data76<>(SB), Z1, Z1; VMOVDQU32 Z1, K1, (DI)
+#line 70 "memory.go"
+	JMP block1
 
 rare13:
-	// memory.go:69: for i := range v {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop7
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        SI, 80(SP)
-	VMOVUPS     X0, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+8(FP), BX
-	MOVQ        (TLS), R9
-	MOVQ        80(SP), SI
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data76<>(SB), X1
-	VMOVUPS     64(SP), X0
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop7
+#line 70 "memory.go"
+	XORL SI, SI; JMP block1
 
-done14:
-	MOVL        $1, DI
-	MOVQ        DI, r0+24(FP)
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare14:
+#line 69 "memory.go" // for i := range v {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 80(SP); VMOVUPS Z1, 0(SP); MOVQ DI, 88(SP); VMOVUPS X0, 64(SP)
+#line 69 "memory.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 69 "memory.go"
+	MOVQ v_len+8(FP), BX; MOVQ (TLS), R9
+#line 69 "memory.go"
+	MOVQ v_ptr+0(FP), R8; VBROADCASTSS data76<>(SB), Z2; MOVQ 80(SP), SI; VMOVUPS 0(SP), Z1; MOVQ 88(SP), DI; VMOVUPS 64(SP), X0; ADJSP $-96; POPQ BP
+#line 69 "memory.go"
+	JMP loop2
+
+rare15:
+#line 69 "memory.go"
+	LEAQ -1(R8)(R11*1), R12; MOVQ R10, R13; SHLQ $4, R13; ADDQ R13, R12; LEAQ 63(R8)(R11*1), R11; XORQ R11, R12; TESTQ $-4096, R12; JEQ block6; JMP block7
+
+rare16:
+#line 69 "memory.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 80(SP); VMOVUPS X0, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 69 "memory.go"
+	MOVQ v_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 80(SP), SI
+#line 69 "memory.go"
+	MOVQ v_ptr+0(FP), R8; VBROADCASTSS data76<>(SB), X1; VMOVUPS 64(SP), X0; ADJSP $-96; POPQ BP; JMP loop9
+
+done17:
+#line 69 "memory.go"
+	MOVL $1, DI
+#line 69 "memory.go"
+	MOVQ DI, r0+24(FP)
+#line 69 "memory.go"
+	MOVQ SI, r1+32(FP)
+#line 69 "memory.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 // func lanesSquaredLengthsAVX2(dst_ptr unsafe.Pointer, dst_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSquaredLengthsAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// memory.go:76: for i := range v {
-	MOVQ        v_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// memory.go:76: for i := range v {
-	MOVQ        dst_len+8(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block10
-	// memory.go:76: for i := range v {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        4(R8)(R9*4), R10
-	MOVQ        v_ptr+16(FP), R11
-	IMUL3Q      $12, R9, R9
-	LEAQ        12(R11)(R9*1), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $4, R8
-	LEAQ        12(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R10, R12
-	TESTB       R12, R12
-	JEQ         block14
-	// memory.go:76: for i := range v {
-	CMPQ        DI, $8
-	JCS         block7
-	// memory.go:76: for i := range v {
-	LEAQ        -8(DI), R8
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, DI, R9
-	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     -96(R10)(R9*1), X0
-	VINSERTF128 $1, -48(R10)(R9*1), Y0, Y0
-	VMOVUPS     -80(R10)(R9*1), X1
-	VINSERTF128 $1, -32(R10)(R9*1), Y1, Y1
-	VMOVUPS     -64(R10)(R9*1), X2
-	VINSERTF128 $1, -16(R10)(R9*1), Y2, Y2
-	VBLENDPS    $0x44, Y1, Y0, Y3
-	VBLENDPS    $34, Y2, Y3, Y3
-	VPERMILPS   $0x6c, Y3, Y3
-	VBLENDPS    $34, Y0, Y1, Y4
-	VBLENDPS    $0x44, Y2, Y4, Y4
-	VPERMILPS   $0xb1, Y4, Y4
-	VBLENDPS    $0x44, Y0, Y1, Y0
-	VBLENDPS    $0x66, Y0, Y2, Y0
-	VPERMILPS   $0xc6, Y0, Y0
-	VMULPS      Y3, Y3, Y1
-	VMULPS      Y4, Y4, Y2
-	VMULPS      Y0, Y0, Y0
-	VADDPS      Y2, Y1, Y1
-	VADDPS      Y0, Y1, Y0
-	// memory.go:76: for i := range v {
-	XORL        R9, R9
-	CMPQ        DI, $17
-	JCS         block4
-	// memory.go:76: for i := range v {
-	CMPQ        DI, $0x100
-	JCC         rare15
+#line 76 "memory.go" // for i := range v {
+	MOVQ v_len+24(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $3; JCS block10
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R11; IMUL3Q $12, R9, R9; LEAQ 12(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10
+#line 76 "memory.go"
+	ORL R10, R12; ADDQ $4, R8; LEAQ 12(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; TESTB R12, R12; JEQ block14; CMPQ DI, $8; JCS block7
+#line 76 "memory.go"
+	LEAQ -8(DI), R8
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	IMUL3Q $12, DI, R9
+#line 77 "memory.go"
+	MOVQ v_ptr+16(FP), R10; VMOVUPS -96(R10)(R9*1), X0; VINSERTF128 $1, -48(R10)(R9*1), Y0, Y0; VMOVUPS -80(R10)(R9*1), X1
+#line 77 "memory.go"
+	VINSERTF128 $1, -32(R10)(R9*1), Y1, Y1; VMOVUPS -64(R10)(R9*1), X2; VINSERTF128 $1, -16(R10)(R9*1), Y2, Y2; VBLENDPS $0x44, Y1, Y0, Y3
+#line 77 "memory.go"
+	VBLENDPS $34, Y2, Y3, Y3; VPERMILPS $0x6c, Y3, Y3; VBLENDPS $34, Y0, Y1, Y4; VBLENDPS $0x44, Y2, Y4, Y4; VPERMILPS $0xb1, Y4, Y4
+#line 77 "memory.go"
+	VBLENDPS $0x44, Y0, Y1, Y0; VBLENDPS $0x66, Y0, Y2, Y0; VPERMILPS $0xc6, Y0, Y0; VMULPS Y3, Y3, Y1; VMULPS Y4, Y4, Y2; VMULPS Y0, Y0, Y0
+#line 77 "memory.go"
+	VADDPS Y2, Y1, Y1; VADDPS Y0, Y1, Y0
+#line 76 "memory.go" // for i := range v {
+	XORL R9, R9; CMPQ DI, $17; JCS block4; CMPQ DI, $0x100; JCC rare15
 
 block1:
-	// memory.go:76: for i := range v {
-	LEAQ        -16(DI), R11
-	MOVQ        dst_ptr+0(FP), R12
+#line 76 "memory.go"
+	LEAQ -16(DI), R11
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
 
 loop2:
-	// memory.go:76: for i := range v {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	PCALIGN     $64
+#line 76 "memory.go"
+	MOVQ R9, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
 
 loop3:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R9, R14
-	VMOVUPS     (R10)(R14*1), X1
-	VINSERTF128 $1, 48(R10)(R14*1), Y1, Y1
-	VMOVUPS     16(R10)(R14*1), X2
-	VINSERTF128 $1, 64(R10)(R14*1), Y2, Y2
-	VMOVUPS     32(R10)(R14*1), X3
-	VINSERTF128 $1, 80(R10)(R14*1), Y3, Y3
-	VBLENDPS    $0x44, Y2, Y1, Y4
-	VBLENDPS    $34, Y3, Y4, Y4
-	VPERMILPS   $0x6c, Y4, Y4
-	VBLENDPS    $34, Y1, Y2, Y5
-	VBLENDPS    $0x44, Y3, Y5, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	VBLENDPS    $0x44, Y1, Y2, Y1
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VMULPS      Y4, Y4, Y2
-	VMULPS      Y5, Y5, Y3
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y3, Y2, Y2
-	VADDPS      Y1, Y2, Y1
-	VMOVUPS     Y1, (R12)(R9*4)
-	VMOVUPS     96(R10)(R14*1), X1
-	VINSERTF128 $1, 144(R10)(R14*1), Y1, Y1
-	VMOVUPS     112(R10)(R14*1), X2
-	VINSERTF128 $1, 160(R10)(R14*1), Y2, Y2
-	VMOVUPS     128(R10)(R14*1), X3
-	VINSERTF128 $1, 176(R10)(R14*1), Y3, Y3
-	VBLENDPS    $0x44, Y2, Y1, Y4
-	VBLENDPS    $34, Y3, Y4, Y4
-	VPERMILPS   $0x6c, Y4, Y4
-	VBLENDPS    $34, Y1, Y2, Y5
-	VBLENDPS    $0x44, Y3, Y5, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	VBLENDPS    $0x44, Y1, Y2, Y1
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VMULPS      Y4, Y4, Y2
-	VMULPS      Y5, Y5, Y3
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y3, Y2, Y2
-	VADDPS      Y1, Y2, Y1
-	VMOVUPS     Y1, 32(R12)(R9*4)
-	// memory.go:76: for i := range v {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
-	JCS         loop3
-	// memory.go:76: for i := range v {
-	CMPQ        R9, R11
-	JCS         rare21
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	IMUL3Q $12, R9, R14; VMOVUPS (R10)(R14*1), X1; VINSERTF128 $1, 48(R10)(R14*1), Y1, Y1; VMOVUPS 16(R10)(R14*1), X2
+#line 77 "memory.go"
+	VINSERTF128 $1, 64(R10)(R14*1), Y2, Y2; VMOVUPS 32(R10)(R14*1), X3; VINSERTF128 $1, 80(R10)(R14*1), Y3, Y3; VBLENDPS $0x44, Y2, Y1, Y4
+#line 77 "memory.go"
+	VBLENDPS $34, Y3, Y4, Y4; VPERMILPS $0x6c, Y4, Y4; VBLENDPS $34, Y1, Y2, Y5; VBLENDPS $0x44, Y3, Y5, Y5; VPERMILPS $0xb1, Y5, Y5
+#line 77 "memory.go"
+	VBLENDPS $0x44, Y1, Y2, Y1; VBLENDPS $0x66, Y1, Y3, Y1; VPERMILPS $0xc6, Y1, Y1; VMULPS Y4, Y4, Y2; VMULPS Y5, Y5, Y3; VMULPS Y1, Y1, Y1
+#line 77 "memory.go"
+	VADDPS Y3, Y2, Y2; VADDPS Y1, Y2, Y1; VMOVUPS Y1, (R12)(R9*4); VMOVUPS 96(R10)(R14*1), X1; VINSERTF128 $1, 144(R10)(R14*1), Y1, Y1
+#line 77 "memory.go"
+	VMOVUPS 112(R10)(R14*1), X2; VINSERTF128 $1, 160(R10)(R14*1), Y2, Y2; VMOVUPS 128(R10)(R14*1), X3; VINSERTF128 $1, 176(R10)(R14*1), Y3, Y3
+#line 77 "memory.go"
+	VBLENDPS $0x44, Y2, Y1, Y4; VBLENDPS $34, Y3, Y4, Y4; VPERMILPS $0x6c, Y4, Y4; VBLENDPS $34, Y1, Y2, Y5; VBLENDPS $0x44, Y3, Y5, Y5
+#line 77 "memory.go"
+	VPERMILPS $0xb1, Y5, Y5; VBLENDPS $0x44, Y1, Y2, Y1; VBLENDPS $0x66, Y1, Y3, Y1; VPERMILPS $0xc6, Y1, Y1; VMULPS Y4, Y4, Y2; VMULPS Y5, Y5, Y3
+#line 77 "memory.go"
+	VMULPS Y1, Y1, Y1; VADDPS Y3, Y2, Y2; VADDPS Y1, Y2, Y1; VMOVUPS Y1, 32(R12)(R9*4)
+#line 76 "memory.go" // for i := range v {
+	ADDQ $16, R9; CMPQ R9, R13; JCS loop3; CMPQ R9, R11; JCS rare21
 
 block4:
-	// memory.go:76: for i := range v {
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $9
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R12
+#line 76 "memory.go"
+	MOVQ DI, R11; SUBQ R9, R11; CMPQ R11, $9; JCS block6
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
 
 loop5:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R9, R11
-	VMOVUPS     (R10)(R11*1), X1
-	VINSERTF128 $1, 48(R10)(R11*1), Y1, Y1
-	VMOVUPS     16(R10)(R11*1), X2
-	VINSERTF128 $1, 64(R10)(R11*1), Y2, Y2
-	VMOVUPS     32(R10)(R11*1), X3
-	VINSERTF128 $1, 80(R10)(R11*1), Y3, Y3
-	VBLENDPS    $0x44, Y2, Y1, Y4
-	VBLENDPS    $34, Y3, Y4, Y4
-	VPERMILPS   $0x6c, Y4, Y4
-	VBLENDPS    $34, Y1, Y2, Y5
-	VBLENDPS    $0x44, Y3, Y5, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	VBLENDPS    $0x44, Y1, Y2, Y1
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VMULPS      Y4, Y4, Y2
-	VMULPS      Y5, Y5, Y3
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y3, Y2, Y2
-	VADDPS      Y1, Y2, Y1
-	VMOVUPS     Y1, (R12)(R9*4)
-	// memory.go:76: for i := range v {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JCS         loop5
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	IMUL3Q $12, R9, R11; VMOVUPS (R10)(R11*1), X1; VINSERTF128 $1, 48(R10)(R11*1), Y1, Y1; VMOVUPS 16(R10)(R11*1), X2
+#line 77 "memory.go"
+	VINSERTF128 $1, 64(R10)(R11*1), Y2, Y2; VMOVUPS 32(R10)(R11*1), X3; VINSERTF128 $1, 80(R10)(R11*1), Y3, Y3; VBLENDPS $0x44, Y2, Y1, Y4
+#line 77 "memory.go"
+	VBLENDPS $34, Y3, Y4, Y4; VPERMILPS $0x6c, Y4, Y4; VBLENDPS $34, Y1, Y2, Y5; VBLENDPS $0x44, Y3, Y5, Y5; VPERMILPS $0xb1, Y5, Y5
+#line 77 "memory.go"
+	VBLENDPS $0x44, Y1, Y2, Y1; VBLENDPS $0x66, Y1, Y3, Y1; VPERMILPS $0xc6, Y1, Y1; VMULPS Y4, Y4, Y2; VMULPS Y5, Y5, Y3; VMULPS Y1, Y1, Y1
+#line 77 "memory.go"
+	VADDPS Y3, Y2, Y2; VADDPS Y1, Y2, Y1; VMOVUPS Y1, (R12)(R9*4)
+#line 76 "memory.go" // for i := range v {
+	ADDQ $8, R9; CMPQ R9, R8; JCS loop5
 
 block6:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, -32(R12)(DI*4)
-	JMP         block9
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(DI*4); JMP block9
 
 block7:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	CMPQ        DI, $4
-	JCS         block8
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     (R10), Y0
-	VMOVUPS     32(R10), X1
-	VMOVUPS     data78<>(SB), Y2
-	VPERMPS     Y0, Y2, Y3
-	VMOVUPS     data79<>(SB), Y4
-	VPERMPS     Y1, Y4, Y5
-	VBLENDPS    $0x88, Y5, Y3, Y3
-	VBLENDPS    $9, Y1, Y0, Y0
-	VMOVUPS     data53<>(SB), Y1
-	VPERMPS     Y0, Y1, Y0
-	VMULPS      Y3, Y3, Y3
-	VMULPS      Y0, Y0, Y0
-	VEXTRACTF128 $1, Y3, X5
-	VADDPS      X5, X3, X3
-	IMUL3Q      $12, DI, R8
-	VMOVUPS     -48(R10)(R8*1), Y5
-	VMOVUPS     -16(R10)(R8*1), X6
-	VPERMPS     Y5, Y2, Y2
-	VPERMPS     Y6, Y4, Y4
-	VBLENDPS    $0x88, Y4, Y2, Y2
-	VBLENDPS    $9, Y6, Y5, Y4
-	VPERMPS     Y4, Y1, Y1
-	VMULPS      Y2, Y2, Y2
-	VMULPS      Y1, Y1, Y1
-	VEXTRACTF128 $1, Y2, X4
-	VADDPS      X4, X2, X2
-	VADDPS      X0, X3, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)
-	VADDPS      X1, X2, X0
-	VMOVUPS     X0, -16(R12)(DI*4)
-	JMP         block9
+#line 77 "memory.go"
+	CMPQ DI, $4; JCS block8
+#line 77 "memory.go"
+	MOVQ v_ptr+16(FP), R10; VMOVUPS (R10), Y0; VMOVUPS 32(R10), X1; VMOVUPS data78<>(SB), Y2; VPERMPS Y0, Y2, Y3; VMOVUPS data79<>(SB), Y4
+#line 77 "memory.go"
+	VPERMPS Y1, Y4, Y5; VBLENDPS $0x88, Y5, Y3, Y3; VBLENDPS $9, Y1, Y0, Y0; VMOVUPS data53<>(SB), Y1; VPERMPS Y0, Y1, Y0; VMULPS Y3, Y3, Y3
+#line 77 "memory.go"
+	VMULPS Y0, Y0, Y0; VEXTRACTF128 $1, Y3, X5; VADDPS X5, X3, X3; IMUL3Q $12, DI, R8; VMOVUPS -48(R10)(R8*1), Y5; VMOVUPS -16(R10)(R8*1), X6
+#line 77 "memory.go"
+	VPERMPS Y5, Y2, Y2; VPERMPS Y6, Y4, Y4; VBLENDPS $0x88, Y4, Y2, Y2; VBLENDPS $9, Y6, Y5, Y4; VPERMPS Y4, Y1, Y1; VMULPS Y2, Y2, Y2; VMULPS Y1, Y1, Y1
+#line 77 "memory.go"
+	VEXTRACTF128 $1, Y2, X4; VADDPS X4, X2, X2; VADDPS X0, X3, X0
+#line 77 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS X0, (R12); VADDPS X1, X2, X0; VMOVUPS X0, -16(R12)(DI*4); JMP block9
 
 block8:
-	XORL        DI, DI
+#line 77 "memory.go"
+	XORL DI, DI
 
 block9:
-	// memory.go:76: for i := range v {
-	CMPQ        DI, BX
-	JEQ         done13
+#line 76 "memory.go" // for i := range v {
+	CMPQ DI, BX; JEQ done13
 
 block10:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        v_ptr+16(FP), R10
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10
 
 loop11:
-	// memory.go:76: for i := range v {
-	MOVQ        DI, R8
-	ORQ         $0x3fff, R8
-	CMPQ        BX, R8
-	CMOVQLT     BX, R8
-	PCALIGN     $64
+#line 76 "memory.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
 loop12:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	CMPQ        DI, BX
-	JCC         done24
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, DI, R9
-	VMOVSD      (R10)(R9*1), X0
-	VPINSRD     $2, 8(R10)(R9*1), X0, X0
-	VMULPS      X0, X0, X0
-	VPERMILPS   $1, X0, X1
-	VADDPS      X1, X0, X1
-	VPERMILPS   $2, X0, X0
-	VADDPS      X0, X1, X0
-	CMPQ        DI, SI
-	JCC         done23
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	VMOVSS      X0, (R12)(DI*4)
-	// memory.go:76: for i := range v {
-	ADDQ        $1, DI
-	CMPQ        DI, R8
-	JLT         loop12
-	// memory.go:76: for i := range v {
-	CMPQ        DI, BX
-	JLT         rare22
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	CMPQ DI, BX; JCC done24; IMUL3Q $12, DI, R9; VMOVSD (R10)(R9*1), X0; VPINSRD $2, 8(R10)(R9*1), X0, X0; VMULPS X0, X0, X0; VPERMILPS $1, X0, X1
+#line 77 "memory.go"
+	VADDPS X1, X0, X1; VPERMILPS $2, X0, X0; VADDPS X0, X1, X0; CMPQ DI, SI; JCC done23; VMOVSS X0, (R12)(DI*4)
+#line 76 "memory.go" // for i := range v {
+	ADDQ $1, DI; CMPQ DI, R8; JLT loop12; CMPQ DI, BX; JLT rare22
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 76 "memory.go"
+	XORL BX, BX
+#line 76 "memory.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block14:
-	XORL        DI, DI
-	JMP         block10
+#line 76 "memory.go"
+	XORL DI, DI; JMP block10
 
 rare15:
-	// memory.go:76: for i := range v {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JEQ         rare16
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	VMOVUPS     (R10), X1
-	VINSERTF128 $1, 48(R10), Y1, Y1
-	VMOVUPS     16(R10), X2
-	VINSERTF128 $1, 64(R10), Y2, Y2
-	VMOVUPS     32(R10), X3
-	VINSERTF128 $1, 80(R10), Y3, Y3
-	VBLENDPS    $0x44, Y2, Y1, Y4
-	VBLENDPS    $34, Y3, Y4, Y4
-	VPERMILPS   $0x6c, Y4, Y4
-	VBLENDPS    $34, Y1, Y2, Y5
-	VBLENDPS    $0x44, Y3, Y5, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	VBLENDPS    $0x44, Y1, Y2, Y1
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VMULPS      Y4, Y4, Y2
-	VMULPS      Y5, Y5, Y3
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y3, Y2, Y2
-	IMUL3Q      $12, R9, R11
-	VMOVUPS     (R10)(R11*1), X3
-	VINSERTF128 $1, 48(R10)(R11*1), Y3, Y3
-	VMOVUPS     16(R10)(R11*1), X4
-	VINSERTF128 $1, 64(R10)(R11*1), Y4, Y4
-	VMOVUPS     32(R10)(R11*1), X5
-	VINSERTF128 $1, 80(R10)(R11*1), Y5, Y5
-	VBLENDPS    $0x44, Y4, Y3, Y6
-	VBLENDPS    $34, Y5, Y6, Y6
-	VPERMILPS   $0x6c, Y6, Y6
-	VBLENDPS    $34, Y3, Y4, Y7
-	VBLENDPS    $0x44, Y5, Y7, Y7
-	VPERMILPS   $0xb1, Y7, Y7
-	VBLENDPS    $0x44, Y3, Y4, Y3
-	VBLENDPS    $0x66, Y3, Y5, Y3
-	VPERMILPS   $0xc6, Y3, Y3
-	VMULPS      Y6, Y6, Y4
-	VMULPS      Y7, Y7, Y5
-	VMULPS      Y3, Y3, Y3
-	VADDPS      Y5, Y4, Y4
-	VADDPS      Y1, Y2, Y1
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y1, (R11)
-	VADDPS      Y3, Y4, Y1
-	VMOVUPS     Y1, (R11)(R9*4)
-	// memory.go:76: for i := range v {
-	ADDQ        $8, R9
-	JMP         rare17
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R9; NEGQ R9; ANDL $31, R9; SHRQ $2, R9; TESTQ R9, R9; JEQ rare16
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	VMOVUPS (R10), X1; VINSERTF128 $1, 48(R10), Y1, Y1; VMOVUPS 16(R10), X2; VINSERTF128 $1, 64(R10), Y2, Y2; VMOVUPS 32(R10), X3
+#line 77 "memory.go"
+	VINSERTF128 $1, 80(R10), Y3, Y3; VBLENDPS $0x44, Y2, Y1, Y4; VBLENDPS $34, Y3, Y4, Y4; VPERMILPS $0x6c, Y4, Y4; VBLENDPS $34, Y1, Y2, Y5
+#line 77 "memory.go"
+	VBLENDPS $0x44, Y3, Y5, Y5; VPERMILPS $0xb1, Y5, Y5; VBLENDPS $0x44, Y1, Y2, Y1; VBLENDPS $0x66, Y1, Y3, Y1; VPERMILPS $0xc6, Y1, Y1; VMULPS Y4, Y4, Y2
+#line 77 "memory.go"
+	VMULPS Y5, Y5, Y3; VMULPS Y1, Y1, Y1; VADDPS Y3, Y2, Y2; IMUL3Q $12, R9, R11; VMOVUPS (R10)(R11*1), X3; VINSERTF128 $1, 48(R10)(R11*1), Y3, Y3
+#line 77 "memory.go"
+	VMOVUPS 16(R10)(R11*1), X4; VINSERTF128 $1, 64(R10)(R11*1), Y4, Y4; VMOVUPS 32(R10)(R11*1), X5; VINSERTF128 $1, 80(R10)(R11*1), Y5, Y5
+#line 77 "memory.go"
+	VBLENDPS $0x44, Y4, Y3, Y6; VBLENDPS $34, Y5, Y6, Y6; VPERMILPS $0x6c, Y6, Y6; VBLENDPS $34, Y3, Y4, Y7; VBLENDPS $0x44, Y5, Y7, Y7
+#line 77 "memory.go"
+	VPERMILPS $0xb1, Y7, Y7; VBLENDPS $0x44, Y3, Y4, Y3; VBLENDPS $0x66, Y3, Y5, Y3; VPERMILPS $0xc6, Y3, Y3; VMULPS Y6, Y6, Y4; VMULPS Y7, Y7, Y5
+#line 77 "memory.go"
+	VMULPS Y3, Y3, Y3; VADDPS Y5, Y4, Y4; VADDPS Y1, Y2, Y1
+#line 77 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y1, (R11); VADDPS Y3, Y4, Y1; VMOVUPS Y1, (R11)(R9*4)
+#line 76 "memory.go" // for i := range v {
+	ADDQ $8, R9; JMP rare17
 
 rare16:
-	XORL        R9, R9
+#line 76 "memory.go"
+	XORL R9, R9
 
 rare17:
-	// memory.go:76: for i := range v {
-	CMPQ        DI, $0x180000
-	JCS         block1
-	// memory.go:76: for i := range v {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R9*4), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	TESTQ       R12, R12
-	JNE         block1
-	// memory.go:76: for i := range v {
-	LEAQ        -48(DI), R12
-	MOVQ        (TLS), R13
+#line 76 "memory.go"
+	CMPQ DI, $0x180000; JCS block1
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R9*4), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; LEAQ -48(DI), R12; MOVQ (TLS), R13
 
 loop18:
-	// memory.go:76: for i := range v {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
+#line 76 "memory.go"
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
 loop19:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R9, CX
-	VMOVUPS     (R10)(CX*1), X1
-	VINSERTF128 $1, 48(R10)(CX*1), Y1, Y1
-	VMOVUPS     16(R10)(CX*1), X2
-	VINSERTF128 $1, 64(R10)(CX*1), Y2, Y2
-	VMOVUPS     32(R10)(CX*1), X3
-	VINSERTF128 $1, 80(R10)(CX*1), Y3, Y3
-	VBLENDPS    $0x44, Y2, Y1, Y4
-	VBLENDPS    $34, Y3, Y4, Y4
-	VPERMILPS   $0x6c, Y4, Y4
-	VBLENDPS    $34, Y1, Y2, Y5
-	VBLENDPS    $0x44, Y3, Y5, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	VBLENDPS    $0x44, Y1, Y2, Y1
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VMULPS      Y4, Y4, Y2
-	VMULPS      Y5, Y5, Y3
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y3, Y2, Y2
-	VADDPS      Y1, Y2, Y1
-	VMOVNTPS    Y1, (R11)(R9*4)
-	VMOVUPS     96(R10)(CX*1), X1
-	VINSERTF128 $1, 144(R10)(CX*1), Y1, Y1
-	VMOVUPS     112(R10)(CX*1), X2
-	VINSERTF128 $1, 160(R10)(CX*1), Y2, Y2
-	VMOVUPS     128(R10)(CX*1), X3
-	VINSERTF128 $1, 176(R10)(CX*1), Y3, Y3
-	VBLENDPS    $0x44, Y2, Y1, Y4
-	VBLENDPS    $34, Y3, Y4, Y4
-	VPERMILPS   $0x6c, Y4, Y4
-	VBLENDPS    $34, Y1, Y2, Y5
-	VBLENDPS    $0x44, Y3, Y5, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	VBLENDPS    $0x44, Y1, Y2, Y1
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VMULPS      Y4, Y4, Y2
-	VMULPS      Y5, Y5, Y3
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y3, Y2, Y2
-	VADDPS      Y1, Y2, Y1
-	VMOVNTPS    Y1, 32(R11)(R9*4)
-	// memory.go:76: for i := range v {
-	ADDQ        $16, R9
-	CMPQ        R9, R14
-	JLS         loop19
-	// memory.go:76: for i := range v {
-	CMPQ        R9, R12
-	JHI         rare20
-	// memory.go:76: for i := range v {
-	CMPQ        SP, 16(R13)
-	JHI         loop18
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R9, 48(SP)
-	MOVQ        R12, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        (TLS), R13
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        v_ptr+16(FP), R10
-	MOVQ        48(SP), R9
-	MOVQ        56(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop18
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	IMUL3Q $12, R9, CX; VMOVUPS (R10)(CX*1), X1; VINSERTF128 $1, 48(R10)(CX*1), Y1, Y1; VMOVUPS 16(R10)(CX*1), X2; VINSERTF128 $1, 64(R10)(CX*1), Y2, Y2
+#line 77 "memory.go"
+	VMOVUPS 32(R10)(CX*1), X3; VINSERTF128 $1, 80(R10)(CX*1), Y3, Y3; VBLENDPS $0x44, Y2, Y1, Y4; VBLENDPS $34, Y3, Y4, Y4; VPERMILPS $0x6c, Y4, Y4
+#line 77 "memory.go"
+	VBLENDPS $34, Y1, Y2, Y5; VBLENDPS $0x44, Y3, Y5, Y5; VPERMILPS $0xb1, Y5, Y5; VBLENDPS $0x44, Y1, Y2, Y1; VBLENDPS $0x66, Y1, Y3, Y1
+#line 77 "memory.go"
+	VPERMILPS $0xc6, Y1, Y1; VMULPS Y4, Y4, Y2; VMULPS Y5, Y5, Y3; VMULPS Y1, Y1, Y1; VADDPS Y3, Y2, Y2; VADDPS Y1, Y2, Y1; VMOVNTPS Y1, (R11)(R9*4)
+#line 77 "memory.go"
+	VMOVUPS 96(R10)(CX*1), X1; VINSERTF128 $1, 144(R10)(CX*1), Y1, Y1; VMOVUPS 112(R10)(CX*1), X2; VINSERTF128 $1, 160(R10)(CX*1), Y2, Y2
+#line 77 "memory.go"
+	VMOVUPS 128(R10)(CX*1), X3; VINSERTF128 $1, 176(R10)(CX*1), Y3, Y3; VBLENDPS $0x44, Y2, Y1, Y4; VBLENDPS $34, Y3, Y4, Y4; VPERMILPS $0x6c, Y4, Y4
+#line 77 "memory.go"
+	VBLENDPS $34, Y1, Y2, Y5; VBLENDPS $0x44, Y3, Y5, Y5; VPERMILPS $0xb1, Y5, Y5; VBLENDPS $0x44, Y1, Y2, Y1; VBLENDPS $0x66, Y1, Y3, Y1
+#line 77 "memory.go"
+	VPERMILPS $0xc6, Y1, Y1; VMULPS Y4, Y4, Y2; VMULPS Y5, Y5, Y3; VMULPS Y1, Y1, Y1; VADDPS Y3, Y2, Y2; VADDPS Y1, Y2, Y1; VMOVNTPS Y1, 32(R11)(R9*4)
+#line 76 "memory.go" // for i := range v {
+	ADDQ $16, R9; CMPQ R9, R14; JLS loop19; CMPQ R9, R12; JHI rare20; CMPQ SP, 16(R13); JHI loop18; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R9, 48(SP)
+#line 76 "memory.go"
+	MOVQ R12, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP); MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 76 "memory.go"
+	MOVQ v_len+24(FP), BX
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10; MOVQ 48(SP), R9; MOVQ 56(SP), R12; VMOVUPS 0(SP), Y0; MOVQ 40(SP), R8; MOVQ 32(SP), DI; ADJSP $-64; POPQ BP; JMP loop18
 
 rare20:
-	// memory.go:76: for i := range v {
-	SFENCE
-	JMP         block1
+#line 76 "memory.go"
+	SFENCE; JMP block1
 
 rare21:
-	// memory.go:76: for i := range v {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R9, 48(SP)
-	MOVQ        R11, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        (TLS), R13
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        v_ptr+16(FP), R10
-	MOVQ        48(SP), R9
-	MOVQ        56(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop2
+#line 76 "memory.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R9, 48(SP); MOVQ R11, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP)
+#line 76 "memory.go"
+	MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 76 "memory.go"
+	MOVQ v_len+24(FP), BX
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10; MOVQ 48(SP), R9; MOVQ 56(SP), R11; VMOVUPS 0(SP), Y0; MOVQ 40(SP), R8; MOVQ 32(SP), DI; ADJSP $-64; POPQ BP; JMP loop2
 
 rare22:
-	// memory.go:76: for i := range v {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop11
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        (TLS), R13
-	MOVQ        32(SP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        v_ptr+16(FP), R10
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop11
+#line 76 "memory.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 76 "memory.go"
+	MOVQ v_len+24(FP), BX
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ 32(SP), DI
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10; ADJSP $-64; POPQ BP; JMP loop11
 
 done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 76 "memory.go"
+	MOVL $1, BX
+#line 76 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 76 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 76 "memory.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 76 "memory.go"
+	MOVL $1, SI
+#line 76 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 76 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 76 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesSquaredLengthsAVX512(dst_ptr unsafe.Pointer, dst_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSquaredLengthsAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// memory.go:76: for i := range v {
-	MOVQ        v_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// memory.go:76: for i := range v {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block7
-	// memory.go:76: for i := range v {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        4(R8)(R9*4), R10
-	MOVQ        v_ptr+16(FP), R11
-	IMUL3Q      $12, R9, R9
-	LEAQ        12(R11)(R9*1), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $4, R8
-	LEAQ        12(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R10, R12
-	XORL        R8, R8
-	TESTB       R12, R12
-	JEQ         block7
-	// memory.go:76: for i := range v {
-	TESTQ       DI, DI
-	JLS         block6
-	// memory.go:76: for i := range v {
-	CMPQ        DI, $32
-	JCS         block4
-	// memory.go:76: for i := range v {
-	CMPQ        DI, $0x200
-	JCC         rare11
+#line 76 "memory.go" // for i := range v {
+	MOVQ v_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $5; JCS block8
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R11; IMUL3Q $12, R9, R9; LEAQ 12(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10
+#line 76 "memory.go"
+	ORL R10, R12; ADDQ $4, R8; LEAQ 12(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; XORL R8, R8; TESTB R12, R12; JEQ block8; TESTQ DI, DI
+#line 76 "memory.go"
+	JLS block7; CMPQ DI, $32; JCS block4; CMPQ DI, $0x200; JCC rare12
 
 block1:
-	// memory.go:76: for i := range v {
-	LEAQ        -32(DI), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data59<>(SB), Z1
-	KMOVQ       data60<>(SB), K3
-	KMOVQ       data55<>(SB), K1
-	VMOVUPS     data61<>(SB), Z6
-	KMOVQ       data54<>(SB), K2
-	VMOVUPS     data62<>(SB), Z4
+#line 76 "memory.go"
+	LEAQ -32(DI), R9
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10; VMOVUPS data59<>(SB), Z1; KMOVQ data60<>(SB), K3; KMOVQ data55<>(SB), K1; VMOVUPS data61<>(SB), Z6; KMOVQ data54<>(SB), K2
+#line 76 "memory.go"
+	VMOVUPS data62<>(SB), Z4
 
 loop2:
-	// memory.go:76: for i := range v {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 76 "memory.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R8, R13
-	VMOVUPS     (R10)(R13*1), Z0
-	VMOVUPS     64(R10)(R13*1), Z2
-	VMOVUPS     128(R10)(R13*1), Z3
-	VBLENDMPS   Z2, Z0, K1, Z5
-	VBLENDMPS   Z3, Z5, K2, Z5
-	VPERMPS     Z5, Z4, Z5
-	VBLENDMPS   Z0, Z2, K2, Z7
-	VBLENDMPS   Z3, Z7, K1, Z7
-	VPERMPS     Z7, Z6, Z7
-	VBLENDMPS   Z0, Z2, K1, Z0
-	VBLENDMPS   Z0, Z3, K3, Z0
-	VPERMPS     Z0, Z1, Z0
-	VMULPS      Z5, Z5, Z2
-	VMULPS      Z7, Z7, Z3
-	VMULPS      Z0, Z0, Z0
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z0, Z2, Z0
-	VMOVUPS     Z0, (R11)(R8*4)
-	VMOVUPS     192(R10)(R13*1), Z0
-	VMOVUPS     256(R10)(R13*1), Z2
-	VMOVUPS     320(R10)(R13*1), Z3
-	VBLENDMPS   Z2, Z0, K1, Z5
-	VBLENDMPS   Z3, Z5, K2, Z5
-	VPERMPS     Z5, Z4, Z5
-	VBLENDMPS   Z0, Z2, K2, Z7
-	VBLENDMPS   Z3, Z7, K1, Z7
-	VPERMPS     Z7, Z6, Z7
-	VBLENDMPS   Z0, Z2, K1, Z0
-	VBLENDMPS   Z0, Z3, K3, Z0
-	VPERMPS     Z0, Z1, Z0
-	VMULPS      Z5, Z5, Z2
-	VMULPS      Z7, Z7, Z3
-	VMULPS      Z0, Z0, Z0
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z0, Z2, Z0
-	VMOVUPS     Z0, 64(R11)(R8*4)
-	// memory.go:76: for i := range v {
-	ADDQ        $32, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// memory.go:76: for i := range v {
-	CMPQ        R8, R9
-	JLS         rare17
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	IMUL3Q $12, R8, R13; VMOVUPS (R10)(R13*1), Z0; VMOVUPS 64(R10)(R13*1), Z2; VMOVUPS 128(R10)(R13*1), Z3; VBLENDMPS Z2, Z0, K1, Z5
+#line 77 "memory.go"
+	VBLENDMPS Z3, Z5, K2, Z5; VPERMPS Z5, Z4, Z5; VBLENDMPS Z0, Z2, K2, Z7; VBLENDMPS Z3, Z7, K1, Z7; VPERMPS Z7, Z6, Z7; VBLENDMPS Z0, Z2, K1, Z0
+#line 77 "memory.go"
+	VBLENDMPS Z0, Z3, K3, Z0; VPERMPS Z0, Z1, Z0; VMULPS Z5, Z5, Z2; VMULPS Z7, Z7, Z3; VMULPS Z0, Z0, Z0; VADDPS Z3, Z2, Z2; VADDPS Z0, Z2, Z0
+#line 77 "memory.go"
+	VMOVUPS Z0, (R11)(R8*4); VMOVUPS 192(R10)(R13*1), Z0; VMOVUPS 256(R10)(R13*1), Z2; VMOVUPS 320(R10)(R13*1), Z3; VBLENDMPS Z2, Z0, K1, Z5
+#line 77 "memory.go"
+	VBLENDMPS Z3, Z5, K2, Z5; VPERMPS Z5, Z4, Z5; VBLENDMPS Z0, Z2, K2, Z7; VBLENDMPS Z3, Z7, K1, Z7; VPERMPS Z7, Z6, Z7; VBLENDMPS Z0, Z2, K1, Z0
+#line 77 "memory.go"
+	VBLENDMPS Z0, Z3, K3, Z0; VPERMPS Z0, Z1, Z0; VMULPS Z5, Z5, Z2; VMULPS Z7, Z7, Z3; VMULPS Z0, Z0, Z0; VADDPS Z3, Z2, Z2; VADDPS Z0, Z2, Z0
+#line 77 "memory.go"
+	VMOVUPS Z0, 64(R11)(R8*4)
+#line 76 "memory.go" // for i := range v {
+	ADDQ $32, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare18
 
 block4:
-	// memory.go:76: for i := range v {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        v_ptr+16(FP), R10
-	MOVQ        $-1, R9
-	VMOVUPS     data59<>(SB), Z1
-	KMOVQ       data60<>(SB), K3
-	KMOVQ       data55<>(SB), K1
-	VMOVUPS     data61<>(SB), Z6
-	KMOVQ       data54<>(SB), K2
-	VMOVUPS     data62<>(SB), Z4
-	MOVL        $16, R12
+#line 76 "memory.go"
+	CMPQ R8, DI; JCC block7
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10; MOVQ $-1, R9; VMOVUPS data59<>(SB), Z1; KMOVQ data60<>(SB), K3; KMOVQ data55<>(SB), K1; VMOVUPS data61<>(SB), Z6
+#line 76 "memory.go"
+	KMOVQ data54<>(SB), K2; VMOVUPS data62<>(SB), Z4; MOVL $16, R12
 
 loop5:
-	// memory.go:76: for i := range v {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $16
-	CMOVQCC     R12, R13
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	LEAQ        (R13)(R13*2), R14
-	IMUL3Q      $12, R8, CX
-	BZHIQ       R14, R9, R14
-	KMOVQ       R14, K4
-	VMOVDQU32.Z (R10)(CX*1), K4, Z0
-	KSHIFTRQ    $16, K4, K5
-	VMOVDQU32.Z 64(R10)(CX*1), K5, Z2
-	KSHIFTRQ    $32, K4, K4
-	VMOVDQU32.Z 128(R10)(CX*1), K4, Z3
-	VBLENDMPS   Z2, Z0, K1, Z5
-	VBLENDMPS   Z3, Z5, K2, Z5
-	VPERMPS     Z5, Z4, Z5
-	VBLENDMPS   Z0, Z2, K2, Z7
-	VBLENDMPS   Z3, Z7, K1, Z7
-	VPERMPS     Z7, Z6, Z7
-	VBLENDMPS   Z0, Z2, K1, Z0
-	VBLENDMPS   Z0, Z3, K3, Z0
-	VPERMPS     Z0, Z1, Z0
-	VMULPS      Z5, Z5, Z2
-	VMULPS      Z7, Z7, Z3
-	VMULPS      Z0, Z0, Z0
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z0, Z2, Z0
-	BZHIQ       R13, R9, R14
-	KMOVQ       R14, K4
-	VMOVDQU32   Z0, K4, (R11)(R8*4)
-	// memory.go:76: for i := range v {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop5
+#line 76 "memory.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $16; CMOVQCC R12, R13; IMUL3Q $12, R8, R14; LEAQ 256(R10)(R14*1), CX; ANDL $0xf00, CX; TESTL CX, CX; JEQ rare19
+#line 76 "memory.go"
+	LEAQ 64(R11)(R8*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare19
 
 block6:
-	// memory.go:76: for i := range v {
-	CMPQ        R8, BX
-	JEQ         done10
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	LEAQ (R13)(R13*2), CX; BZHIQ CX, R9, CX; KMOVQ CX, K4; VMOVDQU32.Z (R10)(R14*1), K4, Z0; KSHIFTRQ $16, K4, K5; VMOVDQU32.Z 64(R10)(R14*1), K5, Z2
+#line 77 "memory.go"
+	KSHIFTRQ $32, K4, K4; VMOVDQU32.Z 128(R10)(R14*1), K4, Z3; VBLENDMPS Z2, Z0, K1, Z5; VBLENDMPS Z3, Z5, K2, Z5; VPERMPS Z5, Z4, Z5
+#line 77 "memory.go"
+	VBLENDMPS Z0, Z2, K2, Z7; VBLENDMPS Z3, Z7, K1, Z7; VPERMPS Z7, Z6, Z7; VBLENDMPS Z0, Z2, K1, Z0; VBLENDMPS Z0, Z3, K3, Z0; VPERMPS Z0, Z1, Z0
+#line 77 "memory.go"
+	VMULPS Z5, Z5, Z2; VMULPS Z7, Z7, Z3; VMULPS Z0, Z0, Z0; VADDPS Z3, Z2, Z2; VADDPS Z0, Z2, Z0; BZHIQ R13, R9, R14; KMOVQ R14, K4
+#line 77 "memory.go"
+	VMOVDQU32 Z0, K4, (R11)(R8*4)
+#line 76 "memory.go" // for i := range v {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
 block7:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        v_ptr+16(FP), R10
+#line 76 "memory.go"
+	CMPQ R8, BX; JEQ done11
 
-loop8:
-	// memory.go:76: for i := range v {
-	MOVQ        R8, DI
-	ORQ         $0x3fff, DI
-	CMPQ        BX, DI
-	CMOVQLT     BX, DI
-	PCALIGN     $64
+block8:
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10
 
 loop9:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	CMPQ        R8, BX
-	JCC         done20
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R8, R9
-	VMOVSD      (R10)(R9*1), X0
-	VPINSRD     $2, 8(R10)(R9*1), X0, X0
-	VMULPS      X0, X0, X0
-	VPERMILPS   $1, X0, X1
-	VADDPS      X1, X0, X1
-	VPERMILPS   $2, X0, X0
-	VADDPS      X0, X1, X0
-	CMPQ        R8, SI
-	JCC         done19
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	VMOVSS      X0, (R11)(R8*4)
-	// memory.go:76: for i := range v {
-	ADDQ        $1, R8
-	CMPQ        R8, DI
-	JLT         loop9
-	// memory.go:76: for i := range v {
-	CMPQ        R8, BX
-	JLT         rare18
+#line 76 "memory.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	CMPQ R8, BX; JCC done22; IMUL3Q $12, R8, R9; VMOVSD (R10)(R9*1), X0; VPINSRD $2, 8(R10)(R9*1), X0, X0; VMULPS X0, X0, X0; VPERMILPS $1, X0, X1
+#line 77 "memory.go"
+	VADDPS X1, X0, X1; VPERMILPS $2, X0, X0; VADDPS X0, X1, X0; CMPQ R8, SI; JCC done21; VMOVSS X0, (R11)(R8*4)
+#line 76 "memory.go" // for i := range v {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JLT rare20
 
-rare11:
-	// memory.go:76: for i := range v {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JEQ         rare12
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	LEAQ        (R8)(R8*2), R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R9
-	KMOVQ       R9, K1
-	MOVQ        v_ptr+16(FP), R9
-	VMOVDQU32.Z (R9), K1, Z0
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R9), K2, Z1
-	KSHIFTRQ    $32, K1, K1
-	VMOVDQU32.Z 128(R9), K1, Z2
-	KMOVQ       data55<>(SB), K1
-	VBLENDMPS   Z1, Z0, K1, Z3
-	KMOVQ       data54<>(SB), K2
-	VBLENDMPS   Z2, Z3, K2, Z3
-	VMOVUPS     data62<>(SB), Z4
-	VPERMPS     Z3, Z4, Z3
-	VBLENDMPS   Z0, Z1, K2, Z5
-	VBLENDMPS   Z2, Z5, K1, Z5
-	VMOVUPS     data61<>(SB), Z6
-	VPERMPS     Z5, Z6, Z5
-	VBLENDMPS   Z0, Z1, K1, Z0
-	KMOVQ       data60<>(SB), K3
-	VBLENDMPS   Z0, Z2, K3, Z0
-	VMOVUPS     data59<>(SB), Z1
-	VPERMPS     Z0, Z1, Z0
-	VMULPS      Z3, Z3, Z2
-	VMULPS      Z5, Z5, Z3
-	VMULPS      Z0, Z0, Z0
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z0, Z2, Z0
-	BZHIQ       R8, R10, R11
-	KMOVQ       R11, K4
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVDQU32   Z0, K4, (R11)
-	JMP         rare13
+done11:
+#line 76 "memory.go"
+	XORL BX, BX
+#line 76 "memory.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R8, R8
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare13
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	LEAQ (R8)(R8*2), R9; MOVQ $-1, R10; BZHIQ R9, R10, R9; KMOVQ R9, K1
+#line 77 "memory.go"
+	MOVQ v_ptr+16(FP), R9; VMOVDQU32.Z (R9), K1, Z0; KSHIFTRQ $16, K1, K2; VMOVDQU32.Z 64(R9), K2, Z1; KSHIFTRQ $32, K1, K1; VMOVDQU32.Z 128(R9), K1, Z2
+#line 77 "memory.go"
+	KMOVQ data55<>(SB), K1; VBLENDMPS Z1, Z0, K1, Z3; KMOVQ data54<>(SB), K2; VBLENDMPS Z2, Z3, K2, Z3; VMOVUPS data62<>(SB), Z4; VPERMPS Z3, Z4, Z3
+#line 77 "memory.go"
+	VBLENDMPS Z0, Z1, K2, Z5; VBLENDMPS Z2, Z5, K1, Z5; VMOVUPS data61<>(SB), Z6; VPERMPS Z5, Z6, Z5; VBLENDMPS Z0, Z1, K1, Z0; KMOVQ data60<>(SB), K3
+#line 77 "memory.go"
+	VBLENDMPS Z0, Z2, K3, Z0; VMOVUPS data59<>(SB), Z1; VPERMPS Z0, Z1, Z0; VMULPS Z3, Z3, Z2; VMULPS Z5, Z5, Z3; VMULPS Z0, Z0, Z0; VADDPS Z3, Z2, Z2
+#line 77 "memory.go"
+	VADDPS Z0, Z2, Z0; BZHIQ R8, R10, R11; KMOVQ R11, K4
+#line 77 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVDQU32 Z0, K4, (R11); JMP rare14
 
 rare13:
-	// memory.go:76: for i := range v {
-	CMPQ        DI, $0x180000
-	JCS         block1
-	// memory.go:76: for i := range v {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R8*4), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         block1
-	// memory.go:76: for i := range v {
-	LEAQ        -80(DI), R9
-	MOVQ        (TLS), R12
-	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data59<>(SB), Z1
-	KMOVQ       data60<>(SB), K3
-	KMOVQ       data55<>(SB), K1
-	VMOVUPS     data61<>(SB), Z6
-	KMOVQ       data54<>(SB), K2
-	VMOVUPS     data62<>(SB), Z4
+#line 77 "memory.go"
+	XORL R8, R8
 
-loop14:
-	// memory.go:76: for i := range v {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+rare14:
+#line 76 "memory.go" // for i := range v {
+	CMPQ DI, $0x180000; JCS block1
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R8*4), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; LEAQ -80(DI), R9; MOVQ (TLS), R12
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10; VMOVUPS data59<>(SB), Z1; KMOVQ data60<>(SB), K3; KMOVQ data55<>(SB), K1; VMOVUPS data61<>(SB), Z6; KMOVQ data54<>(SB), K2
+#line 76 "memory.go"
+	VMOVUPS data62<>(SB), Z4
 
 loop15:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R8, R14
-	VMOVUPS     (R10)(R14*1), Z0
-	VMOVUPS     64(R10)(R14*1), Z2
-	VMOVUPS     128(R10)(R14*1), Z3
-	VBLENDMPS   Z2, Z0, K1, Z5
-	VBLENDMPS   Z3, Z5, K2, Z5
-	VPERMPS     Z5, Z4, Z5
-	VBLENDMPS   Z0, Z2, K2, Z7
-	VBLENDMPS   Z3, Z7, K1, Z7
-	VPERMPS     Z7, Z6, Z7
-	VBLENDMPS   Z0, Z2, K1, Z0
-	VBLENDMPS   Z0, Z3, K3, Z0
-	VPERMPS     Z0, Z1, Z0
-	VMULPS      Z5, Z5, Z2
-	VMULPS      Z7, Z7, Z3
-	VMULPS      Z0, Z0, Z0
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z0, Z2, Z0
-	VMOVNTPS    Z0, (R11)(R8*4)
-	// memory.go:76: for i := range v {
-	ADDQ        $16, R8
-	CMPQ        R8, R13
-	JLS         loop15
-	// memory.go:76: for i := range v {
-	CMPQ        R8, R9
-	JHI         rare16
-	// memory.go:76: for i := range v {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        (TLS), R12
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data59<>(SB), Z1
-	KMOVQ       data60<>(SB), K3
-	KMOVQ       data55<>(SB), K1
-	VMOVUPS     data61<>(SB), Z6
-	KMOVQ       data54<>(SB), K2
-	VMOVUPS     data62<>(SB), Z4
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop14
+#line 76 "memory.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13
 
-rare16:
-	// memory.go:76: for i := range v {
-	SFENCE
-	JMP         block1
+loop16:
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	IMUL3Q $12, R8, R14; VMOVUPS (R10)(R14*1), Z0; VMOVUPS 64(R10)(R14*1), Z2; VMOVUPS 128(R10)(R14*1), Z3; VBLENDMPS Z2, Z0, K1, Z5
+#line 77 "memory.go"
+	VBLENDMPS Z3, Z5, K2, Z5; VPERMPS Z5, Z4, Z5; VBLENDMPS Z0, Z2, K2, Z7; VBLENDMPS Z3, Z7, K1, Z7; VPERMPS Z7, Z6, Z7; VBLENDMPS Z0, Z2, K1, Z0
+#line 77 "memory.go"
+	VBLENDMPS Z0, Z3, K3, Z0; VPERMPS Z0, Z1, Z0; VMULPS Z5, Z5, Z2; VMULPS Z7, Z7, Z3; VMULPS Z0, Z0, Z0; VADDPS Z3, Z2, Z2; VADDPS Z0, Z2, Z0
+#line 77 "memory.go"
+	VMOVNTPS Z0, (R11)(R8*4)
+#line 76 "memory.go" // for i := range v {
+	ADDQ $16, R8; CMPQ R8, R13; JLS loop16; CMPQ R8, R9; JHI rare17; CMPQ SP, 16(R12); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP)
+#line 76 "memory.go"
+	MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 76 "memory.go"
+	MOVQ v_len+24(FP), BX
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10; VMOVUPS data59<>(SB), Z1; KMOVQ data60<>(SB), K3; KMOVQ data55<>(SB), K1; VMOVUPS data61<>(SB), Z6; KMOVQ data54<>(SB), K2
+#line 76 "memory.go"
+	VMOVUPS data62<>(SB), Z4; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop15
 
 rare17:
-	// memory.go:76: for i := range v {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        (TLS), R12
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data59<>(SB), Z1
-	KMOVQ       data60<>(SB), K3
-	KMOVQ       data55<>(SB), K1
-	VMOVUPS     data61<>(SB), Z6
-	KMOVQ       data54<>(SB), K2
-	VMOVUPS     data62<>(SB), Z4
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
+#line 76 "memory.go"
+	SFENCE; JMP block1
 
 rare18:
-	// memory.go:76: for i := range v {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop8
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        v_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        (TLS), R12
-	MOVQ        0(SP), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        v_ptr+16(FP), R10
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop8
+#line 76 "memory.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
+#line 76 "memory.go"
+	CALL yield<>(SB)
+#line 76 "memory.go"
+	MOVQ v_len+24(FP), BX
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10; VMOVUPS data59<>(SB), Z1; KMOVQ data60<>(SB), K3; KMOVQ data55<>(SB), K1; VMOVUPS data61<>(SB), Z6; KMOVQ data54<>(SB), K2
+#line 76 "memory.go"
+	VMOVUPS data62<>(SB), Z4; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop2
 
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 76 "memory.go"
+	LEAQ -1(R10)(R14*1), CX; IMUL3Q $12, R13, AX; ADDQ AX, CX; LEAQ 191(R10)(R14*1), AX; XORQ AX, CX; TESTQ $-4096, CX; JNE block7; LEAQ -1(R11)(R8*4), CX
+#line 76 "memory.go"
+	LEAQ (CX)(R13*4), CX; LEAQ 63(R11)(R8*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block6; JMP block7
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 76 "memory.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 76 "memory.go"
+	MOVQ v_len+24(FP), BX
+#line 76 "memory.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 0(SP), R8
+#line 76 "memory.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 76 "memory.go"
+	MOVQ v_ptr+16(FP), R10; ADJSP $-24; POPQ BP; JMP loop9
+
+done21:
+#line 76 "memory.go"
+	MOVL $1, BX
+#line 76 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 76 "memory.go"
+	MOVQ R8, r1+40(FP)
+#line 76 "memory.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done22:
+#line 76 "memory.go"
+	MOVL $1, SI
+#line 76 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 76 "memory.go"
+	MOVQ R8, r1+40(FP)
+#line 76 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesAddByEightsAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddByEightsAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        dst_len+8(FP), $8
-	JLT         done12
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	XORL        SI, SI
-	CMPQ        a_len+24(FP), $8
-	JLT         block9
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        b_len+40(FP), $8
-	JLT         block9
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_len+8(FP), BX
-	LEAQ        -8(BX), SI
-	SHRQ        $3, SI
-	ADDQ        $1, SI
-	MOVQ        a_len+24(FP), DI
-	SHRQ        $3, DI
-	ADDQ        $1, DI
-	MOVQ        a_len+24(FP), R8
-	LEAQ        -8(R8), R9
-	SHRQ        $3, R9
-	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	SHRQ        $3, R10
-	ADDQ        $1, R10
-	MOVQ        b_len+40(FP), R11
-	LEAQ        -8(R11), R12
-	SHRQ        $3, R12
-	ADDQ        $1, R12
-	MOVQ        BX, R13
-	SHRQ        $3, R13
-	ADDQ        $1, R13
-	CMPQ        SI, DI
-	CMOVQCS     SI, DI
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, SI
-	CMOVQCS     R13, SI
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, DI
-	MOVQ        SI, R9
-	SHLQ        $5, R9
-	ADDQ        $-1, R9
-	ADDQ        $-1, DI
-	CMPQ        R9, DI
-	JHI         block13
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, DI
-	ADDQ        $-1, DI
-	CMPQ        R9, DI
-	JHI         block14
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $2
-	JCS         block7
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -2(SI), DI
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        SI, R9
-	SHLQ        $5, R9
-	MOVQ        a_ptr+16(FP), R10
-	VMOVUPS     -64(R10)(R9*1), Y0
-	VMOVUPS     -32(R10)(R9*1), Y1
-	MOVQ        b_ptr+32(FP), R12
-	VADDPS      -64(R12)(R9*1), Y0, Y0
-	VADDPS      -32(R12)(R9*1), Y1, Y1
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	XORL        R13, R13
-	CMPQ        SI, $8
-	JCS         block4
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $64
-	JCC         rare15
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ dst_len+8(FP), $8
+#line 83 "memory.go"
+	JLT done12
+#line 83 "memory.go"
+	MOVQ dst_len+8(FP), BX; LEAQ -8(BX), SI; SHRQ $3, SI; ADDQ $1, SI; CMPQ SI, $5; JCS block13
+#line 83 "memory.go"
+	CMPQ a_len+24(FP), $8
+#line 83 "memory.go"
+	JLT block14
+#line 83 "memory.go"
+	CMPQ b_len+40(FP), $8
+#line 83 "memory.go"
+	JLT block15
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), DI; SHRQ $3, DI; ADDQ $1, DI
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8; LEAQ -8(R8), R9; SHRQ $3, R9; ADDQ $1, R9
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R10; SHRQ $3, R10; ADDQ $1, R10
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11; LEAQ -8(R11), R12; SHRQ $3, R12; ADDQ $1, R12; MOVQ BX, R13; SHRQ $3, R13; ADDQ $1, R13; CMPQ SI, DI; CMOVQCS SI, DI
+#line 83 "memory.go"
+	CMPQ DI, R9; CMOVQCS DI, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, R12; CMOVQCS R10, R12; CMPQ R12, R13; CMOVQCS R12, R13; CMPQ R13, SI
+#line 83 "memory.go"
+	CMOVQCS R13, SI
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R9; SUBQ R9, DI; MOVQ SI, R9; SHLQ $5, R9; ADDQ $-1, R9; ADDQ $-1, DI; CMPQ R9, DI; JHI block16
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R10; SUBQ R10, DI; ADDQ $-1, DI; CMPQ R9, DI; JHI block17; CMPQ SI, $2; JCS block7; LEAQ -2(SI), DI
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ SI, R9; SHLQ $5, R9
+#line 84 "memory.go"
+	MOVQ a_ptr+16(FP), R10; VMOVUPS -64(R10)(R9*1), Y0; VMOVUPS -32(R10)(R9*1), Y1
+#line 84 "memory.go"
+	MOVQ b_ptr+32(FP), R12; VADDPS -64(R12)(R9*1), Y0, Y0; VADDPS -32(R12)(R9*1), Y1, Y1
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	XORL R13, R13; CMPQ SI, $8; JCS block4; CMPQ SI, $64; JCC rare18
 
 block1:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -8(SI), R14
-	MOVQ        dst_ptr+0(FP), CX
+#line 83 "memory.go"
+	LEAQ -8(SI), R14
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
 
 loop2:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R13, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R14, AX
-	CMOVQCS     R14, AX
-	PCALIGN     $64
+#line 83 "memory.go"
+	MOVQ R13, AX; ORQ $0x3fff, AX; CMPQ R14, AX; CMOVQCS R14, AX; PCALIGN $64
 
 loop3:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R13, DX
-	SHLQ        $5, DX
-	VMOVUPS     (R10)(DX*1), Y2
-	VMOVUPS     32(R10)(DX*1), Y3
-	VMOVUPS     32(R12)(DX*1), Y4
-	VADDPS      (R12)(DX*1), Y2, Y2
-	VMOVUPS     Y2, (CX)(DX*1)
-	VADDPS      Y4, Y3, Y2
-	VMOVUPS     Y2, 32(CX)(DX*1)
-	VMOVUPS     64(R10)(DX*1), Y2
-	VMOVUPS     96(R10)(DX*1), Y3
-	VMOVUPS     96(R12)(DX*1), Y4
-	VADDPS      64(R12)(DX*1), Y2, Y2
-	VMOVUPS     Y2, 64(CX)(DX*1)
-	VADDPS      Y4, Y3, Y2
-	VMOVUPS     Y2, 96(CX)(DX*1)
-	VMOVUPS     128(R10)(DX*1), Y2
-	VMOVUPS     160(R10)(DX*1), Y3
-	VMOVUPS     160(R12)(DX*1), Y4
-	VADDPS      128(R12)(DX*1), Y2, Y2
-	VMOVUPS     Y2, 128(CX)(DX*1)
-	VADDPS      Y4, Y3, Y2
-	VMOVUPS     Y2, 160(CX)(DX*1)
-	VMOVUPS     192(R10)(DX*1), Y2
-	VMOVUPS     224(R10)(DX*1), Y3
-	VMOVUPS     224(R12)(DX*1), Y4
-	VADDPS      192(R12)(DX*1), Y2, Y2
-	VMOVUPS     Y2, 192(CX)(DX*1)
-	VADDPS      Y4, Y3, Y2
-	VMOVUPS     Y2, 224(CX)(DX*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $8, R13
-	CMPQ        R13, AX
-	JLS         loop3
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R13, R14
-	JLS         rare22
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ R13, DX; SHLQ $5, DX; VMOVUPS (R10)(DX*1), Y2; VMOVUPS 32(R10)(DX*1), Y3; VMOVUPS 32(R12)(DX*1), Y4; VADDPS (R12)(DX*1), Y2, Y2
+#line 84 "memory.go"
+	VMOVUPS Y2, (CX)(DX*1); VADDPS Y4, Y3, Y2; VMOVUPS Y2, 32(CX)(DX*1); VMOVUPS 64(R10)(DX*1), Y2; VMOVUPS 96(R10)(DX*1), Y3; VMOVUPS 96(R12)(DX*1), Y4
+#line 84 "memory.go"
+	VADDPS 64(R12)(DX*1), Y2, Y2; VMOVUPS Y2, 64(CX)(DX*1); VADDPS Y4, Y3, Y2; VMOVUPS Y2, 96(CX)(DX*1); VMOVUPS 128(R10)(DX*1), Y2
+#line 84 "memory.go"
+	VMOVUPS 160(R10)(DX*1), Y3; VMOVUPS 160(R12)(DX*1), Y4; VADDPS 128(R12)(DX*1), Y2, Y2; VMOVUPS Y2, 128(CX)(DX*1); VADDPS Y4, Y3, Y2
+#line 84 "memory.go"
+	VMOVUPS Y2, 160(CX)(DX*1); VMOVUPS 192(R10)(DX*1), Y2; VMOVUPS 224(R10)(DX*1), Y3; VMOVUPS 224(R12)(DX*1), Y4; VADDPS 192(R12)(DX*1), Y2, Y2
+#line 84 "memory.go"
+	VMOVUPS Y2, 192(CX)(DX*1); VADDPS Y4, Y3, Y2; VMOVUPS Y2, 224(CX)(DX*1)
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ $8, R13; CMPQ R13, AX; JLS loop3; CMPQ R13, R14; JLS rare25
 
 block4:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        SI, R14
-	SUBQ        R13, R14
-	CMPQ        R14, $3
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), CX
+#line 83 "memory.go"
+	MOVQ SI, R14; SUBQ R13, R14; CMPQ R14, $3; JCS block6
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
 
 loop5:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R13, R14
-	SHLQ        $5, R14
-	VMOVUPS     (R10)(R14*1), Y2
-	VMOVUPS     32(R10)(R14*1), Y3
-	VMOVUPS     32(R12)(R14*1), Y4
-	VADDPS      (R12)(R14*1), Y2, Y2
-	VMOVUPS     Y2, (CX)(R14*1)
-	VADDPS      Y4, Y3, Y2
-	VMOVUPS     Y2, 32(CX)(R14*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, R13
-	CMPQ        R13, DI
-	JCS         loop5
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ R13, R14; SHLQ $5, R14; VMOVUPS (R10)(R14*1), Y2; VMOVUPS 32(R10)(R14*1), Y3; VMOVUPS 32(R12)(R14*1), Y4; VADDPS (R12)(R14*1), Y2, Y2
+#line 84 "memory.go"
+	VMOVUPS Y2, (CX)(R14*1); VADDPS Y4, Y3, Y2; VMOVUPS Y2, 32(CX)(R14*1)
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ $2, R13; CMPQ R13, DI; JCS loop5
 
 block6:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        dst_ptr+0(FP), CX
-	VMOVUPS     Y0, -64(CX)(R9*1)
-	VMOVUPS     Y1, -32(CX)(R9*1)
-	JMP         block8
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ dst_ptr+0(FP), CX; VMOVUPS Y0, -64(CX)(R9*1); VMOVUPS Y1, -32(CX)(R9*1); JMP block8
 
 block7:
-	XORL        SI, SI
+#line 84 "memory.go"
+	XORL SI, SI
 
 block8:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LEAQ        -1(SI), DI
-	SHLQ        $3, DI
-	ADDQ        $16, DI
-	CMPQ        DI, BX
-	JGT         done12
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	SHLQ        $3, SI
+#line 84 "memory.go"
+	LEAQ -1(SI), DI; SHLQ $3, DI; ADDQ $16, DI; CMPQ DI, BX; JGT done12; SHLQ $3, SI
 
 block9:
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
+#line 84 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 84 "memory.go"
+	MOVQ b_len+40(FP), R11
+#line 84 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 84 "memory.go"
+	MOVQ b_ptr+32(FP), R12
+#line 84 "memory.go"
+	MOVQ a_ptr+16(FP), R10
 
 loop10:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        SI, DI
-	ORQ         $0x3fff, DI
-	CMPQ        BX, DI
-	CMOVQLT     BX, DI
-	PCALIGN     $64
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI; PCALIGN $64
 
 loop11:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMPQ        SI, R8
-	JHI         done29
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R8, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $8
-	JLT         done28
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     (R10)(SI*4), Y0
-	CMPQ        SI, R11
-	JHI         done27
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R11, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $8
-	JLT         done26
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VADDPS      (R12)(SI*4), Y0, Y0
-	CMPQ        SI, BX
-	JHI         done25
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        BX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $8
-	JLT         done24
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     Y0, (CX)(SI*4)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        16(SI), R9
-	ADDQ        $8, SI
-	CMPQ        R9, DI
-	JLE         loop11
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R9, BX
-	JLE         rare23
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	CMPQ SI, R8; JHI done32; MOVQ R8, R9; SUBQ SI, R9; CMPQ R9, $8; JLT done31; VMOVUPS (R10)(SI*4), Y0; CMPQ SI, R11; JHI done30; MOVQ R11, R9; SUBQ SI, R9
+#line 84 "memory.go"
+	CMPQ R9, $8; JLT done29; VADDPS (R12)(SI*4), Y0, Y0; CMPQ SI, BX; JHI done28; MOVQ BX, R9; SUBQ SI, R9; CMPQ R9, $8; JLT done27; VMOVUPS Y0, (CX)(SI*4)
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ 16(SI), R9; ADDQ $8, SI; CMPQ R9, DI; JLE loop11; CMPQ R9, BX; JLE rare26
 
 done12:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 83 "memory.go"
+	XORL BX, BX
+#line 83 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block13:
-	XORL        SI, SI
-	JMP         block9
+#line 83 "memory.go"
+	XORL SI, SI; JMP block9
 
 block14:
-	XORL        SI, SI
-	JMP         block9
+#line 83 "memory.go"
+	XORL SI, SI; JMP block9
 
-rare15:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), R13
-	NEGQ        R13
-	ANDL        $31, R13
-	SHRQ        $5, R13
-	TESTQ       R13, R13
-	JEQ         rare16
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     (R10), Y2
-	VMOVUPS     32(R10), Y3
-	VMOVUPS     32(R12), Y4
-	MOVQ        R13, R14
-	SHLQ        $5, R14
-	VMOVUPS     (R10)(R14*1), Y5
-	VMOVUPS     32(R10)(R14*1), Y6
-	VMOVUPS     (R12)(R14*1), Y7
-	VMOVUPS     32(R12)(R14*1), Y8
-	VADDPS      (R12), Y2, Y2
-	MOVQ        dst_ptr+0(FP), CX
-	VMOVUPS     Y2, (CX)
-	VADDPS      Y4, Y3, Y2
-	VMOVUPS     Y2, 32(CX)
-	VADDPS      Y7, Y5, Y2
-	VMOVUPS     Y2, (CX)(R14*1)
-	VADDPS      Y8, Y6, Y2
-	VMOVUPS     Y2, 32(CX)(R14*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, R13
-	JMP         rare17
+block15:
+#line 83 "memory.go"
+	XORL SI, SI; JMP block9
 
-rare16:
-	XORL        R13, R13
+block16:
+#line 83 "memory.go"
+	XORL SI, SI; JMP block9
 
-rare17:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $0x40000
-	JCS         rare21
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R13, R14
-	SHLQ        $3, R14
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(R14*4), R14
-	NEGQ        R14
-	ANDL        $31, R14
-	TESTQ       R14, R14
-	JNE         rare21
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        CX, R14
-	MOVQ        R10, AX
-	CMPQ        R14, AX
-	JEQ         rare21
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        CX, R14
-	MOVQ        R12, AX
-	CMPQ        R14, AX
-	JEQ         rare21
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -18(SI), R14
-	MOVQ        (TLS), R11
+block17:
+#line 83 "memory.go"
+	XORL SI, SI; JMP block9
 
-loop18:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R13, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R14, AX
-	CMOVQCS     R14, AX
+rare18:
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), R13; NEGQ R13; ANDL $31, R13; SHRQ $5, R13; TESTQ R13, R13; JEQ rare19
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	VMOVUPS (R10), Y2; VMOVUPS 32(R10), Y3; VMOVUPS 32(R12), Y4; MOVQ R13, R14; SHLQ $5, R14; VMOVUPS (R10)(R14*1), Y5; VMOVUPS 32(R10)(R14*1), Y6
+#line 84 "memory.go"
+	VMOVUPS (R12)(R14*1), Y7; VMOVUPS 32(R12)(R14*1), Y8; VADDPS (R12), Y2, Y2
+#line 84 "memory.go"
+	MOVQ dst_ptr+0(FP), CX; VMOVUPS Y2, (CX); VADDPS Y4, Y3, Y2; VMOVUPS Y2, 32(CX); VADDPS Y7, Y5, Y2; VMOVUPS Y2, (CX)(R14*1); VADDPS Y8, Y6, Y2
+#line 84 "memory.go"
+	VMOVUPS Y2, 32(CX)(R14*1)
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ $2, R13; JMP rare20
 
-loop19:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R13, DX
-	SHLQ        $5, DX
-	VMOVUPS     (R10)(DX*1), Y2
-	VMOVUPS     32(R10)(DX*1), Y3
-	VADDPS      (R12)(DX*1), Y2, Y2
-	VADDPS      32(R12)(DX*1), Y3, Y3
-	VMOVNTPS    Y2, (CX)(DX*1)
-	VMOVNTPS    Y3, 32(CX)(DX*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, R13
-	CMPQ        R13, AX
-	JLS         loop19
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R13, R14
-	JHI         rare20
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SP, 16(R11)
-	JHI         loop18
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $112
-	MOVQ        R13, 96(SP)
-	MOVQ        R14, 104(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 88(SP)
-	MOVQ        DI, 80(SP)
-	MOVQ        SI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R11
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        96(SP), R13
-	MOVQ        104(SP), R14
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        88(SP), R9
-	MOVQ        80(SP), DI
-	MOVQ        72(SP), SI
-	ADJSP       $-112
-	POPQ        BP
-	JMP         loop18
+rare19:
+#line 83 "memory.go"
+	XORL R13, R13
 
 rare20:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SFENCE
+#line 83 "memory.go"
+	CMPQ SI, $0x40000; JCS rare24; MOVQ R13, R14; SHLQ $3, R14
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R14*4), R14; NEGQ R14; ANDL $31, R14; TESTQ R14, R14; JNE rare24; MOVQ CX, R14; MOVQ R10, AX; CMPQ R14, AX; JEQ rare24
+#line 83 "memory.go"
+	MOVQ CX, R14; MOVQ R12, AX; CMPQ R14, AX; JEQ rare24; LEAQ -18(SI), R14; MOVQ (TLS), R11
 
-rare21:
-	MOVQ        b_len+40(FP), R11
-	JMP         block1
+loop21:
+#line 83 "memory.go"
+	MOVQ R13, AX; ORQ $0x3fff, AX; CMPQ R14, AX; CMOVQCS R14, AX
 
-rare22:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $112
-	MOVQ        R13, 96(SP)
-	MOVQ        R14, 104(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 88(SP)
-	MOVQ        DI, 80(SP)
-	MOVQ        SI, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), AX
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        96(SP), R13
-	MOVQ        104(SP), R14
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        88(SP), R9
-	MOVQ        80(SP), DI
-	MOVQ        72(SP), SI
-	ADJSP       $-112
-	POPQ        BP
-	JMP         loop2
+loop22:
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ R13, DX; SHLQ $5, DX; VMOVUPS (R10)(DX*1), Y2; VMOVUPS 32(R10)(DX*1), Y3; VADDPS (R12)(DX*1), Y2, Y2; VADDPS 32(R12)(DX*1), Y3, Y3
+#line 84 "memory.go"
+	VMOVNTPS Y2, (CX)(DX*1); VMOVNTPS Y3, 32(CX)(DX*1)
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ $2, R13; CMPQ R13, AX; JLS loop22; CMPQ R13, R14; JHI rare23; CMPQ SP, 16(R11); JHI loop21; PUSHQ BP; MOVQ SP, BP; ADJSP $112; MOVQ R13, 96(SP)
+#line 83 "memory.go"
+	MOVQ R14, 104(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R9, 88(SP); MOVQ DI, 80(SP); MOVQ SI, 72(SP); VZEROUPPER; CALL yield<>(SB)
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R11
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R12
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10; MOVQ 96(SP), R13; MOVQ 104(SP), R14; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 88(SP), R9; MOVQ 80(SP), DI; MOVQ 72(SP), SI
+#line 83 "memory.go"
+	ADJSP $-112; POPQ BP; JMP loop21
 
 rare23:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JHI         loop10
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $112
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), DI
-	MOVQ        64(SP), SI
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	ADJSP       $-112
-	POPQ        BP
-	JMP         loop10
+#line 83 "memory.go"
+	SFENCE
 
-done24:
-	MOVL        $3, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+rare24:
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11; JMP block1
 
-done25:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+rare25:
+#line 83 "memory.go"
+	MOVQ (TLS), AX; CMPQ SP, 16(AX); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $112; MOVQ R13, 96(SP); MOVQ R14, 104(SP); VMOVUPS Y1, 32(SP)
+#line 83 "memory.go"
+	VMOVUPS Y0, 0(SP); MOVQ R9, 88(SP); MOVQ DI, 80(SP); MOVQ SI, 72(SP); VZEROUPPER; CALL yield<>(SB)
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11
+#line 83 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), AX
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R12
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10; MOVQ 96(SP), R13; MOVQ 104(SP), R14; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 88(SP), R9; MOVQ 80(SP), DI; MOVQ 72(SP), SI
+#line 83 "memory.go"
+	ADJSP $-112; POPQ BP; JMP loop2
 
-done26:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+rare26:
+#line 83 "memory.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $112; MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11
+#line 83 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), DI; MOVQ 64(SP), SI
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R12
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10; ADJSP $-112; POPQ BP; JMP loop10
 
 done27:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 83 "memory.go"
+	MOVL $3, BX
+#line 83 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ R9, r1+56(FP); MOVL $8, BX
+#line 83 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done28:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 83 "memory.go"
+	MOVL $1, DI
+#line 83 "memory.go"
+	MOVQ DI, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ SI, r1+56(FP)
+#line 83 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done29:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 83 "memory.go"
+	MOVL $2, BX
+#line 83 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ R9, r1+56(FP); MOVL $8, BX
+#line 83 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+done30:
+#line 83 "memory.go"
+	MOVL $1, DI
+#line 83 "memory.go"
+	MOVQ DI, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ SI, r1+56(FP)
+#line 83 "memory.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
+
+done31:
+#line 83 "memory.go"
+	MOVL $2, BX
+#line 83 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ R9, r1+56(FP); MOVL $8, BX
+#line 83 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+done32:
+#line 83 "memory.go"
+	MOVL $1, DI
+#line 83 "memory.go"
+	MOVQ DI, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ SI, r1+56(FP)
+#line 83 "memory.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
 // func lanesAddByEightsAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddByEightsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        dst_len+8(FP), $8
-	JLT         done10
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	XORL        DI, DI
-	CMPQ        a_len+24(FP), $8
-	JLT         block7
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        b_len+40(FP), $8
-	JLT         block7
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), BX
-	MOVQ        a_ptr+16(FP), SI
-	SUBQ        SI, BX
-	ADDQ        $-1, BX
-	CMPQ        BX, $63
-	JCS         block7
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), BX
-	MOVQ        b_ptr+32(FP), SI
-	SUBQ        SI, BX
-	ADDQ        $-1, BX
-	CMPQ        BX, $63
-	JCS         block7
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_len+8(FP), BX
-	LEAQ        -8(BX), SI
-	SHRQ        $3, SI
-	ADDQ        $1, SI
-	MOVQ        a_len+24(FP), DI
-	SHRQ        $3, DI
-	ADDQ        $1, DI
-	MOVQ        a_len+24(FP), R8
-	LEAQ        -8(R8), R9
-	SHRQ        $3, R9
-	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	SHRQ        $3, R10
-	ADDQ        $1, R10
-	MOVQ        b_len+40(FP), R11
-	LEAQ        -8(R11), R12
-	SHRQ        $3, R12
-	ADDQ        $1, R12
-	MOVQ        BX, R13
-	SHRQ        $3, R13
-	ADDQ        $1, R13
-	CMPQ        SI, DI
-	CMOVQCS     SI, DI
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, SI
-	CMOVQCS     R13, SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block6
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $8
-	JCS         block4
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $64
-	JCC         rare11
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ dst_len+8(FP), $8
+#line 83 "memory.go"
+	JLT done11
+#line 83 "memory.go"
+	MOVQ dst_len+8(FP), BX; LEAQ -8(BX), SI; SHRQ $3, SI; ADDQ $1, SI; XORL DI, DI; CMPQ SI, $7; JCS block8
+#line 83 "memory.go"
+	CMPQ a_len+24(FP), $8
+#line 83 "memory.go"
+	JLT block8
+#line 83 "memory.go"
+	CMPQ b_len+40(FP), $8
+#line 83 "memory.go"
+	JLT block8
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $63; JCS block12
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; CMPQ DI, $63; JCS block13
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), DI; SHRQ $3, DI; ADDQ $1, DI
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8; LEAQ -8(R8), R9; SHRQ $3, R9; ADDQ $1, R9
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R10; SHRQ $3, R10; ADDQ $1, R10
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11; LEAQ -8(R11), R12; SHRQ $3, R12; ADDQ $1, R12; MOVQ BX, R13; SHRQ $3, R13; ADDQ $1, R13; CMPQ SI, DI; CMOVQCS SI, DI
+#line 83 "memory.go"
+	CMPQ DI, R9; CMOVQCS DI, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, R12; CMOVQCS R10, R12; CMPQ R12, R13; CMOVQCS R12, R13; CMPQ R13, SI
+#line 83 "memory.go"
+	CMOVQCS R13, SI; XORL DI, DI; TESTQ SI, SI; JLS block7; CMPQ SI, $8; JCS block4; CMPQ SI, $64; JCC rare14
 
 block1:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -8(SI), R9
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R10
+#line 83 "memory.go"
+	LEAQ -8(SI), R9
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R13
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10
 
 loop2:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
-	PCALIGN     $64
+#line 83 "memory.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
 loop3:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, CX
-	SHLQ        $5, CX
-	VMOVUPS     (R10)(CX*1), Z0
-	VADDPS      (R13)(CX*1), Z0, Z0
-	VMOVUPS     Z0, (R12)(CX*1)
-	VMOVUPS     64(R10)(CX*1), Z0
-	VADDPS      64(R13)(CX*1), Z0, Z0
-	VMOVUPS     Z0, 64(R12)(CX*1)
-	VMOVUPS     128(R10)(CX*1), Z0
-	VADDPS      128(R13)(CX*1), Z0, Z0
-	VMOVUPS     Z0, 128(R12)(CX*1)
-	VMOVUPS     192(R10)(CX*1), Z0
-	VADDPS      192(R13)(CX*1), Z0, Z0
-	VMOVUPS     Z0, 192(R12)(CX*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $8, DI
-	CMPQ        DI, R14
-	JLS         loop3
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        DI, R9
-	JLS         rare17
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ DI, CX; SHLQ $5, CX; VMOVUPS (R10)(CX*1), Z0; VADDPS (R13)(CX*1), Z0, Z0; VMOVUPS Z0, (R12)(CX*1); VMOVUPS 64(R10)(CX*1), Z0
+#line 84 "memory.go"
+	VADDPS 64(R13)(CX*1), Z0, Z0; VMOVUPS Z0, 64(R12)(CX*1); VMOVUPS 128(R10)(CX*1), Z0; VADDPS 128(R13)(CX*1), Z0, Z0; VMOVUPS Z0, 128(R12)(CX*1)
+#line 84 "memory.go"
+	VMOVUPS 192(R10)(CX*1), Z0; VADDPS 192(R13)(CX*1), Z0, Z0; VMOVUPS Z0, 192(R12)(CX*1)
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ $8, DI; CMPQ DI, R14; JLS loop3; CMPQ DI, R9; JLS rare20
 
 block4:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        DI, SI
-	JCC         block6
-	MOVL        $2, R9
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        $-1, R14
+#line 83 "memory.go"
+	CMPQ DI, SI; JCC block7; MOVL $2, R9
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R13
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10; MOVQ $-1, R14
 
 loop5:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        SI, CX
-	SUBQ        DI, CX
-	CMPQ        CX, $2
-	CMOVQCC     R9, CX
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        CX, AX
-	SHLQ        $3, AX
-	MOVQ        DI, DX
-	SHLQ        $5, DX
-	BZHIQ       AX, R14, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R10)(DX*1), K1, Z0
-	VMOVDQU32.Z (R13)(DX*1), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (R12)(DX*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        CX, DI
-	CMPQ        DI, SI
-	JCS         loop5
+#line 83 "memory.go"
+	MOVQ SI, CX; SUBQ DI, CX; CMPQ CX, $2; CMOVQCC R9, CX; MOVQ DI, AX; SHLQ $3, AX; LEAQ 64(R10)(AX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare21
+#line 83 "memory.go"
+	LEAQ 64(R13)(AX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare21; LEAQ 64(R12)(AX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare21
 
 block6:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -1(DI), SI
-	SHLQ        $3, SI
-	ADDQ        $16, SI
-	CMPQ        SI, BX
-	JGT         done10
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SHLQ        $3, DI
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ CX, AX; SHLQ $3, AX; MOVQ DI, DX; SHLQ $5, DX; BZHIQ AX, R14, AX; KMOVQ AX, K1; VMOVDQU32.Z (R10)(DX*1), K1, Z0; VMOVDQU32.Z (R13)(DX*1), K1, Z1
+#line 84 "memory.go"
+	VADDPS Z1, Z0, Z0; VMOVDQU32 Z0, K1, (R12)(DX*1)
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ CX, DI; CMPQ DI, SI; JCS loop5
 
 block7:
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R10
+#line 83 "memory.go"
+	LEAQ -1(DI), SI; SHLQ $3, SI; ADDQ $16, SI; CMPQ SI, BX; JGT done11; SHLQ $3, DI
 
-loop8:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, SI
-	ORQ         $0x3fff, SI
-	CMPQ        BX, SI
-	CMOVQLT     BX, SI
-	PCALIGN     $64
+block8:
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R13
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10
 
 loop9:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMPQ        DI, R8
-	JHI         done24
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R8, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $8
-	JLT         done23
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     (R10)(DI*4), Y0
-	CMPQ        DI, R11
-	JHI         done22
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R11, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $8
-	JLT         done21
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VADDPS      (R13)(DI*4), Y0, Y0
-	CMPQ        DI, BX
-	JHI         done20
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        BX, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $8
-	JLT         done19
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     Y0, (R12)(DI*4)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        16(DI), R9
-	ADDQ        $8, DI
-	CMPQ        R9, SI
-	JLE         loop9
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R9, BX
-	JLE         rare18
+#line 83 "memory.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI; PCALIGN $64
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	CMPQ DI, R8; JHI done28; MOVQ R8, R9; SUBQ DI, R9; CMPQ R9, $8; JLT done27; VMOVUPS (R10)(DI*4), Y0; CMPQ DI, R11; JHI done26; MOVQ R11, R9; SUBQ DI, R9
+#line 84 "memory.go"
+	CMPQ R9, $8; JLT done25; VADDPS (R13)(DI*4), Y0, Y0; CMPQ DI, BX; JHI done24; MOVQ BX, R9; SUBQ DI, R9; CMPQ R9, $8; JLT done23; VMOVUPS Y0, (R12)(DI*4)
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ 16(DI), R9; ADDQ $8, DI; CMPQ R9, SI; JLE loop10; CMPQ R9, BX; JLE rare22
 
-rare11:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $5, DI
-	TESTQ       DI, DI
-	JEQ         rare12
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, R9
-	SHLQ        $3, R9
-	BZHIQ       R9, data7<>(SB), R9
-	KMOVQ       R9, K1
-	MOVQ        a_ptr+16(FP), R9
-	VMOVDQU32.Z (R9), K1, Z0
-	MOVQ        b_ptr+32(FP), R10
-	VMOVDQU32.Z (R10), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVDQU32   Z0, K1, (R12)
-	JMP         rare13
+done11:
+#line 83 "memory.go"
+	XORL BX, BX
+#line 83 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare12:
-	XORL        DI, DI
+block12:
+#line 83 "memory.go"
+	XORL DI, DI; JMP block8
 
-rare13:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $0x40000
-	JCS         block1
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, R9
-	SHLQ        $3, R9
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R9*4), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         block1
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R12, R9
-	MOVQ        a_ptr+16(FP), R10
-	CMPQ        R9, R10
-	JEQ         block1
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R12, R9
-	MOVQ        b_ptr+32(FP), R10
-	CMPQ        R9, R10
-	JEQ         block1
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -18(SI), R9
-	MOVQ        (TLS), R14
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R10
+block13:
+#line 83 "memory.go"
+	XORL DI, DI; JMP block8
 
-loop14:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
+rare14:
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), DI; NEGQ DI; ANDL $63, DI; SHRQ $5, DI; TESTQ DI, DI; JEQ rare15
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ DI, R9; SHLQ $3, R9; BZHIQ R9, data7<>(SB), R9; KMOVQ R9, K1
+#line 84 "memory.go"
+	MOVQ a_ptr+16(FP), R9; VMOVDQU32.Z (R9), K1, Z0
+#line 84 "memory.go"
+	MOVQ b_ptr+32(FP), R10; VMOVDQU32.Z (R10), K1, Z1; VADDPS Z1, Z0, Z0
+#line 84 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVDQU32 Z0, K1, (R12); JMP rare16
 
-loop15:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, AX
-	SHLQ        $5, AX
-	VMOVUPS     (R10)(AX*1), Z0
-	VADDPS      (R13)(AX*1), Z0, Z0
-	VMOVNTPS    Z0, (R12)(AX*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, DI
-	CMPQ        DI, CX
-	JLS         loop15
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        DI, R9
-	JHI         rare16
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SP, 16(R14)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 16(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        SI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R14
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        8(SP), SI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop14
+rare15:
+#line 84 "memory.go"
+	XORL DI, DI
 
 rare16:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SFENCE
-	JMP         block1
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ SI, $0x40000; JCS block1; MOVQ DI, R9; SHLQ $3, R9
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), R12; LEAQ (R12)(R9*4), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R12, R9
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10; CMPQ R9, R10; JEQ block1; MOVQ R12, R9
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R10; CMPQ R9, R10; JEQ block1; LEAQ -18(SI), R9; MOVQ (TLS), R14
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R13
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10
 
-rare17:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 16(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        SI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R14
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        8(SP), SI
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop2
+loop17:
+#line 83 "memory.go"
+	MOVQ DI, CX; ORQ $0x3fff, CX; CMPQ R9, CX; CMOVQCS R9, CX
 
-rare18:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop8
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R14
-	MOVQ        0(SP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R10
-	ADJSP       $-32
-	POPQ        BP
-	JMP         loop8
+loop18:
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ DI, AX; SHLQ $5, AX; VMOVUPS (R10)(AX*1), Z0; VADDPS (R13)(AX*1), Z0, Z0; VMOVNTPS Z0, (R12)(AX*1)
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ $2, DI; CMPQ DI, CX; JLS loop18; CMPQ DI, R9; JHI rare19; CMPQ SP, 16(R14); JHI loop17; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 16(SP)
+#line 83 "memory.go"
+	MOVQ R9, 24(SP); MOVQ SI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11
+#line 83 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R13
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10; MOVQ 16(SP), DI; MOVQ 24(SP), R9; MOVQ 8(SP), SI; ADJSP $-32; POPQ BP; JMP loop17
 
-done19:
-	MOVL        $3, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 83 "memory.go"
+	SFENCE; JMP block1
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 83 "memory.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 16(SP); MOVQ R9, 24(SP); MOVQ SI, 8(SP); VZEROUPPER
+#line 83 "memory.go"
+	CALL yield<>(SB)
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11
+#line 83 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R13
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10; MOVQ 16(SP), DI; MOVQ 24(SP), R9; MOVQ 8(SP), SI; ADJSP $-32; POPQ BP; JMP loop2
 
-done21:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+rare21:
+#line 83 "memory.go"
+	LEAQ -1(R10)(AX*4), DX; MOVQ CX, R11; SHLQ $5, R11; ADDQ R11, DX; LEAQ 63(R10)(AX*4), R8; XORQ R8, DX; TESTQ $-4096, DX; JNE rare29
+#line 83 "memory.go"
+	LEAQ -1(R13)(AX*4), DX; ADDQ R11, DX; LEAQ 63(R13)(AX*4), R8; XORQ R8, DX; TESTQ $-4096, DX; JNE rare30; LEAQ -1(R12)(AX*4), DX; ADDQ R11, DX
+#line 83 "memory.go"
+	LEAQ 63(R12)(AX*4), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare31
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11; JMP block6
 
-done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+rare22:
+#line 83 "memory.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11
+#line 83 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 0(SP), DI
+#line 83 "memory.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 83 "memory.go"
+	MOVQ b_ptr+32(FP), R13
+#line 83 "memory.go"
+	MOVQ a_ptr+16(FP), R10; ADJSP $-32; POPQ BP; JMP loop9
 
 done23:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 83 "memory.go"
+	MOVL $3, BX
+#line 83 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ R9, r1+56(FP); MOVL $8, BX
+#line 83 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 83 "memory.go"
+	MOVL $1, SI
+#line 83 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ DI, r1+56(FP)
+#line 83 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+done25:
+#line 83 "memory.go"
+	MOVL $2, BX
+#line 83 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ R9, r1+56(FP); MOVL $8, BX
+#line 83 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+done26:
+#line 83 "memory.go"
+	MOVL $1, SI
+#line 83 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ DI, r1+56(FP)
+#line 83 "memory.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
+
+done27:
+#line 83 "memory.go"
+	MOVL $2, BX
+#line 83 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ R9, r1+56(FP); MOVL $8, BX
+#line 83 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+done28:
+#line 83 "memory.go"
+	MOVL $1, SI
+#line 83 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 83 "memory.go"
+	MOVQ DI, r1+56(FP)
+#line 83 "memory.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+
+rare29:
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11; JMP block7
+
+rare30:
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11; JMP block7
+
+rare31:
+#line 83 "memory.go"
+	MOVQ a_len+24(FP), R8
+#line 83 "memory.go"
+	MOVQ b_len+40(FP), R11; JMP block7
 
 // func lanesComplexProductsAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesComplexProductsAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        dst_len+8(FP), $1
-	JLE         done12
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        a_len+24(FP), BX
-	XORL        R11, R11
-	TESTQ       BX, BX
-	JLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        BX, $1
-	JLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        b_len+40(FP), SI
-	TESTQ       SI, SI
-	JLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        SI, $1
-	JLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
-	JLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(DI), R8
-	ADDQ        $-1, R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	LEAQ        -2(BX), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	LEAQ        -2(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
-	LEAQ        -2(DI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	MOVQ        R11, R9
-	SHLQ        $3, R9
-	ADDQ        $-1, R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R9, R10
-	SETLS       R12
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	TESTB       R12, R12
-	JEQ         block13
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, R8
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R9, R10
-	SETLS       R12
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R12
-	TESTB       R12, R12
-	JEQ         block14
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R11, $8
-	JCS         block6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -8(R11), R8
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVQ        a_ptr+16(FP), R9
-	VMOVUPS     -64(R9)(R11*8), Y0
-	VMOVUPS     -32(R9)(R11*8), Y1
-	MOVQ        b_ptr+32(FP), R10
-	VMOVUPS     -64(R10)(R11*8), Y2
-	VMOVUPS     -32(R10)(R11*8), Y3
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	XORL        R13, R13
-	CMPQ        R11, $32
-	JCS         block3
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -32(R11), R12
-	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data80<>(SB), Y4
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	CMPQ dst_len+8(FP), $1
+#line 90 "memory.go"
+	JLE done12
+#line 90 "memory.go"
+	MOVQ dst_len+8(FP), BX; LEAQ -1(BX), SI; ADDQ $-1, SI; SHRQ $1, SI; ADDQ $1, SI; XORL R11, R11; CMPQ SI, $5; JCS block9
+#line 90 "memory.go"
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block9; CMPQ DI, $1; JLS block9
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block9; CMPQ R8, $1; JLS block9; TESTQ BX, BX; JLS block9; LEAQ -2(DI), R9; SHRQ $1, R9; ADDQ $1, R9
+#line 90 "memory.go"
+	LEAQ -2(R8), R10; SHRQ $1, R10; ADDQ $1, R10; LEAQ -2(BX), R11; SHRQ $1, R11; ADDQ $1, R11; CMPQ SI, R9; CMOVQCS SI, R9; CMPQ R9, R10; CMOVQCS R9, R10
+#line 90 "memory.go"
+	CMPQ R10, R11; CMOVQCS R10, R11
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), SI
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R9; SUBQ R9, SI; MOVQ R11, R9; SHLQ $3, R9; ADDQ $-1, R9; LEAQ -1(SI), R10; XORL R12, R12; CMPQ R9, R10; SETLS R12; XORL R10, R10
+#line 90 "memory.go"
+	TESTQ SI, SI; SETEQ R10; ORL R10, R12; TESTB R12, R12; JEQ block13
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), SI
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R10; SUBQ R10, SI; LEAQ -1(SI), R10; XORL R12, R12; CMPQ R9, R10; SETLS R12; XORL R9, R9; TESTQ SI, SI; SETEQ R9; ORL R9, R12
+#line 90 "memory.go"
+	TESTB R12, R12; JEQ block14; CMPQ R11, $8; JCS block6; LEAQ -8(R11), SI
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVQ a_ptr+16(FP), R9; VMOVUPS -64(R9)(R11*8), Y0; VMOVUPS -32(R9)(R11*8), Y1
+#line 91 "memory.go"
+	MOVQ b_ptr+32(FP), R10; VMOVUPS -64(R10)(R11*8), Y2; VMOVUPS -32(R10)(R11*8), Y3
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	XORL R13, R13; CMPQ R11, $32; JCS block3; LEAQ -32(R11), R12
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), R14; VPBROADCASTQ data80<>(SB), Y4
 
 loop1:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R13, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R12, CX
-	CMOVQCS     R12, CX
-	PCALIGN     $64
+#line 90 "memory.go"
+	MOVQ R13, CX; ORQ $0x3fff, CX; CMPQ R12, CX; CMOVQCS R12, CX; PCALIGN $64
 
 loop2:
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R10)(R13*8), Y5
-	VMOVUPS     32(R10)(R13*8), Y6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   (R9)(R13*8), Y7
-	VMOVSLDUP   32(R9)(R13*8), Y8
-	VMULPS      Y5, Y7, Y7
-	VMULPS      Y6, Y8, Y8
-	VMOVSHDUP   (R9)(R13*8), Y9
-	VMOVSHDUP   32(R9)(R13*8), Y10
-	VPERMILPS   $0xb1, Y5, Y5
-	VPERMILPS   $0xb1, Y6, Y6
-	VMULPS      Y5, Y9, Y5
-	VMULPS      Y6, Y10, Y6
-	VPXOR       Y4, Y5, Y5
-	VPXOR       Y4, Y6, Y6
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y5, Y7, Y5
-	VMOVUPS     Y5, (R14)(R13*8)
-	VADDPS      Y6, Y8, Y5
-	VMOVUPS     Y5, 32(R14)(R13*8)
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     64(R10)(R13*8), Y5
-	VMOVUPS     96(R10)(R13*8), Y6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   64(R9)(R13*8), Y7
-	VMOVSLDUP   96(R9)(R13*8), Y8
-	VMULPS      Y5, Y7, Y7
-	VMULPS      Y6, Y8, Y8
-	VMOVSHDUP   64(R9)(R13*8), Y9
-	VMOVSHDUP   96(R9)(R13*8), Y10
-	VPERMILPS   $0xb1, Y5, Y5
-	VPERMILPS   $0xb1, Y6, Y6
-	VMULPS      Y5, Y9, Y5
-	VMULPS      Y6, Y10, Y6
-	VPXOR       Y4, Y5, Y5
-	VPXOR       Y4, Y6, Y6
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y5, Y7, Y5
-	VMOVUPS     Y5, 64(R14)(R13*8)
-	VADDPS      Y6, Y8, Y5
-	VMOVUPS     Y5, 96(R14)(R13*8)
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     128(R10)(R13*8), Y5
-	VMOVUPS     160(R10)(R13*8), Y6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   128(R9)(R13*8), Y7
-	VMOVSLDUP   160(R9)(R13*8), Y8
-	VMULPS      Y5, Y7, Y7
-	VMULPS      Y6, Y8, Y8
-	VMOVSHDUP   128(R9)(R13*8), Y9
-	VMOVSHDUP   160(R9)(R13*8), Y10
-	VPERMILPS   $0xb1, Y5, Y5
-	VPERMILPS   $0xb1, Y6, Y6
-	VMULPS      Y5, Y9, Y5
-	VMULPS      Y6, Y10, Y6
-	VPXOR       Y4, Y5, Y5
-	VPXOR       Y4, Y6, Y6
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y5, Y7, Y5
-	VMOVUPS     Y5, 128(R14)(R13*8)
-	VADDPS      Y6, Y8, Y5
-	VMOVUPS     Y5, 160(R14)(R13*8)
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     192(R10)(R13*8), Y5
-	VMOVUPS     224(R10)(R13*8), Y6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   192(R9)(R13*8), Y7
-	VMOVSLDUP   224(R9)(R13*8), Y8
-	VMULPS      Y5, Y7, Y7
-	VMULPS      Y6, Y8, Y8
-	VMOVSHDUP   192(R9)(R13*8), Y9
-	VMOVSHDUP   224(R9)(R13*8), Y10
-	VPERMILPS   $0xb1, Y5, Y5
-	VPERMILPS   $0xb1, Y6, Y6
-	VMULPS      Y5, Y9, Y5
-	VMULPS      Y6, Y10, Y6
-	VPXOR       Y4, Y5, Y5
-	VPXOR       Y4, Y6, Y6
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y5, Y7, Y5
-	VMOVUPS     Y5, 192(R14)(R13*8)
-	VADDPS      Y6, Y8, Y5
-	VMOVUPS     Y5, 224(R14)(R13*8)
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $32, R13
-	CMPQ        R13, CX
-	JLS         loop2
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R13, R12
-	JLS         rare15
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS (R10)(R13*8), Y5; VMOVUPS 32(R10)(R13*8), Y6
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP (R9)(R13*8), Y7; VMOVSLDUP 32(R9)(R13*8), Y8; VMULPS Y5, Y7, Y7; VMULPS Y6, Y8, Y8; VMOVSHDUP (R9)(R13*8), Y9; VMOVSHDUP 32(R9)(R13*8), Y10
+#line 90 "memory.go"
+	VPERMILPS $0xb1, Y5, Y5; VPERMILPS $0xb1, Y6, Y6; VMULPS Y5, Y9, Y5; VMULPS Y6, Y10, Y6; VPXOR Y4, Y5, Y5; VPXOR Y4, Y6, Y6
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Y5, Y7, Y5; VMOVUPS Y5, (R14)(R13*8); VADDPS Y6, Y8, Y5; VMOVUPS Y5, 32(R14)(R13*8)
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS 64(R10)(R13*8), Y5; VMOVUPS 96(R10)(R13*8), Y6
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP 64(R9)(R13*8), Y7; VMOVSLDUP 96(R9)(R13*8), Y8; VMULPS Y5, Y7, Y7; VMULPS Y6, Y8, Y8; VMOVSHDUP 64(R9)(R13*8), Y9
+#line 90 "memory.go"
+	VMOVSHDUP 96(R9)(R13*8), Y10; VPERMILPS $0xb1, Y5, Y5; VPERMILPS $0xb1, Y6, Y6; VMULPS Y5, Y9, Y5; VMULPS Y6, Y10, Y6; VPXOR Y4, Y5, Y5
+#line 90 "memory.go"
+	VPXOR Y4, Y6, Y6
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Y5, Y7, Y5; VMOVUPS Y5, 64(R14)(R13*8); VADDPS Y6, Y8, Y5; VMOVUPS Y5, 96(R14)(R13*8)
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS 128(R10)(R13*8), Y5; VMOVUPS 160(R10)(R13*8), Y6
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP 128(R9)(R13*8), Y7; VMOVSLDUP 160(R9)(R13*8), Y8; VMULPS Y5, Y7, Y7; VMULPS Y6, Y8, Y8; VMOVSHDUP 128(R9)(R13*8), Y9
+#line 90 "memory.go"
+	VMOVSHDUP 160(R9)(R13*8), Y10; VPERMILPS $0xb1, Y5, Y5; VPERMILPS $0xb1, Y6, Y6; VMULPS Y5, Y9, Y5; VMULPS Y6, Y10, Y6; VPXOR Y4, Y5, Y5
+#line 90 "memory.go"
+	VPXOR Y4, Y6, Y6
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Y5, Y7, Y5; VMOVUPS Y5, 128(R14)(R13*8); VADDPS Y6, Y8, Y5; VMOVUPS Y5, 160(R14)(R13*8)
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS 192(R10)(R13*8), Y5; VMOVUPS 224(R10)(R13*8), Y6
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP 192(R9)(R13*8), Y7; VMOVSLDUP 224(R9)(R13*8), Y8; VMULPS Y5, Y7, Y7; VMULPS Y6, Y8, Y8; VMOVSHDUP 192(R9)(R13*8), Y9
+#line 90 "memory.go"
+	VMOVSHDUP 224(R9)(R13*8), Y10; VPERMILPS $0xb1, Y5, Y5; VPERMILPS $0xb1, Y6, Y6; VMULPS Y5, Y9, Y5; VMULPS Y6, Y10, Y6; VPXOR Y4, Y5, Y5
+#line 90 "memory.go"
+	VPXOR Y4, Y6, Y6
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Y5, Y7, Y5; VMOVUPS Y5, 192(R14)(R13*8); VADDPS Y6, Y8, Y5; VMOVUPS Y5, 224(R14)(R13*8)
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	ADDQ $32, R13; CMPQ R13, CX; JLS loop2; CMPQ R13, R12; JLS rare15
 
 block3:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R11, R12
-	SUBQ        R13, R12
-	CMPQ        R12, $9
-	JCS         block5
-	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data80<>(SB), Y4
+#line 90 "memory.go"
+	MOVQ R11, R12; SUBQ R13, R12; CMPQ R12, $9; JCS block5
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), R14; VPBROADCASTQ data80<>(SB), Y4
 
 loop4:
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R10)(R13*8), Y5
-	VMOVUPS     32(R10)(R13*8), Y6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   (R9)(R13*8), Y7
-	VMOVSLDUP   32(R9)(R13*8), Y8
-	VMULPS      Y5, Y7, Y7
-	VMULPS      Y6, Y8, Y8
-	VMOVSHDUP   (R9)(R13*8), Y9
-	VMOVSHDUP   32(R9)(R13*8), Y10
-	VPERMILPS   $0xb1, Y5, Y5
-	VPERMILPS   $0xb1, Y6, Y6
-	VMULPS      Y5, Y9, Y5
-	VMULPS      Y6, Y10, Y6
-	VPXOR       Y4, Y5, Y5
-	VPXOR       Y4, Y6, Y6
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y5, Y7, Y5
-	VMOVUPS     Y5, (R14)(R13*8)
-	VADDPS      Y6, Y8, Y5
-	VMOVUPS     Y5, 32(R14)(R13*8)
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $8, R13
-	CMPQ        R13, R8
-	JCS         loop4
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS (R10)(R13*8), Y5; VMOVUPS 32(R10)(R13*8), Y6
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP (R9)(R13*8), Y7; VMOVSLDUP 32(R9)(R13*8), Y8; VMULPS Y5, Y7, Y7; VMULPS Y6, Y8, Y8; VMOVSHDUP (R9)(R13*8), Y9; VMOVSHDUP 32(R9)(R13*8), Y10
+#line 90 "memory.go"
+	VPERMILPS $0xb1, Y5, Y5; VPERMILPS $0xb1, Y6, Y6; VMULPS Y5, Y9, Y5; VMULPS Y6, Y10, Y6; VPXOR Y4, Y5, Y5; VPXOR Y4, Y6, Y6
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Y5, Y7, Y5; VMOVUPS Y5, (R14)(R13*8); VADDPS Y6, Y8, Y5; VMOVUPS Y5, 32(R14)(R13*8)
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	ADDQ $8, R13; CMPQ R13, SI; JCS loop4
 
 block5:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Y0, Y4
-	VPERMILPS   $0xa0, Y1, Y5
-	VMULPS      Y2, Y4, Y4
-	VMULPS      Y3, Y5, Y5
-	VPERMILPS   $0xf5, Y0, Y0
-	VPERMILPS   $0xf5, Y1, Y1
-	VPERMILPS   $0xb1, Y2, Y2
-	VPERMILPS   $0xb1, Y3, Y3
-	VMULPS      Y2, Y0, Y0
-	VMULPS      Y3, Y1, Y1
-	VPBROADCASTQ data80<>(SB), Y2
-	VPXOR       Y2, Y0, Y0
-	VPXOR       Y2, Y1, Y1
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y0, Y4, Y0
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVUPS     Y0, -64(R14)(R11*8)
-	VADDPS      Y1, Y5, Y0
-	VMOVUPS     Y0, -32(R14)(R11*8)
-	JMP         block8
+#line 90 "memory.go"
+	VPERMILPS $0xa0, Y0, Y4; VPERMILPS $0xa0, Y1, Y5; VMULPS Y2, Y4, Y4; VMULPS Y3, Y5, Y5; VPERMILPS $0xf5, Y0, Y0; VPERMILPS $0xf5, Y1, Y1
+#line 90 "memory.go"
+	VPERMILPS $0xb1, Y2, Y2; VPERMILPS $0xb1, Y3, Y3; VMULPS Y2, Y0, Y0; VMULPS Y3, Y1, Y1; VPBROADCASTQ data80<>(SB), Y2; VPXOR Y2, Y0, Y0
+#line 90 "memory.go"
+	VPXOR Y2, Y1, Y1
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Y0, Y4, Y0
+#line 92 "memory.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS Y0, -64(R14)(R11*8); VADDPS Y1, Y5, Y0; VMOVUPS Y0, -32(R14)(R11*8); JMP block8
 
 block6:
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	CMPQ        R11, $4
-	JCS         block7
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVQ        b_ptr+32(FP), R10
-	VMOVUPS     (R10), Y0
-	MOVQ        a_ptr+16(FP), R9
-	VMOVUPS     -32(R9)(R11*8), Y1
-	VMOVUPS     -32(R10)(R11*8), Y2
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   (R9), Y3
-	VMULPS      Y0, Y3, Y3
-	VMOVSHDUP   (R9), Y4
-	VPERMILPS   $0xb1, Y0, Y0
-	VMULPS      Y0, Y4, Y0
-	VPBROADCASTQ data80<>(SB), Y4
-	VPXOR       Y4, Y0, Y0
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y0, Y3, Y0
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVUPS     Y0, (R14)
-	VPERMILPS   $0xa0, Y1, Y0
-	VMULPS      Y2, Y0, Y0
-	VPERMILPS   $0xf5, Y1, Y1
-	VPERMILPS   $0xb1, Y2, Y2
-	VMULPS      Y2, Y1, Y1
-	VPXOR       Y4, Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	VMOVUPS     Y0, -32(R14)(R11*8)
-	JMP         block8
+#line 92 "memory.go"
+	CMPQ R11, $4; JCS block7
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVQ b_ptr+32(FP), R10; VMOVUPS (R10), Y0
+#line 91 "memory.go"
+	MOVQ a_ptr+16(FP), R9; VMOVUPS -32(R9)(R11*8), Y1; VMOVUPS -32(R10)(R11*8), Y2
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP (R9), Y3; VMULPS Y0, Y3, Y3; VMOVSHDUP (R9), Y4; VPERMILPS $0xb1, Y0, Y0; VMULPS Y0, Y4, Y0; VPBROADCASTQ data80<>(SB), Y4; VPXOR Y4, Y0, Y0
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Y0, Y3, Y0
+#line 92 "memory.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS Y0, (R14); VPERMILPS $0xa0, Y1, Y0; VMULPS Y2, Y0, Y0; VPERMILPS $0xf5, Y1, Y1; VPERMILPS $0xb1, Y2, Y2
+#line 92 "memory.go"
+	VMULPS Y2, Y1, Y1; VPXOR Y4, Y1, Y1; VADDPS Y1, Y0, Y0; VMOVUPS Y0, -32(R14)(R11*8); JMP block8
 
 block7:
-	XORL        R11, R11
+#line 92 "memory.go"
+	XORL R11, R11
 
 block8:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(R11), R8
-	SHLQ        $1, R8
-	ADDQ        $3, R8
-	CMPQ        R8, DI
-	JGE         done12
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SHLQ        $1, R11
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	LEAQ -1(R11), SI; SHLQ $1, SI; ADDQ $3, SI; CMPQ SI, BX; JGE done12; SHLQ $1, R11
 
 block9:
-	MOVQ        b_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R10
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), CX
+#line 90 "memory.go"
+	MOVQ a_len+24(FP), DI
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R10
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R9; MOVQ (TLS), CX
 
 loop10:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        SP, 16(CX)
-	JLS         yield16
+#line 90 "memory.go"
+	CMPQ SP, 16(CX); JLS yield16
 
 block11:
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	CMPQ        R11, BX
-	JCC         done22
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R9)(R11*4), X0
-	LEAQ        1(R11), R8
-	CMPQ        R8, BX
-	JCC         done21
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R9)(R11*4), X1
-	CMPQ        R11, SI
-	JCC         done20
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R10)(R11*4), X2
-	CMPQ        R8, SI
-	JCC         done19
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R10)(R11*4), X3
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMULSS      X2, X0, X4
-	VMULSS      X3, X1, X5
-	VSUBSS      X5, X4, X4
-	VMULSS      X3, X0, X0
-	VMULSS      X2, X1, X1
-	VADDSS      X1, X0, X0
-	CMPQ        R11, DI
-	JCC         done18
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X4, (R14)(R11*4)
-	CMPQ        R8, DI
-	JCC         done17
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X0, 4(R14)(R11*4)
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        3(R11), R8
-	ADDQ        $2, R11
-	CMPQ        R8, DI
-	JLT         loop10
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	CMPQ R11, DI; JCC done22; VMOVSS (R9)(R11*4), X0; LEAQ 1(R11), SI; CMPQ SI, DI; JCC done21; VMOVSS 4(R9)(R11*4), X1; CMPQ R11, R8; JCC done20
+#line 91 "memory.go"
+	VMOVSS (R10)(R11*4), X2; CMPQ SI, R8; JCC done19; VMOVSS 4(R10)(R11*4), X3
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VMULSS X2, X0, X4; VMULSS X3, X1, X5; VSUBSS X5, X4, X4; VMULSS X3, X0, X0; VMULSS X2, X1, X1; VADDSS X1, X0, X0; CMPQ R11, BX; JCC done18
+#line 92 "memory.go"
+	VMOVSS X4, (R14)(R11*4); CMPQ SI, BX; JCC done17; VMOVSS X0, 4(R14)(R11*4)
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	LEAQ 3(R11), SI; ADDQ $2, R11; CMPQ SI, BX; JLT loop10
 
 done12:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	XORL BX, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block13:
-	XORL        R11, R11
-	JMP         block9
+#line 90 "memory.go"
+	XORL R11, R11; JMP block9
 
 block14:
-	XORL        R11, R11
-	JMP         block9
+#line 90 "memory.go"
+	XORL R11, R11; JMP block9
 
 rare15:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $168
-	MOVQ        R13, 152(SP)
-	MOVQ        R12, 160(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        R11, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), BX
-	MOVQ        b_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R10
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), CX
-	VPBROADCASTQ data80<>(SB), Y4
-	MOVQ        152(SP), R13
-	MOVQ        160(SP), R12
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        144(SP), R8
-	MOVQ        136(SP), R11
-	ADJSP       $-168
-	POPQ        BP
-	JMP         loop1
+#line 90 "memory.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ R13, 152(SP); MOVQ R12, 160(SP); VMOVUPS Y3, 96(SP)
+#line 90 "memory.go"
+	VMOVUPS Y2, 64(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ SI, 144(SP); MOVQ R11, 136(SP); VZEROUPPER; CALL yield<>(SB)
+#line 90 "memory.go"
+	MOVQ a_len+24(FP), DI
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8
+#line 90 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R10
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R9; MOVQ (TLS), CX; VPBROADCASTQ data80<>(SB), Y4; MOVQ 152(SP), R13; MOVQ 160(SP), R12; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2
+#line 90 "memory.go"
+	VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 144(SP), SI; MOVQ 136(SP), R11; ADJSP $-168; POPQ BP; JMP loop1
 
 yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $168
-	MOVQ        R11, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), R11
-	MOVQ        a_len+24(FP), BX
-	MOVQ        b_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R10
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), CX
-	ADJSP       $-168
-	POPQ        BP
-	JMP         block11
+#line 90 "memory.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $168; MOVQ R11, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 128(SP), R11
+#line 90 "memory.go"
+	MOVQ a_len+24(FP), DI
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8
+#line 90 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R10
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R9; MOVQ (TLS), CX; ADJSP $-168; POPQ BP; JMP block11
 
 done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $2, DI
+#line 90 "memory.go"
+	MOVQ DI, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ SI, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R11, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $2, DI
+#line 90 "memory.go"
+	MOVQ DI, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ R11, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $1, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ SI, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
 done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R11, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $1, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ R11, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
 done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $1, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ SI, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R11, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $1, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ R11, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesComplexProductsAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesComplexProductsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        dst_len+8(FP), $1
-	JLE         done11
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        a_len+24(FP), BX
-	XORL        R11, R11
-	TESTQ       BX, BX
-	JLS         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        BX, $1
-	JLS         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        b_len+40(FP), SI
-	TESTQ       SI, SI
-	JLS         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        SI, $1
-	JLS         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
-	JLS         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	SETCC       R10
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R10
-	TESTB       R10, R10
-	JEQ         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R9), R10
-	XORL        R11, R11
-	CMPQ        R10, $0x7f
-	SETCC       R11
-	XORL        R10, R10
-	TESTQ       R9, R9
-	SETEQ       R10
-	ORL         R10, R11
-	TESTB       R11, R11
-	JEQ         block12
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(DI), R10
-	ADDQ        $-1, R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
-	LEAQ        -2(BX), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	LEAQ        -2(SI), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	LEAQ        -2(DI), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	XORL        R11, R11
-	TESTQ       R13, R13
-	JLS         block7
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R13, $64
-	JCS         block3
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -64(R13), R10
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data80<>(SB), Z0
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	CMPQ dst_len+8(FP), $1
+#line 90 "memory.go"
+	JLE done12
+#line 90 "memory.go"
+	MOVQ dst_len+8(FP), BX; LEAQ -1(BX), SI; ADDQ $-1, SI; SHRQ $1, SI; ADDQ $1, SI; XORL R11, R11; CMPQ SI, $7; JCS block9
+#line 90 "memory.go"
+	MOVQ a_len+24(FP), DI; TESTQ DI, DI; JLS block9; CMPQ DI, $1; JLS block9
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8; TESTQ R8, R8; JLS block9; CMPQ R8, $1; JLS block9; TESTQ BX, BX; JLS block9
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; XORL R11, R11; CMPQ R10, $0x7f; SETCC R11; XORL R10, R10; TESTQ R9, R9; SETEQ R10; ORL R10, R11
+#line 90 "memory.go"
+	TESTB R11, R11; JEQ block13
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R11; SUBQ R11, R10; LEAQ -1(R10), R11; XORL R12, R12; CMPQ R11, $0x7f; SETCC R12; XORL R11, R11; TESTQ R10, R10; SETEQ R11
+#line 90 "memory.go"
+	ORL R11, R12; XORL R11, R11; TESTB R12, R12; JEQ block9; LEAQ -2(DI), R11; SHRQ $1, R11; ADDQ $1, R11; LEAQ -2(R8), R12; SHRQ $1, R12; ADDQ $1, R12
+#line 90 "memory.go"
+	LEAQ -2(BX), R13; SHRQ $1, R13; ADDQ $1, R13; CMPQ SI, R11; CMOVQCS SI, R11; CMPQ R11, R12; CMOVQCS R11, R12; CMPQ R12, R13; CMOVQCS R12, R13
+#line 90 "memory.go"
+	XORL R11, R11; TESTQ R13, R13; JLS block8; CMPQ R13, $64; JCS block3; LEAQ -64(R13), SI
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R14
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R12; VPBROADCASTQ data80<>(SB), Z0
 
 loop1:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R11, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R10, AX
-	CMOVQCS     R10, AX
-	PCALIGN     $64
+#line 90 "memory.go"
+	MOVQ R11, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQCS SI, AX; PCALIGN $64
 
 loop2:
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R14)(R11*8), Z1
-	VMOVUPS     64(R14)(R11*8), Z2
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   (R12)(R11*8), Z3
-	VMOVSLDUP   64(R12)(R11*8), Z4
-	VMULPS      Z1, Z3, Z3
-	VMULPS      Z2, Z4, Z4
-	VMOVSHDUP   (R12)(R11*8), Z5
-	VMOVSHDUP   64(R12)(R11*8), Z6
-	VPERMILPS   $0xb1, Z1, Z1
-	VPERMILPS   $0xb1, Z2, Z2
-	VMULPS      Z1, Z5, Z1
-	VMULPS      Z2, Z6, Z2
-	VPXORD      Z0, Z1, Z1
-	VPXORD      Z0, Z2, Z2
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Z1, Z3, Z1
-	VMOVUPS     Z1, (CX)(R11*8)
-	VADDPS      Z2, Z4, Z1
-	VMOVUPS     Z1, 64(CX)(R11*8)
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     128(R14)(R11*8), Z1
-	VMOVUPS     192(R14)(R11*8), Z2
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   128(R12)(R11*8), Z3
-	VMOVSLDUP   192(R12)(R11*8), Z4
-	VMULPS      Z1, Z3, Z3
-	VMULPS      Z2, Z4, Z4
-	VMOVSHDUP   128(R12)(R11*8), Z5
-	VMOVSHDUP   192(R12)(R11*8), Z6
-	VPERMILPS   $0xb1, Z1, Z1
-	VPERMILPS   $0xb1, Z2, Z2
-	VMULPS      Z1, Z5, Z1
-	VMULPS      Z2, Z6, Z2
-	VPXORD      Z0, Z1, Z1
-	VPXORD      Z0, Z2, Z2
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Z1, Z3, Z1
-	VMOVUPS     Z1, 128(CX)(R11*8)
-	VADDPS      Z2, Z4, Z1
-	VMOVUPS     Z1, 192(CX)(R11*8)
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     256(R14)(R11*8), Z1
-	VMOVUPS     320(R14)(R11*8), Z2
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   256(R12)(R11*8), Z3
-	VMOVSLDUP   320(R12)(R11*8), Z4
-	VMULPS      Z1, Z3, Z3
-	VMULPS      Z2, Z4, Z4
-	VMOVSHDUP   256(R12)(R11*8), Z5
-	VMOVSHDUP   320(R12)(R11*8), Z6
-	VPERMILPS   $0xb1, Z1, Z1
-	VPERMILPS   $0xb1, Z2, Z2
-	VMULPS      Z1, Z5, Z1
-	VMULPS      Z2, Z6, Z2
-	VPXORD      Z0, Z1, Z1
-	VPXORD      Z0, Z2, Z2
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Z1, Z3, Z1
-	VMOVUPS     Z1, 256(CX)(R11*8)
-	VADDPS      Z2, Z4, Z1
-	VMOVUPS     Z1, 320(CX)(R11*8)
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     384(R14)(R11*8), Z1
-	VMOVUPS     448(R14)(R11*8), Z2
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   384(R12)(R11*8), Z3
-	VMOVSLDUP   448(R12)(R11*8), Z4
-	VMULPS      Z1, Z3, Z3
-	VMULPS      Z2, Z4, Z4
-	VMOVSHDUP   384(R12)(R11*8), Z5
-	VMOVSHDUP   448(R12)(R11*8), Z6
-	VPERMILPS   $0xb1, Z1, Z1
-	VPERMILPS   $0xb1, Z2, Z2
-	VMULPS      Z1, Z5, Z1
-	VMULPS      Z2, Z6, Z2
-	VPXORD      Z0, Z1, Z1
-	VPXORD      Z0, Z2, Z2
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Z1, Z3, Z1
-	VMOVUPS     Z1, 384(CX)(R11*8)
-	VADDPS      Z2, Z4, Z1
-	VMOVUPS     Z1, 448(CX)(R11*8)
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $64, R11
-	CMPQ        R11, AX
-	JLS         loop2
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R11, R10
-	JLS         rare13
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS (R14)(R11*8), Z1; VMOVUPS 64(R14)(R11*8), Z2
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP (R12)(R11*8), Z3; VMOVSLDUP 64(R12)(R11*8), Z4; VMULPS Z1, Z3, Z3; VMULPS Z2, Z4, Z4; VMOVSHDUP (R12)(R11*8), Z5; VMOVSHDUP 64(R12)(R11*8), Z6
+#line 90 "memory.go"
+	VPERMILPS $0xb1, Z1, Z1; VPERMILPS $0xb1, Z2, Z2; VMULPS Z1, Z5, Z1; VMULPS Z2, Z6, Z2; VPXORD Z0, Z1, Z1; VPXORD Z0, Z2, Z2
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Z1, Z3, Z1; VMOVUPS Z1, (CX)(R11*8); VADDPS Z2, Z4, Z1; VMOVUPS Z1, 64(CX)(R11*8)
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS 128(R14)(R11*8), Z1; VMOVUPS 192(R14)(R11*8), Z2
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP 128(R12)(R11*8), Z3; VMOVSLDUP 192(R12)(R11*8), Z4; VMULPS Z1, Z3, Z3; VMULPS Z2, Z4, Z4; VMOVSHDUP 128(R12)(R11*8), Z5
+#line 90 "memory.go"
+	VMOVSHDUP 192(R12)(R11*8), Z6; VPERMILPS $0xb1, Z1, Z1; VPERMILPS $0xb1, Z2, Z2; VMULPS Z1, Z5, Z1; VMULPS Z2, Z6, Z2; VPXORD Z0, Z1, Z1
+#line 90 "memory.go"
+	VPXORD Z0, Z2, Z2
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Z1, Z3, Z1; VMOVUPS Z1, 128(CX)(R11*8); VADDPS Z2, Z4, Z1; VMOVUPS Z1, 192(CX)(R11*8)
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS 256(R14)(R11*8), Z1; VMOVUPS 320(R14)(R11*8), Z2
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP 256(R12)(R11*8), Z3; VMOVSLDUP 320(R12)(R11*8), Z4; VMULPS Z1, Z3, Z3; VMULPS Z2, Z4, Z4; VMOVSHDUP 256(R12)(R11*8), Z5
+#line 90 "memory.go"
+	VMOVSHDUP 320(R12)(R11*8), Z6; VPERMILPS $0xb1, Z1, Z1; VPERMILPS $0xb1, Z2, Z2; VMULPS Z1, Z5, Z1; VMULPS Z2, Z6, Z2; VPXORD Z0, Z1, Z1
+#line 90 "memory.go"
+	VPXORD Z0, Z2, Z2
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Z1, Z3, Z1; VMOVUPS Z1, 256(CX)(R11*8); VADDPS Z2, Z4, Z1; VMOVUPS Z1, 320(CX)(R11*8)
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS 384(R14)(R11*8), Z1; VMOVUPS 448(R14)(R11*8), Z2
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP 384(R12)(R11*8), Z3; VMOVSLDUP 448(R12)(R11*8), Z4; VMULPS Z1, Z3, Z3; VMULPS Z2, Z4, Z4; VMOVSHDUP 384(R12)(R11*8), Z5
+#line 90 "memory.go"
+	VMOVSHDUP 448(R12)(R11*8), Z6; VPERMILPS $0xb1, Z1, Z1; VPERMILPS $0xb1, Z2, Z2; VMULPS Z1, Z5, Z1; VMULPS Z2, Z6, Z2; VPXORD Z0, Z1, Z1
+#line 90 "memory.go"
+	VPXORD Z0, Z2, Z2
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Z1, Z3, Z1; VMOVUPS Z1, 384(CX)(R11*8); VADDPS Z2, Z4, Z1; VMOVUPS Z1, 448(CX)(R11*8)
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	ADDQ $64, R11; CMPQ R11, AX; JLS loop2; CMPQ R11, SI; JLS rare14
 
 block3:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R13, R10
-	SUBQ        R11, R10
-	CMPQ        R10, $16
-	JCS         block5
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $127, R8
-	XORL        R10, R10
-	CMPQ        R8, $0xff
-	SETCC       R10
-	LEAQ        127(R9), R8
-	XORL        R9, R9
-	CMPQ        R8, $0xff
-	SETCC       R9
-	LEAQ        -16(R13), R8
-	LEAQ        -15(R13), R12
-	TESTB       R9, R10
-	CMOVQNE     R13, R12
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R9
-	VPBROADCASTQ data80<>(SB), Z0
+#line 90 "memory.go"
+	MOVQ R13, SI; SUBQ R11, SI; CMPQ SI, $16; JCS block5; LEAQ 127(R9), SI; XORL R9, R9; CMPQ SI, $0xff; SETCC R9; LEAQ 127(R10), SI; XORL R10, R10
+#line 90 "memory.go"
+	CMPQ SI, $0xff; SETCC R10; LEAQ -16(R13), SI; LEAQ -15(R13), R12; TESTB R10, R9; CMOVQNE R13, R12
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R14
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R9; VPBROADCASTQ data80<>(SB), Z0
 
 loop4:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R11, R8
-	CMOVQCC     R8, R11
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R14)(R11*8), Z1
-	VMOVUPS     64(R14)(R11*8), Z2
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   (R9)(R11*8), Z3
-	VMOVSLDUP   64(R9)(R11*8), Z4
-	VMULPS      Z1, Z3, Z3
-	VMULPS      Z2, Z4, Z4
-	VMOVSHDUP   (R9)(R11*8), Z5
-	VMOVSHDUP   64(R9)(R11*8), Z6
-	VPERMILPS   $0xb1, Z1, Z1
-	VPERMILPS   $0xb1, Z2, Z2
-	VMULPS      Z1, Z5, Z1
-	VMULPS      Z2, Z6, Z2
-	VPXORD      Z0, Z1, Z1
-	VPXORD      Z0, Z2, Z2
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Z1, Z3, Z1
-	VMOVUPS     Z1, (CX)(R11*8)
-	VADDPS      Z2, Z4, Z1
-	VMOVUPS     Z1, 64(CX)(R11*8)
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $16, R11
-	CMPQ        R11, R12
-	JCS         loop4
+#line 90 "memory.go"
+	CMPQ R11, SI; CMOVQCC SI, R11
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVUPS (R14)(R11*8), Z1; VMOVUPS 64(R14)(R11*8), Z2
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VMOVSLDUP (R9)(R11*8), Z3; VMOVSLDUP 64(R9)(R11*8), Z4; VMULPS Z1, Z3, Z3; VMULPS Z2, Z4, Z4; VMOVSHDUP (R9)(R11*8), Z5; VMOVSHDUP 64(R9)(R11*8), Z6
+#line 90 "memory.go"
+	VPERMILPS $0xb1, Z1, Z1; VPERMILPS $0xb1, Z2, Z2; VMULPS Z1, Z5, Z1; VMULPS Z2, Z6, Z2; VPXORD Z0, Z1, Z1; VPXORD Z0, Z2, Z2
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS Z1, Z3, Z1; VMOVUPS Z1, (CX)(R11*8); VADDPS Z2, Z4, Z1; VMOVUPS Z1, 64(CX)(R11*8)
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	ADDQ $16, R11; CMPQ R11, R12; JCS loop4
 
 block5:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R11, R13
-	JCC         block7
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R9
-	VMOVUPS     data81<>(SB), Z2
-	VMOVUPS     data82<>(SB), Z1
-	VMOVUPS     data83<>(SB), Z0
-	MOVQ        $-1, R10
-	MOVL        $8, R8
+#line 90 "memory.go"
+	CMPQ R11, R13; JCC block8
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R14
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R9; VMOVUPS data81<>(SB), Z2; VMOVUPS data82<>(SB), Z1; VMOVUPS data83<>(SB), Z0; MOVQ $-1, R10; MOVL $8, SI
 
 loop6:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R13, R12
-	SUBQ        R11, R12
-	CMPQ        R12, $8
-	CMOVQCC     R8, R12
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVQ        R12, AX
-	SHLQ        $1, AX
-	BZHIQ       AX, R10, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R9)(R11*8), K1, Z3
-	VPERMPS     Z3, Z0, Z3
-	VMOVDQU32.Z (R9)(R11*8), K1, Z4
-	VPERMPS     Z4, Z1, Z4
-	VMOVDQU32.Z (R14)(R11*8), K1, Z5
-	VPERMPS     Z5, Z0, Z5
-	VMOVDQU32.Z (R14)(R11*8), K1, Z6
-	VPERMPS     Z6, Z1, Z6
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMULPS      Y5, Y3, Y7
-	VMULPS      Y6, Y4, Y8
-	VSUBPS      Y8, Y7, Y7
-	VMULPS      Y6, Y3, Y3
-	VMULPS      Y5, Y4, Y4
-	VADDPS      Y4, Y3, Y3
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMT2PS   Z3, Z2, Z7
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVDQU32   Z7, K1, (CX)(R11*8)
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        R12, R11
-	CMPQ        R11, R13
-	JCS         loop6
+#line 90 "memory.go"
+	MOVQ R13, R12; SUBQ R11, R12; CMPQ R12, $8; CMOVQCC SI, R12; MOVQ R11, AX; SHLQ $1, AX; LEAQ 64(R9)(AX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare15
+#line 90 "memory.go"
+	LEAQ 64(R14)(AX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare15; LEAQ 64(CX)(AX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare15
 
 block7:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(R11), R8
-	SHLQ        $1, R8
-	ADDQ        $3, R8
-	CMPQ        R8, DI
-	JGE         done11
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SHLQ        $1, R11
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVQ R12, AX; SHLQ $1, AX; BZHIQ AX, R10, AX; KMOVQ AX, K1; VMOVDQU32.Z (R9)(R11*8), K1, Z3; VPERMPS Z3, Z0, Z3; VMOVDQU32.Z (R9)(R11*8), K1, Z4
+#line 91 "memory.go"
+	VPERMPS Z4, Z1, Z4; VMOVDQU32.Z (R14)(R11*8), K1, Z5; VPERMPS Z5, Z0, Z5; VMOVDQU32.Z (R14)(R11*8), K1, Z6; VPERMPS Z6, Z1, Z6
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VMULPS Y5, Y3, Y7; VMULPS Y6, Y4, Y8; VSUBPS Y8, Y7, Y7; VMULPS Y6, Y3, Y3; VMULPS Y5, Y4, Y4; VADDPS Y4, Y3, Y3
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	VPERMT2PS Z3, Z2, Z7
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VMOVDQU32 Z7, K1, (CX)(R11*8)
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	ADDQ R12, R11; CMPQ R11, R13; JCS loop6
 
 block8:
-	MOVQ        b_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), AX
+#line 90 "memory.go"
+	LEAQ -1(R11), SI; SHLQ $1, SI; ADDQ $3, SI; CMPQ SI, BX; JGE done12; SHLQ $1, R11
 
-loop9:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        SP, 16(AX)
-	JLS         yield14
+block9:
+#line 90 "memory.go"
+	MOVQ a_len+24(FP), DI
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R14
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R9; MOVQ (TLS), AX
 
-block10:
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	CMPQ        R11, BX
-	JCC         done20
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R9)(R11*4), X0
-	LEAQ        1(R11), R8
-	CMPQ        R8, BX
-	JCC         done19
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R9)(R11*4), X1
-	CMPQ        R11, SI
-	JCC         done18
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R14)(R11*4), X2
-	CMPQ        R8, SI
-	JCC         done17
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R14)(R11*4), X3
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMULSS      X2, X0, X4
-	VMULSS      X3, X1, X5
-	VSUBSS      X5, X4, X4
-	VMULSS      X3, X0, X0
-	VMULSS      X2, X1, X1
-	VADDSS      X1, X0, X0
-	CMPQ        R11, DI
-	JCC         done16
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X4, (CX)(R11*4)
-	CMPQ        R8, DI
-	JCC         done15
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X0, 4(CX)(R11*4)
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        3(R11), R8
-	ADDQ        $2, R11
-	CMPQ        R8, DI
-	JLT         loop9
+loop10:
+#line 90 "memory.go"
+	CMPQ SP, 16(AX); JLS yield16
 
-done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+block11:
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	CMPQ R11, DI; JCC done22; VMOVSS (R9)(R11*4), X0; LEAQ 1(R11), SI; CMPQ SI, DI; JCC done21; VMOVSS 4(R9)(R11*4), X1; CMPQ R11, R8; JCC done20
+#line 91 "memory.go"
+	VMOVSS (R14)(R11*4), X2; CMPQ SI, R8; JCC done19; VMOVSS 4(R14)(R11*4), X3
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VMULSS X2, X0, X4; VMULSS X3, X1, X5; VSUBSS X5, X4, X4; VMULSS X3, X0, X0; VMULSS X2, X1, X1; VADDSS X1, X0, X0; CMPQ R11, BX; JCC done18
+#line 92 "memory.go"
+	VMOVSS X4, (CX)(R11*4); CMPQ SI, BX; JCC done17; VMOVSS X0, 4(CX)(R11*4)
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	LEAQ 3(R11), SI; ADDQ $2, R11; CMPQ SI, BX; JLT loop10
 
-block12:
-	XORL        R11, R11
-	JMP         block8
+done12:
+#line 90 "memory.go"
+	XORL BX, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare13:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        R11, 32(SP)
-	MOVQ        R10, 40(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), BX
-	MOVQ        b_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), AX
-	VPBROADCASTQ data80<>(SB), Z0
-	MOVQ        32(SP), R11
-	MOVQ        40(SP), R10
-	MOVQ        24(SP), R13
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	ADJSP       $-48
-	POPQ        BP
-	JMP         loop1
+block13:
+#line 90 "memory.go"
+	XORL R11, R11; JMP block9
 
-yield14:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        R11, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R11
-	MOVQ        a_len+24(FP), BX
-	MOVQ        b_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), AX
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block10
+rare14:
+#line 90 "memory.go"
+	MOVQ (TLS), AX; CMPQ SP, 16(AX); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $48; MOVQ R11, 32(SP); MOVQ SI, 40(SP); MOVQ R13, 24(SP); MOVQ R10, 16(SP)
+#line 90 "memory.go"
+	MOVQ R9, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 90 "memory.go"
+	MOVQ a_len+24(FP), DI
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8
+#line 90 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R14
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R12; MOVQ (TLS), AX; VPBROADCASTQ data80<>(SB), Z0; MOVQ 32(SP), R11; MOVQ 40(SP), SI; MOVQ 24(SP), R13; MOVQ 16(SP), R10
+#line 90 "memory.go"
+	MOVQ 8(SP), R9; ADJSP $-48; POPQ BP; JMP loop1
 
-done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+rare15:
+#line 90 "memory.go"
+	LEAQ -1(R9)(AX*4), DX; LEAQ (DX)(R12*8), DX; LEAQ 63(R9)(AX*4), R8; XORQ R8, DX; TESTQ $-4096, DX; JNE rare23; LEAQ -1(R14)(AX*4), DX
+#line 90 "memory.go"
+	LEAQ (DX)(R12*8), DX; LEAQ 63(R14)(AX*4), R8; XORQ R8, DX; TESTQ $-4096, DX; JNE rare24; LEAQ -1(CX)(AX*4), DX; LEAQ (DX)(R12*8), DX
+#line 90 "memory.go"
+	LEAQ 63(CX)(AX*4), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare25
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8; JMP block7
 
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R11, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+yield16:
+#line 90 "memory.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $48; MOVQ R11, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R11
+#line 90 "memory.go"
+	MOVQ a_len+24(FP), DI
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8
+#line 90 "memory.go"
+	MOVQ dst_len+8(FP), BX
+#line 90 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 90 "memory.go"
+	MOVQ b_ptr+32(FP), R14
+#line 90 "memory.go"
+	MOVQ a_ptr+16(FP), R9; MOVQ (TLS), AX; ADJSP $-48; POPQ BP; JMP block11
 
 done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $2, DI
+#line 90 "memory.go"
+	MOVQ DI, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ SI, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R11, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $2, DI
+#line 90 "memory.go"
+	MOVQ DI, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ R11, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $1, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ SI, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
 done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R11, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 90 "memory.go"
+	MOVL $1, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ R11, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+
+done21:
+#line 90 "memory.go"
+	MOVL $1, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ SI, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+
+done22:
+#line 90 "memory.go"
+	MOVL $1, BX
+#line 90 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 90 "memory.go"
+	MOVQ R11, r1+56(FP)
+#line 90 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+
+rare23:
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8; JMP block8
+
+rare24:
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8; JMP block8
+
+rare25:
+#line 90 "memory.go"
+	MOVQ b_len+40(FP), R8; JMP block8
 
 // func lanesSlopesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSlopesAVX2(SB), NOSPLIT, $96-56
 	NO_LOCAL_POINTERS
-	// memory.go:98: for i := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done17
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        -1(BX), SI
-	XORL        R11, R11
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	XORL        DI, DI
+#line 98 "memory.go" // for i := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done17
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ -1(BX), SI; XORL R11, R11
+#line 99 "memory.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R9
+#line 99 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 99 "memory.go"
+	MOVQ x_ptr+16(FP), R8; XORL DI, DI
 
 loop1:
-	CMPQ        SP, 16(R9)
-	JLS         yield18
+#line 99 "memory.go"
+	CMPQ SP, 16(R9); JLS yield18
 
 block2:
-	// memory.go:98: for i := range x {
-	LEAQ        1(DI), R13
-	CMPQ        DI, BX
-	JGE         block14
-	// memory.go:98: for i := range x {
-	CMPQ        R13, SI
-	JGT         block3
-	// memory.go:98: for i := range x {
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	CMPQ        R14, BX
-	JCC         block14
-	// memory.go:98: for i := range x {
-	LEAQ        -1(DI), CX
-	TESTQ       CX, CX
-	JGE         block4
+#line 98 "memory.go" // for i := range x {
+	LEAQ 1(DI), R13; CMPQ DI, BX; JGE block14; MOVQ BX, R14; SUBQ DI, R14; CMPQ R14, $6; JCS block14; CMPQ R13, SI; JGT block3; MOVQ SI, CX; CMPQ R13, SI
+#line 98 "memory.go"
+	CMOVQLT R13, CX; CMPQ CX, BX; JCC block14; LEAQ -1(DI), AX; TESTQ AX, AX; JGE block4
 
 block3:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	CMPQ        R14, BX
-	JCC         done29
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      (R8)(R14*4), X0
-	LEAQ        -1(DI), R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	CMPQ        R14, BX
-	JCC         done28
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VSUBSS      (R8)(R14*4), X0, X0
-	CMPQ        DI, R12
-	JCC         done27
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      X0, (R10)(DI*4)
-	// memory.go:98: for i := range x {
-	MOVQ        R13, DI
-	CMPQ        R13, BX
-	JLT         loop1
-	XORL        R11, R11
-	MOVQ        R11, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ SI, R14; CMPQ R13, SI; CMOVQLT R13, R14; CMPQ R14, BX; JCC done29; VMOVSS (R8)(R14*4), X0; LEAQ -1(DI), R14; TESTQ R14, R14; CMOVQLE R11, R14
+#line 99 "memory.go"
+	CMPQ R14, BX; JCC done28; VSUBSS (R8)(R14*4), X0, X0; CMPQ DI, R12; JCC done27; VMOVSS X0, (R10)(DI*4)
+#line 98 "memory.go" // for i := range x {
+	MOVQ R13, DI; CMPQ R13, BX; JLT loop1; XORL R9, R9
+#line 98 "memory.go"
+	MOVQ R9, r0+32(FP); VZEROUPPER; RET
 
 block4:
-	// memory.go:98: for i := range x {
-	CMPQ        CX, BX
-	JCC         block14
-	// memory.go:98: for i := range x {
-	CMPQ        DI, R12
-	JCC         block14
-	// memory.go:98: for i := range x {
-	MOVQ        BX, AX
-	SUBQ        DI, AX
-	MOVQ        SI, DX
-	SUBQ        R13, DX
-	CMPQ        DX, $-2
-	CMOVQCC     data84<>(SB), DX
-	LEAQ        1(DX), R13
-	MOVQ        BX, DX
-	SUBQ        R14, DX
-	MOVQ        $0x7fffffffffffffff, R11
-	SUBQ        CX, R11
-	CMPQ        R11, $-2
-	CMOVQCC     data84<>(SB), R11
-	ADDQ        $1, R11
-	SUBQ        CX, BX
-	SUBQ        DI, R12
-	CMPQ        AX, R13
-	CMOVQCS     AX, R13
-	CMPQ        R13, DX
-	CMOVQCS     R13, DX
-	CMPQ        DX, R11
-	CMOVQCS     DX, R11
-	CMPQ        R11, BX
-	CMOVQCS     R11, BX
-	CMPQ        BX, R12
-	CMOVQCS     BX, R12
-	LEAQ        (R10)(DI*4), BX
-	MOVQ        BX, R11
-	LEAQ        (R8)(R14*4), R13
-	MOVQ        R13, DX
-	SUBQ        DX, R11
-	MOVQ        R12, DX
-	SHLQ        $2, DX
-	ADDQ        $-1, DX
-	ADDQ        $-1, R11
-	CMPQ        DX, R11
-	JHI         block14
-	// memory.go:98: for i := range x {
-	MOVQ        BX, R11
-	LEAQ        (R8)(CX*4), CX
-	MOVQ        CX, 72(SP)
-	SUBQ        CX, R11
-	ADDQ        $-1, R11
-	CMPQ        DX, R11
-	JHI         block14
-	// memory.go:98: for i := range x {
-	CMPQ        R12, $8
-	JCS         block11
-	// memory.go:98: for i := range x {
-	LEAQ        -8(R12), R11
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R11*1), CX
-	LEAQ        1(CX), DX
-	MOVQ        R13, 64(SP)
-	MOVQ        SI, R13
-	CMPQ        DX, SI
-	CMOVQLT     DX, R13
-	VMOVUPS     (R8)(R13*4), Y0
-	LEAQ        -1(CX), R13
-	TESTQ       R13, R13
-	CMOVQLE     data85<>(SB), R13
-	VSUBPS      (R8)(R13*4), Y0, Y0
-	// memory.go:98: for i := range x {
-	XORL        R13, R13
-	CMPQ        R12, $32
-	JCS         block8
-	// memory.go:98: for i := range x {
-	CMPQ        R12, $0x100
-	JCC         rare19
+#line 98 "memory.go"
+	CMPQ AX, BX; JCC block14; CMPQ DI, R12; JCC block14; MOVQ SI, DX; SUBQ R13, DX; CMPQ DX, $-2; CMOVQCC data84<>(SB), DX; LEAQ 1(DX), R13; MOVQ BX, DX
+#line 98 "memory.go"
+	SUBQ CX, DX; MOVQ $0x7fffffffffffffff, R9; SUBQ AX, R9; CMPQ R9, $-2; CMOVQCC data84<>(SB), R9; ADDQ $1, R9; MOVQ BX, R11; SUBQ AX, R11; SUBQ DI, R12
+#line 98 "memory.go"
+	CMPQ R14, R13; CMOVQCS R14, R13; CMPQ R13, DX; CMOVQCS R13, DX; CMPQ DX, R9; CMOVQCS DX, R9; CMPQ R9, R11; CMOVQCS R9, R11; CMPQ R11, R12
+#line 98 "memory.go"
+	CMOVQCS R11, R12; LEAQ (R10)(DI*4), R9; MOVQ R9, R11; LEAQ (R8)(CX*4), R13; MOVQ R13, DX; SUBQ DX, R11; MOVQ R12, DX; SHLQ $2, DX; ADDQ $-1, DX
+#line 98 "memory.go"
+	ADDQ $-1, R11; CMPQ DX, R11; JHI block14; MOVQ R9, R11; LEAQ (R8)(AX*4), AX; MOVQ AX, 72(SP); SUBQ AX, R11; ADDQ $-1, R11; CMPQ DX, R11; JHI block14
+#line 98 "memory.go"
+	CMPQ R12, $8; JCS block11; LEAQ -8(R12), R11
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ (DI)(R11*1), AX; LEAQ 1(AX), DX; MOVQ R13, 64(SP); MOVQ SI, R13; CMPQ DX, SI; CMOVQLT DX, R13; VMOVUPS (R8)(R13*4), Y0; LEAQ -1(AX), R13
+#line 99 "memory.go"
+	TESTQ R13, R13; CMOVQLE data85<>(SB), R13; VSUBPS (R8)(R13*4), Y0, Y0
+#line 98 "memory.go" // for i := range x {
+	XORL R13, R13; CMPQ R12, $32; JCS block8; CMPQ R12, $0x100; JCC rare19
 
 block5:
-	// memory.go:98: for i := range x {
-	LEAQ        -32(R12), BX
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (R10)(DI*4), R14
-	MOVQ        R11, 80(SP)
-	MOVQ        AX, 48(SP)
-	XORL        R11, R11
+#line 98 "memory.go"
+	LEAQ -32(R12), R9
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ (R10)(DI*4), CX; MOVQ R11, 80(SP); MOVQ R14, 48(SP); XORL R11, R11
 
 loop6:
-	// memory.go:98: for i := range x {
-	MOVQ        R13, R9
-	ORQ         $0x3fff, R9
-	CMPQ        BX, R9
-	CMOVQCS     BX, R9
-	PCALIGN     $64
+#line 98 "memory.go" // for i := range x {
+	MOVQ R13, BX; ORQ $0x3fff, BX; CMPQ R9, BX; CMOVQCS R9, BX; PCALIGN $64
 
 loop7:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R13*1), CX
-	LEAQ        1(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Y1
-	LEAQ        -1(CX), AX
-	TESTQ       AX, AX
-	CMOVQLE     R11, AX
-	VSUBPS      (R8)(AX*4), Y1, Y1
-	VMOVUPS     Y1, (R14)(R13*4)
-	LEAQ        9(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Y1
-	LEAQ        7(CX), AX
-	TESTQ       AX, AX
-	CMOVQLE     R11, AX
-	VSUBPS      (R8)(AX*4), Y1, Y1
-	VMOVUPS     Y1, 32(R14)(R13*4)
-	LEAQ        17(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Y1
-	LEAQ        15(CX), AX
-	TESTQ       AX, AX
-	CMOVQLE     R11, AX
-	VSUBPS      (R8)(AX*4), Y1, Y1
-	VMOVUPS     Y1, 64(R14)(R13*4)
-	LEAQ        25(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Y1
-	ADDQ        $23, CX
-	TESTQ       CX, CX
-	CMOVQLE     R11, CX
-	VSUBPS      (R8)(CX*4), Y1, Y1
-	VMOVUPS     Y1, 96(R14)(R13*4)
-	// memory.go:98: for i := range x {
-	ADDQ        $32, R13
-	CMPQ        R13, R9
-	JLS         loop7
-	// memory.go:98: for i := range x {
-	CMPQ        R13, BX
-	JLS         rare26
-	MOVQ        80(SP), R11
-	MOVQ        48(SP), AX
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ (DI)(R13*1), R14; LEAQ 1(R14), AX; MOVQ SI, DX; CMPQ AX, SI; CMOVQLT AX, DX; VMOVUPS (R8)(DX*4), Y1; LEAQ -1(R14), AX; TESTQ AX, AX
+#line 99 "memory.go"
+	CMOVQLE R11, AX; VSUBPS (R8)(AX*4), Y1, Y1; VMOVUPS Y1, (CX)(R13*4); LEAQ 9(R14), AX; MOVQ SI, DX; CMPQ AX, SI; CMOVQLT AX, DX; VMOVUPS (R8)(DX*4), Y1
+#line 99 "memory.go"
+	LEAQ 7(R14), AX; TESTQ AX, AX; CMOVQLE R11, AX; VSUBPS (R8)(AX*4), Y1, Y1; VMOVUPS Y1, 32(CX)(R13*4); LEAQ 17(R14), AX; MOVQ SI, DX; CMPQ AX, SI
+#line 99 "memory.go"
+	CMOVQLT AX, DX; VMOVUPS (R8)(DX*4), Y1; LEAQ 15(R14), AX; TESTQ AX, AX; CMOVQLE R11, AX; VSUBPS (R8)(AX*4), Y1, Y1; VMOVUPS Y1, 64(CX)(R13*4)
+#line 99 "memory.go"
+	LEAQ 25(R14), AX; MOVQ SI, DX; CMPQ AX, SI; CMOVQLT AX, DX; VMOVUPS (R8)(DX*4), Y1; ADDQ $23, R14; TESTQ R14, R14; CMOVQLE R11, R14
+#line 99 "memory.go"
+	VSUBPS (R8)(R14*4), Y1, Y1; VMOVUPS Y1, 96(CX)(R13*4)
+#line 98 "memory.go" // for i := range x {
+	ADDQ $32, R13; CMPQ R13, BX; JLS loop7; CMPQ R13, R9; JLS rare26; MOVQ 80(SP), R11; MOVQ 48(SP), R14
 
 block8:
-	// memory.go:98: for i := range x {
-	MOVQ        R12, BX
-	SUBQ        R13, BX
-	CMPQ        BX, $9
-	JCS         block10
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        DI, BX
-	SHLQ        $2, BX
-	XORL        R9, R9
+#line 98 "memory.go"
+	MOVQ R12, BX; SUBQ R13, BX; CMPQ BX, $9; JCS block10
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ DI, BX; SHLQ $2, BX; XORL R9, R9
 
 loop9:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R13*1), R14
-	LEAQ        1(R14), CX
-	MOVQ        SI, DX
-	CMPQ        CX, SI
-	CMOVQLT     CX, DX
-	VMOVUPS     (R8)(DX*4), Y1
-	ADDQ        $-1, R14
-	TESTQ       R14, R14
-	CMOVQLE     R9, R14
-	LEAQ        (BX)(R13*4), CX
-	VSUBPS      (R8)(R14*4), Y1, Y1
-	VMOVUPS     Y1, (R10)(CX*1)
-	// memory.go:98: for i := range x {
-	ADDQ        $8, R13
-	CMPQ        R13, R11
-	JCS         loop9
+#line 99 "memory.go"
+	LEAQ (DI)(R13*1), CX; LEAQ 1(CX), AX; MOVQ SI, DX; CMPQ AX, SI; CMOVQLT AX, DX; VMOVUPS (R8)(DX*4), Y1; ADDQ $-1, CX; TESTQ CX, CX; CMOVQLE R9, CX
+#line 99 "memory.go"
+	LEAQ (BX)(R13*4), AX; VSUBPS (R8)(CX*4), Y1, Y1; VMOVUPS Y1, (R10)(AX*1)
+#line 98 "memory.go" // for i := range x {
+	ADDQ $8, R13; CMPQ R13, R11; JCS loop9
 
 block10:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (R10)(R12*4), BX
-	VMOVUPS     Y0, -32(BX)(DI*4)
-	JMP         block13
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ (R10)(R12*4), BX; VMOVUPS Y0, -32(BX)(DI*4); JMP block13
 
 block11:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMPQ        R12, $4
-	JCS         block12
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        -4(R12), BX
-	VMOVUPS     (R8)(R14*4), X0
-	ADDQ        DI, BX
-	LEAQ        1(BX), R11
-	MOVQ        SI, R13
-	CMPQ        R11, SI
-	CMOVQLT     R11, R13
-	VMOVUPS     (R8)(R13*4), X1
-	ADDQ        $-1, BX
-	TESTQ       BX, BX
-	CMOVQLE     data85<>(SB), BX
-	VMOVUPS     (R8)(BX*4), X2
-	VSUBPS      -4(R8)(DI*4), X0, X0
-	VMOVUPS     X0, (R10)(DI*4)
-	LEAQ        (R10)(R12*4), BX
-	VSUBPS      X2, X1, X0
-	VMOVUPS     X0, -16(BX)(DI*4)
-	JMP         block13
+#line 99 "memory.go"
+	CMPQ R12, $4; JCS block12; LEAQ -4(R12), R9; VMOVUPS (R8)(CX*4), X0; ADDQ DI, R9; LEAQ 1(R9), R11; MOVQ SI, R13; CMPQ R11, SI; CMOVQLT R11, R13
+#line 99 "memory.go"
+	VMOVUPS (R8)(R13*4), X1; ADDQ $-1, R9; TESTQ R9, R9; CMOVQLE data85<>(SB), R9; VMOVUPS (R8)(R9*4), X2; VSUBPS -4(R8)(DI*4), X0, X0
+#line 99 "memory.go"
+	VMOVUPS X0, (R10)(DI*4); LEAQ (R10)(R12*4), R9; VSUBPS X2, X1, X0; VMOVUPS X0, -16(R9)(DI*4); JMP block13
 
 block12:
-	XORL        R12, R12
+#line 99 "memory.go"
+	XORL R12, R12
 
 block13:
-	// memory.go:98: for i := range x {
-	CMPQ        R12, AX
-	JEQ         done17
-	// memory.go:98: for i := range x {
-	ADDQ        R12, DI
+#line 98 "memory.go" // for i := range x {
+	CMPQ R12, R14; JEQ done17; ADDQ R12, DI
 
 block14:
-	XORL        R11, R11
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        (TLS), R9
+#line 98 "memory.go"
+	XORL R9, R9
+#line 98 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 98 "memory.go"
+	MOVQ dst_len+8(FP), R12
 
 loop15:
-	// memory.go:98: for i := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield30
+#line 98 "memory.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-block16:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        1(DI), R13
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	CMPQ        R14, BX
-	JCC         done33
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      (R8)(R14*4), X0
-	LEAQ        -1(DI), R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	CMPQ        R14, BX
-	JCC         done32
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VSUBSS      (R8)(R14*4), X0, X0
-	CMPQ        DI, R12
-	JCC         done31
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      X0, (R10)(DI*4)
-	// memory.go:98: for i := range x {
-	MOVQ        R13, DI
-	CMPQ        R13, BX
-	JLT         loop15
+loop16:
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ 1(DI), R13; MOVQ SI, R14; CMPQ R13, SI; CMOVQLT R13, R14; CMPQ R14, BX; JCC done34; VMOVSS (R8)(R14*4), X0; LEAQ -1(DI), R14; TESTQ R14, R14
+#line 99 "memory.go"
+	CMOVQLE R9, R14; CMPQ R14, BX; JCC done33; VSUBSS (R8)(R14*4), X0, X0; CMPQ DI, R12; JCC done32; VMOVSS X0, (R10)(DI*4)
+#line 98 "memory.go" // for i := range x {
+	MOVQ R13, DI; CMPQ R13, R11; JLT loop16; CMPQ R13, BX; JLT rare30
 
 done17:
-	XORL        R11, R11
-	MOVQ        R11, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 98 "memory.go"
+	XORL R9, R9
+#line 98 "memory.go"
+	MOVQ R9, r0+32(FP); VZEROUPPER; RET
 
 yield18:
-	MOVQ        DI, 40(SP)
-	MOVQ        SI, 32(SP)
-	CALL        yield<>(SB)
-	MOVQ        40(SP), DI
-	XORL        R11, R11
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        32(SP), SI
-	JMP         block2
+#line 98 "memory.go"
+	MOVQ DI, 40(SP); MOVQ SI, 32(SP); CALL yield<>(SB); MOVQ 40(SP), DI; XORL R11, R11
+#line 98 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 98 "memory.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R9
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 98 "memory.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ 32(SP), SI; JMP block2
 
 rare19:
-	// memory.go:98: for i := range x {
-	MOVQ        BX, R13
-	NEGQ        R13
-	ANDL        $31, R13
-	SHRQ        $2, R13
-	TESTQ       R13, R13
-	JEQ         rare20
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVUPS     (R8)(R14*4), Y1
-	LEAQ        (DI)(R13*1), R14
-	LEAQ        1(R14), CX
-	MOVQ        SI, DX
-	CMPQ        CX, SI
-	CMOVQLT     CX, DX
-	VMOVUPS     (R8)(DX*4), Y2
-	ADDQ        $-1, R14
-	TESTQ       R14, R14
-	CMOVQLE     data85<>(SB), R14
-	VMOVUPS     (R8)(R14*4), Y3
-	VSUBPS      -4(R8)(DI*4), Y1, Y1
-	VMOVUPS     Y1, (R10)(DI*4)
-	LEAQ        (R10)(R13*4), R14
-	VSUBPS      Y3, Y2, Y1
-	VMOVUPS     Y1, (R14)(DI*4)
-	// memory.go:98: for i := range x {
-	ADDQ        $8, R13
-	JMP         rare21
+#line 98 "memory.go"
+	MOVQ R9, R13; NEGQ R13; ANDL $31, R13; SHRQ $2, R13; TESTQ R13, R13; JEQ rare20
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVUPS (R8)(CX*4), Y1; LEAQ (DI)(R13*1), CX; LEAQ 1(CX), AX; MOVQ SI, DX; CMPQ AX, SI; CMOVQLT AX, DX; VMOVUPS (R8)(DX*4), Y2; ADDQ $-1, CX
+#line 99 "memory.go"
+	TESTQ CX, CX; CMOVQLE data85<>(SB), CX; VMOVUPS (R8)(CX*4), Y3; VSUBPS -4(R8)(DI*4), Y1, Y1; VMOVUPS Y1, (R10)(DI*4); LEAQ (R10)(R13*4), CX
+#line 99 "memory.go"
+	VSUBPS Y3, Y2, Y1; VMOVUPS Y1, (CX)(DI*4)
+#line 98 "memory.go" // for i := range x {
+	ADDQ $8, R13; JMP rare21
 
 rare20:
-	XORL        R13, R13
+#line 98 "memory.go"
+	XORL R13, R13
 
 rare21:
-	// memory.go:98: for i := range x {
-	MOVQ        R11, 80(SP)
-	MOVQ        AX, 48(SP)
-	CMPQ        R12, $0x200000
-	JCS         rare25
-	// memory.go:98: for i := range x {
-	LEAQ        (DI)(R13*1), R14
-	LEAQ        (R10)(R14*4), R14
-	NEGQ        R14
-	ANDL        $31, R14
-	MOVQ        R11, 80(SP)
-	MOVQ        AX, 48(SP)
-	TESTQ       R14, R14
-	JNE         rare25
-	// memory.go:98: for i := range x {
-	MOVQ        BX, R14
-	MOVQ        64(SP), CX
-	MOVQ        R11, 80(SP)
-	MOVQ        AX, 48(SP)
-	CMPQ        R14, CX
-	JEQ         rare25
-	// memory.go:98: for i := range x {
-	MOVQ        72(SP), R14
-	MOVQ        R11, 80(SP)
-	MOVQ        AX, 48(SP)
-	CMPQ        BX, R14
-	JEQ         rare25
-	// memory.go:98: for i := range x {
-	LEAQ        -80(R12), BX
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (R10)(DI*4), R14
-	MOVQ        R11, 80(SP)
-	MOVQ        AX, 48(SP)
-	XORL        R11, R11
+#line 98 "memory.go"
+	MOVQ R11, 80(SP); MOVQ R14, 48(SP); CMPQ R12, $0x200000; JCS rare25; LEAQ (DI)(R13*1), CX; LEAQ (R10)(CX*4), CX; NEGQ CX; ANDL $31, CX; MOVQ R11, 80(SP)
+#line 98 "memory.go"
+	MOVQ R14, 48(SP); TESTQ CX, CX; JNE rare25; MOVQ R9, CX; MOVQ 64(SP), AX; MOVQ R11, 80(SP); MOVQ R14, 48(SP); CMPQ CX, AX; JEQ rare25; MOVQ 72(SP), CX
+#line 98 "memory.go"
+	MOVQ R11, 80(SP); MOVQ R14, 48(SP); CMPQ R9, CX; JEQ rare25; LEAQ -80(R12), R9
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ (R10)(DI*4), CX; MOVQ R11, 80(SP); MOVQ R14, 48(SP); XORL R11, R11; MOVQ (TLS), BX
 
 loop22:
-	// memory.go:98: for i := range x {
-	MOVQ        R13, R10
-	ORQ         $0x3fff, R10
-	CMPQ        BX, R10
-	CMOVQCS     BX, R10
+#line 98 "memory.go" // for i := range x {
+	MOVQ R13, R10; ORQ $0x3fff, R10; CMPQ R9, R10; CMOVQCS R9, R10
 
 loop23:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R13*1), CX
-	LEAQ        1(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Y1
-	LEAQ        -1(CX), AX
-	TESTQ       AX, AX
-	CMOVQLE     R11, AX
-	VSUBPS      (R8)(AX*4), Y1, Y1
-	VMOVNTPS    Y1, (R14)(R13*4)
-	LEAQ        9(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Y1
-	ADDQ        $7, CX
-	TESTQ       CX, CX
-	CMOVQLE     R11, CX
-	VSUBPS      (R8)(CX*4), Y1, Y1
-	VMOVNTPS    Y1, 32(R14)(R13*4)
-	// memory.go:98: for i := range x {
-	ADDQ        $16, R13
-	CMPQ        R13, R10
-	JLS         loop23
-	// memory.go:98: for i := range x {
-	CMPQ        R13, BX
-	JHI         rare24
-	// memory.go:98: for i := range x {
-	CMPQ        SP, 16(R9)
-	JHI         loop22
-	MOVQ        DI, 40(SP)
-	MOVQ        R13, 88(SP)
-	MOVQ        R14, 72(SP)
-	MOVQ        BX, 64(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R12, 56(SP)
-	MOVQ        SI, 32(SP)
-	MOVQ        72(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        40(SP), DI
-	XORL        R11, R11
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        88(SP), R13
-	MOVQ        72(SP), R14
-	MOVQ        64(SP), BX
-	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R12
-	MOVQ        32(SP), SI
-	JMP         loop22
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ (DI)(R13*1), R14; LEAQ 1(R14), AX; MOVQ SI, DX; CMPQ AX, SI; CMOVQLT AX, DX; VMOVUPS (R8)(DX*4), Y1; LEAQ -1(R14), AX; TESTQ AX, AX
+#line 99 "memory.go"
+	CMOVQLE R11, AX; VSUBPS (R8)(AX*4), Y1, Y1; VMOVNTPS Y1, (CX)(R13*4); LEAQ 9(R14), AX; MOVQ SI, DX; CMPQ AX, SI; CMOVQLT AX, DX; VMOVUPS (R8)(DX*4), Y1
+#line 99 "memory.go"
+	ADDQ $7, R14; TESTQ R14, R14; CMOVQLE R11, R14; VSUBPS (R8)(R14*4), Y1, Y1; VMOVNTPS Y1, 32(CX)(R13*4)
+#line 98 "memory.go" // for i := range x {
+	ADDQ $16, R13; CMPQ R13, R10; JLS loop23; CMPQ R13, R9; JHI rare24; CMPQ SP, 16(BX); JHI loop22; MOVQ DI, 40(SP); MOVQ R13, 88(SP); MOVQ CX, 72(SP)
+#line 98 "memory.go"
+	MOVQ R9, 64(SP); VMOVUPS Y0, 0(SP); MOVQ R12, 56(SP); MOVQ SI, 32(SP); MOVQ 72(SP), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 72(SP), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 40(SP), DI; XORL R11, R11; MOVQ (TLS), BX
+#line 98 "memory.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ 88(SP), R13; MOVQ 72(SP), CX; MOVQ 64(SP), R9; VMOVUPS 0(SP), Y0; MOVQ 56(SP), R12; MOVQ 32(SP), SI; JMP loop22
 
 rare24:
-	// memory.go:98: for i := range x {
+#line 98 "memory.go"
 	SFENCE
 
 rare25:
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        80(SP), R11
-	MOVQ        48(SP), AX
-	JMP         block5
+#line 98 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ 80(SP), R11; MOVQ 48(SP), R14; JMP block5
 
 rare26:
-	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop6
-	MOVQ        DI, 40(SP)
-	MOVQ        R13, 88(SP)
-	MOVQ        R14, 72(SP)
-	MOVQ        BX, 64(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R12, 56(SP)
-	MOVQ        SI, 32(SP)
-	MOVQ        72(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        40(SP), DI
-	XORL        R11, R11
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        88(SP), R13
-	MOVQ        72(SP), R14
-	MOVQ        64(SP), BX
-	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R12
-	MOVQ        32(SP), SI
-	JMP         loop6
+#line 98 "memory.go"
+	MOVQ (TLS), BX; CMPQ SP, 16(BX); JHI loop6; MOVQ DI, 40(SP); MOVQ R13, 88(SP); MOVQ CX, 72(SP); MOVQ R9, 64(SP); VMOVUPS Y0, 0(SP); MOVQ R12, 56(SP)
+#line 98 "memory.go"
+	MOVQ SI, 32(SP); MOVQ 72(SP), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 72(SP), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 40(SP), DI; XORL R11, R11; MOVQ (TLS), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 98 "memory.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ 88(SP), R13; MOVQ 72(SP), CX; MOVQ 64(SP), R9; VMOVUPS 0(SP), Y0; MOVQ 56(SP), R12; MOVQ 32(SP), SI; JMP loop6
 
 done27:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVL $1, BX
+#line 98 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ R12, r2+48(FP); RET
 
 done28:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVL $1, SI
+#line 98 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ BX, r2+48(FP); RET
 
 done29:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVL $1, SI
+#line 98 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ BX, r2+48(FP); RET
 
-yield30:
-	MOVQ        DI, 40(SP)
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R11, R11
-	MOVQ        40(SP), DI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        32(SP), SI
-	JMP         block16
+rare30:
+#line 98 "memory.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI rare31; MOVQ R13, 48(SP); MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB); XORL R9, R9
+#line 98 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 98 "memory.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R11
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 98 "memory.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ 48(SP), R13; MOVQ 32(SP), SI
 
-done31:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	VZEROUPPER
-	RET
+rare31:
+#line 98 "memory.go"
+	MOVQ R13, DI; JMP loop15
 
 done32:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 98 "memory.go"
+	MOVL $1, BX
+#line 98 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ R12, r2+48(FP); VZEROUPPER; RET
 
 done33:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 98 "memory.go"
+	MOVL $1, SI
+#line 98 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+done34:
+#line 98 "memory.go"
+	MOVL $1, SI
+#line 98 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesSlopesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $72-56
+TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// memory.go:98: for i := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        -1(BX), SI
-	XORL        R11, R11
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	XORL        DI, DI
+#line 98 "memory.go" // for i := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done15
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ -1(BX), SI; XORL R11, R11
+#line 99 "memory.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R9
+#line 99 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 99 "memory.go"
+	MOVQ x_ptr+16(FP), R8; XORL DI, DI
 
 loop1:
-	CMPQ        SP, 16(R9)
-	JLS         yield16
+#line 99 "memory.go"
+	CMPQ SP, 16(R9); JLS yield16
 
 block2:
-	// memory.go:98: for i := range x {
-	LEAQ        1(DI), R13
-	CMPQ        DI, BX
-	JGE         block12
-	// memory.go:98: for i := range x {
-	CMPQ        R13, SI
-	JGT         block3
-	// memory.go:98: for i := range x {
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	CMPQ        R14, BX
-	JCC         block12
-	// memory.go:98: for i := range x {
-	LEAQ        -1(DI), CX
-	TESTQ       CX, CX
-	JGE         block4
+#line 98 "memory.go" // for i := range x {
+	LEAQ 1(DI), R13; CMPQ DI, BX; JGE block12; MOVQ BX, R14; SUBQ DI, R14; CMPQ R14, $8; JCS block12; CMPQ R13, SI; JGT block3; MOVQ SI, CX; CMPQ R13, SI
+#line 98 "memory.go"
+	CMOVQLT R13, CX; CMPQ CX, BX; JCC block12; LEAQ -1(DI), AX; TESTQ AX, AX; JGE block4
 
 block3:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	CMPQ        R14, BX
-	JCC         done27
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      (R8)(R14*4), X0
-	LEAQ        -1(DI), R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	CMPQ        R14, BX
-	JCC         done26
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VSUBSS      (R8)(R14*4), X0, X0
-	CMPQ        DI, R12
-	JCC         done25
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      X0, (R10)(DI*4)
-	// memory.go:98: for i := range x {
-	MOVQ        R13, DI
-	CMPQ        R13, BX
-	JLT         loop1
-	XORL        R11, R11
-	MOVQ        R11, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ SI, R14; CMPQ R13, SI; CMOVQLT R13, R14; CMPQ R14, BX; JCC done28; VMOVSS (R8)(R14*4), X0; LEAQ -1(DI), R14; TESTQ R14, R14; CMOVQLE R11, R14
+#line 99 "memory.go"
+	CMPQ R14, BX; JCC done27; VSUBSS (R8)(R14*4), X0, X0; CMPQ DI, R12; JCC done26; VMOVSS X0, (R10)(DI*4)
+#line 98 "memory.go" // for i := range x {
+	MOVQ R13, DI; CMPQ R13, BX; JLT loop1; XORL R11, R11
+#line 98 "memory.go"
+	MOVQ R11, r0+32(FP); VZEROUPPER; RET
 
 block4:
-	// memory.go:98: for i := range x {
-	CMPQ        CX, BX
-	JCC         block12
-	// memory.go:98: for i := range x {
-	CMPQ        DI, R12
-	JCC         block12
-	// memory.go:98: for i := range x {
-	LEAQ        (R10)(DI*4), AX
-	MOVQ        AX, DX
-	LEAQ        (R8)(R14*4), R10
-	MOVQ        R10, 32(SP)
-	SUBQ        R10, DX
-	LEAQ        -1(DX), R10
-	CMPQ        R10, $63
-	JCS         block12
-	// memory.go:98: for i := range x {
-	MOVQ        AX, R10
-	LEAQ        (R8)(CX*4), DX
-	MOVQ        DX, 40(SP)
-	SUBQ        DX, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $63
-	JCS         block12
-	// memory.go:98: for i := range x {
-	MOVQ        BX, R10
-	SUBQ        DI, R10
-	MOVQ        SI, DX
-	SUBQ        R13, DX
-	CMPQ        DX, $-2
-	CMOVQCC     data84<>(SB), DX
-	LEAQ        1(DX), R13
-	MOVQ        BX, DX
-	SUBQ        R14, DX
-	MOVQ        R14, 16(SP)
-	MOVQ        $0x7fffffffffffffff, R14
-	SUBQ        CX, R14
-	CMPQ        R14, $-2
-	CMOVQCC     data84<>(SB), R14
-	ADDQ        $1, R14
-	MOVQ        AX, 24(SP)
-	MOVQ        BX, AX
-	SUBQ        CX, AX
-	MOVQ        R12, CX
-	SUBQ        DI, CX
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
-	CMPQ        R13, DX
-	CMOVQCS     R13, DX
-	CMPQ        DX, R14
-	CMOVQCS     DX, R14
-	CMPQ        R14, AX
-	CMOVQCS     R14, AX
-	CMPQ        AX, CX
-	CMOVQCS     AX, CX
-	TESTQ       CX, CX
-	JLS         block11
-	// memory.go:98: for i := range x {
-	MOVQ        R11, R13
-	CMPQ        CX, $64
-	JCS         block8
-	// memory.go:98: for i := range x {
-	CMPQ        CX, $0x200
-	JCC         rare17
+#line 98 "memory.go"
+	CMPQ AX, BX; JCC block12; CMPQ DI, R12; JCC block12; LEAQ (R10)(DI*4), DX; MOVQ DX, R9; LEAQ (R8)(CX*4), R10; MOVQ R10, 32(SP); SUBQ R10, R9
+#line 98 "memory.go"
+	ADDQ $-1, R9; CMPQ R9, $63; JCS block12; MOVQ DX, R9; LEAQ (R8)(AX*4), R10; MOVQ R10, 40(SP); SUBQ R10, R9; ADDQ $-1, R9; CMPQ R9, $63; JCS block12
+#line 98 "memory.go"
+	MOVQ SI, R9; SUBQ R13, R9; CMPQ R9, $-2; CMOVQCC data84<>(SB), R9; ADDQ $1, R9; MOVQ BX, R10; SUBQ CX, R10; MOVQ $0x7fffffffffffffff, R13; SUBQ AX, R13
+#line 98 "memory.go"
+	CMPQ R13, $-2; CMOVQCC data84<>(SB), R13; ADDQ $1, R13; MOVQ CX, 24(SP); MOVQ BX, CX; SUBQ AX, CX; MOVQ R12, AX; SUBQ DI, AX; CMPQ R14, R9
+#line 98 "memory.go"
+	CMOVQCS R14, R9; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, R13; CMOVQCS R10, R13; CMPQ R13, CX; CMOVQCS R13, CX; CMPQ CX, AX; CMOVQCS CX, AX
+#line 98 "memory.go"
+	MOVQ R11, R9; TESTQ AX, AX; JLS block11; CMPQ AX, $64; JCS block8; CMPQ AX, $0x200; JCC rare17
 
 block5:
-	// memory.go:98: for i := range x {
-	LEAQ        -64(CX), R14
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        dst_ptr+0(FP), AX
-	LEAQ        (AX)(DI*4), DX
+#line 98 "memory.go"
+	LEAQ -64(AX), R10
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ dst_ptr+0(FP), R13; LEAQ (R13)(DI*4), CX
 
 loop6:
-	// memory.go:98: for i := range x {
-	MOVQ        R13, BX
-	ORQ         $0x3fff, BX
-	CMPQ        R14, BX
-	CMOVQCS     R14, BX
-	PCALIGN     $64
+#line 98 "memory.go" // for i := range x {
+	MOVQ R9, BX; ORQ $0x3fff, BX; CMPQ R10, BX; CMOVQCS R10, BX; PCALIGN $64
 
 loop7:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R13*1), R9
-	LEAQ        1(R9), R12
-	MOVQ        SI, AX
-	CMPQ        R12, SI
-	CMOVQLT     R12, AX
-	VMOVUPS     (R8)(AX*4), Z0
-	LEAQ        -1(R9), R12
-	TESTQ       R12, R12
-	CMOVQLE     R11, R12
-	VSUBPS      (R8)(R12*4), Z0, Z0
-	VMOVUPS     Z0, (DX)(R13*4)
-	LEAQ        17(R9), R12
-	MOVQ        SI, AX
-	CMPQ        R12, SI
-	CMOVQLT     R12, AX
-	VMOVUPS     (R8)(AX*4), Z0
-	LEAQ        15(R9), R12
-	TESTQ       R12, R12
-	CMOVQLE     R11, R12
-	VSUBPS      (R8)(R12*4), Z0, Z0
-	VMOVUPS     Z0, 64(DX)(R13*4)
-	LEAQ        33(R9), R12
-	MOVQ        SI, AX
-	CMPQ        R12, SI
-	CMOVQLT     R12, AX
-	VMOVUPS     (R8)(AX*4), Z0
-	LEAQ        31(R9), R12
-	TESTQ       R12, R12
-	CMOVQLE     R11, R12
-	VSUBPS      (R8)(R12*4), Z0, Z0
-	VMOVUPS     Z0, 128(DX)(R13*4)
-	LEAQ        49(R9), R12
-	MOVQ        SI, AX
-	CMPQ        R12, SI
-	CMOVQLT     R12, AX
-	VMOVUPS     (R8)(AX*4), Z0
-	ADDQ        $47, R9
-	TESTQ       R9, R9
-	CMOVQLE     R11, R9
-	VSUBPS      (R8)(R9*4), Z0, Z0
-	VMOVUPS     Z0, 192(DX)(R13*4)
-	// memory.go:98: for i := range x {
-	ADDQ        $64, R13
-	CMPQ        R13, BX
-	JLS         loop7
-	// memory.go:98: for i := range x {
-	CMPQ        R13, R14
-	JLS         rare24
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ (DI)(R9*1), R12; LEAQ 1(R12), R13; MOVQ SI, DX; CMPQ R13, SI; CMOVQLT R13, DX; VMOVUPS (R8)(DX*4), Z0; LEAQ -1(R12), R13; TESTQ R13, R13
+#line 99 "memory.go"
+	CMOVQLE R11, R13; VSUBPS (R8)(R13*4), Z0, Z0; VMOVUPS Z0, (CX)(R9*4); LEAQ 17(R12), R13; MOVQ SI, DX; CMPQ R13, SI; CMOVQLT R13, DX
+#line 99 "memory.go"
+	VMOVUPS (R8)(DX*4), Z0; LEAQ 15(R12), R13; TESTQ R13, R13; CMOVQLE R11, R13; VSUBPS (R8)(R13*4), Z0, Z0; VMOVUPS Z0, 64(CX)(R9*4); LEAQ 33(R12), R13
+#line 99 "memory.go"
+	MOVQ SI, DX; CMPQ R13, SI; CMOVQLT R13, DX; VMOVUPS (R8)(DX*4), Z0; LEAQ 31(R12), R13; TESTQ R13, R13; CMOVQLE R11, R13; VSUBPS (R8)(R13*4), Z0, Z0
+#line 99 "memory.go"
+	VMOVUPS Z0, 128(CX)(R9*4); LEAQ 49(R12), R13; MOVQ SI, DX; CMPQ R13, SI; CMOVQLT R13, DX; VMOVUPS (R8)(DX*4), Z0; ADDQ $47, R12; TESTQ R12, R12
+#line 99 "memory.go"
+	CMOVQLE R11, R12; VSUBPS (R8)(R12*4), Z0, Z0; VMOVUPS Z0, 192(CX)(R9*4)
+#line 98 "memory.go" // for i := range x {
+	ADDQ $64, R9; CMPQ R9, BX; JLS loop7; CMPQ R9, R10; JLS rare24
 
 block8:
-	// memory.go:98: for i := range x {
-	CMPQ        R13, CX
-	JCC         block10
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        DI, BX
-	SHLQ        $2, BX
-	MOVQ        R10, 48(SP)
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        $-1, R11
-	MOVL        $16, R9
+#line 98 "memory.go"
+	CMPQ R9, AX; JCC block11
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ DI, BX; SHLQ $2, BX; MOVQ R14, 16(SP)
+#line 99 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; MOVL $16, R12
 
 loop9:
-	// memory.go:98: for i := range x {
-	MOVQ        CX, R12
-	SUBQ        R13, R12
-	CMPQ        R12, $16
-	CMOVQCC     R9, R12
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R13*1), R14
-	LEAQ        1(R14), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	BZHIQ       R12, R11, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R8)(DX*4), K1, Z0
-	ADDQ        $-1, R14
-	TESTQ       R14, R14
-	CMOVQLE     data85<>(SB), R14
-	VMOVDQU32.Z (R8)(R14*4), K1, Z1
-	VSUBPS      Z1, Z0, Z0
-	LEAQ        (BX)(R13*4), R14
-	VMOVDQU32   Z0, K1, (R10)(R14*1)
-	// memory.go:98: for i := range x {
-	ADDQ        R12, R13
-	CMPQ        R13, CX
-	JCS         loop9
-	MOVQ        48(SP), R10
+#line 98 "memory.go" // for i := range x {
+	MOVQ AX, R13; SUBQ R9, R13; CMPQ R13, $16; CMOVQCC R12, R13; LEAQ (DI)(R9*1), R14; LEAQ 1(R14), CX; MOVQ SI, DX; CMPQ CX, SI; CMOVQLT CX, DX
+#line 98 "memory.go"
+	LEAQ 64(R8)(DX*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare25; LEAQ -1(R14), CX; TESTQ CX, CX; CMOVQLE R11, CX; LEAQ 64(R8)(CX*4), CX
+#line 98 "memory.go"
+	ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare25; LEAQ 64(R10)(R14*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare25
 
 block10:
-	MOVQ        R13, R11
+#line 98 "memory.go"
+	BZHIQ R13, data7<>(SB), CX; KMOVQ CX, K1
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVDQU32.Z (R8)(DX*4), K1, Z0; ADDQ $-1, R14; TESTQ R14, R14; CMOVQLE R11, R14; VMOVDQU32.Z (R8)(R14*4), K1, Z1; VSUBPS Z1, Z0, Z0
+#line 99 "memory.go"
+	LEAQ (BX)(R9*4), R14; VMOVDQU32 Z0, K1, (R10)(R14*1)
+#line 98 "memory.go" // for i := range x {
+	ADDQ R13, R9; CMPQ R9, AX; JCS loop9; MOVQ 16(SP), R14
 
 block11:
-	// memory.go:98: for i := range x {
-	CMPQ        R11, R10
-	JEQ         done15
-	// memory.go:98: for i := range x {
-	ADDQ        R11, DI
+#line 98 "memory.go"
+	CMPQ R9, R14; JEQ done15; ADDQ R9, DI
 
 block12:
-	XORL        R11, R11
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        (TLS), R9
+#line 98 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 98 "memory.go"
+	MOVQ dst_len+8(FP), R12
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
 
 loop13:
-	// memory.go:98: for i := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield28
+#line 98 "memory.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block14:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        1(DI), R13
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	CMPQ        R14, BX
-	JCC         done31
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      (R8)(R14*4), X0
-	LEAQ        -1(DI), R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	CMPQ        R14, BX
-	JCC         done30
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VSUBSS      (R8)(R14*4), X0, X0
-	CMPQ        DI, R12
-	JCC         done29
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      X0, (R10)(DI*4)
-	// memory.go:98: for i := range x {
-	MOVQ        R13, DI
-	CMPQ        R13, BX
-	JLT         loop13
+loop14:
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ 1(DI), R13; MOVQ SI, R14; CMPQ R13, SI; CMOVQLT R13, R14; CMPQ R14, BX; JCC done33; VMOVSS (R8)(R14*4), X0; LEAQ -1(DI), R14; TESTQ R14, R14
+#line 99 "memory.go"
+	CMOVQLE R11, R14; CMPQ R14, BX; JCC done32; VSUBSS (R8)(R14*4), X0, X0; CMPQ DI, R12; JCC done31; VMOVSS X0, (R10)(DI*4)
+#line 98 "memory.go" // for i := range x {
+	MOVQ R13, DI; CMPQ R13, R9; JLT loop14; CMPQ R13, BX; JLT rare29
 
 done15:
-	XORL        R11, R11
-	MOVQ        R11, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 98 "memory.go"
+	XORL R11, R11
+#line 98 "memory.go"
+	MOVQ R11, r0+32(FP); VZEROUPPER; RET
 
 yield16:
-	MOVQ        DI, 8(SP)
-	MOVQ        SI, 0(SP)
-	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
-	XORL        R11, R11
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        0(SP), SI
-	JMP         block2
+#line 98 "memory.go"
+	MOVQ DI, 8(SP); MOVQ SI, 0(SP); CALL yield<>(SB); MOVQ 8(SP), DI; XORL R11, R11
+#line 98 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 98 "memory.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R9
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 98 "memory.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ 0(SP), SI; JMP block2
 
 rare17:
-	// memory.go:98: for i := range x {
-	MOVQ        24(SP), R13
-	NEGQ        R13
-	ANDL        $63, R13
-	SHRQ        $2, R13
-	TESTQ       R13, R13
-	JEQ         rare18
-	BZHIQ       R13, data7<>(SB), R14
-	KMOVQ       R14, K1
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        16(SP), R14
-	VMOVDQU32.Z (R8)(R14*4), K1, Z0
-	VMOVDQU32.Z -4(R8)(DI*4), K1, Z1
-	VSUBPS      Z1, Z0, Z0
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVDQU32   Z0, K1, (R14)(DI*4)
-	JMP         rare19
+#line 98 "memory.go"
+	MOVQ DX, R9; NEGQ R9; ANDL $63, R9; SHRQ $2, R9; TESTQ R9, R9; JEQ rare18; BZHIQ R9, data7<>(SB), R10; KMOVQ R10, K1
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ 24(SP), CX; VMOVDQU32.Z (R8)(CX*4), K1, Z0; VMOVDQU32.Z -4(R8)(DI*4), K1, Z1; VSUBPS Z1, Z0, Z0
+#line 99 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; VMOVDQU32 Z0, K1, (R10)(DI*4); JMP rare19
 
 rare18:
-	MOVQ        R11, R13
+#line 99 "memory.go"
+	MOVQ R11, R9
 
 rare19:
-	// memory.go:98: for i := range x {
-	MOVQ        R10, 48(SP)
-	CMPQ        CX, $0x200000
-	JCS         rare23
-	// memory.go:98: for i := range x {
-	LEAQ        (DI)(R13*1), R14
-	MOVQ        dst_ptr+0(FP), AX
-	LEAQ        (AX)(R14*4), R14
-	NEGQ        R14
-	ANDL        $63, R14
-	MOVQ        R10, 48(SP)
-	TESTQ       R14, R14
-	JNE         rare23
-	// memory.go:98: for i := range x {
-	MOVQ        24(SP), R14
-	MOVQ        32(SP), DX
-	MOVQ        R10, 48(SP)
-	CMPQ        R14, DX
-	JEQ         rare23
-	// memory.go:98: for i := range x {
-	MOVQ        24(SP), R14
-	MOVQ        40(SP), DX
-	MOVQ        R10, 48(SP)
-	CMPQ        R14, DX
-	JEQ         rare23
-	// memory.go:98: for i := range x {
-	LEAQ        -144(CX), R14
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (AX)(DI*4), DX
-	MOVQ        R10, 48(SP)
+#line 98 "memory.go" // for i := range x {
+	MOVQ R14, 16(SP); CMPQ AX, $0x200000; JCS rare23; LEAQ (DI)(R9*1), R10
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), R13; LEAQ (R13)(R10*4), R10; NEGQ R10; ANDL $63, R10; MOVQ R14, 16(SP); TESTQ R10, R10; JNE rare23; MOVQ DX, R10; MOVQ 32(SP), CX
+#line 98 "memory.go"
+	MOVQ R14, 16(SP); CMPQ R10, CX; JEQ rare23; MOVQ 40(SP), R10; MOVQ R14, 16(SP); CMPQ DX, R10; JEQ rare23; LEAQ -144(AX), R10
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ (R13)(DI*4), CX; MOVQ R14, 16(SP); MOVQ (TLS), BX
 
 loop20:
-	// memory.go:98: for i := range x {
-	MOVQ        R13, BX
-	ORQ         $0x3fff, BX
-	CMPQ        R14, BX
-	CMOVQCS     R14, BX
+#line 98 "memory.go" // for i := range x {
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQCS R10, R12
 
 loop21:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R13*1), R10
-	LEAQ        1(R10), R12
-	MOVQ        SI, AX
-	CMPQ        R12, SI
-	CMOVQLT     R12, AX
-	VMOVUPS     (R8)(AX*4), Z0
-	ADDQ        $-1, R10
-	TESTQ       R10, R10
-	CMOVQLE     R11, R10
-	VSUBPS      (R8)(R10*4), Z0, Z0
-	VMOVNTPS    Z0, (DX)(R13*4)
-	// memory.go:98: for i := range x {
-	ADDQ        $16, R13
-	CMPQ        R13, BX
-	JLS         loop21
-	// memory.go:98: for i := range x {
-	CMPQ        R13, R14
-	JHI         rare22
-	// memory.go:98: for i := range x {
-	CMPQ        SP, 16(R9)
-	JHI         loop20
-	MOVQ        DI, 8(SP)
-	MOVQ        R13, 64(SP)
-	MOVQ        DX, 24(SP)
-	MOVQ        R14, 16(SP)
-	MOVQ        CX, 56(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        24(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), DI
-	XORL        R11, R11
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        64(SP), R13
-	MOVQ        24(SP), DX
-	MOVQ        16(SP), R14
-	MOVQ        56(SP), CX
-	MOVQ        0(SP), SI
-	JMP         loop20
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ (DI)(R9*1), R13; LEAQ 1(R13), R14; MOVQ SI, DX; CMPQ R14, SI; CMOVQLT R14, DX; VMOVUPS (R8)(DX*4), Z0; ADDQ $-1, R13; TESTQ R13, R13
+#line 99 "memory.go"
+	CMOVQLE R11, R13; VSUBPS (R8)(R13*4), Z0, Z0; VMOVNTPS Z0, (CX)(R9*4)
+#line 98 "memory.go" // for i := range x {
+	ADDQ $16, R9; CMPQ R9, R12; JLS loop21; CMPQ R9, R10; JHI rare22; CMPQ SP, 16(BX); JHI loop20; MOVQ DI, 8(SP); MOVQ R9, 56(SP); MOVQ CX, 32(SP)
+#line 98 "memory.go"
+	MOVQ R10, 24(SP); MOVQ AX, 48(SP); MOVQ SI, 0(SP); MOVQ 32(SP), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); MOVQ 8(SP), DI; XORL R11, R11; MOVQ (TLS), BX
+#line 98 "memory.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ 56(SP), R9; MOVQ 32(SP), CX; MOVQ 24(SP), R10; MOVQ 48(SP), AX; MOVQ 0(SP), SI; JMP loop20
 
 rare22:
-	// memory.go:98: for i := range x {
+#line 98 "memory.go"
 	SFENCE
 
 rare23:
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        48(SP), R10
-	JMP         block5
+#line 98 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 98 "memory.go"
+	MOVQ dst_len+8(FP), R12; MOVQ 16(SP), R14; JMP block5
 
 rare24:
-	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop6
-	MOVQ        DI, 8(SP)
-	MOVQ        R13, 64(SP)
-	MOVQ        DX, 24(SP)
-	MOVQ        R14, 16(SP)
-	MOVQ        CX, 56(SP)
-	MOVQ        R10, 48(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        24(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), DI
-	XORL        R11, R11
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        64(SP), R13
-	MOVQ        24(SP), DX
-	MOVQ        16(SP), R14
-	MOVQ        56(SP), CX
-	MOVQ        48(SP), R10
-	MOVQ        0(SP), SI
-	JMP         loop6
+#line 98 "memory.go"
+	MOVQ (TLS), BX; CMPQ SP, 16(BX); JHI loop6; MOVQ DI, 8(SP); MOVQ R9, 56(SP); MOVQ CX, 32(SP); MOVQ R10, 24(SP); MOVQ AX, 48(SP); MOVQ R14, 16(SP)
+#line 98 "memory.go"
+	MOVQ SI, 0(SP); MOVQ 32(SP), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); MOVQ 8(SP), DI; XORL R11, R11; MOVQ (TLS), BX
+#line 98 "memory.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ 56(SP), R9; MOVQ 32(SP), CX; MOVQ 24(SP), R10; MOVQ 48(SP), AX; MOVQ 16(SP), R14; MOVQ 0(SP), SI; JMP loop6
 
-done25:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	RET
+rare25:
+#line 98 "memory.go"
+	LEAQ -1(R8)(DX*4), CX; LEAQ (CX)(R13*4), CX; LEAQ 63(R8)(DX*4), R12; XORQ R12, CX; TESTQ $-4096, CX; JNE rare34; LEAQ -1(R14), CX; TESTQ CX, CX
+#line 98 "memory.go"
+	CMOVQLE R11, CX; LEAQ -1(R8)(CX*4), R12; LEAQ (R12)(R13*4), R12; LEAQ 63(R8)(CX*4), CX; XORQ R12, CX; TESTQ $-4096, CX; JNE rare35
+#line 98 "memory.go"
+	LEAQ -1(R10)(R14*4), CX; LEAQ (CX)(R13*4), CX; LEAQ 63(R10)(R14*4), R12; XORQ R12, CX; TESTQ $-4096, CX; JNE rare36; MOVL $16, R12; JMP block10
 
 done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVL $1, BX
+#line 98 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ R12, r2+48(FP); RET
 
 done27:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVL $1, SI
+#line 98 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ BX, r2+48(FP); RET
 
-yield28:
-	MOVQ        DI, 8(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R11, R11
-	MOVQ        8(SP), DI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        0(SP), SI
-	JMP         block14
+done28:
+#line 98 "memory.go"
+	MOVL $1, SI
+#line 98 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ BX, r2+48(FP); RET
 
-done29:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	VZEROUPPER
-	RET
+rare29:
+#line 98 "memory.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare30; MOVQ R13, 16(SP); MOVQ SI, 0(SP); VZEROUPPER; CALL yield<>(SB); XORL R11, R11
+#line 98 "memory.go"
+	MOVQ x_len+24(FP), BX
+#line 98 "memory.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), R9
+#line 98 "memory.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 98 "memory.go"
+	MOVQ x_ptr+16(FP), R8; MOVQ 16(SP), R13; MOVQ 0(SP), SI
 
-done30:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare30:
+#line 98 "memory.go"
+	MOVQ R13, DI; JMP loop13
 
 done31:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 98 "memory.go"
+	MOVL $1, BX
+#line 98 "memory.go"
+	MOVQ BX, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ DI, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ R12, r2+48(FP); VZEROUPPER; RET
+
+done32:
+#line 98 "memory.go"
+	MOVL $1, SI
+#line 98 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+done33:
+#line 98 "memory.go"
+	MOVL $1, SI
+#line 98 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 98 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 98 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+rare34:
+#line 98 "memory.go"
+	MOVQ 16(SP), R14; JMP block11
+
+rare35:
+#line 98 "memory.go"
+	MOVQ 16(SP), R14; JMP block11
+
+rare36:
+#line 98 "memory.go"
+	MOVQ 16(SP), R14; JMP block11
 
 // func lanesNormalsAVX2(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesNormalsAVX2(SB), NOSPLIT, $280-72
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// memory.go:105: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// memory.go:105: for i := range dst {
-	MOVQ        u_len+24(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block11
-	// memory.go:105: for i := range dst {
-	MOVQ        v_len+40(FP), DI
-	TESTQ       DI, DI
-	JLS         block11
-	// memory.go:105: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        u_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	CMPQ        R9, $0x17f
-	JCS         block16
-	// memory.go:105: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        v_ptr+32(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R9), R10
-	CMPQ        R10, $0x17f
-	JCS         block17
-	// memory.go:105: for i := range dst {
-	MOVQ        SI, R10
-	CMPQ        BX, SI
-	CMOVQCS     BX, R10
-	MOVQ        DI, R11
-	CMPQ        R10, DI
-	CMOVQCS     R10, R11
-	MOVQ        BX, R10
-	CMPQ        R11, BX
-	CMOVQCS     R11, R10
-	CMPQ        R10, $4
-	JCS         block18
-	// memory.go:105: for i := range dst {
-	ADDQ        $383, R8
-	XORL        R11, R11
-	CMPQ        R8, $0x2ff
-	SETCC       R11
-	LEAQ        383(R9), R8
-	XORL        R9, R9
-	CMPQ        R8, $0x2ff
-	SETCC       R9
-	ANDL        R9, R11
-	XORL        R9, R9
-	CMPQ        R10, $8
-	JCS         block7
-	// memory.go:105: for i := range dst {
-	CMPQ        R10, $16
-	JCS         block4
-	// memory.go:105: for i := range dst {
-	LEAQ        -16(R10), R8
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        v_ptr+32(FP), R13
-	MOVQ        u_ptr+16(FP), R12
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 105 "memory.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done15; XORL R9, R9; CMPQ BX, $2; JCS block11
+#line 105 "memory.go"
+	MOVQ u_len+24(FP), SI; TESTQ SI, SI; JLS block11
+#line 105 "memory.go"
+	MOVQ v_len+40(FP), DI; TESTQ DI, DI; JLS block11
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R9; SUBQ R9, R8; LEAQ -1(R8), R9; CMPQ R9, $0x17f; JCS block16
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; CMPQ R10, $0x17f; JCS block17; MOVQ SI, R10; CMPQ BX, SI; CMOVQCS BX, R10; MOVQ DI, R11
+#line 105 "memory.go"
+	CMPQ R10, DI; CMOVQCS R10, R11; MOVQ BX, R10; CMPQ R11, BX; CMOVQCS R11, R10; CMPQ R10, $4; JCS block18; ADDQ $383, R8; XORL R11, R11; CMPQ R8, $0x2ff
+#line 105 "memory.go"
+	SETCC R11; LEAQ 383(R9), R8; XORL R9, R9; CMPQ R8, $0x2ff; SETCC R9; ANDL R9, R11; XORL R9, R9; CMPQ R10, $8; JCS block7; CMPQ R10, $16; JCS block4
+#line 105 "memory.go"
+	LEAQ -16(R10), R8
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R13
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R12
 
 loop1:
-	// memory.go:105: for i := range dst {
-	MOVQ        R9, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
-	PCALIGN     $64
+#line 105 "memory.go"
+	MOVQ R9, CX; ORQ $0x3fff, CX; CMPQ R8, CX; CMOVQCS R8, CX; PCALIGN $64
 
 loop2:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	IMUL3Q      $12, R9, AX
-	VMOVUPS     (R12)(AX*1), X0
-	VINSERTF128 $1, 48(R12)(AX*1), Y0, Y0
-	VMOVUPS     16(R12)(AX*1), X1
-	VINSERTF128 $1, 64(R12)(AX*1), Y1, Y1
-	VMOVUPS     32(R12)(AX*1), X2
-	VINSERTF128 $1, 80(R12)(AX*1), Y2, Y2
-	VBLENDPS    $0x44, Y1, Y0, Y3
-	VBLENDPS    $34, Y2, Y3, Y3
-	VPERMILPS   $0x6c, Y3, Y3
-	VMOVUPS     96(R12)(AX*1), X4
-	VINSERTF128 $1, 144(R12)(AX*1), Y4, Y4
-	VMOVUPS     112(R12)(AX*1), X5
-	VINSERTF128 $1, 160(R12)(AX*1), Y5, Y5
-	VMOVUPS     128(R12)(AX*1), X6
-	VINSERTF128 $1, 176(R12)(AX*1), Y6, Y6
-	VBLENDPS    $34, Y0, Y1, Y7
-	VBLENDPS    $0x44, Y2, Y7, Y7
-	VPERMILPS   $0xb1, Y7, Y7
-	VBLENDPS    $34, Y4, Y5, Y8
-	VBLENDPS    $0x44, Y0, Y1, Y0
-	VBLENDPS    $0x66, Y0, Y2, Y0
-	VPERMILPS   $0xc6, Y0, Y0
-	VMOVUPS     (R13)(AX*1), X1
-	VINSERTF128 $1, 48(R13)(AX*1), Y1, Y1
-	VMOVUPS     16(R13)(AX*1), X2
-	VINSERTF128 $1, 64(R13)(AX*1), Y2, Y2
-	VMOVUPS     32(R13)(AX*1), X9
-	VINSERTF128 $1, 80(R13)(AX*1), Y9, Y9
-	VBLENDPS    $0x44, Y2, Y1, Y10
-	VBLENDPS    $34, Y9, Y10, Y10
-	VPERMILPS   $0x6c, Y10, Y10
-	VBLENDPS    $34, Y1, Y2, Y11
-	VBLENDPS    $0x44, Y9, Y11, Y11
-	VPERMILPS   $0xb1, Y11, Y11
-	VBLENDPS    $0x44, Y1, Y2, Y1
-	VBLENDPS    $0x66, Y1, Y9, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	VMULPS      Y1, Y7, Y2
-	VMULPS      Y10, Y0, Y9
-	VMULPS      Y11, Y3, Y12
-	VMULPS      Y11, Y0, Y0
-	VMULPS      Y1, Y3, Y1
-	VMULPS      Y10, Y7, Y3
-	VSUBPS      Y0, Y2, Y0
-	VSUBPS      Y1, Y9, Y1
-	VSUBPS      Y3, Y12, Y2
-	VMULPS      Y0, Y0, Y3
-	VMULPS      Y1, Y1, Y7
-	VMULPS      Y2, Y2, Y9
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y9, Y3, Y3
-	VSQRTPS     Y3, Y7
-	VDIVPS      Y7, Y0, Y9
-	VBLENDPS    $0x44, Y5, Y4, Y10
-	VBLENDPS    $34, Y6, Y10, Y10
-	VPERMILPS   $0x6c, Y10, Y10
-	VBLENDPS    $0x44, Y6, Y8, Y8
-	VPERMILPS   $0xb1, Y8, Y8
-	VBLENDPS    $0x44, Y4, Y5, Y4
-	VBLENDPS    $0x66, Y4, Y6, Y4
-	VPERMILPS   $0xc6, Y4, Y4
-	VMOVUPS     96(R13)(AX*1), X5
-	VINSERTF128 $1, 144(R13)(AX*1), Y5, Y5
-	VMOVUPS     112(R13)(AX*1), X6
-	VINSERTF128 $1, 160(R13)(AX*1), Y6, Y6
-	VMOVUPS     128(R13)(AX*1), X11
-	VINSERTF128 $1, 176(R13)(AX*1), Y11, Y11
-	VBLENDPS    $0x44, Y6, Y5, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	VBLENDPS    $34, Y5, Y6, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	VBLENDPS    $0x44, Y5, Y6, Y5
-	VBLENDPS    $0x66, Y5, Y11, Y5
-	VPERMILPS   $0xc6, Y5, Y5
-	VMULPS      Y5, Y8, Y6
-	VMULPS      Y12, Y4, Y11
-	VMULPS      Y13, Y10, Y14
-	VMULPS      Y13, Y4, Y4
-	VMULPS      Y5, Y10, Y5
-	VMULPS      Y12, Y8, Y8
-	VSUBPS      Y4, Y6, Y4
-	VSUBPS      Y5, Y11, Y5
-	VSUBPS      Y8, Y14, Y6
-	VMULPS      Y4, Y4, Y8
-	VMULPS      Y5, Y5, Y10
-	VMULPS      Y6, Y6, Y11
-	VADDPS      Y10, Y8, Y8
-	VADDPS      Y11, Y8, Y8
-	VCMPPS      $1, data86<>(SB), Y3, Y10
-	VCMPPS      $1, data86<>(SB), Y8, Y11
-	VCMPPS      $4, data87<>(SB), Y3, Y3
-	VCMPPS      $4, data87<>(SB), Y8, Y12
-	VBROADCASTSS data88<>(SB), Y13
-	VBLENDVPS   Y3, data77<>(SB), Y13, Y3
-	VBLENDVPS   Y12, data77<>(SB), Y13, Y12
-	VBLENDVPS   Y10, data89<>(SB), Y3, Y3
-	VBLENDVPS   Y11, data89<>(SB), Y12, Y10
-	VSQRTPS     Y8, Y8
-	VDIVPS      Y8, Y4, Y11
-	VDIVPS      Y7, Y1, Y12
-	VDIVPS      Y8, Y5, Y14
-	VDIVPS      Y7, Y2, Y7
-	VDIVPS      Y8, Y6, Y8
-	VCMPPS      $4, data77<>(SB), Y3, Y15
-	VCMPPS      $4, data77<>(SB), Y10, Y13
-	VMOVUPS     Y13, 0(DX)
-	VPOR        Y13, Y15, Y13
-	VTESTPS     Y13, Y13
-	JNE         rare19
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q $12, R9, AX; VMOVUPS (R12)(AX*1), X0; VINSERTF128 $1, 48(R12)(AX*1), Y0, Y0; VMOVUPS 16(R12)(AX*1), X1; VINSERTF128 $1, 64(R12)(AX*1), Y1, Y1
+#line 106 "memory.go"
+	VMOVUPS 32(R12)(AX*1), X2; VINSERTF128 $1, 80(R12)(AX*1), Y2, Y2; VBLENDPS $0x44, Y1, Y0, Y3; VBLENDPS $34, Y2, Y3, Y3; VPERMILPS $0x6c, Y3, Y3
+#line 106 "memory.go"
+	VMOVUPS 96(R12)(AX*1), X4; VINSERTF128 $1, 144(R12)(AX*1), Y4, Y4; VMOVUPS 112(R12)(AX*1), X5; VINSERTF128 $1, 160(R12)(AX*1), Y5, Y5
+#line 106 "memory.go"
+	VMOVUPS 128(R12)(AX*1), X6; VINSERTF128 $1, 176(R12)(AX*1), Y6, Y6; VBLENDPS $34, Y0, Y1, Y7; VBLENDPS $0x44, Y2, Y7, Y7; VPERMILPS $0xb1, Y7, Y7
+#line 106 "memory.go"
+	VBLENDPS $34, Y4, Y5, Y8; VBLENDPS $0x44, Y0, Y1, Y0; VBLENDPS $0x66, Y0, Y2, Y0; VPERMILPS $0xc6, Y0, Y0; VMOVUPS (R13)(AX*1), X1
+#line 106 "memory.go"
+	VINSERTF128 $1, 48(R13)(AX*1), Y1, Y1; VMOVUPS 16(R13)(AX*1), X2; VINSERTF128 $1, 64(R13)(AX*1), Y2, Y2; VMOVUPS 32(R13)(AX*1), X9
+#line 106 "memory.go"
+	VINSERTF128 $1, 80(R13)(AX*1), Y9, Y9; VBLENDPS $0x44, Y2, Y1, Y10; VBLENDPS $34, Y9, Y10, Y10; VPERMILPS $0x6c, Y10, Y10; VBLENDPS $34, Y1, Y2, Y11
+#line 106 "memory.go"
+	VBLENDPS $0x44, Y9, Y11, Y11; VPERMILPS $0xb1, Y11, Y11; VBLENDPS $0x44, Y1, Y2, Y1; VBLENDPS $0x66, Y1, Y9, Y1; VPERMILPS $0xc6, Y1, Y1
+#line 106 "memory.go"
+	VMULPS Y1, Y7, Y2; VMULPS Y10, Y0, Y9; VMULPS Y11, Y3, Y12; VMULPS Y11, Y0, Y0; VMULPS Y1, Y3, Y1; VMULPS Y10, Y7, Y3; VSUBPS Y0, Y2, Y0
+#line 106 "memory.go"
+	VSUBPS Y1, Y9, Y1; VSUBPS Y3, Y12, Y2; VMULPS Y0, Y0, Y3; VMULPS Y1, Y1, Y7; VMULPS Y2, Y2, Y9; VADDPS Y7, Y3, Y3; VADDPS Y9, Y3, Y3; VSQRTPS Y3, Y7
+#line 106 "memory.go"
+	VDIVPS Y7, Y0, Y9; VBLENDPS $0x44, Y5, Y4, Y10; VBLENDPS $34, Y6, Y10, Y10; VPERMILPS $0x6c, Y10, Y10; VBLENDPS $0x44, Y6, Y8, Y8
+#line 106 "memory.go"
+	VPERMILPS $0xb1, Y8, Y8; VBLENDPS $0x44, Y4, Y5, Y4; VBLENDPS $0x66, Y4, Y6, Y4; VPERMILPS $0xc6, Y4, Y4; VMOVUPS 96(R13)(AX*1), X5
+#line 106 "memory.go"
+	VINSERTF128 $1, 144(R13)(AX*1), Y5, Y5; VMOVUPS 112(R13)(AX*1), X6; VINSERTF128 $1, 160(R13)(AX*1), Y6, Y6; VMOVUPS 128(R13)(AX*1), X11
+#line 106 "memory.go"
+	VINSERTF128 $1, 176(R13)(AX*1), Y11, Y11; VBLENDPS $0x44, Y6, Y5, Y12; VBLENDPS $34, Y11, Y12, Y12; VPERMILPS $0x6c, Y12, Y12; VBLENDPS $34, Y5, Y6, Y13
+#line 106 "memory.go"
+	VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13; VBLENDPS $0x44, Y5, Y6, Y5; VBLENDPS $0x66, Y5, Y11, Y5; VPERMILPS $0xc6, Y5, Y5
+#line 106 "memory.go"
+	VMULPS Y5, Y8, Y6; VMULPS Y12, Y4, Y11; VMULPS Y13, Y10, Y14; VMULPS Y13, Y4, Y4; VMULPS Y5, Y10, Y5; VMULPS Y12, Y8, Y8; VSUBPS Y4, Y6, Y4
+#line 106 "memory.go"
+	VSUBPS Y5, Y11, Y5; VSUBPS Y8, Y14, Y6; VMULPS Y4, Y4, Y8; VMULPS Y5, Y5, Y10; VMULPS Y6, Y6, Y11; VADDPS Y10, Y8, Y8; VADDPS Y11, Y8, Y8
+#line 106 "memory.go"
+	VCMPPS $1, data86<>(SB), Y3, Y10; VCMPPS $1, data86<>(SB), Y8, Y11; VCMPPS $4, data87<>(SB), Y3, Y3; VCMPPS $4, data87<>(SB), Y8, Y12
+#line 106 "memory.go"
+	VBROADCASTSS data88<>(SB), Y13; VBLENDVPS Y3, data77<>(SB), Y13, Y3; VBLENDVPS Y12, data77<>(SB), Y13, Y12; VBLENDVPS Y10, data89<>(SB), Y3, Y3
+#line 106 "memory.go"
+	VBLENDVPS Y11, data89<>(SB), Y12, Y10; VSQRTPS Y8, Y8; VDIVPS Y8, Y4, Y11; VDIVPS Y7, Y1, Y12; VDIVPS Y8, Y5, Y14; VDIVPS Y7, Y2, Y7; VDIVPS Y8, Y6, Y8
+#line 106 "memory.go"
+	VCMPPS $4, data77<>(SB), Y3, Y15; VCMPPS $4, data77<>(SB), Y10, Y13; VMOVUPS Y13, 0(DX); VPOR Y13, Y15, Y13; VTESTPS Y13, Y13; JNE rare19
 
 block3:
-	// memory.go:105: for i := range dst {
-	VPERMILPS   $0x6c, Y9, Y0
-	VPERMILPS   $0xb1, Y12, Y1
-	VPERMILPS   $0xc6, Y7, Y2
-	VBLENDPS    $34, Y1, Y0, Y3
-	VBLENDPS    $0x44, Y2, Y3, Y3
-	VBLENDPS    $34, Y2, Y1, Y4
-	VBLENDPS    $0x44, Y0, Y4, Y4
-	VBLENDPS    $34, Y0, Y2, Y0
-	VBLENDPS    $0x44, Y1, Y0, Y0
-	VPERMILPS   $0x6c, Y11, Y1
-	VPERMILPS   $0xb1, Y14, Y2
-	VPERMILPS   $0xc6, Y8, Y5
-	VBLENDPS    $34, Y2, Y1, Y6
-	VBLENDPS    $0x44, Y5, Y6, Y6
-	VBLENDPS    $34, Y5, Y2, Y7
-	VBLENDPS    $0x44, Y1, Y7, Y7
-	VBLENDPS    $34, Y1, Y5, Y1
-	VBLENDPS    $0x44, Y2, Y1, Y1
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VINSERTF128 $1, X4, Y3, Y2
-	VMOVUPS     Y2, (R14)(AX*1)
-	VBLENDPS    $0xf0, Y3, Y0, Y2
-	VMOVUPS     Y2, 32(R14)(AX*1)
-	VPERM2F128  $49, Y0, Y4, Y0
-	VMOVUPS     Y0, 64(R14)(AX*1)
-	VINSERTF128 $1, X7, Y6, Y0
-	VMOVUPS     Y0, 96(R14)(AX*1)
-	VBLENDPS    $0xf0, Y6, Y1, Y0
-	VMOVUPS     Y0, 128(R14)(AX*1)
-	VPERM2F128  $49, Y1, Y7, Y0
-	VMOVUPS     Y0, 160(R14)(AX*1)
-	// memory.go:105: for i := range dst {
-	ADDQ        $16, R9
-	CMPQ        R9, CX
-	JLS         loop2
-	// memory.go:105: for i := range dst {
-	CMPQ        R9, R8
-	JLS         rare20
+#line 105 "memory.go" // for i := range dst {
+	VPERMILPS $0x6c, Y9, Y0; VPERMILPS $0xb1, Y12, Y1; VPERMILPS $0xc6, Y7, Y2; VBLENDPS $34, Y1, Y0, Y3; VBLENDPS $0x44, Y2, Y3, Y3
+#line 105 "memory.go"
+	VBLENDPS $34, Y2, Y1, Y4; VBLENDPS $0x44, Y0, Y4, Y4; VBLENDPS $34, Y0, Y2, Y0; VBLENDPS $0x44, Y1, Y0, Y0; VPERMILPS $0x6c, Y11, Y1
+#line 105 "memory.go"
+	VPERMILPS $0xb1, Y14, Y2; VPERMILPS $0xc6, Y8, Y5; VBLENDPS $34, Y2, Y1, Y6; VBLENDPS $0x44, Y5, Y6, Y6; VBLENDPS $34, Y5, Y2, Y7
+#line 105 "memory.go"
+	VBLENDPS $0x44, Y1, Y7, Y7; VBLENDPS $34, Y1, Y5, Y1; VBLENDPS $0x44, Y2, Y1, Y1
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	VINSERTF128 $1, X4, Y3, Y2; VMOVUPS Y2, (R14)(AX*1); VBLENDPS $0xf0, Y3, Y0, Y2; VMOVUPS Y2, 32(R14)(AX*1); VPERM2F128 $49, Y0, Y4, Y0
+#line 106 "memory.go"
+	VMOVUPS Y0, 64(R14)(AX*1); VINSERTF128 $1, X7, Y6, Y0; VMOVUPS Y0, 96(R14)(AX*1); VBLENDPS $0xf0, Y6, Y1, Y0; VMOVUPS Y0, 128(R14)(AX*1)
+#line 106 "memory.go"
+	VPERM2F128 $49, Y1, Y7, Y0; VMOVUPS Y0, 160(R14)(AX*1)
+#line 105 "memory.go" // for i := range dst {
+	ADDQ $16, R9; CMPQ R9, CX; JLS loop2; CMPQ R9, R8; JLS rare20
 
 block4:
-	// memory.go:105: for i := range dst {
-	LEAQ        -7(R10), R8
-	TESTB       R11, R11
-	CMOVQNE     R10, R8
-	CMPQ        R9, R8
-	JCC         block7
-	// memory.go:105: for i := range dst {
-	LEAQ        -8(R10), R12
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        v_ptr+32(FP), R14
-	MOVQ        u_ptr+16(FP), R13
-	VBROADCASTSS data76<>(SB), Y0
-	VBROADCASTSS data90<>(SB), Y3
-	VBROADCASTSS data88<>(SB), Y13
-	VBROADCASTSS data91<>(SB), Y2
+#line 105 "memory.go"
+	LEAQ -7(R10), R8; TESTB R11, R11; CMOVQNE R10, R8; CMPQ R9, R8; JCC block7; LEAQ -8(R10), R12
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), CX
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R14
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R13; VBROADCASTSS data76<>(SB), Y0; VBROADCASTSS data90<>(SB), Y3; VBROADCASTSS data88<>(SB), Y13; VBROADCASTSS data91<>(SB), Y2
+#line 105 "memory.go"
 	VBROADCASTSS data92<>(SB), Y1
 
 loop5:
-	// memory.go:105: for i := range dst {
-	CMPQ        R9, R12
-	CMOVQCC     R12, R9
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	IMUL3Q      $12, R9, AX
-	VMOVUPS     (R13)(AX*1), X4
-	VINSERTF128 $1, 48(R13)(AX*1), Y4, Y4
-	VMOVUPS     16(R13)(AX*1), X5
-	VINSERTF128 $1, 64(R13)(AX*1), Y5, Y5
-	VMOVUPS     32(R13)(AX*1), X6
-	VINSERTF128 $1, 80(R13)(AX*1), Y6, Y6
-	VBLENDPS    $0x44, Y5, Y4, Y7
-	VBLENDPS    $34, Y6, Y7, Y7
-	VPERMILPS   $0x6c, Y7, Y7
-	VBLENDPS    $34, Y4, Y5, Y8
-	VBLENDPS    $0x44, Y6, Y8, Y8
-	VPERMILPS   $0xb1, Y8, Y8
-	VBLENDPS    $0x44, Y4, Y5, Y4
-	VBLENDPS    $0x66, Y4, Y6, Y4
-	VPERMILPS   $0xc6, Y4, Y4
-	VMOVUPS     (R14)(AX*1), X5
-	VINSERTF128 $1, 48(R14)(AX*1), Y5, Y5
-	VMOVUPS     16(R14)(AX*1), X6
-	VINSERTF128 $1, 64(R14)(AX*1), Y6, Y6
-	VMOVUPS     32(R14)(AX*1), X9
-	VINSERTF128 $1, 80(R14)(AX*1), Y9, Y9
-	VBLENDPS    $0x44, Y6, Y5, Y10
-	VBLENDPS    $34, Y9, Y10, Y10
-	VPERMILPS   $0x6c, Y10, Y10
-	VBLENDPS    $34, Y5, Y6, Y11
-	VBLENDPS    $0x44, Y9, Y11, Y11
-	VPERMILPS   $0xb1, Y11, Y11
-	VBLENDPS    $0x44, Y5, Y6, Y5
-	VBLENDPS    $0x66, Y5, Y9, Y5
-	VPERMILPS   $0xc6, Y5, Y5
-	VMULPS      Y5, Y8, Y6
-	VMULPS      Y10, Y4, Y9
-	VMULPS      Y11, Y7, Y12
-	VMULPS      Y11, Y4, Y4
-	VMULPS      Y5, Y7, Y5
-	VMULPS      Y10, Y8, Y7
-	VSUBPS      Y4, Y6, Y4
-	VSUBPS      Y5, Y9, Y5
-	VSUBPS      Y7, Y12, Y6
-	VMULPS      Y4, Y4, Y7
-	VMULPS      Y5, Y5, Y8
-	VMULPS      Y6, Y6, Y9
-	VADDPS      Y8, Y7, Y7
-	VADDPS      Y9, Y7, Y7
-	VCMPPS      $1, Y1, Y7, Y8
-	VCMPPS      $4, Y2, Y7, Y9
-	VBLENDVPS   Y9, Y0, Y13, Y9
-	VBLENDVPS   Y8, Y3, Y9, Y8
-	VSQRTPS     Y7, Y7
-	VDIVPS      Y7, Y4, Y9
-	VDIVPS      Y7, Y5, Y10
-	VDIVPS      Y7, Y6, Y7
-	VCMPPS      $4, Y0, Y8, Y11
-	VTESTPS     Y11, Y11
-	JNE         rare21
+#line 105 "memory.go"
+	CMPQ R9, R12; CMOVQCC R12, R9
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q $12, R9, AX; VMOVUPS (R13)(AX*1), X4; VINSERTF128 $1, 48(R13)(AX*1), Y4, Y4; VMOVUPS 16(R13)(AX*1), X5; VINSERTF128 $1, 64(R13)(AX*1), Y5, Y5
+#line 106 "memory.go"
+	VMOVUPS 32(R13)(AX*1), X6; VINSERTF128 $1, 80(R13)(AX*1), Y6, Y6; VBLENDPS $0x44, Y5, Y4, Y7; VBLENDPS $34, Y6, Y7, Y7; VPERMILPS $0x6c, Y7, Y7
+#line 106 "memory.go"
+	VBLENDPS $34, Y4, Y5, Y8; VBLENDPS $0x44, Y6, Y8, Y8; VPERMILPS $0xb1, Y8, Y8; VBLENDPS $0x44, Y4, Y5, Y4; VBLENDPS $0x66, Y4, Y6, Y4
+#line 106 "memory.go"
+	VPERMILPS $0xc6, Y4, Y4; VMOVUPS (R14)(AX*1), X5; VINSERTF128 $1, 48(R14)(AX*1), Y5, Y5; VMOVUPS 16(R14)(AX*1), X6
+#line 106 "memory.go"
+	VINSERTF128 $1, 64(R14)(AX*1), Y6, Y6; VMOVUPS 32(R14)(AX*1), X9; VINSERTF128 $1, 80(R14)(AX*1), Y9, Y9; VBLENDPS $0x44, Y6, Y5, Y10
+#line 106 "memory.go"
+	VBLENDPS $34, Y9, Y10, Y10; VPERMILPS $0x6c, Y10, Y10; VBLENDPS $34, Y5, Y6, Y11; VBLENDPS $0x44, Y9, Y11, Y11; VPERMILPS $0xb1, Y11, Y11
+#line 106 "memory.go"
+	VBLENDPS $0x44, Y5, Y6, Y5; VBLENDPS $0x66, Y5, Y9, Y5; VPERMILPS $0xc6, Y5, Y5; VMULPS Y5, Y8, Y6; VMULPS Y10, Y4, Y9; VMULPS Y11, Y7, Y12
+#line 106 "memory.go"
+	VMULPS Y11, Y4, Y4; VMULPS Y5, Y7, Y5; VMULPS Y10, Y8, Y7; VSUBPS Y4, Y6, Y4; VSUBPS Y5, Y9, Y5; VSUBPS Y7, Y12, Y6; VMULPS Y4, Y4, Y7
+#line 106 "memory.go"
+	VMULPS Y5, Y5, Y8; VMULPS Y6, Y6, Y9; VADDPS Y8, Y7, Y7; VADDPS Y9, Y7, Y7; VCMPPS $1, Y1, Y7, Y8; VCMPPS $4, Y2, Y7, Y9; VBLENDVPS Y9, Y0, Y13, Y9
+#line 106 "memory.go"
+	VBLENDVPS Y8, Y3, Y9, Y8; VSQRTPS Y7, Y7; VDIVPS Y7, Y4, Y9; VDIVPS Y7, Y5, Y10; VDIVPS Y7, Y6, Y7; VCMPPS $4, Y0, Y8, Y11; VTESTPS Y11, Y11; JNE rare21
 
 block6:
-	// memory.go:105: for i := range dst {
-	VPERMILPS   $0x6c, Y9, Y4
-	VPERMILPS   $0xb1, Y10, Y5
-	VPERMILPS   $0xc6, Y7, Y6
-	VBLENDPS    $34, Y5, Y4, Y7
-	VBLENDPS    $0x44, Y6, Y7, Y7
-	VBLENDPS    $34, Y6, Y5, Y8
-	VBLENDPS    $0x44, Y4, Y8, Y8
-	VBLENDPS    $34, Y4, Y6, Y4
-	VBLENDPS    $0x44, Y5, Y4, Y4
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VINSERTF128 $1, X8, Y7, Y5
-	VMOVUPS     Y5, (CX)(AX*1)
-	VBLENDPS    $0xf0, Y7, Y4, Y5
-	VMOVUPS     Y5, 32(CX)(AX*1)
-	VPERM2F128  $49, Y4, Y8, Y4
-	VMOVUPS     Y4, 64(CX)(AX*1)
-	// memory.go:105: for i := range dst {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JCS         loop5
+#line 105 "memory.go" // for i := range dst {
+	VPERMILPS $0x6c, Y9, Y4; VPERMILPS $0xb1, Y10, Y5; VPERMILPS $0xc6, Y7, Y6; VBLENDPS $34, Y5, Y4, Y7; VBLENDPS $0x44, Y6, Y7, Y7
+#line 105 "memory.go"
+	VBLENDPS $34, Y6, Y5, Y8; VBLENDPS $0x44, Y4, Y8, Y8; VBLENDPS $34, Y4, Y6, Y4; VBLENDPS $0x44, Y5, Y4, Y4
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	VINSERTF128 $1, X8, Y7, Y5; VMOVUPS Y5, (CX)(AX*1); VBLENDPS $0xf0, Y7, Y4, Y5; VMOVUPS Y5, 32(CX)(AX*1); VPERM2F128 $49, Y4, Y8, Y4
+#line 106 "memory.go"
+	VMOVUPS Y4, 64(CX)(AX*1)
+#line 105 "memory.go" // for i := range dst {
+	ADDQ $8, R9; CMPQ R9, R8; JCS loop5
 
 block7:
-	// memory.go:105: for i := range dst {
-	MOVQ        R10, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block10
-	// memory.go:105: for i := range dst {
-	LEAQ        -4(R10), R8
-	LEAQ        -3(R10), R12
-	TESTB       R11, R11
-	CMOVQNE     R10, R12
-	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data88<>(SB), X6
-	MOVQ        v_ptr+32(FP), R14
-	MOVQ        u_ptr+16(FP), R13
-	VMOVUPS     data51<>(SB), Y2
-	VMOVUPS     data93<>(SB), Y1
-	VMOVUPS     data94<>(SB), Y0
-	VMOVUPS     data52<>(SB), Y5
-	VMOVUPS     data95<>(SB), Y4
-	VMOVUPS     data96<>(SB), Y3
+#line 105 "memory.go"
+	MOVQ R10, R8; SUBQ R9, R8; CMPQ R8, $4; JCS block10; LEAQ -4(R10), R8; LEAQ -3(R10), R12; TESTB R11, R11; CMOVQNE R10, R12
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), CX; VBROADCASTSS data88<>(SB), X6
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R14
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R13; VMOVUPS data51<>(SB), Y2; VMOVUPS data93<>(SB), Y1; VMOVUPS data94<>(SB), Y0; VMOVUPS data52<>(SB), Y5; VMOVUPS data95<>(SB), Y4
+#line 105 "memory.go"
+	VMOVUPS data96<>(SB), Y3
 
 loop8:
-	// memory.go:105: for i := range dst {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	IMUL3Q      $12, R9, R10
-	VMOVUPS     (R13)(R10*1), Y7
-	VMOVUPS     32(R13)(R10*1), X8
-	VMOVUPS     (R14)(R10*1), Y9
-	VMOVUPS     32(R14)(R10*1), X10
-	VPERMPS     Y7, Y0, Y11
-	VPERMPS     Y8, Y1, Y12
-	VBLENDPS    $0xc8, Y12, Y11, Y11
-	VBLENDPS    $2, Y8, Y7, Y12
-	VPERMPS     Y12, Y2, Y12
-	VPERMPS     Y9, Y3, Y13
-	VPERMPS     Y10, Y4, Y14
-	VBLENDPS    $0x8c, Y14, Y13, Y13
-	VBLENDPS    $4, Y10, Y9, Y14
-	VPERMPS     Y14, Y5, Y14
-	VMULPS      Y13, Y11, Y11
-	VMULPS      Y14, Y12, Y12
-	VPERMPS     Y7, Y3, Y13
-	VPERMPS     Y8, Y4, Y14
-	VBLENDPS    $0x8c, Y14, Y13, Y13
-	VBLENDPS    $4, Y8, Y7, Y7
-	VPERMPS     Y7, Y5, Y7
-	VPERMPS     Y9, Y0, Y8
-	VPERMPS     Y10, Y1, Y14
-	VBLENDPS    $0xc8, Y14, Y8, Y8
-	VBLENDPS    $2, Y10, Y9, Y9
-	VPERMPS     Y9, Y2, Y9
-	VMULPS      Y8, Y13, Y8
-	VMULPS      Y9, Y7, Y7
-	VSUBPS      Y8, Y11, Y8
-	VSUBPS      Y7, Y12, Y7
-	VMULPS      Y8, Y8, Y9
-	VMULPS      Y7, Y7, Y10
-	VEXTRACTF128 $1, Y9, X11
-	VADDPS      X11, X9, X9
-	VADDPS      X10, X9, X9
-	VCMPPS      $1, data97<>(SB), X9, X10
-	VCMPPS      $4, data98<>(SB), X9, X11
-	VBLENDVPS   X11, data99<>(SB), X6, X11
-	VBLENDVPS   X10, data100<>(SB), X11, X10
-	VSQRTPS     X9, X9
-	VINSERTF128 $1, X9, Y9, Y11
-	VDIVPS      Y11, Y8, Y11
-	VDIVPS      Y9, Y7, Y9
-	VCMPPS      $4, data99<>(SB), X10, X12
-	VTESTPS     X12, X12
-	JNE         rare22
+#line 105 "memory.go"
+	CMPQ R9, R8; CMOVQCC R8, R9
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q $12, R9, R10; VMOVUPS (R13)(R10*1), Y7; VMOVUPS 32(R13)(R10*1), X8; VMOVUPS (R14)(R10*1), Y9; VMOVUPS 32(R14)(R10*1), X10; VPERMPS Y7, Y0, Y11
+#line 106 "memory.go"
+	VPERMPS Y8, Y1, Y12; VBLENDPS $0xc8, Y12, Y11, Y11; VBLENDPS $2, Y8, Y7, Y12; VPERMPS Y12, Y2, Y12; VPERMPS Y9, Y3, Y13; VPERMPS Y10, Y4, Y14
+#line 106 "memory.go"
+	VBLENDPS $0x8c, Y14, Y13, Y13; VBLENDPS $4, Y10, Y9, Y14; VPERMPS Y14, Y5, Y14; VMULPS Y13, Y11, Y11; VMULPS Y14, Y12, Y12; VPERMPS Y7, Y3, Y13
+#line 106 "memory.go"
+	VPERMPS Y8, Y4, Y14; VBLENDPS $0x8c, Y14, Y13, Y13; VBLENDPS $4, Y8, Y7, Y7; VPERMPS Y7, Y5, Y7; VPERMPS Y9, Y0, Y8; VPERMPS Y10, Y1, Y14
+#line 106 "memory.go"
+	VBLENDPS $0xc8, Y14, Y8, Y8; VBLENDPS $2, Y10, Y9, Y9; VPERMPS Y9, Y2, Y9; VMULPS Y8, Y13, Y8; VMULPS Y9, Y7, Y7; VSUBPS Y8, Y11, Y8; VSUBPS Y7, Y12, Y7
+#line 106 "memory.go"
+	VMULPS Y8, Y8, Y9; VMULPS Y7, Y7, Y10; VEXTRACTF128 $1, Y9, X11; VADDPS X11, X9, X9; VADDPS X10, X9, X9; VCMPPS $1, data97<>(SB), X9, X10
+#line 106 "memory.go"
+	VCMPPS $4, data98<>(SB), X9, X11; VBLENDVPS X11, data99<>(SB), X6, X11; VBLENDVPS X10, data100<>(SB), X11, X10; VSQRTPS X9, X9
+#line 106 "memory.go"
+	VINSERTF128 $1, X9, Y9, Y11; VDIVPS Y11, Y8, Y11; VDIVPS Y9, Y7, Y9; VCMPPS $4, data99<>(SB), X10, X12; VTESTPS X12, X12; JNE rare22
 
 block9:
-	// memory.go:105: for i := range dst {
-	VMOVUPS     data101<>(SB), Y7
-	VPERMPS     Y11, Y7, Y8
-	VPBROADCASTQ X9, Y10
-	VPERMILPS   $0xc2, X9, X9
-	VMOVUPS     data102<>(SB), Y12
-	VPERMPS     Y11, Y12, Y11
-	VBLENDPS    $6, X11, X9, X9
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VBLENDPS    $36, Y10, Y8, Y8
-	VMOVUPS     Y8, (CX)(R10*1)
-	VMOVUPS     X9, 32(CX)(R10*1)
-	// memory.go:105: for i := range dst {
-	ADDQ        $4, R9
-	CMPQ        R9, R12
-	JCS         loop8
+#line 105 "memory.go" // for i := range dst {
+	VMOVUPS data101<>(SB), Y7; VPERMPS Y11, Y7, Y8; VPBROADCASTQ X9, Y10; VPERMILPS $0xc2, X9, X9; VMOVUPS data102<>(SB), Y12; VPERMPS Y11, Y12, Y11
+#line 105 "memory.go"
+	VBLENDPS $6, X11, X9, X9
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	VBLENDPS $36, Y10, Y8, Y8; VMOVUPS Y8, (CX)(R10*1); VMOVUPS X9, 32(CX)(R10*1)
+#line 105 "memory.go" // for i := range dst {
+	ADDQ $4, R9; CMPQ R9, R12; JCS loop8
 
 block10:
-	// memory.go:105: for i := range dst {
-	CMPQ        R9, BX
-	JEQ         done15
+#line 105 "memory.go"
+	CMPQ R9, BX; JEQ done15
 
 block11:
-	MOVQ        v_len+40(FP), DI
-	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data76<>(SB), X0
-	VBROADCASTSS data90<>(SB), X3
-	VBROADCASTSS data92<>(SB), X2
-	VBROADCASTSS data88<>(SB), X6
+#line 105 "memory.go"
+	MOVQ u_len+24(FP), SI
+#line 105 "memory.go"
+	MOVQ v_len+40(FP), DI
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), CX; VBROADCASTSS data76<>(SB), X0; VBROADCASTSS data90<>(SB), X3; VBROADCASTSS data92<>(SB), X2; VBROADCASTSS data88<>(SB), X6
+#line 105 "memory.go"
 	VBROADCASTSS data91<>(SB), X1
-	MOVQ        v_ptr+32(FP), R14
-	MOVQ        u_ptr+16(FP), R13
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R14
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R13
 
 loop12:
-	// memory.go:105: for i := range dst {
-	MOVQ        R9, R8
-	ORQ         $0x3fff, R8
-	CMPQ        BX, R8
-	CMOVQLT     BX, R8
-	PCALIGN     $64
+#line 105 "memory.go"
+	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
 loop13:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	CMPQ        R9, SI
-	JCC         done27
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	IMUL3Q      $12, R9, R10
-	VMOVSD      (R13)(R10*1), X4
-	VPINSRD     $2, 8(R13)(R10*1), X4, X4
-	CMPQ        R9, DI
-	JCC         done26
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VMOVSD      (R14)(R10*1), X5
-	VPINSRD     $2, 8(R14)(R10*1), X5, X5
-	VPERMILPS   $9, X4, X7
-	VPERMILPS   $18, X5, X8
-	VMULPS      X8, X7, X7
-	VPERMILPS   $18, X4, X4
-	VPERMILPS   $9, X5, X5
-	VMULPS      X5, X4, X4
-	VSUBPS      X4, X7, X4
-	VMULPS      X4, X4, X5
-	VPERMILPS   $1, X5, X7
-	VADDPS      X7, X5, X7
-	VPERMILPS   $2, X5, X5
-	VADDPS      X5, X7, X5
-	VCMPSS      $4, X1, X5, X7
-	VBLENDVPS   X7, X0, X6, X7
-	VCMPSS      $1, X2, X5, X8
-	VBLENDVPS   X8, X3, X7, X7
-	VSQRTSS     X5, X5, X5
-	VBROADCASTSS X5, X5
-	VDIVPS      X5, X4, X5
-	VCMPSS      $4, X0, X7, X8
-	VMOVMSKPS   X8, R11
-	TESTL       $1, R11
-	JNE         rare23
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	CMPQ R9, SI; JCC done27; IMUL3Q $12, R9, R10; VMOVSD (R13)(R10*1), X4; VPINSRD $2, 8(R13)(R10*1), X4, X4; CMPQ R9, DI; JCC done26
+#line 106 "memory.go"
+	VMOVSD (R14)(R10*1), X5; VPINSRD $2, 8(R14)(R10*1), X5, X5; VPERMILPS $9, X4, X7; VPERMILPS $18, X5, X8; VMULPS X8, X7, X7; VPERMILPS $18, X4, X4
+#line 106 "memory.go"
+	VPERMILPS $9, X5, X5; VMULPS X5, X4, X4; VSUBPS X4, X7, X4; VMULPS X4, X4, X5; VPERMILPS $1, X5, X7; VADDPS X7, X5, X7; VPERMILPS $2, X5, X5
+#line 106 "memory.go"
+	VADDPS X5, X7, X5; VCMPSS $4, X1, X5, X7; VBLENDVPS X7, X0, X6, X7; VCMPSS $1, X2, X5, X8; VBLENDVPS X8, X3, X7, X7; VSQRTSS X5, X5, X5
+#line 106 "memory.go"
+	VBROADCASTSS X5, X5; VDIVPS X5, X4, X5; VCMPSS $4, X0, X7, X8; VMOVMSKPS X8, R11; TESTL $1, R11; JNE rare23
 
 block14:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	CMPQ        R9, BX
-	JCC         done25
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VMOVSD      X5, (CX)(R10*1)
-	VPEXTRD     $2, X5, 8(CX)(R10*1)
-	// memory.go:105: for i := range dst {
-	ADDQ        $1, R9
-	CMPQ        R9, R8
-	JLT         loop13
-	// memory.go:105: for i := range dst {
-	CMPQ        R9, BX
-	JLT         rare24
+#line 106 "memory.go"
+	CMPQ R9, BX; JCC done25; VMOVSD X5, (CX)(R10*1); VPEXTRD $2, X5, 8(CX)(R10*1)
+#line 105 "memory.go" // for i := range dst {
+	ADDQ $1, R9; CMPQ R9, R8; JLT loop13; CMPQ R9, BX; JLT rare24
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 105 "memory.go"
+	XORL BX, BX
+#line 105 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block16:
-	XORL        R9, R9
-	JMP         block11
+#line 105 "memory.go"
+	XORL R9, R9; JMP block11
 
 block17:
-	XORL        R9, R9
-	JMP         block11
+#line 105 "memory.go"
+	XORL R9, R9; JMP block11
 
 block18:
-	XORL        R9, R9
-	JMP         block10
+#line 105 "memory.go"
+	XORL R9, R9; JMP block10
 
 rare19:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VMULPS      Y3, Y0, Y13
-	VMOVUPS     Y7, 128(DX)
-	VMULPS      Y13, Y13, Y7
-	VMOVUPS     Y12, 64(DX)
-	VMULPS      Y3, Y1, Y12
-	VMOVUPS     Y8, 160(DX)
-	VMULPS      Y12, Y12, Y8
-	VADDPS      Y8, Y7, Y7
-	VMULPS      Y3, Y2, Y3
-	VMULPS      Y3, Y3, Y8
-	VADDPS      Y8, Y7, Y7
-	VSQRTPS     Y7, Y7
-	VDIVPS      Y7, Y13, Y8
-	VCMPPS      $0, data103<>(SB), Y7, Y13
-	VBLENDVPS   Y13, Y0, Y8, Y0
-	VBLENDVPS   Y15, Y0, Y9, Y9
-	VMULPS      Y10, Y4, Y0
-	VMULPS      Y0, Y0, Y8
-	VMOVUPS     Y14, 96(DX)
-	VMULPS      Y10, Y5, Y14
-	VMOVUPS     Y9, 32(DX)
-	VMULPS      Y14, Y14, Y9
-	VADDPS      Y9, Y8, Y8
-	VMULPS      Y10, Y6, Y9
-	VMULPS      Y9, Y9, Y10
-	VADDPS      Y10, Y8, Y8
-	VSQRTPS     Y8, Y8
-	VDIVPS      Y8, Y0, Y0
-	VCMPPS      $0, data103<>(SB), Y8, Y10
-	VBLENDVPS   Y10, Y4, Y0, Y0
-	VMOVUPS     0(DX), Y4
-	VBLENDVPS   Y4, Y0, Y11, Y11
-	VDIVPS      Y7, Y12, Y12
-	VBLENDVPS   Y13, Y1, Y12, Y12
-	VMOVUPS     64(DX), Y0
-	VBLENDVPS   Y15, Y12, Y0, Y12
-	VDIVPS      Y8, Y14, Y14
-	VBLENDVPS   Y10, Y5, Y14, Y14
-	VMOVUPS     96(DX), Y0
-	VBLENDVPS   Y4, Y14, Y0, Y14
-	VDIVPS      Y7, Y3, Y7
-	VBLENDVPS   Y13, Y2, Y7, Y7
-	VMOVUPS     128(DX), Y0
-	VBLENDVPS   Y15, Y7, Y0, Y7
-	VDIVPS      Y8, Y9, Y8
-	VBLENDVPS   Y10, Y6, Y8, Y8
-	VMOVUPS     160(DX), Y0
-	VBLENDVPS   Y4, Y8, Y0, Y8
-	VMOVUPS     32(DX), Y9
-	JMP         block3
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	VMULPS Y3, Y0, Y13; VMOVUPS Y7, 128(DX); VMULPS Y13, Y13, Y7; VMOVUPS Y12, 64(DX); VMULPS Y3, Y1, Y12; VMOVUPS Y8, 160(DX); VMULPS Y12, Y12, Y8
+#line 106 "memory.go"
+	VADDPS Y8, Y7, Y7; VMULPS Y3, Y2, Y3; VMULPS Y3, Y3, Y8; VADDPS Y8, Y7, Y7; VSQRTPS Y7, Y7; VDIVPS Y7, Y13, Y8; VCMPPS $0, data103<>(SB), Y7, Y13
+#line 106 "memory.go"
+	VBLENDVPS Y13, Y0, Y8, Y0; VBLENDVPS Y15, Y0, Y9, Y9; VMULPS Y10, Y4, Y0; VMULPS Y0, Y0, Y8; VMOVUPS Y14, 96(DX); VMULPS Y10, Y5, Y14
+#line 106 "memory.go"
+	VMOVUPS Y9, 32(DX); VMULPS Y14, Y14, Y9; VADDPS Y9, Y8, Y8; VMULPS Y10, Y6, Y9; VMULPS Y9, Y9, Y10; VADDPS Y10, Y8, Y8; VSQRTPS Y8, Y8
+#line 106 "memory.go"
+	VDIVPS Y8, Y0, Y0; VCMPPS $0, data103<>(SB), Y8, Y10; VBLENDVPS Y10, Y4, Y0, Y0; VMOVUPS 0(DX), Y4; VBLENDVPS Y4, Y0, Y11, Y11; VDIVPS Y7, Y12, Y12
+#line 106 "memory.go"
+	VBLENDVPS Y13, Y1, Y12, Y12; VMOVUPS 64(DX), Y0; VBLENDVPS Y15, Y12, Y0, Y12; VDIVPS Y8, Y14, Y14; VBLENDVPS Y10, Y5, Y14, Y14; VMOVUPS 96(DX), Y0
+#line 106 "memory.go"
+	VBLENDVPS Y4, Y14, Y0, Y14; VDIVPS Y7, Y3, Y7; VBLENDVPS Y13, Y2, Y7, Y7; VMOVUPS 128(DX), Y0; VBLENDVPS Y15, Y7, Y0, Y7; VDIVPS Y8, Y9, Y8
+#line 106 "memory.go"
+	VBLENDVPS Y10, Y6, Y8, Y8; VMOVUPS 160(DX), Y0; VBLENDVPS Y4, Y8, Y0, Y8; VMOVUPS 32(DX), Y9; JMP block3
 
 rare20:
-	// memory.go:105: for i := range dst {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        R9, 192(DX)
-	MOVQ        R8, 216(DX)
-	MOVQ        R11, 208(DX)
-	MOVQ        R10, 200(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        u_len+24(FP), SI
-	MOVQ        v_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), CX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        v_ptr+32(FP), R13
-	MOVQ        u_ptr+16(FP), R12
-	MOVQ        192(DX), R9
-	MOVQ        216(DX), R8
-	MOVQ        208(DX), R11
-	MOVQ        200(DX), R10
-	JMP         loop1
+#line 105 "memory.go" // for i := range dst {
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ R9, 192(DX); MOVQ R8, 216(DX); MOVQ R11, 208(DX); MOVQ R10, 200(DX); VZEROUPPER; CALL yield<>(SB)
+#line 105 "memory.go"
+	LEAQ 56(SP), DX; ANDQ $-64, DX
+#line 105 "memory.go"
+	MOVQ u_len+24(FP), SI
+#line 105 "memory.go"
+	MOVQ v_len+40(FP), DI
+#line 105 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), CX
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R13
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R12; MOVQ 192(DX), R9; MOVQ 216(DX), R8; MOVQ 208(DX), R11; MOVQ 200(DX), R10; JMP loop1
 
 rare21:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VMULPS      Y8, Y4, Y12
-	VMULPS      Y8, Y5, Y14
-	VMULPS      Y8, Y6, Y8
-	VMULPS      Y12, Y12, Y15
-	VMULPS      Y14, Y14, Y3
-	VMULPS      Y8, Y8, Y0
-	VADDPS      Y3, Y15, Y15
-	VADDPS      Y0, Y15, Y15
-	VSQRTPS     Y15, Y15
-	VDIVPS      Y15, Y12, Y12
-	VDIVPS      Y15, Y14, Y14
-	VDIVPS      Y15, Y8, Y8
-	VCMPPS      $0, data103<>(SB), Y15, Y15
-	VBLENDVPS   Y15, Y4, Y12, Y4
-	VBLENDVPS   Y15, Y5, Y14, Y5
-	VBLENDVPS   Y15, Y6, Y8, Y6
-	VBLENDVPS   Y11, Y4, Y9, Y9
-	VBLENDVPS   Y11, Y5, Y10, Y10
-	VBLENDVPS   Y11, Y6, Y7, Y7
-	VBROADCASTSS data76<>(SB), Y0
-	VBROADCASTSS data90<>(SB), Y3
-	JMP         block6
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	VMULPS Y8, Y4, Y12; VMULPS Y8, Y5, Y14; VMULPS Y8, Y6, Y8; VMULPS Y12, Y12, Y15; VMULPS Y14, Y14, Y3; VMULPS Y8, Y8, Y0; VADDPS Y3, Y15, Y15
+#line 106 "memory.go"
+	VADDPS Y0, Y15, Y15; VSQRTPS Y15, Y15; VDIVPS Y15, Y12, Y12; VDIVPS Y15, Y14, Y14; VDIVPS Y15, Y8, Y8; VCMPPS $0, data103<>(SB), Y15, Y15
+#line 106 "memory.go"
+	VBLENDVPS Y15, Y4, Y12, Y4; VBLENDVPS Y15, Y5, Y14, Y5; VBLENDVPS Y15, Y6, Y8, Y6; VBLENDVPS Y11, Y4, Y9, Y9; VBLENDVPS Y11, Y5, Y10, Y10
+#line 106 "memory.go"
+	VBLENDVPS Y11, Y6, Y7, Y7; VBROADCASTSS data76<>(SB), Y0; VBROADCASTSS data90<>(SB), Y3; JMP block6
 
 rare22:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VINSERTF128 $1, X10, Y10, Y13
-	VMULPS      Y13, Y8, Y13
-	VMULPS      Y10, Y7, Y10
-	VMULPS      Y13, Y13, Y14
-	VMULPS      Y10, Y10, Y15
-	VEXTRACTF128 $1, Y14, X6
-	VADDPS      X6, X14, X14
-	VADDPS      X15, X14, X14
-	VSQRTPS     X14, X14
-	VINSERTF128 $1, X14, Y14, Y15
-	VDIVPS      Y15, Y13, Y13
-	VDIVPS      Y14, Y10, Y10
-	VCMPPS      $0, data103<>(SB), Y15, Y15
-	VCMPPS      $0, data103<>(SB), Y14, Y14
-	VBLENDVPS   Y15, Y8, Y13, Y8
-	VBLENDVPS   Y14, Y7, Y10, Y7
-	VINSERTI128 $1, X12, Y12, Y10
-	VBLENDVPS   Y10, Y8, Y11, Y11
-	VBLENDVPS   Y12, Y7, Y9, Y9
-	VBROADCASTSS data88<>(SB), X6
-	JMP         block9
+#line 106 "memory.go"
+	VINSERTF128 $1, X10, Y10, Y13; VMULPS Y13, Y8, Y13; VMULPS Y10, Y7, Y10; VMULPS Y13, Y13, Y14; VMULPS Y10, Y10, Y15; VEXTRACTF128 $1, Y14, X6
+#line 106 "memory.go"
+	VADDPS X6, X14, X14; VADDPS X15, X14, X14; VSQRTPS X14, X14; VINSERTF128 $1, X14, Y14, Y15; VDIVPS Y15, Y13, Y13; VDIVPS Y14, Y10, Y10
+#line 106 "memory.go"
+	VCMPPS $0, data103<>(SB), Y15, Y15; VCMPPS $0, data103<>(SB), Y14, Y14; VBLENDVPS Y15, Y8, Y13, Y8; VBLENDVPS Y14, Y7, Y10, Y7
+#line 106 "memory.go"
+	VINSERTI128 $1, X12, Y12, Y10; VBLENDVPS Y10, Y8, Y11, Y11; VBLENDVPS Y12, Y7, Y9, Y9; VBROADCASTSS data88<>(SB), X6; JMP block9
 
 rare23:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VBROADCASTSS X7, X5
-	VMULPS      X5, X4, X5
-	VMULPS      X5, X5, X7
-	VPERMILPS   $1, X7, X8
-	VADDPS      X8, X7, X8
-	VPERMILPS   $2, X7, X7
-	VADDPS      X7, X8, X7
-	VSQRTSS     X7, X7, X7
-	VBROADCASTSS X7, X7
-	VDIVPS      X7, X5, X5
-	VCMPPS      $0, data104<>(SB), X7, X7
-	VBLENDVPS   X7, X4, X5, X5
-	JMP         block14
+#line 106 "memory.go"
+	VBROADCASTSS X7, X5; VMULPS X5, X4, X5; VMULPS X5, X5, X7; VPERMILPS $1, X7, X8; VADDPS X8, X7, X8; VPERMILPS $2, X7, X7; VADDPS X7, X8, X7
+#line 106 "memory.go"
+	VSQRTSS X7, X7, X7; VBROADCASTSS X7, X7; VDIVPS X7, X5, X5; VCMPPS $0, data104<>(SB), X7, X7; VBLENDVPS X7, X4, X5, X5; JMP block14
 
 rare24:
-	// memory.go:105: for i := range dst {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JHI         loop12
-	MOVQ        R9, 192(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        u_len+24(FP), SI
-	MOVQ        v_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R8
-	MOVQ        192(DX), R9
-	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data76<>(SB), X0
-	VBROADCASTSS data90<>(SB), X3
-	VBROADCASTSS data92<>(SB), X2
-	VBROADCASTSS data88<>(SB), X6
+#line 105 "memory.go" // for i := range dst {
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop12; MOVQ R9, 192(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+#line 105 "memory.go"
+	MOVQ u_len+24(FP), SI
+#line 105 "memory.go"
+	MOVQ v_len+40(FP), DI
+#line 105 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R8; MOVQ 192(DX), R9
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), CX; VBROADCASTSS data76<>(SB), X0; VBROADCASTSS data90<>(SB), X3; VBROADCASTSS data92<>(SB), X2; VBROADCASTSS data88<>(SB), X6
+#line 105 "memory.go"
 	VBROADCASTSS data91<>(SB), X1
-	MOVQ        v_ptr+32(FP), R14
-	MOVQ        u_ptr+16(FP), R13
-	JMP         loop12
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R14
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R13; JMP loop12
 
 done25:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 105 "memory.go"
+	MOVL $1, SI
+#line 105 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 105 "memory.go"
+	MOVQ R9, r1+56(FP)
+#line 105 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 105 "memory.go"
+	MOVL $1, SI
+#line 105 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 105 "memory.go"
+	MOVQ R9, r1+56(FP)
+#line 105 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
 done27:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 105 "memory.go"
+	MOVL $1, BX
+#line 105 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 105 "memory.go"
+	MOVQ R9, r1+56(FP)
+#line 105 "memory.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesNormalsAVX512(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesNormalsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// memory.go:105: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done12
-	// memory.go:105: for i := range dst {
-	MOVQ        u_len+24(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block8
-	// memory.go:105: for i := range dst {
-	MOVQ        v_len+40(FP), DI
-	TESTQ       DI, DI
-	JLS         block8
-	// memory.go:105: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        u_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $0x2ff
-	JCS         block8
-	// memory.go:105: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        v_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $0x2ff
-	JCS         block8
-	// memory.go:105: for i := range dst {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
-	TESTQ       R8, R8
-	JLS         block7
-	// memory.go:105: for i := range dst {
-	CMPQ        R8, $32
-	JCS         block4
-	// memory.go:105: for i := range dst {
-	LEAQ        -32(R8), R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        v_ptr+32(FP), R12
-	MOVQ        u_ptr+16(FP), R11
-	KMOVQ       data55<>(SB), K1
-	KMOVQ       data54<>(SB), K2
-	VMOVUPS     data56<>(SB), Z6
-	VMOVUPS     data57<>(SB), Z5
-	VMOVUPS     data58<>(SB), Z4
-	VBROADCASTSS data76<>(SB), Z7
-	VBROADCASTSS data88<>(SB), Z3
-	VBROADCASTSS data91<>(SB), Z8
-	VBROADCASTSS data90<>(SB), Z10
-	VBROADCASTSS data92<>(SB), Z9
-	VMOVUPS     data59<>(SB), Z2
-	KMOVQ       data60<>(SB), K3
-	VMOVUPS     data61<>(SB), Z1
-	VMOVUPS     data62<>(SB), Z0
+#line 105 "memory.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done13; XORL R10, R10; CMPQ BX, $3; JCS block9
+#line 105 "memory.go"
+	MOVQ u_len+24(FP), SI; TESTQ SI, SI; JLS block9
+#line 105 "memory.go"
+	MOVQ v_len+40(FP), DI; TESTQ DI, DI; JLS block9
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0x2ff; JCS block9
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R9; SUBQ R9, R8; ADDQ $-1, R8; CMPQ R8, $0x2ff; JCS block9; MOVQ SI, R8; CMPQ BX, SI; CMOVQCS BX, R8; MOVQ DI, R9; CMPQ R8, DI
+#line 105 "memory.go"
+	CMOVQCS R8, R9; MOVQ BX, R8; CMPQ R9, BX; CMOVQCS R9, R8; TESTQ R8, R8; JLS block8; CMPQ R8, $32; JCS block4; LEAQ -32(R8), R9
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R12
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R11; KMOVQ data55<>(SB), K1; KMOVQ data54<>(SB), K2; VMOVUPS data56<>(SB), Z6; VMOVUPS data57<>(SB), Z5; VMOVUPS data58<>(SB), Z4
+#line 105 "memory.go"
+	VBROADCASTSS data76<>(SB), Z7; VBROADCASTSS data88<>(SB), Z3; VBROADCASTSS data91<>(SB), Z8; VBROADCASTSS data90<>(SB), Z10
+#line 105 "memory.go"
+	VBROADCASTSS data92<>(SB), Z9; VMOVUPS data59<>(SB), Z2; KMOVQ data60<>(SB), K3; VMOVUPS data61<>(SB), Z1; VMOVUPS data62<>(SB), Z0
 
 loop1:
-	// memory.go:105: for i := range dst {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
-	PCALIGN     $64
+#line 105 "memory.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
 loop2:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	IMUL3Q      $12, R10, CX
-	VMOVUPS     (R11)(CX*1), Z11
-	VMOVUPS     64(R11)(CX*1), Z12
-	VMOVUPS     128(R11)(CX*1), Z13
-	VMOVUPS     192(R11)(CX*1), Z14
-	VMOVUPS     256(R11)(CX*1), Z15
-	VMOVUPS     320(R11)(CX*1), Z16
-	VBLENDMPS   Z12, Z11, K1, Z17
-	VBLENDMPS   Z13, Z17, K2, Z17
-	VPERMPS     Z17, Z0, Z17
-	VBLENDMPS   Z15, Z14, K1, Z18
-	VBLENDMPS   Z16, Z18, K2, Z18
-	VPERMPS     Z18, Z0, Z18
-	VBLENDMPS   Z11, Z12, K2, Z19
-	VBLENDMPS   Z13, Z19, K1, Z19
-	VPERMPS     Z19, Z1, Z19
-	VBLENDMPS   Z14, Z15, K2, Z20
-	VBLENDMPS   Z16, Z20, K1, Z20
-	VPERMPS     Z20, Z1, Z20
-	VBLENDMPS   Z11, Z12, K1, Z11
-	VBLENDMPS   Z11, Z13, K3, Z11
-	VPERMPS     Z11, Z2, Z11
-	VBLENDMPS   Z14, Z15, K1, Z12
-	VBLENDMPS   Z12, Z16, K3, Z12
-	VPERMPS     Z12, Z2, Z12
-	VMOVUPS     (R12)(CX*1), Z13
-	VMOVUPS     64(R12)(CX*1), Z14
-	VMOVUPS     128(R12)(CX*1), Z15
-	VMOVUPS     192(R12)(CX*1), Z16
-	VMOVUPS     256(R12)(CX*1), Z21
-	VMOVUPS     320(R12)(CX*1), Z22
-	VBLENDMPS   Z14, Z13, K1, Z23
-	VBLENDMPS   Z15, Z23, K2, Z23
-	VPERMPS     Z23, Z0, Z23
-	VBLENDMPS   Z21, Z16, K1, Z24
-	VBLENDMPS   Z22, Z24, K2, Z24
-	VPERMPS     Z24, Z0, Z24
-	VBLENDMPS   Z13, Z14, K2, Z25
-	VBLENDMPS   Z15, Z25, K1, Z25
-	VPERMPS     Z25, Z1, Z25
-	VBLENDMPS   Z16, Z21, K2, Z26
-	VBLENDMPS   Z22, Z26, K1, Z26
-	VPERMPS     Z26, Z1, Z26
-	VBLENDMPS   Z13, Z14, K1, Z13
-	VBLENDMPS   Z13, Z15, K3, Z13
-	VPERMPS     Z13, Z2, Z13
-	VBLENDMPS   Z16, Z21, K1, Z14
-	VBLENDMPS   Z14, Z22, K3, Z14
-	VPERMPS     Z14, Z2, Z14
-	VMULPS      Z13, Z19, Z15
-	VMULPS      Z14, Z20, Z16
-	VMULPS      Z23, Z11, Z21
-	VMULPS      Z24, Z12, Z22
-	VMULPS      Z25, Z17, Z27
-	VMULPS      Z26, Z18, Z28
-	VMULPS      Z25, Z11, Z11
-	VMULPS      Z26, Z12, Z12
-	VMULPS      Z13, Z17, Z13
-	VMULPS      Z14, Z18, Z14
-	VMULPS      Z23, Z19, Z17
-	VMULPS      Z24, Z20, Z18
-	VSUBPS      Z11, Z15, Z11
-	VSUBPS      Z12, Z16, Z12
-	VSUBPS      Z13, Z21, Z13
-	VSUBPS      Z14, Z22, Z14
-	VSUBPS      Z17, Z27, Z15
-	VSUBPS      Z18, Z28, Z16
-	VMULPS      Z11, Z11, Z17
-	VMULPS      Z12, Z12, Z18
-	VMULPS      Z13, Z13, Z19
-	VMULPS      Z14, Z14, Z20
-	VMULPS      Z15, Z15, Z21
-	VMULPS      Z16, Z16, Z22
-	VADDPS      Z19, Z17, Z17
-	VADDPS      Z20, Z18, Z18
-	VADDPS      Z21, Z17, Z17
-	VADDPS      Z22, Z18, Z18
-	VCMPPS      $4, Z8, Z17, K4
-	VBLENDMPS   Z7, Z3, K4, Z19
-	VCMPPS      $1, Z9, Z17, K4
-	VBLENDMPS   Z10, Z19, K4, Z19
-	VCMPPS      $4, Z8, Z18, K4
-	VBLENDMPS   Z7, Z3, K4, Z20
-	VCMPPS      $1, Z9, Z18, K4
-	VBLENDMPS   Z10, Z20, K4, Z20
-	VSQRTPS     Z17, Z17
-	VSQRTPS     Z18, Z18
-	VDIVPS      Z17, Z11, Z21
-	VDIVPS      Z18, Z12, Z22
-	VDIVPS      Z17, Z13, Z23
-	VDIVPS      Z18, Z14, Z24
-	VDIVPS      Z17, Z15, Z17
-	VDIVPS      Z18, Z16, Z18
-	VCMPPS      $4, Z7, Z19, K4
-	VCMPPS      $4, Z7, Z20, K5
-	KORTESTW    K5, K4
-	JNE         rare13
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q $12, R10, CX; VMOVUPS (R11)(CX*1), Z11; VMOVUPS 64(R11)(CX*1), Z12; VMOVUPS 128(R11)(CX*1), Z13; VMOVUPS 192(R11)(CX*1), Z14
+#line 106 "memory.go"
+	VMOVUPS 256(R11)(CX*1), Z15; VMOVUPS 320(R11)(CX*1), Z16; VBLENDMPS Z12, Z11, K1, Z17; VBLENDMPS Z13, Z17, K2, Z17; VPERMPS Z17, Z0, Z17
+#line 106 "memory.go"
+	VBLENDMPS Z15, Z14, K1, Z18; VBLENDMPS Z16, Z18, K2, Z18; VPERMPS Z18, Z0, Z18; VBLENDMPS Z11, Z12, K2, Z19; VBLENDMPS Z13, Z19, K1, Z19
+#line 106 "memory.go"
+	VPERMPS Z19, Z1, Z19; VBLENDMPS Z14, Z15, K2, Z20; VBLENDMPS Z16, Z20, K1, Z20; VPERMPS Z20, Z1, Z20; VBLENDMPS Z11, Z12, K1, Z11
+#line 106 "memory.go"
+	VBLENDMPS Z11, Z13, K3, Z11; VPERMPS Z11, Z2, Z11; VBLENDMPS Z14, Z15, K1, Z12; VBLENDMPS Z12, Z16, K3, Z12; VPERMPS Z12, Z2, Z12
+#line 106 "memory.go"
+	VMOVUPS (R12)(CX*1), Z13; VMOVUPS 64(R12)(CX*1), Z14; VMOVUPS 128(R12)(CX*1), Z15; VMOVUPS 192(R12)(CX*1), Z16; VMOVUPS 256(R12)(CX*1), Z21
+#line 106 "memory.go"
+	VMOVUPS 320(R12)(CX*1), Z22; VBLENDMPS Z14, Z13, K1, Z23; VBLENDMPS Z15, Z23, K2, Z23; VPERMPS Z23, Z0, Z23; VBLENDMPS Z21, Z16, K1, Z24
+#line 106 "memory.go"
+	VBLENDMPS Z22, Z24, K2, Z24; VPERMPS Z24, Z0, Z24; VBLENDMPS Z13, Z14, K2, Z25; VBLENDMPS Z15, Z25, K1, Z25; VPERMPS Z25, Z1, Z25
+#line 106 "memory.go"
+	VBLENDMPS Z16, Z21, K2, Z26; VBLENDMPS Z22, Z26, K1, Z26; VPERMPS Z26, Z1, Z26; VBLENDMPS Z13, Z14, K1, Z13; VBLENDMPS Z13, Z15, K3, Z13
+#line 106 "memory.go"
+	VPERMPS Z13, Z2, Z13; VBLENDMPS Z16, Z21, K1, Z14; VBLENDMPS Z14, Z22, K3, Z14; VPERMPS Z14, Z2, Z14; VMULPS Z13, Z19, Z15; VMULPS Z14, Z20, Z16
+#line 106 "memory.go"
+	VMULPS Z23, Z11, Z21; VMULPS Z24, Z12, Z22; VMULPS Z25, Z17, Z27; VMULPS Z26, Z18, Z28; VMULPS Z25, Z11, Z11; VMULPS Z26, Z12, Z12; VMULPS Z13, Z17, Z13
+#line 106 "memory.go"
+	VMULPS Z14, Z18, Z14; VMULPS Z23, Z19, Z17; VMULPS Z24, Z20, Z18; VSUBPS Z11, Z15, Z11; VSUBPS Z12, Z16, Z12; VSUBPS Z13, Z21, Z13; VSUBPS Z14, Z22, Z14
+#line 106 "memory.go"
+	VSUBPS Z17, Z27, Z15; VSUBPS Z18, Z28, Z16; VMULPS Z11, Z11, Z17; VMULPS Z12, Z12, Z18; VMULPS Z13, Z13, Z19; VMULPS Z14, Z14, Z20; VMULPS Z15, Z15, Z21
+#line 106 "memory.go"
+	VMULPS Z16, Z16, Z22; VADDPS Z19, Z17, Z17; VADDPS Z20, Z18, Z18; VADDPS Z21, Z17, Z17; VADDPS Z22, Z18, Z18; VCMPPS $4, Z8, Z17, K4
+#line 106 "memory.go"
+	VBLENDMPS Z7, Z3, K4, Z19; VCMPPS $1, Z9, Z17, K4; VBLENDMPS Z10, Z19, K4, Z19; VCMPPS $4, Z8, Z18, K4; VBLENDMPS Z7, Z3, K4, Z20
+#line 106 "memory.go"
+	VCMPPS $1, Z9, Z18, K4; VBLENDMPS Z10, Z20, K4, Z20; VSQRTPS Z17, Z17; VSQRTPS Z18, Z18; VDIVPS Z17, Z11, Z21; VDIVPS Z18, Z12, Z22
+#line 106 "memory.go"
+	VDIVPS Z17, Z13, Z23; VDIVPS Z18, Z14, Z24; VDIVPS Z17, Z15, Z17; VDIVPS Z18, Z16, Z18; VCMPPS $4, Z7, Z19, K4; VCMPPS $4, Z7, Z20, K5; KORTESTW K5, K4
+#line 106 "memory.go"
+	JNE rare14
 
 block3:
-	// memory.go:105: for i := range dst {
-	VPERMPS     Z21, Z4, Z11
-	VPERMPS     Z23, Z5, Z12
-	VPERMPS     Z17, Z6, Z13
-	VBLENDMPS   Z12, Z11, K2, Z14
-	VBLENDMPS   Z13, Z12, K2, Z15
-	VBLENDMPS   Z11, Z13, K2, Z16
-	VPERMPS     Z22, Z4, Z17
-	VPERMPS     Z24, Z5, Z19
-	VPERMPS     Z18, Z6, Z18
-	VBLENDMPS   Z19, Z17, K2, Z20
-	VBLENDMPS   Z18, Z19, K2, Z21
-	VBLENDMPS   Z17, Z18, K2, Z22
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VBLENDMPS   Z13, Z14, K1, Z13
-	VMOVUPS     Z13, (R13)(CX*1)
-	VBLENDMPS   Z11, Z15, K1, Z11
-	VMOVUPS     Z11, 64(R13)(CX*1)
-	VBLENDMPS   Z12, Z16, K1, Z11
-	VMOVUPS     Z11, 128(R13)(CX*1)
-	VBLENDMPS   Z18, Z20, K1, Z11
-	VMOVUPS     Z11, 192(R13)(CX*1)
-	VBLENDMPS   Z17, Z21, K1, Z11
-	VMOVUPS     Z11, 256(R13)(CX*1)
-	VBLENDMPS   Z19, Z22, K1, Z11
-	VMOVUPS     Z11, 320(R13)(CX*1)
-	// memory.go:105: for i := range dst {
-	ADDQ        $32, R10
-	CMPQ        R10, R14
-	JLS         loop2
-	// memory.go:105: for i := range dst {
-	CMPQ        R10, R9
-	JLS         rare14
+#line 105 "memory.go" // for i := range dst {
+	VPERMPS Z21, Z4, Z11; VPERMPS Z23, Z5, Z12; VPERMPS Z17, Z6, Z13; VBLENDMPS Z12, Z11, K2, Z14; VBLENDMPS Z13, Z12, K2, Z15; VBLENDMPS Z11, Z13, K2, Z16
+#line 105 "memory.go"
+	VPERMPS Z22, Z4, Z17; VPERMPS Z24, Z5, Z19; VPERMPS Z18, Z6, Z18; VBLENDMPS Z19, Z17, K2, Z20; VBLENDMPS Z18, Z19, K2, Z21; VBLENDMPS Z17, Z18, K2, Z22
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	VBLENDMPS Z13, Z14, K1, Z13; VMOVUPS Z13, (R13)(CX*1); VBLENDMPS Z11, Z15, K1, Z11; VMOVUPS Z11, 64(R13)(CX*1); VBLENDMPS Z12, Z16, K1, Z11
+#line 106 "memory.go"
+	VMOVUPS Z11, 128(R13)(CX*1); VBLENDMPS Z18, Z20, K1, Z11; VMOVUPS Z11, 192(R13)(CX*1); VBLENDMPS Z17, Z21, K1, Z11; VMOVUPS Z11, 256(R13)(CX*1)
+#line 106 "memory.go"
+	VBLENDMPS Z19, Z22, K1, Z11; VMOVUPS Z11, 320(R13)(CX*1)
+#line 105 "memory.go" // for i := range dst {
+	ADDQ $32, R10; CMPQ R10, R14; JLS loop2; CMPQ R10, R9; JLS rare15
 
 block4:
-	// memory.go:105: for i := range dst {
-	CMPQ        R10, R8
-	JCC         block7
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        v_ptr+32(FP), R12
-	MOVQ        u_ptr+16(FP), R11
-	MOVQ        $-1, SI
-	KMOVQ       data55<>(SB), K1
-	KMOVQ       data54<>(SB), K2
-	VMOVUPS     data56<>(SB), Z6
-	VMOVUPS     data57<>(SB), Z5
-	VMOVUPS     data58<>(SB), Z4
-	VBROADCASTSS data76<>(SB), Z7
-	VBROADCASTSS data88<>(SB), Z3
-	VBROADCASTSS data91<>(SB), Z8
-	VBROADCASTSS data90<>(SB), Z10
-	VBROADCASTSS data92<>(SB), Z9
-	VMOVUPS     data59<>(SB), Z2
-	KMOVQ       data60<>(SB), K3
-	VMOVUPS     data61<>(SB), Z1
-	VMOVUPS     data62<>(SB), Z0
-	MOVL        $16, DI
+#line 105 "memory.go"
+	CMPQ R10, R8; JCC block8
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R12
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R11; MOVQ $-1, SI; KMOVQ data55<>(SB), K1; KMOVQ data54<>(SB), K2; VMOVUPS data56<>(SB), Z6; VMOVUPS data57<>(SB), Z5
+#line 105 "memory.go"
+	VMOVUPS data58<>(SB), Z4; VBROADCASTSS data76<>(SB), Z7; VBROADCASTSS data88<>(SB), Z3; VBROADCASTSS data91<>(SB), Z8; VBROADCASTSS data90<>(SB), Z10
+#line 105 "memory.go"
+	VBROADCASTSS data92<>(SB), Z9; VMOVUPS data59<>(SB), Z2; KMOVQ data60<>(SB), K3; VMOVUPS data61<>(SB), Z1; VMOVUPS data62<>(SB), Z0; MOVL $16, DI
 
 loop5:
-	// memory.go:105: for i := range dst {
-	MOVQ        R8, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $16
-	CMOVQCC     DI, R9
-	SHLXQ       R9, SI, R14
-	NOTQ        R14
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	LEAQ        (R9)(R9*2), CX
-	IMUL3Q      $12, R10, AX
-	BZHIQ       CX, SI, DX
-	KMOVQ       DX, K4
-	VMOVDQU32.Z (R11)(AX*1), K4, Z11
-	KSHIFTRQ    $16, K4, K5
-	VMOVDQU32.Z 64(R11)(AX*1), K5, Z12
-	KSHIFTRQ    $32, K4, K6
-	VMOVDQU32.Z 128(R11)(AX*1), K6, Z13
-	VBLENDMPS   Z12, Z11, K1, Z14
-	VBLENDMPS   Z13, Z14, K2, Z14
-	VPERMPS     Z14, Z0, Z14
-	VBLENDMPS   Z11, Z12, K2, Z15
-	VBLENDMPS   Z13, Z15, K1, Z15
-	VPERMPS     Z15, Z1, Z15
-	VBLENDMPS   Z11, Z12, K1, Z11
-	VBLENDMPS   Z11, Z13, K3, Z11
-	VPERMPS     Z11, Z2, Z11
-	VMOVDQU32.Z (R12)(AX*1), K4, Z12
-	VMOVDQU32.Z 64(R12)(AX*1), K5, Z13
-	VMOVDQU32.Z 128(R12)(AX*1), K6, Z16
-	VBLENDMPS   Z13, Z12, K1, Z17
-	VBLENDMPS   Z16, Z17, K2, Z17
-	VPERMPS     Z17, Z0, Z17
-	VBLENDMPS   Z12, Z13, K2, Z18
-	VBLENDMPS   Z16, Z18, K1, Z18
-	VPERMPS     Z18, Z1, Z18
-	VBLENDMPS   Z12, Z13, K1, Z12
-	VBLENDMPS   Z12, Z16, K3, Z12
-	VPERMPS     Z12, Z2, Z12
-	VMULPS      Z12, Z15, Z13
-	VMULPS      Z17, Z11, Z16
-	VMULPS      Z18, Z14, Z19
-	VMULPS      Z18, Z11, Z11
-	VMULPS      Z12, Z14, Z12
-	VMULPS      Z17, Z15, Z14
-	VSUBPS      Z11, Z13, Z11
-	VSUBPS      Z12, Z16, Z12
-	VSUBPS      Z14, Z19, Z13
-	VMULPS      Z11, Z11, Z14
-	VMULPS      Z12, Z12, Z15
-	VMULPS      Z13, Z13, Z16
-	VADDPS      Z15, Z14, Z14
-	VADDPS      Z16, Z14, Z14
-	VCMPPS      $4, Z8, Z14, K4
-	VBLENDMPS   Z7, Z3, K4, Z15
-	VCMPPS      $1, Z9, Z14, K4
-	VBLENDMPS   Z10, Z15, K4, Z15
-	VSQRTPS     Z14, Z14
-	VDIVPS      Z14, Z11, Z16
-	VDIVPS      Z14, Z12, Z17
-	VDIVPS      Z14, Z13, Z14
-	VCMPPS      $4, Z7, Z15, K4
-	KMOVW       R14, K5
-	KANDW       K4, K5, K5
-	KORTESTW    K5, K5
-	JNE         rare15
+#line 105 "memory.go"
+	MOVQ R8, R9; SUBQ R10, R9; CMPQ R9, $16; CMOVQCC DI, R9; IMUL3Q $12, R10, R14; LEAQ 256(R11)(R14*1), CX; ANDL $0xf00, CX; TESTL CX, CX; JEQ rare16
+#line 105 "memory.go"
+	LEAQ 256(R12)(R14*1), CX; ANDL $0xf00, CX; TESTL CX, CX; JEQ rare16; LEAQ 256(R13)(R14*1), CX; ANDL $0xf00, CX; TESTL CX, CX; JEQ rare16
 
 block6:
-	// memory.go:105: for i := range dst {
-	VPERMPS     Z16, Z4, Z11
-	VPERMPS     Z17, Z5, Z12
-	VPERMPS     Z14, Z6, Z13
-	VBLENDMPS   Z12, Z11, K2, Z14
-	VBLENDMPS   Z13, Z14, K1, Z14
-	VBLENDMPS   Z13, Z12, K2, Z15
-	VBLENDMPS   Z11, Z15, K1, Z15
-	VBLENDMPS   Z11, Z13, K2, Z11
-	VBLENDMPS   Z12, Z11, K1, Z11
-	BZHIQ       CX, SI, R14
-	KMOVQ       R14, K4
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VMOVDQU32   Z14, K4, (R13)(AX*1)
-	KSHIFTRQ    $16, K4, K5
-	VMOVDQU32   Z15, K5, 64(R13)(AX*1)
-	KSHIFTRQ    $32, K4, K4
-	VMOVDQU32   Z11, K4, 128(R13)(AX*1)
-	// memory.go:105: for i := range dst {
-	ADDQ        R9, R10
-	CMPQ        R10, R8
-	JCS         loop5
+#line 105 "memory.go"
+	SHLXQ R9, SI, CX; NOTQ CX
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	LEAQ (R9)(R9*2), AX; BZHIQ AX, SI, DX; KMOVQ DX, K4; VMOVDQU32.Z (R11)(R14*1), K4, Z11; KSHIFTRQ $16, K4, K5; VMOVDQU32.Z 64(R11)(R14*1), K5, Z12
+#line 106 "memory.go"
+	KSHIFTRQ $32, K4, K6; VMOVDQU32.Z 128(R11)(R14*1), K6, Z13; VBLENDMPS Z12, Z11, K1, Z14; VBLENDMPS Z13, Z14, K2, Z14; VPERMPS Z14, Z0, Z14
+#line 106 "memory.go"
+	VBLENDMPS Z11, Z12, K2, Z15; VBLENDMPS Z13, Z15, K1, Z15; VPERMPS Z15, Z1, Z15; VBLENDMPS Z11, Z12, K1, Z11; VBLENDMPS Z11, Z13, K3, Z11
+#line 106 "memory.go"
+	VPERMPS Z11, Z2, Z11; VMOVDQU32.Z (R12)(R14*1), K4, Z12; VMOVDQU32.Z 64(R12)(R14*1), K5, Z13; VMOVDQU32.Z 128(R12)(R14*1), K6, Z16
+#line 106 "memory.go"
+	VBLENDMPS Z13, Z12, K1, Z17; VBLENDMPS Z16, Z17, K2, Z17; VPERMPS Z17, Z0, Z17; VBLENDMPS Z12, Z13, K2, Z18; VBLENDMPS Z16, Z18, K1, Z18
+#line 106 "memory.go"
+	VPERMPS Z18, Z1, Z18; VBLENDMPS Z12, Z13, K1, Z12; VBLENDMPS Z12, Z16, K3, Z12; VPERMPS Z12, Z2, Z12; VMULPS Z12, Z15, Z13; VMULPS Z17, Z11, Z16
+#line 106 "memory.go"
+	VMULPS Z18, Z14, Z19; VMULPS Z18, Z11, Z11; VMULPS Z12, Z14, Z12; VMULPS Z17, Z15, Z14; VSUBPS Z11, Z13, Z11; VSUBPS Z12, Z16, Z12; VSUBPS Z14, Z19, Z13
+#line 106 "memory.go"
+	VMULPS Z11, Z11, Z14; VMULPS Z12, Z12, Z15; VMULPS Z13, Z13, Z16; VADDPS Z15, Z14, Z14; VADDPS Z16, Z14, Z14; VCMPPS $4, Z8, Z14, K4
+#line 106 "memory.go"
+	VBLENDMPS Z7, Z3, K4, Z15; VCMPPS $1, Z9, Z14, K4; VBLENDMPS Z10, Z15, K4, Z15; VSQRTPS Z14, Z14; VDIVPS Z14, Z11, Z16; VDIVPS Z14, Z12, Z17
+#line 106 "memory.go"
+	VDIVPS Z14, Z13, Z14; VCMPPS $4, Z7, Z15, K4; KMOVW CX, K5; KANDW K4, K5, K5; KORTESTW K5, K5; JNE rare17
 
 block7:
-	// memory.go:105: for i := range dst {
-	CMPQ        R10, BX
-	JEQ         done12
+#line 105 "memory.go" // for i := range dst {
+	VPERMPS Z16, Z4, Z11; VPERMPS Z17, Z5, Z12; VPERMPS Z14, Z6, Z13; VBLENDMPS Z12, Z11, K2, Z14; VBLENDMPS Z13, Z14, K1, Z14; VBLENDMPS Z13, Z12, K2, Z15
+#line 105 "memory.go"
+	VBLENDMPS Z11, Z15, K1, Z15; VBLENDMPS Z11, Z13, K2, Z11; VBLENDMPS Z12, Z11, K1, Z11; BZHIQ AX, SI, CX; KMOVQ CX, K4
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	VMOVDQU32 Z14, K4, (R13)(R14*1); KSHIFTRQ $16, K4, K5; VMOVDQU32 Z15, K5, 64(R13)(R14*1); KSHIFTRQ $32, K4, K4; VMOVDQU32 Z11, K4, 128(R13)(R14*1)
+#line 105 "memory.go" // for i := range dst {
+	ADDQ R9, R10; CMPQ R10, R8; JCS loop5
 
 block8:
-	MOVQ        u_len+24(FP), SI
-	MOVQ        v_len+40(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data76<>(SB), X1
-	VBROADCASTSS data88<>(SB), X0
-	VBROADCASTSS data91<>(SB), X2
-	VBROADCASTSS data90<>(SB), X4
-	VBROADCASTSS data92<>(SB), X3
-	MOVQ        v_ptr+32(FP), R12
-	MOVQ        u_ptr+16(FP), R11
+#line 105 "memory.go"
+	CMPQ R10, BX; JEQ done13
 
-loop9:
-	// memory.go:105: for i := range dst {
-	MOVQ        R10, R8
-	ORQ         $0x3fff, R8
-	CMPQ        BX, R8
-	CMOVQLT     BX, R8
-	PCALIGN     $64
+block9:
+#line 105 "memory.go"
+	MOVQ u_len+24(FP), SI
+#line 105 "memory.go"
+	MOVQ v_len+40(FP), DI
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data76<>(SB), X1; VBROADCASTSS data88<>(SB), X0; VBROADCASTSS data91<>(SB), X2; VBROADCASTSS data90<>(SB), X4
+#line 105 "memory.go"
+	VBROADCASTSS data92<>(SB), X3
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R12
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R11
 
 loop10:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	CMPQ        R10, SI
-	JCC         done20
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	IMUL3Q      $12, R10, R9
-	VMOVSD      (R11)(R9*1), X5
-	VPINSRD     $2, 8(R11)(R9*1), X5, X5
-	CMPQ        R10, DI
-	JCC         done19
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VMOVSD      (R12)(R9*1), X6
-	VPINSRD     $2, 8(R12)(R9*1), X6, X6
-	VPERMILPS   $9, X5, X7
-	VPERMILPS   $18, X6, X8
-	VMULPS      X8, X7, X7
-	VPERMILPS   $18, X5, X5
-	VPERMILPS   $9, X6, X6
-	VMULPS      X6, X5, X5
-	VSUBPS      X5, X7, X5
-	VMULPS      X5, X5, X6
-	VPERMILPS   $1, X6, X7
-	VADDPS      X7, X6, X7
-	VPERMILPS   $2, X6, X6
-	VADDPS      X6, X7, X6
-	VCMPSS      $4, X2, X6, K1
-	VBLENDMPS   X1, X0, K1, X7
-	VCMPSS      $1, X3, X6, K1
-	VBLENDMPS   X4, X7, K1, X7
-	VSQRTSS     X6, X6, X6
-	VBROADCASTSS X6, X6
-	VDIVPS      X6, X5, X6
-	VCMPSS      $4, X1, X7, K1
-	KORTESTB    K1, K1
-	JNE         rare16
+#line 105 "memory.go"
+	MOVQ R10, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8; PCALIGN $64
 
-block11:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	CMPQ        R10, BX
-	JCC         done18
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VMOVSD      X6, (R13)(R9*1)
-	VPEXTRD     $2, X6, 8(R13)(R9*1)
-	// memory.go:105: for i := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, R8
-	JLT         loop10
-	// memory.go:105: for i := range dst {
-	CMPQ        R10, BX
-	JLT         rare17
+loop11:
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	CMPQ R10, SI; JCC done22; IMUL3Q $12, R10, R9; VMOVSD (R11)(R9*1), X5; VPINSRD $2, 8(R11)(R9*1), X5, X5; CMPQ R10, DI; JCC done21
+#line 106 "memory.go"
+	VMOVSD (R12)(R9*1), X6; VPINSRD $2, 8(R12)(R9*1), X6, X6; VPERMILPS $9, X5, X7; VPERMILPS $18, X6, X8; VMULPS X8, X7, X7; VPERMILPS $18, X5, X5
+#line 106 "memory.go"
+	VPERMILPS $9, X6, X6; VMULPS X6, X5, X5; VSUBPS X5, X7, X5; VMULPS X5, X5, X6; VPERMILPS $1, X6, X7; VADDPS X7, X6, X7; VPERMILPS $2, X6, X6
+#line 106 "memory.go"
+	VADDPS X6, X7, X6; VCMPSS $4, X2, X6, K1; VBLENDMPS X1, X0, K1, X7; VCMPSS $1, X3, X6, K1; VBLENDMPS X4, X7, K1, X7; VSQRTSS X6, X6, X6
+#line 106 "memory.go"
+	VBROADCASTSS X6, X6; VDIVPS X6, X5, X6; VCMPSS $4, X1, X7, K1; KORTESTB K1, K1; JNE rare18
 
-done12:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+block12:
+#line 106 "memory.go"
+	CMPQ R10, BX; JCC done20; VMOVSD X6, (R13)(R9*1); VPEXTRD $2, X6, 8(R13)(R9*1)
+#line 105 "memory.go" // for i := range dst {
+	ADDQ $1, R10; CMPQ R10, R8; JLT loop11; CMPQ R10, BX; JLT rare19
 
-rare13:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VMULPS      Z19, Z11, Z25
-	VMULPS      Z20, Z12, Z26
-	VMULPS      Z19, Z13, Z27
-	VMULPS      Z20, Z14, Z28
-	VMULPS      Z19, Z15, Z19
-	VMULPS      Z20, Z16, Z20
-	VMULPS      Z25, Z25, Z29
-	VMULPS      Z26, Z26, Z30
-	VMULPS      Z27, Z27, Z31
-	VMULPS      Z28, Z28, Z10
-	VMULPS      Z19, Z19, Z9
-	VMULPS      Z20, Z20, Z3
-	VADDPS      Z31, Z29, Z29
-	VADDPS      Z10, Z30, Z30
-	VADDPS      Z9, Z29, Z29
-	VADDPS      Z3, Z30, Z30
-	VSQRTPS     Z29, Z29
-	VSQRTPS     Z30, Z30
-	VCMPPS.BCST $0, data105<>(SB), Z29, K6
-	VCMPPS.BCST $0, data105<>(SB), Z30, K7
-	VDIVPS      Z29, Z25, Z25
-	VBLENDMPS   Z11, Z25, K6, Z11
-	VBLENDMPS   Z11, Z21, K4, Z21
-	VDIVPS      Z30, Z26, Z11
-	VBLENDMPS   Z12, Z11, K7, Z11
-	VBLENDMPS   Z11, Z22, K5, Z22
-	VDIVPS      Z29, Z27, Z11
-	VBLENDMPS   Z13, Z11, K6, Z11
-	VBLENDMPS   Z11, Z23, K4, Z23
-	VDIVPS      Z30, Z28, Z11
-	VBLENDMPS   Z14, Z11, K7, Z11
-	VBLENDMPS   Z11, Z24, K5, Z24
-	VDIVPS      Z29, Z19, Z11
-	VBLENDMPS   Z15, Z11, K6, Z11
-	VBLENDMPS   Z11, Z17, K4, Z17
-	VDIVPS      Z30, Z20, Z11
-	VBLENDMPS   Z16, Z11, K7, Z11
-	VBLENDMPS   Z11, Z18, K5, Z18
-	VBROADCASTSS data88<>(SB), Z3
-	VBROADCASTSS data90<>(SB), Z10
-	VBROADCASTSS data92<>(SB), Z9
-	JMP         block3
+done13:
+#line 105 "memory.go"
+	XORL BX, BX
+#line 105 "memory.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 rare14:
-	// memory.go:105: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        u_len+24(FP), SI
-	MOVQ        v_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R14
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        v_ptr+32(FP), R12
-	MOVQ        u_ptr+16(FP), R11
-	KMOVQ       data55<>(SB), K1
-	KMOVQ       data54<>(SB), K2
-	VMOVUPS     data56<>(SB), Z6
-	VMOVUPS     data57<>(SB), Z5
-	VMOVUPS     data58<>(SB), Z4
-	VBROADCASTSS data76<>(SB), Z7
-	VBROADCASTSS data88<>(SB), Z3
-	VBROADCASTSS data91<>(SB), Z8
-	VBROADCASTSS data90<>(SB), Z10
-	VBROADCASTSS data92<>(SB), Z9
-	VMOVUPS     data59<>(SB), Z2
-	KMOVQ       data60<>(SB), K3
-	VMOVUPS     data61<>(SB), Z1
-	VMOVUPS     data62<>(SB), Z0
-	MOVQ        0(SP), R10
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop1
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	VMULPS Z19, Z11, Z25; VMULPS Z20, Z12, Z26; VMULPS Z19, Z13, Z27; VMULPS Z20, Z14, Z28; VMULPS Z19, Z15, Z19; VMULPS Z20, Z16, Z20; VMULPS Z25, Z25, Z29
+#line 106 "memory.go"
+	VMULPS Z26, Z26, Z30; VMULPS Z27, Z27, Z31; VMULPS Z28, Z28, Z10; VMULPS Z19, Z19, Z9; VMULPS Z20, Z20, Z3; VADDPS Z31, Z29, Z29; VADDPS Z10, Z30, Z30
+#line 106 "memory.go"
+	VADDPS Z9, Z29, Z29; VADDPS Z3, Z30, Z30; VSQRTPS Z29, Z29; VSQRTPS Z30, Z30; VCMPPS.BCST $0, data105<>(SB), Z29, K6
+#line 106 "memory.go"
+	VCMPPS.BCST $0, data105<>(SB), Z30, K7; VDIVPS Z29, Z25, Z25; VBLENDMPS Z11, Z25, K6, Z11; VBLENDMPS Z11, Z21, K4, Z21; VDIVPS Z30, Z26, Z11
+#line 106 "memory.go"
+	VBLENDMPS Z12, Z11, K7, Z11; VBLENDMPS Z11, Z22, K5, Z22; VDIVPS Z29, Z27, Z11; VBLENDMPS Z13, Z11, K6, Z11; VBLENDMPS Z11, Z23, K4, Z23
+#line 106 "memory.go"
+	VDIVPS Z30, Z28, Z11; VBLENDMPS Z14, Z11, K7, Z11; VBLENDMPS Z11, Z24, K5, Z24; VDIVPS Z29, Z19, Z11; VBLENDMPS Z15, Z11, K6, Z11
+#line 106 "memory.go"
+	VBLENDMPS Z11, Z17, K4, Z17; VDIVPS Z30, Z20, Z11; VBLENDMPS Z16, Z11, K7, Z11; VBLENDMPS Z11, Z18, K5, Z18; VBROADCASTSS data88<>(SB), Z3
+#line 106 "memory.go"
+	VBROADCASTSS data90<>(SB), Z10; VBROADCASTSS data92<>(SB), Z9; JMP block3
 
 rare15:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VMULPS      Z15, Z11, Z18
-	VMULPS      Z15, Z12, Z19
-	VMULPS      Z15, Z13, Z15
-	VMULPS      Z18, Z18, Z20
-	VMULPS      Z19, Z19, Z21
-	VMULPS      Z15, Z15, Z22
-	VADDPS      Z21, Z20, Z20
-	VADDPS      Z22, Z20, Z20
-	VSQRTPS     Z20, Z20
-	VCMPPS.BCST $0, data105<>(SB), Z20, K5
-	VDIVPS      Z20, Z18, Z18
-	VBLENDMPS   Z11, Z18, K5, Z11
-	VBLENDMPS   Z11, Z16, K4, Z16
-	VDIVPS      Z20, Z19, Z11
-	VBLENDMPS   Z12, Z11, K5, Z11
-	VBLENDMPS   Z11, Z17, K4, Z17
-	VDIVPS      Z20, Z15, Z11
-	VBLENDMPS   Z13, Z11, K5, Z11
-	VBLENDMPS   Z11, Z14, K4, Z14
-	JMP         block6
+#line 105 "memory.go" // for i := range dst {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); MOVQ R9, 16(SP); MOVQ R8, 8(SP); VZEROUPPER
+#line 105 "memory.go"
+	CALL yield<>(SB)
+#line 105 "memory.go"
+	MOVQ u_len+24(FP), SI
+#line 105 "memory.go"
+	MOVQ v_len+40(FP), DI
+#line 105 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R12
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R11; KMOVQ data55<>(SB), K1; KMOVQ data54<>(SB), K2; VMOVUPS data56<>(SB), Z6; VMOVUPS data57<>(SB), Z5; VMOVUPS data58<>(SB), Z4
+#line 105 "memory.go"
+	VBROADCASTSS data76<>(SB), Z7; VBROADCASTSS data88<>(SB), Z3; VBROADCASTSS data91<>(SB), Z8; VBROADCASTSS data90<>(SB), Z10
+#line 105 "memory.go"
+	VBROADCASTSS data92<>(SB), Z9; VMOVUPS data59<>(SB), Z2; KMOVQ data60<>(SB), K3; VMOVUPS data61<>(SB), Z1; VMOVUPS data62<>(SB), Z0; MOVQ 0(SP), R10
+#line 105 "memory.go"
+	MOVQ 16(SP), R9; MOVQ 8(SP), R8; ADJSP $-24; POPQ BP; JMP loop1
 
 rare16:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	VBROADCASTSS X7, X6
-	VMULPS      X6, X5, X6
-	VMULPS      X6, X6, X7
-	VPERMILPS   $1, X7, X8
-	VADDPS      X8, X7, X8
-	VPERMILPS   $2, X7, X7
-	VADDPS      X7, X8, X7
-	VSQRTSS     X7, X7, X7
-	VBROADCASTSS X7, X7
-	VCMPPS.BCST $4, data105<>(SB), X7, K1
-	VDIVPS      X7, X6, K1, X5
-	VMOVAPS     X5, X6
-	JMP         block11
+#line 105 "memory.go"
+	LEAQ -1(R11)(R14*1), CX; IMUL3Q $12, R9, AX; ADDQ AX, CX; LEAQ 191(R11)(R14*1), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block8; LEAQ -1(R12)(R14*1), CX
+#line 105 "memory.go"
+	ADDQ AX, CX; LEAQ 191(R12)(R14*1), DX; XORQ DX, CX; TESTQ $-4096, CX; JNE block8; LEAQ -1(R13)(R14*1), CX; ADDQ AX, CX; LEAQ 191(R13)(R14*1), AX
+#line 105 "memory.go"
+	XORQ AX, CX; TESTQ $-4096, CX; JEQ block6; JMP block8
 
 rare17:
-	// memory.go:105: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop9
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R10, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        u_len+24(FP), SI
-	MOVQ        v_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R14
-	MOVQ        0(SP), R10
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data76<>(SB), X1
-	VBROADCASTSS data88<>(SB), X0
-	VBROADCASTSS data91<>(SB), X2
-	VBROADCASTSS data90<>(SB), X4
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	VMULPS Z15, Z11, Z18; VMULPS Z15, Z12, Z19; VMULPS Z15, Z13, Z15; VMULPS Z18, Z18, Z20; VMULPS Z19, Z19, Z21; VMULPS Z15, Z15, Z22; VADDPS Z21, Z20, Z20
+#line 106 "memory.go"
+	VADDPS Z22, Z20, Z20; VSQRTPS Z20, Z20; VCMPPS.BCST $0, data105<>(SB), Z20, K5; VDIVPS Z20, Z18, Z18; VBLENDMPS Z11, Z18, K5, Z11
+#line 106 "memory.go"
+	VBLENDMPS Z11, Z16, K4, Z16; VDIVPS Z20, Z19, Z11; VBLENDMPS Z12, Z11, K5, Z11; VBLENDMPS Z11, Z17, K4, Z17; VDIVPS Z20, Z15, Z11
+#line 106 "memory.go"
+	VBLENDMPS Z13, Z11, K5, Z11; VBLENDMPS Z11, Z14, K4, Z14; JMP block7
+
+rare18:
+#line 106 "memory.go"
+	VBROADCASTSS X7, X6; VMULPS X6, X5, X6; VMULPS X6, X6, X7; VPERMILPS $1, X7, X8; VADDPS X8, X7, X8; VPERMILPS $2, X7, X7; VADDPS X7, X8, X7
+#line 106 "memory.go"
+	VSQRTSS X7, X7, X7; VBROADCASTSS X7, X7; VCMPPS.BCST $4, data105<>(SB), X7, K1; VDIVPS X7, X6, K1, X5; VMOVAPS X5, X6; JMP block12
+
+rare19:
+#line 105 "memory.go" // for i := range dst {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R10, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 105 "memory.go"
+	MOVQ u_len+24(FP), SI
+#line 105 "memory.go"
+	MOVQ v_len+40(FP), DI
+#line 105 "memory.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 0(SP), R10
+#line 105 "memory.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data76<>(SB), X1; VBROADCASTSS data88<>(SB), X0; VBROADCASTSS data91<>(SB), X2; VBROADCASTSS data90<>(SB), X4
+#line 105 "memory.go"
 	VBROADCASTSS data92<>(SB), X3
-	MOVQ        v_ptr+32(FP), R12
-	MOVQ        u_ptr+16(FP), R11
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop9
-
-done18:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 105 "memory.go"
+	MOVQ v_ptr+32(FP), R12
+#line 105 "memory.go"
+	MOVQ u_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop10
 
 done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 105 "memory.go"
+	MOVL $1, SI
+#line 105 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 105 "memory.go"
+	MOVQ R10, r1+56(FP)
+#line 105 "memory.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+done21:
+#line 105 "memory.go"
+	MOVL $1, SI
+#line 105 "memory.go"
+	MOVQ SI, r0+48(FP)
+#line 105 "memory.go"
+	MOVQ R10, r1+56(FP)
+#line 105 "memory.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
+
+done22:
+#line 105 "memory.go"
+	MOVL $1, BX
+#line 105 "memory.go"
+	MOVQ BX, r0+48(FP)
+#line 105 "memory.go"
+	MOVQ R10, r1+56(FP)
+#line 105 "memory.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 // func lanesSquareInPartsAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSquareInPartsAVX2(SB), NOSPLIT, $160-56
 	NO_LOCAL_POINTERS
-	// memory.go:112: for len(src) > 0 {
-	MOVQ        src_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done5
-	MOVQ        dst_ptr+0(FP), R10
-	MOVL        $16, R12
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), R11
-	XORL        R8, R8
-	MOVQ        dst_len+8(FP), DI
-	XORL        SI, SI
-	PCALIGN     $64
+#line 112 "memory.go" // for len(src) > 0 {
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done5
+#line 112 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; MOVL $16, R12
+#line 112 "memory.go"
+	MOVQ src_ptr+16(FP), R9; MOVQ (TLS), R11; XORL R8, R8
+#line 112 "memory.go"
+	MOVQ dst_len+8(FP), DI; XORL SI, SI; PCALIGN $64
 
 loop1:
-	// memory.go:112: for len(src) > 0 {
-	CMPQ        SP, 16(R11)
-	JLS         yield6
+#line 112 "memory.go"
+	CMPQ SP, 16(R11); JLS yield6
 
 block2:
-	// memory.go:113: x, n := vec.LoadFloat16Part(src)
-	MOVQ        BX, R13
-	CMPQ        BX, $16
-	CMOVQGE     R12, R13
-	CMPQ        BX, $16
-	JLT         rare7
-	// memory.go:113: x, n := vec.LoadFloat16Part(src)
-	VMOVUPS     (R9)(SI*1), Y0
-	VMOVUPS     32(R9)(SI*1), Y1
+#line 113 "memory.go" // x, n := vec.LoadFloat16Part(src)
+	MOVQ BX, R13; CMPQ BX, $16; CMOVQGE R12, R13; CMPQ BX, $16; JLT rare7; VMOVUPS (R9)(SI*1), Y0; VMOVUPS 32(R9)(SI*1), Y1
 
 block3:
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	VMULPS      Y0, Y0, Y0
-	VMULPS      Y1, Y1, Y1
-	MOVQ        DI, R14
-	CMPQ        DI, $16
-	CMOVQGE     R12, R14
-	CMPQ        DI, $16
-	JLT         rare8
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	VMOVUPS     Y0, (R10)(R8*1)
-	VMOVUPS     Y1, 32(R10)(R8*1)
+#line 114 "memory.go" // dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	VMULPS Y0, Y0, Y0; VMULPS Y1, Y1, Y1; MOVQ DI, R14; CMPQ DI, $16; CMOVQGE R12, R14; CMPQ DI, $16; JLT rare8; VMOVUPS Y0, (R10)(R8*1)
+#line 114 "memory.go"
+	VMOVUPS Y1, 32(R10)(R8*1)
 
 block4:
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	CMPQ        R14, DI
-	JHI         done10
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	SUBQ        R14, DI
-	CMPQ        R13, BX
-	JHI         done9
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	SUBQ        R13, BX
-	LEAQ        (R8)(R14*4), R8
-	LEAQ        (SI)(R13*4), SI
-	// memory.go:112: for len(src) > 0 {
-	TESTQ       BX, BX
-	JGT         loop1
+#line 114 "memory.go"
+	CMPQ R14, DI; JHI done10; SUBQ R14, DI; CMPQ R13, BX; JHI done9; SUBQ R13, BX; LEAQ (R8)(R14*4), R8; LEAQ (SI)(R13*4), SI
+#line 112 "memory.go" // for len(src) > 0 {
+	TESTQ BX, BX; JGT loop1
 
 done5:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 112 "memory.go"
+	XORL BX, BX
+#line 112 "memory.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 yield6:
-	MOVQ        R8, 128(SP)
-	MOVQ        DI, 136(SP)
-	MOVQ        SI, 144(SP)
-	MOVQ        BX, 152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), R8
-	MOVQ        136(SP), DI
-	MOVQ        144(SP), SI
-	MOVQ        152(SP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVL        $16, R12
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), R11
-	JMP         block2
+#line 112 "memory.go"
+	MOVQ R8, 128(SP); MOVQ DI, 136(SP); MOVQ SI, 144(SP); MOVQ BX, 152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 128(SP), R8; MOVQ 136(SP), DI
+#line 112 "memory.go"
+	MOVQ 144(SP), SI; MOVQ 152(SP), BX
+#line 112 "memory.go"
+	MOVQ dst_ptr+0(FP), R10; MOVL $16, R12
+#line 112 "memory.go"
+	MOVQ src_ptr+16(FP), R9; MOVQ (TLS), R11; JMP block2
 
 rare7:
-	// memory.go:113: x, n := vec.LoadFloat16Part(src)
-	LEAQ        (R9)(SI*1), R14
-	LEAQ        data103<>(SB), CX
-	SUBQ        R14, CX
-	MOVQ        R13, R14
-	ANDL        $7, R14
-	VMOVD       R14, X1
-	VPBROADCASTD X1, Y1
-	MOVQ        R13, R14
-	SHLQ        $2, R14
-	MOVQ        R14, AX
-	ANDQ        $-8, AX
-	MOVQ        R14, DX
-	ANDQ        $-16, DX
-	ANDQ        $-32, R14
-	VPCMPGTD    data106<>(SB), Y1, Y0
-	MOVQ        CX, R11
-	TESTQ       $1, R13
-	CMOVQNE     AX, R11
-	LEAQ        (SI)(R11*1), AX
-	VPBROADCASTD (R9)(AX*1), Y2
-	VPAND       Y2, Y0, Y0
-	VPCMPGTD    data107<>(SB), Y1, Y2
-	MOVQ        CX, AX
-	TESTQ       $2, R13
-	CMOVQNE     DX, AX
-	ADDQ        SI, AX
-	VPBROADCASTQ (R9)(AX*1), Y3
-	VBLENDVPS   Y2, Y3, Y0, Y0
-	VPCMPGTD    data108<>(SB), Y1, Y1
-	MOVQ        CX, AX
-	TESTQ       $4, R13
-	CMOVQNE     R14, AX
-	LEAQ        (SI)(AX*1), R14
-	VBROADCASTF128 (R9)(R14*1), Y2
-	VBLENDVPS   Y1, Y2, Y0, Y1
-	MOVQ        R13, R14
-	SARQ        $3, R14
-	XORL        AX, AX
-	TESTQ       R14, R14
-	SETEQ       AX
-	NEGL        AX
-	VMOVD       AX, X0
-	VPBROADCASTD X0, Y0
-	VPAND       Y0, Y1, Y0
-	MOVQ        CX, AX
-	CMPQ        R13, $8
-	CMOVQGE     data85<>(SB), AX
-	ADDQ        SI, AX
-	VPOR        (R9)(AX*1), Y0, Y0
-	XORL        AX, AX
-	CMPQ        R14, $1
-	SETEQ       AX
-	NEGL        AX
-	VMOVD       AX, X2
-	VPBROADCASTD X2, Y2
-	VPAND       Y2, Y1, Y1
-	CMPQ        R13, $16
-	CMOVQGE     data109<>(SB), CX
-	LEAQ        (SI)(CX*1), R14
-	VPOR        (R9)(R14*1), Y1, Y1
-	MOVQ        (TLS), R11
-	JMP         block3
+#line 113 "memory.go" // x, n := vec.LoadFloat16Part(src)
+	LEAQ (R9)(SI*1), R14; LEAQ data103<>(SB), CX; SUBQ R14, CX; MOVQ R13, R14; ANDL $7, R14; VMOVD R14, X1; VPBROADCASTD X1, Y1; MOVQ R13, R14; SHLQ $2, R14
+#line 113 "memory.go"
+	MOVQ R14, AX; ANDQ $-8, AX; MOVQ R14, DX; ANDQ $-16, DX; ANDQ $-32, R14; VPCMPGTD data106<>(SB), Y1, Y0; MOVQ CX, R11; TESTQ $1, R13; CMOVQNE AX, R11
+#line 113 "memory.go"
+	LEAQ (SI)(R11*1), AX; VPBROADCASTD (R9)(AX*1), Y2; VPAND Y2, Y0, Y0; VPCMPGTD data107<>(SB), Y1, Y2; MOVQ CX, AX; TESTQ $2, R13; CMOVQNE DX, AX
+#line 113 "memory.go"
+	ADDQ SI, AX; VPBROADCASTQ (R9)(AX*1), Y3; VBLENDVPS Y2, Y3, Y0, Y0; VPCMPGTD data108<>(SB), Y1, Y1; MOVQ CX, AX; TESTQ $4, R13; CMOVQNE R14, AX
+#line 113 "memory.go"
+	LEAQ (SI)(AX*1), R14; VBROADCASTF128 (R9)(R14*1), Y2; VBLENDVPS Y1, Y2, Y0, Y1; MOVQ R13, R14; SARQ $3, R14; XORL AX, AX; TESTQ R14, R14; SETEQ AX
+#line 113 "memory.go"
+	NEGL AX; VMOVD AX, X0; VPBROADCASTD X0, Y0; VPAND Y0, Y1, Y0; MOVQ CX, AX; CMPQ R13, $8; CMOVQGE data85<>(SB), AX; ADDQ SI, AX; VPOR (R9)(AX*1), Y0, Y0
+#line 113 "memory.go"
+	XORL AX, AX; CMPQ R14, $1; SETEQ AX; NEGL AX; VMOVD AX, X2; VPBROADCASTD X2, Y2; VPAND Y2, Y1, Y1; CMPQ R13, $16; CMOVQGE data109<>(SB), CX
+#line 113 "memory.go"
+	LEAQ (SI)(CX*1), R14; VPOR (R9)(R14*1), Y1, Y1; MOVQ (TLS), R11; JMP block3
 
 rare8:
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	LEAQ        (R10)(R8*1), CX
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y1, 32(SP)
-	LEAQ        96(SP), AX
-	SUBQ        CX, AX
-	MOVQ        AX, CX
-	CMPQ        R14, $8
-	CMOVQGE     data85<>(SB), CX
-	ADDQ        R8, CX
-	VMOVUPS     Y0, (R10)(CX*1)
-	MOVQ        AX, CX
-	CMPQ        R14, $16
-	CMOVQGE     data109<>(SB), CX
-	ADDQ        R8, CX
-	VMOVUPS     Y1, (R10)(CX*1)
-	MOVQ        R14, CX
-	SHLQ        $2, CX
-	MOVQ        CX, DX
-	ANDQ        $-8, DX
-	MOVQ        CX, R9
-	ANDQ        $-16, R9
-	ANDQ        $-32, CX
-	MOVQ        AX, R12
-	TESTQ       $1, R14
-	CMOVQNE     DX, R12
-	MOVL        0(SP)(DX*1), DX
-	ADDQ        R8, R12
-	MOVL        DX, (R10)(R12*1)
-	MOVQ        AX, DX
-	TESTQ       $2, R14
-	CMOVQNE     R9, DX
-	MOVQ        0(SP)(R9*1), R9
-	ADDQ        R8, DX
-	MOVQ        R9, (R10)(DX*1)
-	TESTQ       $4, R14
-	CMOVQNE     CX, AX
-	VMOVUPS     0(SP)(CX*1), X0
-	LEAQ        (R8)(AX*1), CX
-	VMOVUPS     X0, (R10)(CX*1)
-	MOVL        $16, R12
-	MOVQ        src_ptr+16(FP), R9
-	JMP         block4
+#line 114 "memory.go" // dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	LEAQ (R10)(R8*1), CX; VMOVUPS Y0, 0(SP); VMOVUPS Y1, 32(SP); LEAQ 96(SP), AX; SUBQ CX, AX; MOVQ AX, CX; CMPQ R14, $8; CMOVQGE data85<>(SB), CX
+#line 114 "memory.go"
+	ADDQ R8, CX; VMOVUPS Y0, (R10)(CX*1); MOVQ AX, CX; CMPQ R14, $16; CMOVQGE data109<>(SB), CX; ADDQ R8, CX; VMOVUPS Y1, (R10)(CX*1); MOVQ R14, CX
+#line 114 "memory.go"
+	SHLQ $2, CX; MOVQ CX, DX; ANDQ $-8, DX; MOVQ CX, R9; ANDQ $-16, R9; ANDQ $-32, CX; MOVQ AX, R12; TESTQ $1, R14; CMOVQNE DX, R12; MOVL 0(SP)(DX*1), DX
+#line 114 "memory.go"
+	ADDQ R8, R12; MOVL DX, (R10)(R12*1); MOVQ AX, DX; TESTQ $2, R14; CMOVQNE R9, DX; MOVQ 0(SP)(R9*1), R9; ADDQ R8, DX; MOVQ R9, (R10)(DX*1); TESTQ $4, R14
+#line 114 "memory.go"
+	CMOVQNE CX, AX; VMOVUPS 0(SP)(CX*1), X0; LEAQ (R8)(AX*1), CX; VMOVUPS X0, (R10)(CX*1); MOVL $16, R12
+#line 114 "memory.go"
+	MOVQ src_ptr+16(FP), R9; JMP block4
 
 done9:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 114 "memory.go"
+	MOVL $1, SI
+#line 114 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 114 "memory.go"
+	MOVQ R13, r1+40(FP)
+#line 114 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 done10:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 114 "memory.go"
+	MOVL $1, SI
+#line 114 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 114 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 114 "memory.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
 // func lanesSquareInPartsAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSquareInPartsAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// memory.go:112: for len(src) > 0 {
-	MOVQ        src_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done5
-	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $16, R12
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R9
-	XORL        R8, R8
-	MOVQ        dst_len+8(FP), DI
-	XORL        SI, SI
-	PCALIGN     $64
+#line 112 "memory.go" // for len(src) > 0 {
+	MOVQ src_len+24(FP), BX; TESTQ BX, BX; JLE done5
+#line 112 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; MOVL $16, R12
+#line 112 "memory.go"
+	MOVQ src_ptr+16(FP), R10; MOVQ (TLS), R9; XORL R8, R8
+#line 112 "memory.go"
+	MOVQ dst_len+8(FP), DI; XORL SI, SI; PCALIGN $64
 
 loop1:
-	// memory.go:112: for len(src) > 0 {
-	CMPQ        SP, 16(R9)
-	JLS         yield6
+#line 112 "memory.go"
+	CMPQ SP, 16(R9); JLS yield6
 
 block2:
-	// memory.go:113: x, n := vec.LoadFloat16Part(src)
-	MOVQ        BX, R13
-	CMPQ        BX, $16
-	CMOVQGE     R12, R13
-	CMPQ        BX, $16
-	JLT         rare7
-	// memory.go:113: x, n := vec.LoadFloat16Part(src)
-	VMOVUPS     (R10)(SI*1), Z0
+#line 113 "memory.go" // x, n := vec.LoadFloat16Part(src)
+	MOVQ BX, R13; CMPQ BX, $16; CMOVQGE R12, R13; CMPQ BX, $16; JLT rare7; VMOVUPS (R10)(SI*1), Z0
 
 block3:
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	VMULPS      Z0, Z0, Z0
-	MOVQ        DI, R14
-	CMPQ        DI, $16
-	CMOVQGE     R12, R14
-	CMPQ        DI, $16
-	JLT         rare8
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	VMOVUPS     Z0, (R11)(R8*1)
+#line 114 "memory.go" // dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	VMULPS Z0, Z0, Z0; MOVQ DI, R14; CMPQ DI, $16; CMOVQGE R12, R14; CMPQ DI, $16; JLT rare8; VMOVUPS Z0, (R11)(R8*1)
 
 block4:
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	CMPQ        R14, DI
-	JHI         done10
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	SUBQ        R14, DI
-	CMPQ        R13, BX
-	JHI         done9
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	SUBQ        R13, BX
-	LEAQ        (R8)(R14*4), R8
-	LEAQ        (SI)(R13*4), SI
-	// memory.go:112: for len(src) > 0 {
-	TESTQ       BX, BX
-	JGT         loop1
+#line 114 "memory.go"
+	CMPQ R14, DI; JHI done10; SUBQ R14, DI; CMPQ R13, BX; JHI done9; SUBQ R13, BX; LEAQ (R8)(R14*4), R8; LEAQ (SI)(R13*4), SI
+#line 112 "memory.go" // for len(src) > 0 {
+	TESTQ BX, BX; JGT loop1
 
 done5:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 112 "memory.go"
+	XORL BX, BX
+#line 112 "memory.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 yield6:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R8, 0(SP)
-	MOVQ        DI, 8(SP)
-	MOVQ        SI, 16(SP)
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        8(SP), DI
-	MOVQ        16(SP), SI
-	MOVQ        24(SP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $16, R12
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R9
-	ADJSP       $-32
-	POPQ        BP
-	JMP         block2
+#line 112 "memory.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 0(SP); MOVQ DI, 8(SP); MOVQ SI, 16(SP); MOVQ BX, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R8
+#line 112 "memory.go"
+	MOVQ 8(SP), DI; MOVQ 16(SP), SI; MOVQ 24(SP), BX
+#line 112 "memory.go"
+	MOVQ dst_ptr+0(FP), R11; MOVL $16, R12
+#line 112 "memory.go"
+	MOVQ src_ptr+16(FP), R10; MOVQ (TLS), R9; ADJSP $-32; POPQ BP; JMP block2
 
 rare7:
-	BZHIQ       R13, data7<>(SB), R14
-	KMOVQ       R14, K1
-	// memory.go:113: x, n := vec.LoadFloat16Part(src)
-	VMOVDQU32.Z (R10)(SI*1), K1, Z0
-	JMP         block3
+#line 112 "memory.go"
+	BZHIQ R13, data7<>(SB), R14; KMOVQ R14, K1
+#line 113 "memory.go" // x, n := vec.LoadFloat16Part(src)
+	VMOVDQU32.Z (R10)(SI*1), K1, Z0; JMP block3
 
 rare8:
-	BZHIQ       R14, data7<>(SB), CX
-	KMOVQ       CX, K1
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	VMOVDQU32   Z0, K1, (R11)(R8*1)
-	JMP         block4
+#line 113 "memory.go"
+	BZHIQ R14, data7<>(SB), CX; KMOVQ CX, K1
+#line 114 "memory.go" // dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	VMOVDQU32 Z0, K1, (R11)(R8*1); JMP block4
 
 done9:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 114 "memory.go"
+	MOVL $1, SI
+#line 114 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 114 "memory.go"
+	MOVQ R13, r1+40(FP)
+#line 114 "memory.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 done10:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 114 "memory.go"
+	MOVL $1, SI
+#line 114 "memory.go"
+	MOVQ SI, r0+32(FP)
+#line 114 "memory.go"
+	MOVQ R14, r1+40(FP)
+#line 114 "memory.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
 
 // func lanesMoveLivingAVX2(s_ptr unsafe.Pointer, dt_arg float32, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr2_5 unsafe.Pointer, anchor_ptr3_6 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMoveLivingAVX2(SB), NOSPLIT, $392-80
+TEXT ·lanesMoveLivingAVX2(SB), NOSPLIT, $576-80
 	NO_LOCAL_POINTERS
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        s_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done50
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        s_ptr+0(FP), BX
-	MOVQ        (BX), SI
-	MOVQ        SI, anchor_ptr+16(FP)
-	MOVQ        8(BX), DI
-	TESTQ       DI, DI
-	JLE         done41
-	VMOVSS      dt_arg+8(FP), X0
-	MOVQ        (TLS), R9
-	XORL        R8, R8
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ s_ptr+0(FP), BX; TESTQ BX, BX; JEQ done71
+#line 125 "memory.go"
+	MOVQ s_ptr+0(FP), BX; MOVQ (BX), SI
+#line 125 "memory.go"
+	MOVQ SI, anchor_ptr+16(FP); MOVQ 8(BX), DI; TESTQ DI, DI; JLE done53
+#line 125 "memory.go"
+	VMOVSS dt_arg+8(FP), X0
+#line 125 "memory.go"
+	MOVQ (TLS), R9; XORL R8, R8
 
 loop1:
-	CMPQ        SP, 16(R9)
-	JLS         yield42
+#line 125 "memory.go"
+	CMPQ SP, 16(R9); JLS yield54
 
 block2:
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        1(R8), R10
-	CMPQ        R8, DI
-	JGE         block37
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R8, DI
-	JCC         block37
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        24(BX), R11
-	MOVQ        R11, anchor_ptr2+24(FP)
-	MOVQ        32(BX), R12
-	MOVQ        48(BX), R13
-	MOVQ        R13, anchor_ptr3+32(FP)
-	MOVQ        56(BX), R14
-	CMPQ        R8, R14
-	JCC         block3
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R8, R12
-	JCS         block5
+#line 125 "memory.go"
+	LEAQ 1(R8), R10; CMPQ R8, DI; JGE block49; MOVQ DI, R11; SUBQ R8, R11; CMPQ R11, $3; JCS block49; CMPQ R8, DI; JCC block49; MOVQ 24(BX), R12
+#line 125 "memory.go"
+	MOVQ R12, anchor_ptr2+24(FP); MOVQ 32(BX), R13; MOVQ 48(BX), R14
+#line 125 "memory.go"
+	MOVQ R14, anchor_ptr3+32(FP); MOVQ 56(BX), CX; CMPQ R8, CX; JCC block3; CMPQ R8, R13; JCS block5
 
 block3:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPB        (SI)(R8*1), $0
-	JEQ         block4
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R8, R14
-	JCC         done45
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULSS      (R13)(R8*4), X0, X1
-	CMPQ        R8, R12
-	JCC         done44
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VADDSS      (R11)(R8*4), X1, X1
-	VMOVSS      X1, (R11)(R8*4)
+#line 125 "memory.go"
+	CMPB (SI)(R8*1), $0; JEQ block4; CMPQ R8, CX; JCC done66
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VMULSS (R14)(R8*4), X0, X1; CMPQ R8, R13; JCC done65; VADDSS (R12)(R8*4), X1, X1; VMOVSS X1, (R12)(R8*4)
 
 block4:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        R10, R8
-	CMPQ        R10, DI
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ R10, R8; CMPQ R10, DI; JLT loop1; XORL BX, BX
+#line 125 "memory.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
 block5:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        DI, R10
-	SUBQ        R8, R10
-	MOVQ        DI, CX
-	SUBQ        R8, CX
-	SUBQ        R8, R14
-	SUBQ        R8, R12
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
-	CMPQ        CX, R14
-	CMOVQCS     CX, R14
-	CMPQ        R14, R12
-	CMOVQCS     R14, R12
-	LEAQ        (R11)(R8*4), R14
-	MOVQ        R14, CX
-	LEAQ        -1(R12), AX
-	LEAQ        4(CX)(AX*4), DX
-	MOVQ        R11, 312(SP)
-	LEAQ        (SI)(R8*1), R11
-	MOVQ        R11, 344(SP)
-	LEAQ        1(R11)(AX*1), AX
-	MOVQ        R10, 328(SP)
-	XORL        R10, R10
-	CMPQ        DX, R11
-	SETLE       R10
-	XORL        R11, R11
-	CMPQ        AX, CX
-	SETLE       R11
-	ORL         R11, R10
-	TESTB       R10, R10
-	JEQ         block37
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        (R13)(R8*4), R10
-	SUBQ        R10, R14
-	MOVQ        R12, R10
-	SHLQ        $2, R10
-	ADDQ        $-1, R10
-	LEAQ        -1(R14), R11
-	CMPQ        R10, R11
-	JHI         block37
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R12, $32
-	JCS         block20
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        -32(R12), R10
-	LEAQ        (SI)(R12*1), R11
-	VXORPS      X1, X1, X1
-	VPCMPEQB    -32(R11)(R8*1), Y1, Y2
-	VPMOVMSKB   Y2, R11
-	CMPL        R11, $-1
-	JEQ         block6
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R13)(R12*4), R11
-	VBROADCASTSS X0, Y3
-	VMULPS      -128(R11)(R8*4), Y3, Y4
-	VMULPS      -96(R11)(R8*4), Y3, Y5
-	VMULPS      -64(R11)(R8*4), Y3, Y6
-	VMULPS      -32(R11)(R8*4), Y3, Y3
-	MOVQ        312(SP), R11
-	LEAQ        (R11)(R12*4), R14
-	VADDPS      -128(R14)(R8*4), Y4, Y4
-	VADDPS      -96(R14)(R8*4), Y5, Y5
-	VADDPS      -64(R14)(R8*4), Y6, Y6
-	VADDPS      -32(R14)(R8*4), Y3, Y3
-	VPSHUFD     $14, X2, X7
-	VEXTRACTI128 $1, Y2, X8
-	VPERMQ      $3, Y2, Y9
-	VPMOVSXBD   X2, Y2
-	VPMOVSXBD   X7, Y7
-	VPMOVSXBD   X8, Y8
-	VPMOVSXBD   X9, Y9
-	VPCMPEQD    Y10, Y10, Y10
-	VPXOR       Y10, Y2, Y2
-	VPXOR       Y10, Y7, Y7
-	VPXOR       Y10, Y8, Y8
-	VPXOR       Y10, Y9, Y9
-	JMP         block7
+#line 125 "memory.go"
+	MOVQ DI, R10; SUBQ R8, R10; SUBQ R8, CX; SUBQ R8, R13; CMPQ R11, R10; CMOVQCS R11, R10; CMPQ R10, CX; CMOVQCS R10, CX; CMPQ CX, R13; CMOVQCS CX, R13
+#line 125 "memory.go"
+	LEAQ (R12)(R8*4), R10; MOVQ R10, CX; LEAQ -1(R13), AX; MOVQ R12, 448(DX); LEAQ 4(CX)(AX*4), R12; LEAQ (SI)(R8*1), BX; MOVQ BX, 472(DX)
+#line 125 "memory.go"
+	LEAQ 1(BX)(AX*1), AX; MOVQ R11, 440(DX); XORL R11, R11; CMPQ R12, BX; SETLE R11; XORL BX, BX; CMPQ AX, CX; SETLE BX; ORL BX, R11; TESTB R11, R11
+#line 125 "memory.go"
+	JEQ block49; MOVQ R10, BX; LEAQ (R14)(R8*4), R11; SUBQ R11, BX; MOVQ R13, R11; SHLQ $2, R11; ADDQ $-1, R11; ADDQ $-1, BX; CMPQ R11, BX; JHI block49
+#line 125 "memory.go"
+	CMPQ R13, $32; JCS block23; LEAQ (SI)(R13*1), BX; VXORPS X1, X1, X1; VPCMPEQB -32(BX)(R8*1), Y1, Y2; VPMOVMSKB Y2, BX; CMPL BX, $-1; JEQ block6
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ (R14)(R13*4), BX; VBROADCASTSS X0, Y3; VMULPS -128(BX)(R8*4), Y3, Y4; VMULPS -96(BX)(R8*4), Y3, Y5; VMULPS -64(BX)(R8*4), Y3, Y6
+#line 127 "memory.go"
+	VMULPS -32(BX)(R8*4), Y3, Y3; MOVQ 448(DX), R12; LEAQ (R12)(R13*4), BX; VADDPS -128(BX)(R8*4), Y4, Y4; VADDPS -96(BX)(R8*4), Y5, Y5
+#line 127 "memory.go"
+	VADDPS -64(BX)(R8*4), Y6, Y6; VADDPS -32(BX)(R8*4), Y3, Y3; VPSHUFD $14, X2, X7; VEXTRACTI128 $1, Y2, X8; VPERMQ $3, Y2, Y9; VPMOVSXBD X2, Y2
+#line 127 "memory.go"
+	VPMOVSXBD X7, Y7; VPMOVSXBD X8, Y8; VPMOVSXBD X9, Y9; VPCMPEQD Y10, Y10, Y10; VPXOR Y10, Y2, Y2; VPXOR Y10, Y7, Y7; VPXOR Y10, Y8, Y8; VPXOR Y10, Y9, Y9
+#line 127 "memory.go"
+	JMP block7
 
 block6:
-	VMOVAPS     Y1, Y2
-	VMOVAPS     Y1, Y7
-	VMOVAPS     Y1, Y8
-	VMOVAPS     Y1, Y9
-	VMOVAPS     Y1, Y4
-	VMOVAPS     Y1, Y5
-	VMOVAPS     Y1, Y6
-	VMOVAPS     Y1, Y3
+#line 127 "memory.go"
+	VMOVAPS Y1, Y2; VMOVAPS Y1, Y7; VMOVAPS Y1, Y8; VMOVAPS Y1, Y9; VMOVAPS Y1, Y4; VMOVAPS Y1, Y5; VMOVAPS Y1, Y6; VMOVAPS Y1, Y3
 
 block7:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R12, $0x41
-	JCS         block14
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        -64(R12), R11
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VBROADCASTSS X0, Y10
-	LEAQ        (R13)(R8*4), R14
-	MOVQ        312(SP), CX
-	LEAQ        (CX)(R8*4), AX
-	VMOVUPS     Y8, 192(SP)
-	VMOVUPS     Y9, 224(SP)
-	VMOVUPS     Y6, 64(SP)
-	VMOVUPS     Y3, 96(SP)
-	MOVQ        R10, 352(SP)
-	MOVQ        DI, 296(SP)
-	VPCMPEQD    Y3, Y3, Y3
-	MOVQ        344(SP), DI
-	XORL        BX, BX
+#line 125 "memory.go" // for i, alive := range s.alive {
+	CMPQ R13, $0x41; JCS block14; LEAQ -64(R13), BX
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Y10; LEAQ (R14)(R8*4), R10; MOVQ 448(DX), R12; LEAQ (R12)(R8*4), R11; VMOVUPS Y2, 192(DX); VMOVUPS Y7, 224(DX); VMOVUPS Y8, 256(DX)
+#line 127 "memory.go"
+	VMOVUPS Y9, 288(DX); VMOVUPS Y4, 64(DX); VMOVUPS Y5, 96(DX); VMOVUPS Y6, 128(DX); VMOVUPS Y3, 160(DX); MOVQ SI, 416(DX); MOVQ R14, 456(DX)
+#line 127 "memory.go"
+	VMOVUPS Y10, 0(DX); MOVQ DI, 424(DX); MOVQ 472(DX), R9; XORL DI, DI; XORL SI, SI
 
 loop8:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        BX, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R11, R10
-	CMOVQCS     R11, R10
-	PCALIGN     $64
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ SI, R14; ORQ $0x3fff, R14; CMPQ BX, R14; CMOVQCS BX, R14; PCALIGN $64
 
 loop9:
-	// memory.go:125: for i, alive := range s.alive {
-	VPCMPEQB    (DI)(BX*1), Y1, Y6
-	VPMOVMSKB   Y6, DX
-	CMPL        DX, $-1
-	JEQ         block10
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULPS      (R14)(BX*4), Y10, Y8
-	VMULPS      32(R14)(BX*4), Y10, Y9
-	VMULPS      64(R14)(BX*4), Y10, Y11
-	VMULPS      96(R14)(BX*4), Y10, Y12
-	VADDPS      (AX)(BX*4), Y8, Y8
-	VADDPS      32(AX)(BX*4), Y9, Y9
-	VADDPS      64(AX)(BX*4), Y11, Y11
-	VADDPS      96(AX)(BX*4), Y12, Y12
-	VPSHUFD     $14, X6, X13
-	VEXTRACTI128 $1, Y6, X14
-	VPERMQ      $3, Y6, Y15
-	VPMOVSXBD   X6, Y6
-	VPMOVSXBD   X13, Y13
-	VPMOVSXBD   X14, Y14
-	VPMOVSXBD   X15, Y15
-	VPXOR       Y3, Y6, Y6
-	VPXOR       Y3, Y13, Y13
-	VPXOR       Y3, Y14, Y14
-	VPXOR       Y3, Y15, Y15
-	JMP         block11
+#line 125 "memory.go"
+	LEAQ (R8)(SI*1), CX; VXORPS X1, X1, X1; VPCMPEQB (R9)(SI*1), Y1, Y0; VPCMPEQB 32(R9)(SI*1), Y1, Y2; VPAND Y2, Y0, Y3; VPMOVMSKB Y3, AX; CMPL AX, $-1
+#line 125 "memory.go"
+	JEQ block10
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VMOVUPS 0(DX), Y10; VMULPS (R10)(SI*4), Y10, Y3; VMULPS 32(R10)(SI*4), Y10, Y4; VMULPS 64(R10)(SI*4), Y10, Y5; VMULPS 96(R10)(SI*4), Y10, Y6
+#line 127 "memory.go"
+	VMULPS 128(R10)(SI*4), Y10, Y7; VADDPS (R11)(SI*4), Y3, Y3; VADDPS 32(R11)(SI*4), Y4, Y4; VADDPS 64(R11)(SI*4), Y5, Y5; VADDPS 96(R11)(SI*4), Y6, Y6
+#line 127 "memory.go"
+	VADDPS 128(R11)(SI*4), Y7, Y7; VMULPS 160(R10)(SI*4), Y10, Y8; VMULPS 192(R10)(SI*4), Y10, Y9; VMULPS 224(R10)(SI*4), Y10, Y11
+#line 127 "memory.go"
+	VADDPS 160(R11)(SI*4), Y8, Y8; VADDPS 192(R11)(SI*4), Y9, Y9; VADDPS 224(R11)(SI*4), Y11, Y11; VPSHUFD $14, X0, X12; VPMOVSXBD X0, Y13
+#line 127 "memory.go"
+	VPMOVSXBD X12, Y12; VPXOR data110<>(SB), Y13, Y13; VEXTRACTI128 $1, Y0, X14; VPERMQ $3, Y0, Y0; VPSHUFD $14, X2, X15; VPMOVSXBD X14, Y14
+#line 127 "memory.go"
+	VPMOVSXBD X0, Y0; VPMOVSXBD X2, Y10; VPXOR data110<>(SB), Y12, Y12; VPXOR data110<>(SB), Y14, Y14; VPXOR data110<>(SB), Y0, Y0
+#line 127 "memory.go"
+	VPXOR data110<>(SB), Y10, Y10; VEXTRACTI128 $1, Y2, X1; VPERMQ $3, Y2, Y2; VPMOVSXBD X15, Y15; VPMOVSXBD X1, Y1; VPMOVSXBD X2, Y2
+#line 127 "memory.go"
+	VPXOR data110<>(SB), Y15, Y15; VPXOR data110<>(SB), Y1, Y1; VPXOR data110<>(SB), Y2, Y2; VMOVUPS Y13, 32(DX); VMOVAPS Y11, Y13; VMOVAPS Y9, Y11
+#line 127 "memory.go"
+	VMOVAPS Y8, Y9; VMOVAPS Y7, Y8; VMOVAPS Y6, Y7; VMOVAPS Y5, Y6; VMOVAPS Y4, Y5; VMOVAPS Y3, Y4; VMOVAPS Y2, Y3; VMOVAPS Y1, Y2; VMOVUPS 32(DX), Y1
+#line 127 "memory.go"
+	JMP block11
 
 block10:
-	VMOVAPS     Y1, Y6
-	VMOVAPS     Y1, Y13
-	VMOVAPS     Y1, Y14
-	VMOVAPS     Y1, Y15
-	VMOVAPS     Y1, Y8
-	VMOVAPS     Y1, Y9
-	VMOVAPS     Y1, Y11
-	VMOVAPS     Y1, Y12
+#line 127 "memory.go"
+	VMOVAPS Y1, Y12; VMOVAPS Y1, Y14; VMOVAPS Y1, Y0; VMOVAPS Y1, Y10; VMOVAPS Y1, Y15; VMOVAPS Y1, Y2; VMOVAPS Y1, Y3; VMOVAPS Y1, Y4; VMOVAPS Y1, Y5
+#line 127 "memory.go"
+	VMOVAPS Y1, Y6; VMOVAPS Y1, Y7; VMOVAPS Y1, Y8; VMOVAPS Y1, Y9; VMOVAPS Y1, Y11; VMOVAPS Y1, Y13
 
 block11:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMASKMOVPS  Y8, Y6, (AX)(BX*4)
-	VMASKMOVPS  Y9, Y13, 32(AX)(BX*4)
-	VMASKMOVPS  Y11, Y14, 64(AX)(BX*4)
-	VMASKMOVPS  Y12, Y15, 96(AX)(BX*4)
-	// memory.go:125: for i, alive := range s.alive {
-	VPCMPEQB    32(DI)(BX*1), Y1, Y6
-	VPMOVMSKB   Y6, DX
-	CMPL        DX, $-1
-	JEQ         block12
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULPS      128(R14)(BX*4), Y10, Y8
-	VMULPS      160(R14)(BX*4), Y10, Y9
-	VMULPS      192(R14)(BX*4), Y10, Y11
-	VMULPS      224(R14)(BX*4), Y10, Y12
-	VADDPS      128(AX)(BX*4), Y8, Y8
-	VADDPS      160(AX)(BX*4), Y9, Y9
-	VADDPS      192(AX)(BX*4), Y11, Y11
-	VADDPS      224(AX)(BX*4), Y12, Y12
-	VPSHUFD     $14, X6, X13
-	VEXTRACTI128 $1, Y6, X14
-	VPERMQ      $3, Y6, Y15
-	VPMOVSXBD   X6, Y6
-	VPMOVSXBD   X13, Y13
-	VPMOVSXBD   X14, Y14
-	VPMOVSXBD   X15, Y15
-	VPXOR       Y3, Y6, Y6
-	VPXOR       Y3, Y13, Y13
-	VPXOR       Y3, Y14, Y14
-	VPXOR       Y3, Y15, Y15
-	JMP         block13
+#line 127 "memory.go"
+	LEAQ (R12)(CX*4), AX; LEAQ 255(R12)(CX*4), CX; XORQ DI, CX; CMPQ CX, $0x1000; JCC rare55
 
 block12:
-	VMOVAPS     Y1, Y6
-	VMOVAPS     Y1, Y13
-	VMOVAPS     Y1, Y14
-	VMOVAPS     Y1, Y15
-	VMOVAPS     Y1, Y8
-	VMOVAPS     Y1, Y9
-	VMOVAPS     Y1, Y11
-	VMOVAPS     Y1, Y12
+#line 127 "memory.go"
+	VMASKMOVPS Y4, Y1, (R11)(SI*4); VMASKMOVPS Y5, Y12, 32(R11)(SI*4); VMASKMOVPS Y6, Y14, 64(R11)(SI*4); VMASKMOVPS Y7, Y0, 96(R11)(SI*4)
+#line 127 "memory.go"
+	VMASKMOVPS Y8, Y10, 128(R11)(SI*4); VMASKMOVPS Y9, Y15, 160(R11)(SI*4); VMASKMOVPS Y11, Y2, 192(R11)(SI*4); VMASKMOVPS Y13, Y3, 224(R11)(SI*4)
 
 block13:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMASKMOVPS  Y8, Y6, 128(AX)(BX*4)
-	VMASKMOVPS  Y9, Y13, 160(AX)(BX*4)
-	VMASKMOVPS  Y11, Y14, 192(AX)(BX*4)
-	VMASKMOVPS  Y12, Y15, 224(AX)(BX*4)
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        $64, BX
-	CMPQ        BX, R10
-	JCS         loop9
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        BX, R11
-	JCS         rare43
-	VMOVUPS     192(SP), Y8
-	VMOVUPS     224(SP), Y9
-	VMOVUPS     64(SP), Y6
-	VMOVUPS     96(SP), Y3
-	MOVQ        352(SP), R10
-	MOVQ        296(SP), DI
-	JMP         block15
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADDQ $64, SI; CMPQ SI, R14; JCS loop9; CMPQ SI, BX; JCS rare56; VMOVUPS 192(DX), Y2; VMOVUPS 224(DX), Y7; VMOVUPS 256(DX), Y8; VMOVUPS 288(DX), Y9
+#line 125 "memory.go"
+	VMOVUPS 64(DX), Y4; VMOVUPS 96(DX), Y5; VMOVUPS 128(DX), Y6; VMOVUPS 160(DX), Y3; MOVQ 456(DX), R14; MOVQ DI, BX; MOVQ 424(DX), DI; MOVQ SI, R9
+#line 125 "memory.go"
+	MOVQ 416(DX), SI; JMP block15
 
 block14:
-	XORL        BX, BX
+#line 125 "memory.go"
+	XORL BX, BX; XORL R9, R9
 
 block15:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        R12, R11
-	SUBQ        BX, R11
-	CMPQ        R11, $33
-	JCS         block19
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VBROADCASTSS X0, Y10
-	MOVQ        R8, R11
-	SHLQ        $2, R11
-	VMOVUPS     Y9, 224(SP)
-	VMOVUPS     Y6, 64(SP)
-	VMOVUPS     Y3, 96(SP)
-	MOVQ        312(SP), CX
-	VPCMPEQD    Y3, Y3, Y3
+#line 125 "memory.go"
+	LEAQ -32(R13), R10; MOVQ R13, R11; SUBQ R9, R11; CMPQ R11, $33; JCS block21
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VMOVSS dt_arg+8(FP), X0
+#line 127 "memory.go"
+	VBROADCASTSS X0, Y1; MOVQ R8, R11; SHLQ $2, R11; VMOVUPS Y9, 288(DX); VMOVUPS Y6, 128(DX); VMOVUPS Y3, 160(DX); VXORPS X0, X0, X0; MOVQ 448(DX), R12
+#line 127 "memory.go"
+	VPCMPEQD Y10, Y10, Y10
 
 loop16:
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        (R8)(BX*1), R14
-	VPCMPEQB    (SI)(R14*1), Y1, Y0
-	VPMOVMSKB   Y0, R14
-	CMPL        R14, $-1
-	JEQ         block17
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R11)(BX*4), R14
-	VMULPS      (R13)(R14*1), Y10, Y6
-	VMULPS      32(R13)(R14*1), Y10, Y9
-	VMULPS      64(R13)(R14*1), Y10, Y11
-	VMULPS      96(R13)(R14*1), Y10, Y12
-	VADDPS      (CX)(R14*1), Y6, Y6
-	VADDPS      32(CX)(R14*1), Y9, Y9
-	VADDPS      64(CX)(R14*1), Y11, Y11
-	VADDPS      96(CX)(R14*1), Y12, Y12
-	VPSHUFD     $14, X0, X13
-	VEXTRACTI128 $1, Y0, X14
-	VPERMQ      $3, Y0, Y15
-	VPMOVSXBD   X0, Y0
-	VPMOVSXBD   X13, Y13
-	VPMOVSXBD   X14, Y14
-	VPMOVSXBD   X15, Y15
-	VPXOR       Y3, Y0, Y0
-	VPXOR       Y3, Y13, Y13
-	VPXOR       Y3, Y14, Y14
-	VPXOR       Y3, Y15, Y15
-	JMP         block18
+#line 125 "memory.go" // for i, alive := range s.alive {
+	LEAQ (R8)(R9*1), CX; VPCMPEQB (SI)(CX*1), Y0, Y3; VPMOVMSKB Y3, AX; CMPL AX, $-1; JEQ block17
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ (R11)(R9*4), AX; VMULPS (R14)(AX*1), Y1, Y6; VMULPS 32(R14)(AX*1), Y1, Y9; VMULPS 64(R14)(AX*1), Y1, Y11; VMULPS 96(R14)(AX*1), Y1, Y12
+#line 127 "memory.go"
+	VADDPS (R12)(AX*1), Y6, Y6; VADDPS 32(R12)(AX*1), Y9, Y9; VADDPS 64(R12)(AX*1), Y11, Y11; VADDPS 96(R12)(AX*1), Y12, Y12; VPSHUFD $14, X3, X13
+#line 127 "memory.go"
+	VEXTRACTI128 $1, Y3, X14; VPERMQ $3, Y3, Y15; VPMOVSXBD X3, Y3; VPMOVSXBD X13, Y13; VPMOVSXBD X14, Y14; VPMOVSXBD X15, Y15; VPXOR Y10, Y3, Y3
+#line 127 "memory.go"
+	VPXOR Y10, Y13, Y13; VPXOR Y10, Y14, Y14; VPXOR Y10, Y15, Y15; JMP block18
 
 block17:
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y1, Y13
-	VMOVAPS     Y1, Y14
-	VMOVAPS     Y1, Y15
-	VMOVAPS     Y1, Y6
-	VMOVAPS     Y1, Y9
-	VMOVAPS     Y1, Y11
-	VMOVAPS     Y1, Y12
+#line 127 "memory.go"
+	VMOVAPS Y0, Y3; VMOVAPS Y0, Y13; VMOVAPS Y0, Y14; VMOVAPS Y0, Y15; VMOVAPS Y0, Y6; VMOVAPS Y0, Y9; VMOVAPS Y0, Y11; VMOVAPS Y0, Y12
 
 block18:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R11)(BX*4), R14
-	VMASKMOVPS  Y6, Y0, (CX)(R14*1)
-	VMASKMOVPS  Y9, Y13, 32(CX)(R14*1)
-	VMASKMOVPS  Y11, Y14, 64(CX)(R14*1)
-	VMASKMOVPS  Y12, Y15, 96(CX)(R14*1)
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        $32, BX
-	CMPQ        BX, R10
-	JCS         loop16
-	VMOVUPS     224(SP), Y9
-	VMOVUPS     64(SP), Y6
-	VMOVUPS     96(SP), Y3
+#line 127 "memory.go"
+	LEAQ (R12)(CX*4), AX; LEAQ 127(R12)(CX*4), CX; XORQ BX, CX; CMPQ CX, $0x1000; JCC rare57
 
 block19:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	MOVQ        312(SP), CX
-	LEAQ        (CX)(R12*4), BX
-	VMASKMOVPS  Y4, Y2, -128(BX)(R8*4)
-	VMASKMOVPS  Y5, Y7, -96(BX)(R8*4)
-	VMASKMOVPS  Y6, Y8, -64(BX)(R8*4)
-	VMASKMOVPS  Y3, Y9, -32(BX)(R8*4)
-	JMP         block36
+#line 127 "memory.go"
+	LEAQ (R11)(R9*4), CX; VMASKMOVPS Y6, Y3, (R12)(CX*1); VMASKMOVPS Y9, Y13, 32(R12)(CX*1); VMASKMOVPS Y11, Y14, 64(R12)(CX*1)
+#line 127 "memory.go"
+	VMASKMOVPS Y12, Y15, 96(R12)(CX*1)
 
 block20:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	CMPQ        R12, $16
-	JCS         block25
-	// memory.go:125: for i, alive := range s.alive {
-	VXORPS      X1, X1, X1
-	VPCMPEQB    (SI)(R8*1), X1, X2
-	VPMOVMSKB   X2, R10
-	CMPL        R10, $0xffff
-	JEQ         block21
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VBROADCASTSS X0, Y3
-	VMULPS      (R13)(R8*4), Y3, Y4
-	VMULPS      32(R13)(R8*4), Y3, Y3
-	MOVQ        312(SP), CX
-	VADDPS      (CX)(R8*4), Y4, Y4
-	VADDPS      32(CX)(R8*4), Y3, Y3
-	VPSHUFD     $14, X2, X5
-	VPMOVSXBD   X2, Y2
-	VPMOVSXBD   X5, Y5
-	VPCMPEQD    Y6, Y6, Y6
-	VPXOR       Y6, Y2, Y2
-	VPXOR       Y6, Y5, Y5
-	JMP         block22
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADDQ $32, R9; CMPQ R9, R10; JCS loop16; VMOVUPS 288(DX), Y9; VMOVUPS 128(DX), Y6; VMOVUPS 160(DX), Y3
 
 block21:
-	VXORPS      X2, X2, X2
-	VXORPS      X5, X5, X5
-	VXORPS      X4, X4, X4
-	VXORPS      X3, X3, X3
+#line 125 "memory.go"
+	LEAQ (R8)(R10*1), R9
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	MOVQ 448(DX), R12; LEAQ 127(R12)(R9*4), R9; XORQ BX, R9; CMPQ R9, $0x1000; JCC rare58
 
 block22:
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        (SI)(R12*1), R10
-	VPCMPEQB    -16(R10)(R8*1), X1, X1
-	VPMOVMSKB   X1, R10
-	CMPL        R10, $0xffff
-	JEQ         block23
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R13)(R12*4), R10
-	VBROADCASTSS X0, Y6
-	VMULPS      -64(R10)(R8*4), Y6, Y7
-	VMULPS      -32(R10)(R8*4), Y6, Y6
-	MOVQ        312(SP), CX
-	LEAQ        (CX)(R12*4), R10
-	VADDPS      -64(R10)(R8*4), Y7, Y7
-	VADDPS      -32(R10)(R8*4), Y6, Y6
-	VPSHUFD     $14, X1, X8
-	VPMOVSXBD   X1, Y1
-	VPMOVSXBD   X8, Y8
-	VPCMPEQD    Y9, Y9, Y9
-	VPXOR       Y9, Y1, Y1
-	VPXOR       Y9, Y8, Y8
-	JMP         block24
+#line 127 "memory.go"
+	LEAQ (R12)(R13*4), BX; VMASKMOVPS Y4, Y2, -128(BX)(R8*4); VMASKMOVPS Y5, Y7, -96(BX)(R8*4); VMASKMOVPS Y6, Y8, -64(BX)(R8*4)
+#line 127 "memory.go"
+	VMASKMOVPS Y3, Y9, -32(BX)(R8*4); JMP block48
 
 block23:
-	VXORPS      X1, X1, X1
-	VXORPS      X8, X8, X8
-	VXORPS      X7, X7, X7
-	VXORPS      X6, X6, X6
+#line 127 "memory.go"
+	CMPQ R13, $16; JCS block31
+#line 125 "memory.go" // for i, alive := range s.alive {
+	VXORPS X1, X1, X1; VPCMPEQB (SI)(R8*1), X1, X2; VPMOVMSKB X2, BX; CMPL BX, $0xffff; JEQ block24
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Y3; VMULPS (R14)(R8*4), Y3, Y4; VMULPS 32(R14)(R8*4), Y3, Y3; MOVQ 448(DX), R12; VADDPS (R12)(R8*4), Y4, Y4
+#line 127 "memory.go"
+	VADDPS 32(R12)(R8*4), Y3, Y3; VPSHUFD $14, X2, X5; VPMOVSXBD X2, Y2; VPMOVSXBD X5, Y5; VPCMPEQD Y10, Y10, Y10; VPXOR Y10, Y2, Y2; VPXOR Y10, Y5, Y5
+#line 127 "memory.go"
+	JMP block25
 
 block24:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	MOVQ        312(SP), CX
-	VMASKMOVPS  Y4, Y2, (CX)(R8*4)
-	VMASKMOVPS  Y3, Y5, 32(CX)(R8*4)
-	LEAQ        (CX)(R12*4), R10
-	VMASKMOVPS  Y7, Y1, -64(R10)(R8*4)
-	VMASKMOVPS  Y6, Y8, -32(R10)(R8*4)
-	JMP         block36
+#line 127 "memory.go"
+	VXORPS X2, X2, X2; VXORPS X5, X5, X5; VXORPS X4, X4, X4; VXORPS X3, X3, X3
 
 block25:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R12, $8
-	JCS         block30
-	// memory.go:125: for i, alive := range s.alive {
-	VMOVSD      (SI)(R8*1), X1
-	VPCMPEQB    data104<>(SB), X1, X1
-	VPMOVMSKB   X1, R10
-	MOVBLZX     R10, R10
-	CMPL        R10, $0xff
-	JEQ         block26
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VBROADCASTSS X0, Y2
-	VMULPS      (R13)(R8*4), Y2, Y2
-	MOVQ        312(SP), CX
-	VADDPS      (CX)(R8*4), Y2, Y2
-	VPMOVSXBD   X1, Y1
-	VPXOR       data110<>(SB), Y1, Y1
-	JMP         block27
+#line 125 "memory.go" // for i, alive := range s.alive {
+	LEAQ (SI)(R13*1), BX; VPCMPEQB -16(BX)(R8*1), X1, X1; VPMOVMSKB X1, BX; CMPL BX, $0xffff; JEQ block26
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ (R14)(R13*4), BX; VBROADCASTSS X0, Y6; VMULPS -64(BX)(R8*4), Y6, Y7; VMULPS -32(BX)(R8*4), Y6, Y6; MOVQ 448(DX), R12; LEAQ (R12)(R13*4), BX
+#line 127 "memory.go"
+	VADDPS -64(BX)(R8*4), Y7, Y7; VADDPS -32(BX)(R8*4), Y6, Y6; VPSHUFD $14, X1, X8; VPMOVSXBD X1, Y1; VPMOVSXBD X8, Y8; VPCMPEQD Y10, Y10, Y10
+#line 127 "memory.go"
+	VPXOR Y10, Y1, Y1; VPXOR Y10, Y8, Y8; JMP block27
 
 block26:
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
+#line 127 "memory.go"
+	VXORPS X1, X1, X1; VXORPS X8, X8, X8; VXORPS X7, X7, X7; VXORPS X6, X6, X6
 
 block27:
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        (SI)(R12*1), R10
-	VMOVSD      -8(R10)(R8*1), X3
-	VPCMPEQB    data104<>(SB), X3, X3
-	VPMOVMSKB   X3, R10
-	MOVBLZX     R10, R10
-	CMPL        R10, $0xff
-	JEQ         block28
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R13)(R12*4), R10
-	VBROADCASTSS X0, Y4
-	VMULPS      -32(R10)(R8*4), Y4, Y4
-	MOVQ        312(SP), CX
-	LEAQ        (CX)(R12*4), R10
-	VADDPS      -32(R10)(R8*4), Y4, Y4
-	VPMOVSXBD   X3, Y3
-	VPXOR       data110<>(SB), Y3, Y3
-	JMP         block29
+#line 127 "memory.go"
+	MOVQ 448(DX), R12; LEAQ 63(R12)(R8*4), BX; CMPQ BX, $0x1000; JCC rare59; XORL R10, R10
 
 block28:
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
+#line 127 "memory.go"
+	VMASKMOVPS Y4, Y2, (R12)(R8*4); VMASKMOVPS Y3, Y5, 32(R12)(R8*4)
 
 block29:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	MOVQ        312(SP), CX
-	VMASKMOVPS  Y2, Y1, (CX)(R8*4)
-	LEAQ        (CX)(R12*4), R10
-	VMASKMOVPS  Y4, Y3, -32(R10)(R8*4)
-	JMP         block36
+#line 127 "memory.go"
+	LEAQ -16(R13), BX
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADDQ R8, BX
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ 63(R12)(BX*4), BX; XORQ R10, BX; CMPQ BX, $0x1000; JCC rare60
 
 block30:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R12, $4
-	JCS         block35
-	// memory.go:125: for i, alive := range s.alive {
-	VMOVSS      (SI)(R8*1), X1
-	VPCMPEQB    data104<>(SB), X1, X1
-	VPXOR       data111<>(SB), X1, X1
-	VPMOVMSKB   X1, R10
-	TESTL       $15, R10
-	JEQ         block31
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VBROADCASTSS X0, X2
-	VMULPS      (R13)(R8*4), X2, X2
-	MOVQ        312(SP), CX
-	VADDPS      (CX)(R8*4), X2, X2
-	VPMOVSXBD   X1, X1
-	JMP         block32
+#line 127 "memory.go"
+	LEAQ (R12)(R13*4), BX; VMASKMOVPS Y7, Y1, -64(BX)(R8*4); VMASKMOVPS Y6, Y8, -32(BX)(R8*4); JMP block48
 
 block31:
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
+#line 125 "memory.go" // for i, alive := range s.alive {
+	CMPQ R13, $8; JCS block39; VMOVSD (SI)(R8*1), X1; VPCMPEQB data104<>(SB), X1, X1; VPMOVMSKB X1, BX; MOVBLZX BX, BX; CMPL BX, $0xff; JEQ block32
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Y2; VMULPS (R14)(R8*4), Y2, Y2; MOVQ 448(DX), R12; VADDPS (R12)(R8*4), Y2, Y2; VPMOVSXBD X1, Y1; VPXOR data110<>(SB), Y1, Y1
+#line 127 "memory.go"
+	JMP block33
 
 block32:
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        (SI)(R12*1), R10
-	VMOVSS      -4(R10)(R8*1), X3
-	VPCMPEQB    data104<>(SB), X3, X3
-	VPXOR       data111<>(SB), X3, X3
-	VPMOVMSKB   X3, R10
-	TESTL       $15, R10
-	JEQ         block33
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R13)(R12*4), R10
-	VBROADCASTSS X0, X4
-	VMULPS      -16(R10)(R8*4), X4, X4
-	MOVQ        312(SP), CX
-	LEAQ        (CX)(R12*4), R10
-	VADDPS      -16(R10)(R8*4), X4, X4
-	VPMOVSXBD   X3, X3
-	JMP         block34
+#line 127 "memory.go"
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2
 
 block33:
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
+#line 125 "memory.go" // for i, alive := range s.alive {
+	LEAQ (SI)(R13*1), BX; VMOVSD -8(BX)(R8*1), X3; VPCMPEQB data104<>(SB), X3, X3; VPMOVMSKB X3, BX; MOVBLZX BX, BX; CMPL BX, $0xff; JEQ block34
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ (R14)(R13*4), BX; VBROADCASTSS X0, Y4; VMULPS -32(BX)(R8*4), Y4, Y4; MOVQ 448(DX), R12; LEAQ (R12)(R13*4), BX; VADDPS -32(BX)(R8*4), Y4, Y4
+#line 127 "memory.go"
+	VPMOVSXBD X3, Y3; VPXOR data110<>(SB), Y3, Y3; JMP block35
 
 block34:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	MOVQ        312(SP), CX
-	VMASKMOVPS  X2, X1, (CX)(R8*4)
-	LEAQ        (CX)(R12*4), R10
-	VMASKMOVPS  X4, X3, -16(R10)(R8*4)
-	JMP         block36
+#line 127 "memory.go"
+	VXORPS X3, X3, X3; VXORPS X4, X4, X4
 
 block35:
-	XORL        R12, R12
+#line 127 "memory.go"
+	MOVQ 448(DX), R12; LEAQ 31(R12)(R8*4), BX; CMPQ BX, $0x1000; JCC rare61; XORL R10, R10
 
 block36:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R12, 328(SP)
-	JEQ         done41
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        R12, R8
+#line 127 "memory.go"
+	VMASKMOVPS Y2, Y1, (R12)(R8*4)
 
 block37:
-	VMOVSS      dt_arg+8(FP), X0
-	MOVQ        s_ptr+0(FP), BX
+#line 125 "memory.go" // for i, alive := range s.alive {
+	LEAQ -8(R13), BX; ADDQ R8, BX
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ 31(R12)(BX*4), BX; XORQ R10, BX; CMPQ BX, $0x1000; JCC rare62
 
-loop38:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        SP, 16(R9)
-	JLS         yield46
+block38:
+#line 127 "memory.go"
+	LEAQ (R12)(R13*4), BX; VMASKMOVPS Y4, Y3, -32(BX)(R8*4); JMP block48
 
 block39:
-	CMPQ        R8, DI
-	JCC         done49
-	// memory.go:125: for i, alive := range s.alive {
-	CMPB        (SI)(R8*1), $0
-	JEQ         block40
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	MOVQ        24(BX), R10
-	MOVQ        R10, anchor_ptr2_5+40(FP)
-	MOVQ        32(BX), R11
-	MOVQ        48(BX), R12
-	MOVQ        R12, anchor_ptr3_6+48(FP)
-	MOVQ        56(BX), R13
-	CMPQ        R8, R13
-	JCC         done48
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULSS      (R12)(R8*4), X0, X1
-	CMPQ        R8, R11
-	JCC         done47
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VADDSS      (R10)(R8*4), X1, X1
-	VMOVSS      X1, (R10)(R8*4)
+#line 125 "memory.go" // for i, alive := range s.alive {
+	CMPQ R13, $4; JCS block47; VMOVSS (SI)(R8*1), X1; VPCMPEQB data104<>(SB), X1, X1; VPXOR data111<>(SB), X1, X1; VPMOVMSKB X1, BX; TESTL $15, BX
+#line 125 "memory.go"
+	JEQ block40
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, X2; VMULPS (R14)(R8*4), X2, X2; MOVQ 448(DX), R12; VADDPS (R12)(R8*4), X2, X2; VPMOVSXBD X1, X1; JMP block41
 
 block40:
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        $1, R8
-	CMPQ        R8, DI
-	JLT         loop38
+#line 127 "memory.go"
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2
 
-done41:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+block41:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	LEAQ (SI)(R13*1), BX; VMOVSS -4(BX)(R8*1), X3; VPCMPEQB data104<>(SB), X3, X3; VPXOR data111<>(SB), X3, X3; VPMOVMSKB X3, BX; TESTL $15, BX; JEQ block42
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ (R14)(R13*4), BX; VBROADCASTSS X0, X4; VMULPS -16(BX)(R8*4), X4, X4; MOVQ 448(DX), R12; LEAQ (R12)(R13*4), BX; VADDPS -16(BX)(R8*4), X4, X4
+#line 127 "memory.go"
+	VPMOVSXBD X3, X3; JMP block43
 
-yield42:
-	MOVQ        R8, 304(SP)
-	MOVQ        SI, 288(SP)
-	MOVQ        DI, 296(SP)
-	MOVQ        288(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 288(SP)
-	CALL        yield<>(SB)
-	MOVQ        288(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        304(SP), R8
-	VMOVSS      dt_arg+8(FP), X0
-	MOVQ        s_ptr+0(FP), BX
-	MOVQ        288(SP), SI
-	MOVQ        (TLS), R9
-	MOVQ        296(SP), DI
-	JMP         block2
+block42:
+#line 127 "memory.go"
+	VXORPS X3, X3, X3; VXORPS X4, X4, X4
 
-rare43:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        SP, 16(R9)
-	JHI         loop8
-	MOVQ        R8, 304(SP)
-	VMOVUPS     Y2, 128(SP)
-	VMOVUPS     Y7, 160(SP)
-	VMOVUPS     Y4, 0(SP)
-	VMOVUPS     Y5, 32(SP)
-	MOVQ        SI, 288(SP)
-	MOVQ        CX, 312(SP)
-	MOVQ        R13, 320(SP)
-	MOVQ        BX, 384(SP)
-	MOVQ        AX, 376(SP)
-	MOVQ        R14, 368(SP)
-	VMOVUPS     Y10, 256(SP)
-	MOVQ        R11, 360(SP)
-	MOVQ        DI, 344(SP)
-	MOVQ        R12, 336(SP)
-	MOVQ        288(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        312(SP), BX
-	MOVQ        anchor_ptr2+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        320(SP), BX
-	MOVQ        anchor_ptr3+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        368(SP), BX
-	MOVQ        anchor_ptr3+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 368(SP)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 344(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        288(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        312(SP), BX
-	MOVQ        anchor_ptr2+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        320(SP), BX
-	MOVQ        anchor_ptr3+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        368(SP), BX
-	MOVQ        anchor_ptr3+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 368(SP)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        304(SP), R8
-	VMOVUPS     128(SP), Y2
-	VXORPS      X1, X1, X1
-	VMOVUPS     160(SP), Y7
-	VMOVUPS     0(SP), Y4
-	VMOVUPS     32(SP), Y5
-	VMOVSS      dt_arg+8(FP), X0
-	MOVQ        288(SP), SI
-	MOVQ        (TLS), R9
-	MOVQ        312(SP), CX
-	MOVQ        320(SP), R13
-	VPCMPEQD    Y3, Y3, Y3
-	MOVQ        384(SP), BX
-	MOVQ        376(SP), AX
-	MOVQ        368(SP), R14
-	VMOVUPS     256(SP), Y10
-	MOVQ        360(SP), R11
-	MOVQ        344(SP), DI
-	MOVQ        336(SP), R12
-	JMP         loop8
+block43:
+#line 127 "memory.go"
+	MOVQ 448(DX), R12; LEAQ 15(R12)(R8*4), BX; CMPQ BX, $0x1000; JCC rare63; XORL R10, R10
 
-done44:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        R12, r2+72(FP)
-	RET
+block44:
+#line 127 "memory.go"
+	VMASKMOVPS X2, X1, (R12)(R8*4)
 
-done45:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        R14, r2+72(FP)
-	RET
+block45:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	LEAQ -4(R13), BX; ADDQ R8, BX
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ 15(R12)(BX*4), BX; XORQ R10, BX; CMPQ BX, $0x1000; JCC rare64
 
-yield46:
-	MOVQ        R8, 304(SP)
-	MOVQ        SI, 288(SP)
-	MOVQ        DI, 296(SP)
-	MOVQ        288(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        288(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        304(SP), R8
-	VMOVSS      dt_arg+8(FP), X0
-	MOVQ        s_ptr+0(FP), BX
-	MOVQ        288(SP), SI
-	MOVQ        (TLS), R9
-	MOVQ        296(SP), DI
-	JMP         block39
+block46:
+#line 127 "memory.go"
+	LEAQ (R12)(R13*4), BX; VMASKMOVPS X4, X3, -16(BX)(R8*4); JMP block48
 
-done47:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        R11, r2+72(FP)
-	VZEROUPPER
-	RET
+block47:
+#line 127 "memory.go"
+	XORL R13, R13
 
-done48:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        R13, r2+72(FP)
-	VZEROUPPER
-	RET
+block48:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	CMPQ R13, 440(DX); JEQ done53; ADDQ R13, R8
 
-done49:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        DI, r2+72(FP)
-	VZEROUPPER
-	RET
+block49:
+#line 125 "memory.go"
+	VMOVSS dt_arg+8(FP), X0
+#line 125 "memory.go"
+	MOVQ s_ptr+0(FP), BX; MOVQ (TLS), R9
 
-done50:
-	MOVL        $1, BX
-	MOVQ        BX, r0+56(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	RET
+loop50:
+#line 125 "memory.go"
+	CMPQ SP, 16(R9); JLS yield67
+
+block51:
+#line 125 "memory.go"
+	CMPQ R8, DI; JCC done70; CMPB (SI)(R8*1), $0; JEQ block52
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	MOVQ 24(BX), R10
+#line 127 "memory.go"
+	MOVQ R10, anchor_ptr2_5+40(FP); MOVQ 32(BX), R11; MOVQ 48(BX), R12
+#line 127 "memory.go"
+	MOVQ R12, anchor_ptr3_6+48(FP); MOVQ 56(BX), R13; CMPQ R8, R13; JCC done69; VMULSS (R12)(R8*4), X0, X1; CMPQ R8, R11; JCC done68
+#line 127 "memory.go"
+	VADDSS (R10)(R8*4), X1, X1; VMOVSS X1, (R10)(R8*4)
+
+block52:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop50
+
+done53:
+#line 125 "memory.go"
+	XORL BX, BX
+#line 125 "memory.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+yield54:
+#line 125 "memory.go"
+	MOVQ R8, 432(DX); MOVQ SI, 416(DX); MOVQ DI, 424(DX); MOVQ 416(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 416(DX); CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 416(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 416(DX); MOVQ 432(DX), R8
+#line 125 "memory.go"
+	VMOVSS dt_arg+8(FP), X0
+#line 125 "memory.go"
+	MOVQ s_ptr+0(FP), BX; MOVQ 416(DX), SI; MOVQ (TLS), R9; MOVQ 424(DX), DI; JMP block2
+
+rare55:
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VMOVUPS Y13, 352(DX); VPOR Y12, Y1, Y13; VMOVUPS Y11, 320(DX); VPOR Y0, Y14, Y11; VPOR Y11, Y13, Y11; VPOR Y15, Y10, Y13; VMOVUPS Y3, 384(DX)
+#line 127 "memory.go"
+	VPOR Y3, Y2, Y3; VPOR Y3, Y13, Y3; VPOR Y3, Y11, Y3; VTESTPS Y3, Y3; JEQ block13; VMOVUPS 384(DX), Y3; VMOVUPS 320(DX), Y11; VMOVUPS 352(DX), Y13
+#line 127 "memory.go"
+	MOVQ AX, DI; JMP block12
+
+rare56:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop8; MOVQ R8, 432(DX); MOVQ DI, 512(DX); MOVQ R12, 448(DX); MOVQ SI, 504(DX); MOVQ R11, 496(DX)
+#line 125 "memory.go"
+	MOVQ R10, 488(DX); MOVQ BX, 480(DX); MOVQ R9, 472(DX); MOVQ R13, 464(DX); MOVQ 416(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 416(DX); MOVQ 448(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr2+24(FP), SI; SUBQ SI, BX; MOVQ BX, 448(DX); MOVQ 456(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr3+32(FP), SI; SUBQ SI, BX; MOVQ BX, 456(DX); MOVQ 496(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr2+24(FP), SI; SUBQ SI, BX; MOVQ BX, 496(DX); MOVQ 488(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr3+32(FP), SI; SUBQ SI, BX; MOVQ BX, 488(DX); MOVQ 472(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 472(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 416(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 416(DX); MOVQ 448(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr2+24(FP), SI; ADDQ SI, BX; MOVQ BX, 448(DX); MOVQ 456(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr3+32(FP), SI; ADDQ SI, BX; MOVQ BX, 456(DX); MOVQ 496(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr2+24(FP), SI; ADDQ SI, BX; MOVQ BX, 496(DX); MOVQ 488(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr3+32(FP), SI; ADDQ SI, BX; MOVQ BX, 488(DX); MOVQ 472(DX), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 472(DX); MOVQ 432(DX), R8; MOVQ 512(DX), DI; MOVQ (TLS), R14; MOVQ 448(DX), R12; MOVQ 504(DX), SI
+#line 125 "memory.go"
+	MOVQ 496(DX), R11; MOVQ 488(DX), R10; MOVQ 480(DX), BX; MOVQ 472(DX), R9; MOVQ 464(DX), R13; JMP loop8
+
+rare57:
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VMOVUPS Y8, 256(DX); VPOR Y13, Y3, Y8; VMOVUPS Y5, 96(DX); VPOR Y15, Y14, Y5; VPOR Y5, Y8, Y5; VTESTPS Y5, Y5; JEQ rare72; VMOVUPS 256(DX), Y8
+#line 127 "memory.go"
+	VMOVUPS 96(DX), Y5; MOVQ AX, BX; JMP block19
+
+rare58:
+#line 127 "memory.go"
+	VPOR Y7, Y2, Y0; VPOR Y9, Y8, Y1; VPOR Y1, Y0, Y0; VTESTPS Y0, Y0; JNE block22; JMP block48
+
+rare59:
+#line 127 "memory.go"
+	VPOR Y5, Y2, Y9; VTESTPS Y9, Y9; JNE block28; JMP rare73
+
+rare60:
+#line 127 "memory.go"
+	VPOR Y8, Y1, Y2; VTESTPS Y2, Y2; JNE block30; JMP block48
+
+rare61:
+#line 127 "memory.go"
+	VTESTPS Y1, Y1; JNE block36; JMP rare74
+
+rare62:
+#line 127 "memory.go"
+	VTESTPS Y3, Y3; JNE block38; JMP block48
+
+rare63:
+#line 127 "memory.go"
+	VTESTPS X1, X1; JNE block44; JMP rare75
+
+rare64:
+#line 127 "memory.go"
+	VTESTPS X3, X3; JNE block46; JMP block48
+
+done65:
+#line 127 "memory.go"
+	MOVL $3, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ R13, r2+72(FP); RET
+
+done66:
+#line 127 "memory.go"
+	MOVL $3, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ CX, r2+72(FP); RET
+
+yield67:
+#line 127 "memory.go"
+	MOVQ R8, 432(DX); MOVQ SI, 416(DX); MOVQ DI, 424(DX); MOVQ 416(DX), BX
+#line 127 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 416(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 416(DX), BX
+#line 127 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 416(DX); MOVQ 432(DX), R8
+#line 127 "memory.go"
+	VMOVSS dt_arg+8(FP), X0
+#line 127 "memory.go"
+	MOVQ s_ptr+0(FP), BX; MOVQ 416(DX), SI; MOVQ (TLS), R9; MOVQ 424(DX), DI; JMP block51
+
+done68:
+#line 127 "memory.go"
+	MOVL $3, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ R11, r2+72(FP); VZEROUPPER; RET
+
+done69:
+#line 127 "memory.go"
+	MOVL $3, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ R13, r2+72(FP); VZEROUPPER; RET
+
+done70:
+#line 127 "memory.go"
+	MOVL $2, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ DI, r2+72(FP); VZEROUPPER; RET
+
+done71:
+#line 127 "memory.go"
+	MOVL $1, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP); XORL BX, BX
+#line 127 "memory.go"
+	MOVQ BX, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ BX, r2+72(FP); RET
+
+rare72:
+#line 127 "memory.go"
+	VMOVUPS 256(DX), Y8; VMOVUPS 96(DX), Y5; JMP block20
+
+rare73:
+#line 127 "memory.go"
+	XORL R10, R10; JMP block29
+
+rare74:
+#line 127 "memory.go"
+	XORL R10, R10; JMP block37
+
+rare75:
+#line 127 "memory.go"
+	XORL R10, R10; JMP block45
 
 // func lanesMoveLivingAVX512(s_ptr unsafe.Pointer, dt_arg float32, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr2_5 unsafe.Pointer, anchor_ptr3_6 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMoveLivingAVX512(SB), NOSPLIT, $160-80
+TEXT ·lanesMoveLivingAVX512(SB), NOSPLIT, $208-80
 	NO_LOCAL_POINTERS
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        s_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done34
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        s_ptr+0(FP), BX
-	MOVQ        (BX), SI
-	MOVQ        SI, anchor_ptr+16(FP)
-	MOVQ        8(BX), DI
-	TESTQ       DI, DI
-	JLE         done25
-	VMOVSS      dt_arg+8(FP), X0
-	MOVQ        (TLS), R9
-	XORL        R8, R8
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ s_ptr+0(FP), BX; TESTQ BX, BX; JEQ done45
+#line 125 "memory.go"
+	MOVQ s_ptr+0(FP), BX; MOVQ (BX), SI
+#line 125 "memory.go"
+	MOVQ SI, anchor_ptr+16(FP); MOVQ 8(BX), DI; TESTQ DI, DI; JLE done32
+#line 125 "memory.go"
+	VMOVSS dt_arg+8(FP), X0
+#line 125 "memory.go"
+	MOVQ (TLS), R9; XORL R8, R8
 
 loop1:
-	CMPQ        SP, 16(R9)
-	JLS         yield26
+#line 125 "memory.go"
+	CMPQ SP, 16(R9); JLS yield33
 
 block2:
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        1(R8), R10
-	CMPQ        R8, DI
-	JGE         block21
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R8, DI
-	JCC         block21
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        24(BX), R11
-	MOVQ        R11, anchor_ptr2+24(FP)
-	MOVQ        32(BX), R12
-	MOVQ        48(BX), R13
-	MOVQ        R13, anchor_ptr3+32(FP)
-	MOVQ        56(BX), R14
-	CMPQ        R8, R14
-	JCC         block3
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R8, R12
-	JCS         block5
+#line 125 "memory.go"
+	LEAQ 1(R8), R10; CMPQ R8, DI; JGE block28; MOVQ DI, R11; SUBQ R8, R11; CMPQ R11, $6; JCS block28; CMPQ R8, DI; JCC block28; MOVQ 24(BX), R12
+#line 125 "memory.go"
+	MOVQ R12, anchor_ptr2+24(FP); MOVQ 32(BX), R13; MOVQ 48(BX), R14
+#line 125 "memory.go"
+	MOVQ R14, anchor_ptr3+32(FP); MOVQ 56(BX), CX; CMPQ R8, CX; JCC block3; CMPQ R8, R13; JCS block5
 
 block3:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPB        (SI)(R8*1), $0
-	JEQ         block4
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R8, R14
-	JCC         done29
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULSS      (R13)(R8*4), X0, X1
-	CMPQ        R8, R12
-	JCC         done28
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VADDSS      (R11)(R8*4), X1, X1
-	VMOVSS      X1, (R11)(R8*4)
+#line 125 "memory.go"
+	CMPB (SI)(R8*1), $0; JEQ block4; CMPQ R8, CX; JCC done40
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VMULSS (R14)(R8*4), X0, X1; CMPQ R8, R13; JCC done39; VADDSS (R12)(R8*4), X1, X1; VMOVSS X1, (R12)(R8*4)
 
 block4:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        R10, R8
-	CMPQ        R10, DI
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ R10, R8; CMPQ R10, DI; JLT loop1; XORL BX, BX
+#line 125 "memory.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
 block5:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        DI, R10
-	SUBQ        R8, R10
-	MOVQ        DI, CX
-	SUBQ        R8, CX
-	SUBQ        R8, R14
-	SUBQ        R8, R12
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
-	CMPQ        CX, R14
-	CMOVQCS     CX, R14
-	CMPQ        R14, R12
-	CMOVQCS     R14, R12
-	LEAQ        (R11)(R8*4), R14
-	MOVQ        R14, CX
-	LEAQ        -1(R12), AX
-	LEAQ        4(CX)(AX*4), DX
-	LEAQ        (SI)(R8*1), BX
-	MOVQ        BX, 120(SP)
-	LEAQ        1(BX)(AX*1), AX
-	MOVQ        R11, 88(SP)
-	XORL        R11, R11
-	CMPQ        DX, BX
-	SETLE       R11
-	XORL        BX, BX
-	CMPQ        AX, CX
-	SETLE       BX
-	ORL         BX, R11
-	TESTB       R11, R11
-	JEQ         block21
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        (R13)(R8*4), BX
-	SUBQ        BX, R14
-	LEAQ        -1(R14), BX
-	CMPQ        BX, $0xff
-	JCS         block21
-	// memory.go:125: for i, alive := range s.alive {
-	XORL        BX, BX
-	TESTQ       R12, R12
-	JLS         block20
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R12, $0x80
-	JCS         block12
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        -128(R12), BX
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VBROADCASTSS X0, Z1
-	LEAQ        (R13)(R8*4), R11
-	MOVQ        88(SP), R14
-	LEAQ        (R14)(R8*4), CX
-	MOVQ        R13, 96(SP)
-	MOVQ        120(SP), AX
-	XORL        R13, R13
+#line 125 "memory.go"
+	MOVQ DI, R10; SUBQ R8, R10; SUBQ R8, CX; SUBQ R8, R13; CMPQ R11, R10; CMOVQCS R11, R10; CMPQ R10, CX; CMOVQCS R10, CX; CMPQ CX, R13; CMOVQCS CX, R13
+#line 125 "memory.go"
+	LEAQ (R12)(R8*4), R10; MOVQ R10, CX; LEAQ -1(R13), AX; LEAQ 4(CX)(AX*4), DX; LEAQ (SI)(R8*1), BX; MOVQ BX, 136(SP); LEAQ 1(BX)(AX*1), AX
+#line 125 "memory.go"
+	MOVQ R12, 112(SP); XORL R12, R12; CMPQ DX, BX; SETLE R12; XORL BX, BX; CMPQ AX, CX; SETLE BX; ORL BX, R12; TESTB R12, R12; JEQ block28
+#line 125 "memory.go"
+	LEAQ (R14)(R8*4), BX; SUBQ BX, R10; LEAQ -1(R10), BX; CMPQ BX, $0x3ff; JCS block28; TESTQ R13, R13; JLS block26; CMPQ R13, $0x80; JCS block12
+#line 125 "memory.go"
+	LEAQ -128(R13), BX
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Z1; LEAQ (R14)(R8*4), R10; MOVQ 112(SP), R12; LEAQ (R12)(R8*4), CX; MOVQ SI, 80(SP); MOVQ R14, 120(SP); MOVQ DI, 88(SP)
+#line 127 "memory.go"
+	MOVQ 136(SP), R9; XORL DI, DI; XORL SI, SI
 
 loop6:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        R13, DX
-	ORQ         $0x3fff, DX
-	CMPQ        BX, DX
-	CMOVQCS     BX, DX
-	PCALIGN     $64
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ SI, R14; ORQ $0x3fff, R14; CMPQ BX, R14; CMOVQCS BX, R14; PCALIGN $64
 
 loop7:
-	// memory.go:125: for i, alive := range s.alive {
-	VMOVUPS     (AX)(R13*1), Z2
-	VPTESTMB    Z2, Z2, K1
-	KORTESTQ    K1, K1
-	JEQ         block8
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULPS      (R11)(R13*4), Z1, Z2
-	VMULPS      64(R11)(R13*4), Z1, Z3
-	VMULPS      128(R11)(R13*4), Z1, Z4
-	VMULPS      192(R11)(R13*4), Z1, Z5
-	VADDPS      (CX)(R13*4), Z2, Z2
-	VADDPS      64(CX)(R13*4), Z3, Z3
-	VADDPS      128(CX)(R13*4), Z4, Z4
-	VADDPS      192(CX)(R13*4), Z5, Z5
-	KSHIFTRQ    $16, K1, K2
-	KSHIFTRQ    $32, K1, K3
-	KSHIFTRQ    $48, K1, K4
-	JMP         block9
+#line 125 "memory.go"
+	LEAQ (R8)(SI*1), AX; VMOVUPS (R9)(SI*1), Z2; VMOVUPS 64(R9)(SI*1), Z3; VPTESTMB Z2, Z2, K1; VPTESTMB Z3, Z3, K2; KORTESTQ K2, K1; JEQ block8
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VMULPS (R10)(SI*4), Z1, Z2; VMULPS 64(R10)(SI*4), Z1, Z3; VMULPS 128(R10)(SI*4), Z1, Z4; VMULPS 192(R10)(SI*4), Z1, Z5; VMULPS 256(R10)(SI*4), Z1, Z6
+#line 127 "memory.go"
+	VMULPS 320(R10)(SI*4), Z1, Z7; VMULPS 384(R10)(SI*4), Z1, Z8; VMULPS 448(R10)(SI*4), Z1, Z9; VADDPS (CX)(SI*4), Z2, Z2; VADDPS 64(CX)(SI*4), Z3, Z3
+#line 127 "memory.go"
+	VADDPS 128(CX)(SI*4), Z4, Z4; VADDPS 192(CX)(SI*4), Z5, Z5; VADDPS 256(CX)(SI*4), Z6, Z6; VADDPS 320(CX)(SI*4), Z7, Z7; VADDPS 384(CX)(SI*4), Z8, Z8
+#line 127 "memory.go"
+	VADDPS 448(CX)(SI*4), Z9, Z9; KSHIFTRQ $16, K1, K3; KSHIFTRQ $32, K1, K4; KSHIFTRQ $48, K1, K5; KSHIFTRQ $16, K2, K6; KSHIFTRQ $32, K2, K7
+#line 127 "memory.go"
+	KMOVQ K7, 64(SP); KSHIFTRQ $48, K2, K7; KMOVQ K7, 72(SP); KMOVQ 64(SP), K7; JMP block9
 
 block8:
-	KMOVQ       data85<>(SB), K1
-	KMOVQ       data85<>(SB), K2
-	KMOVQ       data85<>(SB), K3
-	KMOVQ       data85<>(SB), K4
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
+#line 127 "memory.go"
+	KMOVQ data85<>(SB), K1; KMOVQ K1, 72(SP); KMOVQ data85<>(SB), K3; KMOVQ data85<>(SB), K4; KMOVQ data85<>(SB), K5; KMOVQ data85<>(SB), K2
+#line 127 "memory.go"
+	KMOVQ data85<>(SB), K6; KMOVQ data85<>(SB), K7; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6
+#line 127 "memory.go"
+	VXORPS X7, X7, X7; VXORPS X8, X8, X8; VXORPS X9, X9, X9
 
 block9:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMOVDQU32   Z2, K1, (CX)(R13*4)
-	VMOVDQU32   Z3, K2, 64(CX)(R13*4)
-	VMOVDQU32   Z4, K3, 128(CX)(R13*4)
-	VMOVDQU32   Z5, K4, 192(CX)(R13*4)
-	// memory.go:125: for i, alive := range s.alive {
-	VMOVUPS     64(AX)(R13*1), Z2
-	VPTESTMB    Z2, Z2, K1
-	KORTESTQ    K1, K1
-	JEQ         block10
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULPS      256(R11)(R13*4), Z1, Z2
-	VMULPS      320(R11)(R13*4), Z1, Z3
-	VMULPS      384(R11)(R13*4), Z1, Z4
-	VMULPS      448(R11)(R13*4), Z1, Z5
-	VADDPS      256(CX)(R13*4), Z2, Z2
-	VADDPS      320(CX)(R13*4), Z3, Z3
-	VADDPS      384(CX)(R13*4), Z4, Z4
-	VADDPS      448(CX)(R13*4), Z5, Z5
-	KSHIFTRQ    $16, K1, K2
-	KSHIFTRQ    $32, K1, K3
-	KSHIFTRQ    $48, K1, K4
-	JMP         block11
+#line 127 "memory.go"
+	LEAQ (R12)(AX*4), DX; LEAQ 511(R12)(AX*4), AX; XORQ DI, AX; CMPQ AX, $0x1000; JCC rare34
 
 block10:
-	KMOVQ       data85<>(SB), K1
-	KMOVQ       data85<>(SB), K2
-	KMOVQ       data85<>(SB), K3
-	KMOVQ       data85<>(SB), K4
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
+#line 127 "memory.go"
+	VMOVDQU32 Z2, K1, (CX)(SI*4); VMOVDQU32 Z3, K3, 64(CX)(SI*4); VMOVDQU32 Z4, K4, 128(CX)(SI*4); VMOVDQU32 Z5, K5, 192(CX)(SI*4)
+#line 127 "memory.go"
+	VMOVDQU32 Z6, K2, 256(CX)(SI*4); VMOVDQU32 Z7, K6, 320(CX)(SI*4); VMOVDQU32 Z8, K7, 384(CX)(SI*4); KMOVQ 72(SP), K7; VMOVDQU32 Z9, K7, 448(CX)(SI*4)
 
 block11:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMOVDQU32   Z2, K1, 256(CX)(R13*4)
-	VMOVDQU32   Z3, K2, 320(CX)(R13*4)
-	VMOVDQU32   Z4, K3, 384(CX)(R13*4)
-	VMOVDQU32   Z5, K4, 448(CX)(R13*4)
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        $128, R13
-	CMPQ        R13, DX
-	JLS         loop7
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R13, BX
-	JLS         rare27
-	MOVQ        R13, BX
-	MOVQ        96(SP), R13
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADDQ $128, SI; CMPQ SI, R14; JLS loop7; CMPQ SI, BX; JLS rare35; MOVQ 120(SP), R14; MOVQ DI, BX; MOVQ 88(SP), DI; MOVQ SI, R9; MOVQ 80(SP), SI
+#line 125 "memory.go"
+	JMP block13
 
 block12:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        R12, R11
-	SUBQ        BX, R11
-	CMPQ        R11, $64
-	JCS         block16
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        -64(R12), R11
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VBROADCASTSS X0, Z1
-	MOVQ        R8, R14
-	SHLQ        $2, R14
-	MOVQ        88(SP), CX
+#line 125 "memory.go"
+	XORL BX, BX; XORL R9, R9
 
-loop13:
-	// memory.go:125: for i, alive := range s.alive {
-	LEAQ        (R8)(BX*1), AX
-	VMOVUPS     (SI)(AX*1), Z2
-	VPTESTMB    Z2, Z2, K1
-	KORTESTQ    K1, K1
-	JEQ         block14
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R14)(BX*4), AX
-	VMULPS      (R13)(AX*1), Z1, Z2
-	VMULPS      64(R13)(AX*1), Z1, Z3
-	VMULPS      128(R13)(AX*1), Z1, Z4
-	VMULPS      192(R13)(AX*1), Z1, Z5
-	VADDPS      (CX)(AX*1), Z2, Z2
-	VADDPS      64(CX)(AX*1), Z3, Z3
-	VADDPS      128(CX)(AX*1), Z4, Z4
-	VADDPS      192(CX)(AX*1), Z5, Z5
-	KSHIFTRQ    $16, K1, K2
-	KSHIFTRQ    $32, K1, K3
-	KSHIFTRQ    $48, K1, K4
-	JMP         block15
+block13:
+#line 125 "memory.go"
+	MOVQ R13, R10; SUBQ R9, R10; CMPQ R10, $64; JCS block19; LEAQ -64(R13), R10
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Z1; MOVQ R8, R12; SHLQ $2, R12; MOVQ 112(SP), CX
 
-block14:
-	KMOVQ       data85<>(SB), K1
-	KMOVQ       data85<>(SB), K2
-	KMOVQ       data85<>(SB), K3
-	KMOVQ       data85<>(SB), K4
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
+loop14:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	LEAQ (R8)(R9*1), AX; VMOVUPS (SI)(AX*1), Z2; VPTESTMB Z2, Z2, K1; KORTESTQ K1, K1; JEQ block15
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ (R12)(R9*4), DX; VMULPS (R14)(DX*1), Z1, Z2; VMULPS 64(R14)(DX*1), Z1, Z3; VMULPS 128(R14)(DX*1), Z1, Z4; VMULPS 192(R14)(DX*1), Z1, Z5
+#line 127 "memory.go"
+	VADDPS (CX)(DX*1), Z2, Z2; VADDPS 64(CX)(DX*1), Z3, Z3; VADDPS 128(CX)(DX*1), Z4, Z4; VADDPS 192(CX)(DX*1), Z5, Z5; KSHIFTRQ $16, K1, K2
+#line 127 "memory.go"
+	KSHIFTRQ $32, K1, K3; KSHIFTRQ $48, K1, K4; JMP block16
 
 block15:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R14)(BX*4), AX
-	VMOVDQU32   Z2, K1, (CX)(AX*1)
-	VMOVDQU32   Z3, K2, 64(CX)(AX*1)
-	VMOVDQU32   Z4, K3, 128(CX)(AX*1)
-	VMOVDQU32   Z5, K4, 192(CX)(AX*1)
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        $64, BX
-	CMPQ        BX, R11
-	JLS         loop13
+#line 127 "memory.go"
+	KMOVQ data85<>(SB), K1; KMOVQ data85<>(SB), K2; KMOVQ data85<>(SB), K3; KMOVQ data85<>(SB), K4; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4
+#line 127 "memory.go"
+	VXORPS X5, X5, X5
 
 block16:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        BX, R12
-	JCC         block20
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VBROADCASTSS X0, Z1
-	MOVQ        R8, R11
-	SHLQ        $2, R11
-	MOVQ        DI, 72(SP)
-	MOVQ        88(SP), CX
-	MOVQ        $-1, DI
-	MOVL        $16, R9
+#line 127 "memory.go"
+	LEAQ (CX)(AX*4), DX; LEAQ 255(CX)(AX*4), AX; XORQ BX, AX; CMPQ AX, $0x1000; JCC rare36
 
-loop17:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        R12, R14
-	SUBQ        BX, R14
-	CMPQ        R14, $16
-	CMOVQCC     R9, R14
-	LEAQ        (R8)(BX*1), AX
-	BZHIQ       R14, DI, DX
-	KMOVQ       DX, K1
-	VMOVDQU8.Z  (SI)(AX*1), K1, X2
-	VPTESTMB    X2, X2, K1, K1
-	KORTESTW    K1, K1
-	JEQ         block18
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R11)(BX*4), AX
-	BZHIQ       R14, DI, DX
-	KMOVQ       DX, K2
-	VMOVDQU32.Z (R13)(AX*1), K2, Z2
-	VMULPS      Z1, Z2, Z2
-	VMOVDQU32.Z (CX)(AX*1), K2, Z3
-	VADDPS      Z2, Z3, Z2
-	JMP         block19
+block17:
+#line 127 "memory.go"
+	LEAQ (R12)(R9*4), AX; VMOVDQU32 Z2, K1, (CX)(AX*1); VMOVDQU32 Z3, K2, 64(CX)(AX*1); VMOVDQU32 Z4, K3, 128(CX)(AX*1); VMOVDQU32 Z5, K4, 192(CX)(AX*1)
 
 block18:
-	KMOVQ       data85<>(SB), K1
-	VXORPS      X2, X2, X2
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADDQ $64, R9; CMPQ R9, R10; JLS loop14
 
 block19:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (R11)(BX*4), AX
-	VMOVDQU32   Z2, K1, (CX)(AX*1)
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        R14, BX
-	CMPQ        BX, R12
-	JCS         loop17
-	MOVQ        72(SP), DI
+#line 125 "memory.go"
+	CMPQ R9, R13; JCC block27
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Z1; MOVQ R8, R10; SHLQ $2, R10; MOVQ R11, 104(SP); MOVQ DI, 88(SP); MOVQ 112(SP), CX
 
-block20:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        BX, R10
-	JEQ         done25
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        BX, R8
+loop20:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ R13, DI; SUBQ R9, DI; CMPQ DI, $16; CMOVQCC data112<>(SB), DI; MOVL $16, R11; SUBQ DI, R11; SHRXQ R11, data113<>(SB), R12; LEAQ (R8)(R9*1), AX
+#line 125 "memory.go"
+	LEAQ 16(SI)(AX*1), DX; ANDL $0xff0, DX; TESTL DX, DX; JEQ rare37; LEAQ 64(R14)(AX*4), DX; TESTL $0xfc0, DX; JEQ rare37; LEAQ 64(CX)(AX*4), AX
+#line 125 "memory.go"
+	TESTL $0xfc0, AX; JEQ rare37; MOVQ R9, AX
 
 block21:
-	MOVQ        s_ptr+0(FP), BX
-	MOVQ        (TLS), R9
+#line 125 "memory.go"
+	LEAQ (R8)(AX*1), R11; KMOVW R12, K1; VMOVDQU8.Z (SI)(R11*1), K1, X2; VPTESTMB X2, X2, K1, K2; KORTESTW K2, K2; JEQ block22
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LEAQ (R10)(AX*4), R12; VMOVDQU32.Z (R14)(R12*1), K1, Z2; VMULPS Z1, Z2, Z2; VMOVDQU32.Z (CX)(R12*1), K1, Z3; VADDPS Z2, Z3, Z2; JMP block23
 
-loop22:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        SP, 16(R9)
-	JLS         yield30
+block22:
+#line 127 "memory.go"
+	KMOVQ data85<>(SB), K2; VXORPS X2, X2, X2
 
 block23:
-	CMPQ        R8, DI
-	JCC         done33
-	// memory.go:125: for i, alive := range s.alive {
-	CMPB        (SI)(R8*1), $0
-	JEQ         block24
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	MOVQ        24(BX), R10
-	MOVQ        R10, anchor_ptr2_5+40(FP)
-	MOVQ        32(BX), R11
-	MOVQ        48(BX), R12
-	MOVQ        R12, anchor_ptr3_6+48(FP)
-	MOVQ        56(BX), R13
-	CMPQ        R8, R13
-	JCC         done32
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULSS      (R12)(R8*4), X0, X1
-	CMPQ        R8, R11
-	JCC         done31
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VADDSS      (R10)(R8*4), X1, X1
-	VMOVSS      X1, (R10)(R8*4)
+#line 127 "memory.go"
+	LEAQ (CX)(R11*4), R12; LEAQ 63(CX)(R11*4), R11; XORQ BX, R11; CMPQ R11, $0x1000; JCC rare38
 
 block24:
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        $1, R8
-	CMPQ        R8, DI
-	JLT         loop22
+#line 127 "memory.go"
+	LEAQ (R10)(AX*4), R11; VMOVDQU32 Z2, K2, (CX)(R11*1)
 
-done25:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
+block25:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADDQ DI, R9; CMPQ R9, R13; JCS loop20; MOVQ 104(SP), R11; MOVQ 88(SP), DI; JMP block27
 
-yield26:
-	MOVQ        R8, 80(SP)
-	MOVQ        SI, 64(SP)
-	MOVQ        DI, 72(SP)
-	MOVQ        64(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
-	CALL        yield<>(SB)
-	MOVQ        64(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        80(SP), R8
-	VMOVSS      dt_arg+8(FP), X0
-	MOVQ        s_ptr+0(FP), BX
-	MOVQ        64(SP), SI
-	MOVQ        (TLS), R9
-	MOVQ        72(SP), DI
-	JMP         block2
+block26:
+#line 125 "memory.go"
+	XORL R9, R9
 
-rare27:
-	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        SP, 16(R9)
-	JHI         loop6
-	MOVQ        R8, 80(SP)
-	MOVQ        SI, 64(SP)
-	MOVQ        R14, 88(SP)
-	MOVQ        R13, 128(SP)
-	MOVQ        CX, 152(SP)
-	MOVQ        R11, 144(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        BX, 136(SP)
-	MOVQ        AX, 120(SP)
-	MOVQ        R12, 112(SP)
-	MOVQ        R10, 104(SP)
-	MOVQ        DI, 72(SP)
-	MOVQ        64(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        88(SP), BX
-	MOVQ        anchor_ptr2+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        96(SP), BX
-	MOVQ        anchor_ptr3+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        152(SP), BX
-	MOVQ        anchor_ptr2+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 152(SP)
-	MOVQ        144(SP), BX
-	MOVQ        anchor_ptr3+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 144(SP)
-	MOVQ        120(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 120(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        88(SP), BX
-	MOVQ        anchor_ptr2+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        96(SP), BX
-	MOVQ        anchor_ptr3+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        152(SP), BX
-	MOVQ        anchor_ptr2+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 152(SP)
-	MOVQ        144(SP), BX
-	MOVQ        anchor_ptr3+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 144(SP)
-	MOVQ        120(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 120(SP)
-	MOVQ        80(SP), R8
-	VMOVSS      dt_arg+8(FP), X0
-	MOVQ        64(SP), SI
-	MOVQ        (TLS), R9
-	MOVQ        88(SP), R14
-	MOVQ        128(SP), R13
-	MOVQ        152(SP), CX
-	MOVQ        144(SP), R11
-	VMOVUPS     0(SP), Z1
-	MOVQ        136(SP), BX
-	MOVQ        120(SP), AX
-	MOVQ        112(SP), R12
-	MOVQ        104(SP), R10
-	MOVQ        72(SP), DI
-	JMP         loop6
+block27:
+#line 125 "memory.go"
+	CMPQ R9, R11; JEQ done32; ADDQ R9, R8
 
-done28:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        R12, r2+72(FP)
-	RET
+block28:
+#line 125 "memory.go"
+	MOVQ s_ptr+0(FP), BX; MOVQ (TLS), R9
 
-done29:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        R14, r2+72(FP)
-	RET
+loop29:
+#line 125 "memory.go"
+	CMPQ SP, 16(R9); JLS yield41
 
-yield30:
-	MOVQ        R8, 80(SP)
-	MOVQ        SI, 64(SP)
-	MOVQ        DI, 72(SP)
-	MOVQ        64(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), BX
-	MOVQ        anchor_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        80(SP), R8
-	VMOVSS      dt_arg+8(FP), X0
-	MOVQ        s_ptr+0(FP), BX
-	MOVQ        64(SP), SI
-	MOVQ        (TLS), R9
-	MOVQ        72(SP), DI
-	JMP         block23
+block30:
+#line 125 "memory.go"
+	CMPQ R8, DI; JCC done44; CMPB (SI)(R8*1), $0; JEQ block31
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	MOVQ 24(BX), R10
+#line 127 "memory.go"
+	MOVQ R10, anchor_ptr2_5+40(FP); MOVQ 32(BX), R11; MOVQ 48(BX), R12
+#line 127 "memory.go"
+	MOVQ R12, anchor_ptr3_6+48(FP); MOVQ 56(BX), R13; CMPQ R8, R13; JCC done43; VMULSS (R12)(R8*4), X0, X1; CMPQ R8, R11; JCC done42
+#line 127 "memory.go"
+	VADDSS (R10)(R8*4), X1, X1; VMOVSS X1, (R10)(R8*4)
 
-done31:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        R11, r2+72(FP)
-	VZEROUPPER
-	RET
+block31:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop29
 
 done32:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        R13, r2+72(FP)
-	VZEROUPPER
-	RET
+#line 125 "memory.go"
+	XORL BX, BX
+#line 125 "memory.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
 
-done33:
-	MOVL        $2, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R8, r1+64(FP)
-	MOVQ        DI, r2+72(FP)
-	VZEROUPPER
-	RET
+yield33:
+#line 125 "memory.go"
+	MOVQ R8, 96(SP); MOVQ SI, 80(SP); MOVQ DI, 88(SP); MOVQ 80(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); CALL yield<>(SB); MOVQ 80(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 96(SP), R8
+#line 125 "memory.go"
+	VMOVSS dt_arg+8(FP), X0
+#line 125 "memory.go"
+	MOVQ s_ptr+0(FP), BX; MOVQ 80(SP), SI; MOVQ (TLS), R9; MOVQ 88(SP), DI; JMP block2
 
-done34:
-	MOVL        $1, BX
-	MOVQ        BX, r0+56(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	RET
+rare34:
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	KMOVQ K3, 184(SP); KORW K3, K1, K3; KMOVQ K5, 192(SP); KORW K5, K4, K5; KORW K5, K3, K3; KORW K6, K2, K5; KMOVQ K6, 200(SP); KMOVQ 72(SP), K6
+#line 127 "memory.go"
+	KORW K6, K7, K6; KORW K6, K5, K5; KORTESTW K5, K3; JEQ block11; KMOVQ 184(SP), K3; KMOVQ 192(SP), K5; KMOVQ 200(SP), K6; MOVQ DX, DI; JMP block10
+
+rare35:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop6; MOVQ R8, 96(SP); MOVQ DI, 168(SP); MOVQ R12, 112(SP); MOVQ SI, 176(SP); MOVQ CX, 160(SP)
+#line 125 "memory.go"
+	MOVQ R10, 152(SP); VMOVUPS Z1, 0(SP); MOVQ BX, 144(SP); MOVQ R9, 136(SP); MOVQ R13, 128(SP); MOVQ R11, 104(SP); MOVQ 80(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr2+24(FP), SI; SUBQ SI, BX; MOVQ BX, 112(SP); MOVQ 120(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr3+32(FP), SI; SUBQ SI, BX; MOVQ BX, 120(SP); MOVQ 160(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr2+24(FP), SI; SUBQ SI, BX; MOVQ BX, 160(SP); MOVQ 152(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr3+32(FP), SI; SUBQ SI, BX; MOVQ BX, 152(SP); MOVQ 136(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 80(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 112(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr2+24(FP), SI; ADDQ SI, BX; MOVQ BX, 112(SP); MOVQ 120(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr3+32(FP), SI; ADDQ SI, BX; MOVQ BX, 120(SP); MOVQ 160(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr2+24(FP), SI; ADDQ SI, BX; MOVQ BX, 160(SP); MOVQ 152(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr3+32(FP), SI; ADDQ SI, BX; MOVQ BX, 152(SP); MOVQ 136(SP), BX
+#line 125 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 136(SP); MOVQ 96(SP), R8; MOVQ 168(SP), DI
+#line 125 "memory.go"
+	VMOVSS dt_arg+8(FP), X0
+#line 125 "memory.go"
+	MOVQ (TLS), R14; MOVQ 112(SP), R12; MOVQ 176(SP), SI; MOVQ 160(SP), CX; MOVQ 152(SP), R10; VMOVUPS 0(SP), Z1; MOVQ 144(SP), BX; MOVQ 136(SP), R9
+#line 125 "memory.go"
+	MOVQ 128(SP), R13; MOVQ 104(SP), R11; JMP loop6
+
+rare36:
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	KORW K2, K1, K5; KORW K4, K3, K6; KORTESTW K6, K5; JEQ block18; MOVQ DX, BX; JMP block17
+
+rare37:
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVQ R9, AX; SUBQ R11, AX; SHLXQ R11, R12, R12; JMP block21
+
+rare38:
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	KORTESTW K2, K2; JEQ block25; MOVQ R12, BX; JMP block24
+
+done39:
+#line 127 "memory.go"
+	MOVL $3, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ R13, r2+72(FP); RET
+
+done40:
+#line 127 "memory.go"
+	MOVL $3, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ CX, r2+72(FP); RET
+
+yield41:
+#line 127 "memory.go"
+	MOVQ R8, 96(SP); MOVQ SI, 80(SP); MOVQ DI, 88(SP); MOVQ 80(SP), BX
+#line 127 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 80(SP), BX
+#line 127 "memory.go"
+	MOVQ anchor_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 96(SP), R8
+#line 127 "memory.go"
+	VMOVSS dt_arg+8(FP), X0
+#line 127 "memory.go"
+	MOVQ s_ptr+0(FP), BX; MOVQ 80(SP), SI; MOVQ (TLS), R9; MOVQ 88(SP), DI; JMP block30
+
+done42:
+#line 127 "memory.go"
+	MOVL $3, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ R11, r2+72(FP); VZEROUPPER; RET
+
+done43:
+#line 127 "memory.go"
+	MOVL $3, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ R13, r2+72(FP); VZEROUPPER; RET
+
+done44:
+#line 127 "memory.go"
+	MOVL $2, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP)
+#line 127 "memory.go"
+	MOVQ R8, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ DI, r2+72(FP); VZEROUPPER; RET
+
+done45:
+#line 127 "memory.go"
+	MOVL $1, BX
+#line 127 "memory.go"
+	MOVQ BX, r0+56(FP); XORL BX, BX
+#line 127 "memory.go"
+	MOVQ BX, r1+64(FP)
+#line 127 "memory.go"
+	MOVQ BX, r2+72(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -14656,3 +8995,9 @@ GLOBL data110<>(SB), RODATA|NOPTR, $32
 DATA data111<>+0(SB)/8, $0xffffffffffffffff
 DATA data111<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data111<>(SB), RODATA|NOPTR, $16
+
+DATA data112<>+0(SB)/8, $0x0000000000000010
+GLOBL data112<>(SB), RODATA|NOPTR, $8
+
+DATA data113<>+0(SB)/8, $0x000000000000ffff
+GLOBL data113<>(SB), RODATA|NOPTR, $8

@@ -7,416 +7,412 @@ package loops
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
-	"github.com/lanes/lanes/vec"
 )
 
-// Smooth does what smooth does, with the best instructions that the machine has.
-func Smooth(dst []float32, x []float32) {
+// lanesSmooth runs the assembly of Smooth that suits the machine best.
+func lanesSmooth(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesSmoothNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesSmoothPanic(fault, got, limit)
-			}
-		default:
-			lanesSmoothGo(dst, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesSmoothNEON(dst_ptr, dst_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesSmoothPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSmoothPanic raises the panic that the assembly of Smooth has ended in.
+// lanesSmoothPanic raises the panic that lanesSmooth has ended in.
 //
 //go:noinline
 func lanesSmoothPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:12
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SwapRedBlue does what swapRedBlue does, with the best instructions that the machine has.
-func SwapRedBlue(pix []uint8) {
+//line memory_lanes_arm64.go:36
+
+// lanesSwapRedBlue runs the assembly of SwapRedBlue that suits the machine best.
+func lanesSwapRedBlue(pix_ptr unsafe.Pointer, pix_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesSwapRedBlueNEON(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)))
-			if fault != 0 {
-				lanesSwapRedBluePanic(fault, got, limit)
-			}
-		default:
-			lanesSwapRedBlueGo(pix)
+		var fault, got, limit int64
+		fault, got, limit = lanesSwapRedBlueNEON(pix_ptr, pix_len)
+		if fault != 0 {
+			lanesSwapRedBluePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSwapRedBluePanic raises the panic that the assembly of SwapRedBlue has ended in.
+// lanesSwapRedBluePanic raises the panic that lanesSwapRedBlue has ended in.
 //
 //go:noinline
 func lanesSwapRedBluePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:19
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Luma does what luma does, with the best instructions that the machine has.
-func Luma(dst []uint8, rgb []uint8) {
+//line memory_lanes_arm64.go:60
+
+// lanesLuma runs the assembly of Luma that suits the machine best.
+func lanesLuma(dst_ptr unsafe.Pointer, dst_len int64, rgb_ptr unsafe.Pointer, rgb_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesLumaNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rgb)), int64(len(rgb)))
-			if fault != 0 {
-				lanesLumaPanic(fault, got, limit)
-			}
-		default:
-			lanesLumaGo(dst, rgb)
+		var fault, got, limit int64
+		fault, got, limit = lanesLumaNEON(dst_ptr, dst_len, rgb_ptr, rgb_len)
+		if fault != 0 {
+			lanesLumaPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLumaPanic raises the panic that the assembly of Luma has ended in.
+// lanesLumaPanic raises the panic that lanesLuma has ended in.
 //
 //go:noinline
 func lanesLumaPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:26
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Stereo does what stereo does, with the best instructions that the machine has.
-func Stereo(dst []int16, left []int16, right []int16) {
+//line memory_lanes_arm64.go:84
+
+// lanesStereo runs the assembly of Stereo that suits the machine best.
+func lanesStereo(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesStereoNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(left)), int64(len(left)), unsafe.Pointer(unsafe.SliceData(right)), int64(len(right)))
-			if fault != 0 {
-				lanesStereoPanic(fault, got, limit)
-			}
-		default:
-			lanesStereoGo(dst, left, right)
+		var fault, got, limit int64
+		fault, got, limit = lanesStereoNEON(dst_ptr, dst_len, left_ptr, left_len, right_ptr, right_len)
+		if fault != 0 {
+			lanesStereoPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesStereoPanic raises the panic that the assembly of Stereo has ended in.
+// lanesStereoPanic raises the panic that lanesStereo has ended in.
 //
 //go:noinline
 func lanesStereoPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:33
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Translate does what translate does, with the best instructions that the machine has.
-func Translate(points []point, by point) {
+//line memory_lanes_arm64.go:108
+
+// lanesTranslate runs the assembly of Translate that suits the machine best.
+func lanesTranslate(points_ptr unsafe.Pointer, points_len int64, by_ptr unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesTranslateNEON(unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(&by))
-			if fault != 0 {
-				lanesTranslatePanic(fault, got, limit)
-			}
-		default:
-			lanesTranslateGo(points, &by)
+		var fault, got, limit int64
+		fault, got, limit = lanesTranslateNEON(points_ptr, points_len, by_ptr)
+		if fault != 0 {
+			lanesTranslatePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesTranslatePanic raises the panic that the assembly of Translate has ended in.
+// lanesTranslatePanic raises the panic that lanesTranslate has ended in.
 //
 //go:noinline
 func lanesTranslatePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:40
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LookUp does what lookUp does, with the best instructions that the machine has.
-func LookUp(dst []float32, table []float32, indices []int32) {
+//line memory_lanes_arm64.go:132
+
+// lanesLookUp runs the assembly of LookUp that suits the machine best.
+func lanesLookUp(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer, indices_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesLookUpNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)), unsafe.Pointer(unsafe.SliceData(indices)), int64(len(indices)))
-			if fault != 0 {
-				lanesLookUpPanic(fault, got, limit)
-			}
-		default:
-			lanesLookUpGo(dst, table, indices)
+		var fault, got, limit int64
+		fault, got, limit = lanesLookUpNEON(dst_ptr, dst_len, table_ptr, table_len, indices_ptr, indices_len)
+		if fault != 0 {
+			lanesLookUpPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLookUpPanic raises the panic that the assembly of LookUp has ended in.
+// lanesLookUpPanic raises the panic that lanesLookUp has ended in.
 //
 //go:noinline
 func lanesLookUpPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:48
+		panic(support.IndexError(got, limit))
+	case 2:
+//line memory.go:49
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LowNibbles does what lowNibbles does, with the best instructions that the machine has.
-func LowNibbles(dst []byte, src []byte) {
+//line memory_lanes_arm64.go:159
+
+// lanesLowNibbles runs the assembly of LowNibbles that suits the machine best.
+func lanesLowNibbles(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesLowNibblesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesLowNibblesPanic(fault, got, limit)
-			}
-		default:
-			lanesLowNibblesGo(dst, src)
+		var fault, got, limit int64
+		fault, got, limit = lanesLowNibblesNEON(dst_ptr, dst_len, src_ptr, src_len)
+		if fault != 0 {
+			lanesLowNibblesPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLowNibblesPanic raises the panic that the assembly of LowNibbles has ended in.
+// lanesLowNibblesPanic raises the panic that lanesLowNibbles has ended in.
 //
 //go:noinline
 func lanesLowNibblesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:55
+		panic(support.IndexError(got, limit))
+	case 2:
+//line memory.go:56
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Column does what column does, with the best instructions that the machine has.
-func Column(dst []float64, matrix []float64, width int) {
+//line memory_lanes_arm64.go:186
+
+// lanesColumn runs the assembly of Column that suits the machine best.
+func lanesColumn(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesColumnNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
-			if fault != 0 {
-				lanesColumnPanic(fault, got, limit)
-			}
-		default:
-			lanesColumnGo(dst, matrix, width)
+		var fault, got, limit int64
+		fault, got, limit = lanesColumnNEON(dst_ptr, dst_len, matrix_ptr, matrix_len, width_arg)
+		if fault != 0 {
+			lanesColumnPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesColumnPanic raises the panic that the assembly of Column has ended in.
+// lanesColumnPanic raises the panic that lanesColumn has ended in.
 //
 //go:noinline
 func lanesColumnPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:63
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ScaleAll does what scaleAll does, with the best instructions that the machine has.
-func ScaleAll(v []vec.Float4, by vec.Float4) {
+//line memory_lanes_arm64.go:210
+
+// lanesScaleAll runs the assembly of ScaleAll that suits the machine best.
+func lanesScaleAll(v_ptr unsafe.Pointer, v_len int64, by_ptr unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesScaleAllNEON(unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)), unsafe.Pointer(&by))
-			if fault != 0 {
-				lanesScaleAllPanic(fault, got, limit)
-			}
-		default:
-			lanesScaleAllGo(v, &by)
+		var fault, got, limit int64
+		fault, got, limit = lanesScaleAllNEON(v_ptr, v_len, by_ptr)
+		if fault != 0 {
+			lanesScaleAllPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesScaleAllPanic raises the panic that the assembly of ScaleAll has ended in.
+// lanesScaleAllPanic raises the panic that lanesScaleAll has ended in.
 //
 //go:noinline
 func lanesScaleAllPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:70
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SquaredLengths does what squaredLengths does, with the best instructions that the machine has.
-func SquaredLengths(dst []float32, v []vec.Float3) {
+//line memory_lanes_arm64.go:234
+
+// lanesSquaredLengths runs the assembly of SquaredLengths that suits the machine best.
+func lanesSquaredLengths(dst_ptr unsafe.Pointer, dst_len int64, v_ptr unsafe.Pointer, v_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesSquaredLengthsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
-			if fault != 0 {
-				lanesSquaredLengthsPanic(fault, got, limit)
-			}
-		default:
-			lanesSquaredLengthsGo(dst, v)
+		var fault, got, limit int64
+		fault, got, limit = lanesSquaredLengthsNEON(dst_ptr, dst_len, v_ptr, v_len)
+		if fault != 0 {
+			lanesSquaredLengthsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSquaredLengthsPanic raises the panic that the assembly of SquaredLengths has ended in.
+// lanesSquaredLengthsPanic raises the panic that lanesSquaredLengths has ended in.
 //
 //go:noinline
 func lanesSquaredLengthsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:77
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AddByEights does what addByEights does, with the best instructions that the machine has.
-func AddByEights(dst []float32, a []float32, b []float32) {
+//line memory_lanes_arm64.go:258
+
+// lanesAddByEights runs the assembly of AddByEights that suits the machine best.
+func lanesAddByEights(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesAddByEightsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAddByEightsPanic(fault, got, limit)
-			}
-		default:
-			lanesAddByEightsGo(dst, a, b)
+		var fault, got, limit int64
+		fault, got, limit = lanesAddByEightsNEON(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		if fault != 0 {
+			lanesAddByEightsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAddByEightsPanic raises the panic that the assembly of AddByEights has ended in.
+// lanesAddByEightsPanic raises the panic that lanesAddByEights has ended in.
 //
 //go:noinline
 func lanesAddByEightsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadLow(got, limit))
+//line memory.go:84
+		panic(support.LowError(got, limit))
 	case 2:
-		panic(support.BadArgument("vec.LoadFloat8: len(s) = %d, but the vector has %d lanes", got, limit))
+//line memory.go:84
+		panic(support.ArgumentError("vec.LoadFloat8: len(s) = %d, but the vector has %d lanes", got, limit))
 	case 3:
-		panic(support.BadArgument("vec.Float8.Store: len(s) = %d, but the vector has %d lanes", got, limit))
+//line memory.go:84
+		panic(support.ArgumentError("vec.Float8.Store: len(s) = %d, but the vector has %d lanes", got, limit))
 	}
 }
 
-// ComplexProducts does what complexProducts does, with the best instructions that the machine has.
-func ComplexProducts(dst []float32, a []float32, b []float32) {
+//line memory_lanes_arm64.go:288
+
+// lanesComplexProducts runs the assembly of ComplexProducts that suits the machine best.
+func lanesComplexProducts(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesComplexProductsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesComplexProductsPanic(fault, got, limit)
-			}
-		default:
-			lanesComplexProductsGo(dst, a, b)
+		var fault, got, limit int64
+		fault, got, limit = lanesComplexProductsNEON(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		if fault != 0 {
+			lanesComplexProductsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesComplexProductsPanic raises the panic that the assembly of ComplexProducts has ended in.
+// lanesComplexProductsPanic raises the panic that lanesComplexProducts has ended in.
 //
 //go:noinline
 func lanesComplexProductsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:91
+		panic(support.IndexError(got, limit))
+	case 2:
+//line memory.go:92
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Slopes does what slopes does, with the best instructions that the machine has.
-func Slopes(dst []float32, x []float32) {
+//line memory_lanes_arm64.go:315
+
+// lanesSlopes runs the assembly of Slopes that suits the machine best.
+func lanesSlopes(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesSlopesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesSlopesPanic(fault, got, limit)
-			}
-		default:
-			lanesSlopesGo(dst, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesSlopesNEON(dst_ptr, dst_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesSlopesPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSlopesPanic raises the panic that the assembly of Slopes has ended in.
+// lanesSlopesPanic raises the panic that lanesSlopes has ended in.
 //
 //go:noinline
 func lanesSlopesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:99
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Normals does what normals does, with the best instructions that the machine has.
-func Normals(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
+//line memory_lanes_arm64.go:339
+
+// lanesNormals runs the assembly of Normals that suits the machine best.
+func lanesNormals(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesNormalsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(u)), int64(len(u)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
-			if fault != 0 {
-				lanesNormalsPanic(fault, got, limit)
-			}
-		default:
-			lanesNormalsGo(dst, u, v)
+		var fault, got, limit int64
+		fault, got, limit = lanesNormalsNEON(dst_ptr, dst_len, u_ptr, u_len, v_ptr, v_len)
+		if fault != 0 {
+			lanesNormalsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesNormalsPanic raises the panic that the assembly of Normals has ended in.
+// lanesNormalsPanic raises the panic that lanesNormals has ended in.
 //
 //go:noinline
 func lanesNormalsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line memory.go:106
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SquareInParts does what squareInParts does, with the best instructions that the machine has.
-func SquareInParts(dst []float32, src []float32) {
+//line memory_lanes_arm64.go:363
+
+// lanesSquareInParts runs the assembly of SquareInParts that suits the machine best.
+func lanesSquareInParts(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesSquareInPartsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesSquareInPartsPanic(fault, got, limit)
-			}
-		default:
-			lanesSquareInPartsGo(dst, src)
+		var fault, got, limit int64
+		fault, got, limit = lanesSquareInPartsNEON(dst_ptr, dst_len, src_ptr, src_len)
+		if fault != 0 {
+			lanesSquareInPartsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSquareInPartsPanic raises the panic that the assembly of SquareInParts has ended in.
+// lanesSquareInPartsPanic raises the panic that lanesSquareInParts has ended in.
 //
 //go:noinline
 func lanesSquareInPartsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadLow(got, limit))
+//line memory.go:114
+		panic(support.LowError(got, limit))
 	}
 }
 
-// MoveLiving does what moveLiving does, with the best instructions that the machine has.
-func MoveLiving(s *swarm, dt float32) {
+//line memory_lanes_arm64.go:387
+
+// lanesMoveLiving runs the assembly of MoveLiving that suits the machine best.
+func lanesMoveLiving(s_ptr unsafe.Pointer, dt_arg float32, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr2_5 unsafe.Pointer, anchor_ptr3_6 unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesMoveLivingNEON(unsafe.Pointer(s), float32(dt), nil, nil, nil, nil, nil)
-			if fault != 0 {
-				lanesMoveLivingPanic(fault, got, limit)
-			}
-		default:
-			lanesMoveLivingGo(s, dt)
+		var fault, got, limit int64
+		fault, got, limit = lanesMoveLivingNEON(s_ptr, dt_arg, anchor_ptr, anchor_ptr2, anchor_ptr3, anchor_ptr2_5, anchor_ptr3_6)
+		if fault != 0 {
+			lanesMoveLivingPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMoveLivingPanic raises the panic that the assembly of MoveLiving has ended in.
+// lanesMoveLivingPanic raises the panic that lanesMoveLiving has ended in.
 //
 //go:noinline
 func lanesMoveLivingPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.NilPointer())
+//line memory.go:125
+		panic(support.NilError())
 	case 2:
-		panic(support.BadIndex(got, limit))
+//line memory.go:125
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line memory_lanes_arm64.go:416
 
 //go:noescape
 func lanesSmoothNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)

@@ -6,6549 +6,4192 @@
 #include "funcdata.h"
 
 // func lanesSmoothNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSmoothNEON(SB), NOSPLIT, $80-56
+TEXT ·lanesSmoothNEON(SB), NOSPLIT, $72-56
 	NO_LOCAL_POINTERS
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        x_len+24(FP), R0
-	SUB         $1, R0, R1
-	CMP         $1, R1
-	BLE         done12
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        $1, R3
-	CMP         $0, R0
-	BLS         block9
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         $2, R0
-	BLS         block9
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        dst_len+8(FP), R2
-	CMP         $1, R2
-	BLS         block9
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $2, R0, R3
-	SUB         $2, R0, R4
-	SUB         $1, R2, R5
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R4
-	CMP         R5, R4
-	CSEL        LO, R4, R5, R4
-	MOVD        dst_ptr+0(FP), R5
-	ADD         $4, R5, R6
-	MOVD        x_ptr+16(FP), R7
-	ADD         $4, R7, R7
-	SUB         R7, R6, R6
-	LSL         $2, R4, R7
-	ADD         $7, R7, R7
-	ADD         $3, R6, R6
-	CMP         R6, R7
-	BHI         block13
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         $4, R4
-	BLO         block6
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $4, R4, R6
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	MOVD        x_ptr+16(FP), R7
-	ADD         R4<<2, R7, R8
-	WORD        $0x3cdf0100 // ldur q0, [x8,#-16]
-	WORD        $0x3cdf4101 // ldur q1, [x8,#-12]
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD        $0x3cdf8101 // ldur q1, [x8,#-8]
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        $0, R9
-	CMP         $9, R4
-	BLO         block3
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $8, R4, R8
-	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	MOVD x_len+24(FP), R0; SUB $1, R0, R1; CMP $1, R1; BLE done12; SUB $2, R0, R2; CMP $3, R2; BLO block13; CMP $0, R0; BLS block14; CMP $2, R0; BLS block15
+#line 11 "memory.go"
+	MOVD dst_len+8(FP), R3; CMP $1, R3; BLS block16; SUB $2, R0, R4; SUB $1, R3, R5; CMP R4, R2; CSEL LO, R2, R4, R4; CMP R5, R4; CSEL LO, R4, R5, R4
+#line 11 "memory.go"
+	MOVD dst_ptr+0(FP), R5; ADD $4, R5, R6
+#line 11 "memory.go"
+	MOVD x_ptr+16(FP), R7; ADD $4, R7, R7; SUB R7, R6, R6; LSL $2, R4, R7; ADD $7, R7, R7; ADD $3, R6, R6; CMP R6, R7; BHI block17; CMP $4, R4; BLO block6
+#line 11 "memory.go"
+	SUB $4, R4, R6
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	MOVD x_ptr+16(FP), R7; ADD R4<<2, R7, R8; WORD $0x3cdf0100 /* ldur q0, [x8,#-16] */; WORD $0x3cdf4101 /* ldur q1, [x8,#-12] */
+#line 12 "memory.go"
+	WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */; WORD $0x3cdf8101 /* ldur q1, [x8,#-8] */; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	MOVD $0, R9; CMP $9, R4; BLO block3; SUB $8, R4, R8; WORD $0x4f00f501 /* fmov v1.4s, #3.000000000000000000e+00 */
 
 loop1:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ORR         $16383, R9, R10
-	CMP         R10, R8
-	CSEL        LO, R8, R10, R10
-	PCALIGN     $16
+#line 11 "memory.go"
+	ORR $16383, R9, R10; CMP R10, R8; CSEL LO, R8, R10, R10; PCALIGN $16
 
 loop2:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	ADD         R9<<2, R7, R11
-	WORD        $0xad400d62 // ldp q2, q3, [x11]
-	WORD        $0x3cc04164 // ldur q4, [x11,#4]
-	WORD        $0x3cc14165 // ldur q5, [x11,#20]
-	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD        $0x3cc08164 // ldur q4, [x11,#8]
-	WORD        $0x3cc18165 // ldur q5, [x11,#24]
-	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD        $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
-	WORD        $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
-	ADD         R9<<2, R5, R11
-	WORD        $0x3c804162 // stur q2, [x11,#4]
-	WORD        $0x3c814163 // stur q3, [x11,#20]
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADD         $8, R9, R9
-	CMP         R10, R9
-	BLO         loop2
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         R8, R9
-	BLO         rare14
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	ADD R9<<2, R7, R11; WORD $0xad400d62 /* ldp q2, q3, [x11] */; WORD $0x3cc04164 /* ldur q4, [x11,#4] */; WORD $0x3cc14165 /* ldur q5, [x11,#20] */
+#line 12 "memory.go"
+	WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0x4e25d463 /* fadd v3.4s, v3.4s, v5.4s */; WORD $0x3cc08164 /* ldur q4, [x11,#8] */
+#line 12 "memory.go"
+	WORD $0x3cc18165 /* ldur q5, [x11,#24] */; WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0x4e25d463 /* fadd v3.4s, v3.4s, v5.4s */
+#line 12 "memory.go"
+	WORD $0x6e21fc42 /* fdiv v2.4s, v2.4s, v1.4s */; WORD $0x6e21fc63 /* fdiv v3.4s, v3.4s, v1.4s */; ADD R9<<2, R5, R11
+#line 12 "memory.go"
+	WORD $0x3c804162 /* stur q2, [x11,#4] */; WORD $0x3c814163 /* stur q3, [x11,#20] */
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	ADD $8, R9, R9; CMP R10, R9; BLO loop2; CMP R8, R9; BLO rare18
 
 block3:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         R9, R4, R8
-	CMP         $5, R8
-	BLO         block5
-	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
+#line 11 "memory.go"
+	SUB R9, R4, R8; CMP $5, R8; BLO block5; WORD $0x4f00f501 /* fmov v1.4s, #3.000000000000000000e+00 */
 
 loop4:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	ADD         R9<<2, R7, R8
-	WORD        $0x3dc00102 // ldr q2, [x8]
-	WORD        $0x3cc04103 // ldur q3, [x8,#4]
-	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD        $0x3cc08103 // ldur q3, [x8,#8]
-	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD        $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
-	ADD         R9<<2, R5, R8
-	WORD        $0x3c804102 // stur q2, [x8,#4]
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADD         $4, R9, R9
-	CMP         R6, R9
-	BLO         loop4
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	ADD R9<<2, R7, R8; WORD $0x3dc00102 /* ldr q2, [x8] */; WORD $0x3cc04103 /* ldur q3, [x8,#4] */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */
+#line 12 "memory.go"
+	WORD $0x3cc08103 /* ldur q3, [x8,#8] */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */; WORD $0x6e21fc42 /* fdiv v2.4s, v2.4s, v1.4s */
+#line 12 "memory.go"
+	ADD R9<<2, R5, R8; WORD $0x3c804102 /* stur q2, [x8,#4] */
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	ADD $4, R9, R9; CMP R6, R9; BLO loop4
 
 block5:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
-	WORD        $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	ADD         R4<<2, R5, R6
-	WORD        $0x3c9f40c0 // stur q0, [x6,#-12]
-	JMP         block8
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	WORD $0x4f00f501 /* fmov v1.4s, #3.000000000000000000e+00 */; WORD $0x6e21fc00 /* fdiv v0.4s, v0.4s, v1.4s */; ADD R4<<2, R5, R6
+#line 12 "memory.go"
+	WORD $0x3c9f40c0 /* stur q0, [x6,#-12] */; JMP block8
 
 block6:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	CMP         $2, R4
-	BLO         block7
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	MOVD        x_ptr+16(FP), R7
-	WORD        $0xfd4000e0 // ldr d0, [x7]
-	WORD        $0xfc4040e1 // ldur d1, [x7,#4]
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	WORD        $0xfd4004e1 // ldr d1, [x7,#8]
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
-	WORD        $0x2e21fc00 // fdiv v0.2s, v0.2s, v1.2s
-	ADD         R4<<2, R7, R6
-	WORD        $0xfc5f80c2 // ldur d2, [x6,#-8]
-	WORD        $0xfc5fc0c3 // ldur d3, [x6,#-4]
-	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
-	WORD        $0xfd4000c3 // ldr d3, [x6]
-	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
-	WORD        $0x2e21fc41 // fdiv v1.2s, v2.2s, v1.2s
-	WORD        $0xfc0040a0 // stur d0, [x5,#4]
-	ADD         R4<<2, R5, R6
-	WORD        $0xfc1fc0c1 // stur d1, [x6,#-4]
-	JMP         block8
+#line 12 "memory.go"
+	CMP $2, R4; BLO block7
+#line 12 "memory.go"
+	MOVD x_ptr+16(FP), R7; WORD $0xfd4000e0 /* ldr d0, [x7] */; WORD $0xfc4040e1 /* ldur d1, [x7,#4] */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */
+#line 12 "memory.go"
+	WORD $0xfd4004e1 /* ldr d1, [x7,#8] */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */; WORD $0x4f00f501 /* fmov v1.4s, #3.000000000000000000e+00 */
+#line 12 "memory.go"
+	WORD $0x2e21fc00 /* fdiv v0.2s, v0.2s, v1.2s */; ADD R4<<2, R7, R6; WORD $0xfc5f80c2 /* ldur d2, [x6,#-8] */; WORD $0xfc5fc0c3 /* ldur d3, [x6,#-4] */
+#line 12 "memory.go"
+	WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */; WORD $0xfd4000c3 /* ldr d3, [x6] */; WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */
+#line 12 "memory.go"
+	WORD $0x2e21fc41 /* fdiv v1.2s, v2.2s, v1.2s */; WORD $0xfc0040a0 /* stur d0, [x5,#4] */; ADD R4<<2, R5, R6; WORD $0xfc1fc0c1 /* stur d1, [x6,#-4] */
+#line 12 "memory.go"
+	JMP block8
 
 block7:
-	MOVD        $0, R4
+#line 12 "memory.go"
+	MOVD $0, R4
 
 block8:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         R3, R4
-	BEQ         done12
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADD         $1, R4, R3
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	CMP R2, R4; BEQ done12; ADD $1, R4, R2
 
 block9:
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R5
-	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
-	MOVD        x_ptr+16(FP), R7
+#line 11 "memory.go"
+	MOVD dst_len+8(FP), R3
+#line 11 "memory.go"
+	MOVD dst_ptr+0(FP), R5; WORD $0x4f00f500 /* fmov v0.4s, #3.000000000000000000e+00 */
+#line 11 "memory.go"
+	MOVD x_ptr+16(FP), R7
 
 loop10:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield15
+#line 11 "memory.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LT, R1, R4, R4
 
-block11:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	SUB         $1, R3, R4
-	CMP         R0, R4
-	BHS         done19
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	ADD         R3<<2, R7, R4
-	WORD        $0xbc5fc081 // ldur s1, [x4,#-4]
-	CMP         R0, R3
-	BHS         done18
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbd400082 // ldr s2, [x4]
-	FADDS       F2, F1, F1
-	ADD         $1, R3, R6
-	CMP         R0, R6
-	BHS         done17
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbd400482 // ldr s2, [x4,#4]
-	FADDS       F2, F1, F1
-	FDIVS       F0, F1, F1
-	CMP         R2, R3
-	BHS         done16
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbc2378a1 // str s1, [x5,x3,lsl #2]
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        R6, R3
-	CMP         R1, R6
-	BLT         loop10
+loop11:
+#line 12 "memory.go" // dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	SUB $1, R2, R6; CMP R0, R6; BHS done24; ADD R2<<2, R7, R6; WORD $0xbc5fc0c1 /* ldur s1, [x6,#-4] */; CMP R0, R2; BHS done23
+#line 12 "memory.go"
+	WORD $0xbd4000c2 /* ldr s2, [x6] */; FADDS F2, F1, F1; ADD $1, R2, R8; CMP R0, R8; BHS done22; WORD $0xbd4004c2 /* ldr s2, [x6,#4] */; FADDS F2, F1, F1
+#line 12 "memory.go"
+	FDIVS F0, F1, F1; CMP R3, R2; BHS done21; WORD $0xbc2278a1 /* str s1, [x5,x2,lsl #2] */
+#line 11 "memory.go" // for i := 1; i < len(x)-1; i++ {
+	MOVD R8, R2; CMP R4, R8; BLT loop11; CMP R1, R8; BLT rare19
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 11 "memory.go"
+	MOVD $0, R0
+#line 11 "memory.go"
+	MOVD R0, r0+32(FP); RET
 
 block13:
-	MOVD        $1, R3
-	JMP         block9
+#line 11 "memory.go"
+	MOVD $1, R2; JMP block9
 
-rare14:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop1
-	MOVD        R9, 72(RSP)
-	MOVD        R8, 80(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R6, 64(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        x_ptr+16(FP), R7
-	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
-	MOVD        72(RSP), R9
-	MOVD        80(RSP), R8
-	FMOVQ       16(RSP), F0
-	MOVD        64(RSP), R6
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R3
-	MOVD        32(RSP), R1
-	JMP         loop1
+block14:
+#line 11 "memory.go"
+	MOVD $1, R2; JMP block9
 
-yield15:
-	MOVD        R3, 40(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R3
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R5
-	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
-	MOVD        x_ptr+16(FP), R7
-	MOVD        32(RSP), R1
-	JMP         block11
+block15:
+#line 11 "memory.go"
+	MOVD $1, R2; JMP block9
 
-done16:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R3, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
+block16:
+#line 11 "memory.go"
+	MOVD $1, R2; JMP block9
 
-done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R6, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+block17:
+#line 11 "memory.go"
+	MOVD $1, R2; JMP block9
 
-done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R3, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+rare18:
+#line 11 "memory.go"
+	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R9, 64(RSP); MOVD R8, 72(RSP); FMOVQ F0, 16(RSP); MOVD R6, 56(RSP); MOVD R4, 48(RSP); MOVD R2, 40(RSP)
+#line 11 "memory.go"
+	MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 11 "memory.go"
+	MOVD x_len+24(FP), R0
+#line 11 "memory.go"
+	MOVD dst_len+8(FP), R3
+#line 11 "memory.go"
+	MOVD dst_ptr+0(FP), R5
+#line 11 "memory.go"
+	MOVD x_ptr+16(FP), R7; WORD $0x4f00f501 /* fmov v1.4s, #3.000000000000000000e+00 */; MOVD 64(RSP), R9; MOVD 72(RSP), R8; FMOVQ 16(RSP), F0
+#line 11 "memory.go"
+	MOVD 56(RSP), R6; MOVD 48(RSP), R4; MOVD 40(RSP), R2; MOVD 32(RSP), R1; JMP loop1
 
-done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+rare19:
+#line 11 "memory.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI rare20; MOVD R8, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 11 "memory.go"
+	MOVD x_len+24(FP), R0
+#line 11 "memory.go"
+	MOVD dst_len+8(FP), R3
+#line 11 "memory.go"
+	MOVD dst_ptr+0(FP), R5; WORD $0x4f00f500 /* fmov v0.4s, #3.000000000000000000e+00 */; MOVD 40(RSP), R8
+#line 11 "memory.go"
+	MOVD x_ptr+16(FP), R7; MOVD 32(RSP), R1
+
+rare20:
+#line 11 "memory.go"
+	MOVD R8, R2; JMP loop10
+
+done21:
+#line 11 "memory.go"
+	MOVD $1, R0
+#line 11 "memory.go"
+	MOVD R0, r0+32(FP)
+#line 11 "memory.go"
+	MOVD R2, r1+40(FP)
+#line 11 "memory.go"
+	MOVD R3, r2+48(FP); RET
+
+done22:
+#line 11 "memory.go"
+	MOVD $1, R1
+#line 11 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 11 "memory.go"
+	MOVD R8, r1+40(FP)
+#line 11 "memory.go"
+	MOVD R0, r2+48(FP); RET
+
+done23:
+#line 11 "memory.go"
+	MOVD $1, R1
+#line 11 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 11 "memory.go"
+	MOVD R2, r1+40(FP)
+#line 11 "memory.go"
+	MOVD R0, r2+48(FP); RET
+
+done24:
+#line 11 "memory.go"
+	MOVD $1, R1
+#line 11 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 11 "memory.go"
+	MOVD R6, r1+40(FP)
+#line 11 "memory.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesSwapRedBlueNEON(pix_ptr unsafe.Pointer, pix_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSwapRedBlueNEON(SB), NOSPLIT, $120-40
 	NO_LOCAL_POINTERS
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVD        pix_len+8(FP), R0
-	CMP         $3, R0
-	BLE         done13
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVD        $0, R1
-	CMP         $2, R0
-	BLS         block10
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMP         $0, R0
-	BLS         block10
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVD        pix_ptr+0(FP), R1
-	MOVD        pix_ptr+0(FP), R2
-	SUB         R2, R1, R1
-	CMP         $0, R1
-	BLT         block14
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         R1, R0, R1
-	CMP         $4, R1
-	BLT         block15
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $3, R0, R2
-	SUB         $1, R2, R2
-	UBFX        $2, R2, $62, R2
-	ADD         $1, R2, R2
-	SUB         $3, R0, R3
-	UBFX        $2, R3, $62, R3
-	ADD         $1, R3, R3
-	UBFX        $2, R1, $62, R1
-	CMP         R3, R2
-	CSEL        LO, R2, R3, R2
-	CMP         R1, R2
-	CSEL        LO, R2, R1, R1
-	CMP         $16, R1
-	BLO         block6
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $16, R1, R2
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVD        pix_ptr+0(FP), R3
-	ADD         R1<<2, R3, R4
-	WORD        $0xad7e0480 // ldp q0, q1, [x4,#-64]
-	WORD        $0xad7f0c82 // ldp q2, q3, [x4,#-32]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVD        $0, R6
-	CMP         $64, R1
-	BLO         block3
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $64, R1, R5
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	MOVD pix_len+8(FP), R0; CMP $3, R0; BLE done13; SUB $3, R0, R1; SUB $1, R1, R1; UBFX $2, R1, $62, R1; ADD $1, R1, R1; CMP $6, R1; BLO block14
+#line 18 "memory.go"
+	CMP $2, R0; BLS block15; CMP $0, R0; BLS block16
+#line 18 "memory.go"
+	MOVD pix_ptr+0(FP), R2
+#line 18 "memory.go"
+	MOVD pix_ptr+0(FP), R3; SUB R3, R2, R2; CMP $0, R2; BLT block17; SUB R2, R0, R2; CMP $4, R2; BLT block18; SUB $3, R0, R3; UBFX $2, R3, $62, R3
+#line 18 "memory.go"
+	ADD $1, R3, R3; UBFX $2, R2, $62, R2; CMP R3, R1; CSEL LO, R1, R3, R1; CMP R2, R1; CSEL LO, R1, R2, R1; CMP $16, R1; BLO block6; SUB $16, R1, R2
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVD pix_ptr+0(FP), R3; ADD R1<<2, R3, R4; WORD $0xad7e0480 /* ldp q0, q1, [x4,#-64] */; WORD $0xad7f0c82 /* ldp q2, q3, [x4,#-32] */
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	MOVD $0, R6; CMP $64, R1; BLO block3; SUB $64, R1, R5
 
 loop1:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ORR         $16383, R6, R7
-	CMP         R7, R5
-	CSEL        LO, R5, R7, R7
-	PCALIGN     $16
+#line 18 "memory.go"
+	ORR $16383, R6, R7; CMP R7, R5; CSEL LO, R5, R7, R7; PCALIGN $16
 
 loop2:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	ADD         R6<<2, R3, R8
-	WORD        $0xad401504 // ldp q4, q5, [x8]
-	WORD        $0xad411d06 // ldp q6, q7, [x8,#32]
-	WORD        $0xad422508 // ldp q8, q9, [x8,#64]
-	WORD        $0xad432d0a // ldp q10, q11, [x8,#96]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	WORD        $0x6e600884 // rev32 v4.8h, v4.8h
-	WORD        $0x6e6008a5 // rev32 v5.8h, v5.8h
-	WORD        $0x6e6008c6 // rev32 v6.8h, v6.8h
-	WORD        $0x6e6008e7 // rev32 v7.8h, v7.8h
-	WORD        $0x6e600908 // rev32 v8.8h, v8.8h
-	WORD        $0x6e600929 // rev32 v9.8h, v9.8h
-	WORD        $0x6e60094a // rev32 v10.8h, v10.8h
-	WORD        $0x6e60096b // rev32 v11.8h, v11.8h
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d000104 // str b4, [x8]
-	ADD         $2, R8, R9
-	WORD        $0x0d000924 // st1 {v4.b}[2], [x9]
-	ADD         $4, R8, R9
-	WORD        $0x0d001124 // st1 {v4.b}[4], [x9]
-	ADD         $6, R8, R9
-	WORD        $0x0d001924 // st1 {v4.b}[6], [x9]
-	ADD         $8, R8, R9
-	WORD        $0x4d000124 // st1 {v4.b}[8], [x9]
-	ADD         $10, R8, R9
-	WORD        $0x4d000924 // st1 {v4.b}[10], [x9]
-	ADD         $12, R8, R9
-	WORD        $0x4d001124 // st1 {v4.b}[12], [x9]
-	ADD         $14, R8, R9
-	WORD        $0x4d001924 // st1 {v4.b}[14], [x9]
-	WORD        $0x3d004105 // str b5, [x8,#16]
-	ADD         $18, R8, R9
-	WORD        $0x0d000925 // st1 {v5.b}[2], [x9]
-	ADD         $20, R8, R9
-	WORD        $0x0d001125 // st1 {v5.b}[4], [x9]
-	ADD         $22, R8, R9
-	WORD        $0x0d001925 // st1 {v5.b}[6], [x9]
-	ADD         $24, R8, R9
-	WORD        $0x4d000125 // st1 {v5.b}[8], [x9]
-	ADD         $26, R8, R9
-	WORD        $0x4d000925 // st1 {v5.b}[10], [x9]
-	ADD         $28, R8, R9
-	WORD        $0x4d001125 // st1 {v5.b}[12], [x9]
-	ADD         $30, R8, R9
-	WORD        $0x4d001925 // st1 {v5.b}[14], [x9]
-	WORD        $0x3d008106 // str b6, [x8,#32]
-	ADD         $34, R8, R9
-	WORD        $0x0d000926 // st1 {v6.b}[2], [x9]
-	ADD         $36, R8, R9
-	WORD        $0x0d001126 // st1 {v6.b}[4], [x9]
-	ADD         $38, R8, R9
-	WORD        $0x0d001926 // st1 {v6.b}[6], [x9]
-	ADD         $40, R8, R9
-	WORD        $0x4d000126 // st1 {v6.b}[8], [x9]
-	ADD         $42, R8, R9
-	WORD        $0x4d000926 // st1 {v6.b}[10], [x9]
-	ADD         $44, R8, R9
-	WORD        $0x4d001126 // st1 {v6.b}[12], [x9]
-	ADD         $46, R8, R9
-	WORD        $0x4d001926 // st1 {v6.b}[14], [x9]
-	WORD        $0x3d00c107 // str b7, [x8,#48]
-	ADD         $50, R8, R9
-	WORD        $0x0d000927 // st1 {v7.b}[2], [x9]
-	ADD         $52, R8, R9
-	WORD        $0x0d001127 // st1 {v7.b}[4], [x9]
-	ADD         $54, R8, R9
-	WORD        $0x0d001927 // st1 {v7.b}[6], [x9]
-	ADD         $56, R8, R9
-	WORD        $0x4d000127 // st1 {v7.b}[8], [x9]
-	ADD         $58, R8, R9
-	WORD        $0x4d000927 // st1 {v7.b}[10], [x9]
-	ADD         $60, R8, R9
-	WORD        $0x4d001127 // st1 {v7.b}[12], [x9]
-	ADD         $62, R8, R9
-	WORD        $0x4d001927 // st1 {v7.b}[14], [x9]
-	WORD        $0x3d010108 // str b8, [x8,#64]
-	ADD         $66, R8, R9
-	WORD        $0x0d000928 // st1 {v8.b}[2], [x9]
-	ADD         $68, R8, R9
-	WORD        $0x0d001128 // st1 {v8.b}[4], [x9]
-	ADD         $70, R8, R9
-	WORD        $0x0d001928 // st1 {v8.b}[6], [x9]
-	ADD         $72, R8, R9
-	WORD        $0x4d000128 // st1 {v8.b}[8], [x9]
-	ADD         $74, R8, R9
-	WORD        $0x4d000928 // st1 {v8.b}[10], [x9]
-	ADD         $76, R8, R9
-	WORD        $0x4d001128 // st1 {v8.b}[12], [x9]
-	ADD         $78, R8, R9
-	WORD        $0x4d001928 // st1 {v8.b}[14], [x9]
-	WORD        $0x3d014109 // str b9, [x8,#80]
-	ADD         $82, R8, R9
-	WORD        $0x0d000929 // st1 {v9.b}[2], [x9]
-	ADD         $84, R8, R9
-	WORD        $0x0d001129 // st1 {v9.b}[4], [x9]
-	ADD         $86, R8, R9
-	WORD        $0x0d001929 // st1 {v9.b}[6], [x9]
-	ADD         $88, R8, R9
-	WORD        $0x4d000129 // st1 {v9.b}[8], [x9]
-	ADD         $90, R8, R9
-	WORD        $0x4d000929 // st1 {v9.b}[10], [x9]
-	ADD         $92, R8, R9
-	WORD        $0x4d001129 // st1 {v9.b}[12], [x9]
-	ADD         $94, R8, R9
-	WORD        $0x4d001929 // st1 {v9.b}[14], [x9]
-	WORD        $0x3d01810a // str b10, [x8,#96]
-	ADD         $98, R8, R9
-	WORD        $0x0d00092a // st1 {v10.b}[2], [x9]
-	ADD         $100, R8, R9
-	WORD        $0x0d00112a // st1 {v10.b}[4], [x9]
-	ADD         $102, R8, R9
-	WORD        $0x0d00192a // st1 {v10.b}[6], [x9]
-	ADD         $104, R8, R9
-	WORD        $0x4d00012a // st1 {v10.b}[8], [x9]
-	ADD         $106, R8, R9
-	WORD        $0x4d00092a // st1 {v10.b}[10], [x9]
-	ADD         $108, R8, R9
-	WORD        $0x4d00112a // st1 {v10.b}[12], [x9]
-	ADD         $110, R8, R9
-	WORD        $0x4d00192a // st1 {v10.b}[14], [x9]
-	WORD        $0x3d01c10b // str b11, [x8,#112]
-	ADD         $114, R8, R9
-	WORD        $0x0d00092b // st1 {v11.b}[2], [x9]
-	ADD         $116, R8, R9
-	WORD        $0x0d00112b // st1 {v11.b}[4], [x9]
-	ADD         $118, R8, R9
-	WORD        $0x0d00192b // st1 {v11.b}[6], [x9]
-	ADD         $120, R8, R9
-	WORD        $0x4d00012b // st1 {v11.b}[8], [x9]
-	ADD         $122, R8, R9
-	WORD        $0x4d00092b // st1 {v11.b}[10], [x9]
-	ADD         $124, R8, R9
-	WORD        $0x4d00112b // st1 {v11.b}[12], [x9]
-	ADD         $126, R8, R9
-	WORD        $0x4d00192b // st1 {v11.b}[14], [x9]
-	WORD        $0xad441504 // ldp q4, q5, [x8,#128]
-	WORD        $0xad451d06 // ldp q6, q7, [x8,#160]
-	WORD        $0xad462508 // ldp q8, q9, [x8,#192]
-	WORD        $0xad472d0a // ldp q10, q11, [x8,#224]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	WORD        $0x6e600884 // rev32 v4.8h, v4.8h
-	WORD        $0x6e6008a5 // rev32 v5.8h, v5.8h
-	WORD        $0x6e6008c6 // rev32 v6.8h, v6.8h
-	WORD        $0x6e6008e7 // rev32 v7.8h, v7.8h
-	WORD        $0x6e600908 // rev32 v8.8h, v8.8h
-	WORD        $0x6e600929 // rev32 v9.8h, v9.8h
-	WORD        $0x6e60094a // rev32 v10.8h, v10.8h
-	WORD        $0x6e60096b // rev32 v11.8h, v11.8h
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d020104 // str b4, [x8,#128]
-	ADD         $130, R8, R9
-	WORD        $0x0d000924 // st1 {v4.b}[2], [x9]
-	ADD         $132, R8, R9
-	WORD        $0x0d001124 // st1 {v4.b}[4], [x9]
-	ADD         $134, R8, R9
-	WORD        $0x0d001924 // st1 {v4.b}[6], [x9]
-	ADD         $136, R8, R9
-	WORD        $0x4d000124 // st1 {v4.b}[8], [x9]
-	ADD         $138, R8, R9
-	WORD        $0x4d000924 // st1 {v4.b}[10], [x9]
-	ADD         $140, R8, R9
-	WORD        $0x4d001124 // st1 {v4.b}[12], [x9]
-	ADD         $142, R8, R9
-	WORD        $0x4d001924 // st1 {v4.b}[14], [x9]
-	WORD        $0x3d024105 // str b5, [x8,#144]
-	ADD         $146, R8, R9
-	WORD        $0x0d000925 // st1 {v5.b}[2], [x9]
-	ADD         $148, R8, R9
-	WORD        $0x0d001125 // st1 {v5.b}[4], [x9]
-	ADD         $150, R8, R9
-	WORD        $0x0d001925 // st1 {v5.b}[6], [x9]
-	ADD         $152, R8, R9
-	WORD        $0x4d000125 // st1 {v5.b}[8], [x9]
-	ADD         $154, R8, R9
-	WORD        $0x4d000925 // st1 {v5.b}[10], [x9]
-	ADD         $156, R8, R9
-	WORD        $0x4d001125 // st1 {v5.b}[12], [x9]
-	ADD         $158, R8, R9
-	WORD        $0x4d001925 // st1 {v5.b}[14], [x9]
-	WORD        $0x3d028106 // str b6, [x8,#160]
-	ADD         $162, R8, R9
-	WORD        $0x0d000926 // st1 {v6.b}[2], [x9]
-	ADD         $164, R8, R9
-	WORD        $0x0d001126 // st1 {v6.b}[4], [x9]
-	ADD         $166, R8, R9
-	WORD        $0x0d001926 // st1 {v6.b}[6], [x9]
-	ADD         $168, R8, R9
-	WORD        $0x4d000126 // st1 {v6.b}[8], [x9]
-	ADD         $170, R8, R9
-	WORD        $0x4d000926 // st1 {v6.b}[10], [x9]
-	ADD         $172, R8, R9
-	WORD        $0x4d001126 // st1 {v6.b}[12], [x9]
-	ADD         $174, R8, R9
-	WORD        $0x4d001926 // st1 {v6.b}[14], [x9]
-	WORD        $0x3d02c107 // str b7, [x8,#176]
-	ADD         $178, R8, R9
-	WORD        $0x0d000927 // st1 {v7.b}[2], [x9]
-	ADD         $180, R8, R9
-	WORD        $0x0d001127 // st1 {v7.b}[4], [x9]
-	ADD         $182, R8, R9
-	WORD        $0x0d001927 // st1 {v7.b}[6], [x9]
-	ADD         $184, R8, R9
-	WORD        $0x4d000127 // st1 {v7.b}[8], [x9]
-	ADD         $186, R8, R9
-	WORD        $0x4d000927 // st1 {v7.b}[10], [x9]
-	ADD         $188, R8, R9
-	WORD        $0x4d001127 // st1 {v7.b}[12], [x9]
-	ADD         $190, R8, R9
-	WORD        $0x4d001927 // st1 {v7.b}[14], [x9]
-	WORD        $0x3d030108 // str b8, [x8,#192]
-	ADD         $194, R8, R9
-	WORD        $0x0d000928 // st1 {v8.b}[2], [x9]
-	ADD         $196, R8, R9
-	WORD        $0x0d001128 // st1 {v8.b}[4], [x9]
-	ADD         $198, R8, R9
-	WORD        $0x0d001928 // st1 {v8.b}[6], [x9]
-	ADD         $200, R8, R9
-	WORD        $0x4d000128 // st1 {v8.b}[8], [x9]
-	ADD         $202, R8, R9
-	WORD        $0x4d000928 // st1 {v8.b}[10], [x9]
-	ADD         $204, R8, R9
-	WORD        $0x4d001128 // st1 {v8.b}[12], [x9]
-	ADD         $206, R8, R9
-	WORD        $0x4d001928 // st1 {v8.b}[14], [x9]
-	WORD        $0x3d034109 // str b9, [x8,#208]
-	ADD         $210, R8, R9
-	WORD        $0x0d000929 // st1 {v9.b}[2], [x9]
-	ADD         $212, R8, R9
-	WORD        $0x0d001129 // st1 {v9.b}[4], [x9]
-	ADD         $214, R8, R9
-	WORD        $0x0d001929 // st1 {v9.b}[6], [x9]
-	ADD         $216, R8, R9
-	WORD        $0x4d000129 // st1 {v9.b}[8], [x9]
-	ADD         $218, R8, R9
-	WORD        $0x4d000929 // st1 {v9.b}[10], [x9]
-	ADD         $220, R8, R9
-	WORD        $0x4d001129 // st1 {v9.b}[12], [x9]
-	ADD         $222, R8, R9
-	WORD        $0x4d001929 // st1 {v9.b}[14], [x9]
-	WORD        $0x3d03810a // str b10, [x8,#224]
-	ADD         $226, R8, R9
-	WORD        $0x0d00092a // st1 {v10.b}[2], [x9]
-	ADD         $228, R8, R9
-	WORD        $0x0d00112a // st1 {v10.b}[4], [x9]
-	ADD         $230, R8, R9
-	WORD        $0x0d00192a // st1 {v10.b}[6], [x9]
-	ADD         $232, R8, R9
-	WORD        $0x4d00012a // st1 {v10.b}[8], [x9]
-	ADD         $234, R8, R9
-	WORD        $0x4d00092a // st1 {v10.b}[10], [x9]
-	ADD         $236, R8, R9
-	WORD        $0x4d00112a // st1 {v10.b}[12], [x9]
-	ADD         $238, R8, R9
-	WORD        $0x4d00192a // st1 {v10.b}[14], [x9]
-	WORD        $0x3d03c10b // str b11, [x8,#240]
-	ADD         $242, R8, R9
-	WORD        $0x0d00092b // st1 {v11.b}[2], [x9]
-	ADD         $244, R8, R9
-	WORD        $0x0d00112b // st1 {v11.b}[4], [x9]
-	ADD         $246, R8, R9
-	WORD        $0x0d00192b // st1 {v11.b}[6], [x9]
-	ADD         $248, R8, R9
-	WORD        $0x4d00012b // st1 {v11.b}[8], [x9]
-	ADD         $250, R8, R9
-	WORD        $0x4d00092b // st1 {v11.b}[10], [x9]
-	ADD         $252, R8, R9
-	WORD        $0x4d00112b // st1 {v11.b}[12], [x9]
-	ADD         $254, R8, R8
-	WORD        $0x4d00190b // st1 {v11.b}[14], [x8]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADD         $64, R6, R6
-	CMP         R7, R6
-	BLS         loop2
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMP         R5, R6
-	BLS         rare16
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	ADD R6<<2, R3, R8; WORD $0xad401504 /* ldp q4, q5, [x8] */; WORD $0xad411d06 /* ldp q6, q7, [x8,#32] */; WORD $0xad422508 /* ldp q8, q9, [x8,#64] */
+#line 19 "memory.go"
+	WORD $0xad432d0a /* ldp q10, q11, [x8,#96] */
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	WORD $0x6e600884 /* rev32 v4.8h, v4.8h */; WORD $0x6e6008a5 /* rev32 v5.8h, v5.8h */; WORD $0x6e6008c6 /* rev32 v6.8h, v6.8h */
+#line 18 "memory.go"
+	WORD $0x6e6008e7 /* rev32 v7.8h, v7.8h */; WORD $0x6e600908 /* rev32 v8.8h, v8.8h */; WORD $0x6e600929 /* rev32 v9.8h, v9.8h */
+#line 18 "memory.go"
+	WORD $0x6e60094a /* rev32 v10.8h, v10.8h */; WORD $0x6e60096b /* rev32 v11.8h, v11.8h */
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	WORD $0x3d000104 /* str b4, [x8] */; ADD $2, R8, R9; WORD $0x0d000924 /* st1 {v4.b}[2], [x9] */; ADD $4, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d001124 /* st1 {v4.b}[4], [x9] */; ADD $6, R8, R9; WORD $0x0d001924 /* st1 {v4.b}[6], [x9] */; ADD $8, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000124 /* st1 {v4.b}[8], [x9] */; ADD $10, R8, R9; WORD $0x4d000924 /* st1 {v4.b}[10], [x9] */; ADD $12, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001124 /* st1 {v4.b}[12], [x9] */; ADD $14, R8, R9; WORD $0x4d001924 /* st1 {v4.b}[14], [x9] */; WORD $0x3d004105 /* str b5, [x8,#16] */
+#line 19 "memory.go"
+	ADD $18, R8, R9; WORD $0x0d000925 /* st1 {v5.b}[2], [x9] */; ADD $20, R8, R9; WORD $0x0d001125 /* st1 {v5.b}[4], [x9] */; ADD $22, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d001925 /* st1 {v5.b}[6], [x9] */; ADD $24, R8, R9; WORD $0x4d000125 /* st1 {v5.b}[8], [x9] */; ADD $26, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000925 /* st1 {v5.b}[10], [x9] */; ADD $28, R8, R9; WORD $0x4d001125 /* st1 {v5.b}[12], [x9] */; ADD $30, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001925 /* st1 {v5.b}[14], [x9] */; WORD $0x3d008106 /* str b6, [x8,#32] */; ADD $34, R8, R9; WORD $0x0d000926 /* st1 {v6.b}[2], [x9] */
+#line 19 "memory.go"
+	ADD $36, R8, R9; WORD $0x0d001126 /* st1 {v6.b}[4], [x9] */; ADD $38, R8, R9; WORD $0x0d001926 /* st1 {v6.b}[6], [x9] */; ADD $40, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000126 /* st1 {v6.b}[8], [x9] */; ADD $42, R8, R9; WORD $0x4d000926 /* st1 {v6.b}[10], [x9] */; ADD $44, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001126 /* st1 {v6.b}[12], [x9] */; ADD $46, R8, R9; WORD $0x4d001926 /* st1 {v6.b}[14], [x9] */; WORD $0x3d00c107 /* str b7, [x8,#48] */
+#line 19 "memory.go"
+	ADD $50, R8, R9; WORD $0x0d000927 /* st1 {v7.b}[2], [x9] */; ADD $52, R8, R9; WORD $0x0d001127 /* st1 {v7.b}[4], [x9] */; ADD $54, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d001927 /* st1 {v7.b}[6], [x9] */; ADD $56, R8, R9; WORD $0x4d000127 /* st1 {v7.b}[8], [x9] */; ADD $58, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000927 /* st1 {v7.b}[10], [x9] */; ADD $60, R8, R9; WORD $0x4d001127 /* st1 {v7.b}[12], [x9] */; ADD $62, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001927 /* st1 {v7.b}[14], [x9] */; WORD $0x3d010108 /* str b8, [x8,#64] */; ADD $66, R8, R9; WORD $0x0d000928 /* st1 {v8.b}[2], [x9] */
+#line 19 "memory.go"
+	ADD $68, R8, R9; WORD $0x0d001128 /* st1 {v8.b}[4], [x9] */; ADD $70, R8, R9; WORD $0x0d001928 /* st1 {v8.b}[6], [x9] */; ADD $72, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000128 /* st1 {v8.b}[8], [x9] */; ADD $74, R8, R9; WORD $0x4d000928 /* st1 {v8.b}[10], [x9] */; ADD $76, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001128 /* st1 {v8.b}[12], [x9] */; ADD $78, R8, R9; WORD $0x4d001928 /* st1 {v8.b}[14], [x9] */; WORD $0x3d014109 /* str b9, [x8,#80] */
+#line 19 "memory.go"
+	ADD $82, R8, R9; WORD $0x0d000929 /* st1 {v9.b}[2], [x9] */; ADD $84, R8, R9; WORD $0x0d001129 /* st1 {v9.b}[4], [x9] */; ADD $86, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d001929 /* st1 {v9.b}[6], [x9] */; ADD $88, R8, R9; WORD $0x4d000129 /* st1 {v9.b}[8], [x9] */; ADD $90, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000929 /* st1 {v9.b}[10], [x9] */; ADD $92, R8, R9; WORD $0x4d001129 /* st1 {v9.b}[12], [x9] */; ADD $94, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001929 /* st1 {v9.b}[14], [x9] */; WORD $0x3d01810a /* str b10, [x8,#96] */; ADD $98, R8, R9; WORD $0x0d00092a /* st1 {v10.b}[2], [x9] */
+#line 19 "memory.go"
+	ADD $100, R8, R9; WORD $0x0d00112a /* st1 {v10.b}[4], [x9] */; ADD $102, R8, R9; WORD $0x0d00192a /* st1 {v10.b}[6], [x9] */; ADD $104, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d00012a /* st1 {v10.b}[8], [x9] */; ADD $106, R8, R9; WORD $0x4d00092a /* st1 {v10.b}[10], [x9] */; ADD $108, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d00112a /* st1 {v10.b}[12], [x9] */; ADD $110, R8, R9; WORD $0x4d00192a /* st1 {v10.b}[14], [x9] */; WORD $0x3d01c10b /* str b11, [x8,#112] */
+#line 19 "memory.go"
+	ADD $114, R8, R9; WORD $0x0d00092b /* st1 {v11.b}[2], [x9] */; ADD $116, R8, R9; WORD $0x0d00112b /* st1 {v11.b}[4], [x9] */; ADD $118, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d00192b /* st1 {v11.b}[6], [x9] */; ADD $120, R8, R9; WORD $0x4d00012b /* st1 {v11.b}[8], [x9] */; ADD $122, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d00092b /* st1 {v11.b}[10], [x9] */; ADD $124, R8, R9; WORD $0x4d00112b /* st1 {v11.b}[12], [x9] */; ADD $126, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d00192b /* st1 {v11.b}[14], [x9] */; WORD $0xad441504 /* ldp q4, q5, [x8,#128] */; WORD $0xad451d06 /* ldp q6, q7, [x8,#160] */
+#line 19 "memory.go"
+	WORD $0xad462508 /* ldp q8, q9, [x8,#192] */; WORD $0xad472d0a /* ldp q10, q11, [x8,#224] */
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	WORD $0x6e600884 /* rev32 v4.8h, v4.8h */; WORD $0x6e6008a5 /* rev32 v5.8h, v5.8h */; WORD $0x6e6008c6 /* rev32 v6.8h, v6.8h */
+#line 18 "memory.go"
+	WORD $0x6e6008e7 /* rev32 v7.8h, v7.8h */; WORD $0x6e600908 /* rev32 v8.8h, v8.8h */; WORD $0x6e600929 /* rev32 v9.8h, v9.8h */
+#line 18 "memory.go"
+	WORD $0x6e60094a /* rev32 v10.8h, v10.8h */; WORD $0x6e60096b /* rev32 v11.8h, v11.8h */
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	WORD $0x3d020104 /* str b4, [x8,#128] */; ADD $130, R8, R9; WORD $0x0d000924 /* st1 {v4.b}[2], [x9] */; ADD $132, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d001124 /* st1 {v4.b}[4], [x9] */; ADD $134, R8, R9; WORD $0x0d001924 /* st1 {v4.b}[6], [x9] */; ADD $136, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000124 /* st1 {v4.b}[8], [x9] */; ADD $138, R8, R9; WORD $0x4d000924 /* st1 {v4.b}[10], [x9] */; ADD $140, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001124 /* st1 {v4.b}[12], [x9] */; ADD $142, R8, R9; WORD $0x4d001924 /* st1 {v4.b}[14], [x9] */; WORD $0x3d024105 /* str b5, [x8,#144] */
+#line 19 "memory.go"
+	ADD $146, R8, R9; WORD $0x0d000925 /* st1 {v5.b}[2], [x9] */; ADD $148, R8, R9; WORD $0x0d001125 /* st1 {v5.b}[4], [x9] */; ADD $150, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d001925 /* st1 {v5.b}[6], [x9] */; ADD $152, R8, R9; WORD $0x4d000125 /* st1 {v5.b}[8], [x9] */; ADD $154, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000925 /* st1 {v5.b}[10], [x9] */; ADD $156, R8, R9; WORD $0x4d001125 /* st1 {v5.b}[12], [x9] */; ADD $158, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001925 /* st1 {v5.b}[14], [x9] */; WORD $0x3d028106 /* str b6, [x8,#160] */; ADD $162, R8, R9; WORD $0x0d000926 /* st1 {v6.b}[2], [x9] */
+#line 19 "memory.go"
+	ADD $164, R8, R9; WORD $0x0d001126 /* st1 {v6.b}[4], [x9] */; ADD $166, R8, R9; WORD $0x0d001926 /* st1 {v6.b}[6], [x9] */; ADD $168, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000126 /* st1 {v6.b}[8], [x9] */; ADD $170, R8, R9; WORD $0x4d000926 /* st1 {v6.b}[10], [x9] */; ADD $172, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001126 /* st1 {v6.b}[12], [x9] */; ADD $174, R8, R9; WORD $0x4d001926 /* st1 {v6.b}[14], [x9] */; WORD $0x3d02c107 /* str b7, [x8,#176] */
+#line 19 "memory.go"
+	ADD $178, R8, R9; WORD $0x0d000927 /* st1 {v7.b}[2], [x9] */; ADD $180, R8, R9; WORD $0x0d001127 /* st1 {v7.b}[4], [x9] */; ADD $182, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d001927 /* st1 {v7.b}[6], [x9] */; ADD $184, R8, R9; WORD $0x4d000127 /* st1 {v7.b}[8], [x9] */; ADD $186, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000927 /* st1 {v7.b}[10], [x9] */; ADD $188, R8, R9; WORD $0x4d001127 /* st1 {v7.b}[12], [x9] */; ADD $190, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001927 /* st1 {v7.b}[14], [x9] */; WORD $0x3d030108 /* str b8, [x8,#192] */; ADD $194, R8, R9; WORD $0x0d000928 /* st1 {v8.b}[2], [x9] */
+#line 19 "memory.go"
+	ADD $196, R8, R9; WORD $0x0d001128 /* st1 {v8.b}[4], [x9] */; ADD $198, R8, R9; WORD $0x0d001928 /* st1 {v8.b}[6], [x9] */; ADD $200, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000128 /* st1 {v8.b}[8], [x9] */; ADD $202, R8, R9; WORD $0x4d000928 /* st1 {v8.b}[10], [x9] */; ADD $204, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001128 /* st1 {v8.b}[12], [x9] */; ADD $206, R8, R9; WORD $0x4d001928 /* st1 {v8.b}[14], [x9] */; WORD $0x3d034109 /* str b9, [x8,#208] */
+#line 19 "memory.go"
+	ADD $210, R8, R9; WORD $0x0d000929 /* st1 {v9.b}[2], [x9] */; ADD $212, R8, R9; WORD $0x0d001129 /* st1 {v9.b}[4], [x9] */; ADD $214, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d001929 /* st1 {v9.b}[6], [x9] */; ADD $216, R8, R9; WORD $0x4d000129 /* st1 {v9.b}[8], [x9] */; ADD $218, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d000929 /* st1 {v9.b}[10], [x9] */; ADD $220, R8, R9; WORD $0x4d001129 /* st1 {v9.b}[12], [x9] */; ADD $222, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d001929 /* st1 {v9.b}[14], [x9] */; WORD $0x3d03810a /* str b10, [x8,#224] */; ADD $226, R8, R9; WORD $0x0d00092a /* st1 {v10.b}[2], [x9] */
+#line 19 "memory.go"
+	ADD $228, R8, R9; WORD $0x0d00112a /* st1 {v10.b}[4], [x9] */; ADD $230, R8, R9; WORD $0x0d00192a /* st1 {v10.b}[6], [x9] */; ADD $232, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d00012a /* st1 {v10.b}[8], [x9] */; ADD $234, R8, R9; WORD $0x4d00092a /* st1 {v10.b}[10], [x9] */; ADD $236, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d00112a /* st1 {v10.b}[12], [x9] */; ADD $238, R8, R9; WORD $0x4d00192a /* st1 {v10.b}[14], [x9] */; WORD $0x3d03c10b /* str b11, [x8,#240] */
+#line 19 "memory.go"
+	ADD $242, R8, R9; WORD $0x0d00092b /* st1 {v11.b}[2], [x9] */; ADD $244, R8, R9; WORD $0x0d00112b /* st1 {v11.b}[4], [x9] */; ADD $246, R8, R9
+#line 19 "memory.go"
+	WORD $0x0d00192b /* st1 {v11.b}[6], [x9] */; ADD $248, R8, R9; WORD $0x4d00012b /* st1 {v11.b}[8], [x9] */; ADD $250, R8, R9
+#line 19 "memory.go"
+	WORD $0x4d00092b /* st1 {v11.b}[10], [x9] */; ADD $252, R8, R9; WORD $0x4d00112b /* st1 {v11.b}[12], [x9] */; ADD $254, R8, R8
+#line 19 "memory.go"
+	WORD $0x4d00190b /* st1 {v11.b}[14], [x8] */
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	ADD $64, R6, R6; CMP R7, R6; BLS loop2; CMP R5, R6; BLS rare19
 
 block3:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         R6, R1, R5
-	CMP         $17, R5
-	BLO         block5
+#line 18 "memory.go"
+	SUB R6, R1, R5; CMP $17, R5; BLO block5
 
 loop4:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	ADD         R6<<2, R3, R5
-	WORD        $0xad4014a4 // ldp q4, q5, [x5]
-	WORD        $0xad411ca6 // ldp q6, q7, [x5,#32]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	WORD        $0x6e600884 // rev32 v4.8h, v4.8h
-	WORD        $0x6e6008a5 // rev32 v5.8h, v5.8h
-	WORD        $0x6e6008c6 // rev32 v6.8h, v6.8h
-	WORD        $0x6e6008e7 // rev32 v7.8h, v7.8h
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d0000a4 // str b4, [x5]
-	ADD         $2, R5, R7
-	WORD        $0x0d0008e4 // st1 {v4.b}[2], [x7]
-	ADD         $4, R5, R7
-	WORD        $0x0d0010e4 // st1 {v4.b}[4], [x7]
-	ADD         $6, R5, R7
-	WORD        $0x0d0018e4 // st1 {v4.b}[6], [x7]
-	ADD         $8, R5, R7
-	WORD        $0x4d0000e4 // st1 {v4.b}[8], [x7]
-	ADD         $10, R5, R7
-	WORD        $0x4d0008e4 // st1 {v4.b}[10], [x7]
-	ADD         $12, R5, R7
-	WORD        $0x4d0010e4 // st1 {v4.b}[12], [x7]
-	ADD         $14, R5, R7
-	WORD        $0x4d0018e4 // st1 {v4.b}[14], [x7]
-	WORD        $0x3d0040a5 // str b5, [x5,#16]
-	ADD         $18, R5, R7
-	WORD        $0x0d0008e5 // st1 {v5.b}[2], [x7]
-	ADD         $20, R5, R7
-	WORD        $0x0d0010e5 // st1 {v5.b}[4], [x7]
-	ADD         $22, R5, R7
-	WORD        $0x0d0018e5 // st1 {v5.b}[6], [x7]
-	ADD         $24, R5, R7
-	WORD        $0x4d0000e5 // st1 {v5.b}[8], [x7]
-	ADD         $26, R5, R7
-	WORD        $0x4d0008e5 // st1 {v5.b}[10], [x7]
-	ADD         $28, R5, R7
-	WORD        $0x4d0010e5 // st1 {v5.b}[12], [x7]
-	ADD         $30, R5, R7
-	WORD        $0x4d0018e5 // st1 {v5.b}[14], [x7]
-	WORD        $0x3d0080a6 // str b6, [x5,#32]
-	ADD         $34, R5, R7
-	WORD        $0x0d0008e6 // st1 {v6.b}[2], [x7]
-	ADD         $36, R5, R7
-	WORD        $0x0d0010e6 // st1 {v6.b}[4], [x7]
-	ADD         $38, R5, R7
-	WORD        $0x0d0018e6 // st1 {v6.b}[6], [x7]
-	ADD         $40, R5, R7
-	WORD        $0x4d0000e6 // st1 {v6.b}[8], [x7]
-	ADD         $42, R5, R7
-	WORD        $0x4d0008e6 // st1 {v6.b}[10], [x7]
-	ADD         $44, R5, R7
-	WORD        $0x4d0010e6 // st1 {v6.b}[12], [x7]
-	ADD         $46, R5, R7
-	WORD        $0x4d0018e6 // st1 {v6.b}[14], [x7]
-	WORD        $0x3d00c0a7 // str b7, [x5,#48]
-	ADD         $50, R5, R7
-	WORD        $0x0d0008e7 // st1 {v7.b}[2], [x7]
-	ADD         $52, R5, R7
-	WORD        $0x0d0010e7 // st1 {v7.b}[4], [x7]
-	ADD         $54, R5, R7
-	WORD        $0x0d0018e7 // st1 {v7.b}[6], [x7]
-	ADD         $56, R5, R7
-	WORD        $0x4d0000e7 // st1 {v7.b}[8], [x7]
-	ADD         $58, R5, R7
-	WORD        $0x4d0008e7 // st1 {v7.b}[10], [x7]
-	ADD         $60, R5, R7
-	WORD        $0x4d0010e7 // st1 {v7.b}[12], [x7]
-	ADD         $62, R5, R5
-	WORD        $0x4d0018a7 // st1 {v7.b}[14], [x5]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADD         $16, R6, R6
-	CMP         R2, R6
-	BLO         loop4
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	ADD R6<<2, R3, R5; WORD $0xad4014a4 /* ldp q4, q5, [x5] */; WORD $0xad411ca6 /* ldp q6, q7, [x5,#32] */
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	WORD $0x6e600884 /* rev32 v4.8h, v4.8h */; WORD $0x6e6008a5 /* rev32 v5.8h, v5.8h */; WORD $0x6e6008c6 /* rev32 v6.8h, v6.8h */
+#line 18 "memory.go"
+	WORD $0x6e6008e7 /* rev32 v7.8h, v7.8h */
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	WORD $0x3d0000a4 /* str b4, [x5] */; ADD $2, R5, R7; WORD $0x0d0008e4 /* st1 {v4.b}[2], [x7] */; ADD $4, R5, R7
+#line 19 "memory.go"
+	WORD $0x0d0010e4 /* st1 {v4.b}[4], [x7] */; ADD $6, R5, R7; WORD $0x0d0018e4 /* st1 {v4.b}[6], [x7] */; ADD $8, R5, R7
+#line 19 "memory.go"
+	WORD $0x4d0000e4 /* st1 {v4.b}[8], [x7] */; ADD $10, R5, R7; WORD $0x4d0008e4 /* st1 {v4.b}[10], [x7] */; ADD $12, R5, R7
+#line 19 "memory.go"
+	WORD $0x4d0010e4 /* st1 {v4.b}[12], [x7] */; ADD $14, R5, R7; WORD $0x4d0018e4 /* st1 {v4.b}[14], [x7] */; WORD $0x3d0040a5 /* str b5, [x5,#16] */
+#line 19 "memory.go"
+	ADD $18, R5, R7; WORD $0x0d0008e5 /* st1 {v5.b}[2], [x7] */; ADD $20, R5, R7; WORD $0x0d0010e5 /* st1 {v5.b}[4], [x7] */; ADD $22, R5, R7
+#line 19 "memory.go"
+	WORD $0x0d0018e5 /* st1 {v5.b}[6], [x7] */; ADD $24, R5, R7; WORD $0x4d0000e5 /* st1 {v5.b}[8], [x7] */; ADD $26, R5, R7
+#line 19 "memory.go"
+	WORD $0x4d0008e5 /* st1 {v5.b}[10], [x7] */; ADD $28, R5, R7; WORD $0x4d0010e5 /* st1 {v5.b}[12], [x7] */; ADD $30, R5, R7
+#line 19 "memory.go"
+	WORD $0x4d0018e5 /* st1 {v5.b}[14], [x7] */; WORD $0x3d0080a6 /* str b6, [x5,#32] */; ADD $34, R5, R7; WORD $0x0d0008e6 /* st1 {v6.b}[2], [x7] */
+#line 19 "memory.go"
+	ADD $36, R5, R7; WORD $0x0d0010e6 /* st1 {v6.b}[4], [x7] */; ADD $38, R5, R7; WORD $0x0d0018e6 /* st1 {v6.b}[6], [x7] */; ADD $40, R5, R7
+#line 19 "memory.go"
+	WORD $0x4d0000e6 /* st1 {v6.b}[8], [x7] */; ADD $42, R5, R7; WORD $0x4d0008e6 /* st1 {v6.b}[10], [x7] */; ADD $44, R5, R7
+#line 19 "memory.go"
+	WORD $0x4d0010e6 /* st1 {v6.b}[12], [x7] */; ADD $46, R5, R7; WORD $0x4d0018e6 /* st1 {v6.b}[14], [x7] */; WORD $0x3d00c0a7 /* str b7, [x5,#48] */
+#line 19 "memory.go"
+	ADD $50, R5, R7; WORD $0x0d0008e7 /* st1 {v7.b}[2], [x7] */; ADD $52, R5, R7; WORD $0x0d0010e7 /* st1 {v7.b}[4], [x7] */; ADD $54, R5, R7
+#line 19 "memory.go"
+	WORD $0x0d0018e7 /* st1 {v7.b}[6], [x7] */; ADD $56, R5, R7; WORD $0x4d0000e7 /* st1 {v7.b}[8], [x7] */; ADD $58, R5, R7
+#line 19 "memory.go"
+	WORD $0x4d0008e7 /* st1 {v7.b}[10], [x7] */; ADD $60, R5, R7; WORD $0x4d0010e7 /* st1 {v7.b}[12], [x7] */; ADD $62, R5, R5
+#line 19 "memory.go"
+	WORD $0x4d0018a7 /* st1 {v7.b}[14], [x5] */
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	ADD $16, R6, R6; CMP R2, R6; BLO loop4
 
 block5:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
-	WORD        $0x6e600821 // rev32 v1.8h, v1.8h
-	WORD        $0x6e600842 // rev32 v2.8h, v2.8h
-	WORD        $0x6e600863 // rev32 v3.8h, v3.8h
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3c1c0080 // stur b0, [x4,#-64]
-	SUB         $62, R4, R2
-	WORD        $0x0d000840 // st1 {v0.b}[2], [x2]
-	SUB         $60, R4, R2
-	WORD        $0x0d001040 // st1 {v0.b}[4], [x2]
-	SUB         $58, R4, R2
-	WORD        $0x0d001840 // st1 {v0.b}[6], [x2]
-	SUB         $56, R4, R2
-	WORD        $0x4d000040 // st1 {v0.b}[8], [x2]
-	SUB         $54, R4, R2
-	WORD        $0x4d000840 // st1 {v0.b}[10], [x2]
-	SUB         $52, R4, R2
-	WORD        $0x4d001040 // st1 {v0.b}[12], [x2]
-	SUB         $50, R4, R2
-	WORD        $0x4d001840 // st1 {v0.b}[14], [x2]
-	WORD        $0x3c1d0081 // stur b1, [x4,#-48]
-	SUB         $46, R4, R2
-	WORD        $0x0d000841 // st1 {v1.b}[2], [x2]
-	SUB         $44, R4, R2
-	WORD        $0x0d001041 // st1 {v1.b}[4], [x2]
-	SUB         $42, R4, R2
-	WORD        $0x0d001841 // st1 {v1.b}[6], [x2]
-	SUB         $40, R4, R2
-	WORD        $0x4d000041 // st1 {v1.b}[8], [x2]
-	SUB         $38, R4, R2
-	WORD        $0x4d000841 // st1 {v1.b}[10], [x2]
-	SUB         $36, R4, R2
-	WORD        $0x4d001041 // st1 {v1.b}[12], [x2]
-	SUB         $34, R4, R2
-	WORD        $0x4d001841 // st1 {v1.b}[14], [x2]
-	WORD        $0x3c1e0082 // stur b2, [x4,#-32]
-	SUB         $30, R4, R2
-	WORD        $0x0d000842 // st1 {v2.b}[2], [x2]
-	SUB         $28, R4, R2
-	WORD        $0x0d001042 // st1 {v2.b}[4], [x2]
-	SUB         $26, R4, R2
-	WORD        $0x0d001842 // st1 {v2.b}[6], [x2]
-	SUB         $24, R4, R2
-	WORD        $0x4d000042 // st1 {v2.b}[8], [x2]
-	SUB         $22, R4, R2
-	WORD        $0x4d000842 // st1 {v2.b}[10], [x2]
-	SUB         $20, R4, R2
-	WORD        $0x4d001042 // st1 {v2.b}[12], [x2]
-	SUB         $18, R4, R2
-	WORD        $0x4d001842 // st1 {v2.b}[14], [x2]
-	WORD        $0x3c1f0083 // stur b3, [x4,#-16]
-	SUB         $14, R4, R2
-	WORD        $0x0d000843 // st1 {v3.b}[2], [x2]
-	SUB         $12, R4, R2
-	WORD        $0x0d001043 // st1 {v3.b}[4], [x2]
-	SUB         $10, R4, R2
-	WORD        $0x0d001843 // st1 {v3.b}[6], [x2]
-	SUB         $8, R4, R2
-	WORD        $0x4d000043 // st1 {v3.b}[8], [x2]
-	SUB         $6, R4, R2
-	WORD        $0x4d000843 // st1 {v3.b}[10], [x2]
-	SUB         $4, R4, R2
-	WORD        $0x4d001043 // st1 {v3.b}[12], [x2]
-	SUB         $2, R4, R2
-	WORD        $0x4d001843 // st1 {v3.b}[14], [x2]
-	JMP         block9
+#line 18 "memory.go"
+	WORD $0x6e600800 /* rev32 v0.8h, v0.8h */; WORD $0x6e600821 /* rev32 v1.8h, v1.8h */; WORD $0x6e600842 /* rev32 v2.8h, v2.8h */
+#line 18 "memory.go"
+	WORD $0x6e600863 /* rev32 v3.8h, v3.8h */
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	WORD $0x3c1c0080 /* stur b0, [x4,#-64] */; SUB $62, R4, R2; WORD $0x0d000840 /* st1 {v0.b}[2], [x2] */; SUB $60, R4, R2
+#line 19 "memory.go"
+	WORD $0x0d001040 /* st1 {v0.b}[4], [x2] */; SUB $58, R4, R2; WORD $0x0d001840 /* st1 {v0.b}[6], [x2] */; SUB $56, R4, R2
+#line 19 "memory.go"
+	WORD $0x4d000040 /* st1 {v0.b}[8], [x2] */; SUB $54, R4, R2; WORD $0x4d000840 /* st1 {v0.b}[10], [x2] */; SUB $52, R4, R2
+#line 19 "memory.go"
+	WORD $0x4d001040 /* st1 {v0.b}[12], [x2] */; SUB $50, R4, R2; WORD $0x4d001840 /* st1 {v0.b}[14], [x2] */; WORD $0x3c1d0081 /* stur b1, [x4,#-48] */
+#line 19 "memory.go"
+	SUB $46, R4, R2; WORD $0x0d000841 /* st1 {v1.b}[2], [x2] */; SUB $44, R4, R2; WORD $0x0d001041 /* st1 {v1.b}[4], [x2] */; SUB $42, R4, R2
+#line 19 "memory.go"
+	WORD $0x0d001841 /* st1 {v1.b}[6], [x2] */; SUB $40, R4, R2; WORD $0x4d000041 /* st1 {v1.b}[8], [x2] */; SUB $38, R4, R2
+#line 19 "memory.go"
+	WORD $0x4d000841 /* st1 {v1.b}[10], [x2] */; SUB $36, R4, R2; WORD $0x4d001041 /* st1 {v1.b}[12], [x2] */; SUB $34, R4, R2
+#line 19 "memory.go"
+	WORD $0x4d001841 /* st1 {v1.b}[14], [x2] */; WORD $0x3c1e0082 /* stur b2, [x4,#-32] */; SUB $30, R4, R2; WORD $0x0d000842 /* st1 {v2.b}[2], [x2] */
+#line 19 "memory.go"
+	SUB $28, R4, R2; WORD $0x0d001042 /* st1 {v2.b}[4], [x2] */; SUB $26, R4, R2; WORD $0x0d001842 /* st1 {v2.b}[6], [x2] */; SUB $24, R4, R2
+#line 19 "memory.go"
+	WORD $0x4d000042 /* st1 {v2.b}[8], [x2] */; SUB $22, R4, R2; WORD $0x4d000842 /* st1 {v2.b}[10], [x2] */; SUB $20, R4, R2
+#line 19 "memory.go"
+	WORD $0x4d001042 /* st1 {v2.b}[12], [x2] */; SUB $18, R4, R2; WORD $0x4d001842 /* st1 {v2.b}[14], [x2] */; WORD $0x3c1f0083 /* stur b3, [x4,#-16] */
+#line 19 "memory.go"
+	SUB $14, R4, R2; WORD $0x0d000843 /* st1 {v3.b}[2], [x2] */; SUB $12, R4, R2; WORD $0x0d001043 /* st1 {v3.b}[4], [x2] */; SUB $10, R4, R2
+#line 19 "memory.go"
+	WORD $0x0d001843 /* st1 {v3.b}[6], [x2] */; SUB $8, R4, R2; WORD $0x4d000043 /* st1 {v3.b}[8], [x2] */; SUB $6, R4, R2
+#line 19 "memory.go"
+	WORD $0x4d000843 /* st1 {v3.b}[10], [x2] */; SUB $4, R4, R2; WORD $0x4d001043 /* st1 {v3.b}[12], [x2] */; SUB $2, R4, R2
+#line 19 "memory.go"
+	WORD $0x4d001843 /* st1 {v3.b}[14], [x2] */; JMP block9
 
 block6:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	CMP         $8, R1
-	BLO         block7
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVD        pix_ptr+0(FP), R3
-	WORD        $0xad400460 // ldp q0, q1, [x3]
-	ADD         R1<<2, R3, R2
-	WORD        $0xad7f0c42 // ldp q2, q3, [x2,#-32]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
-	WORD        $0x6e600821 // rev32 v1.8h, v1.8h
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d000060 // str b0, [x3]
-	ADD         $2, R3, R4
-	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
-	ADD         $4, R3, R4
-	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
-	ADD         $6, R3, R4
-	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
-	ADD         $8, R3, R4
-	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
-	ADD         $10, R3, R4
-	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
-	ADD         $12, R3, R4
-	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
-	ADD         $14, R3, R4
-	WORD        $0x4d001880 // st1 {v0.b}[14], [x4]
-	WORD        $0x3d004061 // str b1, [x3,#16]
-	ADD         $18, R3, R4
-	WORD        $0x0d000881 // st1 {v1.b}[2], [x4]
-	ADD         $20, R3, R4
-	WORD        $0x0d001081 // st1 {v1.b}[4], [x4]
-	ADD         $22, R3, R4
-	WORD        $0x0d001881 // st1 {v1.b}[6], [x4]
-	ADD         $24, R3, R4
-	WORD        $0x4d000081 // st1 {v1.b}[8], [x4]
-	ADD         $26, R3, R4
-	WORD        $0x4d000881 // st1 {v1.b}[10], [x4]
-	ADD         $28, R3, R4
-	WORD        $0x4d001081 // st1 {v1.b}[12], [x4]
-	ADD         $30, R3, R4
-	WORD        $0x4d001881 // st1 {v1.b}[14], [x4]
-	WORD        $0x6e600840 // rev32 v0.8h, v2.8h
-	WORD        $0x6e600861 // rev32 v1.8h, v3.8h
-	WORD        $0x3c1e0040 // stur b0, [x2,#-32]
-	SUB         $30, R2, R4
-	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
-	SUB         $28, R2, R4
-	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
-	SUB         $26, R2, R4
-	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
-	SUB         $24, R2, R4
-	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
-	SUB         $22, R2, R4
-	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
-	SUB         $20, R2, R4
-	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
-	SUB         $18, R2, R4
-	WORD        $0x4d001880 // st1 {v0.b}[14], [x4]
-	WORD        $0x3c1f0041 // stur b1, [x2,#-16]
-	SUB         $14, R2, R4
-	WORD        $0x0d000881 // st1 {v1.b}[2], [x4]
-	SUB         $12, R2, R4
-	WORD        $0x0d001081 // st1 {v1.b}[4], [x4]
-	SUB         $10, R2, R4
-	WORD        $0x0d001881 // st1 {v1.b}[6], [x4]
-	SUB         $8, R2, R4
-	WORD        $0x4d000081 // st1 {v1.b}[8], [x4]
-	SUB         $6, R2, R4
-	WORD        $0x4d000881 // st1 {v1.b}[10], [x4]
-	SUB         $4, R2, R4
-	WORD        $0x4d001081 // st1 {v1.b}[12], [x4]
-	SUB         $2, R2, R2
-	WORD        $0x4d001841 // st1 {v1.b}[14], [x2]
-	JMP         block9
+#line 19 "memory.go"
+	CMP $8, R1; BLO block7
+#line 19 "memory.go"
+	MOVD pix_ptr+0(FP), R3; WORD $0xad400460 /* ldp q0, q1, [x3] */; ADD R1<<2, R3, R2; WORD $0xad7f0c42 /* ldp q2, q3, [x2,#-32] */
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	WORD $0x6e600800 /* rev32 v0.8h, v0.8h */; WORD $0x6e600821 /* rev32 v1.8h, v1.8h */
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	WORD $0x3d000060 /* str b0, [x3] */; ADD $2, R3, R4; WORD $0x0d000880 /* st1 {v0.b}[2], [x4] */; ADD $4, R3, R4
+#line 19 "memory.go"
+	WORD $0x0d001080 /* st1 {v0.b}[4], [x4] */; ADD $6, R3, R4; WORD $0x0d001880 /* st1 {v0.b}[6], [x4] */; ADD $8, R3, R4
+#line 19 "memory.go"
+	WORD $0x4d000080 /* st1 {v0.b}[8], [x4] */; ADD $10, R3, R4; WORD $0x4d000880 /* st1 {v0.b}[10], [x4] */; ADD $12, R3, R4
+#line 19 "memory.go"
+	WORD $0x4d001080 /* st1 {v0.b}[12], [x4] */; ADD $14, R3, R4; WORD $0x4d001880 /* st1 {v0.b}[14], [x4] */; WORD $0x3d004061 /* str b1, [x3,#16] */
+#line 19 "memory.go"
+	ADD $18, R3, R4; WORD $0x0d000881 /* st1 {v1.b}[2], [x4] */; ADD $20, R3, R4; WORD $0x0d001081 /* st1 {v1.b}[4], [x4] */; ADD $22, R3, R4
+#line 19 "memory.go"
+	WORD $0x0d001881 /* st1 {v1.b}[6], [x4] */; ADD $24, R3, R4; WORD $0x4d000081 /* st1 {v1.b}[8], [x4] */; ADD $26, R3, R4
+#line 19 "memory.go"
+	WORD $0x4d000881 /* st1 {v1.b}[10], [x4] */; ADD $28, R3, R4; WORD $0x4d001081 /* st1 {v1.b}[12], [x4] */; ADD $30, R3, R4
+#line 19 "memory.go"
+	WORD $0x4d001881 /* st1 {v1.b}[14], [x4] */; WORD $0x6e600840 /* rev32 v0.8h, v2.8h */; WORD $0x6e600861 /* rev32 v1.8h, v3.8h */
+#line 19 "memory.go"
+	WORD $0x3c1e0040 /* stur b0, [x2,#-32] */; SUB $30, R2, R4; WORD $0x0d000880 /* st1 {v0.b}[2], [x4] */; SUB $28, R2, R4
+#line 19 "memory.go"
+	WORD $0x0d001080 /* st1 {v0.b}[4], [x4] */; SUB $26, R2, R4; WORD $0x0d001880 /* st1 {v0.b}[6], [x4] */; SUB $24, R2, R4
+#line 19 "memory.go"
+	WORD $0x4d000080 /* st1 {v0.b}[8], [x4] */; SUB $22, R2, R4; WORD $0x4d000880 /* st1 {v0.b}[10], [x4] */; SUB $20, R2, R4
+#line 19 "memory.go"
+	WORD $0x4d001080 /* st1 {v0.b}[12], [x4] */; SUB $18, R2, R4; WORD $0x4d001880 /* st1 {v0.b}[14], [x4] */; WORD $0x3c1f0041 /* stur b1, [x2,#-16] */
+#line 19 "memory.go"
+	SUB $14, R2, R4; WORD $0x0d000881 /* st1 {v1.b}[2], [x4] */; SUB $12, R2, R4; WORD $0x0d001081 /* st1 {v1.b}[4], [x4] */; SUB $10, R2, R4
+#line 19 "memory.go"
+	WORD $0x0d001881 /* st1 {v1.b}[6], [x4] */; SUB $8, R2, R4; WORD $0x4d000081 /* st1 {v1.b}[8], [x4] */; SUB $6, R2, R4
+#line 19 "memory.go"
+	WORD $0x4d000881 /* st1 {v1.b}[10], [x4] */; SUB $4, R2, R4; WORD $0x4d001081 /* st1 {v1.b}[12], [x4] */; SUB $2, R2, R2
+#line 19 "memory.go"
+	WORD $0x4d001841 /* st1 {v1.b}[14], [x2] */; JMP block9
 
 block7:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMP         $4, R1
-	BLO         block8
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVD        pix_ptr+0(FP), R3
-	WORD        $0x3dc00060 // ldr q0, [x3]
-	ADD         R1<<2, R3, R2
-	WORD        $0x3cdf0041 // ldur q1, [x2,#-16]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d000060 // str b0, [x3]
-	ADD         $2, R3, R4
-	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
-	ADD         $4, R3, R4
-	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
-	ADD         $6, R3, R4
-	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
-	ADD         $8, R3, R4
-	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
-	ADD         $10, R3, R4
-	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
-	ADD         $12, R3, R4
-	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
-	ADD         $14, R3, R4
-	WORD        $0x4d001880 // st1 {v0.b}[14], [x4]
-	WORD        $0x6e600820 // rev32 v0.8h, v1.8h
-	WORD        $0x3c1f0040 // stur b0, [x2,#-16]
-	SUB         $14, R2, R4
-	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
-	SUB         $12, R2, R4
-	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
-	SUB         $10, R2, R4
-	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
-	SUB         $8, R2, R4
-	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
-	SUB         $6, R2, R4
-	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
-	SUB         $4, R2, R4
-	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
-	SUB         $2, R2, R2
-	WORD        $0x4d001840 // st1 {v0.b}[14], [x2]
-	JMP         block9
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	CMP $4, R1; BLO block8
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVD pix_ptr+0(FP), R3; WORD $0x3dc00060 /* ldr q0, [x3] */; ADD R1<<2, R3, R2; WORD $0x3cdf0041 /* ldur q1, [x2,#-16] */
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	WORD $0x6e600800 /* rev32 v0.8h, v0.8h */
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	WORD $0x3d000060 /* str b0, [x3] */; ADD $2, R3, R4; WORD $0x0d000880 /* st1 {v0.b}[2], [x4] */; ADD $4, R3, R4
+#line 19 "memory.go"
+	WORD $0x0d001080 /* st1 {v0.b}[4], [x4] */; ADD $6, R3, R4; WORD $0x0d001880 /* st1 {v0.b}[6], [x4] */; ADD $8, R3, R4
+#line 19 "memory.go"
+	WORD $0x4d000080 /* st1 {v0.b}[8], [x4] */; ADD $10, R3, R4; WORD $0x4d000880 /* st1 {v0.b}[10], [x4] */; ADD $12, R3, R4
+#line 19 "memory.go"
+	WORD $0x4d001080 /* st1 {v0.b}[12], [x4] */; ADD $14, R3, R4; WORD $0x4d001880 /* st1 {v0.b}[14], [x4] */; WORD $0x6e600820 /* rev32 v0.8h, v1.8h */
+#line 19 "memory.go"
+	WORD $0x3c1f0040 /* stur b0, [x2,#-16] */; SUB $14, R2, R4; WORD $0x0d000880 /* st1 {v0.b}[2], [x4] */; SUB $12, R2, R4
+#line 19 "memory.go"
+	WORD $0x0d001080 /* st1 {v0.b}[4], [x4] */; SUB $10, R2, R4; WORD $0x0d001880 /* st1 {v0.b}[6], [x4] */; SUB $8, R2, R4
+#line 19 "memory.go"
+	WORD $0x4d000080 /* st1 {v0.b}[8], [x4] */; SUB $6, R2, R4; WORD $0x4d000880 /* st1 {v0.b}[10], [x4] */; SUB $4, R2, R4
+#line 19 "memory.go"
+	WORD $0x4d001080 /* st1 {v0.b}[12], [x4] */; SUB $2, R2, R2; WORD $0x4d001840 /* st1 {v0.b}[14], [x2] */; JMP block9
 
 block8:
-	MOVD        $0, R1
+#line 19 "memory.go"
+	MOVD $0, R1
 
 block9:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $1, R1, R2
-	LSL         $2, R2, R2
-	ADD         $7, R2, R2
-	CMP         R0, R2
-	BGE         done13
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LSL         $2, R1, R1
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	SUB $1, R1, R2; LSL $2, R2, R2; ADD $7, R2, R2; CMP R0, R2; BGE done13; LSL $2, R1, R1
 
 block10:
-	MOVD        pix_ptr+0(FP), R3
+#line 18 "memory.go"
+	MOVD pix_ptr+0(FP), R3
 
 loop11:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield17
+#line 18 "memory.go"
+	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block12:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	ADD         $2, R1, R2
-	CMP         R0, R2
-	BHS         done19
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	ADD         R1, R3, R2
-	MOVBU       2(R2), R4
-	CMP         R0, R1
-	BHS         done18
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBU       0(R2), R5
-	MOVBU       R4, 0(R2)
-	MOVBU       R5, 2(R2)
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADD         $7, R1, R2
-	ADD         $4, R1, R1
-	CMP         R0, R2
-	BLT         loop11
+loop12:
+#line 19 "memory.go" // pix[i], pix[i+2] = pix[i+2], pix[i]
+	ADD $2, R1, R4; CMP R0, R4; BHS done22; ADD R1, R3, R4; MOVBU 2(R4), R5; CMP R0, R1; BHS done21; MOVBU 0(R4), R6; MOVBU R5, 0(R4); MOVBU R6, 2(R4)
+#line 18 "memory.go" // for i := 0; i+3 < len(pix); i += 4 {
+	ADD $7, R1, R4; ADD $4, R1, R1; CMP R2, R4; BLT loop12; CMP R0, R4; BLT rare20
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+16(FP)
-	RET
+#line 18 "memory.go"
+	MOVD $0, R0
+#line 18 "memory.go"
+	MOVD R0, r0+16(FP); RET
 
 block14:
-	MOVD        $0, R1
-	JMP         block10
+#line 18 "memory.go"
+	MOVD $0, R1; JMP block10
 
 block15:
-	MOVD        $0, R1
-	JMP         block10
+#line 18 "memory.go"
+	MOVD $0, R1; JMP block10
 
-rare16:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R6, 112(RSP)
-	MOVD        R5, 120(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F2, 64(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R2, 96(RSP)
-	MOVD        R1, 88(RSP)
-	MOVD        104(RSP), R0
-	MOVD        pix_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 104(RSP)
-	CALL        yield<>(SB)
-	MOVD        104(RSP), R0
-	MOVD        pix_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R3
-	MOVD        112(RSP), R6
-	MOVD        120(RSP), R5
-	FMOVQ       48(RSP), F3
-	FMOVQ       64(RSP), F2
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        104(RSP), R4
-	MOVD        96(RSP), R2
-	MOVD        88(RSP), R1
-	JMP         loop1
+block16:
+#line 18 "memory.go"
+	MOVD $0, R1; JMP block10
 
-yield17:
-	MOVD        R1, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R1
-	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R3
-	JMP         block12
+block17:
+#line 18 "memory.go"
+	MOVD $0, R1; JMP block10
 
-done18:
-	MOVD        $1, R2
-	MOVD        R2, r0+16(FP)
-	MOVD        R1, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+block18:
+#line 18 "memory.go"
+	MOVD $0, R1; JMP block10
 
-done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R2, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
+rare19:
+#line 18 "memory.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R6, 112(RSP); MOVD R5, 120(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 64(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP)
+#line 18 "memory.go"
+	MOVD R4, 104(RSP); MOVD R2, 96(RSP); MOVD R1, 88(RSP); MOVD 104(RSP), R0
+#line 18 "memory.go"
+	MOVD pix_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 104(RSP), R0
+#line 18 "memory.go"
+	MOVD pix_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP)
+#line 18 "memory.go"
+	MOVD pix_len+8(FP), R0
+#line 18 "memory.go"
+	MOVD pix_ptr+0(FP), R3; MOVD 112(RSP), R6; MOVD 120(RSP), R5; FMOVQ 48(RSP), F3; FMOVQ 64(RSP), F2; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0
+#line 18 "memory.go"
+	MOVD 104(RSP), R4; MOVD 96(RSP), R2; MOVD 88(RSP), R1; JMP loop1
+
+rare20:
+#line 18 "memory.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop11; MOVD R1, 80(RSP); CALL yield<>(SB)
+#line 18 "memory.go"
+	MOVD pix_len+8(FP), R0; MOVD 80(RSP), R1
+#line 18 "memory.go"
+	MOVD pix_ptr+0(FP), R3; JMP loop11
+
+done21:
+#line 18 "memory.go"
+	MOVD $1, R2
+#line 18 "memory.go"
+	MOVD R2, r0+16(FP)
+#line 18 "memory.go"
+	MOVD R1, r1+24(FP)
+#line 18 "memory.go"
+	MOVD R0, r2+32(FP); RET
+
+done22:
+#line 18 "memory.go"
+	MOVD $1, R2
+#line 18 "memory.go"
+	MOVD R2, r0+16(FP)
+#line 18 "memory.go"
+	MOVD R4, r1+24(FP)
+#line 18 "memory.go"
+	MOVD R0, r2+32(FP); RET
 
 // func lanesLumaNEON(dst_ptr unsafe.Pointer, dst_len int64, rgb_ptr unsafe.Pointer, rgb_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLumaNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// memory.go:25: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// memory.go:25: for i := range dst {
-	MOVD        rgb_len+24(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block10
-	// memory.go:25: for i := range dst {
-	CMP         $2, R1
-	BLS         block10
-	// memory.go:25: for i := range dst {
-	SUB         $3, R1, R2
-	MOVD        $-6148914691236517205, R3
-	UMULH       R3, R2, R2
-	UBFX        $1, R2, $63, R2
-	ADD         $1, R2, R2
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R2
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R2, R4
-	ADD         R4, R3, R5
-	ADD         $1, R5, R5
-	MOVD        rgb_ptr+16(FP), R6
-	MOVD        $3, R7
-	MADD        R7, R6, R4, R4
-	ADD         $3, R4, R4
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R4
-	CSET        LE, R4
-	ORR         R4, R5, R4
-	ADD         $1, R3, R3
-	ADD         $3, R6, R5
-	CMP         R5, R3
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	CBZW        R3, block14
-	// memory.go:25: for i := range dst {
-	CMP         $16, R2
-	BLO         block6
-	// memory.go:25: for i := range dst {
-	SUB         $16, R2, R3
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVD        rgb_ptr+16(FP), R4
-	MADD        R7, R4, R2, R5
-	SUB         $48, R5, R5
-	WORD        $0x4c4040b0 // ld3 {v16.16b-v18.16b}, [x5]
-	WORD        $0x4f02e5a0 // movi v0.16b, #0x4d
-	WORD        $0x2e20c201 // umull v1.8h, v16.8b, v0.8b
-	WORD        $0x6e20c202 // umull2 v2.8h, v16.16b, v0.16b
-	WORD        $0x4f04e6c3 // movi v3.16b, #0x96
-	WORD        $0x2e238221 // umlal v1.8h, v17.8b, v3.8b
-	WORD        $0x6e238222 // umlal2 v2.8h, v17.16b, v3.16b
-	WORD        $0x4f00e7a4 // movi v4.16b, #0x1d
-	WORD        $0x2e248241 // umlal v1.8h, v18.8b, v4.8b
-	WORD        $0x6e248242 // umlal2 v2.8h, v18.16b, v4.16b
-	WORD        $0x4e025821 // uzp2 v1.16b, v1.16b, v2.16b
-	// memory.go:25: for i := range dst {
-	MOVD        $0, R6
-	CMP         $33, R2
-	BLO         block3
-	// memory.go:25: for i := range dst {
-	SUB         $32, R2, R5
-	MOVD        dst_ptr+0(FP), R8
+#line 25 "memory.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $4, R0; BLO block10
+#line 25 "memory.go"
+	MOVD rgb_len+24(FP), R1; CMP $0, R1; BLS block10; CMP $2, R1; BLS block10; SUB $3, R1, R2; MOVD $-6148914691236517205, R3; UMULH R3, R2, R2
+#line 25 "memory.go"
+	UBFX $1, R2, $63, R2; ADD $1, R2, R2; CMP R2, R0; CSEL LO, R0, R2, R2
+#line 25 "memory.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4, R3, R5; ADD $1, R5, R5
+#line 25 "memory.go"
+	MOVD rgb_ptr+16(FP), R6; MOVD $3, R7; MADD R7, R6, R4, R4; ADD $3, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4
+#line 25 "memory.go"
+	ADD $1, R3, R3; ADD $3, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; CBZW R3, block14; CMP $16, R2; BLO block6; SUB $16, R2, R3
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVD rgb_ptr+16(FP), R4; MADD R7, R4, R2, R5; SUB $48, R5, R5; WORD $0x4c4040b0 /* ld3 {v16.16b-v18.16b}, [x5] */
+#line 26 "memory.go"
+	WORD $0x4f02e5a0 /* movi v0.16b, #0x4d */; WORD $0x2e20c201 /* umull v1.8h, v16.8b, v0.8b */; WORD $0x6e20c202 /* umull2 v2.8h, v16.16b, v0.16b */
+#line 26 "memory.go"
+	WORD $0x4f04e6c3 /* movi v3.16b, #0x96 */; WORD $0x2e238221 /* umlal v1.8h, v17.8b, v3.8b */; WORD $0x6e238222 /* umlal2 v2.8h, v17.16b, v3.16b */
+#line 26 "memory.go"
+	WORD $0x4f00e7a4 /* movi v4.16b, #0x1d */; WORD $0x2e248241 /* umlal v1.8h, v18.8b, v4.8b */; WORD $0x6e248242 /* umlal2 v2.8h, v18.16b, v4.16b */
+#line 26 "memory.go"
+	WORD $0x4e025821 /* uzp2 v1.16b, v1.16b, v2.16b */
+#line 25 "memory.go" // for i := range dst {
+	MOVD $0, R6; CMP $33, R2; BLO block3; SUB $32, R2, R5
+#line 25 "memory.go"
+	MOVD dst_ptr+0(FP), R8
 
 loop1:
-	// memory.go:25: for i := range dst {
-	ORR         $16383, R6, R9
-	CMP         R9, R5
-	CSEL        LO, R5, R9, R9
-	PCALIGN     $16
+#line 25 "memory.go"
+	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
 
 loop2:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MADD        R7, R4, R6, R10
-	WORD        $0x4c404154 // ld3 {v20.16b-v22.16b}, [x10]
-	ADD         $48, R10, R10
-	WORD        $0x4c404158 // ld3 {v24.16b-v26.16b}, [x10]
-	WORD        $0x2e20c282 // umull v2.8h, v20.8b, v0.8b
-	WORD        $0x6e20c285 // umull2 v5.8h, v20.16b, v0.16b
-	WORD        $0x2e20c306 // umull v6.8h, v24.8b, v0.8b
-	WORD        $0x6e20c307 // umull2 v7.8h, v24.16b, v0.16b
-	WORD        $0x2e2382a2 // umlal v2.8h, v21.8b, v3.8b
-	WORD        $0x6e2382a5 // umlal2 v5.8h, v21.16b, v3.16b
-	WORD        $0x2e238326 // umlal v6.8h, v25.8b, v3.8b
-	WORD        $0x6e238327 // umlal2 v7.8h, v25.16b, v3.16b
-	WORD        $0x2e2482c2 // umlal v2.8h, v22.8b, v4.8b
-	WORD        $0x6e2482c5 // umlal2 v5.8h, v22.16b, v4.16b
-	WORD        $0x2e248346 // umlal v6.8h, v26.8b, v4.8b
-	WORD        $0x6e248347 // umlal2 v7.8h, v26.16b, v4.16b
-	WORD        $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
-	WORD        $0x4e0758c5 // uzp2 v5.16b, v6.16b, v7.16b
-	ADD         R6, R8, R10
-	WORD        $0xad001542 // stp q2, q5, [x10]
-	// memory.go:25: for i := range dst {
-	ADD         $32, R6, R6
-	CMP         R9, R6
-	BLO         loop2
-	// memory.go:25: for i := range dst {
-	CMP         R5, R6
-	BLO         rare15
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MADD R7, R4, R6, R10; WORD $0x4c404154 /* ld3 {v20.16b-v22.16b}, [x10] */; ADD $48, R10, R10; WORD $0x4c404158 /* ld3 {v24.16b-v26.16b}, [x10] */
+#line 26 "memory.go"
+	WORD $0x2e20c282 /* umull v2.8h, v20.8b, v0.8b */; WORD $0x6e20c285 /* umull2 v5.8h, v20.16b, v0.16b */
+#line 26 "memory.go"
+	WORD $0x2e20c306 /* umull v6.8h, v24.8b, v0.8b */; WORD $0x6e20c307 /* umull2 v7.8h, v24.16b, v0.16b */
+#line 26 "memory.go"
+	WORD $0x2e2382a2 /* umlal v2.8h, v21.8b, v3.8b */; WORD $0x6e2382a5 /* umlal2 v5.8h, v21.16b, v3.16b */
+#line 26 "memory.go"
+	WORD $0x2e238326 /* umlal v6.8h, v25.8b, v3.8b */; WORD $0x6e238327 /* umlal2 v7.8h, v25.16b, v3.16b */
+#line 26 "memory.go"
+	WORD $0x2e2482c2 /* umlal v2.8h, v22.8b, v4.8b */; WORD $0x6e2482c5 /* umlal2 v5.8h, v22.16b, v4.16b */
+#line 26 "memory.go"
+	WORD $0x2e248346 /* umlal v6.8h, v26.8b, v4.8b */; WORD $0x6e248347 /* umlal2 v7.8h, v26.16b, v4.16b */
+#line 26 "memory.go"
+	WORD $0x4e055842 /* uzp2 v2.16b, v2.16b, v5.16b */; WORD $0x4e0758c5 /* uzp2 v5.16b, v6.16b, v7.16b */; ADD R6, R8, R10
+#line 26 "memory.go"
+	WORD $0xad001542 /* stp q2, q5, [x10] */
+#line 25 "memory.go" // for i := range dst {
+	ADD $32, R6, R6; CMP R9, R6; BLO loop2; CMP R5, R6; BLO rare15
 
 block3:
-	// memory.go:25: for i := range dst {
-	SUB         R6, R2, R5
-	CMP         $17, R5
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R8
+#line 25 "memory.go"
+	SUB R6, R2, R5; CMP $17, R5; BLO block5
+#line 25 "memory.go"
+	MOVD dst_ptr+0(FP), R8
 
 loop4:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MADD        R7, R4, R6, R5
-	WORD        $0x4c4040bc // ld3 {v28.16b-v30.16b}, [x5]
-	WORD        $0x2e20c382 // umull v2.8h, v28.8b, v0.8b
-	WORD        $0x6e20c385 // umull2 v5.8h, v28.16b, v0.16b
-	WORD        $0x2e2383a2 // umlal v2.8h, v29.8b, v3.8b
-	WORD        $0x6e2383a5 // umlal2 v5.8h, v29.16b, v3.16b
-	WORD        $0x2e2483c2 // umlal v2.8h, v30.8b, v4.8b
-	WORD        $0x6e2483c5 // umlal2 v5.8h, v30.16b, v4.16b
-	WORD        $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
-	WORD        $0x3ca66902 // str q2, [x8,x6]
-	// memory.go:25: for i := range dst {
-	ADD         $16, R6, R6
-	CMP         R3, R6
-	BLO         loop4
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MADD R7, R4, R6, R5; WORD $0x4c4040bc /* ld3 {v28.16b-v30.16b}, [x5] */; WORD $0x2e20c382 /* umull v2.8h, v28.8b, v0.8b */
+#line 26 "memory.go"
+	WORD $0x6e20c385 /* umull2 v5.8h, v28.16b, v0.16b */; WORD $0x2e2383a2 /* umlal v2.8h, v29.8b, v3.8b */
+#line 26 "memory.go"
+	WORD $0x6e2383a5 /* umlal2 v5.8h, v29.16b, v3.16b */; WORD $0x2e2483c2 /* umlal v2.8h, v30.8b, v4.8b */
+#line 26 "memory.go"
+	WORD $0x6e2483c5 /* umlal2 v5.8h, v30.16b, v4.16b */; WORD $0x4e055842 /* uzp2 v2.16b, v2.16b, v5.16b */; WORD $0x3ca66902 /* str q2, [x8,x6] */
+#line 25 "memory.go" // for i := range dst {
+	ADD $16, R6, R6; CMP R3, R6; BLO loop4
 
 block5:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVD        dst_ptr+0(FP), R8
-	ADD         R2, R8, R3
-	WORD        $0x3c9f0061 // stur q1, [x3,#-16]
-	JMP         block9
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVD dst_ptr+0(FP), R8; ADD R2, R8, R3; WORD $0x3c9f0061 /* stur q1, [x3,#-16] */; JMP block9
 
 block6:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	CMP         $8, R2
-	BLO         block7
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVD        rgb_ptr+16(FP), R4
-	WORD        $0x3dc00080 // ldr q0, [x4]
-	WORD        $0xfd400881 // ldr d1, [x4,#16]
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e020003 // tbl v3.16b, {v0.16b}, v2.16b
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e041023 // tbx v3.16b, {v1.16b}, v4.16b
-	WORD        $0x4f02e5a5 // movi v5.16b, #0x4d
-	WORD        $0x2e25c063 // umull v3.8h, v3.8b, v5.8b
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e060007 // tbl v7.16b, {v0.16b}, v6.16b
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e081027 // tbx v7.16b, {v1.16b}, v8.16b
-	WORD        $0x4f04e6c9 // movi v9.16b, #0x96
-	WORD        $0x2e2980e3 // umlal v3.8h, v7.8b, v9.8b
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e070000 // tbl v0.16b, {v0.16b}, v7.16b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e0a1020 // tbx v0.16b, {v1.16b}, v10.16b
-	WORD        $0x4f00e7a1 // movi v1.16b, #0x1d
-	WORD        $0x2e218003 // umlal v3.8h, v0.8b, v1.8b
-	WORD        $0x0f088460 // shrn v0.8b, v3.8h, #8
-	MADD        R7, R4, R2, R3
-	WORD        $0x3cde8063 // ldur q3, [x3,#-24]
-	WORD        $0xfc5f806b // ldur d11, [x3,#-8]
-	WORD        $0x4e020062 // tbl v2.16b, {v3.16b}, v2.16b
-	WORD        $0x4e041162 // tbx v2.16b, {v11.16b}, v4.16b
-	WORD        $0x2e25c042 // umull v2.8h, v2.8b, v5.8b
-	WORD        $0x4e060064 // tbl v4.16b, {v3.16b}, v6.16b
-	WORD        $0x4e081164 // tbx v4.16b, {v11.16b}, v8.16b
-	WORD        $0x2e298082 // umlal v2.8h, v4.8b, v9.8b
-	WORD        $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	WORD        $0x4e0a1163 // tbx v3.16b, {v11.16b}, v10.16b
-	WORD        $0x2e218062 // umlal v2.8h, v3.8b, v1.8b
-	WORD        $0x0f088441 // shrn v1.8b, v2.8h, #8
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0xfd000100 // str d0, [x8]
-	ADD         R2, R8, R3
-	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
-	JMP         block9
+#line 26 "memory.go"
+	CMP $8, R2; BLO block7
+#line 26 "memory.go"
+	MOVD rgb_ptr+16(FP), R4; WORD $0x3dc00080 /* ldr q0, [x4] */; WORD $0xfd400881 /* ldr d1, [x4,#16] */; MOVD $data0<>(SB), R27; FMOVQ (R27), F2
+#line 26 "memory.go"
+	WORD $0x4e020003 /* tbl v3.16b, {v0.16b}, v2.16b */; MOVD $data1<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e041023 /* tbx v3.16b, {v1.16b}, v4.16b */
+#line 26 "memory.go"
+	WORD $0x4f02e5a5 /* movi v5.16b, #0x4d */; WORD $0x2e25c063 /* umull v3.8h, v3.8b, v5.8b */; MOVD $data2<>(SB), R27; FMOVQ (R27), F6
+#line 26 "memory.go"
+	WORD $0x4e060007 /* tbl v7.16b, {v0.16b}, v6.16b */; MOVD $data3<>(SB), R27; FMOVQ (R27), F8; WORD $0x4e081027 /* tbx v7.16b, {v1.16b}, v8.16b */
+#line 26 "memory.go"
+	WORD $0x4f04e6c9 /* movi v9.16b, #0x96 */; WORD $0x2e2980e3 /* umlal v3.8h, v7.8b, v9.8b */; MOVD $data4<>(SB), R27; FMOVQ (R27), F7
+#line 26 "memory.go"
+	WORD $0x4e070000 /* tbl v0.16b, {v0.16b}, v7.16b */; MOVD $data5<>(SB), R27; FMOVQ (R27), F10; WORD $0x4e0a1020 /* tbx v0.16b, {v1.16b}, v10.16b */
+#line 26 "memory.go"
+	WORD $0x4f00e7a1 /* movi v1.16b, #0x1d */; WORD $0x2e218003 /* umlal v3.8h, v0.8b, v1.8b */; WORD $0x0f088460 /* shrn v0.8b, v3.8h, #8 */
+#line 26 "memory.go"
+	MADD R7, R4, R2, R3; WORD $0x3cde8063 /* ldur q3, [x3,#-24] */; WORD $0xfc5f806b /* ldur d11, [x3,#-8] */
+#line 26 "memory.go"
+	WORD $0x4e020062 /* tbl v2.16b, {v3.16b}, v2.16b */; WORD $0x4e041162 /* tbx v2.16b, {v11.16b}, v4.16b */
+#line 26 "memory.go"
+	WORD $0x2e25c042 /* umull v2.8h, v2.8b, v5.8b */; WORD $0x4e060064 /* tbl v4.16b, {v3.16b}, v6.16b */
+#line 26 "memory.go"
+	WORD $0x4e081164 /* tbx v4.16b, {v11.16b}, v8.16b */; WORD $0x2e298082 /* umlal v2.8h, v4.8b, v9.8b */
+#line 26 "memory.go"
+	WORD $0x4e070063 /* tbl v3.16b, {v3.16b}, v7.16b */; WORD $0x4e0a1163 /* tbx v3.16b, {v11.16b}, v10.16b */
+#line 26 "memory.go"
+	WORD $0x2e218062 /* umlal v2.8h, v3.8b, v1.8b */; WORD $0x0f088441 /* shrn v1.8b, v2.8h, #8 */
+#line 26 "memory.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0xfd000100 /* str d0, [x8] */; ADD R2, R8, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block9
 
 block7:
-	// memory.go:25: for i := range dst {
-	CMP         $4, R2
-	BLO         block8
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVD        rgb_ptr+16(FP), R4
-	WORD        $0xfd400080 // ldr d0, [x4]
-	ADD         $8, R4, R3
-	WORD        $0x4d408060 // ld1 {v0.s}[2], [x3]
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e010002 // tbl v2.16b, {v0.16b}, v1.16b
-	WORD        $0x4f02e5a3 // movi v3.16b, #0x4d
-	WORD        $0x2e23c042 // umull v2.8h, v2.8b, v3.8b
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e040005 // tbl v5.16b, {v0.16b}, v4.16b
-	WORD        $0x4f04e6c6 // movi v6.16b, #0x96
-	WORD        $0x2e2680a2 // umlal v2.8h, v5.8b, v6.8b
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
-	WORD        $0x4f00e7a7 // movi v7.16b, #0x1d
-	WORD        $0x2e278002 // umlal v2.8h, v0.8b, v7.8b
-	WORD        $0x0f088440 // shrn v0.8b, v2.8h, #8
-	MADD        R7, R4, R2, R3
-	WORD        $0xfc5f4062 // ldur d2, [x3,#-12]
-	SUB         $4, R3, R3
-	WORD        $0x4d408062 // ld1 {v2.s}[2], [x3]
-	WORD        $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	WORD        $0x2e23c021 // umull v1.8h, v1.8b, v3.8b
-	WORD        $0x4e040043 // tbl v3.16b, {v2.16b}, v4.16b
-	WORD        $0x2e268061 // umlal v1.8h, v3.8b, v6.8b
-	WORD        $0x4e050042 // tbl v2.16b, {v2.16b}, v5.16b
-	WORD        $0x2e278041 // umlal v1.8h, v2.8b, v7.8b
-	WORD        $0x0f088421 // shrn v1.8b, v1.8h, #8
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0xbd000100 // str s0, [x8]
-	ADD         R2, R8, R3
-	WORD        $0xbc1fc061 // stur s1, [x3,#-4]
-	JMP         block9
+#line 25 "memory.go" // for i := range dst {
+	CMP $4, R2; BLO block8
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVD rgb_ptr+16(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */; ADD $8, R4, R3; WORD $0x4d408060 /* ld1 {v0.s}[2], [x3] */; MOVD $data6<>(SB), R27
+#line 26 "memory.go"
+	FMOVQ (R27), F1; WORD $0x4e010002 /* tbl v2.16b, {v0.16b}, v1.16b */; WORD $0x4f02e5a3 /* movi v3.16b, #0x4d */
+#line 26 "memory.go"
+	WORD $0x2e23c042 /* umull v2.8h, v2.8b, v3.8b */; MOVD $data7<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e040005 /* tbl v5.16b, {v0.16b}, v4.16b */
+#line 26 "memory.go"
+	WORD $0x4f04e6c6 /* movi v6.16b, #0x96 */; WORD $0x2e2680a2 /* umlal v2.8h, v5.8b, v6.8b */; MOVD $data8<>(SB), R27; FMOVQ (R27), F5
+#line 26 "memory.go"
+	WORD $0x4e050000 /* tbl v0.16b, {v0.16b}, v5.16b */; WORD $0x4f00e7a7 /* movi v7.16b, #0x1d */; WORD $0x2e278002 /* umlal v2.8h, v0.8b, v7.8b */
+#line 26 "memory.go"
+	WORD $0x0f088440 /* shrn v0.8b, v2.8h, #8 */; MADD R7, R4, R2, R3; WORD $0xfc5f4062 /* ldur d2, [x3,#-12] */; SUB $4, R3, R3
+#line 26 "memory.go"
+	WORD $0x4d408062 /* ld1 {v2.s}[2], [x3] */; WORD $0x4e010041 /* tbl v1.16b, {v2.16b}, v1.16b */; WORD $0x2e23c021 /* umull v1.8h, v1.8b, v3.8b */
+#line 26 "memory.go"
+	WORD $0x4e040043 /* tbl v3.16b, {v2.16b}, v4.16b */; WORD $0x2e268061 /* umlal v1.8h, v3.8b, v6.8b */
+#line 26 "memory.go"
+	WORD $0x4e050042 /* tbl v2.16b, {v2.16b}, v5.16b */; WORD $0x2e278041 /* umlal v1.8h, v2.8b, v7.8b */; WORD $0x0f088421 /* shrn v1.8b, v1.8h, #8 */
+#line 26 "memory.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0xbd000100 /* str s0, [x8] */; ADD R2, R8, R3; WORD $0xbc1fc061 /* stur s1, [x3,#-4] */; JMP block9
 
 block8:
-	MOVD        $0, R2
+#line 26 "memory.go"
+	MOVD $0, R2
 
 block9:
-	// memory.go:25: for i := range dst {
-	CMP         R0, R2
-	BEQ         done13
+#line 25 "memory.go" // for i := range dst {
+	CMP R0, R2; BEQ done13
 
 block10:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $29, R6
-	MOVD        $150, R5
-	MOVD        $77, R3
-	MOVD        rgb_ptr+16(FP), R4
-	MOVD        $3, R7
+#line 25 "memory.go"
+	MOVD rgb_len+24(FP), R1
+#line 25 "memory.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $29, R6; MOVD $150, R5; MOVD $77, R3
+#line 25 "memory.go"
+	MOVD rgb_ptr+16(FP), R4; MOVD $3, R7
 
 loop11:
-	// memory.go:25: for i := range dst {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield16
+#line 25 "memory.go"
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield16
 
 block12:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MUL         R7, R2, R9
-	CMP         R1, R9
-	BHS         done20
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	ADD         R9, R4, R10
-	MOVBU       0(R10), R11
-	MULW        R3, R11, R11
-	ADD         $1, R9, R12
-	CMP         R1, R12
-	BHS         done19
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBU       1(R10), R12
-	MULW        R5, R12, R12
-	ADD         R11, R12, R11
-	ADD         $2, R9, R9
-	CMP         R1, R9
-	BHS         done18
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBU       2(R10), R9
-	MADDW       R6, R11, R9, R9
-	UBFX        $8, R9, $8, R9
-	CMP         R0, R2
-	BHS         done17
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBU       R9, (R8)(R2)
-	// memory.go:25: for i := range dst {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop11
+#line 26 "memory.go" // dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MUL R7, R2, R9; CMP R1, R9; BHS done20; ADD R9, R4, R10; MOVBU 0(R10), R11; MULW R3, R11, R11; ADD $1, R9, R12; CMP R1, R12; BHS done19
+#line 26 "memory.go"
+	MOVBU 1(R10), R12; MULW R5, R12, R12; ADD R11, R12, R11; ADD $2, R9, R9; CMP R1, R9; BHS done18; MOVBU 2(R10), R9; MADDW R6, R11, R9, R9
+#line 26 "memory.go"
+	UBFX $8, R9, $8, R9; CMP R0, R2; BHS done17; MOVBU R9, (R8)(R2)
+#line 25 "memory.go" // for i := range dst {
+	ADD $1, R2, R2; CMP R0, R2; BLT loop11
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 25 "memory.go"
+	MOVD $0, R0
+#line 25 "memory.go"
+	MOVD R0, r0+32(FP); RET
 
 block14:
-	MOVD        $0, R2
-	JMP         block10
+#line 25 "memory.go"
+	MOVD $0, R2; JMP block10
 
 rare15:
-	// memory.go:25: for i := range dst {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 56(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        rgb_len+24(FP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        rgb_ptr+16(FP), R4
-	MOVD        $3, R7
-	WORD        $0x4f00e7a4 // movi v4.16b, #0x1d
-	WORD        $0x4f04e6c3 // movi v3.16b, #0x96
-	WORD        $0x4f02e5a0 // movi v0.16b, #0x4d
-	MOVD        48(RSP), R6
-	MOVD        56(RSP), R5
-	FMOVQ       16(RSP), F1
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         loop1
+#line 25 "memory.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F1, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 25 "memory.go"
+	MOVD rgb_len+24(FP), R1
+#line 25 "memory.go"
+	MOVD dst_len+8(FP), R0
+#line 25 "memory.go"
+	MOVD dst_ptr+0(FP), R8
+#line 25 "memory.go"
+	MOVD rgb_ptr+16(FP), R4; MOVD $3, R7; WORD $0x4f00e7a4 /* movi v4.16b, #0x1d */; WORD $0x4f04e6c3 /* movi v3.16b, #0x96 */
+#line 25 "memory.go"
+	WORD $0x4f02e5a0 /* movi v0.16b, #0x4d */; MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F1; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
 
 yield16:
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        rgb_len+24(FP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $29, R6
-	MOVD        $150, R5
-	MOVD        $77, R3
-	MOVD        rgb_ptr+16(FP), R4
-	MOVD        $3, R7
-	JMP         block12
+#line 25 "memory.go"
+	MOVD R2, 32(RSP); CALL yield<>(SB); MOVD 32(RSP), R2
+#line 25 "memory.go"
+	MOVD rgb_len+24(FP), R1
+#line 25 "memory.go"
+	MOVD dst_len+8(FP), R0
+#line 25 "memory.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $29, R6; MOVD $150, R5; MOVD $77, R3
+#line 25 "memory.go"
+	MOVD rgb_ptr+16(FP), R4; MOVD $3, R7; JMP block12
 
 done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 25 "memory.go"
+	MOVD $1, R1
+#line 25 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 25 "memory.go"
+	MOVD R2, r1+40(FP)
+#line 25 "memory.go"
+	MOVD R0, r2+48(FP); RET
 
 done18:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R9, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 25 "memory.go"
+	MOVD $1, R0
+#line 25 "memory.go"
+	MOVD R0, r0+32(FP)
+#line 25 "memory.go"
+	MOVD R9, r1+40(FP)
+#line 25 "memory.go"
+	MOVD R1, r2+48(FP); RET
 
 done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R12, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 25 "memory.go"
+	MOVD $1, R0
+#line 25 "memory.go"
+	MOVD R0, r0+32(FP)
+#line 25 "memory.go"
+	MOVD R12, r1+40(FP)
+#line 25 "memory.go"
+	MOVD R1, r2+48(FP); RET
 
 done20:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R9, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 25 "memory.go"
+	MOVD $1, R0
+#line 25 "memory.go"
+	MOVD R0, r0+32(FP)
+#line 25 "memory.go"
+	MOVD R9, r1+40(FP)
+#line 25 "memory.go"
+	MOVD R1, r2+48(FP); RET
 
 // func lanesStereoNEON(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesStereoNEON(SB), NOSPLIT, $72-72
 	NO_LOCAL_POINTERS
-	// memory.go:32: for i := range left {
-	MOVD        left_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// memory.go:32: for i := range left {
-	MOVD        right_len+40(FP), R1
-	MOVD        $0, R3
-	CMP         $0, R1
-	BLS         block9
-	// memory.go:32: for i := range left {
-	MOVD        dst_len+8(FP), R2
-	CMP         $0, R2
-	BLS         block9
-	// memory.go:32: for i := range left {
-	CMP         $1, R2
-	BLS         block9
-	// memory.go:32: for i := range left {
-	SUB         $2, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R4
-	CMP         R3, R4
-	CSEL        LO, R4, R3, R3
-	MOVD        dst_ptr+0(FP), R4
-	SUB         $1, R3, R5
-	ADD         R5<<2, R4, R6
-	ADD         $4, R6, R6
-	MOVD        left_ptr+16(FP), R7
-	ADD         R5<<1, R7, R8
-	ADD         $2, R8, R8
-	CMP         R7, R6
-	CSET        LE, R6
-	CMP         R4, R8
-	CSET        LE, R4
-	ORR         R4, R6, R4
-	CBZW        R4, block13
-	// memory.go:32: for i := range left {
-	MOVD        dst_ptr+0(FP), R4
-	ADD         R5<<2, R4, R6
-	ADD         $4, R6, R6
-	MOVD        right_ptr+32(FP), R7
-	ADD         R5<<1, R7, R5
-	ADD         $2, R5, R5
-	CMP         R7, R6
-	CSET        LE, R6
-	CMP         R4, R5
-	CSET        LE, R4
-	ORR         R4, R6, R4
-	CBZW        R4, block14
-	// memory.go:32: for i := range left {
-	CMP         $8, R3
-	BLO         block6
-	// memory.go:32: for i := range left {
-	SUB         $8, R3, R4
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVD        left_ptr+16(FP), R5
-	ADD         R3<<1, R5, R6
-	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
-	MOVD        right_ptr+32(FP), R6
-	ADD         R3<<1, R6, R7
-	WORD        $0x3cdf00e1 // ldur q1, [x7,#-16]
-	// memory.go:32: for i := range left {
-	MOVD        $0, R8
-	CMP         $32, R3
-	BLO         block3
-	// memory.go:32: for i := range left {
-	SUB         $32, R3, R7
-	MOVD        dst_ptr+0(FP), R9
+#line 32 "memory.go" // for i := range left {
+	MOVD left_len+24(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R3; CMP $6, R0; BLO block9
+#line 32 "memory.go"
+	MOVD right_len+40(FP), R1; CMP $0, R1; BLS block9
+#line 32 "memory.go"
+	MOVD dst_len+8(FP), R2; CMP $0, R2; BLS block9; CMP $1, R2; BLS block9; SUB $2, R2, R3; UBFX $1, R3, $63, R3; ADD $1, R3, R3; CMP R1, R0
+#line 32 "memory.go"
+	CSEL LO, R0, R1, R4; CMP R3, R4; CSEL LO, R4, R3, R3
+#line 32 "memory.go"
+	MOVD dst_ptr+0(FP), R4; SUB $1, R3, R5; ADD R5<<2, R4, R6; ADD $4, R6, R6
+#line 32 "memory.go"
+	MOVD left_ptr+16(FP), R7; ADD R5<<1, R7, R8; ADD $2, R8, R8; CMP R7, R6; CSET LE, R6; CMP R4, R8; CSET LE, R4; ORR R4, R6, R4; CBZW R4, block13
+#line 32 "memory.go"
+	MOVD dst_ptr+0(FP), R4; ADD R5<<2, R4, R6; ADD $4, R6, R6
+#line 32 "memory.go"
+	MOVD right_ptr+32(FP), R7; ADD R5<<1, R7, R5; ADD $2, R5, R5; CMP R7, R6; CSET LE, R6; CMP R4, R5; CSET LE, R4; ORR R4, R6, R4; CBZW R4, block14
+#line 32 "memory.go"
+	CMP $8, R3; BLO block6; SUB $8, R3, R4
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVD left_ptr+16(FP), R5; ADD R3<<1, R5, R6; WORD $0x3cdf00c0 /* ldur q0, [x6,#-16] */
+#line 33 "memory.go"
+	MOVD right_ptr+32(FP), R6; ADD R3<<1, R6, R7; WORD $0x3cdf00e1 /* ldur q1, [x7,#-16] */
+#line 32 "memory.go" // for i := range left {
+	MOVD $0, R8; CMP $32, R3; BLO block3; SUB $32, R3, R7
+#line 32 "memory.go"
+	MOVD dst_ptr+0(FP), R9
 
 loop1:
-	// memory.go:32: for i := range left {
-	ORR         $16383, R8, R10
-	CMP         R10, R7
-	CSEL        LO, R7, R10, R10
-	PCALIGN     $16
+#line 32 "memory.go"
+	ORR $16383, R8, R10; CMP R10, R7; CSEL LO, R7, R10, R10; PCALIGN $16
 
 loop2:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R8<<1, R5, R11
-	WORD        $0xad400d62 // ldp q2, q3, [x11]
-	ADD         R8<<1, R6, R12
-	WORD        $0xad401584 // ldp q4, q5, [x12]
-	// memory.go:32: for i := range left {
-	WORD        $0x4e443846 // zip1 v6.8h, v2.8h, v4.8h
-	WORD        $0x4e447842 // zip2 v2.8h, v2.8h, v4.8h
-	WORD        $0x4e453864 // zip1 v4.8h, v3.8h, v5.8h
-	WORD        $0x4e457863 // zip2 v3.8h, v3.8h, v5.8h
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R8<<2, R9, R13
-	WORD        $0xad0009a6 // stp q6, q2, [x13]
-	WORD        $0xad010da4 // stp q4, q3, [x13,#32]
-	WORD        $0xad410d62 // ldp q2, q3, [x11,#32]
-	WORD        $0xad411584 // ldp q4, q5, [x12,#32]
-	// memory.go:32: for i := range left {
-	WORD        $0x4e443846 // zip1 v6.8h, v2.8h, v4.8h
-	WORD        $0x4e447842 // zip2 v2.8h, v2.8h, v4.8h
-	WORD        $0x4e453864 // zip1 v4.8h, v3.8h, v5.8h
-	WORD        $0x4e457863 // zip2 v3.8h, v3.8h, v5.8h
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	WORD        $0xad0209a6 // stp q6, q2, [x13,#64]
-	WORD        $0xad030da4 // stp q4, q3, [x13,#96]
-	// memory.go:32: for i := range left {
-	ADD         $32, R8, R8
-	CMP         R10, R8
-	BLS         loop2
-	// memory.go:32: for i := range left {
-	CMP         R7, R8
-	BLS         rare15
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	ADD R8<<1, R5, R11; WORD $0xad400d62 /* ldp q2, q3, [x11] */; ADD R8<<1, R6, R12; WORD $0xad401584 /* ldp q4, q5, [x12] */
+#line 32 "memory.go" // for i := range left {
+	WORD $0x4e443846 /* zip1 v6.8h, v2.8h, v4.8h */; WORD $0x4e447842 /* zip2 v2.8h, v2.8h, v4.8h */; WORD $0x4e453864 /* zip1 v4.8h, v3.8h, v5.8h */
+#line 32 "memory.go"
+	WORD $0x4e457863 /* zip2 v3.8h, v3.8h, v5.8h */
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	ADD R8<<2, R9, R13; WORD $0xad0009a6 /* stp q6, q2, [x13] */; WORD $0xad010da4 /* stp q4, q3, [x13,#32] */; WORD $0xad410d62 /* ldp q2, q3, [x11,#32] */
+#line 33 "memory.go"
+	WORD $0xad411584 /* ldp q4, q5, [x12,#32] */
+#line 32 "memory.go" // for i := range left {
+	WORD $0x4e443846 /* zip1 v6.8h, v2.8h, v4.8h */; WORD $0x4e447842 /* zip2 v2.8h, v2.8h, v4.8h */; WORD $0x4e453864 /* zip1 v4.8h, v3.8h, v5.8h */
+#line 32 "memory.go"
+	WORD $0x4e457863 /* zip2 v3.8h, v3.8h, v5.8h */
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	WORD $0xad0209a6 /* stp q6, q2, [x13,#64] */; WORD $0xad030da4 /* stp q4, q3, [x13,#96] */
+#line 32 "memory.go" // for i := range left {
+	ADD $32, R8, R8; CMP R10, R8; BLS loop2; CMP R7, R8; BLS rare15
 
 block3:
-	// memory.go:32: for i := range left {
-	SUB         R8, R3, R7
-	CMP         $9, R7
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R9
+#line 32 "memory.go"
+	SUB R8, R3, R7; CMP $9, R7; BLO block5
+#line 32 "memory.go"
+	MOVD dst_ptr+0(FP), R9
 
 loop4:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R8<<1, R5, R7
-	WORD        $0x3dc000e2 // ldr q2, [x7]
-	ADD         R8<<1, R6, R7
-	WORD        $0x3dc000e3 // ldr q3, [x7]
-	// memory.go:32: for i := range left {
-	WORD        $0x4e433844 // zip1 v4.8h, v2.8h, v3.8h
-	WORD        $0x4e437842 // zip2 v2.8h, v2.8h, v3.8h
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R8<<2, R9, R7
-	WORD        $0xad0008e4 // stp q4, q2, [x7]
-	// memory.go:32: for i := range left {
-	ADD         $8, R8, R8
-	CMP         R4, R8
-	BLO         loop4
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	ADD R8<<1, R5, R7; WORD $0x3dc000e2 /* ldr q2, [x7] */; ADD R8<<1, R6, R7; WORD $0x3dc000e3 /* ldr q3, [x7] */
+#line 32 "memory.go" // for i := range left {
+	WORD $0x4e433844 /* zip1 v4.8h, v2.8h, v3.8h */; WORD $0x4e437842 /* zip2 v2.8h, v2.8h, v3.8h */
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	ADD R8<<2, R9, R7; WORD $0xad0008e4 /* stp q4, q2, [x7] */
+#line 32 "memory.go" // for i := range left {
+	ADD $8, R8, R8; CMP R4, R8; BLO loop4
 
 block5:
-	// memory.go:32: for i := range left {
-	WORD        $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD        $0x4e417800 // zip2 v0.8h, v0.8h, v1.8h
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVD        dst_ptr+0(FP), R9
-	ADD         R3<<2, R9, R4
-	WORD        $0xad3f0082 // stp q2, q0, [x4,#-32]
-	JMP         block8
+#line 32 "memory.go"
+	WORD $0x4e413802 /* zip1 v2.8h, v0.8h, v1.8h */; WORD $0x4e417800 /* zip2 v0.8h, v0.8h, v1.8h */
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVD dst_ptr+0(FP), R9; ADD R3<<2, R9, R4; WORD $0xad3f0082 /* stp q2, q0, [x4,#-32] */; JMP block8
 
 block6:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	CMP         $4, R3
-	BLO         block7
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVD        left_ptr+16(FP), R5
-	WORD        $0xfd4000a0 // ldr d0, [x5]
-	MOVD        right_ptr+32(FP), R6
-	WORD        $0xfd4000c1 // ldr d1, [x6]
-	ADD         R3<<1, R5, R4
-	WORD        $0xfc5f8082 // ldur d2, [x4,#-8]
-	ADD         R3<<1, R6, R4
-	WORD        $0xfc5f8083 // ldur d3, [x4,#-8]
-	// memory.go:32: for i := range left {
-	WORD        $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVD        dst_ptr+0(FP), R9
-	WORD        $0x3d800120 // str q0, [x9]
-	WORD        $0x4e433840 // zip1 v0.8h, v2.8h, v3.8h
-	ADD         R3<<2, R9, R4
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
-	JMP         block8
+#line 33 "memory.go"
+	CMP $4, R3; BLO block7
+#line 33 "memory.go"
+	MOVD left_ptr+16(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */
+#line 33 "memory.go"
+	MOVD right_ptr+32(FP), R6; WORD $0xfd4000c1 /* ldr d1, [x6] */; ADD R3<<1, R5, R4; WORD $0xfc5f8082 /* ldur d2, [x4,#-8] */; ADD R3<<1, R6, R4
+#line 33 "memory.go"
+	WORD $0xfc5f8083 /* ldur d3, [x4,#-8] */
+#line 32 "memory.go" // for i := range left {
+	WORD $0x4e413800 /* zip1 v0.8h, v0.8h, v1.8h */
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVD dst_ptr+0(FP), R9; WORD $0x3d800120 /* str q0, [x9] */; WORD $0x4e433840 /* zip1 v0.8h, v2.8h, v3.8h */; ADD R3<<2, R9, R4
+#line 33 "memory.go"
+	WORD $0x3c9f0080 /* stur q0, [x4,#-16] */; JMP block8
 
 block7:
-	MOVD        $0, R3
+#line 33 "memory.go"
+	MOVD $0, R3
 
 block8:
-	// memory.go:32: for i := range left {
-	CMP         R0, R3
-	BEQ         done12
+#line 32 "memory.go" // for i := range left {
+	CMP R0, R3; BEQ done12
 
 block9:
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        right_ptr+32(FP), R6
-	MOVD        left_ptr+16(FP), R5
+#line 32 "memory.go"
+	MOVD right_len+40(FP), R1
+#line 32 "memory.go"
+	MOVD dst_len+8(FP), R2
+#line 32 "memory.go"
+	MOVD dst_ptr+0(FP), R9
+#line 32 "memory.go"
+	MOVD right_ptr+32(FP), R6
+#line 32 "memory.go"
+	MOVD left_ptr+16(FP), R5
 
 loop10:
-	// memory.go:32: for i := range left {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield16
+#line 32 "memory.go"
+	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-block11:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	LSL         $1, R3, R4
-	ADD         $1, R4, R7
-	CMP         R0, R3
-	BHS         done20
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVH        (R5)(R3<<1), R8
-	CMP         R1, R3
-	BHS         done19
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVH        (R6)(R3<<1), R10
-	CMP         R2, R4
-	BHS         done18
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R3<<2, R9, R4
-	MOVH        R8, 0(R4)
-	CMP         R2, R7
-	BHS         done17
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVH        R10, 2(R4)
-	// memory.go:32: for i := range left {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop10
+loop11:
+#line 33 "memory.go" // dst[2*i], dst[2*i+1] = left[i], right[i]
+	LSL $1, R3, R7; ADD $1, R7, R8; CMP R0, R3; BHS done20; MOVH (R5)(R3<<1), R10; CMP R1, R3; BHS done19; MOVH (R6)(R3<<1), R11; CMP R2, R7; BHS done18
+#line 33 "memory.go"
+	ADD R3<<2, R9, R7; MOVH R10, 0(R7); CMP R2, R8; BHS done17; MOVH R11, 2(R7)
+#line 32 "memory.go" // for i := range left {
+	ADD $1, R3, R3; CMP R4, R3; BLT loop11; CMP R0, R3; BLT rare16
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 32 "memory.go"
+	MOVD $0, R0
+#line 32 "memory.go"
+	MOVD R0, r0+48(FP); RET
 
 block13:
-	MOVD        $0, R3
-	JMP         block9
+#line 32 "memory.go"
+	MOVD $0, R3; JMP block9
 
 block14:
-	MOVD        $0, R3
-	JMP         block9
+#line 32 "memory.go"
+	MOVD $0, R3; JMP block9
 
 rare15:
-	// memory.go:32: for i := range left {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop1
-	MOVD        R8, 64(RSP)
-	MOVD        R7, 72(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R3, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        left_len+24(FP), R0
-	MOVD        right_len+40(FP), R1
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        right_ptr+32(FP), R6
-	MOVD        left_ptr+16(FP), R5
-	MOVD        64(RSP), R8
-	MOVD        72(RSP), R7
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R3
-	JMP         loop1
+#line 32 "memory.go"
+	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R8, 64(RSP); MOVD R7, 72(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP)
+#line 32 "memory.go"
+	CALL yield<>(SB)
+#line 32 "memory.go"
+	MOVD left_len+24(FP), R0
+#line 32 "memory.go"
+	MOVD right_len+40(FP), R1
+#line 32 "memory.go"
+	MOVD dst_len+8(FP), R2
+#line 32 "memory.go"
+	MOVD dst_ptr+0(FP), R9
+#line 32 "memory.go"
+	MOVD right_ptr+32(FP), R6
+#line 32 "memory.go"
+	MOVD left_ptr+16(FP), R5; MOVD 64(RSP), R8; MOVD 72(RSP), R7; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 56(RSP), R4; MOVD 48(RSP), R3; JMP loop1
 
-yield16:
-	MOVD        R3, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R3
-	MOVD        left_len+24(FP), R0
-	MOVD        right_len+40(FP), R1
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        right_ptr+32(FP), R6
-	MOVD        left_ptr+16(FP), R5
-	JMP         block11
+rare16:
+#line 32 "memory.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop10; MOVD R3, 48(RSP); CALL yield<>(SB)
+#line 32 "memory.go"
+	MOVD left_len+24(FP), R0
+#line 32 "memory.go"
+	MOVD right_len+40(FP), R1
+#line 32 "memory.go"
+	MOVD dst_len+8(FP), R2; MOVD 48(RSP), R3
+#line 32 "memory.go"
+	MOVD dst_ptr+0(FP), R9
+#line 32 "memory.go"
+	MOVD right_ptr+32(FP), R6
+#line 32 "memory.go"
+	MOVD left_ptr+16(FP), R5; JMP loop10
 
 done17:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
+#line 32 "memory.go"
+	MOVD $1, R0
+#line 32 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 32 "memory.go"
+	MOVD R8, r1+56(FP)
+#line 32 "memory.go"
+	MOVD R2, r2+64(FP); RET
 
 done18:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R4, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
+#line 32 "memory.go"
+	MOVD $1, R0
+#line 32 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 32 "memory.go"
+	MOVD R7, r1+56(FP)
+#line 32 "memory.go"
+	MOVD R2, r2+64(FP); RET
 
 done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 32 "memory.go"
+	MOVD $1, R0
+#line 32 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 32 "memory.go"
+	MOVD R3, r1+56(FP)
+#line 32 "memory.go"
+	MOVD R1, r2+64(FP); RET
 
 done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 32 "memory.go"
+	MOVD $1, R1
+#line 32 "memory.go"
+	MOVD R1, r0+48(FP)
+#line 32 "memory.go"
+	MOVD R3, r1+56(FP)
+#line 32 "memory.go"
+	MOVD R0, r2+64(FP); RET
 
 // func lanesTranslateNEON(points_ptr unsafe.Pointer, points_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesTranslateNEON(SB), NOSPLIT, $208-48
+TEXT ·lanesTranslateNEON(SB), NOSPLIT, $216-48
 	NO_LOCAL_POINTERS
-	// memory.go:38: func translate(points []point, by point) {
-	MOVD        by_ptr+16(FP), R0
-	WORD        $0xbd400000 // ldr s0, [x0]
-	WORD        $0xbd400401 // ldr s1, [x0,#4]
-	WORD        $0xbd400802 // ldr s2, [x0,#8]
-	// memory.go:39: for i := range points {
-	MOVD        points_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done10
-	// memory.go:39: for i := range points {
-	CMP         $4, R0
-	BLO         block6
-	// memory.go:39: for i := range points {
-	SUB         $4, R0, R1
-	// memory.go:40: points[i].X += by.X
-	MOVD        $12, R2
-	MOVD        points_ptr+0(FP), R3
-	MADD        R2, R3, R0, R4
-	SUB         $48, R4, R4
-	WORD        $0x4c404898 // ld3 {v24.4s-v26.4s}, [x4]
-	WORD        $0x4e040403 // dup v3.4s, v0.s[0]
-	WORD        $0x4e23d71c // fadd v28.4s, v24.4s, v3.4s
-	// memory.go:41: points[i].Y += by.Y
-	WORD        $0x4e040424 // dup v4.4s, v1.s[0]
-	WORD        $0x4e24d73d // fadd v29.4s, v25.4s, v4.4s
-	// memory.go:42: points[i].Z += by.Z
-	WORD        $0x4e040445 // dup v5.4s, v2.s[0]
-	WORD        $0x4e25d75e // fadd v30.4s, v26.4s, v5.4s
-	// memory.go:39: for i := range points {
-	MOVD        $0, R6
-	CMP         $16, R0
-	BLO         block3
-	// memory.go:39: for i := range points {
-	SUB         $16, R0, R5
-	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
-	WORD        $0x6e0c2486 // mov v6.s[1], v4.s[1]
-	WORD        $0x6e1444a6 // mov v6.s[2], v5.s[2]
-	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
-	WORD        $0x6e0c24a7 // mov v7.s[1], v5.s[1]
-	WORD        $0x6e144467 // mov v7.s[2], v3.s[2]
-	WORD        $0x4ea51ca8 // mov v8.16b, v5.16b
-	WORD        $0x6e0c2468 // mov v8.s[1], v3.s[1]
-	WORD        $0x6e144488 // mov v8.s[2], v4.s[2]
+#line 38 "memory.go" // func translate(points []point, by point) {
+	MOVD by_ptr+16(FP), R0; WORD $0xbd400000 /* ldr s0, [x0] */; WORD $0xbd400401 /* ldr s1, [x0,#4] */; WORD $0xbd400802 /* ldr s2, [x0,#8] */
+#line 39 "memory.go" // for i := range points {
+	MOVD points_len+8(FP), R0; CMP $0, R0; BLE done11; MOVD $0, R1; CMP $6, R0; BLO block8; CMP $4, R0; BLO block6; SUB $4, R0, R1
+#line 40 "memory.go" // points[i].X += by.X
+	MOVD $12, R2
+#line 40 "memory.go"
+	MOVD points_ptr+0(FP), R3; MADD R2, R3, R0, R4; SUB $48, R4, R4; WORD $0x4c404898 /* ld3 {v24.4s-v26.4s}, [x4] */
+#line 40 "memory.go"
+	WORD $0x4e040403 /* dup v3.4s, v0.s[0] */; WORD $0x4e23d71c /* fadd v28.4s, v24.4s, v3.4s */
+#line 41 "memory.go" // points[i].Y += by.Y
+	WORD $0x4e040424 /* dup v4.4s, v1.s[0] */; WORD $0x4e24d73d /* fadd v29.4s, v25.4s, v4.4s */
+#line 42 "memory.go" // points[i].Z += by.Z
+	WORD $0x4e040445 /* dup v5.4s, v2.s[0] */; WORD $0x4e25d75e /* fadd v30.4s, v26.4s, v5.4s */
+#line 39 "memory.go" // for i := range points {
+	MOVD $0, R6; CMP $16, R0; BLO block3; SUB $16, R0, R5; WORD $0x4ea31c66 /* mov v6.16b, v3.16b */; WORD $0x6e0c2486 /* mov v6.s[1], v4.s[1] */
+#line 39 "memory.go"
+	WORD $0x6e1444a6 /* mov v6.s[2], v5.s[2] */; WORD $0x4ea41c87 /* mov v7.16b, v4.16b */; WORD $0x6e0c24a7 /* mov v7.s[1], v5.s[1] */
+#line 39 "memory.go"
+	WORD $0x6e144467 /* mov v7.s[2], v3.s[2] */; WORD $0x4ea51ca8 /* mov v8.16b, v5.16b */; WORD $0x6e0c2468 /* mov v8.s[1], v3.s[1] */
+#line 39 "memory.go"
+	WORD $0x6e144488 /* mov v8.s[2], v4.s[2] */
 
 loop1:
-	// memory.go:39: for i := range points {
-	ORR         $16383, R6, R7
-	CMP         R7, R5
-	CSEL        LO, R5, R7, R7
-	PCALIGN     $16
+#line 39 "memory.go"
+	ORR $16383, R6, R7; CMP R7, R5; CSEL LO, R5, R7, R7; PCALIGN $16
 
 loop2:
-	// memory.go:40: points[i].X += by.X
-	MADD        R2, R3, R6, R8
-	WORD        $0xad402909 // ldp q9, q10, [x8]
-	WORD        $0xad41310b // ldp q11, q12, [x8,#32]
-	WORD        $0xad42390d // ldp q13, q14, [x8,#64]
-	// memory.go:39: for i := range points {
-	WORD        $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD        $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD        $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD        $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD        $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	WORD        $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	// memory.go:40: points[i].X += by.X
-	WORD        $0xad002909 // stp q9, q10, [x8]
-	WORD        $0xad01310b // stp q11, q12, [x8,#32]
-	WORD        $0xad02390d // stp q13, q14, [x8,#64]
-	WORD        $0xad432909 // ldp q9, q10, [x8,#96]
-	WORD        $0xad44310b // ldp q11, q12, [x8,#128]
-	WORD        $0xad45390d // ldp q13, q14, [x8,#160]
-	// memory.go:39: for i := range points {
-	WORD        $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD        $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD        $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD        $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD        $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	WORD        $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	// memory.go:40: points[i].X += by.X
-	WORD        $0xad032909 // stp q9, q10, [x8,#96]
-	WORD        $0xad04310b // stp q11, q12, [x8,#128]
-	WORD        $0xad05390d // stp q13, q14, [x8,#160]
-	// memory.go:39: for i := range points {
-	ADD         $16, R6, R6
-	CMP         R7, R6
-	BLS         loop2
-	// memory.go:39: for i := range points {
-	CMP         R5, R6
-	BLS         rare11
+#line 40 "memory.go" // points[i].X += by.X
+	MADD R2, R3, R6, R8; WORD $0xad402909 /* ldp q9, q10, [x8] */; WORD $0xad41310b /* ldp q11, q12, [x8,#32] */
+#line 40 "memory.go"
+	WORD $0xad42390d /* ldp q13, q14, [x8,#64] */
+#line 39 "memory.go" // for i := range points {
+	WORD $0x4e26d529 /* fadd v9.4s, v9.4s, v6.4s */; WORD $0x4e27d54a /* fadd v10.4s, v10.4s, v7.4s */; WORD $0x4e28d56b /* fadd v11.4s, v11.4s, v8.4s */
+#line 39 "memory.go"
+	WORD $0x4e26d58c /* fadd v12.4s, v12.4s, v6.4s */; WORD $0x4e27d5ad /* fadd v13.4s, v13.4s, v7.4s */; WORD $0x4e28d5ce /* fadd v14.4s, v14.4s, v8.4s */
+#line 40 "memory.go" // points[i].X += by.X
+	WORD $0xad002909 /* stp q9, q10, [x8] */; WORD $0xad01310b /* stp q11, q12, [x8,#32] */; WORD $0xad02390d /* stp q13, q14, [x8,#64] */
+#line 40 "memory.go"
+	WORD $0xad432909 /* ldp q9, q10, [x8,#96] */; WORD $0xad44310b /* ldp q11, q12, [x8,#128] */; WORD $0xad45390d /* ldp q13, q14, [x8,#160] */
+#line 39 "memory.go" // for i := range points {
+	WORD $0x4e26d529 /* fadd v9.4s, v9.4s, v6.4s */; WORD $0x4e27d54a /* fadd v10.4s, v10.4s, v7.4s */; WORD $0x4e28d56b /* fadd v11.4s, v11.4s, v8.4s */
+#line 39 "memory.go"
+	WORD $0x4e26d58c /* fadd v12.4s, v12.4s, v6.4s */; WORD $0x4e27d5ad /* fadd v13.4s, v13.4s, v7.4s */; WORD $0x4e28d5ce /* fadd v14.4s, v14.4s, v8.4s */
+#line 40 "memory.go" // points[i].X += by.X
+	WORD $0xad032909 /* stp q9, q10, [x8,#96] */; WORD $0xad04310b /* stp q11, q12, [x8,#128] */; WORD $0xad05390d /* stp q13, q14, [x8,#160] */
+#line 39 "memory.go" // for i := range points {
+	ADD $16, R6, R6; CMP R7, R6; BLS loop2; CMP R5, R6; BLS rare12
 
 block3:
-	// memory.go:39: for i := range points {
-	SUB         R6, R0, R5
-	CMP         $5, R5
-	BLO         block5
-	// memory.go:39: for i := range points {
-	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
-	WORD        $0x6e0c2486 // mov v6.s[1], v4.s[1]
-	WORD        $0x6e1444a6 // mov v6.s[2], v5.s[2]
-	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
-	WORD        $0x6e0c24a7 // mov v7.s[1], v5.s[1]
-	WORD        $0x6e144467 // mov v7.s[2], v3.s[2]
-	WORD        $0x6e0c2465 // mov v5.s[1], v3.s[1]
-	WORD        $0x6e144485 // mov v5.s[2], v4.s[2]
+#line 39 "memory.go"
+	SUB R6, R0, R5; CMP $5, R5; BLO block5; WORD $0x4ea31c66 /* mov v6.16b, v3.16b */; WORD $0x6e0c2486 /* mov v6.s[1], v4.s[1] */
+#line 39 "memory.go"
+	WORD $0x6e1444a6 /* mov v6.s[2], v5.s[2] */; WORD $0x4ea41c87 /* mov v7.16b, v4.16b */; WORD $0x6e0c24a7 /* mov v7.s[1], v5.s[1] */
+#line 39 "memory.go"
+	WORD $0x6e144467 /* mov v7.s[2], v3.s[2] */; WORD $0x6e0c2465 /* mov v5.s[1], v3.s[1] */; WORD $0x6e144485 /* mov v5.s[2], v4.s[2] */
 
 loop4:
-	// memory.go:40: points[i].X += by.X
-	MADD        R2, R3, R6, R5
-	WORD        $0xad4010a3 // ldp q3, q4, [x5]
-	WORD        $0x3dc008a8 // ldr q8, [x5,#32]
-	// memory.go:39: for i := range points {
-	WORD        $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD        $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD        $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	// memory.go:40: points[i].X += by.X
-	WORD        $0xad0010a3 // stp q3, q4, [x5]
-	WORD        $0x3d8008a8 // str q8, [x5,#32]
-	// memory.go:39: for i := range points {
-	ADD         $4, R6, R6
-	CMP         R1, R6
-	BLO         loop4
+#line 40 "memory.go" // points[i].X += by.X
+	MADD R2, R3, R6, R5; WORD $0xad4010a3 /* ldp q3, q4, [x5] */; WORD $0x3dc008a8 /* ldr q8, [x5,#32] */
+#line 39 "memory.go" // for i := range points {
+	WORD $0x4e26d463 /* fadd v3.4s, v3.4s, v6.4s */; WORD $0x4e27d484 /* fadd v4.4s, v4.4s, v7.4s */; WORD $0x4e25d508 /* fadd v8.4s, v8.4s, v5.4s */
+#line 40 "memory.go" // points[i].X += by.X
+	WORD $0xad0010a3 /* stp q3, q4, [x5] */; WORD $0x3d8008a8 /* str q8, [x5,#32] */
+#line 39 "memory.go" // for i := range points {
+	ADD $4, R6, R6; CMP R1, R6; BLO loop4
 
 block5:
-	// memory.go:40: points[i].X += by.X
-	WORD        $0x4c00489c // st3 {v28.4s-v30.4s}, [x4]
-	MOVD        R0, R1
-	JMP         block7
+#line 40 "memory.go" // points[i].X += by.X
+	WORD $0x4c00489c /* st3 {v28.4s-v30.4s}, [x4] */; MOVD R0, R1; JMP block7
 
 block6:
-	// memory.go:40: points[i].X += by.X
-	MOVD        $0, R1
-	CMP         $2, R0
-	BLO         block7
-	// memory.go:40: points[i].X += by.X
-	MOVD        points_ptr+0(FP), R3
-	WORD        $0x3dc00063 // ldr q3, [x3]
-	WORD        $0xfd400864 // ldr d4, [x3,#16]
-	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
-	WORD        $0x6e0c6465 // mov v5.s[1], v3.s[3]
-	WORD        $0x4e040406 // dup v6.4s, v0.s[0]
-	WORD        $0x0e26d4a5 // fadd v5.2s, v5.2s, v6.2s
-	// memory.go:41: points[i].Y += by.Y
-	WORD        $0x2e042067 // ext v7.8b, v3.8b, v4.8b, #4
-	WORD        $0x4e040428 // dup v8.4s, v1.s[0]
-	WORD        $0x0e28d4e7 // fadd v7.2s, v7.2s, v8.2s
-	// memory.go:42: points[i].Z += by.Z
-	WORD        $0x6e044464 // mov v4.s[0], v3.s[2]
-	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	WORD        $0x0e23d484 // fadd v4.2s, v4.2s, v3.2s
-	// memory.go:40: points[i].X += by.X
-	MOVD        $12, R2
-	MADD        R2, R3, R0, R1
-	WORD        $0x3cde8029 // ldur q9, [x1,#-24]
-	WORD        $0xfc5f802a // ldur d10, [x1,#-8]
-	WORD        $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD        $0x6e0c652b // mov v11.s[1], v9.s[3]
-	WORD        $0x0e26d566 // fadd v6.2s, v11.2s, v6.2s
-	// memory.go:41: points[i].Y += by.Y
-	WORD        $0x2e0a212b // ext v11.8b, v9.8b, v10.8b, #4
-	WORD        $0x0e28d568 // fadd v8.2s, v11.2s, v8.2s
-	// memory.go:42: points[i].Z += by.Z
-	WORD        $0x6e04452a // mov v10.s[0], v9.s[2]
-	WORD        $0x0e23d543 // fadd v3.2s, v10.2s, v3.2s
-	// memory.go:39: for i := range points {
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e0900a5 // tbl v5.16b, {v5.16b}, v9.16b
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e0a10e5 // tbx v5.16b, {v7.16b}, v10.16b
-	WORD        $0x6e140485 // mov v5.s[2], v4.s[0]
-	WORD        $0x4e8468e4 // trn2 v4.4s, v7.4s, v4.4s
-	// memory.go:40: points[i].X += by.X
-	WORD        $0x3d800065 // str q5, [x3]
-	WORD        $0xfd000864 // str d4, [x3,#16]
-	WORD        $0x4e0900c4 // tbl v4.16b, {v6.16b}, v9.16b
-	WORD        $0x4e0a1104 // tbx v4.16b, {v8.16b}, v10.16b
-	WORD        $0x6e140464 // mov v4.s[2], v3.s[0]
-	WORD        $0x4e836903 // trn2 v3.4s, v8.4s, v3.4s
-	WORD        $0x3c9e8024 // stur q4, [x1,#-24]
-	WORD        $0xfc1f8023 // stur d3, [x1,#-8]
-	MOVD        R0, R1
+#line 40 "memory.go"
+	CMP $2, R0; BLO block7
+#line 40 "memory.go"
+	MOVD points_ptr+0(FP), R3; WORD $0x3dc00063 /* ldr q3, [x3] */; WORD $0xfd400864 /* ldr d4, [x3,#16] */; WORD $0x4ea31c65 /* mov v5.16b, v3.16b */
+#line 40 "memory.go"
+	WORD $0x6e0c6465 /* mov v5.s[1], v3.s[3] */; WORD $0x4e040406 /* dup v6.4s, v0.s[0] */; WORD $0x0e26d4a5 /* fadd v5.2s, v5.2s, v6.2s */
+#line 41 "memory.go" // points[i].Y += by.Y
+	WORD $0x2e042067 /* ext v7.8b, v3.8b, v4.8b, #4 */; WORD $0x4e040428 /* dup v8.4s, v1.s[0] */; WORD $0x0e28d4e7 /* fadd v7.2s, v7.2s, v8.2s */
+#line 42 "memory.go" // points[i].Z += by.Z
+	WORD $0x6e044464 /* mov v4.s[0], v3.s[2] */; WORD $0x4e040443 /* dup v3.4s, v2.s[0] */; WORD $0x0e23d484 /* fadd v4.2s, v4.2s, v3.2s */
+#line 40 "memory.go" // points[i].X += by.X
+	MOVD $12, R2; MADD R2, R3, R0, R1; WORD $0x3cde8029 /* ldur q9, [x1,#-24] */; WORD $0xfc5f802a /* ldur d10, [x1,#-8] */
+#line 40 "memory.go"
+	WORD $0x4ea91d2b /* mov v11.16b, v9.16b */; WORD $0x6e0c652b /* mov v11.s[1], v9.s[3] */; WORD $0x0e26d566 /* fadd v6.2s, v11.2s, v6.2s */
+#line 41 "memory.go" // points[i].Y += by.Y
+	WORD $0x2e0a212b /* ext v11.8b, v9.8b, v10.8b, #4 */; WORD $0x0e28d568 /* fadd v8.2s, v11.2s, v8.2s */
+#line 42 "memory.go" // points[i].Z += by.Z
+	WORD $0x6e04452a /* mov v10.s[0], v9.s[2] */; WORD $0x0e23d543 /* fadd v3.2s, v10.2s, v3.2s */
+#line 39 "memory.go" // for i := range points {
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F9; WORD $0x4e0900a5 /* tbl v5.16b, {v5.16b}, v9.16b */; MOVD $data10<>(SB), R27; FMOVQ (R27), F10
+#line 39 "memory.go"
+	WORD $0x4e0a10e5 /* tbx v5.16b, {v7.16b}, v10.16b */; WORD $0x6e140485 /* mov v5.s[2], v4.s[0] */; WORD $0x4e8468e4 /* trn2 v4.4s, v7.4s, v4.4s */
+#line 40 "memory.go" // points[i].X += by.X
+	WORD $0x3d800065 /* str q5, [x3] */; WORD $0xfd000864 /* str d4, [x3,#16] */; WORD $0x4e0900c4 /* tbl v4.16b, {v6.16b}, v9.16b */
+#line 40 "memory.go"
+	WORD $0x4e0a1104 /* tbx v4.16b, {v8.16b}, v10.16b */; WORD $0x6e140464 /* mov v4.s[2], v3.s[0] */; WORD $0x4e836903 /* trn2 v3.4s, v8.4s, v3.4s */
+#line 40 "memory.go"
+	WORD $0x3c9e8024 /* stur q4, [x1,#-24] */; WORD $0xfc1f8023 /* stur d3, [x1,#-8] */; MOVD R0, R1
 
 block7:
-	// memory.go:39: for i := range points {
-	CMP         R0, R1
-	BEQ         done10
-	MOVD        $12, R2
-	MOVD        points_ptr+0(FP), R3
+#line 39 "memory.go" // for i := range points {
+	CMP R0, R1; BEQ done11
 
-loop8:
-	// memory.go:39: for i := range points {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield12
+block8:
+#line 39 "memory.go"
+	MOVD $12, R2
+#line 39 "memory.go"
+	MOVD points_ptr+0(FP), R3
 
-block9:
-	// memory.go:40: points[i].X += by.X
-	CMP         R0, R1
-	BHS         done13
-	// memory.go:40: points[i].X += by.X
-	MADD        R2, R3, R1, R4
-	WORD        $0xbd400083 // ldr s3, [x4]
-	FADDS       F0, F3, F3
-	WORD        $0xbd000083 // str s3, [x4]
-	// memory.go:41: points[i].Y += by.Y
-	WORD        $0xbd400483 // ldr s3, [x4,#4]
-	FADDS       F1, F3, F3
-	WORD        $0xbd000483 // str s3, [x4,#4]
-	// memory.go:42: points[i].Z += by.Z
-	WORD        $0xbd400883 // ldr s3, [x4,#8]
-	FADDS       F2, F3, F3
-	WORD        $0xbd000883 // str s3, [x4,#8]
-	// memory.go:39: for i := range points {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop8
+loop9:
+#line 39 "memory.go"
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield13
 
-done10:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	RET
+block10:
+#line 40 "memory.go" // points[i].X += by.X
+	CMP R0, R1; BHS done14; MADD R2, R3, R1, R4; WORD $0xbd400083 /* ldr s3, [x4] */; FADDS F0, F3, F3; WORD $0xbd000083 /* str s3, [x4] */
+#line 41 "memory.go" // points[i].Y += by.Y
+	WORD $0xbd400483 /* ldr s3, [x4,#4] */; FADDS F1, F3, F3; WORD $0xbd000483 /* str s3, [x4,#4] */
+#line 42 "memory.go" // points[i].Z += by.Z
+	WORD $0xbd400883 /* ldr s3, [x4,#8] */; FADDS F2, F3, F3; WORD $0xbd000883 /* str s3, [x4,#8] */
+#line 39 "memory.go" // for i := range points {
+	ADD $1, R1, R1; CMP R0, R1; BLT loop9
 
-rare11:
-	// memory.go:39: for i := range points {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R6, 176(RSP)
-	FMOVQ       F8, 144(RSP)
-	FMOVQ       F7, 128(RSP)
-	FMOVQ       F6, 112(RSP)
-	MOVD        R5, 184(RSP)
-	FMOVQ       F30, 96(RSP)
-	FMOVQ       F5, 80(RSP)
-	FMOVQ       F29, 64(RSP)
-	FMOVQ       F4, 48(RSP)
-	FMOVQ       F28, 32(RSP)
-	FMOVQ       F3, 16(RSP)
-	MOVD        R4, 168(RSP)
-	MOVD        R1, 160(RSP)
-	FMOVS       F2, 208(RSP)
-	FMOVS       F1, 200(RSP)
-	FMOVS       F0, 192(RSP)
-	MOVD        168(RSP), R0
-	MOVD        points_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	CALL        yield<>(SB)
-	MOVD        168(RSP), R0
-	MOVD        points_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        points_len+8(FP), R0
-	MOVD        $12, R2
-	MOVD        points_ptr+0(FP), R3
-	MOVD        176(RSP), R6
-	FMOVQ       144(RSP), F8
-	FMOVQ       128(RSP), F7
-	FMOVQ       112(RSP), F6
-	MOVD        184(RSP), R5
-	FMOVQ       96(RSP), F30
-	FMOVQ       80(RSP), F5
-	FMOVQ       64(RSP), F29
-	FMOVQ       48(RSP), F4
-	FMOVQ       32(RSP), F28
-	FMOVQ       16(RSP), F3
-	MOVD        168(RSP), R4
-	MOVD        160(RSP), R1
-	FMOVS       208(RSP), F2
-	FMOVS       200(RSP), F1
-	FMOVS       192(RSP), F0
-	JMP         loop1
+done11:
+#line 39 "memory.go"
+	MOVD $0, R0
+#line 39 "memory.go"
+	MOVD R0, r0+24(FP); RET
 
-yield12:
-	MOVD        R1, 160(RSP)
-	FMOVS       F2, 208(RSP)
-	FMOVS       F1, 200(RSP)
-	FMOVS       F0, 192(RSP)
-	CALL        yield<>(SB)
-	MOVD        160(RSP), R1
-	MOVD        points_len+8(FP), R0
-	MOVD        $12, R2
-	MOVD        points_ptr+0(FP), R3
-	FMOVS       208(RSP), F2
-	FMOVS       200(RSP), F1
-	FMOVS       192(RSP), F0
-	JMP         block9
+rare12:
+#line 39 "memory.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R6, 184(RSP); FMOVQ F8, 144(RSP); FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); MOVD R5, 192(RSP)
+#line 39 "memory.go"
+	FMOVQ F30, 96(RSP); FMOVQ F5, 80(RSP); FMOVQ F29, 64(RSP); FMOVQ F4, 48(RSP); FMOVQ F28, 32(RSP); FMOVQ F3, 16(RSP); MOVD R4, 176(RSP)
+#line 39 "memory.go"
+	MOVD R1, 168(RSP); FMOVS F2, 216(RSP); FMOVS F1, 208(RSP); FMOVS F0, 200(RSP); MOVD 176(RSP), R0
+#line 39 "memory.go"
+	MOVD points_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); CALL yield<>(SB); MOVD 176(RSP), R0
+#line 39 "memory.go"
+	MOVD points_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 176(RSP)
+#line 39 "memory.go"
+	MOVD points_len+8(FP), R0; MOVD $12, R2
+#line 39 "memory.go"
+	MOVD points_ptr+0(FP), R3; MOVD 184(RSP), R6; FMOVQ 144(RSP), F8; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; MOVD 192(RSP), R5; FMOVQ 96(RSP), F30
+#line 39 "memory.go"
+	FMOVQ 80(RSP), F5; FMOVQ 64(RSP), F29; FMOVQ 48(RSP), F4; FMOVQ 32(RSP), F28; FMOVQ 16(RSP), F3; MOVD 176(RSP), R4; MOVD 168(RSP), R1
+#line 39 "memory.go"
+	FMOVS 216(RSP), F2; FMOVS 208(RSP), F1; FMOVS 200(RSP), F0; JMP loop1
 
-done13:
-	MOVD        $1, R2
-	MOVD        R2, r0+24(FP)
-	MOVD        R1, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+yield13:
+#line 39 "memory.go"
+	MOVD R1, 160(RSP); FMOVS F2, 216(RSP); FMOVS F1, 208(RSP); FMOVS F0, 200(RSP); CALL yield<>(SB); MOVD 160(RSP), R1
+#line 39 "memory.go"
+	MOVD points_len+8(FP), R0; MOVD $12, R2
+#line 39 "memory.go"
+	MOVD points_ptr+0(FP), R3; FMOVS 216(RSP), F2; FMOVS 208(RSP), F1; FMOVS 200(RSP), F0; JMP block10
+
+done14:
+#line 39 "memory.go"
+	MOVD $1, R2
+#line 39 "memory.go"
+	MOVD R2, r0+24(FP)
+#line 39 "memory.go"
+	MOVD R1, r1+32(FP)
+#line 39 "memory.go"
+	MOVD R0, r2+40(FP); RET
 
 // func lanesLookUpNEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer, indices_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLookUpNEON(SB), NOSPLIT, $72-72
 	NO_LOCAL_POINTERS
-	// memory.go:48: for i, j := range indices {
-	MOVD        indices_len+40(FP), R0
-	CMP         $0, R0
-	BLE         done9
-	// memory.go:48: for i, j := range indices {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R6
-	CMP         $0, R1
-	BLS         block6
-	// memory.go:48: for i, j := range indices {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        indices_ptr+32(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R3
-	CMP         $63, R3
-	BLO         block6
-	// memory.go:48: for i, j := range indices {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	MOVD        dst_ptr+0(FP), R4
-	SUB         $1, R3, R5
-	ADD         R5<<2, R4, R5
-	ADD         $4, R5, R5
-	MOVD        table_ptr+16(FP), R6
-	MOVD        table_len+24(FP), R7
-	ADD         R7<<2, R6, R8
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R4, R8
-	CSET        LE, R4
-	ORR         R4, R5, R4
-	MOVD        $0, R6
-	CBZW        R4, block6
-	// memory.go:48: for i, j := range indices {
-	CMP         $4, R3
-	BLO         block5
-	// memory.go:48: for i, j := range indices {
-	CMP         $16, R3
-	BLO         block3
-	// memory.go:48: for i, j := range indices {
-	SUB         $16, R3, R5
-	// memory.go:49: dst[i] = table[j]
-	CMP         $0, R7
-	CSET        EQ, R6
-	SUB         $1, R7, R8
-	MOVD        $2147483647, R9
-	CMP         R9, R8
-	CSEL        LO, R8, R9, R8
-	WORD        $0x4e040d00 // dup v0.4s, w8
-	// memory.go:48: for i, j := range indices {
-	UBFX        $4, R5, $60, R8
-	CMP         $0, R7
-	CSET        NE, R10
-	LSL         $4, R8, R8
-	ADD         $16, R8, R8
-	CMP         R8, R5
-	CSET        LO, R8
-	AND         R8, R10, R8
-	CBZW        R8, rare11
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R8
-	MOVD        indices_ptr+32(FP), R10
-	MOVD        $0, R6
+#line 48 "memory.go" // for i, j := range indices {
+	MOVD indices_len+40(FP), R0; CMP $0, R0; BLE done9; MOVD $0, R6; CMP $9, R0; BLO block6
+#line 48 "memory.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block6
+#line 48 "memory.go"
+	MOVD dst_ptr+0(FP), R2
+#line 48 "memory.go"
+	MOVD indices_ptr+32(FP), R3; SUB R3, R2, R2; SUB $1, R2, R3; CMP $63, R3; BLO block6; CMP R1, R0; CSEL LO, R0, R1, R3
+#line 48 "memory.go"
+	MOVD dst_ptr+0(FP), R4; SUB $1, R3, R5; ADD R5<<2, R4, R5; ADD $4, R5, R5
+#line 48 "memory.go"
+	MOVD table_ptr+16(FP), R6
+#line 48 "memory.go"
+	MOVD table_len+24(FP), R7; ADD R7<<2, R6, R8; CMP R6, R5; CSET LE, R5; CMP R4, R8; CSET LE, R4; ORR R4, R5, R4; MOVD $0, R6; CBZW R4, block6; CMP $4, R3
+#line 48 "memory.go"
+	BLO block5; CMP $16, R3; BLO block3; SUB $16, R3, R5
+#line 49 "memory.go" // dst[i] = table[j]
+	CMP $0, R7; CSET EQ, R6; SUB $1, R7, R8; MOVD $2147483647, R9; CMP R9, R8; CSEL LO, R8, R9, R8; WORD $0x4e040d00 /* dup v0.4s, w8 */
+#line 48 "memory.go" // for i, j := range indices {
+	UBFX $4, R5, $60, R8; CMP $0, R7; CSET NE, R10; LSL $4, R8, R8; ADD $16, R8, R8; CMP R8, R5; CSET LO, R8; AND R8, R10, R8; CBZW R8, rare11
+#line 48 "memory.go"
+	MOVD dst_ptr+0(FP), R11
+#line 48 "memory.go"
+	MOVD table_ptr+16(FP), R8
+#line 48 "memory.go"
+	MOVD indices_ptr+32(FP), R10; MOVD $0, R6
 
 loop1:
-	// memory.go:48: for i, j := range indices {
-	ORR         $16383, R6, R12
-	CMP         R12, R5
-	CSEL        LO, R5, R12, R12
-	PCALIGN     $16
+#line 48 "memory.go"
+	ORR $16383, R6, R12; CMP R12, R5; CSEL LO, R5, R12, R12; PCALIGN $16
 
 loop2:
-	// memory.go:48: for i, j := range indices {
-	ADD         R6<<2, R10, R13
-	WORD        $0xad4009a1 // ldp q1, q2, [x13]
-	WORD        $0xad4111a3 // ldp q3, q4, [x13,#32]
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x6ea03425 // cmhi v5.4s, v1.4s, v0.4s
-	WORD        $0x6ea03446 // cmhi v6.4s, v2.4s, v0.4s
-	WORD        $0x6ea03467 // cmhi v7.4s, v3.4s, v0.4s
-	WORD        $0x6ea03488 // cmhi v8.4s, v4.4s, v0.4s
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x4ea81ce6 // orr v6.16b, v7.16b, v8.16b
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cad // mov x13, v5.d[0]
-	CBNZ        R13, block5
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x4e042c2d // smov x13, v1.s[0]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d40c9a5 // ld1r {v5.4s}, [x13]
-	WORD        $0x4e0c2c2d // smov x13, v1.s[1]
-	ADD         R13<<2, R8, R13
-	WORD        $0x0d4091a5 // ld1 {v5.s}[1], [x13]
-	WORD        $0x4e142c2d // smov x13, v1.s[2]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d4081a5 // ld1 {v5.s}[2], [x13]
-	WORD        $0x4e1c2c2d // smov x13, v1.s[3]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d4091a5 // ld1 {v5.s}[3], [x13]
-	WORD        $0x4e042c4d // smov x13, v2.s[0]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d40c9a1 // ld1r {v1.4s}, [x13]
-	WORD        $0x4e0c2c4d // smov x13, v2.s[1]
-	ADD         R13<<2, R8, R13
-	WORD        $0x0d4091a1 // ld1 {v1.s}[1], [x13]
-	WORD        $0x4e142c4d // smov x13, v2.s[2]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d4081a1 // ld1 {v1.s}[2], [x13]
-	WORD        $0x4e1c2c4d // smov x13, v2.s[3]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d4091a1 // ld1 {v1.s}[3], [x13]
-	WORD        $0x4e042c6d // smov x13, v3.s[0]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d40c9a2 // ld1r {v2.4s}, [x13]
-	WORD        $0x4e0c2c6d // smov x13, v3.s[1]
-	ADD         R13<<2, R8, R13
-	WORD        $0x0d4091a2 // ld1 {v2.s}[1], [x13]
-	WORD        $0x4e142c6d // smov x13, v3.s[2]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d4081a2 // ld1 {v2.s}[2], [x13]
-	WORD        $0x4e1c2c6d // smov x13, v3.s[3]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d4091a2 // ld1 {v2.s}[3], [x13]
-	WORD        $0x4e042c8d // smov x13, v4.s[0]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d40c9a3 // ld1r {v3.4s}, [x13]
-	WORD        $0x4e0c2c8d // smov x13, v4.s[1]
-	ADD         R13<<2, R8, R13
-	WORD        $0x0d4091a3 // ld1 {v3.s}[1], [x13]
-	WORD        $0x4e142c8d // smov x13, v4.s[2]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d4081a3 // ld1 {v3.s}[2], [x13]
-	WORD        $0x4e1c2c8d // smov x13, v4.s[3]
-	ADD         R13<<2, R8, R13
-	WORD        $0x4d4091a3 // ld1 {v3.s}[3], [x13]
-	ADD         R6<<2, R11, R13
-	WORD        $0xad0005a5 // stp q5, q1, [x13]
-	WORD        $0xad010da2 // stp q2, q3, [x13,#32]
-	// memory.go:48: for i, j := range indices {
-	ADD         $16, R6, R6
-	CMP         R12, R6
-	BLS         loop2
-	// memory.go:48: for i, j := range indices {
-	CMP         R5, R6
-	BLS         rare10
+#line 48 "memory.go"
+	ADD R6<<2, R10, R13; WORD $0xad4009a1 /* ldp q1, q2, [x13] */; WORD $0xad4111a3 /* ldp q3, q4, [x13,#32] */
+#line 49 "memory.go" // dst[i] = table[j]
+	WORD $0x6ea03425 /* cmhi v5.4s, v1.4s, v0.4s */; WORD $0x6ea03446 /* cmhi v6.4s, v2.4s, v0.4s */; WORD $0x6ea03467 /* cmhi v7.4s, v3.4s, v0.4s */
+#line 49 "memory.go"
+	WORD $0x6ea03488 /* cmhi v8.4s, v4.4s, v0.4s */; WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */; WORD $0x4ea81ce6 /* orr v6.16b, v7.16b, v8.16b */
+#line 49 "memory.go"
+	WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */; WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cad /* mov x13, v5.d[0] */
+#line 49 "memory.go"
+	CBNZ R13, block5; WORD $0x4e042c2d /* smov x13, v1.s[0] */; ADD R13<<2, R8, R13; WORD $0x4d40c9a5 /* ld1r {v5.4s}, [x13] */
+#line 49 "memory.go"
+	WORD $0x4e0c2c2d /* smov x13, v1.s[1] */; ADD R13<<2, R8, R13; WORD $0x0d4091a5 /* ld1 {v5.s}[1], [x13] */; WORD $0x4e142c2d /* smov x13, v1.s[2] */
+#line 49 "memory.go"
+	ADD R13<<2, R8, R13; WORD $0x4d4081a5 /* ld1 {v5.s}[2], [x13] */; WORD $0x4e1c2c2d /* smov x13, v1.s[3] */; ADD R13<<2, R8, R13
+#line 49 "memory.go"
+	WORD $0x4d4091a5 /* ld1 {v5.s}[3], [x13] */; WORD $0x4e042c4d /* smov x13, v2.s[0] */; ADD R13<<2, R8, R13; WORD $0x4d40c9a1 /* ld1r {v1.4s}, [x13] */
+#line 49 "memory.go"
+	WORD $0x4e0c2c4d /* smov x13, v2.s[1] */; ADD R13<<2, R8, R13; WORD $0x0d4091a1 /* ld1 {v1.s}[1], [x13] */; WORD $0x4e142c4d /* smov x13, v2.s[2] */
+#line 49 "memory.go"
+	ADD R13<<2, R8, R13; WORD $0x4d4081a1 /* ld1 {v1.s}[2], [x13] */; WORD $0x4e1c2c4d /* smov x13, v2.s[3] */; ADD R13<<2, R8, R13
+#line 49 "memory.go"
+	WORD $0x4d4091a1 /* ld1 {v1.s}[3], [x13] */; WORD $0x4e042c6d /* smov x13, v3.s[0] */; ADD R13<<2, R8, R13; WORD $0x4d40c9a2 /* ld1r {v2.4s}, [x13] */
+#line 49 "memory.go"
+	WORD $0x4e0c2c6d /* smov x13, v3.s[1] */; ADD R13<<2, R8, R13; WORD $0x0d4091a2 /* ld1 {v2.s}[1], [x13] */; WORD $0x4e142c6d /* smov x13, v3.s[2] */
+#line 49 "memory.go"
+	ADD R13<<2, R8, R13; WORD $0x4d4081a2 /* ld1 {v2.s}[2], [x13] */; WORD $0x4e1c2c6d /* smov x13, v3.s[3] */; ADD R13<<2, R8, R13
+#line 49 "memory.go"
+	WORD $0x4d4091a2 /* ld1 {v2.s}[3], [x13] */; WORD $0x4e042c8d /* smov x13, v4.s[0] */; ADD R13<<2, R8, R13; WORD $0x4d40c9a3 /* ld1r {v3.4s}, [x13] */
+#line 49 "memory.go"
+	WORD $0x4e0c2c8d /* smov x13, v4.s[1] */; ADD R13<<2, R8, R13; WORD $0x0d4091a3 /* ld1 {v3.s}[1], [x13] */; WORD $0x4e142c8d /* smov x13, v4.s[2] */
+#line 49 "memory.go"
+	ADD R13<<2, R8, R13; WORD $0x4d4081a3 /* ld1 {v3.s}[2], [x13] */; WORD $0x4e1c2c8d /* smov x13, v4.s[3] */; ADD R13<<2, R8, R13
+#line 49 "memory.go"
+	WORD $0x4d4091a3 /* ld1 {v3.s}[3], [x13] */; ADD R6<<2, R11, R13; WORD $0xad0005a5 /* stp q5, q1, [x13] */; WORD $0xad010da2 /* stp q2, q3, [x13,#32] */
+#line 48 "memory.go" // for i, j := range indices {
+	ADD $16, R6, R6; CMP R12, R6; BLS loop2; CMP R5, R6; BLS rare10
 
 block3:
-	// memory.go:48: for i, j := range indices {
-	ADD         $63, R2, R2
-	CMP         $127, R2
-	CSET        HS, R2
-	AND         R4, R2, R2
-	SUB         $3, R3, R4
-	CMPW        $0, R2
-	CSEL        NE, R3, R4, R2
-	CMP         R2, R6
-	BHS         block5
-	// memory.go:48: for i, j := range indices {
-	SUB         $4, R3, R3
-	// memory.go:49: dst[i] = table[j]
-	CMP         $0, R7
-	CSET        EQ, R4
-	SUB         $1, R7, R5
-	MOVD        $2147483647, R9
-	CMP         R9, R5
-	CSEL        LO, R5, R9, R5
-	WORD        $0x4e040ca0 // dup v0.4s, w5
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        table_ptr+16(FP), R10
-	MOVD        indices_ptr+32(FP), R11
+#line 48 "memory.go"
+	ADD $63, R2, R2; CMP $127, R2; CSET HS, R2; AND R4, R2, R2; SUB $3, R3, R4; CMPW $0, R2; CSEL NE, R3, R4, R2; CMP R2, R6; BHS block5; SUB $4, R3, R3
+#line 49 "memory.go" // dst[i] = table[j]
+	CMP $0, R7; CSET EQ, R4; SUB $1, R7, R5; MOVD $2147483647, R9; CMP R9, R5; CSEL LO, R5, R9, R5; WORD $0x4e040ca0 /* dup v0.4s, w5 */
+#line 49 "memory.go"
+	MOVD dst_ptr+0(FP), R12
+#line 49 "memory.go"
+	MOVD table_ptr+16(FP), R10
+#line 49 "memory.go"
+	MOVD indices_ptr+32(FP), R11
 
 loop4:
-	// memory.go:48: for i, j := range indices {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
-	ADD         R6<<2, R11, R5
-	WORD        $0x3dc000a1 // ldr q1, [x5]
-	// memory.go:49: dst[i] = table[j]
-	CBNZW       R4, block5
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x6ea03422 // cmhi v2.4s, v1.4s, v0.4s
-	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c45 // mov x5, v2.d[0]
-	CBNZ        R5, block5
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x4e042c25 // smov x5, v1.s[0]
-	ADD         R5<<2, R10, R5
-	WORD        $0x4d40c8a2 // ld1r {v2.4s}, [x5]
-	WORD        $0x4e0c2c25 // smov x5, v1.s[1]
-	ADD         R5<<2, R10, R5
-	WORD        $0x0d4090a2 // ld1 {v2.s}[1], [x5]
-	WORD        $0x4e142c25 // smov x5, v1.s[2]
-	ADD         R5<<2, R10, R5
-	WORD        $0x4d4080a2 // ld1 {v2.s}[2], [x5]
-	WORD        $0x4e1c2c25 // smov x5, v1.s[3]
-	ADD         R5<<2, R10, R5
-	WORD        $0x4d4090a2 // ld1 {v2.s}[3], [x5]
-	ADD         R6<<2, R12, R5
-	WORD        $0x3d8000a2 // str q2, [x5]
-	// memory.go:48: for i, j := range indices {
-	ADD         $4, R6, R6
-	CMP         R2, R6
-	BLO         loop4
+#line 48 "memory.go" // for i, j := range indices {
+	CMP R3, R6; CSEL LO, R6, R3, R6; ADD R6<<2, R11, R5; WORD $0x3dc000a1 /* ldr q1, [x5] */
+#line 49 "memory.go" // dst[i] = table[j]
+	CBNZW R4, block5; WORD $0x6ea03422 /* cmhi v2.4s, v1.4s, v0.4s */; WORD $0x6e22a442 /* umaxp v2.16b, v2.16b, v2.16b */
+#line 49 "memory.go"
+	WORD $0x4e083c45 /* mov x5, v2.d[0] */; CBNZ R5, block5; WORD $0x4e042c25 /* smov x5, v1.s[0] */; ADD R5<<2, R10, R5
+#line 49 "memory.go"
+	WORD $0x4d40c8a2 /* ld1r {v2.4s}, [x5] */; WORD $0x4e0c2c25 /* smov x5, v1.s[1] */; ADD R5<<2, R10, R5; WORD $0x0d4090a2 /* ld1 {v2.s}[1], [x5] */
+#line 49 "memory.go"
+	WORD $0x4e142c25 /* smov x5, v1.s[2] */; ADD R5<<2, R10, R5; WORD $0x4d4080a2 /* ld1 {v2.s}[2], [x5] */; WORD $0x4e1c2c25 /* smov x5, v1.s[3] */
+#line 49 "memory.go"
+	ADD R5<<2, R10, R5; WORD $0x4d4090a2 /* ld1 {v2.s}[3], [x5] */; ADD R6<<2, R12, R5; WORD $0x3d8000a2 /* str q2, [x5] */
+#line 48 "memory.go" // for i, j := range indices {
+	ADD $4, R6, R6; CMP R2, R6; BLO loop4
 
 block5:
-	// memory.go:48: for i, j := range indices {
-	CMP         R0, R6
-	BEQ         done9
+#line 48 "memory.go"
+	CMP R0, R6; BEQ done9
 
 block6:
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        table_ptr+16(FP), R10
-	MOVD        indices_ptr+32(FP), R11
+#line 48 "memory.go"
+	MOVD table_len+24(FP), R7
+#line 48 "memory.go"
+	MOVD dst_len+8(FP), R1
+#line 48 "memory.go"
+	MOVD dst_ptr+0(FP), R12
+#line 48 "memory.go"
+	MOVD table_ptr+16(FP), R10
+#line 48 "memory.go"
+	MOVD indices_ptr+32(FP), R11
 
 loop7:
-	// memory.go:48: for i, j := range indices {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield14
+#line 48 "memory.go"
+	ORR $16383, R6, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block8:
-	CMP         R0, R6
-	BHS         done17
-	// memory.go:48: for i, j := range indices {
-	MOVW        (R11)(R6<<2), R2
-	// memory.go:49: dst[i] = table[j]
-	CMP         R7, R2
-	BHS         done16
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0xbc627940 // ldr s0, [x10,x2,lsl #2]
-	CMP         R1, R6
-	BHS         done15
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0xbc267980 // str s0, [x12,x6,lsl #2]
-	// memory.go:48: for i, j := range indices {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop7
+loop8:
+#line 48 "memory.go"
+	CMP R0, R6; BHS done17; MOVW (R11)(R6<<2), R3
+#line 49 "memory.go" // dst[i] = table[j]
+	CMP R7, R3; BHS done16; WORD $0xbc637940 /* ldr s0, [x10,x3,lsl #2] */; CMP R1, R6; BHS done15; WORD $0xbc267980 /* str s0, [x12,x6,lsl #2] */
+#line 48 "memory.go" // for i, j := range indices {
+	ADD $1, R6, R6; CMP R2, R6; BLT loop8; CMP R0, R6; BLT rare14
 
 done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 48 "memory.go"
+	MOVD $0, R0
+#line 48 "memory.go"
+	MOVD R0, r0+48(FP); RET
 
 rare10:
-	// memory.go:48: for i, j := range indices {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop1
-	MOVD        R6, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R5, 64(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        indices_len+40(FP), R0
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R8
-	MOVD        indices_ptr+32(FP), R10
-	MOVD        $2147483647, R9
-	MOVD        32(RSP), R6
-	FMOVQ       16(RSP), F0
-	MOVD        64(RSP), R5
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R3
-	MOVD        40(RSP), R2
-	JMP         loop1
+#line 48 "memory.go"
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R6, 32(RSP); FMOVQ F0, 16(RSP); MOVD R5, 64(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP); MOVD R2, 40(RSP)
+#line 48 "memory.go"
+	CALL yield<>(SB)
+#line 48 "memory.go"
+	MOVD indices_len+40(FP), R0
+#line 48 "memory.go"
+	MOVD table_len+24(FP), R7
+#line 48 "memory.go"
+	MOVD dst_len+8(FP), R1
+#line 48 "memory.go"
+	MOVD dst_ptr+0(FP), R11
+#line 48 "memory.go"
+	MOVD table_ptr+16(FP), R8
+#line 48 "memory.go"
+	MOVD indices_ptr+32(FP), R10; MOVD $2147483647, R9; MOVD 32(RSP), R6; FMOVQ 16(RSP), F0; MOVD 64(RSP), R5; MOVD 56(RSP), R4; MOVD 48(RSP), R3
+#line 48 "memory.go"
+	MOVD 40(RSP), R2; JMP loop1
 
 rare11:
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        table_ptr+16(FP), R10
-	MOVD        indices_ptr+32(FP), R11
-	MOVD        $0, R8
+#line 48 "memory.go"
+	MOVD dst_ptr+0(FP), R12
+#line 48 "memory.go"
+	MOVD table_ptr+16(FP), R10
+#line 48 "memory.go"
+	MOVD indices_ptr+32(FP), R11; MOVD $0, R8
 
 loop12:
-	// memory.go:48: for i, j := range indices {
-	ORR         $16383, R8, R13
-	CMP         R13, R5
-	CSEL        LO, R5, R13, R13
+#line 48 "memory.go"
+	ORR $16383, R8, R13; CMP R13, R5; CSEL LO, R5, R13, R13
 
 loop13:
-	// memory.go:48: for i, j := range indices {
-	ADD         R8<<2, R11, R14
-	WORD        $0xad4009c1 // ldp q1, q2, [x14]
-	WORD        $0xad4111c3 // ldp q3, q4, [x14,#32]
-	// memory.go:49: dst[i] = table[j]
-	CBNZW       R6, rare18
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x6ea03425 // cmhi v5.4s, v1.4s, v0.4s
-	WORD        $0x6ea03446 // cmhi v6.4s, v2.4s, v0.4s
-	WORD        $0x6ea03467 // cmhi v7.4s, v3.4s, v0.4s
-	WORD        $0x6ea03488 // cmhi v8.4s, v4.4s, v0.4s
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x4ea81ce6 // orr v6.16b, v7.16b, v8.16b
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cae // mov x14, v5.d[0]
-	CBNZ        R14, rare19
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x4e042c2e // smov x14, v1.s[0]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40c9c5 // ld1r {v5.4s}, [x14]
-	WORD        $0x4e0c2c2e // smov x14, v1.s[1]
-	ADD         R14<<2, R10, R14
-	WORD        $0x0d4091c5 // ld1 {v5.s}[1], [x14]
-	WORD        $0x4e142c2e // smov x14, v1.s[2]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4081c5 // ld1 {v5.s}[2], [x14]
-	WORD        $0x4e1c2c2e // smov x14, v1.s[3]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4091c5 // ld1 {v5.s}[3], [x14]
-	WORD        $0x4e042c4e // smov x14, v2.s[0]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40c9c1 // ld1r {v1.4s}, [x14]
-	WORD        $0x4e0c2c4e // smov x14, v2.s[1]
-	ADD         R14<<2, R10, R14
-	WORD        $0x0d4091c1 // ld1 {v1.s}[1], [x14]
-	WORD        $0x4e142c4e // smov x14, v2.s[2]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4081c1 // ld1 {v1.s}[2], [x14]
-	WORD        $0x4e1c2c4e // smov x14, v2.s[3]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4091c1 // ld1 {v1.s}[3], [x14]
-	WORD        $0x4e042c6e // smov x14, v3.s[0]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40c9c2 // ld1r {v2.4s}, [x14]
-	WORD        $0x4e0c2c6e // smov x14, v3.s[1]
-	ADD         R14<<2, R10, R14
-	WORD        $0x0d4091c2 // ld1 {v2.s}[1], [x14]
-	WORD        $0x4e142c6e // smov x14, v3.s[2]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4081c2 // ld1 {v2.s}[2], [x14]
-	WORD        $0x4e1c2c6e // smov x14, v3.s[3]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4091c2 // ld1 {v2.s}[3], [x14]
-	WORD        $0x4e042c8e // smov x14, v4.s[0]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40c9c3 // ld1r {v3.4s}, [x14]
-	WORD        $0x4e0c2c8e // smov x14, v4.s[1]
-	ADD         R14<<2, R10, R14
-	WORD        $0x0d4091c3 // ld1 {v3.s}[1], [x14]
-	WORD        $0x4e142c8e // smov x14, v4.s[2]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4081c3 // ld1 {v3.s}[2], [x14]
-	WORD        $0x4e1c2c8e // smov x14, v4.s[3]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4091c3 // ld1 {v3.s}[3], [x14]
-	ADD         R8<<2, R12, R14
-	WORD        $0xad0005c5 // stp q5, q1, [x14]
-	WORD        $0xad010dc2 // stp q2, q3, [x14,#32]
-	// memory.go:48: for i, j := range indices {
-	ADD         $16, R8, R8
-	CMP         R13, R8
-	BLS         loop13
-	// memory.go:48: for i, j := range indices {
-	CMP         R5, R8
-	BHI         rare20
-	// memory.go:48: for i, j := range indices {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BHI         loop12
-	MOVD        R8, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R6, 72(RSP)
-	MOVD        R5, 64(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        indices_len+40(FP), R0
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        table_ptr+16(FP), R10
-	MOVD        indices_ptr+32(FP), R11
-	MOVD        $2147483647, R9
-	MOVD        32(RSP), R8
-	FMOVQ       16(RSP), F0
-	MOVD        72(RSP), R6
-	MOVD        64(RSP), R5
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R3
-	MOVD        40(RSP), R2
-	JMP         loop12
+#line 48 "memory.go"
+	ADD R8<<2, R11, R14; WORD $0xad4009c1 /* ldp q1, q2, [x14] */; WORD $0xad4111c3 /* ldp q3, q4, [x14,#32] */
+#line 49 "memory.go" // dst[i] = table[j]
+	CBNZW R6, rare18; WORD $0x6ea03425 /* cmhi v5.4s, v1.4s, v0.4s */; WORD $0x6ea03446 /* cmhi v6.4s, v2.4s, v0.4s */
+#line 49 "memory.go"
+	WORD $0x6ea03467 /* cmhi v7.4s, v3.4s, v0.4s */; WORD $0x6ea03488 /* cmhi v8.4s, v4.4s, v0.4s */; WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */
+#line 49 "memory.go"
+	WORD $0x4ea81ce6 /* orr v6.16b, v7.16b, v8.16b */; WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */
+#line 49 "memory.go"
+	WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cae /* mov x14, v5.d[0] */; CBNZ R14, rare19; WORD $0x4e042c2e /* smov x14, v1.s[0] */
+#line 49 "memory.go"
+	ADD R14<<2, R10, R14; WORD $0x4d40c9c5 /* ld1r {v5.4s}, [x14] */; WORD $0x4e0c2c2e /* smov x14, v1.s[1] */; ADD R14<<2, R10, R14
+#line 49 "memory.go"
+	WORD $0x0d4091c5 /* ld1 {v5.s}[1], [x14] */; WORD $0x4e142c2e /* smov x14, v1.s[2] */; ADD R14<<2, R10, R14; WORD $0x4d4081c5 /* ld1 {v5.s}[2], [x14] */
+#line 49 "memory.go"
+	WORD $0x4e1c2c2e /* smov x14, v1.s[3] */; ADD R14<<2, R10, R14; WORD $0x4d4091c5 /* ld1 {v5.s}[3], [x14] */; WORD $0x4e042c4e /* smov x14, v2.s[0] */
+#line 49 "memory.go"
+	ADD R14<<2, R10, R14; WORD $0x4d40c9c1 /* ld1r {v1.4s}, [x14] */; WORD $0x4e0c2c4e /* smov x14, v2.s[1] */; ADD R14<<2, R10, R14
+#line 49 "memory.go"
+	WORD $0x0d4091c1 /* ld1 {v1.s}[1], [x14] */; WORD $0x4e142c4e /* smov x14, v2.s[2] */; ADD R14<<2, R10, R14; WORD $0x4d4081c1 /* ld1 {v1.s}[2], [x14] */
+#line 49 "memory.go"
+	WORD $0x4e1c2c4e /* smov x14, v2.s[3] */; ADD R14<<2, R10, R14; WORD $0x4d4091c1 /* ld1 {v1.s}[3], [x14] */; WORD $0x4e042c6e /* smov x14, v3.s[0] */
+#line 49 "memory.go"
+	ADD R14<<2, R10, R14; WORD $0x4d40c9c2 /* ld1r {v2.4s}, [x14] */; WORD $0x4e0c2c6e /* smov x14, v3.s[1] */; ADD R14<<2, R10, R14
+#line 49 "memory.go"
+	WORD $0x0d4091c2 /* ld1 {v2.s}[1], [x14] */; WORD $0x4e142c6e /* smov x14, v3.s[2] */; ADD R14<<2, R10, R14; WORD $0x4d4081c2 /* ld1 {v2.s}[2], [x14] */
+#line 49 "memory.go"
+	WORD $0x4e1c2c6e /* smov x14, v3.s[3] */; ADD R14<<2, R10, R14; WORD $0x4d4091c2 /* ld1 {v2.s}[3], [x14] */; WORD $0x4e042c8e /* smov x14, v4.s[0] */
+#line 49 "memory.go"
+	ADD R14<<2, R10, R14; WORD $0x4d40c9c3 /* ld1r {v3.4s}, [x14] */; WORD $0x4e0c2c8e /* smov x14, v4.s[1] */; ADD R14<<2, R10, R14
+#line 49 "memory.go"
+	WORD $0x0d4091c3 /* ld1 {v3.s}[1], [x14] */; WORD $0x4e142c8e /* smov x14, v4.s[2] */; ADD R14<<2, R10, R14; WORD $0x4d4081c3 /* ld1 {v3.s}[2], [x14] */
+#line 49 "memory.go"
+	WORD $0x4e1c2c8e /* smov x14, v4.s[3] */; ADD R14<<2, R10, R14; WORD $0x4d4091c3 /* ld1 {v3.s}[3], [x14] */; ADD R8<<2, R12, R14
+#line 49 "memory.go"
+	WORD $0xad0005c5 /* stp q5, q1, [x14] */; WORD $0xad010dc2 /* stp q2, q3, [x14,#32] */
+#line 48 "memory.go" // for i, j := range indices {
+	ADD $16, R8, R8; CMP R13, R8; BLS loop13; CMP R5, R8; BHI rare20; MOVD 16(g), R13; CMP R13, RSP; BHI loop12; MOVD R8, 32(RSP); FMOVQ F0, 16(RSP)
+#line 48 "memory.go"
+	MOVD R6, 72(RSP); MOVD R5, 64(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP); MOVD R2, 40(RSP); CALL yield<>(SB)
+#line 48 "memory.go"
+	MOVD indices_len+40(FP), R0
+#line 48 "memory.go"
+	MOVD table_len+24(FP), R7
+#line 48 "memory.go"
+	MOVD dst_len+8(FP), R1
+#line 48 "memory.go"
+	MOVD dst_ptr+0(FP), R12
+#line 48 "memory.go"
+	MOVD table_ptr+16(FP), R10
+#line 48 "memory.go"
+	MOVD indices_ptr+32(FP), R11; MOVD $2147483647, R9; MOVD 32(RSP), R8; FMOVQ 16(RSP), F0; MOVD 72(RSP), R6; MOVD 64(RSP), R5; MOVD 56(RSP), R4
+#line 48 "memory.go"
+	MOVD 48(RSP), R3; MOVD 40(RSP), R2; JMP loop12
 
-yield14:
-	MOVD        R6, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R6
-	MOVD        indices_len+40(FP), R0
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        table_ptr+16(FP), R10
-	MOVD        indices_ptr+32(FP), R11
-	JMP         block8
+rare14:
+#line 48 "memory.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop7; MOVD R6, 32(RSP); CALL yield<>(SB)
+#line 48 "memory.go"
+	MOVD indices_len+40(FP), R0
+#line 48 "memory.go"
+	MOVD table_len+24(FP), R7
+#line 48 "memory.go"
+	MOVD dst_len+8(FP), R1; MOVD 32(RSP), R6
+#line 48 "memory.go"
+	MOVD dst_ptr+0(FP), R12
+#line 48 "memory.go"
+	MOVD table_ptr+16(FP), R10
+#line 48 "memory.go"
+	MOVD indices_ptr+32(FP), R11; JMP loop7
 
 done15:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 48 "memory.go"
+	MOVD $2, R0
+#line 48 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 48 "memory.go"
+	MOVD R6, r1+56(FP)
+#line 48 "memory.go"
+	MOVD R1, r2+64(FP); RET
 
 done16:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R2, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+#line 48 "memory.go"
+	MOVD $2, R0
+#line 48 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 48 "memory.go"
+	MOVD R3, r1+56(FP)
+#line 48 "memory.go"
+	MOVD R7, r2+64(FP); RET
 
 done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 48 "memory.go"
+	MOVD $1, R1
+#line 48 "memory.go"
+	MOVD R1, r0+48(FP)
+#line 48 "memory.go"
+	MOVD R6, r1+56(FP)
+#line 48 "memory.go"
+	MOVD R0, r2+64(FP); RET
 
 rare18:
-	MOVD        R8, R6
-	JMP         block5
+#line 48 "memory.go"
+	MOVD R8, R6; JMP block5
 
 rare19:
-	MOVD        R8, R6
-	JMP         block5
+#line 48 "memory.go"
+	MOVD R8, R6; JMP block5
 
 rare20:
-	MOVD        R8, R6
-	MOVD        R10, R8
-	MOVD        R11, R10
-	MOVD        R12, R11
-	JMP         block3
+#line 48 "memory.go"
+	MOVD R8, R6; MOVD R10, R8; MOVD R11, R10; MOVD R12, R11; JMP block3
 
 // func lanesLowNibblesNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLowNibblesNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// memory.go:55: for i, c := range src {
-	MOVD        src_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// memory.go:55: for i, c := range src {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block10
-	// memory.go:55: for i, c := range src {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        src_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R2, R4
-	SUB         $1, R3, R3
-	CMP         R3, R4
-	BHI         block14
-	// memory.go:55: for i, c := range src {
-	CMP         $16, R2
-	BLO         block6
-	// memory.go:55: for i, c := range src {
-	SUB         $16, R2, R3
-	MOVD        src_ptr+16(FP), R4
-	ADD         R2, R4, R5
-	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
-	MOVD        $0, R6
-	CMP         $64, R2
-	BLO         block3
-	// memory.go:55: for i, c := range src {
-	SUB         $64, R2, R5
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
+#line 55 "memory.go" // for i, c := range src {
+	MOVD src_len+24(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $6, R0; BLO block10
+#line 55 "memory.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block10; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 55 "memory.go"
+	MOVD dst_ptr+0(FP), R3
+#line 55 "memory.go"
+	MOVD src_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R2, R4; SUB $1, R3, R3; CMP R3, R4; BHI block14; CMP $16, R2; BLO block6; SUB $16, R2, R3
+#line 55 "memory.go"
+	MOVD src_ptr+16(FP), R4; ADD R2, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */; MOVD $0, R6; CMP $64, R2; BLO block3; SUB $64, R2, R5
+#line 55 "memory.go"
+	MOVD dst_ptr+0(FP), R7; MOVD $data11<>(SB), R27; FMOVQ (R27), F2; WORD $0x4f00e5e1 /* movi v1.16b, #0xf */
 
 loop1:
-	// memory.go:55: for i, c := range src {
-	ORR         $16383, R6, R8
-	CMP         R8, R5
-	CSEL        LO, R5, R8, R8
-	PCALIGN     $16
+#line 55 "memory.go"
+	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
 loop2:
-	// memory.go:55: for i, c := range src {
-	ADD         R6, R4, R9
-	WORD        $0xad401123 // ldp q3, q4, [x9]
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD        $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	WORD        $0x4e040044 // tbl v4.16b, {v2.16b}, v4.16b
-	ADD         R6, R7, R10
-	WORD        $0xad001143 // stp q3, q4, [x10]
-	// memory.go:55: for i, c := range src {
-	WORD        $0xad411123 // ldp q3, q4, [x9,#32]
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD        $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	WORD        $0x4e040044 // tbl v4.16b, {v2.16b}, v4.16b
-	WORD        $0xad011143 // stp q3, q4, [x10,#32]
-	// memory.go:55: for i, c := range src {
-	ADD         $64, R6, R6
-	CMP         R8, R6
-	BLS         loop2
-	// memory.go:55: for i, c := range src {
-	CMP         R5, R6
-	BLS         rare15
+#line 55 "memory.go"
+	ADD R6, R4, R9; WORD $0xad401123 /* ldp q3, q4, [x9] */
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	WORD $0x4e211c63 /* and v3.16b, v3.16b, v1.16b */; WORD $0x4e211c84 /* and v4.16b, v4.16b, v1.16b */
+#line 56 "memory.go"
+	WORD $0x4e030043 /* tbl v3.16b, {v2.16b}, v3.16b */; WORD $0x4e040044 /* tbl v4.16b, {v2.16b}, v4.16b */; ADD R6, R7, R10
+#line 56 "memory.go"
+	WORD $0xad001143 /* stp q3, q4, [x10] */
+#line 55 "memory.go" // for i, c := range src {
+	WORD $0xad411123 /* ldp q3, q4, [x9,#32] */
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	WORD $0x4e211c63 /* and v3.16b, v3.16b, v1.16b */; WORD $0x4e211c84 /* and v4.16b, v4.16b, v1.16b */
+#line 56 "memory.go"
+	WORD $0x4e030043 /* tbl v3.16b, {v2.16b}, v3.16b */; WORD $0x4e040044 /* tbl v4.16b, {v2.16b}, v4.16b */; WORD $0xad011143 /* stp q3, q4, [x10,#32] */
+#line 55 "memory.go" // for i, c := range src {
+	ADD $64, R6, R6; CMP R8, R6; BLS loop2; CMP R5, R6; BLS rare15
 
 block3:
-	// memory.go:55: for i, c := range src {
-	SUB         R6, R2, R5
-	CMP         $17, R5
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
+#line 55 "memory.go"
+	SUB R6, R2, R5; CMP $17, R5; BLO block5
+#line 55 "memory.go"
+	MOVD dst_ptr+0(FP), R7; MOVD $data11<>(SB), R27; FMOVQ (R27), F2; WORD $0x4f00e5e1 /* movi v1.16b, #0xf */
 
 loop4:
-	// memory.go:55: for i, c := range src {
-	WORD        $0x3ce66883 // ldr q3, [x4,x6]
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	WORD        $0x3ca668e3 // str q3, [x7,x6]
-	// memory.go:55: for i, c := range src {
-	ADD         $16, R6, R6
-	CMP         R3, R6
-	BLO         loop4
+#line 55 "memory.go"
+	WORD $0x3ce66883 /* ldr q3, [x4,x6] */
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	WORD $0x4e211c63 /* and v3.16b, v3.16b, v1.16b */; WORD $0x4e030043 /* tbl v3.16b, {v2.16b}, v3.16b */; WORD $0x3ca668e3 /* str q3, [x7,x6] */
+#line 55 "memory.go" // for i, c := range src {
+	ADD $16, R6, R6; CMP R3, R6; BLO loop4
 
 block5:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	MOVD        dst_ptr+0(FP), R7
-	ADD         R2, R7, R3
-	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
-	JMP         block9
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	WORD $0x4f00e5e1 /* movi v1.16b, #0xf */; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2
+#line 56 "memory.go"
+	WORD $0x4e000040 /* tbl v0.16b, {v2.16b}, v0.16b */
+#line 56 "memory.go"
+	MOVD dst_ptr+0(FP), R7; ADD R2, R7, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block9
 
 block6:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	CMP         $8, R2
-	BLO         block7
-	// memory.go:55: for i, c := range src {
-	MOVD        src_ptr+16(FP), R4
-	WORD        $0xfd400080 // ldr d0, [x4]
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	// memory.go:55: for i, c := range src {
-	ADD         R2, R4, R3
-	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x0e211c61 // and v1.8b, v3.8b, v1.8b
-	WORD        $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xfd0000e0 // str d0, [x7]
-	ADD         R2, R7, R3
-	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
-	JMP         block9
+#line 56 "memory.go"
+	CMP $8, R2; BLO block7
+#line 55 "memory.go" // for i, c := range src {
+	MOVD src_ptr+16(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	WORD $0x4f00e5e1 /* movi v1.16b, #0xf */; WORD $0x0e211c00 /* and v0.8b, v0.8b, v1.8b */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2
+#line 56 "memory.go"
+	WORD $0x4e000040 /* tbl v0.16b, {v2.16b}, v0.16b */
+#line 55 "memory.go" // for i, c := range src {
+	ADD R2, R4, R3; WORD $0xfc5f8063 /* ldur d3, [x3,#-8] */
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	WORD $0x0e211c61 /* and v1.8b, v3.8b, v1.8b */; WORD $0x4e010041 /* tbl v1.16b, {v2.16b}, v1.16b */
+#line 56 "memory.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0xfd0000e0 /* str d0, [x7] */; ADD R2, R7, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block9
 
 block7:
-	// memory.go:55: for i, c := range src {
-	CMP         $4, R2
-	BLO         block8
-	// memory.go:55: for i, c := range src {
-	MOVD        src_ptr+16(FP), R4
-	WORD        $0xbd400080 // ldr s0, [x4]
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	// memory.go:55: for i, c := range src {
-	ADD         R2, R4, R3
-	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x0e211c61 // and v1.8b, v3.8b, v1.8b
-	WORD        $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xbd0000e0 // str s0, [x7]
-	ADD         R2, R7, R3
-	WORD        $0xbc1fc061 // stur s1, [x3,#-4]
-	JMP         block9
+#line 55 "memory.go" // for i, c := range src {
+	CMP $4, R2; BLO block8
+#line 55 "memory.go"
+	MOVD src_ptr+16(FP), R4; WORD $0xbd400080 /* ldr s0, [x4] */
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	WORD $0x4f00e5e1 /* movi v1.16b, #0xf */; WORD $0x0e211c00 /* and v0.8b, v0.8b, v1.8b */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2
+#line 56 "memory.go"
+	WORD $0x4e000040 /* tbl v0.16b, {v2.16b}, v0.16b */
+#line 55 "memory.go" // for i, c := range src {
+	ADD R2, R4, R3; WORD $0xbc5fc063 /* ldur s3, [x3,#-4] */
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	WORD $0x0e211c61 /* and v1.8b, v3.8b, v1.8b */; WORD $0x4e010041 /* tbl v1.16b, {v2.16b}, v1.16b */
+#line 56 "memory.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0xbd0000e0 /* str s0, [x7] */; ADD R2, R7, R3; WORD $0xbc1fc061 /* stur s1, [x3,#-4] */; JMP block9
 
 block8:
-	MOVD        $0, R2
+#line 56 "memory.go"
+	MOVD $0, R2
 
 block9:
-	// memory.go:55: for i, c := range src {
-	CMP         R0, R2
-	BEQ         done13
+#line 55 "memory.go" // for i, c := range src {
+	CMP R0, R2; BEQ done13
 
 block10:
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $data11<>(SB), R3
-	MOVD        src_ptr+16(FP), R4
+#line 55 "memory.go"
+	MOVD dst_len+8(FP), R3
+#line 55 "memory.go"
+	MOVD dst_ptr+0(FP), R7; MOVD $data11<>(SB), R1
+#line 55 "memory.go"
+	MOVD src_ptr+16(FP), R4
 
 loop11:
-	// memory.go:55: for i, c := range src {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield16
+#line 55 "memory.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-block12:
-	CMP         R0, R2
-	BHS         done18
-	// memory.go:55: for i, c := range src {
-	MOVBU       (R4)(R2), R5
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	AND         $15, R5, R5
-	MOVBU       R5, R5
-	MOVBU       (R3)(R5), R5
-	CMP         R1, R2
-	BHS         done17
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVBU       R5, (R7)(R2)
-	// memory.go:55: for i, c := range src {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop11
+loop12:
+#line 55 "memory.go"
+	CMP R0, R2; BHS done18; MOVBU (R4)(R2), R6
+#line 56 "memory.go" // dst[i] = "0123456789abcdef"[c&15]
+	AND $15, R6, R6; MOVBU R6, R6; MOVBU (R1)(R6), R6; CMP R3, R2; BHS done17; MOVBU R6, (R7)(R2)
+#line 55 "memory.go" // for i, c := range src {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop12; CMP R0, R2; BLT rare16
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 55 "memory.go"
+	MOVD $0, R0
+#line 55 "memory.go"
+	MOVD R0, r0+32(FP); RET
 
 block14:
-	MOVD        $0, R2
-	JMP         block10
+#line 55 "memory.go"
+	MOVD $0, R2; JMP block10
 
 rare15:
-	// memory.go:55: for i, c := range src {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        src_ptr+16(FP), R4
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	MOVD        48(RSP), R6
-	MOVD        56(RSP), R5
-	FMOVQ       16(RSP), F0
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         loop1
+#line 55 "memory.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F0, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 55 "memory.go"
+	MOVD src_len+24(FP), R0
+#line 55 "memory.go"
+	MOVD dst_len+8(FP), R1
+#line 55 "memory.go"
+	MOVD dst_ptr+0(FP), R7
+#line 55 "memory.go"
+	MOVD src_ptr+16(FP), R4; MOVD $data11<>(SB), R27; FMOVQ (R27), F2; WORD $0x4f00e5e1 /* movi v1.16b, #0xf */; MOVD 48(RSP), R6; MOVD 56(RSP), R5
+#line 55 "memory.go"
+	FMOVQ 16(RSP), F0; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
 
-yield16:
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $data11<>(SB), R3
-	MOVD        src_ptr+16(FP), R4
-	JMP         block12
+rare16:
+#line 55 "memory.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop11; MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 55 "memory.go"
+	MOVD src_len+24(FP), R0
+#line 55 "memory.go"
+	MOVD dst_len+8(FP), R3; MOVD 32(RSP), R2
+#line 55 "memory.go"
+	MOVD dst_ptr+0(FP), R7; MOVD $data11<>(SB), R1
+#line 55 "memory.go"
+	MOVD src_ptr+16(FP), R4; JMP loop11
 
 done17:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 55 "memory.go"
+	MOVD $2, R0
+#line 55 "memory.go"
+	MOVD R0, r0+32(FP)
+#line 55 "memory.go"
+	MOVD R2, r1+40(FP)
+#line 55 "memory.go"
+	MOVD R3, r2+48(FP); RET
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 55 "memory.go"
+	MOVD $1, R1
+#line 55 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 55 "memory.go"
+	MOVD R2, r1+40(FP)
+#line 55 "memory.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesColumnNEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesColumnNEON(SB), NOSPLIT, $48-64
+TEXT ·lanesColumnNEON(SB), NOSPLIT, $64-64
 	NO_LOCAL_POINTERS
-	// memory.go:62: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done8
-	// memory.go:62: for i := range dst {
-	MOVD        dst_ptr+0(FP), R1
-	SUB         $1, R0, R2
-	ADD         R2<<3, R1, R2
-	ADD         $8, R2, R2
-	MOVD        matrix_ptr+16(FP), R3
-	MOVD        matrix_len+24(FP), R4
-	ADD         R4<<3, R3, R5
-	CMP         R3, R2
-	CSET        LE, R2
-	CMP         R1, R5
-	CSET        LE, R1
-	ORR         R1, R2, R1
-	MOVD        $0, R8
-	CBZW        R1, block5
-	// memory.go:62: for i := range dst {
-	CMP         $2, R0
-	BLO         block4
-	// memory.go:62: for i := range dst {
-	SUB         $2, R0, R2
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVD        width_arg+32(FP), R3
-	MOVD        $281474976710656, R5
-	ADD         R5, R3, R5
-	MOVD        $562949953421312, R6
-	CMP         R6, R5
-	CSET        LO, R5
-	// memory.go:62: for i := range dst {
-	SUB         $1, R0, R6
-	CMPW        $0, R1
-	CSEL        NE, R0, R6, R1
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVD        matrix_ptr+16(FP), R6
-	ADD         R3<<3, R6, R7
-	MOVD        dst_ptr+0(FP), R9
-	PCALIGN     $16
+#line 62 "memory.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done19
+#line 62 "memory.go"
+	MOVD width_arg+32(FP), R1; CMP $1, R1; BNE block11; MOVD $0, R2; CMP $7, R0; BLO block8
+#line 62 "memory.go"
+	MOVD matrix_len+24(FP), R1; CMP $0, R1; BLS block8; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 62 "memory.go"
+	MOVD dst_ptr+0(FP), R3
+#line 62 "memory.go"
+	MOVD matrix_ptr+16(FP), R4; SUB R4, R3, R3; LSL $3, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block20; CMP $2, R2; BLO block6
+#line 62 "memory.go"
+	SUB $2, R2, R3
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVD matrix_ptr+16(FP), R4; ADD R2<<3, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
+#line 62 "memory.go" // for i := range dst {
+	MOVD $0, R6; CMP $8, R2; BLO block3; SUB $8, R2, R5
+#line 62 "memory.go"
+	MOVD dst_ptr+0(FP), R7
 
 loop1:
-	// memory.go:62: for i := range dst {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield9
+#line 62 "memory.go"
+	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
-block2:
-	CMP         R2, R8
-	CSEL        LO, R8, R2, R8
-	// memory.go:63: dst[i] = matrix[i*width]
-	MUL         R3, R8, R10
-	ADD         R10, R3, R11
-	CMP         R4, R10
-	BHS         rare10
-	// memory.go:63: dst[i] = matrix[i*width]
-	CMP         R4, R11
-	BHS         rare10
-	// memory.go:63: dst[i] = matrix[i*width]
-	CBZW        R5, rare10
+loop2:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	ADD R6<<3, R4, R9; WORD $0xad400921 /* ldp q1, q2, [x9] */; ADD R6<<3, R7, R10; WORD $0xad000941 /* stp q1, q2, [x10] */
+#line 63 "memory.go"
+	WORD $0xad410921 /* ldp q1, q2, [x9,#32] */; WORD $0xad010941 /* stp q1, q2, [x10,#32] */
+#line 62 "memory.go" // for i := range dst {
+	ADD $8, R6, R6; CMP R8, R6; BLS loop2; CMP R5, R6; BLS rare21
 
 block3:
-	// memory.go:63: dst[i] = matrix[i*width]
-	ADD         R10<<3, R6, R11
-	WORD        $0x4d40cd60 // ld1r {v0.2d}, [x11]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408540 // ld1 {v0.d}[1], [x10]
-	ADD         R8<<3, R9, R10
-	WORD        $0x3d800140 // str q0, [x10]
-	// memory.go:62: for i := range dst {
-	ADD         $2, R8, R8
-	CMP         R1, R8
-	BLO         loop1
+#line 62 "memory.go"
+	SUB R6, R2, R5; CMP $3, R5; BLO block5
+#line 62 "memory.go"
+	MOVD dst_ptr+0(FP), R7
 
-block4:
-	// memory.go:62: for i := range dst {
-	CMP         R0, R8
-	BEQ         done8
+loop4:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	ADD R6<<3, R4, R5; WORD $0x3dc000a1 /* ldr q1, [x5] */; ADD R6<<3, R7, R5; WORD $0x3d8000a1 /* str q1, [x5] */
+#line 62 "memory.go" // for i := range dst {
+	ADD $2, R6, R6; CMP R3, R6; BLO loop4
 
 block5:
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        matrix_ptr+16(FP), R6
-	MOVD        width_arg+32(FP), R3
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVD dst_ptr+0(FP), R7; ADD R2<<3, R7, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block7
 
-loop6:
-	// memory.go:62: for i := range dst {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield11
+block6:
+#line 63 "memory.go"
+	MOVD $0, R2
 
 block7:
-	// memory.go:63: dst[i] = matrix[i*width]
-	MUL         R3, R8, R1
-	CMP         R4, R1
-	BHS         done13
-	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0xfc6178c0 // ldr d0, [x6,x1,lsl #3]
-	CMP         R0, R8
-	BHS         done12
-	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0xfc287920 // str d0, [x9,x8,lsl #3]
-	// memory.go:62: for i := range dst {
-	ADD         $1, R8, R8
-	CMP         R0, R8
-	BLT         loop6
+#line 63 "memory.go"
+	CMP R0, R2; BEQ done19
 
-done8:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+block8:
+#line 63 "memory.go"
+	MOVD matrix_len+24(FP), R1
+#line 63 "memory.go"
+	MOVD dst_ptr+0(FP), R7
+#line 63 "memory.go"
+	MOVD matrix_ptr+16(FP), R4
 
-yield9:
-	MOVD        R8, 16(RSP)
-	MOVD        R7, 48(RSP)
-	MOVD        R1, 40(RSP)
-	MOVD        R5, 32(RSP)
-	MOVD        R2, 24(RSP)
-	MOVD        48(RSP), R0
-	MOVD        matrix_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
-	MOVD        matrix_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 48(RSP)
-	MOVD        16(RSP), R8
-	MOVD        matrix_len+24(FP), R4
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        matrix_ptr+16(FP), R6
-	MOVD        width_arg+32(FP), R3
-	MOVD        48(RSP), R7
-	MOVD        40(RSP), R1
-	MOVD        32(RSP), R5
-	MOVD        24(RSP), R2
-	JMP         block2
+loop9:
+#line 62 "memory.go" // for i := range dst {
+	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-rare10:
-	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0x4e080c60 // dup v0.2d, x3
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea19c02 // mul v2.4s, v0.4s, v1.4s
-	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x2ea38002 // umlal v2.2d, v0.2s, v3.2s
-	WORD        $0x4e080d40 // dup v0.2d, x10
-	WORD        $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	CBZ         R4, block4
-	// memory.go:63: dst[i] = matrix[i*width]
-	SUB         $1, R4, R11
-	MOVD        $9223372036854775807, R12
-	CMP         R12, R11
-	CSEL        LO, R11, R12, R11
-	WORD        $0x4e080d62 // dup v2.2d, x11
-	WORD        $0x6ee23400 // cmhi v0.2d, v0.2d, v2.2d
-	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c0b // mov x11, v0.d[0]
-	CBZ         R11, block3
-	JMP         block4
+loop10:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	CMP R1, R2; BHS done24; WORD $0xfc627880 /* ldr d0, [x4,x2,lsl #3] */; CMP R0, R2; BHS done23; WORD $0xfc2278e0 /* str d0, [x7,x2,lsl #3] */
+#line 62 "memory.go" // for i := range dst {
+	ADD $1, R2, R2; CMP R3, R2; BLT loop10; CMP R0, R2; BGE done19; JMP rare22
 
-yield11:
-	MOVD        R8, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R8
-	MOVD        matrix_len+24(FP), R4
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        matrix_ptr+16(FP), R6
-	MOVD        width_arg+32(FP), R3
-	JMP         block7
+block11:
+#line 62 "memory.go"
+	MOVD $0, R8; CMP $6, R0; BLO block16
+#line 62 "memory.go"
+	MOVD dst_ptr+0(FP), R2; SUB $1, R0, R3; ADD R3<<3, R2, R3; ADD $8, R3, R3
+#line 62 "memory.go"
+	MOVD matrix_ptr+16(FP), R4
+#line 62 "memory.go"
+	MOVD matrix_len+24(FP), R5; ADD R5<<3, R4, R6; CMP R4, R3; CSET LE, R3; CMP R2, R6; CSET LE, R2; ORR R2, R3, R2; CBZW R2, block16; CMP $2, R0
+#line 62 "memory.go"
+	BLO block15; SUB $2, R0, R3
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVD $281474976710656, R4; ADD R4, R1, R4; MOVD $562949953421312, R6; CMP R6, R4; CSET LO, R4
+#line 62 "memory.go" // for i := range dst {
+	SUB $1, R0, R6; CMPW $0, R2; CSEL NE, R0, R6, R2
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MOVD matrix_ptr+16(FP), R6; ADD R1<<3, R6, R7
+#line 63 "memory.go"
+	MOVD dst_ptr+0(FP), R9; PCALIGN $16
 
-done12:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R8, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+loop12:
+#line 62 "memory.go" // for i := range dst {
+	MOVD 16(g), R10; CMP R10, RSP; BLS yield25
 
-done13:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R1, r1+48(FP)
-	MOVD        R4, r2+56(FP)
-	RET
+block13:
+#line 62 "memory.go"
+	CMP R3, R8; CSEL LO, R8, R3, R8
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MUL R1, R8, R10; ADD R10, R1, R11; CMP R5, R10; BHS rare26; CMP R5, R11; BHS rare26; CBZW R4, rare26
+
+block14:
+#line 63 "memory.go"
+	ADD R10<<3, R6, R11; WORD $0x4d40cd60 /* ld1r {v0.2d}, [x11] */; ADD R10<<3, R7, R10; WORD $0x4d408540 /* ld1 {v0.d}[1], [x10] */; ADD R8<<3, R9, R10
+#line 63 "memory.go"
+	WORD $0x3d800140 /* str q0, [x10] */
+#line 62 "memory.go" // for i := range dst {
+	ADD $2, R8, R8; CMP R2, R8; BLO loop12
+
+block15:
+#line 62 "memory.go"
+	CMP R0, R8; BEQ done19
+
+block16:
+#line 62 "memory.go"
+	MOVD matrix_len+24(FP), R5
+#line 62 "memory.go"
+	MOVD dst_ptr+0(FP), R9
+#line 62 "memory.go"
+	MOVD matrix_ptr+16(FP), R6
+
+loop17:
+#line 62 "memory.go"
+	ORR $16383, R8, R2; CMP R2, R0; CSEL LT, R0, R2, R2
+
+loop18:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	MUL R1, R8, R3; CMP R5, R3; BHS done29; WORD $0xfc6378c0 /* ldr d0, [x6,x3,lsl #3] */; CMP R0, R8; BHS done28
+#line 63 "memory.go"
+	WORD $0xfc287920 /* str d0, [x9,x8,lsl #3] */
+#line 62 "memory.go" // for i := range dst {
+	ADD $1, R8, R8; CMP R2, R8; BLT loop18; CMP R0, R8; BLT rare27
+
+done19:
+#line 62 "memory.go"
+	MOVD $0, R0
+#line 62 "memory.go"
+	MOVD R0, r0+40(FP); RET
+
+block20:
+#line 62 "memory.go"
+	MOVD $0, R2; JMP block8
+
+rare21:
+#line 62 "memory.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F0, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVD matrix_len+24(FP), R1
+#line 62 "memory.go"
+	MOVD dst_len+8(FP), R0
+#line 62 "memory.go"
+	MOVD dst_ptr+0(FP), R7
+#line 62 "memory.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F0; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
+
+rare22:
+#line 62 "memory.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop9; MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVD matrix_len+24(FP), R1
+#line 62 "memory.go"
+	MOVD dst_len+8(FP), R0
+#line 62 "memory.go"
+	MOVD dst_ptr+0(FP), R7
+#line 62 "memory.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD 32(RSP), R2; JMP loop9
+
+done23:
+#line 62 "memory.go"
+	MOVD $1, R1
+#line 62 "memory.go"
+	MOVD R1, r0+40(FP)
+#line 62 "memory.go"
+	MOVD R2, r1+48(FP)
+#line 62 "memory.go"
+	MOVD R0, r2+56(FP); RET
+
+done24:
+#line 62 "memory.go"
+	MOVD $1, R0
+#line 62 "memory.go"
+	MOVD R0, r0+40(FP)
+#line 62 "memory.go"
+	MOVD R2, r1+48(FP)
+#line 62 "memory.go"
+	MOVD R1, r2+56(FP); RET
+
+yield25:
+#line 62 "memory.go"
+	MOVD R8, 32(RSP); MOVD R7, 64(RSP); MOVD R2, 56(RSP); MOVD R4, 48(RSP); MOVD R3, 40(RSP); MOVD 64(RSP), R0
+#line 62 "memory.go"
+	MOVD matrix_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); CALL yield<>(SB); MOVD 64(RSP), R0
+#line 62 "memory.go"
+	MOVD matrix_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 64(RSP); MOVD 32(RSP), R8
+#line 62 "memory.go"
+	MOVD matrix_len+24(FP), R5
+#line 62 "memory.go"
+	MOVD dst_len+8(FP), R0
+#line 62 "memory.go"
+	MOVD dst_ptr+0(FP), R9
+#line 62 "memory.go"
+	MOVD matrix_ptr+16(FP), R6
+#line 62 "memory.go"
+	MOVD width_arg+32(FP), R1; MOVD 64(RSP), R7; MOVD 56(RSP), R2; MOVD 48(RSP), R4; MOVD 40(RSP), R3; JMP block13
+
+rare26:
+#line 63 "memory.go" // dst[i] = matrix[i*width]
+	WORD $0x4e080c20 /* dup v0.2d, x1 */; MOVD $data12<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea19c02 /* mul v2.4s, v0.4s, v1.4s */
+#line 63 "memory.go"
+	WORD $0x6ea02842 /* uaddlp v2.2d, v2.4s */; WORD $0x4f605442 /* shl v2.2d, v2.2d, #32 */; WORD $0x0ea12800 /* xtn v0.2s, v0.2d */
+#line 63 "memory.go"
+	MOVD $data13<>(SB), R27; FMOVQ (R27), F3; WORD $0x2ea38002 /* umlal v2.2d, v0.2s, v3.2s */; WORD $0x4e080d40 /* dup v0.2d, x10 */
+#line 63 "memory.go"
+	WORD $0x4ee28400 /* add v0.2d, v0.2d, v2.2d */; CBZ R5, block15; SUB $1, R5, R11; MOVD $9223372036854775807, R12; CMP R12, R11; CSEL LO, R11, R12, R11
+#line 63 "memory.go"
+	WORD $0x4e080d62 /* dup v2.2d, x11 */; WORD $0x6ee23400 /* cmhi v0.2d, v0.2d, v2.2d */; WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */
+#line 63 "memory.go"
+	WORD $0x4e083c0b /* mov x11, v0.d[0] */; CBZ R11, block14; JMP block15
+
+rare27:
+#line 62 "memory.go" // for i := range dst {
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop17; MOVD R8, 32(RSP); CALL yield<>(SB)
+#line 62 "memory.go"
+	MOVD matrix_len+24(FP), R5
+#line 62 "memory.go"
+	MOVD dst_len+8(FP), R0; MOVD 32(RSP), R8
+#line 62 "memory.go"
+	MOVD dst_ptr+0(FP), R9
+#line 62 "memory.go"
+	MOVD matrix_ptr+16(FP), R6
+#line 62 "memory.go"
+	MOVD width_arg+32(FP), R1; JMP loop17
+
+done28:
+#line 62 "memory.go"
+	MOVD $1, R1
+#line 62 "memory.go"
+	MOVD R1, r0+40(FP)
+#line 62 "memory.go"
+	MOVD R8, r1+48(FP)
+#line 62 "memory.go"
+	MOVD R0, r2+56(FP); RET
+
+done29:
+#line 62 "memory.go"
+	MOVD $1, R1
+#line 62 "memory.go"
+	MOVD R1, r0+40(FP)
+#line 62 "memory.go"
+	MOVD R3, r1+48(FP)
+#line 62 "memory.go"
+	MOVD R5, r2+56(FP); RET
 
 // func lanesScaleAllNEON(v_ptr unsafe.Pointer, v_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesScaleAllNEON(SB), NOSPLIT, $96-48
 	NO_LOCAL_POINTERS
-	// memory.go:68: func scaleAll(v []vec.Float4, by vec.Float4) {
-	MOVD        by_ptr+16(FP), R0
-	WORD        $0x3dc00000 // ldr q0, [x0]
-	// memory.go:69: for i := range v {
-	MOVD        v_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done9
-	// memory.go:69: for i := range v {
-	MOVD        $0, R1
-	CMP         $2, R0
-	BLO         block6
-	// memory.go:69: for i := range v {
-	SUB         $2, R0, R1
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVD        v_ptr+0(FP), R2
-	ADD         R0<<4, R2, R3
-	WORD        $0xad7f0861 // ldp q1, q2, [x3,#-32]
-	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	// memory.go:69: for i := range v {
-	MOVD        $0, R5
-	CMP         $8, R0
-	BLO         block3
-	// memory.go:69: for i := range v {
-	SUB         $8, R0, R4
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
+#line 68 "memory.go" // func scaleAll(v []vec.Float4, by vec.Float4) {
+	MOVD by_ptr+16(FP), R0; WORD $0x3dc00000 /* ldr q0, [x0] */
+#line 69 "memory.go" // for i := range v {
+	MOVD v_len+8(FP), R0; CMP $0, R0; BLE done10; MOVD $0, R1; CMP $5, R0; BLO block7; CMP $2, R0; BLO block6; SUB $2, R0, R1
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	MOVD v_ptr+0(FP), R2; ADD R0<<4, R2, R3; WORD $0xad7f0861 /* ldp q1, q2, [x3,#-32] */; WORD $0x6e20dc21 /* fmul v1.4s, v1.4s, v0.4s */
+#line 70 "memory.go"
+	WORD $0x6e20dc42 /* fmul v2.4s, v2.4s, v0.4s */
+#line 69 "memory.go" // for i := range v {
+	MOVD $0, R5; CMP $8, R0; BLO block3; SUB $8, R0, R4; WORD $0x4f03f603 /* fmov v3.4s, #1.000000000000000000e+00 */
 
 loop1:
-	// memory.go:69: for i := range v {
-	ORR         $16383, R5, R6
-	CMP         R6, R4
-	CSEL        LO, R4, R6, R6
-	PCALIGN     $16
+#line 69 "memory.go"
+	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
 
 loop2:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	ADD         R5<<4, R2, R7
-	WORD        $0xad4014e4 // ldp q4, q5, [x7]
-	WORD        $0xad411ce6 // ldp q6, q7, [x7,#32]
-	WORD        $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD        $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD        $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD        $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD        $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD        $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD        $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD        $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD        $0xad0014e4 // stp q4, q5, [x7]
-	WORD        $0xad011ce6 // stp q6, q7, [x7,#32]
-	WORD        $0xad4214e4 // ldp q4, q5, [x7,#64]
-	WORD        $0xad431ce6 // ldp q6, q7, [x7,#96]
-	WORD        $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD        $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD        $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD        $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD        $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD        $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD        $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD        $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD        $0xad0214e4 // stp q4, q5, [x7,#64]
-	WORD        $0xad031ce6 // stp q6, q7, [x7,#96]
-	// memory.go:69: for i := range v {
-	ADD         $8, R5, R5
-	CMP         R6, R5
-	BLS         loop2
-	// memory.go:69: for i := range v {
-	CMP         R4, R5
-	BLS         rare10
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	ADD R5<<4, R2, R7; WORD $0xad4014e4 /* ldp q4, q5, [x7] */; WORD $0xad411ce6 /* ldp q6, q7, [x7,#32] */; WORD $0x6e20dc84 /* fmul v4.4s, v4.4s, v0.4s */
+#line 70 "memory.go"
+	WORD $0x6e20dca5 /* fmul v5.4s, v5.4s, v0.4s */; WORD $0x6e20dcc6 /* fmul v6.4s, v6.4s, v0.4s */; WORD $0x6e20dce7 /* fmul v7.4s, v7.4s, v0.4s */
+#line 70 "memory.go"
+	WORD $0x4e23d484 /* fadd v4.4s, v4.4s, v3.4s */; WORD $0x4e23d4a5 /* fadd v5.4s, v5.4s, v3.4s */; WORD $0x4e23d4c6 /* fadd v6.4s, v6.4s, v3.4s */
+#line 70 "memory.go"
+	WORD $0x4e23d4e7 /* fadd v7.4s, v7.4s, v3.4s */; WORD $0xad0014e4 /* stp q4, q5, [x7] */; WORD $0xad011ce6 /* stp q6, q7, [x7,#32] */
+#line 70 "memory.go"
+	WORD $0xad4214e4 /* ldp q4, q5, [x7,#64] */; WORD $0xad431ce6 /* ldp q6, q7, [x7,#96] */; WORD $0x6e20dc84 /* fmul v4.4s, v4.4s, v0.4s */
+#line 70 "memory.go"
+	WORD $0x6e20dca5 /* fmul v5.4s, v5.4s, v0.4s */; WORD $0x6e20dcc6 /* fmul v6.4s, v6.4s, v0.4s */; WORD $0x6e20dce7 /* fmul v7.4s, v7.4s, v0.4s */
+#line 70 "memory.go"
+	WORD $0x4e23d484 /* fadd v4.4s, v4.4s, v3.4s */; WORD $0x4e23d4a5 /* fadd v5.4s, v5.4s, v3.4s */; WORD $0x4e23d4c6 /* fadd v6.4s, v6.4s, v3.4s */
+#line 70 "memory.go"
+	WORD $0x4e23d4e7 /* fadd v7.4s, v7.4s, v3.4s */; WORD $0xad0214e4 /* stp q4, q5, [x7,#64] */; WORD $0xad031ce6 /* stp q6, q7, [x7,#96] */
+#line 69 "memory.go" // for i := range v {
+	ADD $8, R5, R5; CMP R6, R5; BLS loop2; CMP R4, R5; BLS rare11
 
 block3:
-	// memory.go:69: for i := range v {
-	SUB         R5, R0, R4
-	CMP         $3, R4
-	BLO         block5
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
+#line 69 "memory.go"
+	SUB R5, R0, R4; CMP $3, R4; BLO block5; WORD $0x4f03f603 /* fmov v3.4s, #1.000000000000000000e+00 */
 
 loop4:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	ADD         R5<<4, R2, R4
-	WORD        $0xad401484 // ldp q4, q5, [x4]
-	WORD        $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD        $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD        $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD        $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD        $0xad001484 // stp q4, q5, [x4]
-	// memory.go:69: for i := range v {
-	ADD         $2, R5, R5
-	CMP         R1, R5
-	BLO         loop4
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	ADD R5<<4, R2, R4; WORD $0xad401484 /* ldp q4, q5, [x4] */; WORD $0x6e20dc84 /* fmul v4.4s, v4.4s, v0.4s */
+#line 70 "memory.go"
+	WORD $0x6e20dca5 /* fmul v5.4s, v5.4s, v0.4s */; WORD $0x4e23d484 /* fadd v4.4s, v4.4s, v3.4s */; WORD $0x4e23d4a5 /* fadd v5.4s, v5.4s, v3.4s */
+#line 70 "memory.go"
+	WORD $0xad001484 /* stp q4, q5, [x4] */
+#line 69 "memory.go" // for i := range v {
+	ADD $2, R5, R5; CMP R1, R5; BLO loop4
 
 block5:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD        $0xad3f0861 // stp q1, q2, [x3,#-32]
-	MOVD        R0, R1
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	WORD $0x4f03f603 /* fmov v3.4s, #1.000000000000000000e+00 */; WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */
+#line 70 "memory.go"
+	WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */; WORD $0xad3f0861 /* stp q1, q2, [x3,#-32] */; MOVD R0, R1
 
 block6:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	CMP         R0, R1
-	BEQ         done9
-	MOVD        v_ptr+0(FP), R2
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
+#line 70 "memory.go"
+	CMP R0, R1; BEQ done10
 
-loop7:
-	// memory.go:69: for i := range v {
-	ORR         $16383, R1, R3
-	CMP         R3, R0
-	CSEL        LT, R0, R3, R3
-	PCALIGN     $16
+block7:
+#line 70 "memory.go"
+	MOVD v_ptr+0(FP), R2; WORD $0x4f03f603 /* fmov v3.4s, #1.000000000000000000e+00 */
 
 loop8:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	CMP         R0, R1
-	BHS         done12
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	LSL         $4, R1, R4
-	WORD        $0x3ce46841 // ldr q1, [x2,x4]
-	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD        $0x3ca46841 // str q1, [x2,x4]
-	// memory.go:69: for i := range v {
-	ADD         $1, R1, R1
-	CMP         R3, R1
-	BLT         loop8
-	// memory.go:69: for i := range v {
-	CMP         R0, R1
-	BLT         rare11
+#line 69 "memory.go" // for i := range v {
+	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
-done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	RET
+loop9:
+#line 70 "memory.go" // v[i] = v[i].Mul(by).AddScalar(1)
+	CMP R0, R1; BHS done13; LSL $4, R1, R4; WORD $0x3ce46841 /* ldr q1, [x2,x4] */; WORD $0x6e20dc21 /* fmul v1.4s, v1.4s, v0.4s */
+#line 70 "memory.go"
+	WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */; WORD $0x3ca46841 /* str q1, [x2,x4] */
+#line 69 "memory.go" // for i := range v {
+	ADD $1, R1, R1; CMP R3, R1; BLT loop9; CMP R0, R1; BLT rare12
 
-rare10:
-	// memory.go:69: for i := range v {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop1
-	MOVD        R5, 88(RSP)
-	MOVD        R4, 96(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	MOVD        R3, 80(RSP)
-	MOVD        R1, 72(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        80(RSP), R0
-	MOVD        v_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R0
-	MOVD        v_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        v_len+8(FP), R0
-	MOVD        v_ptr+0(FP), R2
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
-	MOVD        88(RSP), R5
-	MOVD        96(RSP), R4
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	MOVD        80(RSP), R3
-	MOVD        72(RSP), R1
-	FMOVQ       16(RSP), F0
-	JMP         loop1
+done10:
+#line 69 "memory.go"
+	MOVD $0, R0
+#line 69 "memory.go"
+	MOVD R0, r0+24(FP); RET
 
 rare11:
-	// memory.go:69: for i := range v {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BHI         loop7
-	MOVD        R1, 64(RSP)
-	FMOVQ       F0, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        v_len+8(FP), R0
-	MOVD        64(RSP), R1
-	MOVD        v_ptr+0(FP), R2
-	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
-	FMOVQ       16(RSP), F0
-	JMP         loop7
+#line 69 "memory.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 88(RSP); MOVD R4, 96(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); MOVD R3, 80(RSP); MOVD R1, 72(RSP)
+#line 69 "memory.go"
+	FMOVQ F0, 16(RSP); MOVD 80(RSP), R0
+#line 69 "memory.go"
+	MOVD v_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 80(RSP); CALL yield<>(SB); MOVD 80(RSP), R0
+#line 69 "memory.go"
+	MOVD v_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 80(RSP)
+#line 69 "memory.go"
+	MOVD v_len+8(FP), R0
+#line 69 "memory.go"
+	MOVD v_ptr+0(FP), R2; WORD $0x4f03f603 /* fmov v3.4s, #1.000000000000000000e+00 */; MOVD 88(RSP), R5; MOVD 96(RSP), R4; FMOVQ 48(RSP), F2
+#line 69 "memory.go"
+	FMOVQ 32(RSP), F1; MOVD 80(RSP), R3; MOVD 72(RSP), R1; FMOVQ 16(RSP), F0; JMP loop1
 
-done12:
-	MOVD        $1, R2
-	MOVD        R2, r0+24(FP)
-	MOVD        R1, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+rare12:
+#line 69 "memory.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop8; MOVD R1, 64(RSP); FMOVQ F0, 16(RSP); CALL yield<>(SB)
+#line 69 "memory.go"
+	MOVD v_len+8(FP), R0; MOVD 64(RSP), R1
+#line 69 "memory.go"
+	MOVD v_ptr+0(FP), R2; WORD $0x4f03f603 /* fmov v3.4s, #1.000000000000000000e+00 */; FMOVQ 16(RSP), F0; JMP loop8
+
+done13:
+#line 69 "memory.go"
+	MOVD $1, R2
+#line 69 "memory.go"
+	MOVD R2, r0+24(FP)
+#line 69 "memory.go"
+	MOVD R1, r1+32(FP)
+#line 69 "memory.go"
+	MOVD R0, r2+40(FP); RET
 
 // func lanesSquaredLengthsNEON(dst_ptr unsafe.Pointer, dst_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSquaredLengthsNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// memory.go:76: for i := range v {
-	MOVD        v_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// memory.go:76: for i := range v {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block9
-	// memory.go:76: for i := range v {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R2, R4
-	ADD         R4<<2, R3, R5
-	ADD         $4, R5, R5
-	MOVD        v_ptr+16(FP), R6
-	MOVD        $12, R7
-	MADD        R7, R6, R4, R4
-	ADD         $12, R4, R4
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R4
-	CSET        LE, R4
-	ORR         R4, R5, R4
-	ADD         $4, R3, R3
-	ADD         $12, R6, R5
-	CMP         R5, R3
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	CBZW        R3, block13
-	// memory.go:76: for i := range v {
-	CMP         $4, R2
-	BLO         block6
-	// memory.go:76: for i := range v {
-	SUB         $4, R2, R3
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MOVD        v_ptr+16(FP), R4
-	MADD        R7, R4, R2, R5
-	SUB         $48, R5, R5
-	WORD        $0x4c4048b0 // ld3 {v16.4s-v18.4s}, [x5]
-	WORD        $0x6e30de00 // fmul v0.4s, v16.4s, v16.4s
-	WORD        $0x6e31de21 // fmul v1.4s, v17.4s, v17.4s
-	WORD        $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	// memory.go:76: for i := range v {
-	MOVD        $0, R6
-	CMP         $9, R2
-	BLO         block3
-	// memory.go:76: for i := range v {
-	SUB         $8, R2, R5
-	MOVD        dst_ptr+0(FP), R8
+#line 76 "memory.go" // for i := range v {
+	MOVD v_len+24(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R2; CMP $4, R0; BLO block9
+#line 76 "memory.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block9; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 76 "memory.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4<<2, R3, R5; ADD $4, R5, R5
+#line 76 "memory.go"
+	MOVD v_ptr+16(FP), R6; MOVD $12, R7; MADD R7, R6, R4, R4; ADD $12, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4
+#line 76 "memory.go"
+	ADD $4, R3, R3; ADD $12, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; CBZW R3, block13; CMP $4, R2; BLO block6; SUB $4, R2, R3
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	MOVD v_ptr+16(FP), R4; MADD R7, R4, R2, R5; SUB $48, R5, R5; WORD $0x4c4048b0 /* ld3 {v16.4s-v18.4s}, [x5] */
+#line 77 "memory.go"
+	WORD $0x6e30de00 /* fmul v0.4s, v16.4s, v16.4s */; WORD $0x6e31de21 /* fmul v1.4s, v17.4s, v17.4s */; WORD $0x6e32de42 /* fmul v2.4s, v18.4s, v18.4s */
+#line 77 "memory.go"
+	WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */; WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */
+#line 76 "memory.go" // for i := range v {
+	MOVD $0, R6; CMP $9, R2; BLO block3; SUB $8, R2, R5
+#line 76 "memory.go"
+	MOVD dst_ptr+0(FP), R8
 
 loop1:
-	// memory.go:76: for i := range v {
-	ORR         $16383, R6, R9
-	CMP         R9, R5
-	CSEL        LO, R5, R9, R9
-	PCALIGN     $16
+#line 76 "memory.go"
+	ORR $16383, R6, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
 
 loop2:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MADD        R7, R4, R6, R10
-	WORD        $0x4c404954 // ld3 {v20.4s-v22.4s}, [x10]
-	ADD         $48, R10, R10
-	WORD        $0x4c404958 // ld3 {v24.4s-v26.4s}, [x10]
-	WORD        $0x6e34de81 // fmul v1.4s, v20.4s, v20.4s
-	WORD        $0x6e38df02 // fmul v2.4s, v24.4s, v24.4s
-	WORD        $0x6e35dea3 // fmul v3.4s, v21.4s, v21.4s
-	WORD        $0x6e39df24 // fmul v4.4s, v25.4s, v25.4s
-	WORD        $0x6e36dec5 // fmul v5.4s, v22.4s, v22.4s
-	WORD        $0x6e3adf46 // fmul v6.4s, v26.4s, v26.4s
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	ADD         R6<<2, R8, R10
-	WORD        $0xad000941 // stp q1, q2, [x10]
-	// memory.go:76: for i := range v {
-	ADD         $8, R6, R6
-	CMP         R9, R6
-	BLO         loop2
-	// memory.go:76: for i := range v {
-	CMP         R5, R6
-	BLO         rare14
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	MADD R7, R4, R6, R10; WORD $0x4c404954 /* ld3 {v20.4s-v22.4s}, [x10] */; ADD $48, R10, R10; WORD $0x4c404958 /* ld3 {v24.4s-v26.4s}, [x10] */
+#line 77 "memory.go"
+	WORD $0x6e34de81 /* fmul v1.4s, v20.4s, v20.4s */; WORD $0x6e38df02 /* fmul v2.4s, v24.4s, v24.4s */; WORD $0x6e35dea3 /* fmul v3.4s, v21.4s, v21.4s */
+#line 77 "memory.go"
+	WORD $0x6e39df24 /* fmul v4.4s, v25.4s, v25.4s */; WORD $0x6e36dec5 /* fmul v5.4s, v22.4s, v22.4s */; WORD $0x6e3adf46 /* fmul v6.4s, v26.4s, v26.4s */
+#line 77 "memory.go"
+	WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */; WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0x4e25d421 /* fadd v1.4s, v1.4s, v5.4s */
+#line 77 "memory.go"
+	WORD $0x4e26d442 /* fadd v2.4s, v2.4s, v6.4s */; ADD R6<<2, R8, R10; WORD $0xad000941 /* stp q1, q2, [x10] */
+#line 76 "memory.go" // for i := range v {
+	ADD $8, R6, R6; CMP R9, R6; BLO loop2; CMP R5, R6; BLO rare14
 
 block3:
-	// memory.go:76: for i := range v {
-	SUB         R6, R2, R5
-	CMP         $5, R5
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R8
+#line 76 "memory.go"
+	SUB R6, R2, R5; CMP $5, R5; BLO block5
+#line 76 "memory.go"
+	MOVD dst_ptr+0(FP), R8
 
 loop4:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MADD        R7, R4, R6, R5
-	WORD        $0x4c4048bc // ld3 {v28.4s-v30.4s}, [x5]
-	WORD        $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
-	WORD        $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
-	WORD        $0x6e3edfc3 // fmul v3.4s, v30.4s, v30.4s
-	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD         R6<<2, R8, R5
-	WORD        $0x3d8000a1 // str q1, [x5]
-	// memory.go:76: for i := range v {
-	ADD         $4, R6, R6
-	CMP         R3, R6
-	BLO         loop4
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	MADD R7, R4, R6, R5; WORD $0x4c4048bc /* ld3 {v28.4s-v30.4s}, [x5] */; WORD $0x6e3cdf81 /* fmul v1.4s, v28.4s, v28.4s */
+#line 77 "memory.go"
+	WORD $0x6e3ddfa2 /* fmul v2.4s, v29.4s, v29.4s */; WORD $0x6e3edfc3 /* fmul v3.4s, v30.4s, v30.4s */; WORD $0x4e22d421 /* fadd v1.4s, v1.4s, v2.4s */
+#line 77 "memory.go"
+	WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */; ADD R6<<2, R8, R5; WORD $0x3d8000a1 /* str q1, [x5] */
+#line 76 "memory.go" // for i := range v {
+	ADD $4, R6, R6; CMP R3, R6; BLO loop4
 
 block5:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MOVD        dst_ptr+0(FP), R8
-	ADD         R2<<2, R8, R3
-	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
-	JMP         block8
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	MOVD dst_ptr+0(FP), R8; ADD R2<<2, R8, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block8
 
 block6:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	CMP         $2, R2
-	BLO         block7
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MOVD        v_ptr+16(FP), R4
-	WORD        $0x3dc00080 // ldr q0, [x4]
-	WORD        $0xfd400881 // ldr d1, [x4,#16]
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e020003 // tbl v3.16b, {v0.16b}, v2.16b
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e041023 // tbx v3.16b, {v1.16b}, v4.16b
-	WORD        $0x6e044401 // mov v1.s[0], v0.s[2]
-	WORD        $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
-	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD        $0x4e180403 // dup v3.2d, v0.d[1]
-	WORD        $0x0e23d400 // fadd v0.2s, v0.2s, v3.2s
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	MADD        R7, R4, R2, R3
-	WORD        $0x3cde8061 // ldur q1, [x3,#-24]
-	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
-	WORD        $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
-	WORD        $0x4e041062 // tbx v2.16b, {v3.16b}, v4.16b
-	WORD        $0x6e044423 // mov v3.s[0], v1.s[2]
-	WORD        $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	WORD        $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
-	WORD        $0x4e180423 // dup v3.2d, v1.d[1]
-	WORD        $0x0e23d421 // fadd v1.2s, v1.2s, v3.2s
-	WORD        $0x0e22d421 // fadd v1.2s, v1.2s, v2.2s
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0xfd000100 // str d0, [x8]
-	ADD         R2<<2, R8, R3
-	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
-	JMP         block8
+#line 77 "memory.go"
+	CMP $2, R2; BLO block7
+#line 77 "memory.go"
+	MOVD v_ptr+16(FP), R4; WORD $0x3dc00080 /* ldr q0, [x4] */; WORD $0xfd400881 /* ldr d1, [x4,#16] */; MOVD $data14<>(SB), R27; FMOVQ (R27), F2
+#line 77 "memory.go"
+	WORD $0x4e020003 /* tbl v3.16b, {v0.16b}, v2.16b */; MOVD $data15<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e041023 /* tbx v3.16b, {v1.16b}, v4.16b */
+#line 77 "memory.go"
+	WORD $0x6e044401 /* mov v1.s[0], v0.s[2] */; WORD $0x6e23dc60 /* fmul v0.4s, v3.4s, v3.4s */; WORD $0x6e21dc21 /* fmul v1.4s, v1.4s, v1.4s */
+#line 77 "memory.go"
+	WORD $0x4e180403 /* dup v3.2d, v0.d[1] */; WORD $0x0e23d400 /* fadd v0.2s, v0.2s, v3.2s */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */
+#line 77 "memory.go"
+	MADD R7, R4, R2, R3; WORD $0x3cde8061 /* ldur q1, [x3,#-24] */; WORD $0xfc5f8063 /* ldur d3, [x3,#-8] */
+#line 77 "memory.go"
+	WORD $0x4e020022 /* tbl v2.16b, {v1.16b}, v2.16b */; WORD $0x4e041062 /* tbx v2.16b, {v3.16b}, v4.16b */; WORD $0x6e044423 /* mov v3.s[0], v1.s[2] */
+#line 77 "memory.go"
+	WORD $0x6e22dc41 /* fmul v1.4s, v2.4s, v2.4s */; WORD $0x6e23dc62 /* fmul v2.4s, v3.4s, v3.4s */; WORD $0x4e180423 /* dup v3.2d, v1.d[1] */
+#line 77 "memory.go"
+	WORD $0x0e23d421 /* fadd v1.2s, v1.2s, v3.2s */; WORD $0x0e22d421 /* fadd v1.2s, v1.2s, v2.2s */
+#line 77 "memory.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0xfd000100 /* str d0, [x8] */; ADD R2<<2, R8, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R2
+#line 77 "memory.go"
+	MOVD $0, R2
 
 block8:
-	// memory.go:76: for i := range v {
-	CMP         R0, R2
-	BEQ         done12
+#line 76 "memory.go" // for i := range v {
+	CMP R0, R2; BEQ done12
 
 block9:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        v_ptr+16(FP), R4
-	MOVD        $12, R7
+#line 76 "memory.go"
+	MOVD dst_len+8(FP), R1
+#line 76 "memory.go"
+	MOVD dst_ptr+0(FP), R8
+#line 76 "memory.go"
+	MOVD v_ptr+16(FP), R4; MOVD $12, R7
 
 loop10:
-	// memory.go:76: for i := range v {
-	ORR         $16383, R2, R3
-	CMP         R3, R0
-	CSEL        LT, R0, R3, R3
-	PCALIGN     $16
+#line 76 "memory.go"
+	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
 loop11:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	CMP         R0, R2
-	BHS         done17
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MUL         R7, R2, R5
-	ADD         R5, R4, R6
-	WORD        $0xfc656880 // ldr d0, [x4,x5]
-	ADD         $8, R6, R5
-	WORD        $0x4d4080a0 // ld1 {v0.s}[2], [x5]
-	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0e21d401 // fadd v1.2s, v0.2s, v1.2s
-	WORD        $0x4e180400 // dup v0.2d, v0.d[1]
-	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
-	CMP         R1, R2
-	BHS         done16
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	WORD        $0xbc227900 // str s0, [x8,x2,lsl #2]
-	// memory.go:76: for i := range v {
-	ADD         $1, R2, R2
-	CMP         R3, R2
-	BLT         loop11
-	// memory.go:76: for i := range v {
-	CMP         R0, R2
-	BLT         rare15
+#line 77 "memory.go" // dst[i] = v[i].Dot(v[i])
+	CMP R0, R2; BHS done17; MUL R7, R2, R5; ADD R5, R4, R6; WORD $0xfc656880 /* ldr d0, [x4,x5] */; ADD $8, R6, R5
+#line 77 "memory.go"
+	WORD $0x4d4080a0 /* ld1 {v0.s}[2], [x5] */; WORD $0x6e20dc00 /* fmul v0.4s, v0.4s, v0.4s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 77 "memory.go"
+	WORD $0x0e21d401 /* fadd v1.2s, v0.2s, v1.2s */; WORD $0x4e180400 /* dup v0.2d, v0.d[1] */; WORD $0x0e20d420 /* fadd v0.2s, v1.2s, v0.2s */; CMP R1, R2
+#line 77 "memory.go"
+	BHS done16; WORD $0xbc227900 /* str s0, [x8,x2,lsl #2] */
+#line 76 "memory.go" // for i := range v {
+	ADD $1, R2, R2; CMP R3, R2; BLT loop11; CMP R0, R2; BLT rare15
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 76 "memory.go"
+	MOVD $0, R0
+#line 76 "memory.go"
+	MOVD R0, r0+32(FP); RET
 
 block13:
-	MOVD        $0, R2
-	JMP         block9
+#line 76 "memory.go"
+	MOVD $0, R2; JMP block9
 
 rare14:
-	// memory.go:76: for i := range v {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        v_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        v_ptr+16(FP), R4
-	MOVD        $12, R7
-	MOVD        48(RSP), R6
-	MOVD        56(RSP), R5
-	FMOVQ       16(RSP), F0
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         loop1
+#line 76 "memory.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F0, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 76 "memory.go"
+	MOVD v_len+24(FP), R0
+#line 76 "memory.go"
+	MOVD dst_len+8(FP), R1
+#line 76 "memory.go"
+	MOVD dst_ptr+0(FP), R8
+#line 76 "memory.go"
+	MOVD v_ptr+16(FP), R4; MOVD $12, R7; MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F0; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
 
 rare15:
-	// memory.go:76: for i := range v {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BHI         loop10
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        v_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        32(RSP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        v_ptr+16(FP), R4
-	MOVD        $12, R7
-	JMP         loop10
+#line 76 "memory.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop10; MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 76 "memory.go"
+	MOVD v_len+24(FP), R0
+#line 76 "memory.go"
+	MOVD dst_len+8(FP), R1; MOVD 32(RSP), R2
+#line 76 "memory.go"
+	MOVD dst_ptr+0(FP), R8
+#line 76 "memory.go"
+	MOVD v_ptr+16(FP), R4; MOVD $12, R7; JMP loop10
 
 done16:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 76 "memory.go"
+	MOVD $1, R0
+#line 76 "memory.go"
+	MOVD R0, r0+32(FP)
+#line 76 "memory.go"
+	MOVD R2, r1+40(FP)
+#line 76 "memory.go"
+	MOVD R1, r2+48(FP); RET
 
 done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 76 "memory.go"
+	MOVD $1, R1
+#line 76 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 76 "memory.go"
+	MOVD R2, r1+40(FP)
+#line 76 "memory.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesAddByEightsNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddByEightsNEON(SB), NOSPLIT, $120-72
 	NO_LOCAL_POINTERS
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        dst_len+8(FP), R0
-	CMP         $8, R0
-	BLT         done11
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        a_len+24(FP), R1
-	MOVD        $0, R3
-	CMP         $8, R1
-	BLT         block8
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        b_len+40(FP), R2
-	CMP         $8, R2
-	BLT         block8
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $8, R0, R3
-	UBFX        $3, R3, $61, R3
-	ADD         $1, R3, R3
-	UBFX        $3, R1, $61, R4
-	ADD         $1, R4, R4
-	SUB         $8, R1, R5
-	UBFX        $3, R5, $61, R5
-	ADD         $1, R5, R5
-	UBFX        $3, R2, $61, R6
-	ADD         $1, R6, R6
-	SUB         $8, R2, R7
-	UBFX        $3, R7, $61, R7
-	ADD         $1, R7, R7
-	UBFX        $3, R0, $61, R8
-	ADD         $1, R8, R8
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R4
-	CMP         R5, R4
-	CSEL        LO, R4, R5, R4
-	CMP         R6, R4
-	CSEL        LO, R4, R6, R4
-	CMP         R7, R4
-	CSEL        LO, R4, R7, R4
-	CMP         R8, R4
-	CSEL        LO, R4, R8, R4
-	CMP         R3, R4
-	CSEL        LO, R4, R3, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        a_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	LSL         $5, R3, R5
-	SUB         $1, R5, R5
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block12
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R6
-	SUB         R6, R4, R4
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block13
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         $2, R3
-	BLO         block6
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $2, R3, R4
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LSL         $5, R3, R5
-	MOVD        a_ptr+16(FP), R6
-	ADD         R5, R6, R7
-	WORD        $0xad7e04e0 // ldp q0, q1, [x7,#-64]
-	WORD        $0xad7f0ce2 // ldp q2, q3, [x7,#-32]
-	MOVD        b_ptr+32(FP), R7
-	ADD         R5, R7, R8
-	WORD        $0xad7e1504 // ldp q4, q5, [x8,#-64]
-	WORD        $0xad7f1d06 // ldp q6, q7, [x8,#-32]
-	WORD        $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD        $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        $0, R9
-	CMP         $5, R3
-	BLO         block3
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $4, R3, R8
-	MOVD        dst_ptr+0(FP), R10
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	MOVD dst_len+8(FP), R0; CMP $8, R0; BLT done11; SUB $8, R0, R1; UBFX $3, R1, $61, R1; ADD $1, R1, R1; CMP $5, R1; BLO block12
+#line 83 "memory.go"
+	MOVD a_len+24(FP), R2; CMP $8, R2; BLT block13
+#line 83 "memory.go"
+	MOVD b_len+40(FP), R3; CMP $8, R3; BLT block14; UBFX $3, R2, $61, R4; ADD $1, R4, R4; SUB $8, R2, R5; UBFX $3, R5, $61, R5; ADD $1, R5, R5
+#line 83 "memory.go"
+	UBFX $3, R3, $61, R6; ADD $1, R6, R6; SUB $8, R3, R7; UBFX $3, R7, $61, R7; ADD $1, R7, R7; UBFX $3, R0, $61, R8; ADD $1, R8, R8; CMP R4, R1
+#line 83 "memory.go"
+	CSEL LO, R1, R4, R4; CMP R5, R4; CSEL LO, R4, R5, R4; CMP R6, R4; CSEL LO, R4, R6, R4; CMP R7, R4; CSEL LO, R4, R7, R4; CMP R8, R4; CSEL LO, R4, R8, R4
+#line 83 "memory.go"
+	CMP R1, R4; CSEL LO, R4, R1, R1
+#line 83 "memory.go"
+	MOVD dst_ptr+0(FP), R4
+#line 83 "memory.go"
+	MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; LSL $5, R1, R5; SUB $1, R5, R5; SUB $1, R4, R4; CMP R4, R5; BHI block15
+#line 83 "memory.go"
+	MOVD dst_ptr+0(FP), R4
+#line 83 "memory.go"
+	MOVD b_ptr+32(FP), R6; SUB R6, R4, R4; SUB $1, R4, R4; CMP R4, R5; BHI block16; CMP $2, R1; BLO block6; SUB $2, R1, R4
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	LSL $5, R1, R5
+#line 84 "memory.go"
+	MOVD a_ptr+16(FP), R6; ADD R5, R6, R7; WORD $0xad7e04e0 /* ldp q0, q1, [x7,#-64] */; WORD $0xad7f0ce2 /* ldp q2, q3, [x7,#-32] */
+#line 84 "memory.go"
+	MOVD b_ptr+32(FP), R7; ADD R5, R7, R8; WORD $0xad7e1504 /* ldp q4, q5, [x8,#-64] */; WORD $0xad7f1d06 /* ldp q6, q7, [x8,#-32] */
+#line 84 "memory.go"
+	WORD $0x4e24d400 /* fadd v0.4s, v0.4s, v4.4s */; WORD $0x4e25d421 /* fadd v1.4s, v1.4s, v5.4s */; WORD $0x4e26d442 /* fadd v2.4s, v2.4s, v6.4s */
+#line 84 "memory.go"
+	WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	MOVD $0, R9; CMP $5, R1; BLO block3; SUB $4, R1, R8
+#line 83 "memory.go"
+	MOVD dst_ptr+0(FP), R10
 
 loop1:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ORR         $16383, R9, R11
-	CMP         R11, R8
-	CSEL        LO, R8, R11, R11
-	PCALIGN     $16
+#line 83 "memory.go"
+	ORR $16383, R9, R11; CMP R11, R8; CSEL LO, R8, R11, R11; PCALIGN $16
 
 loop2:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LSL         $5, R9, R12
-	ADD         R12, R6, R13
-	WORD        $0xad4015a4 // ldp q4, q5, [x13]
-	WORD        $0xad411da6 // ldp q6, q7, [x13,#32]
-	WORD        $0xad4225a8 // ldp q8, q9, [x13,#64]
-	WORD        $0xad432daa // ldp q10, q11, [x13,#96]
-	ADD         R12, R7, R13
-	WORD        $0xad4035ac // ldp q12, q13, [x13]
-	WORD        $0xad413dae // ldp q14, q15, [x13,#32]
-	WORD        $0xad4245b0 // ldp q16, q17, [x13,#64]
-	WORD        $0xad434db2 // ldp q18, q19, [x13,#96]
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD        $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD        $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD        $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	ADD         R12, R10, R12
-	WORD        $0xad001584 // stp q4, q5, [x12]
-	WORD        $0xad011d86 // stp q6, q7, [x12,#32]
-	WORD        $0xad022588 // stp q8, q9, [x12,#64]
-	WORD        $0xad032d8a // stp q10, q11, [x12,#96]
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADD         $4, R9, R9
-	CMP         R11, R9
-	BLO         loop2
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         R8, R9
-	BLO         rare14
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	LSL $5, R9, R12; ADD R12, R6, R13; WORD $0xad4015a4 /* ldp q4, q5, [x13] */; WORD $0xad411da6 /* ldp q6, q7, [x13,#32] */
+#line 84 "memory.go"
+	WORD $0xad4225a8 /* ldp q8, q9, [x13,#64] */; WORD $0xad432daa /* ldp q10, q11, [x13,#96] */; ADD R12, R7, R13
+#line 84 "memory.go"
+	WORD $0xad4035ac /* ldp q12, q13, [x13] */; WORD $0xad413dae /* ldp q14, q15, [x13,#32] */; WORD $0xad4245b0 /* ldp q16, q17, [x13,#64] */
+#line 84 "memory.go"
+	WORD $0xad434db2 /* ldp q18, q19, [x13,#96] */; WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */; WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */
+#line 84 "memory.go"
+	WORD $0x4e2ed4c6 /* fadd v6.4s, v6.4s, v14.4s */; WORD $0x4e2fd4e7 /* fadd v7.4s, v7.4s, v15.4s */; WORD $0x4e30d508 /* fadd v8.4s, v8.4s, v16.4s */
+#line 84 "memory.go"
+	WORD $0x4e31d529 /* fadd v9.4s, v9.4s, v17.4s */; WORD $0x4e32d54a /* fadd v10.4s, v10.4s, v18.4s */; WORD $0x4e33d56b /* fadd v11.4s, v11.4s, v19.4s */
+#line 84 "memory.go"
+	ADD R12, R10, R12; WORD $0xad001584 /* stp q4, q5, [x12] */; WORD $0xad011d86 /* stp q6, q7, [x12,#32] */; WORD $0xad022588 /* stp q8, q9, [x12,#64] */
+#line 84 "memory.go"
+	WORD $0xad032d8a /* stp q10, q11, [x12,#96] */
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADD $4, R9, R9; CMP R11, R9; BLO loop2; CMP R8, R9; BLO rare17
 
 block3:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         R9, R3, R8
-	CMP         $3, R8
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R10
+#line 83 "memory.go"
+	SUB R9, R1, R8; CMP $3, R8; BLO block5
+#line 83 "memory.go"
+	MOVD dst_ptr+0(FP), R10
 
 loop4:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LSL         $5, R9, R8
-	ADD         R8, R6, R11
-	WORD        $0xad401564 // ldp q4, q5, [x11]
-	WORD        $0xad411d66 // ldp q6, q7, [x11,#32]
-	ADD         R8, R7, R11
-	WORD        $0xad402568 // ldp q8, q9, [x11]
-	WORD        $0xad412d6a // ldp q10, q11, [x11,#32]
-	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD        $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD        $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	ADD         R8, R10, R8
-	WORD        $0xad001504 // stp q4, q5, [x8]
-	WORD        $0xad011d06 // stp q6, q7, [x8,#32]
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADD         $2, R9, R9
-	CMP         R4, R9
-	BLO         loop4
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	LSL $5, R9, R8; ADD R8, R6, R11; WORD $0xad401564 /* ldp q4, q5, [x11] */; WORD $0xad411d66 /* ldp q6, q7, [x11,#32] */; ADD R8, R7, R11
+#line 84 "memory.go"
+	WORD $0xad402568 /* ldp q8, q9, [x11] */; WORD $0xad412d6a /* ldp q10, q11, [x11,#32] */; WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */
+#line 84 "memory.go"
+	WORD $0x4e29d4a5 /* fadd v5.4s, v5.4s, v9.4s */; WORD $0x4e2ad4c6 /* fadd v6.4s, v6.4s, v10.4s */; WORD $0x4e2bd4e7 /* fadd v7.4s, v7.4s, v11.4s */
+#line 84 "memory.go"
+	ADD R8, R10, R8; WORD $0xad001504 /* stp q4, q5, [x8] */; WORD $0xad011d06 /* stp q6, q7, [x8,#32] */
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADD $2, R9, R9; CMP R4, R9; BLO loop4
 
 block5:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVD        dst_ptr+0(FP), R10
-	ADD         R5, R10, R4
-	WORD        $0xad3e0480 // stp q0, q1, [x4,#-64]
-	WORD        $0xad3f0c82 // stp q2, q3, [x4,#-32]
-	JMP         block7
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVD dst_ptr+0(FP), R10; ADD R5, R10, R4; WORD $0xad3e0480 /* stp q0, q1, [x4,#-64] */; WORD $0xad3f0c82 /* stp q2, q3, [x4,#-32] */; JMP block7
 
 block6:
-	MOVD        $0, R3
+#line 84 "memory.go"
+	MOVD $0, R1
 
 block7:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	SUB         $1, R3, R4
-	LSL         $3, R4, R4
-	ADD         $16, R4, R4
-	CMP         R0, R4
-	BGT         done11
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LSL         $3, R3, R3
+#line 84 "memory.go"
+	SUB $1, R1, R4; LSL $3, R4, R4; ADD $16, R4, R4; CMP R0, R4; BGT done11; LSL $3, R1, R1
 
 block8:
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
+#line 84 "memory.go"
+	MOVD a_len+24(FP), R2
+#line 84 "memory.go"
+	MOVD b_len+40(FP), R3
+#line 84 "memory.go"
+	MOVD dst_ptr+0(FP), R10
+#line 84 "memory.go"
+	MOVD b_ptr+32(FP), R7
+#line 84 "memory.go"
+	MOVD a_ptr+16(FP), R6
 
 loop9:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ORR         $16383, R3, R4
-	CMP         R4, R0
-	CSEL        LT, R0, R4, R4
-	PCALIGN     $16
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ORR $16383, R1, R4; CMP R4, R0; CSEL LT, R0, R4, R4; PCALIGN $16
 
 loop10:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMP         R1, R3
-	BHI         done21
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	SUB         R3, R1, R5
-	CMP         $8, R5
-	BLT         done20
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	ADD         R3<<2, R6, R5
-	WORD        $0xad4004a0 // ldp q0, q1, [x5]
-	CMP         R2, R3
-	BHI         done19
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	SUB         R3, R2, R5
-	CMP         $8, R5
-	BLT         done18
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	ADD         R3<<2, R7, R5
-	WORD        $0xad400ca2 // ldp q2, q3, [x5]
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	CMP         R0, R3
-	BHI         done17
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	SUB         R3, R0, R5
-	CMP         $8, R5
-	BLT         done16
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	ADD         R3<<2, R10, R5
-	WORD        $0xad0004a0 // stp q0, q1, [x5]
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADD         $16, R3, R5
-	ADD         $8, R3, R3
-	CMP         R4, R5
-	BLE         loop10
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         R0, R5
-	BLE         rare15
+#line 84 "memory.go" // vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	CMP R2, R1; BHI done24; SUB R1, R2, R5; CMP $8, R5; BLT done23; ADD R1<<2, R6, R5; WORD $0xad4004a0 /* ldp q0, q1, [x5] */; CMP R3, R1; BHI done22
+#line 84 "memory.go"
+	SUB R1, R3, R5; CMP $8, R5; BLT done21; ADD R1<<2, R7, R5; WORD $0xad400ca2 /* ldp q2, q3, [x5] */; WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */
+#line 84 "memory.go"
+	WORD $0x4e23d421 /* fadd v1.4s, v1.4s, v3.4s */; CMP R0, R1; BHI done20; SUB R1, R0, R5; CMP $8, R5; BLT done19; ADD R1<<2, R10, R5
+#line 84 "memory.go"
+	WORD $0xad0004a0 /* stp q0, q1, [x5] */
+#line 83 "memory.go" // for i := 0; i+8 <= len(dst); i += 8 {
+	ADD $16, R1, R5; ADD $8, R1, R1; CMP R4, R5; BLE loop10; CMP R0, R5; BLE rare18
 
 done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 83 "memory.go"
+	MOVD $0, R0
+#line 83 "memory.go"
+	MOVD R0, r0+48(FP); RET
 
 block12:
-	MOVD        $0, R3
-	JMP         block8
+#line 83 "memory.go"
+	MOVD $0, R1; JMP block8
 
 block13:
-	MOVD        $0, R3
-	JMP         block8
+#line 83 "memory.go"
+	MOVD $0, R1; JMP block8
 
-rare14:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         loop1
-	MOVD        R9, 112(RSP)
-	MOVD        R8, 120(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R5, 104(RSP)
-	MOVD        R4, 96(RSP)
-	MOVD        R3, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
-	MOVD        112(RSP), R9
-	MOVD        120(RSP), R8
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        104(RSP), R5
-	MOVD        96(RSP), R4
-	MOVD        88(RSP), R3
-	JMP         loop1
+block14:
+#line 83 "memory.go"
+	MOVD $0, R1; JMP block8
 
-rare15:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop9
-	MOVD        R3, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        80(RSP), R3
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
-	JMP         loop9
+block15:
+#line 83 "memory.go"
+	MOVD $0, R1; JMP block8
 
-done16:
-	MOVD        $3, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        $8, R0
-	MOVD        R0, r2+64(FP)
-	RET
+block16:
+#line 83 "memory.go"
+	MOVD $0, R1; JMP block8
 
-done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+rare17:
+#line 83 "memory.go"
+	MOVD 16(g), R11; CMP R11, RSP; BHI loop1; MOVD R9, 112(RSP); MOVD R8, 120(RSP); FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP)
+#line 83 "memory.go"
+	FMOVQ F0, 16(RSP); MOVD R5, 104(RSP); MOVD R4, 96(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 83 "memory.go"
+	MOVD a_len+24(FP), R2
+#line 83 "memory.go"
+	MOVD b_len+40(FP), R3
+#line 83 "memory.go"
+	MOVD dst_len+8(FP), R0
+#line 83 "memory.go"
+	MOVD dst_ptr+0(FP), R10
+#line 83 "memory.go"
+	MOVD b_ptr+32(FP), R7
+#line 83 "memory.go"
+	MOVD a_ptr+16(FP), R6; MOVD 112(RSP), R9; MOVD 120(RSP), R8; FMOVQ 64(RSP), F3; FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0
+#line 83 "memory.go"
+	MOVD 104(RSP), R5; MOVD 96(RSP), R4; MOVD 88(RSP), R1; JMP loop1
 
-done18:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        $8, R0
-	MOVD        R0, r2+64(FP)
-	RET
+rare18:
+#line 83 "memory.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop9; MOVD R1, 80(RSP); CALL yield<>(SB)
+#line 83 "memory.go"
+	MOVD a_len+24(FP), R2
+#line 83 "memory.go"
+	MOVD b_len+40(FP), R3
+#line 83 "memory.go"
+	MOVD dst_len+8(FP), R0; MOVD 80(RSP), R1
+#line 83 "memory.go"
+	MOVD dst_ptr+0(FP), R10
+#line 83 "memory.go"
+	MOVD b_ptr+32(FP), R7
+#line 83 "memory.go"
+	MOVD a_ptr+16(FP), R6; JMP loop9
 
 done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
+#line 83 "memory.go"
+	MOVD $3, R0
+#line 83 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 83 "memory.go"
+	MOVD R5, r1+56(FP); MOVD $8, R0
+#line 83 "memory.go"
+	MOVD R0, r2+64(FP); RET
 
 done20:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        $8, R0
-	MOVD        R0, r2+64(FP)
-	RET
+#line 83 "memory.go"
+	MOVD $1, R2
+#line 83 "memory.go"
+	MOVD R2, r0+48(FP)
+#line 83 "memory.go"
+	MOVD R1, r1+56(FP)
+#line 83 "memory.go"
+	MOVD R0, r2+64(FP); RET
 
 done21:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 83 "memory.go"
+	MOVD $2, R0
+#line 83 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 83 "memory.go"
+	MOVD R5, r1+56(FP); MOVD $8, R0
+#line 83 "memory.go"
+	MOVD R0, r2+64(FP); RET
+
+done22:
+#line 83 "memory.go"
+	MOVD $1, R2
+#line 83 "memory.go"
+	MOVD R2, r0+48(FP)
+#line 83 "memory.go"
+	MOVD R1, r1+56(FP)
+#line 83 "memory.go"
+	MOVD R3, r2+64(FP); RET
+
+done23:
+#line 83 "memory.go"
+	MOVD $2, R0
+#line 83 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 83 "memory.go"
+	MOVD R5, r1+56(FP); MOVD $8, R0
+#line 83 "memory.go"
+	MOVD R0, r2+64(FP); RET
+
+done24:
+#line 83 "memory.go"
+	MOVD $1, R0
+#line 83 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 83 "memory.go"
+	MOVD R1, r1+56(FP)
+#line 83 "memory.go"
+	MOVD R2, r2+64(FP); RET
 
 // func lanesComplexProductsNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesComplexProductsNEON(SB), NOSPLIT, $112-72
 	NO_LOCAL_POINTERS
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        dst_len+8(FP), R0
-	CMP         $1, R0
-	BLE         done12
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        a_len+24(FP), R1
-	MOVD        $0, R3
-	CMP         $0, R1
-	BLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMP         $1, R1
-	BLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        b_len+40(FP), R2
-	CMP         $0, R2
-	BLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMP         $1, R2
-	BLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMP         $0, R0
-	BLS         block9
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $1, R0, R3
-	SUB         $1, R3, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	SUB         $2, R1, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	SUB         $2, R2, R5
-	UBFX        $1, R5, $63, R5
-	ADD         $1, R5, R5
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        a_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	LSL         $3, R3, R5
-	SUB         $1, R5, R5
-	SUB         $1, R4, R6
-	CMP         R6, R5
-	CSET        LS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	CBZW        R4, block13
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R6
-	SUB         R6, R4, R4
-	SUB         $1, R4, R6
-	CMP         R6, R5
-	CSET        LS, R5
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R5, R4
-	CBZW        R4, block14
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMP         $4, R3
-	BLO         block6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $4, R3, R4
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVD        a_ptr+16(FP), R5
-	ADD         R3<<3, R5, R6
-	WORD        $0xad7f04c0 // ldp q0, q1, [x6,#-32]
-	MOVD        b_ptr+32(FP), R6
-	ADD         R3<<3, R6, R7
-	WORD        $0xad7f0ce2 // ldp q2, q3, [x7,#-32]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        $0, R8
-	CMP         $16, R3
-	BLO         block3
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $16, R3, R7
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F4
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	MOVD dst_len+8(FP), R0; CMP $1, R0; BLE done12; SUB $1, R0, R1; SUB $1, R1, R1; UBFX $1, R1, $63, R1; ADD $1, R1, R1; CMP $5, R1; BLO block13
+#line 90 "memory.go"
+	MOVD a_len+24(FP), R2; CMP $0, R2; BLS block14; CMP $1, R2; BLS block15
+#line 90 "memory.go"
+	MOVD b_len+40(FP), R3; CMP $0, R3; BLS block16; CMP $1, R3; BLS block17; CMP $0, R0; BLS block18; SUB $2, R2, R4; UBFX $1, R4, $63, R4; ADD $1, R4, R4
+#line 90 "memory.go"
+	SUB $2, R3, R5; UBFX $1, R5, $63, R5; ADD $1, R5, R5; SUB $2, R0, R6; UBFX $1, R6, $63, R6; ADD $1, R6, R6; CMP R4, R1; CSEL LO, R1, R4, R1; CMP R5, R1
+#line 90 "memory.go"
+	CSEL LO, R1, R5, R1; CMP R6, R1; CSEL LO, R1, R6, R1
+#line 90 "memory.go"
+	MOVD dst_ptr+0(FP), R4
+#line 90 "memory.go"
+	MOVD a_ptr+16(FP), R5; SUB R5, R4, R4; LSL $3, R1, R5; SUB $1, R5, R5; SUB $1, R4, R6; CMP R6, R5; CSET LS, R6; CMP $0, R4; CSET EQ, R4; ORR R4, R6, R4
+#line 90 "memory.go"
+	CBZW R4, block19
+#line 90 "memory.go"
+	MOVD dst_ptr+0(FP), R4
+#line 90 "memory.go"
+	MOVD b_ptr+32(FP), R6; SUB R6, R4, R4; SUB $1, R4, R6; CMP R6, R5; CSET LS, R5; CMP $0, R4; CSET EQ, R4; ORR R4, R5, R4; CBZW R4, block20; CMP $4, R1
+#line 90 "memory.go"
+	BLO block6; SUB $4, R1, R4
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVD a_ptr+16(FP), R5; ADD R1<<3, R5, R6; WORD $0xad7f04c0 /* ldp q0, q1, [x6,#-32] */
+#line 91 "memory.go"
+	MOVD b_ptr+32(FP), R6; ADD R1<<3, R6, R7; WORD $0xad7f0ce2 /* ldp q2, q3, [x7,#-32] */
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	MOVD $0, R8; CMP $16, R1; BLO block3; SUB $16, R1, R7
+#line 90 "memory.go"
+	MOVD dst_ptr+0(FP), R9; MOVD $data16<>(SB), R27; FMOVQ (R27), F4
 
 loop1:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ORR         $16383, R8, R10
-	CMP         R10, R7
-	CSEL        LO, R7, R10, R10
-	PCALIGN     $16
+#line 90 "memory.go"
+	ORR $16383, R8, R10; CMP R10, R7; CSEL LO, R7, R10, R10; PCALIGN $16
 
 loop2:
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R8<<3, R5, R11
-	WORD        $0xad401965 // ldp q5, q6, [x11]
-	WORD        $0xad412167 // ldp q7, q8, [x11,#32]
-	ADD         R8<<3, R6, R12
-	WORD        $0xad402989 // ldp q9, q10, [x12]
-	WORD        $0xad41318b // ldp q11, q12, [x12,#32]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	WORD        $0x4e8528ad // trn1 v13.4s, v5.4s, v5.4s
-	WORD        $0x4e8628ce // trn1 v14.4s, v6.4s, v6.4s
-	WORD        $0x4e8728ef // trn1 v15.4s, v7.4s, v7.4s
-	WORD        $0x4e882910 // trn1 v16.4s, v8.4s, v8.4s
-	WORD        $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD        $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD        $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD        $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD        $0x4e8568a5 // trn2 v5.4s, v5.4s, v5.4s
-	WORD        $0x4e8668c6 // trn2 v6.4s, v6.4s, v6.4s
-	WORD        $0x4e8768e7 // trn2 v7.4s, v7.4s, v7.4s
-	WORD        $0x4e886908 // trn2 v8.4s, v8.4s, v8.4s
-	WORD        $0x4ea00929 // rev64 v9.4s, v9.4s
-	WORD        $0x4ea0094a // rev64 v10.4s, v10.4s
-	WORD        $0x4ea0096b // rev64 v11.4s, v11.4s
-	WORD        $0x4ea0098c // rev64 v12.4s, v12.4s
-	WORD        $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD        $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD        $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD        $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD        $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
-	WORD        $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
-	WORD        $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
-	WORD        $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
-	WORD        $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	WORD        $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD        $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD        $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	ADD         R8<<3, R9, R13
-	WORD        $0xad0019a5 // stp q5, q6, [x13]
-	WORD        $0xad0121a7 // stp q7, q8, [x13,#32]
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	WORD        $0xad421965 // ldp q5, q6, [x11,#64]
-	WORD        $0xad432167 // ldp q7, q8, [x11,#96]
-	WORD        $0xad422989 // ldp q9, q10, [x12,#64]
-	WORD        $0xad43318b // ldp q11, q12, [x12,#96]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	WORD        $0x4e8528ad // trn1 v13.4s, v5.4s, v5.4s
-	WORD        $0x4e8628ce // trn1 v14.4s, v6.4s, v6.4s
-	WORD        $0x4e8728ef // trn1 v15.4s, v7.4s, v7.4s
-	WORD        $0x4e882910 // trn1 v16.4s, v8.4s, v8.4s
-	WORD        $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD        $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD        $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD        $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD        $0x4e8568a5 // trn2 v5.4s, v5.4s, v5.4s
-	WORD        $0x4e8668c6 // trn2 v6.4s, v6.4s, v6.4s
-	WORD        $0x4e8768e7 // trn2 v7.4s, v7.4s, v7.4s
-	WORD        $0x4e886908 // trn2 v8.4s, v8.4s, v8.4s
-	WORD        $0x4ea00929 // rev64 v9.4s, v9.4s
-	WORD        $0x4ea0094a // rev64 v10.4s, v10.4s
-	WORD        $0x4ea0096b // rev64 v11.4s, v11.4s
-	WORD        $0x4ea0098c // rev64 v12.4s, v12.4s
-	WORD        $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD        $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD        $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD        $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD        $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
-	WORD        $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
-	WORD        $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
-	WORD        $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
-	WORD        $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	WORD        $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD        $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD        $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	WORD        $0xad0219a5 // stp q5, q6, [x13,#64]
-	WORD        $0xad0321a7 // stp q7, q8, [x13,#96]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADD         $16, R8, R8
-	CMP         R10, R8
-	BLS         loop2
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMP         R7, R8
-	BLS         rare15
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	ADD R8<<3, R5, R11; WORD $0xad401965 /* ldp q5, q6, [x11] */; WORD $0xad412167 /* ldp q7, q8, [x11,#32] */; ADD R8<<3, R6, R12
+#line 91 "memory.go"
+	WORD $0xad402989 /* ldp q9, q10, [x12] */; WORD $0xad41318b /* ldp q11, q12, [x12,#32] */
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	WORD $0x4e8528ad /* trn1 v13.4s, v5.4s, v5.4s */; WORD $0x4e8628ce /* trn1 v14.4s, v6.4s, v6.4s */; WORD $0x4e8728ef /* trn1 v15.4s, v7.4s, v7.4s */
+#line 90 "memory.go"
+	WORD $0x4e882910 /* trn1 v16.4s, v8.4s, v8.4s */; WORD $0x6e29ddad /* fmul v13.4s, v13.4s, v9.4s */; WORD $0x6e2addce /* fmul v14.4s, v14.4s, v10.4s */
+#line 90 "memory.go"
+	WORD $0x6e2bddef /* fmul v15.4s, v15.4s, v11.4s */; WORD $0x6e2cde10 /* fmul v16.4s, v16.4s, v12.4s */; WORD $0x4e8568a5 /* trn2 v5.4s, v5.4s, v5.4s */
+#line 90 "memory.go"
+	WORD $0x4e8668c6 /* trn2 v6.4s, v6.4s, v6.4s */; WORD $0x4e8768e7 /* trn2 v7.4s, v7.4s, v7.4s */; WORD $0x4e886908 /* trn2 v8.4s, v8.4s, v8.4s */
+#line 90 "memory.go"
+	WORD $0x4ea00929 /* rev64 v9.4s, v9.4s */; WORD $0x4ea0094a /* rev64 v10.4s, v10.4s */; WORD $0x4ea0096b /* rev64 v11.4s, v11.4s */
+#line 90 "memory.go"
+	WORD $0x4ea0098c /* rev64 v12.4s, v12.4s */; WORD $0x6e29dca5 /* fmul v5.4s, v5.4s, v9.4s */; WORD $0x6e2adcc6 /* fmul v6.4s, v6.4s, v10.4s */
+#line 90 "memory.go"
+	WORD $0x6e2bdce7 /* fmul v7.4s, v7.4s, v11.4s */; WORD $0x6e2cdd08 /* fmul v8.4s, v8.4s, v12.4s */; WORD $0x6e241ca5 /* eor v5.16b, v5.16b, v4.16b */
+#line 90 "memory.go"
+	WORD $0x6e241cc6 /* eor v6.16b, v6.16b, v4.16b */; WORD $0x6e241ce7 /* eor v7.16b, v7.16b, v4.16b */; WORD $0x6e241d08 /* eor v8.16b, v8.16b, v4.16b */
+#line 90 "memory.go"
+	WORD $0x4e25d5a5 /* fadd v5.4s, v13.4s, v5.4s */; WORD $0x4e26d5c6 /* fadd v6.4s, v14.4s, v6.4s */; WORD $0x4e27d5e7 /* fadd v7.4s, v15.4s, v7.4s */
+#line 90 "memory.go"
+	WORD $0x4e28d608 /* fadd v8.4s, v16.4s, v8.4s */
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	ADD R8<<3, R9, R13; WORD $0xad0019a5 /* stp q5, q6, [x13] */; WORD $0xad0121a7 /* stp q7, q8, [x13,#32] */
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	WORD $0xad421965 /* ldp q5, q6, [x11,#64] */; WORD $0xad432167 /* ldp q7, q8, [x11,#96] */; WORD $0xad422989 /* ldp q9, q10, [x12,#64] */
+#line 91 "memory.go"
+	WORD $0xad43318b /* ldp q11, q12, [x12,#96] */
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	WORD $0x4e8528ad /* trn1 v13.4s, v5.4s, v5.4s */; WORD $0x4e8628ce /* trn1 v14.4s, v6.4s, v6.4s */; WORD $0x4e8728ef /* trn1 v15.4s, v7.4s, v7.4s */
+#line 90 "memory.go"
+	WORD $0x4e882910 /* trn1 v16.4s, v8.4s, v8.4s */; WORD $0x6e29ddad /* fmul v13.4s, v13.4s, v9.4s */; WORD $0x6e2addce /* fmul v14.4s, v14.4s, v10.4s */
+#line 90 "memory.go"
+	WORD $0x6e2bddef /* fmul v15.4s, v15.4s, v11.4s */; WORD $0x6e2cde10 /* fmul v16.4s, v16.4s, v12.4s */; WORD $0x4e8568a5 /* trn2 v5.4s, v5.4s, v5.4s */
+#line 90 "memory.go"
+	WORD $0x4e8668c6 /* trn2 v6.4s, v6.4s, v6.4s */; WORD $0x4e8768e7 /* trn2 v7.4s, v7.4s, v7.4s */; WORD $0x4e886908 /* trn2 v8.4s, v8.4s, v8.4s */
+#line 90 "memory.go"
+	WORD $0x4ea00929 /* rev64 v9.4s, v9.4s */; WORD $0x4ea0094a /* rev64 v10.4s, v10.4s */; WORD $0x4ea0096b /* rev64 v11.4s, v11.4s */
+#line 90 "memory.go"
+	WORD $0x4ea0098c /* rev64 v12.4s, v12.4s */; WORD $0x6e29dca5 /* fmul v5.4s, v5.4s, v9.4s */; WORD $0x6e2adcc6 /* fmul v6.4s, v6.4s, v10.4s */
+#line 90 "memory.go"
+	WORD $0x6e2bdce7 /* fmul v7.4s, v7.4s, v11.4s */; WORD $0x6e2cdd08 /* fmul v8.4s, v8.4s, v12.4s */; WORD $0x6e241ca5 /* eor v5.16b, v5.16b, v4.16b */
+#line 90 "memory.go"
+	WORD $0x6e241cc6 /* eor v6.16b, v6.16b, v4.16b */; WORD $0x6e241ce7 /* eor v7.16b, v7.16b, v4.16b */; WORD $0x6e241d08 /* eor v8.16b, v8.16b, v4.16b */
+#line 90 "memory.go"
+	WORD $0x4e25d5a5 /* fadd v5.4s, v13.4s, v5.4s */; WORD $0x4e26d5c6 /* fadd v6.4s, v14.4s, v6.4s */; WORD $0x4e27d5e7 /* fadd v7.4s, v15.4s, v7.4s */
+#line 90 "memory.go"
+	WORD $0x4e28d608 /* fadd v8.4s, v16.4s, v8.4s */
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	WORD $0xad0219a5 /* stp q5, q6, [x13,#64] */; WORD $0xad0321a7 /* stp q7, q8, [x13,#96] */
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	ADD $16, R8, R8; CMP R10, R8; BLS loop2; CMP R7, R8; BLS rare21
 
 block3:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         R8, R3, R7
-	CMP         $5, R7
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F4
+#line 90 "memory.go"
+	SUB R8, R1, R7; CMP $5, R7; BLO block5
+#line 90 "memory.go"
+	MOVD dst_ptr+0(FP), R9; MOVD $data16<>(SB), R27; FMOVQ (R27), F4
 
 loop4:
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R8<<3, R5, R7
-	WORD        $0xad4018e5 // ldp q5, q6, [x7]
-	ADD         R8<<3, R6, R7
-	WORD        $0xad4020e7 // ldp q7, q8, [x7]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	WORD        $0x4e8528a9 // trn1 v9.4s, v5.4s, v5.4s
-	WORD        $0x4e8628ca // trn1 v10.4s, v6.4s, v6.4s
-	WORD        $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD        $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD        $0x4e8568a5 // trn2 v5.4s, v5.4s, v5.4s
-	WORD        $0x4e8668c6 // trn2 v6.4s, v6.4s, v6.4s
-	WORD        $0x4ea008e7 // rev64 v7.4s, v7.4s
-	WORD        $0x4ea00908 // rev64 v8.4s, v8.4s
-	WORD        $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD        $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD        $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
-	WORD        $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
-	WORD        $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD        $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	ADD         R8<<3, R9, R7
-	WORD        $0xad0018e5 // stp q5, q6, [x7]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADD         $4, R8, R8
-	CMP         R4, R8
-	BLO         loop4
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	ADD R8<<3, R5, R7; WORD $0xad4018e5 /* ldp q5, q6, [x7] */; ADD R8<<3, R6, R7; WORD $0xad4020e7 /* ldp q7, q8, [x7] */
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	WORD $0x4e8528a9 /* trn1 v9.4s, v5.4s, v5.4s */; WORD $0x4e8628ca /* trn1 v10.4s, v6.4s, v6.4s */; WORD $0x6e27dd29 /* fmul v9.4s, v9.4s, v7.4s */
+#line 90 "memory.go"
+	WORD $0x6e28dd4a /* fmul v10.4s, v10.4s, v8.4s */; WORD $0x4e8568a5 /* trn2 v5.4s, v5.4s, v5.4s */; WORD $0x4e8668c6 /* trn2 v6.4s, v6.4s, v6.4s */
+#line 90 "memory.go"
+	WORD $0x4ea008e7 /* rev64 v7.4s, v7.4s */; WORD $0x4ea00908 /* rev64 v8.4s, v8.4s */; WORD $0x6e27dca5 /* fmul v5.4s, v5.4s, v7.4s */
+#line 90 "memory.go"
+	WORD $0x6e28dcc6 /* fmul v6.4s, v6.4s, v8.4s */; WORD $0x6e241ca5 /* eor v5.16b, v5.16b, v4.16b */; WORD $0x6e241cc6 /* eor v6.16b, v6.16b, v4.16b */
+#line 90 "memory.go"
+	WORD $0x4e25d525 /* fadd v5.4s, v9.4s, v5.4s */; WORD $0x4e26d546 /* fadd v6.4s, v10.4s, v6.4s */
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	ADD R8<<3, R9, R7; WORD $0xad0018e5 /* stp q5, q6, [x7] */
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	ADD $4, R8, R8; CMP R4, R8; BLO loop4
 
 block5:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	WORD        $0x4e802804 // trn1 v4.4s, v0.4s, v0.4s
-	WORD        $0x4e812825 // trn1 v5.4s, v1.4s, v1.4s
-	WORD        $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD        $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD        $0x4e806800 // trn2 v0.4s, v0.4s, v0.4s
-	WORD        $0x4e816821 // trn2 v1.4s, v1.4s, v1.4s
-	WORD        $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD        $0x4ea00863 // rev64 v3.4s, v3.4s
-	WORD        $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD        $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD        $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD        $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD        $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	MOVD        dst_ptr+0(FP), R9
-	ADD         R3<<3, R9, R4
-	WORD        $0xad3f0480 // stp q0, q1, [x4,#-32]
-	JMP         block8
+#line 90 "memory.go"
+	WORD $0x4e802804 /* trn1 v4.4s, v0.4s, v0.4s */; WORD $0x4e812825 /* trn1 v5.4s, v1.4s, v1.4s */; WORD $0x6e22dc84 /* fmul v4.4s, v4.4s, v2.4s */
+#line 90 "memory.go"
+	WORD $0x6e23dca5 /* fmul v5.4s, v5.4s, v3.4s */; WORD $0x4e806800 /* trn2 v0.4s, v0.4s, v0.4s */; WORD $0x4e816821 /* trn2 v1.4s, v1.4s, v1.4s */
+#line 90 "memory.go"
+	WORD $0x4ea00842 /* rev64 v2.4s, v2.4s */; WORD $0x4ea00863 /* rev64 v3.4s, v3.4s */; WORD $0x6e22dc00 /* fmul v0.4s, v0.4s, v2.4s */
+#line 90 "memory.go"
+	WORD $0x6e23dc21 /* fmul v1.4s, v1.4s, v3.4s */; MOVD $data16<>(SB), R27; FMOVQ (R27), F2; WORD $0x6e221c00 /* eor v0.16b, v0.16b, v2.16b */
+#line 90 "memory.go"
+	WORD $0x6e221c21 /* eor v1.16b, v1.16b, v2.16b */; WORD $0x4e20d480 /* fadd v0.4s, v4.4s, v0.4s */; WORD $0x4e21d4a1 /* fadd v1.4s, v5.4s, v1.4s */
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	MOVD dst_ptr+0(FP), R9; ADD R1<<3, R9, R4; WORD $0xad3f0480 /* stp q0, q1, [x4,#-32] */; JMP block8
 
 block6:
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	CMP         $2, R3
-	BLO         block7
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVD        a_ptr+16(FP), R5
-	WORD        $0x3dc000a0 // ldr q0, [x5]
-	MOVD        b_ptr+32(FP), R6
-	WORD        $0x3dc000c1 // ldr q1, [x6]
-	ADD         R3<<3, R5, R4
-	WORD        $0x3cdf0082 // ldur q2, [x4,#-16]
-	ADD         R3<<3, R6, R4
-	WORD        $0x3cdf0083 // ldur q3, [x4,#-16]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	WORD        $0x4e802804 // trn1 v4.4s, v0.4s, v0.4s
-	WORD        $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD        $0x4e806800 // trn2 v0.4s, v0.4s, v0.4s
-	WORD        $0x4ea00821 // rev64 v1.4s, v1.4s
-	WORD        $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD        $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	MOVD        dst_ptr+0(FP), R9
-	WORD        $0x3d800120 // str q0, [x9]
-	WORD        $0x4e822840 // trn1 v0.4s, v2.4s, v2.4s
-	WORD        $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD        $0x4e826842 // trn2 v2.4s, v2.4s, v2.4s
-	WORD        $0x4ea00863 // rev64 v3.4s, v3.4s
-	WORD        $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD        $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD         R3<<3, R9, R4
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
-	JMP         block8
+#line 92 "memory.go"
+	CMP $2, R1; BLO block7
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVD a_ptr+16(FP), R5; WORD $0x3dc000a0 /* ldr q0, [x5] */
+#line 91 "memory.go"
+	MOVD b_ptr+32(FP), R6; WORD $0x3dc000c1 /* ldr q1, [x6] */; ADD R1<<3, R5, R4; WORD $0x3cdf0082 /* ldur q2, [x4,#-16] */; ADD R1<<3, R6, R4
+#line 91 "memory.go"
+	WORD $0x3cdf0083 /* ldur q3, [x4,#-16] */
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	WORD $0x4e802804 /* trn1 v4.4s, v0.4s, v0.4s */; WORD $0x6e21dc84 /* fmul v4.4s, v4.4s, v1.4s */; WORD $0x4e806800 /* trn2 v0.4s, v0.4s, v0.4s */
+#line 90 "memory.go"
+	WORD $0x4ea00821 /* rev64 v1.4s, v1.4s */; WORD $0x6e21dc00 /* fmul v0.4s, v0.4s, v1.4s */; MOVD $data16<>(SB), R27; FMOVQ (R27), F1
+#line 90 "memory.go"
+	WORD $0x6e211c00 /* eor v0.16b, v0.16b, v1.16b */; WORD $0x4e20d480 /* fadd v0.4s, v4.4s, v0.4s */
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	MOVD dst_ptr+0(FP), R9; WORD $0x3d800120 /* str q0, [x9] */; WORD $0x4e822840 /* trn1 v0.4s, v2.4s, v2.4s */
+#line 92 "memory.go"
+	WORD $0x6e23dc00 /* fmul v0.4s, v0.4s, v3.4s */; WORD $0x4e826842 /* trn2 v2.4s, v2.4s, v2.4s */; WORD $0x4ea00863 /* rev64 v3.4s, v3.4s */
+#line 92 "memory.go"
+	WORD $0x6e23dc42 /* fmul v2.4s, v2.4s, v3.4s */; WORD $0x6e211c41 /* eor v1.16b, v2.16b, v1.16b */; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 92 "memory.go"
+	ADD R1<<3, R9, R4; WORD $0x3c9f0080 /* stur q0, [x4,#-16] */; JMP block8
 
 block7:
-	MOVD        $0, R3
+#line 92 "memory.go"
+	MOVD $0, R1
 
 block8:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $1, R3, R4
-	LSL         $1, R4, R4
-	ADD         $3, R4, R4
-	CMP         R0, R4
-	BGE         done12
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LSL         $1, R3, R3
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	SUB $1, R1, R4; LSL $1, R4, R4; ADD $3, R4, R4; CMP R0, R4; BGE done12; LSL $1, R1, R1
 
 block9:
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R6
-	MOVD        a_ptr+16(FP), R5
+#line 90 "memory.go"
+	MOVD a_len+24(FP), R2
+#line 90 "memory.go"
+	MOVD b_len+40(FP), R3
+#line 90 "memory.go"
+	MOVD dst_ptr+0(FP), R9
+#line 90 "memory.go"
+	MOVD b_ptr+32(FP), R6
+#line 90 "memory.go"
+	MOVD a_ptr+16(FP), R5
 
 loop10:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield16
+#line 90 "memory.go"
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield22
 
 block11:
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	CMP         R1, R3
-	BHS         done22
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R3<<2, R5, R4
-	WORD        $0xbc6378a0 // ldr s0, [x5,x3,lsl #2]
-	ADD         $1, R3, R7
-	CMP         R1, R7
-	BHS         done21
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	WORD        $0xbd400481 // ldr s1, [x4,#4]
-	CMP         R2, R3
-	BHS         done20
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R3<<2, R6, R4
-	WORD        $0xbc6378c2 // ldr s2, [x6,x3,lsl #2]
-	CMP         R2, R7
-	BHS         done19
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	WORD        $0xbd400483 // ldr s3, [x4,#4]
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	FMULS       F2, F0, F4
-	FMULS       F3, F1, F5
-	FSUBS       F5, F4, F4
-	FMULS       F3, F0, F0
-	FMULS       F2, F1, F1
-	FADDS       F1, F0, F0
-	CMP         R0, R3
-	BHS         done18
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	ADD         R3<<2, R9, R4
-	WORD        $0xbc237924 // str s4, [x9,x3,lsl #2]
-	CMP         R0, R7
-	BHS         done17
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	WORD        $0xbd000480 // str s0, [x4,#4]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADD         $3, R3, R4
-	ADD         $2, R3, R3
-	CMP         R0, R4
-	BLT         loop10
+#line 91 "memory.go" // ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	CMP R2, R1; BHS done28; ADD R1<<2, R5, R4; WORD $0xbc6178a0 /* ldr s0, [x5,x1,lsl #2] */; ADD $1, R1, R7; CMP R2, R7; BHS done27
+#line 91 "memory.go"
+	WORD $0xbd400481 /* ldr s1, [x4,#4] */; CMP R3, R1; BHS done26; ADD R1<<2, R6, R4; WORD $0xbc6178c2 /* ldr s2, [x6,x1,lsl #2] */; CMP R3, R7; BHS done25
+#line 91 "memory.go"
+	WORD $0xbd400483 /* ldr s3, [x4,#4] */
+#line 92 "memory.go" // dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	FMULS F2, F0, F4; FMULS F3, F1, F5; FSUBS F5, F4, F4; FMULS F3, F0, F0; FMULS F2, F1, F1; FADDS F1, F0, F0; CMP R0, R1; BHS done24; ADD R1<<2, R9, R4
+#line 92 "memory.go"
+	WORD $0xbc217924 /* str s4, [x9,x1,lsl #2] */; CMP R0, R7; BHS done23; WORD $0xbd000480 /* str s0, [x4,#4] */
+#line 90 "memory.go" // for i := 0; i+1 < len(dst); i += 2 {
+	ADD $3, R1, R4; ADD $2, R1, R1; CMP R0, R4; BLT loop10
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 90 "memory.go"
+	MOVD $0, R0
+#line 90 "memory.go"
+	MOVD R0, r0+48(FP); RET
 
 block13:
-	MOVD        $0, R3
-	JMP         block9
+#line 90 "memory.go"
+	MOVD $0, R1; JMP block9
 
 block14:
-	MOVD        $0, R3
-	JMP         block9
+#line 90 "memory.go"
+	MOVD $0, R1; JMP block9
 
-rare15:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop1
-	MOVD        R8, 104(RSP)
-	MOVD        R7, 112(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F2, 64(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R4, 96(RSP)
-	MOVD        R3, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R6
-	MOVD        a_ptr+16(FP), R5
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        104(RSP), R8
-	MOVD        112(RSP), R7
-	FMOVQ       48(RSP), F3
-	FMOVQ       64(RSP), F2
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        96(RSP), R4
-	MOVD        88(RSP), R3
-	JMP         loop1
+block15:
+#line 90 "memory.go"
+	MOVD $0, R1; JMP block9
 
-yield16:
-	MOVD        R3, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R3
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R6
-	MOVD        a_ptr+16(FP), R5
-	JMP         block11
+block16:
+#line 90 "memory.go"
+	MOVD $0, R1; JMP block9
 
-done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+block17:
+#line 90 "memory.go"
+	MOVD $0, R1; JMP block9
 
-done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+block18:
+#line 90 "memory.go"
+	MOVD $0, R1; JMP block9
 
-done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
+block19:
+#line 90 "memory.go"
+	MOVD $0, R1; JMP block9
 
-done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
+block20:
+#line 90 "memory.go"
+	MOVD $0, R1; JMP block9
 
-done21:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+rare21:
+#line 90 "memory.go"
+	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R8, 104(RSP); MOVD R7, 112(RSP); FMOVQ F3, 48(RSP); FMOVQ F2, 64(RSP); FMOVQ F1, 16(RSP)
+#line 90 "memory.go"
+	FMOVQ F0, 32(RSP); MOVD R4, 96(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 90 "memory.go"
+	MOVD a_len+24(FP), R2
+#line 90 "memory.go"
+	MOVD b_len+40(FP), R3
+#line 90 "memory.go"
+	MOVD dst_len+8(FP), R0
+#line 90 "memory.go"
+	MOVD dst_ptr+0(FP), R9
+#line 90 "memory.go"
+	MOVD b_ptr+32(FP), R6
+#line 90 "memory.go"
+	MOVD a_ptr+16(FP), R5; MOVD $data16<>(SB), R27; FMOVQ (R27), F4; MOVD 104(RSP), R8; MOVD 112(RSP), R7; FMOVQ 48(RSP), F3; FMOVQ 64(RSP), F2
+#line 90 "memory.go"
+	FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 96(RSP), R4; MOVD 88(RSP), R1; JMP loop1
 
-done22:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+yield22:
+#line 90 "memory.go"
+	MOVD R1, 80(RSP); CALL yield<>(SB); MOVD 80(RSP), R1
+#line 90 "memory.go"
+	MOVD a_len+24(FP), R2
+#line 90 "memory.go"
+	MOVD b_len+40(FP), R3
+#line 90 "memory.go"
+	MOVD dst_len+8(FP), R0
+#line 90 "memory.go"
+	MOVD dst_ptr+0(FP), R9
+#line 90 "memory.go"
+	MOVD b_ptr+32(FP), R6
+#line 90 "memory.go"
+	MOVD a_ptr+16(FP), R5; JMP block11
+
+done23:
+#line 90 "memory.go"
+	MOVD $2, R1
+#line 90 "memory.go"
+	MOVD R1, r0+48(FP)
+#line 90 "memory.go"
+	MOVD R7, r1+56(FP)
+#line 90 "memory.go"
+	MOVD R0, r2+64(FP); RET
+
+done24:
+#line 90 "memory.go"
+	MOVD $2, R2
+#line 90 "memory.go"
+	MOVD R2, r0+48(FP)
+#line 90 "memory.go"
+	MOVD R1, r1+56(FP)
+#line 90 "memory.go"
+	MOVD R0, r2+64(FP); RET
+
+done25:
+#line 90 "memory.go"
+	MOVD $1, R0
+#line 90 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 90 "memory.go"
+	MOVD R7, r1+56(FP)
+#line 90 "memory.go"
+	MOVD R3, r2+64(FP); RET
+
+done26:
+#line 90 "memory.go"
+	MOVD $1, R0
+#line 90 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 90 "memory.go"
+	MOVD R1, r1+56(FP)
+#line 90 "memory.go"
+	MOVD R3, r2+64(FP); RET
+
+done27:
+#line 90 "memory.go"
+	MOVD $1, R0
+#line 90 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 90 "memory.go"
+	MOVD R7, r1+56(FP)
+#line 90 "memory.go"
+	MOVD R2, r2+64(FP); RET
+
+done28:
+#line 90 "memory.go"
+	MOVD $1, R0
+#line 90 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 90 "memory.go"
+	MOVD R1, r1+56(FP)
+#line 90 "memory.go"
+	MOVD R2, r2+64(FP); RET
 
 // func lanesSlopesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSlopesNEON(SB), NOSPLIT, $88-56
 	NO_LOCAL_POINTERS
-	// memory.go:98: for i := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done15
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	SUB         $1, R0, R1
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        x_ptr+16(FP), R3
-	MOVD        $0, R2
+#line 98 "memory.go" // for i := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done15
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	SUB $1, R0, R1
+#line 99 "memory.go"
+	MOVD dst_len+8(FP), R4
+#line 99 "memory.go"
+	MOVD dst_ptr+0(FP), R5
+#line 99 "memory.go"
+	MOVD x_ptr+16(FP), R3; MOVD $0, R2
 
 loop1:
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield16
+#line 99 "memory.go"
+	MOVD 16(g), R6; CMP R6, RSP; BLS yield16
 
 block2:
-	// memory.go:98: for i := range x {
-	ADD         $1, R2, R6
-	CMP         R0, R2
-	BGE         loop13
-	// memory.go:98: for i := range x {
-	CMP         R1, R6
-	BGT         block3
-	// memory.go:98: for i := range x {
-	CMP         R1, R6
-	CSEL        LT, R6, R1, R7
-	CMP         R0, R7
-	BHS         loop13
-	// memory.go:98: for i := range x {
-	SUB         $1, R2, R8
-	CMP         $0, R8
-	BGE         block4
+#line 98 "memory.go" // for i := range x {
+	ADD $1, R2, R6; CMP R0, R2; BGE loop13; SUB R2, R0, R7; CMP $6, R7; BLO loop13; CMP R1, R6; BGT block3; CMP R1, R6; CSEL LT, R6, R1, R8; CMP R0, R8
+#line 98 "memory.go"
+	BHS loop13; SUB $1, R2, R9; CMP $0, R9; BGE block4
 
 block3:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMP         R1, R6
-	CSEL        LT, R6, R1, R7
-	CMP         R0, R7
-	BHS         done20
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	WORD        $0xbc677860 // ldr s0, [x3,x7,lsl #2]
-	SUB         $1, R2, R7
-	CMP         $0, R7
-	CSEL        GE, R7, ZR, R7
-	CMP         R0, R7
-	BHS         done19
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	WORD        $0xbc677861 // ldr s1, [x3,x7,lsl #2]
-	FSUBS       F1, F0, F0
-	CMP         R4, R2
-	BHS         done18
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
-	// memory.go:98: for i := range x {
-	MOVD        R6, R2
-	CMP         R0, R6
-	BLT         loop1
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	CMP R1, R6; CSEL LT, R6, R1, R7; CMP R0, R7; BHS done20; WORD $0xbc677860 /* ldr s0, [x3,x7,lsl #2] */; SUB $1, R2, R7; CMP $0, R7; CSEL GE, R7, ZR, R7
+#line 99 "memory.go"
+	CMP R0, R7; BHS done19; WORD $0xbc677861 /* ldr s1, [x3,x7,lsl #2] */; FSUBS F1, F0, F0; CMP R4, R2; BHS done18
+#line 99 "memory.go"
+	WORD $0xbc2278a0 /* str s0, [x5,x2,lsl #2] */
+#line 98 "memory.go" // for i := range x {
+	MOVD R6, R2; CMP R0, R6; BLT loop1; MOVD $0, R0
+#line 98 "memory.go"
+	MOVD R0, r0+32(FP); RET
 
 block4:
-	// memory.go:98: for i := range x {
-	CMP         R0, R8
-	BHS         loop13
-	// memory.go:98: for i := range x {
-	CMP         R4, R2
-	BHS         loop13
-	// memory.go:98: for i := range x {
-	SUB         R2, R0, R9
-	SUB         R6, R1, R6
-	MOVD        $-2, R10
-	CMN         $2, R6
-	CSEL        LO, R6, R10, R6
-	ADD         $1, R6, R6
-	SUB         R7, R0, R11
-	MOVD        $9223372036854775807, R12
-	SUB         R8, R12, R12
-	CMN         $2, R12
-	CSEL        LO, R12, R10, R10
-	ADD         $1, R10, R10
-	SUB         R8, R0, R12
-	SUB         R2, R4, R13
-	CMP         R6, R9
-	CSEL        LO, R9, R6, R6
-	CMP         R11, R6
-	CSEL        LO, R6, R11, R6
-	CMP         R10, R6
-	CSEL        LO, R6, R10, R6
-	CMP         R12, R6
-	CSEL        LO, R6, R12, R6
-	CMP         R13, R6
-	CSEL        LO, R6, R13, R6
-	ADD         R2<<2, R5, R10
-	MOVD        R10, R11
-	ADD         R7<<2, R3, R12
-	SUB         R12, R11, R11
-	LSL         $2, R6, R12
-	SUB         $1, R12, R12
-	SUB         $1, R11, R11
-	CMP         R11, R12
-	BHI         loop13
-	// memory.go:98: for i := range x {
-	ADD         R8<<2, R3, R8
-	SUB         R8, R10, R8
-	SUB         $1, R8, R8
-	CMP         R8, R12
-	BHI         loop13
-	// memory.go:98: for i := range x {
-	CMP         $4, R6
-	BLO         block10
-	// memory.go:98: for i := range x {
-	SUB         $4, R6, R7
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R7, R2, R8
-	ADD         $1, R8, R10
-	CMP         R1, R10
-	CSEL        LT, R10, R1, R10
-	ADD         R10<<2, R3, R10
-	WORD        $0x3dc00140 // ldr q0, [x10]
-	SUB         $1, R8, R8
-	CMP         $0, R8
-	CSEL        GE, R8, ZR, R8
-	ADD         R8<<2, R3, R8
-	WORD        $0x3dc00101 // ldr q1, [x8]
-	WORD        $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	// memory.go:98: for i := range x {
-	MOVD        $0, R11
-	CMP         $16, R6
-	BLO         block7
-	// memory.go:98: for i := range x {
-	SUB         $16, R6, R8
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R2<<2, R5, R10
+#line 98 "memory.go"
+	CMP R0, R9; BHS loop13; CMP R4, R2; BHS loop13; SUB R6, R1, R6; MOVD $-2, R10; CMN $2, R6; CSEL LO, R6, R10, R6; ADD $1, R6, R6; SUB R8, R0, R11
+#line 98 "memory.go"
+	MOVD $9223372036854775807, R12; SUB R9, R12, R12; CMN $2, R12; CSEL LO, R12, R10, R10; ADD $1, R10, R10; SUB R9, R0, R12; SUB R2, R4, R13; CMP R6, R7
+#line 98 "memory.go"
+	CSEL LO, R7, R6, R6; CMP R11, R6; CSEL LO, R6, R11, R6; CMP R10, R6; CSEL LO, R6, R10, R6; CMP R12, R6; CSEL LO, R6, R12, R6; CMP R13, R6
+#line 98 "memory.go"
+	CSEL LO, R6, R13, R6; ADD R2<<2, R5, R10; MOVD R10, R11; ADD R8<<2, R3, R12; SUB R12, R11, R11; LSL $2, R6, R12; SUB $1, R12, R12; SUB $1, R11, R11
+#line 98 "memory.go"
+	CMP R11, R12; BHI loop13; ADD R9<<2, R3, R9; SUB R9, R10, R9; SUB $1, R9, R9; CMP R9, R12; BHI loop13; CMP $4, R6; BLO block10; SUB $4, R6, R8
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD R8, R2, R9; ADD $1, R9, R10; CMP R1, R10; CSEL LT, R10, R1, R10; ADD R10<<2, R3, R10; WORD $0x3dc00140 /* ldr q0, [x10] */; SUB $1, R9, R9
+#line 99 "memory.go"
+	CMP $0, R9; CSEL GE, R9, ZR, R9; ADD R9<<2, R3, R9; WORD $0x3dc00121 /* ldr q1, [x9] */; WORD $0x4ea1d400 /* fsub v0.4s, v0.4s, v1.4s */
+#line 98 "memory.go" // for i := range x {
+	MOVD $0, R11; CMP $16, R6; BLO block7; SUB $16, R6, R9
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD R2<<2, R5, R10
 
 loop5:
-	// memory.go:98: for i := range x {
-	ORR         $16383, R11, R12
-	CMP         R12, R8
-	CSEL        LO, R8, R12, R12
-	PCALIGN     $16
+#line 98 "memory.go" // for i := range x {
+	ORR $16383, R11, R12; CMP R12, R9; CSEL LO, R9, R12, R12; PCALIGN $16
 
 loop6:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R11, R2, R13
-	ADD         $1, R13, R14
-	CMP         R1, R14
-	CSEL        LT, R14, R1, R14
-	ADD         R14<<2, R3, R14
-	WORD        $0xad4009c1 // ldp q1, q2, [x14]
-	SUB         $1, R13, R14
-	CMP         $0, R14
-	CSEL        GE, R14, ZR, R14
-	ADD         R14<<2, R3, R14
-	WORD        $0xad4011c3 // ldp q3, q4, [x14]
-	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD        $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	ADD         R11<<2, R10, R14
-	WORD        $0xad0009c1 // stp q1, q2, [x14]
-	ADD         $9, R13, R15
-	CMP         R1, R15
-	CSEL        LT, R15, R1, R15
-	ADD         R15<<2, R3, R15
-	WORD        $0xad4009e1 // ldp q1, q2, [x15]
-	ADD         $7, R13, R13
-	CMP         $0, R13
-	CSEL        GE, R13, ZR, R13
-	ADD         R13<<2, R3, R13
-	WORD        $0xad4011a3 // ldp q3, q4, [x13]
-	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD        $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD        $0xad0109c1 // stp q1, q2, [x14,#32]
-	// memory.go:98: for i := range x {
-	ADD         $16, R11, R11
-	CMP         R12, R11
-	BLS         loop6
-	// memory.go:98: for i := range x {
-	CMP         R8, R11
-	BLS         rare17
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD R11, R2, R13; ADD $1, R13, R14; CMP R1, R14; CSEL LT, R14, R1, R14; ADD R14<<2, R3, R14; WORD $0xad4009c1 /* ldp q1, q2, [x14] */; SUB $1, R13, R14
+#line 99 "memory.go"
+	CMP $0, R14; CSEL GE, R14, ZR, R14; ADD R14<<2, R3, R14; WORD $0xad4011c3 /* ldp q3, q4, [x14] */; WORD $0x4ea3d421 /* fsub v1.4s, v1.4s, v3.4s */
+#line 99 "memory.go"
+	WORD $0x4ea4d442 /* fsub v2.4s, v2.4s, v4.4s */; ADD R11<<2, R10, R14; WORD $0xad0009c1 /* stp q1, q2, [x14] */; ADD $9, R13, R15; CMP R1, R15
+#line 99 "memory.go"
+	CSEL LT, R15, R1, R15; ADD R15<<2, R3, R15; WORD $0xad4009e1 /* ldp q1, q2, [x15] */; ADD $7, R13, R13; CMP $0, R13; CSEL GE, R13, ZR, R13
+#line 99 "memory.go"
+	ADD R13<<2, R3, R13; WORD $0xad4011a3 /* ldp q3, q4, [x13] */; WORD $0x4ea3d421 /* fsub v1.4s, v1.4s, v3.4s */
+#line 99 "memory.go"
+	WORD $0x4ea4d442 /* fsub v2.4s, v2.4s, v4.4s */; WORD $0xad0109c1 /* stp q1, q2, [x14,#32] */
+#line 98 "memory.go" // for i := range x {
+	ADD $16, R11, R11; CMP R12, R11; BLS loop6; CMP R9, R11; BLS rare17
 
 block7:
-	// memory.go:98: for i := range x {
-	SUB         R11, R6, R8
-	CMP         $5, R8
-	BLO         block9
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LSL         $2, R2, R8
+#line 98 "memory.go"
+	SUB R11, R6, R9; CMP $5, R9; BLO block9
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LSL $2, R2, R9
 
 loop8:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R11, R2, R10
-	ADD         $1, R10, R12
-	CMP         R1, R12
-	CSEL        LT, R12, R1, R12
-	ADD         R12<<2, R3, R12
-	WORD        $0x3dc00181 // ldr q1, [x12]
-	SUB         $1, R10, R10
-	CMP         $0, R10
-	CSEL        GE, R10, ZR, R10
-	ADD         R10<<2, R3, R10
-	WORD        $0x3dc00142 // ldr q2, [x10]
-	WORD        $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	LSL         $2, R11, R10
-	ADD         R8, R10, R10
-	WORD        $0x3caa68a1 // str q1, [x5,x10]
-	// memory.go:98: for i := range x {
-	ADD         $4, R11, R11
-	CMP         R7, R11
-	BLO         loop8
+#line 99 "memory.go"
+	ADD R11, R2, R10; ADD $1, R10, R12; CMP R1, R12; CSEL LT, R12, R1, R12; ADD R12<<2, R3, R12; WORD $0x3dc00181 /* ldr q1, [x12] */; SUB $1, R10, R10
+#line 99 "memory.go"
+	CMP $0, R10; CSEL GE, R10, ZR, R10; ADD R10<<2, R3, R10; WORD $0x3dc00142 /* ldr q2, [x10] */; WORD $0x4ea2d421 /* fsub v1.4s, v1.4s, v2.4s */
+#line 99 "memory.go"
+	LSL $2, R11, R10; ADD R9, R10, R10; WORD $0x3caa68a1 /* str q1, [x5,x10] */
+#line 98 "memory.go" // for i := range x {
+	ADD $4, R11, R11; CMP R8, R11; BLO loop8
 
 block9:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R6<<2, R5, R7
-	ADD         R2<<2, R7, R7
-	WORD        $0x3c9f00e0 // stur q0, [x7,#-16]
-	JMP         block12
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD R6<<2, R5, R8; ADD R2<<2, R8, R8; WORD $0x3c9f0100 /* stur q0, [x8,#-16] */; JMP block12
 
 block10:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMP         $2, R6
-	BLO         block11
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	SUB         $2, R6, R8
-	ADD         R7<<2, R3, R7
-	WORD        $0xfd4000e0 // ldr d0, [x7]
-	ADD         R2<<2, R3, R7
-	WORD        $0xfc5fc0e1 // ldur d1, [x7,#-4]
-	WORD        $0x0ea1d400 // fsub v0.2s, v0.2s, v1.2s
-	ADD         R8, R2, R7
-	ADD         $1, R7, R8
-	CMP         R1, R8
-	CSEL        LT, R8, R1, R8
-	ADD         R8<<2, R3, R8
-	WORD        $0xfd400101 // ldr d1, [x8]
-	SUB         $1, R7, R7
-	CMP         $0, R7
-	CSEL        GE, R7, ZR, R7
-	ADD         R7<<2, R3, R7
-	WORD        $0xfd4000e2 // ldr d2, [x7]
-	WORD        $0x0ea2d421 // fsub v1.2s, v1.2s, v2.2s
-	ADD         R2<<2, R5, R7
-	WORD        $0xfd0000e0 // str d0, [x7]
-	ADD         R6<<2, R5, R7
-	ADD         R2<<2, R7, R7
-	WORD        $0xfc1f80e1 // stur d1, [x7,#-8]
-	JMP         block12
+#line 99 "memory.go"
+	CMP $2, R6; BLO block11; SUB $2, R6, R9; ADD R8<<2, R3, R8; WORD $0xfd400100 /* ldr d0, [x8] */; ADD R2<<2, R3, R8
+#line 99 "memory.go"
+	WORD $0xfc5fc101 /* ldur d1, [x8,#-4] */; WORD $0x0ea1d400 /* fsub v0.2s, v0.2s, v1.2s */; ADD R9, R2, R8; ADD $1, R8, R9; CMP R1, R9
+#line 99 "memory.go"
+	CSEL LT, R9, R1, R9; ADD R9<<2, R3, R9; WORD $0xfd400121 /* ldr d1, [x9] */; SUB $1, R8, R8; CMP $0, R8; CSEL GE, R8, ZR, R8; ADD R8<<2, R3, R8
+#line 99 "memory.go"
+	WORD $0xfd400102 /* ldr d2, [x8] */; WORD $0x0ea2d421 /* fsub v1.2s, v1.2s, v2.2s */; ADD R2<<2, R5, R8; WORD $0xfd000100 /* str d0, [x8] */
+#line 99 "memory.go"
+	ADD R6<<2, R5, R8; ADD R2<<2, R8, R8; WORD $0xfc1f8101 /* stur d1, [x8,#-8] */; JMP block12
 
 block11:
-	MOVD        $0, R6
+#line 99 "memory.go"
+	MOVD $0, R6
 
 block12:
-	// memory.go:98: for i := range x {
-	CMP         R9, R6
-	BEQ         done15
-	// memory.go:98: for i := range x {
-	ADD         R6, R2, R2
+#line 98 "memory.go" // for i := range x {
+	CMP R7, R6; BEQ done15; ADD R6, R2, R2
 
 loop13:
-	// memory.go:98: for i := range x {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield21
+#line 98 "memory.go"
+	ORR $16383, R2, R6; CMP R6, R0; CSEL LT, R0, R6, R6
 
-block14:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         $1, R2, R6
-	CMP         R1, R6
-	CSEL        LT, R6, R1, R7
-	CMP         R0, R7
-	BHS         done24
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	WORD        $0xbc677860 // ldr s0, [x3,x7,lsl #2]
-	SUB         $1, R2, R7
-	CMP         $0, R7
-	CSEL        GE, R7, ZR, R7
-	CMP         R0, R7
-	BHS         done23
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	WORD        $0xbc677861 // ldr s1, [x3,x7,lsl #2]
-	FSUBS       F1, F0, F0
-	CMP         R4, R2
-	BHS         done22
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
-	// memory.go:98: for i := range x {
-	MOVD        R6, R2
-	CMP         R0, R6
-	BLT         loop13
+loop14:
+#line 99 "memory.go" // dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD $1, R2, R7; CMP R1, R7; CSEL LT, R7, R1, R8; CMP R0, R8; BHS done25; WORD $0xbc687860 /* ldr s0, [x3,x8,lsl #2] */; SUB $1, R2, R8; CMP $0, R8
+#line 99 "memory.go"
+	CSEL GE, R8, ZR, R8; CMP R0, R8; BHS done24; WORD $0xbc687861 /* ldr s1, [x3,x8,lsl #2] */; FSUBS F1, F0, F0; CMP R4, R2; BHS done23
+#line 99 "memory.go"
+	WORD $0xbc2278a0 /* str s0, [x5,x2,lsl #2] */
+#line 98 "memory.go" // for i := range x {
+	MOVD R7, R2; CMP R6, R7; BLT loop14; CMP R0, R7; BLT rare21
 
 done15:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 98 "memory.go"
+	MOVD $0, R0
+#line 98 "memory.go"
+	MOVD R0, r0+32(FP); RET
 
 yield16:
-	MOVD        R2, 40(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R2
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        x_ptr+16(FP), R3
-	MOVD        32(RSP), R1
-	JMP         block2
+#line 98 "memory.go"
+	MOVD R2, 40(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R2
+#line 98 "memory.go"
+	MOVD x_len+24(FP), R0
+#line 98 "memory.go"
+	MOVD dst_len+8(FP), R4
+#line 98 "memory.go"
+	MOVD dst_ptr+0(FP), R5
+#line 98 "memory.go"
+	MOVD x_ptr+16(FP), R3; MOVD 32(RSP), R1; JMP block2
 
 rare17:
-	// memory.go:98: for i := range x {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop5
-	MOVD        R2, 40(RSP)
-	MOVD        R11, 72(RSP)
-	MOVD        R10, 88(RSP)
-	MOVD        R8, 80(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R7, 64(RSP)
-	MOVD        R6, 56(RSP)
-	MOVD        R9, 48(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        88(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        40(RSP), R2
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        x_ptr+16(FP), R3
-	MOVD        72(RSP), R11
-	MOVD        88(RSP), R10
-	MOVD        80(RSP), R8
-	FMOVQ       16(RSP), F0
-	MOVD        64(RSP), R7
-	MOVD        56(RSP), R6
-	MOVD        48(RSP), R9
-	MOVD        32(RSP), R1
-	JMP         loop5
+#line 98 "memory.go"
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop5; MOVD R2, 40(RSP); MOVD R11, 72(RSP); MOVD R10, 88(RSP); MOVD R9, 80(RSP); FMOVQ F0, 16(RSP); MOVD R8, 64(RSP)
+#line 98 "memory.go"
+	MOVD R6, 56(RSP); MOVD R7, 48(RSP); MOVD R1, 32(RSP); MOVD 88(RSP), R0
+#line 98 "memory.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); CALL yield<>(SB); MOVD 88(RSP), R0
+#line 98 "memory.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 40(RSP), R2
+#line 98 "memory.go"
+	MOVD x_len+24(FP), R0
+#line 98 "memory.go"
+	MOVD dst_len+8(FP), R4
+#line 98 "memory.go"
+	MOVD dst_ptr+0(FP), R5
+#line 98 "memory.go"
+	MOVD x_ptr+16(FP), R3; MOVD 72(RSP), R11; MOVD 88(RSP), R10; MOVD 80(RSP), R9; FMOVQ 16(RSP), F0; MOVD 64(RSP), R8; MOVD 56(RSP), R6; MOVD 48(RSP), R7
+#line 98 "memory.go"
+	MOVD 32(RSP), R1; JMP loop5
 
 done18:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVD $1, R0
+#line 98 "memory.go"
+	MOVD R0, r0+32(FP)
+#line 98 "memory.go"
+	MOVD R2, r1+40(FP)
+#line 98 "memory.go"
+	MOVD R4, r2+48(FP); RET
 
 done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVD $1, R1
+#line 98 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 98 "memory.go"
+	MOVD R7, r1+40(FP)
+#line 98 "memory.go"
+	MOVD R0, r2+48(FP); RET
 
 done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVD $1, R1
+#line 98 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 98 "memory.go"
+	MOVD R7, r1+40(FP)
+#line 98 "memory.go"
+	MOVD R0, r2+48(FP); RET
 
-yield21:
-	MOVD        R2, 40(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R2
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        x_ptr+16(FP), R3
-	MOVD        32(RSP), R1
-	JMP         block14
+rare21:
+#line 98 "memory.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI rare22; MOVD R7, 48(RSP); MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 98 "memory.go"
+	MOVD x_len+24(FP), R0
+#line 98 "memory.go"
+	MOVD dst_len+8(FP), R4
+#line 98 "memory.go"
+	MOVD dst_ptr+0(FP), R5
+#line 98 "memory.go"
+	MOVD x_ptr+16(FP), R3; MOVD 48(RSP), R7; MOVD 32(RSP), R1
 
-done22:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	RET
+rare22:
+#line 98 "memory.go"
+	MOVD R7, R2; JMP loop13
 
 done23:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVD $1, R0
+#line 98 "memory.go"
+	MOVD R0, r0+32(FP)
+#line 98 "memory.go"
+	MOVD R2, r1+40(FP)
+#line 98 "memory.go"
+	MOVD R4, r2+48(FP); RET
 
 done24:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 98 "memory.go"
+	MOVD $1, R1
+#line 98 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 98 "memory.go"
+	MOVD R8, r1+40(FP)
+#line 98 "memory.go"
+	MOVD R0, r2+48(FP); RET
+
+done25:
+#line 98 "memory.go"
+	MOVD $1, R1
+#line 98 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 98 "memory.go"
+	MOVD R8, r1+40(FP)
+#line 98 "memory.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesNormalsNEON(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesNormalsNEON(SB), NOSPLIT, $48-72
 	NO_LOCAL_POINTERS
-	// memory.go:105: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// memory.go:105: for i := range dst {
-	MOVD        u_len+24(FP), R1
-	MOVD        $0, R7
-	CMP         $0, R1
-	BLS         block8
-	// memory.go:105: for i := range dst {
-	MOVD        v_len+40(FP), R2
-	CMP         $0, R2
-	BLS         block8
-	// memory.go:105: for i := range dst {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        u_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $191, R4
-	BLO         block8
-	// memory.go:105: for i := range dst {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        v_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R5
-	CMP         $191, R5
-	BLO         block8
-	// memory.go:105: for i := range dst {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R5
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
-	CMP         R0, R5
-	CSEL        LO, R5, R0, R5
-	CMP         $4, R5
-	BLO         block7
-	// memory.go:105: for i := range dst {
-	CMP         $8, R5
-	BLO         block4
-	// memory.go:105: for i := range dst {
-	SUB         $8, R5, R6
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        v_ptr+32(FP), R10
-	MOVD        u_ptr+16(FP), R9
-	MOVD        $12, R8
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F1
+#line 105 "memory.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R7; CMP $3, R0; BLO block8
+#line 105 "memory.go"
+	MOVD u_len+24(FP), R1; CMP $0, R1; BLS block8
+#line 105 "memory.go"
+	MOVD v_len+40(FP), R2; CMP $0, R2; BLS block8
+#line 105 "memory.go"
+	MOVD dst_ptr+0(FP), R3
+#line 105 "memory.go"
+	MOVD u_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R3, R4; CMP $191, R4; BLO block8
+#line 105 "memory.go"
+	MOVD dst_ptr+0(FP), R4
+#line 105 "memory.go"
+	MOVD v_ptr+32(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $191, R5; BLO block8; CMP R1, R0; CSEL LO, R0, R1, R5; CMP R2, R5; CSEL LO, R5, R2, R5
+#line 105 "memory.go"
+	CMP R0, R5; CSEL LO, R5, R0, R5; CMP $4, R5; BLO block7; CMP $8, R5; BLO block4; SUB $8, R5, R6
+#line 105 "memory.go"
+	MOVD dst_ptr+0(FP), R11
+#line 105 "memory.go"
+	MOVD v_ptr+32(FP), R10
+#line 105 "memory.go"
+	MOVD u_ptr+16(FP), R9; MOVD $12, R8; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data17<>(SB), R27; FMOVQ (R27), F4
+#line 105 "memory.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F2; MOVD $data19<>(SB), R27; FMOVQ (R27), F3; MOVD $data20<>(SB), R27; FMOVQ (R27), F1
 
 loop1:
-	// memory.go:105: for i := range dst {
-	ORR         $16383, R7, R12
-	CMP         R12, R6
-	CSEL        LO, R6, R12, R12
-	PCALIGN     $16
+#line 105 "memory.go"
+	ORR $16383, R7, R12; CMP R12, R6; CSEL LO, R6, R12, R12; PCALIGN $16
 
 loop2:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	MUL         R8, R7, R13
-	ADD         R13, R9, R14
-	WORD        $0x4c4049d0 // ld3 {v16.4s-v18.4s}, [x14]
-	ADD         $48, R14, R14
-	WORD        $0x4c4049d4 // ld3 {v20.4s-v22.4s}, [x14]
-	ADD         R13, R10, R14
-	WORD        $0x4c4049d8 // ld3 {v24.4s-v26.4s}, [x14]
-	ADD         $48, R14, R14
-	WORD        $0x4c4049dc // ld3 {v28.4s-v30.4s}, [x14]
-	WORD        $0x6e3ade25 // fmul v5.4s, v17.4s, v26.4s
-	WORD        $0x6e3edea6 // fmul v6.4s, v21.4s, v30.4s
-	WORD        $0x6e38de47 // fmul v7.4s, v18.4s, v24.4s
-	WORD        $0x6e3cdec8 // fmul v8.4s, v22.4s, v28.4s
-	WORD        $0x6e39de09 // fmul v9.4s, v16.4s, v25.4s
-	WORD        $0x6e3dde8a // fmul v10.4s, v20.4s, v29.4s
-	WORD        $0x6e39de4b // fmul v11.4s, v18.4s, v25.4s
-	WORD        $0x6e3ddecc // fmul v12.4s, v22.4s, v29.4s
-	WORD        $0x6e3ade0d // fmul v13.4s, v16.4s, v26.4s
-	WORD        $0x6e3ede8e // fmul v14.4s, v20.4s, v30.4s
-	WORD        $0x6e38de2f // fmul v15.4s, v17.4s, v24.4s
-	WORD        $0x6e3cdeb0 // fmul v16.4s, v21.4s, v28.4s
-	WORD        $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD        $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD        $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD        $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD        $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD        $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD        $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	WORD        $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD        $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
-	WORD        $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
-	WORD        $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
-	WORD        $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
-	WORD        $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD        $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD        $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD        $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD        $0x6eabe42d // fcmgt v13.4s, v1.4s, v11.4s
-	WORD        $0x6eace42e // fcmgt v14.4s, v1.4s, v12.4s
-	WORD        $0x4e22e56f // fcmeq v15.4s, v11.4s, v2.4s
-	WORD        $0x6e601c6f // bsl v15.16b, v3.16b, v0.16b
-	WORD        $0x4e22e590 // fcmeq v16.4s, v12.4s, v2.4s
-	WORD        $0x6e601c70 // bsl v16.16b, v3.16b, v0.16b
-	WORD        $0x6e6f1c8d // bsl v13.16b, v4.16b, v15.16b
-	WORD        $0x6e701c8e // bsl v14.16b, v4.16b, v16.16b
-	WORD        $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD        $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD        $0x6e2bfcaf // fdiv v15.4s, v5.4s, v11.4s
-	WORD        $0x6e2cfcd0 // fdiv v16.4s, v6.4s, v12.4s
-	WORD        $0x6e2bfcf1 // fdiv v17.4s, v7.4s, v11.4s
-	WORD        $0x6e2cfd12 // fdiv v18.4s, v8.4s, v12.4s
-	WORD        $0x6e2bfd2b // fdiv v11.4s, v9.4s, v11.4s
-	WORD        $0x6e2cfd4c // fdiv v12.4s, v10.4s, v12.4s
-	WORD        $0x4e20e5b3 // fcmeq v19.4s, v13.4s, v0.4s
-	WORD        $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD        $0x4e20e5d4 // fcmeq v20.4s, v14.4s, v0.4s
-	WORD        $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD        $0x4eb41e75 // orr v21.16b, v19.16b, v20.16b
-	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083eae // mov x14, v21.d[0]
-	CBNZ        R14, rare13
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	MUL R8, R7, R13; ADD R13, R9, R14; WORD $0x4c4049d0 /* ld3 {v16.4s-v18.4s}, [x14] */; ADD $48, R14, R14
+#line 106 "memory.go"
+	WORD $0x4c4049d4 /* ld3 {v20.4s-v22.4s}, [x14] */; ADD R13, R10, R14; WORD $0x4c4049d8 /* ld3 {v24.4s-v26.4s}, [x14] */; ADD $48, R14, R14
+#line 106 "memory.go"
+	WORD $0x4c4049dc /* ld3 {v28.4s-v30.4s}, [x14] */; WORD $0x6e3ade25 /* fmul v5.4s, v17.4s, v26.4s */; WORD $0x6e3edea6 /* fmul v6.4s, v21.4s, v30.4s */
+#line 106 "memory.go"
+	WORD $0x6e38de47 /* fmul v7.4s, v18.4s, v24.4s */; WORD $0x6e3cdec8 /* fmul v8.4s, v22.4s, v28.4s */; WORD $0x6e39de09 /* fmul v9.4s, v16.4s, v25.4s */
+#line 106 "memory.go"
+	WORD $0x6e3dde8a /* fmul v10.4s, v20.4s, v29.4s */; WORD $0x6e39de4b /* fmul v11.4s, v18.4s, v25.4s */
+#line 106 "memory.go"
+	WORD $0x6e3ddecc /* fmul v12.4s, v22.4s, v29.4s */; WORD $0x6e3ade0d /* fmul v13.4s, v16.4s, v26.4s */
+#line 106 "memory.go"
+	WORD $0x6e3ede8e /* fmul v14.4s, v20.4s, v30.4s */; WORD $0x6e38de2f /* fmul v15.4s, v17.4s, v24.4s */
+#line 106 "memory.go"
+	WORD $0x6e3cdeb0 /* fmul v16.4s, v21.4s, v28.4s */; WORD $0x4eabd4a5 /* fsub v5.4s, v5.4s, v11.4s */; WORD $0x4eacd4c6 /* fsub v6.4s, v6.4s, v12.4s */
+#line 106 "memory.go"
+	WORD $0x4eadd4e7 /* fsub v7.4s, v7.4s, v13.4s */; WORD $0x4eaed508 /* fsub v8.4s, v8.4s, v14.4s */; WORD $0x4eafd529 /* fsub v9.4s, v9.4s, v15.4s */
+#line 106 "memory.go"
+	WORD $0x4eb0d54a /* fsub v10.4s, v10.4s, v16.4s */; WORD $0x6e25dcab /* fmul v11.4s, v5.4s, v5.4s */; WORD $0x6e26dccc /* fmul v12.4s, v6.4s, v6.4s */
+#line 106 "memory.go"
+	WORD $0x6e27dced /* fmul v13.4s, v7.4s, v7.4s */; WORD $0x6e28dd0e /* fmul v14.4s, v8.4s, v8.4s */; WORD $0x6e29dd2f /* fmul v15.4s, v9.4s, v9.4s */
+#line 106 "memory.go"
+	WORD $0x6e2add50 /* fmul v16.4s, v10.4s, v10.4s */; WORD $0x4e2dd56b /* fadd v11.4s, v11.4s, v13.4s */
+#line 106 "memory.go"
+	WORD $0x4e2ed58c /* fadd v12.4s, v12.4s, v14.4s */; WORD $0x4e2fd56b /* fadd v11.4s, v11.4s, v15.4s */
+#line 106 "memory.go"
+	WORD $0x4e30d58c /* fadd v12.4s, v12.4s, v16.4s */; WORD $0x6eabe42d /* fcmgt v13.4s, v1.4s, v11.4s */
+#line 106 "memory.go"
+	WORD $0x6eace42e /* fcmgt v14.4s, v1.4s, v12.4s */; WORD $0x4e22e56f /* fcmeq v15.4s, v11.4s, v2.4s */
+#line 106 "memory.go"
+	WORD $0x6e601c6f /* bsl v15.16b, v3.16b, v0.16b */; WORD $0x4e22e590 /* fcmeq v16.4s, v12.4s, v2.4s */
+#line 106 "memory.go"
+	WORD $0x6e601c70 /* bsl v16.16b, v3.16b, v0.16b */; WORD $0x6e6f1c8d /* bsl v13.16b, v4.16b, v15.16b */
+#line 106 "memory.go"
+	WORD $0x6e701c8e /* bsl v14.16b, v4.16b, v16.16b */; WORD $0x6ea1f96b /* fsqrt v11.4s, v11.4s */; WORD $0x6ea1f98c /* fsqrt v12.4s, v12.4s */
+#line 106 "memory.go"
+	WORD $0x6e2bfcaf /* fdiv v15.4s, v5.4s, v11.4s */; WORD $0x6e2cfcd0 /* fdiv v16.4s, v6.4s, v12.4s */; WORD $0x6e2bfcf1 /* fdiv v17.4s, v7.4s, v11.4s */
+#line 106 "memory.go"
+	WORD $0x6e2cfd12 /* fdiv v18.4s, v8.4s, v12.4s */; WORD $0x6e2bfd2b /* fdiv v11.4s, v9.4s, v11.4s */; WORD $0x6e2cfd4c /* fdiv v12.4s, v10.4s, v12.4s */
+#line 106 "memory.go"
+	WORD $0x4e20e5b3 /* fcmeq v19.4s, v13.4s, v0.4s */; WORD $0x6e205a73 /* mvn v19.16b, v19.16b */; WORD $0x4e20e5d4 /* fcmeq v20.4s, v14.4s, v0.4s */
+#line 106 "memory.go"
+	WORD $0x6e205a94 /* mvn v20.16b, v20.16b */; WORD $0x4eb41e75 /* orr v21.16b, v19.16b, v20.16b */
+#line 106 "memory.go"
+	WORD $0x6e35a6b5 /* umaxp v21.16b, v21.16b, v21.16b */; WORD $0x4e083eae /* mov x14, v21.d[0] */; CBNZ R14, rare13
 
 block3:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	ADD         R13, R11, R13
-	WORD        $0x4eac1d85 // mov v5.16b, v12.16b
-	WORD        $0x4eaf1dec // mov v12.16b, v15.16b
-	WORD        $0x4eb11e2d // mov v13.16b, v17.16b
-	WORD        $0x4eab1d6e // mov v14.16b, v11.16b
-	WORD        $0x4c0049ac // st3 {v12.4s-v14.4s}, [x13]
-	ADD         $48, R13, R13
-	WORD        $0x4eb21e46 // mov v6.16b, v18.16b
-	WORD        $0x4ea61cd1 // mov v17.16b, v6.16b
-	WORD        $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD        $0x4c0049b0 // st3 {v16.4s-v18.4s}, [x13]
-	// memory.go:105: for i := range dst {
-	ADD         $8, R7, R7
-	CMP         R12, R7
-	BLS         loop2
-	// memory.go:105: for i := range dst {
-	CMP         R6, R7
-	BLS         rare14
+#line 106 "memory.go"
+	ADD R13, R11, R13; WORD $0x4eac1d85 /* mov v5.16b, v12.16b */; WORD $0x4eaf1dec /* mov v12.16b, v15.16b */; WORD $0x4eb11e2d /* mov v13.16b, v17.16b */
+#line 106 "memory.go"
+	WORD $0x4eab1d6e /* mov v14.16b, v11.16b */; WORD $0x4c0049ac /* st3 {v12.4s-v14.4s}, [x13] */; ADD $48, R13, R13
+#line 106 "memory.go"
+	WORD $0x4eb21e46 /* mov v6.16b, v18.16b */; WORD $0x4ea61cd1 /* mov v17.16b, v6.16b */; WORD $0x4ea51cb2 /* mov v18.16b, v5.16b */
+#line 106 "memory.go"
+	WORD $0x4c0049b0 /* st3 {v16.4s-v18.4s}, [x13] */
+#line 105 "memory.go" // for i := range dst {
+	ADD $8, R7, R7; CMP R12, R7; BLS loop2; CMP R6, R7; BLS rare14
 
 block4:
-	// memory.go:105: for i := range dst {
-	ADD         $191, R3, R3
-	CMP         $383, R3
-	CSET        HS, R3
-	ADD         $191, R4, R4
-	CMP         $383, R4
-	CSET        HS, R4
-	AND         R4, R3, R3
-	SUB         $3, R5, R4
-	CMPW        $0, R3
-	CSEL        NE, R5, R4, R3
-	CMP         R3, R7
-	BHS         block7
-	// memory.go:105: for i := range dst {
-	SUB         $4, R5, R4
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        v_ptr+32(FP), R10
-	MOVD        u_ptr+16(FP), R9
-	MOVD        $12, R8
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F1
+#line 105 "memory.go"
+	ADD $191, R3, R3; CMP $383, R3; CSET HS, R3; ADD $191, R4, R4; CMP $383, R4; CSET HS, R4; AND R4, R3, R3; SUB $3, R5, R4; CMPW $0, R3
+#line 105 "memory.go"
+	CSEL NE, R5, R4, R3; CMP R3, R7; BHS block7; SUB $4, R5, R4
+#line 105 "memory.go"
+	MOVD dst_ptr+0(FP), R11
+#line 105 "memory.go"
+	MOVD v_ptr+32(FP), R10
+#line 105 "memory.go"
+	MOVD u_ptr+16(FP), R9; MOVD $12, R8; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data17<>(SB), R27; FMOVQ (R27), F4
+#line 105 "memory.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F2; MOVD $data19<>(SB), R27; FMOVQ (R27), F3; MOVD $data20<>(SB), R27; FMOVQ (R27), F1
 
 loop5:
-	// memory.go:105: for i := range dst {
-	CMP         R4, R7
-	CSEL        LO, R7, R4, R7
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	MUL         R8, R7, R5
-	ADD         R5, R9, R6
-	WORD        $0x4c4048d4 // ld3 {v20.4s-v22.4s}, [x6]
-	ADD         R5, R10, R6
-	WORD        $0x4c4048d8 // ld3 {v24.4s-v26.4s}, [x6]
-	WORD        $0x6e3adea5 // fmul v5.4s, v21.4s, v26.4s
-	WORD        $0x6e38dec6 // fmul v6.4s, v22.4s, v24.4s
-	WORD        $0x6e39de87 // fmul v7.4s, v20.4s, v25.4s
-	WORD        $0x6e39dec8 // fmul v8.4s, v22.4s, v25.4s
-	WORD        $0x6e3ade89 // fmul v9.4s, v20.4s, v26.4s
-	WORD        $0x6e38deaa // fmul v10.4s, v21.4s, v24.4s
-	WORD        $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD        $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD        $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD        $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	WORD        $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
-	WORD        $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD        $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD        $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD        $0x6ea8e429 // fcmgt v9.4s, v1.4s, v8.4s
-	WORD        $0x4e22e50a // fcmeq v10.4s, v8.4s, v2.4s
-	WORD        $0x6e601c6a // bsl v10.16b, v3.16b, v0.16b
-	WORD        $0x6e6a1c89 // bsl v9.16b, v4.16b, v10.16b
-	WORD        $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD        $0x6e28fcaa // fdiv v10.4s, v5.4s, v8.4s
-	WORD        $0x6e28fccb // fdiv v11.4s, v6.4s, v8.4s
-	WORD        $0x6e28fce8 // fdiv v8.4s, v7.4s, v8.4s
-	WORD        $0x4e20e52c // fcmeq v12.4s, v9.4s, v0.4s
-	WORD        $0x6e20598c // mvn v12.16b, v12.16b
-	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
-	WORD        $0x4e083da6 // mov x6, v13.d[0]
-	CBNZ        R6, rare15
+#line 105 "memory.go"
+	CMP R4, R7; CSEL LO, R7, R4, R7
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	MUL R8, R7, R5; ADD R5, R9, R6; WORD $0x4c4048d4 /* ld3 {v20.4s-v22.4s}, [x6] */; ADD R5, R10, R6; WORD $0x4c4048d8 /* ld3 {v24.4s-v26.4s}, [x6] */
+#line 106 "memory.go"
+	WORD $0x6e3adea5 /* fmul v5.4s, v21.4s, v26.4s */; WORD $0x6e38dec6 /* fmul v6.4s, v22.4s, v24.4s */; WORD $0x6e39de87 /* fmul v7.4s, v20.4s, v25.4s */
+#line 106 "memory.go"
+	WORD $0x6e39dec8 /* fmul v8.4s, v22.4s, v25.4s */; WORD $0x6e3ade89 /* fmul v9.4s, v20.4s, v26.4s */; WORD $0x6e38deaa /* fmul v10.4s, v21.4s, v24.4s */
+#line 106 "memory.go"
+	WORD $0x4ea8d4a5 /* fsub v5.4s, v5.4s, v8.4s */; WORD $0x4ea9d4c6 /* fsub v6.4s, v6.4s, v9.4s */; WORD $0x4eaad4e7 /* fsub v7.4s, v7.4s, v10.4s */
+#line 106 "memory.go"
+	WORD $0x6e25dca8 /* fmul v8.4s, v5.4s, v5.4s */; WORD $0x6e26dcc9 /* fmul v9.4s, v6.4s, v6.4s */; WORD $0x6e27dcea /* fmul v10.4s, v7.4s, v7.4s */
+#line 106 "memory.go"
+	WORD $0x4e29d508 /* fadd v8.4s, v8.4s, v9.4s */; WORD $0x4e2ad508 /* fadd v8.4s, v8.4s, v10.4s */; WORD $0x6ea8e429 /* fcmgt v9.4s, v1.4s, v8.4s */
+#line 106 "memory.go"
+	WORD $0x4e22e50a /* fcmeq v10.4s, v8.4s, v2.4s */; WORD $0x6e601c6a /* bsl v10.16b, v3.16b, v0.16b */
+#line 106 "memory.go"
+	WORD $0x6e6a1c89 /* bsl v9.16b, v4.16b, v10.16b */; WORD $0x6ea1f908 /* fsqrt v8.4s, v8.4s */; WORD $0x6e28fcaa /* fdiv v10.4s, v5.4s, v8.4s */
+#line 106 "memory.go"
+	WORD $0x6e28fccb /* fdiv v11.4s, v6.4s, v8.4s */; WORD $0x6e28fce8 /* fdiv v8.4s, v7.4s, v8.4s */; WORD $0x4e20e52c /* fcmeq v12.4s, v9.4s, v0.4s */
+#line 106 "memory.go"
+	WORD $0x6e20598c /* mvn v12.16b, v12.16b */; WORD $0x6e2ca58d /* umaxp v13.16b, v12.16b, v12.16b */; WORD $0x4e083da6 /* mov x6, v13.d[0] */
+#line 106 "memory.go"
+	CBNZ R6, rare15
 
 block6:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	ADD         R5, R11, R5
-	WORD        $0x4eaa1d5c // mov v28.16b, v10.16b
-	WORD        $0x4eab1d7d // mov v29.16b, v11.16b
-	WORD        $0x4ea81d1e // mov v30.16b, v8.16b
-	WORD        $0x4c0048bc // st3 {v28.4s-v30.4s}, [x5]
-	// memory.go:105: for i := range dst {
-	ADD         $4, R7, R7
-	CMP         R3, R7
-	BLO         loop5
+#line 106 "memory.go"
+	ADD R5, R11, R5; WORD $0x4eaa1d5c /* mov v28.16b, v10.16b */; WORD $0x4eab1d7d /* mov v29.16b, v11.16b */; WORD $0x4ea81d1e /* mov v30.16b, v8.16b */
+#line 106 "memory.go"
+	WORD $0x4c0048bc /* st3 {v28.4s-v30.4s}, [x5] */
+#line 105 "memory.go" // for i := range dst {
+	ADD $4, R7, R7; CMP R3, R7; BLO loop5
 
 block7:
-	// memory.go:105: for i := range dst {
-	CMP         R0, R7
-	BEQ         done12
+#line 105 "memory.go"
+	CMP R0, R7; BEQ done12
 
 block8:
-	MOVD        v_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R11
-	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
-	MOVD        $data21<>(SB), R27
-	FMOVS       (R27), F5
-	MOVD        $data22<>(SB), R27
-	FMOVS       (R27), F6
-	MOVD        $data23<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $data24<>(SB), R27
-	FMOVS       (R27), F4
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        v_ptr+32(FP), R10
-	MOVD        u_ptr+16(FP), R9
-	MOVD        $12, R8
+#line 105 "memory.go"
+	MOVD u_len+24(FP), R1
+#line 105 "memory.go"
+	MOVD v_len+40(FP), R2
+#line 105 "memory.go"
+	MOVD dst_ptr+0(FP), R11; WORD $0x4f03f602 /* fmov v2.4s, #1.000000000000000000e+00 */; MOVD $data21<>(SB), R27; FMOVS (R27), F5; MOVD $data22<>(SB), R27
+#line 105 "memory.go"
+	FMOVS (R27), F6; MOVD $data23<>(SB), R27; FMOVS (R27), F3; MOVD $data24<>(SB), R27; FMOVS (R27), F4; MOVD $data25<>(SB), R27; FMOVQ (R27), F0
+#line 105 "memory.go"
+	MOVD $data26<>(SB), R27; FMOVQ (R27), F1
+#line 105 "memory.go"
+	MOVD v_ptr+32(FP), R10
+#line 105 "memory.go"
+	MOVD u_ptr+16(FP), R9; MOVD $12, R8
 
 loop9:
-	// memory.go:105: for i := range dst {
-	ORR         $16383, R7, R3
-	CMP         R3, R0
-	CSEL        LT, R0, R3, R3
-	PCALIGN     $16
+#line 105 "memory.go"
+	ORR $16383, R7, R3; CMP R3, R0; CSEL LT, R0, R3, R3; PCALIGN $16
 
 loop10:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	CMP         R1, R7
-	BHS         done20
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	MUL         R8, R7, R4
-	ADD         R4, R9, R5
-	WORD        $0xfc646927 // ldr d7, [x9,x4]
-	ADD         $8, R5, R5
-	WORD        $0x4d4080a7 // ld1 {v7.s}[2], [x5]
-	CMP         R2, R7
-	BHS         done19
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	ADD         R4, R10, R5
-	WORD        $0xfc646948 // ldr d8, [x10,x4]
-	ADD         $8, R5, R5
-	WORD        $0x4d4080a8 // ld1 {v8.s}[2], [x5]
-	WORD        $0x4e0000e9 // tbl v9.16b, {v7.16b}, v0.16b
-	WORD        $0x4e01010a // tbl v10.16b, {v8.16b}, v1.16b
-	WORD        $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD        $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD        $0x4e000108 // tbl v8.16b, {v8.16b}, v0.16b
-	WORD        $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD        $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
-	WORD        $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD        $0x4e0c0509 // dup v9.4s, v8.s[1]
-	WORD        $0x0e29d509 // fadd v9.2s, v8.2s, v9.2s
-	WORD        $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD        $0x0e28d528 // fadd v8.2s, v9.2s, v8.2s
-	FCMPS       F3, F8
-	FCSELS      NE, F2, F4, F9
-	FCMPS       F5, F8
-	FCSELS      MI, F6, F9, F9
-	FSQRTS      F8, F8
-	WORD        $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD        $0x6e28fce8 // fdiv v8.4s, v7.4s, v8.4s
-	FCMPS       F2, F9
-	BNE         rare16
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	CMP R1, R7; BHS done20; MUL R8, R7, R4; ADD R4, R9, R5; WORD $0xfc646927 /* ldr d7, [x9,x4] */; ADD $8, R5, R5
+#line 106 "memory.go"
+	WORD $0x4d4080a7 /* ld1 {v7.s}[2], [x5] */; CMP R2, R7; BHS done19; ADD R4, R10, R5; WORD $0xfc646948 /* ldr d8, [x10,x4] */; ADD $8, R5, R5
+#line 106 "memory.go"
+	WORD $0x4d4080a8 /* ld1 {v8.s}[2], [x5] */; WORD $0x4e0000e9 /* tbl v9.16b, {v7.16b}, v0.16b */; WORD $0x4e01010a /* tbl v10.16b, {v8.16b}, v1.16b */
+#line 106 "memory.go"
+	WORD $0x6e2add29 /* fmul v9.4s, v9.4s, v10.4s */; WORD $0x4e0100e7 /* tbl v7.16b, {v7.16b}, v1.16b */
+#line 106 "memory.go"
+	WORD $0x4e000108 /* tbl v8.16b, {v8.16b}, v0.16b */; WORD $0x6e28dce7 /* fmul v7.4s, v7.4s, v8.4s */; WORD $0x4ea7d527 /* fsub v7.4s, v9.4s, v7.4s */
+#line 106 "memory.go"
+	WORD $0x6e27dce8 /* fmul v8.4s, v7.4s, v7.4s */; WORD $0x4e0c0509 /* dup v9.4s, v8.s[1] */; WORD $0x0e29d509 /* fadd v9.2s, v8.2s, v9.2s */
+#line 106 "memory.go"
+	WORD $0x4e180508 /* dup v8.2d, v8.d[1] */; WORD $0x0e28d528 /* fadd v8.2s, v9.2s, v8.2s */; FCMPS F3, F8; FCSELS NE, F2, F4, F9; FCMPS F5, F8
+#line 106 "memory.go"
+	FCSELS MI, F6, F9, F9; FSQRTS F8, F8; WORD $0x4e040508 /* dup v8.4s, v8.s[0] */; WORD $0x6e28fce8 /* fdiv v8.4s, v7.4s, v8.4s */; FCMPS F2, F9
+#line 106 "memory.go"
+	BNE rare16
 
 block11:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	CMP         R0, R7
-	BHS         done18
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	ADD         R4, R11, R5
-	WORD        $0xfc246968 // str d8, [x11,x4]
-	ADD         $8, R5, R4
-	WORD        $0x4d008088 // st1 {v8.s}[2], [x4]
-	// memory.go:105: for i := range dst {
-	ADD         $1, R7, R7
-	CMP         R3, R7
-	BLT         loop10
-	// memory.go:105: for i := range dst {
-	CMP         R0, R7
-	BLT         rare17
+#line 106 "memory.go"
+	CMP R0, R7; BHS done18; ADD R4, R11, R5; WORD $0xfc246968 /* str d8, [x11,x4] */; ADD $8, R5, R4; WORD $0x4d008088 /* st1 {v8.s}[2], [x4] */
+#line 105 "memory.go" // for i := range dst {
+	ADD $1, R7, R7; CMP R3, R7; BLT loop10; CMP R0, R7; BLT rare17
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 105 "memory.go"
+	MOVD $0, R0
+#line 105 "memory.go"
+	MOVD R0, r0+48(FP); RET
 
 rare13:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	WORD        $0x6e2ddcb5 // fmul v21.4s, v5.4s, v13.4s
-	WORD        $0x6e2edcd6 // fmul v22.4s, v6.4s, v14.4s
-	WORD        $0x6e2ddcf7 // fmul v23.4s, v7.4s, v13.4s
-	WORD        $0x6e2edd18 // fmul v24.4s, v8.4s, v14.4s
-	WORD        $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	WORD        $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	WORD        $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
-	WORD        $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
-	WORD        $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	WORD        $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD        $0x6e2dddbd // fmul v29.4s, v13.4s, v13.4s
-	WORD        $0x6e2eddde // fmul v30.4s, v14.4s, v14.4s
-	WORD        $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD        $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD        $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD        $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD        $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	WORD        $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	WORD        $0x6e39feb5 // fdiv v21.4s, v21.4s, v25.4s
-	WORD        $0x6e3afed6 // fdiv v22.4s, v22.4s, v26.4s
-	WORD        $0x6e39fef7 // fdiv v23.4s, v23.4s, v25.4s
-	WORD        $0x6e3aff18 // fdiv v24.4s, v24.4s, v26.4s
-	WORD        $0x6e39fdad // fdiv v13.4s, v13.4s, v25.4s
-	WORD        $0x6e3afdce // fdiv v14.4s, v14.4s, v26.4s
-	WORD        $0x6f00e41b // movi v27.2d, #0x0
-	WORD        $0x4e39e779 // fcmeq v25.4s, v27.4s, v25.4s
-	WORD        $0x4e3ae77a // fcmeq v26.4s, v27.4s, v26.4s
-	WORD        $0x6ef91ea5 // bif v5.16b, v21.16b, v25.16b
-	WORD        $0x6efa1ec6 // bif v6.16b, v22.16b, v26.16b
-	WORD        $0x6ef91ee7 // bif v7.16b, v23.16b, v25.16b
-	WORD        $0x6efa1f08 // bif v8.16b, v24.16b, v26.16b
-	WORD        $0x6e6d1d39 // bsl v25.16b, v9.16b, v13.16b
-	WORD        $0x6e6e1d5a // bsl v26.16b, v10.16b, v14.16b
-	WORD        $0x6eb31caf // bit v15.16b, v5.16b, v19.16b
-	WORD        $0x6eb41cd0 // bit v16.16b, v6.16b, v20.16b
-	WORD        $0x6eb31cf1 // bit v17.16b, v7.16b, v19.16b
-	WORD        $0x6eb41d12 // bit v18.16b, v8.16b, v20.16b
-	WORD        $0x6eb31f2b // bit v11.16b, v25.16b, v19.16b
-	WORD        $0x6eb41f4c // bit v12.16b, v26.16b, v20.16b
-	JMP         block3
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	WORD $0x6e2ddcb5 /* fmul v21.4s, v5.4s, v13.4s */; WORD $0x6e2edcd6 /* fmul v22.4s, v6.4s, v14.4s */; WORD $0x6e2ddcf7 /* fmul v23.4s, v7.4s, v13.4s */
+#line 106 "memory.go"
+	WORD $0x6e2edd18 /* fmul v24.4s, v8.4s, v14.4s */; WORD $0x6e2ddd2d /* fmul v13.4s, v9.4s, v13.4s */; WORD $0x6e2edd4e /* fmul v14.4s, v10.4s, v14.4s */
+#line 106 "memory.go"
+	WORD $0x6e35deb9 /* fmul v25.4s, v21.4s, v21.4s */; WORD $0x6e36deda /* fmul v26.4s, v22.4s, v22.4s */
+#line 106 "memory.go"
+	WORD $0x6e37defb /* fmul v27.4s, v23.4s, v23.4s */; WORD $0x6e38df1c /* fmul v28.4s, v24.4s, v24.4s */
+#line 106 "memory.go"
+	WORD $0x6e2dddbd /* fmul v29.4s, v13.4s, v13.4s */; WORD $0x6e2eddde /* fmul v30.4s, v14.4s, v14.4s */
+#line 106 "memory.go"
+	WORD $0x4e3bd739 /* fadd v25.4s, v25.4s, v27.4s */; WORD $0x4e3cd75a /* fadd v26.4s, v26.4s, v28.4s */
+#line 106 "memory.go"
+	WORD $0x4e3dd739 /* fadd v25.4s, v25.4s, v29.4s */; WORD $0x4e3ed75a /* fadd v26.4s, v26.4s, v30.4s */; WORD $0x6ea1fb39 /* fsqrt v25.4s, v25.4s */
+#line 106 "memory.go"
+	WORD $0x6ea1fb5a /* fsqrt v26.4s, v26.4s */; WORD $0x6e39feb5 /* fdiv v21.4s, v21.4s, v25.4s */; WORD $0x6e3afed6 /* fdiv v22.4s, v22.4s, v26.4s */
+#line 106 "memory.go"
+	WORD $0x6e39fef7 /* fdiv v23.4s, v23.4s, v25.4s */; WORD $0x6e3aff18 /* fdiv v24.4s, v24.4s, v26.4s */
+#line 106 "memory.go"
+	WORD $0x6e39fdad /* fdiv v13.4s, v13.4s, v25.4s */; WORD $0x6e3afdce /* fdiv v14.4s, v14.4s, v26.4s */; WORD $0x6f00e41b /* movi v27.2d, #0x0 */
+#line 106 "memory.go"
+	WORD $0x4e39e779 /* fcmeq v25.4s, v27.4s, v25.4s */; WORD $0x4e3ae77a /* fcmeq v26.4s, v27.4s, v26.4s */
+#line 106 "memory.go"
+	WORD $0x6ef91ea5 /* bif v5.16b, v21.16b, v25.16b */; WORD $0x6efa1ec6 /* bif v6.16b, v22.16b, v26.16b */
+#line 106 "memory.go"
+	WORD $0x6ef91ee7 /* bif v7.16b, v23.16b, v25.16b */; WORD $0x6efa1f08 /* bif v8.16b, v24.16b, v26.16b */
+#line 106 "memory.go"
+	WORD $0x6e6d1d39 /* bsl v25.16b, v9.16b, v13.16b */; WORD $0x6e6e1d5a /* bsl v26.16b, v10.16b, v14.16b */
+#line 106 "memory.go"
+	WORD $0x6eb31caf /* bit v15.16b, v5.16b, v19.16b */; WORD $0x6eb41cd0 /* bit v16.16b, v6.16b, v20.16b */
+#line 106 "memory.go"
+	WORD $0x6eb31cf1 /* bit v17.16b, v7.16b, v19.16b */; WORD $0x6eb41d12 /* bit v18.16b, v8.16b, v20.16b */
+#line 106 "memory.go"
+	WORD $0x6eb31f2b /* bit v11.16b, v25.16b, v19.16b */; WORD $0x6eb41f4c /* bit v12.16b, v26.16b, v20.16b */; JMP block3
 
 rare14:
-	// memory.go:105: for i := range dst {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop1
-	MOVD        R7, 16(RSP)
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 40(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        u_len+24(FP), R1
-	MOVD        v_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        v_ptr+32(FP), R10
-	MOVD        u_ptr+16(FP), R9
-	MOVD        $12, R8
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        16(RSP), R7
-	MOVD        48(RSP), R6
-	MOVD        40(RSP), R5
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R3
-	JMP         loop1
+#line 105 "memory.go" // for i := range dst {
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R7, 16(RSP); MOVD R6, 48(RSP); MOVD R5, 40(RSP); MOVD R4, 32(RSP); MOVD R3, 24(RSP); CALL yield<>(SB)
+#line 105 "memory.go"
+	MOVD u_len+24(FP), R1
+#line 105 "memory.go"
+	MOVD v_len+40(FP), R2
+#line 105 "memory.go"
+	MOVD dst_len+8(FP), R0
+#line 105 "memory.go"
+	MOVD dst_ptr+0(FP), R11
+#line 105 "memory.go"
+	MOVD v_ptr+32(FP), R10
+#line 105 "memory.go"
+	MOVD u_ptr+16(FP), R9; MOVD $12, R8; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data17<>(SB), R27; FMOVQ (R27), F4
+#line 105 "memory.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F2; MOVD $data19<>(SB), R27; FMOVQ (R27), F3; MOVD $data20<>(SB), R27; FMOVQ (R27), F1; MOVD 16(RSP), R7
+#line 105 "memory.go"
+	MOVD 48(RSP), R6; MOVD 40(RSP), R5; MOVD 32(RSP), R4; MOVD 24(RSP), R3; JMP loop1
 
 rare15:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	WORD        $0x6e29dcad // fmul v13.4s, v5.4s, v9.4s
-	WORD        $0x6e29dcce // fmul v14.4s, v6.4s, v9.4s
-	WORD        $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
-	WORD        $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD        $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
-	WORD        $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
-	WORD        $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD        $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD        $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD        $0x6e2ffdad // fdiv v13.4s, v13.4s, v15.4s
-	WORD        $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
-	WORD        $0x6e2ffd29 // fdiv v9.4s, v9.4s, v15.4s
-	WORD        $0x6f00e41b // movi v27.2d, #0x0
-	WORD        $0x4e2fe76f // fcmeq v15.4s, v27.4s, v15.4s
-	WORD        $0x6eef1da5 // bif v5.16b, v13.16b, v15.16b
-	WORD        $0x6eef1dc6 // bif v6.16b, v14.16b, v15.16b
-	WORD        $0x6e691cef // bsl v15.16b, v7.16b, v9.16b
-	WORD        $0x6eac1caa // bit v10.16b, v5.16b, v12.16b
-	WORD        $0x6eac1ccb // bit v11.16b, v6.16b, v12.16b
-	WORD        $0x6eac1de8 // bit v8.16b, v15.16b, v12.16b
-	JMP         block6
+#line 106 "memory.go" // dst[i] = u[i].Cross(v[i]).Normalize()
+	WORD $0x6e29dcad /* fmul v13.4s, v5.4s, v9.4s */; WORD $0x6e29dcce /* fmul v14.4s, v6.4s, v9.4s */; WORD $0x6e29dce9 /* fmul v9.4s, v7.4s, v9.4s */
+#line 106 "memory.go"
+	WORD $0x6e2dddaf /* fmul v15.4s, v13.4s, v13.4s */; WORD $0x6e2eddd0 /* fmul v16.4s, v14.4s, v14.4s */; WORD $0x6e29dd31 /* fmul v17.4s, v9.4s, v9.4s */
+#line 106 "memory.go"
+	WORD $0x4e30d5ef /* fadd v15.4s, v15.4s, v16.4s */; WORD $0x4e31d5ef /* fadd v15.4s, v15.4s, v17.4s */; WORD $0x6ea1f9ef /* fsqrt v15.4s, v15.4s */
+#line 106 "memory.go"
+	WORD $0x6e2ffdad /* fdiv v13.4s, v13.4s, v15.4s */; WORD $0x6e2ffdce /* fdiv v14.4s, v14.4s, v15.4s */; WORD $0x6e2ffd29 /* fdiv v9.4s, v9.4s, v15.4s */
+#line 106 "memory.go"
+	WORD $0x6f00e41b /* movi v27.2d, #0x0 */; WORD $0x4e2fe76f /* fcmeq v15.4s, v27.4s, v15.4s */; WORD $0x6eef1da5 /* bif v5.16b, v13.16b, v15.16b */
+#line 106 "memory.go"
+	WORD $0x6eef1dc6 /* bif v6.16b, v14.16b, v15.16b */; WORD $0x6e691cef /* bsl v15.16b, v7.16b, v9.16b */
+#line 106 "memory.go"
+	WORD $0x6eac1caa /* bit v10.16b, v5.16b, v12.16b */; WORD $0x6eac1ccb /* bit v11.16b, v6.16b, v12.16b */
+#line 106 "memory.go"
+	WORD $0x6eac1de8 /* bit v8.16b, v15.16b, v12.16b */; JMP block6
 
 rare16:
-	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
-	WORD        $0x4f8990e8 // fmul v8.4s, v7.4s, v9.s[0]
-	WORD        $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD        $0x4e0c052a // dup v10.4s, v9.s[1]
-	WORD        $0x0e2ad52a // fadd v10.2s, v9.2s, v10.2s
-	WORD        $0x4e180529 // dup v9.2d, v9.d[1]
-	WORD        $0x0e29d549 // fadd v9.2s, v10.2s, v9.2s
-	FSQRTS      F9, F9
-	WORD        $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD        $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
-	WORD        $0x6f00e41b // movi v27.2d, #0x0
-	WORD        $0x4e29e769 // fcmeq v9.4s, v27.4s, v9.4s
-	WORD        $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	JMP         block11
+#line 106 "memory.go"
+	WORD $0x4f8990e8 /* fmul v8.4s, v7.4s, v9.s[0] */; WORD $0x6e28dd09 /* fmul v9.4s, v8.4s, v8.4s */; WORD $0x4e0c052a /* dup v10.4s, v9.s[1] */
+#line 106 "memory.go"
+	WORD $0x0e2ad52a /* fadd v10.2s, v9.2s, v10.2s */; WORD $0x4e180529 /* dup v9.2d, v9.d[1] */; WORD $0x0e29d549 /* fadd v9.2s, v10.2s, v9.2s */
+#line 106 "memory.go"
+	FSQRTS F9, F9; WORD $0x4e040529 /* dup v9.4s, v9.s[0] */; WORD $0x6e29fd08 /* fdiv v8.4s, v8.4s, v9.4s */; WORD $0x6f00e41b /* movi v27.2d, #0x0 */
+#line 106 "memory.go"
+	WORD $0x4e29e769 /* fcmeq v9.4s, v27.4s, v9.4s */; WORD $0x6ea91ce8 /* bit v8.16b, v7.16b, v9.16b */; JMP block11
 
 rare17:
-	// memory.go:105: for i := range dst {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BHI         loop9
-	MOVD        R7, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        u_len+24(FP), R1
-	MOVD        v_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        16(RSP), R7
-	MOVD        dst_ptr+0(FP), R11
-	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
-	MOVD        $data21<>(SB), R27
-	FMOVS       (R27), F5
-	MOVD        $data22<>(SB), R27
-	FMOVS       (R27), F6
-	MOVD        $data23<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $data24<>(SB), R27
-	FMOVS       (R27), F4
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        v_ptr+32(FP), R10
-	MOVD        u_ptr+16(FP), R9
-	MOVD        $12, R8
-	JMP         loop9
+#line 105 "memory.go" // for i := range dst {
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop9; MOVD R7, 16(RSP); CALL yield<>(SB)
+#line 105 "memory.go"
+	MOVD u_len+24(FP), R1
+#line 105 "memory.go"
+	MOVD v_len+40(FP), R2
+#line 105 "memory.go"
+	MOVD dst_len+8(FP), R0; MOVD 16(RSP), R7
+#line 105 "memory.go"
+	MOVD dst_ptr+0(FP), R11; WORD $0x4f03f602 /* fmov v2.4s, #1.000000000000000000e+00 */; MOVD $data21<>(SB), R27; FMOVS (R27), F5; MOVD $data22<>(SB), R27
+#line 105 "memory.go"
+	FMOVS (R27), F6; MOVD $data23<>(SB), R27; FMOVS (R27), F3; MOVD $data24<>(SB), R27; FMOVS (R27), F4; MOVD $data25<>(SB), R27; FMOVQ (R27), F0
+#line 105 "memory.go"
+	MOVD $data26<>(SB), R27; FMOVQ (R27), F1
+#line 105 "memory.go"
+	MOVD v_ptr+32(FP), R10
+#line 105 "memory.go"
+	MOVD u_ptr+16(FP), R9; MOVD $12, R8; JMP loop9
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 105 "memory.go"
+	MOVD $1, R1
+#line 105 "memory.go"
+	MOVD R1, r0+48(FP)
+#line 105 "memory.go"
+	MOVD R7, r1+56(FP)
+#line 105 "memory.go"
+	MOVD R0, r2+64(FP); RET
 
 done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
+#line 105 "memory.go"
+	MOVD $1, R1
+#line 105 "memory.go"
+	MOVD R1, r0+48(FP)
+#line 105 "memory.go"
+	MOVD R7, r1+56(FP)
+#line 105 "memory.go"
+	MOVD R2, r2+64(FP); RET
 
 done20:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 105 "memory.go"
+	MOVD $1, R0
+#line 105 "memory.go"
+	MOVD R0, r0+48(FP)
+#line 105 "memory.go"
+	MOVD R7, r1+56(FP)
+#line 105 "memory.go"
+	MOVD R1, r2+64(FP); RET
 
 // func lanesSquareInPartsNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSquareInPartsNEON(SB), NOSPLIT, $136-56
 	NO_LOCAL_POINTERS
-	// memory.go:112: for len(src) > 0 {
-	MOVD        src_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done5
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $16, R4
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $0, R3
-	MOVD        dst_len+8(FP), R2
-	MOVD        $0, R1
-	PCALIGN     $16
+#line 112 "memory.go" // for len(src) > 0 {
+	MOVD src_len+24(FP), R0; CMP $0, R0; BLE done5
+#line 112 "memory.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $16, R4
+#line 112 "memory.go"
+	MOVD src_ptr+16(FP), R5; MOVD $0, R3
+#line 112 "memory.go"
+	MOVD dst_len+8(FP), R2; MOVD $0, R1; PCALIGN $16
 
 loop1:
-	// memory.go:112: for len(src) > 0 {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield6
+#line 112 "memory.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield6
 
 block2:
-	// memory.go:113: x, n := vec.LoadFloat16Part(src)
-	CMP         $16, R0
-	CSEL        LT, R0, R4, R7
-	CMP         $16, R0
-	BLT         rare7
-	// memory.go:113: x, n := vec.LoadFloat16Part(src)
-	ADD         R1, R5, R8
-	WORD        $0xad400500 // ldp q0, q1, [x8]
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
+#line 113 "memory.go" // x, n := vec.LoadFloat16Part(src)
+	CMP $16, R0; CSEL LT, R0, R4, R7; CMP $16, R0; BLT rare7; ADD R1, R5, R8; WORD $0xad400500 /* ldp q0, q1, [x8] */
+#line 113 "memory.go"
+	WORD $0xad410d02 /* ldp q2, q3, [x8,#32] */
 
 block3:
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD        $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD        $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	CMP         $16, R2
-	CSEL        LT, R2, R4, R8
-	CMP         $16, R2
-	BLT         rare8
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	ADD         R3, R6, R9
-	WORD        $0xad000520 // stp q0, q1, [x9]
-	WORD        $0xad010d22 // stp q2, q3, [x9,#32]
+#line 114 "memory.go" // dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	WORD $0x6e20dc00 /* fmul v0.4s, v0.4s, v0.4s */; WORD $0x6e21dc21 /* fmul v1.4s, v1.4s, v1.4s */; WORD $0x6e22dc42 /* fmul v2.4s, v2.4s, v2.4s */
+#line 114 "memory.go"
+	WORD $0x6e23dc63 /* fmul v3.4s, v3.4s, v3.4s */; CMP $16, R2; CSEL LT, R2, R4, R8; CMP $16, R2; BLT rare8; ADD R3, R6, R9
+#line 114 "memory.go"
+	WORD $0xad000520 /* stp q0, q1, [x9] */; WORD $0xad010d22 /* stp q2, q3, [x9,#32] */
 
 block4:
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	CMP         R2, R8
-	BHI         done10
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	SUB         R8, R2, R2
-	CMP         R0, R7
-	BHI         done9
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	SUB         R7, R0, R0
-	ADD         R8<<2, R3, R3
-	ADD         R7<<2, R1, R1
-	// memory.go:112: for len(src) > 0 {
-	CMP         $0, R0
-	BGT         loop1
+#line 114 "memory.go"
+	CMP R2, R8; BHI done10; SUB R8, R2, R2; CMP R0, R7; BHI done9; SUB R7, R0, R0; ADD R8<<2, R3, R3; ADD R7<<2, R1, R1
+#line 112 "memory.go" // for len(src) > 0 {
+	CMP $0, R0; BGT loop1
 
 done5:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 112 "memory.go"
+	MOVD $0, R0
+#line 112 "memory.go"
+	MOVD R0, r0+32(FP); RET
 
 yield6:
-	MOVD        R3, 112(RSP)
-	MOVD        R2, 120(RSP)
-	MOVD        R1, 128(RSP)
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        112(RSP), R3
-	MOVD        120(RSP), R2
-	MOVD        128(RSP), R1
-	MOVD        136(RSP), R0
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $16, R4
-	MOVD        src_ptr+16(FP), R5
-	JMP         block2
+#line 112 "memory.go"
+	MOVD R3, 112(RSP); MOVD R2, 120(RSP); MOVD R1, 128(RSP); MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 112(RSP), R3; MOVD 120(RSP), R2; MOVD 128(RSP), R1
+#line 112 "memory.go"
+	MOVD 136(RSP), R0
+#line 112 "memory.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $16, R4
+#line 112 "memory.go"
+	MOVD src_ptr+16(FP), R5; JMP block2
 
 rare7:
-	// memory.go:113: x, n := vec.LoadFloat16Part(src)
-	ADD         R1, R5, R8
-	MOVD        $data27<>(SB), R9
-	SUB         R8, R9, R8
-	AND         $3, R7, R9
-	WORD        $0x4e040d23 // dup v3.4s, w9
-	LSL         $2, R7, R9
-	AND         $1, R7, R10
-	AND         $-8, R9, R11
-	AND         $2, R7, R12
-	AND         $-16, R9, R9
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
-	CMP         $0, R10
-	CSEL        NE, R11, R8, R10
-	ADD         R10, R1, R10
-	ADD         R10, R5, R10
-	WORD        $0x4d40c942 // ld1r {v2.4s}, [x10]
-	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
-	CMP         $0, R12
-	CSEL        NE, R9, R8, R9
-	ADD         R9, R1, R9
-	ADD         R9, R5, R9
-	WORD        $0x4d40cd24 // ld1r {v4.2d}, [x9]
-	WORD        $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	SBFX        $2, R7, $62, R9
-	MOVD        $-1, R10
-	CMP         $0, R9
-	CSEL        EQ, R10, ZR, R11
-	WORD        $0x4e040d61 // dup v1.4s, w11
-	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	CMP         $4, R7
-	CSEL        LT, R8, ZR, R11
-	ADD         R11, R1, R11
-	WORD        $0x3ceb68a4 // ldr q4, [x5,x11]
-	WORD        $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	CMP         $1, R9
-	CSEL        EQ, R10, ZR, R11
-	WORD        $0x4e040d64 // dup v4.4s, w11
-	WORD        $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	CMP         $8, R7
-	CSEL        GE, R4, R8, R11
-	ADD         R11, R1, R11
-	WORD        $0x3ceb68a5 // ldr q5, [x5,x11]
-	WORD        $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	CMP         $2, R9
-	CSEL        EQ, R10, ZR, R11
-	WORD        $0x4e040d65 // dup v5.4s, w11
-	WORD        $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	MOVD        $32, R11
-	CMP         $12, R7
-	CSEL        GE, R11, R8, R12
-	ADD         R12, R1, R12
-	WORD        $0x3cec68a6 // ldr q6, [x5,x12]
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	CMP         $3, R9
-	CSEL        EQ, R10, ZR, R9
-	WORD        $0x4e040d26 // dup v6.4s, w9
-	WORD        $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	MOVD        $48, R9
-	CMP         $16, R7
-	CSEL        GE, R9, R8, R8
-	ADD         R8, R1, R8
-	WORD        $0x3ce868a6 // ldr q6, [x5,x8]
-	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
-	WORD        $0x4ea41c81 // mov v1.16b, v4.16b
-	WORD        $0x4ea51ca2 // mov v2.16b, v5.16b
-	JMP         block3
+#line 113 "memory.go" // x, n := vec.LoadFloat16Part(src)
+	ADD R1, R5, R8; MOVD $data27<>(SB), R9; SUB R8, R9, R8; AND $3, R7, R9; WORD $0x4e040d23 /* dup v3.4s, w9 */; LSL $2, R7, R9; AND $1, R7, R10
+#line 113 "memory.go"
+	AND $-8, R9, R11; AND $2, R7, R12; AND $-16, R9, R9; MOVD $data28<>(SB), R27; FMOVQ (R27), F0; WORD $0x4ea03461 /* cmgt v1.4s, v3.4s, v0.4s */
+#line 113 "memory.go"
+	CMP $0, R10; CSEL NE, R11, R8, R10; ADD R10, R1, R10; ADD R10, R5, R10; WORD $0x4d40c942 /* ld1r {v2.4s}, [x10] */
+#line 113 "memory.go"
+	WORD $0x4e221c21 /* and v1.16b, v1.16b, v2.16b */; MOVD $data29<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea23463 /* cmgt v3.4s, v3.4s, v2.4s */
+#line 113 "memory.go"
+	CMP $0, R12; CSEL NE, R9, R8, R9; ADD R9, R1, R9; ADD R9, R5, R9; WORD $0x4d40cd24 /* ld1r {v4.2d}, [x9] */
+#line 113 "memory.go"
+	WORD $0x6e611c83 /* bsl v3.16b, v4.16b, v1.16b */; SBFX $2, R7, $62, R9; MOVD $-1, R10; CMP $0, R9; CSEL EQ, R10, ZR, R11
+#line 113 "memory.go"
+	WORD $0x4e040d61 /* dup v1.4s, w11 */; WORD $0x4e211c61 /* and v1.16b, v3.16b, v1.16b */; CMP $4, R7; CSEL LT, R8, ZR, R11; ADD R11, R1, R11
+#line 113 "memory.go"
+	WORD $0x3ceb68a4 /* ldr q4, [x5,x11] */; WORD $0x4ea41c21 /* orr v1.16b, v1.16b, v4.16b */; CMP $1, R9; CSEL EQ, R10, ZR, R11
+#line 113 "memory.go"
+	WORD $0x4e040d64 /* dup v4.4s, w11 */; WORD $0x4e241c64 /* and v4.16b, v3.16b, v4.16b */; CMP $8, R7; CSEL GE, R4, R8, R11; ADD R11, R1, R11
+#line 113 "memory.go"
+	WORD $0x3ceb68a5 /* ldr q5, [x5,x11] */; WORD $0x4ea51c84 /* orr v4.16b, v4.16b, v5.16b */; CMP $2, R9; CSEL EQ, R10, ZR, R11
+#line 113 "memory.go"
+	WORD $0x4e040d65 /* dup v5.4s, w11 */; WORD $0x4e251c65 /* and v5.16b, v3.16b, v5.16b */; MOVD $32, R11; CMP $12, R7; CSEL GE, R11, R8, R12
+#line 113 "memory.go"
+	ADD R12, R1, R12; WORD $0x3cec68a6 /* ldr q6, [x5,x12] */; WORD $0x4ea61ca5 /* orr v5.16b, v5.16b, v6.16b */; CMP $3, R9; CSEL EQ, R10, ZR, R9
+#line 113 "memory.go"
+	WORD $0x4e040d26 /* dup v6.4s, w9 */; WORD $0x4e261c63 /* and v3.16b, v3.16b, v6.16b */; MOVD $48, R9; CMP $16, R7; CSEL GE, R9, R8, R8; ADD R8, R1, R8
+#line 113 "memory.go"
+	WORD $0x3ce868a6 /* ldr q6, [x5,x8] */; WORD $0x4ea61c63 /* orr v3.16b, v3.16b, v6.16b */; WORD $0x4ea11c20 /* mov v0.16b, v1.16b */
+#line 113 "memory.go"
+	WORD $0x4ea41c81 /* mov v1.16b, v4.16b */; WORD $0x4ea51ca2 /* mov v2.16b, v5.16b */; JMP block3
 
 rare8:
-	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	ADD         R3, R6, R9
-	WORD        $0xad0087e0 // stp q0, q1, [sp,#16]
-	WORD        $0xad018fe2 // stp q2, q3, [sp,#48]
-	MOVD        $96(RSP), R10
-	SUB         R9, R10, R9
-	CMP         $4, R8
-	CSEL        LT, R9, ZR, R10
-	ADD         R10, R3, R10
-	WORD        $0x3caa68c0 // str q0, [x6,x10]
-	CMP         $8, R8
-	CSEL        GE, R4, R9, R10
-	ADD         R10, R3, R10
-	WORD        $0x3caa68c1 // str q1, [x6,x10]
-	MOVD        $32, R11
-	CMP         $12, R8
-	CSEL        GE, R11, R9, R10
-	ADD         R10, R3, R10
-	WORD        $0x3caa68c2 // str q2, [x6,x10]
-	MOVD        $48, R10
-	CMP         $16, R8
-	CSEL        GE, R10, R9, R12
-	ADD         R12, R3, R12
-	WORD        $0x3cac68c3 // str q3, [x6,x12]
-	LSL         $2, R8, R12
-	AND         $1, R8, R13
-	AND         $-8, R12, R14
-	AND         $2, R8, R15
-	AND         $-16, R12, R12
-	CMP         $0, R13
-	CSEL        NE, R14, R9, R13
-	MOVD        $16(RSP), R16
-	ADD         R14, R16, R14
-	MOVWU       0(R14), R14
-	ADD         R13, R3, R13
-	MOVWU       R14, (R6)(R13)
-	CMP         $0, R15
-	CSEL        NE, R12, R9, R9
-	ADD         R12, R16, R12
-	MOVD        0(R12), R12
-	ADD         R9, R3, R9
-	MOVD        R12, (R6)(R9)
-	JMP         block4
+#line 114 "memory.go" // dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	ADD R3, R6, R9; WORD $0xad0087e0 /* stp q0, q1, [sp,#16] */; WORD $0xad018fe2 /* stp q2, q3, [sp,#48] */; MOVD $96(RSP), R10; SUB R9, R10, R9
+#line 114 "memory.go"
+	CMP $4, R8; CSEL LT, R9, ZR, R10; ADD R10, R3, R10; WORD $0x3caa68c0 /* str q0, [x6,x10] */; CMP $8, R8; CSEL GE, R4, R9, R10; ADD R10, R3, R10
+#line 114 "memory.go"
+	WORD $0x3caa68c1 /* str q1, [x6,x10] */; MOVD $32, R11; CMP $12, R8; CSEL GE, R11, R9, R10; ADD R10, R3, R10; WORD $0x3caa68c2 /* str q2, [x6,x10] */
+#line 114 "memory.go"
+	MOVD $48, R10; CMP $16, R8; CSEL GE, R10, R9, R12; ADD R12, R3, R12; WORD $0x3cac68c3 /* str q3, [x6,x12] */; LSL $2, R8, R12; AND $1, R8, R13
+#line 114 "memory.go"
+	AND $-8, R12, R14; AND $2, R8, R15; AND $-16, R12, R12; CMP $0, R13; CSEL NE, R14, R9, R13; MOVD $16(RSP), R16; ADD R14, R16, R14; MOVWU 0(R14), R14
+#line 114 "memory.go"
+	ADD R13, R3, R13; MOVWU R14, (R6)(R13); CMP $0, R15; CSEL NE, R12, R9, R9; ADD R12, R16, R12; MOVD 0(R12), R12; ADD R9, R3, R9; MOVD R12, (R6)(R9)
+#line 114 "memory.go"
+	JMP block4
 
 done9:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 114 "memory.go"
+	MOVD $1, R1
+#line 114 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 114 "memory.go"
+	MOVD R7, r1+40(FP)
+#line 114 "memory.go"
+	MOVD R0, r2+48(FP); RET
 
 done10:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R8, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
+#line 114 "memory.go"
+	MOVD $1, R1
+#line 114 "memory.go"
+	MOVD R1, r0+32(FP)
+#line 114 "memory.go"
+	MOVD R8, r1+40(FP)
+#line 114 "memory.go"
+	MOVD R2, r2+48(FP); RET
 
 // func lanesMoveLivingNEON(s_ptr unsafe.Pointer, dt_arg float32, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr2_5 unsafe.Pointer, anchor_ptr3_6 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMoveLivingNEON(SB), NOSPLIT, $456-80
 	NO_LOCAL_POINTERS
-	// memory.go:125: for i, alive := range s.alive {
-	MOVD        s_ptr+0(FP), R0
-	CBZ         R0, done53
-	// memory.go:125: for i, alive := range s.alive {
-	MOVD        s_ptr+0(FP), R0
-	MOVD        0(R0), R1
-	MOVD        R1, anchor_ptr+16(FP)
-	MOVD        8(R0), R2
-	CMP         $0, R2
-	BLE         done44
-	FMOVS       dt_arg+8(FP), F0
-	MOVD        $0, R3
-	PCALIGN     $16
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVD s_ptr+0(FP), R0; CBZ R0, done53
+#line 125 "memory.go"
+	MOVD s_ptr+0(FP), R0; MOVD 0(R0), R1
+#line 125 "memory.go"
+	MOVD R1, anchor_ptr+16(FP); MOVD 8(R0), R2; CMP $0, R2; BLE done44
+#line 125 "memory.go"
+	FMOVS dt_arg+8(FP), F0
+#line 125 "memory.go"
+	MOVD $0, R3; PCALIGN $16
 
 loop1:
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield45
+#line 125 "memory.go"
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield45
 
 block2:
-	// memory.go:125: for i, alive := range s.alive {
-	ADD         $1, R3, R4
-	CMP         R2, R3
-	BGE         loop41
-	// memory.go:125: for i, alive := range s.alive {
-	CMP         R2, R3
-	BHS         loop41
-	// memory.go:125: for i, alive := range s.alive {
-	MOVD        24(R0), R5
-	MOVD        R5, anchor_ptr2+24(FP)
-	MOVD        32(R0), R6
-	MOVD        48(R0), R7
-	MOVD        R7, anchor_ptr3+32(FP)
-	MOVD        56(R0), R8
-	CMP         R8, R3
-	BHS         block3
-	// memory.go:125: for i, alive := range s.alive {
-	CMP         R6, R3
-	BLO         block5
+#line 125 "memory.go"
+	ADD $1, R3, R4; CMP R2, R3; BGE loop41; SUB R3, R2, R5; CMP $5, R5; BLO loop41; CMP R2, R3; BHS loop41; MOVD 24(R0), R6
+#line 125 "memory.go"
+	MOVD R6, anchor_ptr2+24(FP); MOVD 32(R0), R7; MOVD 48(R0), R8
+#line 125 "memory.go"
+	MOVD R8, anchor_ptr3+32(FP); MOVD 56(R0), R9; CMP R9, R3; BHS block3; CMP R7, R3; BLO block5
 
 block3:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVBU       (R1)(R3), R9
-	CBZW        R9, block4
-	// memory.go:125: for i, alive := range s.alive {
-	CMP         R8, R3
-	BHS         done48
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0xbc6378e1 // ldr s1, [x7,x3,lsl #2]
-	FMULS       F0, F1, F1
-	CMP         R6, R3
-	BHS         done47
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0xbc6378a2 // ldr s2, [x5,x3,lsl #2]
-	FADDS       F1, F2, F1
-	WORD        $0xbc2378a1 // str s1, [x5,x3,lsl #2]
+#line 125 "memory.go"
+	MOVBU (R1)(R3), R5; CBZW R5, block4; CMP R9, R3; BHS done48
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	WORD $0xbc637901 /* ldr s1, [x8,x3,lsl #2] */; FMULS F0, F1, F1; CMP R7, R3; BHS done47; WORD $0xbc6378c2 /* ldr s2, [x6,x3,lsl #2] */; FADDS F1, F2, F1
+#line 127 "memory.go"
+	WORD $0xbc2378c1 /* str s1, [x6,x3,lsl #2] */
 
 block4:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVD        R4, R3
-	CMP         R2, R4
-	BLT         loop1
-	MOVD        $0, R0
-	MOVD        R0, r0+56(FP)
-	RET
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVD R4, R3; CMP R2, R4; BLT loop1; MOVD $0, R0
+#line 125 "memory.go"
+	MOVD R0, r0+56(FP); RET
 
 block5:
-	// memory.go:125: for i, alive := range s.alive {
-	SUB         R3, R2, R4
-	SUB         R3, R2, R9
-	SUB         R3, R8, R8
-	SUB         R3, R6, R6
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
-	CMP         R8, R9
-	CSEL        LO, R9, R8, R8
-	CMP         R6, R8
-	CSEL        LO, R8, R6, R6
-	LSL         $2, R3, R8
-	ADD         R3<<2, R5, R9
-	MOVD        R9, R10
-	SUB         $1, R6, R11
-	ADD         R11<<2, R10, R12
-	ADD         $4, R12, R12
-	ADD         R3, R1, R13
-	MOVD        R13, R14
-	ADD         R11, R14, R11
-	ADD         $1, R11, R11
-	CMP         R14, R12
-	CSET        LE, R12
-	CMP         R10, R11
-	CSET        LE, R10
-	ORR         R10, R12, R10
-	CBZW        R10, loop41
-	// memory.go:125: for i, alive := range s.alive {
-	MOVD        R9, R10
-	ADD         R3<<2, R7, R11
-	SUB         R11, R10, R10
-	LSL         $2, R6, R11
-	SUB         $1, R11, R11
-	SUB         $1, R10, R10
-	CMP         R10, R11
-	BHI         loop41
-	// memory.go:125: for i, alive := range s.alive {
-	CMP         $16, R6
-	BLO         block23
-	// memory.go:125: for i, alive := range s.alive {
-	SUB         $16, R6, R9
-	ADD         R6, R1, R10
-	ADD         R3, R10, R10
-	WORD        $0x3cdf0141 // ldur q1, [x10,#-16]
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD        $0x6e205821 // mvn v1.16b, v1.16b
-	WORD        $0x6e21a423 // umaxp v3.16b, v1.16b, v1.16b
-	WORD        $0x4e083c6a // mov x10, v3.d[0]
-	CBZ         R10, block6
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R6<<2, R7, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0xad7e1143 // ldp q3, q4, [x10,#-64]
-	WORD        $0xad7f1945 // ldp q5, q6, [x10,#-32]
-	WORD        $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	WORD        $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
-	WORD        $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
-	WORD        $0x4f8090c6 // fmul v6.4s, v6.4s, v0.s[0]
-	ADD         R6<<2, R5, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0xad7e2147 // ldp q7, q8, [x10,#-64]
-	WORD        $0xad7f2949 // ldp q9, q10, [x10,#-32]
-	WORD        $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD        $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD        $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD        $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD        $0x0f08a427 // sxtl v7.8h, v1.8b
-	WORD        $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	WORD        $0x0f10a4e8 // sxtl v8.4s, v7.4h
-	WORD        $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD        $0x0f10a429 // sxtl v9.4s, v1.4h
-	WORD        $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	JMP         block7
+#line 125 "memory.go"
+	SUB R3, R2, R4; SUB R3, R9, R9; SUB R3, R7, R7; CMP R4, R5; CSEL LO, R5, R4, R4; CMP R9, R4; CSEL LO, R4, R9, R4; CMP R7, R4; CSEL LO, R4, R7, R4
+#line 125 "memory.go"
+	LSL $2, R3, R7; ADD R3<<2, R6, R9; MOVD R9, R10; SUB $1, R4, R11; ADD R11<<2, R10, R12; ADD $4, R12, R12; ADD R3, R1, R13; MOVD R13, R14
+#line 125 "memory.go"
+	ADD R11, R14, R11; ADD $1, R11, R11; CMP R14, R12; CSET LE, R12; CMP R10, R11; CSET LE, R10; ORR R10, R12, R10; CBZW R10, loop41; MOVD R9, R10
+#line 125 "memory.go"
+	ADD R3<<2, R8, R11; SUB R11, R10, R10; LSL $2, R4, R11; SUB $1, R11, R11; SUB $1, R10, R10; CMP R10, R11; BHI loop41; CMP $16, R4; BLO block23
+#line 125 "memory.go"
+	SUB $16, R4, R9; ADD R4, R1, R10; ADD R3, R10, R10; WORD $0x3cdf0141 /* ldur q1, [x10,#-16] */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 125 "memory.go"
+	WORD $0x6e228c21 /* cmeq v1.16b, v1.16b, v2.16b */; WORD $0x6e205821 /* mvn v1.16b, v1.16b */; WORD $0x6e21a423 /* umaxp v3.16b, v1.16b, v1.16b */
+#line 125 "memory.go"
+	WORD $0x4e083c6a /* mov x10, v3.d[0] */; CBZ R10, block6
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	ADD R4<<2, R8, R10; ADD R3<<2, R10, R10; WORD $0xad7e1143 /* ldp q3, q4, [x10,#-64] */; WORD $0xad7f1945 /* ldp q5, q6, [x10,#-32] */
+#line 127 "memory.go"
+	WORD $0x4f809063 /* fmul v3.4s, v3.4s, v0.s[0] */; WORD $0x4f809084 /* fmul v4.4s, v4.4s, v0.s[0] */; WORD $0x4f8090a5 /* fmul v5.4s, v5.4s, v0.s[0] */
+#line 127 "memory.go"
+	WORD $0x4f8090c6 /* fmul v6.4s, v6.4s, v0.s[0] */; ADD R4<<2, R6, R10; ADD R3<<2, R10, R10; WORD $0xad7e2147 /* ldp q7, q8, [x10,#-64] */
+#line 127 "memory.go"
+	WORD $0xad7f2949 /* ldp q9, q10, [x10,#-32] */; WORD $0x4e23d4e3 /* fadd v3.4s, v7.4s, v3.4s */; WORD $0x4e24d504 /* fadd v4.4s, v8.4s, v4.4s */
+#line 127 "memory.go"
+	WORD $0x4e25d525 /* fadd v5.4s, v9.4s, v5.4s */; WORD $0x4e26d546 /* fadd v6.4s, v10.4s, v6.4s */; WORD $0x0f08a427 /* sxtl v7.8h, v1.8b */
+#line 127 "memory.go"
+	WORD $0x4f08a421 /* sxtl2 v1.8h, v1.16b */; WORD $0x0f10a4e8 /* sxtl v8.4s, v7.4h */; WORD $0x4f10a4e7 /* sxtl2 v7.4s, v7.8h */
+#line 127 "memory.go"
+	WORD $0x0f10a429 /* sxtl v9.4s, v1.4h */; WORD $0x4f10a421 /* sxtl2 v1.4s, v1.8h */; JMP block7
 
 block6:
-	WORD        $0x4ea21c48 // mov v8.16b, v2.16b
-	WORD        $0x4ea21c47 // mov v7.16b, v2.16b
-	WORD        $0x4ea21c49 // mov v9.16b, v2.16b
-	WORD        $0x4ea21c41 // mov v1.16b, v2.16b
-	WORD        $0x4ea21c43 // mov v3.16b, v2.16b
-	WORD        $0x4ea21c44 // mov v4.16b, v2.16b
-	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
-	WORD        $0x4ea21c46 // mov v6.16b, v2.16b
+#line 127 "memory.go"
+	WORD $0x4ea21c48 /* mov v8.16b, v2.16b */; WORD $0x4ea21c47 /* mov v7.16b, v2.16b */; WORD $0x4ea21c49 /* mov v9.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x4ea21c41 /* mov v1.16b, v2.16b */; WORD $0x4ea21c43 /* mov v3.16b, v2.16b */; WORD $0x4ea21c44 /* mov v4.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x4ea21c45 /* mov v5.16b, v2.16b */; WORD $0x4ea21c46 /* mov v6.16b, v2.16b */
 
 block7:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVD        $0, R14
-	CMP         $33, R6
-	BLO         block15
-	// memory.go:125: for i, alive := range s.alive {
-	SUB         $32, R6, R10
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e04040a // dup v10.4s, v0.s[0]
-	ADD         R3<<2, R7, R11
-	ADD         R3<<2, R5, R12
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $16(RSP), R15
+#line 125 "memory.go" // for i, alive := range s.alive {
+	MOVD $0, R14; CMP $33, R4; BLO block15; SUB $32, R4, R10
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	WORD $0x4e04040a /* dup v10.4s, v0.s[0] */; ADD R3<<2, R8, R11; ADD R3<<2, R6, R12; MOVD $data30<>(SB), R27; FMOVQ (R27), F11; MOVD $16(RSP), R15
 
 loop8:
-	// memory.go:125: for i, alive := range s.alive {
-	ORR         $16383, R14, R16
-	CMP         R16, R10
-	CSEL        LO, R10, R16, R16
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ORR $16383, R14, R16; CMP R16, R10; CSEL LO, R10, R16, R16
 
 loop9:
-	// memory.go:125: for i, alive := range s.alive {
-	ADD         R14, R13, R17
-	WORD        $0xad40362c // ldp q12, q13, [x17]
-	WORD        $0x6e228d8c // cmeq v12.16b, v12.16b, v2.16b
-	WORD        $0x6e20598c // mvn v12.16b, v12.16b
-	WORD        $0x6e228dad // cmeq v13.16b, v13.16b, v2.16b
-	WORD        $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD        $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
-	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
-	WORD        $0x4e083dd1 // mov x17, v14.d[0]
-	CBZ         R17, block10
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R14<<2, R11, R17
-	WORD        $0xad403e2e // ldp q14, q15, [x17]
-	WORD        $0xad414630 // ldp q16, q17, [x17,#32]
-	WORD        $0xad424e32 // ldp q18, q19, [x17,#64]
-	WORD        $0xad435634 // ldp q20, q21, [x17,#96]
-	WORD        $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD        $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD        $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD        $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD        $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD        $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD        $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	WORD        $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
-	ADD         R14<<2, R12, R17
-	WORD        $0xad405e36 // ldp q22, q23, [x17]
-	WORD        $0xad416638 // ldp q24, q25, [x17,#32]
-	WORD        $0xad426e3a // ldp q26, q27, [x17,#64]
-	WORD        $0xad43763c // ldp q28, q29, [x17,#96]
-	WORD        $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	WORD        $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	WORD        $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD        $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
-	WORD        $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
-	WORD        $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
-	WORD        $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	WORD        $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	WORD        $0x0f08a596 // sxtl v22.8h, v12.8b
-	WORD        $0x4f08a58c // sxtl2 v12.8h, v12.16b
-	WORD        $0x0f08a5b7 // sxtl v23.8h, v13.8b
-	WORD        $0x4f08a5ad // sxtl2 v13.8h, v13.16b
-	WORD        $0x0f10a6d8 // sxtl v24.4s, v22.4h
-	WORD        $0x4f10a6d6 // sxtl2 v22.4s, v22.8h
-	WORD        $0x0f10a599 // sxtl v25.4s, v12.4h
-	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	WORD        $0x0f10a6fa // sxtl v26.4s, v23.4h
-	WORD        $0x4f10a6f7 // sxtl2 v23.4s, v23.8h
-	WORD        $0x0f10a5bb // sxtl v27.4s, v13.4h
-	WORD        $0x4f10a5ad // sxtl2 v13.4s, v13.8h
-	JMP         block11
+#line 125 "memory.go"
+	ADD R14, R13, R17; WORD $0xad40362c /* ldp q12, q13, [x17] */; WORD $0x6e228d8c /* cmeq v12.16b, v12.16b, v2.16b */
+#line 125 "memory.go"
+	WORD $0x6e20598c /* mvn v12.16b, v12.16b */; WORD $0x6e228dad /* cmeq v13.16b, v13.16b, v2.16b */; WORD $0x6e2059ad /* mvn v13.16b, v13.16b */
+#line 125 "memory.go"
+	WORD $0x4ead1d8e /* orr v14.16b, v12.16b, v13.16b */; WORD $0x6e2ea5ce /* umaxp v14.16b, v14.16b, v14.16b */; WORD $0x4e083dd1 /* mov x17, v14.d[0] */
+#line 125 "memory.go"
+	CBZ R17, block10
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	ADD R14<<2, R11, R17; WORD $0xad403e2e /* ldp q14, q15, [x17] */; WORD $0xad414630 /* ldp q16, q17, [x17,#32] */
+#line 127 "memory.go"
+	WORD $0xad424e32 /* ldp q18, q19, [x17,#64] */; WORD $0xad435634 /* ldp q20, q21, [x17,#96] */; WORD $0x6e2addce /* fmul v14.4s, v14.4s, v10.4s */
+#line 127 "memory.go"
+	WORD $0x6e2addef /* fmul v15.4s, v15.4s, v10.4s */; WORD $0x6e2ade10 /* fmul v16.4s, v16.4s, v10.4s */
+#line 127 "memory.go"
+	WORD $0x6e2ade31 /* fmul v17.4s, v17.4s, v10.4s */; WORD $0x6e2ade52 /* fmul v18.4s, v18.4s, v10.4s */
+#line 127 "memory.go"
+	WORD $0x6e2ade73 /* fmul v19.4s, v19.4s, v10.4s */; WORD $0x6e2ade94 /* fmul v20.4s, v20.4s, v10.4s */
+#line 127 "memory.go"
+	WORD $0x6e2adeb5 /* fmul v21.4s, v21.4s, v10.4s */; ADD R14<<2, R12, R17; WORD $0xad405e36 /* ldp q22, q23, [x17] */
+#line 127 "memory.go"
+	WORD $0xad416638 /* ldp q24, q25, [x17,#32] */; WORD $0xad426e3a /* ldp q26, q27, [x17,#64] */; WORD $0xad43763c /* ldp q28, q29, [x17,#96] */
+#line 127 "memory.go"
+	WORD $0x4e2ed6ce /* fadd v14.4s, v22.4s, v14.4s */; WORD $0x4e2fd6ef /* fadd v15.4s, v23.4s, v15.4s */
+#line 127 "memory.go"
+	WORD $0x4e30d710 /* fadd v16.4s, v24.4s, v16.4s */; WORD $0x4e31d731 /* fadd v17.4s, v25.4s, v17.4s */
+#line 127 "memory.go"
+	WORD $0x4e32d752 /* fadd v18.4s, v26.4s, v18.4s */; WORD $0x4e33d773 /* fadd v19.4s, v27.4s, v19.4s */
+#line 127 "memory.go"
+	WORD $0x4e34d794 /* fadd v20.4s, v28.4s, v20.4s */; WORD $0x4e35d7b5 /* fadd v21.4s, v29.4s, v21.4s */; WORD $0x0f08a596 /* sxtl v22.8h, v12.8b */
+#line 127 "memory.go"
+	WORD $0x4f08a58c /* sxtl2 v12.8h, v12.16b */; WORD $0x0f08a5b7 /* sxtl v23.8h, v13.8b */; WORD $0x4f08a5ad /* sxtl2 v13.8h, v13.16b */
+#line 127 "memory.go"
+	WORD $0x0f10a6d8 /* sxtl v24.4s, v22.4h */; WORD $0x4f10a6d6 /* sxtl2 v22.4s, v22.8h */; WORD $0x0f10a599 /* sxtl v25.4s, v12.4h */
+#line 127 "memory.go"
+	WORD $0x4f10a58c /* sxtl2 v12.4s, v12.8h */; WORD $0x0f10a6fa /* sxtl v26.4s, v23.4h */; WORD $0x4f10a6f7 /* sxtl2 v23.4s, v23.8h */
+#line 127 "memory.go"
+	WORD $0x0f10a5bb /* sxtl v27.4s, v13.4h */; WORD $0x4f10a5ad /* sxtl2 v13.4s, v13.8h */; JMP block11
 
 block10:
-	WORD        $0x4ea21c58 // mov v24.16b, v2.16b
-	WORD        $0x4ea21c56 // mov v22.16b, v2.16b
-	WORD        $0x4ea21c59 // mov v25.16b, v2.16b
-	WORD        $0x4ea21c4c // mov v12.16b, v2.16b
-	WORD        $0x4ea21c5a // mov v26.16b, v2.16b
-	WORD        $0x4ea21c57 // mov v23.16b, v2.16b
-	WORD        $0x4ea21c5b // mov v27.16b, v2.16b
-	WORD        $0x4ea21c4d // mov v13.16b, v2.16b
-	WORD        $0x4ea21c4e // mov v14.16b, v2.16b
-	WORD        $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD        $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD        $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD        $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD        $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD        $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD        $0x4ea21c55 // mov v21.16b, v2.16b
+#line 127 "memory.go"
+	WORD $0x4ea21c58 /* mov v24.16b, v2.16b */; WORD $0x4ea21c56 /* mov v22.16b, v2.16b */; WORD $0x4ea21c59 /* mov v25.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x4ea21c4c /* mov v12.16b, v2.16b */; WORD $0x4ea21c5a /* mov v26.16b, v2.16b */; WORD $0x4ea21c57 /* mov v23.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x4ea21c5b /* mov v27.16b, v2.16b */; WORD $0x4ea21c4d /* mov v13.16b, v2.16b */; WORD $0x4ea21c4e /* mov v14.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x4ea21c4f /* mov v15.16b, v2.16b */; WORD $0x4ea21c50 /* mov v16.16b, v2.16b */; WORD $0x4ea21c51 /* mov v17.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x4ea21c52 /* mov v18.16b, v2.16b */; WORD $0x4ea21c53 /* mov v19.16b, v2.16b */; WORD $0x4ea21c54 /* mov v20.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x4ea21c55 /* mov v21.16b, v2.16b */
 
 block11:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4eb61f1c // orr v28.16b, v24.16b, v22.16b
-	WORD        $0x4eac1f3d // orr v29.16b, v25.16b, v12.16b
-	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD        $0x4eb71f5d // orr v29.16b, v26.16b, v23.16b
-	WORD        $0x4ead1f7e // orr v30.16b, v27.16b, v13.16b
-	WORD        $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD        $0x6e3ca79c // umaxp v28.16b, v28.16b, v28.16b
-	WORD        $0x4e083f91 // mov x17, v28.d[0]
-	CBZ         R17, block14
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e361f1c // and v28.16b, v24.16b, v22.16b
-	WORD        $0x4e2c1f3d // and v29.16b, v25.16b, v12.16b
-	WORD        $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	WORD        $0x4e371f5d // and v29.16b, v26.16b, v23.16b
-	WORD        $0x4e2d1f7e // and v30.16b, v27.16b, v13.16b
-	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	WORD        $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	WORD        $0x6e3caf9c // uminp v28.16b, v28.16b, v28.16b
-	WORD        $0x4e083f91 // mov x17, v28.d[0]
-	CMN         $1, R17
-	BNE         block12
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R14<<2, R12, R17
-	WORD        $0xad003e2e // stp q14, q15, [x17]
-	WORD        $0xad014630 // stp q16, q17, [x17,#32]
-	WORD        $0xad024e32 // stp q18, q19, [x17,#64]
-	WORD        $0xad035634 // stp q20, q21, [x17,#96]
-	JMP         block14
+#line 127 "memory.go"
+	WORD $0x4eb61f1c /* orr v28.16b, v24.16b, v22.16b */; WORD $0x4eac1f3d /* orr v29.16b, v25.16b, v12.16b */
+#line 127 "memory.go"
+	WORD $0x4ebd1f9c /* orr v28.16b, v28.16b, v29.16b */; WORD $0x4eb71f5d /* orr v29.16b, v26.16b, v23.16b */
+#line 127 "memory.go"
+	WORD $0x4ead1f7e /* orr v30.16b, v27.16b, v13.16b */; WORD $0x4ebe1fbd /* orr v29.16b, v29.16b, v30.16b */
+#line 127 "memory.go"
+	WORD $0x4ebd1f9c /* orr v28.16b, v28.16b, v29.16b */; WORD $0x6e3ca79c /* umaxp v28.16b, v28.16b, v28.16b */; WORD $0x4e083f91 /* mov x17, v28.d[0] */
+#line 127 "memory.go"
+	CBZ R17, block14; WORD $0x4e361f1c /* and v28.16b, v24.16b, v22.16b */; WORD $0x4e2c1f3d /* and v29.16b, v25.16b, v12.16b */
+#line 127 "memory.go"
+	WORD $0x4e3d1f9c /* and v28.16b, v28.16b, v29.16b */; WORD $0x4e371f5d /* and v29.16b, v26.16b, v23.16b */
+#line 127 "memory.go"
+	WORD $0x4e2d1f7e /* and v30.16b, v27.16b, v13.16b */; WORD $0x4e3e1fbd /* and v29.16b, v29.16b, v30.16b */
+#line 127 "memory.go"
+	WORD $0x4e3d1f9c /* and v28.16b, v28.16b, v29.16b */; WORD $0x6e3caf9c /* uminp v28.16b, v28.16b, v28.16b */; WORD $0x4e083f91 /* mov x17, v28.d[0] */
+#line 127 "memory.go"
+	CMN $1, R17; BNE block12; ADD R14<<2, R12, R17; WORD $0xad003e2e /* stp q14, q15, [x17] */; WORD $0xad014630 /* stp q16, q17, [x17,#32] */
+#line 127 "memory.go"
+	WORD $0xad024e32 /* stp q18, q19, [x17,#64] */; WORD $0xad035634 /* stp q20, q21, [x17,#96] */; JMP block14
 
 block12:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e561b16 // uzp1 v22.8h, v24.8h, v22.8h
-	WORD        $0x4e4c1b2c // uzp1 v12.8h, v25.8h, v12.8h
-	WORD        $0x4e571b57 // uzp1 v23.8h, v26.8h, v23.8h
-	WORD        $0x4e4d1b6d // uzp1 v13.8h, v27.8h, v13.8h
-	WORD        $0x4e0c1acc // uzp1 v12.16b, v22.16b, v12.16b
-	WORD        $0x4e0d1aed // uzp1 v13.16b, v23.16b, v13.16b
-	WORD        $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD        $0x0e023d91 // umov w17, v12.h[0]
-	WORD        $0x4e2b1dac // and v12.16b, v13.16b, v11.16b
-	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD        $0x0e023d93 // umov w19, v12.h[0]
-	ORR         R19<<16, R17, R17
-	WORD        $0xad00bfee // stp q14, q15, [sp,#16]
-	WORD        $0xad01c7f0 // stp q16, q17, [sp,#48]
-	WORD        $0xad02cff2 // stp q18, q19, [sp,#80]
-	WORD        $0xad03d7f4 // stp q20, q21, [sp,#112]
-	CBZ         R17, block14
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R14<<2, R12, R19
+#line 127 "memory.go"
+	WORD $0x4e561b16 /* uzp1 v22.8h, v24.8h, v22.8h */; WORD $0x4e4c1b2c /* uzp1 v12.8h, v25.8h, v12.8h */
+#line 127 "memory.go"
+	WORD $0x4e571b57 /* uzp1 v23.8h, v26.8h, v23.8h */; WORD $0x4e4d1b6d /* uzp1 v13.8h, v27.8h, v13.8h */
+#line 127 "memory.go"
+	WORD $0x4e0c1acc /* uzp1 v12.16b, v22.16b, v12.16b */; WORD $0x4e0d1aed /* uzp1 v13.16b, v23.16b, v13.16b */
+#line 127 "memory.go"
+	WORD $0x4e2b1d8c /* and v12.16b, v12.16b, v11.16b */; WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */
+#line 127 "memory.go"
+	WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */; WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */; WORD $0x0e023d91 /* umov w17, v12.h[0] */
+#line 127 "memory.go"
+	WORD $0x4e2b1dac /* and v12.16b, v13.16b, v11.16b */; WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */
+#line 127 "memory.go"
+	WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */; WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */; WORD $0x0e023d93 /* umov w19, v12.h[0] */
+#line 127 "memory.go"
+	ORR R19<<16, R17, R17; WORD $0xad00bfee /* stp q14, q15, [sp,#16] */; WORD $0xad01c7f0 /* stp q16, q17, [sp,#48] */
+#line 127 "memory.go"
+	WORD $0xad02cff2 /* stp q18, q19, [sp,#80] */; WORD $0xad03d7f4 /* stp q20, q21, [sp,#112] */; CBZ R17, block14; ADD R14<<2, R12, R19
 
 loop13:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	RBIT        R17, R20
-	CLZ         R20, R20
-	ADD         R20<<2, R15, R21
-	MOVWU       0(R21), R21
-	MOVWU       R21, (R19)(R20<<2)
-	SUB         $1, R17, R20
-	AND         R20, R17, R17
-	CBNZ        R17, loop13
+#line 127 "memory.go"
+	RBIT R17, R20; CLZ R20, R20; ADD R20<<2, R15, R21; MOVWU 0(R21), R21; MOVWU R21, (R19)(R20<<2); SUB $1, R17, R20; AND R20, R17, R17; CBNZ R17, loop13
 
 block14:
-	// memory.go:125: for i, alive := range s.alive {
-	ADD         $32, R14, R14
-	CMP         R16, R14
-	BLO         loop9
-	// memory.go:125: for i, alive := range s.alive {
-	CMP         R10, R14
-	BLO         rare46
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADD $32, R14, R14; CMP R16, R14; BLO loop9; CMP R10, R14; BLO rare46
 
 block15:
-	// memory.go:125: for i, alive := range s.alive {
-	SUB         R14, R6, R10
-	CMP         $17, R10
-	BLO         block21
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e04040a // dup v10.4s, v0.s[0]
-	LSL         $2, R3, R10
-	MOVD        $144(RSP), R11
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F11
+#line 125 "memory.go"
+	SUB R14, R4, R10; CMP $17, R10; BLO block21
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	WORD $0x4e04040a /* dup v10.4s, v0.s[0] */; LSL $2, R3, R10; MOVD $144(RSP), R11; MOVD $data30<>(SB), R27; FMOVQ (R27), F11
 
 loop16:
-	// memory.go:125: for i, alive := range s.alive {
-	ADD         R14, R3, R12
-	WORD        $0x3cec682c // ldr q12, [x1,x12]
-	WORD        $0x6e228d8c // cmeq v12.16b, v12.16b, v2.16b
-	WORD        $0x6e20598c // mvn v12.16b, v12.16b
-	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
-	WORD        $0x4e083dac // mov x12, v13.d[0]
-	CBZ         R12, block17
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LSL         $2, R14, R12
-	ADD         R10, R12, R12
-	ADD         R12, R7, R13
-	WORD        $0xad4039ad // ldp q13, q14, [x13]
-	WORD        $0xad4141af // ldp q15, q16, [x13,#32]
-	WORD        $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD        $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD        $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD        $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	ADD         R12, R5, R12
-	WORD        $0xad404991 // ldp q17, q18, [x12]
-	WORD        $0xad415193 // ldp q19, q20, [x12,#32]
-	WORD        $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
-	WORD        $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	WORD        $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	WORD        $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
-	WORD        $0x0f08a591 // sxtl v17.8h, v12.8b
-	WORD        $0x4f08a58c // sxtl2 v12.8h, v12.16b
-	WORD        $0x0f10a632 // sxtl v18.4s, v17.4h
-	WORD        $0x4f10a631 // sxtl2 v17.4s, v17.8h
-	WORD        $0x0f10a593 // sxtl v19.4s, v12.4h
-	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	JMP         block18
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADD R14, R3, R12; WORD $0x3cec682c /* ldr q12, [x1,x12] */; WORD $0x6e228d8c /* cmeq v12.16b, v12.16b, v2.16b */
+#line 125 "memory.go"
+	WORD $0x6e20598c /* mvn v12.16b, v12.16b */; WORD $0x6e2ca58d /* umaxp v13.16b, v12.16b, v12.16b */; WORD $0x4e083dac /* mov x12, v13.d[0] */
+#line 125 "memory.go"
+	CBZ R12, block17
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	LSL $2, R14, R12; ADD R10, R12, R12; ADD R12, R8, R13; WORD $0xad4039ad /* ldp q13, q14, [x13] */; WORD $0xad4141af /* ldp q15, q16, [x13,#32] */
+#line 127 "memory.go"
+	WORD $0x6e2addad /* fmul v13.4s, v13.4s, v10.4s */; WORD $0x6e2addce /* fmul v14.4s, v14.4s, v10.4s */
+#line 127 "memory.go"
+	WORD $0x6e2addef /* fmul v15.4s, v15.4s, v10.4s */; WORD $0x6e2ade10 /* fmul v16.4s, v16.4s, v10.4s */; ADD R12, R6, R12
+#line 127 "memory.go"
+	WORD $0xad404991 /* ldp q17, q18, [x12] */; WORD $0xad415193 /* ldp q19, q20, [x12,#32] */; WORD $0x4e2dd62d /* fadd v13.4s, v17.4s, v13.4s */
+#line 127 "memory.go"
+	WORD $0x4e2ed64e /* fadd v14.4s, v18.4s, v14.4s */; WORD $0x4e2fd66f /* fadd v15.4s, v19.4s, v15.4s */
+#line 127 "memory.go"
+	WORD $0x4e30d690 /* fadd v16.4s, v20.4s, v16.4s */; WORD $0x0f08a591 /* sxtl v17.8h, v12.8b */; WORD $0x4f08a58c /* sxtl2 v12.8h, v12.16b */
+#line 127 "memory.go"
+	WORD $0x0f10a632 /* sxtl v18.4s, v17.4h */; WORD $0x4f10a631 /* sxtl2 v17.4s, v17.8h */; WORD $0x0f10a593 /* sxtl v19.4s, v12.4h */
+#line 127 "memory.go"
+	WORD $0x4f10a58c /* sxtl2 v12.4s, v12.8h */; JMP block18
 
 block17:
-	WORD        $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD        $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD        $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD        $0x4ea21c4c // mov v12.16b, v2.16b
-	WORD        $0x4ea21c4d // mov v13.16b, v2.16b
-	WORD        $0x4ea21c4e // mov v14.16b, v2.16b
-	WORD        $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD        $0x4ea21c50 // mov v16.16b, v2.16b
+#line 127 "memory.go"
+	WORD $0x4ea21c52 /* mov v18.16b, v2.16b */; WORD $0x4ea21c51 /* mov v17.16b, v2.16b */; WORD $0x4ea21c53 /* mov v19.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x4ea21c4c /* mov v12.16b, v2.16b */; WORD $0x4ea21c4d /* mov v13.16b, v2.16b */; WORD $0x4ea21c4e /* mov v14.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x4ea21c4f /* mov v15.16b, v2.16b */; WORD $0x4ea21c50 /* mov v16.16b, v2.16b */
 
 block18:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LSL         $2, R14, R12
-	ADD         R8, R12, R12
-	ADD         R12, R5, R12
-	WORD        $0x4eb11e54 // orr v20.16b, v18.16b, v17.16b
-	WORD        $0x4eac1e75 // orr v21.16b, v19.16b, v12.16b
-	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8d // mov x13, v20.d[0]
-	CBZ         R13, block20
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e311e54 // and v20.16b, v18.16b, v17.16b
-	WORD        $0x4e2c1e75 // and v21.16b, v19.16b, v12.16b
-	WORD        $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD        $0x6e34ae94 // uminp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8d // mov x13, v20.d[0]
-	CMN         $1, R13
-	BNE         block19
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LSL         $2, R14, R12
-	ADD         R10, R12, R12
-	ADD         R12, R5, R12
-	WORD        $0xad00398d // stp q13, q14, [x12]
-	WORD        $0xad01418f // stp q15, q16, [x12,#32]
-	JMP         block20
+#line 127 "memory.go"
+	LSL $2, R14, R12; ADD R7, R12, R12; ADD R12, R6, R12; WORD $0x4eb11e54 /* orr v20.16b, v18.16b, v17.16b */
+#line 127 "memory.go"
+	WORD $0x4eac1e75 /* orr v21.16b, v19.16b, v12.16b */; WORD $0x4eb51e94 /* orr v20.16b, v20.16b, v21.16b */
+#line 127 "memory.go"
+	WORD $0x6e34a694 /* umaxp v20.16b, v20.16b, v20.16b */; WORD $0x4e083e8d /* mov x13, v20.d[0] */; CBZ R13, block20
+#line 127 "memory.go"
+	WORD $0x4e311e54 /* and v20.16b, v18.16b, v17.16b */; WORD $0x4e2c1e75 /* and v21.16b, v19.16b, v12.16b */
+#line 127 "memory.go"
+	WORD $0x4e351e94 /* and v20.16b, v20.16b, v21.16b */; WORD $0x6e34ae94 /* uminp v20.16b, v20.16b, v20.16b */; WORD $0x4e083e8d /* mov x13, v20.d[0] */
+#line 127 "memory.go"
+	CMN $1, R13; BNE block19; LSL $2, R14, R12; ADD R10, R12, R12; ADD R12, R6, R12; WORD $0xad00398d /* stp q13, q14, [x12] */
+#line 127 "memory.go"
+	WORD $0xad01418f /* stp q15, q16, [x12,#32] */; JMP block20
 
 block19:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e511a51 // uzp1 v17.8h, v18.8h, v17.8h
-	WORD        $0x4e4c1a6c // uzp1 v12.8h, v19.8h, v12.8h
-	WORD        $0x4e0c1a2c // uzp1 v12.16b, v17.16b, v12.16b
-	WORD        $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
-	WORD        $0x0e023d8d // umov w13, v12.h[0]
-	MOVD        R11, R15
-	SUB         R12, R15, R12
-	AND         $1, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	LSL         $2, R14, R16
-	ADD         R10, R16, R16
-	ADD         R15, R16, R15
-	WORD        $0xbc2f68ad // str s13, [x5,x15]
-	AND         $2, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $4, R15, R15
-	WORD        $0x0d0091ed // st1 {v13.s}[1], [x15]
-	AND         $4, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $8, R15, R15
-	WORD        $0x4d0081ed // st1 {v13.s}[2], [x15]
-	AND         $8, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $12, R15, R15
-	WORD        $0x4d0091ed // st1 {v13.s}[3], [x15]
-	AND         $16, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	WORD        $0xbd0011ee // str s14, [x15,#16]
-	AND         $32, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $20, R15, R15
-	WORD        $0x0d0091ee // st1 {v14.s}[1], [x15]
-	AND         $64, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $24, R15, R15
-	WORD        $0x4d0081ee // st1 {v14.s}[2], [x15]
-	AND         $128, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $28, R15, R15
-	WORD        $0x4d0091ee // st1 {v14.s}[3], [x15]
-	AND         $256, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	WORD        $0xbd0021ef // str s15, [x15,#32]
-	AND         $512, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $36, R15, R15
-	WORD        $0x0d0091ef // st1 {v15.s}[1], [x15]
-	AND         $1024, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $40, R15, R15
-	WORD        $0x4d0081ef // st1 {v15.s}[2], [x15]
-	AND         $2048, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $44, R15, R15
-	WORD        $0x4d0091ef // st1 {v15.s}[3], [x15]
-	AND         $4096, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	WORD        $0xbd0031f0 // str s16, [x15,#48]
-	AND         $8192, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $52, R15, R15
-	WORD        $0x0d0091f0 // st1 {v16.s}[1], [x15]
-	AND         $16384, R13, R15
-	CMP         $0, R15
-	CSEL        EQ, R12, ZR, R15
-	ADD         R15, R16, R15
-	ADD         R15, R5, R15
-	ADD         $56, R15, R15
-	WORD        $0x4d0081f0 // st1 {v16.s}[2], [x15]
-	AND         $32768, R13, R13
-	CMP         $0, R13
-	CSEL        EQ, R12, ZR, R12
-	ADD         R12, R16, R12
-	ADD         R12, R5, R12
-	ADD         $60, R12, R12
-	WORD        $0x4d009190 // st1 {v16.s}[3], [x12]
+#line 127 "memory.go"
+	WORD $0x4e511a51 /* uzp1 v17.8h, v18.8h, v17.8h */; WORD $0x4e4c1a6c /* uzp1 v12.8h, v19.8h, v12.8h */
+#line 127 "memory.go"
+	WORD $0x4e0c1a2c /* uzp1 v12.16b, v17.16b, v12.16b */; WORD $0x4e2b1d8c /* and v12.16b, v12.16b, v11.16b */
+#line 127 "memory.go"
+	WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */; WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */
+#line 127 "memory.go"
+	WORD $0x4e2cbd8c /* addp v12.16b, v12.16b, v12.16b */; WORD $0x0e023d8d /* umov w13, v12.h[0] */; MOVD R11, R15; SUB R12, R15, R12; AND $1, R13, R15
+#line 127 "memory.go"
+	CMP $0, R15; CSEL EQ, R12, ZR, R15; LSL $2, R14, R16; ADD R10, R16, R16; ADD R15, R16, R15; WORD $0xbc2f68cd /* str s13, [x6,x15] */; AND $2, R13, R15
+#line 127 "memory.go"
+	CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15; ADD $4, R15, R15; WORD $0x0d0091ed /* st1 {v13.s}[1], [x15] */
+#line 127 "memory.go"
+	AND $4, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15; ADD $8, R15, R15
+#line 127 "memory.go"
+	WORD $0x4d0081ed /* st1 {v13.s}[2], [x15] */; AND $8, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15
+#line 127 "memory.go"
+	ADD $12, R15, R15; WORD $0x4d0091ed /* st1 {v13.s}[3], [x15] */; AND $16, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15
+#line 127 "memory.go"
+	ADD R15, R6, R15; WORD $0xbd0011ee /* str s14, [x15,#16] */; AND $32, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15
+#line 127 "memory.go"
+	ADD $20, R15, R15; WORD $0x0d0091ee /* st1 {v14.s}[1], [x15] */; AND $64, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15
+#line 127 "memory.go"
+	ADD R15, R6, R15; ADD $24, R15, R15; WORD $0x4d0081ee /* st1 {v14.s}[2], [x15] */; AND $128, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15
+#line 127 "memory.go"
+	ADD R15, R16, R15; ADD R15, R6, R15; ADD $28, R15, R15; WORD $0x4d0091ee /* st1 {v14.s}[3], [x15] */; AND $256, R13, R15; CMP $0, R15
+#line 127 "memory.go"
+	CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15; WORD $0xbd0021ef /* str s15, [x15,#32] */; AND $512, R13, R15; CMP $0, R15
+#line 127 "memory.go"
+	CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15; ADD $36, R15, R15; WORD $0x0d0091ef /* st1 {v15.s}[1], [x15] */; AND $1024, R13, R15
+#line 127 "memory.go"
+	CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15; ADD $40, R15, R15; WORD $0x4d0081ef /* st1 {v15.s}[2], [x15] */
+#line 127 "memory.go"
+	AND $2048, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15; ADD $44, R15, R15
+#line 127 "memory.go"
+	WORD $0x4d0091ef /* st1 {v15.s}[3], [x15] */; AND $4096, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15
+#line 127 "memory.go"
+	WORD $0xbd0031f0 /* str s16, [x15,#48] */; AND $8192, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15; ADD R15, R6, R15
+#line 127 "memory.go"
+	ADD $52, R15, R15; WORD $0x0d0091f0 /* st1 {v16.s}[1], [x15] */; AND $16384, R13, R15; CMP $0, R15; CSEL EQ, R12, ZR, R15; ADD R15, R16, R15
+#line 127 "memory.go"
+	ADD R15, R6, R15; ADD $56, R15, R15; WORD $0x4d0081f0 /* st1 {v16.s}[2], [x15] */; AND $32768, R13, R13; CMP $0, R13; CSEL EQ, R12, ZR, R12
+#line 127 "memory.go"
+	ADD R12, R16, R12; ADD R12, R6, R12; ADD $60, R12, R12; WORD $0x4d009190 /* st1 {v16.s}[3], [x12] */
 
 block20:
-	// memory.go:125: for i, alive := range s.alive {
-	ADD         $16, R14, R14
-	CMP         R9, R14
-	BLO         loop16
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADD $16, R14, R14; CMP R9, R14; BLO loop16
 
 block21:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R6<<2, R5, R7
-	ADD         R3<<2, R7, R7
-	SUB         $64, R7, R7
-	WORD        $0x4ea71d02 // orr v2.16b, v8.16b, v7.16b
-	WORD        $0x4ea11d2a // orr v10.16b, v9.16b, v1.16b
-	WORD        $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c48 // mov x8, v2.d[0]
-	CBZ         R8, block40
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e271d02 // and v2.16b, v8.16b, v7.16b
-	WORD        $0x4e211d2a // and v10.16b, v9.16b, v1.16b
-	WORD        $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD        $0x6e22ac42 // uminp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c48 // mov x8, v2.d[0]
-	CMN         $1, R8
-	BNE         block22
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R6<<2, R5, R5
-	ADD         R3<<2, R5, R5
-	WORD        $0xad3e10a3 // stp q3, q4, [x5,#-64]
-	WORD        $0xad3f18a5 // stp q5, q6, [x5,#-32]
-	JMP         block40
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	ADD R4<<2, R6, R7; ADD R3<<2, R7, R7; SUB $64, R7, R7; WORD $0x4ea71d02 /* orr v2.16b, v8.16b, v7.16b */
+#line 127 "memory.go"
+	WORD $0x4ea11d2a /* orr v10.16b, v9.16b, v1.16b */; WORD $0x4eaa1c42 /* orr v2.16b, v2.16b, v10.16b */
+#line 127 "memory.go"
+	WORD $0x6e22a442 /* umaxp v2.16b, v2.16b, v2.16b */; WORD $0x4e083c48 /* mov x8, v2.d[0] */; CBZ R8, block40
+#line 127 "memory.go"
+	WORD $0x4e271d02 /* and v2.16b, v8.16b, v7.16b */; WORD $0x4e211d2a /* and v10.16b, v9.16b, v1.16b */
+#line 127 "memory.go"
+	WORD $0x4e2a1c42 /* and v2.16b, v2.16b, v10.16b */; WORD $0x6e22ac42 /* uminp v2.16b, v2.16b, v2.16b */; WORD $0x4e083c48 /* mov x8, v2.d[0] */
+#line 127 "memory.go"
+	CMN $1, R8; BNE block22; ADD R4<<2, R6, R6; ADD R3<<2, R6, R6; WORD $0xad3e10c3 /* stp q3, q4, [x6,#-64] */
+#line 127 "memory.go"
+	WORD $0xad3f18c5 /* stp q5, q6, [x6,#-32] */; JMP block40
 
 block22:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e471902 // uzp1 v2.8h, v8.8h, v7.8h
-	WORD        $0x4e411921 // uzp1 v1.8h, v9.8h, v1.8h
-	WORD        $0x4e011841 // uzp1 v1.16b, v2.16b, v1.16b
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x0e023c28 // umov w8, v1.h[0]
-	MOVD        $144(RSP), R9
-	SUB         R7, R9, R7
-	AND         $1, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	WORD        $0xbc1c0123 // stur s3, [x9,#-64]
-	AND         $2, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $60, R9, R9
-	WORD        $0x0d009123 // st1 {v3.s}[1], [x9]
-	AND         $4, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $56, R9, R9
-	WORD        $0x4d008123 // st1 {v3.s}[2], [x9]
-	AND         $8, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $52, R9, R9
-	WORD        $0x4d009123 // st1 {v3.s}[3], [x9]
-	AND         $16, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	WORD        $0xbc1d0124 // stur s4, [x9,#-48]
-	AND         $32, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $44, R9, R9
-	WORD        $0x0d009124 // st1 {v4.s}[1], [x9]
-	AND         $64, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $40, R9, R9
-	WORD        $0x4d008124 // st1 {v4.s}[2], [x9]
-	AND         $128, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $36, R9, R9
-	WORD        $0x4d009124 // st1 {v4.s}[3], [x9]
-	AND         $256, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	WORD        $0xbc1e0125 // stur s5, [x9,#-32]
-	AND         $512, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $28, R9, R9
-	WORD        $0x0d009125 // st1 {v5.s}[1], [x9]
-	AND         $1024, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $24, R9, R9
-	WORD        $0x4d008125 // st1 {v5.s}[2], [x9]
-	AND         $2048, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $20, R9, R9
-	WORD        $0x4d009125 // st1 {v5.s}[3], [x9]
-	AND         $4096, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	WORD        $0xbc1f0126 // stur s6, [x9,#-16]
-	AND         $8192, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $12, R9, R9
-	WORD        $0x0d009126 // st1 {v6.s}[1], [x9]
-	AND         $16384, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $8, R9, R9
-	WORD        $0x4d008126 // st1 {v6.s}[2], [x9]
-	AND         $32768, R8, R8
-	CMP         $0, R8
-	CSEL        EQ, R7, ZR, R7
-	ADD         R6<<2, R7, R7
-	ADD         R7, R5, R5
-	ADD         R3<<2, R5, R5
-	SUB         $4, R5, R5
-	WORD        $0x4d0090a6 // st1 {v6.s}[3], [x5]
-	JMP         block40
+#line 127 "memory.go"
+	WORD $0x4e471902 /* uzp1 v2.8h, v8.8h, v7.8h */; WORD $0x4e411921 /* uzp1 v1.8h, v9.8h, v1.8h */; WORD $0x4e011841 /* uzp1 v1.16b, v2.16b, v1.16b */
+#line 127 "memory.go"
+	MOVD $data30<>(SB), R27; FMOVQ (R27), F11; WORD $0x4e2b1c21 /* and v1.16b, v1.16b, v11.16b */; WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */
+#line 127 "memory.go"
+	WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */; WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */; WORD $0x0e023c28 /* umov w8, v1.h[0] */
+#line 127 "memory.go"
+	MOVD $144(RSP), R9; SUB R7, R9, R7; AND $1, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9
+#line 127 "memory.go"
+	WORD $0xbc1c0123 /* stur s3, [x9,#-64] */; AND $2, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9
+#line 127 "memory.go"
+	SUB $60, R9, R9; WORD $0x0d009123 /* st1 {v3.s}[1], [x9] */; AND $4, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9
+#line 127 "memory.go"
+	ADD R3<<2, R9, R9; SUB $56, R9, R9; WORD $0x4d008123 /* st1 {v3.s}[2], [x9] */; AND $8, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9
+#line 127 "memory.go"
+	ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $52, R9, R9; WORD $0x4d009123 /* st1 {v3.s}[3], [x9] */; AND $16, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9
+#line 127 "memory.go"
+	ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; WORD $0xbc1d0124 /* stur s4, [x9,#-48] */; AND $32, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9
+#line 127 "memory.go"
+	ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $44, R9, R9; WORD $0x0d009124 /* st1 {v4.s}[1], [x9] */; AND $64, R8, R9; CMP $0, R9
+#line 127 "memory.go"
+	CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $40, R9, R9; WORD $0x4d008124 /* st1 {v4.s}[2], [x9] */; AND $128, R8, R9
+#line 127 "memory.go"
+	CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $36, R9, R9; WORD $0x4d009124 /* st1 {v4.s}[3], [x9] */
+#line 127 "memory.go"
+	AND $256, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; WORD $0xbc1e0125 /* stur s5, [x9,#-32] */
+#line 127 "memory.go"
+	AND $512, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $28, R9, R9
+#line 127 "memory.go"
+	WORD $0x0d009125 /* st1 {v5.s}[1], [x9] */; AND $1024, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9
+#line 127 "memory.go"
+	SUB $24, R9, R9; WORD $0x4d008125 /* st1 {v5.s}[2], [x9] */; AND $2048, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9
+#line 127 "memory.go"
+	ADD R3<<2, R9, R9; SUB $20, R9, R9; WORD $0x4d009125 /* st1 {v5.s}[3], [x9] */; AND $4096, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9
+#line 127 "memory.go"
+	ADD R9, R6, R9; ADD R3<<2, R9, R9; WORD $0xbc1f0126 /* stur s6, [x9,#-16] */; AND $8192, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9
+#line 127 "memory.go"
+	ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $12, R9, R9; WORD $0x0d009126 /* st1 {v6.s}[1], [x9] */; AND $16384, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9
+#line 127 "memory.go"
+	ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $8, R9, R9; WORD $0x4d008126 /* st1 {v6.s}[2], [x9] */; AND $32768, R8, R8; CMP $0, R8
+#line 127 "memory.go"
+	CSEL EQ, R7, ZR, R7; ADD R4<<2, R7, R7; ADD R7, R6, R6; ADD R3<<2, R6, R6; SUB $4, R6, R6; WORD $0x4d0090c6 /* st1 {v6.s}[3], [x6] */; JMP block40
 
 block23:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	CMP         $8, R6
-	BLO         block31
-	// memory.go:125: for i, alive := range s.alive {
-	WORD        $0xfd4001a1 // ldr d1, [x13]
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x2e228c21 // cmeq v1.8b, v1.8b, v2.8b
-	WORD        $0x2e205821 // mvn v1.8b, v1.8b
-	WORD        $0x4e083c28 // mov x8, v1.d[0]
-	CBZ         R8, block24
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R3<<2, R7, R8
-	WORD        $0xad401103 // ldp q3, q4, [x8]
-	WORD        $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	WORD        $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
-	ADD         R3<<2, R5, R8
-	WORD        $0xad401905 // ldp q5, q6, [x8]
-	WORD        $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD        $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD        $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD        $0x0f10a425 // sxtl v5.4s, v1.4h
-	WORD        $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	JMP         block25
+#line 127 "memory.go"
+	CMP $8, R4; BLO block31
+#line 125 "memory.go" // for i, alive := range s.alive {
+	WORD $0xfd4001a1 /* ldr d1, [x13] */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x2e228c21 /* cmeq v1.8b, v1.8b, v2.8b */
+#line 125 "memory.go"
+	WORD $0x2e205821 /* mvn v1.8b, v1.8b */; WORD $0x4e083c27 /* mov x7, v1.d[0] */; CBZ R7, block24
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	ADD R3<<2, R8, R7; WORD $0xad4010e3 /* ldp q3, q4, [x7] */; WORD $0x4f809063 /* fmul v3.4s, v3.4s, v0.s[0] */
+#line 127 "memory.go"
+	WORD $0x4f809084 /* fmul v4.4s, v4.4s, v0.s[0] */; ADD R3<<2, R6, R7; WORD $0xad4018e5 /* ldp q5, q6, [x7] */
+#line 127 "memory.go"
+	WORD $0x4e23d4a3 /* fadd v3.4s, v5.4s, v3.4s */; WORD $0x4e24d4c4 /* fadd v4.4s, v6.4s, v4.4s */; WORD $0x0f08a421 /* sxtl v1.8h, v1.8b */
+#line 127 "memory.go"
+	WORD $0x0f10a425 /* sxtl v5.4s, v1.4h */; WORD $0x4f10a421 /* sxtl2 v1.4s, v1.8h */; JMP block25
 
 block24:
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
+#line 127 "memory.go"
+	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 127 "memory.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */
 
 block25:
-	// memory.go:125: for i, alive := range s.alive {
-	ADD         R6, R1, R8
-	ADD         R3, R8, R8
-	WORD        $0xfc5f8106 // ldur d6, [x8,#-8]
-	WORD        $0x2e228cc2 // cmeq v2.8b, v6.8b, v2.8b
-	WORD        $0x2e205842 // mvn v2.8b, v2.8b
-	WORD        $0x4e083c48 // mov x8, v2.d[0]
-	CBZ         R8, block26
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R6<<2, R7, R7
-	ADD         R3<<2, R7, R7
-	WORD        $0xad7f1ce6 // ldp q6, q7, [x7,#-32]
-	WORD        $0x4f8090c6 // fmul v6.4s, v6.4s, v0.s[0]
-	WORD        $0x4f8090e7 // fmul v7.4s, v7.4s, v0.s[0]
-	ADD         R6<<2, R5, R7
-	ADD         R3<<2, R7, R7
-	WORD        $0xad7f24e8 // ldp q8, q9, [x7,#-32]
-	WORD        $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
-	WORD        $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD        $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD        $0x0f10a448 // sxtl v8.4s, v2.4h
-	WORD        $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	JMP         block27
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADD R4, R1, R7; ADD R3, R7, R7; WORD $0xfc5f80e6 /* ldur d6, [x7,#-8] */; WORD $0x2e228cc2 /* cmeq v2.8b, v6.8b, v2.8b */
+#line 125 "memory.go"
+	WORD $0x2e205842 /* mvn v2.8b, v2.8b */; WORD $0x4e083c47 /* mov x7, v2.d[0] */; CBZ R7, block26
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	ADD R4<<2, R8, R7; ADD R3<<2, R7, R7; WORD $0xad7f1ce6 /* ldp q6, q7, [x7,#-32] */; WORD $0x4f8090c6 /* fmul v6.4s, v6.4s, v0.s[0] */
+#line 127 "memory.go"
+	WORD $0x4f8090e7 /* fmul v7.4s, v7.4s, v0.s[0] */; ADD R4<<2, R6, R7; ADD R3<<2, R7, R7; WORD $0xad7f24e8 /* ldp q8, q9, [x7,#-32] */
+#line 127 "memory.go"
+	WORD $0x4e26d506 /* fadd v6.4s, v8.4s, v6.4s */; WORD $0x4e27d527 /* fadd v7.4s, v9.4s, v7.4s */; WORD $0x0f08a442 /* sxtl v2.8h, v2.8b */
+#line 127 "memory.go"
+	WORD $0x0f10a448 /* sxtl v8.4s, v2.4h */; WORD $0x4f10a442 /* sxtl2 v2.4s, v2.8h */; JMP block27
 
 block26:
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
+#line 127 "memory.go"
+	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */
+#line 127 "memory.go"
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */
 
 block27:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
-	WORD        $0x6e29a529 // umaxp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e083d27 // mov x7, v9.d[0]
-	CBZ         R7, block29
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e211ca9 // and v9.16b, v5.16b, v1.16b
-	WORD        $0x6e29ad29 // uminp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e083d27 // mov x7, v9.d[0]
-	CMN         $1, R7
-	BNE         block28
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R3<<2, R5, R7
-	WORD        $0xad0010e3 // stp q3, q4, [x7]
-	JMP         block29
+#line 127 "memory.go"
+	WORD $0x4ea11ca9 /* orr v9.16b, v5.16b, v1.16b */; WORD $0x6e29a529 /* umaxp v9.16b, v9.16b, v9.16b */; WORD $0x4e083d27 /* mov x7, v9.d[0] */
+#line 127 "memory.go"
+	CBZ R7, block29; WORD $0x4e211ca9 /* and v9.16b, v5.16b, v1.16b */; WORD $0x6e29ad29 /* uminp v9.16b, v9.16b, v9.16b */
+#line 127 "memory.go"
+	WORD $0x4e083d27 /* mov x7, v9.d[0] */; CMN $1, R7; BNE block28; ADD R3<<2, R6, R7; WORD $0xad0010e3 /* stp q3, q4, [x7] */; JMP block29
 
 block28:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e4118a1 // uzp1 v1.8h, v5.8h, v1.8h
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c27 // umov w7, v1.b[0]
-	MOVD        $144(RSP), R8
-	SUB         R9, R8, R8
-	AND         $1, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	WORD        $0xbc237923 // str s3, [x9,x3,lsl #2]
-	AND         $2, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	ADD         $4, R9, R9
-	WORD        $0x0d009123 // st1 {v3.s}[1], [x9]
-	AND         $4, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	ADD         $8, R9, R9
-	WORD        $0x4d008123 // st1 {v3.s}[2], [x9]
-	AND         $8, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	ADD         $12, R9, R9
-	WORD        $0x4d009123 // st1 {v3.s}[3], [x9]
-	AND         $16, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	WORD        $0xbd001124 // str s4, [x9,#16]
-	AND         $32, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	ADD         $20, R9, R9
-	WORD        $0x0d009124 // st1 {v4.s}[1], [x9]
-	AND         $64, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	ADD         $24, R9, R9
-	WORD        $0x4d008124 // st1 {v4.s}[2], [x9]
-	AND         $128, R7, R7
-	CMP         $0, R7
-	CSEL        EQ, R8, ZR, R7
-	ADD         R7, R5, R7
-	ADD         R3<<2, R7, R7
-	ADD         $28, R7, R7
-	WORD        $0x4d0090e4 // st1 {v4.s}[3], [x7]
+#line 127 "memory.go"
+	WORD $0x4e4118a1 /* uzp1 v1.8h, v5.8h, v1.8h */; MOVD $data31<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e251c21 /* and v1.16b, v1.16b, v5.16b */
+#line 127 "memory.go"
+	WORD $0x4e31b821 /* addv b1, v1.16b */; WORD $0x0e013c27 /* umov w7, v1.b[0] */; MOVD $144(RSP), R8; SUB R9, R8, R8; AND $1, R7, R9; CMP $0, R9
+#line 127 "memory.go"
+	CSEL EQ, R8, ZR, R9; ADD R9, R6, R9; WORD $0xbc237923 /* str s3, [x9,x3,lsl #2] */; AND $2, R7, R9; CMP $0, R9; CSEL EQ, R8, ZR, R9; ADD R9, R6, R9
+#line 127 "memory.go"
+	ADD R3<<2, R9, R9; ADD $4, R9, R9; WORD $0x0d009123 /* st1 {v3.s}[1], [x9] */; AND $4, R7, R9; CMP $0, R9; CSEL EQ, R8, ZR, R9; ADD R9, R6, R9
+#line 127 "memory.go"
+	ADD R3<<2, R9, R9; ADD $8, R9, R9; WORD $0x4d008123 /* st1 {v3.s}[2], [x9] */; AND $8, R7, R9; CMP $0, R9; CSEL EQ, R8, ZR, R9; ADD R9, R6, R9
+#line 127 "memory.go"
+	ADD R3<<2, R9, R9; ADD $12, R9, R9; WORD $0x4d009123 /* st1 {v3.s}[3], [x9] */; AND $16, R7, R9; CMP $0, R9; CSEL EQ, R8, ZR, R9; ADD R9, R6, R9
+#line 127 "memory.go"
+	ADD R3<<2, R9, R9; WORD $0xbd001124 /* str s4, [x9,#16] */; AND $32, R7, R9; CMP $0, R9; CSEL EQ, R8, ZR, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9
+#line 127 "memory.go"
+	ADD $20, R9, R9; WORD $0x0d009124 /* st1 {v4.s}[1], [x9] */; AND $64, R7, R9; CMP $0, R9; CSEL EQ, R8, ZR, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9
+#line 127 "memory.go"
+	ADD $24, R9, R9; WORD $0x4d008124 /* st1 {v4.s}[2], [x9] */; AND $128, R7, R7; CMP $0, R7; CSEL EQ, R8, ZR, R7; ADD R7, R6, R7; ADD R3<<2, R7, R7
+#line 127 "memory.go"
+	ADD $28, R7, R7; WORD $0x4d0090e4 /* st1 {v4.s}[3], [x7] */
 
 block29:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R6<<2, R5, R7
-	ADD         R3<<2, R7, R7
-	SUB         $32, R7, R7
-	WORD        $0x4ea21d01 // orr v1.16b, v8.16b, v2.16b
-	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c28 // mov x8, v1.d[0]
-	CBZ         R8, block40
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e221d01 // and v1.16b, v8.16b, v2.16b
-	WORD        $0x6e21ac21 // uminp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c28 // mov x8, v1.d[0]
-	CMN         $1, R8
-	BNE         block30
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R6<<2, R5, R5
-	ADD         R3<<2, R5, R5
-	WORD        $0xad3f1ca6 // stp q6, q7, [x5,#-32]
-	JMP         block40
+#line 127 "memory.go"
+	ADD R4<<2, R6, R7; ADD R3<<2, R7, R7; SUB $32, R7, R7; WORD $0x4ea21d01 /* orr v1.16b, v8.16b, v2.16b */
+#line 127 "memory.go"
+	WORD $0x6e21a421 /* umaxp v1.16b, v1.16b, v1.16b */; WORD $0x4e083c28 /* mov x8, v1.d[0] */; CBZ R8, block40
+#line 127 "memory.go"
+	WORD $0x4e221d01 /* and v1.16b, v8.16b, v2.16b */; WORD $0x6e21ac21 /* uminp v1.16b, v1.16b, v1.16b */; WORD $0x4e083c28 /* mov x8, v1.d[0] */
+#line 127 "memory.go"
+	CMN $1, R8; BNE block30; ADD R4<<2, R6, R6; ADD R3<<2, R6, R6; WORD $0xad3f1cc6 /* stp q6, q7, [x6,#-32] */; JMP block40
 
 block30:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x4e421901 // uzp1 v1.8h, v8.8h, v2.8h
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c28 // umov w8, v1.b[0]
-	MOVD        $144(RSP), R9
-	SUB         R7, R9, R7
-	AND         $1, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	WORD        $0xbc1e0126 // stur s6, [x9,#-32]
-	AND         $2, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $28, R9, R9
-	WORD        $0x0d009126 // st1 {v6.s}[1], [x9]
-	AND         $4, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $24, R9, R9
-	WORD        $0x4d008126 // st1 {v6.s}[2], [x9]
-	AND         $8, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $20, R9, R9
-	WORD        $0x4d009126 // st1 {v6.s}[3], [x9]
-	AND         $16, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	WORD        $0xbc1f0127 // stur s7, [x9,#-16]
-	AND         $32, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $12, R9, R9
-	WORD        $0x0d009127 // st1 {v7.s}[1], [x9]
-	AND         $64, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $8, R9, R9
-	WORD        $0x4d008127 // st1 {v7.s}[2], [x9]
-	AND         $128, R8, R8
-	CMP         $0, R8
-	CSEL        EQ, R7, ZR, R7
-	ADD         R6<<2, R7, R7
-	ADD         R7, R5, R5
-	ADD         R3<<2, R5, R5
-	SUB         $4, R5, R5
-	WORD        $0x4d0090a7 // st1 {v7.s}[3], [x5]
-	JMP         block40
+#line 127 "memory.go"
+	WORD $0x4e421901 /* uzp1 v1.8h, v8.8h, v2.8h */; MOVD $data31<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e251c21 /* and v1.16b, v1.16b, v5.16b */
+#line 127 "memory.go"
+	WORD $0x4e31b821 /* addv b1, v1.16b */; WORD $0x0e013c28 /* umov w8, v1.b[0] */; MOVD $144(RSP), R9; SUB R7, R9, R7; AND $1, R8, R9; CMP $0, R9
+#line 127 "memory.go"
+	CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; WORD $0xbc1e0126 /* stur s6, [x9,#-32] */; AND $2, R8, R9; CMP $0, R9
+#line 127 "memory.go"
+	CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $28, R9, R9; WORD $0x0d009126 /* st1 {v6.s}[1], [x9] */; AND $4, R8, R9
+#line 127 "memory.go"
+	CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $24, R9, R9; WORD $0x4d008126 /* st1 {v6.s}[2], [x9] */
+#line 127 "memory.go"
+	AND $8, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $20, R9, R9
+#line 127 "memory.go"
+	WORD $0x4d009126 /* st1 {v6.s}[3], [x9] */; AND $16, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9
+#line 127 "memory.go"
+	WORD $0xbc1f0127 /* stur s7, [x9,#-16] */; AND $32, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9
+#line 127 "memory.go"
+	SUB $12, R9, R9; WORD $0x0d009127 /* st1 {v7.s}[1], [x9] */; AND $64, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9; ADD R9, R6, R9
+#line 127 "memory.go"
+	ADD R3<<2, R9, R9; SUB $8, R9, R9; WORD $0x4d008127 /* st1 {v7.s}[2], [x9] */; AND $128, R8, R8; CMP $0, R8; CSEL EQ, R7, ZR, R7; ADD R4<<2, R7, R7
+#line 127 "memory.go"
+	ADD R7, R6, R6; ADD R3<<2, R6, R6; SUB $4, R6, R6; WORD $0x4d0090c7 /* st1 {v7.s}[3], [x6] */; JMP block40
 
 block31:
-	// memory.go:125: for i, alive := range s.alive {
-	CMP         $4, R6
-	BLO         block39
-	// memory.go:125: for i, alive := range s.alive {
-	WORD        $0xbd4001a1 // ldr s1, [x13]
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x2e228c21 // cmeq v1.8b, v1.8b, v2.8b
-	WORD        $0x2e205821 // mvn v1.8b, v1.8b
-	WORD        $0x4e042c28 // smov x8, v1.s[0]
-	CBZ         R8, block32
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R3<<2, R7, R8
-	WORD        $0x3dc00103 // ldr q3, [x8]
-	WORD        $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
-	ADD         R3<<2, R5, R8
-	WORD        $0x3dc00104 // ldr q4, [x8]
-	WORD        $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD        $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD        $0x0f10a421 // sxtl v1.4s, v1.4h
-	JMP         block33
+#line 125 "memory.go" // for i, alive := range s.alive {
+	CMP $4, R4; BLO block39; WORD $0xbd4001a1 /* ldr s1, [x13] */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x2e228c21 /* cmeq v1.8b, v1.8b, v2.8b */
+#line 125 "memory.go"
+	WORD $0x2e205821 /* mvn v1.8b, v1.8b */; WORD $0x4e042c27 /* smov x7, v1.s[0] */; CBZ R7, block32
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	ADD R3<<2, R8, R7; WORD $0x3dc000e3 /* ldr q3, [x7] */; WORD $0x4f809063 /* fmul v3.4s, v3.4s, v0.s[0] */; ADD R3<<2, R6, R7
+#line 127 "memory.go"
+	WORD $0x3dc000e4 /* ldr q4, [x7] */; WORD $0x4e23d483 /* fadd v3.4s, v4.4s, v3.4s */; WORD $0x0f08a421 /* sxtl v1.8h, v1.8b */
+#line 127 "memory.go"
+	WORD $0x0f10a421 /* sxtl v1.4s, v1.4h */; JMP block33
 
 block32:
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
+#line 127 "memory.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
 
 block33:
-	// memory.go:125: for i, alive := range s.alive {
-	ADD         R6, R1, R8
-	ADD         R3, R8, R8
-	WORD        $0xbc5fc104 // ldur s4, [x8,#-4]
-	WORD        $0x2e228c82 // cmeq v2.8b, v4.8b, v2.8b
-	WORD        $0x2e205842 // mvn v2.8b, v2.8b
-	WORD        $0x4e042c48 // smov x8, v2.s[0]
-	CBZ         R8, block34
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R6<<2, R7, R7
-	ADD         R3<<2, R7, R7
-	WORD        $0x3cdf00e4 // ldur q4, [x7,#-16]
-	WORD        $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
-	ADD         R6<<2, R5, R7
-	ADD         R3<<2, R7, R7
-	WORD        $0x3cdf00e5 // ldur q5, [x7,#-16]
-	WORD        $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	WORD        $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD        $0x0f10a442 // sxtl v2.4s, v2.4h
-	JMP         block35
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADD R4, R1, R7; ADD R3, R7, R7; WORD $0xbc5fc0e4 /* ldur s4, [x7,#-4] */; WORD $0x2e228c82 /* cmeq v2.8b, v4.8b, v2.8b */
+#line 125 "memory.go"
+	WORD $0x2e205842 /* mvn v2.8b, v2.8b */; WORD $0x4e042c47 /* smov x7, v2.s[0] */; CBZ R7, block34
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	ADD R4<<2, R8, R7; ADD R3<<2, R7, R7; WORD $0x3cdf00e4 /* ldur q4, [x7,#-16] */; WORD $0x4f809084 /* fmul v4.4s, v4.4s, v0.s[0] */; ADD R4<<2, R6, R7
+#line 127 "memory.go"
+	ADD R3<<2, R7, R7; WORD $0x3cdf00e5 /* ldur q5, [x7,#-16] */; WORD $0x4e24d4a4 /* fadd v4.4s, v5.4s, v4.4s */; WORD $0x0f08a442 /* sxtl v2.8h, v2.8b */
+#line 127 "memory.go"
+	WORD $0x0f10a442 /* sxtl v2.4s, v2.4h */; JMP block35
 
 block34:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
+#line 127 "memory.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
 
 block35:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x6e21a425 // umaxp v5.16b, v1.16b, v1.16b
-	WORD        $0x4e083ca7 // mov x7, v5.d[0]
-	CBZ         R7, block37
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x6e21ac25 // uminp v5.16b, v1.16b, v1.16b
-	WORD        $0x4e083ca7 // mov x7, v5.d[0]
-	CMN         $1, R7
-	BNE         block36
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R3<<2, R5, R7
-	WORD        $0x3d8000e3 // str q3, [x7]
-	JMP         block37
+#line 127 "memory.go"
+	WORD $0x6e21a425 /* umaxp v5.16b, v1.16b, v1.16b */; WORD $0x4e083ca7 /* mov x7, v5.d[0] */; CBZ R7, block37
+#line 127 "memory.go"
+	WORD $0x6e21ac25 /* uminp v5.16b, v1.16b, v1.16b */; WORD $0x4e083ca7 /* mov x7, v5.d[0] */; CMN $1, R7; BNE block36; ADD R3<<2, R6, R7
+#line 127 "memory.go"
+	WORD $0x3d8000e3 /* str q3, [x7] */; JMP block37
 
 block36:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c27 // umov w7, v1.b[0]
-	MOVD        $144(RSP), R8
-	SUB         R9, R8, R8
-	AND         $1, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	WORD        $0xbc237923 // str s3, [x9,x3,lsl #2]
-	AND         $2, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	ADD         $4, R9, R9
-	WORD        $0x0d009123 // st1 {v3.s}[1], [x9]
-	AND         $4, R7, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	ADD         $8, R9, R9
-	WORD        $0x4d008123 // st1 {v3.s}[2], [x9]
-	AND         $8, R7, R7
-	CMP         $0, R7
-	CSEL        EQ, R8, ZR, R7
-	ADD         R7, R5, R7
-	ADD         R3<<2, R7, R7
-	ADD         $12, R7, R7
-	WORD        $0x4d0090e3 // st1 {v3.s}[3], [x7]
+#line 127 "memory.go"
+	MOVD $data32<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e251c21 /* and v1.16b, v1.16b, v5.16b */; WORD $0x4e31b821 /* addv b1, v1.16b */
+#line 127 "memory.go"
+	WORD $0x0e013c27 /* umov w7, v1.b[0] */; MOVD $144(RSP), R8; SUB R9, R8, R8; AND $1, R7, R9; CMP $0, R9; CSEL EQ, R8, ZR, R9; ADD R9, R6, R9
+#line 127 "memory.go"
+	WORD $0xbc237923 /* str s3, [x9,x3,lsl #2] */; AND $2, R7, R9; CMP $0, R9; CSEL EQ, R8, ZR, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; ADD $4, R9, R9
+#line 127 "memory.go"
+	WORD $0x0d009123 /* st1 {v3.s}[1], [x9] */; AND $4, R7, R9; CMP $0, R9; CSEL EQ, R8, ZR, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; ADD $8, R9, R9
+#line 127 "memory.go"
+	WORD $0x4d008123 /* st1 {v3.s}[2], [x9] */; AND $8, R7, R7; CMP $0, R7; CSEL EQ, R8, ZR, R7; ADD R7, R6, R7; ADD R3<<2, R7, R7; ADD $12, R7, R7
+#line 127 "memory.go"
+	WORD $0x4d0090e3 /* st1 {v3.s}[3], [x7] */
 
 block37:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R6<<2, R5, R7
-	ADD         R3<<2, R7, R7
-	SUB         $16, R7, R7
-	WORD        $0x6e22a441 // umaxp v1.16b, v2.16b, v2.16b
-	WORD        $0x4e083c28 // mov x8, v1.d[0]
-	CBZ         R8, block40
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0x6e22ac41 // uminp v1.16b, v2.16b, v2.16b
-	WORD        $0x4e083c28 // mov x8, v1.d[0]
-	CMN         $1, R8
-	BNE         block38
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	ADD         R6<<2, R5, R5
-	ADD         R3<<2, R5, R5
-	WORD        $0x3c9f00a4 // stur q4, [x5,#-16]
-	JMP         block40
+#line 127 "memory.go"
+	ADD R4<<2, R6, R7; ADD R3<<2, R7, R7; SUB $16, R7, R7; WORD $0x6e22a441 /* umaxp v1.16b, v2.16b, v2.16b */; WORD $0x4e083c28 /* mov x8, v1.d[0] */
+#line 127 "memory.go"
+	CBZ R8, block40; WORD $0x6e22ac41 /* uminp v1.16b, v2.16b, v2.16b */; WORD $0x4e083c28 /* mov x8, v1.d[0] */; CMN $1, R8; BNE block38; ADD R4<<2, R6, R6
+#line 127 "memory.go"
+	ADD R3<<2, R6, R6; WORD $0x3c9f00c4 /* stur q4, [x6,#-16] */; JMP block40
 
 block38:
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251c41 // and v1.16b, v2.16b, v5.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c28 // umov w8, v1.b[0]
-	MOVD        $144(RSP), R9
-	SUB         R7, R9, R7
-	AND         $1, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	WORD        $0xbc1f0124 // stur s4, [x9,#-16]
-	AND         $2, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $12, R9, R9
-	WORD        $0x0d009124 // st1 {v4.s}[1], [x9]
-	AND         $4, R8, R9
-	CMP         $0, R9
-	CSEL        EQ, R7, ZR, R9
-	ADD         R6<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         R3<<2, R9, R9
-	SUB         $8, R9, R9
-	WORD        $0x4d008124 // st1 {v4.s}[2], [x9]
-	AND         $8, R8, R8
-	CMP         $0, R8
-	CSEL        EQ, R7, ZR, R7
-	ADD         R6<<2, R7, R7
-	ADD         R7, R5, R5
-	ADD         R3<<2, R5, R5
-	SUB         $4, R5, R5
-	WORD        $0x4d0090a4 // st1 {v4.s}[3], [x5]
-	JMP         block40
+#line 127 "memory.go"
+	MOVD $data32<>(SB), R27; FMOVQ (R27), F5; WORD $0x4e251c41 /* and v1.16b, v2.16b, v5.16b */; WORD $0x4e31b821 /* addv b1, v1.16b */
+#line 127 "memory.go"
+	WORD $0x0e013c28 /* umov w8, v1.b[0] */; MOVD $144(RSP), R9; SUB R7, R9, R7; AND $1, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9
+#line 127 "memory.go"
+	ADD R9, R6, R9; ADD R3<<2, R9, R9; WORD $0xbc1f0124 /* stur s4, [x9,#-16] */; AND $2, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9; ADD R4<<2, R9, R9
+#line 127 "memory.go"
+	ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $12, R9, R9; WORD $0x0d009124 /* st1 {v4.s}[1], [x9] */; AND $4, R8, R9; CMP $0, R9; CSEL EQ, R7, ZR, R9
+#line 127 "memory.go"
+	ADD R4<<2, R9, R9; ADD R9, R6, R9; ADD R3<<2, R9, R9; SUB $8, R9, R9; WORD $0x4d008124 /* st1 {v4.s}[2], [x9] */; AND $8, R8, R8; CMP $0, R8
+#line 127 "memory.go"
+	CSEL EQ, R7, ZR, R7; ADD R4<<2, R7, R7; ADD R7, R6, R6; ADD R3<<2, R6, R6; SUB $4, R6, R6; WORD $0x4d0090c4 /* st1 {v4.s}[3], [x6] */; JMP block40
 
 block39:
-	MOVD        $0, R6
+#line 127 "memory.go"
+	MOVD $0, R4
 
 block40:
-	// memory.go:125: for i, alive := range s.alive {
-	CMP         R4, R6
-	BEQ         done44
-	// memory.go:125: for i, alive := range s.alive {
-	ADD         R6, R3, R3
-	PCALIGN     $16
+#line 125 "memory.go" // for i, alive := range s.alive {
+	CMP R5, R4; BEQ done44; ADD R4, R3, R3; PCALIGN $16
 
 loop41:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield49
+#line 125 "memory.go"
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield49
 
 block42:
-	CMP         R2, R3
-	BHS         done52
-	// memory.go:125: for i, alive := range s.alive {
-	MOVBU       (R1)(R3), R4
-	CBZW        R4, block43
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	MOVD        24(R0), R4
-	MOVD        R4, anchor_ptr2_5+40(FP)
-	MOVD        32(R0), R5
-	MOVD        48(R0), R6
-	MOVD        R6, anchor_ptr3_6+48(FP)
-	MOVD        56(R0), R7
-	CMP         R7, R3
-	BHS         done51
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0xbc6378c1 // ldr s1, [x6,x3,lsl #2]
-	FMULS       F0, F1, F1
-	CMP         R5, R3
-	BHS         done50
-	// memory.go:127: s.x[i] += s.speed[i] * dt
-	WORD        $0xbc637882 // ldr s2, [x4,x3,lsl #2]
-	FADDS       F1, F2, F1
-	WORD        $0xbc237881 // str s1, [x4,x3,lsl #2]
+#line 125 "memory.go"
+	CMP R2, R3; BHS done52; MOVBU (R1)(R3), R4; CBZW R4, block43
+#line 127 "memory.go" // s.x[i] += s.speed[i] * dt
+	MOVD 24(R0), R4
+#line 127 "memory.go"
+	MOVD R4, anchor_ptr2_5+40(FP); MOVD 32(R0), R5; MOVD 48(R0), R6
+#line 127 "memory.go"
+	MOVD R6, anchor_ptr3_6+48(FP); MOVD 56(R0), R7; CMP R7, R3; BHS done51; WORD $0xbc6378c1 /* ldr s1, [x6,x3,lsl #2] */; FMULS F0, F1, F1; CMP R5, R3
+#line 127 "memory.go"
+	BHS done50; WORD $0xbc637882 /* ldr s2, [x4,x3,lsl #2] */; FADDS F1, F2, F1; WORD $0xbc237881 /* str s1, [x4,x3,lsl #2] */
 
 block43:
-	// memory.go:125: for i, alive := range s.alive {
-	ADD         $1, R3, R3
-	CMP         R2, R3
-	BLT         loop41
+#line 125 "memory.go" // for i, alive := range s.alive {
+	ADD $1, R3, R3; CMP R2, R3; BLT loop41
 
 done44:
-	MOVD        $0, R0
-	MOVD        R0, r0+56(FP)
-	RET
+#line 125 "memory.go"
+	MOVD $0, R0
+#line 125 "memory.go"
+	MOVD R0, r0+56(FP); RET
 
 yield45:
-	MOVD        R3, 368(RSP)
-	MOVD        R1, 352(RSP)
-	MOVD        R2, 360(RSP)
-	MOVD        352(RSP), R0
-	MOVD        anchor_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 352(RSP)
-	CALL        yield<>(SB)
-	MOVD        352(RSP), R0
-	MOVD        anchor_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 352(RSP)
-	MOVD        368(RSP), R3
-	FMOVS       dt_arg+8(FP), F0
-	MOVD        s_ptr+0(FP), R0
-	MOVD        352(RSP), R1
-	MOVD        360(RSP), R2
-	JMP         block2
+#line 125 "memory.go"
+	MOVD R3, 368(RSP); MOVD R1, 352(RSP); MOVD R2, 360(RSP); MOVD 352(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 352(RSP); CALL yield<>(SB); MOVD 352(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 352(RSP); MOVD 368(RSP), R3
+#line 125 "memory.go"
+	FMOVS dt_arg+8(FP), F0
+#line 125 "memory.go"
+	MOVD s_ptr+0(FP), R0; MOVD 352(RSP), R1; MOVD 360(RSP), R2; JMP block2
 
 rare46:
-	// memory.go:125: for i, alive := range s.alive {
-	MOVD        16(g), R16
-	CMP         R16, RSP
-	BHI         loop8
-	MOVD        R3, 368(RSP)
-	FMOVQ       F8, 272(RSP)
-	FMOVQ       F7, 288(RSP)
-	FMOVQ       F9, 304(RSP)
-	FMOVQ       F1, 320(RSP)
-	FMOVQ       F3, 208(RSP)
-	FMOVQ       F4, 224(RSP)
-	FMOVQ       F5, 240(RSP)
-	FMOVQ       F6, 256(RSP)
-	MOVD        R1, 352(RSP)
-	MOVD        R5, 376(RSP)
-	MOVD        R7, 384(RSP)
-	MOVD        R14, 432(RSP)
-	MOVD        R12, 456(RSP)
-	MOVD        R11, 448(RSP)
-	FMOVQ       F10, 336(RSP)
-	MOVD        R10, 440(RSP)
-	MOVD        R9, 424(RSP)
-	MOVD        R13, 416(RSP)
-	MOVD        R8, 408(RSP)
-	MOVD        R6, 400(RSP)
-	MOVD        R4, 392(RSP)
-	MOVD        R2, 360(RSP)
-	MOVD        352(RSP), R0
-	MOVD        anchor_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 352(RSP)
-	MOVD        376(RSP), R0
-	MOVD        anchor_ptr2+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 376(RSP)
-	MOVD        384(RSP), R0
-	MOVD        anchor_ptr3+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 384(RSP)
-	MOVD        456(RSP), R0
-	MOVD        anchor_ptr2+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 456(RSP)
-	MOVD        448(RSP), R0
-	MOVD        anchor_ptr3+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 448(RSP)
-	MOVD        416(RSP), R0
-	MOVD        anchor_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 416(RSP)
-	CALL        yield<>(SB)
-	MOVD        352(RSP), R0
-	MOVD        anchor_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 352(RSP)
-	MOVD        376(RSP), R0
-	MOVD        anchor_ptr2+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 376(RSP)
-	MOVD        384(RSP), R0
-	MOVD        anchor_ptr3+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 384(RSP)
-	MOVD        456(RSP), R0
-	MOVD        anchor_ptr2+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 456(RSP)
-	MOVD        448(RSP), R0
-	MOVD        anchor_ptr3+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 448(RSP)
-	MOVD        416(RSP), R0
-	MOVD        anchor_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 416(RSP)
-	MOVD        368(RSP), R3
-	FMOVQ       272(RSP), F8
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	FMOVQ       288(RSP), F7
-	FMOVQ       304(RSP), F9
-	FMOVQ       320(RSP), F1
-	FMOVQ       208(RSP), F3
-	FMOVQ       224(RSP), F4
-	FMOVQ       240(RSP), F5
-	FMOVQ       256(RSP), F6
-	FMOVS       dt_arg+8(FP), F0
-	MOVD        s_ptr+0(FP), R0
-	MOVD        352(RSP), R1
-	MOVD        376(RSP), R5
-	MOVD        384(RSP), R7
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        432(RSP), R14
-	MOVD        $16(RSP), R15
-	MOVD        456(RSP), R12
-	MOVD        448(RSP), R11
-	FMOVQ       336(RSP), F10
-	MOVD        440(RSP), R10
-	MOVD        424(RSP), R9
-	MOVD        416(RSP), R13
-	MOVD        408(RSP), R8
-	MOVD        400(RSP), R6
-	MOVD        392(RSP), R4
-	MOVD        360(RSP), R2
-	JMP         loop8
+#line 125 "memory.go"
+	MOVD 16(g), R16; CMP R16, RSP; BHI loop8; MOVD R3, 368(RSP); FMOVQ F8, 272(RSP); FMOVQ F7, 288(RSP); FMOVQ F9, 304(RSP); FMOVQ F1, 320(RSP)
+#line 125 "memory.go"
+	FMOVQ F3, 208(RSP); FMOVQ F4, 224(RSP); FMOVQ F5, 240(RSP); FMOVQ F6, 256(RSP); MOVD R1, 352(RSP); MOVD R6, 384(RSP); MOVD R8, 392(RSP)
+#line 125 "memory.go"
+	MOVD R14, 432(RSP); MOVD R12, 456(RSP); MOVD R11, 448(RSP); FMOVQ F10, 336(RSP); MOVD R10, 440(RSP); MOVD R9, 424(RSP); MOVD R13, 416(RSP)
+#line 125 "memory.go"
+	MOVD R7, 408(RSP); MOVD R4, 400(RSP); MOVD R5, 376(RSP); MOVD R2, 360(RSP); MOVD 352(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 352(RSP); MOVD 384(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr2+24(FP), R1; SUB R1, R0; MOVD R0, 384(RSP); MOVD 392(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr3+32(FP), R1; SUB R1, R0; MOVD R0, 392(RSP); MOVD 456(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr2+24(FP), R1; SUB R1, R0; MOVD R0, 456(RSP); MOVD 448(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr3+32(FP), R1; SUB R1, R0; MOVD R0, 448(RSP); MOVD 416(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 416(RSP); CALL yield<>(SB); MOVD 352(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 352(RSP); MOVD 384(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr2+24(FP), R1; ADD R1, R0; MOVD R0, 384(RSP); MOVD 392(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr3+32(FP), R1; ADD R1, R0; MOVD R0, 392(RSP); MOVD 456(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr2+24(FP), R1; ADD R1, R0; MOVD R0, 456(RSP); MOVD 448(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr3+32(FP), R1; ADD R1, R0; MOVD R0, 448(RSP); MOVD 416(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 416(RSP); MOVD 368(RSP), R3; FMOVQ 272(RSP), F8; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 125 "memory.go"
+	FMOVQ 288(RSP), F7; FMOVQ 304(RSP), F9; FMOVQ 320(RSP), F1; FMOVQ 208(RSP), F3; FMOVQ 224(RSP), F4; FMOVQ 240(RSP), F5; FMOVQ 256(RSP), F6
+#line 125 "memory.go"
+	FMOVS dt_arg+8(FP), F0
+#line 125 "memory.go"
+	MOVD s_ptr+0(FP), R0; MOVD 352(RSP), R1; MOVD 384(RSP), R6; MOVD 392(RSP), R8; MOVD $data30<>(SB), R27; FMOVQ (R27), F11; MOVD 432(RSP), R14
+#line 125 "memory.go"
+	MOVD $16(RSP), R15; MOVD 456(RSP), R12; MOVD 448(RSP), R11; FMOVQ 336(RSP), F10; MOVD 440(RSP), R10; MOVD 424(RSP), R9; MOVD 416(RSP), R13
+#line 125 "memory.go"
+	MOVD 408(RSP), R7; MOVD 400(RSP), R4; MOVD 376(RSP), R5; MOVD 360(RSP), R2; JMP loop8
 
 done47:
-	MOVD        $2, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        R3, r1+64(FP)
-	MOVD        R6, r2+72(FP)
-	RET
+#line 125 "memory.go"
+	MOVD $3, R0
+#line 125 "memory.go"
+	MOVD R0, r0+56(FP)
+#line 125 "memory.go"
+	MOVD R3, r1+64(FP)
+#line 125 "memory.go"
+	MOVD R7, r2+72(FP); RET
 
 done48:
-	MOVD        $2, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        R3, r1+64(FP)
-	MOVD        R8, r2+72(FP)
-	RET
+#line 125 "memory.go"
+	MOVD $3, R0
+#line 125 "memory.go"
+	MOVD R0, r0+56(FP)
+#line 125 "memory.go"
+	MOVD R3, r1+64(FP)
+#line 125 "memory.go"
+	MOVD R9, r2+72(FP); RET
 
 yield49:
-	MOVD        R3, 368(RSP)
-	MOVD        R1, 352(RSP)
-	MOVD        R2, 360(RSP)
-	MOVD        352(RSP), R0
-	MOVD        anchor_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 352(RSP)
-	CALL        yield<>(SB)
-	MOVD        352(RSP), R0
-	MOVD        anchor_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 352(RSP)
-	MOVD        368(RSP), R3
-	FMOVS       dt_arg+8(FP), F0
-	MOVD        s_ptr+0(FP), R0
-	MOVD        352(RSP), R1
-	MOVD        360(RSP), R2
-	JMP         block42
+#line 125 "memory.go"
+	MOVD R3, 368(RSP); MOVD R1, 352(RSP); MOVD R2, 360(RSP); MOVD 352(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 352(RSP); CALL yield<>(SB); MOVD 352(RSP), R0
+#line 125 "memory.go"
+	MOVD anchor_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 352(RSP); MOVD 368(RSP), R3
+#line 125 "memory.go"
+	FMOVS dt_arg+8(FP), F0
+#line 125 "memory.go"
+	MOVD s_ptr+0(FP), R0; MOVD 352(RSP), R1; MOVD 360(RSP), R2; JMP block42
 
 done50:
-	MOVD        $2, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        R3, r1+64(FP)
-	MOVD        R5, r2+72(FP)
-	RET
+#line 125 "memory.go"
+	MOVD $3, R0
+#line 125 "memory.go"
+	MOVD R0, r0+56(FP)
+#line 125 "memory.go"
+	MOVD R3, r1+64(FP)
+#line 125 "memory.go"
+	MOVD R5, r2+72(FP); RET
 
 done51:
-	MOVD        $2, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        R3, r1+64(FP)
-	MOVD        R7, r2+72(FP)
-	RET
+#line 125 "memory.go"
+	MOVD $3, R0
+#line 125 "memory.go"
+	MOVD R0, r0+56(FP)
+#line 125 "memory.go"
+	MOVD R3, r1+64(FP)
+#line 125 "memory.go"
+	MOVD R7, r2+72(FP); RET
 
 done52:
-	MOVD        $2, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        R3, r1+64(FP)
-	MOVD        R2, r2+72(FP)
-	RET
+#line 125 "memory.go"
+	MOVD $2, R0
+#line 125 "memory.go"
+	MOVD R0, r0+56(FP)
+#line 125 "memory.go"
+	MOVD R3, r1+64(FP)
+#line 125 "memory.go"
+	MOVD R2, r2+72(FP); RET
 
 done53:
-	MOVD        $1, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+64(FP)
-	MOVD        R0, r2+72(FP)
-	RET
+#line 125 "memory.go"
+	MOVD $1, R0
+#line 125 "memory.go"
+	MOVD R0, r0+56(FP); MOVD $0, R0
+#line 125 "memory.go"
+	MOVD R0, r1+64(FP)
+#line 125 "memory.go"
+	MOVD R0, r2+72(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -5,85 +5,73 @@
 package loops
 
 import (
-	"github.com/lanes/lanes/vec"
+	"unsafe"
 )
 
-// Smooth does what smooth does, with the best instructions that the machine has.
-func Smooth(dst []float32, x []float32) {
-	lanesSmoothGo(dst, x)
+// lanesSmooth is never called, as this build has no assembly for it.
+func lanesSmooth(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesSwapRedBlue is never called, as this build has no assembly for it.
+func lanesSwapRedBlue(pix_ptr unsafe.Pointer, pix_len int64) { return }
+
+// lanesLuma is never called, as this build has no assembly for it.
+func lanesLuma(dst_ptr unsafe.Pointer, dst_len int64, rgb_ptr unsafe.Pointer, rgb_len int64) { return }
+
+// lanesStereo is never called, as this build has no assembly for it.
+func lanesStereo(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) {
+	return
 }
 
-// SwapRedBlue does what swapRedBlue does, with the best instructions that the machine has.
-func SwapRedBlue(pix []uint8) {
-	lanesSwapRedBlueGo(pix)
+// lanesTranslate is never called, as this build has no assembly for it.
+func lanesTranslate(points_ptr unsafe.Pointer, points_len int64, by_ptr unsafe.Pointer) { return }
+
+// lanesLookUp is never called, as this build has no assembly for it.
+func lanesLookUp(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer, indices_len int64) {
+	return
 }
 
-// Luma does what luma does, with the best instructions that the machine has.
-func Luma(dst []uint8, rgb []uint8) {
-	lanesLumaGo(dst, rgb)
+// lanesLowNibbles is never called, as this build has no assembly for it.
+func lanesLowNibbles(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
+	return
 }
 
-// Stereo does what stereo does, with the best instructions that the machine has.
-func Stereo(dst []int16, left []int16, right []int16) {
-	lanesStereoGo(dst, left, right)
+// lanesColumn is never called, as this build has no assembly for it.
+func lanesColumn(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) {
+	return
 }
 
-// Translate does what translate does, with the best instructions that the machine has.
-func Translate(points []point, by point) {
-	lanesTranslateGo(points, &by)
+// lanesScaleAll is never called, as this build has no assembly for it.
+func lanesScaleAll(v_ptr unsafe.Pointer, v_len int64, by_ptr unsafe.Pointer) { return }
+
+// lanesSquaredLengths is never called, as this build has no assembly for it.
+func lanesSquaredLengths(dst_ptr unsafe.Pointer, dst_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	return
 }
 
-// LookUp does what lookUp does, with the best instructions that the machine has.
-func LookUp(dst []float32, table []float32, indices []int32) {
-	lanesLookUpGo(dst, table, indices)
+// lanesAddByEights is never called, as this build has no assembly for it.
+func lanesAddByEights(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// LowNibbles does what lowNibbles does, with the best instructions that the machine has.
-func LowNibbles(dst []byte, src []byte) {
-	lanesLowNibblesGo(dst, src)
+// lanesComplexProducts is never called, as this build has no assembly for it.
+func lanesComplexProducts(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// Column does what column does, with the best instructions that the machine has.
-func Column(dst []float64, matrix []float64, width int) {
-	lanesColumnGo(dst, matrix, width)
+// lanesSlopes is never called, as this build has no assembly for it.
+func lanesSlopes(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesNormals is never called, as this build has no assembly for it.
+func lanesNormals(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) {
+	return
 }
 
-// ScaleAll does what scaleAll does, with the best instructions that the machine has.
-func ScaleAll(v []vec.Float4, by vec.Float4) {
-	lanesScaleAllGo(v, &by)
+// lanesSquareInParts is never called, as this build has no assembly for it.
+func lanesSquareInParts(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
+	return
 }
 
-// SquaredLengths does what squaredLengths does, with the best instructions that the machine has.
-func SquaredLengths(dst []float32, v []vec.Float3) {
-	lanesSquaredLengthsGo(dst, v)
-}
-
-// AddByEights does what addByEights does, with the best instructions that the machine has.
-func AddByEights(dst []float32, a []float32, b []float32) {
-	lanesAddByEightsGo(dst, a, b)
-}
-
-// ComplexProducts does what complexProducts does, with the best instructions that the machine has.
-func ComplexProducts(dst []float32, a []float32, b []float32) {
-	lanesComplexProductsGo(dst, a, b)
-}
-
-// Slopes does what slopes does, with the best instructions that the machine has.
-func Slopes(dst []float32, x []float32) {
-	lanesSlopesGo(dst, x)
-}
-
-// Normals does what normals does, with the best instructions that the machine has.
-func Normals(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
-	lanesNormalsGo(dst, u, v)
-}
-
-// SquareInParts does what squareInParts does, with the best instructions that the machine has.
-func SquareInParts(dst []float32, src []float32) {
-	lanesSquareInPartsGo(dst, src)
-}
-
-// MoveLiving does what moveLiving does, with the best instructions that the machine has.
-func MoveLiving(s *swarm, dt float32) {
-	lanesMoveLivingGo(s, dt)
+// lanesMoveLiving is never called, as this build has no assembly for it.
+func lanesMoveLiving(s_ptr unsafe.Pointer, dt_arg float32, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr2_5 unsafe.Pointer, anchor_ptr3_6 unsafe.Pointer) {
+	return
 }

@@ -10,12 +10,12 @@ import (
 )
 
 func TestLanesKernel_Smooth(t *testing.T) {
-	// What smooth itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Smooth)
+	kerneltest.RequireCurrent(t, ".", "smooth", "3270360d9376c2a7")
+	kerneltest.Kernel{Compiled: Smooth, Source: smooth, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Smooth(b *testing.B) {
-	kerneltest.Benchmark(b, Smooth, smooth, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
+	kerneltest.Kernel{Compiled: Smooth, Source: smooth, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -23,11 +23,12 @@ func BenchmarkLanesKernel_Smooth(b *testing.B) {
 }
 
 func TestLanesKernel_SwapRedBlue(t *testing.T) {
-	kerneltest.Compare(t, SwapRedBlue, swapRedBlue)
+	kerneltest.RequireCurrent(t, ".", "swapRedBlue", "247a97363043a339")
+	kerneltest.Kernel{Compiled: SwapRedBlue, Source: swapRedBlue}.Compare(t)
 }
 
 func BenchmarkLanesKernel_SwapRedBlue(b *testing.B) {
-	kerneltest.Benchmark(b, SwapRedBlue, swapRedBlue, func(b *testing.B, kernel func(pix []uint8), pix []uint8) {
+	kerneltest.Kernel{Compiled: SwapRedBlue, Source: swapRedBlue}.Benchmark(b, func(b *testing.B, kernel func(pix []uint8), pix []uint8) {
 		for b.Loop() {
 			kernel(pix)
 		}
@@ -35,11 +36,12 @@ func BenchmarkLanesKernel_SwapRedBlue(b *testing.B) {
 }
 
 func TestLanesKernel_Luma(t *testing.T) {
-	kerneltest.Compare(t, Luma, luma)
+	kerneltest.RequireCurrent(t, ".", "luma", "2a89412d7e1f6ddc")
+	kerneltest.Kernel{Compiled: Luma, Source: luma}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Luma(b *testing.B) {
-	kerneltest.Benchmark(b, Luma, luma, func(b *testing.B, kernel func(dst []uint8, rgb []uint8), dst []uint8, rgb []uint8) {
+	kerneltest.Kernel{Compiled: Luma, Source: luma}.Benchmark(b, func(b *testing.B, kernel func(dst []uint8, rgb []uint8), dst []uint8, rgb []uint8) {
 		for b.Loop() {
 			kernel(dst, rgb)
 		}
@@ -47,11 +49,12 @@ func BenchmarkLanesKernel_Luma(b *testing.B) {
 }
 
 func TestLanesKernel_Stereo(t *testing.T) {
-	kerneltest.Compare(t, Stereo, stereo)
+	kerneltest.RequireCurrent(t, ".", "stereo", "b841c85d5105fe4a")
+	kerneltest.Kernel{Compiled: Stereo, Source: stereo}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Stereo(b *testing.B) {
-	kerneltest.Benchmark(b, Stereo, stereo, func(b *testing.B, kernel func(dst []int16, left []int16, right []int16), dst []int16, left []int16, right []int16) {
+	kerneltest.Kernel{Compiled: Stereo, Source: stereo}.Benchmark(b, func(b *testing.B, kernel func(dst []int16, left []int16, right []int16), dst []int16, left []int16, right []int16) {
 		for b.Loop() {
 			kernel(dst, left, right)
 		}
@@ -59,11 +62,12 @@ func BenchmarkLanesKernel_Stereo(b *testing.B) {
 }
 
 func TestLanesKernel_Translate(t *testing.T) {
-	kerneltest.Compare(t, Translate, translate)
+	kerneltest.RequireCurrent(t, ".", "point translate", "0d7e31ff3fc403dd")
+	kerneltest.Kernel{Compiled: Translate, Source: translate}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Translate(b *testing.B) {
-	kerneltest.Benchmark(b, Translate, translate, func(b *testing.B, kernel func(points []point, by point), points []point, by point) {
+	kerneltest.Kernel{Compiled: Translate, Source: translate}.Benchmark(b, func(b *testing.B, kernel func(points []point, by point), points []point, by point) {
 		for b.Loop() {
 			kernel(points, by)
 		}
@@ -71,11 +75,12 @@ func BenchmarkLanesKernel_Translate(b *testing.B) {
 }
 
 func TestLanesKernel_LookUp(t *testing.T) {
-	kerneltest.Compare(t, LookUp, lookUp)
+	kerneltest.RequireCurrent(t, ".", "lookUp", "7ec3f2acc4383dfc")
+	kerneltest.Kernel{Compiled: LookUp, Source: lookUp}.Compare(t)
 }
 
 func BenchmarkLanesKernel_LookUp(b *testing.B) {
-	kerneltest.Benchmark(b, LookUp, lookUp, func(b *testing.B, kernel func(dst []float32, table []float32, indices []int32), dst []float32, table []float32, indices []int32) {
+	kerneltest.Kernel{Compiled: LookUp, Source: lookUp}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, table []float32, indices []int32), dst []float32, table []float32, indices []int32) {
 		for b.Loop() {
 			kernel(dst, table, indices)
 		}
@@ -83,11 +88,12 @@ func BenchmarkLanesKernel_LookUp(b *testing.B) {
 }
 
 func TestLanesKernel_LowNibbles(t *testing.T) {
-	kerneltest.Compare(t, LowNibbles, lowNibbles)
+	kerneltest.RequireCurrent(t, ".", "lowNibbles", "9bed1d41338ea265")
+	kerneltest.Kernel{Compiled: LowNibbles, Source: lowNibbles}.Compare(t)
 }
 
 func BenchmarkLanesKernel_LowNibbles(b *testing.B) {
-	kerneltest.Benchmark(b, LowNibbles, lowNibbles, func(b *testing.B, kernel func(dst []byte, src []byte), dst []byte, src []byte) {
+	kerneltest.Kernel{Compiled: LowNibbles, Source: lowNibbles}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, src []byte), dst []byte, src []byte) {
 		for b.Loop() {
 			kernel(dst, src)
 		}
@@ -95,11 +101,12 @@ func BenchmarkLanesKernel_LowNibbles(b *testing.B) {
 }
 
 func TestLanesKernel_Column(t *testing.T) {
-	kerneltest.Compare(t, Column, column)
+	kerneltest.RequireCurrent(t, ".", "column", "542f255f861d320d")
+	kerneltest.Kernel{Compiled: Column, Source: column}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Column(b *testing.B) {
-	kerneltest.Benchmark(b, Column, column, func(b *testing.B, kernel func(dst []float64, matrix []float64, width int), dst []float64, matrix []float64, width int) {
+	kerneltest.Kernel{Compiled: Column, Source: column}.Benchmark(b, func(b *testing.B, kernel func(dst []float64, matrix []float64, width int), dst []float64, matrix []float64, width int) {
 		for b.Loop() {
 			kernel(dst, matrix, width)
 		}
@@ -107,11 +114,12 @@ func BenchmarkLanesKernel_Column(b *testing.B) {
 }
 
 func TestLanesKernel_ScaleAll(t *testing.T) {
-	kerneltest.Compare(t, ScaleAll, scaleAll)
+	kerneltest.RequireCurrent(t, ".", "scaleAll", "52fa3c9e162d59cf")
+	kerneltest.Kernel{Compiled: ScaleAll, Source: scaleAll}.Compare(t)
 }
 
 func BenchmarkLanesKernel_ScaleAll(b *testing.B) {
-	kerneltest.Benchmark(b, ScaleAll, scaleAll, func(b *testing.B, kernel func(v []vec.Float4, by vec.Float4), v []vec.Float4, by vec.Float4) {
+	kerneltest.Kernel{Compiled: ScaleAll, Source: scaleAll}.Benchmark(b, func(b *testing.B, kernel func(v []vec.Float4, by vec.Float4), v []vec.Float4, by vec.Float4) {
 		for b.Loop() {
 			kernel(v, by)
 		}
@@ -119,11 +127,12 @@ func BenchmarkLanesKernel_ScaleAll(b *testing.B) {
 }
 
 func TestLanesKernel_SquaredLengths(t *testing.T) {
-	kerneltest.Compare(t, SquaredLengths, squaredLengths)
+	kerneltest.RequireCurrent(t, ".", "squaredLengths", "479ea16463ad1051")
+	kerneltest.Kernel{Compiled: SquaredLengths, Source: squaredLengths}.Compare(t)
 }
 
 func BenchmarkLanesKernel_SquaredLengths(b *testing.B) {
-	kerneltest.Benchmark(b, SquaredLengths, squaredLengths, func(b *testing.B, kernel func(dst []float32, v []vec.Float3), dst []float32, v []vec.Float3) {
+	kerneltest.Kernel{Compiled: SquaredLengths, Source: squaredLengths}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, v []vec.Float3), dst []float32, v []vec.Float3) {
 		for b.Loop() {
 			kernel(dst, v)
 		}
@@ -131,36 +140,38 @@ func BenchmarkLanesKernel_SquaredLengths(b *testing.B) {
 }
 
 func TestLanesKernel_AddByEights(t *testing.T) {
-	kerneltest.Compare(t, AddByEights, addByEights)
+	kerneltest.RequireCurrent(t, ".", "addByEights", "48c9aeaa4446072e")
+	kerneltest.Kernel{Compiled: AddByEights, Source: addByEights}.Compare(t)
 }
 
-func BenchmarkLanesKernel_AddByEights(b2 *testing.B) {
-	kerneltest.Benchmark(b2, AddByEights, addByEights, func(b2 *testing.B, kernel func(dst []float32, a []float32, b []float32), dst []float32, a []float32, b []float32) {
-		for b2.Loop() {
-			kernel(dst, a, b)
+func BenchmarkLanesKernel_AddByEights(b *testing.B) {
+	kerneltest.Kernel{Compiled: AddByEights, Source: addByEights}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, a []float32, b2 []float32), dst []float32, a []float32, b2 []float32) {
+		for b.Loop() {
+			kernel(dst, a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_ComplexProducts(t *testing.T) {
-	// What complexProducts itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, ComplexProducts)
+	kerneltest.RequireCurrent(t, ".", "complexProducts", "16e65fc88199a02d")
+	kerneltest.Kernel{Compiled: ComplexProducts, Source: complexProducts, Pinned: true}.Compare(t)
 }
 
-func BenchmarkLanesKernel_ComplexProducts(b2 *testing.B) {
-	kerneltest.Benchmark(b2, ComplexProducts, complexProducts, func(b2 *testing.B, kernel func(dst []float32, a []float32, b []float32), dst []float32, a []float32, b []float32) {
-		for b2.Loop() {
-			kernel(dst, a, b)
+func BenchmarkLanesKernel_ComplexProducts(b *testing.B) {
+	kerneltest.Kernel{Compiled: ComplexProducts, Source: complexProducts, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, a []float32, b2 []float32), dst []float32, a []float32, b2 []float32) {
+		for b.Loop() {
+			kernel(dst, a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_Slopes(t *testing.T) {
-	kerneltest.Compare(t, Slopes, slopes)
+	kerneltest.RequireCurrent(t, ".", "slopes", "2c9c84f261c6376d")
+	kerneltest.Kernel{Compiled: Slopes, Source: slopes}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Slopes(b *testing.B) {
-	kerneltest.Benchmark(b, Slopes, slopes, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
+	kerneltest.Kernel{Compiled: Slopes, Source: slopes}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -168,11 +179,12 @@ func BenchmarkLanesKernel_Slopes(b *testing.B) {
 }
 
 func TestLanesKernel_Normals(t *testing.T) {
-	kerneltest.Compare(t, Normals, normals)
+	kerneltest.RequireCurrent(t, ".", "normals", "fe20d5f8209500f4")
+	kerneltest.Kernel{Compiled: Normals, Source: normals}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Normals(b *testing.B) {
-	kerneltest.Benchmark(b, Normals, normals, func(b *testing.B, kernel func(dst []vec.Float3, u []vec.Float3, v []vec.Float3), dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
+	kerneltest.Kernel{Compiled: Normals, Source: normals}.Benchmark(b, func(b *testing.B, kernel func(dst []vec.Float3, u []vec.Float3, v []vec.Float3), dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
 		for b.Loop() {
 			kernel(dst, u, v)
 		}
@@ -180,11 +192,12 @@ func BenchmarkLanesKernel_Normals(b *testing.B) {
 }
 
 func TestLanesKernel_SquareInParts(t *testing.T) {
-	kerneltest.Compare(t, SquareInParts, squareInParts)
+	kerneltest.RequireCurrent(t, ".", "squareInParts", "c25bb75df9f42509")
+	kerneltest.Kernel{Compiled: SquareInParts, Source: squareInParts}.Compare(t)
 }
 
 func BenchmarkLanesKernel_SquareInParts(b *testing.B) {
-	kerneltest.Benchmark(b, SquareInParts, squareInParts, func(b *testing.B, kernel func(dst []float32, src []float32), dst []float32, src []float32) {
+	kerneltest.Kernel{Compiled: SquareInParts, Source: squareInParts}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, src []float32), dst []float32, src []float32) {
 		for b.Loop() {
 			kernel(dst, src)
 		}
@@ -192,12 +205,12 @@ func BenchmarkLanesKernel_SquareInParts(b *testing.B) {
 }
 
 func TestLanesKernel_MoveLiving(t *testing.T) {
-	// What moveLiving itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, MoveLiving)
+	kerneltest.RequireCurrent(t, ".", "moveLiving swarm", "551b056f8ed27e63")
+	kerneltest.Kernel{Compiled: MoveLiving, Source: moveLiving, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_MoveLiving(b *testing.B) {
-	kerneltest.Benchmark(b, MoveLiving, moveLiving, func(b *testing.B, kernel func(s *swarm, dt float32), s *swarm, dt float32) {
+	kerneltest.Kernel{Compiled: MoveLiving, Source: moveLiving, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(s *swarm, dt float32), s *swarm, dt float32) {
 		for b.Loop() {
 			kernel(s, dt)
 		}

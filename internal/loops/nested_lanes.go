@@ -4,84 +4,127 @@ package loops
 
 import (
 	"math"
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
 )
 
-// lanesConvolveGo is Convolve in plain Go.
-func lanesConvolveGo(dst []float32, x []float32, taps []float32) {
-	for i := 0; i < len(dst); i++ {
-		sum := float32(0)
-		for k := 0; k < len(taps); k++ {
-			t := taps[k]
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Convolve does what convolve does, with the best instructions that the machine has.
+func Convolve(dst []float32, x []float32, taps []float32) {
+//line nested.go:4
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:4
+			lanesConvolve(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+		} else {
+//line nested.go:4
+			lanesConvolvePinned(dst, x, taps)
+		}
+	}()
+}
+
+//line nested_lanes.go:32
+
+// lanesConvolvePinned is convolve, with the same result on every machine.
+//
+//line nested.go:4
+func lanesConvolvePinned(dst, x, taps []float32) {
+	for i := range dst {
+		var sum float32
+		for k, t := range taps {
 			sum += float32(t * x[i+k])
 		}
 		dst[i] = sum
 	}
 }
 
-// lanesHornerGo is Horner in plain Go.
-func lanesHornerGo(dst []float64, x []float64) {
-	var array [4]float64
-	for i := 0; i < len(x); i++ {
-		v := x[i]
-		array[0] = 1
-		array[1] = -2
-		array[2] = 3
-		array[3] = -4
-		y := float64(0)
-		for i2 := 0; i2 < 4; i2++ {
-			c := array[i2]
+//line nested_lanes.go:47
+
+// Horner does what horner does, with the best instructions that the machine has.
+func Horner(dst []float64, x []float64) {
+//line nested.go:15
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:15
+			lanesHorner(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line nested.go:15
+			lanesHornerPinned(dst, x)
+		}
+	}()
+}
+
+//line nested_lanes.go:63
+
+// lanesHornerPinned is horner, with the same result on every machine.
+//
+//line nested.go:15
+func lanesHornerPinned(dst, x []float64) {
+	for i, v := range x {
+		y := 0.0
+		for _, c := range [...]float64{1, -2, 3, -4} {
 			y = float64(y*v) + c
 		}
 		dst[i] = y
 	}
 }
 
-// lanesDigitCountsGo is DigitCounts in plain Go.
-func lanesDigitCountsGo(dst []uint8, x []uint32) {
-	for i := 0; i < len(x); i++ {
-		n := 1
-		for v := x[i]; v >= 10; v = v / 10 {
-			n++
+//line nested_lanes.go:78
+
+// DigitCounts does what digitCounts does, with the best instructions that the machine has.
+func DigitCounts(dst []uint8, x []uint32) {
+//line nested.go:26
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:26
+			lanesDigitCounts(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line nested.go:26
+			digitCounts(dst, x)
 		}
-		dst[i] = uint8(n)
-	}
+	}()
 }
 
-// lanesAddRowsGo is AddRows in plain Go.
-func lanesAddRowsGo(rows [][]float32, bias []float32) {
-	y := 0
-	for y < len(rows) {
-		v := rows[y]
-		v2 := len(v)
-		x := 0
-		for ; x < len(v)-3 && x < len(bias)-3; x += 4 {
-			v3 := rows[y]
-			v4 := bias[x]
-			v3[x] = v3[x] + v4
-			v5 := rows[y]
-			v6 := bias[x+1]
-			v5[x+1] = v5[x+1] + v6
-			v7 := rows[y]
-			v8 := bias[x+2]
-			v7[x+2] = v7[x+2] + v8
-			v9 := rows[y]
-			v10 := bias[x+3]
-			v9[x+3] = v9[x+3] + v10
+//line nested_lanes.go:94
+
+// AddRows does what addRows does, with the best instructions that the machine has.
+func AddRows(rows [][]float32, bias []float32) {
+//line nested.go:37
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:37
+			lanesAddRows(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)), nil)
+		} else {
+//line nested.go:37
+			addRows(rows, bias)
 		}
-		for {
-			if x >= v2 {
-				y++
-				break
-			}
-			v11 := rows[y]
-			v12 := bias[x]
-			v11[x] = v11[x] + v12
-			x++
-		}
-	}
+	}()
 }
 
-// lanesRowSumsGo is RowSums in plain Go.
+//line nested_lanes.go:110
+
+// RowSums does what rowSums does, with the best instructions that the machine has.
+func RowSums(dst []float32, matrix []float32, width int) {
+//line nested.go:46
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:46
+			lanesRowSums(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
+		} else {
+//line nested.go:46
+			lanesRowSumsGo(dst, matrix, width)
+		}
+	}()
+}
+
+//line nested_lanes.go:126
+
+// lanesRowSumsGo is lanesRowSums in plain Go.
 func lanesRowSumsGo(dst []float32, matrix []float32, width int) {
 	var sumHalved [8]float32
 	var sumLong [64]float32
@@ -151,120 +194,170 @@ func lanesRowSumsGo(dst []float32, matrix []float32, width int) {
 	}
 }
 
-// lanesEscapeTimesGo is EscapeTimes in plain Go.
-func lanesEscapeTimesGo(dst []int32, re []float32, im float32, limit int) {
-	for i := 0; i < len(re); i++ {
-		c := re[i]
-		x := float32(0)
-		y := float32(0)
+// EscapeTimes does what escapeTimes does, with the best instructions that the machine has.
+func EscapeTimes(dst []int32, re []float32, im float32, limit int) {
+//line nested.go:57
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:57
+			lanesEscapeTimes(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), float32(im), int64(limit))
+		} else {
+//line nested.go:57
+			lanesEscapeTimesPinned(dst, re, im, limit)
+		}
+	}()
+}
+
+//line nested_lanes.go:212
+
+// lanesEscapeTimesPinned is escapeTimes, with the same result on every machine.
+//
+//line nested.go:57
+func lanesEscapeTimesPinned(dst []int32, re []float32, im float32, limit int) {
+	for i, c := range re {
+		var x, y float32
 		n := 0
-		for n < limit {
-			if !(float32(x*x)+float32(y*y) <= 4) {
-				break
-			}
-			n++
+		for ; n < limit && float32(x*x)+float32(y*y) <= 4; n++ {
 			x, y = float32(x*x)-float32(y*y)+c, float32(float32(2*x)*y)+im
 		}
 		dst[i] = int32(n)
 	}
 }
 
-// lanesFilterSamplesGo is FilterSamples in plain Go.
-func lanesFilterSamplesGo(dst []int16, x []int16, taps []int16) {
-	v := len(x) - len(taps)
-	for i := 0; i < v; i++ {
-		sum := int32(0)
-		k := 0
-		for ; k < len(taps)-3; k += 4 {
-			sum2 := sum + int32(taps[k])*int32(x[i+k])
-			sum3 := sum2 + int32(taps[k+1])*int32(x[i+(k+1)])
-			sum4 := sum3 + int32(taps[k+2])*int32(x[i+(k+2)])
-			sum = sum4 + int32(taps[k+3])*int32(x[i+(k+3)])
+//line nested_lanes.go:228
+
+// FilterSamples does what filterSamples does, with the best instructions that the machine has.
+func FilterSamples(dst []int16, x []int16, taps []int16) {
+//line nested.go:69
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:69
+			lanesFilterSamples(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+		} else {
+//line nested.go:69
+			filterSamples(dst, x, taps)
 		}
-		for ; k < len(taps); k++ {
-			t := taps[k]
-			sum += int32(t) * int32(x[i+k])
-		}
-		dst[i] = int16(sum >> 15)
-	}
+	}()
 }
 
-// lanesSumRowsGo is SumRows in plain Go.
-func lanesSumRowsGo(dst []int32, rows [][]int32) {
-	sum := int32(0)
-	for i := 0; i < len(dst); i++ {
-		sum2 := int32(0)
-		for r := 0; r < 3; r++ {
-			sum = sum2 + rows[r][i]
-			sum2 = sum
+//line nested_lanes.go:244
+
+// SumRows does what sumRows does, with the best instructions that the machine has.
+func SumRows(dst []int32, rows [][]int32) {
+//line nested.go:80
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:80
+			lanesSumRows(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
+		} else {
+//line nested.go:80
+			sumRows(dst, rows)
 		}
-		dst[i] = sum
-	}
+	}()
 }
 
-// lanesAssignGo is Assign in plain Go.
-func lanesAssignGo(labels []int32, points []float32, centres []float32) {
-	i := 0
-	for i < len(points) {
-		p := points[i]
-		best := float32(1e+30)
-		k := 0
-		for {
-			if k >= len(centres) {
-				i++
-				break
+//line nested_lanes.go:260
+
+// Assign does what assign does, with the best instructions that the machine has.
+func Assign(labels []int32, points []float32, centres []float32) {
+//line nested.go:91
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:91
+			lanesAssign(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+		} else {
+//line nested.go:91
+			lanesAssignPinned(labels, points, centres)
+		}
+	}()
+}
+
+//line nested_lanes.go:276
+
+// lanesAssignPinned is assign, with the same result on every machine.
+//
+//line nested.go:91
+func lanesAssignPinned(labels []int32, points, centres []float32) {
+	for i, p := range points {
+		best := float32(1e30)
+		for k, c := range centres {
+			if d := float32((p - c) * (p - c)); d < best {
+				best, labels[i] = d, int32(k)
 			}
-			c := centres[k]
-			d := float32((p - c) * (p - c))
-			if d < best {
-				labels[i] = int32(k)
-				best = d
-			}
-			k++
 		}
 	}
 }
 
-// lanesRowTimesMatrixGo is RowTimesMatrix in plain Go.
-func lanesRowTimesMatrixGo(dst []float32, row []float32, matrix []float32) {
-	j := 0
-	for j < len(dst) {
-		k := 0
-		for {
-			if k >= len(row) {
-				j++
-				break
-			}
-			a := row[k]
-			v := matrix[k*len(dst)+j]
-			dst[j] = dst[j] + float32(a*v)
-			k++
+//line nested_lanes.go:292
+
+// RowTimesMatrix does what rowTimesMatrix does, with the best instructions that the machine has.
+func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
+//line nested.go:103
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:103
+			lanesRowTimesMatrix(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
+		} else {
+//line nested.go:103
+			lanesRowTimesMatrixPinned(dst, row, matrix)
+		}
+	}()
+}
+
+//line nested_lanes.go:308
+
+// lanesRowTimesMatrixPinned is rowTimesMatrix, with the same result on every machine.
+//
+//line nested.go:103
+func lanesRowTimesMatrixPinned(dst, row, matrix []float32) {
+	for j := range dst {
+		for k, a := range row {
+			dst[j] += float32(a * matrix[k*len(dst)+j])
 		}
 	}
 }
 
-// lanesColumnSumsGo is ColumnSums in plain Go.
-func lanesColumnSumsGo(sums []int32, table []int32) {
-	row := 0
-	for len(sums) > 0 {
-		if row+len(sums) > len(table) {
-			return
+//line nested_lanes.go:321
+
+// ColumnSums does what columnSums does, with the best instructions that the machine has.
+func ColumnSums(sums []int32, table []int32) {
+//line nested.go:112
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:112
+			lanesColumnSums(unsafe.Pointer(unsafe.SliceData(sums)), int64(len(sums)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)))
+		} else {
+//line nested.go:112
+			columnSums(sums, table)
 		}
-		i := 0
-		for ; i < len(sums)-3; i += 4 {
-			v := table[row+i]
-			sums[i] = sums[i] + v
-			v2 := table[row+(i+1)]
-			sums[i+1] = sums[i+1] + v2
-			v3 := table[row+(i+2)]
-			sums[i+2] = sums[i+2] + v3
-			v4 := table[row+(i+3)]
-			sums[i+3] = sums[i+3] + v4
+	}()
+}
+
+//line nested_lanes.go:337
+
+// GainByChannel does what gainByChannel does, with the best instructions that the machine has.
+func GainByChannel(dst []float32, frames []float32, gains []float32, n int) {
+//line nested.go:121
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line nested.go:121
+			lanesGainByChannel(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(frames)), int64(len(frames)), unsafe.Pointer(unsafe.SliceData(gains)), int64(len(gains)), int64(n))
+		} else {
+//line nested.go:121
+			lanesGainByChannelPinned(dst, frames, gains, n)
 		}
-		for ; i < len(sums); i++ {
-			v5 := table[row+i]
-			sums[i] = sums[i] + v5
+	}()
+}
+
+//line nested_lanes.go:353
+
+// lanesGainByChannelPinned is gainByChannel, with the same result on every machine.
+//
+//line nested.go:121
+func lanesGainByChannelPinned(dst, frames, gains []float32, n int) {
+	for f := range n {
+		for c, gain := range gains {
+			dst[f*len(gains)+c] = float32(frames[f*len(gains)+c] * gain)
 		}
-		row += len(sums)
 	}
 }

@@ -8,12483 +8,11658 @@
 // func lanesConvolveAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesConvolveAVX2(SB), NOSPLIT, $216-72
 	NO_LOCAL_POINTERS
-	// nested.go:5: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done21
-	// nested.go:7: for k, t := range taps {
-	MOVQ        taps_len+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// nested.go:5: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(BX), R9
-	LEAQ        4(R8)(R9*4), R10
-	MOVQ        taps_ptr+32(FP), R11
-	LEAQ        (R11)(SI*4), R12
-	XORL        R13, R13
-	CMPQ        R10, R11
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R12, R8
-	SETLE       R10
-	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block22
-	// nested.go:5: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8)(R9*4), R9
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        x_len+24(FP), R11
-	LEAQ        (R10)(R11*4), R12
-	XORL        R14, R14
-	CMPQ        R9, R10
-	SETLE       R14
-	XORL        R9, R9
-	CMPQ        R12, R8
-	SETLE       R9
-	ORL         R9, R14
-	TESTB       R14, R14
-	JEQ         block23
-	// nested.go:5: for i := range dst {
-	CMPQ        BX, $8
-	JCS         block13
-	// nested.go:5: for i := range dst {
-	CMPQ        BX, $32
-	JCS         block6
-	// nested.go:5: for i := range dst {
-	LEAQ        -32(BX), R8
-	// nested.go:7: for k, t := range taps {
-	XORL        R9, R9
-	TESTQ       SI, SI
-	SETHI       R9
-	ANDL        DI, R9
-	LEAQ        -1(SI), R10
-	ADDQ        $1, R10
-	XORL        R12, R12
-	CMPQ        SI, R10
-	SETLE       R12
-	MOVQ        R9, 168(SP)
-	MOVQ        R8, 160(SP)
-	MOVQ        R14, 152(SP)
-	MOVQ        R13, 144(SP)
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	XORL        BX, BX
+#line 5 "nested.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done21
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ taps_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 5 "nested.go" // for i := range dst {
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(BX), R9; LEAQ 4(R8)(R9*4), R10
+#line 5 "nested.go"
+	MOVQ taps_ptr+32(FP), R11; LEAQ (R11)(SI*4), R12; XORL R13, R13; CMPQ R10, R11; SETLE R13; XORL R10, R10; CMPQ R12, R8; SETLE R10; ORL R10, R13
+#line 5 "nested.go"
+	TESTB R13, R13; JEQ block22
+#line 5 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ 4(R8)(R9*4), R9
+#line 5 "nested.go"
+	MOVQ x_ptr+16(FP), R10
+#line 5 "nested.go"
+	MOVQ x_len+24(FP), R11; LEAQ (R10)(R11*4), R12; XORL R14, R14; CMPQ R9, R10; SETLE R14; XORL R9, R9; CMPQ R12, R8; SETLE R9; ORL R9, R14; TESTB R14, R14
+#line 5 "nested.go"
+	JEQ block23; CMPQ BX, $8; JCS block13; CMPQ BX, $32; JCS block6; LEAQ -32(BX), R8
+#line 7 "nested.go" // for k, t := range taps {
+	XORL R9, R9; TESTQ SI, SI; SETHI R9; ANDL DI, R9; LEAQ -1(SI), R10; ADDQ $1, R10; XORL R12, R12; CMPQ SI, R10; SETLE R12; MOVQ R9, 168(SP)
+#line 7 "nested.go"
+	MOVQ R8, 160(SP); MOVQ R14, 152(SP); MOVQ R13, 144(SP)
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; XORL BX, BX
 
 loop1:
-	// nested.go:5: for i := range dst {
-	CMPQ        SP, 16(R10)
-	JLS         yield24
+#line 5 "nested.go" // for i := range dst {
+	CMPQ SP, 16(R10); JLS yield24
 
 block2:
-	// nested.go:7: for k, t := range taps {
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	TESTB       DI, DI
-	JEQ         block5
-	// nested.go:7: for k, t := range taps {
-	XORL        R14, R14
-	CMPQ        BX, R11
-	SETCS       R14
-	MOVQ        168(SP), CX
-	ANDL        CX, R14
-	MOVQ        R11, AX
-	SUBQ        BX, AX
-	LEAQ        31(BX), DX
-	XORL        CX, CX
-	CMPQ        DX, R11
-	SETCS       CX
-	ANDL        CX, R14
-	MOVQ        R11, CX
-	SUBQ        DX, CX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
-	CMPQ        AX, CX
-	CMOVQCS     AX, CX
-	XORL        AX, AX
-	CMPQ        CX, SI
-	SETEQ       AX
-	ANDL        AX, R14
-	TESTB       R12, R14
-	JEQ         rare26
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R14
-	XORL        CX, CX
+#line 7 "nested.go" // for k, t := range taps {
+	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; TESTB DI, DI; JEQ block5; XORL R14, R14; CMPQ BX, R11; SETCS R14
+#line 7 "nested.go"
+	MOVQ 168(SP), CX; ANDL CX, R14; MOVQ R11, AX; SUBQ BX, AX; LEAQ 31(BX), DX; XORL CX, CX; CMPQ DX, R11; SETCS CX; ANDL CX, R14; MOVQ R11, CX; SUBQ DX, CX
+#line 7 "nested.go"
+	CMPQ SI, AX; CMOVQCS SI, AX; CMPQ AX, CX; CMOVQCS AX, CX; XORL AX, AX; CMPQ CX, SI; SETEQ AX; ANDL AX, R14; TESTB R12, R14; JEQ rare26
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (R13)(BX*4), R14; XORL CX, CX
 
 loop3:
-	// nested.go:7: for k, t := range taps {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
-	PCALIGN     $64
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
 loop4:
-	// nested.go:8: sum += t * x[i+k]
-	VBROADCASTSS (R8)(CX*4), Y4
-	VMULPS      (R14)(CX*4), Y4, Y5
-	VMULPS      32(R14)(CX*4), Y4, Y6
-	VMULPS      64(R14)(CX*4), Y4, Y7
-	VMULPS      96(R14)(CX*4), Y4, Y4
-	VADDPS      Y5, Y0, Y0
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y2, Y2
-	VADDPS      Y4, Y3, Y3
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, AX
-	JLT         loop4
-	// nested.go:7: for k, t := range taps {
-	CMPQ        CX, SI
-	JLT         rare25
+#line 8 "nested.go" // sum += t * x[i+k]
+	VBROADCASTSS (R8)(CX*4), Y4; VMULPS (R14)(CX*4), Y4, Y5; VMULPS 32(R14)(CX*4), Y4, Y6; VMULPS 64(R14)(CX*4), Y4, Y7; VMULPS 96(R14)(CX*4), Y4, Y4
+#line 8 "nested.go"
+	VADDPS Y5, Y0, Y0; VADDPS Y6, Y1, Y1; VADDPS Y7, Y2, Y2; VADDPS Y4, Y3, Y3
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, AX; JLT loop4; CMPQ CX, SI; JLT rare25
 
 block5:
-	// nested.go:10: dst[i] = sum
-	VMOVUPS     Y0, (R9)(BX*4)
-	VMOVUPS     Y1, 32(R9)(BX*4)
-	VMOVUPS     Y2, 64(R9)(BX*4)
-	VMOVUPS     Y3, 96(R9)(BX*4)
-	// nested.go:5: for i := range dst {
-	ADDQ        $32, BX
-	CMPQ        BX, 160(SP)
-	JLS         loop1
-	MOVQ        152(SP), R14
-	MOVQ        144(SP), R13
-	JMP         block7
+#line 10 "nested.go" // dst[i] = sum
+	VMOVUPS Y0, (R9)(BX*4); VMOVUPS Y1, 32(R9)(BX*4); VMOVUPS Y2, 64(R9)(BX*4); VMOVUPS Y3, 96(R9)(BX*4)
+#line 5 "nested.go" // for i := range dst {
+	ADDQ $32, BX; CMPQ BX, 160(SP); JLS loop1; MOVQ 152(SP), R14; MOVQ 144(SP), R13; JMP block7
 
 block6:
-	XORL        BX, BX
+#line 5 "nested.go"
+	XORL BX, BX
 
 block7:
-	// nested.go:5: for i := range dst {
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        -7(R8), R9
-	TESTB       R14, R13
-	CMOVQNE     R8, R9
-	CMPQ        BX, R9
-	JCC         block14
-	// nested.go:5: for i := range dst {
-	LEAQ        -8(R8), R10
-	// nested.go:7: for k, t := range taps {
-	XORL        R12, R12
-	TESTQ       SI, SI
-	SETHI       R12
-	ANDL        DI, R12
-	LEAQ        -1(SI), R13
-	ADDQ        $1, R13
-	XORL        R14, R14
-	CMPQ        SI, R13
-	SETLE       R14
-	MOVQ        R12, 152(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        R9, 160(SP)
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
+#line 5 "nested.go"
+	MOVQ dst_len+8(FP), R8; LEAQ -7(R8), R9; TESTB R14, R13; CMOVQNE R8, R9; CMPQ BX, R9; JCC block14; LEAQ -8(R8), R10
+#line 7 "nested.go" // for k, t := range taps {
+	XORL R12, R12; TESTQ SI, SI; SETHI R12; ANDL DI, R12; LEAQ -1(SI), R13; ADDQ $1, R13; XORL R14, R14; CMPQ SI, R13; SETLE R14; MOVQ R12, 152(SP)
+#line 7 "nested.go"
+	MOVQ R10, 144(SP); MOVQ R9, 160(SP)
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13
 
 loop8:
-	// nested.go:5: for i := range dst {
-	CMPQ        SP, 16(R10)
-	JLS         yield29
+#line 5 "nested.go" // for i := range dst {
+	CMPQ SP, 16(R10); JLS yield29
 
 block9:
-	MOVQ        144(SP), R12
-	CMPQ        BX, R12
-	CMOVQCC     R12, BX
-	// nested.go:7: for k, t := range taps {
-	VXORPS      X0, X0, X0
-	TESTB       DI, DI
-	JEQ         block12
-	// nested.go:7: for k, t := range taps {
-	XORL        CX, CX
-	CMPQ        BX, R11
-	SETCS       CX
-	MOVQ        152(SP), AX
-	ANDL        AX, CX
-	MOVQ        R11, DX
-	SUBQ        BX, DX
-	LEAQ        7(BX), AX
-	XORL        R12, R12
-	CMPQ        AX, R11
-	SETCS       R12
-	ANDL        R12, CX
-	MOVQ        R11, R12
-	SUBQ        AX, R12
-	CMPQ        SI, DX
-	CMOVQCS     SI, DX
-	CMPQ        DX, R12
-	CMOVQCS     DX, R12
-	XORL        AX, AX
-	CMPQ        R12, SI
-	SETEQ       AX
-	ANDL        AX, CX
-	TESTB       R14, CX
-	JEQ         rare31
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R12
-	XORL        CX, CX
+#line 5 "nested.go"
+	MOVQ 144(SP), R12; CMPQ BX, R12; CMOVQCC R12, BX
+#line 7 "nested.go" // for k, t := range taps {
+	VXORPS X0, X0, X0; TESTB DI, DI; JEQ block12; XORL CX, CX; CMPQ BX, R11; SETCS CX; MOVQ 152(SP), AX; ANDL AX, CX; MOVQ R11, DX; SUBQ BX, DX
+#line 7 "nested.go"
+	LEAQ 7(BX), AX; XORL R12, R12; CMPQ AX, R11; SETCS R12; ANDL R12, CX; MOVQ R11, R12; SUBQ AX, R12; CMPQ SI, DX; CMOVQCS SI, DX; CMPQ DX, R12
+#line 7 "nested.go"
+	CMOVQCS DX, R12; XORL AX, AX; CMPQ R12, SI; SETEQ AX; ANDL AX, CX; TESTB R14, CX; JEQ rare31
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (R13)(BX*4), R12; XORL CX, CX
 
 loop10:
-	// nested.go:7: for k, t := range taps {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
-	PCALIGN     $64
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
 loop11:
-	// nested.go:8: sum += t * x[i+k]
-	VBROADCASTSS (R8)(CX*4), Y1
-	VMULPS      (R12)(CX*4), Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, AX
-	JLT         loop11
-	// nested.go:7: for k, t := range taps {
-	CMPQ        CX, SI
-	JLT         rare30
+#line 8 "nested.go" // sum += t * x[i+k]
+	VBROADCASTSS (R8)(CX*4), Y1; VMULPS (R12)(CX*4), Y1, Y1; VADDPS Y1, Y0, Y0
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, AX; JLT loop11; CMPQ CX, SI; JLT rare30
 
 block12:
-	// nested.go:10: dst[i] = sum
-	VMOVUPS     Y0, (R9)(BX*4)
-	// nested.go:5: for i := range dst {
-	ADDQ        $8, BX
-	CMPQ        BX, 160(SP)
-	JCS         loop8
-	JMP         block14
+#line 10 "nested.go" // dst[i] = sum
+	VMOVUPS Y0, (R9)(BX*4)
+#line 5 "nested.go" // for i := range dst {
+	ADDQ $8, BX; CMPQ BX, 160(SP); JCS loop8; JMP block14
 
 block13:
-	XORL        BX, BX
+#line 5 "nested.go"
+	XORL BX, BX
 
 block14:
-	// nested.go:5: for i := range dst {
-	CMPQ        BX, dst_len+8(FP)
-	JEQ         done21
+#line 5 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 5 "nested.go"
+	JEQ done21
 
 block15:
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
+#line 5 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 5 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 5 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 5 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 5 "nested.go"
+	MOVQ x_ptr+16(FP), R13
 
 loop16:
-	// nested.go:5: for i := range dst {
-	CMPQ        SP, 16(R10)
-	JLS         yield34
+#line 5 "nested.go"
+	CMPQ SP, 16(R10); JLS yield34
 
 block17:
-	// nested.go:7: for k, t := range taps {
-	VXORPS      X0, X0, X0
-	TESTB       DI, DI
-	JEQ         block20
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R14
-	XORL        CX, CX
+#line 7 "nested.go" // for k, t := range taps {
+	VXORPS X0, X0, X0; TESTB DI, DI; JEQ block20
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (R13)(BX*4), R14; XORL CX, CX
 
 loop18:
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JLS         yield35
+#line 7 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R10); JLS yield35
 
 block19:
-	VMOVSS      (R8)(CX*4), X1
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (BX)(CX*1), AX
-	CMPQ        AX, R11
-	JCC         done36
-	// nested.go:8: sum += t * x[i+k]
-	VMULSS      (R14)(CX*4), X1, X1
-	VADDSS      X1, X0, X0
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, SI
-	JLT         loop18
+#line 7 "nested.go"
+	VMOVSS (R8)(CX*4), X1
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (BX)(CX*1), AX; CMPQ AX, R11; JCC done36; VMULSS (R14)(CX*4), X1, X1; VADDSS X1, X0, X0
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, SI; JLT loop18
 
 block20:
-	// nested.go:10: dst[i] = sum
-	CMPQ        BX, R12
-	JCC         done37
-	// nested.go:10: dst[i] = sum
-	VMOVSS      X0, (R9)(BX*4)
-	// nested.go:5: for i := range dst {
-	ADDQ        $1, BX
-	CMPQ        BX, R12
-	JLT         loop16
+#line 10 "nested.go" // dst[i] = sum
+	CMPQ BX, R12; JCC done37; VMOVSS X0, (R9)(BX*4)
+#line 5 "nested.go" // for i := range dst {
+	ADDQ $1, BX; CMPQ BX, R12; JLT loop16
 
 done21:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 5 "nested.go"
+	XORL BX, BX
+#line 5 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block22:
-	XORL        BX, BX
-	JMP         block15
+#line 5 "nested.go"
+	XORL BX, BX; JMP block15
 
 block23:
-	XORL        BX, BX
-	JMP         block15
+#line 5 "nested.go"
+	XORL BX, BX; JMP block15
 
 yield24:
-	MOVQ        BX, 184(SP)
-	MOVQ        R12, 192(SP)
-	MOVQ        DI, 176(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        184(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        192(SP), R12
-	MOVQ        176(SP), DI
-	JMP         block2
+#line 5 "nested.go"
+	MOVQ BX, 184(SP); MOVQ R12, 192(SP); MOVQ DI, 176(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 184(SP), BX
+#line 5 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 5 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 5 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 5 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 5 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 192(SP), R12; MOVQ 176(SP), DI; JMP block2
 
 rare25:
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop3
-	MOVQ        BX, 184(SP)
-	MOVQ        CX, 208(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R14, 200(SP)
-	MOVQ        R12, 192(SP)
-	MOVQ        DI, 176(SP)
-	MOVQ        200(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        200(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 200(SP)
-	MOVQ        184(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        208(SP), CX
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        200(SP), R14
-	MOVQ        192(SP), R12
-	MOVQ        176(SP), DI
-	JMP         loop3
+#line 7 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R10); JHI loop3; MOVQ BX, 184(SP); MOVQ CX, 208(SP); VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP)
+#line 7 "nested.go"
+	MOVQ R14, 200(SP); MOVQ R12, 192(SP); MOVQ DI, 176(SP); MOVQ 200(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 200(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 200(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 200(SP); MOVQ 184(SP), BX
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 208(SP), CX; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 200(SP), R14
+#line 7 "nested.go"
+	MOVQ 192(SP), R12; MOVQ 176(SP), DI; JMP loop3
 
 rare26:
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R14
-	XORL        CX, CX
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (R13)(BX*4), R14; XORL CX, CX
 
 loop27:
-	// nested.go:7: for k, t := range taps {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX
 
 loop28:
-	// nested.go:7: for k, t := range taps {
-	VMOVSS      (R8)(CX*4), X4
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (BX)(CX*1), DX
-	CMPQ        R11, DX
-	JLS         block14
-	// nested.go:8: sum += t * x[i+k]
-	ADDQ        $31, DX
-	CMPQ        R11, DX
-	JLS         block14
-	// nested.go:8: sum += t * x[i+k]
-	VBROADCASTSS X4, Y4
-	VMULPS      (R14)(CX*4), Y4, Y5
-	VMULPS      32(R14)(CX*4), Y4, Y6
-	VMULPS      64(R14)(CX*4), Y4, Y7
-	VMULPS      96(R14)(CX*4), Y4, Y4
-	VADDPS      Y5, Y0, Y0
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y2, Y2
-	VADDPS      Y4, Y3, Y3
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, AX
-	JLT         loop28
-	// nested.go:7: for k, t := range taps {
-	CMPQ        CX, SI
-	JGE         block5
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop27
-	MOVQ        BX, 184(SP)
-	MOVQ        CX, 208(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R14, 200(SP)
-	MOVQ        R12, 192(SP)
-	MOVQ        DI, 176(SP)
-	MOVQ        200(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        200(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 200(SP)
-	MOVQ        184(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        208(SP), CX
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        200(SP), R14
-	MOVQ        192(SP), R12
-	MOVQ        176(SP), DI
-	JMP         loop27
+#line 7 "nested.go"
+	VMOVSS (R8)(CX*4), X4
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (BX)(CX*1), DX; CMPQ R11, DX; JLS block14; ADDQ $31, DX; CMPQ R11, DX; JLS block14; VBROADCASTSS X4, Y4; VMULPS (R14)(CX*4), Y4, Y5
+#line 8 "nested.go"
+	VMULPS 32(R14)(CX*4), Y4, Y6; VMULPS 64(R14)(CX*4), Y4, Y7; VMULPS 96(R14)(CX*4), Y4, Y4; VADDPS Y5, Y0, Y0; VADDPS Y6, Y1, Y1; VADDPS Y7, Y2, Y2
+#line 8 "nested.go"
+	VADDPS Y4, Y3, Y3
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, AX; JLT loop28; CMPQ CX, SI; JGE block5; CMPQ SP, 16(R10); JHI loop27; MOVQ BX, 184(SP); MOVQ CX, 208(SP); VMOVUPS Y3, 96(SP)
+#line 7 "nested.go"
+	VMOVUPS Y2, 64(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R14, 200(SP); MOVQ R12, 192(SP); MOVQ DI, 176(SP); MOVQ 200(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 200(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 200(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 200(SP); MOVQ 184(SP), BX
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 208(SP), CX; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 200(SP), R14
+#line 7 "nested.go"
+	MOVQ 192(SP), R12; MOVQ 176(SP), DI; JMP loop27
 
 yield29:
-	MOVQ        BX, 184(SP)
-	MOVQ        R14, 168(SP)
-	MOVQ        DI, 176(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        184(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        168(SP), R14
-	MOVQ        176(SP), DI
-	JMP         block9
+#line 7 "nested.go"
+	MOVQ BX, 184(SP); MOVQ R14, 168(SP); MOVQ DI, 176(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 184(SP), BX
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 168(SP), R14; MOVQ 176(SP), DI; JMP block9
 
 rare30:
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop10
-	MOVQ        CX, 200(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R12, 192(SP)
-	MOVQ        BX, 184(SP)
-	MOVQ        R14, 168(SP)
-	MOVQ        DI, 176(SP)
-	MOVQ        192(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        192(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 192(SP)
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        200(SP), CX
-	VMOVUPS     0(SP), Y0
-	MOVQ        192(SP), R12
-	MOVQ        184(SP), BX
-	MOVQ        168(SP), R14
-	MOVQ        176(SP), DI
-	JMP         loop10
+#line 7 "nested.go"
+	CMPQ SP, 16(R10); JHI loop10; MOVQ CX, 200(SP); VMOVUPS Y0, 0(SP); MOVQ R12, 192(SP); MOVQ BX, 184(SP); MOVQ R14, 168(SP); MOVQ DI, 176(SP)
+#line 7 "nested.go"
+	MOVQ 192(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 192(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 192(SP)
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 200(SP), CX; VMOVUPS 0(SP), Y0; MOVQ 192(SP), R12; MOVQ 184(SP), BX; MOVQ 168(SP), R14; MOVQ 176(SP), DI; JMP loop10
 
 rare31:
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R12
-	XORL        CX, CX
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (R13)(BX*4), R12; XORL CX, CX
 
 loop32:
-	// nested.go:7: for k, t := range taps {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX
 
 loop33:
-	// nested.go:7: for k, t := range taps {
-	VMOVSS      (R8)(CX*4), X1
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (BX)(CX*1), DX
-	CMPQ        R11, DX
-	JLS         block14
-	// nested.go:8: sum += t * x[i+k]
-	ADDQ        $7, DX
-	CMPQ        R11, DX
-	JLS         block14
-	// nested.go:8: sum += t * x[i+k]
-	VBROADCASTSS X1, Y1
-	VMULPS      (R12)(CX*4), Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, AX
-	JLT         loop33
-	// nested.go:7: for k, t := range taps {
-	CMPQ        CX, SI
-	JGE         block12
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop32
-	MOVQ        CX, 200(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R12, 192(SP)
-	MOVQ        BX, 184(SP)
-	MOVQ        R14, 168(SP)
-	MOVQ        DI, 176(SP)
-	MOVQ        192(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        192(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 192(SP)
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        200(SP), CX
-	VMOVUPS     0(SP), Y0
-	MOVQ        192(SP), R12
-	MOVQ        184(SP), BX
-	MOVQ        168(SP), R14
-	MOVQ        176(SP), DI
-	JMP         loop32
+#line 7 "nested.go"
+	VMOVSS (R8)(CX*4), X1
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (BX)(CX*1), DX; CMPQ R11, DX; JLS block14; ADDQ $7, DX; CMPQ R11, DX; JLS block14; VBROADCASTSS X1, Y1; VMULPS (R12)(CX*4), Y1, Y1
+#line 8 "nested.go"
+	VADDPS Y1, Y0, Y0
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, AX; JLT loop33; CMPQ CX, SI; JGE block12; CMPQ SP, 16(R10); JHI loop32; MOVQ CX, 200(SP); VMOVUPS Y0, 0(SP); MOVQ R12, 192(SP)
+#line 7 "nested.go"
+	MOVQ BX, 184(SP); MOVQ R14, 168(SP); MOVQ DI, 176(SP); MOVQ 192(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 192(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 192(SP)
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 200(SP), CX; VMOVUPS 0(SP), Y0; MOVQ 192(SP), R12; MOVQ 184(SP), BX; MOVQ 168(SP), R14; MOVQ 176(SP), DI; JMP loop32
 
 yield34:
-	MOVQ        BX, 184(SP)
-	MOVQ        DI, 176(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        184(SP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        176(SP), DI
-	JMP         block17
+#line 7 "nested.go"
+	MOVQ BX, 184(SP); MOVQ DI, 176(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 184(SP), BX
+#line 7 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 176(SP), DI; JMP block17
 
 yield35:
-	MOVQ        BX, 184(SP)
-	VMOVUPS     X0, 128(SP)
-	MOVQ        CX, 152(SP)
-	MOVQ        R14, 144(SP)
-	MOVQ        DI, 176(SP)
-	MOVQ        144(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        144(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 144(SP)
-	MOVQ        184(SP), BX
-	VMOVUPS     128(SP), X0
-	MOVQ        152(SP), CX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        144(SP), R14
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        176(SP), DI
-	JMP         block19
+#line 7 "nested.go"
+	MOVQ BX, 184(SP); VMOVUPS X0, 128(SP); MOVQ CX, 152(SP); MOVQ R14, 144(SP); MOVQ DI, 176(SP); MOVQ 144(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 144(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 144(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 144(SP); MOVQ 184(SP), BX; VMOVUPS 128(SP), X0; MOVQ 152(SP), CX
+#line 7 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10; MOVQ 144(SP), R14
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 176(SP), DI; JMP block19
 
 done36:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        AX, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 7 "nested.go"
+	MOVL $2, BX
+#line 7 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 7 "nested.go"
+	MOVQ AX, r1+56(FP)
+#line 7 "nested.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
 
 done37:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 7 "nested.go"
+	MOVL $3, SI
+#line 7 "nested.go"
+	MOVQ SI, r0+48(FP)
+#line 7 "nested.go"
+	MOVQ BX, r1+56(FP)
+#line 7 "nested.go"
+	MOVQ R12, r2+64(FP); VZEROUPPER; RET
 
 // func lanesConvolveAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesConvolveAVX512(SB), NOSPLIT, $336-72
 	NO_LOCAL_POINTERS
-	// nested.go:5: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done20
-	// nested.go:7: for k, t := range taps {
-	MOVQ        taps_len+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// nested.go:5: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(BX), R9
-	LEAQ        4(R8)(R9*4), R10
-	MOVQ        taps_ptr+32(FP), R11
-	LEAQ        (R11)(SI*4), R12
-	XORL        R13, R13
-	CMPQ        R10, R11
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R12, R8
-	SETLE       R10
-	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block21
-	// nested.go:5: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8)(R9*4), R9
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        x_len+24(FP), R11
-	LEAQ        (R10)(R11*4), R12
-	XORL        R13, R13
-	CMPQ        R9, R10
-	SETLE       R13
-	XORL        R9, R9
-	CMPQ        R12, R8
-	SETLE       R9
-	ORL         R9, R13
-	TESTB       R13, R13
-	JEQ         block22
-	// nested.go:5: for i := range dst {
-	CMPQ        BX, $64
-	JCS         block6
-	// nested.go:5: for i := range dst {
-	LEAQ        -64(BX), R8
-	// nested.go:7: for k, t := range taps {
-	XORL        R9, R9
-	TESTQ       SI, SI
-	SETHI       R9
-	ANDL        DI, R9
-	LEAQ        -1(SI), R10
-	ADDQ        $1, R10
-	XORL        R12, R12
-	CMPQ        SI, R10
-	SETLE       R12
-	MOVQ        R9, 280(SP)
-	MOVQ        R8, 272(SP)
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	XORL        BX, BX
+#line 5 "nested.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done21
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ taps_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 5 "nested.go" // for i := range dst {
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(BX), R9; LEAQ 4(R8)(R9*4), R10
+#line 5 "nested.go"
+	MOVQ taps_ptr+32(FP), R11; LEAQ (R11)(SI*4), R12; XORL R13, R13; CMPQ R10, R11; SETLE R13; XORL R10, R10; CMPQ R12, R8; SETLE R10; ORL R10, R13
+#line 5 "nested.go"
+	TESTB R13, R13; JEQ block22
+#line 5 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ 4(R8)(R9*4), R9
+#line 5 "nested.go"
+	MOVQ x_ptr+16(FP), R10
+#line 5 "nested.go"
+	MOVQ x_len+24(FP), R11; LEAQ (R10)(R11*4), R12; XORL R13, R13; CMPQ R9, R10; SETLE R13; XORL R9, R9; CMPQ R12, R8; SETLE R9; ORL R9, R13; TESTB R13, R13
+#line 5 "nested.go"
+	JEQ block23; CMPQ BX, $64; JCS block6; LEAQ -64(BX), R8
+#line 7 "nested.go" // for k, t := range taps {
+	XORL R9, R9; TESTQ SI, SI; SETHI R9; ANDL DI, R9; LEAQ -1(SI), R10; ADDQ $1, R10; XORL R12, R12; CMPQ SI, R10; SETLE R12; MOVQ R9, 280(SP)
+#line 7 "nested.go"
+	MOVQ R8, 272(SP)
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; XORL BX, BX
 
 loop1:
-	// nested.go:5: for i := range dst {
-	CMPQ        SP, 16(R10)
-	JLS         yield23
+#line 5 "nested.go" // for i := range dst {
+	CMPQ SP, 16(R10); JLS yield24
 
 block2:
-	// nested.go:7: for k, t := range taps {
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	TESTB       DI, DI
-	JEQ         block5
-	// nested.go:7: for k, t := range taps {
-	XORL        R14, R14
-	CMPQ        BX, R11
-	SETCS       R14
-	MOVQ        280(SP), CX
-	ANDL        CX, R14
-	MOVQ        R11, AX
-	SUBQ        BX, AX
-	LEAQ        63(BX), DX
-	XORL        CX, CX
-	CMPQ        DX, R11
-	SETCS       CX
-	ANDL        CX, R14
-	MOVQ        R11, CX
-	SUBQ        DX, CX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
-	CMPQ        AX, CX
-	CMOVQCS     AX, CX
-	XORL        AX, AX
-	CMPQ        CX, SI
-	SETEQ       AX
-	ANDL        AX, R14
-	TESTB       R12, R14
-	JEQ         rare25
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R14
-	XORL        CX, CX
+#line 7 "nested.go" // for k, t := range taps {
+	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; TESTB DI, DI; JEQ block5; XORL R14, R14; CMPQ BX, R11; SETCS R14
+#line 7 "nested.go"
+	MOVQ 280(SP), CX; ANDL CX, R14; MOVQ R11, AX; SUBQ BX, AX; LEAQ 63(BX), DX; XORL CX, CX; CMPQ DX, R11; SETCS CX; ANDL CX, R14; MOVQ R11, CX; SUBQ DX, CX
+#line 7 "nested.go"
+	CMPQ SI, AX; CMOVQCS SI, AX; CMPQ AX, CX; CMOVQCS AX, CX; XORL AX, AX; CMPQ CX, SI; SETEQ AX; ANDL AX, R14; TESTB R12, R14; JEQ rare26
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (R13)(BX*4), R14; XORL CX, CX
 
 loop3:
-	// nested.go:7: for k, t := range taps {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
-	PCALIGN     $64
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
 loop4:
-	// nested.go:8: sum += t * x[i+k]
-	VBROADCASTSS (R8)(CX*4), Z4
-	VMULPS      (R14)(CX*4), Z4, Z5
-	VMULPS      64(R14)(CX*4), Z4, Z6
-	VMULPS      128(R14)(CX*4), Z4, Z7
-	VMULPS      192(R14)(CX*4), Z4, Z4
-	VADDPS      Z5, Z0, Z0
-	VADDPS      Z6, Z1, Z1
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z4, Z3, Z3
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, AX
-	JLT         loop4
-	// nested.go:7: for k, t := range taps {
-	CMPQ        CX, SI
-	JLT         rare24
+#line 8 "nested.go" // sum += t * x[i+k]
+	VBROADCASTSS (R8)(CX*4), Z4; VMULPS (R14)(CX*4), Z4, Z5; VMULPS 64(R14)(CX*4), Z4, Z6; VMULPS 128(R14)(CX*4), Z4, Z7; VMULPS 192(R14)(CX*4), Z4, Z4
+#line 8 "nested.go"
+	VADDPS Z5, Z0, Z0; VADDPS Z6, Z1, Z1; VADDPS Z7, Z2, Z2; VADDPS Z4, Z3, Z3
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, AX; JLT loop4; CMPQ CX, SI; JLT rare25
 
 block5:
-	// nested.go:10: dst[i] = sum
-	VMOVUPS     Z0, (R9)(BX*4)
-	VMOVUPS     Z1, 64(R9)(BX*4)
-	VMOVUPS     Z2, 128(R9)(BX*4)
-	VMOVUPS     Z3, 192(R9)(BX*4)
-	// nested.go:5: for i := range dst {
-	ADDQ        $64, BX
-	CMPQ        BX, 272(SP)
-	JLS         loop1
-	JMP         block7
+#line 10 "nested.go" // dst[i] = sum
+	VMOVUPS Z0, (R9)(BX*4); VMOVUPS Z1, 64(R9)(BX*4); VMOVUPS Z2, 128(R9)(BX*4); VMOVUPS Z3, 192(R9)(BX*4)
+#line 5 "nested.go" // for i := range dst {
+	ADDQ $64, BX; CMPQ BX, 272(SP); JLS loop1; JMP block7
 
 block6:
-	XORL        BX, BX
+#line 5 "nested.go"
+	XORL BX, BX
 
 block7:
-	// nested.go:5: for i := range dst {
-	CMPQ        BX, dst_len+8(FP)
-	JCC         block13
-	// nested.go:7: for k, t := range taps {
-	XORL        R8, R8
-	TESTQ       SI, SI
-	SETHI       R8
-	ANDL        DI, R8
-	LEAQ        -1(SI), R9
-	ADDQ        $1, R9
-	XORL        R10, R10
-	CMPQ        SI, R9
-	SETLE       R10
-	MOVQ        R10, 280(SP)
-	MOVQ        R8, 272(SP)
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        $-1, R9
+#line 5 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 5 "nested.go"
+	JCC block14
+#line 7 "nested.go" // for k, t := range taps {
+	XORL R8, R8; TESTQ SI, SI; SETHI R8; ANDL DI, R8; LEAQ -1(SI), R9; ADDQ $1, R9; XORL R10, R10; CMPQ SI, R9; SETLE R10; MOVQ R10, 280(SP)
+#line 7 "nested.go"
+	MOVQ R8, 272(SP)
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ $-1, R9
 
 loop8:
-	// nested.go:5: for i := range dst {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JLS         yield28
+#line 5 "nested.go" // for i := range dst {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield29
 
 block9:
-	MOVQ        dst_len+8(FP), R12
-	SUBQ        BX, R12
-	CMPQ        R12, $16
-	CMOVQCC     data0<>(SB), R12
-	// nested.go:7: for k, t := range taps {
-	VXORPS      X0, X0, X0
-	TESTB       DI, DI
-	JEQ         block12
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        -1(R12), R13
-	// nested.go:7: for k, t := range taps {
-	XORL        R14, R14
-	CMPQ        BX, R11
-	SETCS       R14
-	MOVQ        272(SP), CX
-	ANDL        CX, R14
-	MOVQ        R11, AX
-	SUBQ        BX, AX
-	LEAQ        (BX)(R13*1), DX
-	XORL        CX, CX
-	CMPQ        DX, R11
-	SETCS       CX
-	ANDL        CX, R14
-	MOVQ        R11, CX
-	SUBQ        DX, CX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
-	CMPQ        AX, CX
-	CMOVQCS     AX, CX
-	XORL        AX, AX
-	CMPQ        CX, SI
-	SETEQ       AX
-	ANDL        AX, R14
-	MOVQ        280(SP), CX
-	TESTB       CX, R14
-	JEQ         rare30
-	// nested.go:8: sum += t * x[i+k]
-	MOVQ        x_ptr+16(FP), R13
-	LEAQ        (R13)(BX*4), R14
-	XORL        R13, R13
+#line 5 "nested.go"
+	MOVQ dst_len+8(FP), R12; SUBQ BX, R12; CMPQ R12, $16; CMOVQCC data0<>(SB), R12; LEAQ 64(R10)(BX*4), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare30
 
-loop10:
-	// nested.go:7: for k, t := range taps {
-	MOVQ        R13, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
-	PCALIGN     $64
+block10:
+#line 7 "nested.go" // for k, t := range taps {
+	VXORPS X0, X0, X0; TESTB DI, DI; JEQ block13
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ -1(R12), R13
+#line 7 "nested.go" // for k, t := range taps {
+	XORL R14, R14
+#line 7 "nested.go"
+	CMPQ BX, x_len+24(FP)
+#line 7 "nested.go"
+	SETCS R14; MOVQ 272(SP), CX; ANDL CX, R14
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), AX; SUBQ BX, AX; LEAQ (BX)(R13*1), DX; XORL CX, CX
+#line 7 "nested.go"
+	CMPQ DX, x_len+24(FP)
+#line 7 "nested.go"
+	SETCS CX; ANDL CX, R14
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), CX; SUBQ DX, CX; CMPQ SI, AX; CMOVQCS SI, AX; CMPQ AX, CX; CMOVQCS AX, CX; XORL AX, AX; CMPQ CX, SI; SETEQ AX; ANDL AX, R14
+#line 7 "nested.go"
+	MOVQ 280(SP), CX; TESTB CX, R14; JEQ rare32
+#line 8 "nested.go" // sum += t * x[i+k]
+	MOVQ x_ptr+16(FP), R13; LEAQ (R13)(BX*4), R14; XORL R13, R13
 
 loop11:
-	BZHIQ       R12, R9, DX
-	KMOVQ       DX, K1
-	// nested.go:8: sum += t * x[i+k]
-	VMOVDQU32.Z (R14)(R13*4), K1, Z1
-	VMULPS.BCST (R8)(R13*4), Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, R13
-	CMPQ        R13, AX
-	JLT         loop11
-	// nested.go:7: for k, t := range taps {
-	CMPQ        R13, SI
-	JLT         rare29
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ R13, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
-block12:
-	BZHIQ       R12, R9, R13
-	KMOVQ       R13, K1
-	// nested.go:10: dst[i] = sum
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVDQU32   Z0, K1, (R13)(BX*4)
-	// nested.go:5: for i := range dst {
-	ADDQ        R12, BX
-	CMPQ        BX, dst_len+8(FP)
-	JCS         loop8
+loop12:
+#line 7 "nested.go"
+	BZHIQ R12, R9, DX; KMOVQ DX, K1
+#line 8 "nested.go" // sum += t * x[i+k]
+	VMOVDQU32.Z (R14)(R13*4), K1, Z1; VMULPS.BCST (R8)(R13*4), Z1, Z1; VADDPS Z1, Z0, Z0
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, R13; CMPQ R13, AX; JLT loop12; CMPQ R13, SI; JLT rare31
 
 block13:
-	// nested.go:5: for i := range dst {
-	CMPQ        BX, dst_len+8(FP)
-	JEQ         done20
+#line 7 "nested.go"
+	BZHIQ R12, R9, R13; KMOVQ R13, K1
+#line 10 "nested.go" // dst[i] = sum
+	VMOVDQU32 Z0, K1, (R10)(BX*4)
+#line 5 "nested.go" // for i := range dst {
+	ADDQ R12, BX
+#line 5 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 5 "nested.go"
+	JCS loop8
 
 block14:
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
+#line 5 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 5 "nested.go"
+	JEQ done21
 
-loop15:
-	// nested.go:5: for i := range dst {
-	CMPQ        SP, 16(R10)
-	JLS         yield33
+block15:
+#line 5 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 5 "nested.go"
+	MOVQ x_len+24(FP), R14
+#line 5 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 5 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R11
+#line 5 "nested.go"
+	MOVQ x_ptr+16(FP), R13
 
-block16:
-	// nested.go:7: for k, t := range taps {
-	VXORPS      X0, X0, X0
-	TESTB       DI, DI
-	JEQ         block19
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R14
-	XORL        CX, CX
+loop16:
+#line 5 "nested.go"
+	CMPQ SP, 16(R11); JLS yield35
 
-loop17:
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JLS         yield34
+block17:
+#line 7 "nested.go" // for k, t := range taps {
+	VXORPS X0, X0, X0; TESTB DI, DI; JEQ block20
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (R13)(BX*4), R12; XORL CX, CX
 
-block18:
-	VMOVSS      (R8)(CX*4), X1
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (BX)(CX*1), AX
-	CMPQ        AX, R11
-	JCC         done35
-	// nested.go:8: sum += t * x[i+k]
-	VMULSS      (R14)(CX*4), X1, X1
-	VADDSS      X1, X0, X0
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, SI
-	JLT         loop17
+loop18:
+#line 7 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R11); JLS yield36
 
 block19:
-	// nested.go:10: dst[i] = sum
-	CMPQ        BX, R12
-	JCC         done36
-	// nested.go:10: dst[i] = sum
-	VMOVSS      X0, (R9)(BX*4)
-	// nested.go:5: for i := range dst {
-	ADDQ        $1, BX
-	CMPQ        BX, R12
-	JLT         loop15
+#line 7 "nested.go"
+	VMOVSS (R8)(CX*4), X1
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (BX)(CX*1), AX; CMPQ AX, R14; JCC done37; VMULSS (R12)(CX*4), X1, X1; VADDSS X1, X0, X0
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, SI; JLT loop18
 
-done20:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+block20:
+#line 10 "nested.go" // dst[i] = sum
+	CMPQ BX, R9; JCC done38; VMOVSS X0, (R10)(BX*4)
+#line 5 "nested.go" // for i := range dst {
+	ADDQ $1, BX; CMPQ BX, R9; JLT loop16
 
-block21:
-	XORL        BX, BX
-	JMP         block14
+done21:
+#line 5 "nested.go"
+	XORL BX, BX
+#line 5 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block22:
-	XORL        BX, BX
-	JMP         block14
+#line 5 "nested.go"
+	XORL BX, BX; JMP block15
 
-yield23:
-	MOVQ        BX, 296(SP)
-	MOVQ        R12, 304(SP)
-	MOVQ        DI, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        296(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        304(SP), R12
-	MOVQ        288(SP), DI
-	JMP         block2
+block23:
+#line 5 "nested.go"
+	XORL BX, BX; JMP block15
 
-rare24:
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop3
-	MOVQ        BX, 296(SP)
-	MOVQ        CX, 320(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R14, 312(SP)
-	MOVQ        R12, 304(SP)
-	MOVQ        DI, 288(SP)
-	MOVQ        312(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        312(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        296(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        320(SP), CX
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        312(SP), R14
-	MOVQ        304(SP), R12
-	MOVQ        288(SP), DI
-	JMP         loop3
+yield24:
+#line 5 "nested.go"
+	MOVQ BX, 296(SP); MOVQ R12, 304(SP); MOVQ DI, 288(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 296(SP), BX
+#line 5 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 5 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 5 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 5 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 5 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 304(SP), R12; MOVQ 288(SP), DI; JMP block2
 
 rare25:
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R14
-	XORL        CX, CX
+#line 7 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R10); JHI loop3; MOVQ BX, 296(SP); MOVQ CX, 320(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP)
+#line 7 "nested.go"
+	MOVQ R14, 312(SP); MOVQ R12, 304(SP); MOVQ DI, 288(SP); MOVQ 312(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 312(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 296(SP), BX
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 320(SP), CX; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 312(SP), R14
+#line 7 "nested.go"
+	MOVQ 304(SP), R12; MOVQ 288(SP), DI; JMP loop3
 
-loop26:
-	// nested.go:7: for k, t := range taps {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
+rare26:
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (R13)(BX*4), R14; XORL CX, CX
 
 loop27:
-	// nested.go:7: for k, t := range taps {
-	VMOVSS      (R8)(CX*4), X4
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (BX)(CX*1), DX
-	CMPQ        R11, DX
-	JLS         block13
-	// nested.go:8: sum += t * x[i+k]
-	ADDQ        $63, DX
-	CMPQ        R11, DX
-	JLS         block13
-	// nested.go:8: sum += t * x[i+k]
-	VBROADCASTSS X4, Z4
-	VMULPS      (R14)(CX*4), Z4, Z5
-	VMULPS      64(R14)(CX*4), Z4, Z6
-	VMULPS      128(R14)(CX*4), Z4, Z7
-	VMULPS      192(R14)(CX*4), Z4, Z4
-	VADDPS      Z5, Z0, Z0
-	VADDPS      Z6, Z1, Z1
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z4, Z3, Z3
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, AX
-	JLT         loop27
-	// nested.go:7: for k, t := range taps {
-	CMPQ        CX, SI
-	JGE         block5
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop26
-	MOVQ        BX, 296(SP)
-	MOVQ        CX, 320(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R14, 312(SP)
-	MOVQ        R12, 304(SP)
-	MOVQ        DI, 288(SP)
-	MOVQ        312(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        312(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        296(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        320(SP), CX
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        312(SP), R14
-	MOVQ        304(SP), R12
-	MOVQ        288(SP), DI
-	JMP         loop26
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX
 
-yield28:
-	MOVQ        BX, 296(SP)
-	MOVQ        DI, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        296(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        $-1, R9
-	MOVQ        288(SP), DI
-	JMP         block9
+loop28:
+#line 7 "nested.go"
+	VMOVSS (R8)(CX*4), X4
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (BX)(CX*1), DX; CMPQ R11, DX; JLS block14; ADDQ $63, DX; CMPQ R11, DX; JLS block14; VBROADCASTSS X4, Z4; VMULPS (R14)(CX*4), Z4, Z5
+#line 8 "nested.go"
+	VMULPS 64(R14)(CX*4), Z4, Z6; VMULPS 128(R14)(CX*4), Z4, Z7; VMULPS 192(R14)(CX*4), Z4, Z4; VADDPS Z5, Z0, Z0; VADDPS Z6, Z1, Z1; VADDPS Z7, Z2, Z2
+#line 8 "nested.go"
+	VADDPS Z4, Z3, Z3
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, AX; JLT loop28; CMPQ CX, SI; JGE block5; CMPQ SP, 16(R10); JHI loop27; MOVQ BX, 296(SP); MOVQ CX, 320(SP); VMOVUPS Z3, 192(SP)
+#line 7 "nested.go"
+	VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R14, 312(SP); MOVQ R12, 304(SP); MOVQ DI, 288(SP); MOVQ 312(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 312(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 296(SP), BX
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R11
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 320(SP), CX; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 312(SP), R14
+#line 7 "nested.go"
+	MOVQ 304(SP), R12; MOVQ 288(SP), DI; JMP loop27
 
-rare29:
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop10
-	MOVQ        BX, 296(SP)
-	MOVQ        R13, 328(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R14, 320(SP)
-	MOVQ        R12, 304(SP)
-	MOVQ        CX, 280(SP)
-	MOVQ        DI, 288(SP)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        296(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        $-1, R9
-	MOVQ        328(SP), R13
-	VMOVUPS     0(SP), Z0
-	MOVQ        320(SP), R14
-	MOVQ        304(SP), R12
-	MOVQ        280(SP), CX
-	MOVQ        288(SP), DI
-	JMP         loop10
+yield29:
+#line 7 "nested.go"
+	MOVQ BX, 296(SP); MOVQ DI, 288(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 296(SP), BX
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R11; MOVQ $-1, R9; MOVQ 288(SP), DI; JMP block9
 
 rare30:
-	// nested.go:8: sum += t * x[i+k]
-	MOVQ        x_ptr+16(FP), R14
-	LEAQ        (R14)(BX*4), AX
-	XORL        R14, R14
+#line 5 "nested.go" // for i := range dst {
+	LEAQ -1(R10)(BX*4), R13; LEAQ (R13)(R12*4), R13; LEAQ 63(R10)(BX*4), R14; XORQ R14, R13; TESTQ $-4096, R13; JEQ block10; JMP block14
 
-loop31:
-	// nested.go:7: for k, t := range taps {
-	MOVQ        R14, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQLT     SI, CX
+rare31:
+#line 7 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R11); JHI loop11; MOVQ BX, 296(SP); MOVQ R13, 328(SP); VMOVUPS Z0, 0(SP); MOVQ R14, 320(SP); MOVQ R12, 304(SP); MOVQ CX, 280(SP)
+#line 7 "nested.go"
+	MOVQ DI, 288(SP); MOVQ 320(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 320(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP); MOVQ 296(SP), BX
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R11; MOVQ $-1, R9; MOVQ 328(SP), R13; VMOVUPS 0(SP), Z0; MOVQ 320(SP), R14; MOVQ 304(SP), R12; MOVQ 280(SP), CX
+#line 7 "nested.go"
+	MOVQ 288(SP), DI; JMP loop11
 
-loop32:
-	// nested.go:7: for k, t := range taps {
-	VMOVSS      (R8)(R14*4), X1
-	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (BX)(R14*1), DX
-	CMPQ        R11, DX
-	JLS         block13
-	// nested.go:8: sum += t * x[i+k]
-	ADDQ        R13, DX
-	CMPQ        R11, DX
-	JLS         block13
-	BZHIQ       R12, R9, DX
-	KMOVQ       DX, K1
-	// nested.go:8: sum += t * x[i+k]
-	VMOVDQU32.Z (AX)(R14*4), K1, Z2
-	VBROADCASTSS X1, Z1
-	VMULPS      Z2, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, R14
-	CMPQ        R14, CX
-	JLT         loop32
-	// nested.go:7: for k, t := range taps {
-	CMPQ        R14, SI
-	JGE         rare37
-	// nested.go:7: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop31
-	MOVQ        BX, 296(SP)
-	MOVQ        R14, 328(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        AX, 320(SP)
-	MOVQ        R13, 312(SP)
-	MOVQ        R12, 304(SP)
-	MOVQ        DI, 288(SP)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        296(SP), BX
-	MOVQ        x_len+24(FP), R11
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        $-1, R9
-	MOVQ        328(SP), R14
-	VMOVUPS     0(SP), Z0
-	MOVQ        320(SP), AX
-	MOVQ        312(SP), R13
-	MOVQ        304(SP), R12
-	MOVQ        288(SP), DI
-	JMP         loop31
+rare32:
+#line 8 "nested.go" // sum += t * x[i+k]
+	MOVQ x_ptr+16(FP), R14; LEAQ (R14)(BX*4), AX
+#line 8 "nested.go"
+	MOVQ x_len+24(FP), R14; XORL R10, R10
 
-yield33:
-	MOVQ        BX, 296(SP)
-	MOVQ        DI, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        296(SP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        288(SP), DI
-	JMP         block16
+loop33:
+#line 7 "nested.go" // for k, t := range taps {
+	MOVQ R10, CX; ORQ $0x3fff, CX; CMPQ SI, CX; CMOVQLT SI, CX
 
-yield34:
-	MOVQ        BX, 296(SP)
-	VMOVUPS     X0, 256(SP)
-	MOVQ        CX, 280(SP)
-	MOVQ        R14, 272(SP)
-	MOVQ        DI, 288(SP)
-	MOVQ        272(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        272(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 272(SP)
-	MOVQ        296(SP), BX
-	VMOVUPS     256(SP), X0
-	MOVQ        280(SP), CX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        272(SP), R14
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        288(SP), DI
-	JMP         block18
+loop34:
+#line 7 "nested.go"
+	VMOVSS (R8)(R10*4), X1
+#line 8 "nested.go" // sum += t * x[i+k]
+	LEAQ (BX)(R10*1), DX; CMPQ R14, DX; JLS block14; ADDQ R13, DX; CMPQ R14, DX; JLS block14; BZHIQ R12, R9, DX; KMOVQ DX, K1
+#line 8 "nested.go"
+	VMOVDQU32.Z (AX)(R10*4), K1, Z2; VBROADCASTSS X1, Z1; VMULPS Z2, Z1, Z1; VADDPS Z1, Z0, Z0
+#line 7 "nested.go" // for k, t := range taps {
+	ADDQ $1, R10; CMPQ R10, CX; JLT loop34; CMPQ R10, SI; JGE rare39; CMPQ SP, 16(R11); JHI loop33; MOVQ BX, 296(SP); MOVQ R10, 328(SP); VMOVUPS Z0, 0(SP)
+#line 7 "nested.go"
+	MOVQ AX, 320(SP); MOVQ R13, 312(SP); MOVQ R12, 304(SP); MOVQ DI, 288(SP); MOVQ 320(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 320(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP); MOVQ 296(SP), BX
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R14
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R11; MOVQ $-1, R9; MOVQ 328(SP), R10; VMOVUPS 0(SP), Z0; MOVQ 320(SP), AX; MOVQ 312(SP), R13; MOVQ 304(SP), R12
+#line 7 "nested.go"
+	MOVQ 288(SP), DI; JMP loop33
 
-done35:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        AX, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+yield35:
+#line 7 "nested.go"
+	MOVQ BX, 296(SP); MOVQ DI, 288(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 296(SP), BX
+#line 7 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R14
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R11
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 288(SP), DI; JMP block17
 
-done36:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	VZEROUPPER
-	RET
+yield36:
+#line 7 "nested.go"
+	MOVQ BX, 296(SP); VMOVUPS X0, 256(SP); MOVQ CX, 280(SP); MOVQ R12, 272(SP); MOVQ DI, 288(SP); MOVQ 272(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 272(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 272(SP), BX
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 272(SP); MOVQ 296(SP), BX; VMOVUPS 256(SP), X0; MOVQ 280(SP), CX
+#line 7 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 7 "nested.go"
+	MOVQ x_len+24(FP), R14
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 7 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 7 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R11; MOVQ 272(SP), R12
+#line 7 "nested.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 288(SP), DI; JMP block19
 
-rare37:
-	MOVQ        280(SP), CX
-	JMP         block12
+done37:
+#line 7 "nested.go"
+	MOVL $2, BX
+#line 7 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 7 "nested.go"
+	MOVQ AX, r1+56(FP)
+#line 7 "nested.go"
+	MOVQ R14, r2+64(FP); VZEROUPPER; RET
+
+done38:
+#line 7 "nested.go"
+	MOVL $3, SI
+#line 7 "nested.go"
+	MOVQ SI, r0+48(FP)
+#line 7 "nested.go"
+	MOVQ BX, r1+56(FP)
+#line 7 "nested.go"
+	MOVQ R9, r2+64(FP); VZEROUPPER; RET
+
+rare39:
+#line 7 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ 280(SP), CX; JMP block13
 
 // func lanesHornerAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesHornerAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// nested.go:16: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// nested.go:16: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block10
-	// nested.go:16: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	MOVQ        DI, R9
-	SHLQ        $3, R9
-	ADDQ        $-1, R9
-	ADDQ        $-1, R8
-	CMPQ        R9, R8
-	JHI         block14
-	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $4
-	JCS         block7
-	// nested.go:16: for i, v := range x {
-	LEAQ        -4(DI), R8
-	MOVQ        x_ptr+16(FP), R9
-	VMOVUPS     -32(R9)(DI*8), Y0
-	// nested.go:19: y = y*v + c
-	VMULPD      data1<>(SB), Y0, Y1
-	VADDPD      data2<>(SB), Y1, Y1
-	VMULPD      Y0, Y1, Y1
-	VADDPD      data3<>(SB), Y1, Y1
-	VMULPD      Y0, Y1, Y1
-	VADDPD      data4<>(SB), Y1, Y1
-	VMULPD      Y0, Y1, Y0
-	// nested.go:16: for i, v := range x {
-	XORL        R10, R10
-	CMPQ        DI, $16
-	JCS         block4
-	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $0x80
-	JCC         rare15
+#line 16 "nested.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done13; XORL DI, DI; CMPQ BX, $5; JCS block10
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block10; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $3, R9; ADDQ $-1, R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block14; CMPQ DI, $4; JCS block7
+#line 16 "nested.go"
+	LEAQ -4(DI), R8
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R9; VMOVUPS -32(R9)(DI*8), Y0
+#line 19 "nested.go" // y = y*v + c
+	VMULPD data1<>(SB), Y0, Y1; VADDPD data2<>(SB), Y1, Y1; VMULPD Y0, Y1, Y1; VADDPD data3<>(SB), Y1, Y1; VMULPD Y0, Y1, Y1; VADDPD data4<>(SB), Y1, Y1
+#line 19 "nested.go"
+	VMULPD Y0, Y1, Y0
+#line 16 "nested.go" // for i, v := range x {
+	XORL R10, R10; CMPQ DI, $16; JCS block4; CMPQ DI, $0x80; JCC rare15
 
 block1:
-	// nested.go:16: for i, v := range x {
-	LEAQ        -16(DI), R11
-	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data5<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data7<>(SB), Y5
-	VPBROADCASTQ data8<>(SB), Y4
-	VXORPS      X2, X2, X2
+#line 16 "nested.go"
+	LEAQ -16(DI), R11
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data5<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data7<>(SB), Y5; VPBROADCASTQ data8<>(SB), Y4
+#line 16 "nested.go"
+	VXORPS X2, X2, X2
 
 loop2:
-	// nested.go:16: for i, v := range x {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	PCALIGN     $64
+#line 16 "nested.go"
+	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R11, R13; CMOVQCS R11, R13; PCALIGN $64
 
 loop3:
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R9)(R10*8), Y1
-	// nested.go:19: y = y*v + c
-	VMULPD      Y2, Y1, Y3
-	VADDPD      Y4, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y5, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y6, Y3, Y3
-	VMULPD      Y1, Y3, Y1
-	// nested.go:21: dst[i] = y
-	VADDPD      Y7, Y1, Y1
-	VMOVUPS     Y1, (R12)(R10*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     32(R9)(R10*8), Y1
-	// nested.go:19: y = y*v + c
-	VMULPD      Y2, Y1, Y3
-	VADDPD      Y4, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y5, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y6, Y3, Y3
-	VMULPD      Y1, Y3, Y1
-	// nested.go:21: dst[i] = y
-	VADDPD      Y7, Y1, Y1
-	VMOVUPS     Y1, 32(R12)(R10*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     64(R9)(R10*8), Y1
-	// nested.go:19: y = y*v + c
-	VMULPD      Y2, Y1, Y3
-	VADDPD      Y4, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y5, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y6, Y3, Y3
-	VMULPD      Y1, Y3, Y1
-	// nested.go:21: dst[i] = y
-	VADDPD      Y7, Y1, Y1
-	VMOVUPS     Y1, 64(R12)(R10*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     96(R9)(R10*8), Y1
-	// nested.go:19: y = y*v + c
-	VMULPD      Y2, Y1, Y3
-	VADDPD      Y4, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y5, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y6, Y3, Y3
-	VMULPD      Y1, Y3, Y1
-	// nested.go:21: dst[i] = y
-	VADDPD      Y7, Y1, Y1
-	VMOVUPS     Y1, 96(R12)(R10*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $16, R10
-	CMPQ        R10, R13
-	JLS         loop3
-	// nested.go:16: for i, v := range x {
-	CMPQ        R10, R11
-	JLS         rare21
+#line 16 "nested.go"
+	VMOVUPS (R9)(R10*8), Y1
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Y2, Y1, Y3; VADDPD Y4, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y5, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y6, Y3, Y3; VMULPD Y1, Y3, Y1
+#line 21 "nested.go" // dst[i] = y
+	VADDPD Y7, Y1, Y1; VMOVUPS Y1, (R12)(R10*8)
+#line 16 "nested.go" // for i, v := range x {
+	VMOVUPS 32(R9)(R10*8), Y1
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Y2, Y1, Y3; VADDPD Y4, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y5, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y6, Y3, Y3; VMULPD Y1, Y3, Y1
+#line 21 "nested.go" // dst[i] = y
+	VADDPD Y7, Y1, Y1; VMOVUPS Y1, 32(R12)(R10*8)
+#line 16 "nested.go" // for i, v := range x {
+	VMOVUPS 64(R9)(R10*8), Y1
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Y2, Y1, Y3; VADDPD Y4, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y5, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y6, Y3, Y3; VMULPD Y1, Y3, Y1
+#line 21 "nested.go" // dst[i] = y
+	VADDPD Y7, Y1, Y1; VMOVUPS Y1, 64(R12)(R10*8)
+#line 16 "nested.go" // for i, v := range x {
+	VMOVUPS 96(R9)(R10*8), Y1
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Y2, Y1, Y3; VADDPD Y4, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y5, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y6, Y3, Y3; VMULPD Y1, Y3, Y1
+#line 21 "nested.go" // dst[i] = y
+	VADDPD Y7, Y1, Y1; VMOVUPS Y1, 96(R12)(R10*8)
+#line 16 "nested.go" // for i, v := range x {
+	ADDQ $16, R10; CMPQ R10, R13; JLS loop3; CMPQ R10, R11; JLS rare21
 
 block4:
-	// nested.go:16: for i, v := range x {
-	MOVQ        DI, R11
-	SUBQ        R10, R11
-	CMPQ        R11, $5
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data5<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data7<>(SB), Y5
-	VPBROADCASTQ data8<>(SB), Y4
-	VXORPS      X2, X2, X2
+#line 16 "nested.go"
+	MOVQ DI, R11; SUBQ R10, R11; CMPQ R11, $5; JCS block6
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data5<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data7<>(SB), Y5; VPBROADCASTQ data8<>(SB), Y4
+#line 16 "nested.go"
+	VXORPS X2, X2, X2
 
 loop5:
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R9)(R10*8), Y1
-	// nested.go:19: y = y*v + c
-	VMULPD      Y2, Y1, Y3
-	VADDPD      Y4, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y5, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y6, Y3, Y3
-	VMULPD      Y1, Y3, Y1
-	// nested.go:21: dst[i] = y
-	VADDPD      Y7, Y1, Y1
-	VMOVUPS     Y1, (R12)(R10*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $4, R10
-	CMPQ        R10, R8
-	JCS         loop5
+#line 16 "nested.go"
+	VMOVUPS (R9)(R10*8), Y1
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Y2, Y1, Y3; VADDPD Y4, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y5, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y6, Y3, Y3; VMULPD Y1, Y3, Y1
+#line 21 "nested.go" // dst[i] = y
+	VADDPD Y7, Y1, Y1; VMOVUPS Y1, (R12)(R10*8)
+#line 16 "nested.go" // for i, v := range x {
+	ADDQ $4, R10; CMPQ R10, R8; JCS loop5
 
 block6:
-	// nested.go:21: dst[i] = y
-	VADDPD      data9<>(SB), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, -32(R12)(DI*8)
-	JMP         block9
+#line 21 "nested.go" // dst[i] = y
+	VADDPD data9<>(SB), Y0, Y0
+#line 21 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(DI*8); JMP block9
 
 block7:
-	// nested.go:21: dst[i] = y
-	CMPQ        DI, $2
-	JCS         block8
-	// nested.go:16: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R9
-	VMOVUPS     (R9), X0
-	// nested.go:19: y = y*v + c
-	VXORPS      X1, X1, X1
-	VMULPD      X1, X0, X2
-	VPBROADCASTQ data8<>(SB), X3
-	VADDPD      X3, X2, X2
-	VMULPD      X0, X2, X2
-	VPBROADCASTQ data7<>(SB), X4
-	VADDPD      X4, X2, X2
-	VMULPD      X0, X2, X2
-	VPBROADCASTQ data6<>(SB), X5
-	VADDPD      X5, X2, X2
-	VMULPD      X0, X2, X0
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     -16(R9)(DI*8), X2
-	// nested.go:19: y = y*v + c
-	VMULPD      X1, X2, X6
-	VADDPD      X3, X6, X6
-	VMULPD      X2, X6, X6
-	VADDPD      X4, X6, X6
-	VMULPD      X2, X6, X6
-	VADDPD      X5, X6, X6
-	VMULPD      X2, X6, X2
-	// nested.go:21: dst[i] = y
-	VPBROADCASTQ data5<>(SB), X6
-	VADDPD      X6, X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)
-	VADDPD      X6, X2, X0
-	VMOVUPS     X0, -16(R12)(DI*8)
-	JMP         block9
+#line 21 "nested.go"
+	CMPQ DI, $2; JCS block8
+#line 16 "nested.go" // for i, v := range x {
+	MOVQ x_ptr+16(FP), R9; VMOVUPS (R9), X0
+#line 19 "nested.go" // y = y*v + c
+	VXORPS X1, X1, X1; VMULPD X1, X0, X2; VPBROADCASTQ data8<>(SB), X3; VADDPD X3, X2, X2; VMULPD X0, X2, X2; VPBROADCASTQ data7<>(SB), X4
+#line 19 "nested.go"
+	VADDPD X4, X2, X2; VMULPD X0, X2, X2; VPBROADCASTQ data6<>(SB), X5; VADDPD X5, X2, X2; VMULPD X0, X2, X0
+#line 16 "nested.go" // for i, v := range x {
+	VMOVUPS -16(R9)(DI*8), X2
+#line 19 "nested.go" // y = y*v + c
+	VMULPD X1, X2, X6; VADDPD X3, X6, X6; VMULPD X2, X6, X6; VADDPD X4, X6, X6; VMULPD X2, X6, X6; VADDPD X5, X6, X6; VMULPD X2, X6, X2
+#line 21 "nested.go" // dst[i] = y
+	VPBROADCASTQ data5<>(SB), X6; VADDPD X6, X0, X0
+#line 21 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS X0, (R12); VADDPD X6, X2, X0; VMOVUPS X0, -16(R12)(DI*8); JMP block9
 
 block8:
-	XORL        DI, DI
+#line 21 "nested.go"
+	XORL DI, DI
 
 block9:
-	// nested.go:16: for i, v := range x {
-	CMPQ        DI, BX
-	JEQ         done13
+#line 16 "nested.go" // for i, v := range x {
+	CMPQ DI, BX; JEQ done13
 
 block10:
-	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data5<>(SB), X6
-	VPBROADCASTQ data6<>(SB), X5
-	VPBROADCASTQ data7<>(SB), X4
-	VPBROADCASTQ data8<>(SB), X3
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data5<>(SB), X6; VPBROADCASTQ data6<>(SB), X5; VPBROADCASTQ data7<>(SB), X4; VPBROADCASTQ data8<>(SB), X3
+#line 16 "nested.go"
+	VXORPS X1, X1, X1
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R9
 
 loop11:
-	// nested.go:16: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield22
+#line 16 "nested.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block12:
-	CMPQ        DI, BX
-	JCC         done24
-	// nested.go:16: for i, v := range x {
-	VMOVSD      (R9)(DI*8), X0
-	// nested.go:19: y = y*v + c
-	VMULSD      X1, X0, X2
-	VADDSD      X3, X2, X2
-	VMULSD      X0, X2, X2
-	VADDSD      X4, X2, X2
-	VMULSD      X0, X2, X2
-	VADDSD      X5, X2, X2
-	VMULSD      X0, X2, X0
-	VADDSD      X6, X0, X0
-	// nested.go:21: dst[i] = y
-	CMPQ        DI, SI
-	JCC         done23
-	// nested.go:21: dst[i] = y
-	VMOVSD      X0, (R12)(DI*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop11
+loop12:
+#line 16 "nested.go"
+	CMPQ DI, BX; JCC done24; VMOVSD (R9)(DI*8), X0
+#line 19 "nested.go" // y = y*v + c
+	VMULSD X1, X0, X2; VADDSD X3, X2, X2; VMULSD X0, X2, X2; VADDSD X4, X2, X2; VMULSD X0, X2, X2; VADDSD X5, X2, X2; VMULSD X0, X2, X0; VADDSD X6, X0, X0
+#line 21 "nested.go" // dst[i] = y
+	CMPQ DI, SI; JCC done23; VMOVSD X0, (R12)(DI*8)
+#line 16 "nested.go" // for i, v := range x {
+	ADDQ $1, DI; CMPQ DI, R8; JLT loop12; CMPQ DI, BX; JLT rare22
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 16 "nested.go"
+	XORL BX, BX
+#line 16 "nested.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block14:
-	XORL        DI, DI
-	JMP         block10
+#line 16 "nested.go"
+	XORL DI, DI; JMP block10
 
 rare15:
-	// nested.go:16: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	SHRQ        $3, R10
-	TESTQ       R10, R10
-	JEQ         rare16
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R9), Y1
-	// nested.go:19: y = y*v + c
-	VXORPS      X2, X2, X2
-	VMULPD      Y2, Y1, Y3
-	VPBROADCASTQ data8<>(SB), Y4
-	VADDPD      Y4, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VPBROADCASTQ data7<>(SB), Y5
-	VADDPD      Y5, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VPBROADCASTQ data6<>(SB), Y6
-	VADDPD      Y6, Y3, Y3
-	VMULPD      Y1, Y3, Y1
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R9)(R10*8), Y3
-	// nested.go:19: y = y*v + c
-	VMULPD      Y2, Y3, Y7
-	VADDPD      Y4, Y7, Y7
-	VMULPD      Y3, Y7, Y7
-	VADDPD      Y5, Y7, Y7
-	VMULPD      Y3, Y7, Y7
-	VADDPD      Y6, Y7, Y7
-	VMULPD      Y3, Y7, Y3
-	// nested.go:21: dst[i] = y
-	VPBROADCASTQ data5<>(SB), Y7
-	VADDPD      Y7, Y1, Y1
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y1, (R11)
-	VADDPD      Y7, Y3, Y1
-	VMOVUPS     Y1, (R11)(R10*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $4, R10
-	JMP         rare17
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; NEGQ R10; ANDL $31, R10; SHRQ $3, R10; TESTQ R10, R10; JEQ rare16; VMOVUPS (R9), Y1
+#line 19 "nested.go" // y = y*v + c
+	VXORPS X2, X2, X2; VMULPD Y2, Y1, Y3; VPBROADCASTQ data8<>(SB), Y4; VADDPD Y4, Y3, Y3; VMULPD Y1, Y3, Y3; VPBROADCASTQ data7<>(SB), Y5
+#line 19 "nested.go"
+	VADDPD Y5, Y3, Y3; VMULPD Y1, Y3, Y3; VPBROADCASTQ data6<>(SB), Y6; VADDPD Y6, Y3, Y3; VMULPD Y1, Y3, Y1
+#line 16 "nested.go" // for i, v := range x {
+	VMOVUPS (R9)(R10*8), Y3
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Y2, Y3, Y7; VADDPD Y4, Y7, Y7; VMULPD Y3, Y7, Y7; VADDPD Y5, Y7, Y7; VMULPD Y3, Y7, Y7; VADDPD Y6, Y7, Y7; VMULPD Y3, Y7, Y3
+#line 21 "nested.go" // dst[i] = y
+	VPBROADCASTQ data5<>(SB), Y7; VADDPD Y7, Y1, Y1
+#line 21 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y1, (R11); VADDPD Y7, Y3, Y1; VMOVUPS Y1, (R11)(R10*8)
+#line 16 "nested.go" // for i, v := range x {
+	ADDQ $4, R10; JMP rare17
 
 rare16:
-	XORL        R10, R10
+#line 16 "nested.go"
+	XORL R10, R10
 
 rare17:
-	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $0x180000
-	JCS         block1
-	// nested.go:16: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R10*8), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	TESTQ       R12, R12
-	JNE         block1
-	// nested.go:16: for i, v := range x {
-	MOVQ        R11, R12
-	MOVQ        R9, R13
-	CMPQ        R12, R13
-	JEQ         block1
-	// nested.go:16: for i, v := range x {
-	LEAQ        -40(DI), R12
-	MOVQ        (TLS), R13
-	VPBROADCASTQ data5<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data7<>(SB), Y5
-	VPBROADCASTQ data8<>(SB), Y4
-	VXORPS      X2, X2, X2
+#line 16 "nested.go"
+	CMPQ DI, $0x180000; JCS block1
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(R10*8), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; MOVQ R11, R12; MOVQ R9, R13; CMPQ R12, R13
+#line 16 "nested.go"
+	JEQ block1; LEAQ -40(DI), R12; MOVQ (TLS), R13; VPBROADCASTQ data5<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data7<>(SB), Y5
+#line 16 "nested.go"
+	VPBROADCASTQ data8<>(SB), Y4; VXORPS X2, X2, X2
 
 loop18:
-	// nested.go:16: for i, v := range x {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
+#line 16 "nested.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
 loop19:
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R9)(R10*8), Y1
-	// nested.go:19: y = y*v + c
-	VMULPD      Y2, Y1, Y3
-	VADDPD      Y4, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y5, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y6, Y3, Y3
-	VMULPD      Y1, Y3, Y1
-	VADDPD      Y7, Y1, Y1
-	// nested.go:21: dst[i] = y
-	VMOVNTPS    Y1, (R11)(R10*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     32(R9)(R10*8), Y1
-	// nested.go:19: y = y*v + c
-	VMULPD      Y2, Y1, Y3
-	VADDPD      Y4, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y5, Y3, Y3
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y6, Y3, Y3
-	VMULPD      Y1, Y3, Y1
-	VADDPD      Y7, Y1, Y1
-	// nested.go:21: dst[i] = y
-	VMOVNTPS    Y1, 32(R11)(R10*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $8, R10
-	CMPQ        R10, R14
-	JLS         loop19
-	// nested.go:16: for i, v := range x {
-	CMPQ        R10, R12
-	JHI         rare20
-	// nested.go:16: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JHI         loop18
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R10, 48(SP)
-	MOVQ        R12, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VPBROADCASTQ data5<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data7<>(SB), Y5
-	VPBROADCASTQ data8<>(SB), Y4
-	VXORPS      X2, X2, X2
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop18
+#line 16 "nested.go"
+	VMOVUPS (R9)(R10*8), Y1
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Y2, Y1, Y3; VADDPD Y4, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y5, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y6, Y3, Y3; VMULPD Y1, Y3, Y1; VADDPD Y7, Y1, Y1
+#line 21 "nested.go" // dst[i] = y
+	VMOVNTPS Y1, (R11)(R10*8)
+#line 16 "nested.go" // for i, v := range x {
+	VMOVUPS 32(R9)(R10*8), Y1
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Y2, Y1, Y3; VADDPD Y4, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y5, Y3, Y3; VMULPD Y1, Y3, Y3; VADDPD Y6, Y3, Y3; VMULPD Y1, Y3, Y1; VADDPD Y7, Y1, Y1
+#line 21 "nested.go" // dst[i] = y
+	VMOVNTPS Y1, 32(R11)(R10*8)
+#line 16 "nested.go" // for i, v := range x {
+	ADDQ $8, R10; CMPQ R10, R14; JLS loop19; CMPQ R10, R12; JHI rare20; CMPQ SP, 16(R13); JHI loop18; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R10, 48(SP)
+#line 16 "nested.go"
+	MOVQ R12, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP); MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 16 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R9; VPBROADCASTQ data5<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data7<>(SB), Y5; VPBROADCASTQ data8<>(SB), Y4
+#line 16 "nested.go"
+	VXORPS X2, X2, X2; MOVQ 48(SP), R10; MOVQ 56(SP), R12; VMOVUPS 0(SP), Y0; MOVQ 40(SP), R8; MOVQ 32(SP), DI; ADJSP $-64; POPQ BP; JMP loop18
 
 rare20:
-	// nested.go:16: for i, v := range x {
-	SFENCE
-	JMP         block1
+#line 16 "nested.go"
+	SFENCE; JMP block1
 
 rare21:
-	// nested.go:16: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        R10, 48(SP)
-	MOVQ        R11, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	VPBROADCASTQ data5<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data7<>(SB), Y5
-	VPBROADCASTQ data8<>(SB), Y4
-	VXORPS      X2, X2, X2
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), R8
-	MOVQ        32(SP), DI
-	ADJSP       $-64
-	POPQ        BP
-	JMP         loop2
+#line 16 "nested.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ R10, 48(SP); MOVQ R11, 56(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 40(SP)
+#line 16 "nested.go"
+	MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 16 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R9; VPBROADCASTQ data5<>(SB), Y7; VPBROADCASTQ data6<>(SB), Y6; VPBROADCASTQ data7<>(SB), Y5; VPBROADCASTQ data8<>(SB), Y4
+#line 16 "nested.go"
+	VXORPS X2, X2, X2; MOVQ 48(SP), R10; MOVQ 56(SP), R11; VMOVUPS 0(SP), Y0; MOVQ 40(SP), R8; MOVQ 32(SP), DI; ADJSP $-64; POPQ BP; JMP loop2
 
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $64
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), DI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data5<>(SB), X6
-	VPBROADCASTQ data6<>(SB), X5
-	VPBROADCASTQ data7<>(SB), X4
-	VPBROADCASTQ data8<>(SB), X3
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	ADJSP       $-64
-	POPQ        BP
-	JMP         block12
+rare22:
+#line 16 "nested.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $64; MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 16 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R13; MOVQ 32(SP), DI
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; VPBROADCASTQ data5<>(SB), X6; VPBROADCASTQ data6<>(SB), X5; VPBROADCASTQ data7<>(SB), X4; VPBROADCASTQ data8<>(SB), X3
+#line 16 "nested.go"
+	VXORPS X1, X1, X1
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R9; ADJSP $-64; POPQ BP; JMP loop11
 
 done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 16 "nested.go"
+	MOVL $2, BX
+#line 16 "nested.go"
+	MOVQ BX, r0+32(FP)
+#line 16 "nested.go"
+	MOVQ DI, r1+40(FP)
+#line 16 "nested.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 16 "nested.go"
+	MOVL $1, SI
+#line 16 "nested.go"
+	MOVQ SI, r0+32(FP)
+#line 16 "nested.go"
+	MOVQ DI, r1+40(FP)
+#line 16 "nested.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesHornerAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesHornerAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// nested.go:16: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// nested.go:16: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	JLS         block7
-	// nested.go:16: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	XORL        R8, R8
-	CMPQ        DI, $63
-	JCS         block7
-	// nested.go:16: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	TESTQ       DI, DI
-	JLS         block6
-	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $32
-	JCS         block4
-	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $0x100
-	JCC         rare11
+#line 16 "nested.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done11; XORL R8, R8; CMPQ BX, $6; JCS block8
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
+#line 16 "nested.go"
+	JLS block7; CMPQ DI, $32; JCS block4; CMPQ DI, $0x100; JCC rare12
 
 block1:
-	// nested.go:16: for i, v := range x {
-	LEAQ        -32(DI), R9
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VPBROADCASTQ data5<>(SB), Z4
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data7<>(SB), Z2
-	VPBROADCASTQ data8<>(SB), Z1
-	VXORPS      X0, X0, X0
+#line 16 "nested.go"
+	LEAQ -32(DI), R9
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VPBROADCASTQ data5<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data7<>(SB), Z2; VPBROADCASTQ data8<>(SB), Z1
+#line 16 "nested.go"
+	VXORPS X0, X0, X0
 
 loop2:
-	// nested.go:16: for i, v := range x {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 16 "nested.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R11)(R8*8), Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	// nested.go:21: dst[i] = y
-	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, (R10)(R8*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     64(R11)(R8*8), Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	// nested.go:21: dst[i] = y
-	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, 64(R10)(R8*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     128(R11)(R8*8), Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	// nested.go:21: dst[i] = y
-	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, 128(R10)(R8*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     192(R11)(R8*8), Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	// nested.go:21: dst[i] = y
-	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, 192(R10)(R8*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $32, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// nested.go:16: for i, v := range x {
-	CMPQ        R8, R9
-	JLS         rare17
+#line 16 "nested.go"
+	VMOVUPS (R11)(R8*8), Z5
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Z0, Z5, Z6; VADDPD Z1, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z2, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z3, Z6, Z6; VMULPD Z5, Z6, Z5
+#line 21 "nested.go" // dst[i] = y
+	VADDPD Z4, Z5, Z5; VMOVUPS Z5, (R10)(R8*8)
+#line 16 "nested.go" // for i, v := range x {
+	VMOVUPS 64(R11)(R8*8), Z5
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Z0, Z5, Z6; VADDPD Z1, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z2, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z3, Z6, Z6; VMULPD Z5, Z6, Z5
+#line 21 "nested.go" // dst[i] = y
+	VADDPD Z4, Z5, Z5; VMOVUPS Z5, 64(R10)(R8*8)
+#line 16 "nested.go" // for i, v := range x {
+	VMOVUPS 128(R11)(R8*8), Z5
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Z0, Z5, Z6; VADDPD Z1, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z2, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z3, Z6, Z6; VMULPD Z5, Z6, Z5
+#line 21 "nested.go" // dst[i] = y
+	VADDPD Z4, Z5, Z5; VMOVUPS Z5, 128(R10)(R8*8)
+#line 16 "nested.go" // for i, v := range x {
+	VMOVUPS 192(R11)(R8*8), Z5
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Z0, Z5, Z6; VADDPD Z1, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z2, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z3, Z6, Z6; VMULPD Z5, Z6, Z5
+#line 21 "nested.go" // dst[i] = y
+	VADDPD Z4, Z5, Z5; VMOVUPS Z5, 192(R10)(R8*8)
+#line 16 "nested.go" // for i, v := range x {
+	ADDQ $32, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R9; JLS rare18
 
 block4:
-	// nested.go:16: for i, v := range x {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VPBROADCASTQ data5<>(SB), Z4
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data7<>(SB), Z2
-	VPBROADCASTQ data8<>(SB), Z1
-	VXORPS      X0, X0, X0
-	MOVQ        $-1, R12
-	MOVL        $8, R9
+#line 16 "nested.go"
+	CMPQ R8, DI; JCC block7
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VPBROADCASTQ data5<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data7<>(SB), Z2; VPBROADCASTQ data8<>(SB), Z1
+#line 16 "nested.go"
+	VXORPS X0, X0, X0; MOVL $0xff, R12; MOVL $8, R9
 
 loop5:
-	// nested.go:16: for i, v := range x {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $8
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	VMOVDQU64.Z (R11)(R8*8), K1, Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	VADDPD      Z4, Z5, Z5
-	// nested.go:21: dst[i] = y
-	VMOVDQU64   Z5, K1, (R10)(R8*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop5
+#line 16 "nested.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $8; CMOVQCC R9, R13; MOVQ R9, R14; SUBQ R13, R14; SHRXQ R14, R12, CX; LEAQ 64(R11)(R8*8), AX; ANDL $0xfc0, AX
+#line 16 "nested.go"
+	TESTL AX, AX; JEQ rare19; LEAQ 64(R10)(R8*8), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare19; MOVQ R8, AX
 
 block6:
-	// nested.go:16: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         done10
+#line 16 "nested.go"
+	KMOVB CX, K1; VMOVDQU64.Z (R11)(AX*8), K1, Z5
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Z0, Z5, Z6; VADDPD Z1, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z2, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z3, Z6, Z6; VMULPD Z5, Z6, Z5; VADDPD Z4, Z5, Z5
+#line 21 "nested.go" // dst[i] = y
+	VMOVDQU64 Z5, K1, (R10)(AX*8)
+#line 16 "nested.go" // for i, v := range x {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop5
 
 block7:
-	MOVQ        dst_ptr+0(FP), R10
-	VPBROADCASTQ data5<>(SB), X4
-	VPBROADCASTQ data6<>(SB), X3
-	VPBROADCASTQ data7<>(SB), X2
-	VPBROADCASTQ data8<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+#line 16 "nested.go"
+	CMPQ R8, BX; JEQ done11
 
-loop8:
-	// nested.go:16: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+block8:
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; VPBROADCASTQ data5<>(SB), X4; VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data7<>(SB), X2; VPBROADCASTQ data8<>(SB), X1
+#line 16 "nested.go"
+	VXORPS X0, X0, X0
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R11
 
-block9:
-	CMPQ        R8, BX
-	JCC         done20
-	// nested.go:16: for i, v := range x {
-	VMOVSD      (R11)(R8*8), X5
-	// nested.go:19: y = y*v + c
-	VMULSD      X0, X5, X6
-	VADDSD      X1, X6, X6
-	VMULSD      X5, X6, X6
-	VADDSD      X2, X6, X6
-	VMULSD      X5, X6, X6
-	VADDSD      X3, X6, X6
-	VMULSD      X5, X6, X5
-	VADDSD      X4, X5, X5
-	// nested.go:21: dst[i] = y
-	CMPQ        R8, SI
-	JCC         done19
-	// nested.go:21: dst[i] = y
-	VMOVSD      X5, (R10)(R8*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
+loop9:
+#line 16 "nested.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop10:
+#line 16 "nested.go"
+	CMPQ R8, BX; JCC done22; VMOVSD (R11)(R8*8), X5
+#line 19 "nested.go" // y = y*v + c
+	VMULSD X0, X5, X6; VADDSD X1, X6, X6; VMULSD X5, X6, X6; VADDSD X2, X6, X6; VMULSD X5, X6, X6; VADDSD X3, X6, X6; VMULSD X5, X6, X5; VADDSD X4, X5, X5
+#line 21 "nested.go" // dst[i] = y
+	CMPQ R8, SI; JCC done21; VMOVSD X5, (R10)(R8*8)
+#line 16 "nested.go" // for i, v := range x {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop10; CMPQ R8, BX; JLT rare20
 
-rare11:
-	// nested.go:16: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $3, R8
-	TESTQ       R8, R8
-	JEQ         rare12
-	BZHIQ       R8, data10<>(SB), R9
-	KMOVQ       R9, K1
-	// nested.go:16: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R9
-	VMOVDQU64.Z (R9), K1, Z0
-	// nested.go:19: y = y*v + c
-	VMULPD.BCST data11<>(SB), Z0, Z1
-	VADDPD.BCST data8<>(SB), Z1, Z1
-	VMULPD      Z0, Z1, Z1
-	VADDPD.BCST data7<>(SB), Z1, Z1
-	VMULPD      Z0, Z1, Z1
-	VADDPD.BCST data6<>(SB), Z1, Z1
-	VMULPD      Z0, Z1, Z0
-	VADDPD.BCST data5<>(SB), Z0, Z0
-	// nested.go:21: dst[i] = y
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVDQU64   Z0, K1, (R10)
-	JMP         rare13
+done11:
+#line 16 "nested.go"
+	XORL BX, BX
+#line 16 "nested.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 rare12:
-	XORL        R8, R8
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $3, R8; TESTQ R8, R8; JEQ rare13; BZHIQ R8, data10<>(SB), R9; KMOVQ R9, K1
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R9; VMOVDQU64.Z (R9), K1, Z0
+#line 19 "nested.go" // y = y*v + c
+	VMULPD.BCST data11<>(SB), Z0, Z1; VADDPD.BCST data8<>(SB), Z1, Z1; VMULPD Z0, Z1, Z1; VADDPD.BCST data7<>(SB), Z1, Z1; VMULPD Z0, Z1, Z1
+#line 19 "nested.go"
+	VADDPD.BCST data6<>(SB), Z1, Z1; VMULPD Z0, Z1, Z0; VADDPD.BCST data5<>(SB), Z0, Z0
+#line 21 "nested.go" // dst[i] = y
+	MOVQ dst_ptr+0(FP), R10; VMOVDQU64 Z0, K1, (R10); JMP rare14
 
 rare13:
-	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $0x180000
-	JCS         block1
-	// nested.go:16: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(R8*8), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         block1
-	// nested.go:16: for i, v := range x {
-	MOVQ        R10, R9
-	MOVQ        x_ptr+16(FP), R11
-	CMPQ        R9, R11
-	JEQ         block1
-	// nested.go:16: for i, v := range x {
-	LEAQ        -72(DI), R9
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data5<>(SB), Z4
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data7<>(SB), Z2
-	VPBROADCASTQ data8<>(SB), Z1
-	VXORPS      X0, X0, X0
+#line 21 "nested.go"
+	XORL R8, R8
 
-loop14:
-	// nested.go:16: for i, v := range x {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+rare14:
+#line 16 "nested.go" // for i, v := range x {
+	CMPQ DI, $0x180000; JCS block1
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(R8*8), R9; NEGQ R9; ANDL $63, R9; TESTQ R9, R9; JNE block1; MOVQ R10, R9
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R11; CMPQ R9, R11; JEQ block1; LEAQ -72(DI), R9; MOVQ (TLS), R12
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VPBROADCASTQ data5<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data7<>(SB), Z2; VPBROADCASTQ data8<>(SB), Z1
+#line 16 "nested.go"
+	VXORPS X0, X0, X0
 
 loop15:
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R11)(R8*8), Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	VADDPD      Z4, Z5, Z5
-	// nested.go:21: dst[i] = y
-	VMOVNTPS    Z5, (R10)(R8*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, R13
-	JLS         loop15
-	// nested.go:16: for i, v := range x {
-	CMPQ        R8, R9
-	JHI         rare16
-	// nested.go:16: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data5<>(SB), Z4
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data7<>(SB), Z2
-	VPBROADCASTQ data8<>(SB), Z1
-	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop14
+#line 16 "nested.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R9, R13; CMOVQCS R9, R13
 
-rare16:
-	// nested.go:16: for i, v := range x {
-	SFENCE
-	JMP         block1
+loop16:
+#line 16 "nested.go"
+	VMOVUPS (R11)(R8*8), Z5
+#line 19 "nested.go" // y = y*v + c
+	VMULPD Z0, Z5, Z6; VADDPD Z1, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z2, Z6, Z6; VMULPD Z5, Z6, Z6; VADDPD Z3, Z6, Z6; VMULPD Z5, Z6, Z5; VADDPD Z4, Z5, Z5
+#line 21 "nested.go" // dst[i] = y
+	VMOVNTPS Z5, (R10)(R8*8)
+#line 16 "nested.go" // for i, v := range x {
+	ADDQ $8, R8; CMPQ R8, R13; JLS loop16; CMPQ R8, R9; JHI rare17; CMPQ SP, 16(R12); JHI loop15; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP)
+#line 16 "nested.go"
+	MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 16 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VPBROADCASTQ data5<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data7<>(SB), Z2; VPBROADCASTQ data8<>(SB), Z1
+#line 16 "nested.go"
+	VXORPS X0, X0, X0; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop15
 
 rare17:
-	// nested.go:16: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data5<>(SB), Z4
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data7<>(SB), Z2
-	VPBROADCASTQ data8<>(SB), Z1
-	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop2
+#line 16 "nested.go"
+	SFENCE; JMP block1
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	VPBROADCASTQ data5<>(SB), X4
-	VPBROADCASTQ data6<>(SB), X3
-	VPBROADCASTQ data7<>(SB), X2
-	VPBROADCASTQ data8<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block9
+rare18:
+#line 16 "nested.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); MOVQ R9, 16(SP); MOVQ DI, 8(SP); VZEROUPPER
+#line 16 "nested.go"
+	CALL yield<>(SB)
+#line 16 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VPBROADCASTQ data5<>(SB), Z4; VPBROADCASTQ data6<>(SB), Z3; VPBROADCASTQ data7<>(SB), Z2; VPBROADCASTQ data8<>(SB), Z1
+#line 16 "nested.go"
+	VXORPS X0, X0, X0; MOVQ 0(SP), R8; MOVQ 16(SP), R9; MOVQ 8(SP), DI; ADJSP $-24; POPQ BP; JMP loop2
 
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 16 "nested.go"
+	MOVQ R8, AX; SUBQ R14, AX; SHLXQ R14, CX, CX; JMP block6
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 16 "nested.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop9; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 16 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 16 "nested.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R12; MOVQ 0(SP), R8
+#line 16 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; VPBROADCASTQ data5<>(SB), X4; VPBROADCASTQ data6<>(SB), X3; VPBROADCASTQ data7<>(SB), X2; VPBROADCASTQ data8<>(SB), X1
+#line 16 "nested.go"
+	VXORPS X0, X0, X0
+#line 16 "nested.go"
+	MOVQ x_ptr+16(FP), R11; ADJSP $-24; POPQ BP; JMP loop9
+
+done21:
+#line 16 "nested.go"
+	MOVL $2, BX
+#line 16 "nested.go"
+	MOVQ BX, r0+32(FP)
+#line 16 "nested.go"
+	MOVQ R8, r1+40(FP)
+#line 16 "nested.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done22:
+#line 16 "nested.go"
+	MOVL $1, SI
+#line 16 "nested.go"
+	MOVQ SI, r0+32(FP)
+#line 16 "nested.go"
+	MOVQ R8, r1+40(FP)
+#line 16 "nested.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesDigitCountsAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDigitCountsAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// nested.go:27: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done21
-	// nested.go:27: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block15
-	// nested.go:27: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        x_ptr+16(FP), R11
-	LEAQ        4(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R12, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block15
-	// nested.go:27: for i, v := range x {
-	CMPQ        DI, $16
-	JCS         block14
-	// nested.go:27: for i, v := range x {
-	CMPQ        DI, $32
-	JCS         block7
-	// nested.go:27: for i, v := range x {
-	LEAQ        -32(DI), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
+#line 27 "nested.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done21
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI; XORL R9, R9; TESTQ SI, SI; JLS block15; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 1(R8)(R9*1), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; LEAQ 4(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12; ADDQ $1, R8
+#line 27 "nested.go"
+	LEAQ 4(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R12, R10; XORL R9, R9; TESTB R10, R10; JEQ block15; CMPQ DI, $16; JCS block14; CMPQ DI, $32
+#line 27 "nested.go"
+	JCS block7; LEAQ -32(DI), R8
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11
 
 loop1:
-	// nested.go:27: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield22
+#line 27 "nested.go"
+	CMPQ SP, 16(R10); JLS yield22
 
 block2:
-	VMOVUPS     (R11)(R9*4), Y0
-	VMOVUPS     32(R11)(R9*4), Y1
-	VMOVUPS     64(R11)(R9*4), Y2
-	VMOVUPS     96(R11)(R9*4), Y3
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPMINUD     data12<>(SB), Y0, Y4
-	VPCMPEQD    data12<>(SB), Y4, Y4
-	VPMINUD     data12<>(SB), Y1, Y5
-	VPCMPEQD    data12<>(SB), Y5, Y5
-	VPMINUD     data12<>(SB), Y2, Y6
-	VPCMPEQD    data12<>(SB), Y6, Y6
-	VPMINUD     data12<>(SB), Y3, Y7
-	VPCMPEQD    data12<>(SB), Y7, Y7
-	VPOR        Y5, Y4, Y8
-	VPOR        Y7, Y6, Y9
-	VPOR        Y9, Y8, Y8
-	VTESTPS     Y8, Y8
-	JEQ         block5
-	VBROADCASTSS data13<>(SB), Y8
-	MOVL        $1, R14
-	PCALIGN     $64
+#line 27 "nested.go"
+	VMOVUPS (R11)(R9*4), Y0; VMOVUPS 32(R11)(R9*4), Y1; VMOVUPS 64(R11)(R9*4), Y2; VMOVUPS 96(R11)(R9*4), Y3
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	VPMINUD data12<>(SB), Y0, Y4; VPCMPEQD data12<>(SB), Y4, Y4; VPMINUD data12<>(SB), Y1, Y5; VPCMPEQD data12<>(SB), Y5, Y5; VPMINUD data12<>(SB), Y2, Y6
+#line 29 "nested.go"
+	VPCMPEQD data12<>(SB), Y6, Y6; VPMINUD data12<>(SB), Y3, Y7; VPCMPEQD data12<>(SB), Y7, Y7; VPOR Y5, Y4, Y8; VPOR Y7, Y6, Y9; VPOR Y9, Y8, Y8
+#line 29 "nested.go"
+	VTESTPS Y8, Y8; JEQ block5; VBROADCASTSS data13<>(SB), Y8; MOVL $1, R14; PCALIGN $64
 
 loop3:
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	CMPQ        SP, 16(R10)
-	JLS         yield23
+#line 29 "nested.go"
+	CMPQ SP, 16(R10); JLS yield23
 
 block4:
-	VPSRLQ      $32, Y0, Y9
-	VPMULUDQ    data14<>(SB), Y9, Y9
-	VPMULUDQ    data15<>(SB), Y0, Y0
-	VPSRLQ      $32, Y0, Y0
-	VPBLENDD    $0xaa, Y9, Y0, Y0
-	VPSRLQ      $32, Y1, Y9
-	VPMULUDQ    data14<>(SB), Y9, Y9
-	VPMULUDQ    data15<>(SB), Y1, Y1
-	VPSRLQ      $32, Y1, Y1
-	VPBLENDD    $0xaa, Y9, Y1, Y1
-	VPSRLQ      $32, Y2, Y9
-	VPMULUDQ    data14<>(SB), Y9, Y9
-	VPMULUDQ    data15<>(SB), Y2, Y2
-	VPSRLQ      $32, Y2, Y2
-	VPBLENDD    $0xaa, Y9, Y2, Y2
-	VPSRLQ      $32, Y3, Y9
-	VPSRLD      $3, Y0, Y0
-	VPSRLD      $3, Y1, Y1
-	VPSRLD      $3, Y2, Y2
-	VPXOR       data16<>(SB), Y0, Y10
-	VBROADCASTSS data17<>(SB), Y11
-	VPCMPGTD    Y10, Y11, Y10
-	VPXOR       data16<>(SB), Y1, Y12
-	VPCMPGTD    Y12, Y11, Y12
-	VPXOR       data16<>(SB), Y2, Y13
-	VPCMPGTD    Y13, Y11, Y13
-	VPAND       Y10, Y4, Y10
-	VPAND       Y12, Y5, Y12
-	VPAND       Y13, Y6, Y13
-	VPACKSSDW   Y12, Y10, Y10
-	// nested.go:30: n++
-	ADDQ        $1, R14
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPMULUDQ    data14<>(SB), Y9, Y9
-	VPMULUDQ    data15<>(SB), Y3, Y3
-	VPSRLQ      $32, Y3, Y3
-	VPBLENDD    $0xaa, Y9, Y3, Y3
-	VPSRLD      $3, Y3, Y3
-	VPMINUD     data12<>(SB), Y0, Y9
-	VPCMPEQD    data12<>(SB), Y9, Y9
-	VPMINUD     data12<>(SB), Y1, Y12
-	VPCMPEQD    data12<>(SB), Y12, Y12
-	VPMINUD     data12<>(SB), Y2, Y14
-	VPCMPEQD    data12<>(SB), Y14, Y14
-	VPMINUD     data12<>(SB), Y3, Y15
-	VPCMPEQD    data12<>(SB), Y15, Y15
-	VPAND       Y9, Y4, Y4
-	VPAND       Y12, Y5, Y5
-	VPAND       Y14, Y6, Y6
-	VPXOR       data16<>(SB), Y3, Y9
-	VPCMPGTD    Y9, Y11, Y9
-	VPAND       Y9, Y7, Y9
-	VPAND       Y15, Y7, Y7
-	VMOVD       R14, X12
-	VPBROADCASTB X12, Y12
-	VPACKSSDW   Y9, Y13, Y9
-	VPACKSSWB   Y9, Y10, Y9
-	VMOVUPS     data18<>(SB), Y10
-	VPERMD      Y9, Y10, Y9
-	VPBLENDVB   Y9, Y12, Y8, Y8
-	VPOR        Y5, Y4, Y9
-	VPOR        Y7, Y6, Y12
-	VPOR        Y12, Y9, Y9
-	VTESTPS     Y9, Y9
-	JNE         loop3
-	JMP         block6
+#line 29 "nested.go"
+	VPSRLQ $32, Y0, Y9; VPMULUDQ data14<>(SB), Y9, Y9; VPMULUDQ data15<>(SB), Y0, Y0; VPSRLQ $32, Y0, Y0; VPBLENDD $0xaa, Y9, Y0, Y0; VPSRLQ $32, Y1, Y9
+#line 29 "nested.go"
+	VPMULUDQ data14<>(SB), Y9, Y9; VPMULUDQ data15<>(SB), Y1, Y1; VPSRLQ $32, Y1, Y1; VPBLENDD $0xaa, Y9, Y1, Y1; VPSRLQ $32, Y2, Y9
+#line 29 "nested.go"
+	VPMULUDQ data14<>(SB), Y9, Y9; VPMULUDQ data15<>(SB), Y2, Y2; VPSRLQ $32, Y2, Y2; VPBLENDD $0xaa, Y9, Y2, Y2; VPSRLQ $32, Y3, Y9; VPSRLD $3, Y0, Y0
+#line 29 "nested.go"
+	VPSRLD $3, Y1, Y1; VPSRLD $3, Y2, Y2; VPXOR data16<>(SB), Y0, Y10; VBROADCASTSS data17<>(SB), Y11; VPCMPGTD Y10, Y11, Y10; VPXOR data16<>(SB), Y1, Y12
+#line 29 "nested.go"
+	VPCMPGTD Y12, Y11, Y12; VPXOR data16<>(SB), Y2, Y13; VPCMPGTD Y13, Y11, Y13; VPAND Y10, Y4, Y10; VPAND Y12, Y5, Y12; VPAND Y13, Y6, Y13
+#line 29 "nested.go"
+	VPACKSSDW Y12, Y10, Y10
+#line 30 "nested.go" // n++
+	ADDQ $1, R14
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	VPMULUDQ data14<>(SB), Y9, Y9; VPMULUDQ data15<>(SB), Y3, Y3; VPSRLQ $32, Y3, Y3; VPBLENDD $0xaa, Y9, Y3, Y3; VPSRLD $3, Y3, Y3
+#line 29 "nested.go"
+	VPMINUD data12<>(SB), Y0, Y9; VPCMPEQD data12<>(SB), Y9, Y9; VPMINUD data12<>(SB), Y1, Y12; VPCMPEQD data12<>(SB), Y12, Y12
+#line 29 "nested.go"
+	VPMINUD data12<>(SB), Y2, Y14; VPCMPEQD data12<>(SB), Y14, Y14; VPMINUD data12<>(SB), Y3, Y15; VPCMPEQD data12<>(SB), Y15, Y15; VPAND Y9, Y4, Y4
+#line 29 "nested.go"
+	VPAND Y12, Y5, Y5; VPAND Y14, Y6, Y6; VPXOR data16<>(SB), Y3, Y9; VPCMPGTD Y9, Y11, Y9; VPAND Y9, Y7, Y9; VPAND Y15, Y7, Y7; VMOVD R14, X12
+#line 29 "nested.go"
+	VPBROADCASTB X12, Y12; VPACKSSDW Y9, Y13, Y9; VPACKSSWB Y9, Y10, Y9; VMOVUPS data18<>(SB), Y10; VPERMD Y9, Y10, Y9; VPBLENDVB Y9, Y12, Y8, Y8
+#line 29 "nested.go"
+	VPOR Y5, Y4, Y9; VPOR Y7, Y6, Y12; VPOR Y12, Y9, Y9; VTESTPS Y9, Y9; JNE loop3; JMP block6
 
 block5:
+#line 29 "nested.go"
 	VBROADCASTSS data13<>(SB), Y8
 
 block6:
-	// nested.go:32: dst[i] = uint8(n)
-	VMOVUPS     Y8, (R13)(R9*1)
-	// nested.go:27: for i, v := range x {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
-	JLS         loop1
+#line 32 "nested.go" // dst[i] = uint8(n)
+	VMOVUPS Y8, (R13)(R9*1)
+#line 27 "nested.go" // for i, v := range x {
+	ADDQ $32, R9; CMPQ R9, R8; JLS loop1
 
 block7:
-	// nested.go:27: for i, v := range x {
-	LEAQ        -15(DI), R8
-	TESTB       R12, R12
-	CMOVQNE     DI, R8
-	CMPQ        R9, R8
-	JCC         block14
-	// nested.go:27: for i, v := range x {
-	ADDQ        $-16, DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTF128 data19<>(SB), Y4
-	VBROADCASTSS data17<>(SB), Y11
-	VBROADCASTSS data20<>(SB), Y3
-	VBROADCASTSS data21<>(SB), Y0
-	VBROADCASTSS data22<>(SB), Y2
-	VPBROADCASTQ data23<>(SB), Y1
+#line 27 "nested.go"
+	LEAQ -15(DI), R8; TESTB R12, R12; CMOVQNE DI, R8; CMPQ R9, R8; JCC block14; ADDQ $-16, DI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTF128 data19<>(SB), Y4; VBROADCASTSS data17<>(SB), Y11; VBROADCASTSS data20<>(SB), Y3; VBROADCASTSS data21<>(SB), Y0
+#line 27 "nested.go"
+	VBROADCASTSS data22<>(SB), Y2; VPBROADCASTQ data23<>(SB), Y1
 
 loop8:
-	// nested.go:27: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield24
+#line 27 "nested.go"
+	CMPQ SP, 16(R10); JLS yield24
 
 block9:
-	CMPQ        R9, DI
-	CMOVQCC     DI, R9
-	VMOVUPS     (R11)(R9*4), Y5
-	VMOVUPS     32(R11)(R9*4), Y6
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPMINUD     Y5, Y0, Y7
-	VPCMPEQD    Y7, Y0, Y7
-	VPMINUD     Y6, Y0, Y8
-	VPCMPEQD    Y8, Y0, Y8
-	VPOR        Y8, Y7, Y9
-	VTESTPS     Y9, Y9
-	JEQ         block12
-	VBROADCASTSS data13<>(SB), X9
-	MOVL        $1, R12
-	PCALIGN     $64
+#line 27 "nested.go"
+	CMPQ R9, DI; CMOVQCC DI, R9; VMOVUPS (R11)(R9*4), Y5; VMOVUPS 32(R11)(R9*4), Y6
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	VPMINUD Y5, Y0, Y7; VPCMPEQD Y7, Y0, Y7; VPMINUD Y6, Y0, Y8; VPCMPEQD Y8, Y0, Y8; VPOR Y8, Y7, Y9; VTESTPS Y9, Y9; JEQ block12
+#line 29 "nested.go"
+	VBROADCASTSS data13<>(SB), X9; MOVL $1, R12; PCALIGN $64
 
 loop10:
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	CMPQ        SP, 16(R10)
-	JLS         yield25
+#line 29 "nested.go"
+	CMPQ SP, 16(R10); JLS yield25
 
 block11:
-	// nested.go:30: n++
-	ADDQ        $1, R12
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPSRLQ      $32, Y5, Y10
-	VPMULUDQ    Y1, Y10, Y10
-	VPMULUDQ    Y2, Y5, Y5
-	VPSRLQ      $32, Y5, Y5
-	VPBLENDD    $0xaa, Y10, Y5, Y5
-	VPSRLQ      $32, Y6, Y10
-	VPMULUDQ    Y1, Y10, Y10
-	VPMULUDQ    Y2, Y6, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y10, Y6, Y6
-	VPSRLD      $3, Y5, Y5
-	VPSRLD      $3, Y6, Y6
-	VPMINUD     Y5, Y0, Y10
-	VPCMPEQD    Y10, Y0, Y10
-	VPMINUD     Y6, Y0, Y12
-	VPCMPEQD    Y12, Y0, Y12
-	VPXOR       Y3, Y5, Y13
-	VPCMPGTD    Y13, Y11, Y13
-	VPXOR       Y3, Y6, Y14
-	VPCMPGTD    Y14, Y11, Y14
-	VPAND       Y13, Y7, Y13
-	VPAND       Y10, Y7, Y7
-	VPAND       Y14, Y8, Y10
-	VPAND       Y12, Y8, Y8
-	VMOVD       R12, X12
-	VPBROADCASTB X12, X12
-	VPACKSSDW   Y10, Y13, Y10
-	VPERMQ      $0xd8, Y10, Y10
-	VPSHUFB     Y4, Y10, Y10
-	VPERMQ      $8, Y10, Y10
-	VPBLENDVB   X10, X12, X9, X9
-	VPOR        Y8, Y7, Y10
-	VTESTPS     Y10, Y10
-	JNE         loop10
-	JMP         block13
+#line 30 "nested.go" // n++
+	ADDQ $1, R12
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	VPSRLQ $32, Y5, Y10; VPMULUDQ Y1, Y10, Y10; VPMULUDQ Y2, Y5, Y5; VPSRLQ $32, Y5, Y5; VPBLENDD $0xaa, Y10, Y5, Y5; VPSRLQ $32, Y6, Y10
+#line 29 "nested.go"
+	VPMULUDQ Y1, Y10, Y10; VPMULUDQ Y2, Y6, Y6; VPSRLQ $32, Y6, Y6; VPBLENDD $0xaa, Y10, Y6, Y6; VPSRLD $3, Y5, Y5; VPSRLD $3, Y6, Y6; VPMINUD Y5, Y0, Y10
+#line 29 "nested.go"
+	VPCMPEQD Y10, Y0, Y10; VPMINUD Y6, Y0, Y12; VPCMPEQD Y12, Y0, Y12; VPXOR Y3, Y5, Y13; VPCMPGTD Y13, Y11, Y13; VPXOR Y3, Y6, Y14; VPCMPGTD Y14, Y11, Y14
+#line 29 "nested.go"
+	VPAND Y13, Y7, Y13; VPAND Y10, Y7, Y7; VPAND Y14, Y8, Y10; VPAND Y12, Y8, Y8; VMOVD R12, X12; VPBROADCASTB X12, X12; VPACKSSDW Y10, Y13, Y10
+#line 29 "nested.go"
+	VPERMQ $0xd8, Y10, Y10; VPSHUFB Y4, Y10, Y10; VPERMQ $8, Y10, Y10; VPBLENDVB X10, X12, X9, X9; VPOR Y8, Y7, Y10; VTESTPS Y10, Y10; JNE loop10
+#line 29 "nested.go"
+	JMP block13
 
 block12:
+#line 29 "nested.go"
 	VBROADCASTSS data13<>(SB), X9
 
 block13:
-	// nested.go:32: dst[i] = uint8(n)
-	VMOVUPS     X9, (R13)(R9*1)
-	// nested.go:27: for i, v := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, R8
-	JCS         loop8
+#line 32 "nested.go" // dst[i] = uint8(n)
+	VMOVUPS X9, (R13)(R9*1)
+#line 27 "nested.go" // for i, v := range x {
+	ADDQ $16, R9; CMPQ R9, R8; JCS loop8
 
 block14:
-	// nested.go:27: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done21
+#line 27 "nested.go"
+	CMPQ R9, BX; JEQ done21
 
 block15:
-	MOVQ        dst_ptr+0(FP), R13
-	MOVL        $0xcccccccd, DI
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVL $0xcccccccd, DI; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11
 
 loop16:
-	// nested.go:27: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield26
+#line 27 "nested.go"
+	CMPQ SP, 16(R10); JLS yield26
 
 block17:
-	CMPQ        R9, BX
-	JCC         done29
-	// nested.go:27: for i, v := range x {
-	MOVL        (R11)(R9*4), R8
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVL        $1, R12
-	CMPL        R8, $10
-	JCS         block20
+#line 27 "nested.go"
+	CMPQ R9, BX; JCC done29; MOVL (R11)(R9*4), R8
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	MOVL $1, R12; CMPL R8, $10; JCS block20
 
 loop18:
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	CMPQ        SP, 16(R10)
-	JLS         yield27
+#line 29 "nested.go"
+	CMPQ SP, 16(R10); JLS yield27
 
 block19:
-	// nested.go:30: n++
-	ADDQ        $1, R12
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVL        R8, R8
-	IMULQ       DI, R8
-	SHRQ        $32, R8
-	SHRL        $3, R8
-	CMPL        R8, $10
-	JCC         loop18
+#line 30 "nested.go" // n++
+	ADDQ $1, R12
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	MOVL R8, R8; IMULQ DI, R8; SHRQ $32, R8; SHRL $3, R8; CMPL R8, $10; JCC loop18
 
 block20:
-	// nested.go:32: dst[i] = uint8(n)
-	CMPQ        R9, SI
-	JCC         done28
-	// nested.go:32: dst[i] = uint8(n)
-	MOVB        R12, (R13)(R9*1)
-	// nested.go:27: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop16
+#line 32 "nested.go" // dst[i] = uint8(n)
+	CMPQ R9, SI; JCC done28; MOVB R12, (R13)(R9*1)
+#line 27 "nested.go" // for i, v := range x {
+	ADDQ $1, R9; CMPQ R9, BX; JLT loop16
 
 done21:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 27 "nested.go"
+	XORL BX, BX
+#line 27 "nested.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $344
-	MOVQ        R9, 304(SP)
-	MOVQ        R8, 328(SP)
-	MOVQ        R12, 320(SP)
-	MOVQ        DI, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        328(SP), R8
-	MOVQ        320(SP), R12
-	MOVQ        312(SP), DI
-	ADJSP       $-344
-	POPQ        BP
-	JMP         block2
+#line 27 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ R9, 304(SP); MOVQ R8, 328(SP); MOVQ R12, 320(SP); MOVQ DI, 312(SP); VZEROUPPER; CALL yield<>(SB)
+#line 27 "nested.go"
+	MOVQ 304(SP), R9
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ 328(SP), R8; MOVQ 320(SP), R12; MOVQ 312(SP), DI; ADJSP $-344; POPQ BP; JMP block2
 
 yield23:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $344
-	MOVQ        R9, 304(SP)
-	VMOVUPS     Y8, 256(SP)
-	MOVQ        R14, 336(SP)
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y4, 128(SP)
-	VMOVUPS     Y5, 160(SP)
-	VMOVUPS     Y6, 192(SP)
-	VMOVUPS     Y7, 224(SP)
-	MOVQ        R8, 328(SP)
-	MOVQ        R12, 320(SP)
-	MOVQ        DI, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), R9
-	VMOVUPS     256(SP), Y8
-	MOVQ        336(SP), R14
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     128(SP), Y4
-	VMOVUPS     160(SP), Y5
-	VMOVUPS     192(SP), Y6
-	VMOVUPS     224(SP), Y7
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        328(SP), R8
-	MOVQ        320(SP), R12
-	MOVQ        312(SP), DI
-	ADJSP       $-344
-	POPQ        BP
-	JMP         block4
+#line 27 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ R9, 304(SP); VMOVUPS Y8, 256(SP); MOVQ R14, 336(SP); VMOVUPS Y0, 0(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y2, 64(SP)
+#line 27 "nested.go"
+	VMOVUPS Y3, 96(SP); VMOVUPS Y4, 128(SP); VMOVUPS Y5, 160(SP); VMOVUPS Y6, 192(SP); VMOVUPS Y7, 224(SP); MOVQ R8, 328(SP); MOVQ R12, 320(SP)
+#line 27 "nested.go"
+	MOVQ DI, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), R9; VMOVUPS 256(SP), Y8; MOVQ 336(SP), R14; VMOVUPS 0(SP), Y0; VMOVUPS 32(SP), Y1
+#line 27 "nested.go"
+	VMOVUPS 64(SP), Y2; VMOVUPS 96(SP), Y3; VMOVUPS 128(SP), Y4; VMOVUPS 160(SP), Y5; VMOVUPS 192(SP), Y6; VMOVUPS 224(SP), Y7
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ 328(SP), R8; MOVQ 320(SP), R12; MOVQ 312(SP), DI; ADJSP $-344; POPQ BP; JMP block4
 
 yield24:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $344
-	MOVQ        R9, 304(SP)
-	MOVQ        DI, 320(SP)
-	MOVQ        R8, 328(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTF128 data19<>(SB), Y4
-	VBROADCASTSS data17<>(SB), Y11
-	VBROADCASTSS data20<>(SB), Y3
-	VBROADCASTSS data21<>(SB), Y0
-	VBROADCASTSS data22<>(SB), Y2
-	VPBROADCASTQ data23<>(SB), Y1
-	MOVQ        320(SP), DI
-	MOVQ        328(SP), R8
-	ADJSP       $-344
-	POPQ        BP
-	JMP         block9
+#line 27 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ R9, 304(SP); MOVQ DI, 320(SP); MOVQ R8, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), R9
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTF128 data19<>(SB), Y4; VBROADCASTSS data17<>(SB), Y11; VBROADCASTSS data20<>(SB), Y3; VBROADCASTSS data21<>(SB), Y0
+#line 27 "nested.go"
+	VBROADCASTSS data22<>(SB), Y2; VPBROADCASTQ data23<>(SB), Y1; MOVQ 320(SP), DI; MOVQ 328(SP), R8; ADJSP $-344; POPQ BP; JMP block9
 
 yield25:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $344
-	VMOVUPS     X9, 288(SP)
-	MOVQ        R12, 336(SP)
-	VMOVUPS     Y5, 0(SP)
-	VMOVUPS     Y6, 32(SP)
-	VMOVUPS     Y7, 64(SP)
-	VMOVUPS     Y8, 96(SP)
-	MOVQ        R9, 312(SP)
-	MOVQ        DI, 320(SP)
-	MOVQ        R8, 328(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     288(SP), X9
-	MOVQ        336(SP), R12
-	VMOVUPS     0(SP), Y5
-	VMOVUPS     32(SP), Y6
-	VMOVUPS     64(SP), Y7
-	VMOVUPS     96(SP), Y8
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTF128 data19<>(SB), Y4
-	VBROADCASTSS data17<>(SB), Y11
-	VBROADCASTSS data20<>(SB), Y3
-	VBROADCASTSS data21<>(SB), Y0
-	VBROADCASTSS data22<>(SB), Y2
-	VPBROADCASTQ data23<>(SB), Y1
-	MOVQ        312(SP), R9
-	MOVQ        320(SP), DI
-	MOVQ        328(SP), R8
-	ADJSP       $-344
-	POPQ        BP
-	JMP         block11
+#line 27 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $344; VMOVUPS X9, 288(SP); MOVQ R12, 336(SP); VMOVUPS Y5, 0(SP); VMOVUPS Y6, 32(SP); VMOVUPS Y7, 64(SP); VMOVUPS Y8, 96(SP)
+#line 27 "nested.go"
+	MOVQ R9, 312(SP); MOVQ DI, 320(SP); MOVQ R8, 328(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 288(SP), X9; MOVQ 336(SP), R12; VMOVUPS 0(SP), Y5
+#line 27 "nested.go"
+	VMOVUPS 32(SP), Y6; VMOVUPS 64(SP), Y7; VMOVUPS 96(SP), Y8
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTF128 data19<>(SB), Y4; VBROADCASTSS data17<>(SB), Y11; VBROADCASTSS data20<>(SB), Y3; VBROADCASTSS data21<>(SB), Y0
+#line 27 "nested.go"
+	VBROADCASTSS data22<>(SB), Y2; VPBROADCASTQ data23<>(SB), Y1; MOVQ 312(SP), R9; MOVQ 320(SP), DI; MOVQ 328(SP), R8; ADJSP $-344; POPQ BP; JMP block11
 
 yield26:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $344
-	MOVQ        R9, 304(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVL        $0xcccccccd, DI
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	ADJSP       $-344
-	POPQ        BP
-	JMP         block17
+#line 27 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ R9, 304(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), R9
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVL $0xcccccccd, DI; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; ADJSP $-344; POPQ BP; JMP block17
 
 yield27:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $344
-	MOVQ        R9, 304(SP)
-	MOVQ        R8, 312(SP)
-	MOVQ        R12, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), R9
-	MOVQ        312(SP), R8
-	MOVQ        320(SP), R12
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVL        $0xcccccccd, DI
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	ADJSP       $-344
-	POPQ        BP
-	JMP         block19
+#line 27 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $344; MOVQ R9, 304(SP); MOVQ R8, 312(SP); MOVQ R12, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), R9
+#line 27 "nested.go"
+	MOVQ 312(SP), R8; MOVQ 320(SP), R12
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVL $0xcccccccd, DI; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; ADJSP $-344; POPQ BP; JMP block19
 
 done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 27 "nested.go"
+	MOVL $2, BX
+#line 27 "nested.go"
+	MOVQ BX, r0+32(FP)
+#line 27 "nested.go"
+	MOVQ R9, r1+40(FP)
+#line 27 "nested.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
 
 done29:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 27 "nested.go"
+	MOVL $1, SI
+#line 27 "nested.go"
+	MOVQ SI, r0+32(FP)
+#line 27 "nested.go"
+	MOVQ R9, r1+40(FP)
+#line 27 "nested.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesDigitCountsAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDigitCountsAVX512(SB), 0, $776-56
 	NO_LOCAL_POINTERS
-	// nested.go:27: for i, v := range x {
-	MOVQ        x_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done19
-	// nested.go:27: for i, v := range x {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block13
-	// nested.go:27: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        1(R8)(R9*1), R10
-	MOVQ        x_ptr+16(FP), R11
-	LEAQ        4(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, R8
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, R8
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        R8, R9
-	SETLE       R10
-	ORL         R10, R12
-	XORL        R9, R9
-	TESTB       R12, R12
-	JEQ         block13
-	// nested.go:27: for i, v := range x {
-	TESTQ       DI, DI
-	JLS         block12
-	// nested.go:27: for i, v := range x {
-	CMPQ        DI, $0x80
-	JCS         block6
-	// nested.go:27: for i, v := range x {
-	LEAQ        -128(DI), R8
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data21<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
+#line 27 "nested.go" // for i, v := range x {
+	MOVQ x_len+24(FP), BX; TESTQ BX, BX; JLE done20
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI; XORL R9, R9; TESTQ SI, SI; JLS block14; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 1(R8)(R9*1), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; LEAQ 4(R11)(R9*4), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12; ADDQ $1, R8
+#line 27 "nested.go"
+	LEAQ 4(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; XORL R9, R9; TESTB R12, R12; JEQ block14; TESTQ DI, DI; JLS block13
+#line 27 "nested.go"
+	CMPQ DI, $0x80; JCS block6; LEAQ -128(DI), R8
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data21<>(SB), Z0; VBROADCASTSS data22<>(SB), Z2; VPBROADCASTQ data23<>(SB), Z1
 
 loop1:
-	// nested.go:27: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield20
+#line 27 "nested.go"
+	CMPQ SP, 16(R10); JLS yield21
 
 block2:
-	VMOVUPS     (R11)(R9*4), Z3
-	VMOVUPS     64(R11)(R9*4), Z4
-	VMOVUPS     128(R11)(R9*4), Z5
-	VMOVUPS     192(R11)(R9*4), Z6
-	VMOVUPS     256(R11)(R9*4), Z7
-	VMOVUPS     320(R11)(R9*4), Z8
-	VMOVUPS     384(R11)(R9*4), Z9
-	VMOVUPS     448(R11)(R9*4), Z10
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPCMPUD     $5, Z0, Z3, K1
-	VPCMPUD     $5, Z0, Z4, K2
-	VPCMPUD     $5, Z0, Z5, K3
-	VPCMPUD     $5, Z0, Z6, K4
-	VPCMPUD     $5, Z0, Z7, K5
-	VPCMPUD     $5, Z0, Z8, K6
-	VPCMPUD     $5, Z0, Z9, K7
-	KMOVQ       K7, 712(SP)
-	VPCMPUD     $5, Z0, Z10, K7
-	KMOVQ       K2, 672(SP)
-	KORW        K2, K1, K2
-	KMOVQ       K4, 688(SP)
-	KORW        K4, K3, K4
-	KORW        K4, K2, K2
-	KORW        K6, K5, K4
-	KMOVQ       K6, 704(SP)
-	KMOVQ       712(SP), K6
-	KORW        K7, K6, K6
-	KORW        K6, K4, K4
-	VBROADCASTSS data13<>(SB), Z11
-	VBROADCASTSS data13<>(SB), Z12
-	KORTESTW    K4, K2
-	JEQ         block5
-	KMOVQ       K5, 696(SP)
-	KMOVQ       K7, 720(SP)
-	MOVL        $1, R13
-	KMOVQ       672(SP), K2
-	KMOVQ       688(SP), K4
-	PCALIGN     $64
+#line 27 "nested.go"
+	VMOVUPS (R11)(R9*4), Z3; VMOVUPS 64(R11)(R9*4), Z4; VMOVUPS 128(R11)(R9*4), Z5; VMOVUPS 192(R11)(R9*4), Z6; VMOVUPS 256(R11)(R9*4), Z7
+#line 27 "nested.go"
+	VMOVUPS 320(R11)(R9*4), Z8; VMOVUPS 384(R11)(R9*4), Z9; VMOVUPS 448(R11)(R9*4), Z10
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	VPCMPUD $5, Z0, Z3, K1; VPCMPUD $5, Z0, Z4, K2; VPCMPUD $5, Z0, Z5, K3; VPCMPUD $5, Z0, Z6, K4; VPCMPUD $5, Z0, Z7, K5; VPCMPUD $5, Z0, Z8, K6
+#line 29 "nested.go"
+	VPCMPUD $5, Z0, Z9, K7; KMOVQ K7, 712(SP); VPCMPUD $5, Z0, Z10, K7; KMOVQ K2, 672(SP); KORW K2, K1, K2; KMOVQ K4, 688(SP); KORW K4, K3, K4
+#line 29 "nested.go"
+	KORW K4, K2, K2; KORW K6, K5, K4; KMOVQ K6, 704(SP); KMOVQ 712(SP), K6; KORW K7, K6, K6; KORW K6, K4, K4; VBROADCASTSS data13<>(SB), Z11
+#line 29 "nested.go"
+	VBROADCASTSS data13<>(SB), Z12; KORTESTW K4, K2; JEQ block5; KMOVQ K5, 696(SP); KMOVQ K7, 720(SP); MOVL $1, R13; KMOVQ 672(SP), K2; KMOVQ 688(SP), K4
+#line 29 "nested.go"
+	PCALIGN $64
 
 loop3:
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	CMPQ        SP, 16(R10)
-	JLS         yield21
+#line 29 "nested.go"
+	CMPQ SP, 16(R10); JLS yield22
 
 block4:
-	// nested.go:30: n++
-	ADDQ        $1, R13
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPSRLQ      $32, Z3, Z13
-	VPMULUDQ    Z1, Z13, Z13
-	VPMULUDQ    Z2, Z3, Z3
-	VPSRLQ      $32, Z3, Z3
-	KMOVQ       data24<>(SB), K5
-	VPBLENDMD   Z13, Z3, K5, Z3
-	VPSRLQ      $32, Z4, Z13
-	VPMULUDQ    Z1, Z13, Z13
-	VPMULUDQ    Z2, Z4, Z4
-	VPSRLQ      $32, Z4, Z4
-	VPBLENDMD   Z13, Z4, K5, Z4
-	VPSRLQ      $32, Z5, Z13
-	VPMULUDQ    Z1, Z13, Z13
-	VPMULUDQ    Z2, Z5, Z5
-	VPSRLQ      $32, Z5, Z5
-	VPBLENDMD   Z13, Z5, K5, Z5
-	VPSRLQ      $32, Z6, Z13
-	VPMULUDQ    Z1, Z13, Z13
-	VPMULUDQ    Z2, Z6, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMD   Z13, Z6, K5, Z6
-	VPSRLQ      $32, Z7, Z13
-	VPMULUDQ    Z1, Z13, Z13
-	VPMULUDQ    Z2, Z7, Z7
-	VPSRLQ      $32, Z7, Z7
-	VPBLENDMD   Z13, Z7, K5, Z7
-	VPSRLD      $3, Z3, Z3
-	VPSRLD      $3, Z4, Z4
-	VPSRLD      $3, Z5, Z5
-	VPSRLD      $3, Z6, Z6
-	VPSRLD      $3, Z7, Z7
-	VPCMPUD     $1, Z0, Z3, K1, K6
-	VPCMPUD     $1, Z0, Z4, K2, K7
-	KMOVQ       K3, 680(SP)
-	VPCMPUD     $1, Z0, Z5, K3, K3
-	KMOVQ       K4, 688(SP)
-	VPCMPUD     $1, Z0, Z6, K4, K4
-	VPBROADCASTB R13, Z13
-	KUNPCKWD    K6, K7, K6
-	KUNPCKWD    K3, K4, K7
-	KUNPCKDQ    K6, K7, K6
-	VPBLENDMB   Z13, Z11, K6, Z11
-	VPSRLQ      $32, Z8, Z14
-	VPMULUDQ    Z1, Z14, Z14
-	VPMULUDQ    Z2, Z8, Z8
-	VPSRLQ      $32, Z8, Z8
-	VPBLENDMD   Z14, Z8, K5, Z8
-	VPSRLQ      $32, Z9, Z14
-	VPMULUDQ    Z1, Z14, Z14
-	VPMULUDQ    Z2, Z9, Z9
-	VPSRLQ      $32, Z9, Z9
-	VPBLENDMD   Z14, Z9, K5, Z9
-	VPSRLQ      $32, Z10, Z14
-	VPMULUDQ    Z1, Z14, Z14
-	VPMULUDQ    Z2, Z10, Z10
-	VPSRLQ      $32, Z10, Z10
-	VPBLENDMD   Z14, Z10, K5, Z10
-	VPSRLD      $3, Z8, Z8
-	VPSRLD      $3, Z9, Z9
-	VPSRLD      $3, Z10, Z10
-	VPCMPUD     $5, Z0, Z3, K1, K1
-	VPCMPUD     $5, Z0, Z4, K2, K2
-	KMOVQ       680(SP), K3
-	VPCMPUD     $5, Z0, Z5, K3, K3
-	KMOVQ       688(SP), K4
-	VPCMPUD     $5, Z0, Z6, K4, K4
-	KMOVQ       696(SP), K6
-	VPCMPUD     $1, Z0, Z7, K6, K7
-	VPCMPUD     $5, Z0, Z7, K6, K6
-	KMOVQ       704(SP), K5
-	KMOVQ       K6, 696(SP)
-	VPCMPUD     $1, Z0, Z8, K5, K6
-	VPCMPUD     $5, Z0, Z8, K5, K5
-	KMOVQ       K7, 728(SP)
-	KMOVQ       712(SP), K7
-	KMOVQ       K5, 704(SP)
-	VPCMPUD     $1, Z0, Z9, K7, K5
-	VPCMPUD     $5, Z0, Z9, K7, K7
-	KMOVQ       K7, 712(SP)
-	KMOVQ       720(SP), K7
-	KMOVQ       K3, 680(SP)
-	VPCMPUD     $1, Z0, Z10, K7, K3
-	VPCMPUD     $5, Z0, Z10, K7, K7
-	KMOVQ       K7, 720(SP)
-	KMOVQ       728(SP), K7
-	KUNPCKWD    K7, K6, K6
-	KUNPCKWD    K5, K3, K5
-	KUNPCKDQ    K6, K5, K5
-	VPBLENDMB   Z13, Z12, K5, Z12
-	KORW        K2, K1, K5
-	KMOVQ       680(SP), K3
-	KORW        K4, K3, K6
-	KORW        K6, K5, K5
-	KMOVQ       696(SP), K6
-	KMOVQ       704(SP), K7
-	KORW        K7, K6, K7
-	KMOVQ       712(SP), K6
-	KMOVQ       720(SP), K3
-	KORW        K3, K6, K3
-	KORW        K3, K7, K7
-	KMOVQ       680(SP), K3
-	KORTESTW    K7, K5
-	JNE         loop3
+#line 30 "nested.go" // n++
+	ADDQ $1, R13
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	VPSRLQ $32, Z3, Z13; VPMULUDQ Z1, Z13, Z13; VPMULUDQ Z2, Z3, Z3; VPSRLQ $32, Z3, Z3; KMOVQ data24<>(SB), K5; VPBLENDMD Z13, Z3, K5, Z3
+#line 29 "nested.go"
+	VPSRLQ $32, Z4, Z13; VPMULUDQ Z1, Z13, Z13; VPMULUDQ Z2, Z4, Z4; VPSRLQ $32, Z4, Z4; VPBLENDMD Z13, Z4, K5, Z4; VPSRLQ $32, Z5, Z13
+#line 29 "nested.go"
+	VPMULUDQ Z1, Z13, Z13; VPMULUDQ Z2, Z5, Z5; VPSRLQ $32, Z5, Z5; VPBLENDMD Z13, Z5, K5, Z5; VPSRLQ $32, Z6, Z13; VPMULUDQ Z1, Z13, Z13
+#line 29 "nested.go"
+	VPMULUDQ Z2, Z6, Z6; VPSRLQ $32, Z6, Z6; VPBLENDMD Z13, Z6, K5, Z6; VPSRLQ $32, Z7, Z13; VPMULUDQ Z1, Z13, Z13; VPMULUDQ Z2, Z7, Z7; VPSRLQ $32, Z7, Z7
+#line 29 "nested.go"
+	VPBLENDMD Z13, Z7, K5, Z7; VPSRLD $3, Z3, Z3; VPSRLD $3, Z4, Z4; VPSRLD $3, Z5, Z5; VPSRLD $3, Z6, Z6; VPSRLD $3, Z7, Z7; VPCMPUD $1, Z0, Z3, K1, K6
+#line 29 "nested.go"
+	VPCMPUD $1, Z0, Z4, K2, K7; KMOVQ K3, 680(SP); VPCMPUD $1, Z0, Z5, K3, K3; KMOVQ K4, 688(SP); VPCMPUD $1, Z0, Z6, K4, K4; VPBROADCASTB R13, Z13
+#line 29 "nested.go"
+	KUNPCKWD K6, K7, K6; KUNPCKWD K3, K4, K7; KUNPCKDQ K6, K7, K6; VPBLENDMB Z13, Z11, K6, Z11; VPSRLQ $32, Z8, Z14; VPMULUDQ Z1, Z14, Z14
+#line 29 "nested.go"
+	VPMULUDQ Z2, Z8, Z8; VPSRLQ $32, Z8, Z8; VPBLENDMD Z14, Z8, K5, Z8; VPSRLQ $32, Z9, Z14; VPMULUDQ Z1, Z14, Z14; VPMULUDQ Z2, Z9, Z9; VPSRLQ $32, Z9, Z9
+#line 29 "nested.go"
+	VPBLENDMD Z14, Z9, K5, Z9; VPSRLQ $32, Z10, Z14; VPMULUDQ Z1, Z14, Z14; VPMULUDQ Z2, Z10, Z10; VPSRLQ $32, Z10, Z10; VPBLENDMD Z14, Z10, K5, Z10
+#line 29 "nested.go"
+	VPSRLD $3, Z8, Z8; VPSRLD $3, Z9, Z9; VPSRLD $3, Z10, Z10; VPCMPUD $5, Z0, Z3, K1, K1; VPCMPUD $5, Z0, Z4, K2, K2; KMOVQ 680(SP), K3
+#line 29 "nested.go"
+	VPCMPUD $5, Z0, Z5, K3, K3; KMOVQ 688(SP), K4; VPCMPUD $5, Z0, Z6, K4, K4; KMOVQ 696(SP), K6; VPCMPUD $1, Z0, Z7, K6, K7; VPCMPUD $5, Z0, Z7, K6, K6
+#line 29 "nested.go"
+	KMOVQ 704(SP), K5; KMOVQ K6, 696(SP); VPCMPUD $1, Z0, Z8, K5, K6; VPCMPUD $5, Z0, Z8, K5, K5; KMOVQ K7, 728(SP); KMOVQ 712(SP), K7; KMOVQ K5, 704(SP)
+#line 29 "nested.go"
+	VPCMPUD $1, Z0, Z9, K7, K5; VPCMPUD $5, Z0, Z9, K7, K7; KMOVQ K7, 712(SP); KMOVQ 720(SP), K7; KMOVQ K3, 680(SP); VPCMPUD $1, Z0, Z10, K7, K3
+#line 29 "nested.go"
+	VPCMPUD $5, Z0, Z10, K7, K7; KMOVQ K7, 720(SP); KMOVQ 728(SP), K7; KUNPCKWD K7, K6, K6; KUNPCKWD K5, K3, K5; KUNPCKDQ K6, K5, K5
+#line 29 "nested.go"
+	VPBLENDMB Z13, Z12, K5, Z12; KORW K2, K1, K5; KMOVQ 680(SP), K3; KORW K4, K3, K6; KORW K6, K5, K5; KMOVQ 696(SP), K6; KMOVQ 704(SP), K7; KORW K7, K6, K7
+#line 29 "nested.go"
+	KMOVQ 712(SP), K6; KMOVQ 720(SP), K3; KORW K3, K6, K3; KORW K3, K7, K7; KMOVQ 680(SP), K3; KORTESTW K7, K5; JNE loop3
 
 block5:
-	// nested.go:32: dst[i] = uint8(n)
-	VMOVUPS     Z11, (R12)(R9*1)
-	VMOVUPS     Z12, 64(R12)(R9*1)
-	// nested.go:27: for i, v := range x {
-	ADDQ        $128, R9
-	CMPQ        R9, R8
-	JLS         loop1
+#line 32 "nested.go" // dst[i] = uint8(n)
+	VMOVUPS Z11, (R12)(R9*1); VMOVUPS Z12, 64(R12)(R9*1)
+#line 27 "nested.go" // for i, v := range x {
+	ADDQ $128, R9; CMPQ R9, R8; JLS loop1
 
 block6:
-	// nested.go:27: for i, v := range x {
-	CMPQ        R9, DI
-	JCC         block12
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        $-1, R8
-	VBROADCASTSS data21<>(SB), Z0
-	KMOVQ       data24<>(SB), K5
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
-	MOVL        $32, R13
+#line 27 "nested.go"
+	CMPQ R9, DI; JCC block13
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ $-1, R8; VBROADCASTSS data21<>(SB), Z0; KMOVQ data24<>(SB), K5; VBROADCASTSS data22<>(SB), Z2
+#line 27 "nested.go"
+	VPBROADCASTQ data23<>(SB), Z1; MOVL $32, R13
 
 loop7:
-	// nested.go:27: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield22
+#line 27 "nested.go"
+	CMPQ SP, 16(R10); JLS yield23
 
 block8:
-	MOVQ        DI, R14
-	SUBQ        R9, R14
-	CMPQ        R14, $32
-	CMOVQCC     R13, R14
-	BZHIQ       R14, R8, CX
-	KMOVQ       CX, K1
-	VMOVDQU32.Z (R11)(R9*4), K1, Z3
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R9*4), K2, Z4
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPCMPUD     $5, Z0, Z3, K1, K1
-	VPCMPUD     $5, Z0, Z4, K2, K2
-	VBROADCASTSS data13<>(SB), Y5
-	KORTESTW    K2, K1
-	JEQ         block11
-	MOVL        $1, CX
-	PCALIGN     $64
+#line 27 "nested.go"
+	MOVQ DI, R14; SUBQ R9, R14; CMPQ R14, $32; CMOVQCC R13, R14; LEAQ 128(R11)(R9*4), CX; ANDL $0xf80, CX; TESTL CX, CX; JEQ rare24; LEAQ 32(R12)(R9*1), CX
+#line 27 "nested.go"
+	ANDL $0xfe0, CX; TESTL CX, CX; JEQ rare24
 
-loop9:
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	CMPQ        SP, 16(R10)
-	JLS         yield23
+block9:
+#line 27 "nested.go"
+	BZHIQ R14, R8, CX; KMOVQ CX, K1; VMOVDQU32.Z (R11)(R9*4), K1, Z3; KSHIFTRQ $16, K1, K2; VMOVDQU32.Z 64(R11)(R9*4), K2, Z4
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	VPCMPUD $5, Z0, Z3, K1, K1; VPCMPUD $5, Z0, Z4, K2, K2; VBROADCASTSS data13<>(SB), Y5; KORTESTW K2, K1; JEQ block12; MOVL $1, CX; PCALIGN $64
 
-block10:
-	// nested.go:30: n++
-	ADDQ        $1, CX
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPSRLQ      $32, Z3, Z6
-	VPMULUDQ    Z1, Z6, Z6
-	VPMULUDQ    Z2, Z3, Z3
-	VPSRLQ      $32, Z3, Z3
-	VPBLENDMD   Z6, Z3, K5, Z3
-	VPSRLQ      $32, Z4, Z6
-	VPMULUDQ    Z1, Z6, Z6
-	VPMULUDQ    Z2, Z4, Z4
-	VPSRLQ      $32, Z4, Z4
-	VPBLENDMD   Z6, Z4, K5, Z4
-	VPSRLD      $3, Z3, Z3
-	VPSRLD      $3, Z4, Z4
-	VPCMPUD     $1, Z0, Z3, K1, K3
-	VPCMPUD     $5, Z0, Z3, K1, K1
-	VPCMPUD     $1, Z0, Z4, K2, K4
-	VPCMPUD     $5, Z0, Z4, K2, K2
-	KUNPCKWD    K3, K4, K3
-	VPBROADCASTB CX, K3, Y5
-	KORTESTW    K2, K1
-	JNE         loop9
+loop10:
+#line 29 "nested.go"
+	CMPQ SP, 16(R10); JLS yield25
 
 block11:
-	BZHIQ       R14, R8, CX
-	KMOVQ       CX, K1
-	// nested.go:32: dst[i] = uint8(n)
-	VMOVDQU8    Y5, K1, (R12)(R9*1)
-	// nested.go:27: for i, v := range x {
-	ADDQ        R14, R9
-	CMPQ        R9, DI
-	JCS         loop7
+#line 30 "nested.go" // n++
+	ADDQ $1, CX
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	VPSRLQ $32, Z3, Z6; VPMULUDQ Z1, Z6, Z6; VPMULUDQ Z2, Z3, Z3; VPSRLQ $32, Z3, Z3; VPBLENDMD Z6, Z3, K5, Z3; VPSRLQ $32, Z4, Z6; VPMULUDQ Z1, Z6, Z6
+#line 29 "nested.go"
+	VPMULUDQ Z2, Z4, Z4; VPSRLQ $32, Z4, Z4; VPBLENDMD Z6, Z4, K5, Z4; VPSRLD $3, Z3, Z3; VPSRLD $3, Z4, Z4; VPCMPUD $1, Z0, Z3, K1, K3
+#line 29 "nested.go"
+	VPCMPUD $5, Z0, Z3, K1, K1; VPCMPUD $1, Z0, Z4, K2, K4; VPCMPUD $5, Z0, Z4, K2, K2; KUNPCKWD K3, K4, K3; VPBROADCASTB CX, K3, Y5; KORTESTW K2, K1
+#line 29 "nested.go"
+	JNE loop10
 
 block12:
-	// nested.go:27: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done19
+#line 29 "nested.go"
+	BZHIQ R14, R8, CX; KMOVQ CX, K1
+#line 32 "nested.go" // dst[i] = uint8(n)
+	VMOVDQU8 Y5, K1, (R12)(R9*1)
+#line 27 "nested.go" // for i, v := range x {
+	ADDQ R14, R9; CMPQ R9, DI; JCS loop7
 
 block13:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVL        $0xcccccccd, DI
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
+#line 27 "nested.go"
+	CMPQ R9, BX; JEQ done20
 
-loop14:
-	// nested.go:27: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield24
+block14:
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVL $0xcccccccd, DI; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11
 
-block15:
-	CMPQ        R9, BX
-	JCC         done27
-	// nested.go:27: for i, v := range x {
-	MOVL        (R11)(R9*4), R8
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVL        $1, R13
-	CMPL        R8, $10
-	JCS         block18
+loop15:
+#line 27 "nested.go"
+	CMPQ SP, 16(R10); JLS yield26
 
-loop16:
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	CMPQ        SP, 16(R10)
-	JLS         yield25
+block16:
+#line 27 "nested.go"
+	CMPQ R9, BX; JCC done29; MOVL (R11)(R9*4), R8
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	MOVL $1, R13; CMPL R8, $10; JCS block19
 
-block17:
-	// nested.go:30: n++
-	ADDQ        $1, R13
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVL        R8, R8
-	IMULQ       DI, R8
-	SHRQ        $32, R8
-	SHRL        $3, R8
-	CMPL        R8, $10
-	JCC         loop16
+loop17:
+#line 29 "nested.go"
+	CMPQ SP, 16(R10); JLS yield27
 
 block18:
-	// nested.go:32: dst[i] = uint8(n)
-	CMPQ        R9, SI
-	JCC         done26
-	// nested.go:32: dst[i] = uint8(n)
-	MOVB        R13, (R12)(R9*1)
-	// nested.go:27: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop14
+#line 30 "nested.go" // n++
+	ADDQ $1, R13
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	MOVL R8, R8; IMULQ DI, R8; SHRQ $32, R8; SHRL $3, R8; CMPL R8, $10; JCC loop17
 
-done19:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+block19:
+#line 32 "nested.go" // dst[i] = uint8(n)
+	CMPQ R9, SI; JCC done28; MOVB R13, (R12)(R9*1)
+#line 27 "nested.go" // for i, v := range x {
+	ADDQ $1, R9; CMPQ R9, BX; JLT loop15
 
-yield20:
-	MOVQ        R9, 736(SP)
-	MOVQ        R8, 752(SP)
-	MOVQ        DI, 744(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        736(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data21<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
-	MOVQ        752(SP), R8
-	MOVQ        744(SP), DI
-	JMP         block2
+done20:
+#line 27 "nested.go"
+	XORL BX, BX
+#line 27 "nested.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 yield21:
-	MOVQ        R9, 736(SP)
-	VMOVUPS     Z11, 512(SP)
-	VMOVUPS     Z12, 576(SP)
-	MOVQ        R13, 768(SP)
-	VMOVUPS     Z3, 0(SP)
-	VMOVUPS     Z4, 64(SP)
-	VMOVUPS     Z5, 128(SP)
-	VMOVUPS     Z6, 192(SP)
-	VMOVUPS     Z7, 256(SP)
-	VMOVUPS     Z8, 320(SP)
-	VMOVUPS     Z9, 384(SP)
-	VMOVUPS     Z10, 448(SP)
-	KMOVQ       K1, 760(SP)
-	KMOVQ       K2, 672(SP)
-	KMOVQ       K3, 680(SP)
-	KMOVQ       K4, 688(SP)
-	MOVQ        R8, 752(SP)
-	MOVQ        DI, 744(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        736(SP), R9
-	VMOVUPS     512(SP), Z11
-	VMOVUPS     576(SP), Z12
-	MOVQ        768(SP), R13
-	VMOVUPS     0(SP), Z3
-	VMOVUPS     64(SP), Z4
-	VMOVUPS     128(SP), Z5
-	VMOVUPS     192(SP), Z6
-	VMOVUPS     256(SP), Z7
-	VMOVUPS     320(SP), Z8
-	VMOVUPS     384(SP), Z9
-	VMOVUPS     448(SP), Z10
-	KMOVQ       760(SP), K1
-	KMOVQ       672(SP), K2
-	KMOVQ       680(SP), K3
-	KMOVQ       688(SP), K4
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data21<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
-	MOVQ        752(SP), R8
-	MOVQ        744(SP), DI
-	JMP         block4
+#line 27 "nested.go"
+	MOVQ R9, 736(SP); MOVQ R8, 752(SP); MOVQ DI, 744(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data21<>(SB), Z0; VBROADCASTSS data22<>(SB), Z2; VPBROADCASTQ data23<>(SB), Z1; MOVQ 752(SP), R8; MOVQ 744(SP), DI
+#line 27 "nested.go"
+	JMP block2
 
 yield22:
-	MOVQ        R9, 736(SP)
-	MOVQ        DI, 744(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        736(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        $-1, R8
-	VBROADCASTSS data21<>(SB), Z0
-	KMOVQ       data24<>(SB), K5
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
-	MOVL        $32, R13
-	MOVQ        744(SP), DI
-	JMP         block8
+#line 27 "nested.go"
+	MOVQ R9, 736(SP); VMOVUPS Z11, 512(SP); VMOVUPS Z12, 576(SP); MOVQ R13, 768(SP); VMOVUPS Z3, 0(SP); VMOVUPS Z4, 64(SP); VMOVUPS Z5, 128(SP)
+#line 27 "nested.go"
+	VMOVUPS Z6, 192(SP); VMOVUPS Z7, 256(SP); VMOVUPS Z8, 320(SP); VMOVUPS Z9, 384(SP); VMOVUPS Z10, 448(SP); KMOVQ K1, 760(SP); KMOVQ K2, 672(SP)
+#line 27 "nested.go"
+	KMOVQ K3, 680(SP); KMOVQ K4, 688(SP); MOVQ R8, 752(SP); MOVQ DI, 744(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9; VMOVUPS 512(SP), Z11
+#line 27 "nested.go"
+	VMOVUPS 576(SP), Z12; MOVQ 768(SP), R13; VMOVUPS 0(SP), Z3; VMOVUPS 64(SP), Z4; VMOVUPS 128(SP), Z5; VMOVUPS 192(SP), Z6; VMOVUPS 256(SP), Z7
+#line 27 "nested.go"
+	VMOVUPS 320(SP), Z8; VMOVUPS 384(SP), Z9; VMOVUPS 448(SP), Z10; KMOVQ 760(SP), K1; KMOVQ 672(SP), K2; KMOVQ 680(SP), K3; KMOVQ 688(SP), K4
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data21<>(SB), Z0; VBROADCASTSS data22<>(SB), Z2; VPBROADCASTQ data23<>(SB), Z1; MOVQ 752(SP), R8; MOVQ 744(SP), DI
+#line 27 "nested.go"
+	JMP block4
 
 yield23:
-	MOVQ        R9, 736(SP)
-	VMOVUPS     Y5, 640(SP)
-	MOVQ        CX, 680(SP)
-	VMOVUPS     Z3, 0(SP)
-	VMOVUPS     Z4, 64(SP)
-	KMOVQ       K1, 760(SP)
-	KMOVQ       K2, 672(SP)
-	MOVQ        R14, 752(SP)
-	MOVQ        DI, 744(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        736(SP), R9
-	VMOVUPS     640(SP), Y5
-	MOVQ        680(SP), CX
-	VMOVUPS     0(SP), Z3
-	VMOVUPS     64(SP), Z4
-	KMOVQ       760(SP), K1
-	KMOVQ       672(SP), K2
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        $-1, R8
-	VBROADCASTSS data21<>(SB), Z0
-	KMOVQ       data24<>(SB), K5
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
-	MOVQ        752(SP), R14
-	MOVL        $32, R13
-	MOVQ        744(SP), DI
-	JMP         block10
+#line 27 "nested.go"
+	MOVQ R9, 736(SP); MOVQ DI, 744(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ $-1, R8; VBROADCASTSS data21<>(SB), Z0; KMOVQ data24<>(SB), K5; VBROADCASTSS data22<>(SB), Z2
+#line 27 "nested.go"
+	VPBROADCASTQ data23<>(SB), Z1; MOVL $32, R13; MOVQ 744(SP), DI; JMP block8
 
-yield24:
-	MOVQ        R9, 736(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        736(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVL        $0xcccccccd, DI
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	JMP         block15
+rare24:
+#line 27 "nested.go"
+	LEAQ -1(R11)(R9*4), CX; LEAQ (CX)(R14*4), CX; LEAQ 127(R11)(R9*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JNE block13; LEAQ -1(R12)(R9*1), CX; ADDQ R14, CX
+#line 27 "nested.go"
+	LEAQ 31(R12)(R9*1), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block9; JMP block13
 
 yield25:
-	MOVQ        R9, 736(SP)
-	MOVQ        R8, 744(SP)
-	MOVQ        R13, 752(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        736(SP), R9
-	MOVQ        744(SP), R8
-	MOVQ        752(SP), R13
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVL        $0xcccccccd, DI
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	JMP         block17
+#line 27 "nested.go"
+	MOVQ R9, 736(SP); VMOVUPS Y5, 640(SP); MOVQ CX, 680(SP); VMOVUPS Z3, 0(SP); VMOVUPS Z4, 64(SP); KMOVQ K1, 760(SP); KMOVQ K2, 672(SP); MOVQ R14, 752(SP)
+#line 27 "nested.go"
+	MOVQ DI, 744(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9; VMOVUPS 640(SP), Y5; MOVQ 680(SP), CX; VMOVUPS 0(SP), Z3; VMOVUPS 64(SP), Z4
+#line 27 "nested.go"
+	KMOVQ 760(SP), K1; KMOVQ 672(SP), K2
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ $-1, R8; VBROADCASTSS data21<>(SB), Z0; KMOVQ data24<>(SB), K5; VBROADCASTSS data22<>(SB), Z2
+#line 27 "nested.go"
+	VPBROADCASTQ data23<>(SB), Z1; MOVQ 752(SP), R14; MOVL $32, R13; MOVQ 744(SP), DI; JMP block11
 
-done26:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+yield26:
+#line 27 "nested.go"
+	MOVQ R9, 736(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVL $0xcccccccd, DI; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; JMP block16
 
-done27:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+yield27:
+#line 27 "nested.go"
+	MOVQ R9, 736(SP); MOVQ R8, 744(SP); MOVQ R13, 752(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), R9; MOVQ 744(SP), R8; MOVQ 752(SP), R13
+#line 27 "nested.go"
+	MOVQ x_len+24(FP), BX
+#line 27 "nested.go"
+	MOVQ dst_len+8(FP), SI
+#line 27 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVL $0xcccccccd, DI; MOVQ (TLS), R10
+#line 27 "nested.go"
+	MOVQ x_ptr+16(FP), R11; JMP block18
+
+done28:
+#line 27 "nested.go"
+	MOVL $2, BX
+#line 27 "nested.go"
+	MOVQ BX, r0+32(FP)
+#line 27 "nested.go"
+	MOVQ R9, r1+40(FP)
+#line 27 "nested.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done29:
+#line 27 "nested.go"
+	MOVL $1, SI
+#line 27 "nested.go"
+	MOVQ SI, r0+32(FP)
+#line 27 "nested.go"
+	MOVQ R9, r1+40(FP)
+#line 27 "nested.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesAddRowsAVX2(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddRowsAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// nested.go:38: for y := range rows {
-	MOVQ        rows_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        bias_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETHI       DI
-	MOVQ        bias_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        rows_ptr+0(FP), R10
-	XORL        BX, BX
+#line 38 "nested.go" // for y := range rows {
+	MOVQ rows_len+8(FP), BX; TESTQ BX, BX; JLE done15
+#line 39 "nested.go" // for x := range rows[y] {
+	MOVQ bias_len+24(FP), SI; XORL DI, DI; TESTQ SI, SI; SETHI DI
+#line 39 "nested.go"
+	MOVQ bias_ptr+16(FP), R8; MOVQ (TLS), R9
+#line 39 "nested.go"
+	MOVQ rows_ptr+0(FP), R10; XORL BX, BX
 
 loop1:
-	// nested.go:38: for y := range rows {
-	CMPQ        SP, 16(R9)
-	JLS         yield17
+#line 38 "nested.go" // for y := range rows {
+	CMPQ SP, 16(R9); JLS yield17
 
 block2:
-	// nested.go:39: for x := range rows[y] {
-	IMUL3Q      $24, BX, R11
-	MOVQ        8(R10)(R11*1), R12
-	TESTQ       R12, R12
-	JLE         block14
-	// nested.go:40: rows[y][x] += bias[x]
-	MOVQ        (R10)(R11*1), R11
-	MOVQ        R11, anchor_ptr2+32(FP)
-	// nested.go:39: for x := range rows[y] {
-	XORL        R13, R13
-	TESTB       DI, DI
-	JEQ         loop12
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        SI, R13
-	CMPQ        R12, SI
-	CMOVQCS     R12, R13
-	MOVQ        R11, R14
-	MOVQ        R8, CX
-	SUBQ        CX, R14
-	MOVQ        R13, CX
-	SHLQ        $2, CX
-	ADDQ        $-1, CX
-	ADDQ        $-1, R14
-	CMPQ        CX, R14
-	JHI         block16
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        R13, $8
-	JCS         block9
-	// nested.go:39: for x := range rows[y] {
-	LEAQ        -8(R13), R14
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     -32(R11)(R13*4), Y0
-	VADDPS      -32(R8)(R13*4), Y0, Y0
-	// nested.go:39: for x := range rows[y] {
-	XORL        CX, CX
-	CMPQ        R13, $32
-	JCS         block6
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        R13, $0x100
-	JCC         rare18
+#line 39 "nested.go" // for x := range rows[y] {
+	IMUL3Q $24, BX, R11; MOVQ 8(R10)(R11*1), R12; TESTQ R12, R12; JLE block14
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	MOVQ (R10)(R11*1), R11
+#line 40 "nested.go"
+	MOVQ R11, anchor_ptr2+32(FP)
+#line 39 "nested.go" // for x := range rows[y] {
+	XORL R13, R13; CMPQ R12, $6; JCS loop12; TESTB DI, DI; JEQ loop12; MOVQ SI, R13; CMPQ R12, SI; CMOVQCS R12, R13; MOVQ R11, R14; MOVQ R8, CX
+#line 39 "nested.go"
+	SUBQ CX, R14; MOVQ R13, CX; SHLQ $2, CX; ADDQ $-1, CX; ADDQ $-1, R14; CMPQ CX, R14; JHI block16; CMPQ R13, $8; JCS block9; LEAQ -8(R13), R14
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	VMOVUPS -32(R11)(R13*4), Y0; VADDPS -32(R8)(R13*4), Y0, Y0
+#line 39 "nested.go" // for x := range rows[y] {
+	XORL CX, CX; CMPQ R13, $32; JCS block6; CMPQ R13, $0x100; JCC rare18
 
 block3:
-	// nested.go:39: for x := range rows[y] {
-	LEAQ        -32(R13), AX
+#line 39 "nested.go"
+	LEAQ -32(R13), AX
 
 loop4:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        AX, DX
-	CMOVQCS     AX, DX
-	PCALIGN     $64
+#line 39 "nested.go"
+	MOVQ CX, DX; ORQ $0x3fff, DX; CMPQ AX, DX; CMOVQCS AX, DX; PCALIGN $64
 
 loop5:
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11)(CX*4), Y1
-	VADDPS      (R8)(CX*4), Y1, Y1
-	VMOVUPS     Y1, (R11)(CX*4)
-	VMOVUPS     32(R11)(CX*4), Y1
-	VADDPS      32(R8)(CX*4), Y1, Y1
-	VMOVUPS     Y1, 32(R11)(CX*4)
-	VMOVUPS     64(R11)(CX*4), Y1
-	VADDPS      64(R8)(CX*4), Y1, Y1
-	VMOVUPS     Y1, 64(R11)(CX*4)
-	VMOVUPS     96(R11)(CX*4), Y1
-	VADDPS      96(R8)(CX*4), Y1, Y1
-	VMOVUPS     Y1, 96(R11)(CX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $32, CX
-	CMPQ        CX, DX
-	JLS         loop5
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, AX
-	JLS         rare20
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	VMOVUPS (R11)(CX*4), Y1; VADDPS (R8)(CX*4), Y1, Y1; VMOVUPS Y1, (R11)(CX*4); VMOVUPS 32(R11)(CX*4), Y1; VADDPS 32(R8)(CX*4), Y1, Y1
+#line 40 "nested.go"
+	VMOVUPS Y1, 32(R11)(CX*4); VMOVUPS 64(R11)(CX*4), Y1; VADDPS 64(R8)(CX*4), Y1, Y1; VMOVUPS Y1, 64(R11)(CX*4); VMOVUPS 96(R11)(CX*4), Y1
+#line 40 "nested.go"
+	VADDPS 96(R8)(CX*4), Y1, Y1; VMOVUPS Y1, 96(R11)(CX*4)
+#line 39 "nested.go" // for x := range rows[y] {
+	ADDQ $32, CX; CMPQ CX, DX; JLS loop5; CMPQ CX, AX; JLS rare20
 
 block6:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        R13, AX
-	SUBQ        CX, AX
-	CMPQ        AX, $9
-	JCS         block8
+#line 39 "nested.go"
+	MOVQ R13, AX; SUBQ CX, AX; CMPQ AX, $9; JCS block8
 
 loop7:
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11)(CX*4), Y1
-	VADDPS      (R8)(CX*4), Y1, Y1
-	VMOVUPS     Y1, (R11)(CX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $8, CX
-	CMPQ        CX, R14
-	JCS         loop7
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	VMOVUPS (R11)(CX*4), Y1; VADDPS (R8)(CX*4), Y1, Y1; VMOVUPS Y1, (R11)(CX*4)
+#line 39 "nested.go" // for x := range rows[y] {
+	ADDQ $8, CX; CMPQ CX, R14; JCS loop7
 
 block8:
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     Y0, -32(R11)(R13*4)
-	JMP         block11
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	VMOVUPS Y0, -32(R11)(R13*4); JMP block11
 
 block9:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        R13, $4
-	JCS         block10
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11), X0
-	VMOVUPS     -16(R8)(R13*4), X1
-	VMOVUPS     -16(R11)(R13*4), X2
-	VADDPS      (R8), X0, X0
-	VMOVUPS     X0, (R11)
-	VADDPS      X1, X2, X0
-	VMOVUPS     X0, -16(R11)(R13*4)
-	JMP         block11
+#line 40 "nested.go"
+	CMPQ R13, $4; JCS block10; VMOVUPS (R11), X0; VMOVUPS -16(R8)(R13*4), X1; VMOVUPS -16(R11)(R13*4), X2; VADDPS (R8), X0, X0; VMOVUPS X0, (R11)
+#line 40 "nested.go"
+	VADDPS X1, X2, X0; VMOVUPS X0, -16(R11)(R13*4); JMP block11
 
 block10:
-	XORL        R13, R13
+#line 40 "nested.go"
+	XORL R13, R13
 
 block11:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        R13, R12
-	JEQ         block14
+#line 39 "nested.go" // for x := range rows[y] {
+	CMPQ R13, R12; JEQ block14
 
 loop12:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R9)
-	JLS         yield21
+#line 39 "nested.go"
+	CMPQ SP, 16(R9); JLS yield21
 
 block13:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        R13, SI
-	JCC         done23
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (R8)(R13*4), X0
-	CMPQ        R13, R12
-	JCC         done22
-	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R11)(R13*4), X0, X0
-	VMOVSS      X0, (R11)(R13*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, R13
-	CMPQ        R13, R12
-	JLT         loop12
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	CMPQ R13, SI; JCC done23; VMOVSS (R8)(R13*4), X0; CMPQ R13, R12; JCC done22; VADDSS (R11)(R13*4), X0, X0; VMOVSS X0, (R11)(R13*4)
+#line 39 "nested.go" // for x := range rows[y] {
+	ADDQ $1, R13; CMPQ R13, R12; JLT loop12
 
 block14:
-	// nested.go:38: for y := range rows {
-	ADDQ        $1, BX
-	CMPQ        BX, rows_len+8(FP)
-	JLT         loop1
+#line 38 "nested.go" // for y := range rows {
+	ADDQ $1, BX
+#line 38 "nested.go"
+	CMPQ BX, rows_len+8(FP)
+#line 38 "nested.go"
+	JLT loop1
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 38 "nested.go"
+	XORL BX, BX
+#line 38 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 block16:
-	XORL        R13, R13
-	JMP         loop12
+#line 38 "nested.go"
+	XORL R13, R13; JMP loop12
 
 yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        BX, 40(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), BX
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        rows_ptr+0(FP), R10
-	MOVQ        32(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block2
+#line 38 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ BX, 40(SP); MOVQ DI, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 40(SP), BX
+#line 38 "nested.go"
+	MOVQ bias_len+24(FP), SI
+#line 38 "nested.go"
+	MOVQ bias_ptr+16(FP), R8; MOVQ (TLS), R9
+#line 38 "nested.go"
+	MOVQ rows_ptr+0(FP), R10; MOVQ 32(SP), DI; ADJSP $-96; POPQ BP; JMP block2
 
 rare18:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        R11, CX
-	NEGQ        CX
-	ANDL        $31, CX
-	SHRQ        $2, CX
-	TESTQ       CX, CX
-	JEQ         rare19
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11), Y1
-	VMOVUPS     (R8)(CX*4), Y2
-	VMOVUPS     (R11)(CX*4), Y3
-	VADDPS      (R8), Y1, Y1
-	VMOVUPS     Y1, (R11)
-	VADDPS      Y2, Y3, Y1
-	VMOVUPS     Y1, (R11)(CX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $8, CX
-	JMP         block3
+#line 39 "nested.go" // for x := range rows[y] {
+	MOVQ R11, CX; NEGQ CX; ANDL $31, CX; SHRQ $2, CX; TESTQ CX, CX; JEQ rare19
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	VMOVUPS (R11), Y1; VMOVUPS (R8)(CX*4), Y2; VMOVUPS (R11)(CX*4), Y3; VADDPS (R8), Y1, Y1; VMOVUPS Y1, (R11); VADDPS Y2, Y3, Y1; VMOVUPS Y1, (R11)(CX*4)
+#line 39 "nested.go" // for x := range rows[y] {
+	ADDQ $8, CX; JMP block3
 
 rare19:
-	XORL        CX, CX
-	JMP         block3
+#line 39 "nested.go"
+	XORL CX, CX; JMP block3
 
 rare20:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R9)
-	JHI         loop4
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        BX, 40(SP)
-	MOVQ        R11, 56(SP)
-	MOVQ        CX, 80(SP)
-	MOVQ        AX, 88(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R14, 72(SP)
-	MOVQ        R13, 64(SP)
-	MOVQ        R12, 48(SP)
-	MOVQ        DI, 32(SP)
-	MOVQ        56(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        40(SP), BX
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        56(SP), R11
-	MOVQ        bias_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        80(SP), CX
-	MOVQ        88(SP), AX
-	VMOVUPS     0(SP), Y0
-	MOVQ        72(SP), R14
-	MOVQ        64(SP), R13
-	MOVQ        rows_ptr+0(FP), R10
-	MOVQ        48(SP), R12
-	MOVQ        32(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop4
+#line 39 "nested.go"
+	CMPQ SP, 16(R9); JHI loop4; PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ BX, 40(SP); MOVQ R11, 56(SP); MOVQ CX, 80(SP); MOVQ AX, 88(SP); VMOVUPS Y0, 0(SP)
+#line 39 "nested.go"
+	MOVQ R14, 72(SP); MOVQ R13, 64(SP); MOVQ R12, 48(SP); MOVQ DI, 32(SP); MOVQ 56(SP), BX
+#line 39 "nested.go"
+	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 56(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 56(SP), BX
+#line 39 "nested.go"
+	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 56(SP); MOVQ 40(SP), BX
+#line 39 "nested.go"
+	MOVQ bias_len+24(FP), SI; MOVQ 56(SP), R11
+#line 39 "nested.go"
+	MOVQ bias_ptr+16(FP), R8; MOVQ (TLS), R9; MOVQ 80(SP), CX; MOVQ 88(SP), AX; VMOVUPS 0(SP), Y0; MOVQ 72(SP), R14; MOVQ 64(SP), R13
+#line 39 "nested.go"
+	MOVQ rows_ptr+0(FP), R10; MOVQ 48(SP), R12; MOVQ 32(SP), DI; ADJSP $-96; POPQ BP; JMP loop4
 
 yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        BX, 40(SP)
-	MOVQ        R13, 64(SP)
-	MOVQ        R11, 56(SP)
-	MOVQ        R12, 48(SP)
-	MOVQ        DI, 32(SP)
-	MOVQ        56(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        40(SP), BX
-	MOVQ        64(SP), R13
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        56(SP), R11
-	MOVQ        bias_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        rows_ptr+0(FP), R10
-	MOVQ        48(SP), R12
-	MOVQ        32(SP), DI
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block13
+#line 39 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ BX, 40(SP); MOVQ R13, 64(SP); MOVQ R11, 56(SP); MOVQ R12, 48(SP); MOVQ DI, 32(SP); MOVQ 56(SP), BX
+#line 39 "nested.go"
+	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 56(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 56(SP), BX
+#line 39 "nested.go"
+	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 56(SP); MOVQ 40(SP), BX; MOVQ 64(SP), R13
+#line 39 "nested.go"
+	MOVQ bias_len+24(FP), SI; MOVQ 56(SP), R11
+#line 39 "nested.go"
+	MOVQ bias_ptr+16(FP), R8; MOVQ (TLS), R9
+#line 39 "nested.go"
+	MOVQ rows_ptr+0(FP), R10; MOVQ 48(SP), R12; MOVQ 32(SP), DI; ADJSP $-96; POPQ BP; JMP block13
 
 done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R13, r1+48(FP)
-	MOVQ        R12, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 39 "nested.go"
+	MOVL $2, BX
+#line 39 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 39 "nested.go"
+	MOVQ R13, r1+48(FP)
+#line 39 "nested.go"
+	MOVQ R12, r2+56(FP); VZEROUPPER; RET
 
 done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R13, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 39 "nested.go"
+	MOVL $2, BX
+#line 39 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 39 "nested.go"
+	MOVQ R13, r1+48(FP)
+#line 39 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
 // func lanesAddRowsAVX512(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddRowsAVX512(SB), NOSPLIT, $56-64
 	NO_LOCAL_POINTERS
-	// nested.go:38: for y := range rows {
-	MOVQ        rows_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done12
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        bias_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETHI       DI
-	MOVQ        DI, 0(SP)
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        $-1, R10
-	MOVL        $16, R9
-	XORL        BX, BX
+#line 38 "nested.go" // for y := range rows {
+	MOVQ rows_len+8(FP), BX; TESTQ BX, BX; JLE done14
+#line 39 "nested.go" // for x := range rows[y] {
+	MOVQ bias_len+24(FP), SI; XORL DI, DI; TESTQ SI, SI; SETHI DI; MOVQ DI, 0(SP)
+#line 39 "nested.go"
+	MOVQ bias_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $16, R8; XORL BX, BX
 
 loop1:
-	// nested.go:38: for y := range rows {
-	CMPQ        SP, 16(R8)
-	JLS         yield14
+#line 38 "nested.go" // for y := range rows {
+	CMPQ SP, 16(DI); JLS yield16
 
 block2:
-	// nested.go:39: for x := range rows[y] {
-	IMUL3Q      $24, BX, R11
-	MOVQ        rows_ptr+0(FP), R12
-	MOVQ        8(R12)(R11*1), R13
-	TESTQ       R13, R13
-	JLE         block11
-	// nested.go:40: rows[y][x] += bias[x]
-	MOVQ        (R12)(R11*1), R11
-	MOVQ        R11, anchor_ptr2+32(FP)
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        0(SP), R14
-	XORL        AX, AX
-	TESTB       R14, R14
-	JEQ         loop9
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        SI, CX
-	CMPQ        R13, SI
-	CMOVQCS     R13, CX
-	MOVQ        R11, AX
-	MOVQ        DI, DX
-	SUBQ        DX, AX
-	ADDQ        $-1, AX
-	CMPQ        AX, $63
-	JCS         block13
-	// nested.go:39: for x := range rows[y] {
-	XORL        AX, AX
-	TESTQ       CX, CX
-	JLS         block8
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, $64
-	JCS         block6
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, $0x200
-	JCC         rare15
+#line 39 "nested.go" // for x := range rows[y] {
+	IMUL3Q $24, BX, R9
+#line 39 "nested.go"
+	MOVQ rows_ptr+0(FP), R10; MOVQ 8(R10)(R9*1), R11; TESTQ R11, R11; JLE block13
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	MOVQ (R10)(R9*1), R9
+#line 40 "nested.go"
+	MOVQ R9, anchor_ptr2+32(FP)
+#line 39 "nested.go" // for x := range rows[y] {
+	XORL CX, CX; CMPQ R11, $10; JCS block10; MOVQ 0(SP), R12; TESTB R12, R12; JEQ block10
+#line 39 "nested.go"
+	MOVQ bias_len+24(FP), R13; MOVQ R13, R14; CMPQ R11, R13; CMOVQCS R11, R14; MOVQ R9, CX; MOVQ SI, AX; SUBQ AX, CX; ADDQ $-1, CX; CMPQ CX, $63
+#line 39 "nested.go"
+	JCS block15; XORL CX, CX; TESTQ R14, R14; JLS block9; CMPQ R14, $64; JCS block6; CMPQ R14, $0x200; JCC rare17
 
 block3:
-	// nested.go:39: for x := range rows[y] {
-	LEAQ        -64(CX), DX
+#line 39 "nested.go"
+	LEAQ -64(R14), AX
 
 loop4:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        AX, R14
-	ORQ         $0x3fff, R14
-	CMPQ        DX, R14
-	CMOVQCS     DX, R14
-	PCALIGN     $64
+#line 39 "nested.go"
+	MOVQ CX, DX; ORQ $0x3fff, DX; CMPQ AX, DX; CMOVQCS AX, DX; PCALIGN $64
 
 loop5:
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11)(AX*4), Z0
-	VADDPS      (DI)(AX*4), Z0, Z0
-	VMOVUPS     Z0, (R11)(AX*4)
-	VMOVUPS     64(R11)(AX*4), Z0
-	VADDPS      64(DI)(AX*4), Z0, Z0
-	VMOVUPS     Z0, 64(R11)(AX*4)
-	VMOVUPS     128(R11)(AX*4), Z0
-	VADDPS      128(DI)(AX*4), Z0, Z0
-	VMOVUPS     Z0, 128(R11)(AX*4)
-	VMOVUPS     192(R11)(AX*4), Z0
-	VADDPS      192(DI)(AX*4), Z0, Z0
-	VMOVUPS     Z0, 192(R11)(AX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $64, AX
-	CMPQ        AX, R14
-	JLS         loop5
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, DX
-	JLS         rare17
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	VMOVUPS (R9)(CX*4), Z0; VADDPS (SI)(CX*4), Z0, Z0; VMOVUPS Z0, (R9)(CX*4); VMOVUPS 64(R9)(CX*4), Z0; VADDPS 64(SI)(CX*4), Z0, Z0
+#line 40 "nested.go"
+	VMOVUPS Z0, 64(R9)(CX*4); VMOVUPS 128(R9)(CX*4), Z0; VADDPS 128(SI)(CX*4), Z0, Z0; VMOVUPS Z0, 128(R9)(CX*4); VMOVUPS 192(R9)(CX*4), Z0
+#line 40 "nested.go"
+	VADDPS 192(SI)(CX*4), Z0, Z0; VMOVUPS Z0, 192(R9)(CX*4)
+#line 39 "nested.go" // for x := range rows[y] {
+	ADDQ $64, CX; CMPQ CX, DX; JLS loop5; CMPQ CX, AX; JLS rare19
 
 block6:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, CX
-	JCC         block8
+#line 39 "nested.go"
+	CMPQ CX, R14; JCC block9; MOVL $0xffff, R10
 
 loop7:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, R14
-	SUBQ        AX, R14
-	CMPQ        R14, $16
-	CMOVQCC     R9, R14
-	BZHIQ       R14, R10, DX
-	KMOVQ       DX, K1
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVDQU32.Z (DI)(AX*4), K1, Z0
-	VMOVDQU32.Z (R11)(AX*4), K1, Z1
-	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R11)(AX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        R14, AX
-	CMPQ        AX, CX
-	JCS         loop7
+#line 39 "nested.go"
+	MOVQ R14, R12; SUBQ CX, R12; CMPQ R12, $16; CMOVQCC R8, R12; MOVQ R8, R13; SUBQ R12, R13; SHRXQ R13, R10, AX; LEAQ 64(SI)(CX*4), DX; TESTL $0xfc0, DX
+#line 39 "nested.go"
+	JEQ rare20; LEAQ 64(R9)(CX*4), DX; TESTL $0xfc0, DX; JEQ rare20; MOVQ CX, DX
 
 block8:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, R13
-	JEQ         block11
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	KMOVW AX, K1; VMOVDQU32.Z (SI)(DX*4), K1, Z0; VMOVDQU32.Z (R9)(DX*4), K1, Z1; VADDPS Z0, Z1, Z0; VMOVDQU32 Z0, K1, (R9)(DX*4)
+#line 39 "nested.go" // for x := range rows[y] {
+	ADDQ R12, CX; CMPQ CX, R14; JCS loop7
 
-loop9:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R8)
-	JLS         yield18
+block9:
+#line 39 "nested.go"
+	CMPQ CX, R11; JEQ block13
 
 block10:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        AX, SI
-	JCC         done20
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (DI)(AX*4), X0
-	CMPQ        AX, R13
-	JCC         done19
-	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R11)(AX*4), X0, X0
-	VMOVSS      X0, (R11)(AX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, AX
-	CMPQ        AX, R13
-	JLT         loop9
+#line 39 "nested.go"
+	MOVQ bias_len+24(FP), R13
 
-block11:
-	// nested.go:38: for y := range rows {
-	ADDQ        $1, BX
-	CMPQ        BX, rows_len+8(FP)
-	JLT         loop1
+loop11:
+#line 39 "nested.go"
+	CMPQ SP, 16(DI); JLS yield21
 
-done12:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+block12:
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	CMPQ CX, R13; JCC done23; VMOVSS (SI)(CX*4), X0; CMPQ CX, R11; JCC done22; VADDSS (R9)(CX*4), X0, X0; VMOVSS X0, (R9)(CX*4)
+#line 39 "nested.go" // for x := range rows[y] {
+	ADDQ $1, CX; CMPQ CX, R11; JLT loop11
 
 block13:
-	XORL        AX, AX
-	JMP         loop9
+#line 38 "nested.go" // for y := range rows {
+	ADDQ $1, BX
+#line 38 "nested.go"
+	CMPQ BX, rows_len+8(FP)
+#line 38 "nested.go"
+	JLT loop1
 
-yield14:
-	MOVQ        BX, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), BX
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        $-1, R10
-	MOVL        $16, R9
-	JMP         block2
+done14:
+#line 38 "nested.go"
+	XORL BX, BX
+#line 38 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-rare15:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        R11, AX
-	NEGQ        AX
-	ANDL        $63, AX
-	SHRQ        $2, AX
-	TESTQ       AX, AX
-	JEQ         rare16
-	BZHIQ       AX, R10, DX
-	KMOVQ       DX, K1
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVDQU32.Z (DI), K1, Z0
-	VMOVDQU32.Z (R11), K1, Z1
-	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R11)
-	JMP         block3
+block15:
+#line 38 "nested.go"
+	XORL CX, CX; JMP block10
 
-rare16:
-	XORL        AX, AX
-	JMP         block3
+yield16:
+#line 38 "nested.go"
+	MOVQ BX, 8(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), BX
+#line 38 "nested.go"
+	MOVQ bias_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $16, R8; JMP block2
 
 rare17:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R8)
-	JHI         loop4
-	MOVQ        BX, 8(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        AX, 32(SP)
-	MOVQ        DX, 48(SP)
-	MOVQ        CX, 40(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), BX
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R11
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        $-1, R10
-	MOVL        $16, R9
-	MOVQ        32(SP), AX
-	MOVQ        48(SP), DX
-	MOVQ        40(SP), CX
-	MOVQ        rows_ptr+0(FP), R12
-	MOVQ        16(SP), R13
-	JMP         loop4
+#line 39 "nested.go" // for x := range rows[y] {
+	MOVQ R9, CX; NEGQ CX; ANDL $63, CX; SHRQ $2, CX; TESTQ CX, CX; JEQ rare18; BZHIQ CX, data10<>(SB), AX; KMOVQ AX, K1
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	VMOVDQU32.Z (SI), K1, Z0; VMOVDQU32.Z (R9), K1, Z1; VADDPS Z0, Z1, Z0; VMOVDQU32 Z0, K1, (R9); JMP block3
 
-yield18:
-	MOVQ        BX, 8(SP)
-	MOVQ        AX, 32(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), BX
-	MOVQ        32(SP), AX
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R11
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        $-1, R10
-	MOVL        $16, R9
-	MOVQ        rows_ptr+0(FP), R12
-	MOVQ        16(SP), R13
-	JMP         block10
+rare18:
+#line 40 "nested.go"
+	XORL CX, CX; JMP block3
 
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        AX, r1+48(FP)
-	MOVQ        R13, r2+56(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 39 "nested.go" // for x := range rows[y] {
+	CMPQ SP, 16(DI); JHI loop4; MOVQ BX, 8(SP); MOVQ R9, 24(SP); MOVQ CX, 32(SP); MOVQ AX, 48(SP); MOVQ R14, 40(SP); MOVQ R11, 16(SP); MOVQ R12, 0(SP)
+#line 39 "nested.go"
+	MOVQ 24(SP), BX
+#line 39 "nested.go"
+	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 24(SP), BX
+#line 39 "nested.go"
+	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 24(SP); MOVQ 8(SP), BX
+#line 39 "nested.go"
+	MOVQ bias_len+24(FP), R13; MOVQ 24(SP), R9
+#line 39 "nested.go"
+	MOVQ bias_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $16, R8; MOVQ 32(SP), CX; MOVQ 48(SP), AX; MOVQ 40(SP), R14
+#line 39 "nested.go"
+	MOVQ rows_ptr+0(FP), R10; MOVQ 16(SP), R11; MOVQ 0(SP), R12; JMP loop4
 
-done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        AX, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 39 "nested.go"
+	MOVQ CX, DX; SUBQ R13, DX; SHLXQ R13, AX, AX; JMP block8
+
+yield21:
+#line 39 "nested.go"
+	MOVQ BX, 8(SP); MOVQ CX, 32(SP); MOVQ R9, 24(SP); MOVQ R11, 16(SP); MOVQ 24(SP), BX
+#line 39 "nested.go"
+	MOVQ anchor_ptr2+32(FP), SI; SUBQ SI, BX; MOVQ BX, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 24(SP), BX
+#line 39 "nested.go"
+	MOVQ anchor_ptr2+32(FP), SI; ADDQ SI, BX; MOVQ BX, 24(SP); MOVQ 8(SP), BX; MOVQ 32(SP), CX
+#line 39 "nested.go"
+	MOVQ bias_len+24(FP), R13; MOVQ 24(SP), R9
+#line 39 "nested.go"
+	MOVQ bias_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $16, R8; MOVQ 16(SP), R11; JMP block12
+
+done22:
+#line 39 "nested.go"
+	MOVL $2, BX
+#line 39 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 39 "nested.go"
+	MOVQ CX, r1+48(FP)
+#line 39 "nested.go"
+	MOVQ R11, r2+56(FP); VZEROUPPER; RET
+
+done23:
+#line 39 "nested.go"
+	MOVL $2, BX
+#line 39 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 39 "nested.go"
+	MOVQ CX, r1+48(FP)
+#line 39 "nested.go"
+	MOVQ R13, r2+56(FP); VZEROUPPER; RET
 
 // func lanesRowSumsAVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRowSumsAVX2(SB), 0, $664-64
+TEXT ·lanesRowSumsAVX2(SB), 0, $712-64
 	NO_LOCAL_POINTERS
-	// nested.go:47: for y := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done19
-	// nested.go:47: for y := range dst {
-	MOVQ        width_arg+32(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// nested.go:49: for x := range width {
-	MOVQ        SI, R8
-	TESTQ       SI, SI
-	CMOVQLE     data11<>(SB), R8
-	MOVQ        R8, R9
-	ANDQ        $-8, R9
-	MOVQ        R8, R10
-	ANDQ        $-64, R10
-	MOVQ        R10, 608(SP)
-	MOVQ        R9, 600(SP)
-	MOVQ        R8, 592(SP)
-	MOVQ        DI, 584(SP)
-	VBROADCASTSS data20<>(SB), Y0
-	VXORPS      X1, X1, X1
-	MOVQ        matrix_len+24(FP), R9
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	XORL        BX, BX
+#line 47 "nested.go" // for y := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done73
+#line 47 "nested.go"
+	CMPQ width_arg+32(FP), $1
+#line 47 "nested.go"
+	JNE block10; XORL DI, DI; CMPQ BX, $6; JCS block7
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block7; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; SUBQ R9, R8; MOVQ DI, R9; SHLQ $2, R9; ADDQ $-1, R9; ADDQ $-1, R8; CMPQ R9, R8; JHI block74; CMPQ DI, $8; JCS block4
+#line 47 "nested.go"
+	LEAQ -8(DI), R8
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ matrix_ptr+16(FP), R9; VMOVUPS -32(R9)(DI*4), Y0
+#line 47 "nested.go" // for y := range dst {
+	CMPQ DI, $9; JCS block3; VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; XORL R10, R10
 
 loop1:
-	// nested.go:47: for y := range dst {
-	CMPQ        SP, 16(DI)
-	JLS         yield20
+#line 47 "nested.go"
+	MOVQ R10, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
-block2:
-	MOVQ        584(SP), R11
-	VMOVAPS     X1, X2
-	TESTB       R11, R11
-	JEQ         block18
-	// nested.go:50: sum += matrix[y*width+x]
-	MOVQ        BX, R12
-	IMULQ       SI, R12
-	// nested.go:49: for x := range width {
-	CMPQ        R12, R9
-	JCC         block15
-	// nested.go:49: for x := range width {
-	MOVQ        R9, R13
-	SUBQ        R12, R13
-	CMPQ        SI, R13
-	CMOVQCS     SI, R13
-	CMPQ        R13, 592(SP)
-	JNE         block15
-	// nested.go:49: for x := range width {
-	VBROADCASTSS data20<>(SB), X2
-	XORL        R14, R14
-	CMPQ        R13, $8
-	JCS         block11
-	// nested.go:49: for x := range width {
-	VMOVAPS     Y0, Y2
-	CMPQ        R13, $64
-	JCS         block8
-	// nested.go:49: for x := range width {
-	CMPQ        R13, $0x300
-	JCC         rare21
+loop2:
+#line 52 "nested.go" // dst[y] = sum
+	VADDPS (R9)(R10*4), Y1, Y2; VMOVUPS Y2, (R11)(R10*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $8, R10; CMPQ R10, R12; JCS loop2; CMPQ R10, R8; JCS rare80
 
 block3:
-	// nested.go:50: sum += matrix[y*width+x]
-	MOVQ        R14, CX
-	SHLQ        $2, CX
-	LEAQ        (CX)(R12*4), CX
-	VMOVUPS     (R8)(CX*1), Y3
-	VMOVUPS     32(R8)(CX*1), Y4
-	VMOVUPS     64(R8)(CX*1), Y5
-	VMOVUPS     96(R8)(CX*1), Y6
-	VMOVUPS     128(R8)(CX*1), Y7
-	VMOVUPS     160(R8)(CX*1), Y8
-	VMOVUPS     192(R8)(CX*1), Y9
-	VADDPS      224(R8)(CX*1), Y2, Y2
-	// nested.go:49: for x := range width {
-	ADDQ        $64, R14
-	MOVQ        R13, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $64
-	JCS         block6
-	// nested.go:49: for x := range width {
-	LEAQ        -64(R13), CX
-	ANDQ        $-64, CX
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), AX
+#line 52 "nested.go" // dst[y] = sum
+	VADDPS data1<>(SB), Y0, Y0
+#line 52 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y0, -32(R11)(DI*4); JMP block6
 
-loop4:
-	// nested.go:49: for x := range width {
-	MOVQ        R14, DX
-	ORQ         $0x3fff, DX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
-	PCALIGN     $64
+block4:
+#line 52 "nested.go"
+	CMPQ DI, $4; JCS block5
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ matrix_ptr+16(FP), R9; VMOVUPS -16(R9)(DI*4), X0
+#line 52 "nested.go" // dst[y] = sum
+	VXORPS X1, X1, X1; VADDPS (R9), X1, X2
+#line 52 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS X2, (R11); VADDPS X1, X0, X0; VMOVUPS X0, -16(R11)(DI*4); JMP block6
 
-loop5:
-	// nested.go:50: sum += matrix[y*width+x]
-	VADDPS      (AX)(R14*4), Y3, Y3
-	VADDPS      32(AX)(R14*4), Y4, Y4
-	VADDPS      64(AX)(R14*4), Y5, Y5
-	VADDPS      96(AX)(R14*4), Y6, Y6
-	VADDPS      128(AX)(R14*4), Y7, Y7
-	VADDPS      160(AX)(R14*4), Y8, Y8
-	VADDPS      192(AX)(R14*4), Y9, Y9
-	VADDPS      224(AX)(R14*4), Y2, Y2
-	// nested.go:49: for x := range width {
-	ADDQ        $64, R14
-	CMPQ        R14, DX
-	JLS         loop5
-	// nested.go:49: for x := range width {
-	CMPQ        R14, CX
-	JLS         rare23
+block5:
+#line 52 "nested.go"
+	XORL DI, DI
 
 block6:
-	// nested.go:49: for x := range width {
-	MOVQ        R14, CX
-	ANDL        $7, CX
-	TESTQ       CX, CX
-	JNE         rare24
+#line 47 "nested.go" // for y := range dst {
+	CMPQ DI, BX; JEQ done73
 
 block7:
-	// nested.go:49: for x := range width {
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y8, Y4, Y4
-	VADDPS      Y9, Y5, Y5
-	VADDPS      Y2, Y6, Y2
-	VADDPS      Y5, Y3, Y3
-	VADDPS      Y2, Y4, Y2
-	VADDPS      Y2, Y3, Y2
+#line 47 "nested.go"
+	VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9
 
-block8:
-	// nested.go:49: for x := range width {
-	MOVQ        R13, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $8
-	JCS         block10
-	// nested.go:49: for x := range width {
-	ADDQ        $-8, R13
-	ANDQ        $-8, R13
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), CX
-	VMOVAPS     Y0, Y3
+loop8:
+#line 47 "nested.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
 loop9:
-	// nested.go:50: sum += matrix[y*width+x]
-	VADDPS      (CX)(R14*4), Y3, Y3
-	// nested.go:49: for x := range width {
-	ADDQ        $8, R14
-	CMPQ        R14, R13
-	JLS         loop9
-	// nested.go:49: for x := range width {
-	VADDPS      Y3, Y2, Y2
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	CMPQ DI, SI; JCC done83; VADDSS (R9)(DI*4), X1, X0
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ DI, BX; JCC done82; VMOVSS X0, (R11)(DI*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, DI; CMPQ DI, R8; JLT loop9; CMPQ DI, BX; JGE done73; JMP rare81
 
 block10:
-	// nested.go:49: for x := range width {
-	VEXTRACTF128 $1, Y2, X3
-	VADDPS      X3, X2, X2
-	VPERMILPS   $14, X2, X3
-	VADDPS      X3, X2, X2
-	VPERMILPS   $1, X2, X3
-	VADDPS      X3, X2, X2
+#line 47 "nested.go"
+	CMPQ width_arg+32(FP), $2
+#line 47 "nested.go"
+	JNE block20; XORL DI, DI; CMPQ BX, $4; JCS block17
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block17; CMPQ SI, $1; JLS block17; LEAQ -2(SI), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R11; LEAQ 8(R11)(R9*8), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12
+#line 47 "nested.go"
+	ADDQ $4, R8; LEAQ 8(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; TESTB R12, R12; JEQ block75; CMPQ DI, $8; JCS block14
+#line 47 "nested.go"
+	LEAQ -8(DI), R8
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ matrix_ptr+16(FP), R9; VMOVUPS -64(R9)(DI*8), X0; VINSERTF128 $1, -32(R9)(DI*8), Y0, Y0; VMOVUPS -48(R9)(DI*8), X1
+#line 50 "nested.go"
+	VINSERTF128 $1, -16(R9)(DI*8), Y1, Y1; VSHUFPS $0x88, Y1, Y0, Y2; VADDPS data1<>(SB), Y2, Y2; VSHUFPS $0xdd, Y1, Y0, Y0; VADDPS Y0, Y2, Y0
+#line 47 "nested.go" // for y := range dst {
+	CMPQ DI, $9; JCS block13; VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; XORL R10, R10
 
-block11:
-	// nested.go:49: for x := range width {
-	VMOVAPS     X1, X3
-	CMPQ        R14, SI
-	JEQ         block14
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R13
+loop11:
+#line 47 "nested.go"
+	MOVQ R10, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
 loop12:
-	// nested.go:49: for x := range width {
-	CMPQ        SP, 16(DI)
-	JLS         yield25
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	VMOVUPS (R9)(R10*8), X2; VINSERTF128 $1, 32(R9)(R10*8), Y2, Y2; VMOVUPS 16(R9)(R10*8), X3; VINSERTF128 $1, 48(R9)(R10*8), Y3, Y3
+#line 50 "nested.go"
+	VSHUFPS $0x88, Y3, Y2, Y4; VADDPS Y1, Y4, Y4; VSHUFPS $0xdd, Y3, Y2, Y2
+#line 52 "nested.go" // dst[y] = sum
+	VADDPS Y2, Y4, Y2; VMOVUPS Y2, (R11)(R10*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $8, R10; CMPQ R10, R12; JCS loop12; CMPQ R10, R8; JCS rare84
 
 block13:
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R12)(R14*1), CX
-	CMPQ        CX, R9
-	JCC         done27
-	// nested.go:50: sum += matrix[y*width+x]
-	VADDSS      (R13)(R14*4), X3, X3
-	ADDQ        $1, R14
-	CMPQ        R14, SI
-	JLT         loop12
+#line 52 "nested.go" // dst[y] = sum
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y0, -32(R11)(DI*4); JMP block16
 
 block14:
-	// nested.go:49: for x := range width {
-	VADDSS      X3, X2, X2
-	JMP         block18
+#line 52 "nested.go"
+	CMPQ DI, $4; JCS block15
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ matrix_ptr+16(FP), R9; VMOVUPS (R9), Y0; VMOVUPS data25<>(SB), Y1; VPERMPS Y0, Y1, Y2; VXORPS X3, X3, X3; VADDPS X3, X2, X2
+#line 50 "nested.go"
+	VMOVUPS data26<>(SB), Y4; VPERMPS Y0, Y4, Y0; VMOVUPS -32(R9)(DI*8), Y5; VPERMPS Y5, Y1, Y1; VADDPS X3, X1, X1; VPERMPS Y5, Y4, Y4
+#line 52 "nested.go" // dst[y] = sum
+	VADDPS X0, X2, X0
+#line 52 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS X0, (R11); VADDPS X4, X1, X0; VMOVUPS X0, -16(R11)(DI*4); JMP block16
 
 block15:
-	// nested.go:49: for x := range width {
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y0, 128(SP)
-	VMOVUPS     Y0, 160(SP)
-	VMOVUPS     Y0, 192(SP)
-	VMOVUPS     Y0, 224(SP)
-	VMOVUPS     Y0, 256(SP)
-	VMOVSS      X1, 288(SP)
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R13
-	MOVQ        608(SP), CX
-	MOVQ        600(SP), R14
-	XORL        R8, R8
-	XORL        R11, R11
+#line 52 "nested.go"
+	XORL DI, DI
 
-loop16:
-	// nested.go:49: for x := range width {
-	CMPQ        SP, 16(DI)
-	JLS         yield26
+block16:
+#line 47 "nested.go" // for y := range dst {
+	CMPQ DI, BX; JEQ done73
 
 block17:
-	MOVQ        R8, AX
-	ANDL        $7, AX
-	ADDQ        $64, AX
-	CMPQ        R8, R14
-	CMOVQCC     R10, AX
-	MOVQ        R8, DX
-	ANDL        $63, DX
-	CMPQ        R8, CX
-	CMOVQCS     DX, AX
-	ADDQ        $1, R8
-	VMOVSS      0(SP)(AX*4), X2
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R12)(R11*1), DX
-	CMPQ        DX, R9
-	JCC         done28
-	// nested.go:50: sum += matrix[y*width+x]
-	VMOVSS      (R13)(R11*4), X3
-	ADDQ        $1, R11
-	// nested.go:49: for x := range width {
-	VADDSS      X3, X2, X2
-	VMOVSS      X2, 0(SP)(AX*4)
-	// nested.go:50: sum += matrix[y*width+x]
-	CMPQ        R11, SI
-	JLT         loop16
-	// nested.go:49: for x := range width {
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     64(SP), Y4
-	VMOVUPS     96(SP), Y5
-	VMOVSS      288(SP), X6
-	VADDPS      128(SP), Y2, Y2
-	VADDPS      160(SP), Y3, Y3
-	VADDPS      192(SP), Y4, Y4
-	VADDPS      224(SP), Y5, Y5
-	VADDPS      Y4, Y2, Y2
-	VADDPS      Y5, Y3, Y3
-	VADDPS      Y3, Y2, Y2
-	VADDPS      256(SP), Y2, Y2
-	VEXTRACTF128 $1, Y2, X3
-	VADDPS      X3, X2, X2
-	VPERMILPS   $14, X2, X3
-	VADDPS      X3, X2, X2
-	VPERMILPS   $1, X2, X3
-	VADDPS      X3, X2, X2
-	VADDSS      X6, X2, X2
+#line 47 "nested.go"
+	VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9
 
-block18:
-	// nested.go:52: dst[y] = sum
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVSS      X2, (R11)(BX*4)
-	// nested.go:47: for y := range dst {
-	ADDQ        $1, BX
-	MOVQ        matrix_ptr+16(FP), R8
-	CMPQ        BX, dst_len+8(FP)
-	JLT         loop1
+loop18:
+#line 47 "nested.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-done19:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+loop19:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ DI, R10; SHLQ $1, R10; CMPQ R10, SI; JCC done88; VADDSS (R9)(DI*8), X1, X0; ADDQ $1, R10; CMPQ R10, SI; JCC done87; VADDSS 4(R9)(DI*8), X0, X0
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ DI, BX; JCC done86; VMOVSS X0, (R11)(DI*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, DI; CMPQ DI, R8; JLT loop19; CMPQ DI, BX; JGE done73; JMP rare85
 
-yield20:
-	MOVQ        BX, 616(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Y0
-	VXORPS      X1, X1, X1
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        width_arg+32(FP), SI
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	JMP         block2
+block20:
+#line 47 "nested.go"
+	CMPQ width_arg+32(FP), $3
+#line 47 "nested.go"
+	JNE block30; XORL DI, DI; CMPQ BX, $4; JCS block27
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block27; CMPQ SI, $2; JLS block27; LEAQ -3(SI), DI; MOVQ $-6148914691236517205, DX; MULXQ DI, DI, DI
+#line 47 "nested.go"
+	SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R11; IMUL3Q $12, R9, R9; LEAQ 12(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10
+#line 47 "nested.go"
+	ORL R10, R12; ADDQ $4, R8; LEAQ 12(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; TESTB R12, R12; JEQ block76; CMPQ DI, $8; JCS block24
+#line 47 "nested.go"
+	LEAQ -8(DI), R8
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	IMUL3Q $12, DI, R9
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; VMOVUPS -96(R10)(R9*1), X0; VINSERTF128 $1, -48(R10)(R9*1), Y0, Y0; VMOVUPS -80(R10)(R9*1), X1
+#line 50 "nested.go"
+	VINSERTF128 $1, -32(R10)(R9*1), Y1, Y1; VMOVUPS -64(R10)(R9*1), X2; VINSERTF128 $1, -16(R10)(R9*1), Y2, Y2; VBLENDPS $0x44, Y1, Y0, Y3
+#line 50 "nested.go"
+	VBLENDPS $34, Y2, Y3, Y3; VPERMILPS $0x6c, Y3, Y3; VADDPS data1<>(SB), Y3, Y3; VBLENDPS $34, Y0, Y1, Y4; VBLENDPS $0x44, Y2, Y4, Y4
+#line 50 "nested.go"
+	VPERMILPS $0xb1, Y4, Y4; VADDPS Y4, Y3, Y3; VBLENDPS $0x44, Y0, Y1, Y0; VBLENDPS $0x66, Y0, Y2, Y0; VPERMILPS $0xc6, Y0, Y0; VADDPS Y0, Y3, Y0
+#line 47 "nested.go" // for y := range dst {
+	CMPQ DI, $9; JCS block23; VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; XORL R9, R9
 
-rare21:
-	// nested.go:49: for x := range width {
-	LEAQ        (R8)(R12*4), R14
-	NEGQ        R14
-	ANDL        $31, R14
-	SHRQ        $2, R14
-	TESTQ       R14, R14
-	JEQ         rare22
-	// nested.go:49: for x := range width {
-	VMOVD       R14, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD    data25<>(SB), Y2, Y2
-	// nested.go:50: sum += matrix[y*width+x]
-	VBLENDVPS   Y2, (R8)(R12*4), Y0, Y2
-	// nested.go:49: for x := range width {
-	VMOVD       R14, X3
-	VPBROADCASTD X3, Y3
-	VPADDD      data25<>(SB), Y3, Y3
-	VPAND       data26<>(SB), Y3, Y3
-	VPERMPS     Y2, Y3, Y2
-	JMP         block3
+loop21:
+#line 47 "nested.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
 
-rare22:
-	XORL        R14, R14
-	JMP         block3
+loop22:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	IMUL3Q $12, R9, R13; VMOVUPS (R10)(R13*1), X2; VINSERTF128 $1, 48(R10)(R13*1), Y2, Y2; VMOVUPS 16(R10)(R13*1), X3
+#line 50 "nested.go"
+	VINSERTF128 $1, 64(R10)(R13*1), Y3, Y3; VMOVUPS 32(R10)(R13*1), X4; VINSERTF128 $1, 80(R10)(R13*1), Y4, Y4; VBLENDPS $0x44, Y3, Y2, Y5
+#line 50 "nested.go"
+	VBLENDPS $34, Y4, Y5, Y5; VPERMILPS $0x6c, Y5, Y5; VADDPS Y1, Y5, Y5; VBLENDPS $34, Y2, Y3, Y6; VBLENDPS $0x44, Y4, Y6, Y6; VPERMILPS $0xb1, Y6, Y6
+#line 50 "nested.go"
+	VADDPS Y6, Y5, Y5; VBLENDPS $0x44, Y2, Y3, Y2; VBLENDPS $0x66, Y2, Y4, Y2; VPERMILPS $0xc6, Y2, Y2
+#line 52 "nested.go" // dst[y] = sum
+	VADDPS Y2, Y5, Y2; VMOVUPS Y2, (R11)(R9*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $8, R9; CMPQ R9, R12; JCS loop22; CMPQ R9, R8; JCS rare89
 
-rare23:
-	// nested.go:49: for x := range width {
-	CMPQ        SP, 16(DI)
-	JHI         loop4
-	MOVQ        BX, 616(SP)
-	MOVQ        R14, 640(SP)
-	VMOVUPS     Y2, 520(SP)
-	VMOVUPS     Y9, 488(SP)
-	VMOVUPS     Y8, 456(SP)
-	VMOVUPS     Y7, 424(SP)
-	VMOVUPS     Y6, 392(SP)
-	VMOVUPS     Y5, 360(SP)
-	VMOVUPS     Y4, 328(SP)
-	VMOVUPS     Y3, 296(SP)
-	MOVQ        AX, 656(SP)
-	MOVQ        CX, 648(SP)
-	MOVQ        R13, 632(SP)
-	MOVQ        R12, 624(SP)
-	MOVQ        R11, 584(SP)
-	MOVQ        656(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 656(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        656(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 656(SP)
-	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Y0
-	VXORPS      X1, X1, X1
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        width_arg+32(FP), SI
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        640(SP), R14
-	VMOVUPS     520(SP), Y2
-	VMOVUPS     488(SP), Y9
-	VMOVUPS     456(SP), Y8
-	VMOVUPS     424(SP), Y7
-	VMOVUPS     392(SP), Y6
-	VMOVUPS     360(SP), Y5
-	VMOVUPS     328(SP), Y4
-	VMOVUPS     296(SP), Y3
-	MOVQ        656(SP), AX
-	MOVQ        648(SP), CX
-	MOVQ        632(SP), R13
-	MOVQ        624(SP), R12
-	MOVQ        584(SP), R11
-	JMP         loop4
+block23:
+#line 52 "nested.go" // dst[y] = sum
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y0, -32(R11)(DI*4); JMP block26
 
-rare24:
-	// nested.go:50: sum += matrix[y*width+x]
-	MOVQ        R14, AX
-	SHLQ        $2, AX
-	LEAQ        (AX)(R12*4), AX
-	VADDPS      (R8)(AX*1), Y3, Y3
-	VADDPS      32(R8)(AX*1), Y4, Y4
-	VADDPS      64(R8)(AX*1), Y5, Y5
-	VADDPS      96(R8)(AX*1), Y6, Y6
-	VADDPS      128(R8)(AX*1), Y7, Y7
-	VADDPS      160(R8)(AX*1), Y8, Y8
-	VADDPS      192(R8)(AX*1), Y9, Y9
-	// nested.go:49: for x := range width {
-	ADDQ        $56, R14
-	SUBQ        CX, R14
-	MOVL        $8, DX
-	SUBQ        CX, DX
-	VMOVD       DX, X10
-	VPBROADCASTD X10, Y10
-	VPADDD      data25<>(SB), Y10, Y10
-	VPAND       data26<>(SB), Y10, Y10
-	VPERMPS     Y2, Y10, Y2
-	VMOVD       DX, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD    data27<>(SB), Y10, Y10
-	// nested.go:50: sum += matrix[y*width+x]
-	MOVQ        CX, DX
-	SHLQ        $2, DX
-	SUBQ        DX, AX
-	VBLENDVPS   Y10, 224(R8)(AX*1), Y0, Y10
-	VADDPS      Y10, Y2, Y2
-	// nested.go:49: for x := range width {
-	ADDQ        $8, R14
-	VMOVD       CX, X10
-	VPBROADCASTD X10, Y10
-	VPADDD      data25<>(SB), Y10, Y10
-	VPAND       data26<>(SB), Y10, Y10
-	VPERMPS     Y2, Y10, Y2
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y8, Y4, Y4
-	VADDPS      Y9, Y5, Y5
-	VADDPS      Y2, Y6, Y2
-	VADDPS      Y5, Y3, Y3
-	VADDPS      Y2, Y4, Y2
-	VADDPS      Y2, Y3, Y3
-	NEGQ        CX
-	VMOVD       CX, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      data25<>(SB), Y2, Y2
-	VPAND       data26<>(SB), Y2, Y2
-	VPERMPS     Y3, Y2, Y3
-	VMOVAPS     Y0, Y2
-	VMOVAPS     Y0, Y9
-	VMOVAPS     Y0, Y8
-	VMOVAPS     Y0, Y7
-	VMOVAPS     Y0, Y6
-	VMOVAPS     Y0, Y5
-	VMOVAPS     Y0, Y4
-	JMP         block7
+block24:
+#line 52 "nested.go"
+	CMPQ DI, $4; JCS block25
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ matrix_ptr+16(FP), R10; VMOVUPS (R10), Y0; VMOVUPS 32(R10), X1; VBLENDPS $2, Y1, Y0, Y2; VMOVUPS data27<>(SB), Y3; VPERMPS Y2, Y3, Y2
+#line 50 "nested.go"
+	VXORPS X4, X4, X4; VADDPS X4, X2, X2; VBLENDPS $4, Y1, Y0, Y5; VMOVUPS data28<>(SB), Y6; VPERMPS Y5, Y6, Y5; VADDPS X5, X2, X2; VBLENDPS $9, Y1, Y0, Y0
+#line 50 "nested.go"
+	VMOVUPS data29<>(SB), Y1; VPERMPS Y0, Y1, Y0; IMUL3Q $12, DI, R8; VMOVUPS -48(R10)(R8*1), Y5; VMOVUPS -16(R10)(R8*1), X7; VBLENDPS $2, Y7, Y5, Y8
+#line 50 "nested.go"
+	VPERMPS Y8, Y3, Y3; VADDPS X4, X3, X3; VBLENDPS $4, Y7, Y5, Y8; VPERMPS Y8, Y6, Y6; VADDPS X6, X3, X3; VBLENDPS $9, Y7, Y5, Y5; VPERMPS Y5, Y1, Y1
+#line 52 "nested.go" // dst[y] = sum
+	VADDPS X0, X2, X0
+#line 52 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS X0, (R11); VADDPS X1, X3, X0; VMOVUPS X0, -16(R11)(DI*4); JMP block26
 
-yield25:
-	MOVQ        BX, 616(SP)
-	VMOVUPS     X2, 552(SP)
-	VMOVUPS     X3, 568(SP)
-	MOVQ        R14, 640(SP)
-	MOVQ        R13, 632(SP)
-	MOVQ        R12, 624(SP)
-	MOVQ        R11, 584(SP)
-	MOVQ        632(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 632(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        632(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 632(SP)
-	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Y0
-	VMOVUPS     552(SP), X2
-	VMOVUPS     568(SP), X3
-	VXORPS      X1, X1, X1
-	MOVQ        640(SP), R14
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        width_arg+32(FP), SI
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        632(SP), R13
-	MOVQ        624(SP), R12
-	MOVQ        584(SP), R11
-	JMP         block13
+block25:
+#line 52 "nested.go"
+	XORL DI, DI
 
-yield26:
-	MOVQ        BX, 616(SP)
-	MOVQ        R8, 640(SP)
-	MOVQ        R11, 648(SP)
-	MOVQ        R13, 632(SP)
-	MOVQ        R12, 624(SP)
-	MOVQ        CX, 608(SP)
-	MOVQ        R14, 600(SP)
-	MOVQ        632(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 632(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        632(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 632(SP)
-	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Y0
-	VXORPS      X1, X1, X1
-	MOVQ        640(SP), R8
-	MOVQ        648(SP), R11
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        width_arg+32(FP), SI
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        632(SP), R13
-	MOVQ        624(SP), R12
-	MOVQ        608(SP), CX
-	MOVQ        600(SP), R14
-	JMP         block17
+block26:
+#line 47 "nested.go" // for y := range dst {
+	CMPQ DI, BX; JEQ done73
 
-done27:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
-	MOVQ        R9, r2+56(FP)
-	VZEROUPPER
-	RET
+block27:
+#line 47 "nested.go"
+	VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10
 
-done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        DX, r1+48(FP)
-	MOVQ        R9, r2+56(FP)
-	VZEROUPPER
-	RET
+loop28:
+#line 47 "nested.go"
+	CMPQ SP, 16(R12); JLS yield90
+
+block29:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (DI)(DI*2), R8; CMPQ R8, SI; JCC done94; IMUL3Q $12, DI, R9; VADDSS (R10)(R9*1), X1, X0; LEAQ 1(R8), R13; CMPQ R13, SI; JCC done93
+#line 50 "nested.go"
+	VADDSS 4(R10)(R9*1), X0, X0; ADDQ $2, R8; CMPQ R8, SI; JCC done92; VADDSS 8(R10)(R9*1), X0, X0
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ DI, BX; JCC done91; VMOVSS X0, (R11)(DI*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, DI; CMPQ DI, BX; JLT loop28; XORL BX, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block30:
+#line 47 "nested.go"
+	CMPQ width_arg+32(FP), $4
+#line 47 "nested.go"
+	JNE block40; XORL DI, DI; CMPQ BX, $4; JCS block37
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block37; CMPQ SI, $3; JLS block37; LEAQ -4(SI), DI; SHRQ $2, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R11; SHLQ $4, R9; LEAQ 16(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10
+#line 47 "nested.go"
+	ORL R10, R12; ADDQ $4, R8; LEAQ 16(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; TESTB R12, R12; JEQ block77; CMPQ DI, $8; JCS block34
+#line 47 "nested.go"
+	LEAQ -8(DI), R8
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ DI, R9; SHLQ $4, R9
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; VMOVUPS -128(R10)(R9*1), X0; VINSERTF128 $1, -64(R10)(R9*1), Y0, Y0; VMOVUPS -112(R10)(R9*1), X1
+#line 50 "nested.go"
+	VINSERTF128 $1, -48(R10)(R9*1), Y1, Y1; VMOVUPS -96(R10)(R9*1), X2; VINSERTF128 $1, -32(R10)(R9*1), Y2, Y2; VMOVUPS -80(R10)(R9*1), X3
+#line 50 "nested.go"
+	VINSERTF128 $1, -16(R10)(R9*1), Y3, Y3; VSHUFPS $0x88, Y1, Y0, Y4; VSHUFPS $0x88, Y3, Y2, Y5; VSHUFPS $0x88, Y5, Y4, Y6; VADDPS data1<>(SB), Y6, Y6
+#line 50 "nested.go"
+	VSHUFPS $0xdd, Y1, Y0, Y0; VSHUFPS $0xdd, Y3, Y2, Y1; VSHUFPS $0x88, Y1, Y0, Y2; VADDPS Y2, Y6, Y2; VSHUFPS $0xdd, Y5, Y4, Y3; VADDPS Y3, Y2, Y2
+#line 50 "nested.go"
+	VSHUFPS $0xdd, Y1, Y0, Y0; VADDPS Y0, Y2, Y0
+#line 47 "nested.go" // for y := range dst {
+	CMPQ DI, $9; JCS block33; VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; XORL R9, R9
+
+loop31:
+#line 47 "nested.go"
+	MOVQ R9, R12; ORQ $0x3fff, R12; CMPQ R8, R12; CMOVQCS R8, R12; PCALIGN $64
+
+loop32:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ R9, R13; SHLQ $4, R13; VMOVUPS (R10)(R13*1), X2; VINSERTF128 $1, 64(R10)(R13*1), Y2, Y2; VMOVUPS 16(R10)(R13*1), X3
+#line 50 "nested.go"
+	VINSERTF128 $1, 80(R10)(R13*1), Y3, Y3; VMOVUPS 32(R10)(R13*1), X4; VINSERTF128 $1, 96(R10)(R13*1), Y4, Y4; VMOVUPS 48(R10)(R13*1), X5
+#line 50 "nested.go"
+	VINSERTF128 $1, 112(R10)(R13*1), Y5, Y5; VSHUFPS $0x88, Y3, Y2, Y6; VSHUFPS $0x88, Y5, Y4, Y7; VSHUFPS $0x88, Y7, Y6, Y8; VADDPS Y1, Y8, Y8
+#line 50 "nested.go"
+	VSHUFPS $0xdd, Y3, Y2, Y2; VSHUFPS $0xdd, Y5, Y4, Y3; VSHUFPS $0x88, Y3, Y2, Y4; VADDPS Y4, Y8, Y4; VSHUFPS $0xdd, Y7, Y6, Y5; VADDPS Y5, Y4, Y4
+#line 50 "nested.go"
+	VSHUFPS $0xdd, Y3, Y2, Y2
+#line 52 "nested.go" // dst[y] = sum
+	VADDPS Y2, Y4, Y2; VMOVUPS Y2, (R11)(R9*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $8, R9; CMPQ R9, R12; JCS loop32; CMPQ R9, R8; JCS rare95
+
+block33:
+#line 52 "nested.go" // dst[y] = sum
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y0, -32(R11)(DI*4); JMP block36
+
+block34:
+#line 52 "nested.go"
+	CMPQ DI, $4; JCS block35
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ matrix_ptr+16(FP), R10; VMOVUPS (R10), Y0; VMOVUPS 32(R10), Y1; VUNPCKLPS Y1, Y0, Y2; VMOVUPS data30<>(SB), Y3; VPERMPS Y2, Y3, Y2
+#line 50 "nested.go"
+	VXORPS X4, X4, X4; VADDPS X4, X2, X2; VPERMILPS $1, Y0, Y5; VBLENDPS $34, Y1, Y5, Y5; VPERMPS Y5, Y3, Y5; VADDPS X5, X2, X2; VUNPCKHPS Y1, Y0, Y5
+#line 50 "nested.go"
+	VPERMPS Y5, Y3, Y5; VADDPS X5, X2, X2; VPERMILPS $3, Y0, Y0; VPERMILPS $12, Y1, Y1; VBLENDPS $34, Y1, Y0, Y0; VPERMPS Y0, Y3, Y0; MOVQ DI, R8
+#line 50 "nested.go"
+	SHLQ $4, R8; VMOVUPS -64(R10)(R8*1), Y1; VMOVUPS -32(R10)(R8*1), Y5; VUNPCKLPS Y5, Y1, Y6; VPERMPS Y6, Y3, Y6; VADDPS X4, X6, X6; VPERMILPS $1, Y1, Y7
+#line 50 "nested.go"
+	VBLENDPS $34, Y5, Y7, Y7; VPERMPS Y7, Y3, Y7; VADDPS X7, X6, X6; VUNPCKHPS Y5, Y1, Y7; VPERMPS Y7, Y3, Y7; VADDPS X7, X6, X6; VPERMILPS $3, Y1, Y1
+#line 50 "nested.go"
+	VPERMILPS $12, Y5, Y5; VBLENDPS $34, Y5, Y1, Y1; VPERMPS Y1, Y3, Y1
+#line 52 "nested.go" // dst[y] = sum
+	VADDPS X0, X2, X0
+#line 52 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS X0, (R11); VADDPS X1, X6, X0; VMOVUPS X0, -16(R11)(DI*4); JMP block36
+
+block35:
+#line 52 "nested.go"
+	XORL DI, DI
+
+block36:
+#line 47 "nested.go" // for y := range dst {
+	CMPQ DI, BX; JEQ done73
+
+block37:
+#line 47 "nested.go"
+	VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10
+
+loop38:
+#line 47 "nested.go"
+	CMPQ SP, 16(R12); JLS yield96
+
+block39:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ DI, R8; SHLQ $2, R8; CMPQ R8, SI; JCC done101; MOVQ DI, R9; SHLQ $4, R9; VADDSS (R10)(R9*1), X1, X0; LEAQ 1(R8), R13; CMPQ R13, SI; JCC done100
+#line 50 "nested.go"
+	VADDSS 4(R10)(R9*1), X0, X0; LEAQ 2(R8), R13; CMPQ R13, SI; JCC done99; VADDSS 8(R10)(R9*1), X0, X0; ADDQ $3, R8; CMPQ R8, SI; JCC done98
+#line 50 "nested.go"
+	VADDSS 12(R10)(R9*1), X0, X0
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ DI, BX; JCC done97; VMOVSS X0, (R11)(DI*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, DI; CMPQ DI, BX; JLT loop38; XORL BX, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block40:
+#line 47 "nested.go"
+	MOVQ width_arg+32(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 49 "nested.go" // for x := range width {
+	MOVQ SI, R8; TESTQ SI, SI; CMOVQLE data11<>(SB), R8
+#line 47 "nested.go" // for y := range dst {
+	CMPQ R8, $8; JCC block53; CMPQ BX, $3; JCS block78
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(BX), R9; LEAQ 4(R8)(R9*4), R9
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), R11; LEAQ (R10)(R11*4), R12; XORL R13, R13; CMPQ R9, R10; SETLE R13; XORL R9, R9; CMPQ R12, R8; SETLE R9; ORL R9, R13
+#line 47 "nested.go"
+	TESTB R13, R13; JEQ block79; CMPQ BX, $8; JCS block46; LEAQ -8(BX), R8
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	IMUL3Q $7, SI, R9; MOVQ $0x1000000000000, R10; ADDQ SI, R10; XORL R12, R12; CMPQ R10, data31<>(SB); SETCS R12
+#line 47 "nested.go" // for y := range dst {
+	LEAQ -7(BX), R10; TESTB R13, R13; CMOVQNE BX, R10
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ matrix_ptr+16(FP), R13; LEAQ (R13)(SI*4), R14; LEAQ (R13)(SI*8), CX; IMUL3Q $12, SI, AX; ADDQ R13, AX; MOVQ SI, DX; SHLQ $4, DX; ADDQ R13, DX
+#line 50 "nested.go"
+	IMUL3Q $20, SI, BX; ADDQ R13, BX; IMUL3Q $24, SI, R11; ADDQ R13, R11; MOVQ R12, 624(SP); IMUL3Q $28, SI, R12; ADDQ R13, R12; MOVQ R12, 688(SP)
+#line 50 "nested.go"
+	MOVQ R11, 680(SP); MOVQ BX, 672(SP); MOVQ DX, 664(SP); MOVQ AX, 656(SP); MOVQ CX, 648(SP); MOVQ R14, 640(SP); MOVQ R10, 632(SP); MOVQ R9, 616(SP)
+#line 50 "nested.go"
+	MOVQ R8, 608(SP); MOVQ DI, 584(SP); XORL BX, BX
+
+loop41:
+#line 47 "nested.go" // for y := range dst {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield102
+
+block42:
+#line 47 "nested.go"
+	MOVQ 608(SP), R8; CMPQ BX, R8; CMOVQCC R8, BX; MOVQ 584(SP), DI; VXORPS X0, X0, X0; TESTB DI, DI; JEQ block45
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ width_arg+32(FP), SI; IMULQ BX, SI
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; LEAQ (R10)(SI*4), R9; MOVQ 640(SP), R14; LEAQ (R14)(SI*4), R11; MOVQ 648(SP), CX; LEAQ (CX)(SI*4), R13; MOVQ 656(SP), AX
+#line 50 "nested.go"
+	LEAQ (AX)(SI*4), DX; MOVQ 664(SP), AX; LEAQ (AX)(SI*4), AX; MOVQ 672(SP), CX; LEAQ (CX)(SI*4), CX; MOVQ 680(SP), R14; LEAQ (R14)(SI*4), R14
+#line 50 "nested.go"
+	MOVQ 688(SP), R10; LEAQ (R10)(SI*4), R10; MOVQ R10, 704(SP); MOVQ R14, 696(SP); MOVQ BX, 600(SP); MOVQ 624(SP), R12; MOVQ 616(SP), DI; XORL BX, BX
+
+loop43:
+#line 50 "nested.go"
+	LEAQ (SI)(BX*1), R8; LEAQ (R8)(DI*1), R10
+#line 50 "nested.go"
+	CMPQ R8, matrix_len+24(FP)
+#line 50 "nested.go"
+	JCC rare103
+#line 50 "nested.go"
+	CMPQ R10, matrix_len+24(FP)
+#line 50 "nested.go"
+	JCC rare103; TESTB R12, R12; JEQ rare103
+
+block44:
+#line 50 "nested.go"
+	VBROADCASTSS (R9)(BX*4), X1; VPINSRD $1, (R11)(BX*4), X1, X1; VPINSRD $2, (R13)(BX*4), X1, X1; VPINSRD $3, (DX)(BX*4), X1, X1
+#line 50 "nested.go"
+	VBROADCASTSS (AX)(BX*4), X2; VPINSRD $1, (CX)(BX*4), X2, X2; MOVQ 696(SP), R14; VPINSRD $2, (R14)(BX*4), X2, X2; MOVQ 704(SP), R10
+#line 50 "nested.go"
+	VPINSRD $3, (R10)(BX*4), X2, X2; VINSERTF128 $1, X2, Y1, Y1; VADDPS Y1, Y0, Y0; ADDQ $1, BX
+#line 50 "nested.go"
+	CMPQ BX, width_arg+32(FP)
+#line 50 "nested.go"
+	JLT loop43; MOVQ 600(SP), BX
+
+block45:
+#line 52 "nested.go" // dst[y] = sum
+	MOVQ dst_ptr+0(FP), R11; VMOVUPS Y0, (R11)(BX*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $8, BX; CMPQ BX, 632(SP); JCS loop41; MOVQ 584(SP), DI; JMP block47
+
+block46:
+#line 47 "nested.go"
+	XORL BX, BX
+
+block47:
+#line 47 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 47 "nested.go"
+	JEQ done73
+
+block48:
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 47 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10
+
+loop49:
+#line 47 "nested.go"
+	CMPQ SP, 16(R12); JLS yield104
+
+block50:
+#line 47 "nested.go"
+	VXORPS X0, X0, X0; TESTB DI, DI; JEQ block52
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ BX, R13; IMULQ SI, R13; LEAQ (R10)(R13*4), R14; XORL CX, CX
+
+loop51:
+#line 50 "nested.go"
+	LEAQ (R13)(CX*1), AX; CMPQ AX, R8; JCC done105; VADDSS (R14)(CX*4), X0, X0; ADDQ $1, CX; CMPQ CX, SI; JLT loop51
+
+block52:
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ BX, R9; JCC done106; VMOVSS X0, (R11)(BX*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, BX; CMPQ BX, R9; JLT loop49; XORL BX, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block53:
+#line 49 "nested.go" // for x := range width {
+	XORL R9, R9; CMPQ SI, $8; SETCS R9; MOVQ R8, R10; ANDQ $-8, R10; MOVQ R8, R11; ANDQ $-64, R11; MOVQ R11, 616(SP); MOVQ R10, 608(SP); MOVQ R9, 600(SP)
+#line 49 "nested.go"
+	MOVQ R8, 592(SP); MOVQ DI, 584(SP); VBROADCASTSS data20<>(SB), Y0
+#line 49 "nested.go"
+	MOVQ matrix_len+24(FP), R8; MOVL $0x48, DI; MOVQ (TLS), R12
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; XORL BX, BX
+
+loop54:
+#line 47 "nested.go" // for y := range dst {
+	CMPQ SP, 16(R12); JLS yield107
+
+block55:
+#line 47 "nested.go"
+	MOVQ 584(SP), R9; VXORPS X1, X1, X1; TESTB R9, R9; JEQ block72
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ BX, R11; IMULQ SI, R11
+#line 49 "nested.go" // for x := range width {
+	MOVQ 600(SP), R13; VBROADCASTSS data20<>(SB), X1; XORL CX, CX; TESTB R13, R13; JNE block65; CMPQ R11, R8; JCC block69; MOVQ R8, R14; SUBQ R11, R14
+#line 49 "nested.go"
+	CMPQ SI, R14; CMOVQCS SI, R14; CMPQ R14, 592(SP); JNE block69; CMPQ R14, $8; JCS block64; VMOVAPS Y0, Y1; CMPQ R14, $64; JCS block61; CMPQ R14, $0x300
+#line 49 "nested.go"
+	JCC rare108
+
+block56:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ CX, AX; SHLQ $2, AX; LEAQ (AX)(R11*4), AX; VMOVUPS (R10)(AX*1), Y2; VMOVUPS 32(R10)(AX*1), Y3; VMOVUPS 64(R10)(AX*1), Y4; VMOVUPS 96(R10)(AX*1), Y5
+#line 50 "nested.go"
+	VMOVUPS 128(R10)(AX*1), Y6; VMOVUPS 160(R10)(AX*1), Y7; VMOVUPS 192(R10)(AX*1), Y8; VADDPS 224(R10)(AX*1), Y1, Y1
+#line 49 "nested.go" // for x := range width {
+	ADDQ $64, CX; MOVQ R14, AX; SUBQ CX, AX; CMPQ AX, $64; JCS block59; LEAQ -64(R14), AX; ANDQ $-64, AX
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R10)(R11*4), DX
+
+loop57:
+#line 49 "nested.go" // for x := range width {
+	MOVQ CX, DI; ORQ $0x3fff, DI; CMPQ AX, DI; CMOVQCS AX, DI; PCALIGN $64
+
+loop58:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	VADDPS (DX)(CX*4), Y2, Y2; VADDPS 32(DX)(CX*4), Y3, Y3; VADDPS 64(DX)(CX*4), Y4, Y4; VADDPS 96(DX)(CX*4), Y5, Y5; VADDPS 128(DX)(CX*4), Y6, Y6
+#line 50 "nested.go"
+	VADDPS 160(DX)(CX*4), Y7, Y7; VADDPS 192(DX)(CX*4), Y8, Y8; VADDPS 224(DX)(CX*4), Y1, Y1
+#line 49 "nested.go" // for x := range width {
+	ADDQ $64, CX; CMPQ CX, DI; JLS loop58; CMPQ CX, AX; JLS rare110; MOVL $0x48, DI
+
+block59:
+#line 49 "nested.go"
+	MOVQ CX, AX; ANDL $7, AX; TESTQ AX, AX; JNE rare111
+
+block60:
+#line 49 "nested.go"
+	VADDPS Y6, Y2, Y2; VADDPS Y7, Y3, Y3; VADDPS Y8, Y4, Y4; VADDPS Y1, Y5, Y1; VADDPS Y4, Y2, Y2; VADDPS Y1, Y3, Y1; VADDPS Y1, Y2, Y1
+
+block61:
+#line 49 "nested.go"
+	MOVQ R14, AX; SUBQ CX, AX; CMPQ AX, $8; JCS block63; ADDQ $-8, R14; ANDQ $-8, R14
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R10)(R11*4), AX; VMOVAPS Y0, Y2
+
+loop62:
+#line 50 "nested.go"
+	VADDPS (AX)(CX*4), Y2, Y2
+#line 49 "nested.go" // for x := range width {
+	ADDQ $8, CX; CMPQ CX, R14; JLS loop62; VADDPS Y2, Y1, Y1
+
+block63:
+#line 49 "nested.go"
+	VEXTRACTF128 $1, Y1, X2; VADDPS X2, X1, X1; VPERMILPS $14, X1, X2; VADDPS X2, X1, X1; VPERMILPS $1, X1, X2; VADDPS X2, X1, X1
+
+block64:
+#line 49 "nested.go"
+	VXORPS X2, X2, X2; CMPQ CX, SI; JEQ block68
+
+block65:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R10)(R11*4), R14; VXORPS X2, X2, X2
+
+loop66:
+#line 49 "nested.go" // for x := range width {
+	CMPQ SP, 16(R12); JLS yield112
+
+block67:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R11)(CX*1), AX; CMPQ AX, R8; JCC done114; VADDSS (R14)(CX*4), X2, X2; ADDQ $1, CX; CMPQ CX, SI; JLT loop66
+
+block68:
+#line 49 "nested.go" // for x := range width {
+	VADDSS X2, X1, X1; JMP block72
+
+block69:
+#line 49 "nested.go"
+	VMOVUPS Y0, 0(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y0, 64(SP); VMOVUPS Y0, 96(SP); VMOVUPS Y0, 128(SP); VMOVUPS Y0, 160(SP); VMOVUPS Y0, 192(SP)
+#line 49 "nested.go"
+	VMOVUPS Y0, 224(SP); VMOVUPS Y0, 256(SP); MOVL $0, 288(SP)
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R10)(R11*4), R14; MOVQ 616(SP), CX; MOVQ 608(SP), R13; XORL R9, R9; XORL R10, R10
+
+loop70:
+#line 49 "nested.go" // for x := range width {
+	CMPQ SP, 16(R12); JLS yield113
+
+block71:
+#line 49 "nested.go"
+	MOVQ R9, AX; ANDL $7, AX; ADDQ $64, AX; CMPQ R9, R13; CMOVQCC DI, AX; MOVQ R9, DX; ANDL $63, DX; CMPQ R9, CX; CMOVQCS DX, AX; ADDQ $1, R9
+#line 49 "nested.go"
+	VMOVSS 0(SP)(AX*4), X1
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R11)(R10*1), DX; CMPQ DX, R8; JCC done115; VMOVSS (R14)(R10*4), X2; ADDQ $1, R10
+#line 49 "nested.go" // for x := range width {
+	VADDSS X2, X1, X1; VMOVSS X1, 0(SP)(AX*4)
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	CMPQ R10, SI; JLT loop70
+#line 49 "nested.go" // for x := range width {
+	VMOVUPS 0(SP), Y1; VMOVUPS 32(SP), Y2; VMOVUPS 64(SP), Y3; VMOVUPS 96(SP), Y4; VADDPS 128(SP), Y1, Y1; VADDPS 160(SP), Y2, Y2; VADDPS 192(SP), Y3, Y3
+#line 49 "nested.go"
+	VADDPS 224(SP), Y4, Y4; VADDPS Y3, Y1, Y1; VADDPS Y4, Y2, Y2; VADDPS Y2, Y1, Y1; VADDPS 256(SP), Y1, Y1; VEXTRACTF128 $1, Y1, X2; VADDPS X2, X1, X1
+#line 49 "nested.go"
+	VPERMILPS $14, X1, X2; VADDPS X2, X1, X1; VPERMILPS $1, X1, X2; VADDPS X2, X1, X1; VADDSS 288(SP), X1, X1
+
+block72:
+#line 52 "nested.go" // dst[y] = sum
+	MOVQ dst_ptr+0(FP), R11; VMOVSS X1, (R11)(BX*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10
+#line 47 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 47 "nested.go"
+	JLT loop54
+
+done73:
+#line 47 "nested.go"
+	XORL BX, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block74:
+#line 47 "nested.go"
+	XORL DI, DI; JMP block7
+
+block75:
+#line 47 "nested.go"
+	XORL DI, DI; JMP block17
+
+block76:
+#line 47 "nested.go"
+	XORL DI, DI; JMP block27
+
+block77:
+#line 47 "nested.go"
+	XORL DI, DI; JMP block37
+
+block78:
+#line 47 "nested.go"
+	XORL BX, BX; JMP block48
+
+block79:
+#line 47 "nested.go"
+	XORL BX, BX; JMP block48
+
+rare80:
+#line 47 "nested.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; MOVQ R10, 600(SP); VMOVUPS Y0, 296(SP); MOVQ R8, 592(SP); MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB)
+#line 47 "nested.go"
+	VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 600(SP), R10; VMOVUPS 296(SP), Y0; MOVQ 592(SP), R8; MOVQ 584(SP), DI; JMP loop1
+
+rare81:
+#line 47 "nested.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop8; MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 584(SP), DI; JMP loop8
+
+done82:
+#line 47 "nested.go"
+	MOVL $2, SI
+#line 47 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ DI, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done83:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ DI, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+rare84:
+#line 47 "nested.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop11; MOVQ R10, 600(SP); VMOVUPS Y0, 296(SP); MOVQ R8, 592(SP); MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB)
+#line 47 "nested.go"
+	VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 600(SP), R10; VMOVUPS 296(SP), Y0; MOVQ 592(SP), R8; MOVQ 584(SP), DI; JMP loop11
+
+rare85:
+#line 47 "nested.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop18; MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 584(SP), DI; JMP loop18
+
+done86:
+#line 47 "nested.go"
+	MOVL $2, SI
+#line 47 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ DI, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done87:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R10, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done88:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R10, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+rare89:
+#line 47 "nested.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop21; MOVQ R9, 600(SP); VMOVUPS Y0, 296(SP); MOVQ R8, 592(SP); MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB)
+#line 47 "nested.go"
+	VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; MOVQ 600(SP), R9; VMOVUPS 296(SP), Y0; MOVQ 592(SP), R8; MOVQ 584(SP), DI; JMP loop21
+
+yield90:
+#line 47 "nested.go"
+	MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 584(SP), DI; VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; JMP block29
+
+done91:
+#line 47 "nested.go"
+	MOVL $2, SI
+#line 47 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ DI, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done92:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R8, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done93:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R13, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done94:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R8, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+rare95:
+#line 47 "nested.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop31; MOVQ R9, 600(SP); VMOVUPS Y0, 296(SP); MOVQ R8, 592(SP); MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB)
+#line 47 "nested.go"
+	VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; MOVQ 600(SP), R9; VMOVUPS 296(SP), Y0; MOVQ 592(SP), R8; MOVQ 584(SP), DI; JMP loop31
+
+yield96:
+#line 47 "nested.go"
+	MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 584(SP), DI; VXORPS X1, X1, X1
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R11; MOVQ (TLS), R12
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; JMP block39
+
+done97:
+#line 47 "nested.go"
+	MOVL $2, SI
+#line 47 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ DI, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done98:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R8, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done99:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R13, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done100:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R13, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done101:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R8, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+yield102:
+#line 47 "nested.go"
+	MOVQ BX, 600(SP); MOVQ 688(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 688(SP); MOVQ 680(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 680(SP); MOVQ 672(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 672(SP); MOVQ 664(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 664(SP); MOVQ 656(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 656(SP); MOVQ 648(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 648(SP); MOVQ 640(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 640(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 688(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 688(SP); MOVQ 680(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 680(SP); MOVQ 672(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 672(SP); MOVQ 664(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 664(SP); MOVQ 656(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 656(SP); MOVQ 648(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 648(SP); MOVQ 640(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 640(SP); MOVQ 600(SP), BX; MOVQ (TLS), R12; JMP block42
+
+rare103:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	VMOVQ width_arg+32(FP), X1
+#line 50 "nested.go"
+	VPBROADCASTQ X1, Y1; VPMULUDQ data32<>(SB), Y1, Y2; VPSRLQ $32, Y1, Y3; VPMULUDQ data32<>(SB), Y3, Y4; VPSLLQ $32, Y4, Y4; VPADDQ Y4, Y2, Y2
+#line 50 "nested.go"
+	VPMULUDQ data33<>(SB), Y1, Y1; VPMULUDQ data33<>(SB), Y3, Y3; VPSLLQ $32, Y3, Y3; VPADDQ Y3, Y1, Y1; VMOVQ SI, X3; VPBROADCASTQ X3, Y3
+#line 50 "nested.go"
+	VPADDQ Y2, Y3, Y2; VPADDQ Y1, Y3, Y1; VMOVQ BX, X3; VPBROADCASTQ X3, Y3; VPADDQ Y3, Y2, Y2; VPADDQ Y3, Y1, Y1
+#line 50 "nested.go"
+	MOVQ matrix_len+24(FP), R8; TESTQ R8, R8; JEQ rare116; LEAQ -1(R8), R10; MOVQ $0x7fffffffffffffff, R14; CMPQ R10, R14; CMOVQCC R14, R10; VMOVQ R10, X3
+#line 50 "nested.go"
+	VPBROADCASTQ X3, Y3; VPXOR data34<>(SB), Y3, Y3; VPXOR data34<>(SB), Y2, Y2; VPCMPGTQ Y3, Y2, Y2; VPXOR data34<>(SB), Y1, Y1; VPCMPGTQ Y3, Y1, Y1
+#line 50 "nested.go"
+	VPOR Y1, Y2, Y1; VTESTPD Y1, Y1; JEQ block44; JMP rare117
+
+yield104:
+#line 50 "nested.go"
+	MOVQ BX, 600(SP); MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 600(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 50 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 50 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 50 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVQ (TLS), R12
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; MOVQ 584(SP), DI; JMP block50
+
+done105:
+#line 50 "nested.go"
+	MOVL $1, BX
+#line 50 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 50 "nested.go"
+	MOVQ AX, r1+48(FP)
+#line 50 "nested.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+
+done106:
+#line 50 "nested.go"
+	MOVL $2, SI
+#line 50 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 50 "nested.go"
+	MOVQ BX, r1+48(FP)
+#line 50 "nested.go"
+	MOVQ R9, r2+56(FP); VZEROUPPER; RET
+
+yield107:
+#line 50 "nested.go"
+	MOVQ BX, 624(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 624(SP), BX; VBROADCASTSS data20<>(SB), Y0
+#line 50 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 50 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVL $0x48, DI; MOVQ (TLS), R12
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; JMP block55
+
+rare108:
+#line 49 "nested.go" // for x := range width {
+	LEAQ (R10)(R11*4), CX; NEGQ CX; ANDL $31, CX; SHRQ $2, CX; TESTQ CX, CX; JEQ rare109; VMOVD CX, X1; VPBROADCASTD X1, Y1; VPCMPGTD data35<>(SB), Y1, Y1
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	VBLENDVPS Y1, (R10)(R11*4), Y0, Y1
+#line 49 "nested.go" // for x := range width {
+	VMOVD CX, X2; VPBROADCASTD X2, Y2; VPADDD data35<>(SB), Y2, Y2; VPAND data36<>(SB), Y2, Y2; VPERMPS Y1, Y2, Y1; JMP block56
+
+rare109:
+#line 49 "nested.go"
+	XORL CX, CX; JMP block56
+
+rare110:
+#line 49 "nested.go"
+	CMPQ SP, 16(R12); JHI loop57; MOVQ BX, 624(SP); MOVQ CX, 640(SP); VMOVUPS Y1, 520(SP); VMOVUPS Y8, 488(SP); VMOVUPS Y7, 456(SP); VMOVUPS Y6, 424(SP)
+#line 49 "nested.go"
+	VMOVUPS Y5, 392(SP); VMOVUPS Y4, 360(SP); VMOVUPS Y3, 328(SP); VMOVUPS Y2, 296(SP); MOVQ DX, 664(SP); MOVQ AX, 656(SP); MOVQ R14, 648(SP)
+#line 49 "nested.go"
+	MOVQ R11, 632(SP); MOVQ R13, 600(SP); MOVQ R9, 584(SP); MOVQ 664(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 664(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 664(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 664(SP); MOVQ 624(SP), BX; VBROADCASTSS data20<>(SB), Y0
+#line 49 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 49 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVQ (TLS), R12
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; MOVQ 640(SP), CX; VMOVUPS 520(SP), Y1; VMOVUPS 488(SP), Y8; VMOVUPS 456(SP), Y7; VMOVUPS 424(SP), Y6; VMOVUPS 392(SP), Y5
+#line 49 "nested.go"
+	VMOVUPS 360(SP), Y4; VMOVUPS 328(SP), Y3; VMOVUPS 296(SP), Y2; MOVQ 664(SP), DX; MOVQ 656(SP), AX; MOVQ 648(SP), R14; MOVQ 632(SP), R11
+#line 49 "nested.go"
+	MOVQ 600(SP), R13; MOVQ 584(SP), R9; JMP loop57
+
+rare111:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ CX, DX; SHLQ $2, DX; LEAQ (DX)(R11*4), DX; VADDPS (R10)(DX*1), Y2, Y2; VADDPS 32(R10)(DX*1), Y3, Y3; VADDPS 64(R10)(DX*1), Y4, Y4
+#line 50 "nested.go"
+	VADDPS 96(R10)(DX*1), Y5, Y5; VADDPS 128(R10)(DX*1), Y6, Y6; VADDPS 160(R10)(DX*1), Y7, Y7; VADDPS 192(R10)(DX*1), Y8, Y8
+#line 49 "nested.go" // for x := range width {
+	ADDQ $56, CX; SUBQ AX, CX; MOVL $8, R13; SUBQ AX, R13; VMOVD R13, X9; VPBROADCASTD X9, Y9; VPADDD data35<>(SB), Y9, Y9; VPAND data36<>(SB), Y9, Y9
+#line 49 "nested.go"
+	VPERMPS Y1, Y9, Y1; VMOVD R13, X9; VPBROADCASTD X9, Y9; VPCMPGTD data37<>(SB), Y9, Y9
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ AX, R13; SHLQ $2, R13; SUBQ R13, DX; VBLENDVPS Y9, 224(R10)(DX*1), Y0, Y9; VADDPS Y9, Y1, Y1
+#line 49 "nested.go" // for x := range width {
+	ADDQ $8, CX; VMOVD AX, X9; VPBROADCASTD X9, Y9; VPADDD data35<>(SB), Y9, Y9; VPAND data36<>(SB), Y9, Y9; VPERMPS Y1, Y9, Y1; VADDPS Y6, Y2, Y2
+#line 49 "nested.go"
+	VADDPS Y7, Y3, Y3; VADDPS Y8, Y4, Y4; VADDPS Y1, Y5, Y1; VADDPS Y4, Y2, Y2; VADDPS Y1, Y3, Y1; VADDPS Y1, Y2, Y2; NEGQ AX; VMOVD AX, X1
+#line 49 "nested.go"
+	VPBROADCASTD X1, Y1; VPADDD data35<>(SB), Y1, Y1; VPAND data36<>(SB), Y1, Y1; VPERMPS Y2, Y1, Y2; MOVQ 600(SP), R13; VMOVAPS Y0, Y1; VMOVAPS Y0, Y8
+#line 49 "nested.go"
+	VMOVAPS Y0, Y7; VMOVAPS Y0, Y6; VMOVAPS Y0, Y5; VMOVAPS Y0, Y4; VMOVAPS Y0, Y3; JMP block60
+
+yield112:
+#line 49 "nested.go"
+	MOVQ BX, 624(SP); VMOVUPS X1, 552(SP); VMOVUPS X2, 568(SP); MOVQ CX, 640(SP); MOVQ R14, 648(SP); MOVQ R11, 632(SP); MOVQ R13, 600(SP); MOVQ R9, 584(SP)
+#line 49 "nested.go"
+	MOVQ 648(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 648(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 648(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 648(SP); MOVQ 624(SP), BX; VBROADCASTSS data20<>(SB), Y0; VMOVUPS 552(SP), X1; VMOVUPS 568(SP), X2
+#line 49 "nested.go"
+	MOVQ 640(SP), CX
+#line 49 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 49 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVL $0x48, DI; MOVQ (TLS), R12
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10; MOVQ 648(SP), R14; MOVQ 632(SP), R11; MOVQ 600(SP), R13; MOVQ 584(SP), R9; JMP block67
+
+yield113:
+#line 49 "nested.go"
+	MOVQ BX, 624(SP); MOVQ R9, 648(SP); MOVQ R10, 656(SP); MOVQ R14, 640(SP); MOVQ R11, 632(SP); MOVQ CX, 616(SP); MOVQ R13, 608(SP); MOVQ 640(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 640(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 640(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 640(SP); MOVQ 624(SP), BX; VBROADCASTSS data20<>(SB), Y0; MOVQ 648(SP), R9; MOVQ 656(SP), R10
+#line 49 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 49 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVL $0x48, DI; MOVQ (TLS), R12; MOVQ 640(SP), R14; MOVQ 632(SP), R11; MOVQ 616(SP), CX; MOVQ 608(SP), R13; JMP block71
+
+done114:
+#line 49 "nested.go"
+	MOVL $1, BX
+#line 49 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 49 "nested.go"
+	MOVQ AX, r1+48(FP)
+#line 49 "nested.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+
+done115:
+#line 49 "nested.go"
+	MOVL $1, BX
+#line 49 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 49 "nested.go"
+	MOVQ DX, r1+48(FP)
+#line 49 "nested.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+
+rare116:
+#line 49 "nested.go"
+	MOVQ 584(SP), DI; MOVQ 600(SP), BX; JMP block47
+
+rare117:
+#line 49 "nested.go"
+	MOVQ 584(SP), DI; MOVQ 600(SP), BX; JMP block47
 
 // func lanesRowSumsAVX512(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRowSumsAVX512(SB), 0, $664-64
+TEXT ·lanesRowSumsAVX512(SB), 0, $848-64
 	NO_LOCAL_POINTERS
-	// nested.go:47: for y := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done19
-	// nested.go:47: for y := range dst {
-	MOVQ        width_arg+32(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// nested.go:49: for x := range width {
-	MOVQ        SI, R8
-	TESTQ       SI, SI
-	CMOVQLE     data11<>(SB), R8
-	MOVQ        R8, R9
-	ANDQ        $-8, R9
-	MOVQ        R8, R10
-	ANDQ        $-64, R10
-	MOVQ        R10, 608(SP)
-	MOVQ        R9, 600(SP)
-	MOVQ        R8, 592(SP)
-	MOVQ        DI, 584(SP)
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        matrix_len+24(FP), R9
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	XORL        BX, BX
+#line 47 "nested.go" // for y := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done73
+#line 47 "nested.go"
+	CMPQ width_arg+32(FP), $1
+#line 47 "nested.go"
+	JNE block8; XORL R8, R8; CMPQ BX, $9; JCS block5
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block5
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R8; SUBQ R8, DI; ADDQ $-1, DI; XORL R8, R8; CMPQ DI, $63; JCS block5; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI; TESTQ DI, DI
+#line 47 "nested.go"
+	JLS block4; VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVL $16, R12; MOVL $0xffff, R13; PCALIGN $64
 
 loop1:
-	// nested.go:47: for y := range dst {
-	CMPQ        SP, 16(DI)
-	JLS         yield20
+#line 47 "nested.go"
+	CMPQ SP, 16(R11); JLS yield76
 
 block2:
-	MOVQ        584(SP), R11
-	VXORPS      X2, X2, X2
-	TESTB       R11, R11
-	JEQ         block18
-	// nested.go:50: sum += matrix[y*width+x]
-	MOVQ        BX, R12
-	IMULQ       SI, R12
-	// nested.go:49: for x := range width {
-	CMPQ        R12, R9
-	JCC         block15
-	// nested.go:49: for x := range width {
-	MOVQ        R9, R13
-	SUBQ        R12, R13
-	CMPQ        SI, R13
-	CMOVQCS     SI, R13
-	CMPQ        R13, 592(SP)
-	JNE         block15
-	// nested.go:49: for x := range width {
-	VBROADCASTSS data20<>(SB), X2
-	XORL        R14, R14
-	CMPQ        R13, $8
-	JCS         block11
-	// nested.go:49: for x := range width {
-	VMOVAPS     Y1, Y2
-	CMPQ        R13, $64
-	JCS         block8
-	// nested.go:49: for x := range width {
-	CMPQ        R13, $0x600
-	JCC         rare21
-	VMOVAPS     Z0, Z2
+#line 47 "nested.go"
+	MOVQ DI, R14; SUBQ R8, R14; CMPQ R14, $16; CMOVQCC R12, R14; MOVQ R12, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R9)(R8*4), DX; ANDL $0xfc0, DX
+#line 47 "nested.go"
+	TESTL DX, DX; JEQ rare77; LEAQ 64(R10)(R8*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare77; MOVQ R8, DX
 
 block3:
-	// nested.go:50: sum += matrix[y*width+x]
-	MOVQ        R14, CX
-	SHLQ        $2, CX
-	LEAQ        (CX)(R12*4), CX
-	VMOVUPS     (R8)(CX*1), Z3
-	VMOVUPS     64(R8)(CX*1), Z4
-	VMOVUPS     128(R8)(CX*1), Z5
-	VADDPS      192(R8)(CX*1), Z2, Z2
-	// nested.go:49: for x := range width {
-	ADDQ        $64, R14
-	MOVQ        R13, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $64
-	JCS         block6
-	// nested.go:49: for x := range width {
-	LEAQ        -64(R13), CX
-	ANDQ        $-64, CX
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), AX
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	KMOVW AX, K1; VMOVDQU32.Z (R9)(DX*4), K1, Z1; VADDPS Z0, Z1, Z1
+#line 52 "nested.go" // dst[y] = sum
+	VMOVDQU32 Z1, K1, (R10)(DX*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ R14, R8; CMPQ R8, DI; JCS loop1
 
-loop4:
-	// nested.go:49: for x := range width {
-	MOVQ        R14, DX
-	ORQ         $0x3fff, DX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
-	PCALIGN     $64
+block4:
+#line 47 "nested.go"
+	CMPQ R8, BX; JEQ done73
 
-loop5:
-	// nested.go:50: sum += matrix[y*width+x]
-	VADDPS      (AX)(R14*4), Z3, Z3
-	VADDPS      64(AX)(R14*4), Z4, Z4
-	VADDPS      128(AX)(R14*4), Z5, Z5
-	VADDPS      192(AX)(R14*4), Z2, Z2
-	// nested.go:49: for x := range width {
-	ADDQ        $64, R14
-	CMPQ        R14, DX
-	JLS         loop5
-	// nested.go:49: for x := range width {
-	CMPQ        R14, CX
-	JLS         rare23
+block5:
+#line 47 "nested.go"
+	VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9
 
-block6:
-	// nested.go:49: for x := range width {
-	MOVQ        R14, CX
-	ANDL        $15, CX
-	TESTQ       CX, CX
-	JNE         rare24
+loop6:
+#line 47 "nested.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block7:
-	// nested.go:49: for x := range width {
-	VADDPS      Z5, Z3, Z3
-	VADDPS      Z2, Z4, Z2
-	VADDPS      Z2, Z3, Z2
-	VEXTRACTF64X4 $1, Z2, Y3
-	VADDPS      Y3, Y2, Y2
+loop7:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	CMPQ R8, SI; JCC done80; VADDSS (R9)(R8*4), X0, X1
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ R8, BX; JCC done79; VMOVSS X1, (R10)(R8*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop7; CMPQ R8, BX; JGE done73; JMP rare78
 
 block8:
-	// nested.go:49: for x := range width {
-	MOVQ        R13, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $8
-	JCS         block10
-	// nested.go:49: for x := range width {
-	ADDQ        $-8, R13
-	ANDQ        $-8, R13
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), CX
-	VMOVAPS     Y1, Y3
+#line 47 "nested.go"
+	CMPQ width_arg+32(FP), $2
+#line 47 "nested.go"
+	JNE block16; XORL R8, R8; CMPQ BX, $6; JCS block13
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block13; CMPQ SI, $1; JLS block13; LEAQ -2(SI), DI; SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R11; LEAQ 8(R11)(R9*8), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10; ORL R10, R12
+#line 47 "nested.go"
+	ADDQ $4, R8; LEAQ 8(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; XORL R8, R8; TESTB R12, R12; JEQ block13; TESTQ DI, DI; JLS block12
+#line 47 "nested.go"
+	VXORPS X2, X2, X2
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R12; VMOVUPS data38<>(SB), Z1; VMOVUPS data39<>(SB), Z0; PCALIGN $64
 
 loop9:
-	// nested.go:50: sum += matrix[y*width+x]
-	VADDPS      (CX)(R14*4), Y3, Y3
-	// nested.go:49: for x := range width {
-	ADDQ        $8, R14
-	CMPQ        R14, R13
-	JLS         loop9
-	// nested.go:49: for x := range width {
-	VADDPS      Y3, Y2, Y2
+#line 47 "nested.go"
+	CMPQ SP, 16(R11); JLS yield81
 
 block10:
-	// nested.go:49: for x := range width {
-	VEXTRACTF32X4 $1, Y2, X3
-	VADDPS      X3, X2, X2
-	VPERMILPS   $14, X2, X3
-	VADDPS      X3, X2, X2
-	VPERMILPS   $1, X2, X3
-	VADDPS      X3, X2, X2
+#line 47 "nested.go"
+	MOVQ DI, R14; SUBQ R8, R14; CMPQ R14, $16; CMOVQCC R13, R14; MOVQ R8, CX; SHLQ $1, CX; LEAQ 128(R9)(CX*4), AX; ANDL $0xf80, AX; TESTL AX, AX; JEQ rare82
+#line 47 "nested.go"
+	LEAQ 64(R10)(R8*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare82
 
 block11:
-	// nested.go:49: for x := range width {
-	VXORPS      X3, X3, X3
-	CMPQ        R14, SI
-	JEQ         block14
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R13
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ R14, CX; SHLQ $1, CX; BZHIQ CX, R12, CX; KMOVQ CX, K1; VMOVDQU32.Z (R9)(R8*8), K1, Z3; KSHIFTRQ $16, K1, K2; VMOVDQU32.Z 64(R9)(R8*8), K2, Z4
+#line 50 "nested.go"
+	VPERMT2PS Z4, Z0, Z3; VADDPS Z2, Z3, Z3; VMOVDQU32.Z (R9)(R8*8), K1, Z4; VMOVDQU32.Z 64(R9)(R8*8), K2, Z5; VPERMT2PS Z5, Z1, Z4; VADDPS Z4, Z3, Z3
+#line 50 "nested.go"
+	BZHIQ R14, R12, CX; KMOVQ CX, K1
+#line 52 "nested.go" // dst[y] = sum
+	VMOVDQU32 Z3, K1, (R10)(R8*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ R14, R8; CMPQ R8, DI; JCS loop9
 
-loop12:
-	// nested.go:49: for x := range width {
-	CMPQ        SP, 16(DI)
-	JLS         yield25
+block12:
+#line 47 "nested.go"
+	CMPQ R8, BX; JEQ done73
 
 block13:
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R12)(R14*1), CX
-	CMPQ        CX, R9
-	JCC         done27
-	// nested.go:50: sum += matrix[y*width+x]
-	VADDSS      (R13)(R14*4), X3, X3
-	ADDQ        $1, R14
-	CMPQ        R14, SI
-	JLT         loop12
+#line 47 "nested.go"
+	VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9
 
-block14:
-	// nested.go:49: for x := range width {
-	VADDSS      X3, X2, X2
-	JMP         block18
+loop14:
+#line 47 "nested.go"
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block15:
-	// nested.go:49: for x := range width {
-	VMOVUPS     Z0, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	VMOVUPS     Z0, 128(SP)
-	VMOVUPS     Z0, 192(SP)
-	VMOVUPS     Y1, 256(SP)
-	MOVL        $0, 288(SP)
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R13
-	MOVQ        608(SP), CX
-	MOVQ        600(SP), R14
-	XORL        R8, R8
-	XORL        R11, R11
+loop15:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ R8, R11; SHLQ $1, R11; CMPQ R11, SI; JCC done86; VADDSS (R9)(R8*8), X0, X1; ADDQ $1, R11; CMPQ R11, SI; JCC done85; VADDSS 4(R9)(R8*8), X1, X1
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ R8, BX; JCC done84; VMOVSS X1, (R10)(R8*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, R8; CMPQ R8, DI; JLT loop15; CMPQ R8, BX; JGE done73; JMP rare83
 
-loop16:
-	// nested.go:49: for x := range width {
-	CMPQ        SP, 16(DI)
-	JLS         yield26
+block16:
+#line 47 "nested.go"
+	CMPQ width_arg+32(FP), $3
+#line 47 "nested.go"
+	JNE block24; XORL R8, R8; CMPQ BX, $6; JCS block21
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block21; CMPQ SI, $2; JLS block21; LEAQ -3(SI), DI; MOVQ $-6148914691236517205, DX; MULXQ DI, DI, DI
+#line 47 "nested.go"
+	SHRQ $1, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R11; IMUL3Q $12, R9, R9; LEAQ 12(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10
+#line 47 "nested.go"
+	ORL R10, R12; ADDQ $4, R8; LEAQ 12(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; XORL R8, R8; TESTB R12, R12; JEQ block21; TESTQ DI, DI
+#line 47 "nested.go"
+	JLS block20; VXORPS X3, X3, X3
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R12; VMOVUPS data40<>(SB), Z2; KMOVQ data41<>(SB), K3; KMOVQ data42<>(SB), K1
+#line 47 "nested.go"
+	VMOVUPS data43<>(SB), Z1; KMOVQ data44<>(SB), K2; VMOVUPS data45<>(SB), Z0; PCALIGN $64
 
-block17:
-	MOVQ        R8, AX
-	ANDL        $7, AX
-	ADDQ        $64, AX
-	CMPQ        R8, R14
-	CMOVQCC     R10, AX
-	MOVQ        R8, DX
-	ANDL        $63, DX
-	CMPQ        R8, CX
-	CMOVQCS     DX, AX
-	ADDQ        $1, R8
-	VMOVSS      0(SP)(AX*4), X2
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R12)(R11*1), DX
-	CMPQ        DX, R9
-	JCC         done28
-	// nested.go:50: sum += matrix[y*width+x]
-	VMOVSS      (R13)(R11*4), X3
-	ADDQ        $1, R11
-	// nested.go:49: for x := range width {
-	VADDSS      X3, X2, X2
-	VMOVSS      X2, 0(SP)(AX*4)
-	// nested.go:50: sum += matrix[y*width+x]
-	CMPQ        R11, SI
-	JLT         loop16
-	// nested.go:49: for x := range width {
-	VMOVUPS     0(SP), Z2
-	VMOVUPS     64(SP), Z3
-	VMOVSS      288(SP), X4
-	VADDPS      128(SP), Z2, Z2
-	VADDPS      192(SP), Z3, Z3
-	VADDPS      Z3, Z2, Z2
-	VEXTRACTF64X4 $1, Z2, Y3
-	VADDPS      Y3, Y2, Y2
-	VADDPS      256(SP), Y2, Y2
-	VEXTRACTF32X4 $1, Y2, X3
-	VADDPS      X3, X2, X2
-	VPERMILPS   $14, X2, X3
-	VADDPS      X3, X2, X2
-	VPERMILPS   $1, X2, X3
-	VADDPS      X3, X2, X2
-	VADDSS      X4, X2, X2
+loop17:
+#line 47 "nested.go"
+	CMPQ SP, 16(R11); JLS yield87
 
 block18:
-	// nested.go:52: dst[y] = sum
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVSS      X2, (R11)(BX*4)
-	// nested.go:47: for y := range dst {
-	ADDQ        $1, BX
-	MOVQ        matrix_ptr+16(FP), R8
-	CMPQ        BX, dst_len+8(FP)
-	JLT         loop1
+#line 47 "nested.go"
+	MOVQ DI, R14; SUBQ R8, R14; CMPQ R14, $16; CMOVQCC R13, R14; LEAQ (R8)(R8*2), CX; LEAQ 256(R9)(CX*4), AX; ANDL $0xf00, AX; TESTL AX, AX; JEQ rare88
+#line 47 "nested.go"
+	LEAQ 64(R10)(R8*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare88
 
-done19:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+block19:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R14)(R14*2), CX; IMUL3Q $12, R8, AX; BZHIQ CX, R12, CX; KMOVQ CX, K4; VMOVDQU32.Z (R9)(AX*1), K4, Z4; KSHIFTRQ $16, K4, K5
+#line 50 "nested.go"
+	VMOVDQU32.Z 64(R9)(AX*1), K5, Z5; KSHIFTRQ $32, K4, K6; VMOVDQU32.Z 128(R9)(AX*1), K6, Z6; VBLENDMPS Z5, Z4, K1, Z4; VBLENDMPS Z6, Z4, K2, Z4
+#line 50 "nested.go"
+	VPERMPS Z4, Z0, Z4; VADDPS Z3, Z4, Z4; VMOVDQU32.Z (R9)(AX*1), K4, Z5; VMOVDQU32.Z 64(R9)(AX*1), K5, Z6; VMOVDQU32.Z 128(R9)(AX*1), K6, Z7
+#line 50 "nested.go"
+	VBLENDMPS Z5, Z6, K2, Z5; VBLENDMPS Z7, Z5, K1, Z5; VPERMPS Z5, Z1, Z5; VADDPS Z5, Z4, Z4; VMOVDQU32.Z (R9)(AX*1), K4, Z5
+#line 50 "nested.go"
+	VMOVDQU32.Z 64(R9)(AX*1), K5, Z6; VMOVDQU32.Z 128(R9)(AX*1), K6, Z7; VBLENDMPS Z5, Z6, K1, Z5; VBLENDMPS Z5, Z7, K3, Z5; VPERMPS Z5, Z2, Z5
+#line 50 "nested.go"
+	VADDPS Z5, Z4, Z4; BZHIQ R14, R12, CX; KMOVQ CX, K4
+#line 52 "nested.go" // dst[y] = sum
+	VMOVDQU32 Z4, K4, (R10)(R8*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ R14, R8; CMPQ R8, DI; JCS loop17
 
-yield20:
-	MOVQ        BX, 616(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        width_arg+32(FP), SI
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	JMP         block2
+block20:
+#line 47 "nested.go"
+	CMPQ R8, BX; JEQ done73
 
-rare21:
-	// nested.go:49: for x := range width {
-	LEAQ        (R8)(R12*4), R14
-	NEGQ        R14
-	ANDL        $63, R14
-	SHRQ        $2, R14
-	TESTQ       R14, R14
-	JEQ         rare22
-	// nested.go:49: for x := range width {
-	VPBROADCASTD R14, Z2
-	// nested.go:50: sum += matrix[y*width+x]
-	VPCMPD      $6, data28<>(SB), Z2, K1
-	VBLENDMPS   (R8)(R12*4), Z0, K1, Z2
-	// nested.go:49: for x := range width {
-	VPBROADCASTD R14, Z3
-	VPADDD      data28<>(SB), Z3, Z3
-	VPANDD.BCST data29<>(SB), Z3, Z3
-	VPERMPS     Z2, Z3, Z2
-	JMP         block3
+block21:
+#line 47 "nested.go"
+	VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9
 
-rare22:
-	VMOVAPS     Z0, Z2
-	XORL        R14, R14
-	JMP         block3
+loop22:
+#line 47 "nested.go"
+	CMPQ SP, 16(R11); JLS yield89
 
-rare23:
-	// nested.go:49: for x := range width {
-	CMPQ        SP, 16(DI)
-	JHI         loop4
-	MOVQ        BX, 616(SP)
-	MOVQ        R14, 640(SP)
-	VMOVUPS     Z2, 488(SP)
-	VMOVUPS     Z5, 424(SP)
-	VMOVUPS     Z4, 360(SP)
-	VMOVUPS     Z3, 296(SP)
-	MOVQ        AX, 656(SP)
-	MOVQ        CX, 648(SP)
-	MOVQ        R13, 632(SP)
-	MOVQ        R12, 624(SP)
-	MOVQ        R11, 584(SP)
-	MOVQ        656(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 656(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        656(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 656(SP)
-	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        width_arg+32(FP), SI
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        640(SP), R14
-	VMOVUPS     488(SP), Z2
-	VMOVUPS     424(SP), Z5
-	VMOVUPS     360(SP), Z4
-	VMOVUPS     296(SP), Z3
-	MOVQ        656(SP), AX
-	MOVQ        648(SP), CX
-	MOVQ        632(SP), R13
-	MOVQ        624(SP), R12
-	MOVQ        584(SP), R11
-	JMP         loop4
+block23:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R8)(R8*2), DI; CMPQ DI, SI; JCC done93; IMUL3Q $12, R8, R12; VADDSS (R9)(R12*1), X0, X1; LEAQ 1(DI), R13; CMPQ R13, SI; JCC done92
+#line 50 "nested.go"
+	VADDSS 4(R9)(R12*1), X1, X1; ADDQ $2, DI; CMPQ DI, SI; JCC done91; VADDSS 8(R9)(R12*1), X1, X1
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ R8, BX; JCC done90; VMOVSS X1, (R10)(R8*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, R8; CMPQ R8, BX; JLT loop22; XORL BX, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-rare24:
-	// nested.go:50: sum += matrix[y*width+x]
-	MOVQ        R14, AX
-	SHLQ        $2, AX
-	LEAQ        (AX)(R12*4), AX
-	VADDPS      (R8)(AX*1), Z3, Z3
-	VADDPS      64(R8)(AX*1), Z4, Z4
-	VADDPS      128(R8)(AX*1), Z5, Z5
-	// nested.go:49: for x := range width {
-	ADDQ        $48, R14
-	SUBQ        CX, R14
-	MOVL        $16, DX
-	SUBQ        CX, DX
-	VPBROADCASTD DX, Z6
-	VPADDD      data28<>(SB), Z6, Z6
-	VPANDD.BCST data29<>(SB), Z6, Z6
-	VPERMPS     Z2, Z6, Z2
-	VPBROADCASTD DX, Z6
-	// nested.go:50: sum += matrix[y*width+x]
-	MOVQ        CX, DX
-	SHLQ        $2, DX
-	SUBQ        DX, AX
-	VPCMPD      $6, data30<>(SB), Z6, K1
-	VADDPS      192(R8)(AX*1), Z2, K1, Z2
-	// nested.go:49: for x := range width {
-	ADDQ        $16, R14
-	VPBROADCASTD CX, Z6
-	VPADDD      data28<>(SB), Z6, Z6
-	VPANDD.BCST data29<>(SB), Z6, Z6
-	VPERMPS     Z2, Z6, Z2
-	VADDPS      Z5, Z3, Z3
-	VADDPS      Z2, Z4, Z2
-	VADDPS      Z2, Z3, Z3
-	VEXTRACTF64X4 $1, Z3, Y2
-	VADDPS      Y2, Y3, Y3
-	NEGQ        CX
-	VPBROADCASTD CX, Y2
-	VPADDD      data25<>(SB), Y2, Y2
-	VPANDD.BCST data31<>(SB), Y2, Y2
-	VPERMPS     Y3, Y2, Y3
-	VINSERTF64X4 $1, Y0, Z3, Z3
-	VMOVAPS     Z0, Z2
-	VMOVAPS     Z0, Z5
-	VMOVAPS     Z0, Z4
-	JMP         block7
+block24:
+#line 47 "nested.go"
+	CMPQ width_arg+32(FP), $4
+#line 47 "nested.go"
+	JNE block32; XORL R8, R8; CMPQ BX, $5; JCS block29
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JLS block29; CMPQ SI, $3; JLS block29; LEAQ -4(SI), DI; SHRQ $2, DI; ADDQ $1, DI; CMPQ BX, DI; CMOVQCS BX, DI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R11; SHLQ $4, R9; LEAQ 16(R11)(R9*1), R9; XORL R12, R12; CMPQ R10, R11; SETLE R12; XORL R10, R10; CMPQ R9, R8; SETLE R10
+#line 47 "nested.go"
+	ORL R10, R12; ADDQ $4, R8; LEAQ 16(R11), R9; XORL R10, R10; CMPQ R8, R9; SETLE R10; ORL R10, R12; XORL R8, R8; TESTB R12, R12; JEQ block29; TESTQ DI, DI
+#line 47 "nested.go"
+	JLS block28; VXORPS X3, X3, X3
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R12; VMOVUPS data38<>(SB), Z1; VMOVUPS data39<>(SB), Z0; PCALIGN $64
 
-yield25:
-	MOVQ        BX, 616(SP)
-	VMOVUPS     X2, 552(SP)
-	VMOVUPS     X3, 568(SP)
-	MOVQ        R14, 640(SP)
-	MOVQ        R13, 632(SP)
-	MOVQ        R12, 624(SP)
-	MOVQ        R11, 584(SP)
-	MOVQ        632(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 632(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        632(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 632(SP)
-	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
-	VMOVUPS     552(SP), X2
-	VMOVUPS     568(SP), X3
-	MOVQ        640(SP), R14
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        width_arg+32(FP), SI
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        632(SP), R13
-	MOVQ        624(SP), R12
-	MOVQ        584(SP), R11
-	JMP         block13
+loop25:
+#line 47 "nested.go"
+	CMPQ SP, 16(R11); JLS yield94
 
-yield26:
-	MOVQ        BX, 616(SP)
-	MOVQ        R8, 640(SP)
-	MOVQ        R11, 648(SP)
-	MOVQ        R13, 632(SP)
-	MOVQ        R12, 624(SP)
-	MOVQ        CX, 608(SP)
-	MOVQ        R14, 600(SP)
-	MOVQ        632(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 632(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        632(SP), BX
-	MOVQ        matrix_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 632(SP)
-	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        640(SP), R8
-	MOVQ        648(SP), R11
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        width_arg+32(FP), SI
-	MOVL        $0x48, R10
-	MOVQ        (TLS), DI
-	MOVQ        632(SP), R13
-	MOVQ        624(SP), R12
-	MOVQ        608(SP), CX
-	MOVQ        600(SP), R14
-	JMP         block17
+block26:
+#line 47 "nested.go"
+	MOVQ DI, R14; SUBQ R8, R14; CMPQ R14, $16; CMOVQCC R13, R14; MOVQ R8, CX; SHLQ $2, CX; LEAQ 256(R9)(CX*4), AX; ANDL $0xf00, AX; TESTL AX, AX; JEQ rare95
+#line 47 "nested.go"
+	LEAQ 64(R10)(R8*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare95
 
-done27:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
-	MOVQ        R9, r2+56(FP)
-	VZEROUPPER
-	RET
+block27:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ R14, CX; SHLQ $2, CX; MOVQ R8, AX; SHLQ $4, AX; BZHIQ CX, R12, CX; KMOVQ CX, K1; VMOVDQU32.Z (R9)(AX*1), K1, Z2; KSHIFTRQ $16, K1, K2
+#line 50 "nested.go"
+	VMOVDQU32.Z 64(R9)(AX*1), K2, Z4; KSHIFTRQ $32, K1, K3; VMOVDQU32.Z 128(R9)(AX*1), K3, Z5; KSHIFTRQ $48, K1, K4; VMOVDQU32.Z 192(R9)(AX*1), K4, Z6
+#line 50 "nested.go"
+	VPERMT2PS Z4, Z0, Z2; VPERMT2PS Z6, Z0, Z5; VPERMT2PS Z5, Z0, Z2; VADDPS Z3, Z2, Z2; VMOVDQU32.Z (R9)(AX*1), K1, Z4; VMOVDQU32.Z 64(R9)(AX*1), K2, Z5
+#line 50 "nested.go"
+	VMOVDQU32.Z 128(R9)(AX*1), K3, Z6; VMOVDQU32.Z 192(R9)(AX*1), K4, Z7; VPERMT2PS Z5, Z1, Z4; VPERMT2PS Z7, Z1, Z6; VPERMT2PS Z6, Z0, Z4
+#line 50 "nested.go"
+	VADDPS Z4, Z2, Z2; VMOVDQU32.Z (R9)(AX*1), K1, Z4; VMOVDQU32.Z 64(R9)(AX*1), K2, Z5; VMOVDQU32.Z 128(R9)(AX*1), K3, Z6
+#line 50 "nested.go"
+	VMOVDQU32.Z 192(R9)(AX*1), K4, Z7; VPERMT2PS Z5, Z0, Z4; VPERMT2PS Z7, Z0, Z6; VPERMT2PS Z6, Z1, Z4; VADDPS Z4, Z2, Z2; VMOVDQU32.Z (R9)(AX*1), K1, Z4
+#line 50 "nested.go"
+	VMOVDQU32.Z 64(R9)(AX*1), K2, Z5; VMOVDQU32.Z 128(R9)(AX*1), K3, Z6; VMOVDQU32.Z 192(R9)(AX*1), K4, Z7; VPERMT2PS Z5, Z1, Z4; VPERMT2PS Z7, Z1, Z6
+#line 50 "nested.go"
+	VPERMT2PS Z6, Z1, Z4; VADDPS Z4, Z2, Z2; BZHIQ R14, R12, CX; KMOVQ CX, K1
+#line 52 "nested.go" // dst[y] = sum
+	VMOVDQU32 Z2, K1, (R10)(R8*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ R14, R8; CMPQ R8, DI; JCS loop25
 
-done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        DX, r1+48(FP)
-	MOVQ        R9, r2+56(FP)
-	VZEROUPPER
-	RET
+block28:
+#line 47 "nested.go"
+	CMPQ R8, BX; JEQ done73
+
+block29:
+#line 47 "nested.go"
+	VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9
+
+loop30:
+#line 47 "nested.go"
+	CMPQ SP, 16(R11); JLS yield96
+
+block31:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ R8, DI; SHLQ $2, DI; CMPQ DI, SI; JCC done101; MOVQ R8, R12; SHLQ $4, R12; VADDSS (R9)(R12*1), X0, X1; LEAQ 1(DI), R13; CMPQ R13, SI; JCC done100
+#line 50 "nested.go"
+	VADDSS 4(R9)(R12*1), X1, X1; LEAQ 2(DI), R13; CMPQ R13, SI; JCC done99; VADDSS 8(R9)(R12*1), X1, X1; ADDQ $3, DI; CMPQ DI, SI; JCC done98
+#line 50 "nested.go"
+	VADDSS 12(R9)(R12*1), X1, X1
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ R8, BX; JCC done97; VMOVSS X1, (R10)(R8*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, R8; CMPQ R8, BX; JLT loop30; XORL BX, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block32:
+#line 47 "nested.go"
+	MOVQ width_arg+32(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 49 "nested.go" // for x := range width {
+	MOVQ SI, R8; TESTQ SI, SI; CMOVQLE data11<>(SB), R8
+#line 47 "nested.go" // for y := range dst {
+	CMPQ R8, $8; JCC block53; CMPQ BX, $6; JCS block74
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(BX), R9; LEAQ 4(R8)(R9*4), R9
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R10
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), R11; LEAQ (R10)(R11*4), R12; XORL R13, R13; CMPQ R9, R10; SETLE R13; XORL R9, R9; CMPQ R12, R8; SETLE R9; ORL R9, R13
+#line 47 "nested.go"
+	TESTB R13, R13; JEQ block75; CMPQ BX, $16; JCS block38; LEAQ -16(BX), R8
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	IMUL3Q $15, SI, R9; MOVQ $0x1000000000000, R10; LEAQ (SI)(R10*1), R12; XORL R14, R14; CMPQ R12, data31<>(SB); SETCS R14
+#line 47 "nested.go" // for y := range dst {
+	LEAQ -15(BX), R12; TESTB R13, R13; CMOVQNE BX, R12
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ matrix_ptr+16(FP), R13; LEAQ (R13)(SI*4), CX; LEAQ (R13)(SI*8), AX; IMUL3Q $12, SI, DX; ADDQ R13, DX; MOVQ SI, R10; SHLQ $4, R10; ADDQ R13, R10
+#line 50 "nested.go"
+	IMUL3Q $20, SI, BX; ADDQ R13, BX; IMUL3Q $24, SI, R11; ADDQ R13, R11; MOVQ R14, 624(SP); IMUL3Q $28, SI, R14; ADDQ R13, R14; MOVQ R9, 616(SP)
+#line 50 "nested.go"
+	MOVQ SI, R9; SHLQ $5, R9; ADDQ R13, R9; MOVQ R9, 696(SP); IMUL3Q $36, SI, R9; ADDQ R13, R9; MOVQ R9, 704(SP); IMUL3Q $40, SI, R9; ADDQ R13, R9
+#line 50 "nested.go"
+	MOVQ R9, 712(SP); IMUL3Q $44, SI, R9; ADDQ R13, R9; MOVQ R9, 720(SP); IMUL3Q $48, SI, R9; ADDQ R13, R9; MOVQ R9, 728(SP); IMUL3Q $52, SI, R9
+#line 50 "nested.go"
+	ADDQ R13, R9; MOVQ R9, 736(SP); IMUL3Q $56, SI, R9; ADDQ R13, R9; MOVQ R9, 744(SP); IMUL3Q $60, SI, R9; ADDQ R13, R9; MOVQ R9, 752(SP)
+#line 50 "nested.go"
+	MOVQ R14, 688(SP); MOVQ R11, 680(SP); MOVQ BX, 672(SP); MOVQ R10, 664(SP); MOVQ DX, 656(SP); MOVQ AX, 648(SP); MOVQ CX, 640(SP); MOVQ R12, 632(SP)
+#line 50 "nested.go"
+	MOVQ R8, 608(SP); MOVQ DI, 584(SP); KMOVQ data46<>(SB), K1; VMOVUPS data47<>(SB), Z0; XORL BX, BX
+
+loop33:
+#line 47 "nested.go" // for y := range dst {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield102
+
+block34:
+#line 47 "nested.go"
+	MOVQ 608(SP), R8; CMPQ BX, R8; CMOVQCC R8, BX; MOVQ 584(SP), DI; VXORPS X1, X1, X1; TESTB DI, DI; JEQ block37
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ width_arg+32(FP), SI; IMULQ BX, SI
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; LEAQ (R9)(SI*4), R10; MOVQ 640(SP), CX; LEAQ (CX)(SI*4), R12; MOVQ 648(SP), AX; LEAQ (AX)(SI*4), R13; MOVQ 656(SP), DX
+#line 50 "nested.go"
+	LEAQ (DX)(SI*4), R14; MOVQ 664(SP), DX; LEAQ (DX)(SI*4), DX; MOVQ 672(SP), AX; LEAQ (AX)(SI*4), AX; MOVQ 680(SP), CX; LEAQ (CX)(SI*4), CX
+#line 50 "nested.go"
+	MOVQ 688(SP), R9; LEAQ (R9)(SI*4), R9; MOVQ 696(SP), DI; LEAQ (DI)(SI*4), DI; MOVQ 704(SP), R8; LEAQ (R8)(SI*4), R8; MOVQ 712(SP), R11
+#line 50 "nested.go"
+	LEAQ (R11)(SI*4), R11; MOVQ BX, 600(SP); MOVQ 720(SP), BX; LEAQ (BX)(SI*4), BX; MOVQ BX, 800(SP); MOVQ 728(SP), BX; LEAQ (BX)(SI*4), BX
+#line 50 "nested.go"
+	MOVQ BX, 808(SP); MOVQ 736(SP), BX; LEAQ (BX)(SI*4), BX; MOVQ BX, 816(SP); MOVQ 744(SP), BX; LEAQ (BX)(SI*4), BX; MOVQ BX, 824(SP); MOVQ 752(SP), BX
+#line 50 "nested.go"
+	LEAQ (BX)(SI*4), BX; MOVQ BX, 832(SP); MOVQ R11, 792(SP); MOVQ R8, 784(SP); MOVQ DI, 776(SP); MOVQ R9, 768(SP); MOVQ CX, 760(SP); MOVQ 624(SP), DI
+#line 50 "nested.go"
+	MOVQ 616(SP), R9; XORL BX, BX
+
+loop35:
+#line 50 "nested.go"
+	LEAQ (SI)(BX*1), R8; LEAQ (R8)(R9*1), R11
+#line 50 "nested.go"
+	CMPQ R8, matrix_len+24(FP)
+#line 50 "nested.go"
+	JCC rare103
+#line 50 "nested.go"
+	CMPQ R11, matrix_len+24(FP)
+#line 50 "nested.go"
+	JCC rare103; TESTB DI, DI; JEQ rare103
+
+block36:
+#line 50 "nested.go"
+	VBROADCASTSS (R10)(BX*4), X2; VPINSRD $1, (R12)(BX*4), X2, X2; VPINSRD $2, (R13)(BX*4), X2, X2; VPINSRD $3, (R14)(BX*4), X2, X2
+#line 50 "nested.go"
+	VBROADCASTSS (DX)(BX*4), X3; VPINSRD $1, (AX)(BX*4), X3, X3; MOVQ 760(SP), CX; VPINSRD $2, (CX)(BX*4), X3, X3; MOVQ 768(SP), R8
+#line 50 "nested.go"
+	VPINSRD $3, (R8)(BX*4), X3, X3; MOVQ 776(SP), R11; VBROADCASTSS (R11)(BX*4), X4; MOVQ 784(SP), R11; VPINSRD $1, (R11)(BX*4), X4, X4; MOVQ 792(SP), R11
+#line 50 "nested.go"
+	VPINSRD $2, (R11)(BX*4), X4, X4; MOVQ 800(SP), R11; VPINSRD $3, (R11)(BX*4), X4, X4; MOVQ 808(SP), R11; VBROADCASTSS (R11)(BX*4), X5; MOVQ 816(SP), R11
+#line 50 "nested.go"
+	VPINSRD $1, (R11)(BX*4), X5, X5; MOVQ 824(SP), R11; VPINSRD $2, (R11)(BX*4), X5, X5; MOVQ 832(SP), R11; VPINSRD $3, (R11)(BX*4), X5, X5
+#line 50 "nested.go"
+	VINSERTF32X4 $1, X3, Y2, Y2; VPERMT2PS Z5, Z0, Z4; VBLENDMPS Z4, Z2, K1, Z2; VADDPS Z2, Z1, Z1; ADDQ $1, BX
+#line 50 "nested.go"
+	CMPQ BX, width_arg+32(FP)
+#line 50 "nested.go"
+	JLT loop35; MOVQ 600(SP), BX
+
+block37:
+#line 52 "nested.go" // dst[y] = sum
+	MOVQ dst_ptr+0(FP), R10; VMOVUPS Z1, (R10)(BX*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $16, BX; CMPQ BX, 632(SP); JCS loop33; MOVQ 584(SP), DI; JMP block39
+
+block38:
+#line 47 "nested.go"
+	XORL BX, BX
+
+block39:
+#line 47 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 47 "nested.go"
+	JCC block47
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ width_arg+32(FP), SI; IMUL3Q $15, SI, R8; MOVQ $0x1000000000000, R10; LEAQ (SI)(R10*1), R9; XORL R10, R10; CMPQ R9, data31<>(SB); SETCS R10
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; LEAQ (R9)(SI*4), R11; LEAQ (R9)(SI*8), R12; IMUL3Q $12, SI, R13; ADDQ R9, R13; MOVQ SI, R14; SHLQ $4, R14; ADDQ R9, R14
+#line 50 "nested.go"
+	IMUL3Q $20, SI, CX; ADDQ R9, CX; IMUL3Q $24, SI, AX; ADDQ R9, AX; IMUL3Q $28, SI, DX; ADDQ R9, DX; MOVQ R10, 616(SP); MOVQ SI, R10; SHLQ $5, R10
+#line 50 "nested.go"
+	ADDQ R9, R10; MOVQ R8, 608(SP); IMUL3Q $36, SI, R8; ADDQ R9, R8; MOVQ R8, 688(SP); IMUL3Q $40, SI, R8; ADDQ R9, R8; MOVQ R8, 696(SP); IMUL3Q $44, SI, R8
+#line 50 "nested.go"
+	ADDQ R9, R8; MOVQ R8, 704(SP); IMUL3Q $48, SI, R8; ADDQ R9, R8; MOVQ R8, 712(SP); IMUL3Q $52, SI, R8; ADDQ R9, R8; MOVQ R8, 720(SP); IMUL3Q $56, SI, R8
+#line 50 "nested.go"
+	ADDQ R9, R8; MOVQ R8, 728(SP); IMUL3Q $60, SI, R8; ADDQ R9, R8; MOVQ R8, 736(SP); MOVQ R10, 680(SP); MOVQ DX, 672(SP); MOVQ AX, 664(SP)
+#line 50 "nested.go"
+	MOVQ CX, 656(SP); MOVQ R14, 648(SP); MOVQ R13, 640(SP); MOVQ R12, 632(SP); MOVQ R11, 624(SP); MOVQ DI, 584(SP); KMOVQ data46<>(SB), K1
+#line 50 "nested.go"
+	VMOVUPS data47<>(SB), Z0
+
+loop40:
+#line 47 "nested.go" // for y := range dst {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield104
+
+block41:
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), SI; SUBQ BX, SI; CMPQ SI, $16; CMOVQCC data0<>(SB), SI
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ 64(R10)(BX*4), DI; ANDL $0xfc0, DI; TESTL DI, DI; JEQ rare105
+
+block42:
+#line 47 "nested.go"
+	SHLXQ SI, data10<>(SB), DI; NOTQ DI; MOVQ 584(SP), R8; VXORPS X1, X1, X1; TESTB R8, R8; JEQ block46
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ width_arg+32(FP), R9; IMULQ BX, R9; KMOVW DI, K2; XORL R12, R12; KORTESTW K2, K2; SETCS R12
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R13; LEAQ (R13)(R9*4), R14; MOVQ 624(SP), CX; LEAQ (CX)(R9*4), AX; MOVQ 632(SP), DX; LEAQ (DX)(R9*4), DX; MOVQ 640(SP), CX
+#line 50 "nested.go"
+	LEAQ (CX)(R9*4), CX; MOVQ 648(SP), R13; LEAQ (R13)(R9*4), R13; MOVQ 656(SP), R8; LEAQ (R8)(R9*4), R8; MOVQ 664(SP), R11; LEAQ (R11)(R9*4), R11
+#line 50 "nested.go"
+	MOVQ 672(SP), R10; LEAQ (R10)(R9*4), R10; MOVQ DI, 752(SP); MOVQ 680(SP), DI; LEAQ (DI)(R9*4), DI; MOVQ BX, 600(SP); MOVQ 688(SP), BX
+#line 50 "nested.go"
+	LEAQ (BX)(R9*4), BX; MOVQ SI, 744(SP); MOVQ 696(SP), SI; LEAQ (SI)(R9*4), SI; MOVQ SI, 800(SP); MOVQ 704(SP), SI; LEAQ (SI)(R9*4), SI; MOVQ SI, 808(SP)
+#line 50 "nested.go"
+	MOVQ 712(SP), SI; LEAQ (SI)(R9*4), SI; MOVQ SI, 816(SP); MOVQ 720(SP), SI; LEAQ (SI)(R9*4), SI; MOVQ SI, 824(SP); MOVQ 728(SP), SI; LEAQ (SI)(R9*4), SI
+#line 50 "nested.go"
+	MOVQ SI, 832(SP); MOVQ 736(SP), SI; LEAQ (SI)(R9*4), SI; MOVQ SI, 840(SP); MOVQ BX, 792(SP); MOVQ DI, 784(SP); MOVQ R10, 776(SP); MOVQ R11, 768(SP)
+#line 50 "nested.go"
+	MOVQ R8, 760(SP); MOVQ 616(SP), R10; MOVQ 608(SP), R8; XORL BX, BX
+
+loop43:
+#line 50 "nested.go"
+	LEAQ (R9)(BX*1), SI; LEAQ (SI)(R8*1), DI
+#line 50 "nested.go"
+	CMPQ SI, matrix_len+24(FP)
+#line 50 "nested.go"
+	JCC rare106
+#line 50 "nested.go"
+	CMPQ DI, matrix_len+24(FP)
+#line 50 "nested.go"
+	JCC rare106; TESTB R10, R10; JEQ rare106
+
+block44:
+#line 50 "nested.go"
+	TESTB R12, R12; JEQ rare107; VBROADCASTSS (R14)(BX*4), X2; VPINSRD $1, (AX)(BX*4), X2, X2; VPINSRD $2, (DX)(BX*4), X2, X2
+#line 50 "nested.go"
+	VPINSRD $3, (CX)(BX*4), X2, X2; VBROADCASTSS (R13)(BX*4), X3; MOVQ 760(SP), SI; VPINSRD $1, (SI)(BX*4), X3, X3; MOVQ 768(SP), R11
+#line 50 "nested.go"
+	VPINSRD $2, (R11)(BX*4), X3, X3; MOVQ 776(SP), DI; VPINSRD $3, (DI)(BX*4), X3, X3; MOVQ 784(SP), DI; VBROADCASTSS (DI)(BX*4), X4; MOVQ 792(SP), DI
+#line 50 "nested.go"
+	VPINSRD $1, (DI)(BX*4), X4, X4; MOVQ 800(SP), DI; VPINSRD $2, (DI)(BX*4), X4, X4; MOVQ 808(SP), DI; VPINSRD $3, (DI)(BX*4), X4, X4; MOVQ 816(SP), DI
+#line 50 "nested.go"
+	VBROADCASTSS (DI)(BX*4), X5; MOVQ 824(SP), DI; VPINSRD $1, (DI)(BX*4), X5, X5; MOVQ 832(SP), DI; VPINSRD $2, (DI)(BX*4), X5, X5; MOVQ 840(SP), DI
+#line 50 "nested.go"
+	VPINSRD $3, (DI)(BX*4), X5, X5; VINSERTF32X4 $1, X3, Y2, Y2; VPERMT2PS Z5, Z0, Z4; VBLENDMPS Z4, Z2, K1, Z2
+
+block45:
+#line 50 "nested.go"
+	VADDPS Z2, Z1, Z1; ADDQ $1, BX
+#line 50 "nested.go"
+	CMPQ BX, width_arg+32(FP)
+#line 50 "nested.go"
+	JLT loop43; MOVQ 600(SP), BX; MOVQ 744(SP), SI
+
+block46:
+#line 50 "nested.go"
+	BZHIQ SI, data10<>(SB), DI; KMOVQ DI, K2
+#line 52 "nested.go" // dst[y] = sum
+	MOVQ dst_ptr+0(FP), R10; VMOVDQU32 Z1, K2, (R10)(BX*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ SI, BX
+#line 47 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 47 "nested.go"
+	JCS loop40; MOVQ 584(SP), DI
+
+block47:
+#line 47 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 47 "nested.go"
+	JEQ done73
+
+block48:
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 47 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9
+
+loop49:
+#line 47 "nested.go"
+	CMPQ SP, 16(R11); JLS yield108
+
+block50:
+#line 47 "nested.go"
+	VXORPS X0, X0, X0; TESTB DI, DI; JEQ block52
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ BX, R13; IMULQ SI, R13; LEAQ (R9)(R13*4), R14; XORL CX, CX
+
+loop51:
+#line 50 "nested.go"
+	LEAQ (R13)(CX*1), AX; CMPQ AX, R8; JCC done109; VADDSS (R14)(CX*4), X0, X0; ADDQ $1, CX; CMPQ CX, SI; JLT loop51
+
+block52:
+#line 52 "nested.go" // dst[y] = sum
+	CMPQ BX, R12; JCC done110; VMOVSS X0, (R10)(BX*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, BX; CMPQ BX, R12; JLT loop49; XORL BX, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block53:
+#line 49 "nested.go" // for x := range width {
+	XORL R9, R9; CMPQ SI, $8; SETCS R9; MOVQ R8, R10; ANDQ $-8, R10; MOVQ R8, R11; ANDQ $-64, R11; MOVQ R11, 616(SP); MOVQ R10, 608(SP); MOVQ R9, 600(SP)
+#line 49 "nested.go"
+	MOVQ R8, 592(SP); MOVQ DI, 584(SP); VBROADCASTSS data20<>(SB), Z0; VBROADCASTSS data20<>(SB), Y1
+#line 49 "nested.go"
+	MOVQ matrix_len+24(FP), R8; MOVL $0x48, DI; MOVQ (TLS), R11
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; XORL BX, BX
+
+loop54:
+#line 47 "nested.go" // for y := range dst {
+	CMPQ SP, 16(R11); JLS yield111
+
+block55:
+#line 47 "nested.go"
+	MOVQ 584(SP), R10; VXORPS X2, X2, X2; TESTB R10, R10; JEQ block72
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ BX, R12; IMULQ SI, R12
+#line 49 "nested.go" // for x := range width {
+	MOVQ 600(SP), R13; VBROADCASTSS data20<>(SB), X2; XORL CX, CX; TESTB R13, R13; JNE block65; CMPQ R12, R8; JCC block69; MOVQ R8, R14; SUBQ R12, R14
+#line 49 "nested.go"
+	CMPQ SI, R14; CMOVQCS SI, R14; CMPQ R14, 592(SP); JNE block69; CMPQ R14, $8; JCS block64; VMOVAPS Y1, Y2; CMPQ R14, $64; JCS block61; CMPQ R14, $0x600
+#line 49 "nested.go"
+	JCC rare112; VMOVAPS Z0, Z2
+
+block56:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ CX, AX; SHLQ $2, AX; LEAQ (AX)(R12*4), AX; VMOVUPS (R9)(AX*1), Z3; VMOVUPS 64(R9)(AX*1), Z4; VMOVUPS 128(R9)(AX*1), Z5
+#line 50 "nested.go"
+	VADDPS 192(R9)(AX*1), Z2, Z2
+#line 49 "nested.go" // for x := range width {
+	ADDQ $64, CX; MOVQ R14, AX; SUBQ CX, AX; CMPQ AX, $64; JCS block59; LEAQ -64(R14), AX; ANDQ $-64, AX
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R9)(R12*4), DX
+
+loop57:
+#line 49 "nested.go" // for x := range width {
+	MOVQ CX, DI; ORQ $0x3fff, DI; CMPQ AX, DI; CMOVQCS AX, DI; PCALIGN $64
+
+loop58:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	VADDPS (DX)(CX*4), Z3, Z3; VADDPS 64(DX)(CX*4), Z4, Z4; VADDPS 128(DX)(CX*4), Z5, Z5; VADDPS 192(DX)(CX*4), Z2, Z2
+#line 49 "nested.go" // for x := range width {
+	ADDQ $64, CX; CMPQ CX, DI; JLS loop58; CMPQ CX, AX; JLS rare114; MOVL $0x48, DI
+
+block59:
+#line 49 "nested.go"
+	MOVQ CX, AX; ANDL $15, AX; TESTQ AX, AX; JNE rare115
+
+block60:
+#line 49 "nested.go"
+	VADDPS Z5, Z3, Z3; VADDPS Z2, Z4, Z2; VADDPS Z2, Z3, Z2; VEXTRACTF64X4 $1, Z2, Y3; VADDPS Y3, Y2, Y2
+
+block61:
+#line 49 "nested.go"
+	MOVQ R14, AX; SUBQ CX, AX; CMPQ AX, $8; JCS block63; ADDQ $-8, R14; ANDQ $-8, R14
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R9)(R12*4), AX; VMOVAPS Y1, Y3
+
+loop62:
+#line 50 "nested.go"
+	VADDPS (AX)(CX*4), Y3, Y3
+#line 49 "nested.go" // for x := range width {
+	ADDQ $8, CX; CMPQ CX, R14; JLS loop62; VADDPS Y3, Y2, Y2
+
+block63:
+#line 49 "nested.go"
+	VEXTRACTF32X4 $1, Y2, X3; VADDPS X3, X2, X2; VPERMILPS $14, X2, X3; VADDPS X3, X2, X2; VPERMILPS $1, X2, X3; VADDPS X3, X2, X2
+
+block64:
+#line 49 "nested.go"
+	VXORPS X3, X3, X3; CMPQ CX, SI; JEQ block68
+
+block65:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R9)(R12*4), R14; VXORPS X3, X3, X3
+
+loop66:
+#line 49 "nested.go" // for x := range width {
+	CMPQ SP, 16(R11); JLS yield116
+
+block67:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R12)(CX*1), AX; CMPQ AX, R8; JCC done118; VADDSS (R14)(CX*4), X3, X3; ADDQ $1, CX; CMPQ CX, SI; JLT loop66
+
+block68:
+#line 49 "nested.go" // for x := range width {
+	VADDSS X3, X2, X2; JMP block72
+
+block69:
+#line 49 "nested.go"
+	VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z0, 128(SP); VMOVUPS Z0, 192(SP); VMOVUPS Y1, 256(SP); MOVL $0, 288(SP)
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R9)(R12*4), R14; MOVQ 616(SP), CX; MOVQ 608(SP), R13; XORL R9, R9; XORL R10, R10
+
+loop70:
+#line 49 "nested.go" // for x := range width {
+	CMPQ SP, 16(R11); JLS yield117
+
+block71:
+#line 49 "nested.go"
+	MOVQ R9, AX; ANDL $7, AX; ADDQ $64, AX; CMPQ R9, R13; CMOVQCC DI, AX; MOVQ R9, DX; ANDL $63, DX; CMPQ R9, CX; CMOVQCS DX, AX; ADDQ $1, R9
+#line 49 "nested.go"
+	VMOVSS 0(SP)(AX*4), X2
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LEAQ (R12)(R10*1), DX; CMPQ DX, R8; JCC done119; VMOVSS (R14)(R10*4), X3; ADDQ $1, R10
+#line 49 "nested.go" // for x := range width {
+	VADDSS X3, X2, X2; VMOVSS X2, 0(SP)(AX*4)
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	CMPQ R10, SI; JLT loop70
+#line 49 "nested.go" // for x := range width {
+	VMOVUPS 0(SP), Z2; VMOVUPS 64(SP), Z3; VADDPS 128(SP), Z2, Z2; VADDPS 192(SP), Z3, Z3; VADDPS Z3, Z2, Z2; VEXTRACTF64X4 $1, Z2, Y3; VADDPS Y3, Y2, Y2
+#line 49 "nested.go"
+	VADDPS 256(SP), Y2, Y2; VEXTRACTF32X4 $1, Y2, X3; VADDPS X3, X2, X2; VPERMILPS $14, X2, X3; VADDPS X3, X2, X2; VPERMILPS $1, X2, X3; VADDPS X3, X2, X2
+#line 49 "nested.go"
+	VADDSS 288(SP), X2, X2
+
+block72:
+#line 52 "nested.go" // dst[y] = sum
+	MOVQ dst_ptr+0(FP), R10; VMOVSS X2, (R10)(BX*4)
+#line 47 "nested.go" // for y := range dst {
+	ADDQ $1, BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9
+#line 47 "nested.go"
+	CMPQ BX, dst_len+8(FP)
+#line 47 "nested.go"
+	JLT loop54
+
+done73:
+#line 47 "nested.go"
+	XORL BX, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block74:
+#line 47 "nested.go"
+	XORL BX, BX; JMP block48
+
+block75:
+#line 47 "nested.go"
+	XORL BX, BX; JMP block48
+
+yield76:
+#line 47 "nested.go"
+	MOVQ R8, 584(SP); MOVQ DI, 592(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 584(SP), R8; VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVL $16, R12; MOVL $0xffff, R13; MOVQ 592(SP), DI; JMP block2
+
+rare77:
+#line 47 "nested.go"
+	MOVQ R8, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block3
+
+rare78:
+#line 47 "nested.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop6; MOVQ R8, 584(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 584(SP), R8; JMP loop6
+
+done79:
+#line 47 "nested.go"
+	MOVL $2, SI
+#line 47 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R8, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done80:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R8, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+yield81:
+#line 47 "nested.go"
+	MOVQ R8, 584(SP); MOVQ DI, 592(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 584(SP), R8; VXORPS X2, X2, X2
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R12; VMOVUPS data38<>(SB), Z1; VMOVUPS data39<>(SB), Z0; MOVQ 592(SP), DI; JMP block10
+
+rare82:
+#line 47 "nested.go"
+	LEAQ -1(R9)(CX*4), AX; LEAQ (AX)(R14*8), AX; LEAQ 127(R9)(CX*4), CX; XORQ CX, AX; TESTQ $-4096, AX; JNE block12; LEAQ -1(R10)(R8*4), CX
+#line 47 "nested.go"
+	LEAQ (CX)(R14*4), CX; LEAQ 63(R10)(R8*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block11; JMP block12
+
+rare83:
+#line 47 "nested.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop14; MOVQ R8, 584(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 584(SP), R8; JMP loop14
+
+done84:
+#line 47 "nested.go"
+	MOVL $2, SI
+#line 47 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R8, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done85:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R11, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done86:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R11, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+yield87:
+#line 47 "nested.go"
+	MOVQ R8, 584(SP); MOVQ DI, 592(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 584(SP), R8; VXORPS X3, X3, X3
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R12; VMOVUPS data40<>(SB), Z2; KMOVQ data41<>(SB), K3; KMOVQ data42<>(SB), K1
+#line 47 "nested.go"
+	VMOVUPS data43<>(SB), Z1; KMOVQ data44<>(SB), K2; VMOVUPS data45<>(SB), Z0; MOVQ 592(SP), DI; JMP block18
+
+rare88:
+#line 47 "nested.go"
+	LEAQ -1(R9)(CX*4), AX; IMUL3Q $12, R14, DX; ADDQ DX, AX; LEAQ 191(R9)(CX*4), CX; XORQ CX, AX; TESTQ $-4096, AX; JNE block20; LEAQ -1(R10)(R8*4), CX
+#line 47 "nested.go"
+	LEAQ (CX)(R14*4), CX; LEAQ 63(R10)(R8*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block19; JMP block20
+
+yield89:
+#line 47 "nested.go"
+	MOVQ R8, 584(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 584(SP), R8; VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; JMP block23
+
+done90:
+#line 47 "nested.go"
+	MOVL $2, SI
+#line 47 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R8, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done91:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ DI, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done92:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R13, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done93:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ DI, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+yield94:
+#line 47 "nested.go"
+	MOVQ R8, 584(SP); MOVQ DI, 592(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 584(SP), R8; VXORPS X3, X3, X3
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R12; VMOVUPS data38<>(SB), Z1; VMOVUPS data39<>(SB), Z0; MOVQ 592(SP), DI; JMP block26
+
+rare95:
+#line 47 "nested.go"
+	LEAQ -1(R9)(CX*4), AX; MOVQ R14, DX; SHLQ $4, DX; ADDQ DX, AX; LEAQ 255(R9)(CX*4), CX; XORQ CX, AX; TESTQ $-4096, AX; JNE block28
+#line 47 "nested.go"
+	LEAQ -1(R10)(R8*4), CX; LEAQ (CX)(R14*4), CX; LEAQ 63(R10)(R8*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block27; JMP block28
+
+yield96:
+#line 47 "nested.go"
+	MOVQ R8, 584(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 584(SP), R8; VXORPS X0, X0, X0
+#line 47 "nested.go"
+	MOVQ matrix_len+24(FP), SI
+#line 47 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 47 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ (TLS), R11
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; JMP block31
+
+done97:
+#line 47 "nested.go"
+	MOVL $2, SI
+#line 47 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R8, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
+
+done98:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ DI, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done99:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R13, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done100:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ R13, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done101:
+#line 47 "nested.go"
+	MOVL $1, BX
+#line 47 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 47 "nested.go"
+	MOVQ DI, r1+48(FP)
+#line 47 "nested.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+yield102:
+#line 47 "nested.go"
+	MOVQ BX, 600(SP); MOVQ 752(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 752(SP); MOVQ 744(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 744(SP); MOVQ 736(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 736(SP); MOVQ 728(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 728(SP); MOVQ 720(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 720(SP); MOVQ 712(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 712(SP); MOVQ 704(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 704(SP); MOVQ 696(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 696(SP); MOVQ 688(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 688(SP); MOVQ 680(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 680(SP); MOVQ 672(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 672(SP); MOVQ 664(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 664(SP); MOVQ 656(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 656(SP); MOVQ 648(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 648(SP); MOVQ 640(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 640(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 752(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 752(SP); MOVQ 744(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 744(SP); MOVQ 736(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 736(SP); MOVQ 728(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 728(SP); MOVQ 720(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 720(SP); MOVQ 712(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 712(SP); MOVQ 704(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 704(SP); MOVQ 696(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 696(SP); MOVQ 688(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 688(SP); MOVQ 680(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 680(SP); MOVQ 672(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 672(SP); MOVQ 664(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 664(SP); MOVQ 656(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 656(SP); MOVQ 648(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 648(SP); MOVQ 640(SP), BX
+#line 47 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 640(SP); MOVQ 600(SP), BX; MOVQ (TLS), R11; KMOVQ data46<>(SB), K1; VMOVUPS data47<>(SB), Z0
+#line 47 "nested.go"
+	JMP block34
+
+rare103:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	VPBROADCASTQ width_arg+32(FP), Z2
+#line 50 "nested.go"
+	VXORPS X3, X3, X3; VPMULLQ data48<>(SB), Z2, Z3; VXORPS X4, X4, X4; VPMULLQ data49<>(SB), Z2, Z4; VPBROADCASTQ SI, Z2; VPADDQ Z3, Z2, Z3
+#line 50 "nested.go"
+	VPADDQ Z4, Z2, Z2; VPBROADCASTQ BX, Z4; VPADDQ Z4, Z3, Z3; VPADDQ Z4, Z2, Z2
+#line 50 "nested.go"
+	MOVQ matrix_len+24(FP), R8; TESTQ R8, R8; JEQ rare120; LEAQ -1(R8), R11; MOVQ $0x7fffffffffffffff, CX; CMPQ R11, CX; CMOVQCC CX, R11
+#line 50 "nested.go"
+	VPBROADCASTQ R11, Z4; VPCMPUQ $1, Z3, Z4, K2; VPCMPUQ $1, Z2, Z4, K3; KORTESTB K3, K2; JEQ block36; JMP rare121
+
+yield104:
+#line 50 "nested.go"
+	MOVQ BX, 600(SP); MOVQ 736(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 736(SP); MOVQ 728(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 728(SP); MOVQ 720(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 720(SP); MOVQ 712(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 712(SP); MOVQ 704(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 704(SP); MOVQ 696(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 696(SP); MOVQ 688(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 688(SP); MOVQ 680(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 680(SP); MOVQ 672(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 672(SP); MOVQ 664(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 664(SP); MOVQ 656(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 656(SP); MOVQ 648(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 648(SP); MOVQ 640(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 640(SP); MOVQ 632(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 632(SP); MOVQ 624(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 624(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 736(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 736(SP); MOVQ 728(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 728(SP); MOVQ 720(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 720(SP); MOVQ 712(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 712(SP); MOVQ 704(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 704(SP); MOVQ 696(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 696(SP); MOVQ 688(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 688(SP); MOVQ 680(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 680(SP); MOVQ 672(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 672(SP); MOVQ 664(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 664(SP); MOVQ 656(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 656(SP); MOVQ 648(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 648(SP); MOVQ 640(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 640(SP); MOVQ 632(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 632(SP); MOVQ 624(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 624(SP); MOVQ 600(SP), BX; MOVQ (TLS), R11; KMOVQ data46<>(SB), K1; VMOVUPS data47<>(SB), Z0
+#line 50 "nested.go"
+	JMP block41
+
+rare105:
+#line 47 "nested.go" // for y := range dst {
+	LEAQ -1(R10)(BX*4), DI; LEAQ (DI)(SI*4), DI; LEAQ 63(R10)(BX*4), R8; XORQ R8, DI; TESTQ $-4096, DI; JEQ block42; JMP rare122
+
+rare106:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	VPBROADCASTQ width_arg+32(FP), Z2
+#line 50 "nested.go"
+	VXORPS X3, X3, X3; VPMULLQ data48<>(SB), Z2, Z3; VXORPS X4, X4, X4; VPMULLQ data49<>(SB), Z2, Z4; VPBROADCASTQ R9, Z2; VPADDQ Z3, Z2, Z3
+#line 50 "nested.go"
+	VPADDQ Z4, Z2, Z2; VPBROADCASTQ BX, Z4; VPADDQ Z4, Z3, Z3; VPADDQ Z4, Z2, Z2
+#line 50 "nested.go"
+	MOVQ matrix_len+24(FP), SI; TESTQ SI, SI; JEQ rare123; LEAQ -1(SI), DI; MOVQ $0x7fffffffffffffff, R11; CMPQ DI, R11; CMOVQCC R11, DI
+#line 50 "nested.go"
+	VPBROADCASTQ DI, Z4; MOVQ 752(SP), DI; SHRQ $8, DI; MOVQ 752(SP), R11; KMOVB R11, K2; VPCMPUQ $1, Z3, Z4, K2, K2; KMOVB DI, K3
+#line 50 "nested.go"
+	VPCMPUQ $1, Z2, Z4, K3, K3; KORTESTB K3, K2; JEQ block44; JMP rare124
+
+rare107:
+#line 50 "nested.go"
+	VPBROADCASTQ width_arg+32(FP), Z2
+#line 50 "nested.go"
+	VXORPS X3, X3, X3; VPMULLQ data48<>(SB), Z2, Z3; VXORPS X4, X4, X4; VPMULLQ data49<>(SB), Z2, Z4; VPBROADCASTQ R9, Z2; VPADDQ Z3, Z2, Z3
+#line 50 "nested.go"
+	VPADDQ Z4, Z2, Z2; VPBROADCASTQ BX, Z4; MOVQ 752(SP), SI; SHRQ $8, SI; MOVQ 752(SP), DI; KMOVB DI, K2; VPADDQ.Z Z4, Z3, K2, Z3; KMOVB SI, K2
+#line 50 "nested.go"
+	VPADDQ.Z Z4, Z2, K2, Z2
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; VXORPS X4, X4, X4; KXNORQ K0, K0, K2; VPGATHERQD (SI)(Z3*4), K2, Y4; VXORPS X3, X3, X3; KXNORQ K0, K0, K2
+#line 50 "nested.go"
+	VPGATHERQD (SI)(Z2*4), K2, Y3; VINSERTF64X4 $1, Y3, Z4, Z2; MOVQ 840(SP), DI; MOVQ 768(SP), R11; MOVQ 760(SP), SI; JMP block45
+
+yield108:
+#line 50 "nested.go"
+	MOVQ BX, 600(SP); MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 600(SP), BX
+#line 50 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 50 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 50 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 50 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVQ (TLS), R11
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 584(SP), DI; JMP block50
+
+done109:
+#line 50 "nested.go"
+	MOVL $1, BX
+#line 50 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 50 "nested.go"
+	MOVQ AX, r1+48(FP)
+#line 50 "nested.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+
+done110:
+#line 50 "nested.go"
+	MOVL $2, SI
+#line 50 "nested.go"
+	MOVQ SI, r0+40(FP)
+#line 50 "nested.go"
+	MOVQ BX, r1+48(FP)
+#line 50 "nested.go"
+	MOVQ R12, r2+56(FP); VZEROUPPER; RET
+
+yield111:
+#line 50 "nested.go"
+	MOVQ BX, 624(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 624(SP), BX; VBROADCASTSS data20<>(SB), Z0; VBROADCASTSS data20<>(SB), Y1
+#line 50 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 50 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVL $0x48, DI; MOVQ (TLS), R11
+#line 50 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; JMP block55
+
+rare112:
+#line 49 "nested.go" // for x := range width {
+	LEAQ (R9)(R12*4), CX; NEGQ CX; ANDL $63, CX; SHRQ $2, CX; TESTQ CX, CX; JEQ rare113; VPBROADCASTD CX, Z2
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	VPCMPD $6, data50<>(SB), Z2, K1; VBLENDMPS (R9)(R12*4), Z0, K1, Z2
+#line 49 "nested.go" // for x := range width {
+	VPBROADCASTD CX, Z3; VPADDD data50<>(SB), Z3, Z3; VPANDD.BCST data51<>(SB), Z3, Z3; VPERMPS Z2, Z3, Z2; JMP block56
+
+rare113:
+#line 49 "nested.go"
+	VMOVAPS Z0, Z2; XORL CX, CX; JMP block56
+
+rare114:
+#line 49 "nested.go"
+	CMPQ SP, 16(R11); JHI loop57; MOVQ BX, 624(SP); MOVQ CX, 640(SP); VMOVUPS Z2, 488(SP); VMOVUPS Z5, 424(SP); VMOVUPS Z4, 360(SP); VMOVUPS Z3, 296(SP)
+#line 49 "nested.go"
+	MOVQ DX, 664(SP); MOVQ AX, 656(SP); MOVQ R14, 648(SP); MOVQ R12, 632(SP); MOVQ R13, 600(SP); MOVQ R10, 584(SP); MOVQ 664(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 664(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 664(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 664(SP); MOVQ 624(SP), BX; VBROADCASTSS data20<>(SB), Z0; VBROADCASTSS data20<>(SB), Y1
+#line 49 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 49 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVQ (TLS), R11
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 640(SP), CX; VMOVUPS 488(SP), Z2; VMOVUPS 424(SP), Z5; VMOVUPS 360(SP), Z4; VMOVUPS 296(SP), Z3; MOVQ 664(SP), DX
+#line 49 "nested.go"
+	MOVQ 656(SP), AX; MOVQ 648(SP), R14; MOVQ 632(SP), R12; MOVQ 600(SP), R13; MOVQ 584(SP), R10; JMP loop57
+
+rare115:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ CX, DX; SHLQ $2, DX; LEAQ (DX)(R12*4), DX; VADDPS (R9)(DX*1), Z3, Z3; VADDPS 64(R9)(DX*1), Z4, Z4; VADDPS 128(R9)(DX*1), Z5, Z5
+#line 49 "nested.go" // for x := range width {
+	ADDQ $48, CX; SUBQ AX, CX; MOVL $16, R13; SUBQ AX, R13; VPBROADCASTD R13, Z6; VPADDD data50<>(SB), Z6, Z6; VPANDD.BCST data51<>(SB), Z6, Z6
+#line 49 "nested.go"
+	VPERMPS Z2, Z6, Z2; VPBROADCASTD R13, Z6
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVQ AX, R13; SHLQ $2, R13; SUBQ R13, DX; VPCMPD $6, data52<>(SB), Z6, K1; VADDPS 192(R9)(DX*1), Z2, K1, Z2
+#line 49 "nested.go" // for x := range width {
+	ADDQ $16, CX; VPBROADCASTD AX, Z6; VPADDD data50<>(SB), Z6, Z6; VPANDD.BCST data51<>(SB), Z6, Z6; VPERMPS Z2, Z6, Z2; VADDPS Z5, Z3, Z3
+#line 49 "nested.go"
+	VADDPS Z2, Z4, Z2; VADDPS Z2, Z3, Z3; VEXTRACTF64X4 $1, Z3, Y2; VADDPS Y2, Y3, Y3; NEGQ AX; VPBROADCASTD AX, Y2; VPADDD data35<>(SB), Y2, Y2
+#line 49 "nested.go"
+	VPANDD.BCST data53<>(SB), Y2, Y2; VPERMPS Y3, Y2, Y3; VINSERTF64X4 $1, Y0, Z3, Z3; MOVQ 600(SP), R13; VMOVAPS Z0, Z2; VMOVAPS Z0, Z5; VMOVAPS Z0, Z4
+#line 49 "nested.go"
+	JMP block60
+
+yield116:
+#line 49 "nested.go"
+	MOVQ BX, 624(SP); VMOVUPS X2, 552(SP); VMOVUPS X3, 568(SP); MOVQ CX, 640(SP); MOVQ R14, 648(SP); MOVQ R12, 632(SP); MOVQ R13, 600(SP); MOVQ R10, 584(SP)
+#line 49 "nested.go"
+	MOVQ 648(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 648(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 648(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 648(SP); MOVQ 624(SP), BX; VBROADCASTSS data20<>(SB), Z0; VBROADCASTSS data20<>(SB), Y1
+#line 49 "nested.go"
+	VMOVUPS 552(SP), X2; VMOVUPS 568(SP), X3; MOVQ 640(SP), CX
+#line 49 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 49 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVL $0x48, DI; MOVQ (TLS), R11
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), R9; MOVQ 648(SP), R14; MOVQ 632(SP), R12; MOVQ 600(SP), R13; MOVQ 584(SP), R10; JMP block67
+
+yield117:
+#line 49 "nested.go"
+	MOVQ BX, 624(SP); MOVQ R9, 648(SP); MOVQ R10, 656(SP); MOVQ R14, 640(SP); MOVQ R12, 632(SP); MOVQ CX, 616(SP); MOVQ R13, 608(SP); MOVQ 640(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 640(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 640(SP), BX
+#line 49 "nested.go"
+	MOVQ matrix_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 640(SP); MOVQ 624(SP), BX; VBROADCASTSS data20<>(SB), Z0; VBROADCASTSS data20<>(SB), Y1
+#line 49 "nested.go"
+	MOVQ 648(SP), R9; MOVQ 656(SP), R10
+#line 49 "nested.go"
+	MOVQ matrix_len+24(FP), R8
+#line 49 "nested.go"
+	MOVQ width_arg+32(FP), SI; MOVL $0x48, DI; MOVQ (TLS), R11; MOVQ 640(SP), R14; MOVQ 632(SP), R12; MOVQ 616(SP), CX; MOVQ 608(SP), R13; JMP block71
+
+done118:
+#line 49 "nested.go"
+	MOVL $1, BX
+#line 49 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 49 "nested.go"
+	MOVQ AX, r1+48(FP)
+#line 49 "nested.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+
+done119:
+#line 49 "nested.go"
+	MOVL $1, BX
+#line 49 "nested.go"
+	MOVQ BX, r0+40(FP)
+#line 49 "nested.go"
+	MOVQ DX, r1+48(FP)
+#line 49 "nested.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+
+rare120:
+#line 49 "nested.go"
+	MOVQ 584(SP), DI; MOVQ 600(SP), BX; JMP block47
+
+rare121:
+#line 49 "nested.go"
+	MOVQ 584(SP), DI; MOVQ 600(SP), BX; JMP block47
+
+rare122:
+#line 49 "nested.go"
+	MOVQ 584(SP), DI; JMP block47
+
+rare123:
+#line 49 "nested.go"
+	MOVQ 584(SP), DI; MOVQ 600(SP), BX; JMP block47
+
+rare124:
+#line 49 "nested.go"
+	MOVQ 584(SP), DI; MOVQ 600(SP), BX; JMP block47
 
 // func lanesEscapeTimesAVX2(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_arg float32, limit_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEscapeTimesAVX2(SB), NOSPLIT, $536-72
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// nested.go:58: for i, c := range re {
-	MOVQ        re_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done25
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        limit_arg+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// nested.go:58: for i, c := range re {
-	MOVQ        dst_len+8(FP), R8
-	TESTQ       R8, R8
-	JLS         block26
-	// nested.go:58: for i, c := range re {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        re_ptr+16(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R9), R10
-	CMPQ        R10, $63
-	JCS         block27
-	// nested.go:58: for i, c := range re {
-	MOVQ        R8, R10
-	CMPQ        BX, R8
-	CMOVQCS     BX, R10
-	CMPQ        R10, $8
-	JCS         block17
-	// nested.go:58: for i, c := range re {
-	CMPQ        R10, $16
-	JCS         block8
-	// nested.go:58: for i, c := range re {
-	LEAQ        -16(R10), R11
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VMOVSS      im_arg+32(FP), X0
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 58 "nested.go" // for i, c := range re {
+	MOVQ re_len+24(FP), BX; TESTQ BX, BX; JLE done25
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVQ limit_arg+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 58 "nested.go" // for i, c := range re {
+	MOVQ dst_len+8(FP), R8; TESTQ R8, R8; JLS block26
+#line 58 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 58 "nested.go"
+	MOVQ re_ptr+16(FP), R10; SUBQ R10, R9; LEAQ -1(R9), R10; CMPQ R10, $63; JCS block27; MOVQ R8, R10; CMPQ BX, R8; CMOVQCS BX, R10; CMPQ R10, $8
+#line 58 "nested.go"
+	JCS block17; CMPQ R10, $16; JCS block8; LEAQ -16(R10), R11
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VMOVSS im_arg+32(FP), X0
+#line 62 "nested.go"
 	VBROADCASTSS X0, Y1
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	XORL        R12, R12
-	TESTQ       SI, SI
-	SETLE       R12
-	NEGL        R12
-	VMOVD       R12, X2
-	VPBROADCASTD X2, Y2
-	VMOVUPS     Y2, 32(DX)
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	XORL        R8, R8
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	XORL R12, R12; TESTQ SI, SI; SETLE R12; NEGL R12; VMOVD R12, X2; VPBROADCASTD X2, Y2; VMOVUPS Y2, 32(DX); VMOVUPS Y1, 0(DX)
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; XORL R8, R8
 
 loop1:
-	// nested.go:58: for i, c := range re {
-	CMPQ        SP, 16(R14)
-	JLS         yield28
+#line 58 "nested.go" // for i, c := range re {
+	CMPQ SP, 16(R14); JLS yield28
 
 block2:
-	VMOVUPS     (R12)(R8*4), Y0
-	VMOVUPS     32(R12)(R8*4), Y1
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	TESTB       DI, DI
-	JEQ         block6
-	VMOVUPS     Y1, 96(DX)
-	VMOVUPS     Y0, 64(DX)
-	VBROADCASTSS data32<>(SB), Y8
-	VXORPS      X5, X5, X5
-	VXORPS      X7, X7, X7
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	XORL        CX, CX
-	VPCMPEQD    Y4, Y4, Y4
-	VPCMPEQD    Y6, Y6, Y6
+#line 58 "nested.go"
+	VMOVUPS (R12)(R8*4), Y0; VMOVUPS 32(R12)(R8*4), Y1
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	TESTB DI, DI; JEQ block6; VMOVUPS Y1, 96(DX); VMOVUPS Y0, 64(DX); VBROADCASTSS data54<>(SB), Y8; VXORPS X5, X5, X5; VXORPS X7, X7, X7; VXORPS X0, X0, X0
+#line 61 "nested.go"
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; XORL CX, CX; VPCMPEQD Y4, Y4, Y4; VPCMPEQD Y6, Y6, Y6
 
 loop3:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
-	PCALIGN     $64
+#line 61 "nested.go"
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
 loop4:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Y0, Y0, Y9
-	VMULPS      Y1, Y1, Y10
-	VMULPS      Y2, Y2, Y11
-	VMULPS      Y3, Y3, Y12
-	VADDPS      Y11, Y9, Y13
-	VCMPPS      $2, Y8, Y13, Y13
-	VPANDN      Y4, Y13, Y14
-	VMOVD       CX, X15
-	VPBROADCASTD X15, Y15
-	VBLENDVPS   Y14, Y15, Y5, Y5
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Y11, Y9, Y9
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADDQ        $1, CX
-	VPAND       Y13, Y4, Y4
-	VADDPS      Y12, Y10, Y11
-	VCMPPS      $2, Y8, Y11, Y11
-	VPANDN      Y6, Y11, Y13
-	VBLENDVPS   Y13, Y15, Y7, Y7
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Y12, Y10, Y10
-	VADDPS      Y0, Y0, Y12
-	VADDPS      64(DX), Y9, Y0
-	VADDPS      Y1, Y1, Y9
-	VADDPS      96(DX), Y10, Y1
-	VMULPS      Y2, Y12, Y2
-	VMULPS      Y3, Y9, Y3
-	VADDPS      0(DX), Y2, Y2
-	VADDPS      0(DX), Y3, Y3
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPAND       Y11, Y6, Y6
-	VPOR        Y6, Y4, Y9
-	VTESTPS     Y9, Y9
-	JEQ         block5
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        CX, AX
-	JLT         loop4
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        CX, SI
-	JLT         rare29
+#line 61 "nested.go"
+	VMULPS Y0, Y0, Y9; VMULPS Y1, Y1, Y10; VMULPS Y2, Y2, Y11; VMULPS Y3, Y3, Y12; VADDPS Y11, Y9, Y13; VCMPPS $2, Y8, Y13, Y13; VPANDN Y4, Y13, Y14
+#line 61 "nested.go"
+	VMOVD CX, X15; VPBROADCASTD X15, Y15; VBLENDVPS Y14, Y15, Y5, Y5
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBPS Y11, Y9, Y9
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADDQ $1, CX; VPAND Y13, Y4, Y4; VADDPS Y12, Y10, Y11; VCMPPS $2, Y8, Y11, Y11; VPANDN Y6, Y11, Y13; VBLENDVPS Y13, Y15, Y7, Y7
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBPS Y12, Y10, Y10; VADDPS Y0, Y0, Y12; VADDPS 64(DX), Y9, Y0; VADDPS Y1, Y1, Y9; VADDPS 96(DX), Y10, Y1; VMULPS Y2, Y12, Y2; VMULPS Y3, Y9, Y3
+#line 62 "nested.go"
+	VADDPS 0(DX), Y2, Y2; VADDPS 0(DX), Y3, Y3
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	VPAND Y11, Y6, Y6; VPOR Y6, Y4, Y9; VTESTPS Y9, Y9; JEQ block5; CMPQ CX, AX; JLT loop4; CMPQ CX, SI; JLT rare29
 
 block5:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPOR        32(DX), Y4, Y0
-	VPOR        32(DX), Y6, Y1
-	VMOVD       CX, X2
-	VPBROADCASTD X2, Y2
-	VPAND       Y2, Y4, Y3
-	VPAND       Y2, Y6, Y2
-	JMP         block7
+#line 61 "nested.go"
+	VPOR 32(DX), Y4, Y0; VPOR 32(DX), Y6, Y1; VMOVD CX, X2; VPBROADCASTD X2, Y2; VPAND Y2, Y4, Y3; VPAND Y2, Y6, Y2; JMP block7
 
 block6:
-	VXORPS      X5, X5, X5
-	VXORPS      X7, X7, X7
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VMOVUPS     32(DX), Y0
-	VMOVUPS     32(DX), Y1
+#line 61 "nested.go"
+	VXORPS X5, X5, X5; VXORPS X7, X7, X7; VXORPS X3, X3, X3; VXORPS X2, X2, X2; VMOVUPS 32(DX), Y0; VMOVUPS 32(DX), Y1
 
 block7:
-	// nested.go:64: dst[i] = int32(n)
-	VBLENDVPS   Y0, Y3, Y5, Y0
-	VMOVUPS     Y0, (R13)(R8*4)
-	VBLENDVPS   Y1, Y2, Y7, Y0
-	VMOVUPS     Y0, 32(R13)(R8*4)
-	// nested.go:58: for i, c := range re {
-	ADDQ        $16, R8
-	CMPQ        R8, R11
-	JLS         loop1
-	JMP         block9
+#line 64 "nested.go" // dst[i] = int32(n)
+	VBLENDVPS Y0, Y3, Y5, Y0; VMOVUPS Y0, (R13)(R8*4); VBLENDVPS Y1, Y2, Y7, Y0; VMOVUPS Y0, 32(R13)(R8*4)
+#line 58 "nested.go" // for i, c := range re {
+	ADDQ $16, R8; CMPQ R8, R11; JLS loop1; JMP block9
 
 block8:
-	XORL        R8, R8
+#line 58 "nested.go"
+	XORL R8, R8
 
 block9:
-	// nested.go:58: for i, c := range re {
-	ADDQ        $63, R9
-	LEAQ        -7(R10), R11
-	CMPQ        R9, $0x7f
-	CMOVQCC     R10, R11
-	CMPQ        R8, R11
-	JCC         block18
-	// nested.go:58: for i, c := range re {
-	LEAQ        -8(R10), R9
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VMOVSS      im_arg+32(FP), X0
+#line 58 "nested.go"
+	ADDQ $63, R9; LEAQ -7(R10), R11; CMPQ R9, $0x7f; CMOVQCC R10, R11; CMPQ R8, R11; JCC block18; LEAQ -8(R10), R9
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VMOVSS im_arg+32(FP), X0
+#line 62 "nested.go"
 	VBROADCASTSS X0, Y1
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	XORL        R10, R10
-	TESTQ       SI, SI
-	SETLE       R10
-	NEGL        R10
-	VMOVD       R10, X2
-	VPBROADCASTD X2, Y2
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data32<>(SB), Y8
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	XORL R10, R10; TESTQ SI, SI; SETLE R10; NEGL R10; VMOVD R10, X2; VPBROADCASTD X2, Y2
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; VBROADCASTSS data54<>(SB), Y8
 
 loop10:
-	// nested.go:58: for i, c := range re {
-	CMPQ        SP, 16(R14)
-	JLS         yield30
+#line 58 "nested.go" // for i, c := range re {
+	CMPQ SP, 16(R14); JLS yield30
 
 block11:
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
-	VMOVUPS     (R12)(R8*4), Y3
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	TESTB       DI, DI
-	JEQ         block15
-	VXORPS      X7, X7, X7
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	XORL        R10, R10
-	VPCMPEQD    Y6, Y6, Y6
+#line 58 "nested.go"
+	CMPQ R8, R9; CMOVQCC R9, R8; VMOVUPS (R12)(R8*4), Y3
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	TESTB DI, DI; JEQ block15; VXORPS X7, X7, X7; VXORPS X4, X4, X4; VXORPS X5, X5, X5; XORL R10, R10; VPCMPEQD Y6, Y6, Y6
 
 loop12:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        R10, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQLT     SI, CX
-	PCALIGN     $64
+#line 61 "nested.go"
+	MOVQ R10, CX; ORQ $0x3fff, CX; CMPQ SI, CX; CMOVQLT SI, CX; PCALIGN $64
 
 loop13:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Y4, Y4, Y9
-	VMULPS      Y5, Y5, Y10
-	VADDPS      Y10, Y9, Y11
-	VCMPPS      $2, Y8, Y11, Y11
-	VPANDN      Y6, Y11, Y12
-	VMOVD       R10, X13
-	VPBROADCASTD X13, Y13
-	VBLENDVPS   Y12, Y13, Y7, Y7
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Y10, Y9, Y9
-	VADDPS      Y4, Y4, Y10
-	VADDPS      Y3, Y9, Y4
-	VMULPS      Y5, Y10, Y5
-	VADDPS      Y1, Y5, Y5
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADDQ        $1, R10
-	VPAND       Y11, Y6, Y6
-	VTESTPS     Y6, Y6
-	JEQ         block14
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        R10, CX
-	JLT         loop13
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        R10, SI
-	JLT         rare31
+#line 61 "nested.go"
+	VMULPS Y4, Y4, Y9; VMULPS Y5, Y5, Y10; VADDPS Y10, Y9, Y11; VCMPPS $2, Y8, Y11, Y11; VPANDN Y6, Y11, Y12; VMOVD R10, X13; VPBROADCASTD X13, Y13
+#line 61 "nested.go"
+	VBLENDVPS Y12, Y13, Y7, Y7
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBPS Y10, Y9, Y9; VADDPS Y4, Y4, Y10; VADDPS Y3, Y9, Y4; VMULPS Y5, Y10, Y5; VADDPS Y1, Y5, Y5
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADDQ $1, R10; VPAND Y11, Y6, Y6; VTESTPS Y6, Y6; JEQ block14; CMPQ R10, CX; JLT loop13; CMPQ R10, SI; JLT rare31
 
 block14:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPOR        Y6, Y2, Y3
-	VMOVD       R10, X4
-	VPBROADCASTD X4, Y4
-	VPAND       Y4, Y6, Y4
-	JMP         block16
+#line 61 "nested.go"
+	VPOR Y6, Y2, Y3; VMOVD R10, X4; VPBROADCASTD X4, Y4; VPAND Y4, Y6, Y4; JMP block16
 
 block15:
-	VXORPS      X7, X7, X7
-	VXORPS      X4, X4, X4
-	VMOVAPS     Y2, Y3
+#line 61 "nested.go"
+	VXORPS X7, X7, X7; VXORPS X4, X4, X4; VMOVAPS Y2, Y3
 
 block16:
-	// nested.go:64: dst[i] = int32(n)
-	VBLENDVPS   Y3, Y4, Y7, Y3
-	VMOVUPS     Y3, (R13)(R8*4)
-	// nested.go:58: for i, c := range re {
-	ADDQ        $8, R8
-	CMPQ        R8, R11
-	JCS         loop10
-	JMP         block18
+#line 64 "nested.go" // dst[i] = int32(n)
+	VBLENDVPS Y3, Y4, Y7, Y3; VMOVUPS Y3, (R13)(R8*4)
+#line 58 "nested.go" // for i, c := range re {
+	ADDQ $8, R8; CMPQ R8, R11; JCS loop10; JMP block18
 
 block17:
-	XORL        R8, R8
+#line 58 "nested.go"
+	XORL R8, R8
 
 block18:
-	// nested.go:58: for i, c := range re {
-	CMPQ        R8, BX
-	JEQ         done25
+#line 58 "nested.go"
+	CMPQ R8, BX; JEQ done25
 
 block19:
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data32<>(SB), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
+#line 58 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 58 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 58 "nested.go"
+	VMOVSS im_arg+32(FP), X1
+#line 58 "nested.go"
+	VBROADCASTSS data54<>(SB), X0; MOVQ (TLS), R14
+#line 58 "nested.go"
+	MOVQ re_ptr+16(FP), R12
 
 loop20:
-	// nested.go:58: for i, c := range re {
-	CMPQ        SP, 16(R14)
-	JLS         yield32
+#line 58 "nested.go"
+	CMPQ SP, 16(R14); JLS yield32
 
 block21:
-	CMPQ        R8, BX
-	JCC         done35
-	// nested.go:58: for i, c := range re {
-	VMOVSS      (R12)(R8*4), X2
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	XORL        R10, R10
-	TESTB       DI, DI
-	JEQ         block24
-	VXORPS      X4, X4, X4
-	VXORPS      X3, X3, X3
+#line 58 "nested.go"
+	CMPQ R8, BX; JCC done35; VMOVSS (R12)(R8*4), X2
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	XORL R10, R10; TESTB DI, DI; JEQ block24; VXORPS X4, X4, X4; VXORPS X3, X3, X3
 
 loop22:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        SP, 16(R14)
-	JLS         yield33
+#line 61 "nested.go"
+	CMPQ SP, 16(R14); JLS yield33
 
 block23:
-	VMULSS      X3, X3, X5
-	VMULSS      X4, X4, X6
-	VADDSS      X6, X5, X7
-	VUCOMISS    X7, X0
-	JCS         block24
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBSS      X6, X5, X5
-	VADDSS      X3, X3, X6
-	VADDSS      X2, X5, X3
-	VMULSS      X4, X6, X4
-	VADDSS      X1, X4, X4
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADDQ        $1, R10
-	CMPQ        R10, SI
-	JLT         loop22
+#line 61 "nested.go"
+	VMULSS X3, X3, X5; VMULSS X4, X4, X6; VADDSS X6, X5, X7; VUCOMISS X7, X0; JCS block24
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBSS X6, X5, X5; VADDSS X3, X3, X6; VADDSS X2, X5, X3; VMULSS X4, X6, X4; VADDSS X1, X4, X4
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADDQ $1, R10; CMPQ R10, SI; JLT loop22
 
 block24:
-	// nested.go:64: dst[i] = int32(n)
-	CMPQ        R8, R9
-	JCC         done34
-	// nested.go:64: dst[i] = int32(n)
-	MOVL        R10, (R13)(R8*4)
-	// nested.go:58: for i, c := range re {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop20
+#line 64 "nested.go" // dst[i] = int32(n)
+	CMPQ R8, R9; JCC done34; MOVL R10, (R13)(R8*4)
+#line 58 "nested.go" // for i, c := range re {
+	ADDQ $1, R8; CMPQ R8, BX; JLT loop20
 
 done25:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 58 "nested.go"
+	XORL BX, BX
+#line 58 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block26:
-	XORL        R8, R8
-	JMP         block19
+#line 58 "nested.go"
+	XORL R8, R8; JMP block19
 
 block27:
-	XORL        R8, R8
-	JMP         block19
+#line 58 "nested.go"
+	XORL R8, R8; JMP block19
 
 yield28:
-	MOVQ        R8, 440(DX)
-	MOVQ        R11, 464(DX)
-	MOVQ        R10, 456(DX)
-	MOVQ        R9, 448(DX)
-	MOVQ        DI, 432(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        440(DX), R8
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	MOVQ        464(DX), R11
-	MOVQ        456(DX), R10
-	MOVQ        448(DX), R9
-	MOVQ        432(DX), DI
-	JMP         block2
+#line 58 "nested.go"
+	MOVQ R8, 440(DX); MOVQ R11, 464(DX); MOVQ R10, 456(DX); MOVQ R9, 448(DX); MOVQ DI, 432(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+#line 58 "nested.go"
+	MOVQ 440(DX), R8
+#line 58 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 58 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 58 "nested.go"
+	MOVQ limit_arg+40(FP), SI; MOVQ (TLS), R14
+#line 58 "nested.go"
+	MOVQ re_ptr+16(FP), R12; MOVQ 464(DX), R11; MOVQ 456(DX), R10; MOVQ 448(DX), R9; MOVQ 432(DX), DI; JMP block2
 
 rare29:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        SP, 16(R14)
-	JHI         loop3
-	MOVQ        R8, 440(DX)
-	VMOVUPS     Y6, 288(DX)
-	VMOVUPS     Y4, 256(DX)
-	MOVQ        CX, 472(DX)
-	VMOVUPS     Y3, 224(DX)
-	VMOVUPS     Y2, 192(DX)
-	VMOVUPS     Y1, 160(DX)
-	VMOVUPS     Y0, 128(DX)
-	VMOVUPS     Y7, 352(DX)
-	VMOVUPS     Y5, 320(DX)
-	MOVQ        R11, 464(DX)
-	MOVQ        R10, 456(DX)
-	MOVQ        R9, 448(DX)
-	MOVQ        DI, 432(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        440(DX), R8
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data32<>(SB), Y8
-	VMOVUPS     288(DX), Y6
-	VMOVUPS     256(DX), Y4
-	MOVQ        472(DX), CX
-	VMOVUPS     224(DX), Y3
-	VMOVUPS     192(DX), Y2
-	VMOVUPS     160(DX), Y1
-	VMOVUPS     128(DX), Y0
-	VMOVUPS     352(DX), Y7
-	VMOVUPS     320(DX), Y5
-	MOVQ        464(DX), R11
-	MOVQ        456(DX), R10
-	MOVQ        448(DX), R9
-	MOVQ        432(DX), DI
-	JMP         loop3
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	CMPQ SP, 16(R14); JHI loop3; MOVQ R8, 440(DX); VMOVUPS Y6, 288(DX); VMOVUPS Y4, 256(DX); MOVQ CX, 472(DX); VMOVUPS Y3, 224(DX); VMOVUPS Y2, 192(DX)
+#line 61 "nested.go"
+	VMOVUPS Y1, 160(DX); VMOVUPS Y0, 128(DX); VMOVUPS Y7, 352(DX); VMOVUPS Y5, 320(DX); MOVQ R11, 464(DX); MOVQ R10, 456(DX); MOVQ R9, 448(DX)
+#line 61 "nested.go"
+	MOVQ DI, 432(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 440(DX), R8
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI; MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; VBROADCASTSS data54<>(SB), Y8; VMOVUPS 288(DX), Y6; VMOVUPS 256(DX), Y4; MOVQ 472(DX), CX; VMOVUPS 224(DX), Y3
+#line 61 "nested.go"
+	VMOVUPS 192(DX), Y2; VMOVUPS 160(DX), Y1; VMOVUPS 128(DX), Y0; VMOVUPS 352(DX), Y7; VMOVUPS 320(DX), Y5; MOVQ 464(DX), R11; MOVQ 456(DX), R10
+#line 61 "nested.go"
+	MOVQ 448(DX), R9; MOVQ 432(DX), DI; JMP loop3
 
 yield30:
-	MOVQ        R8, 440(DX)
-	VMOVUPS     Y2, 32(DX)
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        R9, 464(DX)
-	MOVQ        R11, 448(DX)
-	MOVQ        DI, 432(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        440(DX), R8
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data32<>(SB), Y8
-	VMOVUPS     32(DX), Y2
-	VMOVUPS     0(DX), Y1
-	MOVQ        464(DX), R9
-	MOVQ        448(DX), R11
-	MOVQ        432(DX), DI
-	JMP         block11
+#line 61 "nested.go"
+	MOVQ R8, 440(DX); VMOVUPS Y2, 32(DX); VMOVUPS Y1, 0(DX); MOVQ R9, 464(DX); MOVQ R11, 448(DX); MOVQ DI, 432(DX); VZEROUPPER; CALL yield<>(SB)
+#line 61 "nested.go"
+	LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 440(DX), R8
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 61 "nested.go"
+	VMOVSS im_arg+32(FP), X0
+#line 61 "nested.go"
+	MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; VBROADCASTSS data54<>(SB), Y8; VMOVUPS 32(DX), Y2; VMOVUPS 0(DX), Y1; MOVQ 464(DX), R9; MOVQ 448(DX), R11; MOVQ 432(DX), DI
+#line 61 "nested.go"
+	JMP block11
 
 rare31:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        SP, 16(R14)
-	JHI         loop12
-	VMOVUPS     Y6, 160(DX)
-	MOVQ        R10, 472(DX)
-	VMOVUPS     Y5, 128(DX)
-	VMOVUPS     Y4, 96(DX)
-	VMOVUPS     Y7, 192(DX)
-	VMOVUPS     Y3, 64(DX)
-	MOVQ        R8, 456(DX)
-	VMOVUPS     Y2, 32(DX)
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        R9, 464(DX)
-	MOVQ        R11, 448(DX)
-	MOVQ        DI, 432(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	VMOVUPS     160(DX), Y6
-	MOVQ        472(DX), R10
-	VMOVUPS     128(DX), Y5
-	VMOVUPS     96(DX), Y4
-	VMOVUPS     192(DX), Y7
-	VBROADCASTSS data32<>(SB), Y8
-	VMOVUPS     64(DX), Y3
-	MOVQ        456(DX), R8
-	VMOVUPS     32(DX), Y2
-	VMOVUPS     0(DX), Y1
-	MOVQ        464(DX), R9
-	MOVQ        448(DX), R11
-	MOVQ        432(DX), DI
-	JMP         loop12
+#line 61 "nested.go"
+	CMPQ SP, 16(R14); JHI loop12; VMOVUPS Y6, 160(DX); MOVQ R10, 472(DX); VMOVUPS Y5, 128(DX); VMOVUPS Y4, 96(DX); VMOVUPS Y7, 192(DX); VMOVUPS Y3, 64(DX)
+#line 61 "nested.go"
+	MOVQ R8, 456(DX); VMOVUPS Y2, 32(DX); VMOVUPS Y1, 0(DX); MOVQ R9, 464(DX); MOVQ R11, 448(DX); MOVQ DI, 432(DX); VZEROUPPER; CALL yield<>(SB)
+#line 61 "nested.go"
+	LEAQ 56(SP), DX; ANDQ $-64, DX
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 61 "nested.go"
+	VMOVSS im_arg+32(FP), X0
+#line 61 "nested.go"
+	MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; VMOVUPS 160(DX), Y6; MOVQ 472(DX), R10; VMOVUPS 128(DX), Y5; VMOVUPS 96(DX), Y4; VMOVUPS 192(DX), Y7
+#line 61 "nested.go"
+	VBROADCASTSS data54<>(SB), Y8; VMOVUPS 64(DX), Y3; MOVQ 456(DX), R8; VMOVUPS 32(DX), Y2; VMOVUPS 0(DX), Y1; MOVQ 464(DX), R9; MOVQ 448(DX), R11
+#line 61 "nested.go"
+	MOVQ 432(DX), DI; JMP loop12
 
 yield32:
-	MOVQ        R8, 440(DX)
-	MOVQ        DI, 432(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        440(DX), R8
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data32<>(SB), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	MOVQ        432(DX), DI
-	JMP         block21
+#line 61 "nested.go"
+	MOVQ R8, 440(DX); MOVQ DI, 432(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 440(DX), R8
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 61 "nested.go"
+	VMOVSS im_arg+32(FP), X1
+#line 61 "nested.go"
+	VBROADCASTSS data54<>(SB), X0; MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; MOVQ 432(DX), DI; JMP block21
 
 yield33:
-	MOVQ        R8, 440(DX)
-	MOVQ        R10, 448(DX)
-	VMOVUPS     X4, 400(DX)
-	VMOVUPS     X3, 416(DX)
-	VMOVUPS     X2, 384(DX)
-	MOVQ        DI, 432(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        440(DX), R8
-	MOVQ        448(DX), R10
-	VMOVUPS     400(DX), X4
-	VMOVUPS     416(DX), X3
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data32<>(SB), X0
-	MOVQ        (TLS), R14
-	VMOVUPS     384(DX), X2
-	MOVQ        re_ptr+16(FP), R12
-	MOVQ        432(DX), DI
-	JMP         block23
+#line 61 "nested.go"
+	MOVQ R8, 440(DX); MOVQ R10, 448(DX); VMOVUPS X4, 400(DX); VMOVUPS X3, 416(DX); VMOVUPS X2, 384(DX); MOVQ DI, 432(DX); VZEROUPPER; CALL yield<>(SB)
+#line 61 "nested.go"
+	LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 440(DX), R8; MOVQ 448(DX), R10; VMOVUPS 400(DX), X4; VMOVUPS 416(DX), X3
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 61 "nested.go"
+	VMOVSS im_arg+32(FP), X1
+#line 61 "nested.go"
+	VBROADCASTSS data54<>(SB), X0; MOVQ (TLS), R14; VMOVUPS 384(DX), X2
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; MOVQ 432(DX), DI; JMP block23
 
 done34:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R9, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 61 "nested.go"
+	MOVL $2, BX
+#line 61 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 61 "nested.go"
+	MOVQ R8, r1+56(FP)
+#line 61 "nested.go"
+	MOVQ R9, r2+64(FP); VZEROUPPER; RET
 
 done35:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 61 "nested.go"
+	MOVL $1, SI
+#line 61 "nested.go"
+	MOVQ SI, r0+48(FP)
+#line 61 "nested.go"
+	MOVQ R8, r1+56(FP)
+#line 61 "nested.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesEscapeTimesAVX512(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_arg float32, limit_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEscapeTimesAVX512(SB), 0, $1216-72
 	NO_LOCAL_POINTERS
-	// nested.go:58: for i, c := range re {
-	MOVQ        re_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done23
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        limit_arg+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// nested.go:58: for i, c := range re {
-	MOVQ        dst_len+8(FP), R8
-	XORL        R11, R11
-	TESTQ       R8, R8
-	JLS         block17
-	// nested.go:58: for i, c := range re {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        re_ptr+16(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	CMPQ        R9, $0xff
-	JCS         block17
-	// nested.go:58: for i, c := range re {
-	MOVQ        R8, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R9
-	TESTQ       R9, R9
-	JLS         block16
-	// nested.go:58: for i, c := range re {
-	CMPQ        R9, $64
-	JCS         block8
-	// nested.go:58: for i, c := range re {
-	LEAQ        -64(R9), R10
-	XORL        R11, R11
-	TESTQ       SI, SI
-	SETLE       R11
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VMOVSS      im_arg+32(FP), X0
+#line 58 "nested.go" // for i, c := range re {
+	MOVQ re_len+24(FP), BX; TESTQ BX, BX; JLE done24
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVQ limit_arg+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 58 "nested.go" // for i, c := range re {
+	MOVQ dst_len+8(FP), R8; XORL R11, R11; TESTQ R8, R8; JLS block18
+#line 58 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 58 "nested.go"
+	MOVQ re_ptr+16(FP), R10; SUBQ R10, R9; ADDQ $-1, R9; CMPQ R9, $0xff; JCS block18; MOVQ R8, R9; CMPQ BX, R8; CMOVQCS BX, R9; TESTQ R9, R9; JLS block17
+#line 58 "nested.go"
+	CMPQ R9, $64; JCS block8; LEAQ -64(R9), R10; XORL R11, R11; TESTQ SI, SI; SETLE R11
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VMOVSS im_arg+32(FP), X0
+#line 62 "nested.go"
 	VBROADCASTSS X0, Z1
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	NEGQ        R11
-	KMOVQ       R11, K1
-	KMOVQ       K1, 1136(SP)
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data32<>(SB), Z2
-	XORL        R11, R11
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	NEGQ R11; KMOVQ R11, K1; KMOVQ K1, 1136(SP)
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; VBROADCASTSS data54<>(SB), Z2; XORL R11, R11
 
 loop1:
-	// nested.go:58: for i, c := range re {
-	CMPQ        SP, 16(R14)
-	JLS         yield24
+#line 58 "nested.go" // for i, c := range re {
+	CMPQ SP, 16(R14); JLS yield25
 
 block2:
-	VMOVUPS     (R12)(R11*4), Z3
-	VMOVUPS     64(R12)(R11*4), Z4
-	VMOVUPS     128(R12)(R11*4), Z5
-	VMOVUPS     192(R12)(R11*4), Z6
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	TESTB       DI, DI
-	JEQ         block6
-	VXORPS      X11, X11, X11
-	VXORPS      X12, X12, X12
-	VXORPS      X17, X17, X17
-	VXORPS      X18, X18, X18
-	VXORPS      X7, X7, X7
-	VXORPS      X9, X9, X9
-	VXORPS      X13, X13, X13
-	VXORPS      X15, X15, X15
-	VXORPS      X8, X8, X8
-	VXORPS      X10, X10, X10
-	VXORPS      X14, X14, X14
-	VXORPS      X16, X16, X16
-	XORL        CX, CX
-	KMOVQ       data33<>(SB), K1
-	KMOVQ       data33<>(SB), K2
-	KMOVQ       data33<>(SB), K3
-	KMOVQ       data33<>(SB), K4
+#line 58 "nested.go"
+	VMOVUPS (R12)(R11*4), Z3; VMOVUPS 64(R12)(R11*4), Z4; VMOVUPS 128(R12)(R11*4), Z5; VMOVUPS 192(R12)(R11*4), Z6
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	TESTB DI, DI; JEQ block6; VXORPS X11, X11, X11; VXORPS X12, X12, X12; VXORPS X17, X17, X17; VXORPS X18, X18, X18; VXORPS X7, X7, X7; VXORPS X9, X9, X9
+#line 61 "nested.go"
+	VXORPS X13, X13, X13; VXORPS X15, X15, X15; VXORPS X8, X8, X8; VXORPS X10, X10, X10; VXORPS X14, X14, X14; VXORPS X16, X16, X16; XORL CX, CX
+#line 61 "nested.go"
+	KMOVQ data55<>(SB), K1; KMOVQ data55<>(SB), K2; KMOVQ data55<>(SB), K3; KMOVQ data55<>(SB), K4
 
 loop3:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
-	PCALIGN     $64
+#line 61 "nested.go"
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
 loop4:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Z7, Z7, Z19
-	VMULPS      Z8, Z8, Z20
-	VADDPS      Z20, Z19, Z21
-	VCMPPS      $2, Z2, Z21, K5
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Z20, Z19, Z19
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Z9, Z9, Z20
-	VMULPS      Z10, Z10, Z21
-	VPBROADCASTD CX, Z22
-	KANDNW      K1, K5, K6
-	KANDW       K5, K1, K1
-	VPBLENDMD   Z22, Z11, K6, Z11
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Z21, Z20, Z23
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADDQ        $1, CX
-	VADDPS      Z21, Z20, Z20
-	VCMPPS      $2, Z2, Z20, K5
-	KANDNW      K2, K5, K6
-	VPBLENDMD   Z22, Z12, K6, Z12
-	KANDW       K5, K2, K2
-	KORW        K2, K1, K5
-	VMULPS      Z13, Z13, Z20
-	VMULPS      Z14, Z14, Z21
-	VADDPS      Z21, Z20, Z24
-	VCMPPS      $2, Z2, Z24, K6
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Z21, Z20, Z20
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Z15, Z15, Z21
-	VMULPS      Z16, Z16, Z24
-	VADDPS      Z24, Z21, Z25
-	KANDNW      K3, K6, K7
-	KANDW       K6, K3, K3
-	VPBLENDMD   Z22, Z17, K7, Z17
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Z24, Z21, Z21
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VCMPPS      $2, Z2, Z25, K6
-	KANDNW      K4, K6, K7
-	VPBLENDMD   Z22, Z18, K7, Z18
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VADDPS      Z7, Z7, Z22
-	VADDPS      Z3, Z19, Z7
-	VMULPS      Z8, Z22, Z8
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	KANDW       K6, K4, K4
-	KORW        K4, K3, K6
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VADDPS      Z9, Z9, Z19
-	VADDPS      Z4, Z23, Z9
-	VADDPS      Z13, Z13, Z22
-	VADDPS      Z5, Z20, Z13
-	VMULPS      Z10, Z19, Z10
-	VMULPS      Z14, Z22, Z14
-	VADDPS      Z1, Z8, Z8
-	VADDPS      Z1, Z10, Z10
-	VADDPS      Z1, Z14, Z14
-	VADDPS      Z15, Z15, Z19
-	VADDPS      Z6, Z21, Z15
-	VMULPS      Z16, Z19, Z16
-	VADDPS      Z1, Z16, Z16
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	KORTESTW    K6, K5
-	JEQ         block5
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        CX, AX
-	JLT         loop4
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        CX, SI
-	JLT         rare25
+#line 61 "nested.go"
+	VMULPS Z7, Z7, Z19; VMULPS Z8, Z8, Z20; VADDPS Z20, Z19, Z21; VCMPPS $2, Z2, Z21, K5
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBPS Z20, Z19, Z19
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	VMULPS Z9, Z9, Z20; VMULPS Z10, Z10, Z21; VPBROADCASTD CX, Z22; KANDNW K1, K5, K6; KANDW K5, K1, K1; VPBLENDMD Z22, Z11, K6, Z11
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBPS Z21, Z20, Z23
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADDQ $1, CX; VADDPS Z21, Z20, Z20; VCMPPS $2, Z2, Z20, K5; KANDNW K2, K5, K6; VPBLENDMD Z22, Z12, K6, Z12; KANDW K5, K2, K2; KORW K2, K1, K5
+#line 61 "nested.go"
+	VMULPS Z13, Z13, Z20; VMULPS Z14, Z14, Z21; VADDPS Z21, Z20, Z24; VCMPPS $2, Z2, Z24, K6
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBPS Z21, Z20, Z20
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	VMULPS Z15, Z15, Z21; VMULPS Z16, Z16, Z24; VADDPS Z24, Z21, Z25; KANDNW K3, K6, K7; KANDW K6, K3, K3; VPBLENDMD Z22, Z17, K7, Z17
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBPS Z24, Z21, Z21
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	VCMPPS $2, Z2, Z25, K6; KANDNW K4, K6, K7; VPBLENDMD Z22, Z18, K7, Z18
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VADDPS Z7, Z7, Z22; VADDPS Z3, Z19, Z7; VMULPS Z8, Z22, Z8
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	KANDW K6, K4, K4; KORW K4, K3, K6
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VADDPS Z9, Z9, Z19; VADDPS Z4, Z23, Z9; VADDPS Z13, Z13, Z22; VADDPS Z5, Z20, Z13; VMULPS Z10, Z19, Z10; VMULPS Z14, Z22, Z14; VADDPS Z1, Z8, Z8
+#line 62 "nested.go"
+	VADDPS Z1, Z10, Z10; VADDPS Z1, Z14, Z14; VADDPS Z15, Z15, Z19; VADDPS Z6, Z21, Z15; VMULPS Z16, Z19, Z16; VADDPS Z1, Z16, Z16
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	KORTESTW K6, K5; JEQ block5; CMPQ CX, AX; JLT loop4; CMPQ CX, SI; JLT rare26
 
 block5:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPBROADCASTD CX, Z3
-	KMOVQ       1136(SP), K5
-	KORW        K1, K5, K6
-	KORW        K2, K5, K7
-	KMOVQ       K7, 1144(SP)
-	KORW        K3, K5, K7
-	KORW        K4, K5, K5
-	VMOVDQU32.Z Z3, K1, Z4
-	VMOVDQU32.Z Z3, K2, Z5
-	VMOVDQU32.Z Z3, K3, Z6
-	VMOVDQU32.Z Z3, K4, Z3
-	KMOVQ       K7, K1
-	KMOVQ       1144(SP), K7
-	JMP         block7
+#line 61 "nested.go"
+	VPBROADCASTD CX, Z3; KMOVQ 1136(SP), K5; KORW K1, K5, K6; KORW K2, K5, K7; KMOVQ K7, 1144(SP); KORW K3, K5, K7; KORW K4, K5, K5; VMOVDQU32.Z Z3, K1, Z4
+#line 61 "nested.go"
+	VMOVDQU32.Z Z3, K2, Z5; VMOVDQU32.Z Z3, K3, Z6; VMOVDQU32.Z Z3, K4, Z3; KMOVQ K7, K1; KMOVQ 1144(SP), K7; JMP block7
 
 block6:
-	VXORPS      X11, X11, X11
-	VXORPS      X12, X12, X12
-	VXORPS      X17, X17, X17
-	VXORPS      X18, X18, X18
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X3, X3, X3
-	KMOVQ       1136(SP), K6
-	KMOVQ       1136(SP), K7
-	KMOVQ       1136(SP), K1
-	KMOVQ       1136(SP), K5
+#line 61 "nested.go"
+	VXORPS X11, X11, X11; VXORPS X12, X12, X12; VXORPS X17, X17, X17; VXORPS X18, X18, X18; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6
+#line 61 "nested.go"
+	VXORPS X3, X3, X3; KMOVQ 1136(SP), K6; KMOVQ 1136(SP), K7; KMOVQ 1136(SP), K1; KMOVQ 1136(SP), K5
 
 block7:
-	// nested.go:64: dst[i] = int32(n)
-	VPBLENDMD   Z4, Z11, K6, Z4
-	VMOVUPS     Z4, (R13)(R11*4)
-	VPBLENDMD   Z5, Z12, K7, Z4
-	VMOVUPS     Z4, 64(R13)(R11*4)
-	VPBLENDMD   Z6, Z17, K1, Z4
-	VMOVUPS     Z4, 128(R13)(R11*4)
-	VPBLENDMD   Z3, Z18, K5, Z3
-	VMOVUPS     Z3, 192(R13)(R11*4)
-	// nested.go:58: for i, c := range re {
-	ADDQ        $64, R11
-	CMPQ        R11, R10
-	JLS         loop1
+#line 64 "nested.go" // dst[i] = int32(n)
+	VPBLENDMD Z4, Z11, K6, Z4; VMOVUPS Z4, (R13)(R11*4); VPBLENDMD Z5, Z12, K7, Z4; VMOVUPS Z4, 64(R13)(R11*4); VPBLENDMD Z6, Z17, K1, Z4
+#line 64 "nested.go"
+	VMOVUPS Z4, 128(R13)(R11*4); VPBLENDMD Z3, Z18, K5, Z3; VMOVUPS Z3, 192(R13)(R11*4)
+#line 58 "nested.go" // for i, c := range re {
+	ADDQ $64, R11; CMPQ R11, R10; JLS loop1
 
 block8:
-	// nested.go:58: for i, c := range re {
-	CMPQ        R11, R9
-	JCC         block16
-	// nested.go:58: for i, c := range re {
-	XORL        R10, R10
-	TESTQ       SI, SI
-	SETLE       R10
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VMOVSS      im_arg+32(FP), X0
+#line 58 "nested.go"
+	CMPQ R11, R9; JCC block17; XORL R10, R10; TESTQ SI, SI; SETLE R10
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VMOVSS im_arg+32(FP), X0
+#line 62 "nested.go"
 	VBROADCASTSS X0, Z1
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	NEGQ        R10
-	KMOVQ       R10, K1
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	MOVQ        $-1, R8
-	VBROADCASTSS data32<>(SB), Z2
-	MOVL        $16, R10
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	NEGQ R10; KMOVQ R10, K1
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; MOVQ $-1, R8; VBROADCASTSS data54<>(SB), Z2; MOVL $16, R10
 
 loop9:
-	// nested.go:58: for i, c := range re {
-	CMPQ        SP, 16(R14)
-	JLS         yield26
+#line 58 "nested.go" // for i, c := range re {
+	CMPQ SP, 16(R14); JLS yield27
 
 block10:
-	MOVQ        R9, CX
-	SUBQ        R11, CX
-	CMPQ        CX, $16
-	CMOVQCC     R10, CX
-	SHLXQ       CX, R8, AX
-	NOTQ        AX
-	BZHIQ       CX, R8, DX
-	KMOVQ       DX, K2
-	VMOVDQU32.Z (R12)(R11*4), K2, Z3
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	TESTB       DI, DI
-	JEQ         block14
-	KMOVW       AX, K2
-	VXORPS      X6, X6, X6
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	XORL        AX, AX
+#line 58 "nested.go"
+	MOVQ R9, CX; SUBQ R11, CX; CMPQ CX, $16; CMOVQCC R10, CX; LEAQ 64(R12)(R11*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare28; LEAQ 64(R13)(R11*4), AX
+#line 58 "nested.go"
+	ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare28
 
-loop11:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        SI, DX
-	CMOVQLT     SI, DX
-	PCALIGN     $64
+block11:
+#line 58 "nested.go"
+	SHLXQ CX, R8, AX; NOTQ AX; BZHIQ CX, R8, DX; KMOVQ DX, K2; VMOVDQU32.Z (R12)(R11*4), K2, Z3
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	TESTB DI, DI; JEQ block15; KMOVW AX, K2; VXORPS X6, X6, X6; VXORPS X4, X4, X4; VXORPS X5, X5, X5; XORL AX, AX
 
 loop12:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Z4, Z4, Z7
-	VMULPS      Z5, Z5, Z8
-	VADDPS      Z8, Z7, Z9
-	VCMPPS      $2, Z2, Z9, K3
-	KANDNW      K2, K3, K4
-	VPBROADCASTD AX, K4, Z6
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Z8, Z7, Z7
-	VADDPS      Z4, Z4, Z8
-	VADDPS      Z3, Z7, Z4
-	VMULPS      Z5, Z8, Z5
-	VADDPS      Z1, Z5, Z5
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADDQ        $1, AX
-	KANDW       K3, K2, K2
-	KORTESTW    K2, K2
-	JEQ         block13
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        AX, DX
-	JLT         loop12
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        AX, SI
-	JLT         rare27
+#line 61 "nested.go"
+	MOVQ AX, DX; ORQ $0x3fff, DX; CMPQ SI, DX; CMOVQLT SI, DX; PCALIGN $64
 
-block13:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	KORW        K2, K1, K3
-	VPBROADCASTD.Z AX, K2, Z3
-	JMP         block15
+loop13:
+#line 61 "nested.go"
+	VMULPS Z4, Z4, Z7; VMULPS Z5, Z5, Z8; VADDPS Z8, Z7, Z9; VCMPPS $2, Z2, Z9, K3; KANDNW K2, K3, K4; VPBROADCASTD AX, K4, Z6
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBPS Z8, Z7, Z7; VADDPS Z4, Z4, Z8; VADDPS Z3, Z7, Z4; VMULPS Z5, Z8, Z5; VADDPS Z1, Z5, Z5
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADDQ $1, AX; KANDW K3, K2, K2; KORTESTW K2, K2; JEQ block14; CMPQ AX, DX; JLT loop13; CMPQ AX, SI; JLT rare29
 
 block14:
-	VXORPS      X6, X6, X6
-	VXORPS      X3, X3, X3
-	KMOVQ       K1, K3
+#line 61 "nested.go"
+	KORW K2, K1, K3; VPBROADCASTD.Z AX, K2, Z3; JMP block16
 
 block15:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPBLENDMD   Z3, Z6, K3, Z3
-	BZHIQ       CX, R8, AX
-	KMOVQ       AX, K2
-	// nested.go:64: dst[i] = int32(n)
-	VMOVDQU32   Z3, K2, (R13)(R11*4)
-	// nested.go:58: for i, c := range re {
-	ADDQ        CX, R11
-	CMPQ        R11, R9
-	JCS         loop9
+#line 61 "nested.go"
+	VXORPS X6, X6, X6; VXORPS X3, X3, X3; KMOVQ K1, K3
 
 block16:
-	// nested.go:58: for i, c := range re {
-	CMPQ        R11, BX
-	JEQ         done23
+#line 61 "nested.go"
+	VPBLENDMD Z3, Z6, K3, Z3; BZHIQ CX, R8, AX; KMOVQ AX, K2
+#line 64 "nested.go" // dst[i] = int32(n)
+	VMOVDQU32 Z3, K2, (R13)(R11*4)
+#line 58 "nested.go" // for i, c := range re {
+	ADDQ CX, R11; CMPQ R11, R9; JCS loop9
 
 block17:
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data32<>(SB), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
+#line 58 "nested.go"
+	CMPQ R11, BX; JEQ done24
 
-loop18:
-	// nested.go:58: for i, c := range re {
-	CMPQ        SP, 16(R14)
-	JLS         yield28
+block18:
+#line 58 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 58 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 58 "nested.go"
+	VMOVSS im_arg+32(FP), X1
+#line 58 "nested.go"
+	VBROADCASTSS data54<>(SB), X0; MOVQ (TLS), R14
+#line 58 "nested.go"
+	MOVQ re_ptr+16(FP), R12
 
-block19:
-	CMPQ        R11, BX
-	JCC         done31
-	// nested.go:58: for i, c := range re {
-	VMOVSS      (R12)(R11*4), X2
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	XORL        R9, R9
-	TESTB       DI, DI
-	JEQ         block22
-	VXORPS      X4, X4, X4
-	VXORPS      X3, X3, X3
+loop19:
+#line 58 "nested.go"
+	CMPQ SP, 16(R14); JLS yield30
 
-loop20:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        SP, 16(R14)
-	JLS         yield29
+block20:
+#line 58 "nested.go"
+	CMPQ R11, BX; JCC done33; VMOVSS (R12)(R11*4), X2
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	XORL R9, R9; TESTB DI, DI; JEQ block23; VXORPS X4, X4, X4; VXORPS X3, X3, X3
 
-block21:
-	VMULSS      X3, X3, X5
-	VMULSS      X4, X4, X6
-	VADDSS      X6, X5, X7
-	VUCOMISS    X7, X0
-	JCS         block22
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBSS      X6, X5, X5
-	VADDSS      X3, X3, X6
-	VADDSS      X2, X5, X3
-	VMULSS      X4, X6, X4
-	VADDSS      X1, X4, X4
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADDQ        $1, R9
-	CMPQ        R9, SI
-	JLT         loop20
+loop21:
+#line 61 "nested.go"
+	CMPQ SP, 16(R14); JLS yield31
 
 block22:
-	// nested.go:64: dst[i] = int32(n)
-	CMPQ        R11, R8
-	JCC         done30
-	// nested.go:64: dst[i] = int32(n)
-	MOVL        R9, (R13)(R11*4)
-	// nested.go:58: for i, c := range re {
-	ADDQ        $1, R11
-	CMPQ        R11, BX
-	JLT         loop18
+#line 61 "nested.go"
+	VMULSS X3, X3, X5; VMULSS X4, X4, X6; VADDSS X6, X5, X7; VUCOMISS X7, X0; JCS block23
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	VSUBSS X6, X5, X5; VADDSS X3, X3, X6; VADDSS X2, X5, X3; VMULSS X4, X6, X4; VADDSS X1, X4, X4
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADDQ $1, R9; CMPQ R9, SI; JLT loop21
 
-done23:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+block23:
+#line 64 "nested.go" // dst[i] = int32(n)
+	CMPQ R11, R8; JCC done32; MOVL R9, (R13)(R11*4)
+#line 58 "nested.go" // for i, c := range re {
+	ADDQ $1, R11; CMPQ R11, BX; JLT loop19
 
-yield24:
-	MOVQ        R11, 1160(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        R10, 1176(SP)
-	MOVQ        R9, 1168(SP)
-	MOVQ        DI, 1152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1160(SP), R11
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data32<>(SB), Z2
-	VMOVUPS     0(SP), Z1
-	MOVQ        1176(SP), R10
-	MOVQ        1168(SP), R9
-	MOVQ        1152(SP), DI
-	JMP         block2
+done24:
+#line 58 "nested.go"
+	XORL BX, BX
+#line 58 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare25:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        SP, 16(R14)
-	JHI         loop3
-	MOVQ        R11, 1160(SP)
-	KMOVQ       K4, 1208(SP)
-	KMOVQ       K3, 1200(SP)
-	KMOVQ       K2, 1192(SP)
-	KMOVQ       K1, 1184(SP)
-	MOVQ        CX, 1144(SP)
-	VMOVUPS     Z16, 768(SP)
-	VMOVUPS     Z14, 704(SP)
-	VMOVUPS     Z10, 640(SP)
-	VMOVUPS     Z8, 576(SP)
-	VMOVUPS     Z15, 512(SP)
-	VMOVUPS     Z13, 448(SP)
-	VMOVUPS     Z9, 384(SP)
-	VMOVUPS     Z7, 320(SP)
-	VMOVUPS     Z18, 1024(SP)
-	VMOVUPS     Z17, 960(SP)
-	VMOVUPS     Z12, 896(SP)
-	VMOVUPS     Z11, 832(SP)
-	VMOVUPS     Z6, 256(SP)
-	VMOVUPS     Z5, 192(SP)
-	VMOVUPS     Z4, 128(SP)
-	VMOVUPS     Z3, 64(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        R10, 1176(SP)
-	MOVQ        R9, 1168(SP)
-	MOVQ        DI, 1152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1160(SP), R11
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data32<>(SB), Z2
-	KMOVQ       1208(SP), K4
-	KMOVQ       1200(SP), K3
-	KMOVQ       1192(SP), K2
-	KMOVQ       1184(SP), K1
-	MOVQ        1144(SP), CX
-	VMOVUPS     768(SP), Z16
-	VMOVUPS     704(SP), Z14
-	VMOVUPS     640(SP), Z10
-	VMOVUPS     576(SP), Z8
-	VMOVUPS     512(SP), Z15
-	VMOVUPS     448(SP), Z13
-	VMOVUPS     384(SP), Z9
-	VMOVUPS     320(SP), Z7
-	VMOVUPS     1024(SP), Z18
-	VMOVUPS     960(SP), Z17
-	VMOVUPS     896(SP), Z12
-	VMOVUPS     832(SP), Z11
-	VMOVUPS     256(SP), Z6
-	VMOVUPS     192(SP), Z5
-	VMOVUPS     128(SP), Z4
-	VMOVUPS     64(SP), Z3
-	VMOVUPS     0(SP), Z1
-	MOVQ        1176(SP), R10
-	MOVQ        1168(SP), R9
-	MOVQ        1152(SP), DI
-	JMP         loop3
+yield25:
+#line 58 "nested.go"
+	MOVQ R11, 1160(SP); VMOVUPS Z1, 0(SP); MOVQ R10, 1176(SP); MOVQ R9, 1168(SP); MOVQ DI, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1160(SP), R11
+#line 58 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 58 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 58 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 58 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 58 "nested.go"
+	VMOVSS im_arg+32(FP), X0
+#line 58 "nested.go"
+	MOVQ (TLS), R14
+#line 58 "nested.go"
+	MOVQ re_ptr+16(FP), R12; VBROADCASTSS data54<>(SB), Z2; VMOVUPS 0(SP), Z1; MOVQ 1176(SP), R10; MOVQ 1168(SP), R9; MOVQ 1152(SP), DI; JMP block2
 
-yield26:
-	MOVQ        R11, 1160(SP)
-	KMOVQ       K1, 1176(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        R9, 1168(SP)
-	MOVQ        DI, 1152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1160(SP), R11
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	MOVQ        $-1, R8
-	VBROADCASTSS data32<>(SB), Z2
-	MOVL        $16, R10
-	KMOVQ       1176(SP), K1
-	VMOVUPS     0(SP), Z1
-	MOVQ        1168(SP), R9
-	MOVQ        1152(SP), DI
-	JMP         block10
+rare26:
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	CMPQ SP, 16(R14); JHI loop3; MOVQ R11, 1160(SP); KMOVQ K4, 1208(SP); KMOVQ K3, 1200(SP); KMOVQ K2, 1192(SP); KMOVQ K1, 1184(SP); MOVQ CX, 1144(SP)
+#line 61 "nested.go"
+	VMOVUPS Z16, 768(SP); VMOVUPS Z14, 704(SP); VMOVUPS Z10, 640(SP); VMOVUPS Z8, 576(SP); VMOVUPS Z15, 512(SP); VMOVUPS Z13, 448(SP); VMOVUPS Z9, 384(SP)
+#line 61 "nested.go"
+	VMOVUPS Z7, 320(SP); VMOVUPS Z18, 1024(SP); VMOVUPS Z17, 960(SP); VMOVUPS Z12, 896(SP); VMOVUPS Z11, 832(SP); VMOVUPS Z6, 256(SP); VMOVUPS Z5, 192(SP)
+#line 61 "nested.go"
+	VMOVUPS Z4, 128(SP); VMOVUPS Z3, 64(SP); VMOVUPS Z1, 0(SP); MOVQ R10, 1176(SP); MOVQ R9, 1168(SP); MOVQ DI, 1152(SP); VZEROUPPER; CALL yield<>(SB)
+#line 61 "nested.go"
+	MOVQ 1160(SP), R11
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 61 "nested.go"
+	VMOVSS im_arg+32(FP), X0
+#line 61 "nested.go"
+	MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; VBROADCASTSS data54<>(SB), Z2; KMOVQ 1208(SP), K4; KMOVQ 1200(SP), K3; KMOVQ 1192(SP), K2; KMOVQ 1184(SP), K1
+#line 61 "nested.go"
+	MOVQ 1144(SP), CX; VMOVUPS 768(SP), Z16; VMOVUPS 704(SP), Z14; VMOVUPS 640(SP), Z10; VMOVUPS 576(SP), Z8; VMOVUPS 512(SP), Z15; VMOVUPS 448(SP), Z13
+#line 61 "nested.go"
+	VMOVUPS 384(SP), Z9; VMOVUPS 320(SP), Z7; VMOVUPS 1024(SP), Z18; VMOVUPS 960(SP), Z17; VMOVUPS 896(SP), Z12; VMOVUPS 832(SP), Z11; VMOVUPS 256(SP), Z6
+#line 61 "nested.go"
+	VMOVUPS 192(SP), Z5; VMOVUPS 128(SP), Z4; VMOVUPS 64(SP), Z3; VMOVUPS 0(SP), Z1; MOVQ 1176(SP), R10; MOVQ 1168(SP), R9; MOVQ 1152(SP), DI; JMP loop3
 
-rare27:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        SP, 16(R14)
-	JHI         loop11
-	MOVQ        R11, 1160(SP)
-	KMOVQ       K2, 1144(SP)
-	MOVQ        AX, 1184(SP)
-	VMOVUPS     Z5, 192(SP)
-	VMOVUPS     Z4, 128(SP)
-	VMOVUPS     Z6, 256(SP)
-	VMOVUPS     Z3, 64(SP)
-	MOVQ        CX, 1136(SP)
-	KMOVQ       K1, 1176(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        R9, 1168(SP)
-	MOVQ        DI, 1152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1160(SP), R11
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	MOVQ        $-1, R8
-	KMOVQ       1144(SP), K2
-	MOVQ        1184(SP), AX
-	VMOVUPS     192(SP), Z5
-	VMOVUPS     128(SP), Z4
-	VMOVUPS     256(SP), Z6
-	VBROADCASTSS data32<>(SB), Z2
-	VMOVUPS     64(SP), Z3
-	MOVQ        1136(SP), CX
-	MOVL        $16, R10
-	KMOVQ       1176(SP), K1
-	VMOVUPS     0(SP), Z1
-	MOVQ        1168(SP), R9
-	MOVQ        1152(SP), DI
-	JMP         loop11
+yield27:
+#line 61 "nested.go"
+	MOVQ R11, 1160(SP); KMOVQ K1, 1176(SP); VMOVUPS Z1, 0(SP); MOVQ R9, 1168(SP); MOVQ DI, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1160(SP), R11
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 61 "nested.go"
+	VMOVSS im_arg+32(FP), X0
+#line 61 "nested.go"
+	MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; MOVQ $-1, R8; VBROADCASTSS data54<>(SB), Z2; MOVL $16, R10; KMOVQ 1176(SP), K1; VMOVUPS 0(SP), Z1; MOVQ 1168(SP), R9
+#line 61 "nested.go"
+	MOVQ 1152(SP), DI; JMP block10
 
-yield28:
-	MOVQ        R11, 1160(SP)
-	MOVQ        DI, 1152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1160(SP), R11
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data32<>(SB), X0
-	MOVQ        (TLS), R14
-	MOVQ        re_ptr+16(FP), R12
-	MOVQ        1152(SP), DI
-	JMP         block19
+rare28:
+#line 58 "nested.go" // for i, c := range re {
+	LEAQ -1(R12)(R11*4), AX; LEAQ (AX)(CX*4), AX; LEAQ 63(R12)(R11*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE block17; LEAQ -1(R13)(R11*4), AX
+#line 58 "nested.go"
+	LEAQ (AX)(CX*4), AX; LEAQ 63(R13)(R11*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block11; JMP block17
 
-yield29:
-	MOVQ        R11, 1160(SP)
-	MOVQ        R9, 1168(SP)
-	VMOVUPS     X4, 1104(SP)
-	VMOVUPS     X3, 1120(SP)
-	VMOVUPS     X2, 1088(SP)
-	MOVQ        DI, 1152(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        1160(SP), R11
-	MOVQ        1168(SP), R9
-	VMOVUPS     1104(SP), X4
-	VMOVUPS     1120(SP), X3
-	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        limit_arg+40(FP), SI
-	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data32<>(SB), X0
-	MOVQ        (TLS), R14
-	VMOVUPS     1088(SP), X2
-	MOVQ        re_ptr+16(FP), R12
-	MOVQ        1152(SP), DI
-	JMP         block21
+rare29:
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	CMPQ SP, 16(R14); JHI loop12; MOVQ R11, 1160(SP); KMOVQ K2, 1144(SP); MOVQ AX, 1184(SP); VMOVUPS Z5, 192(SP); VMOVUPS Z4, 128(SP); VMOVUPS Z6, 256(SP)
+#line 61 "nested.go"
+	VMOVUPS Z3, 64(SP); MOVQ CX, 1136(SP); KMOVQ K1, 1176(SP); VMOVUPS Z1, 0(SP); MOVQ R9, 1168(SP); MOVQ DI, 1152(SP); VZEROUPPER; CALL yield<>(SB)
+#line 61 "nested.go"
+	MOVQ 1160(SP), R11
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 61 "nested.go"
+	VMOVSS im_arg+32(FP), X0
+#line 61 "nested.go"
+	MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; MOVQ $-1, R8; KMOVQ 1144(SP), K2; MOVQ 1184(SP), AX; VMOVUPS 192(SP), Z5; VMOVUPS 128(SP), Z4; VMOVUPS 256(SP), Z6
+#line 61 "nested.go"
+	VBROADCASTSS data54<>(SB), Z2; VMOVUPS 64(SP), Z3; MOVQ 1136(SP), CX; MOVL $16, R10; KMOVQ 1176(SP), K1; VMOVUPS 0(SP), Z1; MOVQ 1168(SP), R9
+#line 61 "nested.go"
+	MOVQ 1152(SP), DI; JMP loop12
 
-done30:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R11, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
+yield30:
+#line 61 "nested.go"
+	MOVQ R11, 1160(SP); MOVQ DI, 1152(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 1160(SP), R11
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 61 "nested.go"
+	VMOVSS im_arg+32(FP), X1
+#line 61 "nested.go"
+	VBROADCASTSS data54<>(SB), X0; MOVQ (TLS), R14
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; MOVQ 1152(SP), DI; JMP block20
 
-done31:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R11, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+yield31:
+#line 61 "nested.go"
+	MOVQ R11, 1160(SP); MOVQ R9, 1168(SP); VMOVUPS X4, 1104(SP); VMOVUPS X3, 1120(SP); VMOVUPS X2, 1088(SP); MOVQ DI, 1152(SP); VZEROUPPER; CALL yield<>(SB)
+#line 61 "nested.go"
+	MOVQ 1160(SP), R11; MOVQ 1168(SP), R9; VMOVUPS 1104(SP), X4; VMOVUPS 1120(SP), X3
+#line 61 "nested.go"
+	MOVQ re_len+24(FP), BX
+#line 61 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 61 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 61 "nested.go"
+	MOVQ limit_arg+40(FP), SI
+#line 61 "nested.go"
+	VMOVSS im_arg+32(FP), X1
+#line 61 "nested.go"
+	VBROADCASTSS data54<>(SB), X0; MOVQ (TLS), R14; VMOVUPS 1088(SP), X2
+#line 61 "nested.go"
+	MOVQ re_ptr+16(FP), R12; MOVQ 1152(SP), DI; JMP block22
+
+done32:
+#line 61 "nested.go"
+	MOVL $2, BX
+#line 61 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 61 "nested.go"
+	MOVQ R11, r1+56(FP)
+#line 61 "nested.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
+
+done33:
+#line 61 "nested.go"
+	MOVL $1, SI
+#line 61 "nested.go"
+	MOVQ SI, r0+48(FP)
+#line 61 "nested.go"
+	MOVQ R11, r1+56(FP)
+#line 61 "nested.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesFilterSamplesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFilterSamplesAVX2(SB), NOSPLIT, $216-72
 	NO_LOCAL_POINTERS
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVQ        x_len+24(FP), BX
-	SUBQ        taps_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done21
-	// nested.go:72: for k, t := range taps {
-	MOVQ        taps_len+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVQ        dst_len+8(FP), R8
-	TESTQ       R8, R8
-	JLS         block22
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVQ        R8, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R9
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        -1(R9), R11
-	LEAQ        2(R10)(R11*2), R12
-	MOVQ        taps_ptr+32(FP), R13
-	LEAQ        (R13)(SI*2), R14
-	XORL        CX, CX
-	CMPQ        R12, R13
-	SETLE       CX
-	XORL        R12, R12
-	CMPQ        R14, R10
-	SETLE       R12
-	ORL         R12, CX
-	TESTB       CX, CX
-	JEQ         block23
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        2(R10)(R11*2), R11
-	MOVQ        x_ptr+16(FP), R12
-	MOVQ        x_len+24(FP), R13
-	LEAQ        (R12)(R13*2), R14
-	XORL        AX, AX
-	CMPQ        R11, R12
-	SETLE       AX
-	XORL        R11, R11
-	CMPQ        R14, R10
-	SETLE       R11
-	ORL         R11, AX
-	TESTB       AX, AX
-	JEQ         block24
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        R9, $16
-	JCS         block13
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        R9, $32
-	JCS         block6
-	// nested.go:70: for i := range len(x) - len(taps) {
-	LEAQ        -32(R9), R10
-	// nested.go:72: for k, t := range taps {
-	XORL        R11, R11
-	TESTQ       SI, SI
-	SETHI       R11
-	ANDL        DI, R11
-	LEAQ        -1(SI), R12
-	ADDQ        $1, R12
-	XORL        R14, R14
-	CMPQ        SI, R12
-	SETLE       R14
-	MOVQ        R11, 160(SP)
-	MOVQ        R10, 152(SP)
-	MOVQ        AX, 184(SP)
-	MOVQ        CX, 144(SP)
-	MOVQ        R9, 136(SP)
-	MOVQ        BX, 128(SP)
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data34<>(SB), Y0
-	XORL        BX, BX
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	MOVQ x_len+24(FP), BX
+#line 70 "nested.go"
+	SUBQ taps_len+40(FP), BX
+#line 70 "nested.go"
+	TESTQ BX, BX; JLE done21
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ taps_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	MOVQ dst_len+8(FP), R8; TESTQ R8, R8; JLS block22; MOVQ R8, R9; CMPQ BX, R8; CMOVQCS BX, R9
+#line 70 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ -1(R9), R11; LEAQ 2(R10)(R11*2), R12
+#line 70 "nested.go"
+	MOVQ taps_ptr+32(FP), R13; LEAQ (R13)(SI*2), R14; XORL CX, CX; CMPQ R12, R13; SETLE CX; XORL R12, R12; CMPQ R14, R10; SETLE R12; ORL R12, CX
+#line 70 "nested.go"
+	TESTB CX, CX; JEQ block23
+#line 70 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ 2(R10)(R11*2), R11
+#line 70 "nested.go"
+	MOVQ x_ptr+16(FP), R12
+#line 70 "nested.go"
+	MOVQ x_len+24(FP), R13; LEAQ (R12)(R13*2), R14; XORL AX, AX; CMPQ R11, R12; SETLE AX; XORL R11, R11; CMPQ R14, R10; SETLE R11; ORL R11, AX; TESTB AX, AX
+#line 70 "nested.go"
+	JEQ block24; CMPQ R9, $16; JCS block13; CMPQ R9, $32; JCS block6; LEAQ -32(R9), R10
+#line 72 "nested.go" // for k, t := range taps {
+	XORL R11, R11; TESTQ SI, SI; SETHI R11; ANDL DI, R11; LEAQ -1(SI), R12; ADDQ $1, R12; XORL R14, R14; CMPQ SI, R12; SETLE R14; MOVQ R11, 160(SP)
+#line 72 "nested.go"
+	MOVQ R10, 152(SP); MOVQ AX, 184(SP); MOVQ CX, 144(SP); MOVQ R9, 136(SP); MOVQ BX, 128(SP)
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data56<>(SB), Y0; XORL BX, BX
 
 loop1:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        SP, 16(R10)
-	JLS         yield25
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	CMPQ SP, 16(R10); JLS yield25
 
 block2:
-	// nested.go:72: for k, t := range taps {
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	TESTB       DI, DI
-	JEQ         block5
-	// nested.go:72: for k, t := range taps {
-	XORL        R12, R12
-	CMPQ        BX, R13
-	SETCS       R12
-	MOVQ        160(SP), CX
-	ANDL        CX, R12
-	MOVQ        R13, AX
-	SUBQ        BX, AX
-	LEAQ        31(BX), DX
-	XORL        CX, CX
-	CMPQ        DX, R13
-	SETCS       CX
-	ANDL        CX, R12
-	MOVQ        R13, CX
-	SUBQ        DX, CX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
-	CMPQ        AX, CX
-	CMOVQCS     AX, CX
-	XORL        AX, AX
-	CMPQ        CX, SI
-	SETEQ       AX
-	ANDL        AX, R12
-	TESTB       R14, R12
-	JEQ         rare27
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	LEAQ        (R11)(BX*2), R12
-	XORL        CX, CX
+#line 72 "nested.go" // for k, t := range taps {
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; TESTB DI, DI; JEQ block5; XORL R12, R12; CMPQ BX, R13; SETCS R12
+#line 72 "nested.go"
+	MOVQ 160(SP), CX; ANDL CX, R12; MOVQ R13, AX; SUBQ BX, AX; LEAQ 31(BX), DX; XORL CX, CX; CMPQ DX, R13; SETCS CX; ANDL CX, R12; MOVQ R13, CX; SUBQ DX, CX
+#line 72 "nested.go"
+	CMPQ SI, AX; CMOVQCS SI, AX; CMPQ AX, CX; CMOVQCS AX, CX; XORL AX, AX; CMPQ CX, SI; SETEQ AX; ANDL AX, R12; TESTB R14, R12; JEQ rare27
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	LEAQ (R11)(BX*2), R12; XORL CX, CX
 
 loop3:
-	// nested.go:72: for k, t := range taps {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
-	PCALIGN     $64
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
 loop4:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (R8)(CX*2), DX
-	VPMOVSXWD   (R12)(CX*2), Y5
-	VPMOVSXWD   16(R12)(CX*2), Y6
-	VPMOVSXWD   32(R12)(CX*2), Y7
-	VPMOVSXWD   48(R12)(CX*2), Y8
-	VMOVD       DX, X9
-	VPBROADCASTD X9, Y9
-	VPMULLD     Y5, Y9, Y5
-	VPMULLD     Y6, Y9, Y6
-	VPMULLD     Y7, Y9, Y7
-	VPMULLD     Y8, Y9, Y8
-	VPADDD      Y5, Y1, Y1
-	VPADDD      Y6, Y2, Y2
-	VPADDD      Y7, Y3, Y3
-	VPADDD      Y8, Y4, Y4
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, AX
-	JLT         loop4
-	// nested.go:72: for k, t := range taps {
-	CMPQ        CX, SI
-	JLT         rare26
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (R8)(CX*2), DX; VPMOVSXWD (R12)(CX*2), Y5; VPMOVSXWD 16(R12)(CX*2), Y6; VPMOVSXWD 32(R12)(CX*2), Y7; VPMOVSXWD 48(R12)(CX*2), Y8; VMOVD DX, X9
+#line 73 "nested.go"
+	VPBROADCASTD X9, Y9; VPMULLD Y5, Y9, Y5; VPMULLD Y6, Y9, Y6; VPMULLD Y7, Y9, Y7; VPMULLD Y8, Y9, Y8; VPADDD Y5, Y1, Y1; VPADDD Y6, Y2, Y2
+#line 73 "nested.go"
+	VPADDD Y7, Y3, Y3; VPADDD Y8, Y4, Y4
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, AX; JLT loop4; CMPQ CX, SI; JLT rare26
 
 block5:
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	VPSRAD      $15, Y1, Y1
-	VPSRAD      $15, Y2, Y2
-	VPSRAD      $15, Y3, Y3
-	VPSRAD      $15, Y4, Y4
-	VPAND       Y0, Y1, Y1
-	VPAND       Y0, Y2, Y2
-	VPACKUSDW   Y2, Y1, Y1
-	VPAND       Y0, Y3, Y2
-	VPAND       Y0, Y4, Y3
-	VPACKUSDW   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (R9)(BX*2)
-	VPERMQ      $0xd8, Y2, Y1
-	VMOVUPS     Y1, 32(R9)(BX*2)
-	// nested.go:70: for i := range len(x) - len(taps) {
-	ADDQ        $32, BX
-	CMPQ        BX, 152(SP)
-	JLS         loop1
-	MOVQ        184(SP), AX
-	MOVQ        144(SP), CX
-	MOVQ        136(SP), R9
-	MOVQ        BX, R8
-	MOVQ        128(SP), BX
-	JMP         block7
+#line 75 "nested.go" // dst[i] = int16(sum >> 15)
+	VPSRAD $15, Y1, Y1; VPSRAD $15, Y2, Y2; VPSRAD $15, Y3, Y3; VPSRAD $15, Y4, Y4; VPAND Y0, Y1, Y1; VPAND Y0, Y2, Y2; VPACKUSDW Y2, Y1, Y1
+#line 75 "nested.go"
+	VPAND Y0, Y3, Y2; VPAND Y0, Y4, Y3; VPACKUSDW Y3, Y2, Y2; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (R9)(BX*2); VPERMQ $0xd8, Y2, Y1; VMOVUPS Y1, 32(R9)(BX*2)
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	ADDQ $32, BX; CMPQ BX, 152(SP); JLS loop1; MOVQ 184(SP), AX; MOVQ 144(SP), CX; MOVQ 136(SP), R9; MOVQ BX, R8; MOVQ 128(SP), BX; JMP block7
 
 block6:
-	XORL        R8, R8
+#line 70 "nested.go"
+	XORL R8, R8
 
 block7:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	LEAQ        -15(R9), R10
-	TESTB       AX, CX
-	CMOVQNE     R9, R10
-	CMPQ        R8, R10
-	JCC         block14
-	// nested.go:70: for i := range len(x) - len(taps) {
-	ADDQ        $-16, R9
-	// nested.go:72: for k, t := range taps {
-	XORL        R11, R11
-	TESTQ       SI, SI
-	SETHI       R11
-	ANDL        DI, R11
-	LEAQ        -1(SI), R12
-	ADDQ        $1, R12
-	XORL        R14, R14
-	CMPQ        SI, R12
-	SETLE       R14
-	MOVQ        R11, 136(SP)
-	MOVQ        R9, 144(SP)
-	MOVQ        R10, 152(SP)
-	MOVQ        BX, 128(SP)
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data34<>(SB), Y0
+#line 70 "nested.go"
+	LEAQ -15(R9), R10; TESTB AX, CX; CMOVQNE R9, R10; CMPQ R8, R10; JCC block14; ADDQ $-16, R9
+#line 72 "nested.go" // for k, t := range taps {
+	XORL R11, R11; TESTQ SI, SI; SETHI R11; ANDL DI, R11; LEAQ -1(SI), R12; ADDQ $1, R12; XORL R14, R14; CMPQ SI, R12; SETLE R14; MOVQ R11, 136(SP)
+#line 72 "nested.go"
+	MOVQ R9, 144(SP); MOVQ R10, 152(SP); MOVQ BX, 128(SP)
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data56<>(SB), Y0
 
 loop8:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        SP, 16(R10)
-	JLS         yield30
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	CMPQ SP, 16(R10); JLS yield30
 
 block9:
-	MOVQ        144(SP), R12
-	CMPQ        R8, R12
-	CMOVQCC     R12, R8
-	// nested.go:72: for k, t := range taps {
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	TESTB       DI, DI
-	JEQ         block12
-	// nested.go:72: for k, t := range taps {
-	XORL        CX, CX
-	CMPQ        R8, R13
-	SETCS       CX
-	MOVQ        136(SP), AX
-	ANDL        AX, CX
-	MOVQ        R13, DX
-	SUBQ        R8, DX
-	LEAQ        15(R8), AX
-	XORL        R12, R12
-	CMPQ        AX, R13
-	SETCS       R12
-	ANDL        R12, CX
-	MOVQ        R13, R12
-	SUBQ        AX, R12
-	CMPQ        SI, DX
-	CMOVQCS     SI, DX
-	CMPQ        DX, R12
-	CMOVQCS     DX, R12
-	XORL        AX, AX
-	CMPQ        R12, SI
-	SETEQ       AX
-	ANDL        AX, CX
-	TESTB       R14, CX
-	JEQ         rare32
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	LEAQ        (R11)(R8*2), R12
-	XORL        CX, CX
+#line 70 "nested.go"
+	MOVQ 144(SP), R12; CMPQ R8, R12; CMOVQCC R12, R8
+#line 72 "nested.go" // for k, t := range taps {
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2; TESTB DI, DI; JEQ block12; XORL CX, CX; CMPQ R8, R13; SETCS CX; MOVQ 136(SP), AX; ANDL AX, CX; MOVQ R13, DX
+#line 72 "nested.go"
+	SUBQ R8, DX; LEAQ 15(R8), AX; XORL R12, R12; CMPQ AX, R13; SETCS R12; ANDL R12, CX; MOVQ R13, R12; SUBQ AX, R12; CMPQ SI, DX; CMOVQCS SI, DX
+#line 72 "nested.go"
+	CMPQ DX, R12; CMOVQCS DX, R12; XORL AX, AX; CMPQ R12, SI; SETEQ AX; ANDL AX, CX; TESTB R14, CX; JEQ rare32
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	LEAQ (R11)(R8*2), R12; XORL CX, CX
 
 loop10:
-	// nested.go:72: for k, t := range taps {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
-	PCALIGN     $64
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
 loop11:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (BX)(CX*2), DX
-	VPMOVSXWD   (R12)(CX*2), Y3
-	VPMOVSXWD   16(R12)(CX*2), Y4
-	VMOVD       DX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD     Y3, Y5, Y3
-	VPMULLD     Y4, Y5, Y4
-	VPADDD      Y3, Y1, Y1
-	VPADDD      Y4, Y2, Y2
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, AX
-	JLT         loop11
-	// nested.go:72: for k, t := range taps {
-	CMPQ        CX, SI
-	JLT         rare31
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (BX)(CX*2), DX; VPMOVSXWD (R12)(CX*2), Y3; VPMOVSXWD 16(R12)(CX*2), Y4; VMOVD DX, X5; VPBROADCASTD X5, Y5; VPMULLD Y3, Y5, Y3
+#line 73 "nested.go"
+	VPMULLD Y4, Y5, Y4; VPADDD Y3, Y1, Y1; VPADDD Y4, Y2, Y2
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, AX; JLT loop11; CMPQ CX, SI; JLT rare31
 
 block12:
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	VPSRAD      $15, Y1, Y1
-	VPSRAD      $15, Y2, Y2
-	VPAND       Y0, Y1, Y1
-	VPAND       Y0, Y2, Y2
-	VPACKUSDW   Y2, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VMOVUPS     Y1, (R9)(R8*2)
-	// nested.go:70: for i := range len(x) - len(taps) {
-	ADDQ        $16, R8
-	CMPQ        R8, 152(SP)
-	JCS         loop8
-	MOVQ        128(SP), BX
-	JMP         block14
+#line 75 "nested.go" // dst[i] = int16(sum >> 15)
+	VPSRAD $15, Y1, Y1; VPSRAD $15, Y2, Y2; VPAND Y0, Y1, Y1; VPAND Y0, Y2, Y2; VPACKUSDW Y2, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVUPS Y1, (R9)(R8*2)
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	ADDQ $16, R8; CMPQ R8, 152(SP); JCS loop8; MOVQ 128(SP), BX; JMP block14
 
 block13:
-	XORL        R8, R8
+#line 70 "nested.go"
+	XORL R8, R8
 
 block14:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        R8, BX
-	JEQ         done21
+#line 70 "nested.go"
+	CMPQ R8, BX; JEQ done21
 
 block15:
-	MOVQ        BX, 128(SP)
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
+#line 70 "nested.go"
+	MOVQ BX, 128(SP)
+#line 70 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 70 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 70 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R10
+#line 70 "nested.go"
+	MOVQ x_ptr+16(FP), R11
 
 loop16:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        SP, 16(R10)
-	JLS         yield35
+#line 70 "nested.go"
+	CMPQ SP, 16(R10); JLS yield35
 
 block17:
-	// nested.go:72: for k, t := range taps {
-	XORL        CX, CX
-	TESTB       DI, DI
-	JEQ         block20
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	LEAQ        (R11)(R8*2), R12
-	XORL        R14, R14
+#line 72 "nested.go" // for k, t := range taps {
+	XORL CX, CX; TESTB DI, DI; JEQ block20
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	LEAQ (R11)(R8*2), R12; XORL R14, R14
 
 loop18:
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JLS         yield36
+#line 72 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R10); JLS yield36
 
 block19:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (BX)(R14*2), AX
-	LEAQ        (R8)(R14*1), DX
-	CMPQ        DX, R13
-	JCC         done37
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (R12)(R14*2), DX
-	IMULL       DX, AX
-	ADDL        AX, CX
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, R14
-	CMPQ        R14, SI
-	JLT         loop18
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (BX)(R14*2), AX; LEAQ (R8)(R14*1), DX; CMPQ DX, R13; JCC done37; MOVWQSX (R12)(R14*2), DX; IMULL DX, AX; ADDL AX, CX
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, R14; CMPQ R14, SI; JLT loop18
 
 block20:
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	SARL        $15, CX
-	CMPQ        R8, dst_len+8(FP)
-	JCC         done38
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	MOVW        CX, (R9)(R8*2)
-	ADDQ        $1, R8
-	CMPQ        R8, 128(SP)
-	JLT         loop16
+#line 75 "nested.go" // dst[i] = int16(sum >> 15)
+	SARL $15, CX
+#line 75 "nested.go"
+	CMPQ R8, dst_len+8(FP)
+#line 75 "nested.go"
+	JCC done38; MOVW CX, (R9)(R8*2); ADDQ $1, R8; CMPQ R8, 128(SP); JLT loop16
 
 done21:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 75 "nested.go"
+	XORL BX, BX
+#line 75 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block22:
-	XORL        R8, R8
-	JMP         block15
+#line 75 "nested.go"
+	XORL R8, R8; JMP block15
 
 block23:
-	XORL        R8, R8
-	JMP         block15
+#line 75 "nested.go"
+	XORL R8, R8; JMP block15
 
 block24:
-	XORL        R8, R8
-	JMP         block15
+#line 75 "nested.go"
+	XORL R8, R8; JMP block15
 
 yield25:
-	MOVQ        BX, 176(SP)
-	MOVQ        R14, 192(SP)
-	MOVQ        DI, 168(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        176(SP), BX
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data34<>(SB), Y0
-	MOVQ        192(SP), R14
-	MOVQ        168(SP), DI
-	JMP         block2
+#line 75 "nested.go"
+	MOVQ BX, 176(SP); MOVQ R14, 192(SP); MOVQ DI, 168(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 176(SP), BX
+#line 75 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 75 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 75 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 75 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 75 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data56<>(SB), Y0; MOVQ 192(SP), R14; MOVQ 168(SP), DI; JMP block2
 
 rare26:
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop3
-	MOVQ        BX, 176(SP)
-	MOVQ        CX, 208(SP)
-	VMOVUPS     Y4, 96(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R12, 200(SP)
-	MOVQ        R14, 192(SP)
-	MOVQ        DI, 168(SP)
-	MOVQ        200(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        200(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 200(SP)
-	MOVQ        176(SP), BX
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data34<>(SB), Y0
-	MOVQ        208(SP), CX
-	VMOVUPS     96(SP), Y4
-	VMOVUPS     64(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y1
-	MOVQ        200(SP), R12
-	MOVQ        192(SP), R14
-	MOVQ        168(SP), DI
-	JMP         loop3
+#line 72 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R10); JHI loop3; MOVQ BX, 176(SP); MOVQ CX, 208(SP); VMOVUPS Y4, 96(SP); VMOVUPS Y3, 64(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y1, 0(SP)
+#line 72 "nested.go"
+	MOVQ R12, 200(SP); MOVQ R14, 192(SP); MOVQ DI, 168(SP); MOVQ 200(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 200(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 200(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 200(SP); MOVQ 176(SP), BX
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data56<>(SB), Y0; MOVQ 208(SP), CX; VMOVUPS 96(SP), Y4; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y1
+#line 72 "nested.go"
+	MOVQ 200(SP), R12; MOVQ 192(SP), R14; MOVQ 168(SP), DI; JMP loop3
 
 rare27:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	LEAQ        (R11)(BX*2), R12
-	MOVQ        R14, 192(SP)
-	XORL        R14, R14
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	LEAQ (R11)(BX*2), R12; MOVQ R14, 192(SP); XORL R14, R14
 
 loop28:
-	// nested.go:72: for k, t := range taps {
-	MOVQ        R14, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQLT     SI, CX
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ SI, CX; CMOVQLT SI, CX
 
 loop29:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (R8)(R14*2), AX
-	LEAQ        (BX)(R14*1), DX
-	CMPQ        R13, DX
-	JLS         rare39
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADDQ        $31, DX
-	CMPQ        R13, DX
-	JLS         rare40
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	VPMOVSXWD   (R12)(R14*2), Y5
-	VPMOVSXWD   16(R12)(R14*2), Y6
-	VPMOVSXWD   32(R12)(R14*2), Y7
-	VPMOVSXWD   48(R12)(R14*2), Y8
-	VMOVD       AX, X9
-	VPBROADCASTD X9, Y9
-	VPMULLD     Y5, Y9, Y5
-	VPMULLD     Y6, Y9, Y6
-	VPMULLD     Y7, Y9, Y7
-	VPMULLD     Y8, Y9, Y8
-	VPADDD      Y5, Y1, Y1
-	VPADDD      Y6, Y2, Y2
-	VPADDD      Y7, Y3, Y3
-	VPADDD      Y8, Y4, Y4
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, R14
-	CMPQ        R14, CX
-	JLT         loop29
-	// nested.go:72: for k, t := range taps {
-	CMPQ        R14, SI
-	JGE         rare41
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop28
-	MOVQ        BX, 176(SP)
-	MOVQ        R14, 208(SP)
-	VMOVUPS     Y4, 96(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R12, 200(SP)
-	MOVQ        DI, 168(SP)
-	MOVQ        200(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        200(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 200(SP)
-	MOVQ        176(SP), BX
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data34<>(SB), Y0
-	MOVQ        208(SP), R14
-	VMOVUPS     96(SP), Y4
-	VMOVUPS     64(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y1
-	MOVQ        200(SP), R12
-	MOVQ        168(SP), DI
-	JMP         loop28
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (R8)(R14*2), AX; LEAQ (BX)(R14*1), DX; CMPQ R13, DX; JLS rare39; ADDQ $31, DX; CMPQ R13, DX; JLS rare40; VPMOVSXWD (R12)(R14*2), Y5
+#line 73 "nested.go"
+	VPMOVSXWD 16(R12)(R14*2), Y6; VPMOVSXWD 32(R12)(R14*2), Y7; VPMOVSXWD 48(R12)(R14*2), Y8; VMOVD AX, X9; VPBROADCASTD X9, Y9; VPMULLD Y5, Y9, Y5
+#line 73 "nested.go"
+	VPMULLD Y6, Y9, Y6; VPMULLD Y7, Y9, Y7; VPMULLD Y8, Y9, Y8; VPADDD Y5, Y1, Y1; VPADDD Y6, Y2, Y2; VPADDD Y7, Y3, Y3; VPADDD Y8, Y4, Y4
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, R14; CMPQ R14, CX; JLT loop29; CMPQ R14, SI; JGE rare41; CMPQ SP, 16(R10); JHI loop28; MOVQ BX, 176(SP); MOVQ R14, 208(SP); VMOVUPS Y4, 96(SP)
+#line 72 "nested.go"
+	VMOVUPS Y3, 64(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y1, 0(SP); MOVQ R12, 200(SP); MOVQ DI, 168(SP); MOVQ 200(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 200(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 200(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 200(SP); MOVQ 176(SP), BX
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data56<>(SB), Y0; MOVQ 208(SP), R14; VMOVUPS 96(SP), Y4; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y1
+#line 72 "nested.go"
+	MOVQ 200(SP), R12; MOVQ 168(SP), DI; JMP loop28
 
 yield30:
-	MOVQ        R8, 176(SP)
-	MOVQ        R14, 184(SP)
-	MOVQ        DI, 168(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        176(SP), R8
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data34<>(SB), Y0
-	MOVQ        184(SP), R14
-	MOVQ        168(SP), DI
-	JMP         block9
+#line 72 "nested.go"
+	MOVQ R8, 176(SP); MOVQ R14, 184(SP); MOVQ DI, 168(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 176(SP), R8
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data56<>(SB), Y0; MOVQ 184(SP), R14; MOVQ 168(SP), DI; JMP block9
 
 rare31:
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop10
-	MOVQ        CX, 192(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R12, 160(SP)
-	MOVQ        R8, 176(SP)
-	MOVQ        R14, 184(SP)
-	MOVQ        DI, 168(SP)
-	MOVQ        160(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 160(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        160(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 160(SP)
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data34<>(SB), Y0
-	MOVQ        192(SP), CX
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y1
-	MOVQ        160(SP), R12
-	MOVQ        176(SP), R8
-	MOVQ        184(SP), R14
-	MOVQ        168(SP), DI
-	JMP         loop10
+#line 72 "nested.go"
+	CMPQ SP, 16(R10); JHI loop10; MOVQ CX, 192(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y1, 0(SP); MOVQ R12, 160(SP); MOVQ R8, 176(SP); MOVQ R14, 184(SP)
+#line 72 "nested.go"
+	MOVQ DI, 168(SP); MOVQ 160(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 160(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 160(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 160(SP)
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data56<>(SB), Y0; MOVQ 192(SP), CX; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y1; MOVQ 160(SP), R12; MOVQ 176(SP), R8
+#line 72 "nested.go"
+	MOVQ 184(SP), R14; MOVQ 168(SP), DI; JMP loop10
 
 rare32:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	LEAQ        (R11)(R8*2), R12
-	MOVQ        R14, 184(SP)
-	XORL        R14, R14
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	LEAQ (R11)(R8*2), R12; MOVQ R14, 184(SP); XORL R14, R14
 
 loop33:
-	// nested.go:72: for k, t := range taps {
-	MOVQ        R14, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQLT     SI, CX
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ SI, CX; CMOVQLT SI, CX
 
 loop34:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (BX)(R14*2), AX
-	LEAQ        (R8)(R14*1), DX
-	CMPQ        R13, DX
-	JLS         rare42
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADDQ        $15, DX
-	CMPQ        R13, DX
-	JLS         rare43
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	VPMOVSXWD   (R12)(R14*2), Y3
-	VPMOVSXWD   16(R12)(R14*2), Y4
-	VMOVD       AX, X5
-	VPBROADCASTD X5, Y5
-	VPMULLD     Y3, Y5, Y3
-	VPMULLD     Y4, Y5, Y4
-	VPADDD      Y3, Y1, Y1
-	VPADDD      Y4, Y2, Y2
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, R14
-	CMPQ        R14, CX
-	JLT         loop34
-	// nested.go:72: for k, t := range taps {
-	CMPQ        R14, SI
-	JGE         rare44
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop33
-	MOVQ        R14, 192(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R12, 160(SP)
-	MOVQ        R8, 176(SP)
-	MOVQ        DI, 168(SP)
-	MOVQ        160(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 160(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        160(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 160(SP)
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data34<>(SB), Y0
-	MOVQ        192(SP), R14
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y1
-	MOVQ        160(SP), R12
-	MOVQ        176(SP), R8
-	MOVQ        168(SP), DI
-	JMP         loop33
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (BX)(R14*2), AX; LEAQ (R8)(R14*1), DX; CMPQ R13, DX; JLS rare42; ADDQ $15, DX; CMPQ R13, DX; JLS rare43; VPMOVSXWD (R12)(R14*2), Y3
+#line 73 "nested.go"
+	VPMOVSXWD 16(R12)(R14*2), Y4; VMOVD AX, X5; VPBROADCASTD X5, Y5; VPMULLD Y3, Y5, Y3; VPMULLD Y4, Y5, Y4; VPADDD Y3, Y1, Y1; VPADDD Y4, Y2, Y2
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, R14; CMPQ R14, CX; JLT loop34; CMPQ R14, SI; JGE rare44; CMPQ SP, 16(R10); JHI loop33; MOVQ R14, 192(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y1, 0(SP)
+#line 72 "nested.go"
+	MOVQ R12, 160(SP); MOVQ R8, 176(SP); MOVQ DI, 168(SP); MOVQ 160(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 160(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 160(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 160(SP)
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VBROADCASTSS data56<>(SB), Y0; MOVQ 192(SP), R14; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y1; MOVQ 160(SP), R12; MOVQ 176(SP), R8
+#line 72 "nested.go"
+	MOVQ 168(SP), DI; JMP loop33
 
 yield35:
-	MOVQ        R8, 176(SP)
-	MOVQ        DI, 168(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        176(SP), R8
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        168(SP), DI
-	JMP         block17
+#line 72 "nested.go"
+	MOVQ R8, 176(SP); MOVQ DI, 168(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 176(SP), R8
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ 168(SP), DI; JMP block17
 
 yield36:
-	MOVQ        R8, 176(SP)
-	MOVQ        CX, 136(SP)
-	MOVQ        R14, 184(SP)
-	MOVQ        R12, 144(SP)
-	MOVQ        DI, 168(SP)
-	MOVQ        144(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        144(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 144(SP)
-	MOVQ        176(SP), R8
-	MOVQ        136(SP), CX
-	MOVQ        184(SP), R14
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        144(SP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        168(SP), DI
-	JMP         block19
+#line 72 "nested.go"
+	MOVQ R8, 176(SP); MOVQ CX, 136(SP); MOVQ R14, 184(SP); MOVQ R12, 144(SP); MOVQ DI, 168(SP); MOVQ 144(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 144(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 144(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 144(SP); MOVQ 176(SP), R8; MOVQ 136(SP), CX; MOVQ 184(SP), R14
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R10; MOVQ 144(SP), R12
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; MOVQ 168(SP), DI; JMP block19
 
 done37:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        DX, r1+56(FP)
-	MOVQ        R13, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 72 "nested.go"
+	MOVL $2, BX
+#line 72 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 72 "nested.go"
+	MOVQ DX, r1+56(FP)
+#line 72 "nested.go"
+	MOVQ R13, r2+64(FP); VZEROUPPER; RET
 
 done38:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 72 "nested.go"
+	MOVL $3, BX
+#line 72 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 72 "nested.go"
+	MOVQ R8, r1+56(FP)
+#line 72 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 72 "nested.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
 rare39:
-	MOVQ        BX, R8
-	MOVQ        128(SP), BX
-	JMP         block14
+#line 72 "nested.go"
+	MOVQ BX, R8; MOVQ 128(SP), BX; JMP block14
 
 rare40:
-	MOVQ        BX, R8
-	MOVQ        128(SP), BX
-	JMP         block14
+#line 72 "nested.go"
+	MOVQ BX, R8; MOVQ 128(SP), BX; JMP block14
 
 rare41:
-	MOVQ        192(SP), R14
-	JMP         block5
+#line 72 "nested.go"
+	MOVQ 192(SP), R14; JMP block5
 
 rare42:
-	MOVQ        128(SP), BX
-	JMP         block14
+#line 72 "nested.go"
+	MOVQ 128(SP), BX; JMP block14
 
 rare43:
-	MOVQ        128(SP), BX
-	JMP         block14
+#line 72 "nested.go"
+	MOVQ 128(SP), BX; JMP block14
 
 rare44:
-	MOVQ        184(SP), R14
-	JMP         block12
+#line 72 "nested.go"
+	MOVQ 184(SP), R14; JMP block12
 
 // func lanesFilterSamplesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFilterSamplesAVX512(SB), NOSPLIT, $592-72
 	NO_LOCAL_POINTERS
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVQ        x_len+24(FP), BX
-	SUBQ        taps_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done22
-	// nested.go:72: for k, t := range taps {
-	MOVQ        taps_len+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVQ        dst_len+8(FP), R8
-	TESTQ       R8, R8
-	JLS         block23
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVQ        R8, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R9
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        -1(R9), R11
-	LEAQ        2(R10)(R11*2), R12
-	MOVQ        taps_ptr+32(FP), R13
-	LEAQ        (R13)(SI*2), R14
-	XORL        CX, CX
-	CMPQ        R12, R13
-	SETLE       CX
-	XORL        R12, R12
-	CMPQ        R14, R10
-	SETLE       R12
-	ORL         R12, CX
-	TESTB       CX, CX
-	JEQ         block24
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        2(R10)(R11*2), R11
-	MOVQ        x_ptr+16(FP), R12
-	MOVQ        x_len+24(FP), R13
-	LEAQ        (R12)(R13*2), R14
-	XORL        CX, CX
-	CMPQ        R11, R12
-	SETLE       CX
-	XORL        R11, R11
-	CMPQ        R14, R10
-	SETLE       R11
-	ORL         R11, CX
-	TESTB       CX, CX
-	JEQ         block25
-	// nested.go:70: for i := range len(x) - len(taps) {
-	TESTQ       R9, R9
-	JLS         block14
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        R9, $0x80
-	JCS         block7
-	// nested.go:70: for i := range len(x) - len(taps) {
-	LEAQ        -128(R9), R10
-	// nested.go:72: for k, t := range taps {
-	XORL        R11, R11
-	TESTQ       SI, SI
-	SETHI       R11
-	ANDL        DI, R11
-	LEAQ        -1(SI), R12
-	ADDQ        $1, R12
-	XORL        R14, R14
-	CMPQ        SI, R12
-	SETLE       R14
-	MOVQ        R11, 536(SP)
-	MOVQ        R10, 528(SP)
-	MOVQ        R9, 520(SP)
-	MOVQ        BX, 512(SP)
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data35<>(SB), Z0
-	XORL        BX, BX
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	MOVQ x_len+24(FP), BX
+#line 70 "nested.go"
+	SUBQ taps_len+40(FP), BX
+#line 70 "nested.go"
+	TESTQ BX, BX; JLE done23
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ taps_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	XORL R8, R8; CMPQ BX, $2; JCS block17
+#line 70 "nested.go"
+	MOVQ dst_len+8(FP), R8; TESTQ R8, R8; JLS block24; MOVQ R8, R9; CMPQ BX, R8; CMOVQCS BX, R9
+#line 70 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ -1(R9), R11; LEAQ 2(R10)(R11*2), R12
+#line 70 "nested.go"
+	MOVQ taps_ptr+32(FP), R13; LEAQ (R13)(SI*2), R14; XORL CX, CX; CMPQ R12, R13; SETLE CX; XORL R12, R12; CMPQ R14, R10; SETLE R12; ORL R12, CX
+#line 70 "nested.go"
+	TESTB CX, CX; JEQ block25
+#line 70 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ 2(R10)(R11*2), R11
+#line 70 "nested.go"
+	MOVQ x_ptr+16(FP), R12
+#line 70 "nested.go"
+	MOVQ x_len+24(FP), R13; LEAQ (R12)(R13*2), R14; XORL CX, CX; CMPQ R11, R12; SETLE CX; XORL R11, R11; CMPQ R14, R10; SETLE R11; ORL R11, CX; TESTB CX, CX
+#line 70 "nested.go"
+	JEQ block26; TESTQ R9, R9; JLS block15; CMPQ R9, $0x80; JCS block7; LEAQ -128(R9), R10
+#line 72 "nested.go" // for k, t := range taps {
+	XORL R11, R11; TESTQ SI, SI; SETHI R11; ANDL DI, R11; LEAQ -1(SI), R12; ADDQ $1, R12; XORL R14, R14; CMPQ SI, R12; SETLE R14; MOVQ R11, 536(SP)
+#line 72 "nested.go"
+	MOVQ R10, 528(SP); MOVQ R9, 520(SP); MOVQ BX, 512(SP)
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VMOVUPS data57<>(SB), Z0; XORL BX, BX
 
 loop1:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        SP, 16(R10)
-	JLS         yield26
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	CMPQ SP, 16(R10); JLS yield27
 
 block2:
-	// nested.go:72: for k, t := range taps {
-	TESTB       DI, DI
-	JEQ         block5
-	// nested.go:72: for k, t := range taps {
-	XORL        R12, R12
-	CMPQ        BX, R13
-	SETCS       R12
-	MOVQ        536(SP), CX
-	ANDL        CX, R12
-	MOVQ        R13, AX
-	SUBQ        BX, AX
-	LEAQ        127(BX), DX
-	XORL        CX, CX
-	CMPQ        DX, R13
-	SETCS       CX
-	ANDL        CX, R12
-	MOVQ        R13, CX
-	SUBQ        DX, CX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
-	CMPQ        AX, CX
-	CMOVQCS     AX, CX
-	XORL        AX, AX
-	CMPQ        CX, SI
-	SETEQ       AX
-	ANDL        AX, R12
-	TESTB       R14, R12
-	JEQ         rare28
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	LEAQ        (R11)(BX*2), R12
-	XORL        CX, CX
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	VXORPS      X8, X8, X8
+#line 72 "nested.go" // for k, t := range taps {
+	TESTB DI, DI; JEQ block5; XORL R12, R12; CMPQ BX, R13; SETCS R12; MOVQ 536(SP), CX; ANDL CX, R12; MOVQ R13, AX; SUBQ BX, AX; LEAQ 127(BX), DX
+#line 72 "nested.go"
+	XORL CX, CX; CMPQ DX, R13; SETCS CX; ANDL CX, R12; MOVQ R13, CX; SUBQ DX, CX; CMPQ SI, AX; CMOVQCS SI, AX; CMPQ AX, CX; CMOVQCS AX, CX; XORL AX, AX
+#line 72 "nested.go"
+	CMPQ CX, SI; SETEQ AX; ANDL AX, R12; TESTB R14, R12; JEQ rare29
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	LEAQ (R11)(BX*2), R12; XORL CX, CX; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6
+#line 73 "nested.go"
+	VXORPS X7, X7, X7; VXORPS X8, X8, X8
 
 loop3:
-	// nested.go:72: for k, t := range taps {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQLT     SI, AX
-	PCALIGN     $64
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
 
 loop4:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (R8)(CX*2), DX
-	VPMOVSXWD   (R12)(CX*2), Z9
-	VPMOVSXWD   32(R12)(CX*2), Z10
-	VPMOVSXWD   64(R12)(CX*2), Z11
-	VPMOVSXWD   96(R12)(CX*2), Z12
-	VPMOVSXWD   128(R12)(CX*2), Z13
-	VPMOVSXWD   160(R12)(CX*2), Z14
-	VPMOVSXWD   192(R12)(CX*2), Z15
-	VPMOVSXWD   224(R12)(CX*2), Z16
-	VPBROADCASTD DX, Z17
-	VPMULLD     Z9, Z17, Z9
-	VPMULLD     Z10, Z17, Z10
-	VPMULLD     Z11, Z17, Z11
-	VPMULLD     Z12, Z17, Z12
-	VPMULLD     Z13, Z17, Z13
-	VPMULLD     Z14, Z17, Z14
-	VPMULLD     Z15, Z17, Z15
-	VPMULLD     Z16, Z17, Z16
-	VPADDD      Z9, Z1, Z1
-	VPADDD      Z10, Z2, Z2
-	VPADDD      Z11, Z3, Z3
-	VPADDD      Z12, Z4, Z4
-	VPADDD      Z13, Z5, Z5
-	VPADDD      Z14, Z6, Z6
-	VPADDD      Z15, Z7, Z7
-	VPADDD      Z16, Z8, Z8
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, CX
-	CMPQ        CX, AX
-	JLT         loop4
-	// nested.go:72: for k, t := range taps {
-	CMPQ        CX, SI
-	JGE         block6
-	JMP         rare27
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (R8)(CX*2), DX; VPMOVSXWD (R12)(CX*2), Z9; VPMOVSXWD 32(R12)(CX*2), Z10; VPMOVSXWD 64(R12)(CX*2), Z11; VPMOVSXWD 96(R12)(CX*2), Z12
+#line 73 "nested.go"
+	VPMOVSXWD 128(R12)(CX*2), Z13; VPMOVSXWD 160(R12)(CX*2), Z14; VPMOVSXWD 192(R12)(CX*2), Z15; VPMOVSXWD 224(R12)(CX*2), Z16; VPBROADCASTD DX, Z17
+#line 73 "nested.go"
+	VPMULLD Z9, Z17, Z9; VPMULLD Z10, Z17, Z10; VPMULLD Z11, Z17, Z11; VPMULLD Z12, Z17, Z12; VPMULLD Z13, Z17, Z13; VPMULLD Z14, Z17, Z14
+#line 73 "nested.go"
+	VPMULLD Z15, Z17, Z15; VPMULLD Z16, Z17, Z16; VPADDD Z9, Z1, Z1; VPADDD Z10, Z2, Z2; VPADDD Z11, Z3, Z3; VPADDD Z12, Z4, Z4; VPADDD Z13, Z5, Z5
+#line 73 "nested.go"
+	VPADDD Z14, Z6, Z6; VPADDD Z15, Z7, Z7; VPADDD Z16, Z8, Z8
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, CX; CMPQ CX, AX; JLT loop4; CMPQ CX, SI; JGE block6; JMP rare28
 
 block5:
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	VXORPS      X8, X8, X8
+#line 72 "nested.go"
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6; VXORPS X7, X7, X7; VXORPS X8, X8, X8
 
 block6:
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	VPSRAD      $15, Z1, Z1
-	VPSRAD      $15, Z2, Z2
-	VPSRAD      $15, Z3, Z3
-	VPSRAD      $15, Z4, Z4
-	VPSRAD      $15, Z5, Z5
-	VPSRAD      $15, Z6, Z6
-	VPSRAD      $15, Z7, Z7
-	VPSRAD      $15, Z8, Z8
-	VPERMT2B    Z2, Z0, Z1
-	VMOVUPS     Z1, (R9)(BX*2)
-	VPERMT2B    Z4, Z0, Z3
-	VMOVUPS     Z3, 64(R9)(BX*2)
-	VPERMT2B    Z6, Z0, Z5
-	VMOVUPS     Z5, 128(R9)(BX*2)
-	VPERMT2B    Z8, Z0, Z7
-	VMOVUPS     Z7, 192(R9)(BX*2)
-	// nested.go:70: for i := range len(x) - len(taps) {
-	ADDQ        $128, BX
-	CMPQ        BX, 528(SP)
-	JLS         loop1
-	MOVQ        520(SP), R9
-	MOVQ        BX, R8
-	MOVQ        512(SP), BX
-	JMP         block8
+#line 75 "nested.go" // dst[i] = int16(sum >> 15)
+	VPSRAD $15, Z1, Z1; VPSRAD $15, Z2, Z2; VPSRAD $15, Z3, Z3; VPSRAD $15, Z4, Z4; VPSRAD $15, Z5, Z5; VPSRAD $15, Z6, Z6; VPSRAD $15, Z7, Z7
+#line 75 "nested.go"
+	VPSRAD $15, Z8, Z8; VPERMT2B Z2, Z0, Z1; VMOVUPS Z1, (R9)(BX*2); VPERMT2B Z4, Z0, Z3; VMOVUPS Z3, 64(R9)(BX*2); VPERMT2B Z6, Z0, Z5
+#line 75 "nested.go"
+	VMOVUPS Z5, 128(R9)(BX*2); VPERMT2B Z8, Z0, Z7; VMOVUPS Z7, 192(R9)(BX*2)
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	ADDQ $128, BX; CMPQ BX, 528(SP); JLS loop1; MOVQ 520(SP), R9; MOVQ BX, R8; MOVQ 512(SP), BX; JMP block8
 
 block7:
-	XORL        R8, R8
+#line 70 "nested.go"
+	XORL R8, R8
 
 block8:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        R8, R9
-	JCC         block15
-	// nested.go:72: for k, t := range taps {
-	XORL        R10, R10
-	TESTQ       SI, SI
-	SETHI       R10
-	ANDL        DI, R10
-	LEAQ        -1(SI), R11
-	ADDQ        $1, R11
-	XORL        R12, R12
-	CMPQ        SI, R11
-	SETLE       R12
-	MOVQ        R12, 536(SP)
-	MOVQ        R10, 528(SP)
-	MOVQ        R9, 520(SP)
-	MOVQ        BX, 512(SP)
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        $-1, R9
-	VMOVUPS     data35<>(SB), Z0
+#line 70 "nested.go"
+	CMPQ R8, R9; JCC block16
+#line 72 "nested.go" // for k, t := range taps {
+	XORL R10, R10; TESTQ SI, SI; SETHI R10; ANDL DI, R10; LEAQ -1(SI), R11; ADDQ $1, R11; XORL R12, R12; CMPQ SI, R11; SETLE R12; MOVQ R12, 536(SP)
+#line 72 "nested.go"
+	MOVQ R10, 528(SP); MOVQ R9, 520(SP); MOVQ BX, 512(SP)
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ $-1, R9; VMOVUPS data57<>(SB), Z0
 
 loop9:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JLS         yield31
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JLS yield32
 
 block10:
-	MOVQ        520(SP), R11
-	SUBQ        R8, R11
-	CMPQ        R11, $32
-	CMOVQCC     data36<>(SB), R11
-	// nested.go:72: for k, t := range taps {
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	TESTB       DI, DI
-	JEQ         block13
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	LEAQ        -1(R11), R12
-	// nested.go:72: for k, t := range taps {
-	XORL        R14, R14
-	CMPQ        R8, R13
-	SETCS       R14
-	MOVQ        528(SP), CX
-	ANDL        CX, R14
-	MOVQ        R13, AX
-	SUBQ        R8, AX
-	LEAQ        (R8)(R12*1), DX
-	XORL        CX, CX
-	CMPQ        DX, R13
-	SETCS       CX
-	ANDL        CX, R14
-	MOVQ        R13, CX
-	SUBQ        DX, CX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
-	CMPQ        AX, CX
-	CMOVQCS     AX, CX
-	XORL        AX, AX
-	CMPQ        CX, SI
-	SETEQ       AX
-	ANDL        AX, R14
-	MOVQ        536(SP), CX
-	TESTB       CX, R14
-	JEQ         rare33
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVQ        x_ptr+16(FP), R12
-	LEAQ        (R12)(R8*2), R14
-	XORL        R12, R12
+#line 70 "nested.go"
+	MOVQ 520(SP), R12; SUBQ R8, R12; CMPQ R12, $32; CMOVQCC data58<>(SB), R12; LEAQ 64(R10)(R8*2), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare33
 
-loop11:
-	// nested.go:72: for k, t := range taps {
-	MOVQ        R12, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQLT     SI, CX
-	PCALIGN     $64
+block11:
+#line 72 "nested.go" // for k, t := range taps {
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2; TESTB DI, DI; JEQ block14
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	LEAQ -1(R12), R13
+#line 72 "nested.go" // for k, t := range taps {
+	XORL R14, R14
+#line 72 "nested.go"
+	CMPQ R8, x_len+24(FP)
+#line 72 "nested.go"
+	SETCS R14; MOVQ 528(SP), CX; ANDL CX, R14
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), AX; SUBQ R8, AX; LEAQ (R8)(R13*1), DX; XORL CX, CX
+#line 72 "nested.go"
+	CMPQ DX, x_len+24(FP)
+#line 72 "nested.go"
+	SETCS CX; ANDL CX, R14
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), CX; SUBQ DX, CX; CMPQ SI, AX; CMOVQCS SI, AX; CMPQ AX, CX; CMOVQCS AX, CX; XORL AX, AX; CMPQ CX, SI; SETEQ AX; ANDL AX, R14
+#line 72 "nested.go"
+	MOVQ 536(SP), CX; TESTB CX, R14; JEQ rare35
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVQ x_ptr+16(FP), R13; LEAQ (R13)(R8*2), R14; XORL R13, R13
 
 loop12:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (BX)(R12*2), AX
-	BZHIQ       R11, R9, DX
-	KMOVQ       DX, K1
-	VMOVDQU16.Z (R14)(R12*2), K1, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPMOVSXWD   Y3, Z3
-	VPMOVSXWD   Y4, Z4
-	VPBROADCASTD AX, Z5
-	VPMULLD     Z3, Z5, Z3
-	VPMULLD     Z4, Z5, Z4
-	VPADDD      Z3, Z1, Z1
-	VPADDD      Z4, Z2, Z2
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, R12
-	CMPQ        R12, CX
-	JLT         loop12
-	// nested.go:72: for k, t := range taps {
-	CMPQ        R12, SI
-	JLT         rare32
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ R13, CX; ORQ $0x3fff, CX; CMPQ SI, CX; CMOVQLT SI, CX; PCALIGN $64
 
-block13:
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	VPSRAD      $15, Z1, Z1
-	VPSRAD      $15, Z2, Z2
-	VPERMT2B    Z2, Z0, Z1
-	BZHIQ       R11, R9, R12
-	KMOVQ       R12, K1
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVDQU16   Z1, K1, (R12)(R8*2)
-	// nested.go:70: for i := range len(x) - len(taps) {
-	ADDQ        R11, R8
-	CMPQ        R8, 520(SP)
-	JCS         loop9
-	MOVQ        512(SP), BX
-	JMP         block15
+loop13:
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (BX)(R13*2), AX; BZHIQ R12, R9, DX; KMOVQ DX, K1; VMOVDQU16.Z (R14)(R13*2), K1, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPMOVSXWD Y3, Z3; VPMOVSXWD Y4, Z4
+#line 73 "nested.go"
+	VPBROADCASTD AX, Z5; VPMULLD Z3, Z5, Z3; VPMULLD Z4, Z5, Z4; VPADDD Z3, Z1, Z1; VPADDD Z4, Z2, Z2
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, R13; CMPQ R13, CX; JLT loop13; CMPQ R13, SI; JLT rare34
 
 block14:
-	XORL        R8, R8
+#line 75 "nested.go" // dst[i] = int16(sum >> 15)
+	VPSRAD $15, Z1, Z1; VPSRAD $15, Z2, Z2; VPERMT2B Z2, Z0, Z1; BZHIQ R12, R9, R13; KMOVQ R13, K1; VMOVDQU16 Z1, K1, (R10)(R8*2)
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	ADDQ R12, R8; CMPQ R8, 520(SP); JCS loop9; MOVQ 512(SP), BX; JMP block16
 
 block15:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        R8, BX
-	JEQ         done22
+#line 70 "nested.go"
+	XORL R8, R8
 
 block16:
-	MOVQ        BX, 512(SP)
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
+#line 70 "nested.go"
+	CMPQ R8, BX; JEQ done23
 
-loop17:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMPQ        SP, 16(R10)
-	JLS         yield36
+block17:
+#line 70 "nested.go"
+	MOVQ BX, 512(SP)
+#line 70 "nested.go"
+	MOVQ x_len+24(FP), R10
+#line 70 "nested.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 70 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R11
+#line 70 "nested.go"
+	MOVQ x_ptr+16(FP), R9
 
-block18:
-	// nested.go:72: for k, t := range taps {
-	XORL        CX, CX
-	TESTB       DI, DI
-	JEQ         block21
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	LEAQ        (R11)(R8*2), R12
-	XORL        R14, R14
+loop18:
+#line 70 "nested.go"
+	CMPQ SP, 16(R11); JLS yield38
 
-loop19:
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JLS         yield37
+block19:
+#line 72 "nested.go" // for k, t := range taps {
+	XORL CX, CX; TESTB DI, DI; JEQ block22
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	LEAQ (R9)(R8*2), R13; XORL R14, R14
 
-block20:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (BX)(R14*2), AX
-	LEAQ        (R8)(R14*1), DX
-	CMPQ        DX, R13
-	JCC         done38
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (R12)(R14*2), DX
-	IMULL       DX, AX
-	ADDL        AX, CX
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, R14
-	CMPQ        R14, SI
-	JLT         loop19
+loop20:
+#line 72 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R11); JLS yield39
 
 block21:
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	SARL        $15, CX
-	CMPQ        R8, dst_len+8(FP)
-	JCC         done39
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	MOVW        CX, (R9)(R8*2)
-	ADDQ        $1, R8
-	CMPQ        R8, 512(SP)
-	JLT         loop17
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (BX)(R14*2), AX; LEAQ (R8)(R14*1), DX; CMPQ DX, R10; JCC done40; MOVWQSX (R13)(R14*2), DX; IMULL DX, AX; ADDL AX, CX
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, R14; CMPQ R14, SI; JLT loop20
 
-done22:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+block22:
+#line 75 "nested.go" // dst[i] = int16(sum >> 15)
+	SARL $15, CX
+#line 75 "nested.go"
+	CMPQ R8, dst_len+8(FP)
+#line 75 "nested.go"
+	JCC done41; MOVW CX, (R12)(R8*2); ADDQ $1, R8; CMPQ R8, 512(SP); JLT loop18
 
-block23:
-	XORL        R8, R8
-	JMP         block16
+done23:
+#line 75 "nested.go"
+	XORL BX, BX
+#line 75 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block24:
-	XORL        R8, R8
-	JMP         block16
+#line 75 "nested.go"
+	XORL R8, R8; JMP block17
 
 block25:
-	XORL        R8, R8
-	JMP         block16
+#line 75 "nested.go"
+	XORL R8, R8; JMP block17
 
-yield26:
-	MOVQ        BX, 552(SP)
-	MOVQ        R14, 560(SP)
-	MOVQ        DI, 544(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        552(SP), BX
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data35<>(SB), Z0
-	MOVQ        560(SP), R14
-	MOVQ        544(SP), DI
-	JMP         block2
+block26:
+#line 75 "nested.go"
+	XORL R8, R8; JMP block17
 
-rare27:
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop3
-	MOVQ        BX, 552(SP)
-	MOVQ        CX, 576(SP)
-	VMOVUPS     Z8, 448(SP)
-	VMOVUPS     Z7, 384(SP)
-	VMOVUPS     Z6, 320(SP)
-	VMOVUPS     Z5, 256(SP)
-	VMOVUPS     Z4, 192(SP)
-	VMOVUPS     Z3, 128(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        R12, 568(SP)
-	MOVQ        R14, 560(SP)
-	MOVQ        DI, 544(SP)
-	MOVQ        568(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 568(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        568(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 568(SP)
-	MOVQ        552(SP), BX
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data35<>(SB), Z0
-	MOVQ        576(SP), CX
-	VMOVUPS     448(SP), Z8
-	VMOVUPS     384(SP), Z7
-	VMOVUPS     320(SP), Z6
-	VMOVUPS     256(SP), Z5
-	VMOVUPS     192(SP), Z4
-	VMOVUPS     128(SP), Z3
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     0(SP), Z1
-	MOVQ        568(SP), R12
-	MOVQ        560(SP), R14
-	MOVQ        544(SP), DI
-	JMP         loop3
+yield27:
+#line 75 "nested.go"
+	MOVQ BX, 552(SP); MOVQ R14, 560(SP); MOVQ DI, 544(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 552(SP), BX
+#line 75 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 75 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 75 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 75 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 75 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VMOVUPS data57<>(SB), Z0; MOVQ 560(SP), R14; MOVQ 544(SP), DI; JMP block2
 
 rare28:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	LEAQ        (R11)(BX*2), R12
-	MOVQ        R14, 560(SP)
-	XORL        R14, R14
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	VXORPS      X8, X8, X8
+#line 72 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R10); JHI loop3; MOVQ BX, 552(SP); MOVQ CX, 576(SP); VMOVUPS Z8, 448(SP); VMOVUPS Z7, 384(SP); VMOVUPS Z6, 320(SP); VMOVUPS Z5, 256(SP)
+#line 72 "nested.go"
+	VMOVUPS Z4, 192(SP); VMOVUPS Z3, 128(SP); VMOVUPS Z2, 64(SP); VMOVUPS Z1, 0(SP); MOVQ R12, 568(SP); MOVQ R14, 560(SP); MOVQ DI, 544(SP)
+#line 72 "nested.go"
+	MOVQ 568(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 568(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 568(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 568(SP); MOVQ 552(SP), BX
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VMOVUPS data57<>(SB), Z0; MOVQ 576(SP), CX; VMOVUPS 448(SP), Z8; VMOVUPS 384(SP), Z7; VMOVUPS 320(SP), Z6; VMOVUPS 256(SP), Z5
+#line 72 "nested.go"
+	VMOVUPS 192(SP), Z4; VMOVUPS 128(SP), Z3; VMOVUPS 64(SP), Z2; VMOVUPS 0(SP), Z1; MOVQ 568(SP), R12; MOVQ 560(SP), R14; MOVQ 544(SP), DI; JMP loop3
 
-loop29:
-	// nested.go:72: for k, t := range taps {
-	MOVQ        R14, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQLT     SI, CX
+rare29:
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	LEAQ (R11)(BX*2), R12; MOVQ R14, 560(SP); XORL R14, R14; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; VXORPS X4, X4, X4; VXORPS X5, X5, X5
+#line 73 "nested.go"
+	VXORPS X6, X6, X6; VXORPS X7, X7, X7; VXORPS X8, X8, X8
 
 loop30:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (R8)(R14*2), AX
-	LEAQ        (BX)(R14*1), DX
-	CMPQ        R13, DX
-	JLS         rare40
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADDQ        $127, DX
-	CMPQ        R13, DX
-	JLS         rare41
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	VPMOVSXWD   (R12)(R14*2), Z9
-	VPMOVSXWD   32(R12)(R14*2), Z10
-	VPMOVSXWD   64(R12)(R14*2), Z11
-	VPMOVSXWD   96(R12)(R14*2), Z12
-	VPMOVSXWD   128(R12)(R14*2), Z13
-	VPMOVSXWD   160(R12)(R14*2), Z14
-	VPMOVSXWD   192(R12)(R14*2), Z15
-	VPMOVSXWD   224(R12)(R14*2), Z16
-	VPBROADCASTD AX, Z17
-	VPMULLD     Z9, Z17, Z9
-	VPMULLD     Z10, Z17, Z10
-	VPMULLD     Z11, Z17, Z11
-	VPMULLD     Z12, Z17, Z12
-	VPMULLD     Z13, Z17, Z13
-	VPMULLD     Z14, Z17, Z14
-	VPMULLD     Z15, Z17, Z15
-	VPMULLD     Z16, Z17, Z16
-	VPADDD      Z9, Z1, Z1
-	VPADDD      Z10, Z2, Z2
-	VPADDD      Z11, Z3, Z3
-	VPADDD      Z12, Z4, Z4
-	VPADDD      Z13, Z5, Z5
-	VPADDD      Z14, Z6, Z6
-	VPADDD      Z15, Z7, Z7
-	VPADDD      Z16, Z8, Z8
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, R14
-	CMPQ        R14, CX
-	JLT         loop30
-	// nested.go:72: for k, t := range taps {
-	CMPQ        R14, SI
-	JGE         rare42
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop29
-	MOVQ        BX, 552(SP)
-	MOVQ        R14, 576(SP)
-	VMOVUPS     Z8, 448(SP)
-	VMOVUPS     Z7, 384(SP)
-	VMOVUPS     Z6, 320(SP)
-	VMOVUPS     Z5, 256(SP)
-	VMOVUPS     Z4, 192(SP)
-	VMOVUPS     Z3, 128(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        R12, 568(SP)
-	MOVQ        DI, 544(SP)
-	MOVQ        568(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 568(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        568(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 568(SP)
-	MOVQ        552(SP), BX
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data35<>(SB), Z0
-	MOVQ        576(SP), R14
-	VMOVUPS     448(SP), Z8
-	VMOVUPS     384(SP), Z7
-	VMOVUPS     320(SP), Z6
-	VMOVUPS     256(SP), Z5
-	VMOVUPS     192(SP), Z4
-	VMOVUPS     128(SP), Z3
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     0(SP), Z1
-	MOVQ        568(SP), R12
-	MOVQ        544(SP), DI
-	JMP         loop29
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ R14, CX; ORQ $0x3fff, CX; CMPQ SI, CX; CMOVQLT SI, CX
 
-yield31:
-	MOVQ        R8, 552(SP)
-	MOVQ        DI, 544(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        552(SP), R8
-	MOVQ        x_len+24(FP), R13
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        $-1, R9
-	VMOVUPS     data35<>(SB), Z0
-	MOVQ        544(SP), DI
-	JMP         block10
+loop31:
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (R8)(R14*2), AX; LEAQ (BX)(R14*1), DX; CMPQ R13, DX; JLS rare42; ADDQ $127, DX; CMPQ R13, DX; JLS rare43; VPMOVSXWD (R12)(R14*2), Z9
+#line 73 "nested.go"
+	VPMOVSXWD 32(R12)(R14*2), Z10; VPMOVSXWD 64(R12)(R14*2), Z11; VPMOVSXWD 96(R12)(R14*2), Z12; VPMOVSXWD 128(R12)(R14*2), Z13
+#line 73 "nested.go"
+	VPMOVSXWD 160(R12)(R14*2), Z14; VPMOVSXWD 192(R12)(R14*2), Z15; VPMOVSXWD 224(R12)(R14*2), Z16; VPBROADCASTD AX, Z17; VPMULLD Z9, Z17, Z9
+#line 73 "nested.go"
+	VPMULLD Z10, Z17, Z10; VPMULLD Z11, Z17, Z11; VPMULLD Z12, Z17, Z12; VPMULLD Z13, Z17, Z13; VPMULLD Z14, Z17, Z14; VPMULLD Z15, Z17, Z15
+#line 73 "nested.go"
+	VPMULLD Z16, Z17, Z16; VPADDD Z9, Z1, Z1; VPADDD Z10, Z2, Z2; VPADDD Z11, Z3, Z3; VPADDD Z12, Z4, Z4; VPADDD Z13, Z5, Z5; VPADDD Z14, Z6, Z6
+#line 73 "nested.go"
+	VPADDD Z15, Z7, Z7; VPADDD Z16, Z8, Z8
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, R14; CMPQ R14, CX; JLT loop31; CMPQ R14, SI; JGE rare44; CMPQ SP, 16(R10); JHI loop30; MOVQ BX, 552(SP); MOVQ R14, 576(SP); VMOVUPS Z8, 448(SP)
+#line 72 "nested.go"
+	VMOVUPS Z7, 384(SP); VMOVUPS Z6, 320(SP); VMOVUPS Z5, 256(SP); VMOVUPS Z4, 192(SP); VMOVUPS Z3, 128(SP); VMOVUPS Z2, 64(SP); VMOVUPS Z1, 0(SP)
+#line 72 "nested.go"
+	MOVQ R12, 568(SP); MOVQ DI, 544(SP); MOVQ 568(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 568(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 568(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 568(SP); MOVQ 552(SP), BX
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R13
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), R8; MOVQ (TLS), R10
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R11; VMOVUPS data57<>(SB), Z0; MOVQ 576(SP), R14; VMOVUPS 448(SP), Z8; VMOVUPS 384(SP), Z7; VMOVUPS 320(SP), Z6; VMOVUPS 256(SP), Z5
+#line 72 "nested.go"
+	VMOVUPS 192(SP), Z4; VMOVUPS 128(SP), Z3; VMOVUPS 64(SP), Z2; VMOVUPS 0(SP), Z1; MOVQ 568(SP), R12; MOVQ 544(SP), DI; JMP loop30
 
-rare32:
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop11
-	MOVQ        R8, 552(SP)
-	MOVQ        R12, 584(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        R14, 576(SP)
-	MOVQ        R11, 560(SP)
-	MOVQ        DI, 544(SP)
-	MOVQ        576(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 576(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        576(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 576(SP)
-	MOVQ        552(SP), R8
-	MOVQ        x_len+24(FP), R13
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        $-1, R9
-	VMOVUPS     data35<>(SB), Z0
-	MOVQ        584(SP), R12
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     0(SP), Z1
-	MOVQ        576(SP), R14
-	MOVQ        560(SP), R11
-	MOVQ        544(SP), DI
-	JMP         loop11
+yield32:
+#line 72 "nested.go"
+	MOVQ R8, 552(SP); MOVQ DI, 544(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 552(SP), R8
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R11; MOVQ $-1, R9; VMOVUPS data57<>(SB), Z0; MOVQ 544(SP), DI; JMP block10
 
 rare33:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVQ        x_ptr+16(FP), R14
-	LEAQ        (R14)(R8*2), AX
-	MOVQ        DI, 544(SP)
-	XORL        DI, DI
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	LEAQ -1(R10)(R8*2), R13; LEAQ (R13)(R12*2), R13; LEAQ 63(R10)(R8*2), R14; XORQ R14, R13; TESTQ $-4096, R13; JEQ block11; JMP rare45
 
-loop34:
-	// nested.go:72: for k, t := range taps {
-	MOVQ        DI, R14
-	ORQ         $0x3fff, R14
-	CMPQ        SI, R14
-	CMOVQLT     SI, R14
+rare34:
+#line 72 "nested.go" // for k, t := range taps {
+	CMPQ SP, 16(R11); JHI loop12; MOVQ R8, 552(SP); MOVQ R13, 584(SP); VMOVUPS Z2, 64(SP); VMOVUPS Z1, 0(SP); MOVQ R14, 576(SP); MOVQ R12, 560(SP)
+#line 72 "nested.go"
+	MOVQ DI, 544(SP); MOVQ 576(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 576(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 576(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 576(SP); MOVQ 552(SP), R8
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R11; MOVQ $-1, R9; VMOVUPS data57<>(SB), Z0; MOVQ 584(SP), R13; VMOVUPS 64(SP), Z2; VMOVUPS 0(SP), Z1
+#line 72 "nested.go"
+	MOVQ 576(SP), R14; MOVQ 560(SP), R12; MOVQ 544(SP), DI; JMP loop12
 
-loop35:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVWQSX     (BX)(DI*2), CX
-	LEAQ        (R8)(DI*1), DX
-	CMPQ        R13, DX
-	JLS         rare43
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADDQ        R12, DX
-	CMPQ        R13, DX
-	JLS         rare44
-	BZHIQ       R11, R9, DX
-	KMOVQ       DX, K1
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	VMOVDQU16.Z (AX)(DI*2), K1, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPMOVSXWD   Y3, Z3
-	VPMOVSXWD   Y4, Z4
-	VPBROADCASTD CX, Z5
-	VPMULLD     Z3, Z5, Z3
-	VPMULLD     Z4, Z5, Z4
-	VPADDD      Z3, Z1, Z1
-	VPADDD      Z4, Z2, Z2
-	// nested.go:72: for k, t := range taps {
-	ADDQ        $1, DI
-	CMPQ        DI, R14
-	JLT         loop35
-	// nested.go:72: for k, t := range taps {
-	CMPQ        DI, SI
-	JGE         rare45
-	// nested.go:72: for k, t := range taps {
-	CMPQ        SP, 16(R10)
-	JHI         loop34
-	MOVQ        R8, 552(SP)
-	MOVQ        DI, 584(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        AX, 576(SP)
-	MOVQ        R12, 568(SP)
-	MOVQ        R11, 560(SP)
-	MOVQ        576(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 576(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        576(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 576(SP)
-	MOVQ        552(SP), R8
-	MOVQ        x_len+24(FP), R13
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        $-1, R9
-	VMOVUPS     data35<>(SB), Z0
-	MOVQ        584(SP), DI
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     0(SP), Z1
-	MOVQ        576(SP), AX
-	MOVQ        568(SP), R12
-	MOVQ        560(SP), R11
-	JMP         loop34
+rare35:
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVQ x_ptr+16(FP), R14; LEAQ (R14)(R8*2), AX; MOVQ DI, 544(SP)
+#line 73 "nested.go"
+	MOVQ x_len+24(FP), R10; XORL DI, DI
 
-yield36:
-	MOVQ        R8, 552(SP)
-	MOVQ        DI, 544(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        552(SP), R8
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        544(SP), DI
-	JMP         block18
+loop36:
+#line 72 "nested.go" // for k, t := range taps {
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQLT SI, R14
 
-yield37:
-	MOVQ        R8, 552(SP)
-	MOVQ        CX, 520(SP)
-	MOVQ        R14, 536(SP)
-	MOVQ        R12, 528(SP)
-	MOVQ        DI, 544(SP)
-	MOVQ        528(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 528(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        528(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 528(SP)
-	MOVQ        552(SP), R8
-	MOVQ        520(SP), CX
-	MOVQ        536(SP), R14
-	MOVQ        x_len+24(FP), R13
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), BX
-	MOVQ        (TLS), R10
-	MOVQ        528(SP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        544(SP), DI
-	JMP         block20
+loop37:
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	MOVWQSX (BX)(DI*2), CX; LEAQ (R8)(DI*1), DX; CMPQ R10, DX; JLS rare46; ADDQ R13, DX; CMPQ R10, DX; JLS rare47; BZHIQ R12, R9, DX; KMOVQ DX, K1
+#line 73 "nested.go"
+	VMOVDQU16.Z (AX)(DI*2), K1, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPMOVSXWD Y3, Z3; VPMOVSXWD Y4, Z4; VPBROADCASTD CX, Z5; VPMULLD Z3, Z5, Z3
+#line 73 "nested.go"
+	VPMULLD Z4, Z5, Z4; VPADDD Z3, Z1, Z1; VPADDD Z4, Z2, Z2
+#line 72 "nested.go" // for k, t := range taps {
+	ADDQ $1, DI; CMPQ DI, R14; JLT loop37; CMPQ DI, SI; JGE rare48; CMPQ SP, 16(R11); JHI loop36; MOVQ R8, 552(SP); MOVQ DI, 584(SP); VMOVUPS Z2, 64(SP)
+#line 72 "nested.go"
+	VMOVUPS Z1, 0(SP); MOVQ AX, 576(SP); MOVQ R13, 568(SP); MOVQ R12, 560(SP); MOVQ 576(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 576(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 576(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 576(SP); MOVQ 552(SP), R8
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R10
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R11; MOVQ $-1, R9; VMOVUPS data57<>(SB), Z0; MOVQ 584(SP), DI; VMOVUPS 64(SP), Z2; VMOVUPS 0(SP), Z1
+#line 72 "nested.go"
+	MOVQ 576(SP), AX; MOVQ 568(SP), R13; MOVQ 560(SP), R12; JMP loop36
 
-done38:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        DX, r1+56(FP)
-	MOVQ        R13, r2+64(FP)
-	VZEROUPPER
-	RET
+yield38:
+#line 72 "nested.go"
+	MOVQ R8, 552(SP); MOVQ DI, 544(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 552(SP), R8
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R10
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R11
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R9; MOVQ 544(SP), DI; JMP block19
 
-done39:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
+yield39:
+#line 72 "nested.go"
+	MOVQ R8, 552(SP); MOVQ CX, 520(SP); MOVQ R14, 536(SP); MOVQ R13, 528(SP); MOVQ DI, 544(SP); MOVQ 528(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 528(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 528(SP), BX
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 528(SP); MOVQ 552(SP), R8; MOVQ 520(SP), CX; MOVQ 536(SP), R14
+#line 72 "nested.go"
+	MOVQ x_len+24(FP), R10
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 72 "nested.go"
+	MOVQ taps_len+40(FP), SI
+#line 72 "nested.go"
+	MOVQ taps_ptr+32(FP), BX; MOVQ (TLS), R11; MOVQ 528(SP), R13
+#line 72 "nested.go"
+	MOVQ x_ptr+16(FP), R9; MOVQ 544(SP), DI; JMP block21
 
-rare40:
-	MOVQ        BX, R8
-	MOVQ        512(SP), BX
-	JMP         block15
+done40:
+#line 72 "nested.go"
+	MOVL $2, BX
+#line 72 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 72 "nested.go"
+	MOVQ DX, r1+56(FP)
+#line 72 "nested.go"
+	MOVQ R10, r2+64(FP); VZEROUPPER; RET
 
-rare41:
-	MOVQ        BX, R8
-	MOVQ        512(SP), BX
-	JMP         block15
+done41:
+#line 72 "nested.go"
+	MOVL $3, BX
+#line 72 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 72 "nested.go"
+	MOVQ R8, r1+56(FP)
+#line 72 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 72 "nested.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
 rare42:
-	MOVQ        560(SP), R14
-	JMP         block6
+#line 72 "nested.go"
+	MOVQ BX, R8; MOVQ 512(SP), BX; JMP block16
 
 rare43:
-	MOVQ        544(SP), DI
-	MOVQ        512(SP), BX
-	JMP         block15
+#line 72 "nested.go"
+	MOVQ BX, R8; MOVQ 512(SP), BX; JMP block16
 
 rare44:
-	MOVQ        544(SP), DI
-	MOVQ        512(SP), BX
-	JMP         block15
+#line 72 "nested.go"
+	MOVQ 560(SP), R14; JMP block6
 
 rare45:
-	MOVQ        544(SP), DI
-	JMP         block13
+#line 72 "nested.go"
+	MOVQ 512(SP), BX; JMP block16
+
+rare46:
+#line 72 "nested.go"
+	MOVQ 544(SP), DI; MOVQ 512(SP), BX; JMP block16
+
+rare47:
+#line 72 "nested.go"
+	MOVQ 544(SP), DI; MOVQ 512(SP), BX; JMP block16
+
+rare48:
+#line 72 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ 544(SP), DI; JMP block14
 
 // func lanesSumRowsAVX2(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSumRowsAVX2(SB), NOSPLIT, $112-96
 	NO_LOCAL_POINTERS
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        rows_len+24(FP), SI
-	TESTQ       SI, SI
-	JLS         done35
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        (DI), R8
-	MOVQ        R8, anchor_ptr+32(FP)
-	MOVQ        8(DI), R9
-	XORL        R10, R10
-	CMPQ        SI, $1
-	SETHI       R10
-	XORL        R11, R11
-	CMPQ        SI, $2
-	SETHI       R11
-	// nested.go:81: for i := range dst {
-	XORL        R13, R13
-	TESTQ       R9, R9
-	JLS         block10
-	// nested.go:84: sum += rows[r][i]
-	CMPQ        SI, $1
-	JLS         block10
-	// nested.go:81: for i := range dst {
-	MOVQ        24(DI), R12
-	MOVQ        R12, anchor_ptr_7+40(FP)
-	MOVQ        32(DI), R13
-	TESTQ       R13, R13
-	JLS         block14
-	// nested.go:84: sum += rows[r][i]
-	CMPQ        SI, $2
-	JLS         block15
-	// nested.go:81: for i := range dst {
-	MOVQ        48(DI), R14
-	MOVQ        R14, anchor_ptr_8+48(FP)
-	MOVQ        56(DI), CX
-	TESTQ       CX, CX
-	JLS         block16
-	// nested.go:81: for i := range dst {
-	MOVQ        R9, AX
-	CMPQ        BX, R9
-	CMOVQCS     BX, AX
-	CMPQ        AX, R13
-	CMOVQCS     AX, R13
-	CMPQ        R13, CX
-	CMOVQCS     R13, CX
-	MOVQ        BX, R13
-	CMPQ        CX, BX
-	CMOVQCS     CX, R13
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        R8, AX
-	SUBQ        AX, CX
-	MOVQ        R13, AX
-	SHLQ        $2, AX
-	ADDQ        $-1, AX
-	ADDQ        $-1, CX
-	CMPQ        AX, CX
-	JHI         block17
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        R12, DX
-	SUBQ        DX, CX
-	ADDQ        $-1, CX
-	CMPQ        AX, CX
-	JHI         block18
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        R14, DX
-	SUBQ        DX, CX
-	ADDQ        $-1, CX
-	CMPQ        AX, CX
-	JHI         block19
-	// nested.go:81: for i := range dst {
-	CMPQ        R13, $8
-	JCS         block7
-	// nested.go:81: for i := range dst {
-	LEAQ        -8(R13), CX
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     -32(R8)(R13*4), Y0
-	VPADDD      -32(R12)(R13*4), Y0, Y0
-	VPADDD      -32(R14)(R13*4), Y0, Y0
-	// nested.go:81: for i := range dst {
-	XORL        AX, AX
-	CMPQ        R13, $32
-	JCS         block4
-	// nested.go:81: for i := range dst {
-	CMPQ        R13, $0x100
-	JCC         rare20
+#line 81 "nested.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done13
+#line 84 "nested.go" // sum += rows[r][i]
+	MOVQ rows_len+24(FP), SI; TESTQ SI, SI; JLS done35
+#line 84 "nested.go"
+	MOVQ rows_ptr+16(FP), DI; MOVQ (DI), R8
+#line 84 "nested.go"
+	MOVQ R8, anchor_ptr+32(FP); MOVQ 8(DI), R9; XORL R10, R10; CMPQ SI, $1; SETHI R10; XORL R11, R11; CMPQ SI, $2; SETHI R11
+#line 81 "nested.go" // for i := range dst {
+	XORL R13, R13; CMPQ BX, $6; JCS block10; TESTQ R9, R9; JLS block10
+#line 84 "nested.go" // sum += rows[r][i]
+	CMPQ SI, $1; JLS block10
+#line 81 "nested.go" // for i := range dst {
+	MOVQ 24(DI), R12
+#line 81 "nested.go"
+	MOVQ R12, anchor_ptr_7+40(FP); MOVQ 32(DI), R13; TESTQ R13, R13; JLS block14
+#line 84 "nested.go" // sum += rows[r][i]
+	CMPQ SI, $2; JLS block15
+#line 81 "nested.go" // for i := range dst {
+	MOVQ 48(DI), R14
+#line 81 "nested.go"
+	MOVQ R14, anchor_ptr_8+48(FP); MOVQ 56(DI), CX; TESTQ CX, CX; JLS block16; MOVQ R9, AX; CMPQ BX, R9; CMOVQCS BX, AX; CMPQ AX, R13; CMOVQCS AX, R13
+#line 81 "nested.go"
+	CMPQ R13, CX; CMOVQCS R13, CX; MOVQ BX, R13; CMPQ CX, BX; CMOVQCS CX, R13
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; MOVQ R8, AX; SUBQ AX, CX; MOVQ R13, AX; SHLQ $2, AX; ADDQ $-1, AX; ADDQ $-1, CX; CMPQ AX, CX; JHI block17
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; MOVQ R12, DX; SUBQ DX, CX; ADDQ $-1, CX; CMPQ AX, CX; JHI block18
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; MOVQ R14, DX; SUBQ DX, CX; ADDQ $-1, CX; CMPQ AX, CX; JHI block19; CMPQ R13, $8; JCS block7; LEAQ -8(R13), CX
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS -32(R8)(R13*4), Y0; VPADDD -32(R12)(R13*4), Y0, Y0; VPADDD -32(R14)(R13*4), Y0, Y0
+#line 81 "nested.go" // for i := range dst {
+	XORL AX, AX; CMPQ R13, $32; JCS block4; CMPQ R13, $0x100; JCC rare20
 
 block1:
-	// nested.go:81: for i := range dst {
-	LEAQ        -32(R13), DX
-	MOVQ        R11, 56(SP)
-	MOVQ        dst_ptr+0(FP), SI
+#line 81 "nested.go"
+	LEAQ -32(R13), DX; MOVQ R11, 56(SP)
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), SI
 
 loop2:
-	// nested.go:81: for i := range dst {
-	MOVQ        AX, R11
-	ORQ         $0x3fff, R11
-	CMPQ        DX, R11
-	CMOVQCS     DX, R11
-	PCALIGN     $64
+#line 81 "nested.go"
+	MOVQ AX, R11; ORQ $0x3fff, R11; CMPQ DX, R11; CMOVQCS DX, R11; PCALIGN $64
 
 loop3:
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(AX*4), Y1
-	VPADDD      (R12)(AX*4), Y1, Y1
-	// nested.go:86: dst[i] = sum
-	VPADDD      (R14)(AX*4), Y1, Y1
-	VMOVUPS     Y1, (SI)(AX*4)
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     32(R8)(AX*4), Y1
-	VPADDD      32(R12)(AX*4), Y1, Y1
-	// nested.go:86: dst[i] = sum
-	VPADDD      32(R14)(AX*4), Y1, Y1
-	VMOVUPS     Y1, 32(SI)(AX*4)
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     64(R8)(AX*4), Y1
-	VPADDD      64(R12)(AX*4), Y1, Y1
-	// nested.go:86: dst[i] = sum
-	VPADDD      64(R14)(AX*4), Y1, Y1
-	VMOVUPS     Y1, 64(SI)(AX*4)
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     96(R8)(AX*4), Y1
-	VPADDD      96(R12)(AX*4), Y1, Y1
-	// nested.go:86: dst[i] = sum
-	VPADDD      96(R14)(AX*4), Y1, Y1
-	VMOVUPS     Y1, 96(SI)(AX*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $32, AX
-	CMPQ        AX, R11
-	JLS         loop3
-	// nested.go:81: for i := range dst {
-	CMPQ        AX, DX
-	JLS         rare27
-	MOVQ        56(SP), R11
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS (R8)(AX*4), Y1; VPADDD (R12)(AX*4), Y1, Y1
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD (R14)(AX*4), Y1, Y1; VMOVUPS Y1, (SI)(AX*4)
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS 32(R8)(AX*4), Y1; VPADDD 32(R12)(AX*4), Y1, Y1
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD 32(R14)(AX*4), Y1, Y1; VMOVUPS Y1, 32(SI)(AX*4)
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS 64(R8)(AX*4), Y1; VPADDD 64(R12)(AX*4), Y1, Y1
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD 64(R14)(AX*4), Y1, Y1; VMOVUPS Y1, 64(SI)(AX*4)
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS 96(R8)(AX*4), Y1; VPADDD 96(R12)(AX*4), Y1, Y1
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD 96(R14)(AX*4), Y1, Y1; VMOVUPS Y1, 96(SI)(AX*4)
+#line 81 "nested.go" // for i := range dst {
+	ADDQ $32, AX; CMPQ AX, R11; JLS loop3; CMPQ AX, DX; JLS rare27; MOVQ 56(SP), R11
 
 block4:
-	// nested.go:81: for i := range dst {
-	MOVQ        R13, SI
-	SUBQ        AX, SI
-	CMPQ        SI, $9
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), SI
+#line 81 "nested.go"
+	MOVQ R13, SI; SUBQ AX, SI; CMPQ SI, $9; JCS block6
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), SI
 
 loop5:
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(AX*4), Y1
-	VPADDD      (R12)(AX*4), Y1, Y1
-	// nested.go:86: dst[i] = sum
-	VPADDD      (R14)(AX*4), Y1, Y1
-	VMOVUPS     Y1, (SI)(AX*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $8, AX
-	CMPQ        AX, CX
-	JCS         loop5
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS (R8)(AX*4), Y1; VPADDD (R12)(AX*4), Y1, Y1
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD (R14)(AX*4), Y1, Y1; VMOVUPS Y1, (SI)(AX*4)
+#line 81 "nested.go" // for i := range dst {
+	ADDQ $8, AX; CMPQ AX, CX; JCS loop5
 
 block6:
-	// nested.go:86: dst[i] = sum
-	MOVQ        dst_ptr+0(FP), SI
-	VMOVUPS     Y0, -32(SI)(R13*4)
-	JMP         block9
+#line 86 "nested.go" // dst[i] = sum
+	MOVQ dst_ptr+0(FP), SI; VMOVUPS Y0, -32(SI)(R13*4); JMP block9
 
 block7:
-	// nested.go:86: dst[i] = sum
-	CMPQ        R13, $4
-	JCS         block8
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8), X0
-	VPADDD      (R12), X0, X0
-	VMOVUPS     -16(R8)(R13*4), X1
-	VPADDD      -16(R12)(R13*4), X1, X1
-	VMOVUPS     -16(R14)(R13*4), X2
-	// nested.go:86: dst[i] = sum
-	VPADDD      (R14), X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)
-	VPADDD      X2, X1, X0
-	VMOVUPS     X0, -16(R12)(R13*4)
-	JMP         block9
+#line 86 "nested.go"
+	CMPQ R13, $4; JCS block8
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS (R8), X0; VPADDD (R12), X0, X0; VMOVUPS -16(R8)(R13*4), X1; VPADDD -16(R12)(R13*4), X1, X1; VMOVUPS -16(R14)(R13*4), X2
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD (R14), X0, X0
+#line 86 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS X0, (R12); VPADDD X2, X1, X0; VMOVUPS X0, -16(R12)(R13*4); JMP block9
 
 block8:
-	XORL        R13, R13
+#line 86 "nested.go"
+	XORL R13, R13
 
 block9:
-	// nested.go:81: for i := range dst {
-	CMPQ        R13, BX
-	JEQ         done13
+#line 81 "nested.go" // for i := range dst {
+	CMPQ R13, BX; JEQ done13
 
 block10:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        (TLS), SI
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ (TLS), SI
 
 loop11:
-	// nested.go:81: for i := range dst {
-	CMPQ        SP, 16(SI)
-	JLS         yield28
+#line 81 "nested.go"
+	CMPQ SP, 16(SI); JLS yield28
 
 block12:
-	// nested.go:84: sum += rows[r][i]
-	CMPQ        R13, R9
-	JCC         done34
-	// nested.go:84: sum += rows[r][i]
-	MOVL        (R8)(R13*4), R14
-	TESTB       R10, R10
-	JEQ         done33
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        24(DI), CX
-	MOVQ        CX, anchor_ptr_9+56(FP)
-	MOVQ        32(DI), AX
-	CMPQ        R13, AX
-	JCC         done32
-	// nested.go:84: sum += rows[r][i]
-	ADDL        (CX)(R13*4), R14
-	TESTB       R11, R11
-	JEQ         done31
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        48(DI), CX
-	MOVQ        CX, anchor_ptr_10+64(FP)
-	MOVQ        56(DI), AX
-	CMPQ        R13, AX
-	JCC         done30
-	// nested.go:84: sum += rows[r][i]
-	ADDL        (CX)(R13*4), R14
-	// nested.go:86: dst[i] = sum
-	CMPQ        R13, BX
-	JCC         done29
-	// nested.go:86: dst[i] = sum
-	MOVL        R14, (R12)(R13*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $1, R13
-	CMPQ        R13, BX
-	JLT         loop11
+#line 84 "nested.go" // sum += rows[r][i]
+	CMPQ R13, R9; JCC done34; MOVL (R8)(R13*4), R14; TESTB R10, R10; JEQ done33; MOVQ 24(DI), CX
+#line 84 "nested.go"
+	MOVQ CX, anchor_ptr_9+56(FP); MOVQ 32(DI), AX; CMPQ R13, AX; JCC done32; ADDL (CX)(R13*4), R14; TESTB R11, R11; JEQ done31; MOVQ 48(DI), CX
+#line 84 "nested.go"
+	MOVQ CX, anchor_ptr_10+64(FP); MOVQ 56(DI), AX; CMPQ R13, AX; JCC done30; ADDL (CX)(R13*4), R14
+#line 86 "nested.go" // dst[i] = sum
+	CMPQ R13, BX; JCC done29; MOVL R14, (R12)(R13*4)
+#line 81 "nested.go" // for i := range dst {
+	ADDQ $1, R13; CMPQ R13, BX; JLT loop11
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+72(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	XORL BX, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP); VZEROUPPER; RET
 
 block14:
-	XORL        R13, R13
-	JMP         block10
+#line 81 "nested.go"
+	XORL R13, R13; JMP block10
 
 block15:
-	XORL        R13, R13
-	JMP         block10
+#line 81 "nested.go"
+	XORL R13, R13; JMP block10
 
 block16:
-	XORL        R13, R13
-	JMP         block10
+#line 81 "nested.go"
+	XORL R13, R13; JMP block10
 
 block17:
-	XORL        R13, R13
-	JMP         block10
+#line 81 "nested.go"
+	XORL R13, R13; JMP block10
 
 block18:
-	XORL        R13, R13
-	JMP         block10
+#line 81 "nested.go"
+	XORL R13, R13; JMP block10
 
 block19:
-	XORL        R13, R13
-	JMP         block10
+#line 81 "nested.go"
+	XORL R13, R13; JMP block10
 
 rare20:
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), AX
-	NEGQ        AX
-	ANDL        $31, AX
-	SHRQ        $2, AX
-	TESTQ       AX, AX
-	JEQ         rare21
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8), Y1
-	VPADDD      (R12), Y1, Y1
-	VMOVUPS     (R8)(AX*4), Y2
-	VPADDD      (R12)(AX*4), Y2, Y2
-	VMOVUPS     (R14)(AX*4), Y3
-	// nested.go:86: dst[i] = sum
-	VPADDD      (R14), Y1, Y1
-	MOVQ        dst_ptr+0(FP), DX
-	VMOVUPS     Y1, (DX)
-	VPADDD      Y3, Y2, Y1
-	VMOVUPS     Y1, (DX)(AX*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $8, AX
-	JMP         rare22
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), AX; NEGQ AX; ANDL $31, AX; SHRQ $2, AX; TESTQ AX, AX; JEQ rare21
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS (R8), Y1; VPADDD (R12), Y1, Y1; VMOVUPS (R8)(AX*4), Y2; VPADDD (R12)(AX*4), Y2, Y2; VMOVUPS (R14)(AX*4), Y3
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD (R14), Y1, Y1
+#line 86 "nested.go"
+	MOVQ dst_ptr+0(FP), DX; VMOVUPS Y1, (DX); VPADDD Y3, Y2, Y1; VMOVUPS Y1, (DX)(AX*4)
+#line 81 "nested.go" // for i := range dst {
+	ADDQ $8, AX; JMP rare22
 
 rare21:
-	XORL        AX, AX
+#line 81 "nested.go"
+	XORL AX, AX
 
 rare22:
-	// nested.go:81: for i := range dst {
-	MOVQ        R11, 56(SP)
-	CMPQ        R13, $0x180000
-	JCS         rare26
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), DX
-	LEAQ        (DX)(AX*4), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	MOVQ        R11, 56(SP)
-	TESTQ       SI, SI
-	JNE         rare26
-	// nested.go:81: for i := range dst {
-	MOVQ        DX, SI
-	MOVQ        R8, DI
-	MOVQ        R11, 56(SP)
-	CMPQ        SI, DI
-	JEQ         rare26
-	// nested.go:81: for i := range dst {
-	MOVQ        DX, SI
-	MOVQ        R12, DI
-	MOVQ        R11, 56(SP)
-	CMPQ        SI, DI
-	JEQ         rare26
-	// nested.go:81: for i := range dst {
-	MOVQ        DX, SI
-	MOVQ        R14, DI
-	MOVQ        R11, 56(SP)
-	CMPQ        SI, DI
-	JEQ         rare26
-	// nested.go:81: for i := range dst {
-	LEAQ        -80(R13), SI
-	MOVQ        R11, 56(SP)
-	MOVQ        (TLS), DI
+#line 81 "nested.go"
+	MOVQ R11, 56(SP); CMPQ R13, $0x180000; JCS rare26
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), DX; LEAQ (DX)(AX*4), SI; NEGQ SI; ANDL $31, SI; MOVQ R11, 56(SP); TESTQ SI, SI; JNE rare26; MOVQ DX, SI; MOVQ R8, DI
+#line 81 "nested.go"
+	MOVQ R11, 56(SP); CMPQ SI, DI; JEQ rare26; MOVQ DX, SI; MOVQ R12, DI; MOVQ R11, 56(SP); CMPQ SI, DI; JEQ rare26; MOVQ DX, SI; MOVQ R14, DI
+#line 81 "nested.go"
+	MOVQ R11, 56(SP); CMPQ SI, DI; JEQ rare26; LEAQ -80(R13), SI; MOVQ R11, 56(SP); MOVQ (TLS), DI
 
 loop23:
-	// nested.go:81: for i := range dst {
-	MOVQ        AX, R11
-	ORQ         $0x3fff, R11
-	CMPQ        SI, R11
-	CMOVQCS     SI, R11
+#line 81 "nested.go"
+	MOVQ AX, R11; ORQ $0x3fff, R11; CMPQ SI, R11; CMOVQCS SI, R11
 
 loop24:
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(AX*4), Y1
-	VPADDD      (R12)(AX*4), Y1, Y1
-	VPADDD      (R14)(AX*4), Y1, Y1
-	// nested.go:86: dst[i] = sum
-	VMOVNTPS    Y1, (DX)(AX*4)
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     32(R8)(AX*4), Y1
-	VPADDD      32(R12)(AX*4), Y1, Y1
-	VPADDD      32(R14)(AX*4), Y1, Y1
-	// nested.go:86: dst[i] = sum
-	VMOVNTPS    Y1, 32(DX)(AX*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $16, AX
-	CMPQ        AX, R11
-	JLS         loop24
-	// nested.go:81: for i := range dst {
-	CMPQ        AX, SI
-	JHI         rare25
-	// nested.go:81: for i := range dst {
-	CMPQ        SP, 16(DI)
-	JHI         loop23
-	MOVQ        R8, 32(SP)
-	MOVQ        R14, 80(SP)
-	MOVQ        R12, 72(SP)
-	MOVQ        AX, 96(SP)
-	MOVQ        SI, 104(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        CX, 88(SP)
-	MOVQ        R13, 64(SP)
-	MOVQ        R10, 48(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        32(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        80(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        80(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), DX
-	MOVQ        32(SP), R8
-	MOVQ        (TLS), DI
-	MOVQ        80(SP), R14
-	MOVQ        72(SP), R12
-	MOVQ        96(SP), AX
-	MOVQ        104(SP), SI
-	VMOVUPS     0(SP), Y0
-	MOVQ        88(SP), CX
-	MOVQ        64(SP), R13
-	MOVQ        48(SP), R10
-	MOVQ        40(SP), R9
-	JMP         loop23
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS (R8)(AX*4), Y1; VPADDD (R12)(AX*4), Y1, Y1; VPADDD (R14)(AX*4), Y1, Y1
+#line 86 "nested.go" // dst[i] = sum
+	VMOVNTPS Y1, (DX)(AX*4)
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS 32(R8)(AX*4), Y1; VPADDD 32(R12)(AX*4), Y1, Y1; VPADDD 32(R14)(AX*4), Y1, Y1
+#line 86 "nested.go" // dst[i] = sum
+	VMOVNTPS Y1, 32(DX)(AX*4)
+#line 81 "nested.go" // for i := range dst {
+	ADDQ $16, AX; CMPQ AX, R11; JLS loop24; CMPQ AX, SI; JHI rare25; CMPQ SP, 16(DI); JHI loop23; MOVQ R8, 32(SP); MOVQ R14, 80(SP); MOVQ R12, 72(SP)
+#line 81 "nested.go"
+	MOVQ AX, 96(SP); MOVQ SI, 104(SP); VMOVUPS Y0, 0(SP); MOVQ CX, 88(SP); MOVQ R13, 64(SP); MOVQ R10, 48(SP); MOVQ R9, 40(SP); MOVQ 32(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); MOVQ 80(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_8+48(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_7+40(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); MOVQ 80(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_8+48(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_7+40(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP)
+#line 81 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), DX; MOVQ 32(SP), R8; MOVQ (TLS), DI; MOVQ 80(SP), R14; MOVQ 72(SP), R12; MOVQ 96(SP), AX; MOVQ 104(SP), SI; VMOVUPS 0(SP), Y0
+#line 81 "nested.go"
+	MOVQ 88(SP), CX; MOVQ 64(SP), R13; MOVQ 48(SP), R10; MOVQ 40(SP), R9; JMP loop23
 
 rare25:
-	// nested.go:81: for i := range dst {
+#line 81 "nested.go"
 	SFENCE
 
 rare26:
-	MOVQ        rows_len+24(FP), SI
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        56(SP), R11
-	JMP         block1
+#line 81 "nested.go"
+	MOVQ rows_len+24(FP), SI
+#line 81 "nested.go"
+	MOVQ rows_ptr+16(FP), DI; MOVQ 56(SP), R11; JMP block1
 
 rare27:
-	// nested.go:81: for i := range dst {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop2
-	MOVQ        R8, 32(SP)
-	MOVQ        R14, 80(SP)
-	MOVQ        R12, 72(SP)
-	MOVQ        AX, 96(SP)
-	MOVQ        DX, 104(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        CX, 88(SP)
-	MOVQ        R13, 64(SP)
-	MOVQ        R10, 48(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        32(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        80(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        80(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        32(SP), R8
-	MOVQ        (TLS), R11
-	MOVQ        80(SP), R14
-	MOVQ        72(SP), R12
-	MOVQ        96(SP), AX
-	MOVQ        104(SP), DX
-	VMOVUPS     0(SP), Y0
-	MOVQ        88(SP), CX
-	MOVQ        64(SP), R13
-	MOVQ        48(SP), R10
-	MOVQ        40(SP), R9
-	JMP         loop2
+#line 81 "nested.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop2; MOVQ R8, 32(SP); MOVQ R14, 80(SP); MOVQ R12, 72(SP); MOVQ AX, 96(SP); MOVQ DX, 104(SP); VMOVUPS Y0, 0(SP)
+#line 81 "nested.go"
+	MOVQ CX, 88(SP); MOVQ R13, 64(SP); MOVQ R10, 48(SP); MOVQ R9, 40(SP); MOVQ 32(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); MOVQ 80(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_8+48(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_7+40(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); MOVQ 80(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_8+48(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_7+40(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP)
+#line 81 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), SI
+#line 81 "nested.go"
+	MOVQ rows_ptr+16(FP), DI; MOVQ 32(SP), R8; MOVQ (TLS), R11; MOVQ 80(SP), R14; MOVQ 72(SP), R12; MOVQ 96(SP), AX; MOVQ 104(SP), DX; VMOVUPS 0(SP), Y0
+#line 81 "nested.go"
+	MOVQ 88(SP), CX; MOVQ 64(SP), R13; MOVQ 48(SP), R10; MOVQ 40(SP), R9; JMP loop2
 
 yield28:
-	MOVQ        R13, 64(SP)
-	MOVQ        R8, 32(SP)
-	MOVQ        R11, 56(SP)
-	MOVQ        R10, 48(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        32(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        64(SP), R13
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        32(SP), R8
-	MOVQ        (TLS), SI
-	MOVQ        56(SP), R11
-	MOVQ        48(SP), R10
-	MOVQ        40(SP), R9
-	JMP         block12
+#line 81 "nested.go"
+	MOVQ R13, 64(SP); MOVQ R8, 32(SP); MOVQ R11, 56(SP); MOVQ R10, 48(SP); MOVQ R9, 40(SP); MOVQ 32(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); MOVQ 64(SP), R13
+#line 81 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 81 "nested.go"
+	MOVQ rows_ptr+16(FP), DI; MOVQ 32(SP), R8; MOVQ (TLS), SI; MOVQ 56(SP), R11; MOVQ 48(SP), R10; MOVQ 40(SP), R9; JMP block12
 
 done29:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        R13, r1+80(FP)
-	MOVQ        BX, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $2, SI
+#line 81 "nested.go"
+	MOVQ SI, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ R13, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ BX, r2+88(FP); VZEROUPPER; RET
 
 done30:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        R13, r1+80(FP)
-	MOVQ        AX, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ R13, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ AX, r2+88(FP); VZEROUPPER; RET
 
 done31:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+80(FP)
-	MOVQ        rows_len+24(FP), SI
-	MOVQ        SI, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP); MOVL $2, SI
+#line 81 "nested.go"
+	MOVQ SI, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ rows_len+24(FP), SI
+#line 81 "nested.go"
+	MOVQ SI, r2+88(FP); VZEROUPPER; RET
 
 done32:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        R13, r1+80(FP)
-	MOVQ        AX, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ R13, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ AX, r2+88(FP); VZEROUPPER; RET
 
 done33:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        SI, r1+80(FP)
-	MOVQ        rows_len+24(FP), SI
-	MOVQ        SI, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ BX, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ rows_len+24(FP), SI
+#line 81 "nested.go"
+	MOVQ SI, r2+88(FP); VZEROUPPER; RET
 
 done34:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        R13, r1+80(FP)
-	MOVQ        R9, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ R13, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ R9, r2+88(FP); VZEROUPPER; RET
 
 done35:
-	MOVL        $1, BX
-	MOVQ        BX, r0+72(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+80(FP)
-	MOVQ        SI, r2+88(FP)
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP); XORL BX, BX
+#line 81 "nested.go"
+	MOVQ BX, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ SI, r2+88(FP); RET
 
 // func lanesSumRowsAVX512(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSumRowsAVX512(SB), NOSPLIT, $72-96
 	NO_LOCAL_POINTERS
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done10
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        rows_len+24(FP), SI
-	TESTQ       SI, SI
-	JLS         done30
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        (DI), R8
-	MOVQ        R8, anchor_ptr+32(FP)
-	MOVQ        8(DI), R9
-	XORL        R10, R10
-	CMPQ        SI, $1
-	SETHI       R10
-	XORL        R11, R11
-	CMPQ        SI, $2
-	SETHI       R11
-	// nested.go:81: for i := range dst {
-	XORL        CX, CX
-	TESTQ       R9, R9
-	JLS         block7
-	// nested.go:84: sum += rows[r][i]
-	CMPQ        SI, $1
-	JLS         block7
-	// nested.go:81: for i := range dst {
-	MOVQ        24(DI), R12
-	MOVQ        R12, anchor_ptr_7+40(FP)
-	MOVQ        32(DI), R13
-	TESTQ       R13, R13
-	JLS         block7
-	// nested.go:84: sum += rows[r][i]
-	CMPQ        SI, $2
-	JLS         block7
-	// nested.go:81: for i := range dst {
-	MOVQ        48(DI), R14
-	MOVQ        R14, anchor_ptr_8+48(FP)
-	MOVQ        56(DI), CX
-	TESTQ       CX, CX
-	JLS         block11
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        R8, DX
-	SUBQ        DX, AX
-	ADDQ        $-1, AX
-	CMPQ        AX, $63
-	JCS         block12
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        R12, DX
-	SUBQ        DX, AX
-	ADDQ        $-1, AX
-	CMPQ        AX, $63
-	JCS         block13
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        R14, DX
-	SUBQ        DX, AX
-	ADDQ        $-1, AX
-	CMPQ        AX, $63
-	JCS         block14
-	// nested.go:81: for i := range dst {
-	MOVQ        R9, AX
-	CMPQ        BX, R9
-	CMOVQCS     BX, AX
-	CMPQ        AX, R13
-	CMOVQCS     AX, R13
-	CMPQ        R13, CX
-	CMOVQCS     R13, CX
-	MOVQ        BX, R13
-	CMPQ        CX, BX
-	CMOVQCS     CX, R13
-	XORL        CX, CX
-	TESTQ       R13, R13
-	JLS         block6
-	// nested.go:81: for i := range dst {
-	CMPQ        R13, $64
-	JCS         block4
-	// nested.go:81: for i := range dst {
-	CMPQ        R13, $0x200
-	JCC         rare15
+#line 81 "nested.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done11
+#line 84 "nested.go" // sum += rows[r][i]
+	MOVQ rows_len+24(FP), SI; TESTQ SI, SI; JLS done32
+#line 84 "nested.go"
+	MOVQ rows_ptr+16(FP), DI; MOVQ (DI), R8
+#line 84 "nested.go"
+	MOVQ R8, anchor_ptr+32(FP); MOVQ 8(DI), R9; XORL R10, R10; CMPQ SI, $1; SETHI R10; XORL R11, R11; CMPQ SI, $2; SETHI R11
+#line 81 "nested.go" // for i := range dst {
+	XORL CX, CX; CMPQ BX, $9; JCS block8; TESTQ R9, R9; JLS block8
+#line 84 "nested.go" // sum += rows[r][i]
+	CMPQ SI, $1; JLS block8
+#line 81 "nested.go" // for i := range dst {
+	MOVQ 24(DI), R12
+#line 81 "nested.go"
+	MOVQ R12, anchor_ptr_7+40(FP); MOVQ 32(DI), R13; TESTQ R13, R13; JLS block8
+#line 84 "nested.go" // sum += rows[r][i]
+	CMPQ SI, $2; JLS block8
+#line 81 "nested.go" // for i := range dst {
+	MOVQ 48(DI), R14
+#line 81 "nested.go"
+	MOVQ R14, anchor_ptr_8+48(FP); MOVQ 56(DI), CX; TESTQ CX, CX; JLS block12
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), AX; MOVQ R8, DX; SUBQ DX, AX; ADDQ $-1, AX; CMPQ AX, $63; JCS block13
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), AX; MOVQ R12, DX; SUBQ DX, AX; ADDQ $-1, AX; CMPQ AX, $63; JCS block14
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), AX; MOVQ R14, DX; SUBQ DX, AX; ADDQ $-1, AX; CMPQ AX, $63; JCS block15; MOVQ R9, AX; CMPQ BX, R9; CMOVQCS BX, AX; CMPQ AX, R13
+#line 81 "nested.go"
+	CMOVQCS AX, R13; CMPQ R13, CX; CMOVQCS R13, CX; MOVQ BX, R13; CMPQ CX, BX; CMOVQCS CX, R13; XORL CX, CX; TESTQ R13, R13; JLS block7; CMPQ R13, $64
+#line 81 "nested.go"
+	JCS block4; CMPQ R13, $0x200; JCC rare16
 
 block1:
-	// nested.go:81: for i := range dst {
-	LEAQ        -64(R13), AX
-	MOVQ        dst_ptr+0(FP), SI
+#line 81 "nested.go"
+	LEAQ -64(R13), AX
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), SI
 
 loop2:
-	// nested.go:81: for i := range dst {
-	MOVQ        CX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        AX, DX
-	CMOVQCS     AX, DX
-	PCALIGN     $64
+#line 81 "nested.go"
+	MOVQ CX, DX; ORQ $0x3fff, DX; CMPQ AX, DX; CMOVQCS AX, DX; PCALIGN $64
 
 loop3:
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(CX*4), Z0
-	VPADDD      (R12)(CX*4), Z0, Z0
-	// nested.go:86: dst[i] = sum
-	VPADDD      (R14)(CX*4), Z0, Z0
-	VMOVUPS     Z0, (SI)(CX*4)
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     64(R8)(CX*4), Z0
-	VPADDD      64(R12)(CX*4), Z0, Z0
-	// nested.go:86: dst[i] = sum
-	VPADDD      64(R14)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 64(SI)(CX*4)
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     128(R8)(CX*4), Z0
-	VPADDD      128(R12)(CX*4), Z0, Z0
-	// nested.go:86: dst[i] = sum
-	VPADDD      128(R14)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 128(SI)(CX*4)
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     192(R8)(CX*4), Z0
-	VPADDD      192(R12)(CX*4), Z0, Z0
-	// nested.go:86: dst[i] = sum
-	VPADDD      192(R14)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 192(SI)(CX*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $64, CX
-	CMPQ        CX, DX
-	JLS         loop3
-	// nested.go:81: for i := range dst {
-	CMPQ        CX, AX
-	JLS         rare22
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS (R8)(CX*4), Z0; VPADDD (R12)(CX*4), Z0, Z0
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD (R14)(CX*4), Z0, Z0; VMOVUPS Z0, (SI)(CX*4)
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS 64(R8)(CX*4), Z0; VPADDD 64(R12)(CX*4), Z0, Z0
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD 64(R14)(CX*4), Z0, Z0; VMOVUPS Z0, 64(SI)(CX*4)
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS 128(R8)(CX*4), Z0; VPADDD 128(R12)(CX*4), Z0, Z0
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD 128(R14)(CX*4), Z0, Z0; VMOVUPS Z0, 128(SI)(CX*4)
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS 192(R8)(CX*4), Z0; VPADDD 192(R12)(CX*4), Z0, Z0
+#line 86 "nested.go" // dst[i] = sum
+	VPADDD 192(R14)(CX*4), Z0, Z0; VMOVUPS Z0, 192(SI)(CX*4)
+#line 81 "nested.go" // for i := range dst {
+	ADDQ $64, CX; CMPQ CX, DX; JLS loop3; CMPQ CX, AX; JLS rare23
 
 block4:
-	// nested.go:81: for i := range dst {
-	CMPQ        CX, R13
-	JCC         block6
-	MOVQ        R11, 24(SP)
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        $-1, R11
-	MOVL        $16, DI
+#line 81 "nested.go"
+	CMPQ CX, R13; JCC block7; MOVQ R11, 24(SP); MOVQ R10, 16(SP); MOVQ R9, 8(SP)
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; MOVL $0xffff, R9; MOVL $16, DI
 
 loop5:
-	// nested.go:81: for i := range dst {
-	MOVQ        R13, AX
-	SUBQ        CX, AX
-	CMPQ        AX, $16
-	CMOVQCC     DI, AX
-	BZHIQ       AX, R11, DX
-	KMOVQ       DX, K1
-	// nested.go:84: sum += rows[r][i]
-	VMOVDQU32.Z (R8)(CX*4), K1, Z0
-	VMOVDQU32.Z (R12)(CX*4), K1, Z1
-	VPADDD      Z1, Z0, Z0
-	VMOVDQU32.Z (R14)(CX*4), K1, Z1
-	VPADDD      Z1, Z0, Z0
-	// nested.go:86: dst[i] = sum
-	VMOVDQU32   Z0, K1, (SI)(CX*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        AX, CX
-	CMPQ        CX, R13
-	JCS         loop5
-	MOVQ        24(SP), R11
+#line 81 "nested.go"
+	MOVQ R13, R10; SUBQ CX, R10; CMPQ R10, $16; CMOVQCC DI, R10; MOVQ DI, R11; SUBQ R10, R11; SHRXQ R11, R9, AX; LEAQ 64(R8)(CX*4), DX; ANDL $0xfc0, DX
+#line 81 "nested.go"
+	TESTL DX, DX; JEQ rare24; LEAQ 64(R12)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare24; LEAQ 64(R14)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX
+#line 81 "nested.go"
+	JEQ rare24; LEAQ 64(SI)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare24; MOVQ CX, DX
 
 block6:
-	// nested.go:81: for i := range dst {
-	CMPQ        CX, BX
-	JEQ         done10
+#line 84 "nested.go" // sum += rows[r][i]
+	KMOVW AX, K1; VMOVDQU32.Z (R8)(DX*4), K1, Z0; VMOVDQU32.Z (R12)(DX*4), K1, Z1; VPADDD Z1, Z0, Z0; VMOVDQU32.Z (R14)(DX*4), K1, Z1; VPADDD Z1, Z0, Z0
+#line 86 "nested.go" // dst[i] = sum
+	VMOVDQU32 Z0, K1, (SI)(DX*4)
+#line 81 "nested.go" // for i := range dst {
+	ADDQ R10, CX; CMPQ CX, R13; JCS loop5; MOVQ 24(SP), R11; MOVQ 16(SP), R10; MOVQ 8(SP), R9
 
 block7:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        (TLS), SI
+#line 81 "nested.go"
+	CMPQ CX, BX; JEQ done11
 
-loop8:
-	// nested.go:81: for i := range dst {
-	CMPQ        SP, 16(SI)
-	JLS         yield23
+block8:
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 81 "nested.go"
+	MOVQ rows_ptr+16(FP), DI; MOVQ (TLS), SI
 
-block9:
-	// nested.go:84: sum += rows[r][i]
-	CMPQ        CX, R9
-	JCC         done29
-	// nested.go:84: sum += rows[r][i]
-	MOVL        (R8)(CX*4), R13
-	TESTB       R10, R10
-	JEQ         done28
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        24(DI), R14
-	MOVQ        R14, anchor_ptr_9+56(FP)
-	MOVQ        32(DI), AX
-	CMPQ        CX, AX
-	JCC         done27
-	// nested.go:84: sum += rows[r][i]
-	ADDL        (R14)(CX*4), R13
-	TESTB       R11, R11
-	JEQ         done26
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        48(DI), R14
-	MOVQ        R14, anchor_ptr_10+64(FP)
-	MOVQ        56(DI), AX
-	CMPQ        CX, AX
-	JCC         done25
-	// nested.go:84: sum += rows[r][i]
-	ADDL        (R14)(CX*4), R13
-	// nested.go:86: dst[i] = sum
-	CMPQ        CX, BX
-	JCC         done24
-	// nested.go:86: dst[i] = sum
-	MOVL        R13, (R12)(CX*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $1, CX
-	CMPQ        CX, BX
-	JLT         loop8
+loop9:
+#line 81 "nested.go"
+	CMPQ SP, 16(SI); JLS yield25
 
-done10:
-	XORL        BX, BX
-	MOVQ        BX, r0+72(FP)
-	VZEROUPPER
-	RET
+block10:
+#line 84 "nested.go" // sum += rows[r][i]
+	CMPQ CX, R9; JCC done31; MOVL (R8)(CX*4), R13; TESTB R10, R10; JEQ done30; MOVQ 24(DI), R14
+#line 84 "nested.go"
+	MOVQ R14, anchor_ptr_9+56(FP); MOVQ 32(DI), AX; CMPQ CX, AX; JCC done29; ADDL (R14)(CX*4), R13; TESTB R11, R11; JEQ done28; MOVQ 48(DI), R14
+#line 84 "nested.go"
+	MOVQ R14, anchor_ptr_10+64(FP); MOVQ 56(DI), AX; CMPQ CX, AX; JCC done27; ADDL (R14)(CX*4), R13
+#line 86 "nested.go" // dst[i] = sum
+	CMPQ CX, BX; JCC done26; MOVL R13, (R12)(CX*4)
+#line 81 "nested.go" // for i := range dst {
+	ADDQ $1, CX; CMPQ CX, BX; JLT loop9
 
-block11:
-	XORL        CX, CX
-	JMP         block7
+done11:
+#line 81 "nested.go"
+	XORL BX, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP); VZEROUPPER; RET
 
 block12:
-	XORL        CX, CX
-	JMP         block7
+#line 81 "nested.go"
+	XORL CX, CX; JMP block8
 
 block13:
-	XORL        CX, CX
-	JMP         block7
+#line 81 "nested.go"
+	XORL CX, CX; JMP block8
 
 block14:
-	XORL        CX, CX
-	JMP         block7
+#line 81 "nested.go"
+	XORL CX, CX; JMP block8
 
-rare15:
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), CX
-	NEGQ        CX
-	ANDL        $63, CX
-	SHRQ        $2, CX
-	TESTQ       CX, CX
-	JEQ         rare16
-	BZHIQ       CX, data10<>(SB), AX
-	KMOVQ       AX, K1
-	// nested.go:84: sum += rows[r][i]
-	VMOVDQU32.Z (R8), K1, Z0
-	VMOVDQU32.Z (R12), K1, Z1
-	VPADDD      Z1, Z0, Z0
-	VMOVDQU32.Z (R14), K1, Z1
-	VPADDD      Z1, Z0, Z0
-	// nested.go:86: dst[i] = sum
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVDQU32   Z0, K1, (AX)
-	JMP         rare17
+block15:
+#line 81 "nested.go"
+	XORL CX, CX; JMP block8
 
 rare16:
-	XORL        CX, CX
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; NEGQ CX; ANDL $63, CX; SHRQ $2, CX; TESTQ CX, CX; JEQ rare17; BZHIQ CX, data10<>(SB), AX; KMOVQ AX, K1
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVDQU32.Z (R8), K1, Z0; VMOVDQU32.Z (R12), K1, Z1; VPADDD Z1, Z0, Z0; VMOVDQU32.Z (R14), K1, Z1; VPADDD Z1, Z0, Z0
+#line 86 "nested.go" // dst[i] = sum
+	MOVQ dst_ptr+0(FP), AX; VMOVDQU32 Z0, K1, (AX); JMP rare18
 
 rare17:
-	// nested.go:81: for i := range dst {
-	MOVQ        R11, 24(SP)
-	CMPQ        R13, $0x180000
-	JCS         rare21
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), AX
-	LEAQ        (AX)(CX*4), DX
-	NEGQ        DX
-	ANDL        $63, DX
-	MOVQ        R11, 24(SP)
-	TESTQ       DX, DX
-	JNE         rare21
-	// nested.go:81: for i := range dst {
-	MOVQ        AX, DX
-	MOVQ        R8, SI
-	MOVQ        R11, 24(SP)
-	CMPQ        DX, SI
-	JEQ         rare21
-	// nested.go:81: for i := range dst {
-	MOVQ        AX, SI
-	MOVQ        R12, DX
-	MOVQ        R11, 24(SP)
-	CMPQ        SI, DX
-	JEQ         rare21
-	// nested.go:81: for i := range dst {
-	MOVQ        AX, SI
-	MOVQ        R14, DX
-	MOVQ        R11, 24(SP)
-	CMPQ        SI, DX
-	JEQ         rare21
-	// nested.go:81: for i := range dst {
-	LEAQ        -144(R13), SI
-	MOVQ        R11, 24(SP)
-	MOVQ        (TLS), R11
+#line 86 "nested.go"
+	XORL CX, CX
 
-loop18:
-	// nested.go:81: for i := range dst {
-	MOVQ        CX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        SI, DX
-	CMOVQCS     SI, DX
+rare18:
+#line 81 "nested.go" // for i := range dst {
+	MOVQ R11, 24(SP); CMPQ R13, $0x180000; JCS rare22
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), AX; LEAQ (AX)(CX*4), DX; NEGQ DX; ANDL $63, DX; MOVQ R11, 24(SP); TESTQ DX, DX; JNE rare22; MOVQ AX, DX; MOVQ R8, SI
+#line 81 "nested.go"
+	MOVQ R11, 24(SP); CMPQ DX, SI; JEQ rare22; MOVQ AX, SI; MOVQ R12, DX; MOVQ R11, 24(SP); CMPQ SI, DX; JEQ rare22; MOVQ AX, SI; MOVQ R14, DX
+#line 81 "nested.go"
+	MOVQ R11, 24(SP); CMPQ SI, DX; JEQ rare22; LEAQ -144(R13), SI; MOVQ R11, 24(SP); MOVQ (TLS), R11
 
 loop19:
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(CX*4), Z0
-	VPADDD      (R12)(CX*4), Z0, Z0
-	VPADDD      (R14)(CX*4), Z0, Z0
-	// nested.go:86: dst[i] = sum
-	VMOVNTPS    Z0, (AX)(CX*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $16, CX
-	CMPQ        CX, DX
-	JLS         loop19
-	// nested.go:81: for i := range dst {
-	CMPQ        CX, SI
-	JHI         rare20
-	// nested.go:81: for i := range dst {
-	CMPQ        SP, 16(R11)
-	JHI         loop18
-	MOVQ        R8, 0(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        CX, 32(SP)
-	MOVQ        SI, 64(SP)
-	MOVQ        R13, 56(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R9, 8(SP)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        0(SP), R8
-	MOVQ        (TLS), R11
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), CX
-	MOVQ        64(SP), SI
-	MOVQ        56(SP), R13
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R9
-	JMP         loop18
+#line 81 "nested.go"
+	MOVQ CX, DX; ORQ $0x3fff, DX; CMPQ SI, DX; CMOVQCS SI, DX
 
-rare20:
-	// nested.go:81: for i := range dst {
-	SFENCE
+loop20:
+#line 84 "nested.go" // sum += rows[r][i]
+	VMOVUPS (R8)(CX*4), Z0; VPADDD (R12)(CX*4), Z0, Z0; VPADDD (R14)(CX*4), Z0, Z0
+#line 86 "nested.go" // dst[i] = sum
+	VMOVNTPS Z0, (AX)(CX*4)
+#line 81 "nested.go" // for i := range dst {
+	ADDQ $16, CX; CMPQ CX, DX; JLS loop20; CMPQ CX, SI; JHI rare21; CMPQ SP, 16(R11); JHI loop19; MOVQ R8, 0(SP); MOVQ R14, 48(SP); MOVQ R12, 40(SP)
+#line 81 "nested.go"
+	MOVQ CX, 32(SP); MOVQ SI, 64(SP); MOVQ R13, 56(SP); MOVQ R10, 16(SP); MOVQ R9, 8(SP); MOVQ 0(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 0(SP); MOVQ 48(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_8+48(FP), SI; SUBQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_7+40(FP), SI; SUBQ SI, BX; MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 0(SP); MOVQ 48(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_8+48(FP), SI; ADDQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_7+40(FP), SI; ADDQ SI, BX; MOVQ BX, 40(SP)
+#line 81 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 81 "nested.go"
+	MOVQ rows_ptr+16(FP), DI; MOVQ 0(SP), R8; MOVQ (TLS), R11; MOVQ 48(SP), R14; MOVQ 40(SP), R12; MOVQ 32(SP), CX; MOVQ 64(SP), SI; MOVQ 56(SP), R13
+#line 81 "nested.go"
+	MOVQ 16(SP), R10; MOVQ 8(SP), R9; JMP loop19
 
 rare21:
-	MOVQ        rows_len+24(FP), SI
-	MOVQ        24(SP), R11
-	JMP         block1
+#line 81 "nested.go"
+	SFENCE
 
 rare22:
-	// nested.go:81: for i := range dst {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
-	JHI         loop2
-	MOVQ        R8, 0(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        CX, 32(SP)
-	MOVQ        AX, 64(SP)
-	MOVQ        R13, 56(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R9, 8(SP)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        0(SP), R8
-	MOVQ        (TLS), DX
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), CX
-	MOVQ        64(SP), AX
-	MOVQ        56(SP), R13
-	MOVQ        24(SP), R11
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R9
-	JMP         loop2
+#line 81 "nested.go"
+	MOVQ rows_len+24(FP), SI; MOVQ 24(SP), R11; JMP block1
 
-yield23:
-	MOVQ        CX, 32(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R9, 8(SP)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        32(SP), CX
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        0(SP), R8
-	MOVQ        (TLS), SI
-	MOVQ        24(SP), R11
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R9
-	JMP         block9
+rare23:
+#line 81 "nested.go"
+	MOVQ (TLS), DX; CMPQ SP, 16(DX); JHI loop2; MOVQ R8, 0(SP); MOVQ R14, 48(SP); MOVQ R12, 40(SP); MOVQ CX, 32(SP); MOVQ AX, 64(SP); MOVQ R13, 56(SP)
+#line 81 "nested.go"
+	MOVQ R11, 24(SP); MOVQ R10, 16(SP); MOVQ R9, 8(SP); MOVQ 0(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 0(SP); MOVQ 48(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_8+48(FP), SI; SUBQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_7+40(FP), SI; SUBQ SI, BX; MOVQ BX, 40(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 0(SP); MOVQ 48(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_8+48(FP), SI; ADDQ SI, BX; MOVQ BX, 48(SP); MOVQ 40(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr_7+40(FP), SI; ADDQ SI, BX; MOVQ BX, 40(SP)
+#line 81 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), SI
+#line 81 "nested.go"
+	MOVQ rows_ptr+16(FP), DI; MOVQ 0(SP), R8; MOVQ (TLS), DX; MOVQ 48(SP), R14; MOVQ 40(SP), R12; MOVQ 32(SP), CX; MOVQ 64(SP), AX; MOVQ 56(SP), R13
+#line 81 "nested.go"
+	MOVQ 24(SP), R11; MOVQ 16(SP), R10; MOVQ 8(SP), R9; JMP loop2
 
-done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        CX, r1+80(FP)
-	MOVQ        BX, r2+88(FP)
-	VZEROUPPER
-	RET
+rare24:
+#line 81 "nested.go"
+	MOVQ CX, DX; SUBQ R11, DX; SHLXQ R11, AX, AX; JMP block6
 
-done25:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        CX, r1+80(FP)
-	MOVQ        AX, r2+88(FP)
-	VZEROUPPER
-	RET
+yield25:
+#line 81 "nested.go"
+	MOVQ CX, 32(SP); MOVQ R8, 0(SP); MOVQ R11, 24(SP); MOVQ R10, 16(SP); MOVQ R9, 8(SP); MOVQ 0(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), BX
+#line 81 "nested.go"
+	MOVQ anchor_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 0(SP); MOVQ 32(SP), CX
+#line 81 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 81 "nested.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 81 "nested.go"
+	MOVQ rows_ptr+16(FP), DI; MOVQ 0(SP), R8; MOVQ (TLS), SI; MOVQ 24(SP), R11; MOVQ 16(SP), R10; MOVQ 8(SP), R9; JMP block10
 
 done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+80(FP)
-	MOVQ        rows_len+24(FP), SI
-	MOVQ        SI, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $2, SI
+#line 81 "nested.go"
+	MOVQ SI, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ CX, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ BX, r2+88(FP); VZEROUPPER; RET
 
 done27:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        CX, r1+80(FP)
-	MOVQ        AX, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ CX, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ AX, r2+88(FP); VZEROUPPER; RET
 
 done28:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        SI, r1+80(FP)
-	MOVQ        rows_len+24(FP), SI
-	MOVQ        SI, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP); MOVL $2, SI
+#line 81 "nested.go"
+	MOVQ SI, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ rows_len+24(FP), SI
+#line 81 "nested.go"
+	MOVQ SI, r2+88(FP); VZEROUPPER; RET
 
 done29:
-	MOVL        $1, SI
-	MOVQ        SI, r0+72(FP)
-	MOVQ        CX, r1+80(FP)
-	MOVQ        R9, r2+88(FP)
-	VZEROUPPER
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ CX, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ AX, r2+88(FP); VZEROUPPER; RET
 
 done30:
-	MOVL        $1, BX
-	MOVQ        BX, r0+72(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+80(FP)
-	MOVQ        SI, r2+88(FP)
-	RET
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ BX, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ rows_len+24(FP), SI
+#line 81 "nested.go"
+	MOVQ SI, r2+88(FP); VZEROUPPER; RET
+
+done31:
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP)
+#line 81 "nested.go"
+	MOVQ CX, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ R9, r2+88(FP); VZEROUPPER; RET
+
+done32:
+#line 81 "nested.go"
+	MOVL $1, BX
+#line 81 "nested.go"
+	MOVQ BX, r0+72(FP); XORL BX, BX
+#line 81 "nested.go"
+	MOVQ BX, r1+80(FP)
+#line 81 "nested.go"
+	MOVQ SI, r2+88(FP); RET
 
 // func lanesAssignAVX2(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAssignAVX2(SB), NOSPLIT, $384-72
+TEXT ·lanesAssignAVX2(SB), NOSPLIT, $400-72
 	NO_LOCAL_POINTERS
-	// nested.go:92: for i, p := range points {
-	MOVQ        points_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done29
-	// nested.go:94: for k, c := range centres {
-	MOVQ        centres_len+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	MOVQ        labels_len+8(FP), R13
-	MOVQ        centres_ptr+32(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R12
-	MOVQ        points_ptr+16(FP), R11
-	XORL        R8, R8
+#line 92 "nested.go" // for i, p := range points {
+	MOVQ points_len+24(FP), BX; TESTQ BX, BX; JLE done34
+#line 94 "nested.go" // for k, c := range centres {
+	MOVQ centres_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 94 "nested.go"
+	MOVQ labels_len+8(FP), R13
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R9
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R12
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), R11; XORL R8, R8
 
 loop1:
-	CMPQ        SP, 16(R9)
-	JLS         yield30
+#line 94 "nested.go"
+	CMPQ SP, 16(R9); JLS yield38
 
 block2:
-	// nested.go:92: for i, p := range points {
-	LEAQ        1(R8), R14
-	CMPQ        R8, BX
-	JGE         block22
-	// nested.go:92: for i, p := range points {
-	CMPQ        R8, BX
-	JCC         block22
-	// nested.go:92: for i, p := range points {
-	XORL        CX, CX
-	CMPQ        R8, R13
-	SETCS       CX
-	CMPQ        R8, R13
-	JCS         block7
-	// nested.go:92: for i, p := range points {
-	VMOVSS      (R11)(R8*4), X0
-	// nested.go:94: for k, c := range centres {
-	TESTB       DI, DI
-	JEQ         block6
-	// nested.go:96: best, labels[i] = d, int32(k)
-	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data37<>(SB), X1
-	XORL        DX, DX
+#line 92 "nested.go" // for i, p := range points {
+	LEAQ 1(R8), R14; CMPQ R8, BX; JGE block35; CMPQ R8, BX; JCC block36; XORL CX, CX; CMPQ R8, R13; SETCS CX; CMPQ R8, R13; JCS block7
+#line 92 "nested.go"
+	VMOVSS (R11)(R8*4), X0
+#line 94 "nested.go" // for k, c := range centres {
+	TESTB DI, DI; JEQ block6
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	LEAQ (R12)(R8*4), AX; VBROADCASTSS data59<>(SB), X1; XORL DX, DX
 
 loop3:
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JLS         yield31
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ SP, 16(R9); JLS yield39
 
 block4:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBSS      (R10)(DX*4), X0, X2
-	VMULSS      X2, X2, X2
-	VUCOMISS    X2, X1
-	JLS         block5
-	// nested.go:92: for i, p := range points {
-	TESTB       CX, CX
-	JEQ         done42
-	// nested.go:96: best, labels[i] = d, int32(k)
-	MOVL        DX, (AX)
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINSS      X1, X2, X1
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBSS (R10)(DX*4), X0, X2; VMULSS X2, X2, X2; VUCOMISS X2, X1; JLS block5
+#line 92 "nested.go" // for i, p := range points {
+	TESTB CX, CX; JEQ done52
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	MOVL DX, (AX)
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINSS X1, X2, X1
 
 block5:
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, DX
-	CMPQ        DX, SI
-	JLT         loop3
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, DX; CMPQ DX, SI; JLT loop3
 
 block6:
-	// nested.go:92: for i, p := range points {
-	MOVQ        R14, R8
-	CMPQ        R14, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 92 "nested.go" // for i, p := range points {
+	MOVQ R14, R8; CMPQ R14, BX; JLT loop1; XORL BX, BX
+#line 92 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block7:
-	// nested.go:92: for i, p := range points {
-	LEAQ        (R12)(R8*4), R14
-	MOVQ        R14, CX
-	LEAQ        (R11)(R8*4), AX
-	SUBQ        AX, CX
-	LEAQ        3(CX), AX
-	CMPQ        AX, $0x43
-	JCS         block22
-	// nested.go:92: for i, p := range points {
-	MOVQ        BX, AX
-	SUBQ        R8, AX
-	MOVQ        BX, DX
-	SUBQ        R8, DX
-	MOVQ        R13, R12
-	SUBQ        R8, R12
-	CMPQ        AX, DX
-	CMOVQCS     AX, DX
-	CMPQ        DX, R12
-	CMOVQCS     DX, R12
-	LEAQ        -1(R12), DX
-	LEAQ        4(R14)(DX*4), DX
-	LEAQ        (R10)(SI*4), R13
-	XORL        SI, SI
-	CMPQ        DX, R10
-	SETLE       SI
-	XORL        R10, R10
-	CMPQ        R13, R14
-	SETLE       R10
-	ORL         R10, SI
-	TESTB       SI, SI
-	JEQ         block22
-	// nested.go:92: for i, p := range points {
-	CMPQ        R12, $8
-	JCS         block20
-	// nested.go:92: for i, p := range points {
-	CMPQ        R12, $16
-	JCS         block13
-	// nested.go:92: for i, p := range points {
-	LEAQ        -16(R12), R10
-	// nested.go:94: for k, c := range centres {
-	MOVQ        centres_len+40(FP), R13
-	XORL        R14, R14
-	TESTQ       R13, R13
-	SETHI       R14
-	ANDL        DI, R14
-	LEAQ        -1(R13), DX
-	ADDQ        $1, DX
-	XORL        BX, BX
-	CMPQ        R13, DX
-	SETLE       BX
-	ANDL        BX, R14
-	// nested.go:92: for i, p := range points {
-	MOVQ        R8, BX
-	SHLQ        $2, BX
-	MOVQ        R8, 304(SP)
-	MOVQ        SI, 328(SP)
-	MOVQ        R12, 320(SP)
-	MOVQ        AX, 312(SP)
-	MOVQ        CX, 288(SP)
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        labels_ptr+0(FP), R12
-	XORL        SI, SI
+#line 92 "nested.go"
+	LEAQ (R12)(R8*4), R14; MOVQ R14, CX; LEAQ (R11)(R8*4), AX; SUBQ AX, CX; LEAQ 3(CX), AX; CMPQ AX, $0x43; JCS block37; MOVQ BX, AX; SUBQ R8, AX
+#line 92 "nested.go"
+	MOVQ BX, DX; SUBQ R8, DX; MOVQ R13, R12; SUBQ R8, R12; CMPQ AX, DX; CMOVQCS AX, DX; CMPQ DX, R12; CMOVQCS DX, R12; LEAQ -1(R12), DX
+#line 92 "nested.go"
+	LEAQ 4(R14)(DX*4), DX; LEAQ (R10)(SI*4), R13; XORL SI, SI; CMPQ DX, R10; SETLE SI; XORL R10, R10; CMPQ R13, R14; SETLE R10; ORL R10, SI; MOVQ R8, R13
+#line 92 "nested.go"
+	TESTB SI, SI; JEQ block27; XORL R10, R10; CMPQ R12, $8; JCS block26; CMPQ R12, $16; JCS block16; LEAQ -16(R12), R10
+#line 94 "nested.go" // for k, c := range centres {
+	MOVQ centres_len+40(FP), R13; XORL R14, R14; TESTQ R13, R13; SETHI R14; ANDL DI, R14; LEAQ -1(R13), DX; ADDQ $1, DX; XORL BX, BX; CMPQ R13, DX; SETLE BX
+#line 94 "nested.go"
+	ANDL BX, R14
+#line 92 "nested.go" // for i, p := range points {
+	MOVQ R8, BX; SHLQ $2, BX; MOVQ R8, 296(SP); MOVQ BX, 344(SP); MOVQ R14, 336(SP); MOVQ R10, 328(SP); MOVQ SI, 320(SP); MOVQ R12, 312(SP)
+#line 92 "nested.go"
+	MOVQ AX, 352(SP); MOVQ CX, 304(SP); MOVQ DI, 288(SP)
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R10
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R12; XORL SI, SI; XORL BX, BX
 
 loop8:
-	// nested.go:92: for i, p := range points {
-	CMPQ        SP, 16(R9)
-	JLS         yield32
+#line 92 "nested.go"
+	CMPQ SP, 16(R9); JLS yield40
 
 block9:
-	LEAQ        (BX)(SI*4), CX
-	VMOVUPS     (R11)(CX*1), Y0
-	VMOVUPS     32(R11)(CX*1), Y1
-	// nested.go:94: for k, c := range centres {
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	TESTB       DI, DI
-	JEQ         block12
-	// nested.go:94: for k, c := range centres {
-	TESTB       R14, R14
-	JEQ         rare34
-	XORL        AX, AX
-	VBROADCASTSS data37<>(SB), Y2
-	VBROADCASTSS data37<>(SB), Y3
+#line 92 "nested.go"
+	MOVQ 296(SP), R8; LEAQ (R8)(BX*1), CX; MOVQ 344(SP), AX; LEAQ (AX)(BX*4), DX; VMOVUPS (R11)(DX*1), Y0; VMOVUPS 32(R11)(DX*1), Y1
+#line 94 "nested.go" // for k, c := range centres {
+	VXORPS X4, X4, X4; VXORPS X5, X5, X5; VXORPS X6, X6, X6; VXORPS X7, X7, X7; TESTB DI, DI; JEQ block13; TESTB R14, R14; JEQ rare42; XORL DI, DI
+#line 94 "nested.go"
+	VBROADCASTSS data59<>(SB), Y2; VBROADCASTSS data59<>(SB), Y3
 
 loop10:
-	// nested.go:94: for k, c := range centres {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R13, DX
-	CMOVQLT     R13, DX
-	PCALIGN     $64
+#line 94 "nested.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R13, R14; CMOVQLT R13, R14; PCALIGN $64
 
 loop11:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VBROADCASTSS (R8)(AX*4), Y8
-	VSUBPS      Y8, Y0, Y9
-	VSUBPS      Y8, Y1, Y8
-	VMULPS      Y9, Y9, Y9
-	VMULPS      Y8, Y8, Y8
-	VCMPPS      $1, Y2, Y9, Y10
-	VCMPPS      $1, Y3, Y8, Y11
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VPOR        Y10, Y4, Y4
-	VPOR        Y11, Y5, Y5
-	VMOVD       AX, X12
-	VPBROADCASTD X12, Y12
-	VBLENDVPS   Y10, Y12, Y6, Y6
-	VBLENDVPS   Y11, Y12, Y7, Y7
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINPS      Y2, Y9, Y2
-	VMINPS      Y3, Y8, Y3
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, AX
-	CMPQ        AX, DX
-	JLT         loop11
-	// nested.go:94: for k, c := range centres {
-	CMPQ        AX, R13
-	JLT         rare33
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R10)(DI*4), Y8; VSUBPS Y8, Y0, Y9; VSUBPS Y8, Y1, Y8; VMULPS Y9, Y9, Y9; VMULPS Y8, Y8, Y8; VCMPPS $1, Y2, Y9, Y10; VCMPPS $1, Y3, Y8, Y11
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPOR Y10, Y4, Y4; VPOR Y11, Y5, Y5; VMOVD DI, X12; VPBROADCASTD X12, Y12; VBLENDVPS Y10, Y12, Y6, Y6; VBLENDVPS Y11, Y12, Y7, Y7
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINPS Y2, Y9, Y2; VMINPS Y3, Y8, Y3
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, DI; CMPQ DI, R14; JLT loop11; CMPQ DI, R13; JLT rare41
 
 block12:
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VMASKMOVPS  Y6, Y4, (R12)(CX*1)
-	VMASKMOVPS  Y7, Y5, 32(R12)(CX*1)
-	// nested.go:92: for i, p := range points {
-	ADDQ        $16, SI
-	CMPQ        SI, R10
-	JLS         loop8
-	MOVQ        304(SP), R8
-	MOVQ        320(SP), R12
-	MOVQ        312(SP), AX
-	MOVQ        288(SP), CX
-	MOVQ        SI, BX
-	MOVQ        328(SP), SI
-	JMP         block14
+#line 94 "nested.go"
+	MOVQ 336(SP), R14; MOVQ 288(SP), DI
 
 block13:
-	XORL        BX, BX
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	LEAQ (R12)(CX*4), AX; LEAQ 63(R12)(CX*4), CX; XORQ SI, CX; CMPQ CX, $0x1000; JCC rare45
 
 block14:
-	// nested.go:92: for i, p := range points {
-	LEAQ        63(CX), R10
-	XORL        R13, R13
-	CMPQ        R10, $0x7f
-	SETCC       R13
-	LEAQ        -7(R12), R10
-	TESTB       SI, R13
-	CMOVQNE     R12, R10
-	CMPQ        BX, R10
-	JCC         block21
-	// nested.go:92: for i, p := range points {
-	LEAQ        -8(R12), SI
-	// nested.go:94: for k, c := range centres {
-	MOVQ        centres_len+40(FP), R13
-	XORL        R12, R12
-	TESTQ       R13, R13
-	SETHI       R12
-	ANDL        DI, R12
-	LEAQ        -1(R13), R14
-	ADDQ        $1, R14
-	XORL        CX, CX
-	CMPQ        R13, R14
-	SETLE       CX
-	ANDL        CX, R12
-	// nested.go:92: for i, p := range points {
-	MOVQ        R8, R14
-	SHLQ        $2, R14
-	MOVQ        R8, 304(SP)
-	MOVQ        R10, 288(SP)
-	MOVQ        AX, 312(SP)
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        labels_ptr+0(FP), R10
+#line 96 "nested.go"
+	VMASKMOVPS Y6, Y4, (R12)(DX*1); VMASKMOVPS Y7, Y5, 32(R12)(DX*1)
 
-loop15:
-	// nested.go:92: for i, p := range points {
-	CMPQ        SP, 16(R9)
-	JLS         yield37
+block15:
+#line 92 "nested.go" // for i, p := range points {
+	ADDQ $16, BX; CMPQ BX, 328(SP); JLS loop8; MOVQ 312(SP), R12; MOVQ 352(SP), AX; MOVQ 304(SP), CX; MOVQ BX, R10; MOVQ SI, BX; MOVQ 320(SP), SI
+#line 92 "nested.go"
+	JMP block17
 
 block16:
-	CMPQ        BX, SI
-	CMOVQCC     SI, BX
-	LEAQ        (R14)(BX*4), CX
-	VMOVUPS     (R11)(CX*1), Y0
-	// nested.go:94: for k, c := range centres {
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	TESTB       DI, DI
-	JEQ         block19
-	// nested.go:94: for k, c := range centres {
-	TESTB       R12, R12
-	JEQ         rare39
-	XORL        AX, AX
-	VBROADCASTSS data37<>(SB), Y1
-
-loop17:
-	// nested.go:94: for k, c := range centres {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R13, DX
-	CMOVQLT     R13, DX
-	PCALIGN     $64
-
-loop18:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VBROADCASTSS (R8)(AX*4), Y4
-	VSUBPS      Y4, Y0, Y4
-	VMULPS      Y4, Y4, Y4
-	VCMPPS      $1, Y1, Y4, Y5
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VPOR        Y5, Y2, Y2
-	VMOVD       AX, X6
-	VPBROADCASTD X6, Y6
-	VBLENDVPS   Y5, Y6, Y3, Y3
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINPS      Y1, Y4, Y1
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, AX
-	CMPQ        AX, DX
-	JLT         loop18
-	// nested.go:94: for k, c := range centres {
-	CMPQ        AX, R13
-	JLT         rare38
-
-block19:
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VMASKMOVPS  Y3, Y2, (R10)(CX*1)
-	// nested.go:92: for i, p := range points {
-	ADDQ        $8, BX
-	CMPQ        BX, 288(SP)
-	JCS         loop15
-	MOVQ        304(SP), R8
-	MOVQ        312(SP), AX
-	JMP         block21
-
-block20:
-	XORL        BX, BX
-
-block21:
-	// nested.go:92: for i, p := range points {
-	CMPQ        BX, AX
-	JEQ         done29
-	// nested.go:92: for i, p := range points {
-	ADDQ        BX, R8
-
-block22:
-	MOVQ        points_len+24(FP), SI
-	MOVQ        labels_len+8(FP), R12
-	MOVQ        centres_len+40(FP), R13
-	MOVQ        centres_ptr+32(FP), BX
-	MOVQ        labels_ptr+0(FP), R10
-
-loop23:
-	// nested.go:92: for i, p := range points {
-	CMPQ        SP, 16(R9)
-	JLS         yield43
-
-block24:
-	CMPQ        R8, SI
-	JCC         done46
-	// nested.go:92: for i, p := range points {
-	VMOVSS      (R11)(R8*4), X0
-	// nested.go:94: for k, c := range centres {
-	TESTB       DI, DI
-	JEQ         block28
-	// nested.go:96: best, labels[i] = d, int32(k)
-	XORL        R14, R14
-	CMPQ        R8, R12
-	SETCS       R14
-	LEAQ        (R10)(R8*4), CX
-	VBROADCASTSS data37<>(SB), X1
-	XORL        AX, AX
-
-loop25:
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JLS         yield44
-
-block26:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBSS      (BX)(AX*4), X0, X2
-	VMULSS      X2, X2, X2
-	VUCOMISS    X2, X1
-	JLS         block27
-	// nested.go:96: best, labels[i] = d, int32(k)
-	TESTB       R14, R14
-	JEQ         done45
-	// nested.go:96: best, labels[i] = d, int32(k)
-	MOVL        AX, (CX)
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINSS      X1, X2, X1
-
-block27:
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, AX
-	CMPQ        AX, R13
-	JLT         loop25
-
-block28:
-	// nested.go:92: for i, p := range points {
-	ADDQ        $1, R8
-	CMPQ        R8, SI
-	JLT         loop23
-
-done29:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
-
-yield30:
-	MOVQ        R8, 304(SP)
-	MOVQ        DI, 296(SP)
-	CALL        yield<>(SB)
-	MOVQ        304(SP), R8
-	MOVQ        points_len+24(FP), BX
-	MOVQ        labels_len+8(FP), R13
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R12
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        296(SP), DI
-	JMP         block2
-
-yield31:
-	MOVQ        R8, 304(SP)
-	VMOVUPS     X1, 272(SP)
-	MOVQ        DX, 328(SP)
-	MOVQ        AX, 320(SP)
-	VMOVUPS     X0, 256(SP)
-	MOVQ        CX, 312(SP)
-	MOVQ        R14, 288(SP)
-	MOVQ        DI, 296(SP)
-	MOVQ        320(SP), BX
-	MOVQ        labels_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	CALL        yield<>(SB)
-	MOVQ        320(SP), BX
-	MOVQ        labels_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        304(SP), R8
-	VMOVUPS     272(SP), X1
-	MOVQ        328(SP), DX
-	MOVQ        points_len+24(FP), BX
-	MOVQ        labels_len+8(FP), R13
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R12
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        320(SP), AX
-	VMOVUPS     256(SP), X0
-	MOVQ        312(SP), CX
-	MOVQ        288(SP), R14
-	MOVQ        296(SP), DI
-	JMP         block4
-
-yield32:
-	MOVQ        SI, 360(SP)
-	MOVQ        BX, 352(SP)
-	MOVQ        R14, 344(SP)
-	MOVQ        R10, 336(SP)
-	MOVQ        DI, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        360(SP), SI
-	MOVQ        centres_len+40(FP), R13
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R12
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        352(SP), BX
-	MOVQ        344(SP), R14
-	MOVQ        336(SP), R10
-	MOVQ        296(SP), DI
-	JMP         block9
-
-rare33:
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JHI         loop10
-	MOVQ        SI, 360(SP)
-	MOVQ        AX, 376(SP)
-	VMOVUPS     Y3, 224(SP)
-	VMOVUPS     Y2, 192(SP)
-	VMOVUPS     Y7, 160(SP)
-	VMOVUPS     Y6, 128(SP)
-	VMOVUPS     Y5, 96(SP)
-	VMOVUPS     Y4, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        CX, 368(SP)
-	MOVQ        BX, 352(SP)
-	MOVQ        R14, 344(SP)
-	MOVQ        R10, 336(SP)
-	MOVQ        DI, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        360(SP), SI
-	MOVQ        centres_len+40(FP), R13
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R12
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        376(SP), AX
-	VMOVUPS     224(SP), Y3
-	VMOVUPS     192(SP), Y2
-	VMOVUPS     160(SP), Y7
-	VMOVUPS     128(SP), Y6
-	VMOVUPS     96(SP), Y5
-	VMOVUPS     64(SP), Y4
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        368(SP), CX
-	MOVQ        352(SP), BX
-	MOVQ        344(SP), R14
-	MOVQ        336(SP), R10
-	MOVQ        296(SP), DI
-	JMP         loop10
-
-rare34:
-	XORL        AX, AX
-	VBROADCASTSS data37<>(SB), Y2
-	VBROADCASTSS data37<>(SB), Y3
-
-loop35:
-	// nested.go:94: for k, c := range centres {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R13, DX
-	CMOVQLT     R13, DX
-
-loop36:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VBROADCASTSS (R8)(AX*4), Y8
-	VSUBPS      Y8, Y0, Y9
-	VSUBPS      Y8, Y1, Y8
-	VMULPS      Y9, Y9, Y9
-	VMULPS      Y8, Y8, Y8
-	VCMPPS      $1, Y2, Y9, Y10
-	VCMPPS      $1, Y3, Y8, Y11
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VPOR        Y10, Y4, Y4
-	VPOR        Y11, Y5, Y5
-	VMOVD       AX, X12
-	VPBROADCASTD X12, Y12
-	VBLENDVPS   Y10, Y12, Y6, Y6
-	VBLENDVPS   Y11, Y12, Y7, Y7
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINPS      Y2, Y9, Y2
-	VMINPS      Y3, Y8, Y3
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, AX
-	CMPQ        AX, DX
-	JLT         loop36
-	// nested.go:94: for k, c := range centres {
-	CMPQ        AX, R13
-	JGE         block12
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JHI         loop35
-	MOVQ        SI, 360(SP)
-	MOVQ        AX, 376(SP)
-	VMOVUPS     Y3, 224(SP)
-	VMOVUPS     Y2, 192(SP)
-	VMOVUPS     Y7, 160(SP)
-	VMOVUPS     Y6, 128(SP)
-	VMOVUPS     Y5, 96(SP)
-	VMOVUPS     Y4, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        CX, 368(SP)
-	MOVQ        BX, 352(SP)
-	MOVQ        R14, 344(SP)
-	MOVQ        R10, 336(SP)
-	MOVQ        DI, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        360(SP), SI
-	MOVQ        centres_len+40(FP), R13
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R12
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        376(SP), AX
-	VMOVUPS     224(SP), Y3
-	VMOVUPS     192(SP), Y2
-	VMOVUPS     160(SP), Y7
-	VMOVUPS     128(SP), Y6
-	VMOVUPS     96(SP), Y5
-	VMOVUPS     64(SP), Y4
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        368(SP), CX
-	MOVQ        352(SP), BX
-	MOVQ        344(SP), R14
-	MOVQ        336(SP), R10
-	MOVQ        296(SP), DI
-	JMP         loop35
-
-yield37:
-	MOVQ        BX, 360(SP)
-	MOVQ        R14, 336(SP)
-	MOVQ        R12, 320(SP)
-	MOVQ        SI, 328(SP)
-	MOVQ        DI, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        360(SP), BX
-	MOVQ        centres_len+40(FP), R13
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R10
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        336(SP), R14
-	MOVQ        320(SP), R12
-	MOVQ        328(SP), SI
-	MOVQ        296(SP), DI
-	JMP         block16
-
-rare38:
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JHI         loop17
-	MOVQ        AX, 368(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        CX, 352(SP)
-	MOVQ        BX, 344(SP)
-	MOVQ        R14, 336(SP)
-	MOVQ        R12, 320(SP)
-	MOVQ        SI, 328(SP)
-	MOVQ        DI, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        centres_len+40(FP), R13
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R10
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        368(SP), AX
-	VMOVUPS     96(SP), Y1
-	VMOVUPS     64(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y0
-	MOVQ        352(SP), CX
-	MOVQ        344(SP), BX
-	MOVQ        336(SP), R14
-	MOVQ        320(SP), R12
-	MOVQ        328(SP), SI
-	MOVQ        296(SP), DI
-	JMP         loop17
-
-rare39:
-	XORL        AX, AX
-	VBROADCASTSS data37<>(SB), Y1
-
-loop40:
-	// nested.go:94: for k, c := range centres {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R13, DX
-	CMOVQLT     R13, DX
-
-loop41:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VBROADCASTSS (R8)(AX*4), Y4
-	VSUBPS      Y4, Y0, Y4
-	VMULPS      Y4, Y4, Y4
-	VCMPPS      $1, Y1, Y4, Y5
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VPOR        Y5, Y2, Y2
-	VMOVD       AX, X6
-	VPBROADCASTD X6, Y6
-	VBLENDVPS   Y5, Y6, Y3, Y3
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINPS      Y1, Y4, Y1
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, AX
-	CMPQ        AX, DX
-	JLT         loop41
-	// nested.go:94: for k, c := range centres {
-	CMPQ        AX, R13
-	JGE         block19
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JHI         loop40
-	MOVQ        AX, 368(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        CX, 352(SP)
-	MOVQ        BX, 344(SP)
-	MOVQ        R14, 336(SP)
-	MOVQ        R12, 320(SP)
-	MOVQ        SI, 328(SP)
-	MOVQ        DI, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        centres_len+40(FP), R13
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R10
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        368(SP), AX
-	VMOVUPS     96(SP), Y1
-	VMOVUPS     64(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y0
-	MOVQ        352(SP), CX
-	MOVQ        344(SP), BX
-	MOVQ        336(SP), R14
-	MOVQ        320(SP), R12
-	MOVQ        328(SP), SI
-	MOVQ        296(SP), DI
-	JMP         loop40
-
-done42:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R13, r2+64(FP)
-	RET
-
-yield43:
-	MOVQ        R8, 304(SP)
-	MOVQ        DI, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), R8
-	MOVQ        points_len+24(FP), SI
-	MOVQ        labels_len+8(FP), R12
-	MOVQ        centres_len+40(FP), R13
-	MOVQ        centres_ptr+32(FP), BX
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R10
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        296(SP), DI
-	JMP         block24
-
-yield44:
-	MOVQ        R8, 304(SP)
-	VMOVUPS     X1, 272(SP)
-	MOVQ        AX, 320(SP)
-	MOVQ        CX, 312(SP)
-	MOVQ        R14, 288(SP)
-	VMOVUPS     X0, 256(SP)
-	MOVQ        DI, 296(SP)
-	MOVQ        312(SP), BX
-	MOVQ        labels_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        312(SP), BX
-	MOVQ        labels_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        304(SP), R8
-	VMOVUPS     272(SP), X1
-	MOVQ        320(SP), AX
-	MOVQ        points_len+24(FP), SI
-	MOVQ        labels_len+8(FP), R12
-	MOVQ        centres_len+40(FP), R13
-	MOVQ        centres_ptr+32(FP), BX
-	MOVQ        (TLS), R9
-	MOVQ        312(SP), CX
-	MOVQ        labels_ptr+0(FP), R10
-	MOVQ        288(SP), R14
-	VMOVUPS     256(SP), X0
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        296(SP), DI
-	JMP         block26
-
-done45:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done46:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-// func lanesAssignAVX512(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAssignAVX512(SB), 0, $912-72
-	NO_LOCAL_POINTERS
-	// nested.go:92: for i, p := range points {
-	MOVQ        points_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done30
-	// nested.go:94: for k, c := range centres {
-	MOVQ        centres_len+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	MOVQ        labels_len+8(FP), R13
-	MOVQ        centres_ptr+32(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R12
-	MOVQ        points_ptr+16(FP), R11
-	XORL        R8, R8
-
-loop1:
-	CMPQ        SP, 16(R9)
-	JLS         yield31
-
-block2:
-	// nested.go:92: for i, p := range points {
-	LEAQ        1(R8), R14
-	CMPQ        R8, BX
-	JGE         block23
-	// nested.go:92: for i, p := range points {
-	CMPQ        R8, BX
-	JCC         block23
-	// nested.go:92: for i, p := range points {
-	XORL        CX, CX
-	CMPQ        R8, R13
-	SETCS       CX
-	CMPQ        R8, R13
-	JCS         block7
-	// nested.go:92: for i, p := range points {
-	VMOVSS      (R11)(R8*4), X0
-	// nested.go:94: for k, c := range centres {
-	TESTB       DI, DI
-	JEQ         block6
-	// nested.go:96: best, labels[i] = d, int32(k)
-	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data37<>(SB), X1
-	XORL        DX, DX
-
-loop3:
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JLS         yield32
-
-block4:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBSS      (R10)(DX*4), X0, X2
-	VMULSS      X2, X2, X2
-	VUCOMISS    X2, X1
-	JLS         block5
-	// nested.go:92: for i, p := range points {
-	TESTB       CX, CX
-	JEQ         done43
-	// nested.go:96: best, labels[i] = d, int32(k)
-	MOVL        DX, (AX)
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINSS      X1, X2, X1
-
-block5:
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, DX
-	CMPQ        DX, SI
-	JLT         loop3
-
-block6:
-	// nested.go:92: for i, p := range points {
-	MOVQ        R14, R8
-	CMPQ        R14, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
-
-block7:
-	// nested.go:92: for i, p := range points {
-	LEAQ        (R12)(R8*4), R14
-	MOVQ        R14, CX
-	LEAQ        (R11)(R8*4), AX
-	SUBQ        AX, CX
-	ADDQ        $3, CX
-	CMPQ        CX, $0x103
-	JCS         block23
-	// nested.go:92: for i, p := range points {
-	MOVQ        BX, CX
-	SUBQ        R8, CX
-	MOVQ        BX, AX
-	SUBQ        R8, AX
-	MOVQ        R13, DX
-	SUBQ        R8, DX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	CMPQ        AX, DX
-	CMOVQCS     AX, DX
-	LEAQ        -1(DX), AX
-	LEAQ        4(R14)(AX*4), AX
-	LEAQ        (R10)(SI*4), R12
-	XORL        R13, R13
-	CMPQ        AX, R10
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R12, R14
-	SETLE       R10
-	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block23
-	// nested.go:92: for i, p := range points {
-	TESTQ       DX, DX
-	JLS         block21
-	// nested.go:92: for i, p := range points {
-	CMPQ        DX, $64
-	JCS         block14
-	// nested.go:92: for i, p := range points {
-	LEAQ        -64(DX), R10
-	// nested.go:94: for k, c := range centres {
-	XORL        R12, R12
-	TESTQ       SI, SI
-	SETHI       R12
-	ANDL        DI, R12
-	LEAQ        -1(SI), R13
-	ADDQ        $1, R13
-	XORL        R14, R14
-	CMPQ        SI, R13
-	SETLE       R14
-	ANDL        R14, R12
-	// nested.go:92: for i, p := range points {
-	MOVQ        R8, R13
-	SHLQ        $2, R13
-	MOVQ        R8, 816(SP)
-	MOVQ        DX, 800(SP)
-	MOVQ        CX, 824(SP)
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        labels_ptr+0(FP), R14
-	XORL        BX, BX
-
-loop8:
-	// nested.go:92: for i, p := range points {
-	CMPQ        SP, 16(R9)
-	JLS         yield33
-
-block9:
-	LEAQ        (R13)(BX*4), CX
-	VMOVUPS     (R11)(CX*1), Z0
-	VMOVUPS     64(R11)(CX*1), Z1
-	VMOVUPS     128(R11)(CX*1), Z2
-	VMOVUPS     192(R11)(CX*1), Z3
-	// nested.go:94: for k, c := range centres {
-	TESTB       DI, DI
-	JEQ         block12
-	// nested.go:94: for k, c := range centres {
-	TESTB       R12, R12
-	JEQ         rare35
-	VXORPS      X5, X5, X5
-	VXORPS      X7, X7, X7
-	VXORPS      X10, X10, X10
-	VXORPS      X11, X11, X11
-	KMOVQ       data11<>(SB), K1
-	KMOVQ       data11<>(SB), K2
-	KMOVQ       data11<>(SB), K3
-	KMOVQ       data11<>(SB), K4
-	XORL        AX, AX
-	VBROADCASTSS data37<>(SB), Z4
-	VBROADCASTSS data37<>(SB), Z6
-	VBROADCASTSS data37<>(SB), Z8
-	VBROADCASTSS data37<>(SB), Z9
-
-loop10:
-	// nested.go:94: for k, c := range centres {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        SI, DX
-	CMOVQLT     SI, DX
-	PCALIGN     $64
-
-loop11:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VBROADCASTSS (R8)(AX*4), Z12
-	VSUBPS      Z12, Z0, Z13
-	VMULPS      Z13, Z13, Z13
-	VCMPPS      $1, Z4, Z13, K5
-	// nested.go:96: best, labels[i] = d, int32(k)
-	KORW        K5, K1, K1
-	VPBROADCASTD AX, Z14
-	VPBLENDMD   Z14, Z5, K5, Z5
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINPS      Z4, Z13, Z4
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, AX
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBPS      Z12, Z1, Z13
-	VSUBPS      Z12, Z2, Z15
-	VMULPS      Z13, Z13, Z13
-	VMULPS      Z15, Z15, Z15
-	VCMPPS      $1, Z6, Z13, K5
-	// nested.go:96: best, labels[i] = d, int32(k)
-	KORW        K5, K2, K2
-	VPBLENDMD   Z14, Z7, K5, Z7
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINPS      Z6, Z13, Z6
-	VSUBPS      Z12, Z3, Z12
-	VMULPS      Z12, Z12, Z12
-	VCMPPS      $1, Z8, Z15, K5
-	VMINPS      Z8, Z15, Z8
-	VCMPPS      $1, Z9, Z12, K6
-	// nested.go:96: best, labels[i] = d, int32(k)
-	KORW        K5, K3, K3
-	KORW        K6, K4, K4
-	VPBLENDMD   Z14, Z10, K5, Z10
-	VPBLENDMD   Z14, Z11, K6, Z11
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINPS      Z9, Z12, Z9
-	// nested.go:94: for k, c := range centres {
-	CMPQ        AX, DX
-	JLT         loop11
-	// nested.go:94: for k, c := range centres {
-	CMPQ        AX, SI
-	JGE         block13
-	JMP         rare34
-
-block12:
-	KMOVQ       data11<>(SB), K1
-	KMOVQ       data11<>(SB), K2
-	KMOVQ       data11<>(SB), K3
-	KMOVQ       data11<>(SB), K4
-	VXORPS      X5, X5, X5
-	VXORPS      X7, X7, X7
-	VXORPS      X10, X10, X10
-	VXORPS      X11, X11, X11
-
-block13:
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VMOVDQU32   Z5, K1, (R14)(CX*1)
-	VMOVDQU32   Z7, K2, 64(R14)(CX*1)
-	VMOVDQU32   Z10, K3, 128(R14)(CX*1)
-	VMOVDQU32   Z11, K4, 192(R14)(CX*1)
-	// nested.go:92: for i, p := range points {
-	ADDQ        $64, BX
-	CMPQ        BX, R10
-	JLS         loop8
-	MOVQ        816(SP), R8
-	MOVQ        800(SP), DX
-	MOVQ        824(SP), CX
-	JMP         block15
-
-block14:
-	XORL        BX, BX
-
-block15:
-	// nested.go:92: for i, p := range points {
-	CMPQ        BX, DX
-	JCC         block22
-	// nested.go:94: for k, c := range centres {
-	XORL        R10, R10
-	TESTQ       SI, SI
-	SETHI       R10
-	ANDL        DI, R10
-	LEAQ        -1(SI), R12
-	ADDQ        $1, R12
-	XORL        R13, R13
-	CMPQ        SI, R12
-	SETLE       R13
-	ANDL        R13, R10
-	// nested.go:92: for i, p := range points {
-	MOVQ        R8, R12
-	SHLQ        $2, R12
-	MOVQ        R8, 816(SP)
-	MOVQ        DX, 800(SP)
-	MOVQ        CX, 824(SP)
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        labels_ptr+0(FP), R14
-
-loop16:
-	// nested.go:92: for i, p := range points {
-	CMPQ        SP, 16(R9)
-	JLS         yield38
+#line 92 "nested.go"
+	XORL BX, BX
 
 block17:
-	MOVQ        800(SP), R13
-	SUBQ        BX, R13
-	CMPQ        R13, $16
-	CMOVQCC     data0<>(SB), R13
-	SHLXQ       R13, data10<>(SB), CX
-	NOTQ        CX
-	LEAQ        (R12)(BX*4), AX
-	BZHIQ       R13, data10<>(SB), DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R11)(AX*1), K1, Z0
-	// nested.go:94: for k, c := range centres {
-	KMOVQ       data11<>(SB), K2
-	VXORPS      X2, X2, X2
-	TESTB       DI, DI
-	JEQ         block20
-	// nested.go:94: for k, c := range centres {
-	TESTB       R10, R10
-	JEQ         rare40
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	KMOVW       CX, K1
-	XORL        CX, CX
-	VBROADCASTSS data37<>(SB), Z1
+#line 92 "nested.go"
+	LEAQ 63(CX), R13; XORL R14, R14; CMPQ R13, $0x7f; SETCC R14; LEAQ -7(R12), R13; TESTB SI, R14; CMOVQNE R12, R13; CMPQ R10, R13; JCC block26
+#line 92 "nested.go"
+	LEAQ -8(R12), SI
+#line 94 "nested.go" // for k, c := range centres {
+	MOVQ centres_len+40(FP), R12; XORL R14, R14; TESTQ R12, R12; SETHI R14; ANDL DI, R14; LEAQ -1(R12), CX; ADDQ $1, CX; XORL DX, DX; CMPQ R12, CX; SETLE DX
+#line 94 "nested.go"
+	ANDL DX, R14
+#line 92 "nested.go" // for i, p := range points {
+	MOVQ R8, CX; SHLQ $2, CX; MOVQ R8, 296(SP); MOVQ CX, 328(SP); MOVQ R14, 312(SP); MOVQ SI, 320(SP); MOVQ R13, 304(SP); MOVQ AX, 352(SP); MOVQ DI, 288(SP)
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), SI
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R8
 
 loop18:
-	// nested.go:94: for k, c := range centres {
-	MOVQ        CX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        SI, DX
-	CMOVQLT     SI, DX
-	PCALIGN     $64
+#line 92 "nested.go"
+	CMPQ SP, 16(R9); JLS yield46
 
-loop19:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBPS.BCST (R8)(CX*4), Z0, Z3
-	VMULPS      Z3, Z3, Z3
-	VCMPPS      $1, Z1, Z3, K3
-	KANDW       K3, K1, K3
-	// nested.go:96: best, labels[i] = d, int32(k)
-	KORW        K3, K2, K2
-	VPBROADCASTD CX, K3, Z2
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINPS      Z1, Z3, Z1
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, CX
-	CMPQ        CX, DX
-	JLT         loop19
-	// nested.go:94: for k, c := range centres {
-	CMPQ        CX, SI
-	JLT         rare39
+block19:
+#line 92 "nested.go"
+	MOVQ 320(SP), R11; CMPQ R10, R11; CMOVQCC R11, R10; MOVQ 296(SP), R13; LEAQ (R13)(R10*1), CX; MOVQ 328(SP), AX; LEAQ (AX)(R10*4), DX
+#line 92 "nested.go"
+	MOVQ points_ptr+16(FP), AX; VMOVUPS (AX)(DX*1), Y0
+#line 94 "nested.go" // for k, c := range centres {
+	VXORPS X2, X2, X2; VXORPS X3, X3, X3; TESTB DI, DI; JEQ block23; TESTB R14, R14; JEQ rare48; XORL DI, DI; VBROADCASTSS data59<>(SB), Y1
 
-block20:
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VMOVDQU32   Z2, K2, (R14)(AX*1)
-	// nested.go:92: for i, p := range points {
-	ADDQ        R13, BX
-	CMPQ        BX, 800(SP)
-	JCS         loop16
-	MOVQ        816(SP), R8
-	MOVQ        824(SP), CX
-	JMP         block22
+loop20:
+#line 94 "nested.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQLT R12, R14; PCALIGN $64
 
-block21:
-	XORL        BX, BX
+loop21:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (SI)(DI*4), Y4; VSUBPS Y4, Y0, Y4; VMULPS Y4, Y4, Y4; VCMPPS $1, Y1, Y4, Y5
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPOR Y5, Y2, Y2; VMOVD DI, X6; VPBROADCASTD X6, Y6; VBLENDVPS Y5, Y6, Y3, Y3
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINPS Y1, Y4, Y1
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, DI; CMPQ DI, R14; JLT loop21; CMPQ DI, R12; JLT rare47
 
 block22:
-	// nested.go:92: for i, p := range points {
-	CMPQ        BX, CX
-	JEQ         done30
-	// nested.go:92: for i, p := range points {
-	ADDQ        BX, R8
+#line 94 "nested.go"
+	MOVQ 312(SP), R14; MOVQ 288(SP), DI
 
 block23:
-	MOVQ        points_len+24(FP), R10
-	MOVQ        labels_len+8(FP), R13
-	MOVQ        centres_ptr+32(FP), BX
-	MOVQ        labels_ptr+0(FP), R14
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	LEAQ (R8)(CX*4), AX; LEAQ 31(R8)(CX*4), CX; XORQ BX, CX; CMPQ CX, $0x1000; JCC rare51
 
-loop24:
-	// nested.go:92: for i, p := range points {
-	CMPQ        SP, 16(R9)
-	JLS         yield44
+block24:
+#line 96 "nested.go"
+	VMASKMOVPS Y3, Y2, (R8)(DX*1)
 
 block25:
-	CMPQ        R8, R10
-	JCC         done47
-	// nested.go:92: for i, p := range points {
-	VMOVSS      (R11)(R8*4), X0
-	// nested.go:94: for k, c := range centres {
-	TESTB       DI, DI
-	JEQ         block29
-	// nested.go:96: best, labels[i] = d, int32(k)
-	XORL        R12, R12
-	CMPQ        R8, R13
-	SETCS       R12
-	LEAQ        (R14)(R8*4), CX
-	VBROADCASTSS data37<>(SB), X1
-	XORL        AX, AX
+#line 92 "nested.go" // for i, p := range points {
+	ADDQ $8, R10; CMPQ R10, 304(SP); JCS loop18; MOVQ R13, R8; MOVQ 352(SP), AX
 
-loop26:
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JLS         yield45
+block26:
+#line 92 "nested.go"
+	CMPQ R10, AX; JEQ done34; LEAQ (R8)(R10*1), R13
 
 block27:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBSS      (BX)(AX*4), X0, X2
-	VMULSS      X2, X2, X2
-	VUCOMISS    X2, X1
-	JLS         block28
-	// nested.go:96: best, labels[i] = d, int32(k)
-	TESTB       R12, R12
-	JEQ         done46
-	// nested.go:96: best, labels[i] = d, int32(k)
-	MOVL        AX, (CX)
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINSS      X1, X2, X1
+#line 92 "nested.go"
+	MOVQ points_len+24(FP), BX
+#line 92 "nested.go"
+	MOVQ labels_len+8(FP), R10
+#line 92 "nested.go"
+	MOVQ centres_len+40(FP), R12
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), SI
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R8
+#line 92 "nested.go"
+	MOVQ points_ptr+16(FP), AX
 
-block28:
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, AX
-	CMPQ        AX, SI
-	JLT         loop26
+loop28:
+#line 92 "nested.go"
+	CMPQ SP, 16(R9); JLS yield53
 
 block29:
-	// nested.go:92: for i, p := range points {
-	ADDQ        $1, R8
-	CMPQ        R8, R10
-	JLT         loop24
+#line 92 "nested.go"
+	CMPQ R13, BX; JCC done56; VMOVSS (AX)(R13*4), X0
+#line 94 "nested.go" // for k, c := range centres {
+	TESTB DI, DI; JEQ block33
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	XORL R11, R11; CMPQ R13, R10; SETCS R11; LEAQ (R8)(R13*4), R14; VBROADCASTSS data59<>(SB), X1; XORL CX, CX
 
-done30:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+loop30:
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ SP, 16(R9); JLS yield54
 
-yield31:
-	MOVQ        R8, 816(SP)
-	MOVQ        DI, 808(SP)
-	CALL        yield<>(SB)
-	MOVQ        816(SP), R8
-	MOVQ        points_len+24(FP), BX
-	MOVQ        labels_len+8(FP), R13
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R12
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        808(SP), DI
-	JMP         block2
+block31:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBSS (SI)(CX*4), X0, X2; VMULSS X2, X2, X2; VUCOMISS X2, X1; JLS block32
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	TESTB R11, R11; JEQ done55; MOVL CX, (R14)
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINSS X1, X2, X1
 
-yield32:
-	MOVQ        R8, 816(SP)
-	VMOVUPS     X1, 784(SP)
-	MOVQ        DX, 840(SP)
-	MOVQ        AX, 832(SP)
-	VMOVUPS     X0, 768(SP)
-	MOVQ        CX, 800(SP)
-	MOVQ        R14, 824(SP)
-	MOVQ        DI, 808(SP)
-	MOVQ        832(SP), BX
-	MOVQ        labels_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 832(SP)
-	CALL        yield<>(SB)
-	MOVQ        832(SP), BX
-	MOVQ        labels_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 832(SP)
-	MOVQ        816(SP), R8
-	VMOVUPS     784(SP), X1
-	MOVQ        840(SP), DX
-	MOVQ        points_len+24(FP), BX
-	MOVQ        labels_len+8(FP), R13
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R12
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        832(SP), AX
-	VMOVUPS     768(SP), X0
-	MOVQ        800(SP), CX
-	MOVQ        824(SP), R14
-	MOVQ        808(SP), DI
-	JMP         block4
+block32:
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, CX; CMPQ CX, R12; JLT loop30
 
-yield33:
-	MOVQ        BX, 856(SP)
-	MOVQ        R13, 848(SP)
-	MOVQ        R12, 840(SP)
-	MOVQ        R10, 832(SP)
-	MOVQ        DI, 808(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        856(SP), BX
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R14
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        848(SP), R13
-	MOVQ        840(SP), R12
-	MOVQ        832(SP), R10
-	MOVQ        808(SP), DI
-	JMP         block9
+block33:
+#line 92 "nested.go" // for i, p := range points {
+	ADDQ $1, R13; CMPQ R13, BX; JLT loop28
 
-rare34:
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JHI         loop10
-	MOVQ        BX, 856(SP)
-	MOVQ        AX, 872(SP)
-	VMOVUPS     Z9, 448(SP)
-	VMOVUPS     Z8, 384(SP)
-	VMOVUPS     Z6, 320(SP)
-	VMOVUPS     Z4, 256(SP)
-	VMOVUPS     Z11, 704(SP)
-	VMOVUPS     Z10, 640(SP)
-	VMOVUPS     Z7, 576(SP)
-	VMOVUPS     Z5, 512(SP)
-	KMOVQ       K4, 904(SP)
-	KMOVQ       K3, 896(SP)
-	KMOVQ       K2, 888(SP)
-	KMOVQ       K1, 880(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        CX, 864(SP)
-	MOVQ        R13, 848(SP)
-	MOVQ        R12, 840(SP)
-	MOVQ        R10, 832(SP)
-	MOVQ        DI, 808(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        856(SP), BX
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R14
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        872(SP), AX
-	VMOVUPS     448(SP), Z9
-	VMOVUPS     384(SP), Z8
-	VMOVUPS     320(SP), Z6
-	VMOVUPS     256(SP), Z4
-	VMOVUPS     704(SP), Z11
-	VMOVUPS     640(SP), Z10
-	VMOVUPS     576(SP), Z7
-	VMOVUPS     512(SP), Z5
-	KMOVQ       904(SP), K4
-	KMOVQ       896(SP), K3
-	KMOVQ       888(SP), K2
-	KMOVQ       880(SP), K1
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        864(SP), CX
-	MOVQ        848(SP), R13
-	MOVQ        840(SP), R12
-	MOVQ        832(SP), R10
-	MOVQ        808(SP), DI
-	JMP         loop10
+done34:
+#line 92 "nested.go"
+	XORL BX, BX
+#line 92 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare35:
-	VXORPS      X5, X5, X5
-	VXORPS      X7, X7, X7
-	VXORPS      X10, X10, X10
-	VXORPS      X11, X11, X11
-	KMOVQ       data11<>(SB), K1
-	KMOVQ       data11<>(SB), K2
-	KMOVQ       data11<>(SB), K3
-	KMOVQ       data11<>(SB), K4
-	XORL        AX, AX
-	VBROADCASTSS data37<>(SB), Z4
-	VBROADCASTSS data37<>(SB), Z6
-	VBROADCASTSS data37<>(SB), Z8
-	VBROADCASTSS data37<>(SB), Z9
+block35:
+#line 92 "nested.go"
+	MOVQ R8, R13; JMP block27
 
-loop36:
-	// nested.go:94: for k, c := range centres {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        SI, DX
-	CMOVQLT     SI, DX
+block36:
+#line 92 "nested.go"
+	MOVQ R8, R13; JMP block27
 
-loop37:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VBROADCASTSS (R8)(AX*4), Z12
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VPBROADCASTD AX, Z13
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, AX
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBPS      Z12, Z0, Z14
-	VMULPS      Z14, Z14, Z14
-	VCMPPS      $1, Z4, Z14, K5
-	VMINPS      Z4, Z14, Z4
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VPBLENDMD   Z13, Z5, K5, Z5
-	KORW        K5, K1, K1
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBPS      Z12, Z1, Z14
-	VMULPS      Z14, Z14, Z14
-	VCMPPS      $1, Z6, Z14, K5
-	VMINPS      Z6, Z14, Z6
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VPBLENDMD   Z13, Z7, K5, Z7
-	KORW        K5, K2, K2
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBPS      Z12, Z2, Z14
-	VMULPS      Z14, Z14, Z14
-	VCMPPS      $1, Z8, Z14, K5
-	VMINPS      Z8, Z14, Z8
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VPBLENDMD   Z13, Z10, K5, Z10
-	KORW        K5, K3, K3
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBPS      Z12, Z3, Z12
-	VMULPS      Z12, Z12, Z12
-	VCMPPS      $1, Z9, Z12, K5
-	VMINPS      Z9, Z12, Z9
-	// nested.go:96: best, labels[i] = d, int32(k)
-	VPBLENDMD   Z13, Z11, K5, Z11
-	KORW        K5, K4, K4
-	// nested.go:94: for k, c := range centres {
-	CMPQ        AX, DX
-	JLT         loop37
-	// nested.go:94: for k, c := range centres {
-	CMPQ        AX, SI
-	JGE         block13
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JHI         loop36
-	MOVQ        BX, 856(SP)
-	MOVQ        AX, 872(SP)
-	VMOVUPS     Z9, 448(SP)
-	VMOVUPS     Z8, 384(SP)
-	VMOVUPS     Z6, 320(SP)
-	VMOVUPS     Z4, 256(SP)
-	VMOVUPS     Z11, 704(SP)
-	VMOVUPS     Z10, 640(SP)
-	VMOVUPS     Z7, 576(SP)
-	VMOVUPS     Z5, 512(SP)
-	KMOVQ       K4, 904(SP)
-	KMOVQ       K3, 896(SP)
-	KMOVQ       K2, 888(SP)
-	KMOVQ       K1, 880(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        CX, 864(SP)
-	MOVQ        R13, 848(SP)
-	MOVQ        R12, 840(SP)
-	MOVQ        R10, 832(SP)
-	MOVQ        DI, 808(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        856(SP), BX
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R14
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        872(SP), AX
-	VMOVUPS     448(SP), Z9
-	VMOVUPS     384(SP), Z8
-	VMOVUPS     320(SP), Z6
-	VMOVUPS     256(SP), Z4
-	VMOVUPS     704(SP), Z11
-	VMOVUPS     640(SP), Z10
-	VMOVUPS     576(SP), Z7
-	VMOVUPS     512(SP), Z5
-	KMOVQ       904(SP), K4
-	KMOVQ       896(SP), K3
-	KMOVQ       888(SP), K2
-	KMOVQ       880(SP), K1
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        864(SP), CX
-	MOVQ        848(SP), R13
-	MOVQ        840(SP), R12
-	MOVQ        832(SP), R10
-	MOVQ        808(SP), DI
-	JMP         loop36
+block37:
+#line 92 "nested.go"
+	MOVQ R8, R13; JMP block27
 
 yield38:
-	MOVQ        BX, 856(SP)
-	MOVQ        R12, 840(SP)
-	MOVQ        R10, 832(SP)
-	MOVQ        DI, 808(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        856(SP), BX
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R14
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        840(SP), R12
-	MOVQ        832(SP), R10
-	MOVQ        808(SP), DI
-	JMP         block17
+#line 92 "nested.go"
+	MOVQ R8, 296(SP); MOVQ DI, 288(SP); CALL yield<>(SB); MOVQ 296(SP), R8
+#line 92 "nested.go"
+	MOVQ points_len+24(FP), BX
+#line 92 "nested.go"
+	MOVQ labels_len+8(FP), R13
+#line 92 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R9
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R12
+#line 92 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 288(SP), DI; JMP block2
 
-rare39:
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JHI         loop18
-	MOVQ        BX, 856(SP)
-	MOVQ        CX, 888(SP)
-	VMOVUPS     Z1, 128(SP)
-	VMOVUPS     Z2, 64(SP)
-	KMOVQ       K2, 872(SP)
-	KMOVQ       K1, 880(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        AX, 864(SP)
-	MOVQ        R13, 848(SP)
-	MOVQ        R12, 840(SP)
-	MOVQ        R10, 832(SP)
-	MOVQ        DI, 808(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        856(SP), BX
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R14
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        888(SP), CX
-	VMOVUPS     128(SP), Z1
-	VMOVUPS     64(SP), Z2
-	KMOVQ       872(SP), K2
-	KMOVQ       880(SP), K1
-	VMOVUPS     0(SP), Z0
-	MOVQ        864(SP), AX
-	MOVQ        848(SP), R13
-	MOVQ        840(SP), R12
-	MOVQ        832(SP), R10
-	MOVQ        808(SP), DI
-	JMP         loop18
+yield39:
+#line 92 "nested.go"
+	MOVQ R8, 296(SP); VMOVUPS X1, 272(SP); MOVQ DX, 320(SP); MOVQ AX, 312(SP); VMOVUPS X0, 256(SP); MOVQ CX, 352(SP); MOVQ R14, 304(SP); MOVQ DI, 288(SP)
+#line 92 "nested.go"
+	MOVQ 312(SP), BX
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); CALL yield<>(SB); MOVQ 312(SP), BX
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 296(SP), R8; VMOVUPS 272(SP), X1; MOVQ 320(SP), DX
+#line 92 "nested.go"
+	MOVQ points_len+24(FP), BX
+#line 92 "nested.go"
+	MOVQ labels_len+8(FP), R13
+#line 92 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R9
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R12
+#line 92 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 312(SP), AX; VMOVUPS 256(SP), X0; MOVQ 352(SP), CX; MOVQ 304(SP), R14; MOVQ 288(SP), DI; JMP block4
 
-rare40:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	KMOVW       CX, K1
-	XORL        CX, CX
-	VBROADCASTSS data37<>(SB), Z1
+yield40:
+#line 92 "nested.go"
+	MOVQ SI, 368(SP); MOVQ BX, 360(SP); MOVQ R14, 336(SP); MOVQ DI, 288(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 368(SP), SI; MOVQ 360(SP), BX
+#line 92 "nested.go"
+	MOVQ centres_len+40(FP), R13
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R9
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R12
+#line 92 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 336(SP), R14; MOVQ 288(SP), DI; JMP block9
 
-loop41:
-	// nested.go:94: for k, c := range centres {
-	MOVQ        CX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        SI, DX
-	CMOVQLT     SI, DX
+rare41:
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ SP, 16(R9); JHI loop10; MOVQ R8, 296(SP); MOVQ SI, 368(SP); MOVQ BX, 360(SP); MOVQ DI, 392(SP); VMOVUPS Y3, 224(SP); VMOVUPS Y2, 192(SP)
+#line 94 "nested.go"
+	VMOVUPS Y7, 160(SP); VMOVUPS Y6, 128(SP); VMOVUPS Y5, 96(SP); VMOVUPS Y4, 64(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ DX, 384(SP)
+#line 94 "nested.go"
+	MOVQ CX, 376(SP); MOVQ AX, 344(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 296(SP), R8; MOVQ 368(SP), SI; MOVQ 360(SP), BX
+#line 94 "nested.go"
+	MOVQ centres_len+40(FP), R13
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R9
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R12
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 392(SP), DI; VMOVUPS 224(SP), Y3; VMOVUPS 192(SP), Y2; VMOVUPS 160(SP), Y7; VMOVUPS 128(SP), Y6; VMOVUPS 96(SP), Y5
+#line 94 "nested.go"
+	VMOVUPS 64(SP), Y4; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 384(SP), DX; MOVQ 376(SP), CX; MOVQ 344(SP), AX; JMP loop10
 
-loop42:
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VSUBPS.BCST (R8)(CX*4), Z0, Z3
-	VMULPS      Z3, Z3, Z3
-	VCMPPS      $1, Z1, Z3, K3
-	KANDW       K3, K1, K3
-	// nested.go:96: best, labels[i] = d, int32(k)
-	KORW        K3, K2, K2
-	VPBROADCASTD CX, K3, Z2
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	VMINPS      Z1, Z3, Z1
-	// nested.go:94: for k, c := range centres {
-	ADDQ        $1, CX
-	CMPQ        CX, DX
-	JLT         loop42
-	// nested.go:94: for k, c := range centres {
-	CMPQ        CX, SI
-	JGE         block20
-	// nested.go:94: for k, c := range centres {
-	CMPQ        SP, 16(R9)
-	JHI         loop41
-	MOVQ        BX, 856(SP)
-	MOVQ        CX, 888(SP)
-	VMOVUPS     Z1, 128(SP)
-	VMOVUPS     Z2, 64(SP)
-	KMOVQ       K2, 872(SP)
-	KMOVQ       K1, 880(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        AX, 864(SP)
-	MOVQ        R13, 848(SP)
-	MOVQ        R12, 840(SP)
-	MOVQ        R10, 832(SP)
-	MOVQ        DI, 808(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        856(SP), BX
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R14
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        888(SP), CX
-	VMOVUPS     128(SP), Z1
-	VMOVUPS     64(SP), Z2
-	KMOVQ       872(SP), K2
-	KMOVQ       880(SP), K1
-	VMOVUPS     0(SP), Z0
-	MOVQ        864(SP), AX
-	MOVQ        848(SP), R13
-	MOVQ        840(SP), R12
-	MOVQ        832(SP), R10
-	MOVQ        808(SP), DI
-	JMP         loop41
+rare42:
+#line 94 "nested.go"
+	XORL DI, DI; VBROADCASTSS data59<>(SB), Y2; VBROADCASTSS data59<>(SB), Y3
 
-done43:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R13, r2+64(FP)
-	RET
+loop43:
+#line 94 "nested.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R13, R14; CMOVQLT R13, R14
 
-yield44:
-	MOVQ        R8, 816(SP)
-	MOVQ        DI, 808(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        816(SP), R8
-	MOVQ        points_len+24(FP), R10
-	MOVQ        labels_len+8(FP), R13
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), BX
-	MOVQ        (TLS), R9
-	MOVQ        labels_ptr+0(FP), R14
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        808(SP), DI
-	JMP         block25
+loop44:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R10)(DI*4), Y8; VSUBPS Y8, Y0, Y9; VSUBPS Y8, Y1, Y8; VMULPS Y9, Y9, Y9; VMULPS Y8, Y8, Y8; VCMPPS $1, Y2, Y9, Y10; VCMPPS $1, Y3, Y8, Y11
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPOR Y10, Y4, Y4; VPOR Y11, Y5, Y5; VMOVD DI, X12; VPBROADCASTD X12, Y12; VBLENDVPS Y10, Y12, Y6, Y6; VBLENDVPS Y11, Y12, Y7, Y7
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINPS Y2, Y9, Y2; VMINPS Y3, Y8, Y3
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, DI; CMPQ DI, R14; JLT loop44; CMPQ DI, R13; JGE block12; CMPQ SP, 16(R9); JHI loop43; MOVQ R8, 296(SP); MOVQ SI, 368(SP); MOVQ BX, 360(SP)
+#line 94 "nested.go"
+	MOVQ DI, 392(SP); VMOVUPS Y3, 224(SP); VMOVUPS Y2, 192(SP); VMOVUPS Y7, 160(SP); VMOVUPS Y6, 128(SP); VMOVUPS Y5, 96(SP); VMOVUPS Y4, 64(SP)
+#line 94 "nested.go"
+	VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ DX, 384(SP); MOVQ CX, 376(SP); MOVQ AX, 344(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 296(SP), R8
+#line 94 "nested.go"
+	MOVQ 368(SP), SI; MOVQ 360(SP), BX
+#line 94 "nested.go"
+	MOVQ centres_len+40(FP), R13
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R9
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R12
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 392(SP), DI; VMOVUPS 224(SP), Y3; VMOVUPS 192(SP), Y2; VMOVUPS 160(SP), Y7; VMOVUPS 128(SP), Y6; VMOVUPS 96(SP), Y5
+#line 94 "nested.go"
+	VMOVUPS 64(SP), Y4; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 384(SP), DX; MOVQ 376(SP), CX; MOVQ 344(SP), AX; JMP loop43
 
-yield45:
-	MOVQ        R8, 816(SP)
-	VMOVUPS     X1, 784(SP)
-	MOVQ        AX, 832(SP)
-	MOVQ        CX, 800(SP)
-	MOVQ        R12, 824(SP)
-	VMOVUPS     X0, 768(SP)
-	MOVQ        DI, 808(SP)
-	MOVQ        800(SP), BX
-	MOVQ        labels_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        800(SP), BX
-	MOVQ        labels_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(SP)
-	MOVQ        816(SP), R8
-	VMOVUPS     784(SP), X1
-	MOVQ        832(SP), AX
-	MOVQ        points_len+24(FP), R10
-	MOVQ        labels_len+8(FP), R13
-	MOVQ        centres_len+40(FP), SI
-	MOVQ        centres_ptr+32(FP), BX
-	MOVQ        (TLS), R9
-	MOVQ        800(SP), CX
-	MOVQ        labels_ptr+0(FP), R14
-	MOVQ        824(SP), R12
-	VMOVUPS     768(SP), X0
-	MOVQ        points_ptr+16(FP), R11
-	MOVQ        808(SP), DI
-	JMP         block27
+rare45:
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPOR Y5, Y4, Y0; VTESTPS Y0, Y0; JEQ block15; MOVQ AX, SI; JMP block14
 
-done46:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R13, r2+64(FP)
-	VZEROUPPER
-	RET
+yield46:
+#line 96 "nested.go"
+	MOVQ BX, 368(SP); MOVQ R10, 360(SP); MOVQ R14, 312(SP); MOVQ DI, 288(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 368(SP), BX; MOVQ 360(SP), R10
+#line 96 "nested.go"
+	MOVQ centres_len+40(FP), R12
+#line 96 "nested.go"
+	MOVQ centres_ptr+32(FP), SI; MOVQ (TLS), R9
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), R8; MOVQ 312(SP), R14; MOVQ 288(SP), DI; JMP block19
 
-done47:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
+rare47:
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ SP, 16(R9); JHI loop20; MOVQ R13, 296(SP); MOVQ BX, 368(SP); MOVQ DI, 384(SP); VMOVUPS Y1, 96(SP); VMOVUPS Y3, 64(SP); VMOVUPS Y2, 32(SP)
+#line 94 "nested.go"
+	VMOVUPS Y0, 0(SP); MOVQ DX, 376(SP); MOVQ CX, 344(SP); MOVQ R10, 336(SP); MOVQ R11, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 296(SP), R13
+#line 94 "nested.go"
+	MOVQ 368(SP), BX
+#line 94 "nested.go"
+	MOVQ centres_len+40(FP), R12
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), SI; MOVQ (TLS), R9
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R8
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), AX; MOVQ 384(SP), DI; VMOVUPS 96(SP), Y1; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y0; MOVQ 376(SP), DX
+#line 94 "nested.go"
+	MOVQ 344(SP), CX; MOVQ 336(SP), R10; MOVQ 320(SP), R11; JMP loop20
+
+rare48:
+#line 94 "nested.go"
+	XORL DI, DI; VBROADCASTSS data59<>(SB), Y1
+
+loop49:
+#line 94 "nested.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQLT R12, R14
+
+loop50:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (SI)(DI*4), Y4; VSUBPS Y4, Y0, Y4; VMULPS Y4, Y4, Y4; VCMPPS $1, Y1, Y4, Y5
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPOR Y5, Y2, Y2; VMOVD DI, X6; VPBROADCASTD X6, Y6; VBLENDVPS Y5, Y6, Y3, Y3
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINPS Y1, Y4, Y1
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, DI; CMPQ DI, R14; JLT loop50; CMPQ DI, R12; JGE block22; CMPQ SP, 16(R9); JHI loop49; MOVQ R13, 296(SP); MOVQ BX, 368(SP); MOVQ DI, 384(SP)
+#line 94 "nested.go"
+	VMOVUPS Y1, 96(SP); VMOVUPS Y3, 64(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y0, 0(SP); MOVQ DX, 376(SP); MOVQ CX, 344(SP); MOVQ R10, 336(SP); MOVQ R11, 320(SP)
+#line 94 "nested.go"
+	VZEROUPPER; CALL yield<>(SB); MOVQ 296(SP), R13; MOVQ 368(SP), BX
+#line 94 "nested.go"
+	MOVQ centres_len+40(FP), R12
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), SI; MOVQ (TLS), R9
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R8
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), AX; MOVQ 384(SP), DI; VMOVUPS 96(SP), Y1; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y0; MOVQ 376(SP), DX
+#line 94 "nested.go"
+	MOVQ 344(SP), CX; MOVQ 336(SP), R10; MOVQ 320(SP), R11; JMP loop49
+
+rare51:
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VTESTPS Y2, Y2; JEQ block25; MOVQ AX, BX; JMP block24
+
+done52:
+#line 96 "nested.go"
+	MOVL $3, BX
+#line 96 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 96 "nested.go"
+	MOVQ R8, r1+56(FP)
+#line 96 "nested.go"
+	MOVQ R13, r2+64(FP); RET
+
+yield53:
+#line 96 "nested.go"
+	MOVQ R13, 296(SP); MOVQ DI, 288(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 296(SP), R13
+#line 96 "nested.go"
+	MOVQ points_len+24(FP), BX
+#line 96 "nested.go"
+	MOVQ labels_len+8(FP), R10
+#line 96 "nested.go"
+	MOVQ centres_len+40(FP), R12
+#line 96 "nested.go"
+	MOVQ centres_ptr+32(FP), SI; MOVQ (TLS), R9
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), R8
+#line 96 "nested.go"
+	MOVQ points_ptr+16(FP), AX; MOVQ 288(SP), DI; JMP block29
+
+yield54:
+#line 96 "nested.go"
+	MOVQ R13, 296(SP); VMOVUPS X1, 272(SP); MOVQ CX, 312(SP); MOVQ R14, 352(SP); MOVQ R11, 304(SP); VMOVUPS X0, 256(SP); MOVQ DI, 288(SP); MOVQ 352(SP), BX
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 352(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 352(SP), BX
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 352(SP); MOVQ 296(SP), R13; VMOVUPS 272(SP), X1; MOVQ 312(SP), CX
+#line 96 "nested.go"
+	MOVQ points_len+24(FP), BX
+#line 96 "nested.go"
+	MOVQ labels_len+8(FP), R10
+#line 96 "nested.go"
+	MOVQ centres_len+40(FP), R12
+#line 96 "nested.go"
+	MOVQ centres_ptr+32(FP), SI; MOVQ (TLS), R9; MOVQ 352(SP), R14
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), R8; MOVQ 304(SP), R11; VMOVUPS 256(SP), X0
+#line 96 "nested.go"
+	MOVQ points_ptr+16(FP), AX; MOVQ 288(SP), DI; JMP block31
+
+done55:
+#line 96 "nested.go"
+	MOVL $3, BX
+#line 96 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 96 "nested.go"
+	MOVQ R13, r1+56(FP)
+#line 96 "nested.go"
+	MOVQ R10, r2+64(FP); VZEROUPPER; RET
+
+done56:
+#line 96 "nested.go"
+	MOVL $1, SI
+#line 96 "nested.go"
+	MOVQ SI, r0+48(FP)
+#line 96 "nested.go"
+	MOVQ R13, r1+56(FP)
+#line 96 "nested.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+// func lanesAssignAVX512(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAssignAVX512(SB), 0, $928-72
+	NO_LOCAL_POINTERS
+#line 92 "nested.go" // for i, p := range points {
+	MOVQ points_len+24(FP), BX; TESTQ BX, BX; JLE done35
+#line 94 "nested.go" // for k, c := range centres {
+	MOVQ centres_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 94 "nested.go"
+	MOVQ labels_len+8(FP), R13
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R9
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R12
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), R11; XORL R8, R8
+
+loop1:
+#line 94 "nested.go"
+	CMPQ SP, 16(R9); JLS yield39
+
+block2:
+#line 92 "nested.go" // for i, p := range points {
+	LEAQ 1(R8), R14; CMPQ R8, BX; JGE block36; CMPQ R8, BX; JCC block37; XORL CX, CX; CMPQ R8, R13; SETCS CX; CMPQ R8, R13; JCS block7
+#line 92 "nested.go"
+	VMOVSS (R11)(R8*4), X0
+#line 94 "nested.go" // for k, c := range centres {
+	TESTB DI, DI; JEQ block6
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	LEAQ (R12)(R8*4), AX; VBROADCASTSS data59<>(SB), X1; XORL DX, DX
+
+loop3:
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ SP, 16(R9); JLS yield40
+
+block4:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBSS (R10)(DX*4), X0, X2; VMULSS X2, X2, X2; VUCOMISS X2, X1; JLS block5
+#line 92 "nested.go" // for i, p := range points {
+	TESTB CX, CX; JEQ done54
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	MOVL DX, (AX)
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINSS X1, X2, X1
+
+block5:
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, DX; CMPQ DX, SI; JLT loop3
+
+block6:
+#line 92 "nested.go" // for i, p := range points {
+	MOVQ R14, R8; CMPQ R14, BX; JLT loop1; XORL BX, BX
+#line 92 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
+
+block7:
+#line 92 "nested.go"
+	LEAQ (R12)(R8*4), R14; MOVQ R14, CX; LEAQ (R11)(R8*4), AX; SUBQ AX, CX; ADDQ $3, CX; CMPQ CX, $0x103; JCS block38; MOVQ BX, CX; SUBQ R8, CX; MOVQ BX, AX
+#line 92 "nested.go"
+	SUBQ R8, AX; MOVQ R13, DX; SUBQ R8, DX; CMPQ CX, AX; CMOVQCS CX, AX; CMPQ AX, DX; CMOVQCS AX, DX; LEAQ -1(DX), AX; LEAQ 4(R14)(AX*4), AX
+#line 92 "nested.go"
+	LEAQ (R10)(SI*4), R12; XORL R13, R13; CMPQ AX, R10; SETLE R13; XORL R10, R10; CMPQ R12, R14; SETLE R10; ORL R10, R13; MOVQ R8, R14; TESTB R13, R13
+#line 92 "nested.go"
+	JEQ block28; XORL R10, R10; TESTQ DX, DX; JLS block27; CMPQ DX, $64; JCS block17; LEAQ -64(DX), R10
+#line 94 "nested.go" // for k, c := range centres {
+	XORL R12, R12; TESTQ SI, SI; SETHI R12; ANDL DI, R12; LEAQ -1(SI), R13; ADDQ $1, R13; XORL R14, R14; CMPQ SI, R13; SETLE R14; ANDL R14, R12
+#line 92 "nested.go" // for i, p := range points {
+	MOVQ R8, R13; SHLQ $2, R13; MOVQ R8, 808(SP); MOVQ R13, 840(SP); MOVQ R12, 832(SP); MOVQ R10, 824(SP); MOVQ DX, 816(SP); MOVQ CX, 848(SP)
+#line 92 "nested.go"
+	MOVQ DI, 800(SP)
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R10
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R9; XORL R8, R8; XORL BX, BX
+
+loop8:
+#line 92 "nested.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JLS yield41
+
+block9:
+#line 92 "nested.go"
+	MOVQ 808(SP), R14; LEAQ (R14)(BX*1), CX; MOVQ 840(SP), AX; LEAQ (AX)(BX*4), DX; VMOVUPS (R11)(DX*1), Z0; VMOVUPS 64(R11)(DX*1), Z1
+#line 92 "nested.go"
+	VMOVUPS 128(R11)(DX*1), Z2; VMOVUPS 192(R11)(DX*1), Z3
+#line 94 "nested.go" // for k, c := range centres {
+	TESTB DI, DI; JEQ block13; TESTB R12, R12; JEQ rare43; VXORPS X5, X5, X5; VXORPS X7, X7, X7; VXORPS X10, X10, X10; VXORPS X11, X11, X11
+#line 94 "nested.go"
+	KMOVQ data11<>(SB), K1; KMOVQ data11<>(SB), K2; KMOVQ data11<>(SB), K3; KMOVQ data11<>(SB), K4; XORL DI, DI; VBROADCASTSS data59<>(SB), Z4
+#line 94 "nested.go"
+	VBROADCASTSS data59<>(SB), Z6; VBROADCASTSS data59<>(SB), Z8; VBROADCASTSS data59<>(SB), Z9
+
+loop10:
+#line 94 "nested.go"
+	MOVQ DI, R12; ORQ $0x3fff, R12; CMPQ SI, R12; CMOVQLT SI, R12; PCALIGN $64
+
+loop11:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R10)(DI*4), Z12; VSUBPS Z12, Z0, Z13; VMULPS Z13, Z13, Z13; VCMPPS $1, Z4, Z13, K5
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	KORW K5, K1, K1; VPBROADCASTD DI, Z14; VPBLENDMD Z14, Z5, K5, Z5
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINPS Z4, Z13, Z4
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, DI
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBPS Z12, Z1, Z13; VSUBPS Z12, Z2, Z15; VMULPS Z13, Z13, Z13; VMULPS Z15, Z15, Z15; VCMPPS $1, Z6, Z13, K5
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	KORW K5, K2, K2; VPBLENDMD Z14, Z7, K5, Z7
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINPS Z6, Z13, Z6; VSUBPS Z12, Z3, Z12; VMULPS Z12, Z12, Z12; VCMPPS $1, Z8, Z15, K5; VMINPS Z8, Z15, Z8; VCMPPS $1, Z9, Z12, K6
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	KORW K5, K3, K3; KORW K6, K4, K4; VPBLENDMD Z14, Z10, K5, Z10; VPBLENDMD Z14, Z11, K6, Z11
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINPS Z9, Z12, Z9
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ DI, R12; JLT loop11; CMPQ DI, SI; JLT rare42
+
+block12:
+#line 94 "nested.go"
+	MOVQ 832(SP), R12; MOVQ 800(SP), DI; JMP block14
+
+block13:
+#line 94 "nested.go"
+	KMOVQ data11<>(SB), K1; KMOVQ data11<>(SB), K2; KMOVQ data11<>(SB), K3; KMOVQ data11<>(SB), K4; VXORPS X5, X5, X5; VXORPS X7, X7, X7
+#line 94 "nested.go"
+	VXORPS X10, X10, X10; VXORPS X11, X11, X11
+
+block14:
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	LEAQ (R9)(CX*4), AX; LEAQ 255(R9)(CX*4), CX; XORQ R8, CX; CMPQ CX, $0x1000; JCC rare46
+
+block15:
+#line 96 "nested.go"
+	VMOVDQU32 Z5, K1, (R9)(DX*1); VMOVDQU32 Z7, K2, 64(R9)(DX*1); VMOVDQU32 Z10, K3, 128(R9)(DX*1); VMOVDQU32 Z11, K4, 192(R9)(DX*1)
+
+block16:
+#line 92 "nested.go" // for i, p := range points {
+	ADDQ $64, BX; CMPQ BX, 824(SP); JLS loop8; MOVQ R13, R9; MOVQ 816(SP), DX; MOVQ 848(SP), CX; MOVQ BX, R10; MOVQ R8, BX; MOVQ R14, R8; JMP block18
+
+block17:
+#line 92 "nested.go"
+	XORL BX, BX
+
+block18:
+#line 92 "nested.go"
+	CMPQ R10, DX; JCC block27
+#line 94 "nested.go" // for k, c := range centres {
+	XORL R12, R12; TESTQ SI, SI; SETHI R12; ANDL DI, R12; LEAQ -1(SI), R13; ADDQ $1, R13; XORL R14, R14; CMPQ SI, R13; SETLE R14; ANDL R14, R12
+#line 92 "nested.go" // for i, p := range points {
+	MOVQ R8, R13; SHLQ $2, R13; MOVQ R8, 808(SP); MOVQ R13, 832(SP); MOVQ R12, 824(SP); MOVQ DX, 816(SP); MOVQ CX, 848(SP)
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R8
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R9
+
+loop19:
+#line 92 "nested.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JLS yield47
+
+block20:
+#line 92 "nested.go"
+	MOVQ 816(SP), R12; SUBQ R10, R12; CMPQ R12, $16; CMOVQCC data0<>(SB), R12; MOVQ 808(SP), R14; LEAQ (R14)(R10*1), CX; LEAQ 64(R11)(CX*4), AX
+#line 92 "nested.go"
+	ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare48; LEAQ 64(R9)(CX*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare48
+
+block21:
+#line 92 "nested.go"
+	SHLXQ R12, data10<>(SB), AX; NOTQ AX; MOVQ 832(SP), DX; LEAQ (DX)(R10*4), DX; BZHIQ R12, data10<>(SB), R14; KMOVQ R14, K1
+#line 92 "nested.go"
+	VMOVDQU32.Z (R11)(DX*1), K1, Z0
+#line 94 "nested.go" // for k, c := range centres {
+	KMOVQ data11<>(SB), K2; VXORPS X2, X2, X2; TESTB DI, DI; JEQ block24; MOVQ 824(SP), R14; TESTB R14, R14; JEQ rare50
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	KMOVW AX, K1; XORL R14, R14; VBROADCASTSS data59<>(SB), Z1
+
+loop22:
+#line 94 "nested.go" // for k, c := range centres {
+	MOVQ R14, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX; PCALIGN $64
+
+loop23:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBPS.BCST (R8)(R14*4), Z0, Z3; VMULPS Z3, Z3, Z3; VCMPPS $1, Z1, Z3, K3; KANDW K3, K1, K3
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	KORW K3, K2, K2; VPBROADCASTD R14, K3, Z2
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINPS Z1, Z3, Z1
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, R14; CMPQ R14, AX; JLT loop23; CMPQ R14, SI; JLT rare49
+
+block24:
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	LEAQ (R9)(CX*4), R14; LEAQ 63(R9)(CX*4), CX; XORQ BX, CX; CMPQ CX, $0x1000; JCC rare53
+
+block25:
+#line 96 "nested.go"
+	VMOVDQU32 Z2, K2, (R9)(DX*1)
+
+block26:
+#line 92 "nested.go" // for i, p := range points {
+	ADDQ R12, R10; CMPQ R10, 816(SP); JCS loop19; MOVQ 808(SP), R8; MOVQ R13, R9; MOVQ 848(SP), CX
+
+block27:
+#line 92 "nested.go"
+	CMPQ R10, CX; JEQ done35; LEAQ (R8)(R10*1), R14
+
+block28:
+#line 92 "nested.go"
+	MOVQ points_len+24(FP), R10
+#line 92 "nested.go"
+	MOVQ labels_len+8(FP), R13
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R8
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), BX
+
+loop29:
+#line 92 "nested.go"
+	CMPQ SP, 16(R9); JLS yield55
+
+block30:
+#line 92 "nested.go"
+	CMPQ R14, R10; JCC done58; VMOVSS (R11)(R14*4), X0
+#line 94 "nested.go" // for k, c := range centres {
+	TESTB DI, DI; JEQ block34
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	XORL R12, R12; CMPQ R14, R13; SETCS R12; LEAQ (BX)(R14*4), CX; VBROADCASTSS data59<>(SB), X1; XORL AX, AX
+
+loop31:
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ SP, 16(R9); JLS yield56
+
+block32:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBSS (R8)(AX*4), X0, X2; VMULSS X2, X2, X2; VUCOMISS X2, X1; JLS block33
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	TESTB R12, R12; JEQ done57; MOVL AX, (CX)
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINSS X1, X2, X1
+
+block33:
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, AX; CMPQ AX, SI; JLT loop31
+
+block34:
+#line 92 "nested.go" // for i, p := range points {
+	ADDQ $1, R14; CMPQ R14, R10; JLT loop29
+
+done35:
+#line 92 "nested.go"
+	XORL BX, BX
+#line 92 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
+
+block36:
+#line 92 "nested.go"
+	MOVQ R8, R14; JMP block28
+
+block37:
+#line 92 "nested.go"
+	MOVQ R8, R14; JMP block28
+
+block38:
+#line 92 "nested.go"
+	MOVQ R8, R14; JMP block28
+
+yield39:
+#line 92 "nested.go"
+	MOVQ R8, 808(SP); MOVQ DI, 800(SP); CALL yield<>(SB); MOVQ 808(SP), R8
+#line 92 "nested.go"
+	MOVQ points_len+24(FP), BX
+#line 92 "nested.go"
+	MOVQ labels_len+8(FP), R13
+#line 92 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R9
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R12
+#line 92 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 800(SP), DI; JMP block2
+
+yield40:
+#line 92 "nested.go"
+	MOVQ R8, 808(SP); VMOVUPS X1, 784(SP); MOVQ DX, 824(SP); MOVQ AX, 856(SP); VMOVUPS X0, 768(SP); MOVQ CX, 816(SP); MOVQ R14, 848(SP); MOVQ DI, 800(SP)
+#line 92 "nested.go"
+	MOVQ 856(SP), BX
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 856(SP); CALL yield<>(SB); MOVQ 856(SP), BX
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 856(SP); MOVQ 808(SP), R8; VMOVUPS 784(SP), X1; MOVQ 824(SP), DX
+#line 92 "nested.go"
+	MOVQ points_len+24(FP), BX
+#line 92 "nested.go"
+	MOVQ labels_len+8(FP), R13
+#line 92 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R9
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R12
+#line 92 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 856(SP), AX; VMOVUPS 768(SP), X0; MOVQ 816(SP), CX; MOVQ 848(SP), R14; MOVQ 800(SP), DI; JMP block4
+
+yield41:
+#line 92 "nested.go"
+	MOVQ R8, 864(SP); MOVQ BX, 856(SP); MOVQ R12, 832(SP); MOVQ DI, 800(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 864(SP), R8; MOVQ 856(SP), BX
+#line 92 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 92 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R13
+#line 92 "nested.go"
+	MOVQ labels_ptr+0(FP), R9
+#line 92 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 832(SP), R12; MOVQ 800(SP), DI; JMP block9
+
+rare42:
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ SP, 16(R13); JHI loop10; MOVQ R14, 808(SP); MOVQ R8, 864(SP); MOVQ BX, 856(SP); MOVQ DI, 888(SP); VMOVUPS Z9, 448(SP); VMOVUPS Z8, 384(SP)
+#line 94 "nested.go"
+	VMOVUPS Z6, 320(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z11, 704(SP); VMOVUPS Z10, 640(SP); VMOVUPS Z7, 576(SP); VMOVUPS Z5, 512(SP); KMOVQ K4, 920(SP)
+#line 94 "nested.go"
+	KMOVQ K3, 912(SP); KMOVQ K2, 904(SP); KMOVQ K1, 896(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP)
+#line 94 "nested.go"
+	MOVQ DX, 880(SP); MOVQ CX, 872(SP); MOVQ AX, 840(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 808(SP), R14; MOVQ 864(SP), R8; MOVQ 856(SP), BX
+#line 94 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R13
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R9
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 888(SP), DI; VMOVUPS 448(SP), Z9; VMOVUPS 384(SP), Z8; VMOVUPS 320(SP), Z6; VMOVUPS 256(SP), Z4; VMOVUPS 704(SP), Z11
+#line 94 "nested.go"
+	VMOVUPS 640(SP), Z10; VMOVUPS 576(SP), Z7; VMOVUPS 512(SP), Z5; KMOVQ 920(SP), K4; KMOVQ 912(SP), K3; KMOVQ 904(SP), K2; KMOVQ 896(SP), K1
+#line 94 "nested.go"
+	VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 880(SP), DX; MOVQ 872(SP), CX; MOVQ 840(SP), AX; JMP loop10
+
+rare43:
+#line 94 "nested.go"
+	VXORPS X5, X5, X5; VXORPS X7, X7, X7; VXORPS X10, X10, X10; VXORPS X11, X11, X11; KMOVQ data11<>(SB), K1; KMOVQ data11<>(SB), K2; KMOVQ data11<>(SB), K3
+#line 94 "nested.go"
+	KMOVQ data11<>(SB), K4; XORL DI, DI; VBROADCASTSS data59<>(SB), Z4; VBROADCASTSS data59<>(SB), Z6; VBROADCASTSS data59<>(SB), Z8
+#line 94 "nested.go"
+	VBROADCASTSS data59<>(SB), Z9
+
+loop44:
+#line 94 "nested.go"
+	MOVQ DI, R12; ORQ $0x3fff, R12; CMPQ SI, R12; CMOVQLT SI, R12
+
+loop45:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R10)(DI*4), Z12
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPBROADCASTD DI, Z13
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, DI
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBPS Z12, Z0, Z14; VMULPS Z14, Z14, Z14; VCMPPS $1, Z4, Z14, K5; VMINPS Z4, Z14, Z4
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPBLENDMD Z13, Z5, K5, Z5; KORW K5, K1, K1
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBPS Z12, Z1, Z14; VMULPS Z14, Z14, Z14; VCMPPS $1, Z6, Z14, K5; VMINPS Z6, Z14, Z6
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPBLENDMD Z13, Z7, K5, Z7; KORW K5, K2, K2
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBPS Z12, Z2, Z14; VMULPS Z14, Z14, Z14; VCMPPS $1, Z8, Z14, K5; VMINPS Z8, Z14, Z8
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPBLENDMD Z13, Z10, K5, Z10; KORW K5, K3, K3
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBPS Z12, Z3, Z12; VMULPS Z12, Z12, Z12; VCMPPS $1, Z9, Z12, K5; VMINPS Z9, Z12, Z9
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	VPBLENDMD Z13, Z11, K5, Z11; KORW K5, K4, K4
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ DI, R12; JLT loop45; CMPQ DI, SI; JGE block12; CMPQ SP, 16(R13); JHI loop44; MOVQ R14, 808(SP); MOVQ R8, 864(SP); MOVQ BX, 856(SP)
+#line 94 "nested.go"
+	MOVQ DI, 888(SP); VMOVUPS Z9, 448(SP); VMOVUPS Z8, 384(SP); VMOVUPS Z6, 320(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z11, 704(SP); VMOVUPS Z10, 640(SP)
+#line 94 "nested.go"
+	VMOVUPS Z7, 576(SP); VMOVUPS Z5, 512(SP); KMOVQ K4, 920(SP); KMOVQ K3, 912(SP); KMOVQ K2, 904(SP); KMOVQ K1, 896(SP); VMOVUPS Z3, 192(SP)
+#line 94 "nested.go"
+	VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ DX, 880(SP); MOVQ CX, 872(SP); MOVQ AX, 840(SP); VZEROUPPER; CALL yield<>(SB)
+#line 94 "nested.go"
+	MOVQ 808(SP), R14; MOVQ 864(SP), R8; MOVQ 856(SP), BX
+#line 94 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), R10; MOVQ (TLS), R13
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R9
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 888(SP), DI; VMOVUPS 448(SP), Z9; VMOVUPS 384(SP), Z8; VMOVUPS 320(SP), Z6; VMOVUPS 256(SP), Z4; VMOVUPS 704(SP), Z11
+#line 94 "nested.go"
+	VMOVUPS 640(SP), Z10; VMOVUPS 576(SP), Z7; VMOVUPS 512(SP), Z5; KMOVQ 920(SP), K4; KMOVQ 912(SP), K3; KMOVQ 904(SP), K2; KMOVQ 896(SP), K1
+#line 94 "nested.go"
+	VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 880(SP), DX; MOVQ 872(SP), CX; MOVQ 840(SP), AX; JMP loop44
+
+rare46:
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	KORW K2, K1, K5; KORW K4, K3, K6; KORTESTW K6, K5; JEQ block16; MOVQ AX, R8; JMP block15
+
+yield47:
+#line 96 "nested.go"
+	MOVQ BX, 864(SP); MOVQ R10, 856(SP); MOVQ DI, 800(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 864(SP), BX; MOVQ 856(SP), R10
+#line 96 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 96 "nested.go"
+	MOVQ centres_ptr+32(FP), R8; MOVQ (TLS), R13
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), R9
+#line 96 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 800(SP), DI; JMP block20
+
+rare48:
+#line 92 "nested.go" // for i, p := range points {
+	LEAQ -1(R11)(CX*4), AX; LEAQ (AX)(R12*4), AX; LEAQ 63(R11)(CX*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE rare59; LEAQ -1(R9)(CX*4), AX
+#line 92 "nested.go"
+	LEAQ (AX)(R12*4), AX; LEAQ 63(R9)(CX*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block21; JMP rare60
+
+rare49:
+#line 94 "nested.go" // for k, c := range centres {
+	CMPQ SP, 16(R13); JHI loop22; MOVQ BX, 864(SP); MOVQ R10, 856(SP); MOVQ R14, 904(SP); VMOVUPS Z1, 128(SP); VMOVUPS Z2, 64(SP); KMOVQ K2, 888(SP)
+#line 94 "nested.go"
+	KMOVQ K1, 896(SP); VMOVUPS Z0, 0(SP); MOVQ DX, 880(SP); MOVQ CX, 872(SP); MOVQ R12, 840(SP); MOVQ DI, 800(SP); VZEROUPPER; CALL yield<>(SB)
+#line 94 "nested.go"
+	MOVQ 864(SP), BX; MOVQ 856(SP), R10
+#line 94 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), R8; MOVQ (TLS), R13
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R9
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 904(SP), R14; VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z2; KMOVQ 888(SP), K2; KMOVQ 896(SP), K1; VMOVUPS 0(SP), Z0
+#line 94 "nested.go"
+	MOVQ 880(SP), DX; MOVQ 872(SP), CX; MOVQ 840(SP), R12; MOVQ 800(SP), DI; JMP loop22
+
+rare50:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	KMOVW AX, K1; XORL R14, R14; VBROADCASTSS data59<>(SB), Z1
+
+loop51:
+#line 94 "nested.go" // for k, c := range centres {
+	MOVQ R14, AX; ORQ $0x3fff, AX; CMPQ SI, AX; CMOVQLT SI, AX
+
+loop52:
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VSUBPS.BCST (R8)(R14*4), Z0, Z3; VMULPS Z3, Z3, Z3; VCMPPS $1, Z1, Z3, K3; KANDW K3, K1, K3
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	KORW K3, K2, K2; VPBROADCASTD R14, K3, Z2
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	VMINPS Z1, Z3, Z1
+#line 94 "nested.go" // for k, c := range centres {
+	ADDQ $1, R14; CMPQ R14, AX; JLT loop52; CMPQ R14, SI; JGE block24; CMPQ SP, 16(R13); JHI loop51; MOVQ BX, 864(SP); MOVQ R10, 856(SP); MOVQ R14, 904(SP)
+#line 94 "nested.go"
+	VMOVUPS Z1, 128(SP); VMOVUPS Z2, 64(SP); KMOVQ K2, 888(SP); KMOVQ K1, 896(SP); VMOVUPS Z0, 0(SP); MOVQ DX, 880(SP); MOVQ CX, 872(SP); MOVQ R12, 840(SP)
+#line 94 "nested.go"
+	MOVQ DI, 800(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 864(SP), BX; MOVQ 856(SP), R10
+#line 94 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 94 "nested.go"
+	MOVQ centres_ptr+32(FP), R8; MOVQ (TLS), R13
+#line 94 "nested.go"
+	MOVQ labels_ptr+0(FP), R9
+#line 94 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 904(SP), R14; VMOVUPS 128(SP), Z1; VMOVUPS 64(SP), Z2; KMOVQ 888(SP), K2; KMOVQ 896(SP), K1; VMOVUPS 0(SP), Z0
+#line 94 "nested.go"
+	MOVQ 880(SP), DX; MOVQ 872(SP), CX; MOVQ 840(SP), R12; MOVQ 800(SP), DI; JMP loop51
+
+rare53:
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	KORTESTW K2, K2; JEQ block26; MOVQ R14, BX; JMP block25
+
+done54:
+#line 96 "nested.go"
+	MOVL $3, BX
+#line 96 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 96 "nested.go"
+	MOVQ R8, r1+56(FP)
+#line 96 "nested.go"
+	MOVQ R13, r2+64(FP); RET
+
+yield55:
+#line 96 "nested.go"
+	MOVQ R14, 808(SP); MOVQ DI, 800(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 808(SP), R14
+#line 96 "nested.go"
+	MOVQ points_len+24(FP), R10
+#line 96 "nested.go"
+	MOVQ labels_len+8(FP), R13
+#line 96 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 96 "nested.go"
+	MOVQ centres_ptr+32(FP), R8; MOVQ (TLS), R9
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), BX
+#line 96 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 800(SP), DI; JMP block30
+
+yield56:
+#line 96 "nested.go"
+	MOVQ R14, 808(SP); VMOVUPS X1, 784(SP); MOVQ AX, 856(SP); MOVQ CX, 816(SP); MOVQ R12, 848(SP); VMOVUPS X0, 768(SP); MOVQ DI, 800(SP); MOVQ 816(SP), BX
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 816(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 816(SP), BX
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 816(SP); MOVQ 808(SP), R14; VMOVUPS 784(SP), X1; MOVQ 856(SP), AX
+#line 96 "nested.go"
+	MOVQ points_len+24(FP), R10
+#line 96 "nested.go"
+	MOVQ labels_len+8(FP), R13
+#line 96 "nested.go"
+	MOVQ centres_len+40(FP), SI
+#line 96 "nested.go"
+	MOVQ centres_ptr+32(FP), R8; MOVQ (TLS), R9; MOVQ 816(SP), CX
+#line 96 "nested.go"
+	MOVQ labels_ptr+0(FP), BX; MOVQ 848(SP), R12; VMOVUPS 768(SP), X0
+#line 96 "nested.go"
+	MOVQ points_ptr+16(FP), R11; MOVQ 800(SP), DI; JMP block32
+
+done57:
+#line 96 "nested.go"
+	MOVL $3, BX
+#line 96 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 96 "nested.go"
+	MOVQ R14, r1+56(FP)
+#line 96 "nested.go"
+	MOVQ R13, r2+64(FP); VZEROUPPER; RET
+
+done58:
+#line 96 "nested.go"
+	MOVL $1, BX
+#line 96 "nested.go"
+	MOVQ BX, r0+48(FP)
+#line 96 "nested.go"
+	MOVQ R14, r1+56(FP)
+#line 96 "nested.go"
+	MOVQ R10, r2+64(FP); VZEROUPPER; RET
+
+rare59:
+#line 96 "nested.go"
+	MOVQ R14, R8; MOVQ R13, R9; MOVQ 848(SP), CX; JMP block27
+
+rare60:
+#line 96 "nested.go"
+	MOVQ R14, R8; MOVQ R13, R9; MOVQ 848(SP), CX; JMP block27
 
 // func lanesRowTimesMatrixAVX2(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRowTimesMatrixAVX2(SB), NOSPLIT, $224-72
+TEXT ·lanesRowTimesMatrixAVX2(SB), NOSPLIT, $240-72
 	NO_LOCAL_POINTERS
-	// nested.go:104: for j := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done27
-	// nested.go:105: for k, a := range row {
-	MOVQ        row_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	MOVQ        DI, 128(SP)
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	XORL        SI, SI
+#line 104 "nested.go" // for j := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done32
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ row_len+24(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI; MOVQ DI, 128(SP)
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; XORL SI, SI
 
 loop1:
-	CMPQ        SP, 16(DI)
-	JLS         yield35
+#line 105 "nested.go"
+	CMPQ SP, 16(DI); JLS yield40
 
 block2:
-	// nested.go:104: for j := range dst {
-	LEAQ        1(SI), R10
-	CMPQ        SI, BX
-	JGE         block28
-	// nested.go:104: for j := range dst {
-	XORL        R11, R11
-	CMPQ        SI, BX
-	SETCS       R11
-	CMPQ        SI, BX
-	JCS         block6
-	// nested.go:105: for k, a := range row {
-	MOVQ        128(SP), R12
-	TESTB       R12, R12
-	JEQ         block5
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), R13
-	LEAQ        (R13)(SI*4), R14
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(SI*4), AX
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
+#line 104 "nested.go" // for j := range dst {
+	LEAQ 1(SI), R10; CMPQ SI, BX; JGE block33; XORL R11, R11; CMPQ SI, BX; SETCS R11; CMPQ SI, BX; JCS block6
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ 128(SP), R12; TESTB R12, R12; JEQ block5
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), R13; LEAQ (R13)(SI*4), R14
+#line 106 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(SI*4), AX
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R13; XORL R12, R12
 
 loop3:
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JLS         yield36
+#line 105 "nested.go" // for k, a := range row {
+	CMPQ SP, 16(DI); JLS yield41
 
 block4:
-	VMOVSS      (R8)(R12*4), X0
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R12, CX
-	IMULQ       BX, CX
-	LEAQ        (CX)(SI*1), DX
-	CMPQ        DX, R9
-	JCC         done48
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VMULSS      (R14)(CX*4), X0, X0
-	// nested.go:104: for j := range dst {
-	TESTB       R11, R11
-	JEQ         done47
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VADDSS      (AX), X0, X0
-	VMOVSS      X0, (AX)
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R12
-	CMPQ        R12, R13
-	JLT         loop3
+#line 105 "nested.go"
+	VMOVSS (R8)(R12*4), X0
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ R12, CX; IMULQ BX, CX; LEAQ (CX)(SI*1), DX; CMPQ DX, R9; JCC done55; VMULSS (R14)(CX*4), X0, X0
+#line 104 "nested.go" // for j := range dst {
+	TESTB R11, R11; JEQ done54
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	VADDSS (AX), X0, X0; VMOVSS X0, (AX)
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, R12; CMPQ R12, R13; JLT loop3
 
 block5:
-	// nested.go:104: for j := range dst {
-	MOVQ        R10, SI
-	CMPQ        R10, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 104 "nested.go" // for j := range dst {
+	MOVQ R10, SI; CMPQ R10, BX; JLT loop1; XORL BX, BX
+#line 104 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block6:
-	// nested.go:104: for j := range dst {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(SI*4), R12
-	MOVQ        R12, R13
-	LEAQ        -1(R11), R14
-	LEAQ        4(R13)(R14*4), AX
-	MOVQ        R8, DX
-	MOVQ        row_len+24(FP), R8
-	LEAQ        (DX)(R8*4), R8
-	XORL        CX, CX
-	CMPQ        AX, DX
-	SETLE       CX
-	XORL        AX, AX
-	CMPQ        R8, R13
-	SETLE       AX
-	ORL         AX, CX
-	TESTB       CX, CX
-	JEQ         block29
-	// nested.go:104: for j := range dst {
-	LEAQ        4(R12)(R14*4), R8
-	MOVQ        matrix_ptr+32(FP), R13
-	LEAQ        (R13)(R9*4), R14
-	XORL        CX, CX
-	CMPQ        R8, R13
-	SETLE       CX
-	XORL        R8, R8
-	CMPQ        R14, R12
-	SETLE       R8
-	ORL         R8, CX
-	TESTB       CX, CX
-	JEQ         block30
-	// nested.go:104: for j := range dst {
-	XORL        R8, R8
-	CMPQ        R11, $8
-	JCS         block20
-	// nested.go:104: for j := range dst {
-	CMPQ        R11, $32
-	JCS         block13
-	// nested.go:104: for j := range dst {
-	LEAQ        -32(R11), R8
-	// nested.go:105: for k, a := range row {
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
-	TESTQ       R13, R13
-	SETHI       R12
-	MOVQ        128(SP), R14
-	ANDL        R14, R12
-	LEAQ        -1(R13), CX
-	ADDQ        $1, CX
-	XORL        AX, AX
-	CMPQ        R13, CX
-	SETLE       AX
-	ANDL        AX, R12
-	// nested.go:104: for j := range dst {
-	MOVQ        SI, CX
-	SHLQ        $2, CX
-	MOVQ        SI, 136(SP)
-	MOVQ        CX, 168(SP)
-	MOVQ        R12, 160(SP)
-	MOVQ        R8, 152(SP)
-	MOVQ        R11, 144(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        dst_ptr+0(FP), CX
-	XORL        SI, SI
+#line 104 "nested.go"
+	MOVQ BX, R10; SUBQ SI, R10; MOVQ BX, R11; SUBQ SI, R11; CMPQ R10, R11; CMOVQCS R10, R11
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(SI*4), R12; MOVQ R12, R13; LEAQ -1(R11), R14; LEAQ 4(R13)(R14*4), AX; MOVQ R8, DX
+#line 104 "nested.go"
+	MOVQ row_len+24(FP), R8; LEAQ (DX)(R8*4), R8; XORL CX, CX; CMPQ AX, DX; SETLE CX; XORL AX, AX; CMPQ R8, R13; SETLE AX; ORL AX, CX; TESTB CX, CX
+#line 104 "nested.go"
+	JEQ block34; LEAQ 4(R12)(R14*4), R8
+#line 104 "nested.go"
+	MOVQ matrix_ptr+32(FP), R13; LEAQ (R13)(R9*4), R14; XORL CX, CX; CMPQ R8, R13; SETLE CX; XORL R8, R8; CMPQ R14, R12; SETLE R8; ORL R8, CX; TESTB CX, CX
+#line 104 "nested.go"
+	JEQ block35; XORL R8, R8; CMPQ R11, $8; JCS block25; CMPQ R11, $32; JCS block15; LEAQ -32(R11), R8
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ row_len+24(FP), R13; XORL R12, R12; TESTQ R13, R13; SETHI R12; MOVQ 128(SP), R14; ANDL R14, R12; LEAQ -1(R13), CX; ADDQ $1, CX; XORL AX, AX
+#line 105 "nested.go"
+	CMPQ R13, CX; SETLE AX; ANDL AX, R12
+#line 104 "nested.go" // for j := range dst {
+	MOVQ SI, CX; SHLQ $2, CX; MOVQ SI, 136(SP); MOVQ CX, 168(SP); MOVQ R12, 160(SP); MOVQ R8, 152(SP); MOVQ R11, 144(SP); MOVQ R10, 208(SP)
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), R8; XORL SI, SI; XORL BX, BX
 
 loop7:
-	// nested.go:104: for j := range dst {
-	CMPQ        SP, 16(DI)
-	JLS         yield37
+#line 104 "nested.go"
+	CMPQ SP, 16(DI); JLS yield42
 
 block8:
-	MOVQ        136(SP), R10
-	LEAQ        (R10)(SI*1), R11
-	MOVQ        168(SP), R12
-	LEAQ        (R12)(SI*4), R13
-	VMOVUPS     (CX)(R13*1), Y0
-	VMOVUPS     32(CX)(R13*1), Y1
-	VMOVUPS     64(CX)(R13*1), Y2
-	VMOVUPS     96(CX)(R13*1), Y3
-	// nested.go:105: for k, a := range row {
-	MOVQ        128(SP), R14
-	VXORPS      X4, X4, X4
-	TESTB       R14, R14
-	JEQ         block12
-	// nested.go:105: for k, a := range row {
-	MOVQ        160(SP), AX
-	TESTB       AX, AX
-	JEQ         rare39
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), DX
-	LEAQ        (DX)(R13*1), AX
-	MOVQ        R13, 184(SP)
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
+#line 104 "nested.go"
+	MOVQ 136(SP), R10; LEAQ (R10)(BX*1), R11
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R11*4), R12; MOVQ 168(SP), R13; LEAQ (R13)(BX*4), R14; VMOVUPS (CX)(R14*1), Y0; VMOVUPS 32(CX)(R14*1), Y1
+#line 104 "nested.go"
+	VMOVUPS 64(CX)(R14*1), Y2; VMOVUPS 96(CX)(R14*1), Y3
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ 128(SP), AX; VXORPS X4, X4, X4; TESTB AX, AX; JEQ block12; MOVQ 160(SP), DX; TESTB DX, DX; JEQ rare44
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), DX; LEAQ (DX)(R14*1), R13; MOVQ SI, 176(SP); MOVQ R14, 200(SP); MOVQ R12, 192(SP)
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14; XORL SI, SI
 
 loop9:
-	// nested.go:105: for k, a := range row {
-	MOVQ        R12, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R13, R14
-	CMOVQLT     R13, R14
-	PCALIGN     $64
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ SI, CX; ORQ $0x3fff, CX; CMPQ R14, CX; CMOVQLT R14, CX; PCALIGN $64
 
 loop10:
-	// nested.go:105: for k, a := range row {
-	VMOVSS      (R8)(R12*4), X4
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R12, CX
-	IMULQ       BX, CX
-	LEAQ        (CX)(R11*1), DX
-	CMPQ        R9, DX
-	JLS         block31
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADDQ        $31, DX
-	CMPQ        R9, DX
-	JLS         block32
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VBROADCASTSS X4, Y4
-	VMULPS      (AX)(CX*4), Y4, Y5
-	VMULPS      32(AX)(CX*4), Y4, Y6
-	VMULPS      64(AX)(CX*4), Y4, Y7
-	VMULPS      96(AX)(CX*4), Y4, Y4
-	VADDPS      Y5, Y0, Y0
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y2, Y2
-	VADDPS      Y4, Y3, Y3
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R12
-	CMPQ        R12, R14
-	JLT         loop10
-	// nested.go:105: for k, a := range row {
-	CMPQ        R12, R13
-	JLT         rare38
+#line 105 "nested.go"
+	VMOVSS (R8)(SI*4), X4
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ SI, AX; IMULQ R12, AX; LEAQ (AX)(R11*1), DX; CMPQ R9, DX; JLS block36; ADDQ $31, DX; CMPQ R9, DX; JLS block37; VBROADCASTSS X4, Y4
+#line 106 "nested.go"
+	VMULPS (R13)(AX*4), Y4, Y5; VMULPS 32(R13)(AX*4), Y4, Y6; VMULPS 64(R13)(AX*4), Y4, Y7; VMULPS 96(R13)(AX*4), Y4, Y4; VADDPS Y5, Y0, Y0
+#line 106 "nested.go"
+	VADDPS Y6, Y1, Y1; VADDPS Y7, Y2, Y2; VADDPS Y4, Y3, Y3
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, SI; CMPQ SI, CX; JLT loop10; CMPQ SI, R14; JLT rare43
 
 block11:
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        184(SP), R13
-	VPCMPEQD    Y4, Y4, Y4
+#line 105 "nested.go"
+	MOVQ 176(SP), SI; MOVQ 200(SP), R14; MOVQ 192(SP), R12; VPCMPEQD Y4, Y4, Y4
 
 block12:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VMASKMOVPS  Y0, Y4, (CX)(R13*1)
-	VMASKMOVPS  Y1, Y4, 32(CX)(R13*1)
-	VMASKMOVPS  Y2, Y4, 64(CX)(R13*1)
-	VMASKMOVPS  Y3, Y4, 96(CX)(R13*1)
-	// nested.go:104: for j := range dst {
-	ADDQ        $32, SI
-	CMPQ        SI, 152(SP)
-	JLS         loop7
-	MOVQ        144(SP), R11
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ dst_ptr+0(FP), CX; LEAQ 127(CX)(R11*4), R11; XORQ SI, R11; CMPQ R11, $0x1000; JCC rare47
 
 block13:
-	// nested.go:104: for j := range dst {
-	MOVQ        R11, R12
-	SUBQ        R8, R12
-	CMPQ        R12, $8
-	JCS         block20
-	// nested.go:104: for j := range dst {
-	ADDQ        $-8, R11
-	// nested.go:105: for k, a := range row {
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
-	TESTQ       R13, R13
-	SETHI       R12
-	MOVQ        128(SP), R14
-	ANDL        R14, R12
-	LEAQ        -1(R13), CX
-	ADDQ        $1, CX
-	XORL        AX, AX
-	CMPQ        R13, CX
-	SETLE       AX
-	ANDL        AX, R12
-	// nested.go:104: for j := range dst {
-	MOVQ        SI, CX
-	SHLQ        $2, CX
-	MOVQ        SI, 136(SP)
-	MOVQ        CX, 160(SP)
-	MOVQ        R12, 144(SP)
-	MOVQ        R11, 152(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        row_ptr+16(FP), SI
+#line 106 "nested.go"
+	VMASKMOVPS Y0, Y4, (CX)(R14*1); VMASKMOVPS Y1, Y4, 32(CX)(R14*1); VMASKMOVPS Y2, Y4, 64(CX)(R14*1); VMASKMOVPS Y3, Y4, 96(CX)(R14*1)
 
-loop14:
-	// nested.go:104: for j := range dst {
-	CMPQ        SP, 16(DI)
-	JLS         yield42
+block14:
+#line 104 "nested.go" // for j := range dst {
+	ADDQ $32, BX; CMPQ BX, 152(SP); JLS loop7; MOVQ 144(SP), R11; MOVQ BX, R8; MOVQ SI, BX; MOVQ R10, SI; MOVQ 208(SP), R10; JMP block16
 
 block15:
-	MOVQ        136(SP), R10
-	LEAQ        (R10)(R8*1), R11
-	MOVQ        160(SP), CX
-	LEAQ        (CX)(R8*4), R12
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVUPS     (R14)(R12*1), Y0
-	// nested.go:105: for k, a := range row {
-	MOVQ        128(SP), AX
-	VXORPS      X1, X1, X1
-	TESTB       AX, AX
-	JEQ         block19
-	// nested.go:105: for k, a := range row {
-	MOVQ        144(SP), DX
-	TESTB       DX, DX
-	JEQ         rare44
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), DX
-	LEAQ        (DX)(R12*1), CX
-	MOVQ        R12, 176(SP)
-	XORL        R12, R12
+#line 104 "nested.go"
+	XORL BX, BX
 
-loop16:
-	// nested.go:105: for k, a := range row {
-	MOVQ        R12, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R13, R14
-	CMOVQLT     R13, R14
-	PCALIGN     $64
+block16:
+#line 104 "nested.go"
+	MOVQ R11, R12; SUBQ R8, R12; CMPQ R12, $8; JCS block25; ADDQ $-8, R11
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ row_len+24(FP), R14; XORL R12, R12; TESTQ R14, R14; SETHI R12; MOVQ 128(SP), R13; ANDL R13, R12; LEAQ -1(R14), CX; ADDQ $1, CX; XORL AX, AX
+#line 105 "nested.go"
+	CMPQ R14, CX; SETLE AX; ANDL AX, R12
+#line 104 "nested.go" // for j := range dst {
+	MOVQ SI, CX; SHLQ $2, CX; MOVQ SI, 136(SP); MOVQ CX, 160(SP); MOVQ R12, 144(SP); MOVQ R11, 152(SP); MOVQ R10, 208(SP)
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), SI
 
 loop17:
-	// nested.go:105: for k, a := range row {
-	VMOVSS      (SI)(R12*4), X1
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R12, AX
-	IMULQ       BX, AX
-	LEAQ        (AX)(R11*1), DX
-	CMPQ        R9, DX
-	JLS         block33
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADDQ        $7, DX
-	CMPQ        R9, DX
-	JLS         block34
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VBROADCASTSS X1, Y1
-	VMULPS      (CX)(AX*4), Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R12
-	CMPQ        R12, R14
-	JLT         loop17
-	// nested.go:105: for k, a := range row {
-	CMPQ        R12, R13
-	JLT         rare43
+#line 104 "nested.go"
+	CMPQ SP, 16(DI); JLS yield48
 
 block18:
-	MOVQ        176(SP), R12
-	VPCMPEQD    Y1, Y1, Y1
+#line 104 "nested.go"
+	MOVQ 136(SP), R10; LEAQ (R10)(R8*1), R11
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R11*4), R12; MOVQ 160(SP), R13; LEAQ (R13)(R8*4), R14; VMOVUPS (CX)(R14*1), Y0
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ 128(SP), AX; VXORPS X1, X1, X1; TESTB AX, AX; JEQ block22; MOVQ 144(SP), DX; TESTB DX, DX; JEQ rare50
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), DX; LEAQ (DX)(R14*1), R13; MOVQ BX, 176(SP); MOVQ R14, 192(SP); MOVQ R12, 184(SP)
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14; XORL BX, BX
 
-block19:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        dst_ptr+0(FP), CX
-	VMASKMOVPS  Y0, Y1, (CX)(R12*1)
-	// nested.go:104: for j := range dst {
-	ADDQ        $8, R8
-	CMPQ        R8, 152(SP)
-	JLS         loop14
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
+loop19:
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ BX, CX; ORQ $0x3fff, CX; CMPQ R14, CX; CMOVQLT R14, CX; PCALIGN $64
 
-block20:
-	// nested.go:104: for j := range dst {
-	CMPQ        R8, R10
-	JEQ         done27
-	// nested.go:104: for j := range dst {
-	LEAQ        (SI)(R8*1), R10
+loop20:
+#line 105 "nested.go"
+	VMOVSS (SI)(BX*4), X1
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ BX, AX; IMULQ R12, AX; LEAQ (AX)(R11*1), DX; CMPQ R9, DX; JLS block38; ADDQ $7, DX; CMPQ R9, DX; JLS block39; VBROADCASTSS X1, Y1
+#line 106 "nested.go"
+	VMULPS (R13)(AX*4), Y1, Y1; VADDPS Y1, Y0, Y0
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, BX; CMPQ BX, CX; JLT loop20; CMPQ BX, R14; JLT rare49
 
 block21:
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), SI
+#line 105 "nested.go"
+	MOVQ 176(SP), BX; MOVQ 192(SP), R14; MOVQ 184(SP), R12; VPCMPEQD Y1, Y1, Y1
 
-loop22:
-	// nested.go:104: for j := range dst {
-	CMPQ        SP, 16(DI)
-	JLS         yield49
+block22:
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ dst_ptr+0(FP), CX; LEAQ 31(CX)(R11*4), R11; XORQ BX, R11; CMPQ R11, $0x1000; JCC rare53
 
 block23:
-	// nested.go:105: for k, a := range row {
-	MOVQ        128(SP), R8
-	TESTB       R8, R8
-	JEQ         block26
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	XORL        R11, R11
-	CMPQ        R10, BX
-	SETCS       R11
-	MOVQ        matrix_ptr+32(FP), R12
-	LEAQ        (R12)(R10*4), R14
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(R10*4), AX
-	XORL        R12, R12
+#line 106 "nested.go"
+	VMASKMOVPS Y0, Y1, (CX)(R14*1)
 
-loop24:
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JLS         yield50
+block24:
+#line 104 "nested.go" // for j := range dst {
+	ADDQ $8, R8; CMPQ R8, 152(SP); JLS loop17; MOVQ R10, SI; MOVQ 208(SP), R10
 
 block25:
-	VMOVSS      (SI)(R12*4), X0
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R12, CX
-	IMULQ       BX, CX
-	LEAQ        (CX)(R10*1), DX
-	CMPQ        DX, R9
-	JCC         done52
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VMULSS      (R14)(CX*4), X0, X0
-	TESTB       R11, R11
-	JEQ         done51
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VADDSS      (AX), X0, X0
-	VMOVSS      X0, (AX)
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R12
-	CMPQ        R12, R13
-	JLT         loop24
+#line 104 "nested.go"
+	CMPQ R8, R10; JEQ done32; LEAQ (SI)(R8*1), R10
 
 block26:
-	// nested.go:104: for j := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop22
+#line 104 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 104 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), SI
 
-done27:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+loop27:
+#line 104 "nested.go"
+	CMPQ SP, 16(DI); JLS yield56
 
 block28:
-	MOVQ        SI, R10
-	JMP         block21
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ 128(SP), BX; TESTB BX, BX; JEQ block31
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	XORL R8, R8; CMPQ R10, R12; SETCS R8
+#line 106 "nested.go"
+	MOVQ matrix_ptr+32(FP), R13; LEAQ (R13)(R10*4), R11
+#line 106 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R10*4), AX; XORL R13, R13
 
-block29:
-	MOVQ        SI, R10
-	JMP         block21
+loop29:
+#line 105 "nested.go" // for k, a := range row {
+	CMPQ SP, 16(DI); JLS yield57
 
 block30:
-	MOVQ        SI, R10
-	JMP         block21
+#line 105 "nested.go"
+	VMOVSS (SI)(R13*4), X0
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ R13, CX; IMULQ R12, CX; LEAQ (CX)(R10*1), DX; CMPQ DX, R9; JCC done59; VMULSS (R11)(CX*4), X0, X0; TESTB R8, R8; JEQ done58; VADDSS (AX), X0, X0
+#line 106 "nested.go"
+	VMOVSS X0, (AX)
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, R13; CMPQ R13, R14; JLT loop29
 
 block31:
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
-	JMP         block20
+#line 104 "nested.go" // for j := range dst {
+	ADDQ $1, R10; CMPQ R10, R12; JLT loop27
 
-block32:
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
-	JMP         block20
+done32:
+#line 104 "nested.go"
+	XORL BX, BX
+#line 104 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block33:
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
-	JMP         block20
+#line 104 "nested.go"
+	MOVQ SI, R10; JMP block26
 
 block34:
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
-	JMP         block20
+#line 104 "nested.go"
+	MOVQ SI, R10; JMP block26
 
-yield35:
-	MOVQ        SI, 136(SP)
-	CALL        yield<>(SB)
-	MOVQ        136(SP), SI
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block2
+block35:
+#line 104 "nested.go"
+	MOVQ SI, R10; JMP block26
 
-yield36:
-	MOVQ        SI, 136(SP)
-	MOVQ        R12, 160(SP)
-	MOVQ        AX, 152(SP)
-	MOVQ        R14, 200(SP)
-	MOVQ        R11, 144(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        152(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 152(SP)
-	MOVQ        200(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 200(SP)
-	CALL        yield<>(SB)
-	MOVQ        152(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 152(SP)
-	MOVQ        200(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 200(SP)
-	MOVQ        136(SP), SI
-	MOVQ        160(SP), R12
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	MOVQ        152(SP), AX
-	MOVQ        200(SP), R14
-	MOVQ        144(SP), R11
-	MOVQ        192(SP), R10
-	JMP         block4
+block36:
+#line 104 "nested.go"
+	MOVQ R10, SI; MOVQ 208(SP), R10; MOVQ BX, R8; JMP block25
 
-yield37:
-	MOVQ        SI, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        200(SP), SI
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	MOVQ        dst_ptr+0(FP), CX
-	JMP         block8
+block37:
+#line 104 "nested.go"
+	MOVQ R10, SI; MOVQ 208(SP), R10; MOVQ BX, R8; JMP block25
 
-rare38:
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JHI         loop9
-	MOVQ        R10, 136(SP)
-	MOVQ        SI, 200(SP)
-	MOVQ        R12, 216(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        AX, 208(SP)
-	MOVQ        R11, 176(SP)
-	MOVQ        208(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 208(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        208(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 208(SP)
-	MOVQ        136(SP), R10
-	MOVQ        200(SP), SI
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	MOVQ        216(SP), R12
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        208(SP), AX
-	MOVQ        176(SP), R11
-	JMP         loop9
+block38:
+#line 104 "nested.go"
+	MOVQ R10, SI; MOVQ 208(SP), R10; JMP block25
 
-rare39:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), DX
-	LEAQ        (DX)(R13*1), AX
-	MOVQ        R13, 184(SP)
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
+block39:
+#line 104 "nested.go"
+	MOVQ R10, SI; MOVQ 208(SP), R10; JMP block25
 
-loop40:
-	// nested.go:105: for k, a := range row {
-	MOVQ        R12, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R13, R14
-	CMOVQLT     R13, R14
+yield40:
+#line 104 "nested.go"
+	MOVQ SI, 136(SP); CALL yield<>(SB); MOVQ 136(SP), SI
+#line 104 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 104 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; JMP block2
 
-loop41:
-	// nested.go:105: for k, a := range row {
-	VMOVSS      (R8)(R12*4), X4
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R12, CX
-	IMULQ       BX, CX
-	LEAQ        (CX)(R11*1), DX
-	CMPQ        R9, DX
-	JLS         rare53
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADDQ        $31, DX
-	CMPQ        R9, DX
-	JLS         rare54
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VBROADCASTSS X4, Y4
-	VMULPS      (AX)(CX*4), Y4, Y5
-	VMULPS      32(AX)(CX*4), Y4, Y6
-	VMULPS      64(AX)(CX*4), Y4, Y7
-	VMULPS      96(AX)(CX*4), Y4, Y4
-	VADDPS      Y5, Y0, Y0
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y2, Y2
-	VADDPS      Y4, Y3, Y3
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R12
-	CMPQ        R12, R14
-	JLT         loop41
-	// nested.go:105: for k, a := range row {
-	CMPQ        R12, R13
-	JGE         block11
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JHI         loop40
-	MOVQ        R10, 136(SP)
-	MOVQ        SI, 200(SP)
-	MOVQ        R12, 216(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        AX, 208(SP)
-	MOVQ        R11, 176(SP)
-	MOVQ        208(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 208(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        208(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 208(SP)
-	MOVQ        136(SP), R10
-	MOVQ        200(SP), SI
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	MOVQ        216(SP), R12
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        208(SP), AX
-	MOVQ        176(SP), R11
-	JMP         loop40
+yield41:
+#line 104 "nested.go"
+	MOVQ SI, 136(SP); MOVQ R12, 160(SP); MOVQ AX, 152(SP); MOVQ R14, 216(SP); MOVQ R11, 144(SP); MOVQ R10, 208(SP); MOVQ 152(SP), BX
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 152(SP); MOVQ 216(SP), BX
+#line 104 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); CALL yield<>(SB); MOVQ 152(SP), BX
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 152(SP); MOVQ 216(SP), BX
+#line 104 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 136(SP), SI; MOVQ 160(SP), R12
+#line 104 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 104 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 104 "nested.go"
+	MOVQ row_len+24(FP), R13
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; MOVQ 152(SP), AX; MOVQ 216(SP), R14; MOVQ 144(SP), R11; MOVQ 208(SP), R10; JMP block4
 
 yield42:
-	MOVQ        R8, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        200(SP), R8
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), SI
-	MOVQ        (TLS), DI
-	JMP         block15
+#line 104 "nested.go"
+	MOVQ SI, 176(SP); MOVQ BX, 216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 176(SP), SI; MOVQ 216(SP), BX
+#line 104 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; JMP block8
 
 rare43:
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JHI         loop16
-	MOVQ        R10, 136(SP)
-	MOVQ        R8, 200(SP)
-	MOVQ        R12, 208(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        CX, 184(SP)
-	MOVQ        R11, 168(SP)
-	MOVQ        184(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        184(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        136(SP), R10
-	MOVQ        200(SP), R8
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        208(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        184(SP), CX
-	MOVQ        168(SP), R11
-	JMP         loop16
+#line 105 "nested.go" // for k, a := range row {
+	CMPQ SP, 16(DI); JHI loop9; MOVQ R10, 136(SP); MOVQ BX, 216(SP); MOVQ SI, 232(SP); VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP); VMOVUPS Y1, 32(SP)
+#line 105 "nested.go"
+	VMOVUPS Y0, 0(SP); MOVQ R13, 224(SP); MOVQ R11, 184(SP); MOVQ 224(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 224(SP); MOVQ 192(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 224(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 224(SP); MOVQ 192(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 192(SP); MOVQ 136(SP), R10; MOVQ 216(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 105 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 105 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; MOVQ 232(SP), SI; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0
+#line 105 "nested.go"
+	MOVQ 224(SP), R13; MOVQ 184(SP), R11; JMP loop9
 
 rare44:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), DX
-	LEAQ        (DX)(R12*1), CX
-	MOVQ        R12, 176(SP)
-	XORL        R12, R12
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), DX; LEAQ (DX)(R14*1), R13; MOVQ SI, 176(SP); MOVQ R14, 200(SP); MOVQ R12, 192(SP)
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14; XORL SI, SI
 
 loop45:
-	// nested.go:105: for k, a := range row {
-	MOVQ        R12, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R13, R14
-	CMOVQLT     R13, R14
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ SI, CX; ORQ $0x3fff, CX; CMPQ R14, CX; CMOVQLT R14, CX
 
 loop46:
-	// nested.go:105: for k, a := range row {
-	VMOVSS      (SI)(R12*4), X1
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R12, AX
-	IMULQ       BX, AX
-	LEAQ        (AX)(R11*1), DX
-	CMPQ        R9, DX
-	JLS         rare55
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADDQ        $7, DX
-	CMPQ        R9, DX
-	JLS         rare56
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VBROADCASTSS X1, Y1
-	VMULPS      (CX)(AX*4), Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R12
-	CMPQ        R12, R14
-	JLT         loop46
-	// nested.go:105: for k, a := range row {
-	CMPQ        R12, R13
-	JGE         block18
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JHI         loop45
-	MOVQ        R10, 136(SP)
-	MOVQ        R8, 200(SP)
-	MOVQ        R12, 208(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        CX, 184(SP)
-	MOVQ        R11, 168(SP)
-	MOVQ        184(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        184(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        136(SP), R10
-	MOVQ        200(SP), R8
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        208(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        184(SP), CX
-	MOVQ        168(SP), R11
-	JMP         loop45
+#line 105 "nested.go"
+	VMOVSS (R8)(SI*4), X4
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ SI, AX; IMULQ R12, AX; LEAQ (AX)(R11*1), DX; CMPQ R9, DX; JLS rare60; ADDQ $31, DX; CMPQ R9, DX; JLS rare61; VBROADCASTSS X4, Y4
+#line 106 "nested.go"
+	VMULPS (R13)(AX*4), Y4, Y5; VMULPS 32(R13)(AX*4), Y4, Y6; VMULPS 64(R13)(AX*4), Y4, Y7; VMULPS 96(R13)(AX*4), Y4, Y4; VADDPS Y5, Y0, Y0
+#line 106 "nested.go"
+	VADDPS Y6, Y1, Y1; VADDPS Y7, Y2, Y2; VADDPS Y4, Y3, Y3
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, SI; CMPQ SI, CX; JLT loop46; CMPQ SI, R14; JGE block11; CMPQ SP, 16(DI); JHI loop45; MOVQ R10, 136(SP); MOVQ BX, 216(SP); MOVQ SI, 232(SP)
+#line 105 "nested.go"
+	VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R13, 224(SP); MOVQ R11, 184(SP); MOVQ 224(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 224(SP); MOVQ 192(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 224(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 224(SP); MOVQ 192(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 192(SP); MOVQ 136(SP), R10; MOVQ 216(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 105 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 105 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; MOVQ 232(SP), SI; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0
+#line 105 "nested.go"
+	MOVQ 224(SP), R13; MOVQ 184(SP), R11; JMP loop45
 
-done47:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	RET
+rare47:
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	VPOR Y4, Y4, Y5; VPOR Y5, Y5, Y5; VTESTPS Y5, Y5; JEQ block14; MOVQ R12, SI; JMP block13
 
-done48:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        DX, r1+56(FP)
-	MOVQ        R9, r2+64(FP)
-	RET
+yield48:
+#line 106 "nested.go"
+	MOVQ BX, 176(SP); MOVQ R8, 216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 176(SP), BX; MOVQ 216(SP), R8
+#line 106 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 106 "nested.go"
+	MOVQ row_ptr+16(FP), SI; MOVQ (TLS), DI; JMP block18
 
-yield49:
-	MOVQ        R10, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        136(SP), R10
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), SI
-	MOVQ        (TLS), DI
-	JMP         block23
+rare49:
+#line 105 "nested.go" // for k, a := range row {
+	CMPQ SP, 16(DI); JHI loop19; MOVQ R10, 136(SP); MOVQ R8, 216(SP); MOVQ BX, 224(SP); VMOVUPS Y0, 0(SP); MOVQ R13, 200(SP); MOVQ R11, 168(SP)
+#line 105 "nested.go"
+	MOVQ 200(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 200(SP); MOVQ 184(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 200(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 200(SP); MOVQ 184(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 136(SP), R10; MOVQ 216(SP), R8
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 105 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 105 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), SI; MOVQ (TLS), DI; MOVQ 224(SP), BX; VMOVUPS 0(SP), Y0; MOVQ 200(SP), R13; MOVQ 168(SP), R11; JMP loop19
 
-yield50:
-	MOVQ        R10, 136(SP)
-	MOVQ        R12, 152(SP)
-	MOVQ        AX, 200(SP)
-	MOVQ        R14, 144(SP)
-	MOVQ        R11, 192(SP)
-	MOVQ        R8, 128(SP)
-	MOVQ        200(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 200(SP)
-	MOVQ        144(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        200(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 200(SP)
-	MOVQ        144(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 144(SP)
-	MOVQ        136(SP), R10
-	MOVQ        152(SP), R12
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        200(SP), AX
-	MOVQ        144(SP), R14
-	MOVQ        192(SP), R11
-	MOVQ        128(SP), R8
-	JMP         block25
+rare50:
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), DX; LEAQ (DX)(R14*1), R13; MOVQ BX, 176(SP); MOVQ R14, 192(SP); MOVQ R12, 184(SP)
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14; XORL BX, BX
 
-done51:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+loop51:
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ BX, CX; ORQ $0x3fff, CX; CMPQ R14, CX; CMOVQLT R14, CX
 
-done52:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        DX, r1+56(FP)
-	MOVQ        R9, r2+64(FP)
-	VZEROUPPER
-	RET
+loop52:
+#line 105 "nested.go"
+	VMOVSS (SI)(BX*4), X1
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ BX, AX; IMULQ R12, AX; LEAQ (AX)(R11*1), DX; CMPQ R9, DX; JLS rare62; ADDQ $7, DX; CMPQ R9, DX; JLS rare63; VBROADCASTSS X1, Y1
+#line 106 "nested.go"
+	VMULPS (R13)(AX*4), Y1, Y1; VADDPS Y1, Y0, Y0
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, BX; CMPQ BX, CX; JLT loop52; CMPQ BX, R14; JGE block21; CMPQ SP, 16(DI); JHI loop51; MOVQ R10, 136(SP); MOVQ R8, 216(SP); MOVQ BX, 224(SP)
+#line 105 "nested.go"
+	VMOVUPS Y0, 0(SP); MOVQ R13, 200(SP); MOVQ R11, 168(SP); MOVQ 200(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 200(SP); MOVQ 184(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 200(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 200(SP); MOVQ 184(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 136(SP), R10; MOVQ 216(SP), R8
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 105 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 105 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), SI; MOVQ (TLS), DI; MOVQ 224(SP), BX; VMOVUPS 0(SP), Y0; MOVQ 200(SP), R13; MOVQ 168(SP), R11; JMP loop51
 
 rare53:
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
-	JMP         block20
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	VTESTPS Y1, Y1; JEQ block24; MOVQ R12, BX; JMP block23
 
-rare54:
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
-	JMP         block20
+done54:
+#line 106 "nested.go"
+	MOVL $2, DI
+#line 106 "nested.go"
+	MOVQ DI, r0+48(FP)
+#line 106 "nested.go"
+	MOVQ SI, r1+56(FP)
+#line 106 "nested.go"
+	MOVQ BX, r2+64(FP); RET
 
-rare55:
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
-	JMP         block20
+done55:
+#line 106 "nested.go"
+	MOVL $2, DI
+#line 106 "nested.go"
+	MOVQ DI, r0+48(FP)
+#line 106 "nested.go"
+	MOVQ DX, r1+56(FP)
+#line 106 "nested.go"
+	MOVQ R9, r2+64(FP); RET
 
-rare56:
-	MOVQ        R10, SI
-	MOVQ        192(SP), R10
-	JMP         block20
+yield56:
+#line 106 "nested.go"
+	MOVQ R10, 136(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), R10
+#line 106 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 106 "nested.go"
+	MOVQ row_ptr+16(FP), SI; MOVQ (TLS), DI; JMP block28
+
+yield57:
+#line 106 "nested.go"
+	MOVQ R10, 136(SP); MOVQ R13, 152(SP); MOVQ AX, 216(SP); MOVQ R11, 144(SP); MOVQ R8, 208(SP); MOVQ BX, 128(SP); MOVQ 216(SP), BX
+#line 106 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 144(SP), BX
+#line 106 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 144(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 216(SP), BX
+#line 106 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 144(SP), BX
+#line 106 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 144(SP); MOVQ 136(SP), R10; MOVQ 152(SP), R13
+#line 106 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 106 "nested.go"
+	MOVQ row_ptr+16(FP), SI; MOVQ (TLS), DI; MOVQ 216(SP), AX; MOVQ 144(SP), R11; MOVQ 208(SP), R8; MOVQ 128(SP), BX; JMP block30
+
+done58:
+#line 106 "nested.go"
+	MOVL $2, DI
+#line 106 "nested.go"
+	MOVQ DI, r0+48(FP)
+#line 106 "nested.go"
+	MOVQ R10, r1+56(FP)
+#line 106 "nested.go"
+	MOVQ R12, r2+64(FP); VZEROUPPER; RET
+
+done59:
+#line 106 "nested.go"
+	MOVL $2, DI
+#line 106 "nested.go"
+	MOVQ DI, r0+48(FP)
+#line 106 "nested.go"
+	MOVQ DX, r1+56(FP)
+#line 106 "nested.go"
+	MOVQ R9, r2+64(FP); VZEROUPPER; RET
+
+rare60:
+#line 106 "nested.go"
+	MOVQ R10, SI; MOVQ 208(SP), R10; MOVQ BX, R8; JMP block25
+
+rare61:
+#line 106 "nested.go"
+	MOVQ R10, SI; MOVQ 208(SP), R10; MOVQ BX, R8; JMP block25
+
+rare62:
+#line 106 "nested.go"
+	MOVQ R10, SI; MOVQ 208(SP), R10; JMP block25
+
+rare63:
+#line 106 "nested.go"
+	MOVQ R10, SI; MOVQ 208(SP), R10; JMP block25
 
 // func lanesRowTimesMatrixAVX512(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRowTimesMatrixAVX512(SB), NOSPLIT, $376-72
+TEXT ·lanesRowTimesMatrixAVX512(SB), NOSPLIT, $392-72
 	NO_LOCAL_POINTERS
-	// nested.go:104: for j := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done27
-	// nested.go:105: for k, a := range row {
-	MOVQ        row_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	MOVQ        DI, 256(SP)
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	XORL        SI, SI
+#line 104 "nested.go" // for j := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done33
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ row_len+24(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI; MOVQ DI, 256(SP)
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; XORL SI, SI
 
 loop1:
-	CMPQ        SP, 16(DI)
-	JLS         yield35
+#line 105 "nested.go"
+	CMPQ SP, 16(DI); JLS yield42
 
 block2:
-	// nested.go:104: for j := range dst {
-	LEAQ        1(SI), R10
-	CMPQ        SI, BX
-	JGE         block28
-	// nested.go:104: for j := range dst {
-	XORL        R11, R11
-	CMPQ        SI, BX
-	SETCS       R11
-	CMPQ        SI, BX
-	JCS         block6
-	// nested.go:105: for k, a := range row {
-	MOVQ        256(SP), R12
-	TESTB       R12, R12
-	JEQ         block5
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), R13
-	LEAQ        (R13)(SI*4), R14
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(SI*4), AX
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
+#line 104 "nested.go" // for j := range dst {
+	LEAQ 1(SI), R10; CMPQ SI, BX; JGE block34; MOVQ BX, R11; SUBQ SI, R11; CMPQ R11, $2; JCS block35; XORL R12, R12; CMPQ SI, BX; SETCS R12; CMPQ SI, BX
+#line 104 "nested.go"
+	JCS block6
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ 256(SP), R11; TESTB R11, R11; JEQ block5
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), R13; LEAQ (R13)(SI*4), R14
+#line 106 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(SI*4), AX
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R13; XORL R11, R11
 
 loop3:
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JLS         yield36
+#line 105 "nested.go" // for k, a := range row {
+	CMPQ SP, 16(DI); JLS yield43
 
 block4:
-	VMOVSS      (R8)(R12*4), X0
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R12, CX
-	IMULQ       BX, CX
-	LEAQ        (CX)(SI*1), DX
-	CMPQ        DX, R9
-	JCC         done48
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VMULSS      (R14)(CX*4), X0, X0
-	// nested.go:104: for j := range dst {
-	TESTB       R11, R11
-	JEQ         done47
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VADDSS      (AX), X0, X0
-	VMOVSS      X0, (AX)
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R12
-	CMPQ        R12, R13
-	JLT         loop3
+#line 105 "nested.go"
+	VMOVSS (R8)(R11*4), X0
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ R11, CX; IMULQ BX, CX; LEAQ (CX)(SI*1), DX; CMPQ DX, R9; JCC done58; VMULSS (R14)(CX*4), X0, X0
+#line 104 "nested.go" // for j := range dst {
+	TESTB R12, R12; JEQ done57
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	VADDSS (AX), X0, X0; VMOVSS X0, (AX)
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, R11; CMPQ R11, R13; JLT loop3
 
 block5:
-	// nested.go:104: for j := range dst {
-	MOVQ        R10, SI
-	CMPQ        R10, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 104 "nested.go" // for j := range dst {
+	MOVQ R10, SI; CMPQ R10, BX; JLT loop1; XORL BX, BX
+#line 104 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block6:
-	// nested.go:104: for j := range dst {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(SI*4), R12
-	MOVQ        R12, R13
-	LEAQ        -1(R11), R14
-	LEAQ        4(R13)(R14*4), AX
-	MOVQ        R8, DX
-	MOVQ        row_len+24(FP), R8
-	LEAQ        (DX)(R8*4), R8
-	XORL        CX, CX
-	CMPQ        AX, DX
-	SETLE       CX
-	XORL        AX, AX
-	CMPQ        R8, R13
-	SETLE       AX
-	ORL         AX, CX
-	TESTB       CX, CX
-	JEQ         block29
-	// nested.go:104: for j := range dst {
-	LEAQ        4(R12)(R14*4), R8
-	MOVQ        matrix_ptr+32(FP), R13
-	LEAQ        (R13)(R9*4), R14
-	XORL        CX, CX
-	CMPQ        R8, R13
-	SETLE       CX
-	XORL        R8, R8
-	CMPQ        R14, R12
-	SETLE       R8
-	ORL         R8, CX
-	TESTB       CX, CX
-	JEQ         block30
-	// nested.go:104: for j := range dst {
-	XORL        R8, R8
-	TESTQ       R11, R11
-	JLS         block20
-	// nested.go:104: for j := range dst {
-	CMPQ        R11, $64
-	JCS         block13
-	// nested.go:104: for j := range dst {
-	LEAQ        -64(R11), R8
-	// nested.go:105: for k, a := range row {
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
-	TESTQ       R13, R13
-	SETHI       R12
-	MOVQ        256(SP), R14
-	ANDL        R14, R12
-	LEAQ        -1(R13), CX
-	ADDQ        $1, CX
-	XORL        AX, AX
-	CMPQ        R13, CX
-	SETLE       AX
-	ANDL        AX, R12
-	// nested.go:104: for j := range dst {
-	MOVQ        SI, CX
-	SHLQ        $2, CX
-	MOVQ        SI, 264(SP)
-	MOVQ        CX, 304(SP)
-	MOVQ        R12, 296(SP)
-	MOVQ        R8, 288(SP)
-	MOVQ        R11, 272(SP)
-	MOVQ        R10, 320(SP)
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        dst_ptr+0(FP), CX
-	XORL        SI, SI
+#line 104 "nested.go"
+	MOVQ BX, R10; SUBQ SI, R10; CMPQ R11, R10; CMOVQCS R11, R10
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(SI*4), R12; MOVQ R12, R13; LEAQ -1(R10), R14; LEAQ 4(R13)(R14*4), AX; MOVQ R8, DX
+#line 104 "nested.go"
+	MOVQ row_len+24(FP), R8; LEAQ (DX)(R8*4), R8; XORL CX, CX; CMPQ AX, DX; SETLE CX; XORL AX, AX; CMPQ R8, R13; SETLE AX; ORL AX, CX; TESTB CX, CX
+#line 104 "nested.go"
+	JEQ block36; LEAQ 4(R12)(R14*4), R8
+#line 104 "nested.go"
+	MOVQ matrix_ptr+32(FP), R13; LEAQ (R13)(R9*4), R14; XORL CX, CX; CMPQ R8, R13; SETLE CX; XORL R8, R8; CMPQ R14, R12; SETLE R8; ORL R8, CX; TESTB CX, CX
+#line 104 "nested.go"
+	JEQ block37; XORL R8, R8; TESTQ R10, R10; JLS block26; CMPQ R10, $64; JCS block15; LEAQ -64(R10), R8
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ row_len+24(FP), R13; XORL R12, R12; TESTQ R13, R13; SETHI R12; MOVQ 256(SP), R14; ANDL R14, R12; LEAQ -1(R13), CX; ADDQ $1, CX; XORL AX, AX
+#line 105 "nested.go"
+	CMPQ R13, CX; SETLE AX; ANDL AX, R12
+#line 104 "nested.go" // for j := range dst {
+	MOVQ SI, CX; SHLQ $2, CX; MOVQ SI, 264(SP); MOVQ CX, 304(SP); MOVQ R12, 296(SP); MOVQ R8, 288(SP); MOVQ R10, 272(SP); MOVQ R11, 336(SP)
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), R8; XORL SI, SI; XORL BX, BX
 
 loop7:
-	// nested.go:104: for j := range dst {
-	CMPQ        SP, 16(DI)
-	JLS         yield37
+#line 104 "nested.go"
+	CMPQ SP, 16(DI); JLS yield44
 
 block8:
-	MOVQ        264(SP), R10
-	LEAQ        (R10)(SI*1), R11
-	MOVQ        304(SP), R12
-	LEAQ        (R12)(SI*4), R13
-	VMOVUPS     (CX)(R13*1), Z0
-	VMOVUPS     64(CX)(R13*1), Z1
-	VMOVUPS     128(CX)(R13*1), Z2
-	VMOVUPS     192(CX)(R13*1), Z3
-	// nested.go:105: for k, a := range row {
-	MOVQ        256(SP), R14
-	KMOVQ       data11<>(SB), K1
-	TESTB       R14, R14
-	JEQ         block12
-	// nested.go:105: for k, a := range row {
-	MOVQ        296(SP), AX
-	TESTB       AX, AX
-	JEQ         rare39
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), DX
-	LEAQ        (DX)(R13*1), AX
-	MOVQ        R13, 312(SP)
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
+#line 104 "nested.go"
+	MOVQ 264(SP), R10; LEAQ (R10)(BX*1), R11
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R11*4), R12; MOVQ 304(SP), R13; LEAQ (R13)(BX*4), R14; VMOVUPS (CX)(R14*1), Z0; VMOVUPS 64(CX)(R14*1), Z1
+#line 104 "nested.go"
+	VMOVUPS 128(CX)(R14*1), Z2; VMOVUPS 192(CX)(R14*1), Z3
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ 256(SP), AX; KMOVQ data11<>(SB), K1; TESTB AX, AX; JEQ block12; MOVQ 296(SP), DX; TESTB DX, DX; JEQ rare46
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), DX; LEAQ (DX)(R14*1), R13; MOVQ SI, 312(SP); MOVQ R14, 328(SP); MOVQ R12, 320(SP)
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14; XORL SI, SI
 
 loop9:
-	// nested.go:105: for k, a := range row {
-	MOVQ        R12, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R13, R14
-	CMOVQLT     R13, R14
-	PCALIGN     $64
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ SI, CX; ORQ $0x3fff, CX; CMPQ R14, CX; CMOVQLT R14, CX; PCALIGN $64
 
 loop10:
-	// nested.go:105: for k, a := range row {
-	VMOVSS      (R8)(R12*4), X4
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R12, CX
-	IMULQ       BX, CX
-	LEAQ        (CX)(R11*1), DX
-	CMPQ        R9, DX
-	JLS         block31
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADDQ        $63, DX
-	CMPQ        R9, DX
-	JLS         block32
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VBROADCASTSS X4, Z4
-	VMULPS      (AX)(CX*4), Z4, Z5
-	VMULPS      64(AX)(CX*4), Z4, Z6
-	VMULPS      128(AX)(CX*4), Z4, Z7
-	VMULPS      192(AX)(CX*4), Z4, Z4
-	VADDPS      Z5, Z0, Z0
-	VADDPS      Z6, Z1, Z1
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z4, Z3, Z3
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R12
-	CMPQ        R12, R14
-	JLT         loop10
-	// nested.go:105: for k, a := range row {
-	CMPQ        R12, R13
-	JLT         rare38
+#line 105 "nested.go"
+	VMOVSS (R8)(SI*4), X4
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ SI, AX; IMULQ R12, AX; LEAQ (AX)(R11*1), DX; CMPQ R9, DX; JLS block38; ADDQ $63, DX; CMPQ R9, DX; JLS block39; VBROADCASTSS X4, Z4
+#line 106 "nested.go"
+	VMULPS (R13)(AX*4), Z4, Z5; VMULPS 64(R13)(AX*4), Z4, Z6; VMULPS 128(R13)(AX*4), Z4, Z7; VMULPS 192(R13)(AX*4), Z4, Z4; VADDPS Z5, Z0, Z0
+#line 106 "nested.go"
+	VADDPS Z6, Z1, Z1; VADDPS Z7, Z2, Z2; VADDPS Z4, Z3, Z3
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, SI; CMPQ SI, CX; JLT loop10; CMPQ SI, R14; JLT rare45
 
 block11:
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        312(SP), R13
-	KMOVQ       data33<>(SB), K1
+#line 105 "nested.go"
+	MOVQ 312(SP), SI; MOVQ 328(SP), R14; MOVQ 320(SP), R12; KMOVQ data55<>(SB), K1
 
 block12:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VMOVDQU32   Z0, K1, (CX)(R13*1)
-	VMOVDQU32   Z1, K1, 64(CX)(R13*1)
-	VMOVDQU32   Z2, K1, 128(CX)(R13*1)
-	VMOVDQU32   Z3, K1, 192(CX)(R13*1)
-	// nested.go:104: for j := range dst {
-	ADDQ        $64, SI
-	CMPQ        SI, 288(SP)
-	JLS         loop7
-	MOVQ        272(SP), R11
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        320(SP), R10
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ dst_ptr+0(FP), CX; LEAQ 255(CX)(R11*4), R11; XORQ SI, R11; CMPQ R11, $0x1000; JCC rare49
 
 block13:
-	// nested.go:104: for j := range dst {
-	CMPQ        R8, R11
-	JCC         block20
-	// nested.go:105: for k, a := range row {
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
-	TESTQ       R13, R13
-	SETHI       R12
-	MOVQ        256(SP), R14
-	ANDL        R14, R12
-	LEAQ        -1(R13), CX
-	ADDQ        $1, CX
-	XORL        AX, AX
-	CMPQ        R13, CX
-	SETLE       AX
-	ANDL        AX, R12
-	// nested.go:104: for j := range dst {
-	MOVQ        SI, CX
-	SHLQ        $2, CX
-	MOVQ        SI, 264(SP)
-	MOVQ        CX, 296(SP)
-	MOVQ        R12, 288(SP)
-	MOVQ        R11, 272(SP)
-	MOVQ        R10, 320(SP)
-	MOVQ        row_ptr+16(FP), BX
+#line 106 "nested.go"
+	VMOVDQU32 Z0, K1, (CX)(R14*1); VMOVDQU32 Z1, K1, 64(CX)(R14*1); VMOVDQU32 Z2, K1, 128(CX)(R14*1); VMOVDQU32 Z3, K1, 192(CX)(R14*1)
 
-loop14:
-	// nested.go:104: for j := range dst {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield42
+block14:
+#line 104 "nested.go" // for j := range dst {
+	ADDQ $64, BX; CMPQ BX, 288(SP); JLS loop7; MOVQ 336(SP), R11; MOVQ BX, R8; MOVQ SI, BX; MOVQ R10, SI; MOVQ 272(SP), R10; JMP block16
 
 block15:
-	MOVQ        272(SP), SI
-	SUBQ        R8, SI
-	CMPQ        SI, $16
-	CMOVQCC     data0<>(SB), SI
-	MOVQ        264(SP), R10
-	LEAQ        (R10)(R8*1), R11
-	MOVQ        296(SP), CX
-	LEAQ        (CX)(R8*4), R12
-	BZHIQ       SI, data10<>(SB), R13
-	KMOVQ       R13, K1
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVDQU32.Z (R13)(R12*1), K1, Z0
-	SHLXQ       SI, data10<>(SB), R14
-	NOTQ        R14
-	// nested.go:105: for k, a := range row {
-	MOVQ        256(SP), AX
-	KMOVQ       data11<>(SB), K2
-	TESTB       AX, AX
-	JEQ         block19
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	LEAQ        -1(SI), DX
-	// nested.go:105: for k, a := range row {
-	MOVQ        288(SP), CX
-	TESTB       CX, CX
-	JEQ         rare44
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), CX
-	LEAQ        (CX)(R12*1), R13
-	KMOVW       R14, K1
-	MOVQ        R8, 280(SP)
-	MOVQ        R12, 312(SP)
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        row_len+24(FP), R12
-	MOVQ        $-1, R10
-	XORL        DI, DI
+#line 104 "nested.go"
+	XORL BX, BX
 
-loop16:
-	// nested.go:105: for k, a := range row {
-	MOVQ        DI, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQLT     R12, R14
-	PCALIGN     $64
+block16:
+#line 104 "nested.go"
+	CMPQ R8, R10; JCC block26
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ row_len+24(FP), R14; XORL R12, R12; TESTQ R14, R14; SETHI R12; MOVQ 256(SP), R13; ANDL R13, R12; LEAQ -1(R14), CX; ADDQ $1, CX; XORL AX, AX
+#line 105 "nested.go"
+	CMPQ R14, CX; SETLE AX; ANDL AX, R12
+#line 104 "nested.go" // for j := range dst {
+	MOVQ SI, CX; SHLQ $2, CX; MOVQ SI, 264(SP); MOVQ CX, 296(SP); MOVQ R12, 288(SP); MOVQ R10, 272(SP); MOVQ R11, 336(SP)
 
 loop17:
-	// nested.go:105: for k, a := range row {
-	VMOVSS      (BX)(DI*4), X1
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        DI, CX
-	IMULQ       R8, CX
-	LEAQ        (CX)(R11*1), AX
-	CMPQ        R9, AX
-	JLS         block33
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADDQ        DX, AX
-	CMPQ        R9, AX
-	JLS         block34
-	BZHIQ       SI, R10, AX
-	KMOVQ       AX, K3
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VMOVDQU32.Z (R13)(CX*4), K3, Z2
-	VBROADCASTSS X1, Z1
-	VMULPS      Z2, Z1, Z1
-	KORW        K1, K2, K2
-	VADDPS      Z1, Z0, K1, Z0
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, DI
-	CMPQ        DI, R14
-	JLT         loop17
-	// nested.go:105: for k, a := range row {
-	CMPQ        DI, R12
-	JLT         rare43
+#line 104 "nested.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JLS yield50
 
 block18:
-	MOVQ        280(SP), R8
-	MOVQ        312(SP), R12
+#line 104 "nested.go"
+	MOVQ 272(SP), SI; SUBQ R8, SI; CMPQ SI, $16; CMOVQCC data0<>(SB), SI; MOVQ 264(SP), R10; LEAQ (R10)(R8*1), R9
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R9*4), R11; LEAQ 64(CX)(R9*4), R12; ANDL $0xfc0, R12; TESTL R12, R12; JEQ rare51
 
 block19:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        dst_ptr+0(FP), CX
-	VMOVDQU32   Z0, K2, (CX)(R12*1)
-	// nested.go:104: for j := range dst {
-	ADDQ        SI, R8
-	CMPQ        R8, 272(SP)
-	JCS         loop14
-	MOVQ        264(SP), SI
-	MOVQ        320(SP), R10
+#line 104 "nested.go"
+	MOVQ 296(SP), R12; LEAQ (R12)(R8*4), R13; BZHIQ SI, data10<>(SB), R14; KMOVQ R14, K1; VMOVDQU32.Z (CX)(R13*1), K1, Z0; SHLXQ SI, data10<>(SB), R14
+#line 104 "nested.go"
+	NOTQ R14
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ 256(SP), AX; KMOVQ data11<>(SB), K2; TESTB AX, AX; JEQ block23
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	LEAQ -1(SI), DX
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ 288(SP), R12; TESTB R12, R12; JEQ rare53
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), R12; LEAQ (R12)(R13*1), CX; KMOVW R14, K1; MOVQ BX, 312(SP); MOVQ R8, 280(SP); MOVQ R13, 328(SP); MOVQ R11, 320(SP)
+#line 106 "nested.go"
+	MOVQ matrix_len+40(FP), DI
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 106 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ $-1, R10; XORL BX, BX
 
-block20:
-	// nested.go:104: for j := range dst {
-	CMPQ        R8, R10
-	JEQ         done27
-	// nested.go:104: for j := range dst {
-	LEAQ        (SI)(R8*1), R10
+loop20:
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ BX, R11; ORQ $0x3fff, R11; CMPQ R14, R11; CMOVQLT R14, R11; PCALIGN $64
 
-block21:
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        row_len+24(FP), R14
-	MOVQ        row_ptr+16(FP), BX
-	MOVQ        (TLS), DI
+loop21:
+#line 105 "nested.go"
+	VMOVSS (R8)(BX*4), X1
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ BX, R13; IMULQ R12, R13; LEAQ (R13)(R9*1), AX; CMPQ DI, AX; JLS block40; ADDQ DX, AX; CMPQ DI, AX; JLS block41; BZHIQ SI, R10, AX; KMOVQ AX, K3
+#line 106 "nested.go"
+	VMOVDQU32.Z (CX)(R13*4), K3, Z2; VBROADCASTSS X1, Z1; VMULPS Z2, Z1, Z1; KORW K1, K2, K2; VADDPS Z1, Z0, K1, Z0
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, BX; CMPQ BX, R11; JLT loop21; CMPQ BX, R14; JLT rare52
 
-loop22:
-	// nested.go:104: for j := range dst {
-	CMPQ        SP, 16(DI)
-	JLS         yield49
+block22:
+#line 105 "nested.go"
+	MOVQ 312(SP), BX; MOVQ 280(SP), R8; MOVQ 328(SP), R13; MOVQ 320(SP), R11
 
 block23:
-	// nested.go:105: for k, a := range row {
-	MOVQ        256(SP), SI
-	TESTB       SI, SI
-	JEQ         block26
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	XORL        R11, R11
-	CMPQ        R10, R8
-	SETCS       R11
-	MOVQ        matrix_ptr+32(FP), R13
-	LEAQ        (R13)(R10*4), R12
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(R10*4), AX
-	XORL        R13, R13
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ dst_ptr+0(FP), CX; LEAQ 63(CX)(R9*4), DI; XORQ BX, DI; CMPQ DI, $0x1000; JCC rare56
 
-loop24:
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JLS         yield50
+block24:
+#line 106 "nested.go"
+	VMOVDQU32 Z0, K2, (CX)(R13*1)
 
 block25:
-	VMOVSS      (BX)(R13*4), X0
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R13, CX
-	IMULQ       R8, CX
-	LEAQ        (CX)(R10*1), DX
-	CMPQ        DX, R9
-	JCC         done52
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VMULSS      (R12)(CX*4), X0, X0
-	TESTB       R11, R11
-	JEQ         done51
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VADDSS      (AX), X0, X0
-	VMOVSS      X0, (AX)
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R13
-	CMPQ        R13, R14
-	JLT         loop24
+#line 104 "nested.go" // for j := range dst {
+	ADDQ SI, R8; CMPQ R8, 272(SP); JCS loop17; MOVQ 264(SP), SI; MOVQ 336(SP), R11
 
 block26:
-	// nested.go:104: for j := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, R8
-	JLT         loop22
+#line 104 "nested.go"
+	CMPQ R8, R11; JEQ done33; LEAQ (SI)(R8*1), R10
 
-done27:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+block27:
+#line 104 "nested.go"
+	MOVQ matrix_len+40(FP), BX
+#line 104 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 104 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI
 
-block28:
-	MOVQ        SI, R10
-	JMP         block21
+loop28:
+#line 104 "nested.go"
+	CMPQ SP, 16(DI); JLS yield59
 
 block29:
-	MOVQ        SI, R10
-	JMP         block21
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ 256(SP), SI; TESTB SI, SI; JEQ block32
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	XORL R9, R9; CMPQ R10, R12; SETCS R9
+#line 106 "nested.go"
+	MOVQ matrix_ptr+32(FP), R13; LEAQ (R13)(R10*4), R11
+#line 106 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R10*4), AX; XORL R13, R13
 
-block30:
-	MOVQ        SI, R10
-	JMP         block21
+loop30:
+#line 105 "nested.go" // for k, a := range row {
+	CMPQ SP, 16(DI); JLS yield60
 
 block31:
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        320(SP), R10
-	JMP         block20
+#line 105 "nested.go"
+	VMOVSS (R8)(R13*4), X0
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ R13, CX; IMULQ R12, CX; LEAQ (CX)(R10*1), DX; CMPQ DX, BX; JCC done62; VMULSS (R11)(CX*4), X0, X0; TESTB R9, R9; JEQ done61; VADDSS (AX), X0, X0
+#line 106 "nested.go"
+	VMOVSS X0, (AX)
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, R13; CMPQ R13, R14; JLT loop30
 
 block32:
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        320(SP), R10
-	JMP         block20
+#line 104 "nested.go" // for j := range dst {
+	ADDQ $1, R10; CMPQ R10, R12; JLT loop28
 
-block33:
-	MOVQ        264(SP), SI
-	MOVQ        320(SP), R10
-	MOVQ        280(SP), R8
-	JMP         block20
+done33:
+#line 104 "nested.go"
+	XORL BX, BX
+#line 104 "nested.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block34:
-	MOVQ        264(SP), SI
-	MOVQ        320(SP), R10
-	MOVQ        280(SP), R8
-	JMP         block20
+#line 104 "nested.go"
+	MOVQ SI, R10; JMP block27
 
-yield35:
-	MOVQ        SI, 264(SP)
-	CALL        yield<>(SB)
-	MOVQ        264(SP), SI
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block2
+block35:
+#line 104 "nested.go"
+	MOVQ SI, R10; JMP block27
 
-yield36:
-	MOVQ        SI, 264(SP)
-	MOVQ        R12, 296(SP)
-	MOVQ        AX, 288(SP)
-	MOVQ        R14, 280(SP)
-	MOVQ        R11, 272(SP)
-	MOVQ        R10, 320(SP)
-	MOVQ        288(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        280(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 280(SP)
-	CALL        yield<>(SB)
-	MOVQ        288(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        280(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        264(SP), SI
-	MOVQ        296(SP), R12
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	MOVQ        288(SP), AX
-	MOVQ        280(SP), R14
-	MOVQ        272(SP), R11
-	MOVQ        320(SP), R10
-	JMP         block4
+block36:
+#line 104 "nested.go"
+	MOVQ SI, R10; JMP block27
 
-yield37:
-	MOVQ        SI, 280(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        280(SP), SI
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	MOVQ        dst_ptr+0(FP), CX
-	JMP         block8
+block37:
+#line 104 "nested.go"
+	MOVQ SI, R10; JMP block27
 
-rare38:
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JHI         loop9
-	MOVQ        R10, 264(SP)
-	MOVQ        SI, 280(SP)
-	MOVQ        R12, 344(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        AX, 336(SP)
-	MOVQ        R11, 328(SP)
-	MOVQ        336(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 336(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        336(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        264(SP), R10
-	MOVQ        280(SP), SI
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	MOVQ        344(SP), R12
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        336(SP), AX
-	MOVQ        328(SP), R11
-	JMP         loop9
+block38:
+#line 104 "nested.go"
+	MOVQ R10, SI; MOVQ 336(SP), R11; MOVQ BX, R8; JMP block26
 
-rare39:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), DX
-	LEAQ        (DX)(R13*1), AX
-	MOVQ        R13, 312(SP)
-	MOVQ        row_len+24(FP), R13
-	XORL        R12, R12
+block39:
+#line 104 "nested.go"
+	MOVQ R10, SI; MOVQ 336(SP), R11; MOVQ BX, R8; JMP block26
 
-loop40:
-	// nested.go:105: for k, a := range row {
-	MOVQ        R12, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R13, R14
-	CMOVQLT     R13, R14
+block40:
+#line 104 "nested.go"
+	MOVQ 264(SP), SI; MOVQ 336(SP), R11; MOVQ 280(SP), R8; JMP block26
 
-loop41:
-	// nested.go:105: for k, a := range row {
-	VMOVSS      (R8)(R12*4), X4
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        R12, CX
-	IMULQ       BX, CX
-	LEAQ        (CX)(R11*1), DX
-	CMPQ        R9, DX
-	JLS         rare53
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADDQ        $63, DX
-	CMPQ        R9, DX
-	JLS         rare54
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VBROADCASTSS X4, Z4
-	VMULPS      (AX)(CX*4), Z4, Z5
-	VMULPS      64(AX)(CX*4), Z4, Z6
-	VMULPS      128(AX)(CX*4), Z4, Z7
-	VMULPS      192(AX)(CX*4), Z4, Z4
-	VADDPS      Z5, Z0, Z0
-	VADDPS      Z6, Z1, Z1
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z4, Z3, Z3
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, R12
-	CMPQ        R12, R14
-	JLT         loop41
-	// nested.go:105: for k, a := range row {
-	CMPQ        R12, R13
-	JGE         block11
-	// nested.go:105: for k, a := range row {
-	CMPQ        SP, 16(DI)
-	JHI         loop40
-	MOVQ        R10, 264(SP)
-	MOVQ        SI, 280(SP)
-	MOVQ        R12, 344(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        AX, 336(SP)
-	MOVQ        R11, 328(SP)
-	MOVQ        336(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 336(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        336(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        264(SP), R10
-	MOVQ        280(SP), SI
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        row_len+24(FP), R13
-	MOVQ        row_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	MOVQ        344(SP), R12
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        336(SP), AX
-	MOVQ        328(SP), R11
-	JMP         loop40
+block41:
+#line 104 "nested.go"
+	MOVQ 264(SP), SI; MOVQ 336(SP), R11; MOVQ 280(SP), R8; JMP block26
 
 yield42:
-	MOVQ        R8, 280(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        280(SP), R8
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        row_ptr+16(FP), BX
-	MOVQ        (TLS), DI
-	JMP         block15
+#line 104 "nested.go"
+	MOVQ SI, 264(SP); CALL yield<>(SB); MOVQ 264(SP), SI
+#line 104 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 104 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; JMP block2
 
-rare43:
-	// nested.go:105: for k, a := range row {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop16
-	MOVQ        DI, 368(SP)
-	VMOVUPS     Z0, 0(SP)
-	KMOVQ       K2, 336(SP)
-	KMOVQ       K1, 360(SP)
-	MOVQ        R13, 352(SP)
-	MOVQ        DX, 344(SP)
-	MOVQ        R11, 328(SP)
-	MOVQ        SI, 304(SP)
-	MOVQ        352(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 352(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        352(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 352(SP)
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        row_len+24(FP), R12
-	MOVQ        row_ptr+16(FP), BX
-	MOVQ        (TLS), R14
-	MOVQ        $-1, R10
-	MOVQ        368(SP), DI
-	VMOVUPS     0(SP), Z0
-	KMOVQ       336(SP), K2
-	KMOVQ       360(SP), K1
-	MOVQ        352(SP), R13
-	MOVQ        344(SP), DX
-	MOVQ        328(SP), R11
-	MOVQ        304(SP), SI
-	JMP         loop16
+yield43:
+#line 104 "nested.go"
+	MOVQ SI, 264(SP); MOVQ R11, 304(SP); MOVQ AX, 296(SP); MOVQ R14, 288(SP); MOVQ R12, 280(SP); MOVQ R10, 272(SP); MOVQ 296(SP), BX
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 296(SP); MOVQ 288(SP), BX
+#line 104 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 288(SP); CALL yield<>(SB); MOVQ 296(SP), BX
+#line 104 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 296(SP); MOVQ 288(SP), BX
+#line 104 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 288(SP); MOVQ 264(SP), SI; MOVQ 304(SP), R11
+#line 104 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 104 "nested.go"
+	MOVQ dst_len+8(FP), BX
+#line 104 "nested.go"
+	MOVQ row_len+24(FP), R13
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; MOVQ 296(SP), AX; MOVQ 288(SP), R14; MOVQ 280(SP), R12; MOVQ 272(SP), R10; JMP block4
 
-rare44:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        matrix_ptr+32(FP), CX
-	LEAQ        (CX)(R12*1), R13
-	KMOVW       R14, K1
-	MOVQ        R8, 280(SP)
-	MOVQ        R12, 312(SP)
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        $-1, R10
-	XORL        DI, DI
+yield44:
+#line 104 "nested.go"
+	MOVQ SI, 312(SP); MOVQ BX, 280(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 312(SP), SI; MOVQ 280(SP), BX
+#line 104 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 104 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; JMP block8
 
-loop45:
-	// nested.go:105: for k, a := range row {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	MOVQ        row_len+24(FP), R14
-	CMPQ        R14, R12
-	CMOVQLT     R14, R12
+rare45:
+#line 105 "nested.go" // for k, a := range row {
+	CMPQ SP, 16(DI); JHI loop9; MOVQ R10, 264(SP); MOVQ BX, 280(SP); MOVQ SI, 360(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP)
+#line 105 "nested.go"
+	VMOVUPS Z0, 0(SP); MOVQ R13, 352(SP); MOVQ R11, 344(SP); MOVQ 352(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 352(SP); MOVQ 320(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 352(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 352(SP); MOVQ 320(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP); MOVQ 264(SP), R10; MOVQ 280(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 105 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 105 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; MOVQ 360(SP), SI; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0
+#line 105 "nested.go"
+	MOVQ 352(SP), R13; MOVQ 344(SP), R11; JMP loop9
 
-loop46:
-	// nested.go:105: for k, a := range row {
-	VMOVSS      (BX)(DI*4), X1
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MOVQ        DI, CX
-	IMULQ       R8, CX
-	LEAQ        (CX)(R11*1), AX
-	CMPQ        R9, AX
-	JLS         rare55
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADDQ        DX, AX
-	CMPQ        R9, AX
-	JLS         rare56
-	BZHIQ       SI, R10, AX
-	KMOVQ       AX, K3
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	VMOVDQU32.Z (R13)(CX*4), K3, Z2
-	VBROADCASTSS X1, Z1
-	VMULPS      Z2, Z1, Z1
-	KORW        K1, K2, K2
-	VADDPS      Z1, Z0, K1, Z0
-	// nested.go:105: for k, a := range row {
-	ADDQ        $1, DI
-	CMPQ        DI, R12
-	JLT         loop46
-	// nested.go:105: for k, a := range row {
-	CMPQ        DI, R14
-	JGE         rare57
-	// nested.go:105: for k, a := range row {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop45
-	MOVQ        DI, 368(SP)
-	VMOVUPS     Z0, 0(SP)
-	KMOVQ       K2, 336(SP)
-	KMOVQ       K1, 360(SP)
-	MOVQ        R13, 352(SP)
-	MOVQ        DX, 344(SP)
-	MOVQ        R11, 328(SP)
-	MOVQ        SI, 304(SP)
-	MOVQ        352(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 352(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        352(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 352(SP)
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        row_len+24(FP), R14
-	MOVQ        row_ptr+16(FP), BX
-	MOVQ        (TLS), R12
-	MOVQ        368(SP), DI
-	VMOVUPS     0(SP), Z0
-	KMOVQ       336(SP), K2
-	MOVQ        $-1, R10
-	KMOVQ       360(SP), K1
-	MOVQ        352(SP), R13
-	MOVQ        344(SP), DX
-	MOVQ        328(SP), R11
-	MOVQ        304(SP), SI
-	JMP         loop45
+rare46:
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), DX; LEAQ (DX)(R14*1), R13; MOVQ SI, 312(SP); MOVQ R14, 328(SP); MOVQ R12, 320(SP)
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14; XORL SI, SI
 
-done47:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	RET
+loop47:
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ SI, CX; ORQ $0x3fff, CX; CMPQ R14, CX; CMOVQLT R14, CX
 
-done48:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        DX, r1+56(FP)
-	MOVQ        R9, r2+64(FP)
-	RET
+loop48:
+#line 105 "nested.go"
+	VMOVSS (R8)(SI*4), X4
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ SI, AX; IMULQ R12, AX; LEAQ (AX)(R11*1), DX; CMPQ R9, DX; JLS rare63; ADDQ $63, DX; CMPQ R9, DX; JLS rare64; VBROADCASTSS X4, Z4
+#line 106 "nested.go"
+	VMULPS (R13)(AX*4), Z4, Z5; VMULPS 64(R13)(AX*4), Z4, Z6; VMULPS 128(R13)(AX*4), Z4, Z7; VMULPS 192(R13)(AX*4), Z4, Z4; VADDPS Z5, Z0, Z0
+#line 106 "nested.go"
+	VADDPS Z6, Z1, Z1; VADDPS Z7, Z2, Z2; VADDPS Z4, Z3, Z3
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, SI; CMPQ SI, CX; JLT loop48; CMPQ SI, R14; JGE block11; CMPQ SP, 16(DI); JHI loop47; MOVQ R10, 264(SP); MOVQ BX, 280(SP); MOVQ SI, 360(SP)
+#line 105 "nested.go"
+	VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R13, 352(SP); MOVQ R11, 344(SP); MOVQ 352(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 352(SP); MOVQ 320(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 352(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 352(SP); MOVQ 320(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP); MOVQ 264(SP), R10; MOVQ 280(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), R9
+#line 105 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 105 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; MOVQ 360(SP), SI; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0
+#line 105 "nested.go"
+	MOVQ 352(SP), R13; MOVQ 344(SP), R11; JMP loop47
 
-yield49:
-	MOVQ        R10, 264(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        264(SP), R10
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        row_len+24(FP), R14
-	MOVQ        row_ptr+16(FP), BX
-	MOVQ        (TLS), DI
-	JMP         block23
+rare49:
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	KORW K1, K1, K2; KORTESTW K2, K2; JEQ block14; MOVQ R12, SI; JMP block13
 
 yield50:
-	MOVQ        R10, 264(SP)
-	MOVQ        R13, 288(SP)
-	MOVQ        AX, 280(SP)
-	MOVQ        R12, 272(SP)
-	MOVQ        R11, 320(SP)
-	MOVQ        SI, 256(SP)
-	MOVQ        280(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        272(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        280(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        272(SP), BX
-	MOVQ        matrix_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 272(SP)
-	MOVQ        264(SP), R10
-	MOVQ        288(SP), R13
-	MOVQ        matrix_len+40(FP), R9
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        row_len+24(FP), R14
-	MOVQ        row_ptr+16(FP), BX
-	MOVQ        (TLS), DI
-	MOVQ        280(SP), AX
-	MOVQ        272(SP), R12
-	MOVQ        320(SP), R11
-	MOVQ        256(SP), SI
-	JMP         block25
+#line 106 "nested.go"
+	MOVQ BX, 312(SP); MOVQ R8, 280(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 312(SP), BX; MOVQ 280(SP), R8; MOVQ (TLS), DI; JMP block18
 
-done51:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
+rare51:
+#line 104 "nested.go" // for j := range dst {
+	LEAQ -1(CX)(R9*4), R12; LEAQ (R12)(SI*4), R12; LEAQ 63(CX)(R9*4), R13; XORQ R13, R12; TESTQ $-4096, R12; JEQ block19; JMP rare65
 
-done52:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        DX, r1+56(FP)
-	MOVQ        R9, r2+64(FP)
-	VZEROUPPER
-	RET
+rare52:
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop20; MOVQ BX, 384(SP); VMOVUPS Z0, 0(SP); KMOVQ K2, 352(SP); KMOVQ K1, 376(SP); MOVQ CX, 368(SP)
+#line 105 "nested.go"
+	MOVQ DX, 360(SP); MOVQ R9, 344(SP); MOVQ SI, 304(SP); MOVQ 368(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 368(SP); MOVQ 320(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 368(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 368(SP); MOVQ 320(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP)
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), DI
+#line 105 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 105 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), R11; MOVQ $-1, R10; MOVQ 384(SP), BX; VMOVUPS 0(SP), Z0; KMOVQ 352(SP), K2; KMOVQ 376(SP), K1; MOVQ 368(SP), CX
+#line 105 "nested.go"
+	MOVQ 360(SP), DX; MOVQ 344(SP), R9; MOVQ 304(SP), SI; JMP loop20
 
 rare53:
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        320(SP), R10
-	JMP         block20
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ matrix_ptr+32(FP), R12; LEAQ (R12)(R13*1), CX; KMOVW R14, K1; MOVQ BX, 312(SP); MOVQ R8, 280(SP); MOVQ R13, 328(SP); MOVQ R11, 320(SP)
+#line 106 "nested.go"
+	MOVQ matrix_len+40(FP), DI
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ $-1, R10; XORL BX, BX
 
-rare54:
-	MOVQ        SI, R8
-	MOVQ        R10, SI
-	MOVQ        320(SP), R10
-	JMP         block20
+loop54:
+#line 105 "nested.go" // for k, a := range row {
+	MOVQ BX, R11; ORQ $0x3fff, R11
+#line 105 "nested.go"
+	MOVQ row_len+24(FP), R14; CMPQ R14, R11; CMOVQLT R14, R11
 
-rare55:
-	MOVQ        264(SP), SI
-	MOVQ        320(SP), R10
-	MOVQ        280(SP), R8
-	JMP         block20
+loop55:
+#line 105 "nested.go"
+	VMOVSS (R8)(BX*4), X1
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ BX, R13; IMULQ R12, R13; LEAQ (R13)(R9*1), AX; CMPQ DI, AX; JLS rare66; ADDQ DX, AX; CMPQ DI, AX; JLS rare67; BZHIQ SI, R10, AX; KMOVQ AX, K3
+#line 106 "nested.go"
+	VMOVDQU32.Z (CX)(R13*4), K3, Z2; VBROADCASTSS X1, Z1; VMULPS Z2, Z1, Z1; KORW K1, K2, K2; VADDPS Z1, Z0, K1, Z0
+#line 105 "nested.go" // for k, a := range row {
+	ADDQ $1, BX; CMPQ BX, R11; JLT loop55; CMPQ BX, R14; JGE block22; MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop54; MOVQ BX, 384(SP); VMOVUPS Z0, 0(SP)
+#line 105 "nested.go"
+	KMOVQ K2, 352(SP); KMOVQ K1, 376(SP); MOVQ CX, 368(SP); MOVQ DX, 360(SP); MOVQ R9, 344(SP); MOVQ SI, 304(SP); MOVQ 368(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 368(SP); MOVQ 320(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 368(SP), BX
+#line 105 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 368(SP); MOVQ 320(SP), BX
+#line 105 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP)
+#line 105 "nested.go"
+	MOVQ matrix_len+40(FP), DI
+#line 105 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 105 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 105 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), R11; MOVQ 384(SP), BX; VMOVUPS 0(SP), Z0; KMOVQ 352(SP), K2; MOVQ $-1, R10; KMOVQ 376(SP), K1; MOVQ 368(SP), CX
+#line 105 "nested.go"
+	MOVQ 360(SP), DX; MOVQ 344(SP), R9; MOVQ 304(SP), SI; JMP loop54
 
 rare56:
-	MOVQ        264(SP), SI
-	MOVQ        320(SP), R10
-	MOVQ        280(SP), R8
-	JMP         block20
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	KORTESTW K2, K2; JEQ block25; MOVQ R11, BX; JMP block24
 
-rare57:
-	MOVQ        R14, R12
-	JMP         block18
+done57:
+#line 106 "nested.go"
+	MOVL $2, DI
+#line 106 "nested.go"
+	MOVQ DI, r0+48(FP)
+#line 106 "nested.go"
+	MOVQ SI, r1+56(FP)
+#line 106 "nested.go"
+	MOVQ BX, r2+64(FP); RET
+
+done58:
+#line 106 "nested.go"
+	MOVL $2, DI
+#line 106 "nested.go"
+	MOVQ DI, r0+48(FP)
+#line 106 "nested.go"
+	MOVQ DX, r1+56(FP)
+#line 106 "nested.go"
+	MOVQ R9, r2+64(FP); RET
+
+yield59:
+#line 106 "nested.go"
+	MOVQ R10, 264(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 264(SP), R10
+#line 106 "nested.go"
+	MOVQ matrix_len+40(FP), BX
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 106 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; JMP block29
+
+yield60:
+#line 106 "nested.go"
+	MOVQ R10, 264(SP); MOVQ R13, 288(SP); MOVQ AX, 280(SP); MOVQ R11, 336(SP); MOVQ R9, 272(SP); MOVQ SI, 256(SP); MOVQ 280(SP), BX
+#line 106 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 280(SP); MOVQ 336(SP), BX
+#line 106 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 336(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 280(SP), BX
+#line 106 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 280(SP); MOVQ 336(SP), BX
+#line 106 "nested.go"
+	MOVQ matrix_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 336(SP); MOVQ 264(SP), R10; MOVQ 288(SP), R13
+#line 106 "nested.go"
+	MOVQ matrix_len+40(FP), BX
+#line 106 "nested.go"
+	MOVQ dst_len+8(FP), R12
+#line 106 "nested.go"
+	MOVQ row_len+24(FP), R14
+#line 106 "nested.go"
+	MOVQ row_ptr+16(FP), R8; MOVQ (TLS), DI; MOVQ 280(SP), AX; MOVQ 336(SP), R11; MOVQ 272(SP), R9; MOVQ 256(SP), SI; JMP block31
+
+done61:
+#line 106 "nested.go"
+	MOVL $2, DI
+#line 106 "nested.go"
+	MOVQ DI, r0+48(FP)
+#line 106 "nested.go"
+	MOVQ R10, r1+56(FP)
+#line 106 "nested.go"
+	MOVQ R12, r2+64(FP); VZEROUPPER; RET
+
+done62:
+#line 106 "nested.go"
+	MOVL $2, DI
+#line 106 "nested.go"
+	MOVQ DI, r0+48(FP)
+#line 106 "nested.go"
+	MOVQ DX, r1+56(FP)
+#line 106 "nested.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
+
+rare63:
+#line 106 "nested.go"
+	MOVQ R10, SI; MOVQ 336(SP), R11; MOVQ BX, R8; JMP block26
+
+rare64:
+#line 106 "nested.go"
+	MOVQ R10, SI; MOVQ 336(SP), R11; MOVQ BX, R8; JMP block26
+
+rare65:
+#line 106 "nested.go"
+	MOVQ R10, SI; MOVQ 336(SP), R11; JMP block26
+
+rare66:
+#line 106 "nested.go"
+	MOVQ 264(SP), SI; MOVQ 336(SP), R11; MOVQ 280(SP), R8; JMP block26
+
+rare67:
+#line 106 "nested.go"
+	MOVQ 264(SP), SI; MOVQ 336(SP), R11; MOVQ 280(SP), R8; JMP block26
 
 // func lanesColumnSumsAVX2(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesColumnSumsAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
-	MOVQ        sums_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done16
-	MOVQ        table_len+24(FP), R10
-	MOVQ        sums_ptr+0(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        table_ptr+16(FP), R9
-	XORL        SI, SI
-	JMP         loop14
+#line 113 "nested.go" // for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	MOVQ sums_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE done21; XORL DI, DI; CMPQ BX, $9; SETCS DI; TESTB DI, SI; JEQ block5
+#line 113 "nested.go"
+	MOVQ table_len+24(FP), R8
+#line 113 "nested.go"
+	MOVQ sums_ptr+0(FP), DI; MOVQ (TLS), R9
+#line 113 "nested.go"
+	MOVQ table_ptr+16(FP), R10; XORL SI, SI; JMP loop3
 
 block1:
-	// nested.go:114: for i := range sums {
-	XORL        CX, CX
-	CMPQ        SI, R10
-	JCC         block10
-	// nested.go:114: for i := range sums {
-	MOVQ        R10, R12
-	SUBQ        SI, R12
-	CMPQ        BX, R12
-	CMOVQCS     BX, R12
-	MOVQ        DI, R13
-	LEAQ        (R9)(SI*4), R14
-	SUBQ        R14, R13
-	ADDQ        $-1, R13
-	CMPQ        R13, $31
-	JCS         block10
-	// nested.go:114: for i := range sums {
-	CMPQ        R12, $4
-	JCS         block9
-	// nested.go:114: for i := range sums {
-	CMPQ        R12, $8
-	JCS         block7
-	// nested.go:114: for i := range sums {
-	CMPQ        R12, $32
-	JCS         block5
-	// nested.go:114: for i := range sums {
-	CMPQ        R12, $0x100
-	JCC         rare18
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (R10)(SI*4), R12; XORL R13, R13
 
-block2:
-	// nested.go:114: for i := range sums {
-	LEAQ        -32(R12), R13
-	// nested.go:115: sums[i] += table[row+i]
-	LEAQ        (R9)(SI*4), R14
+loop2:
+#line 115 "nested.go"
+	LEAQ (SI)(R13*1), R14; CMPQ R14, R8; JCC done23; MOVL (R12)(R13*4), R14; ADDL R14, (DI)(R13*4)
+#line 114 "nested.go" // for i := range sums {
+	ADDQ $1, R13; CMPQ R13, BX; JLT loop2; MOVQ R11, SI
 
 loop3:
-	// nested.go:114: for i := range sums {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
-	PCALIGN     $64
+#line 113 "nested.go" // for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	CMPQ SP, 16(R9); JLS yield22
 
-loop4:
-	// nested.go:115: sums[i] += table[row+i]
-	VMOVUPS     (DI)(CX*4), Y0
-	VPADDD      (R14)(CX*4), Y0, Y0
-	VMOVUPS     Y0, (DI)(CX*4)
-	VMOVUPS     32(DI)(CX*4), Y0
-	VPADDD      32(R14)(CX*4), Y0, Y0
-	VMOVUPS     Y0, 32(DI)(CX*4)
-	VMOVUPS     64(DI)(CX*4), Y0
-	VPADDD      64(R14)(CX*4), Y0, Y0
-	VMOVUPS     Y0, 64(DI)(CX*4)
-	VMOVUPS     96(DI)(CX*4), Y0
-	VPADDD      96(R14)(CX*4), Y0, Y0
-	VMOVUPS     Y0, 96(DI)(CX*4)
-	// nested.go:114: for i := range sums {
-	ADDQ        $32, CX
-	CMPQ        CX, AX
-	JLS         loop4
-	// nested.go:114: for i := range sums {
-	CMPQ        CX, R13
-	JLS         rare19
+block4:
+#line 113 "nested.go"
+	LEAQ (SI)(BX*1), R11; CMPQ R11, R8; JLE block1; XORL BX, BX
+#line 113 "nested.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block5:
-	// nested.go:114: for i := range sums {
-	MOVQ        R12, R13
-	SUBQ        CX, R13
-	CMPQ        R13, $8
-	JCS         block7
-	// nested.go:114: for i := range sums {
-	LEAQ        -8(R12), R13
-	// nested.go:115: sums[i] += table[row+i]
-	LEAQ        (R9)(SI*4), R14
+#line 113 "nested.go"
+	MOVQ table_len+24(FP), R11
+#line 113 "nested.go"
+	MOVQ sums_ptr+0(FP), R8; MOVQ (TLS), R9
+#line 113 "nested.go"
+	MOVQ table_ptr+16(FP), R10; XORL SI, SI; JMP loop19
 
-loop6:
-	// nested.go:115: sums[i] += table[row+i]
-	VMOVUPS     (DI)(CX*4), Y0
-	VPADDD      (R14)(CX*4), Y0, Y0
-	VMOVUPS     Y0, (DI)(CX*4)
-	// nested.go:114: for i := range sums {
-	ADDQ        $8, CX
-	CMPQ        CX, R13
-	JLS         loop6
+block6:
+#line 113 "nested.go"
+	XORL AX, AX; TESTB DI, DI; JNE block15
+#line 114 "nested.go" // for i := range sums {
+	CMPQ SI, R11; JCC block15; MOVQ R11, R13; SUBQ SI, R13; CMPQ BX, R13; CMOVQCS BX, R13; MOVQ R8, R14; LEAQ (R10)(SI*4), CX; SUBQ CX, R14; ADDQ $-1, R14
+#line 114 "nested.go"
+	CMPQ R14, $31; JCS block15; CMPQ R13, $4; JCS block14; CMPQ R13, $8; JCS block12; CMPQ R13, $32; JCS block10; CMPQ R13, $0x100; JCC rare25
 
 block7:
-	// nested.go:114: for i := range sums {
-	MOVQ        R12, R13
-	SUBQ        CX, R13
-	CMPQ        R13, $4
-	JCS         block9
-	// nested.go:114: for i := range sums {
-	ADDQ        $-4, R12
-	// nested.go:115: sums[i] += table[row+i]
-	LEAQ        (R9)(SI*4), R13
+#line 114 "nested.go"
+	LEAQ -32(R13), R14
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (R10)(SI*4), CX
 
 loop8:
-	// nested.go:115: sums[i] += table[row+i]
-	VMOVUPS     (DI)(CX*4), X0
-	VPADDD      (R13)(CX*4), X0, X0
-	VMOVUPS     X0, (DI)(CX*4)
-	// nested.go:114: for i := range sums {
-	ADDQ        $4, CX
-	CMPQ        CX, R12
-	JLS         loop8
-
-block9:
-	// nested.go:114: for i := range sums {
-	CMPQ        CX, BX
-	JEQ         block13
-
-block10:
-	// nested.go:115: sums[i] += table[row+i]
-	LEAQ        (R9)(SI*4), R12
-
-loop11:
-	// nested.go:114: for i := range sums {
-	CMPQ        SP, 16(R8)
-	JLS         yield20
-
-block12:
-	// nested.go:115: sums[i] += table[row+i]
-	LEAQ        (SI)(CX*1), R13
-	CMPQ        R13, R10
-	JCC         done22
-	// nested.go:115: sums[i] += table[row+i]
-	MOVL        (R12)(CX*4), R13
-	CMPQ        CX, BX
-	JCC         done21
-	// nested.go:115: sums[i] += table[row+i]
-	ADDL        R13, (DI)(CX*4)
-	// nested.go:114: for i := range sums {
-	ADDQ        $1, CX
-	CMPQ        CX, BX
-	JLT         loop11
-
-block13:
-	MOVQ        R11, SI
-
-loop14:
-	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
-	CMPQ        SP, 16(R8)
-	JLS         yield17
-
-block15:
-	LEAQ        (SI)(BX*1), R11
-	CMPQ        R11, R10
-	JLE         block1
-
-done16:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
-
-yield17:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        table_len+24(FP), R10
-	MOVQ        sums_len+8(FP), BX
-	MOVQ        sums_ptr+0(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        table_ptr+16(FP), R9
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block15
-
-rare18:
-	// nested.go:114: for i := range sums {
-	MOVQ        DI, R13
-	NEGQ        R13
-	ANDL        $31, R13
-	SHRQ        $2, R13
-	JMP         block2
-
-rare19:
-	// nested.go:114: for i := range sums {
-	CMPQ        SP, 16(R8)
-	JHI         loop3
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 0(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R13, 32(SP)
-	MOVQ        R12, 24(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        40(SP), BX
-	MOVQ        table_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), BX
-	MOVQ        table_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        table_len+24(FP), R10
-	MOVQ        sums_len+8(FP), BX
-	MOVQ        sums_ptr+0(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        table_ptr+16(FP), R9
-	MOVQ        16(SP), CX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R13
-	MOVQ        24(SP), R12
-	MOVQ        8(SP), R11
-	ADJSP       $-48
-	POPQ        BP
-	JMP         loop3
-
-yield20:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 0(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R12, 24(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        24(SP), BX
-	MOVQ        table_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        table_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        0(SP), SI
-	MOVQ        16(SP), CX
-	MOVQ        table_len+24(FP), R10
-	MOVQ        sums_len+8(FP), BX
-	MOVQ        sums_ptr+0(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        24(SP), R12
-	MOVQ        table_ptr+16(FP), R9
-	MOVQ        8(SP), R11
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block12
-
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesColumnSumsAVX512(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesColumnSumsAVX512(SB), NOSPLIT|NOFRAME, $0-56
-	NO_LOCAL_POINTERS
-	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
-	MOVQ        sums_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done14
-	MOVQ        table_len+24(FP), R10
-	MOVQ        sums_ptr+0(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        table_ptr+16(FP), R9
-	MOVL        $16, R11
-	XORL        SI, SI
-	JMP         loop12
-
-block1:
-	// nested.go:114: for i := range sums {
-	XORL        R14, R14
-	CMPQ        SI, R10
-	JCC         block8
-	// nested.go:114: for i := range sums {
-	MOVQ        R10, R13
-	SUBQ        SI, R13
-	CMPQ        BX, R13
-	CMOVQCS     BX, R13
-	MOVQ        DI, R14
-	LEAQ        (R9)(SI*4), CX
-	SUBQ        CX, R14
-	ADDQ        $-1, R14
-	CMPQ        R14, $63
-	JCS         block15
-	// nested.go:114: for i := range sums {
-	XORL        R14, R14
-	TESTQ       R13, R13
-	JLS         block7
-	// nested.go:114: for i := range sums {
-	CMPQ        R13, $64
-	JCS         block5
-	// nested.go:114: for i := range sums {
-	CMPQ        R13, $0x200
-	JCC         rare17
-
-block2:
-	// nested.go:114: for i := range sums {
-	LEAQ        -64(R13), CX
-	// nested.go:115: sums[i] += table[row+i]
-	LEAQ        (R9)(SI*4), AX
-
-loop3:
-	// nested.go:114: for i := range sums {
-	MOVQ        R14, DX
-	ORQ         $0x3fff, DX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
-	PCALIGN     $64
-
-loop4:
-	// nested.go:115: sums[i] += table[row+i]
-	VMOVUPS     (DI)(R14*4), Z0
-	VPADDD      (AX)(R14*4), Z0, Z0
-	VMOVUPS     Z0, (DI)(R14*4)
-	VMOVUPS     64(DI)(R14*4), Z0
-	VPADDD      64(AX)(R14*4), Z0, Z0
-	VMOVUPS     Z0, 64(DI)(R14*4)
-	VMOVUPS     128(DI)(R14*4), Z0
-	VPADDD      128(AX)(R14*4), Z0, Z0
-	VMOVUPS     Z0, 128(DI)(R14*4)
-	VMOVUPS     192(DI)(R14*4), Z0
-	VPADDD      192(AX)(R14*4), Z0, Z0
-	VMOVUPS     Z0, 192(DI)(R14*4)
-	// nested.go:114: for i := range sums {
-	ADDQ        $64, R14
-	CMPQ        R14, DX
-	JLS         loop4
-	// nested.go:114: for i := range sums {
-	CMPQ        R14, CX
-	JLS         rare19
-
-block5:
-	// nested.go:114: for i := range sums {
-	CMPQ        R14, R13
-	JCC         block7
-	// nested.go:115: sums[i] += table[row+i]
-	LEAQ        (R9)(SI*4), CX
-	MOVQ        $-1, R10
-
-loop6:
-	// nested.go:114: for i := range sums {
-	MOVQ        R13, AX
-	SUBQ        R14, AX
-	CMPQ        AX, $16
-	CMOVQCC     R11, AX
-	BZHIQ       AX, R10, DX
-	KMOVQ       DX, K1
-	// nested.go:115: sums[i] += table[row+i]
-	VMOVDQU32.Z (CX)(R14*4), K1, Z0
-	VMOVDQU32.Z (DI)(R14*4), K1, Z1
-	VPADDD      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (DI)(R14*4)
-	// nested.go:114: for i := range sums {
-	ADDQ        AX, R14
-	CMPQ        R14, R13
-	JCS         loop6
-	MOVQ        table_len+24(FP), R10
-
-block7:
-	// nested.go:114: for i := range sums {
-	CMPQ        R14, BX
-	JEQ         block11
-
-block8:
-	// nested.go:115: sums[i] += table[row+i]
-	LEAQ        (R9)(SI*4), R13
+#line 114 "nested.go" // for i := range sums {
+	MOVQ AX, DX; ORQ $0x3fff, DX; CMPQ R14, DX; CMOVQCS R14, DX; PCALIGN $64
 
 loop9:
-	// nested.go:114: for i := range sums {
-	CMPQ        SP, 16(R8)
-	JLS         yield20
+#line 115 "nested.go" // sums[i] += table[row+i]
+	VMOVUPS (R8)(AX*4), Y0; VPADDD (CX)(AX*4), Y0, Y0; VMOVUPS Y0, (R8)(AX*4); VMOVUPS 32(R8)(AX*4), Y0; VPADDD 32(CX)(AX*4), Y0, Y0
+#line 115 "nested.go"
+	VMOVUPS Y0, 32(R8)(AX*4); VMOVUPS 64(R8)(AX*4), Y0; VPADDD 64(CX)(AX*4), Y0, Y0; VMOVUPS Y0, 64(R8)(AX*4); VMOVUPS 96(R8)(AX*4), Y0
+#line 115 "nested.go"
+	VPADDD 96(CX)(AX*4), Y0, Y0; VMOVUPS Y0, 96(R8)(AX*4)
+#line 114 "nested.go" // for i := range sums {
+	ADDQ $32, AX; CMPQ AX, DX; JLS loop9; CMPQ AX, R14; JLS rare26
 
 block10:
-	// nested.go:115: sums[i] += table[row+i]
-	LEAQ        (SI)(R14*1), CX
-	CMPQ        CX, R10
-	JCC         done22
-	// nested.go:115: sums[i] += table[row+i]
-	MOVL        (R13)(R14*4), CX
-	CMPQ        R14, BX
-	JCC         done21
-	// nested.go:115: sums[i] += table[row+i]
-	ADDL        CX, (DI)(R14*4)
-	// nested.go:114: for i := range sums {
-	ADDQ        $1, R14
-	CMPQ        R14, BX
-	JLT         loop9
+#line 114 "nested.go"
+	MOVQ R13, R14; SUBQ AX, R14; CMPQ R14, $8; JCS block12; LEAQ -8(R13), R14
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (R10)(SI*4), CX
 
-block11:
-	MOVQ        R12, SI
+loop11:
+#line 115 "nested.go"
+	VMOVUPS (R8)(AX*4), Y0; VPADDD (CX)(AX*4), Y0, Y0; VMOVUPS Y0, (R8)(AX*4)
+#line 114 "nested.go" // for i := range sums {
+	ADDQ $8, AX; CMPQ AX, R14; JLS loop11
 
-loop12:
-	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
-	CMPQ        SP, 16(R8)
-	JLS         yield16
+block12:
+#line 114 "nested.go"
+	MOVQ R13, R14; SUBQ AX, R14; CMPQ R14, $4; JCS block14; ADDQ $-4, R13
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (R10)(SI*4), R14
 
-block13:
-	LEAQ        (SI)(BX*1), R12
-	CMPQ        R12, R10
-	JLE         block1
+loop13:
+#line 115 "nested.go"
+	VMOVUPS (R8)(AX*4), X0; VPADDD (R14)(AX*4), X0, X0; VMOVUPS X0, (R8)(AX*4)
+#line 114 "nested.go" // for i := range sums {
+	ADDQ $4, AX; CMPQ AX, R13; JLS loop13
 
-done14:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+block14:
+#line 114 "nested.go"
+	CMPQ AX, BX; JEQ block18
 
 block15:
-	XORL        R14, R14
-	JMP         block8
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (R10)(SI*4), R13
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        table_len+24(FP), R10
-	MOVQ        sums_len+8(FP), BX
-	MOVQ        sums_ptr+0(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        table_ptr+16(FP), R9
-	MOVL        $16, R11
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block13
+loop16:
+#line 114 "nested.go" // for i := range sums {
+	CMPQ SP, 16(R9); JLS yield27
 
-rare17:
-	// nested.go:114: for i := range sums {
-	MOVQ        DI, R14
-	NEGQ        R14
-	ANDL        $63, R14
-	SHRQ        $2, R14
-	TESTQ       R14, R14
-	JEQ         rare18
-	BZHIQ       R14, data10<>(SB), CX
-	KMOVQ       CX, K1
-	// nested.go:115: sums[i] += table[row+i]
-	VMOVDQU32.Z (R9)(SI*4), K1, Z0
-	VMOVDQU32.Z (DI), K1, Z1
-	VPADDD      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (DI)
-	JMP         block2
+block17:
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (SI)(AX*1), R14; CMPQ R14, R11; JCC done29; MOVL (R13)(AX*4), R14; CMPQ AX, BX; JCC done28; ADDL R14, (R8)(AX*4)
+#line 114 "nested.go" // for i := range sums {
+	ADDQ $1, AX; CMPQ AX, BX; JLT loop16
 
-rare18:
-	XORL        R14, R14
-	JMP         block2
+block18:
+#line 114 "nested.go"
+	MOVQ R12, SI
 
-rare19:
-	// nested.go:114: for i := range sums {
-	CMPQ        SP, 16(R8)
-	JHI         loop3
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 0(SP)
-	MOVQ        R14, 16(SP)
-	MOVQ        AX, 40(SP)
-	MOVQ        CX, 32(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        R12, 8(SP)
-	MOVQ        40(SP), BX
-	MOVQ        table_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), BX
-	MOVQ        table_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        table_len+24(FP), R10
-	MOVQ        sums_len+8(FP), BX
-	MOVQ        sums_ptr+0(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        table_ptr+16(FP), R9
-	MOVL        $16, R11
-	MOVQ        16(SP), R14
-	MOVQ        40(SP), AX
-	MOVQ        32(SP), CX
-	MOVQ        24(SP), R13
-	MOVQ        8(SP), R12
-	ADJSP       $-48
-	POPQ        BP
-	JMP         loop3
+loop19:
+#line 113 "nested.go" // for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	CMPQ SP, 16(R9); JLS yield24
 
-yield20:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 0(SP)
-	MOVQ        R14, 16(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        R12, 8(SP)
-	MOVQ        24(SP), BX
-	MOVQ        table_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        table_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        0(SP), SI
-	MOVQ        16(SP), R14
-	MOVQ        table_len+24(FP), R10
-	MOVQ        sums_len+8(FP), BX
-	MOVQ        sums_ptr+0(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        24(SP), R13
-	MOVQ        table_ptr+16(FP), R9
-	MOVL        $16, R11
-	MOVQ        8(SP), R12
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block10
+block20:
+#line 113 "nested.go"
+	LEAQ (SI)(BX*1), R12; CMPQ R12, R11; JLE block6
 
 done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 113 "nested.go"
+	XORL BX, BX
+#line 113 "nested.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
-done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	VZEROUPPER
-	RET
+yield22:
+#line 113 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ SI, 8(SP); CALL yield<>(SB); MOVQ 8(SP), SI
+#line 113 "nested.go"
+	MOVQ table_len+24(FP), R8
+#line 113 "nested.go"
+	MOVQ sums_len+8(FP), BX
+#line 113 "nested.go"
+	MOVQ sums_ptr+0(FP), DI; MOVQ (TLS), R9
+#line 113 "nested.go"
+	MOVQ table_ptr+16(FP), R10; ADJSP $-56; POPQ BP; JMP block4
+
+done23:
+#line 113 "nested.go"
+	MOVL $1, BX
+#line 113 "nested.go"
+	MOVQ BX, r0+32(FP)
+#line 113 "nested.go"
+	MOVQ R14, r1+40(FP)
+#line 113 "nested.go"
+	MOVQ R8, r2+48(FP); RET
+
+yield24:
+#line 113 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ SI, 8(SP); MOVQ DI, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), SI
+#line 113 "nested.go"
+	MOVQ table_len+24(FP), R11
+#line 113 "nested.go"
+	MOVQ sums_len+8(FP), BX
+#line 113 "nested.go"
+	MOVQ sums_ptr+0(FP), R8; MOVQ (TLS), R9
+#line 113 "nested.go"
+	MOVQ table_ptr+16(FP), R10; MOVQ 0(SP), DI; ADJSP $-56; POPQ BP; JMP block20
+
+rare25:
+#line 114 "nested.go" // for i := range sums {
+	MOVQ R8, R14; NEGQ R14; ANDL $31, R14; SHRQ $2, R14; JMP block7
+
+rare26:
+#line 114 "nested.go"
+	CMPQ SP, 16(R9); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ SI, 8(SP); MOVQ AX, 24(SP); MOVQ CX, 48(SP); MOVQ R14, 40(SP); MOVQ R13, 32(SP)
+#line 114 "nested.go"
+	MOVQ R12, 16(SP); MOVQ DI, 0(SP); MOVQ 48(SP), BX
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 48(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), BX
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 48(SP); MOVQ 8(SP), SI
+#line 114 "nested.go"
+	MOVQ table_len+24(FP), R11
+#line 114 "nested.go"
+	MOVQ sums_len+8(FP), BX
+#line 114 "nested.go"
+	MOVQ sums_ptr+0(FP), R8; MOVQ (TLS), R9
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), R10; MOVQ 24(SP), AX; MOVQ 48(SP), CX; MOVQ 40(SP), R14; MOVQ 32(SP), R13; MOVQ 16(SP), R12; MOVQ 0(SP), DI; ADJSP $-56; POPQ BP
+#line 114 "nested.go"
+	JMP loop8
+
+yield27:
+#line 114 "nested.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ SI, 8(SP); MOVQ AX, 24(SP); MOVQ R13, 32(SP); MOVQ R12, 16(SP); MOVQ DI, 0(SP); MOVQ 32(SP), BX
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); MOVQ 8(SP), SI; MOVQ 24(SP), AX
+#line 114 "nested.go"
+	MOVQ table_len+24(FP), R11
+#line 114 "nested.go"
+	MOVQ sums_len+8(FP), BX
+#line 114 "nested.go"
+	MOVQ sums_ptr+0(FP), R8; MOVQ (TLS), R9; MOVQ 32(SP), R13
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), R10; MOVQ 16(SP), R12; MOVQ 0(SP), DI; ADJSP $-56; POPQ BP; JMP block17
+
+done28:
+#line 114 "nested.go"
+	MOVL $1, SI
+#line 114 "nested.go"
+	MOVQ SI, r0+32(FP)
+#line 114 "nested.go"
+	MOVQ AX, r1+40(FP)
+#line 114 "nested.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+done29:
+#line 114 "nested.go"
+	MOVL $1, BX
+#line 114 "nested.go"
+	MOVQ BX, r0+32(FP)
+#line 114 "nested.go"
+	MOVQ R14, r1+40(FP)
+#line 114 "nested.go"
+	MOVQ R11, r2+48(FP); VZEROUPPER; RET
+
+// func lanesColumnSumsAVX512(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesColumnSumsAVX512(SB), NOSPLIT, $56-56
+	NO_LOCAL_POINTERS
+#line 113 "nested.go" // for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	MOVQ sums_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; SETGT SI; TESTQ BX, BX; JLE done20; XORL DI, DI; CMPQ BX, $16; SETCS DI; TESTB DI, SI; JEQ block5
+#line 113 "nested.go"
+	MOVQ table_len+24(FP), R8
+#line 113 "nested.go"
+	MOVQ sums_ptr+0(FP), DI; MOVQ (TLS), R9
+#line 113 "nested.go"
+	MOVQ table_ptr+16(FP), R10; XORL SI, SI; JMP loop3
+
+block1:
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (R10)(SI*4), R12; XORL R13, R13
+
+loop2:
+#line 115 "nested.go"
+	LEAQ (SI)(R13*1), R14; CMPQ R14, R8; JCC done23; MOVL (R12)(R13*4), R14; ADDL R14, (DI)(R13*4)
+#line 114 "nested.go" // for i := range sums {
+	ADDQ $1, R13; CMPQ R13, BX; JLT loop2; MOVQ R11, SI
+
+loop3:
+#line 113 "nested.go" // for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	CMPQ SP, 16(R9); JLS yield22
+
+block4:
+#line 113 "nested.go"
+	LEAQ (SI)(BX*1), R11; CMPQ R11, R8; JLE block1; XORL BX, BX
+#line 113 "nested.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+block5:
+#line 113 "nested.go"
+	MOVQ DI, 0(SP)
+#line 113 "nested.go"
+	MOVQ sums_ptr+0(FP), DI; MOVQ (TLS), R9
+#line 113 "nested.go"
+	MOVQ table_ptr+16(FP), R10; XORL BX, BX; JMP loop18
+
+block6:
+#line 113 "nested.go"
+	MOVQ 0(SP), R11; XORL R13, R13; TESTB R11, R11; JNE block14
+#line 114 "nested.go" // for i := range sums {
+	CMPQ BX, table_len+24(FP)
+#line 114 "nested.go"
+	JCC block14
+#line 114 "nested.go"
+	MOVQ table_len+24(FP), R12; SUBQ BX, R12; CMPQ SI, R12; CMOVQCS SI, R12; MOVQ DI, R13; LEAQ (R10)(BX*4), R14; SUBQ R14, R13; ADDQ $-1, R13
+#line 114 "nested.go"
+	CMPQ R13, $63; JCS block21; XORL R13, R13; TESTQ R12, R12; JLS block13; CMPQ R12, $64; JCS block10; CMPQ R12, $0x200; JCC rare25
+
+block7:
+#line 114 "nested.go"
+	LEAQ -64(R12), R14
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (R10)(BX*4), CX
+
+loop8:
+#line 114 "nested.go" // for i := range sums {
+	MOVQ R13, AX; ORQ $0x3fff, AX; CMPQ R14, AX; CMOVQCS R14, AX; PCALIGN $64
+
+loop9:
+#line 115 "nested.go" // sums[i] += table[row+i]
+	VMOVUPS (DI)(R13*4), Z0; VPADDD (CX)(R13*4), Z0, Z0; VMOVUPS Z0, (DI)(R13*4); VMOVUPS 64(DI)(R13*4), Z0; VPADDD 64(CX)(R13*4), Z0, Z0
+#line 115 "nested.go"
+	VMOVUPS Z0, 64(DI)(R13*4); VMOVUPS 128(DI)(R13*4), Z0; VPADDD 128(CX)(R13*4), Z0, Z0; VMOVUPS Z0, 128(DI)(R13*4); VMOVUPS 192(DI)(R13*4), Z0
+#line 115 "nested.go"
+	VPADDD 192(CX)(R13*4), Z0, Z0; VMOVUPS Z0, 192(DI)(R13*4)
+#line 114 "nested.go" // for i := range sums {
+	ADDQ $64, R13; CMPQ R13, AX; JLS loop9; CMPQ R13, R14; JLS rare27
+
+block10:
+#line 114 "nested.go"
+	CMPQ R13, R12; JCC block13
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (R10)(BX*4), R14; MOVQ R8, 8(SP); MOVL $0xffff, R9; MOVL $16, R8
+
+loop11:
+#line 114 "nested.go" // for i := range sums {
+	MOVQ R12, R11; SUBQ R13, R11; CMPQ R11, $16; CMOVQCC R8, R11; MOVQ R8, CX; SUBQ R11, CX; SHRXQ CX, R9, AX; LEAQ (BX)(R13*1), DX; LEAQ 64(R10)(DX*4), DX
+#line 114 "nested.go"
+	ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare28; LEAQ 64(DI)(R13*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare28; MOVQ R13, DX
+
+block12:
+#line 115 "nested.go" // sums[i] += table[row+i]
+	KMOVW AX, K1; VMOVDQU32.Z (R14)(DX*4), K1, Z0; VMOVDQU32.Z (DI)(DX*4), K1, Z1; VPADDD Z0, Z1, Z0; VMOVDQU32 Z0, K1, (DI)(DX*4)
+#line 114 "nested.go" // for i := range sums {
+	ADDQ R11, R13; CMPQ R13, R12; JCS loop11; MOVQ (TLS), R9; MOVQ 8(SP), R8
+
+block13:
+#line 114 "nested.go"
+	CMPQ R13, SI; JEQ block17
+
+block14:
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (R10)(BX*4), R11
+#line 115 "nested.go"
+	MOVQ table_len+24(FP), R12
+
+loop15:
+#line 114 "nested.go" // for i := range sums {
+	CMPQ SP, 16(R9); JLS yield29
+
+block16:
+#line 115 "nested.go" // sums[i] += table[row+i]
+	LEAQ (BX)(R13*1), R14; CMPQ R14, R12; JCC done31; MOVL (R11)(R13*4), R14; CMPQ R13, SI; JCC done30; ADDL R14, (DI)(R13*4)
+#line 114 "nested.go" // for i := range sums {
+	ADDQ $1, R13; CMPQ R13, SI; JLT loop15
+
+block17:
+#line 114 "nested.go"
+	MOVQ R8, BX
+
+loop18:
+#line 113 "nested.go" // for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	CMPQ SP, 16(R9); JLS yield24
+
+block19:
+#line 113 "nested.go"
+	MOVQ sums_len+8(FP), SI; LEAQ (BX)(SI*1), R8
+#line 113 "nested.go"
+	CMPQ R8, table_len+24(FP)
+#line 113 "nested.go"
+	JLE block6
+
+done20:
+#line 113 "nested.go"
+	XORL BX, BX
+#line 113 "nested.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
+
+block21:
+#line 113 "nested.go"
+	XORL R13, R13; JMP block14
+
+yield22:
+#line 113 "nested.go"
+	MOVQ SI, 16(SP); CALL yield<>(SB); MOVQ 16(SP), SI
+#line 113 "nested.go"
+	MOVQ table_len+24(FP), R8
+#line 113 "nested.go"
+	MOVQ sums_len+8(FP), BX
+#line 113 "nested.go"
+	MOVQ sums_ptr+0(FP), DI; MOVQ (TLS), R9
+#line 113 "nested.go"
+	MOVQ table_ptr+16(FP), R10; JMP block4
+
+done23:
+#line 113 "nested.go"
+	MOVL $1, BX
+#line 113 "nested.go"
+	MOVQ BX, r0+32(FP)
+#line 113 "nested.go"
+	MOVQ R14, r1+40(FP)
+#line 113 "nested.go"
+	MOVQ R8, r2+48(FP); RET
+
+yield24:
+#line 113 "nested.go"
+	MOVQ BX, 16(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 16(SP), BX
+#line 113 "nested.go"
+	MOVQ sums_ptr+0(FP), DI; MOVQ (TLS), R9
+#line 113 "nested.go"
+	MOVQ table_ptr+16(FP), R10; JMP block19
+
+rare25:
+#line 114 "nested.go" // for i := range sums {
+	MOVQ DI, R13; NEGQ R13; ANDL $63, R13; SHRQ $2, R13; TESTQ R13, R13; JEQ rare26; BZHIQ R13, data10<>(SB), R14; KMOVQ R14, K1
+#line 115 "nested.go" // sums[i] += table[row+i]
+	VMOVDQU32.Z (R10)(BX*4), K1, Z0; VMOVDQU32.Z (DI), K1, Z1; VPADDD Z0, Z1, Z0; VMOVDQU32 Z0, K1, (DI); JMP block7
+
+rare26:
+#line 115 "nested.go"
+	XORL R13, R13; JMP block7
+
+rare27:
+#line 114 "nested.go" // for i := range sums {
+	CMPQ SP, 16(R9); JHI loop8; MOVQ BX, 16(SP); MOVQ R13, 24(SP); MOVQ CX, 48(SP); MOVQ R14, 40(SP); MOVQ R12, 32(SP); MOVQ R8, 8(SP); MOVQ R11, 0(SP)
+#line 114 "nested.go"
+	MOVQ 48(SP), BX
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 48(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), BX
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 48(SP); MOVQ 16(SP), BX
+#line 114 "nested.go"
+	MOVQ sums_len+8(FP), SI
+#line 114 "nested.go"
+	MOVQ sums_ptr+0(FP), DI; MOVQ (TLS), R9
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), R10; MOVQ 24(SP), R13; MOVQ 48(SP), CX; MOVQ 40(SP), R14; MOVQ 32(SP), R12; MOVQ 8(SP), R8; MOVQ 0(SP), R11; JMP loop8
+
+rare28:
+#line 114 "nested.go"
+	MOVQ R13, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block12
+
+yield29:
+#line 114 "nested.go"
+	MOVQ BX, 16(SP); MOVQ R13, 24(SP); MOVQ R11, 32(SP); MOVQ R8, 8(SP); MOVQ 32(SP), BX
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 32(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 32(SP); MOVQ 16(SP), BX; MOVQ 24(SP), R13
+#line 114 "nested.go"
+	MOVQ table_len+24(FP), R12
+#line 114 "nested.go"
+	MOVQ sums_len+8(FP), SI
+#line 114 "nested.go"
+	MOVQ sums_ptr+0(FP), DI; MOVQ (TLS), R9; MOVQ 32(SP), R11
+#line 114 "nested.go"
+	MOVQ table_ptr+16(FP), R10; MOVQ 8(SP), R8; JMP block16
+
+done30:
+#line 114 "nested.go"
+	MOVL $1, BX
+#line 114 "nested.go"
+	MOVQ BX, r0+32(FP)
+#line 114 "nested.go"
+	MOVQ R13, r1+40(FP)
+#line 114 "nested.go"
+	MOVQ SI, r2+48(FP); VZEROUPPER; RET
+
+done31:
+#line 114 "nested.go"
+	MOVL $1, BX
+#line 114 "nested.go"
+	MOVQ BX, r0+32(FP)
+#line 114 "nested.go"
+	MOVQ R14, r1+40(FP)
+#line 114 "nested.go"
+	MOVQ R12, r2+48(FP); VZEROUPPER; RET
+
+// func lanesGainByChannelAVX2(dst_ptr unsafe.Pointer, dst_len int64, frames_ptr unsafe.Pointer, frames_len int64, gains_ptr unsafe.Pointer, gains_len int64, n_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesGainByChannelAVX2(SB), NOSPLIT, $344-80
+	NO_LOCAL_POINTERS
+#line 121 "nested.go" // func gainByChannel(dst, frames, gains []float32, n int) {
+	MOVQ n_arg+48(FP), BX; TESTQ BX, BX; JLE done62
+#line 122 "nested.go" // for f := range n {
+	CMPQ gains_len+40(FP), $1
+#line 122 "nested.go"
+	JNE block10; XORL R10, R10; CMPQ BX, $7; JCS block7
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; VMOVSS (SI), X0
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI; TESTQ DI, DI; JLS block7
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8; TESTQ R8, R8; JLS block7; MOVQ DI, R9; CMPQ BX, DI; CMOVQCS BX, R9; MOVQ R8, R10; CMPQ R9, R8; CMOVQCS R9, R10
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R10), R11; LEAQ 4(R9)(R11*4), R11; MOVQ SI, R12; LEAQ 4(R12), R13; XORL R14, R14; CMPQ R11, R12; SETLE R14
+#line 122 "nested.go"
+	XORL R11, R11; CMPQ R13, R9; SETLE R11; ORL R11, R14; TESTB R14, R14; JEQ block63
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; SUBQ R11, R9; MOVQ R10, R11; SHLQ $2, R11; ADDQ $-1, R11; ADDQ $-1, R9; CMPQ R11, R9; JHI block64; CMPQ R10, $8; JCS block4
+#line 122 "nested.go"
+	LEAQ -8(R10), R9
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VBROADCASTSS X0, Y0
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; VMULPS -32(R11)(R10*4), Y0, Y1; CMPQ R10, $9; JCS block3
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; XORL R12, R12
+
+loop1:
+#line 122 "nested.go" // for f := range n {
+	MOVQ R12, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+
+loop2:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VMULPS (R11)(R12*4), Y0, Y2; VMOVUPS Y2, (R13)(R12*4)
+#line 122 "nested.go" // for f := range n {
+	ADDQ $8, R12; CMPQ R12, R14; JCS loop2; CMPQ R12, R9; JCS rare73
+
+block3:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y1, -32(R13)(R10*4); JMP block6
+
+block4:
+#line 124 "nested.go"
+	CMPQ R10, $4; JCS block5; VBROADCASTSS X0, X0
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; VMOVUPS -16(R11)(R10*4), X1; VMULPS (R11), X0, X2
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS X2, (R13); VMULPS X0, X1, X0; VMOVUPS X0, -16(R13)(R10*4); JMP block6
+
+block5:
+#line 124 "nested.go"
+	XORL R10, R10
+
+block6:
+#line 122 "nested.go" // for f := range n {
+	CMPQ R10, BX; JEQ done62
+
+block7:
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11
+
+loop8:
+#line 122 "nested.go"
+	MOVQ R10, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
+
+loop9:
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMPQ R10, DI; JCC done76; VMULSS (R11)(R10*4), X0, X0; CMPQ R10, R8; JCC done75; VMOVSS X0, (R13)(R10*4); ADDQ $1, R10
+#line 122 "nested.go" // for f := range n {
+	CMPQ R10, R9; JLT loop9; CMPQ R10, BX; JGE done62; JMP rare74
+
+block10:
+#line 122 "nested.go"
+	CMPQ gains_len+40(FP), $2
+#line 122 "nested.go"
+	JNE block20; XORL R10, R10; CMPQ BX, $5; JCS block17
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; VMOVSS (SI), X0
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI; TESTQ DI, DI; JLS block17
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8; TESTQ R8, R8; JLS block17; VMOVSS 4(SI), X1; CMPQ DI, $1; JLS block17; CMPQ R8, $1; JLS block17; LEAQ -2(DI), R9; SHRQ $1, R9
+#line 122 "nested.go"
+	ADDQ $1, R9; LEAQ -2(R8), R10; SHRQ $1, R10; ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R10), R11; LEAQ 8(R9)(R11*8), R11; MOVQ SI, R12; LEAQ 8(R12), R13; XORL R14, R14; CMPQ R11, R12; SETLE R14
+#line 122 "nested.go"
+	XORL R11, R11; CMPQ R13, R9; SETLE R11; ORL R11, R14; TESTB R14, R14; JEQ block65
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; SUBQ R11, R9; MOVQ R10, R11; SHLQ $3, R11; ADDQ $7, R11; LEAQ 7(R9), R12; XORL R13, R13; CMPQ R11, R12; SETLS R13
+#line 122 "nested.go"
+	XORL R11, R11; TESTQ R9, R9; SETEQ R11; ORL R11, R13; TESTB R13, R13; JEQ block66; CMPQ R10, $8; JCS block14; LEAQ -8(R10), R9
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ frames_ptr+16(FP), R11; VMOVUPS -64(R11)(R10*8), X2; VINSERTF128 $1, -32(R11)(R10*8), Y2, Y2; VMOVUPS -48(R11)(R10*8), X3
+#line 124 "nested.go"
+	VINSERTF128 $1, -16(R11)(R10*8), Y3, Y3; VSHUFPS $0x88, Y3, Y2, Y4; VBROADCASTSS X0, Y0; VMULPS Y0, Y4, Y4; VSHUFPS $0xdd, Y3, Y2, Y2
+#line 124 "nested.go"
+	VBROADCASTSS X1, Y1; VMULPS Y1, Y2, Y2; CMPQ R10, $9; JCS block13; VUNPCKLPS Y1, Y0, Y3; VUNPCKHPS Y1, Y0, Y0; VINSERTF128 $1, X0, Y3, Y1
+#line 124 "nested.go"
+	VPERM2F128 $49, Y0, Y3, Y0
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; XORL R12, R12
+
+loop11:
+#line 122 "nested.go" // for f := range n {
+	MOVQ R12, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
+
+loop12:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VMOVUPS 32(R11)(R12*8), Y3; VMULPS (R11)(R12*8), Y1, Y5; VMOVUPS Y5, (R13)(R12*8); VMULPS Y0, Y3, Y3; VMOVUPS Y3, 32(R13)(R12*8)
+#line 122 "nested.go" // for f := range n {
+	ADDQ $8, R12; CMPQ R12, R14; JCS loop12; CMPQ R12, R9; JCS rare77
+
+block13:
+#line 122 "nested.go"
+	VUNPCKLPS Y2, Y4, Y0; VUNPCKHPS Y2, Y4, Y1
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VINSERTF128 $1, X1, Y0, Y2
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y2, -64(R13)(R10*8); VPERM2F128 $49, Y1, Y0, Y0; VMOVUPS Y0, -32(R13)(R10*8); JMP block16
+
+block14:
+#line 124 "nested.go"
+	CMPQ R10, $4; JCS block15
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; VMOVUPS (R11), Y2; VMOVUPS data25<>(SB), Y3; VPERMPS Y2, Y3, Y4; VBROADCASTSS X0, X0; VMULPS X0, X4, X4
+#line 124 "nested.go"
+	VMOVUPS data26<>(SB), Y5; VPERMPS Y2, Y5, Y2; VBROADCASTSS X1, X1; VMULPS X1, X2, X2; VMOVUPS -32(R11)(R10*8), Y6; VPERMPS Y6, Y3, Y3; VMULPS X0, X3, X0
+#line 124 "nested.go"
+	VPERMPS Y6, Y5, Y3; VMULPS X1, X3, X1; VUNPCKLPS X2, X4, X3; VUNPCKHPS X2, X4, X2; VINSERTF128 $1, X2, Y3, Y2
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y2, (R13); VUNPCKLPS X1, X0, X2; VUNPCKHPS X1, X0, X0; VINSERTF128 $1, X0, Y2, Y0; VMOVUPS Y0, -32(R13)(R10*8)
+#line 124 "nested.go"
+	JMP block16
+
+block15:
+#line 124 "nested.go"
+	XORL R10, R10
+
+block16:
+#line 122 "nested.go" // for f := range n {
+	CMPQ R10, BX; JEQ done62
+
+block17:
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R14
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11
+
+loop18:
+#line 122 "nested.go"
+	CMPQ SP, 16(R14); JLS yield78
+
+block19:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ R10, R9; SHLQ $1, R9
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMPQ R9, DI; JCC done82; VMULSS (R11)(R10*8), X0, X0; CMPQ R9, R8; JCC done81; VMOVSS X0, (R13)(R10*8)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 4(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $1, R9; CMPQ R9, DI; JCC done80; VMULSS 4(R11)(R10*8), X0, X0; CMPQ R9, R8; JCC done79; VMOVSS X0, 4(R13)(R10*8); ADDQ $1, R10; CMPQ R10, BX
+#line 124 "nested.go"
+	JLT loop18; XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block20:
+#line 122 "nested.go" // for f := range n {
+	CMPQ gains_len+40(FP), $3
+#line 122 "nested.go"
+	JNE block30; XORL R10, R10; CMPQ BX, $4; JCS block27
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; VMOVSS (SI), X0
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI; TESTQ DI, DI; JLS block27
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8; TESTQ R8, R8; JLS block27; VMOVSS 4(SI), X1; VMOVSS 8(SI), X2; CMPQ DI, $2; JLS block27; CMPQ R8, $2; JLS block27
+#line 122 "nested.go"
+	LEAQ -3(DI), R9; MOVQ $-6148914691236517205, DX; MULXQ R9, R9, R9; SHRQ $1, R9; ADDQ $1, R9; LEAQ -3(R8), R10; MULXQ R10, R10, R10; SHRQ $1, R10
+#line 122 "nested.go"
+	ADDQ $1, R10; CMPQ BX, R9; CMOVQCS BX, R9; CMPQ R9, R10; CMOVQCS R9, R10
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R10), R11; IMUL3Q $12, R11, R11; LEAQ 12(R9)(R11*1), R11; MOVQ SI, R12; LEAQ 12(R12), R13; XORL R14, R14; CMPQ R11, R12
+#line 122 "nested.go"
+	SETLE R14; XORL R11, R11; CMPQ R13, R9; SETLE R11; ORL R11, R14; TESTB R14, R14; JEQ block67
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; SUBQ R11, R9; IMUL3Q $12, R10, R11; LEAQ 11(R11), R12; LEAQ 11(R9), R13; XORL R14, R14; CMPQ R12, R13; SETLS R14
+#line 122 "nested.go"
+	XORL R12, R12; TESTQ R9, R9; SETEQ R12; ORL R12, R14; TESTB R14, R14; JEQ block68; CMPQ R10, $8; JCS block24; LEAQ -8(R10), R9
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ frames_ptr+16(FP), R12; VMOVUPS -96(R12)(R11*1), X3; VINSERTF128 $1, -48(R12)(R11*1), Y3, Y3; VMOVUPS -80(R12)(R11*1), X4
+#line 124 "nested.go"
+	VINSERTF128 $1, -32(R12)(R11*1), Y4, Y4; VMOVUPS -64(R12)(R11*1), X5; VINSERTF128 $1, -16(R12)(R11*1), Y5, Y5; VBLENDPS $0x44, Y4, Y3, Y6
+#line 124 "nested.go"
+	VBLENDPS $34, Y5, Y6, Y6; VPERMILPS $0x6c, Y6, Y6; VBROADCASTSS X0, Y0; VMULPS Y0, Y6, Y6; VBLENDPS $34, Y3, Y4, Y7; VBLENDPS $0x44, Y5, Y7, Y7
+#line 124 "nested.go"
+	VPERMILPS $0xb1, Y7, Y7; VBROADCASTSS X1, Y1; VMULPS Y1, Y7, Y7; VBLENDPS $0x44, Y3, Y4, Y3; VBLENDPS $0x66, Y3, Y5, Y3; VPERMILPS $0xc6, Y3, Y3
+#line 124 "nested.go"
+	VBROADCASTSS X2, Y2; VMULPS Y2, Y3, Y3; CMPQ R10, $9; JCS block23; VBLENDPS $34, Y1, Y0, Y4; VBLENDPS $0x44, Y2, Y4, Y4; VBLENDPS $34, Y2, Y1, Y5
+#line 124 "nested.go"
+	VBLENDPS $0x44, Y0, Y5, Y5; VBLENDPS $34, Y0, Y2, Y0; VBLENDPS $0x44, Y1, Y0, Y0; VINSERTF128 $1, X5, Y4, Y1; VBLENDPS $0xf0, Y4, Y0, Y2
+#line 124 "nested.go"
+	VPERM2F128 $49, Y0, Y5, Y0
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R14; XORL R13, R13
+
+loop21:
+#line 122 "nested.go" // for f := range n {
+	MOVQ R13, CX; ORQ $0x3fff, CX; CMPQ R9, CX; CMOVQCS R9, CX; PCALIGN $64
+
+loop22:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	IMUL3Q $12, R13, AX; VMOVUPS 32(R12)(AX*1), Y4; VMOVUPS 64(R12)(AX*1), Y5; VMULPS (R12)(AX*1), Y1, Y8; VMOVUPS Y8, (R14)(AX*1); VMULPS Y2, Y4, Y4
+#line 124 "nested.go"
+	VMOVUPS Y4, 32(R14)(AX*1); VMULPS Y0, Y5, Y4; VMOVUPS Y4, 64(R14)(AX*1)
+#line 122 "nested.go" // for f := range n {
+	ADDQ $8, R13; CMPQ R13, CX; JCS loop22; CMPQ R13, R9; JCS rare83
+
+block23:
+#line 122 "nested.go"
+	VPERMILPS $0x6c, Y6, Y0; VPERMILPS $0xb1, Y7, Y1; VPERMILPS $0xc6, Y3, Y2; VBLENDPS $34, Y1, Y0, Y3; VBLENDPS $0x44, Y2, Y3, Y3
+#line 122 "nested.go"
+	VBLENDPS $34, Y2, Y1, Y4; VBLENDPS $0x44, Y0, Y4, Y4; VBLENDPS $34, Y0, Y2, Y0; VBLENDPS $0x44, Y1, Y0, Y0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VINSERTF128 $1, X4, Y3, Y1
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS Y1, -96(R14)(R11*1); VBLENDPS $0xf0, Y3, Y0, Y1; VMOVUPS Y1, -64(R14)(R11*1); VPERM2F128 $49, Y0, Y4, Y0
+#line 124 "nested.go"
+	VMOVUPS Y0, -32(R14)(R11*1); JMP block26
+
+block24:
+#line 124 "nested.go"
+	CMPQ R10, $4; JCS block25
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R12; VMOVUPS (R12), Y3; VMOVUPS 32(R12), X4; VBLENDPS $2, Y4, Y3, Y5; VMOVUPS data27<>(SB), Y6; VPERMPS Y5, Y6, Y5
+#line 124 "nested.go"
+	VBROADCASTSS X0, X0; VMULPS X0, X5, X5; VBLENDPS $4, Y4, Y3, Y7; VMOVUPS data28<>(SB), Y8; VPERMPS Y7, Y8, Y7; VBROADCASTSS X1, X1; VMULPS X1, X7, X7
+#line 124 "nested.go"
+	VBLENDPS $9, Y4, Y3, Y3; VMOVUPS data29<>(SB), Y4; VPERMPS Y3, Y4, Y3; VBROADCASTSS X2, X2; VMULPS X2, X3, X3; VMOVUPS -48(R12)(R11*1), Y9
+#line 124 "nested.go"
+	VMOVUPS -16(R12)(R11*1), X10; VBLENDPS $2, Y10, Y9, Y11; VPERMPS Y11, Y6, Y6; VMULPS X0, X6, X0; VBLENDPS $4, Y10, Y9, Y6; VPERMPS Y6, Y8, Y6
+#line 124 "nested.go"
+	VMULPS X1, X6, X1; VBLENDPS $9, Y10, Y9, Y6; VPERMPS Y6, Y4, Y4; VMULPS X2, X4, X2; VPERMILPS $0x6c, X5, X4; VPERMILPS $0xb1, X7, X5
+#line 124 "nested.go"
+	VPERMILPS $0xc6, X3, X3; VBLENDPS $2, X5, X4, X6; VBLENDPS $4, X3, X6, X6; VBLENDPS $2, X3, X5, X7; VBLENDPS $4, X4, X7, X7; VBLENDPS $2, X4, X3, X3
+#line 124 "nested.go"
+	VINSERTF128 $1, X7, Y6, Y4
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS Y4, (R14); VBLENDPS $4, X5, X3, X3; VMOVUPS X3, 32(R14); VPERMILPS $0x6c, X0, X0; VPERMILPS $0xb1, X1, X1
+#line 124 "nested.go"
+	VPERMILPS $0xc6, X2, X2; VBLENDPS $2, X1, X0, X3; VBLENDPS $4, X2, X3, X3; VBLENDPS $2, X2, X1, X4; VBLENDPS $4, X0, X4, X4; VBLENDPS $2, X0, X2, X0
+#line 124 "nested.go"
+	VINSERTF128 $1, X4, Y3, Y2; VMOVUPS Y2, -48(R14)(R11*1); VBLENDPS $4, X1, X0, X0; VMOVUPS X0, -16(R14)(R11*1); JMP block26
+
+block25:
+#line 124 "nested.go"
+	XORL R10, R10
+
+block26:
+#line 122 "nested.go" // for f := range n {
+	CMPQ R10, BX; JEQ done62
+
+block27:
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R8
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), DI
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R12
+
+loop28:
+#line 122 "nested.go"
+	CMPQ SP, 16(DI); JLS yield84
+
+block29:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (R10)(R10*2), R11
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMPQ R11, R8; JCC done90; IMUL3Q $12, R10, R13; VMULSS (R12)(R13*1), X0, X0; CMPQ R11, R9; JCC done89; VMOVSS X0, (R14)(R13*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 4(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ 1(R11), CX; CMPQ CX, R8; JCC done88; VMULSS 4(R12)(R13*1), X0, X0; CMPQ CX, R9; JCC done87; VMOVSS X0, 4(R14)(R13*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 8(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $2, R11; CMPQ R11, R8; JCC done86; VMULSS 8(R12)(R13*1), X0, X0; CMPQ R11, R9; JCC done85; VMOVSS X0, 8(R14)(R13*1); ADDQ $1, R10; CMPQ R10, BX
+#line 124 "nested.go"
+	JLT loop28; XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block30:
+#line 122 "nested.go" // for f := range n {
+	CMPQ gains_len+40(FP), $4
+#line 122 "nested.go"
+	JNE block40; XORL R10, R10; CMPQ BX, $4; JCS block37
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; VMOVSS (SI), X0
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R8; TESTQ R8, R8; JLS block37
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9; TESTQ R9, R9; JLS block37; VMOVSS 4(SI), X1; VMOVSS 8(SI), X2; VMOVSS 12(SI), X3; CMPQ R8, $3; JLS block37; CMPQ R9, $3
+#line 122 "nested.go"
+	JLS block37; LEAQ -4(R8), DI; SHRQ $2, DI; ADDQ $1, DI; LEAQ -4(R9), R10; SHRQ $2, R10; ADDQ $1, R10; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R10
+#line 122 "nested.go"
+	CMOVQCS DI, R10
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), DI; LEAQ -1(R10), R11; SHLQ $4, R11; LEAQ 16(DI)(R11*1), R11; MOVQ SI, R12; LEAQ 16(R12), R13; XORL R14, R14; CMPQ R11, R12
+#line 122 "nested.go"
+	SETLE R14; XORL R11, R11; CMPQ R13, DI; SETLE R11; ORL R11, R14; TESTB R14, R14; JEQ block69
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; SUBQ R11, DI; MOVQ R10, R11; SHLQ $4, R11; ADDQ $15, R11; LEAQ 15(DI), R12; XORL R13, R13; CMPQ R11, R12; SETLS R13
+#line 122 "nested.go"
+	XORL R11, R11; TESTQ DI, DI; SETEQ R11; ORL R11, R13; TESTB R13, R13; JEQ block70; CMPQ R10, $8; JCS block34; LEAQ -8(R10), DI
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ R10, R11; SHLQ $4, R11
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R12; VMOVUPS -128(R12)(R11*1), X4; VINSERTF128 $1, -64(R12)(R11*1), Y4, Y4; VMOVUPS -112(R12)(R11*1), X5
+#line 124 "nested.go"
+	VINSERTF128 $1, -48(R12)(R11*1), Y5, Y5; VMOVUPS -96(R12)(R11*1), X6; VINSERTF128 $1, -32(R12)(R11*1), Y6, Y6; VMOVUPS -80(R12)(R11*1), X7
+#line 124 "nested.go"
+	VINSERTF128 $1, -16(R12)(R11*1), Y7, Y7; VSHUFPS $0x88, Y5, Y4, Y8; VSHUFPS $0x88, Y7, Y6, Y9; VSHUFPS $0x88, Y9, Y8, Y10; VBROADCASTSS X0, Y0
+#line 124 "nested.go"
+	VMULPS Y0, Y10, Y10; VSHUFPS $0xdd, Y5, Y4, Y4; VSHUFPS $0xdd, Y7, Y6, Y5; VSHUFPS $0x88, Y5, Y4, Y6; VBROADCASTSS X1, Y1; VMULPS Y1, Y6, Y6
+#line 124 "nested.go"
+	VSHUFPS $0xdd, Y9, Y8, Y7; VBROADCASTSS X2, Y2; VMULPS Y2, Y7, Y7; VSHUFPS $0xdd, Y5, Y4, Y4; VBROADCASTSS X3, Y3; VMULPS Y3, Y4, Y4; CMPQ R10, $9
+#line 124 "nested.go"
+	JCS block33; VUNPCKLPS Y2, Y0, Y5; VUNPCKHPS Y2, Y0, Y0; VUNPCKLPS Y3, Y1, Y2; VUNPCKHPS Y3, Y1, Y1; VUNPCKLPS Y2, Y5, Y3; VUNPCKHPS Y2, Y5, Y2
+#line 124 "nested.go"
+	VUNPCKLPS Y1, Y0, Y5; VUNPCKHPS Y1, Y0, Y0; VINSERTF128 $1, X2, Y3, Y1; VINSERTF128 $1, X0, Y5, Y8; VPERM2F128 $49, Y2, Y3, Y2
+#line 124 "nested.go"
+	VPERM2F128 $49, Y0, Y5, Y0
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R14; XORL R13, R13
+
+loop31:
+#line 122 "nested.go" // for f := range n {
+	MOVQ R13, CX; ORQ $0x3fff, CX; CMPQ DI, CX; CMOVQCS DI, CX; PCALIGN $64
+
+loop32:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ R13, AX; SHLQ $4, AX; VMOVUPS 32(R12)(AX*1), Y3; VMOVUPS 64(R12)(AX*1), Y5; VMOVUPS 96(R12)(AX*1), Y9; VMULPS (R12)(AX*1), Y1, Y11
+#line 124 "nested.go"
+	VMOVUPS Y11, (R14)(AX*1); VMULPS Y8, Y3, Y3; VMOVUPS Y3, 32(R14)(AX*1); VMULPS Y2, Y5, Y3; VMOVUPS Y3, 64(R14)(AX*1); VMULPS Y0, Y9, Y3
+#line 124 "nested.go"
+	VMOVUPS Y3, 96(R14)(AX*1)
+#line 122 "nested.go" // for f := range n {
+	ADDQ $8, R13; CMPQ R13, CX; JCS loop32; CMPQ R13, DI; JCS rare91
+
+block33:
+#line 122 "nested.go"
+	VUNPCKLPS Y7, Y10, Y0; VUNPCKHPS Y7, Y10, Y1; VUNPCKLPS Y4, Y6, Y2; VUNPCKHPS Y4, Y6, Y3; VUNPCKLPS Y2, Y0, Y4; VUNPCKHPS Y2, Y0, Y0
+#line 122 "nested.go"
+	VUNPCKLPS Y3, Y1, Y2; VUNPCKHPS Y3, Y1, Y1
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VINSERTF128 $1, X0, Y4, Y3
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS Y3, -128(R14)(R11*1); VINSERTF128 $1, X1, Y2, Y3; VMOVUPS Y3, -96(R14)(R11*1); VPERM2F128 $49, Y0, Y4, Y0
+#line 124 "nested.go"
+	VMOVUPS Y0, -64(R14)(R11*1); VPERM2F128 $49, Y1, Y2, Y0; VMOVUPS Y0, -32(R14)(R11*1); JMP block36
+
+block34:
+#line 124 "nested.go"
+	CMPQ R10, $4; JCS block35
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R12; VMOVUPS (R12), Y4; VMOVUPS 32(R12), Y5; VUNPCKLPS Y5, Y4, Y6; VMOVUPS data30<>(SB), Y7; VPERMPS Y6, Y7, Y6
+#line 124 "nested.go"
+	VBROADCASTSS X0, X0; VMULPS X0, X6, X6; VPERMILPS $1, Y4, Y8; VBLENDPS $34, Y5, Y8, Y8; VPERMPS Y8, Y7, Y8; VBROADCASTSS X1, X1; VMULPS X1, X8, X8
+#line 124 "nested.go"
+	VUNPCKHPS Y5, Y4, Y9; VPERMPS Y9, Y7, Y9; VBROADCASTSS X2, X2; VMULPS X2, X9, X9; VPERMILPS $3, Y4, Y4; VPERMILPS $12, Y5, Y5; VBLENDPS $34, Y5, Y4, Y4
+#line 124 "nested.go"
+	VPERMPS Y4, Y7, Y4; VBROADCASTSS X3, X3; VMULPS X3, X4, X4; MOVQ R10, DI; SHLQ $4, DI; VMOVUPS -64(R12)(DI*1), Y5; VMOVUPS -32(R12)(DI*1), Y10
+#line 124 "nested.go"
+	VUNPCKLPS Y10, Y5, Y11; VPERMPS Y11, Y7, Y11; VMULPS X0, X11, X0; VPERMILPS $1, Y5, Y11; VBLENDPS $34, Y10, Y11, Y11; VPERMPS Y11, Y7, Y11
+#line 124 "nested.go"
+	VMULPS X1, X11, X1; VUNPCKHPS Y10, Y5, Y11; VPERMPS Y11, Y7, Y11; VMULPS X2, X11, X2; VPERMILPS $3, Y5, Y5; VPERMILPS $12, Y10, Y10
+#line 124 "nested.go"
+	VBLENDPS $34, Y10, Y5, Y5; VPERMPS Y5, Y7, Y5; VMULPS X3, X5, X3; VUNPCKLPS X9, X6, X5; VUNPCKHPS X9, X6, X6; VUNPCKLPS X4, X8, X7; VUNPCKHPS X4, X8, X4
+#line 124 "nested.go"
+	VUNPCKLPS X7, X5, X8; VUNPCKHPS X7, X5, X5; VUNPCKLPS X4, X6, X7; VUNPCKHPS X4, X6, X4; VINSERTF128 $1, X5, Y8, Y5
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVUPS Y5, (R14); VINSERTF128 $1, X4, Y7, Y4; VMOVUPS Y4, 32(R14); VUNPCKLPS X2, X0, X4; VUNPCKHPS X2, X0, X0
+#line 124 "nested.go"
+	VUNPCKLPS X3, X1, X2; VUNPCKHPS X3, X1, X1; VUNPCKLPS X2, X4, X3; VUNPCKHPS X2, X4, X2; VUNPCKLPS X1, X0, X4; VUNPCKHPS X1, X0, X0
+#line 124 "nested.go"
+	VINSERTF128 $1, X2, Y3, Y1; VMOVUPS Y1, -64(R14)(DI*1); VINSERTF128 $1, X0, Y4, Y0; VMOVUPS Y0, -32(R14)(DI*1); JMP block36
+
+block35:
+#line 124 "nested.go"
+	XORL R10, R10
+
+block36:
+#line 122 "nested.go" // for f := range n {
+	CMPQ R10, BX; JEQ done62
+
+block37:
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R8
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), DI
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R12
+
+loop38:
+#line 122 "nested.go"
+	CMPQ SP, 16(DI); JLS yield92
+
+block39:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ R10, R11; SHLQ $2, R11
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMPQ R11, R8; JCC done100; MOVQ R10, R13; SHLQ $4, R13; VMULSS (R12)(R13*1), X0, X0; CMPQ R11, R9; JCC done99; VMOVSS X0, (R14)(R13*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 4(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ 1(R11), CX; CMPQ CX, R8; JCC done98; VMULSS 4(R12)(R13*1), X0, X0; CMPQ CX, R9; JCC done97; VMOVSS X0, 4(R14)(R13*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 8(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ 2(R11), CX; CMPQ CX, R8; JCC done96; VMULSS 8(R12)(R13*1), X0, X0; CMPQ CX, R9; JCC done95; VMOVSS X0, 8(R14)(R13*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 12(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $3, R11; CMPQ R11, R8; JCC done94; VMULSS 12(R12)(R13*1), X0, X0; CMPQ R11, R9; JCC done93; VMOVSS X0, 12(R14)(R13*1); ADDQ $1, R10; CMPQ R10, BX
+#line 124 "nested.go"
+	JLT loop38; XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block40:
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVQ gains_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 122 "nested.go" // for f := range n {
+	XORL R8, R8; CMPQ SI, $6; SETCS R8; TESTB R8, DI; JEQ block45
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R9
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R10
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R11; XORL BX, BX
+
+loop41:
+#line 122 "nested.go"
+	CMPQ SP, 16(R11); JLS yield101
+
+block42:
+#line 123 "nested.go" // for c, gain := range gains {
+	TESTB DI, DI; JEQ block44
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ BX, R12; IMULQ SI, R12
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R13; LEAQ (R13)(R12*4), R14
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R12*4), AX; XORL CX, CX
+
+loop43:
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (R8)(CX*4), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (R12)(CX*1), DX; CMPQ DX, R9; JCC done103; VMULSS (R14)(CX*4), X0, X0; CMPQ DX, R10; JCC done102; VMOVSS X0, (AX)(CX*4)
+#line 123 "nested.go" // for c, gain := range gains {
+	ADDQ $1, CX; CMPQ CX, SI; JLT loop43
+
+block44:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $1, BX
+#line 124 "nested.go"
+	CMPQ BX, n_arg+48(FP)
+#line 124 "nested.go"
+	JLT loop41; XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block45:
+#line 124 "nested.go"
+	MOVQ R8, 264(SP); MOVQ DI, 256(SP)
+#line 124 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R11; XORL BX, BX
+
+loop46:
+#line 122 "nested.go" // for f := range n {
+	CMPQ SP, 16(R11); JLS yield104
+
+block47:
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVQ 256(SP), DI; TESTB DI, DI; JEQ block61
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ gains_len+40(FP), SI; IMULQ BX, SI
+#line 122 "nested.go" // for f := range n {
+	MOVQ 264(SP), R9; XORL R12, R12; TESTB R9, R9; JNE block58
+#line 123 "nested.go" // for c, gain := range gains {
+	CMPQ SI, frames_len+24(FP)
+#line 123 "nested.go"
+	JCC block58
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R10; SUBQ SI, R10
+#line 123 "nested.go"
+	CMPQ SI, dst_len+8(FP)
+#line 123 "nested.go"
+	JCC block58
+#line 123 "nested.go"
+	MOVQ dst_len+8(FP), R12; SUBQ SI, R12
+#line 123 "nested.go"
+	MOVQ gains_len+40(FP), R13; CMPQ R13, R10; CMOVQCS R13, R10; CMPQ R10, R12; CMOVQCS R10, R12
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), R14; LEAQ (R14)(SI*4), R10; MOVQ R10, CX; MOVQ R8, AX; SUBQ AX, CX; MOVQ R12, AX; SHLQ $2, AX; ADDQ $-1, AX; ADDQ $-1, CX
+#line 123 "nested.go"
+	CMPQ AX, CX; JHI block71; MOVQ R10, CX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), DX; LEAQ (DX)(SI*4), R9; SUBQ R9, CX; LEAQ -1(CX), R9; CMPQ AX, R9; JHI block72; CMPQ R12, $8; JCS block55; LEAQ -8(R12), R9
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ SI, CX; SHLQ $2, CX; LEAQ (CX)(R12*4), AX; VMOVUPS -32(DX)(AX*1), Y0; VMULPS -32(R8)(R12*4), Y0, Y0
+#line 123 "nested.go" // for c, gain := range gains {
+	CMPQ R12, $32; JCS block51; CMPQ R12, $0x100; JCC rare105; XORL R10, R10
+
+block48:
+#line 123 "nested.go"
+	LEAQ -32(R12), CX
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (DX)(SI*4), DI; LEAQ (R14)(SI*4), R13; MOVQ R9, 272(SP)
+
+loop49:
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVQ R10, R9; ORQ $0x3fff, R9; CMPQ CX, R9; CMOVQCS CX, R9; PCALIGN $64
+
+loop50:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VMOVUPS (DI)(R10*4), Y1; VMULPS (R8)(R10*4), Y1, Y1; VMOVUPS Y1, (R13)(R10*4); VMOVUPS 32(DI)(R10*4), Y1; VMULPS 32(R8)(R10*4), Y1, Y1
+#line 124 "nested.go"
+	VMOVUPS Y1, 32(R13)(R10*4); VMOVUPS 64(DI)(R10*4), Y1; VMULPS 64(R8)(R10*4), Y1, Y1; VMOVUPS Y1, 64(R13)(R10*4); VMOVUPS 96(DI)(R10*4), Y1
+#line 124 "nested.go"
+	VMULPS 96(R8)(R10*4), Y1, Y1; VMOVUPS Y1, 96(R13)(R10*4)
+#line 123 "nested.go" // for c, gain := range gains {
+	ADDQ $32, R10; CMPQ R10, R9; JLS loop50; CMPQ R10, CX; JLS rare107; MOVQ 272(SP), R9; JMP block52
+
+block51:
+#line 123 "nested.go"
+	XORL R10, R10
+
+block52:
+#line 123 "nested.go"
+	MOVQ R12, DI; SUBQ R10, DI; CMPQ DI, $9; JCS block54
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (DX)(SI*4), DI; LEAQ (R14)(SI*4), R13
+
+loop53:
+#line 124 "nested.go"
+	VMOVUPS (DI)(R10*4), Y1; VMULPS (R8)(R10*4), Y1, Y1; VMOVUPS Y1, (R13)(R10*4)
+#line 123 "nested.go" // for c, gain := range gains {
+	ADDQ $8, R10; CMPQ R10, R9; JCS loop53
+
+block54:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VMOVUPS Y0, -32(R14)(AX*1); JMP block57
+
+block55:
+#line 124 "nested.go"
+	CMPQ R12, $4; JCS block56; MOVQ SI, R9; SHLQ $2, R9; VMOVUPS (DX)(SI*4), X0
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVUPS -16(R8)(R12*4), X1
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (R9)(R12*4), R9; VMOVUPS -16(DX)(R9*1), X2; VMULPS (R8), X0, X0; VMOVUPS X0, (R14)(SI*4); VMULPS X1, X2, X0; VMOVUPS X0, -16(R14)(R9*1)
+#line 124 "nested.go"
+	JMP block57
+
+block56:
+#line 124 "nested.go"
+	XORL R12, R12
+
+block57:
+#line 123 "nested.go" // for c, gain := range gains {
+	CMPQ R12, gains_len+40(FP)
+#line 123 "nested.go"
+	JEQ block61
+
+block58:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ frames_ptr+16(FP), DX; LEAQ (DX)(SI*4), DI
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R14; LEAQ (R14)(SI*4), R9
+#line 124 "nested.go"
+	MOVQ gains_len+40(FP), R10
+#line 124 "nested.go"
+	MOVQ frames_len+24(FP), R13
+#line 124 "nested.go"
+	MOVQ dst_len+8(FP), CX
+
+loop59:
+#line 123 "nested.go" // for c, gain := range gains {
+	CMPQ SP, 16(R11); JLS yield108
+
+block60:
+#line 123 "nested.go"
+	CMPQ R12, R10; JCC done111; VMOVSS (R8)(R12*4), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (SI)(R12*1), AX; CMPQ AX, R13; JCC done110; VMULSS (DI)(R12*4), X0, X0; CMPQ AX, CX; JCC done109; VMOVSS X0, (R9)(R12*4)
+#line 123 "nested.go" // for c, gain := range gains {
+	ADDQ $1, R12; CMPQ R12, R10; JLT loop59
+
+block61:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $1, BX
+#line 124 "nested.go"
+	CMPQ BX, n_arg+48(FP)
+#line 124 "nested.go"
+	JLT loop46
+
+done62:
+#line 124 "nested.go"
+	XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block63:
+#line 124 "nested.go"
+	XORL R10, R10; JMP block7
+
+block64:
+#line 124 "nested.go"
+	XORL R10, R10; JMP block7
+
+block65:
+#line 124 "nested.go"
+	XORL R10, R10; JMP block17
+
+block66:
+#line 124 "nested.go"
+	XORL R10, R10; JMP block17
+
+block67:
+#line 124 "nested.go"
+	XORL R10, R10; JMP block27
+
+block68:
+#line 124 "nested.go"
+	XORL R10, R10; JMP block27
+
+block69:
+#line 124 "nested.go"
+	XORL R10, R10; JMP block37
+
+block70:
+#line 124 "nested.go"
+	XORL R10, R10; JMP block37
+
+block71:
+#line 124 "nested.go"
+	XORL R12, R12; JMP block58
+
+block72:
+#line 124 "nested.go"
+	XORL R12, R12; JMP block58
+
+rare73:
+#line 122 "nested.go" // for f := range n {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; MOVQ R12, 280(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R9, 264(SP); MOVQ R10, 256(SP); VZEROUPPER
+#line 122 "nested.go"
+	CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R14
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; MOVQ 280(SP), R12; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 264(SP), R9; MOVQ 256(SP), R10; JMP loop1
+
+rare74:
+#line 122 "nested.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop8; MOVQ R10, 256(SP); VZEROUPPER; CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R14
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; MOVQ 256(SP), R10; JMP loop8
+
+done75:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R10, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done76:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R10, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ DI, r2+72(FP); VZEROUPPER; RET
+
+rare77:
+#line 122 "nested.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop11; MOVQ R12, 280(SP); VMOVUPS Y0, 96(SP); VMOVUPS Y1, 64(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y4, 0(SP)
+#line 122 "nested.go"
+	MOVQ R9, 264(SP); MOVQ R10, 256(SP); VZEROUPPER; CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R14
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; MOVQ 280(SP), R12; VMOVUPS 96(SP), Y0; VMOVUPS 64(SP), Y1; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y4; MOVQ 264(SP), R9
+#line 122 "nested.go"
+	MOVQ 256(SP), R10; JMP loop11
+
+yield78:
+#line 122 "nested.go"
+	MOVQ R10, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), R10
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R14
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; JMP block19
+
+done79:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R9, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done80:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R9, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ DI, r2+72(FP); VZEROUPPER; RET
+
+done81:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R9, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done82:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R9, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ DI, r2+72(FP); VZEROUPPER; RET
+
+rare83:
+#line 122 "nested.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop21; MOVQ R13, 288(SP); VMOVUPS Y0, 160(SP); VMOVUPS Y2, 128(SP); VMOVUPS Y1, 96(SP); VMOVUPS Y3, 64(SP)
+#line 122 "nested.go"
+	VMOVUPS Y7, 32(SP); VMOVUPS Y6, 0(SP); MOVQ R9, 280(SP); MOVQ R11, 264(SP); MOVQ R10, 256(SP); VZEROUPPER; CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), CX
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R12; MOVQ 288(SP), R13; VMOVUPS 160(SP), Y0; VMOVUPS 128(SP), Y2; VMOVUPS 96(SP), Y1; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y7
+#line 122 "nested.go"
+	VMOVUPS 0(SP), Y6; MOVQ 280(SP), R9; MOVQ 264(SP), R11; MOVQ 256(SP), R10; JMP loop21
+
+yield84:
+#line 122 "nested.go"
+	MOVQ R10, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), R10
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R8
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), DI
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R12; JMP block29
+
+done85:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R11, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done86:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R11, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done87:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done88:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done89:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R11, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done90:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R11, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+rare91:
+#line 122 "nested.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop31; MOVQ R13, 288(SP); VMOVUPS Y0, 224(SP); VMOVUPS Y2, 192(SP); VMOVUPS Y8, 160(SP); VMOVUPS Y1, 128(SP)
+#line 122 "nested.go"
+	VMOVUPS Y4, 96(SP); VMOVUPS Y7, 64(SP); VMOVUPS Y6, 32(SP); VMOVUPS Y10, 0(SP); MOVQ R11, 280(SP); MOVQ DI, 264(SP); MOVQ R10, 256(SP); VZEROUPPER
+#line 122 "nested.go"
+	CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R8
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), CX
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R12; MOVQ 288(SP), R13; VMOVUPS 224(SP), Y0; VMOVUPS 192(SP), Y2; VMOVUPS 160(SP), Y8; VMOVUPS 128(SP), Y1; VMOVUPS 96(SP), Y4
+#line 122 "nested.go"
+	VMOVUPS 64(SP), Y7; VMOVUPS 32(SP), Y6; VMOVUPS 0(SP), Y10; MOVQ 280(SP), R11; MOVQ 264(SP), DI; MOVQ 256(SP), R10; JMP loop31
+
+yield92:
+#line 122 "nested.go"
+	MOVQ R10, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), R10
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R8
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), DI
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R12; JMP block39
+
+done93:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R11, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done94:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R11, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done95:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done96:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done97:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done98:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done99:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R11, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done100:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R11, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+yield101:
+#line 122 "nested.go"
+	MOVQ BX, 280(SP); MOVQ DI, 256(SP); CALL yield<>(SB); MOVQ 280(SP), BX
+#line 122 "nested.go"
+	MOVQ gains_len+40(FP), SI
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R9
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R10
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R11; MOVQ 256(SP), DI; JMP block42
+
+done102:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ DX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); RET
+
+done103:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ DX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); RET
+
+yield104:
+#line 122 "nested.go"
+	MOVQ BX, 280(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 280(SP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R11; JMP block47
+
+rare105:
+#line 123 "nested.go" // for c, gain := range gains {
+	NEGQ R10; ANDL $31, R10; SHRQ $2, R10; TESTQ R10, R10; JEQ rare106
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VMOVUPS (DX)(SI*4), Y1
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVUPS (R8)(R10*4), Y2
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (CX)(R10*4), CX; VMOVUPS (DX)(CX*1), Y3; VMULPS (R8), Y1, Y1; VMOVUPS Y1, (R14)(SI*4); VMULPS Y2, Y3, Y1; VMOVUPS Y1, (R14)(CX*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	ADDQ $8, R10; JMP block48
+
+rare106:
+#line 123 "nested.go"
+	XORL R10, R10; JMP block48
+
+rare107:
+#line 123 "nested.go"
+	CMPQ SP, 16(R11); JHI loop49; MOVQ BX, 280(SP); MOVQ R10, 312(SP); MOVQ R13, 336(SP); MOVQ DI, 328(SP); MOVQ CX, 320(SP); VMOVUPS Y0, 0(SP)
+#line 123 "nested.go"
+	MOVQ AX, 304(SP); MOVQ R12, 296(SP); MOVQ SI, 288(SP); MOVQ 336(SP), BX
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 336(SP); MOVQ 328(SP), BX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 336(SP), BX
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 336(SP); MOVQ 328(SP), BX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 280(SP), BX
+#line 123 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R11
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), DX; MOVQ 312(SP), R10; MOVQ 336(SP), R13; MOVQ 328(SP), DI; MOVQ 320(SP), CX; VMOVUPS 0(SP), Y0; MOVQ 304(SP), AX
+#line 123 "nested.go"
+	MOVQ 296(SP), R12; MOVQ 288(SP), SI; JMP loop49
+
+yield108:
+#line 123 "nested.go"
+	MOVQ BX, 280(SP); MOVQ R12, 296(SP); MOVQ R9, 304(SP); MOVQ DI, 272(SP); MOVQ SI, 288(SP); MOVQ 304(SP), BX
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 304(SP); MOVQ 272(SP), BX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 272(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), BX
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 304(SP); MOVQ 272(SP), BX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 272(SP); MOVQ 280(SP), BX; MOVQ 296(SP), R12
+#line 123 "nested.go"
+	MOVQ gains_len+40(FP), R10
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R13
+#line 123 "nested.go"
+	MOVQ dst_len+8(FP), CX
+#line 123 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R11; MOVQ 304(SP), R9
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), R14; MOVQ 272(SP), DI
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), DX; MOVQ 288(SP), SI; JMP block60
+
+done109:
+#line 123 "nested.go"
+	MOVL $2, BX
+#line 123 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 123 "nested.go"
+	MOVQ AX, r1+64(FP)
+#line 123 "nested.go"
+	MOVQ CX, r2+72(FP); VZEROUPPER; RET
+
+done110:
+#line 123 "nested.go"
+	MOVL $2, BX
+#line 123 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 123 "nested.go"
+	MOVQ AX, r1+64(FP)
+#line 123 "nested.go"
+	MOVQ R13, r2+72(FP); VZEROUPPER; RET
+
+done111:
+#line 123 "nested.go"
+	MOVL $1, BX
+#line 123 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 123 "nested.go"
+	MOVQ R12, r1+64(FP)
+#line 123 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+// func lanesGainByChannelAVX512(dst_ptr unsafe.Pointer, dst_len int64, frames_ptr unsafe.Pointer, frames_len int64, gains_ptr unsafe.Pointer, gains_len int64, n_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesGainByChannelAVX512(SB), NOSPLIT, $328-80
+	NO_LOCAL_POINTERS
+#line 121 "nested.go" // func gainByChannel(dst, frames, gains []float32, n int) {
+	MOVQ n_arg+48(FP), BX; TESTQ BX, BX; JLE done54
+#line 122 "nested.go" // for f := range n {
+	CMPQ gains_len+40(FP), $1
+#line 122 "nested.go"
+	JNE block9; XORL DI, DI; CMPQ BX, $9; JCS block6
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; VMOVSS (SI), X0
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), DI; TESTQ DI, DI; JLS block55
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8; TESTQ R8, R8; JLS block56; MOVQ DI, R9; CMPQ BX, DI; CMOVQCS BX, R9; MOVQ R8, R10; CMPQ R9, R8; CMOVQCS R9, R10
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R10), R11; LEAQ 4(R9)(R11*4), R11; MOVQ SI, R12; LEAQ 4(R12), R13; XORL R14, R14; CMPQ R11, R12; SETLE R14
+#line 122 "nested.go"
+	XORL R11, R11; CMPQ R13, R9; SETLE R11; ORL R11, R14; TESTB R14, R14; JEQ block57
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; SUBQ R11, R9; ADDQ $-1, R9; CMPQ R9, $63; JCS block58; TESTQ R10, R10; JLS block4
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VBROADCASTSS X0, Z0; MOVQ (TLS), R11
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R8; MOVL $0xffff, R13; MOVL $16, R12; XORL DI, DI; PCALIGN $64
+
+loop1:
+#line 122 "nested.go" // for f := range n {
+	CMPQ SP, 16(R11); JLS yield61
+
+block2:
+#line 122 "nested.go"
+	MOVQ R10, R14; SUBQ DI, R14; CMPQ R14, $16; CMOVQCC R12, R14; MOVQ R12, CX; SUBQ R14, CX; SHRXQ CX, R13, AX; LEAQ 64(R8)(DI*4), DX; ANDL $0xfc0, DX
+#line 122 "nested.go"
+	TESTL DX, DX; JEQ rare62; LEAQ 64(R9)(DI*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare62; MOVQ DI, DX
+
+block3:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	KMOVW AX, K1; VMOVDQU32.Z (R8)(DX*4), K1, Z1; VMULPS Z0, Z1, Z1; VMOVDQU32 Z1, K1, (R9)(DX*4)
+#line 122 "nested.go" // for f := range n {
+	ADDQ R14, DI; CMPQ DI, R10; JCS loop1; JMP block5
+
+block4:
+#line 122 "nested.go"
+	XORL DI, DI
+
+block5:
+#line 122 "nested.go"
+	CMPQ DI, BX; JEQ done54
+
+block6:
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R11
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R8
+
+loop7:
+#line 122 "nested.go"
+	MOVQ DI, R12; ORQ $0x3fff, R12; CMPQ BX, R12; CMOVQLT BX, R12
+
+loop8:
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMPQ DI, R10; JCC done65; VMULSS (R8)(DI*4), X0, X0; CMPQ DI, R11; JCC done64; VMOVSS X0, (R9)(DI*4); ADDQ $1, DI
+#line 122 "nested.go" // for f := range n {
+	CMPQ DI, R12; JLT loop8; CMPQ DI, BX; JGE done54; JMP rare63
+
+block9:
+#line 122 "nested.go"
+	CMPQ gains_len+40(FP), $2
+#line 122 "nested.go"
+	JNE block17; XORL DI, DI; CMPQ BX, $7; JCS block14
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; VMOVSS (SI), X0
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10; TESTQ R10, R10; JLS block14
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R11; TESTQ R11, R11; JLS block14; VMOVSS 4(SI), X1; CMPQ R10, $1; JLS block14; CMPQ R11, $1; JLS block14; LEAQ -2(R10), DI
+#line 122 "nested.go"
+	SHRQ $1, DI; ADDQ $1, DI; LEAQ -2(R11), R8; SHRQ $1, R8; ADDQ $1, R8; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8; CMOVQCS DI, R8
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), DI; LEAQ -1(R8), R9; LEAQ 8(DI)(R9*8), R9; MOVQ SI, R12; LEAQ 8(R12), R13; XORL R14, R14; CMPQ R9, R12; SETLE R14; XORL R9, R9
+#line 122 "nested.go"
+	CMPQ R13, DI; SETLE R9; ORL R9, R14; XORL DI, DI; TESTB R14, R14; JEQ block14
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R9; SUBQ R9, DI; LEAQ 7(DI), R9; XORL R12, R12; CMPQ R9, $0x87; SETCC R12; XORL R9, R9; TESTQ DI, DI; SETEQ R9; ORL R9, R12
+#line 122 "nested.go"
+	XORL DI, DI; TESTB R12, R12; JEQ block14; TESTQ R8, R8; JLS block13
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VBROADCASTSS X0, Z0; VBROADCASTSS X1, Z1; MOVQ (TLS), R12
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R14; VMOVUPS data60<>(SB), Z5; VMOVUPS data61<>(SB), Z4; VMOVUPS data38<>(SB), Z3
+#line 124 "nested.go"
+	VMOVUPS data39<>(SB), Z2; PCALIGN $64
+
+loop10:
+#line 122 "nested.go" // for f := range n {
+	CMPQ SP, 16(R12); JLS yield66
+
+block11:
+#line 122 "nested.go"
+	MOVQ R8, CX; SUBQ DI, CX; CMPQ CX, $16; CMOVQCC R13, CX; MOVQ DI, AX; SHLQ $1, AX; LEAQ 128(R9)(AX*4), DX; ANDL $0xf80, DX; TESTL DX, DX; JEQ rare67
+#line 122 "nested.go"
+	LEAQ 128(R11)(AX*4), DX; ANDL $0xf80, DX; TESTL DX, DX; JEQ rare67
+
+block12:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ CX, AX; SHLQ $1, AX; BZHIQ AX, R14, AX; KMOVQ AX, K1; VMOVDQU32.Z (R9)(DI*8), K1, Z6; KSHIFTRQ $16, K1, K2; VMOVDQU32.Z 64(R9)(DI*8), K2, Z7
+#line 124 "nested.go"
+	VPERMT2PS Z7, Z2, Z6; VMULPS Z0, Z6, Z6; VMOVDQU32.Z (R9)(DI*8), K1, Z7; VMOVDQU32.Z 64(R9)(DI*8), K2, Z8; VPERMT2PS Z8, Z3, Z7; VMULPS Z1, Z7, Z7
+#line 124 "nested.go"
+	VMOVAPS Z6, Z8; VPERMT2PS Z7, Z4, Z8; VPERMT2PS Z7, Z5, Z6; VMOVDQU32 Z8, K1, (R11)(DI*8); VMOVDQU32 Z6, K2, 64(R11)(DI*8)
+#line 122 "nested.go" // for f := range n {
+	ADDQ CX, DI; CMPQ DI, R8; JCS loop10
+
+block13:
+#line 122 "nested.go"
+	CMPQ DI, BX; JEQ done54
+
+block14:
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R9
+
+loop15:
+#line 122 "nested.go"
+	CMPQ SP, 16(R12); JLS yield68
+
+block16:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ DI, R13; SHLQ $1, R13
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMPQ R13, R10; JCC done72; VMULSS (R9)(DI*8), X0, X0; CMPQ R13, R8; JCC done71; VMOVSS X0, (R11)(DI*8)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 4(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $1, R13; CMPQ R13, R10; JCC done70; VMULSS 4(R9)(DI*8), X0, X0; CMPQ R13, R8; JCC done69; VMOVSS X0, 4(R11)(DI*8); ADDQ $1, DI; CMPQ DI, BX
+#line 124 "nested.go"
+	JLT loop15; XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block17:
+#line 122 "nested.go" // for f := range n {
+	CMPQ gains_len+40(FP), $3
+#line 122 "nested.go"
+	JNE block25; XORL DI, DI; CMPQ BX, $6; JCS block22
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; VMOVSS (SI), X0
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10; TESTQ R10, R10; JLS block22
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8; TESTQ R8, R8; JLS block22; VMOVSS 4(SI), X1; VMOVSS 8(SI), X2; CMPQ R10, $2; JLS block22; CMPQ R8, $2; JLS block22
+#line 122 "nested.go"
+	LEAQ -3(R10), DI; MOVQ $-6148914691236517205, DX; MULXQ DI, DI, DI; SHRQ $1, DI; ADDQ $1, DI; LEAQ -3(R8), R9; MULXQ R9, R9, R9; SHRQ $1, R9
+#line 122 "nested.go"
+	ADDQ $1, R9; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R9; CMOVQCS DI, R9
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), DI; LEAQ -1(R9), R11; IMUL3Q $12, R11, R11; LEAQ 12(DI)(R11*1), R11; MOVQ SI, R12; LEAQ 12(R12), R13; XORL R14, R14; CMPQ R11, R12
+#line 122 "nested.go"
+	SETLE R14; XORL R11, R11; CMPQ R13, DI; SETLE R11; ORL R11, R14; XORL DI, DI; TESTB R14, R14; JEQ block22
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; SUBQ R11, DI; LEAQ 11(DI), R11; XORL R12, R12; CMPQ R11, $0xcb; SETCC R12; XORL R11, R11; TESTQ DI, DI; SETEQ R11
+#line 122 "nested.go"
+	ORL R11, R12; XORL DI, DI; TESTB R12, R12; JEQ block22; TESTQ R9, R9; JLS block21
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VBROADCASTSS X0, Z0; VBROADCASTSS X1, Z1; VBROADCASTSS X2, Z2; MOVQ (TLS), R12
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R8; MOVL $16, R13; MOVQ $-1, R14; KMOVQ data42<>(SB), K1; KMOVQ data44<>(SB), K2; VMOVUPS data62<>(SB), Z8
+#line 124 "nested.go"
+	VMOVUPS data63<>(SB), Z7; VMOVUPS data64<>(SB), Z6; VMOVUPS data40<>(SB), Z5; KMOVQ data41<>(SB), K3; VMOVUPS data43<>(SB), Z4; VMOVUPS data45<>(SB), Z3
+#line 124 "nested.go"
+	PCALIGN $64
+
+loop18:
+#line 122 "nested.go" // for f := range n {
+	CMPQ SP, 16(R12); JLS yield73
+
+block19:
+#line 122 "nested.go"
+	MOVQ R9, CX; SUBQ DI, CX; CMPQ CX, $16; CMOVQCC R13, CX; LEAQ (DI)(DI*2), AX; LEAQ 256(R8)(AX*4), DX; ANDL $0xf00, DX; TESTL DX, DX; JEQ rare74
+#line 122 "nested.go"
+	LEAQ 256(R11)(AX*4), DX; ANDL $0xf00, DX; TESTL DX, DX; JEQ rare74
+
+block20:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (CX)(CX*2), AX; IMUL3Q $12, DI, DX; BZHIQ AX, R14, AX; KMOVQ AX, K4; VMOVDQU32.Z (R8)(DX*1), K4, Z9; KSHIFTRQ $16, K4, K5
+#line 124 "nested.go"
+	VMOVDQU32.Z 64(R8)(DX*1), K5, Z10; KSHIFTRQ $32, K4, K6; VMOVDQU32.Z 128(R8)(DX*1), K6, Z11; VBLENDMPS Z10, Z9, K1, Z9; VBLENDMPS Z11, Z9, K2, Z9
+#line 124 "nested.go"
+	VPERMPS Z9, Z3, Z9; VMULPS Z0, Z9, Z9; VMOVDQU32.Z (R8)(DX*1), K4, Z10; VMOVDQU32.Z 64(R8)(DX*1), K5, Z11; VMOVDQU32.Z 128(R8)(DX*1), K6, Z12
+#line 124 "nested.go"
+	VBLENDMPS Z10, Z11, K2, Z10; VBLENDMPS Z12, Z10, K1, Z10; VPERMPS Z10, Z4, Z10; VMULPS Z1, Z10, Z10; VMOVDQU32.Z (R8)(DX*1), K4, Z11
+#line 124 "nested.go"
+	VMOVDQU32.Z 64(R8)(DX*1), K5, Z12; VMOVDQU32.Z 128(R8)(DX*1), K6, Z13; VBLENDMPS Z11, Z12, K1, Z11; VBLENDMPS Z11, Z13, K3, Z11; VPERMPS Z11, Z5, Z11
+#line 124 "nested.go"
+	VMULPS Z2, Z11, Z11; VPERMPS Z9, Z6, Z9; VPERMPS Z10, Z7, Z10; VPERMPS Z11, Z8, Z11; VBLENDMPS Z10, Z9, K2, Z12; VBLENDMPS Z11, Z12, K1, Z12
+#line 124 "nested.go"
+	VBLENDMPS Z11, Z10, K2, Z13; VBLENDMPS Z9, Z13, K1, Z13; VBLENDMPS Z9, Z11, K2, Z9; VBLENDMPS Z10, Z9, K1, Z9; VMOVDQU32 Z12, K4, (R11)(DX*1)
+#line 124 "nested.go"
+	VMOVDQU32 Z13, K5, 64(R11)(DX*1); VMOVDQU32 Z9, K6, 128(R11)(DX*1)
+#line 122 "nested.go" // for f := range n {
+	ADDQ CX, DI; CMPQ DI, R9; JCS loop18
+
+block21:
+#line 122 "nested.go"
+	CMPQ DI, BX; JEQ done54
+
+block22:
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R8
+
+loop23:
+#line 122 "nested.go"
+	CMPQ SP, 16(R12); JLS yield75
+
+block24:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (DI)(DI*2), R13
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMPQ R13, R10; JCC done81; IMUL3Q $12, DI, R14; VMULSS (R8)(R14*1), X0, X0; CMPQ R13, R9; JCC done80; VMOVSS X0, (R11)(R14*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 4(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ 1(R13), CX; CMPQ CX, R10; JCC done79; VMULSS 4(R8)(R14*1), X0, X0; CMPQ CX, R9; JCC done78; VMOVSS X0, 4(R11)(R14*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 8(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $2, R13; CMPQ R13, R10; JCC done77; VMULSS 8(R8)(R14*1), X0, X0; CMPQ R13, R9; JCC done76; VMOVSS X0, 8(R11)(R14*1); ADDQ $1, DI; CMPQ DI, BX
+#line 124 "nested.go"
+	JLT loop23; XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block25:
+#line 122 "nested.go" // for f := range n {
+	CMPQ gains_len+40(FP), $4
+#line 122 "nested.go"
+	JNE block33; XORL DI, DI; CMPQ BX, $5; JCS block30
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; VMOVSS (SI), X0
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10; TESTQ R10, R10; JLS block30
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9; TESTQ R9, R9; JLS block30; VMOVSS 4(SI), X1; VMOVSS 8(SI), X2; VMOVSS 12(SI), X3; CMPQ R10, $3; JLS block30; CMPQ R9, $3
+#line 122 "nested.go"
+	JLS block30; LEAQ -4(R10), DI; SHRQ $2, DI; ADDQ $1, DI; LEAQ -4(R9), R8; SHRQ $2, R8; ADDQ $1, R8; CMPQ BX, DI; CMOVQCS BX, DI; CMPQ DI, R8
+#line 122 "nested.go"
+	CMOVQCS DI, R8
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), DI; LEAQ -1(R8), R11; SHLQ $4, R11; LEAQ 16(DI)(R11*1), R11; MOVQ SI, R12; LEAQ 16(R12), R13; XORL R14, R14; CMPQ R11, R12
+#line 122 "nested.go"
+	SETLE R14; XORL R11, R11; CMPQ R13, DI; SETLE R11; ORL R11, R14; XORL DI, DI; TESTB R14, R14; JEQ block30
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), DI
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R11; SUBQ R11, DI; LEAQ 15(DI), R11; XORL R12, R12; CMPQ R11, $0x10f; SETCC R12; XORL R11, R11; TESTQ DI, DI; SETEQ R11
+#line 122 "nested.go"
+	ORL R11, R12; XORL DI, DI; TESTB R12, R12; JEQ block30; TESTQ R8, R8; JLS block29
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VBROADCASTSS X0, Z0; VBROADCASTSS X1, Z1; VBROADCASTSS X2, Z2; VBROADCASTSS X3, Z3; MOVQ (TLS), R12
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R14; VMOVUPS data60<>(SB), Z7; VMOVUPS data61<>(SB), Z6; VMOVUPS data38<>(SB), Z5
+#line 124 "nested.go"
+	VMOVUPS data39<>(SB), Z4; PCALIGN $64
+
+loop26:
+#line 122 "nested.go" // for f := range n {
+	CMPQ SP, 16(R12); JLS yield82
+
+block27:
+#line 122 "nested.go"
+	MOVQ R8, CX; SUBQ DI, CX; CMPQ CX, $16; CMOVQCC R13, CX; MOVQ DI, AX; SHLQ $2, AX; LEAQ 256(R9)(AX*4), DX; ANDL $0xf00, DX; TESTL DX, DX; JEQ rare83
+#line 122 "nested.go"
+	LEAQ 256(R11)(AX*4), DX; ANDL $0xf00, DX; TESTL DX, DX; JEQ rare83
+
+block28:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ CX, AX; SHLQ $2, AX; MOVQ DI, DX; SHLQ $4, DX; BZHIQ AX, R14, AX; KMOVQ AX, K1; VMOVDQU32.Z (R9)(DX*1), K1, Z8; KSHIFTRQ $16, K1, K2
+#line 124 "nested.go"
+	VMOVDQU32.Z 64(R9)(DX*1), K2, Z9; KSHIFTRQ $32, K1, K3; VMOVDQU32.Z 128(R9)(DX*1), K3, Z10; KSHIFTRQ $48, K1, K4; VMOVDQU32.Z 192(R9)(DX*1), K4, Z11
+#line 124 "nested.go"
+	VPERMT2PS Z9, Z4, Z8; VPERMT2PS Z11, Z4, Z10; VPERMT2PS Z10, Z4, Z8; VMULPS Z0, Z8, Z8; VMOVDQU32.Z (R9)(DX*1), K1, Z9
+#line 124 "nested.go"
+	VMOVDQU32.Z 64(R9)(DX*1), K2, Z10; VMOVDQU32.Z 128(R9)(DX*1), K3, Z11; VMOVDQU32.Z 192(R9)(DX*1), K4, Z12; VPERMT2PS Z10, Z5, Z9; VPERMT2PS Z12, Z5, Z11
+#line 124 "nested.go"
+	VPERMT2PS Z11, Z4, Z9; VMULPS Z1, Z9, Z9; VMOVDQU32.Z (R9)(DX*1), K1, Z10; VMOVDQU32.Z 64(R9)(DX*1), K2, Z11; VMOVDQU32.Z 128(R9)(DX*1), K3, Z12
+#line 124 "nested.go"
+	VMOVDQU32.Z 192(R9)(DX*1), K4, Z13; VPERMT2PS Z11, Z4, Z10; VPERMT2PS Z13, Z4, Z12; VPERMT2PS Z12, Z5, Z10; VMULPS Z2, Z10, Z10
+#line 124 "nested.go"
+	VMOVDQU32.Z (R9)(DX*1), K1, Z11; VMOVDQU32.Z 64(R9)(DX*1), K2, Z12; VMOVDQU32.Z 128(R9)(DX*1), K3, Z13; VMOVDQU32.Z 192(R9)(DX*1), K4, Z14
+#line 124 "nested.go"
+	VPERMT2PS Z12, Z5, Z11; VPERMT2PS Z14, Z5, Z13; VPERMT2PS Z13, Z5, Z11; VMULPS Z3, Z11, Z11; VMOVAPS Z8, Z12; VPERMT2PS Z10, Z6, Z12
+#line 124 "nested.go"
+	VPERMT2PS Z10, Z7, Z8; VMOVAPS Z9, Z10; VPERMT2PS Z11, Z6, Z10; VPERMT2PS Z11, Z7, Z9; VMOVAPS Z12, Z11; VPERMT2PS Z10, Z6, Z11; VPERMT2PS Z10, Z7, Z12
+#line 124 "nested.go"
+	VMOVAPS Z8, Z10; VPERMT2PS Z9, Z6, Z10; VPERMT2PS Z9, Z7, Z8; VMOVDQU32 Z11, K1, (R11)(DX*1); VMOVDQU32 Z12, K2, 64(R11)(DX*1)
+#line 124 "nested.go"
+	VMOVDQU32 Z10, K3, 128(R11)(DX*1); VMOVDQU32 Z8, K4, 192(R11)(DX*1)
+#line 122 "nested.go" // for f := range n {
+	ADDQ CX, DI; CMPQ DI, R8; JCS loop26
+
+block29:
+#line 122 "nested.go"
+	CMPQ DI, BX; JEQ done54
+
+block30:
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R9
+
+loop31:
+#line 122 "nested.go"
+	CMPQ SP, 16(R12); JLS yield84
+
+block32:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ DI, R13; SHLQ $2, R13
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMPQ R13, R10; JCC done92; MOVQ DI, R14; SHLQ $4, R14; VMULSS (R9)(R14*1), X0, X0; CMPQ R13, R8; JCC done91; VMOVSS X0, (R11)(R14*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 4(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ 1(R13), CX; CMPQ CX, R10; JCC done90; VMULSS 4(R9)(R14*1), X0, X0; CMPQ CX, R8; JCC done89; VMOVSS X0, 4(R11)(R14*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 8(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ 2(R13), CX; CMPQ CX, R10; JCC done88; VMULSS 8(R9)(R14*1), X0, X0; CMPQ CX, R8; JCC done87; VMOVSS X0, 8(R11)(R14*1)
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS 12(SI), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $3, R13; CMPQ R13, R10; JCC done86; VMULSS 12(R9)(R14*1), X0, X0; CMPQ R13, R8; JCC done85; VMOVSS X0, 12(R11)(R14*1); ADDQ $1, DI; CMPQ DI, BX
+#line 124 "nested.go"
+	JLT loop31; XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block33:
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVQ gains_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 122 "nested.go" // for f := range n {
+	XORL R8, R8; CMPQ SI, $9; SETCS R8; TESTB R8, DI; JEQ block38
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R12; XORL BX, BX
+
+loop34:
+#line 122 "nested.go"
+	CMPQ SP, 16(R12); JLS yield93
+
+block35:
+#line 123 "nested.go" // for c, gain := range gains {
+	TESTB DI, DI; JEQ block37
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ BX, R11; IMULQ SI, R11
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R13; LEAQ (R13)(R11*4), R14
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), CX; LEAQ (CX)(R11*4), AX; XORL CX, CX
+
+loop36:
+#line 123 "nested.go" // for c, gain := range gains {
+	VMOVSS (R8)(CX*4), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (R11)(CX*1), DX; CMPQ DX, R10; JCC done95; VMULSS (R14)(CX*4), X0, X0; CMPQ DX, R9; JCC done94; VMOVSS X0, (AX)(CX*4)
+#line 123 "nested.go" // for c, gain := range gains {
+	ADDQ $1, CX; CMPQ CX, SI; JLT loop36
+
+block37:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $1, BX
+#line 124 "nested.go"
+	CMPQ BX, n_arg+48(FP)
+#line 124 "nested.go"
+	JLT loop34; XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block38:
+#line 124 "nested.go"
+	MOVQ R8, 264(SP); MOVQ DI, 256(SP)
+#line 124 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; XORL BX, BX
+
+loop39:
+#line 122 "nested.go" // for f := range n {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JLS yield96
+
+block40:
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVQ 256(SP), DI; TESTB DI, DI; JEQ block53
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ gains_len+40(FP), SI; IMULQ BX, SI
+#line 122 "nested.go" // for f := range n {
+	MOVQ 264(SP), R9; XORL R14, R14; TESTB R9, R9; JNE block50
+#line 123 "nested.go" // for c, gain := range gains {
+	CMPQ SI, frames_len+24(FP)
+#line 123 "nested.go"
+	JCC block50
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R10; SUBQ SI, R10
+#line 123 "nested.go"
+	CMPQ SI, dst_len+8(FP)
+#line 123 "nested.go"
+	JCC block50
+#line 123 "nested.go"
+	MOVQ dst_len+8(FP), R11; SUBQ SI, R11
+#line 123 "nested.go"
+	MOVQ gains_len+40(FP), R13; CMPQ R13, R10; CMOVQCS R13, R10; CMPQ R10, R11; CMOVQCS R10, R11
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(SI*4), R14; MOVQ R14, CX; MOVQ R8, AX; SUBQ AX, CX; ADDQ $-1, CX; CMPQ CX, $63; JCS block59; MOVQ R14, CX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), AX; LEAQ (AX)(SI*4), DX; SUBQ DX, CX; ADDQ $-1, CX; CMPQ CX, $63; JCS block60; TESTQ R11, R11; JLS block48; CMPQ R11, $64
+#line 123 "nested.go"
+	JCS block44; CMPQ R11, $0x200; JCC rare97; XORL R14, R14
+
+block41:
+#line 123 "nested.go"
+	LEAQ -64(R11), CX
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (AX)(SI*4), DX; LEAQ (R10)(SI*4), R9
+
+loop42:
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVQ R14, DI; ORQ $0x3fff, DI; CMPQ CX, DI; CMOVQCS CX, DI; PCALIGN $64
+
+loop43:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VMOVUPS (DX)(R14*4), Z0; VMULPS (R8)(R14*4), Z0, Z0; VMOVUPS Z0, (R9)(R14*4); VMOVUPS 64(DX)(R14*4), Z0; VMULPS 64(R8)(R14*4), Z0, Z0
+#line 124 "nested.go"
+	VMOVUPS Z0, 64(R9)(R14*4); VMOVUPS 128(DX)(R14*4), Z0; VMULPS 128(R8)(R14*4), Z0, Z0; VMOVUPS Z0, 128(R9)(R14*4); VMOVUPS 192(DX)(R14*4), Z0
+#line 124 "nested.go"
+	VMULPS 192(R8)(R14*4), Z0, Z0; VMOVUPS Z0, 192(R9)(R14*4)
+#line 123 "nested.go" // for c, gain := range gains {
+	ADDQ $64, R14; CMPQ R14, DI; JLS loop43; CMPQ R14, CX; JHI block45; JMP rare99
+
+block44:
+#line 123 "nested.go"
+	XORL R14, R14
+
+block45:
+#line 123 "nested.go"
+	CMPQ R14, R11; JCC block49
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (AX)(SI*4), DI; LEAQ (R10)(SI*4), R9; MOVQ BX, 272(SP)
+
+loop46:
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVQ R11, BX; SUBQ R14, BX; CMPQ BX, $16; CMOVQCC data0<>(SB), BX; MOVL $16, R12; SUBQ BX, R12; SHRXQ R12, data55<>(SB), R13; LEAQ 64(R8)(R14*4), CX
+#line 123 "nested.go"
+	ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare100; LEAQ (SI)(R14*1), CX; LEAQ 64(AX)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare100
+#line 123 "nested.go"
+	LEAQ 64(R10)(CX*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare100; MOVQ R14, CX
+
+block47:
+#line 123 "nested.go"
+	KMOVW R13, K1; VMOVDQU32.Z (R8)(CX*4), K1, Z0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VMOVDQU32.Z (DI)(CX*4), K1, Z1; VMULPS Z0, Z1, Z0; VMOVDQU32 Z0, K1, (R9)(CX*4)
+#line 123 "nested.go" // for c, gain := range gains {
+	ADDQ BX, R14; CMPQ R14, R11; JCS loop46; MOVQ 272(SP), BX; JMP block49
+
+block48:
+#line 123 "nested.go"
+	XORL R14, R14
+
+block49:
+#line 123 "nested.go"
+	CMPQ R14, gains_len+40(FP)
+#line 123 "nested.go"
+	JEQ block53
+
+block50:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVQ frames_ptr+16(FP), AX; LEAQ (AX)(SI*4), DI
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(SI*4), R9
+#line 124 "nested.go"
+	MOVQ gains_len+40(FP), R13
+#line 124 "nested.go"
+	MOVQ frames_len+24(FP), R11
+#line 124 "nested.go"
+	MOVQ dst_len+8(FP), CX; MOVQ (TLS), R12
+
+loop51:
+#line 123 "nested.go" // for c, gain := range gains {
+	CMPQ SP, 16(R12); JLS yield101
+
+block52:
+#line 123 "nested.go"
+	CMPQ R14, R13; JCC done104; VMOVSS (R8)(R14*4), X0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LEAQ (SI)(R14*1), DX; CMPQ DX, R11; JCC done103; VMULSS (DI)(R14*4), X0, X0; CMPQ DX, CX; JCC done102; VMOVSS X0, (R9)(R14*4)
+#line 123 "nested.go" // for c, gain := range gains {
+	ADDQ $1, R14; CMPQ R14, R13; JLT loop51
+
+block53:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADDQ $1, BX
+#line 124 "nested.go"
+	CMPQ BX, n_arg+48(FP)
+#line 124 "nested.go"
+	JLT loop39
+
+done54:
+#line 124 "nested.go"
+	XORL BX, BX
+#line 124 "nested.go"
+	MOVQ BX, r0+56(FP); VZEROUPPER; RET
+
+block55:
+#line 124 "nested.go"
+	XORL DI, DI; JMP block6
+
+block56:
+#line 124 "nested.go"
+	XORL DI, DI; JMP block6
+
+block57:
+#line 124 "nested.go"
+	XORL DI, DI; JMP block6
+
+block58:
+#line 124 "nested.go"
+	XORL DI, DI; JMP block6
+
+block59:
+#line 124 "nested.go"
+	XORL R14, R14; JMP block50
+
+block60:
+#line 124 "nested.go"
+	XORL R14, R14; JMP block50
+
+yield61:
+#line 124 "nested.go"
+	MOVQ DI, 256(SP); VMOVUPS Z0, 0(SP); MOVQ R10, 264(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), DI
+#line 124 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 124 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R11
+#line 124 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 124 "nested.go"
+	MOVQ frames_ptr+16(FP), R8; MOVL $0xffff, R13; MOVL $16, R12; VMOVUPS 0(SP), Z0; MOVQ 264(SP), R10; JMP block2
+
+rare62:
+#line 122 "nested.go" // for f := range n {
+	MOVQ DI, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block3
+
+rare63:
+#line 122 "nested.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop7; MOVQ DI, 256(SP); VZEROUPPER; CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R11
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R8; MOVQ 256(SP), DI; JMP loop7
+
+done64:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ DI, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R11, r2+72(FP); VZEROUPPER; RET
+
+done65:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ DI, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+yield66:
+#line 122 "nested.go"
+	MOVQ DI, 256(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R8, 264(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), DI
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R14; VMOVUPS data60<>(SB), Z5; VMOVUPS data61<>(SB), Z4; VMOVUPS data38<>(SB), Z3
+#line 122 "nested.go"
+	VMOVUPS data39<>(SB), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 264(SP), R8; JMP block11
+
+rare67:
+#line 122 "nested.go"
+	LEAQ -1(R9)(AX*4), DX; LEAQ (DX)(CX*8), DX; LEAQ 127(R9)(AX*4), R10; XORQ R10, DX; TESTQ $-4096, DX; JNE rare105; LEAQ -1(R11)(AX*4), DX
+#line 122 "nested.go"
+	LEAQ (DX)(CX*8), DX; LEAQ 127(R11)(AX*4), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare106
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10; JMP block12
+
+yield68:
+#line 122 "nested.go"
+	MOVQ DI, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), DI
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R9; JMP block16
+
+done69:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done70:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+done71:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done72:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+yield73:
+#line 122 "nested.go"
+	MOVQ DI, 256(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 264(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), DI
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R8; MOVL $16, R13; MOVQ $-1, R14; KMOVQ data42<>(SB), K1; KMOVQ data44<>(SB), K2; VMOVUPS data62<>(SB), Z8
+#line 122 "nested.go"
+	VMOVUPS data63<>(SB), Z7; VMOVUPS data64<>(SB), Z6; VMOVUPS data40<>(SB), Z5; KMOVQ data41<>(SB), K3; VMOVUPS data43<>(SB), Z4; VMOVUPS data45<>(SB), Z3
+#line 122 "nested.go"
+	VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 264(SP), R9; JMP block19
+
+rare74:
+#line 122 "nested.go"
+	LEAQ -1(R8)(AX*4), DX; IMUL3Q $12, CX, R10; ADDQ R10, DX; LEAQ 191(R8)(AX*4), SI; XORQ SI, DX; TESTQ $-4096, DX; JNE rare107; LEAQ -1(R11)(AX*4), DX
+#line 122 "nested.go"
+	ADDQ R10, DX; LEAQ 191(R11)(AX*4), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare108
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; JMP block20
+
+yield75:
+#line 122 "nested.go"
+	MOVQ DI, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), DI
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R8; JMP block24
+
+done76:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done77:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+done78:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done79:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+done80:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); VZEROUPPER; RET
+
+done81:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+yield82:
+#line 122 "nested.go"
+	MOVQ DI, 256(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R8, 264(SP); VZEROUPPER; CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVQ 256(SP), DI
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R9; MOVL $16, R13; MOVQ $-1, R14; VMOVUPS data60<>(SB), Z7; VMOVUPS data61<>(SB), Z6; VMOVUPS data38<>(SB), Z5
+#line 122 "nested.go"
+	VMOVUPS data39<>(SB), Z4; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 264(SP), R8; JMP block27
+
+rare83:
+#line 122 "nested.go"
+	LEAQ -1(R9)(AX*4), DX; MOVQ CX, R10; SHLQ $4, R10; ADDQ R10, DX; LEAQ 255(R9)(AX*4), SI; XORQ SI, DX; TESTQ $-4096, DX; JNE rare109
+#line 122 "nested.go"
+	LEAQ -1(R11)(AX*4), DX; ADDQ R10, DX; LEAQ 255(R11)(AX*4), AX; XORQ AX, DX; TESTQ $-4096, DX; JNE rare110
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; JMP block28
+
+yield84:
+#line 122 "nested.go"
+	MOVQ DI, 256(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), DI
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R8
+#line 122 "nested.go"
+	MOVQ n_arg+48(FP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; MOVQ (TLS), R12
+#line 122 "nested.go"
+	MOVQ dst_ptr+0(FP), R11
+#line 122 "nested.go"
+	MOVQ frames_ptr+16(FP), R9; JMP block32
+
+done85:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done86:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+done87:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done88:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+done89:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done90:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ CX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+done91:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R8, r2+72(FP); VZEROUPPER; RET
+
+done92:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); VZEROUPPER; RET
+
+yield93:
+#line 122 "nested.go"
+	MOVQ BX, 272(SP); MOVQ DI, 256(SP); CALL yield<>(SB); MOVQ 272(SP), BX
+#line 122 "nested.go"
+	MOVQ gains_len+40(FP), SI
+#line 122 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 122 "nested.go"
+	MOVQ dst_len+8(FP), R9
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R12; MOVQ 256(SP), DI; JMP block35
+
+done94:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ DX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R9, r2+72(FP); RET
+
+done95:
+#line 122 "nested.go"
+	MOVL $2, BX
+#line 122 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 122 "nested.go"
+	MOVQ DX, r1+64(FP)
+#line 122 "nested.go"
+	MOVQ R10, r2+72(FP); RET
+
+yield96:
+#line 122 "nested.go"
+	MOVQ BX, 272(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 272(SP), BX
+#line 122 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R12; JMP block40
+
+rare97:
+#line 123 "nested.go" // for c, gain := range gains {
+	NEGQ R14; ANDL $63, R14; SHRQ $2, R14; TESTQ R14, R14; JEQ rare98; BZHIQ R14, data10<>(SB), CX; KMOVQ CX, K1; VMOVDQU32.Z (R8), K1, Z0
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	VMOVDQU32.Z (AX)(SI*4), K1, Z1; VMULPS Z0, Z1, Z0; VMOVDQU32 Z0, K1, (R10)(SI*4); JMP block41
+
+rare98:
+#line 124 "nested.go"
+	XORL R14, R14; JMP block41
+
+rare99:
+#line 123 "nested.go" // for c, gain := range gains {
+	CMPQ SP, 16(R12); JHI loop42; MOVQ BX, 272(SP); MOVQ R14, 288(SP); MOVQ R9, 320(SP); MOVQ DX, 312(SP); MOVQ CX, 304(SP); MOVQ R11, 296(SP)
+#line 123 "nested.go"
+	MOVQ SI, 280(SP); MOVQ 320(SP), BX
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); MOVQ 312(SP), BX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 320(SP), BX
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP); MOVQ 312(SP), BX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 272(SP), BX
+#line 123 "nested.go"
+	MOVQ gains_len+40(FP), R13
+#line 123 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R12
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), AX; MOVQ 288(SP), R14; MOVQ 320(SP), R9; MOVQ 312(SP), DX; MOVQ 304(SP), CX; MOVQ 296(SP), R11; MOVQ 280(SP), SI; JMP loop42
+
+rare100:
+#line 123 "nested.go"
+	MOVQ R14, CX; SUBQ R12, CX; SHLXQ R12, R13, R13; JMP block47
+
+yield101:
+#line 123 "nested.go"
+	MOVQ BX, 272(SP); MOVQ R14, 288(SP); MOVQ R9, 304(SP); MOVQ DI, 296(SP); MOVQ SI, 280(SP); MOVQ 304(SP), BX
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 304(SP); MOVQ 296(SP), BX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 296(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), BX
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 304(SP); MOVQ 296(SP), BX
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 296(SP); MOVQ 272(SP), BX; MOVQ 288(SP), R14
+#line 123 "nested.go"
+	MOVQ gains_len+40(FP), R13
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R11
+#line 123 "nested.go"
+	MOVQ dst_len+8(FP), CX
+#line 123 "nested.go"
+	MOVQ gains_ptr+32(FP), R8; MOVQ (TLS), R12; MOVQ 304(SP), R9
+#line 123 "nested.go"
+	MOVQ dst_ptr+0(FP), R10; MOVQ 296(SP), DI
+#line 123 "nested.go"
+	MOVQ frames_ptr+16(FP), AX; MOVQ 280(SP), SI; JMP block52
+
+done102:
+#line 123 "nested.go"
+	MOVL $2, BX
+#line 123 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 123 "nested.go"
+	MOVQ DX, r1+64(FP)
+#line 123 "nested.go"
+	MOVQ CX, r2+72(FP); VZEROUPPER; RET
+
+done103:
+#line 123 "nested.go"
+	MOVL $2, BX
+#line 123 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 123 "nested.go"
+	MOVQ DX, r1+64(FP)
+#line 123 "nested.go"
+	MOVQ R11, r2+72(FP); VZEROUPPER; RET
+
+done104:
+#line 123 "nested.go"
+	MOVL $1, BX
+#line 123 "nested.go"
+	MOVQ BX, r0+56(FP)
+#line 123 "nested.go"
+	MOVQ R14, r1+64(FP)
+#line 123 "nested.go"
+	MOVQ R13, r2+72(FP); VZEROUPPER; RET
+
+rare105:
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R10; JMP block13
+
+rare106:
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R10; JMP block13
+
+rare107:
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 123 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; JMP block21
+
+rare108:
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 123 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; JMP block21
+
+rare109:
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 123 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; JMP block29
+
+rare110:
+#line 123 "nested.go"
+	MOVQ frames_len+24(FP), R10
+#line 123 "nested.go"
+	MOVQ gains_ptr+32(FP), SI; JMP block29
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -12592,71 +11767,252 @@ GLOBL data23<>(SB), RODATA|NOPTR, $8
 DATA data24<>+0(SB)/8, $0x000000000000aaaa
 GLOBL data24<>(SB), RODATA|NOPTR, $8
 
-DATA data25<>+0(SB)/8, $0x0000000100000000
-DATA data25<>+8(SB)/8, $0x0000000300000002
-DATA data25<>+16(SB)/8, $0x0000000500000004
-DATA data25<>+24(SB)/8, $0x0000000700000006
+DATA data25<>+0(SB)/8, $0x0000000200000000
+DATA data25<>+8(SB)/8, $0x0000000600000004
 GLOBL data25<>(SB), RODATA|NOPTR, $32
 
-DATA data26<>+0(SB)/8, $0x0000000700000007
-DATA data26<>+8(SB)/8, $0x0000000700000007
-DATA data26<>+16(SB)/8, $0x0000000700000007
-DATA data26<>+24(SB)/8, $0x0000000700000007
+DATA data26<>+0(SB)/8, $0x0000000300000001
+DATA data26<>+8(SB)/8, $0x0000000700000005
 GLOBL data26<>(SB), RODATA|NOPTR, $32
 
-DATA data27<>+0(SB)/8, $0x0000000600000007
-DATA data27<>+8(SB)/8, $0x0000000400000005
-DATA data27<>+16(SB)/8, $0x0000000200000003
-DATA data27<>+24(SB)/8, $0x0000000000000001
+DATA data27<>+0(SB)/8, $0x0000000300000000
+DATA data27<>+8(SB)/8, $0x0000000100000006
 GLOBL data27<>(SB), RODATA|NOPTR, $32
 
-DATA data28<>+0(SB)/8, $0x0000000100000000
-DATA data28<>+8(SB)/8, $0x0000000300000002
-DATA data28<>+16(SB)/8, $0x0000000500000004
-DATA data28<>+24(SB)/8, $0x0000000700000006
-DATA data28<>+32(SB)/8, $0x0000000900000008
-DATA data28<>+40(SB)/8, $0x0000000b0000000a
-DATA data28<>+48(SB)/8, $0x0000000d0000000c
-DATA data28<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data28<>(SB), RODATA|NOPTR, $64
+DATA data28<>+0(SB)/8, $0x0000000400000001
+DATA data28<>+8(SB)/8, $0x0000000200000007
+GLOBL data28<>(SB), RODATA|NOPTR, $32
 
-DATA data29<>+0(SB)/4, $0x0000000f
-GLOBL data29<>(SB), RODATA|NOPTR, $4
+DATA data29<>+0(SB)/8, $0x0000000500000002
+DATA data29<>+8(SB)/8, $0x0000000300000000
+GLOBL data29<>(SB), RODATA|NOPTR, $32
 
-DATA data30<>+0(SB)/8, $0x0000000e0000000f
-DATA data30<>+8(SB)/8, $0x0000000c0000000d
-DATA data30<>+16(SB)/8, $0x0000000a0000000b
-DATA data30<>+24(SB)/8, $0x0000000800000009
-DATA data30<>+32(SB)/8, $0x0000000600000007
-DATA data30<>+40(SB)/8, $0x0000000400000005
-DATA data30<>+48(SB)/8, $0x0000000200000003
-DATA data30<>+56(SB)/8, $0x0000000000000001
-GLOBL data30<>(SB), RODATA|NOPTR, $64
+DATA data30<>+0(SB)/8, $0x0000000400000000
+DATA data30<>+8(SB)/8, $0x0000000500000001
+GLOBL data30<>(SB), RODATA|NOPTR, $32
 
-DATA data31<>+0(SB)/4, $0x00000007
-GLOBL data31<>(SB), RODATA|NOPTR, $4
+DATA data31<>+0(SB)/8, $0x0002000000000000
+GLOBL data31<>(SB), RODATA|NOPTR, $8
 
-DATA data32<>+0(SB)/4, $0x40800000
-GLOBL data32<>(SB), RODATA|NOPTR, $4
+DATA data32<>+8(SB)/8, $0x0000000000000001
+DATA data32<>+16(SB)/8, $0x0000000000000002
+DATA data32<>+24(SB)/8, $0x0000000000000003
+GLOBL data32<>(SB), RODATA|NOPTR, $32
 
-DATA data33<>+0(SB)/8, $0x000000000000ffff
-GLOBL data33<>(SB), RODATA|NOPTR, $8
+DATA data33<>+0(SB)/8, $0x0000000000000004
+DATA data33<>+8(SB)/8, $0x0000000000000005
+DATA data33<>+16(SB)/8, $0x0000000000000006
+DATA data33<>+24(SB)/8, $0x0000000000000007
+GLOBL data33<>(SB), RODATA|NOPTR, $32
 
-DATA data34<>+0(SB)/4, $0x0000ffff
-GLOBL data34<>(SB), RODATA|NOPTR, $4
+DATA data34<>+0(SB)/8, $0x8000000000000000
+DATA data34<>+8(SB)/8, $0x8000000000000000
+DATA data34<>+16(SB)/8, $0x8000000000000000
+DATA data34<>+24(SB)/8, $0x8000000000000000
+GLOBL data34<>(SB), RODATA|NOPTR, $32
 
-DATA data35<>+0(SB)/8, $0x0d0c090805040100
-DATA data35<>+8(SB)/8, $0x1d1c191815141110
-DATA data35<>+16(SB)/8, $0x2d2c292825242120
-DATA data35<>+24(SB)/8, $0x3d3c393835343130
-DATA data35<>+32(SB)/8, $0x4d4c494845444140
-DATA data35<>+40(SB)/8, $0x5d5c595855545150
-DATA data35<>+48(SB)/8, $0x6d6c696865646160
-DATA data35<>+56(SB)/8, $0x7d7c797875747170
-GLOBL data35<>(SB), RODATA|NOPTR, $64
+DATA data35<>+0(SB)/8, $0x0000000100000000
+DATA data35<>+8(SB)/8, $0x0000000300000002
+DATA data35<>+16(SB)/8, $0x0000000500000004
+DATA data35<>+24(SB)/8, $0x0000000700000006
+GLOBL data35<>(SB), RODATA|NOPTR, $32
 
-DATA data36<>+0(SB)/8, $0x0000000000000020
-GLOBL data36<>(SB), RODATA|NOPTR, $8
+DATA data36<>+0(SB)/8, $0x0000000700000007
+DATA data36<>+8(SB)/8, $0x0000000700000007
+DATA data36<>+16(SB)/8, $0x0000000700000007
+DATA data36<>+24(SB)/8, $0x0000000700000007
+GLOBL data36<>(SB), RODATA|NOPTR, $32
 
-DATA data37<>+0(SB)/4, $0x7149f2ca
-GLOBL data37<>(SB), RODATA|NOPTR, $4
+DATA data37<>+0(SB)/8, $0x0000000600000007
+DATA data37<>+8(SB)/8, $0x0000000400000005
+DATA data37<>+16(SB)/8, $0x0000000200000003
+DATA data37<>+24(SB)/8, $0x0000000000000001
+GLOBL data37<>(SB), RODATA|NOPTR, $32
+
+DATA data38<>+0(SB)/8, $0x0000000300000001
+DATA data38<>+8(SB)/8, $0x0000000700000005
+DATA data38<>+16(SB)/8, $0x0000000b00000009
+DATA data38<>+24(SB)/8, $0x0000000f0000000d
+DATA data38<>+32(SB)/8, $0x0000001300000011
+DATA data38<>+40(SB)/8, $0x0000001700000015
+DATA data38<>+48(SB)/8, $0x0000001b00000019
+DATA data38<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data38<>(SB), RODATA|NOPTR, $64
+
+DATA data39<>+0(SB)/8, $0x0000000200000000
+DATA data39<>+8(SB)/8, $0x0000000600000004
+DATA data39<>+16(SB)/8, $0x0000000a00000008
+DATA data39<>+24(SB)/8, $0x0000000e0000000c
+DATA data39<>+32(SB)/8, $0x0000001200000010
+DATA data39<>+40(SB)/8, $0x0000001600000014
+DATA data39<>+48(SB)/8, $0x0000001a00000018
+DATA data39<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data39<>(SB), RODATA|NOPTR, $64
+
+DATA data40<>+0(SB)/8, $0x0000000500000002
+DATA data40<>+8(SB)/8, $0x0000000b00000008
+DATA data40<>+16(SB)/8, $0x000000010000000e
+DATA data40<>+24(SB)/8, $0x0000000700000004
+DATA data40<>+32(SB)/8, $0x0000000d0000000a
+DATA data40<>+40(SB)/8, $0x0000000300000000
+DATA data40<>+48(SB)/8, $0x0000000900000006
+DATA data40<>+56(SB)/8, $0x0000000f0000000c
+GLOBL data40<>(SB), RODATA|NOPTR, $64
+
+DATA data41<>+0(SB)/8, $0x0000000000006db6
+GLOBL data41<>(SB), RODATA|NOPTR, $8
+
+DATA data42<>+0(SB)/8, $0x0000000000004924
+GLOBL data42<>(SB), RODATA|NOPTR, $8
+
+DATA data43<>+0(SB)/8, $0x0000000400000001
+DATA data43<>+8(SB)/8, $0x0000000a00000007
+DATA data43<>+16(SB)/8, $0x000000000000000d
+DATA data43<>+24(SB)/8, $0x0000000600000003
+DATA data43<>+32(SB)/8, $0x0000000c00000009
+DATA data43<>+40(SB)/8, $0x000000020000000f
+DATA data43<>+48(SB)/8, $0x0000000800000005
+DATA data43<>+56(SB)/8, $0x0000000e0000000b
+GLOBL data43<>(SB), RODATA|NOPTR, $64
+
+DATA data44<>+0(SB)/8, $0x0000000000002492
+GLOBL data44<>(SB), RODATA|NOPTR, $8
+
+DATA data45<>+0(SB)/8, $0x0000000300000000
+DATA data45<>+8(SB)/8, $0x0000000900000006
+DATA data45<>+16(SB)/8, $0x0000000f0000000c
+DATA data45<>+24(SB)/8, $0x0000000500000002
+DATA data45<>+32(SB)/8, $0x0000000b00000008
+DATA data45<>+40(SB)/8, $0x000000010000000e
+DATA data45<>+48(SB)/8, $0x0000000700000004
+DATA data45<>+56(SB)/8, $0x0000000d0000000a
+GLOBL data45<>(SB), RODATA|NOPTR, $64
+
+DATA data46<>+0(SB)/8, $0x000000000000ff00
+GLOBL data46<>(SB), RODATA|NOPTR, $8
+
+DATA data47<>+32(SB)/8, $0x0000000100000000
+DATA data47<>+40(SB)/8, $0x0000000300000002
+DATA data47<>+48(SB)/8, $0x0000001100000010
+DATA data47<>+56(SB)/8, $0x0000001300000012
+GLOBL data47<>(SB), RODATA|NOPTR, $64
+
+DATA data48<>+8(SB)/8, $0x0000000000000001
+DATA data48<>+16(SB)/8, $0x0000000000000002
+DATA data48<>+24(SB)/8, $0x0000000000000003
+DATA data48<>+32(SB)/8, $0x0000000000000004
+DATA data48<>+40(SB)/8, $0x0000000000000005
+DATA data48<>+48(SB)/8, $0x0000000000000006
+DATA data48<>+56(SB)/8, $0x0000000000000007
+GLOBL data48<>(SB), RODATA|NOPTR, $64
+
+DATA data49<>+0(SB)/8, $0x0000000000000008
+DATA data49<>+8(SB)/8, $0x0000000000000009
+DATA data49<>+16(SB)/8, $0x000000000000000a
+DATA data49<>+24(SB)/8, $0x000000000000000b
+DATA data49<>+32(SB)/8, $0x000000000000000c
+DATA data49<>+40(SB)/8, $0x000000000000000d
+DATA data49<>+48(SB)/8, $0x000000000000000e
+DATA data49<>+56(SB)/8, $0x000000000000000f
+GLOBL data49<>(SB), RODATA|NOPTR, $64
+
+DATA data50<>+0(SB)/8, $0x0000000100000000
+DATA data50<>+8(SB)/8, $0x0000000300000002
+DATA data50<>+16(SB)/8, $0x0000000500000004
+DATA data50<>+24(SB)/8, $0x0000000700000006
+DATA data50<>+32(SB)/8, $0x0000000900000008
+DATA data50<>+40(SB)/8, $0x0000000b0000000a
+DATA data50<>+48(SB)/8, $0x0000000d0000000c
+DATA data50<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data50<>(SB), RODATA|NOPTR, $64
+
+DATA data51<>+0(SB)/4, $0x0000000f
+GLOBL data51<>(SB), RODATA|NOPTR, $4
+
+DATA data52<>+0(SB)/8, $0x0000000e0000000f
+DATA data52<>+8(SB)/8, $0x0000000c0000000d
+DATA data52<>+16(SB)/8, $0x0000000a0000000b
+DATA data52<>+24(SB)/8, $0x0000000800000009
+DATA data52<>+32(SB)/8, $0x0000000600000007
+DATA data52<>+40(SB)/8, $0x0000000400000005
+DATA data52<>+48(SB)/8, $0x0000000200000003
+DATA data52<>+56(SB)/8, $0x0000000000000001
+GLOBL data52<>(SB), RODATA|NOPTR, $64
+
+DATA data53<>+0(SB)/4, $0x00000007
+GLOBL data53<>(SB), RODATA|NOPTR, $4
+
+DATA data54<>+0(SB)/4, $0x40800000
+GLOBL data54<>(SB), RODATA|NOPTR, $4
+
+DATA data55<>+0(SB)/8, $0x000000000000ffff
+GLOBL data55<>(SB), RODATA|NOPTR, $8
+
+DATA data56<>+0(SB)/4, $0x0000ffff
+GLOBL data56<>(SB), RODATA|NOPTR, $4
+
+DATA data57<>+0(SB)/8, $0x0d0c090805040100
+DATA data57<>+8(SB)/8, $0x1d1c191815141110
+DATA data57<>+16(SB)/8, $0x2d2c292825242120
+DATA data57<>+24(SB)/8, $0x3d3c393835343130
+DATA data57<>+32(SB)/8, $0x4d4c494845444140
+DATA data57<>+40(SB)/8, $0x5d5c595855545150
+DATA data57<>+48(SB)/8, $0x6d6c696865646160
+DATA data57<>+56(SB)/8, $0x7d7c797875747170
+GLOBL data57<>(SB), RODATA|NOPTR, $64
+
+DATA data58<>+0(SB)/8, $0x0000000000000020
+GLOBL data58<>(SB), RODATA|NOPTR, $8
+
+DATA data59<>+0(SB)/4, $0x7149f2ca
+GLOBL data59<>(SB), RODATA|NOPTR, $4
+
+DATA data60<>+0(SB)/8, $0x0000001800000008
+DATA data60<>+8(SB)/8, $0x0000001900000009
+DATA data60<>+16(SB)/8, $0x0000001a0000000a
+DATA data60<>+24(SB)/8, $0x0000001b0000000b
+DATA data60<>+32(SB)/8, $0x0000001c0000000c
+DATA data60<>+40(SB)/8, $0x0000001d0000000d
+DATA data60<>+48(SB)/8, $0x0000001e0000000e
+DATA data60<>+56(SB)/8, $0x0000001f0000000f
+GLOBL data60<>(SB), RODATA|NOPTR, $64
+
+DATA data61<>+0(SB)/8, $0x0000001000000000
+DATA data61<>+8(SB)/8, $0x0000001100000001
+DATA data61<>+16(SB)/8, $0x0000001200000002
+DATA data61<>+24(SB)/8, $0x0000001300000003
+DATA data61<>+32(SB)/8, $0x0000001400000004
+DATA data61<>+40(SB)/8, $0x0000001500000005
+DATA data61<>+48(SB)/8, $0x0000001600000006
+DATA data61<>+56(SB)/8, $0x0000001700000007
+GLOBL data61<>(SB), RODATA|NOPTR, $64
+
+DATA data62<>+0(SB)/8, $0x000000050000000a
+DATA data62<>+8(SB)/8, $0x0000000b00000000
+DATA data62<>+16(SB)/8, $0x0000000100000006
+DATA data62<>+24(SB)/8, $0x000000070000000c
+DATA data62<>+32(SB)/8, $0x0000000d00000002
+DATA data62<>+40(SB)/8, $0x0000000300000008
+DATA data62<>+48(SB)/8, $0x000000090000000e
+DATA data62<>+56(SB)/8, $0x0000000f00000004
+GLOBL data62<>(SB), RODATA|NOPTR, $64
+
+DATA data63<>+0(SB)/8, $0x0000000000000005
+DATA data63<>+8(SB)/8, $0x000000060000000b
+DATA data63<>+16(SB)/8, $0x0000000c00000001
+DATA data63<>+24(SB)/8, $0x0000000200000007
+DATA data63<>+32(SB)/8, $0x000000080000000d
+DATA data63<>+40(SB)/8, $0x0000000e00000003
+DATA data63<>+48(SB)/8, $0x0000000400000009
+DATA data63<>+56(SB)/8, $0x0000000a0000000f
+GLOBL data63<>(SB), RODATA|NOPTR, $64
+
+DATA data64<>+0(SB)/8, $0x0000000b00000000
+DATA data64<>+8(SB)/8, $0x0000000100000006
+DATA data64<>+16(SB)/8, $0x000000070000000c
+DATA data64<>+24(SB)/8, $0x0000000d00000002
+DATA data64<>+32(SB)/8, $0x0000000300000008
+DATA data64<>+40(SB)/8, $0x000000090000000e
+DATA data64<>+48(SB)/8, $0x0000000f00000004
+DATA data64<>+56(SB)/8, $0x000000050000000a
+GLOBL data64<>(SB), RODATA|NOPTR, $64

@@ -7,284 +7,332 @@ package loops
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Convolve does what convolve does, with the best instructions that the machine has.
-func Convolve(dst []float32, x []float32, taps []float32) {
+// lanesConvolve runs the assembly of Convolve that suits the machine best.
+func lanesConvolve(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesConvolveNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-			if fault != 0 {
-				lanesConvolvePanic(fault, got, limit)
-			}
-		default:
-			lanesConvolveGo(dst, x, taps)
+		var fault, got, limit int64
+		fault, got, limit = lanesConvolveNEON(dst_ptr, dst_len, x_ptr, x_len, taps_ptr, taps_len)
+		if fault != 0 {
+			lanesConvolvePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesConvolvePanic raises the panic that the assembly of Convolve has ended in.
+// lanesConvolvePanic raises the panic that lanesConvolve has ended in.
 //
 //go:noinline
 func lanesConvolvePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:7
+		panic(support.IndexError(got, limit))
+	case 2:
+//line nested.go:8
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Horner does what horner does, with the best instructions that the machine has.
-func Horner(dst []float64, x []float64) {
+//line nested_lanes_arm64.go:41
+
+// lanesHorner runs the assembly of Horner that suits the machine best.
+func lanesHorner(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesHornerNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesHornerPanic(fault, got, limit)
-			}
-		default:
-			lanesHornerGo(dst, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesHornerNEON(dst_ptr, dst_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesHornerPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesHornerPanic raises the panic that the assembly of Horner has ended in.
+// lanesHornerPanic raises the panic that lanesHorner has ended in.
 //
 //go:noinline
 func lanesHornerPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:16
+		panic(support.IndexError(got, limit))
+	case 2:
+//line nested.go:21
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// DigitCounts does what digitCounts does, with the best instructions that the machine has.
-func DigitCounts(dst []uint8, x []uint32) {
+//line nested_lanes_arm64.go:68
+
+// lanesDigitCounts runs the assembly of DigitCounts that suits the machine best.
+func lanesDigitCounts(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesDigitCountsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesDigitCountsPanic(fault, got, limit)
-			}
-		default:
-			lanesDigitCountsGo(dst, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesDigitCountsNEON(dst_ptr, dst_len, x_ptr, x_len)
+		if fault != 0 {
+			lanesDigitCountsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesDigitCountsPanic raises the panic that the assembly of DigitCounts has ended in.
+// lanesDigitCountsPanic raises the panic that lanesDigitCounts has ended in.
 //
 //go:noinline
 func lanesDigitCountsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:27
+		panic(support.IndexError(got, limit))
+	case 2:
+//line nested.go:32
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AddRows does what addRows does, with the best instructions that the machine has.
-func AddRows(rows [][]float32, bias []float32) {
+//line nested_lanes_arm64.go:95
+
+// lanesAddRows runs the assembly of AddRows that suits the machine best.
+func lanesAddRows(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesAddRowsNEON(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)), nil)
-			if fault != 0 {
-				lanesAddRowsPanic(fault, got, limit)
-			}
-		default:
-			lanesAddRowsGo(rows, bias)
+		var fault, got, limit int64
+		fault, got, limit = lanesAddRowsNEON(rows_ptr, rows_len, bias_ptr, bias_len, anchor_ptr2)
+		if fault != 0 {
+			lanesAddRowsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAddRowsPanic raises the panic that the assembly of AddRows has ended in.
+// lanesAddRowsPanic raises the panic that lanesAddRows has ended in.
 //
 //go:noinline
 func lanesAddRowsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:39
+		panic(support.IndexError(got, limit))
+	case 2:
+//line nested.go:40
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// RowSums does what rowSums does, with the best instructions that the machine has.
-func RowSums(dst []float32, matrix []float32, width int) {
+//line nested_lanes_arm64.go:122
+
+// lanesRowSums runs the assembly of RowSums that suits the machine best.
+func lanesRowSums(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesRowSumsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
-			if fault != 0 {
-				lanesRowSumsPanic(fault, got, limit)
-			}
-		default:
-			lanesRowSumsGo(dst, matrix, width)
+		var fault, got, limit int64
+		fault, got, limit = lanesRowSumsNEON(dst_ptr, dst_len, matrix_ptr, matrix_len, width_arg)
+		if fault != 0 {
+			lanesRowSumsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRowSumsPanic raises the panic that the assembly of RowSums has ended in.
+// lanesRowSumsPanic raises the panic that lanesRowSums has ended in.
 //
 //go:noinline
 func lanesRowSumsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:50
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// EscapeTimes does what escapeTimes does, with the best instructions that the machine has.
-func EscapeTimes(dst []int32, re []float32, im float32, limit int) {
+//line nested_lanes_arm64.go:148
+
+// lanesEscapeTimes runs the assembly of EscapeTimes that suits the machine best.
+func lanesEscapeTimes(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_arg float32, limit_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit2 := lanesEscapeTimesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), float32(im), int64(limit))
-			if fault != 0 {
-				lanesEscapeTimesPanic(fault, got, limit2)
-			}
-		default:
-			lanesEscapeTimesGo(dst, re, im, limit)
+		var fault, got, limit int64
+		fault, got, limit = lanesEscapeTimesNEON(dst_ptr, dst_len, re_ptr, re_len, im_arg, limit_arg)
+		if fault != 0 {
+			lanesEscapeTimesPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesEscapeTimesPanic raises the panic that the assembly of EscapeTimes has ended in.
+// lanesEscapeTimesPanic raises the panic that lanesEscapeTimes has ended in.
 //
 //go:noinline
-func lanesEscapeTimesPanic(fault, got, limit2 int64) {
+func lanesEscapeTimesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit2))
+//line nested.go:58
+		panic(support.IndexError(got, limit))
+	case 2:
+//line nested.go:64
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// FilterSamples does what filterSamples does, with the best instructions that the machine has.
-func FilterSamples(dst []int16, x []int16, taps []int16) {
+//line nested_lanes_arm64.go:175
+
+// lanesFilterSamples runs the assembly of FilterSamples that suits the machine best.
+func lanesFilterSamples(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesFilterSamplesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-			if fault != 0 {
-				lanesFilterSamplesPanic(fault, got, limit)
-			}
-		default:
-			lanesFilterSamplesGo(dst, x, taps)
+		var fault, got, limit int64
+		fault, got, limit = lanesFilterSamplesNEON(dst_ptr, dst_len, x_ptr, x_len, taps_ptr, taps_len)
+		if fault != 0 {
+			lanesFilterSamplesPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesFilterSamplesPanic raises the panic that the assembly of FilterSamples has ended in.
+// lanesFilterSamplesPanic raises the panic that lanesFilterSamples has ended in.
 //
 //go:noinline
 func lanesFilterSamplesPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:72
+		panic(support.IndexError(got, limit))
+	case 2:
+//line nested.go:73
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SumRows does what sumRows does, with the best instructions that the machine has.
-func SumRows(dst []int32, rows [][]int32) {
+//line nested_lanes_arm64.go:204
+
+// lanesSumRows runs the assembly of SumRows that suits the machine best.
+func lanesSumRows(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesSumRowsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
-			if fault != 0 {
-				lanesSumRowsPanic(fault, got, limit)
-			}
-		default:
-			lanesSumRowsGo(dst, rows)
+		var fault, got, limit int64
+		fault, got, limit = lanesSumRowsNEON(dst_ptr, dst_len, rows_ptr, rows_len, anchor_ptr, anchor_ptr_7, anchor_ptr_8, anchor_ptr_9, anchor_ptr_10)
+		if fault != 0 {
+			lanesSumRowsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSumRowsPanic raises the panic that the assembly of SumRows has ended in.
+// lanesSumRowsPanic raises the panic that lanesSumRows has ended in.
 //
 //go:noinline
 func lanesSumRowsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:84
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Assign does what assign does, with the best instructions that the machine has.
-func Assign(labels []int32, points []float32, centres []float32) {
+//line nested_lanes_arm64.go:230
+
+// lanesAssign runs the assembly of Assign that suits the machine best.
+func lanesAssign(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesAssignNEON(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
-			if fault != 0 {
-				lanesAssignPanic(fault, got, limit)
-			}
-		default:
-			lanesAssignGo(labels, points, centres)
+		var fault, got, limit int64
+		fault, got, limit = lanesAssignNEON(labels_ptr, labels_len, points_ptr, points_len, centres_ptr, centres_len)
+		if fault != 0 {
+			lanesAssignPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAssignPanic raises the panic that the assembly of Assign has ended in.
+// lanesAssignPanic raises the panic that lanesAssign has ended in.
 //
 //go:noinline
 func lanesAssignPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:92
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// RowTimesMatrix does what rowTimesMatrix does, with the best instructions that the machine has.
-func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
+//line nested_lanes_arm64.go:258
+
+// lanesRowTimesMatrix runs the assembly of RowTimesMatrix that suits the machine best.
+func lanesRowTimesMatrix(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesRowTimesMatrixNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
-			if fault != 0 {
-				lanesRowTimesMatrixPanic(fault, got, limit)
-			}
-		default:
-			lanesRowTimesMatrixGo(dst, row, matrix)
+		var fault, got, limit int64
+		fault, got, limit = lanesRowTimesMatrixNEON(dst_ptr, dst_len, row_ptr, row_len, matrix_ptr, matrix_len)
+		if fault != 0 {
+			lanesRowTimesMatrixPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRowTimesMatrixPanic raises the panic that the assembly of RowTimesMatrix has ended in.
+// lanesRowTimesMatrixPanic raises the panic that lanesRowTimesMatrix has ended in.
 //
 //go:noinline
 func lanesRowTimesMatrixPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:105
+		panic(support.IndexError(got, limit))
+	case 2:
+//line nested.go:106
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ColumnSums does what columnSums does, with the best instructions that the machine has.
-func ColumnSums(sums []int32, table []int32) {
+//line nested_lanes_arm64.go:285
+
+// lanesColumnSums runs the assembly of ColumnSums that suits the machine best.
+func lanesColumnSums(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesColumnSumsNEON(unsafe.Pointer(unsafe.SliceData(sums)), int64(len(sums)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)))
-			if fault != 0 {
-				lanesColumnSumsPanic(fault, got, limit)
-			}
-		default:
-			lanesColumnSumsGo(sums, table)
+		var fault, got, limit int64
+		fault, got, limit = lanesColumnSumsNEON(sums_ptr, sums_len, table_ptr, table_len)
+		if fault != 0 {
+			lanesColumnSumsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesColumnSumsPanic raises the panic that the assembly of ColumnSums has ended in.
+// lanesColumnSumsPanic raises the panic that lanesColumnSums has ended in.
 //
 //go:noinline
 func lanesColumnSumsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line nested.go:115
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line nested_lanes_arm64.go:309
+
+// lanesGainByChannel runs the assembly of GainByChannel that suits the machine best.
+func lanesGainByChannel(dst_ptr unsafe.Pointer, dst_len int64, frames_ptr unsafe.Pointer, frames_len int64, gains_ptr unsafe.Pointer, gains_len int64, n_arg int64) {
+	func() {
+		var fault, got, limit int64
+		fault, got, limit = lanesGainByChannelNEON(dst_ptr, dst_len, frames_ptr, frames_len, gains_ptr, gains_len, n_arg)
+		if fault != 0 {
+			lanesGainByChannelPanic(fault, got, limit)
+		}
+	}()
+}
+
+// lanesGainByChannelPanic raises the panic that lanesGainByChannel has ended in.
+//
+//go:noinline
+func lanesGainByChannelPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+//line nested.go:123
+		panic(support.IndexError(got, limit))
+	case 2:
+//line nested.go:124
+		panic(support.IndexError(got, limit))
+	}
+}
+
+//line nested_lanes_arm64.go:336
 
 //go:noescape
 func lanesConvolveNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
@@ -318,3 +366,6 @@ func lanesRowTimesMatrixNEON(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsa
 
 //go:noescape
 func lanesColumnSumsNEON(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesGainByChannelNEON(dst_ptr unsafe.Pointer, dst_len int64, frames_ptr unsafe.Pointer, frames_len int64, gains_ptr unsafe.Pointer, gains_len int64, n_arg int64) (r0 int64, r1 int64, r2 int64)

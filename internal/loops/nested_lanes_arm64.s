@@ -8,6224 +8,5870 @@
 // func lanesConvolveNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesConvolveNEON(SB), NOSPLIT, $152-72
 	NO_LOCAL_POINTERS
-	// nested.go:5: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done19
-	// nested.go:7: for k, t := range taps {
-	MOVD        taps_len+40(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	// nested.go:5: for i := range dst {
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R0, R4
-	ADD         R4<<2, R3, R5
-	ADD         $4, R5, R5
-	MOVD        taps_ptr+32(FP), R6
-	ADD         R1<<2, R6, R7
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R7
-	CSET        LE, R3
-	ORR         R3, R5, R3
-	MOVD        $0, R9
-	CBZW        R3, block13
-	// nested.go:5: for i := range dst {
-	MOVD        dst_ptr+0(FP), R5
-	ADD         R4<<2, R5, R4
-	ADD         $4, R4, R4
-	MOVD        x_ptr+16(FP), R6
-	MOVD        x_len+24(FP), R7
-	ADD         R7<<2, R6, R8
-	CMP         R6, R4
-	CSET        LE, R4
-	CMP         R5, R8
-	CSET        LE, R5
-	ORR         R5, R4, R4
-	CBZW        R4, block13
-	// nested.go:5: for i := range dst {
-	CMP         $4, R0
-	BLO         block12
-	// nested.go:5: for i := range dst {
-	CMP         $16, R0
-	BLO         block6
-	// nested.go:5: for i := range dst {
-	SUB         $16, R0, R5
-	// nested.go:7: for k, t := range taps {
-	CMP         $0, R1
-	CSET        HI, R6
-	AND         R6, R2, R6
-	SUB         $1, R1, R8
-	ADD         $1, R8, R8
-	CMP         R8, R1
-	CSET        LE, R8
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
+#line 5 "nested.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done19
+#line 7 "nested.go" // for k, t := range taps {
+	MOVD taps_len+40(FP), R1; CMP $0, R1; CSET GT, R2
+#line 5 "nested.go" // for i := range dst {
+	MOVD dst_ptr+0(FP), R3; SUB $1, R0, R4; ADD R4<<2, R3, R5; ADD $4, R5, R5
+#line 5 "nested.go"
+	MOVD taps_ptr+32(FP), R6; ADD R1<<2, R6, R7; CMP R6, R5; CSET LE, R5; CMP R3, R7; CSET LE, R3; ORR R3, R5, R3; MOVD $0, R9; CBZW R3, block13
+#line 5 "nested.go"
+	MOVD dst_ptr+0(FP), R5; ADD R4<<2, R5, R4; ADD $4, R4, R4
+#line 5 "nested.go"
+	MOVD x_ptr+16(FP), R6
+#line 5 "nested.go"
+	MOVD x_len+24(FP), R7; ADD R7<<2, R6, R8; CMP R6, R4; CSET LE, R4; CMP R5, R8; CSET LE, R5; ORR R5, R4, R4; CBZW R4, block13; CMP $4, R0; BLO block12
+#line 5 "nested.go"
+	CMP $16, R0; BLO block6; SUB $16, R0, R5
+#line 7 "nested.go" // for k, t := range taps {
+	CMP $0, R1; CSET HI, R6; AND R6, R2, R6; SUB $1, R1, R8; ADD $1, R8, R8; CMP R8, R1; CSET LE, R8
+#line 7 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 7 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R12
 
 loop1:
-	// nested.go:5: for i := range dst {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BLS         yield20
+#line 5 "nested.go" // for i := range dst {
+	MOVD 16(g), R13; CMP R13, RSP; BLS yield20
 
 block2:
-	// nested.go:7: for k, t := range taps {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	CBZW        R2, block5
-	// nested.go:7: for k, t := range taps {
-	CMP         R7, R9
-	CSET        LO, R13
-	AND         R13, R6, R13
-	SUB         R9, R7, R14
-	ADD         $15, R9, R15
-	CMP         R7, R15
-	CSET        LO, R16
-	AND         R16, R13, R13
-	SUB         R15, R7, R15
-	CMP         R14, R1
-	CSEL        LO, R1, R14, R14
-	CMP         R15, R14
-	CSEL        LO, R14, R15, R14
-	CMP         R1, R14
-	CSET        EQ, R14
-	AND         R14, R13, R13
-	AND         R8, R13, R13
-	CBZW        R13, rare22
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R9<<2, R12, R13
-	MOVD        $0, R14
+#line 7 "nested.go" // for k, t := range taps {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 7 "nested.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; CBZW R2, block5; CMP R7, R9; CSET LO, R13; AND R13, R6, R13; SUB R9, R7, R14; ADD $15, R9, R15; CMP R7, R15
+#line 7 "nested.go"
+	CSET LO, R16; AND R16, R13, R13; SUB R15, R7, R15; CMP R14, R1; CSEL LO, R1, R14, R14; CMP R15, R14; CSEL LO, R14, R15, R14; CMP R1, R14; CSET EQ, R14
+#line 7 "nested.go"
+	AND R14, R13, R13; AND R8, R13, R13; CBZW R13, rare22
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R9<<2, R12, R13; MOVD $0, R14
 
 loop3:
-	// nested.go:7: for k, t := range taps {
-	ORR         $16383, R14, R15
-	CMP         R15, R1
-	CSEL        LT, R1, R15, R15
-	PCALIGN     $16
+#line 7 "nested.go" // for k, t := range taps {
+	ORR $16383, R14, R15; CMP R15, R1; CSEL LT, R1, R15, R15; PCALIGN $16
 
 loop4:
-	// nested.go:7: for k, t := range taps {
-	WORD        $0xbc6e7944 // ldr s4, [x10,x14,lsl #2]
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R14<<2, R13, R16
-	WORD        $0xad401a05 // ldp q5, q6, [x16]
-	WORD        $0xad412207 // ldp q7, q8, [x16,#32]
-	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
-	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
-	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
-	WORD        $0x4f849104 // fmul v4.4s, v8.4s, v4.s[0]
-	WORD        $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// nested.go:7: for k, t := range taps {
-	ADD         $1, R14, R14
-	CMP         R15, R14
-	BLT         loop4
-	// nested.go:7: for k, t := range taps {
-	CMP         R1, R14
-	BLT         rare21
+#line 7 "nested.go"
+	WORD $0xbc6e7944 /* ldr s4, [x10,x14,lsl #2] */
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R14<<2, R13, R16; WORD $0xad401a05 /* ldp q5, q6, [x16] */; WORD $0xad412207 /* ldp q7, q8, [x16,#32] */
+#line 8 "nested.go"
+	WORD $0x4f8490a5 /* fmul v5.4s, v5.4s, v4.s[0] */; WORD $0x4f8490c6 /* fmul v6.4s, v6.4s, v4.s[0] */; WORD $0x4f8490e7 /* fmul v7.4s, v7.4s, v4.s[0] */
+#line 8 "nested.go"
+	WORD $0x4f849104 /* fmul v4.4s, v8.4s, v4.s[0] */; WORD $0x4e25d400 /* fadd v0.4s, v0.4s, v5.4s */; WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */
+#line 8 "nested.go"
+	WORD $0x4e27d442 /* fadd v2.4s, v2.4s, v7.4s */; WORD $0x4e24d463 /* fadd v3.4s, v3.4s, v4.4s */
+#line 7 "nested.go" // for k, t := range taps {
+	ADD $1, R14, R14; CMP R15, R14; BLT loop4; CMP R1, R14; BLT rare21
 
 block5:
-	// nested.go:10: dst[i] = sum
-	ADD         R9<<2, R11, R13
-	WORD        $0xad0005a0 // stp q0, q1, [x13]
-	WORD        $0xad010da2 // stp q2, q3, [x13,#32]
-	// nested.go:5: for i := range dst {
-	ADD         $16, R9, R9
-	CMP         R5, R9
-	BLS         loop1
+#line 10 "nested.go" // dst[i] = sum
+	ADD R9<<2, R11, R13; WORD $0xad0005a0 /* stp q0, q1, [x13] */; WORD $0xad010da2 /* stp q2, q3, [x13,#32] */
+#line 5 "nested.go" // for i := range dst {
+	ADD $16, R9, R9; CMP R5, R9; BLS loop1
 
 block6:
-	// nested.go:5: for i := range dst {
-	AND         R4, R3, R3
-	SUB         $3, R0, R4
-	CMPW        $0, R3
-	CSEL        NE, R0, R4, R3
-	CMP         R3, R9
-	BHS         block12
-	// nested.go:5: for i := range dst {
-	SUB         $4, R0, R4
-	// nested.go:7: for k, t := range taps {
-	CMP         $0, R1
-	CSET        HI, R5
-	AND         R5, R2, R5
-	SUB         $1, R1, R6
-	ADD         $1, R6, R6
-	CMP         R6, R1
-	CSET        LE, R6
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
+#line 5 "nested.go"
+	AND R4, R3, R3; SUB $3, R0, R4; CMPW $0, R3; CSEL NE, R0, R4, R3; CMP R3, R9; BHS block12; SUB $4, R0, R4
+#line 7 "nested.go" // for k, t := range taps {
+	CMP $0, R1; CSET HI, R5; AND R5, R2, R5; SUB $1, R1, R6; ADD $1, R6, R6; CMP R6, R1; CSET LE, R6
+#line 7 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 7 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R12
 
 loop7:
-	// nested.go:5: for i := range dst {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield25
+#line 5 "nested.go" // for i := range dst {
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield25
 
 block8:
-	CMP         R4, R9
-	CSEL        LO, R9, R4, R9
-	// nested.go:7: for k, t := range taps {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CBZW        R2, block11
-	// nested.go:7: for k, t := range taps {
-	CMP         R7, R9
-	CSET        LO, R8
-	AND         R8, R5, R8
-	SUB         R9, R7, R13
-	ADD         $3, R9, R14
-	CMP         R7, R14
-	CSET        LO, R15
-	AND         R15, R8, R8
-	SUB         R14, R7, R14
-	CMP         R13, R1
-	CSEL        LO, R1, R13, R13
-	CMP         R14, R13
-	CSEL        LO, R13, R14, R13
-	CMP         R1, R13
-	CSET        EQ, R13
-	AND         R13, R8, R8
-	AND         R6, R8, R8
-	CBZW        R8, rare27
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R9<<2, R12, R8
-	MOVD        $0, R13
+#line 5 "nested.go"
+	CMP R4, R9; CSEL LO, R9, R4, R9
+#line 7 "nested.go" // for k, t := range taps {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CBZW R2, block11; CMP R7, R9; CSET LO, R8; AND R8, R5, R8; SUB R9, R7, R13; ADD $3, R9, R14; CMP R7, R14
+#line 7 "nested.go"
+	CSET LO, R15; AND R15, R8, R8; SUB R14, R7, R14; CMP R13, R1; CSEL LO, R1, R13, R13; CMP R14, R13; CSEL LO, R13, R14, R13; CMP R1, R13; CSET EQ, R13
+#line 7 "nested.go"
+	AND R13, R8, R8; AND R6, R8, R8; CBZW R8, rare27
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R9<<2, R12, R8; MOVD $0, R13
 
 loop9:
-	// nested.go:7: for k, t := range taps {
-	ORR         $16383, R13, R14
-	CMP         R14, R1
-	CSEL        LT, R1, R14, R14
-	PCALIGN     $16
+#line 7 "nested.go" // for k, t := range taps {
+	ORR $16383, R13, R14; CMP R14, R1; CSEL LT, R1, R14, R14; PCALIGN $16
 
 loop10:
-	// nested.go:7: for k, t := range taps {
-	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R13<<2, R8, R15
-	WORD        $0x3dc001e2 // ldr q2, [x15]
-	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// nested.go:7: for k, t := range taps {
-	ADD         $1, R13, R13
-	CMP         R14, R13
-	BLT         loop10
-	// nested.go:7: for k, t := range taps {
-	CMP         R1, R13
-	BLT         rare26
+#line 7 "nested.go"
+	WORD $0xbc6d7941 /* ldr s1, [x10,x13,lsl #2] */
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R13<<2, R8, R15; WORD $0x3dc001e2 /* ldr q2, [x15] */; WORD $0x4f819041 /* fmul v1.4s, v2.4s, v1.s[0] */
+#line 8 "nested.go"
+	WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 7 "nested.go" // for k, t := range taps {
+	ADD $1, R13, R13; CMP R14, R13; BLT loop10; CMP R1, R13; BLT rare26
 
 block11:
-	// nested.go:10: dst[i] = sum
-	ADD         R9<<2, R11, R8
-	WORD        $0x3d800100 // str q0, [x8]
-	// nested.go:5: for i := range dst {
-	ADD         $4, R9, R9
-	CMP         R3, R9
-	BLO         loop7
+#line 10 "nested.go" // dst[i] = sum
+	ADD R9<<2, R11, R8; WORD $0x3d800100 /* str q0, [x8] */
+#line 5 "nested.go" // for i := range dst {
+	ADD $4, R9, R9; CMP R3, R9; BLO loop7
 
 block12:
-	// nested.go:5: for i := range dst {
-	CMP         R0, R9
-	BEQ         done19
+#line 5 "nested.go"
+	CMP R0, R9; BEQ done19
 
 block13:
-	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
+#line 5 "nested.go"
+	MOVD x_len+24(FP), R7
+#line 5 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 5 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 5 "nested.go"
+	MOVD x_ptr+16(FP), R12
 
 loop14:
-	// nested.go:5: for i := range dst {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield30
+#line 5 "nested.go"
+	MOVD 16(g), R3; CMP R3, RSP; BLS yield30
 
 block15:
-	// nested.go:7: for k, t := range taps {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CBZW        R2, block18
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R9<<2, R12, R3
-	MOVD        $0, R4
+#line 7 "nested.go" // for k, t := range taps {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CBZW R2, block18
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R9<<2, R12, R3; MOVD $0, R4
 
 loop16:
-	// nested.go:7: for k, t := range taps {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield31
+#line 7 "nested.go" // for k, t := range taps {
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield31
 
 block17:
-	WORD        $0xbc647941 // ldr s1, [x10,x4,lsl #2]
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R4, R9, R5
-	CMP         R7, R5
-	BHS         done32
-	// nested.go:8: sum += t * x[i+k]
-	WORD        $0xbc647862 // ldr s2, [x3,x4,lsl #2]
-	FMULS       F2, F1, F1
-	FADDS       F1, F0, F0
-	// nested.go:7: for k, t := range taps {
-	ADD         $1, R4, R4
-	CMP         R1, R4
-	BLT         loop16
+#line 7 "nested.go"
+	WORD $0xbc647941 /* ldr s1, [x10,x4,lsl #2] */
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R4, R9, R5; CMP R7, R5; BHS done32; WORD $0xbc647862 /* ldr s2, [x3,x4,lsl #2] */; FMULS F2, F1, F1; FADDS F1, F0, F0
+#line 7 "nested.go" // for k, t := range taps {
+	ADD $1, R4, R4; CMP R1, R4; BLT loop16
 
 block18:
-	// nested.go:10: dst[i] = sum
-	CMP         R0, R9
-	BHS         done33
-	// nested.go:10: dst[i] = sum
-	WORD        $0xbc297960 // str s0, [x11,x9,lsl #2]
-	// nested.go:5: for i := range dst {
-	ADD         $1, R9, R9
-	CMP         R0, R9
-	BLT         loop14
+#line 10 "nested.go" // dst[i] = sum
+	CMP R0, R9; BHS done33; WORD $0xbc297960 /* str s0, [x11,x9,lsl #2] */
+#line 5 "nested.go" // for i := range dst {
+	ADD $1, R9, R9; CMP R0, R9; BLT loop14
 
 done19:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 5 "nested.go"
+	MOVD $0, R0
+#line 5 "nested.go"
+	MOVD R0, r0+48(FP); RET
 
 yield20:
-	MOVD        R9, 96(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        96(RSP), R9
-	MOVD        dst_len+8(FP), R0
-	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         block2
+#line 5 "nested.go"
+	MOVD R9, 96(RSP); MOVD R8, 128(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB)
+#line 5 "nested.go"
+	MOVD 96(RSP), R9
+#line 5 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 5 "nested.go"
+	MOVD x_len+24(FP), R7
+#line 5 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 5 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 5 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 5 "nested.go"
+	MOVD x_ptr+16(FP), R12; MOVD 128(RSP), R8; MOVD 120(RSP), R6; MOVD 112(RSP), R5; MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP block2
 
 rare21:
-	// nested.go:7: for k, t := range taps {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BHI         loop3
-	MOVD        R9, 96(RSP)
-	MOVD        R14, 144(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        136(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        136(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        96(RSP), R9
-	MOVD        dst_len+8(FP), R0
-	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
-	MOVD        144(RSP), R14
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        136(RSP), R13
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         loop3
+#line 7 "nested.go" // for k, t := range taps {
+	MOVD 16(g), R15; CMP R15, RSP; BHI loop3; MOVD R9, 96(RSP); MOVD R14, 144(RSP); FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP)
+#line 7 "nested.go"
+	FMOVQ F0, 16(RSP); MOVD R13, 136(RSP); MOVD R8, 128(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP)
+#line 7 "nested.go"
+	MOVD 136(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 96(RSP), R9
+#line 7 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 7 "nested.go"
+	MOVD x_len+24(FP), R7
+#line 7 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 7 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 7 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R12; MOVD 144(RSP), R14; FMOVQ 64(RSP), F3; FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 136(RSP), R13
+#line 7 "nested.go"
+	MOVD 128(RSP), R8; MOVD 120(RSP), R6; MOVD 112(RSP), R5; MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP loop3
 
 rare22:
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R9<<2, R12, R13
-	MOVD        $0, R14
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R9<<2, R12, R13; MOVD $0, R14
 
 loop23:
-	// nested.go:7: for k, t := range taps {
-	ORR         $16383, R14, R15
-	CMP         R15, R1
-	CSEL        LT, R1, R15, R15
+#line 7 "nested.go" // for k, t := range taps {
+	ORR $16383, R14, R15; CMP R15, R1; CSEL LT, R1, R15, R15
 
 loop24:
-	// nested.go:7: for k, t := range taps {
-	WORD        $0xbc6e7944 // ldr s4, [x10,x14,lsl #2]
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R14, R9, R16
-	CMP         R16, R7
-	BLS         block12
-	// nested.go:8: sum += t * x[i+k]
-	ADD         $15, R16, R16
-	CMP         R16, R7
-	BLS         block12
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R14<<2, R13, R16
-	WORD        $0xad401a05 // ldp q5, q6, [x16]
-	WORD        $0xad412207 // ldp q7, q8, [x16,#32]
-	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
-	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
-	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
-	WORD        $0x4f849104 // fmul v4.4s, v8.4s, v4.s[0]
-	WORD        $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// nested.go:7: for k, t := range taps {
-	ADD         $1, R14, R14
-	CMP         R15, R14
-	BLT         loop24
-	// nested.go:7: for k, t := range taps {
-	CMP         R1, R14
-	BGE         block5
-	// nested.go:7: for k, t := range taps {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BHI         loop23
-	MOVD        R9, 96(RSP)
-	MOVD        R14, 144(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        136(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        136(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        96(RSP), R9
-	MOVD        dst_len+8(FP), R0
-	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
-	MOVD        144(RSP), R14
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        136(RSP), R13
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         loop23
+#line 7 "nested.go"
+	WORD $0xbc6e7944 /* ldr s4, [x10,x14,lsl #2] */
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R14, R9, R16; CMP R16, R7; BLS block12; ADD $15, R16, R16; CMP R16, R7; BLS block12; ADD R14<<2, R13, R16; WORD $0xad401a05 /* ldp q5, q6, [x16] */
+#line 8 "nested.go"
+	WORD $0xad412207 /* ldp q7, q8, [x16,#32] */; WORD $0x4f8490a5 /* fmul v5.4s, v5.4s, v4.s[0] */; WORD $0x4f8490c6 /* fmul v6.4s, v6.4s, v4.s[0] */
+#line 8 "nested.go"
+	WORD $0x4f8490e7 /* fmul v7.4s, v7.4s, v4.s[0] */; WORD $0x4f849104 /* fmul v4.4s, v8.4s, v4.s[0] */; WORD $0x4e25d400 /* fadd v0.4s, v0.4s, v5.4s */
+#line 8 "nested.go"
+	WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */; WORD $0x4e27d442 /* fadd v2.4s, v2.4s, v7.4s */; WORD $0x4e24d463 /* fadd v3.4s, v3.4s, v4.4s */
+#line 7 "nested.go" // for k, t := range taps {
+	ADD $1, R14, R14; CMP R15, R14; BLT loop24; CMP R1, R14; BGE block5; MOVD 16(g), R15; CMP R15, RSP; BHI loop23; MOVD R9, 96(RSP); MOVD R14, 144(RSP)
+#line 7 "nested.go"
+	FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R13, 136(RSP); MOVD R8, 128(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP)
+#line 7 "nested.go"
+	MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); MOVD 136(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 96(RSP), R9
+#line 7 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 7 "nested.go"
+	MOVD x_len+24(FP), R7
+#line 7 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 7 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 7 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R12; MOVD 144(RSP), R14; FMOVQ 64(RSP), F3; FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 136(RSP), R13
+#line 7 "nested.go"
+	MOVD 128(RSP), R8; MOVD 120(RSP), R6; MOVD 112(RSP), R5; MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP loop23
 
 yield25:
-	MOVD        R9, 96(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        96(RSP), R9
-	MOVD        dst_len+8(FP), R0
-	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         block8
+#line 7 "nested.go"
+	MOVD R9, 96(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB); MOVD 96(RSP), R9
+#line 7 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 7 "nested.go"
+	MOVD x_len+24(FP), R7
+#line 7 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 7 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 7 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R12; MOVD 120(RSP), R6; MOVD 112(RSP), R5; MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP block8
 
 rare26:
-	// nested.go:7: for k, t := range taps {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop9
-	MOVD        R13, 136(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R9, 96(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        dst_len+8(FP), R0
-	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
-	MOVD        136(RSP), R13
-	FMOVQ       16(RSP), F0
-	MOVD        128(RSP), R8
-	MOVD        96(RSP), R9
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         loop9
+#line 7 "nested.go"
+	MOVD 16(g), R14; CMP R14, RSP; BHI loop9; MOVD R13, 136(RSP); FMOVQ F0, 16(RSP); MOVD R8, 128(RSP); MOVD R9, 96(RSP); MOVD R6, 120(RSP)
+#line 7 "nested.go"
+	MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); MOVD 128(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 128(RSP); CALL yield<>(SB); MOVD 128(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 128(RSP)
+#line 7 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 7 "nested.go"
+	MOVD x_len+24(FP), R7
+#line 7 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 7 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 7 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R12; MOVD 136(RSP), R13; FMOVQ 16(RSP), F0; MOVD 128(RSP), R8; MOVD 96(RSP), R9; MOVD 120(RSP), R6; MOVD 112(RSP), R5
+#line 7 "nested.go"
+	MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP loop9
 
 rare27:
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R9<<2, R12, R8
-	MOVD        $0, R13
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R9<<2, R12, R8; MOVD $0, R13
 
 loop28:
-	// nested.go:7: for k, t := range taps {
-	ORR         $16383, R13, R14
-	CMP         R14, R1
-	CSEL        LT, R1, R14, R14
+#line 7 "nested.go" // for k, t := range taps {
+	ORR $16383, R13, R14; CMP R14, R1; CSEL LT, R1, R14, R14
 
 loop29:
-	// nested.go:7: for k, t := range taps {
-	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R13, R9, R15
-	CMP         R15, R7
-	BLS         block12
-	// nested.go:8: sum += t * x[i+k]
-	ADD         $3, R15, R15
-	CMP         R15, R7
-	BLS         block12
-	// nested.go:8: sum += t * x[i+k]
-	ADD         R13<<2, R8, R15
-	WORD        $0x3dc001e2 // ldr q2, [x15]
-	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// nested.go:7: for k, t := range taps {
-	ADD         $1, R13, R13
-	CMP         R14, R13
-	BLT         loop29
-	// nested.go:7: for k, t := range taps {
-	CMP         R1, R13
-	BGE         block11
-	// nested.go:7: for k, t := range taps {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop28
-	MOVD        R13, 136(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R9, 96(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        dst_len+8(FP), R0
-	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
-	MOVD        136(RSP), R13
-	FMOVQ       16(RSP), F0
-	MOVD        128(RSP), R8
-	MOVD        96(RSP), R9
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         loop28
+#line 7 "nested.go"
+	WORD $0xbc6d7941 /* ldr s1, [x10,x13,lsl #2] */
+#line 8 "nested.go" // sum += t * x[i+k]
+	ADD R13, R9, R15; CMP R15, R7; BLS block12; ADD $3, R15, R15; CMP R15, R7; BLS block12; ADD R13<<2, R8, R15; WORD $0x3dc001e2 /* ldr q2, [x15] */
+#line 8 "nested.go"
+	WORD $0x4f819041 /* fmul v1.4s, v2.4s, v1.s[0] */; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 7 "nested.go" // for k, t := range taps {
+	ADD $1, R13, R13; CMP R14, R13; BLT loop29; CMP R1, R13; BGE block11; MOVD 16(g), R14; CMP R14, RSP; BHI loop28; MOVD R13, 136(RSP); FMOVQ F0, 16(RSP)
+#line 7 "nested.go"
+	MOVD R8, 128(RSP); MOVD R9, 96(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); MOVD 128(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 128(RSP); CALL yield<>(SB); MOVD 128(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 128(RSP)
+#line 7 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 7 "nested.go"
+	MOVD x_len+24(FP), R7
+#line 7 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 7 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 7 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R12; MOVD 136(RSP), R13; FMOVQ 16(RSP), F0; MOVD 128(RSP), R8; MOVD 96(RSP), R9; MOVD 120(RSP), R6; MOVD 112(RSP), R5
+#line 7 "nested.go"
+	MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP loop28
 
 yield30:
-	MOVD        R9, 96(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        96(RSP), R9
-	MOVD        dst_len+8(FP), R0
-	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
-	MOVD        80(RSP), R2
-	JMP         block15
+#line 7 "nested.go"
+	MOVD R9, 96(RSP); MOVD R2, 80(RSP); CALL yield<>(SB); MOVD 96(RSP), R9
+#line 7 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 7 "nested.go"
+	MOVD x_len+24(FP), R7
+#line 7 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 7 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 7 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R12; MOVD 80(RSP), R2; JMP block15
 
 yield31:
-	MOVD        R9, 96(RSP)
-	FMOVS       F0, 152(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        88(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        96(RSP), R9
-	FMOVS       152(RSP), F0
-	MOVD        104(RSP), R4
-	MOVD        dst_len+8(FP), R0
-	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        x_ptr+16(FP), R12
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         block17
+#line 7 "nested.go"
+	MOVD R9, 96(RSP); FMOVS F0, 152(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); MOVD 88(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); CALL yield<>(SB); MOVD 88(RSP), R0
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 96(RSP), R9; FMOVS 152(RSP), F0; MOVD 104(RSP), R4
+#line 7 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 7 "nested.go"
+	MOVD x_len+24(FP), R7
+#line 7 "nested.go"
+	MOVD dst_ptr+0(FP), R11
+#line 7 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 7 "nested.go"
+	MOVD taps_ptr+32(FP), R10
+#line 7 "nested.go"
+	MOVD x_ptr+16(FP), R12; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP block17
 
 done32:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+#line 7 "nested.go"
+	MOVD $2, R0
+#line 7 "nested.go"
+	MOVD R0, r0+48(FP)
+#line 7 "nested.go"
+	MOVD R5, r1+56(FP)
+#line 7 "nested.go"
+	MOVD R7, r2+64(FP); RET
 
 done33:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R9, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 7 "nested.go"
+	MOVD $3, R1
+#line 7 "nested.go"
+	MOVD R1, r0+48(FP)
+#line 7 "nested.go"
+	MOVD R9, r1+56(FP)
+#line 7 "nested.go"
+	MOVD R0, r2+64(FP); RET
 
 // func lanesHornerNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesHornerNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// nested.go:16: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// nested.go:16: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block8
-	// nested.go:16: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	LSL         $3, R2, R4
-	SUB         $1, R4, R4
-	SUB         $1, R3, R3
-	CMP         R3, R4
-	BHI         block12
-	// nested.go:16: for i, v := range x {
-	CMP         $2, R2
-	BLO         block6
-	// nested.go:16: for i, v := range x {
-	SUB         $2, R2, R3
-	MOVD        x_ptr+16(FP), R4
-	ADD         R2<<3, R4, R5
-	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
-	// nested.go:19: y = y*v + c
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	WORD        $0x6f03f603 // fmov v3.2d, #1.000000000000000000e+00
-	WORD        $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD        $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD        $0x6f04f404 // fmov v4.2d, #-2.000000000000000000e+00
-	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD        $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD        $0x6f00f505 // fmov v5.2d, #3.000000000000000000e+00
-	WORD        $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD        $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	// nested.go:16: for i, v := range x {
-	MOVD        $0, R6
-	CMP         $8, R2
-	BLO         block3
-	// nested.go:16: for i, v := range x {
-	SUB         $8, R2, R5
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x6f04f602 // fmov v2.2d, #-4.000000000000000000e+00
+#line 16 "nested.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done11; MOVD $0, R2; CMP $5, R0; BLO block8
+#line 16 "nested.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block8; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 16 "nested.go"
+	MOVD dst_ptr+0(FP), R3
+#line 16 "nested.go"
+	MOVD x_ptr+16(FP), R4; SUB R4, R3, R3; LSL $3, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block12; CMP $2, R2; BLO block6; SUB $2, R2, R3
+#line 16 "nested.go"
+	MOVD x_ptr+16(FP), R4; ADD R2<<3, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
+#line 19 "nested.go" // y = y*v + c
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6e61dc02 /* fmul v2.2d, v0.2d, v1.2d */; WORD $0x6f03f603 /* fmov v3.2d, #1.000000000000000000e+00 */
+#line 19 "nested.go"
+	WORD $0x4e63d442 /* fadd v2.2d, v2.2d, v3.2d */; WORD $0x6e60dc42 /* fmul v2.2d, v2.2d, v0.2d */
+#line 19 "nested.go"
+	WORD $0x6f04f404 /* fmov v4.2d, #-2.000000000000000000e+00 */; WORD $0x4e64d442 /* fadd v2.2d, v2.2d, v4.2d */
+#line 19 "nested.go"
+	WORD $0x6e60dc42 /* fmul v2.2d, v2.2d, v0.2d */; WORD $0x6f00f505 /* fmov v5.2d, #3.000000000000000000e+00 */
+#line 19 "nested.go"
+	WORD $0x4e65d442 /* fadd v2.2d, v2.2d, v5.2d */; WORD $0x6e60dc40 /* fmul v0.2d, v2.2d, v0.2d */
+#line 16 "nested.go" // for i, v := range x {
+	MOVD $0, R6; CMP $8, R2; BLO block3; SUB $8, R2, R5
+#line 16 "nested.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0x6f04f602 /* fmov v2.2d, #-4.000000000000000000e+00 */
 
 loop1:
-	// nested.go:16: for i, v := range x {
-	ORR         $16383, R6, R8
-	CMP         R8, R5
-	CSEL        LO, R5, R8, R8
-	PCALIGN     $16
+#line 16 "nested.go"
+	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
 loop2:
-	// nested.go:16: for i, v := range x {
-	ADD         R6<<3, R4, R9
-	WORD        $0xad401d26 // ldp q6, q7, [x9]
-	// nested.go:19: y = y*v + c
-	WORD        $0x6e61dcc8 // fmul v8.2d, v6.2d, v1.2d
-	WORD        $0x6e61dce9 // fmul v9.2d, v7.2d, v1.2d
-	WORD        $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD        $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD        $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD        $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD        $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
-	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD        $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD        $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	WORD        $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD        $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD        $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD        $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD        $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	// nested.go:21: dst[i] = y
-	ADD         R6<<3, R7, R10
-	WORD        $0xad001d46 // stp q6, q7, [x10]
-	// nested.go:16: for i, v := range x {
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	// nested.go:19: y = y*v + c
-	WORD        $0x6e61dcc8 // fmul v8.2d, v6.2d, v1.2d
-	WORD        $0x6e61dce9 // fmul v9.2d, v7.2d, v1.2d
-	WORD        $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD        $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD        $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD        $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD        $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
-	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD        $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD        $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	WORD        $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD        $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD        $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD        $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD        $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	// nested.go:21: dst[i] = y
-	WORD        $0xad011d46 // stp q6, q7, [x10,#32]
-	// nested.go:16: for i, v := range x {
-	ADD         $8, R6, R6
-	CMP         R8, R6
-	BLS         loop2
-	// nested.go:16: for i, v := range x {
-	CMP         R5, R6
-	BLS         rare13
+#line 16 "nested.go"
+	ADD R6<<3, R4, R9; WORD $0xad401d26 /* ldp q6, q7, [x9] */
+#line 19 "nested.go" // y = y*v + c
+	WORD $0x6e61dcc8 /* fmul v8.2d, v6.2d, v1.2d */; WORD $0x6e61dce9 /* fmul v9.2d, v7.2d, v1.2d */; WORD $0x4e63d508 /* fadd v8.2d, v8.2d, v3.2d */
+#line 19 "nested.go"
+	WORD $0x4e63d529 /* fadd v9.2d, v9.2d, v3.2d */; WORD $0x6e66dd08 /* fmul v8.2d, v8.2d, v6.2d */; WORD $0x6e67dd29 /* fmul v9.2d, v9.2d, v7.2d */
+#line 19 "nested.go"
+	WORD $0x4e64d508 /* fadd v8.2d, v8.2d, v4.2d */; WORD $0x4e64d529 /* fadd v9.2d, v9.2d, v4.2d */; WORD $0x6e66dd08 /* fmul v8.2d, v8.2d, v6.2d */
+#line 19 "nested.go"
+	WORD $0x6e67dd29 /* fmul v9.2d, v9.2d, v7.2d */; WORD $0x4e65d508 /* fadd v8.2d, v8.2d, v5.2d */; WORD $0x4e65d529 /* fadd v9.2d, v9.2d, v5.2d */
+#line 19 "nested.go"
+	WORD $0x6e66dd06 /* fmul v6.2d, v8.2d, v6.2d */; WORD $0x6e67dd27 /* fmul v7.2d, v9.2d, v7.2d */; WORD $0x4e62d4c6 /* fadd v6.2d, v6.2d, v2.2d */
+#line 19 "nested.go"
+	WORD $0x4e62d4e7 /* fadd v7.2d, v7.2d, v2.2d */
+#line 21 "nested.go" // dst[i] = y
+	ADD R6<<3, R7, R10; WORD $0xad001d46 /* stp q6, q7, [x10] */
+#line 16 "nested.go" // for i, v := range x {
+	WORD $0xad411d26 /* ldp q6, q7, [x9,#32] */
+#line 19 "nested.go" // y = y*v + c
+	WORD $0x6e61dcc8 /* fmul v8.2d, v6.2d, v1.2d */; WORD $0x6e61dce9 /* fmul v9.2d, v7.2d, v1.2d */; WORD $0x4e63d508 /* fadd v8.2d, v8.2d, v3.2d */
+#line 19 "nested.go"
+	WORD $0x4e63d529 /* fadd v9.2d, v9.2d, v3.2d */; WORD $0x6e66dd08 /* fmul v8.2d, v8.2d, v6.2d */; WORD $0x6e67dd29 /* fmul v9.2d, v9.2d, v7.2d */
+#line 19 "nested.go"
+	WORD $0x4e64d508 /* fadd v8.2d, v8.2d, v4.2d */; WORD $0x4e64d529 /* fadd v9.2d, v9.2d, v4.2d */; WORD $0x6e66dd08 /* fmul v8.2d, v8.2d, v6.2d */
+#line 19 "nested.go"
+	WORD $0x6e67dd29 /* fmul v9.2d, v9.2d, v7.2d */; WORD $0x4e65d508 /* fadd v8.2d, v8.2d, v5.2d */; WORD $0x4e65d529 /* fadd v9.2d, v9.2d, v5.2d */
+#line 19 "nested.go"
+	WORD $0x6e66dd06 /* fmul v6.2d, v8.2d, v6.2d */; WORD $0x6e67dd27 /* fmul v7.2d, v9.2d, v7.2d */; WORD $0x4e62d4c6 /* fadd v6.2d, v6.2d, v2.2d */
+#line 19 "nested.go"
+	WORD $0x4e62d4e7 /* fadd v7.2d, v7.2d, v2.2d */
+#line 21 "nested.go" // dst[i] = y
+	WORD $0xad011d46 /* stp q6, q7, [x10,#32] */
+#line 16 "nested.go" // for i, v := range x {
+	ADD $8, R6, R6; CMP R8, R6; BLS loop2; CMP R5, R6; BLS rare13
 
 block3:
-	// nested.go:16: for i, v := range x {
-	SUB         R6, R2, R5
-	CMP         $3, R5
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x6f04f602 // fmov v2.2d, #-4.000000000000000000e+00
+#line 16 "nested.go"
+	SUB R6, R2, R5; CMP $3, R5; BLO block5
+#line 16 "nested.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0x6f04f602 /* fmov v2.2d, #-4.000000000000000000e+00 */
 
 loop4:
-	// nested.go:16: for i, v := range x {
-	ADD         R6<<3, R4, R5
-	WORD        $0x3dc000a6 // ldr q6, [x5]
-	// nested.go:19: y = y*v + c
-	WORD        $0x6e61dcc7 // fmul v7.2d, v6.2d, v1.2d
-	WORD        $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD        $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD        $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	WORD        $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD        $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD        $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD        $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	// nested.go:21: dst[i] = y
-	ADD         R6<<3, R7, R5
-	WORD        $0x3d8000a6 // str q6, [x5]
-	// nested.go:16: for i, v := range x {
-	ADD         $2, R6, R6
-	CMP         R3, R6
-	BLO         loop4
+#line 16 "nested.go"
+	ADD R6<<3, R4, R5; WORD $0x3dc000a6 /* ldr q6, [x5] */
+#line 19 "nested.go" // y = y*v + c
+	WORD $0x6e61dcc7 /* fmul v7.2d, v6.2d, v1.2d */; WORD $0x4e63d4e7 /* fadd v7.2d, v7.2d, v3.2d */; WORD $0x6e66dce7 /* fmul v7.2d, v7.2d, v6.2d */
+#line 19 "nested.go"
+	WORD $0x4e64d4e7 /* fadd v7.2d, v7.2d, v4.2d */; WORD $0x6e66dce7 /* fmul v7.2d, v7.2d, v6.2d */; WORD $0x4e65d4e7 /* fadd v7.2d, v7.2d, v5.2d */
+#line 19 "nested.go"
+	WORD $0x6e66dce6 /* fmul v6.2d, v7.2d, v6.2d */; WORD $0x4e62d4c6 /* fadd v6.2d, v6.2d, v2.2d */
+#line 21 "nested.go" // dst[i] = y
+	ADD R6<<3, R7, R5; WORD $0x3d8000a6 /* str q6, [x5] */
+#line 16 "nested.go" // for i, v := range x {
+	ADD $2, R6, R6; CMP R3, R6; BLO loop4
 
 block5:
-	// nested.go:19: y = y*v + c
-	WORD        $0x6f04f602 // fmov v2.2d, #-4.000000000000000000e+00
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	// nested.go:21: dst[i] = y
-	MOVD        dst_ptr+0(FP), R7
-	ADD         R2<<3, R7, R3
-	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
-	JMP         block7
+#line 19 "nested.go" // y = y*v + c
+	WORD $0x6f04f602 /* fmov v2.2d, #-4.000000000000000000e+00 */; WORD $0x4e62d400 /* fadd v0.2d, v0.2d, v2.2d */
+#line 21 "nested.go" // dst[i] = y
+	MOVD dst_ptr+0(FP), R7; ADD R2<<3, R7, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block7
 
 block6:
-	MOVD        $0, R2
+#line 21 "nested.go"
+	MOVD $0, R2
 
 block7:
-	// nested.go:21: dst[i] = y
-	CMP         R0, R2
-	BEQ         done11
+#line 21 "nested.go"
+	CMP R0, R2; BEQ done11
 
 block8:
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
-	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
-	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R4
+#line 21 "nested.go"
+	MOVD dst_len+8(FP), R1
+#line 21 "nested.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0x6f04f604 /* fmov v4.2d, #-4.000000000000000000e+00 */; WORD $0x6f00f503 /* fmov v3.2d, #3.000000000000000000e+00 */
+#line 21 "nested.go"
+	WORD $0x6f04f402 /* fmov v2.2d, #-2.000000000000000000e+00 */; WORD $0x6f03f601 /* fmov v1.2d, #1.000000000000000000e+00 */
+#line 21 "nested.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 21 "nested.go"
+	MOVD x_ptr+16(FP), R4
 
 loop9:
-	// nested.go:16: for i, v := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield14
+#line 16 "nested.go" // for i, v := range x {
+	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-block10:
-	CMP         R0, R2
-	BHS         done16
-	// nested.go:16: for i, v := range x {
-	WORD        $0xfc627885 // ldr d5, [x4,x2,lsl #3]
-	// nested.go:19: y = y*v + c
-	FMULD       F0, F5, F6
-	FADDD       F1, F6, F6
-	FMULD       F5, F6, F6
-	FADDD       F2, F6, F6
-	FMULD       F5, F6, F6
-	FADDD       F3, F6, F6
-	FMULD       F5, F6, F5
-	FADDD       F4, F5, F5
-	// nested.go:21: dst[i] = y
-	CMP         R1, R2
-	BHS         done15
-	// nested.go:21: dst[i] = y
-	WORD        $0xfc2278e5 // str d5, [x7,x2,lsl #3]
-	// nested.go:16: for i, v := range x {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop9
+loop10:
+#line 16 "nested.go"
+	CMP R0, R2; BHS done16; WORD $0xfc627885 /* ldr d5, [x4,x2,lsl #3] */
+#line 19 "nested.go" // y = y*v + c
+	FMULD F0, F5, F6; FADDD F1, F6, F6; FMULD F5, F6, F6; FADDD F2, F6, F6; FMULD F5, F6, F6; FADDD F3, F6, F6; FMULD F5, F6, F5; FADDD F4, F5, F5
+#line 21 "nested.go" // dst[i] = y
+	CMP R1, R2; BHS done15; WORD $0xfc2278e5 /* str d5, [x7,x2,lsl #3] */
+#line 16 "nested.go" // for i, v := range x {
+	ADD $1, R2, R2; CMP R3, R2; BLT loop10; CMP R0, R2; BLT rare14
 
 done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 16 "nested.go"
+	MOVD $0, R0
+#line 16 "nested.go"
+	MOVD R0, r0+32(FP); RET
 
 block12:
-	MOVD        $0, R2
-	JMP         block8
+#line 16 "nested.go"
+	MOVD $0, R2; JMP block8
 
 rare13:
-	// nested.go:16: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R4
-	WORD        $0x6f04f602 // fmov v2.2d, #-4.000000000000000000e+00
-	WORD        $0x6f00f505 // fmov v5.2d, #3.000000000000000000e+00
-	WORD        $0x6f04f404 // fmov v4.2d, #-2.000000000000000000e+00
-	WORD        $0x6f03f603 // fmov v3.2d, #1.000000000000000000e+00
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        48(RSP), R6
-	MOVD        56(RSP), R5
-	FMOVQ       16(RSP), F0
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         loop1
+#line 16 "nested.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F0, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 16 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 16 "nested.go"
+	MOVD dst_len+8(FP), R1
+#line 16 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 16 "nested.go"
+	MOVD x_ptr+16(FP), R4; WORD $0x6f04f602 /* fmov v2.2d, #-4.000000000000000000e+00 */; WORD $0x6f00f505 /* fmov v5.2d, #3.000000000000000000e+00 */
+#line 16 "nested.go"
+	WORD $0x6f04f404 /* fmov v4.2d, #-2.000000000000000000e+00 */; WORD $0x6f03f603 /* fmov v3.2d, #1.000000000000000000e+00 */
+#line 16 "nested.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F0; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
 
-yield14:
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
-	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
-	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R4
-	JMP         block10
+rare14:
+#line 16 "nested.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop9; MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 16 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 16 "nested.go"
+	MOVD dst_len+8(FP), R1; MOVD 32(RSP), R2
+#line 16 "nested.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0x6f04f604 /* fmov v4.2d, #-4.000000000000000000e+00 */; WORD $0x6f00f503 /* fmov v3.2d, #3.000000000000000000e+00 */
+#line 16 "nested.go"
+	WORD $0x6f04f402 /* fmov v2.2d, #-2.000000000000000000e+00 */; WORD $0x6f03f601 /* fmov v1.2d, #1.000000000000000000e+00 */
+#line 16 "nested.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 16 "nested.go"
+	MOVD x_ptr+16(FP), R4; JMP loop9
 
 done15:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 16 "nested.go"
+	MOVD $2, R0
+#line 16 "nested.go"
+	MOVD R0, r0+32(FP)
+#line 16 "nested.go"
+	MOVD R2, r1+40(FP)
+#line 16 "nested.go"
+	MOVD R1, r2+48(FP); RET
 
 done16:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 16 "nested.go"
+	MOVD $1, R1
+#line 16 "nested.go"
+	MOVD R1, r0+32(FP)
+#line 16 "nested.go"
+	MOVD R2, r1+40(FP)
+#line 16 "nested.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesDigitCountsNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDigitCountsNEON(SB), NOSPLIT, $344-56
 	NO_LOCAL_POINTERS
-	// nested.go:27: for i, v := range x {
-	MOVD        x_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done20
-	// nested.go:27: for i, v := range x {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
-	CMP         $0, R1
-	BLS         block14
-	// nested.go:27: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R2, R4
-	ADD         R4, R3, R5
-	ADD         $1, R5, R5
-	MOVD        x_ptr+16(FP), R6
-	ADD         R4<<2, R6, R4
-	ADD         $4, R4, R4
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R4
-	CSET        LE, R4
-	ORR         R4, R5, R4
-	ADD         $1, R3, R3
-	ADD         $4, R6, R5
-	CMP         R5, R3
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	MOVD        $0, R5
-	CBZW        R3, block14
-	// nested.go:27: for i, v := range x {
-	CMP         $8, R2
-	BLO         block13
-	// nested.go:27: for i, v := range x {
-	CMP         $32, R2
-	BLO         block6
-	// nested.go:27: for i, v := range x {
-	SUB         $32, R2, R3
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0x4f000540 // movi v0.4s, #0xa
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
+#line 27 "nested.go" // for i, v := range x {
+	MOVD x_len+24(FP), R0; CMP $0, R0; BLE done20
+#line 27 "nested.go"
+	MOVD dst_len+8(FP), R1; MOVD $0, R5; CMP $0, R1; BLS block14; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4, R3, R5; ADD $1, R5, R5
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6; ADD R4<<2, R6, R4; ADD $4, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4; ADD $1, R3, R3
+#line 27 "nested.go"
+	ADD $4, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; MOVD $0, R5; CBZW R3, block14; CMP $8, R2; BLO block13; CMP $32, R2; BLO block6
+#line 27 "nested.go"
+	SUB $32, R2, R3
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6; WORD $0x4f000540 /* movi v0.4s, #0xa */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
 
 loop1:
-	// nested.go:27: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield21
+#line 27 "nested.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield21
 
 block2:
-	ADD         R5<<2, R6, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
-	WORD        $0xad411504 // ldp q4, q5, [x8,#32]
-	WORD        $0xad421d06 // ldp q6, q7, [x8,#64]
-	WORD        $0xad432508 // ldp q8, q9, [x8,#96]
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	WORD        $0x6ea03c4a // cmhs v10.4s, v2.4s, v0.4s
-	WORD        $0x6ea03c6b // cmhs v11.4s, v3.4s, v0.4s
-	WORD        $0x6ea03c8c // cmhs v12.4s, v4.4s, v0.4s
-	WORD        $0x6ea03cad // cmhs v13.4s, v5.4s, v0.4s
-	WORD        $0x6ea03cce // cmhs v14.4s, v6.4s, v0.4s
-	WORD        $0x6ea03cef // cmhs v15.4s, v7.4s, v0.4s
-	WORD        $0x6ea03d10 // cmhs v16.4s, v8.4s, v0.4s
-	WORD        $0x6ea03d31 // cmhs v17.4s, v9.4s, v0.4s
-	WORD        $0x4eab1d52 // orr v18.16b, v10.16b, v11.16b
-	WORD        $0x4ead1d93 // orr v19.16b, v12.16b, v13.16b
-	WORD        $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD        $0x4eaf1dd3 // orr v19.16b, v14.16b, v15.16b
-	WORD        $0x4eb11e14 // orr v20.16b, v16.16b, v17.16b
-	WORD        $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD        $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD        $0x6e32a652 // umaxp v18.16b, v18.16b, v18.16b
-	WORD        $0x4e083e48 // mov x8, v18.d[0]
-	WORD        $0x4f00e432 // movi v18.16b, #0x1
-	WORD        $0x4f00e433 // movi v19.16b, #0x1
-	CBZ         R8, block5
-	MOVD        $1, R8
-	PCALIGN     $16
+#line 27 "nested.go"
+	ADD R5<<2, R6, R8; WORD $0xad400d02 /* ldp q2, q3, [x8] */; WORD $0xad411504 /* ldp q4, q5, [x8,#32] */; WORD $0xad421d06 /* ldp q6, q7, [x8,#64] */
+#line 27 "nested.go"
+	WORD $0xad432508 /* ldp q8, q9, [x8,#96] */
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	WORD $0x6ea03c4a /* cmhs v10.4s, v2.4s, v0.4s */; WORD $0x6ea03c6b /* cmhs v11.4s, v3.4s, v0.4s */; WORD $0x6ea03c8c /* cmhs v12.4s, v4.4s, v0.4s */
+#line 29 "nested.go"
+	WORD $0x6ea03cad /* cmhs v13.4s, v5.4s, v0.4s */; WORD $0x6ea03cce /* cmhs v14.4s, v6.4s, v0.4s */; WORD $0x6ea03cef /* cmhs v15.4s, v7.4s, v0.4s */
+#line 29 "nested.go"
+	WORD $0x6ea03d10 /* cmhs v16.4s, v8.4s, v0.4s */; WORD $0x6ea03d31 /* cmhs v17.4s, v9.4s, v0.4s */; WORD $0x4eab1d52 /* orr v18.16b, v10.16b, v11.16b */
+#line 29 "nested.go"
+	WORD $0x4ead1d93 /* orr v19.16b, v12.16b, v13.16b */; WORD $0x4eb31e52 /* orr v18.16b, v18.16b, v19.16b */
+#line 29 "nested.go"
+	WORD $0x4eaf1dd3 /* orr v19.16b, v14.16b, v15.16b */; WORD $0x4eb11e14 /* orr v20.16b, v16.16b, v17.16b */
+#line 29 "nested.go"
+	WORD $0x4eb41e73 /* orr v19.16b, v19.16b, v20.16b */; WORD $0x4eb31e52 /* orr v18.16b, v18.16b, v19.16b */
+#line 29 "nested.go"
+	WORD $0x6e32a652 /* umaxp v18.16b, v18.16b, v18.16b */; WORD $0x4e083e48 /* mov x8, v18.d[0] */; WORD $0x4f00e432 /* movi v18.16b, #0x1 */
+#line 29 "nested.go"
+	WORD $0x4f00e433 /* movi v19.16b, #0x1 */; CBZ R8, block5; MOVD $1, R8; PCALIGN $16
 
 loop3:
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield22
+#line 29 "nested.go"
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield22
 
 block4:
-	// nested.go:30: n++
-	ADD         $1, R8, R8
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	WORD        $0x2ea1c054 // umull v20.2d, v2.2s, v1.2s
-	WORD        $0x6ea1c042 // umull2 v2.2d, v2.4s, v1.4s
-	WORD        $0x4e825a82 // uzp2 v2.4s, v20.4s, v2.4s
-	WORD        $0x2ea1c074 // umull v20.2d, v3.2s, v1.2s
-	WORD        $0x6ea1c063 // umull2 v3.2d, v3.4s, v1.4s
-	WORD        $0x4e835a83 // uzp2 v3.4s, v20.4s, v3.4s
-	WORD        $0x2ea1c094 // umull v20.2d, v4.2s, v1.2s
-	WORD        $0x6ea1c084 // umull2 v4.2d, v4.4s, v1.4s
-	WORD        $0x4e845a84 // uzp2 v4.4s, v20.4s, v4.4s
-	WORD        $0x2ea1c0b4 // umull v20.2d, v5.2s, v1.2s
-	WORD        $0x6ea1c0a5 // umull2 v5.2d, v5.4s, v1.4s
-	WORD        $0x4e855a85 // uzp2 v5.4s, v20.4s, v5.4s
-	WORD        $0x2ea1c0d4 // umull v20.2d, v6.2s, v1.2s
-	WORD        $0x6ea1c0c6 // umull2 v6.2d, v6.4s, v1.4s
-	WORD        $0x4e865a86 // uzp2 v6.4s, v20.4s, v6.4s
-	WORD        $0x2ea1c0f4 // umull v20.2d, v7.2s, v1.2s
-	WORD        $0x6ea1c0e7 // umull2 v7.2d, v7.4s, v1.4s
-	WORD        $0x4e875a87 // uzp2 v7.4s, v20.4s, v7.4s
-	WORD        $0x6f3d0442 // ushr v2.4s, v2.4s, #3
-	WORD        $0x6f3d0463 // ushr v3.4s, v3.4s, #3
-	WORD        $0x6f3d0484 // ushr v4.4s, v4.4s, #3
-	WORD        $0x6f3d04a5 // ushr v5.4s, v5.4s, #3
-	WORD        $0x6f3d04c6 // ushr v6.4s, v6.4s, #3
-	WORD        $0x6f3d04e7 // ushr v7.4s, v7.4s, #3
-	WORD        $0x6ea23414 // cmhi v20.4s, v0.4s, v2.4s
-	WORD        $0x6ea33415 // cmhi v21.4s, v0.4s, v3.4s
-	WORD        $0x6ea43416 // cmhi v22.4s, v0.4s, v4.4s
-	WORD        $0x6ea53417 // cmhi v23.4s, v0.4s, v5.4s
-	WORD        $0x6ea63418 // cmhi v24.4s, v0.4s, v6.4s
-	WORD        $0x6ea73419 // cmhi v25.4s, v0.4s, v7.4s
-	WORD        $0x4e341d54 // and v20.16b, v10.16b, v20.16b
-	WORD        $0x4e351d75 // and v21.16b, v11.16b, v21.16b
-	WORD        $0x4e361d96 // and v22.16b, v12.16b, v22.16b
-	WORD        $0x4e371db7 // and v23.16b, v13.16b, v23.16b
-	WORD        $0x4e381dd8 // and v24.16b, v14.16b, v24.16b
-	WORD        $0x4e010d1a // dup v26.16b, w8
-	WORD        $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
-	WORD        $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
-	WORD        $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
-	WORD        $0x6eb41f52 // bit v18.16b, v26.16b, v20.16b
-	WORD        $0x2ea1c114 // umull v20.2d, v8.2s, v1.2s
-	WORD        $0x6ea1c108 // umull2 v8.2d, v8.4s, v1.4s
-	WORD        $0x4e885a88 // uzp2 v8.4s, v20.4s, v8.4s
-	WORD        $0x2ea1c134 // umull v20.2d, v9.2s, v1.2s
-	WORD        $0x6ea1c129 // umull2 v9.2d, v9.4s, v1.4s
-	WORD        $0x4e895a89 // uzp2 v9.4s, v20.4s, v9.4s
-	WORD        $0x6f3d0508 // ushr v8.4s, v8.4s, #3
-	WORD        $0x6f3d0529 // ushr v9.4s, v9.4s, #3
-	WORD        $0x6ea03c54 // cmhs v20.4s, v2.4s, v0.4s
-	WORD        $0x6ea03c75 // cmhs v21.4s, v3.4s, v0.4s
-	WORD        $0x6ea03c96 // cmhs v22.4s, v4.4s, v0.4s
-	WORD        $0x6ea03cb7 // cmhs v23.4s, v5.4s, v0.4s
-	WORD        $0x6ea03cdb // cmhs v27.4s, v6.4s, v0.4s
-	WORD        $0x6ea03cfc // cmhs v28.4s, v7.4s, v0.4s
-	WORD        $0x6ea03d1d // cmhs v29.4s, v8.4s, v0.4s
-	WORD        $0x6ea03d3e // cmhs v30.4s, v9.4s, v0.4s
-	WORD        $0x4e341d4a // and v10.16b, v10.16b, v20.16b
-	WORD        $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	WORD        $0x4e361d8c // and v12.16b, v12.16b, v22.16b
-	WORD        $0x4e371dad // and v13.16b, v13.16b, v23.16b
-	WORD        $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
-	WORD        $0x6ea83414 // cmhi v20.4s, v0.4s, v8.4s
-	WORD        $0x6ea93415 // cmhi v21.4s, v0.4s, v9.4s
-	WORD        $0x4e391df6 // and v22.16b, v15.16b, v25.16b
-	WORD        $0x4e3c1def // and v15.16b, v15.16b, v28.16b
-	WORD        $0x4e341e14 // and v20.16b, v16.16b, v20.16b
-	WORD        $0x4e3d1e10 // and v16.16b, v16.16b, v29.16b
-	WORD        $0x4e351e35 // and v21.16b, v17.16b, v21.16b
-	WORD        $0x4e3e1e31 // and v17.16b, v17.16b, v30.16b
-	WORD        $0x4e561b16 // uzp1 v22.8h, v24.8h, v22.8h
-	WORD        $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
-	WORD        $0x4e141ad4 // uzp1 v20.16b, v22.16b, v20.16b
-	WORD        $0x6eb41f53 // bit v19.16b, v26.16b, v20.16b
-	WORD        $0x4eab1d54 // orr v20.16b, v10.16b, v11.16b
-	WORD        $0x4ead1d95 // orr v21.16b, v12.16b, v13.16b
-	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD        $0x4eaf1dd5 // orr v21.16b, v14.16b, v15.16b
-	WORD        $0x4eb11e16 // orr v22.16b, v16.16b, v17.16b
-	WORD        $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e89 // mov x9, v20.d[0]
-	CBNZ        R9, loop3
+#line 30 "nested.go" // n++
+	ADD $1, R8, R8
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	WORD $0x2ea1c054 /* umull v20.2d, v2.2s, v1.2s */; WORD $0x6ea1c042 /* umull2 v2.2d, v2.4s, v1.4s */; WORD $0x4e825a82 /* uzp2 v2.4s, v20.4s, v2.4s */
+#line 29 "nested.go"
+	WORD $0x2ea1c074 /* umull v20.2d, v3.2s, v1.2s */; WORD $0x6ea1c063 /* umull2 v3.2d, v3.4s, v1.4s */; WORD $0x4e835a83 /* uzp2 v3.4s, v20.4s, v3.4s */
+#line 29 "nested.go"
+	WORD $0x2ea1c094 /* umull v20.2d, v4.2s, v1.2s */; WORD $0x6ea1c084 /* umull2 v4.2d, v4.4s, v1.4s */; WORD $0x4e845a84 /* uzp2 v4.4s, v20.4s, v4.4s */
+#line 29 "nested.go"
+	WORD $0x2ea1c0b4 /* umull v20.2d, v5.2s, v1.2s */; WORD $0x6ea1c0a5 /* umull2 v5.2d, v5.4s, v1.4s */; WORD $0x4e855a85 /* uzp2 v5.4s, v20.4s, v5.4s */
+#line 29 "nested.go"
+	WORD $0x2ea1c0d4 /* umull v20.2d, v6.2s, v1.2s */; WORD $0x6ea1c0c6 /* umull2 v6.2d, v6.4s, v1.4s */; WORD $0x4e865a86 /* uzp2 v6.4s, v20.4s, v6.4s */
+#line 29 "nested.go"
+	WORD $0x2ea1c0f4 /* umull v20.2d, v7.2s, v1.2s */; WORD $0x6ea1c0e7 /* umull2 v7.2d, v7.4s, v1.4s */; WORD $0x4e875a87 /* uzp2 v7.4s, v20.4s, v7.4s */
+#line 29 "nested.go"
+	WORD $0x6f3d0442 /* ushr v2.4s, v2.4s, #3 */; WORD $0x6f3d0463 /* ushr v3.4s, v3.4s, #3 */; WORD $0x6f3d0484 /* ushr v4.4s, v4.4s, #3 */
+#line 29 "nested.go"
+	WORD $0x6f3d04a5 /* ushr v5.4s, v5.4s, #3 */; WORD $0x6f3d04c6 /* ushr v6.4s, v6.4s, #3 */; WORD $0x6f3d04e7 /* ushr v7.4s, v7.4s, #3 */
+#line 29 "nested.go"
+	WORD $0x6ea23414 /* cmhi v20.4s, v0.4s, v2.4s */; WORD $0x6ea33415 /* cmhi v21.4s, v0.4s, v3.4s */; WORD $0x6ea43416 /* cmhi v22.4s, v0.4s, v4.4s */
+#line 29 "nested.go"
+	WORD $0x6ea53417 /* cmhi v23.4s, v0.4s, v5.4s */; WORD $0x6ea63418 /* cmhi v24.4s, v0.4s, v6.4s */; WORD $0x6ea73419 /* cmhi v25.4s, v0.4s, v7.4s */
+#line 29 "nested.go"
+	WORD $0x4e341d54 /* and v20.16b, v10.16b, v20.16b */; WORD $0x4e351d75 /* and v21.16b, v11.16b, v21.16b */
+#line 29 "nested.go"
+	WORD $0x4e361d96 /* and v22.16b, v12.16b, v22.16b */; WORD $0x4e371db7 /* and v23.16b, v13.16b, v23.16b */
+#line 29 "nested.go"
+	WORD $0x4e381dd8 /* and v24.16b, v14.16b, v24.16b */; WORD $0x4e010d1a /* dup v26.16b, w8 */; WORD $0x4e551a94 /* uzp1 v20.8h, v20.8h, v21.8h */
+#line 29 "nested.go"
+	WORD $0x4e571ad5 /* uzp1 v21.8h, v22.8h, v23.8h */; WORD $0x4e151a94 /* uzp1 v20.16b, v20.16b, v21.16b */
+#line 29 "nested.go"
+	WORD $0x6eb41f52 /* bit v18.16b, v26.16b, v20.16b */; WORD $0x2ea1c114 /* umull v20.2d, v8.2s, v1.2s */
+#line 29 "nested.go"
+	WORD $0x6ea1c108 /* umull2 v8.2d, v8.4s, v1.4s */; WORD $0x4e885a88 /* uzp2 v8.4s, v20.4s, v8.4s */; WORD $0x2ea1c134 /* umull v20.2d, v9.2s, v1.2s */
+#line 29 "nested.go"
+	WORD $0x6ea1c129 /* umull2 v9.2d, v9.4s, v1.4s */; WORD $0x4e895a89 /* uzp2 v9.4s, v20.4s, v9.4s */; WORD $0x6f3d0508 /* ushr v8.4s, v8.4s, #3 */
+#line 29 "nested.go"
+	WORD $0x6f3d0529 /* ushr v9.4s, v9.4s, #3 */; WORD $0x6ea03c54 /* cmhs v20.4s, v2.4s, v0.4s */; WORD $0x6ea03c75 /* cmhs v21.4s, v3.4s, v0.4s */
+#line 29 "nested.go"
+	WORD $0x6ea03c96 /* cmhs v22.4s, v4.4s, v0.4s */; WORD $0x6ea03cb7 /* cmhs v23.4s, v5.4s, v0.4s */; WORD $0x6ea03cdb /* cmhs v27.4s, v6.4s, v0.4s */
+#line 29 "nested.go"
+	WORD $0x6ea03cfc /* cmhs v28.4s, v7.4s, v0.4s */; WORD $0x6ea03d1d /* cmhs v29.4s, v8.4s, v0.4s */; WORD $0x6ea03d3e /* cmhs v30.4s, v9.4s, v0.4s */
+#line 29 "nested.go"
+	WORD $0x4e341d4a /* and v10.16b, v10.16b, v20.16b */; WORD $0x4e351d6b /* and v11.16b, v11.16b, v21.16b */
+#line 29 "nested.go"
+	WORD $0x4e361d8c /* and v12.16b, v12.16b, v22.16b */; WORD $0x4e371dad /* and v13.16b, v13.16b, v23.16b */
+#line 29 "nested.go"
+	WORD $0x4e3b1dce /* and v14.16b, v14.16b, v27.16b */; WORD $0x6ea83414 /* cmhi v20.4s, v0.4s, v8.4s */; WORD $0x6ea93415 /* cmhi v21.4s, v0.4s, v9.4s */
+#line 29 "nested.go"
+	WORD $0x4e391df6 /* and v22.16b, v15.16b, v25.16b */; WORD $0x4e3c1def /* and v15.16b, v15.16b, v28.16b */
+#line 29 "nested.go"
+	WORD $0x4e341e14 /* and v20.16b, v16.16b, v20.16b */; WORD $0x4e3d1e10 /* and v16.16b, v16.16b, v29.16b */
+#line 29 "nested.go"
+	WORD $0x4e351e35 /* and v21.16b, v17.16b, v21.16b */; WORD $0x4e3e1e31 /* and v17.16b, v17.16b, v30.16b */
+#line 29 "nested.go"
+	WORD $0x4e561b16 /* uzp1 v22.8h, v24.8h, v22.8h */; WORD $0x4e551a94 /* uzp1 v20.8h, v20.8h, v21.8h */
+#line 29 "nested.go"
+	WORD $0x4e141ad4 /* uzp1 v20.16b, v22.16b, v20.16b */; WORD $0x6eb41f53 /* bit v19.16b, v26.16b, v20.16b */
+#line 29 "nested.go"
+	WORD $0x4eab1d54 /* orr v20.16b, v10.16b, v11.16b */; WORD $0x4ead1d95 /* orr v21.16b, v12.16b, v13.16b */
+#line 29 "nested.go"
+	WORD $0x4eb51e94 /* orr v20.16b, v20.16b, v21.16b */; WORD $0x4eaf1dd5 /* orr v21.16b, v14.16b, v15.16b */
+#line 29 "nested.go"
+	WORD $0x4eb11e16 /* orr v22.16b, v16.16b, v17.16b */; WORD $0x4eb61eb5 /* orr v21.16b, v21.16b, v22.16b */
+#line 29 "nested.go"
+	WORD $0x4eb51e94 /* orr v20.16b, v20.16b, v21.16b */; WORD $0x6e34a694 /* umaxp v20.16b, v20.16b, v20.16b */; WORD $0x4e083e89 /* mov x9, v20.d[0] */
+#line 29 "nested.go"
+	CBNZ R9, loop3
 
 block5:
-	// nested.go:32: dst[i] = uint8(n)
-	ADD         R5, R7, R8
-	WORD        $0xad004d12 // stp q18, q19, [x8]
-	// nested.go:27: for i, v := range x {
-	ADD         $32, R5, R5
-	CMP         R3, R5
-	BLS         loop1
+#line 32 "nested.go" // dst[i] = uint8(n)
+	ADD R5, R7, R8; WORD $0xad004d12 /* stp q18, q19, [x8] */
+#line 27 "nested.go" // for i, v := range x {
+	ADD $32, R5, R5; CMP R3, R5; BLS loop1
 
 block6:
-	// nested.go:27: for i, v := range x {
-	SUB         $7, R2, R3
-	CMPW        $0, R4
-	CSEL        NE, R2, R3, R3
-	CMP         R3, R5
-	BHS         block13
-	// nested.go:27: for i, v := range x {
-	SUB         $8, R2, R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0x4f000540 // movi v0.4s, #0xa
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
+#line 27 "nested.go"
+	SUB $7, R2, R3; CMPW $0, R4; CSEL NE, R2, R3, R3; CMP R3, R5; BHS block13; SUB $8, R2, R2
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6; WORD $0x4f000540 /* movi v0.4s, #0xa */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1
 
 loop7:
-	// nested.go:27: for i, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield23
+#line 27 "nested.go"
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield23
 
 block8:
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
-	ADD         R5<<2, R6, R4
-	WORD        $0xad400c82 // ldp q2, q3, [x4]
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	WORD        $0x6ea03c44 // cmhs v4.4s, v2.4s, v0.4s
-	WORD        $0x6ea03c65 // cmhs v5.4s, v3.4s, v0.4s
-	WORD        $0x4ea51c86 // orr v6.16b, v4.16b, v5.16b
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083cc4 // mov x4, v6.d[0]
-	CBZ         R4, block11
-	WORD        $0x4f00e426 // movi v6.16b, #0x1
-	MOVD        $1, R4
-	PCALIGN     $16
+#line 27 "nested.go"
+	CMP R2, R5; CSEL LO, R5, R2, R5; ADD R5<<2, R6, R4; WORD $0xad400c82 /* ldp q2, q3, [x4] */
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	WORD $0x6ea03c44 /* cmhs v4.4s, v2.4s, v0.4s */; WORD $0x6ea03c65 /* cmhs v5.4s, v3.4s, v0.4s */; WORD $0x4ea51c86 /* orr v6.16b, v4.16b, v5.16b */
+#line 29 "nested.go"
+	WORD $0x6e26a4c6 /* umaxp v6.16b, v6.16b, v6.16b */; WORD $0x4e083cc4 /* mov x4, v6.d[0] */; CBZ R4, block11; WORD $0x4f00e426 /* movi v6.16b, #0x1 */
+#line 29 "nested.go"
+	MOVD $1, R4; PCALIGN $16
 
 loop9:
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield24
+#line 29 "nested.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield24
 
 block10:
-	// nested.go:30: n++
-	ADD         $1, R4, R4
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	WORD        $0x2ea1c047 // umull v7.2d, v2.2s, v1.2s
-	WORD        $0x6ea1c042 // umull2 v2.2d, v2.4s, v1.4s
-	WORD        $0x4e8258e2 // uzp2 v2.4s, v7.4s, v2.4s
-	WORD        $0x2ea1c067 // umull v7.2d, v3.2s, v1.2s
-	WORD        $0x6ea1c063 // umull2 v3.2d, v3.4s, v1.4s
-	WORD        $0x4e8358e3 // uzp2 v3.4s, v7.4s, v3.4s
-	WORD        $0x6f3d0442 // ushr v2.4s, v2.4s, #3
-	WORD        $0x6f3d0463 // ushr v3.4s, v3.4s, #3
-	WORD        $0x6ea03c47 // cmhs v7.4s, v2.4s, v0.4s
-	WORD        $0x6ea03c68 // cmhs v8.4s, v3.4s, v0.4s
-	WORD        $0x6ea23409 // cmhi v9.4s, v0.4s, v2.4s
-	WORD        $0x6ea3340a // cmhi v10.4s, v0.4s, v3.4s
-	WORD        $0x4e291c89 // and v9.16b, v4.16b, v9.16b
-	WORD        $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD        $0x4e2a1ca7 // and v7.16b, v5.16b, v10.16b
-	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD        $0x4e010c88 // dup v8.16b, w4
-	WORD        $0x4e471927 // uzp1 v7.8h, v9.8h, v7.8h
-	WORD        $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD        $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD        $0x4ea51c88 // orr v8.16b, v4.16b, v5.16b
-	WORD        $0x6e28a508 // umaxp v8.16b, v8.16b, v8.16b
-	WORD        $0x4e083d08 // mov x8, v8.d[0]
-	WORD        $0x4ea71ce6 // mov v6.16b, v7.16b
-	CBNZ        R8, loop9
-	WORD        $0x4ea71ce2 // mov v2.16b, v7.16b
-	JMP         block12
+#line 30 "nested.go" // n++
+	ADD $1, R4, R4
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	WORD $0x2ea1c047 /* umull v7.2d, v2.2s, v1.2s */; WORD $0x6ea1c042 /* umull2 v2.2d, v2.4s, v1.4s */; WORD $0x4e8258e2 /* uzp2 v2.4s, v7.4s, v2.4s */
+#line 29 "nested.go"
+	WORD $0x2ea1c067 /* umull v7.2d, v3.2s, v1.2s */; WORD $0x6ea1c063 /* umull2 v3.2d, v3.4s, v1.4s */; WORD $0x4e8358e3 /* uzp2 v3.4s, v7.4s, v3.4s */
+#line 29 "nested.go"
+	WORD $0x6f3d0442 /* ushr v2.4s, v2.4s, #3 */; WORD $0x6f3d0463 /* ushr v3.4s, v3.4s, #3 */; WORD $0x6ea03c47 /* cmhs v7.4s, v2.4s, v0.4s */
+#line 29 "nested.go"
+	WORD $0x6ea03c68 /* cmhs v8.4s, v3.4s, v0.4s */; WORD $0x6ea23409 /* cmhi v9.4s, v0.4s, v2.4s */; WORD $0x6ea3340a /* cmhi v10.4s, v0.4s, v3.4s */
+#line 29 "nested.go"
+	WORD $0x4e291c89 /* and v9.16b, v4.16b, v9.16b */; WORD $0x4e271c84 /* and v4.16b, v4.16b, v7.16b */; WORD $0x4e2a1ca7 /* and v7.16b, v5.16b, v10.16b */
+#line 29 "nested.go"
+	WORD $0x4e281ca5 /* and v5.16b, v5.16b, v8.16b */; WORD $0x4e010c88 /* dup v8.16b, w4 */; WORD $0x4e471927 /* uzp1 v7.8h, v9.8h, v7.8h */
+#line 29 "nested.go"
+	WORD $0x0e2128e7 /* xtn v7.8b, v7.8h */; WORD $0x6e661d07 /* bsl v7.16b, v8.16b, v6.16b */; WORD $0x4ea51c88 /* orr v8.16b, v4.16b, v5.16b */
+#line 29 "nested.go"
+	WORD $0x6e28a508 /* umaxp v8.16b, v8.16b, v8.16b */; WORD $0x4e083d08 /* mov x8, v8.d[0] */; WORD $0x4ea71ce6 /* mov v6.16b, v7.16b */; CBNZ R8, loop9
+#line 29 "nested.go"
+	WORD $0x4ea71ce2 /* mov v2.16b, v7.16b */; JMP block12
 
 block11:
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
+#line 29 "nested.go"
+	WORD $0x4f00e422 /* movi v2.16b, #0x1 */
 
 block12:
-	// nested.go:32: dst[i] = uint8(n)
-	WORD        $0xfc2568e2 // str d2, [x7,x5]
-	// nested.go:27: for i, v := range x {
-	ADD         $8, R5, R5
-	CMP         R3, R5
-	BLO         loop7
+#line 32 "nested.go" // dst[i] = uint8(n)
+	WORD $0xfc2568e2 /* str d2, [x7,x5] */
+#line 27 "nested.go" // for i, v := range x {
+	ADD $8, R5, R5; CMP R3, R5; BLO loop7
 
 block13:
-	// nested.go:27: for i, v := range x {
-	CMP         R0, R5
-	BEQ         done20
+#line 27 "nested.go"
+	CMP R0, R5; BEQ done20
 
 block14:
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $3435973837, R2
-	MOVD        x_ptr+16(FP), R6
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R7; MOVD $3435973837, R2
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6
 
 loop15:
-	// nested.go:27: for i, v := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield25
+#line 27 "nested.go"
+	MOVD 16(g), R3; CMP R3, RSP; BLS yield25
 
 block16:
-	CMP         R0, R5
-	BHS         done28
-	// nested.go:27: for i, v := range x {
-	MOVWU       (R6)(R5<<2), R3
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVD        $1, R4
-	CMPW        $10, R3
-	BLO         block19
+#line 27 "nested.go"
+	CMP R0, R5; BHS done28; MOVWU (R6)(R5<<2), R3
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	MOVD $1, R4; CMPW $10, R3; BLO block19
 
 loop17:
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield26
+#line 29 "nested.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield26
 
 block18:
-	// nested.go:30: n++
-	ADD         $1, R4, R4
-	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVWU       R3, R3
-	MUL         R2, R3, R3
-	UBFX        $32, R3, $32, R3
-	UBFX        $3, R3, $29, R3
-	CMPW        $10, R3
-	BHS         loop17
+#line 30 "nested.go" // n++
+	ADD $1, R4, R4
+#line 29 "nested.go" // for ; v >= 10; v /= 10 {
+	MOVWU R3, R3; MUL R2, R3, R3; UBFX $32, R3, $32, R3; UBFX $3, R3, $29, R3; CMPW $10, R3; BHS loop17
 
 block19:
-	// nested.go:32: dst[i] = uint8(n)
-	CMP         R1, R5
-	BHS         done27
-	// nested.go:32: dst[i] = uint8(n)
-	MOVBU       R4, (R7)(R5)
-	// nested.go:27: for i, v := range x {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop15
+#line 32 "nested.go" // dst[i] = uint8(n)
+	CMP R1, R5; BHS done27; MOVBU R4, (R7)(R5)
+#line 27 "nested.go" // for i, v := range x {
+	ADD $1, R5, R5; CMP R0, R5; BLT loop15
 
 done20:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 27 "nested.go"
+	MOVD $0, R0
+#line 27 "nested.go"
+	MOVD R0, r0+32(FP); RET
 
 yield21:
-	MOVD        R5, 304(RSP)
-	MOVD        R3, 328(RSP)
-	MOVD        R4, 320(RSP)
-	MOVD        R2, 312(RSP)
-	CALL        yield<>(SB)
-	MOVD        304(RSP), R5
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0x4f000540 // movi v0.4s, #0xa
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        328(RSP), R3
-	MOVD        320(RSP), R4
-	MOVD        312(RSP), R2
-	JMP         block2
+#line 27 "nested.go"
+	MOVD R5, 304(RSP); MOVD R3, 328(RSP); MOVD R4, 320(RSP); MOVD R2, 312(RSP); CALL yield<>(SB); MOVD 304(RSP), R5
+#line 27 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 27 "nested.go"
+	MOVD dst_len+8(FP), R1
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6; WORD $0x4f000540 /* movi v0.4s, #0xa */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD 328(RSP), R3; MOVD 320(RSP), R4
+#line 27 "nested.go"
+	MOVD 312(RSP), R2; JMP block2
 
 yield22:
-	MOVD        R5, 304(RSP)
-	FMOVQ       F18, 272(RSP)
-	FMOVQ       F19, 288(RSP)
-	MOVD        R8, 336(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F3, 32(RSP)
-	FMOVQ       F4, 48(RSP)
-	FMOVQ       F5, 64(RSP)
-	FMOVQ       F6, 80(RSP)
-	FMOVQ       F7, 96(RSP)
-	FMOVQ       F8, 112(RSP)
-	FMOVQ       F9, 128(RSP)
-	FMOVQ       F10, 144(RSP)
-	FMOVQ       F11, 160(RSP)
-	FMOVQ       F12, 176(RSP)
-	FMOVQ       F13, 192(RSP)
-	FMOVQ       F14, 208(RSP)
-	FMOVQ       F15, 224(RSP)
-	FMOVQ       F16, 240(RSP)
-	FMOVQ       F17, 256(RSP)
-	MOVD        R3, 328(RSP)
-	MOVD        R4, 320(RSP)
-	MOVD        R2, 312(RSP)
-	CALL        yield<>(SB)
-	MOVD        304(RSP), R5
-	FMOVQ       272(RSP), F18
-	FMOVQ       288(RSP), F19
-	MOVD        336(RSP), R8
-	FMOVQ       16(RSP), F2
-	FMOVQ       32(RSP), F3
-	FMOVQ       48(RSP), F4
-	FMOVQ       64(RSP), F5
-	FMOVQ       80(RSP), F6
-	FMOVQ       96(RSP), F7
-	FMOVQ       112(RSP), F8
-	FMOVQ       128(RSP), F9
-	FMOVQ       144(RSP), F10
-	FMOVQ       160(RSP), F11
-	FMOVQ       176(RSP), F12
-	FMOVQ       192(RSP), F13
-	FMOVQ       208(RSP), F14
-	FMOVQ       224(RSP), F15
-	FMOVQ       240(RSP), F16
-	FMOVQ       256(RSP), F17
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0x4f000540 // movi v0.4s, #0xa
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        328(RSP), R3
-	MOVD        320(RSP), R4
-	MOVD        312(RSP), R2
-	JMP         block4
+#line 27 "nested.go"
+	MOVD R5, 304(RSP); FMOVQ F18, 272(RSP); FMOVQ F19, 288(RSP); MOVD R8, 336(RSP); FMOVQ F2, 16(RSP); FMOVQ F3, 32(RSP); FMOVQ F4, 48(RSP)
+#line 27 "nested.go"
+	FMOVQ F5, 64(RSP); FMOVQ F6, 80(RSP); FMOVQ F7, 96(RSP); FMOVQ F8, 112(RSP); FMOVQ F9, 128(RSP); FMOVQ F10, 144(RSP); FMOVQ F11, 160(RSP)
+#line 27 "nested.go"
+	FMOVQ F12, 176(RSP); FMOVQ F13, 192(RSP); FMOVQ F14, 208(RSP); FMOVQ F15, 224(RSP); FMOVQ F16, 240(RSP); FMOVQ F17, 256(RSP); MOVD R3, 328(RSP)
+#line 27 "nested.go"
+	MOVD R4, 320(RSP); MOVD R2, 312(RSP); CALL yield<>(SB); MOVD 304(RSP), R5; FMOVQ 272(RSP), F18; FMOVQ 288(RSP), F19; MOVD 336(RSP), R8
+#line 27 "nested.go"
+	FMOVQ 16(RSP), F2; FMOVQ 32(RSP), F3; FMOVQ 48(RSP), F4; FMOVQ 64(RSP), F5; FMOVQ 80(RSP), F6; FMOVQ 96(RSP), F7; FMOVQ 112(RSP), F8; FMOVQ 128(RSP), F9
+#line 27 "nested.go"
+	FMOVQ 144(RSP), F10; FMOVQ 160(RSP), F11; FMOVQ 176(RSP), F12; FMOVQ 192(RSP), F13; FMOVQ 208(RSP), F14; FMOVQ 224(RSP), F15; FMOVQ 240(RSP), F16
+#line 27 "nested.go"
+	FMOVQ 256(RSP), F17
+#line 27 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 27 "nested.go"
+	MOVD dst_len+8(FP), R1
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6; WORD $0x4f000540 /* movi v0.4s, #0xa */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD 328(RSP), R3; MOVD 320(RSP), R4
+#line 27 "nested.go"
+	MOVD 312(RSP), R2; JMP block4
 
 yield23:
-	MOVD        R5, 304(RSP)
-	MOVD        R2, 320(RSP)
-	MOVD        R3, 328(RSP)
-	CALL        yield<>(SB)
-	MOVD        304(RSP), R5
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0x4f000540 // movi v0.4s, #0xa
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        320(RSP), R2
-	MOVD        328(RSP), R3
-	JMP         block8
+#line 27 "nested.go"
+	MOVD R5, 304(RSP); MOVD R2, 320(RSP); MOVD R3, 328(RSP); CALL yield<>(SB); MOVD 304(RSP), R5
+#line 27 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 27 "nested.go"
+	MOVD dst_len+8(FP), R1
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6; WORD $0x4f000540 /* movi v0.4s, #0xa */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD 320(RSP), R2; MOVD 328(RSP), R3
+#line 27 "nested.go"
+	JMP block8
 
 yield24:
-	FMOVD       F6, 336(RSP)
-	MOVD        R4, 344(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F3, 32(RSP)
-	FMOVQ       F4, 48(RSP)
-	FMOVQ       F5, 64(RSP)
-	MOVD        R5, 312(RSP)
-	MOVD        R2, 320(RSP)
-	MOVD        R3, 328(RSP)
-	CALL        yield<>(SB)
-	FMOVD       336(RSP), F6
-	MOVD        344(RSP), R4
-	FMOVQ       16(RSP), F2
-	FMOVQ       32(RSP), F3
-	FMOVQ       48(RSP), F4
-	FMOVQ       64(RSP), F5
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0x4f000540 // movi v0.4s, #0xa
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        312(RSP), R5
-	MOVD        320(RSP), R2
-	MOVD        328(RSP), R3
-	JMP         block10
+#line 27 "nested.go"
+	FMOVD F6, 336(RSP); MOVD R4, 344(RSP); FMOVQ F2, 16(RSP); FMOVQ F3, 32(RSP); FMOVQ F4, 48(RSP); FMOVQ F5, 64(RSP); MOVD R5, 312(RSP); MOVD R2, 320(RSP)
+#line 27 "nested.go"
+	MOVD R3, 328(RSP); CALL yield<>(SB); FMOVD 336(RSP), F6; MOVD 344(RSP), R4; FMOVQ 16(RSP), F2; FMOVQ 32(RSP), F3; FMOVQ 48(RSP), F4; FMOVQ 64(RSP), F5
+#line 27 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 27 "nested.go"
+	MOVD dst_len+8(FP), R1
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6; WORD $0x4f000540 /* movi v0.4s, #0xa */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD 312(RSP), R5; MOVD 320(RSP), R2
+#line 27 "nested.go"
+	MOVD 328(RSP), R3; JMP block10
 
 yield25:
-	MOVD        R5, 304(RSP)
-	CALL        yield<>(SB)
-	MOVD        304(RSP), R5
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $3435973837, R2
-	MOVD        x_ptr+16(FP), R6
-	JMP         block16
+#line 27 "nested.go"
+	MOVD R5, 304(RSP); CALL yield<>(SB); MOVD 304(RSP), R5
+#line 27 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 27 "nested.go"
+	MOVD dst_len+8(FP), R1
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R7; MOVD $3435973837, R2
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6; JMP block16
 
 yield26:
-	MOVD        R5, 304(RSP)
-	MOVD        R3, 312(RSP)
-	MOVD        R4, 320(RSP)
-	CALL        yield<>(SB)
-	MOVD        304(RSP), R5
-	MOVD        312(RSP), R3
-	MOVD        320(RSP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $3435973837, R2
-	MOVD        x_ptr+16(FP), R6
-	JMP         block18
+#line 27 "nested.go"
+	MOVD R5, 304(RSP); MOVD R3, 312(RSP); MOVD R4, 320(RSP); CALL yield<>(SB); MOVD 304(RSP), R5; MOVD 312(RSP), R3; MOVD 320(RSP), R4
+#line 27 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 27 "nested.go"
+	MOVD dst_len+8(FP), R1
+#line 27 "nested.go"
+	MOVD dst_ptr+0(FP), R7; MOVD $3435973837, R2
+#line 27 "nested.go"
+	MOVD x_ptr+16(FP), R6; JMP block18
 
 done27:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 27 "nested.go"
+	MOVD $2, R0
+#line 27 "nested.go"
+	MOVD R0, r0+32(FP)
+#line 27 "nested.go"
+	MOVD R5, r1+40(FP)
+#line 27 "nested.go"
+	MOVD R1, r2+48(FP); RET
 
 done28:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 27 "nested.go"
+	MOVD $1, R1
+#line 27 "nested.go"
+	MOVD R1, r0+32(FP)
+#line 27 "nested.go"
+	MOVD R5, r1+40(FP)
+#line 27 "nested.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesAddRowsNEON(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddRowsNEON(SB), NOSPLIT, $96-64
 	NO_LOCAL_POINTERS
-	// nested.go:38: for y := range rows {
-	MOVD        rows_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done14
-	// nested.go:39: for x := range rows[y] {
-	MOVD        bias_len+24(FP), R1
-	CMP         $0, R1
-	CSET        HI, R2
-	MOVD        bias_ptr+16(FP), R4
-	MOVD        rows_ptr+0(FP), R5
-	MOVD        $24, R6
-	MOVD        $0, R3
+#line 38 "nested.go" // for y := range rows {
+	MOVD rows_len+8(FP), R0; CMP $0, R0; BLE done14
+#line 39 "nested.go" // for x := range rows[y] {
+	MOVD bias_len+24(FP), R1; CMP $0, R1; CSET HI, R2
+#line 39 "nested.go"
+	MOVD bias_ptr+16(FP), R4
+#line 39 "nested.go"
+	MOVD rows_ptr+0(FP), R5; MOVD $24, R6; MOVD $0, R3
 
 loop1:
-	// nested.go:38: for y := range rows {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield16
+#line 38 "nested.go" // for y := range rows {
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield16
 
 block2:
-	// nested.go:39: for x := range rows[y] {
-	MUL         R6, R3, R7
-	ADD         R7, R5, R8
-	MOVD        8(R8), R8
-	CMP         $0, R8
-	BLE         block13
-	// nested.go:40: rows[y][x] += bias[x]
-	MOVD        (R5)(R7), R7
-	MOVD        R7, anchor_ptr2+32(FP)
-	// nested.go:39: for x := range rows[y] {
-	MOVD        $0, R9
-	CBZW        R2, loop11
-	// nested.go:39: for x := range rows[y] {
-	CMP         R1, R8
-	CSEL        LO, R8, R1, R9
-	MOVD        R7, R10
-	MOVD        R4, R11
-	SUB         R11, R10, R10
-	LSL         $2, R9, R11
-	SUB         $1, R11, R11
-	SUB         $1, R10, R10
-	CMP         R10, R11
-	BHI         block15
-	// nested.go:39: for x := range rows[y] {
-	CMP         $4, R9
-	BLO         block8
-	// nested.go:39: for x := range rows[y] {
-	SUB         $4, R9, R10
-	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R9<<2, R4, R11
-	WORD        $0x3cdf0160 // ldur q0, [x11,#-16]
-	ADD         R9<<2, R7, R11
-	WORD        $0x3cdf0161 // ldur q1, [x11,#-16]
-	WORD        $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	// nested.go:39: for x := range rows[y] {
-	MOVD        $0, R13
-	CMP         $16, R9
-	BLO         block5
-	// nested.go:39: for x := range rows[y] {
-	SUB         $16, R9, R12
+#line 39 "nested.go" // for x := range rows[y] {
+	MUL R6, R3, R7; ADD R7, R5, R8; MOVD 8(R8), R8; CMP $0, R8; BLE block13
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	MOVD (R5)(R7), R7
+#line 40 "nested.go"
+	MOVD R7, anchor_ptr2+32(FP)
+#line 39 "nested.go" // for x := range rows[y] {
+	MOVD $0, R9; CMP $6, R8; BLO loop11; CBZW R2, loop11; CMP R1, R8; CSEL LO, R8, R1, R9; MOVD R7, R10; MOVD R4, R11; SUB R11, R10, R10; LSL $2, R9, R11
+#line 39 "nested.go"
+	SUB $1, R11, R11; SUB $1, R10, R10; CMP R10, R11; BHI block15; CMP $4, R9; BLO block8; SUB $4, R9, R10
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	ADD R9<<2, R4, R11; WORD $0x3cdf0160 /* ldur q0, [x11,#-16] */; ADD R9<<2, R7, R11; WORD $0x3cdf0161 /* ldur q1, [x11,#-16] */
+#line 40 "nested.go"
+	WORD $0x4e20d420 /* fadd v0.4s, v1.4s, v0.4s */
+#line 39 "nested.go" // for x := range rows[y] {
+	MOVD $0, R13; CMP $16, R9; BLO block5; SUB $16, R9, R12
 
 loop3:
-	// nested.go:39: for x := range rows[y] {
-	ORR         $16383, R13, R14
-	CMP         R14, R12
-	CSEL        LO, R12, R14, R14
-	PCALIGN     $16
+#line 39 "nested.go"
+	ORR $16383, R13, R14; CMP R14, R12; CSEL LO, R12, R14, R14; PCALIGN $16
 
 loop4:
-	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R13<<2, R4, R15
-	WORD        $0xad4009e1 // ldp q1, q2, [x15]
-	ADD         R13<<2, R7, R16
-	WORD        $0xad401203 // ldp q3, q4, [x16]
-	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD        $0xad000a01 // stp q1, q2, [x16]
-	WORD        $0xad4109e1 // ldp q1, q2, [x15,#32]
-	WORD        $0xad411203 // ldp q3, q4, [x16,#32]
-	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD        $0xad010a01 // stp q1, q2, [x16,#32]
-	// nested.go:39: for x := range rows[y] {
-	ADD         $16, R13, R13
-	CMP         R14, R13
-	BLS         loop4
-	// nested.go:39: for x := range rows[y] {
-	CMP         R12, R13
-	BLS         rare17
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	ADD R13<<2, R4, R15; WORD $0xad4009e1 /* ldp q1, q2, [x15] */; ADD R13<<2, R7, R16; WORD $0xad401203 /* ldp q3, q4, [x16] */
+#line 40 "nested.go"
+	WORD $0x4e21d461 /* fadd v1.4s, v3.4s, v1.4s */; WORD $0x4e22d482 /* fadd v2.4s, v4.4s, v2.4s */; WORD $0xad000a01 /* stp q1, q2, [x16] */
+#line 40 "nested.go"
+	WORD $0xad4109e1 /* ldp q1, q2, [x15,#32] */; WORD $0xad411203 /* ldp q3, q4, [x16,#32] */; WORD $0x4e21d461 /* fadd v1.4s, v3.4s, v1.4s */
+#line 40 "nested.go"
+	WORD $0x4e22d482 /* fadd v2.4s, v4.4s, v2.4s */; WORD $0xad010a01 /* stp q1, q2, [x16,#32] */
+#line 39 "nested.go" // for x := range rows[y] {
+	ADD $16, R13, R13; CMP R14, R13; BLS loop4; CMP R12, R13; BLS rare17
 
 block5:
-	// nested.go:39: for x := range rows[y] {
-	SUB         R13, R9, R12
-	CMP         $5, R12
-	BLO         block7
+#line 39 "nested.go"
+	SUB R13, R9, R12; CMP $5, R12; BLO block7
 
 loop6:
-	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R13<<2, R4, R12
-	WORD        $0x3dc00181 // ldr q1, [x12]
-	ADD         R13<<2, R7, R12
-	WORD        $0x3dc00182 // ldr q2, [x12]
-	WORD        $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD        $0x3d800181 // str q1, [x12]
-	// nested.go:39: for x := range rows[y] {
-	ADD         $4, R13, R13
-	CMP         R10, R13
-	BLO         loop6
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	ADD R13<<2, R4, R12; WORD $0x3dc00181 /* ldr q1, [x12] */; ADD R13<<2, R7, R12; WORD $0x3dc00182 /* ldr q2, [x12] */
+#line 40 "nested.go"
+	WORD $0x4e21d441 /* fadd v1.4s, v2.4s, v1.4s */; WORD $0x3d800181 /* str q1, [x12] */
+#line 39 "nested.go" // for x := range rows[y] {
+	ADD $4, R13, R13; CMP R10, R13; BLO loop6
 
 block7:
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0x3c9f0160 // stur q0, [x11,#-16]
-	JMP         block10
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	WORD $0x3c9f0160 /* stur q0, [x11,#-16] */; JMP block10
 
 block8:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMP         $2, R9
-	BLO         block9
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xfd400080 // ldr d0, [x4]
-	WORD        $0xfd4000e1 // ldr d1, [x7]
-	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
-	ADD         R9<<2, R4, R10
-	WORD        $0xfc5f8141 // ldur d1, [x10,#-8]
-	ADD         R9<<2, R7, R10
-	WORD        $0xfc5f8142 // ldur d2, [x10,#-8]
-	WORD        $0x0e21d441 // fadd v1.2s, v2.2s, v1.2s
-	WORD        $0xfd0000e0 // str d0, [x7]
-	WORD        $0xfc1f8141 // stur d1, [x10,#-8]
-	JMP         block10
+#line 40 "nested.go"
+	CMP $2, R9; BLO block9; WORD $0xfd400080 /* ldr d0, [x4] */; WORD $0xfd4000e1 /* ldr d1, [x7] */; WORD $0x0e20d420 /* fadd v0.2s, v1.2s, v0.2s */
+#line 40 "nested.go"
+	ADD R9<<2, R4, R10; WORD $0xfc5f8141 /* ldur d1, [x10,#-8] */; ADD R9<<2, R7, R10; WORD $0xfc5f8142 /* ldur d2, [x10,#-8] */
+#line 40 "nested.go"
+	WORD $0x0e21d441 /* fadd v1.2s, v2.2s, v1.2s */; WORD $0xfd0000e0 /* str d0, [x7] */; WORD $0xfc1f8141 /* stur d1, [x10,#-8] */; JMP block10
 
 block9:
-	MOVD        $0, R9
+#line 40 "nested.go"
+	MOVD $0, R9
 
 block10:
-	// nested.go:39: for x := range rows[y] {
-	CMP         R8, R9
-	BEQ         block13
+#line 39 "nested.go" // for x := range rows[y] {
+	CMP R8, R9; BEQ block13
 
 loop11:
-	// nested.go:39: for x := range rows[y] {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield18
+#line 39 "nested.go"
+	MOVD 16(g), R10; CMP R10, RSP; BLS yield18
 
 block12:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMP         R1, R9
-	BHS         done20
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xbc697880 // ldr s0, [x4,x9,lsl #2]
-	CMP         R8, R9
-	BHS         done19
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xbc6978e1 // ldr s1, [x7,x9,lsl #2]
-	FADDS       F0, F1, F0
-	WORD        $0xbc2978e0 // str s0, [x7,x9,lsl #2]
-	// nested.go:39: for x := range rows[y] {
-	ADD         $1, R9, R9
-	CMP         R8, R9
-	BLT         loop11
+#line 40 "nested.go" // rows[y][x] += bias[x]
+	CMP R1, R9; BHS done20; WORD $0xbc697880 /* ldr s0, [x4,x9,lsl #2] */; CMP R8, R9; BHS done19; WORD $0xbc6978e1 /* ldr s1, [x7,x9,lsl #2] */
+#line 40 "nested.go"
+	FADDS F0, F1, F0; WORD $0xbc2978e0 /* str s0, [x7,x9,lsl #2] */
+#line 39 "nested.go" // for x := range rows[y] {
+	ADD $1, R9, R9; CMP R8, R9; BLT loop11
 
 block13:
-	// nested.go:38: for y := range rows {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop1
+#line 38 "nested.go" // for y := range rows {
+	ADD $1, R3, R3; CMP R0, R3; BLT loop1
 
 done14:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 38 "nested.go"
+	MOVD $0, R0
+#line 38 "nested.go"
+	MOVD R0, r0+40(FP); RET
 
 block15:
-	MOVD        $0, R9
-	JMP         loop11
+#line 38 "nested.go"
+	MOVD $0, R9; JMP loop11
 
 yield16:
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R3
-	MOVD        bias_len+24(FP), R1
-	MOVD        rows_len+8(FP), R0
-	MOVD        bias_ptr+16(FP), R4
-	MOVD        rows_ptr+0(FP), R5
-	MOVD        $24, R6
-	MOVD        32(RSP), R2
-	JMP         block2
+#line 38 "nested.go"
+	MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB); MOVD 40(RSP), R3
+#line 38 "nested.go"
+	MOVD bias_len+24(FP), R1
+#line 38 "nested.go"
+	MOVD rows_len+8(FP), R0
+#line 38 "nested.go"
+	MOVD bias_ptr+16(FP), R4
+#line 38 "nested.go"
+	MOVD rows_ptr+0(FP), R5; MOVD $24, R6; MOVD 32(RSP), R2; JMP block2
 
 rare17:
-	// nested.go:39: for x := range rows[y] {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop3
-	MOVD        R3, 40(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R13, 88(RSP)
-	MOVD        R12, 96(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R11, 80(RSP)
-	MOVD        R10, 72(RSP)
-	MOVD        R9, 64(RSP)
-	MOVD        R8, 48(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        80(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        80(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        40(RSP), R3
-	MOVD        bias_len+24(FP), R1
-	MOVD        rows_len+8(FP), R0
-	MOVD        56(RSP), R7
-	MOVD        bias_ptr+16(FP), R4
-	MOVD        88(RSP), R13
-	MOVD        96(RSP), R12
-	FMOVQ       16(RSP), F0
-	MOVD        80(RSP), R11
-	MOVD        72(RSP), R10
-	MOVD        64(RSP), R9
-	MOVD        rows_ptr+0(FP), R5
-	MOVD        48(RSP), R8
-	MOVD        $24, R6
-	MOVD        32(RSP), R2
-	JMP         loop3
+#line 39 "nested.go" // for x := range rows[y] {
+	MOVD 16(g), R14; CMP R14, RSP; BHI loop3; MOVD R3, 40(RSP); MOVD R7, 56(RSP); MOVD R13, 88(RSP); MOVD R12, 96(RSP); FMOVQ F0, 16(RSP); MOVD R11, 80(RSP)
+#line 39 "nested.go"
+	MOVD R10, 72(RSP); MOVD R9, 64(RSP); MOVD R8, 48(RSP); MOVD R2, 32(RSP); MOVD 56(RSP), R0
+#line 39 "nested.go"
+	MOVD anchor_ptr2+32(FP), R1; SUB R1, R0; MOVD R0, 56(RSP); MOVD 80(RSP), R0
+#line 39 "nested.go"
+	MOVD anchor_ptr2+32(FP), R1; SUB R1, R0; MOVD R0, 80(RSP); CALL yield<>(SB); MOVD 56(RSP), R0
+#line 39 "nested.go"
+	MOVD anchor_ptr2+32(FP), R1; ADD R1, R0; MOVD R0, 56(RSP); MOVD 80(RSP), R0
+#line 39 "nested.go"
+	MOVD anchor_ptr2+32(FP), R1; ADD R1, R0; MOVD R0, 80(RSP); MOVD 40(RSP), R3
+#line 39 "nested.go"
+	MOVD bias_len+24(FP), R1
+#line 39 "nested.go"
+	MOVD rows_len+8(FP), R0; MOVD 56(RSP), R7
+#line 39 "nested.go"
+	MOVD bias_ptr+16(FP), R4; MOVD 88(RSP), R13; MOVD 96(RSP), R12; FMOVQ 16(RSP), F0; MOVD 80(RSP), R11; MOVD 72(RSP), R10; MOVD 64(RSP), R9
+#line 39 "nested.go"
+	MOVD rows_ptr+0(FP), R5; MOVD 48(RSP), R8; MOVD $24, R6; MOVD 32(RSP), R2; JMP loop3
 
 yield18:
-	MOVD        R3, 40(RSP)
-	MOVD        R9, 64(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R8, 48(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        40(RSP), R3
-	MOVD        64(RSP), R9
-	MOVD        bias_len+24(FP), R1
-	MOVD        rows_len+8(FP), R0
-	MOVD        56(RSP), R7
-	MOVD        bias_ptr+16(FP), R4
-	MOVD        rows_ptr+0(FP), R5
-	MOVD        48(RSP), R8
-	MOVD        $24, R6
-	MOVD        32(RSP), R2
-	JMP         block12
+#line 39 "nested.go"
+	MOVD R3, 40(RSP); MOVD R9, 64(RSP); MOVD R7, 56(RSP); MOVD R8, 48(RSP); MOVD R2, 32(RSP); MOVD 56(RSP), R0
+#line 39 "nested.go"
+	MOVD anchor_ptr2+32(FP), R1; SUB R1, R0; MOVD R0, 56(RSP); CALL yield<>(SB); MOVD 56(RSP), R0
+#line 39 "nested.go"
+	MOVD anchor_ptr2+32(FP), R1; ADD R1, R0; MOVD R0, 56(RSP); MOVD 40(RSP), R3; MOVD 64(RSP), R9
+#line 39 "nested.go"
+	MOVD bias_len+24(FP), R1
+#line 39 "nested.go"
+	MOVD rows_len+8(FP), R0; MOVD 56(RSP), R7
+#line 39 "nested.go"
+	MOVD bias_ptr+16(FP), R4
+#line 39 "nested.go"
+	MOVD rows_ptr+0(FP), R5; MOVD 48(RSP), R8; MOVD $24, R6; MOVD 32(RSP), R2; JMP block12
 
 done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R9, r1+48(FP)
-	MOVD        R8, r2+56(FP)
-	RET
+#line 39 "nested.go"
+	MOVD $2, R0
+#line 39 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 39 "nested.go"
+	MOVD R9, r1+48(FP)
+#line 39 "nested.go"
+	MOVD R8, r2+56(FP); RET
 
 done20:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R9, r1+48(FP)
-	MOVD        R1, r2+56(FP)
-	RET
+#line 39 "nested.go"
+	MOVD $2, R0
+#line 39 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 39 "nested.go"
+	MOVD R9, r1+48(FP)
+#line 39 "nested.go"
+	MOVD R1, r2+56(FP); RET
 
 // func lanesRowSumsNEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRowSumsNEON(SB), 0, $664-64
+TEXT ·lanesRowSumsNEON(SB), 0, $672-64
 	NO_LOCAL_POINTERS
-	// nested.go:47: for y := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done17
-	// nested.go:47: for y := range dst {
-	MOVD        width_arg+32(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	// nested.go:49: for x := range width {
-	CMP         $0, R1
-	CSEL        GE, R1, ZR, R3
-	AND         $-8, R3, R4
-	AND         $-64, R3, R5
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	MOVD        matrix_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        $16(RSP), R9
-	MOVD        $72, R8
-	MOVD        matrix_ptr+16(FP), R10
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $0, R6
+#line 47 "nested.go" // for y := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done70
+#line 47 "nested.go"
+	MOVD width_arg+32(FP), R1; CMP $1, R1; BNE block10; MOVD $0, R2; CMP $7, R0; BLO block7
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1; CMP $0, R1; BLS block7; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R3
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; SUB R4, R3, R3; LSL $2, R2, R4; SUB $1, R4, R4; SUB $1, R3, R3; CMP R3, R4; BHI block71; CMP $4, R2; BLO block4
+#line 47 "nested.go"
+	SUB $4, R2, R3
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD matrix_ptr+16(FP), R4; ADD R2<<2, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
+#line 47 "nested.go" // for y := range dst {
+	CMP $5, R2; BLO block3; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $0, R5
 
 loop1:
-	// nested.go:47: for y := range dst {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield18
+#line 47 "nested.go"
+	ORR $16383, R5, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
-block2:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	CBZW        R2, block16
-	// nested.go:50: sum += matrix[y*width+x]
-	MUL         R1, R6, R12
-	// nested.go:49: for x := range width {
-	CMP         R7, R12
-	BHS         block13
-	// nested.go:49: for x := range width {
-	SUB         R12, R7, R13
-	CMP         R13, R1
-	CSEL        LO, R1, R13, R13
-	CMP         R3, R13
-	BNE         block13
-	// nested.go:49: for x := range width {
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
-	MOVD        $0, R16
-	CMP         $8, R13
-	BLO         block9
-	// nested.go:49: for x := range width {
-	WORD        $0x4ea01c02 // mov v2.16b, v0.16b
-	WORD        $0x4ea01c03 // mov v3.16b, v0.16b
-	CMP         $64, R13
-	BLO         block6
-	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R12<<2, R10, R14
-	WORD        $0xad400dc2 // ldp q2, q3, [x14]
-	WORD        $0xad4115c4 // ldp q4, q5, [x14,#32]
-	WORD        $0xad421dc6 // ldp q6, q7, [x14,#64]
-	WORD        $0xad4325c8 // ldp q8, q9, [x14,#96]
-	WORD        $0xad442dca // ldp q10, q11, [x14,#128]
-	WORD        $0xad4535cc // ldp q12, q13, [x14,#160]
-	WORD        $0xad463dce // ldp q14, q15, [x14,#192]
-	WORD        $0xad4745d0 // ldp q16, q17, [x14,#224]
-	// nested.go:49: for x := range width {
-	SUB         $64, R13, R15
-	MOVD        $64, R16
-	CMP         $64, R15
-	BLO         block5
-	// nested.go:49: for x := range width {
-	AND         $-64, R15, R15
-	PCALIGN     $16
+loop2:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R5<<2, R4, R8; WORD $0x3dc00102 /* ldr q2, [x8] */; WORD $0x4e21d442 /* fadd v2.4s, v2.4s, v1.4s */
+#line 52 "nested.go" // dst[y] = sum
+	ADD R5<<2, R6, R8; WORD $0x3d800102 /* str q2, [x8] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $4, R5, R5; CMP R7, R5; BLO loop2; CMP R3, R5; BLO rare75
 
-loop3:
-	// nested.go:49: for x := range width {
-	MOVD        16(g), R17
-	CMP         R17, RSP
-	BLS         yield19
+block3:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 52 "nested.go" // dst[y] = sum
+	MOVD dst_ptr+0(FP), R6; ADD R2<<2, R6, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block6
 
 block4:
-	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R16<<2, R14, R17
-	WORD        $0xad404e32 // ldp q18, q19, [x17]
-	WORD        $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD        $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD        $0xad414e32 // ldp q18, q19, [x17,#32]
-	WORD        $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD        $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD        $0xad424e32 // ldp q18, q19, [x17,#64]
-	WORD        $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD        $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD        $0xad434e32 // ldp q18, q19, [x17,#96]
-	WORD        $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD        $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD        $0xad444e32 // ldp q18, q19, [x17,#128]
-	WORD        $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD        $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD        $0xad454e32 // ldp q18, q19, [x17,#160]
-	WORD        $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD        $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD        $0xad464e32 // ldp q18, q19, [x17,#192]
-	WORD        $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD        $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD        $0xad474e32 // ldp q18, q19, [x17,#224]
-	WORD        $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD        $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	// nested.go:49: for x := range width {
-	ADD         $64, R16, R16
-	CMP         R15, R16
-	BLS         loop3
+#line 52 "nested.go"
+	CMP $2, R2; BLO block5
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD matrix_ptr+16(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 50 "nested.go"
+	WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */; ADD R2<<2, R4, R3; WORD $0xfc5f8062 /* ldur d2, [x3,#-8] */
+#line 50 "nested.go"
+	WORD $0x0e21d441 /* fadd v1.2s, v2.2s, v1.2s */
+#line 52 "nested.go" // dst[y] = sum
+	MOVD dst_ptr+0(FP), R6; WORD $0xfd0000c0 /* str d0, [x6] */; ADD R2<<2, R6, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block6
 
 block5:
-	// nested.go:49: for x := range width {
-	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD        $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+#line 52 "nested.go"
+	MOVD $0, R2
 
 block6:
-	// nested.go:49: for x := range width {
-	SUB         R16, R13, R14
-	CMP         $8, R14
-	BLO         block8
-	// nested.go:49: for x := range width {
-	SUB         $8, R13, R13
-	AND         $-8, R13, R13
-	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R12<<2, R10, R14
-	WORD        $0x4ea01c05 // mov v5.16b, v0.16b
-	WORD        $0x4ea01c04 // mov v4.16b, v0.16b
+#line 47 "nested.go" // for y := range dst {
+	CMP R0, R2; BEQ done70
 
-loop7:
-	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R16<<2, R14, R15
-	WORD        $0xad401de6 // ldp q6, q7, [x15]
-	WORD        $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD        $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	// nested.go:49: for x := range width {
-	ADD         $8, R16, R16
-	CMP         R13, R16
-	BLS         loop7
-	// nested.go:49: for x := range width {
-	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+block7:
+#line 47 "nested.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4
 
-block8:
-	// nested.go:49: for x := range width {
-	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD        $0x4e180443 // dup v3.2d, v2.d[1]
-	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
-	WORD        $0x4e0c0443 // dup v3.4s, v2.s[1]
-	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
+loop8:
+#line 47 "nested.go"
+	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-block9:
-	// nested.go:49: for x := range width {
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	CMP         R1, R16
-	BEQ         block12
-	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R12<<2, R10, R13
+loop9:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	CMP R1, R2; BHS done78; WORD $0xbc627881 /* ldr s1, [x4,x2,lsl #2] */; FADDS F0, F1, F1
+#line 52 "nested.go" // dst[y] = sum
+	CMP R0, R2; BHS done77; WORD $0xbc2278c1 /* str s1, [x6,x2,lsl #2] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $1, R2, R2; CMP R3, R2; BLT loop9; CMP R0, R2; BGE done70; JMP rare76
 
-loop10:
-	// nested.go:49: for x := range width {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BLS         yield20
+block10:
+#line 47 "nested.go"
+	CMP $2, R1; BNE block20; MOVD $0, R2; CMP $5, R0; BLO block17
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1; CMP $0, R1; BLS block17; CMP $1, R1; BLS block17; SUB $2, R1, R2; UBFX $1, R2, $63, R2; ADD $1, R2, R2; CMP R2, R0
+#line 47 "nested.go"
+	CSEL LO, R0, R2, R2
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4<<2, R3, R5; ADD $4, R5, R5
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R6; ADD R4<<3, R6, R4; ADD $8, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4; ADD $4, R3, R3
+#line 47 "nested.go"
+	ADD $8, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; CBZW R3, block72; CMP $4, R2; BLO block14; SUB $4, R2, R3
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD matrix_ptr+16(FP), R4; ADD R2<<3, R4, R5; WORD $0xad7f04a0 /* ldp q0, q1, [x5,#-32] */; WORD $0x4e811802 /* uzp1 v2.4s, v0.4s, v1.4s */
+#line 50 "nested.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */; WORD $0x4e815800 /* uzp2 v0.4s, v0.4s, v1.4s */
+#line 50 "nested.go"
+	WORD $0x4e20d440 /* fadd v0.4s, v2.4s, v0.4s */
+#line 47 "nested.go" // for y := range dst {
+	CMP $5, R2; BLO block13
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $0, R5
 
-block11:
-	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R12, R16, R14
-	CMP         R7, R14
-	BHS         done22
-	// nested.go:50: sum += matrix[y*width+x]
-	WORD        $0xbc7079a4 // ldr s4, [x13,x16,lsl #2]
-	FADDS       F4, F3, F3
-	ADD         $1, R16, R16
-	CMP         R1, R16
-	BLT         loop10
+loop11:
+#line 47 "nested.go"
+	ORR $16383, R5, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
-block12:
-	// nested.go:49: for x := range width {
-	FADDS       F3, F2, F2
-	JMP         block16
+loop12:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R5<<3, R4, R8; WORD $0xad400901 /* ldp q1, q2, [x8] */; WORD $0x4e821824 /* uzp1 v4.4s, v1.4s, v2.4s */
+#line 50 "nested.go"
+	WORD $0x4e23d484 /* fadd v4.4s, v4.4s, v3.4s */; WORD $0x4e825821 /* uzp2 v1.4s, v1.4s, v2.4s */; WORD $0x4e21d481 /* fadd v1.4s, v4.4s, v1.4s */
+#line 52 "nested.go" // dst[y] = sum
+	ADD R5<<2, R6, R8; WORD $0x3d800101 /* str q1, [x8] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $4, R5, R5; CMP R7, R5; BLO loop12; CMP R3, R5; BLO rare79
 
 block13:
-	// nested.go:49: for x := range width {
-	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
-	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
-	WORD        $0xad0283e0 // stp q0, q0, [sp,#80]
-	WORD        $0xad0383e0 // stp q0, q0, [sp,#112]
-	WORD        $0xad0483e0 // stp q0, q0, [sp,#144]
-	WORD        $0xad0583e0 // stp q0, q0, [sp,#176]
-	WORD        $0xad0683e0 // stp q0, q0, [sp,#208]
-	WORD        $0xad0783e0 // stp q0, q0, [sp,#240]
-	WORD        $0xad0883e0 // stp q0, q0, [sp,#272]
-	WORD        $0xbd0133e1 // str s1, [sp,#304]
-	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R12<<2, R10, R13
-	MOVD        $0, R14
-	MOVD        $0, R15
+#line 52 "nested.go" // dst[y] = sum
+	MOVD dst_ptr+0(FP), R6; ADD R2<<2, R6, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block16
 
-loop14:
-	// nested.go:49: for x := range width {
-	MOVD        16(g), R16
-	CMP         R16, RSP
-	BLS         yield21
+block14:
+#line 52 "nested.go"
+	CMP $2, R2; BLO block15
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD matrix_ptr+16(FP), R4; WORD $0x3dc00080 /* ldr q0, [x4] */; WORD $0x4e801801 /* uzp1 v1.4s, v0.4s, v0.4s */
+#line 50 "nested.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x0e22d421 /* fadd v1.2s, v1.2s, v2.2s */; WORD $0x4e805800 /* uzp2 v0.4s, v0.4s, v0.4s */
+#line 50 "nested.go"
+	WORD $0x0e20d420 /* fadd v0.2s, v1.2s, v0.2s */; ADD R2<<3, R4, R3; WORD $0x3cdf0061 /* ldur q1, [x3,#-16] */
+#line 50 "nested.go"
+	WORD $0x4e811823 /* uzp1 v3.4s, v1.4s, v1.4s */; WORD $0x0e22d462 /* fadd v2.2s, v3.2s, v2.2s */; WORD $0x4e815821 /* uzp2 v1.4s, v1.4s, v1.4s */
+#line 50 "nested.go"
+	WORD $0x0e21d441 /* fadd v1.2s, v2.2s, v1.2s */
+#line 52 "nested.go" // dst[y] = sum
+	MOVD dst_ptr+0(FP), R6; WORD $0xfd0000c0 /* str d0, [x6] */; ADD R2<<2, R6, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block16
 
 block15:
-	AND         $7, R14, R16
-	MOVBU       R16, R16
-	ADD         $64, R16, R16
-	CMP         R4, R14
-	CSEL        LO, R16, R8, R16
-	AND         $63, R14, R17
-	MOVBU       R17, R17
-	CMP         R5, R14
-	CSEL        LO, R17, R16, R16
-	ADD         $1, R14, R14
-	ADD         R16<<2, R9, R16
-	WORD        $0xbd400202 // ldr s2, [x16]
-	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R12, R15, R17
-	CMP         R7, R17
-	BHS         done23
-	// nested.go:50: sum += matrix[y*width+x]
-	WORD        $0xbc6f79a3 // ldr s3, [x13,x15,lsl #2]
-	FADDS       F3, F2, F2
-	ADD         $1, R15, R15
-	// nested.go:49: for x := range width {
-	WORD        $0xbd000202 // str s2, [x16]
-	// nested.go:50: sum += matrix[y*width+x]
-	CMP         R1, R15
-	BLT         loop14
-	// nested.go:49: for x := range width {
-	WORD        $0xad408fe2 // ldp q2, q3, [sp,#16]
-	WORD        $0xad4197e4 // ldp q4, q5, [sp,#48]
-	WORD        $0xad429fe6 // ldp q6, q7, [sp,#80]
-	WORD        $0xad43a7e8 // ldp q8, q9, [sp,#112]
-	WORD        $0xad44afea // ldp q10, q11, [sp,#144]
-	WORD        $0xad45b7ec // ldp q12, q13, [sp,#176]
-	WORD        $0xad46bfee // ldp q14, q15, [sp,#208]
-	WORD        $0xad47c7f0 // ldp q16, q17, [sp,#240]
-	WORD        $0xad48cff2 // ldp q18, q19, [sp,#272]
-	WORD        $0xbd4133f4 // ldr s20, [sp,#304]
-	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD        $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD        $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD        $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD        $0x4e180443 // dup v3.2d, v2.d[1]
-	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
-	WORD        $0x4e0c0443 // dup v3.4s, v2.s[1]
-	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
-	FADDS       F20, F2, F2
+#line 52 "nested.go"
+	MOVD $0, R2
 
 block16:
-	// nested.go:52: dst[y] = sum
-	WORD        $0xbc267962 // str s2, [x11,x6,lsl #2]
-	// nested.go:47: for y := range dst {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop1
+#line 47 "nested.go" // for y := range dst {
+	CMP R0, R2; BEQ done70
 
-done17:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+block17:
+#line 47 "nested.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4
 
-yield18:
-	MOVD        R6, 608(RSP)
-	MOVD        R5, 600(RSP)
-	MOVD        R4, 592(RSP)
-	MOVD        R3, 584(RSP)
-	MOVD        R2, 576(RSP)
-	CALL        yield<>(SB)
-	MOVD        608(RSP), R6
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	MOVD        matrix_len+24(FP), R7
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        width_arg+32(FP), R1
-	MOVD        $16(RSP), R9
-	MOVD        $72, R8
-	MOVD        matrix_ptr+16(FP), R10
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        600(RSP), R5
-	MOVD        592(RSP), R4
-	MOVD        584(RSP), R3
-	MOVD        576(RSP), R2
-	JMP         block2
+loop18:
+#line 47 "nested.go"
+	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-yield19:
-	MOVD        R6, 608(RSP)
-	FMOVQ       F17, 544(RSP)
-	FMOVQ       F16, 560(RSP)
-	FMOVQ       F15, 512(RSP)
-	FMOVQ       F14, 528(RSP)
-	FMOVQ       F13, 480(RSP)
-	FMOVQ       F12, 496(RSP)
-	FMOVQ       F11, 448(RSP)
-	FMOVQ       F10, 464(RSP)
-	FMOVQ       F9, 416(RSP)
-	FMOVQ       F8, 432(RSP)
-	FMOVQ       F7, 384(RSP)
-	FMOVQ       F6, 400(RSP)
-	FMOVQ       F5, 352(RSP)
-	FMOVQ       F4, 368(RSP)
-	FMOVQ       F3, 320(RSP)
-	FMOVQ       F2, 336(RSP)
-	MOVD        R16, 632(RSP)
-	MOVD        R15, 648(RSP)
-	MOVD        R14, 640(RSP)
-	MOVD        R13, 624(RSP)
-	MOVD        R12, 616(RSP)
-	MOVD        R5, 600(RSP)
-	MOVD        R4, 592(RSP)
-	MOVD        R3, 584(RSP)
-	MOVD        R2, 576(RSP)
-	MOVD        640(RSP), R0
-	MOVD        matrix_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 640(RSP)
-	CALL        yield<>(SB)
-	MOVD        640(RSP), R0
-	MOVD        matrix_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 640(RSP)
-	MOVD        608(RSP), R6
-	FMOVQ       544(RSP), F17
-	FMOVQ       560(RSP), F16
-	FMOVQ       512(RSP), F15
-	FMOVQ       528(RSP), F14
-	FMOVQ       480(RSP), F13
-	FMOVQ       496(RSP), F12
-	FMOVQ       448(RSP), F11
-	FMOVQ       464(RSP), F10
-	FMOVQ       416(RSP), F9
-	FMOVQ       432(RSP), F8
-	FMOVQ       384(RSP), F7
-	FMOVQ       400(RSP), F6
-	FMOVQ       352(RSP), F5
-	FMOVQ       368(RSP), F4
-	FMOVQ       320(RSP), F3
-	FMOVQ       336(RSP), F2
-	MOVD        632(RSP), R16
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	MOVD        matrix_len+24(FP), R7
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        width_arg+32(FP), R1
-	MOVD        $16(RSP), R9
-	MOVD        $72, R8
-	MOVD        matrix_ptr+16(FP), R10
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        648(RSP), R15
-	MOVD        640(RSP), R14
-	MOVD        624(RSP), R13
-	MOVD        616(RSP), R12
-	MOVD        600(RSP), R5
-	MOVD        592(RSP), R4
-	MOVD        584(RSP), R3
-	MOVD        576(RSP), R2
-	JMP         block4
+loop19:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LSL $1, R2, R5; CMP R1, R5; BHS done83; ADD R2<<3, R4, R7; WORD $0xbd4000e1 /* ldr s1, [x7] */; FADDS F0, F1, F1; ADD $1, R5, R5; CMP R1, R5; BHS done82
+#line 50 "nested.go"
+	WORD $0xbd4004e2 /* ldr s2, [x7,#4] */; FADDS F2, F1, F1
+#line 52 "nested.go" // dst[y] = sum
+	CMP R0, R2; BHS done81; WORD $0xbc2278c1 /* str s1, [x6,x2,lsl #2] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $1, R2, R2; CMP R3, R2; BLT loop19; CMP R0, R2; BGE done70; JMP rare80
 
-yield20:
-	MOVD        R6, 608(RSP)
-	FMOVS       F2, 656(RSP)
-	FMOVS       F3, 664(RSP)
-	MOVD        R16, 632(RSP)
-	MOVD        R13, 624(RSP)
-	MOVD        R12, 616(RSP)
-	MOVD        R5, 600(RSP)
-	MOVD        R4, 592(RSP)
-	MOVD        R3, 584(RSP)
-	MOVD        R2, 576(RSP)
-	MOVD        624(RSP), R0
-	MOVD        matrix_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 624(RSP)
-	CALL        yield<>(SB)
-	MOVD        624(RSP), R0
-	MOVD        matrix_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 624(RSP)
-	MOVD        608(RSP), R6
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	FMOVS       656(RSP), F2
-	FMOVS       664(RSP), F3
-	MOVD        632(RSP), R16
-	MOVD        matrix_len+24(FP), R7
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        width_arg+32(FP), R1
-	MOVD        $16(RSP), R9
-	MOVD        $72, R8
-	MOVD        matrix_ptr+16(FP), R10
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        624(RSP), R13
-	MOVD        616(RSP), R12
-	MOVD        600(RSP), R5
-	MOVD        592(RSP), R4
-	MOVD        584(RSP), R3
-	MOVD        576(RSP), R2
-	JMP         block11
+block20:
+#line 47 "nested.go"
+	CMP $3, R1; BNE block30; MOVD $0, R2; CMP $4, R0; BLO block27
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1; CMP $0, R1; BLS block27; CMP $2, R1; BLS block27; SUB $3, R1, R2; MOVD $-6148914691236517205, R3; UMULH R3, R2, R2
+#line 47 "nested.go"
+	UBFX $1, R2, $63, R2; ADD $1, R2, R2; CMP R2, R0; CSEL LO, R0, R2, R2
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4<<2, R3, R5; ADD $4, R5, R5
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R6; MOVD $12, R7; MADD R7, R6, R4, R4; ADD $12, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4
+#line 47 "nested.go"
+	ADD $4, R3, R3; ADD $12, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; CBZW R3, block73; CMP $4, R2; BLO block24; SUB $4, R2, R3
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD matrix_ptr+16(FP), R4; MADD R7, R4, R2, R5; SUB $48, R5, R5; WORD $0x4c4048b0 /* ld3 {v16.4s-v18.4s}, [x5] */
+#line 50 "nested.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x4e23d600 /* fadd v0.4s, v16.4s, v3.4s */; WORD $0x4e31d400 /* fadd v0.4s, v0.4s, v17.4s */
+#line 50 "nested.go"
+	WORD $0x4e32d400 /* fadd v0.4s, v0.4s, v18.4s */
+#line 47 "nested.go" // for y := range dst {
+	CMP $5, R2; BLO block23
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $0, R5
 
-yield21:
-	MOVD        R6, 608(RSP)
-	MOVD        R14, 632(RSP)
-	MOVD        R15, 640(RSP)
-	MOVD        R13, 624(RSP)
-	MOVD        R12, 616(RSP)
-	MOVD        R5, 600(RSP)
-	MOVD        R4, 592(RSP)
-	MOVD        R3, 584(RSP)
-	MOVD        R2, 576(RSP)
-	MOVD        624(RSP), R0
-	MOVD        matrix_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 624(RSP)
-	CALL        yield<>(SB)
-	MOVD        624(RSP), R0
-	MOVD        matrix_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 624(RSP)
-	MOVD        608(RSP), R6
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	MOVD        632(RSP), R14
-	MOVD        640(RSP), R15
-	MOVD        matrix_len+24(FP), R7
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        width_arg+32(FP), R1
-	MOVD        $16(RSP), R9
-	MOVD        $72, R8
-	MOVD        matrix_ptr+16(FP), R10
-	MOVD        624(RSP), R13
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        616(RSP), R12
-	MOVD        600(RSP), R5
-	MOVD        592(RSP), R4
-	MOVD        584(RSP), R3
-	MOVD        576(RSP), R2
-	JMP         block15
+loop21:
+#line 47 "nested.go"
+	ORR $16383, R5, R8; CMP R8, R3; CSEL LO, R3, R8, R8; PCALIGN $16
 
-done22:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R14, r1+48(FP)
-	MOVD        R7, r2+56(FP)
-	RET
+loop22:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MADD R7, R4, R5, R9; WORD $0x4c404934 /* ld3 {v20.4s-v22.4s}, [x9] */; WORD $0x4e23d681 /* fadd v1.4s, v20.4s, v3.4s */
+#line 50 "nested.go"
+	WORD $0x4e35d421 /* fadd v1.4s, v1.4s, v21.4s */; WORD $0x4e36d421 /* fadd v1.4s, v1.4s, v22.4s */
+#line 52 "nested.go" // dst[y] = sum
+	ADD R5<<2, R6, R9; WORD $0x3d800121 /* str q1, [x9] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $4, R5, R5; CMP R8, R5; BLO loop22; CMP R3, R5; BLO rare84
 
-done23:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R17, r1+48(FP)
-	MOVD        R7, r2+56(FP)
-	RET
+block23:
+#line 52 "nested.go" // dst[y] = sum
+	MOVD dst_ptr+0(FP), R6; ADD R2<<2, R6, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block26
+
+block24:
+#line 52 "nested.go"
+	CMP $2, R2; BLO block25
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD matrix_ptr+16(FP), R4; WORD $0x3dc00080 /* ldr q0, [x4] */; WORD $0xfd400881 /* ldr d1, [x4,#16] */; WORD $0x4ea01c02 /* mov v2.16b, v0.16b */
+#line 50 "nested.go"
+	WORD $0x6e0c6402 /* mov v2.s[1], v0.s[3] */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */
+#line 50 "nested.go"
+	WORD $0x2e012004 /* ext v4.8b, v0.8b, v1.8b, #4 */; WORD $0x0e24d442 /* fadd v2.2s, v2.2s, v4.2s */; WORD $0x6e044401 /* mov v1.s[0], v0.s[2] */
+#line 50 "nested.go"
+	WORD $0x0e21d440 /* fadd v0.2s, v2.2s, v1.2s */; MADD R7, R4, R2, R3; WORD $0x3cde8061 /* ldur q1, [x3,#-24] */
+#line 50 "nested.go"
+	WORD $0xfc5f8062 /* ldur d2, [x3,#-8] */; WORD $0x4ea11c24 /* mov v4.16b, v1.16b */; WORD $0x6e0c6424 /* mov v4.s[1], v1.s[3] */
+#line 50 "nested.go"
+	WORD $0x0e23d483 /* fadd v3.2s, v4.2s, v3.2s */; WORD $0x2e022024 /* ext v4.8b, v1.8b, v2.8b, #4 */; WORD $0x0e24d463 /* fadd v3.2s, v3.2s, v4.2s */
+#line 50 "nested.go"
+	WORD $0x6e044422 /* mov v2.s[0], v1.s[2] */; WORD $0x0e22d461 /* fadd v1.2s, v3.2s, v2.2s */
+#line 52 "nested.go" // dst[y] = sum
+	MOVD dst_ptr+0(FP), R6; WORD $0xfd0000c0 /* str d0, [x6] */; ADD R2<<2, R6, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block26
+
+block25:
+#line 52 "nested.go"
+	MOVD $0, R2
+
+block26:
+#line 47 "nested.go" // for y := range dst {
+	CMP R0, R2; BEQ done70
+
+block27:
+#line 47 "nested.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD $12, R7; MOVD $3, R3
+
+loop28:
+#line 47 "nested.go"
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield85
+
+block29:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MUL R3, R2, R5; CMP R1, R5; BHS done89; MADD R7, R4, R2, R8; WORD $0xbd400101 /* ldr s1, [x8] */; FADDS F0, F1, F1; ADD $1, R5, R9; CMP R1, R9
+#line 50 "nested.go"
+	BHS done88; WORD $0xbd400502 /* ldr s2, [x8,#4] */; FADDS F2, F1, F1; ADD $2, R5, R5; CMP R1, R5; BHS done87; WORD $0xbd400902 /* ldr s2, [x8,#8] */
+#line 50 "nested.go"
+	FADDS F2, F1, F1
+#line 52 "nested.go" // dst[y] = sum
+	CMP R0, R2; BHS done86; WORD $0xbc2278c1 /* str s1, [x6,x2,lsl #2] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $1, R2, R2; CMP R0, R2; BLT loop28; MOVD $0, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP); RET
+
+block30:
+#line 47 "nested.go"
+	CMP $4, R1; BNE block40; MOVD $0, R2; CMP $4, R0; BLO block37
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1; CMP $0, R1; BLS block37; CMP $3, R1; BLS block37; SUB $4, R1, R2; UBFX $2, R2, $62, R2; ADD $1, R2, R2; CMP R2, R0
+#line 47 "nested.go"
+	CSEL LO, R0, R2, R2
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4<<2, R3, R5; ADD $4, R5, R5
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R6; ADD R4<<4, R6, R4; ADD $16, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4; ADD $4, R3, R3
+#line 47 "nested.go"
+	ADD $16, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; CBZW R3, block74; CMP $4, R2; BLO block34; SUB $4, R2, R3
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD matrix_ptr+16(FP), R4; ADD R2<<4, R4, R5; SUB $64, R5, R5; WORD $0x4c4008b8 /* ld4 {v24.4s-v27.4s}, [x5] */
+#line 50 "nested.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x4e23d700 /* fadd v0.4s, v24.4s, v3.4s */; WORD $0x4e39d400 /* fadd v0.4s, v0.4s, v25.4s */
+#line 50 "nested.go"
+	WORD $0x4e3ad400 /* fadd v0.4s, v0.4s, v26.4s */; WORD $0x4e3bd400 /* fadd v0.4s, v0.4s, v27.4s */
+#line 47 "nested.go" // for y := range dst {
+	CMP $5, R2; BLO block33
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $0, R5
+
+loop31:
+#line 47 "nested.go"
+	ORR $16383, R5, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
+
+loop32:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R5<<4, R4, R8; WORD $0x4c40091c /* ld4 {v28.4s-v31.4s}, [x8] */; WORD $0x4e23d781 /* fadd v1.4s, v28.4s, v3.4s */
+#line 50 "nested.go"
+	WORD $0x4e3dd421 /* fadd v1.4s, v1.4s, v29.4s */; WORD $0x4e3ed421 /* fadd v1.4s, v1.4s, v30.4s */; WORD $0x4e3fd421 /* fadd v1.4s, v1.4s, v31.4s */
+#line 52 "nested.go" // dst[y] = sum
+	ADD R5<<2, R6, R8; WORD $0x3d800101 /* str q1, [x8] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $4, R5, R5; CMP R7, R5; BLO loop32; CMP R3, R5; BLO rare90
+
+block33:
+#line 52 "nested.go" // dst[y] = sum
+	MOVD dst_ptr+0(FP), R6; ADD R2<<2, R6, R3; WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; JMP block36
+
+block34:
+#line 52 "nested.go"
+	CMP $2, R2; BLO block35
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD matrix_ptr+16(FP), R4; WORD $0xad400480 /* ldp q0, q1, [x4] */; WORD $0x4e813802 /* zip1 v2.4s, v0.4s, v1.4s */
+#line 50 "nested.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */; WORD $0x4e816804 /* trn2 v4.4s, v0.4s, v1.4s */
+#line 50 "nested.go"
+	WORD $0x0e24d442 /* fadd v2.2s, v2.2s, v4.2s */; WORD $0x4e817804 /* zip2 v4.4s, v0.4s, v1.4s */; WORD $0x0e24d442 /* fadd v2.2s, v2.2s, v4.2s */
+#line 50 "nested.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e040000 /* tbl v0.16b, {v0.16b}, v4.16b */; MOVD $data2<>(SB), R27; FMOVQ (R27), F5
+#line 50 "nested.go"
+	WORD $0x4e051020 /* tbx v0.16b, {v1.16b}, v5.16b */; WORD $0x0e20d440 /* fadd v0.2s, v2.2s, v0.2s */; ADD R2<<4, R4, R3
+#line 50 "nested.go"
+	WORD $0xad7f0861 /* ldp q1, q2, [x3,#-32] */; WORD $0x4e823826 /* zip1 v6.4s, v1.4s, v2.4s */; WORD $0x0e23d4c3 /* fadd v3.2s, v6.2s, v3.2s */
+#line 50 "nested.go"
+	WORD $0x4e826826 /* trn2 v6.4s, v1.4s, v2.4s */; WORD $0x0e26d463 /* fadd v3.2s, v3.2s, v6.2s */; WORD $0x4e827826 /* zip2 v6.4s, v1.4s, v2.4s */
+#line 50 "nested.go"
+	WORD $0x0e26d463 /* fadd v3.2s, v3.2s, v6.2s */; WORD $0x4e040021 /* tbl v1.16b, {v1.16b}, v4.16b */
+#line 50 "nested.go"
+	WORD $0x4e051041 /* tbx v1.16b, {v2.16b}, v5.16b */; WORD $0x0e21d461 /* fadd v1.2s, v3.2s, v1.2s */
+#line 52 "nested.go" // dst[y] = sum
+	MOVD dst_ptr+0(FP), R6; WORD $0xfd0000c0 /* str d0, [x6] */; ADD R2<<2, R6, R3; WORD $0xfc1f8061 /* stur d1, [x3,#-8] */; JMP block36
+
+block35:
+#line 52 "nested.go"
+	MOVD $0, R2
+
+block36:
+#line 47 "nested.go" // for y := range dst {
+	CMP R0, R2; BEQ done70
+
+block37:
+#line 47 "nested.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4
+
+loop38:
+#line 47 "nested.go"
+	MOVD 16(g), R3; CMP R3, RSP; BLS yield91
+
+block39:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	LSL $2, R2, R3; CMP R1, R3; BHS done96; ADD R2<<4, R4, R5; WORD $0xbd4000a1 /* ldr s1, [x5] */; FADDS F0, F1, F1; ADD $1, R3, R7; CMP R1, R7; BHS done95
+#line 50 "nested.go"
+	WORD $0xbd4004a2 /* ldr s2, [x5,#4] */; FADDS F2, F1, F1; ADD $2, R3, R7; CMP R1, R7; BHS done94; WORD $0xbd4008a2 /* ldr s2, [x5,#8] */
+#line 50 "nested.go"
+	FADDS F2, F1, F1; ADD $3, R3, R3; CMP R1, R3; BHS done93; WORD $0xbd400ca2 /* ldr s2, [x5,#12] */; FADDS F2, F1, F1
+#line 52 "nested.go" // dst[y] = sum
+	CMP R0, R2; BHS done92; WORD $0xbc2278c1 /* str s1, [x6,x2,lsl #2] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $1, R2, R2; CMP R0, R2; BLT loop38; MOVD $0, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP); RET
+
+block40:
+#line 47 "nested.go"
+	CMP $0, R1; CSET GT, R2
+#line 49 "nested.go" // for x := range width {
+	CMP $0, R1; CSEL GE, R1, ZR, R3
+#line 47 "nested.go" // for y := range dst {
+	CMP $8, R3; BHS block52; MOVD $0, R12; CMP $3, R0; BLO block47
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R0, R4; ADD R4<<2, R3, R4; ADD $4, R4, R4
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R5
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R6; ADD R6<<2, R5, R7; CMP R5, R4; CSET LE, R4; CMP R3, R7; CSET LE, R3; ORR R3, R4, R3; CBZW R3, block47; CMP $4, R0
+#line 47 "nested.go"
+	BLO block46; SUB $4, R0, R4
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD $3, R5; MUL R5, R1, R5; MOVD $281474976710656, R7; ADD R7, R1, R7; MOVD $562949953421312, R8; CMP R8, R7; CSET LO, R7
+#line 47 "nested.go" // for y := range dst {
+	SUB $3, R0, R8; CMPW $0, R3; CSEL NE, R0, R8, R3
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MOVD matrix_ptr+16(FP), R8; ADD R1<<2, R8, R9; ADD R1<<3, R8, R10; MOVD $12, R11; MADD R11, R8, R1, R11
+#line 50 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+
+loop41:
+#line 47 "nested.go" // for y := range dst {
+	MOVD 16(g), R14; CMP R14, RSP; BLS yield97
+
+block42:
+#line 47 "nested.go"
+	CMP R4, R12; CSEL LO, R12, R4, R12; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CBZW R2, block45
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MUL R1, R12, R14; ADD R14<<2, R8, R15; ADD R14<<2, R9, R16; ADD R14<<2, R10, R17; ADD R14<<2, R11, R19; MOVD $0, R20
+
+loop43:
+#line 50 "nested.go"
+	ADD R14, R20, R21; ADD R5, R21, R22; CMP R6, R21; BHS rare98; CMP R6, R22; BHS rare98; CBZW R7, rare98
+
+block44:
+#line 50 "nested.go"
+	ADD R20<<2, R15, R21; WORD $0x4d40caa1 /* ld1r {v1.4s}, [x21] */; ADD R20<<2, R16, R21; WORD $0x0d4092a1 /* ld1 {v1.s}[1], [x21] */
+#line 50 "nested.go"
+	ADD R20<<2, R17, R21; WORD $0x4d4082a1 /* ld1 {v1.s}[2], [x21] */; ADD R20<<2, R19, R21; WORD $0x4d4092a1 /* ld1 {v1.s}[3], [x21] */
+#line 50 "nested.go"
+	WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */; ADD $1, R20, R20; CMP R1, R20; BLT loop43
+
+block45:
+#line 52 "nested.go" // dst[y] = sum
+	ADD R12<<2, R13, R14; WORD $0x3d8001c0 /* str q0, [x14] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $4, R12, R12; CMP R3, R12; BLO loop41
+
+block46:
+#line 47 "nested.go"
+	CMP R0, R12; BEQ done70
+
+block47:
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R6
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R8
+
+loop48:
+#line 47 "nested.go"
+	MOVD 16(g), R3; CMP R3, RSP; BLS yield99
+
+block49:
+#line 47 "nested.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CBZW R2, block51
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MUL R1, R12, R3; ADD R3<<2, R8, R4; MOVD $0, R5
+
+loop50:
+#line 50 "nested.go"
+	ADD R3, R5, R7; CMP R6, R7; BHS done100; WORD $0xbc657881 /* ldr s1, [x4,x5,lsl #2] */; FADDS F1, F0, F0; ADD $1, R5, R5; CMP R1, R5; BLT loop50
+
+block51:
+#line 52 "nested.go" // dst[y] = sum
+	CMP R0, R12; BHS done101; WORD $0xbc2c79a0 /* str s0, [x13,x12,lsl #2] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $1, R12, R12; CMP R0, R12; BLT loop48; MOVD $0, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP); RET
+
+block52:
+#line 49 "nested.go" // for x := range width {
+	CMP $8, R1; CSET LO, R4; AND $-8, R3, R5; AND $-64, R3, R6; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */
+#line 49 "nested.go"
+	MOVD matrix_len+24(FP), R8
+#line 49 "nested.go"
+	MOVD dst_ptr+0(FP), R13; MOVD $16(RSP), R10; MOVD $72, R9
+#line 49 "nested.go"
+	MOVD matrix_ptr+16(FP), R11; MOVD $0, R7
+
+loop53:
+#line 47 "nested.go" // for y := range dst {
+	MOVD 16(g), R12; CMP R12, RSP; BLS yield102
+
+block54:
+#line 47 "nested.go"
+	WORD $0x4ea11c22 /* mov v2.16b, v1.16b */; CBZW R2, block69
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	MUL R1, R7, R12
+#line 49 "nested.go" // for x := range width {
+	WORD $0x4f046402 /* movi v2.4s, #0x80, lsl #24 */; MOVD $0, R17; CBNZW R4, block62; CMP R8, R12; BHS block66; SUB R12, R8, R14; CMP R14, R1
+#line 49 "nested.go"
+	CSEL LO, R1, R14, R14; CMP R3, R14; BNE block66; CMP $8, R14; BLO block61; WORD $0x4ea01c02 /* mov v2.16b, v0.16b */
+#line 49 "nested.go"
+	WORD $0x4ea01c03 /* mov v3.16b, v0.16b */; CMP $64, R14; BLO block58
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R12<<2, R11, R15; WORD $0xad400de2 /* ldp q2, q3, [x15] */; WORD $0xad4115e4 /* ldp q4, q5, [x15,#32] */
+#line 50 "nested.go"
+	WORD $0xad421de6 /* ldp q6, q7, [x15,#64] */; WORD $0xad4325e8 /* ldp q8, q9, [x15,#96] */; WORD $0xad442dea /* ldp q10, q11, [x15,#128] */
+#line 50 "nested.go"
+	WORD $0xad4535ec /* ldp q12, q13, [x15,#160] */; WORD $0xad463dee /* ldp q14, q15, [x15,#192] */; WORD $0xad4745f0 /* ldp q16, q17, [x15,#224] */
+#line 49 "nested.go" // for x := range width {
+	SUB $64, R14, R16; MOVD $64, R17; CMP $64, R16; BLO block57; AND $-64, R16, R16; PCALIGN $16
+
+loop55:
+#line 49 "nested.go"
+	MOVD 16(g), R19; CMP R19, RSP; BLS yield103
+
+block56:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R17<<2, R15, R19; WORD $0xad404e72 /* ldp q18, q19, [x19] */; WORD $0x4e32d442 /* fadd v2.4s, v2.4s, v18.4s */
+#line 50 "nested.go"
+	WORD $0x4e33d463 /* fadd v3.4s, v3.4s, v19.4s */; WORD $0xad414e72 /* ldp q18, q19, [x19,#32] */; WORD $0x4e32d484 /* fadd v4.4s, v4.4s, v18.4s */
+#line 50 "nested.go"
+	WORD $0x4e33d4a5 /* fadd v5.4s, v5.4s, v19.4s */; WORD $0xad424e72 /* ldp q18, q19, [x19,#64] */; WORD $0x4e32d4c6 /* fadd v6.4s, v6.4s, v18.4s */
+#line 50 "nested.go"
+	WORD $0x4e33d4e7 /* fadd v7.4s, v7.4s, v19.4s */; WORD $0xad434e72 /* ldp q18, q19, [x19,#96] */; WORD $0x4e32d508 /* fadd v8.4s, v8.4s, v18.4s */
+#line 50 "nested.go"
+	WORD $0x4e33d529 /* fadd v9.4s, v9.4s, v19.4s */; WORD $0xad444e72 /* ldp q18, q19, [x19,#128] */; WORD $0x4e32d54a /* fadd v10.4s, v10.4s, v18.4s */
+#line 50 "nested.go"
+	WORD $0x4e33d56b /* fadd v11.4s, v11.4s, v19.4s */; WORD $0xad454e72 /* ldp q18, q19, [x19,#160] */; WORD $0x4e32d58c /* fadd v12.4s, v12.4s, v18.4s */
+#line 50 "nested.go"
+	WORD $0x4e33d5ad /* fadd v13.4s, v13.4s, v19.4s */; WORD $0xad464e72 /* ldp q18, q19, [x19,#192] */; WORD $0x4e32d5ce /* fadd v14.4s, v14.4s, v18.4s */
+#line 50 "nested.go"
+	WORD $0x4e33d5ef /* fadd v15.4s, v15.4s, v19.4s */; WORD $0xad474e72 /* ldp q18, q19, [x19,#224] */; WORD $0x4e32d610 /* fadd v16.4s, v16.4s, v18.4s */
+#line 50 "nested.go"
+	WORD $0x4e33d631 /* fadd v17.4s, v17.4s, v19.4s */
+#line 49 "nested.go" // for x := range width {
+	ADD $64, R17, R17; CMP R16, R17; BLS loop55
+
+block57:
+#line 49 "nested.go"
+	WORD $0x4e2ad442 /* fadd v2.4s, v2.4s, v10.4s */; WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */; WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */
+#line 49 "nested.go"
+	WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */; WORD $0x4e2ed4c6 /* fadd v6.4s, v6.4s, v14.4s */; WORD $0x4e2fd4e7 /* fadd v7.4s, v7.4s, v15.4s */
+#line 49 "nested.go"
+	WORD $0x4e30d508 /* fadd v8.4s, v8.4s, v16.4s */; WORD $0x4e31d529 /* fadd v9.4s, v9.4s, v17.4s */; WORD $0x4e26d442 /* fadd v2.4s, v2.4s, v6.4s */
+#line 49 "nested.go"
+	WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */; WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */; WORD $0x4e29d4a5 /* fadd v5.4s, v5.4s, v9.4s */
+#line 49 "nested.go"
+	WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0x4e25d463 /* fadd v3.4s, v3.4s, v5.4s */
+
+block58:
+#line 49 "nested.go"
+	SUB R17, R14, R15; CMP $8, R15; BLO block60; SUB $8, R14, R14; AND $-8, R14, R14
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R12<<2, R11, R15; WORD $0x4ea01c05 /* mov v5.16b, v0.16b */; WORD $0x4ea01c04 /* mov v4.16b, v0.16b */
+
+loop59:
+#line 50 "nested.go"
+	ADD R17<<2, R15, R16; WORD $0xad401e06 /* ldp q6, q7, [x16] */; WORD $0x4e26d484 /* fadd v4.4s, v4.4s, v6.4s */
+#line 50 "nested.go"
+	WORD $0x4e27d4a5 /* fadd v5.4s, v5.4s, v7.4s */
+#line 49 "nested.go" // for x := range width {
+	ADD $8, R17, R17; CMP R14, R17; BLS loop59; WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0x4e25d463 /* fadd v3.4s, v3.4s, v5.4s */
+
+block60:
+#line 49 "nested.go"
+	WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */; WORD $0x4e180443 /* dup v3.2d, v2.d[1] */; WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */
+#line 49 "nested.go"
+	WORD $0x4e0c0443 /* dup v3.4s, v2.s[1] */; WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */
+
+block61:
+#line 49 "nested.go"
+	WORD $0x4ea11c23 /* mov v3.16b, v1.16b */; CMP R1, R17; BEQ block65
+
+block62:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R12<<2, R11, R14; WORD $0x4ea11c23 /* mov v3.16b, v1.16b */
+
+loop63:
+#line 49 "nested.go" // for x := range width {
+	MOVD 16(g), R15; CMP R15, RSP; BLS yield104
+
+block64:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R12, R17, R15; CMP R8, R15; BHS done106; WORD $0xbc7179c4 /* ldr s4, [x14,x17,lsl #2] */; FADDS F4, F3, F3; ADD $1, R17, R17; CMP R1, R17
+#line 50 "nested.go"
+	BLT loop63
+
+block65:
+#line 49 "nested.go" // for x := range width {
+	FADDS F3, F2, F2; JMP block69
+
+block66:
+#line 49 "nested.go"
+	WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */; WORD $0xad0183e0 /* stp q0, q0, [sp,#48] */; WORD $0xad0283e0 /* stp q0, q0, [sp,#80] */
+#line 49 "nested.go"
+	WORD $0xad0383e0 /* stp q0, q0, [sp,#112] */; WORD $0xad0483e0 /* stp q0, q0, [sp,#144] */; WORD $0xad0583e0 /* stp q0, q0, [sp,#176] */
+#line 49 "nested.go"
+	WORD $0xad0683e0 /* stp q0, q0, [sp,#208] */; WORD $0xad0783e0 /* stp q0, q0, [sp,#240] */; WORD $0xad0883e0 /* stp q0, q0, [sp,#272] */
+#line 49 "nested.go"
+	WORD $0xbd0133e1 /* str s1, [sp,#304] */
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R12<<2, R11, R14; MOVD $0, R15; MOVD $0, R16
+
+loop67:
+#line 49 "nested.go" // for x := range width {
+	MOVD 16(g), R17; CMP R17, RSP; BLS yield105
+
+block68:
+#line 49 "nested.go"
+	AND $7, R15, R17; MOVBU R17, R17; ADD $64, R17, R17; CMP R5, R15; CSEL LO, R17, R9, R17; AND $63, R15, R19; MOVBU R19, R19; CMP R6, R15
+#line 49 "nested.go"
+	CSEL LO, R19, R17, R17; ADD $1, R15, R15; ADD R17<<2, R10, R17; WORD $0xbd400222 /* ldr s2, [x17] */
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	ADD R12, R16, R19; CMP R8, R19; BHS done107; WORD $0xbc7079c3 /* ldr s3, [x14,x16,lsl #2] */; FADDS F3, F2, F2; ADD $1, R16, R16
+#line 49 "nested.go" // for x := range width {
+	WORD $0xbd000222 /* str s2, [x17] */
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	CMP R1, R16; BLT loop67
+#line 49 "nested.go" // for x := range width {
+	WORD $0xad408fe2 /* ldp q2, q3, [sp,#16] */; WORD $0xad4197e4 /* ldp q4, q5, [sp,#48] */; WORD $0xad429fe6 /* ldp q6, q7, [sp,#80] */
+#line 49 "nested.go"
+	WORD $0xad43a7e8 /* ldp q8, q9, [sp,#112] */; WORD $0xad44afea /* ldp q10, q11, [sp,#144] */; WORD $0xad45b7ec /* ldp q12, q13, [sp,#176] */
+#line 49 "nested.go"
+	WORD $0xad46bfee /* ldp q14, q15, [sp,#208] */; WORD $0xad47c7f0 /* ldp q16, q17, [sp,#240] */; WORD $0xad48cff2 /* ldp q18, q19, [sp,#272] */
+#line 49 "nested.go"
+	WORD $0x4e2ad442 /* fadd v2.4s, v2.4s, v10.4s */; WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */; WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */
+#line 49 "nested.go"
+	WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */; WORD $0x4e2ed4c6 /* fadd v6.4s, v6.4s, v14.4s */; WORD $0x4e2fd4e7 /* fadd v7.4s, v7.4s, v15.4s */
+#line 49 "nested.go"
+	WORD $0x4e30d508 /* fadd v8.4s, v8.4s, v16.4s */; WORD $0x4e31d529 /* fadd v9.4s, v9.4s, v17.4s */; WORD $0x4e26d442 /* fadd v2.4s, v2.4s, v6.4s */
+#line 49 "nested.go"
+	WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */; WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */; WORD $0x4e29d4a5 /* fadd v5.4s, v5.4s, v9.4s */
+#line 49 "nested.go"
+	WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0x4e25d463 /* fadd v3.4s, v3.4s, v5.4s */; WORD $0x4e32d442 /* fadd v2.4s, v2.4s, v18.4s */
+#line 49 "nested.go"
+	WORD $0x4e33d463 /* fadd v3.4s, v3.4s, v19.4s */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */; WORD $0x4e180443 /* dup v3.2d, v2.d[1] */
+#line 49 "nested.go"
+	WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */; WORD $0x4e0c0443 /* dup v3.4s, v2.s[1] */; WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */
+#line 49 "nested.go"
+	WORD $0xbd4133e3 /* ldr s3, [sp,#304] */; FADDS F3, F2, F2
+
+block69:
+#line 52 "nested.go" // dst[y] = sum
+	WORD $0xbc2779a2 /* str s2, [x13,x7,lsl #2] */
+#line 47 "nested.go" // for y := range dst {
+	ADD $1, R7, R7; CMP R0, R7; BLT loop53
+
+done70:
+#line 47 "nested.go"
+	MOVD $0, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP); RET
+
+block71:
+#line 47 "nested.go"
+	MOVD $0, R2; JMP block7
+
+block72:
+#line 47 "nested.go"
+	MOVD $0, R2; JMP block17
+
+block73:
+#line 47 "nested.go"
+	MOVD $0, R2; JMP block27
+
+block74:
+#line 47 "nested.go"
+	MOVD $0, R2; JMP block37
+
+rare75:
+#line 47 "nested.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R5, 592(RSP); FMOVQ F0, 320(RSP); MOVD R3, 584(RSP); MOVD R2, 576(RSP); CALL yield<>(SB)
+#line 47 "nested.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD 592(RSP), R5; FMOVQ 320(RSP), F0; MOVD 584(RSP), R3; MOVD 576(RSP), R2; JMP loop1
+
+rare76:
+#line 47 "nested.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop8; MOVD R2, 576(RSP); CALL yield<>(SB); WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD 576(RSP), R2; JMP loop8
+
+done77:
+#line 47 "nested.go"
+	MOVD $2, R1
+#line 47 "nested.go"
+	MOVD R1, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R2, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R0, r2+56(FP); RET
+
+done78:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R2, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+rare79:
+#line 47 "nested.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop11; MOVD R5, 592(RSP); FMOVQ F0, 320(RSP); MOVD R3, 584(RSP); MOVD R2, 576(RSP); CALL yield<>(SB)
+#line 47 "nested.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD 592(RSP), R5; FMOVQ 320(RSP), F0; MOVD 584(RSP), R3; MOVD 576(RSP), R2; JMP loop11
+
+rare80:
+#line 47 "nested.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop18; MOVD R2, 576(RSP); CALL yield<>(SB); WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD 576(RSP), R2; JMP loop18
+
+done81:
+#line 47 "nested.go"
+	MOVD $2, R1
+#line 47 "nested.go"
+	MOVD R1, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R2, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R0, r2+56(FP); RET
+
+done82:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R5, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+done83:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R5, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+rare84:
+#line 47 "nested.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop21; MOVD R5, 592(RSP); FMOVQ F0, 320(RSP); MOVD R3, 584(RSP); MOVD R2, 576(RSP); CALL yield<>(SB)
+#line 47 "nested.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD $12, R7; MOVD 592(RSP), R5; FMOVQ 320(RSP), F0; MOVD 584(RSP), R3; MOVD 576(RSP), R2; JMP loop21
+
+yield85:
+#line 47 "nested.go"
+	MOVD R2, 576(RSP); CALL yield<>(SB); MOVD 576(RSP), R2; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD $12, R7; MOVD $3, R3; JMP block29
+
+done86:
+#line 47 "nested.go"
+	MOVD $2, R1
+#line 47 "nested.go"
+	MOVD R1, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R2, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R0, r2+56(FP); RET
+
+done87:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R5, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+done88:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R9, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+done89:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R5, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+rare90:
+#line 47 "nested.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop31; MOVD R5, 592(RSP); FMOVQ F0, 320(RSP); MOVD R3, 584(RSP); MOVD R2, 576(RSP); CALL yield<>(SB)
+#line 47 "nested.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; MOVD 592(RSP), R5; FMOVQ 320(RSP), F0; MOVD 584(RSP), R3; MOVD 576(RSP), R2; JMP loop31
+
+yield91:
+#line 47 "nested.go"
+	MOVD R2, 576(RSP); CALL yield<>(SB); MOVD 576(RSP), R2; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R1
+#line 47 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R6
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R4; JMP block39
+
+done92:
+#line 47 "nested.go"
+	MOVD $2, R1
+#line 47 "nested.go"
+	MOVD R1, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R2, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R0, r2+56(FP); RET
+
+done93:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R3, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+done94:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R7, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+done95:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R7, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+done96:
+#line 47 "nested.go"
+	MOVD $1, R0
+#line 47 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 47 "nested.go"
+	MOVD R3, r1+48(FP)
+#line 47 "nested.go"
+	MOVD R1, r2+56(FP); RET
+
+yield97:
+#line 47 "nested.go"
+	MOVD R12, 592(RSP); MOVD R11, 648(RSP); MOVD R10, 640(RSP); MOVD R9, 632(RSP); MOVD R3, 624(RSP); MOVD R7, 616(RSP); MOVD R5, 608(RSP)
+#line 47 "nested.go"
+	MOVD R4, 600(RSP); MOVD R2, 576(RSP); MOVD 648(RSP), R0
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 648(RSP); MOVD 640(RSP), R0
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 640(RSP); MOVD 632(RSP), R0
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 632(RSP); CALL yield<>(SB); MOVD 648(RSP), R0
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 648(RSP); MOVD 640(RSP), R0
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 640(RSP); MOVD 632(RSP), R0
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 632(RSP); MOVD 592(RSP), R12
+#line 47 "nested.go"
+	MOVD matrix_len+24(FP), R6
+#line 47 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 47 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 47 "nested.go"
+	MOVD width_arg+32(FP), R1
+#line 47 "nested.go"
+	MOVD matrix_ptr+16(FP), R8; MOVD 648(RSP), R11; MOVD 640(RSP), R10; MOVD 632(RSP), R9; MOVD 624(RSP), R3; MOVD 616(RSP), R7; MOVD 608(RSP), R5
+#line 47 "nested.go"
+	MOVD 600(RSP), R4; MOVD 576(RSP), R2; JMP block42
+
+rare98:
+#line 50 "nested.go" // sum += matrix[y*width+x]
+	WORD $0x4e080c21 /* dup v1.2d, x1 */; MOVD $data3<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea29c23 /* mul v3.4s, v1.4s, v2.4s */
+#line 50 "nested.go"
+	WORD $0x6ea02863 /* uaddlp v3.2d, v3.4s */; WORD $0x4f605463 /* shl v3.2d, v3.2d, #32 */; WORD $0x0ea12824 /* xtn v4.2s, v1.2d */
+#line 50 "nested.go"
+	MOVD $data4<>(SB), R27; FMOVQ (R27), F5; WORD $0x2ea58083 /* umlal v3.2d, v4.2s, v5.2s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F4
+#line 50 "nested.go"
+	WORD $0x4ea49c26 /* mul v6.4s, v1.4s, v4.4s */; WORD $0x6ea028c6 /* uaddlp v6.2d, v6.4s */; WORD $0x4f6054c6 /* shl v6.2d, v6.2d, #32 */
+#line 50 "nested.go"
+	WORD $0x0ea12821 /* xtn v1.2s, v1.2d */; MOVD $data6<>(SB), R27; FMOVQ (R27), F7; WORD $0x2ea78026 /* umlal v6.2d, v1.2s, v7.2s */
+#line 50 "nested.go"
+	WORD $0x4e080dc1 /* dup v1.2d, x14 */; WORD $0x4ee38423 /* add v3.2d, v1.2d, v3.2d */; WORD $0x4ee68421 /* add v1.2d, v1.2d, v6.2d */
+#line 50 "nested.go"
+	WORD $0x4e080e86 /* dup v6.2d, x20 */; WORD $0x4ee68463 /* add v3.2d, v3.2d, v6.2d */; WORD $0x4ee68421 /* add v1.2d, v1.2d, v6.2d */; CBZ R6, block46
+#line 50 "nested.go"
+	SUB $1, R6, R21; MOVD $9223372036854775807, R22; CMP R22, R21; CSEL LO, R21, R22, R21; WORD $0x4e080ea6 /* dup v6.2d, x21 */
+#line 50 "nested.go"
+	WORD $0x6ee63463 /* cmhi v3.2d, v3.2d, v6.2d */; WORD $0x6ee63421 /* cmhi v1.2d, v1.2d, v6.2d */; WORD $0x4ea11c61 /* orr v1.16b, v3.16b, v1.16b */
+#line 50 "nested.go"
+	WORD $0x6e21a421 /* umaxp v1.16b, v1.16b, v1.16b */; WORD $0x4e083c35 /* mov x21, v1.d[0] */; CBZ R21, block44; JMP block46
+
+yield99:
+#line 50 "nested.go"
+	MOVD R12, 592(RSP); MOVD R2, 576(RSP); CALL yield<>(SB); MOVD 592(RSP), R12
+#line 50 "nested.go"
+	MOVD matrix_len+24(FP), R6
+#line 50 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 50 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 50 "nested.go"
+	MOVD width_arg+32(FP), R1
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R8; MOVD 576(RSP), R2; JMP block49
+
+done100:
+#line 50 "nested.go"
+	MOVD $1, R0
+#line 50 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 50 "nested.go"
+	MOVD R7, r1+48(FP)
+#line 50 "nested.go"
+	MOVD R6, r2+56(FP); RET
+
+done101:
+#line 50 "nested.go"
+	MOVD $2, R1
+#line 50 "nested.go"
+	MOVD R1, r0+40(FP)
+#line 50 "nested.go"
+	MOVD R12, r1+48(FP)
+#line 50 "nested.go"
+	MOVD R0, r2+56(FP); RET
+
+yield102:
+#line 50 "nested.go"
+	MOVD R7, 616(RSP); MOVD R6, 608(RSP); MOVD R5, 600(RSP); MOVD R4, 592(RSP); MOVD R3, 584(RSP); MOVD R2, 576(RSP); CALL yield<>(SB)
+#line 50 "nested.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD 616(RSP), R7; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */
+#line 50 "nested.go"
+	MOVD matrix_len+24(FP), R8
+#line 50 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 50 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 50 "nested.go"
+	MOVD width_arg+32(FP), R1; MOVD $16(RSP), R10; MOVD $72, R9
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R11; MOVD 608(RSP), R6; MOVD 600(RSP), R5; MOVD 592(RSP), R4; MOVD 584(RSP), R3; MOVD 576(RSP), R2; JMP block54
+
+yield103:
+#line 50 "nested.go"
+	MOVD R7, 616(RSP); FMOVQ F17, 544(RSP); FMOVQ F16, 560(RSP); FMOVQ F15, 512(RSP); FMOVQ F14, 528(RSP); FMOVQ F13, 480(RSP); FMOVQ F12, 496(RSP)
+#line 50 "nested.go"
+	FMOVQ F11, 448(RSP); FMOVQ F10, 464(RSP); FMOVQ F9, 416(RSP); FMOVQ F8, 432(RSP); FMOVQ F7, 384(RSP); FMOVQ F6, 400(RSP); FMOVQ F5, 352(RSP)
+#line 50 "nested.go"
+	FMOVQ F4, 368(RSP); FMOVQ F3, 320(RSP); FMOVQ F2, 336(RSP); MOVD R17, 632(RSP); MOVD R16, 656(RSP); MOVD R15, 648(RSP); MOVD R14, 640(RSP)
+#line 50 "nested.go"
+	MOVD R12, 624(RSP); MOVD R6, 608(RSP); MOVD R5, 600(RSP); MOVD R4, 592(RSP); MOVD R3, 584(RSP); MOVD R2, 576(RSP); MOVD 648(RSP), R0
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 648(RSP); CALL yield<>(SB); MOVD 648(RSP), R0
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 648(RSP); WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD 616(RSP), R7; FMOVQ 544(RSP), F17
+#line 50 "nested.go"
+	FMOVQ 560(RSP), F16; FMOVQ 512(RSP), F15; FMOVQ 528(RSP), F14; FMOVQ 480(RSP), F13; FMOVQ 496(RSP), F12; FMOVQ 448(RSP), F11; FMOVQ 464(RSP), F10
+#line 50 "nested.go"
+	FMOVQ 416(RSP), F9; FMOVQ 432(RSP), F8; FMOVQ 384(RSP), F7; FMOVQ 400(RSP), F6; FMOVQ 352(RSP), F5; FMOVQ 368(RSP), F4; FMOVQ 320(RSP), F3
+#line 50 "nested.go"
+	FMOVQ 336(RSP), F2; MOVD 632(RSP), R17; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */
+#line 50 "nested.go"
+	MOVD matrix_len+24(FP), R8
+#line 50 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 50 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 50 "nested.go"
+	MOVD width_arg+32(FP), R1; MOVD $16(RSP), R10; MOVD $72, R9
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R11; MOVD 656(RSP), R16; MOVD 648(RSP), R15; MOVD 640(RSP), R14; MOVD 624(RSP), R12; MOVD 608(RSP), R6; MOVD 600(RSP), R5
+#line 50 "nested.go"
+	MOVD 592(RSP), R4; MOVD 584(RSP), R3; MOVD 576(RSP), R2; JMP block56
+
+yield104:
+#line 50 "nested.go"
+	MOVD R7, 616(RSP); FMOVS F2, 664(RSP); FMOVS F3, 672(RSP); MOVD R17, 632(RSP); MOVD R14, 640(RSP); MOVD R12, 624(RSP); MOVD R6, 608(RSP)
+#line 50 "nested.go"
+	MOVD R5, 600(RSP); MOVD R4, 592(RSP); MOVD R3, 584(RSP); MOVD R2, 576(RSP); MOVD 640(RSP), R0
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 640(RSP); CALL yield<>(SB); MOVD 640(RSP), R0
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 640(RSP); WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD 616(RSP), R7
+#line 50 "nested.go"
+	WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; FMOVS 664(RSP), F2; FMOVS 672(RSP), F3; MOVD 632(RSP), R17
+#line 50 "nested.go"
+	MOVD matrix_len+24(FP), R8
+#line 50 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 50 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 50 "nested.go"
+	MOVD width_arg+32(FP), R1; MOVD $16(RSP), R10; MOVD $72, R9
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R11; MOVD 640(RSP), R14; MOVD 624(RSP), R12; MOVD 608(RSP), R6; MOVD 600(RSP), R5; MOVD 592(RSP), R4; MOVD 584(RSP), R3
+#line 50 "nested.go"
+	MOVD 576(RSP), R2; JMP block64
+
+yield105:
+#line 50 "nested.go"
+	MOVD R7, 616(RSP); MOVD R15, 640(RSP); MOVD R16, 648(RSP); MOVD R14, 632(RSP); MOVD R12, 624(RSP); MOVD R6, 608(RSP); MOVD R5, 600(RSP)
+#line 50 "nested.go"
+	MOVD R4, 592(RSP); MOVD R3, 584(RSP); MOVD R2, 576(RSP); MOVD 632(RSP), R0
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 632(RSP); CALL yield<>(SB); MOVD 632(RSP), R0
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 632(RSP); WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD 616(RSP), R7
+#line 50 "nested.go"
+	WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD 640(RSP), R15; MOVD 648(RSP), R16
+#line 50 "nested.go"
+	MOVD matrix_len+24(FP), R8
+#line 50 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 50 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 50 "nested.go"
+	MOVD width_arg+32(FP), R1; MOVD $16(RSP), R10; MOVD $72, R9
+#line 50 "nested.go"
+	MOVD matrix_ptr+16(FP), R11; MOVD 632(RSP), R14; MOVD 624(RSP), R12; MOVD 608(RSP), R6; MOVD 600(RSP), R5; MOVD 592(RSP), R4; MOVD 584(RSP), R3
+#line 50 "nested.go"
+	MOVD 576(RSP), R2; JMP block68
+
+done106:
+#line 50 "nested.go"
+	MOVD $1, R0
+#line 50 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 50 "nested.go"
+	MOVD R15, r1+48(FP)
+#line 50 "nested.go"
+	MOVD R8, r2+56(FP); RET
+
+done107:
+#line 50 "nested.go"
+	MOVD $1, R0
+#line 50 "nested.go"
+	MOVD R0, r0+40(FP)
+#line 50 "nested.go"
+	MOVD R19, r1+48(FP)
+#line 50 "nested.go"
+	MOVD R8, r2+56(FP); RET
 
 // func lanesEscapeTimesNEON(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_arg float32, limit_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesEscapeTimesNEON(SB), NOSPLIT, $432-72
 	NO_LOCAL_POINTERS
-	// nested.go:58: for i, c := range re {
-	MOVD        re_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done23
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        limit_arg+40(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	// nested.go:58: for i, c := range re {
-	MOVD        dst_len+8(FP), R3
-	MOVD        $0, R8
-	CMP         $0, R3
-	BLS         block17
-	// nested.go:58: for i, c := range re {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        re_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R5
-	CMP         $63, R5
-	BLO         block17
-	// nested.go:58: for i, c := range re {
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R5
-	CMP         $4, R5
-	BLO         block16
-	// nested.go:58: for i, c := range re {
-	CMP         $16, R5
-	BLO         block8
-	// nested.go:58: for i, c := range re {
-	SUB         $16, R5, R6
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	FMOVS       im_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        $-1, R7
-	CMP         $0, R1
-	CSEL        LE, R7, ZR, R8
-	WORD        $0x4e040d02 // dup v2.4s, w8
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	MOVD        $0, R8
+#line 58 "nested.go" // for i, c := range re {
+	MOVD re_len+24(FP), R0; CMP $0, R0; BLE done23
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD limit_arg+40(FP), R1; CMP $0, R1; CSET GT, R2
+#line 58 "nested.go" // for i, c := range re {
+	MOVD dst_len+8(FP), R3; MOVD $0, R8; CMP $0, R3; BLS block17
+#line 58 "nested.go"
+	MOVD dst_ptr+0(FP), R4
+#line 58 "nested.go"
+	MOVD re_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R5; CMP $63, R5; BLO block17; CMP R3, R0; CSEL LO, R0, R3, R5; CMP $4, R5; BLO block16; CMP $16, R5
+#line 58 "nested.go"
+	BLO block8; SUB $16, R5, R6
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	FMOVS im_arg+32(FP), F0
+#line 62 "nested.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD $-1, R7; CMP $0, R1; CSEL LE, R7, ZR, R8; WORD $0x4e040d02 /* dup v2.4s, w8 */; FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP)
+#line 61 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 61 "nested.go"
+	MOVD re_ptr+16(FP), R9; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $0, R8
 
 loop1:
-	// nested.go:58: for i, c := range re {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield24
+#line 58 "nested.go" // for i, c := range re {
+	MOVD 16(g), R11; CMP R11, RSP; BLS yield24
 
 block2:
-	ADD         R8<<2, R9, R11
-	WORD        $0xad400961 // ldp q1, q2, [x11]
-	WORD        $0xad411163 // ldp q3, q4, [x11,#32]
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CBZW        R2, block6
-	FMOVQ       16(RSP), F21
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	MOVD        $0, R11
-	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7f1 // movi v17.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7f2 // movi v18.2d, #0xffffffffffffffff
+#line 58 "nested.go"
+	ADD R8<<2, R9, R11; WORD $0xad400961 /* ldp q1, q2, [x11] */; WORD $0xad411163 /* ldp q3, q4, [x11,#32] */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	CBZW R2, block6; FMOVQ 16(RSP), F21; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */
+#line 61 "nested.go"
+	WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+#line 61 "nested.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+#line 61 "nested.go"
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */
+#line 61 "nested.go"
+	WORD $0x6f00e410 /* movi v16.2d, #0x0 */; MOVD $0, R11; WORD $0x6f07e7e9 /* movi v9.2d, #0xffffffffffffffff */
+#line 61 "nested.go"
+	WORD $0x6f07e7ed /* movi v13.2d, #0xffffffffffffffff */; WORD $0x6f07e7f1 /* movi v17.2d, #0xffffffffffffffff */
+#line 61 "nested.go"
+	WORD $0x6f07e7f2 /* movi v18.2d, #0xffffffffffffffff */
 
 loop3:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ORR         $16383, R11, R12
-	CMP         R12, R1
-	CSEL        LT, R1, R12, R12
-	PCALIGN     $16
+#line 61 "nested.go"
+	ORR $16383, R11, R12; CMP R12, R1; CSEL LT, R1, R12, R12; PCALIGN $16
 
 loop4:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e25dcb6 // fmul v22.4s, v5.4s, v5.4s
-	WORD        $0x6e26dcd7 // fmul v23.4s, v6.4s, v6.4s
-	WORD        $0x6e27dcf8 // fmul v24.4s, v7.4s, v7.4s
-	WORD        $0x6e28dd19 // fmul v25.4s, v8.4s, v8.4s
-	WORD        $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
-	WORD        $0x6e3ae41a // fcmge v26.4s, v0.4s, v26.4s
-	WORD        $0x4e7a1d3b // bic v27.16b, v9.16b, v26.16b
-	WORD        $0x4e040d7c // dup v28.4s, w11
-	WORD        $0x6ebb1f8a // bit v10.16b, v28.16b, v27.16b
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	WORD        $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD        $0x4eb9d6f8 // fsub v24.4s, v23.4s, v25.4s
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADD         $1, R11, R11
-	WORD        $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD        $0x6e2bdd7a // fmul v26.4s, v11.4s, v11.4s
-	WORD        $0x6e2cdd9b // fmul v27.4s, v12.4s, v12.4s
-	WORD        $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD        $0x4e3bd759 // fadd v25.4s, v26.4s, v27.4s
-	WORD        $0x6e37e417 // fcmge v23.4s, v0.4s, v23.4s
-	WORD        $0x6e39e419 // fcmge v25.4s, v0.4s, v25.4s
-	WORD        $0x4e771dbd // bic v29.16b, v13.16b, v23.16b
-	WORD        $0x6ebd1f8e // bit v14.16b, v28.16b, v29.16b
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4e371dad // and v13.16b, v13.16b, v23.16b
-	WORD        $0x4ead1d37 // orr v23.16b, v9.16b, v13.16b
-	WORD        $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
-	WORD        $0x6e30de1d // fmul v29.4s, v16.4s, v16.4s
-	WORD        $0x4e3dd77e // fadd v30.4s, v27.4s, v29.4s
-	WORD        $0x6e3ee41e // fcmge v30.4s, v0.4s, v30.4s
-	WORD        $0x4e791e3f // bic v31.16b, v17.16b, v25.16b
-	WORD        $0x4e391e31 // and v17.16b, v17.16b, v25.16b
-	WORD        $0x4e7e1e59 // bic v25.16b, v18.16b, v30.16b
-	WORD        $0x6ebf1f93 // bit v19.16b, v28.16b, v31.16b
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	WORD        $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4e3e1e52 // and v18.16b, v18.16b, v30.16b
-	WORD        $0x4eb21e3d // orr v29.16b, v17.16b, v18.16b
-	WORD        $0x4ebd1ef7 // orr v23.16b, v23.16b, v29.16b
-	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eed // mov x13, v23.d[0]
-	WORD        $0x6eb91f94 // bit v20.16b, v28.16b, v25.16b
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	WORD        $0x4e25d4b7 // fadd v23.4s, v5.4s, v5.4s
-	WORD        $0x4e21d6c5 // fadd v5.4s, v22.4s, v1.4s
-	WORD        $0x4e26d4d6 // fadd v22.4s, v6.4s, v6.4s
-	WORD        $0x4e22d706 // fadd v6.4s, v24.4s, v2.4s
-	WORD        $0x4e2bd578 // fadd v24.4s, v11.4s, v11.4s
-	WORD        $0x4e23d74b // fadd v11.4s, v26.4s, v3.4s
-	WORD        $0x4e2fd5f9 // fadd v25.4s, v15.4s, v15.4s
-	WORD        $0x4e24d76f // fadd v15.4s, v27.4s, v4.4s
-	WORD        $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD        $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
-	WORD        $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
-	WORD        $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
-	WORD        $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD        $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD        $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD        $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CBZ         R13, block5
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMP         R12, R11
-	BLT         loop4
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMP         R1, R11
-	BLT         rare25
+#line 61 "nested.go"
+	WORD $0x6e25dcb6 /* fmul v22.4s, v5.4s, v5.4s */; WORD $0x6e26dcd7 /* fmul v23.4s, v6.4s, v6.4s */; WORD $0x6e27dcf8 /* fmul v24.4s, v7.4s, v7.4s */
+#line 61 "nested.go"
+	WORD $0x6e28dd19 /* fmul v25.4s, v8.4s, v8.4s */; WORD $0x4e38d6da /* fadd v26.4s, v22.4s, v24.4s */; WORD $0x6e3ae41a /* fcmge v26.4s, v0.4s, v26.4s */
+#line 61 "nested.go"
+	WORD $0x4e7a1d3b /* bic v27.16b, v9.16b, v26.16b */; WORD $0x4e040d7c /* dup v28.4s, w11 */; WORD $0x6ebb1f8a /* bit v10.16b, v28.16b, v27.16b */
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	WORD $0x4eb8d6d6 /* fsub v22.4s, v22.4s, v24.4s */; WORD $0x4eb9d6f8 /* fsub v24.4s, v23.4s, v25.4s */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADD $1, R11, R11; WORD $0x4e3a1d29 /* and v9.16b, v9.16b, v26.16b */; WORD $0x6e2bdd7a /* fmul v26.4s, v11.4s, v11.4s */
+#line 61 "nested.go"
+	WORD $0x6e2cdd9b /* fmul v27.4s, v12.4s, v12.4s */; WORD $0x4e39d6f7 /* fadd v23.4s, v23.4s, v25.4s */
+#line 61 "nested.go"
+	WORD $0x4e3bd759 /* fadd v25.4s, v26.4s, v27.4s */; WORD $0x6e37e417 /* fcmge v23.4s, v0.4s, v23.4s */
+#line 61 "nested.go"
+	WORD $0x6e39e419 /* fcmge v25.4s, v0.4s, v25.4s */; WORD $0x4e771dbd /* bic v29.16b, v13.16b, v23.16b */
+#line 61 "nested.go"
+	WORD $0x6ebd1f8e /* bit v14.16b, v28.16b, v29.16b */
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	WORD $0x4ebbd75a /* fsub v26.4s, v26.4s, v27.4s */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	WORD $0x4e371dad /* and v13.16b, v13.16b, v23.16b */; WORD $0x4ead1d37 /* orr v23.16b, v9.16b, v13.16b */
+#line 61 "nested.go"
+	WORD $0x6e2fddfb /* fmul v27.4s, v15.4s, v15.4s */; WORD $0x6e30de1d /* fmul v29.4s, v16.4s, v16.4s */
+#line 61 "nested.go"
+	WORD $0x4e3dd77e /* fadd v30.4s, v27.4s, v29.4s */; WORD $0x6e3ee41e /* fcmge v30.4s, v0.4s, v30.4s */
+#line 61 "nested.go"
+	WORD $0x4e791e3f /* bic v31.16b, v17.16b, v25.16b */; WORD $0x4e391e31 /* and v17.16b, v17.16b, v25.16b */
+#line 61 "nested.go"
+	WORD $0x4e7e1e59 /* bic v25.16b, v18.16b, v30.16b */; WORD $0x6ebf1f93 /* bit v19.16b, v28.16b, v31.16b */
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	WORD $0x4ebdd77b /* fsub v27.4s, v27.4s, v29.4s */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	WORD $0x4e3e1e52 /* and v18.16b, v18.16b, v30.16b */; WORD $0x4eb21e3d /* orr v29.16b, v17.16b, v18.16b */
+#line 61 "nested.go"
+	WORD $0x4ebd1ef7 /* orr v23.16b, v23.16b, v29.16b */; WORD $0x6e37a6f7 /* umaxp v23.16b, v23.16b, v23.16b */; WORD $0x4e083eed /* mov x13, v23.d[0] */
+#line 61 "nested.go"
+	WORD $0x6eb91f94 /* bit v20.16b, v28.16b, v25.16b */
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	WORD $0x4e25d4b7 /* fadd v23.4s, v5.4s, v5.4s */; WORD $0x4e21d6c5 /* fadd v5.4s, v22.4s, v1.4s */; WORD $0x4e26d4d6 /* fadd v22.4s, v6.4s, v6.4s */
+#line 62 "nested.go"
+	WORD $0x4e22d706 /* fadd v6.4s, v24.4s, v2.4s */; WORD $0x4e2bd578 /* fadd v24.4s, v11.4s, v11.4s */; WORD $0x4e23d74b /* fadd v11.4s, v26.4s, v3.4s */
+#line 62 "nested.go"
+	WORD $0x4e2fd5f9 /* fadd v25.4s, v15.4s, v15.4s */; WORD $0x4e24d76f /* fadd v15.4s, v27.4s, v4.4s */; WORD $0x6e27dee7 /* fmul v7.4s, v23.4s, v7.4s */
+#line 62 "nested.go"
+	WORD $0x6e28dec8 /* fmul v8.4s, v22.4s, v8.4s */; WORD $0x6e2cdf0c /* fmul v12.4s, v24.4s, v12.4s */; WORD $0x6e30df30 /* fmul v16.4s, v25.4s, v16.4s */
+#line 62 "nested.go"
+	WORD $0x4e35d4e7 /* fadd v7.4s, v7.4s, v21.4s */; WORD $0x4e35d508 /* fadd v8.4s, v8.4s, v21.4s */; WORD $0x4e35d58c /* fadd v12.4s, v12.4s, v21.4s */
+#line 62 "nested.go"
+	WORD $0x4e35d610 /* fadd v16.4s, v16.4s, v21.4s */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	CBZ R13, block5; CMP R12, R11; BLT loop4; CMP R1, R11; BLT rare25
 
 block5:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	FMOVQ       32(RSP), F2
-	WORD        $0x4ea91c41 // orr v1.16b, v2.16b, v9.16b
-	WORD        $0x4ead1c43 // orr v3.16b, v2.16b, v13.16b
-	WORD        $0x4eb11c44 // orr v4.16b, v2.16b, v17.16b
-	WORD        $0x4eb21c45 // orr v5.16b, v2.16b, v18.16b
-	WORD        $0x4e040d66 // dup v6.4s, w11
-	WORD        $0x4e261d27 // and v7.16b, v9.16b, v6.16b
-	WORD        $0x4e261da8 // and v8.16b, v13.16b, v6.16b
-	WORD        $0x4e261e29 // and v9.16b, v17.16b, v6.16b
-	WORD        $0x4e261e46 // and v6.16b, v18.16b, v6.16b
-	JMP         block7
+#line 61 "nested.go"
+	FMOVQ 32(RSP), F2; WORD $0x4ea91c41 /* orr v1.16b, v2.16b, v9.16b */; WORD $0x4ead1c43 /* orr v3.16b, v2.16b, v13.16b */
+#line 61 "nested.go"
+	WORD $0x4eb11c44 /* orr v4.16b, v2.16b, v17.16b */; WORD $0x4eb21c45 /* orr v5.16b, v2.16b, v18.16b */; WORD $0x4e040d66 /* dup v6.4s, w11 */
+#line 61 "nested.go"
+	WORD $0x4e261d27 /* and v7.16b, v9.16b, v6.16b */; WORD $0x4e261da8 /* and v8.16b, v13.16b, v6.16b */
+#line 61 "nested.go"
+	WORD $0x4e261e29 /* and v9.16b, v17.16b, v6.16b */; WORD $0x4e261e46 /* and v6.16b, v18.16b, v6.16b */; JMP block7
 
 block6:
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	FMOVQ       32(RSP), F1
-	FMOVQ       32(RSP), F3
-	FMOVQ       32(RSP), F4
-	FMOVQ       32(RSP), F5
+#line 61 "nested.go"
+	WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */
+#line 61 "nested.go"
+	WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e408 /* movi v8.2d, #0x0 */
+#line 61 "nested.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; FMOVQ 32(RSP), F1; FMOVQ 32(RSP), F3; FMOVQ 32(RSP), F4
+#line 61 "nested.go"
+	FMOVQ 32(RSP), F5
 
 block7:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e6a1ce1 // bsl v1.16b, v7.16b, v10.16b
-	WORD        $0x6e6e1d03 // bsl v3.16b, v8.16b, v14.16b
-	WORD        $0x6e731d24 // bsl v4.16b, v9.16b, v19.16b
-	WORD        $0x6e741cc5 // bsl v5.16b, v6.16b, v20.16b
-	// nested.go:64: dst[i] = int32(n)
-	ADD         R8<<2, R10, R11
-	WORD        $0xad000d61 // stp q1, q3, [x11]
-	WORD        $0xad011564 // stp q4, q5, [x11,#32]
-	// nested.go:58: for i, c := range re {
-	ADD         $16, R8, R8
-	CMP         R6, R8
-	BLS         loop1
+#line 61 "nested.go"
+	WORD $0x6e6a1ce1 /* bsl v1.16b, v7.16b, v10.16b */; WORD $0x6e6e1d03 /* bsl v3.16b, v8.16b, v14.16b */
+#line 61 "nested.go"
+	WORD $0x6e731d24 /* bsl v4.16b, v9.16b, v19.16b */; WORD $0x6e741cc5 /* bsl v5.16b, v6.16b, v20.16b */
+#line 64 "nested.go" // dst[i] = int32(n)
+	ADD R8<<2, R10, R11; WORD $0xad000d61 /* stp q1, q3, [x11] */; WORD $0xad011564 /* stp q4, q5, [x11,#32] */
+#line 58 "nested.go" // for i, c := range re {
+	ADD $16, R8, R8; CMP R6, R8; BLS loop1
 
 block8:
-	// nested.go:58: for i, c := range re {
-	ADD         $63, R4, R4
-	SUB         $3, R5, R6
-	CMP         $127, R4
-	CSEL        HS, R5, R6, R4
-	CMP         R4, R8
-	BHS         block16
-	// nested.go:58: for i, c := range re {
-	SUB         $4, R5, R5
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	FMOVS       im_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        $-1, R7
-	CMP         $0, R1
-	CSEL        LE, R7, ZR, R6
-	WORD        $0x4e040cc2 // dup v2.4s, w6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f00f603 // fmov v3.4s, #4.000000000000000000e+00
+#line 58 "nested.go"
+	ADD $63, R4, R4; SUB $3, R5, R6; CMP $127, R4; CSEL HS, R5, R6, R4; CMP R4, R8; BHS block16; SUB $4, R5, R5
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	FMOVS im_arg+32(FP), F0
+#line 62 "nested.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD $-1, R7; CMP $0, R1; CSEL LE, R7, ZR, R6; WORD $0x4e040cc2 /* dup v2.4s, w6 */
+#line 61 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 61 "nested.go"
+	MOVD re_ptr+16(FP), R9; WORD $0x4f00f603 /* fmov v3.4s, #4.000000000000000000e+00 */
 
 loop9:
-	// nested.go:58: for i, c := range re {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield26
+#line 58 "nested.go" // for i, c := range re {
+	MOVD 16(g), R6; CMP R6, RSP; BLS yield26
 
 block10:
-	CMP         R5, R8
-	CSEL        LO, R8, R5, R8
-	ADD         R8<<2, R9, R6
-	WORD        $0x3dc000c4 // ldr q4, [x6]
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CBZW        R2, block14
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	MOVD        $0, R6
-	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
+#line 58 "nested.go"
+	CMP R5, R8; CSEL LO, R8, R5, R8; ADD R8<<2, R9, R6; WORD $0x3dc000c4 /* ldr q4, [x6] */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	CBZW R2, block14; WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; MOVD $0, R6
+#line 61 "nested.go"
+	WORD $0x6f07e7e7 /* movi v7.2d, #0xffffffffffffffff */
 
 loop11:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ORR         $16383, R6, R7
-	CMP         R7, R1
-	CSEL        LT, R1, R7, R7
-	PCALIGN     $16
+#line 61 "nested.go"
+	ORR $16383, R6, R7; CMP R7, R1; CSEL LT, R1, R7, R7; PCALIGN $16
 
 loop12:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD        $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
-	WORD        $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
-	WORD        $0x6e2be46b // fcmge v11.4s, v3.4s, v11.4s
-	WORD        $0x4e6b1cec // bic v12.16b, v7.16b, v11.16b
-	WORD        $0x4e040ccd // dup v13.4s, w6
-	WORD        $0x6eac1da8 // bit v8.16b, v13.16b, v12.16b
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	WORD        $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD        $0x4e25d4aa // fadd v10.4s, v5.4s, v5.4s
-	WORD        $0x4e24d525 // fadd v5.4s, v9.4s, v4.4s
-	WORD        $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD        $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADD         $1, R6, R6
-	WORD        $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD        $0x6e27a4e9 // umaxp v9.16b, v7.16b, v7.16b
-	WORD        $0x4e083d2b // mov x11, v9.d[0]
-	CBZ         R11, block13
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMP         R7, R6
-	BLT         loop12
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMP         R1, R6
-	BLT         rare27
+#line 61 "nested.go"
+	WORD $0x6e25dca9 /* fmul v9.4s, v5.4s, v5.4s */; WORD $0x6e26dcca /* fmul v10.4s, v6.4s, v6.4s */; WORD $0x4e2ad52b /* fadd v11.4s, v9.4s, v10.4s */
+#line 61 "nested.go"
+	WORD $0x6e2be46b /* fcmge v11.4s, v3.4s, v11.4s */; WORD $0x4e6b1cec /* bic v12.16b, v7.16b, v11.16b */; WORD $0x4e040ccd /* dup v13.4s, w6 */
+#line 61 "nested.go"
+	WORD $0x6eac1da8 /* bit v8.16b, v13.16b, v12.16b */
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	WORD $0x4eaad529 /* fsub v9.4s, v9.4s, v10.4s */; WORD $0x4e25d4aa /* fadd v10.4s, v5.4s, v5.4s */; WORD $0x4e24d525 /* fadd v5.4s, v9.4s, v4.4s */
+#line 62 "nested.go"
+	WORD $0x6e26dd46 /* fmul v6.4s, v10.4s, v6.4s */; WORD $0x4e21d4c6 /* fadd v6.4s, v6.4s, v1.4s */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADD $1, R6, R6; WORD $0x4e2b1ce7 /* and v7.16b, v7.16b, v11.16b */; WORD $0x6e27a4e9 /* umaxp v9.16b, v7.16b, v7.16b */
+#line 61 "nested.go"
+	WORD $0x4e083d2b /* mov x11, v9.d[0] */; CBZ R11, block13; CMP R7, R6; BLT loop12; CMP R1, R6; BLT rare27
 
 block13:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4ea71c44 // orr v4.16b, v2.16b, v7.16b
-	WORD        $0x4e040cc5 // dup v5.4s, w6
-	WORD        $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	JMP         block15
+#line 61 "nested.go"
+	WORD $0x4ea71c44 /* orr v4.16b, v2.16b, v7.16b */; WORD $0x4e040cc5 /* dup v5.4s, w6 */; WORD $0x4e251ce5 /* and v5.16b, v7.16b, v5.16b */; JMP block15
 
 block14:
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x4ea21c44 // mov v4.16b, v2.16b
+#line 61 "nested.go"
+	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x4ea21c44 /* mov v4.16b, v2.16b */
 
 block15:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e681ca4 // bsl v4.16b, v5.16b, v8.16b
-	// nested.go:64: dst[i] = int32(n)
-	ADD         R8<<2, R10, R6
-	WORD        $0x3d8000c4 // str q4, [x6]
-	// nested.go:58: for i, c := range re {
-	ADD         $4, R8, R8
-	CMP         R4, R8
-	BLO         loop9
+#line 61 "nested.go"
+	WORD $0x6e681ca4 /* bsl v4.16b, v5.16b, v8.16b */
+#line 64 "nested.go" // dst[i] = int32(n)
+	ADD R8<<2, R10, R6; WORD $0x3d8000c4 /* str q4, [x6] */
+#line 58 "nested.go" // for i, c := range re {
+	ADD $4, R8, R8; CMP R4, R8; BLO loop9
 
 block16:
-	// nested.go:58: for i, c := range re {
-	CMP         R0, R8
-	BEQ         done23
+#line 58 "nested.go"
+	CMP R0, R8; BEQ done23
 
 block17:
-	MOVD        dst_ptr+0(FP), R10
-	FMOVS       im_arg+32(FP), F1
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	MOVD        re_ptr+16(FP), R9
+#line 58 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 58 "nested.go"
+	FMOVS im_arg+32(FP), F1
+#line 58 "nested.go"
+	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
+#line 58 "nested.go"
+	MOVD re_ptr+16(FP), R9
 
 loop18:
-	// nested.go:58: for i, c := range re {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield28
+#line 58 "nested.go"
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield28
 
 block19:
-	CMP         R0, R8
-	BHS         done31
-	// nested.go:58: for i, c := range re {
-	WORD        $0xbc687922 // ldr s2, [x9,x8,lsl #2]
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        $0, R4
-	CBZW        R2, block22
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
+#line 58 "nested.go"
+	CMP R0, R8; BHS done31; WORD $0xbc687922 /* ldr s2, [x9,x8,lsl #2] */
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD $0, R4; CBZW R2, block22; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
 
 loop20:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield29
+#line 61 "nested.go"
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield29
 
 block21:
-	FMULS       F3, F3, F5
-	FMULS       F4, F4, F6
-	FADDS       F6, F5, F7
-	FCMPS       F0, F7
-	BHI         block22
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	FSUBS       F6, F5, F5
-	FADDS       F3, F3, F6
-	FADDS       F2, F5, F3
-	FMULS       F4, F6, F4
-	FADDS       F1, F4, F4
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADD         $1, R4, R4
-	CMP         R1, R4
-	BLT         loop20
+#line 61 "nested.go"
+	FMULS F3, F3, F5; FMULS F4, F4, F6; FADDS F6, F5, F7; FCMPS F0, F7; BHI block22
+#line 62 "nested.go" // x, y = x*x-y*y+c, 2*x*y+im
+	FSUBS F6, F5, F5; FADDS F3, F3, F6; FADDS F2, F5, F3; FMULS F4, F6, F4; FADDS F1, F4, F4
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	ADD $1, R4, R4; CMP R1, R4; BLT loop20
 
 block22:
-	// nested.go:64: dst[i] = int32(n)
-	CMP         R3, R8
-	BHS         done30
-	// nested.go:64: dst[i] = int32(n)
-	MOVW        R4, (R10)(R8<<2)
-	// nested.go:58: for i, c := range re {
-	ADD         $1, R8, R8
-	CMP         R0, R8
-	BLT         loop18
+#line 64 "nested.go" // dst[i] = int32(n)
+	CMP R3, R8; BHS done30; MOVW R4, (R10)(R8<<2)
+#line 58 "nested.go" // for i, c := range re {
+	ADD $1, R8, R8; CMP R0, R8; BLT loop18
 
 done23:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 58 "nested.go"
+	MOVD $0, R0
+#line 58 "nested.go"
+	MOVD R0, r0+48(FP); RET
 
 yield24:
-	MOVD        R8, 376(RSP)
-	MOVD        R6, 400(RSP)
-	MOVD        R5, 392(RSP)
-	MOVD        R4, 384(RSP)
-	MOVD        R2, 368(RSP)
-	CALL        yield<>(SB)
-	MOVD        376(RSP), R8
-	MOVD        re_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        limit_arg+40(FP), R1
-	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	MOVD        $-1, R7
-	MOVD        400(RSP), R6
-	MOVD        392(RSP), R5
-	MOVD        384(RSP), R4
-	MOVD        368(RSP), R2
-	JMP         block2
+#line 58 "nested.go"
+	MOVD R8, 376(RSP); MOVD R6, 400(RSP); MOVD R5, 392(RSP); MOVD R4, 384(RSP); MOVD R2, 368(RSP); CALL yield<>(SB); MOVD 376(RSP), R8
+#line 58 "nested.go"
+	MOVD re_len+24(FP), R0
+#line 58 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 58 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 58 "nested.go"
+	MOVD limit_arg+40(FP), R1
+#line 58 "nested.go"
+	MOVD re_ptr+16(FP), R9; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $-1, R7; MOVD 400(RSP), R6; MOVD 392(RSP), R5
+#line 58 "nested.go"
+	MOVD 384(RSP), R4; MOVD 368(RSP), R2; JMP block2
 
 rare25:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop3
-	MOVD        R8, 376(RSP)
-	FMOVQ       F18, 288(RSP)
-	FMOVQ       F17, 272(RSP)
-	FMOVQ       F13, 256(RSP)
-	FMOVQ       F9, 240(RSP)
-	MOVD        R11, 408(RSP)
-	FMOVQ       F16, 224(RSP)
-	FMOVQ       F12, 208(RSP)
-	FMOVQ       F8, 192(RSP)
-	FMOVQ       F7, 176(RSP)
-	FMOVQ       F15, 160(RSP)
-	FMOVQ       F11, 144(RSP)
-	FMOVQ       F6, 128(RSP)
-	FMOVQ       F5, 112(RSP)
-	FMOVQ       F20, 352(RSP)
-	FMOVQ       F19, 336(RSP)
-	FMOVQ       F14, 320(RSP)
-	FMOVQ       F10, 304(RSP)
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F3, 96(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 64(RSP)
-	FMOVQ       F21, 16(RSP)
-	MOVD        R6, 400(RSP)
-	MOVD        R5, 392(RSP)
-	MOVD        R4, 384(RSP)
-	MOVD        R2, 368(RSP)
-	CALL        yield<>(SB)
-	MOVD        376(RSP), R8
-	MOVD        re_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        limit_arg+40(FP), R1
-	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	MOVD        $-1, R7
-	FMOVQ       288(RSP), F18
-	FMOVQ       272(RSP), F17
-	FMOVQ       256(RSP), F13
-	FMOVQ       240(RSP), F9
-	MOVD        408(RSP), R11
-	FMOVQ       224(RSP), F16
-	FMOVQ       208(RSP), F12
-	FMOVQ       192(RSP), F8
-	FMOVQ       176(RSP), F7
-	FMOVQ       160(RSP), F15
-	FMOVQ       144(RSP), F11
-	FMOVQ       128(RSP), F6
-	FMOVQ       112(RSP), F5
-	FMOVQ       352(RSP), F20
-	FMOVQ       336(RSP), F19
-	FMOVQ       320(RSP), F14
-	FMOVQ       304(RSP), F10
-	FMOVQ       80(RSP), F4
-	FMOVQ       96(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       64(RSP), F1
-	FMOVQ       16(RSP), F21
-	MOVD        400(RSP), R6
-	MOVD        392(RSP), R5
-	MOVD        384(RSP), R4
-	MOVD        368(RSP), R2
-	JMP         loop3
+#line 61 "nested.go" // for ; n < limit && x*x+y*y <= 4; n++ {
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop3; MOVD R8, 376(RSP); FMOVQ F18, 288(RSP); FMOVQ F17, 272(RSP); FMOVQ F13, 256(RSP); FMOVQ F9, 240(RSP)
+#line 61 "nested.go"
+	MOVD R11, 408(RSP); FMOVQ F16, 224(RSP); FMOVQ F12, 208(RSP); FMOVQ F8, 192(RSP); FMOVQ F7, 176(RSP); FMOVQ F15, 160(RSP); FMOVQ F11, 144(RSP)
+#line 61 "nested.go"
+	FMOVQ F6, 128(RSP); FMOVQ F5, 112(RSP); FMOVQ F20, 352(RSP); FMOVQ F19, 336(RSP); FMOVQ F14, 320(RSP); FMOVQ F10, 304(RSP); FMOVQ F4, 80(RSP)
+#line 61 "nested.go"
+	FMOVQ F3, 96(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 64(RSP); FMOVQ F21, 16(RSP); MOVD R6, 400(RSP); MOVD R5, 392(RSP); MOVD R4, 384(RSP); MOVD R2, 368(RSP)
+#line 61 "nested.go"
+	CALL yield<>(SB); MOVD 376(RSP), R8
+#line 61 "nested.go"
+	MOVD re_len+24(FP), R0
+#line 61 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 61 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 61 "nested.go"
+	MOVD limit_arg+40(FP), R1
+#line 61 "nested.go"
+	MOVD re_ptr+16(FP), R9; WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; MOVD $-1, R7; FMOVQ 288(RSP), F18; FMOVQ 272(RSP), F17
+#line 61 "nested.go"
+	FMOVQ 256(RSP), F13; FMOVQ 240(RSP), F9; MOVD 408(RSP), R11; FMOVQ 224(RSP), F16; FMOVQ 208(RSP), F12; FMOVQ 192(RSP), F8; FMOVQ 176(RSP), F7
+#line 61 "nested.go"
+	FMOVQ 160(RSP), F15; FMOVQ 144(RSP), F11; FMOVQ 128(RSP), F6; FMOVQ 112(RSP), F5; FMOVQ 352(RSP), F20; FMOVQ 336(RSP), F19; FMOVQ 320(RSP), F14
+#line 61 "nested.go"
+	FMOVQ 304(RSP), F10; FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F3; FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F1; FMOVQ 16(RSP), F21; MOVD 400(RSP), R6
+#line 61 "nested.go"
+	MOVD 392(RSP), R5; MOVD 384(RSP), R4; MOVD 368(RSP), R2; JMP loop3
 
 yield26:
-	MOVD        R8, 376(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R5, 400(RSP)
-	MOVD        R4, 384(RSP)
-	MOVD        R2, 368(RSP)
-	CALL        yield<>(SB)
-	MOVD        376(RSP), R8
-	MOVD        re_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        limit_arg+40(FP), R1
-	FMOVS       im_arg+32(FP), F0
-	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f00f603 // fmov v3.4s, #4.000000000000000000e+00
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F1
-	MOVD        400(RSP), R5
-	MOVD        384(RSP), R4
-	MOVD        368(RSP), R2
-	JMP         block10
+#line 61 "nested.go"
+	MOVD R8, 376(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); MOVD R5, 400(RSP); MOVD R4, 384(RSP); MOVD R2, 368(RSP); CALL yield<>(SB); MOVD 376(RSP), R8
+#line 61 "nested.go"
+	MOVD re_len+24(FP), R0
+#line 61 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 61 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 61 "nested.go"
+	MOVD limit_arg+40(FP), R1
+#line 61 "nested.go"
+	FMOVS im_arg+32(FP), F0
+#line 61 "nested.go"
+	MOVD re_ptr+16(FP), R9; WORD $0x4f00f603 /* fmov v3.4s, #4.000000000000000000e+00 */; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; MOVD 400(RSP), R5
+#line 61 "nested.go"
+	MOVD 384(RSP), R4; MOVD 368(RSP), R2; JMP block10
 
 rare27:
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop11
-	FMOVQ       F7, 96(RSP)
-	MOVD        R6, 408(RSP)
-	FMOVQ       F6, 80(RSP)
-	FMOVQ       F5, 64(RSP)
-	FMOVQ       F8, 112(RSP)
-	FMOVQ       F4, 48(RSP)
-	MOVD        R8, 392(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R5, 400(RSP)
-	MOVD        R4, 384(RSP)
-	MOVD        R2, 368(RSP)
-	CALL        yield<>(SB)
-	MOVD        re_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        limit_arg+40(FP), R1
-	FMOVS       im_arg+32(FP), F0
-	MOVD        re_ptr+16(FP), R9
-	FMOVQ       96(RSP), F7
-	MOVD        408(RSP), R6
-	FMOVQ       80(RSP), F6
-	FMOVQ       64(RSP), F5
-	FMOVQ       112(RSP), F8
-	WORD        $0x4f00f603 // fmov v3.4s, #4.000000000000000000e+00
-	FMOVQ       48(RSP), F4
-	MOVD        392(RSP), R8
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F1
-	MOVD        400(RSP), R5
-	MOVD        384(RSP), R4
-	MOVD        368(RSP), R2
-	JMP         loop11
+#line 61 "nested.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop11; FMOVQ F7, 96(RSP); MOVD R6, 408(RSP); FMOVQ F6, 80(RSP); FMOVQ F5, 64(RSP); FMOVQ F8, 112(RSP)
+#line 61 "nested.go"
+	FMOVQ F4, 48(RSP); MOVD R8, 392(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); MOVD R5, 400(RSP); MOVD R4, 384(RSP); MOVD R2, 368(RSP); CALL yield<>(SB)
+#line 61 "nested.go"
+	MOVD re_len+24(FP), R0
+#line 61 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 61 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 61 "nested.go"
+	MOVD limit_arg+40(FP), R1
+#line 61 "nested.go"
+	FMOVS im_arg+32(FP), F0
+#line 61 "nested.go"
+	MOVD re_ptr+16(FP), R9; FMOVQ 96(RSP), F7; MOVD 408(RSP), R6; FMOVQ 80(RSP), F6; FMOVQ 64(RSP), F5; FMOVQ 112(RSP), F8
+#line 61 "nested.go"
+	WORD $0x4f00f603 /* fmov v3.4s, #4.000000000000000000e+00 */; FMOVQ 48(RSP), F4; MOVD 392(RSP), R8; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1
+#line 61 "nested.go"
+	MOVD 400(RSP), R5; MOVD 384(RSP), R4; MOVD 368(RSP), R2; JMP loop11
 
 yield28:
-	MOVD        R8, 376(RSP)
-	MOVD        R2, 368(RSP)
-	CALL        yield<>(SB)
-	MOVD        376(RSP), R8
-	MOVD        re_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        limit_arg+40(FP), R1
-	FMOVS       im_arg+32(FP), F1
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	MOVD        re_ptr+16(FP), R9
-	MOVD        368(RSP), R2
-	JMP         block19
+#line 61 "nested.go"
+	MOVD R8, 376(RSP); MOVD R2, 368(RSP); CALL yield<>(SB); MOVD 376(RSP), R8
+#line 61 "nested.go"
+	MOVD re_len+24(FP), R0
+#line 61 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 61 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 61 "nested.go"
+	MOVD limit_arg+40(FP), R1
+#line 61 "nested.go"
+	FMOVS im_arg+32(FP), F1
+#line 61 "nested.go"
+	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */
+#line 61 "nested.go"
+	MOVD re_ptr+16(FP), R9; MOVD 368(RSP), R2; JMP block19
 
 yield29:
-	MOVD        R8, 376(RSP)
-	MOVD        R4, 384(RSP)
-	FMOVS       F4, 424(RSP)
-	FMOVS       F3, 432(RSP)
-	FMOVS       F2, 416(RSP)
-	MOVD        R2, 368(RSP)
-	CALL        yield<>(SB)
-	MOVD        376(RSP), R8
-	MOVD        384(RSP), R4
-	FMOVS       424(RSP), F4
-	FMOVS       432(RSP), F3
-	MOVD        re_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        limit_arg+40(FP), R1
-	FMOVS       im_arg+32(FP), F1
-	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	FMOVS       416(RSP), F2
-	MOVD        re_ptr+16(FP), R9
-	MOVD        368(RSP), R2
-	JMP         block21
+#line 61 "nested.go"
+	MOVD R8, 376(RSP); MOVD R4, 384(RSP); FMOVS F4, 424(RSP); FMOVS F3, 432(RSP); FMOVS F2, 416(RSP); MOVD R2, 368(RSP); CALL yield<>(SB); MOVD 376(RSP), R8
+#line 61 "nested.go"
+	MOVD 384(RSP), R4; FMOVS 424(RSP), F4; FMOVS 432(RSP), F3
+#line 61 "nested.go"
+	MOVD re_len+24(FP), R0
+#line 61 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 61 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 61 "nested.go"
+	MOVD limit_arg+40(FP), R1
+#line 61 "nested.go"
+	FMOVS im_arg+32(FP), F1
+#line 61 "nested.go"
+	WORD $0x4f00f600 /* fmov v0.4s, #4.000000000000000000e+00 */; FMOVS 416(RSP), F2
+#line 61 "nested.go"
+	MOVD re_ptr+16(FP), R9; MOVD 368(RSP), R2; JMP block21
 
 done30:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R8, r1+56(FP)
-	MOVD        R3, r2+64(FP)
-	RET
+#line 61 "nested.go"
+	MOVD $2, R0
+#line 61 "nested.go"
+	MOVD R0, r0+48(FP)
+#line 61 "nested.go"
+	MOVD R8, r1+56(FP)
+#line 61 "nested.go"
+	MOVD R3, r2+64(FP); RET
 
 done31:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R8, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 61 "nested.go"
+	MOVD $1, R1
+#line 61 "nested.go"
+	MOVD R1, r0+48(FP)
+#line 61 "nested.go"
+	MOVD R8, r1+56(FP)
+#line 61 "nested.go"
+	MOVD R0, r2+64(FP); RET
 
 // func lanesFilterSamplesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFilterSamplesNEON(SB), NOSPLIT, $224-72
 	NO_LOCAL_POINTERS
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVD        x_len+24(FP), R0
-	MOVD        taps_len+40(FP), R1
-	SUB         R1, R0, R2
-	CMP         $0, R2
-	BLE         done20
-	// nested.go:72: for k, t := range taps {
-	CMP         $0, R1
-	CSET        GT, R3
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVD        dst_len+8(FP), R4
-	MOVD        $0, R11
-	CMP         $0, R4
-	BLS         block14
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMP         R4, R2
-	CSEL        LO, R2, R4, R5
-	MOVD        dst_ptr+0(FP), R6
-	SUB         $1, R5, R7
-	ADD         R7<<1, R6, R8
-	ADD         $2, R8, R8
-	MOVD        taps_ptr+32(FP), R9
-	ADD         R1<<1, R9, R10
-	CMP         R9, R8
-	CSET        LE, R8
-	CMP         R6, R10
-	CSET        LE, R6
-	ORR         R6, R8, R6
-	CBZW        R6, block14
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVD        dst_ptr+0(FP), R8
-	ADD         R7<<1, R8, R7
-	ADD         $2, R7, R7
-	MOVD        x_ptr+16(FP), R9
-	ADD         R0<<1, R9, R10
-	CMP         R9, R7
-	CSET        LE, R7
-	CMP         R8, R10
-	CSET        LE, R8
-	ORR         R8, R7, R7
-	CBZW        R7, block14
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMP         $8, R5
-	BLO         block13
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMP         $32, R5
-	BLO         block7
-	// nested.go:70: for i := range len(x) - len(taps) {
-	SUB         $32, R5, R8
-	// nested.go:72: for k, t := range taps {
-	CMP         $0, R1
-	CSET        HI, R9
-	AND         R9, R3, R9
-	SUB         $1, R1, R10
-	ADD         $1, R10, R10
-	CMP         R10, R1
-	CSET        LE, R10
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	MOVD x_len+24(FP), R0
+#line 70 "nested.go"
+	MOVD taps_len+40(FP), R1; SUB R1, R0, R2; CMP $0, R2; BLE done20
+#line 72 "nested.go" // for k, t := range taps {
+	CMP $0, R1; CSET GT, R3
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	MOVD dst_len+8(FP), R4; MOVD $0, R11; CMP $0, R4; BLS block14; CMP R4, R2; CSEL LO, R2, R4, R5
+#line 70 "nested.go"
+	MOVD dst_ptr+0(FP), R6; SUB $1, R5, R7; ADD R7<<1, R6, R8; ADD $2, R8, R8
+#line 70 "nested.go"
+	MOVD taps_ptr+32(FP), R9; ADD R1<<1, R9, R10; CMP R9, R8; CSET LE, R8; CMP R6, R10; CSET LE, R6; ORR R6, R8, R6; CBZW R6, block14
+#line 70 "nested.go"
+	MOVD dst_ptr+0(FP), R8; ADD R7<<1, R8, R7; ADD $2, R7, R7
+#line 70 "nested.go"
+	MOVD x_ptr+16(FP), R9; ADD R0<<1, R9, R10; CMP R9, R7; CSET LE, R7; CMP R8, R10; CSET LE, R8; ORR R8, R7, R7; CBZW R7, block14; CMP $8, R5; BLO block13
+#line 70 "nested.go"
+	CMP $32, R5; BLO block7; SUB $32, R5, R8
+#line 72 "nested.go" // for k, t := range taps {
+	CMP $0, R1; CSET HI, R9; AND R9, R3, R9; SUB $1, R1, R10; ADD $1, R10, R10; CMP R10, R1; CSET LE, R10
+#line 72 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 72 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R14
 
 loop1:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BLS         yield21
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	MOVD 16(g), R15; CMP R15, RSP; BLS yield21
 
 block2:
-	// nested.go:72: for k, t := range taps {
-	CBZW        R3, block5
-	// nested.go:72: for k, t := range taps {
-	CMP         R0, R11
-	CSET        LO, R15
-	AND         R15, R9, R15
-	SUB         R11, R0, R16
-	ADD         $31, R11, R17
-	CMP         R0, R17
-	CSET        LO, R19
-	AND         R19, R15, R15
-	SUB         R17, R0, R17
-	CMP         R16, R1
-	CSEL        LO, R1, R16, R16
-	CMP         R17, R16
-	CSEL        LO, R16, R17, R16
-	CMP         R1, R16
-	CSET        EQ, R16
-	AND         R16, R15, R15
-	AND         R10, R15, R15
-	CBZW        R15, rare23
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R11<<1, R14, R15
-	MOVD        $0, R16
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
+#line 72 "nested.go" // for k, t := range taps {
+	CBZW R3, block5; CMP R0, R11; CSET LO, R15; AND R15, R9, R15; SUB R11, R0, R16; ADD $31, R11, R17; CMP R0, R17; CSET LO, R19; AND R19, R15, R15
+#line 72 "nested.go"
+	SUB R17, R0, R17; CMP R16, R1; CSEL LO, R1, R16, R16; CMP R17, R16; CSEL LO, R16, R17, R16; CMP R1, R16; CSET EQ, R16; AND R16, R15, R15
+#line 72 "nested.go"
+	AND R10, R15, R15; CBZW R15, rare23
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R11<<1, R14, R15; MOVD $0, R16; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 73 "nested.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 73 "nested.go"
+	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
 
 loop3:
-	// nested.go:72: for k, t := range taps {
-	ORR         $16383, R16, R17
-	CMP         R17, R1
-	CSEL        LT, R1, R17, R17
-	PCALIGN     $16
+#line 72 "nested.go" // for k, t := range taps {
+	ORR $16383, R16, R17; CMP R17, R1; CSEL LT, R1, R17, R17; PCALIGN $16
 
 loop4:
-	// nested.go:72: for k, t := range taps {
-	MOVH        (R12)(R16<<1), R19
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R16<<1, R15, R20
-	WORD        $0xad402688 // ldp q8, q9, [x20]
-	WORD        $0xad412e8a // ldp q10, q11, [x20,#32]
-	WORD        $0x4e020e6c // dup v12.8h, w19
-	WORD        $0x0e6c8100 // smlal v0.4s, v8.4h, v12.4h
-	WORD        $0x4e6c8101 // smlal2 v1.4s, v8.8h, v12.8h
-	WORD        $0x0e6c8122 // smlal v2.4s, v9.4h, v12.4h
-	WORD        $0x4e6c8123 // smlal2 v3.4s, v9.8h, v12.8h
-	WORD        $0x0e6c8144 // smlal v4.4s, v10.4h, v12.4h
-	WORD        $0x4e6c8145 // smlal2 v5.4s, v10.8h, v12.8h
-	WORD        $0x0e6c8166 // smlal v6.4s, v11.4h, v12.4h
-	WORD        $0x4e6c8167 // smlal2 v7.4s, v11.8h, v12.8h
-	// nested.go:72: for k, t := range taps {
-	ADD         $1, R16, R16
-	CMP         R17, R16
-	BLT         loop4
-	// nested.go:72: for k, t := range taps {
-	CMP         R1, R16
-	BGE         block6
-	JMP         rare22
+#line 72 "nested.go"
+	MOVH (R12)(R16<<1), R19
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R16<<1, R15, R20; WORD $0xad402688 /* ldp q8, q9, [x20] */; WORD $0xad412e8a /* ldp q10, q11, [x20,#32] */; WORD $0x4e020e6c /* dup v12.8h, w19 */
+#line 73 "nested.go"
+	WORD $0x0e6c8100 /* smlal v0.4s, v8.4h, v12.4h */; WORD $0x4e6c8101 /* smlal2 v1.4s, v8.8h, v12.8h */; WORD $0x0e6c8122 /* smlal v2.4s, v9.4h, v12.4h */
+#line 73 "nested.go"
+	WORD $0x4e6c8123 /* smlal2 v3.4s, v9.8h, v12.8h */; WORD $0x0e6c8144 /* smlal v4.4s, v10.4h, v12.4h */
+#line 73 "nested.go"
+	WORD $0x4e6c8145 /* smlal2 v5.4s, v10.8h, v12.8h */; WORD $0x0e6c8166 /* smlal v6.4s, v11.4h, v12.4h */
+#line 73 "nested.go"
+	WORD $0x4e6c8167 /* smlal2 v7.4s, v11.8h, v12.8h */
+#line 72 "nested.go" // for k, t := range taps {
+	ADD $1, R16, R16; CMP R17, R16; BLT loop4; CMP R1, R16; BGE block6; JMP rare22
 
 block5:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
+#line 72 "nested.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 72 "nested.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+#line 72 "nested.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
 
 block6:
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	WORD        $0x0f118400 // shrn v0.4h, v0.4s, #15
-	WORD        $0x4f118420 // shrn2 v0.8h, v1.4s, #15
-	WORD        $0x0f118441 // shrn v1.4h, v2.4s, #15
-	WORD        $0x4f118461 // shrn2 v1.8h, v3.4s, #15
-	WORD        $0x0f118482 // shrn v2.4h, v4.4s, #15
-	WORD        $0x4f1184a2 // shrn2 v2.8h, v5.4s, #15
-	WORD        $0x0f1184c3 // shrn v3.4h, v6.4s, #15
-	WORD        $0x4f1184e3 // shrn2 v3.8h, v7.4s, #15
-	ADD         R11<<1, R13, R15
-	WORD        $0xad0005e0 // stp q0, q1, [x15]
-	WORD        $0xad010de2 // stp q2, q3, [x15,#32]
-	// nested.go:70: for i := range len(x) - len(taps) {
-	ADD         $32, R11, R11
-	CMP         R8, R11
-	BLS         loop1
+#line 75 "nested.go" // dst[i] = int16(sum >> 15)
+	WORD $0x0f118400 /* shrn v0.4h, v0.4s, #15 */; WORD $0x4f118420 /* shrn2 v0.8h, v1.4s, #15 */; WORD $0x0f118441 /* shrn v1.4h, v2.4s, #15 */
+#line 75 "nested.go"
+	WORD $0x4f118461 /* shrn2 v1.8h, v3.4s, #15 */; WORD $0x0f118482 /* shrn v2.4h, v4.4s, #15 */; WORD $0x4f1184a2 /* shrn2 v2.8h, v5.4s, #15 */
+#line 75 "nested.go"
+	WORD $0x0f1184c3 /* shrn v3.4h, v6.4s, #15 */; WORD $0x4f1184e3 /* shrn2 v3.8h, v7.4s, #15 */; ADD R11<<1, R13, R15
+#line 75 "nested.go"
+	WORD $0xad0005e0 /* stp q0, q1, [x15] */; WORD $0xad010de2 /* stp q2, q3, [x15,#32] */
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	ADD $32, R11, R11; CMP R8, R11; BLS loop1
 
 block7:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	AND         R7, R6, R6
-	SUB         $7, R5, R7
-	CMPW        $0, R6
-	CSEL        NE, R5, R7, R6
-	CMP         R6, R11
-	BHS         block13
-	// nested.go:70: for i := range len(x) - len(taps) {
-	SUB         $8, R5, R5
-	// nested.go:72: for k, t := range taps {
-	CMP         $0, R1
-	CSET        HI, R7
-	AND         R7, R3, R7
-	SUB         $1, R1, R8
-	ADD         $1, R8, R8
-	CMP         R8, R1
-	CSET        LE, R8
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
+#line 70 "nested.go"
+	AND R7, R6, R6; SUB $7, R5, R7; CMPW $0, R6; CSEL NE, R5, R7, R6; CMP R6, R11; BHS block13; SUB $8, R5, R5
+#line 72 "nested.go" // for k, t := range taps {
+	CMP $0, R1; CSET HI, R7; AND R7, R3, R7; SUB $1, R1, R8; ADD $1, R8, R8; CMP R8, R1; CSET LE, R8
+#line 72 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 72 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R14
 
 loop8:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield26
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield26
 
 block9:
-	CMP         R5, R11
-	CSEL        LO, R11, R5, R11
-	// nested.go:72: for k, t := range taps {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CBZW        R3, block12
-	// nested.go:72: for k, t := range taps {
-	CMP         R0, R11
-	CSET        LO, R9
-	AND         R9, R7, R9
-	SUB         R11, R0, R10
-	ADD         $7, R11, R15
-	CMP         R0, R15
-	CSET        LO, R16
-	AND         R16, R9, R9
-	SUB         R15, R0, R15
-	CMP         R10, R1
-	CSEL        LO, R1, R10, R10
-	CMP         R15, R10
-	CSEL        LO, R10, R15, R10
-	CMP         R1, R10
-	CSET        EQ, R10
-	AND         R10, R9, R9
-	AND         R8, R9, R9
-	CBZW        R9, rare28
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R11<<1, R14, R9
-	MOVD        $0, R10
+#line 70 "nested.go"
+	CMP R5, R11; CSEL LO, R11, R5, R11
+#line 72 "nested.go" // for k, t := range taps {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; CBZW R3, block12; CMP R0, R11; CSET LO, R9; AND R9, R7, R9
+#line 72 "nested.go"
+	SUB R11, R0, R10; ADD $7, R11, R15; CMP R0, R15; CSET LO, R16; AND R16, R9, R9; SUB R15, R0, R15; CMP R10, R1; CSEL LO, R1, R10, R10; CMP R15, R10
+#line 72 "nested.go"
+	CSEL LO, R10, R15, R10; CMP R1, R10; CSET EQ, R10; AND R10, R9, R9; AND R8, R9, R9; CBZW R9, rare28
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R11<<1, R14, R9; MOVD $0, R10
 
 loop10:
-	// nested.go:72: for k, t := range taps {
-	ORR         $16383, R10, R15
-	CMP         R15, R1
-	CSEL        LT, R1, R15, R15
-	PCALIGN     $16
+#line 72 "nested.go" // for k, t := range taps {
+	ORR $16383, R10, R15; CMP R15, R1; CSEL LT, R1, R15, R15; PCALIGN $16
 
 loop11:
-	// nested.go:72: for k, t := range taps {
-	MOVH        (R12)(R10<<1), R16
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R10<<1, R9, R17
-	WORD        $0x3dc00222 // ldr q2, [x17]
-	WORD        $0x4e020e03 // dup v3.8h, w16
-	WORD        $0x0e638040 // smlal v0.4s, v2.4h, v3.4h
-	WORD        $0x4e638041 // smlal2 v1.4s, v2.8h, v3.8h
-	// nested.go:72: for k, t := range taps {
-	ADD         $1, R10, R10
-	CMP         R15, R10
-	BLT         loop11
-	// nested.go:72: for k, t := range taps {
-	CMP         R1, R10
-	BLT         rare27
+#line 72 "nested.go"
+	MOVH (R12)(R10<<1), R16
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R10<<1, R9, R17; WORD $0x3dc00222 /* ldr q2, [x17] */; WORD $0x4e020e03 /* dup v3.8h, w16 */; WORD $0x0e638040 /* smlal v0.4s, v2.4h, v3.4h */
+#line 73 "nested.go"
+	WORD $0x4e638041 /* smlal2 v1.4s, v2.8h, v3.8h */
+#line 72 "nested.go" // for k, t := range taps {
+	ADD $1, R10, R10; CMP R15, R10; BLT loop11; CMP R1, R10; BLT rare27
 
 block12:
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	WORD        $0x0f118400 // shrn v0.4h, v0.4s, #15
-	WORD        $0x4f118420 // shrn2 v0.8h, v1.4s, #15
-	ADD         R11<<1, R13, R9
-	WORD        $0x3d800120 // str q0, [x9]
-	// nested.go:70: for i := range len(x) - len(taps) {
-	ADD         $8, R11, R11
-	CMP         R6, R11
-	BLO         loop8
+#line 75 "nested.go" // dst[i] = int16(sum >> 15)
+	WORD $0x0f118400 /* shrn v0.4h, v0.4s, #15 */; WORD $0x4f118420 /* shrn2 v0.8h, v1.4s, #15 */; ADD R11<<1, R13, R9; WORD $0x3d800120 /* str q0, [x9] */
+#line 70 "nested.go" // for i := range len(x) - len(taps) {
+	ADD $8, R11, R11; CMP R6, R11; BLO loop8
 
 block13:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	CMP         R2, R11
-	BEQ         done20
+#line 70 "nested.go"
+	CMP R2, R11; BEQ done20
 
 block14:
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
+#line 70 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 70 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 70 "nested.go"
+	MOVD x_ptr+16(FP), R14
 
 loop15:
-	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield31
+#line 70 "nested.go"
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield31
 
 block16:
-	// nested.go:72: for k, t := range taps {
-	MOVD        $0, R7
-	CBZW        R3, block19
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R11<<1, R14, R5
-	MOVD        $0, R6
+#line 72 "nested.go" // for k, t := range taps {
+	MOVD $0, R7; CBZW R3, block19
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R11<<1, R14, R5; MOVD $0, R6
 
 loop17:
-	// nested.go:72: for k, t := range taps {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield32
+#line 72 "nested.go" // for k, t := range taps {
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield32
 
 block18:
-	MOVH        (R12)(R6<<1), R8
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R6, R11, R9
-	CMP         R0, R9
-	BHS         done33
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	MOVH        (R5)(R6<<1), R9
-	MADDW       R9, R7, R8, R7
-	// nested.go:72: for k, t := range taps {
-	ADD         $1, R6, R6
-	CMP         R1, R6
-	BLT         loop17
+#line 72 "nested.go"
+	MOVH (R12)(R6<<1), R8
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R6, R11, R9; CMP R0, R9; BHS done33; MOVH (R5)(R6<<1), R9; MADDW R9, R7, R8, R7
+#line 72 "nested.go" // for k, t := range taps {
+	ADD $1, R6, R6; CMP R1, R6; BLT loop17
 
 block19:
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	SBFX        $15, R7, $17, R5
-	CMP         R4, R11
-	BHS         done34
-	// nested.go:75: dst[i] = int16(sum >> 15)
-	MOVH        R5, (R13)(R11<<1)
-	ADD         $1, R11, R11
-	CMP         R2, R11
-	BLT         loop15
+#line 75 "nested.go" // dst[i] = int16(sum >> 15)
+	SBFX $15, R7, $17, R5; CMP R4, R11; BHS done34; MOVH R5, (R13)(R11<<1); ADD $1, R11, R11; CMP R2, R11; BLT loop15
 
 done20:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 75 "nested.go"
+	MOVD $0, R0
+#line 75 "nested.go"
+	MOVD R0, r0+48(FP); RET
 
 yield21:
-	MOVD        R11, 160(RSP)
-	MOVD        R10, 208(RSP)
-	MOVD        R9, 200(RSP)
-	MOVD        R8, 192(RSP)
-	MOVD        R7, 184(RSP)
-	MOVD        R6, 176(RSP)
-	MOVD        R5, 168(RSP)
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        160(RSP), R11
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
-	MOVD        208(RSP), R10
-	MOVD        200(RSP), R9
-	MOVD        192(RSP), R8
-	MOVD        184(RSP), R7
-	MOVD        176(RSP), R6
-	MOVD        168(RSP), R5
-	MOVD        152(RSP), R3
-	MOVD        144(RSP), R2
-	JMP         block2
+#line 75 "nested.go"
+	MOVD R11, 160(RSP); MOVD R10, 208(RSP); MOVD R9, 200(RSP); MOVD R8, 192(RSP); MOVD R7, 184(RSP); MOVD R6, 176(RSP); MOVD R5, 168(RSP); MOVD R3, 152(RSP)
+#line 75 "nested.go"
+	MOVD R2, 144(RSP); CALL yield<>(SB); MOVD 160(RSP), R11
+#line 75 "nested.go"
+	MOVD dst_len+8(FP), R4
+#line 75 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 75 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 75 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 75 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 75 "nested.go"
+	MOVD x_ptr+16(FP), R14; MOVD 208(RSP), R10; MOVD 200(RSP), R9; MOVD 192(RSP), R8; MOVD 184(RSP), R7; MOVD 176(RSP), R6; MOVD 168(RSP), R5
+#line 75 "nested.go"
+	MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP block2
 
 rare22:
-	// nested.go:72: for k, t := range taps {
-	MOVD        16(g), R17
-	CMP         R17, RSP
-	BHI         loop3
-	MOVD        R11, 160(RSP)
-	MOVD        R16, 224(RSP)
-	FMOVQ       F7, 128(RSP)
-	FMOVQ       F6, 112(RSP)
-	FMOVQ       F5, 96(RSP)
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R15, 216(RSP)
-	MOVD        R10, 208(RSP)
-	MOVD        R9, 200(RSP)
-	MOVD        R8, 192(RSP)
-	MOVD        R7, 184(RSP)
-	MOVD        R6, 176(RSP)
-	MOVD        R5, 168(RSP)
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        216(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 216(RSP)
-	CALL        yield<>(SB)
-	MOVD        216(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 216(RSP)
-	MOVD        160(RSP), R11
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
-	MOVD        224(RSP), R16
-	FMOVQ       128(RSP), F7
-	FMOVQ       112(RSP), F6
-	FMOVQ       96(RSP), F5
-	FMOVQ       80(RSP), F4
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        216(RSP), R15
-	MOVD        208(RSP), R10
-	MOVD        200(RSP), R9
-	MOVD        192(RSP), R8
-	MOVD        184(RSP), R7
-	MOVD        176(RSP), R6
-	MOVD        168(RSP), R5
-	MOVD        152(RSP), R3
-	MOVD        144(RSP), R2
-	JMP         loop3
+#line 72 "nested.go" // for k, t := range taps {
+	MOVD 16(g), R17; CMP R17, RSP; BHI loop3; MOVD R11, 160(RSP); MOVD R16, 224(RSP); FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); FMOVQ F5, 96(RSP)
+#line 72 "nested.go"
+	FMOVQ F4, 80(RSP); FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R15, 216(RSP); MOVD R10, 208(RSP); MOVD R9, 200(RSP)
+#line 72 "nested.go"
+	MOVD R8, 192(RSP); MOVD R7, 184(RSP); MOVD R6, 176(RSP); MOVD R5, 168(RSP); MOVD R3, 152(RSP); MOVD R2, 144(RSP); MOVD 216(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 216(RSP); CALL yield<>(SB); MOVD 216(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 216(RSP); MOVD 160(RSP), R11
+#line 72 "nested.go"
+	MOVD dst_len+8(FP), R4
+#line 72 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 72 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 72 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 72 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R14; MOVD 224(RSP), R16; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 64(RSP), F3
+#line 72 "nested.go"
+	FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 216(RSP), R15; MOVD 208(RSP), R10; MOVD 200(RSP), R9; MOVD 192(RSP), R8; MOVD 184(RSP), R7
+#line 72 "nested.go"
+	MOVD 176(RSP), R6; MOVD 168(RSP), R5; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP loop3
 
 rare23:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R11<<1, R14, R15
-	MOVD        $0, R16
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R11<<1, R14, R15; MOVD $0, R16; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 73 "nested.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 73 "nested.go"
+	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
 
 loop24:
-	// nested.go:72: for k, t := range taps {
-	ORR         $16383, R16, R17
-	CMP         R17, R1
-	CSEL        LT, R1, R17, R17
+#line 72 "nested.go" // for k, t := range taps {
+	ORR $16383, R16, R17; CMP R17, R1; CSEL LT, R1, R17, R17
 
 loop25:
-	// nested.go:72: for k, t := range taps {
-	MOVH        (R12)(R16<<1), R19
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R16, R11, R20
-	CMP         R20, R0
-	BLS         block13
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         $31, R20, R20
-	CMP         R20, R0
-	BLS         block13
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R16<<1, R15, R20
-	WORD        $0xad402688 // ldp q8, q9, [x20]
-	WORD        $0xad412e8a // ldp q10, q11, [x20,#32]
-	WORD        $0x4e020e6c // dup v12.8h, w19
-	WORD        $0x0e6c8100 // smlal v0.4s, v8.4h, v12.4h
-	WORD        $0x4e6c8101 // smlal2 v1.4s, v8.8h, v12.8h
-	WORD        $0x0e6c8122 // smlal v2.4s, v9.4h, v12.4h
-	WORD        $0x4e6c8123 // smlal2 v3.4s, v9.8h, v12.8h
-	WORD        $0x0e6c8144 // smlal v4.4s, v10.4h, v12.4h
-	WORD        $0x4e6c8145 // smlal2 v5.4s, v10.8h, v12.8h
-	WORD        $0x0e6c8166 // smlal v6.4s, v11.4h, v12.4h
-	WORD        $0x4e6c8167 // smlal2 v7.4s, v11.8h, v12.8h
-	// nested.go:72: for k, t := range taps {
-	ADD         $1, R16, R16
-	CMP         R17, R16
-	BLT         loop25
-	// nested.go:72: for k, t := range taps {
-	CMP         R1, R16
-	BGE         block6
-	// nested.go:72: for k, t := range taps {
-	MOVD        16(g), R17
-	CMP         R17, RSP
-	BHI         loop24
-	MOVD        R11, 160(RSP)
-	MOVD        R16, 224(RSP)
-	FMOVQ       F7, 128(RSP)
-	FMOVQ       F6, 112(RSP)
-	FMOVQ       F5, 96(RSP)
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R15, 216(RSP)
-	MOVD        R10, 208(RSP)
-	MOVD        R9, 200(RSP)
-	MOVD        R8, 192(RSP)
-	MOVD        R7, 184(RSP)
-	MOVD        R6, 176(RSP)
-	MOVD        R5, 168(RSP)
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        216(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 216(RSP)
-	CALL        yield<>(SB)
-	MOVD        216(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 216(RSP)
-	MOVD        160(RSP), R11
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
-	MOVD        224(RSP), R16
-	FMOVQ       128(RSP), F7
-	FMOVQ       112(RSP), F6
-	FMOVQ       96(RSP), F5
-	FMOVQ       80(RSP), F4
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        216(RSP), R15
-	MOVD        208(RSP), R10
-	MOVD        200(RSP), R9
-	MOVD        192(RSP), R8
-	MOVD        184(RSP), R7
-	MOVD        176(RSP), R6
-	MOVD        168(RSP), R5
-	MOVD        152(RSP), R3
-	MOVD        144(RSP), R2
-	JMP         loop24
+#line 72 "nested.go"
+	MOVH (R12)(R16<<1), R19
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R16, R11, R20; CMP R20, R0; BLS block13; ADD $31, R20, R20; CMP R20, R0; BLS block13; ADD R16<<1, R15, R20; WORD $0xad402688 /* ldp q8, q9, [x20] */
+#line 73 "nested.go"
+	WORD $0xad412e8a /* ldp q10, q11, [x20,#32] */; WORD $0x4e020e6c /* dup v12.8h, w19 */; WORD $0x0e6c8100 /* smlal v0.4s, v8.4h, v12.4h */
+#line 73 "nested.go"
+	WORD $0x4e6c8101 /* smlal2 v1.4s, v8.8h, v12.8h */; WORD $0x0e6c8122 /* smlal v2.4s, v9.4h, v12.4h */
+#line 73 "nested.go"
+	WORD $0x4e6c8123 /* smlal2 v3.4s, v9.8h, v12.8h */; WORD $0x0e6c8144 /* smlal v4.4s, v10.4h, v12.4h */
+#line 73 "nested.go"
+	WORD $0x4e6c8145 /* smlal2 v5.4s, v10.8h, v12.8h */; WORD $0x0e6c8166 /* smlal v6.4s, v11.4h, v12.4h */
+#line 73 "nested.go"
+	WORD $0x4e6c8167 /* smlal2 v7.4s, v11.8h, v12.8h */
+#line 72 "nested.go" // for k, t := range taps {
+	ADD $1, R16, R16; CMP R17, R16; BLT loop25; CMP R1, R16; BGE block6; MOVD 16(g), R17; CMP R17, RSP; BHI loop24; MOVD R11, 160(RSP); MOVD R16, 224(RSP)
+#line 72 "nested.go"
+	FMOVQ F7, 128(RSP); FMOVQ F6, 112(RSP); FMOVQ F5, 96(RSP); FMOVQ F4, 80(RSP); FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP)
+#line 72 "nested.go"
+	MOVD R15, 216(RSP); MOVD R10, 208(RSP); MOVD R9, 200(RSP); MOVD R8, 192(RSP); MOVD R7, 184(RSP); MOVD R6, 176(RSP); MOVD R5, 168(RSP); MOVD R3, 152(RSP)
+#line 72 "nested.go"
+	MOVD R2, 144(RSP); MOVD 216(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 216(RSP); CALL yield<>(SB); MOVD 216(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 216(RSP); MOVD 160(RSP), R11
+#line 72 "nested.go"
+	MOVD dst_len+8(FP), R4
+#line 72 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 72 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 72 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 72 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R14; MOVD 224(RSP), R16; FMOVQ 128(RSP), F7; FMOVQ 112(RSP), F6; FMOVQ 96(RSP), F5; FMOVQ 80(RSP), F4; FMOVQ 64(RSP), F3
+#line 72 "nested.go"
+	FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 216(RSP), R15; MOVD 208(RSP), R10; MOVD 200(RSP), R9; MOVD 192(RSP), R8; MOVD 184(RSP), R7
+#line 72 "nested.go"
+	MOVD 176(RSP), R6; MOVD 168(RSP), R5; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP loop24
 
 yield26:
-	MOVD        R11, 160(RSP)
-	MOVD        R8, 192(RSP)
-	MOVD        R7, 168(RSP)
-	MOVD        R5, 184(RSP)
-	MOVD        R6, 176(RSP)
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        160(RSP), R11
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
-	MOVD        192(RSP), R8
-	MOVD        168(RSP), R7
-	MOVD        184(RSP), R5
-	MOVD        176(RSP), R6
-	MOVD        152(RSP), R3
-	MOVD        144(RSP), R2
-	JMP         block9
+#line 72 "nested.go"
+	MOVD R11, 160(RSP); MOVD R8, 192(RSP); MOVD R7, 168(RSP); MOVD R5, 184(RSP); MOVD R6, 176(RSP); MOVD R3, 152(RSP); MOVD R2, 144(RSP); CALL yield<>(SB)
+#line 72 "nested.go"
+	MOVD 160(RSP), R11
+#line 72 "nested.go"
+	MOVD dst_len+8(FP), R4
+#line 72 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 72 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 72 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 72 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R14; MOVD 192(RSP), R8; MOVD 168(RSP), R7; MOVD 184(RSP), R5; MOVD 176(RSP), R6; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP block9
 
 rare27:
-	// nested.go:72: for k, t := range taps {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BHI         loop10
-	MOVD        R10, 208(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R9, 200(RSP)
-	MOVD        R11, 160(RSP)
-	MOVD        R8, 192(RSP)
-	MOVD        R7, 168(RSP)
-	MOVD        R5, 184(RSP)
-	MOVD        R6, 176(RSP)
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        200(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 200(RSP)
-	CALL        yield<>(SB)
-	MOVD        200(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
-	MOVD        208(RSP), R10
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        200(RSP), R9
-	MOVD        160(RSP), R11
-	MOVD        192(RSP), R8
-	MOVD        168(RSP), R7
-	MOVD        184(RSP), R5
-	MOVD        176(RSP), R6
-	MOVD        152(RSP), R3
-	MOVD        144(RSP), R2
-	JMP         loop10
+#line 72 "nested.go"
+	MOVD 16(g), R15; CMP R15, RSP; BHI loop10; MOVD R10, 208(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R9, 200(RSP); MOVD R11, 160(RSP)
+#line 72 "nested.go"
+	MOVD R8, 192(RSP); MOVD R7, 168(RSP); MOVD R5, 184(RSP); MOVD R6, 176(RSP); MOVD R3, 152(RSP); MOVD R2, 144(RSP); MOVD 200(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 200(RSP); CALL yield<>(SB); MOVD 200(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 200(RSP)
+#line 72 "nested.go"
+	MOVD dst_len+8(FP), R4
+#line 72 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 72 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 72 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 72 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R14; MOVD 208(RSP), R10; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 200(RSP), R9; MOVD 160(RSP), R11; MOVD 192(RSP), R8
+#line 72 "nested.go"
+	MOVD 168(RSP), R7; MOVD 184(RSP), R5; MOVD 176(RSP), R6; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP loop10
 
 rare28:
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R11<<1, R14, R9
-	MOVD        $0, R10
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R11<<1, R14, R9; MOVD $0, R10
 
 loop29:
-	// nested.go:72: for k, t := range taps {
-	ORR         $16383, R10, R15
-	CMP         R15, R1
-	CSEL        LT, R1, R15, R15
+#line 72 "nested.go" // for k, t := range taps {
+	ORR $16383, R10, R15; CMP R15, R1; CSEL LT, R1, R15, R15
 
 loop30:
-	// nested.go:72: for k, t := range taps {
-	MOVH        (R12)(R10<<1), R16
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R10, R11, R17
-	CMP         R17, R0
-	BLS         block13
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         $7, R17, R17
-	CMP         R17, R0
-	BLS         block13
-	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R10<<1, R9, R17
-	WORD        $0x3dc00222 // ldr q2, [x17]
-	WORD        $0x4e020e03 // dup v3.8h, w16
-	WORD        $0x0e638040 // smlal v0.4s, v2.4h, v3.4h
-	WORD        $0x4e638041 // smlal2 v1.4s, v2.8h, v3.8h
-	// nested.go:72: for k, t := range taps {
-	ADD         $1, R10, R10
-	CMP         R15, R10
-	BLT         loop30
-	// nested.go:72: for k, t := range taps {
-	CMP         R1, R10
-	BGE         block12
-	// nested.go:72: for k, t := range taps {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BHI         loop29
-	MOVD        R10, 208(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R9, 200(RSP)
-	MOVD        R11, 160(RSP)
-	MOVD        R8, 192(RSP)
-	MOVD        R7, 168(RSP)
-	MOVD        R5, 184(RSP)
-	MOVD        R6, 176(RSP)
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        200(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 200(RSP)
-	CALL        yield<>(SB)
-	MOVD        200(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
-	MOVD        208(RSP), R10
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        200(RSP), R9
-	MOVD        160(RSP), R11
-	MOVD        192(RSP), R8
-	MOVD        168(RSP), R7
-	MOVD        184(RSP), R5
-	MOVD        176(RSP), R6
-	MOVD        152(RSP), R3
-	MOVD        144(RSP), R2
-	JMP         loop29
+#line 72 "nested.go"
+	MOVH (R12)(R10<<1), R16
+#line 73 "nested.go" // sum += int32(t) * int32(x[i+k])
+	ADD R10, R11, R17; CMP R17, R0; BLS block13; ADD $7, R17, R17; CMP R17, R0; BLS block13; ADD R10<<1, R9, R17; WORD $0x3dc00222 /* ldr q2, [x17] */
+#line 73 "nested.go"
+	WORD $0x4e020e03 /* dup v3.8h, w16 */; WORD $0x0e638040 /* smlal v0.4s, v2.4h, v3.4h */; WORD $0x4e638041 /* smlal2 v1.4s, v2.8h, v3.8h */
+#line 72 "nested.go" // for k, t := range taps {
+	ADD $1, R10, R10; CMP R15, R10; BLT loop30; CMP R1, R10; BGE block12; MOVD 16(g), R15; CMP R15, RSP; BHI loop29; MOVD R10, 208(RSP); FMOVQ F1, 32(RSP)
+#line 72 "nested.go"
+	FMOVQ F0, 16(RSP); MOVD R9, 200(RSP); MOVD R11, 160(RSP); MOVD R8, 192(RSP); MOVD R7, 168(RSP); MOVD R5, 184(RSP); MOVD R6, 176(RSP); MOVD R3, 152(RSP)
+#line 72 "nested.go"
+	MOVD R2, 144(RSP); MOVD 200(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 200(RSP); CALL yield<>(SB); MOVD 200(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 200(RSP)
+#line 72 "nested.go"
+	MOVD dst_len+8(FP), R4
+#line 72 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 72 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 72 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 72 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R14; MOVD 208(RSP), R10; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 200(RSP), R9; MOVD 160(RSP), R11; MOVD 192(RSP), R8
+#line 72 "nested.go"
+	MOVD 168(RSP), R7; MOVD 184(RSP), R5; MOVD 176(RSP), R6; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP loop29
 
 yield31:
-	MOVD        R11, 160(RSP)
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        160(RSP), R11
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
-	MOVD        152(RSP), R3
-	MOVD        144(RSP), R2
-	JMP         block16
+#line 72 "nested.go"
+	MOVD R11, 160(RSP); MOVD R3, 152(RSP); MOVD R2, 144(RSP); CALL yield<>(SB); MOVD 160(RSP), R11
+#line 72 "nested.go"
+	MOVD dst_len+8(FP), R4
+#line 72 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 72 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 72 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 72 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R14; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP block16
 
 yield32:
-	MOVD        R11, 160(RSP)
-	MOVD        R7, 168(RSP)
-	MOVD        R6, 184(RSP)
-	MOVD        R5, 176(RSP)
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        176(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	CALL        yield<>(SB)
-	MOVD        176(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        160(RSP), R11
-	MOVD        168(RSP), R7
-	MOVD        184(RSP), R6
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R12
-	MOVD        x_ptr+16(FP), R14
-	MOVD        176(RSP), R5
-	MOVD        152(RSP), R3
-	MOVD        144(RSP), R2
-	JMP         block18
+#line 72 "nested.go"
+	MOVD R11, 160(RSP); MOVD R7, 168(RSP); MOVD R6, 184(RSP); MOVD R5, 176(RSP); MOVD R3, 152(RSP); MOVD R2, 144(RSP); MOVD 176(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); CALL yield<>(SB); MOVD 176(RSP), R0
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 176(RSP); MOVD 160(RSP), R11; MOVD 168(RSP), R7; MOVD 184(RSP), R6
+#line 72 "nested.go"
+	MOVD dst_len+8(FP), R4
+#line 72 "nested.go"
+	MOVD x_len+24(FP), R0
+#line 72 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 72 "nested.go"
+	MOVD taps_len+40(FP), R1
+#line 72 "nested.go"
+	MOVD taps_ptr+32(FP), R12
+#line 72 "nested.go"
+	MOVD x_ptr+16(FP), R14; MOVD 176(RSP), R5; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP block18
 
 done33:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R9, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 72 "nested.go"
+	MOVD $2, R1
+#line 72 "nested.go"
+	MOVD R1, r0+48(FP)
+#line 72 "nested.go"
+	MOVD R9, r1+56(FP)
+#line 72 "nested.go"
+	MOVD R0, r2+64(FP); RET
 
 done34:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R11, r1+56(FP)
-	MOVD        R4, r2+64(FP)
-	RET
+#line 72 "nested.go"
+	MOVD $3, R0
+#line 72 "nested.go"
+	MOVD R0, r0+48(FP)
+#line 72 "nested.go"
+	MOVD R11, r1+56(FP)
+#line 72 "nested.go"
+	MOVD R4, r2+64(FP); RET
 
 // func lanesSumRowsNEON(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSumRowsNEON(SB), NOSPLIT, $104-96
 	NO_LOCAL_POINTERS
-	// nested.go:81: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// nested.go:84: sum += rows[r][i]
-	MOVD        rows_len+24(FP), R1
-	CMP         $0, R1
-	BLS         done27
-	// nested.go:84: sum += rows[r][i]
-	MOVD        rows_ptr+16(FP), R2
-	MOVD        0(R2), R3
-	MOVD        R3, anchor_ptr+32(FP)
-	MOVD        8(R2), R4
-	CMP         $1, R1
-	CSET        HI, R5
-	CMP         $2, R1
-	CSET        HI, R6
-	// nested.go:81: for i := range dst {
-	MOVD        $0, R8
-	CMP         $0, R4
-	BLS         block9
-	// nested.go:84: sum += rows[r][i]
-	CMP         $1, R1
-	BLS         block9
-	// nested.go:81: for i := range dst {
-	MOVD        24(R2), R7
-	MOVD        R7, anchor_ptr_7+40(FP)
-	MOVD        32(R2), R8
-	CMP         $0, R8
-	BLS         block13
-	// nested.go:84: sum += rows[r][i]
-	CMP         $2, R1
-	BLS         block14
-	// nested.go:81: for i := range dst {
-	MOVD        48(R2), R9
-	MOVD        R9, anchor_ptr_8+48(FP)
-	MOVD        56(R2), R10
-	CMP         $0, R10
-	BLS         block15
-	// nested.go:81: for i := range dst {
-	CMP         R4, R0
-	CSEL        LO, R0, R4, R11
-	CMP         R8, R11
-	CSEL        LO, R11, R8, R8
-	CMP         R10, R8
-	CSEL        LO, R8, R10, R8
-	CMP         R0, R8
-	CSEL        LO, R8, R0, R8
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        R3, R11
-	SUB         R11, R10, R10
-	LSL         $2, R8, R11
-	SUB         $1, R11, R11
-	SUB         $1, R10, R10
-	CMP         R10, R11
-	BHI         block16
-	// nested.go:81: for i := range dst {
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        R7, R12
-	SUB         R12, R10, R10
-	SUB         $1, R10, R10
-	CMP         R10, R11
-	BHI         block17
-	// nested.go:81: for i := range dst {
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        R9, R12
-	SUB         R12, R10, R10
-	SUB         $1, R10, R10
-	CMP         R10, R11
-	BHI         block18
-	// nested.go:81: for i := range dst {
-	CMP         $4, R8
-	BLO         block6
-	// nested.go:81: for i := range dst {
-	SUB         $4, R8, R10
-	// nested.go:84: sum += rows[r][i]
-	ADD         R8<<2, R3, R11
-	WORD        $0x3cdf0160 // ldur q0, [x11,#-16]
-	ADD         R8<<2, R7, R11
-	WORD        $0x3cdf0161 // ldur q1, [x11,#-16]
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD         R8<<2, R9, R11
-	WORD        $0x3cdf0161 // ldur q1, [x11,#-16]
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	// nested.go:81: for i := range dst {
-	MOVD        $0, R12
-	CMP         $16, R8
-	BLO         block3
-	// nested.go:81: for i := range dst {
-	SUB         $16, R8, R11
-	MOVD        dst_ptr+0(FP), R13
+#line 81 "nested.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done12
+#line 84 "nested.go" // sum += rows[r][i]
+	MOVD rows_len+24(FP), R1; CMP $0, R1; BLS done27
+#line 84 "nested.go"
+	MOVD rows_ptr+16(FP), R2; MOVD 0(R2), R3
+#line 84 "nested.go"
+	MOVD R3, anchor_ptr+32(FP); MOVD 8(R2), R4; CMP $1, R1; CSET HI, R5; CMP $2, R1; CSET HI, R6
+#line 81 "nested.go" // for i := range dst {
+	MOVD $0, R8; CMP $6, R0; BLO block9; CMP $0, R4; BLS block9
+#line 84 "nested.go" // sum += rows[r][i]
+	CMP $1, R1; BLS block9
+#line 81 "nested.go" // for i := range dst {
+	MOVD 24(R2), R7
+#line 81 "nested.go"
+	MOVD R7, anchor_ptr_7+40(FP); MOVD 32(R2), R8; CMP $0, R8; BLS block13
+#line 84 "nested.go" // sum += rows[r][i]
+	CMP $2, R1; BLS block14
+#line 81 "nested.go" // for i := range dst {
+	MOVD 48(R2), R9
+#line 81 "nested.go"
+	MOVD R9, anchor_ptr_8+48(FP); MOVD 56(R2), R10; CMP $0, R10; BLS block15; CMP R4, R0; CSEL LO, R0, R4, R11; CMP R8, R11; CSEL LO, R11, R8, R8
+#line 81 "nested.go"
+	CMP R10, R8; CSEL LO, R8, R10, R8; CMP R0, R8; CSEL LO, R8, R0, R8
+#line 81 "nested.go"
+	MOVD dst_ptr+0(FP), R10; MOVD R3, R11; SUB R11, R10, R10; LSL $2, R8, R11; SUB $1, R11, R11; SUB $1, R10, R10; CMP R10, R11; BHI block16
+#line 81 "nested.go"
+	MOVD dst_ptr+0(FP), R10; MOVD R7, R12; SUB R12, R10, R10; SUB $1, R10, R10; CMP R10, R11; BHI block17
+#line 81 "nested.go"
+	MOVD dst_ptr+0(FP), R10; MOVD R9, R12; SUB R12, R10, R10; SUB $1, R10, R10; CMP R10, R11; BHI block18; CMP $4, R8; BLO block6; SUB $4, R8, R10
+#line 84 "nested.go" // sum += rows[r][i]
+	ADD R8<<2, R3, R11; WORD $0x3cdf0160 /* ldur q0, [x11,#-16] */; ADD R8<<2, R7, R11; WORD $0x3cdf0161 /* ldur q1, [x11,#-16] */
+#line 84 "nested.go"
+	WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */; ADD R8<<2, R9, R11; WORD $0x3cdf0161 /* ldur q1, [x11,#-16] */
+#line 84 "nested.go"
+	WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
+#line 81 "nested.go" // for i := range dst {
+	MOVD $0, R12; CMP $16, R8; BLO block3; SUB $16, R8, R11
+#line 81 "nested.go"
+	MOVD dst_ptr+0(FP), R13
 
 loop1:
-	// nested.go:81: for i := range dst {
-	ORR         $16383, R12, R14
-	CMP         R14, R11
-	CSEL        LO, R11, R14, R14
-	PCALIGN     $16
+#line 81 "nested.go"
+	ORR $16383, R12, R14; CMP R14, R11; CSEL LO, R11, R14, R14; PCALIGN $16
 
 loop2:
-	// nested.go:84: sum += rows[r][i]
-	ADD         R12<<2, R3, R15
-	WORD        $0xad4009e1 // ldp q1, q2, [x15]
-	ADD         R12<<2, R7, R16
-	WORD        $0xad401203 // ldp q3, q4, [x16]
-	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD        $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	ADD         R12<<2, R9, R17
-	WORD        $0xad401223 // ldp q3, q4, [x17]
-	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD        $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	// nested.go:86: dst[i] = sum
-	ADD         R12<<2, R13, R19
-	WORD        $0xad000a61 // stp q1, q2, [x19]
-	// nested.go:84: sum += rows[r][i]
-	WORD        $0xad4109e1 // ldp q1, q2, [x15,#32]
-	WORD        $0xad411203 // ldp q3, q4, [x16,#32]
-	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD        $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD        $0xad411223 // ldp q3, q4, [x17,#32]
-	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD        $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	// nested.go:86: dst[i] = sum
-	WORD        $0xad010a61 // stp q1, q2, [x19,#32]
-	// nested.go:81: for i := range dst {
-	ADD         $16, R12, R12
-	CMP         R14, R12
-	BLS         loop2
-	// nested.go:81: for i := range dst {
-	CMP         R11, R12
-	BLS         rare19
+#line 84 "nested.go" // sum += rows[r][i]
+	ADD R12<<2, R3, R15; WORD $0xad4009e1 /* ldp q1, q2, [x15] */; ADD R12<<2, R7, R16; WORD $0xad401203 /* ldp q3, q4, [x16] */
+#line 84 "nested.go"
+	WORD $0x4ea38421 /* add v1.4s, v1.4s, v3.4s */; WORD $0x4ea48442 /* add v2.4s, v2.4s, v4.4s */; ADD R12<<2, R9, R17
+#line 84 "nested.go"
+	WORD $0xad401223 /* ldp q3, q4, [x17] */; WORD $0x4ea38421 /* add v1.4s, v1.4s, v3.4s */; WORD $0x4ea48442 /* add v2.4s, v2.4s, v4.4s */
+#line 86 "nested.go" // dst[i] = sum
+	ADD R12<<2, R13, R19; WORD $0xad000a61 /* stp q1, q2, [x19] */
+#line 84 "nested.go" // sum += rows[r][i]
+	WORD $0xad4109e1 /* ldp q1, q2, [x15,#32] */; WORD $0xad411203 /* ldp q3, q4, [x16,#32] */; WORD $0x4ea38421 /* add v1.4s, v1.4s, v3.4s */
+#line 84 "nested.go"
+	WORD $0x4ea48442 /* add v2.4s, v2.4s, v4.4s */; WORD $0xad411223 /* ldp q3, q4, [x17,#32] */; WORD $0x4ea38421 /* add v1.4s, v1.4s, v3.4s */
+#line 84 "nested.go"
+	WORD $0x4ea48442 /* add v2.4s, v2.4s, v4.4s */
+#line 86 "nested.go" // dst[i] = sum
+	WORD $0xad010a61 /* stp q1, q2, [x19,#32] */
+#line 81 "nested.go" // for i := range dst {
+	ADD $16, R12, R12; CMP R14, R12; BLS loop2; CMP R11, R12; BLS rare19
 
 block3:
-	// nested.go:81: for i := range dst {
-	SUB         R12, R8, R11
-	CMP         $5, R11
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R13
+#line 81 "nested.go"
+	SUB R12, R8, R11; CMP $5, R11; BLO block5
+#line 81 "nested.go"
+	MOVD dst_ptr+0(FP), R13
 
 loop4:
-	// nested.go:84: sum += rows[r][i]
-	ADD         R12<<2, R3, R11
-	WORD        $0x3dc00161 // ldr q1, [x11]
-	ADD         R12<<2, R7, R11
-	WORD        $0x3dc00162 // ldr q2, [x11]
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	ADD         R12<<2, R9, R11
-	WORD        $0x3dc00162 // ldr q2, [x11]
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	// nested.go:86: dst[i] = sum
-	ADD         R12<<2, R13, R11
-	WORD        $0x3d800161 // str q1, [x11]
-	// nested.go:81: for i := range dst {
-	ADD         $4, R12, R12
-	CMP         R10, R12
-	BLO         loop4
+#line 84 "nested.go" // sum += rows[r][i]
+	ADD R12<<2, R3, R11; WORD $0x3dc00161 /* ldr q1, [x11] */; ADD R12<<2, R7, R11; WORD $0x3dc00162 /* ldr q2, [x11] */
+#line 84 "nested.go"
+	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */; ADD R12<<2, R9, R11; WORD $0x3dc00162 /* ldr q2, [x11] */
+#line 84 "nested.go"
+	WORD $0x4ea28421 /* add v1.4s, v1.4s, v2.4s */
+#line 86 "nested.go" // dst[i] = sum
+	ADD R12<<2, R13, R11; WORD $0x3d800161 /* str q1, [x11] */
+#line 81 "nested.go" // for i := range dst {
+	ADD $4, R12, R12; CMP R10, R12; BLO loop4
 
 block5:
-	// nested.go:86: dst[i] = sum
-	MOVD        dst_ptr+0(FP), R13
-	ADD         R8<<2, R13, R7
-	WORD        $0x3c9f00e0 // stur q0, [x7,#-16]
-	JMP         block8
+#line 86 "nested.go" // dst[i] = sum
+	MOVD dst_ptr+0(FP), R13; ADD R8<<2, R13, R7; WORD $0x3c9f00e0 /* stur q0, [x7,#-16] */; JMP block8
 
 block6:
-	// nested.go:86: dst[i] = sum
-	CMP         $2, R8
-	BLO         block7
-	// nested.go:84: sum += rows[r][i]
-	WORD        $0xfd400060 // ldr d0, [x3]
-	WORD        $0xfd4000e1 // ldr d1, [x7]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0xfd400121 // ldr d1, [x9]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	ADD         R8<<2, R3, R10
-	WORD        $0xfc5f8141 // ldur d1, [x10,#-8]
-	ADD         R8<<2, R7, R7
-	WORD        $0xfc5f80e2 // ldur d2, [x7,#-8]
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	ADD         R8<<2, R9, R7
-	WORD        $0xfc5f80e2 // ldur d2, [x7,#-8]
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	// nested.go:86: dst[i] = sum
-	MOVD        dst_ptr+0(FP), R13
-	WORD        $0xfd0001a0 // str d0, [x13]
-	ADD         R8<<2, R13, R7
-	WORD        $0xfc1f80e1 // stur d1, [x7,#-8]
-	JMP         block8
+#line 86 "nested.go"
+	CMP $2, R8; BLO block7
+#line 84 "nested.go" // sum += rows[r][i]
+	WORD $0xfd400060 /* ldr d0, [x3] */; WORD $0xfd4000e1 /* ldr d1, [x7] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */
+#line 84 "nested.go"
+	WORD $0xfd400121 /* ldr d1, [x9] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; ADD R8<<2, R3, R10; WORD $0xfc5f8141 /* ldur d1, [x10,#-8] */
+#line 84 "nested.go"
+	ADD R8<<2, R7, R7; WORD $0xfc5f80e2 /* ldur d2, [x7,#-8] */; WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */; ADD R8<<2, R9, R7
+#line 84 "nested.go"
+	WORD $0xfc5f80e2 /* ldur d2, [x7,#-8] */; WORD $0x0ea28421 /* add v1.2s, v1.2s, v2.2s */
+#line 86 "nested.go" // dst[i] = sum
+	MOVD dst_ptr+0(FP), R13; WORD $0xfd0001a0 /* str d0, [x13] */; ADD R8<<2, R13, R7; WORD $0xfc1f80e1 /* stur d1, [x7,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R8
+#line 86 "nested.go"
+	MOVD $0, R8
 
 block8:
-	// nested.go:81: for i := range dst {
-	CMP         R0, R8
-	BEQ         done12
+#line 81 "nested.go" // for i := range dst {
+	CMP R0, R8; BEQ done12
 
 block9:
-	MOVD        dst_ptr+0(FP), R13
+#line 81 "nested.go"
+	MOVD dst_ptr+0(FP), R13
 
 loop10:
-	// nested.go:81: for i := range dst {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield20
+#line 81 "nested.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield20
 
 block11:
-	// nested.go:84: sum += rows[r][i]
-	CMP         R4, R8
-	BHS         done26
-	// nested.go:84: sum += rows[r][i]
-	MOVW        (R3)(R8<<2), R7
-	CBZW        R5, done25
-	// nested.go:84: sum += rows[r][i]
-	MOVD        24(R2), R9
-	MOVD        R9, anchor_ptr_9+56(FP)
-	MOVD        32(R2), R10
-	CMP         R10, R8
-	BHS         done24
-	// nested.go:84: sum += rows[r][i]
-	MOVW        (R9)(R8<<2), R9
-	ADD         R9, R7, R7
-	CBZW        R6, done23
-	// nested.go:84: sum += rows[r][i]
-	MOVD        48(R2), R9
-	MOVD        R9, anchor_ptr_10+64(FP)
-	MOVD        56(R2), R10
-	CMP         R10, R8
-	BHS         done22
-	// nested.go:84: sum += rows[r][i]
-	MOVW        (R9)(R8<<2), R9
-	ADD         R9, R7, R7
-	// nested.go:86: dst[i] = sum
-	CMP         R0, R8
-	BHS         done21
-	// nested.go:86: dst[i] = sum
-	MOVW        R7, (R13)(R8<<2)
-	// nested.go:81: for i := range dst {
-	ADD         $1, R8, R8
-	CMP         R0, R8
-	BLT         loop10
+#line 84 "nested.go" // sum += rows[r][i]
+	CMP R4, R8; BHS done26; MOVW (R3)(R8<<2), R7; CBZW R5, done25; MOVD 24(R2), R9
+#line 84 "nested.go"
+	MOVD R9, anchor_ptr_9+56(FP); MOVD 32(R2), R10; CMP R10, R8; BHS done24; MOVW (R9)(R8<<2), R9; ADD R9, R7, R7; CBZW R6, done23; MOVD 48(R2), R9
+#line 84 "nested.go"
+	MOVD R9, anchor_ptr_10+64(FP); MOVD 56(R2), R10; CMP R10, R8; BHS done22; MOVW (R9)(R8<<2), R9; ADD R9, R7, R7
+#line 86 "nested.go" // dst[i] = sum
+	CMP R0, R8; BHS done21; MOVW R7, (R13)(R8<<2)
+#line 81 "nested.go" // for i := range dst {
+	ADD $1, R8, R8; CMP R0, R8; BLT loop10
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+72(FP)
-	RET
+#line 81 "nested.go"
+	MOVD $0, R0
+#line 81 "nested.go"
+	MOVD R0, r0+72(FP); RET
 
 block13:
-	MOVD        $0, R8
-	JMP         block9
+#line 81 "nested.go"
+	MOVD $0, R8; JMP block9
 
 block14:
-	MOVD        $0, R8
-	JMP         block9
+#line 81 "nested.go"
+	MOVD $0, R8; JMP block9
 
 block15:
-	MOVD        $0, R8
-	JMP         block9
+#line 81 "nested.go"
+	MOVD $0, R8; JMP block9
 
 block16:
-	MOVD        $0, R8
-	JMP         block9
+#line 81 "nested.go"
+	MOVD $0, R8; JMP block9
 
 block17:
-	MOVD        $0, R8
-	JMP         block9
+#line 81 "nested.go"
+	MOVD $0, R8; JMP block9
 
 block18:
-	MOVD        $0, R8
-	JMP         block9
+#line 81 "nested.go"
+	MOVD $0, R8; JMP block9
 
 rare19:
-	// nested.go:81: for i := range dst {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop1
-	MOVD        R3, 32(RSP)
-	MOVD        R9, 80(RSP)
-	MOVD        R7, 72(RSP)
-	MOVD        R12, 96(RSP)
-	MOVD        R11, 104(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R10, 88(RSP)
-	MOVD        R8, 64(RSP)
-	MOVD        R6, 56(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        32(RSP), R0
-	MOVD        anchor_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 32(RSP)
-	MOVD        80(RSP), R0
-	MOVD        anchor_ptr_8+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        72(RSP), R0
-	MOVD        anchor_ptr_7+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 72(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R0
-	MOVD        anchor_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 32(RSP)
-	MOVD        80(RSP), R0
-	MOVD        anchor_ptr_8+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        72(RSP), R0
-	MOVD        anchor_ptr_7+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 72(RSP)
-	MOVD        rows_len+24(FP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        rows_ptr+16(FP), R2
-	MOVD        32(RSP), R3
-	MOVD        80(RSP), R9
-	MOVD        72(RSP), R7
-	MOVD        96(RSP), R12
-	MOVD        104(RSP), R11
-	FMOVQ       16(RSP), F0
-	MOVD        88(RSP), R10
-	MOVD        64(RSP), R8
-	MOVD        56(RSP), R6
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R4
-	JMP         loop1
+#line 81 "nested.go"
+	MOVD 16(g), R14; CMP R14, RSP; BHI loop1; MOVD R3, 32(RSP); MOVD R9, 80(RSP); MOVD R7, 72(RSP); MOVD R12, 96(RSP); MOVD R11, 104(RSP); FMOVQ F0, 16(RSP)
+#line 81 "nested.go"
+	MOVD R10, 88(RSP); MOVD R8, 64(RSP); MOVD R6, 56(RSP); MOVD R5, 48(RSP); MOVD R4, 40(RSP); MOVD 32(RSP), R0
+#line 81 "nested.go"
+	MOVD anchor_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 32(RSP); MOVD 80(RSP), R0
+#line 81 "nested.go"
+	MOVD anchor_ptr_8+48(FP), R1; SUB R1, R0; MOVD R0, 80(RSP); MOVD 72(RSP), R0
+#line 81 "nested.go"
+	MOVD anchor_ptr_7+40(FP), R1; SUB R1, R0; MOVD R0, 72(RSP); CALL yield<>(SB); MOVD 32(RSP), R0
+#line 81 "nested.go"
+	MOVD anchor_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 32(RSP); MOVD 80(RSP), R0
+#line 81 "nested.go"
+	MOVD anchor_ptr_8+48(FP), R1; ADD R1, R0; MOVD R0, 80(RSP); MOVD 72(RSP), R0
+#line 81 "nested.go"
+	MOVD anchor_ptr_7+40(FP), R1; ADD R1, R0; MOVD R0, 72(RSP)
+#line 81 "nested.go"
+	MOVD rows_len+24(FP), R1
+#line 81 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 81 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 81 "nested.go"
+	MOVD rows_ptr+16(FP), R2; MOVD 32(RSP), R3; MOVD 80(RSP), R9; MOVD 72(RSP), R7; MOVD 96(RSP), R12; MOVD 104(RSP), R11; FMOVQ 16(RSP), F0
+#line 81 "nested.go"
+	MOVD 88(RSP), R10; MOVD 64(RSP), R8; MOVD 56(RSP), R6; MOVD 48(RSP), R5; MOVD 40(RSP), R4; JMP loop1
 
 yield20:
-	MOVD        R8, 64(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R6, 56(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        32(RSP), R0
-	MOVD        anchor_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R0
-	MOVD        anchor_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 32(RSP)
-	MOVD        64(RSP), R8
-	MOVD        rows_len+24(FP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        rows_ptr+16(FP), R2
-	MOVD        32(RSP), R3
-	MOVD        56(RSP), R6
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R4
-	JMP         block11
+#line 81 "nested.go"
+	MOVD R8, 64(RSP); MOVD R3, 32(RSP); MOVD R6, 56(RSP); MOVD R5, 48(RSP); MOVD R4, 40(RSP); MOVD 32(RSP), R0
+#line 81 "nested.go"
+	MOVD anchor_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 32(RSP); CALL yield<>(SB); MOVD 32(RSP), R0
+#line 81 "nested.go"
+	MOVD anchor_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 32(RSP); MOVD 64(RSP), R8
+#line 81 "nested.go"
+	MOVD rows_len+24(FP), R1
+#line 81 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 81 "nested.go"
+	MOVD dst_ptr+0(FP), R13
+#line 81 "nested.go"
+	MOVD rows_ptr+16(FP), R2; MOVD 32(RSP), R3; MOVD 56(RSP), R6; MOVD 48(RSP), R5; MOVD 40(RSP), R4; JMP block11
 
 done21:
-	MOVD        $1, R1
-	MOVD        R1, r0+72(FP)
-	MOVD        R8, r1+80(FP)
-	MOVD        R0, r2+88(FP)
-	RET
+#line 81 "nested.go"
+	MOVD $2, R1
+#line 81 "nested.go"
+	MOVD R1, r0+72(FP)
+#line 81 "nested.go"
+	MOVD R8, r1+80(FP)
+#line 81 "nested.go"
+	MOVD R0, r2+88(FP); RET
 
 done22:
-	MOVD        $1, R1
-	MOVD        R1, r0+72(FP)
-	MOVD        R8, r1+80(FP)
-	MOVD        R10, r2+88(FP)
-	RET
+#line 81 "nested.go"
+	MOVD $1, R0
+#line 81 "nested.go"
+	MOVD R0, r0+72(FP)
+#line 81 "nested.go"
+	MOVD R8, r1+80(FP)
+#line 81 "nested.go"
+	MOVD R10, r2+88(FP); RET
 
 done23:
-	MOVD        $1, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	RET
+#line 81 "nested.go"
+	MOVD $1, R0
+#line 81 "nested.go"
+	MOVD R0, r0+72(FP); MOVD $2, R0
+#line 81 "nested.go"
+	MOVD R0, r1+80(FP)
+#line 81 "nested.go"
+	MOVD R1, r2+88(FP); RET
 
 done24:
-	MOVD        $1, R1
-	MOVD        R1, r0+72(FP)
-	MOVD        R8, r1+80(FP)
-	MOVD        R10, r2+88(FP)
-	RET
+#line 81 "nested.go"
+	MOVD $1, R0
+#line 81 "nested.go"
+	MOVD R0, r0+72(FP)
+#line 81 "nested.go"
+	MOVD R8, r1+80(FP)
+#line 81 "nested.go"
+	MOVD R10, r2+88(FP); RET
 
 done25:
-	MOVD        $1, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        R0, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	RET
+#line 81 "nested.go"
+	MOVD $1, R0
+#line 81 "nested.go"
+	MOVD R0, r0+72(FP)
+#line 81 "nested.go"
+	MOVD R0, r1+80(FP)
+#line 81 "nested.go"
+	MOVD R1, r2+88(FP); RET
 
 done26:
-	MOVD        $1, R1
-	MOVD        R1, r0+72(FP)
-	MOVD        R8, r1+80(FP)
-	MOVD        R4, r2+88(FP)
-	RET
+#line 81 "nested.go"
+	MOVD $1, R0
+#line 81 "nested.go"
+	MOVD R0, r0+72(FP)
+#line 81 "nested.go"
+	MOVD R8, r1+80(FP)
+#line 81 "nested.go"
+	MOVD R4, r2+88(FP); RET
 
 done27:
-	MOVD        $1, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	RET
+#line 81 "nested.go"
+	MOVD $1, R0
+#line 81 "nested.go"
+	MOVD R0, r0+72(FP); MOVD $0, R0
+#line 81 "nested.go"
+	MOVD R0, r1+80(FP)
+#line 81 "nested.go"
+	MOVD R1, r2+88(FP); RET
 
 // func lanesAssignNEON(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAssignNEON(SB), NOSPLIT, $448-72
 	NO_LOCAL_POINTERS
-	// nested.go:92: for i, p := range points {
-	MOVD        points_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done31
-	// nested.go:94: for k, c := range centres {
-	MOVD        centres_len+40(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $0, R3
+#line 92 "nested.go" // for i, p := range points {
+	MOVD points_len+24(FP), R0; CMP $0, R0; BLE done31
+#line 94 "nested.go" // for k, c := range centres {
+	MOVD centres_len+40(FP), R1; CMP $0, R1; CSET GT, R2
+#line 94 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 94 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 94 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD $0, R3
 
 loop1:
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield32
+#line 94 "nested.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield32
 
 block2:
-	// nested.go:92: for i, p := range points {
-	ADD         $1, R3, R8
-	CMP         R0, R3
-	BGE         loop25
-	// nested.go:92: for i, p := range points {
-	CMP         R0, R3
-	BHS         loop25
-	// nested.go:92: for i, p := range points {
-	CMP         R5, R3
-	CSET        LO, R9
-	CMP         R5, R3
-	BLO         block7
-	// nested.go:92: for i, p := range points {
-	WORD        $0xbc6378c0 // ldr s0, [x6,x3,lsl #2]
-	// nested.go:94: for k, c := range centres {
-	CBZW        R2, block6
-	// nested.go:96: best, labels[i] = d, int32(k)
-	ADD         R3<<2, R7, R10
-	MOVD        $data1<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $0, R11
+#line 92 "nested.go" // for i, p := range points {
+	ADD $1, R3, R8; CMP R0, R3; BGE loop25; CMP R0, R3; BHS loop25; CMP R5, R3; CSET LO, R9; CMP R5, R3; BLO block7
+#line 92 "nested.go"
+	WORD $0xbc6378c0 /* ldr s0, [x6,x3,lsl #2] */
+#line 94 "nested.go" // for k, c := range centres {
+	CBZW R2, block6
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	ADD R3<<2, R7, R10; MOVD $data7<>(SB), R27; FMOVS (R27), F1; MOVD $0, R11
 
 loop3:
-	// nested.go:94: for k, c := range centres {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield33
+#line 94 "nested.go" // for k, c := range centres {
+	MOVD 16(g), R12; CMP R12, RSP; BLS yield33
 
 block4:
-	WORD        $0xbc6b7882 // ldr s2, [x4,x11,lsl #2]
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	FSUBS       F2, F0, F2
-	FMULS       F2, F2, F2
-	FCMPS       F1, F2
-	BPL         block5
-	// nested.go:92: for i, p := range points {
-	CBZW        R9, done44
-	// nested.go:96: best, labels[i] = d, int32(k)
-	MOVW        R11, 0(R10)
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	FCMPS       F1, F2
-	FCSELS      MI, F2, F1, F1
+#line 94 "nested.go"
+	WORD $0xbc6b7882 /* ldr s2, [x4,x11,lsl #2] */
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	FSUBS F2, F0, F2; FMULS F2, F2, F2; FCMPS F1, F2; BPL block5
+#line 92 "nested.go" // for i, p := range points {
+	CBZW R9, done44
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	MOVW R11, 0(R10)
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	FCMPS F1, F2; FCSELS MI, F2, F1, F1
 
 block5:
-	// nested.go:94: for k, c := range centres {
-	ADD         $1, R11, R11
-	CMP         R1, R11
-	BLT         loop3
+#line 94 "nested.go" // for k, c := range centres {
+	ADD $1, R11, R11; CMP R1, R11; BLT loop3
 
 block6:
-	// nested.go:92: for i, p := range points {
-	MOVD        R8, R3
-	CMP         R0, R8
-	BLT         loop1
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 92 "nested.go" // for i, p := range points {
+	MOVD R8, R3; CMP R0, R8; BLT loop1; MOVD $0, R0
+#line 92 "nested.go"
+	MOVD R0, r0+48(FP); RET
 
 block7:
-	// nested.go:92: for i, p := range points {
-	LSL         $2, R3, R8
-	ADD         R3<<2, R7, R9
-	MOVD        R9, R10
-	ADD         R3<<2, R6, R11
-	SUB         R11, R10, R10
-	ADD         $3, R10, R11
-	CMP         $67, R11
-	BLO         loop25
-	// nested.go:92: for i, p := range points {
-	SUB         R3, R0, R11
-	SUB         R3, R0, R12
-	SUB         R3, R5, R13
-	CMP         R12, R11
-	CSEL        LO, R11, R12, R12
-	CMP         R13, R12
-	CSEL        LO, R12, R13, R12
-	SUB         $1, R12, R13
-	ADD         R13<<2, R9, R13
-	ADD         $4, R13, R13
-	MOVD        R4, R14
-	ADD         R1<<2, R14, R15
-	CMP         R14, R13
-	CSET        LE, R13
-	CMP         R9, R15
-	CSET        LE, R9
-	ORR         R9, R13, R9
-	CBZW        R9, loop25
-	// nested.go:92: for i, p := range points {
-	MOVD        $0, R16
-	CMP         $4, R12
-	BLO         block24
-	// nested.go:92: for i, p := range points {
-	CMP         $16, R12
-	BLO         block16
-	// nested.go:92: for i, p := range points {
-	SUB         $16, R12, R13
-	// nested.go:94: for k, c := range centres {
-	CMP         $0, R1
-	CSET        HI, R14
-	AND         R14, R2, R14
-	SUB         $1, R1, R15
-	ADD         $1, R15, R15
-	CMP         R15, R1
-	CSET        LE, R15
-	AND         R15, R14, R14
-	// nested.go:92: for i, p := range points {
-	LSL         $2, R3, R15
-	MOVD        $16(RSP), R17
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
+#line 92 "nested.go"
+	LSL $2, R3, R8; ADD R3<<2, R7, R9; MOVD R9, R10; ADD R3<<2, R6, R11; SUB R11, R10, R10; ADD $3, R10, R11; CMP $67, R11; BLO loop25; SUB R3, R0, R11
+#line 92 "nested.go"
+	SUB R3, R0, R12; SUB R3, R5, R13; CMP R12, R11; CSEL LO, R11, R12, R12; CMP R13, R12; CSEL LO, R12, R13, R12; SUB $1, R12, R13; ADD R13<<2, R9, R13
+#line 92 "nested.go"
+	ADD $4, R13, R13; MOVD R4, R14; ADD R1<<2, R14, R15; CMP R14, R13; CSET LE, R13; CMP R9, R15; CSET LE, R9; ORR R9, R13, R9; CBZW R9, loop25
+#line 92 "nested.go"
+	MOVD $0, R16; CMP $4, R12; BLO block24; CMP $16, R12; BLO block16; SUB $16, R12, R13
+#line 94 "nested.go" // for k, c := range centres {
+	CMP $0, R1; CSET HI, R14; AND R14, R2, R14; SUB $1, R1, R15; ADD $1, R15, R15; CMP R15, R1; CSET LE, R15; AND R15, R14, R14
+#line 92 "nested.go" // for i, p := range points {
+	LSL $2, R3, R15; MOVD $16(RSP), R17; MOVD $data8<>(SB), R27; FMOVQ (R27), F0
 
 loop8:
-	// nested.go:92: for i, p := range points {
-	MOVD        16(g), R19
-	CMP         R19, RSP
-	BLS         yield34
+#line 92 "nested.go"
+	MOVD 16(g), R19; CMP R19, RSP; BLS yield34
 
 block9:
-	LSL         $2, R16, R19
-	ADD         R15, R19, R19
-	ADD         R19, R6, R20
-	WORD        $0xad400a81 // ldp q1, q2, [x20]
-	WORD        $0xad411283 // ldp q3, q4, [x20,#32]
-	// nested.go:94: for k, c := range centres {
-	CBZW        R2, block12
-	// nested.go:94: for k, c := range centres {
-	CBZW        R14, rare36
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	MOVD        $0, R20
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F8
+#line 92 "nested.go"
+	LSL $2, R16, R19; ADD R15, R19, R19; ADD R19, R6, R20; WORD $0xad400a81 /* ldp q1, q2, [x20] */; WORD $0xad411283 /* ldp q3, q4, [x20,#32] */
+#line 94 "nested.go" // for k, c := range centres {
+	CBZW R2, block12; CBZW R14, rare36; WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */
+#line 94 "nested.go"
+	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6f00e410 /* movi v16.2d, #0x0 */; WORD $0x6f00e409 /* movi v9.2d, #0x0 */
+#line 94 "nested.go"
+	WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */; MOVD $0, R20
+#line 94 "nested.go"
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F5; MOVD $data9<>(SB), R27; FMOVQ (R27), F6; MOVD $data9<>(SB), R27; FMOVQ (R27), F7; MOVD $data9<>(SB), R27
+#line 94 "nested.go"
+	FMOVQ (R27), F8
 
 loop10:
-	// nested.go:94: for k, c := range centres {
-	ORR         $16383, R20, R21
-	CMP         R21, R1
-	CSEL        LT, R1, R21, R21
-	PCALIGN     $16
+#line 94 "nested.go"
+	ORR $16383, R20, R21; CMP R21, R1; CSEL LT, R1, R21, R21; PCALIGN $16
 
 loop11:
-	// nested.go:94: for k, c := range centres {
-	ADD         R20<<2, R4, R22
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	WORD        $0x4d40cad1 // ld1r {v17.4s}, [x22]
-	WORD        $0x4eb1d432 // fsub v18.4s, v1.4s, v17.4s
-	WORD        $0x4eb1d453 // fsub v19.4s, v2.4s, v17.4s
-	WORD        $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
-	WORD        $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
-	WORD        $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD        $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD        $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD        $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD        $0x6eb2e4b5 // fcmgt v21.4s, v5.4s, v18.4s
-	WORD        $0x6eb3e4d6 // fcmgt v22.4s, v6.4s, v19.4s
-	WORD        $0x6eb4e4f7 // fcmgt v23.4s, v7.4s, v20.4s
-	WORD        $0x6eb1e518 // fcmgt v24.4s, v8.4s, v17.4s
-	// nested.go:96: best, labels[i] = d, int32(k)
-	WORD        $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
-	WORD        $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-	WORD        $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
-	WORD        $0x4eb81d8c // orr v12.16b, v12.16b, v24.16b
-	WORD        $0x4e040e99 // dup v25.4s, w20
-	WORD        $0x6eb51f2d // bit v13.16b, v25.16b, v21.16b
-	WORD        $0x6eb61f2e // bit v14.16b, v25.16b, v22.16b
-	WORD        $0x6eb71f2f // bit v15.16b, v25.16b, v23.16b
-	WORD        $0x6eb81f30 // bit v16.16b, v25.16b, v24.16b
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	WORD        $0x6eb51e45 // bit v5.16b, v18.16b, v21.16b
-	WORD        $0x6eb61e66 // bit v6.16b, v19.16b, v22.16b
-	WORD        $0x6eb71e87 // bit v7.16b, v20.16b, v23.16b
-	WORD        $0x6eb81e28 // bit v8.16b, v17.16b, v24.16b
-	// nested.go:94: for k, c := range centres {
-	ADD         $1, R20, R20
-	CMP         R21, R20
-	BLT         loop11
-	// nested.go:94: for k, c := range centres {
-	CMP         R1, R20
-	BGE         block13
-	JMP         rare35
+#line 94 "nested.go"
+	ADD R20<<2, R4, R22
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	WORD $0x4d40cad1 /* ld1r {v17.4s}, [x22] */; WORD $0x4eb1d432 /* fsub v18.4s, v1.4s, v17.4s */; WORD $0x4eb1d453 /* fsub v19.4s, v2.4s, v17.4s */
+#line 95 "nested.go"
+	WORD $0x4eb1d474 /* fsub v20.4s, v3.4s, v17.4s */; WORD $0x4eb1d491 /* fsub v17.4s, v4.4s, v17.4s */; WORD $0x6e32de52 /* fmul v18.4s, v18.4s, v18.4s */
+#line 95 "nested.go"
+	WORD $0x6e33de73 /* fmul v19.4s, v19.4s, v19.4s */; WORD $0x6e34de94 /* fmul v20.4s, v20.4s, v20.4s */
+#line 95 "nested.go"
+	WORD $0x6e31de31 /* fmul v17.4s, v17.4s, v17.4s */; WORD $0x6eb2e4b5 /* fcmgt v21.4s, v5.4s, v18.4s */
+#line 95 "nested.go"
+	WORD $0x6eb3e4d6 /* fcmgt v22.4s, v6.4s, v19.4s */; WORD $0x6eb4e4f7 /* fcmgt v23.4s, v7.4s, v20.4s */
+#line 95 "nested.go"
+	WORD $0x6eb1e518 /* fcmgt v24.4s, v8.4s, v17.4s */
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	WORD $0x4eb51d29 /* orr v9.16b, v9.16b, v21.16b */; WORD $0x4eb61d4a /* orr v10.16b, v10.16b, v22.16b */
+#line 96 "nested.go"
+	WORD $0x4eb71d6b /* orr v11.16b, v11.16b, v23.16b */; WORD $0x4eb81d8c /* orr v12.16b, v12.16b, v24.16b */; WORD $0x4e040e99 /* dup v25.4s, w20 */
+#line 96 "nested.go"
+	WORD $0x6eb51f2d /* bit v13.16b, v25.16b, v21.16b */; WORD $0x6eb61f2e /* bit v14.16b, v25.16b, v22.16b */
+#line 96 "nested.go"
+	WORD $0x6eb71f2f /* bit v15.16b, v25.16b, v23.16b */; WORD $0x6eb81f30 /* bit v16.16b, v25.16b, v24.16b */
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	WORD $0x6eb51e45 /* bit v5.16b, v18.16b, v21.16b */; WORD $0x6eb61e66 /* bit v6.16b, v19.16b, v22.16b */
+#line 95 "nested.go"
+	WORD $0x6eb71e87 /* bit v7.16b, v20.16b, v23.16b */; WORD $0x6eb81e28 /* bit v8.16b, v17.16b, v24.16b */
+#line 94 "nested.go" // for k, c := range centres {
+	ADD $1, R20, R20; CMP R21, R20; BLT loop11; CMP R1, R20; BGE block13; JMP rare35
 
 block12:
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
+#line 94 "nested.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+#line 94 "nested.go"
+	WORD $0x6f00e40c /* movi v12.2d, #0x0 */; WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */
+#line 94 "nested.go"
+	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6f00e410 /* movi v16.2d, #0x0 */
 
 block13:
-	// nested.go:96: best, labels[i] = d, int32(k)
-	LSL         $2, R16, R20
-	ADD         R8, R20, R20
-	ADD         R20, R7, R20
-	WORD        $0x4eaa1d21 // orr v1.16b, v9.16b, v10.16b
-	WORD        $0x4eac1d62 // orr v2.16b, v11.16b, v12.16b
-	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c35 // mov x21, v1.d[0]
-	CBZ         R21, block15
-	// nested.go:96: best, labels[i] = d, int32(k)
-	WORD        $0x4e2a1d21 // and v1.16b, v9.16b, v10.16b
-	WORD        $0x4e2c1d62 // and v2.16b, v11.16b, v12.16b
-	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD        $0x6e21ac21 // uminp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c35 // mov x21, v1.d[0]
-	CMN         $1, R21
-	BNE         block14
-	// nested.go:96: best, labels[i] = d, int32(k)
-	ADD         R19, R7, R19
-	WORD        $0xad003a6d // stp q13, q14, [x19]
-	WORD        $0xad01426f // stp q15, q16, [x19,#32]
-	JMP         block15
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	LSL $2, R16, R20; ADD R8, R20, R20; ADD R20, R7, R20; WORD $0x4eaa1d21 /* orr v1.16b, v9.16b, v10.16b */
+#line 96 "nested.go"
+	WORD $0x4eac1d62 /* orr v2.16b, v11.16b, v12.16b */; WORD $0x4ea21c21 /* orr v1.16b, v1.16b, v2.16b */
+#line 96 "nested.go"
+	WORD $0x6e21a421 /* umaxp v1.16b, v1.16b, v1.16b */; WORD $0x4e083c35 /* mov x21, v1.d[0] */; CBZ R21, block15
+#line 96 "nested.go"
+	WORD $0x4e2a1d21 /* and v1.16b, v9.16b, v10.16b */; WORD $0x4e2c1d62 /* and v2.16b, v11.16b, v12.16b */
+#line 96 "nested.go"
+	WORD $0x4e221c21 /* and v1.16b, v1.16b, v2.16b */; WORD $0x6e21ac21 /* uminp v1.16b, v1.16b, v1.16b */; WORD $0x4e083c35 /* mov x21, v1.d[0] */
+#line 96 "nested.go"
+	CMN $1, R21; BNE block14; ADD R19, R7, R19; WORD $0xad003a6d /* stp q13, q14, [x19] */; WORD $0xad01426f /* stp q15, q16, [x19,#32] */; JMP block15
 
 block14:
-	// nested.go:96: best, labels[i] = d, int32(k)
-	WORD        $0x4e4a1921 // uzp1 v1.8h, v9.8h, v10.8h
-	WORD        $0x4e4c1962 // uzp1 v2.8h, v11.8h, v12.8h
-	WORD        $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD        $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x0e023c35 // umov w21, v1.h[0]
-	MOVD        R17, R22
-	SUB         R20, R22, R20
-	AND         $1, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	WORD        $0xbc3668ed // str s13, [x7,x22]
-	AND         $2, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $4, R22, R22
-	WORD        $0x0d0092cd // st1 {v13.s}[1], [x22]
-	AND         $4, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $8, R22, R22
-	WORD        $0x4d0082cd // st1 {v13.s}[2], [x22]
-	AND         $8, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $12, R22, R22
-	WORD        $0x4d0092cd // st1 {v13.s}[3], [x22]
-	AND         $16, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	WORD        $0xbd0012ce // str s14, [x22,#16]
-	AND         $32, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $20, R22, R22
-	WORD        $0x0d0092ce // st1 {v14.s}[1], [x22]
-	AND         $64, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $24, R22, R22
-	WORD        $0x4d0082ce // st1 {v14.s}[2], [x22]
-	AND         $128, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $28, R22, R22
-	WORD        $0x4d0092ce // st1 {v14.s}[3], [x22]
-	AND         $256, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	WORD        $0xbd0022cf // str s15, [x22,#32]
-	AND         $512, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $36, R22, R22
-	WORD        $0x0d0092cf // st1 {v15.s}[1], [x22]
-	AND         $1024, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $40, R22, R22
-	WORD        $0x4d0082cf // st1 {v15.s}[2], [x22]
-	AND         $2048, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $44, R22, R22
-	WORD        $0x4d0092cf // st1 {v15.s}[3], [x22]
-	AND         $4096, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	WORD        $0xbd0032d0 // str s16, [x22,#48]
-	AND         $8192, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $52, R22, R22
-	WORD        $0x0d0092d0 // st1 {v16.s}[1], [x22]
-	AND         $16384, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R19, R22
-	ADD         R22, R7, R22
-	ADD         $56, R22, R22
-	WORD        $0x4d0082d0 // st1 {v16.s}[2], [x22]
-	AND         $32768, R21, R21
-	CMP         $0, R21
-	CSEL        EQ, R20, ZR, R20
-	ADD         R20, R19, R19
-	ADD         R19, R7, R19
-	ADD         $60, R19, R19
-	WORD        $0x4d009270 // st1 {v16.s}[3], [x19]
+#line 96 "nested.go"
+	WORD $0x4e4a1921 /* uzp1 v1.8h, v9.8h, v10.8h */; WORD $0x4e4c1962 /* uzp1 v2.8h, v11.8h, v12.8h */; WORD $0x4e021821 /* uzp1 v1.16b, v1.16b, v2.16b */
+#line 96 "nested.go"
+	WORD $0x4e201c21 /* and v1.16b, v1.16b, v0.16b */; WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */
+#line 96 "nested.go"
+	WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */; WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */; WORD $0x0e023c35 /* umov w21, v1.h[0] */
+#line 96 "nested.go"
+	MOVD R17, R22; SUB R20, R22, R20; AND $1, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; WORD $0xbc3668ed /* str s13, [x7,x22] */
+#line 96 "nested.go"
+	AND $2, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; ADD R22, R7, R22; ADD $4, R22, R22
+#line 96 "nested.go"
+	WORD $0x0d0092cd /* st1 {v13.s}[1], [x22] */; AND $4, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; ADD R22, R7, R22
+#line 96 "nested.go"
+	ADD $8, R22, R22; WORD $0x4d0082cd /* st1 {v13.s}[2], [x22] */; AND $8, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22
+#line 96 "nested.go"
+	ADD R22, R7, R22; ADD $12, R22, R22; WORD $0x4d0092cd /* st1 {v13.s}[3], [x22] */; AND $16, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22
+#line 96 "nested.go"
+	ADD R22, R19, R22; ADD R22, R7, R22; WORD $0xbd0012ce /* str s14, [x22,#16] */; AND $32, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22
+#line 96 "nested.go"
+	ADD R22, R7, R22; ADD $20, R22, R22; WORD $0x0d0092ce /* st1 {v14.s}[1], [x22] */; AND $64, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22
+#line 96 "nested.go"
+	ADD R22, R19, R22; ADD R22, R7, R22; ADD $24, R22, R22; WORD $0x4d0082ce /* st1 {v14.s}[2], [x22] */; AND $128, R21, R22; CMP $0, R22
+#line 96 "nested.go"
+	CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; ADD R22, R7, R22; ADD $28, R22, R22; WORD $0x4d0092ce /* st1 {v14.s}[3], [x22] */; AND $256, R21, R22
+#line 96 "nested.go"
+	CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; ADD R22, R7, R22; WORD $0xbd0022cf /* str s15, [x22,#32] */; AND $512, R21, R22; CMP $0, R22
+#line 96 "nested.go"
+	CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; ADD R22, R7, R22; ADD $36, R22, R22; WORD $0x0d0092cf /* st1 {v15.s}[1], [x22] */; AND $1024, R21, R22
+#line 96 "nested.go"
+	CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; ADD R22, R7, R22; ADD $40, R22, R22; WORD $0x4d0082cf /* st1 {v15.s}[2], [x22] */
+#line 96 "nested.go"
+	AND $2048, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; ADD R22, R7, R22; ADD $44, R22, R22
+#line 96 "nested.go"
+	WORD $0x4d0092cf /* st1 {v15.s}[3], [x22] */; AND $4096, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; ADD R22, R7, R22
+#line 96 "nested.go"
+	WORD $0xbd0032d0 /* str s16, [x22,#48] */; AND $8192, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22; ADD R22, R7, R22
+#line 96 "nested.go"
+	ADD $52, R22, R22; WORD $0x0d0092d0 /* st1 {v16.s}[1], [x22] */; AND $16384, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R19, R22
+#line 96 "nested.go"
+	ADD R22, R7, R22; ADD $56, R22, R22; WORD $0x4d0082d0 /* st1 {v16.s}[2], [x22] */; AND $32768, R21, R21; CMP $0, R21; CSEL EQ, R20, ZR, R20
+#line 96 "nested.go"
+	ADD R20, R19, R19; ADD R19, R7, R19; ADD $60, R19, R19; WORD $0x4d009270 /* st1 {v16.s}[3], [x19] */
 
 block15:
-	// nested.go:92: for i, p := range points {
-	ADD         $16, R16, R16
-	CMP         R13, R16
-	BLS         loop8
+#line 92 "nested.go" // for i, p := range points {
+	ADD $16, R16, R16; CMP R13, R16; BLS loop8
 
 block16:
-	// nested.go:92: for i, p := range points {
-	ADD         $63, R10, R10
-	CMP         $127, R10
-	CSET        HS, R10
-	AND         R9, R10, R9
-	SUB         $3, R12, R10
-	CMPW        $0, R9
-	CSEL        NE, R12, R10, R9
-	CMP         R9, R16
-	BHS         block24
-	// nested.go:92: for i, p := range points {
-	SUB         $4, R12, R10
-	// nested.go:94: for k, c := range centres {
-	CMP         $0, R1
-	CSET        HI, R12
-	AND         R12, R2, R12
-	SUB         $1, R1, R13
-	ADD         $1, R13, R13
-	CMP         R13, R1
-	CSET        LE, R13
-	AND         R13, R12, R12
-	// nested.go:92: for i, p := range points {
-	LSL         $2, R3, R13
-	MOVD        $16(RSP), R17
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
+#line 92 "nested.go"
+	ADD $63, R10, R10; CMP $127, R10; CSET HS, R10; AND R9, R10, R9; SUB $3, R12, R10; CMPW $0, R9; CSEL NE, R12, R10, R9; CMP R9, R16; BHS block24
+#line 92 "nested.go"
+	SUB $4, R12, R10
+#line 94 "nested.go" // for k, c := range centres {
+	CMP $0, R1; CSET HI, R12; AND R12, R2, R12; SUB $1, R1, R13; ADD $1, R13, R13; CMP R13, R1; CSET LE, R13; AND R13, R12, R12
+#line 92 "nested.go" // for i, p := range points {
+	LSL $2, R3, R13; MOVD $16(RSP), R17; MOVD $data10<>(SB), R27; FMOVQ (R27), F0
 
 loop17:
-	// nested.go:92: for i, p := range points {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BLS         yield39
+#line 92 "nested.go"
+	MOVD 16(g), R14; CMP R14, RSP; BLS yield39
 
 block18:
-	CMP         R10, R16
-	CSEL        LO, R16, R10, R16
-	LSL         $2, R16, R14
-	ADD         R13, R14, R14
-	WORD        $0x3cee68c1 // ldr q1, [x6,x14]
-	// nested.go:94: for k, c := range centres {
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	CBZW        R2, block21
-	// nested.go:94: for k, c := range centres {
-	CBZW        R12, rare41
-	MOVD        $0, R15
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F2
+#line 92 "nested.go"
+	CMP R10, R16; CSEL LO, R16, R10, R16; LSL $2, R16, R14; ADD R13, R14, R14; WORD $0x3cee68c1 /* ldr q1, [x6,x14] */
+#line 94 "nested.go" // for k, c := range centres {
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; CBZW R2, block21; CBZW R12, rare41; MOVD $0, R15
+#line 94 "nested.go"
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F2
 
 loop19:
-	// nested.go:94: for k, c := range centres {
-	ORR         $16383, R15, R19
-	CMP         R19, R1
-	CSEL        LT, R1, R19, R19
-	PCALIGN     $16
+#line 94 "nested.go"
+	ORR $16383, R15, R19; CMP R19, R1; CSEL LT, R1, R19, R19; PCALIGN $16
 
 loop20:
-	// nested.go:94: for k, c := range centres {
-	ADD         R15<<2, R4, R20
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	WORD        $0x4d40ca85 // ld1r {v5.4s}, [x20]
-	WORD        $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD        $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD        $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
-	// nested.go:96: best, labels[i] = d, int32(k)
-	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD        $0x4e040de7 // dup v7.4s, w15
-	WORD        $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	WORD        $0x6ea61ca2 // bit v2.16b, v5.16b, v6.16b
-	// nested.go:94: for k, c := range centres {
-	ADD         $1, R15, R15
-	CMP         R19, R15
-	BLT         loop20
-	// nested.go:94: for k, c := range centres {
-	CMP         R1, R15
-	BLT         rare40
+#line 94 "nested.go"
+	ADD R15<<2, R4, R20
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	WORD $0x4d40ca85 /* ld1r {v5.4s}, [x20] */; WORD $0x4ea5d425 /* fsub v5.4s, v1.4s, v5.4s */; WORD $0x6e25dca5 /* fmul v5.4s, v5.4s, v5.4s */
+#line 95 "nested.go"
+	WORD $0x6ea5e446 /* fcmgt v6.4s, v2.4s, v5.4s */
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	WORD $0x4ea61c63 /* orr v3.16b, v3.16b, v6.16b */; WORD $0x4e040de7 /* dup v7.4s, w15 */; WORD $0x6ea61ce4 /* bit v4.16b, v7.16b, v6.16b */
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	WORD $0x6ea61ca2 /* bit v2.16b, v5.16b, v6.16b */
+#line 94 "nested.go" // for k, c := range centres {
+	ADD $1, R15, R15; CMP R19, R15; BLT loop20; CMP R1, R15; BLT rare40
 
 block21:
-	// nested.go:96: best, labels[i] = d, int32(k)
-	ADD         R16<<2, R8, R15
-	ADD         R15, R7, R15
-	WORD        $0x6e23a461 // umaxp v1.16b, v3.16b, v3.16b
-	WORD        $0x4e083c33 // mov x19, v1.d[0]
-	CBZ         R19, block23
-	// nested.go:96: best, labels[i] = d, int32(k)
-	WORD        $0x6e23ac61 // uminp v1.16b, v3.16b, v3.16b
-	WORD        $0x4e083c33 // mov x19, v1.d[0]
-	CMN         $1, R19
-	BNE         block22
-	// nested.go:96: best, labels[i] = d, int32(k)
-	WORD        $0x3cae68e4 // str q4, [x7,x14]
-	JMP         block23
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	ADD R16<<2, R8, R15; ADD R15, R7, R15; WORD $0x6e23a461 /* umaxp v1.16b, v3.16b, v3.16b */; WORD $0x4e083c33 /* mov x19, v1.d[0] */; CBZ R19, block23
+#line 96 "nested.go"
+	WORD $0x6e23ac61 /* uminp v1.16b, v3.16b, v3.16b */; WORD $0x4e083c33 /* mov x19, v1.d[0] */; CMN $1, R19; BNE block22
+#line 96 "nested.go"
+	WORD $0x3cae68e4 /* str q4, [x7,x14] */; JMP block23
 
 block22:
-	// nested.go:96: best, labels[i] = d, int32(k)
-	WORD        $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c33 // umov w19, v1.b[0]
-	MOVD        R17, R20
-	SUB         R15, R20, R15
-	AND         $1, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R15, ZR, R20
-	ADD         R20, R14, R20
-	WORD        $0xbc3468e4 // str s4, [x7,x20]
-	AND         $2, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R15, ZR, R20
-	ADD         R20, R14, R20
-	ADD         R20, R7, R20
-	ADD         $4, R20, R20
-	WORD        $0x0d009284 // st1 {v4.s}[1], [x20]
-	AND         $4, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R15, ZR, R20
-	ADD         R20, R14, R20
-	ADD         R20, R7, R20
-	ADD         $8, R20, R20
-	WORD        $0x4d008284 // st1 {v4.s}[2], [x20]
-	AND         $8, R19, R19
-	CMP         $0, R19
-	CSEL        EQ, R15, ZR, R15
-	ADD         R15, R14, R14
-	ADD         R14, R7, R14
-	ADD         $12, R14, R14
-	WORD        $0x4d0091c4 // st1 {v4.s}[3], [x14]
+#line 96 "nested.go"
+	WORD $0x4e201c61 /* and v1.16b, v3.16b, v0.16b */; WORD $0x4e31b821 /* addv b1, v1.16b */; WORD $0x0e013c33 /* umov w19, v1.b[0] */; MOVD R17, R20
+#line 96 "nested.go"
+	SUB R15, R20, R15; AND $1, R19, R20; CMP $0, R20; CSEL EQ, R15, ZR, R20; ADD R20, R14, R20; WORD $0xbc3468e4 /* str s4, [x7,x20] */; AND $2, R19, R20
+#line 96 "nested.go"
+	CMP $0, R20; CSEL EQ, R15, ZR, R20; ADD R20, R14, R20; ADD R20, R7, R20; ADD $4, R20, R20; WORD $0x0d009284 /* st1 {v4.s}[1], [x20] */; AND $4, R19, R20
+#line 96 "nested.go"
+	CMP $0, R20; CSEL EQ, R15, ZR, R20; ADD R20, R14, R20; ADD R20, R7, R20; ADD $8, R20, R20; WORD $0x4d008284 /* st1 {v4.s}[2], [x20] */; AND $8, R19, R19
+#line 96 "nested.go"
+	CMP $0, R19; CSEL EQ, R15, ZR, R15; ADD R15, R14, R14; ADD R14, R7, R14; ADD $12, R14, R14; WORD $0x4d0091c4 /* st1 {v4.s}[3], [x14] */
 
 block23:
-	// nested.go:92: for i, p := range points {
-	ADD         $4, R16, R16
-	CMP         R9, R16
-	BLO         loop17
+#line 92 "nested.go" // for i, p := range points {
+	ADD $4, R16, R16; CMP R9, R16; BLO loop17
 
 block24:
-	// nested.go:92: for i, p := range points {
-	CMP         R11, R16
-	BEQ         done31
-	// nested.go:92: for i, p := range points {
-	ADD         R16, R3, R3
+#line 92 "nested.go"
+	CMP R11, R16; BEQ done31; ADD R16, R3, R3
 
 loop25:
-	// nested.go:92: for i, p := range points {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield45
+#line 92 "nested.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield45
 
 block26:
-	CMP         R0, R3
-	BHS         done48
-	// nested.go:92: for i, p := range points {
-	WORD        $0xbc6378c0 // ldr s0, [x6,x3,lsl #2]
-	// nested.go:94: for k, c := range centres {
-	CBZW        R2, block30
-	// nested.go:96: best, labels[i] = d, int32(k)
-	CMP         R5, R3
-	CSET        LO, R8
-	ADD         R3<<2, R7, R9
-	MOVD        $data1<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $0, R10
+#line 92 "nested.go"
+	CMP R0, R3; BHS done48; WORD $0xbc6378c0 /* ldr s0, [x6,x3,lsl #2] */
+#line 94 "nested.go" // for k, c := range centres {
+	CBZW R2, block30
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	CMP R5, R3; CSET LO, R8; ADD R3<<2, R7, R9; MOVD $data7<>(SB), R27; FMOVS (R27), F1; MOVD $0, R10
 
 loop27:
-	// nested.go:94: for k, c := range centres {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield46
+#line 94 "nested.go" // for k, c := range centres {
+	MOVD 16(g), R11; CMP R11, RSP; BLS yield46
 
 block28:
-	WORD        $0xbc6a7882 // ldr s2, [x4,x10,lsl #2]
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	FSUBS       F2, F0, F2
-	FMULS       F2, F2, F2
-	FCMPS       F1, F2
-	BPL         block29
-	// nested.go:96: best, labels[i] = d, int32(k)
-	CBZW        R8, done47
-	// nested.go:96: best, labels[i] = d, int32(k)
-	MOVW        R10, 0(R9)
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	FCMPS       F1, F2
-	FCSELS      MI, F2, F1, F1
+#line 94 "nested.go"
+	WORD $0xbc6a7882 /* ldr s2, [x4,x10,lsl #2] */
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	FSUBS F2, F0, F2; FMULS F2, F2, F2; FCMPS F1, F2; BPL block29
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	CBZW R8, done47; MOVW R10, 0(R9)
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	FCMPS F1, F2; FCSELS MI, F2, F1, F1
 
 block29:
-	// nested.go:94: for k, c := range centres {
-	ADD         $1, R10, R10
-	CMP         R1, R10
-	BLT         loop27
+#line 94 "nested.go" // for k, c := range centres {
+	ADD $1, R10, R10; CMP R1, R10; BLT loop27
 
 block30:
-	// nested.go:92: for i, p := range points {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop25
+#line 92 "nested.go" // for i, p := range points {
+	ADD $1, R3, R3; CMP R0, R3; BLT loop25
 
 done31:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 92 "nested.go"
+	MOVD $0, R0
+#line 92 "nested.go"
+	MOVD R0, r0+48(FP); RET
 
 yield32:
-	MOVD        R3, 344(RSP)
-	MOVD        R2, 336(RSP)
-	CALL        yield<>(SB)
-	MOVD        344(RSP), R3
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        336(RSP), R2
-	JMP         block2
+#line 92 "nested.go"
+	MOVD R3, 344(RSP); MOVD R2, 336(RSP); CALL yield<>(SB); MOVD 344(RSP), R3
+#line 92 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 92 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 92 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 92 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 92 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 92 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD 336(RSP), R2; JMP block2
 
 yield33:
-	MOVD        R3, 344(RSP)
-	FMOVS       F1, 448(RSP)
-	MOVD        R11, 376(RSP)
-	MOVD        R10, 368(RSP)
-	FMOVS       F0, 440(RSP)
-	MOVD        R9, 360(RSP)
-	MOVD        R8, 352(RSP)
-	MOVD        R2, 336(RSP)
-	MOVD        368(RSP), R0
-	MOVD        labels_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 368(RSP)
-	CALL        yield<>(SB)
-	MOVD        368(RSP), R0
-	MOVD        labels_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 368(RSP)
-	MOVD        344(RSP), R3
-	FMOVS       448(RSP), F1
-	MOVD        376(RSP), R11
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        368(RSP), R10
-	FMOVS       440(RSP), F0
-	MOVD        360(RSP), R9
-	MOVD        352(RSP), R8
-	MOVD        336(RSP), R2
-	JMP         block4
+#line 92 "nested.go"
+	MOVD R3, 344(RSP); FMOVS F1, 448(RSP); MOVD R11, 376(RSP); MOVD R10, 368(RSP); FMOVS F0, 440(RSP); MOVD R9, 360(RSP); MOVD R8, 352(RSP)
+#line 92 "nested.go"
+	MOVD R2, 336(RSP); MOVD 368(RSP), R0
+#line 92 "nested.go"
+	MOVD labels_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 368(RSP); CALL yield<>(SB); MOVD 368(RSP), R0
+#line 92 "nested.go"
+	MOVD labels_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 368(RSP); MOVD 344(RSP), R3; FMOVS 448(RSP), F1; MOVD 376(RSP), R11
+#line 92 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 92 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 92 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 92 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 92 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 92 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD 368(RSP), R10; FMOVS 440(RSP), F0; MOVD 360(RSP), R9; MOVD 352(RSP), R8; MOVD 336(RSP), R2; JMP block4
 
 yield34:
-	MOVD        R3, 344(RSP)
-	MOVD        R16, 392(RSP)
-	MOVD        R15, 416(RSP)
-	MOVD        R14, 408(RSP)
-	MOVD        R13, 400(RSP)
-	MOVD        R9, 384(RSP)
-	MOVD        R12, 376(RSP)
-	MOVD        R11, 368(RSP)
-	MOVD        R10, 360(RSP)
-	MOVD        R8, 352(RSP)
-	MOVD        R2, 336(RSP)
-	CALL        yield<>(SB)
-	MOVD        344(RSP), R3
-	MOVD        392(RSP), R16
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R17
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        416(RSP), R15
-	MOVD        408(RSP), R14
-	MOVD        400(RSP), R13
-	MOVD        384(RSP), R9
-	MOVD        376(RSP), R12
-	MOVD        368(RSP), R11
-	MOVD        360(RSP), R10
-	MOVD        352(RSP), R8
-	MOVD        336(RSP), R2
-	JMP         block9
+#line 92 "nested.go"
+	MOVD R3, 344(RSP); MOVD R16, 392(RSP); MOVD R15, 416(RSP); MOVD R14, 408(RSP); MOVD R13, 400(RSP); MOVD R9, 384(RSP); MOVD R12, 376(RSP)
+#line 92 "nested.go"
+	MOVD R11, 368(RSP); MOVD R10, 360(RSP); MOVD R8, 352(RSP); MOVD R2, 336(RSP); CALL yield<>(SB); MOVD 344(RSP), R3; MOVD 392(RSP), R16
+#line 92 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 92 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 92 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 92 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 92 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 92 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R17; MOVD $data8<>(SB), R27; FMOVQ (R27), F0; MOVD 416(RSP), R15; MOVD 408(RSP), R14; MOVD 400(RSP), R13
+#line 92 "nested.go"
+	MOVD 384(RSP), R9; MOVD 376(RSP), R12; MOVD 368(RSP), R11; MOVD 360(RSP), R10; MOVD 352(RSP), R8; MOVD 336(RSP), R2; JMP block9
 
 rare35:
-	// nested.go:94: for k, c := range centres {
-	MOVD        16(g), R21
-	CMP         R21, RSP
-	BHI         loop10
-	MOVD        R3, 344(RSP)
-	MOVD        R16, 392(RSP)
-	MOVD        R20, 432(RSP)
-	FMOVQ       F8, 192(RSP)
-	FMOVQ       F7, 176(RSP)
-	FMOVQ       F6, 160(RSP)
-	FMOVQ       F5, 144(RSP)
-	FMOVQ       F16, 320(RSP)
-	FMOVQ       F15, 304(RSP)
-	FMOVQ       F14, 288(RSP)
-	FMOVQ       F13, 272(RSP)
-	FMOVQ       F12, 256(RSP)
-	FMOVQ       F11, 240(RSP)
-	FMOVQ       F10, 224(RSP)
-	FMOVQ       F9, 208(RSP)
-	FMOVQ       F4, 112(RSP)
-	FMOVQ       F3, 128(RSP)
-	FMOVQ       F2, 80(RSP)
-	FMOVQ       F1, 96(RSP)
-	MOVD        R19, 424(RSP)
-	MOVD        R15, 416(RSP)
-	MOVD        R14, 408(RSP)
-	MOVD        R13, 400(RSP)
-	MOVD        R9, 384(RSP)
-	MOVD        R12, 376(RSP)
-	MOVD        R11, 368(RSP)
-	MOVD        R10, 360(RSP)
-	MOVD        R8, 352(RSP)
-	MOVD        R2, 336(RSP)
-	CALL        yield<>(SB)
-	MOVD        344(RSP), R3
-	MOVD        392(RSP), R16
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R17
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        432(RSP), R20
-	FMOVQ       192(RSP), F8
-	FMOVQ       176(RSP), F7
-	FMOVQ       160(RSP), F6
-	FMOVQ       144(RSP), F5
-	FMOVQ       320(RSP), F16
-	FMOVQ       304(RSP), F15
-	FMOVQ       288(RSP), F14
-	FMOVQ       272(RSP), F13
-	FMOVQ       256(RSP), F12
-	FMOVQ       240(RSP), F11
-	FMOVQ       224(RSP), F10
-	FMOVQ       208(RSP), F9
-	FMOVQ       112(RSP), F4
-	FMOVQ       128(RSP), F3
-	FMOVQ       80(RSP), F2
-	FMOVQ       96(RSP), F1
-	MOVD        424(RSP), R19
-	MOVD        416(RSP), R15
-	MOVD        408(RSP), R14
-	MOVD        400(RSP), R13
-	MOVD        384(RSP), R9
-	MOVD        376(RSP), R12
-	MOVD        368(RSP), R11
-	MOVD        360(RSP), R10
-	MOVD        352(RSP), R8
-	MOVD        336(RSP), R2
-	JMP         loop10
+#line 94 "nested.go" // for k, c := range centres {
+	MOVD 16(g), R21; CMP R21, RSP; BHI loop10; MOVD R3, 344(RSP); MOVD R16, 392(RSP); MOVD R20, 432(RSP); FMOVQ F8, 192(RSP); FMOVQ F7, 176(RSP)
+#line 94 "nested.go"
+	FMOVQ F6, 160(RSP); FMOVQ F5, 144(RSP); FMOVQ F16, 320(RSP); FMOVQ F15, 304(RSP); FMOVQ F14, 288(RSP); FMOVQ F13, 272(RSP); FMOVQ F12, 256(RSP)
+#line 94 "nested.go"
+	FMOVQ F11, 240(RSP); FMOVQ F10, 224(RSP); FMOVQ F9, 208(RSP); FMOVQ F4, 112(RSP); FMOVQ F3, 128(RSP); FMOVQ F2, 80(RSP); FMOVQ F1, 96(RSP)
+#line 94 "nested.go"
+	MOVD R19, 424(RSP); MOVD R15, 416(RSP); MOVD R14, 408(RSP); MOVD R13, 400(RSP); MOVD R9, 384(RSP); MOVD R12, 376(RSP); MOVD R11, 368(RSP)
+#line 94 "nested.go"
+	MOVD R10, 360(RSP); MOVD R8, 352(RSP); MOVD R2, 336(RSP); CALL yield<>(SB); MOVD 344(RSP), R3; MOVD 392(RSP), R16
+#line 94 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 94 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 94 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 94 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 94 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R17; MOVD $data8<>(SB), R27; FMOVQ (R27), F0; MOVD 432(RSP), R20; FMOVQ 192(RSP), F8; FMOVQ 176(RSP), F7
+#line 94 "nested.go"
+	FMOVQ 160(RSP), F6; FMOVQ 144(RSP), F5; FMOVQ 320(RSP), F16; FMOVQ 304(RSP), F15; FMOVQ 288(RSP), F14; FMOVQ 272(RSP), F13; FMOVQ 256(RSP), F12
+#line 94 "nested.go"
+	FMOVQ 240(RSP), F11; FMOVQ 224(RSP), F10; FMOVQ 208(RSP), F9; FMOVQ 112(RSP), F4; FMOVQ 128(RSP), F3; FMOVQ 80(RSP), F2; FMOVQ 96(RSP), F1
+#line 94 "nested.go"
+	MOVD 424(RSP), R19; MOVD 416(RSP), R15; MOVD 408(RSP), R14; MOVD 400(RSP), R13; MOVD 384(RSP), R9; MOVD 376(RSP), R12; MOVD 368(RSP), R11
+#line 94 "nested.go"
+	MOVD 360(RSP), R10; MOVD 352(RSP), R8; MOVD 336(RSP), R2; JMP loop10
 
 rare36:
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	MOVD        $0, R20
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F8
+#line 94 "nested.go"
+	WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+#line 94 "nested.go"
+	WORD $0x6f00e410 /* movi v16.2d, #0x0 */; WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */
+#line 94 "nested.go"
+	WORD $0x6f00e40b /* movi v11.2d, #0x0 */; WORD $0x6f00e40c /* movi v12.2d, #0x0 */; MOVD $0, R20; MOVD $data9<>(SB), R27; FMOVQ (R27), F5
+#line 94 "nested.go"
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F6; MOVD $data9<>(SB), R27; FMOVQ (R27), F7; MOVD $data9<>(SB), R27; FMOVQ (R27), F8
 
 loop37:
-	// nested.go:94: for k, c := range centres {
-	ORR         $16383, R20, R21
-	CMP         R21, R1
-	CSEL        LT, R1, R21, R21
+#line 94 "nested.go"
+	ORR $16383, R20, R21; CMP R21, R1; CSEL LT, R1, R21, R21
 
 loop38:
-	// nested.go:94: for k, c := range centres {
-	ADD         R20<<2, R4, R22
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	WORD        $0x4d40cad1 // ld1r {v17.4s}, [x22]
-	WORD        $0x4eb1d432 // fsub v18.4s, v1.4s, v17.4s
-	WORD        $0x4eb1d453 // fsub v19.4s, v2.4s, v17.4s
-	WORD        $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
-	WORD        $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
-	WORD        $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD        $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD        $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD        $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD        $0x6eb2e4b5 // fcmgt v21.4s, v5.4s, v18.4s
-	WORD        $0x6eb3e4d6 // fcmgt v22.4s, v6.4s, v19.4s
-	WORD        $0x6eb4e4f7 // fcmgt v23.4s, v7.4s, v20.4s
-	WORD        $0x6eb1e518 // fcmgt v24.4s, v8.4s, v17.4s
-	// nested.go:96: best, labels[i] = d, int32(k)
-	WORD        $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
-	WORD        $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-	WORD        $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
-	WORD        $0x4eb81d8c // orr v12.16b, v12.16b, v24.16b
-	WORD        $0x4e040e99 // dup v25.4s, w20
-	WORD        $0x6eb51f2d // bit v13.16b, v25.16b, v21.16b
-	WORD        $0x6eb61f2e // bit v14.16b, v25.16b, v22.16b
-	WORD        $0x6eb71f2f // bit v15.16b, v25.16b, v23.16b
-	WORD        $0x6eb81f30 // bit v16.16b, v25.16b, v24.16b
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	WORD        $0x6eb51e45 // bit v5.16b, v18.16b, v21.16b
-	WORD        $0x6eb61e66 // bit v6.16b, v19.16b, v22.16b
-	WORD        $0x6eb71e87 // bit v7.16b, v20.16b, v23.16b
-	WORD        $0x6eb81e28 // bit v8.16b, v17.16b, v24.16b
-	// nested.go:94: for k, c := range centres {
-	ADD         $1, R20, R20
-	CMP         R21, R20
-	BLT         loop38
-	// nested.go:94: for k, c := range centres {
-	CMP         R1, R20
-	BGE         block13
-	// nested.go:94: for k, c := range centres {
-	MOVD        16(g), R21
-	CMP         R21, RSP
-	BHI         loop37
-	MOVD        R3, 344(RSP)
-	MOVD        R16, 392(RSP)
-	MOVD        R20, 432(RSP)
-	FMOVQ       F8, 192(RSP)
-	FMOVQ       F7, 176(RSP)
-	FMOVQ       F6, 160(RSP)
-	FMOVQ       F5, 144(RSP)
-	FMOVQ       F16, 320(RSP)
-	FMOVQ       F15, 304(RSP)
-	FMOVQ       F14, 288(RSP)
-	FMOVQ       F13, 272(RSP)
-	FMOVQ       F12, 256(RSP)
-	FMOVQ       F11, 240(RSP)
-	FMOVQ       F10, 224(RSP)
-	FMOVQ       F9, 208(RSP)
-	FMOVQ       F4, 112(RSP)
-	FMOVQ       F3, 128(RSP)
-	FMOVQ       F2, 80(RSP)
-	FMOVQ       F1, 96(RSP)
-	MOVD        R19, 424(RSP)
-	MOVD        R15, 416(RSP)
-	MOVD        R14, 408(RSP)
-	MOVD        R13, 400(RSP)
-	MOVD        R9, 384(RSP)
-	MOVD        R12, 376(RSP)
-	MOVD        R11, 368(RSP)
-	MOVD        R10, 360(RSP)
-	MOVD        R8, 352(RSP)
-	MOVD        R2, 336(RSP)
-	CALL        yield<>(SB)
-	MOVD        344(RSP), R3
-	MOVD        392(RSP), R16
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R17
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        432(RSP), R20
-	FMOVQ       192(RSP), F8
-	FMOVQ       176(RSP), F7
-	FMOVQ       160(RSP), F6
-	FMOVQ       144(RSP), F5
-	FMOVQ       320(RSP), F16
-	FMOVQ       304(RSP), F15
-	FMOVQ       288(RSP), F14
-	FMOVQ       272(RSP), F13
-	FMOVQ       256(RSP), F12
-	FMOVQ       240(RSP), F11
-	FMOVQ       224(RSP), F10
-	FMOVQ       208(RSP), F9
-	FMOVQ       112(RSP), F4
-	FMOVQ       128(RSP), F3
-	FMOVQ       80(RSP), F2
-	FMOVQ       96(RSP), F1
-	MOVD        424(RSP), R19
-	MOVD        416(RSP), R15
-	MOVD        408(RSP), R14
-	MOVD        400(RSP), R13
-	MOVD        384(RSP), R9
-	MOVD        376(RSP), R12
-	MOVD        368(RSP), R11
-	MOVD        360(RSP), R10
-	MOVD        352(RSP), R8
-	MOVD        336(RSP), R2
-	JMP         loop37
+#line 94 "nested.go"
+	ADD R20<<2, R4, R22
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	WORD $0x4d40cad1 /* ld1r {v17.4s}, [x22] */; WORD $0x4eb1d432 /* fsub v18.4s, v1.4s, v17.4s */; WORD $0x4eb1d453 /* fsub v19.4s, v2.4s, v17.4s */
+#line 95 "nested.go"
+	WORD $0x4eb1d474 /* fsub v20.4s, v3.4s, v17.4s */; WORD $0x4eb1d491 /* fsub v17.4s, v4.4s, v17.4s */; WORD $0x6e32de52 /* fmul v18.4s, v18.4s, v18.4s */
+#line 95 "nested.go"
+	WORD $0x6e33de73 /* fmul v19.4s, v19.4s, v19.4s */; WORD $0x6e34de94 /* fmul v20.4s, v20.4s, v20.4s */
+#line 95 "nested.go"
+	WORD $0x6e31de31 /* fmul v17.4s, v17.4s, v17.4s */; WORD $0x6eb2e4b5 /* fcmgt v21.4s, v5.4s, v18.4s */
+#line 95 "nested.go"
+	WORD $0x6eb3e4d6 /* fcmgt v22.4s, v6.4s, v19.4s */; WORD $0x6eb4e4f7 /* fcmgt v23.4s, v7.4s, v20.4s */
+#line 95 "nested.go"
+	WORD $0x6eb1e518 /* fcmgt v24.4s, v8.4s, v17.4s */
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	WORD $0x4eb51d29 /* orr v9.16b, v9.16b, v21.16b */; WORD $0x4eb61d4a /* orr v10.16b, v10.16b, v22.16b */
+#line 96 "nested.go"
+	WORD $0x4eb71d6b /* orr v11.16b, v11.16b, v23.16b */; WORD $0x4eb81d8c /* orr v12.16b, v12.16b, v24.16b */; WORD $0x4e040e99 /* dup v25.4s, w20 */
+#line 96 "nested.go"
+	WORD $0x6eb51f2d /* bit v13.16b, v25.16b, v21.16b */; WORD $0x6eb61f2e /* bit v14.16b, v25.16b, v22.16b */
+#line 96 "nested.go"
+	WORD $0x6eb71f2f /* bit v15.16b, v25.16b, v23.16b */; WORD $0x6eb81f30 /* bit v16.16b, v25.16b, v24.16b */
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	WORD $0x6eb51e45 /* bit v5.16b, v18.16b, v21.16b */; WORD $0x6eb61e66 /* bit v6.16b, v19.16b, v22.16b */
+#line 95 "nested.go"
+	WORD $0x6eb71e87 /* bit v7.16b, v20.16b, v23.16b */; WORD $0x6eb81e28 /* bit v8.16b, v17.16b, v24.16b */
+#line 94 "nested.go" // for k, c := range centres {
+	ADD $1, R20, R20; CMP R21, R20; BLT loop38; CMP R1, R20; BGE block13; MOVD 16(g), R21; CMP R21, RSP; BHI loop37; MOVD R3, 344(RSP); MOVD R16, 392(RSP)
+#line 94 "nested.go"
+	MOVD R20, 432(RSP); FMOVQ F8, 192(RSP); FMOVQ F7, 176(RSP); FMOVQ F6, 160(RSP); FMOVQ F5, 144(RSP); FMOVQ F16, 320(RSP); FMOVQ F15, 304(RSP)
+#line 94 "nested.go"
+	FMOVQ F14, 288(RSP); FMOVQ F13, 272(RSP); FMOVQ F12, 256(RSP); FMOVQ F11, 240(RSP); FMOVQ F10, 224(RSP); FMOVQ F9, 208(RSP); FMOVQ F4, 112(RSP)
+#line 94 "nested.go"
+	FMOVQ F3, 128(RSP); FMOVQ F2, 80(RSP); FMOVQ F1, 96(RSP); MOVD R19, 424(RSP); MOVD R15, 416(RSP); MOVD R14, 408(RSP); MOVD R13, 400(RSP)
+#line 94 "nested.go"
+	MOVD R9, 384(RSP); MOVD R12, 376(RSP); MOVD R11, 368(RSP); MOVD R10, 360(RSP); MOVD R8, 352(RSP); MOVD R2, 336(RSP); CALL yield<>(SB); MOVD 344(RSP), R3
+#line 94 "nested.go"
+	MOVD 392(RSP), R16
+#line 94 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 94 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 94 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 94 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 94 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R17; MOVD $data8<>(SB), R27; FMOVQ (R27), F0; MOVD 432(RSP), R20; FMOVQ 192(RSP), F8; FMOVQ 176(RSP), F7
+#line 94 "nested.go"
+	FMOVQ 160(RSP), F6; FMOVQ 144(RSP), F5; FMOVQ 320(RSP), F16; FMOVQ 304(RSP), F15; FMOVQ 288(RSP), F14; FMOVQ 272(RSP), F13; FMOVQ 256(RSP), F12
+#line 94 "nested.go"
+	FMOVQ 240(RSP), F11; FMOVQ 224(RSP), F10; FMOVQ 208(RSP), F9; FMOVQ 112(RSP), F4; FMOVQ 128(RSP), F3; FMOVQ 80(RSP), F2; FMOVQ 96(RSP), F1
+#line 94 "nested.go"
+	MOVD 424(RSP), R19; MOVD 416(RSP), R15; MOVD 408(RSP), R14; MOVD 400(RSP), R13; MOVD 384(RSP), R9; MOVD 376(RSP), R12; MOVD 368(RSP), R11
+#line 94 "nested.go"
+	MOVD 360(RSP), R10; MOVD 352(RSP), R8; MOVD 336(RSP), R2; JMP loop37
 
 yield39:
-	MOVD        R3, 344(RSP)
-	MOVD        R16, 392(RSP)
-	MOVD        R13, 400(RSP)
-	MOVD        R12, 376(RSP)
-	MOVD        R10, 384(RSP)
-	MOVD        R9, 360(RSP)
-	MOVD        R11, 368(RSP)
-	MOVD        R8, 352(RSP)
-	MOVD        R2, 336(RSP)
-	CALL        yield<>(SB)
-	MOVD        344(RSP), R3
-	MOVD        392(RSP), R16
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R17
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        400(RSP), R13
-	MOVD        376(RSP), R12
-	MOVD        384(RSP), R10
-	MOVD        360(RSP), R9
-	MOVD        368(RSP), R11
-	MOVD        352(RSP), R8
-	MOVD        336(RSP), R2
-	JMP         block18
+#line 94 "nested.go"
+	MOVD R3, 344(RSP); MOVD R16, 392(RSP); MOVD R13, 400(RSP); MOVD R12, 376(RSP); MOVD R10, 384(RSP); MOVD R9, 360(RSP); MOVD R11, 368(RSP)
+#line 94 "nested.go"
+	MOVD R8, 352(RSP); MOVD R2, 336(RSP); CALL yield<>(SB); MOVD 344(RSP), R3; MOVD 392(RSP), R16
+#line 94 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 94 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 94 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 94 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 94 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R17; MOVD $data10<>(SB), R27; FMOVQ (R27), F0; MOVD 400(RSP), R13; MOVD 376(RSP), R12; MOVD 384(RSP), R10
+#line 94 "nested.go"
+	MOVD 360(RSP), R9; MOVD 368(RSP), R11; MOVD 352(RSP), R8; MOVD 336(RSP), R2; JMP block18
 
 rare40:
-	// nested.go:94: for k, c := range centres {
-	MOVD        16(g), R19
-	CMP         R19, RSP
-	BHI         loop19
-	MOVD        R3, 344(RSP)
-	MOVD        R15, 424(RSP)
-	FMOVQ       F2, 128(RSP)
-	FMOVQ       F4, 112(RSP)
-	FMOVQ       F3, 96(RSP)
-	FMOVQ       F1, 80(RSP)
-	MOVD        R14, 416(RSP)
-	MOVD        R16, 408(RSP)
-	MOVD        R13, 400(RSP)
-	MOVD        R12, 376(RSP)
-	MOVD        R10, 384(RSP)
-	MOVD        R9, 360(RSP)
-	MOVD        R11, 368(RSP)
-	MOVD        R8, 352(RSP)
-	MOVD        R2, 336(RSP)
-	CALL        yield<>(SB)
-	MOVD        344(RSP), R3
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R17
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        424(RSP), R15
-	FMOVQ       128(RSP), F2
-	FMOVQ       112(RSP), F4
-	FMOVQ       96(RSP), F3
-	FMOVQ       80(RSP), F1
-	MOVD        416(RSP), R14
-	MOVD        408(RSP), R16
-	MOVD        400(RSP), R13
-	MOVD        376(RSP), R12
-	MOVD        384(RSP), R10
-	MOVD        360(RSP), R9
-	MOVD        368(RSP), R11
-	MOVD        352(RSP), R8
-	MOVD        336(RSP), R2
-	JMP         loop19
+#line 94 "nested.go"
+	MOVD 16(g), R19; CMP R19, RSP; BHI loop19; MOVD R3, 344(RSP); MOVD R15, 424(RSP); FMOVQ F2, 128(RSP); FMOVQ F4, 112(RSP); FMOVQ F3, 96(RSP)
+#line 94 "nested.go"
+	FMOVQ F1, 80(RSP); MOVD R14, 416(RSP); MOVD R16, 408(RSP); MOVD R13, 400(RSP); MOVD R12, 376(RSP); MOVD R10, 384(RSP); MOVD R9, 360(RSP)
+#line 94 "nested.go"
+	MOVD R11, 368(RSP); MOVD R8, 352(RSP); MOVD R2, 336(RSP); CALL yield<>(SB); MOVD 344(RSP), R3
+#line 94 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 94 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 94 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 94 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 94 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R17; MOVD $data10<>(SB), R27; FMOVQ (R27), F0; MOVD 424(RSP), R15; FMOVQ 128(RSP), F2; FMOVQ 112(RSP), F4
+#line 94 "nested.go"
+	FMOVQ 96(RSP), F3; FMOVQ 80(RSP), F1; MOVD 416(RSP), R14; MOVD 408(RSP), R16; MOVD 400(RSP), R13; MOVD 376(RSP), R12; MOVD 384(RSP), R10
+#line 94 "nested.go"
+	MOVD 360(RSP), R9; MOVD 368(RSP), R11; MOVD 352(RSP), R8; MOVD 336(RSP), R2; JMP loop19
 
 rare41:
-	MOVD        $0, R15
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F2
+#line 94 "nested.go"
+	MOVD $0, R15; MOVD $data9<>(SB), R27; FMOVQ (R27), F2
 
 loop42:
-	// nested.go:94: for k, c := range centres {
-	ORR         $16383, R15, R19
-	CMP         R19, R1
-	CSEL        LT, R1, R19, R19
+#line 94 "nested.go"
+	ORR $16383, R15, R19; CMP R19, R1; CSEL LT, R1, R19, R19
 
 loop43:
-	// nested.go:94: for k, c := range centres {
-	ADD         R15<<2, R4, R20
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	WORD        $0x4d40ca85 // ld1r {v5.4s}, [x20]
-	WORD        $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD        $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD        $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
-	// nested.go:96: best, labels[i] = d, int32(k)
-	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD        $0x4e040de7 // dup v7.4s, w15
-	WORD        $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
-	// nested.go:95: if d := (p - c) * (p - c); d < best {
-	WORD        $0x6ea61ca2 // bit v2.16b, v5.16b, v6.16b
-	// nested.go:94: for k, c := range centres {
-	ADD         $1, R15, R15
-	CMP         R19, R15
-	BLT         loop43
-	// nested.go:94: for k, c := range centres {
-	CMP         R1, R15
-	BGE         block21
-	// nested.go:94: for k, c := range centres {
-	MOVD        16(g), R19
-	CMP         R19, RSP
-	BHI         loop42
-	MOVD        R3, 344(RSP)
-	MOVD        R15, 424(RSP)
-	FMOVQ       F2, 128(RSP)
-	FMOVQ       F4, 112(RSP)
-	FMOVQ       F3, 96(RSP)
-	FMOVQ       F1, 80(RSP)
-	MOVD        R14, 416(RSP)
-	MOVD        R16, 408(RSP)
-	MOVD        R13, 400(RSP)
-	MOVD        R12, 376(RSP)
-	MOVD        R10, 384(RSP)
-	MOVD        R9, 360(RSP)
-	MOVD        R11, 368(RSP)
-	MOVD        R8, 352(RSP)
-	MOVD        R2, 336(RSP)
-	CALL        yield<>(SB)
-	MOVD        344(RSP), R3
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R17
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        424(RSP), R15
-	FMOVQ       128(RSP), F2
-	FMOVQ       112(RSP), F4
-	FMOVQ       96(RSP), F3
-	FMOVQ       80(RSP), F1
-	MOVD        416(RSP), R14
-	MOVD        408(RSP), R16
-	MOVD        400(RSP), R13
-	MOVD        376(RSP), R12
-	MOVD        384(RSP), R10
-	MOVD        360(RSP), R9
-	MOVD        368(RSP), R11
-	MOVD        352(RSP), R8
-	MOVD        336(RSP), R2
-	JMP         loop42
+#line 94 "nested.go"
+	ADD R15<<2, R4, R20
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	WORD $0x4d40ca85 /* ld1r {v5.4s}, [x20] */; WORD $0x4ea5d425 /* fsub v5.4s, v1.4s, v5.4s */; WORD $0x6e25dca5 /* fmul v5.4s, v5.4s, v5.4s */
+#line 95 "nested.go"
+	WORD $0x6ea5e446 /* fcmgt v6.4s, v2.4s, v5.4s */
+#line 96 "nested.go" // best, labels[i] = d, int32(k)
+	WORD $0x4ea61c63 /* orr v3.16b, v3.16b, v6.16b */; WORD $0x4e040de7 /* dup v7.4s, w15 */; WORD $0x6ea61ce4 /* bit v4.16b, v7.16b, v6.16b */
+#line 95 "nested.go" // if d := (p - c) * (p - c); d < best {
+	WORD $0x6ea61ca2 /* bit v2.16b, v5.16b, v6.16b */
+#line 94 "nested.go" // for k, c := range centres {
+	ADD $1, R15, R15; CMP R19, R15; BLT loop43; CMP R1, R15; BGE block21; MOVD 16(g), R19; CMP R19, RSP; BHI loop42; MOVD R3, 344(RSP); MOVD R15, 424(RSP)
+#line 94 "nested.go"
+	FMOVQ F2, 128(RSP); FMOVQ F4, 112(RSP); FMOVQ F3, 96(RSP); FMOVQ F1, 80(RSP); MOVD R14, 416(RSP); MOVD R16, 408(RSP); MOVD R13, 400(RSP)
+#line 94 "nested.go"
+	MOVD R12, 376(RSP); MOVD R10, 384(RSP); MOVD R9, 360(RSP); MOVD R11, 368(RSP); MOVD R8, 352(RSP); MOVD R2, 336(RSP); CALL yield<>(SB); MOVD 344(RSP), R3
+#line 94 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 94 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 94 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 94 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 94 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R17; MOVD $data10<>(SB), R27; FMOVQ (R27), F0; MOVD 424(RSP), R15; FMOVQ 128(RSP), F2; FMOVQ 112(RSP), F4
+#line 94 "nested.go"
+	FMOVQ 96(RSP), F3; FMOVQ 80(RSP), F1; MOVD 416(RSP), R14; MOVD 408(RSP), R16; MOVD 400(RSP), R13; MOVD 376(RSP), R12; MOVD 384(RSP), R10
+#line 94 "nested.go"
+	MOVD 360(RSP), R9; MOVD 368(RSP), R11; MOVD 352(RSP), R8; MOVD 336(RSP), R2; JMP loop42
 
 done44:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
+#line 94 "nested.go"
+	MOVD $3, R0
+#line 94 "nested.go"
+	MOVD R0, r0+48(FP)
+#line 94 "nested.go"
+	MOVD R3, r1+56(FP)
+#line 94 "nested.go"
+	MOVD R5, r2+64(FP); RET
 
 yield45:
-	MOVD        R3, 344(RSP)
-	MOVD        R2, 336(RSP)
-	CALL        yield<>(SB)
-	MOVD        344(RSP), R3
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        336(RSP), R2
-	JMP         block26
+#line 94 "nested.go"
+	MOVD R3, 344(RSP); MOVD R2, 336(RSP); CALL yield<>(SB); MOVD 344(RSP), R3
+#line 94 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 94 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 94 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 94 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R7
+#line 94 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD 336(RSP), R2; JMP block26
 
 yield46:
-	MOVD        R3, 344(RSP)
-	FMOVS       F1, 448(RSP)
-	MOVD        R10, 368(RSP)
-	MOVD        R9, 360(RSP)
-	MOVD        R8, 352(RSP)
-	FMOVS       F0, 440(RSP)
-	MOVD        R2, 336(RSP)
-	MOVD        360(RSP), R0
-	MOVD        labels_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 360(RSP)
-	CALL        yield<>(SB)
-	MOVD        360(RSP), R0
-	MOVD        labels_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 360(RSP)
-	MOVD        344(RSP), R3
-	FMOVS       448(RSP), F1
-	MOVD        368(RSP), R10
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        360(RSP), R9
-	MOVD        352(RSP), R8
-	FMOVS       440(RSP), F0
-	MOVD        points_ptr+16(FP), R6
-	MOVD        336(RSP), R2
-	JMP         block28
+#line 94 "nested.go"
+	MOVD R3, 344(RSP); FMOVS F1, 448(RSP); MOVD R10, 368(RSP); MOVD R9, 360(RSP); MOVD R8, 352(RSP); FMOVS F0, 440(RSP); MOVD R2, 336(RSP)
+#line 94 "nested.go"
+	MOVD 360(RSP), R0
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 360(RSP); CALL yield<>(SB); MOVD 360(RSP), R0
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 360(RSP); MOVD 344(RSP), R3; FMOVS 448(RSP), F1; MOVD 368(RSP), R10
+#line 94 "nested.go"
+	MOVD points_len+24(FP), R0
+#line 94 "nested.go"
+	MOVD labels_len+8(FP), R5
+#line 94 "nested.go"
+	MOVD centres_len+40(FP), R1
+#line 94 "nested.go"
+	MOVD centres_ptr+32(FP), R4
+#line 94 "nested.go"
+	MOVD labels_ptr+0(FP), R7; MOVD 360(RSP), R9; MOVD 352(RSP), R8; FMOVS 440(RSP), F0
+#line 94 "nested.go"
+	MOVD points_ptr+16(FP), R6; MOVD 336(RSP), R2; JMP block28
 
 done47:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
+#line 94 "nested.go"
+	MOVD $3, R0
+#line 94 "nested.go"
+	MOVD R0, r0+48(FP)
+#line 94 "nested.go"
+	MOVD R3, r1+56(FP)
+#line 94 "nested.go"
+	MOVD R5, r2+64(FP); RET
 
 done48:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 94 "nested.go"
+	MOVD $1, R1
+#line 94 "nested.go"
+	MOVD R1, r0+48(FP)
+#line 94 "nested.go"
+	MOVD R3, r1+56(FP)
+#line 94 "nested.go"
+	MOVD R0, r2+64(FP); RET
 
 // func lanesRowTimesMatrixNEON(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRowTimesMatrixNEON(SB), NOSPLIT, $248-72
 	NO_LOCAL_POINTERS
-	// nested.go:104: for j := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done30
-	// nested.go:105: for k, a := range row {
-	MOVD        row_len+24(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	MOVD        matrix_len+40(FP), R5
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        $0, R3
+#line 104 "nested.go" // for j := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done30
+#line 105 "nested.go" // for k, a := range row {
+	MOVD row_len+24(FP), R1; CMP $0, R1; CSET GT, R2
+#line 105 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 105 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD $0, R3
 
 loop1:
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield31
+#line 105 "nested.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield31
 
 block2:
-	// nested.go:104: for j := range dst {
-	ADD         $1, R3, R8
-	CMP         R0, R3
-	BGE         loop25
-	// nested.go:104: for j := range dst {
-	CMP         R0, R3
-	CSET        LO, R9
-	CMP         R0, R3
-	BLO         block6
-	// nested.go:105: for k, a := range row {
-	CBZW        R2, block5
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         R3<<2, R6, R10
-	ADD         R3<<2, R7, R11
-	MOVD        $0, R12
+#line 104 "nested.go" // for j := range dst {
+	ADD $1, R3, R8; CMP R0, R3; BGE loop25; SUB R3, R0, R9; CMP $2, R9; BLO loop25; CMP R0, R3; CSET LO, R10; CMP R0, R3; BLO block6
+#line 105 "nested.go" // for k, a := range row {
+	CBZW R2, block5
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	ADD R3<<2, R6, R9; ADD R3<<2, R7, R11; MOVD $0, R12
 
 loop3:
-	// nested.go:105: for k, a := range row {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BLS         yield32
+#line 105 "nested.go" // for k, a := range row {
+	MOVD 16(g), R13; CMP R13, RSP; BLS yield32
 
 block4:
-	WORD        $0xbc6c7880 // ldr s0, [x4,x12,lsl #2]
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MUL         R0, R12, R13
-	ADD         R13, R3, R14
-	CMP         R5, R14
-	BHS         done44
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
-	FMULS       F1, F0, F0
-	// nested.go:104: for j := range dst {
-	CBZW        R9, done43
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0xbd400161 // ldr s1, [x11]
-	FADDS       F0, F1, F0
-	WORD        $0xbd000160 // str s0, [x11]
-	// nested.go:105: for k, a := range row {
-	ADD         $1, R12, R12
-	CMP         R1, R12
-	BLT         loop3
+#line 105 "nested.go"
+	WORD $0xbc6c7880 /* ldr s0, [x4,x12,lsl #2] */
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MUL R0, R12, R13; ADD R13, R3, R14; CMP R5, R14; BHS done44; WORD $0xbc6d7921 /* ldr s1, [x9,x13,lsl #2] */; FMULS F1, F0, F0
+#line 104 "nested.go" // for j := range dst {
+	CBZW R10, done43
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	WORD $0xbd400161 /* ldr s1, [x11] */; FADDS F0, F1, F0; WORD $0xbd000160 /* str s0, [x11] */
+#line 105 "nested.go" // for k, a := range row {
+	ADD $1, R12, R12; CMP R1, R12; BLT loop3
 
 block5:
-	// nested.go:104: for j := range dst {
-	MOVD        R8, R3
-	CMP         R0, R8
-	BLT         loop1
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 104 "nested.go" // for j := range dst {
+	MOVD R8, R3; CMP R0, R8; BLT loop1; MOVD $0, R0
+#line 104 "nested.go"
+	MOVD R0, r0+48(FP); RET
 
 block6:
-	// nested.go:104: for j := range dst {
-	SUB         R3, R0, R8
-	SUB         R3, R0, R9
-	CMP         R9, R8
-	CSEL        LO, R8, R9, R9
-	LSL         $2, R3, R10
-	ADD         R3<<2, R7, R11
-	MOVD        R11, R12
-	SUB         $1, R9, R13
-	ADD         R13<<2, R12, R14
-	ADD         $4, R14, R14
-	MOVD        R4, R15
-	ADD         R1<<2, R15, R16
-	CMP         R15, R14
-	CSET        LE, R14
-	CMP         R12, R16
-	CSET        LE, R12
-	ORR         R12, R14, R12
-	CBZW        R12, loop25
-	// nested.go:104: for j := range dst {
-	ADD         R13<<2, R11, R12
-	ADD         $4, R12, R12
-	MOVD        R6, R13
-	ADD         R5<<2, R13, R14
-	CMP         R13, R12
-	CSET        LE, R12
-	CMP         R11, R14
-	CSET        LE, R11
-	ORR         R11, R12, R11
-	CBZW        R11, loop25
-	// nested.go:104: for j := range dst {
-	MOVD        $0, R14
-	CMP         $4, R9
-	BLO         block24
-	// nested.go:104: for j := range dst {
-	CMP         $16, R9
-	BLO         block15
-	// nested.go:104: for j := range dst {
-	SUB         $16, R9, R11
-	// nested.go:105: for k, a := range row {
-	CMP         $0, R1
-	CSET        HI, R12
-	AND         R12, R2, R12
-	SUB         $1, R1, R13
-	ADD         $1, R13, R13
-	CMP         R13, R1
-	CSET        LE, R13
-	AND         R13, R12, R12
-	// nested.go:104: for j := range dst {
-	LSL         $2, R3, R13
-	MOVD        $16(RSP), R15
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
+#line 104 "nested.go"
+	SUB R3, R0, R8; CMP R8, R9; CSEL LO, R9, R8, R8; LSL $2, R3, R10; ADD R3<<2, R7, R11; MOVD R11, R12; SUB $1, R8, R13; ADD R13<<2, R12, R14
+#line 104 "nested.go"
+	ADD $4, R14, R14; MOVD R4, R15; ADD R1<<2, R15, R16; CMP R15, R14; CSET LE, R14; CMP R12, R16; CSET LE, R12; ORR R12, R14, R12; CBZW R12, loop25
+#line 104 "nested.go"
+	ADD R13<<2, R11, R12; ADD $4, R12, R12; MOVD R6, R13; ADD R5<<2, R13, R14; CMP R13, R12; CSET LE, R12; CMP R11, R14; CSET LE, R11; ORR R11, R12, R11
+#line 104 "nested.go"
+	CBZW R11, loop25; MOVD $0, R14; CMP $4, R8; BLO block24; CMP $16, R8; BLO block15; SUB $16, R8, R11
+#line 105 "nested.go" // for k, a := range row {
+	CMP $0, R1; CSET HI, R12; AND R12, R2, R12; SUB $1, R1, R13; ADD $1, R13, R13; CMP R13, R1; CSET LE, R13; AND R13, R12, R12
+#line 104 "nested.go" // for j := range dst {
+	LSL $2, R3, R13; MOVD $16(RSP), R15; MOVD $data8<>(SB), R27; FMOVQ (R27), F0
 
 loop7:
-	// nested.go:104: for j := range dst {
-	MOVD        16(g), R16
-	CMP         R16, RSP
-	BLS         yield33
+#line 104 "nested.go"
+	MOVD 16(g), R16; CMP R16, RSP; BLS yield33
 
 block8:
-	ADD         R14, R3, R16
-	LSL         $2, R14, R17
-	ADD         R13, R17, R17
-	ADD         R17, R7, R19
-	WORD        $0xad400a61 // ldp q1, q2, [x19]
-	WORD        $0xad411263 // ldp q3, q4, [x19,#32]
-	// nested.go:105: for k, a := range row {
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	CBZW        R2, block12
-	// nested.go:105: for k, a := range row {
-	CBZW        R12, rare35
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         R17, R6, R20
-	MOVD        $0, R21
+#line 104 "nested.go"
+	ADD R14, R3, R16; LSL $2, R14, R17; ADD R13, R17, R17; ADD R17, R7, R19; WORD $0xad400a61 /* ldp q1, q2, [x19] */
+#line 104 "nested.go"
+	WORD $0xad411263 /* ldp q3, q4, [x19,#32] */
+#line 105 "nested.go" // for k, a := range row {
+	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; CBZW R2, block12; CBZW R12, rare35
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	ADD R17, R6, R20; MOVD $0, R21
 
 loop9:
-	// nested.go:105: for k, a := range row {
-	ORR         $16383, R21, R22
-	CMP         R22, R1
-	CSEL        LT, R1, R22, R22
-	PCALIGN     $16
+#line 105 "nested.go" // for k, a := range row {
+	ORR $16383, R21, R22; CMP R22, R1; CSEL LT, R1, R22, R22; PCALIGN $16
 
 loop10:
-	// nested.go:105: for k, a := range row {
-	WORD        $0xbc757885 // ldr s5, [x4,x21,lsl #2]
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MUL         R0, R21, R23
-	ADD         R23, R16, R24
-	CMP         R24, R5
-	BLS         block24
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         $15, R24, R24
-	CMP         R24, R5
-	BLS         block24
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         R23<<2, R20, R23
-	WORD        $0xad401ee6 // ldp q6, q7, [x23]
-	WORD        $0xad4126e8 // ldp q8, q9, [x23,#32]
-	WORD        $0x4f8590c6 // fmul v6.4s, v6.4s, v5.s[0]
-	WORD        $0x4f8590e7 // fmul v7.4s, v7.4s, v5.s[0]
-	WORD        $0x4f859108 // fmul v8.4s, v8.4s, v5.s[0]
-	WORD        $0x4f859125 // fmul v5.4s, v9.4s, v5.s[0]
-	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD        $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD        $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	// nested.go:105: for k, a := range row {
-	ADD         $1, R21, R21
-	CMP         R22, R21
-	BLT         loop10
-	// nested.go:105: for k, a := range row {
-	CMP         R1, R21
-	BLT         rare34
+#line 105 "nested.go"
+	WORD $0xbc757885 /* ldr s5, [x4,x21,lsl #2] */
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MUL R0, R21, R23; ADD R23, R16, R24; CMP R24, R5; BLS block24; ADD $15, R24, R24; CMP R24, R5; BLS block24; ADD R23<<2, R20, R23
+#line 106 "nested.go"
+	WORD $0xad401ee6 /* ldp q6, q7, [x23] */; WORD $0xad4126e8 /* ldp q8, q9, [x23,#32] */; WORD $0x4f8590c6 /* fmul v6.4s, v6.4s, v5.s[0] */
+#line 106 "nested.go"
+	WORD $0x4f8590e7 /* fmul v7.4s, v7.4s, v5.s[0] */; WORD $0x4f859108 /* fmul v8.4s, v8.4s, v5.s[0] */; WORD $0x4f859125 /* fmul v5.4s, v9.4s, v5.s[0] */
+#line 106 "nested.go"
+	WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */; WORD $0x4e27d442 /* fadd v2.4s, v2.4s, v7.4s */; WORD $0x4e28d463 /* fadd v3.4s, v3.4s, v8.4s */
+#line 106 "nested.go"
+	WORD $0x4e25d484 /* fadd v4.4s, v4.4s, v5.4s */
+#line 105 "nested.go" // for k, a := range row {
+	ADD $1, R21, R21; CMP R22, R21; BLT loop10; CMP R1, R21; BLT rare34
 
 block11:
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+#line 105 "nested.go"
+	WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */
 
 block12:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	LSL         $2, R14, R16
-	ADD         R10, R16, R16
-	ADD         R16, R7, R16
-	WORD        $0x4ea51ca6 // mov v6.16b, v5.16b
-	WORD        $0x4ea61cc6 // mov v6.16b, v6.16b
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083cd4 // mov x20, v6.d[0]
-	CBZ         R20, block14
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0x4e251ca6 // and v6.16b, v5.16b, v5.16b
-	WORD        $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	WORD        $0x6e26acc6 // uminp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083cd4 // mov x20, v6.d[0]
-	CMN         $1, R20
-	BNE         block13
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0xad000a61 // stp q1, q2, [x19]
-	WORD        $0xad011263 // stp q3, q4, [x19,#32]
-	JMP         block14
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	LSL $2, R14, R16; ADD R10, R16, R16; ADD R16, R7, R16; WORD $0x4ea51ca6 /* mov v6.16b, v5.16b */; WORD $0x4ea61cc6 /* mov v6.16b, v6.16b */
+#line 106 "nested.go"
+	WORD $0x6e26a4c6 /* umaxp v6.16b, v6.16b, v6.16b */; WORD $0x4e083cd4 /* mov x20, v6.d[0] */; CBZ R20, block14
+#line 106 "nested.go"
+	WORD $0x4e251ca6 /* and v6.16b, v5.16b, v5.16b */; WORD $0x4e261cc6 /* and v6.16b, v6.16b, v6.16b */
+#line 106 "nested.go"
+	WORD $0x6e26acc6 /* uminp v6.16b, v6.16b, v6.16b */; WORD $0x4e083cd4 /* mov x20, v6.d[0] */; CMN $1, R20; BNE block13
+#line 106 "nested.go"
+	WORD $0xad000a61 /* stp q1, q2, [x19] */; WORD $0xad011263 /* stp q3, q4, [x19,#32] */; JMP block14
 
 block13:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
-	WORD        $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
-	WORD        $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x0e023cb3 // umov w19, v5.h[0]
-	MOVD        R15, R20
-	SUB         R16, R20, R16
-	AND         $1, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	WORD        $0xbc3468e1 // str s1, [x7,x20]
-	AND         $2, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $4, R20, R20
-	WORD        $0x0d009281 // st1 {v1.s}[1], [x20]
-	AND         $4, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $8, R20, R20
-	WORD        $0x4d008281 // st1 {v1.s}[2], [x20]
-	AND         $8, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $12, R20, R20
-	WORD        $0x4d009281 // st1 {v1.s}[3], [x20]
-	AND         $16, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	WORD        $0xbd001282 // str s2, [x20,#16]
-	AND         $32, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $20, R20, R20
-	WORD        $0x0d009282 // st1 {v2.s}[1], [x20]
-	AND         $64, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $24, R20, R20
-	WORD        $0x4d008282 // st1 {v2.s}[2], [x20]
-	AND         $128, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $28, R20, R20
-	WORD        $0x4d009282 // st1 {v2.s}[3], [x20]
-	AND         $256, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	WORD        $0xbd002283 // str s3, [x20,#32]
-	AND         $512, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $36, R20, R20
-	WORD        $0x0d009283 // st1 {v3.s}[1], [x20]
-	AND         $1024, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $40, R20, R20
-	WORD        $0x4d008283 // st1 {v3.s}[2], [x20]
-	AND         $2048, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $44, R20, R20
-	WORD        $0x4d009283 // st1 {v3.s}[3], [x20]
-	AND         $4096, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	WORD        $0xbd003284 // str s4, [x20,#48]
-	AND         $8192, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $52, R20, R20
-	WORD        $0x0d009284 // st1 {v4.s}[1], [x20]
-	AND         $16384, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R16, ZR, R20
-	ADD         R20, R17, R20
-	ADD         R20, R7, R20
-	ADD         $56, R20, R20
-	WORD        $0x4d008284 // st1 {v4.s}[2], [x20]
-	AND         $32768, R19, R19
-	CMP         $0, R19
-	CSEL        EQ, R16, ZR, R16
-	ADD         R16, R17, R16
-	ADD         R16, R7, R16
-	ADD         $60, R16, R16
-	WORD        $0x4d009204 // st1 {v4.s}[3], [x16]
+#line 106 "nested.go"
+	WORD $0x4e4518a5 /* uzp1 v5.8h, v5.8h, v5.8h */; WORD $0x4e0518a5 /* uzp1 v5.16b, v5.16b, v5.16b */; WORD $0x4e201ca5 /* and v5.16b, v5.16b, v0.16b */
+#line 106 "nested.go"
+	WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */
+#line 106 "nested.go"
+	WORD $0x4e25bca5 /* addp v5.16b, v5.16b, v5.16b */; WORD $0x0e023cb3 /* umov w19, v5.h[0] */; MOVD R15, R20; SUB R16, R20, R16; AND $1, R19, R20
+#line 106 "nested.go"
+	CMP $0, R20; CSEL EQ, R16, ZR, R20; ADD R20, R17, R20; WORD $0xbc3468e1 /* str s1, [x7,x20] */; AND $2, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20
+#line 106 "nested.go"
+	ADD R20, R17, R20; ADD R20, R7, R20; ADD $4, R20, R20; WORD $0x0d009281 /* st1 {v1.s}[1], [x20] */; AND $4, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20
+#line 106 "nested.go"
+	ADD R20, R17, R20; ADD R20, R7, R20; ADD $8, R20, R20; WORD $0x4d008281 /* st1 {v1.s}[2], [x20] */; AND $8, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20
+#line 106 "nested.go"
+	ADD R20, R17, R20; ADD R20, R7, R20; ADD $12, R20, R20; WORD $0x4d009281 /* st1 {v1.s}[3], [x20] */; AND $16, R19, R20; CMP $0, R20
+#line 106 "nested.go"
+	CSEL EQ, R16, ZR, R20; ADD R20, R17, R20; ADD R20, R7, R20; WORD $0xbd001282 /* str s2, [x20,#16] */; AND $32, R19, R20; CMP $0, R20
+#line 106 "nested.go"
+	CSEL EQ, R16, ZR, R20; ADD R20, R17, R20; ADD R20, R7, R20; ADD $20, R20, R20; WORD $0x0d009282 /* st1 {v2.s}[1], [x20] */; AND $64, R19, R20
+#line 106 "nested.go"
+	CMP $0, R20; CSEL EQ, R16, ZR, R20; ADD R20, R17, R20; ADD R20, R7, R20; ADD $24, R20, R20; WORD $0x4d008282 /* st1 {v2.s}[2], [x20] */
+#line 106 "nested.go"
+	AND $128, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20; ADD R20, R17, R20; ADD R20, R7, R20; ADD $28, R20, R20
+#line 106 "nested.go"
+	WORD $0x4d009282 /* st1 {v2.s}[3], [x20] */; AND $256, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20; ADD R20, R17, R20; ADD R20, R7, R20
+#line 106 "nested.go"
+	WORD $0xbd002283 /* str s3, [x20,#32] */; AND $512, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20; ADD R20, R17, R20; ADD R20, R7, R20; ADD $36, R20, R20
+#line 106 "nested.go"
+	WORD $0x0d009283 /* st1 {v3.s}[1], [x20] */; AND $1024, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20; ADD R20, R17, R20; ADD R20, R7, R20
+#line 106 "nested.go"
+	ADD $40, R20, R20; WORD $0x4d008283 /* st1 {v3.s}[2], [x20] */; AND $2048, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20; ADD R20, R17, R20
+#line 106 "nested.go"
+	ADD R20, R7, R20; ADD $44, R20, R20; WORD $0x4d009283 /* st1 {v3.s}[3], [x20] */; AND $4096, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20
+#line 106 "nested.go"
+	ADD R20, R17, R20; ADD R20, R7, R20; WORD $0xbd003284 /* str s4, [x20,#48] */; AND $8192, R19, R20; CMP $0, R20; CSEL EQ, R16, ZR, R20
+#line 106 "nested.go"
+	ADD R20, R17, R20; ADD R20, R7, R20; ADD $52, R20, R20; WORD $0x0d009284 /* st1 {v4.s}[1], [x20] */; AND $16384, R19, R20; CMP $0, R20
+#line 106 "nested.go"
+	CSEL EQ, R16, ZR, R20; ADD R20, R17, R20; ADD R20, R7, R20; ADD $56, R20, R20; WORD $0x4d008284 /* st1 {v4.s}[2], [x20] */; AND $32768, R19, R19
+#line 106 "nested.go"
+	CMP $0, R19; CSEL EQ, R16, ZR, R16; ADD R16, R17, R16; ADD R16, R7, R16; ADD $60, R16, R16; WORD $0x4d009204 /* st1 {v4.s}[3], [x16] */
 
 block14:
-	// nested.go:104: for j := range dst {
-	ADD         $16, R14, R14
-	CMP         R11, R14
-	BLS         loop7
+#line 104 "nested.go" // for j := range dst {
+	ADD $16, R14, R14; CMP R11, R14; BLS loop7
 
 block15:
-	// nested.go:104: for j := range dst {
-	SUB         R14, R9, R11
-	CMP         $4, R11
-	BLO         block24
-	// nested.go:104: for j := range dst {
-	SUB         $4, R9, R9
-	// nested.go:105: for k, a := range row {
-	CMP         $0, R1
-	CSET        HI, R11
-	AND         R11, R2, R11
-	SUB         $1, R1, R12
-	ADD         $1, R12, R12
-	CMP         R12, R1
-	CSET        LE, R12
-	AND         R12, R11, R11
-	// nested.go:104: for j := range dst {
-	LSL         $2, R3, R12
-	MOVD        $16(RSP), R15
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
+#line 104 "nested.go"
+	SUB R14, R8, R11; CMP $4, R11; BLO block24; SUB $4, R8, R8
+#line 105 "nested.go" // for k, a := range row {
+	CMP $0, R1; CSET HI, R11; AND R11, R2, R11; SUB $1, R1, R12; ADD $1, R12, R12; CMP R12, R1; CSET LE, R12; AND R12, R11, R11
+#line 104 "nested.go" // for j := range dst {
+	LSL $2, R3, R12; MOVD $16(RSP), R15; MOVD $data10<>(SB), R27; FMOVQ (R27), F0
 
 loop16:
-	// nested.go:104: for j := range dst {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BLS         yield38
+#line 104 "nested.go"
+	MOVD 16(g), R13; CMP R13, RSP; BLS yield38
 
 block17:
-	ADD         R14, R3, R13
-	LSL         $2, R14, R16
-	ADD         R12, R16, R16
-	WORD        $0x3cf068e1 // ldr q1, [x7,x16]
-	// nested.go:105: for k, a := range row {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	CBZW        R2, block21
-	// nested.go:105: for k, a := range row {
-	CBZW        R11, rare40
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         R16, R6, R17
-	MOVD        $0, R19
+#line 104 "nested.go"
+	ADD R14, R3, R13; LSL $2, R14, R16; ADD R12, R16, R16; WORD $0x3cf068e1 /* ldr q1, [x7,x16] */
+#line 105 "nested.go" // for k, a := range row {
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; CBZW R2, block21; CBZW R11, rare40
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	ADD R16, R6, R17; MOVD $0, R19
 
 loop18:
-	// nested.go:105: for k, a := range row {
-	ORR         $16383, R19, R20
-	CMP         R20, R1
-	CSEL        LT, R1, R20, R20
-	PCALIGN     $16
+#line 105 "nested.go" // for k, a := range row {
+	ORR $16383, R19, R20; CMP R20, R1; CSEL LT, R1, R20, R20; PCALIGN $16
 
 loop19:
-	// nested.go:105: for k, a := range row {
-	WORD        $0xbc737882 // ldr s2, [x4,x19,lsl #2]
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MUL         R0, R19, R21
-	ADD         R21, R13, R22
-	CMP         R22, R5
-	BLS         block24
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         $3, R22, R22
-	CMP         R22, R5
-	BLS         block24
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         R21<<2, R17, R21
-	WORD        $0x3dc002a3 // ldr q3, [x21]
-	WORD        $0x4f829062 // fmul v2.4s, v3.4s, v2.s[0]
-	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	// nested.go:105: for k, a := range row {
-	ADD         $1, R19, R19
-	CMP         R20, R19
-	BLT         loop19
-	// nested.go:105: for k, a := range row {
-	CMP         R1, R19
-	BLT         rare39
+#line 105 "nested.go"
+	WORD $0xbc737882 /* ldr s2, [x4,x19,lsl #2] */
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MUL R0, R19, R21; ADD R21, R13, R22; CMP R22, R5; BLS block24; ADD $3, R22, R22; CMP R22, R5; BLS block24; ADD R21<<2, R17, R21
+#line 106 "nested.go"
+	WORD $0x3dc002a3 /* ldr q3, [x21] */; WORD $0x4f829062 /* fmul v2.4s, v3.4s, v2.s[0] */; WORD $0x4e22d421 /* fadd v1.4s, v1.4s, v2.4s */
+#line 105 "nested.go" // for k, a := range row {
+	ADD $1, R19, R19; CMP R20, R19; BLT loop19; CMP R1, R19; BLT rare39
 
 block20:
-	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
+#line 105 "nested.go"
+	WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */
 
 block21:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	LSL         $2, R14, R13
-	ADD         R10, R13, R13
-	ADD         R13, R7, R13
-	WORD        $0x6e22a443 // umaxp v3.16b, v2.16b, v2.16b
-	WORD        $0x4e083c71 // mov x17, v3.d[0]
-	CBZ         R17, block23
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0x6e22ac43 // uminp v3.16b, v2.16b, v2.16b
-	WORD        $0x4e083c71 // mov x17, v3.d[0]
-	CMN         $1, R17
-	BNE         block22
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0x3cb068e1 // str q1, [x7,x16]
-	JMP         block23
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	LSL $2, R14, R13; ADD R10, R13, R13; ADD R13, R7, R13; WORD $0x6e22a443 /* umaxp v3.16b, v2.16b, v2.16b */; WORD $0x4e083c71 /* mov x17, v3.d[0] */
+#line 106 "nested.go"
+	CBZ R17, block23; WORD $0x6e22ac43 /* uminp v3.16b, v2.16b, v2.16b */; WORD $0x4e083c71 /* mov x17, v3.d[0] */; CMN $1, R17; BNE block22
+#line 106 "nested.go"
+	WORD $0x3cb068e1 /* str q1, [x7,x16] */; JMP block23
 
 block22:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c51 // umov w17, v2.b[0]
-	MOVD        R15, R19
-	SUB         R13, R19, R13
-	AND         $1, R17, R19
-	CMP         $0, R19
-	CSEL        EQ, R13, ZR, R19
-	ADD         R19, R16, R19
-	WORD        $0xbc3368e1 // str s1, [x7,x19]
-	AND         $2, R17, R19
-	CMP         $0, R19
-	CSEL        EQ, R13, ZR, R19
-	ADD         R19, R16, R19
-	ADD         R19, R7, R19
-	ADD         $4, R19, R19
-	WORD        $0x0d009261 // st1 {v1.s}[1], [x19]
-	AND         $4, R17, R19
-	CMP         $0, R19
-	CSEL        EQ, R13, ZR, R19
-	ADD         R19, R16, R19
-	ADD         R19, R7, R19
-	ADD         $8, R19, R19
-	WORD        $0x4d008261 // st1 {v1.s}[2], [x19]
-	AND         $8, R17, R17
-	CMP         $0, R17
-	CSEL        EQ, R13, ZR, R13
-	ADD         R13, R16, R13
-	ADD         R13, R7, R13
-	ADD         $12, R13, R13
-	WORD        $0x4d0091a1 // st1 {v1.s}[3], [x13]
+#line 106 "nested.go"
+	WORD $0x4e201c42 /* and v2.16b, v2.16b, v0.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */; WORD $0x0e013c51 /* umov w17, v2.b[0] */; MOVD R15, R19
+#line 106 "nested.go"
+	SUB R13, R19, R13; AND $1, R17, R19; CMP $0, R19; CSEL EQ, R13, ZR, R19; ADD R19, R16, R19; WORD $0xbc3368e1 /* str s1, [x7,x19] */; AND $2, R17, R19
+#line 106 "nested.go"
+	CMP $0, R19; CSEL EQ, R13, ZR, R19; ADD R19, R16, R19; ADD R19, R7, R19; ADD $4, R19, R19; WORD $0x0d009261 /* st1 {v1.s}[1], [x19] */; AND $4, R17, R19
+#line 106 "nested.go"
+	CMP $0, R19; CSEL EQ, R13, ZR, R19; ADD R19, R16, R19; ADD R19, R7, R19; ADD $8, R19, R19; WORD $0x4d008261 /* st1 {v1.s}[2], [x19] */; AND $8, R17, R17
+#line 106 "nested.go"
+	CMP $0, R17; CSEL EQ, R13, ZR, R13; ADD R13, R16, R13; ADD R13, R7, R13; ADD $12, R13, R13; WORD $0x4d0091a1 /* st1 {v1.s}[3], [x13] */
 
 block23:
-	// nested.go:104: for j := range dst {
-	ADD         $4, R14, R14
-	CMP         R9, R14
-	BLS         loop16
+#line 104 "nested.go" // for j := range dst {
+	ADD $4, R14, R14; CMP R8, R14; BLS loop16
 
 block24:
-	// nested.go:104: for j := range dst {
-	CMP         R8, R14
-	BEQ         done30
-	// nested.go:104: for j := range dst {
-	ADD         R14, R3, R3
+#line 104 "nested.go"
+	CMP R9, R14; BEQ done30; ADD R14, R3, R3
 
 loop25:
-	// nested.go:104: for j := range dst {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield45
+#line 104 "nested.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield45
 
 block26:
-	// nested.go:105: for k, a := range row {
-	CBZW        R2, block29
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	CMP         R0, R3
-	CSET        LO, R8
-	ADD         R3<<2, R6, R9
-	ADD         R3<<2, R7, R10
-	MOVD        $0, R11
+#line 105 "nested.go" // for k, a := range row {
+	CBZW R2, block29
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	CMP R0, R3; CSET LO, R8; ADD R3<<2, R6, R9; ADD R3<<2, R7, R10; MOVD $0, R11
 
 loop27:
-	// nested.go:105: for k, a := range row {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield46
+#line 105 "nested.go" // for k, a := range row {
+	MOVD 16(g), R12; CMP R12, RSP; BLS yield46
 
 block28:
-	WORD        $0xbc6b7880 // ldr s0, [x4,x11,lsl #2]
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MUL         R0, R11, R12
-	ADD         R12, R3, R13
-	CMP         R5, R13
-	BHS         done48
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0xbc6c7921 // ldr s1, [x9,x12,lsl #2]
-	FMULS       F1, F0, F0
-	CBZW        R8, done47
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	WORD        $0xbd400141 // ldr s1, [x10]
-	FADDS       F0, F1, F0
-	WORD        $0xbd000140 // str s0, [x10]
-	// nested.go:105: for k, a := range row {
-	ADD         $1, R11, R11
-	CMP         R1, R11
-	BLT         loop27
+#line 105 "nested.go"
+	WORD $0xbc6b7880 /* ldr s0, [x4,x11,lsl #2] */
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MUL R0, R11, R12; ADD R12, R3, R13; CMP R5, R13; BHS done48; WORD $0xbc6c7921 /* ldr s1, [x9,x12,lsl #2] */; FMULS F1, F0, F0; CBZW R8, done47
+#line 106 "nested.go"
+	WORD $0xbd400141 /* ldr s1, [x10] */; FADDS F0, F1, F0; WORD $0xbd000140 /* str s0, [x10] */
+#line 105 "nested.go" // for k, a := range row {
+	ADD $1, R11, R11; CMP R1, R11; BLT loop27
 
 block29:
-	// nested.go:104: for j := range dst {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop25
+#line 104 "nested.go" // for j := range dst {
+	ADD $1, R3, R3; CMP R0, R3; BLT loop25
 
 done30:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 104 "nested.go"
+	MOVD $0, R0
+#line 104 "nested.go"
+	MOVD R0, r0+48(FP); RET
 
 yield31:
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        152(RSP), R3
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        144(RSP), R2
-	JMP         block2
+#line 104 "nested.go"
+	MOVD R3, 152(RSP); MOVD R2, 144(RSP); CALL yield<>(SB); MOVD 152(RSP), R3
+#line 104 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 104 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 104 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 104 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 104 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 104 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD 144(RSP), R2; JMP block2
 
 yield32:
-	MOVD        R3, 152(RSP)
-	MOVD        R12, 192(RSP)
-	MOVD        R11, 184(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R9, 168(RSP)
-	MOVD        R8, 160(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        184(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 184(RSP)
-	MOVD        176(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	CALL        yield<>(SB)
-	MOVD        184(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 184(RSP)
-	MOVD        176(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        152(RSP), R3
-	MOVD        192(RSP), R12
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        184(RSP), R11
-	MOVD        176(RSP), R10
-	MOVD        168(RSP), R9
-	MOVD        160(RSP), R8
-	MOVD        144(RSP), R2
-	JMP         block4
+#line 104 "nested.go"
+	MOVD R3, 152(RSP); MOVD R12, 200(RSP); MOVD R11, 192(RSP); MOVD R9, 184(RSP); MOVD R10, 176(RSP); MOVD R8, 160(RSP); MOVD R2, 144(RSP)
+#line 104 "nested.go"
+	MOVD 192(RSP), R0
+#line 104 "nested.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 192(RSP); MOVD 184(RSP), R0
+#line 104 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 184(RSP); CALL yield<>(SB); MOVD 192(RSP), R0
+#line 104 "nested.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 192(RSP); MOVD 184(RSP), R0
+#line 104 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 184(RSP); MOVD 152(RSP), R3; MOVD 200(RSP), R12
+#line 104 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 104 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 104 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 104 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 104 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 104 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD 192(RSP), R11; MOVD 184(RSP), R9; MOVD 176(RSP), R10; MOVD 160(RSP), R8; MOVD 144(RSP), R2; JMP block4
 
 yield33:
-	MOVD        R3, 152(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R13, 208(RSP)
-	MOVD        R12, 200(RSP)
-	MOVD        R11, 192(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R9, 168(RSP)
-	MOVD        R8, 160(RSP)
-	MOVD        R2, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        152(RSP), R3
-	MOVD        184(RSP), R14
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        $16(RSP), R15
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        208(RSP), R13
-	MOVD        200(RSP), R12
-	MOVD        192(RSP), R11
-	MOVD        176(RSP), R10
-	MOVD        168(RSP), R9
-	MOVD        160(RSP), R8
-	MOVD        144(RSP), R2
-	JMP         block8
+#line 104 "nested.go"
+	MOVD R3, 152(RSP); MOVD R14, 184(RSP); MOVD R13, 208(RSP); MOVD R12, 200(RSP); MOVD R11, 192(RSP); MOVD R10, 176(RSP); MOVD R8, 160(RSP)
+#line 104 "nested.go"
+	MOVD R9, 168(RSP); MOVD R2, 144(RSP); CALL yield<>(SB); MOVD 152(RSP), R3; MOVD 184(RSP), R14
+#line 104 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 104 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 104 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 104 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 104 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 104 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD $16(RSP), R15; MOVD $data8<>(SB), R27; FMOVQ (R27), F0; MOVD 208(RSP), R13; MOVD 200(RSP), R12; MOVD 192(RSP), R11
+#line 104 "nested.go"
+	MOVD 176(RSP), R10; MOVD 160(RSP), R8; MOVD 168(RSP), R9; MOVD 144(RSP), R2; JMP block8
 
 rare34:
-	// nested.go:105: for k, a := range row {
-	MOVD        16(g), R22
-	CMP         R22, RSP
-	BHI         loop9
-	MOVD        R3, 152(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R21, 248(RSP)
-	FMOVQ       F4, 128(RSP)
-	FMOVQ       F3, 112(RSP)
-	FMOVQ       F2, 96(RSP)
-	FMOVQ       F1, 80(RSP)
-	MOVD        R20, 240(RSP)
-	MOVD        R19, 232(RSP)
-	MOVD        R17, 224(RSP)
-	MOVD        R16, 216(RSP)
-	MOVD        R13, 208(RSP)
-	MOVD        R12, 200(RSP)
-	MOVD        R11, 192(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R9, 168(RSP)
-	MOVD        R8, 160(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        240(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 232(RSP)
-	CALL        yield<>(SB)
-	MOVD        240(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 232(RSP)
-	MOVD        152(RSP), R3
-	MOVD        184(RSP), R14
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        $16(RSP), R15
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        248(RSP), R21
-	FMOVQ       128(RSP), F4
-	FMOVQ       112(RSP), F3
-	FMOVQ       96(RSP), F2
-	FMOVQ       80(RSP), F1
-	MOVD        240(RSP), R20
-	MOVD        232(RSP), R19
-	MOVD        224(RSP), R17
-	MOVD        216(RSP), R16
-	MOVD        208(RSP), R13
-	MOVD        200(RSP), R12
-	MOVD        192(RSP), R11
-	MOVD        176(RSP), R10
-	MOVD        168(RSP), R9
-	MOVD        160(RSP), R8
-	MOVD        144(RSP), R2
-	JMP         loop9
+#line 105 "nested.go" // for k, a := range row {
+	MOVD 16(g), R22; CMP R22, RSP; BHI loop9; MOVD R3, 152(RSP); MOVD R14, 184(RSP); MOVD R21, 248(RSP); FMOVQ F4, 128(RSP); FMOVQ F3, 112(RSP)
+#line 105 "nested.go"
+	FMOVQ F2, 96(RSP); FMOVQ F1, 80(RSP); MOVD R20, 240(RSP); MOVD R19, 232(RSP); MOVD R17, 224(RSP); MOVD R16, 216(RSP); MOVD R13, 208(RSP)
+#line 105 "nested.go"
+	MOVD R12, 200(RSP); MOVD R11, 192(RSP); MOVD R10, 176(RSP); MOVD R8, 160(RSP); MOVD R9, 168(RSP); MOVD R2, 144(RSP); MOVD 240(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 240(RSP); MOVD 232(RSP), R0
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 232(RSP); CALL yield<>(SB); MOVD 240(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 240(RSP); MOVD 232(RSP), R0
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 232(RSP); MOVD 152(RSP), R3; MOVD 184(RSP), R14
+#line 105 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 105 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 105 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 105 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD $16(RSP), R15; MOVD $data8<>(SB), R27; FMOVQ (R27), F0; MOVD 248(RSP), R21; FMOVQ 128(RSP), F4; FMOVQ 112(RSP), F3
+#line 105 "nested.go"
+	FMOVQ 96(RSP), F2; FMOVQ 80(RSP), F1; MOVD 240(RSP), R20; MOVD 232(RSP), R19; MOVD 224(RSP), R17; MOVD 216(RSP), R16; MOVD 208(RSP), R13
+#line 105 "nested.go"
+	MOVD 200(RSP), R12; MOVD 192(RSP), R11; MOVD 176(RSP), R10; MOVD 160(RSP), R8; MOVD 168(RSP), R9; MOVD 144(RSP), R2; JMP loop9
 
 rare35:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         R17, R6, R20
-	MOVD        $0, R21
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	ADD R17, R6, R20; MOVD $0, R21
 
 loop36:
-	// nested.go:105: for k, a := range row {
-	ORR         $16383, R21, R22
-	CMP         R22, R1
-	CSEL        LT, R1, R22, R22
+#line 105 "nested.go" // for k, a := range row {
+	ORR $16383, R21, R22; CMP R22, R1; CSEL LT, R1, R22, R22
 
 loop37:
-	// nested.go:105: for k, a := range row {
-	WORD        $0xbc757885 // ldr s5, [x4,x21,lsl #2]
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MUL         R0, R21, R23
-	ADD         R23, R16, R24
-	CMP         R24, R5
-	BLS         block24
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         $15, R24, R24
-	CMP         R24, R5
-	BLS         block24
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         R23<<2, R20, R23
-	WORD        $0xad401ee6 // ldp q6, q7, [x23]
-	WORD        $0xad4126e8 // ldp q8, q9, [x23,#32]
-	WORD        $0x4f8590c6 // fmul v6.4s, v6.4s, v5.s[0]
-	WORD        $0x4f8590e7 // fmul v7.4s, v7.4s, v5.s[0]
-	WORD        $0x4f859108 // fmul v8.4s, v8.4s, v5.s[0]
-	WORD        $0x4f859125 // fmul v5.4s, v9.4s, v5.s[0]
-	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD        $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD        $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	// nested.go:105: for k, a := range row {
-	ADD         $1, R21, R21
-	CMP         R22, R21
-	BLT         loop37
-	// nested.go:105: for k, a := range row {
-	CMP         R1, R21
-	BGE         block11
-	// nested.go:105: for k, a := range row {
-	MOVD        16(g), R22
-	CMP         R22, RSP
-	BHI         loop36
-	MOVD        R3, 152(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R21, 248(RSP)
-	FMOVQ       F4, 128(RSP)
-	FMOVQ       F3, 112(RSP)
-	FMOVQ       F2, 96(RSP)
-	FMOVQ       F1, 80(RSP)
-	MOVD        R20, 240(RSP)
-	MOVD        R19, 232(RSP)
-	MOVD        R17, 224(RSP)
-	MOVD        R16, 216(RSP)
-	MOVD        R13, 208(RSP)
-	MOVD        R12, 200(RSP)
-	MOVD        R11, 192(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R9, 168(RSP)
-	MOVD        R8, 160(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        240(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 232(RSP)
-	CALL        yield<>(SB)
-	MOVD        240(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 232(RSP)
-	MOVD        152(RSP), R3
-	MOVD        184(RSP), R14
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        $16(RSP), R15
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        248(RSP), R21
-	FMOVQ       128(RSP), F4
-	FMOVQ       112(RSP), F3
-	FMOVQ       96(RSP), F2
-	FMOVQ       80(RSP), F1
-	MOVD        240(RSP), R20
-	MOVD        232(RSP), R19
-	MOVD        224(RSP), R17
-	MOVD        216(RSP), R16
-	MOVD        208(RSP), R13
-	MOVD        200(RSP), R12
-	MOVD        192(RSP), R11
-	MOVD        176(RSP), R10
-	MOVD        168(RSP), R9
-	MOVD        160(RSP), R8
-	MOVD        144(RSP), R2
-	JMP         loop36
+#line 105 "nested.go"
+	WORD $0xbc757885 /* ldr s5, [x4,x21,lsl #2] */
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MUL R0, R21, R23; ADD R23, R16, R24; CMP R24, R5; BLS block24; ADD $15, R24, R24; CMP R24, R5; BLS block24; ADD R23<<2, R20, R23
+#line 106 "nested.go"
+	WORD $0xad401ee6 /* ldp q6, q7, [x23] */; WORD $0xad4126e8 /* ldp q8, q9, [x23,#32] */; WORD $0x4f8590c6 /* fmul v6.4s, v6.4s, v5.s[0] */
+#line 106 "nested.go"
+	WORD $0x4f8590e7 /* fmul v7.4s, v7.4s, v5.s[0] */; WORD $0x4f859108 /* fmul v8.4s, v8.4s, v5.s[0] */; WORD $0x4f859125 /* fmul v5.4s, v9.4s, v5.s[0] */
+#line 106 "nested.go"
+	WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */; WORD $0x4e27d442 /* fadd v2.4s, v2.4s, v7.4s */; WORD $0x4e28d463 /* fadd v3.4s, v3.4s, v8.4s */
+#line 106 "nested.go"
+	WORD $0x4e25d484 /* fadd v4.4s, v4.4s, v5.4s */
+#line 105 "nested.go" // for k, a := range row {
+	ADD $1, R21, R21; CMP R22, R21; BLT loop37; CMP R1, R21; BGE block11; MOVD 16(g), R22; CMP R22, RSP; BHI loop36; MOVD R3, 152(RSP); MOVD R14, 184(RSP)
+#line 105 "nested.go"
+	MOVD R21, 248(RSP); FMOVQ F4, 128(RSP); FMOVQ F3, 112(RSP); FMOVQ F2, 96(RSP); FMOVQ F1, 80(RSP); MOVD R20, 240(RSP); MOVD R19, 232(RSP)
+#line 105 "nested.go"
+	MOVD R17, 224(RSP); MOVD R16, 216(RSP); MOVD R13, 208(RSP); MOVD R12, 200(RSP); MOVD R11, 192(RSP); MOVD R10, 176(RSP); MOVD R8, 160(RSP)
+#line 105 "nested.go"
+	MOVD R9, 168(RSP); MOVD R2, 144(RSP); MOVD 240(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 240(RSP); MOVD 232(RSP), R0
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 232(RSP); CALL yield<>(SB); MOVD 240(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 240(RSP); MOVD 232(RSP), R0
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 232(RSP); MOVD 152(RSP), R3; MOVD 184(RSP), R14
+#line 105 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 105 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 105 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 105 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD $16(RSP), R15; MOVD $data8<>(SB), R27; FMOVQ (R27), F0; MOVD 248(RSP), R21; FMOVQ 128(RSP), F4; FMOVQ 112(RSP), F3
+#line 105 "nested.go"
+	FMOVQ 96(RSP), F2; FMOVQ 80(RSP), F1; MOVD 240(RSP), R20; MOVD 232(RSP), R19; MOVD 224(RSP), R17; MOVD 216(RSP), R16; MOVD 208(RSP), R13
+#line 105 "nested.go"
+	MOVD 200(RSP), R12; MOVD 192(RSP), R11; MOVD 176(RSP), R10; MOVD 160(RSP), R8; MOVD 168(RSP), R9; MOVD 144(RSP), R2; JMP loop36
 
 yield38:
-	MOVD        R3, 152(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R12, 200(RSP)
-	MOVD        R11, 168(RSP)
-	MOVD        R9, 192(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R8, 160(RSP)
-	MOVD        R2, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        152(RSP), R3
-	MOVD        184(RSP), R14
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        $16(RSP), R15
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        200(RSP), R12
-	MOVD        168(RSP), R11
-	MOVD        192(RSP), R9
-	MOVD        176(RSP), R10
-	MOVD        160(RSP), R8
-	MOVD        144(RSP), R2
-	JMP         block17
+#line 105 "nested.go"
+	MOVD R3, 152(RSP); MOVD R14, 184(RSP); MOVD R12, 200(RSP); MOVD R11, 160(RSP); MOVD R8, 192(RSP); MOVD R10, 176(RSP); MOVD R9, 168(RSP)
+#line 105 "nested.go"
+	MOVD R2, 144(RSP); CALL yield<>(SB); MOVD 152(RSP), R3; MOVD 184(RSP), R14
+#line 105 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 105 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 105 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 105 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD $16(RSP), R15; MOVD $data10<>(SB), R27; FMOVQ (R27), F0; MOVD 200(RSP), R12; MOVD 160(RSP), R11; MOVD 192(RSP), R8
+#line 105 "nested.go"
+	MOVD 176(RSP), R10; MOVD 168(RSP), R9; MOVD 144(RSP), R2; JMP block17
 
 rare39:
-	// nested.go:105: for k, a := range row {
-	MOVD        16(g), R20
-	CMP         R20, RSP
-	BHI         loop18
-	MOVD        R3, 152(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R19, 232(RSP)
-	FMOVQ       F1, 80(RSP)
-	MOVD        R17, 224(RSP)
-	MOVD        R16, 216(RSP)
-	MOVD        R13, 208(RSP)
-	MOVD        R12, 200(RSP)
-	MOVD        R11, 168(RSP)
-	MOVD        R9, 192(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R8, 160(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        224(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 224(RSP)
-	CALL        yield<>(SB)
-	MOVD        224(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        152(RSP), R3
-	MOVD        184(RSP), R14
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        $16(RSP), R15
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        232(RSP), R19
-	FMOVQ       80(RSP), F1
-	MOVD        224(RSP), R17
-	MOVD        216(RSP), R16
-	MOVD        208(RSP), R13
-	MOVD        200(RSP), R12
-	MOVD        168(RSP), R11
-	MOVD        192(RSP), R9
-	MOVD        176(RSP), R10
-	MOVD        160(RSP), R8
-	MOVD        144(RSP), R2
-	JMP         loop18
+#line 105 "nested.go"
+	MOVD 16(g), R20; CMP R20, RSP; BHI loop18; MOVD R3, 152(RSP); MOVD R14, 184(RSP); MOVD R19, 232(RSP); FMOVQ F1, 80(RSP); MOVD R17, 224(RSP)
+#line 105 "nested.go"
+	MOVD R16, 216(RSP); MOVD R13, 208(RSP); MOVD R12, 200(RSP); MOVD R11, 160(RSP); MOVD R8, 192(RSP); MOVD R10, 176(RSP); MOVD R9, 168(RSP)
+#line 105 "nested.go"
+	MOVD R2, 144(RSP); MOVD 224(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 224(RSP); MOVD 152(RSP), R3; MOVD 184(RSP), R14
+#line 105 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 105 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 105 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 105 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD $16(RSP), R15; MOVD $data10<>(SB), R27; FMOVQ (R27), F0; MOVD 232(RSP), R19; FMOVQ 80(RSP), F1; MOVD 224(RSP), R17
+#line 105 "nested.go"
+	MOVD 216(RSP), R16; MOVD 208(RSP), R13; MOVD 200(RSP), R12; MOVD 160(RSP), R11; MOVD 192(RSP), R8; MOVD 176(RSP), R10; MOVD 168(RSP), R9
+#line 105 "nested.go"
+	MOVD 144(RSP), R2; JMP loop18
 
 rare40:
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         R16, R6, R17
-	MOVD        $0, R19
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	ADD R16, R6, R17; MOVD $0, R19
 
 loop41:
-	// nested.go:105: for k, a := range row {
-	ORR         $16383, R19, R20
-	CMP         R20, R1
-	CSEL        LT, R1, R20, R20
+#line 105 "nested.go" // for k, a := range row {
+	ORR $16383, R19, R20; CMP R20, R1; CSEL LT, R1, R20, R20
 
 loop42:
-	// nested.go:105: for k, a := range row {
-	WORD        $0xbc737882 // ldr s2, [x4,x19,lsl #2]
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	MUL         R0, R19, R21
-	ADD         R21, R13, R22
-	CMP         R22, R5
-	BLS         block24
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         $3, R22, R22
-	CMP         R22, R5
-	BLS         block24
-	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
-	ADD         R21<<2, R17, R21
-	WORD        $0x3dc002a3 // ldr q3, [x21]
-	WORD        $0x4f829062 // fmul v2.4s, v3.4s, v2.s[0]
-	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	// nested.go:105: for k, a := range row {
-	ADD         $1, R19, R19
-	CMP         R20, R19
-	BLT         loop42
-	// nested.go:105: for k, a := range row {
-	CMP         R1, R19
-	BGE         block20
-	// nested.go:105: for k, a := range row {
-	MOVD        16(g), R20
-	CMP         R20, RSP
-	BHI         loop41
-	MOVD        R3, 152(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R19, 232(RSP)
-	FMOVQ       F1, 80(RSP)
-	MOVD        R17, 224(RSP)
-	MOVD        R16, 216(RSP)
-	MOVD        R13, 208(RSP)
-	MOVD        R12, 200(RSP)
-	MOVD        R11, 168(RSP)
-	MOVD        R9, 192(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R8, 160(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        224(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 224(RSP)
-	CALL        yield<>(SB)
-	MOVD        224(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        152(RSP), R3
-	MOVD        184(RSP), R14
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        $16(RSP), R15
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        232(RSP), R19
-	FMOVQ       80(RSP), F1
-	MOVD        224(RSP), R17
-	MOVD        216(RSP), R16
-	MOVD        208(RSP), R13
-	MOVD        200(RSP), R12
-	MOVD        168(RSP), R11
-	MOVD        192(RSP), R9
-	MOVD        176(RSP), R10
-	MOVD        160(RSP), R8
-	MOVD        144(RSP), R2
-	JMP         loop41
+#line 105 "nested.go"
+	WORD $0xbc737882 /* ldr s2, [x4,x19,lsl #2] */
+#line 106 "nested.go" // dst[j] += a * matrix[k*len(dst)+j]
+	MUL R0, R19, R21; ADD R21, R13, R22; CMP R22, R5; BLS block24; ADD $3, R22, R22; CMP R22, R5; BLS block24; ADD R21<<2, R17, R21
+#line 106 "nested.go"
+	WORD $0x3dc002a3 /* ldr q3, [x21] */; WORD $0x4f829062 /* fmul v2.4s, v3.4s, v2.s[0] */; WORD $0x4e22d421 /* fadd v1.4s, v1.4s, v2.4s */
+#line 105 "nested.go" // for k, a := range row {
+	ADD $1, R19, R19; CMP R20, R19; BLT loop42; CMP R1, R19; BGE block20; MOVD 16(g), R20; CMP R20, RSP; BHI loop41; MOVD R3, 152(RSP); MOVD R14, 184(RSP)
+#line 105 "nested.go"
+	MOVD R19, 232(RSP); FMOVQ F1, 80(RSP); MOVD R17, 224(RSP); MOVD R16, 216(RSP); MOVD R13, 208(RSP); MOVD R12, 200(RSP); MOVD R11, 160(RSP)
+#line 105 "nested.go"
+	MOVD R8, 192(RSP); MOVD R10, 176(RSP); MOVD R9, 168(RSP); MOVD R2, 144(RSP); MOVD 224(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 224(RSP); CALL yield<>(SB); MOVD 224(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 224(RSP); MOVD 152(RSP), R3; MOVD 184(RSP), R14
+#line 105 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 105 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 105 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 105 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD $16(RSP), R15; MOVD $data10<>(SB), R27; FMOVQ (R27), F0; MOVD 232(RSP), R19; FMOVQ 80(RSP), F1; MOVD 224(RSP), R17
+#line 105 "nested.go"
+	MOVD 216(RSP), R16; MOVD 208(RSP), R13; MOVD 200(RSP), R12; MOVD 160(RSP), R11; MOVD 192(RSP), R8; MOVD 176(RSP), R10; MOVD 168(RSP), R9
+#line 105 "nested.go"
+	MOVD 144(RSP), R2; JMP loop41
 
 done43:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 105 "nested.go"
+	MOVD $2, R1
+#line 105 "nested.go"
+	MOVD R1, r0+48(FP)
+#line 105 "nested.go"
+	MOVD R3, r1+56(FP)
+#line 105 "nested.go"
+	MOVD R0, r2+64(FP); RET
 
 done44:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R14, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
+#line 105 "nested.go"
+	MOVD $2, R1
+#line 105 "nested.go"
+	MOVD R1, r0+48(FP)
+#line 105 "nested.go"
+	MOVD R14, r1+56(FP)
+#line 105 "nested.go"
+	MOVD R5, r2+64(FP); RET
 
 yield45:
-	MOVD        R3, 152(RSP)
-	MOVD        R2, 144(RSP)
-	CALL        yield<>(SB)
-	MOVD        152(RSP), R3
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        144(RSP), R2
-	JMP         block26
+#line 105 "nested.go"
+	MOVD R3, 152(RSP); MOVD R2, 144(RSP); CALL yield<>(SB); MOVD 152(RSP), R3
+#line 105 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 105 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 105 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 105 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R7
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD 144(RSP), R2; JMP block26
 
 yield46:
-	MOVD        R3, 152(RSP)
-	MOVD        R11, 184(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R9, 168(RSP)
-	MOVD        R8, 160(RSP)
-	MOVD        R2, 144(RSP)
-	MOVD        176(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        168(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	CALL        yield<>(SB)
-	MOVD        176(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        168(RSP), R0
-	MOVD        matrix_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        152(RSP), R3
-	MOVD        184(RSP), R11
-	MOVD        matrix_len+40(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        row_len+24(FP), R1
-	MOVD        row_ptr+16(FP), R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        176(RSP), R10
-	MOVD        matrix_ptr+32(FP), R6
-	MOVD        168(RSP), R9
-	MOVD        160(RSP), R8
-	MOVD        144(RSP), R2
-	JMP         block28
+#line 105 "nested.go"
+	MOVD R3, 152(RSP); MOVD R11, 184(RSP); MOVD R10, 176(RSP); MOVD R9, 168(RSP); MOVD R8, 160(RSP); MOVD R2, 144(RSP); MOVD 176(RSP), R0
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); MOVD 168(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 168(RSP); CALL yield<>(SB); MOVD 176(RSP), R0
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 176(RSP); MOVD 168(RSP), R0
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 168(RSP); MOVD 152(RSP), R3; MOVD 184(RSP), R11
+#line 105 "nested.go"
+	MOVD matrix_len+40(FP), R5
+#line 105 "nested.go"
+	MOVD dst_len+8(FP), R0
+#line 105 "nested.go"
+	MOVD row_len+24(FP), R1
+#line 105 "nested.go"
+	MOVD row_ptr+16(FP), R4
+#line 105 "nested.go"
+	MOVD dst_ptr+0(FP), R7; MOVD 176(RSP), R10
+#line 105 "nested.go"
+	MOVD matrix_ptr+32(FP), R6; MOVD 168(RSP), R9; MOVD 160(RSP), R8; MOVD 144(RSP), R2; JMP block28
 
 done47:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 105 "nested.go"
+	MOVD $2, R1
+#line 105 "nested.go"
+	MOVD R1, r0+48(FP)
+#line 105 "nested.go"
+	MOVD R3, r1+56(FP)
+#line 105 "nested.go"
+	MOVD R0, r2+64(FP); RET
 
 done48:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R13, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
+#line 105 "nested.go"
+	MOVD $2, R1
+#line 105 "nested.go"
+	MOVD R1, r0+48(FP)
+#line 105 "nested.go"
+	MOVD R13, r1+56(FP)
+#line 105 "nested.go"
+	MOVD R5, r2+64(FP); RET
 
 // func lanesColumnSumsNEON(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesColumnSumsNEON(SB), NOSPLIT, $56-56
+TEXT ·lanesColumnSumsNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
-	MOVD        sums_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	MOVD        table_len+24(FP), R3
-	MOVD        sums_ptr+0(FP), R2
-	MOVD        table_ptr+16(FP), R4
-	MOVD        $0, R1
-	JMP         loop11
+#line 113 "nested.go" // for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	MOVD sums_len+8(FP), R0; CMP $0, R0; CSET GT, R1; CMP $0, R0; BLE done18; CMP $9, R0; CSET LO, R2; AND R2, R1, R1; CBZW R1, block5
+#line 113 "nested.go"
+	MOVD table_len+24(FP), R3
+#line 113 "nested.go"
+	MOVD sums_ptr+0(FP), R2
+#line 113 "nested.go"
+	MOVD table_ptr+16(FP), R4; MOVD $0, R1; JMP loop3
 
 block1:
-	// nested.go:114: for i := range sums {
-	MOVD        $0, R9
-	CMP         R3, R1
-	BHS         block7
-	// nested.go:114: for i := range sums {
-	SUB         R1, R3, R6
-	CMP         R6, R0
-	CSEL        LO, R0, R6, R6
-	MOVD        R2, R7
-	ADD         R1<<2, R4, R8
-	SUB         R8, R7, R7
-	SUB         $1, R7, R7
-	CMP         $31, R7
-	BLO         block7
-	// nested.go:114: for i := range sums {
-	CMP         $4, R6
-	BLO         block6
-	// nested.go:114: for i := range sums {
-	CMP         $16, R6
-	BLO         block4
-	// nested.go:114: for i := range sums {
-	SUB         $16, R6, R7
-	// nested.go:115: sums[i] += table[row+i]
-	ADD         R1<<2, R4, R8
+#line 115 "nested.go" // sums[i] += table[row+i]
+	ADD R1<<2, R4, R6; MOVD $0, R7
 
 loop2:
-	// nested.go:114: for i := range sums {
-	ORR         $16383, R9, R10
-	CMP         R10, R7
-	CSEL        LO, R7, R10, R10
-	PCALIGN     $16
+#line 115 "nested.go"
+	ADD R7, R1, R8; CMP R3, R8; BHS done20; MOVW (R6)(R7<<2), R8; MOVW (R2)(R7<<2), R9; ADD R8, R9, R8; MOVW R8, (R2)(R7<<2)
+#line 114 "nested.go" // for i := range sums {
+	ADD $1, R7, R7; CMP R0, R7; BLT loop2; MOVD R5, R1
 
 loop3:
-	// nested.go:115: sums[i] += table[row+i]
-	ADD         R9<<2, R8, R11
-	WORD        $0xad400560 // ldp q0, q1, [x11]
-	ADD         R9<<2, R2, R12
-	WORD        $0xad400d82 // ldp q2, q3, [x12]
-	WORD        $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD        $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD        $0xad000580 // stp q0, q1, [x12]
-	WORD        $0xad410560 // ldp q0, q1, [x11,#32]
-	WORD        $0xad410d82 // ldp q2, q3, [x12,#32]
-	WORD        $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD        $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD        $0xad010580 // stp q0, q1, [x12,#32]
-	// nested.go:114: for i := range sums {
-	ADD         $16, R9, R9
-	CMP         R10, R9
-	BLS         loop3
-	// nested.go:114: for i := range sums {
-	CMP         R7, R9
-	BLS         rare15
+#line 113 "nested.go" // for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield19
 
 block4:
-	// nested.go:114: for i := range sums {
-	SUB         R9, R6, R7
-	CMP         $4, R7
-	BLO         block6
-	// nested.go:114: for i := range sums {
-	SUB         $4, R6, R6
-	// nested.go:115: sums[i] += table[row+i]
-	ADD         R1<<2, R4, R7
+#line 113 "nested.go"
+	ADD R0, R1, R5; CMP R3, R5; BLE block1; MOVD $0, R0
+#line 113 "nested.go"
+	MOVD R0, r0+32(FP); RET
 
-loop5:
-	// nested.go:115: sums[i] += table[row+i]
-	ADD         R9<<2, R7, R8
-	WORD        $0x3dc00100 // ldr q0, [x8]
-	ADD         R9<<2, R2, R8
-	WORD        $0x3dc00101 // ldr q1, [x8]
-	WORD        $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD        $0x3d800100 // str q0, [x8]
-	// nested.go:114: for i := range sums {
-	ADD         $4, R9, R9
-	CMP         R6, R9
-	BLS         loop5
+block5:
+#line 113 "nested.go"
+	MOVD table_len+24(FP), R4
+#line 113 "nested.go"
+	MOVD sums_ptr+0(FP), R3
+#line 113 "nested.go"
+	MOVD table_ptr+16(FP), R5; MOVD $0, R1; JMP loop16
 
 block6:
-	// nested.go:114: for i := range sums {
-	CMP         R0, R9
-	BEQ         block10
+#line 113 "nested.go"
+	MOVD $0, R10; CBNZW R2, block12
+#line 114 "nested.go" // for i := range sums {
+	CMP R4, R1; BHS block12; SUB R1, R4, R7; CMP R7, R0; CSEL LO, R0, R7, R7; MOVD R3, R8; ADD R1<<2, R5, R9; SUB R9, R8, R8; SUB $1, R8, R8; CMP $31, R8
+#line 114 "nested.go"
+	BLO block12; CMP $4, R7; BLO block11; CMP $16, R7; BLO block9; SUB $16, R7, R8
+#line 115 "nested.go" // sums[i] += table[row+i]
+	ADD R1<<2, R5, R9
 
-block7:
-	// nested.go:115: sums[i] += table[row+i]
-	ADD         R1<<2, R4, R6
+loop7:
+#line 114 "nested.go" // for i := range sums {
+	ORR $16383, R10, R11; CMP R11, R8; CSEL LO, R8, R11, R11; PCALIGN $16
 
 loop8:
-	// nested.go:114: for i := range sums {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield16
+#line 115 "nested.go" // sums[i] += table[row+i]
+	ADD R10<<2, R9, R12; WORD $0xad400580 /* ldp q0, q1, [x12] */; ADD R10<<2, R3, R13; WORD $0xad400da2 /* ldp q2, q3, [x13] */
+#line 115 "nested.go"
+	WORD $0x4ea08440 /* add v0.4s, v2.4s, v0.4s */; WORD $0x4ea18461 /* add v1.4s, v3.4s, v1.4s */; WORD $0xad0005a0 /* stp q0, q1, [x13] */
+#line 115 "nested.go"
+	WORD $0xad410580 /* ldp q0, q1, [x12,#32] */; WORD $0xad410da2 /* ldp q2, q3, [x13,#32] */; WORD $0x4ea08440 /* add v0.4s, v2.4s, v0.4s */
+#line 115 "nested.go"
+	WORD $0x4ea18461 /* add v1.4s, v3.4s, v1.4s */; WORD $0xad0105a0 /* stp q0, q1, [x13,#32] */
+#line 114 "nested.go" // for i := range sums {
+	ADD $16, R10, R10; CMP R11, R10; BLS loop8; CMP R8, R10; BLS rare22
 
 block9:
-	// nested.go:115: sums[i] += table[row+i]
-	ADD         R9, R1, R7
-	CMP         R3, R7
-	BHS         done18
-	// nested.go:115: sums[i] += table[row+i]
-	MOVW        (R6)(R9<<2), R7
-	CMP         R0, R9
-	BHS         done17
-	// nested.go:115: sums[i] += table[row+i]
-	MOVW        (R2)(R9<<2), R8
-	ADD         R7, R8, R7
-	MOVW        R7, (R2)(R9<<2)
-	// nested.go:114: for i := range sums {
-	ADD         $1, R9, R9
-	CMP         R0, R9
-	BLT         loop8
+#line 114 "nested.go"
+	SUB R10, R7, R8; CMP $4, R8; BLO block11; SUB $4, R7, R7
+#line 115 "nested.go" // sums[i] += table[row+i]
+	ADD R1<<2, R5, R8
 
-block10:
-	MOVD        R5, R1
+loop10:
+#line 115 "nested.go"
+	ADD R10<<2, R8, R9; WORD $0x3dc00120 /* ldr q0, [x9] */; ADD R10<<2, R3, R9; WORD $0x3dc00121 /* ldr q1, [x9] */
+#line 115 "nested.go"
+	WORD $0x4ea08420 /* add v0.4s, v1.4s, v0.4s */; WORD $0x3d800120 /* str q0, [x9] */
+#line 114 "nested.go" // for i := range sums {
+	ADD $4, R10, R10; CMP R7, R10; BLS loop10
 
-loop11:
-	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield14
+block11:
+#line 114 "nested.go"
+	CMP R0, R10; BEQ block15
 
 block12:
-	ADD         R0, R1, R5
-	CMP         R3, R5
-	BLE         block1
+#line 115 "nested.go" // sums[i] += table[row+i]
+	ADD R1<<2, R5, R7
 
-done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+loop13:
+#line 114 "nested.go" // for i := range sums {
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield23
 
-yield14:
-	MOVD        R1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R1
-	MOVD        table_len+24(FP), R3
-	MOVD        sums_len+8(FP), R0
-	MOVD        sums_ptr+0(FP), R2
-	MOVD        table_ptr+16(FP), R4
-	JMP         block12
+block14:
+#line 115 "nested.go" // sums[i] += table[row+i]
+	ADD R10, R1, R8; CMP R4, R8; BHS done25; MOVW (R7)(R10<<2), R8; CMP R0, R10; BHS done24; MOVW (R3)(R10<<2), R9; ADD R8, R9, R8; MOVW R8, (R3)(R10<<2)
+#line 114 "nested.go" // for i := range sums {
+	ADD $1, R10, R10; CMP R0, R10; BLT loop13
 
-rare15:
-	// nested.go:114: for i := range sums {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop2
-	MOVD        R1, 16(RSP)
-	MOVD        R9, 32(RSP)
-	MOVD        R8, 56(RSP)
-	MOVD        R7, 48(RSP)
-	MOVD        R6, 40(RSP)
-	MOVD        R5, 24(RSP)
-	MOVD        56(RSP), R0
-	MOVD        table_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        56(RSP), R0
-	MOVD        table_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        16(RSP), R1
-	MOVD        table_len+24(FP), R3
-	MOVD        sums_len+8(FP), R0
-	MOVD        sums_ptr+0(FP), R2
-	MOVD        table_ptr+16(FP), R4
-	MOVD        32(RSP), R9
-	MOVD        56(RSP), R8
-	MOVD        48(RSP), R7
-	MOVD        40(RSP), R6
-	MOVD        24(RSP), R5
-	JMP         loop2
+block15:
+#line 114 "nested.go"
+	MOVD R6, R1
 
-yield16:
-	MOVD        R1, 16(RSP)
-	MOVD        R9, 32(RSP)
-	MOVD        R6, 40(RSP)
-	MOVD        R5, 24(RSP)
-	MOVD        40(RSP), R0
-	MOVD        table_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R0
-	MOVD        table_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 40(RSP)
-	MOVD        16(RSP), R1
-	MOVD        32(RSP), R9
-	MOVD        table_len+24(FP), R3
-	MOVD        sums_len+8(FP), R0
-	MOVD        sums_ptr+0(FP), R2
-	MOVD        table_ptr+16(FP), R4
-	MOVD        40(RSP), R6
-	MOVD        24(RSP), R5
-	JMP         block9
+loop16:
+#line 113 "nested.go" // for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	MOVD 16(g), R6; CMP R6, RSP; BLS yield21
 
-done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R9, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+block17:
+#line 113 "nested.go"
+	ADD R0, R1, R6; CMP R4, R6; BLE block6
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R3, r2+48(FP)
-	RET
+#line 113 "nested.go"
+	MOVD $0, R0
+#line 113 "nested.go"
+	MOVD R0, r0+32(FP); RET
+
+yield19:
+#line 113 "nested.go"
+	MOVD R1, 24(RSP); CALL yield<>(SB); MOVD 24(RSP), R1
+#line 113 "nested.go"
+	MOVD table_len+24(FP), R3
+#line 113 "nested.go"
+	MOVD sums_len+8(FP), R0
+#line 113 "nested.go"
+	MOVD sums_ptr+0(FP), R2
+#line 113 "nested.go"
+	MOVD table_ptr+16(FP), R4; JMP block4
+
+done20:
+#line 113 "nested.go"
+	MOVD $1, R0
+#line 113 "nested.go"
+	MOVD R0, r0+32(FP)
+#line 113 "nested.go"
+	MOVD R8, r1+40(FP)
+#line 113 "nested.go"
+	MOVD R3, r2+48(FP); RET
+
+yield21:
+#line 113 "nested.go"
+	MOVD R1, 24(RSP); MOVD R2, 16(RSP); CALL yield<>(SB); MOVD 24(RSP), R1
+#line 113 "nested.go"
+	MOVD table_len+24(FP), R4
+#line 113 "nested.go"
+	MOVD sums_len+8(FP), R0
+#line 113 "nested.go"
+	MOVD sums_ptr+0(FP), R3
+#line 113 "nested.go"
+	MOVD table_ptr+16(FP), R5; MOVD 16(RSP), R2; JMP block17
+
+rare22:
+#line 114 "nested.go" // for i := range sums {
+	MOVD 16(g), R11; CMP R11, RSP; BHI loop7; MOVD R1, 24(RSP); MOVD R10, 40(RSP); MOVD R9, 64(RSP); MOVD R8, 56(RSP); MOVD R7, 48(RSP); MOVD R6, 32(RSP)
+#line 114 "nested.go"
+	MOVD R2, 16(RSP); MOVD 64(RSP), R0
+#line 114 "nested.go"
+	MOVD table_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); CALL yield<>(SB); MOVD 64(RSP), R0
+#line 114 "nested.go"
+	MOVD table_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 64(RSP); MOVD 24(RSP), R1
+#line 114 "nested.go"
+	MOVD table_len+24(FP), R4
+#line 114 "nested.go"
+	MOVD sums_len+8(FP), R0
+#line 114 "nested.go"
+	MOVD sums_ptr+0(FP), R3
+#line 114 "nested.go"
+	MOVD table_ptr+16(FP), R5; MOVD 40(RSP), R10; MOVD 64(RSP), R9; MOVD 56(RSP), R8; MOVD 48(RSP), R7; MOVD 32(RSP), R6; MOVD 16(RSP), R2; JMP loop7
+
+yield23:
+#line 114 "nested.go"
+	MOVD R1, 24(RSP); MOVD R10, 40(RSP); MOVD R7, 48(RSP); MOVD R6, 32(RSP); MOVD R2, 16(RSP); MOVD 48(RSP), R0
+#line 114 "nested.go"
+	MOVD table_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 48(RSP); CALL yield<>(SB); MOVD 48(RSP), R0
+#line 114 "nested.go"
+	MOVD table_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 48(RSP); MOVD 24(RSP), R1; MOVD 40(RSP), R10
+#line 114 "nested.go"
+	MOVD table_len+24(FP), R4
+#line 114 "nested.go"
+	MOVD sums_len+8(FP), R0
+#line 114 "nested.go"
+	MOVD sums_ptr+0(FP), R3
+#line 114 "nested.go"
+	MOVD table_ptr+16(FP), R5; MOVD 48(RSP), R7; MOVD 32(RSP), R6; MOVD 16(RSP), R2; JMP block14
+
+done24:
+#line 114 "nested.go"
+	MOVD $1, R1
+#line 114 "nested.go"
+	MOVD R1, r0+32(FP)
+#line 114 "nested.go"
+	MOVD R10, r1+40(FP)
+#line 114 "nested.go"
+	MOVD R0, r2+48(FP); RET
+
+done25:
+#line 114 "nested.go"
+	MOVD $1, R0
+#line 114 "nested.go"
+	MOVD R0, r0+32(FP)
+#line 114 "nested.go"
+	MOVD R8, r1+40(FP)
+#line 114 "nested.go"
+	MOVD R4, r2+48(FP); RET
+
+// func lanesGainByChannelNEON(dst_ptr unsafe.Pointer, dst_len int64, frames_ptr unsafe.Pointer, frames_len int64, gains_ptr unsafe.Pointer, gains_len int64, n_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesGainByChannelNEON(SB), NOSPLIT, $224-80
+	NO_LOCAL_POINTERS
+#line 121 "nested.go" // func gainByChannel(dst, frames, gains []float32, n int) {
+	MOVD n_arg+48(FP), R0; CMP $0, R0; BLE done60
+#line 122 "nested.go" // for f := range n {
+	MOVD gains_len+40(FP), R1; CMP $1, R1; BNE block10; MOVD $0, R4; CMP $7, R0; BLO block7
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1; WORD $0xbd400020 /* ldr s0, [x1] */
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2; CMP $0, R2; BLS block7
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3; CMP $0, R3; BLS block7; CMP R2, R0; CSEL LO, R0, R2, R4; CMP R3, R4; CSEL LO, R4, R3, R4
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R5; SUB $1, R4, R6; ADD R6<<2, R5, R6; ADD $4, R6, R6; MOVD R1, R7; ADD $4, R7, R8; CMP R7, R6; CSET LE, R6; CMP R5, R8; CSET LE, R5
+#line 122 "nested.go"
+	ORR R5, R6, R5; CBZW R5, block61
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R5
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6; SUB R6, R5, R5; LSL $2, R4, R6; SUB $1, R6, R6; SUB $1, R5, R5; CMP R5, R6; BHI block62; CMP $4, R4; BLO block4
+#line 122 "nested.go"
+	SUB $4, R4, R5
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVD frames_ptr+16(FP), R6; ADD R4<<2, R6, R7; WORD $0x3cdf00e1 /* ldur q1, [x7,#-16] */; WORD $0x4e040402 /* dup v2.4s, v0.s[0] */
+#line 124 "nested.go"
+	WORD $0x4f809020 /* fmul v0.4s, v1.4s, v0.s[0] */; CMP $5, R4; BLO block3
+#line 124 "nested.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $0, R7
+
+loop1:
+#line 122 "nested.go" // for f := range n {
+	ORR $16383, R7, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
+
+loop2:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R7<<2, R6, R10; WORD $0x3dc00141 /* ldr q1, [x10] */; WORD $0x6e22dc21 /* fmul v1.4s, v1.4s, v2.4s */; ADD R7<<2, R8, R10
+#line 124 "nested.go"
+	WORD $0x3d800141 /* str q1, [x10] */
+#line 122 "nested.go" // for f := range n {
+	ADD $4, R7, R7; CMP R9, R7; BLO loop2; CMP R5, R7; BLO rare72
+
+block3:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVD dst_ptr+0(FP), R8; ADD R4<<2, R8, R5; WORD $0x3c9f00a0 /* stur q0, [x5,#-16] */; JMP block6
+
+block4:
+#line 124 "nested.go"
+	CMP $2, R4; BLO block5
+#line 124 "nested.go"
+	MOVD frames_ptr+16(FP), R6; WORD $0xfd4000c1 /* ldr d1, [x6] */; WORD $0x0f809021 /* fmul v1.2s, v1.2s, v0.s[0] */; ADD R4<<2, R6, R5
+#line 124 "nested.go"
+	WORD $0xfc5f80a2 /* ldur d2, [x5,#-8] */; WORD $0x0f809040 /* fmul v0.2s, v2.2s, v0.s[0] */
+#line 124 "nested.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0xfd000101 /* str d1, [x8] */; ADD R4<<2, R8, R5; WORD $0xfc1f80a0 /* stur d0, [x5,#-8] */; JMP block6
+
+block5:
+#line 124 "nested.go"
+	MOVD $0, R4
+
+block6:
+#line 122 "nested.go" // for f := range n {
+	CMP R0, R4; BEQ done60
+
+block7:
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R8
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6
+
+loop8:
+#line 122 "nested.go"
+	ORR $16383, R4, R5; CMP R5, R0; CSEL LT, R0, R5, R5
+
+loop9:
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400020 /* ldr s0, [x1] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMP R2, R4; BHS done75; WORD $0xbc6478c1 /* ldr s1, [x6,x4,lsl #2] */; FMULS F0, F1, F0; CMP R3, R4; BHS done74
+#line 124 "nested.go"
+	WORD $0xbc247900 /* str s0, [x8,x4,lsl #2] */; ADD $1, R4, R4
+#line 122 "nested.go" // for f := range n {
+	CMP R5, R4; BLT loop9; CMP R0, R4; BGE done60; JMP rare73
+
+block10:
+#line 122 "nested.go"
+	CMP $2, R1; BNE block20; MOVD $0, R4; CMP $5, R0; BLO block17
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1; WORD $0xbd400020 /* ldr s0, [x1] */
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2; CMP $0, R2; BLS block17
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3; CMP $0, R3; BLS block17; WORD $0xbd400421 /* ldr s1, [x1,#4] */; CMP $1, R2; BLS block17; CMP $1, R3; BLS block17
+#line 122 "nested.go"
+	SUB $2, R2, R4; UBFX $1, R4, $63, R4; ADD $1, R4, R4; SUB $2, R3, R5; UBFX $1, R5, $63, R5; ADD $1, R5, R5; CMP R4, R0; CSEL LO, R0, R4, R4; CMP R5, R4
+#line 122 "nested.go"
+	CSEL LO, R4, R5, R4
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R5; SUB $1, R4, R6; ADD R6<<3, R5, R6; ADD $8, R6, R6; MOVD R1, R7; ADD $8, R7, R8; CMP R7, R6; CSET LE, R6; CMP R5, R8; CSET LE, R5
+#line 122 "nested.go"
+	ORR R5, R6, R5; CBZW R5, block63
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R5
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6; SUB R6, R5, R5; LSL $3, R4, R6; ADD $7, R6, R6; ADD $7, R5, R7; CMP R7, R6; CSET LS, R6; CMP $0, R5; CSET EQ, R5
+#line 122 "nested.go"
+	ORR R5, R6, R5; CBZW R5, block64; CMP $4, R4; BLO block14; SUB $4, R4, R5
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVD frames_ptr+16(FP), R6; ADD R4<<3, R6, R7; WORD $0xad7f0ce2 /* ldp q2, q3, [x7,#-32] */; WORD $0x4e831844 /* uzp1 v4.4s, v2.4s, v3.4s */
+#line 124 "nested.go"
+	WORD $0x4e040405 /* dup v5.4s, v0.s[0] */; WORD $0x4f809080 /* fmul v0.4s, v4.4s, v0.s[0] */; WORD $0x4e835842 /* uzp2 v2.4s, v2.4s, v3.4s */
+#line 124 "nested.go"
+	WORD $0x4e040423 /* dup v3.4s, v1.s[0] */; WORD $0x4f819041 /* fmul v1.4s, v2.4s, v1.s[0] */; CMP $5, R4; BLO block13
+#line 124 "nested.go"
+	WORD $0x4e8338a2 /* zip1 v2.4s, v5.4s, v3.4s */; WORD $0x4e8378a3 /* zip2 v3.4s, v5.4s, v3.4s */
+#line 124 "nested.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $0, R7
+
+loop11:
+#line 122 "nested.go" // for f := range n {
+	ORR $16383, R7, R9; CMP R9, R5; CSEL LO, R5, R9, R9; PCALIGN $16
+
+loop12:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R7<<3, R6, R10; WORD $0xad401544 /* ldp q4, q5, [x10] */; WORD $0x6e22dc84 /* fmul v4.4s, v4.4s, v2.4s */
+#line 124 "nested.go"
+	WORD $0x6e23dca5 /* fmul v5.4s, v5.4s, v3.4s */; ADD R7<<3, R8, R10; WORD $0xad001544 /* stp q4, q5, [x10] */
+#line 122 "nested.go" // for f := range n {
+	ADD $4, R7, R7; CMP R9, R7; BLO loop12; CMP R5, R7; BLO rare76
+
+block13:
+#line 122 "nested.go"
+	WORD $0x4e813802 /* zip1 v2.4s, v0.4s, v1.4s */; WORD $0x4e817800 /* zip2 v0.4s, v0.4s, v1.4s */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVD dst_ptr+0(FP), R8; ADD R4<<3, R8, R5; WORD $0xad3f00a2 /* stp q2, q0, [x5,#-32] */; JMP block16
+
+block14:
+#line 124 "nested.go"
+	CMP $2, R4; BLO block15
+#line 124 "nested.go"
+	MOVD frames_ptr+16(FP), R6; WORD $0x3dc000c2 /* ldr q2, [x6] */; WORD $0x4e821843 /* uzp1 v3.4s, v2.4s, v2.4s */
+#line 124 "nested.go"
+	WORD $0x0f809063 /* fmul v3.2s, v3.2s, v0.s[0] */; WORD $0x4e825842 /* uzp2 v2.4s, v2.4s, v2.4s */; WORD $0x0f819042 /* fmul v2.2s, v2.2s, v1.s[0] */
+#line 124 "nested.go"
+	ADD R4<<3, R6, R5; WORD $0x3cdf00a4 /* ldur q4, [x5,#-16] */; WORD $0x4e841885 /* uzp1 v5.4s, v4.4s, v4.4s */
+#line 124 "nested.go"
+	WORD $0x0f8090a0 /* fmul v0.2s, v5.2s, v0.s[0] */; WORD $0x4e845884 /* uzp2 v4.4s, v4.4s, v4.4s */; WORD $0x0f819081 /* fmul v1.2s, v4.2s, v1.s[0] */
+#line 124 "nested.go"
+	WORD $0x4e823862 /* zip1 v2.4s, v3.4s, v2.4s */
+#line 124 "nested.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0x3d800102 /* str q2, [x8] */; WORD $0x4e813800 /* zip1 v0.4s, v0.4s, v1.4s */; ADD R4<<3, R8, R5
+#line 124 "nested.go"
+	WORD $0x3c9f00a0 /* stur q0, [x5,#-16] */; JMP block16
+
+block15:
+#line 124 "nested.go"
+	MOVD $0, R4
+
+block16:
+#line 122 "nested.go" // for f := range n {
+	CMP R0, R4; BEQ done60
+
+block17:
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R8
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6
+
+loop18:
+#line 122 "nested.go"
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield77
+
+block19:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LSL $1, R4, R5
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400020 /* ldr s0, [x1] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMP R2, R5; BHS done81; ADD R4<<3, R6, R7; WORD $0xbd4000e1 /* ldr s1, [x7] */; FMULS F0, F1, F0; CMP R3, R5; BHS done80; ADD R4<<3, R8, R9
+#line 124 "nested.go"
+	WORD $0xbd000120 /* str s0, [x9] */
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400420 /* ldr s0, [x1,#4] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD $1, R5, R5; CMP R2, R5; BHS done79; WORD $0xbd4004e1 /* ldr s1, [x7,#4] */; FMULS F0, F1, F0; CMP R3, R5; BHS done78
+#line 124 "nested.go"
+	WORD $0xbd000520 /* str s0, [x9,#4] */; ADD $1, R4, R4; CMP R0, R4; BLT loop18; MOVD $0, R0
+#line 124 "nested.go"
+	MOVD R0, r0+56(FP); RET
+
+block20:
+#line 122 "nested.go" // for f := range n {
+	CMP $3, R1; BNE block30; MOVD $0, R4; CMP $5, R0; BLO block27
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1; WORD $0xbd400020 /* ldr s0, [x1] */
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2; CMP $0, R2; BLS block27
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3; CMP $0, R3; BLS block27; WORD $0xbd400421 /* ldr s1, [x1,#4] */; WORD $0xbd400822 /* ldr s2, [x1,#8] */; CMP $2, R2; BLS block27
+#line 122 "nested.go"
+	CMP $2, R3; BLS block27; SUB $3, R2, R4; MOVD $-6148914691236517205, R5; UMULH R5, R4, R4; UBFX $1, R4, $63, R4; ADD $1, R4, R4; SUB $3, R3, R6
+#line 122 "nested.go"
+	UMULH R5, R6, R5; UBFX $1, R5, $63, R5; ADD $1, R5, R5; CMP R4, R0; CSEL LO, R0, R4, R4; CMP R5, R4; CSEL LO, R4, R5, R4
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R5; SUB $1, R4, R6; MOVD $12, R7; MADD R7, R5, R6, R6; ADD $12, R6, R6; MOVD R1, R8; ADD $12, R8, R9; CMP R8, R6; CSET LE, R6
+#line 122 "nested.go"
+	CMP R5, R9; CSET LE, R5; ORR R5, R6, R5; CBZW R5, block65
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R5
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6; SUB R6, R5, R5; MUL R7, R4, R6; ADD $11, R6, R8; ADD $11, R5, R9; CMP R9, R8; CSET LS, R8; CMP $0, R5; CSET EQ, R5
+#line 122 "nested.go"
+	ORR R5, R8, R5; CBZW R5, block66; CMP $4, R4; BLO block24; SUB $4, R4, R5
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVD frames_ptr+16(FP), R8; ADD R6, R8, R9; SUB $48, R9, R9; WORD $0x4c404934 /* ld3 {v20.4s-v22.4s}, [x9] */; WORD $0x4e040403 /* dup v3.4s, v0.s[0] */
+#line 124 "nested.go"
+	WORD $0x4f809298 /* fmul v24.4s, v20.4s, v0.s[0] */; WORD $0x4e040420 /* dup v0.4s, v1.s[0] */; WORD $0x4f8192b9 /* fmul v25.4s, v21.4s, v1.s[0] */
+#line 124 "nested.go"
+	WORD $0x4e040441 /* dup v1.4s, v2.s[0] */; WORD $0x4f8292da /* fmul v26.4s, v22.4s, v2.s[0] */; CMP $5, R4; BLO block23
+#line 124 "nested.go"
+	WORD $0x4ea31c62 /* mov v2.16b, v3.16b */; WORD $0x6e0c2402 /* mov v2.s[1], v0.s[1] */; WORD $0x6e144422 /* mov v2.s[2], v1.s[2] */
+#line 124 "nested.go"
+	WORD $0x4ea01c04 /* mov v4.16b, v0.16b */; WORD $0x6e0c2424 /* mov v4.s[1], v1.s[1] */; WORD $0x6e144464 /* mov v4.s[2], v3.s[2] */
+#line 124 "nested.go"
+	WORD $0x6e0c2461 /* mov v1.s[1], v3.s[1] */; WORD $0x6e144401 /* mov v1.s[2], v0.s[2] */
+#line 124 "nested.go"
+	MOVD dst_ptr+0(FP), R10; MOVD $0, R9
+
+loop21:
+#line 122 "nested.go" // for f := range n {
+	ORR $16383, R9, R11; CMP R11, R5; CSEL LO, R5, R11, R11; PCALIGN $16
+
+loop22:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MUL R7, R9, R12; ADD R12, R8, R13; WORD $0xad400da0 /* ldp q0, q3, [x13] */; WORD $0x3dc009a5 /* ldr q5, [x13,#32] */
+#line 124 "nested.go"
+	WORD $0x6e22dc00 /* fmul v0.4s, v0.4s, v2.4s */; WORD $0x6e24dc63 /* fmul v3.4s, v3.4s, v4.4s */; WORD $0x6e21dca5 /* fmul v5.4s, v5.4s, v1.4s */
+#line 124 "nested.go"
+	ADD R12, R10, R12; WORD $0xad000d80 /* stp q0, q3, [x12] */; WORD $0x3d800985 /* str q5, [x12,#32] */
+#line 122 "nested.go" // for f := range n {
+	ADD $4, R9, R9; CMP R11, R9; BLO loop22; CMP R5, R9; BLO rare82
+
+block23:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVD dst_ptr+0(FP), R10; ADD R6, R10, R5; SUB $48, R5, R5; WORD $0x4c0048b8 /* st3 {v24.4s-v26.4s}, [x5] */; JMP block26
+
+block24:
+#line 124 "nested.go"
+	CMP $2, R4; BLO block25
+#line 124 "nested.go"
+	MOVD frames_ptr+16(FP), R8; WORD $0x3dc00103 /* ldr q3, [x8] */; WORD $0xfd400904 /* ldr d4, [x8,#16] */; WORD $0x4ea31c65 /* mov v5.16b, v3.16b */
+#line 124 "nested.go"
+	WORD $0x6e0c6465 /* mov v5.s[1], v3.s[3] */; WORD $0x0f8090a5 /* fmul v5.2s, v5.2s, v0.s[0] */; WORD $0x2e042066 /* ext v6.8b, v3.8b, v4.8b, #4 */
+#line 124 "nested.go"
+	WORD $0x0f8190c6 /* fmul v6.2s, v6.2s, v1.s[0] */; WORD $0x6e044464 /* mov v4.s[0], v3.s[2] */; WORD $0x0f829083 /* fmul v3.2s, v4.2s, v2.s[0] */
+#line 124 "nested.go"
+	ADD R6, R8, R5; WORD $0x3cde80a4 /* ldur q4, [x5,#-24] */; WORD $0xfc5f80a7 /* ldur d7, [x5,#-8] */; WORD $0x4ea41c88 /* mov v8.16b, v4.16b */
+#line 124 "nested.go"
+	WORD $0x6e0c6488 /* mov v8.s[1], v4.s[3] */; WORD $0x0f809100 /* fmul v0.2s, v8.2s, v0.s[0] */; WORD $0x2e072088 /* ext v8.8b, v4.8b, v7.8b, #4 */
+#line 124 "nested.go"
+	WORD $0x0f819101 /* fmul v1.2s, v8.2s, v1.s[0] */; WORD $0x6e044487 /* mov v7.s[0], v4.s[2] */; WORD $0x0f8290e2 /* fmul v2.2s, v7.2s, v2.s[0] */
+#line 124 "nested.go"
+	MOVD $data11<>(SB), R27; FMOVQ (R27), F4; WORD $0x4e0400a5 /* tbl v5.16b, {v5.16b}, v4.16b */; MOVD $data12<>(SB), R27; FMOVQ (R27), F7
+#line 124 "nested.go"
+	WORD $0x4e0710c5 /* tbx v5.16b, {v6.16b}, v7.16b */; WORD $0x6e140465 /* mov v5.s[2], v3.s[0] */; WORD $0x4e8368c3 /* trn2 v3.4s, v6.4s, v3.4s */
+#line 124 "nested.go"
+	MOVD dst_ptr+0(FP), R10; WORD $0x3d800145 /* str q5, [x10] */; WORD $0xfd000943 /* str d3, [x10,#16] */
+#line 124 "nested.go"
+	WORD $0x4e040000 /* tbl v0.16b, {v0.16b}, v4.16b */; WORD $0x4e071020 /* tbx v0.16b, {v1.16b}, v7.16b */; WORD $0x6e140440 /* mov v0.s[2], v2.s[0] */
+#line 124 "nested.go"
+	WORD $0x4e826821 /* trn2 v1.4s, v1.4s, v2.4s */; ADD R6, R10, R5; WORD $0x3c9e80a0 /* stur q0, [x5,#-24] */; WORD $0xfc1f80a1 /* stur d1, [x5,#-8] */
+#line 124 "nested.go"
+	JMP block26
+
+block25:
+#line 124 "nested.go"
+	MOVD $0, R4
+
+block26:
+#line 122 "nested.go" // for f := range n {
+	CMP R0, R4; BEQ done60
+
+block27:
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD $12, R7; MOVD $3, R5
+
+loop28:
+#line 122 "nested.go"
+	MOVD 16(g), R6; CMP R6, RSP; BLS yield83
+
+block29:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MUL R5, R4, R6
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400020 /* ldr s0, [x1] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMP R2, R6; BHS done89; MUL R7, R4, R9; ADD R9, R8, R11; WORD $0xbd400161 /* ldr s1, [x11] */; FMULS F0, F1, F0; CMP R3, R6; BHS done88; ADD R9, R10, R9
+#line 124 "nested.go"
+	WORD $0xbd000120 /* str s0, [x9] */
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400420 /* ldr s0, [x1,#4] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD $1, R6, R12; CMP R2, R12; BHS done87; WORD $0xbd400561 /* ldr s1, [x11,#4] */; FMULS F0, F1, F0; CMP R3, R12; BHS done86
+#line 124 "nested.go"
+	WORD $0xbd000520 /* str s0, [x9,#4] */
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400820 /* ldr s0, [x1,#8] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD $2, R6, R6; CMP R2, R6; BHS done85; WORD $0xbd400961 /* ldr s1, [x11,#8] */; FMULS F0, F1, F0; CMP R3, R6; BHS done84
+#line 124 "nested.go"
+	WORD $0xbd000920 /* str s0, [x9,#8] */; ADD $1, R4, R4; CMP R0, R4; BLT loop28; MOVD $0, R0
+#line 124 "nested.go"
+	MOVD R0, r0+56(FP); RET
+
+block30:
+#line 122 "nested.go" // for f := range n {
+	CMP $4, R1; BNE block40; MOVD $0, R4; CMP $5, R0; BLO block37
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1; WORD $0xbd400020 /* ldr s0, [x1] */
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2; CMP $0, R2; BLS block37
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3; CMP $0, R3; BLS block37; WORD $0xbd400421 /* ldr s1, [x1,#4] */; WORD $0xbd400822 /* ldr s2, [x1,#8] */
+#line 122 "nested.go"
+	WORD $0xbd400c23 /* ldr s3, [x1,#12] */; CMP $3, R2; BLS block37; CMP $3, R3; BLS block37; SUB $4, R2, R4; UBFX $2, R4, $62, R4; ADD $1, R4, R4
+#line 122 "nested.go"
+	SUB $4, R3, R5; UBFX $2, R5, $62, R5; ADD $1, R5, R5; CMP R4, R0; CSEL LO, R0, R4, R4; CMP R5, R4; CSEL LO, R4, R5, R4
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R5; SUB $1, R4, R6; ADD R6<<4, R5, R6; ADD $16, R6, R6; MOVD R1, R7; ADD $16, R7, R8; CMP R7, R6; CSET LE, R6; CMP R5, R8
+#line 122 "nested.go"
+	CSET LE, R5; ORR R5, R6, R5; CBZW R5, block67
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R5
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6; SUB R6, R5, R5; LSL $4, R4, R6; ADD $15, R6, R6; ADD $15, R5, R7; CMP R7, R6; CSET LS, R6; CMP $0, R5; CSET EQ, R5
+#line 122 "nested.go"
+	ORR R5, R6, R5; CBZW R5, block68; CMP $4, R4; BLO block34; SUB $4, R4, R5
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVD frames_ptr+16(FP), R8; ADD R4<<4, R8, R6; SUB $64, R6, R6; WORD $0x4c4008dc /* ld4 {v28.4s-v31.4s}, [x6] */
+#line 124 "nested.go"
+	WORD $0x4e040404 /* dup v4.4s, v0.s[0] */; WORD $0x4f809380 /* fmul v0.4s, v28.4s, v0.s[0] */; WORD $0x4e040425 /* dup v5.4s, v1.s[0] */
+#line 124 "nested.go"
+	WORD $0x4f8193a1 /* fmul v1.4s, v29.4s, v1.s[0] */; WORD $0x4e040446 /* dup v6.4s, v2.s[0] */; WORD $0x4f8293c2 /* fmul v2.4s, v30.4s, v2.s[0] */
+#line 124 "nested.go"
+	WORD $0x4e040467 /* dup v7.4s, v3.s[0] */; WORD $0x4f8393e3 /* fmul v3.4s, v31.4s, v3.s[0] */; CMP $5, R4; BLO block33
+#line 124 "nested.go"
+	WORD $0x4e863888 /* zip1 v8.4s, v4.4s, v6.4s */; WORD $0x4e867884 /* zip2 v4.4s, v4.4s, v6.4s */; WORD $0x4e8738a6 /* zip1 v6.4s, v5.4s, v7.4s */
+#line 124 "nested.go"
+	WORD $0x4e8778a5 /* zip2 v5.4s, v5.4s, v7.4s */; WORD $0x4e863907 /* zip1 v7.4s, v8.4s, v6.4s */; WORD $0x4e867906 /* zip2 v6.4s, v8.4s, v6.4s */
+#line 124 "nested.go"
+	WORD $0x4e853888 /* zip1 v8.4s, v4.4s, v5.4s */; WORD $0x4e857884 /* zip2 v4.4s, v4.4s, v5.4s */
+#line 124 "nested.go"
+	MOVD dst_ptr+0(FP), R10; MOVD $0, R6
+
+loop31:
+#line 122 "nested.go" // for f := range n {
+	ORR $16383, R6, R7; CMP R7, R5; CSEL LO, R5, R7, R7; PCALIGN $16
+
+loop32:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R6<<4, R8, R9; WORD $0xad402525 /* ldp q5, q9, [x9] */; WORD $0xad412d2a /* ldp q10, q11, [x9,#32] */
+#line 124 "nested.go"
+	WORD $0x6e27dca5 /* fmul v5.4s, v5.4s, v7.4s */; WORD $0x6e26dd29 /* fmul v9.4s, v9.4s, v6.4s */; WORD $0x6e28dd4a /* fmul v10.4s, v10.4s, v8.4s */
+#line 124 "nested.go"
+	WORD $0x6e24dd6b /* fmul v11.4s, v11.4s, v4.4s */; ADD R6<<4, R10, R9; WORD $0xad002525 /* stp q5, q9, [x9] */
+#line 124 "nested.go"
+	WORD $0xad012d2a /* stp q10, q11, [x9,#32] */
+#line 122 "nested.go" // for f := range n {
+	ADD $4, R6, R6; CMP R7, R6; BLO loop32; CMP R5, R6; BLO rare90
+
+block33:
+#line 122 "nested.go"
+	WORD $0x4e823804 /* zip1 v4.4s, v0.4s, v2.4s */; WORD $0x4e827800 /* zip2 v0.4s, v0.4s, v2.4s */; WORD $0x4e833822 /* zip1 v2.4s, v1.4s, v3.4s */
+#line 122 "nested.go"
+	WORD $0x4e837821 /* zip2 v1.4s, v1.4s, v3.4s */; WORD $0x4e823883 /* zip1 v3.4s, v4.4s, v2.4s */; WORD $0x4e827882 /* zip2 v2.4s, v4.4s, v2.4s */
+#line 122 "nested.go"
+	WORD $0x4e813804 /* zip1 v4.4s, v0.4s, v1.4s */; WORD $0x4e817800 /* zip2 v0.4s, v0.4s, v1.4s */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MOVD dst_ptr+0(FP), R10; ADD R4<<4, R10, R5; WORD $0xad3e08a3 /* stp q3, q2, [x5,#-64] */; WORD $0xad3f00a4 /* stp q4, q0, [x5,#-32] */; JMP block36
+
+block34:
+#line 124 "nested.go"
+	CMP $2, R4; BLO block35
+#line 124 "nested.go"
+	MOVD frames_ptr+16(FP), R8; WORD $0xad401504 /* ldp q4, q5, [x8] */; WORD $0x4e853886 /* zip1 v6.4s, v4.4s, v5.4s */
+#line 124 "nested.go"
+	WORD $0x0f8090c6 /* fmul v6.2s, v6.2s, v0.s[0] */; WORD $0x4e856887 /* trn2 v7.4s, v4.4s, v5.4s */; WORD $0x0f8190e7 /* fmul v7.2s, v7.2s, v1.s[0] */
+#line 124 "nested.go"
+	WORD $0x4e857888 /* zip2 v8.4s, v4.4s, v5.4s */; WORD $0x0f829108 /* fmul v8.2s, v8.2s, v2.s[0] */; MOVD $data1<>(SB), R27; FMOVQ (R27), F9
+#line 124 "nested.go"
+	WORD $0x4e090084 /* tbl v4.16b, {v4.16b}, v9.16b */; MOVD $data2<>(SB), R27; FMOVQ (R27), F10; WORD $0x4e0a10a4 /* tbx v4.16b, {v5.16b}, v10.16b */
+#line 124 "nested.go"
+	WORD $0x0f839084 /* fmul v4.2s, v4.2s, v3.s[0] */; ADD R4<<4, R8, R5; WORD $0xad7f2ca5 /* ldp q5, q11, [x5,#-32] */
+#line 124 "nested.go"
+	WORD $0x4e8b38ac /* zip1 v12.4s, v5.4s, v11.4s */; WORD $0x0f809180 /* fmul v0.2s, v12.2s, v0.s[0] */; WORD $0x4e8b68ac /* trn2 v12.4s, v5.4s, v11.4s */
+#line 124 "nested.go"
+	WORD $0x0f819181 /* fmul v1.2s, v12.2s, v1.s[0] */; WORD $0x4e8b78ac /* zip2 v12.4s, v5.4s, v11.4s */
+#line 124 "nested.go"
+	WORD $0x0f829182 /* fmul v2.2s, v12.2s, v2.s[0] */; WORD $0x4e0900a5 /* tbl v5.16b, {v5.16b}, v9.16b */
+#line 124 "nested.go"
+	WORD $0x4e0a1165 /* tbx v5.16b, {v11.16b}, v10.16b */; WORD $0x0f8390a3 /* fmul v3.2s, v5.2s, v3.s[0] */
+#line 124 "nested.go"
+	WORD $0x4e8738c5 /* zip1 v5.4s, v6.4s, v7.4s */; MOVD $data13<>(SB), R27; FMOVQ (R27), F9; WORD $0x4e09010a /* tbl v10.16b, {v8.16b}, v9.16b */
+#line 124 "nested.go"
+	MOVD $data14<>(SB), R27; FMOVQ (R27), F11; WORD $0x4e0b108a /* tbx v10.16b, {v4.16b}, v11.16b */; WORD $0x6e184545 /* mov v5.d[1], v10.d[1] */
+#line 124 "nested.go"
+	WORD $0x4e8768c6 /* trn2 v6.4s, v6.4s, v7.4s */; WORD $0x4e843904 /* zip1 v4.4s, v8.4s, v4.4s */; WORD $0x6e184486 /* mov v6.d[1], v4.d[1] */
+#line 124 "nested.go"
+	MOVD dst_ptr+0(FP), R10; WORD $0xad001945 /* stp q5, q6, [x10] */; WORD $0x4e813804 /* zip1 v4.4s, v0.4s, v1.4s */
+#line 124 "nested.go"
+	WORD $0x4e090045 /* tbl v5.16b, {v2.16b}, v9.16b */; WORD $0x4e0b1065 /* tbx v5.16b, {v3.16b}, v11.16b */; WORD $0x6e1844a4 /* mov v4.d[1], v5.d[1] */
+#line 124 "nested.go"
+	WORD $0x4e816800 /* trn2 v0.4s, v0.4s, v1.4s */; WORD $0x4e833841 /* zip1 v1.4s, v2.4s, v3.4s */; WORD $0x6e184420 /* mov v0.d[1], v1.d[1] */
+#line 124 "nested.go"
+	ADD R4<<4, R10, R5; WORD $0xad3f00a4 /* stp q4, q0, [x5,#-32] */; JMP block36
+
+block35:
+#line 124 "nested.go"
+	MOVD $0, R4
+
+block36:
+#line 122 "nested.go" // for f := range n {
+	CMP R0, R4; BEQ done60
+
+block37:
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R8
+
+loop38:
+#line 122 "nested.go"
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield91
+
+block39:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	LSL $2, R4, R5
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400020 /* ldr s0, [x1] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	CMP R2, R5; BHS done99; ADD R4<<4, R8, R6; WORD $0xbd4000c1 /* ldr s1, [x6] */; FMULS F0, F1, F0; CMP R3, R5; BHS done98; ADD R4<<4, R10, R7
+#line 124 "nested.go"
+	WORD $0xbd0000e0 /* str s0, [x7] */
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400420 /* ldr s0, [x1,#4] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD $1, R5, R9; CMP R2, R9; BHS done97; WORD $0xbd4004c1 /* ldr s1, [x6,#4] */; FMULS F0, F1, F0; CMP R3, R9; BHS done96
+#line 124 "nested.go"
+	WORD $0xbd0004e0 /* str s0, [x7,#4] */
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400820 /* ldr s0, [x1,#8] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD $2, R5, R9; CMP R2, R9; BHS done95; WORD $0xbd4008c1 /* ldr s1, [x6,#8] */; FMULS F0, F1, F0; CMP R3, R9; BHS done94
+#line 124 "nested.go"
+	WORD $0xbd0008e0 /* str s0, [x7,#8] */
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbd400c20 /* ldr s0, [x1,#12] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD $3, R5, R5; CMP R2, R5; BHS done93; WORD $0xbd400cc1 /* ldr s1, [x6,#12] */; FMULS F0, F1, F0; CMP R3, R5; BHS done92
+#line 124 "nested.go"
+	WORD $0xbd000ce0 /* str s0, [x7,#12] */; ADD $1, R4, R4; CMP R0, R4; BLT loop38; MOVD $0, R0
+#line 124 "nested.go"
+	MOVD R0, r0+56(FP); RET
+
+block40:
+#line 123 "nested.go" // for c, gain := range gains {
+	CMP $0, R1; CSET GT, R2
+#line 122 "nested.go" // for f := range n {
+	CMP $6, R1; CSET LO, R3; AND R3, R2, R4; CBZW R4, block45
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R5
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R6
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R4
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD $0, R3
+
+loop41:
+#line 122 "nested.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield100
+
+block42:
+#line 123 "nested.go" // for c, gain := range gains {
+	CBZW R2, block44
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MUL R1, R3, R7; ADD R7<<2, R8, R9; ADD R7<<2, R10, R11; MOVD $0, R12
+
+loop43:
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xbc6c7880 /* ldr s0, [x4,x12,lsl #2] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R7, R12, R13; CMP R5, R13; BHS done102; WORD $0xbc6c7921 /* ldr s1, [x9,x12,lsl #2] */; FMULS F0, F1, F0; CMP R6, R13; BHS done101
+#line 124 "nested.go"
+	WORD $0xbc2c7960 /* str s0, [x11,x12,lsl #2] */
+#line 123 "nested.go" // for c, gain := range gains {
+	ADD $1, R12, R12; CMP R1, R12; BLT loop43
+
+block44:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD $1, R3, R3; CMP R0, R3; BLT loop41; MOVD $0, R0
+#line 124 "nested.go"
+	MOVD R0, r0+56(FP); RET
+
+block45:
+#line 124 "nested.go"
+	MOVD frames_len+24(FP), R6
+#line 124 "nested.go"
+	MOVD dst_len+8(FP), R7
+#line 124 "nested.go"
+	MOVD gains_ptr+32(FP), R5
+#line 124 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 124 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD $0, R4
+
+loop46:
+#line 122 "nested.go" // for f := range n {
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield103
+
+block47:
+#line 123 "nested.go" // for c, gain := range gains {
+	CBZW R2, block59
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	MUL R1, R4, R9
+#line 122 "nested.go" // for f := range n {
+	MOVD $0, R11; CBNZW R3, block56
+#line 123 "nested.go" // for c, gain := range gains {
+	CMP R6, R9; BHS block56; SUB R9, R6, R11; CMP R7, R9; BHS block69; SUB R9, R7, R12; CMP R11, R1; CSEL LO, R1, R11, R11; CMP R12, R11
+#line 123 "nested.go"
+	CSEL LO, R11, R12, R11; ADD R9<<2, R10, R12; MOVD R12, R13; MOVD R5, R14; SUB R14, R13, R13; LSL $2, R11, R14; SUB $1, R14, R14; SUB $1, R13, R13
+#line 123 "nested.go"
+	CMP R13, R14; BHI block70; ADD R9<<2, R8, R13; SUB R13, R12, R12; SUB $1, R12, R12; CMP R12, R14; BHI block71; CMP $4, R11; BLO block53
+#line 123 "nested.go"
+	SUB $4, R11, R12; LSL $2, R11, R13; ADD R11<<2, R5, R14; WORD $0x3cdf01c0 /* ldur q0, [x14,#-16] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R9<<2, R13, R13; ADD R13, R8, R14; WORD $0x3cdf01c1 /* ldur q1, [x14,#-16] */; WORD $0x6e20dc20 /* fmul v0.4s, v1.4s, v0.4s */
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVD $0, R17; CMP $16, R11; BLO block50; SUB $16, R11, R14
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R9<<2, R8, R15; ADD R9<<2, R10, R16
+
+loop48:
+#line 123 "nested.go" // for c, gain := range gains {
+	ORR $16383, R17, R19; CMP R19, R14; CSEL LO, R14, R19, R19; PCALIGN $16
+
+loop49:
+#line 123 "nested.go"
+	ADD R17<<2, R5, R20; WORD $0xad400a81 /* ldp q1, q2, [x20] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R17<<2, R15, R21; WORD $0xad4012a3 /* ldp q3, q4, [x21] */; WORD $0x6e21dc61 /* fmul v1.4s, v3.4s, v1.4s */
+#line 124 "nested.go"
+	WORD $0x6e22dc82 /* fmul v2.4s, v4.4s, v2.4s */; ADD R17<<2, R16, R22; WORD $0xad000ac1 /* stp q1, q2, [x22] */
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xad410a81 /* ldp q1, q2, [x20,#32] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	WORD $0xad4112a3 /* ldp q3, q4, [x21,#32] */; WORD $0x6e21dc61 /* fmul v1.4s, v3.4s, v1.4s */; WORD $0x6e22dc82 /* fmul v2.4s, v4.4s, v2.4s */
+#line 124 "nested.go"
+	WORD $0xad010ac1 /* stp q1, q2, [x22,#32] */
+#line 123 "nested.go" // for c, gain := range gains {
+	ADD $16, R17, R17; CMP R19, R17; BLS loop49; CMP R14, R17; BLS rare104
+
+block50:
+#line 123 "nested.go"
+	SUB R17, R11, R14; CMP $5, R14; BLO block52
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R9<<2, R8, R14; ADD R9<<2, R10, R15
+
+loop51:
+#line 123 "nested.go" // for c, gain := range gains {
+	ADD R17<<2, R5, R16; WORD $0x3dc00201 /* ldr q1, [x16] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R17<<2, R14, R16; WORD $0x3dc00202 /* ldr q2, [x16] */; WORD $0x6e21dc41 /* fmul v1.4s, v2.4s, v1.4s */; ADD R17<<2, R15, R16
+#line 124 "nested.go"
+	WORD $0x3d800201 /* str q1, [x16] */
+#line 123 "nested.go" // for c, gain := range gains {
+	ADD $4, R17, R17; CMP R12, R17; BLO loop51
+
+block52:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R13, R10, R12; WORD $0x3c9f0180 /* stur q0, [x12,#-16] */; JMP block55
+
+block53:
+#line 124 "nested.go"
+	CMP $2, R11; BLO block54
+#line 123 "nested.go" // for c, gain := range gains {
+	WORD $0xfd4000a0 /* ldr d0, [x5] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R9<<2, R8, R12; WORD $0xfd400181 /* ldr d1, [x12] */; WORD $0x2e20dc20 /* fmul v0.2s, v1.2s, v0.2s */
+#line 123 "nested.go" // for c, gain := range gains {
+	LSL $2, R11, R12; ADD R11<<2, R5, R13; WORD $0xfc5f81a1 /* ldur d1, [x13,#-8] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R9<<2, R12, R12; ADD R12, R8, R13; WORD $0xfc5f81a2 /* ldur d2, [x13,#-8] */; WORD $0x2e21dc41 /* fmul v1.2s, v2.2s, v1.2s */; ADD R9<<2, R10, R13
+#line 124 "nested.go"
+	WORD $0xfd0001a0 /* str d0, [x13] */; ADD R12, R10, R12; WORD $0xfc1f8181 /* stur d1, [x12,#-8] */; JMP block55
+
+block54:
+#line 124 "nested.go"
+	MOVD $0, R11
+
+block55:
+#line 123 "nested.go" // for c, gain := range gains {
+	CMP R1, R11; BEQ block59
+
+block56:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R9<<2, R8, R12; ADD R9<<2, R10, R13
+
+loop57:
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVD 16(g), R14; CMP R14, RSP; BLS yield105
+
+block58:
+#line 123 "nested.go"
+	CMP R1, R11; BHS done108; WORD $0xbc6b78a0 /* ldr s0, [x5,x11,lsl #2] */
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD R9, R11, R14; CMP R6, R14; BHS done107; WORD $0xbc6b7981 /* ldr s1, [x12,x11,lsl #2] */; FMULS F0, F1, F0; CMP R7, R14; BHS done106
+#line 124 "nested.go"
+	WORD $0xbc2b79a0 /* str s0, [x13,x11,lsl #2] */
+#line 123 "nested.go" // for c, gain := range gains {
+	ADD $1, R11, R11; CMP R1, R11; BLT loop57
+
+block59:
+#line 124 "nested.go" // dst[f*len(gains)+c] = frames[f*len(gains)+c] * gain
+	ADD $1, R4, R4; CMP R0, R4; BLT loop46
+
+done60:
+#line 124 "nested.go"
+	MOVD $0, R0
+#line 124 "nested.go"
+	MOVD R0, r0+56(FP); RET
+
+block61:
+#line 124 "nested.go"
+	MOVD $0, R4; JMP block7
+
+block62:
+#line 124 "nested.go"
+	MOVD $0, R4; JMP block7
+
+block63:
+#line 124 "nested.go"
+	MOVD $0, R4; JMP block17
+
+block64:
+#line 124 "nested.go"
+	MOVD $0, R4; JMP block17
+
+block65:
+#line 124 "nested.go"
+	MOVD $0, R4; JMP block27
+
+block66:
+#line 124 "nested.go"
+	MOVD $0, R4; JMP block27
+
+block67:
+#line 124 "nested.go"
+	MOVD $0, R4; JMP block37
+
+block68:
+#line 124 "nested.go"
+	MOVD $0, R4; JMP block37
+
+block69:
+#line 124 "nested.go"
+	MOVD $0, R11; JMP block56
+
+block70:
+#line 124 "nested.go"
+	MOVD $0, R11; JMP block56
+
+block71:
+#line 124 "nested.go"
+	MOVD $0, R11; JMP block56
+
+rare72:
+#line 122 "nested.go" // for f := range n {
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R7, 160(RSP); FMOVQ F0, 32(RSP); FMOVQ F2, 16(RSP); MOVD R5, 152(RSP); MOVD R4, 144(RSP); CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R8
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6; MOVD 160(RSP), R7; FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F2; MOVD 152(RSP), R5; MOVD 144(RSP), R4; JMP loop1
+
+rare73:
+#line 122 "nested.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop8; MOVD R4, 144(RSP); CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R8
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6; MOVD 144(RSP), R4; JMP loop8
+
+done74:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R4, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done75:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R4, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+rare76:
+#line 122 "nested.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop11; MOVD R7, 160(RSP); FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP)
+#line 122 "nested.go"
+	MOVD R5, 152(RSP); MOVD R4, 144(RSP); CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R8
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6; MOVD 160(RSP), R7; FMOVQ 64(RSP), F3; FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 152(RSP), R5
+#line 122 "nested.go"
+	MOVD 144(RSP), R4; JMP loop11
+
+yield77:
+#line 122 "nested.go"
+	MOVD R4, 144(RSP); CALL yield<>(SB); MOVD 144(RSP), R4
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R8
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R6; JMP block19
+
+done78:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R5, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done79:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R5, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+done80:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R5, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done81:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R5, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+rare82:
+#line 122 "nested.go"
+	MOVD 16(g), R11; CMP R11, RSP; BHI loop21; MOVD R9, 168(RSP); FMOVQ F1, 96(RSP); FMOVQ F4, 80(RSP); FMOVQ F2, 64(RSP); FMOVQ F26, 48(RSP)
+#line 122 "nested.go"
+	FMOVQ F25, 32(RSP); FMOVQ F24, 16(RSP); MOVD R5, 160(RSP); MOVD R6, 152(RSP); MOVD R4, 144(RSP); CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD $12, R7; MOVD 168(RSP), R9; FMOVQ 96(RSP), F1; FMOVQ 80(RSP), F4; FMOVQ 64(RSP), F2; FMOVQ 48(RSP), F26
+#line 122 "nested.go"
+	FMOVQ 32(RSP), F25; FMOVQ 16(RSP), F24; MOVD 160(RSP), R5; MOVD 152(RSP), R6; MOVD 144(RSP), R4; JMP loop21
+
+yield83:
+#line 122 "nested.go"
+	MOVD R4, 144(RSP); CALL yield<>(SB); MOVD 144(RSP), R4
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD $12, R7; MOVD $3, R5; JMP block29
+
+done84:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R6, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done85:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R6, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+done86:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R12, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done87:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R12, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+done88:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R6, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done89:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R6, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+rare90:
+#line 122 "nested.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop31; MOVD R6, 160(RSP); FMOVQ F4, 128(RSP); FMOVQ F8, 112(RSP); FMOVQ F6, 96(RSP); FMOVQ F7, 80(RSP)
+#line 122 "nested.go"
+	FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R5, 152(RSP); MOVD R4, 144(RSP); CALL yield<>(SB)
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD 160(RSP), R6; FMOVQ 128(RSP), F4; FMOVQ 112(RSP), F8; FMOVQ 96(RSP), F6; FMOVQ 80(RSP), F7; FMOVQ 64(RSP), F3
+#line 122 "nested.go"
+	FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 152(RSP), R5; MOVD 144(RSP), R4; JMP loop31
+
+yield91:
+#line 122 "nested.go"
+	MOVD R4, 144(RSP); CALL yield<>(SB); MOVD 144(RSP), R4
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R2
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R3
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R1
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R8; JMP block39
+
+done92:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R5, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done93:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R5, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+done94:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R9, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done95:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R9, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+done96:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R9, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done97:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R9, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+done98:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R5, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R3, r2+72(FP); RET
+
+done99:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R5, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R2, r2+72(FP); RET
+
+yield100:
+#line 122 "nested.go"
+	MOVD R3, 160(RSP); MOVD R2, 144(RSP); CALL yield<>(SB); MOVD 160(RSP), R3
+#line 122 "nested.go"
+	MOVD gains_len+40(FP), R1
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R5
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R6
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R4
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD 144(RSP), R2; JMP block42
+
+done101:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R6, r2+72(FP); RET
+
+done102:
+#line 122 "nested.go"
+	MOVD $2, R0
+#line 122 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 122 "nested.go"
+	MOVD R13, r1+64(FP)
+#line 122 "nested.go"
+	MOVD R5, r2+72(FP); RET
+
+yield103:
+#line 122 "nested.go"
+	MOVD R4, 160(RSP); MOVD R3, 152(RSP); MOVD R2, 144(RSP); CALL yield<>(SB); MOVD 160(RSP), R4
+#line 122 "nested.go"
+	MOVD gains_len+40(FP), R1
+#line 122 "nested.go"
+	MOVD frames_len+24(FP), R6
+#line 122 "nested.go"
+	MOVD dst_len+8(FP), R7
+#line 122 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 122 "nested.go"
+	MOVD gains_ptr+32(FP), R5
+#line 122 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 122 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP block47
+
+rare104:
+#line 123 "nested.go" // for c, gain := range gains {
+	MOVD 16(g), R19; CMP R19, RSP; BHI loop48; MOVD R4, 160(RSP); MOVD R17, 200(RSP); MOVD R16, 224(RSP); MOVD R15, 216(RSP); MOVD R14, 208(RSP)
+#line 123 "nested.go"
+	FMOVQ F0, 16(RSP); MOVD R13, 192(RSP); MOVD R12, 184(RSP); MOVD R11, 176(RSP); MOVD R9, 168(RSP); MOVD R3, 152(RSP); MOVD R2, 144(RSP)
+#line 123 "nested.go"
+	MOVD 224(RSP), R0
+#line 123 "nested.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 224(RSP); MOVD 216(RSP), R0
+#line 123 "nested.go"
+	MOVD frames_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 216(RSP); CALL yield<>(SB); MOVD 224(RSP), R0
+#line 123 "nested.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 224(RSP); MOVD 216(RSP), R0
+#line 123 "nested.go"
+	MOVD frames_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 216(RSP); MOVD 160(RSP), R4
+#line 123 "nested.go"
+	MOVD gains_len+40(FP), R1
+#line 123 "nested.go"
+	MOVD frames_len+24(FP), R6
+#line 123 "nested.go"
+	MOVD dst_len+8(FP), R7
+#line 123 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 123 "nested.go"
+	MOVD gains_ptr+32(FP), R5
+#line 123 "nested.go"
+	MOVD dst_ptr+0(FP), R10
+#line 123 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD 200(RSP), R17; MOVD 224(RSP), R16; MOVD 216(RSP), R15; MOVD 208(RSP), R14; FMOVQ 16(RSP), F0; MOVD 192(RSP), R13
+#line 123 "nested.go"
+	MOVD 184(RSP), R12; MOVD 176(RSP), R11; MOVD 168(RSP), R9; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP loop48
+
+yield105:
+#line 123 "nested.go"
+	MOVD R4, 160(RSP); MOVD R11, 176(RSP); MOVD R13, 192(RSP); MOVD R12, 184(RSP); MOVD R9, 168(RSP); MOVD R3, 152(RSP); MOVD R2, 144(RSP)
+#line 123 "nested.go"
+	MOVD 192(RSP), R0
+#line 123 "nested.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 192(RSP); MOVD 184(RSP), R0
+#line 123 "nested.go"
+	MOVD frames_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 184(RSP); CALL yield<>(SB); MOVD 192(RSP), R0
+#line 123 "nested.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 192(RSP); MOVD 184(RSP), R0
+#line 123 "nested.go"
+	MOVD frames_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 184(RSP); MOVD 160(RSP), R4; MOVD 176(RSP), R11
+#line 123 "nested.go"
+	MOVD gains_len+40(FP), R1
+#line 123 "nested.go"
+	MOVD frames_len+24(FP), R6
+#line 123 "nested.go"
+	MOVD dst_len+8(FP), R7
+#line 123 "nested.go"
+	MOVD n_arg+48(FP), R0
+#line 123 "nested.go"
+	MOVD gains_ptr+32(FP), R5
+#line 123 "nested.go"
+	MOVD dst_ptr+0(FP), R10; MOVD 192(RSP), R13
+#line 123 "nested.go"
+	MOVD frames_ptr+16(FP), R8; MOVD 184(RSP), R12; MOVD 168(RSP), R9; MOVD 152(RSP), R3; MOVD 144(RSP), R2; JMP block58
+
+done106:
+#line 123 "nested.go"
+	MOVD $2, R0
+#line 123 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 123 "nested.go"
+	MOVD R14, r1+64(FP)
+#line 123 "nested.go"
+	MOVD R7, r2+72(FP); RET
+
+done107:
+#line 123 "nested.go"
+	MOVD $2, R0
+#line 123 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 123 "nested.go"
+	MOVD R14, r1+64(FP)
+#line 123 "nested.go"
+	MOVD R6, r2+72(FP); RET
+
+done108:
+#line 123 "nested.go"
+	MOVD $1, R0
+#line 123 "nested.go"
+	MOVD R0, r0+56(FP)
+#line 123 "nested.go"
+	MOVD R11, r1+64(FP)
+#line 123 "nested.go"
+	MOVD R1, r2+72(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -6236,17 +5882,56 @@ DATA data0<>+0(SB)/8, $0xcccccccdcccccccd
 DATA data0<>+8(SB)/8, $0xcccccccdcccccccd
 GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/4, $0x7149f2ca
-GLOBL data1<>(SB), RODATA|NOPTR, $4
+DATA data1<>+0(SB)/8, $0xffffffff0f0e0d0c
+DATA data1<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0x8040201008040201
-DATA data2<>+8(SB)/8, $0x8040201008040201
+DATA data2<>+0(SB)/8, $0x0f0e0d0cffffffff
+DATA data2<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0x7149f2ca7149f2ca
-DATA data3<>+8(SB)/8, $0x7149f2ca7149f2ca
+DATA data3<>+8(SB)/8, $0x0000000100000000
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0x0000000200000001
-DATA data4<>+8(SB)/8, $0x0000000800000004
+DATA data4<>+0(SB)/8, $0x0000000100000000
+DATA data4<>+8(SB)/8, $0x0000000100000000
 GLOBL data4<>(SB), RODATA|NOPTR, $16
+
+DATA data5<>+0(SB)/8, $0x0000000200000000
+DATA data5<>+8(SB)/8, $0x0000000300000000
+GLOBL data5<>(SB), RODATA|NOPTR, $16
+
+DATA data6<>+0(SB)/8, $0x0000000300000002
+DATA data6<>+8(SB)/8, $0x0000000300000002
+GLOBL data6<>(SB), RODATA|NOPTR, $16
+
+DATA data7<>+0(SB)/4, $0x7149f2ca
+GLOBL data7<>(SB), RODATA|NOPTR, $4
+
+DATA data8<>+0(SB)/8, $0x8040201008040201
+DATA data8<>+8(SB)/8, $0x8040201008040201
+GLOBL data8<>(SB), RODATA|NOPTR, $16
+
+DATA data9<>+0(SB)/8, $0x7149f2ca7149f2ca
+DATA data9<>+8(SB)/8, $0x7149f2ca7149f2ca
+GLOBL data9<>(SB), RODATA|NOPTR, $16
+
+DATA data10<>+0(SB)/8, $0x0000000200000001
+DATA data10<>+8(SB)/8, $0x0000000800000004
+GLOBL data10<>(SB), RODATA|NOPTR, $16
+
+DATA data11<>+0(SB)/8, $0xffffffff03020100
+DATA data11<>+8(SB)/8, $0x07060504ffffffff
+GLOBL data11<>(SB), RODATA|NOPTR, $16
+
+DATA data12<>+0(SB)/8, $0x03020100ffffffff
+DATA data12<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data12<>(SB), RODATA|NOPTR, $16
+
+DATA data13<>+0(SB)/8, $0xffffffffffffffff
+DATA data13<>+8(SB)/8, $0xffffffff03020100
+GLOBL data13<>(SB), RODATA|NOPTR, $16
+
+DATA data14<>+0(SB)/8, $0xffffffffffffffff
+DATA data14<>+8(SB)/8, $0x03020100ffffffff
+GLOBL data14<>(SB), RODATA|NOPTR, $16

@@ -4,57 +4,64 @@
 
 package loops
 
-// Convolve does what convolve does, with the best instructions that the machine has.
-func Convolve(dst []float32, x []float32, taps []float32) {
-	lanesConvolveGo(dst, x, taps)
+import (
+	"unsafe"
+)
+
+// lanesConvolve is never called, as this build has no assembly for it.
+func lanesConvolve(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) {
+	return
 }
 
-// Horner does what horner does, with the best instructions that the machine has.
-func Horner(dst []float64, x []float64) {
-	lanesHornerGo(dst, x)
+// lanesHorner is never called, as this build has no assembly for it.
+func lanesHorner(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) { return }
+
+// lanesDigitCounts is never called, as this build has no assembly for it.
+func lanesDigitCounts(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) {
+	return
 }
 
-// DigitCounts does what digitCounts does, with the best instructions that the machine has.
-func DigitCounts(dst []uint8, x []uint32) {
-	lanesDigitCountsGo(dst, x)
+// lanesAddRows is never called, as this build has no assembly for it.
+func lanesAddRows(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) {
+	return
 }
 
-// AddRows does what addRows does, with the best instructions that the machine has.
-func AddRows(rows [][]float32, bias []float32) {
-	lanesAddRowsGo(rows, bias)
+// lanesRowSums is never called, as this build has no assembly for it.
+func lanesRowSums(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) {
+	return
 }
 
-// RowSums does what rowSums does, with the best instructions that the machine has.
-func RowSums(dst []float32, matrix []float32, width int) {
-	lanesRowSumsGo(dst, matrix, width)
+// lanesEscapeTimes is never called, as this build has no assembly for it.
+func lanesEscapeTimes(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_arg float32, limit_arg int64) {
+	return
 }
 
-// EscapeTimes does what escapeTimes does, with the best instructions that the machine has.
-func EscapeTimes(dst []int32, re []float32, im float32, limit int) {
-	lanesEscapeTimesGo(dst, re, im, limit)
+// lanesFilterSamples is never called, as this build has no assembly for it.
+func lanesFilterSamples(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) {
+	return
 }
 
-// FilterSamples does what filterSamples does, with the best instructions that the machine has.
-func FilterSamples(dst []int16, x []int16, taps []int16) {
-	lanesFilterSamplesGo(dst, x, taps)
+// lanesSumRows is never called, as this build has no assembly for it.
+func lanesSumRows(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) {
+	return
 }
 
-// SumRows does what sumRows does, with the best instructions that the machine has.
-func SumRows(dst []int32, rows [][]int32) {
-	lanesSumRowsGo(dst, rows)
+// lanesAssign is never called, as this build has no assembly for it.
+func lanesAssign(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) {
+	return
 }
 
-// Assign does what assign does, with the best instructions that the machine has.
-func Assign(labels []int32, points []float32, centres []float32) {
-	lanesAssignGo(labels, points, centres)
+// lanesRowTimesMatrix is never called, as this build has no assembly for it.
+func lanesRowTimesMatrix(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) {
+	return
 }
 
-// RowTimesMatrix does what rowTimesMatrix does, with the best instructions that the machine has.
-func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
-	lanesRowTimesMatrixGo(dst, row, matrix)
+// lanesColumnSums is never called, as this build has no assembly for it.
+func lanesColumnSums(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) {
+	return
 }
 
-// ColumnSums does what columnSums does, with the best instructions that the machine has.
-func ColumnSums(sums []int32, table []int32) {
-	lanesColumnSumsGo(sums, table)
+// lanesGainByChannel is never called, as this build has no assembly for it.
+func lanesGainByChannel(dst_ptr unsafe.Pointer, dst_len int64, frames_ptr unsafe.Pointer, frames_len int64, gains_ptr unsafe.Pointer, gains_len int64, n_arg int64) {
+	return
 }

@@ -9,12 +9,12 @@ import (
 )
 
 func TestLanesKernel_Convolve(t *testing.T) {
-	// What convolve itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Convolve)
+	kerneltest.RequireCurrent(t, ".", "convolve", "02d9014a677ad56a")
+	kerneltest.Kernel{Compiled: Convolve, Source: convolve, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Convolve(b *testing.B) {
-	kerneltest.Benchmark(b, Convolve, convolve, func(b *testing.B, kernel func(dst []float32, x []float32, taps []float32), dst []float32, x []float32, taps []float32) {
+	kerneltest.Kernel{Compiled: Convolve, Source: convolve, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, x []float32, taps []float32), dst []float32, x []float32, taps []float32) {
 		for b.Loop() {
 			kernel(dst, x, taps)
 		}
@@ -22,12 +22,12 @@ func BenchmarkLanesKernel_Convolve(b *testing.B) {
 }
 
 func TestLanesKernel_Horner(t *testing.T) {
-	// What horner itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Horner)
+	kerneltest.RequireCurrent(t, ".", "horner", "8c62aea20916b684")
+	kerneltest.Kernel{Compiled: Horner, Source: horner, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Horner(b *testing.B) {
-	kerneltest.Benchmark(b, Horner, horner, func(b *testing.B, kernel func(dst []float64, x []float64), dst []float64, x []float64) {
+	kerneltest.Kernel{Compiled: Horner, Source: horner, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float64, x []float64), dst []float64, x []float64) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -35,11 +35,12 @@ func BenchmarkLanesKernel_Horner(b *testing.B) {
 }
 
 func TestLanesKernel_DigitCounts(t *testing.T) {
-	kerneltest.Compare(t, DigitCounts, digitCounts)
+	kerneltest.RequireCurrent(t, ".", "digitCounts", "c907daa085ce1f91")
+	kerneltest.Kernel{Compiled: DigitCounts, Source: digitCounts}.Compare(t)
 }
 
 func BenchmarkLanesKernel_DigitCounts(b *testing.B) {
-	kerneltest.Benchmark(b, DigitCounts, digitCounts, func(b *testing.B, kernel func(dst []uint8, x []uint32), dst []uint8, x []uint32) {
+	kerneltest.Kernel{Compiled: DigitCounts, Source: digitCounts}.Benchmark(b, func(b *testing.B, kernel func(dst []uint8, x []uint32), dst []uint8, x []uint32) {
 		for b.Loop() {
 			kernel(dst, x)
 		}
@@ -47,11 +48,12 @@ func BenchmarkLanesKernel_DigitCounts(b *testing.B) {
 }
 
 func TestLanesKernel_AddRows(t *testing.T) {
-	kerneltest.Compare(t, AddRows, addRows)
+	kerneltest.RequireCurrent(t, ".", "addRows", "eecfa6e23c4f9446")
+	kerneltest.Kernel{Compiled: AddRows, Source: addRows}.Compare(t)
 }
 
 func BenchmarkLanesKernel_AddRows(b *testing.B) {
-	kerneltest.Benchmark(b, AddRows, addRows, func(b *testing.B, kernel func(rows [][]float32, bias []float32), rows [][]float32, bias []float32) {
+	kerneltest.Kernel{Compiled: AddRows, Source: addRows}.Benchmark(b, func(b *testing.B, kernel func(rows [][]float32, bias []float32), rows [][]float32, bias []float32) {
 		for b.Loop() {
 			kernel(rows, bias)
 		}
@@ -59,12 +61,12 @@ func BenchmarkLanesKernel_AddRows(b *testing.B) {
 }
 
 func TestLanesKernel_RowSums(t *testing.T) {
-	// What rowSums itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, RowSums)
+	kerneltest.RequireCurrent(t, ".", "rowSums", "bbb2a0b00d7e09df")
+	kerneltest.Kernel{Compiled: RowSums, Source: rowSums, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_RowSums(b *testing.B) {
-	kerneltest.Benchmark(b, RowSums, rowSums, func(b *testing.B, kernel func(dst []float32, matrix []float32, width int), dst []float32, matrix []float32, width int) {
+	kerneltest.Kernel{Compiled: RowSums, Source: rowSums, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, matrix []float32, width int), dst []float32, matrix []float32, width int) {
 		for b.Loop() {
 			kernel(dst, matrix, width)
 		}
@@ -72,12 +74,12 @@ func BenchmarkLanesKernel_RowSums(b *testing.B) {
 }
 
 func TestLanesKernel_EscapeTimes(t *testing.T) {
-	// What escapeTimes itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, EscapeTimes)
+	kerneltest.RequireCurrent(t, ".", "escapeTimes", "091225af10808fbd")
+	kerneltest.Kernel{Compiled: EscapeTimes, Source: escapeTimes, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_EscapeTimes(b *testing.B) {
-	kerneltest.Benchmark(b, EscapeTimes, escapeTimes, func(b *testing.B, kernel func(dst []int32, re []float32, im float32, limit int), dst []int32, re []float32, im float32, limit int) {
+	kerneltest.Kernel{Compiled: EscapeTimes, Source: escapeTimes, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []int32, re []float32, im float32, limit int), dst []int32, re []float32, im float32, limit int) {
 		for b.Loop() {
 			kernel(dst, re, im, limit)
 		}
@@ -85,11 +87,12 @@ func BenchmarkLanesKernel_EscapeTimes(b *testing.B) {
 }
 
 func TestLanesKernel_FilterSamples(t *testing.T) {
-	kerneltest.Compare(t, FilterSamples, filterSamples)
+	kerneltest.RequireCurrent(t, ".", "filterSamples", "db1059fc0cf585fd")
+	kerneltest.Kernel{Compiled: FilterSamples, Source: filterSamples}.Compare(t)
 }
 
 func BenchmarkLanesKernel_FilterSamples(b *testing.B) {
-	kerneltest.Benchmark(b, FilterSamples, filterSamples, func(b *testing.B, kernel func(dst []int16, x []int16, taps []int16), dst []int16, x []int16, taps []int16) {
+	kerneltest.Kernel{Compiled: FilterSamples, Source: filterSamples}.Benchmark(b, func(b *testing.B, kernel func(dst []int16, x []int16, taps []int16), dst []int16, x []int16, taps []int16) {
 		for b.Loop() {
 			kernel(dst, x, taps)
 		}
@@ -97,11 +100,12 @@ func BenchmarkLanesKernel_FilterSamples(b *testing.B) {
 }
 
 func TestLanesKernel_SumRows(t *testing.T) {
-	kerneltest.Compare(t, SumRows, sumRows)
+	kerneltest.RequireCurrent(t, ".", "sumRows", "56cef5da2242425e")
+	kerneltest.Kernel{Compiled: SumRows, Source: sumRows}.Compare(t)
 }
 
 func BenchmarkLanesKernel_SumRows(b *testing.B) {
-	kerneltest.Benchmark(b, SumRows, sumRows, func(b *testing.B, kernel func(dst []int32, rows [][]int32), dst []int32, rows [][]int32) {
+	kerneltest.Kernel{Compiled: SumRows, Source: sumRows}.Benchmark(b, func(b *testing.B, kernel func(dst []int32, rows [][]int32), dst []int32, rows [][]int32) {
 		for b.Loop() {
 			kernel(dst, rows)
 		}
@@ -109,12 +113,12 @@ func BenchmarkLanesKernel_SumRows(b *testing.B) {
 }
 
 func TestLanesKernel_Assign(t *testing.T) {
-	// What assign itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Assign)
+	kerneltest.RequireCurrent(t, ".", "assign", "bbbd9b056af4fcb9")
+	kerneltest.Kernel{Compiled: Assign, Source: assign, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Assign(b *testing.B) {
-	kerneltest.Benchmark(b, Assign, assign, func(b *testing.B, kernel func(labels []int32, points []float32, centres []float32), labels []int32, points []float32, centres []float32) {
+	kerneltest.Kernel{Compiled: Assign, Source: assign, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(labels []int32, points []float32, centres []float32), labels []int32, points []float32, centres []float32) {
 		for b.Loop() {
 			kernel(labels, points, centres)
 		}
@@ -122,12 +126,12 @@ func BenchmarkLanesKernel_Assign(b *testing.B) {
 }
 
 func TestLanesKernel_RowTimesMatrix(t *testing.T) {
-	// What rowTimesMatrix itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, RowTimesMatrix)
+	kerneltest.RequireCurrent(t, ".", "rowTimesMatrix", "c98a1bb165270911")
+	kerneltest.Kernel{Compiled: RowTimesMatrix, Source: rowTimesMatrix, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_RowTimesMatrix(b *testing.B) {
-	kerneltest.Benchmark(b, RowTimesMatrix, rowTimesMatrix, func(b *testing.B, kernel func(dst []float32, row []float32, matrix []float32), dst []float32, row []float32, matrix []float32) {
+	kerneltest.Kernel{Compiled: RowTimesMatrix, Source: rowTimesMatrix, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, row []float32, matrix []float32), dst []float32, row []float32, matrix []float32) {
 		for b.Loop() {
 			kernel(dst, row, matrix)
 		}
@@ -135,13 +139,27 @@ func BenchmarkLanesKernel_RowTimesMatrix(b *testing.B) {
 }
 
 func TestLanesKernel_ColumnSums(t *testing.T) {
-	kerneltest.Compare(t, ColumnSums, columnSums)
+	kerneltest.RequireCurrent(t, ".", "columnSums", "43f3e4be275472af")
+	kerneltest.Kernel{Compiled: ColumnSums, Source: columnSums}.Compare(t)
 }
 
 func BenchmarkLanesKernel_ColumnSums(b *testing.B) {
-	kerneltest.Benchmark(b, ColumnSums, columnSums, func(b *testing.B, kernel func(sums []int32, table []int32), sums []int32, table []int32) {
+	kerneltest.Kernel{Compiled: ColumnSums, Source: columnSums}.Benchmark(b, func(b *testing.B, kernel func(sums []int32, table []int32), sums []int32, table []int32) {
 		for b.Loop() {
 			kernel(sums, table)
+		}
+	})
+}
+
+func TestLanesKernel_GainByChannel(t *testing.T) {
+	kerneltest.RequireCurrent(t, ".", "gainByChannel", "805ebe69c77ad26d")
+	kerneltest.Kernel{Compiled: GainByChannel, Source: gainByChannel, Pinned: true}.Compare(t)
+}
+
+func BenchmarkLanesKernel_GainByChannel(b *testing.B) {
+	kerneltest.Kernel{Compiled: GainByChannel, Source: gainByChannel, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, frames []float32, gains []float32, n int), dst []float32, frames []float32, gains []float32, n int) {
+		for b.Loop() {
+			kernel(dst, frames, gains, n)
 		}
 	})
 }

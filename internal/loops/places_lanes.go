@@ -3,163 +3,337 @@
 package loops
 
 import (
-	"github.com/lanes/lanes/scalar"
+	"math"
+	"unsafe"
+
 	"github.com/lanes/lanes/support"
+	"github.com/lanes/lanes/support/baked"
 )
 
-// lanesUpsampleGo is Upsample in plain Go.
-func lanesUpsampleGo(dst []int16, src []int16) {
-	i := 0
-	for ; i < len(dst)-3; i += 4 {
-		dst[i] = src[i/2]
-		dst[i+1] = src[(i+1)/2]
-		dst[i+2] = src[(i+2)/2]
-		dst[i+3] = src[(i+3)/2]
-	}
-	for ; i < len(dst); i++ {
-		dst[i] = src[i/2]
-	}
-}
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
 
-// lanesReadRingGo is ReadRing in plain Go.
-func lanesReadRingGo(dst []float32, ring []float32, start uint8) {
-	for i := 0; i < len(dst); i++ {
-		dst[i] = ring[(int(start)+i)%len(ring)]
-	}
-}
-
-// lanesCausalGo is Causal in plain Go.
-func lanesCausalGo(y []int32, x []int32, taps uint8) {
-	for i := 0; i < len(y); i++ {
-		v := int(taps)
-		sum := int32(0)
-		for k := 0; k < v; k++ {
-			if i-k >= 0 {
-				sum = sum ^ x[i-k]*x[i-k]
-			}
+// Upsample does what upsample does, with the best instructions that the machine has.
+func Upsample(dst []int16, src []int16) {
+//line places.go:6
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:6
+			lanesUpsample(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+		} else {
+//line places.go:6
+			upsample(dst, src)
 		}
-		y[i] = sum
-	}
+	}()
 }
 
-// lanesSubstituteGo is Substitute in plain Go.
-func lanesSubstituteGo(s []byte, table []byte) {
-	i := 0
-	for ; i < len(s)-3; i += 4 {
-		s[i] = table[s[i]&31]
-		s[i+1] = table[s[i+1]&31]
-		s[i+2] = table[s[i+2]&31]
-		s[i+3] = table[s[i+3]&31]
-	}
-	for ; i < len(s); i++ {
-		c := s[i]
-		s[i] = table[c&31]
-	}
-}
+//line places_lanes.go:33
 
-// lanesStepsGo is Steps in plain Go.
-func lanesStepsGo(dst []float32, table []float32, at []uint8) {
-	i := 0
-	for ; i < len(at)-3 && i < len(dst)-3; i += 4 {
-		v := int(at[i])
-		dst[i] = table[v+1] - table[v]
-		v2 := int(at[i+1])
-		dst[i+1] = table[v2+1] - table[v2]
-		v3 := int(at[i+2])
-		dst[i+2] = table[v3+1] - table[v3]
-		v4 := int(at[i+3])
-		dst[i+3] = table[v4+1] - table[v4]
-	}
-	for ; i < len(at); i++ {
-		j := int(at[i])
-		dst[i] = table[j+1] - table[j]
-	}
-}
-
-// lanesCheapGo is Cheap in plain Go.
-func lanesCheapGo(dst []order, src []order, limit float32) int {
-	n := 0
-	for i := 0; i < len(src); i++ {
-		v := &src[i]
-		v2 := v.ID
-		v3 := v.Price
-		v4 := v.Side
-		if v3 < limit {
-			v5 := &dst[n]
-			v5.ID = v2
-			v5.Price = v3
-			v5.Side = v4
-			n++
+// ReadRing does what readRing does, with the best instructions that the machine has.
+func ReadRing(dst []float32, ring []float32, start uint8) {
+//line places.go:13
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:13
+			lanesReadRing(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(ring)), int64(len(ring)), uint8(start))
+		} else {
+//line places.go:13
+			readRing(dst, ring, start)
 		}
-	}
-	return n
+	}()
 }
 
-// lanesGreensGo is Greens in plain Go.
-func lanesGreensGo(dst []byte, pix []byte) {
-	for i := 0; i < len(pix); i += 4 {
-		dst[i/4] = pix[i+1]
-	}
-}
+//line places_lanes.go:49
 
-// lanesShortenGo is Shorten in plain Go.
-func lanesShortenGo(row []int32, via []int32, k int) {
-	j := 0
-	for ; j < len(row)-3 && j < len(via)-3; j += 4 {
-		row[j] = min(row[j], row[k]+via[j])
-		row[j+1] = min(row[j+1], row[k]+via[j+1])
-		row[j+2] = min(row[j+2], row[k]+via[j+2])
-		row[j+3] = min(row[j+3], row[k]+via[j+3])
-	}
-	for ; j < len(row); j++ {
-		row[j] = min(row[j], row[k]+via[j])
-	}
-}
-
-// lanesDiagonalGo is Diagonal in plain Go.
-func lanesDiagonalGo(dst []float32, src []float32, n int, width int) {
-	for i := 0; i < n; i++ {
-		dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	}
-}
-
-// lanesBitmapGo is Bitmap in plain Go.
-func lanesBitmapGo(words2 []uint64, x []int32, least int32) {
-	word := uint64(0)
-	for w := 0; w < len(words2); w++ {
-		word2 := uint64(0)
-		for j := 0; j < 64; j++ {
-			if least <= x[64*w+j] {
-				if j < 0 {
-					panic(support.NegativeShift())
-				}
-				word = word2 | uint64(1)<<uint64(uint(j))
-			} else {
-				word = word2
-			}
-			word2 = word
+// Causal does what causal does, with the best instructions that the machine has.
+func Causal(y []int32, x []int32, taps uint8) {
+//line places.go:20
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:20
+			lanesCausal(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint8(taps))
+		} else {
+//line places.go:20
+			causal(y, x, taps)
 		}
-		words2[w] = word
-	}
+	}()
 }
 
-// lanesMultiplyRowsGo is MultiplyRows in plain Go.
-func lanesMultiplyRowsGo(c [][]float32, a [][]float32, b [][]float32) {
-	i := 0
-	for i < len(c) {
-		v := len(c[i])
-		j := 0
-		for {
-			if j >= v {
-				i++
-				break
-			}
-			sum := float32(0)
-			for k := 0; k < len(b); k++ {
+//line places_lanes.go:65
+
+// Substitute does what substitute does, with the best instructions that the machine has.
+func Substitute(s []byte, table []byte) {
+//line places.go:33
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:33
+			lanesSubstitute(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)))
+		} else {
+//line places.go:33
+			substitute(s, table)
+		}
+	}()
+}
+
+//line places_lanes.go:81
+
+// Steps does what steps does, with the best instructions that the machine has.
+func Steps(dst []float32, table []float32, at []uint8) {
+//line places.go:40
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:40
+			lanesSteps(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)), unsafe.Pointer(unsafe.SliceData(at)), int64(len(at)))
+		} else {
+//line places.go:40
+			steps(dst, table, at)
+		}
+	}()
+}
+
+//line places_lanes.go:97
+
+// Cheap does what cheap does, with the best instructions that the machine has.
+func Cheap(dst []order, src []order, limit float32) (n int) {
+//line places.go:54
+	return func() (n int) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesCheapFit == baked.Same {
+//line places.go:54
+			r := lanesCheap(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), float32(limit))
+			return int(r)
+		} else {
+//line places.go:54
+			return cheap(dst, src, limit)
+		}
+	}()
+}
+
+//line places_lanes.go:114
+
+// lanesCheapFit says whether the types that lanesCheap was compiled for are unchanged.
+var lanesCheapFit = baked.Worst(
+	baked.Type((*order)(nil), []baked.Fact{
+		{Kind: "struct", Size: 16, Len: 3},
+		{Path: "ID", Kind: "int64"},
+		{Path: "Price", Kind: "float32", Offset: 8},
+		{Path: "Side", Kind: "uint8", Offset: 12},
+	}),
+)
+
+// Greens does what greens does, with the best instructions that the machine has.
+func Greens(dst []byte, pix []byte) {
+//line places.go:65
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:65
+			lanesGreens(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)))
+		} else {
+//line places.go:65
+			greens(dst, pix)
+		}
+	}()
+}
+
+//line places_lanes.go:140
+
+// Shorten does what shorten does, with the best instructions that the machine has.
+func Shorten(row []int32, via []int32, k int) {
+//line places.go:72
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:72
+			lanesShorten(unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(via)), int64(len(via)), int64(k))
+		} else {
+//line places.go:72
+			shorten(row, via, k)
+		}
+	}()
+}
+
+//line places_lanes.go:156
+
+// Diagonal does what diagonal does, with the best instructions that the machine has.
+func Diagonal(dst []float32, src []float32, n int, width int) {
+//line places.go:79
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:79
+			lanesDiagonal(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(n), int64(width))
+		} else {
+//line places.go:79
+			diagonal(dst, src, n, width)
+		}
+	}()
+}
+
+//line places_lanes.go:172
+
+// Bitmap does what bitmap does, with the best instructions that the machine has.
+func Bitmap(words []uint64, x []int32, least int32) {
+//line places.go:86
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:86
+			lanesBitmap(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(least))
+		} else {
+//line places.go:86
+			bitmap(words, x, least)
+		}
+	}()
+}
+
+//line places_lanes.go:188
+
+// MultiplyRows does what multiplyRows does, with the best instructions that the machine has.
+func MultiplyRows(c [][]float32, a [][]float32, b [][]float32) {
+//line places.go:99
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:99
+			lanesMultiplyRows(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), nil, nil, nil, nil, nil, nil, nil, nil, nil)
+		} else {
+//line places.go:99
+			lanesMultiplyRowsPinned(c, a, b)
+		}
+	}()
+}
+
+//line places_lanes.go:204
+
+// lanesMultiplyRowsPinned is multiplyRows, with the same result on every machine.
+//
+//line places.go:99
+func lanesMultiplyRowsPinned(c, a, b [][]float32) {
+	for i := range c {
+		for j := range c[i] {
+			var sum float32
+			for k := range b {
 				sum += float32(a[i][k] * b[k][j])
 			}
 			c[i][j] = sum
-			j++
 		}
+	}
+}
+
+//line places_lanes.go:221
+
+// ShiftShort does what shiftShort does, with the best instructions that the machine has.
+func ShiftShort(x []int32, n uint16) {
+//line places.go:112
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:112
+			lanesShiftShort(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint16(n))
+		} else {
+//line places.go:112
+			shiftShort(x, n)
+		}
+	}()
+}
+
+//line places_lanes.go:237
+
+// SumColumns does what sumColumns does, with the best instructions that the machine has.
+func SumColumns(sums []float32, rows [][]float32) {
+//line places.go:119
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line places.go:119
+			lanesSumColumns(unsafe.Pointer(unsafe.SliceData(sums)), int64(len(sums)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
+		} else {
+//line places.go:119
+			lanesSumColumnsGo(sums, rows)
+		}
+	}()
+}
+
+//line places_lanes.go:253
+
+// lanesSumColumnsGo is lanesSumColumns in plain Go.
+func lanesSumColumnsGo(sums []float32, rows [][]float32) {
+	var sumHalved [8]float32
+	var sumLong [64]float32
+	var sumShort [8]float32
+	for j := 0; j < len(sums); j++ {
+		var sum2 float32
+		if len(rows) > 0 {
+			var v int
+			var sumBlocks float32
+			var sum float32
+			if len(rows) >= 8 {
+				for lane := 0; lane < 8; lane++ {
+					sumHalved[lane] = math.Float32frombits(0x80000000)
+				}
+				if len(rows) >= 64 {
+					for lane2 := 0; lane2 < 64; lane2 += 4 {
+						sumLong[lane2] = math.Float32frombits(0x80000000)
+						sumLong[lane2+1] = math.Float32frombits(0x80000000)
+						sumLong[lane2+2] = math.Float32frombits(0x80000000)
+						sumLong[lane2+3] = math.Float32frombits(0x80000000)
+					}
+					end := len(rows) &^ 63
+					v = 0
+					for ; end > 0 && v < end-3 && v < len(rows)-3; v += 4 {
+						sumLong[v&63] = sumLong[v&63] + rows[v][j]
+						sumLong[(v+1)&63] = sumLong[(v+1)&63] + rows[v+1][j]
+						sumLong[(v+2)&63] = sumLong[(v+2)&63] + rows[v+2][j]
+						sumLong[(v+3)&63] = sumLong[(v+3)&63] + rows[v+3][j]
+					}
+					for ; v < end; v++ {
+						v2 := sumLong[v&63]
+						row := rows[v]
+						sumLong[v&63] = v2 + row[j]
+					}
+					for lane3 := 0; lane3 < 8; lane3++ {
+						v3 := sumLong[lane3] + sumLong[lane3+32] + (sumLong[lane3+16] + sumLong[lane3+48])
+						v4 := sumLong[lane3+8]
+						sumHalved[lane3] = v3 + (v4 + sumLong[lane3+40] + (sumLong[lane3+24] + sumLong[lane3+56]))
+					}
+				} else {
+					v = 0
+				}
+				for lane4 := 0; lane4 < 8; lane4++ {
+					sumShort[lane4] = math.Float32frombits(0x80000000)
+				}
+				end2 := len(rows) &^ 7
+				for ; end2 > 0 && v < end2-3 && v < len(rows)-3; v += 4 {
+					sumShort[v&7] = sumShort[v&7] + rows[v][j]
+					sumShort[(v+1)&7] = sumShort[(v+1)&7] + rows[v+1][j]
+					sumShort[(v+2)&7] = sumShort[(v+2)&7] + rows[v+2][j]
+					sumShort[(v+3)&7] = sumShort[(v+3)&7] + rows[v+3][j]
+				}
+				for ; v < end2; v++ {
+					v5 := sumShort[v&7]
+					row2 := rows[v]
+					sumShort[v&7] = v5 + row2[j]
+				}
+				v6 := sumHalved[0] + sumShort[0] + (sumHalved[4] + sumShort[4]) + (sumHalved[2] + sumShort[2] + (sumHalved[6] + sumShort[6]))
+				v7 := sumHalved[1]
+				sumBlocks = v6 + (v7 + sumShort[1] + (sumHalved[5] + sumShort[5]) + (sumHalved[3] + sumShort[3] + (sumHalved[7] + sumShort[7])))
+				if v == len(rows) {
+					sum = 0
+					goto next
+				}
+			} else {
+				sumBlocks = math.Float32frombits(0x80000000)
+				v = 0
+			}
+			sum = 0
+			for {
+				row3 := rows[v]
+				sum += row3[j]
+				v++
+				if v >= len(rows) {
+					break
+				}
+			}
+		next:
+			sum2 = sumBlocks + sum
+		} else {
+			sum2 = 0
+		}
+		sums[j] = sum2
 	}
 }

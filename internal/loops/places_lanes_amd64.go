@@ -7,346 +7,400 @@ package loops
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Upsample does what upsample does, with the best instructions that the machine has.
-func Upsample(dst []int16, src []int16) {
+// lanesUpsample runs the assembly of Upsample that suits the machine best.
+func lanesUpsample(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesUpsampleAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesUpsamplePanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesUpsampleAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesUpsamplePanic(fault, got, limit)
-			}
-		default:
-			lanesUpsampleGo(dst, src)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesUpsampleAVX512(dst_ptr, dst_len, src_ptr, src_len)
+		} else {
+			fault, got, limit = lanesUpsampleAVX2(dst_ptr, dst_len, src_ptr, src_len)
+		}
+		if fault != 0 {
+			lanesUpsamplePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesUpsamplePanic raises the panic that the assembly of Upsample has ended in.
+// lanesUpsamplePanic raises the panic that lanesUpsample has ended in.
 //
 //go:noinline
 func lanesUpsamplePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line places.go:8
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ReadRing does what readRing does, with the best instructions that the machine has.
-func ReadRing(dst []float32, ring []float32, start uint8) {
+//line places_lanes_amd64.go:40
+
+// lanesReadRing runs the assembly of ReadRing that suits the machine best.
+func lanesReadRing(dst_ptr unsafe.Pointer, dst_len int64, ring_ptr unsafe.Pointer, ring_len int64, start_arg uint8) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesReadRingAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(ring)), int64(len(ring)), uint8(start))
-			if fault != 0 {
-				lanesReadRingPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesReadRingAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(ring)), int64(len(ring)), uint8(start))
-			if fault != 0 {
-				lanesReadRingPanic(fault, got, limit)
-			}
-		default:
-			lanesReadRingGo(dst, ring, start)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesReadRingAVX512(dst_ptr, dst_len, ring_ptr, ring_len, start_arg)
+		} else {
+			fault, got, limit = lanesReadRingAVX2(dst_ptr, dst_len, ring_ptr, ring_len, start_arg)
+		}
+		if fault != 0 {
+			lanesReadRingPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesReadRingPanic raises the panic that the assembly of ReadRing has ended in.
+// lanesReadRingPanic raises the panic that lanesReadRing has ended in.
 //
 //go:noinline
 func lanesReadRingPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.ZeroDivisor())
+//line places.go:15
+		panic(support.DivisionError())
 	case 2:
-		panic(support.BadIndex(got, limit))
+//line places.go:15
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Causal does what causal does, with the best instructions that the machine has.
-func Causal(y []int32, x []int32, taps uint8) {
+//line places_lanes_amd64.go:71
+
+// lanesCausal runs the assembly of Causal that suits the machine best.
+func lanesCausal(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, taps_arg uint8) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesCausalAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint8(taps))
-			if fault != 0 {
-				lanesCausalPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesCausalAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint8(taps))
-			if fault != 0 {
-				lanesCausalPanic(fault, got, limit)
-			}
-		default:
-			lanesCausalGo(y, x, taps)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCausalAVX512(y_ptr, y_len, x_ptr, x_len, taps_arg)
+		} else {
+			fault, got, limit = lanesCausalAVX2(y_ptr, y_len, x_ptr, x_len, taps_arg)
+		}
+		if fault != 0 {
+			lanesCausalPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCausalPanic raises the panic that the assembly of Causal has ended in.
+// lanesCausalPanic raises the panic that lanesCausal has ended in.
 //
 //go:noinline
 func lanesCausalPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line places.go:25
+		panic(support.IndexError(got, limit))
+	case 2:
+//line places.go:28
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Substitute does what substitute does, with the best instructions that the machine has.
-func Substitute(s []byte, table []byte) {
+//line places_lanes_amd64.go:102
+
+// lanesSubstitute runs the assembly of Substitute that suits the machine best.
+func lanesSubstitute(s_ptr unsafe.Pointer, s_len int64, table_ptr unsafe.Pointer, table_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSubstituteAVX512(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)))
-			if fault != 0 {
-				lanesSubstitutePanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSubstituteAVX2(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)))
-			if fault != 0 {
-				lanesSubstitutePanic(fault, got, limit)
-			}
-		default:
-			lanesSubstituteGo(s, table)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSubstituteAVX512(s_ptr, s_len, table_ptr, table_len)
+		} else {
+			fault, got, limit = lanesSubstituteAVX2(s_ptr, s_len, table_ptr, table_len)
+		}
+		if fault != 0 {
+			lanesSubstitutePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSubstitutePanic raises the panic that the assembly of Substitute has ended in.
+// lanesSubstitutePanic raises the panic that lanesSubstitute has ended in.
 //
 //go:noinline
 func lanesSubstitutePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line places.go:34
+		panic(support.IndexError(got, limit))
 	case 2:
-		panic(support.BadIndex(uint64(got), limit))
+//line places.go:35
+		panic(support.IndexError(uint64(got), limit))
 	}
 }
 
-// Steps does what steps does, with the best instructions that the machine has.
-func Steps(dst []float32, table []float32, at []uint8) {
+//line places_lanes_amd64.go:133
+
+// lanesSteps runs the assembly of Steps that suits the machine best.
+func lanesSteps(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, at_ptr unsafe.Pointer, at_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesStepsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)), unsafe.Pointer(unsafe.SliceData(at)), int64(len(at)))
-			if fault != 0 {
-				lanesStepsPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesStepsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)), unsafe.Pointer(unsafe.SliceData(at)), int64(len(at)))
-			if fault != 0 {
-				lanesStepsPanic(fault, got, limit)
-			}
-		default:
-			lanesStepsGo(dst, table, at)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesStepsAVX512(dst_ptr, dst_len, table_ptr, table_len, at_ptr, at_len)
+		} else {
+			fault, got, limit = lanesStepsAVX2(dst_ptr, dst_len, table_ptr, table_len, at_ptr, at_len)
+		}
+		if fault != 0 {
+			lanesStepsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesStepsPanic raises the panic that the assembly of Steps has ended in.
+// lanesStepsPanic raises the panic that lanesSteps has ended in.
 //
 //go:noinline
 func lanesStepsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line places.go:42
+		panic(support.IndexError(got, limit))
+	case 2:
+//line places.go:43
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Cheap does what cheap does, with the best instructions that the machine has.
-func Cheap(dst []order, src []order, limit float32) (n int) {
-	return func() (n int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit2 := lanesCheapAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), float32(limit))
-			if fault != 0 {
-				lanesCheapPanic(fault, got, limit2)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit2 := lanesCheapAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), float32(limit))
-			if fault != 0 {
-				lanesCheapPanic(fault, got, limit2)
-			}
-			return int(r)
-		default:
-			r := lanesCheapGo(dst, src, limit)
-			return r
+//line places_lanes_amd64.go:164
+
+// lanesCheap runs the assembly of Cheap that suits the machine best.
+func lanesCheap(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, limit_arg float32) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesCheapAVX512(dst_ptr, dst_len, src_ptr, src_len, limit_arg)
+		} else {
+			r0, fault, got, limit = lanesCheapAVX2(dst_ptr, dst_len, src_ptr, src_len, limit_arg)
 		}
+		if fault != 0 {
+			lanesCheapPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesCheapPanic raises the panic that the assembly of Cheap has ended in.
+// lanesCheapPanic raises the panic that lanesCheap has ended in.
 //
 //go:noinline
-func lanesCheapPanic(fault, got, limit2 int64) {
+func lanesCheapPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit2))
+//line places.go:55
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Greens does what greens does, with the best instructions that the machine has.
-func Greens(dst []byte, pix []byte) {
+//line places_lanes_amd64.go:195
+
+// lanesGreens runs the assembly of Greens that suits the machine best.
+func lanesGreens(dst_ptr unsafe.Pointer, dst_len int64, pix_ptr unsafe.Pointer, pix_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesGreensAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)))
-			if fault != 0 {
-				lanesGreensPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesGreensAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)))
-			if fault != 0 {
-				lanesGreensPanic(fault, got, limit)
-			}
-		default:
-			lanesGreensGo(dst, pix)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesGreensAVX512(dst_ptr, dst_len, pix_ptr, pix_len)
+		} else {
+			fault, got, limit = lanesGreensAVX2(dst_ptr, dst_len, pix_ptr, pix_len)
+		}
+		if fault != 0 {
+			lanesGreensPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesGreensPanic raises the panic that the assembly of Greens has ended in.
+// lanesGreensPanic raises the panic that lanesGreens has ended in.
 //
 //go:noinline
 func lanesGreensPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line places.go:67
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Shorten does what shorten does, with the best instructions that the machine has.
-func Shorten(row []int32, via []int32, k int) {
+//line places_lanes_amd64.go:223
+
+// lanesShorten runs the assembly of Shorten that suits the machine best.
+func lanesShorten(row_ptr unsafe.Pointer, row_len int64, via_ptr unsafe.Pointer, via_len int64, k_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesShortenAVX512(unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(via)), int64(len(via)), int64(k))
-			if fault != 0 {
-				lanesShortenPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesShortenAVX2(unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(via)), int64(len(via)), int64(k))
-			if fault != 0 {
-				lanesShortenPanic(fault, got, limit)
-			}
-		default:
-			lanesShortenGo(row, via, k)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesShortenAVX512(row_ptr, row_len, via_ptr, via_len, k_arg)
+		} else {
+			fault, got, limit = lanesShortenAVX2(row_ptr, row_len, via_ptr, via_len, k_arg)
+		}
+		if fault != 0 {
+			lanesShortenPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesShortenPanic raises the panic that the assembly of Shorten has ended in.
+// lanesShortenPanic raises the panic that lanesShorten has ended in.
 //
 //go:noinline
 func lanesShortenPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line places.go:74
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Diagonal does what diagonal does, with the best instructions that the machine has.
-func Diagonal(dst []float32, src []float32, n int, width int) {
+//line places_lanes_amd64.go:251
+
+// lanesDiagonal runs the assembly of Diagonal that suits the machine best.
+func lanesDiagonal(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, n_arg int64, width_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesDiagonalAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(n), int64(width))
-			if fault != 0 {
-				lanesDiagonalPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesDiagonalAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(n), int64(width))
-			if fault != 0 {
-				lanesDiagonalPanic(fault, got, limit)
-			}
-		default:
-			lanesDiagonalGo(dst, src, n, width)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesDiagonalAVX512(dst_ptr, dst_len, src_ptr, src_len, n_arg, width_arg)
+		} else {
+			fault, got, limit = lanesDiagonalAVX2(dst_ptr, dst_len, src_ptr, src_len, n_arg, width_arg)
+		}
+		if fault != 0 {
+			lanesDiagonalPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesDiagonalPanic raises the panic that the assembly of Diagonal has ended in.
+// lanesDiagonalPanic raises the panic that lanesDiagonal has ended in.
 //
 //go:noinline
 func lanesDiagonalPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line places.go:81
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Bitmap does what bitmap does, with the best instructions that the machine has.
-func Bitmap(words2 []uint64, x []int32, least int32) {
+//line places_lanes_amd64.go:279
+
+// lanesBitmap runs the assembly of Bitmap that suits the machine best.
+func lanesBitmap(words_ptr unsafe.Pointer, words_len int64, x_ptr unsafe.Pointer, x_len int64, least_arg int32) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesBitmapAVX512(unsafe.Pointer(unsafe.SliceData(words2)), int64(len(words2)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(least))
-			if fault != 0 {
-				lanesBitmapPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesBitmapAVX2(unsafe.Pointer(unsafe.SliceData(words2)), int64(len(words2)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(least))
-			if fault != 0 {
-				lanesBitmapPanic(fault, got, limit)
-			}
-		default:
-			lanesBitmapGo(words2, x, least)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesBitmapAVX512(words_ptr, words_len, x_ptr, x_len, least_arg)
+		} else {
+			fault, got, limit = lanesBitmapAVX2(words_ptr, words_len, x_ptr, x_len, least_arg)
+		}
+		if fault != 0 {
+			lanesBitmapPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesBitmapPanic raises the panic that the assembly of Bitmap has ended in.
+// lanesBitmapPanic raises the panic that lanesBitmap has ended in.
 //
 //go:noinline
 func lanesBitmapPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line places.go:90
+		panic(support.IndexError(got, limit))
+	case 2:
+//line places.go:94
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MultiplyRows does what multiplyRows does, with the best instructions that the machine has.
-func MultiplyRows(c [][]float32, a [][]float32, b [][]float32) {
+//line places_lanes_amd64.go:310
+
+// lanesMultiplyRows runs the assembly of MultiplyRows that suits the machine best.
+func lanesMultiplyRows(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMultiplyRowsAVX512(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), nil, nil, nil, nil, nil, nil, nil, nil, nil)
-			if fault != 0 {
-				lanesMultiplyRowsPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMultiplyRowsAVX2(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), nil, nil, nil, nil, nil, nil, nil, nil, nil)
-			if fault != 0 {
-				lanesMultiplyRowsPanic(fault, got, limit)
-			}
-		default:
-			lanesMultiplyRowsGo(c, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMultiplyRowsAVX512(c_ptr, c_len, a_ptr, a_len, b_ptr, b_len, anchor_ptr2, anchor_ptr3, anchor_ptr4, anchor_ptr3_13, anchor_ptr3_14, anchor_ptr3_15, anchor_ptr2_16, anchor_ptr3_17, anchor_ptr4_18)
+		} else {
+			fault, got, limit = lanesMultiplyRowsAVX2(c_ptr, c_len, a_ptr, a_len, b_ptr, b_len, anchor_ptr2, anchor_ptr3, anchor_ptr4, anchor_ptr3_13, anchor_ptr3_14, anchor_ptr3_15, anchor_ptr2_16, anchor_ptr3_17, anchor_ptr4_18)
+		}
+		if fault != 0 {
+			lanesMultiplyRowsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMultiplyRowsPanic raises the panic that the assembly of MultiplyRows has ended in.
+// lanesMultiplyRowsPanic raises the panic that lanesMultiplyRows has ended in.
 //
 //go:noinline
 func lanesMultiplyRowsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line places.go:101
+		panic(support.IndexError(got, limit))
+	case 2:
+//line places.go:104
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line places_lanes_amd64.go:343
+
+// lanesShiftShort runs the assembly of ShiftShort that suits the machine best.
+func lanesShiftShort(x_ptr unsafe.Pointer, x_len int64, n_arg uint16) {
+	func() {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesShiftShortAVX512(x_ptr, x_len, n_arg)
+		} else {
+			fault, got, limit = lanesShiftShortAVX2(x_ptr, x_len, n_arg)
+		}
+		if fault != 0 {
+			lanesShiftShortPanic(fault, got, limit)
+		}
+	}()
+}
+
+// lanesShiftShortPanic raises the panic that lanesShiftShort has ended in.
+//
+//go:noinline
+func lanesShiftShortPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+//line places.go:114
+		panic(support.IndexError(uint64(got), limit))
+	}
+}
+
+//line places_lanes_amd64.go:371
+
+// lanesSumColumns runs the assembly of SumColumns that suits the machine best.
+func lanesSumColumns(sums_ptr unsafe.Pointer, sums_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer, anchor_ptr_11 unsafe.Pointer, anchor_ptr_12 unsafe.Pointer, anchor_ptr_13 unsafe.Pointer, anchor_ptr_14 unsafe.Pointer, anchor_ptr_15 unsafe.Pointer) {
+	func() {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSumColumnsAVX512(sums_ptr, sums_len, rows_ptr, rows_len, anchor_ptr, anchor_ptr_7, anchor_ptr_8, anchor_ptr_9, anchor_ptr_10, anchor_ptr_11, anchor_ptr_12, anchor_ptr_13, anchor_ptr_14, anchor_ptr_15)
+		} else {
+			fault, got, limit = lanesSumColumnsAVX2(sums_ptr, sums_len, rows_ptr, rows_len, anchor_ptr, anchor_ptr_7, anchor_ptr_8, anchor_ptr_9, anchor_ptr_10, anchor_ptr_11, anchor_ptr_12, anchor_ptr_13, anchor_ptr_14, anchor_ptr_15)
+		}
+		if fault != 0 {
+			lanesSumColumnsPanic(fault, got, limit)
+		}
+	}()
+}
+
+// lanesSumColumnsPanic raises the panic that lanesSumColumns has ended in.
+//
+//go:noinline
+func lanesSumColumnsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+//line places.go:122
+		panic(support.IndexError(got, limit))
+	case 2:
+//line places.go:123
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
+	}
+}
+
+//line places_lanes_amd64.go:404
 
 //go:noescape
 func lanesUpsampleAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
@@ -413,3 +467,15 @@ func lanesMultiplyRowsAVX2(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Point
 
 //go:noescape
 func lanesMultiplyRowsAVX512(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesShiftShortAVX2(x_ptr unsafe.Pointer, x_len int64, n_arg uint16) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesShiftShortAVX512(x_ptr unsafe.Pointer, x_len int64, n_arg uint16) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSumColumnsAVX2(sums_ptr unsafe.Pointer, sums_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer, anchor_ptr_11 unsafe.Pointer, anchor_ptr_12 unsafe.Pointer, anchor_ptr_13 unsafe.Pointer, anchor_ptr_14 unsafe.Pointer, anchor_ptr_15 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSumColumnsAVX512(sums_ptr unsafe.Pointer, sums_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer, anchor_ptr_11 unsafe.Pointer, anchor_ptr_12 unsafe.Pointer, anchor_ptr_13 unsafe.Pointer, anchor_ptr_14 unsafe.Pointer, anchor_ptr_15 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)

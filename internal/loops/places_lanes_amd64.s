@@ -8,17483 +8,10870 @@
 // func lanesUpsampleAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesUpsampleAVX2(SB), NOSPLIT, $336-56
 	NO_LOCAL_POINTERS
-	// places.go:7: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done17
-	// places.go:7: for i := range dst {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	MOVQ        dst_ptr+0(FP), SI
-	LEAQ        -1(DI), R8
-	LEAQ        2(SI)(R8*2), R8
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        src_len+24(FP), R10
-	LEAQ        (R9)(R10*2), R11
-	XORL        R12, R12
-	CMPQ        R8, R9
-	SETLE       R12
-	XORL        R8, R8
-	CMPQ        R11, SI
-	SETLE       R8
-	ORL         R8, R12
-	XORL        R8, R8
-	TESTB       R12, R12
-	JEQ         block14
-	// places.go:7: for i := range dst {
-	CMPQ        DI, $4
-	JCS         block13
-	// places.go:7: for i := range dst {
-	CMPQ        DI, $16
-	JCS         block9
-	// places.go:7: for i := range dst {
-	CMPQ        DI, $64
-	JCS         block5
-	// places.go:7: for i := range dst {
-	LEAQ        -64(DI), SI
-	MOVQ        SI, R8
-	SHRQ        $6, R8
-	XORL        R9, R9
-	TESTQ       R10, R10
-	SETNE       R9
-	SHLQ        $6, R8
-	ADDQ        $64, R8
-	XORL        R11, R11
-	CMPQ        SI, R8
-	SETCS       R11
-	TESTB       R11, R9
-	JEQ         rare21
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        $0x4000000000000000, R13
-	XORL        R8, R8
+#line 7 "places.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done17; XORL R8, R8; CMPQ BX, $6; JCS block14; MOVL $0x80000000, SI; MOVQ BX, DI; CMPQ BX, SI; CMOVQCC SI, DI
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(DI), R8; LEAQ 2(SI)(R8*2), R8
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R9
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10; LEAQ (R9)(R10*2), R11; XORL R12, R12; CMPQ R8, R9; SETLE R12; XORL R8, R8; CMPQ R11, SI; SETLE R8; ORL R8, R12; XORL R8, R8
+#line 7 "places.go"
+	TESTB R12, R12; JEQ block14; CMPQ DI, $4; JCS block13; CMPQ DI, $16; JCS block9; CMPQ DI, $64; JCS block5; LEAQ -64(DI), SI; MOVQ SI, R8; SHRQ $6, R8
+#line 7 "places.go"
+	XORL R9, R9; TESTQ R10, R10; SETNE R9; SHLQ $6, R8; ADDQ $64, R8; XORL R11, R11; CMPQ SI, R8; SETCS R11; TESTB R11, R9; JEQ rare21
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; MOVQ $0x4000000000000000, R13; XORL R8, R8
 
 loop1:
-	// places.go:7: for i := range dst {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        SI, R14
-	CMOVQCS     SI, R14
-	PCALIGN     $64
+#line 7 "places.go"
+	MOVQ R8, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQCS SI, R14; PCALIGN $64
 
 loop2:
-	// places.go:8: dst[i] = src[i/2]
-	MOVQ        R8, CX
-	SARQ        $1, CX
-	MOVQ        R8, AX
-	ANDL        $1, AX
-	LEAQ        31(CX), DX
-	CMPQ        CX, R10
-	JCC         rare18
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        DX, R10
-	JCC         rare18
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       AX, AX
-	JNE         rare18
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R13
-	JCC         rare18
+#line 8 "places.go" // dst[i] = src[i/2]
+	MOVQ R8, CX; SARQ $1, CX; MOVQ R8, AX; ANDL $1, AX; LEAQ 31(CX), DX; CMPQ CX, R10; JCC rare18; CMPQ DX, R10; JCC rare18; TESTQ AX, AX; JNE rare18
+#line 8 "places.go"
+	CMPQ R8, R13; JCC rare18
 
 block3:
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       AX, AX
-	JNE         rare19
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R13
-	JCC         rare19
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     (R11)(CX*2), Y0
-	VMOVUPS     32(R11)(CX*2), Y1
-	VPUNPCKLWD  Y0, Y0, Y2
-	VPUNPCKHWD  Y0, Y0, Y0
-	VPUNPCKLWD  Y1, Y1, Y3
-	VPUNPCKHWD  Y1, Y1, Y1
-	VINSERTI128 $1, X0, Y2, Y4
-	VPERM2I128  $49, Y0, Y2, Y0
-	VINSERTI128 $1, X1, Y3, Y2
-	VPERM2I128  $49, Y1, Y3, Y1
+#line 8 "places.go"
+	TESTQ AX, AX; JNE rare19; CMPQ R8, R13; JCC rare19; VMOVUPS (R11)(CX*2), Y0; VMOVUPS 32(R11)(CX*2), Y1; VPUNPCKLWD Y0, Y0, Y2; VPUNPCKHWD Y0, Y0, Y0
+#line 8 "places.go"
+	VPUNPCKLWD Y1, Y1, Y3; VPUNPCKHWD Y1, Y1, Y1; VINSERTI128 $1, X0, Y2, Y4; VPERM2I128 $49, Y0, Y2, Y0; VINSERTI128 $1, X1, Y3, Y2
+#line 8 "places.go"
+	VPERM2I128 $49, Y1, Y3, Y1
 
 block4:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     Y4, (R9)(R8*2)
-	VMOVUPS     Y0, 32(R9)(R8*2)
-	VMOVUPS     Y2, 64(R9)(R8*2)
-	VMOVUPS     Y1, 96(R9)(R8*2)
-	// places.go:7: for i := range dst {
-	ADDQ        $64, R8
-	CMPQ        R8, R14
-	JLS         loop2
-	// places.go:7: for i := range dst {
-	CMPQ        R8, SI
-	JLS         rare20
+#line 8 "places.go"
+	VMOVUPS Y4, (R9)(R8*2); VMOVUPS Y0, 32(R9)(R8*2); VMOVUPS Y2, 64(R9)(R8*2); VMOVUPS Y1, 96(R9)(R8*2)
+#line 7 "places.go" // for i := range dst {
+	ADDQ $64, R8; CMPQ R8, R14; JLS loop2; CMPQ R8, SI; JLS rare20
 
 block5:
-	// places.go:7: for i := range dst {
-	LEAQ        -15(DI), SI
-	TESTB       R12, R12
-	CMOVQNE     DI, SI
-	CMPQ        R8, SI
-	JCC         block9
-	// places.go:7: for i := range dst {
-	LEAQ        -16(DI), R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        $0x4000000000000000, R14
+#line 7 "places.go"
+	LEAQ -15(DI), SI; TESTB R12, R12; CMOVQNE DI, SI; CMPQ R8, SI; JCC block9; LEAQ -16(DI), R9
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; MOVQ $0x4000000000000000, R14
 
 loop6:
-	// places.go:7: for i := range dst {
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
-	// places.go:8: dst[i] = src[i/2]
-	MOVQ        R8, CX
-	SARQ        $1, CX
-	MOVQ        R8, AX
-	ANDL        $1, AX
-	LEAQ        7(CX), DX
-	CMPQ        CX, R10
-	JCC         rare28
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        DX, R10
-	JCC         rare28
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       AX, AX
-	JNE         rare28
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R14
-	JCC         rare28
+#line 7 "places.go"
+	CMPQ R8, R9; CMOVQCC R9, R8
+#line 8 "places.go" // dst[i] = src[i/2]
+	MOVQ R8, CX; SARQ $1, CX; MOVQ R8, AX; ANDL $1, AX; LEAQ 7(CX), DX; CMPQ CX, R10; JCC rare28; CMPQ DX, R10; JCC rare28; TESTQ AX, AX; JNE rare28
+#line 8 "places.go"
+	CMPQ R8, R14; JCC rare28
 
 block7:
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       AX, AX
-	JNE         rare29
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R14
-	JCC         rare29
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     (R11)(CX*2), X0
-	VPUNPCKLWD  X0, X0, X1
-	VPUNPCKHWD  X0, X0, X0
-	VINSERTI128 $1, X0, Y1, Y0
+#line 8 "places.go"
+	TESTQ AX, AX; JNE rare29; CMPQ R8, R14; JCC rare29; VMOVUPS (R11)(CX*2), X0; VPUNPCKLWD X0, X0, X1; VPUNPCKHWD X0, X0, X0; VINSERTI128 $1, X0, Y1, Y0
 
 block8:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     Y0, (R13)(R8*2)
-	// places.go:7: for i := range dst {
-	ADDQ        $16, R8
-	CMPQ        R8, SI
-	JCS         loop6
+#line 8 "places.go"
+	VMOVUPS Y0, (R13)(R8*2)
+#line 7 "places.go" // for i := range dst {
+	ADDQ $16, R8; CMPQ R8, SI; JCS loop6
 
 block9:
-	// places.go:7: for i := range dst {
-	MOVQ        DI, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $4
-	JCS         block13
-	// places.go:7: for i := range dst {
-	LEAQ        -4(DI), SI
-	LEAQ        -3(DI), R9
-	TESTB       R12, R12
-	CMOVQNE     DI, R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        $0x4000000000000000, R14
+#line 7 "places.go"
+	MOVQ DI, SI; SUBQ R8, SI; CMPQ SI, $4; JCS block13; LEAQ -4(DI), SI; LEAQ -3(DI), R9; TESTB R12, R12; CMOVQNE DI, R9
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; MOVQ $0x4000000000000000, R14
 
 loop10:
-	// places.go:7: for i := range dst {
-	CMPQ        R8, SI
-	CMOVQCC     SI, R8
-	// places.go:8: dst[i] = src[i/2]
-	MOVQ        R8, DI
-	SARQ        $1, DI
-	MOVQ        R8, R12
-	ANDL        $1, R12
-	LEAQ        1(DI), CX
-	CMPQ        DI, R10
-	JCC         rare30
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        CX, R10
-	JCC         rare30
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       R12, R12
-	JNE         rare30
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R14
-	JCC         rare30
+#line 7 "places.go"
+	CMPQ R8, SI; CMOVQCC SI, R8
+#line 8 "places.go" // dst[i] = src[i/2]
+	MOVQ R8, DI; SARQ $1, DI; MOVQ R8, R12; ANDL $1, R12; LEAQ 1(DI), CX; CMPQ DI, R10; JCC rare30; CMPQ CX, R10; JCC rare30; TESTQ R12, R12; JNE rare30
+#line 8 "places.go"
+	CMPQ R8, R14; JCC rare30
 
 block11:
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       R12, R12
-	JNE         rare31
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R14
-	JCC         rare31
-	// places.go:8: dst[i] = src[i/2]
-	VMOVSS      (R11)(DI*2), X0
-	VPSHUFLW    $0x50, X0, X0
+#line 8 "places.go"
+	TESTQ R12, R12; JNE rare31; CMPQ R8, R14; JCC rare31; VMOVSS (R11)(DI*2), X0; VPSHUFLW $0x50, X0, X0
 
 block12:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVSD      X0, (R13)(R8*2)
-	// places.go:7: for i := range dst {
-	ADDQ        $4, R8
-	CMPQ        R8, R9
-	JCS         loop10
+#line 8 "places.go"
+	VMOVSD X0, (R13)(R8*2)
+#line 7 "places.go" // for i := range dst {
+	ADDQ $4, R8; CMPQ R8, R9; JCS loop10
 
 block13:
-	// places.go:7: for i := range dst {
-	CMPQ        R8, BX
-	JEQ         done17
+#line 7 "places.go"
+	CMPQ R8, BX; JEQ done17
 
 block14:
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11
 
 loop15:
-	// places.go:7: for i := range dst {
-	CMPQ        SP, 16(R14)
-	JLS         yield32
+#line 7 "places.go"
+	MOVQ R8, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-block16:
-	// places.go:8: dst[i] = src[i/2]
-	MOVQ        R8, SI
-	SARQ        $1, SI
-	CMPQ        SI, R10
-	JCC         done34
-	// places.go:8: dst[i] = src[i/2]
-	MOVWLZX     (R11)(SI*2), SI
-	CMPQ        R8, BX
-	JCC         done33
-	// places.go:8: dst[i] = src[i/2]
-	MOVW        SI, (R13)(R8*2)
-	// places.go:7: for i := range dst {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop15
+loop16:
+#line 8 "places.go" // dst[i] = src[i/2]
+	MOVQ R8, DI; SARQ $1, DI; CMPQ DI, R10; JCC done34; MOVWLZX (R11)(DI*2), DI; CMPQ R8, BX; JCC done33; MOVW DI, (R13)(R8*2)
+#line 7 "places.go" // for i := range dst {
+	ADDQ $1, R8; CMPQ R8, SI; JLT loop16; CMPQ R8, BX; JLT rare32
 
 done17:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 7 "places.go"
+	XORL BX, BX
+#line 7 "places.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 rare18:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y1
-	VPSRAD      $1, Y1, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPMOVSXDQ   X2, Y2
-	VPXOR       data1<>(SB), Y2, Y2
-	LEAQ        -1(R10), DX
-	MOVQ        $0x7fffffffffffffff, BX
-	CMPQ        DX, BX
-	CMOVQCC     BX, DX
-	VMOVQ       DX, X3
-	VPBROADCASTQ X3, Y3
-	VPXOR       data1<>(SB), Y3, Y3
-	VPCMPGTQ    Y3, Y2, Y2
-	VPMOVSXDQ   X1, Y1
-	VPXOR       data1<>(SB), Y1, Y1
-	VPCMPGTQ    Y3, Y1, Y1
-	VPOR        Y2, Y1, Y1
-	VPADDD      data2<>(SB), Y0, Y2
-	VPSRAD      $1, Y2, Y2
-	VEXTRACTI128 $1, Y2, X4
-	VPMOVSXDQ   X4, Y4
-	VPXOR       data1<>(SB), Y4, Y4
-	VPCMPGTQ    Y3, Y4, Y4
-	VPMOVSXDQ   X2, Y2
-	VPXOR       data1<>(SB), Y2, Y2
-	VPCMPGTQ    Y3, Y2, Y2
-	VPOR        Y4, Y2, Y2
-	VPOR        Y2, Y1, Y1
-	VPADDD      data3<>(SB), Y0, Y2
-	VPSRAD      $1, Y2, Y2
-	VEXTRACTI128 $1, Y2, X4
-	VPMOVSXDQ   X4, Y4
-	VPXOR       data1<>(SB), Y4, Y4
-	VPCMPGTQ    Y3, Y4, Y4
-	VPMOVSXDQ   X2, Y2
-	VPXOR       data1<>(SB), Y2, Y2
-	VPCMPGTQ    Y3, Y2, Y2
-	VPOR        Y4, Y2, Y2
-	VPADDD      data4<>(SB), Y0, Y4
-	VPSRAD      $1, Y4, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPMOVSXDQ   X5, Y5
-	VPXOR       data1<>(SB), Y5, Y5
-	VPCMPGTQ    Y3, Y5, Y5
-	VPMOVSXDQ   X4, Y4
-	VPXOR       data1<>(SB), Y4, Y4
-	VPCMPGTQ    Y3, Y4, Y4
-	VPOR        Y5, Y4, Y4
-	VPOR        Y4, Y2, Y2
-	VPOR        Y2, Y1, Y1
-	VPADDD      data5<>(SB), Y0, Y2
-	VPSRAD      $1, Y2, Y2
-	VEXTRACTI128 $1, Y2, X4
-	VPMOVSXDQ   X4, Y4
-	VPXOR       data1<>(SB), Y4, Y4
-	VPCMPGTQ    Y3, Y4, Y4
-	VPMOVSXDQ   X2, Y2
-	VPXOR       data1<>(SB), Y2, Y2
-	VPCMPGTQ    Y3, Y2, Y2
-	VPOR        Y4, Y2, Y2
-	VPADDD      data6<>(SB), Y0, Y4
-	VPSRAD      $1, Y4, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPMOVSXDQ   X5, Y5
-	VPXOR       data1<>(SB), Y5, Y5
-	VPCMPGTQ    Y3, Y5, Y5
-	VPMOVSXDQ   X4, Y4
-	VPXOR       data1<>(SB), Y4, Y4
-	VPCMPGTQ    Y3, Y4, Y4
-	VPOR        Y5, Y4, Y4
-	VPOR        Y4, Y2, Y2
-	VPADDD      data7<>(SB), Y0, Y4
-	VPSRAD      $1, Y4, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPMOVSXDQ   X5, Y5
-	VPXOR       data1<>(SB), Y5, Y5
-	VPCMPGTQ    Y3, Y5, Y5
-	VPMOVSXDQ   X4, Y4
-	VPXOR       data1<>(SB), Y4, Y4
-	VPCMPGTQ    Y3, Y4, Y4
-	VPOR        Y5, Y4, Y4
-	VPADDD      data8<>(SB), Y0, Y0
-	VPSRAD      $1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X5
-	VPMOVSXDQ   X5, Y5
-	VPXOR       data1<>(SB), Y5, Y5
-	VPCMPGTQ    Y3, Y5, Y5
-	VPMOVSXDQ   X0, Y0
-	VPXOR       data1<>(SB), Y0, Y0
-	VPCMPGTQ    Y3, Y0, Y0
-	VPOR        Y5, Y0, Y0
-	VPOR        Y0, Y4, Y0
-	VPOR        Y0, Y2, Y0
-	VPOR        Y0, Y1, Y0
-	VTESTPD     Y0, Y0
-	JNE         rare35
-	MOVQ        dst_len+8(FP), BX
-	JMP         block3
+#line 8 "places.go" // dst[i] = src[i/2]
+	VMOVD R8, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPSRAD $1, Y1, Y1; VEXTRACTI128 $1, Y1, X2; VPMOVSXDQ X2, Y2; VPXOR data1<>(SB), Y2, Y2
+#line 8 "places.go"
+	LEAQ -1(R10), DX; MOVQ $0x7fffffffffffffff, BX; CMPQ DX, BX; CMOVQCC BX, DX; VMOVQ DX, X3; VPBROADCASTQ X3, Y3; VPXOR data1<>(SB), Y3, Y3
+#line 8 "places.go"
+	VPCMPGTQ Y3, Y2, Y2; VPMOVSXDQ X1, Y1; VPXOR data1<>(SB), Y1, Y1; VPCMPGTQ Y3, Y1, Y1; VPOR Y2, Y1, Y1; VPADDD data2<>(SB), Y0, Y2; VPSRAD $1, Y2, Y2
+#line 8 "places.go"
+	VEXTRACTI128 $1, Y2, X4; VPMOVSXDQ X4, Y4; VPXOR data1<>(SB), Y4, Y4; VPCMPGTQ Y3, Y4, Y4; VPMOVSXDQ X2, Y2; VPXOR data1<>(SB), Y2, Y2
+#line 8 "places.go"
+	VPCMPGTQ Y3, Y2, Y2; VPOR Y4, Y2, Y2; VPOR Y2, Y1, Y1; VPADDD data3<>(SB), Y0, Y2; VPSRAD $1, Y2, Y2; VEXTRACTI128 $1, Y2, X4; VPMOVSXDQ X4, Y4
+#line 8 "places.go"
+	VPXOR data1<>(SB), Y4, Y4; VPCMPGTQ Y3, Y4, Y4; VPMOVSXDQ X2, Y2; VPXOR data1<>(SB), Y2, Y2; VPCMPGTQ Y3, Y2, Y2; VPOR Y4, Y2, Y2
+#line 8 "places.go"
+	VPADDD data4<>(SB), Y0, Y4; VPSRAD $1, Y4, Y4; VEXTRACTI128 $1, Y4, X5; VPMOVSXDQ X5, Y5; VPXOR data1<>(SB), Y5, Y5; VPCMPGTQ Y3, Y5, Y5
+#line 8 "places.go"
+	VPMOVSXDQ X4, Y4; VPXOR data1<>(SB), Y4, Y4; VPCMPGTQ Y3, Y4, Y4; VPOR Y5, Y4, Y4; VPOR Y4, Y2, Y2; VPOR Y2, Y1, Y1; VPADDD data5<>(SB), Y0, Y2
+#line 8 "places.go"
+	VPSRAD $1, Y2, Y2; VEXTRACTI128 $1, Y2, X4; VPMOVSXDQ X4, Y4; VPXOR data1<>(SB), Y4, Y4; VPCMPGTQ Y3, Y4, Y4; VPMOVSXDQ X2, Y2
+#line 8 "places.go"
+	VPXOR data1<>(SB), Y2, Y2; VPCMPGTQ Y3, Y2, Y2; VPOR Y4, Y2, Y2; VPADDD data6<>(SB), Y0, Y4; VPSRAD $1, Y4, Y4; VEXTRACTI128 $1, Y4, X5
+#line 8 "places.go"
+	VPMOVSXDQ X5, Y5; VPXOR data1<>(SB), Y5, Y5; VPCMPGTQ Y3, Y5, Y5; VPMOVSXDQ X4, Y4; VPXOR data1<>(SB), Y4, Y4; VPCMPGTQ Y3, Y4, Y4; VPOR Y5, Y4, Y4
+#line 8 "places.go"
+	VPOR Y4, Y2, Y2; VPADDD data7<>(SB), Y0, Y4; VPSRAD $1, Y4, Y4; VEXTRACTI128 $1, Y4, X5; VPMOVSXDQ X5, Y5; VPXOR data1<>(SB), Y5, Y5
+#line 8 "places.go"
+	VPCMPGTQ Y3, Y5, Y5; VPMOVSXDQ X4, Y4; VPXOR data1<>(SB), Y4, Y4; VPCMPGTQ Y3, Y4, Y4; VPOR Y5, Y4, Y4; VPADDD data8<>(SB), Y0, Y0; VPSRAD $1, Y0, Y0
+#line 8 "places.go"
+	VEXTRACTI128 $1, Y0, X5; VPMOVSXDQ X5, Y5; VPXOR data1<>(SB), Y5, Y5; VPCMPGTQ Y3, Y5, Y5; VPMOVSXDQ X0, Y0; VPXOR data1<>(SB), Y0, Y0
+#line 8 "places.go"
+	VPCMPGTQ Y3, Y0, Y0; VPOR Y5, Y0, Y0; VPOR Y0, Y4, Y0; VPOR Y0, Y2, Y0; VPOR Y0, Y1, Y0; VTESTPD Y0, Y0; JNE rare35
+#line 8 "places.go"
+	MOVQ dst_len+8(FP), BX; JMP block3
 
 rare19:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y1
-	VPADDD      data2<>(SB), Y0, Y2
-	VPADDD      data3<>(SB), Y0, Y3
-	VPADDD      data4<>(SB), Y0, Y4
-	VPADDD      data5<>(SB), Y0, Y5
-	VPADDD      data6<>(SB), Y0, Y6
-	VPADDD      data7<>(SB), Y0, Y7
-	VPADDD      data8<>(SB), Y0, Y0
-	VPSRAD      $1, Y1, Y1
-	VMOVUPS     Y1, 0(SP)
-	VPSRAD      $1, Y2, Y1
-	VMOVUPS     Y1, 32(SP)
-	VPSRAD      $1, Y3, Y1
-	VMOVUPS     Y1, 64(SP)
-	VPSRAD      $1, Y4, Y1
-	VMOVUPS     Y1, 96(SP)
-	VPSRAD      $1, Y5, Y1
-	VMOVUPS     Y1, 128(SP)
-	VPSRAD      $1, Y6, Y1
-	VMOVUPS     Y1, 160(SP)
-	VPSRAD      $1, Y7, Y1
-	VMOVUPS     Y1, 192(SP)
-	VPSRAD      $1, Y0, Y0
-	VMOVUPS     Y0, 224(SP)
-	MOVLQSX     0(SP), CX
-	VPBROADCASTW (R11)(CX*2), X4
-	MOVLQSX     4(SP), CX
-	MOVLQSX     8(SP), AX
-	MOVLQSX     12(SP), DX
-	MOVLQSX     16(SP), BX
-	MOVQ        R12, 296(SP)
-	MOVLQSX     20(SP), R12
-	MOVQ        DI, 288(SP)
-	MOVLQSX     24(SP), DI
-	MOVQ        SI, 312(SP)
-	MOVLQSX     28(SP), SI
-	VPINSRW     $1, (R11)(CX*2), X4, X4
-	VPINSRW     $2, (R11)(AX*2), X4, X4
-	VPINSRW     $3, (R11)(DX*2), X4, X4
-	VPINSRW     $4, (R11)(BX*2), X4, X4
-	VPINSRW     $5, (R11)(R12*2), X4, X4
-	VPINSRW     $6, (R11)(DI*2), X4, X4
-	VPINSRW     $7, (R11)(SI*2), X4, X4
-	MOVLQSX     32(SP), CX
-	VPBROADCASTW (R11)(CX*2), X0
-	MOVLQSX     36(SP), CX
-	MOVLQSX     40(SP), AX
-	MOVLQSX     44(SP), DX
-	MOVLQSX     48(SP), BX
-	MOVLQSX     52(SP), SI
-	MOVLQSX     56(SP), DI
-	MOVLQSX     60(SP), R12
-	VPINSRW     $1, (R11)(CX*2), X0, X0
-	VPINSRW     $2, (R11)(AX*2), X0, X0
-	VPINSRW     $3, (R11)(DX*2), X0, X0
-	VPINSRW     $4, (R11)(BX*2), X0, X0
-	VPINSRW     $5, (R11)(SI*2), X0, X0
-	VPINSRW     $6, (R11)(DI*2), X0, X0
-	VPINSRW     $7, (R11)(R12*2), X0, X0
-	VINSERTI128 $1, X0, Y4, Y4
-	MOVLQSX     64(SP), CX
-	VPBROADCASTW (R11)(CX*2), X0
-	MOVLQSX     68(SP), CX
-	MOVLQSX     72(SP), AX
-	MOVLQSX     76(SP), DX
-	MOVLQSX     80(SP), BX
-	MOVLQSX     84(SP), SI
-	MOVLQSX     88(SP), DI
-	MOVLQSX     92(SP), R12
-	VPINSRW     $1, (R11)(CX*2), X0, X0
-	VPINSRW     $2, (R11)(AX*2), X0, X0
-	VPINSRW     $3, (R11)(DX*2), X0, X0
-	VPINSRW     $4, (R11)(BX*2), X0, X0
-	VPINSRW     $5, (R11)(SI*2), X0, X0
-	VPINSRW     $6, (R11)(DI*2), X0, X0
-	VPINSRW     $7, (R11)(R12*2), X0, X0
-	MOVLQSX     96(SP), CX
-	VPBROADCASTW (R11)(CX*2), X1
-	MOVLQSX     100(SP), CX
-	MOVLQSX     104(SP), AX
-	MOVLQSX     108(SP), DX
-	MOVLQSX     112(SP), BX
-	MOVLQSX     116(SP), SI
-	MOVLQSX     120(SP), DI
-	MOVLQSX     124(SP), R12
-	VPINSRW     $1, (R11)(CX*2), X1, X1
-	VPINSRW     $2, (R11)(AX*2), X1, X1
-	VPINSRW     $3, (R11)(DX*2), X1, X1
-	VPINSRW     $4, (R11)(BX*2), X1, X1
-	VPINSRW     $5, (R11)(SI*2), X1, X1
-	VPINSRW     $6, (R11)(DI*2), X1, X1
-	VPINSRW     $7, (R11)(R12*2), X1, X1
-	VINSERTI128 $1, X1, Y0, Y0
-	MOVLQSX     128(SP), CX
-	VPBROADCASTW (R11)(CX*2), X2
-	MOVLQSX     132(SP), CX
-	MOVLQSX     136(SP), AX
-	MOVLQSX     140(SP), DX
-	MOVLQSX     144(SP), BX
-	MOVLQSX     148(SP), SI
-	MOVLQSX     152(SP), DI
-	MOVLQSX     156(SP), R12
-	VPINSRW     $1, (R11)(CX*2), X2, X2
-	VPINSRW     $2, (R11)(AX*2), X2, X2
-	VPINSRW     $3, (R11)(DX*2), X2, X2
-	VPINSRW     $4, (R11)(BX*2), X2, X2
-	VPINSRW     $5, (R11)(SI*2), X2, X2
-	VPINSRW     $6, (R11)(DI*2), X2, X2
-	VPINSRW     $7, (R11)(R12*2), X2, X2
-	MOVLQSX     160(SP), CX
-	VPBROADCASTW (R11)(CX*2), X1
-	MOVLQSX     164(SP), CX
-	MOVLQSX     168(SP), AX
-	MOVLQSX     172(SP), DX
-	MOVLQSX     176(SP), BX
-	MOVLQSX     180(SP), SI
-	MOVLQSX     184(SP), DI
-	MOVLQSX     188(SP), R12
-	VPINSRW     $1, (R11)(CX*2), X1, X1
-	VPINSRW     $2, (R11)(AX*2), X1, X1
-	VPINSRW     $3, (R11)(DX*2), X1, X1
-	VPINSRW     $4, (R11)(BX*2), X1, X1
-	VPINSRW     $5, (R11)(SI*2), X1, X1
-	VPINSRW     $6, (R11)(DI*2), X1, X1
-	VPINSRW     $7, (R11)(R12*2), X1, X1
-	VINSERTI128 $1, X1, Y2, Y2
-	MOVLQSX     192(SP), CX
-	VPBROADCASTW (R11)(CX*2), X1
-	MOVLQSX     196(SP), CX
-	MOVLQSX     200(SP), AX
-	MOVLQSX     204(SP), DX
-	MOVLQSX     208(SP), BX
-	MOVLQSX     212(SP), SI
-	MOVLQSX     216(SP), DI
-	MOVLQSX     220(SP), R12
-	VPINSRW     $1, (R11)(CX*2), X1, X1
-	VPINSRW     $2, (R11)(AX*2), X1, X1
-	VPINSRW     $3, (R11)(DX*2), X1, X1
-	VPINSRW     $4, (R11)(BX*2), X1, X1
-	VPINSRW     $5, (R11)(SI*2), X1, X1
-	VPINSRW     $6, (R11)(DI*2), X1, X1
-	VPINSRW     $7, (R11)(R12*2), X1, X1
-	MOVLQSX     224(SP), CX
-	VPBROADCASTW (R11)(CX*2), X3
-	MOVLQSX     228(SP), CX
-	MOVLQSX     232(SP), AX
-	MOVLQSX     236(SP), DX
-	MOVLQSX     240(SP), BX
-	MOVLQSX     244(SP), SI
-	MOVLQSX     248(SP), DI
-	MOVLQSX     252(SP), R12
-	VPINSRW     $1, (R11)(CX*2), X3, X3
-	VPINSRW     $2, (R11)(AX*2), X3, X3
-	VPINSRW     $3, (R11)(DX*2), X3, X3
-	VPINSRW     $4, (R11)(BX*2), X3, X3
-	VPINSRW     $5, (R11)(SI*2), X3, X3
-	VPINSRW     $6, (R11)(DI*2), X3, X3
-	VPINSRW     $7, (R11)(R12*2), X3, X3
-	VINSERTI128 $1, X3, Y1, Y1
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        312(SP), SI
-	MOVQ        296(SP), R12
-	MOVQ        288(SP), DI
-	JMP         block4
+#line 8 "places.go"
+	VMOVD R8, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPADDD data2<>(SB), Y0, Y2; VPADDD data3<>(SB), Y0, Y3; VPADDD data4<>(SB), Y0, Y4
+#line 8 "places.go"
+	VPADDD data5<>(SB), Y0, Y5; VPADDD data6<>(SB), Y0, Y6; VPADDD data7<>(SB), Y0, Y7; VPADDD data8<>(SB), Y0, Y0; VPSRAD $1, Y1, Y1; VMOVUPS Y1, 0(SP)
+#line 8 "places.go"
+	VPSRAD $1, Y2, Y1; VMOVUPS Y1, 32(SP); VPSRAD $1, Y3, Y1; VMOVUPS Y1, 64(SP); VPSRAD $1, Y4, Y1; VMOVUPS Y1, 96(SP); VPSRAD $1, Y5, Y1
+#line 8 "places.go"
+	VMOVUPS Y1, 128(SP); VPSRAD $1, Y6, Y1; VMOVUPS Y1, 160(SP); VPSRAD $1, Y7, Y1; VMOVUPS Y1, 192(SP); VPSRAD $1, Y0, Y0; VMOVUPS Y0, 224(SP)
+#line 8 "places.go"
+	MOVLQSX 0(SP), CX; VPBROADCASTW (R11)(CX*2), X4; MOVLQSX 4(SP), CX; MOVLQSX 8(SP), AX; MOVLQSX 12(SP), DX; MOVLQSX 16(SP), BX; MOVQ R12, 304(SP)
+#line 8 "places.go"
+	MOVLQSX 20(SP), R12; MOVQ DI, 296(SP); MOVLQSX 24(SP), DI; MOVQ SI, 312(SP); MOVLQSX 28(SP), SI; VPINSRW $1, (R11)(CX*2), X4, X4
+#line 8 "places.go"
+	VPINSRW $2, (R11)(AX*2), X4, X4; VPINSRW $3, (R11)(DX*2), X4, X4; VPINSRW $4, (R11)(BX*2), X4, X4; VPINSRW $5, (R11)(R12*2), X4, X4
+#line 8 "places.go"
+	VPINSRW $6, (R11)(DI*2), X4, X4; VPINSRW $7, (R11)(SI*2), X4, X4; MOVLQSX 32(SP), CX; VPBROADCASTW (R11)(CX*2), X0; MOVLQSX 36(SP), CX
+#line 8 "places.go"
+	MOVLQSX 40(SP), AX; MOVLQSX 44(SP), DX; MOVLQSX 48(SP), BX; MOVLQSX 52(SP), SI; MOVLQSX 56(SP), DI; MOVLQSX 60(SP), R12; VPINSRW $1, (R11)(CX*2), X0, X0
+#line 8 "places.go"
+	VPINSRW $2, (R11)(AX*2), X0, X0; VPINSRW $3, (R11)(DX*2), X0, X0; VPINSRW $4, (R11)(BX*2), X0, X0; VPINSRW $5, (R11)(SI*2), X0, X0
+#line 8 "places.go"
+	VPINSRW $6, (R11)(DI*2), X0, X0; VPINSRW $7, (R11)(R12*2), X0, X0; VINSERTI128 $1, X0, Y4, Y4; MOVLQSX 64(SP), CX; VPBROADCASTW (R11)(CX*2), X0
+#line 8 "places.go"
+	MOVLQSX 68(SP), CX; MOVLQSX 72(SP), AX; MOVLQSX 76(SP), DX; MOVLQSX 80(SP), BX; MOVLQSX 84(SP), SI; MOVLQSX 88(SP), DI; MOVLQSX 92(SP), R12
+#line 8 "places.go"
+	VPINSRW $1, (R11)(CX*2), X0, X0; VPINSRW $2, (R11)(AX*2), X0, X0; VPINSRW $3, (R11)(DX*2), X0, X0; VPINSRW $4, (R11)(BX*2), X0, X0
+#line 8 "places.go"
+	VPINSRW $5, (R11)(SI*2), X0, X0; VPINSRW $6, (R11)(DI*2), X0, X0; VPINSRW $7, (R11)(R12*2), X0, X0; MOVLQSX 96(SP), CX; VPBROADCASTW (R11)(CX*2), X1
+#line 8 "places.go"
+	MOVLQSX 100(SP), CX; MOVLQSX 104(SP), AX; MOVLQSX 108(SP), DX; MOVLQSX 112(SP), BX; MOVLQSX 116(SP), SI; MOVLQSX 120(SP), DI; MOVLQSX 124(SP), R12
+#line 8 "places.go"
+	VPINSRW $1, (R11)(CX*2), X1, X1; VPINSRW $2, (R11)(AX*2), X1, X1; VPINSRW $3, (R11)(DX*2), X1, X1; VPINSRW $4, (R11)(BX*2), X1, X1
+#line 8 "places.go"
+	VPINSRW $5, (R11)(SI*2), X1, X1; VPINSRW $6, (R11)(DI*2), X1, X1; VPINSRW $7, (R11)(R12*2), X1, X1; VINSERTI128 $1, X1, Y0, Y0; MOVLQSX 128(SP), CX
+#line 8 "places.go"
+	VPBROADCASTW (R11)(CX*2), X2; MOVLQSX 132(SP), CX; MOVLQSX 136(SP), AX; MOVLQSX 140(SP), DX; MOVLQSX 144(SP), BX; MOVLQSX 148(SP), SI
+#line 8 "places.go"
+	MOVLQSX 152(SP), DI; MOVLQSX 156(SP), R12; VPINSRW $1, (R11)(CX*2), X2, X2; VPINSRW $2, (R11)(AX*2), X2, X2; VPINSRW $3, (R11)(DX*2), X2, X2
+#line 8 "places.go"
+	VPINSRW $4, (R11)(BX*2), X2, X2; VPINSRW $5, (R11)(SI*2), X2, X2; VPINSRW $6, (R11)(DI*2), X2, X2; VPINSRW $7, (R11)(R12*2), X2, X2; MOVLQSX 160(SP), CX
+#line 8 "places.go"
+	VPBROADCASTW (R11)(CX*2), X1; MOVLQSX 164(SP), CX; MOVLQSX 168(SP), AX; MOVLQSX 172(SP), DX; MOVLQSX 176(SP), BX; MOVLQSX 180(SP), SI
+#line 8 "places.go"
+	MOVLQSX 184(SP), DI; MOVLQSX 188(SP), R12; VPINSRW $1, (R11)(CX*2), X1, X1; VPINSRW $2, (R11)(AX*2), X1, X1; VPINSRW $3, (R11)(DX*2), X1, X1
+#line 8 "places.go"
+	VPINSRW $4, (R11)(BX*2), X1, X1; VPINSRW $5, (R11)(SI*2), X1, X1; VPINSRW $6, (R11)(DI*2), X1, X1; VPINSRW $7, (R11)(R12*2), X1, X1
+#line 8 "places.go"
+	VINSERTI128 $1, X1, Y2, Y2; MOVLQSX 192(SP), CX; VPBROADCASTW (R11)(CX*2), X1; MOVLQSX 196(SP), CX; MOVLQSX 200(SP), AX; MOVLQSX 204(SP), DX
+#line 8 "places.go"
+	MOVLQSX 208(SP), BX; MOVLQSX 212(SP), SI; MOVLQSX 216(SP), DI; MOVLQSX 220(SP), R12; VPINSRW $1, (R11)(CX*2), X1, X1; VPINSRW $2, (R11)(AX*2), X1, X1
+#line 8 "places.go"
+	VPINSRW $3, (R11)(DX*2), X1, X1; VPINSRW $4, (R11)(BX*2), X1, X1; VPINSRW $5, (R11)(SI*2), X1, X1; VPINSRW $6, (R11)(DI*2), X1, X1
+#line 8 "places.go"
+	VPINSRW $7, (R11)(R12*2), X1, X1; MOVLQSX 224(SP), CX; VPBROADCASTW (R11)(CX*2), X3; MOVLQSX 228(SP), CX; MOVLQSX 232(SP), AX; MOVLQSX 236(SP), DX
+#line 8 "places.go"
+	MOVLQSX 240(SP), BX; MOVLQSX 244(SP), SI; MOVLQSX 248(SP), DI; MOVLQSX 252(SP), R12; VPINSRW $1, (R11)(CX*2), X3, X3; VPINSRW $2, (R11)(AX*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $3, (R11)(DX*2), X3, X3; VPINSRW $4, (R11)(BX*2), X3, X3; VPINSRW $5, (R11)(SI*2), X3, X3; VPINSRW $6, (R11)(DI*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $7, (R11)(R12*2), X3, X3; VINSERTI128 $1, X3, Y1, Y1
+#line 8 "places.go"
+	MOVQ dst_len+8(FP), BX; MOVQ 312(SP), SI; MOVQ 304(SP), R12; MOVQ 296(SP), DI; JMP block4
 
 rare20:
-	// places.go:7: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        R8, 304(SP)
-	MOVQ        SI, 312(SP)
-	MOVQ        R12, 296(SP)
-	MOVQ        DI, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), R10
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	MOVQ        $0x4000000000000000, R13
-	MOVQ        304(SP), R8
-	MOVQ        312(SP), SI
-	MOVQ        296(SP), R12
-	MOVQ        288(SP), DI
-	JMP         loop1
+#line 7 "places.go" // for i := range dst {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; MOVQ R8, 288(SP); MOVQ SI, 312(SP); MOVQ R12, 304(SP); MOVQ DI, 296(SP); VZEROUPPER; CALL yield<>(SB)
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; MOVQ $0x4000000000000000, R13; MOVQ 288(SP), R8; MOVQ 312(SP), SI; MOVQ 304(SP), R12; MOVQ 296(SP), DI; JMP loop1
 
 rare21:
-	// places.go:8: dst[i] = src[i/2]
-	XORL        R8, R8
-	TESTQ       R10, R10
-	SETEQ       R8
-	LEAQ        -1(R10), R9
-	MOVQ        $0x7fffffffffffffff, R11
-	CMPQ        R9, R11
-	CMOVQCC     R11, R9
-	VMOVQ       R9, X0
-	VPBROADCASTQ X0, Y0
-	VPXOR       data1<>(SB), Y0, Y0
-	VMOVUPS     Y0, 256(SP)
-	MOVQ        SI, 312(SP)
-	MOVQ        R12, 296(SP)
-	MOVQ        DI, 288(SP)
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	XORL        BX, BX
+#line 8 "places.go" // dst[i] = src[i/2]
+	XORL R8, R8; TESTQ R10, R10; SETEQ R8; LEAQ -1(R10), R9; MOVQ $0x7fffffffffffffff, R11; CMPQ R9, R11; CMOVQCC R11, R9; VMOVQ R9, X0; VPBROADCASTQ X0, Y0
+#line 8 "places.go"
+	VPXOR data1<>(SB), Y0, Y0; VMOVUPS Y0, 256(SP); MOVQ SI, 312(SP); MOVQ R12, 304(SP); MOVQ DI, 296(SP)
+#line 8 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 8 "places.go"
+	MOVQ src_ptr+16(FP), R11; XORL BX, BX
 
 loop22:
-	// places.go:7: for i := range dst {
-	MOVQ        BX, SI
-	ORQ         $0x3fff, SI
-	MOVQ        312(SP), DI
-	CMPQ        DI, SI
-	CMOVQCS     DI, SI
-	MOVQ        SI, 328(SP)
-	MOVQ        $0x4000000000000000, R13
+#line 7 "places.go" // for i := range dst {
+	MOVQ BX, SI; ORQ $0x3fff, SI; MOVQ 312(SP), DI; CMPQ DI, SI; CMOVQCS DI, SI; MOVQ SI, 328(SP); MOVQ $0x4000000000000000, R13
 
 loop23:
-	// places.go:8: dst[i] = src[i/2]
-	MOVQ        BX, SI
-	SARQ        $1, SI
-	MOVQ        BX, DI
-	ANDL        $1, DI
-	LEAQ        31(SI), R12
-	CMPQ        SI, R10
-	JCC         rare24
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R12, R10
-	JCC         rare24
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       DI, DI
-	JNE         rare24
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        BX, R13
-	JCS         rare25
+#line 8 "places.go" // dst[i] = src[i/2]
+	MOVQ BX, SI; SARQ $1, SI; MOVQ BX, DI; ANDL $1, DI; LEAQ 31(SI), R12; CMPQ SI, R10; JCC rare24; CMPQ R12, R10; JCC rare24; TESTQ DI, DI; JNE rare24
+#line 8 "places.go"
+	CMPQ BX, R13; JCS rare25
 
 rare24:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVD       BX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y1
-	VPSRAD      $1, Y1, Y1
-	VPMOVSXDQ   X1, Y2
-	VEXTRACTI128 $1, Y1, X1
-	VPMOVSXDQ   X1, Y1
-	VPADDD      data2<>(SB), Y0, Y3
-	VPSRAD      $1, Y3, Y3
-	VPMOVSXDQ   X3, Y4
-	VEXTRACTI128 $1, Y3, X3
-	VPMOVSXDQ   X3, Y3
-	VPADDD      data3<>(SB), Y0, Y5
-	VPSRAD      $1, Y5, Y5
-	VPMOVSXDQ   X5, Y6
-	VEXTRACTI128 $1, Y5, X5
-	VPMOVSXDQ   X5, Y5
-	VPADDD      data4<>(SB), Y0, Y7
-	VPSRAD      $1, Y7, Y7
-	VPMOVSXDQ   X7, Y8
-	VEXTRACTI128 $1, Y7, X7
-	VPMOVSXDQ   X7, Y7
-	VPADDD      data5<>(SB), Y0, Y9
-	VPSRAD      $1, Y9, Y9
-	VPMOVSXDQ   X9, Y10
-	VEXTRACTI128 $1, Y9, X9
-	VPMOVSXDQ   X9, Y9
-	VPADDD      data6<>(SB), Y0, Y11
-	VPSRAD      $1, Y11, Y11
-	VPMOVSXDQ   X11, Y12
-	VEXTRACTI128 $1, Y11, X11
-	VPMOVSXDQ   X11, Y11
-	VPADDD      data7<>(SB), Y0, Y13
-	VPSRAD      $1, Y13, Y13
-	VPMOVSXDQ   X13, Y14
-	VEXTRACTI128 $1, Y13, X13
-	VPMOVSXDQ   X13, Y13
-	VPADDD      data8<>(SB), Y0, Y0
-	VPSRAD      $1, Y0, Y0
-	VPMOVSXDQ   X0, Y15
-	VEXTRACTI128 $1, Y0, X0
-	VPMOVSXDQ   X0, Y0
-	TESTB       R8, R8
-	JNE         rare36
-	// places.go:8: dst[i] = src[i/2]
-	VPXOR       data1<>(SB), Y2, Y2
-	VPCMPGTQ    256(SP), Y2, Y2
-	VPXOR       data1<>(SB), Y1, Y1
-	VPCMPGTQ    256(SP), Y1, Y1
-	VPOR        Y1, Y2, Y1
-	VPXOR       data1<>(SB), Y4, Y2
-	VPCMPGTQ    256(SP), Y2, Y2
-	VPXOR       data1<>(SB), Y3, Y3
-	VPCMPGTQ    256(SP), Y3, Y3
-	VPOR        Y3, Y2, Y2
-	VPOR        Y2, Y1, Y1
-	VPXOR       data1<>(SB), Y6, Y2
-	VPCMPGTQ    256(SP), Y2, Y2
-	VPXOR       data1<>(SB), Y5, Y3
-	VPCMPGTQ    256(SP), Y3, Y3
-	VPOR        Y3, Y2, Y2
-	VPXOR       data1<>(SB), Y8, Y3
-	VPCMPGTQ    256(SP), Y3, Y3
-	VPXOR       data1<>(SB), Y7, Y4
-	VPCMPGTQ    256(SP), Y4, Y4
-	VPOR        Y4, Y3, Y3
-	VPOR        Y3, Y2, Y2
-	VPOR        Y2, Y1, Y1
-	VPXOR       data1<>(SB), Y10, Y2
-	VPCMPGTQ    256(SP), Y2, Y2
-	VPXOR       data1<>(SB), Y9, Y3
-	VPCMPGTQ    256(SP), Y3, Y3
-	VPOR        Y3, Y2, Y2
-	VPXOR       data1<>(SB), Y12, Y3
-	VPCMPGTQ    256(SP), Y3, Y3
-	VPXOR       data1<>(SB), Y11, Y4
-	VPCMPGTQ    256(SP), Y4, Y4
-	VPOR        Y4, Y3, Y3
-	VPOR        Y3, Y2, Y2
-	VPXOR       data1<>(SB), Y14, Y3
-	VPCMPGTQ    256(SP), Y3, Y3
-	VPXOR       data1<>(SB), Y13, Y4
-	VPCMPGTQ    256(SP), Y4, Y4
-	VPOR        Y4, Y3, Y3
-	VPXOR       data1<>(SB), Y15, Y4
-	VPCMPGTQ    256(SP), Y4, Y4
-	VPXOR       data1<>(SB), Y0, Y0
-	VPCMPGTQ    256(SP), Y0, Y0
-	VPOR        Y0, Y4, Y0
-	VPOR        Y0, Y3, Y0
-	VPOR        Y0, Y2, Y0
-	VPOR        Y0, Y1, Y0
-	VTESTPD     Y0, Y0
-	JNE         rare37
+#line 8 "places.go"
+	VMOVD BX, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPSRAD $1, Y1, Y1; VPMOVSXDQ X1, Y2; VEXTRACTI128 $1, Y1, X1; VPMOVSXDQ X1, Y1
+#line 8 "places.go"
+	VPADDD data2<>(SB), Y0, Y3; VPSRAD $1, Y3, Y3; VPMOVSXDQ X3, Y4; VEXTRACTI128 $1, Y3, X3; VPMOVSXDQ X3, Y3; VPADDD data3<>(SB), Y0, Y5
+#line 8 "places.go"
+	VPSRAD $1, Y5, Y5; VPMOVSXDQ X5, Y6; VEXTRACTI128 $1, Y5, X5; VPMOVSXDQ X5, Y5; VPADDD data4<>(SB), Y0, Y7; VPSRAD $1, Y7, Y7; VPMOVSXDQ X7, Y8
+#line 8 "places.go"
+	VEXTRACTI128 $1, Y7, X7; VPMOVSXDQ X7, Y7; VPADDD data5<>(SB), Y0, Y9; VPSRAD $1, Y9, Y9; VPMOVSXDQ X9, Y10; VEXTRACTI128 $1, Y9, X9; VPMOVSXDQ X9, Y9
+#line 8 "places.go"
+	VPADDD data6<>(SB), Y0, Y11; VPSRAD $1, Y11, Y11; VPMOVSXDQ X11, Y12; VEXTRACTI128 $1, Y11, X11; VPMOVSXDQ X11, Y11; VPADDD data7<>(SB), Y0, Y13
+#line 8 "places.go"
+	VPSRAD $1, Y13, Y13; VPMOVSXDQ X13, Y14; VEXTRACTI128 $1, Y13, X13; VPMOVSXDQ X13, Y13; VPADDD data8<>(SB), Y0, Y0; VPSRAD $1, Y0, Y0; VPMOVSXDQ X0, Y15
+#line 8 "places.go"
+	VEXTRACTI128 $1, Y0, X0; VPMOVSXDQ X0, Y0; TESTB R8, R8; JNE rare36; VPXOR data1<>(SB), Y2, Y2; VPCMPGTQ 256(SP), Y2, Y2; VPXOR data1<>(SB), Y1, Y1
+#line 8 "places.go"
+	VPCMPGTQ 256(SP), Y1, Y1; VPOR Y1, Y2, Y1; VPXOR data1<>(SB), Y4, Y2; VPCMPGTQ 256(SP), Y2, Y2; VPXOR data1<>(SB), Y3, Y3; VPCMPGTQ 256(SP), Y3, Y3
+#line 8 "places.go"
+	VPOR Y3, Y2, Y2; VPOR Y2, Y1, Y1; VPXOR data1<>(SB), Y6, Y2; VPCMPGTQ 256(SP), Y2, Y2; VPXOR data1<>(SB), Y5, Y3; VPCMPGTQ 256(SP), Y3, Y3
+#line 8 "places.go"
+	VPOR Y3, Y2, Y2; VPXOR data1<>(SB), Y8, Y3; VPCMPGTQ 256(SP), Y3, Y3; VPXOR data1<>(SB), Y7, Y4; VPCMPGTQ 256(SP), Y4, Y4; VPOR Y4, Y3, Y3
+#line 8 "places.go"
+	VPOR Y3, Y2, Y2; VPOR Y2, Y1, Y1; VPXOR data1<>(SB), Y10, Y2; VPCMPGTQ 256(SP), Y2, Y2; VPXOR data1<>(SB), Y9, Y3; VPCMPGTQ 256(SP), Y3, Y3
+#line 8 "places.go"
+	VPOR Y3, Y2, Y2; VPXOR data1<>(SB), Y12, Y3; VPCMPGTQ 256(SP), Y3, Y3; VPXOR data1<>(SB), Y11, Y4; VPCMPGTQ 256(SP), Y4, Y4; VPOR Y4, Y3, Y3
+#line 8 "places.go"
+	VPOR Y3, Y2, Y2; VPXOR data1<>(SB), Y14, Y3; VPCMPGTQ 256(SP), Y3, Y3; VPXOR data1<>(SB), Y13, Y4; VPCMPGTQ 256(SP), Y4, Y4; VPOR Y4, Y3, Y3
+#line 8 "places.go"
+	VPXOR data1<>(SB), Y15, Y4; VPCMPGTQ 256(SP), Y4, Y4; VPXOR data1<>(SB), Y0, Y0; VPCMPGTQ 256(SP), Y0, Y0; VPOR Y0, Y4, Y0; VPOR Y0, Y3, Y0
+#line 8 "places.go"
+	VPOR Y0, Y2, Y0; VPOR Y0, Y1, Y0; VTESTPD Y0, Y0; JNE rare37
 
 rare25:
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       DI, DI
-	JNE         rare26
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        BX, R13
-	JCC         rare26
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     (R11)(SI*2), Y0
-	VMOVUPS     32(R11)(SI*2), Y1
-	VPUNPCKLWD  Y0, Y0, Y2
-	VPUNPCKHWD  Y0, Y0, Y0
-	VPUNPCKLWD  Y1, Y1, Y3
-	VPUNPCKHWD  Y1, Y1, Y1
-	VINSERTI128 $1, X0, Y2, Y4
-	VPERM2I128  $49, Y0, Y2, Y0
-	VINSERTI128 $1, X1, Y3, Y2
-	VPERM2I128  $49, Y1, Y3, Y1
-	JMP         rare27
+#line 8 "places.go"
+	TESTQ DI, DI; JNE rare26; CMPQ BX, R13; JCC rare26; VMOVUPS (R11)(SI*2), Y0; VMOVUPS 32(R11)(SI*2), Y1; VPUNPCKLWD Y0, Y0, Y2; VPUNPCKHWD Y0, Y0, Y0
+#line 8 "places.go"
+	VPUNPCKLWD Y1, Y1, Y3; VPUNPCKHWD Y1, Y1, Y1; VINSERTI128 $1, X0, Y2, Y4; VPERM2I128 $49, Y0, Y2, Y0; VINSERTI128 $1, X1, Y3, Y2
+#line 8 "places.go"
+	VPERM2I128 $49, Y1, Y3, Y1; JMP rare27
 
 rare26:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVD       BX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y1
-	VPADDD      data2<>(SB), Y0, Y2
-	VPADDD      data3<>(SB), Y0, Y3
-	VPADDD      data4<>(SB), Y0, Y4
-	VPADDD      data5<>(SB), Y0, Y5
-	VPADDD      data6<>(SB), Y0, Y6
-	VPADDD      data7<>(SB), Y0, Y7
-	VPADDD      data8<>(SB), Y0, Y0
-	VPSRAD      $1, Y1, Y1
-	VMOVUPS     Y1, 0(SP)
-	VPSRAD      $1, Y2, Y1
-	VMOVUPS     Y1, 32(SP)
-	VPSRAD      $1, Y3, Y1
-	VMOVUPS     Y1, 64(SP)
-	VPSRAD      $1, Y4, Y1
-	VMOVUPS     Y1, 96(SP)
-	VPSRAD      $1, Y5, Y1
-	VMOVUPS     Y1, 128(SP)
-	VPSRAD      $1, Y6, Y1
-	VMOVUPS     Y1, 160(SP)
-	VPSRAD      $1, Y7, Y1
-	VMOVUPS     Y1, 192(SP)
-	VPSRAD      $1, Y0, Y0
-	VMOVUPS     Y0, 224(SP)
-	MOVLQSX     0(SP), SI
-	VPBROADCASTW (R11)(SI*2), X4
-	MOVLQSX     4(SP), SI
-	MOVLQSX     8(SP), DI
-	MOVLQSX     12(SP), R12
-	MOVLQSX     16(SP), R14
-	MOVLQSX     20(SP), CX
-	MOVLQSX     24(SP), AX
-	MOVLQSX     28(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X4, X4
-	VPINSRW     $2, (R11)(DI*2), X4, X4
-	VPINSRW     $3, (R11)(R12*2), X4, X4
-	VPINSRW     $4, (R11)(R14*2), X4, X4
-	VPINSRW     $5, (R11)(CX*2), X4, X4
-	VPINSRW     $6, (R11)(AX*2), X4, X4
-	VPINSRW     $7, (R11)(DX*2), X4, X4
-	MOVLQSX     32(SP), SI
-	VPBROADCASTW (R11)(SI*2), X0
-	MOVLQSX     36(SP), SI
-	MOVLQSX     40(SP), DI
-	MOVLQSX     44(SP), R12
-	MOVLQSX     48(SP), R14
-	MOVLQSX     52(SP), CX
-	MOVLQSX     56(SP), AX
-	MOVLQSX     60(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X0, X0
-	VPINSRW     $2, (R11)(DI*2), X0, X0
-	VPINSRW     $3, (R11)(R12*2), X0, X0
-	VPINSRW     $4, (R11)(R14*2), X0, X0
-	VPINSRW     $5, (R11)(CX*2), X0, X0
-	VPINSRW     $6, (R11)(AX*2), X0, X0
-	VPINSRW     $7, (R11)(DX*2), X0, X0
-	VINSERTI128 $1, X0, Y4, Y4
-	MOVLQSX     64(SP), SI
-	VPBROADCASTW (R11)(SI*2), X0
-	MOVLQSX     68(SP), SI
-	MOVLQSX     72(SP), DI
-	MOVLQSX     76(SP), R12
-	MOVLQSX     80(SP), R14
-	MOVLQSX     84(SP), CX
-	MOVLQSX     88(SP), AX
-	MOVLQSX     92(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X0, X0
-	VPINSRW     $2, (R11)(DI*2), X0, X0
-	VPINSRW     $3, (R11)(R12*2), X0, X0
-	VPINSRW     $4, (R11)(R14*2), X0, X0
-	VPINSRW     $5, (R11)(CX*2), X0, X0
-	VPINSRW     $6, (R11)(AX*2), X0, X0
-	VPINSRW     $7, (R11)(DX*2), X0, X0
-	MOVLQSX     96(SP), SI
-	VPBROADCASTW (R11)(SI*2), X1
-	MOVLQSX     100(SP), SI
-	MOVLQSX     104(SP), DI
-	MOVLQSX     108(SP), R12
-	MOVLQSX     112(SP), R14
-	MOVLQSX     116(SP), CX
-	MOVLQSX     120(SP), AX
-	MOVLQSX     124(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X1, X1
-	VPINSRW     $2, (R11)(DI*2), X1, X1
-	VPINSRW     $3, (R11)(R12*2), X1, X1
-	VPINSRW     $4, (R11)(R14*2), X1, X1
-	VPINSRW     $5, (R11)(CX*2), X1, X1
-	VPINSRW     $6, (R11)(AX*2), X1, X1
-	VPINSRW     $7, (R11)(DX*2), X1, X1
-	VINSERTI128 $1, X1, Y0, Y0
-	MOVLQSX     128(SP), SI
-	VPBROADCASTW (R11)(SI*2), X2
-	MOVLQSX     132(SP), SI
-	MOVLQSX     136(SP), DI
-	MOVLQSX     140(SP), R12
-	MOVLQSX     144(SP), R14
-	MOVLQSX     148(SP), CX
-	MOVLQSX     152(SP), AX
-	MOVLQSX     156(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X2, X2
-	VPINSRW     $2, (R11)(DI*2), X2, X2
-	VPINSRW     $3, (R11)(R12*2), X2, X2
-	VPINSRW     $4, (R11)(R14*2), X2, X2
-	VPINSRW     $5, (R11)(CX*2), X2, X2
-	VPINSRW     $6, (R11)(AX*2), X2, X2
-	VPINSRW     $7, (R11)(DX*2), X2, X2
-	MOVLQSX     160(SP), SI
-	VPBROADCASTW (R11)(SI*2), X1
-	MOVLQSX     164(SP), SI
-	MOVLQSX     168(SP), DI
-	MOVLQSX     172(SP), R12
-	MOVLQSX     176(SP), R14
-	MOVLQSX     180(SP), CX
-	MOVLQSX     184(SP), AX
-	MOVLQSX     188(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X1, X1
-	VPINSRW     $2, (R11)(DI*2), X1, X1
-	VPINSRW     $3, (R11)(R12*2), X1, X1
-	VPINSRW     $4, (R11)(R14*2), X1, X1
-	VPINSRW     $5, (R11)(CX*2), X1, X1
-	VPINSRW     $6, (R11)(AX*2), X1, X1
-	VPINSRW     $7, (R11)(DX*2), X1, X1
-	VINSERTI128 $1, X1, Y2, Y2
-	MOVLQSX     192(SP), SI
-	VPBROADCASTW (R11)(SI*2), X1
-	MOVLQSX     196(SP), SI
-	MOVLQSX     200(SP), DI
-	MOVLQSX     204(SP), R12
-	MOVLQSX     208(SP), R14
-	MOVLQSX     212(SP), CX
-	MOVLQSX     216(SP), AX
-	MOVLQSX     220(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X1, X1
-	VPINSRW     $2, (R11)(DI*2), X1, X1
-	VPINSRW     $3, (R11)(R12*2), X1, X1
-	VPINSRW     $4, (R11)(R14*2), X1, X1
-	VPINSRW     $5, (R11)(CX*2), X1, X1
-	VPINSRW     $6, (R11)(AX*2), X1, X1
-	VPINSRW     $7, (R11)(DX*2), X1, X1
-	MOVLQSX     224(SP), SI
-	VPBROADCASTW (R11)(SI*2), X3
-	MOVLQSX     228(SP), SI
-	MOVLQSX     232(SP), DI
-	MOVLQSX     236(SP), R12
-	MOVLQSX     240(SP), R14
-	MOVLQSX     244(SP), CX
-	MOVLQSX     248(SP), AX
-	MOVLQSX     252(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X3, X3
-	VPINSRW     $2, (R11)(DI*2), X3, X3
-	VPINSRW     $3, (R11)(R12*2), X3, X3
-	VPINSRW     $4, (R11)(R14*2), X3, X3
-	VPINSRW     $5, (R11)(CX*2), X3, X3
-	VPINSRW     $6, (R11)(AX*2), X3, X3
-	VPINSRW     $7, (R11)(DX*2), X3, X3
-	VINSERTI128 $1, X3, Y1, Y1
+#line 8 "places.go"
+	VMOVD BX, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPADDD data2<>(SB), Y0, Y2; VPADDD data3<>(SB), Y0, Y3; VPADDD data4<>(SB), Y0, Y4
+#line 8 "places.go"
+	VPADDD data5<>(SB), Y0, Y5; VPADDD data6<>(SB), Y0, Y6; VPADDD data7<>(SB), Y0, Y7; VPADDD data8<>(SB), Y0, Y0; VPSRAD $1, Y1, Y1; VMOVUPS Y1, 0(SP)
+#line 8 "places.go"
+	VPSRAD $1, Y2, Y1; VMOVUPS Y1, 32(SP); VPSRAD $1, Y3, Y1; VMOVUPS Y1, 64(SP); VPSRAD $1, Y4, Y1; VMOVUPS Y1, 96(SP); VPSRAD $1, Y5, Y1
+#line 8 "places.go"
+	VMOVUPS Y1, 128(SP); VPSRAD $1, Y6, Y1; VMOVUPS Y1, 160(SP); VPSRAD $1, Y7, Y1; VMOVUPS Y1, 192(SP); VPSRAD $1, Y0, Y0; VMOVUPS Y0, 224(SP)
+#line 8 "places.go"
+	MOVLQSX 0(SP), SI; VPBROADCASTW (R11)(SI*2), X4; MOVLQSX 4(SP), SI; MOVLQSX 8(SP), DI; MOVLQSX 12(SP), R12; MOVLQSX 16(SP), R14; MOVLQSX 20(SP), CX
+#line 8 "places.go"
+	MOVLQSX 24(SP), AX; MOVLQSX 28(SP), DX; VPINSRW $1, (R11)(SI*2), X4, X4; VPINSRW $2, (R11)(DI*2), X4, X4; VPINSRW $3, (R11)(R12*2), X4, X4
+#line 8 "places.go"
+	VPINSRW $4, (R11)(R14*2), X4, X4; VPINSRW $5, (R11)(CX*2), X4, X4; VPINSRW $6, (R11)(AX*2), X4, X4; VPINSRW $7, (R11)(DX*2), X4, X4; MOVLQSX 32(SP), SI
+#line 8 "places.go"
+	VPBROADCASTW (R11)(SI*2), X0; MOVLQSX 36(SP), SI; MOVLQSX 40(SP), DI; MOVLQSX 44(SP), R12; MOVLQSX 48(SP), R14; MOVLQSX 52(SP), CX; MOVLQSX 56(SP), AX
+#line 8 "places.go"
+	MOVLQSX 60(SP), DX; VPINSRW $1, (R11)(SI*2), X0, X0; VPINSRW $2, (R11)(DI*2), X0, X0; VPINSRW $3, (R11)(R12*2), X0, X0; VPINSRW $4, (R11)(R14*2), X0, X0
+#line 8 "places.go"
+	VPINSRW $5, (R11)(CX*2), X0, X0; VPINSRW $6, (R11)(AX*2), X0, X0; VPINSRW $7, (R11)(DX*2), X0, X0; VINSERTI128 $1, X0, Y4, Y4; MOVLQSX 64(SP), SI
+#line 8 "places.go"
+	VPBROADCASTW (R11)(SI*2), X0; MOVLQSX 68(SP), SI; MOVLQSX 72(SP), DI; MOVLQSX 76(SP), R12; MOVLQSX 80(SP), R14; MOVLQSX 84(SP), CX; MOVLQSX 88(SP), AX
+#line 8 "places.go"
+	MOVLQSX 92(SP), DX; VPINSRW $1, (R11)(SI*2), X0, X0; VPINSRW $2, (R11)(DI*2), X0, X0; VPINSRW $3, (R11)(R12*2), X0, X0; VPINSRW $4, (R11)(R14*2), X0, X0
+#line 8 "places.go"
+	VPINSRW $5, (R11)(CX*2), X0, X0; VPINSRW $6, (R11)(AX*2), X0, X0; VPINSRW $7, (R11)(DX*2), X0, X0; MOVLQSX 96(SP), SI; VPBROADCASTW (R11)(SI*2), X1
+#line 8 "places.go"
+	MOVLQSX 100(SP), SI; MOVLQSX 104(SP), DI; MOVLQSX 108(SP), R12; MOVLQSX 112(SP), R14; MOVLQSX 116(SP), CX; MOVLQSX 120(SP), AX; MOVLQSX 124(SP), DX
+#line 8 "places.go"
+	VPINSRW $1, (R11)(SI*2), X1, X1; VPINSRW $2, (R11)(DI*2), X1, X1; VPINSRW $3, (R11)(R12*2), X1, X1; VPINSRW $4, (R11)(R14*2), X1, X1
+#line 8 "places.go"
+	VPINSRW $5, (R11)(CX*2), X1, X1; VPINSRW $6, (R11)(AX*2), X1, X1; VPINSRW $7, (R11)(DX*2), X1, X1; VINSERTI128 $1, X1, Y0, Y0; MOVLQSX 128(SP), SI
+#line 8 "places.go"
+	VPBROADCASTW (R11)(SI*2), X2; MOVLQSX 132(SP), SI; MOVLQSX 136(SP), DI; MOVLQSX 140(SP), R12; MOVLQSX 144(SP), R14; MOVLQSX 148(SP), CX
+#line 8 "places.go"
+	MOVLQSX 152(SP), AX; MOVLQSX 156(SP), DX; VPINSRW $1, (R11)(SI*2), X2, X2; VPINSRW $2, (R11)(DI*2), X2, X2; VPINSRW $3, (R11)(R12*2), X2, X2
+#line 8 "places.go"
+	VPINSRW $4, (R11)(R14*2), X2, X2; VPINSRW $5, (R11)(CX*2), X2, X2; VPINSRW $6, (R11)(AX*2), X2, X2; VPINSRW $7, (R11)(DX*2), X2, X2; MOVLQSX 160(SP), SI
+#line 8 "places.go"
+	VPBROADCASTW (R11)(SI*2), X1; MOVLQSX 164(SP), SI; MOVLQSX 168(SP), DI; MOVLQSX 172(SP), R12; MOVLQSX 176(SP), R14; MOVLQSX 180(SP), CX
+#line 8 "places.go"
+	MOVLQSX 184(SP), AX; MOVLQSX 188(SP), DX; VPINSRW $1, (R11)(SI*2), X1, X1; VPINSRW $2, (R11)(DI*2), X1, X1; VPINSRW $3, (R11)(R12*2), X1, X1
+#line 8 "places.go"
+	VPINSRW $4, (R11)(R14*2), X1, X1; VPINSRW $5, (R11)(CX*2), X1, X1; VPINSRW $6, (R11)(AX*2), X1, X1; VPINSRW $7, (R11)(DX*2), X1, X1
+#line 8 "places.go"
+	VINSERTI128 $1, X1, Y2, Y2; MOVLQSX 192(SP), SI; VPBROADCASTW (R11)(SI*2), X1; MOVLQSX 196(SP), SI; MOVLQSX 200(SP), DI; MOVLQSX 204(SP), R12
+#line 8 "places.go"
+	MOVLQSX 208(SP), R14; MOVLQSX 212(SP), CX; MOVLQSX 216(SP), AX; MOVLQSX 220(SP), DX; VPINSRW $1, (R11)(SI*2), X1, X1; VPINSRW $2, (R11)(DI*2), X1, X1
+#line 8 "places.go"
+	VPINSRW $3, (R11)(R12*2), X1, X1; VPINSRW $4, (R11)(R14*2), X1, X1; VPINSRW $5, (R11)(CX*2), X1, X1; VPINSRW $6, (R11)(AX*2), X1, X1
+#line 8 "places.go"
+	VPINSRW $7, (R11)(DX*2), X1, X1; MOVLQSX 224(SP), SI; VPBROADCASTW (R11)(SI*2), X3; MOVLQSX 228(SP), SI; MOVLQSX 232(SP), DI; MOVLQSX 236(SP), R12
+#line 8 "places.go"
+	MOVLQSX 240(SP), R14; MOVLQSX 244(SP), CX; MOVLQSX 248(SP), AX; MOVLQSX 252(SP), DX; VPINSRW $1, (R11)(SI*2), X3, X3; VPINSRW $2, (R11)(DI*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $3, (R11)(R12*2), X3, X3; VPINSRW $4, (R11)(R14*2), X3, X3; VPINSRW $5, (R11)(CX*2), X3, X3; VPINSRW $6, (R11)(AX*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $7, (R11)(DX*2), X3, X3; VINSERTI128 $1, X3, Y1, Y1
 
 rare27:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     Y4, (R9)(BX*2)
-	VMOVUPS     Y0, 32(R9)(BX*2)
-	VMOVUPS     Y2, 64(R9)(BX*2)
-	VMOVUPS     Y1, 96(R9)(BX*2)
-	// places.go:7: for i := range dst {
-	ADDQ        $64, BX
-	CMPQ        BX, 328(SP)
-	JLS         loop23
-	// places.go:7: for i := range dst {
-	CMPQ        BX, 312(SP)
-	JHI         rare38
-	// places.go:7: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop22
-	MOVQ        BX, 304(SP)
-	MOVQ        R8, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), R10
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	MOVQ        $0x4000000000000000, R13
-	MOVQ        304(SP), BX
-	MOVQ        320(SP), R8
-	JMP         loop22
+#line 8 "places.go"
+	VMOVUPS Y4, (R9)(BX*2); VMOVUPS Y0, 32(R9)(BX*2); VMOVUPS Y2, 64(R9)(BX*2); VMOVUPS Y1, 96(R9)(BX*2)
+#line 7 "places.go" // for i := range dst {
+	ADDQ $64, BX; CMPQ BX, 328(SP); JLS loop23; CMPQ BX, 312(SP); JHI rare38; MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop22; MOVQ BX, 288(SP)
+#line 7 "places.go"
+	MOVQ R8, 320(SP); VZEROUPPER; CALL yield<>(SB)
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10; MOVQ (TLS), R14
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; MOVQ $0x4000000000000000, R13; MOVQ 288(SP), BX; MOVQ 320(SP), R8; JMP loop22
 
 rare28:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y1
-	VPADDD      data2<>(SB), Y0, Y0
-	VPSRAD      $1, Y1, Y1
-	VPSRAD      $1, Y0, Y0
-	VEXTRACTI128 $1, Y1, X2
-	VEXTRACTI128 $1, Y0, X3
-	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X2, Y2
-	VPMOVSXDQ   X0, Y0
-	VPMOVSXDQ   X3, Y3
-	TESTQ       R10, R10
-	JEQ         block13
-	// places.go:8: dst[i] = src[i/2]
-	LEAQ        -1(R10), DX
-	MOVQ        $0x7fffffffffffffff, BX
-	CMPQ        DX, BX
-	CMOVQCC     BX, DX
-	VMOVQ       DX, X4
-	VPBROADCASTQ X4, Y4
-	VPXOR       data1<>(SB), Y4, Y4
-	VPXOR       data1<>(SB), Y1, Y1
-	VPCMPGTQ    Y4, Y1, Y1
-	VPXOR       data1<>(SB), Y2, Y2
-	VPCMPGTQ    Y4, Y2, Y2
-	VPXOR       data1<>(SB), Y0, Y0
-	VPCMPGTQ    Y4, Y0, Y0
-	VPXOR       data1<>(SB), Y3, Y3
-	VPCMPGTQ    Y4, Y3, Y3
-	VPOR        Y2, Y1, Y1
-	VPOR        Y3, Y0, Y0
-	VPOR        Y0, Y1, Y0
-	VTESTPD     Y0, Y0
-	JNE         rare39
-	MOVQ        dst_len+8(FP), BX
-	JMP         block7
+#line 8 "places.go" // dst[i] = src[i/2]
+	VMOVD R8, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPADDD data2<>(SB), Y0, Y0; VPSRAD $1, Y1, Y1; VPSRAD $1, Y0, Y0; VEXTRACTI128 $1, Y1, X2
+#line 8 "places.go"
+	VEXTRACTI128 $1, Y0, X3; VPMOVSXDQ X1, Y1; VPMOVSXDQ X2, Y2; VPMOVSXDQ X0, Y0; VPMOVSXDQ X3, Y3; TESTQ R10, R10; JEQ block13; LEAQ -1(R10), DX
+#line 8 "places.go"
+	MOVQ $0x7fffffffffffffff, BX; CMPQ DX, BX; CMOVQCC BX, DX; VMOVQ DX, X4; VPBROADCASTQ X4, Y4; VPXOR data1<>(SB), Y4, Y4; VPXOR data1<>(SB), Y1, Y1
+#line 8 "places.go"
+	VPCMPGTQ Y4, Y1, Y1; VPXOR data1<>(SB), Y2, Y2; VPCMPGTQ Y4, Y2, Y2; VPXOR data1<>(SB), Y0, Y0; VPCMPGTQ Y4, Y0, Y0; VPXOR data1<>(SB), Y3, Y3
+#line 8 "places.go"
+	VPCMPGTQ Y4, Y3, Y3; VPOR Y2, Y1, Y1; VPOR Y3, Y0, Y0; VPOR Y0, Y1, Y0; VTESTPD Y0, Y0; JNE rare39
+#line 8 "places.go"
+	MOVQ dst_len+8(FP), BX; JMP block7
 
 rare29:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y1
-	VPADDD      data2<>(SB), Y0, Y0
-	VPSRAD      $1, Y1, Y1
-	VMOVUPS     Y1, 0(SP)
-	VPSRAD      $1, Y0, Y0
-	VMOVUPS     Y0, 32(SP)
-	MOVLQSX     0(SP), CX
-	VPBROADCASTW (R11)(CX*2), X0
-	MOVLQSX     4(SP), CX
-	MOVLQSX     8(SP), AX
-	MOVLQSX     12(SP), DX
-	MOVLQSX     16(SP), BX
-	MOVQ        R12, 296(SP)
-	MOVLQSX     20(SP), R12
-	MOVQ        DI, 288(SP)
-	MOVLQSX     24(SP), DI
-	MOVLQSX     28(SP), R14
-	VPINSRW     $1, (R11)(CX*2), X0, X0
-	VPINSRW     $2, (R11)(AX*2), X0, X0
-	VPINSRW     $3, (R11)(DX*2), X0, X0
-	VPINSRW     $4, (R11)(BX*2), X0, X0
-	VPINSRW     $5, (R11)(R12*2), X0, X0
-	VPINSRW     $6, (R11)(DI*2), X0, X0
-	VPINSRW     $7, (R11)(R14*2), X0, X0
-	MOVLQSX     32(SP), CX
-	VPBROADCASTW (R11)(CX*2), X1
-	MOVLQSX     36(SP), CX
-	MOVLQSX     40(SP), AX
-	MOVLQSX     44(SP), DX
-	MOVLQSX     48(SP), BX
-	MOVLQSX     52(SP), DI
-	MOVLQSX     56(SP), R12
-	MOVLQSX     60(SP), R14
-	VPINSRW     $1, (R11)(CX*2), X1, X1
-	VPINSRW     $2, (R11)(AX*2), X1, X1
-	VPINSRW     $3, (R11)(DX*2), X1, X1
-	VPINSRW     $4, (R11)(BX*2), X1, X1
-	VPINSRW     $5, (R11)(DI*2), X1, X1
-	VPINSRW     $6, (R11)(R12*2), X1, X1
-	VPINSRW     $7, (R11)(R14*2), X1, X1
-	VINSERTI128 $1, X1, Y0, Y0
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        $0x4000000000000000, R14
-	MOVQ        296(SP), R12
-	MOVQ        288(SP), DI
-	JMP         block8
+#line 8 "places.go"
+	VMOVD R8, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPADDD data2<>(SB), Y0, Y0; VPSRAD $1, Y1, Y1; VMOVUPS Y1, 0(SP); VPSRAD $1, Y0, Y0
+#line 8 "places.go"
+	VMOVUPS Y0, 32(SP); MOVLQSX 0(SP), CX; VPBROADCASTW (R11)(CX*2), X0; MOVLQSX 4(SP), CX; MOVLQSX 8(SP), AX; MOVLQSX 12(SP), DX; MOVLQSX 16(SP), BX
+#line 8 "places.go"
+	MOVQ R12, 304(SP); MOVLQSX 20(SP), R12; MOVQ DI, 296(SP); MOVLQSX 24(SP), DI; MOVLQSX 28(SP), R14; VPINSRW $1, (R11)(CX*2), X0, X0
+#line 8 "places.go"
+	VPINSRW $2, (R11)(AX*2), X0, X0; VPINSRW $3, (R11)(DX*2), X0, X0; VPINSRW $4, (R11)(BX*2), X0, X0; VPINSRW $5, (R11)(R12*2), X0, X0
+#line 8 "places.go"
+	VPINSRW $6, (R11)(DI*2), X0, X0; VPINSRW $7, (R11)(R14*2), X0, X0; MOVLQSX 32(SP), CX; VPBROADCASTW (R11)(CX*2), X1; MOVLQSX 36(SP), CX
+#line 8 "places.go"
+	MOVLQSX 40(SP), AX; MOVLQSX 44(SP), DX; MOVLQSX 48(SP), BX; MOVLQSX 52(SP), DI; MOVLQSX 56(SP), R12; MOVLQSX 60(SP), R14
+#line 8 "places.go"
+	VPINSRW $1, (R11)(CX*2), X1, X1; VPINSRW $2, (R11)(AX*2), X1, X1; VPINSRW $3, (R11)(DX*2), X1, X1; VPINSRW $4, (R11)(BX*2), X1, X1
+#line 8 "places.go"
+	VPINSRW $5, (R11)(DI*2), X1, X1; VPINSRW $6, (R11)(R12*2), X1, X1; VPINSRW $7, (R11)(R14*2), X1, X1; VINSERTI128 $1, X1, Y0, Y0
+#line 8 "places.go"
+	MOVQ dst_len+8(FP), BX; MOVQ $0x4000000000000000, R14; MOVQ 304(SP), R12; MOVQ 296(SP), DI; JMP block8
 
 rare30:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVD       R8, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data9<>(SB), X0, X0
-	VPSRAD      $1, X0, X0
-	VPMOVSXDQ   X0, Y0
-	TESTQ       R10, R10
-	JEQ         block13
-	// places.go:8: dst[i] = src[i/2]
-	LEAQ        -1(R10), CX
-	MOVQ        $0x7fffffffffffffff, AX
-	CMPQ        CX, AX
-	CMOVQCC     AX, CX
-	VMOVQ       CX, X1
-	VPBROADCASTQ X1, Y1
-	VPXOR       data1<>(SB), Y1, Y1
-	VPXOR       data1<>(SB), Y0, Y0
-	VPCMPGTQ    Y1, Y0, Y0
-	VTESTPD     Y0, Y0
-	JEQ         block11
-	JMP         block13
+#line 8 "places.go"
+	VMOVD R8, X0; VPBROADCASTD X0, X0; VPADDD data9<>(SB), X0, X0; VPSRAD $1, X0, X0; VPMOVSXDQ X0, Y0; TESTQ R10, R10; JEQ block13; LEAQ -1(R10), CX
+#line 8 "places.go"
+	MOVQ $0x7fffffffffffffff, AX; CMPQ CX, AX; CMOVQCC AX, CX; VMOVQ CX, X1; VPBROADCASTQ X1, Y1; VPXOR data1<>(SB), Y1, Y1; VPXOR data1<>(SB), Y0, Y0
+#line 8 "places.go"
+	VPCMPGTQ Y1, Y0, Y0; VTESTPD Y0, Y0; JEQ block11; JMP block13
 
 rare31:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVD       R8, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data9<>(SB), X0, X0
-	VPSRAD      $1, X0, X0
-	VMOVD       X0, DI
-	MOVLQSX     DI, DI
-	VPBROADCASTW (R11)(DI*2), X1
-	VPEXTRD     $1, X0, DI
-	MOVLQSX     DI, DI
-	VPEXTRD     $2, X0, R12
-	MOVLQSX     R12, R12
-	VPEXTRD     $3, X0, CX
-	MOVLQSX     CX, CX
-	VPINSRW     $1, (R11)(DI*2), X1, X0
-	VPINSRW     $2, (R11)(R12*2), X0, X0
-	VPINSRW     $3, (R11)(CX*2), X0, X0
-	JMP         block12
+#line 8 "places.go"
+	VMOVD R8, X0; VPBROADCASTD X0, X0; VPADDD data9<>(SB), X0, X0; VPSRAD $1, X0, X0; VMOVD X0, DI; MOVLQSX DI, DI; VPBROADCASTW (R11)(DI*2), X1
+#line 8 "places.go"
+	VPEXTRD $1, X0, DI; MOVLQSX DI, DI; VPEXTRD $2, X0, R12; MOVLQSX R12, R12; VPEXTRD $3, X0, CX; MOVLQSX CX, CX; VPINSRW $1, (R11)(DI*2), X1, X0
+#line 8 "places.go"
+	VPINSRW $2, (R11)(R12*2), X0, X0; VPINSRW $3, (R11)(CX*2), X0, X0; JMP block12
 
-yield32:
-	MOVQ        R8, 304(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), R8
-	MOVQ        src_len+24(FP), R10
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	JMP         block16
+rare32:
+#line 7 "places.go" // for i := range dst {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop15; MOVQ R8, 288(SP); VZEROUPPER; CALL yield<>(SB)
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R14; MOVQ 288(SP), R8
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; JMP loop15
 
 done33:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 7 "places.go"
+	MOVL $1, SI
+#line 7 "places.go"
+	MOVQ SI, r0+32(FP)
+#line 7 "places.go"
+	MOVQ R8, r1+40(FP)
+#line 7 "places.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 done34:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 7 "places.go"
+	MOVL $1, SI
+#line 7 "places.go"
+	MOVQ SI, r0+32(FP)
+#line 7 "places.go"
+	MOVQ DI, r1+40(FP)
+#line 7 "places.go"
+	MOVQ R10, r2+48(FP); VZEROUPPER; RET
 
 rare35:
-	MOVQ        dst_len+8(FP), BX
-	JMP         block13
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; JMP block13
 
 rare36:
-	MOVQ        BX, R8
-	MOVQ        dst_len+8(FP), BX
-	JMP         block13
+#line 7 "places.go"
+	MOVQ BX, R8
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; JMP block13
 
 rare37:
-	MOVQ        BX, R8
-	MOVQ        dst_len+8(FP), BX
-	JMP         block13
+#line 7 "places.go"
+	MOVQ BX, R8
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; JMP block13
 
 rare38:
-	MOVQ        296(SP), R12
-	MOVQ        288(SP), DI
-	MOVQ        BX, R8
-	MOVQ        dst_len+8(FP), BX
-	JMP         block5
+#line 7 "places.go"
+	MOVQ 304(SP), R12; MOVQ 296(SP), DI; MOVQ BX, R8
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; JMP block5
 
 rare39:
-	MOVQ        dst_len+8(FP), BX
-	JMP         block13
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; JMP block13
 
 // func lanesUpsampleAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesUpsampleAVX512(SB), NOSPLIT, $616-56
 	NO_LOCAL_POINTERS
-	// places.go:7: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// places.go:7: for i := range dst {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	MOVQ        dst_ptr+0(FP), SI
-	LEAQ        -1(DI), R8
-	LEAQ        2(SI)(R8*2), R8
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        src_len+24(FP), R10
-	LEAQ        (R9)(R10*2), R11
-	XORL        R12, R12
-	CMPQ        R8, R9
-	SETLE       R12
-	XORL        R8, R8
-	CMPQ        R11, SI
-	SETLE       R8
-	ORL         R8, R12
-	XORL        R8, R8
-	TESTB       R12, R12
-	JEQ         block10
-	// places.go:7: for i := range dst {
-	TESTQ       DI, DI
-	JLS         block9
-	// places.go:7: for i := range dst {
-	CMPQ        DI, $0x80
-	JCS         block5
-	// places.go:7: for i := range dst {
-	LEAQ        -128(DI), SI
-	MOVQ        SI, R8
-	SHRQ        $7, R8
-	XORL        R9, R9
-	TESTQ       R10, R10
-	SETNE       R9
-	SHLQ        $7, R8
-	ADDQ        $128, R8
-	XORL        R11, R11
-	CMPQ        SI, R8
-	SETCS       R11
-	TESTB       R11, R9
-	JEQ         rare17
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data10<>(SB), Z0
-	MOVQ        $0x4000000000000000, R12
-	VMOVUPS     data11<>(SB), Z1
-	XORL        R8, R8
+#line 7 "places.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done14; XORL R8, R8; CMPQ BX, $8; JCS block11; MOVL $0x80000000, SI; MOVQ BX, DI; CMPQ BX, SI; CMOVQCC SI, DI
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(DI), R8; LEAQ 2(SI)(R8*2), R8
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R9
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10; LEAQ (R9)(R10*2), R11; XORL R12, R12; CMPQ R8, R9; SETLE R12; XORL R8, R8; CMPQ R11, SI; SETLE R8; ORL R8, R12; XORL R8, R8
+#line 7 "places.go"
+	TESTB R12, R12; JEQ block11; TESTQ DI, DI; JLS block10; CMPQ DI, $0x80; JCS block5; LEAQ -128(DI), SI; MOVQ SI, R8; SHRQ $7, R8; XORL R9, R9
+#line 7 "places.go"
+	TESTQ R10, R10; SETNE R9; SHLQ $7, R8; ADDQ $128, R8; XORL R11, R11; CMPQ SI, R8; SETCS R11; TESTB R11, R9; JEQ rare18
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data10<>(SB), Z0; MOVQ $0x4000000000000000, R12; VMOVUPS data11<>(SB), Z1; XORL R8, R8
 
 loop1:
-	// places.go:7: for i := range dst {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        SI, R13
-	CMOVQCS     SI, R13
-	PCALIGN     $64
+#line 7 "places.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ SI, R13; CMOVQCS SI, R13; PCALIGN $64
 
 loop2:
-	// places.go:8: dst[i] = src[i/2]
-	MOVQ        R8, R14
-	SARQ        $1, R14
-	MOVQ        R8, CX
-	ANDL        $1, CX
-	LEAQ        63(R14), AX
-	CMPQ        R14, R10
-	JCC         rare14
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        AX, R10
-	JCC         rare14
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       CX, CX
-	JNE         rare14
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R12
-	JCC         rare14
+#line 8 "places.go" // dst[i] = src[i/2]
+	MOVQ R8, R14; SARQ $1, R14; MOVQ R8, CX; ANDL $1, CX; LEAQ 63(R14), AX; CMPQ R14, R10; JCC rare15; CMPQ AX, R10; JCC rare15; TESTQ CX, CX; JNE rare15
+#line 8 "places.go"
+	CMPQ R8, R12; JCC rare15
 
 block3:
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       CX, CX
-	JNE         rare15
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R12
-	JCC         rare15
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     (R11)(R14*2), Z2
-	VMOVUPS     64(R11)(R14*2), Z3
-	VPERMB      Z2, Z0, Z4
-	VPERMB      Z2, Z1, Z2
-	VPERMB      Z3, Z0, Z5
-	VPERMB      Z3, Z1, Z3
+#line 8 "places.go"
+	TESTQ CX, CX; JNE rare16; CMPQ R8, R12; JCC rare16; VMOVUPS (R11)(R14*2), Z2; VMOVUPS 64(R11)(R14*2), Z3; VPERMB Z2, Z0, Z4; VPERMB Z2, Z1, Z2
+#line 8 "places.go"
+	VPERMB Z3, Z0, Z5; VPERMB Z3, Z1, Z3
 
 block4:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     Z4, (R9)(R8*2)
-	VMOVUPS     Z2, 64(R9)(R8*2)
-	VMOVUPS     Z5, 128(R9)(R8*2)
-	VMOVUPS     Z3, 192(R9)(R8*2)
-	// places.go:7: for i := range dst {
-	ADDQ        $128, R8
-	CMPQ        R8, R13
-	JLS         loop2
-	// places.go:7: for i := range dst {
-	CMPQ        R8, SI
-	JLS         rare16
+#line 8 "places.go"
+	VMOVUPS Z4, (R9)(R8*2); VMOVUPS Z2, 64(R9)(R8*2); VMOVUPS Z5, 128(R9)(R8*2); VMOVUPS Z3, 192(R9)(R8*2)
+#line 7 "places.go" // for i := range dst {
+	ADDQ $128, R8; CMPQ R8, R13; JLS loop2; CMPQ R8, SI; JLS rare17
 
 block5:
-	// places.go:7: for i := range dst {
-	CMPQ        R8, DI
-	JCC         block9
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        $-1, BX
-	VMOVUPS     data10<>(SB), Z1
-	MOVQ        $0x4000000000000000, R12
-	MOVL        $32, SI
+#line 7 "places.go"
+	CMPQ R8, DI; JCC block10
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; MOVQ $-1, BX; VMOVUPS data10<>(SB), Z1; MOVQ $0x4000000000000000, R12; MOVL $32, SI
 
 loop6:
-	// places.go:7: for i := range dst {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $32
-	CMOVQCC     SI, R13
-	SHLXQ       R13, BX, R14
-	NOTQ        R14
-	// places.go:8: dst[i] = src[i/2]
-	MOVQ        R8, CX
-	SARQ        $1, CX
-	MOVQ        R8, AX
-	ANDL        $1, AX
-	LEAQ        15(CX), DX
-	CMPQ        CX, R10
-	JCC         rare24
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        DX, R10
-	JCC         rare24
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       AX, AX
-	JNE         rare24
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R12
-	JCC         rare24
+#line 7 "places.go"
+	MOVQ DI, R13; SUBQ R8, R13; CMPQ R13, $32; CMOVQCC SI, R13; LEAQ 64(R9)(R8*2), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare25
 
 block7:
-	// places.go:8: dst[i] = src[i/2]
-	KMOVD       R14, K1
-	KORTESTD    K1, K1
-	JCC         rare25
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       AX, AX
-	JNE         rare25
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R8, R12
-	JCC         rare25
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     (R11)(CX*2), Y0
-	VPERMB      Z0, Z1, Z0
+#line 7 "places.go"
+	SHLXQ R13, BX, R14; NOTQ R14
+#line 8 "places.go" // dst[i] = src[i/2]
+	MOVQ R8, CX; SARQ $1, CX; MOVQ R8, AX; ANDL $1, AX; LEAQ 15(CX), DX; CMPQ CX, R10; JCC rare26; CMPQ DX, R10; JCC rare26; TESTQ AX, AX; JNE rare26
+#line 8 "places.go"
+	CMPQ R8, R12; JCC rare26
 
 block8:
-	BZHIQ       R13, BX, R14
-	KMOVQ       R14, K1
-	// places.go:8: dst[i] = src[i/2]
-	VMOVDQU16   Z0, K1, (R9)(R8*2)
-	// places.go:7: for i := range dst {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
-	JCS         loop6
+#line 8 "places.go"
+	KMOVD R14, K1; KORTESTD K1, K1; JCC rare27; TESTQ AX, AX; JNE rare27; CMPQ R8, R12; JCC rare27; VMOVUPS (R11)(CX*2), Y0; VPERMB Z0, Z1, Z0
 
 block9:
-	// places.go:7: for i := range dst {
-	CMPQ        R8, dst_len+8(FP)
-	JEQ         done13
+#line 8 "places.go"
+	BZHIQ R13, BX, R14; KMOVQ R14, K1; VMOVDQU16 Z0, K1, (R9)(R8*2)
+#line 7 "places.go" // for i := range dst {
+	ADDQ R13, R8; CMPQ R8, DI; JCS loop6
 
 block10:
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+#line 7 "places.go"
+	CMPQ R8, dst_len+8(FP)
+#line 7 "places.go"
+	JEQ done14
 
-loop11:
-	// places.go:7: for i := range dst {
-	CMPQ        SP, 16(R13)
-	JLS         yield26
+block11:
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11
 
-block12:
-	// places.go:8: dst[i] = src[i/2]
-	MOVQ        R8, SI
-	SARQ        $1, SI
-	CMPQ        SI, R10
-	JCC         done28
-	// places.go:8: dst[i] = src[i/2]
-	MOVWLZX     (R11)(SI*2), SI
-	CMPQ        R8, BX
-	JCC         done27
-	// places.go:8: dst[i] = src[i/2]
-	MOVW        SI, (R9)(R8*2)
-	// places.go:7: for i := range dst {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
+loop12:
+#line 7 "places.go"
+	MOVQ R8, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 8 "places.go" // dst[i] = src[i/2]
+	MOVQ R8, DI; SARQ $1, DI; CMPQ DI, R10; JCC done30; MOVWLZX (R11)(DI*2), DI; CMPQ R8, BX; JCC done29; MOVW DI, (R9)(R8*2)
+#line 7 "places.go" // for i := range dst {
+	ADDQ $1, R8; CMPQ R8, SI; JLT loop13; CMPQ R8, BX; JLT rare28
 
-rare14:
-	// places.go:8: dst[i] = src[i/2]
-	VPBROADCASTD R8, Z2
-	VPADDD      data12<>(SB), Z2, Z3
-	VPSRAD      $1, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPMOVSXDQ   Y4, Z4
-	LEAQ        -1(R10), AX
-	MOVQ        $0x7fffffffffffffff, DX
-	CMPQ        AX, DX
-	CMOVQCC     DX, AX
-	VPBROADCASTQ AX, Z5
-	VPCMPUQ     $1, Z4, Z5, K1
-	VPMOVSXDQ   Y3, Z3
-	VPCMPUQ     $1, Z3, Z5, K2
-	KORB        K1, K2, K1
-	VPADDD      data13<>(SB), Z2, Z3
-	VPSRAD      $1, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPMOVSXDQ   Y4, Z4
-	VPCMPUQ     $1, Z4, Z5, K2
-	VPMOVSXDQ   Y3, Z3
-	VPCMPUQ     $1, Z3, Z5, K3
-	KORB        K2, K3, K2
-	KORB        K2, K1, K1
-	VPADDD      data14<>(SB), Z2, Z3
-	VPSRAD      $1, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPMOVSXDQ   Y4, Z4
-	VPCMPUQ     $1, Z4, Z5, K2
-	VPMOVSXDQ   Y3, Z3
-	VPCMPUQ     $1, Z3, Z5, K3
-	KORB        K2, K3, K2
-	VPADDD      data15<>(SB), Z2, Z3
-	VPSRAD      $1, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPMOVSXDQ   Y4, Z4
-	VPCMPUQ     $1, Z4, Z5, K3
-	VPMOVSXDQ   Y3, Z3
-	VPCMPUQ     $1, Z3, Z5, K4
-	KORB        K3, K4, K3
-	KORB        K3, K2, K2
-	KORB        K2, K1, K1
-	VPADDD      data16<>(SB), Z2, Z3
-	VPSRAD      $1, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPMOVSXDQ   Y4, Z4
-	VPCMPUQ     $1, Z4, Z5, K2
-	VPMOVSXDQ   Y3, Z3
-	VPCMPUQ     $1, Z3, Z5, K3
-	KORB        K2, K3, K2
-	VPADDD      data17<>(SB), Z2, Z3
-	VPSRAD      $1, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPMOVSXDQ   Y4, Z4
-	VPCMPUQ     $1, Z4, Z5, K3
-	VPMOVSXDQ   Y3, Z3
-	VPCMPUQ     $1, Z3, Z5, K4
-	KORB        K3, K4, K3
-	KORB        K3, K2, K2
-	VPADDD      data18<>(SB), Z2, Z3
-	VPSRAD      $1, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPMOVSXDQ   Y4, Z4
-	VPCMPUQ     $1, Z4, Z5, K3
-	VPMOVSXDQ   Y3, Z3
-	VPCMPUQ     $1, Z3, Z5, K4
-	KORB        K3, K4, K3
-	VPADDD      data19<>(SB), Z2, Z2
-	VPSRAD      $1, Z2, Z2
-	VEXTRACTI64X4 $1, Z2, Y3
-	VPMOVSXDQ   Y3, Z3
-	VPCMPUQ     $1, Z3, Z5, K4
-	VPMOVSXDQ   Y2, Z2
-	VPCMPUQ     $1, Z2, Z5, K5
-	KORB        K4, K5, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	KORTESTB    K2, K1
-	JEQ         block3
-	JMP         block9
+done14:
+#line 7 "places.go"
+	XORL BX, BX
+#line 7 "places.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 rare15:
-	// places.go:8: dst[i] = src[i/2]
-	VPBROADCASTD R8, Z2
-	VPADDD      data12<>(SB), Z2, Z3
-	VPADDD      data13<>(SB), Z2, Z4
-	VPADDD      data14<>(SB), Z2, Z5
-	VPADDD      data15<>(SB), Z2, Z6
-	VPADDD      data16<>(SB), Z2, Z7
-	VPADDD      data17<>(SB), Z2, Z8
-	VPADDD      data18<>(SB), Z2, Z9
-	VPADDD      data19<>(SB), Z2, Z2
-	VPSRAD      $1, Z3, Z3
-	VMOVUPS     Z3, 0(SP)
-	VPSRAD      $1, Z4, Z3
-	VMOVUPS     Z3, 64(SP)
-	VPSRAD      $1, Z5, Z3
-	VMOVUPS     Z3, 128(SP)
-	VPSRAD      $1, Z6, Z3
-	VMOVUPS     Z3, 192(SP)
-	VPSRAD      $1, Z7, Z3
-	VMOVUPS     Z3, 256(SP)
-	VPSRAD      $1, Z8, Z3
-	VMOVUPS     Z3, 320(SP)
-	VPSRAD      $1, Z9, Z3
-	VMOVUPS     Z3, 384(SP)
-	VPSRAD      $1, Z2, Z2
-	VMOVUPS     Z2, 448(SP)
-	MOVLQSX     0(SP), R14
-	VPBROADCASTW (R11)(R14*2), X4
-	MOVLQSX     4(SP), R14
-	MOVLQSX     8(SP), CX
-	MOVLQSX     12(SP), AX
-	MOVLQSX     16(SP), DX
-	MOVLQSX     20(SP), BX
-	MOVQ        DI, 576(SP)
-	MOVLQSX     24(SP), DI
-	MOVQ        SI, 592(SP)
-	MOVLQSX     28(SP), SI
-	VPINSRW     $1, (R11)(R14*2), X4, X4
-	VPINSRW     $2, (R11)(CX*2), X4, X4
-	VPINSRW     $3, (R11)(AX*2), X4, X4
-	VPINSRW     $4, (R11)(DX*2), X4, X4
-	VPINSRW     $5, (R11)(BX*2), X4, X4
-	VPINSRW     $6, (R11)(DI*2), X4, X4
-	VPINSRW     $7, (R11)(SI*2), X4, X4
-	MOVLQSX     32(SP), R14
-	VPBROADCASTW (R11)(R14*2), X2
-	MOVLQSX     36(SP), R14
-	MOVLQSX     40(SP), CX
-	MOVLQSX     44(SP), AX
-	MOVLQSX     48(SP), DX
-	MOVLQSX     52(SP), BX
-	MOVLQSX     56(SP), SI
-	MOVLQSX     60(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X2, X2
-	VPINSRW     $2, (R11)(CX*2), X2, X2
-	VPINSRW     $3, (R11)(AX*2), X2, X2
-	VPINSRW     $4, (R11)(DX*2), X2, X2
-	VPINSRW     $5, (R11)(BX*2), X2, X2
-	VPINSRW     $6, (R11)(SI*2), X2, X2
-	VPINSRW     $7, (R11)(DI*2), X2, X2
-	MOVLQSX     64(SP), R14
-	VPBROADCASTW (R11)(R14*2), X3
-	MOVLQSX     68(SP), R14
-	MOVLQSX     72(SP), CX
-	MOVLQSX     76(SP), AX
-	MOVLQSX     80(SP), DX
-	MOVLQSX     84(SP), BX
-	MOVLQSX     88(SP), SI
-	MOVLQSX     92(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X3, X3
-	VPINSRW     $2, (R11)(CX*2), X3, X3
-	VPINSRW     $3, (R11)(AX*2), X3, X3
-	VPINSRW     $4, (R11)(DX*2), X3, X3
-	VPINSRW     $5, (R11)(BX*2), X3, X3
-	VPINSRW     $6, (R11)(SI*2), X3, X3
-	VPINSRW     $7, (R11)(DI*2), X3, X3
-	MOVLQSX     96(SP), R14
-	VPBROADCASTW (R11)(R14*2), X5
-	MOVLQSX     100(SP), R14
-	MOVLQSX     104(SP), CX
-	MOVLQSX     108(SP), AX
-	MOVLQSX     112(SP), DX
-	MOVLQSX     116(SP), BX
-	MOVLQSX     120(SP), SI
-	MOVLQSX     124(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X5, X5
-	VPINSRW     $2, (R11)(CX*2), X5, X5
-	VPINSRW     $3, (R11)(AX*2), X5, X5
-	VPINSRW     $4, (R11)(DX*2), X5, X5
-	VPINSRW     $5, (R11)(BX*2), X5, X5
-	VPINSRW     $6, (R11)(SI*2), X5, X5
-	VPINSRW     $7, (R11)(DI*2), X5, X5
-	VINSERTI32X4 $1, X2, Y4, Y4
-	VINSERTI32X4 $1, X5, Y3, Y2
-	VINSERTI64X4 $1, Y2, Z4, Z4
-	MOVLQSX     128(SP), R14
-	VPBROADCASTW (R11)(R14*2), X2
-	MOVLQSX     132(SP), R14
-	MOVLQSX     136(SP), CX
-	MOVLQSX     140(SP), AX
-	MOVLQSX     144(SP), DX
-	MOVLQSX     148(SP), BX
-	MOVLQSX     152(SP), SI
-	MOVLQSX     156(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X2, X2
-	VPINSRW     $2, (R11)(CX*2), X2, X2
-	VPINSRW     $3, (R11)(AX*2), X2, X2
-	VPINSRW     $4, (R11)(DX*2), X2, X2
-	VPINSRW     $5, (R11)(BX*2), X2, X2
-	VPINSRW     $6, (R11)(SI*2), X2, X2
-	VPINSRW     $7, (R11)(DI*2), X2, X2
-	MOVLQSX     160(SP), R14
-	VPBROADCASTW (R11)(R14*2), X3
-	MOVLQSX     164(SP), R14
-	MOVLQSX     168(SP), CX
-	MOVLQSX     172(SP), AX
-	MOVLQSX     176(SP), DX
-	MOVLQSX     180(SP), BX
-	MOVLQSX     184(SP), SI
-	MOVLQSX     188(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X3, X3
-	VPINSRW     $2, (R11)(CX*2), X3, X3
-	VPINSRW     $3, (R11)(AX*2), X3, X3
-	VPINSRW     $4, (R11)(DX*2), X3, X3
-	VPINSRW     $5, (R11)(BX*2), X3, X3
-	VPINSRW     $6, (R11)(SI*2), X3, X3
-	VPINSRW     $7, (R11)(DI*2), X3, X3
-	MOVLQSX     192(SP), R14
-	VPBROADCASTW (R11)(R14*2), X5
-	MOVLQSX     196(SP), R14
-	MOVLQSX     200(SP), CX
-	MOVLQSX     204(SP), AX
-	MOVLQSX     208(SP), DX
-	MOVLQSX     212(SP), BX
-	MOVLQSX     216(SP), SI
-	MOVLQSX     220(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X5, X5
-	VPINSRW     $2, (R11)(CX*2), X5, X5
-	VPINSRW     $3, (R11)(AX*2), X5, X5
-	VPINSRW     $4, (R11)(DX*2), X5, X5
-	VPINSRW     $5, (R11)(BX*2), X5, X5
-	VPINSRW     $6, (R11)(SI*2), X5, X5
-	VPINSRW     $7, (R11)(DI*2), X5, X5
-	MOVLQSX     224(SP), R14
-	VPBROADCASTW (R11)(R14*2), X6
-	MOVLQSX     228(SP), R14
-	MOVLQSX     232(SP), CX
-	MOVLQSX     236(SP), AX
-	MOVLQSX     240(SP), DX
-	MOVLQSX     244(SP), BX
-	MOVLQSX     248(SP), SI
-	MOVLQSX     252(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X6, X6
-	VPINSRW     $2, (R11)(CX*2), X6, X6
-	VPINSRW     $3, (R11)(AX*2), X6, X6
-	VPINSRW     $4, (R11)(DX*2), X6, X6
-	VPINSRW     $5, (R11)(BX*2), X6, X6
-	VPINSRW     $6, (R11)(SI*2), X6, X6
-	VPINSRW     $7, (R11)(DI*2), X6, X6
-	VINSERTI32X4 $1, X3, Y2, Y2
-	VINSERTI32X4 $1, X6, Y5, Y3
-	VINSERTI64X4 $1, Y3, Z2, Z2
-	MOVLQSX     256(SP), R14
-	VPBROADCASTW (R11)(R14*2), X5
-	MOVLQSX     260(SP), R14
-	MOVLQSX     264(SP), CX
-	MOVLQSX     268(SP), AX
-	MOVLQSX     272(SP), DX
-	MOVLQSX     276(SP), BX
-	MOVLQSX     280(SP), SI
-	MOVLQSX     284(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X5, X5
-	VPINSRW     $2, (R11)(CX*2), X5, X5
-	VPINSRW     $3, (R11)(AX*2), X5, X5
-	VPINSRW     $4, (R11)(DX*2), X5, X5
-	VPINSRW     $5, (R11)(BX*2), X5, X5
-	VPINSRW     $6, (R11)(SI*2), X5, X5
-	VPINSRW     $7, (R11)(DI*2), X5, X5
-	MOVLQSX     288(SP), R14
-	VPBROADCASTW (R11)(R14*2), X3
-	MOVLQSX     292(SP), R14
-	MOVLQSX     296(SP), CX
-	MOVLQSX     300(SP), AX
-	MOVLQSX     304(SP), DX
-	MOVLQSX     308(SP), BX
-	MOVLQSX     312(SP), SI
-	MOVLQSX     316(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X3, X3
-	VPINSRW     $2, (R11)(CX*2), X3, X3
-	VPINSRW     $3, (R11)(AX*2), X3, X3
-	VPINSRW     $4, (R11)(DX*2), X3, X3
-	VPINSRW     $5, (R11)(BX*2), X3, X3
-	VPINSRW     $6, (R11)(SI*2), X3, X3
-	VPINSRW     $7, (R11)(DI*2), X3, X3
-	MOVLQSX     320(SP), R14
-	VPBROADCASTW (R11)(R14*2), X6
-	MOVLQSX     324(SP), R14
-	MOVLQSX     328(SP), CX
-	MOVLQSX     332(SP), AX
-	MOVLQSX     336(SP), DX
-	MOVLQSX     340(SP), BX
-	MOVLQSX     344(SP), SI
-	MOVLQSX     348(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X6, X6
-	VPINSRW     $2, (R11)(CX*2), X6, X6
-	VPINSRW     $3, (R11)(AX*2), X6, X6
-	VPINSRW     $4, (R11)(DX*2), X6, X6
-	VPINSRW     $5, (R11)(BX*2), X6, X6
-	VPINSRW     $6, (R11)(SI*2), X6, X6
-	VPINSRW     $7, (R11)(DI*2), X6, X6
-	MOVLQSX     352(SP), R14
-	VPBROADCASTW (R11)(R14*2), X7
-	MOVLQSX     356(SP), R14
-	MOVLQSX     360(SP), CX
-	MOVLQSX     364(SP), AX
-	MOVLQSX     368(SP), DX
-	MOVLQSX     372(SP), BX
-	MOVLQSX     376(SP), SI
-	MOVLQSX     380(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X7, X7
-	VPINSRW     $2, (R11)(CX*2), X7, X7
-	VPINSRW     $3, (R11)(AX*2), X7, X7
-	VPINSRW     $4, (R11)(DX*2), X7, X7
-	VPINSRW     $5, (R11)(BX*2), X7, X7
-	VPINSRW     $6, (R11)(SI*2), X7, X7
-	VPINSRW     $7, (R11)(DI*2), X7, X7
-	VINSERTI32X4 $1, X3, Y5, Y5
-	VINSERTI32X4 $1, X7, Y6, Y3
-	VINSERTI64X4 $1, Y3, Z5, Z5
-	MOVLQSX     384(SP), R14
-	VPBROADCASTW (R11)(R14*2), X3
-	MOVLQSX     388(SP), R14
-	MOVLQSX     392(SP), CX
-	MOVLQSX     396(SP), AX
-	MOVLQSX     400(SP), DX
-	MOVLQSX     404(SP), BX
-	MOVLQSX     408(SP), SI
-	MOVLQSX     412(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X3, X3
-	VPINSRW     $2, (R11)(CX*2), X3, X3
-	VPINSRW     $3, (R11)(AX*2), X3, X3
-	VPINSRW     $4, (R11)(DX*2), X3, X3
-	VPINSRW     $5, (R11)(BX*2), X3, X3
-	VPINSRW     $6, (R11)(SI*2), X3, X3
-	VPINSRW     $7, (R11)(DI*2), X3, X3
-	MOVLQSX     416(SP), R14
-	VPBROADCASTW (R11)(R14*2), X6
-	MOVLQSX     420(SP), R14
-	MOVLQSX     424(SP), CX
-	MOVLQSX     428(SP), AX
-	MOVLQSX     432(SP), DX
-	MOVLQSX     436(SP), BX
-	MOVLQSX     440(SP), SI
-	MOVLQSX     444(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X6, X6
-	VPINSRW     $2, (R11)(CX*2), X6, X6
-	VPINSRW     $3, (R11)(AX*2), X6, X6
-	VPINSRW     $4, (R11)(DX*2), X6, X6
-	VPINSRW     $5, (R11)(BX*2), X6, X6
-	VPINSRW     $6, (R11)(SI*2), X6, X6
-	VPINSRW     $7, (R11)(DI*2), X6, X6
-	MOVLQSX     448(SP), R14
-	VPBROADCASTW (R11)(R14*2), X7
-	MOVLQSX     452(SP), R14
-	MOVLQSX     456(SP), CX
-	MOVLQSX     460(SP), AX
-	MOVLQSX     464(SP), DX
-	MOVLQSX     468(SP), BX
-	MOVLQSX     472(SP), SI
-	MOVLQSX     476(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X7, X7
-	VPINSRW     $2, (R11)(CX*2), X7, X7
-	VPINSRW     $3, (R11)(AX*2), X7, X7
-	VPINSRW     $4, (R11)(DX*2), X7, X7
-	VPINSRW     $5, (R11)(BX*2), X7, X7
-	VPINSRW     $6, (R11)(SI*2), X7, X7
-	VPINSRW     $7, (R11)(DI*2), X7, X7
-	MOVLQSX     480(SP), R14
-	VPBROADCASTW (R11)(R14*2), X8
-	MOVLQSX     484(SP), R14
-	MOVLQSX     488(SP), CX
-	MOVLQSX     492(SP), AX
-	MOVLQSX     496(SP), DX
-	MOVLQSX     500(SP), BX
-	MOVLQSX     504(SP), SI
-	MOVLQSX     508(SP), DI
-	VPINSRW     $1, (R11)(R14*2), X8, X8
-	VPINSRW     $2, (R11)(CX*2), X8, X8
-	VPINSRW     $3, (R11)(AX*2), X8, X8
-	VPINSRW     $4, (R11)(DX*2), X8, X8
-	VPINSRW     $5, (R11)(BX*2), X8, X8
-	VPINSRW     $6, (R11)(SI*2), X8, X8
-	VPINSRW     $7, (R11)(DI*2), X8, X8
-	VINSERTI32X4 $1, X6, Y3, Y3
-	VINSERTI32X4 $1, X8, Y7, Y6
-	VINSERTI64X4 $1, Y6, Z3, Z3
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        592(SP), SI
-	MOVQ        576(SP), DI
-	JMP         block4
+#line 8 "places.go" // dst[i] = src[i/2]
+	VPBROADCASTD R8, Z2; VPADDD data12<>(SB), Z2, Z3; VPSRAD $1, Z3, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPMOVSXDQ Y4, Z4; LEAQ -1(R10), AX
+#line 8 "places.go"
+	MOVQ $0x7fffffffffffffff, DX; CMPQ AX, DX; CMOVQCC DX, AX; VPBROADCASTQ AX, Z5; VPCMPUQ $1, Z4, Z5, K1; VPMOVSXDQ Y3, Z3; VPCMPUQ $1, Z3, Z5, K2
+#line 8 "places.go"
+	KORB K1, K2, K1; VPADDD data13<>(SB), Z2, Z3; VPSRAD $1, Z3, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPMOVSXDQ Y4, Z4; VPCMPUQ $1, Z4, Z5, K2; VPMOVSXDQ Y3, Z3
+#line 8 "places.go"
+	VPCMPUQ $1, Z3, Z5, K3; KORB K2, K3, K2; KORB K2, K1, K1; VPADDD data14<>(SB), Z2, Z3; VPSRAD $1, Z3, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPMOVSXDQ Y4, Z4
+#line 8 "places.go"
+	VPCMPUQ $1, Z4, Z5, K2; VPMOVSXDQ Y3, Z3; VPCMPUQ $1, Z3, Z5, K3; KORB K2, K3, K2; VPADDD data15<>(SB), Z2, Z3; VPSRAD $1, Z3, Z3
+#line 8 "places.go"
+	VEXTRACTI64X4 $1, Z3, Y4; VPMOVSXDQ Y4, Z4; VPCMPUQ $1, Z4, Z5, K3; VPMOVSXDQ Y3, Z3; VPCMPUQ $1, Z3, Z5, K4; KORB K3, K4, K3; KORB K3, K2, K2
+#line 8 "places.go"
+	KORB K2, K1, K1; VPADDD data16<>(SB), Z2, Z3; VPSRAD $1, Z3, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPMOVSXDQ Y4, Z4; VPCMPUQ $1, Z4, Z5, K2; VPMOVSXDQ Y3, Z3
+#line 8 "places.go"
+	VPCMPUQ $1, Z3, Z5, K3; KORB K2, K3, K2; VPADDD data17<>(SB), Z2, Z3; VPSRAD $1, Z3, Z3; VEXTRACTI64X4 $1, Z3, Y4; VPMOVSXDQ Y4, Z4
+#line 8 "places.go"
+	VPCMPUQ $1, Z4, Z5, K3; VPMOVSXDQ Y3, Z3; VPCMPUQ $1, Z3, Z5, K4; KORB K3, K4, K3; KORB K3, K2, K2; VPADDD data18<>(SB), Z2, Z3; VPSRAD $1, Z3, Z3
+#line 8 "places.go"
+	VEXTRACTI64X4 $1, Z3, Y4; VPMOVSXDQ Y4, Z4; VPCMPUQ $1, Z4, Z5, K3; VPMOVSXDQ Y3, Z3; VPCMPUQ $1, Z3, Z5, K4; KORB K3, K4, K3
+#line 8 "places.go"
+	VPADDD data19<>(SB), Z2, Z2; VPSRAD $1, Z2, Z2; VEXTRACTI64X4 $1, Z2, Y3; VPMOVSXDQ Y3, Z3; VPCMPUQ $1, Z3, Z5, K4; VPMOVSXDQ Y2, Z2
+#line 8 "places.go"
+	VPCMPUQ $1, Z2, Z5, K5; KORB K4, K5, K4; KORB K4, K3, K3; KORB K3, K2, K2; KORTESTB K2, K1; JEQ block3; JMP block10
 
 rare16:
-	// places.go:7: for i := range dst {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	MOVQ        R8, 584(SP)
-	MOVQ        SI, 592(SP)
-	MOVQ        DI, 576(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), R10
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VMOVUPS     data10<>(SB), Z0
-	MOVQ        $0x4000000000000000, R12
-	VMOVUPS     data11<>(SB), Z1
-	MOVQ        584(SP), R8
-	MOVQ        592(SP), SI
-	MOVQ        576(SP), DI
-	JMP         loop1
+#line 8 "places.go"
+	VPBROADCASTD R8, Z2; VPADDD data12<>(SB), Z2, Z3; VPADDD data13<>(SB), Z2, Z4; VPADDD data14<>(SB), Z2, Z5; VPADDD data15<>(SB), Z2, Z6
+#line 8 "places.go"
+	VPADDD data16<>(SB), Z2, Z7; VPADDD data17<>(SB), Z2, Z8; VPADDD data18<>(SB), Z2, Z9; VPADDD data19<>(SB), Z2, Z2; VPSRAD $1, Z3, Z3; VMOVUPS Z3, 0(SP)
+#line 8 "places.go"
+	VPSRAD $1, Z4, Z3; VMOVUPS Z3, 64(SP); VPSRAD $1, Z5, Z3; VMOVUPS Z3, 128(SP); VPSRAD $1, Z6, Z3; VMOVUPS Z3, 192(SP); VPSRAD $1, Z7, Z3
+#line 8 "places.go"
+	VMOVUPS Z3, 256(SP); VPSRAD $1, Z8, Z3; VMOVUPS Z3, 320(SP); VPSRAD $1, Z9, Z3; VMOVUPS Z3, 384(SP); VPSRAD $1, Z2, Z2; VMOVUPS Z2, 448(SP)
+#line 8 "places.go"
+	MOVLQSX 0(SP), R14; VPBROADCASTW (R11)(R14*2), X4; MOVLQSX 4(SP), R14; MOVLQSX 8(SP), CX; MOVLQSX 12(SP), AX; MOVLQSX 16(SP), DX; MOVLQSX 20(SP), BX
+#line 8 "places.go"
+	MOVQ DI, 584(SP); MOVLQSX 24(SP), DI; MOVQ SI, 592(SP); MOVLQSX 28(SP), SI; VPINSRW $1, (R11)(R14*2), X4, X4; VPINSRW $2, (R11)(CX*2), X4, X4
+#line 8 "places.go"
+	VPINSRW $3, (R11)(AX*2), X4, X4; VPINSRW $4, (R11)(DX*2), X4, X4; VPINSRW $5, (R11)(BX*2), X4, X4; VPINSRW $6, (R11)(DI*2), X4, X4
+#line 8 "places.go"
+	VPINSRW $7, (R11)(SI*2), X4, X4; MOVLQSX 32(SP), R14; VPBROADCASTW (R11)(R14*2), X2; MOVLQSX 36(SP), R14; MOVLQSX 40(SP), CX; MOVLQSX 44(SP), AX
+#line 8 "places.go"
+	MOVLQSX 48(SP), DX; MOVLQSX 52(SP), BX; MOVLQSX 56(SP), SI; MOVLQSX 60(SP), DI; VPINSRW $1, (R11)(R14*2), X2, X2; VPINSRW $2, (R11)(CX*2), X2, X2
+#line 8 "places.go"
+	VPINSRW $3, (R11)(AX*2), X2, X2; VPINSRW $4, (R11)(DX*2), X2, X2; VPINSRW $5, (R11)(BX*2), X2, X2; VPINSRW $6, (R11)(SI*2), X2, X2
+#line 8 "places.go"
+	VPINSRW $7, (R11)(DI*2), X2, X2; MOVLQSX 64(SP), R14; VPBROADCASTW (R11)(R14*2), X3; MOVLQSX 68(SP), R14; MOVLQSX 72(SP), CX; MOVLQSX 76(SP), AX
+#line 8 "places.go"
+	MOVLQSX 80(SP), DX; MOVLQSX 84(SP), BX; MOVLQSX 88(SP), SI; MOVLQSX 92(SP), DI; VPINSRW $1, (R11)(R14*2), X3, X3; VPINSRW $2, (R11)(CX*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $3, (R11)(AX*2), X3, X3; VPINSRW $4, (R11)(DX*2), X3, X3; VPINSRW $5, (R11)(BX*2), X3, X3; VPINSRW $6, (R11)(SI*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $7, (R11)(DI*2), X3, X3; MOVLQSX 96(SP), R14; VPBROADCASTW (R11)(R14*2), X5; MOVLQSX 100(SP), R14; MOVLQSX 104(SP), CX; MOVLQSX 108(SP), AX
+#line 8 "places.go"
+	MOVLQSX 112(SP), DX; MOVLQSX 116(SP), BX; MOVLQSX 120(SP), SI; MOVLQSX 124(SP), DI; VPINSRW $1, (R11)(R14*2), X5, X5; VPINSRW $2, (R11)(CX*2), X5, X5
+#line 8 "places.go"
+	VPINSRW $3, (R11)(AX*2), X5, X5; VPINSRW $4, (R11)(DX*2), X5, X5; VPINSRW $5, (R11)(BX*2), X5, X5; VPINSRW $6, (R11)(SI*2), X5, X5
+#line 8 "places.go"
+	VPINSRW $7, (R11)(DI*2), X5, X5; VINSERTI32X4 $1, X2, Y4, Y4; VINSERTI32X4 $1, X5, Y3, Y2; VINSERTI64X4 $1, Y2, Z4, Z4; MOVLQSX 128(SP), R14
+#line 8 "places.go"
+	VPBROADCASTW (R11)(R14*2), X2; MOVLQSX 132(SP), R14; MOVLQSX 136(SP), CX; MOVLQSX 140(SP), AX; MOVLQSX 144(SP), DX; MOVLQSX 148(SP), BX
+#line 8 "places.go"
+	MOVLQSX 152(SP), SI; MOVLQSX 156(SP), DI; VPINSRW $1, (R11)(R14*2), X2, X2; VPINSRW $2, (R11)(CX*2), X2, X2; VPINSRW $3, (R11)(AX*2), X2, X2
+#line 8 "places.go"
+	VPINSRW $4, (R11)(DX*2), X2, X2; VPINSRW $5, (R11)(BX*2), X2, X2; VPINSRW $6, (R11)(SI*2), X2, X2; VPINSRW $7, (R11)(DI*2), X2, X2; MOVLQSX 160(SP), R14
+#line 8 "places.go"
+	VPBROADCASTW (R11)(R14*2), X3; MOVLQSX 164(SP), R14; MOVLQSX 168(SP), CX; MOVLQSX 172(SP), AX; MOVLQSX 176(SP), DX; MOVLQSX 180(SP), BX
+#line 8 "places.go"
+	MOVLQSX 184(SP), SI; MOVLQSX 188(SP), DI; VPINSRW $1, (R11)(R14*2), X3, X3; VPINSRW $2, (R11)(CX*2), X3, X3; VPINSRW $3, (R11)(AX*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $4, (R11)(DX*2), X3, X3; VPINSRW $5, (R11)(BX*2), X3, X3; VPINSRW $6, (R11)(SI*2), X3, X3; VPINSRW $7, (R11)(DI*2), X3, X3; MOVLQSX 192(SP), R14
+#line 8 "places.go"
+	VPBROADCASTW (R11)(R14*2), X5; MOVLQSX 196(SP), R14; MOVLQSX 200(SP), CX; MOVLQSX 204(SP), AX; MOVLQSX 208(SP), DX; MOVLQSX 212(SP), BX
+#line 8 "places.go"
+	MOVLQSX 216(SP), SI; MOVLQSX 220(SP), DI; VPINSRW $1, (R11)(R14*2), X5, X5; VPINSRW $2, (R11)(CX*2), X5, X5; VPINSRW $3, (R11)(AX*2), X5, X5
+#line 8 "places.go"
+	VPINSRW $4, (R11)(DX*2), X5, X5; VPINSRW $5, (R11)(BX*2), X5, X5; VPINSRW $6, (R11)(SI*2), X5, X5; VPINSRW $7, (R11)(DI*2), X5, X5; MOVLQSX 224(SP), R14
+#line 8 "places.go"
+	VPBROADCASTW (R11)(R14*2), X6; MOVLQSX 228(SP), R14; MOVLQSX 232(SP), CX; MOVLQSX 236(SP), AX; MOVLQSX 240(SP), DX; MOVLQSX 244(SP), BX
+#line 8 "places.go"
+	MOVLQSX 248(SP), SI; MOVLQSX 252(SP), DI; VPINSRW $1, (R11)(R14*2), X6, X6; VPINSRW $2, (R11)(CX*2), X6, X6; VPINSRW $3, (R11)(AX*2), X6, X6
+#line 8 "places.go"
+	VPINSRW $4, (R11)(DX*2), X6, X6; VPINSRW $5, (R11)(BX*2), X6, X6; VPINSRW $6, (R11)(SI*2), X6, X6; VPINSRW $7, (R11)(DI*2), X6, X6
+#line 8 "places.go"
+	VINSERTI32X4 $1, X3, Y2, Y2; VINSERTI32X4 $1, X6, Y5, Y3; VINSERTI64X4 $1, Y3, Z2, Z2; MOVLQSX 256(SP), R14; VPBROADCASTW (R11)(R14*2), X5
+#line 8 "places.go"
+	MOVLQSX 260(SP), R14; MOVLQSX 264(SP), CX; MOVLQSX 268(SP), AX; MOVLQSX 272(SP), DX; MOVLQSX 276(SP), BX; MOVLQSX 280(SP), SI; MOVLQSX 284(SP), DI
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X5, X5; VPINSRW $2, (R11)(CX*2), X5, X5; VPINSRW $3, (R11)(AX*2), X5, X5; VPINSRW $4, (R11)(DX*2), X5, X5
+#line 8 "places.go"
+	VPINSRW $5, (R11)(BX*2), X5, X5; VPINSRW $6, (R11)(SI*2), X5, X5; VPINSRW $7, (R11)(DI*2), X5, X5; MOVLQSX 288(SP), R14; VPBROADCASTW (R11)(R14*2), X3
+#line 8 "places.go"
+	MOVLQSX 292(SP), R14; MOVLQSX 296(SP), CX; MOVLQSX 300(SP), AX; MOVLQSX 304(SP), DX; MOVLQSX 308(SP), BX; MOVLQSX 312(SP), SI; MOVLQSX 316(SP), DI
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X3, X3; VPINSRW $2, (R11)(CX*2), X3, X3; VPINSRW $3, (R11)(AX*2), X3, X3; VPINSRW $4, (R11)(DX*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $5, (R11)(BX*2), X3, X3; VPINSRW $6, (R11)(SI*2), X3, X3; VPINSRW $7, (R11)(DI*2), X3, X3; MOVLQSX 320(SP), R14; VPBROADCASTW (R11)(R14*2), X6
+#line 8 "places.go"
+	MOVLQSX 324(SP), R14; MOVLQSX 328(SP), CX; MOVLQSX 332(SP), AX; MOVLQSX 336(SP), DX; MOVLQSX 340(SP), BX; MOVLQSX 344(SP), SI; MOVLQSX 348(SP), DI
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X6, X6; VPINSRW $2, (R11)(CX*2), X6, X6; VPINSRW $3, (R11)(AX*2), X6, X6; VPINSRW $4, (R11)(DX*2), X6, X6
+#line 8 "places.go"
+	VPINSRW $5, (R11)(BX*2), X6, X6; VPINSRW $6, (R11)(SI*2), X6, X6; VPINSRW $7, (R11)(DI*2), X6, X6; MOVLQSX 352(SP), R14; VPBROADCASTW (R11)(R14*2), X7
+#line 8 "places.go"
+	MOVLQSX 356(SP), R14; MOVLQSX 360(SP), CX; MOVLQSX 364(SP), AX; MOVLQSX 368(SP), DX; MOVLQSX 372(SP), BX; MOVLQSX 376(SP), SI; MOVLQSX 380(SP), DI
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X7, X7; VPINSRW $2, (R11)(CX*2), X7, X7; VPINSRW $3, (R11)(AX*2), X7, X7; VPINSRW $4, (R11)(DX*2), X7, X7
+#line 8 "places.go"
+	VPINSRW $5, (R11)(BX*2), X7, X7; VPINSRW $6, (R11)(SI*2), X7, X7; VPINSRW $7, (R11)(DI*2), X7, X7; VINSERTI32X4 $1, X3, Y5, Y5
+#line 8 "places.go"
+	VINSERTI32X4 $1, X7, Y6, Y3; VINSERTI64X4 $1, Y3, Z5, Z5; MOVLQSX 384(SP), R14; VPBROADCASTW (R11)(R14*2), X3; MOVLQSX 388(SP), R14; MOVLQSX 392(SP), CX
+#line 8 "places.go"
+	MOVLQSX 396(SP), AX; MOVLQSX 400(SP), DX; MOVLQSX 404(SP), BX; MOVLQSX 408(SP), SI; MOVLQSX 412(SP), DI; VPINSRW $1, (R11)(R14*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $2, (R11)(CX*2), X3, X3; VPINSRW $3, (R11)(AX*2), X3, X3; VPINSRW $4, (R11)(DX*2), X3, X3; VPINSRW $5, (R11)(BX*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $6, (R11)(SI*2), X3, X3; VPINSRW $7, (R11)(DI*2), X3, X3; MOVLQSX 416(SP), R14; VPBROADCASTW (R11)(R14*2), X6; MOVLQSX 420(SP), R14
+#line 8 "places.go"
+	MOVLQSX 424(SP), CX; MOVLQSX 428(SP), AX; MOVLQSX 432(SP), DX; MOVLQSX 436(SP), BX; MOVLQSX 440(SP), SI; MOVLQSX 444(SP), DI
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X6, X6; VPINSRW $2, (R11)(CX*2), X6, X6; VPINSRW $3, (R11)(AX*2), X6, X6; VPINSRW $4, (R11)(DX*2), X6, X6
+#line 8 "places.go"
+	VPINSRW $5, (R11)(BX*2), X6, X6; VPINSRW $6, (R11)(SI*2), X6, X6; VPINSRW $7, (R11)(DI*2), X6, X6; MOVLQSX 448(SP), R14; VPBROADCASTW (R11)(R14*2), X7
+#line 8 "places.go"
+	MOVLQSX 452(SP), R14; MOVLQSX 456(SP), CX; MOVLQSX 460(SP), AX; MOVLQSX 464(SP), DX; MOVLQSX 468(SP), BX; MOVLQSX 472(SP), SI; MOVLQSX 476(SP), DI
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X7, X7; VPINSRW $2, (R11)(CX*2), X7, X7; VPINSRW $3, (R11)(AX*2), X7, X7; VPINSRW $4, (R11)(DX*2), X7, X7
+#line 8 "places.go"
+	VPINSRW $5, (R11)(BX*2), X7, X7; VPINSRW $6, (R11)(SI*2), X7, X7; VPINSRW $7, (R11)(DI*2), X7, X7; MOVLQSX 480(SP), R14; VPBROADCASTW (R11)(R14*2), X8
+#line 8 "places.go"
+	MOVLQSX 484(SP), R14; MOVLQSX 488(SP), CX; MOVLQSX 492(SP), AX; MOVLQSX 496(SP), DX; MOVLQSX 500(SP), BX; MOVLQSX 504(SP), SI; MOVLQSX 508(SP), DI
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X8, X8; VPINSRW $2, (R11)(CX*2), X8, X8; VPINSRW $3, (R11)(AX*2), X8, X8; VPINSRW $4, (R11)(DX*2), X8, X8
+#line 8 "places.go"
+	VPINSRW $5, (R11)(BX*2), X8, X8; VPINSRW $6, (R11)(SI*2), X8, X8; VPINSRW $7, (R11)(DI*2), X8, X8; VINSERTI32X4 $1, X6, Y3, Y3
+#line 8 "places.go"
+	VINSERTI32X4 $1, X8, Y7, Y6; VINSERTI64X4 $1, Y6, Z3, Z3
+#line 8 "places.go"
+	MOVQ dst_len+8(FP), BX; MOVQ 592(SP), SI; MOVQ 584(SP), DI; JMP block4
 
 rare17:
-	// places.go:8: dst[i] = src[i/2]
-	XORL        R8, R8
-	TESTQ       R10, R10
-	SETEQ       R8
-	LEAQ        -1(R10), R9
-	MOVQ        $0x7fffffffffffffff, DX
-	CMPQ        R9, DX
-	CMOVQCC     DX, R9
-	VPBROADCASTQ R9, Z0
-	MOVQ        SI, 592(SP)
-	MOVQ        DI, 576(SP)
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data13<>(SB), Z4
-	VMOVUPS     data12<>(SB), Z3
-	VMOVUPS     data10<>(SB), Z1
-	VMOVUPS     data19<>(SB), Z10
-	VMOVUPS     data18<>(SB), Z9
-	VMOVUPS     data17<>(SB), Z8
-	VMOVUPS     data16<>(SB), Z7
-	VMOVUPS     data15<>(SB), Z6
-	VMOVUPS     data14<>(SB), Z5
-	VMOVUPS     data11<>(SB), Z2
-	XORL        BX, BX
+#line 7 "places.go" // for i := range dst {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop1; MOVQ R8, 576(SP); MOVQ SI, 592(SP); MOVQ DI, 584(SP); VZEROUPPER; CALL yield<>(SB)
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R13
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data10<>(SB), Z0; MOVQ $0x4000000000000000, R12; VMOVUPS data11<>(SB), Z1; MOVQ 576(SP), R8; MOVQ 592(SP), SI
+#line 7 "places.go"
+	MOVQ 584(SP), DI; JMP loop1
 
-loop18:
-	// places.go:7: for i := range dst {
-	MOVQ        BX, SI
-	ORQ         $0x3fff, SI
-	MOVQ        592(SP), DI
-	CMPQ        DI, SI
-	CMOVQCS     DI, SI
-	MOVQ        SI, 608(SP)
-	MOVQ        $0x4000000000000000, R12
+rare18:
+#line 8 "places.go" // dst[i] = src[i/2]
+	XORL R8, R8; TESTQ R10, R10; SETEQ R8; LEAQ -1(R10), R9; MOVQ $0x7fffffffffffffff, DX; CMPQ R9, DX; CMOVQCC DX, R9; VPBROADCASTQ R9, Z0
+#line 8 "places.go"
+	MOVQ SI, 592(SP); MOVQ DI, 584(SP)
+#line 8 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 8 "places.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data13<>(SB), Z4; VMOVUPS data12<>(SB), Z3; VMOVUPS data10<>(SB), Z1; VMOVUPS data19<>(SB), Z10
+#line 8 "places.go"
+	VMOVUPS data18<>(SB), Z9; VMOVUPS data17<>(SB), Z8; VMOVUPS data16<>(SB), Z7; VMOVUPS data15<>(SB), Z6; VMOVUPS data14<>(SB), Z5
+#line 8 "places.go"
+	VMOVUPS data11<>(SB), Z2; XORL BX, BX
 
 loop19:
-	// places.go:8: dst[i] = src[i/2]
-	MOVQ        BX, SI
-	SARQ        $1, SI
-	MOVQ        BX, DI
-	ANDL        $1, DI
-	LEAQ        63(SI), R13
-	CMPQ        SI, R10
-	JCC         rare20
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        R13, R10
-	JCC         rare20
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       DI, DI
-	JNE         rare20
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        BX, R12
-	JCS         rare21
+#line 7 "places.go" // for i := range dst {
+	MOVQ BX, SI; ORQ $0x3fff, SI; MOVQ 592(SP), DI; CMPQ DI, SI; CMOVQCS DI, SI; MOVQ SI, 608(SP); MOVQ $0x4000000000000000, R12
 
-rare20:
-	// places.go:8: dst[i] = src[i/2]
-	VPBROADCASTD BX, Z11
-	VPADDD      Z3, Z11, Z12
-	VPADDD      Z4, Z11, Z13
-	VPADDD      Z5, Z11, Z14
-	VPADDD      Z6, Z11, Z15
-	VPADDD      Z7, Z11, Z16
-	VPADDD      Z8, Z11, Z17
-	VPADDD      Z9, Z11, Z18
-	VPADDD      Z10, Z11, Z11
-	VPSRAD      $1, Z12, Z12
-	VPSRAD      $1, Z13, Z13
-	VPSRAD      $1, Z14, Z14
-	VPSRAD      $1, Z15, Z15
-	VPSRAD      $1, Z16, Z16
-	VPSRAD      $1, Z17, Z17
-	VPSRAD      $1, Z18, Z18
-	VPSRAD      $1, Z11, Z11
-	VEXTRACTI64X4 $1, Z12, Y19
-	VEXTRACTI64X4 $1, Z13, Y20
-	VEXTRACTI64X4 $1, Z14, Y21
-	VEXTRACTI64X4 $1, Z15, Y22
-	VEXTRACTI64X4 $1, Z16, Y23
-	VEXTRACTI64X4 $1, Z17, Y24
-	VEXTRACTI64X4 $1, Z18, Y25
-	VEXTRACTI64X4 $1, Z11, Y26
-	VPMOVSXDQ   Y12, Z12
-	VPMOVSXDQ   Y19, Z19
-	VPMOVSXDQ   Y13, Z13
-	VPMOVSXDQ   Y20, Z20
-	VPMOVSXDQ   Y14, Z14
-	VPMOVSXDQ   Y21, Z21
-	VPMOVSXDQ   Y15, Z15
-	VPMOVSXDQ   Y22, Z22
-	VPMOVSXDQ   Y16, Z16
-	VPMOVSXDQ   Y23, Z23
-	VPMOVSXDQ   Y17, Z17
-	VPMOVSXDQ   Y24, Z24
-	VPMOVSXDQ   Y18, Z18
-	VPMOVSXDQ   Y25, Z25
-	VPMOVSXDQ   Y11, Z11
-	VPMOVSXDQ   Y26, Z26
-	TESTB       R8, R8
-	JNE         rare29
-	// places.go:8: dst[i] = src[i/2]
-	VPCMPUQ     $1, Z12, Z0, K1
-	VPCMPUQ     $1, Z19, Z0, K2
-	KORB        K2, K1, K1
-	VPCMPUQ     $1, Z13, Z0, K2
-	VPCMPUQ     $1, Z20, Z0, K3
-	KORB        K3, K2, K2
-	KORB        K2, K1, K1
-	VPCMPUQ     $1, Z14, Z0, K2
-	VPCMPUQ     $1, Z21, Z0, K3
-	KORB        K3, K2, K2
-	VPCMPUQ     $1, Z15, Z0, K3
-	VPCMPUQ     $1, Z22, Z0, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	KORB        K2, K1, K1
-	VPCMPUQ     $1, Z16, Z0, K2
-	VPCMPUQ     $1, Z23, Z0, K3
-	KORB        K3, K2, K2
-	VPCMPUQ     $1, Z17, Z0, K3
-	VPCMPUQ     $1, Z24, Z0, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	VPCMPUQ     $1, Z18, Z0, K3
-	VPCMPUQ     $1, Z25, Z0, K4
-	KORB        K4, K3, K3
-	VPCMPUQ     $1, Z11, Z0, K4
-	VPCMPUQ     $1, Z26, Z0, K5
-	KORB        K5, K4, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	KORTESTB    K2, K1
-	JNE         rare30
+loop20:
+#line 8 "places.go" // dst[i] = src[i/2]
+	MOVQ BX, SI; SARQ $1, SI; MOVQ BX, DI; ANDL $1, DI; LEAQ 63(SI), R13; CMPQ SI, R10; JCC rare21; CMPQ R13, R10; JCC rare21; TESTQ DI, DI; JNE rare21
+#line 8 "places.go"
+	CMPQ BX, R12; JCS rare22
 
 rare21:
-	// places.go:8: dst[i] = src[i/2]
-	TESTQ       DI, DI
-	JNE         rare22
-	// places.go:8: dst[i] = src[i/2]
-	CMPQ        BX, R12
-	JCC         rare22
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     (R11)(SI*2), Z11
-	VMOVUPS     64(R11)(SI*2), Z12
-	VPERMB      Z11, Z1, Z13
-	VPERMB      Z11, Z2, Z11
-	VPERMB      Z12, Z1, Z14
-	VPERMB      Z12, Z2, Z12
-	JMP         rare23
+#line 8 "places.go"
+	VPBROADCASTD BX, Z11; VPADDD Z3, Z11, Z12; VPADDD Z4, Z11, Z13; VPADDD Z5, Z11, Z14; VPADDD Z6, Z11, Z15; VPADDD Z7, Z11, Z16; VPADDD Z8, Z11, Z17
+#line 8 "places.go"
+	VPADDD Z9, Z11, Z18; VPADDD Z10, Z11, Z11; VPSRAD $1, Z12, Z12; VPSRAD $1, Z13, Z13; VPSRAD $1, Z14, Z14; VPSRAD $1, Z15, Z15; VPSRAD $1, Z16, Z16
+#line 8 "places.go"
+	VPSRAD $1, Z17, Z17; VPSRAD $1, Z18, Z18; VPSRAD $1, Z11, Z11; VEXTRACTI64X4 $1, Z12, Y19; VEXTRACTI64X4 $1, Z13, Y20; VEXTRACTI64X4 $1, Z14, Y21
+#line 8 "places.go"
+	VEXTRACTI64X4 $1, Z15, Y22; VEXTRACTI64X4 $1, Z16, Y23; VEXTRACTI64X4 $1, Z17, Y24; VEXTRACTI64X4 $1, Z18, Y25; VEXTRACTI64X4 $1, Z11, Y26
+#line 8 "places.go"
+	VPMOVSXDQ Y12, Z12; VPMOVSXDQ Y19, Z19; VPMOVSXDQ Y13, Z13; VPMOVSXDQ Y20, Z20; VPMOVSXDQ Y14, Z14; VPMOVSXDQ Y21, Z21; VPMOVSXDQ Y15, Z15
+#line 8 "places.go"
+	VPMOVSXDQ Y22, Z22; VPMOVSXDQ Y16, Z16; VPMOVSXDQ Y23, Z23; VPMOVSXDQ Y17, Z17; VPMOVSXDQ Y24, Z24; VPMOVSXDQ Y18, Z18; VPMOVSXDQ Y25, Z25
+#line 8 "places.go"
+	VPMOVSXDQ Y11, Z11; VPMOVSXDQ Y26, Z26; TESTB R8, R8; JNE rare31; VPCMPUQ $1, Z12, Z0, K1; VPCMPUQ $1, Z19, Z0, K2; KORB K2, K1, K1
+#line 8 "places.go"
+	VPCMPUQ $1, Z13, Z0, K2; VPCMPUQ $1, Z20, Z0, K3; KORB K3, K2, K2; KORB K2, K1, K1; VPCMPUQ $1, Z14, Z0, K2; VPCMPUQ $1, Z21, Z0, K3; KORB K3, K2, K2
+#line 8 "places.go"
+	VPCMPUQ $1, Z15, Z0, K3; VPCMPUQ $1, Z22, Z0, K4; KORB K4, K3, K3; KORB K3, K2, K2; KORB K2, K1, K1; VPCMPUQ $1, Z16, Z0, K2; VPCMPUQ $1, Z23, Z0, K3
+#line 8 "places.go"
+	KORB K3, K2, K2; VPCMPUQ $1, Z17, Z0, K3; VPCMPUQ $1, Z24, Z0, K4; KORB K4, K3, K3; KORB K3, K2, K2; VPCMPUQ $1, Z18, Z0, K3; VPCMPUQ $1, Z25, Z0, K4
+#line 8 "places.go"
+	KORB K4, K3, K3; VPCMPUQ $1, Z11, Z0, K4; VPCMPUQ $1, Z26, Z0, K5; KORB K5, K4, K4; KORB K4, K3, K3; KORB K3, K2, K2; KORTESTB K2, K1; JNE rare32
 
 rare22:
-	// places.go:8: dst[i] = src[i/2]
-	VPBROADCASTD BX, Z11
-	VPADDD      Z3, Z11, Z12
-	VPADDD      Z4, Z11, Z13
-	VPADDD      Z5, Z11, Z14
-	VPADDD      Z6, Z11, Z15
-	VPADDD      Z7, Z11, Z16
-	VPADDD      Z8, Z11, Z17
-	VPADDD      Z9, Z11, Z18
-	VPADDD      Z10, Z11, Z11
-	VPSRAD      $1, Z12, Z12
-	VMOVUPS     Z12, 0(SP)
-	VPSRAD      $1, Z13, Z12
-	VMOVUPS     Z12, 64(SP)
-	VPSRAD      $1, Z14, Z12
-	VMOVUPS     Z12, 128(SP)
-	VPSRAD      $1, Z15, Z12
-	VMOVUPS     Z12, 192(SP)
-	VPSRAD      $1, Z16, Z12
-	VMOVUPS     Z12, 256(SP)
-	VPSRAD      $1, Z17, Z12
-	VMOVUPS     Z12, 320(SP)
-	VPSRAD      $1, Z18, Z12
-	VMOVUPS     Z12, 384(SP)
-	VPSRAD      $1, Z11, Z11
-	VMOVUPS     Z11, 448(SP)
-	MOVLQSX     0(SP), SI
-	VPBROADCASTW (R11)(SI*2), X13
-	MOVLQSX     4(SP), SI
-	MOVLQSX     8(SP), DI
-	MOVLQSX     12(SP), R13
-	MOVLQSX     16(SP), R14
-	MOVLQSX     20(SP), CX
-	MOVLQSX     24(SP), AX
-	MOVLQSX     28(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X13, X13
-	VPINSRW     $2, (R11)(DI*2), X13, X13
-	VPINSRW     $3, (R11)(R13*2), X13, X13
-	VPINSRW     $4, (R11)(R14*2), X13, X13
-	VPINSRW     $5, (R11)(CX*2), X13, X13
-	VPINSRW     $6, (R11)(AX*2), X13, X13
-	VPINSRW     $7, (R11)(DX*2), X13, X13
-	MOVLQSX     32(SP), SI
-	VPBROADCASTW (R11)(SI*2), X11
-	MOVLQSX     36(SP), SI
-	MOVLQSX     40(SP), DI
-	MOVLQSX     44(SP), R13
-	MOVLQSX     48(SP), R14
-	MOVLQSX     52(SP), CX
-	MOVLQSX     56(SP), AX
-	MOVLQSX     60(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X11, X11
-	VPINSRW     $2, (R11)(DI*2), X11, X11
-	VPINSRW     $3, (R11)(R13*2), X11, X11
-	VPINSRW     $4, (R11)(R14*2), X11, X11
-	VPINSRW     $5, (R11)(CX*2), X11, X11
-	VPINSRW     $6, (R11)(AX*2), X11, X11
-	VPINSRW     $7, (R11)(DX*2), X11, X11
-	MOVLQSX     64(SP), SI
-	VPBROADCASTW (R11)(SI*2), X12
-	MOVLQSX     68(SP), SI
-	MOVLQSX     72(SP), DI
-	MOVLQSX     76(SP), R13
-	MOVLQSX     80(SP), R14
-	MOVLQSX     84(SP), CX
-	MOVLQSX     88(SP), AX
-	MOVLQSX     92(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X12, X12
-	VPINSRW     $2, (R11)(DI*2), X12, X12
-	VPINSRW     $3, (R11)(R13*2), X12, X12
-	VPINSRW     $4, (R11)(R14*2), X12, X12
-	VPINSRW     $5, (R11)(CX*2), X12, X12
-	VPINSRW     $6, (R11)(AX*2), X12, X12
-	VPINSRW     $7, (R11)(DX*2), X12, X12
-	MOVLQSX     96(SP), SI
-	VPBROADCASTW (R11)(SI*2), X14
-	MOVLQSX     100(SP), SI
-	MOVLQSX     104(SP), DI
-	MOVLQSX     108(SP), R13
-	MOVLQSX     112(SP), R14
-	MOVLQSX     116(SP), CX
-	MOVLQSX     120(SP), AX
-	MOVLQSX     124(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X14, X14
-	VPINSRW     $2, (R11)(DI*2), X14, X14
-	VPINSRW     $3, (R11)(R13*2), X14, X14
-	VPINSRW     $4, (R11)(R14*2), X14, X14
-	VPINSRW     $5, (R11)(CX*2), X14, X14
-	VPINSRW     $6, (R11)(AX*2), X14, X14
-	VPINSRW     $7, (R11)(DX*2), X14, X14
-	VINSERTI32X4 $1, X11, Y13, Y13
-	VINSERTI32X4 $1, X14, Y12, Y11
-	VINSERTI64X4 $1, Y11, Z13, Z13
-	MOVLQSX     128(SP), SI
-	VPBROADCASTW (R11)(SI*2), X11
-	MOVLQSX     132(SP), SI
-	MOVLQSX     136(SP), DI
-	MOVLQSX     140(SP), R13
-	MOVLQSX     144(SP), R14
-	MOVLQSX     148(SP), CX
-	MOVLQSX     152(SP), AX
-	MOVLQSX     156(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X11, X11
-	VPINSRW     $2, (R11)(DI*2), X11, X11
-	VPINSRW     $3, (R11)(R13*2), X11, X11
-	VPINSRW     $4, (R11)(R14*2), X11, X11
-	VPINSRW     $5, (R11)(CX*2), X11, X11
-	VPINSRW     $6, (R11)(AX*2), X11, X11
-	VPINSRW     $7, (R11)(DX*2), X11, X11
-	MOVLQSX     160(SP), SI
-	VPBROADCASTW (R11)(SI*2), X12
-	MOVLQSX     164(SP), SI
-	MOVLQSX     168(SP), DI
-	MOVLQSX     172(SP), R13
-	MOVLQSX     176(SP), R14
-	MOVLQSX     180(SP), CX
-	MOVLQSX     184(SP), AX
-	MOVLQSX     188(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X12, X12
-	VPINSRW     $2, (R11)(DI*2), X12, X12
-	VPINSRW     $3, (R11)(R13*2), X12, X12
-	VPINSRW     $4, (R11)(R14*2), X12, X12
-	VPINSRW     $5, (R11)(CX*2), X12, X12
-	VPINSRW     $6, (R11)(AX*2), X12, X12
-	VPINSRW     $7, (R11)(DX*2), X12, X12
-	MOVLQSX     192(SP), SI
-	VPBROADCASTW (R11)(SI*2), X14
-	MOVLQSX     196(SP), SI
-	MOVLQSX     200(SP), DI
-	MOVLQSX     204(SP), R13
-	MOVLQSX     208(SP), R14
-	MOVLQSX     212(SP), CX
-	MOVLQSX     216(SP), AX
-	MOVLQSX     220(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X14, X14
-	VPINSRW     $2, (R11)(DI*2), X14, X14
-	VPINSRW     $3, (R11)(R13*2), X14, X14
-	VPINSRW     $4, (R11)(R14*2), X14, X14
-	VPINSRW     $5, (R11)(CX*2), X14, X14
-	VPINSRW     $6, (R11)(AX*2), X14, X14
-	VPINSRW     $7, (R11)(DX*2), X14, X14
-	MOVLQSX     224(SP), SI
-	VPBROADCASTW (R11)(SI*2), X15
-	MOVLQSX     228(SP), SI
-	MOVLQSX     232(SP), DI
-	MOVLQSX     236(SP), R13
-	MOVLQSX     240(SP), R14
-	MOVLQSX     244(SP), CX
-	MOVLQSX     248(SP), AX
-	MOVLQSX     252(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X15, X15
-	VPINSRW     $2, (R11)(DI*2), X15, X15
-	VPINSRW     $3, (R11)(R13*2), X15, X15
-	VPINSRW     $4, (R11)(R14*2), X15, X15
-	VPINSRW     $5, (R11)(CX*2), X15, X15
-	VPINSRW     $6, (R11)(AX*2), X15, X15
-	VPINSRW     $7, (R11)(DX*2), X15, X15
-	VINSERTI32X4 $1, X12, Y11, Y11
-	VINSERTI32X4 $1, X15, Y14, Y12
-	VINSERTI64X4 $1, Y12, Z11, Z11
-	MOVLQSX     256(SP), SI
-	VPBROADCASTW (R11)(SI*2), X14
-	MOVLQSX     260(SP), SI
-	MOVLQSX     264(SP), DI
-	MOVLQSX     268(SP), R13
-	MOVLQSX     272(SP), R14
-	MOVLQSX     276(SP), CX
-	MOVLQSX     280(SP), AX
-	MOVLQSX     284(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X14, X14
-	VPINSRW     $2, (R11)(DI*2), X14, X14
-	VPINSRW     $3, (R11)(R13*2), X14, X14
-	VPINSRW     $4, (R11)(R14*2), X14, X14
-	VPINSRW     $5, (R11)(CX*2), X14, X14
-	VPINSRW     $6, (R11)(AX*2), X14, X14
-	VPINSRW     $7, (R11)(DX*2), X14, X14
-	MOVLQSX     288(SP), SI
-	VPBROADCASTW (R11)(SI*2), X12
-	MOVLQSX     292(SP), SI
-	MOVLQSX     296(SP), DI
-	MOVLQSX     300(SP), R13
-	MOVLQSX     304(SP), R14
-	MOVLQSX     308(SP), CX
-	MOVLQSX     312(SP), AX
-	MOVLQSX     316(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X12, X12
-	VPINSRW     $2, (R11)(DI*2), X12, X12
-	VPINSRW     $3, (R11)(R13*2), X12, X12
-	VPINSRW     $4, (R11)(R14*2), X12, X12
-	VPINSRW     $5, (R11)(CX*2), X12, X12
-	VPINSRW     $6, (R11)(AX*2), X12, X12
-	VPINSRW     $7, (R11)(DX*2), X12, X12
-	MOVLQSX     320(SP), SI
-	VPBROADCASTW (R11)(SI*2), X15
-	MOVLQSX     324(SP), SI
-	MOVLQSX     328(SP), DI
-	MOVLQSX     332(SP), R13
-	MOVLQSX     336(SP), R14
-	MOVLQSX     340(SP), CX
-	MOVLQSX     344(SP), AX
-	MOVLQSX     348(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X15, X15
-	VPINSRW     $2, (R11)(DI*2), X15, X15
-	VPINSRW     $3, (R11)(R13*2), X15, X15
-	VPINSRW     $4, (R11)(R14*2), X15, X15
-	VPINSRW     $5, (R11)(CX*2), X15, X15
-	VPINSRW     $6, (R11)(AX*2), X15, X15
-	VPINSRW     $7, (R11)(DX*2), X15, X15
-	MOVLQSX     352(SP), SI
-	VPBROADCASTW (R11)(SI*2), X16
-	MOVLQSX     356(SP), SI
-	MOVLQSX     360(SP), DI
-	MOVLQSX     364(SP), R13
-	MOVLQSX     368(SP), R14
-	MOVLQSX     372(SP), CX
-	MOVLQSX     376(SP), AX
-	MOVLQSX     380(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X16, X16
-	VPINSRW     $2, (R11)(DI*2), X16, X16
-	VPINSRW     $3, (R11)(R13*2), X16, X16
-	VPINSRW     $4, (R11)(R14*2), X16, X16
-	VPINSRW     $5, (R11)(CX*2), X16, X16
-	VPINSRW     $6, (R11)(AX*2), X16, X16
-	VPINSRW     $7, (R11)(DX*2), X16, X16
-	VINSERTI32X4 $1, X12, Y14, Y14
-	VINSERTI32X4 $1, X16, Y15, Y12
-	VINSERTI64X4 $1, Y12, Z14, Z14
-	MOVLQSX     384(SP), SI
-	VPBROADCASTW (R11)(SI*2), X12
-	MOVLQSX     388(SP), SI
-	MOVLQSX     392(SP), DI
-	MOVLQSX     396(SP), R13
-	MOVLQSX     400(SP), R14
-	MOVLQSX     404(SP), CX
-	MOVLQSX     408(SP), AX
-	MOVLQSX     412(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X12, X12
-	VPINSRW     $2, (R11)(DI*2), X12, X12
-	VPINSRW     $3, (R11)(R13*2), X12, X12
-	VPINSRW     $4, (R11)(R14*2), X12, X12
-	VPINSRW     $5, (R11)(CX*2), X12, X12
-	VPINSRW     $6, (R11)(AX*2), X12, X12
-	VPINSRW     $7, (R11)(DX*2), X12, X12
-	MOVLQSX     416(SP), SI
-	VPBROADCASTW (R11)(SI*2), X15
-	MOVLQSX     420(SP), SI
-	MOVLQSX     424(SP), DI
-	MOVLQSX     428(SP), R13
-	MOVLQSX     432(SP), R14
-	MOVLQSX     436(SP), CX
-	MOVLQSX     440(SP), AX
-	MOVLQSX     444(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X15, X15
-	VPINSRW     $2, (R11)(DI*2), X15, X15
-	VPINSRW     $3, (R11)(R13*2), X15, X15
-	VPINSRW     $4, (R11)(R14*2), X15, X15
-	VPINSRW     $5, (R11)(CX*2), X15, X15
-	VPINSRW     $6, (R11)(AX*2), X15, X15
-	VPINSRW     $7, (R11)(DX*2), X15, X15
-	MOVLQSX     448(SP), SI
-	VPBROADCASTW (R11)(SI*2), X16
-	MOVLQSX     452(SP), SI
-	MOVLQSX     456(SP), DI
-	MOVLQSX     460(SP), R13
-	MOVLQSX     464(SP), R14
-	MOVLQSX     468(SP), CX
-	MOVLQSX     472(SP), AX
-	MOVLQSX     476(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X16, X16
-	VPINSRW     $2, (R11)(DI*2), X16, X16
-	VPINSRW     $3, (R11)(R13*2), X16, X16
-	VPINSRW     $4, (R11)(R14*2), X16, X16
-	VPINSRW     $5, (R11)(CX*2), X16, X16
-	VPINSRW     $6, (R11)(AX*2), X16, X16
-	VPINSRW     $7, (R11)(DX*2), X16, X16
-	MOVLQSX     480(SP), SI
-	VPBROADCASTW (R11)(SI*2), X17
-	MOVLQSX     484(SP), SI
-	MOVLQSX     488(SP), DI
-	MOVLQSX     492(SP), R13
-	MOVLQSX     496(SP), R14
-	MOVLQSX     500(SP), CX
-	MOVLQSX     504(SP), AX
-	MOVLQSX     508(SP), DX
-	VPINSRW     $1, (R11)(SI*2), X17, X17
-	VPINSRW     $2, (R11)(DI*2), X17, X17
-	VPINSRW     $3, (R11)(R13*2), X17, X17
-	VPINSRW     $4, (R11)(R14*2), X17, X17
-	VPINSRW     $5, (R11)(CX*2), X17, X17
-	VPINSRW     $6, (R11)(AX*2), X17, X17
-	VPINSRW     $7, (R11)(DX*2), X17, X17
-	VINSERTI32X4 $1, X15, Y12, Y12
-	VINSERTI32X4 $1, X17, Y16, Y15
-	VINSERTI64X4 $1, Y15, Z12, Z12
+#line 8 "places.go"
+	TESTQ DI, DI; JNE rare23; CMPQ BX, R12; JCC rare23; VMOVUPS (R11)(SI*2), Z11; VMOVUPS 64(R11)(SI*2), Z12; VPERMB Z11, Z1, Z13; VPERMB Z11, Z2, Z11
+#line 8 "places.go"
+	VPERMB Z12, Z1, Z14; VPERMB Z12, Z2, Z12; JMP rare24
 
 rare23:
-	// places.go:8: dst[i] = src[i/2]
-	VMOVUPS     Z13, (R9)(BX*2)
-	VMOVUPS     Z11, 64(R9)(BX*2)
-	VMOVUPS     Z14, 128(R9)(BX*2)
-	VMOVUPS     Z12, 192(R9)(BX*2)
-	// places.go:7: for i := range dst {
-	ADDQ        $128, BX
-	CMPQ        BX, 608(SP)
-	JLS         loop19
-	// places.go:7: for i := range dst {
-	CMPQ        BX, 592(SP)
-	JHI         rare31
-	// places.go:7: for i := range dst {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop18
-	MOVQ        BX, 584(SP)
-	VMOVUPS     Z0, 512(SP)
-	MOVQ        R8, 600(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), R10
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VMOVUPS     data13<>(SB), Z4
-	VMOVUPS     data12<>(SB), Z3
-	VMOVUPS     data10<>(SB), Z1
-	MOVQ        $0x4000000000000000, R12
-	MOVQ        584(SP), BX
-	VMOVUPS     data19<>(SB), Z10
-	VMOVUPS     data18<>(SB), Z9
-	VMOVUPS     data17<>(SB), Z8
-	VMOVUPS     data16<>(SB), Z7
-	VMOVUPS     data15<>(SB), Z6
-	VMOVUPS     data14<>(SB), Z5
-	VMOVUPS     data11<>(SB), Z2
-	VMOVUPS     512(SP), Z0
-	MOVQ        600(SP), R8
-	JMP         loop18
+#line 8 "places.go"
+	VPBROADCASTD BX, Z11; VPADDD Z3, Z11, Z12; VPADDD Z4, Z11, Z13; VPADDD Z5, Z11, Z14; VPADDD Z6, Z11, Z15; VPADDD Z7, Z11, Z16; VPADDD Z8, Z11, Z17
+#line 8 "places.go"
+	VPADDD Z9, Z11, Z18; VPADDD Z10, Z11, Z11; VPSRAD $1, Z12, Z12; VMOVUPS Z12, 0(SP); VPSRAD $1, Z13, Z12; VMOVUPS Z12, 64(SP); VPSRAD $1, Z14, Z12
+#line 8 "places.go"
+	VMOVUPS Z12, 128(SP); VPSRAD $1, Z15, Z12; VMOVUPS Z12, 192(SP); VPSRAD $1, Z16, Z12; VMOVUPS Z12, 256(SP); VPSRAD $1, Z17, Z12; VMOVUPS Z12, 320(SP)
+#line 8 "places.go"
+	VPSRAD $1, Z18, Z12; VMOVUPS Z12, 384(SP); VPSRAD $1, Z11, Z11; VMOVUPS Z11, 448(SP); MOVLQSX 0(SP), SI; VPBROADCASTW (R11)(SI*2), X13
+#line 8 "places.go"
+	MOVLQSX 4(SP), SI; MOVLQSX 8(SP), DI; MOVLQSX 12(SP), R13; MOVLQSX 16(SP), R14; MOVLQSX 20(SP), CX; MOVLQSX 24(SP), AX; MOVLQSX 28(SP), DX
+#line 8 "places.go"
+	VPINSRW $1, (R11)(SI*2), X13, X13; VPINSRW $2, (R11)(DI*2), X13, X13; VPINSRW $3, (R11)(R13*2), X13, X13; VPINSRW $4, (R11)(R14*2), X13, X13
+#line 8 "places.go"
+	VPINSRW $5, (R11)(CX*2), X13, X13; VPINSRW $6, (R11)(AX*2), X13, X13; VPINSRW $7, (R11)(DX*2), X13, X13; MOVLQSX 32(SP), SI
+#line 8 "places.go"
+	VPBROADCASTW (R11)(SI*2), X11; MOVLQSX 36(SP), SI; MOVLQSX 40(SP), DI; MOVLQSX 44(SP), R13; MOVLQSX 48(SP), R14; MOVLQSX 52(SP), CX; MOVLQSX 56(SP), AX
+#line 8 "places.go"
+	MOVLQSX 60(SP), DX; VPINSRW $1, (R11)(SI*2), X11, X11; VPINSRW $2, (R11)(DI*2), X11, X11; VPINSRW $3, (R11)(R13*2), X11, X11
+#line 8 "places.go"
+	VPINSRW $4, (R11)(R14*2), X11, X11; VPINSRW $5, (R11)(CX*2), X11, X11; VPINSRW $6, (R11)(AX*2), X11, X11; VPINSRW $7, (R11)(DX*2), X11, X11
+#line 8 "places.go"
+	MOVLQSX 64(SP), SI; VPBROADCASTW (R11)(SI*2), X12; MOVLQSX 68(SP), SI; MOVLQSX 72(SP), DI; MOVLQSX 76(SP), R13; MOVLQSX 80(SP), R14; MOVLQSX 84(SP), CX
+#line 8 "places.go"
+	MOVLQSX 88(SP), AX; MOVLQSX 92(SP), DX; VPINSRW $1, (R11)(SI*2), X12, X12; VPINSRW $2, (R11)(DI*2), X12, X12; VPINSRW $3, (R11)(R13*2), X12, X12
+#line 8 "places.go"
+	VPINSRW $4, (R11)(R14*2), X12, X12; VPINSRW $5, (R11)(CX*2), X12, X12; VPINSRW $6, (R11)(AX*2), X12, X12; VPINSRW $7, (R11)(DX*2), X12, X12
+#line 8 "places.go"
+	MOVLQSX 96(SP), SI; VPBROADCASTW (R11)(SI*2), X14; MOVLQSX 100(SP), SI; MOVLQSX 104(SP), DI; MOVLQSX 108(SP), R13; MOVLQSX 112(SP), R14
+#line 8 "places.go"
+	MOVLQSX 116(SP), CX; MOVLQSX 120(SP), AX; MOVLQSX 124(SP), DX; VPINSRW $1, (R11)(SI*2), X14, X14; VPINSRW $2, (R11)(DI*2), X14, X14
+#line 8 "places.go"
+	VPINSRW $3, (R11)(R13*2), X14, X14; VPINSRW $4, (R11)(R14*2), X14, X14; VPINSRW $5, (R11)(CX*2), X14, X14; VPINSRW $6, (R11)(AX*2), X14, X14
+#line 8 "places.go"
+	VPINSRW $7, (R11)(DX*2), X14, X14; VINSERTI32X4 $1, X11, Y13, Y13; VINSERTI32X4 $1, X14, Y12, Y11; VINSERTI64X4 $1, Y11, Z13, Z13; MOVLQSX 128(SP), SI
+#line 8 "places.go"
+	VPBROADCASTW (R11)(SI*2), X11; MOVLQSX 132(SP), SI; MOVLQSX 136(SP), DI; MOVLQSX 140(SP), R13; MOVLQSX 144(SP), R14; MOVLQSX 148(SP), CX
+#line 8 "places.go"
+	MOVLQSX 152(SP), AX; MOVLQSX 156(SP), DX; VPINSRW $1, (R11)(SI*2), X11, X11; VPINSRW $2, (R11)(DI*2), X11, X11; VPINSRW $3, (R11)(R13*2), X11, X11
+#line 8 "places.go"
+	VPINSRW $4, (R11)(R14*2), X11, X11; VPINSRW $5, (R11)(CX*2), X11, X11; VPINSRW $6, (R11)(AX*2), X11, X11; VPINSRW $7, (R11)(DX*2), X11, X11
+#line 8 "places.go"
+	MOVLQSX 160(SP), SI; VPBROADCASTW (R11)(SI*2), X12; MOVLQSX 164(SP), SI; MOVLQSX 168(SP), DI; MOVLQSX 172(SP), R13; MOVLQSX 176(SP), R14
+#line 8 "places.go"
+	MOVLQSX 180(SP), CX; MOVLQSX 184(SP), AX; MOVLQSX 188(SP), DX; VPINSRW $1, (R11)(SI*2), X12, X12; VPINSRW $2, (R11)(DI*2), X12, X12
+#line 8 "places.go"
+	VPINSRW $3, (R11)(R13*2), X12, X12; VPINSRW $4, (R11)(R14*2), X12, X12; VPINSRW $5, (R11)(CX*2), X12, X12; VPINSRW $6, (R11)(AX*2), X12, X12
+#line 8 "places.go"
+	VPINSRW $7, (R11)(DX*2), X12, X12; MOVLQSX 192(SP), SI; VPBROADCASTW (R11)(SI*2), X14; MOVLQSX 196(SP), SI; MOVLQSX 200(SP), DI; MOVLQSX 204(SP), R13
+#line 8 "places.go"
+	MOVLQSX 208(SP), R14; MOVLQSX 212(SP), CX; MOVLQSX 216(SP), AX; MOVLQSX 220(SP), DX; VPINSRW $1, (R11)(SI*2), X14, X14
+#line 8 "places.go"
+	VPINSRW $2, (R11)(DI*2), X14, X14; VPINSRW $3, (R11)(R13*2), X14, X14; VPINSRW $4, (R11)(R14*2), X14, X14; VPINSRW $5, (R11)(CX*2), X14, X14
+#line 8 "places.go"
+	VPINSRW $6, (R11)(AX*2), X14, X14; VPINSRW $7, (R11)(DX*2), X14, X14; MOVLQSX 224(SP), SI; VPBROADCASTW (R11)(SI*2), X15; MOVLQSX 228(SP), SI
+#line 8 "places.go"
+	MOVLQSX 232(SP), DI; MOVLQSX 236(SP), R13; MOVLQSX 240(SP), R14; MOVLQSX 244(SP), CX; MOVLQSX 248(SP), AX; MOVLQSX 252(SP), DX
+#line 8 "places.go"
+	VPINSRW $1, (R11)(SI*2), X15, X15; VPINSRW $2, (R11)(DI*2), X15, X15; VPINSRW $3, (R11)(R13*2), X15, X15; VPINSRW $4, (R11)(R14*2), X15, X15
+#line 8 "places.go"
+	VPINSRW $5, (R11)(CX*2), X15, X15; VPINSRW $6, (R11)(AX*2), X15, X15; VPINSRW $7, (R11)(DX*2), X15, X15; VINSERTI32X4 $1, X12, Y11, Y11
+#line 8 "places.go"
+	VINSERTI32X4 $1, X15, Y14, Y12; VINSERTI64X4 $1, Y12, Z11, Z11; MOVLQSX 256(SP), SI; VPBROADCASTW (R11)(SI*2), X14; MOVLQSX 260(SP), SI
+#line 8 "places.go"
+	MOVLQSX 264(SP), DI; MOVLQSX 268(SP), R13; MOVLQSX 272(SP), R14; MOVLQSX 276(SP), CX; MOVLQSX 280(SP), AX; MOVLQSX 284(SP), DX
+#line 8 "places.go"
+	VPINSRW $1, (R11)(SI*2), X14, X14; VPINSRW $2, (R11)(DI*2), X14, X14; VPINSRW $3, (R11)(R13*2), X14, X14; VPINSRW $4, (R11)(R14*2), X14, X14
+#line 8 "places.go"
+	VPINSRW $5, (R11)(CX*2), X14, X14; VPINSRW $6, (R11)(AX*2), X14, X14; VPINSRW $7, (R11)(DX*2), X14, X14; MOVLQSX 288(SP), SI
+#line 8 "places.go"
+	VPBROADCASTW (R11)(SI*2), X12; MOVLQSX 292(SP), SI; MOVLQSX 296(SP), DI; MOVLQSX 300(SP), R13; MOVLQSX 304(SP), R14; MOVLQSX 308(SP), CX
+#line 8 "places.go"
+	MOVLQSX 312(SP), AX; MOVLQSX 316(SP), DX; VPINSRW $1, (R11)(SI*2), X12, X12; VPINSRW $2, (R11)(DI*2), X12, X12; VPINSRW $3, (R11)(R13*2), X12, X12
+#line 8 "places.go"
+	VPINSRW $4, (R11)(R14*2), X12, X12; VPINSRW $5, (R11)(CX*2), X12, X12; VPINSRW $6, (R11)(AX*2), X12, X12; VPINSRW $7, (R11)(DX*2), X12, X12
+#line 8 "places.go"
+	MOVLQSX 320(SP), SI; VPBROADCASTW (R11)(SI*2), X15; MOVLQSX 324(SP), SI; MOVLQSX 328(SP), DI; MOVLQSX 332(SP), R13; MOVLQSX 336(SP), R14
+#line 8 "places.go"
+	MOVLQSX 340(SP), CX; MOVLQSX 344(SP), AX; MOVLQSX 348(SP), DX; VPINSRW $1, (R11)(SI*2), X15, X15; VPINSRW $2, (R11)(DI*2), X15, X15
+#line 8 "places.go"
+	VPINSRW $3, (R11)(R13*2), X15, X15; VPINSRW $4, (R11)(R14*2), X15, X15; VPINSRW $5, (R11)(CX*2), X15, X15; VPINSRW $6, (R11)(AX*2), X15, X15
+#line 8 "places.go"
+	VPINSRW $7, (R11)(DX*2), X15, X15; MOVLQSX 352(SP), SI; VPBROADCASTW (R11)(SI*2), X16; MOVLQSX 356(SP), SI; MOVLQSX 360(SP), DI; MOVLQSX 364(SP), R13
+#line 8 "places.go"
+	MOVLQSX 368(SP), R14; MOVLQSX 372(SP), CX; MOVLQSX 376(SP), AX; MOVLQSX 380(SP), DX; VPINSRW $1, (R11)(SI*2), X16, X16
+#line 8 "places.go"
+	VPINSRW $2, (R11)(DI*2), X16, X16; VPINSRW $3, (R11)(R13*2), X16, X16; VPINSRW $4, (R11)(R14*2), X16, X16; VPINSRW $5, (R11)(CX*2), X16, X16
+#line 8 "places.go"
+	VPINSRW $6, (R11)(AX*2), X16, X16; VPINSRW $7, (R11)(DX*2), X16, X16; VINSERTI32X4 $1, X12, Y14, Y14; VINSERTI32X4 $1, X16, Y15, Y12
+#line 8 "places.go"
+	VINSERTI64X4 $1, Y12, Z14, Z14; MOVLQSX 384(SP), SI; VPBROADCASTW (R11)(SI*2), X12; MOVLQSX 388(SP), SI; MOVLQSX 392(SP), DI; MOVLQSX 396(SP), R13
+#line 8 "places.go"
+	MOVLQSX 400(SP), R14; MOVLQSX 404(SP), CX; MOVLQSX 408(SP), AX; MOVLQSX 412(SP), DX; VPINSRW $1, (R11)(SI*2), X12, X12
+#line 8 "places.go"
+	VPINSRW $2, (R11)(DI*2), X12, X12; VPINSRW $3, (R11)(R13*2), X12, X12; VPINSRW $4, (R11)(R14*2), X12, X12; VPINSRW $5, (R11)(CX*2), X12, X12
+#line 8 "places.go"
+	VPINSRW $6, (R11)(AX*2), X12, X12; VPINSRW $7, (R11)(DX*2), X12, X12; MOVLQSX 416(SP), SI; VPBROADCASTW (R11)(SI*2), X15; MOVLQSX 420(SP), SI
+#line 8 "places.go"
+	MOVLQSX 424(SP), DI; MOVLQSX 428(SP), R13; MOVLQSX 432(SP), R14; MOVLQSX 436(SP), CX; MOVLQSX 440(SP), AX; MOVLQSX 444(SP), DX
+#line 8 "places.go"
+	VPINSRW $1, (R11)(SI*2), X15, X15; VPINSRW $2, (R11)(DI*2), X15, X15; VPINSRW $3, (R11)(R13*2), X15, X15; VPINSRW $4, (R11)(R14*2), X15, X15
+#line 8 "places.go"
+	VPINSRW $5, (R11)(CX*2), X15, X15; VPINSRW $6, (R11)(AX*2), X15, X15; VPINSRW $7, (R11)(DX*2), X15, X15; MOVLQSX 448(SP), SI
+#line 8 "places.go"
+	VPBROADCASTW (R11)(SI*2), X16; MOVLQSX 452(SP), SI; MOVLQSX 456(SP), DI; MOVLQSX 460(SP), R13; MOVLQSX 464(SP), R14; MOVLQSX 468(SP), CX
+#line 8 "places.go"
+	MOVLQSX 472(SP), AX; MOVLQSX 476(SP), DX; VPINSRW $1, (R11)(SI*2), X16, X16; VPINSRW $2, (R11)(DI*2), X16, X16; VPINSRW $3, (R11)(R13*2), X16, X16
+#line 8 "places.go"
+	VPINSRW $4, (R11)(R14*2), X16, X16; VPINSRW $5, (R11)(CX*2), X16, X16; VPINSRW $6, (R11)(AX*2), X16, X16; VPINSRW $7, (R11)(DX*2), X16, X16
+#line 8 "places.go"
+	MOVLQSX 480(SP), SI; VPBROADCASTW (R11)(SI*2), X17; MOVLQSX 484(SP), SI; MOVLQSX 488(SP), DI; MOVLQSX 492(SP), R13; MOVLQSX 496(SP), R14
+#line 8 "places.go"
+	MOVLQSX 500(SP), CX; MOVLQSX 504(SP), AX; MOVLQSX 508(SP), DX; VPINSRW $1, (R11)(SI*2), X17, X17; VPINSRW $2, (R11)(DI*2), X17, X17
+#line 8 "places.go"
+	VPINSRW $3, (R11)(R13*2), X17, X17; VPINSRW $4, (R11)(R14*2), X17, X17; VPINSRW $5, (R11)(CX*2), X17, X17; VPINSRW $6, (R11)(AX*2), X17, X17
+#line 8 "places.go"
+	VPINSRW $7, (R11)(DX*2), X17, X17; VINSERTI32X4 $1, X15, Y12, Y12; VINSERTI32X4 $1, X17, Y16, Y15; VINSERTI64X4 $1, Y15, Z12, Z12
 
 rare24:
-	// places.go:8: dst[i] = src[i/2]
-	VPBROADCASTD R8, Z0
-	VPADDD      data12<>(SB), Z0, Z2
-	VPADDD      data13<>(SB), Z0, Z0
-	VPSRAD      $1, Z2, Z2
-	VPSRAD      $1, Z0, Z0
-	VEXTRACTI64X4 $1, Z2, Y3
-	VEXTRACTI64X4 $1, Z0, Y4
-	VPMOVSXDQ   Y2, Z2
-	VPMOVSXDQ   Y3, Z3
-	VPMOVSXDQ   Y0, Z0
-	VPMOVSXDQ   Y4, Z4
-	TESTQ       R10, R10
-	JEQ         block9
-	// places.go:8: dst[i] = src[i/2]
-	LEAQ        -1(R10), DX
-	MOVQ        $0x7fffffffffffffff, R10
-	CMPQ        DX, R10
-	CMOVQCC     R10, DX
-	VPBROADCASTQ DX, Z5
-	MOVQ        R14, DX
-	SHRQ        $8, DX
-	MOVQ        R14, R10
-	SHRQ        $16, R10
-	MOVQ        R14, SI
-	SHRQ        $24, SI
-	KMOVB       R14, K1
-	VPCMPUQ     $1, Z2, Z5, K1, K1
-	KMOVB       DX, K2
-	VPCMPUQ     $1, Z3, Z5, K2, K2
-	KMOVB       R10, K3
-	VPCMPUQ     $1, Z0, Z5, K3, K3
-	KMOVB       SI, K4
-	VPCMPUQ     $1, Z4, Z5, K4, K4
-	KORB        K2, K1, K1
-	KORB        K4, K3, K2
-	KORTESTB    K2, K1
-	JNE         rare32
-	MOVQ        src_len+24(FP), R10
-	MOVL        $32, SI
-	JMP         block7
+#line 8 "places.go"
+	VMOVUPS Z13, (R9)(BX*2); VMOVUPS Z11, 64(R9)(BX*2); VMOVUPS Z14, 128(R9)(BX*2); VMOVUPS Z12, 192(R9)(BX*2)
+#line 7 "places.go" // for i := range dst {
+	ADDQ $128, BX; CMPQ BX, 608(SP); JLS loop20; CMPQ BX, 592(SP); JHI rare33; MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop19; MOVQ BX, 576(SP)
+#line 7 "places.go"
+	VMOVUPS Z0, 512(SP); MOVQ R8, 600(SP); VZEROUPPER; CALL yield<>(SB)
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10; MOVQ (TLS), R13
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; VMOVUPS data13<>(SB), Z4; VMOVUPS data12<>(SB), Z3; VMOVUPS data10<>(SB), Z1; MOVQ $0x4000000000000000, R12; MOVQ 576(SP), BX
+#line 7 "places.go"
+	VMOVUPS data19<>(SB), Z10; VMOVUPS data18<>(SB), Z9; VMOVUPS data17<>(SB), Z8; VMOVUPS data16<>(SB), Z7; VMOVUPS data15<>(SB), Z6
+#line 7 "places.go"
+	VMOVUPS data14<>(SB), Z5; VMOVUPS data11<>(SB), Z2; VMOVUPS 512(SP), Z0; MOVQ 600(SP), R8; JMP loop19
 
 rare25:
-	// places.go:8: dst[i] = src[i/2]
-	VPBROADCASTD R8, Z0
-	VPADDD      data12<>(SB), Z0, Z2
-	VPADDD      data13<>(SB), Z0, Z0
-	MOVQ        R14, CX
-	SHRQ        $16, CX
-	KMOVW       R14, K1
-	VPSRAD.Z    $1, Z2, K1, Z2
-	VMOVUPS     Z2, 0(SP)
-	KMOVW       CX, K1
-	VPSRAD.Z    $1, Z0, K1, Z0
-	VMOVUPS     Z0, 64(SP)
-	MOVLQSX     0(SP), R14
-	VPBROADCASTW (R11)(R14*2), X0
-	MOVLQSX     4(SP), R14
-	MOVLQSX     8(SP), CX
-	MOVLQSX     12(SP), AX
-	MOVLQSX     16(SP), DX
-	MOVLQSX     20(SP), R12
-	MOVLQSX     24(SP), R10
-	MOVLQSX     28(SP), SI
-	VPINSRW     $1, (R11)(R14*2), X0, X0
-	VPINSRW     $2, (R11)(CX*2), X0, X0
-	VPINSRW     $3, (R11)(AX*2), X0, X0
-	VPINSRW     $4, (R11)(DX*2), X0, X0
-	VPINSRW     $5, (R11)(R12*2), X0, X0
-	VPINSRW     $6, (R11)(R10*2), X0, X0
-	VPINSRW     $7, (R11)(SI*2), X0, X0
-	MOVLQSX     32(SP), R14
-	VPBROADCASTW (R11)(R14*2), X2
-	MOVLQSX     36(SP), R14
-	MOVLQSX     40(SP), CX
-	MOVLQSX     44(SP), AX
-	MOVLQSX     48(SP), DX
-	MOVLQSX     52(SP), SI
-	MOVLQSX     56(SP), R10
-	MOVLQSX     60(SP), R12
-	VPINSRW     $1, (R11)(R14*2), X2, X2
-	VPINSRW     $2, (R11)(CX*2), X2, X2
-	VPINSRW     $3, (R11)(AX*2), X2, X2
-	VPINSRW     $4, (R11)(DX*2), X2, X2
-	VPINSRW     $5, (R11)(SI*2), X2, X2
-	VPINSRW     $6, (R11)(R10*2), X2, X2
-	VPINSRW     $7, (R11)(R12*2), X2, X2
-	MOVLQSX     64(SP), R14
-	VPBROADCASTW (R11)(R14*2), X3
-	MOVLQSX     68(SP), R14
-	MOVLQSX     72(SP), CX
-	MOVLQSX     76(SP), AX
-	MOVLQSX     80(SP), DX
-	MOVLQSX     84(SP), SI
-	MOVLQSX     88(SP), R10
-	MOVLQSX     92(SP), R12
-	VPINSRW     $1, (R11)(R14*2), X3, X3
-	VPINSRW     $2, (R11)(CX*2), X3, X3
-	VPINSRW     $3, (R11)(AX*2), X3, X3
-	VPINSRW     $4, (R11)(DX*2), X3, X3
-	VPINSRW     $5, (R11)(SI*2), X3, X3
-	VPINSRW     $6, (R11)(R10*2), X3, X3
-	VPINSRW     $7, (R11)(R12*2), X3, X3
-	MOVLQSX     96(SP), R14
-	VPBROADCASTW (R11)(R14*2), X4
-	MOVLQSX     100(SP), R14
-	MOVLQSX     104(SP), CX
-	MOVLQSX     108(SP), AX
-	MOVLQSX     112(SP), DX
-	MOVLQSX     116(SP), SI
-	MOVLQSX     120(SP), R10
-	MOVLQSX     124(SP), R12
-	VPINSRW     $1, (R11)(R14*2), X4, X4
-	VPINSRW     $2, (R11)(CX*2), X4, X4
-	VPINSRW     $3, (R11)(AX*2), X4, X4
-	VPINSRW     $4, (R11)(DX*2), X4, X4
-	VPINSRW     $5, (R11)(SI*2), X4, X4
-	VPINSRW     $6, (R11)(R10*2), X4, X4
-	VPINSRW     $7, (R11)(R12*2), X4, X4
-	VINSERTI32X4 $1, X2, Y0, Y0
-	VINSERTI32X4 $1, X4, Y3, Y2
-	VINSERTI64X4 $1, Y2, Z0, Z0
-	MOVQ        src_len+24(FP), R10
-	MOVQ        $0x4000000000000000, R12
-	MOVL        $32, SI
-	JMP         block8
+#line 7 "places.go"
+	LEAQ -1(R9)(R8*2), R14; LEAQ (R14)(R13*2), R14; LEAQ 63(R9)(R8*2), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block7; JMP block10
 
-yield26:
-	MOVQ        R8, 584(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        584(SP), R8
-	MOVQ        src_len+24(FP), R10
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	JMP         block12
+rare26:
+#line 8 "places.go" // dst[i] = src[i/2]
+	VPBROADCASTD R8, Z0; VPADDD data12<>(SB), Z0, Z2; VPADDD data13<>(SB), Z0, Z0; VPSRAD $1, Z2, Z2; VPSRAD $1, Z0, Z0; VEXTRACTI64X4 $1, Z2, Y3
+#line 8 "places.go"
+	VEXTRACTI64X4 $1, Z0, Y4; VPMOVSXDQ Y2, Z2; VPMOVSXDQ Y3, Z3; VPMOVSXDQ Y0, Z0; VPMOVSXDQ Y4, Z4; TESTQ R10, R10; JEQ block10; LEAQ -1(R10), DX
+#line 8 "places.go"
+	MOVQ $0x7fffffffffffffff, R10; CMPQ DX, R10; CMOVQCC R10, DX; VPBROADCASTQ DX, Z5; MOVQ R14, DX; SHRQ $8, DX; MOVQ R14, R10; SHRQ $16, R10; MOVQ R14, SI
+#line 8 "places.go"
+	SHRQ $24, SI; KMOVB R14, K1; VPCMPUQ $1, Z2, Z5, K1, K1; KMOVB DX, K2; VPCMPUQ $1, Z3, Z5, K2, K2; KMOVB R10, K3; VPCMPUQ $1, Z0, Z5, K3, K3
+#line 8 "places.go"
+	KMOVB SI, K4; VPCMPUQ $1, Z4, Z5, K4, K4; KORB K2, K1, K1; KORB K4, K3, K2; KORTESTB K2, K1; JNE rare34
+#line 8 "places.go"
+	MOVQ src_len+24(FP), R10; MOVL $32, SI; JMP block8
 
-done27:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare27:
+#line 8 "places.go"
+	VPBROADCASTD R8, Z0; VPADDD data12<>(SB), Z0, Z2; VPADDD data13<>(SB), Z0, Z0; MOVQ R14, CX; SHRQ $16, CX; KMOVW R14, K1; VPSRAD.Z $1, Z2, K1, Z2
+#line 8 "places.go"
+	VMOVUPS Z2, 0(SP); KMOVW CX, K1; VPSRAD.Z $1, Z0, K1, Z0; VMOVUPS Z0, 64(SP); MOVLQSX 0(SP), R14; VPBROADCASTW (R11)(R14*2), X0; MOVLQSX 4(SP), R14
+#line 8 "places.go"
+	MOVLQSX 8(SP), CX; MOVLQSX 12(SP), AX; MOVLQSX 16(SP), DX; MOVLQSX 20(SP), R12; MOVLQSX 24(SP), R10; MOVLQSX 28(SP), SI
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X0, X0; VPINSRW $2, (R11)(CX*2), X0, X0; VPINSRW $3, (R11)(AX*2), X0, X0; VPINSRW $4, (R11)(DX*2), X0, X0
+#line 8 "places.go"
+	VPINSRW $5, (R11)(R12*2), X0, X0; VPINSRW $6, (R11)(R10*2), X0, X0; VPINSRW $7, (R11)(SI*2), X0, X0; MOVLQSX 32(SP), R14; VPBROADCASTW (R11)(R14*2), X2
+#line 8 "places.go"
+	MOVLQSX 36(SP), R14; MOVLQSX 40(SP), CX; MOVLQSX 44(SP), AX; MOVLQSX 48(SP), DX; MOVLQSX 52(SP), SI; MOVLQSX 56(SP), R10; MOVLQSX 60(SP), R12
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X2, X2; VPINSRW $2, (R11)(CX*2), X2, X2; VPINSRW $3, (R11)(AX*2), X2, X2; VPINSRW $4, (R11)(DX*2), X2, X2
+#line 8 "places.go"
+	VPINSRW $5, (R11)(SI*2), X2, X2; VPINSRW $6, (R11)(R10*2), X2, X2; VPINSRW $7, (R11)(R12*2), X2, X2; MOVLQSX 64(SP), R14; VPBROADCASTW (R11)(R14*2), X3
+#line 8 "places.go"
+	MOVLQSX 68(SP), R14; MOVLQSX 72(SP), CX; MOVLQSX 76(SP), AX; MOVLQSX 80(SP), DX; MOVLQSX 84(SP), SI; MOVLQSX 88(SP), R10; MOVLQSX 92(SP), R12
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X3, X3; VPINSRW $2, (R11)(CX*2), X3, X3; VPINSRW $3, (R11)(AX*2), X3, X3; VPINSRW $4, (R11)(DX*2), X3, X3
+#line 8 "places.go"
+	VPINSRW $5, (R11)(SI*2), X3, X3; VPINSRW $6, (R11)(R10*2), X3, X3; VPINSRW $7, (R11)(R12*2), X3, X3; MOVLQSX 96(SP), R14; VPBROADCASTW (R11)(R14*2), X4
+#line 8 "places.go"
+	MOVLQSX 100(SP), R14; MOVLQSX 104(SP), CX; MOVLQSX 108(SP), AX; MOVLQSX 112(SP), DX; MOVLQSX 116(SP), SI; MOVLQSX 120(SP), R10; MOVLQSX 124(SP), R12
+#line 8 "places.go"
+	VPINSRW $1, (R11)(R14*2), X4, X4; VPINSRW $2, (R11)(CX*2), X4, X4; VPINSRW $3, (R11)(AX*2), X4, X4; VPINSRW $4, (R11)(DX*2), X4, X4
+#line 8 "places.go"
+	VPINSRW $5, (R11)(SI*2), X4, X4; VPINSRW $6, (R11)(R10*2), X4, X4; VPINSRW $7, (R11)(R12*2), X4, X4; VINSERTI32X4 $1, X2, Y0, Y0
+#line 8 "places.go"
+	VINSERTI32X4 $1, X4, Y3, Y2; VINSERTI64X4 $1, Y2, Z0, Z0
+#line 8 "places.go"
+	MOVQ src_len+24(FP), R10; MOVQ $0x4000000000000000, R12; MOVL $32, SI; JMP block9
 
-done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	VZEROUPPER
-	RET
+rare28:
+#line 7 "places.go" // for i := range dst {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop12; MOVQ R8, 576(SP); VZEROUPPER; CALL yield<>(SB)
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R13; MOVQ 576(SP), R8
+#line 7 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVQ src_ptr+16(FP), R11; JMP loop12
 
-rare29:
-	MOVQ        BX, R8
-	JMP         block9
+done29:
+#line 7 "places.go"
+	MOVL $1, SI
+#line 7 "places.go"
+	MOVQ SI, r0+32(FP)
+#line 7 "places.go"
+	MOVQ R8, r1+40(FP)
+#line 7 "places.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
-rare30:
-	MOVQ        BX, R8
-	JMP         block9
+done30:
+#line 7 "places.go"
+	MOVL $1, SI
+#line 7 "places.go"
+	MOVQ SI, r0+32(FP)
+#line 7 "places.go"
+	MOVQ DI, r1+40(FP)
+#line 7 "places.go"
+	MOVQ R10, r2+48(FP); VZEROUPPER; RET
 
 rare31:
-	VMOVAPS     Z1, Z0
-	MOVQ        576(SP), DI
-	MOVQ        BX, R8
-	MOVQ        dst_len+8(FP), BX
-	JMP         block5
+#line 7 "places.go"
+	MOVQ BX, R8; JMP block10
 
 rare32:
-	MOVQ        src_len+24(FP), R10
-	JMP         block9
+#line 7 "places.go"
+	MOVQ BX, R8; JMP block10
+
+rare33:
+#line 7 "places.go"
+	VMOVAPS Z1, Z0; MOVQ 584(SP), DI; MOVQ BX, R8
+#line 7 "places.go"
+	MOVQ dst_len+8(FP), BX; JMP block5
+
+rare34:
+#line 7 "places.go"
+	MOVQ src_len+24(FP), R10; JMP block10
 
 // func lanesReadRingAVX2(dst_ptr unsafe.Pointer, dst_len int64, ring_ptr unsafe.Pointer, ring_len int64, start_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesReadRingAVX2(SB), NOSPLIT, $152-64
 	NO_LOCAL_POINTERS
-	// places.go:14: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done20
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVQ        ring_len+24(FP), SI
-	TESTQ       SI, SI
-	JEQ         done41
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVBLZX     start_arg+32(FP), DI
-	MOVBLZX     DI, DI
-	// places.go:14: for i := range dst {
-	MOVL        $0x80000000, R8
-	ADDQ        SI, R8
-	CMPQ        R8, data20<>(SB)
-	JHI         block21
-	// places.go:14: for i := range dst {
-	MOVL        $0x7fffffff, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $-2
-	CMOVQCC     data21<>(SB), R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        -1(R8), R10
-	LEAQ        4(R9)(R10*4), R10
-	MOVQ        ring_ptr+16(FP), R11
-	LEAQ        (R11)(SI*4), R12
-	XORL        R13, R13
-	CMPQ        R10, R11
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R12, R9
-	SETLE       R10
-	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block22
-	// places.go:14: for i := range dst {
-	CMPQ        R8, $4
-	JCS         block23
-	// places.go:14: for i := range dst {
-	CMPQ        R8, $8
-	JCS         block11
-	// places.go:14: for i := range dst {
-	CMPQ        R8, $16
-	JCS         block6
-	// places.go:14: for i := range dst {
-	LEAQ        -16(R8), R9
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVQ        SI, R10
-	CMPQ        SI, $1
-	CMOVQLE     data22<>(SB), R10
-	// places.go:14: for i := range dst {
-	MOVQ        R9, R11
-	SHRQ        $4, R11
-	XORL        R12, R12
-	TESTQ       SI, SI
-	SETNE       R12
-	SHLQ        $4, R11
-	ADDQ        $16, R11
-	XORL        R14, R14
-	CMPQ        R9, R11
-	SETCS       R14
-	TESTB       R14, R12
-	JEQ         rare27
-	MOVQ        R13, 120(SP)
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R11
-	MOVQ        $0x4000000000000000, R13
-	XORL        BX, BX
+#line 14 "places.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done20
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVQ ring_len+24(FP), SI; TESTQ SI, SI; JEQ done42
+#line 15 "places.go"
+	MOVBLZX start_arg+32(FP), DI
+#line 15 "places.go"
+	MOVBLZX DI, DI
+#line 14 "places.go" // for i := range dst {
+	CMPQ BX, $2; JCS block21; MOVL $0x80000000, R8; ADDQ SI, R8; CMPQ R8, data20<>(SB); JHI block22; MOVL $0x7fffffff, R8; SUBQ DI, R8; CMPQ R8, $-2
+#line 14 "places.go"
+	CMOVQCC data21<>(SB), R8; ADDQ $1, R8; CMPQ BX, R8; CMOVQCS BX, R8
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R8), R10; LEAQ 4(R9)(R10*4), R10
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R11; LEAQ (R11)(SI*4), R12; XORL R13, R13; CMPQ R10, R11; SETLE R13; XORL R10, R10; CMPQ R12, R9; SETLE R10; ORL R10, R13
+#line 14 "places.go"
+	TESTB R13, R13; JEQ block23; CMPQ R8, $4; JCS block24; CMPQ R8, $8; JCS block11; CMPQ R8, $16; JCS block6; LEAQ -16(R8), R9
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVQ SI, R10; CMPQ SI, $1; CMOVQLE data22<>(SB), R10
+#line 14 "places.go" // for i := range dst {
+	MOVQ R9, R11; SHRQ $4, R11; XORL R12, R12; TESTQ SI, SI; SETNE R12; SHLQ $4, R11; ADDQ $16, R11; XORL R14, R14; CMPQ R9, R11; SETCS R14; TESTB R14, R12
+#line 14 "places.go"
+	JEQ rare28; MOVQ R13, 120(SP)
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R11; MOVQ $0x4000000000000000, R13; XORL BX, BX
 
 loop1:
-	// places.go:14: for i := range dst {
-	MOVQ        BX, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
-	PCALIGN     $64
+#line 14 "places.go"
+	MOVQ BX, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
 loop2:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        (DI)(BX*1), CX
-	MOVQ        CX, AX
-	CMPQ        R10, $-1
-	JNE         divide_1
-	NEGQ        AX
-	XORL        DX, DX
-	JMP         divided_1
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	LEAQ (DI)(BX*1), CX; MOVQ CX, AX; CMPQ R10, $-1; JNE divide_1; NEGQ AX; XORL DX, DX; JMP divided_1
 
 divide_1:
-	CQO
-	IDIVQ       R10
+#line 15 "places.go"
+	CQO; IDIVQ R10
 
 divided_1:
-	LEAQ        15(DX), AX
-	CMPQ        DX, SI
-	JCC         rare24
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JCC         rare24
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R13
-	JCC         rare24
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare24
+#line 15 "places.go"
+	LEAQ 15(DX), AX; CMPQ DX, SI; JCC rare25; CMPQ AX, SI; JCC rare25; CMPQ CX, R13; JCC rare25; CMPQ AX, SI; JGE rare25
 
 block3:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R13
-	JCC         rare25
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare25
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     (R11)(DX*4), Y0
-	VMOVUPS     32(R11)(DX*4), Y1
+#line 15 "places.go"
+	CMPQ CX, R13; JCC rare26; CMPQ AX, SI; JGE rare26; VMOVUPS (R11)(DX*4), Y0; VMOVUPS 32(R11)(DX*4), Y1
 
 block4:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     Y0, (R12)(BX*4)
-	VMOVUPS     Y1, 32(R12)(BX*4)
-	// places.go:14: for i := range dst {
-	ADDQ        $16, BX
-	CMPQ        BX, R14
-	JLS         loop2
-	// places.go:14: for i := range dst {
-	CMPQ        BX, R9
-	JLS         rare26
+#line 15 "places.go"
+	VMOVUPS Y0, (R12)(BX*4); VMOVUPS Y1, 32(R12)(BX*4)
+#line 14 "places.go" // for i := range dst {
+	ADDQ $16, BX; CMPQ BX, R14; JLS loop2; CMPQ BX, R9; JLS rare27
 
 block5:
-	MOVQ        120(SP), R13
-	JMP         block7
+#line 14 "places.go"
+	MOVQ 120(SP), R13; JMP block7
 
 block6:
-	XORL        BX, BX
+#line 14 "places.go"
+	XORL BX, BX
 
 block7:
-	// places.go:14: for i := range dst {
-	LEAQ        -7(R8), R9
-	TESTB       R13, R13
-	CMOVQNE     R8, R9
-	CMPQ        BX, R9
-	JCC         block12
-	// places.go:14: for i := range dst {
-	LEAQ        -8(R8), R10
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVQ        SI, R11
-	CMPQ        SI, $1
-	CMOVQLE     data22<>(SB), R11
-	MOVQ        R13, 120(SP)
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        ring_ptr+16(FP), R12
-	MOVQ        $0x4000000000000000, R14
+#line 14 "places.go"
+	LEAQ -7(R8), R9; TESTB R13, R13; CMOVQNE R8, R9; CMPQ BX, R9; JCC block12; LEAQ -8(R8), R10
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVQ SI, R11; CMPQ SI, $1; CMOVQLE data22<>(SB), R11; MOVQ R13, 120(SP)
+#line 15 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 15 "places.go"
+	MOVQ ring_ptr+16(FP), R12; MOVQ $0x4000000000000000, R14
 
 loop8:
-	// places.go:14: for i := range dst {
-	CMPQ        BX, R10
-	CMOVQCC     R10, BX
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        (DI)(BX*1), CX
-	MOVQ        CX, AX
-	CMPQ        R11, $-1
-	JNE         divide_3
-	NEGQ        AX
-	XORL        DX, DX
-	JMP         divided_3
+#line 14 "places.go" // for i := range dst {
+	CMPQ BX, R10; CMOVQCC R10, BX
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	LEAQ (DI)(BX*1), CX; MOVQ CX, AX; CMPQ R11, $-1; JNE divide_3; NEGQ AX; XORL DX, DX; JMP divided_3
 
 divide_3:
-	CQO
-	IDIVQ       R11
+#line 15 "places.go"
+	CQO; IDIVQ R11
 
 divided_3:
-	LEAQ        7(DX), AX
-	CMPQ        DX, SI
-	JCC         rare34
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JCC         rare34
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R14
-	JCC         rare34
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare34
+#line 15 "places.go"
+	LEAQ 7(DX), AX; CMPQ DX, SI; JCC rare35; CMPQ AX, SI; JCC rare35; CMPQ CX, R14; JCC rare35; CMPQ AX, SI; JGE rare35
 
 block9:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R14
-	JCC         rare35
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare35
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     (R12)(DX*4), Y0
+#line 15 "places.go"
+	CMPQ CX, R14; JCC rare36; CMPQ AX, SI; JGE rare36; VMOVUPS (R12)(DX*4), Y0
 
 block10:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     Y0, (R13)(BX*4)
-	// places.go:14: for i := range dst {
-	ADDQ        $8, BX
-	CMPQ        BX, R9
-	JCS         loop8
-	MOVQ        120(SP), R13
-	JMP         block12
+#line 15 "places.go"
+	VMOVUPS Y0, (R13)(BX*4)
+#line 14 "places.go" // for i := range dst {
+	ADDQ $8, BX; CMPQ BX, R9; JCS loop8; MOVQ 120(SP), R13; JMP block12
 
 block11:
-	XORL        BX, BX
+#line 14 "places.go"
+	XORL BX, BX
 
 block12:
-	// places.go:14: for i := range dst {
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $4
-	JCS         block16
-	// places.go:14: for i := range dst {
-	LEAQ        -4(R8), R9
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVQ        SI, R10
-	CMPQ        SI, $1
-	CMOVQLE     data22<>(SB), R10
-	// places.go:14: for i := range dst {
-	LEAQ        -3(R8), R11
-	TESTB       R13, R13
-	CMOVQNE     R8, R11
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        ring_ptr+16(FP), R12
-	MOVQ        $0x4000000000000000, R14
+#line 14 "places.go"
+	MOVQ R8, R9; SUBQ BX, R9; CMPQ R9, $4; JCS block16; LEAQ -4(R8), R9
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVQ SI, R10; CMPQ SI, $1; CMOVQLE data22<>(SB), R10
+#line 14 "places.go" // for i := range dst {
+	LEAQ -3(R8), R11; TESTB R13, R13; CMOVQNE R8, R11
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R12; MOVQ $0x4000000000000000, R14
 
 loop13:
-	// places.go:14: for i := range dst {
-	CMPQ        BX, R9
-	CMOVQCC     R9, BX
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        (DI)(BX*1), R8
-	MOVQ        R8, AX
-	CMPQ        R10, $-1
-	JNE         divide_4
-	NEGQ        AX
-	XORL        DX, DX
-	JMP         divided_4
+#line 14 "places.go"
+	CMPQ BX, R9; CMOVQCC R9, BX
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	LEAQ (DI)(BX*1), R8; MOVQ R8, AX; CMPQ R10, $-1; JNE divide_4; NEGQ AX; XORL DX, DX; JMP divided_4
 
 divide_4:
-	CQO
-	IDIVQ       R10
+#line 15 "places.go"
+	CQO; IDIVQ R10
 
 divided_4:
-	LEAQ        3(DX), CX
-	CMPQ        DX, SI
-	JCC         rare36
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, SI
-	JCC         rare36
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        R8, R14
-	JCC         rare36
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, SI
-	JGE         rare36
+#line 15 "places.go"
+	LEAQ 3(DX), CX; CMPQ DX, SI; JCC rare37; CMPQ CX, SI; JCC rare37; CMPQ R8, R14; JCC rare37; CMPQ CX, SI; JGE rare37
 
 block14:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        R8, R14
-	JCC         rare37
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, SI
-	JGE         rare37
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     (R12)(DX*4), X0
+#line 15 "places.go"
+	CMPQ R8, R14; JCC rare38; CMPQ CX, SI; JGE rare38; VMOVUPS (R12)(DX*4), X0
 
 block15:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     X0, (R13)(BX*4)
-	// places.go:14: for i := range dst {
-	ADDQ        $4, BX
-	CMPQ        BX, R11
-	JCS         loop13
+#line 15 "places.go"
+	VMOVUPS X0, (R13)(BX*4)
+#line 14 "places.go" // for i := range dst {
+	ADDQ $4, BX; CMPQ BX, R11; JCS loop13
 
 block16:
-	// places.go:14: for i := range dst {
-	CMPQ        BX, dst_len+8(FP)
-	JEQ         done20
+#line 14 "places.go"
+	CMPQ BX, dst_len+8(FP)
+#line 14 "places.go"
+	JEQ done20
 
 block17:
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        ring_ptr+16(FP), R12
-	MOVQ        (TLS), R14
+#line 14 "places.go"
+	MOVQ dst_len+8(FP), R8
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R12
 
 loop18:
-	// places.go:14: for i := range dst {
-	CMPQ        SP, 16(R14)
-	JLS         yield38
+#line 14 "places.go"
+	MOVQ BX, R9; ORQ $0x3fff, R9; CMPQ R8, R9; CMOVQLT R8, R9
 
-block19:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        (DI)(BX*1), R9
-	MOVQ        R9, AX
-	CMPQ        SI, $-1
-	JNE         divide_5
-	NEGQ        AX
-	XORL        DX, DX
-	JMP         divided_5
+loop19:
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	LEAQ (DI)(BX*1), R10; MOVQ R10, AX; CMPQ SI, $-1; JNE divide_5; NEGQ AX; XORL DX, DX; JMP divided_5
 
 divide_5:
-	CQO
-	IDIVQ       SI
+#line 15 "places.go"
+	CQO; IDIVQ SI
 
 divided_5:
-	CMPQ        DX, SI
-	JCC         done40
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVSS      (R12)(DX*4), X0
-	CMPQ        BX, R8
-	JCC         done39
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVSS      X0, (R13)(BX*4)
-	// places.go:14: for i := range dst {
-	ADDQ        $1, BX
-	CMPQ        BX, R8
-	JLT         loop18
+#line 15 "places.go"
+	CMPQ DX, SI; JCC done41; VMOVSS (R12)(DX*4), X0; CMPQ BX, R8; JCC done40; VMOVSS X0, (R13)(BX*4)
+#line 14 "places.go" // for i := range dst {
+	ADDQ $1, BX; CMPQ BX, R9; JLT loop19; CMPQ BX, R8; JLT rare39
 
 done20:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 14 "places.go"
+	XORL BX, BX
+#line 14 "places.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 block21:
-	XORL        BX, BX
-	JMP         block17
+#line 14 "places.go"
+	XORL BX, BX; JMP block17
 
 block22:
-	XORL        BX, BX
-	JMP         block17
+#line 14 "places.go"
+	XORL BX, BX; JMP block17
 
 block23:
-	XORL        BX, BX
-	JMP         block16
+#line 14 "places.go"
+	XORL BX, BX; JMP block17
 
-rare24:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVD       CX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y1
-	VPADDD      data2<>(SB), Y0, Y0
-	VMOVD       SI, X2
-	VPBROADCASTD X2, Y2
-	VEXTRACTI128 $1, Y1, X3
-	VCVTDQ2PD   X1, Y4
-	VCVTDQ2PD   X3, Y3
-	VMOVD       SI, X5
-	VPBROADCASTD X5, X5
-	VCVTDQ2PD   X5, Y5
-	VDIVPD      Y5, Y4, Y4
-	VDIVPD      Y5, Y3, Y3
-	VROUNDPD    $11, Y4, Y4
-	VADDPD      data23<>(SB), Y4, Y4
-	VROUNDPD    $11, Y3, Y3
-	VADDPD      data23<>(SB), Y3, Y3
-	VSHUFPS     $0x88, Y3, Y4, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VPMULLD     Y2, Y3, Y3
-	VPSUBD      Y3, Y1, Y1
-	VEXTRACTI128 $1, Y0, X3
-	VCVTDQ2PD   X0, Y4
-	VCVTDQ2PD   X3, Y3
-	VDIVPD      Y5, Y4, Y4
-	VDIVPD      Y5, Y3, Y3
-	VROUNDPD    $11, Y4, Y4
-	VADDPD      data23<>(SB), Y4, Y4
-	VROUNDPD    $11, Y3, Y3
-	VADDPD      data23<>(SB), Y3, Y3
-	VSHUFPS     $0x88, Y3, Y4, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VPMULLD     Y2, Y3, Y2
-	VPSUBD      Y2, Y0, Y0
-	VEXTRACTI128 $1, Y1, X2
-	VEXTRACTI128 $1, Y0, X3
-	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X2, Y2
-	VPMOVSXDQ   X0, Y0
-	VPMOVSXDQ   X3, Y3
-	MOVQ        R8, 112(SP)
-	LEAQ        -1(SI), R8
-	MOVQ        R9, 128(SP)
-	MOVQ        $0x7fffffffffffffff, R9
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
-	VMOVQ       R8, X4
-	VPBROADCASTQ X4, Y4
-	VPXOR       data1<>(SB), Y4, Y4
-	VPXOR       data1<>(SB), Y1, Y1
-	VPCMPGTQ    Y4, Y1, Y1
-	VPXOR       data1<>(SB), Y2, Y2
-	VPCMPGTQ    Y4, Y2, Y2
-	VPXOR       data1<>(SB), Y0, Y0
-	VPCMPGTQ    Y4, Y0, Y0
-	VPXOR       data1<>(SB), Y3, Y3
-	VPCMPGTQ    Y4, Y3, Y3
-	VPOR        Y2, Y1, Y1
-	VPOR        Y3, Y0, Y0
-	VPOR        Y0, Y1, Y0
-	VTESTPD     Y0, Y0
-	JNE         block16
-	MOVQ        128(SP), R9
-	MOVQ        112(SP), R8
-	JMP         block3
+block24:
+#line 14 "places.go"
+	XORL BX, BX; JMP block16
 
 rare25:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVD       CX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y1
-	VPADDD      data2<>(SB), Y0, Y0
-	VMOVD       SI, X2
-	VPBROADCASTD X2, Y2
-	VEXTRACTI128 $1, Y1, X3
-	VCVTDQ2PD   X1, Y4
-	VCVTDQ2PD   X3, Y3
-	VMOVD       SI, X5
-	VPBROADCASTD X5, X5
-	VCVTDQ2PD   X5, Y5
-	VDIVPD      Y5, Y4, Y4
-	VDIVPD      Y5, Y3, Y3
-	VROUNDPD    $11, Y4, Y4
-	VADDPD      data23<>(SB), Y4, Y4
-	VROUNDPD    $11, Y3, Y3
-	VADDPD      data23<>(SB), Y3, Y3
-	VSHUFPS     $0x88, Y3, Y4, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VPMULLD     Y2, Y3, Y3
-	VPSUBD      Y3, Y1, Y1
-	VEXTRACTI128 $1, Y0, X3
-	VCVTDQ2PD   X0, Y4
-	VCVTDQ2PD   X3, Y3
-	VDIVPD      Y5, Y4, Y4
-	VDIVPD      Y5, Y3, Y3
-	VROUNDPD    $11, Y4, Y4
-	VADDPD      data23<>(SB), Y4, Y4
-	VROUNDPD    $11, Y3, Y3
-	VADDPD      data23<>(SB), Y3, Y3
-	VSHUFPS     $0x88, Y3, Y4, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VPMULLD     Y2, Y3, Y2
-	VPSUBD      Y2, Y0, Y0
-	VEXTRACTI128 $1, Y1, X2
-	VEXTRACTI128 $1, Y0, X3
-	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X2, Y2
-	VPMOVSXDQ   X0, Y0
-	VPMOVSXDQ   X3, Y3
-	VXORPS      X4, X4, X4
-	VPCMPEQD    X5, X5, X5
-	VPGATHERQD  X5, (R11)(Y1*4), X4
-	VXORPS      X1, X1, X1
-	VPCMPEQD    X5, X5, X5
-	VPGATHERQD  X5, (R11)(Y2*4), X1
-	VXORPS      X2, X2, X2
-	VPCMPEQD    X5, X5, X5
-	VPGATHERQD  X5, (R11)(Y0*4), X2
-	VXORPS      X0, X0, X0
-	VPCMPEQD    X5, X5, X5
-	VPGATHERQD  X5, (R11)(Y3*4), X0
-	VINSERTF128 $1, X1, Y4, Y1
-	VINSERTF128 $1, X0, Y2, Y0
-	VMOVAPS     Y1, Y2
-	VMOVAPS     Y0, Y1
-	VMOVAPS     Y2, Y0
-	JMP         block4
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	VMOVD CX, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPADDD data2<>(SB), Y0, Y0; VMOVD SI, X2; VPBROADCASTD X2, Y2; VEXTRACTI128 $1, Y1, X3
+#line 15 "places.go"
+	VCVTDQ2PD X1, Y4; VCVTDQ2PD X3, Y3; VMOVD SI, X5; VPBROADCASTD X5, X5; VCVTDQ2PD X5, Y5; VDIVPD Y5, Y4, Y4; VDIVPD Y5, Y3, Y3; VROUNDPD $11, Y4, Y4
+#line 15 "places.go"
+	VADDPD data23<>(SB), Y4, Y4; VROUNDPD $11, Y3, Y3; VADDPD data23<>(SB), Y3, Y3; VSHUFPS $0x88, Y3, Y4, Y3; VPERMQ $0xd8, Y3, Y3; VPMULLD Y2, Y3, Y3
+#line 15 "places.go"
+	VPSUBD Y3, Y1, Y1; VEXTRACTI128 $1, Y0, X3; VCVTDQ2PD X0, Y4; VCVTDQ2PD X3, Y3; VDIVPD Y5, Y4, Y4; VDIVPD Y5, Y3, Y3; VROUNDPD $11, Y4, Y4
+#line 15 "places.go"
+	VADDPD data23<>(SB), Y4, Y4; VROUNDPD $11, Y3, Y3; VADDPD data23<>(SB), Y3, Y3; VSHUFPS $0x88, Y3, Y4, Y3; VPERMQ $0xd8, Y3, Y3; VPMULLD Y2, Y3, Y2
+#line 15 "places.go"
+	VPSUBD Y2, Y0, Y0; VEXTRACTI128 $1, Y1, X2; VEXTRACTI128 $1, Y0, X3; VPMOVSXDQ X1, Y1; VPMOVSXDQ X2, Y2; VPMOVSXDQ X0, Y0; VPMOVSXDQ X3, Y3
+#line 15 "places.go"
+	MOVQ R8, 112(SP); LEAQ -1(SI), R8; MOVQ R9, 128(SP); MOVQ $0x7fffffffffffffff, R9; CMPQ R8, R9; CMOVQCC R9, R8; VMOVQ R8, X4; VPBROADCASTQ X4, Y4
+#line 15 "places.go"
+	VPXOR data1<>(SB), Y4, Y4; VPXOR data1<>(SB), Y1, Y1; VPCMPGTQ Y4, Y1, Y1; VPXOR data1<>(SB), Y2, Y2; VPCMPGTQ Y4, Y2, Y2; VPXOR data1<>(SB), Y0, Y0
+#line 15 "places.go"
+	VPCMPGTQ Y4, Y0, Y0; VPXOR data1<>(SB), Y3, Y3; VPCMPGTQ Y4, Y3, Y3; VPOR Y2, Y1, Y1; VPOR Y3, Y0, Y0; VPOR Y0, Y1, Y0; VTESTPD Y0, Y0; JNE block16
+#line 15 "places.go"
+	MOVQ 128(SP), R9; MOVQ 112(SP), R8; JMP block3
 
 rare26:
-	// places.go:14: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        BX, 104(SP)
-	MOVQ        R10, 136(SP)
-	MOVQ        R9, 128(SP)
-	MOVQ        R8, 112(SP)
-	MOVQ        DI, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        ring_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	MOVQ        $0x4000000000000000, R13
-	MOVQ        104(SP), BX
-	MOVQ        136(SP), R10
-	MOVQ        128(SP), R9
-	MOVQ        112(SP), R8
-	MOVQ        96(SP), DI
-	JMP         loop1
+#line 15 "places.go"
+	VMOVD CX, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y1; VPADDD data2<>(SB), Y0, Y0; VMOVD SI, X2; VPBROADCASTD X2, Y2; VEXTRACTI128 $1, Y1, X3
+#line 15 "places.go"
+	VCVTDQ2PD X1, Y4; VCVTDQ2PD X3, Y3; VMOVD SI, X5; VPBROADCASTD X5, X5; VCVTDQ2PD X5, Y5; VDIVPD Y5, Y4, Y4; VDIVPD Y5, Y3, Y3; VROUNDPD $11, Y4, Y4
+#line 15 "places.go"
+	VADDPD data23<>(SB), Y4, Y4; VROUNDPD $11, Y3, Y3; VADDPD data23<>(SB), Y3, Y3; VSHUFPS $0x88, Y3, Y4, Y3; VPERMQ $0xd8, Y3, Y3; VPMULLD Y2, Y3, Y3
+#line 15 "places.go"
+	VPSUBD Y3, Y1, Y1; VEXTRACTI128 $1, Y0, X3; VCVTDQ2PD X0, Y4; VCVTDQ2PD X3, Y3; VDIVPD Y5, Y4, Y4; VDIVPD Y5, Y3, Y3; VROUNDPD $11, Y4, Y4
+#line 15 "places.go"
+	VADDPD data23<>(SB), Y4, Y4; VROUNDPD $11, Y3, Y3; VADDPD data23<>(SB), Y3, Y3; VSHUFPS $0x88, Y3, Y4, Y3; VPERMQ $0xd8, Y3, Y3; VPMULLD Y2, Y3, Y2
+#line 15 "places.go"
+	VPSUBD Y2, Y0, Y0; VEXTRACTI128 $1, Y1, X2; VEXTRACTI128 $1, Y0, X3; VPMOVSXDQ X1, Y1; VPMOVSXDQ X2, Y2; VPMOVSXDQ X0, Y0; VPMOVSXDQ X3, Y3
+#line 15 "places.go"
+	VXORPS X4, X4, X4; VPCMPEQD X5, X5, X5; VPGATHERQD X5, (R11)(Y1*4), X4; VXORPS X1, X1, X1; VPCMPEQD X5, X5, X5; VPGATHERQD X5, (R11)(Y2*4), X1
+#line 15 "places.go"
+	VXORPS X2, X2, X2; VPCMPEQD X5, X5, X5; VPGATHERQD X5, (R11)(Y0*4), X2; VXORPS X0, X0, X0; VPCMPEQD X5, X5, X5; VPGATHERQD X5, (R11)(Y3*4), X0
+#line 15 "places.go"
+	VINSERTF128 $1, X1, Y4, Y1; VINSERTF128 $1, X0, Y2, Y0; VMOVAPS Y1, Y2; VMOVAPS Y0, Y1; VMOVAPS Y2, Y0; JMP block4
 
 rare27:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVD       SI, X0
-	VPBROADCASTD X0, Y0
-	XORL        R11, R11
-	TESTQ       SI, SI
-	SETEQ       R11
-	LEAQ        -1(SI), R12
-	MOVQ        $0x7fffffffffffffff, R14
-	CMPQ        R12, R14
-	CMOVQCC     R14, R12
-	VMOVD       SI, X1
-	VPBROADCASTD X1, X1
-	VCVTDQ2PD   X1, Y1
-	VPBROADCASTQ data24<>(SB), Y2
-	VDIVPD      Y1, Y2, Y1
-	VMOVQ       R12, X2
-	VPBROADCASTQ X2, Y2
-	VPXOR       data1<>(SB), Y2, Y2
-	MOVQ        R9, 128(SP)
-	MOVQ        R13, 120(SP)
-	MOVQ        R8, 112(SP)
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R8
-	VPBROADCASTQ data25<>(SB), Y3
-	MOVQ        $0x4000000000000000, R13
-	VPBROADCASTQ data26<>(SB), Y4
-	VMOVUPS     data0<>(SB), Y5
-	VMOVUPS     data2<>(SB), Y6
-	XORL        BX, BX
+#line 14 "places.go" // for i := range dst {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; MOVQ BX, 104(SP); MOVQ R10, 136(SP); MOVQ R9, 128(SP); MOVQ R8, 112(SP); MOVQ DI, 96(SP); VZEROUPPER
+#line 14 "places.go"
+	CALL yield<>(SB)
+#line 14 "places.go"
+	MOVQ ring_len+24(FP), SI; MOVQ (TLS), R14
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R11; MOVQ $0x4000000000000000, R13; MOVQ 104(SP), BX; MOVQ 136(SP), R10; MOVQ 128(SP), R9; MOVQ 112(SP), R8; MOVQ 96(SP), DI
+#line 14 "places.go"
+	JMP loop1
 
-loop28:
-	// places.go:14: for i := range dst {
-	MOVQ        BX, R9
-	ORQ         $0x3fff, R9
-	MOVQ        128(SP), R14
-	CMPQ        R14, R9
-	CMOVQCS     R14, R9
+rare28:
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	VMOVD SI, X0; VPBROADCASTD X0, Y0; XORL R11, R11; TESTQ SI, SI; SETEQ R11; LEAQ -1(SI), R12; MOVQ $0x7fffffffffffffff, R14; CMPQ R12, R14
+#line 15 "places.go"
+	CMOVQCC R14, R12; VMOVD SI, X1; VPBROADCASTD X1, X1; VCVTDQ2PD X1, Y1; VPBROADCASTQ data24<>(SB), Y2; VDIVPD Y1, Y2, Y1; VMOVQ R12, X2
+#line 15 "places.go"
+	VPBROADCASTQ X2, Y2; VPXOR data1<>(SB), Y2, Y2; MOVQ R9, 128(SP); MOVQ R13, 120(SP); MOVQ R8, 112(SP)
+#line 15 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 15 "places.go"
+	MOVQ ring_ptr+16(FP), R8; VPBROADCASTQ data25<>(SB), Y3; MOVQ $0x4000000000000000, R13; VPBROADCASTQ data26<>(SB), Y4; VMOVUPS data0<>(SB), Y5
+#line 15 "places.go"
+	VMOVUPS data2<>(SB), Y6; XORL BX, BX
 
 loop29:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        (DI)(BX*1), CX
-	MOVQ        CX, AX
-	CMPQ        R10, $-1
-	JNE         divide_2
-	NEGQ        AX
-	XORL        DX, DX
-	JMP         divided_2
+#line 14 "places.go" // for i := range dst {
+	MOVQ BX, R9; ORQ $0x3fff, R9; MOVQ 128(SP), R14; CMPQ R14, R9; CMOVQCS R14, R9
+
+loop30:
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	LEAQ (DI)(BX*1), CX; MOVQ CX, AX; CMPQ R10, $-1; JNE divide_2; NEGQ AX; XORL DX, DX; JMP divided_2
 
 divide_2:
-	CQO
-	IDIVQ       R10
+#line 15 "places.go"
+	CQO; IDIVQ R10
 
 divided_2:
-	LEAQ        15(DX), AX
-	CMPQ        DX, SI
-	JCC         rare30
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JCC         rare30
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R13
-	JCC         rare30
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JLT         rare31
-
-rare30:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVD       CX, X7
-	VPBROADCASTD X7, Y7
-	VPADDD      Y5, Y7, Y8
-	VPADDD      Y6, Y7, Y7
-	VEXTRACTI128 $1, Y8, X9
-	VCVTDQ2PD   X8, Y10
-	VCVTDQ2PD   X9, Y9
-	VMULPD      Y1, Y10, Y10
-	VMULPD      Y1, Y9, Y9
-	VROUNDPD    $11, Y10, Y10
-	VADDPD      Y3, Y10, Y10
-	VROUNDPD    $11, Y9, Y9
-	VADDPD      Y3, Y9, Y9
-	VSHUFPS     $0x88, Y9, Y10, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VPMULLD     Y0, Y9, Y9
-	VPSUBD      Y9, Y8, Y8
-	VEXTRACTI128 $1, Y7, X9
-	VCVTDQ2PD   X7, Y10
-	VCVTDQ2PD   X9, Y9
-	VMULPD      Y1, Y10, Y10
-	VMULPD      Y1, Y9, Y9
-	VROUNDPD    $11, Y10, Y10
-	VADDPD      Y3, Y10, Y10
-	VROUNDPD    $11, Y9, Y9
-	VADDPD      Y3, Y9, Y9
-	VSHUFPS     $0x88, Y9, Y10, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VPMULLD     Y0, Y9, Y9
-	VPSUBD      Y9, Y7, Y7
-	VEXTRACTI128 $1, Y8, X9
-	VEXTRACTI128 $1, Y7, X10
-	VPMOVSXDQ   X8, Y8
-	VPMOVSXDQ   X9, Y9
-	VPMOVSXDQ   X7, Y7
-	VPMOVSXDQ   X10, Y10
-	TESTB       R11, R11
-	JNE         block16
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VPXOR       Y4, Y8, Y8
-	VPCMPGTQ    Y2, Y8, Y8
-	VPXOR       Y4, Y9, Y9
-	VPCMPGTQ    Y2, Y9, Y9
-	VPXOR       Y4, Y7, Y7
-	VPCMPGTQ    Y2, Y7, Y7
-	VPXOR       Y4, Y10, Y10
-	VPCMPGTQ    Y2, Y10, Y10
-	VPOR        Y9, Y8, Y8
-	VPOR        Y10, Y7, Y7
-	VPOR        Y7, Y8, Y7
-	VTESTPD     Y7, Y7
-	JNE         block16
+#line 15 "places.go"
+	LEAQ 15(DX), AX; CMPQ DX, SI; JCC rare31; CMPQ AX, SI; JCC rare31; CMPQ CX, R13; JCC rare31; CMPQ AX, SI; JLT rare32
 
 rare31:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R13
-	JCC         rare32
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare32
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     (R8)(DX*4), Y7
-	VMOVUPS     32(R8)(DX*4), Y8
-	VMOVAPS     Y7, Y9
-	VMOVAPS     Y8, Y7
-	VMOVAPS     Y9, Y8
-	JMP         rare33
+#line 15 "places.go"
+	VMOVD CX, X7; VPBROADCASTD X7, Y7; VPADDD Y5, Y7, Y8; VPADDD Y6, Y7, Y7; VEXTRACTI128 $1, Y8, X9; VCVTDQ2PD X8, Y10; VCVTDQ2PD X9, Y9
+#line 15 "places.go"
+	VMULPD Y1, Y10, Y10; VMULPD Y1, Y9, Y9; VROUNDPD $11, Y10, Y10; VADDPD Y3, Y10, Y10; VROUNDPD $11, Y9, Y9; VADDPD Y3, Y9, Y9; VSHUFPS $0x88, Y9, Y10, Y9
+#line 15 "places.go"
+	VPERMQ $0xd8, Y9, Y9; VPMULLD Y0, Y9, Y9; VPSUBD Y9, Y8, Y8; VEXTRACTI128 $1, Y7, X9; VCVTDQ2PD X7, Y10; VCVTDQ2PD X9, Y9; VMULPD Y1, Y10, Y10
+#line 15 "places.go"
+	VMULPD Y1, Y9, Y9; VROUNDPD $11, Y10, Y10; VADDPD Y3, Y10, Y10; VROUNDPD $11, Y9, Y9; VADDPD Y3, Y9, Y9; VSHUFPS $0x88, Y9, Y10, Y9
+#line 15 "places.go"
+	VPERMQ $0xd8, Y9, Y9; VPMULLD Y0, Y9, Y9; VPSUBD Y9, Y7, Y7; VEXTRACTI128 $1, Y8, X9; VEXTRACTI128 $1, Y7, X10; VPMOVSXDQ X8, Y8; VPMOVSXDQ X9, Y9
+#line 15 "places.go"
+	VPMOVSXDQ X7, Y7; VPMOVSXDQ X10, Y10; TESTB R11, R11; JNE block16; VPXOR Y4, Y8, Y8; VPCMPGTQ Y2, Y8, Y8; VPXOR Y4, Y9, Y9; VPCMPGTQ Y2, Y9, Y9
+#line 15 "places.go"
+	VPXOR Y4, Y7, Y7; VPCMPGTQ Y2, Y7, Y7; VPXOR Y4, Y10, Y10; VPCMPGTQ Y2, Y10, Y10; VPOR Y9, Y8, Y8; VPOR Y10, Y7, Y7; VPOR Y7, Y8, Y7; VTESTPD Y7, Y7
+#line 15 "places.go"
+	JNE block16
 
 rare32:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVD       CX, X7
-	VPBROADCASTD X7, Y7
-	VPADDD      Y5, Y7, Y8
-	VPADDD      Y6, Y7, Y7
-	VEXTRACTI128 $1, Y8, X9
-	VCVTDQ2PD   X8, Y10
-	VCVTDQ2PD   X9, Y9
-	VMULPD      Y1, Y10, Y10
-	VMULPD      Y1, Y9, Y9
-	VROUNDPD    $11, Y10, Y10
-	VADDPD      Y3, Y10, Y10
-	VROUNDPD    $11, Y9, Y9
-	VADDPD      Y3, Y9, Y9
-	VSHUFPS     $0x88, Y9, Y10, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VPMULLD     Y0, Y9, Y9
-	VPSUBD      Y9, Y8, Y8
-	VEXTRACTI128 $1, Y7, X9
-	VCVTDQ2PD   X7, Y10
-	VCVTDQ2PD   X9, Y9
-	VMULPD      Y1, Y10, Y10
-	VMULPD      Y1, Y9, Y9
-	VROUNDPD    $11, Y10, Y10
-	VADDPD      Y3, Y10, Y10
-	VROUNDPD    $11, Y9, Y9
-	VADDPD      Y3, Y9, Y9
-	VSHUFPS     $0x88, Y9, Y10, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VPMULLD     Y0, Y9, Y9
-	VPSUBD      Y9, Y7, Y7
-	VEXTRACTI128 $1, Y8, X9
-	VEXTRACTI128 $1, Y7, X10
-	VPMOVSXDQ   X8, Y8
-	VPMOVSXDQ   X9, Y9
-	VPMOVSXDQ   X7, Y7
-	VPMOVSXDQ   X10, Y10
-	VXORPS      X11, X11, X11
-	VPCMPEQD    X12, X12, X12
-	VPGATHERQD  X12, (R8)(Y8*4), X11
-	VXORPS      X8, X8, X8
-	VPCMPEQD    X12, X12, X12
-	VPGATHERQD  X12, (R8)(Y9*4), X8
-	VXORPS      X9, X9, X9
-	VPCMPEQD    X12, X12, X12
-	VPGATHERQD  X12, (R8)(Y7*4), X9
-	VXORPS      X7, X7, X7
-	VPCMPEQD    X12, X12, X12
-	VPGATHERQD  X12, (R8)(Y10*4), X7
-	VINSERTF128 $1, X8, Y11, Y8
-	VINSERTF128 $1, X7, Y9, Y7
+#line 15 "places.go"
+	CMPQ CX, R13; JCC rare33; CMPQ AX, SI; JGE rare33; VMOVUPS (R8)(DX*4), Y7; VMOVUPS 32(R8)(DX*4), Y8; VMOVAPS Y7, Y9; VMOVAPS Y8, Y7; VMOVAPS Y9, Y8
+#line 15 "places.go"
+	JMP rare34
 
 rare33:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     Y8, (R12)(BX*4)
-	VMOVUPS     Y7, 32(R12)(BX*4)
-	// places.go:14: for i := range dst {
-	ADDQ        $16, BX
-	CMPQ        BX, R9
-	JLS         loop29
-	// places.go:14: for i := range dst {
-	CMPQ        BX, R14
-	JHI         rare42
-	// places.go:14: for i := range dst {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop28
-	MOVQ        BX, 104(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	MOVQ        R11, 144(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R10, 136(SP)
-	MOVQ        R14, 128(SP)
-	MOVQ        DI, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        ring_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	VPBROADCASTQ data25<>(SB), Y3
-	MOVQ        $0x4000000000000000, R13
-	VPBROADCASTQ data26<>(SB), Y4
-	VMOVUPS     data0<>(SB), Y5
-	MOVQ        104(SP), BX
-	VMOVUPS     data2<>(SB), Y6
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	MOVQ        144(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        136(SP), R10
-	MOVQ        128(SP), R14
-	MOVQ        96(SP), DI
-	JMP         loop28
+#line 15 "places.go"
+	VMOVD CX, X7; VPBROADCASTD X7, Y7; VPADDD Y5, Y7, Y8; VPADDD Y6, Y7, Y7; VEXTRACTI128 $1, Y8, X9; VCVTDQ2PD X8, Y10; VCVTDQ2PD X9, Y9
+#line 15 "places.go"
+	VMULPD Y1, Y10, Y10; VMULPD Y1, Y9, Y9; VROUNDPD $11, Y10, Y10; VADDPD Y3, Y10, Y10; VROUNDPD $11, Y9, Y9; VADDPD Y3, Y9, Y9; VSHUFPS $0x88, Y9, Y10, Y9
+#line 15 "places.go"
+	VPERMQ $0xd8, Y9, Y9; VPMULLD Y0, Y9, Y9; VPSUBD Y9, Y8, Y8; VEXTRACTI128 $1, Y7, X9; VCVTDQ2PD X7, Y10; VCVTDQ2PD X9, Y9; VMULPD Y1, Y10, Y10
+#line 15 "places.go"
+	VMULPD Y1, Y9, Y9; VROUNDPD $11, Y10, Y10; VADDPD Y3, Y10, Y10; VROUNDPD $11, Y9, Y9; VADDPD Y3, Y9, Y9; VSHUFPS $0x88, Y9, Y10, Y9
+#line 15 "places.go"
+	VPERMQ $0xd8, Y9, Y9; VPMULLD Y0, Y9, Y9; VPSUBD Y9, Y7, Y7; VEXTRACTI128 $1, Y8, X9; VEXTRACTI128 $1, Y7, X10; VPMOVSXDQ X8, Y8; VPMOVSXDQ X9, Y9
+#line 15 "places.go"
+	VPMOVSXDQ X7, Y7; VPMOVSXDQ X10, Y10; VXORPS X11, X11, X11; VPCMPEQD X12, X12, X12; VPGATHERQD X12, (R8)(Y8*4), X11; VXORPS X8, X8, X8
+#line 15 "places.go"
+	VPCMPEQD X12, X12, X12; VPGATHERQD X12, (R8)(Y9*4), X8; VXORPS X9, X9, X9; VPCMPEQD X12, X12, X12; VPGATHERQD X12, (R8)(Y7*4), X9; VXORPS X7, X7, X7
+#line 15 "places.go"
+	VPCMPEQD X12, X12, X12; VPGATHERQD X12, (R8)(Y10*4), X7; VINSERTF128 $1, X8, Y11, Y8; VINSERTF128 $1, X7, Y9, Y7
 
 rare34:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVD       CX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y0
-	VMOVD       SI, X1
-	VPBROADCASTD X1, Y1
-	VEXTRACTI128 $1, Y0, X2
-	VCVTDQ2PD   X0, Y3
-	VCVTDQ2PD   X2, Y2
-	VMOVD       SI, X4
-	VPBROADCASTD X4, X4
-	VCVTDQ2PD   X4, Y4
-	VDIVPD      Y4, Y3, Y3
-	VDIVPD      Y4, Y2, Y2
-	VROUNDPD    $11, Y3, Y3
-	VADDPD      data23<>(SB), Y3, Y3
-	VROUNDPD    $11, Y2, Y2
-	VADDPD      data23<>(SB), Y2, Y2
-	VSHUFPS     $0x88, Y2, Y3, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPMULLD     Y1, Y2, Y1
-	VPSUBD      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPMOVSXDQ   X0, Y0
-	VPMOVSXDQ   X1, Y1
-	TESTQ       SI, SI
-	JEQ         block16
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVQ        R8, 112(SP)
-	LEAQ        -1(SI), R8
-	MOVQ        $0x7fffffffffffffff, R13
-	CMPQ        R8, R13
-	CMOVQCC     R13, R8
-	VMOVQ       R8, X2
-	VPBROADCASTQ X2, Y2
-	VPXOR       data1<>(SB), Y2, Y2
-	VPXOR       data1<>(SB), Y0, Y0
-	VPCMPGTQ    Y2, Y0, Y0
-	VPXOR       data1<>(SB), Y1, Y1
-	VPCMPGTQ    Y2, Y1, Y1
-	VPOR        Y1, Y0, Y0
-	VTESTPD     Y0, Y0
-	JNE         block16
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        112(SP), R8
-	JMP         block9
+#line 15 "places.go"
+	VMOVUPS Y8, (R12)(BX*4); VMOVUPS Y7, 32(R12)(BX*4)
+#line 14 "places.go" // for i := range dst {
+	ADDQ $16, BX; CMPQ BX, R9; JLS loop30; CMPQ BX, R14; JHI rare43; MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop29; MOVQ BX, 104(SP); VMOVUPS Y2, 64(SP)
+#line 14 "places.go"
+	VMOVUPS Y1, 32(SP); MOVQ R11, 144(SP); VMOVUPS Y0, 0(SP); MOVQ R10, 136(SP); MOVQ R14, 128(SP); MOVQ DI, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 14 "places.go"
+	MOVQ ring_len+24(FP), SI; MOVQ (TLS), R9
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R8; VPBROADCASTQ data25<>(SB), Y3; MOVQ $0x4000000000000000, R13; VPBROADCASTQ data26<>(SB), Y4; VMOVUPS data0<>(SB), Y5
+#line 14 "places.go"
+	MOVQ 104(SP), BX; VMOVUPS data2<>(SB), Y6; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1; MOVQ 144(SP), R11; VMOVUPS 0(SP), Y0; MOVQ 136(SP), R10
+#line 14 "places.go"
+	MOVQ 128(SP), R14; MOVQ 96(SP), DI; JMP loop29
 
 rare35:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVD       CX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data0<>(SB), Y0, Y0
-	VMOVD       SI, X1
-	VPBROADCASTD X1, Y1
-	VEXTRACTI128 $1, Y0, X2
-	VCVTDQ2PD   X0, Y3
-	VCVTDQ2PD   X2, Y2
-	VMOVD       SI, X4
-	VPBROADCASTD X4, X4
-	VCVTDQ2PD   X4, Y4
-	VDIVPD      Y4, Y3, Y3
-	VDIVPD      Y4, Y2, Y2
-	VROUNDPD    $11, Y3, Y3
-	VADDPD      data23<>(SB), Y3, Y3
-	VROUNDPD    $11, Y2, Y2
-	VADDPD      data23<>(SB), Y2, Y2
-	VSHUFPS     $0x88, Y2, Y3, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPMULLD     Y1, Y2, Y1
-	VPSUBD      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPMOVSXDQ   X0, Y0
-	VPMOVSXDQ   X1, Y1
-	VXORPS      X2, X2, X2
-	VPCMPEQD    X3, X3, X3
-	VPGATHERQD  X3, (R12)(Y0*4), X2
-	VXORPS      X0, X0, X0
-	VPCMPEQD    X3, X3, X3
-	VPGATHERQD  X3, (R12)(Y1*4), X0
-	VINSERTF128 $1, X0, Y2, Y0
-	JMP         block10
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	VMOVD CX, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y0; VMOVD SI, X1; VPBROADCASTD X1, Y1; VEXTRACTI128 $1, Y0, X2; VCVTDQ2PD X0, Y3
+#line 15 "places.go"
+	VCVTDQ2PD X2, Y2; VMOVD SI, X4; VPBROADCASTD X4, X4; VCVTDQ2PD X4, Y4; VDIVPD Y4, Y3, Y3; VDIVPD Y4, Y2, Y2; VROUNDPD $11, Y3, Y3
+#line 15 "places.go"
+	VADDPD data23<>(SB), Y3, Y3; VROUNDPD $11, Y2, Y2; VADDPD data23<>(SB), Y2, Y2; VSHUFPS $0x88, Y2, Y3, Y2; VPERMQ $0xd8, Y2, Y2; VPMULLD Y1, Y2, Y1
+#line 15 "places.go"
+	VPSUBD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPMOVSXDQ X0, Y0; VPMOVSXDQ X1, Y1; TESTQ SI, SI; JEQ block16; MOVQ R8, 112(SP); LEAQ -1(SI), R8
+#line 15 "places.go"
+	MOVQ $0x7fffffffffffffff, R13; CMPQ R8, R13; CMOVQCC R13, R8; VMOVQ R8, X2; VPBROADCASTQ X2, Y2; VPXOR data1<>(SB), Y2, Y2; VPXOR data1<>(SB), Y0, Y0
+#line 15 "places.go"
+	VPCMPGTQ Y2, Y0, Y0; VPXOR data1<>(SB), Y1, Y1; VPCMPGTQ Y2, Y1, Y1; VPOR Y1, Y0, Y0; VTESTPD Y0, Y0; JNE block16
+#line 15 "places.go"
+	MOVQ dst_ptr+0(FP), R13; MOVQ 112(SP), R8; JMP block9
 
 rare36:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVD       R8, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data9<>(SB), X0, X0
-	VMOVD       SI, X1
-	VPBROADCASTD X1, X1
-	VCVTDQ2PD   X0, Y2
-	VCVTDQ2PD   X1, Y3
-	VDIVPD      Y3, Y2, Y2
-	VROUNDPD    $11, Y2, Y2
-	VADDPD      data23<>(SB), Y2, Y2
-	VMOVUPS     data27<>(SB), Y3
-	VPERMD      Y2, Y3, Y2
-	VPMULLD     X1, X2, X1
-	VPSUBD      X1, X0, X0
-	VPMOVSXDQ   X0, Y0
-	TESTQ       SI, SI
-	JEQ         block16
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        -1(SI), AX
-	MOVQ        $0x7fffffffffffffff, R13
-	CMPQ        AX, R13
-	CMOVQCC     R13, AX
-	VMOVQ       AX, X1
-	VPBROADCASTQ X1, Y1
-	VPXOR       data1<>(SB), Y1, Y1
-	VPXOR       data1<>(SB), Y0, Y0
-	VPCMPGTQ    Y1, Y0, Y0
-	VTESTPD     Y0, Y0
-	JNE         block16
-	MOVQ        dst_ptr+0(FP), R13
-	JMP         block14
+#line 15 "places.go"
+	VMOVD CX, X0; VPBROADCASTD X0, Y0; VPADDD data0<>(SB), Y0, Y0; VMOVD SI, X1; VPBROADCASTD X1, Y1; VEXTRACTI128 $1, Y0, X2; VCVTDQ2PD X0, Y3
+#line 15 "places.go"
+	VCVTDQ2PD X2, Y2; VMOVD SI, X4; VPBROADCASTD X4, X4; VCVTDQ2PD X4, Y4; VDIVPD Y4, Y3, Y3; VDIVPD Y4, Y2, Y2; VROUNDPD $11, Y3, Y3
+#line 15 "places.go"
+	VADDPD data23<>(SB), Y3, Y3; VROUNDPD $11, Y2, Y2; VADDPD data23<>(SB), Y2, Y2; VSHUFPS $0x88, Y2, Y3, Y2; VPERMQ $0xd8, Y2, Y2; VPMULLD Y1, Y2, Y1
+#line 15 "places.go"
+	VPSUBD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPMOVSXDQ X0, Y0; VPMOVSXDQ X1, Y1; VXORPS X2, X2, X2; VPCMPEQD X3, X3, X3; VPGATHERQD X3, (R12)(Y0*4), X2
+#line 15 "places.go"
+	VXORPS X0, X0, X0; VPCMPEQD X3, X3, X3; VPGATHERQD X3, (R12)(Y1*4), X0; VINSERTF128 $1, X0, Y2, Y0; JMP block10
 
 rare37:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVD       R8, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data9<>(SB), X0, X0
-	VMOVD       SI, X1
-	VPBROADCASTD X1, X1
-	VCVTDQ2PD   X0, Y2
-	VCVTDQ2PD   X1, Y3
-	VDIVPD      Y3, Y2, Y2
-	VROUNDPD    $11, Y2, Y2
-	VADDPD      data23<>(SB), Y2, Y2
-	VMOVUPS     data27<>(SB), Y3
-	VPERMD      Y2, Y3, Y2
-	VPMULLD     X1, X2, X1
-	VPSUBD      X1, X0, X0
-	VPMOVSXDQ   X0, Y0
-	VXORPS      X1, X1, X1
-	VPCMPEQD    X2, X2, X2
-	VPGATHERQD  X2, (R12)(Y0*4), X1
-	VMOVAPS     X1, X0
-	JMP         block15
+#line 15 "places.go"
+	VMOVD R8, X0; VPBROADCASTD X0, X0; VPADDD data9<>(SB), X0, X0; VMOVD SI, X1; VPBROADCASTD X1, X1; VCVTDQ2PD X0, Y2; VCVTDQ2PD X1, Y3; VDIVPD Y3, Y2, Y2
+#line 15 "places.go"
+	VROUNDPD $11, Y2, Y2; VADDPD data23<>(SB), Y2, Y2; VMOVUPS data27<>(SB), Y3; VPERMD Y2, Y3, Y2; VPMULLD X1, X2, X1; VPSUBD X1, X0, X0; VPMOVSXDQ X0, Y0
+#line 15 "places.go"
+	TESTQ SI, SI; JEQ block16; LEAQ -1(SI), AX; MOVQ $0x7fffffffffffffff, R13; CMPQ AX, R13; CMOVQCC R13, AX; VMOVQ AX, X1; VPBROADCASTQ X1, Y1
+#line 15 "places.go"
+	VPXOR data1<>(SB), Y1, Y1; VPXOR data1<>(SB), Y0, Y0; VPCMPGTQ Y1, Y0, Y0; VTESTPD Y0, Y0; JNE block16
+#line 15 "places.go"
+	MOVQ dst_ptr+0(FP), R13; JMP block14
 
-yield38:
-	MOVQ        BX, 104(SP)
-	MOVQ        DI, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        104(SP), BX
-	MOVQ        ring_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        ring_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        96(SP), DI
-	JMP         block19
+rare38:
+#line 15 "places.go"
+	VMOVD R8, X0; VPBROADCASTD X0, X0; VPADDD data9<>(SB), X0, X0; VMOVD SI, X1; VPBROADCASTD X1, X1; VCVTDQ2PD X0, Y2; VCVTDQ2PD X1, Y3; VDIVPD Y3, Y2, Y2
+#line 15 "places.go"
+	VROUNDPD $11, Y2, Y2; VADDPD data23<>(SB), Y2, Y2; VMOVUPS data27<>(SB), Y3; VPERMD Y2, Y3, Y2; VPMULLD X1, X2, X1; VPSUBD X1, X0, X0; VPMOVSXDQ X0, Y0
+#line 15 "places.go"
+	VXORPS X1, X1, X1; VPCMPEQD X2, X2, X2; VPGATHERQD X2, (R12)(Y0*4), X1; VMOVAPS X1, X0; JMP block15
 
-done39:
-	MOVL        $2, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
-	VZEROUPPER
-	RET
+rare39:
+#line 14 "places.go" // for i := range dst {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop18; MOVQ BX, 104(SP); MOVQ DI, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 14 "places.go"
+	MOVQ ring_len+24(FP), SI
+#line 14 "places.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R14; MOVQ 104(SP), BX
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R12; MOVQ 96(SP), DI; JMP loop18
 
 done40:
-	MOVL        $2, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        DX, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 14 "places.go"
+	MOVL $2, SI
+#line 14 "places.go"
+	MOVQ SI, r0+40(FP)
+#line 14 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 14 "places.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
 done41:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	RET
+#line 14 "places.go"
+	MOVL $2, BX
+#line 14 "places.go"
+	MOVQ BX, r0+40(FP)
+#line 14 "places.go"
+	MOVQ DX, r1+48(FP)
+#line 14 "places.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-rare42:
-	MOVQ        R8, R11
-	MOVQ        112(SP), R8
-	JMP         block5
+done42:
+#line 14 "places.go"
+	MOVL $1, BX
+#line 14 "places.go"
+	MOVQ BX, r0+40(FP); XORL BX, BX
+#line 14 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 14 "places.go"
+	MOVQ BX, r2+56(FP); RET
+
+rare43:
+#line 14 "places.go"
+	MOVQ R8, R11; MOVQ 112(SP), R8; JMP block5
 
 // func lanesReadRingAVX512(dst_ptr unsafe.Pointer, dst_len int64, ring_ptr unsafe.Pointer, ring_len int64, start_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesReadRingAVX512(SB), NOSPLIT, $240-64
 	NO_LOCAL_POINTERS
-	// places.go:14: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVQ        ring_len+24(FP), SI
-	TESTQ       SI, SI
-	JEQ         done33
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVBLZX     start_arg+32(FP), DI
-	MOVBLZX     DI, DI
-	// places.go:14: for i := range dst {
-	MOVL        $0x80000000, R8
-	ADDQ        SI, R8
-	CMPQ        R8, data20<>(SB)
-	JHI         block16
-	// places.go:14: for i := range dst {
-	MOVL        $0x7fffffff, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $-2
-	CMOVQCC     data21<>(SB), R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        -1(R8), R10
-	LEAQ        4(R9)(R10*4), R10
-	MOVQ        ring_ptr+16(FP), R11
-	LEAQ        (R11)(SI*4), R12
-	XORL        R13, R13
-	CMPQ        R10, R11
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R12, R9
-	SETLE       R10
-	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block17
-	// places.go:14: for i := range dst {
-	TESTQ       R8, R8
-	JLS         block10
-	// places.go:14: for i := range dst {
-	CMPQ        R8, $32
-	JCS         block5
-	// places.go:14: for i := range dst {
-	LEAQ        -32(R8), R9
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVQ        SI, R10
-	CMPQ        SI, $1
-	CMOVQLE     data22<>(SB), R10
-	// places.go:14: for i := range dst {
-	MOVQ        R9, R11
-	SHRQ        $5, R11
-	XORL        R12, R12
-	TESTQ       SI, SI
-	SETNE       R12
-	SHLQ        $5, R11
-	ADDQ        $32, R11
-	XORL        R13, R13
-	CMPQ        R9, R11
-	SETCS       R13
-	TESTB       R13, R12
-	JEQ         rare21
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R11
-	MOVQ        $0x4000000000000000, R13
-	XORL        BX, BX
+#line 14 "places.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX; TESTQ BX, BX; JLE done16
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVQ ring_len+24(FP), SI; TESTQ SI, SI; JEQ done36
+#line 15 "places.go"
+	MOVBLZX start_arg+32(FP), DI
+#line 15 "places.go"
+	MOVBLZX DI, DI
+#line 14 "places.go" // for i := range dst {
+	CMPQ BX, $3; JCS block17; MOVL $0x80000000, R8; ADDQ SI, R8; CMPQ R8, data20<>(SB); JHI block18; MOVL $0x7fffffff, R8; SUBQ DI, R8; CMPQ R8, $-2
+#line 14 "places.go"
+	CMOVQCC data21<>(SB), R8; ADDQ $1, R8; CMPQ BX, R8; CMOVQCS BX, R8
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ -1(R8), R10; LEAQ 4(R9)(R10*4), R10
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R11; LEAQ (R11)(SI*4), R12; XORL R13, R13; CMPQ R10, R11; SETLE R13; XORL R10, R10; CMPQ R12, R9; SETLE R10; ORL R10, R13
+#line 14 "places.go"
+	TESTB R13, R13; JEQ block19; TESTQ R8, R8; JLS block11; CMPQ R8, $32; JCS block5; LEAQ -32(R8), R9
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVQ SI, R10; CMPQ SI, $1; CMOVQLE data22<>(SB), R10
+#line 14 "places.go" // for i := range dst {
+	MOVQ R9, R11; SHRQ $5, R11; XORL R12, R12; TESTQ SI, SI; SETNE R12; SHLQ $5, R11; ADDQ $32, R11; XORL R13, R13; CMPQ R9, R11; SETCS R13; TESTB R13, R12
+#line 14 "places.go"
+	JEQ rare23
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R11; MOVQ $0x4000000000000000, R13; XORL BX, BX
 
 loop1:
-	// places.go:14: for i := range dst {
-	MOVQ        BX, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
-	PCALIGN     $64
+#line 14 "places.go"
+	MOVQ BX, R14; ORQ $0x3fff, R14; CMPQ R9, R14; CMOVQCS R9, R14; PCALIGN $64
 
 loop2:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        (DI)(BX*1), CX
-	MOVQ        CX, AX
-	CMPQ        R10, $-1
-	JNE         divide_1
-	NEGQ        AX
-	XORL        DX, DX
-	JMP         divided_1
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	LEAQ (DI)(BX*1), CX; MOVQ CX, AX; CMPQ R10, $-1; JNE divide_1; NEGQ AX; XORL DX, DX; JMP divided_1
 
 divide_1:
-	CQO
-	IDIVQ       R10
+#line 15 "places.go"
+	CQO; IDIVQ R10
 
 divided_1:
-	LEAQ        31(DX), AX
-	CMPQ        DX, SI
-	JCC         rare18
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JCC         rare18
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R13
-	JCC         rare18
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare18
+#line 15 "places.go"
+	LEAQ 31(DX), AX; CMPQ DX, SI; JCC rare20; CMPQ AX, SI; JCC rare20; CMPQ CX, R13; JCC rare20; CMPQ AX, SI; JGE rare20
 
 block3:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R13
-	JCC         rare19
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare19
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     (R11)(DX*4), Z0
-	VMOVUPS     64(R11)(DX*4), Z1
+#line 15 "places.go"
+	CMPQ CX, R13; JCC rare21; CMPQ AX, SI; JGE rare21; VMOVUPS (R11)(DX*4), Z0; VMOVUPS 64(R11)(DX*4), Z1
 
 block4:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     Z0, (R12)(BX*4)
-	VMOVUPS     Z1, 64(R12)(BX*4)
-	// places.go:14: for i := range dst {
-	ADDQ        $32, BX
-	CMPQ        BX, R14
-	JLS         loop2
-	// places.go:14: for i := range dst {
-	CMPQ        BX, R9
-	JHI         block6
-	JMP         rare20
+#line 15 "places.go"
+	VMOVUPS Z0, (R12)(BX*4); VMOVUPS Z1, 64(R12)(BX*4)
+#line 14 "places.go" // for i := range dst {
+	ADDQ $32, BX; CMPQ BX, R14; JLS loop2; CMPQ BX, R9; JHI block6; JMP rare22
 
 block5:
-	XORL        BX, BX
+#line 14 "places.go"
+	XORL BX, BX
 
 block6:
-	// places.go:14: for i := range dst {
-	CMPQ        BX, R8
-	JCC         block11
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVQ        SI, R9
-	CMPQ        SI, $1
-	CMOVQLE     data22<>(SB), R9
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R10
-	MOVQ        $-1, R11
+#line 14 "places.go"
+	CMPQ BX, R8; JCC block12
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVQ SI, R9; CMPQ SI, $1; CMOVQLE data22<>(SB), R9
+#line 15 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 15 "places.go"
+	MOVQ ring_ptr+16(FP), R10; MOVQ $-1, R11
 
 loop7:
-	// places.go:14: for i := range dst {
-	MOVQ        R8, R13
-	SUBQ        BX, R13
-	CMPQ        R13, $16
-	CMOVQCC     data28<>(SB), R13
-	SHLXQ       R13, R11, R14
-	NOTQ        R14
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        (DI)(BX*1), CX
-	MOVQ        CX, AX
-	CMPQ        R9, $-1
-	JNE         divide_3
-	NEGQ        AX
-	XORL        DX, DX
-	JMP         divided_3
+#line 14 "places.go" // for i := range dst {
+	MOVQ R8, R13; SUBQ BX, R13; CMPQ R13, $16; CMOVQCC data28<>(SB), R13; LEAQ 64(R12)(BX*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare30
+
+block8:
+#line 14 "places.go"
+	SHLXQ R13, R11, R14; NOTQ R14
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	LEAQ (DI)(BX*1), CX; MOVQ CX, AX; CMPQ R9, $-1; JNE divide_3; NEGQ AX; XORL DX, DX; JMP divided_3
 
 divide_3:
-	CQO
-	IDIVQ       R9
+#line 15 "places.go"
+	CQO; IDIVQ R9
 
 divided_3:
-	LEAQ        15(DX), AX
-	CMPQ        DX, SI
-	JCC         rare28
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JCC         rare28
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, data29<>(SB)
-	JCC         rare28
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare28
-
-block8:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	KMOVW       R14, K1
-	KORTESTW    K1, K1
-	JCC         rare29
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, data29<>(SB)
-	JCC         rare29
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare29
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     (R10)(DX*4), Z0
+#line 15 "places.go"
+	LEAQ 15(DX), AX; CMPQ DX, SI; JCC rare31; CMPQ AX, SI; JCC rare31; CMPQ CX, data29<>(SB); JCC rare31; CMPQ AX, SI; JGE rare31
 
 block9:
-	BZHIQ       R13, R11, R14
-	KMOVQ       R14, K1
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVDQU32   Z0, K1, (R12)(BX*4)
-	// places.go:14: for i := range dst {
-	ADDQ        R13, BX
-	CMPQ        BX, R8
-	JCS         loop7
-	JMP         block11
+#line 15 "places.go"
+	KMOVW R14, K1; KORTESTW K1, K1; JCC rare32; CMPQ CX, data29<>(SB); JCC rare32; CMPQ AX, SI; JGE rare32; VMOVUPS (R10)(DX*4), Z0
 
 block10:
-	XORL        BX, BX
+#line 15 "places.go"
+	BZHIQ R13, R11, R14; KMOVQ R14, K1; VMOVDQU32 Z0, K1, (R12)(BX*4)
+#line 14 "places.go" // for i := range dst {
+	ADDQ R13, BX; CMPQ BX, R8; JCS loop7; JMP block12
 
 block11:
-	// places.go:14: for i := range dst {
-	CMPQ        BX, dst_len+8(FP)
-	JEQ         done15
+#line 14 "places.go"
+	XORL BX, BX
 
 block12:
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R10
-	MOVQ        (TLS), R14
+#line 14 "places.go"
+	CMPQ BX, dst_len+8(FP)
+#line 14 "places.go"
+	JEQ done16
 
-loop13:
-	// places.go:14: for i := range dst {
-	CMPQ        SP, 16(R14)
-	JLS         yield30
+block13:
+#line 14 "places.go"
+	MOVQ dst_len+8(FP), R8
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R10
 
-block14:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        (DI)(BX*1), R9
-	MOVQ        R9, AX
-	CMPQ        SI, $-1
-	JNE         divide_4
-	NEGQ        AX
-	XORL        DX, DX
-	JMP         divided_4
+loop14:
+#line 14 "places.go"
+	MOVQ BX, R9; ORQ $0x3fff, R9; CMPQ R8, R9; CMOVQLT R8, R9
+
+loop15:
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	LEAQ (DI)(BX*1), R11; MOVQ R11, AX; CMPQ SI, $-1; JNE divide_4; NEGQ AX; XORL DX, DX; JMP divided_4
 
 divide_4:
-	CQO
-	IDIVQ       SI
+#line 15 "places.go"
+	CQO; IDIVQ SI
 
 divided_4:
-	CMPQ        DX, SI
-	JCC         done32
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVSS      (R10)(DX*4), X0
-	CMPQ        BX, R8
-	JCC         done31
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVSS      X0, (R12)(BX*4)
-	// places.go:14: for i := range dst {
-	ADDQ        $1, BX
-	CMPQ        BX, R8
-	JLT         loop13
+#line 15 "places.go"
+	CMPQ DX, SI; JCC done35; VMOVSS (R10)(DX*4), X0; CMPQ BX, R8; JCC done34; VMOVSS X0, (R12)(BX*4)
+#line 14 "places.go" // for i := range dst {
+	ADDQ $1, BX; CMPQ BX, R9; JLT loop15; CMPQ BX, R8; JLT rare33
 
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
-
-block16:
-	XORL        BX, BX
-	JMP         block12
+done16:
+#line 14 "places.go"
+	XORL BX, BX
+#line 14 "places.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
 block17:
-	XORL        BX, BX
-	JMP         block12
+#line 14 "places.go"
+	XORL BX, BX; JMP block13
 
-rare18:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VPBROADCASTD CX, Z0
-	VPADDD      data12<>(SB), Z0, Z1
-	VPADDD      data13<>(SB), Z0, Z0
-	VPBROADCASTD SI, Z2
-	VEXTRACTI64X4 $1, Z1, Y3
-	VCVTDQ2PD   Y1, Z4
-	VCVTDQ2PD   Y3, Z3
-	VPBROADCASTD SI, Y5
-	VCVTDQ2PD   Y5, Z5
-	VDIVPD      Z5, Z4, Z4
-	VDIVPD      Z5, Z3, Z3
-	VCVTTPD2QQ  Z4, Z4
-	VCVTTPD2QQ  Z3, Z3
-	VMOVUPS     data30<>(SB), Z6
-	VPERMT2D    Z3, Z6, Z4
-	VPMULLD     Z2, Z4, Z3
-	VPSUBD      Z3, Z1, Z1
-	VEXTRACTI64X4 $1, Z0, Y3
-	VCVTDQ2PD   Y0, Z4
-	VCVTDQ2PD   Y3, Z3
-	VDIVPD      Z5, Z4, Z4
-	VDIVPD      Z5, Z3, Z3
-	VCVTTPD2QQ  Z4, Z4
-	VCVTTPD2QQ  Z3, Z3
-	VPERMT2D    Z3, Z6, Z4
-	VPMULLD     Z2, Z4, Z2
-	VPSUBD      Z2, Z0, Z0
-	VEXTRACTI64X4 $1, Z1, Y2
-	VEXTRACTI64X4 $1, Z0, Y3
-	VPMOVSXDQ   Y1, Z1
-	VPMOVSXDQ   Y2, Z2
-	VPMOVSXDQ   Y0, Z0
-	VPMOVSXDQ   Y3, Z3
-	MOVQ        R8, 208(SP)
-	LEAQ        -1(SI), R8
-	MOVQ        R9, 216(SP)
-	MOVQ        $0x7fffffffffffffff, R9
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
-	VPBROADCASTQ R8, Z4
-	VPCMPUQ     $1, Z1, Z4, K1
-	VPCMPUQ     $1, Z2, Z4, K2
-	VPCMPUQ     $1, Z0, Z4, K3
-	VPCMPUQ     $1, Z3, Z4, K4
-	KORB        K2, K1, K1
-	KORB        K4, K3, K2
-	KORTESTB    K2, K1
-	JNE         block11
-	MOVQ        216(SP), R9
-	MOVQ        208(SP), R8
-	JMP         block3
+block18:
+#line 14 "places.go"
+	XORL BX, BX; JMP block13
 
-rare19:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VPBROADCASTD CX, Z0
-	VPADDD      data12<>(SB), Z0, Z1
-	VPADDD      data13<>(SB), Z0, Z0
-	VPBROADCASTD SI, Z2
-	VEXTRACTI64X4 $1, Z1, Y3
-	VCVTDQ2PD   Y1, Z4
-	VCVTDQ2PD   Y3, Z3
-	VPBROADCASTD SI, Y5
-	VCVTDQ2PD   Y5, Z5
-	VDIVPD      Z5, Z4, Z4
-	VDIVPD      Z5, Z3, Z3
-	VCVTTPD2QQ  Z4, Z4
-	VCVTTPD2QQ  Z3, Z3
-	VMOVUPS     data30<>(SB), Z6
-	VPERMT2D    Z3, Z6, Z4
-	VPMULLD     Z2, Z4, Z3
-	VPSUBD      Z3, Z1, Z1
-	VEXTRACTI64X4 $1, Z0, Y3
-	VCVTDQ2PD   Y0, Z4
-	VCVTDQ2PD   Y3, Z3
-	VDIVPD      Z5, Z4, Z4
-	VDIVPD      Z5, Z3, Z3
-	VCVTTPD2QQ  Z4, Z4
-	VCVTTPD2QQ  Z3, Z3
-	VPERMT2D    Z3, Z6, Z4
-	VPMULLD     Z2, Z4, Z2
-	VPSUBD      Z2, Z0, Z0
-	VEXTRACTI64X4 $1, Z1, Y2
-	VEXTRACTI64X4 $1, Z0, Y3
-	VPMOVSXDQ   Y1, Z1
-	VPMOVSXDQ   Y2, Z2
-	VPMOVSXDQ   Y0, Z0
-	VPMOVSXDQ   Y3, Z3
-	VXORPS      X4, X4, X4
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R11)(Z1*4), K1, Y4
-	VXORPS      X1, X1, X1
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R11)(Z2*4), K1, Y1
-	VXORPS      X2, X2, X2
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R11)(Z0*4), K1, Y2
-	VXORPS      X0, X0, X0
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R11)(Z3*4), K1, Y0
-	VINSERTF64X4 $1, Y1, Z4, Z1
-	VINSERTF64X4 $1, Y0, Z2, Z0
-	VMOVAPS     Z1, Z2
-	VMOVAPS     Z0, Z1
-	VMOVAPS     Z2, Z0
-	JMP         block4
+block19:
+#line 14 "places.go"
+	XORL BX, BX; JMP block13
 
 rare20:
-	// places.go:14: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        BX, 200(SP)
-	MOVQ        R10, 224(SP)
-	MOVQ        R9, 216(SP)
-	MOVQ        R8, 208(SP)
-	MOVQ        DI, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        ring_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	MOVQ        $0x4000000000000000, R13
-	MOVQ        200(SP), BX
-	MOVQ        224(SP), R10
-	MOVQ        216(SP), R9
-	MOVQ        208(SP), R8
-	MOVQ        192(SP), DI
-	JMP         loop1
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	VPBROADCASTD CX, Z0; VPADDD data12<>(SB), Z0, Z1; VPADDD data13<>(SB), Z0, Z0; VPBROADCASTD SI, Z2; VEXTRACTI64X4 $1, Z1, Y3; VCVTDQ2PD Y1, Z4
+#line 15 "places.go"
+	VCVTDQ2PD Y3, Z3; VPBROADCASTD SI, Y5; VCVTDQ2PD Y5, Z5; VDIVPD Z5, Z4, Z4; VDIVPD Z5, Z3, Z3; VCVTTPD2QQ Z4, Z4; VCVTTPD2QQ Z3, Z3
+#line 15 "places.go"
+	VMOVUPS data30<>(SB), Z6; VPERMT2D Z3, Z6, Z4; VPMULLD Z2, Z4, Z3; VPSUBD Z3, Z1, Z1; VEXTRACTI64X4 $1, Z0, Y3; VCVTDQ2PD Y0, Z4; VCVTDQ2PD Y3, Z3
+#line 15 "places.go"
+	VDIVPD Z5, Z4, Z4; VDIVPD Z5, Z3, Z3; VCVTTPD2QQ Z4, Z4; VCVTTPD2QQ Z3, Z3; VPERMT2D Z3, Z6, Z4; VPMULLD Z2, Z4, Z2; VPSUBD Z2, Z0, Z0
+#line 15 "places.go"
+	VEXTRACTI64X4 $1, Z1, Y2; VEXTRACTI64X4 $1, Z0, Y3; VPMOVSXDQ Y1, Z1; VPMOVSXDQ Y2, Z2; VPMOVSXDQ Y0, Z0; VPMOVSXDQ Y3, Z3; MOVQ R8, 208(SP)
+#line 15 "places.go"
+	LEAQ -1(SI), R8; MOVQ R9, 216(SP); MOVQ $0x7fffffffffffffff, R9; CMPQ R8, R9; CMOVQCC R9, R8; VPBROADCASTQ R8, Z4; VPCMPUQ $1, Z1, Z4, K1
+#line 15 "places.go"
+	VPCMPUQ $1, Z2, Z4, K2; VPCMPUQ $1, Z0, Z4, K3; VPCMPUQ $1, Z3, Z4, K4; KORB K2, K1, K1; KORB K4, K3, K2; KORTESTB K2, K1; JNE block12; MOVQ 216(SP), R9
+#line 15 "places.go"
+	MOVQ 208(SP), R8; JMP block3
 
 rare21:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VPBROADCASTD SI, Z0
-	XORL        R11, R11
-	TESTQ       SI, SI
-	SETEQ       R11
-	LEAQ        -1(SI), R12
-	MOVQ        $0x7fffffffffffffff, R13
-	CMPQ        R12, R13
-	CMOVQCC     R13, R12
-	VPBROADCASTQ R12, Z1
-	VPBROADCASTD SI, Y2
-	VCVTDQ2PD   Y2, Z2
-	VPBROADCASTQ data24<>(SB), Z3
-	VDIVPD      Z2, Z3, Z2
-	MOVQ        R9, 216(SP)
-	MOVQ        R8, 208(SP)
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R8
-	VMOVUPS     data30<>(SB), Z6
-	VMOVUPS     data12<>(SB), Z3
-	MOVQ        $0x4000000000000000, R13
-	VMOVUPS     data13<>(SB), Z4
-	XORL        BX, BX
+#line 15 "places.go"
+	VPBROADCASTD CX, Z0; VPADDD data12<>(SB), Z0, Z1; VPADDD data13<>(SB), Z0, Z0; VPBROADCASTD SI, Z2; VEXTRACTI64X4 $1, Z1, Y3; VCVTDQ2PD Y1, Z4
+#line 15 "places.go"
+	VCVTDQ2PD Y3, Z3; VPBROADCASTD SI, Y5; VCVTDQ2PD Y5, Z5; VDIVPD Z5, Z4, Z4; VDIVPD Z5, Z3, Z3; VCVTTPD2QQ Z4, Z4; VCVTTPD2QQ Z3, Z3
+#line 15 "places.go"
+	VMOVUPS data30<>(SB), Z6; VPERMT2D Z3, Z6, Z4; VPMULLD Z2, Z4, Z3; VPSUBD Z3, Z1, Z1; VEXTRACTI64X4 $1, Z0, Y3; VCVTDQ2PD Y0, Z4; VCVTDQ2PD Y3, Z3
+#line 15 "places.go"
+	VDIVPD Z5, Z4, Z4; VDIVPD Z5, Z3, Z3; VCVTTPD2QQ Z4, Z4; VCVTTPD2QQ Z3, Z3; VPERMT2D Z3, Z6, Z4; VPMULLD Z2, Z4, Z2; VPSUBD Z2, Z0, Z0
+#line 15 "places.go"
+	VEXTRACTI64X4 $1, Z1, Y2; VEXTRACTI64X4 $1, Z0, Y3; VPMOVSXDQ Y1, Z1; VPMOVSXDQ Y2, Z2; VPMOVSXDQ Y0, Z0; VPMOVSXDQ Y3, Z3; VXORPS X4, X4, X4
+#line 15 "places.go"
+	KXNORQ K0, K0, K1; VPGATHERQD (R11)(Z1*4), K1, Y4; VXORPS X1, X1, X1; KXNORQ K0, K0, K1; VPGATHERQD (R11)(Z2*4), K1, Y1; VXORPS X2, X2, X2
+#line 15 "places.go"
+	KXNORQ K0, K0, K1; VPGATHERQD (R11)(Z0*4), K1, Y2; VXORPS X0, X0, X0; KXNORQ K0, K0, K1; VPGATHERQD (R11)(Z3*4), K1, Y0; VINSERTF64X4 $1, Y1, Z4, Z1
+#line 15 "places.go"
+	VINSERTF64X4 $1, Y0, Z2, Z0; VMOVAPS Z1, Z2; VMOVAPS Z0, Z1; VMOVAPS Z2, Z0; JMP block4
 
-loop22:
-	// places.go:14: for i := range dst {
-	MOVQ        BX, R9
-	ORQ         $0x3fff, R9
-	MOVQ        216(SP), R14
-	CMPQ        R14, R9
-	CMOVQCS     R14, R9
+rare22:
+#line 14 "places.go" // for i := range dst {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; MOVQ BX, 200(SP); MOVQ R10, 224(SP); MOVQ R9, 216(SP); MOVQ R8, 208(SP); MOVQ DI, 192(SP); VZEROUPPER
+#line 14 "places.go"
+	CALL yield<>(SB)
+#line 14 "places.go"
+	MOVQ ring_len+24(FP), SI; MOVQ (TLS), R14
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R11; MOVQ $0x4000000000000000, R13; MOVQ 200(SP), BX; MOVQ 224(SP), R10; MOVQ 216(SP), R9; MOVQ 208(SP), R8; MOVQ 192(SP), DI
+#line 14 "places.go"
+	JMP loop1
 
-loop23:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        (DI)(BX*1), CX
-	MOVQ        CX, AX
-	CMPQ        R10, $-1
-	JNE         divide_2
-	NEGQ        AX
-	XORL        DX, DX
-	JMP         divided_2
+rare23:
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	VPBROADCASTD SI, Z0; XORL R11, R11; TESTQ SI, SI; SETEQ R11; LEAQ -1(SI), R12; MOVQ $0x7fffffffffffffff, R13; CMPQ R12, R13; CMOVQCC R13, R12
+#line 15 "places.go"
+	VPBROADCASTQ R12, Z1; VPBROADCASTD SI, Y2; VCVTDQ2PD Y2, Z2; VPBROADCASTQ data24<>(SB), Z3; VDIVPD Z2, Z3, Z2; MOVQ R9, 216(SP); MOVQ R8, 208(SP)
+#line 15 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 15 "places.go"
+	MOVQ ring_ptr+16(FP), R8; VMOVUPS data30<>(SB), Z6; VMOVUPS data12<>(SB), Z3; MOVQ $0x4000000000000000, R13; VMOVUPS data13<>(SB), Z4; XORL BX, BX
+
+loop24:
+#line 14 "places.go" // for i := range dst {
+	MOVQ BX, R9; ORQ $0x3fff, R9; MOVQ 216(SP), R14; CMPQ R14, R9; CMOVQCS R14, R9
+
+loop25:
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	LEAQ (DI)(BX*1), CX; MOVQ CX, AX; CMPQ R10, $-1; JNE divide_2; NEGQ AX; XORL DX, DX; JMP divided_2
 
 divide_2:
-	CQO
-	IDIVQ       R10
+#line 15 "places.go"
+	CQO; IDIVQ R10
 
 divided_2:
-	LEAQ        31(DX), AX
-	CMPQ        DX, SI
-	JCC         rare24
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JCC         rare24
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R13
-	JCC         rare24
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JLT         rare25
-
-rare24:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VPBROADCASTD CX, Z5
-	VPADDD      Z3, Z5, Z7
-	VPADDD      Z4, Z5, Z5
-	VEXTRACTI64X4 $1, Z7, Y8
-	VCVTDQ2PD   Y7, Z9
-	VCVTDQ2PD   Y8, Z8
-	VMULPD      Z2, Z9, Z9
-	VMULPD      Z2, Z8, Z8
-	VCVTTPD2QQ  Z9, Z9
-	VCVTTPD2QQ  Z8, Z8
-	VPERMT2D    Z8, Z6, Z9
-	VPMULLD     Z0, Z9, Z8
-	VPSUBD      Z8, Z7, Z7
-	VEXTRACTI64X4 $1, Z5, Y8
-	VCVTDQ2PD   Y5, Z9
-	VCVTDQ2PD   Y8, Z8
-	VMULPD      Z2, Z9, Z9
-	VMULPD      Z2, Z8, Z8
-	VCVTTPD2QQ  Z9, Z9
-	VCVTTPD2QQ  Z8, Z8
-	VPERMT2D    Z8, Z6, Z9
-	VPMULLD     Z0, Z9, Z8
-	VPSUBD      Z8, Z5, Z5
-	VEXTRACTI64X4 $1, Z7, Y8
-	VEXTRACTI64X4 $1, Z5, Y9
-	VPMOVSXDQ   Y7, Z7
-	VPMOVSXDQ   Y8, Z8
-	VPMOVSXDQ   Y5, Z5
-	VPMOVSXDQ   Y9, Z9
-	TESTB       R11, R11
-	JNE         block11
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VPCMPUQ     $1, Z7, Z1, K1
-	VPCMPUQ     $1, Z8, Z1, K2
-	VPCMPUQ     $1, Z5, Z1, K3
-	VPCMPUQ     $1, Z9, Z1, K4
-	KORB        K2, K1, K1
-	KORB        K4, K3, K2
-	KORTESTB    K2, K1
-	JNE         block11
-
-rare25:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        CX, R13
-	JCC         rare26
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMPQ        AX, SI
-	JGE         rare26
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     (R8)(DX*4), Z5
-	VMOVUPS     64(R8)(DX*4), Z7
-	VMOVAPS     Z5, Z8
-	VMOVAPS     Z7, Z5
-	VMOVAPS     Z8, Z7
-	JMP         rare27
+#line 15 "places.go"
+	LEAQ 31(DX), AX; CMPQ DX, SI; JCC rare26; CMPQ AX, SI; JCC rare26; CMPQ CX, R13; JCC rare26; CMPQ AX, SI; JLT rare27
 
 rare26:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VPBROADCASTD CX, Z5
-	VPADDD      Z3, Z5, Z7
-	VPADDD      Z4, Z5, Z5
-	VEXTRACTI64X4 $1, Z7, Y8
-	VCVTDQ2PD   Y7, Z9
-	VCVTDQ2PD   Y8, Z8
-	VMULPD      Z2, Z9, Z9
-	VMULPD      Z2, Z8, Z8
-	VCVTTPD2QQ  Z9, Z9
-	VCVTTPD2QQ  Z8, Z8
-	VPERMT2D    Z8, Z6, Z9
-	VPMULLD     Z0, Z9, Z8
-	VPSUBD      Z8, Z7, Z7
-	VEXTRACTI64X4 $1, Z5, Y8
-	VCVTDQ2PD   Y5, Z9
-	VCVTDQ2PD   Y8, Z8
-	VMULPD      Z2, Z9, Z9
-	VMULPD      Z2, Z8, Z8
-	VCVTTPD2QQ  Z9, Z9
-	VCVTTPD2QQ  Z8, Z8
-	VPERMT2D    Z8, Z6, Z9
-	VPMULLD     Z0, Z9, Z8
-	VPSUBD      Z8, Z5, Z5
-	VEXTRACTI64X4 $1, Z7, Y8
-	VEXTRACTI64X4 $1, Z5, Y9
-	VPMOVSXDQ   Y7, Z7
-	VPMOVSXDQ   Y8, Z8
-	VPMOVSXDQ   Y5, Z5
-	VPMOVSXDQ   Y9, Z9
-	VXORPS      X10, X10, X10
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R8)(Z7*4), K1, Y10
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R8)(Z8*4), K1, Y7
-	VXORPS      X8, X8, X8
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R8)(Z5*4), K1, Y8
-	VXORPS      X5, X5, X5
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R8)(Z9*4), K1, Y5
-	VINSERTF64X4 $1, Y7, Z10, Z7
-	VINSERTF64X4 $1, Y5, Z8, Z5
+#line 15 "places.go"
+	VPBROADCASTD CX, Z5; VPADDD Z3, Z5, Z7; VPADDD Z4, Z5, Z5; VEXTRACTI64X4 $1, Z7, Y8; VCVTDQ2PD Y7, Z9; VCVTDQ2PD Y8, Z8; VMULPD Z2, Z9, Z9
+#line 15 "places.go"
+	VMULPD Z2, Z8, Z8; VCVTTPD2QQ Z9, Z9; VCVTTPD2QQ Z8, Z8; VPERMT2D Z8, Z6, Z9; VPMULLD Z0, Z9, Z8; VPSUBD Z8, Z7, Z7; VEXTRACTI64X4 $1, Z5, Y8
+#line 15 "places.go"
+	VCVTDQ2PD Y5, Z9; VCVTDQ2PD Y8, Z8; VMULPD Z2, Z9, Z9; VMULPD Z2, Z8, Z8; VCVTTPD2QQ Z9, Z9; VCVTTPD2QQ Z8, Z8; VPERMT2D Z8, Z6, Z9; VPMULLD Z0, Z9, Z8
+#line 15 "places.go"
+	VPSUBD Z8, Z5, Z5; VEXTRACTI64X4 $1, Z7, Y8; VEXTRACTI64X4 $1, Z5, Y9; VPMOVSXDQ Y7, Z7; VPMOVSXDQ Y8, Z8; VPMOVSXDQ Y5, Z5; VPMOVSXDQ Y9, Z9
+#line 15 "places.go"
+	TESTB R11, R11; JNE block12; VPCMPUQ $1, Z7, Z1, K1; VPCMPUQ $1, Z8, Z1, K2; VPCMPUQ $1, Z5, Z1, K3; VPCMPUQ $1, Z9, Z1, K4; KORB K2, K1, K1
+#line 15 "places.go"
+	KORB K4, K3, K2; KORTESTB K2, K1; JNE block12
 
 rare27:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VMOVUPS     Z7, (R12)(BX*4)
-	VMOVUPS     Z5, 64(R12)(BX*4)
-	// places.go:14: for i := range dst {
-	ADDQ        $32, BX
-	CMPQ        BX, R9
-	JLS         loop23
-	// places.go:14: for i := range dst {
-	CMPQ        BX, R14
-	JHI         rare34
-	// places.go:14: for i := range dst {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop22
-	MOVQ        BX, 200(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	MOVQ        R11, 232(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R10, 224(SP)
-	MOVQ        R14, 216(SP)
-	MOVQ        DI, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        ring_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	VMOVUPS     data30<>(SB), Z6
-	VMOVUPS     data12<>(SB), Z3
-	MOVQ        $0x4000000000000000, R13
-	MOVQ        200(SP), BX
-	VMOVUPS     data13<>(SB), Z4
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	MOVQ        232(SP), R11
-	VMOVUPS     0(SP), Z0
-	MOVQ        224(SP), R10
-	MOVQ        216(SP), R14
-	MOVQ        192(SP), DI
-	JMP         loop22
+#line 15 "places.go"
+	CMPQ CX, R13; JCC rare28; CMPQ AX, SI; JGE rare28; VMOVUPS (R8)(DX*4), Z5; VMOVUPS 64(R8)(DX*4), Z7; VMOVAPS Z5, Z8; VMOVAPS Z7, Z5; VMOVAPS Z8, Z7
+#line 15 "places.go"
+	JMP rare29
 
 rare28:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VPBROADCASTD CX, Z0
-	VPADDD      data12<>(SB), Z0, Z0
-	VPBROADCASTD SI, Z1
-	VEXTRACTI64X4 $1, Z0, Y2
-	VCVTDQ2PD   Y0, Z3
-	VCVTDQ2PD   Y2, Z2
-	VPBROADCASTD SI, Y4
-	VCVTDQ2PD   Y4, Z4
-	VDIVPD      Z4, Z3, Z3
-	VDIVPD      Z4, Z2, Z2
-	VCVTTPD2QQ  Z3, Z3
-	VCVTTPD2QQ  Z2, Z2
-	VMOVUPS     data30<>(SB), Z6
-	VPERMT2D    Z2, Z6, Z3
-	VPMULLD     Z1, Z3, Z1
-	VPSUBD      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMOVSXDQ   Y0, Z0
-	VPMOVSXDQ   Y1, Z1
-	TESTQ       SI, SI
-	JEQ         block11
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	LEAQ        -1(SI), R12
-	MOVQ        $0x7fffffffffffffff, R11
-	CMPQ        R12, R11
-	CMOVQCC     R11, R12
-	VPBROADCASTQ R12, Z2
-	MOVQ        R14, R12
-	SHRQ        $8, R12
-	KMOVB       R14, K1
-	VPCMPUQ     $1, Z0, Z2, K1, K1
-	KMOVB       R12, K2
-	VPCMPUQ     $1, Z1, Z2, K2, K2
-	KORTESTB    K2, K1
-	JNE         block11
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        $-1, R11
-	JMP         block8
+#line 15 "places.go"
+	VPBROADCASTD CX, Z5; VPADDD Z3, Z5, Z7; VPADDD Z4, Z5, Z5; VEXTRACTI64X4 $1, Z7, Y8; VCVTDQ2PD Y7, Z9; VCVTDQ2PD Y8, Z8; VMULPD Z2, Z9, Z9
+#line 15 "places.go"
+	VMULPD Z2, Z8, Z8; VCVTTPD2QQ Z9, Z9; VCVTTPD2QQ Z8, Z8; VPERMT2D Z8, Z6, Z9; VPMULLD Z0, Z9, Z8; VPSUBD Z8, Z7, Z7; VEXTRACTI64X4 $1, Z5, Y8
+#line 15 "places.go"
+	VCVTDQ2PD Y5, Z9; VCVTDQ2PD Y8, Z8; VMULPD Z2, Z9, Z9; VMULPD Z2, Z8, Z8; VCVTTPD2QQ Z9, Z9; VCVTTPD2QQ Z8, Z8; VPERMT2D Z8, Z6, Z9; VPMULLD Z0, Z9, Z8
+#line 15 "places.go"
+	VPSUBD Z8, Z5, Z5; VEXTRACTI64X4 $1, Z7, Y8; VEXTRACTI64X4 $1, Z5, Y9; VPMOVSXDQ Y7, Z7; VPMOVSXDQ Y8, Z8; VPMOVSXDQ Y5, Z5; VPMOVSXDQ Y9, Z9
+#line 15 "places.go"
+	VXORPS X10, X10, X10; KXNORQ K0, K0, K1; VPGATHERQD (R8)(Z7*4), K1, Y10; VXORPS X7, X7, X7; KXNORQ K0, K0, K1; VPGATHERQD (R8)(Z8*4), K1, Y7
+#line 15 "places.go"
+	VXORPS X8, X8, X8; KXNORQ K0, K0, K1; VPGATHERQD (R8)(Z5*4), K1, Y8; VXORPS X5, X5, X5; KXNORQ K0, K0, K1; VPGATHERQD (R8)(Z9*4), K1, Y5
+#line 15 "places.go"
+	VINSERTF64X4 $1, Y7, Z10, Z7; VINSERTF64X4 $1, Y5, Z8, Z5
 
 rare29:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	VPBROADCASTD CX, Z0
-	VPADDD      data12<>(SB), Z0, Z0
-	VPBROADCASTD SI, Z1
-	VEXTRACTI64X4 $1, Z0, Y2
-	VCVTDQ2PD   Y0, Z3
-	VCVTDQ2PD   Y2, Z2
-	VPBROADCASTD SI, Y4
-	VCVTDQ2PD   Y4, Z4
-	VDIVPD      Z4, Z3, Z3
-	VDIVPD      Z4, Z2, Z2
-	VCVTTPD2QQ  Z3, Z3
-	VCVTTPD2QQ  Z2, Z2
-	VMOVUPS     data30<>(SB), Z6
-	VPERMT2D    Z2, Z6, Z3
-	VPMULLD     Z1, Z3, Z1
-	VPSUBD.Z    Z1, Z0, K1, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMOVSXDQ   Y0, Z0
-	VPMOVSXDQ   Y1, Z1
-	VXORPS      X2, X2, X2
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R10)(Z0*4), K1, Y2
-	VXORPS      X0, X0, X0
-	KXNORQ      K0, K0, K1
-	VPGATHERQD  (R10)(Z1*4), K1, Y0
-	VINSERTF64X4 $1, Y0, Z2, Z0
-	JMP         block9
+#line 15 "places.go"
+	VMOVUPS Z7, (R12)(BX*4); VMOVUPS Z5, 64(R12)(BX*4)
+#line 14 "places.go" // for i := range dst {
+	ADDQ $32, BX; CMPQ BX, R9; JLS loop25; CMPQ BX, R14; JHI rare37; MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop24; MOVQ BX, 200(SP); VMOVUPS Z2, 128(SP)
+#line 14 "places.go"
+	VMOVUPS Z1, 64(SP); MOVQ R11, 232(SP); VMOVUPS Z0, 0(SP); MOVQ R10, 224(SP); MOVQ R14, 216(SP); MOVQ DI, 192(SP); VZEROUPPER; CALL yield<>(SB)
+#line 14 "places.go"
+	MOVQ ring_len+24(FP), SI; MOVQ (TLS), R9
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R8; VMOVUPS data30<>(SB), Z6; VMOVUPS data12<>(SB), Z3; MOVQ $0x4000000000000000, R13; MOVQ 200(SP), BX; VMOVUPS data13<>(SB), Z4
+#line 14 "places.go"
+	VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; MOVQ 232(SP), R11; VMOVUPS 0(SP), Z0; MOVQ 224(SP), R10; MOVQ 216(SP), R14; MOVQ 192(SP), DI; JMP loop24
 
-yield30:
-	MOVQ        BX, 200(SP)
-	MOVQ        DI, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        200(SP), BX
-	MOVQ        ring_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        ring_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	MOVQ        192(SP), DI
-	JMP         block14
+rare30:
+#line 14 "places.go"
+	LEAQ -1(R12)(BX*4), R14; LEAQ (R14)(R13*4), R14; LEAQ 63(R12)(BX*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block8; JMP block12
 
-done31:
-	MOVL        $2, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
-	VZEROUPPER
-	RET
+rare31:
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	VPBROADCASTD CX, Z0; VPADDD data12<>(SB), Z0, Z0; VPBROADCASTD SI, Z1; VEXTRACTI64X4 $1, Z0, Y2; VCVTDQ2PD Y0, Z3; VCVTDQ2PD Y2, Z2; VPBROADCASTD SI, Y4
+#line 15 "places.go"
+	VCVTDQ2PD Y4, Z4; VDIVPD Z4, Z3, Z3; VDIVPD Z4, Z2, Z2; VCVTTPD2QQ Z3, Z3; VCVTTPD2QQ Z2, Z2; VMOVUPS data30<>(SB), Z6; VPERMT2D Z2, Z6, Z3
+#line 15 "places.go"
+	VPMULLD Z1, Z3, Z1; VPSUBD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPMOVSXDQ Y0, Z0; VPMOVSXDQ Y1, Z1; TESTQ SI, SI; JEQ block12; LEAQ -1(SI), R12
+#line 15 "places.go"
+	MOVQ R9, 216(SP); MOVQ $0x7fffffffffffffff, R9; CMPQ R12, R9; CMOVQCC R9, R12; VPBROADCASTQ R12, Z2; MOVQ R14, R12; SHRQ $8, R12; KMOVB R14, K1
+#line 15 "places.go"
+	VPCMPUQ $1, Z0, Z2, K1, K1; KMOVB R12, K2; VPCMPUQ $1, Z1, Z2, K2, K2; KORTESTB K2, K1; JNE block12
+#line 15 "places.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ 216(SP), R9; JMP block9
 
-done32:
-	MOVL        $2, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        DX, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
+rare32:
+#line 15 "places.go"
+	VPBROADCASTD CX, Z0; VPADDD data12<>(SB), Z0, Z0; VPBROADCASTD SI, Z1; VEXTRACTI64X4 $1, Z0, Y2; VCVTDQ2PD Y0, Z3; VCVTDQ2PD Y2, Z2; VPBROADCASTD SI, Y4
+#line 15 "places.go"
+	VCVTDQ2PD Y4, Z4; VDIVPD Z4, Z3, Z3; VDIVPD Z4, Z2, Z2; VCVTTPD2QQ Z3, Z3; VCVTTPD2QQ Z2, Z2; VMOVUPS data30<>(SB), Z6; VPERMT2D Z2, Z6, Z3
+#line 15 "places.go"
+	VPMULLD Z1, Z3, Z1; VPSUBD.Z Z1, Z0, K1, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPMOVSXDQ Y0, Z0; VPMOVSXDQ Y1, Z1; VXORPS X2, X2, X2; KXNORQ K0, K0, K1
+#line 15 "places.go"
+	VPGATHERQD (R10)(Z0*4), K1, Y2; VXORPS X0, X0, X0; KXNORQ K0, K0, K1; VPGATHERQD (R10)(Z1*4), K1, Y0; VINSERTF64X4 $1, Y0, Z2, Z0; JMP block10
 
-done33:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	RET
+rare33:
+#line 14 "places.go" // for i := range dst {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop14; MOVQ BX, 200(SP); MOVQ DI, 192(SP); VZEROUPPER; CALL yield<>(SB)
+#line 14 "places.go"
+	MOVQ ring_len+24(FP), SI
+#line 14 "places.go"
+	MOVQ dst_len+8(FP), R8; MOVQ (TLS), R14; MOVQ 200(SP), BX
+#line 14 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVQ ring_ptr+16(FP), R10; MOVQ 192(SP), DI; JMP loop14
 
-rare34:
-	MOVQ        R8, R11
-	MOVQ        208(SP), R8
-	JMP         block6
+done34:
+#line 14 "places.go"
+	MOVL $2, SI
+#line 14 "places.go"
+	MOVQ SI, r0+40(FP)
+#line 14 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 14 "places.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
+
+done35:
+#line 14 "places.go"
+	MOVL $2, BX
+#line 14 "places.go"
+	MOVQ BX, r0+40(FP)
+#line 14 "places.go"
+	MOVQ DX, r1+48(FP)
+#line 14 "places.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
+
+done36:
+#line 14 "places.go"
+	MOVL $1, BX
+#line 14 "places.go"
+	MOVQ BX, r0+40(FP); XORL BX, BX
+#line 14 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 14 "places.go"
+	MOVQ BX, r2+56(FP); RET
+
+rare37:
+#line 14 "places.go"
+	MOVQ R8, R11; MOVQ 208(SP), R8; JMP block6
 
 // func lanesCausalAVX2(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, taps_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCausalAVX2(SB), NOSPLIT, $256-64
+TEXT ·lanesCausalAVX2(SB), NOSPLIT, $264-64
 	NO_LOCAL_POINTERS
-	// places.go:21: for i := range y {
-	MOVQ        y_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done29
-	// places.go:23: for k := range int(taps) {
-	MOVBLZX     taps_arg+32(FP), SI
-	MOVBLZX     SI, SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// places.go:21: for i := range y {
-	MOVQ        x_len+24(FP), R8
-	SHLQ        $2, R8
-	// places.go:23: for k := range int(taps) {
-	LEAQ        -1(SI), R9
-	ADDQ        $1, R9
-	XORL        R10, R10
-	CMPQ        SI, R9
-	SETLE       R10
-	MOVQ        R10, 152(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 136(SP)
-	MOVQ        SI, 128(SP)
-	XORL        SI, SI
-	XORL        BX, BX
-	JMP         loop9
+#line 21 "places.go" // for i := range y {
+	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done28
+#line 23 "places.go" // for k := range int(taps) {
+	MOVBLZX taps_arg+32(FP), SI
+#line 23 "places.go"
+	MOVBLZX SI, SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 21 "places.go" // for i := range y {
+	MOVQ x_len+24(FP), R8; SHLQ $2, R8
+#line 23 "places.go" // for k := range int(taps) {
+	LEAQ -1(SI), R9; ADDQ $1, R9; XORL R10, R10; CMPQ SI, R9; SETLE R10; MOVQ R10, 152(SP); MOVQ R8, 144(SP); MOVQ DI, 136(SP); MOVQ SI, 128(SP)
+#line 23 "places.go"
+	XORL DI, DI; MOVL $5, SI; XORL BX, BX; JMP loop8
 
 block1:
-	// places.go:21: for i := range y {
-	CMPQ        R10, $64
-	CMOVQCC     data31<>(SB), SI
+#line 21 "places.go" // for i := range y {
+	LEAQ -5(SI)(R11*1), SI; MOVQ DI, R9; SHLQ $1, R9; ADDQ $8, R9; CMPQ R9, $0x4000; CMOVQGE data31<>(SB), R9; MOVQ R9, R10; TESTQ SI, SI
+#line 21 "places.go"
+	CMOVQGE data32<>(SB), R10; ADDQ $8, R10; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R9, DI; CMPQ SI, $40; CMOVQGE data33<>(SB), SI; TESTQ SI, SI
+#line 21 "places.go"
+	CMOVQLE data32<>(SB), SI; MOVQ SI, 168(SP); MOVQ DI, 160(SP); XORL DI, DI
+#line 21 "places.go"
+	MOVQ x_len+24(FP), BX; MOVQ 136(SP), R9; MOVQ 128(SP), SI
 
-block2:
-	LEAQ        8(SI), R8
-	MOVQ        R8, SI
-	SHLQ        $1, SI
-	CMPQ        SI, $0x4000
-	CMOVQCC     data32<>(SB), SI
-	MOVQ        SI, 168(SP)
-	XORL        BX, BX
-	MOVQ        x_len+24(FP), R10
-	MOVQ        136(SP), R9
-	MOVQ        128(SP), SI
+loop2:
+#line 21 "places.go"
+	CMPQ SP, 16(R8); JLS yield47
 
-loop3:
-	// places.go:21: for i := range y {
-	CMPQ        SP, 16(DI)
-	JLS         yield47
+block3:
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ DI, CX; TESTB R9, R9; JEQ block7
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ x_ptr+16(FP), R13; LEAQ (R13)(R12*4), R11; MOVQ DI, R14
 
-block4:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        BX, CX
-	TESTB       R9, R9
-	JEQ         block8
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        x_ptr+16(FP), R11
-	LEAQ        (R11)(R12*4), R13
-	MOVQ        BX, R14
+loop4:
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ SP, 16(R8); JLS yield48
 
-loop5:
-	// places.go:23: for k := range int(taps) {
-	CMPQ        SP, 16(DI)
-	JLS         yield48
+block5:
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R12, AX; SUBQ R14, AX; TESTQ AX, AX; JLT block6
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	CMPQ AX, BX; JCC done49; MOVQ R14, AX; SHLQ $2, AX; MOVQ DI, DX; SUBQ AX, DX; MOVL (R11)(DX*1), AX; IMULL AX, AX; XORL AX, CX
 
 block6:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R12, AX
-	SUBQ        R14, AX
-	TESTQ       AX, AX
-	JLT         block7
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	CMPQ        AX, R10
-	JCC         done49
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        R14, AX
-	SHLQ        $2, AX
-	MOVQ        BX, DX
-	SUBQ        AX, DX
-	MOVL        (R13)(DX*1), AX
-	IMULL       AX, AX
-	XORL        AX, CX
+#line 25 "places.go"
+	ADDQ $1, R14; CMPQ R14, SI; JLT loop4
 
 block7:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, R14
-	CMPQ        R14, SI
-	JLT         loop5
+#line 28 "places.go" // y[i] = sum
+	CMPQ R12, y_len+8(FP)
+#line 28 "places.go"
+	JCC done50
+#line 28 "places.go"
+	MOVQ y_ptr+0(FP), R11; MOVL CX, (R11)(R12*4)
+#line 21 "places.go" // for i := range y {
+	ADDQ $1, R12
+#line 21 "places.go"
+	CMPQ R12, y_len+8(FP)
+#line 21 "places.go"
+	JGE done28; ADDQ $-1, R10; TESTQ R10, R10; JNE loop2; MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R12, BX
 
-block8:
-	// places.go:28: y[i] = sum
-	CMPQ        R12, y_len+8(FP)
-	JCC         done50
-	// places.go:28: y[i] = sum
-	MOVQ        y_ptr+0(FP), R11
-	MOVL        CX, (R11)(R12*4)
-	// places.go:21: for i := range y {
-	ADDQ        $1, R12
-	CMPQ        R12, y_len+8(FP)
-	JGE         done29
-	ADDQ        $-1, R8
-	TESTQ       R8, R8
-	JNE         loop3
-	MOVQ        168(SP), SI
-	MOVQ        R12, BX
+loop8:
+#line 21 "places.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield34
 
-loop9:
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield34
+block9:
+#line 21 "places.go"
+	MOVQ BX, R12; XORL R11, R11
+#line 21 "places.go"
+	CMPQ BX, y_len+8(FP)
+#line 21 "places.go"
+	JGE block1
+#line 21 "places.go"
+	MOVQ y_len+8(FP), R9; SUBQ BX, R9; MOVQ BX, R12
+#line 21 "places.go"
+	CMPQ BX, y_len+8(FP)
+#line 21 "places.go"
+	JCC block1
+#line 21 "places.go"
+	MOVQ y_len+8(FP), R10; SUBQ BX, R10; CMPQ R9, R10; CMOVQCS R9, R10
+#line 21 "places.go"
+	MOVQ y_ptr+0(FP), R11; LEAQ (R11)(BX*4), R12; LEAQ -1(R10), R13; LEAQ 4(R12)(R13*4), R13
+#line 21 "places.go"
+	MOVQ x_ptr+16(FP), R14; MOVQ 144(SP), CX; LEAQ (R14)(CX*1), AX; XORL DX, DX; CMPQ R13, R14; SETLE DX; XORL R13, R13; CMPQ AX, R12; SETLE R13
+#line 21 "places.go"
+	ORL R13, DX; TESTB DX, DX; JEQ block29; CMPQ R10, $8; JCS block26; CMPQ R10, $32; JCS block17; LEAQ -32(R10), R12
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ x_ptr+16(FP), R13; LEAQ (R13)(BX*4), R14
+#line 28 "places.go" // y[i] = sum
+	LEAQ (R11)(BX*4), AX; MOVQ DI, 160(SP); MOVQ SI, 168(SP); MOVQ BX, 176(SP); MOVQ AX, 224(SP); MOVQ R14, 216(SP); MOVQ R12, 208(SP); MOVQ DX, 200(SP)
+#line 28 "places.go"
+	MOVQ R10, 192(SP); MOVQ R9, 184(SP); XORL DI, DI; MOVQ $0x4000000000000000, SI; MOVQ 128(SP), R8; XORL BX, BX
 
-block10:
-	// places.go:21: for i := range y {
-	MOVQ        BX, R12
-	CMPQ        BX, y_len+8(FP)
-	JGE         block2
-	// places.go:21: for i := range y {
-	MOVQ        y_len+8(FP), R8
-	SUBQ        BX, R8
-	MOVQ        BX, R12
-	CMPQ        BX, y_len+8(FP)
-	JCC         block2
-	// places.go:21: for i := range y {
-	MOVQ        y_len+8(FP), R9
-	SUBQ        BX, R9
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        y_ptr+0(FP), R10
-	LEAQ        (R10)(BX*4), R11
-	LEAQ        -1(R9), R12
-	LEAQ        4(R11)(R12*4), R12
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        144(SP), R14
-	LEAQ        (R13)(R14*1), CX
-	XORL        AX, AX
-	CMPQ        R12, R13
-	SETLE       AX
-	XORL        R12, R12
-	CMPQ        CX, R11
-	SETLE       R12
-	ORL         R12, AX
-	MOVQ        BX, R12
-	TESTB       AX, AX
-	JEQ         block2
-	// places.go:21: for i := range y {
-	CMPQ        R9, $8
-	JCS         block27
-	// places.go:21: for i := range y {
-	CMPQ        R9, $32
-	JCS         block18
-	// places.go:21: for i := range y {
-	LEAQ        -32(R9), R11
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        x_ptr+16(FP), R12
-	LEAQ        (R12)(BX*4), R13
-	// places.go:28: y[i] = sum
-	LEAQ        (R10)(BX*4), CX
-	MOVQ        SI, 168(SP)
-	MOVQ        BX, 160(SP)
-	MOVQ        CX, 216(SP)
-	MOVQ        R13, 208(SP)
-	MOVQ        R11, 200(SP)
-	MOVQ        AX, 192(SP)
-	MOVQ        R9, 184(SP)
-	MOVQ        R8, 176(SP)
-	XORL        DI, DI
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        128(SP), R8
-	XORL        BX, BX
+loop10:
+#line 21 "places.go" // for i := range y {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JLS yield35
 
-loop11:
-	// places.go:21: for i := range y {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JLS         yield35
+block11:
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ 136(SP), R10; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; TESTB R10, R10; JEQ block16
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ 176(SP), R11; LEAQ (R11)(BX*1), R12
+#line 23 "places.go" // for k := range int(taps) {
+	XORL R13, R13
+#line 23 "places.go"
+	CMPQ R12, x_len+24(FP)
+#line 23 "places.go"
+	SETCS R13; ANDL R10, R13; MOVQ R12, R14; CMPQ R12, $-2; CMOVQCC data21<>(SB), R14; ADDQ $1, R14; LEAQ 31(R12), CX; XORL DX, DX
+#line 23 "places.go"
+	CMPQ CX, x_len+24(FP)
+#line 23 "places.go"
+	SETCS DX; ANDL DX, R13; CMPQ CX, $-2; CMOVQCC data21<>(SB), CX; ADDQ $1, CX; CMPQ R8, R14; CMOVQCS R8, R14; CMPQ R14, CX; CMOVQCS R14, CX; XORL R14, R14
+#line 23 "places.go"
+	CMPQ CX, R8; SETEQ R14; ANDL R14, R13; MOVQ 152(SP), R14; TESTB R14, R13; JEQ rare37
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ 216(SP), R13; LEAQ (R13)(BX*4), CX; MOVQ DI, R10
 
-block12:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        136(SP), R10
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	TESTB       R10, R10
-	JEQ         block17
-	// places.go:24: if i-k >= 0 {
-	MOVQ        160(SP), R11
-	LEAQ        (R11)(BX*1), R12
-	// places.go:23: for k := range int(taps) {
-	XORL        R13, R13
-	CMPQ        R12, x_len+24(FP)
-	SETCS       R13
-	ANDL        R10, R13
-	MOVQ        R12, R14
-	CMPQ        R12, $-2
-	CMOVQCC     data21<>(SB), R14
-	ADDQ        $1, R14
-	LEAQ        31(R12), AX
-	XORL        DX, DX
-	CMPQ        AX, x_len+24(FP)
-	SETCS       DX
-	ANDL        DX, R13
-	CMPQ        AX, $-2
-	CMOVQCC     data21<>(SB), AX
-	ADDQ        $1, AX
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
-	CMPQ        R14, AX
-	CMOVQCS     R14, AX
-	XORL        R14, R14
-	CMPQ        AX, R8
-	SETEQ       R14
-	ANDL        R14, R13
-	MOVQ        152(SP), R14
-	TESTB       R14, R13
-	JEQ         rare37
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        208(SP), R13
-	LEAQ        (R13)(BX*4), AX
-	MOVQ        DI, R10
+loop12:
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQLT R8, R13; PCALIGN $64
 
 loop13:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQLT     R8, R13
-	PCALIGN     $64
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R12, R14; SUBQ R10, R14; LEAQ (R14)(SI*1), AX; ORQ SI, AX; TESTQ AX, AX; JLT block30; XORL AX, AX; TESTQ R14, R14; SETGE AX; XORL DX, DX
+#line 24 "places.go"
+	CMPQ R14, $-31; SETGE DX; XORL DX, AX; TESTB AX, AX; JNE block31; TESTQ R14, R14; JLT block14
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ R10, R14; SHLQ $2, R14; MOVQ DI, AX; SUBQ R14, AX; VMOVUPS (CX)(AX*1), Y4; VMOVUPS 32(CX)(AX*1), Y5; VMOVUPS 64(CX)(AX*1), Y6
+#line 25 "places.go"
+	VMOVUPS 96(CX)(AX*1), Y7; VPMULLD Y4, Y4, Y4; VPMULLD Y5, Y5, Y5; VPMULLD Y6, Y6, Y6; VPMULLD Y7, Y7, Y7; VPXOR Y4, Y0, Y0; VPXOR Y5, Y1, Y1
+#line 25 "places.go"
+	VPXOR Y6, Y2, Y2; VPXOR Y7, Y3, Y3
 
-loop14:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R12, R14
-	SUBQ        R10, R14
-	LEAQ        (R14)(SI*1), CX
-	ORQ         SI, CX
-	TESTQ       CX, CX
-	JLT         block30
-	// places.go:24: if i-k >= 0 {
-	XORL        CX, CX
-	TESTQ       R14, R14
-	SETGE       CX
-	XORL        DX, DX
-	CMPQ        R14, $-31
-	SETGE       DX
-	XORL        DX, CX
-	TESTB       CX, CX
-	JNE         block31
-	// places.go:24: if i-k >= 0 {
-	TESTQ       R14, R14
-	JLT         block15
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        R10, R14
-	SHLQ        $2, R14
-	MOVQ        DI, CX
-	SUBQ        R14, CX
-	VMOVUPS     (AX)(CX*1), Y4
-	VMOVUPS     32(AX)(CX*1), Y5
-	VMOVUPS     64(AX)(CX*1), Y6
-	VMOVUPS     96(AX)(CX*1), Y7
-	VPMULLD     Y4, Y4, Y4
-	VPMULLD     Y5, Y5, Y5
-	VPMULLD     Y6, Y6, Y6
-	VPMULLD     Y7, Y7, Y7
-	VPXOR       Y4, Y0, Y0
-	VPXOR       Y5, Y1, Y1
-	VPXOR       Y6, Y2, Y2
-	VPXOR       Y7, Y3, Y3
+block14:
+#line 25 "places.go"
+	ADDQ $1, R10
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ R10, R13; JLT loop13; CMPQ R10, R8; JLT rare36
 
 block15:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, R10
-	// places.go:23: for k := range int(taps) {
-	CMPQ        R10, R13
-	JLT         loop14
-	// places.go:23: for k := range int(taps) {
-	CMPQ        R10, R8
-	JLT         rare36
+#line 23 "places.go"
+	MOVQ 224(SP), AX
 
 block16:
-	MOVQ        216(SP), CX
+#line 28 "places.go" // y[i] = sum
+	VMOVUPS Y0, (AX)(BX*4); VMOVUPS Y1, 32(AX)(BX*4); VMOVUPS Y2, 64(AX)(BX*4); VMOVUPS Y3, 96(AX)(BX*4)
+#line 21 "places.go" // for i := range y {
+	ADDQ $32, BX; CMPQ BX, 208(SP); JLS loop10; MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R9, R8; MOVQ 200(SP), DX; MOVQ 192(SP), R10; MOVQ 184(SP), R9
+#line 21 "places.go"
+	MOVQ BX, R11; MOVQ 176(SP), BX; JMP block18
 
 block17:
-	// places.go:28: y[i] = sum
-	VMOVUPS     Y0, (CX)(BX*4)
-	VMOVUPS     Y1, 32(CX)(BX*4)
-	VMOVUPS     Y2, 64(CX)(BX*4)
-	VMOVUPS     Y3, 96(CX)(BX*4)
-	// places.go:21: for i := range y {
-	ADDQ        $32, BX
-	CMPQ        BX, 200(SP)
-	JLS         loop11
-	MOVQ        168(SP), SI
-	MOVQ        R9, DI
-	MOVQ        192(SP), AX
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), R8
-	MOVQ        BX, R10
-	MOVQ        160(SP), BX
-	JMP         block19
+#line 21 "places.go"
+	XORL R11, R11
 
 block18:
-	XORL        R10, R10
+#line 21 "places.go"
+	LEAQ -7(R10), R12; TESTB DX, DX; CMOVQNE R10, R12; CMPQ R11, R12; JCC block27; ADDQ $-8, R10
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ x_ptr+16(FP), R13; LEAQ (R13)(BX*4), R14
+#line 28 "places.go" // y[i] = sum
+	MOVQ y_ptr+0(FP), CX; LEAQ (CX)(BX*4), AX; MOVQ DI, 160(SP); MOVQ SI, 168(SP); MOVQ BX, 176(SP); MOVQ AX, 216(SP); MOVQ R14, 192(SP); MOVQ R10, 200(SP)
+#line 28 "places.go"
+	MOVQ R12, 208(SP); MOVQ R9, 184(SP); XORL DI, DI; MOVQ $0x4000000000000000, SI; MOVQ 136(SP), BX; MOVQ 128(SP), R8
 
-block19:
-	// places.go:21: for i := range y {
-	LEAQ        -7(R9), R11
-	TESTB       AX, AX
-	CMOVQNE     R9, R11
-	CMPQ        R10, R11
-	JCC         block28
-	// places.go:21: for i := range y {
-	ADDQ        $-8, R9
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        x_ptr+16(FP), R12
-	LEAQ        (R12)(BX*4), R13
-	// places.go:28: y[i] = sum
-	MOVQ        y_ptr+0(FP), R14
-	LEAQ        (R14)(BX*4), CX
-	MOVQ        SI, 168(SP)
-	MOVQ        BX, 160(SP)
-	MOVQ        CX, 208(SP)
-	MOVQ        R13, 184(SP)
-	MOVQ        R9, 192(SP)
-	MOVQ        R11, 200(SP)
-	MOVQ        R8, 176(SP)
-	XORL        DI, DI
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        136(SP), BX
-	MOVQ        128(SP), R8
+loop19:
+#line 21 "places.go" // for i := range y {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JLS yield41
 
-loop20:
-	// places.go:21: for i := range y {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JLS         yield41
+block20:
+#line 21 "places.go"
+	MOVQ 200(SP), R10; CMPQ R11, R10; CMOVQCC R10, R11
+#line 23 "places.go" // for k := range int(taps) {
+	VXORPS X0, X0, X0; TESTB BX, BX; JEQ block25
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ 176(SP), R12; LEAQ (R12)(R11*1), R13
+#line 23 "places.go" // for k := range int(taps) {
+	XORL R14, R14
+#line 23 "places.go"
+	CMPQ R13, x_len+24(FP)
+#line 23 "places.go"
+	SETCS R14; ANDL BX, R14; MOVQ R13, CX; CMPQ R13, $-2; CMOVQCC data21<>(SB), CX; ADDQ $1, CX; LEAQ 7(R13), AX; XORL DX, DX
+#line 23 "places.go"
+	CMPQ AX, x_len+24(FP)
+#line 23 "places.go"
+	SETCS DX; ANDL DX, R14; CMPQ AX, $-2; CMOVQCC data21<>(SB), AX; ADDQ $1, AX; CMPQ R8, CX; CMOVQCS R8, CX; CMPQ CX, AX; CMOVQCS CX, AX; XORL CX, CX
+#line 23 "places.go"
+	CMPQ AX, R8; SETEQ CX; ANDL CX, R14; MOVQ 152(SP), CX; TESTB CX, R14; JEQ rare43
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ 192(SP), R14; LEAQ (R14)(R11*4), AX; MOVQ DI, BX
 
-block21:
-	MOVQ        192(SP), R11
-	CMPQ        R10, R11
-	CMOVQCC     R11, R10
-	// places.go:23: for k := range int(taps) {
-	VXORPS      X0, X0, X0
-	TESTB       BX, BX
-	JEQ         block26
-	// places.go:24: if i-k >= 0 {
-	MOVQ        160(SP), R12
-	LEAQ        (R12)(R10*1), R13
-	// places.go:23: for k := range int(taps) {
-	XORL        R14, R14
-	CMPQ        R13, x_len+24(FP)
-	SETCS       R14
-	ANDL        BX, R14
-	MOVQ        R13, CX
-	CMPQ        R13, $-2
-	CMOVQCC     data21<>(SB), CX
-	ADDQ        $1, CX
-	LEAQ        7(R13), AX
-	XORL        DX, DX
-	CMPQ        AX, x_len+24(FP)
-	SETCS       DX
-	ANDL        DX, R14
-	CMPQ        AX, $-2
-	CMOVQCC     data21<>(SB), AX
-	ADDQ        $1, AX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	XORL        CX, CX
-	CMPQ        AX, R8
-	SETEQ       CX
-	ANDL        CX, R14
-	MOVQ        152(SP), CX
-	TESTB       CX, R14
-	JEQ         rare43
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        184(SP), R14
-	LEAQ        (R14)(R10*4), AX
-	MOVQ        DI, BX
+loop21:
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ BX, R10; ORQ $0x3fff, R10; CMPQ R8, R10; CMOVQLT R8, R10; PCALIGN $64
 
 loop22:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        BX, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQLT     R8, R11
-	PCALIGN     $64
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R13, R14; SUBQ BX, R14; LEAQ (R14)(SI*1), CX; ORQ SI, CX; TESTQ CX, CX; JLT block32; XORL CX, CX; TESTQ R14, R14; SETGE CX; XORL DX, DX
+#line 24 "places.go"
+	CMPQ R14, $-7; SETGE DX; XORL DX, CX; TESTB CX, CX; JNE block33; TESTQ R14, R14; JLT block23
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ BX, R14; SHLQ $2, R14; MOVQ DI, CX; SUBQ R14, CX; VMOVUPS (AX)(CX*1), Y1; VPMULLD Y1, Y1, Y1; VPXOR Y1, Y0, Y0
 
-loop23:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R13, R14
-	SUBQ        BX, R14
-	LEAQ        (R14)(SI*1), CX
-	ORQ         SI, CX
-	TESTQ       CX, CX
-	JLT         block32
-	// places.go:24: if i-k >= 0 {
-	XORL        CX, CX
-	TESTQ       R14, R14
-	SETGE       CX
-	XORL        DX, DX
-	CMPQ        R14, $-7
-	SETGE       DX
-	XORL        DX, CX
-	TESTB       CX, CX
-	JNE         block33
-	// places.go:24: if i-k >= 0 {
-	TESTQ       R14, R14
-	JLT         block24
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        BX, R14
-	SHLQ        $2, R14
-	MOVQ        DI, CX
-	SUBQ        R14, CX
-	VMOVUPS     (AX)(CX*1), Y1
-	VPMULLD     Y1, Y1, Y1
-	VPXOR       Y1, Y0, Y0
+block23:
+#line 25 "places.go"
+	ADDQ $1, BX
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ BX, R10; JLT loop22; CMPQ BX, R8; JLT rare42
 
 block24:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, BX
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, R11
-	JLT         loop23
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, R8
-	JLT         rare42
+#line 23 "places.go"
+	MOVQ 136(SP), BX
 
 block25:
-	MOVQ        136(SP), BX
+#line 28 "places.go" // y[i] = sum
+	MOVQ 216(SP), AX; VMOVUPS Y0, (AX)(R11*4)
+#line 21 "places.go" // for i := range y {
+	ADDQ $8, R11; CMPQ R11, 208(SP); JCS loop19; MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ 176(SP), BX; MOVQ R9, R8; MOVQ 184(SP), R9; JMP block27
 
 block26:
-	// places.go:28: y[i] = sum
-	MOVQ        208(SP), CX
-	VMOVUPS     Y0, (CX)(R10*4)
-	// places.go:21: for i := range y {
-	ADDQ        $8, R10
-	CMPQ        R10, 200(SP)
-	JCS         loop20
-	MOVQ        168(SP), SI
-	MOVQ        160(SP), BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	JMP         block28
+#line 21 "places.go"
+	XORL R11, R11
 
 block27:
-	XORL        R10, R10
+#line 21 "places.go"
+	LEAQ (BX)(R11*1), R12; CMPQ R11, R9; JNE block1
 
-block28:
-	// places.go:21: for i := range y {
-	LEAQ        (BX)(R10*1), R12
-	CMPQ        R10, R8
-	JNE         block1
+done28:
+#line 21 "places.go"
+	XORL DI, DI
+#line 21 "places.go"
+	MOVQ DI, r0+40(FP); VZEROUPPER; RET
 
-done29:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+block29:
+#line 21 "places.go"
+	MOVQ BX, R12; XORL R11, R11; JMP block1
 
 block30:
-	MOVQ        168(SP), SI
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        BX, R10
-	MOVQ        R11, BX
-	JMP         block28
+#line 21 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ R11, R10; MOVQ BX, R11; MOVQ R10, BX; JMP block27
 
 block31:
-	MOVQ        168(SP), SI
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        BX, R10
-	MOVQ        R11, BX
-	JMP         block28
+#line 21 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ R11, R10; MOVQ BX, R11; MOVQ R10, BX; JMP block27
 
 block32:
-	MOVQ        168(SP), SI
-	MOVQ        R12, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	JMP         block28
+#line 21 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R12, BX; MOVQ R9, R8; MOVQ 184(SP), R9; JMP block27
 
 block33:
-	MOVQ        168(SP), SI
-	MOVQ        R12, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	JMP         block28
+#line 21 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R12, BX; MOVQ R9, R8; MOVQ 184(SP), R9; JMP block27
 
 yield34:
-	MOVQ        SI, 168(SP)
-	MOVQ        BX, 160(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        168(SP), SI
-	MOVQ        160(SP), BX
-	MOVQ        (TLS), DI
-	JMP         block10
+#line 21 "places.go"
+	MOVQ DI, 160(SP); MOVQ SI, 168(SP); MOVQ BX, 176(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ 176(SP), BX; MOVQ (TLS), R8
+#line 21 "places.go"
+	JMP block9
 
 yield35:
-	MOVQ        BX, 224(SP)
-	MOVQ        CX, 216(SP)
-	MOVQ        R8, 128(SP)
-	MOVQ        216(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        208(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 208(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        216(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        208(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 208(SP)
-	XORL        DI, DI
-	MOVQ        224(SP), BX
-	MOVQ        (TLS), R9
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        216(SP), CX
-	MOVQ        128(SP), R8
-	JMP         block12
+#line 21 "places.go"
+	MOVQ BX, 232(SP); MOVQ AX, 224(SP); MOVQ R8, 128(SP); MOVQ 224(SP), BX
+#line 21 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 224(SP); MOVQ 216(SP), BX
+#line 21 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 224(SP), BX
+#line 21 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 224(SP); MOVQ 216(SP), BX
+#line 21 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); XORL DI, DI; MOVQ 232(SP), BX; MOVQ (TLS), R9; MOVQ $0x4000000000000000, SI; MOVQ 224(SP), AX
+#line 21 "places.go"
+	MOVQ 128(SP), R8; JMP block11
 
 rare36:
-	// places.go:23: for k := range int(taps) {
-	CMPQ        SP, 16(R9)
-	JHI         loop13
-	MOVQ        R11, 160(SP)
-	MOVQ        BX, 224(SP)
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y3, 96(SP)
-	MOVQ        R10, 248(SP)
-	MOVQ        AX, 240(SP)
-	MOVQ        R12, 232(SP)
-	MOVQ        R8, 128(SP)
-	MOVQ        240(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        216(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        208(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 208(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        240(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        216(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        208(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 208(SP)
-	XORL        DI, DI
-	MOVQ        160(SP), R11
-	MOVQ        224(SP), BX
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     96(SP), Y3
-	MOVQ        (TLS), R9
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        248(SP), R10
-	MOVQ        240(SP), AX
-	MOVQ        232(SP), R12
-	MOVQ        128(SP), R8
-	JMP         loop13
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ SP, 16(R9); JHI loop12; MOVQ R11, 176(SP); MOVQ BX, 232(SP); VMOVUPS Y0, 0(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y2, 64(SP); VMOVUPS Y3, 96(SP)
+#line 23 "places.go"
+	MOVQ R10, 256(SP); MOVQ CX, 248(SP); MOVQ R12, 240(SP); MOVQ R8, 128(SP); MOVQ 248(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 248(SP); MOVQ 224(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 224(SP); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 248(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 248(SP); MOVQ 224(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 224(SP); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); XORL DI, DI; MOVQ 176(SP), R11; MOVQ 232(SP), BX; VMOVUPS 0(SP), Y0; VMOVUPS 32(SP), Y1
+#line 23 "places.go"
+	VMOVUPS 64(SP), Y2; VMOVUPS 96(SP), Y3; MOVQ (TLS), R9; MOVQ $0x4000000000000000, SI; MOVQ 256(SP), R10; MOVQ 248(SP), CX; MOVQ 240(SP), R12
+#line 23 "places.go"
+	MOVQ 128(SP), R8; JMP loop12
 
 rare37:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        208(SP), R13
-	LEAQ        (R13)(BX*4), AX
-	MOVQ        BX, 224(SP)
-	MOVQ        x_len+24(FP), R10
-	MOVQ        DI, BX
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ 216(SP), R13; LEAQ (R13)(BX*4), CX; MOVQ BX, 232(SP)
+#line 25 "places.go"
+	MOVQ x_len+24(FP), R10; MOVQ DI, BX
 
 loop38:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        BX, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQLT     R8, R13
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ BX, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQLT R8, R13
 
 loop39:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R12, R14
-	SUBQ        BX, R14
-	LEAQ        (R14)(SI*1), CX
-	ORQ         SI, CX
-	TESTQ       CX, CX
-	JLT         rare51
-	// places.go:24: if i-k >= 0 {
-	XORL        CX, CX
-	TESTQ       R14, R14
-	SETGE       CX
-	XORL        DX, DX
-	CMPQ        R14, $-31
-	SETGE       DX
-	XORL        DX, CX
-	TESTB       CX, CX
-	JNE         rare52
-	// places.go:24: if i-k >= 0 {
-	TESTQ       R14, R14
-	JLT         rare40
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	CMPQ        R10, R14
-	JLS         rare53
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $31, R14
-	CMPQ        R10, R14
-	JLS         rare54
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        BX, R14
-	SHLQ        $2, R14
-	MOVQ        DI, CX
-	SUBQ        R14, CX
-	VMOVUPS     (AX)(CX*1), Y4
-	VMOVUPS     32(AX)(CX*1), Y5
-	VMOVUPS     64(AX)(CX*1), Y6
-	VMOVUPS     96(AX)(CX*1), Y7
-	VPMULLD     Y4, Y4, Y4
-	VPMULLD     Y5, Y5, Y5
-	VPMULLD     Y6, Y6, Y6
-	VPMULLD     Y7, Y7, Y7
-	VPXOR       Y4, Y0, Y0
-	VPXOR       Y5, Y1, Y1
-	VPXOR       Y6, Y2, Y2
-	VPXOR       Y7, Y3, Y3
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R12, R14; SUBQ BX, R14; LEAQ (R14)(SI*1), AX; ORQ SI, AX; TESTQ AX, AX; JLT rare51; XORL AX, AX; TESTQ R14, R14; SETGE AX; XORL DX, DX
+#line 24 "places.go"
+	CMPQ R14, $-31; SETGE DX; XORL DX, AX; TESTB AX, AX; JNE rare52; TESTQ R14, R14; JLT rare40
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	CMPQ R10, R14; JLS rare53; ADDQ $31, R14; CMPQ R10, R14; JLS rare54; MOVQ BX, R14; SHLQ $2, R14; MOVQ DI, AX; SUBQ R14, AX; VMOVUPS (CX)(AX*1), Y4
+#line 25 "places.go"
+	VMOVUPS 32(CX)(AX*1), Y5; VMOVUPS 64(CX)(AX*1), Y6; VMOVUPS 96(CX)(AX*1), Y7; VPMULLD Y4, Y4, Y4; VPMULLD Y5, Y5, Y5; VPMULLD Y6, Y6, Y6
+#line 25 "places.go"
+	VPMULLD Y7, Y7, Y7; VPXOR Y4, Y0, Y0; VPXOR Y5, Y1, Y1; VPXOR Y6, Y2, Y2; VPXOR Y7, Y3, Y3
 
 rare40:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, BX
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, R13
-	JLT         loop39
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, R8
-	JGE         rare55
-	// places.go:23: for k := range int(taps) {
-	CMPQ        SP, 16(R9)
-	JHI         loop38
-	MOVQ        R11, 160(SP)
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y3, 96(SP)
-	MOVQ        BX, 248(SP)
-	MOVQ        AX, 240(SP)
-	MOVQ        R12, 232(SP)
-	MOVQ        R8, 128(SP)
-	MOVQ        240(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        216(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        208(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 208(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        240(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        216(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        208(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 208(SP)
-	XORL        DI, DI
-	MOVQ        160(SP), R11
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     96(SP), Y3
-	MOVQ        x_len+24(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        248(SP), BX
-	MOVQ        240(SP), AX
-	MOVQ        232(SP), R12
-	MOVQ        128(SP), R8
-	JMP         loop38
+#line 25 "places.go"
+	ADDQ $1, BX
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ BX, R13; JLT loop39; CMPQ BX, R8; JGE rare55; CMPQ SP, 16(R9); JHI loop38; MOVQ R11, 176(SP); VMOVUPS Y0, 0(SP); VMOVUPS Y1, 32(SP)
+#line 23 "places.go"
+	VMOVUPS Y2, 64(SP); VMOVUPS Y3, 96(SP); MOVQ BX, 256(SP); MOVQ CX, 248(SP); MOVQ R12, 240(SP); MOVQ R8, 128(SP); MOVQ 248(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 248(SP); MOVQ 224(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 224(SP); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 248(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 248(SP); MOVQ 224(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 224(SP); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); XORL DI, DI; MOVQ 176(SP), R11; VMOVUPS 0(SP), Y0; VMOVUPS 32(SP), Y1; VMOVUPS 64(SP), Y2
+#line 23 "places.go"
+	VMOVUPS 96(SP), Y3
+#line 23 "places.go"
+	MOVQ x_len+24(FP), R10; MOVQ (TLS), R9; MOVQ $0x4000000000000000, SI; MOVQ 256(SP), BX; MOVQ 248(SP), CX; MOVQ 240(SP), R12; MOVQ 128(SP), R8
+#line 23 "places.go"
+	JMP loop38
 
 yield41:
-	MOVQ        R10, 224(SP)
-	MOVQ        BX, 136(SP)
-	MOVQ        R8, 128(SP)
-	MOVQ        208(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 208(SP)
-	MOVQ        184(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        208(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 208(SP)
-	MOVQ        184(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	XORL        DI, DI
-	MOVQ        224(SP), R10
-	MOVQ        (TLS), R9
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        136(SP), BX
-	MOVQ        128(SP), R8
-	JMP         block21
+#line 23 "places.go"
+	MOVQ R11, 232(SP); MOVQ BX, 136(SP); MOVQ R8, 128(SP); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 192(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 192(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 192(SP); XORL DI, DI; MOVQ 232(SP), R11; MOVQ (TLS), R9; MOVQ $0x4000000000000000, SI; MOVQ 136(SP), BX
+#line 23 "places.go"
+	MOVQ 128(SP), R8; JMP block20
 
 rare42:
-	// places.go:23: for k := range int(taps) {
-	CMPQ        SP, 16(R9)
-	JHI         loop22
-	MOVQ        R12, 160(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        BX, 240(SP)
-	MOVQ        AX, 232(SP)
-	MOVQ        R13, 216(SP)
-	MOVQ        R10, 224(SP)
-	MOVQ        R8, 128(SP)
-	MOVQ        232(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 232(SP)
-	MOVQ        208(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 208(SP)
-	MOVQ        184(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        232(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 232(SP)
-	MOVQ        208(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 208(SP)
-	MOVQ        184(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	XORL        DI, DI
-	MOVQ        160(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        (TLS), R9
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        240(SP), BX
-	MOVQ        232(SP), AX
-	MOVQ        216(SP), R13
-	MOVQ        224(SP), R10
-	MOVQ        128(SP), R8
-	JMP         loop22
+#line 23 "places.go"
+	CMPQ SP, 16(R9); JHI loop21; MOVQ R12, 176(SP); VMOVUPS Y0, 0(SP); MOVQ BX, 248(SP); MOVQ AX, 240(SP); MOVQ R13, 224(SP); MOVQ R11, 232(SP)
+#line 23 "places.go"
+	MOVQ R8, 128(SP); MOVQ 240(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 240(SP); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 192(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 240(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 240(SP); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 192(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 192(SP); XORL DI, DI; MOVQ 176(SP), R12; VMOVUPS 0(SP), Y0; MOVQ (TLS), R9; MOVQ $0x4000000000000000, SI
+#line 23 "places.go"
+	MOVQ 248(SP), BX; MOVQ 240(SP), AX; MOVQ 224(SP), R13; MOVQ 232(SP), R11; MOVQ 128(SP), R8; JMP loop21
 
 rare43:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        184(SP), R14
-	LEAQ        (R14)(R10*4), AX
-	MOVQ        R10, 224(SP)
-	MOVQ        x_len+24(FP), R10
-	MOVQ        DI, BX
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ 192(SP), R14; LEAQ (R14)(R11*4), AX; MOVQ R11, 232(SP)
+#line 25 "places.go"
+	MOVQ x_len+24(FP), R10; MOVQ DI, BX
 
 loop44:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        BX, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQLT     R8, R11
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ BX, R11; ORQ $0x3fff, R11; CMPQ R8, R11; CMOVQLT R8, R11
 
 loop45:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R13, R14
-	SUBQ        BX, R14
-	LEAQ        (R14)(SI*1), CX
-	ORQ         SI, CX
-	TESTQ       CX, CX
-	JLT         rare56
-	// places.go:24: if i-k >= 0 {
-	XORL        CX, CX
-	TESTQ       R14, R14
-	SETGE       CX
-	XORL        DX, DX
-	CMPQ        R14, $-7
-	SETGE       DX
-	XORL        DX, CX
-	TESTB       CX, CX
-	JNE         rare57
-	// places.go:24: if i-k >= 0 {
-	TESTQ       R14, R14
-	JLT         rare46
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	CMPQ        R10, R14
-	JLS         rare58
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $7, R14
-	CMPQ        R10, R14
-	JLS         rare59
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        BX, R14
-	SHLQ        $2, R14
-	MOVQ        DI, CX
-	SUBQ        R14, CX
-	VMOVUPS     (AX)(CX*1), Y1
-	VPMULLD     Y1, Y1, Y1
-	VPXOR       Y1, Y0, Y0
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R13, R14; SUBQ BX, R14; LEAQ (R14)(SI*1), CX; ORQ SI, CX; TESTQ CX, CX; JLT rare56; XORL CX, CX; TESTQ R14, R14; SETGE CX; XORL DX, DX
+#line 24 "places.go"
+	CMPQ R14, $-7; SETGE DX; XORL DX, CX; TESTB CX, CX; JNE rare57; TESTQ R14, R14; JLT rare46
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	CMPQ R10, R14; JLS rare58; ADDQ $7, R14; CMPQ R10, R14; JLS rare59; MOVQ BX, R14; SHLQ $2, R14; MOVQ DI, CX; SUBQ R14, CX; VMOVUPS (AX)(CX*1), Y1
+#line 25 "places.go"
+	VPMULLD Y1, Y1, Y1; VPXOR Y1, Y0, Y0
 
 rare46:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, BX
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, R11
-	JLT         loop45
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, R8
-	JGE         rare60
-	// places.go:23: for k := range int(taps) {
-	CMPQ        SP, 16(R9)
-	JHI         loop44
-	MOVQ        R12, 160(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        BX, 240(SP)
-	MOVQ        AX, 232(SP)
-	MOVQ        R13, 216(SP)
-	MOVQ        R8, 128(SP)
-	MOVQ        232(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 232(SP)
-	MOVQ        208(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 208(SP)
-	MOVQ        184(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        232(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 232(SP)
-	MOVQ        208(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 208(SP)
-	MOVQ        184(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	XORL        DI, DI
-	MOVQ        160(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        x_len+24(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        240(SP), BX
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        232(SP), AX
-	MOVQ        216(SP), R13
-	MOVQ        128(SP), R8
-	JMP         loop44
+#line 25 "places.go"
+	ADDQ $1, BX
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ BX, R11; JLT loop45; CMPQ BX, R8; JGE rare60; CMPQ SP, 16(R9); JHI loop44; MOVQ R12, 176(SP); VMOVUPS Y0, 0(SP); MOVQ BX, 248(SP); MOVQ AX, 240(SP)
+#line 23 "places.go"
+	MOVQ R13, 224(SP); MOVQ R8, 128(SP); MOVQ 240(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 240(SP); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 192(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 240(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 240(SP); MOVQ 216(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 192(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 192(SP); XORL DI, DI; MOVQ 176(SP), R12; VMOVUPS 0(SP), Y0
+#line 23 "places.go"
+	MOVQ x_len+24(FP), R10; MOVQ (TLS), R9; MOVQ 248(SP), BX; MOVQ $0x4000000000000000, SI; MOVQ 240(SP), AX; MOVQ 224(SP), R13; MOVQ 128(SP), R8
+#line 23 "places.go"
+	JMP loop44
 
 yield47:
-	MOVQ        R8, 176(SP)
-	MOVQ        R12, 160(SP)
-	MOVQ        R9, 136(SP)
-	MOVQ        SI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        BX, BX
-	MOVQ        176(SP), R8
-	MOVQ        160(SP), R12
-	MOVQ        x_len+24(FP), R10
-	MOVQ        (TLS), DI
-	MOVQ        136(SP), R9
-	MOVQ        128(SP), SI
-	JMP         block4
+#line 23 "places.go"
+	MOVQ R10, 232(SP); MOVQ R12, 176(SP); MOVQ R9, 136(SP); MOVQ SI, 128(SP); VZEROUPPER; CALL yield<>(SB); XORL DI, DI; MOVQ 232(SP), R10
+#line 23 "places.go"
+	MOVQ 176(SP), R12
+#line 23 "places.go"
+	MOVQ x_len+24(FP), BX; MOVQ (TLS), R8; MOVQ 136(SP), R9; MOVQ 128(SP), SI; JMP block3
 
 yield48:
-	MOVQ        R8, 176(SP)
-	MOVQ        R12, 160(SP)
-	MOVQ        CX, 184(SP)
-	MOVQ        R14, 200(SP)
-	MOVQ        R13, 192(SP)
-	MOVQ        R9, 136(SP)
-	MOVQ        SI, 128(SP)
-	MOVQ        192(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        192(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 192(SP)
-	XORL        BX, BX
-	MOVQ        176(SP), R8
-	MOVQ        160(SP), R12
-	MOVQ        184(SP), CX
-	MOVQ        200(SP), R14
-	MOVQ        x_len+24(FP), R10
-	MOVQ        (TLS), DI
-	MOVQ        192(SP), R13
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        136(SP), R9
-	MOVQ        128(SP), SI
-	JMP         block6
+#line 23 "places.go"
+	MOVQ R10, 232(SP); MOVQ R12, 176(SP); MOVQ CX, 184(SP); MOVQ R14, 200(SP); MOVQ R11, 192(SP); MOVQ R9, 136(SP); MOVQ SI, 128(SP); MOVQ 192(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 192(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 192(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 192(SP); XORL DI, DI; MOVQ 232(SP), R10; MOVQ 176(SP), R12; MOVQ 184(SP), CX; MOVQ 200(SP), R14
+#line 23 "places.go"
+	MOVQ x_len+24(FP), BX; MOVQ (TLS), R8; MOVQ 192(SP), R11
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 136(SP), R9; MOVQ 128(SP), SI; JMP block5
 
 done49:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        AX, r1+48(FP)
-	MOVQ        R10, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 23 "places.go"
+	MOVL $1, SI
+#line 23 "places.go"
+	MOVQ SI, r0+40(FP)
+#line 23 "places.go"
+	MOVQ AX, r1+48(FP)
+#line 23 "places.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 done50:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R12, r1+48(FP)
-	MOVQ        y_len+8(FP), BX
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 23 "places.go"
+	MOVL $2, BX
+#line 23 "places.go"
+	MOVQ BX, r0+40(FP)
+#line 23 "places.go"
+	MOVQ R12, r1+48(FP)
+#line 23 "places.go"
+	MOVQ y_len+8(FP), BX
+#line 23 "places.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 rare51:
-	MOVQ        168(SP), SI
-	MOVQ        R11, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        224(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R11, BX; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ 232(SP), R11; JMP block27
 
 rare52:
-	MOVQ        168(SP), SI
-	MOVQ        R11, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        224(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R11, BX; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ 232(SP), R11; JMP block27
 
 rare53:
-	MOVQ        168(SP), SI
-	MOVQ        R11, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        224(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R11, BX; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ 232(SP), R11; JMP block27
 
 rare54:
-	MOVQ        168(SP), SI
-	MOVQ        R11, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        224(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R11, BX; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ 232(SP), R11; JMP block27
 
 rare55:
-	MOVQ        224(SP), BX
-	JMP         block16
+#line 23 "places.go"
+	MOVQ 232(SP), BX; JMP block15
 
 rare56:
-	MOVQ        168(SP), SI
-	MOVQ        R12, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        224(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R12, BX; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ 232(SP), R11; JMP block27
 
 rare57:
-	MOVQ        168(SP), SI
-	MOVQ        R12, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        224(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R12, BX; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ 232(SP), R11; JMP block27
 
 rare58:
-	MOVQ        168(SP), SI
-	MOVQ        R12, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        224(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R12, BX; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ 232(SP), R11; JMP block27
 
 rare59:
-	MOVQ        168(SP), SI
-	MOVQ        R12, BX
-	MOVQ        R9, DI
-	MOVQ        176(SP), R8
-	MOVQ        224(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 160(SP), DI; MOVQ 168(SP), SI; MOVQ R12, BX; MOVQ R9, R8; MOVQ 184(SP), R9; MOVQ 232(SP), R11; JMP block27
 
 rare60:
-	MOVQ        224(SP), R10
-	JMP         block25
+#line 23 "places.go"
+	MOVQ 232(SP), R11; JMP block24
 
 // func lanesCausalAVX512(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, taps_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCausalAVX512(SB), NOSPLIT, $384-64
+TEXT ·lanesCausalAVX512(SB), NOSPLIT, $400-64
 	NO_LOCAL_POINTERS
-	// places.go:21: for i := range y {
-	MOVQ        y_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done29
-	// places.go:23: for k := range int(taps) {
-	MOVBLZX     taps_arg+32(FP), SI
-	MOVBLZX     SI, SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// places.go:21: for i := range y {
-	MOVQ        x_len+24(FP), R8
-	SHLQ        $2, R8
-	// places.go:23: for k := range int(taps) {
-	LEAQ        -1(SI), R9
-	ADDQ        $1, R9
-	XORL        R10, R10
-	CMPQ        SI, R9
-	SETLE       R10
-	MOVQ        R10, 280(SP)
-	MOVQ        R8, 272(SP)
-	MOVQ        DI, 264(SP)
-	MOVQ        SI, 256(SP)
-	XORL        SI, SI
-	XORL        BX, BX
-	JMP         loop9
+#line 21 "places.go" // for i := range y {
+	MOVQ y_len+8(FP), BX; TESTQ BX, BX; JLE done30
+#line 23 "places.go" // for k := range int(taps) {
+	MOVBLZX taps_arg+32(FP), SI
+#line 23 "places.go"
+	MOVBLZX SI, SI; XORL DI, DI; TESTQ SI, SI; SETGT DI
+#line 21 "places.go" // for i := range y {
+	MOVQ x_len+24(FP), R8; SHLQ $2, R8
+#line 23 "places.go" // for k := range int(taps) {
+	LEAQ -1(SI), R9; ADDQ $1, R9; XORL R10, R10; CMPQ SI, R9; SETLE R10; MOVQ R10, 280(SP); MOVQ R8, 272(SP); MOVQ DI, 264(SP); MOVQ SI, 256(SP)
+#line 23 "places.go"
+	XORL DI, DI; MOVL $5, SI; XORL BX, BX; JMP loop9
 
 block1:
-	// places.go:21: for i := range y {
-	CMPQ        R10, $64
-	CMOVQCC     data31<>(SB), SI
+#line 21 "places.go" // for i := range y {
+	LEAQ -5(SI)(R11*1), SI; MOVQ DI, R8; SHLQ $1, R8; ADDQ $16, R8; CMPQ R8, $0x4000; CMOVQGE data31<>(SB), R8; MOVQ R8, R9; TESTQ SI, SI
+#line 21 "places.go"
+	CMOVQGE data32<>(SB), R9; ADDQ $16, R9; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R8, DI; CMPQ SI, $40; CMOVQGE data33<>(SB), SI; TESTQ SI, SI
+#line 21 "places.go"
+	CMOVQLE data32<>(SB), SI
 
 block2:
-	LEAQ        16(SI), DI
-	MOVQ        DI, SI
-	SHLQ        $1, SI
-	CMPQ        SI, $0x4000
-	CMOVQCC     data32<>(SB), SI
-	MOVQ        SI, 296(SP)
-	XORL        BX, BX
-	MOVQ        x_len+24(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        264(SP), SI
-	MOVQ        256(SP), DX
+#line 21 "places.go"
+	MOVQ DI, 288(SP); MOVQ SI, 296(SP); XORL DI, DI
+#line 21 "places.go"
+	MOVQ x_len+24(FP), SI; MOVQ (TLS), BX; MOVQ 264(SP), R8; MOVQ 256(SP), R14
 
 loop3:
-	// places.go:21: for i := range y {
-	CMPQ        SP, 16(R9)
-	JLS         yield47
+#line 21 "places.go"
+	CMPQ SP, 16(BX); JLS yield51
 
 block4:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        BX, R14
-	TESTB       SI, SI
-	JEQ         block8
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        x_ptr+16(FP), R8
-	LEAQ        (R8)(R12*4), R11
-	MOVQ        BX, R13
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ DI, CX; TESTB R8, R8; JEQ block8
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ x_ptr+16(FP), R13; LEAQ (R13)(R10*4), R11; MOVQ DI, R12
 
 loop5:
-	// places.go:23: for k := range int(taps) {
-	CMPQ        SP, 16(R9)
-	JLS         yield48
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ SP, 16(BX); JLS yield52
 
 block6:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R12, CX
-	SUBQ        R13, CX
-	TESTQ       CX, CX
-	JLT         block7
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	CMPQ        CX, R10
-	JCC         done49
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        R13, CX
-	SHLQ        $2, CX
-	MOVQ        BX, AX
-	SUBQ        CX, AX
-	MOVL        (R11)(AX*1), CX
-	IMULL       CX, CX
-	XORL        CX, R14
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R10, AX; SUBQ R12, AX; TESTQ AX, AX; JLT block7
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	CMPQ AX, SI; JCC done53; MOVQ R12, AX; SHLQ $2, AX; MOVQ DI, DX; SUBQ AX, DX; MOVL (R11)(DX*1), AX; IMULL AX, AX; XORL AX, CX
 
 block7:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, R13
-	CMPQ        R13, DX
-	JLT         loop5
+#line 25 "places.go"
+	ADDQ $1, R12; CMPQ R12, R14; JLT loop5
 
 block8:
-	// places.go:28: y[i] = sum
-	CMPQ        R12, y_len+8(FP)
-	JCC         done50
-	// places.go:28: y[i] = sum
-	MOVQ        y_ptr+0(FP), R8
-	MOVL        R14, (R8)(R12*4)
-	// places.go:21: for i := range y {
-	ADDQ        $1, R12
-	CMPQ        R12, y_len+8(FP)
-	JGE         done29
-	ADDQ        $-1, DI
-	TESTQ       DI, DI
-	JNE         loop3
-	MOVQ        296(SP), SI
-	MOVQ        R12, BX
+#line 28 "places.go" // y[i] = sum
+	CMPQ R10, y_len+8(FP)
+#line 28 "places.go"
+	JCC done54
+#line 28 "places.go"
+	MOVQ y_ptr+0(FP), R11; MOVL CX, (R11)(R10*4)
+#line 21 "places.go" // for i := range y {
+	ADDQ $1, R10
+#line 21 "places.go"
+	CMPQ R10, y_len+8(FP)
+#line 21 "places.go"
+	JGE done30; ADDQ $-1, R9; TESTQ R9, R9; JNE loop3; MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R10, BX
 
 loop9:
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield34
+#line 21 "places.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield37
 
 block10:
-	// places.go:21: for i := range y {
-	MOVQ        BX, R12
-	CMPQ        BX, y_len+8(FP)
-	JGE         block2
-	// places.go:21: for i := range y {
-	MOVQ        y_len+8(FP), R8
-	SUBQ        BX, R8
-	MOVQ        BX, R12
-	CMPQ        BX, y_len+8(FP)
-	JCC         block2
-	// places.go:21: for i := range y {
-	MOVQ        y_len+8(FP), R9
-	SUBQ        BX, R9
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        y_ptr+0(FP), R10
-	LEAQ        (R10)(BX*4), R11
-	LEAQ        -1(R9), R12
-	LEAQ        4(R11)(R12*4), R12
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        272(SP), R14
-	LEAQ        (R13)(R14*1), CX
-	XORL        AX, AX
-	CMPQ        R12, R13
-	SETLE       AX
-	XORL        R12, R12
-	CMPQ        CX, R11
-	SETLE       R12
-	ORL         R12, AX
-	MOVQ        BX, R12
-	TESTB       AX, AX
-	JEQ         block2
-	// places.go:21: for i := range y {
-	TESTQ       R9, R9
-	JLS         block27
-	// places.go:21: for i := range y {
-	CMPQ        R9, $64
-	JCS         block18
-	// places.go:21: for i := range y {
-	LEAQ        -64(R9), R11
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        x_ptr+16(FP), R12
-	LEAQ        (R12)(BX*4), R13
-	// places.go:28: y[i] = sum
-	LEAQ        (R10)(BX*4), CX
-	MOVQ        SI, 296(SP)
-	MOVQ        BX, 288(SP)
-	MOVQ        CX, 336(SP)
-	MOVQ        R13, 328(SP)
-	MOVQ        R11, 320(SP)
-	MOVQ        R9, 312(SP)
-	MOVQ        R8, 304(SP)
-	XORL        DI, DI
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        256(SP), R8
-	XORL        BX, BX
+#line 21 "places.go"
+	MOVQ BX, R10; XORL R11, R11
+#line 21 "places.go"
+	CMPQ BX, y_len+8(FP)
+#line 21 "places.go"
+	JGE block1
+#line 21 "places.go"
+	MOVQ y_len+8(FP), R9; SUBQ BX, R9; CMPQ R9, $2; JCS block31; MOVQ BX, R10
+#line 21 "places.go"
+	CMPQ BX, y_len+8(FP)
+#line 21 "places.go"
+	JCC block1
+#line 21 "places.go"
+	MOVQ y_len+8(FP), R10; SUBQ BX, R10; CMPQ R9, R10; CMOVQCS R9, R10
+#line 21 "places.go"
+	MOVQ y_ptr+0(FP), R11; LEAQ (R11)(BX*4), R12; LEAQ -1(R10), R13; LEAQ 4(R12)(R13*4), R13
+#line 21 "places.go"
+	MOVQ x_ptr+16(FP), R14; MOVQ 272(SP), CX; LEAQ (R14)(CX*1), AX; XORL DX, DX; CMPQ R13, R14; SETLE DX; XORL R13, R13; CMPQ AX, R12; SETLE R13
+#line 21 "places.go"
+	ORL R13, DX; TESTB DX, DX; JEQ block32; TESTQ R10, R10; JLS block28; CMPQ R10, $64; JCS block18; LEAQ -64(R10), R12
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ x_ptr+16(FP), R13; LEAQ (R13)(BX*4), R14
+#line 28 "places.go" // y[i] = sum
+	LEAQ (R11)(BX*4), AX; MOVQ DI, 288(SP); MOVQ SI, 296(SP); MOVQ BX, 304(SP); MOVQ AX, 352(SP); MOVQ R14, 344(SP); MOVQ R12, 336(SP); MOVQ R10, 328(SP)
+#line 28 "places.go"
+	MOVQ R9, 320(SP); XORL DI, DI; MOVQ $0x4000000000000000, SI; MOVQ 256(SP), R8; XORL BX, BX
 
 loop11:
-	// places.go:21: for i := range y {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JLS         yield35
+#line 21 "places.go" // for i := range y {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JLS yield38
 
 block12:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        264(SP), R10
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	TESTB       R10, R10
-	JEQ         block17
-	// places.go:24: if i-k >= 0 {
-	MOVQ        288(SP), R11
-	LEAQ        (R11)(BX*1), R12
-	// places.go:23: for k := range int(taps) {
-	XORL        R13, R13
-	CMPQ        R12, x_len+24(FP)
-	SETCS       R13
-	ANDL        R10, R13
-	MOVQ        R12, R14
-	CMPQ        R12, $-2
-	CMOVQCC     data21<>(SB), R14
-	ADDQ        $1, R14
-	LEAQ        63(R12), AX
-	XORL        DX, DX
-	CMPQ        AX, x_len+24(FP)
-	SETCS       DX
-	ANDL        DX, R13
-	CMPQ        AX, $-2
-	CMOVQCC     data21<>(SB), AX
-	ADDQ        $1, AX
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
-	CMPQ        R14, AX
-	CMOVQCS     R14, AX
-	XORL        R14, R14
-	CMPQ        AX, R8
-	SETEQ       R14
-	ANDL        R14, R13
-	MOVQ        280(SP), R14
-	TESTB       R14, R13
-	JEQ         rare37
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        328(SP), R13
-	LEAQ        (R13)(BX*4), AX
-	MOVQ        DI, R10
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ 264(SP), R10; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; TESTB R10, R10; JEQ block17
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ 304(SP), R11; LEAQ (R11)(BX*1), R12
+#line 23 "places.go" // for k := range int(taps) {
+	XORL R13, R13
+#line 23 "places.go"
+	CMPQ R12, x_len+24(FP)
+#line 23 "places.go"
+	SETCS R13; ANDL R10, R13; MOVQ R12, R14; CMPQ R12, $-2; CMOVQCC data21<>(SB), R14; ADDQ $1, R14; LEAQ 63(R12), CX; XORL DX, DX
+#line 23 "places.go"
+	CMPQ CX, x_len+24(FP)
+#line 23 "places.go"
+	SETCS DX; ANDL DX, R13; CMPQ CX, $-2; CMOVQCC data21<>(SB), CX; ADDQ $1, CX; CMPQ R8, R14; CMOVQCS R8, R14; CMPQ R14, CX; CMOVQCS R14, CX; XORL R14, R14
+#line 23 "places.go"
+	CMPQ CX, R8; SETEQ R14; ANDL R14, R13; MOVQ 280(SP), R14; TESTB R14, R13; JEQ rare40
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ 344(SP), R13; LEAQ (R13)(BX*4), CX; MOVQ DI, R10
 
 loop13:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQLT     R8, R13
-	PCALIGN     $64
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ R10, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQLT R8, R13; PCALIGN $64
 
 loop14:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R12, R14
-	SUBQ        R10, R14
-	LEAQ        (R14)(SI*1), CX
-	ORQ         SI, CX
-	TESTQ       CX, CX
-	JLT         block30
-	// places.go:24: if i-k >= 0 {
-	XORL        CX, CX
-	TESTQ       R14, R14
-	SETGE       CX
-	XORL        DX, DX
-	CMPQ        R14, $-63
-	SETGE       DX
-	XORL        DX, CX
-	TESTB       CX, CX
-	JNE         block31
-	// places.go:24: if i-k >= 0 {
-	TESTQ       R14, R14
-	JLT         block15
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        R10, R14
-	SHLQ        $2, R14
-	MOVQ        DI, CX
-	SUBQ        R14, CX
-	VMOVUPS     (AX)(CX*1), Z4
-	VMOVUPS     64(AX)(CX*1), Z5
-	VMOVUPS     128(AX)(CX*1), Z6
-	VMOVUPS     192(AX)(CX*1), Z7
-	VPMULLD     Z4, Z4, Z4
-	VPMULLD     Z5, Z5, Z5
-	VPMULLD     Z6, Z6, Z6
-	VPMULLD     Z7, Z7, Z7
-	VPXORD      Z4, Z0, Z0
-	VPXORD      Z5, Z1, Z1
-	VPXORD      Z6, Z2, Z2
-	VPXORD      Z7, Z3, Z3
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R12, R14; SUBQ R10, R14; LEAQ (R14)(SI*1), AX; ORQ SI, AX; TESTQ AX, AX; JLT block33; XORL AX, AX; TESTQ R14, R14; SETGE AX; XORL DX, DX
+#line 24 "places.go"
+	CMPQ R14, $-63; SETGE DX; XORL DX, AX; TESTB AX, AX; JNE block34; TESTQ R14, R14; JLT block15
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ R10, R14; SHLQ $2, R14; MOVQ DI, AX; SUBQ R14, AX; VMOVUPS (CX)(AX*1), Z4; VMOVUPS 64(CX)(AX*1), Z5; VMOVUPS 128(CX)(AX*1), Z6
+#line 25 "places.go"
+	VMOVUPS 192(CX)(AX*1), Z7; VPMULLD Z4, Z4, Z4; VPMULLD Z5, Z5, Z5; VPMULLD Z6, Z6, Z6; VPMULLD Z7, Z7, Z7; VPXORD Z4, Z0, Z0; VPXORD Z5, Z1, Z1
+#line 25 "places.go"
+	VPXORD Z6, Z2, Z2; VPXORD Z7, Z3, Z3
 
 block15:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, R10
-	// places.go:23: for k := range int(taps) {
-	CMPQ        R10, R13
-	JLT         loop14
-	// places.go:23: for k := range int(taps) {
-	CMPQ        R10, R8
-	JLT         rare36
+#line 25 "places.go"
+	ADDQ $1, R10
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ R10, R13; JLT loop14; CMPQ R10, R8; JLT rare39
 
 block16:
-	MOVQ        336(SP), CX
+#line 23 "places.go"
+	MOVQ 352(SP), AX
 
 block17:
-	// places.go:28: y[i] = sum
-	VMOVUPS     Z0, (CX)(BX*4)
-	VMOVUPS     Z1, 64(CX)(BX*4)
-	VMOVUPS     Z2, 128(CX)(BX*4)
-	VMOVUPS     Z3, 192(CX)(BX*4)
-	// places.go:21: for i := range y {
-	ADDQ        $64, BX
-	CMPQ        BX, 320(SP)
-	JLS         loop11
-	MOVQ        296(SP), SI
-	MOVQ        R9, DI
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), R8
-	MOVQ        BX, R10
-	MOVQ        288(SP), BX
-	JMP         block19
+#line 28 "places.go" // y[i] = sum
+	VMOVUPS Z0, (AX)(BX*4); VMOVUPS Z1, 64(AX)(BX*4); VMOVUPS Z2, 128(AX)(BX*4); VMOVUPS Z3, 192(AX)(BX*4)
+#line 21 "places.go" // for i := range y {
+	ADDQ $64, BX; CMPQ BX, 336(SP); JLS loop11; MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R9, R8; MOVQ 328(SP), R10; MOVQ 320(SP), R9; MOVQ BX, R11
+#line 21 "places.go"
+	MOVQ 304(SP), BX; JMP block19
 
 block18:
-	XORL        R10, R10
+#line 21 "places.go"
+	XORL R11, R11
 
 block19:
-	// places.go:21: for i := range y {
-	CMPQ        R10, R9
-	JCC         block28
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        x_ptr+16(FP), R12
-	LEAQ        (R12)(BX*4), R11
-	// places.go:28: y[i] = sum
-	MOVQ        y_ptr+0(FP), R13
-	LEAQ        (R13)(BX*4), R14
-	MOVQ        SI, 296(SP)
-	MOVQ        BX, 288(SP)
-	MOVQ        R14, 328(SP)
-	MOVQ        R11, 320(SP)
-	MOVQ        R9, 312(SP)
-	MOVQ        R8, 304(SP)
-	XORL        DI, DI
-	MOVQ        $-1, BX
-	MOVQ        $0x4000000000000000, SI
+#line 21 "places.go"
+	CMPQ R11, R10; JCC block29
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ x_ptr+16(FP), R13; LEAQ (R13)(BX*4), R12
+#line 28 "places.go" // y[i] = sum
+	MOVQ y_ptr+0(FP), R14; LEAQ (R14)(BX*4), CX; MOVQ DI, 288(SP); MOVQ SI, 296(SP); MOVQ BX, 304(SP); MOVQ CX, 344(SP); MOVQ R12, 336(SP)
+#line 28 "places.go"
+	MOVQ R10, 328(SP); MOVQ R9, 320(SP); XORL DI, DI; MOVQ $-1, BX; MOVQ $0x4000000000000000, SI
 
 loop20:
-	// places.go:21: for i := range y {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JLS         yield41
+#line 21 "places.go" // for i := range y {
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JLS yield44
 
 block21:
-	MOVQ        312(SP), R8
-	SUBQ        R10, R8
-	CMPQ        R8, $16
-	CMOVQCC     data28<>(SB), R8
-	// places.go:23: for k := range int(taps) {
-	MOVQ        264(SP), R11
-	VXORPS      X0, X0, X0
-	TESTB       R11, R11
-	JEQ         block26
-	// places.go:24: if i-k >= 0 {
-	MOVQ        288(SP), R12
-	LEAQ        (R12)(R10*1), R13
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	LEAQ        -1(R8), R14
-	// places.go:23: for k := range int(taps) {
-	XORL        CX, CX
-	CMPQ        R13, x_len+24(FP)
-	SETCS       CX
-	ANDL        R11, CX
-	MOVQ        R13, AX
-	CMPQ        R13, $-2
-	CMOVQCC     data21<>(SB), AX
-	ADDQ        $1, AX
-	LEAQ        (R13)(R14*1), DX
-	XORL        R11, R11
-	CMPQ        DX, x_len+24(FP)
-	SETCS       R11
-	ANDL        R11, CX
-	CMPQ        DX, $-2
-	CMOVQCC     data21<>(SB), DX
-	LEAQ        1(DX), R11
-	MOVQ        256(SP), DX
-	CMPQ        DX, AX
-	CMOVQCS     DX, AX
-	CMPQ        AX, R11
-	CMOVQCS     AX, R11
-	XORL        AX, AX
-	CMPQ        R11, DX
-	SETEQ       AX
-	ANDL        AX, CX
-	MOVQ        280(SP), R11
-	TESTB       R11, CX
-	JEQ         rare43
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        320(SP), R14
-	LEAQ        (R14)(R10*4), CX
-	MOVQ        R10, 344(SP)
-	MOVQ        DI, R9
+#line 21 "places.go"
+	MOVQ 328(SP), R8; SUBQ R11, R8; CMPQ R8, $16; CMOVQCC data28<>(SB), R8; MOVQ 304(SP), R10; LEAQ (R10)(R11*1), R12
+#line 21 "places.go"
+	MOVQ y_ptr+0(FP), R13; LEAQ 64(R13)(R12*4), R14; ANDL $0xfc0, R14; TESTL R14, R14; JEQ rare45
 
-loop22:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        R9, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DX, R10
-	CMOVQLT     DX, R10
-	PCALIGN     $64
+block22:
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ 264(SP), R14; VXORPS X0, X0, X0; TESTB R14, R14; JEQ block27
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	LEAQ -1(R8), CX
+#line 23 "places.go" // for k := range int(taps) {
+	XORL AX, AX
+#line 23 "places.go"
+	CMPQ R12, x_len+24(FP)
+#line 23 "places.go"
+	SETCS AX; ANDL R14, AX; MOVQ R12, DX; CMPQ R12, $-2; CMOVQCC data21<>(SB), DX; ADDQ $1, DX; LEAQ (R12)(CX*1), R13; XORL R14, R14
+#line 23 "places.go"
+	CMPQ R13, x_len+24(FP)
+#line 23 "places.go"
+	SETCS R14; ANDL R14, AX; CMPQ R13, $-2; CMOVQCC data21<>(SB), R13; ADDQ $1, R13; MOVQ 256(SP), R14; CMPQ R14, DX; CMOVQCS R14, DX; CMPQ DX, R13
+#line 23 "places.go"
+	CMOVQCS DX, R13; XORL DX, DX; CMPQ R13, R14; SETEQ DX; ANDL DX, AX; MOVQ 280(SP), R13; TESTB R13, AX; JEQ rare47
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ 336(SP), CX; LEAQ (CX)(R11*4), AX; MOVQ R11, 312(SP); MOVQ DI, R9
 
 loop23:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R13, R11
-	SUBQ        R9, R11
-	LEAQ        (R11)(SI*1), R14
-	ORQ         SI, R14
-	TESTQ       R14, R14
-	JLT         block32
-	// places.go:24: if i-k >= 0 {
-	XORL        R14, R14
-	TESTQ       R11, R11
-	SETGE       R14
-	XORL        AX, AX
-	CMPQ        R11, $-15
-	SETGE       AX
-	XORL        AX, R14
-	TESTB       R14, R14
-	JNE         block33
-	// places.go:24: if i-k >= 0 {
-	TESTQ       R11, R11
-	JLT         block24
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        R9, R11
-	SHLQ        $2, R11
-	MOVQ        DI, R14
-	SUBQ        R11, R14
-	BZHIQ       R8, BX, R11
-	KMOVQ       R11, K1
-	VMOVDQU32.Z (CX)(R14*1), K1, Z1
-	VPMULLD     Z1, Z1, Z1
-	VPXORD      Z1, Z0, Z0
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ R9, R11; ORQ $0x3fff, R11; CMPQ R14, R11; CMOVQLT R14, R11; PCALIGN $64
 
-block24:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, R9
-	// places.go:23: for k := range int(taps) {
-	CMPQ        R9, R10
-	JLT         loop23
-	// places.go:23: for k := range int(taps) {
-	CMPQ        R9, DX
-	JLT         rare42
+loop24:
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R12, R13; SUBQ R9, R13; LEAQ (R13)(SI*1), CX; ORQ SI, CX; TESTQ CX, CX; JLT block35; XORL CX, CX; TESTQ R13, R13; SETGE CX; XORL DX, DX
+#line 24 "places.go"
+	CMPQ R13, $-15; SETGE DX; XORL DX, CX; TESTB CX, CX; JNE block36; TESTQ R13, R13; JLT block25
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ R9, R13; SHLQ $2, R13; MOVQ DI, CX; SUBQ R13, CX; BZHIQ R8, BX, R13; KMOVQ R13, K1; VMOVDQU32.Z (AX)(CX*1), K1, Z1; VPMULLD Z1, Z1, Z1
+#line 25 "places.go"
+	VPXORD Z1, Z0, Z0
 
 block25:
-	MOVQ        344(SP), R10
+#line 25 "places.go"
+	ADDQ $1, R9
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ R9, R11; JLT loop24; CMPQ R9, R14; JLT rare46
 
 block26:
-	BZHIQ       R8, BX, R9
-	KMOVQ       R9, K1
-	// places.go:28: y[i] = sum
-	MOVQ        328(SP), R14
-	VMOVDQU32   Z0, K1, (R14)(R10*4)
-	// places.go:21: for i := range y {
-	ADDQ        R8, R10
-	CMPQ        R10, 312(SP)
-	JCS         loop20
-	MOVQ        296(SP), SI
-	MOVQ        288(SP), BX
-	MOVQ        304(SP), R8
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 312(SP), R11
 
 block27:
-	XORL        R10, R10
+#line 23 "places.go"
+	BZHIQ R8, BX, R9; KMOVQ R9, K1
+#line 28 "places.go" // y[i] = sum
+	MOVQ 344(SP), CX; VMOVDQU32 Z0, K1, (CX)(R11*4)
+#line 21 "places.go" // for i := range y {
+	ADDQ R8, R11; CMPQ R11, 328(SP); JCS loop20; MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R10, BX; MOVQ 320(SP), R9; JMP block29
 
 block28:
-	// places.go:21: for i := range y {
-	LEAQ        (BX)(R10*1), R12
-	CMPQ        R10, R8
-	JNE         block1
+#line 21 "places.go"
+	XORL R11, R11
 
-done29:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+block29:
+#line 21 "places.go"
+	LEAQ (BX)(R11*1), R10; CMPQ R11, R9; JNE block1
 
-block30:
-	MOVQ        296(SP), SI
-	MOVQ        304(SP), R8
-	MOVQ        BX, R10
-	MOVQ        R11, BX
-	JMP         block28
+done30:
+#line 21 "places.go"
+	XORL DI, DI
+#line 21 "places.go"
+	MOVQ DI, r0+40(FP); VZEROUPPER; RET
 
 block31:
-	MOVQ        296(SP), SI
-	MOVQ        304(SP), R8
-	MOVQ        BX, R10
-	MOVQ        R11, BX
-	JMP         block28
+#line 21 "places.go"
+	MOVL $16, R9; MOVQ BX, R10; JMP block2
 
 block32:
-	MOVQ        296(SP), SI
-	MOVQ        R12, BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+#line 21 "places.go"
+	MOVQ BX, R10; XORL R11, R11; JMP block1
 
 block33:
-	MOVQ        296(SP), SI
-	MOVQ        R12, BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+#line 21 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ 320(SP), R9; MOVQ R11, R8; MOVQ BX, R11; MOVQ R8, BX; JMP block29
 
-yield34:
-	MOVQ        SI, 296(SP)
-	MOVQ        BX, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        296(SP), SI
-	MOVQ        288(SP), BX
-	MOVQ        (TLS), DI
-	JMP         block10
+block34:
+#line 21 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ 320(SP), R9; MOVQ R11, R8; MOVQ BX, R11; MOVQ R8, BX; JMP block29
 
-yield35:
-	MOVQ        BX, 344(SP)
-	MOVQ        CX, 336(SP)
-	MOVQ        R8, 256(SP)
-	MOVQ        336(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        336(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	XORL        DI, DI
-	MOVQ        344(SP), BX
-	MOVQ        (TLS), R9
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        336(SP), CX
-	MOVQ        256(SP), R8
-	JMP         block12
+block35:
+#line 21 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R10, BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
 
-rare36:
-	// places.go:23: for k := range int(taps) {
-	CMPQ        SP, 16(R9)
-	JHI         loop13
-	MOVQ        R11, 288(SP)
-	MOVQ        BX, 344(SP)
-	VMOVUPS     Z0, 0(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z3, 192(SP)
-	MOVQ        R10, 368(SP)
-	MOVQ        AX, 360(SP)
-	MOVQ        R12, 352(SP)
-	MOVQ        R8, 256(SP)
-	MOVQ        360(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        336(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        360(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        336(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	XORL        DI, DI
-	MOVQ        288(SP), R11
-	MOVQ        344(SP), BX
-	VMOVUPS     0(SP), Z0
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z3
-	MOVQ        (TLS), R9
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        368(SP), R10
-	MOVQ        360(SP), AX
-	MOVQ        352(SP), R12
-	MOVQ        256(SP), R8
-	JMP         loop13
+block36:
+#line 21 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R10, BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
 
-rare37:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        328(SP), R13
-	LEAQ        (R13)(BX*4), AX
-	MOVQ        BX, 344(SP)
-	MOVQ        x_len+24(FP), R10
-	MOVQ        DI, BX
+yield37:
+#line 21 "places.go"
+	MOVQ DI, 288(SP); MOVQ SI, 296(SP); MOVQ BX, 304(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ 304(SP), BX; MOVQ (TLS), R8
+#line 21 "places.go"
+	JMP block10
 
-loop38:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        BX, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQLT     R8, R13
+yield38:
+#line 21 "places.go"
+	MOVQ BX, 312(SP); MOVQ AX, 352(SP); MOVQ R8, 256(SP); MOVQ 352(SP), BX
+#line 21 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 21 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 352(SP), BX
+#line 21 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 21 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); XORL DI, DI; MOVQ 312(SP), BX; MOVQ (TLS), R9; MOVQ $0x4000000000000000, SI; MOVQ 352(SP), AX
+#line 21 "places.go"
+	MOVQ 256(SP), R8; JMP block12
 
-loop39:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R12, R14
-	SUBQ        BX, R14
-	LEAQ        (R14)(SI*1), CX
-	ORQ         SI, CX
-	TESTQ       CX, CX
-	JLT         rare51
-	// places.go:24: if i-k >= 0 {
-	XORL        CX, CX
-	TESTQ       R14, R14
-	SETGE       CX
-	XORL        DX, DX
-	CMPQ        R14, $-63
-	SETGE       DX
-	XORL        DX, CX
-	TESTB       CX, CX
-	JNE         rare52
-	// places.go:24: if i-k >= 0 {
-	TESTQ       R14, R14
-	JLT         rare40
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	CMPQ        R10, R14
-	JLS         rare53
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $63, R14
-	CMPQ        R10, R14
-	JLS         rare54
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        BX, R14
-	SHLQ        $2, R14
-	MOVQ        DI, CX
-	SUBQ        R14, CX
-	VMOVUPS     (AX)(CX*1), Z4
-	VMOVUPS     64(AX)(CX*1), Z5
-	VMOVUPS     128(AX)(CX*1), Z6
-	VMOVUPS     192(AX)(CX*1), Z7
-	VPMULLD     Z4, Z4, Z4
-	VPMULLD     Z5, Z5, Z5
-	VPMULLD     Z6, Z6, Z6
-	VPMULLD     Z7, Z7, Z7
-	VPXORD      Z4, Z0, Z0
-	VPXORD      Z5, Z1, Z1
-	VPXORD      Z6, Z2, Z2
-	VPXORD      Z7, Z3, Z3
+rare39:
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ SP, 16(R9); JHI loop13; MOVQ R11, 304(SP); MOVQ BX, 312(SP); VMOVUPS Z0, 0(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP)
+#line 23 "places.go"
+	MOVQ R10, 384(SP); MOVQ CX, 376(SP); MOVQ R12, 368(SP); MOVQ R8, 256(SP); MOVQ 376(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 376(SP); MOVQ 352(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 376(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 376(SP); MOVQ 352(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); XORL DI, DI; MOVQ 304(SP), R11; MOVQ 312(SP), BX; VMOVUPS 0(SP), Z0; VMOVUPS 64(SP), Z1
+#line 23 "places.go"
+	VMOVUPS 128(SP), Z2; VMOVUPS 192(SP), Z3; MOVQ (TLS), R9; MOVQ $0x4000000000000000, SI; MOVQ 384(SP), R10; MOVQ 376(SP), CX; MOVQ 368(SP), R12
+#line 23 "places.go"
+	MOVQ 256(SP), R8; JMP loop13
 
 rare40:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, BX
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, R13
-	JLT         loop39
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, R8
-	JGE         rare55
-	// places.go:23: for k := range int(taps) {
-	CMPQ        SP, 16(R9)
-	JHI         loop38
-	MOVQ        R11, 288(SP)
-	VMOVUPS     Z0, 0(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z3, 192(SP)
-	MOVQ        BX, 368(SP)
-	MOVQ        AX, 360(SP)
-	MOVQ        R12, 352(SP)
-	MOVQ        R8, 256(SP)
-	MOVQ        360(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        336(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        360(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        336(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	XORL        DI, DI
-	MOVQ        288(SP), R11
-	VMOVUPS     0(SP), Z0
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     192(SP), Z3
-	MOVQ        x_len+24(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        368(SP), BX
-	MOVQ        360(SP), AX
-	MOVQ        352(SP), R12
-	MOVQ        256(SP), R8
-	JMP         loop38
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ 344(SP), R13; LEAQ (R13)(BX*4), CX; MOVQ BX, 312(SP)
+#line 25 "places.go"
+	MOVQ x_len+24(FP), R10; MOVQ DI, BX
 
-yield41:
-	MOVQ        R10, 344(SP)
-	MOVQ        328(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        328(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	XORL        DI, DI
-	MOVQ        344(SP), R10
-	MOVQ        (TLS), R9
-	MOVQ        $-1, BX
-	MOVQ        $0x4000000000000000, SI
-	JMP         block21
+loop41:
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ BX, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQLT R8, R13
 
-rare42:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop22
-	MOVQ        R12, 288(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 376(SP)
-	MOVQ        CX, 368(SP)
-	MOVQ        R13, 352(SP)
-	MOVQ        R8, 336(SP)
-	MOVQ        DX, 256(SP)
-	MOVQ        368(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 368(SP)
-	MOVQ        328(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        368(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 368(SP)
-	MOVQ        328(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	XORL        DI, DI
-	MOVQ        288(SP), R12
-	VMOVUPS     0(SP), Z0
-	MOVQ        (TLS), R10
-	MOVQ        $-1, BX
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        376(SP), R9
-	MOVQ        368(SP), CX
-	MOVQ        352(SP), R13
-	MOVQ        336(SP), R8
-	MOVQ        256(SP), DX
-	JMP         loop22
+loop42:
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R12, R14; SUBQ BX, R14; LEAQ (R14)(SI*1), AX; ORQ SI, AX; TESTQ AX, AX; JLT rare55; XORL AX, AX; TESTQ R14, R14; SETGE AX; XORL DX, DX
+#line 24 "places.go"
+	CMPQ R14, $-63; SETGE DX; XORL DX, AX; TESTB AX, AX; JNE rare56; TESTQ R14, R14; JLT rare43
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	CMPQ R10, R14; JLS rare57; ADDQ $63, R14; CMPQ R10, R14; JLS rare58; MOVQ BX, R14; SHLQ $2, R14; MOVQ DI, AX; SUBQ R14, AX; VMOVUPS (CX)(AX*1), Z4
+#line 25 "places.go"
+	VMOVUPS 64(CX)(AX*1), Z5; VMOVUPS 128(CX)(AX*1), Z6; VMOVUPS 192(CX)(AX*1), Z7; VPMULLD Z4, Z4, Z4; VPMULLD Z5, Z5, Z5; VPMULLD Z6, Z6, Z6
+#line 25 "places.go"
+	VPMULLD Z7, Z7, Z7; VPXORD Z4, Z0, Z0; VPXORD Z5, Z1, Z1; VPXORD Z6, Z2, Z2; VPXORD Z7, Z3, Z3
 
 rare43:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        320(SP), CX
-	LEAQ        (CX)(R10*4), AX
-	MOVQ        R10, 344(SP)
-	MOVQ        x_len+24(FP), R10
-	MOVQ        DI, BX
+#line 25 "places.go"
+	ADDQ $1, BX
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ BX, R13; JLT loop42; CMPQ BX, R8; JGE rare59; CMPQ SP, 16(R9); JHI loop41; MOVQ R11, 304(SP); VMOVUPS Z0, 0(SP); VMOVUPS Z1, 64(SP)
+#line 23 "places.go"
+	VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); MOVQ BX, 384(SP); MOVQ CX, 376(SP); MOVQ R12, 368(SP); MOVQ R8, 256(SP); MOVQ 376(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 376(SP); MOVQ 352(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 376(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 376(SP); MOVQ 352(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); XORL DI, DI; MOVQ 304(SP), R11; VMOVUPS 0(SP), Z0; VMOVUPS 64(SP), Z1; VMOVUPS 128(SP), Z2
+#line 23 "places.go"
+	VMOVUPS 192(SP), Z3
+#line 23 "places.go"
+	MOVQ x_len+24(FP), R10; MOVQ (TLS), R9; MOVQ $0x4000000000000000, SI; MOVQ 384(SP), BX; MOVQ 376(SP), CX; MOVQ 368(SP), R12; MOVQ 256(SP), R8
+#line 23 "places.go"
+	JMP loop41
 
-loop44:
-	// places.go:23: for k := range int(taps) {
-	MOVQ        BX, R9
-	ORQ         $0x3fff, R9
-	MOVQ        256(SP), DX
-	CMPQ        DX, R9
-	CMOVQLT     DX, R9
-	MOVQ        $-1, R11
+yield44:
+#line 23 "places.go"
+	MOVQ R11, 312(SP); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 336(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 336(SP); XORL DI, DI; MOVQ 312(SP), R11; MOVQ (TLS), R9; MOVQ $-1, BX; MOVQ $0x4000000000000000, SI
+#line 23 "places.go"
+	JMP block21
 
-loop45:
-	// places.go:24: if i-k >= 0 {
-	MOVQ        R13, R12
-	SUBQ        BX, R12
-	LEAQ        (R12)(SI*1), CX
-	ORQ         SI, CX
-	TESTQ       CX, CX
-	JLT         rare56
-	// places.go:24: if i-k >= 0 {
-	XORL        CX, CX
-	TESTQ       R12, R12
-	SETGE       CX
-	XORL        DX, DX
-	CMPQ        R12, $-15
-	SETGE       DX
-	XORL        DX, CX
-	TESTB       CX, CX
-	JNE         rare57
-	// places.go:24: if i-k >= 0 {
-	TESTQ       R12, R12
-	JLT         rare46
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	CMPQ        R10, R12
-	JLS         rare58
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        R14, R12
-	CMPQ        R10, R12
-	JLS         rare59
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVQ        BX, R12
-	SHLQ        $2, R12
-	MOVQ        DI, CX
-	SUBQ        R12, CX
-	BZHIQ       R8, R11, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z (AX)(CX*1), K1, Z1
-	VPMULLD     Z1, Z1, Z1
-	VPXORD      Z1, Z0, Z0
+rare45:
+#line 21 "places.go" // for i := range y {
+	LEAQ -1(R13)(R12*4), R14; LEAQ (R14)(R8*4), R14; LEAQ 63(R13)(R12*4), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block22; JMP rare60
 
 rare46:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADDQ        $1, BX
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, R9
-	JLT         loop45
-	// places.go:23: for k := range int(taps) {
-	CMPQ        BX, 256(SP)
-	JGE         rare60
-	// places.go:23: for k := range int(taps) {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop44
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        BX, 376(SP)
-	MOVQ        AX, 368(SP)
-	MOVQ        R14, 360(SP)
-	MOVQ        R13, 352(SP)
-	MOVQ        R8, 336(SP)
-	MOVQ        368(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 368(SP)
-	MOVQ        328(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        368(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 368(SP)
-	MOVQ        328(SP), BX
-	MOVQ        y_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	XORL        DI, DI
-	VMOVUPS     0(SP), Z0
-	MOVQ        x_len+24(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        $-1, R11
-	MOVQ        376(SP), BX
-	MOVQ        $0x4000000000000000, SI
-	MOVQ        368(SP), AX
-	MOVQ        360(SP), R14
-	MOVQ        352(SP), R13
-	MOVQ        336(SP), R8
-	JMP         loop44
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop23; MOVQ R10, 304(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 392(SP); MOVQ AX, 384(SP); MOVQ R12, 368(SP)
+#line 23 "places.go"
+	MOVQ R8, 352(SP); MOVQ R14, 256(SP); MOVQ 384(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 336(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 384(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 336(SP); XORL DI, DI; MOVQ 304(SP), R10; VMOVUPS 0(SP), Z0; MOVQ (TLS), R11; MOVQ $-1, BX
+#line 23 "places.go"
+	MOVQ $0x4000000000000000, SI; MOVQ 392(SP), R9; MOVQ 384(SP), AX; MOVQ 368(SP), R12; MOVQ 352(SP), R8; MOVQ 256(SP), R14; JMP loop23
 
-yield47:
-	MOVQ        DI, 304(SP)
-	MOVQ        R12, 288(SP)
-	MOVQ        SI, 264(SP)
-	MOVQ        DX, 256(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        BX, BX
-	MOVQ        304(SP), DI
-	MOVQ        288(SP), R12
-	MOVQ        x_len+24(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        264(SP), SI
-	MOVQ        256(SP), DX
-	JMP         block4
+rare47:
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVQ 336(SP), AX; LEAQ (AX)(R11*4), DX; MOVQ R11, 312(SP)
+#line 25 "places.go"
+	MOVQ x_len+24(FP), R10; MOVQ DI, BX
 
-yield48:
-	MOVQ        DI, 304(SP)
-	MOVQ        R12, 288(SP)
-	MOVQ        R14, 312(SP)
-	MOVQ        R13, 328(SP)
-	MOVQ        R11, 320(SP)
-	MOVQ        SI, 264(SP)
-	MOVQ        DX, 256(SP)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        320(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	XORL        BX, BX
-	MOVQ        304(SP), DI
-	MOVQ        288(SP), R12
-	MOVQ        312(SP), R14
-	MOVQ        328(SP), R13
-	MOVQ        x_len+24(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        320(SP), R11
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        264(SP), SI
-	MOVQ        256(SP), DX
-	JMP         block6
+loop48:
+#line 23 "places.go" // for k := range int(taps) {
+	MOVQ BX, R9; ORQ $0x3fff, R9; MOVQ 256(SP), R14; CMPQ R14, R9; CMOVQLT R14, R9; MOVQ $-1, R11
 
-done49:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
-	MOVQ        R10, r2+56(FP)
-	VZEROUPPER
-	RET
+loop49:
+#line 24 "places.go" // if i-k >= 0 {
+	MOVQ R12, R13; SUBQ BX, R13; LEAQ (R13)(SI*1), R14; ORQ SI, R14; TESTQ R14, R14; JLT rare61; XORL R14, R14; TESTQ R13, R13; SETGE R14; XORL AX, AX
+#line 24 "places.go"
+	CMPQ R13, $-15; SETGE AX; XORL AX, R14; TESTB R14, R14; JNE rare62; TESTQ R13, R13; JLT rare50
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	CMPQ R10, R13; JLS rare63; ADDQ CX, R13; CMPQ R10, R13; JLS rare64; MOVQ BX, R13; SHLQ $2, R13; MOVQ DI, R14; SUBQ R13, R14; BZHIQ R8, R11, R13
+#line 25 "places.go"
+	KMOVQ R13, K1; VMOVDQU32.Z (DX)(R14*1), K1, Z1; VPMULLD Z1, Z1, Z1; VPXORD Z1, Z0, Z0
 
-done50:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R12, r1+48(FP)
-	MOVQ        y_len+8(FP), BX
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
+rare50:
+#line 25 "places.go"
+	ADDQ $1, BX
+#line 23 "places.go" // for k := range int(taps) {
+	CMPQ BX, R9; JLT loop49; CMPQ BX, 256(SP); JGE rare65; MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop48; VMOVUPS Z0, 0(SP); MOVQ BX, 392(SP)
+#line 23 "places.go"
+	MOVQ DX, 384(SP); MOVQ CX, 376(SP); MOVQ R12, 368(SP); MOVQ R8, 352(SP); MOVQ 384(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 336(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 384(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 344(SP), BX
+#line 23 "places.go"
+	MOVQ y_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 336(SP); XORL DI, DI; VMOVUPS 0(SP), Z0
+#line 23 "places.go"
+	MOVQ x_len+24(FP), R10; MOVQ (TLS), R9; MOVQ $-1, R11; MOVQ 392(SP), BX; MOVQ $0x4000000000000000, SI; MOVQ 384(SP), DX; MOVQ 376(SP), CX
+#line 23 "places.go"
+	MOVQ 368(SP), R12; MOVQ 352(SP), R8; JMP loop48
 
-rare51:
-	MOVQ        296(SP), SI
-	MOVQ        R11, BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+yield51:
+#line 23 "places.go"
+	MOVQ R9, 360(SP); MOVQ R10, 304(SP); MOVQ R8, 264(SP); MOVQ R14, 256(SP); VZEROUPPER; CALL yield<>(SB); XORL DI, DI; MOVQ 360(SP), R9; MOVQ 304(SP), R10
+#line 23 "places.go"
+	MOVQ x_len+24(FP), SI; MOVQ (TLS), BX; MOVQ 264(SP), R8; MOVQ 256(SP), R14; JMP block4
 
-rare52:
-	MOVQ        296(SP), SI
-	MOVQ        R11, BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+yield52:
+#line 23 "places.go"
+	MOVQ R9, 360(SP); MOVQ R10, 304(SP); MOVQ CX, 312(SP); MOVQ R12, 328(SP); MOVQ R11, 320(SP); MOVQ R8, 264(SP); MOVQ R14, 256(SP); MOVQ 320(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 320(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 320(SP), BX
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 320(SP); XORL DI, DI; MOVQ 360(SP), R9; MOVQ 304(SP), R10; MOVQ 312(SP), CX; MOVQ 328(SP), R12
+#line 23 "places.go"
+	MOVQ x_len+24(FP), SI; MOVQ (TLS), BX; MOVQ 320(SP), R11
+#line 23 "places.go"
+	MOVQ x_ptr+16(FP), R13; MOVQ 264(SP), R8; MOVQ 256(SP), R14; JMP block6
 
-rare53:
-	MOVQ        296(SP), SI
-	MOVQ        R11, BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+done53:
+#line 23 "places.go"
+	MOVL $1, BX
+#line 23 "places.go"
+	MOVQ BX, r0+40(FP)
+#line 23 "places.go"
+	MOVQ AX, r1+48(FP)
+#line 23 "places.go"
+	MOVQ SI, r2+56(FP); VZEROUPPER; RET
 
-rare54:
-	MOVQ        296(SP), SI
-	MOVQ        R11, BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+done54:
+#line 23 "places.go"
+	MOVL $2, BX
+#line 23 "places.go"
+	MOVQ BX, r0+40(FP)
+#line 23 "places.go"
+	MOVQ R10, r1+48(FP)
+#line 23 "places.go"
+	MOVQ y_len+8(FP), BX
+#line 23 "places.go"
+	MOVQ BX, r2+56(FP); VZEROUPPER; RET
 
 rare55:
-	MOVQ        344(SP), BX
-	JMP         block16
+#line 23 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R11, BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
 
 rare56:
-	MOVQ        296(SP), SI
-	MOVQ        288(SP), BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R11, BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
 
 rare57:
-	MOVQ        296(SP), SI
-	MOVQ        288(SP), BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R11, BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
 
 rare58:
-	MOVQ        296(SP), SI
-	MOVQ        288(SP), BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R11, BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
 
 rare59:
-	MOVQ        296(SP), SI
-	MOVQ        288(SP), BX
-	MOVQ        304(SP), R8
-	MOVQ        344(SP), R10
-	JMP         block28
+#line 23 "places.go"
+	MOVQ 312(SP), BX; JMP block16
 
 rare60:
-	MOVQ        288(SP), R12
-	MOVQ        R11, BX
-	MOVQ        256(SP), DX
-	JMP         block25
+#line 23 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ R10, BX; MOVQ 320(SP), R9; JMP block29
+
+rare61:
+#line 23 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ 304(SP), BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
+
+rare62:
+#line 23 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ 304(SP), BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
+
+rare63:
+#line 23 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ 304(SP), BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
+
+rare64:
+#line 23 "places.go"
+	MOVQ 288(SP), DI; MOVQ 296(SP), SI; MOVQ 304(SP), BX; MOVQ 320(SP), R9; MOVQ 312(SP), R11; JMP block29
+
+rare65:
+#line 23 "places.go"
+	MOVQ 304(SP), R10; MOVQ R11, BX; MOVQ 256(SP), R14; JMP block26
 
 // func lanesSubstituteAVX2(s_ptr unsafe.Pointer, s_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSubstituteAVX2(SB), NOSPLIT, $128-56
 	NO_LOCAL_POINTERS
-	// places.go:34: for i, c := range s {
-	MOVQ        s_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done14
-	// places.go:34: for i, c := range s {
-	MOVQ        s_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        1(SI)(DI*1), DI
-	MOVQ        table_ptr+16(FP), R8
-	MOVQ        table_len+24(FP), R9
-	LEAQ        (R8)(R9*1), R10
-	XORL        R11, R11
-	CMPQ        DI, R8
-	SETLE       R11
-	XORL        DI, DI
-	CMPQ        R10, SI
-	SETLE       DI
-	ORL         DI, R11
-	XORL        DI, DI
-	TESTB       R11, R11
-	JEQ         block11
-	// places.go:34: for i, c := range s {
-	CMPQ        BX, $4
-	JCS         block10
-	// places.go:34: for i, c := range s {
-	CMPQ        BX, $16
-	JCS         block7
-	// places.go:34: for i, c := range s {
-	CMPQ        BX, $64
-	JCS         block4
-	// places.go:34: for i, c := range s {
-	LEAQ        -64(BX), SI
-	// places.go:35: s[i] = table[c&31]
-	XORL        DI, DI
-	TESTQ       R9, R9
-	SETEQ       DI
-	LEAQ        -1(R9), R8
-	CMPQ        R8, $0xff
-	CMOVQCC     data33<>(SB), R8
-	LEAQ        -32(R9), R10
-	XORL        R11, R11
-	TESTQ       R10, R10
-	SETGE       R11
-	// places.go:34: for i, c := range s {
-	MOVQ        SI, R10
-	SHRQ        $6, R10
-	XORL        R12, R12
-	TESTQ       R9, R9
-	SETNE       R12
-	SHLQ        $6, R10
-	ADDQ        $64, R10
-	XORL        R13, R13
-	CMPQ        SI, R10
-	SETCS       R13
-	TESTB       R13, R12
-	JEQ         rare17
-	// places.go:35: s[i] = table[c&31]
-	VMOVD       R8, X0
-	VPBROADCASTB X0, Y0
-	VPXOR       data34<>(SB), Y0, Y0
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        table_ptr+16(FP), R10
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data35<>(SB), Y4
-	VBROADCASTSS data36<>(SB), Y3
-	VBROADCASTSS data37<>(SB), Y2
-	VBROADCASTSS data38<>(SB), Y1
-	XORL        DI, DI
+#line 34 "places.go" // for i, c := range s {
+	MOVQ s_len+8(FP), BX; TESTQ BX, BX; JLE done14; XORL DI, DI; CMPQ BX, $6; JCS block11
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 1(SI)(DI*1), DI
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R8
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9; LEAQ (R8)(R9*1), R10; XORL R11, R11; CMPQ DI, R8; SETLE R11; XORL DI, DI; CMPQ R10, SI; SETLE DI; ORL DI, R11; XORL DI, DI
+#line 34 "places.go"
+	TESTB R11, R11; JEQ block11; CMPQ BX, $4; JCS block10; CMPQ BX, $16; JCS block7; CMPQ BX, $64; JCS block4; LEAQ -64(BX), SI
+#line 35 "places.go" // s[i] = table[c&31]
+	XORL DI, DI; TESTQ R9, R9; SETEQ DI; LEAQ -1(R9), R8; CMPQ R8, $0xff; CMOVQCC data34<>(SB), R8; LEAQ -32(R9), R10; XORL R11, R11; TESTQ R10, R10
+#line 35 "places.go"
+	SETGE R11
+#line 34 "places.go" // for i, c := range s {
+	MOVQ SI, R10; SHRQ $6, R10; XORL R12, R12; TESTQ R9, R9; SETNE R12; SHLQ $6, R10; ADDQ $64, R10; XORL R13, R13; CMPQ SI, R10; SETCS R13; TESTB R13, R12
+#line 34 "places.go"
+	JEQ rare17
+#line 35 "places.go" // s[i] = table[c&31]
+	VMOVD R8, X0; VPBROADCASTB X0, Y0; VPXOR data35<>(SB), Y0, Y0
+#line 35 "places.go"
+	MOVQ s_ptr+0(FP), R8
+#line 35 "places.go"
+	MOVQ table_ptr+16(FP), R10; VXORPS X5, X5, X5; VBROADCASTSS data36<>(SB), Y4; VBROADCASTSS data37<>(SB), Y3; VBROADCASTSS data38<>(SB), Y2
+#line 35 "places.go"
+	VBROADCASTSS data39<>(SB), Y1; XORL DI, DI
 
 loop1:
-	// places.go:34: for i, c := range s {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
-	PCALIGN     $64
+#line 34 "places.go" // for i, c := range s {
+	MOVQ DI, R12; ORQ $0x3fff, R12; CMPQ SI, R12; CMOVQCS SI, R12; PCALIGN $64
 
 loop2:
-	// places.go:35: s[i] = table[c&31]
-	VPAND       (R8)(DI*1), Y1, Y6
-	VPAND       32(R8)(DI*1), Y1, Y7
-	VPXOR       Y2, Y6, Y8
-	VPCMPGTB    Y0, Y8, Y8
-	VPXOR       Y2, Y7, Y9
-	VPCMPGTB    Y0, Y9, Y9
-	VPOR        Y9, Y8, Y8
-	VPMOVMSKB   Y8, R13
-	TESTL       R13, R13
-	JNE         block10
-	// places.go:35: s[i] = table[c&31]
-	TESTB       R11, R11
-	JEQ         rare15
-	// places.go:35: s[i] = table[c&31]
-	VPAND       Y3, Y6, Y8
-	VPAND       Y4, Y6, Y6
-	VPCMPEQB    Y6, Y5, Y6
-	VBROADCASTF128 (R10), Y9
-	VPSHUFB     Y8, Y9, Y10
-	VBROADCASTF128 16(R10), Y11
-	VPSHUFB     Y8, Y11, Y8
-	VPBLENDVB   Y6, Y10, Y8, Y6
-	VPAND       Y3, Y7, Y8
-	VPAND       Y4, Y7, Y7
-	VPCMPEQB    Y7, Y5, Y7
-	VPSHUFB     Y8, Y9, Y9
-	VPSHUFB     Y8, Y11, Y8
-	VPBLENDVB   Y7, Y9, Y8, Y7
+#line 35 "places.go" // s[i] = table[c&31]
+	VPAND (R8)(DI*1), Y1, Y6; VPAND 32(R8)(DI*1), Y1, Y7; VPXOR Y2, Y6, Y8; VPCMPGTB Y0, Y8, Y8; VPXOR Y2, Y7, Y9; VPCMPGTB Y0, Y9, Y9; VPOR Y9, Y8, Y8
+#line 35 "places.go"
+	VPMOVMSKB Y8, R13; TESTL R13, R13; JNE block10; TESTB R11, R11; JEQ rare15; VPAND Y3, Y6, Y8; VPAND Y4, Y6, Y6; VPCMPEQB Y6, Y5, Y6
+#line 35 "places.go"
+	VBROADCASTF128 (R10), Y9; VPSHUFB Y8, Y9, Y10; VBROADCASTF128 16(R10), Y11; VPSHUFB Y8, Y11, Y8; VPBLENDVB Y6, Y10, Y8, Y6; VPAND Y3, Y7, Y8
+#line 35 "places.go"
+	VPAND Y4, Y7, Y7; VPCMPEQB Y7, Y5, Y7; VPSHUFB Y8, Y9, Y9; VPSHUFB Y8, Y11, Y8; VPBLENDVB Y7, Y9, Y8, Y7
 
 block3:
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     Y6, (R8)(DI*1)
-	VMOVUPS     Y7, 32(R8)(DI*1)
-	// places.go:34: for i, c := range s {
-	ADDQ        $64, DI
-	CMPQ        DI, R12
-	JLS         loop2
-	// places.go:34: for i, c := range s {
-	CMPQ        DI, SI
-	JLS         rare16
+#line 35 "places.go"
+	VMOVUPS Y6, (R8)(DI*1); VMOVUPS Y7, 32(R8)(DI*1)
+#line 34 "places.go" // for i, c := range s {
+	ADDQ $64, DI; CMPQ DI, R12; JLS loop2; CMPQ DI, SI; JLS rare16
 
 block4:
-	// places.go:34: for i, c := range s {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $16
-	JCS         block7
-	// places.go:34: for i, c := range s {
-	LEAQ        -16(BX), SI
-	// places.go:35: s[i] = table[c&31]
-	XORL        R8, R8
-	TESTQ       R9, R9
-	SETEQ       R8
-	LEAQ        -1(R9), R10
-	CMPQ        R10, $0xff
-	CMOVQCC     data33<>(SB), R10
-	LEAQ        -32(R9), R11
-	XORL        R12, R12
-	TESTQ       R11, R11
-	SETGE       R12
-	VMOVD       R10, X0
-	VPBROADCASTB X0, X0
-	VPXOR       data39<>(SB), X0, X0
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        table_ptr+16(FP), R11
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data35<>(SB), Y4
-	VBROADCASTSS data36<>(SB), Y3
-	VBROADCASTSS data37<>(SB), X2
-	VBROADCASTSS data38<>(SB), X1
+#line 34 "places.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $16; JCS block7; LEAQ -16(BX), SI
+#line 35 "places.go" // s[i] = table[c&31]
+	XORL R8, R8; TESTQ R9, R9; SETEQ R8; LEAQ -1(R9), R10; CMPQ R10, $0xff; CMOVQCC data34<>(SB), R10; LEAQ -32(R9), R11; XORL R12, R12; TESTQ R11, R11
+#line 35 "places.go"
+	SETGE R12; VMOVD R10, X0; VPBROADCASTB X0, X0; VPXOR data40<>(SB), X0, X0
+#line 35 "places.go"
+	MOVQ s_ptr+0(FP), R10
+#line 35 "places.go"
+	MOVQ table_ptr+16(FP), R11; VXORPS X5, X5, X5; VBROADCASTSS data36<>(SB), Y4; VBROADCASTSS data37<>(SB), Y3; VBROADCASTSS data38<>(SB), X2
+#line 35 "places.go"
+	VBROADCASTSS data39<>(SB), X1
 
 loop5:
-	// places.go:35: s[i] = table[c&31]
-	VPAND       (R10)(DI*1), X1, X6
-	TESTB       R8, R8
-	JNE         block10
-	// places.go:35: s[i] = table[c&31]
-	VPXOR       X2, X6, X7
-	VPCMPGTB    X0, X7, X7
-	VPMOVMSKB   X7, R13
-	TESTL       R13, R13
-	JNE         block10
-	// places.go:35: s[i] = table[c&31]
-	TESTB       R12, R12
-	JEQ         rare22
-	// places.go:35: s[i] = table[c&31]
-	VPAND       Y3, Y6, Y7
-	VPAND       Y4, Y6, Y6
-	VPCMPEQB    Y6, Y5, Y6
-	VBROADCASTF128 (R11), Y8
-	VPSHUFB     Y7, Y8, Y8
-	VBROADCASTF128 16(R11), Y9
-	VPSHUFB     Y7, Y9, Y7
-	VPBLENDVB   Y6, Y8, Y7, Y6
+#line 35 "places.go"
+	VPAND (R10)(DI*1), X1, X6; TESTB R8, R8; JNE block10; VPXOR X2, X6, X7; VPCMPGTB X0, X7, X7; VPMOVMSKB X7, R13; TESTL R13, R13; JNE block10
+#line 35 "places.go"
+	TESTB R12, R12; JEQ rare22; VPAND Y3, Y6, Y7; VPAND Y4, Y6, Y6; VPCMPEQB Y6, Y5, Y6; VBROADCASTF128 (R11), Y8; VPSHUFB Y7, Y8, Y8
+#line 35 "places.go"
+	VBROADCASTF128 16(R11), Y9; VPSHUFB Y7, Y9, Y7; VPBLENDVB Y6, Y8, Y7, Y6
 
 block6:
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     X6, (R10)(DI*1)
-	// places.go:34: for i, c := range s {
-	ADDQ        $16, DI
-	CMPQ        DI, SI
-	JLS         loop5
+#line 35 "places.go"
+	VMOVUPS X6, (R10)(DI*1)
+#line 34 "places.go" // for i, c := range s {
+	ADDQ $16, DI; CMPQ DI, SI; JLS loop5
 
 block7:
-	// places.go:34: for i, c := range s {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block10
-	// places.go:34: for i, c := range s {
-	LEAQ        -4(BX), SI
-	// places.go:35: s[i] = table[c&31]
-	XORL        R8, R8
-	TESTQ       R9, R9
-	SETEQ       R8
-	LEAQ        -1(R9), R10
-	CMPQ        R10, $0xff
-	CMOVQCC     data33<>(SB), R10
-	LEAQ        -32(R9), R11
-	XORL        R12, R12
-	TESTQ       R11, R11
-	SETGE       R12
-	VMOVD       R10, X0
-	VPBROADCASTB X0, X0
-	VPXOR       data39<>(SB), X0, X0
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        table_ptr+16(FP), R11
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data35<>(SB), Y4
-	VBROADCASTSS data36<>(SB), Y3
-	VBROADCASTSS data37<>(SB), X2
-	VBROADCASTSS data38<>(SB), X1
+#line 34 "places.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $4; JCS block10; LEAQ -4(BX), SI
+#line 35 "places.go" // s[i] = table[c&31]
+	XORL R8, R8; TESTQ R9, R9; SETEQ R8; LEAQ -1(R9), R10; CMPQ R10, $0xff; CMOVQCC data34<>(SB), R10; LEAQ -32(R9), R11; XORL R12, R12; TESTQ R11, R11
+#line 35 "places.go"
+	SETGE R12; VMOVD R10, X0; VPBROADCASTB X0, X0; VPXOR data40<>(SB), X0, X0
+#line 35 "places.go"
+	MOVQ s_ptr+0(FP), R10
+#line 35 "places.go"
+	MOVQ table_ptr+16(FP), R11; VXORPS X5, X5, X5; VBROADCASTSS data36<>(SB), Y4; VBROADCASTSS data37<>(SB), Y3; VBROADCASTSS data38<>(SB), X2
+#line 35 "places.go"
+	VBROADCASTSS data39<>(SB), X1
 
 loop8:
-	// places.go:34: for i, c := range s {
-	VMOVSS      (R10)(DI*1), X6
-	// places.go:35: s[i] = table[c&31]
-	VPAND       X1, X6, X6
-	TESTB       R8, R8
-	JNE         block10
-	// places.go:35: s[i] = table[c&31]
-	VPXOR       X2, X6, X7
-	VPCMPGTB    X0, X7, X7
-	VPMOVMSKB   X7, R13
-	TESTL       $15, R13
-	JNE         block10
-	// places.go:35: s[i] = table[c&31]
-	TESTB       R12, R12
-	JEQ         rare23
-	// places.go:35: s[i] = table[c&31]
-	VPAND       Y3, Y6, Y7
-	VPAND       Y4, Y6, Y6
-	VPCMPEQB    Y6, Y5, Y6
-	VBROADCASTF128 (R11), Y8
-	VPSHUFB     Y7, Y8, Y8
-	VBROADCASTF128 16(R11), Y9
-	VPSHUFB     Y7, Y9, Y7
-	VPBLENDVB   Y6, Y8, Y7, Y6
+#line 34 "places.go" // for i, c := range s {
+	VMOVSS (R10)(DI*1), X6
+#line 35 "places.go" // s[i] = table[c&31]
+	VPAND X1, X6, X6; TESTB R8, R8; JNE block10; VPXOR X2, X6, X7; VPCMPGTB X0, X7, X7; VPMOVMSKB X7, R13; TESTL $15, R13; JNE block10; TESTB R12, R12
+#line 35 "places.go"
+	JEQ rare23; VPAND Y3, Y6, Y7; VPAND Y4, Y6, Y6; VPCMPEQB Y6, Y5, Y6; VBROADCASTF128 (R11), Y8; VPSHUFB Y7, Y8, Y8; VBROADCASTF128 16(R11), Y9
+#line 35 "places.go"
+	VPSHUFB Y7, Y9, Y7; VPBLENDVB Y6, Y8, Y7, Y6
 
 block9:
-	// places.go:35: s[i] = table[c&31]
-	VMOVSS      X6, (R10)(DI*1)
-	// places.go:34: for i, c := range s {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop8
+#line 35 "places.go"
+	VMOVSS X6, (R10)(DI*1)
+#line 34 "places.go" // for i, c := range s {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop8
 
 block10:
-	// places.go:34: for i, c := range s {
-	CMPQ        DI, BX
-	JEQ         done14
+#line 34 "places.go"
+	CMPQ DI, BX; JEQ done14
 
 block11:
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        table_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R10
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R11
 
 loop12:
-	// places.go:34: for i, c := range s {
-	CMPQ        SP, 16(R13)
-	JLS         yield24
+#line 34 "places.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-block13:
-	CMPQ        DI, BX
-	JCC         done26
-	// places.go:34: for i, c := range s {
-	MOVBLZX     (R10)(DI*1), SI
-	// places.go:35: s[i] = table[c&31]
-	ANDL        $31, SI
-	CMPQ        SI, R9
-	JCC         done25
-	// places.go:35: s[i] = table[c&31]
-	MOVBLZX     (R11)(SI*1), SI
-	MOVB        SI, (R10)(DI*1)
-	// places.go:34: for i, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop12
+loop13:
+#line 34 "places.go"
+	CMPQ DI, BX; JCC done26; MOVBLZX (R10)(DI*1), R8
+#line 35 "places.go" // s[i] = table[c&31]
+	ANDL $31, R8; CMPQ R8, R9; JCC done25; MOVBLZX (R11)(R8*1), R8; MOVB R8, (R10)(DI*1)
+#line 34 "places.go" // for i, c := range s {
+	ADDQ $1, DI; CMPQ DI, SI; JLT loop13; CMPQ DI, BX; JLT rare24
 
 done14:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 34 "places.go"
+	XORL BX, BX
+#line 34 "places.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 rare15:
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     Y6, 0(SP)
-	VMOVUPS     Y7, 32(SP)
-	MOVBLZX     0(SP), R13
-	VPBROADCASTB (R10)(R13*1), X6
-	MOVBLZX     1(SP), R13
-	VPINSRB     $1, (R10)(R13*1), X6, X6
-	MOVBLZX     2(SP), R13
-	VPINSRB     $2, (R10)(R13*1), X6, X6
-	MOVBLZX     3(SP), R13
-	VPINSRB     $3, (R10)(R13*1), X6, X6
-	MOVBLZX     4(SP), R13
-	VPINSRB     $4, (R10)(R13*1), X6, X6
-	MOVBLZX     5(SP), R13
-	VPINSRB     $5, (R10)(R13*1), X6, X6
-	MOVBLZX     6(SP), R13
-	VPINSRB     $6, (R10)(R13*1), X6, X6
-	MOVBLZX     7(SP), R13
-	VPINSRB     $7, (R10)(R13*1), X6, X6
-	MOVBLZX     8(SP), R13
-	VPINSRB     $8, (R10)(R13*1), X6, X6
-	MOVBLZX     9(SP), R13
-	VPINSRB     $9, (R10)(R13*1), X6, X6
-	MOVBLZX     10(SP), R13
-	VPINSRB     $10, (R10)(R13*1), X6, X6
-	MOVBLZX     11(SP), R13
-	VPINSRB     $11, (R10)(R13*1), X6, X6
-	MOVBLZX     12(SP), R13
-	VPINSRB     $12, (R10)(R13*1), X6, X6
-	MOVBLZX     13(SP), R13
-	VPINSRB     $13, (R10)(R13*1), X6, X6
-	MOVBLZX     14(SP), R13
-	VPINSRB     $14, (R10)(R13*1), X6, X6
-	MOVBLZX     15(SP), R13
-	VPINSRB     $15, (R10)(R13*1), X6, X6
-	MOVBLZX     16(SP), R13
-	VPBROADCASTB (R10)(R13*1), X7
-	MOVBLZX     17(SP), R13
-	VPINSRB     $1, (R10)(R13*1), X7, X7
-	MOVBLZX     18(SP), R13
-	VPINSRB     $2, (R10)(R13*1), X7, X7
-	MOVBLZX     19(SP), R13
-	VPINSRB     $3, (R10)(R13*1), X7, X7
-	MOVBLZX     20(SP), R13
-	VPINSRB     $4, (R10)(R13*1), X7, X7
-	MOVBLZX     21(SP), R13
-	VPINSRB     $5, (R10)(R13*1), X7, X7
-	MOVBLZX     22(SP), R13
-	VPINSRB     $6, (R10)(R13*1), X7, X7
-	MOVBLZX     23(SP), R13
-	VPINSRB     $7, (R10)(R13*1), X7, X7
-	MOVBLZX     24(SP), R13
-	VPINSRB     $8, (R10)(R13*1), X7, X7
-	MOVBLZX     25(SP), R13
-	VPINSRB     $9, (R10)(R13*1), X7, X7
-	MOVBLZX     26(SP), R13
-	VPINSRB     $10, (R10)(R13*1), X7, X7
-	MOVBLZX     27(SP), R13
-	VPINSRB     $11, (R10)(R13*1), X7, X7
-	MOVBLZX     28(SP), R13
-	VPINSRB     $12, (R10)(R13*1), X7, X7
-	MOVBLZX     29(SP), R13
-	VPINSRB     $13, (R10)(R13*1), X7, X7
-	MOVBLZX     30(SP), R13
-	VPINSRB     $14, (R10)(R13*1), X7, X7
-	MOVBLZX     31(SP), R13
-	VPINSRB     $15, (R10)(R13*1), X7, X7
-	VINSERTI128 $1, X7, Y6, Y6
-	MOVBLZX     32(SP), R13
-	VPBROADCASTB (R10)(R13*1), X7
-	MOVBLZX     33(SP), R13
-	VPINSRB     $1, (R10)(R13*1), X7, X7
-	MOVBLZX     34(SP), R13
-	VPINSRB     $2, (R10)(R13*1), X7, X7
-	MOVBLZX     35(SP), R13
-	VPINSRB     $3, (R10)(R13*1), X7, X7
-	MOVBLZX     36(SP), R13
-	VPINSRB     $4, (R10)(R13*1), X7, X7
-	MOVBLZX     37(SP), R13
-	VPINSRB     $5, (R10)(R13*1), X7, X7
-	MOVBLZX     38(SP), R13
-	VPINSRB     $6, (R10)(R13*1), X7, X7
-	MOVBLZX     39(SP), R13
-	VPINSRB     $7, (R10)(R13*1), X7, X7
-	MOVBLZX     40(SP), R13
-	VPINSRB     $8, (R10)(R13*1), X7, X7
-	MOVBLZX     41(SP), R13
-	VPINSRB     $9, (R10)(R13*1), X7, X7
-	MOVBLZX     42(SP), R13
-	VPINSRB     $10, (R10)(R13*1), X7, X7
-	MOVBLZX     43(SP), R13
-	VPINSRB     $11, (R10)(R13*1), X7, X7
-	MOVBLZX     44(SP), R13
-	VPINSRB     $12, (R10)(R13*1), X7, X7
-	MOVBLZX     45(SP), R13
-	VPINSRB     $13, (R10)(R13*1), X7, X7
-	MOVBLZX     46(SP), R13
-	VPINSRB     $14, (R10)(R13*1), X7, X7
-	MOVBLZX     47(SP), R13
-	VPINSRB     $15, (R10)(R13*1), X7, X7
-	MOVBLZX     48(SP), R13
-	VPBROADCASTB (R10)(R13*1), X8
-	MOVBLZX     49(SP), R13
-	VPINSRB     $1, (R10)(R13*1), X8, X8
-	MOVBLZX     50(SP), R13
-	VPINSRB     $2, (R10)(R13*1), X8, X8
-	MOVBLZX     51(SP), R13
-	VPINSRB     $3, (R10)(R13*1), X8, X8
-	MOVBLZX     52(SP), R13
-	VPINSRB     $4, (R10)(R13*1), X8, X8
-	MOVBLZX     53(SP), R13
-	VPINSRB     $5, (R10)(R13*1), X8, X8
-	MOVBLZX     54(SP), R13
-	VPINSRB     $6, (R10)(R13*1), X8, X8
-	MOVBLZX     55(SP), R13
-	VPINSRB     $7, (R10)(R13*1), X8, X8
-	MOVBLZX     56(SP), R13
-	VPINSRB     $8, (R10)(R13*1), X8, X8
-	MOVBLZX     57(SP), R13
-	VPINSRB     $9, (R10)(R13*1), X8, X8
-	MOVBLZX     58(SP), R13
-	VPINSRB     $10, (R10)(R13*1), X8, X8
-	MOVBLZX     59(SP), R13
-	VPINSRB     $11, (R10)(R13*1), X8, X8
-	MOVBLZX     60(SP), R13
-	VPINSRB     $12, (R10)(R13*1), X8, X8
-	MOVBLZX     61(SP), R13
-	VPINSRB     $13, (R10)(R13*1), X8, X8
-	MOVBLZX     62(SP), R13
-	VPINSRB     $14, (R10)(R13*1), X8, X8
-	MOVBLZX     63(SP), R13
-	VPINSRB     $15, (R10)(R13*1), X8, X8
-	VINSERTI128 $1, X8, Y7, Y7
-	JMP         block3
+#line 35 "places.go" // s[i] = table[c&31]
+	VMOVUPS Y6, 0(SP); VMOVUPS Y7, 32(SP); MOVBLZX 0(SP), R13; VPBROADCASTB (R10)(R13*1), X6; MOVBLZX 1(SP), R13; VPINSRB $1, (R10)(R13*1), X6, X6
+#line 35 "places.go"
+	MOVBLZX 2(SP), R13; VPINSRB $2, (R10)(R13*1), X6, X6; MOVBLZX 3(SP), R13; VPINSRB $3, (R10)(R13*1), X6, X6; MOVBLZX 4(SP), R13
+#line 35 "places.go"
+	VPINSRB $4, (R10)(R13*1), X6, X6; MOVBLZX 5(SP), R13; VPINSRB $5, (R10)(R13*1), X6, X6; MOVBLZX 6(SP), R13; VPINSRB $6, (R10)(R13*1), X6, X6
+#line 35 "places.go"
+	MOVBLZX 7(SP), R13; VPINSRB $7, (R10)(R13*1), X6, X6; MOVBLZX 8(SP), R13; VPINSRB $8, (R10)(R13*1), X6, X6; MOVBLZX 9(SP), R13
+#line 35 "places.go"
+	VPINSRB $9, (R10)(R13*1), X6, X6; MOVBLZX 10(SP), R13; VPINSRB $10, (R10)(R13*1), X6, X6; MOVBLZX 11(SP), R13; VPINSRB $11, (R10)(R13*1), X6, X6
+#line 35 "places.go"
+	MOVBLZX 12(SP), R13; VPINSRB $12, (R10)(R13*1), X6, X6; MOVBLZX 13(SP), R13; VPINSRB $13, (R10)(R13*1), X6, X6; MOVBLZX 14(SP), R13
+#line 35 "places.go"
+	VPINSRB $14, (R10)(R13*1), X6, X6; MOVBLZX 15(SP), R13; VPINSRB $15, (R10)(R13*1), X6, X6; MOVBLZX 16(SP), R13; VPBROADCASTB (R10)(R13*1), X7
+#line 35 "places.go"
+	MOVBLZX 17(SP), R13; VPINSRB $1, (R10)(R13*1), X7, X7; MOVBLZX 18(SP), R13; VPINSRB $2, (R10)(R13*1), X7, X7; MOVBLZX 19(SP), R13
+#line 35 "places.go"
+	VPINSRB $3, (R10)(R13*1), X7, X7; MOVBLZX 20(SP), R13; VPINSRB $4, (R10)(R13*1), X7, X7; MOVBLZX 21(SP), R13; VPINSRB $5, (R10)(R13*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 22(SP), R13; VPINSRB $6, (R10)(R13*1), X7, X7; MOVBLZX 23(SP), R13; VPINSRB $7, (R10)(R13*1), X7, X7; MOVBLZX 24(SP), R13
+#line 35 "places.go"
+	VPINSRB $8, (R10)(R13*1), X7, X7; MOVBLZX 25(SP), R13; VPINSRB $9, (R10)(R13*1), X7, X7; MOVBLZX 26(SP), R13; VPINSRB $10, (R10)(R13*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 27(SP), R13; VPINSRB $11, (R10)(R13*1), X7, X7; MOVBLZX 28(SP), R13; VPINSRB $12, (R10)(R13*1), X7, X7; MOVBLZX 29(SP), R13
+#line 35 "places.go"
+	VPINSRB $13, (R10)(R13*1), X7, X7; MOVBLZX 30(SP), R13; VPINSRB $14, (R10)(R13*1), X7, X7; MOVBLZX 31(SP), R13; VPINSRB $15, (R10)(R13*1), X7, X7
+#line 35 "places.go"
+	VINSERTI128 $1, X7, Y6, Y6; MOVBLZX 32(SP), R13; VPBROADCASTB (R10)(R13*1), X7; MOVBLZX 33(SP), R13; VPINSRB $1, (R10)(R13*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 34(SP), R13; VPINSRB $2, (R10)(R13*1), X7, X7; MOVBLZX 35(SP), R13; VPINSRB $3, (R10)(R13*1), X7, X7; MOVBLZX 36(SP), R13
+#line 35 "places.go"
+	VPINSRB $4, (R10)(R13*1), X7, X7; MOVBLZX 37(SP), R13; VPINSRB $5, (R10)(R13*1), X7, X7; MOVBLZX 38(SP), R13; VPINSRB $6, (R10)(R13*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 39(SP), R13; VPINSRB $7, (R10)(R13*1), X7, X7; MOVBLZX 40(SP), R13; VPINSRB $8, (R10)(R13*1), X7, X7; MOVBLZX 41(SP), R13
+#line 35 "places.go"
+	VPINSRB $9, (R10)(R13*1), X7, X7; MOVBLZX 42(SP), R13; VPINSRB $10, (R10)(R13*1), X7, X7; MOVBLZX 43(SP), R13; VPINSRB $11, (R10)(R13*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 44(SP), R13; VPINSRB $12, (R10)(R13*1), X7, X7; MOVBLZX 45(SP), R13; VPINSRB $13, (R10)(R13*1), X7, X7; MOVBLZX 46(SP), R13
+#line 35 "places.go"
+	VPINSRB $14, (R10)(R13*1), X7, X7; MOVBLZX 47(SP), R13; VPINSRB $15, (R10)(R13*1), X7, X7; MOVBLZX 48(SP), R13; VPBROADCASTB (R10)(R13*1), X8
+#line 35 "places.go"
+	MOVBLZX 49(SP), R13; VPINSRB $1, (R10)(R13*1), X8, X8; MOVBLZX 50(SP), R13; VPINSRB $2, (R10)(R13*1), X8, X8; MOVBLZX 51(SP), R13
+#line 35 "places.go"
+	VPINSRB $3, (R10)(R13*1), X8, X8; MOVBLZX 52(SP), R13; VPINSRB $4, (R10)(R13*1), X8, X8; MOVBLZX 53(SP), R13; VPINSRB $5, (R10)(R13*1), X8, X8
+#line 35 "places.go"
+	MOVBLZX 54(SP), R13; VPINSRB $6, (R10)(R13*1), X8, X8; MOVBLZX 55(SP), R13; VPINSRB $7, (R10)(R13*1), X8, X8; MOVBLZX 56(SP), R13
+#line 35 "places.go"
+	VPINSRB $8, (R10)(R13*1), X8, X8; MOVBLZX 57(SP), R13; VPINSRB $9, (R10)(R13*1), X8, X8; MOVBLZX 58(SP), R13; VPINSRB $10, (R10)(R13*1), X8, X8
+#line 35 "places.go"
+	MOVBLZX 59(SP), R13; VPINSRB $11, (R10)(R13*1), X8, X8; MOVBLZX 60(SP), R13; VPINSRB $12, (R10)(R13*1), X8, X8; MOVBLZX 61(SP), R13
+#line 35 "places.go"
+	VPINSRB $13, (R10)(R13*1), X8, X8; MOVBLZX 62(SP), R13; VPINSRB $14, (R10)(R13*1), X8, X8; MOVBLZX 63(SP), R13; VPINSRB $15, (R10)(R13*1), X8, X8
+#line 35 "places.go"
+	VINSERTI128 $1, X8, Y7, Y7; JMP block3
 
 rare16:
-	// places.go:34: for i, c := range s {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        DI, 96(SP)
-	VMOVUPS     Y0, 64(SP)
-	MOVQ        R11, 120(SP)
-	MOVQ        SI, 104(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        table_len+24(FP), R9
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data35<>(SB), Y4
-	VBROADCASTSS data36<>(SB), Y3
-	VBROADCASTSS data37<>(SB), Y2
-	VBROADCASTSS data38<>(SB), Y1
-	MOVQ        96(SP), DI
-	VMOVUPS     64(SP), Y0
-	MOVQ        120(SP), R11
-	MOVQ        104(SP), SI
-	JMP         loop1
+#line 34 "places.go" // for i, c := range s {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; MOVQ DI, 96(SP); VMOVUPS Y0, 64(SP); MOVQ R11, 120(SP); MOVQ SI, 104(SP); VZEROUPPER; CALL yield<>(SB)
+#line 34 "places.go"
+	MOVQ s_len+8(FP), BX
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9; MOVQ (TLS), R12
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R8
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R10; VXORPS X5, X5, X5; VBROADCASTSS data36<>(SB), Y4; VBROADCASTSS data37<>(SB), Y3; VBROADCASTSS data38<>(SB), Y2
+#line 34 "places.go"
+	VBROADCASTSS data39<>(SB), Y1; MOVQ 96(SP), DI; VMOVUPS 64(SP), Y0; MOVQ 120(SP), R11; MOVQ 104(SP), SI; JMP loop1
 
 rare17:
-	// places.go:35: s[i] = table[c&31]
-	VMOVD       R8, X0
-	VPBROADCASTB X0, Y0
-	VPXOR       data34<>(SB), Y0, Y0
-	MOVQ        s_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data35<>(SB), Y4
-	VBROADCASTSS data36<>(SB), Y3
-	VBROADCASTSS data37<>(SB), Y2
-	VBROADCASTSS data38<>(SB), Y1
-	XORL        R8, R8
+#line 35 "places.go" // s[i] = table[c&31]
+	VMOVD R8, X0; VPBROADCASTB X0, Y0; VPXOR data35<>(SB), Y0, Y0; MOVQ (TLS), R13
+#line 35 "places.go"
+	MOVQ s_ptr+0(FP), R12
+#line 35 "places.go"
+	MOVQ table_ptr+16(FP), R10; VXORPS X5, X5, X5; VBROADCASTSS data36<>(SB), Y4; VBROADCASTSS data37<>(SB), Y3; VBROADCASTSS data38<>(SB), Y2
+#line 35 "places.go"
+	VBROADCASTSS data39<>(SB), Y1; XORL R8, R8
 
 loop18:
-	// places.go:34: for i, c := range s {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        SI, R14
-	CMOVQCS     SI, R14
+#line 34 "places.go" // for i, c := range s {
+	MOVQ R8, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQCS SI, R14
 
 loop19:
-	// places.go:35: s[i] = table[c&31]
-	VPAND       (R12)(R8*1), Y1, Y6
-	VPAND       32(R12)(R8*1), Y1, Y7
-	TESTB       DI, DI
-	JNE         rare27
-	// places.go:35: s[i] = table[c&31]
-	VPXOR       Y2, Y6, Y8
-	VPCMPGTB    Y0, Y8, Y8
-	VPXOR       Y2, Y7, Y9
-	VPCMPGTB    Y0, Y9, Y9
-	VPOR        Y9, Y8, Y8
-	VPMOVMSKB   Y8, CX
-	TESTL       CX, CX
-	JNE         rare28
-	// places.go:35: s[i] = table[c&31]
-	TESTB       R11, R11
-	JEQ         rare20
-	// places.go:35: s[i] = table[c&31]
-	VPAND       Y3, Y6, Y8
-	VPAND       Y4, Y6, Y6
-	VPCMPEQB    Y6, Y5, Y6
-	VBROADCASTF128 (R10), Y9
-	VPSHUFB     Y8, Y9, Y10
-	VBROADCASTF128 16(R10), Y11
-	VPSHUFB     Y8, Y11, Y8
-	VPBLENDVB   Y6, Y10, Y8, Y6
-	VPAND       Y3, Y7, Y8
-	VPAND       Y4, Y7, Y7
-	VPCMPEQB    Y7, Y5, Y7
-	VPSHUFB     Y8, Y9, Y9
-	VPSHUFB     Y8, Y11, Y8
-	VPBLENDVB   Y7, Y9, Y8, Y7
-	JMP         rare21
+#line 35 "places.go" // s[i] = table[c&31]
+	VPAND (R12)(R8*1), Y1, Y6; VPAND 32(R12)(R8*1), Y1, Y7; TESTB DI, DI; JNE rare27; VPXOR Y2, Y6, Y8; VPCMPGTB Y0, Y8, Y8; VPXOR Y2, Y7, Y9
+#line 35 "places.go"
+	VPCMPGTB Y0, Y9, Y9; VPOR Y9, Y8, Y8; VPMOVMSKB Y8, CX; TESTL CX, CX; JNE rare28; TESTB R11, R11; JEQ rare20; VPAND Y3, Y6, Y8; VPAND Y4, Y6, Y6
+#line 35 "places.go"
+	VPCMPEQB Y6, Y5, Y6; VBROADCASTF128 (R10), Y9; VPSHUFB Y8, Y9, Y10; VBROADCASTF128 16(R10), Y11; VPSHUFB Y8, Y11, Y8; VPBLENDVB Y6, Y10, Y8, Y6
+#line 35 "places.go"
+	VPAND Y3, Y7, Y8; VPAND Y4, Y7, Y7; VPCMPEQB Y7, Y5, Y7; VPSHUFB Y8, Y9, Y9; VPSHUFB Y8, Y11, Y8; VPBLENDVB Y7, Y9, Y8, Y7; JMP rare21
 
 rare20:
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     Y6, 0(SP)
-	VMOVUPS     Y7, 32(SP)
-	MOVBLZX     0(SP), CX
-	VPBROADCASTB (R10)(CX*1), X6
-	MOVBLZX     1(SP), CX
-	VPINSRB     $1, (R10)(CX*1), X6, X6
-	MOVBLZX     2(SP), CX
-	VPINSRB     $2, (R10)(CX*1), X6, X6
-	MOVBLZX     3(SP), CX
-	VPINSRB     $3, (R10)(CX*1), X6, X6
-	MOVBLZX     4(SP), CX
-	VPINSRB     $4, (R10)(CX*1), X6, X6
-	MOVBLZX     5(SP), CX
-	VPINSRB     $5, (R10)(CX*1), X6, X6
-	MOVBLZX     6(SP), CX
-	VPINSRB     $6, (R10)(CX*1), X6, X6
-	MOVBLZX     7(SP), CX
-	VPINSRB     $7, (R10)(CX*1), X6, X6
-	MOVBLZX     8(SP), CX
-	VPINSRB     $8, (R10)(CX*1), X6, X6
-	MOVBLZX     9(SP), CX
-	VPINSRB     $9, (R10)(CX*1), X6, X6
-	MOVBLZX     10(SP), CX
-	VPINSRB     $10, (R10)(CX*1), X6, X6
-	MOVBLZX     11(SP), CX
-	VPINSRB     $11, (R10)(CX*1), X6, X6
-	MOVBLZX     12(SP), CX
-	VPINSRB     $12, (R10)(CX*1), X6, X6
-	MOVBLZX     13(SP), CX
-	VPINSRB     $13, (R10)(CX*1), X6, X6
-	MOVBLZX     14(SP), CX
-	VPINSRB     $14, (R10)(CX*1), X6, X6
-	MOVBLZX     15(SP), CX
-	VPINSRB     $15, (R10)(CX*1), X6, X6
-	MOVBLZX     16(SP), CX
-	VPBROADCASTB (R10)(CX*1), X7
-	MOVBLZX     17(SP), CX
-	VPINSRB     $1, (R10)(CX*1), X7, X7
-	MOVBLZX     18(SP), CX
-	VPINSRB     $2, (R10)(CX*1), X7, X7
-	MOVBLZX     19(SP), CX
-	VPINSRB     $3, (R10)(CX*1), X7, X7
-	MOVBLZX     20(SP), CX
-	VPINSRB     $4, (R10)(CX*1), X7, X7
-	MOVBLZX     21(SP), CX
-	VPINSRB     $5, (R10)(CX*1), X7, X7
-	MOVBLZX     22(SP), CX
-	VPINSRB     $6, (R10)(CX*1), X7, X7
-	MOVBLZX     23(SP), CX
-	VPINSRB     $7, (R10)(CX*1), X7, X7
-	MOVBLZX     24(SP), CX
-	VPINSRB     $8, (R10)(CX*1), X7, X7
-	MOVBLZX     25(SP), CX
-	VPINSRB     $9, (R10)(CX*1), X7, X7
-	MOVBLZX     26(SP), CX
-	VPINSRB     $10, (R10)(CX*1), X7, X7
-	MOVBLZX     27(SP), CX
-	VPINSRB     $11, (R10)(CX*1), X7, X7
-	MOVBLZX     28(SP), CX
-	VPINSRB     $12, (R10)(CX*1), X7, X7
-	MOVBLZX     29(SP), CX
-	VPINSRB     $13, (R10)(CX*1), X7, X7
-	MOVBLZX     30(SP), CX
-	VPINSRB     $14, (R10)(CX*1), X7, X7
-	MOVBLZX     31(SP), CX
-	VPINSRB     $15, (R10)(CX*1), X7, X7
-	VINSERTI128 $1, X7, Y6, Y6
-	MOVBLZX     32(SP), CX
-	VPBROADCASTB (R10)(CX*1), X7
-	MOVBLZX     33(SP), CX
-	VPINSRB     $1, (R10)(CX*1), X7, X7
-	MOVBLZX     34(SP), CX
-	VPINSRB     $2, (R10)(CX*1), X7, X7
-	MOVBLZX     35(SP), CX
-	VPINSRB     $3, (R10)(CX*1), X7, X7
-	MOVBLZX     36(SP), CX
-	VPINSRB     $4, (R10)(CX*1), X7, X7
-	MOVBLZX     37(SP), CX
-	VPINSRB     $5, (R10)(CX*1), X7, X7
-	MOVBLZX     38(SP), CX
-	VPINSRB     $6, (R10)(CX*1), X7, X7
-	MOVBLZX     39(SP), CX
-	VPINSRB     $7, (R10)(CX*1), X7, X7
-	MOVBLZX     40(SP), CX
-	VPINSRB     $8, (R10)(CX*1), X7, X7
-	MOVBLZX     41(SP), CX
-	VPINSRB     $9, (R10)(CX*1), X7, X7
-	MOVBLZX     42(SP), CX
-	VPINSRB     $10, (R10)(CX*1), X7, X7
-	MOVBLZX     43(SP), CX
-	VPINSRB     $11, (R10)(CX*1), X7, X7
-	MOVBLZX     44(SP), CX
-	VPINSRB     $12, (R10)(CX*1), X7, X7
-	MOVBLZX     45(SP), CX
-	VPINSRB     $13, (R10)(CX*1), X7, X7
-	MOVBLZX     46(SP), CX
-	VPINSRB     $14, (R10)(CX*1), X7, X7
-	MOVBLZX     47(SP), CX
-	VPINSRB     $15, (R10)(CX*1), X7, X7
-	MOVBLZX     48(SP), CX
-	VPBROADCASTB (R10)(CX*1), X8
-	MOVBLZX     49(SP), CX
-	VPINSRB     $1, (R10)(CX*1), X8, X8
-	MOVBLZX     50(SP), CX
-	VPINSRB     $2, (R10)(CX*1), X8, X8
-	MOVBLZX     51(SP), CX
-	VPINSRB     $3, (R10)(CX*1), X8, X8
-	MOVBLZX     52(SP), CX
-	VPINSRB     $4, (R10)(CX*1), X8, X8
-	MOVBLZX     53(SP), CX
-	VPINSRB     $5, (R10)(CX*1), X8, X8
-	MOVBLZX     54(SP), CX
-	VPINSRB     $6, (R10)(CX*1), X8, X8
-	MOVBLZX     55(SP), CX
-	VPINSRB     $7, (R10)(CX*1), X8, X8
-	MOVBLZX     56(SP), CX
-	VPINSRB     $8, (R10)(CX*1), X8, X8
-	MOVBLZX     57(SP), CX
-	VPINSRB     $9, (R10)(CX*1), X8, X8
-	MOVBLZX     58(SP), CX
-	VPINSRB     $10, (R10)(CX*1), X8, X8
-	MOVBLZX     59(SP), CX
-	VPINSRB     $11, (R10)(CX*1), X8, X8
-	MOVBLZX     60(SP), CX
-	VPINSRB     $12, (R10)(CX*1), X8, X8
-	MOVBLZX     61(SP), CX
-	VPINSRB     $13, (R10)(CX*1), X8, X8
-	MOVBLZX     62(SP), CX
-	VPINSRB     $14, (R10)(CX*1), X8, X8
-	MOVBLZX     63(SP), CX
-	VPINSRB     $15, (R10)(CX*1), X8, X8
-	VINSERTI128 $1, X8, Y7, Y7
+#line 35 "places.go"
+	VMOVUPS Y6, 0(SP); VMOVUPS Y7, 32(SP); MOVBLZX 0(SP), CX; VPBROADCASTB (R10)(CX*1), X6; MOVBLZX 1(SP), CX; VPINSRB $1, (R10)(CX*1), X6, X6
+#line 35 "places.go"
+	MOVBLZX 2(SP), CX; VPINSRB $2, (R10)(CX*1), X6, X6; MOVBLZX 3(SP), CX; VPINSRB $3, (R10)(CX*1), X6, X6; MOVBLZX 4(SP), CX
+#line 35 "places.go"
+	VPINSRB $4, (R10)(CX*1), X6, X6; MOVBLZX 5(SP), CX; VPINSRB $5, (R10)(CX*1), X6, X6; MOVBLZX 6(SP), CX; VPINSRB $6, (R10)(CX*1), X6, X6
+#line 35 "places.go"
+	MOVBLZX 7(SP), CX; VPINSRB $7, (R10)(CX*1), X6, X6; MOVBLZX 8(SP), CX; VPINSRB $8, (R10)(CX*1), X6, X6; MOVBLZX 9(SP), CX
+#line 35 "places.go"
+	VPINSRB $9, (R10)(CX*1), X6, X6; MOVBLZX 10(SP), CX; VPINSRB $10, (R10)(CX*1), X6, X6; MOVBLZX 11(SP), CX; VPINSRB $11, (R10)(CX*1), X6, X6
+#line 35 "places.go"
+	MOVBLZX 12(SP), CX; VPINSRB $12, (R10)(CX*1), X6, X6; MOVBLZX 13(SP), CX; VPINSRB $13, (R10)(CX*1), X6, X6; MOVBLZX 14(SP), CX
+#line 35 "places.go"
+	VPINSRB $14, (R10)(CX*1), X6, X6; MOVBLZX 15(SP), CX; VPINSRB $15, (R10)(CX*1), X6, X6; MOVBLZX 16(SP), CX; VPBROADCASTB (R10)(CX*1), X7
+#line 35 "places.go"
+	MOVBLZX 17(SP), CX; VPINSRB $1, (R10)(CX*1), X7, X7; MOVBLZX 18(SP), CX; VPINSRB $2, (R10)(CX*1), X7, X7; MOVBLZX 19(SP), CX
+#line 35 "places.go"
+	VPINSRB $3, (R10)(CX*1), X7, X7; MOVBLZX 20(SP), CX; VPINSRB $4, (R10)(CX*1), X7, X7; MOVBLZX 21(SP), CX; VPINSRB $5, (R10)(CX*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 22(SP), CX; VPINSRB $6, (R10)(CX*1), X7, X7; MOVBLZX 23(SP), CX; VPINSRB $7, (R10)(CX*1), X7, X7; MOVBLZX 24(SP), CX
+#line 35 "places.go"
+	VPINSRB $8, (R10)(CX*1), X7, X7; MOVBLZX 25(SP), CX; VPINSRB $9, (R10)(CX*1), X7, X7; MOVBLZX 26(SP), CX; VPINSRB $10, (R10)(CX*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 27(SP), CX; VPINSRB $11, (R10)(CX*1), X7, X7; MOVBLZX 28(SP), CX; VPINSRB $12, (R10)(CX*1), X7, X7; MOVBLZX 29(SP), CX
+#line 35 "places.go"
+	VPINSRB $13, (R10)(CX*1), X7, X7; MOVBLZX 30(SP), CX; VPINSRB $14, (R10)(CX*1), X7, X7; MOVBLZX 31(SP), CX; VPINSRB $15, (R10)(CX*1), X7, X7
+#line 35 "places.go"
+	VINSERTI128 $1, X7, Y6, Y6; MOVBLZX 32(SP), CX; VPBROADCASTB (R10)(CX*1), X7; MOVBLZX 33(SP), CX; VPINSRB $1, (R10)(CX*1), X7, X7; MOVBLZX 34(SP), CX
+#line 35 "places.go"
+	VPINSRB $2, (R10)(CX*1), X7, X7; MOVBLZX 35(SP), CX; VPINSRB $3, (R10)(CX*1), X7, X7; MOVBLZX 36(SP), CX; VPINSRB $4, (R10)(CX*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 37(SP), CX; VPINSRB $5, (R10)(CX*1), X7, X7; MOVBLZX 38(SP), CX; VPINSRB $6, (R10)(CX*1), X7, X7; MOVBLZX 39(SP), CX
+#line 35 "places.go"
+	VPINSRB $7, (R10)(CX*1), X7, X7; MOVBLZX 40(SP), CX; VPINSRB $8, (R10)(CX*1), X7, X7; MOVBLZX 41(SP), CX; VPINSRB $9, (R10)(CX*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 42(SP), CX; VPINSRB $10, (R10)(CX*1), X7, X7; MOVBLZX 43(SP), CX; VPINSRB $11, (R10)(CX*1), X7, X7; MOVBLZX 44(SP), CX
+#line 35 "places.go"
+	VPINSRB $12, (R10)(CX*1), X7, X7; MOVBLZX 45(SP), CX; VPINSRB $13, (R10)(CX*1), X7, X7; MOVBLZX 46(SP), CX; VPINSRB $14, (R10)(CX*1), X7, X7
+#line 35 "places.go"
+	MOVBLZX 47(SP), CX; VPINSRB $15, (R10)(CX*1), X7, X7; MOVBLZX 48(SP), CX; VPBROADCASTB (R10)(CX*1), X8; MOVBLZX 49(SP), CX
+#line 35 "places.go"
+	VPINSRB $1, (R10)(CX*1), X8, X8; MOVBLZX 50(SP), CX; VPINSRB $2, (R10)(CX*1), X8, X8; MOVBLZX 51(SP), CX; VPINSRB $3, (R10)(CX*1), X8, X8
+#line 35 "places.go"
+	MOVBLZX 52(SP), CX; VPINSRB $4, (R10)(CX*1), X8, X8; MOVBLZX 53(SP), CX; VPINSRB $5, (R10)(CX*1), X8, X8; MOVBLZX 54(SP), CX
+#line 35 "places.go"
+	VPINSRB $6, (R10)(CX*1), X8, X8; MOVBLZX 55(SP), CX; VPINSRB $7, (R10)(CX*1), X8, X8; MOVBLZX 56(SP), CX; VPINSRB $8, (R10)(CX*1), X8, X8
+#line 35 "places.go"
+	MOVBLZX 57(SP), CX; VPINSRB $9, (R10)(CX*1), X8, X8; MOVBLZX 58(SP), CX; VPINSRB $10, (R10)(CX*1), X8, X8; MOVBLZX 59(SP), CX
+#line 35 "places.go"
+	VPINSRB $11, (R10)(CX*1), X8, X8; MOVBLZX 60(SP), CX; VPINSRB $12, (R10)(CX*1), X8, X8; MOVBLZX 61(SP), CX; VPINSRB $13, (R10)(CX*1), X8, X8
+#line 35 "places.go"
+	MOVBLZX 62(SP), CX; VPINSRB $14, (R10)(CX*1), X8, X8; MOVBLZX 63(SP), CX; VPINSRB $15, (R10)(CX*1), X8, X8; VINSERTI128 $1, X8, Y7, Y7
 
 rare21:
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     Y6, (R12)(R8*1)
-	VMOVUPS     Y7, 32(R12)(R8*1)
-	// places.go:34: for i, c := range s {
-	ADDQ        $64, R8
-	CMPQ        R8, R14
-	JLS         loop19
-	// places.go:34: for i, c := range s {
-	CMPQ        R8, SI
-	JHI         rare29
-	// places.go:34: for i, c := range s {
-	CMPQ        SP, 16(R13)
-	JHI         loop18
-	MOVQ        R8, 96(SP)
-	VMOVUPS     Y0, 64(SP)
-	MOVQ        R11, 120(SP)
-	MOVQ        DI, 112(SP)
-	MOVQ        SI, 104(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        table_len+24(FP), R9
-	MOVQ        s_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data35<>(SB), Y4
-	VBROADCASTSS data36<>(SB), Y3
-	MOVQ        96(SP), R8
-	VBROADCASTSS data37<>(SB), Y2
-	VBROADCASTSS data38<>(SB), Y1
-	VMOVUPS     64(SP), Y0
-	MOVQ        120(SP), R11
-	MOVQ        112(SP), DI
-	MOVQ        104(SP), SI
-	JMP         loop18
+#line 35 "places.go"
+	VMOVUPS Y6, (R12)(R8*1); VMOVUPS Y7, 32(R12)(R8*1)
+#line 34 "places.go" // for i, c := range s {
+	ADDQ $64, R8; CMPQ R8, R14; JLS loop19; CMPQ R8, SI; JHI rare29; CMPQ SP, 16(R13); JHI loop18; MOVQ R8, 96(SP); VMOVUPS Y0, 64(SP); MOVQ R11, 120(SP)
+#line 34 "places.go"
+	MOVQ DI, 112(SP); MOVQ SI, 104(SP); VZEROUPPER; CALL yield<>(SB)
+#line 34 "places.go"
+	MOVQ s_len+8(FP), BX
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9; MOVQ (TLS), R13
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R12
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R10; VXORPS X5, X5, X5; VBROADCASTSS data36<>(SB), Y4; VBROADCASTSS data37<>(SB), Y3; MOVQ 96(SP), R8
+#line 34 "places.go"
+	VBROADCASTSS data38<>(SB), Y2; VBROADCASTSS data39<>(SB), Y1; VMOVUPS 64(SP), Y0; MOVQ 120(SP), R11; MOVQ 112(SP), DI; MOVQ 104(SP), SI; JMP loop18
 
 rare22:
-	// places.go:35: s[i] = table[c&31]
-	VPEXTRB     $0, X6, R13
-	VPBROADCASTB (R11)(R13*1), X7
-	VPEXTRB     $1, X6, R13
-	VPINSRB     $1, (R11)(R13*1), X7, X7
-	VPEXTRB     $2, X6, R13
-	VPINSRB     $2, (R11)(R13*1), X7, X7
-	VPEXTRB     $3, X6, R13
-	VPINSRB     $3, (R11)(R13*1), X7, X7
-	VPEXTRB     $4, X6, R13
-	VPINSRB     $4, (R11)(R13*1), X7, X7
-	VPEXTRB     $5, X6, R13
-	VPINSRB     $5, (R11)(R13*1), X7, X7
-	VPEXTRB     $6, X6, R13
-	VPINSRB     $6, (R11)(R13*1), X7, X7
-	VPEXTRB     $7, X6, R13
-	VPINSRB     $7, (R11)(R13*1), X7, X7
-	VPEXTRB     $8, X6, R13
-	VPINSRB     $8, (R11)(R13*1), X7, X7
-	VPEXTRB     $9, X6, R13
-	VPINSRB     $9, (R11)(R13*1), X7, X7
-	VPEXTRB     $10, X6, R13
-	VPINSRB     $10, (R11)(R13*1), X7, X7
-	VPEXTRB     $11, X6, R13
-	VPINSRB     $11, (R11)(R13*1), X7, X7
-	VPEXTRB     $12, X6, R13
-	VPINSRB     $12, (R11)(R13*1), X7, X7
-	VPEXTRB     $13, X6, R13
-	VPINSRB     $13, (R11)(R13*1), X7, X7
-	VPEXTRB     $14, X6, R13
-	VPINSRB     $14, (R11)(R13*1), X7, X7
-	VPEXTRB     $15, X6, R13
-	VPINSRB     $15, (R11)(R13*1), X7, X6
-	JMP         block6
+#line 35 "places.go" // s[i] = table[c&31]
+	VPEXTRB $0, X6, R13; VPBROADCASTB (R11)(R13*1), X7; VPEXTRB $1, X6, R13; VPINSRB $1, (R11)(R13*1), X7, X7; VPEXTRB $2, X6, R13
+#line 35 "places.go"
+	VPINSRB $2, (R11)(R13*1), X7, X7; VPEXTRB $3, X6, R13; VPINSRB $3, (R11)(R13*1), X7, X7; VPEXTRB $4, X6, R13; VPINSRB $4, (R11)(R13*1), X7, X7
+#line 35 "places.go"
+	VPEXTRB $5, X6, R13; VPINSRB $5, (R11)(R13*1), X7, X7; VPEXTRB $6, X6, R13; VPINSRB $6, (R11)(R13*1), X7, X7; VPEXTRB $7, X6, R13
+#line 35 "places.go"
+	VPINSRB $7, (R11)(R13*1), X7, X7; VPEXTRB $8, X6, R13; VPINSRB $8, (R11)(R13*1), X7, X7; VPEXTRB $9, X6, R13; VPINSRB $9, (R11)(R13*1), X7, X7
+#line 35 "places.go"
+	VPEXTRB $10, X6, R13; VPINSRB $10, (R11)(R13*1), X7, X7; VPEXTRB $11, X6, R13; VPINSRB $11, (R11)(R13*1), X7, X7; VPEXTRB $12, X6, R13
+#line 35 "places.go"
+	VPINSRB $12, (R11)(R13*1), X7, X7; VPEXTRB $13, X6, R13; VPINSRB $13, (R11)(R13*1), X7, X7; VPEXTRB $14, X6, R13; VPINSRB $14, (R11)(R13*1), X7, X7
+#line 35 "places.go"
+	VPEXTRB $15, X6, R13; VPINSRB $15, (R11)(R13*1), X7, X6; JMP block6
 
 rare23:
-	// places.go:35: s[i] = table[c&31]
-	VPEXTRB     $0, X6, R13
-	VPBROADCASTB (R11)(R13*1), X7
-	VPEXTRB     $1, X6, R13
-	VPEXTRB     $2, X6, R14
-	VPEXTRB     $3, X6, CX
-	VPINSRB     $1, (R11)(R13*1), X7, X6
-	VPINSRB     $2, (R11)(R14*1), X6, X6
-	VPINSRB     $3, (R11)(CX*1), X6, X6
-	JMP         block9
+#line 35 "places.go"
+	VPEXTRB $0, X6, R13; VPBROADCASTB (R11)(R13*1), X7; VPEXTRB $1, X6, R13; VPEXTRB $2, X6, R14; VPEXTRB $3, X6, CX; VPINSRB $1, (R11)(R13*1), X7, X6
+#line 35 "places.go"
+	VPINSRB $2, (R11)(R14*1), X6, X6; VPINSRB $3, (R11)(CX*1), X6, X6; JMP block9
 
-yield24:
-	MOVQ        DI, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        96(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        table_len+24(FP), R9
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        table_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	JMP         block13
+rare24:
+#line 34 "places.go" // for i, c := range s {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop12; MOVQ DI, 96(SP); VZEROUPPER; CALL yield<>(SB)
+#line 34 "places.go"
+	MOVQ s_len+8(FP), BX
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9; MOVQ (TLS), R13; MOVQ 96(SP), DI
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R10
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R11; JMP loop12
 
 done25:
-	MOVL        $2, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 34 "places.go"
+	MOVL $2, BX
+#line 34 "places.go"
+	MOVQ BX, r0+32(FP)
+#line 34 "places.go"
+	MOVQ R8, r1+40(FP)
+#line 34 "places.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
 
 done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+#line 34 "places.go"
+	MOVL $1, SI
+#line 34 "places.go"
+	MOVQ SI, r0+32(FP)
+#line 34 "places.go"
+	MOVQ DI, r1+40(FP)
+#line 34 "places.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 rare27:
-	MOVQ        R8, DI
-	JMP         block10
+#line 34 "places.go"
+	MOVQ R8, DI; JMP block10
 
 rare28:
-	MOVQ        R8, DI
-	JMP         block10
+#line 34 "places.go"
+	MOVQ R8, DI; JMP block10
 
 rare29:
-	MOVQ        R8, DI
-	MOVQ        R12, R8
-	JMP         block4
+#line 34 "places.go"
+	MOVQ R8, DI; MOVQ R12, R8; JMP block4
 
 // func lanesSubstituteAVX512(s_ptr unsafe.Pointer, s_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSubstituteAVX512(SB), NOSPLIT, $224-56
 	NO_LOCAL_POINTERS
-	// places.go:34: for i, c := range s {
-	MOVQ        s_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// places.go:34: for i, c := range s {
-	MOVQ        s_ptr+0(FP), SI
-	LEAQ        -1(BX), DI
-	LEAQ        1(SI)(DI*1), DI
-	MOVQ        table_ptr+16(FP), R8
-	MOVQ        table_len+24(FP), R9
-	LEAQ        (R8)(R9*1), R10
-	XORL        R11, R11
-	CMPQ        DI, R8
-	SETLE       R11
-	XORL        DI, DI
-	CMPQ        R10, SI
-	SETLE       DI
-	ORL         DI, R11
-	XORL        DI, DI
-	TESTB       R11, R11
-	JEQ         block8
-	// places.go:34: for i, c := range s {
-	CMPQ        BX, $0x80
-	JCS         block4
-	// places.go:34: for i, c := range s {
-	LEAQ        -128(BX), SI
-	// places.go:35: s[i] = table[c&31]
-	XORL        DI, DI
-	TESTQ       R9, R9
-	SETEQ       DI
-	LEAQ        -1(R9), R8
-	CMPQ        R8, $0xff
-	CMOVQCC     data33<>(SB), R8
-	VPBROADCASTB R8, Z0
-	LEAQ        -32(R9), R8
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETGE       R10
-	// places.go:34: for i, c := range s {
-	MOVQ        SI, R8
-	SHRQ        $7, R8
-	XORL        R11, R11
-	TESTQ       R9, R9
-	SETNE       R11
-	SHLQ        $7, R8
-	ADDQ        $128, R8
-	XORL        R12, R12
-	CMPQ        SI, R8
-	SETCS       R12
-	TESTB       R12, R11
-	JEQ         rare14
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        table_ptr+16(FP), R11
-	VBROADCASTSS data38<>(SB), Z1
-	XORL        DI, DI
+#line 34 "places.go" // for i, c := range s {
+	MOVQ s_len+8(FP), BX; TESTQ BX, BX; JLE done12; XORL DI, DI; CMPQ BX, $9; JCS block9
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), SI; LEAQ -1(BX), DI; LEAQ 1(SI)(DI*1), DI
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R8
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9; LEAQ (R8)(R9*1), R10; XORL R11, R11; CMPQ DI, R8; SETLE R11; XORL DI, DI; CMPQ R10, SI; SETLE DI; ORL DI, R11; XORL DI, DI
+#line 34 "places.go"
+	TESTB R11, R11; JEQ block9; CMPQ BX, $0x80; JCS block4; LEAQ -128(BX), SI
+#line 35 "places.go" // s[i] = table[c&31]
+	XORL DI, DI; TESTQ R9, R9; SETEQ DI; LEAQ -1(R9), R8; CMPQ R8, $0xff; CMOVQCC data34<>(SB), R8; VPBROADCASTB R8, Z0; LEAQ -32(R9), R8; XORL R10, R10
+#line 35 "places.go"
+	TESTQ R8, R8; SETGE R10
+#line 34 "places.go" // for i, c := range s {
+	MOVQ SI, R8; SHRQ $7, R8; XORL R11, R11; TESTQ R9, R9; SETNE R11; SHLQ $7, R8; ADDQ $128, R8; XORL R12, R12; CMPQ SI, R8; SETCS R12; TESTB R12, R11
+#line 34 "places.go"
+	JEQ rare15
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R8
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R11; VBROADCASTSS data39<>(SB), Z1; XORL DI, DI
 
 loop1:
-	// places.go:34: for i, c := range s {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
-	PCALIGN     $64
+#line 34 "places.go"
+	MOVQ DI, R12; ORQ $0x3fff, R12; CMPQ SI, R12; CMOVQCS SI, R12; PCALIGN $64
 
 loop2:
-	// places.go:35: s[i] = table[c&31]
-	VPANDD      (R8)(DI*1), Z1, Z2
-	VPANDD      64(R8)(DI*1), Z1, Z3
-	VPCMPUB     $1, Z2, Z0, K1
-	VPCMPUB     $1, Z3, Z0, K2
-	KORTESTQ    K2, K1
-	JNE         block7
-	// places.go:35: s[i] = table[c&31]
-	TESTB       R10, R10
-	JEQ         rare12
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     (R11), Y4
-	VPERMB      Z4, Z2, Z2
-	VPERMB      Z4, Z3, Z3
+#line 35 "places.go" // s[i] = table[c&31]
+	VPANDD (R8)(DI*1), Z1, Z2; VPANDD 64(R8)(DI*1), Z1, Z3; VPCMPUB $1, Z2, Z0, K1; VPCMPUB $1, Z3, Z0, K2; KORTESTQ K2, K1; JNE block8; TESTB R10, R10
+#line 35 "places.go"
+	JEQ rare13; VMOVUPS (R11), Y4; VPERMB Z4, Z2, Z2; VPERMB Z4, Z3, Z3
 
 block3:
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     Z2, (R8)(DI*1)
-	VMOVUPS     Z3, 64(R8)(DI*1)
-	// places.go:34: for i, c := range s {
-	ADDQ        $128, DI
-	CMPQ        DI, R12
-	JLS         loop2
-	// places.go:34: for i, c := range s {
-	CMPQ        DI, SI
-	JLS         rare13
+#line 35 "places.go"
+	VMOVUPS Z2, (R8)(DI*1); VMOVUPS Z3, 64(R8)(DI*1)
+#line 34 "places.go" // for i, c := range s {
+	ADDQ $128, DI; CMPQ DI, R12; JLS loop2; CMPQ DI, SI; JLS rare14
 
 block4:
-	// places.go:34: for i, c := range s {
-	CMPQ        DI, BX
-	JCC         block7
-	// places.go:35: s[i] = table[c&31]
-	XORL        SI, SI
-	TESTQ       R9, R9
-	SETEQ       SI
-	LEAQ        -1(R9), R8
-	CMPQ        R8, $0xff
-	CMOVQCC     data33<>(SB), R8
-	VPBROADCASTB R8, Y0
-	LEAQ        -32(R9), R8
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETGE       R10
-	MOVQ        s_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R11
-	MOVQ        $-1, R8
-	VBROADCASTSS data38<>(SB), Y1
-	MOVL        $32, R13
+#line 34 "places.go"
+	CMPQ DI, BX; JCC block8
+#line 35 "places.go" // s[i] = table[c&31]
+	XORL SI, SI; TESTQ R9, R9; SETEQ SI; LEAQ -1(R9), R8; CMPQ R8, $0xff; CMOVQCC data34<>(SB), R8; VPBROADCASTB R8, Y0; LEAQ -32(R9), R8; XORL R10, R10
+#line 35 "places.go"
+	TESTQ R8, R8; SETGE R10
+#line 35 "places.go"
+	MOVQ s_ptr+0(FP), R12
+#line 35 "places.go"
+	MOVQ table_ptr+16(FP), R11; MOVQ $-1, R8; VBROADCASTSS data39<>(SB), Y1; MOVL $32, R13
 
 loop5:
-	// places.go:34: for i, c := range s {
-	MOVQ        BX, R14
-	SUBQ        DI, R14
-	CMPQ        R14, $32
-	CMOVQCC     R13, R14
-	SHLXQ       R14, R8, CX
-	NOTQ        CX
-	BZHIQ       R14, R8, AX
-	KMOVQ       AX, K1
-	VMOVDQU8.Z  (R12)(DI*1), K1, Y2
-	// places.go:35: s[i] = table[c&31]
-	VPANDD      Y1, Y2, Y2
-	TESTB       SI, SI
-	JNE         block7
-	// places.go:35: s[i] = table[c&31]
-	KMOVD       CX, K1
-	VPCMPUB     $1, Y2, Y0, K1, K2
-	KORTESTD    K2, K2
-	JNE         block7
-	// places.go:35: s[i] = table[c&31]
-	TESTB       R10, R10
-	JEQ         rare19
-	// places.go:35: s[i] = table[c&31]
-	VPERMB      (R11), Y2, Y2
+#line 34 "places.go" // for i, c := range s {
+	MOVQ BX, R14; SUBQ DI, R14; CMPQ R14, $32; CMOVQCC R13, R14; LEAQ 32(R12)(DI*1), CX; ANDL $0xfe0, CX; TESTL CX, CX; JEQ rare20
 
 block6:
-	BZHIQ       R14, R8, CX
-	KMOVQ       CX, K1
-	// places.go:35: s[i] = table[c&31]
-	VMOVDQU8    Y2, K1, (R12)(DI*1)
-	// places.go:34: for i, c := range s {
-	ADDQ        R14, DI
-	CMPQ        DI, BX
-	JCS         loop5
+#line 34 "places.go"
+	SHLXQ R14, R8, CX; NOTQ CX; BZHIQ R14, R8, AX; KMOVQ AX, K1; VMOVDQU8.Z (R12)(DI*1), K1, Y2
+#line 35 "places.go" // s[i] = table[c&31]
+	VPANDD Y1, Y2, Y2; TESTB SI, SI; JNE block8; KMOVD CX, K1; VPCMPUB $1, Y2, Y0, K1, K2; KORTESTD K2, K2; JNE block8; TESTB R10, R10; JEQ rare21
+#line 35 "places.go"
+	VPERMB (R11), Y2, Y2
 
 block7:
-	// places.go:34: for i, c := range s {
-	CMPQ        DI, BX
-	JEQ         done11
+#line 35 "places.go"
+	BZHIQ R14, R8, CX; KMOVQ CX, K1; VMOVDQU8 Y2, K1, (R12)(DI*1)
+#line 34 "places.go" // for i, c := range s {
+	ADDQ R14, DI; CMPQ DI, BX; JCS loop5
 
 block8:
-	MOVQ        s_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+#line 34 "places.go"
+	CMPQ DI, BX; JEQ done12
 
-loop9:
-	// places.go:34: for i, c := range s {
-	CMPQ        SP, 16(R13)
-	JLS         yield20
+block9:
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R12
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R11
 
-block10:
-	CMPQ        DI, BX
-	JCC         done22
-	// places.go:34: for i, c := range s {
-	MOVBLZX     (R12)(DI*1), SI
-	// places.go:35: s[i] = table[c&31]
-	ANDL        $31, SI
-	CMPQ        SI, R9
-	JCC         done21
-	// places.go:35: s[i] = table[c&31]
-	MOVBLZX     (R11)(SI*1), SI
-	MOVB        SI, (R12)(DI*1)
-	// places.go:34: for i, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop9
+loop10:
+#line 34 "places.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+loop11:
+#line 34 "places.go"
+	CMPQ DI, BX; JCC done24; MOVBLZX (R12)(DI*1), R8
+#line 35 "places.go" // s[i] = table[c&31]
+	ANDL $31, R8; CMPQ R8, R9; JCC done23; MOVBLZX (R11)(R8*1), R8; MOVB R8, (R12)(DI*1)
+#line 34 "places.go" // for i, c := range s {
+	ADDQ $1, DI; CMPQ DI, SI; JLT loop11; CMPQ DI, BX; JLT rare22
 
-rare12:
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     Z2, 0(SP)
-	VMOVUPS     Z3, 64(SP)
-	MOVBLZX     0(SP), R13
-	VPBROADCASTB (R11)(R13*1), X2
-	MOVBLZX     1(SP), R13
-	VPINSRB     $1, (R11)(R13*1), X2, X2
-	MOVBLZX     2(SP), R13
-	VPINSRB     $2, (R11)(R13*1), X2, X2
-	MOVBLZX     3(SP), R13
-	VPINSRB     $3, (R11)(R13*1), X2, X2
-	MOVBLZX     4(SP), R13
-	VPINSRB     $4, (R11)(R13*1), X2, X2
-	MOVBLZX     5(SP), R13
-	VPINSRB     $5, (R11)(R13*1), X2, X2
-	MOVBLZX     6(SP), R13
-	VPINSRB     $6, (R11)(R13*1), X2, X2
-	MOVBLZX     7(SP), R13
-	VPINSRB     $7, (R11)(R13*1), X2, X2
-	MOVBLZX     8(SP), R13
-	VPINSRB     $8, (R11)(R13*1), X2, X2
-	MOVBLZX     9(SP), R13
-	VPINSRB     $9, (R11)(R13*1), X2, X2
-	MOVBLZX     10(SP), R13
-	VPINSRB     $10, (R11)(R13*1), X2, X2
-	MOVBLZX     11(SP), R13
-	VPINSRB     $11, (R11)(R13*1), X2, X2
-	MOVBLZX     12(SP), R13
-	VPINSRB     $12, (R11)(R13*1), X2, X2
-	MOVBLZX     13(SP), R13
-	VPINSRB     $13, (R11)(R13*1), X2, X2
-	MOVBLZX     14(SP), R13
-	VPINSRB     $14, (R11)(R13*1), X2, X2
-	MOVBLZX     15(SP), R13
-	VPINSRB     $15, (R11)(R13*1), X2, X2
-	MOVBLZX     16(SP), R13
-	VPBROADCASTB (R11)(R13*1), X3
-	MOVBLZX     17(SP), R13
-	VPINSRB     $1, (R11)(R13*1), X3, X3
-	MOVBLZX     18(SP), R13
-	VPINSRB     $2, (R11)(R13*1), X3, X3
-	MOVBLZX     19(SP), R13
-	VPINSRB     $3, (R11)(R13*1), X3, X3
-	MOVBLZX     20(SP), R13
-	VPINSRB     $4, (R11)(R13*1), X3, X3
-	MOVBLZX     21(SP), R13
-	VPINSRB     $5, (R11)(R13*1), X3, X3
-	MOVBLZX     22(SP), R13
-	VPINSRB     $6, (R11)(R13*1), X3, X3
-	MOVBLZX     23(SP), R13
-	VPINSRB     $7, (R11)(R13*1), X3, X3
-	MOVBLZX     24(SP), R13
-	VPINSRB     $8, (R11)(R13*1), X3, X3
-	MOVBLZX     25(SP), R13
-	VPINSRB     $9, (R11)(R13*1), X3, X3
-	MOVBLZX     26(SP), R13
-	VPINSRB     $10, (R11)(R13*1), X3, X3
-	MOVBLZX     27(SP), R13
-	VPINSRB     $11, (R11)(R13*1), X3, X3
-	MOVBLZX     28(SP), R13
-	VPINSRB     $12, (R11)(R13*1), X3, X3
-	MOVBLZX     29(SP), R13
-	VPINSRB     $13, (R11)(R13*1), X3, X3
-	MOVBLZX     30(SP), R13
-	VPINSRB     $14, (R11)(R13*1), X3, X3
-	MOVBLZX     31(SP), R13
-	VPINSRB     $15, (R11)(R13*1), X3, X3
-	VINSERTI32X4 $1, X3, Y2, Y2
-	MOVBLZX     32(SP), R13
-	VPBROADCASTB (R11)(R13*1), X3
-	MOVBLZX     33(SP), R13
-	VPINSRB     $1, (R11)(R13*1), X3, X3
-	MOVBLZX     34(SP), R13
-	VPINSRB     $2, (R11)(R13*1), X3, X3
-	MOVBLZX     35(SP), R13
-	VPINSRB     $3, (R11)(R13*1), X3, X3
-	MOVBLZX     36(SP), R13
-	VPINSRB     $4, (R11)(R13*1), X3, X3
-	MOVBLZX     37(SP), R13
-	VPINSRB     $5, (R11)(R13*1), X3, X3
-	MOVBLZX     38(SP), R13
-	VPINSRB     $6, (R11)(R13*1), X3, X3
-	MOVBLZX     39(SP), R13
-	VPINSRB     $7, (R11)(R13*1), X3, X3
-	MOVBLZX     40(SP), R13
-	VPINSRB     $8, (R11)(R13*1), X3, X3
-	MOVBLZX     41(SP), R13
-	VPINSRB     $9, (R11)(R13*1), X3, X3
-	MOVBLZX     42(SP), R13
-	VPINSRB     $10, (R11)(R13*1), X3, X3
-	MOVBLZX     43(SP), R13
-	VPINSRB     $11, (R11)(R13*1), X3, X3
-	MOVBLZX     44(SP), R13
-	VPINSRB     $12, (R11)(R13*1), X3, X3
-	MOVBLZX     45(SP), R13
-	VPINSRB     $13, (R11)(R13*1), X3, X3
-	MOVBLZX     46(SP), R13
-	VPINSRB     $14, (R11)(R13*1), X3, X3
-	MOVBLZX     47(SP), R13
-	VPINSRB     $15, (R11)(R13*1), X3, X3
-	MOVBLZX     48(SP), R13
-	VPBROADCASTB (R11)(R13*1), X4
-	MOVBLZX     49(SP), R13
-	VPINSRB     $1, (R11)(R13*1), X4, X4
-	MOVBLZX     50(SP), R13
-	VPINSRB     $2, (R11)(R13*1), X4, X4
-	MOVBLZX     51(SP), R13
-	VPINSRB     $3, (R11)(R13*1), X4, X4
-	MOVBLZX     52(SP), R13
-	VPINSRB     $4, (R11)(R13*1), X4, X4
-	MOVBLZX     53(SP), R13
-	VPINSRB     $5, (R11)(R13*1), X4, X4
-	MOVBLZX     54(SP), R13
-	VPINSRB     $6, (R11)(R13*1), X4, X4
-	MOVBLZX     55(SP), R13
-	VPINSRB     $7, (R11)(R13*1), X4, X4
-	MOVBLZX     56(SP), R13
-	VPINSRB     $8, (R11)(R13*1), X4, X4
-	MOVBLZX     57(SP), R13
-	VPINSRB     $9, (R11)(R13*1), X4, X4
-	MOVBLZX     58(SP), R13
-	VPINSRB     $10, (R11)(R13*1), X4, X4
-	MOVBLZX     59(SP), R13
-	VPINSRB     $11, (R11)(R13*1), X4, X4
-	MOVBLZX     60(SP), R13
-	VPINSRB     $12, (R11)(R13*1), X4, X4
-	MOVBLZX     61(SP), R13
-	VPINSRB     $13, (R11)(R13*1), X4, X4
-	MOVBLZX     62(SP), R13
-	VPINSRB     $14, (R11)(R13*1), X4, X4
-	MOVBLZX     63(SP), R13
-	VPINSRB     $15, (R11)(R13*1), X4, X4
-	VINSERTI32X4 $1, X4, Y3, Y3
-	VINSERTI64X4 $1, Y3, Z2, Z2
-	MOVBLZX     64(SP), R13
-	VPBROADCASTB (R11)(R13*1), X3
-	MOVBLZX     65(SP), R13
-	VPINSRB     $1, (R11)(R13*1), X3, X3
-	MOVBLZX     66(SP), R13
-	VPINSRB     $2, (R11)(R13*1), X3, X3
-	MOVBLZX     67(SP), R13
-	VPINSRB     $3, (R11)(R13*1), X3, X3
-	MOVBLZX     68(SP), R13
-	VPINSRB     $4, (R11)(R13*1), X3, X3
-	MOVBLZX     69(SP), R13
-	VPINSRB     $5, (R11)(R13*1), X3, X3
-	MOVBLZX     70(SP), R13
-	VPINSRB     $6, (R11)(R13*1), X3, X3
-	MOVBLZX     71(SP), R13
-	VPINSRB     $7, (R11)(R13*1), X3, X3
-	MOVBLZX     72(SP), R13
-	VPINSRB     $8, (R11)(R13*1), X3, X3
-	MOVBLZX     73(SP), R13
-	VPINSRB     $9, (R11)(R13*1), X3, X3
-	MOVBLZX     74(SP), R13
-	VPINSRB     $10, (R11)(R13*1), X3, X3
-	MOVBLZX     75(SP), R13
-	VPINSRB     $11, (R11)(R13*1), X3, X3
-	MOVBLZX     76(SP), R13
-	VPINSRB     $12, (R11)(R13*1), X3, X3
-	MOVBLZX     77(SP), R13
-	VPINSRB     $13, (R11)(R13*1), X3, X3
-	MOVBLZX     78(SP), R13
-	VPINSRB     $14, (R11)(R13*1), X3, X3
-	MOVBLZX     79(SP), R13
-	VPINSRB     $15, (R11)(R13*1), X3, X3
-	MOVBLZX     80(SP), R13
-	VPBROADCASTB (R11)(R13*1), X4
-	MOVBLZX     81(SP), R13
-	VPINSRB     $1, (R11)(R13*1), X4, X4
-	MOVBLZX     82(SP), R13
-	VPINSRB     $2, (R11)(R13*1), X4, X4
-	MOVBLZX     83(SP), R13
-	VPINSRB     $3, (R11)(R13*1), X4, X4
-	MOVBLZX     84(SP), R13
-	VPINSRB     $4, (R11)(R13*1), X4, X4
-	MOVBLZX     85(SP), R13
-	VPINSRB     $5, (R11)(R13*1), X4, X4
-	MOVBLZX     86(SP), R13
-	VPINSRB     $6, (R11)(R13*1), X4, X4
-	MOVBLZX     87(SP), R13
-	VPINSRB     $7, (R11)(R13*1), X4, X4
-	MOVBLZX     88(SP), R13
-	VPINSRB     $8, (R11)(R13*1), X4, X4
-	MOVBLZX     89(SP), R13
-	VPINSRB     $9, (R11)(R13*1), X4, X4
-	MOVBLZX     90(SP), R13
-	VPINSRB     $10, (R11)(R13*1), X4, X4
-	MOVBLZX     91(SP), R13
-	VPINSRB     $11, (R11)(R13*1), X4, X4
-	MOVBLZX     92(SP), R13
-	VPINSRB     $12, (R11)(R13*1), X4, X4
-	MOVBLZX     93(SP), R13
-	VPINSRB     $13, (R11)(R13*1), X4, X4
-	MOVBLZX     94(SP), R13
-	VPINSRB     $14, (R11)(R13*1), X4, X4
-	MOVBLZX     95(SP), R13
-	VPINSRB     $15, (R11)(R13*1), X4, X4
-	VINSERTI32X4 $1, X4, Y3, Y3
-	MOVBLZX     96(SP), R13
-	VPBROADCASTB (R11)(R13*1), X4
-	MOVBLZX     97(SP), R13
-	VPINSRB     $1, (R11)(R13*1), X4, X4
-	MOVBLZX     98(SP), R13
-	VPINSRB     $2, (R11)(R13*1), X4, X4
-	MOVBLZX     99(SP), R13
-	VPINSRB     $3, (R11)(R13*1), X4, X4
-	MOVBLZX     100(SP), R13
-	VPINSRB     $4, (R11)(R13*1), X4, X4
-	MOVBLZX     101(SP), R13
-	VPINSRB     $5, (R11)(R13*1), X4, X4
-	MOVBLZX     102(SP), R13
-	VPINSRB     $6, (R11)(R13*1), X4, X4
-	MOVBLZX     103(SP), R13
-	VPINSRB     $7, (R11)(R13*1), X4, X4
-	MOVBLZX     104(SP), R13
-	VPINSRB     $8, (R11)(R13*1), X4, X4
-	MOVBLZX     105(SP), R13
-	VPINSRB     $9, (R11)(R13*1), X4, X4
-	MOVBLZX     106(SP), R13
-	VPINSRB     $10, (R11)(R13*1), X4, X4
-	MOVBLZX     107(SP), R13
-	VPINSRB     $11, (R11)(R13*1), X4, X4
-	MOVBLZX     108(SP), R13
-	VPINSRB     $12, (R11)(R13*1), X4, X4
-	MOVBLZX     109(SP), R13
-	VPINSRB     $13, (R11)(R13*1), X4, X4
-	MOVBLZX     110(SP), R13
-	VPINSRB     $14, (R11)(R13*1), X4, X4
-	MOVBLZX     111(SP), R13
-	VPINSRB     $15, (R11)(R13*1), X4, X4
-	MOVBLZX     112(SP), R13
-	VPBROADCASTB (R11)(R13*1), X5
-	MOVBLZX     113(SP), R13
-	VPINSRB     $1, (R11)(R13*1), X5, X5
-	MOVBLZX     114(SP), R13
-	VPINSRB     $2, (R11)(R13*1), X5, X5
-	MOVBLZX     115(SP), R13
-	VPINSRB     $3, (R11)(R13*1), X5, X5
-	MOVBLZX     116(SP), R13
-	VPINSRB     $4, (R11)(R13*1), X5, X5
-	MOVBLZX     117(SP), R13
-	VPINSRB     $5, (R11)(R13*1), X5, X5
-	MOVBLZX     118(SP), R13
-	VPINSRB     $6, (R11)(R13*1), X5, X5
-	MOVBLZX     119(SP), R13
-	VPINSRB     $7, (R11)(R13*1), X5, X5
-	MOVBLZX     120(SP), R13
-	VPINSRB     $8, (R11)(R13*1), X5, X5
-	MOVBLZX     121(SP), R13
-	VPINSRB     $9, (R11)(R13*1), X5, X5
-	MOVBLZX     122(SP), R13
-	VPINSRB     $10, (R11)(R13*1), X5, X5
-	MOVBLZX     123(SP), R13
-	VPINSRB     $11, (R11)(R13*1), X5, X5
-	MOVBLZX     124(SP), R13
-	VPINSRB     $12, (R11)(R13*1), X5, X5
-	MOVBLZX     125(SP), R13
-	VPINSRB     $13, (R11)(R13*1), X5, X5
-	MOVBLZX     126(SP), R13
-	VPINSRB     $14, (R11)(R13*1), X5, X5
-	MOVBLZX     127(SP), R13
-	VPINSRB     $15, (R11)(R13*1), X5, X5
-	VINSERTI32X4 $1, X5, Y4, Y4
-	VINSERTI64X4 $1, Y4, Z3, Z3
-	JMP         block3
+done12:
+#line 34 "places.go"
+	XORL BX, BX
+#line 34 "places.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 rare13:
-	// places.go:34: for i, c := range s {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        DI, 192(SP)
-	MOVQ        R10, 216(SP)
-	VMOVUPS     Z0, 128(SP)
-	MOVQ        SI, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        table_len+24(FP), R9
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        table_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data38<>(SB), Z1
-	MOVQ        192(SP), DI
-	MOVQ        216(SP), R10
-	VMOVUPS     128(SP), Z0
-	MOVQ        200(SP), SI
-	JMP         loop1
+#line 35 "places.go" // s[i] = table[c&31]
+	VMOVUPS Z2, 0(SP); VMOVUPS Z3, 64(SP); MOVBLZX 0(SP), R13; VPBROADCASTB (R11)(R13*1), X2; MOVBLZX 1(SP), R13; VPINSRB $1, (R11)(R13*1), X2, X2
+#line 35 "places.go"
+	MOVBLZX 2(SP), R13; VPINSRB $2, (R11)(R13*1), X2, X2; MOVBLZX 3(SP), R13; VPINSRB $3, (R11)(R13*1), X2, X2; MOVBLZX 4(SP), R13
+#line 35 "places.go"
+	VPINSRB $4, (R11)(R13*1), X2, X2; MOVBLZX 5(SP), R13; VPINSRB $5, (R11)(R13*1), X2, X2; MOVBLZX 6(SP), R13; VPINSRB $6, (R11)(R13*1), X2, X2
+#line 35 "places.go"
+	MOVBLZX 7(SP), R13; VPINSRB $7, (R11)(R13*1), X2, X2; MOVBLZX 8(SP), R13; VPINSRB $8, (R11)(R13*1), X2, X2; MOVBLZX 9(SP), R13
+#line 35 "places.go"
+	VPINSRB $9, (R11)(R13*1), X2, X2; MOVBLZX 10(SP), R13; VPINSRB $10, (R11)(R13*1), X2, X2; MOVBLZX 11(SP), R13; VPINSRB $11, (R11)(R13*1), X2, X2
+#line 35 "places.go"
+	MOVBLZX 12(SP), R13; VPINSRB $12, (R11)(R13*1), X2, X2; MOVBLZX 13(SP), R13; VPINSRB $13, (R11)(R13*1), X2, X2; MOVBLZX 14(SP), R13
+#line 35 "places.go"
+	VPINSRB $14, (R11)(R13*1), X2, X2; MOVBLZX 15(SP), R13; VPINSRB $15, (R11)(R13*1), X2, X2; MOVBLZX 16(SP), R13; VPBROADCASTB (R11)(R13*1), X3
+#line 35 "places.go"
+	MOVBLZX 17(SP), R13; VPINSRB $1, (R11)(R13*1), X3, X3; MOVBLZX 18(SP), R13; VPINSRB $2, (R11)(R13*1), X3, X3; MOVBLZX 19(SP), R13
+#line 35 "places.go"
+	VPINSRB $3, (R11)(R13*1), X3, X3; MOVBLZX 20(SP), R13; VPINSRB $4, (R11)(R13*1), X3, X3; MOVBLZX 21(SP), R13; VPINSRB $5, (R11)(R13*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 22(SP), R13; VPINSRB $6, (R11)(R13*1), X3, X3; MOVBLZX 23(SP), R13; VPINSRB $7, (R11)(R13*1), X3, X3; MOVBLZX 24(SP), R13
+#line 35 "places.go"
+	VPINSRB $8, (R11)(R13*1), X3, X3; MOVBLZX 25(SP), R13; VPINSRB $9, (R11)(R13*1), X3, X3; MOVBLZX 26(SP), R13; VPINSRB $10, (R11)(R13*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 27(SP), R13; VPINSRB $11, (R11)(R13*1), X3, X3; MOVBLZX 28(SP), R13; VPINSRB $12, (R11)(R13*1), X3, X3; MOVBLZX 29(SP), R13
+#line 35 "places.go"
+	VPINSRB $13, (R11)(R13*1), X3, X3; MOVBLZX 30(SP), R13; VPINSRB $14, (R11)(R13*1), X3, X3; MOVBLZX 31(SP), R13; VPINSRB $15, (R11)(R13*1), X3, X3
+#line 35 "places.go"
+	VINSERTI32X4 $1, X3, Y2, Y2; MOVBLZX 32(SP), R13; VPBROADCASTB (R11)(R13*1), X3; MOVBLZX 33(SP), R13; VPINSRB $1, (R11)(R13*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 34(SP), R13; VPINSRB $2, (R11)(R13*1), X3, X3; MOVBLZX 35(SP), R13; VPINSRB $3, (R11)(R13*1), X3, X3; MOVBLZX 36(SP), R13
+#line 35 "places.go"
+	VPINSRB $4, (R11)(R13*1), X3, X3; MOVBLZX 37(SP), R13; VPINSRB $5, (R11)(R13*1), X3, X3; MOVBLZX 38(SP), R13; VPINSRB $6, (R11)(R13*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 39(SP), R13; VPINSRB $7, (R11)(R13*1), X3, X3; MOVBLZX 40(SP), R13; VPINSRB $8, (R11)(R13*1), X3, X3; MOVBLZX 41(SP), R13
+#line 35 "places.go"
+	VPINSRB $9, (R11)(R13*1), X3, X3; MOVBLZX 42(SP), R13; VPINSRB $10, (R11)(R13*1), X3, X3; MOVBLZX 43(SP), R13; VPINSRB $11, (R11)(R13*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 44(SP), R13; VPINSRB $12, (R11)(R13*1), X3, X3; MOVBLZX 45(SP), R13; VPINSRB $13, (R11)(R13*1), X3, X3; MOVBLZX 46(SP), R13
+#line 35 "places.go"
+	VPINSRB $14, (R11)(R13*1), X3, X3; MOVBLZX 47(SP), R13; VPINSRB $15, (R11)(R13*1), X3, X3; MOVBLZX 48(SP), R13; VPBROADCASTB (R11)(R13*1), X4
+#line 35 "places.go"
+	MOVBLZX 49(SP), R13; VPINSRB $1, (R11)(R13*1), X4, X4; MOVBLZX 50(SP), R13; VPINSRB $2, (R11)(R13*1), X4, X4; MOVBLZX 51(SP), R13
+#line 35 "places.go"
+	VPINSRB $3, (R11)(R13*1), X4, X4; MOVBLZX 52(SP), R13; VPINSRB $4, (R11)(R13*1), X4, X4; MOVBLZX 53(SP), R13; VPINSRB $5, (R11)(R13*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 54(SP), R13; VPINSRB $6, (R11)(R13*1), X4, X4; MOVBLZX 55(SP), R13; VPINSRB $7, (R11)(R13*1), X4, X4; MOVBLZX 56(SP), R13
+#line 35 "places.go"
+	VPINSRB $8, (R11)(R13*1), X4, X4; MOVBLZX 57(SP), R13; VPINSRB $9, (R11)(R13*1), X4, X4; MOVBLZX 58(SP), R13; VPINSRB $10, (R11)(R13*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 59(SP), R13; VPINSRB $11, (R11)(R13*1), X4, X4; MOVBLZX 60(SP), R13; VPINSRB $12, (R11)(R13*1), X4, X4; MOVBLZX 61(SP), R13
+#line 35 "places.go"
+	VPINSRB $13, (R11)(R13*1), X4, X4; MOVBLZX 62(SP), R13; VPINSRB $14, (R11)(R13*1), X4, X4; MOVBLZX 63(SP), R13; VPINSRB $15, (R11)(R13*1), X4, X4
+#line 35 "places.go"
+	VINSERTI32X4 $1, X4, Y3, Y3; VINSERTI64X4 $1, Y3, Z2, Z2; MOVBLZX 64(SP), R13; VPBROADCASTB (R11)(R13*1), X3; MOVBLZX 65(SP), R13
+#line 35 "places.go"
+	VPINSRB $1, (R11)(R13*1), X3, X3; MOVBLZX 66(SP), R13; VPINSRB $2, (R11)(R13*1), X3, X3; MOVBLZX 67(SP), R13; VPINSRB $3, (R11)(R13*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 68(SP), R13; VPINSRB $4, (R11)(R13*1), X3, X3; MOVBLZX 69(SP), R13; VPINSRB $5, (R11)(R13*1), X3, X3; MOVBLZX 70(SP), R13
+#line 35 "places.go"
+	VPINSRB $6, (R11)(R13*1), X3, X3; MOVBLZX 71(SP), R13; VPINSRB $7, (R11)(R13*1), X3, X3; MOVBLZX 72(SP), R13; VPINSRB $8, (R11)(R13*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 73(SP), R13; VPINSRB $9, (R11)(R13*1), X3, X3; MOVBLZX 74(SP), R13; VPINSRB $10, (R11)(R13*1), X3, X3; MOVBLZX 75(SP), R13
+#line 35 "places.go"
+	VPINSRB $11, (R11)(R13*1), X3, X3; MOVBLZX 76(SP), R13; VPINSRB $12, (R11)(R13*1), X3, X3; MOVBLZX 77(SP), R13; VPINSRB $13, (R11)(R13*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 78(SP), R13; VPINSRB $14, (R11)(R13*1), X3, X3; MOVBLZX 79(SP), R13; VPINSRB $15, (R11)(R13*1), X3, X3; MOVBLZX 80(SP), R13
+#line 35 "places.go"
+	VPBROADCASTB (R11)(R13*1), X4; MOVBLZX 81(SP), R13; VPINSRB $1, (R11)(R13*1), X4, X4; MOVBLZX 82(SP), R13; VPINSRB $2, (R11)(R13*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 83(SP), R13; VPINSRB $3, (R11)(R13*1), X4, X4; MOVBLZX 84(SP), R13; VPINSRB $4, (R11)(R13*1), X4, X4; MOVBLZX 85(SP), R13
+#line 35 "places.go"
+	VPINSRB $5, (R11)(R13*1), X4, X4; MOVBLZX 86(SP), R13; VPINSRB $6, (R11)(R13*1), X4, X4; MOVBLZX 87(SP), R13; VPINSRB $7, (R11)(R13*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 88(SP), R13; VPINSRB $8, (R11)(R13*1), X4, X4; MOVBLZX 89(SP), R13; VPINSRB $9, (R11)(R13*1), X4, X4; MOVBLZX 90(SP), R13
+#line 35 "places.go"
+	VPINSRB $10, (R11)(R13*1), X4, X4; MOVBLZX 91(SP), R13; VPINSRB $11, (R11)(R13*1), X4, X4; MOVBLZX 92(SP), R13; VPINSRB $12, (R11)(R13*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 93(SP), R13; VPINSRB $13, (R11)(R13*1), X4, X4; MOVBLZX 94(SP), R13; VPINSRB $14, (R11)(R13*1), X4, X4; MOVBLZX 95(SP), R13
+#line 35 "places.go"
+	VPINSRB $15, (R11)(R13*1), X4, X4; VINSERTI32X4 $1, X4, Y3, Y3; MOVBLZX 96(SP), R13; VPBROADCASTB (R11)(R13*1), X4; MOVBLZX 97(SP), R13
+#line 35 "places.go"
+	VPINSRB $1, (R11)(R13*1), X4, X4; MOVBLZX 98(SP), R13; VPINSRB $2, (R11)(R13*1), X4, X4; MOVBLZX 99(SP), R13; VPINSRB $3, (R11)(R13*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 100(SP), R13; VPINSRB $4, (R11)(R13*1), X4, X4; MOVBLZX 101(SP), R13; VPINSRB $5, (R11)(R13*1), X4, X4; MOVBLZX 102(SP), R13
+#line 35 "places.go"
+	VPINSRB $6, (R11)(R13*1), X4, X4; MOVBLZX 103(SP), R13; VPINSRB $7, (R11)(R13*1), X4, X4; MOVBLZX 104(SP), R13; VPINSRB $8, (R11)(R13*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 105(SP), R13; VPINSRB $9, (R11)(R13*1), X4, X4; MOVBLZX 106(SP), R13; VPINSRB $10, (R11)(R13*1), X4, X4; MOVBLZX 107(SP), R13
+#line 35 "places.go"
+	VPINSRB $11, (R11)(R13*1), X4, X4; MOVBLZX 108(SP), R13; VPINSRB $12, (R11)(R13*1), X4, X4; MOVBLZX 109(SP), R13; VPINSRB $13, (R11)(R13*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 110(SP), R13; VPINSRB $14, (R11)(R13*1), X4, X4; MOVBLZX 111(SP), R13; VPINSRB $15, (R11)(R13*1), X4, X4; MOVBLZX 112(SP), R13
+#line 35 "places.go"
+	VPBROADCASTB (R11)(R13*1), X5; MOVBLZX 113(SP), R13; VPINSRB $1, (R11)(R13*1), X5, X5; MOVBLZX 114(SP), R13; VPINSRB $2, (R11)(R13*1), X5, X5
+#line 35 "places.go"
+	MOVBLZX 115(SP), R13; VPINSRB $3, (R11)(R13*1), X5, X5; MOVBLZX 116(SP), R13; VPINSRB $4, (R11)(R13*1), X5, X5; MOVBLZX 117(SP), R13
+#line 35 "places.go"
+	VPINSRB $5, (R11)(R13*1), X5, X5; MOVBLZX 118(SP), R13; VPINSRB $6, (R11)(R13*1), X5, X5; MOVBLZX 119(SP), R13; VPINSRB $7, (R11)(R13*1), X5, X5
+#line 35 "places.go"
+	MOVBLZX 120(SP), R13; VPINSRB $8, (R11)(R13*1), X5, X5; MOVBLZX 121(SP), R13; VPINSRB $9, (R11)(R13*1), X5, X5; MOVBLZX 122(SP), R13
+#line 35 "places.go"
+	VPINSRB $10, (R11)(R13*1), X5, X5; MOVBLZX 123(SP), R13; VPINSRB $11, (R11)(R13*1), X5, X5; MOVBLZX 124(SP), R13; VPINSRB $12, (R11)(R13*1), X5, X5
+#line 35 "places.go"
+	MOVBLZX 125(SP), R13; VPINSRB $13, (R11)(R13*1), X5, X5; MOVBLZX 126(SP), R13; VPINSRB $14, (R11)(R13*1), X5, X5; MOVBLZX 127(SP), R13
+#line 35 "places.go"
+	VPINSRB $15, (R11)(R13*1), X5, X5; VINSERTI32X4 $1, X5, Y4, Y4; VINSERTI64X4 $1, Y4, Z3, Z3; JMP block3
 
 rare14:
-	MOVQ        s_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTSS data38<>(SB), Z1
-	XORL        R8, R8
+#line 34 "places.go" // for i, c := range s {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop1; MOVQ DI, 192(SP); MOVQ R10, 216(SP); VMOVUPS Z0, 128(SP); MOVQ SI, 200(SP); VZEROUPPER; CALL yield<>(SB)
+#line 34 "places.go"
+	MOVQ s_len+8(FP), BX
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9; MOVQ (TLS), R12
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R8
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R11; VBROADCASTSS data39<>(SB), Z1; MOVQ 192(SP), DI; MOVQ 216(SP), R10; VMOVUPS 128(SP), Z0; MOVQ 200(SP), SI; JMP loop1
 
-loop15:
-	// places.go:34: for i, c := range s {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        SI, R14
-	CMOVQCS     SI, R14
+rare15:
+#line 34 "places.go"
+	MOVQ (TLS), R13
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R12
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R11; VBROADCASTSS data39<>(SB), Z1; XORL R8, R8
 
 loop16:
-	// places.go:35: s[i] = table[c&31]
-	VPANDD      (R12)(R8*1), Z1, Z2
-	VPANDD      64(R12)(R8*1), Z1, Z3
-	TESTB       DI, DI
-	JNE         rare23
-	// places.go:35: s[i] = table[c&31]
-	VPCMPUB     $1, Z2, Z0, K1
-	VPCMPUB     $1, Z3, Z0, K2
-	KORTESTQ    K2, K1
-	JNE         rare24
-	// places.go:35: s[i] = table[c&31]
-	TESTB       R10, R10
-	JEQ         rare17
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     (R11), Y4
-	VPERMB      Z4, Z2, Z2
-	VPERMB      Z4, Z3, Z3
-	JMP         rare18
+#line 34 "places.go"
+	MOVQ R8, R14; ORQ $0x3fff, R14; CMPQ SI, R14; CMOVQCS SI, R14
 
-rare17:
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     Z2, 0(SP)
-	VMOVUPS     Z3, 64(SP)
-	MOVBLZX     0(SP), CX
-	VPBROADCASTB (R11)(CX*1), X2
-	MOVBLZX     1(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X2, X2
-	MOVBLZX     2(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X2, X2
-	MOVBLZX     3(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X2, X2
-	MOVBLZX     4(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X2, X2
-	MOVBLZX     5(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X2, X2
-	MOVBLZX     6(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X2, X2
-	MOVBLZX     7(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X2, X2
-	MOVBLZX     8(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X2, X2
-	MOVBLZX     9(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X2, X2
-	MOVBLZX     10(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X2, X2
-	MOVBLZX     11(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X2, X2
-	MOVBLZX     12(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X2, X2
-	MOVBLZX     13(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X2, X2
-	MOVBLZX     14(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X2, X2
-	MOVBLZX     15(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X2, X2
-	MOVBLZX     16(SP), CX
-	VPBROADCASTB (R11)(CX*1), X3
-	MOVBLZX     17(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X3, X3
-	MOVBLZX     18(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X3, X3
-	MOVBLZX     19(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X3, X3
-	MOVBLZX     20(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X3, X3
-	MOVBLZX     21(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X3, X3
-	MOVBLZX     22(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X3, X3
-	MOVBLZX     23(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X3, X3
-	MOVBLZX     24(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X3, X3
-	MOVBLZX     25(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X3, X3
-	MOVBLZX     26(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X3, X3
-	MOVBLZX     27(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X3, X3
-	MOVBLZX     28(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X3, X3
-	MOVBLZX     29(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X3, X3
-	MOVBLZX     30(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X3, X3
-	MOVBLZX     31(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X3, X3
-	VINSERTI32X4 $1, X3, Y2, Y2
-	MOVBLZX     32(SP), CX
-	VPBROADCASTB (R11)(CX*1), X3
-	MOVBLZX     33(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X3, X3
-	MOVBLZX     34(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X3, X3
-	MOVBLZX     35(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X3, X3
-	MOVBLZX     36(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X3, X3
-	MOVBLZX     37(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X3, X3
-	MOVBLZX     38(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X3, X3
-	MOVBLZX     39(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X3, X3
-	MOVBLZX     40(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X3, X3
-	MOVBLZX     41(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X3, X3
-	MOVBLZX     42(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X3, X3
-	MOVBLZX     43(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X3, X3
-	MOVBLZX     44(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X3, X3
-	MOVBLZX     45(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X3, X3
-	MOVBLZX     46(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X3, X3
-	MOVBLZX     47(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X3, X3
-	MOVBLZX     48(SP), CX
-	VPBROADCASTB (R11)(CX*1), X4
-	MOVBLZX     49(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X4, X4
-	MOVBLZX     50(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X4, X4
-	MOVBLZX     51(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X4, X4
-	MOVBLZX     52(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X4, X4
-	MOVBLZX     53(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X4, X4
-	MOVBLZX     54(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X4, X4
-	MOVBLZX     55(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X4, X4
-	MOVBLZX     56(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X4, X4
-	MOVBLZX     57(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X4, X4
-	MOVBLZX     58(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X4, X4
-	MOVBLZX     59(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X4, X4
-	MOVBLZX     60(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X4, X4
-	MOVBLZX     61(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X4, X4
-	MOVBLZX     62(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X4, X4
-	MOVBLZX     63(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X4, X4
-	VINSERTI32X4 $1, X4, Y3, Y3
-	VINSERTI64X4 $1, Y3, Z2, Z2
-	MOVBLZX     64(SP), CX
-	VPBROADCASTB (R11)(CX*1), X3
-	MOVBLZX     65(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X3, X3
-	MOVBLZX     66(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X3, X3
-	MOVBLZX     67(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X3, X3
-	MOVBLZX     68(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X3, X3
-	MOVBLZX     69(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X3, X3
-	MOVBLZX     70(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X3, X3
-	MOVBLZX     71(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X3, X3
-	MOVBLZX     72(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X3, X3
-	MOVBLZX     73(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X3, X3
-	MOVBLZX     74(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X3, X3
-	MOVBLZX     75(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X3, X3
-	MOVBLZX     76(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X3, X3
-	MOVBLZX     77(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X3, X3
-	MOVBLZX     78(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X3, X3
-	MOVBLZX     79(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X3, X3
-	MOVBLZX     80(SP), CX
-	VPBROADCASTB (R11)(CX*1), X4
-	MOVBLZX     81(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X4, X4
-	MOVBLZX     82(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X4, X4
-	MOVBLZX     83(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X4, X4
-	MOVBLZX     84(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X4, X4
-	MOVBLZX     85(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X4, X4
-	MOVBLZX     86(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X4, X4
-	MOVBLZX     87(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X4, X4
-	MOVBLZX     88(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X4, X4
-	MOVBLZX     89(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X4, X4
-	MOVBLZX     90(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X4, X4
-	MOVBLZX     91(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X4, X4
-	MOVBLZX     92(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X4, X4
-	MOVBLZX     93(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X4, X4
-	MOVBLZX     94(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X4, X4
-	MOVBLZX     95(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X4, X4
-	VINSERTI32X4 $1, X4, Y3, Y3
-	MOVBLZX     96(SP), CX
-	VPBROADCASTB (R11)(CX*1), X4
-	MOVBLZX     97(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X4, X4
-	MOVBLZX     98(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X4, X4
-	MOVBLZX     99(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X4, X4
-	MOVBLZX     100(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X4, X4
-	MOVBLZX     101(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X4, X4
-	MOVBLZX     102(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X4, X4
-	MOVBLZX     103(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X4, X4
-	MOVBLZX     104(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X4, X4
-	MOVBLZX     105(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X4, X4
-	MOVBLZX     106(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X4, X4
-	MOVBLZX     107(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X4, X4
-	MOVBLZX     108(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X4, X4
-	MOVBLZX     109(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X4, X4
-	MOVBLZX     110(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X4, X4
-	MOVBLZX     111(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X4, X4
-	MOVBLZX     112(SP), CX
-	VPBROADCASTB (R11)(CX*1), X5
-	MOVBLZX     113(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X5, X5
-	MOVBLZX     114(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X5, X5
-	MOVBLZX     115(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X5, X5
-	MOVBLZX     116(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X5, X5
-	MOVBLZX     117(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X5, X5
-	MOVBLZX     118(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X5, X5
-	MOVBLZX     119(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X5, X5
-	MOVBLZX     120(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X5, X5
-	MOVBLZX     121(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X5, X5
-	MOVBLZX     122(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X5, X5
-	MOVBLZX     123(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X5, X5
-	MOVBLZX     124(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X5, X5
-	MOVBLZX     125(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X5, X5
-	MOVBLZX     126(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X5, X5
-	MOVBLZX     127(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X5, X5
-	VINSERTI32X4 $1, X5, Y4, Y4
-	VINSERTI64X4 $1, Y4, Z3, Z3
+loop17:
+#line 35 "places.go" // s[i] = table[c&31]
+	VPANDD (R12)(R8*1), Z1, Z2; VPANDD 64(R12)(R8*1), Z1, Z3; TESTB DI, DI; JNE rare25; VPCMPUB $1, Z2, Z0, K1; VPCMPUB $1, Z3, Z0, K2; KORTESTQ K2, K1
+#line 35 "places.go"
+	JNE rare26; TESTB R10, R10; JEQ rare18; VMOVUPS (R11), Y4; VPERMB Z4, Z2, Z2; VPERMB Z4, Z3, Z3; JMP rare19
 
 rare18:
-	// places.go:35: s[i] = table[c&31]
-	VMOVUPS     Z2, (R12)(R8*1)
-	VMOVUPS     Z3, 64(R12)(R8*1)
-	// places.go:34: for i, c := range s {
-	ADDQ        $128, R8
-	CMPQ        R8, R14
-	JLS         loop16
-	// places.go:34: for i, c := range s {
-	CMPQ        R8, SI
-	JHI         rare25
-	// places.go:34: for i, c := range s {
-	CMPQ        SP, 16(R13)
-	JHI         loop15
-	MOVQ        R8, 192(SP)
-	MOVQ        R10, 216(SP)
-	VMOVUPS     Z0, 128(SP)
-	MOVQ        DI, 208(SP)
-	MOVQ        SI, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        table_len+24(FP), R9
-	MOVQ        s_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	MOVQ        192(SP), R8
-	VBROADCASTSS data38<>(SB), Z1
-	MOVQ        216(SP), R10
-	VMOVUPS     128(SP), Z0
-	MOVQ        208(SP), DI
-	MOVQ        200(SP), SI
-	JMP         loop15
+#line 35 "places.go"
+	VMOVUPS Z2, 0(SP); VMOVUPS Z3, 64(SP); MOVBLZX 0(SP), CX; VPBROADCASTB (R11)(CX*1), X2; MOVBLZX 1(SP), CX; VPINSRB $1, (R11)(CX*1), X2, X2
+#line 35 "places.go"
+	MOVBLZX 2(SP), CX; VPINSRB $2, (R11)(CX*1), X2, X2; MOVBLZX 3(SP), CX; VPINSRB $3, (R11)(CX*1), X2, X2; MOVBLZX 4(SP), CX
+#line 35 "places.go"
+	VPINSRB $4, (R11)(CX*1), X2, X2; MOVBLZX 5(SP), CX; VPINSRB $5, (R11)(CX*1), X2, X2; MOVBLZX 6(SP), CX; VPINSRB $6, (R11)(CX*1), X2, X2
+#line 35 "places.go"
+	MOVBLZX 7(SP), CX; VPINSRB $7, (R11)(CX*1), X2, X2; MOVBLZX 8(SP), CX; VPINSRB $8, (R11)(CX*1), X2, X2; MOVBLZX 9(SP), CX
+#line 35 "places.go"
+	VPINSRB $9, (R11)(CX*1), X2, X2; MOVBLZX 10(SP), CX; VPINSRB $10, (R11)(CX*1), X2, X2; MOVBLZX 11(SP), CX; VPINSRB $11, (R11)(CX*1), X2, X2
+#line 35 "places.go"
+	MOVBLZX 12(SP), CX; VPINSRB $12, (R11)(CX*1), X2, X2; MOVBLZX 13(SP), CX; VPINSRB $13, (R11)(CX*1), X2, X2; MOVBLZX 14(SP), CX
+#line 35 "places.go"
+	VPINSRB $14, (R11)(CX*1), X2, X2; MOVBLZX 15(SP), CX; VPINSRB $15, (R11)(CX*1), X2, X2; MOVBLZX 16(SP), CX; VPBROADCASTB (R11)(CX*1), X3
+#line 35 "places.go"
+	MOVBLZX 17(SP), CX; VPINSRB $1, (R11)(CX*1), X3, X3; MOVBLZX 18(SP), CX; VPINSRB $2, (R11)(CX*1), X3, X3; MOVBLZX 19(SP), CX
+#line 35 "places.go"
+	VPINSRB $3, (R11)(CX*1), X3, X3; MOVBLZX 20(SP), CX; VPINSRB $4, (R11)(CX*1), X3, X3; MOVBLZX 21(SP), CX; VPINSRB $5, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 22(SP), CX; VPINSRB $6, (R11)(CX*1), X3, X3; MOVBLZX 23(SP), CX; VPINSRB $7, (R11)(CX*1), X3, X3; MOVBLZX 24(SP), CX
+#line 35 "places.go"
+	VPINSRB $8, (R11)(CX*1), X3, X3; MOVBLZX 25(SP), CX; VPINSRB $9, (R11)(CX*1), X3, X3; MOVBLZX 26(SP), CX; VPINSRB $10, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 27(SP), CX; VPINSRB $11, (R11)(CX*1), X3, X3; MOVBLZX 28(SP), CX; VPINSRB $12, (R11)(CX*1), X3, X3; MOVBLZX 29(SP), CX
+#line 35 "places.go"
+	VPINSRB $13, (R11)(CX*1), X3, X3; MOVBLZX 30(SP), CX; VPINSRB $14, (R11)(CX*1), X3, X3; MOVBLZX 31(SP), CX; VPINSRB $15, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	VINSERTI32X4 $1, X3, Y2, Y2; MOVBLZX 32(SP), CX; VPBROADCASTB (R11)(CX*1), X3; MOVBLZX 33(SP), CX; VPINSRB $1, (R11)(CX*1), X3, X3; MOVBLZX 34(SP), CX
+#line 35 "places.go"
+	VPINSRB $2, (R11)(CX*1), X3, X3; MOVBLZX 35(SP), CX; VPINSRB $3, (R11)(CX*1), X3, X3; MOVBLZX 36(SP), CX; VPINSRB $4, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 37(SP), CX; VPINSRB $5, (R11)(CX*1), X3, X3; MOVBLZX 38(SP), CX; VPINSRB $6, (R11)(CX*1), X3, X3; MOVBLZX 39(SP), CX
+#line 35 "places.go"
+	VPINSRB $7, (R11)(CX*1), X3, X3; MOVBLZX 40(SP), CX; VPINSRB $8, (R11)(CX*1), X3, X3; MOVBLZX 41(SP), CX; VPINSRB $9, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 42(SP), CX; VPINSRB $10, (R11)(CX*1), X3, X3; MOVBLZX 43(SP), CX; VPINSRB $11, (R11)(CX*1), X3, X3; MOVBLZX 44(SP), CX
+#line 35 "places.go"
+	VPINSRB $12, (R11)(CX*1), X3, X3; MOVBLZX 45(SP), CX; VPINSRB $13, (R11)(CX*1), X3, X3; MOVBLZX 46(SP), CX; VPINSRB $14, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 47(SP), CX; VPINSRB $15, (R11)(CX*1), X3, X3; MOVBLZX 48(SP), CX; VPBROADCASTB (R11)(CX*1), X4; MOVBLZX 49(SP), CX
+#line 35 "places.go"
+	VPINSRB $1, (R11)(CX*1), X4, X4; MOVBLZX 50(SP), CX; VPINSRB $2, (R11)(CX*1), X4, X4; MOVBLZX 51(SP), CX; VPINSRB $3, (R11)(CX*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 52(SP), CX; VPINSRB $4, (R11)(CX*1), X4, X4; MOVBLZX 53(SP), CX; VPINSRB $5, (R11)(CX*1), X4, X4; MOVBLZX 54(SP), CX
+#line 35 "places.go"
+	VPINSRB $6, (R11)(CX*1), X4, X4; MOVBLZX 55(SP), CX; VPINSRB $7, (R11)(CX*1), X4, X4; MOVBLZX 56(SP), CX; VPINSRB $8, (R11)(CX*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 57(SP), CX; VPINSRB $9, (R11)(CX*1), X4, X4; MOVBLZX 58(SP), CX; VPINSRB $10, (R11)(CX*1), X4, X4; MOVBLZX 59(SP), CX
+#line 35 "places.go"
+	VPINSRB $11, (R11)(CX*1), X4, X4; MOVBLZX 60(SP), CX; VPINSRB $12, (R11)(CX*1), X4, X4; MOVBLZX 61(SP), CX; VPINSRB $13, (R11)(CX*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 62(SP), CX; VPINSRB $14, (R11)(CX*1), X4, X4; MOVBLZX 63(SP), CX; VPINSRB $15, (R11)(CX*1), X4, X4; VINSERTI32X4 $1, X4, Y3, Y3
+#line 35 "places.go"
+	VINSERTI64X4 $1, Y3, Z2, Z2; MOVBLZX 64(SP), CX; VPBROADCASTB (R11)(CX*1), X3; MOVBLZX 65(SP), CX; VPINSRB $1, (R11)(CX*1), X3, X3; MOVBLZX 66(SP), CX
+#line 35 "places.go"
+	VPINSRB $2, (R11)(CX*1), X3, X3; MOVBLZX 67(SP), CX; VPINSRB $3, (R11)(CX*1), X3, X3; MOVBLZX 68(SP), CX; VPINSRB $4, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 69(SP), CX; VPINSRB $5, (R11)(CX*1), X3, X3; MOVBLZX 70(SP), CX; VPINSRB $6, (R11)(CX*1), X3, X3; MOVBLZX 71(SP), CX
+#line 35 "places.go"
+	VPINSRB $7, (R11)(CX*1), X3, X3; MOVBLZX 72(SP), CX; VPINSRB $8, (R11)(CX*1), X3, X3; MOVBLZX 73(SP), CX; VPINSRB $9, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 74(SP), CX; VPINSRB $10, (R11)(CX*1), X3, X3; MOVBLZX 75(SP), CX; VPINSRB $11, (R11)(CX*1), X3, X3; MOVBLZX 76(SP), CX
+#line 35 "places.go"
+	VPINSRB $12, (R11)(CX*1), X3, X3; MOVBLZX 77(SP), CX; VPINSRB $13, (R11)(CX*1), X3, X3; MOVBLZX 78(SP), CX; VPINSRB $14, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 79(SP), CX; VPINSRB $15, (R11)(CX*1), X3, X3; MOVBLZX 80(SP), CX; VPBROADCASTB (R11)(CX*1), X4; MOVBLZX 81(SP), CX
+#line 35 "places.go"
+	VPINSRB $1, (R11)(CX*1), X4, X4; MOVBLZX 82(SP), CX; VPINSRB $2, (R11)(CX*1), X4, X4; MOVBLZX 83(SP), CX; VPINSRB $3, (R11)(CX*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 84(SP), CX; VPINSRB $4, (R11)(CX*1), X4, X4; MOVBLZX 85(SP), CX; VPINSRB $5, (R11)(CX*1), X4, X4; MOVBLZX 86(SP), CX
+#line 35 "places.go"
+	VPINSRB $6, (R11)(CX*1), X4, X4; MOVBLZX 87(SP), CX; VPINSRB $7, (R11)(CX*1), X4, X4; MOVBLZX 88(SP), CX; VPINSRB $8, (R11)(CX*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 89(SP), CX; VPINSRB $9, (R11)(CX*1), X4, X4; MOVBLZX 90(SP), CX; VPINSRB $10, (R11)(CX*1), X4, X4; MOVBLZX 91(SP), CX
+#line 35 "places.go"
+	VPINSRB $11, (R11)(CX*1), X4, X4; MOVBLZX 92(SP), CX; VPINSRB $12, (R11)(CX*1), X4, X4; MOVBLZX 93(SP), CX; VPINSRB $13, (R11)(CX*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 94(SP), CX; VPINSRB $14, (R11)(CX*1), X4, X4; MOVBLZX 95(SP), CX; VPINSRB $15, (R11)(CX*1), X4, X4; VINSERTI32X4 $1, X4, Y3, Y3
+#line 35 "places.go"
+	MOVBLZX 96(SP), CX; VPBROADCASTB (R11)(CX*1), X4; MOVBLZX 97(SP), CX; VPINSRB $1, (R11)(CX*1), X4, X4; MOVBLZX 98(SP), CX
+#line 35 "places.go"
+	VPINSRB $2, (R11)(CX*1), X4, X4; MOVBLZX 99(SP), CX; VPINSRB $3, (R11)(CX*1), X4, X4; MOVBLZX 100(SP), CX; VPINSRB $4, (R11)(CX*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 101(SP), CX; VPINSRB $5, (R11)(CX*1), X4, X4; MOVBLZX 102(SP), CX; VPINSRB $6, (R11)(CX*1), X4, X4; MOVBLZX 103(SP), CX
+#line 35 "places.go"
+	VPINSRB $7, (R11)(CX*1), X4, X4; MOVBLZX 104(SP), CX; VPINSRB $8, (R11)(CX*1), X4, X4; MOVBLZX 105(SP), CX; VPINSRB $9, (R11)(CX*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 106(SP), CX; VPINSRB $10, (R11)(CX*1), X4, X4; MOVBLZX 107(SP), CX; VPINSRB $11, (R11)(CX*1), X4, X4; MOVBLZX 108(SP), CX
+#line 35 "places.go"
+	VPINSRB $12, (R11)(CX*1), X4, X4; MOVBLZX 109(SP), CX; VPINSRB $13, (R11)(CX*1), X4, X4; MOVBLZX 110(SP), CX; VPINSRB $14, (R11)(CX*1), X4, X4
+#line 35 "places.go"
+	MOVBLZX 111(SP), CX; VPINSRB $15, (R11)(CX*1), X4, X4; MOVBLZX 112(SP), CX; VPBROADCASTB (R11)(CX*1), X5; MOVBLZX 113(SP), CX
+#line 35 "places.go"
+	VPINSRB $1, (R11)(CX*1), X5, X5; MOVBLZX 114(SP), CX; VPINSRB $2, (R11)(CX*1), X5, X5; MOVBLZX 115(SP), CX; VPINSRB $3, (R11)(CX*1), X5, X5
+#line 35 "places.go"
+	MOVBLZX 116(SP), CX; VPINSRB $4, (R11)(CX*1), X5, X5; MOVBLZX 117(SP), CX; VPINSRB $5, (R11)(CX*1), X5, X5; MOVBLZX 118(SP), CX
+#line 35 "places.go"
+	VPINSRB $6, (R11)(CX*1), X5, X5; MOVBLZX 119(SP), CX; VPINSRB $7, (R11)(CX*1), X5, X5; MOVBLZX 120(SP), CX; VPINSRB $8, (R11)(CX*1), X5, X5
+#line 35 "places.go"
+	MOVBLZX 121(SP), CX; VPINSRB $9, (R11)(CX*1), X5, X5; MOVBLZX 122(SP), CX; VPINSRB $10, (R11)(CX*1), X5, X5; MOVBLZX 123(SP), CX
+#line 35 "places.go"
+	VPINSRB $11, (R11)(CX*1), X5, X5; MOVBLZX 124(SP), CX; VPINSRB $12, (R11)(CX*1), X5, X5; MOVBLZX 125(SP), CX; VPINSRB $13, (R11)(CX*1), X5, X5
+#line 35 "places.go"
+	MOVBLZX 126(SP), CX; VPINSRB $14, (R11)(CX*1), X5, X5; MOVBLZX 127(SP), CX; VPINSRB $15, (R11)(CX*1), X5, X5; VINSERTI32X4 $1, X5, Y4, Y4
+#line 35 "places.go"
+	VINSERTI64X4 $1, Y4, Z3, Z3
 
 rare19:
-	// places.go:35: s[i] = table[c&31]
-	VMOVDQU8.Z  Y2, K1, Y2
-	VMOVUPS     Y2, 0(SP)
-	MOVBLZX     0(SP), CX
-	VPBROADCASTB (R11)(CX*1), X2
-	MOVBLZX     1(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X2, X2
-	MOVBLZX     2(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X2, X2
-	MOVBLZX     3(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X2, X2
-	MOVBLZX     4(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X2, X2
-	MOVBLZX     5(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X2, X2
-	MOVBLZX     6(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X2, X2
-	MOVBLZX     7(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X2, X2
-	MOVBLZX     8(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X2, X2
-	MOVBLZX     9(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X2, X2
-	MOVBLZX     10(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X2, X2
-	MOVBLZX     11(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X2, X2
-	MOVBLZX     12(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X2, X2
-	MOVBLZX     13(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X2, X2
-	MOVBLZX     14(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X2, X2
-	MOVBLZX     15(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X2, X2
-	MOVBLZX     16(SP), CX
-	VPBROADCASTB (R11)(CX*1), X3
-	MOVBLZX     17(SP), CX
-	VPINSRB     $1, (R11)(CX*1), X3, X3
-	MOVBLZX     18(SP), CX
-	VPINSRB     $2, (R11)(CX*1), X3, X3
-	MOVBLZX     19(SP), CX
-	VPINSRB     $3, (R11)(CX*1), X3, X3
-	MOVBLZX     20(SP), CX
-	VPINSRB     $4, (R11)(CX*1), X3, X3
-	MOVBLZX     21(SP), CX
-	VPINSRB     $5, (R11)(CX*1), X3, X3
-	MOVBLZX     22(SP), CX
-	VPINSRB     $6, (R11)(CX*1), X3, X3
-	MOVBLZX     23(SP), CX
-	VPINSRB     $7, (R11)(CX*1), X3, X3
-	MOVBLZX     24(SP), CX
-	VPINSRB     $8, (R11)(CX*1), X3, X3
-	MOVBLZX     25(SP), CX
-	VPINSRB     $9, (R11)(CX*1), X3, X3
-	MOVBLZX     26(SP), CX
-	VPINSRB     $10, (R11)(CX*1), X3, X3
-	MOVBLZX     27(SP), CX
-	VPINSRB     $11, (R11)(CX*1), X3, X3
-	MOVBLZX     28(SP), CX
-	VPINSRB     $12, (R11)(CX*1), X3, X3
-	MOVBLZX     29(SP), CX
-	VPINSRB     $13, (R11)(CX*1), X3, X3
-	MOVBLZX     30(SP), CX
-	VPINSRB     $14, (R11)(CX*1), X3, X3
-	MOVBLZX     31(SP), CX
-	VPINSRB     $15, (R11)(CX*1), X3, X3
-	VINSERTI32X4 $1, X3, Y2, Y2
-	JMP         block6
+#line 35 "places.go"
+	VMOVUPS Z2, (R12)(R8*1); VMOVUPS Z3, 64(R12)(R8*1)
+#line 34 "places.go" // for i, c := range s {
+	ADDQ $128, R8; CMPQ R8, R14; JLS loop17; CMPQ R8, SI; JHI rare27; CMPQ SP, 16(R13); JHI loop16; MOVQ R8, 192(SP); MOVQ R10, 216(SP); VMOVUPS Z0, 128(SP)
+#line 34 "places.go"
+	MOVQ DI, 208(SP); MOVQ SI, 200(SP); VZEROUPPER; CALL yield<>(SB)
+#line 34 "places.go"
+	MOVQ s_len+8(FP), BX
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9; MOVQ (TLS), R13
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R12
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R11; MOVQ 192(SP), R8; VBROADCASTSS data39<>(SB), Z1; MOVQ 216(SP), R10; VMOVUPS 128(SP), Z0; MOVQ 208(SP), DI; MOVQ 200(SP), SI
+#line 34 "places.go"
+	JMP loop16
 
-yield20:
-	MOVQ        DI, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        192(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        table_len+24(FP), R9
-	MOVQ        s_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	JMP         block10
+rare20:
+#line 34 "places.go"
+	LEAQ -1(R12)(DI*1), CX; ADDQ R14, CX; LEAQ 31(R12)(DI*1), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block6; JMP block8
 
-done21:
-	MOVL        $2, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
+rare21:
+#line 35 "places.go" // s[i] = table[c&31]
+	VMOVDQU8.Z Y2, K1, Y2; VMOVUPS Y2, 0(SP); MOVBLZX 0(SP), CX; VPBROADCASTB (R11)(CX*1), X2; MOVBLZX 1(SP), CX; VPINSRB $1, (R11)(CX*1), X2, X2
+#line 35 "places.go"
+	MOVBLZX 2(SP), CX; VPINSRB $2, (R11)(CX*1), X2, X2; MOVBLZX 3(SP), CX; VPINSRB $3, (R11)(CX*1), X2, X2; MOVBLZX 4(SP), CX
+#line 35 "places.go"
+	VPINSRB $4, (R11)(CX*1), X2, X2; MOVBLZX 5(SP), CX; VPINSRB $5, (R11)(CX*1), X2, X2; MOVBLZX 6(SP), CX; VPINSRB $6, (R11)(CX*1), X2, X2
+#line 35 "places.go"
+	MOVBLZX 7(SP), CX; VPINSRB $7, (R11)(CX*1), X2, X2; MOVBLZX 8(SP), CX; VPINSRB $8, (R11)(CX*1), X2, X2; MOVBLZX 9(SP), CX
+#line 35 "places.go"
+	VPINSRB $9, (R11)(CX*1), X2, X2; MOVBLZX 10(SP), CX; VPINSRB $10, (R11)(CX*1), X2, X2; MOVBLZX 11(SP), CX; VPINSRB $11, (R11)(CX*1), X2, X2
+#line 35 "places.go"
+	MOVBLZX 12(SP), CX; VPINSRB $12, (R11)(CX*1), X2, X2; MOVBLZX 13(SP), CX; VPINSRB $13, (R11)(CX*1), X2, X2; MOVBLZX 14(SP), CX
+#line 35 "places.go"
+	VPINSRB $14, (R11)(CX*1), X2, X2; MOVBLZX 15(SP), CX; VPINSRB $15, (R11)(CX*1), X2, X2; MOVBLZX 16(SP), CX; VPBROADCASTB (R11)(CX*1), X3
+#line 35 "places.go"
+	MOVBLZX 17(SP), CX; VPINSRB $1, (R11)(CX*1), X3, X3; MOVBLZX 18(SP), CX; VPINSRB $2, (R11)(CX*1), X3, X3; MOVBLZX 19(SP), CX
+#line 35 "places.go"
+	VPINSRB $3, (R11)(CX*1), X3, X3; MOVBLZX 20(SP), CX; VPINSRB $4, (R11)(CX*1), X3, X3; MOVBLZX 21(SP), CX; VPINSRB $5, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 22(SP), CX; VPINSRB $6, (R11)(CX*1), X3, X3; MOVBLZX 23(SP), CX; VPINSRB $7, (R11)(CX*1), X3, X3; MOVBLZX 24(SP), CX
+#line 35 "places.go"
+	VPINSRB $8, (R11)(CX*1), X3, X3; MOVBLZX 25(SP), CX; VPINSRB $9, (R11)(CX*1), X3, X3; MOVBLZX 26(SP), CX; VPINSRB $10, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	MOVBLZX 27(SP), CX; VPINSRB $11, (R11)(CX*1), X3, X3; MOVBLZX 28(SP), CX; VPINSRB $12, (R11)(CX*1), X3, X3; MOVBLZX 29(SP), CX
+#line 35 "places.go"
+	VPINSRB $13, (R11)(CX*1), X3, X3; MOVBLZX 30(SP), CX; VPINSRB $14, (R11)(CX*1), X3, X3; MOVBLZX 31(SP), CX; VPINSRB $15, (R11)(CX*1), X3, X3
+#line 35 "places.go"
+	VINSERTI32X4 $1, X3, Y2, Y2; JMP block7
 
-done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare22:
+#line 34 "places.go" // for i, c := range s {
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop10; MOVQ DI, 192(SP); VZEROUPPER; CALL yield<>(SB)
+#line 34 "places.go"
+	MOVQ s_len+8(FP), BX
+#line 34 "places.go"
+	MOVQ table_len+24(FP), R9; MOVQ (TLS), R13; MOVQ 192(SP), DI
+#line 34 "places.go"
+	MOVQ s_ptr+0(FP), R12
+#line 34 "places.go"
+	MOVQ table_ptr+16(FP), R11; JMP loop10
 
-rare23:
-	MOVQ        R8, DI
-	JMP         block7
+done23:
+#line 34 "places.go"
+	MOVL $2, BX
+#line 34 "places.go"
+	MOVQ BX, r0+32(FP)
+#line 34 "places.go"
+	MOVQ R8, r1+40(FP)
+#line 34 "places.go"
+	MOVQ R9, r2+48(FP); VZEROUPPER; RET
 
-rare24:
-	MOVQ        R8, DI
-	JMP         block7
+done24:
+#line 34 "places.go"
+	MOVL $1, SI
+#line 34 "places.go"
+	MOVQ SI, r0+32(FP)
+#line 34 "places.go"
+	MOVQ DI, r1+40(FP)
+#line 34 "places.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 rare25:
-	MOVQ        R8, DI
-	MOVQ        R12, R8
-	JMP         block4
+#line 34 "places.go"
+	MOVQ R8, DI; JMP block8
+
+rare26:
+#line 34 "places.go"
+	MOVQ R8, DI; JMP block8
+
+rare27:
+#line 34 "places.go"
+	MOVQ R8, DI; MOVQ R12, R8; JMP block4
 
 // func lanesStepsAVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, at_ptr unsafe.Pointer, at_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesStepsAVX2(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// places.go:41: for i := range at {
-	MOVQ        at_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done11
-	// places.go:41: for i := range at {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block8
-	// places.go:41: for i := range at {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        4(R8)(R9*4), R10
-	MOVQ        at_ptr+32(FP), R11
-	LEAQ        1(R11)(R9*1), R12
-	XORL        R13, R13
-	CMPQ        R10, R11
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R12, R8
-	SETLE       R10
-	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block12
-	// places.go:41: for i := range at {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8)(R9*4), R9
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        table_len+24(FP), R11
-	LEAQ        (R10)(R11*4), R12
-	XORL        R14, R14
-	CMPQ        R9, R10
-	SETLE       R14
-	XORL        R9, R9
-	CMPQ        R12, R8
-	SETLE       R9
-	ORL         R9, R14
-	XORL        R9, R9
-	TESTB       R14, R14
-	JEQ         block8
-	// places.go:41: for i := range at {
-	CMPQ        DI, $4
-	JCS         block7
-	// places.go:41: for i := range at {
-	ANDL        R14, R13
-	CMPQ        DI, $16
-	JCS         block5
-	// places.go:41: for i := range at {
-	CMPQ        DI, $32
-	JCS         block3
-	// places.go:41: for i := range at {
-	LEAQ        -32(DI), R8
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	XORL        R9, R9
-	TESTQ       R11, R11
-	SETEQ       R9
-	LEAQ        -1(R11), R10
-	MOVQ        R10, R12
-	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data40<>(SB), R12
-	CMPQ        R10, $0xff
-	CMOVQCC     data33<>(SB), R10
-	// places.go:41: for i := range at {
-	MOVQ        R8, R14
-	SHRQ        $5, R14
-	XORL        CX, CX
-	TESTQ       R11, R11
-	SETNE       CX
-	SHLQ        $5, R14
-	ADDQ        $32, R14
-	XORL        AX, AX
-	CMPQ        R8, R14
-	SETCS       AX
-	TESTB       AX, CX
-	JEQ         rare14
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVD       R12, X0
-	VPBROADCASTD X0, Y0
-	VPXOR       data41<>(SB), Y0, Y0
-	VMOVD       R10, X1
-	VPBROADCASTB X1, Y1
-	VPXOR       data34<>(SB), Y1, Y1
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        at_ptr+32(FP), R14
-	VBROADCASTSS data42<>(SB), Y1
-	VBROADCASTSS data43<>(SB), Y2
-	VBROADCASTSS data37<>(SB), Y3
-	XORL        R9, R9
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 41 "places.go" // for i := range at {
+	MOVQ at_len+40(FP), BX; TESTQ BX, BX; JLE done11; XORL R9, R9; CMPQ BX, $7; JCS block8
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block8; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R11; LEAQ 1(R11)(R9*1), R12; XORL R13, R13; CMPQ R10, R11; SETLE R13; XORL R10, R10; CMPQ R12, R8; SETLE R10; ORL R10, R13
+#line 41 "places.go"
+	TESTB R13, R13; JEQ block12
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ 4(R8)(R9*4), R9
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R10
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11; LEAQ (R10)(R11*4), R12; XORL R14, R14; CMPQ R9, R10; SETLE R14; XORL R9, R9; CMPQ R12, R8; SETLE R9; ORL R9, R14
+#line 41 "places.go"
+	XORL R9, R9; TESTB R14, R14; JEQ block8; CMPQ DI, $4; JCS block7; ANDL R14, R13; CMPQ DI, $16; JCS block5; CMPQ DI, $32; JCS block3; LEAQ -32(DI), R8
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	XORL R9, R9; TESTQ R11, R11; SETEQ R9; LEAQ -1(R11), R10; MOVQ R10, R12; CMPQ R10, $0x7fffffff; CMOVQCC data41<>(SB), R12; CMPQ R10, $0xff
+#line 43 "places.go"
+	CMOVQCC data34<>(SB), R10
+#line 41 "places.go" // for i := range at {
+	MOVQ R8, R14; SHRQ $5, R14; XORL CX, CX; TESTQ R11, R11; SETNE CX; SHLQ $5, R14; ADDQ $32, R14; XORL AX, AX; CMPQ R8, R14; SETCS AX; TESTB AX, CX
+#line 41 "places.go"
+	JEQ rare14
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VMOVD R12, X0; VPBROADCASTD X0, Y0; VPXOR data42<>(SB), Y0, Y0; VMOVD R10, X1; VPBROADCASTB X1, Y1; VPXOR data35<>(SB), Y1, Y1; VMOVUPS Y1, 0(DX)
+#line 43 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 43 "places.go"
+	MOVQ table_ptr+16(FP), R10
+#line 43 "places.go"
+	MOVQ at_ptr+32(FP), R14; VBROADCASTSS data43<>(SB), Y1; VBROADCASTSS data44<>(SB), Y2; VBROADCASTSS data38<>(SB), Y3; XORL R9, R9
 
 loop1:
-	// places.go:41: for i := range at {
-	MOVQ        R9, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
-	PCALIGN     $64
+#line 41 "places.go" // for i := range at {
+	MOVQ R9, CX; ORQ $0x3fff, CX; CMPQ R8, CX; CMOVQCS R8, CX; PCALIGN $64
 
 loop2:
-	// places.go:42: j := int(at[i])
-	VMOVUPS     (R14)(R9*1), Y4
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBW   (R14)(R9*1), Y5
-	VPMOVZXBW   16(R14)(R9*1), Y6
-	VPADDW      Y2, Y5, Y5
-	VPADDW      Y2, Y6, Y6
-	VEXTRACTI128 $1, Y5, X7
-	VEXTRACTI128 $1, Y6, X8
-	VPMOVZXWD   X5, Y5
-	VPMOVZXWD   X7, Y7
-	VPMOVZXWD   X6, Y6
-	VPMOVZXWD   X8, Y8
-	VPXOR       Y1, Y5, Y5
-	VPCMPGTD    Y0, Y5, Y5
-	VPXOR       Y1, Y7, Y7
-	VPCMPGTD    Y0, Y7, Y7
-	VPXOR       Y1, Y6, Y6
-	VPCMPGTD    Y0, Y6, Y6
-	VPXOR       Y1, Y8, Y8
-	VPCMPGTD    Y0, Y8, Y8
-	VPOR        Y7, Y5, Y5
-	VPOR        Y8, Y6, Y6
-	VPOR        Y6, Y5, Y5
-	VTESTPS     Y5, Y5
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPXOR       Y3, Y4, Y5
-	VPCMPGTB    0(DX), Y5, Y5
-	VPMOVMSKB   Y5, AX
-	TESTL       AX, AX
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPSHUFD     $14, X4, X5
-	VEXTRACTI128 $1, Y4, X6
-	VPERMQ      $3, Y4, Y7
-	VPMOVZXBD   X4, Y8
-	VPMOVZXBD   X5, Y5
-	VPMOVZXBD   X6, Y6
-	VPMOVZXBD   X7, Y7
-	VEXTRACTI128 $1, Y8, X9
-	VEXTRACTI128 $1, Y5, X10
-	VEXTRACTI128 $1, Y6, X11
-	VEXTRACTI128 $1, Y7, X12
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X8*4), Y4
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X9*4), Y8
-	VXORPS      X9, X9, X9
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X5*4), Y9
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X10*4), Y5
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X6*4), Y10
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X11*4), Y6
-	VXORPS      X11, X11, X11
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X7*4), Y11
-	VXORPS      X7, X7, X7
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X12*4), Y7
-	VINSERTF128 $1, X8, Y4, Y12
-	VPERM2F128  $49, Y8, Y4, Y4
-	VSHUFPS     $0x88, Y4, Y12, Y8
-	VINSERTF128 $1, X5, Y9, Y13
-	VPERM2F128  $49, Y5, Y9, Y5
-	VSHUFPS     $0x88, Y5, Y13, Y9
-	VINSERTF128 $1, X6, Y10, Y14
-	VPERM2F128  $49, Y6, Y10, Y6
-	VSHUFPS     $0x88, Y6, Y14, Y10
-	VINSERTF128 $1, X7, Y11, Y15
-	VPERM2F128  $49, Y7, Y11, Y7
-	VSHUFPS     $0x88, Y7, Y15, Y11
-	VSHUFPS     $0xdd, Y4, Y12, Y4
-	VSHUFPS     $0xdd, Y5, Y13, Y5
-	VSHUFPS     $0xdd, Y6, Y14, Y6
-	VSHUFPS     $0xdd, Y7, Y15, Y7
-	VSUBPS      Y8, Y4, Y4
-	VMOVUPS     Y4, (R12)(R9*4)
-	VSUBPS      Y9, Y5, Y4
-	VMOVUPS     Y4, 32(R12)(R9*4)
-	VSUBPS      Y10, Y6, Y4
-	VMOVUPS     Y4, 64(R12)(R9*4)
-	VSUBPS      Y11, Y7, Y4
-	VMOVUPS     Y4, 96(R12)(R9*4)
-	// places.go:41: for i := range at {
-	ADDQ        $32, R9
-	CMPQ        R9, CX
-	JLS         loop2
-	// places.go:41: for i := range at {
-	CMPQ        R9, R8
-	JLS         rare13
+#line 42 "places.go" // j := int(at[i])
+	VMOVUPS (R14)(R9*1), Y4
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VPMOVZXBW (R14)(R9*1), Y5; VPMOVZXBW 16(R14)(R9*1), Y6; VPADDW Y2, Y5, Y5; VPADDW Y2, Y6, Y6; VEXTRACTI128 $1, Y5, X7; VEXTRACTI128 $1, Y6, X8
+#line 43 "places.go"
+	VPMOVZXWD X5, Y5; VPMOVZXWD X7, Y7; VPMOVZXWD X6, Y6; VPMOVZXWD X8, Y8; VPXOR Y1, Y5, Y5; VPCMPGTD Y0, Y5, Y5; VPXOR Y1, Y7, Y7; VPCMPGTD Y0, Y7, Y7
+#line 43 "places.go"
+	VPXOR Y1, Y6, Y6; VPCMPGTD Y0, Y6, Y6; VPXOR Y1, Y8, Y8; VPCMPGTD Y0, Y8, Y8; VPOR Y7, Y5, Y5; VPOR Y8, Y6, Y6; VPOR Y6, Y5, Y5; VTESTPS Y5, Y5
+#line 43 "places.go"
+	JNE block7; VPXOR Y3, Y4, Y5; VPCMPGTB 0(DX), Y5, Y5; VPMOVMSKB Y5, AX; TESTL AX, AX; JNE block7; VPSHUFD $14, X4, X5; VEXTRACTI128 $1, Y4, X6
+#line 43 "places.go"
+	VPERMQ $3, Y4, Y7; VPMOVZXBD X4, Y8; VPMOVZXBD X5, Y5; VPMOVZXBD X6, Y6; VPMOVZXBD X7, Y7; VEXTRACTI128 $1, Y8, X9; VEXTRACTI128 $1, Y5, X10
+#line 43 "places.go"
+	VEXTRACTI128 $1, Y6, X11; VEXTRACTI128 $1, Y7, X12; VXORPS X4, X4, X4; VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X8*4), Y4; VXORPS X8, X8, X8
+#line 43 "places.go"
+	VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X9*4), Y8; VXORPS X9, X9, X9; VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X5*4), Y9; VXORPS X5, X5, X5
+#line 43 "places.go"
+	VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X10*4), Y5; VXORPS X10, X10, X10; VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X6*4), Y10
+#line 43 "places.go"
+	VXORPS X6, X6, X6; VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X11*4), Y6; VXORPS X11, X11, X11; VPCMPEQD Y13, Y13, Y13
+#line 43 "places.go"
+	VPGATHERDQ Y13, (R10)(X7*4), Y11; VXORPS X7, X7, X7; VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X12*4), Y7; VINSERTF128 $1, X8, Y4, Y12
+#line 43 "places.go"
+	VPERM2F128 $49, Y8, Y4, Y4; VSHUFPS $0x88, Y4, Y12, Y8; VINSERTF128 $1, X5, Y9, Y13; VPERM2F128 $49, Y5, Y9, Y5; VSHUFPS $0x88, Y5, Y13, Y9
+#line 43 "places.go"
+	VINSERTF128 $1, X6, Y10, Y14; VPERM2F128 $49, Y6, Y10, Y6; VSHUFPS $0x88, Y6, Y14, Y10; VINSERTF128 $1, X7, Y11, Y15; VPERM2F128 $49, Y7, Y11, Y7
+#line 43 "places.go"
+	VSHUFPS $0x88, Y7, Y15, Y11; VSHUFPS $0xdd, Y4, Y12, Y4; VSHUFPS $0xdd, Y5, Y13, Y5; VSHUFPS $0xdd, Y6, Y14, Y6; VSHUFPS $0xdd, Y7, Y15, Y7
+#line 43 "places.go"
+	VSUBPS Y8, Y4, Y4; VMOVUPS Y4, (R12)(R9*4); VSUBPS Y9, Y5, Y4; VMOVUPS Y4, 32(R12)(R9*4); VSUBPS Y10, Y6, Y4; VMOVUPS Y4, 64(R12)(R9*4)
+#line 43 "places.go"
+	VSUBPS Y11, Y7, Y4; VMOVUPS Y4, 96(R12)(R9*4)
+#line 41 "places.go" // for i := range at {
+	ADDQ $32, R9; CMPQ R9, CX; JLS loop2; CMPQ R9, R8; JLS rare13
 
 block3:
-	// places.go:41: for i := range at {
-	LEAQ        -15(DI), R8
-	TESTB       R13, R13
-	CMOVQNE     DI, R8
-	CMPQ        R9, R8
-	JCC         block5
-	// places.go:41: for i := range at {
-	LEAQ        -16(DI), R10
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	XORL        R12, R12
-	TESTQ       R11, R11
-	SETEQ       R12
-	LEAQ        -1(R11), R14
-	MOVQ        R14, CX
-	CMPQ        R14, $0x7fffffff
-	CMOVQCC     data40<>(SB), CX
-	CMPQ        R14, $0xff
-	CMOVQCC     data33<>(SB), R14
-	VMOVD       CX, X0
-	VPBROADCASTD X0, Y0
-	VPXOR       data41<>(SB), Y0, Y0
-	VMOVD       R14, X1
-	VPBROADCASTB X1, X1
-	VPXOR       data39<>(SB), X1, X1
-	MOVQ        R13, 80(DX)
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), CX
-	VBROADCASTSS data37<>(SB), X4
-	VBROADCASTSS data42<>(SB), Y2
-	VBROADCASTSS data43<>(SB), Y3
+#line 41 "places.go"
+	LEAQ -15(DI), R8; TESTB R13, R13; CMOVQNE DI, R8; CMPQ R9, R8; JCC block5; LEAQ -16(DI), R10
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	XORL R12, R12; TESTQ R11, R11; SETEQ R12; LEAQ -1(R11), R14; MOVQ R14, CX; CMPQ R14, $0x7fffffff; CMOVQCC data41<>(SB), CX; CMPQ R14, $0xff
+#line 43 "places.go"
+	CMOVQCC data34<>(SB), R14; VMOVD CX, X0; VPBROADCASTD X0, Y0; VPXOR data42<>(SB), Y0, Y0; VMOVD R14, X1; VPBROADCASTB X1, X1; VPXOR data40<>(SB), X1, X1
+#line 43 "places.go"
+	MOVQ R13, 80(DX)
+#line 43 "places.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 43 "places.go"
+	MOVQ table_ptr+16(FP), R13
+#line 43 "places.go"
+	MOVQ at_ptr+32(FP), CX; VBROADCASTSS data38<>(SB), X4; VBROADCASTSS data43<>(SB), Y2; VBROADCASTSS data44<>(SB), Y3
 
 loop4:
-	// places.go:41: for i := range at {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
-	// places.go:42: j := int(at[i])
-	VMOVUPS     (CX)(R9*1), X5
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBW   X5, Y6
-	VPADDW      Y3, Y6, Y6
-	TESTB       R12, R12
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VEXTRACTI128 $1, Y6, X7
-	VPMOVZXWD   X6, Y6
-	VPMOVZXWD   X7, Y7
-	VPXOR       Y2, Y6, Y6
-	VPCMPGTD    Y0, Y6, Y6
-	VPXOR       Y2, Y7, Y7
-	VPCMPGTD    Y0, Y7, Y7
-	VPOR        Y7, Y6, Y6
-	VTESTPS     Y6, Y6
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	TESTB       R12, R12
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPXOR       X4, X5, X6
-	VPCMPGTB    X1, X6, X6
-	VPMOVMSKB   X6, AX
-	TESTL       AX, AX
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPSHUFD     $14, X5, X6
-	VPMOVZXBD   X5, Y5
-	VPMOVZXBD   X6, Y6
-	VEXTRACTI128 $1, Y5, X7
-	VEXTRACTI128 $1, Y6, X8
-	VXORPS      X9, X9, X9
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X5*4), Y9
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X7*4), Y5
-	VXORPS      X7, X7, X7
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X6*4), Y7
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X8*4), Y6
-	VINSERTF128 $1, X5, Y9, Y8
-	VPERM2F128  $49, Y5, Y9, Y5
-	VSHUFPS     $0x88, Y5, Y8, Y9
-	VINSERTF128 $1, X6, Y7, Y10
-	VPERM2F128  $49, Y6, Y7, Y6
-	VSHUFPS     $0x88, Y6, Y10, Y7
-	VSHUFPS     $0xdd, Y5, Y8, Y5
-	VSHUFPS     $0xdd, Y6, Y10, Y6
-	VSUBPS      Y9, Y5, Y5
-	VMOVUPS     Y5, (R14)(R9*4)
-	VSUBPS      Y7, Y6, Y5
-	VMOVUPS     Y5, 32(R14)(R9*4)
-	// places.go:41: for i := range at {
-	ADDQ        $16, R9
-	CMPQ        R9, R8
-	JCS         loop4
-	MOVQ        80(DX), R13
+#line 41 "places.go" // for i := range at {
+	CMPQ R9, R10; CMOVQCC R10, R9
+#line 42 "places.go" // j := int(at[i])
+	VMOVUPS (CX)(R9*1), X5
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VPMOVZXBW X5, Y6; VPADDW Y3, Y6, Y6; TESTB R12, R12; JNE block7; VEXTRACTI128 $1, Y6, X7; VPMOVZXWD X6, Y6; VPMOVZXWD X7, Y7; VPXOR Y2, Y6, Y6
+#line 43 "places.go"
+	VPCMPGTD Y0, Y6, Y6; VPXOR Y2, Y7, Y7; VPCMPGTD Y0, Y7, Y7; VPOR Y7, Y6, Y6; VTESTPS Y6, Y6; JNE block7; TESTB R12, R12; JNE block7; VPXOR X4, X5, X6
+#line 43 "places.go"
+	VPCMPGTB X1, X6, X6; VPMOVMSKB X6, AX; TESTL AX, AX; JNE block7; VPSHUFD $14, X5, X6; VPMOVZXBD X5, Y5; VPMOVZXBD X6, Y6; VEXTRACTI128 $1, Y5, X7
+#line 43 "places.go"
+	VEXTRACTI128 $1, Y6, X8; VXORPS X9, X9, X9; VPCMPEQD Y10, Y10, Y10; VPGATHERDQ Y10, (R13)(X5*4), Y9; VXORPS X5, X5, X5; VPCMPEQD Y10, Y10, Y10
+#line 43 "places.go"
+	VPGATHERDQ Y10, (R13)(X7*4), Y5; VXORPS X7, X7, X7; VPCMPEQD Y10, Y10, Y10; VPGATHERDQ Y10, (R13)(X6*4), Y7; VXORPS X6, X6, X6; VPCMPEQD Y10, Y10, Y10
+#line 43 "places.go"
+	VPGATHERDQ Y10, (R13)(X8*4), Y6; VINSERTF128 $1, X5, Y9, Y8; VPERM2F128 $49, Y5, Y9, Y5; VSHUFPS $0x88, Y5, Y8, Y9; VINSERTF128 $1, X6, Y7, Y10
+#line 43 "places.go"
+	VPERM2F128 $49, Y6, Y7, Y6; VSHUFPS $0x88, Y6, Y10, Y7; VSHUFPS $0xdd, Y5, Y8, Y5; VSHUFPS $0xdd, Y6, Y10, Y6; VSUBPS Y9, Y5, Y5
+#line 43 "places.go"
+	VMOVUPS Y5, (R14)(R9*4); VSUBPS Y7, Y6, Y5; VMOVUPS Y5, 32(R14)(R9*4)
+#line 41 "places.go" // for i := range at {
+	ADDQ $16, R9; CMPQ R9, R8; JCS loop4; MOVQ 80(DX), R13
 
 block5:
-	// places.go:41: for i := range at {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block7
-	// places.go:41: for i := range at {
-	LEAQ        -4(DI), R8
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	XORL        R10, R10
-	TESTQ       R11, R11
-	SETEQ       R10
-	LEAQ        -1(R11), R12
-	MOVQ        R12, R14
-	CMPQ        R12, $0x7fffffff
-	CMOVQCC     data40<>(SB), R14
-	CMPQ        R12, $0xff
-	CMOVQCC     data33<>(SB), R12
-	// places.go:41: for i := range at {
-	LEAQ        -3(DI), CX
-	TESTB       R13, R13
-	CMOVQNE     DI, CX
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVD       R14, X0
-	VPBROADCASTD X0, X0
-	VPXOR       data44<>(SB), X0, X0
-	VMOVD       R12, X1
-	VPBROADCASTB X1, X1
-	VPXOR       data39<>(SB), X1, X1
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), DI
-	VMOVUPS     data45<>(SB), Y3
-	VMOVUPS     data27<>(SB), Y2
-	VBROADCASTSS data37<>(SB), X6
-	VBROADCASTSS data42<>(SB), X5
-	VBROADCASTSS data43<>(SB), X4
+#line 41 "places.go"
+	MOVQ DI, R8; SUBQ R9, R8; CMPQ R8, $4; JCS block7; LEAQ -4(DI), R8
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	XORL R10, R10; TESTQ R11, R11; SETEQ R10; LEAQ -1(R11), R12; MOVQ R12, R14; CMPQ R12, $0x7fffffff; CMOVQCC data41<>(SB), R14; CMPQ R12, $0xff
+#line 43 "places.go"
+	CMOVQCC data34<>(SB), R12
+#line 41 "places.go" // for i := range at {
+	LEAQ -3(DI), CX; TESTB R13, R13; CMOVQNE DI, CX
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VMOVD R14, X0; VPBROADCASTD X0, X0; VPXOR data45<>(SB), X0, X0; VMOVD R12, X1; VPBROADCASTB X1, X1; VPXOR data40<>(SB), X1, X1
+#line 43 "places.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 43 "places.go"
+	MOVQ table_ptr+16(FP), R13
+#line 43 "places.go"
+	MOVQ at_ptr+32(FP), DI; VMOVUPS data46<>(SB), Y3; VMOVUPS data27<>(SB), Y2; VBROADCASTSS data38<>(SB), X6; VBROADCASTSS data43<>(SB), X5
+#line 43 "places.go"
+	VBROADCASTSS data44<>(SB), X4
 
 loop6:
-	// places.go:41: for i := range at {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	// places.go:42: j := int(at[i])
-	VMOVSS      (DI)(R9*1), X7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBW   X7, X8
-	VPADDW      X4, X8, X8
-	TESTB       R10, R10
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXWD   X8, X8
-	VPXOR       X5, X8, X8
-	VPCMPGTD    X0, X8, X8
-	VTESTPS     X8, X8
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	TESTB       R10, R10
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPXOR       X6, X7, X8
-	VPCMPGTB    X1, X8, X8
-	VPMOVMSKB   X8, R12
-	TESTL       $15, R12
-	JNE         block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBD   X7, X7
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y9, Y9, Y9
-	VPGATHERDQ  Y9, (R13)(X7*4), Y8
-	VPERMPS     Y8, Y2, Y7
-	VPERMPS     Y8, Y3, Y8
-	VSUBPS      X7, X8, X7
-	VMOVUPS     X7, (R14)(R9*4)
-	// places.go:41: for i := range at {
-	ADDQ        $4, R9
-	CMPQ        R9, CX
-	JCS         loop6
+#line 41 "places.go" // for i := range at {
+	CMPQ R9, R8; CMOVQCC R8, R9
+#line 42 "places.go" // j := int(at[i])
+	VMOVSS (DI)(R9*1), X7
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VPMOVZXBW X7, X8; VPADDW X4, X8, X8; TESTB R10, R10; JNE block7; VPMOVZXWD X8, X8; VPXOR X5, X8, X8; VPCMPGTD X0, X8, X8; VTESTPS X8, X8; JNE block7
+#line 43 "places.go"
+	TESTB R10, R10; JNE block7; VPXOR X6, X7, X8; VPCMPGTB X1, X8, X8; VPMOVMSKB X8, R12; TESTL $15, R12; JNE block7; VPMOVZXBD X7, X7; VXORPS X8, X8, X8
+#line 43 "places.go"
+	VPCMPEQD Y9, Y9, Y9; VPGATHERDQ Y9, (R13)(X7*4), Y8; VPERMPS Y8, Y2, Y7; VPERMPS Y8, Y3, Y8; VSUBPS X7, X8, X7; VMOVUPS X7, (R14)(R9*4)
+#line 41 "places.go" // for i := range at {
+	ADDQ $4, R9; CMPQ R9, CX; JCS loop6
 
 block7:
-	// places.go:41: for i := range at {
-	CMPQ        R9, BX
-	JEQ         done11
+#line 41 "places.go"
+	CMPQ R9, BX; JEQ done11
 
 block8:
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), DI
-	MOVQ        (TLS), CX
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R13
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), DI
 
 loop9:
-	// places.go:41: for i := range at {
-	CMPQ        SP, 16(CX)
-	JLS         yield17
+#line 41 "places.go"
+	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block10:
-	// places.go:42: j := int(at[i])
-	CMPQ        R9, BX
-	JCC         done21
-	// places.go:42: j := int(at[i])
-	MOVBLZX     (DI)(R9*1), R8
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	LEAQ        1(R8), R10
-	CMPQ        R10, R11
-	JCC         done20
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      4(R13)(R8*4), X0
-	CMPQ        R8, R11
-	JCC         done19
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VSUBSS      (R13)(R8*4), X0, X0
-	CMPQ        R9, SI
-	JCC         done18
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      X0, (R14)(R9*4)
-	// places.go:41: for i := range at {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop9
+loop10:
+#line 42 "places.go" // j := int(at[i])
+	CMPQ R9, BX; JCC done21; MOVBLZX (DI)(R9*1), R10
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	LEAQ 1(R10), R12; CMPQ R12, R11; JCC done20; VMOVSS 4(R13)(R10*4), X0; CMPQ R10, R11; JCC done19; VSUBSS (R13)(R10*4), X0, X0; CMPQ R9, SI; JCC done18
+#line 43 "places.go"
+	VMOVSS X0, (R14)(R9*4)
+#line 41 "places.go" // for i := range at {
+	ADDQ $1, R9; CMPQ R9, R8; JLT loop10; CMPQ R9, BX; JLT rare17
 
 done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 41 "places.go"
+	XORL BX, BX
+#line 41 "places.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block12:
-	XORL        R9, R9
-	JMP         block8
+#line 41 "places.go"
+	XORL R9, R9; JMP block8
 
 rare13:
-	// places.go:41: for i := range at {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        R9, 64(DX)
-	VMOVUPS     Y0, 32(DX)
-	MOVQ        R8, 88(DX)
-	MOVQ        R13, 80(DX)
-	MOVQ        DI, 72(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        at_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-	VBROADCASTSS data42<>(SB), Y1
-	VBROADCASTSS data43<>(SB), Y2
-	VBROADCASTSS data37<>(SB), Y3
-	MOVQ        64(DX), R9
-	VMOVUPS     32(DX), Y0
-	MOVQ        88(DX), R8
-	MOVQ        80(DX), R13
-	MOVQ        72(DX), DI
-	JMP         loop1
+#line 41 "places.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop1; MOVQ R9, 64(DX); VMOVUPS Y0, 32(DX); MOVQ R8, 88(DX); MOVQ R13, 80(DX); MOVQ DI, 72(DX); VZEROUPPER
+#line 41 "places.go"
+	CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+#line 41 "places.go"
+	MOVQ at_len+40(FP), BX
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), CX
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R10
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R14; VBROADCASTSS data43<>(SB), Y1; VBROADCASTSS data44<>(SB), Y2; VBROADCASTSS data38<>(SB), Y3; MOVQ 64(DX), R9
+#line 41 "places.go"
+	VMOVUPS 32(DX), Y0; MOVQ 88(DX), R8; MOVQ 80(DX), R13; MOVQ 72(DX), DI; JMP loop1
 
 rare14:
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVD       R12, X0
-	VPBROADCASTD X0, Y0
-	VPXOR       data41<>(SB), Y0, Y0
-	VMOVD       R10, X1
-	VPBROADCASTB X1, Y1
-	VPXOR       data34<>(SB), Y1, Y1
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        R13, 80(DX)
-	MOVQ        DI, 72(DX)
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-	VBROADCASTSS data42<>(SB), Y1
-	VBROADCASTSS data43<>(SB), Y2
-	VBROADCASTSS data37<>(SB), Y3
-	XORL        DI, DI
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VMOVD R12, X0; VPBROADCASTD X0, Y0; VPXOR data42<>(SB), Y0, Y0; VMOVD R10, X1; VPBROADCASTB X1, Y1; VPXOR data35<>(SB), Y1, Y1; VMOVUPS Y1, 0(DX)
+#line 43 "places.go"
+	MOVQ R13, 80(DX); MOVQ DI, 72(DX); MOVQ (TLS), CX
+#line 43 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 43 "places.go"
+	MOVQ table_ptr+16(FP), R10
+#line 43 "places.go"
+	MOVQ at_ptr+32(FP), R14; VBROADCASTSS data43<>(SB), Y1; VBROADCASTSS data44<>(SB), Y2; VBROADCASTSS data38<>(SB), Y3; XORL DI, DI
 
 loop15:
-	// places.go:41: for i := range at {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
+#line 41 "places.go" // for i := range at {
+	MOVQ DI, R13; ORQ $0x3fff, R13; CMPQ R8, R13; CMOVQCS R8, R13
 
 loop16:
-	// places.go:42: j := int(at[i])
-	VMOVUPS     (R14)(DI*1), Y4
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBW   (R14)(DI*1), Y5
-	VPMOVZXBW   16(R14)(DI*1), Y6
-	VPADDW      Y2, Y5, Y5
-	VPADDW      Y2, Y6, Y6
-	TESTB       R9, R9
-	JNE         rare22
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VEXTRACTI128 $1, Y5, X7
-	VEXTRACTI128 $1, Y6, X8
-	VPMOVZXWD   X5, Y5
-	VPMOVZXWD   X7, Y7
-	VPMOVZXWD   X6, Y6
-	VPMOVZXWD   X8, Y8
-	VPXOR       Y1, Y5, Y5
-	VPCMPGTD    Y0, Y5, Y5
-	VPXOR       Y1, Y7, Y7
-	VPCMPGTD    Y0, Y7, Y7
-	VPXOR       Y1, Y6, Y6
-	VPCMPGTD    Y0, Y6, Y6
-	VPXOR       Y1, Y8, Y8
-	VPCMPGTD    Y0, Y8, Y8
-	VPOR        Y7, Y5, Y5
-	VPOR        Y8, Y6, Y6
-	VPOR        Y6, Y5, Y5
-	VTESTPS     Y5, Y5
-	JNE         rare23
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	TESTB       R9, R9
-	JNE         rare24
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPXOR       Y3, Y4, Y5
-	VPCMPGTB    0(DX), Y5, Y5
-	VPMOVMSKB   Y5, AX
-	TESTL       AX, AX
-	JNE         rare25
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPSHUFD     $14, X4, X5
-	VEXTRACTI128 $1, Y4, X6
-	VPERMQ      $3, Y4, Y7
-	VPMOVZXBD   X4, Y8
-	VPMOVZXBD   X5, Y5
-	VPMOVZXBD   X6, Y6
-	VPMOVZXBD   X7, Y7
-	VEXTRACTI128 $1, Y8, X9
-	VEXTRACTI128 $1, Y5, X10
-	VEXTRACTI128 $1, Y6, X11
-	VEXTRACTI128 $1, Y7, X12
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X8*4), Y4
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X9*4), Y8
-	VXORPS      X9, X9, X9
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X5*4), Y9
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X10*4), Y5
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X6*4), Y10
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X11*4), Y6
-	VXORPS      X11, X11, X11
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X7*4), Y11
-	VXORPS      X7, X7, X7
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R10)(X12*4), Y7
-	VINSERTF128 $1, X8, Y4, Y12
-	VPERM2F128  $49, Y8, Y4, Y4
-	VSHUFPS     $0x88, Y4, Y12, Y8
-	VINSERTF128 $1, X5, Y9, Y13
-	VPERM2F128  $49, Y5, Y9, Y5
-	VSHUFPS     $0x88, Y5, Y13, Y9
-	VINSERTF128 $1, X6, Y10, Y14
-	VPERM2F128  $49, Y6, Y10, Y6
-	VSHUFPS     $0x88, Y6, Y14, Y10
-	VINSERTF128 $1, X7, Y11, Y15
-	VPERM2F128  $49, Y7, Y11, Y7
-	VSHUFPS     $0x88, Y7, Y15, Y11
-	VSHUFPS     $0xdd, Y4, Y12, Y4
-	VSHUFPS     $0xdd, Y5, Y13, Y5
-	VSHUFPS     $0xdd, Y6, Y14, Y6
-	VSHUFPS     $0xdd, Y7, Y15, Y7
-	VSUBPS      Y8, Y4, Y4
-	VMOVUPS     Y4, (R12)(DI*4)
-	VSUBPS      Y9, Y5, Y4
-	VMOVUPS     Y4, 32(R12)(DI*4)
-	VSUBPS      Y10, Y6, Y4
-	VMOVUPS     Y4, 64(R12)(DI*4)
-	VSUBPS      Y11, Y7, Y4
-	VMOVUPS     Y4, 96(R12)(DI*4)
-	// places.go:41: for i := range at {
-	ADDQ        $32, DI
-	CMPQ        DI, R13
-	JLS         loop16
-	// places.go:41: for i := range at {
-	CMPQ        DI, R8
-	JHI         rare26
-	// places.go:41: for i := range at {
-	CMPQ        SP, 16(CX)
-	JHI         loop15
-	MOVQ        DI, 64(DX)
-	VMOVUPS     Y0, 32(DX)
-	MOVQ        R9, 96(DX)
-	MOVQ        R8, 88(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        at_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-	VBROADCASTSS data42<>(SB), Y1
-	VBROADCASTSS data43<>(SB), Y2
-	MOVQ        64(DX), DI
-	VBROADCASTSS data37<>(SB), Y3
-	VMOVUPS     32(DX), Y0
-	MOVQ        96(DX), R9
-	MOVQ        88(DX), R8
-	JMP         loop15
+#line 42 "places.go" // j := int(at[i])
+	VMOVUPS (R14)(DI*1), Y4
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VPMOVZXBW (R14)(DI*1), Y5; VPMOVZXBW 16(R14)(DI*1), Y6; VPADDW Y2, Y5, Y5; VPADDW Y2, Y6, Y6; TESTB R9, R9; JNE rare22; VEXTRACTI128 $1, Y5, X7
+#line 43 "places.go"
+	VEXTRACTI128 $1, Y6, X8; VPMOVZXWD X5, Y5; VPMOVZXWD X7, Y7; VPMOVZXWD X6, Y6; VPMOVZXWD X8, Y8; VPXOR Y1, Y5, Y5; VPCMPGTD Y0, Y5, Y5; VPXOR Y1, Y7, Y7
+#line 43 "places.go"
+	VPCMPGTD Y0, Y7, Y7; VPXOR Y1, Y6, Y6; VPCMPGTD Y0, Y6, Y6; VPXOR Y1, Y8, Y8; VPCMPGTD Y0, Y8, Y8; VPOR Y7, Y5, Y5; VPOR Y8, Y6, Y6; VPOR Y6, Y5, Y5
+#line 43 "places.go"
+	VTESTPS Y5, Y5; JNE rare23; TESTB R9, R9; JNE rare24; VPXOR Y3, Y4, Y5; VPCMPGTB 0(DX), Y5, Y5; VPMOVMSKB Y5, AX; TESTL AX, AX; JNE rare25
+#line 43 "places.go"
+	VPSHUFD $14, X4, X5; VEXTRACTI128 $1, Y4, X6; VPERMQ $3, Y4, Y7; VPMOVZXBD X4, Y8; VPMOVZXBD X5, Y5; VPMOVZXBD X6, Y6; VPMOVZXBD X7, Y7
+#line 43 "places.go"
+	VEXTRACTI128 $1, Y8, X9; VEXTRACTI128 $1, Y5, X10; VEXTRACTI128 $1, Y6, X11; VEXTRACTI128 $1, Y7, X12; VXORPS X4, X4, X4; VPCMPEQD Y13, Y13, Y13
+#line 43 "places.go"
+	VPGATHERDQ Y13, (R10)(X8*4), Y4; VXORPS X8, X8, X8; VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X9*4), Y8; VXORPS X9, X9, X9; VPCMPEQD Y13, Y13, Y13
+#line 43 "places.go"
+	VPGATHERDQ Y13, (R10)(X5*4), Y9; VXORPS X5, X5, X5; VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X10*4), Y5; VXORPS X10, X10, X10
+#line 43 "places.go"
+	VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X6*4), Y10; VXORPS X6, X6, X6; VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X11*4), Y6
+#line 43 "places.go"
+	VXORPS X11, X11, X11; VPCMPEQD Y13, Y13, Y13; VPGATHERDQ Y13, (R10)(X7*4), Y11; VXORPS X7, X7, X7; VPCMPEQD Y13, Y13, Y13
+#line 43 "places.go"
+	VPGATHERDQ Y13, (R10)(X12*4), Y7; VINSERTF128 $1, X8, Y4, Y12; VPERM2F128 $49, Y8, Y4, Y4; VSHUFPS $0x88, Y4, Y12, Y8; VINSERTF128 $1, X5, Y9, Y13
+#line 43 "places.go"
+	VPERM2F128 $49, Y5, Y9, Y5; VSHUFPS $0x88, Y5, Y13, Y9; VINSERTF128 $1, X6, Y10, Y14; VPERM2F128 $49, Y6, Y10, Y6; VSHUFPS $0x88, Y6, Y14, Y10
+#line 43 "places.go"
+	VINSERTF128 $1, X7, Y11, Y15; VPERM2F128 $49, Y7, Y11, Y7; VSHUFPS $0x88, Y7, Y15, Y11; VSHUFPS $0xdd, Y4, Y12, Y4; VSHUFPS $0xdd, Y5, Y13, Y5
+#line 43 "places.go"
+	VSHUFPS $0xdd, Y6, Y14, Y6; VSHUFPS $0xdd, Y7, Y15, Y7; VSUBPS Y8, Y4, Y4; VMOVUPS Y4, (R12)(DI*4); VSUBPS Y9, Y5, Y4; VMOVUPS Y4, 32(R12)(DI*4)
+#line 43 "places.go"
+	VSUBPS Y10, Y6, Y4; VMOVUPS Y4, 64(R12)(DI*4); VSUBPS Y11, Y7, Y4; VMOVUPS Y4, 96(R12)(DI*4)
+#line 41 "places.go" // for i := range at {
+	ADDQ $32, DI; CMPQ DI, R13; JLS loop16; CMPQ DI, R8; JHI rare26; CMPQ SP, 16(CX); JHI loop15; MOVQ DI, 64(DX); VMOVUPS Y0, 32(DX); MOVQ R9, 96(DX)
+#line 41 "places.go"
+	MOVQ R8, 88(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+#line 41 "places.go"
+	MOVQ at_len+40(FP), BX
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), CX
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R10
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R14; VBROADCASTSS data43<>(SB), Y1; VBROADCASTSS data44<>(SB), Y2; MOVQ 64(DX), DI; VBROADCASTSS data38<>(SB), Y3
+#line 41 "places.go"
+	VMOVUPS 32(DX), Y0; MOVQ 96(DX), R9; MOVQ 88(DX), R8; JMP loop15
 
-yield17:
-	MOVQ        R9, 64(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        64(DX), R9
-	MOVQ        at_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), DI
-	MOVQ        (TLS), CX
-	JMP         block10
+rare17:
+#line 41 "places.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop9; MOVQ R9, 64(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX
+#line 41 "places.go"
+	MOVQ at_len+40(FP), BX
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), CX; MOVQ 64(DX), R9
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R14
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R13
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), DI; JMP loop9
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 41 "places.go"
+	MOVL $2, BX
+#line 41 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 41 "places.go"
+	MOVQ R9, r1+56(FP)
+#line 41 "places.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 41 "places.go"
+	MOVL $2, BX
+#line 41 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 41 "places.go"
+	MOVQ R10, r1+56(FP)
+#line 41 "places.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
 
 done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 41 "places.go"
+	MOVL $2, BX
+#line 41 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 41 "places.go"
+	MOVQ R12, r1+56(FP)
+#line 41 "places.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
 
 done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 41 "places.go"
+	MOVL $1, SI
+#line 41 "places.go"
+	MOVQ SI, r0+48(FP)
+#line 41 "places.go"
+	MOVQ R9, r1+56(FP)
+#line 41 "places.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 rare22:
-	MOVQ        DI, R9
-	JMP         block7
+#line 41 "places.go"
+	MOVQ DI, R9; JMP block7
 
 rare23:
-	MOVQ        DI, R9
-	JMP         block7
+#line 41 "places.go"
+	MOVQ DI, R9; JMP block7
 
 rare24:
-	MOVQ        DI, R9
-	JMP         block7
+#line 41 "places.go"
+	MOVQ DI, R9; JMP block7
 
 rare25:
-	MOVQ        DI, R9
-	JMP         block7
+#line 41 "places.go"
+	MOVQ DI, R9; JMP block7
 
 rare26:
-	MOVQ        80(DX), R13
-	MOVQ        DI, R9
-	MOVQ        72(DX), DI
-	JMP         block3
+#line 41 "places.go"
+	MOVQ 80(DX), R13; MOVQ DI, R9; MOVQ 72(DX), DI; JMP block3
 
 // func lanesStepsAVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, at_ptr unsafe.Pointer, at_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesStepsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// places.go:41: for i := range at {
-	MOVQ        at_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// places.go:41: for i := range at {
-	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block6
-	// places.go:41: for i := range at {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        4(R8)(R9*4), R10
-	MOVQ        at_ptr+32(FP), R11
-	LEAQ        1(R11)(R9*1), R12
-	XORL        R13, R13
-	CMPQ        R10, R11
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R12, R8
-	SETLE       R10
-	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block10
-	// places.go:41: for i := range at {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8)(R9*4), R9
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        table_len+24(FP), R11
-	LEAQ        (R10)(R11*4), R12
-	XORL        R13, R13
-	CMPQ        R9, R10
-	SETLE       R13
-	XORL        R9, R9
-	CMPQ        R12, R8
-	SETLE       R9
-	ORL         R9, R13
-	XORL        R9, R9
-	TESTB       R13, R13
-	JEQ         block6
-	// places.go:41: for i := range at {
-	TESTQ       DI, DI
-	JLS         block5
-	// places.go:41: for i := range at {
-	CMPQ        DI, $64
-	JCS         block3
-	// places.go:41: for i := range at {
-	LEAQ        -64(DI), R8
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	XORL        R9, R9
-	TESTQ       R11, R11
-	SETEQ       R9
-	LEAQ        -1(R11), R10
-	MOVQ        R10, R12
-	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data40<>(SB), R12
-	VPBROADCASTD R12, Z0
-	CMPQ        R10, $0xff
-	CMOVQCC     data33<>(SB), R10
-	VPBROADCASTB R10, Z1
-	// places.go:41: for i := range at {
-	MOVQ        R8, R10
-	SHRQ        $6, R10
-	XORL        R12, R12
-	TESTQ       R11, R11
-	SETNE       R12
-	SHLQ        $6, R10
-	ADDQ        $64, R10
-	XORL        R13, R13
-	CMPQ        R8, R10
-	SETCS       R13
-	TESTB       R13, R12
-	JEQ         rare12
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        at_ptr+32(FP), R13
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
-	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data47<>(SB), K1
-	VMOVUPS     data48<>(SB), Z4
-	KMOVQ       data49<>(SB), K2
-	VBROADCASTSS data43<>(SB), Z8
-	VMOVUPS     data15<>(SB), Z7
-	VMOVUPS     data14<>(SB), Z6
-	XORL        R9, R9
+#line 41 "places.go" // for i := range at {
+	MOVQ at_len+40(FP), BX; TESTQ BX, BX; JLE done10; XORL R9, R9; CMPQ BX, $23; JCS block7
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI; TESTQ SI, SI; JLS block7; MOVQ SI, DI; CMPQ BX, SI; CMOVQCS BX, DI
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(DI), R9; LEAQ 4(R8)(R9*4), R10
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R11; LEAQ 1(R11)(R9*1), R12; XORL R13, R13; CMPQ R10, R11; SETLE R13; XORL R10, R10; CMPQ R12, R8; SETLE R10; ORL R10, R13
+#line 41 "places.go"
+	TESTB R13, R13; JEQ block11
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ 4(R8)(R9*4), R9
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R10
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11; LEAQ (R10)(R11*4), R12; XORL R13, R13; CMPQ R9, R10; SETLE R13; XORL R9, R9; CMPQ R12, R8; SETLE R9; ORL R9, R13
+#line 41 "places.go"
+	XORL R9, R9; TESTB R13, R13; JEQ block7; TESTQ DI, DI; JLS block6; CMPQ DI, $64; JCS block3; LEAQ -64(DI), R8
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	XORL R9, R9; TESTQ R11, R11; SETEQ R9; LEAQ -1(R11), R10; MOVQ R10, R12; CMPQ R10, $0x7fffffff; CMOVQCC data41<>(SB), R12; VPBROADCASTD R12, Z0
+#line 43 "places.go"
+	CMPQ R10, $0xff; CMOVQCC data34<>(SB), R10; VPBROADCASTB R10, Z1
+#line 41 "places.go" // for i := range at {
+	MOVQ R8, R10; SHRQ $6, R10; XORL R12, R12; TESTQ R11, R11; SETNE R12; SHLQ $6, R10; ADDQ $64, R10; XORL R13, R13; CMPQ R8, R10; SETCS R13
+#line 41 "places.go"
+	TESTB R13, R12; JEQ rare13
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R10
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R13; VMOVUPS data47<>(SB), Z3; VMOVUPS data30<>(SB), Z2; VMOVUPS data13<>(SB), Z5; KMOVQ data48<>(SB), K1; VMOVUPS data49<>(SB), Z4
+#line 41 "places.go"
+	KMOVQ data50<>(SB), K2; VBROADCASTSS data44<>(SB), Z8; VMOVUPS data15<>(SB), Z7; VMOVUPS data14<>(SB), Z6; XORL R9, R9
 
 loop1:
-	// places.go:41: for i := range at {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
-	PCALIGN     $64
+#line 41 "places.go"
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ R8, R14; CMOVQCS R8, R14; PCALIGN $64
 
 loop2:
-	// places.go:42: j := int(at[i])
-	VMOVUPS     (R13)(R9*1), Z9
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBW   (R13)(R9*1), Z10
-	VPMOVZXBW   32(R13)(R9*1), Z11
-	VPADDW      Z8, Z10, Z10
-	VPADDW      Z8, Z11, Z11
-	VPMOVZXWD   Y10, Z12
-	VPERMB.Z    Z10, Z4, K2, Z10
-	VPMOVZXWD   Y11, Z13
-	VPERMB.Z    Z11, Z4, K2, Z11
-	VPCMPUD     $1, Z12, Z0, K3
-	VPCMPUD     $1, Z10, Z0, K4
-	VPCMPUD     $1, Z13, Z0, K5
-	VPCMPUD     $1, Z11, Z0, K6
-	KORW        K4, K3, K3
-	KORW        K6, K5, K4
-	KORTESTW    K4, K3
-	JNE         block5
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPCMPUB     $1, Z9, Z1, K3
-	KORTESTQ    K3, K3
-	JNE         block5
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBD   X9, Z10
-	VPERMB.Z    Z9, Z5, K1, Z11
-	VPERMB.Z    Z9, Z6, K1, Z12
-	VPERMB.Z    Z9, Z7, K1, Z9
-	VEXTRACTI64X4 $1, Z10, Y13
-	VEXTRACTI64X4 $1, Z11, Y14
-	VEXTRACTI64X4 $1, Z12, Y15
-	VEXTRACTI64X4 $1, Z9, Y16
-	VXORPS      X17, X17, X17
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y10*4), K3, Z17
-	VXORPS      X10, X10, X10
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y13*4), K3, Z10
-	VXORPS      X13, X13, X13
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y11*4), K3, Z13
-	VXORPS      X11, X11, X11
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y14*4), K3, Z11
-	VXORPS      X14, X14, X14
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y12*4), K3, Z14
-	VXORPS      X12, X12, X12
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y15*4), K3, Z12
-	VXORPS      X15, X15, X15
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y9*4), K3, Z15
-	VXORPS      X9, X9, X9
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y16*4), K3, Z9
-	VMOVAPS     Z17, Z16
-	VPERMT2PS   Z10, Z2, Z16
-	VMOVAPS     Z13, Z18
-	VPERMT2PS   Z11, Z2, Z18
-	VMOVAPS     Z14, Z19
-	VPERMT2PS   Z12, Z2, Z19
-	VMOVAPS     Z15, Z20
-	VPERMT2PS   Z9, Z2, Z20
-	VPERMT2PS   Z10, Z3, Z17
-	VPERMT2PS   Z11, Z3, Z13
-	VPERMT2PS   Z12, Z3, Z14
-	VPERMT2PS   Z9, Z3, Z15
-	VSUBPS      Z16, Z17, Z9
-	VMOVUPS     Z9, (R12)(R9*4)
-	VSUBPS      Z18, Z13, Z9
-	VMOVUPS     Z9, 64(R12)(R9*4)
-	VSUBPS      Z19, Z14, Z9
-	VMOVUPS     Z9, 128(R12)(R9*4)
-	VSUBPS      Z20, Z15, Z9
-	VMOVUPS     Z9, 192(R12)(R9*4)
-	// places.go:41: for i := range at {
-	ADDQ        $64, R9
-	CMPQ        R9, R14
-	JLS         loop2
-	// places.go:41: for i := range at {
-	CMPQ        R9, R8
-	JLS         rare11
+#line 42 "places.go" // j := int(at[i])
+	VMOVUPS (R13)(R9*1), Z9
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VPMOVZXBW (R13)(R9*1), Z10; VPMOVZXBW 32(R13)(R9*1), Z11; VPADDW Z8, Z10, Z10; VPADDW Z8, Z11, Z11; VPMOVZXWD Y10, Z12; VPERMB.Z Z10, Z4, K2, Z10
+#line 43 "places.go"
+	VPMOVZXWD Y11, Z13; VPERMB.Z Z11, Z4, K2, Z11; VPCMPUD $1, Z12, Z0, K3; VPCMPUD $1, Z10, Z0, K4; VPCMPUD $1, Z13, Z0, K5; VPCMPUD $1, Z11, Z0, K6
+#line 43 "places.go"
+	KORW K4, K3, K3; KORW K6, K5, K4; KORTESTW K4, K3; JNE block6; VPCMPUB $1, Z9, Z1, K3; KORTESTQ K3, K3; JNE block6; VPMOVZXBD X9, Z10
+#line 43 "places.go"
+	VPERMB.Z Z9, Z5, K1, Z11; VPERMB.Z Z9, Z6, K1, Z12; VPERMB.Z Z9, Z7, K1, Z9; VEXTRACTI64X4 $1, Z10, Y13; VEXTRACTI64X4 $1, Z11, Y14
+#line 43 "places.go"
+	VEXTRACTI64X4 $1, Z12, Y15; VEXTRACTI64X4 $1, Z9, Y16; VXORPS X17, X17, X17; KXNORQ K0, K0, K3; VPGATHERDQ (R10)(Y10*4), K3, Z17; VXORPS X10, X10, X10
+#line 43 "places.go"
+	KXNORQ K0, K0, K3; VPGATHERDQ (R10)(Y13*4), K3, Z10; VXORPS X13, X13, X13; KXNORQ K0, K0, K3; VPGATHERDQ (R10)(Y11*4), K3, Z13; VXORPS X11, X11, X11
+#line 43 "places.go"
+	KXNORQ K0, K0, K3; VPGATHERDQ (R10)(Y14*4), K3, Z11; VXORPS X14, X14, X14; KXNORQ K0, K0, K3; VPGATHERDQ (R10)(Y12*4), K3, Z14; VXORPS X12, X12, X12
+#line 43 "places.go"
+	KXNORQ K0, K0, K3; VPGATHERDQ (R10)(Y15*4), K3, Z12; VXORPS X15, X15, X15; KXNORQ K0, K0, K3; VPGATHERDQ (R10)(Y9*4), K3, Z15; VXORPS X9, X9, X9
+#line 43 "places.go"
+	KXNORQ K0, K0, K3; VPGATHERDQ (R10)(Y16*4), K3, Z9; VMOVAPS Z17, Z16; VPERMT2PS Z10, Z2, Z16; VMOVAPS Z13, Z18; VPERMT2PS Z11, Z2, Z18; VMOVAPS Z14, Z19
+#line 43 "places.go"
+	VPERMT2PS Z12, Z2, Z19; VMOVAPS Z15, Z20; VPERMT2PS Z9, Z2, Z20; VPERMT2PS Z10, Z3, Z17; VPERMT2PS Z11, Z3, Z13; VPERMT2PS Z12, Z3, Z14
+#line 43 "places.go"
+	VPERMT2PS Z9, Z3, Z15; VSUBPS Z16, Z17, Z9; VMOVUPS Z9, (R12)(R9*4); VSUBPS Z18, Z13, Z9; VMOVUPS Z9, 64(R12)(R9*4); VSUBPS Z19, Z14, Z9
+#line 43 "places.go"
+	VMOVUPS Z9, 128(R12)(R9*4); VSUBPS Z20, Z15, Z9; VMOVUPS Z9, 192(R12)(R9*4)
+#line 41 "places.go" // for i := range at {
+	ADDQ $64, R9; CMPQ R9, R14; JLS loop2; CMPQ R9, R8; JLS rare12
 
 block3:
-	// places.go:41: for i := range at {
-	CMPQ        R9, DI
-	JCC         block5
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	XORL        R8, R8
-	TESTQ       R11, R11
-	SETEQ       R8
-	LEAQ        -1(R11), R10
-	MOVQ        R10, R12
-	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data40<>(SB), R12
-	VPBROADCASTD R12, Z0
-	CMPQ        R10, $0xff
-	CMOVQCC     data33<>(SB), R10
-	VPBROADCASTB R10, Y1
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        $-1, SI
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
-	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data47<>(SB), K1
-	VMOVUPS     data48<>(SB), Z4
-	KMOVQ       data49<>(SB), K2
-	VBROADCASTSS data43<>(SB), Z8
-	MOVL        $32, R10
+#line 41 "places.go"
+	CMPQ R9, DI; JCC block6
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	XORL R8, R8; TESTQ R11, R11; SETEQ R8; LEAQ -1(R11), R10; MOVQ R10, R12; CMPQ R10, $0x7fffffff; CMOVQCC data41<>(SB), R12; VPBROADCASTD R12, Z0
+#line 43 "places.go"
+	CMPQ R10, $0xff; CMOVQCC data34<>(SB), R10; VPBROADCASTB R10, Y1
+#line 43 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 43 "places.go"
+	MOVQ table_ptr+16(FP), R12
+#line 43 "places.go"
+	MOVQ at_ptr+32(FP), R14; MOVQ $-1, SI; VMOVUPS data47<>(SB), Z3; VMOVUPS data30<>(SB), Z2; VMOVUPS data13<>(SB), Z5; KMOVQ data48<>(SB), K1
+#line 43 "places.go"
+	VMOVUPS data49<>(SB), Z4; KMOVQ data50<>(SB), K2; VBROADCASTSS data44<>(SB), Z8; MOVL $32, R10
 
 loop4:
-	// places.go:41: for i := range at {
-	MOVQ        DI, CX
-	SUBQ        R9, CX
-	CMPQ        CX, $32
-	CMOVQCC     R10, CX
-	SHLXQ       CX, SI, AX
-	NOTQ        AX
-	BZHIQ       CX, SI, DX
-	KMOVQ       DX, K3
-	// places.go:42: j := int(at[i])
-	VMOVDQU8.Z  (R14)(R9*1), K3, Y6
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBW   Y6, Z7
-	VPADDW      Z8, Z7, Z7
-	TESTB       R8, R8
-	JNE         block5
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXWD   Y7, Z9
-	VPERMB.Z    Z7, Z4, K2, Z7
-	MOVQ        AX, DX
-	SHRQ        $16, DX
-	KMOVW       AX, K3
-	VPCMPUD     $1, Z9, Z0, K3, K3
-	KMOVW       DX, K4
-	VPCMPUD     $1, Z7, Z0, K4, K4
-	KORTESTW    K4, K3
-	JNE         block5
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	TESTB       R8, R8
-	JNE         block5
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	KMOVD       AX, K3
-	VPCMPUB     $1, Y6, Y1, K3, K4
-	KORTESTD    K4, K4
-	JNE         block5
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVDQU8.Z  Y6, K3, Y6
-	VPMOVZXBD   X6, Z7
-	VPERMB.Z    Z6, Z5, K1, Z6
-	VEXTRACTI64X4 $1, Z7, Y9
-	VEXTRACTI64X4 $1, Z6, Y10
-	VXORPS      X11, X11, X11
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y7*4), K3, Z11
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y9*4), K3, Z7
-	VXORPS      X9, X9, X9
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y6*4), K3, Z9
-	VXORPS      X6, X6, X6
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y10*4), K3, Z6
-	VMOVAPS     Z11, Z10
-	VPERMT2PS   Z7, Z2, Z10
-	VMOVAPS     Z9, Z12
-	VPERMT2PS   Z6, Z2, Z12
-	VPERMT2PS   Z7, Z3, Z11
-	VPERMT2PS   Z6, Z3, Z9
-	VSUBPS      Z10, Z11, Z6
-	VSUBPS      Z12, Z9, Z7
-	BZHIQ       CX, SI, AX
-	KMOVQ       AX, K3
-	VMOVDQU32   Z6, K3, (R13)(R9*4)
-	KSHIFTRQ    $16, K3, K3
-	VMOVDQU32   Z7, K3, 64(R13)(R9*4)
-	// places.go:41: for i := range at {
-	ADDQ        CX, R9
-	CMPQ        R9, DI
-	JCS         loop4
+#line 41 "places.go" // for i := range at {
+	MOVQ DI, CX; SUBQ R9, CX; CMPQ CX, $32; CMOVQCC R10, CX; LEAQ 32(R14)(R9*1), AX; ANDL $0xfe0, AX; TESTL AX, AX; JEQ rare16; LEAQ 128(R13)(R9*4), AX
+#line 41 "places.go"
+	ANDL $0xf80, AX; TESTL AX, AX; JEQ rare16
 
 block5:
-	// places.go:41: for i := range at {
-	CMPQ        R9, BX
-	JEQ         done9
+#line 41 "places.go"
+	SHLXQ CX, SI, AX; NOTQ AX; BZHIQ CX, SI, DX; KMOVQ DX, K3
+#line 42 "places.go" // j := int(at[i])
+	VMOVDQU8.Z (R14)(R9*1), K3, Y6
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VPMOVZXBW Y6, Z7; VPADDW Z8, Z7, Z7; TESTB R8, R8; JNE block6; VPMOVZXWD Y7, Z9; VPERMB.Z Z7, Z4, K2, Z7; MOVQ AX, DX; SHRQ $16, DX; KMOVW AX, K3
+#line 43 "places.go"
+	VPCMPUD $1, Z9, Z0, K3, K3; KMOVW DX, K4; VPCMPUD $1, Z7, Z0, K4, K4; KORTESTW K4, K3; JNE block6; TESTB R8, R8; JNE block6; KMOVD AX, K3
+#line 43 "places.go"
+	VPCMPUB $1, Y6, Y1, K3, K4; KORTESTD K4, K4; JNE block6; VMOVDQU8.Z Y6, K3, Y6; VPMOVZXBD X6, Z7; VPERMB.Z Z6, Z5, K1, Z6; VEXTRACTI64X4 $1, Z7, Y9
+#line 43 "places.go"
+	VEXTRACTI64X4 $1, Z6, Y10; VXORPS X11, X11, X11; KXNORQ K0, K0, K3; VPGATHERDQ (R12)(Y7*4), K3, Z11; VXORPS X7, X7, X7; KXNORQ K0, K0, K3
+#line 43 "places.go"
+	VPGATHERDQ (R12)(Y9*4), K3, Z7; VXORPS X9, X9, X9; KXNORQ K0, K0, K3; VPGATHERDQ (R12)(Y6*4), K3, Z9; VXORPS X6, X6, X6; KXNORQ K0, K0, K3
+#line 43 "places.go"
+	VPGATHERDQ (R12)(Y10*4), K3, Z6; VMOVAPS Z11, Z10; VPERMT2PS Z7, Z2, Z10; VMOVAPS Z9, Z12; VPERMT2PS Z6, Z2, Z12; VPERMT2PS Z7, Z3, Z11
+#line 43 "places.go"
+	VPERMT2PS Z6, Z3, Z9; VSUBPS Z10, Z11, Z6; VSUBPS Z12, Z9, Z7; BZHIQ CX, SI, AX; KMOVQ AX, K3; VMOVDQU32 Z6, K3, (R13)(R9*4); KSHIFTRQ $16, K3, K3
+#line 43 "places.go"
+	VMOVDQU32 Z7, K3, 64(R13)(R9*4)
+#line 41 "places.go" // for i := range at {
+	ADDQ CX, R9; CMPQ R9, DI; JCS loop4
 
 block6:
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
+#line 41 "places.go"
+	CMPQ R9, BX; JEQ done10
 
-loop7:
-	// places.go:41: for i := range at {
-	CMPQ        SP, 16(CX)
-	JLS         yield15
+block7:
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R12
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R14
 
-block8:
-	// places.go:42: j := int(at[i])
-	CMPQ        R9, BX
-	JCC         done19
-	// places.go:42: j := int(at[i])
-	MOVBLZX     (R14)(R9*1), DI
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	LEAQ        1(DI), R8
-	CMPQ        R8, R11
-	JCC         done18
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      4(R12)(DI*4), X0
-	CMPQ        DI, R11
-	JCC         done17
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VSUBSS      (R12)(DI*4), X0, X0
-	CMPQ        R9, SI
-	JCC         done16
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      X0, (R13)(R9*4)
-	// places.go:41: for i := range at {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop7
+loop8:
+#line 41 "places.go"
+	MOVQ R9, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+loop9:
+#line 42 "places.go" // j := int(at[i])
+	CMPQ R9, BX; JCC done21; MOVBLZX (R14)(R9*1), R8
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	LEAQ 1(R8), R10; CMPQ R10, R11; JCC done20; VMOVSS 4(R12)(R8*4), X0; CMPQ R8, R11; JCC done19; VSUBSS (R12)(R8*4), X0, X0; CMPQ R9, SI; JCC done18
+#line 43 "places.go"
+	VMOVSS X0, (R13)(R9*4)
+#line 41 "places.go" // for i := range at {
+	ADDQ $1, R9; CMPQ R9, DI; JLT loop9; CMPQ R9, BX; JLT rare17
 
-block10:
-	XORL        R9, R9
-	JMP         block6
+done10:
+#line 41 "places.go"
+	XORL BX, BX
+#line 41 "places.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare11:
-	// places.go:41: for i := range at {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R9, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        at_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        at_ptr+32(FP), R13
-	MOVQ        (TLS), R14
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
-	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data47<>(SB), K1
-	VMOVUPS     data48<>(SB), Z4
-	KMOVQ       data49<>(SB), K2
-	VBROADCASTSS data43<>(SB), Z8
-	VMOVUPS     data15<>(SB), Z7
-	VMOVUPS     data14<>(SB), Z6
-	MOVQ        128(SP), R9
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        144(SP), R8
-	MOVQ        136(SP), DI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop1
+block11:
+#line 41 "places.go"
+	XORL R9, R9; JMP block7
 
 rare12:
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
-	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data47<>(SB), K1
-	VMOVUPS     data48<>(SB), Z4
-	KMOVQ       data49<>(SB), K2
-	VBROADCASTSS data43<>(SB), Z8
-	VMOVUPS     data15<>(SB), Z7
-	VMOVUPS     data14<>(SB), Z6
-	XORL        R10, R10
+#line 41 "places.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R9, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP)
+#line 41 "places.go"
+	MOVQ R8, 144(SP); MOVQ DI, 136(SP); VZEROUPPER; CALL yield<>(SB)
+#line 41 "places.go"
+	MOVQ at_len+40(FP), BX
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), R14
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R10
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R13; VMOVUPS data47<>(SB), Z3; VMOVUPS data30<>(SB), Z2; VMOVUPS data13<>(SB), Z5; KMOVQ data48<>(SB), K1; VMOVUPS data49<>(SB), Z4
+#line 41 "places.go"
+	KMOVQ data50<>(SB), K2; VBROADCASTSS data44<>(SB), Z8; VMOVUPS data15<>(SB), Z7; VMOVUPS data14<>(SB), Z6; MOVQ 128(SP), R9; VMOVUPS 64(SP), Z1
+#line 41 "places.go"
+	VMOVUPS 0(SP), Z0; MOVQ 144(SP), R8; MOVQ 136(SP), DI; ADJSP $-160; POPQ BP; JMP loop1
 
-loop13:
-	// places.go:41: for i := range at {
-	MOVQ        R10, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R8, AX
-	CMOVQCS     R8, AX
+rare13:
+#line 41 "places.go"
+	MOVQ (TLS), CX
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R12
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R14; VMOVUPS data47<>(SB), Z3; VMOVUPS data30<>(SB), Z2; VMOVUPS data13<>(SB), Z5; KMOVQ data48<>(SB), K1; VMOVUPS data49<>(SB), Z4
+#line 41 "places.go"
+	KMOVQ data50<>(SB), K2; VBROADCASTSS data44<>(SB), Z8; VMOVUPS data15<>(SB), Z7; VMOVUPS data14<>(SB), Z6; XORL R10, R10
 
 loop14:
-	// places.go:42: j := int(at[i])
-	VMOVUPS     (R14)(R10*1), Z9
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBW   (R14)(R10*1), Z10
-	VPMOVZXBW   32(R14)(R10*1), Z11
-	VPADDW      Z8, Z10, Z10
-	VPADDW      Z8, Z11, Z11
-	TESTB       R9, R9
-	JNE         rare20
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXWD   Y10, Z12
-	VPERMB.Z    Z10, Z4, K2, Z10
-	VPMOVZXWD   Y11, Z13
-	VPERMB.Z    Z11, Z4, K2, Z11
-	VPCMPUD     $1, Z12, Z0, K3
-	VPCMPUD     $1, Z10, Z0, K4
-	VPCMPUD     $1, Z13, Z0, K5
-	VPCMPUD     $1, Z11, Z0, K6
-	KORW        K4, K3, K3
-	KORW        K6, K5, K4
-	KORTESTW    K4, K3
-	JNE         rare21
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	TESTB       R9, R9
-	JNE         rare22
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPCMPUB     $1, Z9, Z1, K3
-	KORTESTQ    K3, K3
-	JNE         rare23
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBD   X9, Z10
-	VPERMB.Z    Z9, Z5, K1, Z11
-	VPERMB.Z    Z9, Z6, K1, Z12
-	VPERMB.Z    Z9, Z7, K1, Z9
-	VEXTRACTI64X4 $1, Z10, Y13
-	VEXTRACTI64X4 $1, Z11, Y14
-	VEXTRACTI64X4 $1, Z12, Y15
-	VEXTRACTI64X4 $1, Z9, Y16
-	VXORPS      X17, X17, X17
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y10*4), K3, Z17
-	VXORPS      X10, X10, X10
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y13*4), K3, Z10
-	VXORPS      X13, X13, X13
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y11*4), K3, Z13
-	VXORPS      X11, X11, X11
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y14*4), K3, Z11
-	VXORPS      X14, X14, X14
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y12*4), K3, Z14
-	VXORPS      X12, X12, X12
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y15*4), K3, Z12
-	VXORPS      X15, X15, X15
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y9*4), K3, Z15
-	VXORPS      X9, X9, X9
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y16*4), K3, Z9
-	VMOVAPS     Z17, Z16
-	VPERMT2PS   Z10, Z2, Z16
-	VMOVAPS     Z13, Z18
-	VPERMT2PS   Z11, Z2, Z18
-	VMOVAPS     Z14, Z19
-	VPERMT2PS   Z12, Z2, Z19
-	VMOVAPS     Z15, Z20
-	VPERMT2PS   Z9, Z2, Z20
-	VPERMT2PS   Z10, Z3, Z17
-	VPERMT2PS   Z11, Z3, Z13
-	VPERMT2PS   Z12, Z3, Z14
-	VPERMT2PS   Z9, Z3, Z15
-	VSUBPS      Z16, Z17, Z9
-	VMOVUPS     Z9, (R13)(R10*4)
-	VSUBPS      Z18, Z13, Z9
-	VMOVUPS     Z9, 64(R13)(R10*4)
-	VSUBPS      Z19, Z14, Z9
-	VMOVUPS     Z9, 128(R13)(R10*4)
-	VSUBPS      Z20, Z15, Z9
-	VMOVUPS     Z9, 192(R13)(R10*4)
-	// places.go:41: for i := range at {
-	ADDQ        $64, R10
-	CMPQ        R10, AX
-	JLS         loop14
-	// places.go:41: for i := range at {
-	CMPQ        R10, R8
-	JHI         rare24
-	// places.go:41: for i := range at {
-	CMPQ        SP, 16(CX)
-	JHI         loop13
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R10, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 152(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        at_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
-	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data47<>(SB), K1
-	VMOVUPS     data48<>(SB), Z4
-	KMOVQ       data49<>(SB), K2
-	VBROADCASTSS data43<>(SB), Z8
-	MOVQ        128(SP), R10
-	VMOVUPS     data15<>(SB), Z7
-	VMOVUPS     data14<>(SB), Z6
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        152(SP), R9
-	MOVQ        144(SP), R8
-	MOVQ        136(SP), DI
-	ADJSP       $-160
-	POPQ        BP
-	JMP         loop13
+#line 41 "places.go"
+	MOVQ R10, AX; ORQ $0x3fff, AX; CMPQ R8, AX; CMOVQCS R8, AX
 
-yield15:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $160
-	MOVQ        R9, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), R9
-	MOVQ        at_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-	ADJSP       $-160
-	POPQ        BP
-	JMP         block8
+loop15:
+#line 42 "places.go" // j := int(at[i])
+	VMOVUPS (R14)(R10*1), Z9
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	VPMOVZXBW (R14)(R10*1), Z10; VPMOVZXBW 32(R14)(R10*1), Z11; VPADDW Z8, Z10, Z10; VPADDW Z8, Z11, Z11; TESTB R9, R9; JNE rare22; VPMOVZXWD Y10, Z12
+#line 43 "places.go"
+	VPERMB.Z Z10, Z4, K2, Z10; VPMOVZXWD Y11, Z13; VPERMB.Z Z11, Z4, K2, Z11; VPCMPUD $1, Z12, Z0, K3; VPCMPUD $1, Z10, Z0, K4; VPCMPUD $1, Z13, Z0, K5
+#line 43 "places.go"
+	VPCMPUD $1, Z11, Z0, K6; KORW K4, K3, K3; KORW K6, K5, K4; KORTESTW K4, K3; JNE rare23; TESTB R9, R9; JNE rare24; VPCMPUB $1, Z9, Z1, K3
+#line 43 "places.go"
+	KORTESTQ K3, K3; JNE rare25; VPMOVZXBD X9, Z10; VPERMB.Z Z9, Z5, K1, Z11; VPERMB.Z Z9, Z6, K1, Z12; VPERMB.Z Z9, Z7, K1, Z9; VEXTRACTI64X4 $1, Z10, Y13
+#line 43 "places.go"
+	VEXTRACTI64X4 $1, Z11, Y14; VEXTRACTI64X4 $1, Z12, Y15; VEXTRACTI64X4 $1, Z9, Y16; VXORPS X17, X17, X17; KXNORQ K0, K0, K3
+#line 43 "places.go"
+	VPGATHERDQ (R12)(Y10*4), K3, Z17; VXORPS X10, X10, X10; KXNORQ K0, K0, K3; VPGATHERDQ (R12)(Y13*4), K3, Z10; VXORPS X13, X13, X13; KXNORQ K0, K0, K3
+#line 43 "places.go"
+	VPGATHERDQ (R12)(Y11*4), K3, Z13; VXORPS X11, X11, X11; KXNORQ K0, K0, K3; VPGATHERDQ (R12)(Y14*4), K3, Z11; VXORPS X14, X14, X14; KXNORQ K0, K0, K3
+#line 43 "places.go"
+	VPGATHERDQ (R12)(Y12*4), K3, Z14; VXORPS X12, X12, X12; KXNORQ K0, K0, K3; VPGATHERDQ (R12)(Y15*4), K3, Z12; VXORPS X15, X15, X15; KXNORQ K0, K0, K3
+#line 43 "places.go"
+	VPGATHERDQ (R12)(Y9*4), K3, Z15; VXORPS X9, X9, X9; KXNORQ K0, K0, K3; VPGATHERDQ (R12)(Y16*4), K3, Z9; VMOVAPS Z17, Z16; VPERMT2PS Z10, Z2, Z16
+#line 43 "places.go"
+	VMOVAPS Z13, Z18; VPERMT2PS Z11, Z2, Z18; VMOVAPS Z14, Z19; VPERMT2PS Z12, Z2, Z19; VMOVAPS Z15, Z20; VPERMT2PS Z9, Z2, Z20; VPERMT2PS Z10, Z3, Z17
+#line 43 "places.go"
+	VPERMT2PS Z11, Z3, Z13; VPERMT2PS Z12, Z3, Z14; VPERMT2PS Z9, Z3, Z15; VSUBPS Z16, Z17, Z9; VMOVUPS Z9, (R13)(R10*4); VSUBPS Z18, Z13, Z9
+#line 43 "places.go"
+	VMOVUPS Z9, 64(R13)(R10*4); VSUBPS Z19, Z14, Z9; VMOVUPS Z9, 128(R13)(R10*4); VSUBPS Z20, Z15, Z9; VMOVUPS Z9, 192(R13)(R10*4)
+#line 41 "places.go" // for i := range at {
+	ADDQ $64, R10; CMPQ R10, AX; JLS loop15; CMPQ R10, R8; JHI rare26; CMPQ SP, 16(CX); JHI loop14; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R10, 128(SP)
+#line 41 "places.go"
+	VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R9, 152(SP); MOVQ R8, 144(SP); MOVQ DI, 136(SP); VZEROUPPER; CALL yield<>(SB)
+#line 41 "places.go"
+	MOVQ at_len+40(FP), BX
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), CX
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R12
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R14; VMOVUPS data47<>(SB), Z3; VMOVUPS data30<>(SB), Z2; VMOVUPS data13<>(SB), Z5; KMOVQ data48<>(SB), K1; VMOVUPS data49<>(SB), Z4
+#line 41 "places.go"
+	KMOVQ data50<>(SB), K2; VBROADCASTSS data44<>(SB), Z8; MOVQ 128(SP), R10; VMOVUPS data15<>(SB), Z7; VMOVUPS data14<>(SB), Z6; VMOVUPS 64(SP), Z1
+#line 41 "places.go"
+	VMOVUPS 0(SP), Z0; MOVQ 152(SP), R9; MOVQ 144(SP), R8; MOVQ 136(SP), DI; ADJSP $-160; POPQ BP; JMP loop14
 
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 41 "places.go"
+	LEAQ -1(R14)(R9*1), AX; ADDQ CX, AX; LEAQ 31(R14)(R9*1), DX; XORQ DX, AX; TESTQ $-4096, AX; JNE block6; LEAQ -1(R13)(R9*4), AX; LEAQ (AX)(CX*4), AX
+#line 41 "places.go"
+	LEAQ 127(R13)(R9*4), DX; XORQ DX, AX; TESTQ $-4096, AX; JEQ block5; JMP block6
 
-done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+rare17:
+#line 41 "places.go"
+	MOVQ (TLS), CX; CMPQ SP, 16(CX); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $160; MOVQ R9, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 41 "places.go"
+	MOVQ at_len+40(FP), BX
+#line 41 "places.go"
+	MOVQ table_len+24(FP), R11
+#line 41 "places.go"
+	MOVQ dst_len+8(FP), SI; MOVQ (TLS), CX; MOVQ 128(SP), R9
+#line 41 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 41 "places.go"
+	MOVQ table_ptr+16(FP), R12
+#line 41 "places.go"
+	MOVQ at_ptr+32(FP), R14; ADJSP $-160; POPQ BP; JMP loop8
 
 done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 41 "places.go"
+	MOVL $2, BX
+#line 41 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 41 "places.go"
+	MOVQ R9, r1+56(FP)
+#line 41 "places.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
 done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 41 "places.go"
+	MOVL $2, BX
+#line 41 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 41 "places.go"
+	MOVQ R8, r1+56(FP)
+#line 41 "places.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
 
-rare20:
-	MOVQ        R10, R9
-	JMP         block5
+done20:
+#line 41 "places.go"
+	MOVL $2, BX
+#line 41 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 41 "places.go"
+	MOVQ R10, r1+56(FP)
+#line 41 "places.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
 
-rare21:
-	MOVQ        R10, R9
-	JMP         block5
+done21:
+#line 41 "places.go"
+	MOVL $1, SI
+#line 41 "places.go"
+	MOVQ SI, r0+48(FP)
+#line 41 "places.go"
+	MOVQ R9, r1+56(FP)
+#line 41 "places.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 rare22:
-	MOVQ        R10, R9
-	JMP         block5
+#line 41 "places.go"
+	MOVQ R10, R9; JMP block6
 
 rare23:
-	MOVQ        R10, R9
-	JMP         block5
+#line 41 "places.go"
+	MOVQ R10, R9; JMP block6
 
 rare24:
-	MOVQ        R10, R9
-	MOVQ        R12, R10
-	MOVQ        R13, R12
-	MOVQ        R14, R13
-	JMP         block3
+#line 41 "places.go"
+	MOVQ R10, R9; JMP block6
+
+rare25:
+#line 41 "places.go"
+	MOVQ R10, R9; JMP block6
+
+rare26:
+#line 41 "places.go"
+	MOVQ R10, R9; MOVQ R12, R10; MOVQ R13, R12; MOVQ R14, R13; JMP block3
 
 // func lanesCheapAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, limit_arg float32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCheapAVX2(SB), NOSPLIT, $72-72
 	NO_LOCAL_POINTERS
-	// places.go:55: for _, o := range src {
-	MOVQ        src_len+24(FP), BX
-	XORL        R13, R13
-	TESTQ       BX, BX
-	JLE         done32
-	// places.go:55: for _, o := range src {
-	MOVQ        src_ptr+16(FP), SI
-	MOVQ        src_ptr+16(FP), DI
-	SUBQ        DI, SI
-	TESTQ       SI, SI
-	JLT         block33
-	// places.go:55: for _, o := range src {
-	MOVQ        BX, DI
-	SHLQ        $4, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $16
-	JLT         block34
-	// places.go:55: for _, o := range src {
-	SHRQ        $4, DI
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), SI
-	LEAQ        -1(DI), R8
-	SHLQ        $4, R8
-	LEAQ        13(SI)(R8*1), R9
-	MOVQ        src_ptr+16(FP), R10
-	LEAQ        13(R10)(R8*1), R8
-	XORL        R11, R11
-	CMPQ        R9, R10
-	SETLE       R11
-	XORL        R9, R9
-	CMPQ        R8, SI
-	SETLE       R9
-	ORL         R9, R11
-	ADDQ        $13, SI
-	LEAQ        16(R10), R8
-	XORL        R9, R9
-	CMPQ        SI, R8
-	SETLE       R9
-	ORL         R9, R11
-	TESTB       R11, R11
-	JEQ         block35
-	// places.go:55: for _, o := range src {
-	CMPQ        DI, $4
-	JCS         block36
-	// places.go:55: for _, o := range src {
-	CMPQ        DI, $32
-	JCS         block14
-	// places.go:55: for _, o := range src {
-	CMPQ        DI, $0x80
-	JCS         block7
-	// places.go:55: for _, o := range src {
-	LEAQ        -128(DI), SI
-	// places.go:56: if o.Price < limit {
-	VMOVSS      limit_arg+32(FP), X0
+#line 55 "places.go" // for _, o := range src {
+	MOVQ src_len+24(FP), BX; XORL R13, R13; TESTQ BX, BX; JLE done32; CMPQ BX, $6; JCS block33
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), SI
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), DI; SUBQ DI, SI; TESTQ SI, SI; JLT block34; MOVQ BX, DI; SHLQ $4, DI; SUBQ SI, DI; CMPQ DI, $16; JLT block35; SHRQ $4, DI
+#line 55 "places.go"
+	CMPQ BX, DI; CMOVQCS BX, DI
+#line 55 "places.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(DI), R8; SHLQ $4, R8; LEAQ 13(SI)(R8*1), R9
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), R10; LEAQ 13(R10)(R8*1), R8; XORL R11, R11; CMPQ R9, R10; SETLE R11; XORL R9, R9; CMPQ R8, SI; SETLE R9; ORL R9, R11; ADDQ $13, SI
+#line 55 "places.go"
+	LEAQ 16(R10), R8; XORL R9, R9; CMPQ SI, R8; SETLE R9; ORL R9, R11; TESTB R11, R11; JEQ block36; CMPQ DI, $4; JCS block37; CMPQ DI, $32; JCS block14
+#line 55 "places.go"
+	CMPQ DI, $0x80; JCS block7; LEAQ -128(DI), SI
+#line 56 "places.go" // if o.Price < limit {
+	VMOVSS limit_arg+32(FP), X0
+#line 56 "places.go"
 	VBROADCASTSS X0, Y1
-	// places.go:57: dst[n] = o
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        R9, 40(SP)
-	MOVQ        SI, 32(SP)
-	MOVQ        DI, 64(SP)
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), DI
-	MOVQ        (TLS), R9
-	VMOVUPS     data50<>(SB), Y2
-	XORL        SI, SI
-	XORL        BX, BX
+#line 57 "places.go" // dst[n] = o
+	MOVQ dst_len+8(FP), R8; LEAQ 1(R8), R9; MOVQ R9, 40(SP); MOVQ SI, 32(SP); MOVQ DI, 64(SP)
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 57 "places.go"
+	MOVQ src_ptr+16(FP), DI; MOVQ (TLS), R9; VMOVUPS data51<>(SB), Y2; XORL SI, SI; XORL BX, BX
 
 loop1:
-	// places.go:55: for _, o := range src {
-	CMPQ        SP, 16(R9)
-	JLS         yield39
+#line 55 "places.go" // for _, o := range src {
+	CMPQ SP, 16(R9); JLS yield40
 
 block2:
-	MOVQ        BX, R10
-	SHLQ        $4, R10
-	LEAQ        (DI)(R10*1), R11
-	VMOVUPS     (DI)(R10*1), X3
-	VINSERTF128 $1, 64(DI)(R10*1), Y3, Y3
-	VMOVUPS     16(DI)(R10*1), X4
-	VINSERTF128 $1, 80(DI)(R10*1), Y4, Y4
-	VMOVUPS     32(DI)(R10*1), X5
-	VINSERTF128 $1, 96(DI)(R10*1), Y5, Y5
-	VMOVUPS     48(DI)(R10*1), X6
-	VINSERTF128 $1, 112(DI)(R10*1), Y6, Y6
-	VSHUFPS     $0x88, Y4, Y3, Y3
-	VSHUFPS     $0x88, Y6, Y5, Y4
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VMOVUPS     128(DI)(R10*1), X4
-	VINSERTF128 $1, 192(DI)(R10*1), Y4, Y4
-	VMOVUPS     144(DI)(R10*1), X5
-	VINSERTF128 $1, 208(DI)(R10*1), Y5, Y5
-	VMOVUPS     160(DI)(R10*1), X6
-	VINSERTF128 $1, 224(DI)(R10*1), Y6, Y6
-	VMOVUPS     176(DI)(R10*1), X7
-	VINSERTF128 $1, 240(DI)(R10*1), Y7, Y7
-	VSHUFPS     $0x88, Y5, Y4, Y4
-	VSHUFPS     $0x88, Y7, Y6, Y5
-	VSHUFPS     $0xdd, Y5, Y4, Y4
-	VMOVUPS     256(DI)(R10*1), X5
-	VINSERTF128 $1, 320(DI)(R10*1), Y5, Y5
-	VMOVUPS     272(DI)(R10*1), X6
-	VINSERTF128 $1, 336(DI)(R10*1), Y6, Y6
-	VMOVUPS     288(DI)(R10*1), X7
-	VINSERTF128 $1, 352(DI)(R10*1), Y7, Y7
-	VMOVUPS     304(DI)(R10*1), X8
-	VINSERTF128 $1, 368(DI)(R10*1), Y8, Y8
-	VSHUFPS     $0x88, Y6, Y5, Y5
-	VSHUFPS     $0x88, Y8, Y7, Y6
-	VSHUFPS     $0xdd, Y6, Y5, Y5
-	VMOVUPS     384(DI)(R10*1), X6
-	VINSERTF128 $1, 448(DI)(R10*1), Y6, Y6
-	VMOVUPS     400(DI)(R10*1), X7
-	VINSERTF128 $1, 464(DI)(R10*1), Y7, Y7
-	VMOVUPS     416(DI)(R10*1), X8
-	VINSERTF128 $1, 480(DI)(R10*1), Y8, Y8
-	VMOVUPS     432(DI)(R10*1), X9
-	VINSERTF128 $1, 496(DI)(R10*1), Y9, Y9
-	VSHUFPS     $0x88, Y7, Y6, Y6
-	VSHUFPS     $0x88, Y9, Y8, Y7
-	VSHUFPS     $0xdd, Y7, Y6, Y6
-	VMOVUPS     512(DI)(R10*1), X7
-	VINSERTF128 $1, 576(DI)(R10*1), Y7, Y7
-	VMOVUPS     528(DI)(R10*1), X8
-	VINSERTF128 $1, 592(DI)(R10*1), Y8, Y8
-	VMOVUPS     544(DI)(R10*1), X9
-	VINSERTF128 $1, 608(DI)(R10*1), Y9, Y9
-	VMOVUPS     560(DI)(R10*1), X10
-	VINSERTF128 $1, 624(DI)(R10*1), Y10, Y10
-	VSHUFPS     $0x88, Y8, Y7, Y7
-	VSHUFPS     $0x88, Y10, Y9, Y8
-	VSHUFPS     $0xdd, Y8, Y7, Y7
-	VMOVUPS     640(DI)(R10*1), X8
-	VINSERTF128 $1, 704(DI)(R10*1), Y8, Y8
-	VMOVUPS     656(DI)(R10*1), X9
-	VINSERTF128 $1, 720(DI)(R10*1), Y9, Y9
-	VMOVUPS     672(DI)(R10*1), X10
-	VINSERTF128 $1, 736(DI)(R10*1), Y10, Y10
-	VMOVUPS     688(DI)(R10*1), X11
-	VINSERTF128 $1, 752(DI)(R10*1), Y11, Y11
-	VSHUFPS     $0x88, Y9, Y8, Y8
-	VSHUFPS     $0x88, Y11, Y10, Y9
-	VSHUFPS     $0xdd, Y9, Y8, Y8
-	VMOVUPS     768(DI)(R10*1), X9
-	VINSERTF128 $1, 832(DI)(R10*1), Y9, Y9
-	VMOVUPS     784(DI)(R10*1), X10
-	VINSERTF128 $1, 848(DI)(R10*1), Y10, Y10
-	VMOVUPS     800(DI)(R10*1), X11
-	VINSERTF128 $1, 864(DI)(R10*1), Y11, Y11
-	VMOVUPS     816(DI)(R10*1), X12
-	VINSERTF128 $1, 880(DI)(R10*1), Y12, Y12
-	VSHUFPS     $0x88, Y10, Y9, Y9
-	VSHUFPS     $0x88, Y12, Y11, Y10
-	VSHUFPS     $0xdd, Y10, Y9, Y9
-	VMOVUPS     896(DI)(R10*1), X10
-	VINSERTF128 $1, 960(DI)(R10*1), Y10, Y10
-	VMOVUPS     912(DI)(R10*1), X11
-	VINSERTF128 $1, 976(DI)(R10*1), Y11, Y11
-	VMOVUPS     928(DI)(R10*1), X12
-	VINSERTF128 $1, 992(DI)(R10*1), Y12, Y12
-	VMOVUPS     944(DI)(R10*1), X13
-	VINSERTF128 $1, 1008(DI)(R10*1), Y13, Y13
-	VSHUFPS     $0x88, Y11, Y10, Y10
-	VSHUFPS     $0x88, Y13, Y12, Y11
-	VSHUFPS     $0xdd, Y11, Y10, Y10
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Y1, Y3, Y3
-	VCMPPS      $1, Y1, Y4, Y4
-	VCMPPS      $1, Y1, Y5, Y5
-	VCMPPS      $1, Y1, Y6, Y6
-	VCMPPS      $1, Y1, Y7, Y7
-	VCMPPS      $1, Y1, Y8, Y8
-	VCMPPS      $1, Y1, Y9, Y9
-	VCMPPS      $1, Y1, Y10, Y10
-	// places.go:57: dst[n] = o
-	VPACKSSDW   Y4, Y3, Y3
-	VPACKSSDW   Y6, Y5, Y4
-	VPACKSSWB   Y4, Y3, Y3
-	VPACKSSDW   Y8, Y7, Y4
-	VPACKSSDW   Y10, Y9, Y5
-	VPACKSSWB   Y5, Y4, Y4
-	VPERMD      Y3, Y2, Y3
-	VPERMD      Y4, Y2, Y4
-	VPMOVMSKB   Y3, R12
-	VPMOVMSKB   Y4, R13
-	SHLQ        $32, R13
-	ORQ         R13, R12
-	// places.go:55: for _, o := range src {
-	VMOVUPS     1024(DI)(R10*1), X3
-	VINSERTF128 $1, 1088(DI)(R10*1), Y3, Y3
-	VMOVUPS     1040(DI)(R10*1), X4
-	VINSERTF128 $1, 1104(DI)(R10*1), Y4, Y4
-	VMOVUPS     1056(DI)(R10*1), X5
-	VINSERTF128 $1, 1120(DI)(R10*1), Y5, Y5
-	VMOVUPS     1072(DI)(R10*1), X6
-	VINSERTF128 $1, 1136(DI)(R10*1), Y6, Y6
-	VSHUFPS     $0x88, Y4, Y3, Y3
-	VSHUFPS     $0x88, Y6, Y5, Y4
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VMOVUPS     1152(DI)(R10*1), X4
-	VINSERTF128 $1, 1216(DI)(R10*1), Y4, Y4
-	VMOVUPS     1168(DI)(R10*1), X5
-	VINSERTF128 $1, 1232(DI)(R10*1), Y5, Y5
-	VMOVUPS     1184(DI)(R10*1), X6
-	VINSERTF128 $1, 1248(DI)(R10*1), Y6, Y6
-	VMOVUPS     1200(DI)(R10*1), X7
-	VINSERTF128 $1, 1264(DI)(R10*1), Y7, Y7
-	VSHUFPS     $0x88, Y5, Y4, Y4
-	VSHUFPS     $0x88, Y7, Y6, Y5
-	VSHUFPS     $0xdd, Y5, Y4, Y4
-	VMOVUPS     1280(DI)(R10*1), X5
-	VINSERTF128 $1, 1344(DI)(R10*1), Y5, Y5
-	VMOVUPS     1296(DI)(R10*1), X6
-	VINSERTF128 $1, 1360(DI)(R10*1), Y6, Y6
-	VMOVUPS     1312(DI)(R10*1), X7
-	VINSERTF128 $1, 1376(DI)(R10*1), Y7, Y7
-	VMOVUPS     1328(DI)(R10*1), X8
-	VINSERTF128 $1, 1392(DI)(R10*1), Y8, Y8
-	VSHUFPS     $0x88, Y6, Y5, Y5
-	VSHUFPS     $0x88, Y8, Y7, Y6
-	VSHUFPS     $0xdd, Y6, Y5, Y5
-	VMOVUPS     1408(DI)(R10*1), X6
-	VINSERTF128 $1, 1472(DI)(R10*1), Y6, Y6
-	VMOVUPS     1424(DI)(R10*1), X7
-	VINSERTF128 $1, 1488(DI)(R10*1), Y7, Y7
-	VMOVUPS     1440(DI)(R10*1), X8
-	VINSERTF128 $1, 1504(DI)(R10*1), Y8, Y8
-	VMOVUPS     1456(DI)(R10*1), X9
-	VINSERTF128 $1, 1520(DI)(R10*1), Y9, Y9
-	VSHUFPS     $0x88, Y7, Y6, Y6
-	VSHUFPS     $0x88, Y9, Y8, Y7
-	VSHUFPS     $0xdd, Y7, Y6, Y6
-	VMOVUPS     1536(DI)(R10*1), X7
-	VINSERTF128 $1, 1600(DI)(R10*1), Y7, Y7
-	VMOVUPS     1552(DI)(R10*1), X8
-	VINSERTF128 $1, 1616(DI)(R10*1), Y8, Y8
-	VMOVUPS     1568(DI)(R10*1), X9
-	VINSERTF128 $1, 1632(DI)(R10*1), Y9, Y9
-	VMOVUPS     1584(DI)(R10*1), X10
-	VINSERTF128 $1, 1648(DI)(R10*1), Y10, Y10
-	VSHUFPS     $0x88, Y8, Y7, Y7
-	VSHUFPS     $0x88, Y10, Y9, Y8
-	VSHUFPS     $0xdd, Y8, Y7, Y7
-	VMOVUPS     1664(DI)(R10*1), X8
-	VINSERTF128 $1, 1728(DI)(R10*1), Y8, Y8
-	VMOVUPS     1680(DI)(R10*1), X9
-	VINSERTF128 $1, 1744(DI)(R10*1), Y9, Y9
-	VMOVUPS     1696(DI)(R10*1), X10
-	VINSERTF128 $1, 1760(DI)(R10*1), Y10, Y10
-	VMOVUPS     1712(DI)(R10*1), X11
-	VINSERTF128 $1, 1776(DI)(R10*1), Y11, Y11
-	VSHUFPS     $0x88, Y9, Y8, Y8
-	VSHUFPS     $0x88, Y11, Y10, Y9
-	VSHUFPS     $0xdd, Y9, Y8, Y8
-	VMOVUPS     1792(DI)(R10*1), X9
-	VINSERTF128 $1, 1856(DI)(R10*1), Y9, Y9
-	VMOVUPS     1808(DI)(R10*1), X10
-	VINSERTF128 $1, 1872(DI)(R10*1), Y10, Y10
-	VMOVUPS     1824(DI)(R10*1), X11
-	VINSERTF128 $1, 1888(DI)(R10*1), Y11, Y11
-	VMOVUPS     1840(DI)(R10*1), X12
-	VINSERTF128 $1, 1904(DI)(R10*1), Y12, Y12
-	VSHUFPS     $0x88, Y10, Y9, Y9
-	VSHUFPS     $0x88, Y12, Y11, Y10
-	VSHUFPS     $0xdd, Y10, Y9, Y9
-	VMOVUPS     1920(DI)(R10*1), X10
-	VINSERTF128 $1, 1984(DI)(R10*1), Y10, Y10
-	VMOVUPS     1936(DI)(R10*1), X11
-	VINSERTF128 $1, 2000(DI)(R10*1), Y11, Y11
-	VMOVUPS     1952(DI)(R10*1), X12
-	VINSERTF128 $1, 2016(DI)(R10*1), Y12, Y12
-	VMOVUPS     1968(DI)(R10*1), X13
-	VINSERTF128 $1, 2032(DI)(R10*1), Y13, Y13
-	VSHUFPS     $0x88, Y11, Y10, Y10
-	VSHUFPS     $0x88, Y13, Y12, Y11
-	VSHUFPS     $0xdd, Y11, Y10, Y10
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Y1, Y3, Y3
-	VCMPPS      $1, Y1, Y4, Y4
-	VCMPPS      $1, Y1, Y5, Y5
-	VCMPPS      $1, Y1, Y6, Y6
-	VCMPPS      $1, Y1, Y7, Y7
-	VCMPPS      $1, Y1, Y8, Y8
-	VCMPPS      $1, Y1, Y9, Y9
-	VCMPPS      $1, Y1, Y10, Y10
-	// places.go:57: dst[n] = o
-	VPACKSSDW   Y4, Y3, Y3
-	VPACKSSDW   Y6, Y5, Y4
-	VPACKSSWB   Y4, Y3, Y3
-	VPACKSSDW   Y8, Y7, Y4
-	VPACKSSDW   Y10, Y9, Y5
-	VPACKSSWB   Y5, Y4, Y4
-	VPERMD      Y3, Y2, Y3
-	VPERMD      Y4, Y2, Y4
-	VPMOVMSKB   Y3, R10
-	VPMOVMSKB   Y4, R13
-	SHLQ        $32, R13
-	ORQ         R13, R10
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	XORL        R14, R14
-	POPCNTQ     R10, R14
-	ADDQ        R14, R13
-	CMPQ        40(SP), SI
-	JLS         block37
-	// places.go:57: dst[n] = o
-	LEAQ        (SI)(R13*1), R14
-	CMPQ        40(SP), R14
-	JLS         block38
-	// places.go:58: n++
-	ADDQ        SI, R13
-	// places.go:57: dst[n] = o
-	XORL        CX, CX
-	TESTQ       R12, R12
-	JEQ         block4
-	// places.go:57: dst[n] = o
-	MOVQ        SI, R14
-	SHLQ        $4, R14
-	ADDQ        R8, R14
+#line 55 "places.go"
+	MOVQ BX, R10; SHLQ $4, R10; LEAQ (DI)(R10*1), R11; VMOVUPS (DI)(R10*1), X3; VINSERTF128 $1, 64(DI)(R10*1), Y3, Y3; VMOVUPS 16(DI)(R10*1), X4
+#line 55 "places.go"
+	VINSERTF128 $1, 80(DI)(R10*1), Y4, Y4; VMOVUPS 32(DI)(R10*1), X5; VINSERTF128 $1, 96(DI)(R10*1), Y5, Y5; VMOVUPS 48(DI)(R10*1), X6
+#line 55 "places.go"
+	VINSERTF128 $1, 112(DI)(R10*1), Y6, Y6; VSHUFPS $0x88, Y4, Y3, Y3; VSHUFPS $0x88, Y6, Y5, Y4; VSHUFPS $0xdd, Y4, Y3, Y3; VMOVUPS 128(DI)(R10*1), X4
+#line 55 "places.go"
+	VINSERTF128 $1, 192(DI)(R10*1), Y4, Y4; VMOVUPS 144(DI)(R10*1), X5; VINSERTF128 $1, 208(DI)(R10*1), Y5, Y5; VMOVUPS 160(DI)(R10*1), X6
+#line 55 "places.go"
+	VINSERTF128 $1, 224(DI)(R10*1), Y6, Y6; VMOVUPS 176(DI)(R10*1), X7; VINSERTF128 $1, 240(DI)(R10*1), Y7, Y7; VSHUFPS $0x88, Y5, Y4, Y4
+#line 55 "places.go"
+	VSHUFPS $0x88, Y7, Y6, Y5; VSHUFPS $0xdd, Y5, Y4, Y4; VMOVUPS 256(DI)(R10*1), X5; VINSERTF128 $1, 320(DI)(R10*1), Y5, Y5; VMOVUPS 272(DI)(R10*1), X6
+#line 55 "places.go"
+	VINSERTF128 $1, 336(DI)(R10*1), Y6, Y6; VMOVUPS 288(DI)(R10*1), X7; VINSERTF128 $1, 352(DI)(R10*1), Y7, Y7; VMOVUPS 304(DI)(R10*1), X8
+#line 55 "places.go"
+	VINSERTF128 $1, 368(DI)(R10*1), Y8, Y8; VSHUFPS $0x88, Y6, Y5, Y5; VSHUFPS $0x88, Y8, Y7, Y6; VSHUFPS $0xdd, Y6, Y5, Y5; VMOVUPS 384(DI)(R10*1), X6
+#line 55 "places.go"
+	VINSERTF128 $1, 448(DI)(R10*1), Y6, Y6; VMOVUPS 400(DI)(R10*1), X7; VINSERTF128 $1, 464(DI)(R10*1), Y7, Y7; VMOVUPS 416(DI)(R10*1), X8
+#line 55 "places.go"
+	VINSERTF128 $1, 480(DI)(R10*1), Y8, Y8; VMOVUPS 432(DI)(R10*1), X9; VINSERTF128 $1, 496(DI)(R10*1), Y9, Y9; VSHUFPS $0x88, Y7, Y6, Y6
+#line 55 "places.go"
+	VSHUFPS $0x88, Y9, Y8, Y7; VSHUFPS $0xdd, Y7, Y6, Y6; VMOVUPS 512(DI)(R10*1), X7; VINSERTF128 $1, 576(DI)(R10*1), Y7, Y7; VMOVUPS 528(DI)(R10*1), X8
+#line 55 "places.go"
+	VINSERTF128 $1, 592(DI)(R10*1), Y8, Y8; VMOVUPS 544(DI)(R10*1), X9; VINSERTF128 $1, 608(DI)(R10*1), Y9, Y9; VMOVUPS 560(DI)(R10*1), X10
+#line 55 "places.go"
+	VINSERTF128 $1, 624(DI)(R10*1), Y10, Y10; VSHUFPS $0x88, Y8, Y7, Y7; VSHUFPS $0x88, Y10, Y9, Y8; VSHUFPS $0xdd, Y8, Y7, Y7; VMOVUPS 640(DI)(R10*1), X8
+#line 55 "places.go"
+	VINSERTF128 $1, 704(DI)(R10*1), Y8, Y8; VMOVUPS 656(DI)(R10*1), X9; VINSERTF128 $1, 720(DI)(R10*1), Y9, Y9; VMOVUPS 672(DI)(R10*1), X10
+#line 55 "places.go"
+	VINSERTF128 $1, 736(DI)(R10*1), Y10, Y10; VMOVUPS 688(DI)(R10*1), X11; VINSERTF128 $1, 752(DI)(R10*1), Y11, Y11; VSHUFPS $0x88, Y9, Y8, Y8
+#line 55 "places.go"
+	VSHUFPS $0x88, Y11, Y10, Y9; VSHUFPS $0xdd, Y9, Y8, Y8; VMOVUPS 768(DI)(R10*1), X9; VINSERTF128 $1, 832(DI)(R10*1), Y9, Y9; VMOVUPS 784(DI)(R10*1), X10
+#line 55 "places.go"
+	VINSERTF128 $1, 848(DI)(R10*1), Y10, Y10; VMOVUPS 800(DI)(R10*1), X11; VINSERTF128 $1, 864(DI)(R10*1), Y11, Y11; VMOVUPS 816(DI)(R10*1), X12
+#line 55 "places.go"
+	VINSERTF128 $1, 880(DI)(R10*1), Y12, Y12; VSHUFPS $0x88, Y10, Y9, Y9; VSHUFPS $0x88, Y12, Y11, Y10; VSHUFPS $0xdd, Y10, Y9, Y9
+#line 55 "places.go"
+	VMOVUPS 896(DI)(R10*1), X10; VINSERTF128 $1, 960(DI)(R10*1), Y10, Y10; VMOVUPS 912(DI)(R10*1), X11; VINSERTF128 $1, 976(DI)(R10*1), Y11, Y11
+#line 55 "places.go"
+	VMOVUPS 928(DI)(R10*1), X12; VINSERTF128 $1, 992(DI)(R10*1), Y12, Y12; VMOVUPS 944(DI)(R10*1), X13; VINSERTF128 $1, 1008(DI)(R10*1), Y13, Y13
+#line 55 "places.go"
+	VSHUFPS $0x88, Y11, Y10, Y10; VSHUFPS $0x88, Y13, Y12, Y11; VSHUFPS $0xdd, Y11, Y10, Y10
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, Y1, Y3, Y3; VCMPPS $1, Y1, Y4, Y4; VCMPPS $1, Y1, Y5, Y5; VCMPPS $1, Y1, Y6, Y6; VCMPPS $1, Y1, Y7, Y7; VCMPPS $1, Y1, Y8, Y8
+#line 56 "places.go"
+	VCMPPS $1, Y1, Y9, Y9; VCMPPS $1, Y1, Y10, Y10
+#line 57 "places.go" // dst[n] = o
+	VPACKSSDW Y4, Y3, Y3; VPACKSSDW Y6, Y5, Y4; VPACKSSWB Y4, Y3, Y3; VPACKSSDW Y8, Y7, Y4; VPACKSSDW Y10, Y9, Y5; VPACKSSWB Y5, Y4, Y4; VPERMD Y3, Y2, Y3
+#line 57 "places.go"
+	VPERMD Y4, Y2, Y4; VPMOVMSKB Y3, R12; VPMOVMSKB Y4, R13; SHLQ $32, R13; ORQ R13, R12
+#line 55 "places.go" // for _, o := range src {
+	VMOVUPS 1024(DI)(R10*1), X3; VINSERTF128 $1, 1088(DI)(R10*1), Y3, Y3; VMOVUPS 1040(DI)(R10*1), X4; VINSERTF128 $1, 1104(DI)(R10*1), Y4, Y4
+#line 55 "places.go"
+	VMOVUPS 1056(DI)(R10*1), X5; VINSERTF128 $1, 1120(DI)(R10*1), Y5, Y5; VMOVUPS 1072(DI)(R10*1), X6; VINSERTF128 $1, 1136(DI)(R10*1), Y6, Y6
+#line 55 "places.go"
+	VSHUFPS $0x88, Y4, Y3, Y3; VSHUFPS $0x88, Y6, Y5, Y4; VSHUFPS $0xdd, Y4, Y3, Y3; VMOVUPS 1152(DI)(R10*1), X4; VINSERTF128 $1, 1216(DI)(R10*1), Y4, Y4
+#line 55 "places.go"
+	VMOVUPS 1168(DI)(R10*1), X5; VINSERTF128 $1, 1232(DI)(R10*1), Y5, Y5; VMOVUPS 1184(DI)(R10*1), X6; VINSERTF128 $1, 1248(DI)(R10*1), Y6, Y6
+#line 55 "places.go"
+	VMOVUPS 1200(DI)(R10*1), X7; VINSERTF128 $1, 1264(DI)(R10*1), Y7, Y7; VSHUFPS $0x88, Y5, Y4, Y4; VSHUFPS $0x88, Y7, Y6, Y5; VSHUFPS $0xdd, Y5, Y4, Y4
+#line 55 "places.go"
+	VMOVUPS 1280(DI)(R10*1), X5; VINSERTF128 $1, 1344(DI)(R10*1), Y5, Y5; VMOVUPS 1296(DI)(R10*1), X6; VINSERTF128 $1, 1360(DI)(R10*1), Y6, Y6
+#line 55 "places.go"
+	VMOVUPS 1312(DI)(R10*1), X7; VINSERTF128 $1, 1376(DI)(R10*1), Y7, Y7; VMOVUPS 1328(DI)(R10*1), X8; VINSERTF128 $1, 1392(DI)(R10*1), Y8, Y8
+#line 55 "places.go"
+	VSHUFPS $0x88, Y6, Y5, Y5; VSHUFPS $0x88, Y8, Y7, Y6; VSHUFPS $0xdd, Y6, Y5, Y5; VMOVUPS 1408(DI)(R10*1), X6; VINSERTF128 $1, 1472(DI)(R10*1), Y6, Y6
+#line 55 "places.go"
+	VMOVUPS 1424(DI)(R10*1), X7; VINSERTF128 $1, 1488(DI)(R10*1), Y7, Y7; VMOVUPS 1440(DI)(R10*1), X8; VINSERTF128 $1, 1504(DI)(R10*1), Y8, Y8
+#line 55 "places.go"
+	VMOVUPS 1456(DI)(R10*1), X9; VINSERTF128 $1, 1520(DI)(R10*1), Y9, Y9; VSHUFPS $0x88, Y7, Y6, Y6; VSHUFPS $0x88, Y9, Y8, Y7; VSHUFPS $0xdd, Y7, Y6, Y6
+#line 55 "places.go"
+	VMOVUPS 1536(DI)(R10*1), X7; VINSERTF128 $1, 1600(DI)(R10*1), Y7, Y7; VMOVUPS 1552(DI)(R10*1), X8; VINSERTF128 $1, 1616(DI)(R10*1), Y8, Y8
+#line 55 "places.go"
+	VMOVUPS 1568(DI)(R10*1), X9; VINSERTF128 $1, 1632(DI)(R10*1), Y9, Y9; VMOVUPS 1584(DI)(R10*1), X10; VINSERTF128 $1, 1648(DI)(R10*1), Y10, Y10
+#line 55 "places.go"
+	VSHUFPS $0x88, Y8, Y7, Y7; VSHUFPS $0x88, Y10, Y9, Y8; VSHUFPS $0xdd, Y8, Y7, Y7; VMOVUPS 1664(DI)(R10*1), X8; VINSERTF128 $1, 1728(DI)(R10*1), Y8, Y8
+#line 55 "places.go"
+	VMOVUPS 1680(DI)(R10*1), X9; VINSERTF128 $1, 1744(DI)(R10*1), Y9, Y9; VMOVUPS 1696(DI)(R10*1), X10; VINSERTF128 $1, 1760(DI)(R10*1), Y10, Y10
+#line 55 "places.go"
+	VMOVUPS 1712(DI)(R10*1), X11; VINSERTF128 $1, 1776(DI)(R10*1), Y11, Y11; VSHUFPS $0x88, Y9, Y8, Y8; VSHUFPS $0x88, Y11, Y10, Y9
+#line 55 "places.go"
+	VSHUFPS $0xdd, Y9, Y8, Y8; VMOVUPS 1792(DI)(R10*1), X9; VINSERTF128 $1, 1856(DI)(R10*1), Y9, Y9; VMOVUPS 1808(DI)(R10*1), X10
+#line 55 "places.go"
+	VINSERTF128 $1, 1872(DI)(R10*1), Y10, Y10; VMOVUPS 1824(DI)(R10*1), X11; VINSERTF128 $1, 1888(DI)(R10*1), Y11, Y11; VMOVUPS 1840(DI)(R10*1), X12
+#line 55 "places.go"
+	VINSERTF128 $1, 1904(DI)(R10*1), Y12, Y12; VSHUFPS $0x88, Y10, Y9, Y9; VSHUFPS $0x88, Y12, Y11, Y10; VSHUFPS $0xdd, Y10, Y9, Y9
+#line 55 "places.go"
+	VMOVUPS 1920(DI)(R10*1), X10; VINSERTF128 $1, 1984(DI)(R10*1), Y10, Y10; VMOVUPS 1936(DI)(R10*1), X11; VINSERTF128 $1, 2000(DI)(R10*1), Y11, Y11
+#line 55 "places.go"
+	VMOVUPS 1952(DI)(R10*1), X12; VINSERTF128 $1, 2016(DI)(R10*1), Y12, Y12; VMOVUPS 1968(DI)(R10*1), X13; VINSERTF128 $1, 2032(DI)(R10*1), Y13, Y13
+#line 55 "places.go"
+	VSHUFPS $0x88, Y11, Y10, Y10; VSHUFPS $0x88, Y13, Y12, Y11; VSHUFPS $0xdd, Y11, Y10, Y10
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, Y1, Y3, Y3; VCMPPS $1, Y1, Y4, Y4; VCMPPS $1, Y1, Y5, Y5; VCMPPS $1, Y1, Y6, Y6; VCMPPS $1, Y1, Y7, Y7; VCMPPS $1, Y1, Y8, Y8
+#line 56 "places.go"
+	VCMPPS $1, Y1, Y9, Y9; VCMPPS $1, Y1, Y10, Y10
+#line 57 "places.go" // dst[n] = o
+	VPACKSSDW Y4, Y3, Y3; VPACKSSDW Y6, Y5, Y4; VPACKSSWB Y4, Y3, Y3; VPACKSSDW Y8, Y7, Y4; VPACKSSDW Y10, Y9, Y5; VPACKSSWB Y5, Y4, Y4; VPERMD Y3, Y2, Y3
+#line 57 "places.go"
+	VPERMD Y4, Y2, Y4; VPMOVMSKB Y3, R10; VPMOVMSKB Y4, R13; SHLQ $32, R13; ORQ R13, R10; XORL R13, R13; POPCNTQ R12, R13; XORL R14, R14; POPCNTQ R10, R14
+#line 57 "places.go"
+	ADDQ R14, R13; CMPQ 40(SP), SI; JLS block38; LEAQ (SI)(R13*1), R14; CMPQ 40(SP), R14; JLS block39
+#line 58 "places.go" // n++
+	ADDQ SI, R13
+#line 57 "places.go" // dst[n] = o
+	XORL CX, CX; TESTQ R12, R12; JEQ block4; MOVQ SI, R14; SHLQ $4, R14; ADDQ R8, R14
 
 loop3:
-	// places.go:57: dst[n] = o
-	XORL        AX, AX
-	TZCNTQ      R12, AX
-	SHLQ        $4, AX
-	MOVQ        (R11)(AX*1), DX
-	VMOVSS      8(R11)(AX*1), X3
-	MOVBLZX     12(R11)(AX*1), AX
-	MOVQ        DX, (R14)(CX*1)
-	VMOVSS      X3, 8(R14)(CX*1)
-	MOVB        AX, 12(R14)(CX*1)
-	ADDQ        $16, CX
-	BLSRQ       R12, R12
-	TESTQ       R12, R12
-	JNE         loop3
+#line 57 "places.go"
+	XORL AX, AX; TZCNTQ R12, AX; SHLQ $4, AX; MOVQ (R11)(AX*1), DX; VMOVSS 8(R11)(AX*1), X3; MOVBLZX 12(R11)(AX*1), AX; MOVQ DX, (R14)(CX*1)
+#line 57 "places.go"
+	VMOVSS X3, 8(R14)(CX*1); MOVB AX, 12(R14)(CX*1); ADDQ $16, CX; BLSRQ R12, R12; TESTQ R12, R12; JNE loop3
 
 block4:
-	// places.go:57: dst[n] = o
-	TESTQ       R10, R10
-	JEQ         block6
-	// places.go:57: dst[n] = o
-	SHLQ        $4, SI
-	LEAQ        (R8)(SI*1), R12
+#line 57 "places.go"
+	TESTQ R10, R10; JEQ block6; SHLQ $4, SI; LEAQ (R8)(SI*1), R12
 
 loop5:
-	// places.go:57: dst[n] = o
-	XORL        SI, SI
-	TZCNTQ      R10, SI
-	SHLQ        $4, SI
-	MOVQ        1024(R11)(SI*1), R14
-	VMOVSS      1032(R11)(SI*1), X3
-	MOVBLZX     1036(R11)(SI*1), SI
-	MOVQ        R14, (R12)(CX*1)
-	VMOVSS      X3, 8(R12)(CX*1)
-	MOVB        SI, 12(R12)(CX*1)
-	ADDQ        $16, CX
-	BLSRQ       R10, R10
-	TESTQ       R10, R10
-	JNE         loop5
+#line 57 "places.go"
+	XORL SI, SI; TZCNTQ R10, SI; SHLQ $4, SI; MOVQ 1024(R11)(SI*1), R14; VMOVSS 1032(R11)(SI*1), X3; MOVBLZX 1036(R11)(SI*1), SI; MOVQ R14, (R12)(CX*1)
+#line 57 "places.go"
+	VMOVSS X3, 8(R12)(CX*1); MOVB SI, 12(R12)(CX*1); ADDQ $16, CX; BLSRQ R10, R10; TESTQ R10, R10; JNE loop5
 
 block6:
-	// places.go:55: for _, o := range src {
-	ADDQ        $128, BX
-	MOVQ        R13, SI
-	CMPQ        BX, 32(SP)
-	JLS         loop1
-	MOVQ        64(SP), DI
-	JMP         block8
+#line 55 "places.go" // for _, o := range src {
+	ADDQ $128, BX; MOVQ R13, SI; CMPQ BX, 32(SP); JLS loop1; MOVQ 64(SP), DI; JMP block8
 
 block7:
-	XORL        BX, BX
+#line 55 "places.go"
+	XORL BX, BX
 
 block8:
-	// places.go:55: for _, o := range src {
-	MOVQ        DI, SI
-	SUBQ        BX, SI
-	CMPQ        SI, $32
-	JCS         block15
-	// places.go:55: for _, o := range src {
-	LEAQ        -32(DI), SI
-	// places.go:56: if o.Price < limit {
-	VMOVSS      limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ DI, SI; SUBQ BX, SI; CMPQ SI, $32; JCS block15; LEAQ -32(DI), SI
+#line 56 "places.go" // if o.Price < limit {
+	VMOVSS limit_arg+32(FP), X0
+#line 56 "places.go"
 	VBROADCASTSS X0, Y1
-	// places.go:57: dst[n] = o
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        DI, 64(SP)
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), DI
-	VMOVUPS     data50<>(SB), Y2
+#line 57 "places.go" // dst[n] = o
+	MOVQ dst_len+8(FP), R8; LEAQ 1(R8), R9; MOVQ DI, 64(SP)
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 57 "places.go"
+	MOVQ src_ptr+16(FP), DI; VMOVUPS data51<>(SB), Y2
 
 loop9:
-	// places.go:55: for _, o := range src {
-	MOVQ        BX, R11
-	SHLQ        $4, R11
-	LEAQ        (DI)(R11*1), R12
-	VMOVUPS     (DI)(R11*1), X3
-	VINSERTF128 $1, 64(DI)(R11*1), Y3, Y3
-	VMOVUPS     16(DI)(R11*1), X4
-	VINSERTF128 $1, 80(DI)(R11*1), Y4, Y4
-	VMOVUPS     32(DI)(R11*1), X5
-	VINSERTF128 $1, 96(DI)(R11*1), Y5, Y5
-	VMOVUPS     48(DI)(R11*1), X6
-	VINSERTF128 $1, 112(DI)(R11*1), Y6, Y6
-	VSHUFPS     $0x88, Y4, Y3, Y3
-	VSHUFPS     $0x88, Y6, Y5, Y4
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VMOVUPS     128(DI)(R11*1), X4
-	VINSERTF128 $1, 192(DI)(R11*1), Y4, Y4
-	VMOVUPS     144(DI)(R11*1), X5
-	VINSERTF128 $1, 208(DI)(R11*1), Y5, Y5
-	VMOVUPS     160(DI)(R11*1), X6
-	VINSERTF128 $1, 224(DI)(R11*1), Y6, Y6
-	VMOVUPS     176(DI)(R11*1), X7
-	VINSERTF128 $1, 240(DI)(R11*1), Y7, Y7
-	VSHUFPS     $0x88, Y5, Y4, Y4
-	VSHUFPS     $0x88, Y7, Y6, Y5
-	VSHUFPS     $0xdd, Y5, Y4, Y4
-	VMOVUPS     256(DI)(R11*1), X5
-	VINSERTF128 $1, 320(DI)(R11*1), Y5, Y5
-	VMOVUPS     272(DI)(R11*1), X6
-	VINSERTF128 $1, 336(DI)(R11*1), Y6, Y6
-	VMOVUPS     288(DI)(R11*1), X7
-	VINSERTF128 $1, 352(DI)(R11*1), Y7, Y7
-	VMOVUPS     304(DI)(R11*1), X8
-	VINSERTF128 $1, 368(DI)(R11*1), Y8, Y8
-	VSHUFPS     $0x88, Y6, Y5, Y5
-	VSHUFPS     $0x88, Y8, Y7, Y6
-	VSHUFPS     $0xdd, Y6, Y5, Y5
-	VMOVUPS     384(DI)(R11*1), X6
-	VINSERTF128 $1, 448(DI)(R11*1), Y6, Y6
-	VMOVUPS     400(DI)(R11*1), X7
-	VINSERTF128 $1, 464(DI)(R11*1), Y7, Y7
-	VMOVUPS     416(DI)(R11*1), X8
-	VINSERTF128 $1, 480(DI)(R11*1), Y8, Y8
-	VMOVUPS     432(DI)(R11*1), X9
-	VINSERTF128 $1, 496(DI)(R11*1), Y9, Y9
-	VSHUFPS     $0x88, Y7, Y6, Y6
-	VSHUFPS     $0x88, Y9, Y8, Y7
-	VSHUFPS     $0xdd, Y7, Y6, Y6
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Y1, Y3, Y3
-	VCMPPS      $1, Y1, Y4, Y4
-	VCMPPS      $1, Y1, Y5, Y5
-	VCMPPS      $1, Y1, Y6, Y6
-	// places.go:57: dst[n] = o
-	VPACKSSDW   Y4, Y3, Y3
-	VPACKSSDW   Y6, Y5, Y4
-	VPACKSSWB   Y4, Y3, Y3
-	VPERMD      Y3, Y2, Y3
-	VPMOVMSKB   Y3, R11
-	XORL        R14, R14
-	POPCNTQ     R11, R14
-	CMPQ        R9, R13
-	JLS         block12
-	// places.go:57: dst[n] = o
-	LEAQ        (R13)(R14*1), CX
-	CMPQ        R9, CX
-	JLS         block12
-	// places.go:58: n++
-	ADDQ        R13, R14
-	// places.go:57: dst[n] = o
-	TESTQ       R11, R11
-	JEQ         block11
-	// places.go:57: dst[n] = o
-	SHLQ        $4, R13
-	LEAQ        (R10)(R13*1), CX
-	XORL        R13, R13
+#line 55 "places.go" // for _, o := range src {
+	MOVQ BX, R11; SHLQ $4, R11; LEAQ (DI)(R11*1), R12; VMOVUPS (DI)(R11*1), X3; VINSERTF128 $1, 64(DI)(R11*1), Y3, Y3; VMOVUPS 16(DI)(R11*1), X4
+#line 55 "places.go"
+	VINSERTF128 $1, 80(DI)(R11*1), Y4, Y4; VMOVUPS 32(DI)(R11*1), X5; VINSERTF128 $1, 96(DI)(R11*1), Y5, Y5; VMOVUPS 48(DI)(R11*1), X6
+#line 55 "places.go"
+	VINSERTF128 $1, 112(DI)(R11*1), Y6, Y6; VSHUFPS $0x88, Y4, Y3, Y3; VSHUFPS $0x88, Y6, Y5, Y4; VSHUFPS $0xdd, Y4, Y3, Y3; VMOVUPS 128(DI)(R11*1), X4
+#line 55 "places.go"
+	VINSERTF128 $1, 192(DI)(R11*1), Y4, Y4; VMOVUPS 144(DI)(R11*1), X5; VINSERTF128 $1, 208(DI)(R11*1), Y5, Y5; VMOVUPS 160(DI)(R11*1), X6
+#line 55 "places.go"
+	VINSERTF128 $1, 224(DI)(R11*1), Y6, Y6; VMOVUPS 176(DI)(R11*1), X7; VINSERTF128 $1, 240(DI)(R11*1), Y7, Y7; VSHUFPS $0x88, Y5, Y4, Y4
+#line 55 "places.go"
+	VSHUFPS $0x88, Y7, Y6, Y5; VSHUFPS $0xdd, Y5, Y4, Y4; VMOVUPS 256(DI)(R11*1), X5; VINSERTF128 $1, 320(DI)(R11*1), Y5, Y5; VMOVUPS 272(DI)(R11*1), X6
+#line 55 "places.go"
+	VINSERTF128 $1, 336(DI)(R11*1), Y6, Y6; VMOVUPS 288(DI)(R11*1), X7; VINSERTF128 $1, 352(DI)(R11*1), Y7, Y7; VMOVUPS 304(DI)(R11*1), X8
+#line 55 "places.go"
+	VINSERTF128 $1, 368(DI)(R11*1), Y8, Y8; VSHUFPS $0x88, Y6, Y5, Y5; VSHUFPS $0x88, Y8, Y7, Y6; VSHUFPS $0xdd, Y6, Y5, Y5; VMOVUPS 384(DI)(R11*1), X6
+#line 55 "places.go"
+	VINSERTF128 $1, 448(DI)(R11*1), Y6, Y6; VMOVUPS 400(DI)(R11*1), X7; VINSERTF128 $1, 464(DI)(R11*1), Y7, Y7; VMOVUPS 416(DI)(R11*1), X8
+#line 55 "places.go"
+	VINSERTF128 $1, 480(DI)(R11*1), Y8, Y8; VMOVUPS 432(DI)(R11*1), X9; VINSERTF128 $1, 496(DI)(R11*1), Y9, Y9; VSHUFPS $0x88, Y7, Y6, Y6
+#line 55 "places.go"
+	VSHUFPS $0x88, Y9, Y8, Y7; VSHUFPS $0xdd, Y7, Y6, Y6
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, Y1, Y3, Y3; VCMPPS $1, Y1, Y4, Y4; VCMPPS $1, Y1, Y5, Y5; VCMPPS $1, Y1, Y6, Y6
+#line 57 "places.go" // dst[n] = o
+	VPACKSSDW Y4, Y3, Y3; VPACKSSDW Y6, Y5, Y4; VPACKSSWB Y4, Y3, Y3; VPERMD Y3, Y2, Y3; VPMOVMSKB Y3, R11; XORL R14, R14; POPCNTQ R11, R14; CMPQ R9, R13
+#line 57 "places.go"
+	JLS block12; LEAQ (R13)(R14*1), CX; CMPQ R9, CX; JLS block12
+#line 58 "places.go" // n++
+	ADDQ R13, R14
+#line 57 "places.go" // dst[n] = o
+	TESTQ R11, R11; JEQ block11; SHLQ $4, R13; LEAQ (R10)(R13*1), CX; XORL R13, R13
 
 loop10:
-	// places.go:57: dst[n] = o
-	XORL        AX, AX
-	TZCNTQ      R11, AX
-	SHLQ        $4, AX
-	MOVQ        (R12)(AX*1), DX
-	VMOVSS      8(R12)(AX*1), X3
-	MOVBLZX     12(R12)(AX*1), AX
-	MOVQ        DX, (CX)(R13*1)
-	VMOVSS      X3, 8(CX)(R13*1)
-	MOVB        AX, 12(CX)(R13*1)
-	ADDQ        $16, R13
-	BLSRQ       R11, R11
-	TESTQ       R11, R11
-	JNE         loop10
+#line 57 "places.go"
+	XORL AX, AX; TZCNTQ R11, AX; SHLQ $4, AX; MOVQ (R12)(AX*1), DX; VMOVSS 8(R12)(AX*1), X3; MOVBLZX 12(R12)(AX*1), AX; MOVQ DX, (CX)(R13*1)
+#line 57 "places.go"
+	VMOVSS X3, 8(CX)(R13*1); MOVB AX, 12(CX)(R13*1); ADDQ $16, R13; BLSRQ R11, R11; TESTQ R11, R11; JNE loop10
 
 block11:
-	// places.go:55: for _, o := range src {
-	ADDQ        $32, BX
-	MOVQ        R14, R13
-	CMPQ        BX, SI
-	JLS         loop9
-	JMP         block13
+#line 55 "places.go" // for _, o := range src {
+	ADDQ $32, BX; MOVQ R14, R13; CMPQ BX, SI; JLS loop9; JMP block13
 
 block12:
-	MOVQ        BX, DI
-	JMP         block15
+#line 55 "places.go"
+	MOVQ BX, DI; JMP block15
 
 block13:
-	MOVQ        64(SP), DI
-	MOVQ        R14, R13
-	JMP         block15
+#line 55 "places.go"
+	MOVQ 64(SP), DI; MOVQ R14, R13; JMP block15
 
 block14:
-	XORL        BX, BX
+#line 55 "places.go"
+	XORL BX, BX
 
 block15:
-	// places.go:55: for _, o := range src {
-	MOVQ        DI, SI
-	SUBQ        BX, SI
-	CMPQ        SI, $8
-	JCS         block21
-	// places.go:55: for _, o := range src {
-	LEAQ        -8(DI), SI
-	// places.go:56: if o.Price < limit {
-	VMOVSS      limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ DI, SI; SUBQ BX, SI; CMPQ SI, $8; JCS block21; LEAQ -8(DI), SI
+#line 56 "places.go" // if o.Price < limit {
+	VMOVSS limit_arg+32(FP), X0
+#line 56 "places.go"
 	VBROADCASTSS X0, Y1
-	// places.go:57: dst[n] = o
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        DI, 64(SP)
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), DI
+#line 57 "places.go" // dst[n] = o
+	MOVQ dst_len+8(FP), R8; LEAQ 1(R8), R9; MOVQ DI, 64(SP)
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 57 "places.go"
+	MOVQ src_ptr+16(FP), DI
 
 loop16:
-	// places.go:55: for _, o := range src {
-	MOVQ        BX, R11
-	SHLQ        $4, R11
-	LEAQ        (DI)(R11*1), R12
-	VMOVUPS     (DI)(R11*1), X2
-	VINSERTF128 $1, 64(DI)(R11*1), Y2, Y2
-	VMOVUPS     16(DI)(R11*1), X3
-	VINSERTF128 $1, 80(DI)(R11*1), Y3, Y3
-	VMOVUPS     32(DI)(R11*1), X4
-	VINSERTF128 $1, 96(DI)(R11*1), Y4, Y4
-	VMOVUPS     48(DI)(R11*1), X5
-	VINSERTF128 $1, 112(DI)(R11*1), Y5, Y5
-	VSHUFPS     $0x88, Y3, Y2, Y2
-	VSHUFPS     $0x88, Y5, Y4, Y3
-	VSHUFPS     $0xdd, Y3, Y2, Y2
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Y1, Y2, Y2
-	// places.go:57: dst[n] = o
-	VMOVMSKPS   Y2, R11
-	XORL        R14, R14
-	POPCNTQ     R11, R14
-	CMPQ        R9, R13
-	JLS         block19
-	// places.go:57: dst[n] = o
-	LEAQ        (R13)(R14*1), CX
-	CMPQ        R9, CX
-	JLS         block19
-	// places.go:58: n++
-	ADDQ        R13, R14
-	// places.go:57: dst[n] = o
-	TESTQ       R11, R11
-	JEQ         block18
-	// places.go:57: dst[n] = o
-	SHLQ        $4, R13
-	LEAQ        (R10)(R13*1), CX
-	XORL        R13, R13
+#line 55 "places.go" // for _, o := range src {
+	MOVQ BX, R11; SHLQ $4, R11; LEAQ (DI)(R11*1), R12; VMOVUPS (DI)(R11*1), X2; VINSERTF128 $1, 64(DI)(R11*1), Y2, Y2; VMOVUPS 16(DI)(R11*1), X3
+#line 55 "places.go"
+	VINSERTF128 $1, 80(DI)(R11*1), Y3, Y3; VMOVUPS 32(DI)(R11*1), X4; VINSERTF128 $1, 96(DI)(R11*1), Y4, Y4; VMOVUPS 48(DI)(R11*1), X5
+#line 55 "places.go"
+	VINSERTF128 $1, 112(DI)(R11*1), Y5, Y5; VSHUFPS $0x88, Y3, Y2, Y2; VSHUFPS $0x88, Y5, Y4, Y3; VSHUFPS $0xdd, Y3, Y2, Y2
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, Y1, Y2, Y2
+#line 57 "places.go" // dst[n] = o
+	VMOVMSKPS Y2, R11; XORL R14, R14; POPCNTQ R11, R14; CMPQ R9, R13; JLS block19; LEAQ (R13)(R14*1), CX; CMPQ R9, CX; JLS block19
+#line 58 "places.go" // n++
+	ADDQ R13, R14
+#line 57 "places.go" // dst[n] = o
+	TESTQ R11, R11; JEQ block18; SHLQ $4, R13; LEAQ (R10)(R13*1), CX; XORL R13, R13
 
 loop17:
-	// places.go:57: dst[n] = o
-	XORL        AX, AX
-	TZCNTQ      R11, AX
-	SHLQ        $4, AX
-	MOVQ        (R12)(AX*1), DX
-	VMOVSS      8(R12)(AX*1), X2
-	MOVBLZX     12(R12)(AX*1), AX
-	MOVQ        DX, (CX)(R13*1)
-	VMOVSS      X2, 8(CX)(R13*1)
-	MOVB        AX, 12(CX)(R13*1)
-	ADDQ        $16, R13
-	BLSRQ       R11, R11
-	TESTQ       R11, R11
-	JNE         loop17
+#line 57 "places.go"
+	XORL AX, AX; TZCNTQ R11, AX; SHLQ $4, AX; MOVQ (R12)(AX*1), DX; VMOVSS 8(R12)(AX*1), X2; MOVBLZX 12(R12)(AX*1), AX; MOVQ DX, (CX)(R13*1)
+#line 57 "places.go"
+	VMOVSS X2, 8(CX)(R13*1); MOVB AX, 12(CX)(R13*1); ADDQ $16, R13; BLSRQ R11, R11; TESTQ R11, R11; JNE loop17
 
 block18:
-	// places.go:55: for _, o := range src {
-	ADDQ        $8, BX
-	MOVQ        R14, R13
-	CMPQ        BX, SI
-	JLS         loop16
-	JMP         block20
+#line 55 "places.go" // for _, o := range src {
+	ADDQ $8, BX; MOVQ R14, R13; CMPQ BX, SI; JLS loop16; JMP block20
 
 block19:
-	MOVQ        BX, 64(SP)
-	MOVQ        R13, R14
+#line 55 "places.go"
+	MOVQ BX, 64(SP); MOVQ R13, R14
 
 block20:
-	MOVQ        R14, R13
-	MOVQ        64(SP), DI
+#line 55 "places.go"
+	MOVQ R14, R13; MOVQ 64(SP), DI
 
 block21:
-	// places.go:55: for _, o := range src {
-	MOVQ        DI, SI
-	SUBQ        BX, SI
-	CMPQ        SI, $4
-	JCS         block27
-	// places.go:55: for _, o := range src {
-	LEAQ        -4(DI), SI
-	// places.go:56: if o.Price < limit {
-	VMOVSS      limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ DI, SI; SUBQ BX, SI; CMPQ SI, $4; JCS block27; LEAQ -4(DI), SI
+#line 56 "places.go" // if o.Price < limit {
+	VMOVSS limit_arg+32(FP), X0
+#line 56 "places.go"
 	VBROADCASTSS X0, X1
-	// places.go:57: dst[n] = o
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), DI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), R9
-	VMOVUPS     data51<>(SB), Y2
+#line 57 "places.go" // dst[n] = o
+	MOVQ dst_len+8(FP), R8; LEAQ 1(R8), DI
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 57 "places.go"
+	MOVQ src_ptr+16(FP), R9; VMOVUPS data52<>(SB), Y2
 
 loop22:
-	// places.go:55: for _, o := range src {
-	MOVQ        BX, R11
-	SHLQ        $4, R11
-	LEAQ        (R9)(R11*1), R12
-	VMOVUPS     (R9)(R11*1), Y3
-	VUNPCKHPS   32(R9)(R11*1), Y3, Y3
-	VPERMPS     Y3, Y2, Y3
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, X1, X3, X3
-	// places.go:57: dst[n] = o
-	VMOVMSKPS   X3, R11
-	XORL        R14, R14
-	POPCNTQ     R11, R14
-	CMPQ        DI, R13
-	JLS         block25
-	// places.go:57: dst[n] = o
-	LEAQ        (R13)(R14*1), CX
-	CMPQ        DI, CX
-	JLS         block25
-	// places.go:58: n++
-	ADDQ        R13, R14
-	// places.go:57: dst[n] = o
-	TESTQ       R11, R11
-	JEQ         block24
-	// places.go:57: dst[n] = o
-	SHLQ        $4, R13
-	LEAQ        (R10)(R13*1), CX
-	XORL        R13, R13
+#line 55 "places.go" // for _, o := range src {
+	MOVQ BX, R11; SHLQ $4, R11; LEAQ (R9)(R11*1), R12; VMOVUPS (R9)(R11*1), Y3; VUNPCKHPS 32(R9)(R11*1), Y3, Y3; VPERMPS Y3, Y2, Y3
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, X1, X3, X3
+#line 57 "places.go" // dst[n] = o
+	VMOVMSKPS X3, R11; XORL R14, R14; POPCNTQ R11, R14; CMPQ DI, R13; JLS block25; LEAQ (R13)(R14*1), CX; CMPQ DI, CX; JLS block25
+#line 58 "places.go" // n++
+	ADDQ R13, R14
+#line 57 "places.go" // dst[n] = o
+	TESTQ R11, R11; JEQ block24; SHLQ $4, R13; LEAQ (R10)(R13*1), CX; XORL R13, R13
 
 loop23:
-	// places.go:57: dst[n] = o
-	XORL        AX, AX
-	TZCNTQ      R11, AX
-	SHLQ        $4, AX
-	MOVQ        (R12)(AX*1), DX
-	VMOVSS      8(R12)(AX*1), X3
-	MOVBLZX     12(R12)(AX*1), AX
-	MOVQ        DX, (CX)(R13*1)
-	VMOVSS      X3, 8(CX)(R13*1)
-	MOVB        AX, 12(CX)(R13*1)
-	ADDQ        $16, R13
-	BLSRQ       R11, R11
-	TESTQ       R11, R11
-	JNE         loop23
+#line 57 "places.go"
+	XORL AX, AX; TZCNTQ R11, AX; SHLQ $4, AX; MOVQ (R12)(AX*1), DX; VMOVSS 8(R12)(AX*1), X3; MOVBLZX 12(R12)(AX*1), AX; MOVQ DX, (CX)(R13*1)
+#line 57 "places.go"
+	VMOVSS X3, 8(CX)(R13*1); MOVB AX, 12(CX)(R13*1); ADDQ $16, R13; BLSRQ R11, R11; TESTQ R11, R11; JNE loop23
 
 block24:
-	// places.go:55: for _, o := range src {
-	ADDQ        $4, BX
-	MOVQ        R14, R13
-	CMPQ        BX, SI
-	JLS         loop22
-	JMP         block26
+#line 55 "places.go" // for _, o := range src {
+	ADDQ $4, BX; MOVQ R14, R13; CMPQ BX, SI; JLS loop22; JMP block26
 
 block25:
-	MOVQ        R13, R14
+#line 55 "places.go"
+	MOVQ R13, R14
 
 block26:
-	MOVQ        R14, R13
+#line 55 "places.go"
+	MOVQ R14, R13
 
 block27:
-	// places.go:55: for _, o := range src {
-	CMPQ        BX, src_len+24(FP)
-	JEQ         done32
+#line 55 "places.go"
+	CMPQ BX, src_len+24(FP)
+#line 55 "places.go"
+	JEQ done32
 
 block28:
-	MOVQ        src_len+24(FP), DI
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVSS      limit_arg+32(FP), X0
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), SI
-	PCALIGN     $64
+#line 55 "places.go"
+	MOVQ src_len+24(FP), DI
+#line 55 "places.go"
+	MOVQ dst_len+8(FP), R8
+#line 55 "places.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 55 "places.go"
+	VMOVSS limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), R9; MOVQ (TLS), SI; PCALIGN $64
 
 loop29:
-	// places.go:55: for _, o := range src {
-	CMPQ        SP, 16(SI)
-	JLS         yield40
+#line 55 "places.go"
+	CMPQ SP, 16(SI); JLS yield41
 
 block30:
-	CMPQ        BX, DI
-	JCC         done42
-	// places.go:55: for _, o := range src {
-	MOVQ        BX, R11
-	SHLQ        $4, R11
-	MOVQ        (R9)(R11*1), R12
-	VMOVSS      8(R9)(R11*1), X1
-	MOVBLZX     12(R9)(R11*1), R11
-	// places.go:56: if o.Price < limit {
-	VUCOMISS    X1, X0
-	JLS         block31
-	// places.go:57: dst[n] = o
-	CMPQ        R13, R8
-	JCC         done41
-	// places.go:57: dst[n] = o
-	MOVQ        R13, R14
-	SHLQ        $4, R14
-	MOVQ        R12, (R10)(R14*1)
-	VMOVSS      X1, 8(R10)(R14*1)
-	MOVB        R11, 12(R10)(R14*1)
-	// places.go:58: n++
-	ADDQ        $1, R13
+#line 55 "places.go"
+	CMPQ BX, DI; JCC done43; MOVQ BX, R11; SHLQ $4, R11; MOVQ (R9)(R11*1), R12; VMOVSS 8(R9)(R11*1), X1; MOVBLZX 12(R9)(R11*1), R11
+#line 56 "places.go" // if o.Price < limit {
+	VUCOMISS X1, X0; JLS block31
+#line 57 "places.go" // dst[n] = o
+	CMPQ R13, R8; JCC done42; MOVQ R13, R14; SHLQ $4, R14; MOVQ R12, (R10)(R14*1); VMOVSS X1, 8(R10)(R14*1); MOVB R11, 12(R10)(R14*1)
+#line 58 "places.go" // n++
+	ADDQ $1, R13
 
 block31:
-	// places.go:55: for _, o := range src {
-	ADDQ        $1, BX
-	CMPQ        BX, DI
-	JLT         loop29
+#line 55 "places.go" // for _, o := range src {
+	ADDQ $1, BX; CMPQ BX, DI; JLT loop29
 
 done32:
-	MOVQ        R13, r0+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+48(FP)
-	VZEROUPPER
-	RET
+#line 55 "places.go"
+	MOVQ R13, r0+40(FP); XORL BX, BX
+#line 55 "places.go"
+	MOVQ BX, r1+48(FP); VZEROUPPER; RET
 
 block33:
-	XORL        BX, BX
-	JMP         block28
+#line 55 "places.go"
+	XORL BX, BX; JMP block28
 
 block34:
-	XORL        BX, BX
-	JMP         block28
+#line 55 "places.go"
+	XORL BX, BX; JMP block28
 
 block35:
-	XORL        BX, BX
-	JMP         block28
+#line 55 "places.go"
+	XORL BX, BX; JMP block28
 
 block36:
-	XORL        BX, BX
-	JMP         block27
+#line 55 "places.go"
+	XORL BX, BX; JMP block28
 
 block37:
-	MOVQ        R8, R10
-	MOVQ        SI, R13
-	JMP         block12
+#line 55 "places.go"
+	XORL BX, BX; JMP block27
 
 block38:
-	MOVQ        R8, R10
-	MOVQ        SI, R13
-	JMP         block12
+#line 55 "places.go"
+	MOVQ R8, R10; MOVQ SI, R13; JMP block12
 
-yield39:
-	MOVQ        SI, 48(SP)
-	MOVQ        BX, 56(SP)
-	VMOVUPS     Y1, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), SI
-	MOVQ        56(SP), BX
-	MOVQ        dst_ptr+0(FP), R8
-	VMOVSS      limit_arg+32(FP), X0
-	MOVQ        src_ptr+16(FP), DI
-	MOVQ        (TLS), R9
-	VMOVUPS     data50<>(SB), Y2
-	VMOVUPS     0(SP), Y1
-	JMP         block2
+block39:
+#line 55 "places.go"
+	MOVQ R8, R10; MOVQ SI, R13; JMP block12
 
 yield40:
-	MOVQ        R13, 48(SP)
-	MOVQ        BX, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), R13
-	MOVQ        56(SP), BX
-	MOVQ        src_len+24(FP), DI
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVSS      limit_arg+32(FP), X0
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), SI
-	JMP         block30
+#line 55 "places.go"
+	MOVQ SI, 48(SP); MOVQ BX, 56(SP); VMOVUPS Y1, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), SI; MOVQ 56(SP), BX
+#line 55 "places.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 55 "places.go"
+	VMOVSS limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), DI; MOVQ (TLS), R9; VMOVUPS data51<>(SB), Y2; VMOVUPS 0(SP), Y1; JMP block2
 
-done41:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+48(FP)
-	MOVQ        R13, r2+56(FP)
-	MOVQ        R8, r3+64(FP)
-	VZEROUPPER
-	RET
+yield41:
+#line 55 "places.go"
+	MOVQ R13, 48(SP); MOVQ BX, 56(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), R13; MOVQ 56(SP), BX
+#line 55 "places.go"
+	MOVQ src_len+24(FP), DI
+#line 55 "places.go"
+	MOVQ dst_len+8(FP), R8
+#line 55 "places.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 55 "places.go"
+	VMOVSS limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), R9; MOVQ (TLS), SI; JMP block30
 
 done42:
-	XORL        SI, SI
-	MOVQ        SI, r0+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	MOVQ        DI, r3+64(FP)
-	VZEROUPPER
-	RET
+#line 55 "places.go"
+	XORL BX, BX
+#line 55 "places.go"
+	MOVQ BX, r0+40(FP); MOVL $2, BX
+#line 55 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 55 "places.go"
+	MOVQ R13, r2+56(FP)
+#line 55 "places.go"
+	MOVQ R8, r3+64(FP); VZEROUPPER; RET
+
+done43:
+#line 55 "places.go"
+	XORL SI, SI
+#line 55 "places.go"
+	MOVQ SI, r0+40(FP); MOVL $1, SI
+#line 55 "places.go"
+	MOVQ SI, r1+48(FP)
+#line 55 "places.go"
+	MOVQ BX, r2+56(FP)
+#line 55 "places.go"
+	MOVQ DI, r3+64(FP); VZEROUPPER; RET
 
 // func lanesCheapAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, limit_arg float32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCheapAVX512(SB), NOSPLIT, $112-72
 	NO_LOCAL_POINTERS
-	// places.go:55: for _, o := range src {
-	MOVQ        src_len+24(FP), BX
-	XORL        R13, R13
-	TESTQ       BX, BX
-	JLE         done27
-	// places.go:55: for _, o := range src {
-	MOVQ        src_ptr+16(FP), SI
-	MOVQ        src_ptr+16(FP), DI
-	SUBQ        DI, SI
-	TESTQ       SI, SI
-	JLT         block28
-	// places.go:55: for _, o := range src {
-	MOVQ        BX, DI
-	SHLQ        $4, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $16
-	JLT         block29
-	// places.go:55: for _, o := range src {
-	SHRQ        $4, DI
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), SI
-	LEAQ        -1(DI), R8
-	SHLQ        $4, R8
-	LEAQ        13(SI)(R8*1), R9
-	MOVQ        src_ptr+16(FP), R10
-	LEAQ        13(R10)(R8*1), R8
-	XORL        R11, R11
-	CMPQ        R9, R10
-	SETLE       R11
-	XORL        R9, R9
-	CMPQ        R8, SI
-	SETLE       R9
-	ORL         R9, R11
-	ADDQ        $13, SI
-	LEAQ        16(R10), R8
-	XORL        R9, R9
-	CMPQ        SI, R8
-	SETLE       R9
-	ORL         R9, R11
-	TESTB       R11, R11
-	JEQ         block30
-	// places.go:55: for _, o := range src {
-	TESTQ       DI, DI
-	JLS         block21
-	// places.go:55: for _, o := range src {
-	CMPQ        DI, $0x100
-	JCS         block12
-	// places.go:55: for _, o := range src {
-	LEAQ        -256(DI), SI
-	// places.go:56: if o.Price < limit {
-	VMOVSS      limit_arg+32(FP), X0
+#line 55 "places.go" // for _, o := range src {
+	MOVQ src_len+24(FP), BX; XORL R13, R13; TESTQ BX, BX; JLE done28; CMPQ BX, $32; JCS block29
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), SI
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), DI; SUBQ DI, SI; TESTQ SI, SI; JLT block30; MOVQ BX, DI; SHLQ $4, DI; SUBQ SI, DI; CMPQ DI, $16; JLT block31; SHRQ $4, DI
+#line 55 "places.go"
+	CMPQ BX, DI; CMOVQCS BX, DI
+#line 55 "places.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(DI), R8; SHLQ $4, R8; LEAQ 13(SI)(R8*1), R9
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), R10; LEAQ 13(R10)(R8*1), R8; XORL R11, R11; CMPQ R9, R10; SETLE R11; XORL R9, R9; CMPQ R8, SI; SETLE R9; ORL R9, R11; ADDQ $13, SI
+#line 55 "places.go"
+	LEAQ 16(R10), R8; XORL R9, R9; CMPQ SI, R8; SETLE R9; ORL R9, R11; TESTB R11, R11; JEQ block32; TESTQ DI, DI; JLS block22; CMPQ DI, $0x100; JCS block12
+#line 55 "places.go"
+	LEAQ -256(DI), SI
+#line 56 "places.go" // if o.Price < limit {
+	VMOVSS limit_arg+32(FP), X0
+#line 56 "places.go"
 	VBROADCASTSS X0, Z1
-	// places.go:57: dst[n] = o
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        R9, 72(SP)
-	MOVQ        SI, 64(SP)
-	MOVQ        DI, 104(SP)
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
-	XORL        SI, SI
-	XORL        BX, BX
+#line 57 "places.go" // dst[n] = o
+	MOVQ dst_len+8(FP), R8; LEAQ 1(R8), R9; MOVQ R9, 72(SP); MOVQ SI, 64(SP); MOVQ DI, 104(SP); VMOVUPS data47<>(SB), Z3; VMOVUPS data30<>(SB), Z2
+#line 57 "places.go"
+	XORL SI, SI; XORL BX, BX
 
 loop1:
-	// places.go:55: for _, o := range src {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield33
+#line 55 "places.go" // for _, o := range src {
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JLS yield35
 
 block2:
-	MOVQ        BX, R8
-	SHLQ        $4, R8
-	MOVQ        src_ptr+16(FP), R9
-	LEAQ        (R9)(R8*1), R10
-	VMOVUPS     (R9)(R8*1), Z4
-	VMOVUPS     128(R9)(R8*1), Z5
-	VMOVUPS     256(R9)(R8*1), Z6
-	VMOVUPS     384(R9)(R8*1), Z7
-	VMOVUPS     512(R9)(R8*1), Z8
-	VMOVUPS     640(R9)(R8*1), Z9
-	VMOVUPS     768(R9)(R8*1), Z10
-	VMOVUPS     896(R9)(R8*1), Z11
-	VPERMT2PS   64(R9)(R8*1), Z2, Z4
-	VPERMT2PS   192(R9)(R8*1), Z2, Z5
-	VPERMT2PS   Z5, Z3, Z4
-	VPERMT2PS   320(R9)(R8*1), Z2, Z6
-	VPERMT2PS   448(R9)(R8*1), Z2, Z7
-	VPERMT2PS   Z7, Z3, Z6
-	VPERMT2PS   576(R9)(R8*1), Z2, Z8
-	VPERMT2PS   704(R9)(R8*1), Z2, Z9
-	VPERMT2PS   Z9, Z3, Z8
-	VPERMT2PS   832(R9)(R8*1), Z2, Z10
-	VPERMT2PS   960(R9)(R8*1), Z2, Z11
-	VPERMT2PS   Z11, Z3, Z10
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Z1, Z4, K1
-	VCMPPS      $1, Z1, Z6, K2
-	VCMPPS      $1, Z1, Z8, K3
-	VCMPPS      $1, Z1, Z10, K4
-	// places.go:57: dst[n] = o
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	KMOVQ       K1, R11
-	// places.go:55: for _, o := range src {
-	VMOVUPS     1024(R9)(R8*1), Z4
-	VMOVUPS     1152(R9)(R8*1), Z5
-	VMOVUPS     1280(R9)(R8*1), Z6
-	VMOVUPS     1408(R9)(R8*1), Z7
-	VMOVUPS     1536(R9)(R8*1), Z8
-	VMOVUPS     1664(R9)(R8*1), Z9
-	VMOVUPS     1792(R9)(R8*1), Z10
-	VMOVUPS     1920(R9)(R8*1), Z11
-	VPERMT2PS   1088(R9)(R8*1), Z2, Z4
-	VPERMT2PS   1216(R9)(R8*1), Z2, Z5
-	VPERMT2PS   Z5, Z3, Z4
-	VPERMT2PS   1344(R9)(R8*1), Z2, Z6
-	VPERMT2PS   1472(R9)(R8*1), Z2, Z7
-	VPERMT2PS   Z7, Z3, Z6
-	VPERMT2PS   1600(R9)(R8*1), Z2, Z8
-	VPERMT2PS   1728(R9)(R8*1), Z2, Z9
-	VPERMT2PS   Z9, Z3, Z8
-	VPERMT2PS   1856(R9)(R8*1), Z2, Z10
-	VPERMT2PS   1984(R9)(R8*1), Z2, Z11
-	VPERMT2PS   Z11, Z3, Z10
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Z1, Z4, K1
-	VCMPPS      $1, Z1, Z6, K2
-	VCMPPS      $1, Z1, Z8, K3
-	VCMPPS      $1, Z1, Z10, K4
-	// places.go:57: dst[n] = o
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	KMOVQ       K1, R12
-	XORL        R13, R13
-	POPCNTQ     R11, R13
-	XORL        R14, R14
-	POPCNTQ     R12, R14
-	ADDQ        R14, R13
-	// places.go:55: for _, o := range src {
-	VMOVUPS     2048(R9)(R8*1), Z4
-	VMOVUPS     2176(R9)(R8*1), Z5
-	VMOVUPS     2304(R9)(R8*1), Z6
-	VMOVUPS     2432(R9)(R8*1), Z7
-	VMOVUPS     2560(R9)(R8*1), Z8
-	VMOVUPS     2688(R9)(R8*1), Z9
-	VMOVUPS     2816(R9)(R8*1), Z10
-	VMOVUPS     2944(R9)(R8*1), Z11
-	VMOVUPS     3072(R9)(R8*1), Z12
-	VPERMT2PS   2112(R9)(R8*1), Z2, Z4
-	VPERMT2PS   2240(R9)(R8*1), Z2, Z5
-	VPERMT2PS   Z5, Z3, Z4
-	VPERMT2PS   2368(R9)(R8*1), Z2, Z6
-	VPERMT2PS   2496(R9)(R8*1), Z2, Z7
-	VPERMT2PS   Z7, Z3, Z6
-	VPERMT2PS   2624(R9)(R8*1), Z2, Z8
-	VPERMT2PS   2752(R9)(R8*1), Z2, Z9
-	VPERMT2PS   Z9, Z3, Z8
-	VPERMT2PS   2880(R9)(R8*1), Z2, Z10
-	VPERMT2PS   3008(R9)(R8*1), Z2, Z11
-	VPERMT2PS   Z11, Z3, Z10
-	VPERMT2PS   3136(R9)(R8*1), Z2, Z12
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Z1, Z4, K1
-	VCMPPS      $1, Z1, Z6, K2
-	VCMPPS      $1, Z1, Z8, K3
-	VCMPPS      $1, Z1, Z10, K4
-	// places.go:57: dst[n] = o
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	KMOVQ       K1, R14
-	XORL        CX, CX
-	POPCNTQ     R14, CX
-	// places.go:55: for _, o := range src {
-	VMOVUPS     3200(R9)(R8*1), Z4
-	VMOVUPS     3328(R9)(R8*1), Z5
-	VMOVUPS     3456(R9)(R8*1), Z6
-	VMOVUPS     3584(R9)(R8*1), Z7
-	VMOVUPS     3712(R9)(R8*1), Z8
-	VMOVUPS     3840(R9)(R8*1), Z9
-	VMOVUPS     3968(R9)(R8*1), Z10
-	VPERMT2PS   3264(R9)(R8*1), Z2, Z4
-	VPERMT2PS   Z4, Z3, Z12
-	VPERMT2PS   3392(R9)(R8*1), Z2, Z5
-	VPERMT2PS   3520(R9)(R8*1), Z2, Z6
-	VPERMT2PS   Z6, Z3, Z5
-	VPERMT2PS   3648(R9)(R8*1), Z2, Z7
-	VPERMT2PS   3776(R9)(R8*1), Z2, Z8
-	VPERMT2PS   Z8, Z3, Z7
-	VPERMT2PS   3904(R9)(R8*1), Z2, Z9
-	VPERMT2PS   4032(R9)(R8*1), Z2, Z10
-	VPERMT2PS   Z10, Z3, Z9
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Z1, Z12, K1
-	VCMPPS      $1, Z1, Z5, K2
-	VCMPPS      $1, Z1, Z7, K3
-	VCMPPS      $1, Z1, Z9, K4
-	// places.go:57: dst[n] = o
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	KMOVQ       K1, R8
-	XORL        AX, AX
-	POPCNTQ     R8, AX
-	ADDQ        AX, CX
-	ADDQ        CX, R13
-	CMPQ        72(SP), SI
-	JLS         block31
-	// places.go:57: dst[n] = o
-	LEAQ        (SI)(R13*1), CX
-	CMPQ        72(SP), CX
-	JLS         block32
-	// places.go:58: n++
-	ADDQ        SI, R13
-	// places.go:57: dst[n] = o
-	TESTQ       R11, R11
-	JEQ         block4
-	// places.go:57: dst[n] = o
-	MOVQ        SI, CX
-	SHLQ        $4, CX
-	MOVQ        dst_ptr+0(FP), AX
-	ADDQ        AX, CX
-	MOVQ        R13, 80(SP)
-	XORL        R9, R9
+#line 55 "places.go"
+	MOVQ BX, R8; SHLQ $4, R8
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), R9; LEAQ (R9)(R8*1), R10; VMOVUPS (R9)(R8*1), Z4; VMOVUPS 128(R9)(R8*1), Z5; VMOVUPS 256(R9)(R8*1), Z6; VMOVUPS 384(R9)(R8*1), Z7
+#line 55 "places.go"
+	VMOVUPS 512(R9)(R8*1), Z8; VMOVUPS 640(R9)(R8*1), Z9; VMOVUPS 768(R9)(R8*1), Z10; VMOVUPS 896(R9)(R8*1), Z11; VPERMT2PS 64(R9)(R8*1), Z2, Z4
+#line 55 "places.go"
+	VPERMT2PS 192(R9)(R8*1), Z2, Z5; VPERMT2PS Z5, Z3, Z4; VPERMT2PS 320(R9)(R8*1), Z2, Z6; VPERMT2PS 448(R9)(R8*1), Z2, Z7; VPERMT2PS Z7, Z3, Z6
+#line 55 "places.go"
+	VPERMT2PS 576(R9)(R8*1), Z2, Z8; VPERMT2PS 704(R9)(R8*1), Z2, Z9; VPERMT2PS Z9, Z3, Z8; VPERMT2PS 832(R9)(R8*1), Z2, Z10
+#line 55 "places.go"
+	VPERMT2PS 960(R9)(R8*1), Z2, Z11; VPERMT2PS Z11, Z3, Z10
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, Z1, Z4, K1; VCMPPS $1, Z1, Z6, K2; VCMPPS $1, Z1, Z8, K3; VCMPPS $1, Z1, Z10, K4
+#line 57 "places.go" // dst[n] = o
+	KUNPCKWD K1, K2, K1; KUNPCKWD K3, K4, K2; KUNPCKDQ K1, K2, K1; KMOVQ K1, R11
+#line 55 "places.go" // for _, o := range src {
+	VMOVUPS 1024(R9)(R8*1), Z4; VMOVUPS 1152(R9)(R8*1), Z5; VMOVUPS 1280(R9)(R8*1), Z6; VMOVUPS 1408(R9)(R8*1), Z7; VMOVUPS 1536(R9)(R8*1), Z8
+#line 55 "places.go"
+	VMOVUPS 1664(R9)(R8*1), Z9; VMOVUPS 1792(R9)(R8*1), Z10; VMOVUPS 1920(R9)(R8*1), Z11; VPERMT2PS 1088(R9)(R8*1), Z2, Z4; VPERMT2PS 1216(R9)(R8*1), Z2, Z5
+#line 55 "places.go"
+	VPERMT2PS Z5, Z3, Z4; VPERMT2PS 1344(R9)(R8*1), Z2, Z6; VPERMT2PS 1472(R9)(R8*1), Z2, Z7; VPERMT2PS Z7, Z3, Z6; VPERMT2PS 1600(R9)(R8*1), Z2, Z8
+#line 55 "places.go"
+	VPERMT2PS 1728(R9)(R8*1), Z2, Z9; VPERMT2PS Z9, Z3, Z8; VPERMT2PS 1856(R9)(R8*1), Z2, Z10; VPERMT2PS 1984(R9)(R8*1), Z2, Z11; VPERMT2PS Z11, Z3, Z10
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, Z1, Z4, K1; VCMPPS $1, Z1, Z6, K2; VCMPPS $1, Z1, Z8, K3; VCMPPS $1, Z1, Z10, K4
+#line 57 "places.go" // dst[n] = o
+	KUNPCKWD K1, K2, K1; KUNPCKWD K3, K4, K2; KUNPCKDQ K1, K2, K1; KMOVQ K1, R12; XORL R13, R13; POPCNTQ R11, R13; XORL R14, R14; POPCNTQ R12, R14
+#line 57 "places.go"
+	ADDQ R14, R13
+#line 55 "places.go" // for _, o := range src {
+	VMOVUPS 2048(R9)(R8*1), Z4; VMOVUPS 2176(R9)(R8*1), Z5; VMOVUPS 2304(R9)(R8*1), Z6; VMOVUPS 2432(R9)(R8*1), Z7; VMOVUPS 2560(R9)(R8*1), Z8
+#line 55 "places.go"
+	VMOVUPS 2688(R9)(R8*1), Z9; VMOVUPS 2816(R9)(R8*1), Z10; VMOVUPS 2944(R9)(R8*1), Z11; VMOVUPS 3072(R9)(R8*1), Z12; VPERMT2PS 2112(R9)(R8*1), Z2, Z4
+#line 55 "places.go"
+	VPERMT2PS 2240(R9)(R8*1), Z2, Z5; VPERMT2PS Z5, Z3, Z4; VPERMT2PS 2368(R9)(R8*1), Z2, Z6; VPERMT2PS 2496(R9)(R8*1), Z2, Z7; VPERMT2PS Z7, Z3, Z6
+#line 55 "places.go"
+	VPERMT2PS 2624(R9)(R8*1), Z2, Z8; VPERMT2PS 2752(R9)(R8*1), Z2, Z9; VPERMT2PS Z9, Z3, Z8; VPERMT2PS 2880(R9)(R8*1), Z2, Z10
+#line 55 "places.go"
+	VPERMT2PS 3008(R9)(R8*1), Z2, Z11; VPERMT2PS Z11, Z3, Z10; VPERMT2PS 3136(R9)(R8*1), Z2, Z12
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, Z1, Z4, K1; VCMPPS $1, Z1, Z6, K2; VCMPPS $1, Z1, Z8, K3; VCMPPS $1, Z1, Z10, K4
+#line 57 "places.go" // dst[n] = o
+	KUNPCKWD K1, K2, K1; KUNPCKWD K3, K4, K2; KUNPCKDQ K1, K2, K1; KMOVQ K1, R14; XORL CX, CX; POPCNTQ R14, CX
+#line 55 "places.go" // for _, o := range src {
+	VMOVUPS 3200(R9)(R8*1), Z4; VMOVUPS 3328(R9)(R8*1), Z5; VMOVUPS 3456(R9)(R8*1), Z6; VMOVUPS 3584(R9)(R8*1), Z7; VMOVUPS 3712(R9)(R8*1), Z8
+#line 55 "places.go"
+	VMOVUPS 3840(R9)(R8*1), Z9; VMOVUPS 3968(R9)(R8*1), Z10; VPERMT2PS 3264(R9)(R8*1), Z2, Z4; VPERMT2PS Z4, Z3, Z12; VPERMT2PS 3392(R9)(R8*1), Z2, Z5
+#line 55 "places.go"
+	VPERMT2PS 3520(R9)(R8*1), Z2, Z6; VPERMT2PS Z6, Z3, Z5; VPERMT2PS 3648(R9)(R8*1), Z2, Z7; VPERMT2PS 3776(R9)(R8*1), Z2, Z8; VPERMT2PS Z8, Z3, Z7
+#line 55 "places.go"
+	VPERMT2PS 3904(R9)(R8*1), Z2, Z9; VPERMT2PS 4032(R9)(R8*1), Z2, Z10; VPERMT2PS Z10, Z3, Z9
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, Z1, Z12, K1; VCMPPS $1, Z1, Z5, K2; VCMPPS $1, Z1, Z7, K3; VCMPPS $1, Z1, Z9, K4
+#line 57 "places.go" // dst[n] = o
+	KUNPCKWD K1, K2, K1; KUNPCKWD K3, K4, K2; KUNPCKDQ K1, K2, K1; KMOVQ K1, R8; XORL AX, AX; POPCNTQ R8, AX; ADDQ AX, CX; ADDQ CX, R13; CMPQ 72(SP), SI
+#line 57 "places.go"
+	JLS block33; LEAQ (SI)(R13*1), CX; CMPQ 72(SP), CX; JLS block34
+#line 58 "places.go" // n++
+	ADDQ SI, R13
+#line 57 "places.go" // dst[n] = o
+	TESTQ R11, R11; JEQ block4; MOVQ SI, CX; SHLQ $4, CX
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), AX; ADDQ AX, CX; MOVQ R13, 80(SP); XORL R9, R9
 
 loop3:
-	// places.go:57: dst[n] = o
-	XORL        R13, R13
-	TZCNTQ      R11, R13
-	SHLQ        $4, R13
-	MOVQ        (R10)(R13*1), DX
-	VMOVSS      8(R10)(R13*1), X4
-	MOVBLZX     12(R10)(R13*1), R13
-	MOVQ        DX, (CX)(R9*1)
-	VMOVSS      X4, 8(CX)(R9*1)
-	MOVB        R13, 12(CX)(R9*1)
-	ADDQ        $16, R9
-	BLSRQ       R11, R11
-	TESTQ       R11, R11
-	JNE         loop3
-	MOVQ        80(SP), R13
-	JMP         block5
+#line 57 "places.go"
+	XORL R13, R13; TZCNTQ R11, R13; SHLQ $4, R13; MOVQ (R10)(R13*1), DX; VMOVSS 8(R10)(R13*1), X4; MOVBLZX 12(R10)(R13*1), R13; MOVQ DX, (CX)(R9*1)
+#line 57 "places.go"
+	VMOVSS X4, 8(CX)(R9*1); MOVB R13, 12(CX)(R9*1); ADDQ $16, R9; BLSRQ R11, R11; TESTQ R11, R11; JNE loop3; MOVQ 80(SP), R13; JMP block5
 
 block4:
-	XORL        R9, R9
+#line 57 "places.go"
+	XORL R9, R9
 
 block5:
-	// places.go:57: dst[n] = o
-	TESTQ       R12, R12
-	JEQ         block7
-	// places.go:57: dst[n] = o
-	MOVQ        SI, R11
-	SHLQ        $4, R11
-	MOVQ        dst_ptr+0(FP), AX
-	ADDQ        AX, R11
+#line 57 "places.go"
+	TESTQ R12, R12; JEQ block7; MOVQ SI, R11; SHLQ $4, R11
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), AX; ADDQ AX, R11
 
 loop6:
-	// places.go:57: dst[n] = o
-	XORL        CX, CX
-	TZCNTQ      R12, CX
-	SHLQ        $4, CX
-	MOVQ        1024(R10)(CX*1), DX
-	VMOVSS      1032(R10)(CX*1), X4
-	MOVBLZX     1036(R10)(CX*1), CX
-	MOVQ        DX, (R11)(R9*1)
-	VMOVSS      X4, 8(R11)(R9*1)
-	MOVB        CX, 12(R11)(R9*1)
-	ADDQ        $16, R9
-	BLSRQ       R12, R12
-	TESTQ       R12, R12
-	JNE         loop6
+#line 57 "places.go"
+	XORL CX, CX; TZCNTQ R12, CX; SHLQ $4, CX; MOVQ 1024(R10)(CX*1), DX; VMOVSS 1032(R10)(CX*1), X4; MOVBLZX 1036(R10)(CX*1), CX; MOVQ DX, (R11)(R9*1)
+#line 57 "places.go"
+	VMOVSS X4, 8(R11)(R9*1); MOVB CX, 12(R11)(R9*1); ADDQ $16, R9; BLSRQ R12, R12; TESTQ R12, R12; JNE loop6
 
 block7:
-	// places.go:57: dst[n] = o
-	TESTQ       R14, R14
-	JEQ         block9
-	// places.go:57: dst[n] = o
-	MOVQ        SI, R11
-	SHLQ        $4, R11
-	MOVQ        dst_ptr+0(FP), AX
-	ADDQ        AX, R11
+#line 57 "places.go"
+	TESTQ R14, R14; JEQ block9; MOVQ SI, R11; SHLQ $4, R11
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), AX; ADDQ AX, R11
 
 loop8:
-	// places.go:57: dst[n] = o
-	XORL        R12, R12
-	TZCNTQ      R14, R12
-	SHLQ        $4, R12
-	MOVQ        2048(R10)(R12*1), CX
-	VMOVSS      2056(R10)(R12*1), X4
-	MOVBLZX     2060(R10)(R12*1), R12
-	MOVQ        CX, (R11)(R9*1)
-	VMOVSS      X4, 8(R11)(R9*1)
-	MOVB        R12, 12(R11)(R9*1)
-	ADDQ        $16, R9
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
-	JNE         loop8
+#line 57 "places.go"
+	XORL R12, R12; TZCNTQ R14, R12; SHLQ $4, R12; MOVQ 2048(R10)(R12*1), CX; VMOVSS 2056(R10)(R12*1), X4; MOVBLZX 2060(R10)(R12*1), R12
+#line 57 "places.go"
+	MOVQ CX, (R11)(R9*1); VMOVSS X4, 8(R11)(R9*1); MOVB R12, 12(R11)(R9*1); ADDQ $16, R9; BLSRQ R14, R14; TESTQ R14, R14; JNE loop8
 
 block9:
-	// places.go:57: dst[n] = o
-	TESTQ       R8, R8
-	JEQ         block11
-	// places.go:57: dst[n] = o
-	SHLQ        $4, SI
-	MOVQ        dst_ptr+0(FP), AX
-	LEAQ        (AX)(SI*1), R11
+#line 57 "places.go"
+	TESTQ R8, R8; JEQ block11; SHLQ $4, SI
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), AX; LEAQ (AX)(SI*1), R11
 
 loop10:
-	// places.go:57: dst[n] = o
-	XORL        SI, SI
-	TZCNTQ      R8, SI
-	SHLQ        $4, SI
-	MOVQ        3072(R10)(SI*1), R12
-	VMOVSS      3080(R10)(SI*1), X4
-	MOVBLZX     3084(R10)(SI*1), SI
-	MOVQ        R12, (R11)(R9*1)
-	VMOVSS      X4, 8(R11)(R9*1)
-	MOVB        SI, 12(R11)(R9*1)
-	ADDQ        $16, R9
-	BLSRQ       R8, R8
-	TESTQ       R8, R8
-	JNE         loop10
+#line 57 "places.go"
+	XORL SI, SI; TZCNTQ R8, SI; SHLQ $4, SI; MOVQ 3072(R10)(SI*1), R12; VMOVSS 3080(R10)(SI*1), X4; MOVBLZX 3084(R10)(SI*1), SI; MOVQ R12, (R11)(R9*1)
+#line 57 "places.go"
+	VMOVSS X4, 8(R11)(R9*1); MOVB SI, 12(R11)(R9*1); ADDQ $16, R9; BLSRQ R8, R8; TESTQ R8, R8; JNE loop10
 
 block11:
-	// places.go:55: for _, o := range src {
-	ADDQ        $256, BX
-	MOVQ        R13, SI
-	CMPQ        BX, 64(SP)
-	JLS         loop1
-	MOVQ        104(SP), DI
-	JMP         block13
+#line 55 "places.go" // for _, o := range src {
+	ADDQ $256, BX; MOVQ R13, SI; CMPQ BX, 64(SP); JLS loop1; MOVQ 104(SP), DI; JMP block13
 
 block12:
-	XORL        BX, BX
+#line 55 "places.go"
+	XORL BX, BX
 
 block13:
-	// places.go:55: for _, o := range src {
-	MOVQ        DI, SI
-	SUBQ        BX, SI
-	CMPQ        SI, $64
-	JCS         block17
-	// places.go:55: for _, o := range src {
-	LEAQ        -64(DI), SI
-	// places.go:56: if o.Price < limit {
-	VMOVSS      limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ DI, SI; SUBQ BX, SI; CMPQ SI, $64; JCS block17; LEAQ -64(DI), SI
+#line 56 "places.go" // if o.Price < limit {
+	VMOVSS limit_arg+32(FP), X0
+#line 56 "places.go"
 	VBROADCASTSS X0, Z1
-	// places.go:57: dst[n] = o
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        src_ptr+16(FP), R8
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
+#line 57 "places.go" // dst[n] = o
+	MOVQ dst_len+8(FP), R8; LEAQ 1(R8), R9
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 57 "places.go"
+	MOVQ src_ptr+16(FP), R8; VMOVUPS data47<>(SB), Z3; VMOVUPS data30<>(SB), Z2
 
 loop14:
-	// places.go:55: for _, o := range src {
-	MOVQ        BX, R10
-	SHLQ        $4, R10
-	LEAQ        (R8)(R10*1), R11
-	VMOVUPS     (R8)(R10*1), Z4
-	VMOVUPS     128(R8)(R10*1), Z5
-	VMOVUPS     256(R8)(R10*1), Z6
-	VMOVUPS     384(R8)(R10*1), Z7
-	VMOVUPS     512(R8)(R10*1), Z8
-	VMOVUPS     640(R8)(R10*1), Z9
-	VMOVUPS     768(R8)(R10*1), Z10
-	VMOVUPS     896(R8)(R10*1), Z11
-	VPERMT2PS   64(R8)(R10*1), Z2, Z4
-	VPERMT2PS   192(R8)(R10*1), Z2, Z5
-	VPERMT2PS   Z5, Z3, Z4
-	VPERMT2PS   320(R8)(R10*1), Z2, Z6
-	VPERMT2PS   448(R8)(R10*1), Z2, Z7
-	VPERMT2PS   Z7, Z3, Z6
-	VPERMT2PS   576(R8)(R10*1), Z2, Z8
-	VPERMT2PS   704(R8)(R10*1), Z2, Z9
-	VPERMT2PS   Z9, Z3, Z8
-	VPERMT2PS   832(R8)(R10*1), Z2, Z10
-	VPERMT2PS   960(R8)(R10*1), Z2, Z11
-	VPERMT2PS   Z11, Z3, Z10
-	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Z1, Z4, K1
-	VCMPPS      $1, Z1, Z6, K2
-	VCMPPS      $1, Z1, Z8, K3
-	VCMPPS      $1, Z1, Z10, K4
-	// places.go:57: dst[n] = o
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KUNPCKDQ    K1, K2, K1
-	KMOVQ       K1, R10
-	XORL        R12, R12
-	POPCNTQ     R10, R12
-	CMPQ        R9, R13
-	JLS         block22
-	// places.go:57: dst[n] = o
-	LEAQ        (R13)(R12*1), R14
-	CMPQ        R9, R14
-	JLS         block22
-	// places.go:58: n++
-	ADDQ        R13, R12
-	// places.go:57: dst[n] = o
-	TESTQ       R10, R10
-	JEQ         block16
-	// places.go:57: dst[n] = o
-	SHLQ        $4, R13
-	LEAQ        (AX)(R13*1), R14
-	XORL        R13, R13
+#line 55 "places.go" // for _, o := range src {
+	MOVQ BX, R10; SHLQ $4, R10; LEAQ (R8)(R10*1), R11; VMOVUPS (R8)(R10*1), Z4; VMOVUPS 128(R8)(R10*1), Z5; VMOVUPS 256(R8)(R10*1), Z6
+#line 55 "places.go"
+	VMOVUPS 384(R8)(R10*1), Z7; VMOVUPS 512(R8)(R10*1), Z8; VMOVUPS 640(R8)(R10*1), Z9; VMOVUPS 768(R8)(R10*1), Z10; VMOVUPS 896(R8)(R10*1), Z11
+#line 55 "places.go"
+	VPERMT2PS 64(R8)(R10*1), Z2, Z4; VPERMT2PS 192(R8)(R10*1), Z2, Z5; VPERMT2PS Z5, Z3, Z4; VPERMT2PS 320(R8)(R10*1), Z2, Z6
+#line 55 "places.go"
+	VPERMT2PS 448(R8)(R10*1), Z2, Z7; VPERMT2PS Z7, Z3, Z6; VPERMT2PS 576(R8)(R10*1), Z2, Z8; VPERMT2PS 704(R8)(R10*1), Z2, Z9; VPERMT2PS Z9, Z3, Z8
+#line 55 "places.go"
+	VPERMT2PS 832(R8)(R10*1), Z2, Z10; VPERMT2PS 960(R8)(R10*1), Z2, Z11; VPERMT2PS Z11, Z3, Z10
+#line 56 "places.go" // if o.Price < limit {
+	VCMPPS $1, Z1, Z4, K1; VCMPPS $1, Z1, Z6, K2; VCMPPS $1, Z1, Z8, K3; VCMPPS $1, Z1, Z10, K4
+#line 57 "places.go" // dst[n] = o
+	KUNPCKWD K1, K2, K1; KUNPCKWD K3, K4, K2; KUNPCKDQ K1, K2, K1; KMOVQ K1, R10; XORL R12, R12; POPCNTQ R10, R12; CMPQ R9, R13; JLS block23
+#line 57 "places.go"
+	LEAQ (R13)(R12*1), R14; CMPQ R9, R14; JLS block23
+#line 58 "places.go" // n++
+	ADDQ R13, R12
+#line 57 "places.go" // dst[n] = o
+	TESTQ R10, R10; JEQ block16; SHLQ $4, R13; LEAQ (AX)(R13*1), R14; XORL R13, R13
 
 loop15:
-	// places.go:57: dst[n] = o
-	XORL        CX, CX
-	TZCNTQ      R10, CX
-	SHLQ        $4, CX
-	MOVQ        (R11)(CX*1), DX
-	VMOVSS      8(R11)(CX*1), X4
-	MOVBLZX     12(R11)(CX*1), CX
-	MOVQ        DX, (R14)(R13*1)
-	VMOVSS      X4, 8(R14)(R13*1)
-	MOVB        CX, 12(R14)(R13*1)
-	ADDQ        $16, R13
-	BLSRQ       R10, R10
-	TESTQ       R10, R10
-	JNE         loop15
+#line 57 "places.go"
+	XORL CX, CX; TZCNTQ R10, CX; SHLQ $4, CX; MOVQ (R11)(CX*1), DX; VMOVSS 8(R11)(CX*1), X4; MOVBLZX 12(R11)(CX*1), CX; MOVQ DX, (R14)(R13*1)
+#line 57 "places.go"
+	VMOVSS X4, 8(R14)(R13*1); MOVB CX, 12(R14)(R13*1); ADDQ $16, R13; BLSRQ R10, R10; TESTQ R10, R10; JNE loop15
 
 block16:
-	// places.go:55: for _, o := range src {
-	ADDQ        $64, BX
-	MOVQ        R12, R13
-	CMPQ        BX, SI
-	JLS         loop14
-	MOVQ        R12, R13
+#line 55 "places.go" // for _, o := range src {
+	ADDQ $64, BX; MOVQ R12, R13; CMPQ BX, SI; JLS loop14; MOVQ R12, R13
 
 block17:
-	// places.go:55: for _, o := range src {
-	CMPQ        BX, DI
-	JCC         block22
-	// places.go:56: if o.Price < limit {
-	VMOVSS      limit_arg+32(FP), X0
+#line 55 "places.go"
+	CMPQ BX, DI; JCC block23
+#line 56 "places.go" // if o.Price < limit {
+	VMOVSS limit_arg+32(FP), X0
+#line 56 "places.go"
 	VBROADCASTSS X0, Y1
-	// places.go:57: dst[n] = o
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), SI
-	MOVQ        SI, 64(SP)
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        src_ptr+16(FP), R8
-	VMOVUPS     data52<>(SB), Z2
-	MOVQ        $-1, SI
+#line 57 "places.go" // dst[n] = o
+	MOVQ dst_len+8(FP), R8; LEAQ 1(R8), SI; MOVQ SI, 64(SP)
+#line 57 "places.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 57 "places.go"
+	MOVQ src_ptr+16(FP), R8; VMOVUPS data53<>(SB), Z2; MOVQ $-1, SI
 
 loop18:
-	// places.go:55: for _, o := range src {
-	MOVQ        DI, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $8
-	CMOVQCC     data53<>(SB), R9
-	SHLXQ       R9, SI, R10
-	NOTQ        R10
-	MOVQ        R9, R11
-	SHLQ        $2, R11
-	MOVQ        BX, R12
-	SHLQ        $4, R12
-	LEAQ        (R8)(R12*1), R14
-	BZHIQ       R11, SI, R11
-	KMOVQ       R11, K1
-	VMOVDQU32.Z (R8)(R12*1), K1, Z3
-	KSHIFTRQ    $16, K1, K1
-	VMOVDQU32.Z 64(R8)(R12*1), K1, Z4
-	VPERMT2PS   Z4, Z2, Z3
-	// places.go:56: if o.Price < limit {
-	KMOVB       R10, K1
-	VCMPPS      $1, Y1, Y3, K1, K1
-	// places.go:57: dst[n] = o
-	KMOVB       K1, R10
-	XORL        R11, R11
-	POPCNTQ     R10, R11
-	CMPQ        64(SP), R13
-	JLS         block22
-	// places.go:57: dst[n] = o
-	LEAQ        (R13)(R11*1), R12
-	CMPQ        64(SP), R12
-	JLS         block22
-	// places.go:58: n++
-	ADDQ        R13, R11
-	// places.go:57: dst[n] = o
-	TESTQ       R10, R10
-	JEQ         block20
-	// places.go:57: dst[n] = o
-	SHLQ        $4, R13
-	LEAQ        (AX)(R13*1), R12
-	XORL        R13, R13
+#line 55 "places.go" // for _, o := range src {
+	MOVQ DI, R9; SUBQ BX, R9; CMPQ R9, $8; CMOVQCC data54<>(SB), R9; MOVQ BX, R10; SHLQ $4, R10; LEAQ 128(R8)(R10*1), R11; ANDL $0xf80, R11; TESTL R11, R11
+#line 55 "places.go"
+	JEQ rare36; MOVQ R13, R11; SHLQ $4, R11; LEAQ 128(AX)(R11*1), R11; TESTL $0xf80, R11; JEQ rare36
 
-loop19:
-	// places.go:57: dst[n] = o
-	XORL        CX, CX
-	TZCNTQ      R10, CX
-	SHLQ        $4, CX
-	MOVQ        (R14)(CX*1), DX
-	VMOVSS      8(R14)(CX*1), X3
-	MOVBLZX     12(R14)(CX*1), CX
-	MOVQ        DX, (R12)(R13*1)
-	VMOVSS      X3, 8(R12)(R13*1)
-	MOVB        CX, 12(R12)(R13*1)
-	ADDQ        $16, R13
-	BLSRQ       R10, R10
-	TESTQ       R10, R10
-	JNE         loop19
+block19:
+#line 55 "places.go"
+	SHLXQ R9, SI, R10; NOTQ R10; MOVQ R9, R11; SHLQ $2, R11; MOVQ BX, R12; SHLQ $4, R12; LEAQ (R8)(R12*1), R14; BZHIQ R11, SI, R11; KMOVQ R11, K1
+#line 55 "places.go"
+	VMOVDQU32.Z (R8)(R12*1), K1, Z3; KSHIFTRQ $16, K1, K1; VMOVDQU32.Z 64(R8)(R12*1), K1, Z4; VPERMT2PS Z4, Z2, Z3
+#line 56 "places.go" // if o.Price < limit {
+	KMOVB R10, K1; VCMPPS $1, Y1, Y3, K1, K1
+#line 57 "places.go" // dst[n] = o
+	KMOVB K1, R10; XORL R11, R11; POPCNTQ R10, R11; CMPQ 64(SP), R13; JLS block23; LEAQ (R13)(R11*1), R12; CMPQ 64(SP), R12; JLS block23
+#line 58 "places.go" // n++
+	ADDQ R13, R11
+#line 57 "places.go" // dst[n] = o
+	TESTQ R10, R10; JEQ block21; SHLQ $4, R13; LEAQ (AX)(R13*1), R12; XORL R13, R13
 
-block20:
-	// places.go:55: for _, o := range src {
-	ADDQ        R9, BX
-	MOVQ        R11, R13
-	CMPQ        BX, DI
-	JCS         loop18
-	MOVQ        R11, R13
-	JMP         block22
+loop20:
+#line 57 "places.go"
+	XORL CX, CX; TZCNTQ R10, CX; SHLQ $4, CX; MOVQ (R14)(CX*1), DX; VMOVSS 8(R14)(CX*1), X3; MOVBLZX 12(R14)(CX*1), CX; MOVQ DX, (R12)(R13*1)
+#line 57 "places.go"
+	VMOVSS X3, 8(R12)(R13*1); MOVB CX, 12(R12)(R13*1); ADDQ $16, R13; BLSRQ R10, R10; TESTQ R10, R10; JNE loop20
 
 block21:
-	XORL        BX, BX
+#line 55 "places.go" // for _, o := range src {
+	ADDQ R9, BX; MOVQ R11, R13; CMPQ BX, DI; JCS loop18; MOVQ R11, R13; JMP block23
 
 block22:
-	// places.go:55: for _, o := range src {
-	CMPQ        BX, src_len+24(FP)
-	JEQ         done27
+#line 55 "places.go"
+	XORL BX, BX
 
 block23:
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVSS      limit_arg+32(FP), X0
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	PCALIGN     $64
+#line 55 "places.go"
+	CMPQ BX, src_len+24(FP)
+#line 55 "places.go"
+	JEQ done28
 
-loop24:
-	// places.go:55: for _, o := range src {
-	CMPQ        SP, 16(DI)
-	JLS         yield34
+block24:
+#line 55 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 55 "places.go"
+	MOVQ dst_len+8(FP), R9
+#line 55 "places.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 55 "places.go"
+	VMOVSS limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), R8; MOVQ (TLS), DI; PCALIGN $64
 
-block25:
-	CMPQ        BX, SI
-	JCC         done36
-	// places.go:55: for _, o := range src {
-	MOVQ        BX, R10
-	SHLQ        $4, R10
-	MOVQ        (R8)(R10*1), R11
-	VMOVSS      8(R8)(R10*1), X1
-	MOVBLZX     12(R8)(R10*1), R10
-	// places.go:56: if o.Price < limit {
-	VUCOMISS    X1, X0
-	JLS         block26
-	// places.go:57: dst[n] = o
-	CMPQ        R13, R9
-	JCC         done35
-	// places.go:57: dst[n] = o
-	MOVQ        R13, R12
-	SHLQ        $4, R12
-	MOVQ        R11, (AX)(R12*1)
-	VMOVSS      X1, 8(AX)(R12*1)
-	MOVB        R10, 12(AX)(R12*1)
-	// places.go:58: n++
-	ADDQ        $1, R13
+loop25:
+#line 55 "places.go"
+	CMPQ SP, 16(DI); JLS yield37
 
 block26:
-	// places.go:55: for _, o := range src {
-	ADDQ        $1, BX
-	CMPQ        BX, SI
-	JLT         loop24
+#line 55 "places.go"
+	CMPQ BX, SI; JCC done39; MOVQ BX, R10; SHLQ $4, R10; MOVQ (R8)(R10*1), R11; VMOVSS 8(R8)(R10*1), X1; MOVBLZX 12(R8)(R10*1), R10
+#line 56 "places.go" // if o.Price < limit {
+	VUCOMISS X1, X0; JLS block27
+#line 57 "places.go" // dst[n] = o
+	CMPQ R13, R9; JCC done38; MOVQ R13, R12; SHLQ $4, R12; MOVQ R11, (AX)(R12*1); VMOVSS X1, 8(AX)(R12*1); MOVB R10, 12(AX)(R12*1)
+#line 58 "places.go" // n++
+	ADDQ $1, R13
 
-done27:
-	MOVQ        R13, r0+40(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+48(FP)
-	VZEROUPPER
-	RET
+block27:
+#line 55 "places.go" // for _, o := range src {
+	ADDQ $1, BX; CMPQ BX, SI; JLT loop25
 
-block28:
-	XORL        BX, BX
-	JMP         block23
+done28:
+#line 55 "places.go"
+	MOVQ R13, r0+40(FP); XORL BX, BX
+#line 55 "places.go"
+	MOVQ BX, r1+48(FP); VZEROUPPER; RET
 
 block29:
-	XORL        BX, BX
-	JMP         block23
+#line 55 "places.go"
+	XORL BX, BX; JMP block24
 
 block30:
-	XORL        BX, BX
-	JMP         block23
+#line 55 "places.go"
+	XORL BX, BX; JMP block24
 
 block31:
-	MOVQ        R9, R8
-	MOVQ        SI, R13
-	JMP         block22
+#line 55 "places.go"
+	XORL BX, BX; JMP block24
 
 block32:
-	MOVQ        R9, R8
-	MOVQ        SI, R13
-	JMP         block22
+#line 55 "places.go"
+	XORL BX, BX; JMP block24
 
-yield33:
-	MOVQ        SI, 88(SP)
-	MOVQ        BX, 96(SP)
-	VMOVUPS     Z1, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), BX
-	VMOVSS      limit_arg+32(FP), X0
-	MOVQ        (TLS), DI
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
-	VMOVUPS     0(SP), Z1
-	JMP         block2
+block33:
+#line 55 "places.go"
+	MOVQ R9, R8; MOVQ SI, R13; JMP block23
 
-yield34:
-	MOVQ        R13, 88(SP)
-	MOVQ        BX, 96(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        88(SP), R13
-	MOVQ        96(SP), BX
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), AX
-	VMOVSS      limit_arg+32(FP), X0
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block25
+block34:
+#line 55 "places.go"
+	MOVQ R9, R8; MOVQ SI, R13; JMP block23
 
-done35:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+48(FP)
-	MOVQ        R13, r2+56(FP)
-	MOVQ        R9, r3+64(FP)
-	VZEROUPPER
-	RET
+yield35:
+#line 55 "places.go"
+	MOVQ SI, 88(SP); MOVQ BX, 96(SP); VMOVUPS Z1, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 88(SP), SI; MOVQ 96(SP), BX
+#line 55 "places.go"
+	VMOVSS limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ (TLS), DI; VMOVUPS data47<>(SB), Z3; VMOVUPS data30<>(SB), Z2; VMOVUPS 0(SP), Z1; JMP block2
 
-done36:
-	XORL        DI, DI
-	MOVQ        DI, r0+40(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	MOVQ        SI, r3+64(FP)
-	VZEROUPPER
-	RET
+rare36:
+#line 55 "places.go"
+	LEAQ -1(R8)(R10*1), R11; MOVQ R9, R12; SHLQ $4, R12; ADDQ R12, R11; LEAQ 127(R8)(R10*1), R10; XORQ R10, R11; TESTQ $-4096, R11; JNE block23
+#line 55 "places.go"
+	MOVQ R13, R10; SHLQ $4, R10; LEAQ -1(AX)(R10*1), R11; ADDQ R12, R11; LEAQ 127(AX)(R10*1), R10; XORQ R10, R11; TESTQ $-4096, R11; JEQ block19
+#line 55 "places.go"
+	JMP block23
+
+yield37:
+#line 55 "places.go"
+	MOVQ R13, 88(SP); MOVQ BX, 96(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 88(SP), R13; MOVQ 96(SP), BX
+#line 55 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 55 "places.go"
+	MOVQ dst_len+8(FP), R9
+#line 55 "places.go"
+	MOVQ dst_ptr+0(FP), AX
+#line 55 "places.go"
+	VMOVSS limit_arg+32(FP), X0
+#line 55 "places.go"
+	MOVQ src_ptr+16(FP), R8; MOVQ (TLS), DI; JMP block26
+
+done38:
+#line 55 "places.go"
+	XORL BX, BX
+#line 55 "places.go"
+	MOVQ BX, r0+40(FP); MOVL $2, BX
+#line 55 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 55 "places.go"
+	MOVQ R13, r2+56(FP)
+#line 55 "places.go"
+	MOVQ R9, r3+64(FP); VZEROUPPER; RET
+
+done39:
+#line 55 "places.go"
+	XORL DI, DI
+#line 55 "places.go"
+	MOVQ DI, r0+40(FP); MOVL $1, DI
+#line 55 "places.go"
+	MOVQ DI, r1+48(FP)
+#line 55 "places.go"
+	MOVQ BX, r2+56(FP)
+#line 55 "places.go"
+	MOVQ SI, r3+64(FP); VZEROUPPER; RET
 
 // func lanesGreensAVX2(dst_ptr unsafe.Pointer, dst_len int64, pix_ptr unsafe.Pointer, pix_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesGreensAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        pix_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	XORL        R10, R10
-	XORL        R8, R8
-	CMPQ        BX, $1
-	JLS         block12
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        dst_len+8(FP), SI
-	TESTQ       SI, SI
-	JLS         block12
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        pix_ptr+16(FP), DI
-	LEAQ        1(DI), R8
-	MOVQ        R8, R9
-	ADDQ        $-1, R9
-	MOVQ        DI, R10
-	SUBQ        R10, R9
-	TESTQ       R9, R9
-	JLT         block16
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        BX, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $4
-	JLT         block17
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -1(BX), R9
-	SHRQ        $2, R9
-	ADDQ        $1, R9
-	LEAQ        -2(BX), R11
-	SHRQ        $2, R11
-	ADDQ        $1, R11
-	SHRQ        $2, R10
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	MOVQ        SI, R9
-	CMPQ        R11, SI
-	CMOVQCS     R11, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        -1(R10), R11
-	LEAQ        1(R9)(R11*1), R12
-	LEAQ        -1(R8), R13
-	LEAQ        2(R13)(R11*4), R11
-	XORL        R13, R13
-	CMPQ        R12, R8
-	SETLE       R13
-	XORL        R12, R12
-	CMPQ        R11, R9
-	SETLE       R12
-	ORL         R12, R13
-	ADDQ        $1, R9
-	ADDQ        $4, R8
-	XORL        R11, R11
-	CMPQ        R9, R8
-	SETLE       R11
-	ORL         R11, R13
-	TESTB       R13, R13
-	JEQ         block18
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R10, $32
-	JCS         block7
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -32(R10), R8
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     -128(DI)(R10*4), X0
-	VINSERTI128 $1, -64(DI)(R10*4), Y0, Y0
-	VMOVUPS     -112(DI)(R10*4), X1
-	VINSERTI128 $1, -48(DI)(R10*4), Y1, Y1
-	VMOVUPS     -96(DI)(R10*4), X2
-	VINSERTI128 $1, -32(DI)(R10*4), Y2, Y2
-	VMOVUPS     -80(DI)(R10*4), X3
-	VINSERTI128 $1, -16(DI)(R10*4), Y3, Y3
-	VBROADCASTF128 data54<>(SB), Y4
-	VPSHUFB     Y4, Y0, Y0
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VSHUFPS     $0xdd, Y3, Y2, Y1
-	VSHUFPS     $0x88, Y1, Y0, Y0
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	XORL        R9, R9
-	CMPQ        R10, $0x80
-	JCS         block4
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R10, $0x400
-	JCC         rare19
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	MOVQ pix_len+24(FP), BX; TESTQ BX, BX; JLE done15; LEAQ -1(BX), SI; SHRQ $2, SI; ADDQ $1, SI; CMPQ SI, $6; JCS block16; CMPQ BX, $1; JLS block17
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block18
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8; LEAQ 1(R8), R9; MOVQ R9, R10; ADDQ $-1, R10; MOVQ R8, R11; SUBQ R11, R10; TESTQ R10, R10; JLT block19; MOVQ BX, R11
+#line 66 "places.go"
+	SUBQ R10, R11; CMPQ R11, $4; JLT block20; LEAQ -2(BX), R10; SHRQ $2, R10; ADDQ $1, R10; SHRQ $2, R11; CMPQ SI, R10; CMOVQCS SI, R10; MOVQ DI, SI
+#line 66 "places.go"
+	CMPQ R10, DI; CMOVQCS R10, SI; CMPQ SI, R11; CMOVQCS SI, R11
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(R11), R10; LEAQ 1(SI)(R10*1), R12; LEAQ -1(R9), R13; LEAQ 2(R13)(R10*4), R10; XORL R13, R13; CMPQ R12, R9; SETLE R13
+#line 66 "places.go"
+	XORL R12, R12; CMPQ R10, SI; SETLE R12; ORL R12, R13; ADDQ $1, SI; ADDQ $4, R9; XORL R10, R10; CMPQ SI, R9; SETLE R10; ORL R10, R13; TESTB R13, R13
+#line 66 "places.go"
+	JEQ block21; CMPQ R11, $32; JCS block7; LEAQ -32(R11), SI
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS -128(R8)(R11*4), X0; VINSERTI128 $1, -64(R8)(R11*4), Y0, Y0; VMOVUPS -112(R8)(R11*4), X1; VINSERTI128 $1, -48(R8)(R11*4), Y1, Y1
+#line 67 "places.go"
+	VMOVUPS -96(R8)(R11*4), X2; VINSERTI128 $1, -32(R8)(R11*4), Y2, Y2; VMOVUPS -80(R8)(R11*4), X3; VINSERTI128 $1, -16(R8)(R11*4), Y3, Y3
+#line 67 "places.go"
+	VBROADCASTF128 data55<>(SB), Y4; VPSHUFB Y4, Y0, Y0; VPSHUFB Y4, Y1, Y1; VPSHUFB Y4, Y2, Y2; VPSHUFB Y4, Y3, Y3; VSHUFPS $0xdd, Y1, Y0, Y0
+#line 67 "places.go"
+	VSHUFPS $0xdd, Y3, Y2, Y1; VSHUFPS $0x88, Y1, Y0, Y0
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	XORL R9, R9; CMPQ R11, $0x80; JCS block4; CMPQ R11, $0x400; JCC rare22
 
 block1:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -128(R10), R11
-	MOVQ        dst_ptr+0(FP), R12
+#line 66 "places.go"
+	LEAQ -128(R11), R10
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R12
 
 loop2:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	PCALIGN     $64
+#line 66 "places.go"
+	MOVQ R9, R13; ORQ $0x3fff, R13; CMPQ R10, R13; CMOVQCS R10, R13; PCALIGN $64
 
 loop3:
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI)(R9*4), X1
-	VINSERTI128 $1, 64(DI)(R9*4), Y1, Y1
-	VMOVUPS     16(DI)(R9*4), X2
-	VINSERTI128 $1, 80(DI)(R9*4), Y2, Y2
-	VMOVUPS     32(DI)(R9*4), X3
-	VINSERTI128 $1, 96(DI)(R9*4), Y3, Y3
-	VMOVUPS     48(DI)(R9*4), X5
-	VINSERTI128 $1, 112(DI)(R9*4), Y5, Y5
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	VPSHUFB     Y4, Y5, Y5
-	VSHUFPS     $0xdd, Y2, Y1, Y1
-	VSHUFPS     $0xdd, Y5, Y3, Y2
-	VSHUFPS     $0x88, Y2, Y1, Y1
-	VMOVUPS     Y1, (R12)(R9*1)
-	VMOVUPS     128(DI)(R9*4), X1
-	VINSERTI128 $1, 192(DI)(R9*4), Y1, Y1
-	VMOVUPS     144(DI)(R9*4), X2
-	VINSERTI128 $1, 208(DI)(R9*4), Y2, Y2
-	VMOVUPS     160(DI)(R9*4), X3
-	VINSERTI128 $1, 224(DI)(R9*4), Y3, Y3
-	VMOVUPS     176(DI)(R9*4), X5
-	VINSERTI128 $1, 240(DI)(R9*4), Y5, Y5
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	VPSHUFB     Y4, Y5, Y5
-	VSHUFPS     $0xdd, Y2, Y1, Y1
-	VSHUFPS     $0xdd, Y5, Y3, Y2
-	VSHUFPS     $0x88, Y2, Y1, Y1
-	VMOVUPS     Y1, 32(R12)(R9*1)
-	VMOVUPS     256(DI)(R9*4), X1
-	VINSERTI128 $1, 320(DI)(R9*4), Y1, Y1
-	VMOVUPS     272(DI)(R9*4), X2
-	VINSERTI128 $1, 336(DI)(R9*4), Y2, Y2
-	VMOVUPS     288(DI)(R9*4), X3
-	VINSERTI128 $1, 352(DI)(R9*4), Y3, Y3
-	VMOVUPS     304(DI)(R9*4), X5
-	VINSERTI128 $1, 368(DI)(R9*4), Y5, Y5
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	VPSHUFB     Y4, Y5, Y5
-	VSHUFPS     $0xdd, Y2, Y1, Y1
-	VSHUFPS     $0xdd, Y5, Y3, Y2
-	VSHUFPS     $0x88, Y2, Y1, Y1
-	VMOVUPS     Y1, 64(R12)(R9*1)
-	VMOVUPS     384(DI)(R9*4), X1
-	VINSERTI128 $1, 448(DI)(R9*4), Y1, Y1
-	VMOVUPS     400(DI)(R9*4), X2
-	VINSERTI128 $1, 464(DI)(R9*4), Y2, Y2
-	VMOVUPS     416(DI)(R9*4), X3
-	VINSERTI128 $1, 480(DI)(R9*4), Y3, Y3
-	VMOVUPS     432(DI)(R9*4), X5
-	VINSERTI128 $1, 496(DI)(R9*4), Y5, Y5
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	VPSHUFB     Y4, Y5, Y5
-	VSHUFPS     $0xdd, Y2, Y1, Y1
-	VSHUFPS     $0xdd, Y5, Y3, Y2
-	VSHUFPS     $0x88, Y2, Y1, Y1
-	VMOVUPS     Y1, 96(R12)(R9*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $128, R9
-	CMPQ        R9, R13
-	JLS         loop3
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R9, R11
-	JLS         rare25
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS (R8)(R9*4), X1; VINSERTI128 $1, 64(R8)(R9*4), Y1, Y1; VMOVUPS 16(R8)(R9*4), X2; VINSERTI128 $1, 80(R8)(R9*4), Y2, Y2; VMOVUPS 32(R8)(R9*4), X3
+#line 67 "places.go"
+	VINSERTI128 $1, 96(R8)(R9*4), Y3, Y3; VMOVUPS 48(R8)(R9*4), X5; VINSERTI128 $1, 112(R8)(R9*4), Y5, Y5; VPSHUFB Y4, Y1, Y1; VPSHUFB Y4, Y2, Y2
+#line 67 "places.go"
+	VPSHUFB Y4, Y3, Y3; VPSHUFB Y4, Y5, Y5; VSHUFPS $0xdd, Y2, Y1, Y1; VSHUFPS $0xdd, Y5, Y3, Y2; VSHUFPS $0x88, Y2, Y1, Y1; VMOVUPS Y1, (R12)(R9*1)
+#line 67 "places.go"
+	VMOVUPS 128(R8)(R9*4), X1; VINSERTI128 $1, 192(R8)(R9*4), Y1, Y1; VMOVUPS 144(R8)(R9*4), X2; VINSERTI128 $1, 208(R8)(R9*4), Y2, Y2
+#line 67 "places.go"
+	VMOVUPS 160(R8)(R9*4), X3; VINSERTI128 $1, 224(R8)(R9*4), Y3, Y3; VMOVUPS 176(R8)(R9*4), X5; VINSERTI128 $1, 240(R8)(R9*4), Y5, Y5; VPSHUFB Y4, Y1, Y1
+#line 67 "places.go"
+	VPSHUFB Y4, Y2, Y2; VPSHUFB Y4, Y3, Y3; VPSHUFB Y4, Y5, Y5; VSHUFPS $0xdd, Y2, Y1, Y1; VSHUFPS $0xdd, Y5, Y3, Y2; VSHUFPS $0x88, Y2, Y1, Y1
+#line 67 "places.go"
+	VMOVUPS Y1, 32(R12)(R9*1); VMOVUPS 256(R8)(R9*4), X1; VINSERTI128 $1, 320(R8)(R9*4), Y1, Y1; VMOVUPS 272(R8)(R9*4), X2
+#line 67 "places.go"
+	VINSERTI128 $1, 336(R8)(R9*4), Y2, Y2; VMOVUPS 288(R8)(R9*4), X3; VINSERTI128 $1, 352(R8)(R9*4), Y3, Y3; VMOVUPS 304(R8)(R9*4), X5
+#line 67 "places.go"
+	VINSERTI128 $1, 368(R8)(R9*4), Y5, Y5; VPSHUFB Y4, Y1, Y1; VPSHUFB Y4, Y2, Y2; VPSHUFB Y4, Y3, Y3; VPSHUFB Y4, Y5, Y5; VSHUFPS $0xdd, Y2, Y1, Y1
+#line 67 "places.go"
+	VSHUFPS $0xdd, Y5, Y3, Y2; VSHUFPS $0x88, Y2, Y1, Y1; VMOVUPS Y1, 64(R12)(R9*1); VMOVUPS 384(R8)(R9*4), X1; VINSERTI128 $1, 448(R8)(R9*4), Y1, Y1
+#line 67 "places.go"
+	VMOVUPS 400(R8)(R9*4), X2; VINSERTI128 $1, 464(R8)(R9*4), Y2, Y2; VMOVUPS 416(R8)(R9*4), X3; VINSERTI128 $1, 480(R8)(R9*4), Y3, Y3
+#line 67 "places.go"
+	VMOVUPS 432(R8)(R9*4), X5; VINSERTI128 $1, 496(R8)(R9*4), Y5, Y5; VPSHUFB Y4, Y1, Y1; VPSHUFB Y4, Y2, Y2; VPSHUFB Y4, Y3, Y3; VPSHUFB Y4, Y5, Y5
+#line 67 "places.go"
+	VSHUFPS $0xdd, Y2, Y1, Y1; VSHUFPS $0xdd, Y5, Y3, Y2; VSHUFPS $0x88, Y2, Y1, Y1; VMOVUPS Y1, 96(R12)(R9*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ $128, R9; CMPQ R9, R13; JLS loop3; CMPQ R9, R10; JLS rare28
 
 block4:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R10, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $33
-	JCS         block6
-	MOVQ        dst_ptr+0(FP), R12
+#line 66 "places.go"
+	MOVQ R11, R10; SUBQ R9, R10; CMPQ R10, $33; JCS block6
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R12
 
 loop5:
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI)(R9*4), X1
-	VINSERTI128 $1, 64(DI)(R9*4), Y1, Y1
-	VMOVUPS     16(DI)(R9*4), X2
-	VINSERTI128 $1, 80(DI)(R9*4), Y2, Y2
-	VMOVUPS     32(DI)(R9*4), X3
-	VINSERTI128 $1, 96(DI)(R9*4), Y3, Y3
-	VMOVUPS     48(DI)(R9*4), X5
-	VINSERTI128 $1, 112(DI)(R9*4), Y5, Y5
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	VPSHUFB     Y4, Y5, Y5
-	VSHUFPS     $0xdd, Y2, Y1, Y1
-	VSHUFPS     $0xdd, Y5, Y3, Y2
-	VSHUFPS     $0x88, Y2, Y1, Y1
-	VMOVUPS     Y1, (R12)(R9*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
-	JCS         loop5
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS (R8)(R9*4), X1; VINSERTI128 $1, 64(R8)(R9*4), Y1, Y1; VMOVUPS 16(R8)(R9*4), X2; VINSERTI128 $1, 80(R8)(R9*4), Y2, Y2; VMOVUPS 32(R8)(R9*4), X3
+#line 67 "places.go"
+	VINSERTI128 $1, 96(R8)(R9*4), Y3, Y3; VMOVUPS 48(R8)(R9*4), X5; VINSERTI128 $1, 112(R8)(R9*4), Y5, Y5; VPSHUFB Y4, Y1, Y1; VPSHUFB Y4, Y2, Y2
+#line 67 "places.go"
+	VPSHUFB Y4, Y3, Y3; VPSHUFB Y4, Y5, Y5; VSHUFPS $0xdd, Y2, Y1, Y1; VSHUFPS $0xdd, Y5, Y3, Y2; VSHUFPS $0x88, Y2, Y1, Y1; VMOVUPS Y1, (R12)(R9*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ $32, R9; CMPQ R9, SI; JCS loop5
 
 block6:
-	// places.go:67: dst[i/4] = pix[i+1]
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, -32(R12)(R10*1)
-	JMP         block11
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y0, -32(R12)(R11*1); JMP block11
 
 block7:
-	// places.go:67: dst[i/4] = pix[i+1]
-	CMPQ        R10, $16
-	JCS         block8
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI), X0
-	VMOVUPS     16(DI), X1
-	VMOVUPS     32(DI), X2
-	VMOVUPS     48(DI), X3
-	VMOVUPS     data54<>(SB), X4
-	VPSHUFB     X4, X0, X0
-	VPSHUFB     X4, X1, X1
-	VPSHUFB     X4, X2, X2
-	VPSHUFB     X4, X3, X3
-	VSHUFPS     $0xdd, X1, X0, X0
-	VSHUFPS     $0xdd, X3, X2, X1
-	VMOVUPS     -64(DI)(R10*4), X2
-	VMOVUPS     -48(DI)(R10*4), X3
-	VMOVUPS     -32(DI)(R10*4), X5
-	VMOVUPS     -16(DI)(R10*4), X6
-	VPSHUFB     X4, X2, X2
-	VPSHUFB     X4, X3, X3
-	VPSHUFB     X4, X5, X5
-	VPSHUFB     X4, X6, X4
-	VSHUFPS     $0xdd, X3, X2, X2
-	VSHUFPS     $0xdd, X4, X5, X3
-	VSHUFPS     $0x88, X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)
-	VSHUFPS     $0x88, X3, X2, X0
-	VMOVUPS     X0, -16(R12)(R10*1)
-	JMP         block11
+#line 67 "places.go"
+	CMPQ R11, $16; JCS block8; VMOVUPS (R8), X0; VMOVUPS 16(R8), X1; VMOVUPS 32(R8), X2; VMOVUPS 48(R8), X3; VMOVUPS data55<>(SB), X4; VPSHUFB X4, X0, X0
+#line 67 "places.go"
+	VPSHUFB X4, X1, X1; VPSHUFB X4, X2, X2; VPSHUFB X4, X3, X3; VSHUFPS $0xdd, X1, X0, X0; VSHUFPS $0xdd, X3, X2, X1; VMOVUPS -64(R8)(R11*4), X2
+#line 67 "places.go"
+	VMOVUPS -48(R8)(R11*4), X3; VMOVUPS -32(R8)(R11*4), X5; VMOVUPS -16(R8)(R11*4), X6; VPSHUFB X4, X2, X2; VPSHUFB X4, X3, X3; VPSHUFB X4, X5, X5
+#line 67 "places.go"
+	VPSHUFB X4, X6, X4; VSHUFPS $0xdd, X3, X2, X2; VSHUFPS $0xdd, X4, X5, X3; VSHUFPS $0x88, X1, X0, X0
+#line 67 "places.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS X0, (R12); VSHUFPS $0x88, X3, X2, X0; VMOVUPS X0, -16(R12)(R11*1); JMP block11
 
 block8:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R10, $8
-	JCS         block9
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI), Y0
-	VBROADCASTF128 data55<>(SB), Y1
-	VPSHUFB     Y1, Y0, Y0
-	VMOVUPS     -32(DI)(R10*4), Y2
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     data56<>(SB), Y2
-	VPERMD      Y0, Y2, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSD      X0, (R12)
-	VPERMD      Y1, Y2, Y0
-	VMOVSD      X0, -8(R12)(R10*1)
-	JMP         block11
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	CMPQ R11, $8; JCS block9
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS (R8), Y0; VBROADCASTF128 data56<>(SB), Y1; VPSHUFB Y1, Y0, Y0; VMOVUPS -32(R8)(R11*4), Y2; VPSHUFB Y1, Y2, Y1; VMOVUPS data57<>(SB), Y2
+#line 67 "places.go"
+	VPERMD Y0, Y2, Y0
+#line 67 "places.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVSD X0, (R12); VPERMD Y1, Y2, Y0; VMOVSD X0, -8(R12)(R11*1); JMP block11
 
 block9:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R10, $4
-	JCS         block10
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI), X0
-	VMOVUPS     -16(DI)(R10*4), X1
-	VMOVUPS     data55<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSS      X0, (R12)
-	VPSHUFB     X2, X1, X0
-	VMOVSS      X0, -4(R12)(R10*1)
-	JMP         block11
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	CMPQ R11, $4; JCS block10
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS (R8), X0; VMOVUPS -16(R8)(R11*4), X1; VMOVUPS data56<>(SB), X2; VPSHUFB X2, X0, X0
+#line 67 "places.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVSS X0, (R12); VPSHUFB X2, X1, X0; VMOVSS X0, -4(R12)(R11*1); JMP block11
 
 block10:
-	XORL        R10, R10
+#line 67 "places.go"
+	XORL R11, R11
 
 block11:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -1(R10), R8
-	SHLQ        $2, R8
-	ADDQ        $4, R8
-	CMPQ        R8, BX
-	JGE         done15
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R10, R8
-	SHLQ        $2, R8
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	LEAQ -1(R11), SI; SHLQ $2, SI; ADDQ $4, SI; CMPQ SI, BX; JGE done15; MOVQ R11, SI; SHLQ $2, SI
 
 block12:
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        pix_ptr+16(FP), DI
-	MOVQ        (TLS), R13
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8
 
 loop13:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        SP, 16(R13)
-	JLS         yield26
+#line 66 "places.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block14:
-	// places.go:67: dst[i/4] = pix[i+1]
-	LEAQ        1(R8), R9
-	CMPQ        R9, BX
-	JCC         done28
-	// places.go:67: dst[i/4] = pix[i+1]
-	MOVBLZX     1(DI)(R8*1), R9
-	CMPQ        R10, SI
-	JCC         done27
-	// places.go:67: dst[i/4] = pix[i+1]
-	MOVB        R9, (R12)(R10*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $4, R8
-	ADDQ        $1, R10
-	CMPQ        R8, BX
-	JLT         loop13
+loop14:
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	LEAQ 1(SI), R10; CMPQ R10, BX; JCC done31; MOVBLZX 1(R8)(SI*1), R10; CMPQ R11, DI; JCC done30; MOVB R10, (R12)(R11*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ $4, SI; ADDQ $1, R11; CMPQ SI, R9; JLT loop14; CMPQ SI, BX; JLT rare29
 
 done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+#line 66 "places.go"
+	XORL BX, BX
+#line 66 "places.go"
+	MOVQ BX, r0+32(FP); VZEROUPPER; RET
 
 block16:
-	XORL        R10, R10
-	XORL        R8, R8
-	JMP         block12
+#line 66 "places.go"
+	XORL R11, R11; XORL SI, SI; JMP block12
 
 block17:
-	XORL        R10, R10
-	XORL        R8, R8
-	JMP         block12
+#line 66 "places.go"
+	XORL R11, R11; XORL SI, SI; JMP block12
 
 block18:
-	XORL        R10, R10
-	XORL        R8, R8
-	JMP         block12
+#line 66 "places.go"
+	XORL R11, R11; XORL SI, SI; JMP block12
 
-rare19:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	TESTQ       R9, R9
-	JEQ         rare20
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI), X1
-	VINSERTI128 $1, 64(DI), Y1, Y1
-	VMOVUPS     16(DI), X2
-	VINSERTI128 $1, 80(DI), Y2, Y2
-	VMOVUPS     32(DI), X3
-	VINSERTI128 $1, 96(DI), Y3, Y3
-	VMOVUPS     48(DI), X5
-	VINSERTI128 $1, 112(DI), Y5, Y5
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	VPSHUFB     Y4, Y5, Y5
-	VSHUFPS     $0xdd, Y2, Y1, Y1
-	VSHUFPS     $0xdd, Y5, Y3, Y2
-	VMOVUPS     (DI)(R9*4), X3
-	VINSERTI128 $1, 64(DI)(R9*4), Y3, Y3
-	VMOVUPS     16(DI)(R9*4), X5
-	VINSERTI128 $1, 80(DI)(R9*4), Y5, Y5
-	VMOVUPS     32(DI)(R9*4), X6
-	VINSERTI128 $1, 96(DI)(R9*4), Y6, Y6
-	VMOVUPS     48(DI)(R9*4), X7
-	VINSERTI128 $1, 112(DI)(R9*4), Y7, Y7
-	VPSHUFB     Y4, Y3, Y3
-	VPSHUFB     Y4, Y5, Y5
-	VPSHUFB     Y4, Y6, Y6
-	VPSHUFB     Y4, Y7, Y7
-	VSHUFPS     $0xdd, Y5, Y3, Y3
-	VSHUFPS     $0xdd, Y7, Y6, Y5
-	VSHUFPS     $0x88, Y2, Y1, Y1
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y1, (R11)
-	VSHUFPS     $0x88, Y5, Y3, Y1
-	VMOVUPS     Y1, (R11)(R9*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $32, R9
-	JMP         rare21
+block19:
+#line 66 "places.go"
+	XORL R11, R11; XORL SI, SI; JMP block12
 
-rare20:
-	XORL        R9, R9
+block20:
+#line 66 "places.go"
+	XORL R11, R11; XORL SI, SI; JMP block12
 
-rare21:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R10, $0x4ccccc
-	JCS         block1
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R9*1), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	TESTQ       R12, R12
-	JNE         block1
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -320(R10), R12
-	MOVQ        (TLS), R13
+block21:
+#line 66 "places.go"
+	XORL R11, R11; XORL SI, SI; JMP block12
 
-loop22:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
+rare22:
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R9; NEGQ R9; ANDL $31, R9; TESTQ R9, R9; JEQ rare23
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS (R8), X1; VINSERTI128 $1, 64(R8), Y1, Y1; VMOVUPS 16(R8), X2; VINSERTI128 $1, 80(R8), Y2, Y2; VMOVUPS 32(R8), X3; VINSERTI128 $1, 96(R8), Y3, Y3
+#line 67 "places.go"
+	VMOVUPS 48(R8), X5; VINSERTI128 $1, 112(R8), Y5, Y5; VPSHUFB Y4, Y1, Y1; VPSHUFB Y4, Y2, Y2; VPSHUFB Y4, Y3, Y3; VPSHUFB Y4, Y5, Y5
+#line 67 "places.go"
+	VSHUFPS $0xdd, Y2, Y1, Y1; VSHUFPS $0xdd, Y5, Y3, Y2; VMOVUPS (R8)(R9*4), X3; VINSERTI128 $1, 64(R8)(R9*4), Y3, Y3; VMOVUPS 16(R8)(R9*4), X5
+#line 67 "places.go"
+	VINSERTI128 $1, 80(R8)(R9*4), Y5, Y5; VMOVUPS 32(R8)(R9*4), X6; VINSERTI128 $1, 96(R8)(R9*4), Y6, Y6; VMOVUPS 48(R8)(R9*4), X7
+#line 67 "places.go"
+	VINSERTI128 $1, 112(R8)(R9*4), Y7, Y7; VPSHUFB Y4, Y3, Y3; VPSHUFB Y4, Y5, Y5; VPSHUFB Y4, Y6, Y6; VPSHUFB Y4, Y7, Y7; VSHUFPS $0xdd, Y5, Y3, Y3
+#line 67 "places.go"
+	VSHUFPS $0xdd, Y7, Y6, Y5; VSHUFPS $0x88, Y2, Y1, Y1
+#line 67 "places.go"
+	MOVQ dst_ptr+0(FP), R10; VMOVUPS Y1, (R10); VSHUFPS $0x88, Y5, Y3, Y1; VMOVUPS Y1, (R10)(R9*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ $32, R9; JMP rare24
 
-loop23:
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI)(R9*4), X1
-	VINSERTI128 $1, 64(DI)(R9*4), Y1, Y1
-	VMOVUPS     16(DI)(R9*4), X2
-	VINSERTI128 $1, 80(DI)(R9*4), Y2, Y2
-	VMOVUPS     32(DI)(R9*4), X3
-	VINSERTI128 $1, 96(DI)(R9*4), Y3, Y3
-	VMOVUPS     48(DI)(R9*4), X5
-	VINSERTI128 $1, 112(DI)(R9*4), Y5, Y5
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	VPSHUFB     Y4, Y5, Y5
-	VSHUFPS     $0xdd, Y2, Y1, Y1
-	VSHUFPS     $0xdd, Y5, Y3, Y2
-	VSHUFPS     $0x88, Y2, Y1, Y1
-	VMOVNTPS    Y1, (R11)(R9*1)
-	VMOVUPS     128(DI)(R9*4), X1
-	VINSERTI128 $1, 192(DI)(R9*4), Y1, Y1
-	VMOVUPS     144(DI)(R9*4), X2
-	VINSERTI128 $1, 208(DI)(R9*4), Y2, Y2
-	VMOVUPS     160(DI)(R9*4), X3
-	VINSERTI128 $1, 224(DI)(R9*4), Y3, Y3
-	VMOVUPS     176(DI)(R9*4), X5
-	VINSERTI128 $1, 240(DI)(R9*4), Y5, Y5
-	VPSHUFB     Y4, Y1, Y1
-	VPSHUFB     Y4, Y2, Y2
-	VPSHUFB     Y4, Y3, Y3
-	VPSHUFB     Y4, Y5, Y5
-	VSHUFPS     $0xdd, Y2, Y1, Y1
-	VSHUFPS     $0xdd, Y5, Y3, Y2
-	VSHUFPS     $0x88, Y2, Y1, Y1
-	VMOVNTPS    Y1, 32(R11)(R9*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $64, R9
-	CMPQ        R9, R14
-	JLS         loop23
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R9, R12
-	JHI         rare24
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        SP, 16(R13)
-	JHI         loop22
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R9, 56(SP)
-	MOVQ        R12, 64(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 48(SP)
-	MOVQ        R10, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        pix_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        pix_ptr+16(FP), DI
-	MOVQ        (TLS), R13
-	VBROADCASTF128 data54<>(SB), Y4
-	MOVQ        56(SP), R9
-	MOVQ        64(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        48(SP), R8
-	MOVQ        40(SP), R10
-	ADJSP       $-72
-	POPQ        BP
-	JMP         loop22
+rare23:
+#line 66 "places.go"
+	XORL R9, R9
 
 rare24:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	SFENCE
-	JMP         block1
+#line 66 "places.go"
+	CMPQ R11, $0x4ccccc; JCS block1
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R10; LEAQ (R10)(R9*1), R12; NEGQ R12; ANDL $31, R12; TESTQ R12, R12; JNE block1; LEAQ -320(R11), R12; MOVQ (TLS), R13
 
-rare25:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R9, 56(SP)
-	MOVQ        R11, 64(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 48(SP)
-	MOVQ        R10, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        pix_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        pix_ptr+16(FP), DI
-	MOVQ        (TLS), R13
-	VBROADCASTF128 data54<>(SB), Y4
-	MOVQ        56(SP), R9
-	MOVQ        64(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        48(SP), R8
-	MOVQ        40(SP), R10
-	ADJSP       $-72
-	POPQ        BP
-	JMP         loop2
+loop25:
+#line 66 "places.go"
+	MOVQ R9, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14
 
-yield26:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R8, 32(SP)
-	MOVQ        R10, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R8
-	MOVQ        40(SP), R10
-	MOVQ        pix_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        pix_ptr+16(FP), DI
-	MOVQ        (TLS), R13
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block14
+loop26:
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS (R8)(R9*4), X1; VINSERTI128 $1, 64(R8)(R9*4), Y1, Y1; VMOVUPS 16(R8)(R9*4), X2; VINSERTI128 $1, 80(R8)(R9*4), Y2, Y2; VMOVUPS 32(R8)(R9*4), X3
+#line 67 "places.go"
+	VINSERTI128 $1, 96(R8)(R9*4), Y3, Y3; VMOVUPS 48(R8)(R9*4), X5; VINSERTI128 $1, 112(R8)(R9*4), Y5, Y5; VPSHUFB Y4, Y1, Y1; VPSHUFB Y4, Y2, Y2
+#line 67 "places.go"
+	VPSHUFB Y4, Y3, Y3; VPSHUFB Y4, Y5, Y5; VSHUFPS $0xdd, Y2, Y1, Y1; VSHUFPS $0xdd, Y5, Y3, Y2; VSHUFPS $0x88, Y2, Y1, Y1; VMOVNTPS Y1, (R10)(R9*1)
+#line 67 "places.go"
+	VMOVUPS 128(R8)(R9*4), X1; VINSERTI128 $1, 192(R8)(R9*4), Y1, Y1; VMOVUPS 144(R8)(R9*4), X2; VINSERTI128 $1, 208(R8)(R9*4), Y2, Y2
+#line 67 "places.go"
+	VMOVUPS 160(R8)(R9*4), X3; VINSERTI128 $1, 224(R8)(R9*4), Y3, Y3; VMOVUPS 176(R8)(R9*4), X5; VINSERTI128 $1, 240(R8)(R9*4), Y5, Y5; VPSHUFB Y4, Y1, Y1
+#line 67 "places.go"
+	VPSHUFB Y4, Y2, Y2; VPSHUFB Y4, Y3, Y3; VPSHUFB Y4, Y5, Y5; VSHUFPS $0xdd, Y2, Y1, Y1; VSHUFPS $0xdd, Y5, Y3, Y2; VSHUFPS $0x88, Y2, Y1, Y1
+#line 67 "places.go"
+	VMOVNTPS Y1, 32(R10)(R9*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ $64, R9; CMPQ R9, R14; JLS loop26; CMPQ R9, R12; JHI rare27; CMPQ SP, 16(R13); JHI loop25; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R9, 56(SP)
+#line 66 "places.go"
+	MOVQ R12, 64(SP); VMOVUPS Y0, 0(SP); MOVQ SI, 48(SP); MOVQ R11, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 66 "places.go"
+	MOVQ pix_len+24(FP), BX
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R13
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8; VBROADCASTF128 data55<>(SB), Y4; MOVQ 56(SP), R9; MOVQ 64(SP), R12; VMOVUPS 0(SP), Y0; MOVQ 48(SP), SI; MOVQ 40(SP), R11
+#line 66 "places.go"
+	ADJSP $-72; POPQ BP; JMP loop25
 
-done27:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+rare27:
+#line 66 "places.go"
+	SFENCE; JMP block1
 
-done28:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
+rare28:
+#line 66 "places.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R9, 56(SP); MOVQ R10, 64(SP); VMOVUPS Y0, 0(SP); MOVQ SI, 48(SP)
+#line 66 "places.go"
+	MOVQ R11, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 66 "places.go"
+	MOVQ pix_len+24(FP), BX
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R13
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8; VBROADCASTF128 data55<>(SB), Y4; MOVQ 56(SP), R9; MOVQ 64(SP), R10; VMOVUPS 0(SP), Y0; MOVQ 48(SP), SI; MOVQ 40(SP), R11
+#line 66 "places.go"
+	ADJSP $-72; POPQ BP; JMP loop2
+
+rare29:
+#line 66 "places.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ R11, 40(SP); MOVQ SI, 32(SP); VZEROUPPER; CALL yield<>(SB)
+#line 66 "places.go"
+	MOVQ pix_len+24(FP), BX
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R13; MOVQ 40(SP), R11; MOVQ 32(SP), SI
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8; ADJSP $-72; POPQ BP; JMP loop13
+
+done30:
+#line 66 "places.go"
+	MOVL $1, BX
+#line 66 "places.go"
+	MOVQ BX, r0+32(FP)
+#line 66 "places.go"
+	MOVQ R11, r1+40(FP)
+#line 66 "places.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+
+done31:
+#line 66 "places.go"
+	MOVL $1, SI
+#line 66 "places.go"
+	MOVQ SI, r0+32(FP)
+#line 66 "places.go"
+	MOVQ R10, r1+40(FP)
+#line 66 "places.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
 
 // func lanesGreensAVX512(dst_ptr unsafe.Pointer, dst_len int64, pix_ptr unsafe.Pointer, pix_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesGreensAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        pix_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done12
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	XORL        R8, R8
-	XORL        R9, R9
-	CMPQ        BX, $1
-	JLS         block9
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        dst_len+8(FP), SI
-	TESTQ       SI, SI
-	JLS         block9
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        pix_ptr+16(FP), DI
-	LEAQ        1(DI), R8
-	MOVQ        R8, R9
-	ADDQ        $-1, R9
-	MOVQ        DI, R10
-	SUBQ        R10, R9
-	TESTQ       R9, R9
-	JLT         block13
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        BX, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $4
-	JLT         block14
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -1(BX), R9
-	SHRQ        $2, R9
-	ADDQ        $1, R9
-	LEAQ        -2(BX), R11
-	SHRQ        $2, R11
-	ADDQ        $1, R11
-	SHRQ        $2, R10
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	MOVQ        SI, R9
-	CMPQ        R11, SI
-	CMOVQCS     R11, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        -1(R10), R11
-	LEAQ        1(R9)(R11*1), R12
-	LEAQ        -1(R8), R13
-	LEAQ        2(R13)(R11*4), R11
-	XORL        R13, R13
-	CMPQ        R12, R8
-	SETLE       R13
-	XORL        R12, R12
-	CMPQ        R11, R9
-	SETLE       R12
-	ORL         R12, R13
-	ADDQ        $1, R9
-	ADDQ        $4, R8
-	XORL        R11, R11
-	CMPQ        R9, R8
-	SETLE       R11
-	ORL         R13, R11
-	XORL        R8, R8
-	XORL        R9, R9
-	TESTB       R11, R11
-	JEQ         block9
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	TESTQ       R10, R10
-	JLS         block8
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R10, $0x100
-	JCS         block4
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R10, $0x800
-	JCC         rare15
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	MOVQ pix_len+24(FP), BX; TESTQ BX, BX; JLE done13; LEAQ -1(BX), SI; SHRQ $2, SI; ADDQ $1, SI; CMPQ SI, $9; JCS block14; CMPQ BX, $1; JLS block15
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block16
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8; LEAQ 1(R8), R9; MOVQ R9, R10; ADDQ $-1, R10; MOVQ R8, R11; SUBQ R11, R10; TESTQ R10, R10; JLT block17; MOVQ BX, R11
+#line 66 "places.go"
+	SUBQ R10, R11; CMPQ R11, $4; JLT block18; LEAQ -2(BX), R10; SHRQ $2, R10; ADDQ $1, R10; SHRQ $2, R11; CMPQ SI, R10; CMOVQCS SI, R10; MOVQ DI, SI
+#line 66 "places.go"
+	CMPQ R10, DI; CMOVQCS R10, SI; CMPQ SI, R11; CMOVQCS SI, R11
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), SI; LEAQ -1(R11), R10; LEAQ 1(SI)(R10*1), R12; LEAQ -1(R9), R13; LEAQ 2(R13)(R10*4), R10; XORL R13, R13; CMPQ R12, R9; SETLE R13
+#line 66 "places.go"
+	XORL R12, R12; CMPQ R10, SI; SETLE R12; ORL R12, R13; ADDQ $1, SI; ADDQ $4, R9; XORL R10, R10; CMPQ SI, R9; SETLE R10; ORL R13, R10; XORL SI, SI
+#line 66 "places.go"
+	XORL R9, R9; TESTB R10, R10; JEQ block10; TESTQ R11, R11; JLS block9; CMPQ R11, $0x100; JCS block4; CMPQ R11, $0x800; JCC rare19
 
 block1:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -256(R10), R9
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data57<>(SB), Z1
-	VMOVUPS     data58<>(SB), Z4
+#line 66 "places.go"
+	LEAQ -256(R11), R9
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R10; VMOVUPS data58<>(SB), Z1; VMOVUPS data59<>(SB), Z4
 
 loop2:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+#line 66 "places.go"
+	MOVQ SI, R12; ORQ $0x3fff, R12; CMPQ R9, R12; CMOVQCS R9, R12; PCALIGN $64
 
 loop3:
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI)(R8*4), Z0
-	VMOVUPS     128(DI)(R8*4), Z2
-	VPERMT2B    64(DI)(R8*4), Z4, Z0
-	VPERMT2B    192(DI)(R8*4), Z4, Z2
-	VPERMT2B    Z2, Z1, Z0
-	VMOVUPS     Z0, (R11)(R8*1)
-	VMOVUPS     256(DI)(R8*4), Z0
-	VMOVUPS     384(DI)(R8*4), Z2
-	VPERMT2B    320(DI)(R8*4), Z4, Z0
-	VPERMT2B    448(DI)(R8*4), Z4, Z2
-	VPERMT2B    Z2, Z1, Z0
-	VMOVUPS     Z0, 64(R11)(R8*1)
-	VMOVUPS     512(DI)(R8*4), Z0
-	VMOVUPS     640(DI)(R8*4), Z2
-	VPERMT2B    576(DI)(R8*4), Z4, Z0
-	VPERMT2B    704(DI)(R8*4), Z4, Z2
-	VPERMT2B    Z2, Z1, Z0
-	VMOVUPS     Z0, 128(R11)(R8*1)
-	VMOVUPS     768(DI)(R8*4), Z0
-	VMOVUPS     896(DI)(R8*4), Z2
-	VPERMT2B    832(DI)(R8*4), Z4, Z0
-	VPERMT2B    960(DI)(R8*4), Z4, Z2
-	VPERMT2B    Z2, Z1, Z0
-	VMOVUPS     Z0, 192(R11)(R8*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $256, R8
-	CMPQ        R8, R12
-	JLS         loop3
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R8, R9
-	JLS         rare21
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS (R8)(SI*4), Z0; VMOVUPS 128(R8)(SI*4), Z2; VPERMT2B 64(R8)(SI*4), Z4, Z0; VPERMT2B 192(R8)(SI*4), Z4, Z2; VPERMT2B Z2, Z1, Z0
+#line 67 "places.go"
+	VMOVUPS Z0, (R10)(SI*1); VMOVUPS 256(R8)(SI*4), Z0; VMOVUPS 384(R8)(SI*4), Z2; VPERMT2B 320(R8)(SI*4), Z4, Z0; VPERMT2B 448(R8)(SI*4), Z4, Z2
+#line 67 "places.go"
+	VPERMT2B Z2, Z1, Z0; VMOVUPS Z0, 64(R10)(SI*1); VMOVUPS 512(R8)(SI*4), Z0; VMOVUPS 640(R8)(SI*4), Z2; VPERMT2B 576(R8)(SI*4), Z4, Z0
+#line 67 "places.go"
+	VPERMT2B 704(R8)(SI*4), Z4, Z2; VPERMT2B Z2, Z1, Z0; VMOVUPS Z0, 128(R10)(SI*1); VMOVUPS 768(R8)(SI*4), Z0; VMOVUPS 896(R8)(SI*4), Z2
+#line 67 "places.go"
+	VPERMT2B 832(R8)(SI*4), Z4, Z0; VPERMT2B 960(R8)(SI*4), Z4, Z2; VPERMT2B Z2, Z1, Z0; VMOVUPS Z0, 192(R10)(SI*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ $256, SI; CMPQ SI, R12; JLS loop3; CMPQ SI, R9; JLS rare25
 
 block4:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R10, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $64
-	JCS         block6
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -64(R10), R9
-	LEAQ        -63(R10), R11
-	TESTB       R13, R13
-	CMOVQNE     R10, R11
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     data57<>(SB), Z1
-	VMOVUPS     data58<>(SB), Z4
+#line 66 "places.go"
+	MOVQ R11, R9; SUBQ SI, R9; CMPQ R9, $64; JCS block6; LEAQ -64(R11), R9; LEAQ -63(R11), R10; TESTB R13, R13; CMOVQNE R11, R10
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS data58<>(SB), Z1; VMOVUPS data59<>(SB), Z4
 
 loop5:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI)(R8*4), Z0
-	VMOVUPS     128(DI)(R8*4), Z2
-	VPERMT2B    64(DI)(R8*4), Z4, Z0
-	VPERMT2B    192(DI)(R8*4), Z4, Z2
-	VPERMT2B    Z2, Z1, Z0
-	VMOVUPS     Z0, (R12)(R8*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $64, R8
-	CMPQ        R8, R11
-	JCS         loop5
+#line 66 "places.go"
+	CMPQ SI, R9; CMOVQCC R9, SI
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS (R8)(SI*4), Z0; VMOVUPS 128(R8)(SI*4), Z2; VPERMT2B 64(R8)(SI*4), Z4, Z0; VPERMT2B 192(R8)(SI*4), Z4, Z2; VPERMT2B Z2, Z1, Z0
+#line 67 "places.go"
+	VMOVUPS Z0, (R12)(SI*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ $64, SI; CMPQ SI, R10; JCS loop5
 
 block6:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R8, R10
-	JCC         block8
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        $-1, R9
-	VMOVUPS     data59<>(SB), Z0
-	MOVL        $16, R11
+#line 66 "places.go"
+	CMPQ SI, R11; JCC block9
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R12; MOVQ $-1, R9; VMOVUPS data60<>(SB), Z0; MOVL $16, R10
 
 loop7:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R10, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $16
-	CMOVQCC     R11, R13
-	// places.go:67: dst[i/4] = pix[i+1]
-	MOVQ        R13, R14
-	SHLQ        $2, R14
-	BZHIQ       R14, R9, R14
-	KMOVQ       R14, K1
-	VMOVDQU8.Z  (DI)(R8*4), K1, Z1
-	VPERMB      Z1, Z0, Z1
-	BZHIQ       R13, R9, R14
-	KMOVQ       R14, K1
-	VMOVDQU8    X1, K1, (R12)(R8*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        R13, R8
-	CMPQ        R8, R10
-	JCS         loop7
+#line 66 "places.go"
+	MOVQ R11, R13; SUBQ SI, R13; CMPQ R13, $16; CMOVQCC R10, R13; MOVQ SI, R14; SHLQ $2, R14; ADDQ $1, R14; LEAQ 63(R8)(R14*1), CX; ANDL $0xfc0, CX
+#line 66 "places.go"
+	TESTL CX, CX; JEQ rare26; LEAQ 16(R12)(SI*1), CX; ANDL $0xff0, CX; TESTL CX, CX; JEQ rare26
 
 block8:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -1(R8), R9
-	SHLQ        $2, R9
-	ADDQ        $4, R9
-	CMPQ        R9, BX
-	JGE         done12
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R8, R9
-	SHLQ        $2, R9
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	MOVQ R13, R14; SHLQ $2, R14; BZHIQ R14, R9, R14; KMOVQ R14, K1; VMOVDQU8.Z (R8)(SI*4), K1, Z1; VPERMB Z1, Z0, Z1; BZHIQ R13, R9, R14; KMOVQ R14, K1
+#line 67 "places.go"
+	VMOVDQU8 X1, K1, (R12)(SI*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ R13, SI; CMPQ SI, R11; JCS loop7
 
 block9:
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        pix_ptr+16(FP), DI
-	MOVQ        (TLS), R12
-
-loop10:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        SP, 16(R12)
-	JLS         yield22
-
-block11:
-	// places.go:67: dst[i/4] = pix[i+1]
-	LEAQ        1(R9), R11
-	CMPQ        R11, BX
-	JCC         done24
-	// places.go:67: dst[i/4] = pix[i+1]
-	MOVBLZX     1(DI)(R9*1), R11
-	CMPQ        R8, R10
-	JCC         done23
-	// places.go:67: dst[i/4] = pix[i+1]
-	MOVB        R11, (SI)(R8*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $4, R9
-	ADDQ        $1, R8
-	CMPQ        R9, BX
-	JLT         loop10
-
-done12:
-	XORL        R14, R14
-	MOVQ        R14, r0+32(FP)
-	VZEROUPPER
-	RET
-
-block13:
-	XORL        R8, R8
-	XORL        R9, R9
-	JMP         block9
-
-block14:
-	XORL        R8, R8
-	XORL        R9, R9
-	JMP         block9
-
-rare15:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JEQ         rare16
-	// places.go:67: dst[i/4] = pix[i+1]
-	MOVQ        R8, R9
-	SHLQ        $2, R9
-	MOVQ        R9, R11
-	CMPQ        R9, $64
-	CMOVQGE     data60<>(SB), R11
-	MOVQ        $-1, R12
-	BZHIQ       R11, R12, R11
-	KMOVQ       R11, K1
-	VMOVDQU8.Z  (DI), K1, Z0
-	MOVQ        R9, R11
-	CMPQ        R9, $0x80
-	CMOVQGE     data61<>(SB), R11
-	SUBQ        $64, R11
-	XORL        R14, R14
-	TESTQ       R11, R11
-	CMOVQLE     R14, R11
-	BZHIQ       R11, R12, R11
-	KMOVQ       R11, K1
-	VMOVDQU8.Z  64(DI), K1, Z1
-	MOVQ        R9, R11
-	CMPQ        R9, $0xc0
-	CMOVQGE     data62<>(SB), R11
-	SUBQ        $0x80, R11
-	TESTQ       R11, R11
-	CMOVQLE     R14, R11
-	BZHIQ       R11, R12, R11
-	KMOVQ       R11, K1
-	VMOVDQU8.Z  128(DI), K1, Z2
-	SUBQ        $0xc0, R9
-	TESTQ       R9, R9
-	CMOVQLE     R14, R9
-	BZHIQ       R9, R12, R9
-	KMOVQ       R9, K1
-	VMOVDQU8.Z  192(DI), K1, Z3
-	VMOVUPS     data58<>(SB), Z4
-	VPERMT2B    Z1, Z4, Z0
-	VPERMT2B    Z3, Z4, Z2
-	VMOVUPS     data57<>(SB), Z1
-	VPERMT2B    Z2, Z1, Z0
-	BZHIQ       R8, R12, R9
-	KMOVQ       R9, K1
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVDQU8    Z0, K1, (R9)
-	JMP         rare17
-
-rare16:
-	XORL        R8, R8
-
-rare17:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R10, $0x4ccccc
-	JCS         block1
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(R8*1), R11
-	NEGQ        R11
-	ANDL        $63, R11
-	TESTQ       R11, R11
-	JNE         block1
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -576(R10), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data57<>(SB), Z1
-	VMOVUPS     data58<>(SB), Z4
-
-loop18:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R11, R14
-	CMOVQCS     R11, R14
-
-loop19:
-	// places.go:67: dst[i/4] = pix[i+1]
-	VMOVUPS     (DI)(R8*4), Z0
-	VMOVUPS     128(DI)(R8*4), Z2
-	VPERMT2B    64(DI)(R8*4), Z4, Z0
-	VPERMT2B    192(DI)(R8*4), Z4, Z2
-	VPERMT2B    Z2, Z1, Z0
-	VMOVNTPS    Z0, (R9)(R8*1)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $64, R8
-	CMPQ        R8, R14
-	JLS         loop19
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R8, R11
-	JHI         rare20
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        SP, 16(R12)
-	JHI         loop18
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R8, 8(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        R10, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        pix_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        pix_ptr+16(FP), DI
-	MOVQ        (TLS), R12
-	VMOVUPS     data57<>(SB), Z1
-	VMOVUPS     data58<>(SB), Z4
-	MOVQ        8(SP), R8
-	MOVQ        32(SP), R11
-	MOVQ        24(SP), R13
-	MOVQ        16(SP), R10
-	ADJSP       $-40
-	POPQ        BP
-	JMP         loop18
-
-rare20:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	SFENCE
-	JMP         block1
-
-rare21:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R8, 8(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        R10, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        pix_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        pix_ptr+16(FP), DI
-	MOVQ        (TLS), R12
-	VMOVUPS     data57<>(SB), Z1
-	VMOVUPS     data58<>(SB), Z4
-	MOVQ        8(SP), R8
-	MOVQ        32(SP), R9
-	MOVQ        24(SP), R13
-	MOVQ        16(SP), R10
-	ADJSP       $-40
-	POPQ        BP
-	JMP         loop2
-
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        8(SP), R8
-	MOVQ        pix_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        pix_ptr+16(FP), DI
-	MOVQ        (TLS), R12
-	ADJSP       $-40
-	POPQ        BP
-	JMP         block11
-
-done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesShortenAVX2(row_ptr unsafe.Pointer, row_len int64, via_ptr unsafe.Pointer, via_len int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesShortenAVX2(SB), NOSPLIT, $168-64
-	NO_LOCAL_POINTERS
-	// places.go:73: for j := range row {
-	MOVQ        row_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVQ        k_arg+32(FP), SI
-	XORL        DI, DI
-	CMPQ        SI, BX
-	SETCS       DI
-	MOVQ        row_ptr+0(FP), R8
-	LEAQ        (R8)(SI*4), R9
-	// places.go:73: for j := range row {
-	LEAQ        (R8)(SI*4), R10
-	MOVQ        R10, 80(SP)
-	MOVQ        R9, 72(SP)
-	MOVQ        DI, 64(SP)
-	XORL        SI, SI
-	XORL        BX, BX
-
-loop1:
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield16
-
-block2:
-	// places.go:73: for j := range row {
-	CMPQ        BX, row_len+8(FP)
-	JGE         block12
-	// places.go:73: for j := range row {
-	MOVQ        row_len+8(FP), R9
-	SUBQ        BX, R9
-	CMPQ        BX, row_len+8(FP)
-	JCC         block12
-	// places.go:73: for j := range row {
-	MOVQ        row_len+8(FP), R10
-	SUBQ        BX, R10
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVQ        64(SP), R11
-	TESTB       R11, R11
-	JEQ         block12
-	// places.go:73: for j := range row {
-	MOVQ        80(SP), R12
-	MOVL        (R12), R13
-	CMPQ        BX, via_len+24(FP)
-	JCC         block12
-	// places.go:73: for j := range row {
-	MOVQ        via_len+24(FP), R14
-	SUBQ        BX, R14
-	MOVQ        72(SP), CX
-	LEAQ        (R8)(BX*4), AX
-	MOVQ        AX, DX
-	SUBQ        DX, CX
-	LEAQ        -4(CX), DX
-	CMPQ        CX, $-4
-	CMOVQLE     data29<>(SB), DX
-	TESTQ       DX, DX
-	JLT         block12
-	// places.go:73: for j := range row {
-	SHRQ        $2, DX
-	LEAQ        1(DX), CX
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	MOVQ        AX, R10
-	MOVQ        via_ptr+16(FP), R14
-	LEAQ        (R14)(BX*4), DX
-	SUBQ        DX, R10
-	MOVQ        CX, DX
-	SHLQ        $2, DX
-	ADDQ        $-1, DX
-	ADDQ        $-1, R10
-	CMPQ        DX, R10
-	JHI         block12
-	// places.go:73: for j := range row {
-	CMPQ        CX, $8
-	JCS         block9
-	// places.go:73: for j := range row {
-	LEAQ        -8(CX), R10
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVQ        BX, DX
-	SHLQ        $2, DX
-	LEAQ        (DX)(CX*4), R12
-	VMOVD       R13, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      -32(R14)(R12*1), Y0, Y1
-	VPMINSD     -32(R8)(R12*1), Y1, Y1
-	// places.go:73: for j := range row {
-	XORL        R13, R13
-	CMPQ        CX, $32
-	JCS         block6
-	// places.go:73: for j := range row {
-	CMPQ        CX, $0x100
-	JCC         rare17
-
-block3:
-	// places.go:73: for j := range row {
-	LEAQ        -32(CX), AX
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	LEAQ        (R8)(BX*4), DX
-	LEAQ        (R14)(BX*4), R11
-
-loop4:
-	// places.go:73: for j := range row {
-	MOVQ        R13, DI
-	ORQ         $0x3fff, DI
-	CMPQ        AX, DI
-	CMOVQCS     AX, DI
-	PCALIGN     $64
-
-loop5:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	VPADDD      (R11)(R13*4), Y0, Y2
-	VPMINSD     (DX)(R13*4), Y2, Y2
-	VMOVUPS     Y2, (DX)(R13*4)
-	VPADDD      32(R11)(R13*4), Y0, Y2
-	VPMINSD     32(DX)(R13*4), Y2, Y2
-	VMOVUPS     Y2, 32(DX)(R13*4)
-	VPADDD      64(R11)(R13*4), Y0, Y2
-	VPMINSD     64(DX)(R13*4), Y2, Y2
-	VMOVUPS     Y2, 64(DX)(R13*4)
-	VPADDD      96(R11)(R13*4), Y0, Y2
-	VPMINSD     96(DX)(R13*4), Y2, Y2
-	VMOVUPS     Y2, 96(DX)(R13*4)
-	// places.go:73: for j := range row {
-	ADDQ        $32, R13
-	CMPQ        R13, DI
-	JLS         loop5
-	// places.go:73: for j := range row {
-	CMPQ        R13, AX
-	JLS         rare18
-
-block6:
-	// places.go:73: for j := range row {
-	MOVQ        CX, DI
-	SUBQ        R13, DI
-	CMPQ        DI, $9
-	JCS         block8
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	LEAQ        (R8)(BX*4), DI
-	LEAQ        (R14)(BX*4), R11
-
-loop7:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	VPADDD      (R11)(R13*4), Y0, Y2
-	VPMINSD     (DI)(R13*4), Y2, Y2
-	VMOVUPS     Y2, (DI)(R13*4)
-	// places.go:73: for j := range row {
-	ADDQ        $8, R13
-	CMPQ        R13, R10
-	JCS         loop7
-
-block8:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	VMOVUPS     Y1, -32(R8)(R12*1)
-	JMP         block11
-
-block9:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	CMPQ        CX, $4
-	JCS         block10
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVQ        BX, R10
-	SHLQ        $2, R10
-	VMOVD       R13, X0
-	VPBROADCASTD X0, X0
-	VPADDD      (R14)(BX*4), X0, X1
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     -16(R8)(R10*1), X2
-	VPADDD      -16(R14)(R10*1), X0, X0
-	VPMINSD     (R8)(BX*4), X1, X1
-	VMOVUPS     X1, (R8)(BX*4)
-	VPMINSD     X0, X2, X0
-	VMOVUPS     X0, -16(R8)(R10*1)
-	JMP         block11
+#line 66 "places.go"
+	LEAQ -1(SI), R9; SHLQ $2, R9; ADDQ $4, R9; CMPQ R9, BX; JGE done13; MOVQ SI, R9; SHLQ $2, R9
 
 block10:
-	XORL        CX, CX
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8
 
-block11:
-	// places.go:73: for j := range row {
-	ADDQ        CX, BX
-	CMPQ        CX, R9
-	JEQ         done15
-	// places.go:73: for j := range row {
-	CMPQ        CX, $64
-	CMOVQCC     data31<>(SB), SI
-
-block12:
-	LEAQ        8(SI), DI
-	MOVQ        DI, SI
-	SHLQ        $1, SI
-	CMPQ        SI, $0x4000
-	CMOVQCC     data32<>(SB), SI
-	MOVQ        row_len+8(FP), R12
-	MOVQ        via_len+24(FP), R13
-	MOVQ        via_ptr+16(FP), R14
-	MOVQ        (TLS), R10
-	MOVQ        80(SP), R11
-	MOVQ        64(SP), R9
-
-loop13:
-	// places.go:73: for j := range row {
-	CMPQ        SP, 16(R10)
-	JLS         yield19
-
-block14:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	CMPQ        BX, R12
-	JCC         done22
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVL        (R8)(BX*4), CX
-	TESTB       R9, R9
-	JEQ         done21
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVL        (R11), AX
-	CMPQ        BX, R13
-	JCC         done20
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	ADDL        (R14)(BX*4), AX
-	CMPL        CX, AX
-	CMOVLLT     CX, AX
-	MOVL        AX, (R8)(BX*4)
-	// places.go:73: for j := range row {
-	ADDQ        $1, BX
-	CMPQ        BX, R12
-	JGE         done15
-	ADDQ        $-1, DI
-	TESTQ       DI, DI
-	JNE         loop13
-	JMP         loop1
-
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
-
-yield16:
-	MOVQ        SI, 96(SP)
-	MOVQ        BX, 88(SP)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        96(SP), SI
-	MOVQ        88(SP), BX
-	MOVQ        row_ptr+0(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block2
-
-rare17:
-	// places.go:73: for j := range row {
-	NEGQ        AX
-	ANDL        $31, AX
-	SHRQ        $2, AX
-	TESTQ       AX, AX
-	JEQ         block3
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	VPADDD      (R14)(BX*4), Y0, Y2
-	LEAQ        (DX)(AX*4), R13
-	VMOVUPS     (R8)(R13*1), Y3
-	VPADDD      (R14)(R13*1), Y0, Y4
-	VPMINSD     (R8)(BX*4), Y2, Y2
-	VMOVUPS     Y2, (R8)(BX*4)
-	VPMINSD     Y4, Y3, Y2
-	VMOVUPS     Y2, (R8)(R13*1)
-	// places.go:73: for j := range row {
-	LEAQ        8(AX), R13
-	JMP         block3
-
-rare18:
-	// places.go:73: for j := range row {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JHI         loop4
-	MOVQ        SI, 96(SP)
-	MOVQ        BX, 88(SP)
-	MOVQ        R13, 136(SP)
-	MOVQ        R11, 160(SP)
-	MOVQ        DX, 152(SP)
-	MOVQ        AX, 144(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R12, 128(SP)
-	MOVQ        R10, 120(SP)
-	MOVQ        CX, 112(SP)
-	MOVQ        R9, 104(SP)
-	MOVQ        160(SP), BX
-	MOVQ        via_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 160(SP)
-	MOVQ        152(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 152(SP)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        160(SP), BX
-	MOVQ        via_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 160(SP)
-	MOVQ        152(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 152(SP)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        96(SP), SI
-	MOVQ        88(SP), BX
-	MOVQ        row_ptr+0(FP), R8
-	MOVQ        via_ptr+16(FP), R14
-	MOVQ        (TLS), DI
-	MOVQ        136(SP), R13
-	MOVQ        160(SP), R11
-	MOVQ        152(SP), DX
-	MOVQ        144(SP), AX
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        128(SP), R12
-	MOVQ        120(SP), R10
-	MOVQ        112(SP), CX
-	MOVQ        104(SP), R9
-	JMP         loop4
-
-yield19:
-	MOVQ        DI, 104(SP)
-	MOVQ        BX, 88(SP)
-	MOVQ        SI, 96(SP)
-	MOVQ        R11, 80(SP)
-	MOVQ        R9, 64(SP)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        104(SP), DI
-	MOVQ        88(SP), BX
-	MOVQ        row_len+8(FP), R12
-	MOVQ        via_len+24(FP), R13
-	MOVQ        row_ptr+0(FP), R8
-	MOVQ        via_ptr+16(FP), R14
-	MOVQ        (TLS), R10
-	MOVQ        96(SP), SI
-	MOVQ        80(SP), R11
-	MOVQ        64(SP), R9
-	JMP         block14
-
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        R13, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        k_arg+32(FP), SI
-	MOVQ        SI, r1+48(FP)
-	MOVQ        R12, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        R12, r2+56(FP)
-	VZEROUPPER
-	RET
-
-// func lanesShortenAVX512(row_ptr unsafe.Pointer, row_len int64, via_ptr unsafe.Pointer, via_len int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesShortenAVX512(SB), NOSPLIT, $160-64
-	NO_LOCAL_POINTERS
-	// places.go:73: for j := range row {
-	MOVQ        row_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done14
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVQ        k_arg+32(FP), SI
-	XORL        DI, DI
-	CMPQ        SI, BX
-	SETCS       DI
-	MOVQ        row_ptr+0(FP), R8
-	LEAQ        (R8)(SI*4), R9
-	// places.go:73: for j := range row {
-	LEAQ        (R8)(SI*4), R10
-	MOVQ        R10, 80(SP)
-	MOVQ        R9, 72(SP)
-	MOVQ        DI, 64(SP)
-	XORL        SI, SI
-	XORL        BX, BX
-
-loop1:
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JLS         yield15
-
-block2:
-	// places.go:73: for j := range row {
-	CMPQ        BX, row_len+8(FP)
-	JGE         block11
-	// places.go:73: for j := range row {
-	MOVQ        row_len+8(FP), R10
-	SUBQ        BX, R10
-	CMPQ        BX, row_len+8(FP)
-	JCC         block11
-	// places.go:73: for j := range row {
-	MOVQ        row_len+8(FP), R11
-	SUBQ        BX, R11
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	TESTB       DI, DI
-	JEQ         block11
-	// places.go:73: for j := range row {
-	MOVQ        80(SP), R12
-	MOVL        (R12), R13
-	CMPQ        BX, via_len+24(FP)
-	JCC         block11
-	// places.go:73: for j := range row {
-	MOVQ        via_len+24(FP), R14
-	SUBQ        BX, R14
-	MOVQ        72(SP), CX
-	LEAQ        (R8)(BX*4), AX
-	MOVQ        AX, DX
-	SUBQ        DX, CX
-	LEAQ        -4(CX), DX
-	CMPQ        CX, $-4
-	CMOVQLE     data29<>(SB), DX
-	TESTQ       DX, DX
-	JLT         block11
-	// places.go:73: for j := range row {
-	SHRQ        $2, DX
-	LEAQ        1(DX), CX
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	CMPQ        R11, R14
-	CMOVQCS     R11, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	MOVQ        AX, R11
-	MOVQ        via_ptr+16(FP), R14
-	LEAQ        (R14)(BX*4), DX
-	SUBQ        DX, R11
-	ADDQ        $-1, R11
-	CMPQ        R11, $63
-	JCS         block11
-	// places.go:73: for j := range row {
-	TESTQ       CX, CX
-	JLS         block9
-	// places.go:73: for j := range row {
-	CMPQ        CX, $64
-	JCS         block6
-	// places.go:73: for j := range row {
-	CMPQ        CX, $0x200
-	JCC         rare16
-	XORL        AX, AX
-
-block3:
-	// places.go:73: for j := range row {
-	LEAQ        -64(CX), R11
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	VPBROADCASTD R13, Z0
-	LEAQ        (R8)(BX*4), DX
-	LEAQ        (R14)(BX*4), R12
-
-loop4:
-	// places.go:73: for j := range row {
-	MOVQ        AX, DI
-	ORQ         $0x3fff, DI
-	CMPQ        R11, DI
-	CMOVQCS     R11, DI
-	PCALIGN     $64
-
-loop5:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	VPADDD      (R12)(AX*4), Z0, Z1
-	VPMINSD     (DX)(AX*4), Z1, Z1
-	VMOVUPS     Z1, (DX)(AX*4)
-	VPADDD      64(R12)(AX*4), Z0, Z1
-	VPMINSD     64(DX)(AX*4), Z1, Z1
-	VMOVUPS     Z1, 64(DX)(AX*4)
-	VPADDD      128(R12)(AX*4), Z0, Z1
-	VPMINSD     128(DX)(AX*4), Z1, Z1
-	VMOVUPS     Z1, 128(DX)(AX*4)
-	VPADDD      192(R12)(AX*4), Z0, Z1
-	VPMINSD     192(DX)(AX*4), Z1, Z1
-	VMOVUPS     Z1, 192(DX)(AX*4)
-	// places.go:73: for j := range row {
-	ADDQ        $64, AX
-	CMPQ        AX, DI
-	JLS         loop5
-	// places.go:73: for j := range row {
-	CMPQ        AX, R11
-	JLS         rare18
-	MOVQ        64(SP), DI
-	JMP         block7
-
-block6:
-	XORL        AX, AX
-
-block7:
-	// places.go:73: for j := range row {
-	CMPQ        AX, CX
-	JCC         block10
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	VPBROADCASTD R13, Z0
-	LEAQ        (R8)(BX*4), R11
-	LEAQ        (R14)(BX*4), R12
-	MOVQ        $-1, R13
-	MOVL        $16, DI
-
-loop8:
-	// places.go:73: for j := range row {
-	MOVQ        CX, R14
-	SUBQ        AX, R14
-	CMPQ        R14, $16
-	CMOVQCC     DI, R14
-	BZHIQ       R14, R13, DX
-	KMOVQ       DX, K1
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	VMOVDQU32.Z (R11)(AX*4), K1, Z1
-	VMOVDQU32.Z (R12)(AX*4), K1, Z2
-	VPADDD      Z2, Z0, Z2
-	VPMINSD     Z2, Z1, Z1
-	VMOVDQU32   Z1, K1, (R11)(AX*4)
-	// places.go:73: for j := range row {
-	ADDQ        R14, AX
-	CMPQ        AX, CX
-	JCS         loop8
-	MOVQ        64(SP), DI
-	JMP         block10
-
-block9:
-	XORL        AX, AX
-
-block10:
-	// places.go:73: for j := range row {
-	ADDQ        AX, BX
-	CMPQ        AX, R10
-	JEQ         done14
-	// places.go:73: for j := range row {
-	CMPQ        AX, $64
-	CMOVQCC     data31<>(SB), SI
-
-block11:
-	LEAQ        16(SI), R10
-	MOVQ        R10, SI
-	SHLQ        $1, SI
-	CMPQ        SI, $0x4000
-	CMOVQCC     data32<>(SB), SI
-	MOVQ        row_len+8(FP), R12
-	MOVQ        via_len+24(FP), R13
-	MOVQ        via_ptr+16(FP), R14
-	MOVQ        80(SP), R11
+loop11:
+#line 66 "places.go"
+	MOVQ R9, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
 loop12:
-	// places.go:73: for j := range row {
-	CMPQ        SP, 16(R9)
-	JLS         yield19
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	LEAQ 1(R9), R11; CMPQ R11, BX; JCC done29; MOVBLZX 1(R8)(R9*1), R11; CMPQ SI, DI; JCC done28; MOVB R11, (R12)(SI*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ $4, R9; ADDQ $1, SI; CMPQ R9, R10; JLT loop12; CMPQ R9, BX; JLT rare27
+
+done13:
+#line 66 "places.go"
+	XORL R14, R14
+#line 66 "places.go"
+	MOVQ R14, r0+32(FP); VZEROUPPER; RET
+
+block14:
+#line 66 "places.go"
+	XORL SI, SI; XORL R9, R9; JMP block10
+
+block15:
+#line 66 "places.go"
+	XORL SI, SI; XORL R9, R9; JMP block10
+
+block16:
+#line 66 "places.go"
+	XORL SI, SI; XORL R9, R9; JMP block10
+
+block17:
+#line 66 "places.go"
+	XORL SI, SI; XORL R9, R9; JMP block10
+
+block18:
+#line 66 "places.go"
+	XORL SI, SI; XORL R9, R9; JMP block10
+
+rare19:
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; TESTQ SI, SI; JEQ rare20
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	MOVQ SI, R9; SHLQ $2, R9; MOVQ R9, R10; CMPQ R9, $64; CMOVQGE data61<>(SB), R10; MOVQ $-1, R12; BZHIQ R10, R12, R10; KMOVQ R10, K1
+#line 67 "places.go"
+	VMOVDQU8.Z (R8), K1, Z0; MOVQ R9, R10; CMPQ R9, $0x80; CMOVQGE data62<>(SB), R10; SUBQ $64, R10; XORL R14, R14; TESTQ R10, R10; CMOVQLE R14, R10
+#line 67 "places.go"
+	BZHIQ R10, R12, R10; KMOVQ R10, K1; VMOVDQU8.Z 64(R8), K1, Z1; MOVQ R9, R10; CMPQ R9, $0xc0; CMOVQGE data63<>(SB), R10; SUBQ $0x80, R10; TESTQ R10, R10
+#line 67 "places.go"
+	CMOVQLE R14, R10; BZHIQ R10, R12, R10; KMOVQ R10, K1; VMOVDQU8.Z 128(R8), K1, Z2; SUBQ $0xc0, R9; TESTQ R9, R9; CMOVQLE R14, R9; BZHIQ R9, R12, R9
+#line 67 "places.go"
+	KMOVQ R9, K1; VMOVDQU8.Z 192(R8), K1, Z3; VMOVUPS data59<>(SB), Z4; VPERMT2B Z1, Z4, Z0; VPERMT2B Z3, Z4, Z2; VMOVUPS data58<>(SB), Z1
+#line 67 "places.go"
+	VPERMT2B Z2, Z1, Z0; BZHIQ SI, R12, R9; KMOVQ R9, K1
+#line 67 "places.go"
+	MOVQ dst_ptr+0(FP), R9; VMOVDQU8 Z0, K1, (R9); JMP rare21
+
+rare20:
+#line 67 "places.go"
+	XORL SI, SI
+
+rare21:
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	CMPQ R11, $0x4ccccc; JCS block1
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R9; LEAQ (R9)(SI*1), R10; NEGQ R10; ANDL $63, R10; TESTQ R10, R10; JNE block1; LEAQ -576(R11), R10; MOVQ (TLS), R12
+#line 66 "places.go"
+	VMOVUPS data58<>(SB), Z1; VMOVUPS data59<>(SB), Z4
+
+loop22:
+#line 66 "places.go"
+	MOVQ SI, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14
+
+loop23:
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	VMOVUPS (R8)(SI*4), Z0; VMOVUPS 128(R8)(SI*4), Z2; VPERMT2B 64(R8)(SI*4), Z4, Z0; VPERMT2B 192(R8)(SI*4), Z4, Z2; VPERMT2B Z2, Z1, Z0
+#line 67 "places.go"
+	VMOVNTPS Z0, (R9)(SI*1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADDQ $64, SI; CMPQ SI, R14; JLS loop23; CMPQ SI, R10; JHI rare24; CMPQ SP, 16(R12); JHI loop22; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ SI, 8(SP)
+#line 66 "places.go"
+	MOVQ R10, 32(SP); MOVQ R13, 24(SP); MOVQ R11, 16(SP); VZEROUPPER; CALL yield<>(SB)
+#line 66 "places.go"
+	MOVQ pix_len+24(FP), BX
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R12
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8; VMOVUPS data58<>(SB), Z1; VMOVUPS data59<>(SB), Z4; MOVQ 8(SP), SI; MOVQ 32(SP), R10; MOVQ 24(SP), R13; MOVQ 16(SP), R11
+#line 66 "places.go"
+	ADJSP $-40; POPQ BP; JMP loop22
+
+rare24:
+#line 66 "places.go"
+	SFENCE; JMP block1
+
+rare25:
+#line 66 "places.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ SI, 8(SP); MOVQ R9, 32(SP); MOVQ R13, 24(SP); MOVQ R11, 16(SP)
+#line 66 "places.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 66 "places.go"
+	MOVQ pix_len+24(FP), BX
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R12
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R10
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8; VMOVUPS data58<>(SB), Z1; VMOVUPS data59<>(SB), Z4; MOVQ 8(SP), SI; MOVQ 32(SP), R9; MOVQ 24(SP), R13; MOVQ 16(SP), R11
+#line 66 "places.go"
+	ADJSP $-40; POPQ BP; JMP loop2
+
+rare26:
+#line 66 "places.go"
+	LEAQ -2(R8)(R14*1), CX; LEAQ (CX)(R13*4), CX; LEAQ 62(R8)(R14*1), R14; XORQ R14, CX; TESTQ $-4096, CX; JNE block9; LEAQ -1(R12)(SI*1), R14
+#line 66 "places.go"
+	ADDQ R13, R14; LEAQ 15(R12)(SI*1), CX; XORQ CX, R14; TESTQ $-4096, R14; JEQ block8; JMP block9
+
+rare27:
+#line 66 "places.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ SI, 8(SP); MOVQ R9, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 66 "places.go"
+	MOVQ pix_len+24(FP), BX
+#line 66 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R10; MOVQ 8(SP), SI; MOVQ 0(SP), R9
+#line 66 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 66 "places.go"
+	MOVQ pix_ptr+16(FP), R8; ADJSP $-40; POPQ BP; JMP loop11
+
+done28:
+#line 66 "places.go"
+	MOVL $1, BX
+#line 66 "places.go"
+	MOVQ BX, r0+32(FP)
+#line 66 "places.go"
+	MOVQ SI, r1+40(FP)
+#line 66 "places.go"
+	MOVQ DI, r2+48(FP); VZEROUPPER; RET
+
+done29:
+#line 66 "places.go"
+	MOVL $1, SI
+#line 66 "places.go"
+	MOVQ SI, r0+32(FP)
+#line 66 "places.go"
+	MOVQ R11, r1+40(FP)
+#line 66 "places.go"
+	MOVQ BX, r2+48(FP); VZEROUPPER; RET
+
+// func lanesShortenAVX2(row_ptr unsafe.Pointer, row_len int64, via_ptr unsafe.Pointer, via_len int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesShortenAVX2(SB), NOSPLIT, $176-64
+	NO_LOCAL_POINTERS
+#line 73 "places.go" // for j := range row {
+	MOVQ row_len+8(FP), BX; TESTQ BX, BX; JLE done15
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	MOVQ k_arg+32(FP), SI; XORL DI, DI; CMPQ SI, BX; SETCS DI
+#line 74 "places.go"
+	MOVQ row_ptr+0(FP), R8; LEAQ (R8)(SI*4), R9
+#line 73 "places.go" // for j := range row {
+	LEAQ (R8)(SI*4), R10; MOVQ R10, 80(SP); MOVQ R9, 72(SP); MOVQ DI, 64(SP); XORL DI, DI; MOVL $16, SI; XORL BX, BX
+
+loop1:
+#line 73 "places.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield23
+
+block2:
+#line 73 "places.go"
+	CMPQ BX, row_len+8(FP)
+#line 73 "places.go"
+	JGE block16
+#line 73 "places.go"
+	MOVQ row_len+8(FP), R9; SUBQ BX, R9; CMPQ R9, $6; JCS block17
+#line 73 "places.go"
+	CMPQ BX, row_len+8(FP)
+#line 73 "places.go"
+	JCC block18
+#line 73 "places.go"
+	MOVQ row_len+8(FP), R10; SUBQ BX, R10
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	MOVQ 64(SP), R11; TESTB R11, R11; JEQ block19
+#line 73 "places.go" // for j := range row {
+	MOVQ 80(SP), R12; MOVL (R12), R13
+#line 73 "places.go"
+	CMPQ BX, via_len+24(FP)
+#line 73 "places.go"
+	JCC block20
+#line 73 "places.go"
+	MOVQ via_len+24(FP), R14; SUBQ BX, R14; MOVQ 72(SP), CX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), AX; LEAQ (AX)(BX*4), DX; MOVQ DX, R8; SUBQ R8, CX; LEAQ -4(CX), R8; CMPQ CX, $-4; CMOVQLE data29<>(SB), R8; TESTQ R8, R8
+#line 73 "places.go"
+	JLT block21; SHRQ $2, R8; ADDQ $1, R8; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, R14; CMOVQCS R10, R14; CMPQ R14, R8; CMOVQCS R14, R8; MOVQ DX, R10
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), R14; LEAQ (R14)(BX*4), CX; SUBQ CX, R10; MOVQ R8, CX; SHLQ $2, CX; ADDQ $-1, CX; ADDQ $-1, R10; CMPQ CX, R10; JHI block22
+#line 73 "places.go"
+	CMPQ R8, $8; JCS block9; LEAQ -8(R8), R10
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	MOVQ BX, CX; SHLQ $2, CX; LEAQ (CX)(R8*4), R12; VMOVD R13, X0; VPBROADCASTD X0, Y0; VPADDD -32(R14)(R12*1), Y0, Y1; VPMINSD -32(AX)(R12*1), Y1, Y1
+#line 73 "places.go" // for j := range row {
+	XORL R13, R13; CMPQ R8, $32; JCS block6; CMPQ R8, $0x100; JCC rare24
+
+block3:
+#line 73 "places.go"
+	LEAQ -32(R8), CX
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	LEAQ (AX)(BX*4), DX; LEAQ (R14)(BX*4), R11; MOVQ R10, 88(SP)
+
+loop4:
+#line 73 "places.go" // for j := range row {
+	MOVQ R13, R10; ORQ $0x3fff, R10; CMPQ CX, R10; CMOVQCS CX, R10; PCALIGN $64
+
+loop5:
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	VPADDD (R11)(R13*4), Y0, Y2; VPMINSD (DX)(R13*4), Y2, Y2; VMOVUPS Y2, (DX)(R13*4); VPADDD 32(R11)(R13*4), Y0, Y2; VPMINSD 32(DX)(R13*4), Y2, Y2
+#line 74 "places.go"
+	VMOVUPS Y2, 32(DX)(R13*4); VPADDD 64(R11)(R13*4), Y0, Y2; VPMINSD 64(DX)(R13*4), Y2, Y2; VMOVUPS Y2, 64(DX)(R13*4); VPADDD 96(R11)(R13*4), Y0, Y2
+#line 74 "places.go"
+	VPMINSD 96(DX)(R13*4), Y2, Y2; VMOVUPS Y2, 96(DX)(R13*4)
+#line 73 "places.go" // for j := range row {
+	ADDQ $32, R13; CMPQ R13, R10; JLS loop5; CMPQ R13, CX; JLS rare25; MOVQ 88(SP), R10
+
+block6:
+#line 73 "places.go"
+	MOVQ R8, R11; SUBQ R13, R11; CMPQ R11, $9; JCS block8
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	LEAQ (AX)(BX*4), R11; LEAQ (R14)(BX*4), CX
+
+loop7:
+#line 74 "places.go"
+	VPADDD (CX)(R13*4), Y0, Y2; VPMINSD (R11)(R13*4), Y2, Y2; VMOVUPS Y2, (R11)(R13*4)
+#line 73 "places.go" // for j := range row {
+	ADDQ $8, R13; CMPQ R13, R10; JCS loop7
+
+block8:
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	VMOVUPS Y1, -32(AX)(R12*1); JMP block11
+
+block9:
+#line 74 "places.go"
+	CMPQ R8, $4; JCS block10; MOVQ BX, R10; SHLQ $2, R10; VMOVD R13, X0; VPBROADCASTD X0, X0; VPADDD (R14)(BX*4), X0, X1; LEAQ (R10)(R8*4), R10
+#line 74 "places.go"
+	VMOVUPS -16(AX)(R10*1), X2; VPADDD -16(R14)(R10*1), X0, X0; VPMINSD (AX)(BX*4), X1, X1; VMOVUPS X1, (AX)(BX*4); VPMINSD X0, X2, X0
+#line 74 "places.go"
+	VMOVUPS X0, -16(AX)(R10*1); JMP block11
+
+block10:
+#line 74 "places.go"
+	XORL R8, R8
+
+block11:
+#line 73 "places.go" // for j := range row {
+	ADDQ R8, BX; CMPQ R8, R9; JEQ done15
+
+block12:
+#line 73 "places.go"
+	LEAQ -16(SI)(R8*1), SI; MOVQ DI, R8; SHLQ $1, R8; ADDQ $8, R8; CMPQ R8, $0x4000; CMOVQGE data31<>(SB), R8; MOVQ R8, R9; TESTQ SI, SI
+#line 73 "places.go"
+	CMOVQGE data32<>(SB), R9; ADDQ $8, R9; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R8, DI; CMPQ SI, $0x80; CMOVQGE data62<>(SB), SI; TESTQ SI, SI
+#line 73 "places.go"
+	CMOVQLE data32<>(SB), SI
 
 block13:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	CMPQ        BX, R12
-	JCC         done22
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVL        (R8)(BX*4), CX
-	TESTB       DI, DI
-	JEQ         done21
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVL        (R11), AX
-	CMPQ        BX, R13
-	JCC         done20
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	ADDL        (R14)(BX*4), AX
-	CMPL        CX, AX
-	CMOVLLT     CX, AX
-	MOVL        AX, (R8)(BX*4)
-	// places.go:73: for j := range row {
-	ADDQ        $1, BX
-	CMPQ        BX, R12
-	JGE         done14
-	ADDQ        $-1, R10
-	TESTQ       R10, R10
-	JNE         loop12
-	JMP         loop1
+#line 73 "places.go"
+	MOVQ row_len+8(FP), R11
+#line 73 "places.go"
+	MOVQ via_len+24(FP), R12
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), AX
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), R14; MOVQ 80(SP), R10; MOVQ 64(SP), R8
 
-done14:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
+loop14:
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	CMPQ BX, R11; JCC done28; MOVL (AX)(BX*4), R13; TESTB R8, R8; JEQ done27; MOVL (R10), CX; CMPQ BX, R12; JCC done26; ADDL (R14)(BX*4), CX; CMPL R13, CX
+#line 74 "places.go"
+	CMOVLLT R13, CX; MOVL CX, (AX)(BX*4)
+#line 73 "places.go" // for j := range row {
+	ADDQ $1, BX; CMPQ BX, R11; JGE done15; ADDQ $-1, R9; TESTQ R9, R9; JNE loop14; JMP loop1
 
-yield15:
-	MOVQ        SI, 96(SP)
-	MOVQ        BX, 88(SP)
-	MOVQ        DI, 64(SP)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        96(SP), SI
-	MOVQ        88(SP), BX
-	MOVQ        row_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        64(SP), DI
-	JMP         block2
+done15:
+#line 73 "places.go"
+	XORL BX, BX
+#line 73 "places.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
 
-rare16:
-	// places.go:73: for j := range row {
-	NEGQ        AX
-	ANDL        $63, AX
-	SHRQ        $2, AX
-	TESTQ       AX, AX
-	JEQ         rare17
-	BZHIQ       AX, data63<>(SB), R11
-	KMOVQ       R11, K1
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	VMOVDQU32.Z (R8)(BX*4), K1, Z0
-	VMOVDQU32.Z (R14)(BX*4), K1, Z1
-	VPBROADCASTD R13, Z2
-	VPADDD      Z1, Z2, Z1
-	VPMINSD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (R8)(BX*4)
-	JMP         block3
+block16:
+#line 73 "places.go"
+	XORL R8, R8; JMP block12
 
-rare17:
-	XORL        AX, AX
-	JMP         block3
+block17:
+#line 73 "places.go"
+	MOVL $8, R9; JMP block13
 
-rare18:
-	// places.go:73: for j := range row {
-	CMPQ        SP, 16(R9)
-	JHI         loop4
-	MOVQ        SI, 96(SP)
-	MOVQ        BX, 88(SP)
-	MOVQ        AX, 128(SP)
-	MOVQ        R12, 152(SP)
-	MOVQ        DX, 144(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R11, 136(SP)
-	MOVQ        CX, 120(SP)
-	MOVQ        R13, 112(SP)
-	MOVQ        R10, 104(SP)
-	MOVQ        152(SP), BX
-	MOVQ        via_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 152(SP)
-	MOVQ        144(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 144(SP)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        152(SP), BX
-	MOVQ        via_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 152(SP)
-	MOVQ        144(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 144(SP)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        96(SP), SI
-	MOVQ        88(SP), BX
-	MOVQ        row_ptr+0(FP), R8
-	MOVQ        via_ptr+16(FP), R14
-	MOVQ        (TLS), R9
-	MOVQ        128(SP), AX
-	MOVQ        152(SP), R12
-	MOVQ        144(SP), DX
-	VMOVUPS     0(SP), Z0
-	MOVQ        136(SP), R11
-	MOVQ        120(SP), CX
-	MOVQ        112(SP), R13
-	MOVQ        104(SP), R10
-	JMP         loop4
+block18:
+#line 73 "places.go"
+	XORL R8, R8; JMP block12
+
+block19:
+#line 73 "places.go"
+	XORL R8, R8; JMP block12
+
+block20:
+#line 73 "places.go"
+	XORL R8, R8; JMP block12
+
+block21:
+#line 73 "places.go"
+	XORL R8, R8; JMP block12
+
+block22:
+#line 73 "places.go"
+	XORL R8, R8; JMP block12
+
+yield23:
+#line 73 "places.go"
+	MOVQ DI, 96(SP); MOVQ SI, 104(SP); MOVQ BX, 112(SP); MOVQ 80(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 80(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 96(SP), DI; MOVQ 104(SP), SI; MOVQ 112(SP), BX; MOVQ (TLS), R8; JMP block2
+
+rare24:
+#line 73 "places.go"
+	NEGQ DX; ANDL $31, DX; SHRQ $2, DX; TESTQ DX, DX; JEQ block3
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	VPADDD (R14)(BX*4), Y0, Y2; LEAQ (CX)(DX*4), R13; VMOVUPS (AX)(R13*1), Y3; VPADDD (R14)(R13*1), Y0, Y4; VPMINSD (AX)(BX*4), Y2, Y2
+#line 74 "places.go"
+	VMOVUPS Y2, (AX)(BX*4); VPMINSD Y4, Y3, Y2; VMOVUPS Y2, (AX)(R13*1)
+#line 73 "places.go" // for j := range row {
+	LEAQ 8(DX), R13; JMP block3
+
+rare25:
+#line 73 "places.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop4; MOVQ DI, 96(SP); MOVQ SI, 104(SP); MOVQ BX, 112(SP); MOVQ R13, 144(SP); MOVQ R11, 168(SP)
+#line 73 "places.go"
+	MOVQ DX, 160(SP); MOVQ CX, 152(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R12, 136(SP); MOVQ R8, 120(SP); MOVQ R9, 128(SP); MOVQ 168(SP), BX
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 168(SP); MOVQ 160(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 160(SP); MOVQ 80(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 168(SP), BX
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 168(SP); MOVQ 160(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 160(SP); MOVQ 80(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 96(SP), DI; MOVQ 104(SP), SI; MOVQ 112(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), AX
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), R14; MOVQ (TLS), R10; MOVQ 144(SP), R13; MOVQ 168(SP), R11; MOVQ 160(SP), DX; MOVQ 152(SP), CX; VMOVUPS 32(SP), Y1
+#line 73 "places.go"
+	VMOVUPS 0(SP), Y0; MOVQ 136(SP), R12; MOVQ 120(SP), R8; MOVQ 128(SP), R9; JMP loop4
+
+done26:
+#line 73 "places.go"
+	MOVL $1, SI
+#line 73 "places.go"
+	MOVQ SI, r0+40(FP)
+#line 73 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 73 "places.go"
+	MOVQ R12, r2+56(FP); VZEROUPPER; RET
+
+done27:
+#line 73 "places.go"
+	MOVL $1, SI
+#line 73 "places.go"
+	MOVQ SI, r0+40(FP)
+#line 73 "places.go"
+	MOVQ k_arg+32(FP), SI
+#line 73 "places.go"
+	MOVQ SI, r1+48(FP)
+#line 73 "places.go"
+	MOVQ R11, r2+56(FP); VZEROUPPER; RET
+
+done28:
+#line 73 "places.go"
+	MOVL $1, SI
+#line 73 "places.go"
+	MOVQ SI, r0+40(FP)
+#line 73 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 73 "places.go"
+	MOVQ R11, r2+56(FP); VZEROUPPER; RET
+
+// func lanesShortenAVX512(row_ptr unsafe.Pointer, row_len int64, via_ptr unsafe.Pointer, via_len int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesShortenAVX512(SB), NOSPLIT, $168-64
+	NO_LOCAL_POINTERS
+#line 73 "places.go" // for j := range row {
+	MOVQ row_len+8(FP), BX; TESTQ BX, BX; JLE done15
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	MOVQ k_arg+32(FP), SI; XORL DI, DI; CMPQ SI, BX; SETCS DI
+#line 74 "places.go"
+	MOVQ row_ptr+0(FP), R8; LEAQ (R8)(SI*4), R9
+#line 73 "places.go" // for j := range row {
+	LEAQ (R8)(SI*4), R10; MOVQ R10, 80(SP); MOVQ R9, 72(SP); MOVQ DI, 64(SP); XORL DI, DI; MOVL $18, SI; XORL BX, BX
+
+loop1:
+#line 73 "places.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield19
+
+block2:
+#line 73 "places.go"
+	XORL DX, DX
+#line 73 "places.go"
+	CMPQ BX, row_len+8(FP)
+#line 73 "places.go"
+	JGE block12
+#line 73 "places.go"
+	MOVQ row_len+8(FP), R9; SUBQ BX, R9; CMPQ R9, $9; JCS block16
+#line 73 "places.go"
+	CMPQ BX, row_len+8(FP)
+#line 73 "places.go"
+	JCC block12
+#line 73 "places.go"
+	MOVQ row_len+8(FP), R10; SUBQ BX, R10
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	MOVQ 64(SP), R11; TESTB R11, R11; JEQ block12
+#line 73 "places.go" // for j := range row {
+	MOVQ 80(SP), R12; MOVL (R12), R13
+#line 73 "places.go"
+	CMPQ BX, via_len+24(FP)
+#line 73 "places.go"
+	JCC block12
+#line 73 "places.go"
+	MOVQ via_len+24(FP), R14; SUBQ BX, R14; MOVQ 72(SP), CX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), AX; LEAQ (AX)(BX*4), DX; MOVQ DX, R8; SUBQ R8, CX; LEAQ -4(CX), R8; CMPQ CX, $-4; CMOVQLE data29<>(SB), R8; TESTQ R8, R8
+#line 73 "places.go"
+	JLT block17; SHRQ $2, R8; ADDQ $1, R8; CMPQ R9, R10; CMOVQCS R9, R10; CMPQ R10, R14; CMOVQCS R10, R14; CMPQ R14, R8; CMOVQCS R14, R8; MOVQ DX, R10
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), R14; LEAQ (R14)(BX*4), CX; SUBQ CX, R10; ADDQ $-1, R10; CMPQ R10, $63; JCS block18; TESTQ R8, R8; JLS block10; CMPQ R8, $64
+#line 73 "places.go"
+	JCS block6; CMPQ R8, $0x200; JCC rare20; XORL DX, DX
+
+block3:
+#line 73 "places.go"
+	LEAQ -64(R8), R10
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	VPBROADCASTD R13, Z0; LEAQ (AX)(BX*4), CX; LEAQ (R14)(BX*4), R12
+
+loop4:
+#line 73 "places.go" // for j := range row {
+	MOVQ DX, R11; ORQ $0x3fff, R11; CMPQ R10, R11; CMOVQCS R10, R11; PCALIGN $64
+
+loop5:
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	VPADDD (R12)(DX*4), Z0, Z1; VPMINSD (CX)(DX*4), Z1, Z1; VMOVUPS Z1, (CX)(DX*4); VPADDD 64(R12)(DX*4), Z0, Z1; VPMINSD 64(CX)(DX*4), Z1, Z1
+#line 74 "places.go"
+	VMOVUPS Z1, 64(CX)(DX*4); VPADDD 128(R12)(DX*4), Z0, Z1; VPMINSD 128(CX)(DX*4), Z1, Z1; VMOVUPS Z1, 128(CX)(DX*4); VPADDD 192(R12)(DX*4), Z0, Z1
+#line 74 "places.go"
+	VPMINSD 192(CX)(DX*4), Z1, Z1; VMOVUPS Z1, 192(CX)(DX*4)
+#line 73 "places.go" // for j := range row {
+	ADDQ $64, DX; CMPQ DX, R11; JLS loop5; CMPQ DX, R10; JHI block7; JMP rare22
+
+block6:
+#line 73 "places.go"
+	XORL DX, DX
+
+block7:
+#line 73 "places.go"
+	CMPQ DX, R8; JCC block11
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	VPBROADCASTD R13, Z0; LEAQ (AX)(BX*4), R10; LEAQ (R14)(BX*4), R11; MOVQ DI, 88(SP); MOVQ SI, 96(SP); MOVQ R9, 104(SP); MOVL $16, SI
+
+loop8:
+#line 73 "places.go" // for j := range row {
+	MOVQ R8, DI; SUBQ DX, DI; CMPQ DI, $16; CMOVQCC SI, DI; MOVQ SI, R9; SUBQ DI, R9; SHRXQ R9, data64<>(SB), R12; LEAQ (BX)(DX*1), R13
+#line 73 "places.go"
+	LEAQ 64(AX)(R13*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare23; LEAQ 64(R14)(R13*4), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare23; MOVQ DX, R13
+
+block9:
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	KMOVW R12, K1; VMOVDQU32.Z (R10)(R13*4), K1, Z1; VMOVDQU32.Z (R11)(R13*4), K1, Z2; VPADDD Z2, Z0, Z2; VPMINSD Z2, Z1, Z1; VMOVDQU32 Z1, K1, (R10)(R13*4)
+#line 73 "places.go" // for j := range row {
+	ADDQ DI, DX; CMPQ DX, R8; JCS loop8; MOVQ 88(SP), DI; MOVQ 96(SP), SI; MOVQ 104(SP), R9; JMP block11
+
+block10:
+#line 73 "places.go"
+	XORL DX, DX
+
+block11:
+#line 73 "places.go"
+	ADDQ DX, BX; CMPQ DX, R9; JEQ done15
+
+block12:
+#line 73 "places.go"
+	LEAQ -18(SI)(DX*1), SI; MOVQ DI, R8; SHLQ $1, R8; ADDQ $16, R8; CMPQ R8, $0x4000; CMOVQGE data31<>(SB), R8; MOVQ R8, R9; TESTQ SI, SI
+#line 73 "places.go"
+	CMOVQGE data32<>(SB), R9; ADDQ $16, R9; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R8, DI; CMPQ SI, $0x90; CMOVQGE data65<>(SB), SI; TESTQ SI, SI
+#line 73 "places.go"
+	CMOVQLE data32<>(SB), SI
+
+block13:
+#line 73 "places.go"
+	MOVQ row_len+8(FP), R11
+#line 73 "places.go"
+	MOVQ via_len+24(FP), R12
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), AX
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), R14; MOVQ 80(SP), R10; MOVQ 64(SP), R8
+
+loop14:
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	CMPQ BX, R11; JCC done26; MOVL (AX)(BX*4), R13; TESTB R8, R8; JEQ done25; MOVL (R10), CX; CMPQ BX, R12; JCC done24; ADDL (R14)(BX*4), CX; CMPL R13, CX
+#line 74 "places.go"
+	CMOVLLT R13, CX; MOVL CX, (AX)(BX*4)
+#line 73 "places.go" // for j := range row {
+	ADDQ $1, BX; CMPQ BX, R11; JGE done15; ADDQ $-1, R9; TESTQ R9, R9; JNE loop14; JMP loop1
+
+done15:
+#line 73 "places.go"
+	XORL BX, BX
+#line 73 "places.go"
+	MOVQ BX, r0+40(FP); VZEROUPPER; RET
+
+block16:
+#line 73 "places.go"
+	MOVL $16, R9; JMP block13
+
+block17:
+#line 73 "places.go"
+	XORL DX, DX; JMP block12
+
+block18:
+#line 73 "places.go"
+	XORL DX, DX; JMP block12
 
 yield19:
-	MOVQ        R10, 104(SP)
-	MOVQ        BX, 88(SP)
-	MOVQ        SI, 96(SP)
-	MOVQ        R11, 80(SP)
-	MOVQ        DI, 64(SP)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        80(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 80(SP)
-	MOVQ        72(SP), BX
-	MOVQ        row_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        104(SP), R10
-	MOVQ        88(SP), BX
-	MOVQ        row_len+8(FP), R12
-	MOVQ        via_len+24(FP), R13
-	MOVQ        row_ptr+0(FP), R8
-	MOVQ        via_ptr+16(FP), R14
-	MOVQ        (TLS), R9
-	MOVQ        96(SP), SI
-	MOVQ        80(SP), R11
-	MOVQ        64(SP), DI
-	JMP         block13
+#line 73 "places.go"
+	MOVQ DI, 88(SP); MOVQ SI, 96(SP); MOVQ BX, 112(SP); MOVQ 80(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 80(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 88(SP), DI; MOVQ 96(SP), SI; MOVQ 112(SP), BX; MOVQ (TLS), R8; JMP block2
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        R13, r2+56(FP)
-	VZEROUPPER
-	RET
+rare20:
+#line 73 "places.go"
+	NEGQ DX; ANDL $63, DX; SHRQ $2, DX; TESTQ DX, DX; JEQ rare21; BZHIQ DX, data66<>(SB), R10; KMOVQ R10, K1
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	VMOVDQU32.Z (AX)(BX*4), K1, Z0; VMOVDQU32.Z (R14)(BX*4), K1, Z1; VPBROADCASTD R13, Z2; VPADDD Z1, Z2, Z1; VPMINSD Z1, Z0, Z0
+#line 74 "places.go"
+	VMOVDQU32 Z0, K1, (AX)(BX*4); JMP block3
 
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        k_arg+32(FP), SI
-	MOVQ        SI, r1+48(FP)
-	MOVQ        R12, r2+56(FP)
-	VZEROUPPER
-	RET
+rare21:
+#line 74 "places.go"
+	XORL DX, DX; JMP block3
 
-done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        R12, r2+56(FP)
-	VZEROUPPER
-	RET
+rare22:
+#line 73 "places.go" // for j := range row {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop4; MOVQ DI, 88(SP); MOVQ SI, 96(SP); MOVQ BX, 112(SP); MOVQ DX, 120(SP); MOVQ R12, 160(SP); MOVQ CX, 152(SP)
+#line 73 "places.go"
+	VMOVUPS Z0, 0(SP); MOVQ R10, 144(SP); MOVQ R8, 136(SP); MOVQ R13, 128(SP); MOVQ R9, 104(SP); MOVQ 160(SP), BX
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 160(SP); MOVQ 152(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 152(SP); MOVQ 80(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 72(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 160(SP), BX
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 160(SP); MOVQ 152(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 152(SP); MOVQ 80(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 80(SP); MOVQ 72(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 72(SP); MOVQ 88(SP), DI; MOVQ 96(SP), SI; MOVQ 112(SP), BX
+#line 73 "places.go"
+	MOVQ row_ptr+0(FP), AX
+#line 73 "places.go"
+	MOVQ via_ptr+16(FP), R14; MOVQ (TLS), R11; MOVQ 120(SP), DX; MOVQ 160(SP), R12; MOVQ 152(SP), CX; VMOVUPS 0(SP), Z0; MOVQ 144(SP), R10; MOVQ 136(SP), R8
+#line 73 "places.go"
+	MOVQ 128(SP), R13; MOVQ 104(SP), R9; JMP loop4
+
+rare23:
+#line 73 "places.go"
+	MOVQ DX, R13; SUBQ R9, R13; SHLXQ R9, R12, R12; JMP block9
+
+done24:
+#line 73 "places.go"
+	MOVL $1, SI
+#line 73 "places.go"
+	MOVQ SI, r0+40(FP)
+#line 73 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 73 "places.go"
+	MOVQ R12, r2+56(FP); VZEROUPPER; RET
+
+done25:
+#line 73 "places.go"
+	MOVL $1, SI
+#line 73 "places.go"
+	MOVQ SI, r0+40(FP)
+#line 73 "places.go"
+	MOVQ k_arg+32(FP), SI
+#line 73 "places.go"
+	MOVQ SI, r1+48(FP)
+#line 73 "places.go"
+	MOVQ R11, r2+56(FP); VZEROUPPER; RET
+
+done26:
+#line 73 "places.go"
+	MOVL $1, SI
+#line 73 "places.go"
+	MOVQ SI, r0+40(FP)
+#line 73 "places.go"
+	MOVQ BX, r1+48(FP)
+#line 73 "places.go"
+	MOVQ R11, r2+56(FP); VZEROUPPER; RET
 
 // func lanesDiagonalAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, n_arg int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDiagonalAVX2(SB), NOSPLIT, $376-72
 	NO_LOCAL_POINTERS
-	// places.go:79: func diagonal(dst, src []float32, n, width int) {
-	MOVQ        n_arg+32(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        width_arg+40(FP), SI
-	LEAQ        1(SI), DI
-	// places.go:80: for i := range n {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        dst_len+8(FP), R9
-	LEAQ        (R8)(R9*4), R10
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        src_len+24(FP), R12
-	LEAQ        (R11)(R12*4), R13
-	XORL        R14, R14
-	CMPQ        R10, R11
-	SETLE       R14
-	XORL        R10, R10
-	CMPQ        R13, R8
-	SETLE       R10
-	ORL         R10, R14
-	TESTB       R14, R14
-	JEQ         block16
-	// places.go:80: for i := range n {
-	CMPQ        BX, $4
-	JCS         block17
-	// places.go:80: for i := range n {
-	CMPQ        BX, $8
-	JCS         block6
-	// places.go:80: for i := range n {
-	LEAQ        -8(BX), R8
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	IMUL3Q      $7, DI, R10
-	MOVQ        $0x1000000000001, R11
-	LEAQ        (SI)(R11*1), R13
-	MOVQ        $0x2000000000000, R14
-	XORL        CX, CX
-	CMPQ        R13, R14
-	SETCS       CX
-	IMUL3Q      $7, SI, R13
-	MOVQ        $0x1000000000000, AX
-	LEAQ        (SI)(AX*1), DX
-	XORL        AX, AX
-	CMPQ        DX, R14
-	SETCS       AX
-	// places.go:80: for i := range n {
-	MOVQ        R8, DX
-	SHRQ        $3, DX
-	XORL        R14, R14
-	TESTQ       R12, R12
-	SETNE       R14
-	XORL        R11, R11
-	TESTQ       R9, R9
-	SETNE       R11
-	ANDL        R11, R14
-	SHLQ        $3, DX
-	LEAQ        8(DX), R11
-	XORL        DX, DX
-	CMPQ        R8, R11
-	SETCS       DX
-	TESTB       DX, R14
-	JEQ         rare21
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        src_ptr+16(FP), R11
-	LEAQ        (R11)(SI*4), R14
-	LEAQ        (R11)(SI*8), DX
-	IMUL3Q      $12, SI, BX
-	LEAQ        (R11)(BX*1), R9
-	MOVQ        R8, 200(SP)
-	MOVQ        SI, R8
-	SHLQ        $4, R8
-	MOVQ        AX, 224(SP)
-	LEAQ        (R11)(R8*1), AX
-	MOVQ        R13, 216(SP)
-	IMUL3Q      $20, SI, R13
-	MOVQ        dst_ptr+0(FP), R12
-	ADDQ        R12, BX
-	ADDQ        R12, R8
-	MOVQ        R8, 240(SP)
-	LEAQ        (R12)(R13*1), R8
-	ADDQ        R11, R13
-	MOVQ        R8, 248(SP)
-	IMUL3Q      $24, SI, R8
-	MOVQ        BX, 232(SP)
-	LEAQ        (R11)(R8*1), BX
-	MOVQ        BX, 264(SP)
-	IMUL3Q      $28, SI, BX
-	ADDQ        BX, R11
-	MOVQ        R11, 272(SP)
-	LEAQ        (R12)(SI*4), R11
-	LEAQ        (R12)(SI*8), SI
-	ADDQ        R12, R8
-	ADDQ        R12, BX
-	MOVQ        BX, 304(SP)
-	MOVQ        R8, 296(SP)
-	MOVQ        SI, 288(SP)
-	MOVQ        R11, 280(SP)
-	MOVQ        R13, 256(SP)
-	MOVQ        DI, 192(SP)
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), DI
-	VBROADCASTSS data42<>(SB), Y8
-	VBROADCASTSS data64<>(SB), Y7
-	VBROADCASTSS data65<>(SB), Y6
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data66<>(SB), Y1
-	VBROADCASTSS data67<>(SB), Y4
-	VBROADCASTSS data68<>(SB), Y0
-	VBROADCASTSS data69<>(SB), Y3
-	VBROADCASTSS data70<>(SB), Y2
-	MOVQ        224(SP), SI
-	XORL        BX, BX
-	PCALIGN     $64
+#line 79 "places.go" // func diagonal(dst, src []float32, n, width int) {
+	MOVQ n_arg+32(FP), BX; TESTQ BX, BX; JLE done28
+#line 80 "places.go" // for i := range n {
+	CMPQ width_arg+40(FP), $1
+#line 80 "places.go"
+	JNE block13; XORL R9, R9; CMPQ BX, $3; JCS block10
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI; TESTQ SI, SI; JLS block10
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block10
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R8
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; XORL R9, R9; TESTQ R8, R8; JLT block10; MOVQ SI, R9; SHLQ $2, R9; SUBQ R8, R9; CMPQ R9, $8; JLT block29
+#line 80 "places.go"
+	LEAQ -1(SI), R8; SHRQ $1, R8; ADDQ $1, R8; SHRQ $3, R9; CMPQ BX, R8; CMOVQCS BX, R8; MOVQ DI, R10; CMPQ R8, DI; CMOVQCS R8, R10; CMPQ R10, R9
+#line 80 "places.go"
+	CMOVQCS R10, R9
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(R9), R10; LEAQ 4(R8)(R10*4), R11
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R12; LEAQ 4(R12)(R10*8), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, R8; SETLE R11; ORL R11, R13
+#line 80 "places.go"
+	ADDQ $4, R8; LEAQ 8(R12), R10; XORL R11, R11; CMPQ R8, R10; SETLE R11; ORL R11, R13; TESTB R13, R13; JEQ block30; CMPQ R9, $8; JCS block7
+#line 80 "places.go"
+	LEAQ -8(R9), R8
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ src_ptr+16(FP), R10; VMOVUPS -64(R10)(R9*8), X0; VINSERTF128 $1, -32(R10)(R9*8), Y0, Y0; VMOVUPS -48(R10)(R9*8), X1
+#line 81 "places.go"
+	VINSERTF128 $1, -16(R10)(R9*8), Y1, Y1; VSHUFPS $0x88, Y1, Y0, Y0; VCMPPS $1, data67<>(SB), Y0, Y1; VBROADCASTSS data68<>(SB), Y2
+#line 81 "places.go"
+	VBLENDVPS Y1, data69<>(SB), Y2, Y3; VBROADCASTSS data70<>(SB), Y4; VBLENDVPS Y1, data71<>(SB), Y4, Y1; VCMPPS $1, data72<>(SB), Y0, Y5
+#line 81 "places.go"
+	VBLENDVPS Y5, data73<>(SB), Y1, Y1; VANDPS data74<>(SB), Y0, Y5; VDIVPS Y5, Y3, Y3; VSQRTPS Y3, Y3; VMULPS Y1, Y3, Y1; VPAND data42<>(SB), Y0, Y0
+#line 81 "places.go"
+	VPXOR Y0, Y1, Y0; XORL R11, R11; CMPQ R9, $17; JCS block4; CMPQ R9, $0x100; JCC rare33
 
-loop1:
-	// places.go:80: for i := range n {
-	CMPQ        SP, 16(DI)
-	JLS         yield18
+block1:
+#line 80 "places.go" // for i := range n {
+	LEAQ -16(R9), R12
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data43<>(SB), Y7; VBROADCASTSS data75<>(SB), Y10; VBROADCASTSS data76<>(SB), Y11; VXORPS X9, X9, X9
+#line 80 "places.go"
+	VBROADCASTSS data77<>(SB), Y8; VBROADCASTSS data78<>(SB), Y6; VBROADCASTSS data79<>(SB), Y3
 
-block2:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        192(SP), R8
-	IMULQ       BX, R8
-	LEAQ        (R8)(R10*1), R12
-	CMPQ        R8, src_len+24(FP)
-	JCC         rare19
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R12, src_len+24(FP)
-	JCC         rare19
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       CX, CX
-	JEQ         rare19
+loop2:
+#line 80 "places.go"
+	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQCS R12, R14; PCALIGN $64
 
-block3:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VBROADCASTSS (R11)(R8*4), X9
-	VPINSRD     $1, 4(R14)(R8*4), X9, X9
-	VPINSRD     $2, 8(DX)(R8*4), X9, X9
-	VPINSRD     $3, 12(R9)(R8*4), X9, X9
-	VBROADCASTSS 16(AX)(R8*4), X10
-	MOVQ        256(SP), R13
-	VPINSRD     $1, 20(R13)(R8*4), X10, X10
-	MOVQ        264(SP), R12
-	VPINSRD     $2, 24(R12)(R8*4), X10, X10
-	MOVQ        272(SP), R12
-	VPINSRD     $3, 28(R12)(R8*4), X10, X10
-	VINSERTF128 $1, X10, Y9, Y9
-	VCMPPS      $1, Y2, Y9, Y10
-	VBLENDVPS   Y10, Y3, Y0, Y11
-	VBLENDVPS   Y10, Y4, Y1, Y10
-	VCMPPS      $1, Y5, Y9, Y12
-	VBLENDVPS   Y12, Y6, Y10, Y10
-	VANDPS      Y7, Y9, Y12
-	VDIVPS      Y12, Y11, Y11
-	VSQRTPS     Y11, Y11
-	VMULPS      Y10, Y11, Y10
-	VPAND       Y8, Y9, Y9
-	VPXOR       Y9, Y10, Y9
-	MOVQ        width_arg+40(FP), R8
-	IMULQ       BX, R8
-	MOVQ        216(SP), R12
-	ADDQ        R8, R12
-	CMPQ        R8, dst_len+8(FP)
-	JCC         rare20
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R12, dst_len+8(FP)
-	JCC         rare20
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       SI, SI
-	JEQ         rare20
+loop3:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VMOVUPS (R10)(R11*8), X1; VINSERTF128 $1, 32(R10)(R11*8), Y1, Y1; VMOVUPS 16(R10)(R11*8), X5; VINSERTF128 $1, 48(R10)(R11*8), Y5, Y5
+#line 81 "places.go"
+	VSHUFPS $0x88, Y5, Y1, Y1; VCMPPS $1, Y3, Y1, Y5; VBLENDVPS Y5, Y6, Y2, Y12; VBLENDVPS Y5, Y8, Y4, Y5; VCMPPS $1, Y9, Y1, Y13
+#line 81 "places.go"
+	VBLENDVPS Y13, Y11, Y5, Y5; VANDPS Y10, Y1, Y13; VDIVPS Y13, Y12, Y12; VSQRTPS Y12, Y12; VMULPS Y5, Y12, Y5; VPAND Y7, Y1, Y1; VPXOR Y1, Y5, Y1
+#line 81 "places.go"
+	VMOVUPS Y1, (R13)(R11*4); VMOVUPS 64(R10)(R11*8), X1; VINSERTF128 $1, 96(R10)(R11*8), Y1, Y1; VMOVUPS 80(R10)(R11*8), X5
+#line 81 "places.go"
+	VINSERTF128 $1, 112(R10)(R11*8), Y5, Y5; VSHUFPS $0x88, Y5, Y1, Y1; VCMPPS $1, Y3, Y1, Y5; VBLENDVPS Y5, Y6, Y2, Y12; VBLENDVPS Y5, Y8, Y4, Y5
+#line 81 "places.go"
+	VCMPPS $1, Y9, Y1, Y13; VBLENDVPS Y13, Y11, Y5, Y5; VANDPS Y10, Y1, Y13; VDIVPS Y13, Y12, Y12; VSQRTPS Y12, Y12; VMULPS Y5, Y12, Y5; VPAND Y7, Y1, Y1
+#line 81 "places.go"
+	VPXOR Y1, Y5, Y1; VMOVUPS Y1, 32(R13)(R11*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $16, R11; CMPQ R11, R14; JCS loop3; CMPQ R11, R12; JCS rare39
 
 block4:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSS      X9, (R12)(R8*4)
-	MOVQ        280(SP), R12
-	VPEXTRD     $1, X9, (R12)(R8*4)
-	MOVQ        288(SP), R12
-	VPEXTRD     $2, X9, (R12)(R8*4)
-	MOVQ        232(SP), R12
-	VPEXTRD     $3, X9, (R12)(R8*4)
-	VEXTRACTF128 $1, Y9, X9
-	MOVQ        240(SP), R12
-	VMOVSS      X9, (R12)(R8*4)
-	MOVQ        248(SP), R12
-	VPEXTRD     $1, X9, (R12)(R8*4)
-	MOVQ        296(SP), R12
-	VPEXTRD     $2, X9, (R12)(R8*4)
-	MOVQ        304(SP), R12
-	VPEXTRD     $3, X9, (R12)(R8*4)
-	// places.go:80: for i := range n {
-	ADDQ        $8, BX
-	CMPQ        BX, 200(SP)
-	JLS         loop1
+#line 80 "places.go"
+	MOVQ R9, R12; SUBQ R11, R12; CMPQ R12, $9; JCS block6
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data43<>(SB), Y7; VBROADCASTSS data75<>(SB), Y10; VBROADCASTSS data76<>(SB), Y11; VXORPS X9, X9, X9
+#line 80 "places.go"
+	VBROADCASTSS data77<>(SB), Y8; VBROADCASTSS data78<>(SB), Y6; VBROADCASTSS data79<>(SB), Y3
 
-block5:
-	MOVQ        192(SP), DI
-	JMP         block7
+loop5:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VMOVUPS (R10)(R11*8), X1; VINSERTF128 $1, 32(R10)(R11*8), Y1, Y1; VMOVUPS 16(R10)(R11*8), X5; VINSERTF128 $1, 48(R10)(R11*8), Y5, Y5
+#line 81 "places.go"
+	VSHUFPS $0x88, Y5, Y1, Y1; VCMPPS $1, Y3, Y1, Y5; VBLENDVPS Y5, Y6, Y2, Y12; VBLENDVPS Y5, Y8, Y4, Y5; VCMPPS $1, Y9, Y1, Y13
+#line 81 "places.go"
+	VBLENDVPS Y13, Y11, Y5, Y5; VANDPS Y10, Y1, Y13; VDIVPS Y13, Y12, Y12; VSQRTPS Y12, Y12; VMULPS Y5, Y12, Y5; VPAND Y7, Y1, Y1; VPXOR Y1, Y5, Y1
+#line 81 "places.go"
+	VMOVUPS Y1, (R13)(R11*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $8, R11; CMPQ R11, R8; JCS loop5
 
 block6:
-	XORL        BX, BX
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS Y0, -32(R13)(R9*4); JMP block9
 
 block7:
-	// places.go:80: for i := range n {
-	MOVQ        n_arg+32(FP), SI
-	SUBQ        BX, SI
-	CMPQ        SI, $4
-	JCS         block11
-	// places.go:80: for i := range n {
-	MOVQ        n_arg+32(FP), SI
-	LEAQ        -4(SI), R8
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	LEAQ        (DI)(DI*2), R9
-	MOVQ        width_arg+40(FP), R10
-	MOVQ        $0x1000000000001, R11
-	ADDQ        R10, R11
-	MOVQ        $0x2000000000000, R14
-	XORL        R12, R12
-	CMPQ        R11, R14
-	SETCS       R12
-	LEAQ        (R10)(R10*2), R11
-	MOVQ        $0x1000000000000, AX
-	LEAQ        (R10)(AX*1), R13
-	XORL        CX, CX
-	CMPQ        R13, R14
-	SETCS       CX
-	MOVQ        src_ptr+16(FP), R13
-	LEAQ        (R13)(R10*4), R14
-	LEAQ        (R13)(R10*8), AX
-	IMUL3Q      $12, R10, DX
-	LEAQ        (R13)(DX*1), SI
-	MOVQ        R8, 200(SP)
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        CX, 320(SP)
-	LEAQ        (R8)(R10*4), CX
-	LEAQ        (R8)(R10*8), R10
-	ADDQ        R8, DX
-	MOVQ        DX, 224(SP)
-	MOVQ        R10, 216(SP)
-	MOVQ        CX, 208(SP)
-	MOVQ        DI, 192(SP)
-	VBROADCASTSS data64<>(SB), X7
-	VBROADCASTSS data65<>(SB), X6
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data66<>(SB), X1
-	VBROADCASTSS data67<>(SB), X4
-	VBROADCASTSS data70<>(SB), X2
-	VBROADCASTSS data68<>(SB), X0
-	VBROADCASTSS data69<>(SB), X3
-	VBROADCASTSS data42<>(SB), X8
-	MOVQ        320(SP), CX
+#line 81 "places.go"
+	CMPQ R9, $4; JCS block8
+#line 81 "places.go"
+	MOVQ src_ptr+16(FP), R10; VMOVUPS data27<>(SB), Y0; VPERMPS (R10), Y0, Y1; VBROADCASTSS data79<>(SB), X2; VCMPPS $1, X2, X1, X3
+#line 81 "places.go"
+	VBROADCASTSS data68<>(SB), X4; VBROADCASTSS data78<>(SB), X5; VBLENDVPS X3, X5, X4, X6; VBROADCASTSS data70<>(SB), X7; VBROADCASTSS data77<>(SB), X8
+#line 81 "places.go"
+	VBLENDVPS X3, X8, X7, X3; VXORPS X9, X9, X9; VCMPPS $1, X9, X1, X10; VBROADCASTSS data76<>(SB), X11; VBLENDVPS X10, X11, X3, X3
+#line 81 "places.go"
+	VBROADCASTSS data75<>(SB), X10; VANDPS X10, X1, X12; VDIVPS X12, X6, X6; VSQRTPS X6, X6; VMULPS X3, X6, X3; VBROADCASTSS data43<>(SB), X6
+#line 81 "places.go"
+	VPAND X6, X1, X1; VPERMPS -32(R10)(R9*8), Y0, Y0; VCMPPS $1, X2, X0, X12; VBLENDVPS X12, X5, X4, X13; VBLENDVPS X12, X8, X7, X12; VCMPPS $1, X9, X0, X14
+#line 81 "places.go"
+	VBLENDVPS X14, X11, X12, X12; VANDPS X10, X0, X14; VDIVPS X14, X13, X13; VSQRTPS X13, X13; VMULPS X12, X13, X12; VPAND X6, X0, X0; VPXOR X1, X3, X1
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVUPS X1, (R13); VPXOR X0, X12, X0; VMOVUPS X0, -16(R13)(R9*4); JMP block9
 
-loop8:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        192(SP), DI
-	IMULQ       BX, DI
-	LEAQ        (DI)(R9*1), R10
-	CMPQ        DI, src_len+24(FP)
-	JCC         rare28
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R10, src_len+24(FP)
-	JCC         rare28
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       R12, R12
-	JEQ         rare28
+block8:
+#line 81 "places.go"
+	XORL R9, R9
 
 block9:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VBROADCASTSS (R13)(DI*4), X9
-	VPINSRD     $1, 4(R14)(DI*4), X9, X9
-	VPINSRD     $2, 8(AX)(DI*4), X9, X9
-	VPINSRD     $3, 12(SI)(DI*4), X9, X9
-	VCMPPS      $1, X2, X9, X10
-	VBLENDVPS   X10, X3, X0, X11
-	VBLENDVPS   X10, X4, X1, X10
-	VCMPPS      $1, X5, X9, X12
-	VBLENDVPS   X12, X6, X10, X10
-	VANDPS      X7, X9, X12
-	VDIVPS      X12, X11, X11
-	VSQRTPS     X11, X11
-	VMULPS      X10, X11, X10
-	VPAND       X8, X9, X9
-	VPXOR       X9, X10, X9
-	MOVQ        width_arg+40(FP), DI
-	IMULQ       BX, DI
-	LEAQ        (DI)(R11*1), R10
-	CMPQ        DI, dst_len+8(FP)
-	JCC         rare29
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R10, dst_len+8(FP)
-	JCC         rare29
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       CX, CX
-	JEQ         rare29
+#line 80 "places.go" // for i := range n {
+	CMPQ R9, BX; JEQ done28
 
 block10:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVSS      X9, (R8)(DI*4)
-	MOVQ        208(SP), R10
-	VPEXTRD     $1, X9, (R10)(DI*4)
-	MOVQ        216(SP), DX
-	VPEXTRD     $2, X9, (DX)(DI*4)
-	MOVQ        224(SP), DX
-	VPEXTRD     $3, X9, (DX)(DI*4)
-	// places.go:80: for i := range n {
-	ADDQ        $4, BX
-	CMPQ        BX, 200(SP)
-	JLS         loop8
-	MOVQ        192(SP), DI
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data75<>(SB), X10; VBROADCASTSS data76<>(SB), X11; VXORPS X9, X9, X9; VBROADCASTSS data70<>(SB), X7
+#line 80 "places.go"
+	VBROADCASTSS data77<>(SB), X8; VBROADCASTSS data79<>(SB), X2; VBROADCASTSS data68<>(SB), X4; VBROADCASTSS data78<>(SB), X5
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R10
 
-block11:
-	// places.go:80: for i := range n {
-	CMPQ        BX, n_arg+32(FP)
-	JEQ         done15
+loop11:
+#line 80 "places.go"
+	MOVQ R9, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block12:
-	MOVQ        src_len+24(FP), R12
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        n_arg+32(FP), R11
-	MOVQ        dst_ptr+0(FP), SI
-	VBROADCASTSS data64<>(SB), X7
-	VBROADCASTSS data65<>(SB), X6
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data66<>(SB), X1
-	VBROADCASTSS data67<>(SB), X4
-	VBROADCASTSS data70<>(SB), X2
-	VBROADCASTSS data68<>(SB), X0
-	VBROADCASTSS data69<>(SB), X3
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        width_arg+40(FP), R9
-	MOVQ        (TLS), R8
+loop12:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ R9, R11; SHLQ $1, R11; CMPQ R11, SI; JCC done42; VMOVSS (R10)(R9*8), X0; VCMPSS $1, X2, X0, X1; VBLENDVPS X1, X5, X4, X1; VCMPSS $1, X2, X0, X3
+#line 81 "places.go"
+	VBLENDVPS X3, X8, X7, X3; VCMPSS $1, X9, X0, X6; VBLENDVPS X6, X11, X3, X3; VANDPS X10, X0, X6; VDIVSS X6, X1, X1; VSQRTSS X1, X1, X1; VMULSS X3, X1, X1
+#line 81 "places.go"
+	VMOVD X1, R11; VMOVD X0, R12; ANDL $-2147483648, R12; XORL R12, R11; VMOVD R11, X0; CMPQ R9, DI; JCC done41; VMOVSS X0, (R13)(R9*4); ADDQ $1, R9
+#line 80 "places.go" // for i := range n {
+	CMPQ R9, R8; JLT loop12; CMPQ R9, BX; JGE done28; JMP rare40
 
-loop13:
-	// places.go:80: for i := range n {
-	CMPQ        SP, 16(R8)
-	JLS         yield30
+block13:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ width_arg+40(FP), SI; LEAQ 1(SI), DI
+#line 80 "places.go" // for i := range n {
+	CMPQ BX, $4; JCS block31
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), R9; LEAQ (R8)(R9*4), R10
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R11
+#line 80 "places.go"
+	MOVQ src_len+24(FP), R12; LEAQ (R11)(R12*4), R13; XORL R14, R14; CMPQ R10, R11; SETLE R14; XORL R10, R10; CMPQ R13, R8; SETLE R10; ORL R10, R14
+#line 80 "places.go"
+	TESTB R14, R14; JEQ block32; CMPQ BX, $8; JCS block19; LEAQ -8(BX), R8
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	IMUL3Q $7, DI, R10; MOVQ $0x1000000000001, R11; LEAQ (SI)(R11*1), R13; MOVQ $0x2000000000000, R14; XORL CX, CX; CMPQ R13, R14; SETCS CX
+#line 81 "places.go"
+	IMUL3Q $7, SI, R13; MOVQ $0x1000000000000, AX; LEAQ (SI)(AX*1), DX; XORL AX, AX; CMPQ DX, R14; SETCS AX
+#line 80 "places.go" // for i := range n {
+	MOVQ R8, DX; SHRQ $3, DX; XORL R14, R14; TESTQ R12, R12; SETNE R14; XORL R11, R11; TESTQ R9, R9; SETNE R11; ANDL R11, R14; SHLQ $3, DX; LEAQ 8(DX), R11
+#line 80 "places.go"
+	XORL DX, DX; CMPQ R8, R11; SETCS DX; TESTB DX, R14; JEQ rare46
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ src_ptr+16(FP), R11; LEAQ (R11)(SI*4), R14; LEAQ (R11)(SI*8), DX; IMUL3Q $12, SI, BX; LEAQ (R11)(BX*1), R9; MOVQ R8, 200(SP); MOVQ SI, R8
+#line 81 "places.go"
+	SHLQ $4, R8; MOVQ AX, 224(SP); LEAQ (R11)(R8*1), AX; MOVQ R13, 216(SP); IMUL3Q $20, SI, R13
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R12; ADDQ R12, BX; ADDQ R12, R8; MOVQ R8, 240(SP); LEAQ (R12)(R13*1), R8; ADDQ R11, R13; MOVQ R8, 248(SP); IMUL3Q $24, SI, R8
+#line 81 "places.go"
+	MOVQ BX, 232(SP); LEAQ (R11)(R8*1), BX; MOVQ BX, 264(SP); IMUL3Q $28, SI, BX; ADDQ BX, R11; MOVQ R11, 272(SP); LEAQ (R12)(SI*4), R11
+#line 81 "places.go"
+	LEAQ (R12)(SI*8), SI; ADDQ R12, R8; ADDQ R12, BX; MOVQ BX, 304(SP); MOVQ R8, 296(SP); MOVQ SI, 288(SP); MOVQ R11, 280(SP); MOVQ R13, 256(SP)
+#line 81 "places.go"
+	MOVQ DI, 192(SP); MOVQ (TLS), DI
+#line 81 "places.go"
+	MOVQ src_ptr+16(FP), R8; VBROADCASTSS data43<>(SB), Y7; VBROADCASTSS data75<>(SB), Y10; VBROADCASTSS data76<>(SB), Y11; VXORPS X9, X9, X9
+#line 81 "places.go"
+	VBROADCASTSS data70<>(SB), Y4; VBROADCASTSS data77<>(SB), Y8; VBROADCASTSS data68<>(SB), Y2; VBROADCASTSS data78<>(SB), Y6
+#line 81 "places.go"
+	VBROADCASTSS data79<>(SB), Y3; MOVQ 224(SP), SI; XORL BX, BX; PCALIGN $64
 
-block14:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        BX, R14
-	IMULQ       R9, R14
-	MOVQ        BX, CX
-	IMULQ       DI, CX
-	CMPQ        CX, R12
-	JCC         done32
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVSS      (R13)(CX*4), X8
-	VCMPSS      $1, X2, X8, X9
-	VBLENDVPS   X9, X3, X0, X9
-	VCMPSS      $1, X2, X8, X10
-	VBLENDVPS   X10, X4, X1, X10
-	VCMPSS      $1, X5, X8, X11
-	VBLENDVPS   X11, X6, X10, X10
-	VANDPS      X7, X8, X11
-	VDIVSS      X11, X9, X9
-	VSQRTSS     X9, X9, X9
-	VMULSS      X10, X9, X9
-	VMOVD       X9, CX
-	VMOVD       X8, AX
-	ANDL        $-2147483648, AX
-	XORL        AX, CX
-	VMOVD       CX, X8
-	CMPQ        R14, R10
-	JCC         done31
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVSS      X8, (SI)(R14*4)
-	ADDQ        $1, BX
-	CMPQ        BX, R11
-	JLT         loop13
+loop14:
+#line 80 "places.go" // for i := range n {
+	CMPQ SP, 16(DI); JLS yield43
 
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+block15:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ 192(SP), R11; IMULQ BX, R11; LEAQ (R11)(R10*1), R12
+#line 81 "places.go"
+	CMPQ R11, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare44
+#line 81 "places.go"
+	CMPQ R12, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare44; TESTB CX, CX; JEQ rare44
 
 block16:
-	XORL        BX, BX
-	JMP         block12
+#line 81 "places.go"
+	VBROADCASTSS (R8)(R11*4), X0; VPINSRD $1, 4(R14)(R11*4), X0, X0; VPINSRD $2, 8(DX)(R11*4), X0, X0; VPINSRD $3, 12(R9)(R11*4), X0, X0
+#line 81 "places.go"
+	VBROADCASTSS 16(AX)(R11*4), X1; MOVQ 256(SP), R13; VPINSRD $1, 20(R13)(R11*4), X1, X1; MOVQ 264(SP), R12; VPINSRD $2, 24(R12)(R11*4), X1, X1
+#line 81 "places.go"
+	MOVQ 272(SP), R12; VPINSRD $3, 28(R12)(R11*4), X1, X1; VINSERTF128 $1, X1, Y0, Y0; VCMPPS $1, Y3, Y0, Y1; VBLENDVPS Y1, Y6, Y2, Y5
+#line 81 "places.go"
+	VBLENDVPS Y1, Y8, Y4, Y1; VCMPPS $1, Y9, Y0, Y12; VBLENDVPS Y12, Y11, Y1, Y1; VANDPS Y10, Y0, Y12; VDIVPS Y12, Y5, Y5; VSQRTPS Y5, Y5; VMULPS Y1, Y5, Y1
+#line 81 "places.go"
+	VPAND Y7, Y0, Y0; VPXOR Y0, Y1, Y0
+#line 81 "places.go"
+	MOVQ width_arg+40(FP), R11; IMULQ BX, R11; MOVQ 216(SP), R12; ADDQ R11, R12
+#line 81 "places.go"
+	CMPQ R11, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare45
+#line 81 "places.go"
+	CMPQ R12, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare45; TESTB SI, SI; JEQ rare45
 
 block17:
-	XORL        BX, BX
-	JMP         block11
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVSS X0, (R12)(R11*4); MOVQ 280(SP), R12; VPEXTRD $1, X0, (R12)(R11*4); MOVQ 288(SP), R12; VPEXTRD $2, X0, (R12)(R11*4)
+#line 81 "places.go"
+	MOVQ 232(SP), R12; VPEXTRD $3, X0, (R12)(R11*4); VEXTRACTF128 $1, Y0, X0; MOVQ 240(SP), R12; VMOVSS X0, (R12)(R11*4); MOVQ 248(SP), R12
+#line 81 "places.go"
+	VPEXTRD $1, X0, (R12)(R11*4); MOVQ 296(SP), R12; VPEXTRD $2, X0, (R12)(R11*4); MOVQ 304(SP), R12; VPEXTRD $3, X0, (R12)(R11*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $8, BX; CMPQ BX, 200(SP); JLS loop14
 
-yield18:
-	MOVQ        BX, 312(SP)
-	MOVQ        AX, 352(SP)
-	MOVQ        R9, 344(SP)
-	MOVQ        DX, 336(SP)
-	MOVQ        R14, 328(SP)
-	MOVQ        SI, 224(SP)
-	MOVQ        CX, 208(SP)
-	MOVQ        R10, 320(SP)
-	MOVQ        304(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 304(SP)
-	MOVQ        296(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 296(SP)
-	MOVQ        248(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        240(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        232(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 232(SP)
-	MOVQ        288(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        280(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        272(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 272(SP)
-	MOVQ        264(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 264(SP)
-	MOVQ        256(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        352(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 352(SP)
-	MOVQ        344(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        336(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 304(SP)
-	MOVQ        296(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 296(SP)
-	MOVQ        248(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        240(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        232(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 232(SP)
-	MOVQ        288(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        280(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        272(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 272(SP)
-	MOVQ        264(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 264(SP)
-	MOVQ        256(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        352(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 352(SP)
-	MOVQ        344(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        336(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        312(SP), BX
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), DI
-	VBROADCASTSS data42<>(SB), Y8
-	VBROADCASTSS data64<>(SB), Y7
-	VBROADCASTSS data65<>(SB), Y6
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data66<>(SB), Y1
-	VBROADCASTSS data67<>(SB), Y4
-	VBROADCASTSS data68<>(SB), Y0
-	VBROADCASTSS data69<>(SB), Y3
-	VBROADCASTSS data70<>(SB), Y2
-	MOVQ        352(SP), AX
-	MOVQ        344(SP), R9
-	MOVQ        336(SP), DX
-	MOVQ        328(SP), R14
-	MOVQ        224(SP), SI
-	MOVQ        208(SP), CX
-	MOVQ        320(SP), R10
-	JMP         block2
+block18:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block20
 
-rare19:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVQ       192(SP), X9
-	VPBROADCASTQ X9, Y9
-	VPMULUDQ    data71<>(SB), Y9, Y10
-	VPSRLQ      $32, Y9, Y11
-	VPMULUDQ    data71<>(SB), Y11, Y12
-	VPSLLQ      $32, Y12, Y12
-	VPADDQ      Y12, Y10, Y10
-	VPMULUDQ    data72<>(SB), Y9, Y9
-	VPMULUDQ    data72<>(SB), Y11, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y9, Y9
-	VMOVQ       R8, X11
-	VPBROADCASTQ X11, Y11
-	VPADDQ      Y10, Y11, Y10
-	VPADDQ      Y9, Y11, Y9
-	MOVQ        src_len+24(FP), R12
-	LEAQ        -1(R12), R13
-	MOVQ        $0x7fffffffffffffff, R12
-	CMPQ        R13, R12
-	CMOVQCC     R12, R13
-	VMOVQ       R13, X11
-	VPBROADCASTQ X11, Y11
-	VPXOR       data1<>(SB), Y11, Y11
-	VPXOR       data1<>(SB), Y10, Y10
-	VPCMPGTQ    Y11, Y10, Y10
-	VPXOR       data1<>(SB), Y9, Y9
-	VPCMPGTQ    Y11, Y9, Y9
-	VPOR        Y9, Y10, Y9
-	VTESTPD     Y9, Y9
-	JEQ         block3
-	JMP         rare33
+block19:
+#line 80 "places.go"
+	XORL BX, BX
 
-rare20:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVQ       width_arg+40(FP), X10
-	VPBROADCASTQ X10, Y10
-	VPMULUDQ    data71<>(SB), Y10, Y11
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    data71<>(SB), Y12, Y13
-	VPSLLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPMULUDQ    data72<>(SB), Y10, Y10
-	VPMULUDQ    data72<>(SB), Y12, Y12
-	VPSLLQ      $32, Y12, Y12
-	VPADDQ      Y12, Y10, Y10
-	VMOVQ       R8, X12
-	VPBROADCASTQ X12, Y12
-	VPADDQ      Y11, Y12, Y11
-	VPADDQ      Y10, Y12, Y10
-	MOVQ        dst_len+8(FP), R12
-	ADDQ        $-1, R12
-	MOVQ        $0x7fffffffffffffff, R13
-	CMPQ        R12, R13
-	CMOVQCC     R13, R12
-	VMOVQ       R12, X12
-	VPBROADCASTQ X12, Y12
-	VPXOR       data1<>(SB), Y12, Y12
-	VPXOR       data1<>(SB), Y11, Y11
-	VPCMPGTQ    Y12, Y11, Y11
-	VPXOR       data1<>(SB), Y10, Y10
-	VPCMPGTQ    Y12, Y10, Y10
-	VPOR        Y10, Y11, Y10
-	VTESTPD     Y10, Y10
-	JNE         rare34
-	MOVQ        256(SP), R13
-	JMP         block4
+block20:
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), SI; SUBQ BX, SI; CMPQ SI, $4; JCS block24
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), SI; LEAQ -4(SI), R8
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	LEAQ (DI)(DI*2), R9
+#line 81 "places.go"
+	MOVQ width_arg+40(FP), R10; MOVQ $0x1000000000001, R11; ADDQ R10, R11; MOVQ $0x2000000000000, R14; XORL R12, R12; CMPQ R11, R14; SETCS R12
+#line 81 "places.go"
+	LEAQ (R10)(R10*2), R11; MOVQ $0x1000000000000, AX; LEAQ (R10)(AX*1), R13; XORL CX, CX; CMPQ R13, R14; SETCS CX
+#line 81 "places.go"
+	MOVQ src_ptr+16(FP), R13; LEAQ (R13)(R10*4), R14; LEAQ (R13)(R10*8), AX; IMUL3Q $12, R10, DX; LEAQ (R13)(DX*1), SI; MOVQ R8, 200(SP)
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R8; MOVQ CX, 320(SP); LEAQ (R8)(R10*4), CX; LEAQ (R8)(R10*8), R10; ADDQ R8, DX; MOVQ DX, 224(SP); MOVQ R10, 216(SP)
+#line 81 "places.go"
+	MOVQ CX, 208(SP); MOVQ DI, 192(SP); VBROADCASTSS data75<>(SB), X10; VBROADCASTSS data76<>(SB), X11; VXORPS X9, X9, X9; VBROADCASTSS data70<>(SB), X7
+#line 81 "places.go"
+	VBROADCASTSS data77<>(SB), X8; VBROADCASTSS data79<>(SB), X2; VBROADCASTSS data68<>(SB), X4; VBROADCASTSS data78<>(SB), X5
+#line 81 "places.go"
+	VBROADCASTSS data43<>(SB), X6; MOVQ 320(SP), CX
 
-rare21:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVQ       DI, X0
-	VPBROADCASTQ X0, Y0
-	VMOVUPS     data71<>(SB), Y1
-	VPMULUDQ    Y1, Y0, Y2
-	VPSRLQ      $32, Y0, Y3
-	VPMULUDQ    Y1, Y3, Y4
-	VPSLLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y2, Y2
-	VMOVUPS     data72<>(SB), Y4
-	VPMULUDQ    Y4, Y0, Y0
-	VPMULUDQ    Y4, Y3, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y0, Y0
-	XORL        R11, R11
-	TESTQ       R12, R12
-	SETEQ       R11
-	LEAQ        -1(R12), R14
-	MOVQ        $0x7fffffffffffffff, DX
-	CMPQ        R14, DX
-	CMOVQCC     DX, R14
-	VMOVQ       SI, X3
-	VPBROADCASTQ X3, Y3
-	VPMULUDQ    Y1, Y3, Y5
-	VPSRLQ      $32, Y3, Y6
-	VPMULUDQ    Y1, Y6, Y7
-	VPSLLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y5, Y5
-	VPMULUDQ    Y4, Y3, Y3
-	VPMULUDQ    Y4, Y6, Y4
-	VPSLLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y3, Y3
-	XORL        BX, BX
-	TESTQ       R9, R9
-	SETEQ       BX
-	ADDQ        $-1, R9
-	CMPQ        R9, DX
-	CMOVQCC     DX, R9
-	VMOVQ       R14, X4
-	VPBROADCASTQ X4, Y4
-	VPBROADCASTQ data26<>(SB), Y6
-	VPXOR       Y6, Y4, Y4
-	MOVQ        src_ptr+16(FP), R14
-	LEAQ        (R14)(SI*4), DX
-	MOVQ        R8, 200(SP)
-	LEAQ        (R14)(SI*8), R8
-	MOVQ        BX, 336(SP)
-	IMUL3Q      $12, SI, BX
-	MOVQ        AX, 224(SP)
-	LEAQ        (R14)(BX*1), AX
-	MOVQ        R13, 216(SP)
-	MOVQ        SI, R13
-	SHLQ        $4, R13
-	LEAQ        (R14)(R13*1), R12
-	MOVQ        R12, 240(SP)
-	IMUL3Q      $20, SI, R12
-	MOVQ        AX, 232(SP)
-	LEAQ        (R14)(R12*1), AX
-	MOVQ        AX, 248(SP)
-	IMUL3Q      $24, SI, AX
-	MOVQ        R8, 352(SP)
-	LEAQ        (R14)(AX*1), R8
-	MOVQ        R8, 256(SP)
-	IMUL3Q      $28, SI, R8
-	ADDQ        R8, R14
-	VMOVQ       R9, X7
-	VPBROADCASTQ X7, Y7
-	VPXOR       Y6, Y7, Y7
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        R14, 264(SP)
-	LEAQ        (R9)(SI*4), R14
-	LEAQ        (R9)(SI*8), SI
-	ADDQ        R9, BX
-	ADDQ        R9, R13
-	ADDQ        R9, R12
-	ADDQ        R9, AX
-	ADDQ        R9, R8
-	MOVQ        R8, 368(SP)
-	MOVQ        AX, 360(SP)
-	MOVQ        R12, 304(SP)
-	MOVQ        R13, 296(SP)
-	MOVQ        BX, 288(SP)
-	MOVQ        SI, 280(SP)
-	MOVQ        R14, 272(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y5, 64(SP)
-	MOVQ        DI, 192(SP)
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), R8
-	VBROADCASTSS data65<>(SB), Y11
-	VXORPS      X10, X10, X10
-	VBROADCASTSS data66<>(SB), Y3
-	VBROADCASTSS data67<>(SB), Y9
-	VBROADCASTSS data68<>(SB), Y1
-	VBROADCASTSS data69<>(SB), Y8
-	VBROADCASTSS data70<>(SB), Y5
-	MOVQ        352(SP), R12
-	MOVQ        336(SP), DI
-	MOVQ        224(SP), SI
-	XORL        BX, BX
+loop21:
+#line 81 "places.go"
+	MOVQ 192(SP), DI; IMULQ BX, DI; LEAQ (DI)(R9*1), R10
+#line 81 "places.go"
+	CMPQ DI, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare53
+#line 81 "places.go"
+	CMPQ R10, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare53; TESTB R12, R12; JEQ rare53
 
-loop22:
-	// places.go:80: for i := range n {
-	CMPQ        SP, 16(R8)
-	JHI         rare23
-	MOVQ        BX, 312(SP)
-	VMOVUPS     Y7, 160(SP)
-	MOVQ        R12, 352(SP)
-	MOVQ        DX, 344(SP)
-	VMOVUPS     Y4, 128(SP)
-	MOVQ        DI, 336(SP)
-	MOVQ        R11, 328(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	MOVQ        SI, 224(SP)
-	MOVQ        CX, 208(SP)
-	MOVQ        R10, 320(SP)
-	MOVQ        368(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 368(SP)
-	MOVQ        360(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        304(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 304(SP)
-	MOVQ        296(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 296(SP)
-	MOVQ        288(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        280(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        272(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 272(SP)
-	MOVQ        264(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 264(SP)
-	MOVQ        256(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        248(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        240(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        232(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 232(SP)
-	MOVQ        352(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 352(SP)
-	MOVQ        344(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 344(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        368(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 368(SP)
-	MOVQ        360(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        304(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 304(SP)
-	MOVQ        296(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 296(SP)
-	MOVQ        288(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        280(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        272(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 272(SP)
-	MOVQ        264(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 264(SP)
-	MOVQ        256(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        248(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        240(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        232(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 232(SP)
-	MOVQ        352(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 352(SP)
-	MOVQ        344(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        312(SP), BX
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), R8
-	VPBROADCASTQ data26<>(SB), Y6
-	VBROADCASTSS data65<>(SB), Y11
-	VXORPS      X10, X10, X10
-	VBROADCASTSS data66<>(SB), Y3
-	VBROADCASTSS data67<>(SB), Y9
-	VBROADCASTSS data68<>(SB), Y1
-	VBROADCASTSS data69<>(SB), Y8
-	VBROADCASTSS data70<>(SB), Y5
-	VMOVUPS     160(SP), Y7
-	MOVQ        352(SP), R12
-	MOVQ        344(SP), DX
-	VMOVUPS     128(SP), Y4
-	MOVQ        336(SP), DI
-	MOVQ        328(SP), R11
-	VMOVUPS     32(SP), Y0
-	VMOVUPS     0(SP), Y2
-	MOVQ        224(SP), SI
-	MOVQ        208(SP), CX
-	MOVQ        320(SP), R10
+block22:
+#line 81 "places.go"
+	VBROADCASTSS (R13)(DI*4), X0; VPINSRD $1, 4(R14)(DI*4), X0, X0; VPINSRD $2, 8(AX)(DI*4), X0, X0; VPINSRD $3, 12(SI)(DI*4), X0, X0; VCMPPS $1, X2, X0, X1
+#line 81 "places.go"
+	VBLENDVPS X1, X5, X4, X3; VBLENDVPS X1, X8, X7, X1; VCMPPS $1, X9, X0, X12; VBLENDVPS X12, X11, X1, X1; VANDPS X10, X0, X12; VDIVPS X12, X3, X3
+#line 81 "places.go"
+	VSQRTPS X3, X3; VMULPS X1, X3, X1; VPAND X6, X0, X0; VPXOR X0, X1, X0
+#line 81 "places.go"
+	MOVQ width_arg+40(FP), DI; IMULQ BX, DI; LEAQ (DI)(R11*1), R10
+#line 81 "places.go"
+	CMPQ DI, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare54
+#line 81 "places.go"
+	CMPQ R10, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare54; TESTB CX, CX; JEQ rare54
 
-rare23:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        192(SP), R13
-	IMULQ       BX, R13
-	LEAQ        (R13)(R10*1), R14
-	CMPQ        R13, src_len+24(FP)
-	JCC         rare24
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R14, src_len+24(FP)
-	JCC         rare24
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       CX, CX
-	JNE         rare25
+block23:
+#line 81 "places.go"
+	VMOVSS X0, (R8)(DI*4); MOVQ 208(SP), R10; VPEXTRD $1, X0, (R10)(DI*4); MOVQ 216(SP), DX; VPEXTRD $2, X0, (DX)(DI*4); MOVQ 224(SP), DX
+#line 81 "places.go"
+	VPEXTRD $3, X0, (DX)(DI*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $4, BX; CMPQ BX, 200(SP); JLS loop21; MOVQ 192(SP), DI
 
-rare24:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVQ       R13, X12
-	VPBROADCASTQ X12, Y12
-	VPADDQ      Y2, Y12, Y13
-	VPADDQ      Y0, Y12, Y12
-	TESTB       R11, R11
-	JNE         rare35
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPXOR       Y6, Y13, Y13
-	VPCMPGTQ    Y4, Y13, Y13
-	VPXOR       Y6, Y12, Y12
-	VPCMPGTQ    Y4, Y12, Y12
-	VPOR        Y12, Y13, Y12
-	VTESTPD     Y12, Y12
-	JNE         rare36
+block24:
+#line 80 "places.go"
+	CMPQ BX, n_arg+32(FP)
+#line 80 "places.go"
+	JEQ done28
 
-rare25:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VBROADCASTSS (R9)(R13*4), X12
-	VPINSRD     $1, 4(DX)(R13*4), X12, X12
-	VPINSRD     $2, 8(R12)(R13*4), X12, X12
-	MOVQ        232(SP), AX
-	VPINSRD     $3, 12(AX)(R13*4), X12, X12
-	MOVQ        240(SP), R14
-	VBROADCASTSS 16(R14)(R13*4), X13
-	MOVQ        248(SP), R14
-	VPINSRD     $1, 20(R14)(R13*4), X13, X13
-	MOVQ        256(SP), R14
-	VPINSRD     $2, 24(R14)(R13*4), X13, X13
-	MOVQ        264(SP), R14
-	VPINSRD     $3, 28(R14)(R13*4), X13, X13
-	VINSERTF128 $1, X13, Y12, Y12
-	VCMPPS      $1, Y5, Y12, Y13
-	VBLENDVPS   Y13, Y8, Y1, Y14
-	VBLENDVPS   Y13, Y9, Y3, Y13
-	VCMPPS      $1, Y10, Y12, Y15
-	VBLENDVPS   Y15, Y11, Y13, Y13
-	VANDPS      data73<>(SB), Y12, Y15
-	VDIVPS      Y15, Y14, Y14
-	VSQRTPS     Y14, Y14
-	VMULPS      Y13, Y14, Y13
-	VPAND       data41<>(SB), Y12, Y12
-	VPXOR       Y12, Y13, Y12
-	MOVQ        width_arg+40(FP), R13
-	IMULQ       BX, R13
-	MOVQ        216(SP), R14
-	ADDQ        R13, R14
-	CMPQ        R13, dst_len+8(FP)
-	JCC         rare26
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R14, dst_len+8(FP)
-	JCC         rare26
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       SI, SI
-	JNE         rare27
+block25:
+#line 80 "places.go"
+	MOVQ src_len+24(FP), R9
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), R10
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), R11
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data75<>(SB), X10; VBROADCASTSS data76<>(SB), X11; VXORPS X9, X9, X9; VBROADCASTSS data70<>(SB), X7
+#line 80 "places.go"
+	VBROADCASTSS data77<>(SB), X8; VBROADCASTSS data79<>(SB), X2; VBROADCASTSS data68<>(SB), X4; VBROADCASTSS data78<>(SB), X5
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R13
+#line 80 "places.go"
+	MOVQ width_arg+40(FP), SI
 
-rare26:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVQ       R13, X13
-	VPBROADCASTQ X13, Y13
-	VPADDQ      64(SP), Y13, Y14
-	VPADDQ      96(SP), Y13, Y13
-	TESTB       DI, DI
-	JNE         rare37
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPXOR       Y6, Y14, Y14
-	VPCMPGTQ    Y7, Y14, Y14
-	VPXOR       Y6, Y13, Y13
-	VPCMPGTQ    Y7, Y13, Y13
-	VPOR        Y13, Y14, Y13
-	VTESTPD     Y13, Y13
-	JNE         rare38
+loop26:
+#line 80 "places.go"
+	MOVQ BX, R12; ORQ $0x3fff, R12; CMPQ R11, R12; CMOVQLT R11, R12
 
-rare27:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVSS      X12, (R14)(R13*4)
-	MOVQ        272(SP), R14
-	VPEXTRD     $1, X12, (R14)(R13*4)
-	MOVQ        280(SP), R14
-	VPEXTRD     $2, X12, (R14)(R13*4)
-	MOVQ        288(SP), R14
-	VPEXTRD     $3, X12, (R14)(R13*4)
-	VEXTRACTF128 $1, Y12, X12
-	MOVQ        296(SP), R14
-	VMOVSS      X12, (R14)(R13*4)
-	MOVQ        304(SP), R14
-	VPEXTRD     $1, X12, (R14)(R13*4)
-	MOVQ        360(SP), R14
-	VPEXTRD     $2, X12, (R14)(R13*4)
-	MOVQ        368(SP), R14
-	VPEXTRD     $3, X12, (R14)(R13*4)
-	// places.go:80: for i := range n {
-	ADDQ        $8, BX
-	CMPQ        BX, 200(SP)
-	JLS         loop22
-	JMP         rare39
+loop27:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ BX, R14; IMULQ SI, R14; MOVQ BX, CX; IMULQ DI, CX; CMPQ CX, R9; JCC done57; VMOVSS (R13)(CX*4), X0; VCMPSS $1, X2, X0, X1; VBLENDVPS X1, X5, X4, X1
+#line 81 "places.go"
+	VCMPSS $1, X2, X0, X3; VBLENDVPS X3, X8, X7, X3; VCMPSS $1, X9, X0, X6; VBLENDVPS X6, X11, X3, X3; VANDPS X10, X0, X6; VDIVSS X6, X1, X1
+#line 81 "places.go"
+	VSQRTSS X1, X1, X1; VMULSS X3, X1, X1; VMOVD X1, CX; VMOVD X0, AX; ANDL $-2147483648, AX; XORL AX, CX; VMOVD CX, X0; CMPQ R14, R10; JCC done56
+#line 81 "places.go"
+	VMOVSS X0, (R8)(R14*4); ADDQ $1, BX
+#line 80 "places.go" // for i := range n {
+	CMPQ BX, R12; JLT loop27; CMPQ BX, R11; JLT rare55
 
-rare28:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVQ       192(SP), X9
-	VPBROADCASTQ X9, Y9
-	VPMULUDQ    data71<>(SB), Y9, Y10
-	VPSRLQ      $32, Y9, Y9
-	VPMULUDQ    data71<>(SB), Y9, Y9
-	VPSLLQ      $32, Y9, Y9
-	VPADDQ      Y9, Y10, Y9
-	VMOVQ       DI, X10
-	VPBROADCASTQ X10, Y10
-	VPADDQ      Y9, Y10, Y9
-	MOVQ        src_len+24(FP), R10
-	TESTQ       R10, R10
-	JEQ         rare40
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	LEAQ        -1(R10), DX
-	MOVQ        $0x7fffffffffffffff, R10
-	CMPQ        DX, R10
-	CMOVQCC     R10, DX
-	VMOVQ       DX, X10
-	VPBROADCASTQ X10, Y10
-	VPXOR       data1<>(SB), Y10, Y10
-	VPXOR       data1<>(SB), Y9, Y9
-	VPCMPGTQ    Y10, Y9, Y9
-	VTESTPD     Y9, Y9
-	JEQ         block9
-	JMP         rare41
+done28:
+#line 80 "places.go"
+	XORL BX, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare29:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVQ       width_arg+40(FP), X10
-	VPBROADCASTQ X10, Y10
-	VPMULUDQ    data71<>(SB), Y10, Y11
-	VPSRLQ      $32, Y10, Y10
-	VPMULUDQ    data71<>(SB), Y10, Y10
-	VPSLLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y11, Y10
-	VMOVQ       DI, X11
-	VPBROADCASTQ X11, Y11
-	VPADDQ      Y10, Y11, Y10
-	MOVQ        dst_len+8(FP), R10
-	TESTQ       R10, R10
-	JEQ         rare42
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	LEAQ        -1(R10), DX
-	MOVQ        $0x7fffffffffffffff, R10
-	CMPQ        DX, R10
-	CMOVQCC     R10, DX
-	VMOVQ       DX, X11
-	VPBROADCASTQ X11, Y11
-	VPXOR       data1<>(SB), Y11, Y11
-	VPXOR       data1<>(SB), Y10, Y10
-	VPCMPGTQ    Y11, Y10, Y10
-	VTESTPD     Y10, Y10
-	JEQ         block10
-	JMP         rare43
+block29:
+#line 80 "places.go"
+	XORL R9, R9; JMP block10
 
-yield30:
-	MOVQ        BX, 312(SP)
-	MOVQ        DI, 192(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        312(SP), BX
-	MOVQ        src_len+24(FP), R12
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        n_arg+32(FP), R11
-	MOVQ        dst_ptr+0(FP), SI
-	VBROADCASTSS data64<>(SB), X7
-	VBROADCASTSS data65<>(SB), X6
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data66<>(SB), X1
-	VBROADCASTSS data67<>(SB), X4
-	VBROADCASTSS data70<>(SB), X2
-	VBROADCASTSS data68<>(SB), X0
-	VBROADCASTSS data69<>(SB), X3
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        width_arg+40(FP), R9
-	MOVQ        (TLS), R8
-	MOVQ        192(SP), DI
-	JMP         block14
+block30:
+#line 80 "places.go"
+	XORL R9, R9; JMP block10
 
-done31:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R14, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
+block31:
+#line 80 "places.go"
+	XORL BX, BX; JMP block25
 
-done32:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        CX, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	VZEROUPPER
-	RET
+block32:
+#line 80 "places.go"
+	XORL BX, BX; JMP block25
 
 rare33:
-	MOVQ        192(SP), DI
-	JMP         block11
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ dst_ptr+0(FP), R11; NEGQ R11; ANDL $31, R11; SHRQ $2, R11; TESTQ R11, R11; JEQ rare34; VMOVUPS (R10), X1; VINSERTF128 $1, 32(R10), Y1, Y1
+#line 81 "places.go"
+	VMOVUPS 16(R10), X3; VINSERTF128 $1, 48(R10), Y3, Y3; VSHUFPS $0x88, Y3, Y1, Y1; VBROADCASTSS data79<>(SB), Y3; VCMPPS $1, Y3, Y1, Y5
+#line 81 "places.go"
+	VBROADCASTSS data78<>(SB), Y6; VBLENDVPS Y5, Y6, Y2, Y7; VBROADCASTSS data77<>(SB), Y8; VBLENDVPS Y5, Y8, Y4, Y5; VXORPS X9, X9, X9
+#line 81 "places.go"
+	VCMPPS $1, Y9, Y1, Y10; VBROADCASTSS data76<>(SB), Y11; VBLENDVPS Y10, Y11, Y5, Y5; VBROADCASTSS data75<>(SB), Y10; VANDPS Y10, Y1, Y12
+#line 81 "places.go"
+	VDIVPS Y12, Y7, Y7; VSQRTPS Y7, Y7; VMULPS Y5, Y7, Y5; VBROADCASTSS data43<>(SB), Y7; VPAND Y7, Y1, Y1; VMOVUPS (R10)(R11*8), X12
+#line 81 "places.go"
+	VINSERTF128 $1, 32(R10)(R11*8), Y12, Y12; VMOVUPS 16(R10)(R11*8), X13; VINSERTF128 $1, 48(R10)(R11*8), Y13, Y13; VSHUFPS $0x88, Y13, Y12, Y12
+#line 81 "places.go"
+	VCMPPS $1, Y3, Y12, Y13; VBLENDVPS Y13, Y6, Y2, Y14; VBLENDVPS Y13, Y8, Y4, Y13; VCMPPS $1, Y9, Y12, Y15; VBLENDVPS Y15, Y11, Y13, Y13
+#line 81 "places.go"
+	VANDPS Y10, Y12, Y15; VDIVPS Y15, Y14, Y14; VSQRTPS Y14, Y14; VMULPS Y13, Y14, Y13; VPAND Y7, Y12, Y12; VPXOR Y1, Y5, Y1
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVUPS Y1, (R12); VPXOR Y12, Y13, Y1; VMOVUPS Y1, (R12)(R11*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $8, R11; JMP rare35
 
 rare34:
-	MOVQ        192(SP), DI
-	JMP         block11
+#line 80 "places.go"
+	XORL R11, R11
 
 rare35:
-	MOVQ        192(SP), DI
-	JMP         block11
+#line 80 "places.go"
+	CMPQ R9, $0x200000; JCS block1
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R12; LEAQ (R12)(R11*4), R13; NEGQ R13; ANDL $31, R13; TESTQ R13, R13; JNE block1; LEAQ -48(R9), R13; MOVQ (TLS), R14
+#line 80 "places.go"
+	VBROADCASTSS data43<>(SB), Y7; VBROADCASTSS data75<>(SB), Y10; VBROADCASTSS data76<>(SB), Y11; VXORPS X9, X9, X9; VBROADCASTSS data77<>(SB), Y8
+#line 80 "places.go"
+	VBROADCASTSS data78<>(SB), Y6; VBROADCASTSS data79<>(SB), Y3
 
-rare36:
-	MOVQ        192(SP), DI
-	JMP         block11
+loop36:
+#line 80 "places.go"
+	MOVQ R11, CX; ORQ $0x3fff, CX; CMPQ R13, CX; CMOVQCS R13, CX
 
-rare37:
-	MOVQ        192(SP), DI
-	JMP         block11
+loop37:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VMOVUPS (R10)(R11*8), X1; VINSERTF128 $1, 32(R10)(R11*8), Y1, Y1; VMOVUPS 16(R10)(R11*8), X5; VINSERTF128 $1, 48(R10)(R11*8), Y5, Y5
+#line 81 "places.go"
+	VSHUFPS $0x88, Y5, Y1, Y1; VCMPPS $1, Y3, Y1, Y5; VBLENDVPS Y5, Y6, Y2, Y12; VBLENDVPS Y5, Y8, Y4, Y5; VCMPPS $1, Y9, Y1, Y13
+#line 81 "places.go"
+	VBLENDVPS Y13, Y11, Y5, Y5; VANDPS Y10, Y1, Y13; VDIVPS Y13, Y12, Y12; VSQRTPS Y12, Y12; VMULPS Y5, Y12, Y5; VPAND Y7, Y1, Y1; VPXOR Y1, Y5, Y1
+#line 81 "places.go"
+	VMOVNTPS Y1, (R12)(R11*4); VMOVUPS 64(R10)(R11*8), X1; VINSERTF128 $1, 96(R10)(R11*8), Y1, Y1; VMOVUPS 80(R10)(R11*8), X5
+#line 81 "places.go"
+	VINSERTF128 $1, 112(R10)(R11*8), Y5, Y5; VSHUFPS $0x88, Y5, Y1, Y1; VCMPPS $1, Y3, Y1, Y5; VBLENDVPS Y5, Y6, Y2, Y12; VBLENDVPS Y5, Y8, Y4, Y5
+#line 81 "places.go"
+	VCMPPS $1, Y9, Y1, Y13; VBLENDVPS Y13, Y11, Y5, Y5; VANDPS Y10, Y1, Y13; VDIVPS Y13, Y12, Y12; VSQRTPS Y12, Y12; VMULPS Y5, Y12, Y5; VPAND Y7, Y1, Y1
+#line 81 "places.go"
+	VPXOR Y1, Y5, Y1; VMOVNTPS Y1, 32(R12)(R11*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $16, R11; CMPQ R11, CX; JLS loop37; CMPQ R11, R13; JHI rare38; CMPQ SP, 16(R14); JHI loop36; MOVQ R11, 200(SP); MOVQ R13, 320(SP)
+#line 80 "places.go"
+	VMOVUPS Y0, 0(SP); MOVQ R8, 312(SP); MOVQ R9, 192(SP); VZEROUPPER; CALL yield<>(SB)
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R10; VBROADCASTSS data43<>(SB), Y7; VBROADCASTSS data75<>(SB), Y10; VBROADCASTSS data76<>(SB), Y11; VXORPS X9, X9, X9
+#line 80 "places.go"
+	VBROADCASTSS data70<>(SB), Y4; VBROADCASTSS data77<>(SB), Y8; VBROADCASTSS data68<>(SB), Y2; VBROADCASTSS data78<>(SB), Y6
+#line 80 "places.go"
+	VBROADCASTSS data79<>(SB), Y3; MOVQ 200(SP), R11; MOVQ 320(SP), R13; VMOVUPS 0(SP), Y0; MOVQ 312(SP), R8; MOVQ 192(SP), R9; JMP loop36
 
 rare38:
-	MOVQ        192(SP), DI
-	JMP         block11
+#line 80 "places.go"
+	SFENCE; JMP block1
 
 rare39:
-	MOVQ        R9, R11
-	MOVQ        R8, DI
-	JMP         block5
+#line 80 "places.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; MOVQ R11, 200(SP); MOVQ R12, 320(SP); VMOVUPS Y0, 0(SP); MOVQ R8, 312(SP); MOVQ R9, 192(SP); VZEROUPPER
+#line 80 "places.go"
+	CALL yield<>(SB)
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R10; VBROADCASTSS data43<>(SB), Y7; VBROADCASTSS data75<>(SB), Y10; VBROADCASTSS data76<>(SB), Y11; VXORPS X9, X9, X9
+#line 80 "places.go"
+	VBROADCASTSS data70<>(SB), Y4; VBROADCASTSS data77<>(SB), Y8; VBROADCASTSS data68<>(SB), Y2; VBROADCASTSS data78<>(SB), Y6
+#line 80 "places.go"
+	VBROADCASTSS data79<>(SB), Y3; MOVQ 200(SP), R11; MOVQ 320(SP), R12; VMOVUPS 0(SP), Y0; MOVQ 312(SP), R8; MOVQ 192(SP), R9; JMP loop2
 
 rare40:
-	MOVQ        192(SP), DI
-	JMP         block11
+#line 80 "places.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop11; MOVQ R9, 192(SP); VZEROUPPER; CALL yield<>(SB)
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data75<>(SB), X10; VBROADCASTSS data76<>(SB), X11; VXORPS X9, X9, X9; VBROADCASTSS data70<>(SB), X7
+#line 80 "places.go"
+	VBROADCASTSS data77<>(SB), X8; VBROADCASTSS data79<>(SB), X2; VBROADCASTSS data68<>(SB), X4; VBROADCASTSS data78<>(SB), X5
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R10; MOVQ 192(SP), R9; JMP loop11
 
-rare41:
-	MOVQ        192(SP), DI
-	JMP         block11
+done41:
+#line 80 "places.go"
+	MOVL $1, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 80 "places.go"
+	MOVQ R9, r1+56(FP)
+#line 80 "places.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-rare42:
-	MOVQ        192(SP), DI
-	JMP         block11
+done42:
+#line 80 "places.go"
+	MOVL $1, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 80 "places.go"
+	MOVQ R11, r1+56(FP)
+#line 80 "places.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
 
-rare43:
-	MOVQ        192(SP), DI
-	JMP         block11
+yield43:
+#line 80 "places.go"
+	MOVQ BX, 312(SP); MOVQ AX, 352(SP); MOVQ R9, 344(SP); MOVQ DX, 336(SP); MOVQ R14, 328(SP); MOVQ SI, 224(SP); MOVQ CX, 208(SP); MOVQ R10, 320(SP)
+#line 80 "places.go"
+	MOVQ 304(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 304(SP); MOVQ 296(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 296(SP); MOVQ 248(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 248(SP); MOVQ 240(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 240(SP); MOVQ 232(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 232(SP); MOVQ 288(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 288(SP); MOVQ 280(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 280(SP); MOVQ 272(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 272(SP); MOVQ 264(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 264(SP); MOVQ 256(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 352(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 336(SP); MOVQ 328(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 304(SP); MOVQ 296(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 296(SP); MOVQ 248(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 248(SP); MOVQ 240(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 240(SP); MOVQ 232(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 232(SP); MOVQ 288(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 288(SP); MOVQ 280(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 280(SP); MOVQ 272(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 272(SP); MOVQ 264(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 264(SP); MOVQ 256(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 352(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 336(SP); MOVQ 328(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 312(SP), BX; MOVQ (TLS), DI
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R8; VBROADCASTSS data43<>(SB), Y7; VBROADCASTSS data75<>(SB), Y10; VBROADCASTSS data76<>(SB), Y11; VXORPS X9, X9, X9
+#line 80 "places.go"
+	VBROADCASTSS data70<>(SB), Y4; VBROADCASTSS data77<>(SB), Y8; VBROADCASTSS data68<>(SB), Y2; VBROADCASTSS data78<>(SB), Y6
+#line 80 "places.go"
+	VBROADCASTSS data79<>(SB), Y3; MOVQ 352(SP), AX; MOVQ 344(SP), R9; MOVQ 336(SP), DX; MOVQ 328(SP), R14; MOVQ 224(SP), SI; MOVQ 208(SP), CX
+#line 80 "places.go"
+	MOVQ 320(SP), R10; JMP block15
+
+rare44:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VMOVQ 192(SP), X0; VPBROADCASTQ X0, Y0; VPMULUDQ data80<>(SB), Y0, Y1; VPSRLQ $32, Y0, Y5; VPMULUDQ data80<>(SB), Y5, Y12; VPSLLQ $32, Y12, Y12
+#line 81 "places.go"
+	VPADDQ Y12, Y1, Y1; VPMULUDQ data81<>(SB), Y0, Y0; VPMULUDQ data81<>(SB), Y5, Y5; VPSLLQ $32, Y5, Y5; VPADDQ Y5, Y0, Y0; VMOVQ R11, X5
+#line 81 "places.go"
+	VPBROADCASTQ X5, Y5; VPADDQ Y1, Y5, Y1; VPADDQ Y0, Y5, Y0
+#line 81 "places.go"
+	MOVQ src_len+24(FP), R12; LEAQ -1(R12), R13; MOVQ $0x7fffffffffffffff, R12; CMPQ R13, R12; CMOVQCC R12, R13; VMOVQ R13, X5; VPBROADCASTQ X5, Y5
+#line 81 "places.go"
+	VPXOR data1<>(SB), Y5, Y5; VPXOR data1<>(SB), Y1, Y1; VPCMPGTQ Y5, Y1, Y1; VPXOR data1<>(SB), Y0, Y0; VPCMPGTQ Y5, Y0, Y0; VPOR Y0, Y1, Y0
+#line 81 "places.go"
+	VTESTPD Y0, Y0; JEQ block16; JMP rare58
+
+rare45:
+#line 81 "places.go"
+	VMOVQ width_arg+40(FP), X1
+#line 81 "places.go"
+	VPBROADCASTQ X1, Y1; VPMULUDQ data80<>(SB), Y1, Y5; VPSRLQ $32, Y1, Y12; VPMULUDQ data80<>(SB), Y12, Y13; VPSLLQ $32, Y13, Y13; VPADDQ Y13, Y5, Y5
+#line 81 "places.go"
+	VPMULUDQ data81<>(SB), Y1, Y1; VPMULUDQ data81<>(SB), Y12, Y12; VPSLLQ $32, Y12, Y12; VPADDQ Y12, Y1, Y1; VMOVQ R11, X12; VPBROADCASTQ X12, Y12
+#line 81 "places.go"
+	VPADDQ Y5, Y12, Y5; VPADDQ Y1, Y12, Y1
+#line 81 "places.go"
+	MOVQ dst_len+8(FP), R12; ADDQ $-1, R12; MOVQ $0x7fffffffffffffff, R13; CMPQ R12, R13; CMOVQCC R13, R12; VMOVQ R12, X12; VPBROADCASTQ X12, Y12
+#line 81 "places.go"
+	VPXOR data1<>(SB), Y12, Y12; VPXOR data1<>(SB), Y5, Y5; VPCMPGTQ Y12, Y5, Y5; VPXOR data1<>(SB), Y1, Y1; VPCMPGTQ Y12, Y1, Y1; VPOR Y1, Y5, Y1
+#line 81 "places.go"
+	VTESTPD Y1, Y1; JNE rare59; MOVQ 256(SP), R13; JMP block17
+
+rare46:
+#line 81 "places.go"
+	VMOVQ DI, X0; VPBROADCASTQ X0, Y0; VMOVUPS data80<>(SB), Y1; VPMULUDQ Y1, Y0, Y2; VPSRLQ $32, Y0, Y3; VPMULUDQ Y1, Y3, Y4; VPSLLQ $32, Y4, Y4
+#line 81 "places.go"
+	VPADDQ Y4, Y2, Y2; VMOVUPS data81<>(SB), Y4; VPMULUDQ Y4, Y0, Y0; VPMULUDQ Y4, Y3, Y3; VPSLLQ $32, Y3, Y3; VPADDQ Y3, Y0, Y0; XORL R11, R11
+#line 81 "places.go"
+	TESTQ R12, R12; SETEQ R11; LEAQ -1(R12), R14; MOVQ $0x7fffffffffffffff, DX; CMPQ R14, DX; CMOVQCC DX, R14; VMOVQ SI, X3; VPBROADCASTQ X3, Y3
+#line 81 "places.go"
+	VPMULUDQ Y1, Y3, Y5; VPSRLQ $32, Y3, Y6; VPMULUDQ Y1, Y6, Y7; VPSLLQ $32, Y7, Y7; VPADDQ Y7, Y5, Y5; VPMULUDQ Y4, Y3, Y3; VPMULUDQ Y4, Y6, Y4
+#line 81 "places.go"
+	VPSLLQ $32, Y4, Y4; VPADDQ Y4, Y3, Y3; XORL BX, BX; TESTQ R9, R9; SETEQ BX; ADDQ $-1, R9; CMPQ R9, DX; CMOVQCC DX, R9; VMOVQ R14, X4
+#line 81 "places.go"
+	VPBROADCASTQ X4, Y4; VPBROADCASTQ data26<>(SB), Y6; VPXOR Y6, Y4, Y4
+#line 81 "places.go"
+	MOVQ src_ptr+16(FP), R14; LEAQ (R14)(SI*4), DX; MOVQ R8, 200(SP); LEAQ (R14)(SI*8), R8; MOVQ BX, 336(SP); IMUL3Q $12, SI, BX; MOVQ AX, 224(SP)
+#line 81 "places.go"
+	LEAQ (R14)(BX*1), AX; MOVQ R13, 216(SP); MOVQ SI, R13; SHLQ $4, R13; LEAQ (R14)(R13*1), R12; MOVQ R12, 240(SP); IMUL3Q $20, SI, R12; MOVQ AX, 232(SP)
+#line 81 "places.go"
+	LEAQ (R14)(R12*1), AX; MOVQ AX, 248(SP); IMUL3Q $24, SI, AX; MOVQ R8, 352(SP); LEAQ (R14)(AX*1), R8; MOVQ R8, 256(SP); IMUL3Q $28, SI, R8; ADDQ R8, R14
+#line 81 "places.go"
+	VMOVQ R9, X7; VPBROADCASTQ X7, Y7; VPXOR Y6, Y7, Y7
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R9; MOVQ R14, 264(SP); LEAQ (R9)(SI*4), R14; LEAQ (R9)(SI*8), SI; ADDQ R9, BX; ADDQ R9, R13; ADDQ R9, R12; ADDQ R9, AX; ADDQ R9, R8
+#line 81 "places.go"
+	MOVQ R8, 368(SP); MOVQ AX, 360(SP); MOVQ R12, 304(SP); MOVQ R13, 296(SP); MOVQ BX, 288(SP); MOVQ SI, 280(SP); MOVQ R14, 272(SP); VMOVUPS Y3, 96(SP)
+#line 81 "places.go"
+	VMOVUPS Y5, 64(SP); MOVQ DI, 192(SP); MOVQ (TLS), R8
+#line 81 "places.go"
+	MOVQ src_ptr+16(FP), R9; VBROADCASTSS data76<>(SB), Y11; VXORPS X10, X10, X10; VBROADCASTSS data70<>(SB), Y3; VBROADCASTSS data77<>(SB), Y9
+#line 81 "places.go"
+	VBROADCASTSS data68<>(SB), Y1; VBROADCASTSS data78<>(SB), Y8; VBROADCASTSS data79<>(SB), Y5; MOVQ 352(SP), R12; MOVQ 336(SP), DI; MOVQ 224(SP), SI
+#line 81 "places.go"
+	XORL BX, BX
+
+loop47:
+#line 80 "places.go" // for i := range n {
+	CMPQ SP, 16(R8); JHI rare48; MOVQ BX, 312(SP); VMOVUPS Y7, 160(SP); MOVQ R12, 352(SP); MOVQ DX, 344(SP); VMOVUPS Y4, 128(SP); MOVQ DI, 336(SP)
+#line 80 "places.go"
+	MOVQ R11, 328(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y2, 0(SP); MOVQ SI, 224(SP); MOVQ CX, 208(SP); MOVQ R10, 320(SP); MOVQ 368(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 368(SP); MOVQ 360(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 360(SP); MOVQ 304(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 304(SP); MOVQ 296(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 296(SP); MOVQ 288(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 288(SP); MOVQ 280(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 280(SP); MOVQ 272(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 272(SP); MOVQ 264(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 264(SP); MOVQ 256(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 248(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 248(SP); MOVQ 240(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 240(SP); MOVQ 232(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 232(SP); MOVQ 352(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 368(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 368(SP); MOVQ 360(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 360(SP); MOVQ 304(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 304(SP); MOVQ 296(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 296(SP); MOVQ 288(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 288(SP); MOVQ 280(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 280(SP); MOVQ 272(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 272(SP); MOVQ 264(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 264(SP); MOVQ 256(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 248(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 248(SP); MOVQ 240(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 240(SP); MOVQ 232(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 232(SP); MOVQ 352(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 352(SP); MOVQ 344(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 312(SP), BX; MOVQ (TLS), R8
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R9; VPBROADCASTQ data26<>(SB), Y6; VBROADCASTSS data76<>(SB), Y11; VXORPS X10, X10, X10; VBROADCASTSS data70<>(SB), Y3
+#line 80 "places.go"
+	VBROADCASTSS data77<>(SB), Y9; VBROADCASTSS data68<>(SB), Y1; VBROADCASTSS data78<>(SB), Y8; VBROADCASTSS data79<>(SB), Y5; VMOVUPS 160(SP), Y7
+#line 80 "places.go"
+	MOVQ 352(SP), R12; MOVQ 344(SP), DX; VMOVUPS 128(SP), Y4; MOVQ 336(SP), DI; MOVQ 328(SP), R11; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y2; MOVQ 224(SP), SI
+#line 80 "places.go"
+	MOVQ 208(SP), CX; MOVQ 320(SP), R10
+
+rare48:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ 192(SP), R13; IMULQ BX, R13; LEAQ (R13)(R10*1), R14
+#line 81 "places.go"
+	CMPQ R13, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare49
+#line 81 "places.go"
+	CMPQ R14, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare49; TESTB CX, CX; JNE rare50
+
+rare49:
+#line 81 "places.go"
+	VMOVQ R13, X12; VPBROADCASTQ X12, Y12; VPADDQ Y2, Y12, Y13; VPADDQ Y0, Y12, Y12; TESTB R11, R11; JNE rare60; VPXOR Y6, Y13, Y13; VPCMPGTQ Y4, Y13, Y13
+#line 81 "places.go"
+	VPXOR Y6, Y12, Y12; VPCMPGTQ Y4, Y12, Y12; VPOR Y12, Y13, Y12; VTESTPD Y12, Y12; JNE rare61
+
+rare50:
+#line 81 "places.go"
+	VBROADCASTSS (R9)(R13*4), X12; VPINSRD $1, 4(DX)(R13*4), X12, X12; VPINSRD $2, 8(R12)(R13*4), X12, X12; MOVQ 232(SP), AX
+#line 81 "places.go"
+	VPINSRD $3, 12(AX)(R13*4), X12, X12; MOVQ 240(SP), R14; VBROADCASTSS 16(R14)(R13*4), X13; MOVQ 248(SP), R14; VPINSRD $1, 20(R14)(R13*4), X13, X13
+#line 81 "places.go"
+	MOVQ 256(SP), R14; VPINSRD $2, 24(R14)(R13*4), X13, X13; MOVQ 264(SP), R14; VPINSRD $3, 28(R14)(R13*4), X13, X13; VINSERTF128 $1, X13, Y12, Y12
+#line 81 "places.go"
+	VCMPPS $1, Y5, Y12, Y13; VBLENDVPS Y13, Y8, Y1, Y14; VBLENDVPS Y13, Y9, Y3, Y13; VCMPPS $1, Y10, Y12, Y15; VBLENDVPS Y15, Y11, Y13, Y13
+#line 81 "places.go"
+	VANDPS data74<>(SB), Y12, Y15; VDIVPS Y15, Y14, Y14; VSQRTPS Y14, Y14; VMULPS Y13, Y14, Y13; VPAND data42<>(SB), Y12, Y12; VPXOR Y12, Y13, Y12
+#line 81 "places.go"
+	MOVQ width_arg+40(FP), R13; IMULQ BX, R13; MOVQ 216(SP), R14; ADDQ R13, R14
+#line 81 "places.go"
+	CMPQ R13, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare51
+#line 81 "places.go"
+	CMPQ R14, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare51; TESTB SI, SI; JNE rare52
+
+rare51:
+#line 81 "places.go"
+	VMOVQ R13, X13; VPBROADCASTQ X13, Y13; VPADDQ 64(SP), Y13, Y14; VPADDQ 96(SP), Y13, Y13; TESTB DI, DI; JNE rare62; VPXOR Y6, Y14, Y14
+#line 81 "places.go"
+	VPCMPGTQ Y7, Y14, Y14; VPXOR Y6, Y13, Y13; VPCMPGTQ Y7, Y13, Y13; VPOR Y13, Y14, Y13; VTESTPD Y13, Y13; JNE rare63
+
+rare52:
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R14; VMOVSS X12, (R14)(R13*4); MOVQ 272(SP), R14; VPEXTRD $1, X12, (R14)(R13*4); MOVQ 280(SP), R14; VPEXTRD $2, X12, (R14)(R13*4)
+#line 81 "places.go"
+	MOVQ 288(SP), R14; VPEXTRD $3, X12, (R14)(R13*4); VEXTRACTF128 $1, Y12, X12; MOVQ 296(SP), R14; VMOVSS X12, (R14)(R13*4); MOVQ 304(SP), R14
+#line 81 "places.go"
+	VPEXTRD $1, X12, (R14)(R13*4); MOVQ 360(SP), R14; VPEXTRD $2, X12, (R14)(R13*4); MOVQ 368(SP), R14; VPEXTRD $3, X12, (R14)(R13*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $8, BX; CMPQ BX, 200(SP); JLS loop47; JMP rare64
+
+rare53:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VMOVQ 192(SP), X0; VPBROADCASTQ X0, Y0; VPMULUDQ data80<>(SB), Y0, Y1; VPSRLQ $32, Y0, Y0; VPMULUDQ data80<>(SB), Y0, Y0; VPSLLQ $32, Y0, Y0
+#line 81 "places.go"
+	VPADDQ Y0, Y1, Y0; VMOVQ DI, X1; VPBROADCASTQ X1, Y1; VPADDQ Y0, Y1, Y0
+#line 81 "places.go"
+	MOVQ src_len+24(FP), R10; TESTQ R10, R10; JEQ rare65; LEAQ -1(R10), DX; MOVQ $0x7fffffffffffffff, R10; CMPQ DX, R10; CMOVQCC R10, DX; VMOVQ DX, X1
+#line 81 "places.go"
+	VPBROADCASTQ X1, Y1; VPXOR data1<>(SB), Y1, Y1; VPXOR data1<>(SB), Y0, Y0; VPCMPGTQ Y1, Y0, Y0; VTESTPD Y0, Y0; JEQ block22; JMP rare66
+
+rare54:
+#line 81 "places.go"
+	VMOVQ width_arg+40(FP), X1
+#line 81 "places.go"
+	VPBROADCASTQ X1, Y1; VPMULUDQ data80<>(SB), Y1, Y3; VPSRLQ $32, Y1, Y1; VPMULUDQ data80<>(SB), Y1, Y1; VPSLLQ $32, Y1, Y1; VPADDQ Y1, Y3, Y1
+#line 81 "places.go"
+	VMOVQ DI, X3; VPBROADCASTQ X3, Y3; VPADDQ Y1, Y3, Y1
+#line 81 "places.go"
+	MOVQ dst_len+8(FP), R10; TESTQ R10, R10; JEQ rare67; LEAQ -1(R10), DX; MOVQ $0x7fffffffffffffff, R10; CMPQ DX, R10; CMOVQCC R10, DX; VMOVQ DX, X3
+#line 81 "places.go"
+	VPBROADCASTQ X3, Y3; VPXOR data1<>(SB), Y3, Y3; VPXOR data1<>(SB), Y1, Y1; VPCMPGTQ Y3, Y1, Y1; VTESTPD Y1, Y1; JEQ block23; JMP rare68
+
+rare55:
+#line 80 "places.go" // for i := range n {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop26; MOVQ BX, 312(SP); MOVQ DI, 192(SP); VZEROUPPER; CALL yield<>(SB)
+#line 80 "places.go"
+	MOVQ src_len+24(FP), R9
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), R10; MOVQ (TLS), R12
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), R11; MOVQ 312(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data75<>(SB), X10; VBROADCASTSS data76<>(SB), X11; VXORPS X9, X9, X9; VBROADCASTSS data70<>(SB), X7
+#line 80 "places.go"
+	VBROADCASTSS data77<>(SB), X8; VBROADCASTSS data79<>(SB), X2; VBROADCASTSS data68<>(SB), X4; VBROADCASTSS data78<>(SB), X5
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R13
+#line 80 "places.go"
+	MOVQ width_arg+40(FP), SI; MOVQ 192(SP), DI; JMP loop26
+
+done56:
+#line 80 "places.go"
+	MOVL $1, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 80 "places.go"
+	MOVQ R14, r1+56(FP)
+#line 80 "places.go"
+	MOVQ R10, r2+64(FP); VZEROUPPER; RET
+
+done57:
+#line 80 "places.go"
+	MOVL $1, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 80 "places.go"
+	MOVQ CX, r1+56(FP)
+#line 80 "places.go"
+	MOVQ R9, r2+64(FP); VZEROUPPER; RET
+
+rare58:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
+
+rare59:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
+
+rare60:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
+
+rare61:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
+
+rare62:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
+
+rare63:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
+
+rare64:
+#line 80 "places.go"
+	MOVQ R8, DI; MOVQ R9, R8; JMP block18
+
+rare65:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
+
+rare66:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
+
+rare67:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
+
+rare68:
+#line 80 "places.go"
+	MOVQ 192(SP), DI; JMP block24
 
 // func lanesDiagonalAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, n_arg int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDiagonalAVX512(SB), 0, $704-72
 	NO_LOCAL_POINTERS
-	// places.go:79: func diagonal(dst, src []float32, n, width int) {
-	MOVQ        n_arg+32(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        width_arg+40(FP), SI
-	LEAQ        1(SI), DI
-	// places.go:80: for i := range n {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        dst_len+8(FP), R9
-	LEAQ        (R8)(R9*4), R10
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        src_len+24(FP), R12
-	LEAQ        (R11)(R12*4), R13
-	XORL        R14, R14
-	CMPQ        R10, R11
-	SETLE       R14
-	XORL        R10, R10
-	CMPQ        R13, R8
-	SETLE       R10
-	ORL         R10, R14
-	TESTB       R14, R14
-	JEQ         block16
-	// places.go:80: for i := range n {
-	CMPQ        BX, $4
-	JCS         block17
-	// places.go:80: for i := range n {
-	CMPQ        BX, $16
-	JCS         block6
-	// places.go:80: for i := range n {
-	LEAQ        -16(BX), R8
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	IMUL3Q      $15, DI, R10
-	MOVQ        $0x1000000000001, R11
-	LEAQ        (SI)(R11*1), R13
-	MOVQ        $0x2000000000000, R14
-	XORL        CX, CX
-	CMPQ        R13, R14
-	SETCS       CX
-	IMUL3Q      $15, SI, R13
-	MOVQ        $0x1000000000000, AX
-	LEAQ        (SI)(AX*1), DX
-	XORL        AX, AX
-	CMPQ        DX, R14
-	SETCS       AX
-	// places.go:80: for i := range n {
-	MOVQ        R8, DX
-	SHRQ        $4, DX
-	XORL        R14, R14
-	TESTQ       R12, R12
-	SETNE       R14
-	XORL        R11, R11
-	TESTQ       R9, R9
-	SETNE       R11
-	ANDL        R11, R14
-	SHLQ        $4, DX
-	LEAQ        16(DX), R11
-	XORL        DX, DX
-	CMPQ        R8, R11
-	SETCS       DX
-	TESTB       DX, R14
-	JEQ         rare21
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        src_ptr+16(FP), R11
-	LEAQ        (R11)(SI*4), R14
-	LEAQ        (R11)(SI*8), DX
-	IMUL3Q      $12, SI, BX
-	LEAQ        (R11)(BX*1), R9
-	MOVQ        R8, 392(SP)
-	MOVQ        SI, R8
-	SHLQ        $4, R8
-	MOVQ        dst_ptr+0(FP), R12
-	ADDQ        R12, BX
-	MOVQ        BX, 424(SP)
-	LEAQ        (R11)(R8*1), BX
-	MOVQ        AX, 416(SP)
-	IMUL3Q      $20, SI, AX
-	ADDQ        R12, R8
-	MOVQ        R8, 432(SP)
-	LEAQ        (R11)(AX*1), R8
-	MOVQ        R13, 408(SP)
-	IMUL3Q      $24, SI, R13
-	ADDQ        R12, AX
-	MOVQ        AX, 448(SP)
-	LEAQ        (R11)(R13*1), AX
-	MOVQ        AX, 456(SP)
-	IMUL3Q      $28, SI, AX
-	ADDQ        R12, R13
-	MOVQ        R13, 464(SP)
-	LEAQ        (R11)(AX*1), R13
-	MOVQ        R13, 472(SP)
-	MOVQ        SI, R13
-	SHLQ        $5, R13
-	ADDQ        R12, AX
-	MOVQ        AX, 480(SP)
-	LEAQ        (R11)(R13*1), AX
-	MOVQ        AX, 488(SP)
-	IMUL3Q      $36, SI, AX
-	ADDQ        R12, R13
-	MOVQ        R13, 496(SP)
-	LEAQ        (R11)(AX*1), R13
-	MOVQ        R13, 504(SP)
-	IMUL3Q      $40, SI, R13
-	ADDQ        R12, AX
-	MOVQ        AX, 512(SP)
-	LEAQ        (R11)(R13*1), AX
-	MOVQ        AX, 520(SP)
-	IMUL3Q      $44, SI, AX
-	ADDQ        R12, R13
-	MOVQ        R13, 528(SP)
-	LEAQ        (R11)(AX*1), R13
-	MOVQ        R13, 536(SP)
-	IMUL3Q      $48, SI, R13
-	ADDQ        R12, AX
-	MOVQ        AX, 544(SP)
-	LEAQ        (R11)(R13*1), AX
-	MOVQ        AX, 552(SP)
-	IMUL3Q      $52, SI, AX
-	ADDQ        R12, R13
-	MOVQ        R13, 560(SP)
-	LEAQ        (R11)(AX*1), R13
-	MOVQ        R13, 568(SP)
-	IMUL3Q      $56, SI, R13
-	ADDQ        R12, AX
-	MOVQ        AX, 576(SP)
-	LEAQ        (R11)(R13*1), AX
-	MOVQ        AX, 584(SP)
-	IMUL3Q      $60, SI, AX
-	ADDQ        R12, R13
-	MOVQ        R13, 592(SP)
-	LEAQ        (R11)(AX*1), R13
-	MOVQ        R13, 600(SP)
-	LEAQ        (R12)(SI*4), R13
-	ADDQ        R12, AX
-	LEAQ        (R12)(SI*8), R12
-	MOVQ        AX, 616(SP)
-	MOVQ        R12, 624(SP)
-	MOVQ        R13, 608(SP)
-	MOVQ        R8, 440(SP)
-	MOVQ        DI, 384(SP)
-	MOVQ        (TLS), DI
-	VBROADCASTSS data42<>(SB), Z9
-	VBROADCASTSS data64<>(SB), Z8
-	VBROADCASTSS data66<>(SB), Z2
-	VBROADCASTSS data67<>(SB), Z5
-	VBROADCASTSS data65<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VBROADCASTSS data68<>(SB), Z1
-	VBROADCASTSS data69<>(SB), Z4
-	VBROADCASTSS data70<>(SB), Z3
-	KMOVQ       data74<>(SB), K1
-	VMOVUPS     data75<>(SB), Z0
-	MOVQ        416(SP), AX
-	XORL        SI, SI
-	PCALIGN     $64
+#line 79 "places.go" // func diagonal(dst, src []float32, n, width int) {
+	MOVQ n_arg+32(FP), BX; TESTQ BX, BX; JLE done28
+#line 80 "places.go" // for i := range n {
+	CMPQ width_arg+40(FP), $1
+#line 80 "places.go"
+	JNE block13; XORL R8, R8; CMPQ BX, $4; JCS block10
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI; TESTQ SI, SI; JLS block10
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI; TESTQ DI, DI; JLS block10
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R8
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R9; SUBQ R9, R8; TESTQ R8, R8; JLT block29; MOVQ SI, R9; SHLQ $2, R9; SUBQ R8, R9; XORL R8, R8; CMPQ R9, $8; JLT block10
+#line 80 "places.go"
+	LEAQ -1(SI), R8; SHRQ $1, R8; ADDQ $1, R8; SHRQ $3, R9; CMPQ BX, R8; CMOVQCS BX, R8; MOVQ DI, R10; CMPQ R8, DI; CMOVQCS R8, R10; CMPQ R10, R9
+#line 80 "places.go"
+	CMOVQCS R10, R9
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R8; LEAQ -1(R9), R10; LEAQ 4(R8)(R10*4), R11
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R12; LEAQ 4(R12)(R10*8), R10; XORL R13, R13; CMPQ R11, R12; SETLE R13; XORL R11, R11; CMPQ R10, R8; SETLE R11; ORL R11, R13
+#line 80 "places.go"
+	ADDQ $4, R8; LEAQ 8(R12), R10; XORL R11, R11; CMPQ R8, R10; SETLE R11; ORL R13, R11; XORL R8, R8; TESTB R11, R11; JEQ block10; TESTQ R9, R9; JLS block9
+#line 80 "places.go"
+	CMPQ R9, $32; JCS block4; CMPQ R9, $0x200; JCC rare33
 
-loop1:
-	// places.go:80: for i := range n {
-	CMPQ        SP, 16(DI)
-	JLS         yield18
+block1:
+#line 80 "places.go"
+	LEAQ -32(R9), R10
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R11; VBROADCASTSS data43<>(SB), Z9; VBROADCASTSS data75<>(SB), Z8; VBROADCASTSS data70<>(SB), Z4; VBROADCASTSS data77<>(SB), Z5
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), Z7; VXORPS X6, X6, X6; VBROADCASTSS data68<>(SB), Z1; VBROADCASTSS data78<>(SB), Z3; VBROADCASTSS data79<>(SB), Z0
+#line 80 "places.go"
+	VMOVUPS data30<>(SB), Z2
 
-block2:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        384(SP), R8
-	IMULQ       SI, R8
-	LEAQ        (R8)(R10*1), R12
-	CMPQ        R8, src_len+24(FP)
-	JCC         rare19
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R12, src_len+24(FP)
-	JCC         rare19
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       CX, CX
-	JEQ         rare19
+loop2:
+#line 80 "places.go"
+	MOVQ R8, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14; PCALIGN $64
 
-block3:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VBROADCASTSS (R11)(R8*4), X10
-	VPINSRD     $1, 4(R14)(R8*4), X10, X10
-	VPINSRD     $2, 8(DX)(R8*4), X10, X10
-	VPINSRD     $3, 12(R9)(R8*4), X10, X10
-	VBROADCASTSS 16(BX)(R8*4), X11
-	MOVQ        440(SP), R12
-	VPINSRD     $1, 20(R12)(R8*4), X11, X11
-	MOVQ        456(SP), R13
-	VPINSRD     $2, 24(R13)(R8*4), X11, X11
-	MOVQ        472(SP), R13
-	VPINSRD     $3, 28(R13)(R8*4), X11, X11
-	MOVQ        488(SP), R13
-	VBROADCASTSS 32(R13)(R8*4), X12
-	MOVQ        504(SP), R13
-	VPINSRD     $1, 36(R13)(R8*4), X12, X12
-	MOVQ        520(SP), R13
-	VPINSRD     $2, 40(R13)(R8*4), X12, X12
-	MOVQ        536(SP), R13
-	VPINSRD     $3, 44(R13)(R8*4), X12, X12
-	MOVQ        552(SP), R13
-	VBROADCASTSS 48(R13)(R8*4), X13
-	MOVQ        568(SP), R13
-	VPINSRD     $1, 52(R13)(R8*4), X13, X13
-	MOVQ        584(SP), R13
-	VPINSRD     $2, 56(R13)(R8*4), X13, X13
-	MOVQ        600(SP), R13
-	VPINSRD     $3, 60(R13)(R8*4), X13, X13
-	VINSERTF32X4 $1, X11, Y10, Y10
-	VPERMT2PS   Z13, Z0, Z12
-	VBLENDMPS   Z12, Z10, K1, Z10
-	VCMPPS      $1, Z3, Z10, K2
-	VBLENDMPS   Z4, Z1, K2, Z11
-	VBLENDMPS   Z5, Z2, K2, Z12
-	VCMPPS      $1, Z6, Z10, K2
-	VBLENDMPS   Z7, Z12, K2, Z12
-	VANDPS      Z8, Z10, Z13
-	VDIVPS      Z13, Z11, Z11
-	VSQRTPS     Z11, Z11
-	VMULPS      Z12, Z11, Z11
-	VPTERNLOGD  $0x78, Z9, Z10, Z11
-	MOVQ        width_arg+40(FP), R8
-	IMULQ       SI, R8
-	MOVQ        408(SP), R13
-	ADDQ        R8, R13
-	CMPQ        R8, dst_len+8(FP)
-	JCC         rare20
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R13, dst_len+8(FP)
-	JCC         rare20
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       AX, AX
-	JEQ         rare20
+loop3:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VMOVUPS (R11)(R8*8), Z10; VPERMT2PS 64(R11)(R8*8), Z2, Z10; VCMPPS $1, Z0, Z10, K1; VBLENDMPS Z3, Z1, K1, Z11; VBLENDMPS Z5, Z4, K1, Z12
+#line 81 "places.go"
+	VCMPPS $1, Z6, Z10, K1; VBLENDMPS Z7, Z12, K1, Z12; VANDPS Z8, Z10, Z13; VDIVPS Z13, Z11, Z11; VSQRTPS Z11, Z11; VMULPS Z12, Z11, Z11
+#line 81 "places.go"
+	VPTERNLOGD $0x78, Z9, Z10, Z11; VMOVUPS Z11, (R12)(R8*4); VMOVUPS 128(R11)(R8*8), Z10; VPERMT2PS 192(R11)(R8*8), Z2, Z10; VCMPPS $1, Z0, Z10, K1
+#line 81 "places.go"
+	VBLENDMPS Z3, Z1, K1, Z11; VBLENDMPS Z5, Z4, K1, Z12; VCMPPS $1, Z6, Z10, K1; VBLENDMPS Z7, Z12, K1, Z12; VANDPS Z8, Z10, Z13; VDIVPS Z13, Z11, Z11
+#line 81 "places.go"
+	VSQRTPS Z11, Z11; VMULPS Z12, Z11, Z11; VPTERNLOGD $0x78, Z9, Z10, Z11; VMOVUPS Z11, 64(R12)(R8*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $32, R8; CMPQ R8, R14; JLS loop3; CMPQ R8, R10; JLS rare39
 
 block4:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVSS      X11, (R13)(R8*4)
-	MOVQ        608(SP), R13
-	VPEXTRD     $1, X11, (R13)(R8*4)
-	MOVQ        624(SP), R13
-	VPEXTRD     $2, X11, (R13)(R8*4)
-	MOVQ        424(SP), R13
-	VPEXTRD     $3, X11, (R13)(R8*4)
-	VEXTRACTF32X4 $1, Y11, X10
-	MOVQ        432(SP), R13
-	VMOVSS      X10, (R13)(R8*4)
-	MOVQ        448(SP), R13
-	VPEXTRD     $1, X10, (R13)(R8*4)
-	MOVQ        464(SP), R13
-	VPEXTRD     $2, X10, (R13)(R8*4)
-	MOVQ        480(SP), R13
-	VPEXTRD     $3, X10, (R13)(R8*4)
-	VEXTRACTF32X4 $2, Z11, X10
-	MOVQ        496(SP), R13
-	VMOVSS      X10, (R13)(R8*4)
-	MOVQ        512(SP), R13
-	VPEXTRD     $1, X10, (R13)(R8*4)
-	MOVQ        528(SP), R13
-	VPEXTRD     $2, X10, (R13)(R8*4)
-	MOVQ        544(SP), R13
-	VPEXTRD     $3, X10, (R13)(R8*4)
-	VEXTRACTF32X4 $3, Z11, X10
-	MOVQ        560(SP), R13
-	VMOVSS      X10, (R13)(R8*4)
-	MOVQ        576(SP), R13
-	VPEXTRD     $1, X10, (R13)(R8*4)
-	MOVQ        592(SP), R13
-	VPEXTRD     $2, X10, (R13)(R8*4)
-	MOVQ        616(SP), R13
-	VPEXTRD     $3, X10, (R13)(R8*4)
-	// places.go:80: for i := range n {
-	ADDQ        $16, SI
-	CMPQ        SI, 392(SP)
-	JLS         loop1
+#line 80 "places.go"
+	MOVQ R9, R10; SUBQ R8, R10; CMPQ R10, $16; JCS block6; LEAQ -16(R9), R10; LEAQ -15(R9), R11; TESTB R13, R13; CMOVQNE R9, R11
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R12; VBROADCASTSS data43<>(SB), Z9; VBROADCASTSS data75<>(SB), Z8; VBROADCASTSS data70<>(SB), Z4; VBROADCASTSS data77<>(SB), Z5
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), Z7; VXORPS X6, X6, X6; VBROADCASTSS data68<>(SB), Z1; VBROADCASTSS data78<>(SB), Z3; VBROADCASTSS data79<>(SB), Z0
+#line 80 "places.go"
+	VMOVUPS data30<>(SB), Z2
 
-block5:
-	MOVQ        384(SP), DI
-	JMP         block7
+loop5:
+#line 80 "places.go"
+	CMPQ R8, R10; CMOVQCC R10, R8
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VMOVUPS (R12)(R8*8), Z10; VPERMT2PS 64(R12)(R8*8), Z2, Z10; VCMPPS $1, Z0, Z10, K1; VBLENDMPS Z3, Z1, K1, Z11; VBLENDMPS Z5, Z4, K1, Z12
+#line 81 "places.go"
+	VCMPPS $1, Z6, Z10, K1; VBLENDMPS Z7, Z12, K1, Z12; VANDPS Z8, Z10, Z13; VDIVPS Z13, Z11, Z11; VSQRTPS Z11, Z11; VMULPS Z12, Z11, Z11
+#line 81 "places.go"
+	VPTERNLOGD $0x78, Z9, Z10, Z11; VMOVUPS Z11, (R13)(R8*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $16, R8; CMPQ R8, R11; JCS loop5
 
 block6:
-	XORL        SI, SI
+#line 80 "places.go"
+	CMPQ R8, R9; JCC block9
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R13
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R12; VBROADCASTSS data43<>(SB), Y10; VBROADCASTSS data75<>(SB), Y9; VBROADCASTSS data70<>(SB), Y3; VBROADCASTSS data77<>(SB), Y6
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), Y8; VXORPS X7, X7, X7; VBROADCASTSS data68<>(SB), Y2; VBROADCASTSS data78<>(SB), Y5; VBROADCASTSS data79<>(SB), Y4
+#line 80 "places.go"
+	VBROADCASTSS data82<>(SB), Y1; VMOVUPS data83<>(SB), Z0; MOVQ $-1, R11; MOVL $8, R10
 
-block7:
-	// places.go:80: for i := range n {
-	MOVQ        n_arg+32(FP), BX
-	SUBQ        SI, BX
-	CMPQ        BX, $4
-	JCS         block11
-	// places.go:80: for i := range n {
-	MOVQ        n_arg+32(FP), BX
-	LEAQ        -4(BX), R8
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	LEAQ        (DI)(DI*2), R9
-	MOVQ        width_arg+40(FP), R10
-	MOVQ        $0x1000000000001, R11
-	ADDQ        R10, R11
-	MOVQ        $0x2000000000000, R14
-	XORL        R12, R12
-	CMPQ        R11, R14
-	SETCS       R12
-	LEAQ        (R10)(R10*2), R11
-	MOVQ        $0x1000000000000, AX
-	LEAQ        (R10)(AX*1), R13
-	XORL        CX, CX
-	CMPQ        R13, R14
-	SETCS       CX
-	MOVQ        src_ptr+16(FP), R13
-	LEAQ        (R13)(R10*4), R14
-	LEAQ        (R13)(R10*8), AX
-	IMUL3Q      $12, R10, DX
-	LEAQ        (R13)(DX*1), BX
-	MOVQ        R8, 392(SP)
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        CX, 640(SP)
-	LEAQ        (R8)(R10*4), CX
-	LEAQ        (R8)(R10*8), R10
-	ADDQ        R8, DX
-	MOVQ        DX, 416(SP)
-	MOVQ        R10, 408(SP)
-	MOVQ        CX, 400(SP)
-	MOVQ        DI, 384(SP)
-	VBROADCASTSS data64<>(SB), X7
-	VBROADCASTSS data66<>(SB), X1
-	VBROADCASTSS data67<>(SB), X4
-	VBROADCASTSS data70<>(SB), X2
-	VBROADCASTSS data65<>(SB), X6
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data68<>(SB), X0
-	VBROADCASTSS data69<>(SB), X3
-	VBROADCASTSS data42<>(SB), X8
-	MOVQ        640(SP), CX
+loop7:
+#line 80 "places.go"
+	MOVQ R9, R14; SUBQ R8, R14; CMPQ R14, $8; CMOVQCC R10, R14; MOVQ R8, CX; SHLQ $1, CX; LEAQ 64(R12)(CX*4), AX; ANDL $0xfc0, AX; TESTL AX, AX; JEQ rare40
+#line 80 "places.go"
+	LEAQ 32(R13)(R8*4), AX; ANDL $0xfe0, AX; TESTL AX, AX; JEQ rare40
 
-loop8:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        384(SP), DI
-	IMULQ       SI, DI
-	LEAQ        (DI)(R9*1), R10
-	CMPQ        DI, src_len+24(FP)
-	JCC         rare28
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R10, src_len+24(FP)
-	JCC         rare28
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       R12, R12
-	JEQ         rare28
+block8:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ R14, CX; SHLQ $1, CX; BZHIQ CX, R11, CX; KMOVQ CX, K1; VMOVDQU32.Z (R12)(R8*8), K1, Z11; BZHIQ R14, R11, CX; KMOVQ CX, K1; VPERMPS Z11, Z0, Z11
+#line 81 "places.go"
+	VBLENDMPS Y11, Y1, K1, Y11; VCMPPS $1, Y4, Y11, K2; VBLENDMPS Y5, Y2, K2, Y12; VBLENDMPS Y6, Y3, K2, Y13; VCMPPS $1, Y7, Y11, K2
+#line 81 "places.go"
+	VBLENDMPS Y8, Y13, K2, Y13; VANDPS Y9, Y11, Y14; VDIVPS Y14, Y12, Y12; VSQRTPS Y12, Y12; VMULPS Y13, Y12, Y12; VPTERNLOGD $0x78, Y10, Y11, Y12
+#line 81 "places.go"
+	VMOVDQU32 Y12, K1, (R13)(R8*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ R14, R8; CMPQ R8, R9; JCS loop7
 
 block9:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VBROADCASTSS (R13)(DI*4), X9
-	VPINSRD     $1, 4(R14)(DI*4), X9, X9
-	VPINSRD     $2, 8(AX)(DI*4), X9, X9
-	VPINSRD     $3, 12(BX)(DI*4), X9, X9
-	VCMPPS      $1, X2, X9, K1
-	VBLENDMPS   X3, X0, K1, X10
-	VBLENDMPS   X4, X1, K1, X11
-	VCMPPS      $1, X5, X9, K1
-	VBLENDMPS   X6, X11, K1, X11
-	VANDPS      X7, X9, X12
-	VDIVPS      X12, X10, X10
-	VSQRTPS     X10, X10
-	VMULPS      X11, X10, X10
-	VPTERNLOGD  $0x78, X8, X9, X10
-	MOVQ        width_arg+40(FP), DI
-	IMULQ       SI, DI
-	LEAQ        (DI)(R11*1), R10
-	CMPQ        DI, dst_len+8(FP)
-	JCC         rare29
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R10, dst_len+8(FP)
-	JCC         rare29
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       CX, CX
-	JEQ         rare29
+#line 80 "places.go"
+	CMPQ R8, BX; JEQ done28
 
 block10:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVSS      X10, (R8)(DI*4)
-	MOVQ        400(SP), R10
-	VPEXTRD     $1, X10, (R10)(DI*4)
-	MOVQ        408(SP), DX
-	VPEXTRD     $2, X10, (DX)(DI*4)
-	MOVQ        416(SP), DX
-	VPEXTRD     $3, X10, (DX)(DI*4)
-	// places.go:80: for i := range n {
-	ADDQ        $4, SI
-	CMPQ        SI, 392(SP)
-	JLS         loop8
-	MOVQ        384(SP), DI
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data75<>(SB), X7; VBROADCASTSS data70<>(SB), X1; VBROADCASTSS data77<>(SB), X4; VBROADCASTSS data79<>(SB), X2
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), X6; VXORPS X5, X5, X5; VBROADCASTSS data68<>(SB), X0; VBROADCASTSS data78<>(SB), X3
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R12
 
-block11:
-	// places.go:80: for i := range n {
-	CMPQ        SI, n_arg+32(FP)
-	JEQ         done15
+loop11:
+#line 80 "places.go"
+	MOVQ R8, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block12:
-	MOVQ        src_len+24(FP), R12
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        n_arg+32(FP), R11
-	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), X7
-	VBROADCASTSS data66<>(SB), X1
-	VBROADCASTSS data67<>(SB), X4
-	VBROADCASTSS data70<>(SB), X2
-	VBROADCASTSS data65<>(SB), X6
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data68<>(SB), X0
-	VBROADCASTSS data69<>(SB), X3
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        width_arg+40(FP), R9
-	MOVQ        (TLS), BX
+loop12:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ R8, R10; SHLQ $1, R10; CMPQ R10, SI; JCC done43; VMOVSS (R12)(R8*8), X8; VCMPSS $1, X2, X8, K1; VBLENDMPS X3, X0, K1, X9; VCMPSS $1, X2, X8, K1
+#line 81 "places.go"
+	VBLENDMPS X4, X1, K1, X10; VCMPSS $1, X5, X8, K1; VBLENDMPS X6, X10, K1, X10; VANDPS X7, X8, X11; VDIVSS X11, X9, X9; VSQRTSS X9, X9, X9
+#line 81 "places.go"
+	VMULSS X10, X9, X9; VMOVD X9, R10; VMOVD X8, R11; ANDL $-2147483648, R11; XORL R11, R10; VMOVD R10, X8; CMPQ R8, DI; JCC done42; VMOVSS X8, (R13)(R8*4)
+#line 81 "places.go"
+	ADDQ $1, R8
+#line 80 "places.go" // for i := range n {
+	CMPQ R8, R9; JLT loop12; CMPQ R8, BX; JGE done28; JMP rare41
 
-loop13:
-	// places.go:80: for i := range n {
-	CMPQ        SP, 16(BX)
-	JLS         yield30
+block13:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ width_arg+40(FP), SI; LEAQ 1(SI), DI
+#line 80 "places.go" // for i := range n {
+	CMPQ BX, $3; JCS block30
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R8
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), R9; LEAQ (R8)(R9*4), R10
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R11
+#line 80 "places.go"
+	MOVQ src_len+24(FP), R12; LEAQ (R11)(R12*4), R13; XORL R14, R14; CMPQ R10, R11; SETLE R14; XORL R10, R10; CMPQ R13, R8; SETLE R10; ORL R10, R14
+#line 80 "places.go"
+	TESTB R14, R14; JEQ block31; CMPQ BX, $4; JCS block32; CMPQ BX, $16; JCS block19; LEAQ -16(BX), R8
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	IMUL3Q $15, DI, R10; MOVQ $0x1000000000001, R11; LEAQ (SI)(R11*1), R13; MOVQ $0x2000000000000, R14; XORL CX, CX; CMPQ R13, R14; SETCS CX
+#line 81 "places.go"
+	IMUL3Q $15, SI, R13; MOVQ $0x1000000000000, AX; LEAQ (SI)(AX*1), DX; XORL AX, AX; CMPQ DX, R14; SETCS AX
+#line 80 "places.go" // for i := range n {
+	MOVQ R8, DX; SHRQ $4, DX; XORL R14, R14; TESTQ R12, R12; SETNE R14; XORL R11, R11; TESTQ R9, R9; SETNE R11; ANDL R11, R14; SHLQ $4, DX; LEAQ 16(DX), R11
+#line 80 "places.go"
+	XORL DX, DX; CMPQ R8, R11; SETCS DX; TESTB DX, R14; JEQ rare47
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ src_ptr+16(FP), R11; LEAQ (R11)(SI*4), R14; LEAQ (R11)(SI*8), DX; IMUL3Q $12, SI, BX; LEAQ (R11)(BX*1), R9; MOVQ R8, 392(SP); MOVQ SI, R8
+#line 81 "places.go"
+	SHLQ $4, R8
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R12; ADDQ R12, BX; MOVQ BX, 424(SP); LEAQ (R11)(R8*1), BX; MOVQ AX, 416(SP); IMUL3Q $20, SI, AX; ADDQ R12, R8; MOVQ R8, 432(SP)
+#line 81 "places.go"
+	LEAQ (R11)(AX*1), R8; MOVQ R13, 408(SP); IMUL3Q $24, SI, R13; ADDQ R12, AX; MOVQ AX, 448(SP); LEAQ (R11)(R13*1), AX; MOVQ AX, 456(SP)
+#line 81 "places.go"
+	IMUL3Q $28, SI, AX; ADDQ R12, R13; MOVQ R13, 464(SP); LEAQ (R11)(AX*1), R13; MOVQ R13, 472(SP); MOVQ SI, R13; SHLQ $5, R13; ADDQ R12, AX
+#line 81 "places.go"
+	MOVQ AX, 480(SP); LEAQ (R11)(R13*1), AX; MOVQ AX, 488(SP); IMUL3Q $36, SI, AX; ADDQ R12, R13; MOVQ R13, 496(SP); LEAQ (R11)(AX*1), R13
+#line 81 "places.go"
+	MOVQ R13, 504(SP); IMUL3Q $40, SI, R13; ADDQ R12, AX; MOVQ AX, 512(SP); LEAQ (R11)(R13*1), AX; MOVQ AX, 520(SP); IMUL3Q $44, SI, AX; ADDQ R12, R13
+#line 81 "places.go"
+	MOVQ R13, 528(SP); LEAQ (R11)(AX*1), R13; MOVQ R13, 536(SP); IMUL3Q $48, SI, R13; ADDQ R12, AX; MOVQ AX, 544(SP); LEAQ (R11)(R13*1), AX
+#line 81 "places.go"
+	MOVQ AX, 552(SP); IMUL3Q $52, SI, AX; ADDQ R12, R13; MOVQ R13, 560(SP); LEAQ (R11)(AX*1), R13; MOVQ R13, 568(SP); IMUL3Q $56, SI, R13; ADDQ R12, AX
+#line 81 "places.go"
+	MOVQ AX, 576(SP); LEAQ (R11)(R13*1), AX; MOVQ AX, 584(SP); IMUL3Q $60, SI, AX; ADDQ R12, R13; MOVQ R13, 592(SP); LEAQ (R11)(AX*1), R13
+#line 81 "places.go"
+	MOVQ R13, 600(SP); LEAQ (R12)(SI*4), R13; ADDQ R12, AX; LEAQ (R12)(SI*8), R12; MOVQ AX, 616(SP); MOVQ R12, 624(SP); MOVQ R13, 608(SP); MOVQ R8, 440(SP)
+#line 81 "places.go"
+	MOVQ DI, 384(SP); MOVQ (TLS), DI; VBROADCASTSS data43<>(SB), Z9; VBROADCASTSS data75<>(SB), Z8; VBROADCASTSS data70<>(SB), Z4
+#line 81 "places.go"
+	VBROADCASTSS data77<>(SB), Z5; VBROADCASTSS data76<>(SB), Z7; VXORPS X6, X6, X6; VBROADCASTSS data68<>(SB), Z1; VBROADCASTSS data78<>(SB), Z3
+#line 81 "places.go"
+	VBROADCASTSS data79<>(SB), Z2; KMOVQ data84<>(SB), K1; VMOVUPS data85<>(SB), Z0; MOVQ 416(SP), AX; XORL SI, SI; PCALIGN $64
 
-block14:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        SI, R14
-	IMULQ       R9, R14
-	MOVQ        SI, CX
-	IMULQ       DI, CX
-	CMPQ        CX, R12
-	JCC         done32
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVSS      (R13)(CX*4), X8
-	VCMPSS      $1, X2, X8, K1
-	VBLENDMPS   X3, X0, K1, X9
-	VCMPSS      $1, X2, X8, K1
-	VBLENDMPS   X4, X1, K1, X10
-	VCMPSS      $1, X5, X8, K1
-	VBLENDMPS   X6, X10, K1, X10
-	VANDPS      X7, X8, X11
-	VDIVSS      X11, X9, X9
-	VSQRTSS     X9, X9, X9
-	VMULSS      X10, X9, X9
-	VMOVD       X9, CX
-	VMOVD       X8, AX
-	ANDL        $-2147483648, AX
-	XORL        AX, CX
-	VMOVD       CX, X8
-	CMPQ        R14, R10
-	JCC         done31
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VMOVSS      X8, (R8)(R14*4)
-	ADDQ        $1, SI
-	CMPQ        SI, R11
-	JLT         loop13
+loop14:
+#line 80 "places.go" // for i := range n {
+	CMPQ SP, 16(DI); JLS yield44
 
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+block15:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ 384(SP), R8; IMULQ SI, R8; LEAQ (R8)(R10*1), R12
+#line 81 "places.go"
+	CMPQ R8, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare45
+#line 81 "places.go"
+	CMPQ R12, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare45; TESTB CX, CX; JEQ rare45
 
 block16:
-	XORL        SI, SI
-	JMP         block12
+#line 81 "places.go"
+	VBROADCASTSS (R11)(R8*4), X10; VPINSRD $1, 4(R14)(R8*4), X10, X10; VPINSRD $2, 8(DX)(R8*4), X10, X10; VPINSRD $3, 12(R9)(R8*4), X10, X10
+#line 81 "places.go"
+	VBROADCASTSS 16(BX)(R8*4), X11; MOVQ 440(SP), R12; VPINSRD $1, 20(R12)(R8*4), X11, X11; MOVQ 456(SP), R13; VPINSRD $2, 24(R13)(R8*4), X11, X11
+#line 81 "places.go"
+	MOVQ 472(SP), R13; VPINSRD $3, 28(R13)(R8*4), X11, X11; MOVQ 488(SP), R13; VBROADCASTSS 32(R13)(R8*4), X12; MOVQ 504(SP), R13
+#line 81 "places.go"
+	VPINSRD $1, 36(R13)(R8*4), X12, X12; MOVQ 520(SP), R13; VPINSRD $2, 40(R13)(R8*4), X12, X12; MOVQ 536(SP), R13; VPINSRD $3, 44(R13)(R8*4), X12, X12
+#line 81 "places.go"
+	MOVQ 552(SP), R13; VBROADCASTSS 48(R13)(R8*4), X13; MOVQ 568(SP), R13; VPINSRD $1, 52(R13)(R8*4), X13, X13; MOVQ 584(SP), R13
+#line 81 "places.go"
+	VPINSRD $2, 56(R13)(R8*4), X13, X13; MOVQ 600(SP), R13; VPINSRD $3, 60(R13)(R8*4), X13, X13; VINSERTF32X4 $1, X11, Y10, Y10; VPERMT2PS Z13, Z0, Z12
+#line 81 "places.go"
+	VBLENDMPS Z12, Z10, K1, Z10; VCMPPS $1, Z2, Z10, K2; VBLENDMPS Z3, Z1, K2, Z11; VBLENDMPS Z5, Z4, K2, Z12; VCMPPS $1, Z6, Z10, K2
+#line 81 "places.go"
+	VBLENDMPS Z7, Z12, K2, Z12; VANDPS Z8, Z10, Z13; VDIVPS Z13, Z11, Z11; VSQRTPS Z11, Z11; VMULPS Z12, Z11, Z11; VPTERNLOGD $0x78, Z9, Z10, Z11
+#line 81 "places.go"
+	MOVQ width_arg+40(FP), R8; IMULQ SI, R8; MOVQ 408(SP), R13; ADDQ R8, R13
+#line 81 "places.go"
+	CMPQ R8, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare46
+#line 81 "places.go"
+	CMPQ R13, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare46; TESTB AX, AX; JEQ rare46
 
 block17:
-	XORL        SI, SI
-	JMP         block11
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVSS X11, (R13)(R8*4); MOVQ 608(SP), R13; VPEXTRD $1, X11, (R13)(R8*4); MOVQ 624(SP), R13; VPEXTRD $2, X11, (R13)(R8*4)
+#line 81 "places.go"
+	MOVQ 424(SP), R13; VPEXTRD $3, X11, (R13)(R8*4); VEXTRACTF32X4 $1, Y11, X10; MOVQ 432(SP), R13; VMOVSS X10, (R13)(R8*4); MOVQ 448(SP), R13
+#line 81 "places.go"
+	VPEXTRD $1, X10, (R13)(R8*4); MOVQ 464(SP), R13; VPEXTRD $2, X10, (R13)(R8*4); MOVQ 480(SP), R13; VPEXTRD $3, X10, (R13)(R8*4)
+#line 81 "places.go"
+	VEXTRACTF32X4 $2, Z11, X10; MOVQ 496(SP), R13; VMOVSS X10, (R13)(R8*4); MOVQ 512(SP), R13; VPEXTRD $1, X10, (R13)(R8*4); MOVQ 528(SP), R13
+#line 81 "places.go"
+	VPEXTRD $2, X10, (R13)(R8*4); MOVQ 544(SP), R13; VPEXTRD $3, X10, (R13)(R8*4); VEXTRACTF32X4 $3, Z11, X10; MOVQ 560(SP), R13; VMOVSS X10, (R13)(R8*4)
+#line 81 "places.go"
+	MOVQ 576(SP), R13; VPEXTRD $1, X10, (R13)(R8*4); MOVQ 592(SP), R13; VPEXTRD $2, X10, (R13)(R8*4); MOVQ 616(SP), R13; VPEXTRD $3, X10, (R13)(R8*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $16, SI; CMPQ SI, 392(SP); JLS loop14
 
-yield18:
-	MOVQ        SI, 632(SP)
-	MOVQ        BX, 672(SP)
-	MOVQ        R9, 664(SP)
-	MOVQ        DX, 656(SP)
-	MOVQ        R14, 648(SP)
-	MOVQ        AX, 416(SP)
-	MOVQ        CX, 400(SP)
-	MOVQ        R10, 640(SP)
-	MOVQ        616(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 616(SP)
-	MOVQ        592(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 592(SP)
-	MOVQ        576(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 576(SP)
-	MOVQ        560(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 560(SP)
-	MOVQ        544(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 544(SP)
-	MOVQ        528(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 528(SP)
-	MOVQ        512(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 512(SP)
-	MOVQ        496(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 496(SP)
-	MOVQ        480(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 480(SP)
-	MOVQ        464(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 464(SP)
-	MOVQ        448(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        432(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 432(SP)
-	MOVQ        424(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 424(SP)
-	MOVQ        624(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 624(SP)
-	MOVQ        608(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 608(SP)
-	MOVQ        600(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 600(SP)
-	MOVQ        584(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 584(SP)
-	MOVQ        568(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 568(SP)
-	MOVQ        552(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 552(SP)
-	MOVQ        536(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 536(SP)
-	MOVQ        520(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 520(SP)
-	MOVQ        504(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 504(SP)
-	MOVQ        488(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 488(SP)
-	MOVQ        472(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 472(SP)
-	MOVQ        456(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 456(SP)
-	MOVQ        440(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 440(SP)
-	MOVQ        672(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 672(SP)
-	MOVQ        664(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 664(SP)
-	MOVQ        656(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 656(SP)
-	MOVQ        648(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 648(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        616(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 616(SP)
-	MOVQ        592(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 592(SP)
-	MOVQ        576(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 576(SP)
-	MOVQ        560(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 560(SP)
-	MOVQ        544(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 544(SP)
-	MOVQ        528(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 528(SP)
-	MOVQ        512(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 512(SP)
-	MOVQ        496(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 496(SP)
-	MOVQ        480(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 480(SP)
-	MOVQ        464(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 464(SP)
-	MOVQ        448(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        432(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 432(SP)
-	MOVQ        424(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 424(SP)
-	MOVQ        624(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 624(SP)
-	MOVQ        608(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 608(SP)
-	MOVQ        600(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 600(SP)
-	MOVQ        584(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 584(SP)
-	MOVQ        568(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 568(SP)
-	MOVQ        552(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 552(SP)
-	MOVQ        536(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 536(SP)
-	MOVQ        520(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 520(SP)
-	MOVQ        504(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 504(SP)
-	MOVQ        488(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 488(SP)
-	MOVQ        472(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 472(SP)
-	MOVQ        456(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 456(SP)
-	MOVQ        440(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 440(SP)
-	MOVQ        672(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 672(SP)
-	MOVQ        664(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 664(SP)
-	MOVQ        656(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 656(SP)
-	MOVQ        648(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 648(SP)
-	MOVQ        632(SP), SI
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), DI
-	VBROADCASTSS data42<>(SB), Z9
-	VBROADCASTSS data64<>(SB), Z8
-	VBROADCASTSS data66<>(SB), Z2
-	VBROADCASTSS data67<>(SB), Z5
-	VBROADCASTSS data65<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VBROADCASTSS data68<>(SB), Z1
-	VBROADCASTSS data69<>(SB), Z4
-	VBROADCASTSS data70<>(SB), Z3
-	KMOVQ       data74<>(SB), K1
-	VMOVUPS     data75<>(SB), Z0
-	MOVQ        672(SP), BX
-	MOVQ        664(SP), R9
-	MOVQ        656(SP), DX
-	MOVQ        648(SP), R14
-	MOVQ        416(SP), AX
-	MOVQ        400(SP), CX
-	MOVQ        640(SP), R10
-	JMP         block2
+block18:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block20
 
-rare19:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPBROADCASTQ 384(SP), Z10
-	VXORPS      X11, X11, X11
-	VPMULLQ     data76<>(SB), Z10, Z11
-	VXORPS      X12, X12, X12
-	VPMULLQ     data77<>(SB), Z10, Z12
-	VPBROADCASTQ R8, Z10
-	VPADDQ      Z11, Z10, Z11
-	VPADDQ      Z12, Z10, Z10
-	MOVQ        src_len+24(FP), R12
-	LEAQ        -1(R12), R13
-	MOVQ        $0x7fffffffffffffff, R12
-	CMPQ        R13, R12
-	CMOVQCC     R12, R13
-	VPBROADCASTQ R13, Z12
-	VPCMPUQ     $1, Z11, Z12, K2
-	VPCMPUQ     $1, Z10, Z12, K3
-	KORTESTB    K3, K2
-	JEQ         block3
-	JMP         rare33
+block19:
+#line 80 "places.go"
+	XORL SI, SI
 
-rare20:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPBROADCASTQ width_arg+40(FP), Z10
-	VXORPS      X12, X12, X12
-	VPMULLQ     data76<>(SB), Z10, Z12
-	VXORPS      X13, X13, X13
-	VPMULLQ     data77<>(SB), Z10, Z13
-	VPBROADCASTQ R8, Z10
-	VPADDQ      Z12, Z10, Z12
-	VPADDQ      Z13, Z10, Z10
-	MOVQ        dst_len+8(FP), R13
-	ADDQ        $-1, R13
-	MOVQ        $0x7fffffffffffffff, R12
-	CMPQ        R13, R12
-	CMOVQCC     R12, R13
-	VPBROADCASTQ R13, Z13
-	VPCMPUQ     $1, Z12, Z13, K2
-	VPCMPUQ     $1, Z10, Z13, K3
-	KORTESTB    K3, K2
-	JNE         rare34
-	MOVQ        440(SP), R12
-	JMP         block4
+block20:
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), BX; SUBQ SI, BX; CMPQ BX, $4; JCS block24
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), BX; LEAQ -4(BX), R8
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	LEAQ (DI)(DI*2), R9
+#line 81 "places.go"
+	MOVQ width_arg+40(FP), R10; MOVQ $0x1000000000001, R11; ADDQ R10, R11; MOVQ $0x2000000000000, R14; XORL R12, R12; CMPQ R11, R14; SETCS R12
+#line 81 "places.go"
+	LEAQ (R10)(R10*2), R11; MOVQ $0x1000000000000, AX; LEAQ (R10)(AX*1), R13; XORL CX, CX; CMPQ R13, R14; SETCS CX
+#line 81 "places.go"
+	MOVQ src_ptr+16(FP), R13; LEAQ (R13)(R10*4), R14; LEAQ (R13)(R10*8), AX; IMUL3Q $12, R10, DX; LEAQ (R13)(DX*1), BX; MOVQ R8, 392(SP)
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R8; MOVQ CX, 640(SP); LEAQ (R8)(R10*4), CX; LEAQ (R8)(R10*8), R10; ADDQ R8, DX; MOVQ DX, 416(SP); MOVQ R10, 408(SP)
+#line 81 "places.go"
+	MOVQ CX, 400(SP); MOVQ DI, 384(SP); VBROADCASTSS data75<>(SB), X7; VBROADCASTSS data70<>(SB), X1; VBROADCASTSS data77<>(SB), X4
+#line 81 "places.go"
+	VBROADCASTSS data79<>(SB), X2; VBROADCASTSS data76<>(SB), X6; VXORPS X5, X5, X5; VBROADCASTSS data68<>(SB), X0; VBROADCASTSS data78<>(SB), X3
+#line 81 "places.go"
+	VBROADCASTSS data43<>(SB), X8; MOVQ 640(SP), CX
 
-rare21:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPBROADCASTQ DI, Z0
-	VMOVUPS     data76<>(SB), Z1
-	VXORPS      X2, X2, X2
-	VPMULLQ     Z1, Z0, Z2
-	VMOVUPS     data77<>(SB), Z3
-	VXORPS      X4, X4, X4
-	VPMULLQ     Z3, Z0, Z4
-	XORL        R11, R11
-	TESTQ       R12, R12
-	SETEQ       R11
-	LEAQ        -1(R12), R14
-	MOVQ        $0x7fffffffffffffff, DX
-	CMPQ        R14, DX
-	CMOVQCC     DX, R14
-	VPBROADCASTQ R14, Z0
-	VPBROADCASTQ SI, Z5
-	VXORPS      X6, X6, X6
-	VPMULLQ     Z1, Z5, Z6
-	VXORPS      X1, X1, X1
-	VPMULLQ     Z3, Z5, Z1
-	XORL        R14, R14
-	TESTQ       R9, R9
-	SETEQ       R14
-	LEAQ        -1(R9), BX
-	CMPQ        BX, DX
-	CMOVQCC     DX, BX
-	VPBROADCASTQ BX, Z3
-	MOVQ        src_ptr+16(FP), BX
-	LEAQ        (BX)(SI*4), DX
-	LEAQ        (BX)(SI*8), R9
-	MOVQ        R8, 392(SP)
-	IMUL3Q      $12, SI, R8
-	LEAQ        (BX)(R8*1), R12
-	MOVQ        R14, 656(SP)
-	MOVQ        SI, R14
-	SHLQ        $4, R14
-	MOVQ        AX, 416(SP)
-	LEAQ        (BX)(R14*1), AX
-	MOVQ        R13, 408(SP)
-	IMUL3Q      $20, SI, R13
-	MOVQ        AX, 432(SP)
-	LEAQ        (BX)(R13*1), AX
-	MOVQ        AX, 440(SP)
-	IMUL3Q      $24, SI, AX
-	MOVQ        R12, 672(SP)
-	LEAQ        (BX)(AX*1), R12
-	MOVQ        R12, 448(SP)
-	IMUL3Q      $28, SI, R12
-	MOVQ        R9, 424(SP)
-	LEAQ        (BX)(R12*1), R9
-	MOVQ        R9, 456(SP)
-	MOVQ        SI, R9
-	SHLQ        $5, R9
-	MOVQ        DX, 664(SP)
-	LEAQ        (BX)(R9*1), DX
-	MOVQ        DX, 464(SP)
-	IMUL3Q      $36, SI, DX
-	MOVQ        R11, 648(SP)
-	LEAQ        (BX)(DX*1), R11
-	MOVQ        R11, 472(SP)
-	IMUL3Q      $40, SI, R11
-	MOVQ        CX, 400(SP)
-	LEAQ        (BX)(R11*1), CX
-	MOVQ        CX, 480(SP)
-	IMUL3Q      $44, SI, CX
-	MOVQ        R10, 640(SP)
-	LEAQ        (BX)(CX*1), R10
-	MOVQ        R10, 488(SP)
-	IMUL3Q      $48, SI, R10
-	MOVQ        DI, 384(SP)
-	LEAQ        (BX)(R10*1), DI
-	MOVQ        DI, 496(SP)
-	IMUL3Q      $52, SI, DI
-	MOVQ        DI, 504(SP)
-	ADDQ        BX, DI
-	MOVQ        DI, 512(SP)
-	IMUL3Q      $56, SI, DI
-	MOVQ        DI, 520(SP)
-	ADDQ        BX, DI
-	MOVQ        DI, 528(SP)
-	IMUL3Q      $60, SI, DI
-	ADDQ        DI, BX
-	MOVQ        BX, 544(SP)
-	MOVQ        dst_ptr+0(FP), BX
-	MOVQ        DI, 536(SP)
-	LEAQ        (BX)(SI*4), DI
-	LEAQ        (BX)(SI*8), SI
-	ADDQ        BX, R8
-	ADDQ        BX, R14
-	ADDQ        BX, R13
-	ADDQ        BX, AX
-	ADDQ        BX, R12
-	ADDQ        BX, R9
-	ADDQ        BX, DX
-	ADDQ        BX, R11
-	ADDQ        BX, CX
-	ADDQ        BX, R10
-	MOVQ        R10, 688(SP)
-	MOVQ        504(SP), R10
-	ADDQ        BX, R10
-	MOVQ        R10, 696(SP)
-	MOVQ        520(SP), R10
-	ADDQ        BX, R10
-	MOVQ        R10, 504(SP)
-	MOVQ        536(SP), R10
-	ADDQ        BX, R10
-	MOVQ        R10, 520(SP)
-	MOVQ        CX, 680(SP)
-	MOVQ        R11, 624(SP)
-	MOVQ        DX, 616(SP)
-	MOVQ        R9, 608(SP)
-	MOVQ        R12, 600(SP)
-	MOVQ        AX, 592(SP)
-	MOVQ        R13, 584(SP)
-	MOVQ        R14, 576(SP)
-	MOVQ        R8, 568(SP)
-	MOVQ        SI, 560(SP)
-	MOVQ        DI, 552(SP)
-	MOVQ        src_ptr+16(FP), BX
-	MOVQ        (TLS), DI
-	VBROADCASTSS data42<>(SB), Z15
-	VBROADCASTSS data64<>(SB), Z14
-	VBROADCASTSS data66<>(SB), Z8
-	VBROADCASTSS data67<>(SB), Z11
-	VBROADCASTSS data65<>(SB), Z13
-	VXORPS      X12, X12, X12
-	VBROADCASTSS data68<>(SB), Z7
-	VBROADCASTSS data69<>(SB), Z10
-	VBROADCASTSS data70<>(SB), Z9
-	KMOVQ       data74<>(SB), K1
-	VMOVUPS     data75<>(SB), Z5
-	MOVQ        424(SP), R9
-	MOVQ        664(SP), DX
-	MOVQ        656(SP), R14
-	MOVQ        648(SP), R11
-	MOVQ        416(SP), AX
-	MOVQ        400(SP), CX
-	MOVQ        640(SP), R10
-	XORL        SI, SI
+loop21:
+#line 81 "places.go"
+	MOVQ 384(SP), DI; IMULQ SI, DI; LEAQ (DI)(R9*1), R10
+#line 81 "places.go"
+	CMPQ DI, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare54
+#line 81 "places.go"
+	CMPQ R10, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare54; TESTB R12, R12; JEQ rare54
 
-loop22:
-	// places.go:80: for i := range n {
-	CMPQ        SP, 16(DI)
-	JHI         rare23
-	MOVQ        SI, 632(SP)
-	MOVQ        R9, 424(SP)
-	MOVQ        DX, 664(SP)
-	VMOVUPS     Z3, 320(SP)
-	MOVQ        R14, 656(SP)
-	VMOVUPS     Z1, 256(SP)
-	VMOVUPS     Z6, 192(SP)
-	VMOVUPS     Z0, 128(SP)
-	MOVQ        R11, 648(SP)
-	VMOVUPS     Z4, 64(SP)
-	VMOVUPS     Z2, 0(SP)
-	MOVQ        AX, 416(SP)
-	MOVQ        CX, 400(SP)
-	MOVQ        R10, 640(SP)
-	MOVQ        520(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 520(SP)
-	MOVQ        504(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 504(SP)
-	MOVQ        696(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 696(SP)
-	MOVQ        688(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 688(SP)
-	MOVQ        680(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 680(SP)
-	MOVQ        624(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 624(SP)
-	MOVQ        616(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 616(SP)
-	MOVQ        608(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 608(SP)
-	MOVQ        600(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 600(SP)
-	MOVQ        592(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 592(SP)
-	MOVQ        584(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 584(SP)
-	MOVQ        576(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 576(SP)
-	MOVQ        568(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 568(SP)
-	MOVQ        560(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 560(SP)
-	MOVQ        552(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 552(SP)
-	MOVQ        544(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 544(SP)
-	MOVQ        528(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 528(SP)
-	MOVQ        512(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 512(SP)
-	MOVQ        496(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 496(SP)
-	MOVQ        488(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 488(SP)
-	MOVQ        480(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 480(SP)
-	MOVQ        472(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 472(SP)
-	MOVQ        464(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 464(SP)
-	MOVQ        456(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 456(SP)
-	MOVQ        448(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        440(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 440(SP)
-	MOVQ        432(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 432(SP)
-	MOVQ        672(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 672(SP)
-	MOVQ        424(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 424(SP)
-	MOVQ        664(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 664(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        520(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 520(SP)
-	MOVQ        504(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 504(SP)
-	MOVQ        696(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 696(SP)
-	MOVQ        688(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 688(SP)
-	MOVQ        680(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 680(SP)
-	MOVQ        624(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 624(SP)
-	MOVQ        616(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 616(SP)
-	MOVQ        608(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 608(SP)
-	MOVQ        600(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 600(SP)
-	MOVQ        592(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 592(SP)
-	MOVQ        584(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 584(SP)
-	MOVQ        576(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 576(SP)
-	MOVQ        568(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 568(SP)
-	MOVQ        560(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 560(SP)
-	MOVQ        552(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 552(SP)
-	MOVQ        544(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 544(SP)
-	MOVQ        528(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 528(SP)
-	MOVQ        512(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 512(SP)
-	MOVQ        496(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 496(SP)
-	MOVQ        488(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 488(SP)
-	MOVQ        480(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 480(SP)
-	MOVQ        472(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 472(SP)
-	MOVQ        464(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 464(SP)
-	MOVQ        456(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 456(SP)
-	MOVQ        448(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        440(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 440(SP)
-	MOVQ        432(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 432(SP)
-	MOVQ        672(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 672(SP)
-	MOVQ        424(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 424(SP)
-	MOVQ        664(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 664(SP)
-	MOVQ        632(SP), SI
-	MOVQ        src_ptr+16(FP), BX
-	MOVQ        (TLS), DI
-	VBROADCASTSS data42<>(SB), Z15
-	VBROADCASTSS data64<>(SB), Z14
-	VBROADCASTSS data66<>(SB), Z8
-	VBROADCASTSS data67<>(SB), Z11
-	VBROADCASTSS data65<>(SB), Z13
-	VXORPS      X12, X12, X12
-	VBROADCASTSS data68<>(SB), Z7
-	VBROADCASTSS data69<>(SB), Z10
-	VBROADCASTSS data70<>(SB), Z9
-	KMOVQ       data74<>(SB), K1
-	VMOVUPS     data75<>(SB), Z5
-	MOVQ        424(SP), R9
-	MOVQ        664(SP), DX
-	VMOVUPS     320(SP), Z3
-	MOVQ        656(SP), R14
-	VMOVUPS     256(SP), Z1
-	VMOVUPS     192(SP), Z6
-	VMOVUPS     128(SP), Z0
-	MOVQ        648(SP), R11
-	VMOVUPS     64(SP), Z4
-	VMOVUPS     0(SP), Z2
-	MOVQ        416(SP), AX
-	MOVQ        400(SP), CX
-	MOVQ        640(SP), R10
+block22:
+#line 81 "places.go"
+	VBROADCASTSS (R13)(DI*4), X9; VPINSRD $1, 4(R14)(DI*4), X9, X9; VPINSRD $2, 8(AX)(DI*4), X9, X9; VPINSRD $3, 12(BX)(DI*4), X9, X9; VCMPPS $1, X2, X9, K1
+#line 81 "places.go"
+	VBLENDMPS X3, X0, K1, X10; VBLENDMPS X4, X1, K1, X11; VCMPPS $1, X5, X9, K1; VBLENDMPS X6, X11, K1, X11; VANDPS X7, X9, X12; VDIVPS X12, X10, X10
+#line 81 "places.go"
+	VSQRTPS X10, X10; VMULPS X11, X10, X10; VPTERNLOGD $0x78, X8, X9, X10
+#line 81 "places.go"
+	MOVQ width_arg+40(FP), DI; IMULQ SI, DI; LEAQ (DI)(R11*1), R10
+#line 81 "places.go"
+	CMPQ DI, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare55
+#line 81 "places.go"
+	CMPQ R10, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare55; TESTB CX, CX; JEQ rare55
 
-rare23:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        384(SP), R8
-	IMULQ       SI, R8
-	LEAQ        (R8)(R10*1), R12
-	CMPQ        R8, src_len+24(FP)
-	JCC         rare24
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R12, src_len+24(FP)
-	JCC         rare24
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       CX, CX
-	JNE         rare25
+block23:
+#line 81 "places.go"
+	VMOVSS X10, (R8)(DI*4); MOVQ 400(SP), R10; VPEXTRD $1, X10, (R10)(DI*4); MOVQ 408(SP), DX; VPEXTRD $2, X10, (DX)(DI*4); MOVQ 416(SP), DX
+#line 81 "places.go"
+	VPEXTRD $3, X10, (DX)(DI*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $4, SI; CMPQ SI, 392(SP); JLS loop21; MOVQ 384(SP), DI
 
-rare24:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPBROADCASTQ R8, Z16
-	VPADDQ      Z2, Z16, Z17
-	VPADDQ      Z4, Z16, Z16
-	TESTB       R11, R11
-	JNE         rare35
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPCMPUQ     $1, Z17, Z0, K2
-	VPCMPUQ     $1, Z16, Z0, K3
-	KORTESTB    K3, K2
-	JNE         rare36
+block24:
+#line 80 "places.go"
+	CMPQ SI, n_arg+32(FP)
+#line 80 "places.go"
+	JEQ done28
 
-rare25:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VBROADCASTSS (BX)(R8*4), X16
-	VPINSRD     $1, 4(DX)(R8*4), X16, X16
-	VPINSRD     $2, 8(R9)(R8*4), X16, X16
-	MOVQ        672(SP), R12
-	VPINSRD     $3, 12(R12)(R8*4), X16, X16
-	MOVQ        432(SP), R13
-	VBROADCASTSS 16(R13)(R8*4), X17
-	MOVQ        440(SP), R13
-	VPINSRD     $1, 20(R13)(R8*4), X17, X17
-	MOVQ        448(SP), R13
-	VPINSRD     $2, 24(R13)(R8*4), X17, X17
-	MOVQ        456(SP), R13
-	VPINSRD     $3, 28(R13)(R8*4), X17, X17
-	MOVQ        464(SP), R13
-	VBROADCASTSS 32(R13)(R8*4), X18
-	MOVQ        472(SP), R13
-	VPINSRD     $1, 36(R13)(R8*4), X18, X18
-	MOVQ        480(SP), R13
-	VPINSRD     $2, 40(R13)(R8*4), X18, X18
-	MOVQ        488(SP), R13
-	VPINSRD     $3, 44(R13)(R8*4), X18, X18
-	MOVQ        496(SP), R13
-	VBROADCASTSS 48(R13)(R8*4), X19
-	MOVQ        512(SP), R13
-	VPINSRD     $1, 52(R13)(R8*4), X19, X19
-	MOVQ        528(SP), R13
-	VPINSRD     $2, 56(R13)(R8*4), X19, X19
-	MOVQ        544(SP), R13
-	VPINSRD     $3, 60(R13)(R8*4), X19, X19
-	VINSERTF32X4 $1, X17, Y16, Y16
-	VPERMT2PS   Z19, Z5, Z18
-	VBLENDMPS   Z18, Z16, K1, Z16
-	VCMPPS      $1, Z9, Z16, K2
-	VBLENDMPS   Z10, Z7, K2, Z17
-	VBLENDMPS   Z11, Z8, K2, Z18
-	VCMPPS      $1, Z12, Z16, K2
-	VBLENDMPS   Z13, Z18, K2, Z18
-	VANDPS      Z14, Z16, Z19
-	VDIVPS      Z19, Z17, Z17
-	VSQRTPS     Z17, Z17
-	VMULPS      Z18, Z17, Z17
-	VPTERNLOGD  $0x78, Z15, Z16, Z17
-	MOVQ        width_arg+40(FP), R8
-	IMULQ       SI, R8
-	MOVQ        408(SP), R13
-	ADDQ        R8, R13
-	CMPQ        R8, dst_len+8(FP)
-	JCC         rare26
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMPQ        R13, dst_len+8(FP)
-	JCC         rare26
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	TESTB       AX, AX
-	JNE         rare27
+block25:
+#line 80 "places.go"
+	MOVQ src_len+24(FP), R9
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), R10
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), R11
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data75<>(SB), X7; VBROADCASTSS data70<>(SB), X1; VBROADCASTSS data77<>(SB), X4; VBROADCASTSS data79<>(SB), X2
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), X6; VXORPS X5, X5, X5; VBROADCASTSS data68<>(SB), X0; VBROADCASTSS data78<>(SB), X3
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R13
+#line 80 "places.go"
+	MOVQ width_arg+40(FP), BX
 
-rare26:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPBROADCASTQ R8, Z16
-	VPADDQ      Z6, Z16, Z18
-	VPADDQ      Z1, Z16, Z16
-	TESTB       R14, R14
-	JNE         rare37
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPCMPUQ     $1, Z18, Z3, K2
-	VPCMPUQ     $1, Z16, Z3, K3
-	KORTESTB    K3, K2
-	JNE         rare38
+loop26:
+#line 80 "places.go"
+	MOVQ SI, R12; ORQ $0x3fff, R12; CMPQ R11, R12; CMOVQLT R11, R12
 
-rare27:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVSS      X17, (R13)(R8*4)
-	MOVQ        552(SP), R13
-	VPEXTRD     $1, X17, (R13)(R8*4)
-	MOVQ        560(SP), R13
-	VPEXTRD     $2, X17, (R13)(R8*4)
-	MOVQ        568(SP), R13
-	VPEXTRD     $3, X17, (R13)(R8*4)
-	VEXTRACTF32X4 $1, Y17, X16
-	MOVQ        576(SP), R13
-	VMOVSS      X16, (R13)(R8*4)
-	MOVQ        584(SP), R13
-	VPEXTRD     $1, X16, (R13)(R8*4)
-	MOVQ        592(SP), R13
-	VPEXTRD     $2, X16, (R13)(R8*4)
-	MOVQ        600(SP), R13
-	VPEXTRD     $3, X16, (R13)(R8*4)
-	VEXTRACTF32X4 $2, Z17, X16
-	MOVQ        608(SP), R13
-	VMOVSS      X16, (R13)(R8*4)
-	MOVQ        616(SP), R13
-	VPEXTRD     $1, X16, (R13)(R8*4)
-	MOVQ        624(SP), R13
-	VPEXTRD     $2, X16, (R13)(R8*4)
-	MOVQ        680(SP), R13
-	VPEXTRD     $3, X16, (R13)(R8*4)
-	VEXTRACTF32X4 $3, Z17, X16
-	MOVQ        688(SP), R13
-	VMOVSS      X16, (R13)(R8*4)
-	MOVQ        696(SP), R13
-	VPEXTRD     $1, X16, (R13)(R8*4)
-	MOVQ        504(SP), R13
-	VPEXTRD     $2, X16, (R13)(R8*4)
-	MOVQ        520(SP), R13
-	VPEXTRD     $3, X16, (R13)(R8*4)
-	// places.go:80: for i := range n {
-	ADDQ        $16, SI
-	CMPQ        SI, 392(SP)
-	JLS         loop22
-	JMP         rare39
+loop27:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ SI, R14; IMULQ BX, R14; MOVQ SI, CX; IMULQ DI, CX; CMPQ CX, R9; JCC done58; VMOVSS (R13)(CX*4), X8; VCMPSS $1, X2, X8, K1; VBLENDMPS X3, X0, K1, X9
+#line 81 "places.go"
+	VCMPSS $1, X2, X8, K1; VBLENDMPS X4, X1, K1, X10; VCMPSS $1, X5, X8, K1; VBLENDMPS X6, X10, K1, X10; VANDPS X7, X8, X11; VDIVSS X11, X9, X9
+#line 81 "places.go"
+	VSQRTSS X9, X9, X9; VMULSS X10, X9, X9; VMOVD X9, CX; VMOVD X8, AX; ANDL $-2147483648, AX; XORL AX, CX; VMOVD CX, X8; CMPQ R14, R10; JCC done57
+#line 81 "places.go"
+	VMOVSS X8, (R8)(R14*4); ADDQ $1, SI
+#line 80 "places.go" // for i := range n {
+	CMPQ SI, R12; JLT loop27; CMPQ SI, R11; JLT rare56
 
-rare28:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPBROADCASTQ 384(SP), Y9
-	VXORPS      X10, X10, X10
-	VPMULLQ     data71<>(SB), Y9, Y10
-	VPBROADCASTQ DI, Y9
-	VPADDQ      Y10, Y9, Y9
-	MOVQ        src_len+24(FP), R10
-	TESTQ       R10, R10
-	JEQ         rare40
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	LEAQ        -1(R10), DX
-	MOVQ        $0x7fffffffffffffff, R10
-	CMPQ        DX, R10
-	CMOVQCC     R10, DX
-	VPBROADCASTQ DX, Y10
-	VPCMPUQ     $1, Y9, Y10, K1
-	KMOVQ       data78<>(SB), K2
-	KTESTB      K2, K1
-	JEQ         block9
-	JMP         rare41
+done28:
+#line 80 "places.go"
+	XORL BX, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare29:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	VPBROADCASTQ width_arg+40(FP), Y9
-	VXORPS      X11, X11, X11
-	VPMULLQ     data71<>(SB), Y9, Y11
-	VPBROADCASTQ DI, Y9
-	VPADDQ      Y11, Y9, Y9
-	MOVQ        dst_len+8(FP), R10
-	TESTQ       R10, R10
-	JEQ         rare42
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	LEAQ        -1(R10), DX
-	MOVQ        $0x7fffffffffffffff, R10
-	CMPQ        DX, R10
-	CMOVQCC     R10, DX
-	VPBROADCASTQ DX, Y11
-	VPCMPUQ     $1, Y9, Y11, K1
-	KMOVQ       data78<>(SB), K2
-	KTESTB      K2, K1
-	JEQ         block10
-	JMP         rare43
+block29:
+#line 80 "places.go"
+	XORL R8, R8; JMP block10
 
-yield30:
-	MOVQ        SI, 632(SP)
-	MOVQ        DI, 384(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        632(SP), SI
-	MOVQ        src_len+24(FP), R12
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        n_arg+32(FP), R11
-	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), X7
-	VBROADCASTSS data66<>(SB), X1
-	VBROADCASTSS data67<>(SB), X4
-	VBROADCASTSS data70<>(SB), X2
-	VBROADCASTSS data65<>(SB), X6
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data68<>(SB), X0
-	VBROADCASTSS data69<>(SB), X3
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        width_arg+40(FP), R9
-	MOVQ        (TLS), BX
-	MOVQ        384(SP), DI
-	JMP         block14
+block30:
+#line 80 "places.go"
+	XORL SI, SI; JMP block25
 
-done31:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R14, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
+block31:
+#line 80 "places.go"
+	XORL SI, SI; JMP block25
 
-done32:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        CX, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	VZEROUPPER
-	RET
+block32:
+#line 80 "places.go"
+	XORL SI, SI; JMP block24
 
 rare33:
-	MOVQ        384(SP), DI
-	JMP         block11
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare34
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ R8, R10; SHLQ $1, R10; MOVQ $-1, R11; BZHIQ R10, R11, R10; KMOVQ R10, K1
+#line 81 "places.go"
+	MOVQ src_ptr+16(FP), R10; VMOVDQU32.Z (R10), K1, Z0; KSHIFTRQ $16, K1, K1; VMOVDQU32.Z 64(R10), K1, Z1; BZHIQ R8, R11, R12; KMOVQ R12, K1
+#line 81 "places.go"
+	VMOVUPS data30<>(SB), Z2; VPERMT2PS Z1, Z2, Z0; VBROADCASTSS data82<>(SB), Z1; VBLENDMPS Z0, Z1, K1, Z0; VCMPPS.BCST $1, data79<>(SB), Z0, K2
+#line 81 "places.go"
+	VBROADCASTSS data68<>(SB), Z1; VBLENDMPS.BCST data78<>(SB), Z1, K2, Z3; VBROADCASTSS data70<>(SB), Z4; VBLENDMPS.BCST data77<>(SB), Z4, K2, Z5
+#line 81 "places.go"
+	VCMPPS.BCST $1, data86<>(SB), Z0, K2; VBLENDMPS.BCST data76<>(SB), Z5, K2, Z5; VANDPS.BCST data75<>(SB), Z0, Z6; VDIVPS Z6, Z3, Z3; VSQRTPS Z3, Z3
+#line 81 "places.go"
+	VMULPS Z5, Z3, Z3; VPTERNLOGD.BCST $0x78, data43<>(SB), Z0, Z3
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R12; VMOVDQU32 Z3, K1, (R12); JMP rare35
 
 rare34:
-	MOVQ        384(SP), DI
-	JMP         block11
+#line 81 "places.go"
+	XORL R8, R8
 
 rare35:
-	MOVQ        384(SP), DI
-	JMP         block11
+#line 80 "places.go" // for i := range n {
+	CMPQ R9, $0x200000; JCS block1
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R12; LEAQ (R12)(R8*4), R10; NEGQ R10; ANDL $63, R10; TESTQ R10, R10; JNE block1; LEAQ -80(R9), R10; MOVQ (TLS), R14
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R11; VBROADCASTSS data43<>(SB), Z9; VBROADCASTSS data75<>(SB), Z8; VBROADCASTSS data70<>(SB), Z4; VBROADCASTSS data77<>(SB), Z5
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), Z7; VXORPS X6, X6, X6; VBROADCASTSS data68<>(SB), Z1; VBROADCASTSS data78<>(SB), Z3; VBROADCASTSS data79<>(SB), Z0
+#line 80 "places.go"
+	VMOVUPS data30<>(SB), Z2
 
-rare36:
-	MOVQ        384(SP), DI
-	JMP         block11
+loop36:
+#line 80 "places.go"
+	MOVQ R8, CX; ORQ $0x3fff, CX; CMPQ R10, CX; CMOVQCS R10, CX
 
-rare37:
-	MOVQ        384(SP), DI
-	JMP         block11
+loop37:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VMOVUPS (R11)(R8*8), Z10; VPERMT2PS 64(R11)(R8*8), Z2, Z10; VCMPPS $1, Z0, Z10, K1; VBLENDMPS Z3, Z1, K1, Z11; VBLENDMPS Z5, Z4, K1, Z12
+#line 81 "places.go"
+	VCMPPS $1, Z6, Z10, K1; VBLENDMPS Z7, Z12, K1, Z12; VANDPS Z8, Z10, Z13; VDIVPS Z13, Z11, Z11; VSQRTPS Z11, Z11; VMULPS Z12, Z11, Z11
+#line 81 "places.go"
+	VPTERNLOGD $0x78, Z9, Z10, Z11; VMOVNTPS Z11, (R12)(R8*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $16, R8; CMPQ R8, CX; JLS loop37; CMPQ R8, R10; JHI rare38; CMPQ SP, 16(R14); JHI loop36; MOVQ R8, 384(SP); MOVQ R10, 640(SP); MOVQ R13, 392(SP)
+#line 80 "places.go"
+	MOVQ R9, 632(SP); VZEROUPPER; CALL yield<>(SB)
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R11; VBROADCASTSS data43<>(SB), Z9; VBROADCASTSS data75<>(SB), Z8; VBROADCASTSS data70<>(SB), Z4; VBROADCASTSS data77<>(SB), Z5
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), Z7; VXORPS X6, X6, X6; VBROADCASTSS data68<>(SB), Z1; VBROADCASTSS data78<>(SB), Z3; VBROADCASTSS data79<>(SB), Z0
+#line 80 "places.go"
+	VMOVUPS data30<>(SB), Z2; MOVQ 384(SP), R8; MOVQ 640(SP), R10; MOVQ 392(SP), R13; MOVQ 632(SP), R9; JMP loop36
 
 rare38:
-	MOVQ        384(SP), DI
-	JMP         block11
+#line 80 "places.go"
+	SFENCE; JMP block1
 
 rare39:
-	MOVQ        BX, R11
-	JMP         block5
+#line 80 "places.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop2; MOVQ R8, 384(SP); MOVQ R10, 640(SP); MOVQ R13, 392(SP); MOVQ R9, 632(SP); VZEROUPPER; CALL yield<>(SB)
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R11; VBROADCASTSS data43<>(SB), Z9; VBROADCASTSS data75<>(SB), Z8; VBROADCASTSS data70<>(SB), Z4; VBROADCASTSS data77<>(SB), Z5
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), Z7; VXORPS X6, X6, X6; VBROADCASTSS data68<>(SB), Z1; VBROADCASTSS data78<>(SB), Z3; VBROADCASTSS data79<>(SB), Z0
+#line 80 "places.go"
+	VMOVUPS data30<>(SB), Z2; MOVQ 384(SP), R8; MOVQ 640(SP), R10; MOVQ 392(SP), R13; MOVQ 632(SP), R9; JMP loop2
 
 rare40:
-	MOVQ        384(SP), DI
-	JMP         block11
+#line 80 "places.go"
+	LEAQ -1(R12)(CX*4), AX; LEAQ (AX)(R14*8), AX; LEAQ 63(R12)(CX*4), CX; XORQ CX, AX; TESTQ $-4096, AX; JNE block9; LEAQ -1(R13)(R8*4), CX
+#line 80 "places.go"
+	LEAQ (CX)(R14*4), CX; LEAQ 31(R13)(R8*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JEQ block8; JMP block9
 
 rare41:
-	MOVQ        384(SP), DI
-	JMP         block11
+#line 80 "places.go"
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop11; MOVQ R8, 384(SP); VZEROUPPER; CALL yield<>(SB)
+#line 80 "places.go"
+	MOVQ src_len+24(FP), SI
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), DI; MOVQ (TLS), R14
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R13; VBROADCASTSS data75<>(SB), X7; VBROADCASTSS data70<>(SB), X1; VBROADCASTSS data77<>(SB), X4; VBROADCASTSS data79<>(SB), X2
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), X6; VXORPS X5, X5, X5; VBROADCASTSS data68<>(SB), X0; VBROADCASTSS data78<>(SB), X3
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R12; MOVQ 384(SP), R8; JMP loop11
 
-rare42:
-	MOVQ        384(SP), DI
-	JMP         block11
+done42:
+#line 80 "places.go"
+	MOVL $1, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 80 "places.go"
+	MOVQ R8, r1+56(FP)
+#line 80 "places.go"
+	MOVQ DI, r2+64(FP); VZEROUPPER; RET
 
-rare43:
-	MOVQ        384(SP), DI
-	JMP         block11
+done43:
+#line 80 "places.go"
+	MOVL $1, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 80 "places.go"
+	MOVQ R10, r1+56(FP)
+#line 80 "places.go"
+	MOVQ SI, r2+64(FP); VZEROUPPER; RET
+
+yield44:
+#line 80 "places.go"
+	MOVQ SI, 632(SP); MOVQ BX, 672(SP); MOVQ R9, 664(SP); MOVQ DX, 656(SP); MOVQ R14, 648(SP); MOVQ AX, 416(SP); MOVQ CX, 400(SP); MOVQ R10, 640(SP)
+#line 80 "places.go"
+	MOVQ 616(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 616(SP); MOVQ 592(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 592(SP); MOVQ 576(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 576(SP); MOVQ 560(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 560(SP); MOVQ 544(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 544(SP); MOVQ 528(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 528(SP); MOVQ 512(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 512(SP); MOVQ 496(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 496(SP); MOVQ 480(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 480(SP); MOVQ 464(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 464(SP); MOVQ 448(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 448(SP); MOVQ 432(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 432(SP); MOVQ 424(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 424(SP); MOVQ 624(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 624(SP); MOVQ 608(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 608(SP); MOVQ 600(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 600(SP); MOVQ 584(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 584(SP); MOVQ 568(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 568(SP); MOVQ 552(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 552(SP); MOVQ 536(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 536(SP); MOVQ 520(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 520(SP); MOVQ 504(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 504(SP); MOVQ 488(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 488(SP); MOVQ 472(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 472(SP); MOVQ 456(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 456(SP); MOVQ 440(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 440(SP); MOVQ 672(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 672(SP); MOVQ 664(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 664(SP); MOVQ 656(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 656(SP); MOVQ 648(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 648(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 616(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 616(SP); MOVQ 592(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 592(SP); MOVQ 576(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 576(SP); MOVQ 560(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 560(SP); MOVQ 544(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 544(SP); MOVQ 528(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 528(SP); MOVQ 512(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 512(SP); MOVQ 496(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 496(SP); MOVQ 480(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 480(SP); MOVQ 464(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 464(SP); MOVQ 448(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 448(SP); MOVQ 432(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 432(SP); MOVQ 424(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 424(SP); MOVQ 624(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 624(SP); MOVQ 608(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 608(SP); MOVQ 600(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 600(SP); MOVQ 584(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 584(SP); MOVQ 568(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 568(SP); MOVQ 552(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 552(SP); MOVQ 536(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 536(SP); MOVQ 520(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 520(SP); MOVQ 504(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 504(SP); MOVQ 488(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 488(SP); MOVQ 472(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 472(SP); MOVQ 456(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 456(SP); MOVQ 440(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 440(SP); MOVQ 672(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 672(SP); MOVQ 664(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 664(SP); MOVQ 656(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 656(SP); MOVQ 648(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 648(SP); MOVQ 632(SP), SI; MOVQ (TLS), DI
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R11; VBROADCASTSS data43<>(SB), Z9; VBROADCASTSS data75<>(SB), Z8; VBROADCASTSS data70<>(SB), Z4; VBROADCASTSS data77<>(SB), Z5
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), Z7; VXORPS X6, X6, X6; VBROADCASTSS data68<>(SB), Z1; VBROADCASTSS data78<>(SB), Z3; VBROADCASTSS data79<>(SB), Z2
+#line 80 "places.go"
+	KMOVQ data84<>(SB), K1; VMOVUPS data85<>(SB), Z0; MOVQ 672(SP), BX; MOVQ 664(SP), R9; MOVQ 656(SP), DX; MOVQ 648(SP), R14; MOVQ 416(SP), AX
+#line 80 "places.go"
+	MOVQ 400(SP), CX; MOVQ 640(SP), R10; JMP block15
+
+rare45:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VPBROADCASTQ 384(SP), Z10; VXORPS X11, X11, X11; VPMULLQ data87<>(SB), Z10, Z11; VXORPS X12, X12, X12; VPMULLQ data88<>(SB), Z10, Z12
+#line 81 "places.go"
+	VPBROADCASTQ R8, Z10; VPADDQ Z11, Z10, Z11; VPADDQ Z12, Z10, Z10
+#line 81 "places.go"
+	MOVQ src_len+24(FP), R12; LEAQ -1(R12), R13; MOVQ $0x7fffffffffffffff, R12; CMPQ R13, R12; CMOVQCC R12, R13; VPBROADCASTQ R13, Z12
+#line 81 "places.go"
+	VPCMPUQ $1, Z11, Z12, K2; VPCMPUQ $1, Z10, Z12, K3; KORTESTB K3, K2; JEQ block16; JMP rare59
+
+rare46:
+#line 81 "places.go"
+	VPBROADCASTQ width_arg+40(FP), Z10
+#line 81 "places.go"
+	VXORPS X12, X12, X12; VPMULLQ data87<>(SB), Z10, Z12; VXORPS X13, X13, X13; VPMULLQ data88<>(SB), Z10, Z13; VPBROADCASTQ R8, Z10; VPADDQ Z12, Z10, Z12
+#line 81 "places.go"
+	VPADDQ Z13, Z10, Z10
+#line 81 "places.go"
+	MOVQ dst_len+8(FP), R13; ADDQ $-1, R13; MOVQ $0x7fffffffffffffff, R12; CMPQ R13, R12; CMOVQCC R12, R13; VPBROADCASTQ R13, Z13; VPCMPUQ $1, Z12, Z13, K2
+#line 81 "places.go"
+	VPCMPUQ $1, Z10, Z13, K3; KORTESTB K3, K2; JNE rare60; MOVQ 440(SP), R12; JMP block17
+
+rare47:
+#line 81 "places.go"
+	VPBROADCASTQ DI, Z0; VMOVUPS data87<>(SB), Z1; VXORPS X2, X2, X2; VPMULLQ Z1, Z0, Z2; VMOVUPS data88<>(SB), Z3; VXORPS X4, X4, X4; VPMULLQ Z3, Z0, Z4
+#line 81 "places.go"
+	XORL R11, R11; TESTQ R12, R12; SETEQ R11; LEAQ -1(R12), R14; MOVQ $0x7fffffffffffffff, DX; CMPQ R14, DX; CMOVQCC DX, R14; VPBROADCASTQ R14, Z0
+#line 81 "places.go"
+	VPBROADCASTQ SI, Z5; VXORPS X6, X6, X6; VPMULLQ Z1, Z5, Z6; VXORPS X1, X1, X1; VPMULLQ Z3, Z5, Z1; XORL R14, R14; TESTQ R9, R9; SETEQ R14
+#line 81 "places.go"
+	LEAQ -1(R9), BX; CMPQ BX, DX; CMOVQCC DX, BX; VPBROADCASTQ BX, Z3
+#line 81 "places.go"
+	MOVQ src_ptr+16(FP), BX; LEAQ (BX)(SI*4), DX; LEAQ (BX)(SI*8), R9; MOVQ R8, 392(SP); IMUL3Q $12, SI, R8; LEAQ (BX)(R8*1), R12; MOVQ R14, 656(SP)
+#line 81 "places.go"
+	MOVQ SI, R14; SHLQ $4, R14; MOVQ AX, 416(SP); LEAQ (BX)(R14*1), AX; MOVQ R13, 408(SP); IMUL3Q $20, SI, R13; MOVQ AX, 432(SP); LEAQ (BX)(R13*1), AX
+#line 81 "places.go"
+	MOVQ AX, 440(SP); IMUL3Q $24, SI, AX; MOVQ R12, 672(SP); LEAQ (BX)(AX*1), R12; MOVQ R12, 448(SP); IMUL3Q $28, SI, R12; MOVQ R9, 424(SP)
+#line 81 "places.go"
+	LEAQ (BX)(R12*1), R9; MOVQ R9, 456(SP); MOVQ SI, R9; SHLQ $5, R9; MOVQ DX, 664(SP); LEAQ (BX)(R9*1), DX; MOVQ DX, 464(SP); IMUL3Q $36, SI, DX
+#line 81 "places.go"
+	MOVQ R11, 648(SP); LEAQ (BX)(DX*1), R11; MOVQ R11, 472(SP); IMUL3Q $40, SI, R11; MOVQ CX, 400(SP); LEAQ (BX)(R11*1), CX; MOVQ CX, 480(SP)
+#line 81 "places.go"
+	IMUL3Q $44, SI, CX; MOVQ R10, 640(SP); LEAQ (BX)(CX*1), R10; MOVQ R10, 488(SP); IMUL3Q $48, SI, R10; MOVQ DI, 384(SP); LEAQ (BX)(R10*1), DI
+#line 81 "places.go"
+	MOVQ DI, 496(SP); IMUL3Q $52, SI, DI; MOVQ DI, 504(SP); ADDQ BX, DI; MOVQ DI, 512(SP); IMUL3Q $56, SI, DI; MOVQ DI, 520(SP); ADDQ BX, DI
+#line 81 "places.go"
+	MOVQ DI, 528(SP); IMUL3Q $60, SI, DI; ADDQ DI, BX; MOVQ BX, 544(SP)
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), BX; MOVQ DI, 536(SP); LEAQ (BX)(SI*4), DI; LEAQ (BX)(SI*8), SI; ADDQ BX, R8; ADDQ BX, R14; ADDQ BX, R13; ADDQ BX, AX; ADDQ BX, R12
+#line 81 "places.go"
+	ADDQ BX, R9; ADDQ BX, DX; ADDQ BX, R11; ADDQ BX, CX; ADDQ BX, R10; MOVQ R10, 688(SP); MOVQ 504(SP), R10; ADDQ BX, R10; MOVQ R10, 696(SP)
+#line 81 "places.go"
+	MOVQ 520(SP), R10; ADDQ BX, R10; MOVQ R10, 504(SP); MOVQ 536(SP), R10; ADDQ BX, R10; MOVQ R10, 520(SP); MOVQ CX, 680(SP); MOVQ R11, 624(SP)
+#line 81 "places.go"
+	MOVQ DX, 616(SP); MOVQ R9, 608(SP); MOVQ R12, 600(SP); MOVQ AX, 592(SP); MOVQ R13, 584(SP); MOVQ R14, 576(SP); MOVQ R8, 568(SP); MOVQ SI, 560(SP)
+#line 81 "places.go"
+	MOVQ DI, 552(SP); MOVQ (TLS), DI
+#line 81 "places.go"
+	MOVQ src_ptr+16(FP), BX; VBROADCASTSS data43<>(SB), Z15; VBROADCASTSS data75<>(SB), Z14; VBROADCASTSS data70<>(SB), Z8; VBROADCASTSS data77<>(SB), Z11
+#line 81 "places.go"
+	VBROADCASTSS data76<>(SB), Z13; VXORPS X12, X12, X12; VBROADCASTSS data68<>(SB), Z7; VBROADCASTSS data78<>(SB), Z10; VBROADCASTSS data79<>(SB), Z9
+#line 81 "places.go"
+	KMOVQ data84<>(SB), K1; VMOVUPS data85<>(SB), Z5; MOVQ 424(SP), R9; MOVQ 664(SP), DX; MOVQ 656(SP), R14; MOVQ 648(SP), R11; MOVQ 416(SP), AX
+#line 81 "places.go"
+	MOVQ 400(SP), CX; MOVQ 640(SP), R10; XORL SI, SI
+
+loop48:
+#line 80 "places.go" // for i := range n {
+	CMPQ SP, 16(DI); JHI rare49; MOVQ SI, 632(SP); MOVQ R9, 424(SP); MOVQ DX, 664(SP); VMOVUPS Z3, 320(SP); MOVQ R14, 656(SP); VMOVUPS Z1, 256(SP)
+#line 80 "places.go"
+	VMOVUPS Z6, 192(SP); VMOVUPS Z0, 128(SP); MOVQ R11, 648(SP); VMOVUPS Z4, 64(SP); VMOVUPS Z2, 0(SP); MOVQ AX, 416(SP); MOVQ CX, 400(SP)
+#line 80 "places.go"
+	MOVQ R10, 640(SP); MOVQ 520(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 520(SP); MOVQ 504(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 504(SP); MOVQ 696(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 696(SP); MOVQ 688(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 688(SP); MOVQ 680(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 680(SP); MOVQ 624(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 624(SP); MOVQ 616(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 616(SP); MOVQ 608(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 608(SP); MOVQ 600(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 600(SP); MOVQ 592(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 592(SP); MOVQ 584(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 584(SP); MOVQ 576(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 576(SP); MOVQ 568(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 568(SP); MOVQ 560(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 560(SP); MOVQ 552(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 552(SP); MOVQ 544(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 544(SP); MOVQ 528(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 528(SP); MOVQ 512(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 512(SP); MOVQ 496(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 496(SP); MOVQ 488(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 488(SP); MOVQ 480(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 480(SP); MOVQ 472(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 472(SP); MOVQ 464(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 464(SP); MOVQ 456(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 456(SP); MOVQ 448(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 448(SP); MOVQ 440(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 440(SP); MOVQ 432(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 432(SP); MOVQ 672(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 672(SP); MOVQ 424(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 424(SP); MOVQ 664(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 664(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 520(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 520(SP); MOVQ 504(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 504(SP); MOVQ 696(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 696(SP); MOVQ 688(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 688(SP); MOVQ 680(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 680(SP); MOVQ 624(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 624(SP); MOVQ 616(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 616(SP); MOVQ 608(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 608(SP); MOVQ 600(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 600(SP); MOVQ 592(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 592(SP); MOVQ 584(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 584(SP); MOVQ 576(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 576(SP); MOVQ 568(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 568(SP); MOVQ 560(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 560(SP); MOVQ 552(SP), BX
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 552(SP); MOVQ 544(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 544(SP); MOVQ 528(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 528(SP); MOVQ 512(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 512(SP); MOVQ 496(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 496(SP); MOVQ 488(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 488(SP); MOVQ 480(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 480(SP); MOVQ 472(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 472(SP); MOVQ 464(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 464(SP); MOVQ 456(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 456(SP); MOVQ 448(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 448(SP); MOVQ 440(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 440(SP); MOVQ 432(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 432(SP); MOVQ 672(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 672(SP); MOVQ 424(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 424(SP); MOVQ 664(SP), BX
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 664(SP); MOVQ 632(SP), SI; MOVQ (TLS), DI
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), BX; VBROADCASTSS data43<>(SB), Z15; VBROADCASTSS data75<>(SB), Z14; VBROADCASTSS data70<>(SB), Z8; VBROADCASTSS data77<>(SB), Z11
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), Z13; VXORPS X12, X12, X12; VBROADCASTSS data68<>(SB), Z7; VBROADCASTSS data78<>(SB), Z10; VBROADCASTSS data79<>(SB), Z9
+#line 80 "places.go"
+	KMOVQ data84<>(SB), K1; VMOVUPS data85<>(SB), Z5; MOVQ 424(SP), R9; MOVQ 664(SP), DX; VMOVUPS 320(SP), Z3; MOVQ 656(SP), R14; VMOVUPS 256(SP), Z1
+#line 80 "places.go"
+	VMOVUPS 192(SP), Z6; VMOVUPS 128(SP), Z0; MOVQ 648(SP), R11; VMOVUPS 64(SP), Z4; VMOVUPS 0(SP), Z2; MOVQ 416(SP), AX; MOVQ 400(SP), CX
+#line 80 "places.go"
+	MOVQ 640(SP), R10
+
+rare49:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVQ 384(SP), R8; IMULQ SI, R8; LEAQ (R8)(R10*1), R12
+#line 81 "places.go"
+	CMPQ R8, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare50
+#line 81 "places.go"
+	CMPQ R12, src_len+24(FP)
+#line 81 "places.go"
+	JCC rare50; TESTB CX, CX; JNE rare51
+
+rare50:
+#line 81 "places.go"
+	VPBROADCASTQ R8, Z16; VPADDQ Z2, Z16, Z17; VPADDQ Z4, Z16, Z16; TESTB R11, R11; JNE rare61; VPCMPUQ $1, Z17, Z0, K2; VPCMPUQ $1, Z16, Z0, K3
+#line 81 "places.go"
+	KORTESTB K3, K2; JNE rare62
+
+rare51:
+#line 81 "places.go"
+	VBROADCASTSS (BX)(R8*4), X16; VPINSRD $1, 4(DX)(R8*4), X16, X16; VPINSRD $2, 8(R9)(R8*4), X16, X16; MOVQ 672(SP), R12
+#line 81 "places.go"
+	VPINSRD $3, 12(R12)(R8*4), X16, X16; MOVQ 432(SP), R13; VBROADCASTSS 16(R13)(R8*4), X17; MOVQ 440(SP), R13; VPINSRD $1, 20(R13)(R8*4), X17, X17
+#line 81 "places.go"
+	MOVQ 448(SP), R13; VPINSRD $2, 24(R13)(R8*4), X17, X17; MOVQ 456(SP), R13; VPINSRD $3, 28(R13)(R8*4), X17, X17; MOVQ 464(SP), R13
+#line 81 "places.go"
+	VBROADCASTSS 32(R13)(R8*4), X18; MOVQ 472(SP), R13; VPINSRD $1, 36(R13)(R8*4), X18, X18; MOVQ 480(SP), R13; VPINSRD $2, 40(R13)(R8*4), X18, X18
+#line 81 "places.go"
+	MOVQ 488(SP), R13; VPINSRD $3, 44(R13)(R8*4), X18, X18; MOVQ 496(SP), R13; VBROADCASTSS 48(R13)(R8*4), X19; MOVQ 512(SP), R13
+#line 81 "places.go"
+	VPINSRD $1, 52(R13)(R8*4), X19, X19; MOVQ 528(SP), R13; VPINSRD $2, 56(R13)(R8*4), X19, X19; MOVQ 544(SP), R13; VPINSRD $3, 60(R13)(R8*4), X19, X19
+#line 81 "places.go"
+	VINSERTF32X4 $1, X17, Y16, Y16; VPERMT2PS Z19, Z5, Z18; VBLENDMPS Z18, Z16, K1, Z16; VCMPPS $1, Z9, Z16, K2; VBLENDMPS Z10, Z7, K2, Z17
+#line 81 "places.go"
+	VBLENDMPS Z11, Z8, K2, Z18; VCMPPS $1, Z12, Z16, K2; VBLENDMPS Z13, Z18, K2, Z18; VANDPS Z14, Z16, Z19; VDIVPS Z19, Z17, Z17; VSQRTPS Z17, Z17
+#line 81 "places.go"
+	VMULPS Z18, Z17, Z17; VPTERNLOGD $0x78, Z15, Z16, Z17
+#line 81 "places.go"
+	MOVQ width_arg+40(FP), R8; IMULQ SI, R8; MOVQ 408(SP), R13; ADDQ R8, R13
+#line 81 "places.go"
+	CMPQ R8, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare52
+#line 81 "places.go"
+	CMPQ R13, dst_len+8(FP)
+#line 81 "places.go"
+	JCC rare52; TESTB AX, AX; JNE rare53
+
+rare52:
+#line 81 "places.go"
+	VPBROADCASTQ R8, Z16; VPADDQ Z6, Z16, Z18; VPADDQ Z1, Z16, Z16; TESTB R14, R14; JNE rare63; VPCMPUQ $1, Z18, Z3, K2; VPCMPUQ $1, Z16, Z3, K3
+#line 81 "places.go"
+	KORTESTB K3, K2; JNE rare64
+
+rare53:
+#line 81 "places.go"
+	MOVQ dst_ptr+0(FP), R13; VMOVSS X17, (R13)(R8*4); MOVQ 552(SP), R13; VPEXTRD $1, X17, (R13)(R8*4); MOVQ 560(SP), R13; VPEXTRD $2, X17, (R13)(R8*4)
+#line 81 "places.go"
+	MOVQ 568(SP), R13; VPEXTRD $3, X17, (R13)(R8*4); VEXTRACTF32X4 $1, Y17, X16; MOVQ 576(SP), R13; VMOVSS X16, (R13)(R8*4); MOVQ 584(SP), R13
+#line 81 "places.go"
+	VPEXTRD $1, X16, (R13)(R8*4); MOVQ 592(SP), R13; VPEXTRD $2, X16, (R13)(R8*4); MOVQ 600(SP), R13; VPEXTRD $3, X16, (R13)(R8*4)
+#line 81 "places.go"
+	VEXTRACTF32X4 $2, Z17, X16; MOVQ 608(SP), R13; VMOVSS X16, (R13)(R8*4); MOVQ 616(SP), R13; VPEXTRD $1, X16, (R13)(R8*4); MOVQ 624(SP), R13
+#line 81 "places.go"
+	VPEXTRD $2, X16, (R13)(R8*4); MOVQ 680(SP), R13; VPEXTRD $3, X16, (R13)(R8*4); VEXTRACTF32X4 $3, Z17, X16; MOVQ 688(SP), R13; VMOVSS X16, (R13)(R8*4)
+#line 81 "places.go"
+	MOVQ 696(SP), R13; VPEXTRD $1, X16, (R13)(R8*4); MOVQ 504(SP), R13; VPEXTRD $2, X16, (R13)(R8*4); MOVQ 520(SP), R13; VPEXTRD $3, X16, (R13)(R8*4)
+#line 80 "places.go" // for i := range n {
+	ADDQ $16, SI; CMPQ SI, 392(SP); JLS loop48; JMP rare65
+
+rare54:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	VPBROADCASTQ 384(SP), Y9; VXORPS X10, X10, X10; VPMULLQ data80<>(SB), Y9, Y10; VPBROADCASTQ DI, Y9; VPADDQ Y10, Y9, Y9
+#line 81 "places.go"
+	MOVQ src_len+24(FP), R10; TESTQ R10, R10; JEQ rare66; LEAQ -1(R10), DX; MOVQ $0x7fffffffffffffff, R10; CMPQ DX, R10; CMOVQCC R10, DX
+#line 81 "places.go"
+	VPBROADCASTQ DX, Y10; VPCMPUQ $1, Y9, Y10, K1; KMOVQ data89<>(SB), K2; KTESTB K2, K1; JEQ block22; JMP rare67
+
+rare55:
+#line 81 "places.go"
+	VPBROADCASTQ width_arg+40(FP), Y9
+#line 81 "places.go"
+	VXORPS X11, X11, X11; VPMULLQ data80<>(SB), Y9, Y11; VPBROADCASTQ DI, Y9; VPADDQ Y11, Y9, Y9
+#line 81 "places.go"
+	MOVQ dst_len+8(FP), R10; TESTQ R10, R10; JEQ rare68; LEAQ -1(R10), DX; MOVQ $0x7fffffffffffffff, R10; CMPQ DX, R10; CMOVQCC R10, DX
+#line 81 "places.go"
+	VPBROADCASTQ DX, Y11; VPCMPUQ $1, Y9, Y11, K1; KMOVQ data89<>(SB), K2; KTESTB K2, K1; JEQ block23; JMP rare69
+
+rare56:
+#line 80 "places.go" // for i := range n {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop26; MOVQ SI, 632(SP); MOVQ DI, 384(SP); VZEROUPPER; CALL yield<>(SB)
+#line 80 "places.go"
+	MOVQ src_len+24(FP), R9
+#line 80 "places.go"
+	MOVQ dst_len+8(FP), R10; MOVQ (TLS), R12
+#line 80 "places.go"
+	MOVQ n_arg+32(FP), R11; MOVQ 632(SP), SI
+#line 80 "places.go"
+	MOVQ dst_ptr+0(FP), R8; VBROADCASTSS data75<>(SB), X7; VBROADCASTSS data70<>(SB), X1; VBROADCASTSS data77<>(SB), X4; VBROADCASTSS data79<>(SB), X2
+#line 80 "places.go"
+	VBROADCASTSS data76<>(SB), X6; VXORPS X5, X5, X5; VBROADCASTSS data68<>(SB), X0; VBROADCASTSS data78<>(SB), X3
+#line 80 "places.go"
+	MOVQ src_ptr+16(FP), R13
+#line 80 "places.go"
+	MOVQ width_arg+40(FP), BX; MOVQ 384(SP), DI; JMP loop26
+
+done57:
+#line 80 "places.go"
+	MOVL $1, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 80 "places.go"
+	MOVQ R14, r1+56(FP)
+#line 80 "places.go"
+	MOVQ R10, r2+64(FP); VZEROUPPER; RET
+
+done58:
+#line 80 "places.go"
+	MOVL $1, BX
+#line 80 "places.go"
+	MOVQ BX, r0+48(FP)
+#line 80 "places.go"
+	MOVQ CX, r1+56(FP)
+#line 80 "places.go"
+	MOVQ R9, r2+64(FP); VZEROUPPER; RET
+
+rare59:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
+
+rare60:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
+
+rare61:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
+
+rare62:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
+
+rare63:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
+
+rare64:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
+
+rare65:
+#line 80 "places.go"
+	MOVQ BX, R11; JMP block18
+
+rare66:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
+
+rare67:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
+
+rare68:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
+
+rare69:
+#line 80 "places.go"
+	MOVQ 384(SP), DI; JMP block24
 
 // func lanesBitmapAVX2(words_ptr unsafe.Pointer, words_len int64, x_ptr unsafe.Pointer, x_len int64, least_arg int32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBitmapAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// places.go:87: for w := range words {
-	MOVQ        words_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done6
-	// places.go:90: if x[64*w+j] >= least {
-	MOVL        least_arg+32(FP), SI
-	VMOVD       SI, X0
-	VPBROADCASTD X0, Y0
-	XORL        R9, R9
-	MOVL        $1, R10
-	MOVQ        x_len+24(FP), R8
-	MOVQ        words_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R11
-	XORL        BX, BX
+#line 87 "places.go" // for w := range words {
+	MOVQ words_len+8(FP), BX; TESTQ BX, BX; JLE done6
+#line 90 "places.go" // if x[64*w+j] >= least {
+	MOVL least_arg+32(FP), SI
+#line 90 "places.go"
+	VMOVD SI, X0; VPBROADCASTD X0, Y0; XORL R9, R9; MOVL $1, R10
+#line 90 "places.go"
+	MOVQ x_len+24(FP), R8
+#line 90 "places.go"
+	MOVQ words_ptr+0(FP), R12
+#line 90 "places.go"
+	MOVQ x_ptr+16(FP), DI; MOVQ (TLS), R11; XORL BX, BX
 
 loop1:
-	// places.go:87: for w := range words {
-	CMPQ        SP, 16(R11)
-	JLS         yield7
+#line 87 "places.go" // for w := range words {
+	CMPQ SP, 16(R11); JLS yield7
 
 block2:
-	// places.go:90: if x[64*w+j] >= least {
-	MOVQ        BX, R13
-	SHLQ        $6, R13
-	// places.go:89: for j := range 64 {
-	CMPQ        R13, R8
-	JCC         block3
-	// places.go:89: for j := range 64 {
-	MOVQ        R8, R14
-	SUBQ        R13, R14
-	CMPQ        R14, $64
-	CMOVQCC     data60<>(SB), R14
-	CMPQ        R14, $64
-	JNE         block3
-	// places.go:90: if x[64*w+j] >= least {
-	MOVQ        BX, R13
-	SHLQ        $8, R13
-	VPCMPGTD    (DI)(R13*1), Y0, Y1
-	VMOVMSKPS   Y1, R14
-	XORL        $0xff, R14
-	VPCMPGTD    32(DI)(R13*1), Y0, Y1
-	VMOVMSKPS   Y1, CX
-	XORL        $0xff, CX
-	SHLQ        $8, CX
-	VPCMPGTD    64(DI)(R13*1), Y0, Y1
-	VMOVMSKPS   Y1, AX
-	XORL        $0xff, AX
-	SHLQ        $16, AX
-	ORQ         AX, R14
-	VPCMPGTD    96(DI)(R13*1), Y0, Y1
-	VMOVMSKPS   Y1, AX
-	XORL        $0xff, AX
-	SHLQ        $24, AX
-	ORQ         AX, CX
-	VPCMPGTD    128(DI)(R13*1), Y0, Y1
-	VMOVMSKPS   Y1, AX
-	XORL        $0xff, AX
-	SHLQ        $32, AX
-	ORQ         AX, R14
-	VPCMPGTD    160(DI)(R13*1), Y0, Y1
-	VMOVMSKPS   Y1, AX
-	XORL        $0xff, AX
-	SHLQ        $40, AX
-	ORQ         AX, CX
-	VPCMPGTD    192(DI)(R13*1), Y0, Y1
-	VMOVMSKPS   Y1, AX
-	XORL        $0xff, AX
-	SHLQ        $48, AX
-	ORQ         AX, R14
-	VPCMPGTD    224(DI)(R13*1), Y0, Y1
-	VMOVMSKPS   Y1, R13
-	XORL        $0xff, R13
-	SHLQ        $56, R13
-	ORQ         R13, CX
-	// places.go:89: for j := range 64 {
-	ORQ         CX, R14
-	MOVQ        R14, AX
-	JMP         block5
+#line 90 "places.go" // if x[64*w+j] >= least {
+	MOVQ BX, R13; SHLQ $6, R13
+#line 89 "places.go" // for j := range 64 {
+	CMPQ R13, R8; JCC block3; MOVQ R8, R14; SUBQ R13, R14; CMPQ R14, $64; CMOVQCC data61<>(SB), R14; CMPQ R14, $64; JNE block3
+#line 90 "places.go" // if x[64*w+j] >= least {
+	MOVQ BX, R13; SHLQ $8, R13; VPCMPGTD (DI)(R13*1), Y0, Y1; VMOVMSKPS Y1, R14; XORL $0xff, R14; VPCMPGTD 32(DI)(R13*1), Y0, Y1; VMOVMSKPS Y1, CX
+#line 90 "places.go"
+	XORL $0xff, CX; SHLQ $8, CX; VPCMPGTD 64(DI)(R13*1), Y0, Y1; VMOVMSKPS Y1, AX; XORL $0xff, AX; SHLQ $16, AX; ORQ AX, R14; VPCMPGTD 96(DI)(R13*1), Y0, Y1
+#line 90 "places.go"
+	VMOVMSKPS Y1, AX; XORL $0xff, AX; SHLQ $24, AX; ORQ AX, CX; VPCMPGTD 128(DI)(R13*1), Y0, Y1; VMOVMSKPS Y1, AX; XORL $0xff, AX; SHLQ $32, AX; ORQ AX, R14
+#line 90 "places.go"
+	VPCMPGTD 160(DI)(R13*1), Y0, Y1; VMOVMSKPS Y1, AX; XORL $0xff, AX; SHLQ $40, AX; ORQ AX, CX; VPCMPGTD 192(DI)(R13*1), Y0, Y1; VMOVMSKPS Y1, AX
+#line 90 "places.go"
+	XORL $0xff, AX; SHLQ $48, AX; ORQ AX, R14; VPCMPGTD 224(DI)(R13*1), Y0, Y1; VMOVMSKPS Y1, R13; XORL $0xff, R13; SHLQ $56, R13; ORQ R13, CX
+#line 89 "places.go" // for j := range 64 {
+	ORQ CX, R14; MOVQ R14, AX; JMP block5
 
 block3:
-	// places.go:90: if x[64*w+j] >= least {
-	MOVQ        BX, R14
-	SHLQ        $8, R14
-	ADDQ        DI, R14
-	MOVQ        R9, AX
-	MOVQ        R9, CX
-	PCALIGN     $64
+#line 90 "places.go" // if x[64*w+j] >= least {
+	MOVQ BX, R14; SHLQ $8, R14; ADDQ DI, R14; MOVQ R9, AX; MOVQ R9, CX; PCALIGN $64
 
 loop4:
-	// places.go:90: if x[64*w+j] >= least {
-	LEAQ        (R13)(CX*1), DX
-	CMPQ        DX, R8
-	JCC         done8
-	// places.go:91: word |= 1 << j
-	SHLXQ       CX, R10, DX
-	// places.go:90: if x[64*w+j] >= least {
-	CMPL        SI, (R14)(CX*4)
-	CMOVQGT     R9, DX
-	ORQ         DX, AX
-	// places.go:91: word |= 1 << j
-	ADDQ        $1, CX
-	CMPQ        CX, $64
-	JLT         loop4
+#line 90 "places.go"
+	LEAQ (R13)(CX*1), DX; CMPQ DX, R8; JCC done8
+#line 91 "places.go" // word |= 1 << j
+	SHLXQ CX, R10, DX
+#line 90 "places.go" // if x[64*w+j] >= least {
+	CMPL SI, (R14)(CX*4); CMOVQGT R9, DX; ORQ DX, AX
+#line 91 "places.go" // word |= 1 << j
+	ADDQ $1, CX; CMPQ CX, $64; JLT loop4
 
 block5:
-	// places.go:94: words[w] = word
-	MOVQ        AX, (R12)(BX*8)
-	// places.go:87: for w := range words {
-	ADDQ        $1, BX
-	CMPQ        BX, words_len+8(FP)
-	JLT         loop1
+#line 94 "places.go" // words[w] = word
+	MOVQ AX, (R12)(BX*8)
+#line 87 "places.go" // for w := range words {
+	ADDQ $1, BX
+#line 87 "places.go"
+	CMPQ BX, words_len+8(FP)
+#line 87 "places.go"
+	JLT loop1
 
 done6:
-	XORL        R9, R9
-	MOVQ        R9, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 87 "places.go"
+	XORL R9, R9
+#line 87 "places.go"
+	MOVQ R9, r0+40(FP); VZEROUPPER; RET
 
 yield7:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $40
-	MOVQ        BX, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	XORL        R9, R9
-	MOVL        $1, R10
-	MOVQ        x_len+24(FP), R8
-	MOVQ        words_ptr+0(FP), R12
-	MOVL        least_arg+32(FP), SI
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R11
-	VMOVUPS     0(SP), Y0
-	ADJSP       $-40
-	POPQ        BP
-	JMP         block2
+#line 87 "places.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ BX, 32(SP); VMOVUPS Y0, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 32(SP), BX; XORL R9, R9; MOVL $1, R10
+#line 87 "places.go"
+	MOVQ x_len+24(FP), R8
+#line 87 "places.go"
+	MOVQ words_ptr+0(FP), R12
+#line 87 "places.go"
+	MOVL least_arg+32(FP), SI
+#line 87 "places.go"
+	MOVQ x_ptr+16(FP), DI; MOVQ (TLS), R11; VMOVUPS 0(SP), Y0; ADJSP $-40; POPQ BP; JMP block2
 
 done8:
-	MOVQ        R10, r0+40(FP)
-	MOVQ        DX, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 87 "places.go"
+	MOVQ R10, r0+40(FP)
+#line 87 "places.go"
+	MOVQ DX, r1+48(FP)
+#line 87 "places.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
 // func lanesBitmapAVX512(words_ptr unsafe.Pointer, words_len int64, x_ptr unsafe.Pointer, x_len int64, least_arg int32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBitmapAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
-	// places.go:87: for w := range words {
-	MOVQ        words_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done6
-	// places.go:90: if x[64*w+j] >= least {
-	MOVL        least_arg+32(FP), SI
-	VPBROADCASTD SI, Z0
-	XORL        R9, R9
-	MOVL        $1, R10
-	MOVQ        x_len+24(FP), R8
-	MOVQ        words_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R11
-	XORL        BX, BX
+#line 87 "places.go" // for w := range words {
+	MOVQ words_len+8(FP), BX; TESTQ BX, BX; JLE done6
+#line 90 "places.go" // if x[64*w+j] >= least {
+	MOVL least_arg+32(FP), SI
+#line 90 "places.go"
+	VPBROADCASTD SI, Z0; XORL R9, R9; MOVL $1, R10
+#line 90 "places.go"
+	MOVQ x_len+24(FP), R8
+#line 90 "places.go"
+	MOVQ words_ptr+0(FP), R12
+#line 90 "places.go"
+	MOVQ x_ptr+16(FP), DI; MOVQ (TLS), R11; XORL BX, BX
 
 loop1:
-	// places.go:87: for w := range words {
-	CMPQ        SP, 16(R11)
-	JLS         yield7
+#line 87 "places.go" // for w := range words {
+	CMPQ SP, 16(R11); JLS yield7
 
 block2:
-	// places.go:90: if x[64*w+j] >= least {
-	MOVQ        BX, R13
-	SHLQ        $6, R13
-	// places.go:89: for j := range 64 {
-	CMPQ        R13, R8
-	JCC         block3
-	// places.go:89: for j := range 64 {
-	MOVQ        R8, R14
-	SUBQ        R13, R14
-	CMPQ        R14, $64
-	CMOVQCC     data60<>(SB), R14
-	CMPQ        R14, $64
-	JNE         block3
-	// places.go:90: if x[64*w+j] >= least {
-	MOVQ        BX, R13
-	SHLQ        $8, R13
-	VPCMPD      $2, (DI)(R13*1), Z0, K1
-	KMOVW       K1, R14
-	VPCMPD      $2, 64(DI)(R13*1), Z0, K1
-	KMOVW       K1, CX
-	SHLQ        $16, CX
-	VPCMPD      $2, 128(DI)(R13*1), Z0, K1
-	KMOVW       K1, AX
-	SHLQ        $32, AX
-	ORQ         AX, R14
-	VPCMPD      $2, 192(DI)(R13*1), Z0, K1
-	KMOVW       K1, R13
-	SHLQ        $48, R13
-	ORQ         R13, CX
-	// places.go:89: for j := range 64 {
-	ORQ         CX, R14
-	MOVQ        R14, AX
-	JMP         block5
+#line 90 "places.go" // if x[64*w+j] >= least {
+	MOVQ BX, R13; SHLQ $6, R13
+#line 89 "places.go" // for j := range 64 {
+	CMPQ R13, R8; JCC block3; MOVQ R8, R14; SUBQ R13, R14; CMPQ R14, $64; CMOVQCC data61<>(SB), R14; CMPQ R14, $64; JNE block3
+#line 90 "places.go" // if x[64*w+j] >= least {
+	MOVQ BX, R13; SHLQ $8, R13; VPCMPD $2, (DI)(R13*1), Z0, K1; KMOVW K1, R14; VPCMPD $2, 64(DI)(R13*1), Z0, K1; KMOVW K1, CX; SHLQ $16, CX
+#line 90 "places.go"
+	VPCMPD $2, 128(DI)(R13*1), Z0, K1; KMOVW K1, AX; SHLQ $32, AX; ORQ AX, R14; VPCMPD $2, 192(DI)(R13*1), Z0, K1; KMOVW K1, R13; SHLQ $48, R13; ORQ R13, CX
+#line 89 "places.go" // for j := range 64 {
+	ORQ CX, R14; MOVQ R14, AX; JMP block5
 
 block3:
-	// places.go:90: if x[64*w+j] >= least {
-	MOVQ        BX, R14
-	SHLQ        $8, R14
-	ADDQ        DI, R14
-	MOVQ        R9, AX
-	MOVQ        R9, CX
-	PCALIGN     $64
+#line 90 "places.go" // if x[64*w+j] >= least {
+	MOVQ BX, R14; SHLQ $8, R14; ADDQ DI, R14; MOVQ R9, AX; MOVQ R9, CX; PCALIGN $64
 
 loop4:
-	// places.go:90: if x[64*w+j] >= least {
-	LEAQ        (R13)(CX*1), DX
-	CMPQ        DX, R8
-	JCC         done8
-	// places.go:91: word |= 1 << j
-	SHLXQ       CX, R10, DX
-	// places.go:90: if x[64*w+j] >= least {
-	CMPL        SI, (R14)(CX*4)
-	CMOVQGT     R9, DX
-	ORQ         DX, AX
-	// places.go:91: word |= 1 << j
-	ADDQ        $1, CX
-	CMPQ        CX, $64
-	JLT         loop4
+#line 90 "places.go"
+	LEAQ (R13)(CX*1), DX; CMPQ DX, R8; JCC done8
+#line 91 "places.go" // word |= 1 << j
+	SHLXQ CX, R10, DX
+#line 90 "places.go" // if x[64*w+j] >= least {
+	CMPL SI, (R14)(CX*4); CMOVQGT R9, DX; ORQ DX, AX
+#line 91 "places.go" // word |= 1 << j
+	ADDQ $1, CX; CMPQ CX, $64; JLT loop4
 
 block5:
-	// places.go:94: words[w] = word
-	MOVQ        AX, (R12)(BX*8)
-	// places.go:87: for w := range words {
-	ADDQ        $1, BX
-	CMPQ        BX, words_len+8(FP)
-	JLT         loop1
+#line 94 "places.go" // words[w] = word
+	MOVQ AX, (R12)(BX*8)
+#line 87 "places.go" // for w := range words {
+	ADDQ $1, BX
+#line 87 "places.go"
+	CMPQ BX, words_len+8(FP)
+#line 87 "places.go"
+	JLT loop1
 
 done6:
-	XORL        R9, R9
-	MOVQ        R9, r0+40(FP)
-	VZEROUPPER
-	RET
+#line 87 "places.go"
+	XORL R9, R9
+#line 87 "places.go"
+	MOVQ R9, r0+40(FP); VZEROUPPER; RET
 
 yield7:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        BX, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), BX
-	XORL        R9, R9
-	MOVL        $1, R10
-	MOVQ        x_len+24(FP), R8
-	MOVQ        words_ptr+0(FP), R12
-	MOVL        least_arg+32(FP), SI
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R11
-	VMOVUPS     0(SP), Z0
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block2
+#line 87 "places.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $72; MOVQ BX, 64(SP); VMOVUPS Z0, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 64(SP), BX; XORL R9, R9; MOVL $1, R10
+#line 87 "places.go"
+	MOVQ x_len+24(FP), R8
+#line 87 "places.go"
+	MOVQ words_ptr+0(FP), R12
+#line 87 "places.go"
+	MOVL least_arg+32(FP), SI
+#line 87 "places.go"
+	MOVQ x_ptr+16(FP), DI; MOVQ (TLS), R11; VMOVUPS 0(SP), Z0; ADJSP $-72; POPQ BP; JMP block2
 
 done8:
-	MOVQ        R10, r0+40(FP)
-	MOVQ        DX, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
-	VZEROUPPER
-	RET
+#line 87 "places.go"
+	MOVQ R10, r0+40(FP)
+#line 87 "places.go"
+	MOVQ DX, r1+48(FP)
+#line 87 "places.go"
+	MOVQ R8, r2+56(FP); VZEROUPPER; RET
 
 // func lanesMultiplyRowsAVX2(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMultiplyRowsAVX2(SB), NOSPLIT, $280-144
+TEXT ·lanesMultiplyRowsAVX2(SB), NOSPLIT, $288-144
 	NO_LOCAL_POINTERS
-	// places.go:100: for i := range c {
-	MOVQ        c_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done25
-	// places.go:103: for k := range b {
-	MOVQ        b_len+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	SETHI       R8
-	LEAQ        -1(SI), R9
-	ADDQ        $1, R9
-	XORL        R10, R10
-	CMPQ        SI, R9
-	SETLE       R10
-	MOVQ        R10, 160(SP)
-	MOVQ        R8, 152(SP)
-	MOVQ        DI, 144(SP)
-	XORL        BX, BX
+#line 100 "places.go" // for i := range c {
+	MOVQ c_len+8(FP), BX; TESTQ BX, BX; JLE done25
+#line 103 "places.go" // for k := range b {
+	MOVQ b_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI; XORL R8, R8; TESTQ SI, SI; SETHI R8; LEAQ -1(SI), R9; ADDQ $1, R9; XORL R10, R10
+#line 103 "places.go"
+	CMPQ SI, R9; SETLE R10; MOVQ R10, 160(SP); MOVQ R8, 152(SP); MOVQ DI, 144(SP); XORL BX, BX
 
 loop1:
-	// places.go:100: for i := range c {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
-	JLS         yield35
+#line 100 "places.go" // for i := range c {
+	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield33
 
 block2:
-	// places.go:101: for j := range c[i] {
-	IMUL3Q      $24, BX, DI
-	MOVQ        c_ptr+0(FP), R8
-	LEAQ        (R8)(DI*1), R9
-	MOVQ        8(R8)(DI*1), R10
-	MOVQ        BX, 168(SP)
-	TESTQ       R10, R10
-	JLE         block24
-	// places.go:104: sum += a[i][k] * b[k][j]
-	XORL        R11, R11
-	CMPQ        BX, a_len+24(FP)
-	SETCS       R11
-	CMPQ        BX, a_len+24(FP)
-	JCC         block26
-	// places.go:101: for j := range c[i] {
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (R12)(DI*1), R13
-	MOVQ        R13, anchor_ptr2+48(FP)
-	MOVQ        8(R12)(DI*1), R14
-	MOVQ        (R8)(DI*1), CX
-	MOVQ        CX, anchor_ptr4+64(FP)
-	CMPQ        R10, $8
-	JCS         block16
-	// places.go:101: for j := range c[i] {
-	CMPQ        R10, $32
-	JCS         block9
-	// places.go:101: for j := range c[i] {
-	LEAQ        -32(R10), AX
-	// places.go:103: for k := range b {
-	XORL        DX, DX
-	TESTQ       R14, R14
-	SETHI       DX
-	MOVQ        144(SP), R8
-	ANDL        R8, DX
-	MOVQ        152(SP), R12
-	ANDL        R12, DX
-	MOVQ        b_len+40(FP), R12
-	MOVQ        R14, R8
-	CMPQ        R12, R14
-	CMOVQCS     R12, R8
-	XORL        SI, SI
-	CMPQ        R8, R12
-	SETEQ       SI
-	ANDL        SI, DX
-	MOVQ        160(SP), SI
-	ANDL        SI, DX
-	MOVQ        BX, 168(SP)
-	MOVQ        CX, 216(SP)
-	MOVQ        DX, 232(SP)
-	MOVQ        AX, 224(SP)
-	MOVQ        R14, 208(SP)
-	MOVQ        R11, 200(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        R9, 184(SP)
-	MOVQ        DI, 176(SP)
-	MOVQ        b_ptr+32(FP), SI
-	XORL        BX, BX
+#line 101 "places.go" // for j := range c[i] {
+	IMUL3Q $24, BX, DI
+#line 101 "places.go"
+	MOVQ c_ptr+0(FP), R8; LEAQ (R8)(DI*1), R9; MOVQ 8(R8)(DI*1), R10; MOVQ BX, 168(SP); TESTQ R10, R10; JLE block24
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	XORL R11, R11
+#line 104 "places.go"
+	CMPQ BX, a_len+24(FP)
+#line 104 "places.go"
+	SETCS R11
+#line 104 "places.go"
+	CMPQ BX, a_len+24(FP)
+#line 104 "places.go"
+	JCC block26
+#line 101 "places.go" // for j := range c[i] {
+	MOVQ a_ptr+16(FP), R12; MOVQ (R12)(DI*1), R13
+#line 101 "places.go"
+	MOVQ R13, anchor_ptr2+48(FP); MOVQ 8(R12)(DI*1), R14; MOVQ (R8)(DI*1), CX
+#line 101 "places.go"
+	MOVQ CX, anchor_ptr4+64(FP); CMPQ R10, $8; JCS block16; CMPQ R10, $32; JCS block9; LEAQ -32(R10), AX
+#line 103 "places.go" // for k := range b {
+	XORL DX, DX; TESTQ R14, R14; SETHI DX; MOVQ 144(SP), R8; ANDL R8, DX
+#line 103 "places.go"
+	MOVQ b_len+40(FP), R12; MOVQ R14, R8; CMPQ R12, R14; CMOVQCS R12, R8; MOVQ BX, 168(SP); MOVQ CX, 216(SP); MOVQ R8, 240(SP); MOVQ DX, 232(SP)
+#line 103 "places.go"
+	MOVQ AX, 224(SP); MOVQ R14, 208(SP); MOVQ R11, 200(SP); MOVQ R10, 192(SP); MOVQ R9, 184(SP); MOVQ DI, 176(SP)
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; XORL BX, BX
 
 loop3:
-	// places.go:101: for j := range c[i] {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield36
+#line 101 "places.go" // for j := range c[i] {
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JLS yield34
 
 block4:
-	// places.go:103: for k := range b {
-	MOVQ        144(SP), R8
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	TESTB       R8, R8
-	JEQ         block8
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (CX)(BX*4), R9
-	LEAQ        31(BX), R10
-	// places.go:103: for k := range b {
-	MOVQ        232(SP), DX
-	TESTB       DX, DX
-	JEQ         rare38
-	XORL        R11, R11
+#line 103 "places.go" // for k := range b {
+	MOVQ 144(SP), R8; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; TESTB R8, R8; JEQ block8
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	LEAQ (CX)(BX*4), R9; LEAQ 31(BX), R10
+#line 103 "places.go" // for k := range b {
+	MOVQ R13, R11; MOVQ R9, R14; SUBQ R14, R11; ADDQ $3, R11; XORL R14, R14; CMPQ R11, $0x83; SETCC R14; MOVQ 232(SP), DX; ANDL DX, R14; MOVQ $-1, AX
+#line 103 "places.go"
+	SUBQ R11, AX; SHRQ $2, AX; LEAQ 1(AX), R11; MOVQ 152(SP), AX; ANDL AX, R14; MOVQ 240(SP), DX; CMPQ DX, R11; CMOVQCS DX, R11; MOVQ R12, DX; CMPQ R11, R12
+#line 103 "places.go"
+	CMOVQCS R11, DX; XORL R11, R11; CMPQ DX, R12; SETEQ R11; ANDL R11, R14; MOVQ 160(SP), R11; TESTB R11, R14; JEQ rare36; XORL R11, R11
 
 loop5:
-	// places.go:103: for k := range b {
-	MOVQ        R11, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQLT     R12, R14
-	PCALIGN     $64
+#line 103 "places.go"
+	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQLT R12, R14; PCALIGN $64
 
 loop6:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (R13)(R11*4), CX
-	MOVQ        R9, AX
-	SUBQ        AX, CX
-	ADDQ        $3, CX
-	CMPQ        CX, $0x83
-	JCS         block27
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R13)(R11*4), X4
-	IMUL3Q      $24, R11, CX
-	MOVQ        (SI)(CX*1), AX
-	MOVQ        AX, anchor_ptr3+56(FP)
-	MOVQ        8(SI)(CX*1), CX
-	CMPQ        CX, BX
-	JLS         block28
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        CX, R10
-	JLS         block29
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (AX)(BX*4), CX
-	MOVQ        R9, DX
-	SUBQ        DX, CX
-	ADDQ        $127, CX
-	CMPQ        CX, $0xff
-	JCS         block30
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VBROADCASTSS X4, Y4
-	VMULPS      (AX)(BX*4), Y4, Y5
-	VMULPS      32(AX)(BX*4), Y4, Y6
-	VMULPS      64(AX)(BX*4), Y4, Y7
-	VMULPS      96(AX)(BX*4), Y4, Y4
-	VADDPS      Y5, Y0, Y0
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y2, Y2
-	VADDPS      Y4, Y3, Y3
-	// places.go:103: for k := range b {
-	ADDQ        $1, R11
-	CMPQ        R11, R14
-	JLT         loop6
-	// places.go:103: for k := range b {
-	CMPQ        R11, R12
-	JLT         rare37
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	VMOVSS (R13)(R11*4), X4; IMUL3Q $24, R11, CX; MOVQ (SI)(CX*1), AX
+#line 104 "places.go"
+	MOVQ AX, anchor_ptr3+56(FP); MOVQ 8(SI)(CX*1), CX; CMPQ CX, BX; JLS block27; CMPQ CX, R10; JLS block28; LEAQ (AX)(BX*4), CX; MOVQ R9, DX; SUBQ DX, CX
+#line 104 "places.go"
+	ADDQ $127, CX; CMPQ CX, $0xff; JCS block29; VBROADCASTSS X4, Y4; VMULPS (AX)(BX*4), Y4, Y5; VMULPS 32(AX)(BX*4), Y4, Y6; VMULPS 64(AX)(BX*4), Y4, Y7
+#line 104 "places.go"
+	VMULPS 96(AX)(BX*4), Y4, Y4; VADDPS Y5, Y0, Y0; VADDPS Y6, Y1, Y1; VADDPS Y7, Y2, Y2; VADDPS Y4, Y3, Y3
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, R11; CMPQ R11, R14; JLT loop6; CMPQ R11, R12; JLT rare35
 
 block7:
-	MOVQ        216(SP), CX
+#line 103 "places.go"
+	MOVQ 216(SP), CX
 
 block8:
-	// places.go:106: c[i][j] = sum
-	VMOVUPS     Y0, (CX)(BX*4)
-	VMOVUPS     Y1, 32(CX)(BX*4)
-	VMOVUPS     Y2, 64(CX)(BX*4)
-	VMOVUPS     Y3, 96(CX)(BX*4)
-	// places.go:101: for j := range c[i] {
-	ADDQ        $32, BX
-	CMPQ        BX, 224(SP)
-	JLS         loop3
-	MOVQ        DI, SI
-	MOVQ        208(SP), R14
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block10
+#line 106 "places.go" // c[i][j] = sum
+	VMOVUPS Y0, (CX)(BX*4); VMOVUPS Y1, 32(CX)(BX*4); VMOVUPS Y2, 64(CX)(BX*4); VMOVUPS Y3, 96(CX)(BX*4)
+#line 101 "places.go" // for j := range c[i] {
+	ADDQ $32, BX; CMPQ BX, 224(SP); JLS loop3; MOVQ DI, SI; MOVQ 208(SP), R14; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI
+#line 101 "places.go"
+	MOVQ BX, R8; MOVQ 168(SP), BX; JMP block10
 
 block9:
-	XORL        R8, R8
+#line 101 "places.go"
+	XORL R8, R8
 
 block10:
-	// places.go:101: for j := range c[i] {
-	MOVQ        R10, R12
-	SUBQ        R8, R12
-	CMPQ        R12, $8
-	JCS         block17
-	// places.go:101: for j := range c[i] {
-	LEAQ        -8(R10), R12
-	// places.go:103: for k := range b {
-	XORL        AX, AX
-	TESTQ       R14, R14
-	SETHI       AX
-	MOVQ        144(SP), DX
-	ANDL        DX, AX
-	MOVQ        152(SP), DX
-	ANDL        DX, AX
-	MOVQ        b_len+40(FP), DX
-	MOVQ        R14, SI
-	CMPQ        DX, R14
-	CMOVQCS     DX, SI
-	MOVQ        R14, 208(SP)
-	XORL        R14, R14
-	CMPQ        SI, DX
-	SETEQ       R14
-	ANDL        R14, AX
-	MOVQ        160(SP), SI
-	ANDL        SI, AX
-	MOVQ        BX, 168(SP)
-	MOVQ        CX, 216(SP)
-	MOVQ        AX, 232(SP)
-	MOVQ        R12, 224(SP)
-	MOVQ        R11, 200(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        R9, 184(SP)
-	MOVQ        DI, 176(SP)
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        144(SP), BX
+#line 101 "places.go"
+	MOVQ R10, R12; SUBQ R8, R12; CMPQ R12, $8; JCS block17; LEAQ -8(R10), R12
+#line 103 "places.go" // for k := range b {
+	XORL AX, AX; TESTQ R14, R14; SETHI AX; MOVQ 144(SP), DX; ANDL DX, AX
+#line 103 "places.go"
+	MOVQ b_len+40(FP), DX; MOVQ R14, SI; CMPQ DX, R14; CMOVQCS DX, SI; MOVQ BX, 168(SP); MOVQ CX, 216(SP); MOVQ SI, 240(SP); MOVQ AX, 232(SP)
+#line 103 "places.go"
+	MOVQ R12, 224(SP); MOVQ R14, 208(SP); MOVQ R11, 200(SP); MOVQ R10, 192(SP); MOVQ R9, 184(SP); MOVQ DI, 176(SP)
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ 144(SP), BX
 
 loop11:
-	// places.go:101: for j := range c[i] {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield41
+#line 101 "places.go" // for j := range c[i] {
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JLS yield39
 
 block12:
-	// places.go:103: for k := range b {
-	VXORPS      X0, X0, X0
-	TESTB       BX, BX
-	JEQ         block15
-	// places.go:104: sum += a[i][k] * b[k][j]
-	MOVQ        216(SP), CX
-	LEAQ        (CX)(R8*4), R9
-	LEAQ        7(R8), R10
-	// places.go:103: for k := range b {
-	MOVQ        232(SP), AX
-	TESTB       AX, AX
-	JEQ         rare43
-	XORL        R11, R11
+#line 103 "places.go" // for k := range b {
+	VXORPS X0, X0, X0; TESTB BX, BX; JEQ block15
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	MOVQ 216(SP), CX; LEAQ (CX)(R8*4), R9; LEAQ 7(R8), R10
+#line 103 "places.go" // for k := range b {
+	MOVQ R13, R11; MOVQ R9, R12; SUBQ R12, R11; ADDQ $3, R11; XORL R12, R12; CMPQ R11, $35; SETCC R12; MOVQ 232(SP), AX; ANDL AX, R12; MOVQ $-1, R14
+#line 103 "places.go"
+	SUBQ R11, R14; SHRQ $2, R14; LEAQ 1(R14), R11; MOVQ 152(SP), R14; ANDL R14, R12; MOVQ 240(SP), AX; CMPQ AX, R11; CMOVQCS AX, R11; MOVQ DX, AX
+#line 103 "places.go"
+	CMPQ R11, DX; CMOVQCS R11, AX; XORL R11, R11; CMPQ AX, DX; SETEQ R11; ANDL R11, R12; MOVQ 160(SP), R11; TESTB R11, R12; JEQ rare41; XORL R11, R11
 
 loop13:
-	// places.go:103: for k := range b {
-	MOVQ        R11, R12
-	ORQ         $0x3fff, R12
-	CMPQ        DX, R12
-	CMOVQLT     DX, R12
-	PCALIGN     $64
+#line 103 "places.go"
+	MOVQ R11, R12; ORQ $0x3fff, R12; CMPQ DX, R12; CMOVQLT DX, R12; PCALIGN $64
 
 loop14:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (R13)(R11*4), R14
-	MOVQ        R9, CX
-	SUBQ        CX, R14
-	ADDQ        $3, R14
-	CMPQ        R14, $35
-	JCS         block31
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R13)(R11*4), X1
-	IMUL3Q      $24, R11, R14
-	MOVQ        (SI)(R14*1), CX
-	MOVQ        CX, anchor_ptr3_14+80(FP)
-	MOVQ        8(SI)(R14*1), R14
-	CMPQ        R14, R8
-	JLS         block32
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        R14, R10
-	JLS         block33
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (CX)(R8*4), R14
-	MOVQ        R9, AX
-	SUBQ        AX, R14
-	ADDQ        $31, R14
-	CMPQ        R14, $63
-	JCS         block34
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VBROADCASTSS X1, Y1
-	VMULPS      (CX)(R8*4), Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	// places.go:103: for k := range b {
-	ADDQ        $1, R11
-	CMPQ        R11, R12
-	JLT         loop14
-	// places.go:103: for k := range b {
-	CMPQ        R11, DX
-	JLT         rare42
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	VMOVSS (R13)(R11*4), X1; IMUL3Q $24, R11, R14; MOVQ (SI)(R14*1), CX
+#line 104 "places.go"
+	MOVQ CX, anchor_ptr3_14+80(FP); MOVQ 8(SI)(R14*1), R14; CMPQ R14, R8; JLS block30; CMPQ R14, R10; JLS block31; LEAQ (CX)(R8*4), R14; MOVQ R9, AX
+#line 104 "places.go"
+	SUBQ AX, R14; ADDQ $31, R14; CMPQ R14, $63; JCS block32; VBROADCASTSS X1, Y1; VMULPS (CX)(R8*4), Y1, Y1; VADDPS Y1, Y0, Y0
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, R11; CMPQ R11, R12; JLT loop14; CMPQ R11, DX; JLT rare40
 
 block15:
-	// places.go:106: c[i][j] = sum
-	MOVQ        216(SP), CX
-	VMOVUPS     Y0, (CX)(R8*4)
-	// places.go:101: for j := range c[i] {
-	ADDQ        $8, R8
-	CMPQ        R8, 224(SP)
-	JLS         loop11
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
+#line 106 "places.go" // c[i][j] = sum
+	MOVQ 216(SP), CX; VMOVUPS Y0, (CX)(R8*4)
+#line 101 "places.go" // for j := range c[i] {
+	ADDQ $8, R8; CMPQ R8, 224(SP); JLS loop11; MOVQ 168(SP), BX; MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI
+#line 101 "places.go"
+	JMP block17
 
 block16:
-	XORL        R8, R8
+#line 101 "places.go"
+	XORL R8, R8
 
 block17:
-	// places.go:101: for j := range c[i] {
-	MOVQ        BX, 168(SP)
-	CMPQ        R8, R10
-	JEQ         block24
+#line 101 "places.go"
+	MOVQ BX, 168(SP); CMPQ R8, R10; JEQ block24
 
 block18:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	MOVQ        a_ptr+16(FP), R12
-	ADDQ        R12, DI
-	MOVQ        BX, 168(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        b_len+40(FP), DX
-	MOVQ        b_ptr+32(FP), BX
-	MOVQ        144(SP), R10
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	MOVQ a_ptr+16(FP), R12; ADDQ R12, DI; MOVQ BX, 168(SP); MOVQ R10, 192(SP)
+#line 104 "places.go"
+	MOVQ b_len+40(FP), DX
+#line 104 "places.go"
+	MOVQ b_ptr+32(FP), BX; MOVQ 144(SP), R10
 
 loop19:
-	// places.go:101: for j := range c[i] {
-	CMPQ        SP, 16(SI)
-	JLS         yield46
+#line 101 "places.go" // for j := range c[i] {
+	CMPQ SP, 16(SI); JLS yield44
 
 block20:
-	// places.go:103: for k := range b {
-	VXORPS      X0, X0, X0
-	TESTB       R10, R10
-	JEQ         block23
-	// places.go:104: sum += a[i][k] * b[k][j]
-	TESTB       R11, R11
-	JEQ         done50
-	// places.go:104: sum += a[i][k] * b[k][j]
-	MOVQ        (DI), R12
-	MOVQ        R12, anchor_ptr2_16+96(FP)
-	MOVQ        8(DI), R13
-	XORL        R14, R14
+#line 103 "places.go" // for k := range b {
+	VXORPS X0, X0, X0; TESTB R10, R10; JEQ block23
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	TESTB R11, R11; JEQ done48; MOVQ (DI), R12
+#line 104 "places.go"
+	MOVQ R12, anchor_ptr2_16+96(FP); MOVQ 8(DI), R13; XORL R14, R14
 
 loop21:
-	// places.go:103: for k := range b {
-	CMPQ        SP, 16(SI)
-	JLS         yield47
+#line 103 "places.go" // for k := range b {
+	CMPQ SP, 16(SI); JLS yield45
 
 block22:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        R14, R13
-	JCC         done49
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R12)(R14*4), X1
-	IMUL3Q      $24, R14, CX
-	MOVQ        (BX)(CX*1), AX
-	MOVQ        AX, anchor_ptr3_17+104(FP)
-	MOVQ        8(BX)(CX*1), CX
-	CMPQ        R8, CX
-	JCC         done48
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMULSS      (AX)(R8*4), X1, X1
-	VADDSS      X1, X0, X0
-	// places.go:103: for k := range b {
-	ADDQ        $1, R14
-	CMPQ        R14, DX
-	JLT         loop21
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CMPQ R14, R13; JCC done47; VMOVSS (R12)(R14*4), X1; IMUL3Q $24, R14, CX; MOVQ (BX)(CX*1), AX
+#line 104 "places.go"
+	MOVQ AX, anchor_ptr3_17+104(FP); MOVQ 8(BX)(CX*1), CX; CMPQ R8, CX; JCC done46; VMULSS (AX)(R8*4), X1, X1; VADDSS X1, X0, X0
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, R14; CMPQ R14, DX; JLT loop21
 
 block23:
-	// places.go:106: c[i][j] = sum
-	MOVQ        (R9), R12
-	MOVQ        R12, anchor_ptr4_18+112(FP)
-	CMPQ        R8, 192(SP)
-	JCC         done51
-	// places.go:106: c[i][j] = sum
-	VMOVSS      X0, (R12)(R8*4)
-	// places.go:101: for j := range c[i] {
-	ADDQ        $1, R8
-	CMPQ        R8, 192(SP)
-	JLT         loop19
+#line 106 "places.go" // c[i][j] = sum
+	MOVQ (R9), R12
+#line 106 "places.go"
+	MOVQ R12, anchor_ptr4_18+112(FP); CMPQ R8, 192(SP); JCC done49; VMOVSS X0, (R12)(R8*4)
+#line 101 "places.go" // for j := range c[i] {
+	ADDQ $1, R8; CMPQ R8, 192(SP); JLT loop19
 
 block24:
-	// places.go:100: for i := range c {
-	MOVQ        168(SP), BX
-	ADDQ        $1, BX
-	CMPQ        BX, c_len+8(FP)
-	JLT         loop1
+#line 100 "places.go" // for i := range c {
+	MOVQ 168(SP), BX; ADDQ $1, BX
+#line 100 "places.go"
+	CMPQ BX, c_len+8(FP)
+#line 100 "places.go"
+	JLT loop1
 
 done25:
-	XORL        BX, BX
-	MOVQ        BX, r0+120(FP)
-	VZEROUPPER
-	RET
+#line 100 "places.go"
+	XORL BX, BX
+#line 100 "places.go"
+	MOVQ BX, r0+120(FP); VZEROUPPER; RET
 
 block26:
-	XORL        R8, R8
-	JMP         block18
+#line 100 "places.go"
+	XORL R8, R8; JMP block18
 
 block27:
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block17
+#line 100 "places.go"
+	MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; MOVQ BX, R8; MOVQ 168(SP), BX; JMP block17
 
 block28:
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block17
+#line 100 "places.go"
+	MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; MOVQ BX, R8; MOVQ 168(SP), BX; JMP block17
 
 block29:
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block17
+#line 100 "places.go"
+	MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; MOVQ BX, R8; MOVQ 168(SP), BX; JMP block17
 
 block30:
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block17
+#line 100 "places.go"
+	MOVQ 168(SP), BX; MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; JMP block17
 
 block31:
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
+#line 100 "places.go"
+	MOVQ 168(SP), BX; MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; JMP block17
 
 block32:
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
-
-block33:
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
-
-block34:
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
-
-yield35:
-	MOVQ        BX, 168(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        168(SP), BX
-	MOVQ        (TLS), SI
-	JMP         block2
-
-yield36:
-	MOVQ        BX, 240(SP)
-	MOVQ        CX, 216(SP)
-	MOVQ        R13, 248(SP)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        240(SP), BX
-	MOVQ        b_len+40(FP), R12
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        216(SP), CX
-	MOVQ        248(SP), R13
-	JMP         block4
-
-rare37:
-	// places.go:103: for k := range b {
-	CMPQ        SP, 16(DI)
-	JHI         loop5
-	MOVQ        BX, 240(SP)
-	MOVQ        R13, 248(SP)
-	MOVQ        R11, 272(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R10, 264(SP)
-	MOVQ        R9, 256(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        256(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        256(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        240(SP), BX
-	MOVQ        b_len+40(FP), R12
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        248(SP), R13
-	MOVQ        272(SP), R11
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        264(SP), R10
-	MOVQ        256(SP), R9
-	MOVQ        144(SP), R8
-	JMP         loop5
-
-rare38:
-	MOVQ        208(SP), R14
-	XORL        R8, R8
-
-loop39:
-	// places.go:103: for k := range b {
-	MOVQ        R8, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R12, R11
-	CMOVQLT     R12, R11
-
-loop40:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        R8, R14
-	JCC         rare52
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (R13)(R8*4), CX
-	MOVQ        R9, AX
-	SUBQ        AX, CX
-	ADDQ        $3, CX
-	CMPQ        CX, $0x83
-	JCS         rare53
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R13)(R8*4), X4
-	IMUL3Q      $24, R8, CX
-	MOVQ        (SI)(CX*1), AX
-	MOVQ        AX, anchor_ptr3_13+72(FP)
-	MOVQ        8(SI)(CX*1), CX
-	CMPQ        CX, BX
-	JLS         rare54
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        CX, R10
-	JLS         rare55
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (AX)(BX*4), CX
-	MOVQ        R9, DX
-	SUBQ        DX, CX
-	ADDQ        $127, CX
-	CMPQ        CX, $0xff
-	JCS         rare56
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VBROADCASTSS X4, Y4
-	VMULPS      (AX)(BX*4), Y4, Y5
-	VMULPS      32(AX)(BX*4), Y4, Y6
-	VMULPS      64(AX)(BX*4), Y4, Y7
-	VMULPS      96(AX)(BX*4), Y4, Y4
-	VADDPS      Y5, Y0, Y0
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y2, Y2
-	VADDPS      Y4, Y3, Y3
-	// places.go:103: for k := range b {
-	ADDQ        $1, R8
-	CMPQ        R8, R11
-	JLT         loop40
-	// places.go:103: for k := range b {
-	CMPQ        R8, R12
-	JGE         rare57
-	// places.go:103: for k := range b {
-	CMPQ        SP, 16(DI)
-	JHI         loop39
-	MOVQ        BX, 240(SP)
-	MOVQ        R13, 248(SP)
-	MOVQ        R8, 272(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R10, 264(SP)
-	MOVQ        R9, 256(SP)
-	MOVQ        R14, 208(SP)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        256(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        256(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        240(SP), BX
-	MOVQ        b_len+40(FP), R12
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        248(SP), R13
-	MOVQ        272(SP), R8
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        264(SP), R10
-	MOVQ        256(SP), R9
-	MOVQ        208(SP), R14
-	JMP         loop39
-
-yield41:
-	MOVQ        R8, 240(SP)
-	MOVQ        R13, 248(SP)
-	MOVQ        BX, 144(SP)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        240(SP), R8
-	MOVQ        b_len+40(FP), DX
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        248(SP), R13
-	MOVQ        144(SP), BX
-	JMP         block12
-
-rare42:
-	// places.go:103: for k := range b {
-	CMPQ        SP, 16(DI)
-	JHI         loop13
-	MOVQ        R8, 240(SP)
-	MOVQ        R13, 248(SP)
-	MOVQ        R11, 272(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R10, 264(SP)
-	MOVQ        R9, 256(SP)
-	MOVQ        BX, 144(SP)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        256(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        256(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        240(SP), R8
-	MOVQ        b_len+40(FP), DX
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        248(SP), R13
-	MOVQ        272(SP), R11
-	VMOVUPS     0(SP), Y0
-	MOVQ        264(SP), R10
-	MOVQ        256(SP), R9
-	MOVQ        144(SP), BX
-	JMP         loop13
-
-rare43:
-	MOVQ        208(SP), R14
-	XORL        BX, BX
-
-loop44:
-	// places.go:103: for k := range b {
-	MOVQ        BX, R11
-	ORQ         $0x3fff, R11
-	CMPQ        DX, R11
-	CMOVQLT     DX, R11
-
-loop45:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        BX, R14
-	JCC         rare58
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (R13)(BX*4), R12
-	MOVQ        R9, CX
-	SUBQ        CX, R12
-	ADDQ        $3, R12
-	CMPQ        R12, $35
-	JCS         rare59
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R13)(BX*4), X1
-	IMUL3Q      $24, BX, R12
-	MOVQ        (SI)(R12*1), CX
-	MOVQ        CX, anchor_ptr3_15+88(FP)
-	MOVQ        8(SI)(R12*1), R12
-	CMPQ        R12, R8
-	JLS         rare60
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        R12, R10
-	JLS         rare61
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (CX)(R8*4), R12
-	MOVQ        R9, AX
-	SUBQ        AX, R12
-	ADDQ        $31, R12
-	CMPQ        R12, $63
-	JCS         rare62
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VBROADCASTSS X1, Y1
-	VMULPS      (CX)(R8*4), Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	// places.go:103: for k := range b {
-	ADDQ        $1, BX
-	CMPQ        BX, R11
-	JLT         loop45
-	// places.go:103: for k := range b {
-	CMPQ        BX, DX
-	JGE         rare63
-	// places.go:103: for k := range b {
-	CMPQ        SP, 16(DI)
-	JHI         loop44
-	MOVQ        R8, 240(SP)
-	MOVQ        BX, 272(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R13, 248(SP)
-	MOVQ        R10, 264(SP)
-	MOVQ        R9, 256(SP)
-	MOVQ        R14, 208(SP)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        256(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        216(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 216(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        256(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        240(SP), R8
-	MOVQ        b_len+40(FP), DX
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        272(SP), BX
-	VMOVUPS     0(SP), Y0
-	MOVQ        248(SP), R13
-	MOVQ        264(SP), R10
-	MOVQ        256(SP), R9
-	MOVQ        208(SP), R14
-	JMP         loop44
-
-yield46:
-	MOVQ        R8, 240(SP)
-	MOVQ        DI, 248(SP)
-	MOVQ        R11, 200(SP)
-	MOVQ        R9, 184(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        248(SP), BX
-	MOVQ        a_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        248(SP), BX
-	MOVQ        a_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        240(SP), R8
-	MOVQ        b_len+40(FP), DX
-	MOVQ        b_ptr+32(FP), BX
-	MOVQ        (TLS), SI
-	MOVQ        248(SP), DI
-	MOVQ        200(SP), R11
-	MOVQ        184(SP), R9
-	MOVQ        144(SP), R10
-	JMP         block20
-
-yield47:
-	MOVQ        R8, 240(SP)
-	VMOVUPS     X0, 128(SP)
-	MOVQ        R14, 216(SP)
-	MOVQ        R12, 176(SP)
-	MOVQ        R13, 208(SP)
-	MOVQ        DI, 248(SP)
-	MOVQ        R11, 200(SP)
-	MOVQ        R9, 184(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        176(SP), BX
-	MOVQ        anchor_ptr2_16+96(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 176(SP)
-	MOVQ        248(SP), BX
-	MOVQ        a_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        176(SP), BX
-	MOVQ        anchor_ptr2_16+96(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 176(SP)
-	MOVQ        248(SP), BX
-	MOVQ        a_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        184(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
-	MOVQ        240(SP), R8
-	VMOVUPS     128(SP), X0
-	MOVQ        216(SP), R14
-	MOVQ        b_len+40(FP), DX
-	MOVQ        b_ptr+32(FP), BX
-	MOVQ        176(SP), R12
-	MOVQ        (TLS), SI
-	MOVQ        208(SP), R13
-	MOVQ        248(SP), DI
-	MOVQ        200(SP), R11
-	MOVQ        184(SP), R9
-	MOVQ        144(SP), R10
-	JMP         block22
-
-done48:
-	MOVL        $1, BX
-	MOVQ        BX, r0+120(FP)
-	MOVQ        R8, r1+128(FP)
-	MOVQ        CX, r2+136(FP)
-	VZEROUPPER
-	RET
-
-done49:
-	MOVL        $1, BX
-	MOVQ        BX, r0+120(FP)
-	MOVQ        R14, r1+128(FP)
-	MOVQ        R13, r2+136(FP)
-	VZEROUPPER
-	RET
-
-done50:
-	MOVL        $1, BX
-	MOVQ        BX, r0+120(FP)
-	MOVQ        168(SP), BX
-	MOVQ        BX, r1+128(FP)
-	MOVQ        a_len+24(FP), BX
-	MOVQ        BX, r2+136(FP)
-	VZEROUPPER
-	RET
-
-done51:
-	MOVL        $1, BX
-	MOVQ        BX, r0+120(FP)
-	MOVQ        R8, r1+128(FP)
-	MOVQ        192(SP), R10
-	MOVQ        R10, r2+136(FP)
-	VZEROUPPER
-	RET
-
-rare52:
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block17
-
-rare53:
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block17
-
-rare54:
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block17
-
-rare55:
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block17
-
-rare56:
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	MOVQ        BX, R8
-	MOVQ        168(SP), BX
-	JMP         block17
-
-rare57:
-	MOVQ        144(SP), R8
-	JMP         block7
-
-rare58:
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
-
-rare59:
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
-
-rare60:
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
-
-rare61:
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
-
-rare62:
-	MOVQ        168(SP), BX
-	MOVQ        DI, SI
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), DI
-	JMP         block17
-
-rare63:
-	MOVQ        144(SP), BX
-	JMP         block15
-
-// func lanesMultiplyRowsAVX512(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMultiplyRowsAVX512(SB), NOSPLIT, $408-144
-	NO_LOCAL_POINTERS
-	// places.go:100: for i := range c {
-	MOVQ        c_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done24
-	// places.go:103: for k := range b {
-	MOVQ        b_len+40(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	XORL        R8, R8
-	TESTQ       SI, SI
-	SETHI       R8
-	LEAQ        -1(SI), R9
-	ADDQ        $1, R9
-	XORL        R10, R10
-	CMPQ        SI, R9
-	SETLE       R10
-	MOVQ        R10, 288(SP)
-	MOVQ        R8, 280(SP)
-	MOVQ        DI, 272(SP)
-	XORL        BX, BX
-
-loop1:
-	// places.go:100: for i := range c {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
-	JLS         yield34
-
-block2:
-	// places.go:101: for j := range c[i] {
-	IMUL3Q      $24, BX, DI
-	MOVQ        c_ptr+0(FP), R8
-	LEAQ        (R8)(DI*1), R9
-	MOVQ        8(R8)(DI*1), R10
-	MOVQ        BX, 296(SP)
-	TESTQ       R10, R10
-	JLE         block23
-	// places.go:104: sum += a[i][k] * b[k][j]
-	XORL        R11, R11
-	CMPQ        BX, a_len+24(FP)
-	SETCS       R11
-	CMPQ        BX, a_len+24(FP)
-	JCC         block25
-	// places.go:101: for j := range c[i] {
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (R12)(DI*1), R13
-	MOVQ        R13, anchor_ptr2+48(FP)
-	MOVQ        8(R12)(DI*1), R14
-	MOVQ        (R8)(DI*1), CX
-	MOVQ        CX, anchor_ptr4+64(FP)
-	CMPQ        R10, $64
-	JCS         block9
-	// places.go:101: for j := range c[i] {
-	LEAQ        -64(R10), AX
-	// places.go:103: for k := range b {
-	XORL        DX, DX
-	TESTQ       R14, R14
-	SETHI       DX
-	MOVQ        272(SP), R8
-	ANDL        R8, DX
-	MOVQ        280(SP), R12
-	ANDL        R12, DX
-	MOVQ        b_len+40(FP), R12
-	MOVQ        R14, R8
-	CMPQ        R12, R14
-	CMOVQCS     R12, R8
-	XORL        SI, SI
-	CMPQ        R8, R12
-	SETEQ       SI
-	ANDL        SI, DX
-	MOVQ        288(SP), SI
-	ANDL        SI, DX
-	MOVQ        BX, 296(SP)
-	MOVQ        CX, 344(SP)
-	MOVQ        DX, 360(SP)
-	MOVQ        AX, 352(SP)
-	MOVQ        R14, 336(SP)
-	MOVQ        R11, 328(SP)
-	MOVQ        R10, 320(SP)
-	MOVQ        R9, 312(SP)
-	MOVQ        DI, 304(SP)
-	MOVQ        b_ptr+32(FP), SI
-	XORL        BX, BX
-
-loop3:
-	// places.go:101: for j := range c[i] {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield35
-
-block4:
-	// places.go:103: for k := range b {
-	MOVQ        272(SP), R8
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	TESTB       R8, R8
-	JEQ         block8
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (CX)(BX*4), R9
-	LEAQ        63(BX), R10
-	// places.go:103: for k := range b {
-	MOVQ        360(SP), DX
-	TESTB       DX, DX
-	JEQ         rare37
-	XORL        R11, R11
-
-loop5:
-	// places.go:103: for k := range b {
-	MOVQ        R11, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R12, R14
-	CMOVQLT     R12, R14
-	PCALIGN     $64
-
-loop6:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (R13)(R11*4), CX
-	MOVQ        R9, AX
-	SUBQ        AX, CX
-	ADDQ        $3, CX
-	CMPQ        CX, $0x103
-	JCS         block26
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R13)(R11*4), X4
-	IMUL3Q      $24, R11, CX
-	MOVQ        (SI)(CX*1), AX
-	MOVQ        AX, anchor_ptr3+56(FP)
-	MOVQ        8(SI)(CX*1), CX
-	CMPQ        CX, BX
-	JLS         block27
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        CX, R10
-	JLS         block28
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (AX)(BX*4), CX
-	MOVQ        R9, DX
-	SUBQ        DX, CX
-	ADDQ        $255, CX
-	CMPQ        CX, $0x1ff
-	JCS         block29
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VBROADCASTSS X4, Z4
-	VMULPS      (AX)(BX*4), Z4, Z5
-	VMULPS      64(AX)(BX*4), Z4, Z6
-	VMULPS      128(AX)(BX*4), Z4, Z7
-	VMULPS      192(AX)(BX*4), Z4, Z4
-	VADDPS      Z5, Z0, Z0
-	VADDPS      Z6, Z1, Z1
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z4, Z3, Z3
-	// places.go:103: for k := range b {
-	ADDQ        $1, R11
-	CMPQ        R11, R14
-	JLT         loop6
-	// places.go:103: for k := range b {
-	CMPQ        R11, R12
-	JLT         rare36
-
-block7:
-	MOVQ        344(SP), CX
-
-block8:
-	// places.go:106: c[i][j] = sum
-	VMOVUPS     Z0, (CX)(BX*4)
-	VMOVUPS     Z1, 64(CX)(BX*4)
-	VMOVUPS     Z2, 128(CX)(BX*4)
-	VMOVUPS     Z3, 192(CX)(BX*4)
-	// places.go:101: for j := range c[i] {
-	ADDQ        $64, BX
-	CMPQ        BX, 352(SP)
-	JLS         loop3
-	MOVQ        DI, SI
-	MOVQ        336(SP), R14
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block10
-
-block9:
-	XORL        R8, R8
-
-block10:
-	// places.go:101: for j := range c[i] {
-	CMPQ        R8, R10
-	JCC         block16
-	// places.go:103: for k := range b {
-	XORL        R12, R12
-	TESTQ       R14, R14
-	SETHI       R12
-	MOVQ        272(SP), AX
-	ANDL        AX, R12
-	MOVQ        280(SP), DX
-	ANDL        DX, R12
-	MOVQ        b_len+40(FP), DX
-	MOVQ        R14, AX
-	CMPQ        DX, R14
-	CMOVQCS     DX, AX
-	XORL        SI, SI
-	CMPQ        AX, DX
-	SETEQ       SI
-	ANDL        SI, R12
-	MOVQ        288(SP), SI
-	ANDL        SI, R12
-	MOVQ        BX, 296(SP)
-	MOVQ        CX, 344(SP)
-	MOVQ        R12, 352(SP)
-	MOVQ        R14, 336(SP)
-	MOVQ        R11, 328(SP)
-	MOVQ        R10, 320(SP)
-	MOVQ        R9, 312(SP)
-	MOVQ        DI, 304(SP)
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        $-1, BX
-
-loop11:
-	// places.go:101: for j := range c[i] {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield40
-
-block12:
-	MOVQ        320(SP), R9
-	SUBQ        R8, R9
-	CMPQ        R9, $16
-	CMOVQCC     data28<>(SB), R9
-	// places.go:103: for k := range b {
-	MOVQ        272(SP), R10
-	VXORPS      X0, X0, X0
-	TESTB       R10, R10
-	JEQ         block15
-	// places.go:104: sum += a[i][k] * b[k][j]
-	MOVQ        344(SP), CX
-	LEAQ        (CX)(R8*4), R11
-	LEAQ        -1(R9), R12
-	ADDQ        R8, R12
-	// places.go:103: for k := range b {
-	MOVQ        352(SP), R14
-	TESTB       R14, R14
-	JEQ         rare42
-	MOVQ        b_len+40(FP), R10
-	XORL        DI, DI
-
-loop13:
-	// places.go:103: for k := range b {
-	MOVQ        DI, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQLT     R10, R14
-	PCALIGN     $64
-
-loop14:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (R13)(DI*4), CX
-	MOVQ        R11, AX
-	SUBQ        AX, CX
-	ADDQ        $3, CX
-	CMPQ        CX, $0x43
-	JCS         block30
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R13)(DI*4), X1
-	IMUL3Q      $24, DI, CX
-	MOVQ        (SI)(CX*1), AX
-	MOVQ        AX, anchor_ptr3_14+80(FP)
-	MOVQ        8(SI)(CX*1), CX
-	CMPQ        CX, R8
-	JLS         block31
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        CX, R12
-	JLS         block32
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (AX)(R8*4), CX
-	MOVQ        R11, DX
-	SUBQ        DX, CX
-	ADDQ        $63, CX
-	CMPQ        CX, $0x7f
-	JCS         block33
-	BZHIQ       R9, BX, CX
-	KMOVQ       CX, K1
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVDQU32.Z (AX)(R8*4), K1, Z2
-	VBROADCASTSS X1, Z1
-	VMULPS      Z2, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	// places.go:103: for k := range b {
-	ADDQ        $1, DI
-	CMPQ        DI, R14
-	JLT         loop14
-	// places.go:103: for k := range b {
-	CMPQ        DI, R10
-	JLT         rare41
-
-block15:
-	BZHIQ       R9, BX, DI
-	KMOVQ       DI, K1
-	// places.go:106: c[i][j] = sum
-	MOVQ        344(SP), CX
-	VMOVDQU32   Z0, K1, (CX)(R8*4)
-	// places.go:101: for j := range c[i] {
-	ADDQ        R9, R8
-	CMPQ        R8, 320(SP)
-	JCS         loop11
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-
-block16:
-	// places.go:101: for j := range c[i] {
-	MOVQ        BX, 296(SP)
-	CMPQ        R8, R10
-	JEQ         block23
-
-block17:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	MOVQ        a_ptr+16(FP), R12
-	LEAQ        (R12)(DI*1), SI
-	MOVQ        BX, 296(SP)
-	MOVQ        R10, 320(SP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        b_ptr+32(FP), BX
-	MOVQ        (TLS), DI
-	MOVQ        272(SP), R12
-
-loop18:
-	// places.go:101: for j := range c[i] {
-	CMPQ        SP, 16(DI)
-	JLS         yield45
-
-block19:
-	// places.go:103: for k := range b {
-	VXORPS      X0, X0, X0
-	TESTB       R12, R12
-	JEQ         block22
-	// places.go:104: sum += a[i][k] * b[k][j]
-	TESTB       R11, R11
-	JEQ         done49
-	// places.go:104: sum += a[i][k] * b[k][j]
-	MOVQ        (SI), R13
-	MOVQ        R13, anchor_ptr2_16+96(FP)
-	MOVQ        8(SI), R14
-	XORL        CX, CX
-
-loop20:
-	// places.go:103: for k := range b {
-	CMPQ        SP, 16(DI)
-	JLS         yield46
-
-block21:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        CX, R14
-	JCC         done48
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R13)(CX*4), X1
-	IMUL3Q      $24, CX, AX
-	MOVQ        (BX)(AX*1), DX
-	MOVQ        DX, anchor_ptr3_17+104(FP)
-	MOVQ        8(BX)(AX*1), AX
-	CMPQ        R8, AX
-	JCC         done47
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMULSS      (DX)(R8*4), X1, X1
-	VADDSS      X1, X0, X0
-	// places.go:103: for k := range b {
-	ADDQ        $1, CX
-	CMPQ        CX, R10
-	JLT         loop20
-
-block22:
-	// places.go:106: c[i][j] = sum
-	MOVQ        (R9), R13
-	MOVQ        R13, anchor_ptr4_18+112(FP)
-	CMPQ        R8, 320(SP)
-	JCC         done50
-	// places.go:106: c[i][j] = sum
-	VMOVSS      X0, (R13)(R8*4)
-	// places.go:101: for j := range c[i] {
-	ADDQ        $1, R8
-	CMPQ        R8, 320(SP)
-	JLT         loop18
-
-block23:
-	// places.go:100: for i := range c {
-	MOVQ        296(SP), BX
-	ADDQ        $1, BX
-	CMPQ        BX, c_len+8(FP)
-	JLT         loop1
-
-done24:
-	XORL        BX, BX
-	MOVQ        BX, r0+120(FP)
-	VZEROUPPER
-	RET
-
-block25:
-	XORL        R8, R8
-	JMP         block17
-
-block26:
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block16
-
-block27:
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block16
-
-block28:
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block16
-
-block29:
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block16
-
-block30:
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	JMP         block16
-
-block31:
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	JMP         block16
-
-block32:
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	JMP         block16
-
-block33:
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	JMP         block16
+#line 100 "places.go"
+	MOVQ 168(SP), BX; MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; JMP block17
+
+yield33:
+#line 100 "places.go"
+	MOVQ BX, 168(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 168(SP), BX; MOVQ (TLS), SI; JMP block2
 
 yield34:
-	MOVQ        BX, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        296(SP), BX
-	MOVQ        (TLS), SI
-	JMP         block2
+#line 100 "places.go"
+	MOVQ BX, 248(SP); MOVQ CX, 216(SP); MOVQ R13, 256(SP); MOVQ 216(SP), BX
+#line 100 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 100 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 184(SP), BX
+#line 100 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 216(SP), BX
+#line 100 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 100 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 184(SP), BX
+#line 100 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 248(SP), BX
+#line 100 "places.go"
+	MOVQ b_len+40(FP), R12
+#line 100 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ 216(SP), CX; MOVQ 256(SP), R13; JMP block4
 
-yield35:
-	MOVQ        BX, 368(SP)
-	MOVQ        CX, 344(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        368(SP), BX
-	MOVQ        b_len+40(FP), R12
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        344(SP), CX
-	MOVQ        376(SP), R13
-	JMP         block4
+rare35:
+#line 103 "places.go" // for k := range b {
+	CMPQ SP, 16(DI); JHI loop5; MOVQ BX, 248(SP); MOVQ R13, 256(SP); MOVQ R11, 280(SP); VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP); VMOVUPS Y1, 32(SP)
+#line 103 "places.go"
+	VMOVUPS Y0, 0(SP); MOVQ R10, 272(SP); MOVQ R9, 264(SP); MOVQ R8, 144(SP); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 264(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 264(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 264(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 264(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 248(SP), BX
+#line 103 "places.go"
+	MOVQ b_len+40(FP), R12
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ 256(SP), R13; MOVQ 280(SP), R11; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1
+#line 103 "places.go"
+	VMOVUPS 0(SP), Y0; MOVQ 272(SP), R10; MOVQ 264(SP), R9; MOVQ 144(SP), R8; JMP loop5
 
 rare36:
-	// places.go:103: for k := range b {
-	CMPQ        SP, 16(DI)
-	JHI         loop5
-	MOVQ        BX, 368(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        R11, 400(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R10, 392(SP)
-	MOVQ        R9, 384(SP)
-	MOVQ        R8, 272(SP)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        384(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 384(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        384(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 384(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        368(SP), BX
-	MOVQ        b_len+40(FP), R12
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        376(SP), R13
-	MOVQ        400(SP), R11
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        392(SP), R10
-	MOVQ        384(SP), R9
-	MOVQ        272(SP), R8
-	JMP         loop5
+#line 103 "places.go"
+	MOVQ 208(SP), R14; XORL R8, R8
 
-rare37:
-	MOVQ        336(SP), R14
-	XORL        R8, R8
+loop37:
+#line 103 "places.go"
+	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R12, R11; CMOVQLT R12, R11
 
 loop38:
-	// places.go:103: for k := range b {
-	MOVQ        R8, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R12, R11
-	CMOVQLT     R12, R11
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CMPQ R8, R14; JCC rare50; LEAQ (R13)(R8*4), CX; MOVQ R9, AX; SUBQ AX, CX; ADDQ $3, CX; CMPQ CX, $0x83; JCS rare51; VMOVSS (R13)(R8*4), X4
+#line 104 "places.go"
+	IMUL3Q $24, R8, CX; MOVQ (SI)(CX*1), AX
+#line 104 "places.go"
+	MOVQ AX, anchor_ptr3_13+72(FP); MOVQ 8(SI)(CX*1), CX; CMPQ CX, BX; JLS rare52; CMPQ CX, R10; JLS rare53; LEAQ (AX)(BX*4), CX; MOVQ R9, DX; SUBQ DX, CX
+#line 104 "places.go"
+	ADDQ $127, CX; CMPQ CX, $0xff; JCS rare54; VBROADCASTSS X4, Y4; VMULPS (AX)(BX*4), Y4, Y5; VMULPS 32(AX)(BX*4), Y4, Y6; VMULPS 64(AX)(BX*4), Y4, Y7
+#line 104 "places.go"
+	VMULPS 96(AX)(BX*4), Y4, Y4; VADDPS Y5, Y0, Y0; VADDPS Y6, Y1, Y1; VADDPS Y7, Y2, Y2; VADDPS Y4, Y3, Y3
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, R8; CMPQ R8, R11; JLT loop38; CMPQ R8, R12; JGE rare55; CMPQ SP, 16(DI); JHI loop37; MOVQ BX, 248(SP); MOVQ R13, 256(SP); MOVQ R8, 280(SP)
+#line 103 "places.go"
+	VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ R10, 272(SP); MOVQ R9, 264(SP); MOVQ R14, 208(SP); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 264(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 264(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 264(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 264(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 248(SP), BX
+#line 103 "places.go"
+	MOVQ b_len+40(FP), R12
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ 256(SP), R13; MOVQ 280(SP), R8; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1
+#line 103 "places.go"
+	VMOVUPS 0(SP), Y0; MOVQ 272(SP), R10; MOVQ 264(SP), R9; MOVQ 208(SP), R14; JMP loop37
 
-loop39:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        R8, R14
-	JCC         rare51
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (R13)(R8*4), CX
-	MOVQ        R9, AX
-	SUBQ        AX, CX
-	ADDQ        $3, CX
-	CMPQ        CX, $0x103
-	JCS         rare52
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R13)(R8*4), X4
-	IMUL3Q      $24, R8, CX
-	MOVQ        (SI)(CX*1), AX
-	MOVQ        AX, anchor_ptr3_13+72(FP)
-	MOVQ        8(SI)(CX*1), CX
-	CMPQ        CX, BX
-	JLS         rare53
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        CX, R10
-	JLS         rare54
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (AX)(BX*4), CX
-	MOVQ        R9, DX
-	SUBQ        DX, CX
-	ADDQ        $255, CX
-	CMPQ        CX, $0x1ff
-	JCS         rare55
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VBROADCASTSS X4, Z4
-	VMULPS      (AX)(BX*4), Z4, Z5
-	VMULPS      64(AX)(BX*4), Z4, Z6
-	VMULPS      128(AX)(BX*4), Z4, Z7
-	VMULPS      192(AX)(BX*4), Z4, Z4
-	VADDPS      Z5, Z0, Z0
-	VADDPS      Z6, Z1, Z1
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z4, Z3, Z3
-	// places.go:103: for k := range b {
-	ADDQ        $1, R8
-	CMPQ        R8, R11
-	JLT         loop39
-	// places.go:103: for k := range b {
-	CMPQ        R8, R12
-	JGE         rare56
-	// places.go:103: for k := range b {
-	CMPQ        SP, 16(DI)
-	JHI         loop38
-	MOVQ        BX, 368(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        R8, 400(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R10, 392(SP)
-	MOVQ        R9, 384(SP)
-	MOVQ        R14, 336(SP)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        384(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 384(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        384(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 384(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        368(SP), BX
-	MOVQ        b_len+40(FP), R12
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        376(SP), R13
-	MOVQ        400(SP), R8
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        392(SP), R10
-	MOVQ        384(SP), R9
-	MOVQ        336(SP), R14
-	JMP         loop38
+yield39:
+#line 103 "places.go"
+	MOVQ R8, 248(SP); MOVQ R13, 256(SP); MOVQ BX, 144(SP); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 248(SP), R8
+#line 103 "places.go"
+	MOVQ b_len+40(FP), DX
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ 256(SP), R13; MOVQ 144(SP), BX; JMP block12
 
-yield40:
-	MOVQ        R8, 368(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        368(SP), R8
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        $-1, BX
-	MOVQ        376(SP), R13
-	JMP         block12
+rare40:
+#line 103 "places.go"
+	CMPQ SP, 16(DI); JHI loop13; MOVQ R8, 248(SP); MOVQ R13, 256(SP); MOVQ R11, 280(SP); VMOVUPS Y0, 0(SP); MOVQ R10, 272(SP); MOVQ R9, 264(SP)
+#line 103 "places.go"
+	MOVQ BX, 144(SP); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 264(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 264(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 264(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 264(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 248(SP), R8
+#line 103 "places.go"
+	MOVQ b_len+40(FP), DX
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ 256(SP), R13; MOVQ 280(SP), R11; VMOVUPS 0(SP), Y0; MOVQ 272(SP), R10; MOVQ 264(SP), R9; MOVQ 144(SP), BX
+#line 103 "places.go"
+	JMP loop13
 
 rare41:
-	// places.go:103: for k := range b {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop13
-	MOVQ        R8, 368(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        DI, 400(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R12, 392(SP)
-	MOVQ        R11, 384(SP)
-	MOVQ        R9, 360(SP)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        384(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 384(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        384(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 384(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        368(SP), R8
-	MOVQ        b_len+40(FP), R10
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), R14
-	MOVQ        $-1, BX
-	MOVQ        376(SP), R13
-	MOVQ        400(SP), DI
-	VMOVUPS     0(SP), Z0
-	MOVQ        392(SP), R12
-	MOVQ        384(SP), R11
-	MOVQ        360(SP), R9
-	JMP         loop13
+#line 103 "places.go"
+	MOVQ 208(SP), R14; XORL BX, BX
 
-rare42:
-	MOVQ        336(SP), R14
-	XORL        BX, BX
+loop42:
+#line 103 "places.go"
+	MOVQ BX, R11; ORQ $0x3fff, R11; CMPQ DX, R11; CMOVQLT DX, R11
 
 loop43:
-	// places.go:103: for k := range b {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	MOVQ        b_len+40(FP), R10
-	CMPQ        R10, DI
-	CMOVQLT     R10, DI
-	MOVQ        $-1, R10
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CMPQ BX, R14; JCC rare56; LEAQ (R13)(BX*4), R12; MOVQ R9, CX; SUBQ CX, R12; ADDQ $3, R12; CMPQ R12, $35; JCS rare57; VMOVSS (R13)(BX*4), X1
+#line 104 "places.go"
+	IMUL3Q $24, BX, R12; MOVQ (SI)(R12*1), CX
+#line 104 "places.go"
+	MOVQ CX, anchor_ptr3_15+88(FP); MOVQ 8(SI)(R12*1), R12; CMPQ R12, R8; JLS rare58; CMPQ R12, R10; JLS rare59; LEAQ (CX)(R8*4), R12; MOVQ R9, AX
+#line 104 "places.go"
+	SUBQ AX, R12; ADDQ $31, R12; CMPQ R12, $63; JCS rare60; VBROADCASTSS X1, Y1; VMULPS (CX)(R8*4), Y1, Y1; VADDPS Y1, Y0, Y0
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, BX; CMPQ BX, R11; JLT loop43; CMPQ BX, DX; JGE rare61; CMPQ SP, 16(DI); JHI loop42; MOVQ R8, 248(SP); MOVQ BX, 280(SP); VMOVUPS Y0, 0(SP)
+#line 103 "places.go"
+	MOVQ R13, 256(SP); MOVQ R10, 272(SP); MOVQ R9, 264(SP); MOVQ R14, 208(SP); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 264(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 264(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 216(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 216(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 264(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 264(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 248(SP), R8
+#line 103 "places.go"
+	MOVQ b_len+40(FP), DX
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ 280(SP), BX; VMOVUPS 0(SP), Y0; MOVQ 256(SP), R13; MOVQ 272(SP), R10; MOVQ 264(SP), R9; MOVQ 208(SP), R14
+#line 103 "places.go"
+	JMP loop42
 
-loop44:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        BX, R14
-	JCC         rare57
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (R13)(BX*4), CX
-	MOVQ        R11, AX
-	SUBQ        AX, CX
-	ADDQ        $3, CX
-	CMPQ        CX, $0x43
-	JCS         rare58
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVSS      (R13)(BX*4), X1
-	IMUL3Q      $24, BX, CX
-	MOVQ        (SI)(CX*1), AX
-	MOVQ        AX, anchor_ptr3_15+88(FP)
-	MOVQ        8(SI)(CX*1), CX
-	CMPQ        CX, R8
-	JLS         rare59
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMPQ        CX, R12
-	JLS         rare60
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LEAQ        (AX)(R8*4), CX
-	MOVQ        R11, DX
-	SUBQ        DX, CX
-	ADDQ        $63, CX
-	CMPQ        CX, $0x7f
-	JCS         rare61
-	BZHIQ       R9, R10, CX
-	KMOVQ       CX, K1
-	// places.go:104: sum += a[i][k] * b[k][j]
-	VMOVDQU32.Z (AX)(R8*4), K1, Z2
-	VBROADCASTSS X1, Z1
-	VMULPS      Z2, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	// places.go:103: for k := range b {
-	ADDQ        $1, BX
-	CMPQ        BX, DI
-	JLT         loop44
-	// places.go:103: for k := range b {
-	CMPQ        BX, b_len+40(FP)
-	JGE         rare62
-	// places.go:103: for k := range b {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JHI         loop43
-	MOVQ        R8, 368(SP)
-	MOVQ        BX, 400(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        R12, 392(SP)
-	MOVQ        R11, 384(SP)
-	MOVQ        R9, 360(SP)
-	MOVQ        R14, 336(SP)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        384(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 384(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        344(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 344(SP)
-	MOVQ        376(SP), BX
-	MOVQ        anchor_ptr2+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        384(SP), BX
-	MOVQ        anchor_ptr4+64(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 384(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        368(SP), R8
-	MOVQ        b_ptr+32(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        $-1, R10
-	MOVQ        400(SP), BX
-	VMOVUPS     0(SP), Z0
-	MOVQ        376(SP), R13
-	MOVQ        392(SP), R12
-	MOVQ        384(SP), R11
-	MOVQ        360(SP), R9
-	MOVQ        336(SP), R14
-	JMP         loop43
+yield44:
+#line 103 "places.go"
+	MOVQ R8, 248(SP); MOVQ DI, 256(SP); MOVQ R11, 200(SP); MOVQ R9, 184(SP); MOVQ R10, 144(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ a_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ a_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 248(SP), R8
+#line 103 "places.go"
+	MOVQ b_len+40(FP), DX
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), BX; MOVQ (TLS), SI; MOVQ 256(SP), DI; MOVQ 200(SP), R11; MOVQ 184(SP), R9; MOVQ 144(SP), R10; JMP block20
 
 yield45:
-	MOVQ        R8, 368(SP)
-	MOVQ        SI, 376(SP)
-	MOVQ        R11, 328(SP)
-	MOVQ        R9, 312(SP)
-	MOVQ        R12, 272(SP)
-	MOVQ        376(SP), BX
-	MOVQ        a_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        376(SP), BX
-	MOVQ        a_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        368(SP), R8
-	MOVQ        b_len+40(FP), R10
-	MOVQ        b_ptr+32(FP), BX
-	MOVQ        (TLS), DI
-	MOVQ        376(SP), SI
-	MOVQ        328(SP), R11
-	MOVQ        312(SP), R9
-	MOVQ        272(SP), R12
-	JMP         block19
+#line 103 "places.go"
+	MOVQ R8, 248(SP); VMOVUPS X0, 128(SP); MOVQ R14, 216(SP); MOVQ R12, 176(SP); MOVQ R13, 208(SP); MOVQ DI, 256(SP); MOVQ R11, 200(SP); MOVQ R9, 184(SP)
+#line 103 "places.go"
+	MOVQ R10, 144(SP); MOVQ 176(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2_16+96(FP), SI; SUBQ SI, BX; MOVQ BX, 176(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ a_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 256(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 184(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 176(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2_16+96(FP), SI; ADDQ SI, BX; MOVQ BX, 176(SP); MOVQ 256(SP), BX
+#line 103 "places.go"
+	MOVQ a_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 256(SP); MOVQ 184(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 184(SP); MOVQ 248(SP), R8; VMOVUPS 128(SP), X0; MOVQ 216(SP), R14
+#line 103 "places.go"
+	MOVQ b_len+40(FP), DX
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), BX; MOVQ 176(SP), R12; MOVQ (TLS), SI; MOVQ 208(SP), R13; MOVQ 256(SP), DI; MOVQ 200(SP), R11; MOVQ 184(SP), R9; MOVQ 144(SP), R10
+#line 103 "places.go"
+	JMP block22
 
-yield46:
-	MOVQ        R8, 368(SP)
-	VMOVUPS     X0, 256(SP)
-	MOVQ        CX, 344(SP)
-	MOVQ        R13, 304(SP)
-	MOVQ        R14, 336(SP)
-	MOVQ        SI, 376(SP)
-	MOVQ        R11, 328(SP)
-	MOVQ        R9, 312(SP)
-	MOVQ        R12, 272(SP)
-	MOVQ        304(SP), BX
-	MOVQ        anchor_ptr2_16+96(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 304(SP)
-	MOVQ        376(SP), BX
-	MOVQ        a_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        304(SP), BX
-	MOVQ        anchor_ptr2_16+96(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 304(SP)
-	MOVQ        376(SP), BX
-	MOVQ        a_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 376(SP)
-	MOVQ        312(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        368(SP), R8
-	VMOVUPS     256(SP), X0
-	MOVQ        344(SP), CX
-	MOVQ        b_len+40(FP), R10
-	MOVQ        b_ptr+32(FP), BX
-	MOVQ        304(SP), R13
-	MOVQ        (TLS), DI
-	MOVQ        336(SP), R14
-	MOVQ        376(SP), SI
-	MOVQ        328(SP), R11
-	MOVQ        312(SP), R9
-	MOVQ        272(SP), R12
-	JMP         block21
+done46:
+#line 103 "places.go"
+	MOVL $2, BX
+#line 103 "places.go"
+	MOVQ BX, r0+120(FP)
+#line 103 "places.go"
+	MOVQ R8, r1+128(FP)
+#line 103 "places.go"
+	MOVQ CX, r2+136(FP); VZEROUPPER; RET
 
 done47:
-	MOVL        $1, BX
-	MOVQ        BX, r0+120(FP)
-	MOVQ        R8, r1+128(FP)
-	MOVQ        AX, r2+136(FP)
-	VZEROUPPER
-	RET
+#line 103 "places.go"
+	MOVL $2, BX
+#line 103 "places.go"
+	MOVQ BX, r0+120(FP)
+#line 103 "places.go"
+	MOVQ R14, r1+128(FP)
+#line 103 "places.go"
+	MOVQ R13, r2+136(FP); VZEROUPPER; RET
 
 done48:
-	MOVL        $1, BX
-	MOVQ        BX, r0+120(FP)
-	MOVQ        CX, r1+128(FP)
-	MOVQ        R14, r2+136(FP)
-	VZEROUPPER
-	RET
+#line 103 "places.go"
+	MOVL $2, BX
+#line 103 "places.go"
+	MOVQ BX, r0+120(FP); MOVQ 168(SP), BX
+#line 103 "places.go"
+	MOVQ BX, r1+128(FP)
+#line 103 "places.go"
+	MOVQ a_len+24(FP), BX
+#line 103 "places.go"
+	MOVQ BX, r2+136(FP); VZEROUPPER; RET
 
 done49:
-	MOVL        $1, BX
-	MOVQ        BX, r0+120(FP)
-	MOVQ        296(SP), BX
-	MOVQ        BX, r1+128(FP)
-	MOVQ        a_len+24(FP), BX
-	MOVQ        BX, r2+136(FP)
-	VZEROUPPER
-	RET
+#line 103 "places.go"
+	MOVL $3, BX
+#line 103 "places.go"
+	MOVQ BX, r0+120(FP)
+#line 103 "places.go"
+	MOVQ R8, r1+128(FP); MOVQ 192(SP), R10
+#line 103 "places.go"
+	MOVQ R10, r2+136(FP); VZEROUPPER; RET
 
-done50:
-	MOVL        $1, BX
-	MOVQ        BX, r0+120(FP)
-	MOVQ        R8, r1+128(FP)
-	MOVQ        320(SP), R10
-	MOVQ        R10, r2+136(FP)
-	VZEROUPPER
-	RET
+rare50:
+#line 103 "places.go"
+	MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; MOVQ BX, R8; MOVQ 168(SP), BX; JMP block17
 
 rare51:
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block16
+#line 103 "places.go"
+	MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; MOVQ BX, R8; MOVQ 168(SP), BX; JMP block17
 
 rare52:
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block16
+#line 103 "places.go"
+	MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; MOVQ BX, R8; MOVQ 168(SP), BX; JMP block17
 
 rare53:
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block16
+#line 103 "places.go"
+	MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; MOVQ BX, R8; MOVQ 168(SP), BX; JMP block17
 
 rare54:
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block16
+#line 103 "places.go"
+	MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; MOVQ BX, R8; MOVQ 168(SP), BX; JMP block17
 
 rare55:
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	MOVQ        BX, R8
-	MOVQ        296(SP), BX
-	JMP         block16
+#line 103 "places.go"
+	MOVQ 144(SP), R8; JMP block7
 
 rare56:
-	MOVQ        272(SP), R8
-	JMP         block7
+#line 103 "places.go"
+	MOVQ 168(SP), BX; MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; JMP block17
 
 rare57:
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	JMP         block16
+#line 103 "places.go"
+	MOVQ 168(SP), BX; MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; JMP block17
 
 rare58:
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	JMP         block16
+#line 103 "places.go"
+	MOVQ 168(SP), BX; MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; JMP block17
 
 rare59:
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	JMP         block16
+#line 103 "places.go"
+	MOVQ 168(SP), BX; MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; JMP block17
 
 rare60:
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	JMP         block16
+#line 103 "places.go"
+	MOVQ 168(SP), BX; MOVQ DI, SI; MOVQ 200(SP), R11; MOVQ 192(SP), R10; MOVQ 184(SP), R9; MOVQ 176(SP), DI; JMP block17
 
 rare61:
-	MOVQ        296(SP), BX
-	MOVQ        328(SP), R11
-	MOVQ        320(SP), R10
-	MOVQ        312(SP), R9
-	MOVQ        304(SP), DI
-	JMP         block16
+#line 103 "places.go"
+	MOVQ 144(SP), BX; JMP block15
+
+// func lanesMultiplyRowsAVX512(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesMultiplyRowsAVX512(SB), NOSPLIT, $416-144
+	NO_LOCAL_POINTERS
+#line 100 "places.go" // for i := range c {
+	MOVQ c_len+8(FP), BX; TESTQ BX, BX; JLE done25
+#line 103 "places.go" // for k := range b {
+	MOVQ b_len+40(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI; XORL R8, R8; TESTQ SI, SI; SETHI R8; LEAQ -1(SI), R9; ADDQ $1, R9; XORL R10, R10
+#line 103 "places.go"
+	CMPQ SI, R9; SETLE R10; MOVQ R10, 288(SP); MOVQ R8, 280(SP); MOVQ DI, 272(SP); XORL BX, BX
+
+loop1:
+#line 100 "places.go" // for i := range c {
+	MOVQ (TLS), SI; CMPQ SP, 16(SI); JLS yield33
+
+block2:
+#line 101 "places.go" // for j := range c[i] {
+	IMUL3Q $24, BX, DI
+#line 101 "places.go"
+	MOVQ c_ptr+0(FP), R8; LEAQ (R8)(DI*1), R9; MOVQ 8(R8)(DI*1), R10; MOVQ BX, 296(SP); TESTQ R10, R10; JLE block24
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	XORL R11, R11
+#line 104 "places.go"
+	CMPQ BX, a_len+24(FP)
+#line 104 "places.go"
+	SETCS R11
+#line 104 "places.go"
+	CMPQ BX, a_len+24(FP)
+#line 104 "places.go"
+	JCC block26
+#line 101 "places.go" // for j := range c[i] {
+	MOVQ a_ptr+16(FP), R12; MOVQ (R12)(DI*1), R13
+#line 101 "places.go"
+	MOVQ R13, anchor_ptr2+48(FP); MOVQ 8(R12)(DI*1), R14; MOVQ (R8)(DI*1), CX
+#line 101 "places.go"
+	MOVQ CX, anchor_ptr4+64(FP); CMPQ R10, $64; JCS block9; LEAQ -64(R10), AX
+#line 103 "places.go" // for k := range b {
+	XORL DX, DX; TESTQ R14, R14; SETHI DX; MOVQ 272(SP), R8; ANDL R8, DX
+#line 103 "places.go"
+	MOVQ b_len+40(FP), R12; MOVQ R14, R8; CMPQ R12, R14; CMOVQCS R12, R8; MOVQ BX, 296(SP); MOVQ CX, 344(SP); MOVQ R8, 368(SP); MOVQ DX, 360(SP)
+#line 103 "places.go"
+	MOVQ AX, 352(SP); MOVQ R14, 336(SP); MOVQ R11, 328(SP); MOVQ R10, 320(SP); MOVQ R9, 312(SP); MOVQ DI, 304(SP)
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; XORL BX, BX
+
+loop3:
+#line 101 "places.go" // for j := range c[i] {
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JLS yield34
+
+block4:
+#line 103 "places.go" // for k := range b {
+	MOVQ 272(SP), R8; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; TESTB R8, R8; JEQ block8
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	LEAQ (CX)(BX*4), R9; LEAQ 63(BX), R10
+#line 103 "places.go" // for k := range b {
+	MOVQ R13, R11; MOVQ R9, R14; SUBQ R14, R11; ADDQ $3, R11; XORL R14, R14; CMPQ R11, $0x103; SETCC R14; MOVQ 360(SP), DX; ANDL DX, R14; MOVQ $-1, AX
+#line 103 "places.go"
+	SUBQ R11, AX; SHRQ $2, AX; LEAQ 1(AX), R11; MOVQ 280(SP), AX; ANDL AX, R14; MOVQ 368(SP), DX; CMPQ DX, R11; CMOVQCS DX, R11; MOVQ R12, DX; CMPQ R11, R12
+#line 103 "places.go"
+	CMOVQCS R11, DX; XORL R11, R11; CMPQ DX, R12; SETEQ R11; ANDL R11, R14; MOVQ 288(SP), R11; TESTB R11, R14; JEQ rare36; XORL R11, R11
+
+loop5:
+#line 103 "places.go"
+	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQLT R12, R14; PCALIGN $64
+
+loop6:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	VMOVSS (R13)(R11*4), X4; IMUL3Q $24, R11, CX; MOVQ (SI)(CX*1), AX
+#line 104 "places.go"
+	MOVQ AX, anchor_ptr3+56(FP); MOVQ 8(SI)(CX*1), CX; CMPQ CX, BX; JLS block27; CMPQ CX, R10; JLS block28; LEAQ (AX)(BX*4), CX; MOVQ R9, DX; SUBQ DX, CX
+#line 104 "places.go"
+	ADDQ $255, CX; CMPQ CX, $0x1ff; JCS block29; VBROADCASTSS X4, Z4; VMULPS (AX)(BX*4), Z4, Z5; VMULPS 64(AX)(BX*4), Z4, Z6; VMULPS 128(AX)(BX*4), Z4, Z7
+#line 104 "places.go"
+	VMULPS 192(AX)(BX*4), Z4, Z4; VADDPS Z5, Z0, Z0; VADDPS Z6, Z1, Z1; VADDPS Z7, Z2, Z2; VADDPS Z4, Z3, Z3
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, R11; CMPQ R11, R14; JLT loop6; CMPQ R11, R12; JLT rare35
+
+block7:
+#line 103 "places.go"
+	MOVQ 344(SP), CX
+
+block8:
+#line 106 "places.go" // c[i][j] = sum
+	VMOVUPS Z0, (CX)(BX*4); VMOVUPS Z1, 64(CX)(BX*4); VMOVUPS Z2, 128(CX)(BX*4); VMOVUPS Z3, 192(CX)(BX*4)
+#line 101 "places.go" // for j := range c[i] {
+	ADDQ $64, BX; CMPQ BX, 352(SP); JLS loop3; MOVQ DI, SI; MOVQ 336(SP), R14; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI
+#line 101 "places.go"
+	MOVQ BX, R8; MOVQ 296(SP), BX; JMP block10
+
+block9:
+#line 101 "places.go"
+	XORL R8, R8
+
+block10:
+#line 101 "places.go"
+	CMPQ R8, R10; JCC block17
+#line 103 "places.go" // for k := range b {
+	XORL R12, R12; TESTQ R14, R14; SETHI R12; MOVQ 272(SP), AX; ANDL AX, R12
+#line 103 "places.go"
+	MOVQ b_len+40(FP), DX; MOVQ R14, AX; CMPQ DX, R14; CMOVQCS DX, AX; MOVQ BX, 296(SP); MOVQ CX, 344(SP); MOVQ AX, 360(SP); MOVQ R12, 352(SP)
+#line 103 "places.go"
+	MOVQ R14, 336(SP); MOVQ R11, 328(SP); MOVQ R10, 320(SP); MOVQ R9, 312(SP); MOVQ DI, 304(SP)
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ $-1, BX
+
+loop11:
+#line 101 "places.go" // for j := range c[i] {
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JLS yield39
+
+block12:
+#line 101 "places.go"
+	MOVQ 320(SP), R9; SUBQ R8, R9; CMPQ R9, $16; CMOVQCC data28<>(SB), R9; MOVQ 344(SP), CX; LEAQ (CX)(R8*4), R10; LEAQ 64(CX)(R8*4), R11; TESTL $0xfc0, R11
+#line 101 "places.go"
+	JEQ rare40
+
+block13:
+#line 103 "places.go" // for k := range b {
+	MOVQ 272(SP), R11; VXORPS X0, X0, X0; TESTB R11, R11; JEQ block16
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	LEAQ -1(R9), R12; ADDQ R8, R12
+#line 103 "places.go" // for k := range b {
+	MOVQ R13, R14; MOVQ R10, AX; SUBQ AX, R14; ADDQ $3, R14; XORL AX, AX; CMPQ R14, $0x43; SETCC AX; MOVQ 352(SP), DX; ANDL DX, AX; MOVQ BX, DX
+#line 103 "places.go"
+	SUBQ R14, DX; SHRQ $2, DX; LEAQ 1(DX), R14; MOVQ 280(SP), DX; ANDL DX, AX; MOVQ 360(SP), CX; CMPQ CX, R14; CMOVQCS CX, R14
+#line 103 "places.go"
+	MOVQ b_len+40(FP), CX; MOVQ CX, DX; CMPQ R14, CX; CMOVQCS R14, DX; XORL R14, R14; CMPQ DX, CX; SETEQ R14; ANDL R14, AX; MOVQ 288(SP), R14; TESTB R14, AX
+#line 103 "places.go"
+	JEQ rare42; XORL DI, DI
+
+loop14:
+#line 103 "places.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ CX, R11; CMOVQLT CX, R11; PCALIGN $64
+
+loop15:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	VMOVSS (R13)(DI*4), X1; IMUL3Q $24, DI, R14; MOVQ (SI)(R14*1), AX
+#line 104 "places.go"
+	MOVQ AX, anchor_ptr3_14+80(FP); MOVQ 8(SI)(R14*1), R14; CMPQ R14, R8; JLS block30; CMPQ R14, R12; JLS block31; LEAQ (AX)(R8*4), R14; MOVQ R10, DX
+#line 104 "places.go"
+	SUBQ DX, R14; ADDQ $63, R14; CMPQ R14, $0x7f; JCS block32; BZHIQ R9, BX, R14; KMOVQ R14, K1; VMOVDQU32.Z (AX)(R8*4), K1, Z2; VBROADCASTSS X1, Z1
+#line 104 "places.go"
+	VMULPS Z2, Z1, Z1; VADDPS Z1, Z0, Z0
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, DI; CMPQ DI, R11; JLT loop15; CMPQ DI, CX; JLT rare41
+
+block16:
+#line 103 "places.go"
+	BZHIQ R9, BX, DI; KMOVQ DI, K1
+#line 106 "places.go" // c[i][j] = sum
+	MOVQ 344(SP), CX; VMOVDQU32 Z0, K1, (CX)(R8*4)
+#line 101 "places.go" // for j := range c[i] {
+	ADDQ R9, R8; CMPQ R8, 320(SP); JCS loop11; MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI
+
+block17:
+#line 101 "places.go"
+	MOVQ BX, 296(SP); CMPQ R8, R10; JEQ block24
+
+block18:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	MOVQ a_ptr+16(FP), R12; LEAQ (R12)(DI*1), SI; MOVQ BX, 296(SP); MOVQ R10, 320(SP)
+#line 104 "places.go"
+	MOVQ b_len+40(FP), CX
+#line 104 "places.go"
+	MOVQ b_ptr+32(FP), BX; MOVQ (TLS), DI; MOVQ 272(SP), R10
+
+loop19:
+#line 101 "places.go" // for j := range c[i] {
+	CMPQ SP, 16(DI); JLS yield45
+
+block20:
+#line 103 "places.go" // for k := range b {
+	VXORPS X0, X0, X0; TESTB R10, R10; JEQ block23
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	TESTB R11, R11; JEQ done49; MOVQ (SI), R12
+#line 104 "places.go"
+	MOVQ R12, anchor_ptr2_16+96(FP); MOVQ 8(SI), R13; XORL R14, R14
+
+loop21:
+#line 103 "places.go" // for k := range b {
+	CMPQ SP, 16(DI); JLS yield46
+
+block22:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CMPQ R14, R13; JCC done48; VMOVSS (R12)(R14*4), X1; IMUL3Q $24, R14, AX; MOVQ (BX)(AX*1), DX
+#line 104 "places.go"
+	MOVQ DX, anchor_ptr3_17+104(FP); MOVQ 8(BX)(AX*1), AX; CMPQ R8, AX; JCC done47; VMULSS (DX)(R8*4), X1, X1; VADDSS X1, X0, X0
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, R14; CMPQ R14, CX; JLT loop21
+
+block23:
+#line 106 "places.go" // c[i][j] = sum
+	MOVQ (R9), R12
+#line 106 "places.go"
+	MOVQ R12, anchor_ptr4_18+112(FP); CMPQ R8, 320(SP); JCC done50; VMOVSS X0, (R12)(R8*4)
+#line 101 "places.go" // for j := range c[i] {
+	ADDQ $1, R8; CMPQ R8, 320(SP); JLT loop19
+
+block24:
+#line 100 "places.go" // for i := range c {
+	MOVQ 296(SP), BX; ADDQ $1, BX
+#line 100 "places.go"
+	CMPQ BX, c_len+8(FP)
+#line 100 "places.go"
+	JLT loop1
+
+done25:
+#line 100 "places.go"
+	XORL BX, BX
+#line 100 "places.go"
+	MOVQ BX, r0+120(FP); VZEROUPPER; RET
+
+block26:
+#line 100 "places.go"
+	XORL R8, R8; JMP block18
+
+block27:
+#line 100 "places.go"
+	MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; MOVQ BX, R8; MOVQ 296(SP), BX; JMP block17
+
+block28:
+#line 100 "places.go"
+	MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; MOVQ BX, R8; MOVQ 296(SP), BX; JMP block17
+
+block29:
+#line 100 "places.go"
+	MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; MOVQ BX, R8; MOVQ 296(SP), BX; JMP block17
+
+block30:
+#line 100 "places.go"
+	MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; JMP block17
+
+block31:
+#line 100 "places.go"
+	MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; JMP block17
+
+block32:
+#line 100 "places.go"
+	MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; JMP block17
+
+yield33:
+#line 100 "places.go"
+	MOVQ BX, 296(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 296(SP), BX; MOVQ (TLS), SI; JMP block2
+
+yield34:
+#line 100 "places.go"
+	MOVQ BX, 376(SP); MOVQ CX, 344(SP); MOVQ R13, 384(SP); MOVQ 344(SP), BX
+#line 100 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 100 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 312(SP), BX
+#line 100 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), BX
+#line 100 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 100 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 312(SP), BX
+#line 100 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 376(SP), BX
+#line 100 "places.go"
+	MOVQ b_len+40(FP), R12
+#line 100 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ 344(SP), CX; MOVQ 384(SP), R13; JMP block4
+
+rare35:
+#line 103 "places.go" // for k := range b {
+	CMPQ SP, 16(DI); JHI loop5; MOVQ BX, 376(SP); MOVQ R13, 384(SP); MOVQ R11, 408(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP)
+#line 103 "places.go"
+	VMOVUPS Z0, 0(SP); MOVQ R10, 400(SP); MOVQ R9, 392(SP); MOVQ R8, 272(SP); MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 392(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 392(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 392(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 392(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 376(SP), BX
+#line 103 "places.go"
+	MOVQ b_len+40(FP), R12
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ 384(SP), R13; MOVQ 408(SP), R11; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1
+#line 103 "places.go"
+	VMOVUPS 0(SP), Z0; MOVQ 400(SP), R10; MOVQ 392(SP), R9; MOVQ 272(SP), R8; JMP loop5
+
+rare36:
+#line 103 "places.go"
+	MOVQ 336(SP), R14; XORL R8, R8
+
+loop37:
+#line 103 "places.go"
+	MOVQ R8, R11; ORQ $0x3fff, R11; CMPQ R12, R11; CMOVQLT R12, R11
+
+loop38:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CMPQ R8, R14; JCC rare51; LEAQ (R13)(R8*4), CX; MOVQ R9, AX; SUBQ AX, CX; ADDQ $3, CX; CMPQ CX, $0x103; JCS rare52; VMOVSS (R13)(R8*4), X4
+#line 104 "places.go"
+	IMUL3Q $24, R8, CX; MOVQ (SI)(CX*1), AX
+#line 104 "places.go"
+	MOVQ AX, anchor_ptr3_13+72(FP); MOVQ 8(SI)(CX*1), CX; CMPQ CX, BX; JLS rare53; CMPQ CX, R10; JLS rare54; LEAQ (AX)(BX*4), CX; MOVQ R9, DX; SUBQ DX, CX
+#line 104 "places.go"
+	ADDQ $255, CX; CMPQ CX, $0x1ff; JCS rare55; VBROADCASTSS X4, Z4; VMULPS (AX)(BX*4), Z4, Z5; VMULPS 64(AX)(BX*4), Z4, Z6; VMULPS 128(AX)(BX*4), Z4, Z7
+#line 104 "places.go"
+	VMULPS 192(AX)(BX*4), Z4, Z4; VADDPS Z5, Z0, Z0; VADDPS Z6, Z1, Z1; VADDPS Z7, Z2, Z2; VADDPS Z4, Z3, Z3
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, R8; CMPQ R8, R11; JLT loop38; CMPQ R8, R12; JGE rare56; CMPQ SP, 16(DI); JHI loop37; MOVQ BX, 376(SP); MOVQ R13, 384(SP); MOVQ R8, 408(SP)
+#line 103 "places.go"
+	VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ R10, 400(SP); MOVQ R9, 392(SP); MOVQ R14, 336(SP)
+#line 103 "places.go"
+	MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 392(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 392(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 392(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 392(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 376(SP), BX
+#line 103 "places.go"
+	MOVQ b_len+40(FP), R12
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ 384(SP), R13; MOVQ 408(SP), R8; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1
+#line 103 "places.go"
+	VMOVUPS 0(SP), Z0; MOVQ 400(SP), R10; MOVQ 392(SP), R9; MOVQ 336(SP), R14; JMP loop37
+
+yield39:
+#line 103 "places.go"
+	MOVQ R8, 376(SP); MOVQ R13, 384(SP); MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 376(SP), R8
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ $-1, BX; MOVQ 384(SP), R13; JMP block12
+
+rare40:
+#line 101 "places.go" // for j := range c[i] {
+	LEAQ -1(CX)(R8*4), R11; LEAQ (R11)(R9*4), R11; LEAQ 63(CX)(R8*4), R12; XORQ R12, R11; TESTQ $-4096, R11; JEQ block13; JMP rare57
+
+rare41:
+#line 103 "places.go" // for k := range b {
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop14; MOVQ R8, 376(SP); MOVQ R13, 384(SP); MOVQ DI, 408(SP); VMOVUPS Z0, 0(SP); MOVQ R12, 400(SP)
+#line 103 "places.go"
+	MOVQ R10, 392(SP); MOVQ R9, 368(SP); MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 392(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 392(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 392(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 392(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 376(SP), R8
+#line 103 "places.go"
+	MOVQ b_len+40(FP), CX
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), R11; MOVQ $-1, BX; MOVQ 384(SP), R13; MOVQ 408(SP), DI; VMOVUPS 0(SP), Z0; MOVQ 400(SP), R12; MOVQ 392(SP), R10
+#line 103 "places.go"
+	MOVQ 368(SP), R9; JMP loop14
+
+rare42:
+#line 103 "places.go"
+	MOVQ 336(SP), R14; XORL BX, BX
+
+loop43:
+#line 103 "places.go"
+	MOVQ BX, DI; ORQ $0x3fff, DI
+#line 103 "places.go"
+	MOVQ b_len+40(FP), CX; CMPQ CX, DI; CMOVQLT CX, DI; MOVQ $-1, R11
+
+loop44:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CMPQ BX, R14; JCC rare58; LEAQ (R13)(BX*4), CX; MOVQ R10, AX; SUBQ AX, CX; ADDQ $3, CX; CMPQ CX, $0x43; JCS rare59; VMOVSS (R13)(BX*4), X1
+#line 104 "places.go"
+	IMUL3Q $24, BX, CX; MOVQ (SI)(CX*1), AX
+#line 104 "places.go"
+	MOVQ AX, anchor_ptr3_15+88(FP); MOVQ 8(SI)(CX*1), CX; CMPQ CX, R8; JLS rare60; CMPQ CX, R12; JLS rare61; LEAQ (AX)(R8*4), CX; MOVQ R10, DX; SUBQ DX, CX
+#line 104 "places.go"
+	ADDQ $63, CX; CMPQ CX, $0x7f; JCS rare62; BZHIQ R9, R11, CX; KMOVQ CX, K1; VMOVDQU32.Z (AX)(R8*4), K1, Z2; VBROADCASTSS X1, Z1; VMULPS Z2, Z1, Z1
+#line 104 "places.go"
+	VADDPS Z1, Z0, Z0
+#line 103 "places.go" // for k := range b {
+	ADDQ $1, BX; CMPQ BX, DI; JLT loop44
+#line 103 "places.go"
+	CMPQ BX, b_len+40(FP)
+#line 103 "places.go"
+	JGE rare63; MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI loop43; MOVQ R8, 376(SP); MOVQ BX, 408(SP); VMOVUPS Z0, 0(SP); MOVQ R13, 384(SP); MOVQ R12, 400(SP)
+#line 103 "places.go"
+	MOVQ R10, 392(SP); MOVQ R9, 368(SP); MOVQ R14, 336(SP); MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 392(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; SUBQ SI, BX; MOVQ BX, 392(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2+48(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 392(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr4+64(FP), SI; ADDQ SI, BX; MOVQ BX, 392(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 376(SP), R8
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), SI; MOVQ (TLS), DI; MOVQ $-1, R11; MOVQ 408(SP), BX; VMOVUPS 0(SP), Z0; MOVQ 384(SP), R13; MOVQ 400(SP), R12; MOVQ 392(SP), R10
+#line 103 "places.go"
+	MOVQ 368(SP), R9; MOVQ 336(SP), R14; JMP loop43
+
+yield45:
+#line 103 "places.go"
+	MOVQ R8, 376(SP); MOVQ SI, 384(SP); MOVQ R11, 328(SP); MOVQ R9, 312(SP); MOVQ R10, 272(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ a_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ a_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 376(SP), R8
+#line 103 "places.go"
+	MOVQ b_len+40(FP), CX
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), BX; MOVQ (TLS), DI; MOVQ 384(SP), SI; MOVQ 328(SP), R11; MOVQ 312(SP), R9; MOVQ 272(SP), R10; JMP block20
+
+yield46:
+#line 103 "places.go"
+	MOVQ R8, 376(SP); VMOVUPS X0, 256(SP); MOVQ R14, 344(SP); MOVQ R12, 304(SP); MOVQ R13, 336(SP); MOVQ SI, 384(SP); MOVQ R11, 328(SP); MOVQ R9, 312(SP)
+#line 103 "places.go"
+	MOVQ R10, 272(SP); MOVQ 304(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2_16+96(FP), SI; SUBQ SI, BX; MOVQ BX, 304(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ a_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 384(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 312(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 304(SP), BX
+#line 103 "places.go"
+	MOVQ anchor_ptr2_16+96(FP), SI; ADDQ SI, BX; MOVQ BX, 304(SP); MOVQ 384(SP), BX
+#line 103 "places.go"
+	MOVQ a_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 384(SP); MOVQ 312(SP), BX
+#line 103 "places.go"
+	MOVQ c_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 312(SP); MOVQ 376(SP), R8; VMOVUPS 256(SP), X0; MOVQ 344(SP), R14
+#line 103 "places.go"
+	MOVQ b_len+40(FP), CX
+#line 103 "places.go"
+	MOVQ b_ptr+32(FP), BX; MOVQ 304(SP), R12; MOVQ (TLS), DI; MOVQ 336(SP), R13; MOVQ 384(SP), SI; MOVQ 328(SP), R11; MOVQ 312(SP), R9; MOVQ 272(SP), R10
+#line 103 "places.go"
+	JMP block22
+
+done47:
+#line 103 "places.go"
+	MOVL $2, BX
+#line 103 "places.go"
+	MOVQ BX, r0+120(FP)
+#line 103 "places.go"
+	MOVQ R8, r1+128(FP)
+#line 103 "places.go"
+	MOVQ AX, r2+136(FP); VZEROUPPER; RET
+
+done48:
+#line 103 "places.go"
+	MOVL $2, BX
+#line 103 "places.go"
+	MOVQ BX, r0+120(FP)
+#line 103 "places.go"
+	MOVQ R14, r1+128(FP)
+#line 103 "places.go"
+	MOVQ R13, r2+136(FP); VZEROUPPER; RET
+
+done49:
+#line 103 "places.go"
+	MOVL $2, BX
+#line 103 "places.go"
+	MOVQ BX, r0+120(FP); MOVQ 296(SP), BX
+#line 103 "places.go"
+	MOVQ BX, r1+128(FP)
+#line 103 "places.go"
+	MOVQ a_len+24(FP), BX
+#line 103 "places.go"
+	MOVQ BX, r2+136(FP); VZEROUPPER; RET
+
+done50:
+#line 103 "places.go"
+	MOVL $3, BX
+#line 103 "places.go"
+	MOVQ BX, r0+120(FP)
+#line 103 "places.go"
+	MOVQ R8, r1+128(FP); MOVQ 320(SP), R10
+#line 103 "places.go"
+	MOVQ R10, r2+136(FP); VZEROUPPER; RET
+
+rare51:
+#line 103 "places.go"
+	MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; MOVQ BX, R8; MOVQ 296(SP), BX; JMP block17
+
+rare52:
+#line 103 "places.go"
+	MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; MOVQ BX, R8; MOVQ 296(SP), BX; JMP block17
+
+rare53:
+#line 103 "places.go"
+	MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; MOVQ BX, R8; MOVQ 296(SP), BX; JMP block17
+
+rare54:
+#line 103 "places.go"
+	MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; MOVQ BX, R8; MOVQ 296(SP), BX; JMP block17
+
+rare55:
+#line 103 "places.go"
+	MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; MOVQ BX, R8; MOVQ 296(SP), BX; JMP block17
+
+rare56:
+#line 103 "places.go"
+	MOVQ 272(SP), R8; JMP block7
+
+rare57:
+#line 103 "places.go"
+	MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; JMP block17
+
+rare58:
+#line 103 "places.go"
+	MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; JMP block17
+
+rare59:
+#line 103 "places.go"
+	MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; JMP block17
+
+rare60:
+#line 103 "places.go"
+	MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; JMP block17
+
+rare61:
+#line 103 "places.go"
+	MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; JMP block17
 
 rare62:
-	MOVQ        R10, BX
-	MOVQ        b_len+40(FP), R10
-	JMP         block15
+#line 103 "places.go"
+	MOVQ 296(SP), BX; MOVQ 328(SP), R11; MOVQ 320(SP), R10; MOVQ 312(SP), R9; MOVQ 304(SP), DI; JMP block17
+
+rare63:
+#line 103 "places.go"
+	MOVQ b_len+40(FP), CX; MOVQ R11, BX; JMP block16
+
+// func lanesShiftShortAVX2(x_ptr unsafe.Pointer, x_len int64, n_arg uint16) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesShiftShortAVX2(SB), NOSPLIT|NOFRAME, $0-48
+	NO_LOCAL_POINTERS
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	MOVWLZX n_arg+16(FP), BX
+#line 113 "places.go"
+	TESTW BX, BX; JLS done12; XORL R11, R11; TESTW BX, BX; JLS block9; MOVWLZX BX, SI; CMPQ SI, $7; JCS block9
+#line 113 "places.go"
+	CMPQ x_len+8(FP), $1
+#line 113 "places.go"
+	JLS block9
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI; TESTQ DI, DI; JLS block9
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R8
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; LEAQ 4(R9), R10; MOVQ R10, R11; SUBQ R11, R8; LEAQ -1(R8), R11; CMPQ R11, $31; JCS block13; LEAQ -1(DI), R11; CMPQ SI, R11
+#line 113 "places.go"
+	CMOVQCS SI, R11; CMPQ R11, $0x10000; CMOVQCC data90<>(SB), R11; MOVQ DI, R12; CMPQ R11, DI; CMOVQCS R11, R12; XORL R11, R11; CMPQ R12, $4; JCS block8
+#line 113 "places.go"
+	ADDQ $31, R8; CMPQ R12, $8; JCS block6; CMPQ R12, $32; JCS block4; CMPQ R12, $0x100; JCC rare14
+
+block1:
+#line 113 "places.go"
+	LEAQ -32(R12), R10
+
+loop2:
+#line 113 "places.go"
+	MOVQ R11, R13; ORQ $0x3fff, R13; CMPQ R10, R13; CMOVQCS R10, R13; PCALIGN $64
+
+loop3:
+#line 114 "places.go" // x[c] = x[c+1]
+	LEAL 1(R11), R14; MOVWLZX R14, R14; VMOVUPS (R9)(R14*4), Y0; MOVWLZX R11, R14; VMOVUPS Y0, (R9)(R14*4); LEAL 9(R11), R14; MOVWLZX R14, R14
+#line 114 "places.go"
+	VMOVUPS (R9)(R14*4), Y0; LEAL 8(R11), R14; MOVWLZX R14, R14; VMOVUPS Y0, (R9)(R14*4); LEAL 17(R11), R14; MOVWLZX R14, R14; VMOVUPS (R9)(R14*4), Y0
+#line 114 "places.go"
+	LEAL 16(R11), R14; MOVWLZX R14, R14; VMOVUPS Y0, (R9)(R14*4); LEAL 25(R11), R14; MOVWLZX R14, R14; VMOVUPS (R9)(R14*4), Y0; LEAL 24(R11), R14
+#line 114 "places.go"
+	MOVWLZX R14, R14; VMOVUPS Y0, (R9)(R14*4)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	ADDQ $32, R11; CMPQ R11, R13; JLS loop3; CMPQ R11, R10; JLS rare21
+
+block4:
+#line 113 "places.go"
+	LEAQ -7(R12), R10; CMPQ R8, $63; CMOVQCC R12, R10; CMPQ R11, R10; JCC block6; LEAQ -8(R12), R13
+
+loop5:
+#line 113 "places.go"
+	CMPQ R11, R13; CMOVQCC R13, R11
+#line 114 "places.go" // x[c] = x[c+1]
+	LEAL 1(R11), R14; MOVWLZX R14, R14; VMOVUPS (R9)(R14*4), Y0; MOVWLZX R11, R14; VMOVUPS Y0, (R9)(R14*4)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	ADDQ $8, R11; CMPQ R11, R10; JCS loop5
+
+block6:
+#line 113 "places.go"
+	MOVQ R12, R10; SUBQ R11, R10; CMPQ R10, $4; JCS block8; LEAQ -4(R12), R10; LEAQ -3(R12), R13; CMPQ R8, $63; CMOVQCC R12, R13
+
+loop7:
+#line 113 "places.go"
+	CMPQ R11, R10; CMOVQCC R10, R11
+#line 114 "places.go" // x[c] = x[c+1]
+	LEAL 1(R11), R8; MOVWLZX R8, R8; VMOVUPS (R9)(R8*4), X0; MOVWLZX R11, R8; VMOVUPS X0, (R9)(R8*4)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	ADDQ $4, R11; CMPQ R11, R13; JCS loop7
+
+block8:
+#line 113 "places.go"
+	CMPQ R11, SI; JEQ done12
+
+block9:
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ (TLS), R13
+
+loop10:
+#line 113 "places.go"
+	CMPQ SP, 16(R13); JLS yield22
+
+block11:
+#line 114 "places.go" // x[c] = x[c+1]
+	LEAL 1(R11), SI; MOVWLZX SI, R8; CMPQ R8, DI; JCC done24; MOVL (R9)(R8*4), R8; MOVWLZX R11, R10; CMPQ R10, DI; JCC done23; MOVL R8, (R9)(R10*4)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	MOVQ SI, R11; CMPW SI, BX; JCS loop10
+
+done12:
+#line 113 "places.go"
+	XORL BX, BX
+#line 113 "places.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
+
+block13:
+#line 113 "places.go"
+	XORL R11, R11; JMP block9
+
+rare14:
+#line 113 "places.go"
+	MOVQ R9, R11; NEGQ R11; ANDL $31, R11; SHRQ $2, R11; TESTQ R11, R11; JEQ rare16; CMPQ R8, $63; JCS rare15
+#line 114 "places.go" // x[c] = x[c+1]
+	VMOVUPS 4(R9), Y0; VMOVUPS Y0, (R9); JMP rare17
+
+rare15:
+#line 114 "places.go"
+	XORL R11, R11; JMP rare17
+
+rare16:
+#line 114 "places.go"
+	XORL R11, R11
+
+rare17:
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	CMPQ R12, $0x300000; JCS block1; LEAQ (R9)(R11*4), R13; NEGQ R13; ANDL $31, R13; TESTQ R13, R13; JNE block1; MOVQ R9, R13; CMPQ R13, R10; JEQ block1
+#line 113 "places.go"
+	LEAQ -80(R12), R10; MOVQ (TLS), R13
+
+loop18:
+#line 113 "places.go"
+	MOVQ R11, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQCS R10, R14
+
+loop19:
+#line 114 "places.go" // x[c] = x[c+1]
+	LEAL 1(R11), CX; MOVWLZX CX, CX; VMOVUPS (R9)(CX*4), Y0; MOVWLZX R11, CX; VMOVNTPS Y0, (R9)(CX*4); LEAL 9(R11), CX; MOVWLZX CX, CX
+#line 114 "places.go"
+	VMOVUPS (R9)(CX*4), Y0; LEAL 8(R11), CX; MOVWLZX CX, CX; VMOVNTPS Y0, (R9)(CX*4)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	ADDQ $16, R11; CMPQ R11, R14; JLS loop19; CMPQ R11, R10; JHI rare20; CMPQ SP, 16(R13); JHI loop18; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R11, 0(SP)
+#line 113 "places.go"
+	MOVQ R10, 32(SP); MOVQ R8, 24(SP); MOVQ R12, 16(SP); MOVQ SI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI
+#line 113 "places.go"
+	MOVWLZX n_arg+16(FP), BX
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ (TLS), R13; MOVQ 0(SP), R11; MOVQ 32(SP), R10; MOVQ 24(SP), R8; MOVQ 16(SP), R12; MOVQ 8(SP), SI; ADJSP $-40; POPQ BP
+#line 113 "places.go"
+	JMP loop18
+
+rare20:
+#line 113 "places.go"
+	SFENCE; JMP block1
+
+rare21:
+#line 113 "places.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R11, 0(SP); MOVQ R10, 32(SP); MOVQ R8, 24(SP); MOVQ R12, 16(SP)
+#line 113 "places.go"
+	MOVQ SI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI
+#line 113 "places.go"
+	MOVWLZX n_arg+16(FP), BX
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ (TLS), R13; MOVQ 0(SP), R11; MOVQ 32(SP), R10; MOVQ 24(SP), R8; MOVQ 16(SP), R12; MOVQ 8(SP), SI; ADJSP $-40; POPQ BP
+#line 113 "places.go"
+	JMP loop2
+
+yield22:
+#line 113 "places.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $40; MOVQ R11, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R11
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI
+#line 113 "places.go"
+	MOVWLZX n_arg+16(FP), BX
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ (TLS), R13; ADJSP $-40; POPQ BP; JMP block11
+
+done23:
+#line 113 "places.go"
+	MOVL $1, BX
+#line 113 "places.go"
+	MOVQ BX, r0+24(FP)
+#line 113 "places.go"
+	MOVQ R10, r1+32(FP)
+#line 113 "places.go"
+	MOVQ DI, r2+40(FP); VZEROUPPER; RET
+
+done24:
+#line 113 "places.go"
+	MOVL $1, BX
+#line 113 "places.go"
+	MOVQ BX, r0+24(FP)
+#line 113 "places.go"
+	MOVQ R8, r1+32(FP)
+#line 113 "places.go"
+	MOVQ DI, r2+40(FP); VZEROUPPER; RET
+
+// func lanesShiftShortAVX512(x_ptr unsafe.Pointer, x_len int64, n_arg uint16) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesShiftShortAVX512(SB), NOSPLIT|NOFRAME, $0-48
+	NO_LOCAL_POINTERS
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	MOVWLZX n_arg+16(FP), BX
+#line 113 "places.go"
+	TESTW BX, BX; JLS done11; XORL R8, R8; TESTW BX, BX; JLS block8; MOVWLZX BX, SI; CMPQ SI, $10; JCS block8
+#line 113 "places.go"
+	CMPQ x_len+8(FP), $1
+#line 113 "places.go"
+	JLS block8
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI; TESTQ DI, DI; JLS block8
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R8
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; LEAQ 4(R9), R10; MOVQ R10, R11; SUBQ R11, R8; ADDQ $-1, R8; CMPQ R8, $63; JCS block12; LEAQ -1(DI), R8; CMPQ SI, R8
+#line 113 "places.go"
+	CMOVQCS SI, R8; CMPQ R8, $0x10000; CMOVQCC data90<>(SB), R8; MOVQ DI, R11; CMPQ R8, DI; CMOVQCS R8, R11; XORL R8, R8; TESTQ R11, R11; JLS block7
+#line 113 "places.go"
+	CMPQ R11, $64; JCS block4; CMPQ R11, $0x200; JCC rare13
+
+block1:
+#line 113 "places.go"
+	LEAQ -64(R11), R10
+
+loop2:
+#line 113 "places.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12; CMPQ R10, R12; CMOVQCS R10, R12; PCALIGN $64
+
+loop3:
+#line 114 "places.go" // x[c] = x[c+1]
+	LEAL 1(R8), R13; MOVWLZX R13, R13; VMOVUPS (R9)(R13*4), Z0; MOVWLZX R8, R13; VMOVUPS Z0, (R9)(R13*4); LEAL 17(R8), R13; MOVWLZX R13, R13
+#line 114 "places.go"
+	VMOVUPS (R9)(R13*4), Z0; LEAL 16(R8), R13; MOVWLZX R13, R13; VMOVUPS Z0, (R9)(R13*4); LEAL 33(R8), R13; MOVWLZX R13, R13; VMOVUPS (R9)(R13*4), Z0
+#line 114 "places.go"
+	LEAL 32(R8), R13; MOVWLZX R13, R13; VMOVUPS Z0, (R9)(R13*4); LEAL 49(R8), R13; MOVWLZX R13, R13; VMOVUPS (R9)(R13*4), Z0; LEAL 48(R8), R13
+#line 114 "places.go"
+	MOVWLZX R13, R13; VMOVUPS Z0, (R9)(R13*4)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	ADDQ $64, R8; CMPQ R8, R12; JLS loop3; CMPQ R8, R10; JLS rare19
+
+block4:
+#line 113 "places.go"
+	CMPQ R8, R11; JCC block7; MOVQ $-1, R12; MOVL $16, R10
+
+loop5:
+#line 113 "places.go"
+	MOVQ R11, R13; SUBQ R8, R13; CMPQ R13, $16; CMOVQCC R10, R13; LEAL 1(R8), R14; MOVWLZX R14, R14; LEAQ 64(R9)(R14*4), CX; ANDL $0xfc0, CX; TESTL CX, CX
+#line 113 "places.go"
+	JEQ rare20; MOVWLZX R8, CX; LEAQ 64(R9)(CX*4), CX; ANDL $0xfc0, CX; TESTL CX, CX; JEQ rare20
+
+block6:
+#line 113 "places.go"
+	BZHIQ R13, R12, CX; KMOVQ CX, K1
+#line 114 "places.go" // x[c] = x[c+1]
+	VMOVDQU32.Z (R9)(R14*4), K1, Z0; MOVWLZX R8, R14; VMOVDQU32 Z0, K1, (R9)(R14*4)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	ADDQ R13, R8; CMPQ R8, R11; JCS loop5
+
+block7:
+#line 113 "places.go"
+	CMPQ R8, SI; JEQ done11
+
+block8:
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ (TLS), R12
+
+loop9:
+#line 113 "places.go"
+	CMPQ SP, 16(R12); JLS yield21
+
+block10:
+#line 114 "places.go" // x[c] = x[c+1]
+	LEAL 1(R8), SI; MOVWLZX SI, R10; CMPQ R10, DI; JCC done23; MOVL (R9)(R10*4), R10; MOVWLZX R8, R11; CMPQ R11, DI; JCC done22; MOVL R10, (R9)(R11*4)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	MOVQ SI, R8; CMPW SI, BX; JCS loop9
+
+done11:
+#line 113 "places.go"
+	XORL BX, BX
+#line 113 "places.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
+
+block12:
+#line 113 "places.go"
+	XORL R8, R8; JMP block8
+
+rare13:
+#line 113 "places.go"
+	MOVQ R9, R8; NEGQ R8; ANDL $63, R8; SHRQ $2, R8; TESTQ R8, R8; JEQ rare14; BZHIQ R8, data66<>(SB), R12; KMOVQ R12, K1
+#line 114 "places.go" // x[c] = x[c+1]
+	VMOVDQU32.Z 4(R9), K1, Z0; VMOVDQU32 Z0, K1, (R9); JMP rare15
+
+rare14:
+#line 114 "places.go"
+	XORL R8, R8
+
+rare15:
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	CMPQ R11, $0x300000; JCS block1; LEAQ (R9)(R8*4), R12; NEGQ R12; ANDL $63, R12; TESTQ R12, R12; JNE block1; MOVQ R9, R12; CMPQ R12, R10; JEQ block1
+#line 113 "places.go"
+	LEAQ -144(R11), R10; MOVQ (TLS), R12
+
+loop16:
+#line 113 "places.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R10, R13; CMOVQCS R10, R13
+
+loop17:
+#line 114 "places.go" // x[c] = x[c+1]
+	LEAL 1(R8), R14; MOVWLZX R14, R14; VMOVUPS (R9)(R14*4), Z0; MOVWLZX R8, R14; VMOVNTPS Z0, (R9)(R14*4)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	ADDQ $16, R8; CMPQ R8, R13; JLS loop17; CMPQ R8, R10; JHI rare18; CMPQ SP, 16(R12); JHI loop16; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 0(SP)
+#line 113 "places.go"
+	MOVQ R10, 24(SP); MOVQ R11, 16(SP); MOVQ SI, 8(SP); VZEROUPPER; CALL yield<>(SB)
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI
+#line 113 "places.go"
+	MOVWLZX n_arg+16(FP), BX
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ (TLS), R12; MOVQ 0(SP), R8; MOVQ 24(SP), R10; MOVQ 16(SP), R11; MOVQ 8(SP), SI; ADJSP $-32; POPQ BP; JMP loop16
+
+rare18:
+#line 113 "places.go"
+	SFENCE; JMP block1
+
+rare19:
+#line 113 "places.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 0(SP); MOVQ R10, 24(SP); MOVQ R11, 16(SP); MOVQ SI, 8(SP)
+#line 113 "places.go"
+	VZEROUPPER; CALL yield<>(SB)
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI
+#line 113 "places.go"
+	MOVWLZX n_arg+16(FP), BX
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ (TLS), R12; MOVQ 0(SP), R8; MOVQ 24(SP), R10; MOVQ 16(SP), R11; MOVQ 8(SP), SI; ADJSP $-32; POPQ BP; JMP loop2
+
+rare20:
+#line 113 "places.go"
+	LEAQ -1(R9)(R14*4), CX; LEAQ (CX)(R13*4), CX; LEAQ 63(R9)(R14*4), AX; XORQ AX, CX; TESTQ $-4096, CX; JNE block7; MOVWLZX R8, CX; LEAQ -1(R9)(CX*4), AX
+#line 113 "places.go"
+	LEAQ (AX)(R13*4), AX; LEAQ 63(R9)(CX*4), CX; XORQ CX, AX; TESTQ $-4096, AX; JEQ block6; JMP block7
+
+yield21:
+#line 113 "places.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $32; MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 0(SP), R8
+#line 113 "places.go"
+	MOVQ x_len+8(FP), DI
+#line 113 "places.go"
+	MOVWLZX n_arg+16(FP), BX
+#line 113 "places.go"
+	MOVQ x_ptr+0(FP), R9; MOVQ (TLS), R12; ADJSP $-32; POPQ BP; JMP block10
+
+done22:
+#line 113 "places.go"
+	MOVL $1, BX
+#line 113 "places.go"
+	MOVQ BX, r0+24(FP)
+#line 113 "places.go"
+	MOVQ R11, r1+32(FP)
+#line 113 "places.go"
+	MOVQ DI, r2+40(FP); VZEROUPPER; RET
+
+done23:
+#line 113 "places.go"
+	MOVL $1, BX
+#line 113 "places.go"
+	MOVQ BX, r0+24(FP)
+#line 113 "places.go"
+	MOVQ R10, r1+32(FP)
+#line 113 "places.go"
+	MOVQ DI, r2+40(FP); VZEROUPPER; RET
+
+// func lanesSumColumnsAVX2(sums_ptr unsafe.Pointer, sums_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer, anchor_ptr_11 unsafe.Pointer, anchor_ptr_12 unsafe.Pointer, anchor_ptr_13 unsafe.Pointer, anchor_ptr_14 unsafe.Pointer, anchor_ptr_15 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSumColumnsAVX2(SB), 0, $2784-136
+	NO_LOCAL_POINTERS
+#line 120 "places.go" // for j := range sums {
+	MOVQ sums_len+8(FP), BX; TESTQ BX, BX; JLE done26
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ rows_len+24(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI; MOVQ SI, R8; TESTQ SI, SI; CMOVQLE data32<>(SB), R8
+#line 120 "places.go" // for j := range sums {
+	CMPQ BX, $2; JCS block27; CMPQ BX, $8; JCS block15; LEAQ -8(BX), R9; XORL R10, R10; CMPQ R8, $8; SETCC R10
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ R8, R11; ANDQ $-8, R11; MOVQ R8, R12; ANDQ $-64, R12; XORL R13, R13; TESTQ SI, SI; SETHI R13; ANDL DI, R13; LEAQ -1(SI), R14; ADDQ $1, R14
+#line 122 "places.go"
+	XORL CX, CX; CMPQ SI, R14; SETLE CX; ANDL CX, R13; MOVQ R13, 2720(SP); MOVQ R12, 2712(SP); MOVQ R11, 2704(SP); MOVQ R10, 2696(SP); MOVQ R9, 2688(SP)
+#line 122 "places.go"
+	MOVQ R8, 2744(SP); MOVQ DI, 2680(SP); VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVL $0x48, DI; VBROADCASTSS data43<>(SB), Y0; XORL BX, BX
+
+loop1:
+#line 120 "places.go" // for j := range sums {
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield28
+
+block2:
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 2680(SP), R9; VMOVAPS Y1, Y2; TESTB R9, R9; JEQ block10; MOVQ 2696(SP), R10; TESTB R10, R10; JEQ block6; VMOVUPS Y0, 0(SP); VMOVUPS Y0, 32(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 64(SP); VMOVUPS Y0, 96(SP); VMOVUPS Y0, 128(SP); VMOVUPS Y0, 160(SP); VMOVUPS Y0, 192(SP); VMOVUPS Y0, 224(SP); VMOVUPS Y0, 256(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 288(SP); VMOVUPS Y0, 320(SP); VMOVUPS Y0, 352(SP); VMOVUPS Y0, 384(SP); VMOVUPS Y0, 416(SP); VMOVUPS Y0, 448(SP); VMOVUPS Y0, 480(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 512(SP); VMOVUPS Y0, 544(SP); VMOVUPS Y0, 576(SP); VMOVUPS Y0, 608(SP); VMOVUPS Y0, 640(SP); VMOVUPS Y0, 672(SP); VMOVUPS Y0, 704(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 736(SP); VMOVUPS Y0, 768(SP); VMOVUPS Y0, 800(SP); VMOVUPS Y0, 832(SP); VMOVUPS Y0, 864(SP); VMOVUPS Y0, 896(SP); VMOVUPS Y0, 928(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 960(SP); VMOVUPS Y0, 992(SP); VMOVUPS Y0, 1024(SP); VMOVUPS Y0, 1056(SP); VMOVUPS Y0, 1088(SP); VMOVUPS Y0, 1120(SP); VMOVUPS Y0, 1152(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 1184(SP); VMOVUPS Y0, 1216(SP); VMOVUPS Y0, 1248(SP); VMOVUPS Y0, 1280(SP); VMOVUPS Y0, 1312(SP); VMOVUPS Y0, 1344(SP); VMOVUPS Y0, 1376(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 1408(SP); VMOVUPS Y0, 1440(SP); VMOVUPS Y0, 1472(SP); VMOVUPS Y0, 1504(SP); VMOVUPS Y0, 1536(SP); VMOVUPS Y0, 1568(SP); VMOVUPS Y0, 1600(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 1632(SP); VMOVUPS Y0, 1664(SP); VMOVUPS Y0, 1696(SP); VMOVUPS Y0, 1728(SP); VMOVUPS Y0, 1760(SP); VMOVUPS Y0, 1792(SP); VMOVUPS Y0, 1824(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 1856(SP); VMOVUPS Y0, 1888(SP); VMOVUPS Y0, 1920(SP); VMOVUPS Y0, 1952(SP); VMOVUPS Y0, 1984(SP); VMOVUPS Y0, 2016(SP); VMOVUPS Y0, 2048(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 2080(SP); VMOVUPS Y0, 2112(SP); VMOVUPS Y0, 2144(SP); VMOVUPS Y0, 2176(SP); VMOVUPS Y0, 2208(SP); VMOVUPS Y0, 2240(SP); VMOVUPS Y0, 2272(SP)
+#line 122 "places.go"
+	VMOVUPS Y1, 2304(SP)
+#line 123 "places.go" // sum += row[j]
+	LEAQ 7(BX), R11
+#line 123 "places.go"
+	MOVQ sums_ptr+0(FP), R12; LEAQ (R12)(BX*4), R13
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 2720(SP), R14; TESTB R14, R14; JEQ rare30; MOVQ R13, 2728(SP); MOVQ 2712(SP), R12; MOVQ 2704(SP), R10; XORL R9, R9; XORL R8, R8
+
+loop3:
+#line 122 "places.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R14; CMPQ R14, R13; CMOVQLT R14, R13; MOVQ R13, 2736(SP); MOVQ 2728(SP), R13; PCALIGN $64
+
+loop4:
+#line 122 "places.go"
+	MOVQ R9, R14; ANDL $7, R14; ADDQ $64, R14; CMPQ R9, R10; CMOVQCC DI, R14; MOVQ R9, CX; ANDL $63, CX; CMPQ R9, R12; CMOVQCS CX, R14; ADDQ $1, R9
+#line 122 "places.go"
+	SHLQ $5, R14; VMOVUPS 0(SP)(R14*1), Y2; IMUL3Q $24, R8, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr+32(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block11; CMPQ CX, R11; JLS block12; LEAQ (AX)(BX*4), CX; MOVQ R13, DX; SUBQ DX, CX; ADDQ $31, CX; CMPQ CX, $63; JCS block13
+#line 123 "places.go"
+	VMOVUPS (AX)(BX*4), Y3
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R8; VADDPS Y3, Y2, Y2; VMOVUPS Y2, 0(SP)(R14*1); CMPQ R8, 2736(SP); JLT loop4
+#line 122 "places.go"
+	CMPQ R8, rows_len+24(FP)
+#line 122 "places.go"
+	JLT rare29
+
+block5:
+#line 122 "places.go"
+	VMOVUPS 0(SP), Y2; VMOVUPS 64(SP), Y3; VMOVUPS 128(SP), Y4; VMOVUPS 256(SP), Y5; VMOVUPS 320(SP), Y6; VMOVUPS 384(SP), Y7; VMOVUPS 512(SP), Y8
+#line 122 "places.go"
+	VMOVUPS 576(SP), Y9; VMOVUPS 640(SP), Y10; VMOVUPS 768(SP), Y11; VMOVUPS 832(SP), Y12; VMOVUPS 896(SP), Y13; VADDPS 1024(SP), Y2, Y2
+#line 122 "places.go"
+	VADDPS 1088(SP), Y3, Y3; VADDPS 1152(SP), Y4, Y4; VADDPS 1280(SP), Y5, Y5; VADDPS 1344(SP), Y6, Y6; VADDPS 1408(SP), Y7, Y7; VADDPS 1536(SP), Y8, Y8
+#line 122 "places.go"
+	VADDPS 1600(SP), Y9, Y9; VADDPS 1664(SP), Y10, Y10; VADDPS 1792(SP), Y11, Y11; VADDPS 1856(SP), Y12, Y12; VADDPS 1920(SP), Y13, Y13; VADDPS Y8, Y2, Y2
+#line 122 "places.go"
+	VADDPS Y9, Y3, Y3; VADDPS Y10, Y4, Y4; VADDPS Y11, Y5, Y5; VADDPS Y12, Y6, Y6; VADDPS Y13, Y7, Y7; VADDPS Y5, Y2, Y2; VADDPS Y7, Y4, Y4
+#line 122 "places.go"
+	VADDPS 2048(SP), Y2, Y2; VADDPS 2176(SP), Y4, Y4; VADDPS Y4, Y2, Y2; VMOVUPS 32(SP), Y4; VMOVUPS 160(SP), Y5; VMOVUPS 192(SP), Y7; VMOVUPS 288(SP), Y8
+#line 122 "places.go"
+	VMOVUPS 416(SP), Y9; VMOVUPS 448(SP), Y10; VMOVUPS 544(SP), Y11; VMOVUPS 672(SP), Y12; VMOVUPS 704(SP), Y13; VMOVUPS 800(SP), Y14; VMOVUPS 960(SP), Y15
+#line 122 "places.go"
+	VADDPS 1056(SP), Y4, Y4; VADDPS 1184(SP), Y5, Y5; VADDPS 1216(SP), Y7, Y7; VADDPS 1312(SP), Y8, Y8; VADDPS 1440(SP), Y9, Y9; VADDPS 1472(SP), Y10, Y10
+#line 122 "places.go"
+	VADDPS 1568(SP), Y11, Y11; VADDPS 1696(SP), Y12, Y12; VADDPS 1728(SP), Y13, Y13; VADDPS 1824(SP), Y14, Y14; VADDPS 1984(SP), Y15, Y15
+#line 122 "places.go"
+	VADDPS Y11, Y4, Y4; VADDPS Y12, Y5, Y5; VADDPS Y13, Y7, Y7; VADDPS Y14, Y8, Y8; VADDPS Y15, Y10, Y10; VADDPS Y8, Y4, Y4; VADDPS Y6, Y3, Y3
+#line 122 "places.go"
+	VADDPS Y10, Y7, Y6; VADDPS 2080(SP), Y4, Y4; VADDPS 2112(SP), Y3, Y3; VADDPS 2240(SP), Y6, Y6; VADDPS Y6, Y3, Y3; VADDPS Y3, Y2, Y2; VMOVUPS 96(SP), Y3
+#line 122 "places.go"
+	VMOVUPS 224(SP), Y6; VMOVUPS 352(SP), Y7; VMOVUPS 480(SP), Y8; VMOVUPS 608(SP), Y10; VMOVUPS 736(SP), Y11; VMOVUPS 864(SP), Y12; VMOVUPS 928(SP), Y13
+#line 122 "places.go"
+	VMOVUPS 992(SP), Y14; VADDPS 1120(SP), Y3, Y3; VADDPS 1248(SP), Y6, Y6; VADDPS 1376(SP), Y7, Y7; VADDPS 1504(SP), Y8, Y8; VADDPS 1632(SP), Y10, Y10
+#line 122 "places.go"
+	VADDPS 1760(SP), Y11, Y11; VADDPS 1888(SP), Y12, Y12; VADDPS 1952(SP), Y13, Y13; VADDPS 2016(SP), Y14, Y14; VADDPS Y10, Y3, Y3; VADDPS Y11, Y6, Y6
+#line 122 "places.go"
+	VADDPS Y12, Y7, Y7; VADDPS Y13, Y9, Y9; VADDPS Y14, Y8, Y8; VADDPS Y7, Y3, Y3; VADDPS Y9, Y5, Y5; VADDPS Y8, Y6, Y6; VADDPS 2144(SP), Y3, Y3
+#line 122 "places.go"
+	VADDPS 2208(SP), Y5, Y5; VADDPS 2272(SP), Y6, Y6; VADDPS Y5, Y4, Y4; VADDPS Y6, Y3, Y3; VADDPS Y3, Y4, Y3; VADDPS Y3, Y2, Y2; VADDPS 2304(SP), Y2, Y2
+#line 122 "places.go"
+	JMP block9
+
+block6:
+#line 123 "places.go" // sum += row[j]
+	LEAQ 7(BX), R11
+#line 123 "places.go"
+	MOVQ sums_ptr+0(FP), R12; LEAQ (R12)(BX*4), R13
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 2720(SP), R14; TESTB R14, R14; JEQ rare34
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10; XORL DI, DI
+
+loop7:
+#line 122 "places.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQLT R10, R14; PCALIGN $64
+
+loop8:
+#line 122 "places.go"
+	IMUL3Q $24, DI, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_8+48(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block11; CMPQ CX, R11; JLS block12; LEAQ (AX)(BX*4), CX; MOVQ R13, DX; SUBQ DX, CX; ADDQ $31, CX; CMPQ CX, $63; JCS block13
+#line 123 "places.go"
+	VADDPS (AX)(BX*4), Y2, Y2
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, DI; CMPQ DI, R14; JLT loop8; CMPQ DI, R10; JLT rare33
+
+block9:
+#line 122 "places.go"
+	MOVL $0x48, DI
+
+block10:
+#line 125 "places.go" // sums[j] = sum
+	MOVQ sums_ptr+0(FP), R12; VMOVUPS Y2, (R12)(BX*4)
+#line 120 "places.go" // for j := range sums {
+	ADDQ $8, BX; CMPQ BX, 2688(SP); JLS loop1; JMP block14
+
+block11:
+#line 120 "places.go"
+	MOVQ 2744(SP), R8; MOVQ 2680(SP), DI; JMP block16
+
+block12:
+#line 120 "places.go"
+	MOVQ 2744(SP), R8; MOVQ 2680(SP), DI; JMP block16
+
+block13:
+#line 120 "places.go"
+	MOVQ 2744(SP), R8; MOVQ 2680(SP), DI; JMP block16
+
+block14:
+#line 120 "places.go"
+	MOVQ 2744(SP), R8; MOVQ 2680(SP), DI; JMP block16
+
+block15:
+#line 120 "places.go"
+	XORL BX, BX
+
+block16:
+#line 120 "places.go"
+	CMPQ BX, sums_len+8(FP)
+#line 120 "places.go"
+	JEQ done26
+
+block17:
+#line 120 "places.go"
+	XORL SI, SI; CMPQ R8, $8; SETCC SI
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ R8, R9; ANDQ $-8, R9; ANDQ $-64, R8; MOVQ SI, 2688(SP); MOVQ DI, 2680(SP)
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $0x48, R11; VBROADCASTSS data43<>(SB), Y0
+
+loop18:
+#line 120 "places.go" // for j := range sums {
+	CMPQ SP, 16(DI); JLS yield37
+
+block19:
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 2680(SP), R12; VXORPS X1, X1, X1; TESTB R12, R12; JEQ block25; MOVQ 2688(SP), R13; TESTB R13, R13; JEQ block22; VMOVUPS Y0, 2336(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 2368(SP); VMOVUPS Y0, 2400(SP); VMOVUPS Y0, 2432(SP); VMOVUPS Y0, 2464(SP); VMOVUPS Y0, 2496(SP); VMOVUPS Y0, 2528(SP); VMOVUPS Y0, 2560(SP)
+#line 122 "places.go"
+	VMOVUPS Y0, 2592(SP); MOVL $0, 2624(SP); XORL R13, R13; XORL R14, R14
+
+loop20:
+#line 122 "places.go"
+	CMPQ SP, 16(DI); JLS yield38
+
+block21:
+#line 122 "places.go"
+	MOVQ R13, CX; ANDL $7, CX; ADDQ $64, CX; CMPQ R13, R9; CMOVQCC R11, CX; MOVQ R13, AX; ANDL $63, AX; CMPQ R13, R8; CMOVQCS AX, CX; ADDQ $1, R13
+#line 122 "places.go"
+	VMOVSS 2336(SP)(CX*4), X1; IMUL3Q $24, R14, AX; MOVQ (SI)(AX*1), DX
+#line 122 "places.go"
+	MOVQ DX, anchor_ptr_10+64(FP); MOVQ 8(SI)(AX*1), AX
+#line 123 "places.go" // sum += row[j]
+	CMPQ BX, AX; JCC done40; VMOVSS (DX)(BX*4), X2
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R14; VADDSS X2, X1, X1; VMOVSS X1, 2336(SP)(CX*4); CMPQ R14, R10; JLT loop20; VMOVUPS 2336(SP), Y1; VMOVUPS 2368(SP), Y2; VMOVUPS 2400(SP), Y3
+#line 122 "places.go"
+	VMOVUPS 2432(SP), Y4; VADDPS 2464(SP), Y1, Y1; VADDPS 2496(SP), Y2, Y2; VADDPS 2528(SP), Y3, Y3; VADDPS 2560(SP), Y4, Y4; VADDPS Y3, Y1, Y1
+#line 122 "places.go"
+	VADDPS Y4, Y2, Y2; VADDPS Y2, Y1, Y1; VADDPS 2592(SP), Y1, Y1; VEXTRACTF128 $1, Y1, X2; VADDPS X2, X1, X1; VPERMILPS $14, X1, X2; VADDPS X2, X1, X1
+#line 122 "places.go"
+	VPERMILPS $1, X1, X2; VADDPS X2, X1, X1; VADDSS 2624(SP), X1, X1; JMP block25
+
+block22:
+#line 122 "places.go"
+	XORL R14, R14
+
+loop23:
+#line 122 "places.go"
+	CMPQ SP, 16(DI); JLS yield39
+
+block24:
+#line 122 "places.go"
+	IMUL3Q $24, R14, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_11+72(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ BX, CX; JCC done41; VADDSS (AX)(BX*4), X1, X1
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R14; CMPQ R14, R10; JLT loop23
+
+block25:
+#line 125 "places.go" // sums[j] = sum
+	CMPQ BX, sums_len+8(FP)
+#line 125 "places.go"
+	JCC done42
+#line 125 "places.go"
+	MOVQ sums_ptr+0(FP), R13; VMOVSS X1, (R13)(BX*4)
+#line 120 "places.go" // for j := range sums {
+	ADDQ $1, BX
+#line 120 "places.go"
+	CMPQ BX, sums_len+8(FP)
+#line 120 "places.go"
+	JLT loop18
+
+done26:
+#line 120 "places.go"
+	XORL BX, BX
+#line 120 "places.go"
+	MOVQ BX, r0+112(FP); VZEROUPPER; RET
+
+block27:
+#line 120 "places.go"
+	XORL BX, BX; JMP block17
+
+yield28:
+#line 120 "places.go"
+	MOVQ BX, 2752(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 2752(SP), BX; VXORPS X1, X1, X1
+#line 120 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R8; MOVL $0x48, DI; VBROADCASTSS data43<>(SB), Y0; JMP block2
+
+rare29:
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop3; MOVQ BX, 2752(SP); MOVQ R8, 2776(SP); MOVQ R9, 2768(SP); MOVQ R13, 2728(SP); MOVQ R11, 2760(SP)
+#line 122 "places.go"
+	MOVQ R12, 2712(SP); MOVQ R10, 2704(SP); MOVQ 2728(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 2728(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 2728(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 2728(SP); MOVQ 2752(SP), BX; VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R14; MOVL $0x48, DI; VBROADCASTSS data43<>(SB), Y0; MOVQ 2776(SP), R8; MOVQ 2768(SP), R9; MOVQ 2728(SP), R13
+#line 122 "places.go"
+	MOVQ 2760(SP), R11; MOVQ 2712(SP), R12; MOVQ 2704(SP), R10; JMP loop3
+
+rare30:
+#line 122 "places.go"
+	MOVQ R13, 2728(SP); MOVQ R11, 2760(SP); MOVQ 2712(SP), R12; MOVQ 2704(SP), R10; XORL R9, R9; XORL R8, R8
+
+loop31:
+#line 122 "places.go"
+	MOVQ R8, R11; ORQ $0x3fff, R11
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R13; CMPQ R13, R11; CMOVQLT R13, R11; MOVQ R11, 2736(SP); MOVQ 2728(SP), R13; MOVQ 2760(SP), R11
+
+loop32:
+#line 122 "places.go"
+	MOVQ R9, R14; ANDL $7, R14; ADDQ $64, R14; CMPQ R9, R10; CMOVQCC DI, R14; MOVQ R9, CX; ANDL $63, CX; CMPQ R9, R12; CMOVQCS CX, R14; ADDQ $1, R9
+#line 122 "places.go"
+	SHLQ $5, R14; VMOVUPS 0(SP)(R14*1), Y2; IMUL3Q $24, R8, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_7+40(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block11; CMPQ CX, R11; JLS block12; LEAQ (AX)(BX*4), CX; MOVQ R13, DX; SUBQ DX, CX; ADDQ $31, CX; CMPQ CX, $63; JCS block13
+#line 123 "places.go"
+	VMOVUPS (AX)(BX*4), Y3
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R8; VADDPS Y3, Y2, Y2; VMOVUPS Y2, 0(SP)(R14*1); CMPQ R8, 2736(SP); JLT loop32
+#line 122 "places.go"
+	CMPQ R8, rows_len+24(FP)
+#line 122 "places.go"
+	JGE block5; MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop31; MOVQ BX, 2752(SP); MOVQ R8, 2776(SP); MOVQ R9, 2768(SP); MOVQ R13, 2728(SP)
+#line 122 "places.go"
+	MOVQ R11, 2760(SP); MOVQ R12, 2712(SP); MOVQ R10, 2704(SP); MOVQ 2728(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 2728(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 2728(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 2728(SP); MOVQ 2752(SP), BX; VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R14; MOVL $0x48, DI; VBROADCASTSS data43<>(SB), Y0; MOVQ 2776(SP), R8; MOVQ 2768(SP), R9; MOVQ 2728(SP), R13
+#line 122 "places.go"
+	MOVQ 2760(SP), R11; MOVQ 2712(SP), R12; MOVQ 2704(SP), R10; JMP loop31
+
+rare33:
+#line 122 "places.go"
+	CMPQ SP, 16(R8); JHI loop7; MOVQ BX, 2752(SP); MOVQ DI, 2768(SP); VMOVUPS Y2, 2632(SP); MOVQ R13, 2728(SP); MOVQ R11, 2760(SP); MOVQ R9, 2680(SP)
+#line 122 "places.go"
+	MOVQ 2728(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 2728(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 2728(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 2728(SP); MOVQ 2752(SP), BX; VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), R12
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R8; VBROADCASTSS data43<>(SB), Y0; MOVQ 2768(SP), DI; VMOVUPS 2632(SP), Y2; MOVQ 2728(SP), R13; MOVQ 2760(SP), R11
+#line 122 "places.go"
+	MOVQ 2680(SP), R9; JMP loop7
+
+rare34:
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10; XORL DI, DI
+
+loop35:
+#line 122 "places.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQLT R10, R14
+
+loop36:
+#line 122 "places.go"
+	IMUL3Q $24, DI, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_9+56(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block11; CMPQ CX, R11; JLS block12; LEAQ (AX)(BX*4), CX; MOVQ R13, DX; SUBQ DX, CX; ADDQ $31, CX; CMPQ CX, $63; JCS block13
+#line 123 "places.go"
+	VADDPS (AX)(BX*4), Y2, Y2
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, DI; CMPQ DI, R14; JLT loop36; CMPQ DI, R10; JGE block9; CMPQ SP, 16(R8); JHI loop35; MOVQ BX, 2752(SP); MOVQ DI, 2768(SP); VMOVUPS Y2, 2632(SP)
+#line 122 "places.go"
+	MOVQ R13, 2728(SP); MOVQ R11, 2760(SP); MOVQ R9, 2680(SP); MOVQ 2728(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 2728(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 2728(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 2728(SP); MOVQ 2752(SP), BX; VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), R12
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R8; VBROADCASTSS data43<>(SB), Y0; MOVQ 2768(SP), DI; VMOVUPS 2632(SP), Y2; MOVQ 2728(SP), R13; MOVQ 2760(SP), R11
+#line 122 "places.go"
+	MOVQ 2680(SP), R9; JMP loop35
+
+yield37:
+#line 122 "places.go"
+	MOVQ BX, 2752(SP); MOVQ R8, 2704(SP); MOVQ R9, 2696(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 2752(SP), BX
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $0x48, R11; VBROADCASTSS data43<>(SB), Y0; MOVQ 2704(SP), R8; MOVQ 2696(SP), R9; JMP block19
+
+yield38:
+#line 122 "places.go"
+	MOVQ BX, 2752(SP); MOVQ R13, 2744(SP); MOVQ R14, 2712(SP); MOVQ R8, 2704(SP); MOVQ R9, 2696(SP); MOVQ R12, 2680(SP); VZEROUPPER; CALL yield<>(SB)
+#line 122 "places.go"
+	MOVQ 2752(SP), BX; MOVQ 2744(SP), R13; MOVQ 2712(SP), R14
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $0x48, R11; VBROADCASTSS data43<>(SB), Y0; MOVQ 2704(SP), R8; MOVQ 2696(SP), R9; MOVQ 2680(SP), R12
+#line 122 "places.go"
+	JMP block21
+
+yield39:
+#line 122 "places.go"
+	MOVQ BX, 2752(SP); VMOVUPS X1, 2664(SP); MOVQ R14, 2744(SP); MOVQ R8, 2704(SP); MOVQ R9, 2696(SP); MOVQ R13, 2688(SP); MOVQ R12, 2680(SP); VZEROUPPER
+#line 122 "places.go"
+	CALL yield<>(SB); MOVQ 2752(SP), BX; VMOVUPS 2664(SP), X1; MOVQ 2744(SP), R14
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $0x48, R11; VBROADCASTSS data43<>(SB), Y0; MOVQ 2704(SP), R8; MOVQ 2696(SP), R9; MOVQ 2688(SP), R13
+#line 122 "places.go"
+	MOVQ 2680(SP), R12; JMP block24
+
+done40:
+#line 122 "places.go"
+	MOVL $2, SI
+#line 122 "places.go"
+	MOVQ SI, r0+112(FP)
+#line 122 "places.go"
+	MOVQ BX, r1+120(FP)
+#line 122 "places.go"
+	MOVQ AX, r2+128(FP); VZEROUPPER; RET
+
+done41:
+#line 122 "places.go"
+	MOVL $2, SI
+#line 122 "places.go"
+	MOVQ SI, r0+112(FP)
+#line 122 "places.go"
+	MOVQ BX, r1+120(FP)
+#line 122 "places.go"
+	MOVQ CX, r2+128(FP); VZEROUPPER; RET
+
+done42:
+#line 122 "places.go"
+	MOVL $3, SI
+#line 122 "places.go"
+	MOVQ SI, r0+112(FP)
+#line 122 "places.go"
+	MOVQ BX, r1+120(FP)
+#line 122 "places.go"
+	MOVQ sums_len+8(FP), BX
+#line 122 "places.go"
+	MOVQ BX, r2+128(FP); VZEROUPPER; RET
+
+// func lanesSumColumnsAVX512(sums_ptr unsafe.Pointer, sums_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer, anchor_ptr_11 unsafe.Pointer, anchor_ptr_12 unsafe.Pointer, anchor_ptr_13 unsafe.Pointer, anchor_ptr_14 unsafe.Pointer, anchor_ptr_15 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSumColumnsAVX512(SB), 0, $9824-136
+	NO_LOCAL_POINTERS
+#line 120 "places.go" // for j := range sums {
+	MOVQ sums_len+8(FP), BX; TESTQ BX, BX; JLE done41
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ rows_len+24(FP), SI; XORL DI, DI; TESTQ SI, SI; SETGT DI; MOVQ SI, R8; TESTQ SI, SI; CMOVQLE data32<>(SB), R8
+#line 120 "places.go" // for j := range sums {
+	CMPQ BX, $3; JCS block42; CMPQ BX, $16; JCS block15; LEAQ -16(BX), R9; XORL R10, R10; CMPQ R8, $8; SETCC R10
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ R8, R11; ANDQ $-8, R11; MOVQ R8, R12; ANDQ $-64, R12; XORL R13, R13; TESTQ SI, SI; SETHI R13; ANDL DI, R13; LEAQ -1(SI), R14; ADDQ $1, R14
+#line 122 "places.go"
+	XORL CX, CX; CMPQ SI, R14; SETLE CX; ANDL CX, R13; MOVQ R13, 9760(SP); MOVQ R12, 9752(SP); MOVQ R11, 9744(SP); MOVQ R10, 9736(SP); MOVQ R9, 9728(SP)
+#line 122 "places.go"
+	MOVQ R8, 9792(SP); MOVQ DI, 9720(SP); VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVL $0x48, DI; VBROADCASTSS data43<>(SB), Z0; XORL BX, BX
+
+loop1:
+#line 120 "places.go" // for j := range sums {
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield43
+
+block2:
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 9720(SP), R9; VMOVAPS Z1, Z2; TESTB R9, R9; JEQ block10; MOVQ 9736(SP), R10; TESTB R10, R10; JEQ block6; VMOVUPS Z0, 0(SP); VMOVUPS Z0, 64(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 128(SP); VMOVUPS Z0, 192(SP); VMOVUPS Z0, 256(SP); VMOVUPS Z0, 320(SP); VMOVUPS Z0, 384(SP); VMOVUPS Z0, 448(SP); VMOVUPS Z0, 512(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 576(SP); VMOVUPS Z0, 640(SP); VMOVUPS Z0, 704(SP); VMOVUPS Z0, 768(SP); VMOVUPS Z0, 832(SP); VMOVUPS Z0, 896(SP); VMOVUPS Z0, 960(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 1024(SP); VMOVUPS Z0, 1088(SP); VMOVUPS Z0, 1152(SP); VMOVUPS Z0, 1216(SP); VMOVUPS Z0, 1280(SP); VMOVUPS Z0, 1344(SP); VMOVUPS Z0, 1408(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 1472(SP); VMOVUPS Z0, 1536(SP); VMOVUPS Z0, 1600(SP); VMOVUPS Z0, 1664(SP); VMOVUPS Z0, 1728(SP); VMOVUPS Z0, 1792(SP); VMOVUPS Z0, 1856(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 1920(SP); VMOVUPS Z0, 1984(SP); VMOVUPS Z0, 2048(SP); VMOVUPS Z0, 2112(SP); VMOVUPS Z0, 2176(SP); VMOVUPS Z0, 2240(SP); VMOVUPS Z0, 2304(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 2368(SP); VMOVUPS Z0, 2432(SP); VMOVUPS Z0, 2496(SP); VMOVUPS Z0, 2560(SP); VMOVUPS Z0, 2624(SP); VMOVUPS Z0, 2688(SP); VMOVUPS Z0, 2752(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 2816(SP); VMOVUPS Z0, 2880(SP); VMOVUPS Z0, 2944(SP); VMOVUPS Z0, 3008(SP); VMOVUPS Z0, 3072(SP); VMOVUPS Z0, 3136(SP); VMOVUPS Z0, 3200(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 3264(SP); VMOVUPS Z0, 3328(SP); VMOVUPS Z0, 3392(SP); VMOVUPS Z0, 3456(SP); VMOVUPS Z0, 3520(SP); VMOVUPS Z0, 3584(SP); VMOVUPS Z0, 3648(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 3712(SP); VMOVUPS Z0, 3776(SP); VMOVUPS Z0, 3840(SP); VMOVUPS Z0, 3904(SP); VMOVUPS Z0, 3968(SP); VMOVUPS Z0, 4032(SP); VMOVUPS Z0, 4096(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 4160(SP); VMOVUPS Z0, 4224(SP); VMOVUPS Z0, 4288(SP); VMOVUPS Z0, 4352(SP); VMOVUPS Z0, 4416(SP); VMOVUPS Z0, 4480(SP); VMOVUPS Z0, 4544(SP)
+#line 122 "places.go"
+	VMOVUPS Z1, 4608(SP)
+#line 123 "places.go" // sum += row[j]
+	LEAQ 15(BX), R11
+#line 123 "places.go"
+	MOVQ sums_ptr+0(FP), R12; LEAQ (R12)(BX*4), R13
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 9760(SP), R14; TESTB R14, R14; JEQ rare45; MOVQ R13, 9776(SP); MOVQ 9752(SP), R12; MOVQ 9744(SP), R10; XORL R9, R9; XORL R8, R8
+
+loop3:
+#line 122 "places.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R14; CMPQ R14, R13; CMOVQLT R14, R13; MOVQ R13, 9784(SP); MOVQ 9776(SP), R13; PCALIGN $64
+
+loop4:
+#line 122 "places.go"
+	MOVQ R9, R14; ANDL $7, R14; ADDQ $64, R14; CMPQ R9, R10; CMOVQCC DI, R14; MOVQ R9, CX; ANDL $63, CX; CMPQ R9, R12; CMOVQCS CX, R14; ADDQ $1, R9
+#line 122 "places.go"
+	SHLQ $6, R14; VMOVUPS 0(SP)(R14*1), Z2; IMUL3Q $24, R8, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr+32(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block11; CMPQ CX, R11; JLS block12; LEAQ (AX)(BX*4), CX; MOVQ R13, DX; SUBQ DX, CX; ADDQ $63, CX; CMPQ CX, $0x7f; JCS block13
+#line 123 "places.go"
+	VMOVUPS (AX)(BX*4), Z3
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R8; VADDPS Z3, Z2, Z2; VMOVUPS Z2, 0(SP)(R14*1); CMPQ R8, 9784(SP); JLT loop4
+#line 122 "places.go"
+	CMPQ R8, rows_len+24(FP)
+#line 122 "places.go"
+	JLT rare44
+
+block5:
+#line 122 "places.go"
+	VMOVUPS 0(SP), Z2; VMOVUPS 64(SP), Z3; VMOVUPS 128(SP), Z4; VMOVUPS 256(SP), Z5; VMOVUPS 384(SP), Z6; VMOVUPS 512(SP), Z7; VMOVUPS 640(SP), Z8
+#line 122 "places.go"
+	VMOVUPS 768(SP), Z9; VMOVUPS 896(SP), Z10; VMOVUPS 1024(SP), Z11; VMOVUPS 1152(SP), Z12; VMOVUPS 1280(SP), Z13; VMOVUPS 1408(SP), Z14
+#line 122 "places.go"
+	VMOVUPS 1536(SP), Z15; VMOVUPS 1664(SP), Z16; VMOVUPS 1792(SP), Z17; VMOVUPS 1920(SP), Z18; VADDPS 2048(SP), Z2, Z2; VADDPS 2176(SP), Z4, Z4
+#line 122 "places.go"
+	VADDPS 2304(SP), Z5, Z5; VADDPS 2432(SP), Z6, Z6; VADDPS 2560(SP), Z7, Z7; VADDPS 2688(SP), Z8, Z8; VADDPS 2816(SP), Z9, Z9; VADDPS 2944(SP), Z10, Z10
+#line 122 "places.go"
+	VADDPS 3072(SP), Z11, Z11; VADDPS 3200(SP), Z12, Z12; VADDPS 3328(SP), Z13, Z13; VADDPS 3456(SP), Z14, Z14; VADDPS 3584(SP), Z15, Z15
+#line 122 "places.go"
+	VADDPS 3712(SP), Z16, Z16; VADDPS 3840(SP), Z17, Z17; VADDPS 3968(SP), Z18, Z18; VADDPS Z11, Z2, Z2; VADDPS Z12, Z4, Z4; VADDPS Z13, Z5, Z5
+#line 122 "places.go"
+	VADDPS Z14, Z6, Z6; VADDPS Z15, Z7, Z7; VADDPS Z16, Z8, Z8; VADDPS Z17, Z9, Z9; VADDPS Z18, Z10, Z10; VADDPS Z7, Z2, Z2; VADDPS Z8, Z4, Z4
+#line 122 "places.go"
+	VADDPS Z9, Z5, Z5; VADDPS Z10, Z6, Z6; VADDPS 4096(SP), Z2, Z2; VADDPS 4224(SP), Z4, Z4; VADDPS 4352(SP), Z5, Z5; VADDPS 4480(SP), Z6, Z6
+#line 122 "places.go"
+	VADDPS Z5, Z2, Z2; VADDPS Z6, Z4, Z4; VADDPS Z4, Z2, Z2; VMOVUPS 192(SP), Z4; VMOVUPS 320(SP), Z5; VMOVUPS 448(SP), Z6; VMOVUPS 576(SP), Z7
+#line 122 "places.go"
+	VMOVUPS 704(SP), Z8; VMOVUPS 832(SP), Z9; VMOVUPS 960(SP), Z10; VMOVUPS 1088(SP), Z11; VMOVUPS 1216(SP), Z12; VMOVUPS 1344(SP), Z13
+#line 122 "places.go"
+	VMOVUPS 1472(SP), Z14; VMOVUPS 1600(SP), Z15; VMOVUPS 1728(SP), Z16; VMOVUPS 1856(SP), Z17; VMOVUPS 1984(SP), Z18; VADDPS 2112(SP), Z3, Z3
+#line 122 "places.go"
+	VADDPS 2240(SP), Z4, Z4; VADDPS 2368(SP), Z5, Z5; VADDPS 2496(SP), Z6, Z6; VADDPS 2624(SP), Z7, Z7; VADDPS 2752(SP), Z8, Z8; VADDPS 2880(SP), Z9, Z9
+#line 122 "places.go"
+	VADDPS 3008(SP), Z10, Z10; VADDPS 3136(SP), Z11, Z11; VADDPS 3264(SP), Z12, Z12; VADDPS 3392(SP), Z13, Z13; VADDPS 3520(SP), Z14, Z14
+#line 122 "places.go"
+	VADDPS 3648(SP), Z15, Z15; VADDPS 3776(SP), Z16, Z16; VADDPS 3904(SP), Z17, Z17; VADDPS 4032(SP), Z18, Z18; VADDPS Z11, Z3, Z3; VADDPS Z12, Z4, Z4
+#line 122 "places.go"
+	VADDPS Z13, Z5, Z5; VADDPS Z14, Z6, Z6; VADDPS Z15, Z7, Z7; VADDPS Z16, Z8, Z8; VADDPS Z17, Z9, Z9; VADDPS Z18, Z10, Z10; VADDPS Z7, Z3, Z3
+#line 122 "places.go"
+	VADDPS Z8, Z4, Z4; VADDPS Z9, Z5, Z5; VADDPS Z10, Z6, Z6; VADDPS 4160(SP), Z3, Z3; VADDPS 4288(SP), Z4, Z4; VADDPS 4416(SP), Z5, Z5
+#line 122 "places.go"
+	VADDPS 4544(SP), Z6, Z6; VADDPS Z5, Z3, Z3; VADDPS Z6, Z4, Z4; VADDPS Z4, Z3, Z3; VADDPS Z3, Z2, Z2; VADDPS 4608(SP), Z2, Z2; JMP block9
+
+block6:
+#line 123 "places.go" // sum += row[j]
+	LEAQ 15(BX), R11
+#line 123 "places.go"
+	MOVQ sums_ptr+0(FP), R12; LEAQ (R12)(BX*4), R13
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 9760(SP), R14; TESTB R14, R14; JEQ rare49
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10; XORL DI, DI
+
+loop7:
+#line 122 "places.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQLT R10, R14; PCALIGN $64
+
+loop8:
+#line 122 "places.go"
+	IMUL3Q $24, DI, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_8+48(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block11; CMPQ CX, R11; JLS block12; LEAQ (AX)(BX*4), CX; MOVQ R13, DX; SUBQ DX, CX; ADDQ $63, CX; CMPQ CX, $0x7f; JCS block13
+#line 123 "places.go"
+	VADDPS (AX)(BX*4), Z2, Z2
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, DI; CMPQ DI, R14; JLT loop8; CMPQ DI, R10; JLT rare48
+
+block9:
+#line 122 "places.go"
+	MOVL $0x48, DI
+
+block10:
+#line 125 "places.go" // sums[j] = sum
+	MOVQ sums_ptr+0(FP), R12; VMOVUPS Z2, (R12)(BX*4)
+#line 120 "places.go" // for j := range sums {
+	ADDQ $16, BX; CMPQ BX, 9728(SP); JLS loop1; JMP block14
+
+block11:
+#line 120 "places.go"
+	MOVQ 9792(SP), R8; MOVQ 9720(SP), DI; JMP block31
+
+block12:
+#line 120 "places.go"
+	MOVQ 9792(SP), R8; MOVQ 9720(SP), DI; JMP block31
+
+block13:
+#line 120 "places.go"
+	MOVQ 9792(SP), R8; MOVQ 9720(SP), DI; JMP block31
+
+block14:
+#line 120 "places.go"
+	MOVQ 9792(SP), R8; MOVQ 9720(SP), DI; JMP block16
+
+block15:
+#line 120 "places.go"
+	XORL BX, BX
+
+block16:
+#line 120 "places.go"
+	CMPQ BX, sums_len+8(FP)
+#line 120 "places.go"
+	JCC block31; XORL SI, SI; CMPQ R8, $8; SETCC SI
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ R8, R9; ANDQ $-8, R9; MOVQ R8, R10; ANDQ $-64, R10
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R11; XORL R12, R12; TESTQ R11, R11; SETHI R12; ANDL DI, R12; LEAQ -1(R11), R13; ADDQ $1, R13; XORL R14, R14; CMPQ R11, R13
+#line 122 "places.go"
+	SETLE R14; ANDL R14, R12; MOVQ R12, 9752(SP); MOVQ R10, 9744(SP); MOVQ R9, 9736(SP); MOVQ SI, 9728(SP); MOVQ R8, 9792(SP); MOVQ DI, 9720(SP)
+#line 122 "places.go"
+	VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; VBROADCASTSS data43<>(SB), Z0
+
+loop17:
+#line 120 "places.go" // for j := range sums {
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JLS yield52
+
+block18:
+#line 120 "places.go"
+	MOVQ sums_len+8(FP), DI; SUBQ BX, DI; CMPQ DI, $16; CMOVQCC data28<>(SB), DI
+#line 120 "places.go"
+	MOVQ sums_ptr+0(FP), R12; LEAQ (R12)(BX*4), R9; LEAQ 64(R12)(BX*4), R10; ANDL $0xfc0, R10; TESTL R10, R10; JEQ rare53
+
+block19:
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 9720(SP), R10; VMOVAPS Z1, Z2; TESTB R10, R10; JEQ block26; MOVQ 9728(SP), R11; TESTB R11, R11; JEQ block23; VMOVUPS Z0, 4672(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 4736(SP); VMOVUPS Z0, 4800(SP); VMOVUPS Z0, 4864(SP); VMOVUPS Z0, 4928(SP); VMOVUPS Z0, 4992(SP); VMOVUPS Z0, 5056(SP); VMOVUPS Z0, 5120(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 5184(SP); VMOVUPS Z0, 5248(SP); VMOVUPS Z0, 5312(SP); VMOVUPS Z0, 5376(SP); VMOVUPS Z0, 5440(SP); VMOVUPS Z0, 5504(SP); VMOVUPS Z0, 5568(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 5632(SP); VMOVUPS Z0, 5696(SP); VMOVUPS Z0, 5760(SP); VMOVUPS Z0, 5824(SP); VMOVUPS Z0, 5888(SP); VMOVUPS Z0, 5952(SP); VMOVUPS Z0, 6016(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 6080(SP); VMOVUPS Z0, 6144(SP); VMOVUPS Z0, 6208(SP); VMOVUPS Z0, 6272(SP); VMOVUPS Z0, 6336(SP); VMOVUPS Z0, 6400(SP); VMOVUPS Z0, 6464(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 6528(SP); VMOVUPS Z0, 6592(SP); VMOVUPS Z0, 6656(SP); VMOVUPS Z0, 6720(SP); VMOVUPS Z0, 6784(SP); VMOVUPS Z0, 6848(SP); VMOVUPS Z0, 6912(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 6976(SP); VMOVUPS Z0, 7040(SP); VMOVUPS Z0, 7104(SP); VMOVUPS Z0, 7168(SP); VMOVUPS Z0, 7232(SP); VMOVUPS Z0, 7296(SP); VMOVUPS Z0, 7360(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 7424(SP); VMOVUPS Z0, 7488(SP); VMOVUPS Z0, 7552(SP); VMOVUPS Z0, 7616(SP); VMOVUPS Z0, 7680(SP); VMOVUPS Z0, 7744(SP); VMOVUPS Z0, 7808(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 7872(SP); VMOVUPS Z0, 7936(SP); VMOVUPS Z0, 8000(SP); VMOVUPS Z0, 8064(SP); VMOVUPS Z0, 8128(SP); VMOVUPS Z0, 8192(SP); VMOVUPS Z0, 8256(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 8320(SP); VMOVUPS Z0, 8384(SP); VMOVUPS Z0, 8448(SP); VMOVUPS Z0, 8512(SP); VMOVUPS Z0, 8576(SP); VMOVUPS Z0, 8640(SP); VMOVUPS Z0, 8704(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 8768(SP); VMOVUPS Z0, 8832(SP); VMOVUPS Z0, 8896(SP); VMOVUPS Z0, 8960(SP); VMOVUPS Z0, 9024(SP); VMOVUPS Z0, 9088(SP); VMOVUPS Z0, 9152(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 9216(SP); VMOVUPS Z1, 9280(SP)
+#line 123 "places.go" // sum += row[j]
+	LEAQ -1(DI), R13; ADDQ BX, R13
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 9752(SP), R14; TESTB R14, R14; JEQ rare55; MOVQ R13, 9776(SP); MOVQ R9, 9768(SP); MOVL $0x48, R10; MOVQ 9744(SP), R12; MOVQ 9736(SP), R11
+#line 122 "places.go"
+	XORL R9, R9; XORL R8, R8
+
+loop20:
+#line 122 "places.go"
+	MOVQ R8, R13; ORQ $0x3fff, R13
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R14; CMPQ R14, R13; CMOVQLT R14, R13; MOVQ R13, 9784(SP); MOVQ 9776(SP), R13; PCALIGN $64
+
+loop21:
+#line 122 "places.go"
+	MOVQ R9, R14; ANDL $7, R14; ADDQ $64, R14; CMPQ R9, R11; CMOVQCC R10, R14; MOVQ R9, CX; ANDL $63, CX; CMPQ R9, R12; CMOVQCS CX, R14; ADDQ $1, R9
+#line 122 "places.go"
+	SHLQ $6, R14; VMOVUPS 4672(SP)(R14*1), Z2; IMUL3Q $24, R8, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_10+64(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block27; CMPQ CX, R13; JLS block28; LEAQ (AX)(BX*4), CX; MOVQ 9768(SP), DX; SUBQ DX, CX; ADDQ $63, CX; CMPQ CX, $0x7f; JCS block29
+#line 123 "places.go"
+	BZHIQ DI, data66<>(SB), CX; KMOVQ CX, K1; VMOVDQU32.Z (AX)(BX*4), K1, Z3
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R8; VADDPS Z3, Z2, Z2; VMOVUPS Z2, 4672(SP)(R14*1); CMPQ R8, 9784(SP); JLT loop21
+#line 122 "places.go"
+	CMPQ R8, rows_len+24(FP)
+#line 122 "places.go"
+	JLT rare54
+
+block22:
+#line 122 "places.go"
+	VMOVUPS 4672(SP), Z2; VMOVUPS 4736(SP), Z3; VMOVUPS 4800(SP), Z4; VMOVUPS 4928(SP), Z5; VMOVUPS 5056(SP), Z6; VMOVUPS 5184(SP), Z7; VMOVUPS 5312(SP), Z8
+#line 122 "places.go"
+	VMOVUPS 5440(SP), Z9; VMOVUPS 5568(SP), Z10; VMOVUPS 5696(SP), Z11; VMOVUPS 5824(SP), Z12; VMOVUPS 5952(SP), Z13; VMOVUPS 6080(SP), Z14
+#line 122 "places.go"
+	VMOVUPS 6208(SP), Z15; VMOVUPS 6336(SP), Z16; VMOVUPS 6464(SP), Z17; VMOVUPS 6592(SP), Z18; VADDPS 6720(SP), Z2, Z2; VADDPS 6848(SP), Z4, Z4
+#line 122 "places.go"
+	VADDPS 6976(SP), Z5, Z5; VADDPS 7104(SP), Z6, Z6; VADDPS 7232(SP), Z7, Z7; VADDPS 7360(SP), Z8, Z8; VADDPS 7488(SP), Z9, Z9; VADDPS 7616(SP), Z10, Z10
+#line 122 "places.go"
+	VADDPS 7744(SP), Z11, Z11; VADDPS 7872(SP), Z12, Z12; VADDPS 8000(SP), Z13, Z13; VADDPS 8128(SP), Z14, Z14; VADDPS 8256(SP), Z15, Z15
+#line 122 "places.go"
+	VADDPS 8384(SP), Z16, Z16; VADDPS 8512(SP), Z17, Z17; VADDPS 8640(SP), Z18, Z18; VADDPS Z11, Z2, Z2; VADDPS Z12, Z4, Z4; VADDPS Z13, Z5, Z5
+#line 122 "places.go"
+	VADDPS Z14, Z6, Z6; VADDPS Z15, Z7, Z7; VADDPS Z16, Z8, Z8; VADDPS Z17, Z9, Z9; VADDPS Z18, Z10, Z10; VADDPS Z7, Z2, Z2; VADDPS Z8, Z4, Z4
+#line 122 "places.go"
+	VADDPS Z9, Z5, Z5; VADDPS Z10, Z6, Z6; VADDPS 8768(SP), Z2, Z2; VADDPS 8896(SP), Z4, Z4; VADDPS 9024(SP), Z5, Z5; VADDPS 9152(SP), Z6, Z6
+#line 122 "places.go"
+	VADDPS Z5, Z2, Z2; VADDPS Z6, Z4, Z4; VADDPS Z4, Z2, Z2; VMOVUPS 4864(SP), Z4; VMOVUPS 4992(SP), Z5; VMOVUPS 5120(SP), Z6; VMOVUPS 5248(SP), Z7
+#line 122 "places.go"
+	VMOVUPS 5376(SP), Z8; VMOVUPS 5504(SP), Z9; VMOVUPS 5632(SP), Z10; VMOVUPS 5760(SP), Z11; VMOVUPS 5888(SP), Z12; VMOVUPS 6016(SP), Z13
+#line 122 "places.go"
+	VMOVUPS 6144(SP), Z14; VMOVUPS 6272(SP), Z15; VMOVUPS 6400(SP), Z16; VMOVUPS 6528(SP), Z17; VMOVUPS 6656(SP), Z18; VADDPS 6784(SP), Z3, Z3
+#line 122 "places.go"
+	VADDPS 6912(SP), Z4, Z4; VADDPS 7040(SP), Z5, Z5; VADDPS 7168(SP), Z6, Z6; VADDPS 7296(SP), Z7, Z7; VADDPS 7424(SP), Z8, Z8; VADDPS 7552(SP), Z9, Z9
+#line 122 "places.go"
+	VADDPS 7680(SP), Z10, Z10; VADDPS 7808(SP), Z11, Z11; VADDPS 7936(SP), Z12, Z12; VADDPS 8064(SP), Z13, Z13; VADDPS 8192(SP), Z14, Z14
+#line 122 "places.go"
+	VADDPS 8320(SP), Z15, Z15; VADDPS 8448(SP), Z16, Z16; VADDPS 8576(SP), Z17, Z17; VADDPS 8704(SP), Z18, Z18; VADDPS Z11, Z3, Z3; VADDPS Z12, Z4, Z4
+#line 122 "places.go"
+	VADDPS Z13, Z5, Z5; VADDPS Z14, Z6, Z6; VADDPS Z15, Z7, Z7; VADDPS Z16, Z8, Z8; VADDPS Z17, Z9, Z9; VADDPS Z18, Z10, Z10; VADDPS Z7, Z3, Z3
+#line 122 "places.go"
+	VADDPS Z8, Z4, Z4; VADDPS Z9, Z5, Z5; VADDPS Z10, Z6, Z6; VADDPS 8832(SP), Z3, Z3; VADDPS 8960(SP), Z4, Z4; VADDPS 9088(SP), Z5, Z5
+#line 122 "places.go"
+	VADDPS 9216(SP), Z6, Z6; VADDPS Z5, Z3, Z3; VADDPS Z6, Z4, Z4; VADDPS Z4, Z3, Z3; VADDPS Z3, Z2, Z2; VADDPS 9280(SP), Z2, Z2; JMP block26
+
+block23:
+#line 123 "places.go" // sum += row[j]
+	LEAQ -1(DI), R13; ADDQ BX, R13
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 9752(SP), R14; TESTB R14, R14; JEQ rare59
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R12; MOVQ $-1, R11; XORL R10, R10
+
+loop24:
+#line 122 "places.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQLT R12, R14; PCALIGN $64
+
+loop25:
+#line 122 "places.go"
+	IMUL3Q $24, R10, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_12+80(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block27; CMPQ CX, R13; JLS block28; LEAQ (AX)(BX*4), CX; MOVQ R9, DX; SUBQ DX, CX; ADDQ $63, CX; CMPQ CX, $0x7f; JCS block29
+#line 123 "places.go"
+	BZHIQ DI, R11, CX; KMOVQ CX, K1; VMOVDQU32.Z (AX)(BX*4), K1, Z3; VADDPS Z3, Z2, Z2
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R10; CMPQ R10, R14; JLT loop25; CMPQ R10, R12; JLT rare58
+
+block26:
+#line 122 "places.go"
+	BZHIQ DI, data66<>(SB), R8; KMOVQ R8, K1
+#line 125 "places.go" // sums[j] = sum
+	MOVQ sums_ptr+0(FP), R12; VMOVDQU32 Z2, K1, (R12)(BX*4)
+#line 120 "places.go" // for j := range sums {
+	ADDQ DI, BX
+#line 120 "places.go"
+	CMPQ BX, sums_len+8(FP)
+#line 120 "places.go"
+	JCS loop17; JMP block30
+
+block27:
+#line 120 "places.go"
+	MOVQ 9792(SP), R8; MOVQ 9720(SP), DI; JMP block31
+
+block28:
+#line 120 "places.go"
+	MOVQ 9792(SP), R8; MOVQ 9720(SP), DI; JMP block31
+
+block29:
+#line 120 "places.go"
+	MOVQ 9792(SP), R8; MOVQ 9720(SP), DI; JMP block31
+
+block30:
+#line 120 "places.go"
+	MOVQ 9792(SP), R8; MOVQ 9720(SP), DI
+
+block31:
+#line 120 "places.go"
+	CMPQ BX, sums_len+8(FP)
+#line 120 "places.go"
+	JEQ done41
+
+block32:
+#line 120 "places.go"
+	XORL SI, SI; CMPQ R8, $8; SETCC SI
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ R8, R9; ANDQ $-8, R9; ANDQ $-64, R8; MOVQ SI, 9728(SP); MOVQ DI, 9720(SP)
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R12
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $0x48, R10; VBROADCASTSS data43<>(SB), Y1; VBROADCASTSS data43<>(SB), Z0
+
+loop33:
+#line 120 "places.go" // for j := range sums {
+	CMPQ SP, 16(DI); JLS yield62
+
+block34:
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ 9720(SP), R11; VXORPS X2, X2, X2; TESTB R11, R11; JEQ block40; MOVQ 9728(SP), R13; TESTB R13, R13; JEQ block37; VMOVUPS Z0, 9344(SP)
+#line 122 "places.go"
+	VMOVUPS Z0, 9408(SP); VMOVUPS Z0, 9472(SP); VMOVUPS Z0, 9536(SP); VMOVUPS Y1, 9600(SP); MOVL $0, 9632(SP); XORL R13, R13; XORL R14, R14
+
+loop35:
+#line 122 "places.go"
+	CMPQ SP, 16(DI); JLS yield63
+
+block36:
+#line 122 "places.go"
+	MOVQ R13, CX; ANDL $7, CX; ADDQ $64, CX; CMPQ R13, R9; CMOVQCC R10, CX; MOVQ R13, AX; ANDL $63, AX; CMPQ R13, R8; CMOVQCS AX, CX; ADDQ $1, R13
+#line 122 "places.go"
+	VMOVSS 9344(SP)(CX*4), X2; IMUL3Q $24, R14, AX; MOVQ (SI)(AX*1), DX
+#line 122 "places.go"
+	MOVQ DX, anchor_ptr_14+96(FP); MOVQ 8(SI)(AX*1), AX
+#line 123 "places.go" // sum += row[j]
+	CMPQ BX, AX; JCC done65; VMOVSS (DX)(BX*4), X3
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R14; VADDSS X3, X2, X2; VMOVSS X2, 9344(SP)(CX*4); CMPQ R14, R12; JLT loop35; VMOVUPS 9344(SP), Z2; VMOVUPS 9408(SP), Z3
+#line 122 "places.go"
+	VADDPS 9472(SP), Z2, Z2; VADDPS 9536(SP), Z3, Z3; VADDPS Z3, Z2, Z2; VEXTRACTF64X4 $1, Z2, Y3; VADDPS Y3, Y2, Y2; VADDPS 9600(SP), Y2, Y2
+#line 122 "places.go"
+	VEXTRACTF32X4 $1, Y2, X3; VADDPS X3, X2, X2; VPERMILPS $14, X2, X3; VADDPS X3, X2, X2; VPERMILPS $1, X2, X3; VADDPS X3, X2, X2; VADDSS 9632(SP), X2, X2
+#line 122 "places.go"
+	JMP block40
+
+block37:
+#line 122 "places.go"
+	XORL R14, R14
+
+loop38:
+#line 122 "places.go"
+	CMPQ SP, 16(DI); JLS yield64
+
+block39:
+#line 122 "places.go"
+	IMUL3Q $24, R14, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_15+104(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ BX, CX; JCC done66; VADDSS (AX)(BX*4), X2, X2
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R14; CMPQ R14, R12; JLT loop38
+
+block40:
+#line 125 "places.go" // sums[j] = sum
+	CMPQ BX, sums_len+8(FP)
+#line 125 "places.go"
+	JCC done67
+#line 125 "places.go"
+	MOVQ sums_ptr+0(FP), R13; VMOVSS X2, (R13)(BX*4)
+#line 120 "places.go" // for j := range sums {
+	ADDQ $1, BX
+#line 120 "places.go"
+	CMPQ BX, sums_len+8(FP)
+#line 120 "places.go"
+	JLT loop33
+
+done41:
+#line 120 "places.go"
+	XORL BX, BX
+#line 120 "places.go"
+	MOVQ BX, r0+112(FP); VZEROUPPER; RET
+
+block42:
+#line 120 "places.go"
+	XORL BX, BX; JMP block32
+
+yield43:
+#line 120 "places.go"
+	MOVQ BX, 9800(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9800(SP), BX; VXORPS X1, X1, X1
+#line 120 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R8; MOVL $0x48, DI; VBROADCASTSS data43<>(SB), Z0; JMP block2
+
+rare44:
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop3; MOVQ BX, 9800(SP); MOVQ R8, 9816(SP); MOVQ R9, 9808(SP); MOVQ R13, 9776(SP); MOVQ R11, 9768(SP)
+#line 122 "places.go"
+	MOVQ R12, 9752(SP); MOVQ R10, 9744(SP); MOVQ 9776(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 9776(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9776(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 9776(SP); MOVQ 9800(SP), BX; VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R14; MOVL $0x48, DI; VBROADCASTSS data43<>(SB), Z0; MOVQ 9816(SP), R8; MOVQ 9808(SP), R9; MOVQ 9776(SP), R13
+#line 122 "places.go"
+	MOVQ 9768(SP), R11; MOVQ 9752(SP), R12; MOVQ 9744(SP), R10; JMP loop3
+
+rare45:
+#line 122 "places.go"
+	MOVQ R13, 9776(SP); MOVQ R11, 9768(SP); MOVQ 9752(SP), R12; MOVQ 9744(SP), R10; XORL R9, R9; XORL R8, R8
+
+loop46:
+#line 122 "places.go"
+	MOVQ R8, R11; ORQ $0x3fff, R11
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R13; CMPQ R13, R11; CMOVQLT R13, R11; MOVQ R11, 9784(SP); MOVQ 9776(SP), R13; MOVQ 9768(SP), R11
+
+loop47:
+#line 122 "places.go"
+	MOVQ R9, R14; ANDL $7, R14; ADDQ $64, R14; CMPQ R9, R10; CMOVQCC DI, R14; MOVQ R9, CX; ANDL $63, CX; CMPQ R9, R12; CMOVQCS CX, R14; ADDQ $1, R9
+#line 122 "places.go"
+	SHLQ $6, R14; VMOVUPS 0(SP)(R14*1), Z2; IMUL3Q $24, R8, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_7+40(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block11; CMPQ CX, R11; JLS block12; LEAQ (AX)(BX*4), CX; MOVQ R13, DX; SUBQ DX, CX; ADDQ $63, CX; CMPQ CX, $0x7f; JCS block13
+#line 123 "places.go"
+	VMOVUPS (AX)(BX*4), Z3
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R8; VADDPS Z3, Z2, Z2; VMOVUPS Z2, 0(SP)(R14*1); CMPQ R8, 9784(SP); JLT loop47
+#line 122 "places.go"
+	CMPQ R8, rows_len+24(FP)
+#line 122 "places.go"
+	JGE block5; MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop46; MOVQ BX, 9800(SP); MOVQ R8, 9816(SP); MOVQ R9, 9808(SP); MOVQ R13, 9776(SP)
+#line 122 "places.go"
+	MOVQ R11, 9768(SP); MOVQ R12, 9752(SP); MOVQ R10, 9744(SP); MOVQ 9776(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 9776(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9776(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 9776(SP); MOVQ 9800(SP), BX; VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R14; MOVL $0x48, DI; VBROADCASTSS data43<>(SB), Z0; MOVQ 9816(SP), R8; MOVQ 9808(SP), R9; MOVQ 9776(SP), R13
+#line 122 "places.go"
+	MOVQ 9768(SP), R11; MOVQ 9752(SP), R12; MOVQ 9744(SP), R10; JMP loop46
+
+rare48:
+#line 122 "places.go"
+	CMPQ SP, 16(R8); JHI loop7; MOVQ BX, 9800(SP); MOVQ DI, 9808(SP); VMOVUPS Z2, 9640(SP); MOVQ R13, 9776(SP); MOVQ R11, 9768(SP); MOVQ R9, 9720(SP)
+#line 122 "places.go"
+	MOVQ 9776(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 9776(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9776(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 9776(SP); MOVQ 9800(SP), BX; VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), R12
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R8; VBROADCASTSS data43<>(SB), Z0; MOVQ 9808(SP), DI; VMOVUPS 9640(SP), Z2; MOVQ 9776(SP), R13; MOVQ 9768(SP), R11
+#line 122 "places.go"
+	MOVQ 9720(SP), R9; JMP loop7
+
+rare49:
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10; XORL DI, DI
+
+loop50:
+#line 122 "places.go"
+	MOVQ DI, R14; ORQ $0x3fff, R14; CMPQ R10, R14; CMOVQLT R10, R14
+
+loop51:
+#line 122 "places.go"
+	IMUL3Q $24, DI, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_9+56(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block11; CMPQ CX, R11; JLS block12; LEAQ (AX)(BX*4), CX; MOVQ R13, DX; SUBQ DX, CX; ADDQ $63, CX; CMPQ CX, $0x7f; JCS block13
+#line 123 "places.go"
+	VADDPS (AX)(BX*4), Z2, Z2
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, DI; CMPQ DI, R14; JLT loop51; CMPQ DI, R10; JGE block9; CMPQ SP, 16(R8); JHI loop50; MOVQ BX, 9800(SP); MOVQ DI, 9808(SP); VMOVUPS Z2, 9640(SP)
+#line 122 "places.go"
+	MOVQ R13, 9776(SP); MOVQ R11, 9768(SP); MOVQ R9, 9720(SP); MOVQ 9776(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 9776(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9776(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 9776(SP); MOVQ 9800(SP), BX; VXORPS X1, X1, X1
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), R12
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R10
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R8; VBROADCASTSS data43<>(SB), Z0; MOVQ 9808(SP), DI; VMOVUPS 9640(SP), Z2; MOVQ 9776(SP), R13; MOVQ 9768(SP), R11
+#line 122 "places.go"
+	MOVQ 9720(SP), R9; JMP loop50
+
+yield52:
+#line 122 "places.go"
+	MOVQ BX, 9800(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X1, X1, X1; MOVQ 9800(SP), BX
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R8; VBROADCASTSS data43<>(SB), Z0; JMP block18
+
+rare53:
+#line 120 "places.go" // for j := range sums {
+	LEAQ -1(R12)(BX*4), R10; LEAQ (R10)(DI*4), R10; LEAQ 63(R12)(BX*4), R11; XORQ R11, R10; TESTQ $-4096, R10; JEQ block19; JMP rare68
+
+rare54:
+#line 122 "places.go" // for _, row := range rows {
+	MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop20; MOVQ BX, 9800(SP); MOVQ R8, 9816(SP); MOVQ R9, 9808(SP); MOVQ R13, 9776(SP); MOVQ DI, 9760(SP)
+#line 122 "places.go"
+	MOVQ R12, 9744(SP); MOVQ R11, 9736(SP); MOVQ 9768(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 9768(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9768(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 9768(SP); VXORPS X1, X1, X1; MOVQ 9800(SP), BX
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R14; MOVL $0x48, R10; VBROADCASTSS data43<>(SB), Z0; MOVQ 9816(SP), R8; MOVQ 9808(SP), R9; MOVQ 9776(SP), R13
+#line 122 "places.go"
+	MOVQ 9760(SP), DI; MOVQ 9744(SP), R12; MOVQ 9736(SP), R11; JMP loop20
+
+rare55:
+#line 122 "places.go"
+	MOVQ R13, 9776(SP); MOVQ R9, 9768(SP); MOVL $0x48, R10; MOVQ 9736(SP), R11; XORL R9, R9; XORL R8, R8
+
+loop56:
+#line 122 "places.go"
+	MOVQ R8, R12; ORQ $0x3fff, R12
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R13; CMPQ R13, R12; CMOVQLT R13, R12; MOVQ R12, 9784(SP); MOVQ 9776(SP), R13; MOVQ 9744(SP), R12
+
+loop57:
+#line 122 "places.go"
+	MOVQ R9, R14; ANDL $7, R14; ADDQ $64, R14; CMPQ R9, R11; CMOVQCC R10, R14; MOVQ R9, CX; ANDL $63, CX; CMPQ R9, R12; CMOVQCS CX, R14; ADDQ $1, R9
+#line 122 "places.go"
+	SHLQ $6, R14; VMOVUPS 4672(SP)(R14*1), Z2; IMUL3Q $24, R8, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_11+72(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block27; CMPQ CX, R13; JLS block28; LEAQ (AX)(BX*4), CX; MOVQ 9768(SP), DX; SUBQ DX, CX; ADDQ $63, CX; CMPQ CX, $0x7f; JCS block29
+#line 123 "places.go"
+	BZHIQ DI, data66<>(SB), CX; KMOVQ CX, K1; VMOVDQU32.Z (AX)(BX*4), K1, Z3
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R8; VADDPS Z3, Z2, Z2; VMOVUPS Z2, 4672(SP)(R14*1); CMPQ R8, 9784(SP); JLT loop57
+#line 122 "places.go"
+	CMPQ R8, rows_len+24(FP)
+#line 122 "places.go"
+	JGE block22; MOVQ (TLS), R14; CMPQ SP, 16(R14); JHI loop56; MOVQ BX, 9800(SP); MOVQ R8, 9816(SP); MOVQ R9, 9808(SP); MOVQ R13, 9776(SP)
+#line 122 "places.go"
+	MOVQ DI, 9760(SP); MOVQ R12, 9744(SP); MOVQ R11, 9736(SP); MOVQ 9768(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 9768(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9768(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 9768(SP); VXORPS X1, X1, X1; MOVQ 9800(SP), BX
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R14; MOVL $0x48, R10; VBROADCASTSS data43<>(SB), Z0; MOVQ 9816(SP), R8; MOVQ 9808(SP), R9; MOVQ 9776(SP), R13
+#line 122 "places.go"
+	MOVQ 9760(SP), DI; MOVQ 9744(SP), R12; MOVQ 9736(SP), R11; JMP loop56
+
+rare58:
+#line 122 "places.go"
+	CMPQ SP, 16(R8); JHI loop24; MOVQ BX, 9800(SP); MOVQ R10, 9808(SP); VMOVUPS Z2, 9640(SP); MOVQ R13, 9776(SP); MOVQ R9, 9768(SP); MOVQ DI, 9760(SP)
+#line 122 "places.go"
+	MOVQ 9768(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 9768(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9768(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 9768(SP); VXORPS X1, X1, X1; MOVQ 9800(SP), BX
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R12
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R8; VBROADCASTSS data43<>(SB), Z0; MOVQ $-1, R11; MOVQ 9808(SP), R10; VMOVUPS 9640(SP), Z2; MOVQ 9776(SP), R13
+#line 122 "places.go"
+	MOVQ 9768(SP), R9; MOVQ 9760(SP), DI; JMP loop24
+
+rare59:
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R12; MOVQ $-1, R11; XORL R10, R10
+
+loop60:
+#line 122 "places.go"
+	MOVQ R10, R14; ORQ $0x3fff, R14; CMPQ R12, R14; CMOVQLT R12, R14
+
+loop61:
+#line 122 "places.go"
+	IMUL3Q $24, R10, CX; MOVQ (SI)(CX*1), AX
+#line 122 "places.go"
+	MOVQ AX, anchor_ptr_13+88(FP); MOVQ 8(SI)(CX*1), CX
+#line 123 "places.go" // sum += row[j]
+	CMPQ CX, BX; JLS block27; CMPQ CX, R13; JLS block28; LEAQ (AX)(BX*4), CX; MOVQ R9, DX; SUBQ DX, CX; ADDQ $63, CX; CMPQ CX, $0x7f; JCS block29
+#line 123 "places.go"
+	BZHIQ DI, R11, CX; KMOVQ CX, K1; VMOVDQU32.Z (AX)(BX*4), K1, Z3; VADDPS Z3, Z2, Z2
+#line 122 "places.go" // for _, row := range rows {
+	ADDQ $1, R10; CMPQ R10, R14; JLT loop61; CMPQ R10, R12; JGE block26; CMPQ SP, 16(R8); JHI loop60; MOVQ BX, 9800(SP); MOVQ R10, 9808(SP)
+#line 122 "places.go"
+	VMOVUPS Z2, 9640(SP); MOVQ R13, 9776(SP); MOVQ R9, 9768(SP); MOVQ DI, 9760(SP); MOVQ 9768(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 9768(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9768(SP), BX
+#line 122 "places.go"
+	MOVQ sums_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 9768(SP); VXORPS X1, X1, X1; MOVQ 9800(SP), BX
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R12
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), R8; VBROADCASTSS data43<>(SB), Z0; MOVQ $-1, R11; MOVQ 9808(SP), R10; VMOVUPS 9640(SP), Z2; MOVQ 9776(SP), R13
+#line 122 "places.go"
+	MOVQ 9768(SP), R9; MOVQ 9760(SP), DI; JMP loop60
+
+yield62:
+#line 122 "places.go"
+	MOVQ BX, 9800(SP); MOVQ R8, 9744(SP); MOVQ R9, 9736(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 9800(SP), BX
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R12
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $0x48, R10; VBROADCASTSS data43<>(SB), Y1; VBROADCASTSS data43<>(SB), Z0; MOVQ 9744(SP), R8
+#line 122 "places.go"
+	MOVQ 9736(SP), R9; JMP block34
+
+yield63:
+#line 122 "places.go"
+	MOVQ BX, 9800(SP); MOVQ R13, 9792(SP); MOVQ R14, 9752(SP); MOVQ R8, 9744(SP); MOVQ R9, 9736(SP); MOVQ R11, 9720(SP); VZEROUPPER; CALL yield<>(SB)
+#line 122 "places.go"
+	MOVQ 9800(SP), BX; MOVQ 9792(SP), R13; MOVQ 9752(SP), R14
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R12
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $0x48, R10; VBROADCASTSS data43<>(SB), Y1; VBROADCASTSS data43<>(SB), Z0; MOVQ 9744(SP), R8
+#line 122 "places.go"
+	MOVQ 9736(SP), R9; MOVQ 9720(SP), R11; JMP block36
+
+yield64:
+#line 122 "places.go"
+	MOVQ BX, 9800(SP); VMOVUPS X2, 9704(SP); MOVQ R14, 9792(SP); MOVQ R8, 9744(SP); MOVQ R9, 9736(SP); MOVQ R13, 9728(SP); MOVQ R11, 9720(SP); VZEROUPPER
+#line 122 "places.go"
+	CALL yield<>(SB); MOVQ 9800(SP), BX; VMOVUPS 9704(SP), X2; MOVQ 9792(SP), R14
+#line 122 "places.go"
+	MOVQ rows_len+24(FP), R12
+#line 122 "places.go"
+	MOVQ rows_ptr+16(FP), SI; MOVQ (TLS), DI; MOVL $0x48, R10; VBROADCASTSS data43<>(SB), Y1; VBROADCASTSS data43<>(SB), Z0; MOVQ 9744(SP), R8
+#line 122 "places.go"
+	MOVQ 9736(SP), R9; MOVQ 9728(SP), R13; MOVQ 9720(SP), R11; JMP block39
+
+done65:
+#line 122 "places.go"
+	MOVL $2, SI
+#line 122 "places.go"
+	MOVQ SI, r0+112(FP)
+#line 122 "places.go"
+	MOVQ BX, r1+120(FP)
+#line 122 "places.go"
+	MOVQ AX, r2+128(FP); VZEROUPPER; RET
+
+done66:
+#line 122 "places.go"
+	MOVL $2, SI
+#line 122 "places.go"
+	MOVQ SI, r0+112(FP)
+#line 122 "places.go"
+	MOVQ BX, r1+120(FP)
+#line 122 "places.go"
+	MOVQ CX, r2+128(FP); VZEROUPPER; RET
+
+done67:
+#line 122 "places.go"
+	MOVL $3, SI
+#line 122 "places.go"
+	MOVQ SI, r0+112(FP)
+#line 122 "places.go"
+	MOVQ BX, r1+120(FP)
+#line 122 "places.go"
+	MOVQ sums_len+8(FP), BX
+#line 122 "places.go"
+	MOVQ BX, r2+128(FP); VZEROUPPER; RET
+
+rare68:
+#line 122 "places.go"
+	MOVQ 9792(SP), R8; MOVQ 9720(SP), DI; JMP block31
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -17693,216 +11080,265 @@ DATA data30<>+48(SB)/8, $0x0000001a00000018
 DATA data30<>+56(SB)/8, $0x0000001e0000001c
 GLOBL data30<>(SB), RODATA|NOPTR, $64
 
+DATA data31<>+0(SB)/8, $0x0000000000004000
 GLOBL data31<>(SB), RODATA|NOPTR, $8
 
-DATA data32<>+0(SB)/8, $0x0000000000004000
 GLOBL data32<>(SB), RODATA|NOPTR, $8
 
-DATA data33<>+0(SB)/8, $0x00000000000000ff
+DATA data33<>+0(SB)/8, $0x0000000000000028
 GLOBL data33<>(SB), RODATA|NOPTR, $8
 
-DATA data34<>+0(SB)/8, $0x8080808080808080
-DATA data34<>+8(SB)/8, $0x8080808080808080
-DATA data34<>+16(SB)/8, $0x8080808080808080
-DATA data34<>+24(SB)/8, $0x8080808080808080
-GLOBL data34<>(SB), RODATA|NOPTR, $32
+DATA data34<>+0(SB)/8, $0x00000000000000ff
+GLOBL data34<>(SB), RODATA|NOPTR, $8
 
-DATA data35<>+0(SB)/4, $0x10101010
-GLOBL data35<>(SB), RODATA|NOPTR, $4
+DATA data35<>+0(SB)/8, $0x8080808080808080
+DATA data35<>+8(SB)/8, $0x8080808080808080
+DATA data35<>+16(SB)/8, $0x8080808080808080
+DATA data35<>+24(SB)/8, $0x8080808080808080
+GLOBL data35<>(SB), RODATA|NOPTR, $32
 
-DATA data36<>+0(SB)/4, $0x0f0f0f0f
+DATA data36<>+0(SB)/4, $0x10101010
 GLOBL data36<>(SB), RODATA|NOPTR, $4
 
-DATA data37<>+0(SB)/4, $0x80808080
+DATA data37<>+0(SB)/4, $0x0f0f0f0f
 GLOBL data37<>(SB), RODATA|NOPTR, $4
 
-DATA data38<>+0(SB)/4, $0x1f1f1f1f
+DATA data38<>+0(SB)/4, $0x80808080
 GLOBL data38<>(SB), RODATA|NOPTR, $4
 
-DATA data39<>+0(SB)/8, $0x8080808080808080
-DATA data39<>+8(SB)/8, $0x8080808080808080
-GLOBL data39<>(SB), RODATA|NOPTR, $16
+DATA data39<>+0(SB)/4, $0x1f1f1f1f
+GLOBL data39<>(SB), RODATA|NOPTR, $4
 
-DATA data40<>+0(SB)/8, $0x000000007fffffff
-GLOBL data40<>(SB), RODATA|NOPTR, $8
+DATA data40<>+0(SB)/8, $0x8080808080808080
+DATA data40<>+8(SB)/8, $0x8080808080808080
+GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/8, $0x8000000080000000
-DATA data41<>+8(SB)/8, $0x8000000080000000
-DATA data41<>+16(SB)/8, $0x8000000080000000
-DATA data41<>+24(SB)/8, $0x8000000080000000
-GLOBL data41<>(SB), RODATA|NOPTR, $32
+DATA data41<>+0(SB)/8, $0x000000007fffffff
+GLOBL data41<>(SB), RODATA|NOPTR, $8
 
-DATA data42<>+0(SB)/4, $0x80000000
-GLOBL data42<>(SB), RODATA|NOPTR, $4
+DATA data42<>+0(SB)/8, $0x8000000080000000
+DATA data42<>+8(SB)/8, $0x8000000080000000
+DATA data42<>+16(SB)/8, $0x8000000080000000
+DATA data42<>+24(SB)/8, $0x8000000080000000
+GLOBL data42<>(SB), RODATA|NOPTR, $32
 
-DATA data43<>+0(SB)/4, $0x00010001
+DATA data43<>+0(SB)/4, $0x80000000
 GLOBL data43<>(SB), RODATA|NOPTR, $4
 
-DATA data44<>+0(SB)/8, $0x8000000080000000
-DATA data44<>+8(SB)/8, $0x8000000080000000
-GLOBL data44<>(SB), RODATA|NOPTR, $16
+DATA data44<>+0(SB)/4, $0x00010001
+GLOBL data44<>(SB), RODATA|NOPTR, $4
 
-DATA data45<>+0(SB)/8, $0x0000000300000001
-DATA data45<>+8(SB)/8, $0x0000000700000005
-GLOBL data45<>(SB), RODATA|NOPTR, $32
+DATA data45<>+0(SB)/8, $0x8000000080000000
+DATA data45<>+8(SB)/8, $0x8000000080000000
+GLOBL data45<>(SB), RODATA|NOPTR, $16
 
 DATA data46<>+0(SB)/8, $0x0000000300000001
 DATA data46<>+8(SB)/8, $0x0000000700000005
-DATA data46<>+16(SB)/8, $0x0000000b00000009
-DATA data46<>+24(SB)/8, $0x0000000f0000000d
-DATA data46<>+32(SB)/8, $0x0000001300000011
-DATA data46<>+40(SB)/8, $0x0000001700000015
-DATA data46<>+48(SB)/8, $0x0000001b00000019
-DATA data46<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data46<>(SB), RODATA|NOPTR, $64
+GLOBL data46<>(SB), RODATA|NOPTR, $32
 
-DATA data47<>+0(SB)/8, $0x1111111111111111
-GLOBL data47<>(SB), RODATA|NOPTR, $8
+DATA data47<>+0(SB)/8, $0x0000000300000001
+DATA data47<>+8(SB)/8, $0x0000000700000005
+DATA data47<>+16(SB)/8, $0x0000000b00000009
+DATA data47<>+24(SB)/8, $0x0000000f0000000d
+DATA data47<>+32(SB)/8, $0x0000001300000011
+DATA data47<>+40(SB)/8, $0x0000001700000015
+DATA data47<>+48(SB)/8, $0x0000001b00000019
+DATA data47<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data47<>(SB), RODATA|NOPTR, $64
 
-DATA data48<>+0(SB)/8, $0x0000232200002120
-DATA data48<>+8(SB)/8, $0x0000272600002524
-DATA data48<>+16(SB)/8, $0x00002b2a00002928
-DATA data48<>+24(SB)/8, $0x00002f2e00002d2c
-DATA data48<>+32(SB)/8, $0x0000333200003130
-DATA data48<>+40(SB)/8, $0x0000373600003534
-DATA data48<>+48(SB)/8, $0x00003b3a00003938
-DATA data48<>+56(SB)/8, $0x00003f3e00003d3c
-GLOBL data48<>(SB), RODATA|NOPTR, $64
+DATA data48<>+0(SB)/8, $0x1111111111111111
+GLOBL data48<>(SB), RODATA|NOPTR, $8
 
-DATA data49<>+0(SB)/8, $0x3333333333333333
-GLOBL data49<>(SB), RODATA|NOPTR, $8
+DATA data49<>+0(SB)/8, $0x0000232200002120
+DATA data49<>+8(SB)/8, $0x0000272600002524
+DATA data49<>+16(SB)/8, $0x00002b2a00002928
+DATA data49<>+24(SB)/8, $0x00002f2e00002d2c
+DATA data49<>+32(SB)/8, $0x0000333200003130
+DATA data49<>+40(SB)/8, $0x0000373600003534
+DATA data49<>+48(SB)/8, $0x00003b3a00003938
+DATA data49<>+56(SB)/8, $0x00003f3e00003d3c
+GLOBL data49<>(SB), RODATA|NOPTR, $64
 
-DATA data50<>+0(SB)/8, $0x0000000400000000
-DATA data50<>+8(SB)/8, $0x0000000500000001
-DATA data50<>+16(SB)/8, $0x0000000600000002
-DATA data50<>+24(SB)/8, $0x0000000700000003
-GLOBL data50<>(SB), RODATA|NOPTR, $32
+DATA data50<>+0(SB)/8, $0x3333333333333333
+GLOBL data50<>(SB), RODATA|NOPTR, $8
 
 DATA data51<>+0(SB)/8, $0x0000000400000000
 DATA data51<>+8(SB)/8, $0x0000000500000001
+DATA data51<>+16(SB)/8, $0x0000000600000002
+DATA data51<>+24(SB)/8, $0x0000000700000003
 GLOBL data51<>(SB), RODATA|NOPTR, $32
 
-DATA data52<>+0(SB)/8, $0x0000000600000002
-DATA data52<>+8(SB)/8, $0x0000000e0000000a
-DATA data52<>+16(SB)/8, $0x0000001600000012
-DATA data52<>+24(SB)/8, $0x0000001e0000001a
-GLOBL data52<>(SB), RODATA|NOPTR, $64
+DATA data52<>+0(SB)/8, $0x0000000400000000
+DATA data52<>+8(SB)/8, $0x0000000500000001
+GLOBL data52<>(SB), RODATA|NOPTR, $32
 
-DATA data53<>+0(SB)/8, $0x0000000000000008
-GLOBL data53<>(SB), RODATA|NOPTR, $8
+DATA data53<>+0(SB)/8, $0x0000000600000002
+DATA data53<>+8(SB)/8, $0x0000000e0000000a
+DATA data53<>+16(SB)/8, $0x0000001600000012
+DATA data53<>+24(SB)/8, $0x0000001e0000001a
+GLOBL data53<>(SB), RODATA|NOPTR, $64
 
-DATA data54<>+0(SB)/8, $0x0d0905010c080400
-DATA data54<>+8(SB)/8, $0x0f0b07030e0a0602
-GLOBL data54<>(SB), RODATA|NOPTR, $16
+DATA data54<>+0(SB)/8, $0x0000000000000008
+GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0x808080800d090501
-DATA data55<>+8(SB)/8, $0x8080808080808080
+DATA data55<>+0(SB)/8, $0x0d0905010c080400
+DATA data55<>+8(SB)/8, $0x0f0b07030e0a0602
 GLOBL data55<>(SB), RODATA|NOPTR, $16
 
-DATA data56<>+0(SB)/8, $0x0000000400000000
-GLOBL data56<>(SB), RODATA|NOPTR, $32
+DATA data56<>+0(SB)/8, $0x808080800d090501
+DATA data56<>+8(SB)/8, $0x8080808080808080
+GLOBL data56<>(SB), RODATA|NOPTR, $16
 
-DATA data57<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data57<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data57<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data57<>+24(SB)/8, $0x3e3c3a3836343230
-DATA data57<>+32(SB)/8, $0x4e4c4a4846444240
-DATA data57<>+40(SB)/8, $0x5e5c5a5856545250
-DATA data57<>+48(SB)/8, $0x6e6c6a6866646260
-DATA data57<>+56(SB)/8, $0x7e7c7a7876747270
-GLOBL data57<>(SB), RODATA|NOPTR, $64
+DATA data57<>+0(SB)/8, $0x0000000400000000
+GLOBL data57<>(SB), RODATA|NOPTR, $32
 
-DATA data58<>+0(SB)/8, $0x0f0d0b0907050301
-DATA data58<>+8(SB)/8, $0x1f1d1b1917151311
-DATA data58<>+16(SB)/8, $0x2f2d2b2927252321
-DATA data58<>+24(SB)/8, $0x3f3d3b3937353331
-DATA data58<>+32(SB)/8, $0x4f4d4b4947454341
-DATA data58<>+40(SB)/8, $0x5f5d5b5957555351
-DATA data58<>+48(SB)/8, $0x6f6d6b6967656361
-DATA data58<>+56(SB)/8, $0x7f7d7b7977757371
+DATA data58<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data58<>+8(SB)/8, $0x1e1c1a1816141210
+DATA data58<>+16(SB)/8, $0x2e2c2a2826242220
+DATA data58<>+24(SB)/8, $0x3e3c3a3836343230
+DATA data58<>+32(SB)/8, $0x4e4c4a4846444240
+DATA data58<>+40(SB)/8, $0x5e5c5a5856545250
+DATA data58<>+48(SB)/8, $0x6e6c6a6866646260
+DATA data58<>+56(SB)/8, $0x7e7c7a7876747270
 GLOBL data58<>(SB), RODATA|NOPTR, $64
 
-DATA data59<>+0(SB)/8, $0x1d1915110d090501
-DATA data59<>+8(SB)/8, $0x3d3935312d292521
+DATA data59<>+0(SB)/8, $0x0f0d0b0907050301
+DATA data59<>+8(SB)/8, $0x1f1d1b1917151311
+DATA data59<>+16(SB)/8, $0x2f2d2b2927252321
+DATA data59<>+24(SB)/8, $0x3f3d3b3937353331
+DATA data59<>+32(SB)/8, $0x4f4d4b4947454341
+DATA data59<>+40(SB)/8, $0x5f5d5b5957555351
+DATA data59<>+48(SB)/8, $0x6f6d6b6967656361
+DATA data59<>+56(SB)/8, $0x7f7d7b7977757371
 GLOBL data59<>(SB), RODATA|NOPTR, $64
 
-DATA data60<>+0(SB)/8, $0x0000000000000040
-GLOBL data60<>(SB), RODATA|NOPTR, $8
+DATA data60<>+0(SB)/8, $0x1d1915110d090501
+DATA data60<>+8(SB)/8, $0x3d3935312d292521
+GLOBL data60<>(SB), RODATA|NOPTR, $64
 
-DATA data61<>+0(SB)/8, $0x0000000000000080
+DATA data61<>+0(SB)/8, $0x0000000000000040
 GLOBL data61<>(SB), RODATA|NOPTR, $8
 
-DATA data62<>+0(SB)/8, $0x00000000000000c0
+DATA data62<>+0(SB)/8, $0x0000000000000080
 GLOBL data62<>(SB), RODATA|NOPTR, $8
 
-DATA data63<>+0(SB)/8, $0xffffffffffffffff
+DATA data63<>+0(SB)/8, $0x00000000000000c0
 GLOBL data63<>(SB), RODATA|NOPTR, $8
 
-DATA data64<>+0(SB)/4, $0x7fffffff
-GLOBL data64<>(SB), RODATA|NOPTR, $4
+DATA data64<>+0(SB)/8, $0x000000000000ffff
+GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+0(SB)/4, $0x7fc00000
-GLOBL data65<>(SB), RODATA|NOPTR, $4
+DATA data65<>+0(SB)/8, $0x0000000000000090
+GLOBL data65<>(SB), RODATA|NOPTR, $8
 
-DATA data66<>+0(SB)/4, $0x2f800000
-GLOBL data66<>(SB), RODATA|NOPTR, $4
+DATA data66<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data66<>(SB), RODATA|NOPTR, $8
 
-DATA data67<>+0(SB)/4, $0x4f800000
-GLOBL data67<>(SB), RODATA|NOPTR, $4
+DATA data67<>+0(SB)/8, $0x3f8000003f800000
+DATA data67<>+8(SB)/8, $0x3f8000003f800000
+DATA data67<>+16(SB)/8, $0x3f8000003f800000
+DATA data67<>+24(SB)/8, $0x3f8000003f800000
+GLOBL data67<>(SB), RODATA|NOPTR, $32
 
 DATA data68<>+0(SB)/4, $0x5f800000
 GLOBL data68<>(SB), RODATA|NOPTR, $4
 
-DATA data69<>+0(SB)/4, $0x1f800000
-GLOBL data69<>(SB), RODATA|NOPTR, $4
+DATA data69<>+0(SB)/8, $0x1f8000001f800000
+DATA data69<>+8(SB)/8, $0x1f8000001f800000
+DATA data69<>+16(SB)/8, $0x1f8000001f800000
+DATA data69<>+24(SB)/8, $0x1f8000001f800000
+GLOBL data69<>(SB), RODATA|NOPTR, $32
 
-DATA data70<>+0(SB)/4, $0x3f800000
+DATA data70<>+0(SB)/4, $0x2f800000
 GLOBL data70<>(SB), RODATA|NOPTR, $4
 
-DATA data71<>+8(SB)/8, $0x0000000000000001
-DATA data71<>+16(SB)/8, $0x0000000000000002
-DATA data71<>+24(SB)/8, $0x0000000000000003
+DATA data71<>+0(SB)/8, $0x4f8000004f800000
+DATA data71<>+8(SB)/8, $0x4f8000004f800000
+DATA data71<>+16(SB)/8, $0x4f8000004f800000
+DATA data71<>+24(SB)/8, $0x4f8000004f800000
 GLOBL data71<>(SB), RODATA|NOPTR, $32
 
-DATA data72<>+0(SB)/8, $0x0000000000000004
-DATA data72<>+8(SB)/8, $0x0000000000000005
-DATA data72<>+16(SB)/8, $0x0000000000000006
-DATA data72<>+24(SB)/8, $0x0000000000000007
 GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data73<>+8(SB)/8, $0x7fffffff7fffffff
-DATA data73<>+16(SB)/8, $0x7fffffff7fffffff
-DATA data73<>+24(SB)/8, $0x7fffffff7fffffff
+DATA data73<>+0(SB)/8, $0x7fc000007fc00000
+DATA data73<>+8(SB)/8, $0x7fc000007fc00000
+DATA data73<>+16(SB)/8, $0x7fc000007fc00000
+DATA data73<>+24(SB)/8, $0x7fc000007fc00000
 GLOBL data73<>(SB), RODATA|NOPTR, $32
 
-DATA data74<>+0(SB)/8, $0x000000000000ff00
-GLOBL data74<>(SB), RODATA|NOPTR, $8
+DATA data74<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data74<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data74<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data74<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL data74<>(SB), RODATA|NOPTR, $32
 
-DATA data75<>+32(SB)/8, $0x0000000100000000
-DATA data75<>+40(SB)/8, $0x0000000300000002
-DATA data75<>+48(SB)/8, $0x0000001100000010
-DATA data75<>+56(SB)/8, $0x0000001300000012
-GLOBL data75<>(SB), RODATA|NOPTR, $64
+DATA data75<>+0(SB)/4, $0x7fffffff
+GLOBL data75<>(SB), RODATA|NOPTR, $4
 
-DATA data76<>+8(SB)/8, $0x0000000000000001
-DATA data76<>+16(SB)/8, $0x0000000000000002
-DATA data76<>+24(SB)/8, $0x0000000000000003
-DATA data76<>+32(SB)/8, $0x0000000000000004
-DATA data76<>+40(SB)/8, $0x0000000000000005
-DATA data76<>+48(SB)/8, $0x0000000000000006
-DATA data76<>+56(SB)/8, $0x0000000000000007
-GLOBL data76<>(SB), RODATA|NOPTR, $64
+DATA data76<>+0(SB)/4, $0x7fc00000
+GLOBL data76<>(SB), RODATA|NOPTR, $4
 
-DATA data77<>+0(SB)/8, $0x0000000000000008
-DATA data77<>+8(SB)/8, $0x0000000000000009
-DATA data77<>+16(SB)/8, $0x000000000000000a
-DATA data77<>+24(SB)/8, $0x000000000000000b
-DATA data77<>+32(SB)/8, $0x000000000000000c
-DATA data77<>+40(SB)/8, $0x000000000000000d
-DATA data77<>+48(SB)/8, $0x000000000000000e
-DATA data77<>+56(SB)/8, $0x000000000000000f
-GLOBL data77<>(SB), RODATA|NOPTR, $64
+DATA data77<>+0(SB)/4, $0x4f800000
+GLOBL data77<>(SB), RODATA|NOPTR, $4
 
-DATA data78<>+0(SB)/8, $0x000000000000000f
-GLOBL data78<>(SB), RODATA|NOPTR, $8
+DATA data78<>+0(SB)/4, $0x1f800000
+GLOBL data78<>(SB), RODATA|NOPTR, $4
+
+DATA data79<>+0(SB)/4, $0x3f800000
+GLOBL data79<>(SB), RODATA|NOPTR, $4
+
+DATA data80<>+8(SB)/8, $0x0000000000000001
+DATA data80<>+16(SB)/8, $0x0000000000000002
+DATA data80<>+24(SB)/8, $0x0000000000000003
+GLOBL data80<>(SB), RODATA|NOPTR, $32
+
+DATA data81<>+0(SB)/8, $0x0000000000000004
+DATA data81<>+8(SB)/8, $0x0000000000000005
+DATA data81<>+16(SB)/8, $0x0000000000000006
+DATA data81<>+24(SB)/8, $0x0000000000000007
+GLOBL data81<>(SB), RODATA|NOPTR, $32
+
+DATA data82<>+0(SB)/4, $0x3f000000
+GLOBL data82<>(SB), RODATA|NOPTR, $4
+
+DATA data83<>+0(SB)/8, $0x0000000200000000
+DATA data83<>+8(SB)/8, $0x0000000600000004
+DATA data83<>+16(SB)/8, $0x0000000a00000008
+DATA data83<>+24(SB)/8, $0x0000000e0000000c
+GLOBL data83<>(SB), RODATA|NOPTR, $64
+
+DATA data84<>+0(SB)/8, $0x000000000000ff00
+GLOBL data84<>(SB), RODATA|NOPTR, $8
+
+DATA data85<>+32(SB)/8, $0x0000000100000000
+DATA data85<>+40(SB)/8, $0x0000000300000002
+DATA data85<>+48(SB)/8, $0x0000001100000010
+DATA data85<>+56(SB)/8, $0x0000001300000012
+GLOBL data85<>(SB), RODATA|NOPTR, $64
+
+GLOBL data86<>(SB), RODATA|NOPTR, $4
+
+DATA data87<>+8(SB)/8, $0x0000000000000001
+DATA data87<>+16(SB)/8, $0x0000000000000002
+DATA data87<>+24(SB)/8, $0x0000000000000003
+DATA data87<>+32(SB)/8, $0x0000000000000004
+DATA data87<>+40(SB)/8, $0x0000000000000005
+DATA data87<>+48(SB)/8, $0x0000000000000006
+DATA data87<>+56(SB)/8, $0x0000000000000007
+GLOBL data87<>(SB), RODATA|NOPTR, $64
+
+DATA data88<>+0(SB)/8, $0x0000000000000008
+DATA data88<>+8(SB)/8, $0x0000000000000009
+DATA data88<>+16(SB)/8, $0x000000000000000a
+DATA data88<>+24(SB)/8, $0x000000000000000b
+DATA data88<>+32(SB)/8, $0x000000000000000c
+DATA data88<>+40(SB)/8, $0x000000000000000d
+DATA data88<>+48(SB)/8, $0x000000000000000e
+DATA data88<>+56(SB)/8, $0x000000000000000f
+GLOBL data88<>(SB), RODATA|NOPTR, $64
+
+DATA data89<>+0(SB)/8, $0x000000000000000f
+GLOBL data89<>(SB), RODATA|NOPTR, $8
+
+DATA data90<>+0(SB)/8, $0x0000000000010000
+GLOBL data90<>(SB), RODATA|NOPTR, $8

@@ -8,7045 +8,5014 @@
 // func lanesUpsampleNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesUpsampleNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// places.go:7: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done17
-	// places.go:7: for i := range dst {
-	MOVD        $2147483648, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	MOVD        dst_ptr+0(FP), R2
-	SUB         $1, R1, R3
-	ADD         R3<<1, R2, R3
-	ADD         $2, R3, R3
-	MOVD        src_ptr+16(FP), R4
-	MOVD        src_len+24(FP), R5
-	ADD         R5<<1, R4, R6
-	CMP         R4, R3
-	CSET        LE, R3
-	CMP         R2, R6
-	CSET        LE, R2
-	ORR         R2, R3, R2
-	MOVD        $0, R4
-	CBZW        R2, block14
-	// places.go:7: for i := range dst {
-	CMP         $4, R1
-	BLO         block13
-	// places.go:7: for i := range dst {
-	CMP         $8, R1
-	BLO         block9
-	// places.go:7: for i := range dst {
-	CMP         $32, R1
-	BLO         block5
-	// places.go:7: for i := range dst {
-	SUB         $32, R1, R3
-	UBFX        $5, R3, $59, R4
-	CMP         $0, R5
-	CSET        NE, R6
-	LSL         $5, R4, R4
-	ADD         $32, R4, R4
-	CMP         R4, R3
-	CSET        LO, R4
-	AND         R4, R6, R4
-	CBZW        R4, rare21
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $4611686018427387904, R6
-	MOVD        $0, R4
+#line 7 "places.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done17; MOVD $0, R4; CMP $6, R0; BLO block14; MOVD $2147483648, R1; CMP R1, R0; CSEL LO, R0, R1, R1
+#line 7 "places.go"
+	MOVD dst_ptr+0(FP), R2; SUB $1, R1, R3; ADD R3<<1, R2, R3; ADD $2, R3, R3
+#line 7 "places.go"
+	MOVD src_ptr+16(FP), R4
+#line 7 "places.go"
+	MOVD src_len+24(FP), R5; ADD R5<<1, R4, R6; CMP R4, R3; CSET LE, R3; CMP R2, R6; CSET LE, R2; ORR R2, R3, R2; MOVD $0, R4; CBZW R2, block14; CMP $4, R1
+#line 7 "places.go"
+	BLO block13; CMP $8, R1; BLO block9; CMP $32, R1; BLO block5; SUB $32, R1, R3; UBFX $5, R3, $59, R4; CMP $0, R5; CSET NE, R6; LSL $5, R4, R4
+#line 7 "places.go"
+	ADD $32, R4, R4; CMP R4, R3; CSET LO, R4; AND R4, R6, R4; CBZW R4, rare21
+#line 7 "places.go"
+	MOVD dst_ptr+0(FP), R8
+#line 7 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $4611686018427387904, R6; MOVD $0, R4
 
 loop1:
-	// places.go:7: for i := range dst {
-	ORR         $16383, R4, R9
-	CMP         R9, R3
-	CSEL        LO, R3, R9, R9
-	PCALIGN     $16
+#line 7 "places.go"
+	ORR $16383, R4, R9; CMP R9, R3; CSEL LO, R3, R9, R9; PCALIGN $16
 
 loop2:
-	// places.go:8: dst[i] = src[i/2]
-	SBFX        $1, R4, $63, R10
-	AND         $1, R4, R11
-	MOVBU       R11, R11
-	ADD         $15, R10, R12
-	CMP         R5, R10
-	BHS         rare18
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R5, R12
-	BHS         rare18
-	// places.go:8: dst[i] = src[i/2]
-	CBNZ        R11, rare18
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R6, R4
-	BHS         rare18
+#line 8 "places.go" // dst[i] = src[i/2]
+	SBFX $1, R4, $63, R10; AND $1, R4, R11; MOVBU R11, R11; ADD $15, R10, R12; CMP R5, R10; BHS rare18; CMP R5, R12; BHS rare18; CBNZ R11, rare18
+#line 8 "places.go"
+	CMP R6, R4; BHS rare18
 
 block3:
-	// places.go:8: dst[i] = src[i/2]
-	CBNZ        R11, rare19
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R6, R4
-	BHS         rare19
-	// places.go:8: dst[i] = src[i/2]
-	ADD         R10<<1, R7, R10
-	WORD        $0xad400540 // ldp q0, q1, [x10]
-	WORD        $0x4e403802 // zip1 v2.8h, v0.8h, v0.8h
-	WORD        $0x4e407800 // zip2 v0.8h, v0.8h, v0.8h
-	WORD        $0x4e413823 // zip1 v3.8h, v1.8h, v1.8h
-	WORD        $0x4e417821 // zip2 v1.8h, v1.8h, v1.8h
+#line 8 "places.go"
+	CBNZ R11, rare19; CMP R6, R4; BHS rare19; ADD R10<<1, R7, R10; WORD $0xad400540 /* ldp q0, q1, [x10] */; WORD $0x4e403802 /* zip1 v2.8h, v0.8h, v0.8h */
+#line 8 "places.go"
+	WORD $0x4e407800 /* zip2 v0.8h, v0.8h, v0.8h */; WORD $0x4e413823 /* zip1 v3.8h, v1.8h, v1.8h */; WORD $0x4e417821 /* zip2 v1.8h, v1.8h, v1.8h */
 
 block4:
-	// places.go:8: dst[i] = src[i/2]
-	ADD         R4<<1, R8, R10
-	WORD        $0xad000142 // stp q2, q0, [x10]
-	WORD        $0xad010543 // stp q3, q1, [x10,#32]
-	// places.go:7: for i := range dst {
-	ADD         $32, R4, R4
-	CMP         R9, R4
-	BLS         loop2
-	// places.go:7: for i := range dst {
-	CMP         R3, R4
-	BLS         rare20
+#line 8 "places.go"
+	ADD R4<<1, R8, R10; WORD $0xad000142 /* stp q2, q0, [x10] */; WORD $0xad010543 /* stp q3, q1, [x10,#32] */
+#line 7 "places.go" // for i := range dst {
+	ADD $32, R4, R4; CMP R9, R4; BLS loop2; CMP R3, R4; BLS rare20
 
 block5:
-	// places.go:7: for i := range dst {
-	SUB         $7, R1, R3
-	CMPW        $0, R2
-	CSEL        NE, R1, R3, R3
-	CMP         R3, R4
-	BHS         block9
-	// places.go:7: for i := range dst {
-	SUB         $8, R1, R6
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $4611686018427387904, R8
+#line 7 "places.go"
+	SUB $7, R1, R3; CMPW $0, R2; CSEL NE, R1, R3, R3; CMP R3, R4; BHS block9; SUB $8, R1, R6
+#line 7 "places.go"
+	MOVD dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $4611686018427387904, R8
 
 loop6:
-	// places.go:7: for i := range dst {
-	CMP         R6, R4
-	CSEL        LO, R4, R6, R4
-	// places.go:8: dst[i] = src[i/2]
-	SBFX        $1, R4, $63, R10
-	AND         $1, R4, R11
-	MOVBU       R11, R11
-	ADD         $3, R10, R12
-	CMP         R5, R10
-	BHS         rare28
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R5, R12
-	BHS         rare28
-	// places.go:8: dst[i] = src[i/2]
-	CBNZ        R11, rare28
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R8, R4
-	BHS         rare28
+#line 7 "places.go"
+	CMP R6, R4; CSEL LO, R4, R6, R4
+#line 8 "places.go" // dst[i] = src[i/2]
+	SBFX $1, R4, $63, R10; AND $1, R4, R11; MOVBU R11, R11; ADD $3, R10, R12; CMP R5, R10; BHS rare28; CMP R5, R12; BHS rare28; CBNZ R11, rare28; CMP R8, R4
+#line 8 "places.go"
+	BHS rare28
 
 block7:
-	// places.go:8: dst[i] = src[i/2]
-	CBNZ        R11, rare29
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R8, R4
-	BHS         rare29
-	// places.go:8: dst[i] = src[i/2]
-	ADD         R10<<1, R7, R10
-	WORD        $0xfd400140 // ldr d0, [x10]
-	WORD        $0x4e403800 // zip1 v0.8h, v0.8h, v0.8h
+#line 8 "places.go"
+	CBNZ R11, rare29; CMP R8, R4; BHS rare29; ADD R10<<1, R7, R10; WORD $0xfd400140 /* ldr d0, [x10] */; WORD $0x4e403800 /* zip1 v0.8h, v0.8h, v0.8h */
 
 block8:
-	// places.go:8: dst[i] = src[i/2]
-	ADD         R4<<1, R9, R10
-	WORD        $0x3d800140 // str q0, [x10]
-	// places.go:7: for i := range dst {
-	ADD         $8, R4, R4
-	CMP         R3, R4
-	BLO         loop6
+#line 8 "places.go"
+	ADD R4<<1, R9, R10; WORD $0x3d800140 /* str q0, [x10] */
+#line 7 "places.go" // for i := range dst {
+	ADD $8, R4, R4; CMP R3, R4; BLO loop6
 
 block9:
-	// places.go:7: for i := range dst {
-	SUB         R4, R1, R3
-	CMP         $4, R3
-	BLO         block13
-	// places.go:7: for i := range dst {
-	SUB         $4, R1, R3
-	SUB         $3, R1, R6
-	CMPW        $0, R2
-	CSEL        NE, R1, R6, R1
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $4611686018427387904, R8
+#line 7 "places.go"
+	SUB R4, R1, R3; CMP $4, R3; BLO block13; SUB $4, R1, R3; SUB $3, R1, R6; CMPW $0, R2; CSEL NE, R1, R6, R1
+#line 7 "places.go"
+	MOVD dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $4611686018427387904, R8
 
 loop10:
-	// places.go:7: for i := range dst {
-	CMP         R3, R4
-	CSEL        LO, R4, R3, R4
-	// places.go:8: dst[i] = src[i/2]
-	SBFX        $1, R4, $63, R2
-	AND         $1, R4, R6
-	MOVBU       R6, R6
-	ADD         $1, R2, R10
-	CMP         R5, R2
-	BHS         rare30
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R5, R10
-	BHS         rare30
-	// places.go:8: dst[i] = src[i/2]
-	CBNZ        R6, rare30
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R8, R4
-	BHS         rare30
+#line 7 "places.go"
+	CMP R3, R4; CSEL LO, R4, R3, R4
+#line 8 "places.go" // dst[i] = src[i/2]
+	SBFX $1, R4, $63, R2; AND $1, R4, R6; MOVBU R6, R6; ADD $1, R2, R10; CMP R5, R2; BHS rare30; CMP R5, R10; BHS rare30; CBNZ R6, rare30; CMP R8, R4
+#line 8 "places.go"
+	BHS rare30
 
 block11:
-	// places.go:8: dst[i] = src[i/2]
-	CBNZ        R6, rare31
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R8, R4
-	BHS         rare31
-	// places.go:8: dst[i] = src[i/2]
-	ADD         R2<<1, R7, R2
-	WORD        $0xbd400040 // ldr s0, [x2]
-	WORD        $0x4e403800 // zip1 v0.8h, v0.8h, v0.8h
+#line 8 "places.go"
+	CBNZ R6, rare31; CMP R8, R4; BHS rare31; ADD R2<<1, R7, R2; WORD $0xbd400040 /* ldr s0, [x2] */; WORD $0x4e403800 /* zip1 v0.8h, v0.8h, v0.8h */
 
 block12:
-	// places.go:8: dst[i] = src[i/2]
-	ADD         R4<<1, R9, R2
-	WORD        $0xfd000040 // str d0, [x2]
-	// places.go:7: for i := range dst {
-	ADD         $4, R4, R4
-	CMP         R1, R4
-	BLO         loop10
+#line 8 "places.go"
+	ADD R4<<1, R9, R2; WORD $0xfd000040 /* str d0, [x2] */
+#line 7 "places.go" // for i := range dst {
+	ADD $4, R4, R4; CMP R1, R4; BLO loop10
 
 block13:
-	// places.go:7: for i := range dst {
-	CMP         R0, R4
-	BEQ         done17
+#line 7 "places.go"
+	CMP R0, R4; BEQ done17
 
 block14:
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R7
+#line 7 "places.go"
+	MOVD src_len+24(FP), R5
+#line 7 "places.go"
+	MOVD dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVD src_ptr+16(FP), R7
 
 loop15:
-	// places.go:7: for i := range dst {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield32
+#line 7 "places.go"
+	ORR $16383, R4, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-block16:
-	// places.go:8: dst[i] = src[i/2]
-	SBFX        $1, R4, $63, R1
-	CMP         R5, R1
-	BHS         done34
-	// places.go:8: dst[i] = src[i/2]
-	MOVH        (R7)(R1<<1), R1
-	CMP         R0, R4
-	BHS         done33
-	// places.go:8: dst[i] = src[i/2]
-	MOVH        R1, (R9)(R4<<1)
-	// places.go:7: for i := range dst {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop15
+loop16:
+#line 8 "places.go" // dst[i] = src[i/2]
+	SBFX $1, R4, $63, R2; CMP R5, R2; BHS done34; MOVH (R7)(R2<<1), R2; CMP R0, R4; BHS done33; MOVH R2, (R9)(R4<<1)
+#line 7 "places.go" // for i := range dst {
+	ADD $1, R4, R4; CMP R1, R4; BLT loop16; CMP R0, R4; BLT rare32
 
 done17:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 7 "places.go"
+	MOVD $0, R0
+#line 7 "places.go"
+	MOVD R0, r0+32(FP); RET
 
 rare18:
-	// places.go:8: dst[i] = src[i/2]
-	WORD        $0x4e040c80 // dup v0.4s, w4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4ea58406 // add v6.4s, v0.4s, v5.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4ea78408 // add v8.4s, v0.4s, v7.4s
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ea9840a // add v10.4s, v0.4s, v9.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab840c // add v12.4s, v0.4s, v11.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead840e // add v14.4s, v0.4s, v13.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
-	WORD        $0x4f3f0442 // sshr v2.4s, v2.4s, #1
-	WORD        $0x4f3f0484 // sshr v4.4s, v4.4s, #1
-	WORD        $0x4f3f04c6 // sshr v6.4s, v6.4s, #1
-	WORD        $0x4f3f0508 // sshr v8.4s, v8.4s, #1
-	WORD        $0x4f3f054a // sshr v10.4s, v10.4s, #1
-	WORD        $0x4f3f058c // sshr v12.4s, v12.4s, #1
-	WORD        $0x4f3f05ce // sshr v14.4s, v14.4s, #1
-	WORD        $0x4f3f0400 // sshr v0.4s, v0.4s, #1
-	WORD        $0x0f20a450 // sxtl v16.2d, v2.2s
-	WORD        $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD        $0x0f20a491 // sxtl v17.2d, v4.2s
-	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD        $0x0f20a4d2 // sxtl v18.2d, v6.2s
-	WORD        $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD        $0x0f20a513 // sxtl v19.2d, v8.2s
-	WORD        $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	WORD        $0x0f20a554 // sxtl v20.2d, v10.2s
-	WORD        $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD        $0x0f20a595 // sxtl v21.2d, v12.2s
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD        $0x0f20a5d6 // sxtl v22.2d, v14.2s
-	WORD        $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD        $0x0f20a417 // sxtl v23.2d, v0.2s
-	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	SUB         $1, R5, R12
-	MOVD        $9223372036854775807, R13
-	CMP         R13, R12
-	CSEL        LO, R12, R13, R12
-	WORD        $0x4e080d98 // dup v24.2d, x12
-	WORD        $0x6ef83610 // cmhi v16.2d, v16.2d, v24.2d
-	WORD        $0x6ef83442 // cmhi v2.2d, v2.2d, v24.2d
-	WORD        $0x6ef83631 // cmhi v17.2d, v17.2d, v24.2d
-	WORD        $0x6ef83484 // cmhi v4.2d, v4.2d, v24.2d
-	WORD        $0x6ef83652 // cmhi v18.2d, v18.2d, v24.2d
-	WORD        $0x6ef834c6 // cmhi v6.2d, v6.2d, v24.2d
-	WORD        $0x6ef83673 // cmhi v19.2d, v19.2d, v24.2d
-	WORD        $0x6ef83508 // cmhi v8.2d, v8.2d, v24.2d
-	WORD        $0x6ef83694 // cmhi v20.2d, v20.2d, v24.2d
-	WORD        $0x6ef8354a // cmhi v10.2d, v10.2d, v24.2d
-	WORD        $0x6ef836b5 // cmhi v21.2d, v21.2d, v24.2d
-	WORD        $0x6ef8358c // cmhi v12.2d, v12.2d, v24.2d
-	WORD        $0x6ef836d6 // cmhi v22.2d, v22.2d, v24.2d
-	WORD        $0x6ef835ce // cmhi v14.2d, v14.2d, v24.2d
-	WORD        $0x6ef836f7 // cmhi v23.2d, v23.2d, v24.2d
-	WORD        $0x6ef83400 // cmhi v0.2d, v0.2d, v24.2d
-	WORD        $0x4ea21e02 // orr v2.16b, v16.16b, v2.16b
-	WORD        $0x4ea41e24 // orr v4.16b, v17.16b, v4.16b
-	WORD        $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD        $0x4ea61e44 // orr v4.16b, v18.16b, v6.16b
-	WORD        $0x4ea81e66 // orr v6.16b, v19.16b, v8.16b
-	WORD        $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD        $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD        $0x4eaa1e84 // orr v4.16b, v20.16b, v10.16b
-	WORD        $0x4eac1ea6 // orr v6.16b, v21.16b, v12.16b
-	WORD        $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD        $0x4eae1ec6 // orr v6.16b, v22.16b, v14.16b
-	WORD        $0x4ea01ee0 // orr v0.16b, v23.16b, v0.16b
-	WORD        $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	WORD        $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD        $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c0c // mov x12, v0.d[0]
-	CBZ         R12, block3
-	JMP         block13
+#line 8 "places.go" // dst[i] = src[i/2]
+	WORD $0x4e040c80 /* dup v0.4s, w4 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18402 /* add v2.4s, v0.4s, v1.4s */; MOVD $data1<>(SB), R27
+#line 8 "places.go"
+	FMOVQ (R27), F3; WORD $0x4ea38404 /* add v4.4s, v0.4s, v3.4s */; MOVD $data2<>(SB), R27; FMOVQ (R27), F5; WORD $0x4ea58406 /* add v6.4s, v0.4s, v5.4s */
+#line 8 "places.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F7; WORD $0x4ea78408 /* add v8.4s, v0.4s, v7.4s */; MOVD $data4<>(SB), R27; FMOVQ (R27), F9
+#line 8 "places.go"
+	WORD $0x4ea9840a /* add v10.4s, v0.4s, v9.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F11; WORD $0x4eab840c /* add v12.4s, v0.4s, v11.4s */
+#line 8 "places.go"
+	MOVD $data6<>(SB), R27; FMOVQ (R27), F13; WORD $0x4ead840e /* add v14.4s, v0.4s, v13.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F15
+#line 8 "places.go"
+	WORD $0x4eaf8400 /* add v0.4s, v0.4s, v15.4s */; WORD $0x4f3f0442 /* sshr v2.4s, v2.4s, #1 */; WORD $0x4f3f0484 /* sshr v4.4s, v4.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f04c6 /* sshr v6.4s, v6.4s, #1 */; WORD $0x4f3f0508 /* sshr v8.4s, v8.4s, #1 */; WORD $0x4f3f054a /* sshr v10.4s, v10.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f058c /* sshr v12.4s, v12.4s, #1 */; WORD $0x4f3f05ce /* sshr v14.4s, v14.4s, #1 */; WORD $0x4f3f0400 /* sshr v0.4s, v0.4s, #1 */
+#line 8 "places.go"
+	WORD $0x0f20a450 /* sxtl v16.2d, v2.2s */; WORD $0x4f20a442 /* sxtl2 v2.2d, v2.4s */; WORD $0x0f20a491 /* sxtl v17.2d, v4.2s */
+#line 8 "places.go"
+	WORD $0x4f20a484 /* sxtl2 v4.2d, v4.4s */; WORD $0x0f20a4d2 /* sxtl v18.2d, v6.2s */; WORD $0x4f20a4c6 /* sxtl2 v6.2d, v6.4s */
+#line 8 "places.go"
+	WORD $0x0f20a513 /* sxtl v19.2d, v8.2s */; WORD $0x4f20a508 /* sxtl2 v8.2d, v8.4s */; WORD $0x0f20a554 /* sxtl v20.2d, v10.2s */
+#line 8 "places.go"
+	WORD $0x4f20a54a /* sxtl2 v10.2d, v10.4s */; WORD $0x0f20a595 /* sxtl v21.2d, v12.2s */; WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */
+#line 8 "places.go"
+	WORD $0x0f20a5d6 /* sxtl v22.2d, v14.2s */; WORD $0x4f20a5ce /* sxtl2 v14.2d, v14.4s */; WORD $0x0f20a417 /* sxtl v23.2d, v0.2s */
+#line 8 "places.go"
+	WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */; SUB $1, R5, R12; MOVD $9223372036854775807, R13; CMP R13, R12; CSEL LO, R12, R13, R12
+#line 8 "places.go"
+	WORD $0x4e080d98 /* dup v24.2d, x12 */; WORD $0x6ef83610 /* cmhi v16.2d, v16.2d, v24.2d */; WORD $0x6ef83442 /* cmhi v2.2d, v2.2d, v24.2d */
+#line 8 "places.go"
+	WORD $0x6ef83631 /* cmhi v17.2d, v17.2d, v24.2d */; WORD $0x6ef83484 /* cmhi v4.2d, v4.2d, v24.2d */; WORD $0x6ef83652 /* cmhi v18.2d, v18.2d, v24.2d */
+#line 8 "places.go"
+	WORD $0x6ef834c6 /* cmhi v6.2d, v6.2d, v24.2d */; WORD $0x6ef83673 /* cmhi v19.2d, v19.2d, v24.2d */; WORD $0x6ef83508 /* cmhi v8.2d, v8.2d, v24.2d */
+#line 8 "places.go"
+	WORD $0x6ef83694 /* cmhi v20.2d, v20.2d, v24.2d */; WORD $0x6ef8354a /* cmhi v10.2d, v10.2d, v24.2d */
+#line 8 "places.go"
+	WORD $0x6ef836b5 /* cmhi v21.2d, v21.2d, v24.2d */; WORD $0x6ef8358c /* cmhi v12.2d, v12.2d, v24.2d */
+#line 8 "places.go"
+	WORD $0x6ef836d6 /* cmhi v22.2d, v22.2d, v24.2d */; WORD $0x6ef835ce /* cmhi v14.2d, v14.2d, v24.2d */
+#line 8 "places.go"
+	WORD $0x6ef836f7 /* cmhi v23.2d, v23.2d, v24.2d */; WORD $0x6ef83400 /* cmhi v0.2d, v0.2d, v24.2d */; WORD $0x4ea21e02 /* orr v2.16b, v16.16b, v2.16b */
+#line 8 "places.go"
+	WORD $0x4ea41e24 /* orr v4.16b, v17.16b, v4.16b */; WORD $0x4ea41c42 /* orr v2.16b, v2.16b, v4.16b */
+#line 8 "places.go"
+	WORD $0x4ea61e44 /* orr v4.16b, v18.16b, v6.16b */; WORD $0x4ea81e66 /* orr v6.16b, v19.16b, v8.16b */
+#line 8 "places.go"
+	WORD $0x4ea61c84 /* orr v4.16b, v4.16b, v6.16b */; WORD $0x4ea41c42 /* orr v2.16b, v2.16b, v4.16b */
+#line 8 "places.go"
+	WORD $0x4eaa1e84 /* orr v4.16b, v20.16b, v10.16b */; WORD $0x4eac1ea6 /* orr v6.16b, v21.16b, v12.16b */
+#line 8 "places.go"
+	WORD $0x4ea61c84 /* orr v4.16b, v4.16b, v6.16b */; WORD $0x4eae1ec6 /* orr v6.16b, v22.16b, v14.16b */
+#line 8 "places.go"
+	WORD $0x4ea01ee0 /* orr v0.16b, v23.16b, v0.16b */; WORD $0x4ea01cc0 /* orr v0.16b, v6.16b, v0.16b */; WORD $0x4ea01c80 /* orr v0.16b, v4.16b, v0.16b */
+#line 8 "places.go"
+	WORD $0x4ea01c40 /* orr v0.16b, v2.16b, v0.16b */; WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c0c /* mov x12, v0.d[0] */
+#line 8 "places.go"
+	CBZ R12, block3; JMP block13
 
 rare19:
-	// places.go:8: dst[i] = src[i/2]
-	WORD        $0x4e040c80 // dup v0.4s, w4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4ea58406 // add v6.4s, v0.4s, v5.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4ea78408 // add v8.4s, v0.4s, v7.4s
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ea9840a // add v10.4s, v0.4s, v9.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab840c // add v12.4s, v0.4s, v11.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead840e // add v14.4s, v0.4s, v13.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
-	WORD        $0x4f3f0442 // sshr v2.4s, v2.4s, #1
-	WORD        $0x4f3f0484 // sshr v4.4s, v4.4s, #1
-	WORD        $0x4f3f04c6 // sshr v6.4s, v6.4s, #1
-	WORD        $0x4f3f0508 // sshr v8.4s, v8.4s, #1
-	WORD        $0x4f3f054a // sshr v10.4s, v10.4s, #1
-	WORD        $0x4f3f058c // sshr v12.4s, v12.4s, #1
-	WORD        $0x4f3f05ce // sshr v14.4s, v14.4s, #1
-	WORD        $0x4f3f0400 // sshr v0.4s, v0.4s, #1
-	WORD        $0x4e042c4a // smov x10, v2.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d40c550 // ld1r {v16.8h}, [x10]
-	WORD        $0x4e0c2c4a // smov x10, v2.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d404950 // ld1 {v16.h}[1], [x10]
-	WORD        $0x4e142c4a // smov x10, v2.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405150 // ld1 {v16.h}[2], [x10]
-	WORD        $0x4e1c2c4a // smov x10, v2.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405950 // ld1 {v16.h}[3], [x10]
-	WORD        $0x4e042c8a // smov x10, v4.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404150 // ld1 {v16.h}[4], [x10]
-	WORD        $0x4e0c2c8a // smov x10, v4.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404950 // ld1 {v16.h}[5], [x10]
-	WORD        $0x4e142c8a // smov x10, v4.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405150 // ld1 {v16.h}[6], [x10]
-	WORD        $0x4e1c2c8a // smov x10, v4.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405950 // ld1 {v16.h}[7], [x10]
-	WORD        $0x4e042cca // smov x10, v6.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d40c542 // ld1r {v2.8h}, [x10]
-	WORD        $0x4e0c2cca // smov x10, v6.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d404942 // ld1 {v2.h}[1], [x10]
-	WORD        $0x4e142cca // smov x10, v6.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405142 // ld1 {v2.h}[2], [x10]
-	WORD        $0x4e1c2cca // smov x10, v6.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405942 // ld1 {v2.h}[3], [x10]
-	WORD        $0x4e042d0a // smov x10, v8.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404142 // ld1 {v2.h}[4], [x10]
-	WORD        $0x4e0c2d0a // smov x10, v8.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404942 // ld1 {v2.h}[5], [x10]
-	WORD        $0x4e142d0a // smov x10, v8.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405142 // ld1 {v2.h}[6], [x10]
-	WORD        $0x4e1c2d0a // smov x10, v8.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405942 // ld1 {v2.h}[7], [x10]
-	WORD        $0x4e042d4a // smov x10, v10.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d40c544 // ld1r {v4.8h}, [x10]
-	WORD        $0x4e0c2d4a // smov x10, v10.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d404944 // ld1 {v4.h}[1], [x10]
-	WORD        $0x4e142d4a // smov x10, v10.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405144 // ld1 {v4.h}[2], [x10]
-	WORD        $0x4e1c2d4a // smov x10, v10.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405944 // ld1 {v4.h}[3], [x10]
-	WORD        $0x4e042d8a // smov x10, v12.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404144 // ld1 {v4.h}[4], [x10]
-	WORD        $0x4e0c2d8a // smov x10, v12.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404944 // ld1 {v4.h}[5], [x10]
-	WORD        $0x4e142d8a // smov x10, v12.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405144 // ld1 {v4.h}[6], [x10]
-	WORD        $0x4e1c2d8a // smov x10, v12.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405944 // ld1 {v4.h}[7], [x10]
-	WORD        $0x4e042dca // smov x10, v14.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d40c546 // ld1r {v6.8h}, [x10]
-	WORD        $0x4e0c2dca // smov x10, v14.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d404946 // ld1 {v6.h}[1], [x10]
-	WORD        $0x4e142dca // smov x10, v14.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405146 // ld1 {v6.h}[2], [x10]
-	WORD        $0x4e1c2dca // smov x10, v14.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405946 // ld1 {v6.h}[3], [x10]
-	WORD        $0x4e042c0a // smov x10, v0.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404146 // ld1 {v6.h}[4], [x10]
-	WORD        $0x4e0c2c0a // smov x10, v0.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404946 // ld1 {v6.h}[5], [x10]
-	WORD        $0x4e142c0a // smov x10, v0.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405146 // ld1 {v6.h}[6], [x10]
-	WORD        $0x4e1c2c0a // smov x10, v0.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405946 // ld1 {v6.h}[7], [x10]
-	WORD        $0x4ea21c40 // mov v0.16b, v2.16b
-	WORD        $0x4eb01e02 // mov v2.16b, v16.16b
-	WORD        $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD        $0x4ea61cc1 // mov v1.16b, v6.16b
-	JMP         block4
+#line 8 "places.go"
+	WORD $0x4e040c80 /* dup v0.4s, w4 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18402 /* add v2.4s, v0.4s, v1.4s */; MOVD $data1<>(SB), R27
+#line 8 "places.go"
+	FMOVQ (R27), F3; WORD $0x4ea38404 /* add v4.4s, v0.4s, v3.4s */; MOVD $data2<>(SB), R27; FMOVQ (R27), F5; WORD $0x4ea58406 /* add v6.4s, v0.4s, v5.4s */
+#line 8 "places.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F7; WORD $0x4ea78408 /* add v8.4s, v0.4s, v7.4s */; MOVD $data4<>(SB), R27; FMOVQ (R27), F9
+#line 8 "places.go"
+	WORD $0x4ea9840a /* add v10.4s, v0.4s, v9.4s */; MOVD $data5<>(SB), R27; FMOVQ (R27), F11; WORD $0x4eab840c /* add v12.4s, v0.4s, v11.4s */
+#line 8 "places.go"
+	MOVD $data6<>(SB), R27; FMOVQ (R27), F13; WORD $0x4ead840e /* add v14.4s, v0.4s, v13.4s */; MOVD $data7<>(SB), R27; FMOVQ (R27), F15
+#line 8 "places.go"
+	WORD $0x4eaf8400 /* add v0.4s, v0.4s, v15.4s */; WORD $0x4f3f0442 /* sshr v2.4s, v2.4s, #1 */; WORD $0x4f3f0484 /* sshr v4.4s, v4.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f04c6 /* sshr v6.4s, v6.4s, #1 */; WORD $0x4f3f0508 /* sshr v8.4s, v8.4s, #1 */; WORD $0x4f3f054a /* sshr v10.4s, v10.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f058c /* sshr v12.4s, v12.4s, #1 */; WORD $0x4f3f05ce /* sshr v14.4s, v14.4s, #1 */; WORD $0x4f3f0400 /* sshr v0.4s, v0.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4e042c4a /* smov x10, v2.s[0] */; ADD R10<<1, R7, R10; WORD $0x4d40c550 /* ld1r {v16.8h}, [x10] */; WORD $0x4e0c2c4a /* smov x10, v2.s[1] */
+#line 8 "places.go"
+	ADD R10<<1, R7, R10; WORD $0x0d404950 /* ld1 {v16.h}[1], [x10] */; WORD $0x4e142c4a /* smov x10, v2.s[2] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x0d405150 /* ld1 {v16.h}[2], [x10] */; WORD $0x4e1c2c4a /* smov x10, v2.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x0d405950 /* ld1 {v16.h}[3], [x10] */; WORD $0x4e042c8a /* smov x10, v4.s[0] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x4d404150 /* ld1 {v16.h}[4], [x10] */; WORD $0x4e0c2c8a /* smov x10, v4.s[1] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x4d404950 /* ld1 {v16.h}[5], [x10] */; WORD $0x4e142c8a /* smov x10, v4.s[2] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x4d405150 /* ld1 {v16.h}[6], [x10] */; WORD $0x4e1c2c8a /* smov x10, v4.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x4d405950 /* ld1 {v16.h}[7], [x10] */; WORD $0x4e042cca /* smov x10, v6.s[0] */; ADD R10<<1, R7, R10; WORD $0x4d40c542 /* ld1r {v2.8h}, [x10] */
+#line 8 "places.go"
+	WORD $0x4e0c2cca /* smov x10, v6.s[1] */; ADD R10<<1, R7, R10; WORD $0x0d404942 /* ld1 {v2.h}[1], [x10] */; WORD $0x4e142cca /* smov x10, v6.s[2] */
+#line 8 "places.go"
+	ADD R10<<1, R7, R10; WORD $0x0d405142 /* ld1 {v2.h}[2], [x10] */; WORD $0x4e1c2cca /* smov x10, v6.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x0d405942 /* ld1 {v2.h}[3], [x10] */; WORD $0x4e042d0a /* smov x10, v8.s[0] */; ADD R10<<1, R7, R10; WORD $0x4d404142 /* ld1 {v2.h}[4], [x10] */
+#line 8 "places.go"
+	WORD $0x4e0c2d0a /* smov x10, v8.s[1] */; ADD R10<<1, R7, R10; WORD $0x4d404942 /* ld1 {v2.h}[5], [x10] */; WORD $0x4e142d0a /* smov x10, v8.s[2] */
+#line 8 "places.go"
+	ADD R10<<1, R7, R10; WORD $0x4d405142 /* ld1 {v2.h}[6], [x10] */; WORD $0x4e1c2d0a /* smov x10, v8.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x4d405942 /* ld1 {v2.h}[7], [x10] */; WORD $0x4e042d4a /* smov x10, v10.s[0] */; ADD R10<<1, R7, R10; WORD $0x4d40c544 /* ld1r {v4.8h}, [x10] */
+#line 8 "places.go"
+	WORD $0x4e0c2d4a /* smov x10, v10.s[1] */; ADD R10<<1, R7, R10; WORD $0x0d404944 /* ld1 {v4.h}[1], [x10] */; WORD $0x4e142d4a /* smov x10, v10.s[2] */
+#line 8 "places.go"
+	ADD R10<<1, R7, R10; WORD $0x0d405144 /* ld1 {v4.h}[2], [x10] */; WORD $0x4e1c2d4a /* smov x10, v10.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x0d405944 /* ld1 {v4.h}[3], [x10] */; WORD $0x4e042d8a /* smov x10, v12.s[0] */; ADD R10<<1, R7, R10; WORD $0x4d404144 /* ld1 {v4.h}[4], [x10] */
+#line 8 "places.go"
+	WORD $0x4e0c2d8a /* smov x10, v12.s[1] */; ADD R10<<1, R7, R10; WORD $0x4d404944 /* ld1 {v4.h}[5], [x10] */; WORD $0x4e142d8a /* smov x10, v12.s[2] */
+#line 8 "places.go"
+	ADD R10<<1, R7, R10; WORD $0x4d405144 /* ld1 {v4.h}[6], [x10] */; WORD $0x4e1c2d8a /* smov x10, v12.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x4d405944 /* ld1 {v4.h}[7], [x10] */; WORD $0x4e042dca /* smov x10, v14.s[0] */; ADD R10<<1, R7, R10; WORD $0x4d40c546 /* ld1r {v6.8h}, [x10] */
+#line 8 "places.go"
+	WORD $0x4e0c2dca /* smov x10, v14.s[1] */; ADD R10<<1, R7, R10; WORD $0x0d404946 /* ld1 {v6.h}[1], [x10] */; WORD $0x4e142dca /* smov x10, v14.s[2] */
+#line 8 "places.go"
+	ADD R10<<1, R7, R10; WORD $0x0d405146 /* ld1 {v6.h}[2], [x10] */; WORD $0x4e1c2dca /* smov x10, v14.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x0d405946 /* ld1 {v6.h}[3], [x10] */; WORD $0x4e042c0a /* smov x10, v0.s[0] */; ADD R10<<1, R7, R10; WORD $0x4d404146 /* ld1 {v6.h}[4], [x10] */
+#line 8 "places.go"
+	WORD $0x4e0c2c0a /* smov x10, v0.s[1] */; ADD R10<<1, R7, R10; WORD $0x4d404946 /* ld1 {v6.h}[5], [x10] */; WORD $0x4e142c0a /* smov x10, v0.s[2] */
+#line 8 "places.go"
+	ADD R10<<1, R7, R10; WORD $0x4d405146 /* ld1 {v6.h}[6], [x10] */; WORD $0x4e1c2c0a /* smov x10, v0.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x4d405946 /* ld1 {v6.h}[7], [x10] */; WORD $0x4ea21c40 /* mov v0.16b, v2.16b */; WORD $0x4eb01e02 /* mov v2.16b, v16.16b */
+#line 8 "places.go"
+	WORD $0x4ea41c83 /* mov v3.16b, v4.16b */; WORD $0x4ea61cc1 /* mov v1.16b, v6.16b */; JMP block4
 
 rare20:
-	// places.go:7: for i := range dst {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R4, 48(RSP)
-	MOVD        R3, 56(RSP)
-	MOVD        R2, 40(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        src_len+24(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $4611686018427387904, R6
-	MOVD        48(RSP), R4
-	MOVD        56(RSP), R3
-	MOVD        40(RSP), R2
-	MOVD        32(RSP), R1
-	JMP         loop1
+#line 7 "places.go" // for i := range dst {
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R4, 32(RSP); MOVD R3, 56(RSP); MOVD R2, 48(RSP); MOVD R1, 40(RSP); CALL yield<>(SB)
+#line 7 "places.go"
+	MOVD src_len+24(FP), R5
+#line 7 "places.go"
+	MOVD dst_len+8(FP), R0
+#line 7 "places.go"
+	MOVD dst_ptr+0(FP), R8
+#line 7 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $4611686018427387904, R6; MOVD 32(RSP), R4; MOVD 56(RSP), R3; MOVD 48(RSP), R2; MOVD 40(RSP), R1; JMP loop1
 
 rare21:
-	// places.go:8: dst[i] = src[i/2]
-	CMP         $0, R5
-	CSET        EQ, R4
-	SUB         $1, R5, R6
-	MOVD        $9223372036854775807, R13
-	CMP         R13, R6
-	CSEL        LO, R6, R13, R6
-	WORD        $0x4e080cc0 // dup v0.2d, x6
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $4611686018427387904, R8
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $0, R6
+#line 8 "places.go" // dst[i] = src[i/2]
+	CMP $0, R5; CSET EQ, R4; SUB $1, R5, R6; MOVD $9223372036854775807, R13; CMP R13, R6; CSEL LO, R6, R13, R6; WORD $0x4e080cc0 /* dup v0.2d, x6 */
+#line 8 "places.go"
+	MOVD dst_ptr+0(FP), R9
+#line 8 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD $4611686018427387904, R8; MOVD $data1<>(SB), R27; FMOVQ (R27), F3
+#line 8 "places.go"
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F15; MOVD $data6<>(SB), R27; FMOVQ (R27), F13; MOVD $data5<>(SB), R27; FMOVQ (R27), F11; MOVD $data4<>(SB), R27
+#line 8 "places.go"
+	FMOVQ (R27), F9; MOVD $data3<>(SB), R27; FMOVQ (R27), F7; MOVD $data2<>(SB), R27; FMOVQ (R27), F5; MOVD $0, R6
 
 loop22:
-	// places.go:7: for i := range dst {
-	ORR         $16383, R6, R10
-	CMP         R10, R3
-	CSEL        LO, R3, R10, R10
+#line 7 "places.go" // for i := range dst {
+	ORR $16383, R6, R10; CMP R10, R3; CSEL LO, R3, R10, R10
 
 loop23:
-	// places.go:8: dst[i] = src[i/2]
-	SBFX        $1, R6, $63, R11
-	AND         $1, R6, R12
-	MOVBU       R12, R12
-	ADD         $15, R11, R14
-	CMP         R5, R11
-	BHS         rare24
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R5, R14
-	BHS         rare24
-	// places.go:8: dst[i] = src[i/2]
-	CBNZ        R12, rare24
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R8, R6
-	BLO         rare25
+#line 8 "places.go" // dst[i] = src[i/2]
+	SBFX $1, R6, $63, R11; AND $1, R6, R12; MOVBU R12, R12; ADD $15, R11, R14; CMP R5, R11; BHS rare24; CMP R5, R14; BHS rare24; CBNZ R12, rare24
+#line 8 "places.go"
+	CMP R8, R6; BLO rare25
 
 rare24:
-	// places.go:8: dst[i] = src[i/2]
-	WORD        $0x4e040cc2 // dup v2.4s, w6
-	WORD        $0x4ea18444 // add v4.4s, v2.4s, v1.4s
-	WORD        $0x4ea38446 // add v6.4s, v2.4s, v3.4s
-	WORD        $0x4ea58448 // add v8.4s, v2.4s, v5.4s
-	WORD        $0x4ea7844a // add v10.4s, v2.4s, v7.4s
-	WORD        $0x4ea9844c // add v12.4s, v2.4s, v9.4s
-	WORD        $0x4eab844e // add v14.4s, v2.4s, v11.4s
-	WORD        $0x4ead8450 // add v16.4s, v2.4s, v13.4s
-	WORD        $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
-	WORD        $0x4f3f0484 // sshr v4.4s, v4.4s, #1
-	WORD        $0x4f3f04c6 // sshr v6.4s, v6.4s, #1
-	WORD        $0x4f3f0508 // sshr v8.4s, v8.4s, #1
-	WORD        $0x4f3f054a // sshr v10.4s, v10.4s, #1
-	WORD        $0x4f3f058c // sshr v12.4s, v12.4s, #1
-	WORD        $0x4f3f05ce // sshr v14.4s, v14.4s, #1
-	WORD        $0x4f3f0610 // sshr v16.4s, v16.4s, #1
-	WORD        $0x4f3f0442 // sshr v2.4s, v2.4s, #1
-	WORD        $0x0f20a491 // sxtl v17.2d, v4.2s
-	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD        $0x0f20a4d2 // sxtl v18.2d, v6.2s
-	WORD        $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD        $0x0f20a513 // sxtl v19.2d, v8.2s
-	WORD        $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	WORD        $0x0f20a554 // sxtl v20.2d, v10.2s
-	WORD        $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD        $0x0f20a595 // sxtl v21.2d, v12.2s
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD        $0x0f20a5d6 // sxtl v22.2d, v14.2s
-	WORD        $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD        $0x0f20a617 // sxtl v23.2d, v16.2s
-	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD        $0x0f20a458 // sxtl v24.2d, v2.2s
-	WORD        $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	CBNZW       R4, rare35
-	// places.go:8: dst[i] = src[i/2]
-	WORD        $0x6ee03631 // cmhi v17.2d, v17.2d, v0.2d
-	WORD        $0x6ee03484 // cmhi v4.2d, v4.2d, v0.2d
-	WORD        $0x6ee03652 // cmhi v18.2d, v18.2d, v0.2d
-	WORD        $0x6ee034c6 // cmhi v6.2d, v6.2d, v0.2d
-	WORD        $0x6ee03673 // cmhi v19.2d, v19.2d, v0.2d
-	WORD        $0x6ee03508 // cmhi v8.2d, v8.2d, v0.2d
-	WORD        $0x6ee03694 // cmhi v20.2d, v20.2d, v0.2d
-	WORD        $0x6ee0354a // cmhi v10.2d, v10.2d, v0.2d
-	WORD        $0x6ee036b5 // cmhi v21.2d, v21.2d, v0.2d
-	WORD        $0x6ee0358c // cmhi v12.2d, v12.2d, v0.2d
-	WORD        $0x6ee036d6 // cmhi v22.2d, v22.2d, v0.2d
-	WORD        $0x6ee035ce // cmhi v14.2d, v14.2d, v0.2d
-	WORD        $0x6ee036f7 // cmhi v23.2d, v23.2d, v0.2d
-	WORD        $0x6ee03610 // cmhi v16.2d, v16.2d, v0.2d
-	WORD        $0x6ee03718 // cmhi v24.2d, v24.2d, v0.2d
-	WORD        $0x6ee03442 // cmhi v2.2d, v2.2d, v0.2d
-	WORD        $0x4ea41e24 // orr v4.16b, v17.16b, v4.16b
-	WORD        $0x4ea61e46 // orr v6.16b, v18.16b, v6.16b
-	WORD        $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD        $0x4ea81e66 // orr v6.16b, v19.16b, v8.16b
-	WORD        $0x4eaa1e88 // orr v8.16b, v20.16b, v10.16b
-	WORD        $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD        $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD        $0x4eac1ea6 // orr v6.16b, v21.16b, v12.16b
-	WORD        $0x4eae1ec8 // orr v8.16b, v22.16b, v14.16b
-	WORD        $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD        $0x4eb01ee8 // orr v8.16b, v23.16b, v16.16b
-	WORD        $0x4ea21f02 // orr v2.16b, v24.16b, v2.16b
-	WORD        $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD        $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD        $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c4e // mov x14, v2.d[0]
-	CBNZ        R14, rare36
+#line 8 "places.go"
+	WORD $0x4e040cc2 /* dup v2.4s, w6 */; WORD $0x4ea18444 /* add v4.4s, v2.4s, v1.4s */; WORD $0x4ea38446 /* add v6.4s, v2.4s, v3.4s */
+#line 8 "places.go"
+	WORD $0x4ea58448 /* add v8.4s, v2.4s, v5.4s */; WORD $0x4ea7844a /* add v10.4s, v2.4s, v7.4s */; WORD $0x4ea9844c /* add v12.4s, v2.4s, v9.4s */
+#line 8 "places.go"
+	WORD $0x4eab844e /* add v14.4s, v2.4s, v11.4s */; WORD $0x4ead8450 /* add v16.4s, v2.4s, v13.4s */; WORD $0x4eaf8442 /* add v2.4s, v2.4s, v15.4s */
+#line 8 "places.go"
+	WORD $0x4f3f0484 /* sshr v4.4s, v4.4s, #1 */; WORD $0x4f3f04c6 /* sshr v6.4s, v6.4s, #1 */; WORD $0x4f3f0508 /* sshr v8.4s, v8.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f054a /* sshr v10.4s, v10.4s, #1 */; WORD $0x4f3f058c /* sshr v12.4s, v12.4s, #1 */; WORD $0x4f3f05ce /* sshr v14.4s, v14.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f0610 /* sshr v16.4s, v16.4s, #1 */; WORD $0x4f3f0442 /* sshr v2.4s, v2.4s, #1 */; WORD $0x0f20a491 /* sxtl v17.2d, v4.2s */
+#line 8 "places.go"
+	WORD $0x4f20a484 /* sxtl2 v4.2d, v4.4s */; WORD $0x0f20a4d2 /* sxtl v18.2d, v6.2s */; WORD $0x4f20a4c6 /* sxtl2 v6.2d, v6.4s */
+#line 8 "places.go"
+	WORD $0x0f20a513 /* sxtl v19.2d, v8.2s */; WORD $0x4f20a508 /* sxtl2 v8.2d, v8.4s */; WORD $0x0f20a554 /* sxtl v20.2d, v10.2s */
+#line 8 "places.go"
+	WORD $0x4f20a54a /* sxtl2 v10.2d, v10.4s */; WORD $0x0f20a595 /* sxtl v21.2d, v12.2s */; WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */
+#line 8 "places.go"
+	WORD $0x0f20a5d6 /* sxtl v22.2d, v14.2s */; WORD $0x4f20a5ce /* sxtl2 v14.2d, v14.4s */; WORD $0x0f20a617 /* sxtl v23.2d, v16.2s */
+#line 8 "places.go"
+	WORD $0x4f20a610 /* sxtl2 v16.2d, v16.4s */; WORD $0x0f20a458 /* sxtl v24.2d, v2.2s */; WORD $0x4f20a442 /* sxtl2 v2.2d, v2.4s */; CBNZW R4, rare35
+#line 8 "places.go"
+	WORD $0x6ee03631 /* cmhi v17.2d, v17.2d, v0.2d */; WORD $0x6ee03484 /* cmhi v4.2d, v4.2d, v0.2d */; WORD $0x6ee03652 /* cmhi v18.2d, v18.2d, v0.2d */
+#line 8 "places.go"
+	WORD $0x6ee034c6 /* cmhi v6.2d, v6.2d, v0.2d */; WORD $0x6ee03673 /* cmhi v19.2d, v19.2d, v0.2d */; WORD $0x6ee03508 /* cmhi v8.2d, v8.2d, v0.2d */
+#line 8 "places.go"
+	WORD $0x6ee03694 /* cmhi v20.2d, v20.2d, v0.2d */; WORD $0x6ee0354a /* cmhi v10.2d, v10.2d, v0.2d */; WORD $0x6ee036b5 /* cmhi v21.2d, v21.2d, v0.2d */
+#line 8 "places.go"
+	WORD $0x6ee0358c /* cmhi v12.2d, v12.2d, v0.2d */; WORD $0x6ee036d6 /* cmhi v22.2d, v22.2d, v0.2d */; WORD $0x6ee035ce /* cmhi v14.2d, v14.2d, v0.2d */
+#line 8 "places.go"
+	WORD $0x6ee036f7 /* cmhi v23.2d, v23.2d, v0.2d */; WORD $0x6ee03610 /* cmhi v16.2d, v16.2d, v0.2d */; WORD $0x6ee03718 /* cmhi v24.2d, v24.2d, v0.2d */
+#line 8 "places.go"
+	WORD $0x6ee03442 /* cmhi v2.2d, v2.2d, v0.2d */; WORD $0x4ea41e24 /* orr v4.16b, v17.16b, v4.16b */; WORD $0x4ea61e46 /* orr v6.16b, v18.16b, v6.16b */
+#line 8 "places.go"
+	WORD $0x4ea61c84 /* orr v4.16b, v4.16b, v6.16b */; WORD $0x4ea81e66 /* orr v6.16b, v19.16b, v8.16b */
+#line 8 "places.go"
+	WORD $0x4eaa1e88 /* orr v8.16b, v20.16b, v10.16b */; WORD $0x4ea81cc6 /* orr v6.16b, v6.16b, v8.16b */
+#line 8 "places.go"
+	WORD $0x4ea61c84 /* orr v4.16b, v4.16b, v6.16b */; WORD $0x4eac1ea6 /* orr v6.16b, v21.16b, v12.16b */
+#line 8 "places.go"
+	WORD $0x4eae1ec8 /* orr v8.16b, v22.16b, v14.16b */; WORD $0x4ea81cc6 /* orr v6.16b, v6.16b, v8.16b */
+#line 8 "places.go"
+	WORD $0x4eb01ee8 /* orr v8.16b, v23.16b, v16.16b */; WORD $0x4ea21f02 /* orr v2.16b, v24.16b, v2.16b */
+#line 8 "places.go"
+	WORD $0x4ea21d02 /* orr v2.16b, v8.16b, v2.16b */; WORD $0x4ea21cc2 /* orr v2.16b, v6.16b, v2.16b */; WORD $0x4ea21c82 /* orr v2.16b, v4.16b, v2.16b */
+#line 8 "places.go"
+	WORD $0x6e22a442 /* umaxp v2.16b, v2.16b, v2.16b */; WORD $0x4e083c4e /* mov x14, v2.d[0] */; CBNZ R14, rare36
 
 rare25:
-	// places.go:8: dst[i] = src[i/2]
-	CBNZ        R12, rare26
-	// places.go:8: dst[i] = src[i/2]
-	CMP         R8, R6
-	BHS         rare26
-	// places.go:8: dst[i] = src[i/2]
-	ADD         R11<<1, R7, R11
-	WORD        $0xad401162 // ldp q2, q4, [x11]
-	WORD        $0x4e423846 // zip1 v6.8h, v2.8h, v2.8h
-	WORD        $0x4e427842 // zip2 v2.8h, v2.8h, v2.8h
-	WORD        $0x4e443888 // zip1 v8.8h, v4.8h, v4.8h
-	WORD        $0x4e447884 // zip2 v4.8h, v4.8h, v4.8h
-	WORD        $0x4ea61cd1 // mov v17.16b, v6.16b
-	WORD        $0x4ea41c86 // mov v6.16b, v4.16b
-	WORD        $0x4ea21c44 // mov v4.16b, v2.16b
-	JMP         rare27
+#line 8 "places.go"
+	CBNZ R12, rare26; CMP R8, R6; BHS rare26; ADD R11<<1, R7, R11; WORD $0xad401162 /* ldp q2, q4, [x11] */; WORD $0x4e423846 /* zip1 v6.8h, v2.8h, v2.8h */
+#line 8 "places.go"
+	WORD $0x4e427842 /* zip2 v2.8h, v2.8h, v2.8h */; WORD $0x4e443888 /* zip1 v8.8h, v4.8h, v4.8h */; WORD $0x4e447884 /* zip2 v4.8h, v4.8h, v4.8h */
+#line 8 "places.go"
+	WORD $0x4ea61cd1 /* mov v17.16b, v6.16b */; WORD $0x4ea41c86 /* mov v6.16b, v4.16b */; WORD $0x4ea21c44 /* mov v4.16b, v2.16b */; JMP rare27
 
 rare26:
-	// places.go:8: dst[i] = src[i/2]
-	WORD        $0x4e040cc2 // dup v2.4s, w6
-	WORD        $0x4ea18444 // add v4.4s, v2.4s, v1.4s
-	WORD        $0x4ea38446 // add v6.4s, v2.4s, v3.4s
-	WORD        $0x4ea58448 // add v8.4s, v2.4s, v5.4s
-	WORD        $0x4ea7844a // add v10.4s, v2.4s, v7.4s
-	WORD        $0x4ea9844c // add v12.4s, v2.4s, v9.4s
-	WORD        $0x4eab844e // add v14.4s, v2.4s, v11.4s
-	WORD        $0x4ead8450 // add v16.4s, v2.4s, v13.4s
-	WORD        $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
-	WORD        $0x4f3f0484 // sshr v4.4s, v4.4s, #1
-	WORD        $0x4f3f04c6 // sshr v6.4s, v6.4s, #1
-	WORD        $0x4f3f0508 // sshr v8.4s, v8.4s, #1
-	WORD        $0x4f3f054a // sshr v10.4s, v10.4s, #1
-	WORD        $0x4f3f058c // sshr v12.4s, v12.4s, #1
-	WORD        $0x4f3f05ce // sshr v14.4s, v14.4s, #1
-	WORD        $0x4f3f0610 // sshr v16.4s, v16.4s, #1
-	WORD        $0x4f3f0442 // sshr v2.4s, v2.4s, #1
-	WORD        $0x4e042c8b // smov x11, v4.s[0]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d40c571 // ld1r {v17.8h}, [x11]
-	WORD        $0x4e0c2c8b // smov x11, v4.s[1]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d404971 // ld1 {v17.h}[1], [x11]
-	WORD        $0x4e142c8b // smov x11, v4.s[2]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d405171 // ld1 {v17.h}[2], [x11]
-	WORD        $0x4e1c2c8b // smov x11, v4.s[3]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d405971 // ld1 {v17.h}[3], [x11]
-	WORD        $0x4e042ccb // smov x11, v6.s[0]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d404171 // ld1 {v17.h}[4], [x11]
-	WORD        $0x4e0c2ccb // smov x11, v6.s[1]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d404971 // ld1 {v17.h}[5], [x11]
-	WORD        $0x4e142ccb // smov x11, v6.s[2]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d405171 // ld1 {v17.h}[6], [x11]
-	WORD        $0x4e1c2ccb // smov x11, v6.s[3]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d405971 // ld1 {v17.h}[7], [x11]
-	WORD        $0x4e042d0b // smov x11, v8.s[0]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d40c564 // ld1r {v4.8h}, [x11]
-	WORD        $0x4e0c2d0b // smov x11, v8.s[1]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d404964 // ld1 {v4.h}[1], [x11]
-	WORD        $0x4e142d0b // smov x11, v8.s[2]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d405164 // ld1 {v4.h}[2], [x11]
-	WORD        $0x4e1c2d0b // smov x11, v8.s[3]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d405964 // ld1 {v4.h}[3], [x11]
-	WORD        $0x4e042d4b // smov x11, v10.s[0]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d404164 // ld1 {v4.h}[4], [x11]
-	WORD        $0x4e0c2d4b // smov x11, v10.s[1]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d404964 // ld1 {v4.h}[5], [x11]
-	WORD        $0x4e142d4b // smov x11, v10.s[2]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d405164 // ld1 {v4.h}[6], [x11]
-	WORD        $0x4e1c2d4b // smov x11, v10.s[3]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d405964 // ld1 {v4.h}[7], [x11]
-	WORD        $0x4e042d8b // smov x11, v12.s[0]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d40c568 // ld1r {v8.8h}, [x11]
-	WORD        $0x4e0c2d8b // smov x11, v12.s[1]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d404968 // ld1 {v8.h}[1], [x11]
-	WORD        $0x4e142d8b // smov x11, v12.s[2]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d405168 // ld1 {v8.h}[2], [x11]
-	WORD        $0x4e1c2d8b // smov x11, v12.s[3]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d405968 // ld1 {v8.h}[3], [x11]
-	WORD        $0x4e042dcb // smov x11, v14.s[0]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d404168 // ld1 {v8.h}[4], [x11]
-	WORD        $0x4e0c2dcb // smov x11, v14.s[1]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d404968 // ld1 {v8.h}[5], [x11]
-	WORD        $0x4e142dcb // smov x11, v14.s[2]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d405168 // ld1 {v8.h}[6], [x11]
-	WORD        $0x4e1c2dcb // smov x11, v14.s[3]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d405968 // ld1 {v8.h}[7], [x11]
-	WORD        $0x4e042e0b // smov x11, v16.s[0]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d40c566 // ld1r {v6.8h}, [x11]
-	WORD        $0x4e0c2e0b // smov x11, v16.s[1]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d404966 // ld1 {v6.h}[1], [x11]
-	WORD        $0x4e142e0b // smov x11, v16.s[2]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d405166 // ld1 {v6.h}[2], [x11]
-	WORD        $0x4e1c2e0b // smov x11, v16.s[3]
-	ADD         R11<<1, R7, R11
-	WORD        $0x0d405966 // ld1 {v6.h}[3], [x11]
-	WORD        $0x4e042c4b // smov x11, v2.s[0]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d404166 // ld1 {v6.h}[4], [x11]
-	WORD        $0x4e0c2c4b // smov x11, v2.s[1]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d404966 // ld1 {v6.h}[5], [x11]
-	WORD        $0x4e142c4b // smov x11, v2.s[2]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d405166 // ld1 {v6.h}[6], [x11]
-	WORD        $0x4e1c2c4b // smov x11, v2.s[3]
-	ADD         R11<<1, R7, R11
-	WORD        $0x4d405966 // ld1 {v6.h}[7], [x11]
+#line 8 "places.go"
+	WORD $0x4e040cc2 /* dup v2.4s, w6 */; WORD $0x4ea18444 /* add v4.4s, v2.4s, v1.4s */; WORD $0x4ea38446 /* add v6.4s, v2.4s, v3.4s */
+#line 8 "places.go"
+	WORD $0x4ea58448 /* add v8.4s, v2.4s, v5.4s */; WORD $0x4ea7844a /* add v10.4s, v2.4s, v7.4s */; WORD $0x4ea9844c /* add v12.4s, v2.4s, v9.4s */
+#line 8 "places.go"
+	WORD $0x4eab844e /* add v14.4s, v2.4s, v11.4s */; WORD $0x4ead8450 /* add v16.4s, v2.4s, v13.4s */; WORD $0x4eaf8442 /* add v2.4s, v2.4s, v15.4s */
+#line 8 "places.go"
+	WORD $0x4f3f0484 /* sshr v4.4s, v4.4s, #1 */; WORD $0x4f3f04c6 /* sshr v6.4s, v6.4s, #1 */; WORD $0x4f3f0508 /* sshr v8.4s, v8.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f054a /* sshr v10.4s, v10.4s, #1 */; WORD $0x4f3f058c /* sshr v12.4s, v12.4s, #1 */; WORD $0x4f3f05ce /* sshr v14.4s, v14.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f0610 /* sshr v16.4s, v16.4s, #1 */; WORD $0x4f3f0442 /* sshr v2.4s, v2.4s, #1 */; WORD $0x4e042c8b /* smov x11, v4.s[0] */
+#line 8 "places.go"
+	ADD R11<<1, R7, R11; WORD $0x4d40c571 /* ld1r {v17.8h}, [x11] */; WORD $0x4e0c2c8b /* smov x11, v4.s[1] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x0d404971 /* ld1 {v17.h}[1], [x11] */; WORD $0x4e142c8b /* smov x11, v4.s[2] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x0d405171 /* ld1 {v17.h}[2], [x11] */; WORD $0x4e1c2c8b /* smov x11, v4.s[3] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x0d405971 /* ld1 {v17.h}[3], [x11] */; WORD $0x4e042ccb /* smov x11, v6.s[0] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x4d404171 /* ld1 {v17.h}[4], [x11] */; WORD $0x4e0c2ccb /* smov x11, v6.s[1] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x4d404971 /* ld1 {v17.h}[5], [x11] */; WORD $0x4e142ccb /* smov x11, v6.s[2] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x4d405171 /* ld1 {v17.h}[6], [x11] */; WORD $0x4e1c2ccb /* smov x11, v6.s[3] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x4d405971 /* ld1 {v17.h}[7], [x11] */; WORD $0x4e042d0b /* smov x11, v8.s[0] */; ADD R11<<1, R7, R11; WORD $0x4d40c564 /* ld1r {v4.8h}, [x11] */
+#line 8 "places.go"
+	WORD $0x4e0c2d0b /* smov x11, v8.s[1] */; ADD R11<<1, R7, R11; WORD $0x0d404964 /* ld1 {v4.h}[1], [x11] */; WORD $0x4e142d0b /* smov x11, v8.s[2] */
+#line 8 "places.go"
+	ADD R11<<1, R7, R11; WORD $0x0d405164 /* ld1 {v4.h}[2], [x11] */; WORD $0x4e1c2d0b /* smov x11, v8.s[3] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x0d405964 /* ld1 {v4.h}[3], [x11] */; WORD $0x4e042d4b /* smov x11, v10.s[0] */; ADD R11<<1, R7, R11; WORD $0x4d404164 /* ld1 {v4.h}[4], [x11] */
+#line 8 "places.go"
+	WORD $0x4e0c2d4b /* smov x11, v10.s[1] */; ADD R11<<1, R7, R11; WORD $0x4d404964 /* ld1 {v4.h}[5], [x11] */; WORD $0x4e142d4b /* smov x11, v10.s[2] */
+#line 8 "places.go"
+	ADD R11<<1, R7, R11; WORD $0x4d405164 /* ld1 {v4.h}[6], [x11] */; WORD $0x4e1c2d4b /* smov x11, v10.s[3] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x4d405964 /* ld1 {v4.h}[7], [x11] */; WORD $0x4e042d8b /* smov x11, v12.s[0] */; ADD R11<<1, R7, R11; WORD $0x4d40c568 /* ld1r {v8.8h}, [x11] */
+#line 8 "places.go"
+	WORD $0x4e0c2d8b /* smov x11, v12.s[1] */; ADD R11<<1, R7, R11; WORD $0x0d404968 /* ld1 {v8.h}[1], [x11] */; WORD $0x4e142d8b /* smov x11, v12.s[2] */
+#line 8 "places.go"
+	ADD R11<<1, R7, R11; WORD $0x0d405168 /* ld1 {v8.h}[2], [x11] */; WORD $0x4e1c2d8b /* smov x11, v12.s[3] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x0d405968 /* ld1 {v8.h}[3], [x11] */; WORD $0x4e042dcb /* smov x11, v14.s[0] */; ADD R11<<1, R7, R11; WORD $0x4d404168 /* ld1 {v8.h}[4], [x11] */
+#line 8 "places.go"
+	WORD $0x4e0c2dcb /* smov x11, v14.s[1] */; ADD R11<<1, R7, R11; WORD $0x4d404968 /* ld1 {v8.h}[5], [x11] */; WORD $0x4e142dcb /* smov x11, v14.s[2] */
+#line 8 "places.go"
+	ADD R11<<1, R7, R11; WORD $0x4d405168 /* ld1 {v8.h}[6], [x11] */; WORD $0x4e1c2dcb /* smov x11, v14.s[3] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x4d405968 /* ld1 {v8.h}[7], [x11] */; WORD $0x4e042e0b /* smov x11, v16.s[0] */; ADD R11<<1, R7, R11; WORD $0x4d40c566 /* ld1r {v6.8h}, [x11] */
+#line 8 "places.go"
+	WORD $0x4e0c2e0b /* smov x11, v16.s[1] */; ADD R11<<1, R7, R11; WORD $0x0d404966 /* ld1 {v6.h}[1], [x11] */; WORD $0x4e142e0b /* smov x11, v16.s[2] */
+#line 8 "places.go"
+	ADD R11<<1, R7, R11; WORD $0x0d405166 /* ld1 {v6.h}[2], [x11] */; WORD $0x4e1c2e0b /* smov x11, v16.s[3] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x0d405966 /* ld1 {v6.h}[3], [x11] */; WORD $0x4e042c4b /* smov x11, v2.s[0] */; ADD R11<<1, R7, R11; WORD $0x4d404166 /* ld1 {v6.h}[4], [x11] */
+#line 8 "places.go"
+	WORD $0x4e0c2c4b /* smov x11, v2.s[1] */; ADD R11<<1, R7, R11; WORD $0x4d404966 /* ld1 {v6.h}[5], [x11] */; WORD $0x4e142c4b /* smov x11, v2.s[2] */
+#line 8 "places.go"
+	ADD R11<<1, R7, R11; WORD $0x4d405166 /* ld1 {v6.h}[6], [x11] */; WORD $0x4e1c2c4b /* smov x11, v2.s[3] */; ADD R11<<1, R7, R11
+#line 8 "places.go"
+	WORD $0x4d405966 /* ld1 {v6.h}[7], [x11] */
 
 rare27:
-	// places.go:8: dst[i] = src[i/2]
-	ADD         R6<<1, R9, R11
-	WORD        $0xad001171 // stp q17, q4, [x11]
-	WORD        $0xad011968 // stp q8, q6, [x11,#32]
-	// places.go:7: for i := range dst {
-	ADD         $32, R6, R6
-	CMP         R10, R6
-	BLS         loop23
-	// places.go:7: for i := range dst {
-	CMP         R3, R6
-	BHI         rare37
-	// places.go:7: for i := range dst {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop22
-	MOVD        R6, 48(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R3, 56(RSP)
-	MOVD        R2, 40(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        src_len+24(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $4611686018427387904, R8
-	MOVD        $9223372036854775807, R13
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        48(RSP), R6
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	FMOVQ       16(RSP), F0
-	MOVD        64(RSP), R4
-	MOVD        56(RSP), R3
-	MOVD        40(RSP), R2
-	MOVD        32(RSP), R1
-	JMP         loop22
+#line 8 "places.go"
+	ADD R6<<1, R9, R11; WORD $0xad001171 /* stp q17, q4, [x11] */; WORD $0xad011968 /* stp q8, q6, [x11,#32] */
+#line 7 "places.go" // for i := range dst {
+	ADD $32, R6, R6; CMP R10, R6; BLS loop23; CMP R3, R6; BHI rare37; MOVD 16(g), R10; CMP R10, RSP; BHI loop22; MOVD R6, 32(RSP); FMOVQ F0, 16(RSP)
+#line 7 "places.go"
+	MOVD R4, 64(RSP); MOVD R3, 56(RSP); MOVD R2, 48(RSP); MOVD R1, 40(RSP); CALL yield<>(SB)
+#line 7 "places.go"
+	MOVD src_len+24(FP), R5
+#line 7 "places.go"
+	MOVD dst_len+8(FP), R0
+#line 7 "places.go"
+	MOVD dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; MOVD $4611686018427387904, R8; MOVD $9223372036854775807, R13; MOVD $data1<>(SB), R27
+#line 7 "places.go"
+	FMOVQ (R27), F3; MOVD 32(RSP), R6; MOVD $data7<>(SB), R27; FMOVQ (R27), F15; MOVD $data6<>(SB), R27; FMOVQ (R27), F13; MOVD $data5<>(SB), R27
+#line 7 "places.go"
+	FMOVQ (R27), F11; MOVD $data4<>(SB), R27; FMOVQ (R27), F9; MOVD $data3<>(SB), R27; FMOVQ (R27), F7; MOVD $data2<>(SB), R27; FMOVQ (R27), F5
+#line 7 "places.go"
+	FMOVQ 16(RSP), F0; MOVD 64(RSP), R4; MOVD 56(RSP), R3; MOVD 48(RSP), R2; MOVD 40(RSP), R1; JMP loop22
 
 rare28:
-	// places.go:8: dst[i] = src[i/2]
-	WORD        $0x4e040c80 // dup v0.4s, w4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x4f3f0442 // sshr v2.4s, v2.4s, #1
-	WORD        $0x4f3f0400 // sshr v0.4s, v0.4s, #1
-	WORD        $0x0f20a444 // sxtl v4.2d, v2.2s
-	WORD        $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD        $0x0f20a405 // sxtl v5.2d, v0.2s
-	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	CBZ         R5, block13
-	// places.go:8: dst[i] = src[i/2]
-	SUB         $1, R5, R12
-	MOVD        $9223372036854775807, R13
-	CMP         R13, R12
-	CSEL        LO, R12, R13, R12
-	WORD        $0x4e080d86 // dup v6.2d, x12
-	WORD        $0x6ee63484 // cmhi v4.2d, v4.2d, v6.2d
-	WORD        $0x6ee63442 // cmhi v2.2d, v2.2d, v6.2d
-	WORD        $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
-	WORD        $0x6ee63400 // cmhi v0.2d, v0.2d, v6.2d
-	WORD        $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD        $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
-	WORD        $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c0c // mov x12, v0.d[0]
-	CBZ         R12, block7
-	JMP         block13
+#line 8 "places.go" // dst[i] = src[i/2]
+	WORD $0x4e040c80 /* dup v0.4s, w4 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18402 /* add v2.4s, v0.4s, v1.4s */; MOVD $data1<>(SB), R27
+#line 8 "places.go"
+	FMOVQ (R27), F3; WORD $0x4ea38400 /* add v0.4s, v0.4s, v3.4s */; WORD $0x4f3f0442 /* sshr v2.4s, v2.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f0400 /* sshr v0.4s, v0.4s, #1 */; WORD $0x0f20a444 /* sxtl v4.2d, v2.2s */; WORD $0x4f20a442 /* sxtl2 v2.2d, v2.4s */
+#line 8 "places.go"
+	WORD $0x0f20a405 /* sxtl v5.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */; CBZ R5, block13; SUB $1, R5, R12; MOVD $9223372036854775807, R13
+#line 8 "places.go"
+	CMP R13, R12; CSEL LO, R12, R13, R12; WORD $0x4e080d86 /* dup v6.2d, x12 */; WORD $0x6ee63484 /* cmhi v4.2d, v4.2d, v6.2d */
+#line 8 "places.go"
+	WORD $0x6ee63442 /* cmhi v2.2d, v2.2d, v6.2d */; WORD $0x6ee634a5 /* cmhi v5.2d, v5.2d, v6.2d */; WORD $0x6ee63400 /* cmhi v0.2d, v0.2d, v6.2d */
+#line 8 "places.go"
+	WORD $0x4ea21c82 /* orr v2.16b, v4.16b, v2.16b */; WORD $0x4ea01ca0 /* orr v0.16b, v5.16b, v0.16b */; WORD $0x4ea01c40 /* orr v0.16b, v2.16b, v0.16b */
+#line 8 "places.go"
+	WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c0c /* mov x12, v0.d[0] */; CBZ R12, block7; JMP block13
 
 rare29:
-	// places.go:8: dst[i] = src[i/2]
-	WORD        $0x4e040c80 // dup v0.4s, w4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x4f3f0442 // sshr v2.4s, v2.4s, #1
-	WORD        $0x4f3f0400 // sshr v0.4s, v0.4s, #1
-	WORD        $0x4e042c4a // smov x10, v2.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d40c544 // ld1r {v4.8h}, [x10]
-	WORD        $0x4e0c2c4a // smov x10, v2.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d404944 // ld1 {v4.h}[1], [x10]
-	WORD        $0x4e142c4a // smov x10, v2.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405144 // ld1 {v4.h}[2], [x10]
-	WORD        $0x4e1c2c4a // smov x10, v2.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x0d405944 // ld1 {v4.h}[3], [x10]
-	WORD        $0x4e042c0a // smov x10, v0.s[0]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404144 // ld1 {v4.h}[4], [x10]
-	WORD        $0x4e0c2c0a // smov x10, v0.s[1]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d404944 // ld1 {v4.h}[5], [x10]
-	WORD        $0x4e142c0a // smov x10, v0.s[2]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405144 // ld1 {v4.h}[6], [x10]
-	WORD        $0x4e1c2c0a // smov x10, v0.s[3]
-	ADD         R10<<1, R7, R10
-	WORD        $0x4d405944 // ld1 {v4.h}[7], [x10]
-	WORD        $0x4ea41c80 // mov v0.16b, v4.16b
-	JMP         block8
+#line 8 "places.go"
+	WORD $0x4e040c80 /* dup v0.4s, w4 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18402 /* add v2.4s, v0.4s, v1.4s */; MOVD $data1<>(SB), R27
+#line 8 "places.go"
+	FMOVQ (R27), F3; WORD $0x4ea38400 /* add v0.4s, v0.4s, v3.4s */; WORD $0x4f3f0442 /* sshr v2.4s, v2.4s, #1 */
+#line 8 "places.go"
+	WORD $0x4f3f0400 /* sshr v0.4s, v0.4s, #1 */; WORD $0x4e042c4a /* smov x10, v2.s[0] */; ADD R10<<1, R7, R10; WORD $0x4d40c544 /* ld1r {v4.8h}, [x10] */
+#line 8 "places.go"
+	WORD $0x4e0c2c4a /* smov x10, v2.s[1] */; ADD R10<<1, R7, R10; WORD $0x0d404944 /* ld1 {v4.h}[1], [x10] */; WORD $0x4e142c4a /* smov x10, v2.s[2] */
+#line 8 "places.go"
+	ADD R10<<1, R7, R10; WORD $0x0d405144 /* ld1 {v4.h}[2], [x10] */; WORD $0x4e1c2c4a /* smov x10, v2.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x0d405944 /* ld1 {v4.h}[3], [x10] */; WORD $0x4e042c0a /* smov x10, v0.s[0] */; ADD R10<<1, R7, R10; WORD $0x4d404144 /* ld1 {v4.h}[4], [x10] */
+#line 8 "places.go"
+	WORD $0x4e0c2c0a /* smov x10, v0.s[1] */; ADD R10<<1, R7, R10; WORD $0x4d404944 /* ld1 {v4.h}[5], [x10] */; WORD $0x4e142c0a /* smov x10, v0.s[2] */
+#line 8 "places.go"
+	ADD R10<<1, R7, R10; WORD $0x4d405144 /* ld1 {v4.h}[6], [x10] */; WORD $0x4e1c2c0a /* smov x10, v0.s[3] */; ADD R10<<1, R7, R10
+#line 8 "places.go"
+	WORD $0x4d405944 /* ld1 {v4.h}[7], [x10] */; WORD $0x4ea41c80 /* mov v0.16b, v4.16b */; JMP block8
 
 rare30:
-	// places.go:8: dst[i] = src[i/2]
-	WORD        $0x4e040c80 // dup v0.4s, w4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4f3f0400 // sshr v0.4s, v0.4s, #1
-	WORD        $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	CBZ         R5, block13
-	// places.go:8: dst[i] = src[i/2]
-	SUB         $1, R5, R10
-	MOVD        $9223372036854775807, R13
-	CMP         R13, R10
-	CSEL        LO, R10, R13, R10
-	WORD        $0x4e080d43 // dup v3.2d, x10
-	WORD        $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
-	WORD        $0x6ee33400 // cmhi v0.2d, v0.2d, v3.2d
-	WORD        $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c0a // mov x10, v0.d[0]
-	CBZ         R10, block11
-	JMP         block13
+#line 8 "places.go"
+	WORD $0x4e040c80 /* dup v0.4s, w4 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
+#line 8 "places.go"
+	WORD $0x4f3f0400 /* sshr v0.4s, v0.4s, #1 */; WORD $0x0f20a402 /* sxtl v2.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */; CBZ R5, block13
+#line 8 "places.go"
+	SUB $1, R5, R10; MOVD $9223372036854775807, R13; CMP R13, R10; CSEL LO, R10, R13, R10; WORD $0x4e080d43 /* dup v3.2d, x10 */
+#line 8 "places.go"
+	WORD $0x6ee33442 /* cmhi v2.2d, v2.2d, v3.2d */; WORD $0x6ee33400 /* cmhi v0.2d, v0.2d, v3.2d */; WORD $0x4ea01c40 /* orr v0.16b, v2.16b, v0.16b */
+#line 8 "places.go"
+	WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c0a /* mov x10, v0.d[0] */; CBZ R10, block11; JMP block13
 
 rare31:
-	// places.go:8: dst[i] = src[i/2]
-	WORD        $0x4e040c80 // dup v0.4s, w4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4f3f0400 // sshr v0.4s, v0.4s, #1
-	WORD        $0x4e042c02 // smov x2, v0.s[0]
-	ADD         R2<<1, R7, R2
-	WORD        $0x4d40c442 // ld1r {v2.8h}, [x2]
-	WORD        $0x4e0c2c02 // smov x2, v0.s[1]
-	ADD         R2<<1, R7, R2
-	WORD        $0x0d404842 // ld1 {v2.h}[1], [x2]
-	WORD        $0x4e142c02 // smov x2, v0.s[2]
-	ADD         R2<<1, R7, R2
-	WORD        $0x0d405042 // ld1 {v2.h}[2], [x2]
-	WORD        $0x4e1c2c02 // smov x2, v0.s[3]
-	ADD         R2<<1, R7, R2
-	WORD        $0x0d405842 // ld1 {v2.h}[3], [x2]
-	WORD        $0x4ea21c40 // mov v0.16b, v2.16b
-	JMP         block12
+#line 8 "places.go"
+	WORD $0x4e040c80 /* dup v0.4s, w4 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
+#line 8 "places.go"
+	WORD $0x4f3f0400 /* sshr v0.4s, v0.4s, #1 */; WORD $0x4e042c02 /* smov x2, v0.s[0] */; ADD R2<<1, R7, R2; WORD $0x4d40c442 /* ld1r {v2.8h}, [x2] */
+#line 8 "places.go"
+	WORD $0x4e0c2c02 /* smov x2, v0.s[1] */; ADD R2<<1, R7, R2; WORD $0x0d404842 /* ld1 {v2.h}[1], [x2] */; WORD $0x4e142c02 /* smov x2, v0.s[2] */
+#line 8 "places.go"
+	ADD R2<<1, R7, R2; WORD $0x0d405042 /* ld1 {v2.h}[2], [x2] */; WORD $0x4e1c2c02 /* smov x2, v0.s[3] */; ADD R2<<1, R7, R2
+#line 8 "places.go"
+	WORD $0x0d405842 /* ld1 {v2.h}[3], [x2] */; WORD $0x4ea21c40 /* mov v0.16b, v2.16b */; JMP block12
 
-yield32:
-	MOVD        R4, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R4
-	MOVD        src_len+24(FP), R5
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R7
-	JMP         block16
+rare32:
+#line 7 "places.go" // for i := range dst {
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop15; MOVD R4, 32(RSP); CALL yield<>(SB)
+#line 7 "places.go"
+	MOVD src_len+24(FP), R5
+#line 7 "places.go"
+	MOVD dst_len+8(FP), R0; MOVD 32(RSP), R4
+#line 7 "places.go"
+	MOVD dst_ptr+0(FP), R9
+#line 7 "places.go"
+	MOVD src_ptr+16(FP), R7; JMP loop15
 
 done33:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 7 "places.go"
+	MOVD $1, R1
+#line 7 "places.go"
+	MOVD R1, r0+32(FP)
+#line 7 "places.go"
+	MOVD R4, r1+40(FP)
+#line 7 "places.go"
+	MOVD R0, r2+48(FP); RET
 
 done34:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R5, r2+48(FP)
-	RET
+#line 7 "places.go"
+	MOVD $1, R1
+#line 7 "places.go"
+	MOVD R1, r0+32(FP)
+#line 7 "places.go"
+	MOVD R2, r1+40(FP)
+#line 7 "places.go"
+	MOVD R5, r2+48(FP); RET
 
 rare35:
-	MOVD        R6, R4
-	JMP         block13
+#line 7 "places.go"
+	MOVD R6, R4; JMP block13
 
 rare36:
-	MOVD        R6, R4
-	JMP         block13
+#line 7 "places.go"
+	MOVD R6, R4; JMP block13
 
 rare37:
-	MOVD        R6, R4
-	MOVD        R8, R6
-	MOVD        R9, R8
-	JMP         block5
+#line 7 "places.go"
+	MOVD R6, R4; MOVD R8, R6; MOVD R9, R8; JMP block5
 
 // func lanesReadRingNEON(dst_ptr unsafe.Pointer, dst_len int64, ring_ptr unsafe.Pointer, ring_len int64, start_arg uint8) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesReadRingNEON(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
-	// places.go:14: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVD        ring_len+24(FP), R1
-	CBZ         R1, done29
-	// places.go:14: for i := range dst {
-	MOVD        $2147483648, R2
-	ADD         R2, R1, R2
-	MOVD        $4294967295, R3
-	MOVD        $0, R8
-	CMP         R3, R2
-	BHI         block10
-	// places.go:14: for i := range dst {
-	MOVD        $2147483647, R2
-	MOVBU       start_arg+32(FP), R3
-	SUB         R3, R2, R2
-	MOVD        $-2, R4
-	CMN         $2, R2
-	CSEL        LO, R2, R4, R2
-	ADD         $1, R2, R2
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R2
-	MOVD        dst_ptr+0(FP), R4
-	SUB         $1, R2, R5
-	ADD         R5<<2, R4, R5
-	ADD         $4, R5, R5
-	MOVD        ring_ptr+16(FP), R6
-	ADD         R1<<2, R6, R7
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R4, R7
-	CSET        LE, R4
-	ORR         R4, R5, R4
-	CBZW        R4, block10
-	// places.go:14: for i := range dst {
-	CMP         $4, R2
-	BLO         block9
-	// places.go:14: for i := range dst {
-	CMP         $8, R2
-	BLO         block5
-	// places.go:14: for i := range dst {
-	SUB         $8, R2, R5
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVD        $1, R6
-	CMP         $1, R1
-	CSEL        LT, R6, R1, R7
-	// places.go:14: for i := range dst {
-	UBFX        $3, R5, $61, R8
-	CMP         $0, R1
-	CSET        NE, R9
-	LSL         $3, R8, R8
-	ADD         $8, R8, R8
-	CMP         R8, R5
-	CSET        LO, R8
-	AND         R8, R9, R8
-	CBZW        R8, rare17
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        ring_ptr+16(FP), R10
-	MOVD        $4611686018427387904, R9
-	MOVD        $0, R8
+#line 14 "places.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0; CMP $0, R0; BLE done13
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVD ring_len+24(FP), R1; CBZ R1, done29
+#line 14 "places.go" // for i := range dst {
+	MOVD $0, R8; CMP $3, R0; BLO block10; MOVD $2147483648, R2; ADD R2, R1, R2; MOVD $4294967295, R3; CMP R3, R2; BHI block10; MOVD $2147483647, R2
+#line 14 "places.go"
+	MOVBU start_arg+32(FP), R3
+#line 14 "places.go"
+	SUB R3, R2, R2; MOVD $-2, R4; CMN $2, R2; CSEL LO, R2, R4, R2; ADD $1, R2, R2; CMP R2, R0; CSEL LO, R0, R2, R2
+#line 14 "places.go"
+	MOVD dst_ptr+0(FP), R4; SUB $1, R2, R5; ADD R5<<2, R4, R5; ADD $4, R5, R5
+#line 14 "places.go"
+	MOVD ring_ptr+16(FP), R6; ADD R1<<2, R6, R7; CMP R6, R5; CSET LE, R5; CMP R4, R7; CSET LE, R4; ORR R4, R5, R4; CBZW R4, block10; CMP $4, R2; BLO block9
+#line 14 "places.go"
+	CMP $8, R2; BLO block5; SUB $8, R2, R5
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVD $1, R6; CMP $1, R1; CSEL LT, R6, R1, R7
+#line 14 "places.go" // for i := range dst {
+	UBFX $3, R5, $61, R8; CMP $0, R1; CSET NE, R9; LSL $3, R8, R8; ADD $8, R8, R8; CMP R8, R5; CSET LO, R8; AND R8, R9, R8; CBZW R8, rare17
+#line 14 "places.go"
+	MOVD dst_ptr+0(FP), R11
+#line 14 "places.go"
+	MOVD ring_ptr+16(FP), R10; MOVD $4611686018427387904, R9; MOVD $0, R8
 
 loop1:
-	// places.go:14: for i := range dst {
-	ORR         $16383, R8, R12
-	CMP         R12, R5
-	CSEL        LO, R5, R12, R12
-	PCALIGN     $16
+#line 14 "places.go"
+	ORR $16383, R8, R12; CMP R12, R5; CSEL LO, R5, R12, R12; PCALIGN $16
 
 loop2:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R8, R3, R13
-	SDIV        R7, R13, R14
-	MSUB        R7, R13, R14, R14
-	ADD         $7, R14, R15
-	CMP         R1, R14
-	BHS         rare14
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R1, R15
-	BHS         rare14
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R9, R13
-	BHS         rare14
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R1, R15
-	BGE         rare14
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	ADD R8, R3, R13; SDIV R7, R13, R14; MSUB R7, R13, R14, R14; ADD $7, R14, R15; CMP R1, R14; BHS rare14; CMP R1, R15; BHS rare14; CMP R9, R13; BHS rare14
+#line 15 "places.go"
+	CMP R1, R15; BGE rare14
 
 block3:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R9, R13
-	BHS         rare15
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R1, R15
-	BGE         rare15
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R14<<2, R10, R13
-	WORD        $0xad4005a0 // ldp q0, q1, [x13]
+#line 15 "places.go"
+	CMP R9, R13; BHS rare15; CMP R1, R15; BGE rare15; ADD R14<<2, R10, R13; WORD $0xad4005a0 /* ldp q0, q1, [x13] */
 
 block4:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R8<<2, R11, R13
-	WORD        $0xad0005a0 // stp q0, q1, [x13]
-	// places.go:14: for i := range dst {
-	ADD         $8, R8, R8
-	CMP         R12, R8
-	BLS         loop2
-	// places.go:14: for i := range dst {
-	CMP         R5, R8
-	BLS         rare16
+#line 15 "places.go"
+	ADD R8<<2, R11, R13; WORD $0xad0005a0 /* stp q0, q1, [x13] */
+#line 14 "places.go" // for i := range dst {
+	ADD $8, R8, R8; CMP R12, R8; BLS loop2; CMP R5, R8; BLS rare16
 
 block5:
-	// places.go:14: for i := range dst {
-	SUB         $3, R2, R5
-	CMPW        $0, R4
-	CSEL        NE, R2, R5, R4
-	CMP         R4, R8
-	BHS         block9
-	// places.go:14: for i := range dst {
-	SUB         $4, R2, R2
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	MOVD        $1, R6
-	CMP         $1, R1
-	CSEL        LT, R6, R1, R5
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        ring_ptr+16(FP), R10
-	MOVD        $4611686018427387904, R11
+#line 14 "places.go"
+	SUB $3, R2, R5; CMPW $0, R4; CSEL NE, R2, R5, R4; CMP R4, R8; BHS block9; SUB $4, R2, R2
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	MOVD $1, R6; CMP $1, R1; CSEL LT, R6, R1, R5
+#line 15 "places.go"
+	MOVD dst_ptr+0(FP), R12
+#line 15 "places.go"
+	MOVD ring_ptr+16(FP), R10; MOVD $4611686018427387904, R11
 
 loop6:
-	// places.go:14: for i := range dst {
-	CMP         R2, R8
-	CSEL        LO, R8, R2, R8
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R8, R3, R6
-	SDIV        R5, R6, R7
-	MSUB        R5, R6, R7, R7
-	ADD         $3, R7, R9
-	CMP         R1, R7
-	BHS         rare24
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R1, R9
-	BHS         rare24
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R11, R6
-	BHS         rare24
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R1, R9
-	BGE         rare24
+#line 14 "places.go" // for i := range dst {
+	CMP R2, R8; CSEL LO, R8, R2, R8
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	ADD R8, R3, R6; SDIV R5, R6, R7; MSUB R5, R6, R7, R7; ADD $3, R7, R9; CMP R1, R7; BHS rare24; CMP R1, R9; BHS rare24; CMP R11, R6; BHS rare24
+#line 15 "places.go"
+	CMP R1, R9; BGE rare24
 
 block7:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R11, R6
-	BHS         rare25
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R1, R9
-	BGE         rare25
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R7<<2, R10, R6
-	WORD        $0x3dc000c0 // ldr q0, [x6]
+#line 15 "places.go"
+	CMP R11, R6; BHS rare25; CMP R1, R9; BGE rare25; ADD R7<<2, R10, R6; WORD $0x3dc000c0 /* ldr q0, [x6] */
 
 block8:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R8<<2, R12, R6
-	WORD        $0x3d8000c0 // str q0, [x6]
-	// places.go:14: for i := range dst {
-	ADD         $4, R8, R8
-	CMP         R4, R8
-	BLO         loop6
+#line 15 "places.go"
+	ADD R8<<2, R12, R6; WORD $0x3d8000c0 /* str q0, [x6] */
+#line 14 "places.go" // for i := range dst {
+	ADD $4, R8, R8; CMP R4, R8; BLO loop6
 
 block9:
-	// places.go:14: for i := range dst {
-	CMP         R0, R8
-	BEQ         done13
+#line 14 "places.go"
+	CMP R0, R8; BEQ done13
 
 block10:
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        ring_ptr+16(FP), R10
-	MOVBU       start_arg+32(FP), R3
+#line 14 "places.go"
+	MOVD dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVD ring_ptr+16(FP), R10
+#line 14 "places.go"
+	MOVBU start_arg+32(FP), R3
 
 loop11:
-	// places.go:14: for i := range dst {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield26
+#line 14 "places.go"
+	ORR $16383, R8, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block12:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R8, R3, R2
-	SDIV        R1, R2, R4
-	MSUB        R1, R2, R4, R2
-	CMP         R1, R2
-	BHS         done28
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0xbc627940 // ldr s0, [x10,x2,lsl #2]
-	CMP         R0, R8
-	BHS         done27
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0xbc287980 // str s0, [x12,x8,lsl #2]
-	// places.go:14: for i := range dst {
-	ADD         $1, R8, R8
-	CMP         R0, R8
-	BLT         loop11
+loop12:
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	ADD R8, R3, R4; SDIV R1, R4, R5; MSUB R1, R4, R5, R4; CMP R1, R4; BHS done28; WORD $0xbc647940 /* ldr s0, [x10,x4,lsl #2] */; CMP R0, R8; BHS done27
+#line 15 "places.go"
+	WORD $0xbc287980 /* str s0, [x12,x8,lsl #2] */
+#line 14 "places.go" // for i := range dst {
+	ADD $1, R8, R8; CMP R2, R8; BLT loop12; CMP R0, R8; BLT rare26
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 14 "places.go"
+	MOVD $0, R0
+#line 14 "places.go"
+	MOVD R0, r0+40(FP); RET
 
 rare14:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0x4e040da0 // dup v0.4s, w13
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x4e040c24 // dup v4.4s, w1
-	WORD        $0x0f20a445 // sxtl v5.2d, v2.2s
-	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD        $0x4f20a446 // sxtl2 v6.2d, v2.4s
-	WORD        $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD        $0x4e040c27 // dup v7.4s, w1
-	WORD        $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD        $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
-	WORD        $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD        $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD        $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD        $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
-	WORD        $0x6ea494a2 // mls v2.4s, v5.4s, v4.4s
-	WORD        $0x0f20a405 // sxtl v5.2d, v0.2s
-	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD        $0x4f20a406 // sxtl2 v6.2d, v0.4s
-	WORD        $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD        $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
-	WORD        $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD        $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD        $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD        $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
-	WORD        $0x6ea494a0 // mls v0.4s, v5.4s, v4.4s
-	WORD        $0x0f20a444 // sxtl v4.2d, v2.2s
-	WORD        $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD        $0x0f20a405 // sxtl v5.2d, v0.2s
-	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	SUB         $1, R1, R16
-	MOVD        $9223372036854775807, R17
-	CMP         R17, R16
-	CSEL        LO, R16, R17, R16
-	WORD        $0x4e080e06 // dup v6.2d, x16
-	WORD        $0x6ee63484 // cmhi v4.2d, v4.2d, v6.2d
-	WORD        $0x6ee63442 // cmhi v2.2d, v2.2d, v6.2d
-	WORD        $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
-	WORD        $0x6ee63400 // cmhi v0.2d, v0.2d, v6.2d
-	WORD        $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD        $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
-	WORD        $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c10 // mov x16, v0.d[0]
-	CBZ         R16, block3
-	JMP         block9
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	WORD $0x4e040da0 /* dup v0.4s, w13 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18402 /* add v2.4s, v0.4s, v1.4s */; MOVD $data1<>(SB), R27
+#line 15 "places.go"
+	FMOVQ (R27), F3; WORD $0x4ea38400 /* add v0.4s, v0.4s, v3.4s */; WORD $0x4e040c24 /* dup v4.4s, w1 */; WORD $0x0f20a445 /* sxtl v5.2d, v2.2s */
+#line 15 "places.go"
+	WORD $0x4e61d8a5 /* scvtf v5.2d, v5.2d */; WORD $0x4f20a446 /* sxtl2 v6.2d, v2.4s */; WORD $0x4e61d8c6 /* scvtf v6.2d, v6.2d */
+#line 15 "places.go"
+	WORD $0x4e040c27 /* dup v7.4s, w1 */; WORD $0x0f20a4e7 /* sxtl v7.2d, v7.2s */; WORD $0x4e61d8e7 /* scvtf v7.2d, v7.2d */
+#line 15 "places.go"
+	WORD $0x6e67fca5 /* fdiv v5.2d, v5.2d, v7.2d */; WORD $0x6e67fcc6 /* fdiv v6.2d, v6.2d, v7.2d */; WORD $0x4ee1b8a5 /* fcvtzs v5.2d, v5.2d */
+#line 15 "places.go"
+	WORD $0x4ee1b8c6 /* fcvtzs v6.2d, v6.2d */; WORD $0x4e8618a5 /* uzp1 v5.4s, v5.4s, v6.4s */; WORD $0x6ea494a2 /* mls v2.4s, v5.4s, v4.4s */
+#line 15 "places.go"
+	WORD $0x0f20a405 /* sxtl v5.2d, v0.2s */; WORD $0x4e61d8a5 /* scvtf v5.2d, v5.2d */; WORD $0x4f20a406 /* sxtl2 v6.2d, v0.4s */
+#line 15 "places.go"
+	WORD $0x4e61d8c6 /* scvtf v6.2d, v6.2d */; WORD $0x6e67fca5 /* fdiv v5.2d, v5.2d, v7.2d */; WORD $0x6e67fcc6 /* fdiv v6.2d, v6.2d, v7.2d */
+#line 15 "places.go"
+	WORD $0x4ee1b8a5 /* fcvtzs v5.2d, v5.2d */; WORD $0x4ee1b8c6 /* fcvtzs v6.2d, v6.2d */; WORD $0x4e8618a5 /* uzp1 v5.4s, v5.4s, v6.4s */
+#line 15 "places.go"
+	WORD $0x6ea494a0 /* mls v0.4s, v5.4s, v4.4s */; WORD $0x0f20a444 /* sxtl v4.2d, v2.2s */; WORD $0x4f20a442 /* sxtl2 v2.2d, v2.4s */
+#line 15 "places.go"
+	WORD $0x0f20a405 /* sxtl v5.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */; SUB $1, R1, R16; MOVD $9223372036854775807, R17; CMP R17, R16
+#line 15 "places.go"
+	CSEL LO, R16, R17, R16; WORD $0x4e080e06 /* dup v6.2d, x16 */; WORD $0x6ee63484 /* cmhi v4.2d, v4.2d, v6.2d */
+#line 15 "places.go"
+	WORD $0x6ee63442 /* cmhi v2.2d, v2.2d, v6.2d */; WORD $0x6ee634a5 /* cmhi v5.2d, v5.2d, v6.2d */; WORD $0x6ee63400 /* cmhi v0.2d, v0.2d, v6.2d */
+#line 15 "places.go"
+	WORD $0x4ea21c82 /* orr v2.16b, v4.16b, v2.16b */; WORD $0x4ea01ca0 /* orr v0.16b, v5.16b, v0.16b */; WORD $0x4ea01c40 /* orr v0.16b, v2.16b, v0.16b */
+#line 15 "places.go"
+	WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c10 /* mov x16, v0.d[0] */; CBZ R16, block3; JMP block9
 
 rare15:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0x4e040da0 // dup v0.4s, w13
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x4e040c24 // dup v4.4s, w1
-	WORD        $0x0f20a445 // sxtl v5.2d, v2.2s
-	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD        $0x4f20a446 // sxtl2 v6.2d, v2.4s
-	WORD        $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD        $0x4e040c27 // dup v7.4s, w1
-	WORD        $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD        $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
-	WORD        $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD        $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD        $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD        $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
-	WORD        $0x6ea494a2 // mls v2.4s, v5.4s, v4.4s
-	WORD        $0x0f20a405 // sxtl v5.2d, v0.2s
-	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD        $0x4f20a406 // sxtl2 v6.2d, v0.4s
-	WORD        $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD        $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
-	WORD        $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD        $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD        $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD        $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
-	WORD        $0x6ea494a0 // mls v0.4s, v5.4s, v4.4s
-	WORD        $0x4e042c4d // smov x13, v2.s[0]
-	ADD         R13<<2, R10, R13
-	WORD        $0x4d40c9a4 // ld1r {v4.4s}, [x13]
-	WORD        $0x4e0c2c4d // smov x13, v2.s[1]
-	ADD         R13<<2, R10, R13
-	WORD        $0x0d4091a4 // ld1 {v4.s}[1], [x13]
-	WORD        $0x4e142c4d // smov x13, v2.s[2]
-	ADD         R13<<2, R10, R13
-	WORD        $0x4d4081a4 // ld1 {v4.s}[2], [x13]
-	WORD        $0x4e1c2c4d // smov x13, v2.s[3]
-	ADD         R13<<2, R10, R13
-	WORD        $0x4d4091a4 // ld1 {v4.s}[3], [x13]
-	WORD        $0x4e042c0d // smov x13, v0.s[0]
-	ADD         R13<<2, R10, R13
-	WORD        $0x4d40c9a2 // ld1r {v2.4s}, [x13]
-	WORD        $0x4e0c2c0d // smov x13, v0.s[1]
-	ADD         R13<<2, R10, R13
-	WORD        $0x0d4091a2 // ld1 {v2.s}[1], [x13]
-	WORD        $0x4e142c0d // smov x13, v0.s[2]
-	ADD         R13<<2, R10, R13
-	WORD        $0x4d4081a2 // ld1 {v2.s}[2], [x13]
-	WORD        $0x4e1c2c0d // smov x13, v0.s[3]
-	ADD         R13<<2, R10, R13
-	WORD        $0x4d4091a2 // ld1 {v2.s}[3], [x13]
-	WORD        $0x4ea41c80 // mov v0.16b, v4.16b
-	WORD        $0x4ea21c41 // mov v1.16b, v2.16b
-	JMP         block4
+#line 15 "places.go"
+	WORD $0x4e040da0 /* dup v0.4s, w13 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea18402 /* add v2.4s, v0.4s, v1.4s */; MOVD $data1<>(SB), R27
+#line 15 "places.go"
+	FMOVQ (R27), F3; WORD $0x4ea38400 /* add v0.4s, v0.4s, v3.4s */; WORD $0x4e040c24 /* dup v4.4s, w1 */; WORD $0x0f20a445 /* sxtl v5.2d, v2.2s */
+#line 15 "places.go"
+	WORD $0x4e61d8a5 /* scvtf v5.2d, v5.2d */; WORD $0x4f20a446 /* sxtl2 v6.2d, v2.4s */; WORD $0x4e61d8c6 /* scvtf v6.2d, v6.2d */
+#line 15 "places.go"
+	WORD $0x4e040c27 /* dup v7.4s, w1 */; WORD $0x0f20a4e7 /* sxtl v7.2d, v7.2s */; WORD $0x4e61d8e7 /* scvtf v7.2d, v7.2d */
+#line 15 "places.go"
+	WORD $0x6e67fca5 /* fdiv v5.2d, v5.2d, v7.2d */; WORD $0x6e67fcc6 /* fdiv v6.2d, v6.2d, v7.2d */; WORD $0x4ee1b8a5 /* fcvtzs v5.2d, v5.2d */
+#line 15 "places.go"
+	WORD $0x4ee1b8c6 /* fcvtzs v6.2d, v6.2d */; WORD $0x4e8618a5 /* uzp1 v5.4s, v5.4s, v6.4s */; WORD $0x6ea494a2 /* mls v2.4s, v5.4s, v4.4s */
+#line 15 "places.go"
+	WORD $0x0f20a405 /* sxtl v5.2d, v0.2s */; WORD $0x4e61d8a5 /* scvtf v5.2d, v5.2d */; WORD $0x4f20a406 /* sxtl2 v6.2d, v0.4s */
+#line 15 "places.go"
+	WORD $0x4e61d8c6 /* scvtf v6.2d, v6.2d */; WORD $0x6e67fca5 /* fdiv v5.2d, v5.2d, v7.2d */; WORD $0x6e67fcc6 /* fdiv v6.2d, v6.2d, v7.2d */
+#line 15 "places.go"
+	WORD $0x4ee1b8a5 /* fcvtzs v5.2d, v5.2d */; WORD $0x4ee1b8c6 /* fcvtzs v6.2d, v6.2d */; WORD $0x4e8618a5 /* uzp1 v5.4s, v5.4s, v6.4s */
+#line 15 "places.go"
+	WORD $0x6ea494a0 /* mls v0.4s, v5.4s, v4.4s */; WORD $0x4e042c4d /* smov x13, v2.s[0] */; ADD R13<<2, R10, R13
+#line 15 "places.go"
+	WORD $0x4d40c9a4 /* ld1r {v4.4s}, [x13] */; WORD $0x4e0c2c4d /* smov x13, v2.s[1] */; ADD R13<<2, R10, R13; WORD $0x0d4091a4 /* ld1 {v4.s}[1], [x13] */
+#line 15 "places.go"
+	WORD $0x4e142c4d /* smov x13, v2.s[2] */; ADD R13<<2, R10, R13; WORD $0x4d4081a4 /* ld1 {v4.s}[2], [x13] */; WORD $0x4e1c2c4d /* smov x13, v2.s[3] */
+#line 15 "places.go"
+	ADD R13<<2, R10, R13; WORD $0x4d4091a4 /* ld1 {v4.s}[3], [x13] */; WORD $0x4e042c0d /* smov x13, v0.s[0] */; ADD R13<<2, R10, R13
+#line 15 "places.go"
+	WORD $0x4d40c9a2 /* ld1r {v2.4s}, [x13] */; WORD $0x4e0c2c0d /* smov x13, v0.s[1] */; ADD R13<<2, R10, R13; WORD $0x0d4091a2 /* ld1 {v2.s}[1], [x13] */
+#line 15 "places.go"
+	WORD $0x4e142c0d /* smov x13, v0.s[2] */; ADD R13<<2, R10, R13; WORD $0x4d4081a2 /* ld1 {v2.s}[2], [x13] */; WORD $0x4e1c2c0d /* smov x13, v0.s[3] */
+#line 15 "places.go"
+	ADD R13<<2, R10, R13; WORD $0x4d4091a2 /* ld1 {v2.s}[3], [x13] */; WORD $0x4ea41c80 /* mov v0.16b, v4.16b */; WORD $0x4ea21c41 /* mov v1.16b, v2.16b */
+#line 15 "places.go"
+	JMP block4
 
 rare16:
-	// places.go:14: for i := range dst {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop1
-	MOVD        R8, 64(RSP)
-	MOVD        R7, 96(RSP)
-	MOVD        R5, 88(RSP)
-	MOVD        R4, 80(RSP)
-	MOVD        R2, 72(RSP)
-	CALL        yield<>(SB)
-	MOVD        $1, R6
-	MOVD        ring_len+24(FP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        ring_ptr+16(FP), R10
-	MOVD        $4611686018427387904, R9
-	MOVD        64(RSP), R8
-	MOVD        96(RSP), R7
-	MOVD        88(RSP), R5
-	MOVD        80(RSP), R4
-	MOVD        72(RSP), R2
-	MOVBU       start_arg+32(FP), R3
-	JMP         loop1
+#line 14 "places.go" // for i := range dst {
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R8, 64(RSP); MOVD R7, 96(RSP); MOVD R5, 88(RSP); MOVD R4, 80(RSP); MOVD R2, 72(RSP); CALL yield<>(SB)
+#line 14 "places.go"
+	MOVD $1, R6
+#line 14 "places.go"
+	MOVD ring_len+24(FP), R1
+#line 14 "places.go"
+	MOVD dst_len+8(FP), R0
+#line 14 "places.go"
+	MOVD dst_ptr+0(FP), R11
+#line 14 "places.go"
+	MOVD ring_ptr+16(FP), R10; MOVD $4611686018427387904, R9; MOVD 64(RSP), R8; MOVD 96(RSP), R7; MOVD 88(RSP), R5; MOVD 80(RSP), R4; MOVD 72(RSP), R2
+#line 14 "places.go"
+	MOVBU start_arg+32(FP), R3
+#line 14 "places.go"
+	JMP loop1
 
 rare17:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0x4e040c20 // dup v0.4s, w1
-	CMP         $0, R1
-	CSET        EQ, R8
-	SUB         $1, R1, R9
-	MOVD        $9223372036854775807, R17
-	CMP         R17, R9
-	CSEL        LO, R9, R17, R9
-	WORD        $0x4e080d21 // dup v1.2d, x9
-	WORD        $0x4e040c22 // dup v2.4s, w1
-	WORD        $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        ring_ptr+16(FP), R10
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $4611686018427387904, R11
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $0, R9
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	WORD $0x4e040c20 /* dup v0.4s, w1 */; CMP $0, R1; CSET EQ, R8; SUB $1, R1, R9; MOVD $9223372036854775807, R17; CMP R17, R9; CSEL LO, R9, R17, R9
+#line 15 "places.go"
+	WORD $0x4e080d21 /* dup v1.2d, x9 */; WORD $0x4e040c22 /* dup v2.4s, w1 */; WORD $0x0f20a442 /* sxtl v2.2d, v2.2s */
+#line 15 "places.go"
+	WORD $0x4e61d842 /* scvtf v2.2d, v2.2d */; MOVD $data8<>(SB), R27; FMOVQ (R27), F3; WORD $0x6e62fc62 /* fdiv v2.2d, v3.2d, v2.2d */
+#line 15 "places.go"
+	MOVD dst_ptr+0(FP), R12
+#line 15 "places.go"
+	MOVD ring_ptr+16(FP), R10; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $4611686018427387904, R11; MOVD $data1<>(SB), R27; FMOVQ (R27), F4; MOVD $0, R9
 
 loop18:
-	// places.go:14: for i := range dst {
-	ORR         $16383, R9, R13
-	CMP         R13, R5
-	CSEL        LO, R5, R13, R13
+#line 14 "places.go" // for i := range dst {
+	ORR $16383, R9, R13; CMP R13, R5; CSEL LO, R5, R13, R13
 
 loop19:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R9, R3, R14
-	SDIV        R7, R14, R15
-	MSUB        R7, R14, R15, R15
-	ADD         $7, R15, R16
-	CMP         R1, R15
-	BHS         rare20
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R1, R16
-	BHS         rare20
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R11, R14
-	BHS         rare20
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R1, R16
-	BLT         rare21
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	ADD R9, R3, R14; SDIV R7, R14, R15; MSUB R7, R14, R15, R15; ADD $7, R15, R16; CMP R1, R15; BHS rare20; CMP R1, R16; BHS rare20; CMP R11, R14; BHS rare20
+#line 15 "places.go"
+	CMP R1, R16; BLT rare21
 
 rare20:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0x4e040dc5 // dup v5.4s, w14
-	WORD        $0x4ea384a6 // add v6.4s, v5.4s, v3.4s
-	WORD        $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
-	WORD        $0x0f20a4c7 // sxtl v7.2d, v6.2s
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD        $0x4f20a4c8 // sxtl2 v8.2d, v6.4s
-	WORD        $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD        $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	WORD        $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
-	WORD        $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD        $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD        $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD        $0x6ea094e6 // mls v6.4s, v7.4s, v0.4s
-	WORD        $0x0f20a4a7 // sxtl v7.2d, v5.2s
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD        $0x4f20a4a8 // sxtl2 v8.2d, v5.4s
-	WORD        $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD        $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	WORD        $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
-	WORD        $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD        $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD        $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD        $0x6ea094e5 // mls v5.4s, v7.4s, v0.4s
-	WORD        $0x0f20a4c7 // sxtl v7.2d, v6.2s
-	WORD        $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD        $0x0f20a4a8 // sxtl v8.2d, v5.2s
-	WORD        $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	CBNZW       R8, rare30
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0x6ee134e7 // cmhi v7.2d, v7.2d, v1.2d
-	WORD        $0x6ee134c6 // cmhi v6.2d, v6.2d, v1.2d
-	WORD        $0x6ee13508 // cmhi v8.2d, v8.2d, v1.2d
-	WORD        $0x6ee134a5 // cmhi v5.2d, v5.2d, v1.2d
-	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD        $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
-	WORD        $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb3 // mov x19, v5.d[0]
-	CBNZ        R19, rare31
+#line 15 "places.go"
+	WORD $0x4e040dc5 /* dup v5.4s, w14 */; WORD $0x4ea384a6 /* add v6.4s, v5.4s, v3.4s */; WORD $0x4ea484a5 /* add v5.4s, v5.4s, v4.4s */
+#line 15 "places.go"
+	WORD $0x0f20a4c7 /* sxtl v7.2d, v6.2s */; WORD $0x4e61d8e7 /* scvtf v7.2d, v7.2d */; WORD $0x4f20a4c8 /* sxtl2 v8.2d, v6.4s */
+#line 15 "places.go"
+	WORD $0x4e61d908 /* scvtf v8.2d, v8.2d */; WORD $0x6e62dce7 /* fmul v7.2d, v7.2d, v2.2d */; WORD $0x6e62dd08 /* fmul v8.2d, v8.2d, v2.2d */
+#line 15 "places.go"
+	WORD $0x4ee1b8e7 /* fcvtzs v7.2d, v7.2d */; WORD $0x4ee1b908 /* fcvtzs v8.2d, v8.2d */; WORD $0x4e8818e7 /* uzp1 v7.4s, v7.4s, v8.4s */
+#line 15 "places.go"
+	WORD $0x6ea094e6 /* mls v6.4s, v7.4s, v0.4s */; WORD $0x0f20a4a7 /* sxtl v7.2d, v5.2s */; WORD $0x4e61d8e7 /* scvtf v7.2d, v7.2d */
+#line 15 "places.go"
+	WORD $0x4f20a4a8 /* sxtl2 v8.2d, v5.4s */; WORD $0x4e61d908 /* scvtf v8.2d, v8.2d */; WORD $0x6e62dce7 /* fmul v7.2d, v7.2d, v2.2d */
+#line 15 "places.go"
+	WORD $0x6e62dd08 /* fmul v8.2d, v8.2d, v2.2d */; WORD $0x4ee1b8e7 /* fcvtzs v7.2d, v7.2d */; WORD $0x4ee1b908 /* fcvtzs v8.2d, v8.2d */
+#line 15 "places.go"
+	WORD $0x4e8818e7 /* uzp1 v7.4s, v7.4s, v8.4s */; WORD $0x6ea094e5 /* mls v5.4s, v7.4s, v0.4s */; WORD $0x0f20a4c7 /* sxtl v7.2d, v6.2s */
+#line 15 "places.go"
+	WORD $0x4f20a4c6 /* sxtl2 v6.2d, v6.4s */; WORD $0x0f20a4a8 /* sxtl v8.2d, v5.2s */; WORD $0x4f20a4a5 /* sxtl2 v5.2d, v5.4s */; CBNZW R8, rare30
+#line 15 "places.go"
+	WORD $0x6ee134e7 /* cmhi v7.2d, v7.2d, v1.2d */; WORD $0x6ee134c6 /* cmhi v6.2d, v6.2d, v1.2d */; WORD $0x6ee13508 /* cmhi v8.2d, v8.2d, v1.2d */
+#line 15 "places.go"
+	WORD $0x6ee134a5 /* cmhi v5.2d, v5.2d, v1.2d */; WORD $0x4ea61ce6 /* orr v6.16b, v7.16b, v6.16b */; WORD $0x4ea51d05 /* orr v5.16b, v8.16b, v5.16b */
+#line 15 "places.go"
+	WORD $0x4ea51cc5 /* orr v5.16b, v6.16b, v5.16b */; WORD $0x6e25a4a5 /* umaxp v5.16b, v5.16b, v5.16b */; WORD $0x4e083cb3 /* mov x19, v5.d[0] */
+#line 15 "places.go"
+	CBNZ R19, rare31
 
 rare21:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R11, R14
-	BHS         rare22
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	CMP         R1, R16
-	BGE         rare22
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R15<<2, R10, R14
-	WORD        $0xad4019c5 // ldp q5, q6, [x14]
-	WORD        $0x4ea51ca7 // mov v7.16b, v5.16b
-	JMP         rare23
+#line 15 "places.go"
+	CMP R11, R14; BHS rare22; CMP R1, R16; BGE rare22; ADD R15<<2, R10, R14; WORD $0xad4019c5 /* ldp q5, q6, [x14] */
+#line 15 "places.go"
+	WORD $0x4ea51ca7 /* mov v7.16b, v5.16b */; JMP rare23
 
 rare22:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0x4e040dc5 // dup v5.4s, w14
-	WORD        $0x4ea384a6 // add v6.4s, v5.4s, v3.4s
-	WORD        $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
-	WORD        $0x0f20a4c7 // sxtl v7.2d, v6.2s
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD        $0x4f20a4c8 // sxtl2 v8.2d, v6.4s
-	WORD        $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD        $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	WORD        $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
-	WORD        $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD        $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD        $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD        $0x6ea094e6 // mls v6.4s, v7.4s, v0.4s
-	WORD        $0x0f20a4a7 // sxtl v7.2d, v5.2s
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD        $0x4f20a4a8 // sxtl2 v8.2d, v5.4s
-	WORD        $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD        $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	WORD        $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
-	WORD        $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD        $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD        $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD        $0x6ea094e5 // mls v5.4s, v7.4s, v0.4s
-	WORD        $0x4e042cce // smov x14, v6.s[0]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40c9c7 // ld1r {v7.4s}, [x14]
-	WORD        $0x4e0c2cce // smov x14, v6.s[1]
-	ADD         R14<<2, R10, R14
-	WORD        $0x0d4091c7 // ld1 {v7.s}[1], [x14]
-	WORD        $0x4e142cce // smov x14, v6.s[2]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4081c7 // ld1 {v7.s}[2], [x14]
-	WORD        $0x4e1c2cce // smov x14, v6.s[3]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4091c7 // ld1 {v7.s}[3], [x14]
-	WORD        $0x4e042cae // smov x14, v5.s[0]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40c9c6 // ld1r {v6.4s}, [x14]
-	WORD        $0x4e0c2cae // smov x14, v5.s[1]
-	ADD         R14<<2, R10, R14
-	WORD        $0x0d4091c6 // ld1 {v6.s}[1], [x14]
-	WORD        $0x4e142cae // smov x14, v5.s[2]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4081c6 // ld1 {v6.s}[2], [x14]
-	WORD        $0x4e1c2cae // smov x14, v5.s[3]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4091c6 // ld1 {v6.s}[3], [x14]
+#line 15 "places.go"
+	WORD $0x4e040dc5 /* dup v5.4s, w14 */; WORD $0x4ea384a6 /* add v6.4s, v5.4s, v3.4s */; WORD $0x4ea484a5 /* add v5.4s, v5.4s, v4.4s */
+#line 15 "places.go"
+	WORD $0x0f20a4c7 /* sxtl v7.2d, v6.2s */; WORD $0x4e61d8e7 /* scvtf v7.2d, v7.2d */; WORD $0x4f20a4c8 /* sxtl2 v8.2d, v6.4s */
+#line 15 "places.go"
+	WORD $0x4e61d908 /* scvtf v8.2d, v8.2d */; WORD $0x6e62dce7 /* fmul v7.2d, v7.2d, v2.2d */; WORD $0x6e62dd08 /* fmul v8.2d, v8.2d, v2.2d */
+#line 15 "places.go"
+	WORD $0x4ee1b8e7 /* fcvtzs v7.2d, v7.2d */; WORD $0x4ee1b908 /* fcvtzs v8.2d, v8.2d */; WORD $0x4e8818e7 /* uzp1 v7.4s, v7.4s, v8.4s */
+#line 15 "places.go"
+	WORD $0x6ea094e6 /* mls v6.4s, v7.4s, v0.4s */; WORD $0x0f20a4a7 /* sxtl v7.2d, v5.2s */; WORD $0x4e61d8e7 /* scvtf v7.2d, v7.2d */
+#line 15 "places.go"
+	WORD $0x4f20a4a8 /* sxtl2 v8.2d, v5.4s */; WORD $0x4e61d908 /* scvtf v8.2d, v8.2d */; WORD $0x6e62dce7 /* fmul v7.2d, v7.2d, v2.2d */
+#line 15 "places.go"
+	WORD $0x6e62dd08 /* fmul v8.2d, v8.2d, v2.2d */; WORD $0x4ee1b8e7 /* fcvtzs v7.2d, v7.2d */; WORD $0x4ee1b908 /* fcvtzs v8.2d, v8.2d */
+#line 15 "places.go"
+	WORD $0x4e8818e7 /* uzp1 v7.4s, v7.4s, v8.4s */; WORD $0x6ea094e5 /* mls v5.4s, v7.4s, v0.4s */; WORD $0x4e042cce /* smov x14, v6.s[0] */
+#line 15 "places.go"
+	ADD R14<<2, R10, R14; WORD $0x4d40c9c7 /* ld1r {v7.4s}, [x14] */; WORD $0x4e0c2cce /* smov x14, v6.s[1] */; ADD R14<<2, R10, R14
+#line 15 "places.go"
+	WORD $0x0d4091c7 /* ld1 {v7.s}[1], [x14] */; WORD $0x4e142cce /* smov x14, v6.s[2] */; ADD R14<<2, R10, R14; WORD $0x4d4081c7 /* ld1 {v7.s}[2], [x14] */
+#line 15 "places.go"
+	WORD $0x4e1c2cce /* smov x14, v6.s[3] */; ADD R14<<2, R10, R14; WORD $0x4d4091c7 /* ld1 {v7.s}[3], [x14] */; WORD $0x4e042cae /* smov x14, v5.s[0] */
+#line 15 "places.go"
+	ADD R14<<2, R10, R14; WORD $0x4d40c9c6 /* ld1r {v6.4s}, [x14] */; WORD $0x4e0c2cae /* smov x14, v5.s[1] */; ADD R14<<2, R10, R14
+#line 15 "places.go"
+	WORD $0x0d4091c6 /* ld1 {v6.s}[1], [x14] */; WORD $0x4e142cae /* smov x14, v5.s[2] */; ADD R14<<2, R10, R14; WORD $0x4d4081c6 /* ld1 {v6.s}[2], [x14] */
+#line 15 "places.go"
+	WORD $0x4e1c2cae /* smov x14, v5.s[3] */; ADD R14<<2, R10, R14; WORD $0x4d4091c6 /* ld1 {v6.s}[3], [x14] */
 
 rare23:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	ADD         R9<<2, R12, R14
-	WORD        $0xad0019c7 // stp q7, q6, [x14]
-	// places.go:14: for i := range dst {
-	ADD         $8, R9, R9
-	CMP         R13, R9
-	BLS         loop19
-	// places.go:14: for i := range dst {
-	CMP         R5, R9
-	BHI         rare32
-	// places.go:14: for i := range dst {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BHI         loop18
-	MOVD        R9, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	MOVD        R8, 104(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R7, 96(RSP)
-	MOVD        R5, 88(RSP)
-	MOVD        R4, 80(RSP)
-	MOVD        R2, 72(RSP)
-	CALL        yield<>(SB)
-	MOVD        $1, R6
-	MOVD        ring_len+24(FP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        ring_ptr+16(FP), R10
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $4611686018427387904, R11
-	MOVD        $9223372036854775807, R17
-	MOVD        64(RSP), R9
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	MOVD        104(RSP), R8
-	FMOVQ       16(RSP), F0
-	MOVD        96(RSP), R7
-	MOVD        88(RSP), R5
-	MOVD        80(RSP), R4
-	MOVD        72(RSP), R2
-	MOVBU       start_arg+32(FP), R3
-	JMP         loop18
+#line 15 "places.go"
+	ADD R9<<2, R12, R14; WORD $0xad0019c7 /* stp q7, q6, [x14] */
+#line 14 "places.go" // for i := range dst {
+	ADD $8, R9, R9; CMP R13, R9; BLS loop19; CMP R5, R9; BHI rare32; MOVD 16(g), R13; CMP R13, RSP; BHI loop18; MOVD R9, 64(RSP); FMOVQ F2, 48(RSP)
+#line 14 "places.go"
+	FMOVQ F1, 32(RSP); MOVD R8, 104(RSP); FMOVQ F0, 16(RSP); MOVD R7, 96(RSP); MOVD R5, 88(RSP); MOVD R4, 80(RSP); MOVD R2, 72(RSP); CALL yield<>(SB)
+#line 14 "places.go"
+	MOVD $1, R6
+#line 14 "places.go"
+	MOVD ring_len+24(FP), R1
+#line 14 "places.go"
+	MOVD dst_len+8(FP), R0
+#line 14 "places.go"
+	MOVD dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVD ring_ptr+16(FP), R10; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; MOVD $4611686018427387904, R11; MOVD $9223372036854775807, R17; MOVD 64(RSP), R9
+#line 14 "places.go"
+	MOVD $data1<>(SB), R27; FMOVQ (R27), F4; FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; MOVD 104(RSP), R8; FMOVQ 16(RSP), F0; MOVD 96(RSP), R7; MOVD 88(RSP), R5
+#line 14 "places.go"
+	MOVD 80(RSP), R4; MOVD 72(RSP), R2
+#line 14 "places.go"
+	MOVBU start_arg+32(FP), R3
+#line 14 "places.go"
+	JMP loop18
 
 rare24:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0x4e040cc0 // dup v0.4s, w6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x4e040c21 // dup v1.4s, w1
-	WORD        $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD        $0x4f20a404 // sxtl2 v4.2d, v0.4s
-	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD        $0x4e040c25 // dup v5.4s, w1
-	WORD        $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD        $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
-	WORD        $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD        $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD        $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD        $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
-	WORD        $0x6ea19440 // mls v0.4s, v2.4s, v1.4s
-	WORD        $0x0f20a401 // sxtl v1.2d, v0.2s
-	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	CBZ         R1, block9
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	SUB         $1, R1, R13
-	MOVD        $9223372036854775807, R17
-	CMP         R17, R13
-	CSEL        LO, R13, R17, R13
-	WORD        $0x4e080da2 // dup v2.2d, x13
-	WORD        $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
-	WORD        $0x6ee23400 // cmhi v0.2d, v0.2d, v2.2d
-	WORD        $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c0d // mov x13, v0.d[0]
-	CBZ         R13, block7
-	JMP         block9
+#line 15 "places.go" // dst[i] = ring[(int(start)+i)%len(ring)]
+	WORD $0x4e040cc0 /* dup v0.4s, w6 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ea38400 /* add v0.4s, v0.4s, v3.4s */
+#line 15 "places.go"
+	WORD $0x4e040c21 /* dup v1.4s, w1 */; WORD $0x0f20a402 /* sxtl v2.2d, v0.2s */; WORD $0x4e61d842 /* scvtf v2.2d, v2.2d */
+#line 15 "places.go"
+	WORD $0x4f20a404 /* sxtl2 v4.2d, v0.4s */; WORD $0x4e61d884 /* scvtf v4.2d, v4.2d */; WORD $0x4e040c25 /* dup v5.4s, w1 */
+#line 15 "places.go"
+	WORD $0x0f20a4a5 /* sxtl v5.2d, v5.2s */; WORD $0x4e61d8a5 /* scvtf v5.2d, v5.2d */; WORD $0x6e65fc42 /* fdiv v2.2d, v2.2d, v5.2d */
+#line 15 "places.go"
+	WORD $0x6e65fc84 /* fdiv v4.2d, v4.2d, v5.2d */; WORD $0x4ee1b842 /* fcvtzs v2.2d, v2.2d */; WORD $0x4ee1b884 /* fcvtzs v4.2d, v4.2d */
+#line 15 "places.go"
+	WORD $0x4e841842 /* uzp1 v2.4s, v2.4s, v4.4s */; WORD $0x6ea19440 /* mls v0.4s, v2.4s, v1.4s */; WORD $0x0f20a401 /* sxtl v1.2d, v0.2s */
+#line 15 "places.go"
+	WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */; CBZ R1, block9; SUB $1, R1, R13; MOVD $9223372036854775807, R17; CMP R17, R13; CSEL LO, R13, R17, R13
+#line 15 "places.go"
+	WORD $0x4e080da2 /* dup v2.2d, x13 */; WORD $0x6ee23421 /* cmhi v1.2d, v1.2d, v2.2d */; WORD $0x6ee23400 /* cmhi v0.2d, v0.2d, v2.2d */
+#line 15 "places.go"
+	WORD $0x4ea01c20 /* orr v0.16b, v1.16b, v0.16b */; WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c0d /* mov x13, v0.d[0] */
+#line 15 "places.go"
+	CBZ R13, block7; JMP block9
 
 rare25:
-	// places.go:15: dst[i] = ring[(int(start)+i)%len(ring)]
-	WORD        $0x4e040cc0 // dup v0.4s, w6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x4e040c21 // dup v1.4s, w1
-	WORD        $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD        $0x4f20a404 // sxtl2 v4.2d, v0.4s
-	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD        $0x4e040c25 // dup v5.4s, w1
-	WORD        $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD        $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
-	WORD        $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD        $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD        $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD        $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
-	WORD        $0x6ea19440 // mls v0.4s, v2.4s, v1.4s
-	WORD        $0x4e042c06 // smov x6, v0.s[0]
-	ADD         R6<<2, R10, R6
-	WORD        $0x4d40c8c1 // ld1r {v1.4s}, [x6]
-	WORD        $0x4e0c2c06 // smov x6, v0.s[1]
-	ADD         R6<<2, R10, R6
-	WORD        $0x0d4090c1 // ld1 {v1.s}[1], [x6]
-	WORD        $0x4e142c06 // smov x6, v0.s[2]
-	ADD         R6<<2, R10, R6
-	WORD        $0x4d4080c1 // ld1 {v1.s}[2], [x6]
-	WORD        $0x4e1c2c06 // smov x6, v0.s[3]
-	ADD         R6<<2, R10, R6
-	WORD        $0x4d4090c1 // ld1 {v1.s}[3], [x6]
-	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
-	JMP         block8
+#line 15 "places.go"
+	WORD $0x4e040cc0 /* dup v0.4s, w6 */; MOVD $data0<>(SB), R27; FMOVQ (R27), F3; WORD $0x4ea38400 /* add v0.4s, v0.4s, v3.4s */
+#line 15 "places.go"
+	WORD $0x4e040c21 /* dup v1.4s, w1 */; WORD $0x0f20a402 /* sxtl v2.2d, v0.2s */; WORD $0x4e61d842 /* scvtf v2.2d, v2.2d */
+#line 15 "places.go"
+	WORD $0x4f20a404 /* sxtl2 v4.2d, v0.4s */; WORD $0x4e61d884 /* scvtf v4.2d, v4.2d */; WORD $0x4e040c25 /* dup v5.4s, w1 */
+#line 15 "places.go"
+	WORD $0x0f20a4a5 /* sxtl v5.2d, v5.2s */; WORD $0x4e61d8a5 /* scvtf v5.2d, v5.2d */; WORD $0x6e65fc42 /* fdiv v2.2d, v2.2d, v5.2d */
+#line 15 "places.go"
+	WORD $0x6e65fc84 /* fdiv v4.2d, v4.2d, v5.2d */; WORD $0x4ee1b842 /* fcvtzs v2.2d, v2.2d */; WORD $0x4ee1b884 /* fcvtzs v4.2d, v4.2d */
+#line 15 "places.go"
+	WORD $0x4e841842 /* uzp1 v2.4s, v2.4s, v4.4s */; WORD $0x6ea19440 /* mls v0.4s, v2.4s, v1.4s */; WORD $0x4e042c06 /* smov x6, v0.s[0] */
+#line 15 "places.go"
+	ADD R6<<2, R10, R6; WORD $0x4d40c8c1 /* ld1r {v1.4s}, [x6] */; WORD $0x4e0c2c06 /* smov x6, v0.s[1] */; ADD R6<<2, R10, R6
+#line 15 "places.go"
+	WORD $0x0d4090c1 /* ld1 {v1.s}[1], [x6] */; WORD $0x4e142c06 /* smov x6, v0.s[2] */; ADD R6<<2, R10, R6; WORD $0x4d4080c1 /* ld1 {v1.s}[2], [x6] */
+#line 15 "places.go"
+	WORD $0x4e1c2c06 /* smov x6, v0.s[3] */; ADD R6<<2, R10, R6; WORD $0x4d4090c1 /* ld1 {v1.s}[3], [x6] */; WORD $0x4ea11c20 /* mov v0.16b, v1.16b */
+#line 15 "places.go"
+	JMP block8
 
-yield26:
-	MOVD        R8, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R8
-	MOVD        ring_len+24(FP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        ring_ptr+16(FP), R10
-	MOVBU       start_arg+32(FP), R3
-	JMP         block12
+rare26:
+#line 14 "places.go" // for i := range dst {
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop11; MOVD R8, 64(RSP); CALL yield<>(SB)
+#line 14 "places.go"
+	MOVD ring_len+24(FP), R1
+#line 14 "places.go"
+	MOVD dst_len+8(FP), R0; MOVD 64(RSP), R8
+#line 14 "places.go"
+	MOVD dst_ptr+0(FP), R12
+#line 14 "places.go"
+	MOVD ring_ptr+16(FP), R10
+#line 14 "places.go"
+	MOVBU start_arg+32(FP), R3
+#line 14 "places.go"
+	JMP loop11
 
 done27:
-	MOVD        $2, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R8, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 14 "places.go"
+	MOVD $2, R1
+#line 14 "places.go"
+	MOVD R1, r0+40(FP)
+#line 14 "places.go"
+	MOVD R8, r1+48(FP)
+#line 14 "places.go"
+	MOVD R0, r2+56(FP); RET
 
 done28:
-	MOVD        $2, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R2, r1+48(FP)
-	MOVD        R1, r2+56(FP)
-	RET
+#line 14 "places.go"
+	MOVD $2, R0
+#line 14 "places.go"
+	MOVD R0, r0+40(FP)
+#line 14 "places.go"
+	MOVD R4, r1+48(FP)
+#line 14 "places.go"
+	MOVD R1, r2+56(FP); RET
 
 done29:
-	MOVD        $1, R6
-	MOVD        R6, r0+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 14 "places.go"
+	MOVD $1, R6
+#line 14 "places.go"
+	MOVD R6, r0+40(FP); MOVD $0, R0
+#line 14 "places.go"
+	MOVD R0, r1+48(FP)
+#line 14 "places.go"
+	MOVD R0, r2+56(FP); RET
 
 rare30:
-	MOVD        R9, R8
-	JMP         block9
+#line 14 "places.go"
+	MOVD R9, R8; JMP block9
 
 rare31:
-	MOVD        R9, R8
-	JMP         block9
+#line 14 "places.go"
+	MOVD R9, R8; JMP block9
 
 rare32:
-	MOVD        R9, R8
-	MOVD        R11, R9
-	MOVD        R12, R11
-	JMP         block5
+#line 14 "places.go"
+	MOVD R9, R8; MOVD R11, R9; MOVD R12, R11; JMP block5
 
 // func lanesCausalNEON(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, taps_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCausalNEON(SB), NOSPLIT, $192-64
+TEXT ·lanesCausalNEON(SB), NOSPLIT, $208-64
 	NO_LOCAL_POINTERS
-	// places.go:21: for i := range y {
-	MOVD        y_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done26
-	// places.go:23: for k := range int(taps) {
-	MOVBU       taps_arg+32(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	// places.go:21: for i := range y {
-	MOVD        x_len+24(FP), R3
-	LSL         $2, R3, R4
-	// places.go:23: for k := range int(taps) {
-	SUB         $1, R1, R5
-	ADD         $1, R5, R5
-	CMP         R5, R1
-	CSET        LE, R5
-	MOVD        R4, 80(RSP)
-	MOVD        $0, R7
-	MOVD        y_ptr+0(FP), R10
-	MOVD        $4611686018427387904, R8
-	MOVD        $-2, R9
-	MOVD        $0, R6
-	MOVD        $0, R4
+#line 21 "places.go" // for i := range y {
+	MOVD y_len+8(FP), R0; CMP $0, R0; BLE done25
+#line 23 "places.go" // for k := range int(taps) {
+	MOVBU taps_arg+32(FP), R1
+#line 23 "places.go"
+	CMP $0, R1; CSET GT, R2
+#line 21 "places.go" // for i := range y {
+	MOVD x_len+24(FP), R3; LSL $2, R3, R4
+#line 23 "places.go" // for k := range int(taps) {
+	SUB $1, R1, R5; ADD $1, R5, R5; CMP R5, R1; CSET LE, R5; MOVD R4, 80(RSP); MOVD $0, R8; MOVD $4611686018427387904, R9; MOVD $-2, R10; MOVD $0, R7
+#line 23 "places.go"
+	MOVD $6, R6; MOVD $0, R4
 
 loop1:
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield27
+#line 23 "places.go"
+	MOVD 16(g), R11; CMP R11, RSP; BLS yield28
 
 block2:
-	// places.go:21: for i := range y {
-	CMP         R0, R4
-	BGE         block19
-	// places.go:21: for i := range y {
-	SUB         R4, R0, R11
-	CMP         R0, R4
-	BHS         block19
-	// places.go:21: for i := range y {
-	SUB         R4, R0, R12
-	CMP         R12, R11
-	CSEL        LO, R11, R12, R12
-	ADD         R4<<2, R10, R13
-	SUB         $1, R12, R14
-	ADD         R14<<2, R13, R14
-	ADD         $4, R14, R14
-	MOVD        x_ptr+16(FP), R15
-	MOVD        80(RSP), R16
-	ADD         R16, R15, R17
-	CMP         R15, R14
-	CSET        LE, R14
-	CMP         R13, R17
-	CSET        LE, R13
-	ORR         R13, R14, R13
-	CBZW        R13, block19
-	// places.go:21: for i := range y {
-	CMP         $4, R12
-	BLO         block17
-	// places.go:21: for i := range y {
-	CMP         $16, R12
-	BLO         block9
-	// places.go:21: for i := range y {
-	SUB         $16, R12, R14
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVD        x_ptr+16(FP), R15
-	ADD         R4<<2, R15, R17
-	// places.go:28: y[i] = sum
-	ADD         R4<<2, R10, R19
-	MOVD        R7, R16
+#line 21 "places.go" // for i := range y {
+	MOVD R8, R15; CMP R0, R4; BGE block17; SUB R4, R0, R11; MOVD $4, R13; CMP $2, R11; BLO block18; CMP R0, R4; BHS block17; SUB R4, R0, R12; CMP R12, R11
+#line 21 "places.go"
+	CSEL LO, R11, R12, R12
+#line 21 "places.go"
+	MOVD y_ptr+0(FP), R13; ADD R4<<2, R13, R14; SUB $1, R12, R15; ADD R15<<2, R14, R15; ADD $4, R15, R15
+#line 21 "places.go"
+	MOVD x_ptr+16(FP), R16; MOVD 80(RSP), R17; ADD R17, R16, R19; CMP R16, R15; CSET LE, R15; CMP R14, R19; CSET LE, R14; ORR R14, R15, R14; MOVD R8, R15
+#line 21 "places.go"
+	CBZW R14, block17; CMP $4, R12; BLO block16; CMP $16, R12; BLO block9; SUB $16, R12, R15
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVD x_ptr+16(FP), R16; ADD R4<<2, R16, R19
+#line 28 "places.go" // y[i] = sum
+	ADD R4<<2, R13, R20; MOVD R8, R0
 
 loop3:
-	// places.go:21: for i := range y {
-	MOVD        16(g), R20
-	CMP         R20, RSP
-	BLS         yield28
+#line 21 "places.go" // for i := range y {
+	MOVD 16(g), R17; CMP R17, RSP; BLS yield29
 
 block4:
-	// places.go:23: for k := range int(taps) {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	CBZW        R2, block8
-	// places.go:24: if i-k >= 0 {
-	ADD         R16, R4, R20
-	// places.go:23: for k := range int(taps) {
-	CMP         R3, R20
-	CSET        LO, R21
-	AND         R21, R2, R21
-	CMN         $2, R20
-	CSEL        LO, R20, R9, R22
-	ADD         $1, R22, R22
-	ADD         $15, R20, R23
-	CMP         R3, R23
-	CSET        LO, R24
-	AND         R24, R21, R21
-	CMN         $2, R23
-	CSEL        LO, R23, R9, R23
-	ADD         $1, R23, R23
-	CMP         R22, R1
-	CSEL        LO, R1, R22, R22
-	CMP         R23, R22
-	CSEL        LO, R22, R23, R22
-	CMP         R1, R22
-	CSET        EQ, R22
-	AND         R22, R21, R21
-	AND         R5, R21, R21
-	CBZW        R21, rare30
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         R16<<2, R17, R21
-	MOVD        R7, R22
+#line 23 "places.go" // for k := range int(taps) {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 23 "places.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; CBZW R2, block8
+#line 24 "places.go" // if i-k >= 0 {
+	ADD R0, R4, R17
+#line 23 "places.go" // for k := range int(taps) {
+	CMP R3, R17; CSET LO, R21; AND R21, R2, R21; CMN $2, R17; CSEL LO, R17, R10, R22; ADD $1, R22, R22; ADD $15, R17, R23; CMP R3, R23; CSET LO, R24
+#line 23 "places.go"
+	AND R24, R21, R21; CMN $2, R23; CSEL LO, R23, R10, R23; ADD $1, R23, R23; CMP R22, R1; CSEL LO, R1, R22, R22; CMP R23, R22; CSEL LO, R22, R23, R22
+#line 23 "places.go"
+	CMP R1, R22; CSET EQ, R22; AND R22, R21, R21; AND R5, R21, R21; CBZW R21, rare31
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	ADD R0<<2, R19, R21; MOVD R8, R22
 
 loop5:
-	// places.go:23: for k := range int(taps) {
-	ORR         $16383, R22, R23
-	CMP         R23, R1
-	CSEL        LT, R1, R23, R23
-	PCALIGN     $16
+#line 23 "places.go" // for k := range int(taps) {
+	ORR $16383, R22, R23; CMP R23, R1; CSEL LT, R1, R23, R23; PCALIGN $16
 
 loop6:
-	// places.go:24: if i-k >= 0 {
-	SUB         R22, R20, R24
-	ADD         R8, R24, R25
-	ORR         $4611686018427387904, R25, R25
-	CMP         $0, R25
-	BLT         block18
-	// places.go:24: if i-k >= 0 {
-	CMP         $0, R24
-	CSET        GE, R25
-	CMN         $15, R24
-	CSET        GE, R26
-	EOR         R26, R25, R25
-	CBNZW       R25, block18
-	// places.go:24: if i-k >= 0 {
-	CMP         $0, R24
-	BLT         block7
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	SUB         R22<<2, R7, R24
-	ADD         R24, R21, R24
-	WORD        $0xad401704 // ldp q4, q5, [x24]
-	WORD        $0xad411f06 // ldp q6, q7, [x24,#32]
-	WORD        $0x4ea49c84 // mul v4.4s, v4.4s, v4.4s
-	WORD        $0x4ea59ca5 // mul v5.4s, v5.4s, v5.4s
-	WORD        $0x4ea69cc6 // mul v6.4s, v6.4s, v6.4s
-	WORD        $0x4ea79ce7 // mul v7.4s, v7.4s, v7.4s
-	WORD        $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD        $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD        $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD        $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+#line 24 "places.go" // if i-k >= 0 {
+	SUB R22, R17, R24; ADD R9, R24, R25; ORR $4611686018427387904, R25, R25; CMP $0, R25; BLT block26; CMP $0, R24; CSET GE, R25; CMN $15, R24; CSET GE, R26
+#line 24 "places.go"
+	EOR R26, R25, R25; CBNZW R25, block27; CMP $0, R24; BLT block7
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	SUB R22<<2, R8, R24; ADD R24, R21, R24; WORD $0xad401704 /* ldp q4, q5, [x24] */; WORD $0xad411f06 /* ldp q6, q7, [x24,#32] */
+#line 25 "places.go"
+	WORD $0x4ea49c84 /* mul v4.4s, v4.4s, v4.4s */; WORD $0x4ea59ca5 /* mul v5.4s, v5.4s, v5.4s */; WORD $0x4ea69cc6 /* mul v6.4s, v6.4s, v6.4s */
+#line 25 "places.go"
+	WORD $0x4ea79ce7 /* mul v7.4s, v7.4s, v7.4s */; WORD $0x6e241c00 /* eor v0.16b, v0.16b, v4.16b */; WORD $0x6e251c21 /* eor v1.16b, v1.16b, v5.16b */
+#line 25 "places.go"
+	WORD $0x6e261c42 /* eor v2.16b, v2.16b, v6.16b */; WORD $0x6e271c63 /* eor v3.16b, v3.16b, v7.16b */
 
 block7:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         $1, R22, R22
-	// places.go:23: for k := range int(taps) {
-	CMP         R23, R22
-	BLT         loop6
-	// places.go:23: for k := range int(taps) {
-	CMP         R1, R22
-	BLT         rare29
+#line 25 "places.go"
+	ADD $1, R22, R22
+#line 23 "places.go" // for k := range int(taps) {
+	CMP R23, R22; BLT loop6; CMP R1, R22; BLT rare30
 
 block8:
-	// places.go:28: y[i] = sum
-	ADD         R16<<2, R19, R20
-	WORD        $0xad000680 // stp q0, q1, [x20]
-	WORD        $0xad010e82 // stp q2, q3, [x20,#32]
-	// places.go:21: for i := range y {
-	ADD         $16, R16, R16
-	CMP         R14, R16
-	BLS         loop3
-	JMP         block10
+#line 28 "places.go" // y[i] = sum
+	ADD R0<<2, R20, R17; WORD $0xad000620 /* stp q0, q1, [x17] */; WORD $0xad010e22 /* stp q2, q3, [x17,#32] */
+#line 21 "places.go" // for i := range y {
+	ADD $16, R0, R0; CMP R15, R0; BLS loop3; MOVD R0, R15
+#line 21 "places.go"
+	MOVD y_len+8(FP), R0
 
 block9:
-	MOVD        R7, R16
+#line 21 "places.go"
+	SUB $3, R12, R16; CMPW $0, R14; CSEL NE, R12, R16, R14; CMP R14, R15; BHS block16; SUB $4, R12, R12
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	MOVD x_ptr+16(FP), R16; ADD R4<<2, R16, R17
+#line 28 "places.go" // y[i] = sum
+	ADD R4<<2, R13, R19
 
-block10:
-	// places.go:21: for i := range y {
-	SUB         $3, R12, R14
-	CMPW        $0, R13
-	CSEL        NE, R12, R14, R13
-	CMP         R13, R16
-	BHS         block18
-	// places.go:21: for i := range y {
-	SUB         $4, R12, R12
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	MOVD        x_ptr+16(FP), R15
-	ADD         R4<<2, R15, R14
-	// places.go:28: y[i] = sum
-	ADD         R4<<2, R10, R17
+loop10:
+#line 21 "places.go" // for i := range y {
+	MOVD 16(g), R20; CMP R20, RSP; BLS yield35
 
-loop11:
-	// places.go:21: for i := range y {
-	MOVD        16(g), R19
-	CMP         R19, RSP
-	BLS         yield34
+block11:
+#line 21 "places.go"
+	CMP R12, R15; CSEL LO, R15, R12, R15
+#line 23 "places.go" // for k := range int(taps) {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CBZW R2, block15
+#line 24 "places.go" // if i-k >= 0 {
+	ADD R15, R4, R20
+#line 23 "places.go" // for k := range int(taps) {
+	CMP R3, R20; CSET LO, R21; AND R21, R2, R21; CMN $2, R20; CSEL LO, R20, R10, R22; ADD $1, R22, R22; ADD $3, R20, R23; CMP R3, R23; CSET LO, R24
+#line 23 "places.go"
+	AND R24, R21, R21; CMN $2, R23; CSEL LO, R23, R10, R23; ADD $1, R23, R23; CMP R22, R1; CSEL LO, R1, R22, R22; CMP R23, R22; CSEL LO, R22, R23, R22
+#line 23 "places.go"
+	CMP R1, R22; CSET EQ, R22; AND R22, R21, R21; AND R5, R21, R21; CBZW R21, rare37
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	ADD R15<<2, R17, R21; MOVD R8, R22
 
-block12:
-	CMP         R12, R16
-	CSEL        LO, R16, R12, R16
-	// places.go:23: for k := range int(taps) {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CBZW        R2, block16
-	// places.go:24: if i-k >= 0 {
-	ADD         R16, R4, R19
-	// places.go:23: for k := range int(taps) {
-	CMP         R3, R19
-	CSET        LO, R20
-	AND         R20, R2, R20
-	CMN         $2, R19
-	CSEL        LO, R19, R9, R21
-	ADD         $1, R21, R21
-	ADD         $3, R19, R22
-	CMP         R3, R22
-	CSET        LO, R23
-	AND         R23, R20, R20
-	CMN         $2, R22
-	CSEL        LO, R22, R9, R22
-	ADD         $1, R22, R22
-	CMP         R21, R1
-	CSEL        LO, R1, R21, R21
-	CMP         R22, R21
-	CSEL        LO, R21, R22, R21
-	CMP         R1, R21
-	CSET        EQ, R21
-	AND         R21, R20, R20
-	AND         R5, R20, R20
-	CBZW        R20, rare36
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         R16<<2, R14, R20
-	MOVD        R7, R21
+loop12:
+#line 23 "places.go" // for k := range int(taps) {
+	ORR $16383, R22, R23; CMP R23, R1; CSEL LT, R1, R23, R23; PCALIGN $16
 
 loop13:
-	// places.go:23: for k := range int(taps) {
-	ORR         $16383, R21, R22
-	CMP         R22, R1
-	CSEL        LT, R1, R22, R22
-	PCALIGN     $16
+#line 24 "places.go" // if i-k >= 0 {
+	SUB R22, R20, R24; ADD R9, R24, R25; ORR $4611686018427387904, R25, R25; CMP $0, R25; BLT block16; CMP $0, R24; CSET GE, R25; CMN $3, R24; CSET GE, R26
+#line 24 "places.go"
+	EOR R26, R25, R25; CBNZW R25, block16; CMP $0, R24; BLT block14
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	SUB R22<<2, R8, R24; WORD $0x3cf86aa1 /* ldr q1, [x21,x24] */; WORD $0x4ea19c21 /* mul v1.4s, v1.4s, v1.4s */
+#line 25 "places.go"
+	WORD $0x6e211c00 /* eor v0.16b, v0.16b, v1.16b */
 
-loop14:
-	// places.go:24: if i-k >= 0 {
-	SUB         R21, R19, R23
-	ADD         R8, R23, R24
-	ORR         $4611686018427387904, R24, R24
-	CMP         $0, R24
-	BLT         block18
-	// places.go:24: if i-k >= 0 {
-	CMP         $0, R23
-	CSET        GE, R24
-	CMN         $3, R23
-	CSET        GE, R25
-	EOR         R25, R24, R24
-	CBNZW       R24, block18
-	// places.go:24: if i-k >= 0 {
-	CMP         $0, R23
-	BLT         block15
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	SUB         R21<<2, R7, R23
-	WORD        $0x3cf76a81 // ldr q1, [x20,x23]
-	WORD        $0x4ea19c21 // mul v1.4s, v1.4s, v1.4s
-	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+block14:
+#line 25 "places.go"
+	ADD $1, R22, R22
+#line 23 "places.go" // for k := range int(taps) {
+	CMP R23, R22; BLT loop13; CMP R1, R22; BLT rare36
 
 block15:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         $1, R21, R21
-	// places.go:23: for k := range int(taps) {
-	CMP         R22, R21
-	BLT         loop14
-	// places.go:23: for k := range int(taps) {
-	CMP         R1, R21
-	BLT         rare35
+#line 28 "places.go" // y[i] = sum
+	ADD R15<<2, R19, R20; WORD $0x3d800280 /* str q0, [x20] */
+#line 21 "places.go" // for i := range y {
+	ADD $4, R15, R15; CMP R14, R15; BLO loop10
 
 block16:
-	// places.go:28: y[i] = sum
-	ADD         R16<<2, R17, R19
-	WORD        $0x3d800260 // str q0, [x19]
-	// places.go:21: for i := range y {
-	ADD         $4, R16, R16
-	CMP         R13, R16
-	BLO         loop11
-	JMP         block18
+#line 21 "places.go"
+	ADD R15, R4, R4; CMP R11, R15; BEQ done25
 
 block17:
-	MOVD        R7, R16
+#line 21 "places.go"
+	ADD R15, R6, R6; SUB $6, R6, R6; LSL $1, R7, R11; ADD $4, R11, R11; MOVD $16384, R12; CMP $16384, R11; CSEL LT, R11, R12, R11; CMP $0, R6
+#line 21 "places.go"
+	CSEL LT, R11, ZR, R13; ADD $4, R13, R13; SBFX $2, R7, $62, R7; CMP $0, R6; CSEL LT, R11, R7, R7; MOVD $48, R11; CMP $48, R6; CSEL LT, R6, R11, R6
+#line 21 "places.go"
+	CMP $0, R6; CSEL GE, R6, ZR, R6
 
 block18:
-	// places.go:21: for i := range y {
-	ADD         R16, R4, R4
-	CMP         R11, R16
-	BEQ         done26
-	// places.go:21: for i := range y {
-	CMP         $64, R16
-	CSEL        LO, R6, ZR, R6
+#line 21 "places.go"
+	MOVD y_ptr+0(FP), R11
+#line 21 "places.go"
+	MOVD x_ptr+16(FP), R16
 
-block19:
-	ADD         $4, R6, R11
-	LSL         $1, R11, R6
-	MOVD        $16384, R12
-	CMP         $16384, R6
-	CSEL        LO, R6, R12, R6
-	MOVD        x_ptr+16(FP), R15
+loop19:
+#line 21 "places.go"
+	MOVD 16(g), R12; CMP R12, RSP; BLS yield41
 
-loop20:
-	// places.go:21: for i := range y {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BLS         yield40
+block20:
+#line 23 "places.go" // for k := range int(taps) {
+	MOVD R8, R15; CBZW R2, block24
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	ADD R4<<2, R16, R12; MOVD R8, R14
 
-block21:
-	// places.go:23: for k := range int(taps) {
-	MOVD        R7, R16
-	CBZW        R2, block25
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         R4<<2, R15, R13
-	MOVD        R7, R14
+loop21:
+#line 23 "places.go" // for k := range int(taps) {
+	MOVD 16(g), R17; CMP R17, RSP; BLS yield42
 
-loop22:
-	// places.go:23: for k := range int(taps) {
-	MOVD        16(g), R17
-	CMP         R17, RSP
-	BLS         yield41
+block22:
+#line 24 "places.go" // if i-k >= 0 {
+	SUB R14, R4, R17; CMP $0, R17; BLT block23
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	CMP R3, R17; BHS done43; SUB R14<<2, R8, R17; MOVW (R12)(R17), R17; MULW R17, R17, R17; EOR R17, R15, R15
 
 block23:
-	// places.go:24: if i-k >= 0 {
-	SUB         R14, R4, R17
-	CMP         $0, R17
-	BLT         block24
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	CMP         R3, R17
-	BHS         done42
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	SUB         R14<<2, R7, R17
-	MOVW        (R13)(R17), R17
-	MULW        R17, R17, R17
-	EOR         R17, R16, R16
+#line 25 "places.go"
+	ADD $1, R14, R14; CMP R1, R14; BLT loop21
 
 block24:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         $1, R14, R14
-	CMP         R1, R14
-	BLT         loop22
+#line 28 "places.go" // y[i] = sum
+	CMP R0, R4; BHS done44; MOVW R15, (R11)(R4<<2)
+#line 21 "places.go" // for i := range y {
+	ADD $1, R4, R4; CMP R0, R4; BGE done25; SUB $1, R13, R13; CBNZ R13, loop19; JMP loop1
 
-block25:
-	// places.go:28: y[i] = sum
-	CMP         R0, R4
-	BHS         done43
-	// places.go:28: y[i] = sum
-	MOVW        R16, (R10)(R4<<2)
-	// places.go:21: for i := range y {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BGE         done26
-	SUB         $1, R11, R11
-	CBNZ        R11, loop20
-	JMP         loop1
+done25:
+#line 21 "places.go"
+	MOVD $0, R8
+#line 21 "places.go"
+	MOVD R8, r0+40(FP); RET
 
-done26:
-	MOVD        $0, R7
-	MOVD        R7, r0+40(FP)
-	RET
+block26:
+#line 21 "places.go"
+	MOVD R0, R15
+#line 21 "places.go"
+	MOVD y_len+8(FP), R0; JMP block16
 
-yield27:
-	MOVD        R6, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        112(RSP), R6
-	MOVD        $0, R7
-	MOVD        104(RSP), R4
-	MOVD        y_len+8(FP), R0
-	MOVD        x_len+24(FP), R3
-	MOVD        y_ptr+0(FP), R10
-	MOVD        $4611686018427387904, R8
-	MOVD        $-2, R9
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R2
-	MOVBU       taps_arg+32(FP), R1
-	JMP         block2
+block27:
+#line 21 "places.go"
+	MOVD R0, R15
+#line 21 "places.go"
+	MOVD y_len+8(FP), R0; JMP block16
 
 yield28:
-	MOVD        R6, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R16, 168(RSP)
-	MOVD        R19, 160(RSP)
-	MOVD        R17, 152(RSP)
-	MOVD        R14, 144(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R12, 128(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R2, 88(RSP)
-	MOVD        160(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 152(RSP)
-	CALL        yield<>(SB)
-	MOVD        160(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        112(RSP), R6
-	MOVD        $0, R7
-	MOVD        104(RSP), R4
-	MOVD        168(RSP), R16
-	MOVD        y_len+8(FP), R0
-	MOVD        x_len+24(FP), R3
-	MOVD        y_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R15
-	MOVD        $4611686018427387904, R8
-	MOVD        $-2, R9
-	MOVD        160(RSP), R19
-	MOVD        152(RSP), R17
-	MOVD        144(RSP), R14
-	MOVD        136(RSP), R13
-	MOVD        128(RSP), R12
-	MOVD        120(RSP), R11
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R2
-	MOVBU       taps_arg+32(FP), R1
-	JMP         block4
+#line 21 "places.go"
+	MOVD R7, 104(RSP); MOVD R6, 112(RSP); MOVD R4, 120(RSP); MOVD R5, 96(RSP); MOVD R2, 88(RSP); CALL yield<>(SB); MOVD 104(RSP), R7; MOVD $0, R8
+#line 21 "places.go"
+	MOVD 112(RSP), R6; MOVD 120(RSP), R4
+#line 21 "places.go"
+	MOVD y_len+8(FP), R0
+#line 21 "places.go"
+	MOVD x_len+24(FP), R3; MOVD $4611686018427387904, R9; MOVD $-2, R10; MOVD 96(RSP), R5; MOVD 88(RSP), R2
+#line 21 "places.go"
+	MOVBU taps_arg+32(FP), R1
+#line 21 "places.go"
+	JMP block2
 
-rare29:
-	// places.go:23: for k := range int(taps) {
-	MOVD        16(g), R23
-	CMP         R23, RSP
-	BHI         loop5
-	MOVD        R6, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R16, 168(RSP)
-	FMOVQ       F0, 16(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F3, 64(RSP)
-	MOVD        R22, 192(RSP)
-	MOVD        R21, 184(RSP)
-	MOVD        R20, 176(RSP)
-	MOVD        R19, 160(RSP)
-	MOVD        R17, 152(RSP)
-	MOVD        R14, 144(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R12, 128(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R2, 88(RSP)
-	MOVD        184(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 184(RSP)
-	MOVD        160(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 152(RSP)
-	CALL        yield<>(SB)
-	MOVD        184(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 184(RSP)
-	MOVD        160(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        112(RSP), R6
-	MOVD        $0, R7
-	MOVD        104(RSP), R4
-	MOVD        168(RSP), R16
-	FMOVQ       16(RSP), F0
-	FMOVQ       32(RSP), F1
-	FMOVQ       48(RSP), F2
-	FMOVQ       64(RSP), F3
-	MOVD        y_len+8(FP), R0
-	MOVD        x_len+24(FP), R3
-	MOVD        y_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R15
-	MOVD        $4611686018427387904, R8
-	MOVD        $-2, R9
-	MOVD        192(RSP), R22
-	MOVD        184(RSP), R21
-	MOVD        176(RSP), R20
-	MOVD        160(RSP), R19
-	MOVD        152(RSP), R17
-	MOVD        144(RSP), R14
-	MOVD        136(RSP), R13
-	MOVD        128(RSP), R12
-	MOVD        120(RSP), R11
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R2
-	MOVBU       taps_arg+32(FP), R1
-	JMP         loop5
+yield29:
+#line 21 "places.go"
+	MOVD R7, 104(RSP); MOVD R6, 112(RSP); MOVD R4, 120(RSP); MOVD R0, 128(RSP); MOVD R20, 184(RSP); MOVD R19, 176(RSP); MOVD R15, 168(RSP)
+#line 21 "places.go"
+	MOVD R14, 160(RSP); MOVD R12, 152(RSP); MOVD R11, 136(RSP); MOVD R5, 96(RSP); MOVD R2, 88(RSP); MOVD 184(RSP), R0
+#line 21 "places.go"
+	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 184(RSP); MOVD 176(RSP), R0
+#line 21 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); CALL yield<>(SB); MOVD 184(RSP), R0
+#line 21 "places.go"
+	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 184(RSP); MOVD 176(RSP), R0
+#line 21 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 176(RSP); MOVD 104(RSP), R7; MOVD $0, R8; MOVD 112(RSP), R6; MOVD 120(RSP), R4; MOVD 128(RSP), R0
+#line 21 "places.go"
+	MOVD x_len+24(FP), R3
+#line 21 "places.go"
+	MOVD y_ptr+0(FP), R13
+#line 21 "places.go"
+	MOVD x_ptr+16(FP), R16; MOVD $4611686018427387904, R9; MOVD $-2, R10; MOVD 184(RSP), R20; MOVD 176(RSP), R19; MOVD 168(RSP), R15; MOVD 160(RSP), R14
+#line 21 "places.go"
+	MOVD 152(RSP), R12; MOVD 136(RSP), R11; MOVD 96(RSP), R5; MOVD 88(RSP), R2
+#line 21 "places.go"
+	MOVBU taps_arg+32(FP), R1
+#line 21 "places.go"
+	JMP block4
 
 rare30:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         R16<<2, R17, R21
-	MOVD        R7, R22
+#line 23 "places.go" // for k := range int(taps) {
+	MOVD 16(g), R23; CMP R23, RSP; BHI loop5; MOVD R7, 104(RSP); MOVD R6, 112(RSP); MOVD R4, 120(RSP); MOVD R0, 128(RSP); FMOVQ F0, 16(RSP)
+#line 23 "places.go"
+	FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); MOVD R22, 208(RSP); MOVD R21, 200(RSP); MOVD R17, 192(RSP); MOVD R20, 184(RSP)
+#line 23 "places.go"
+	MOVD R19, 176(RSP); MOVD R15, 168(RSP); MOVD R14, 160(RSP); MOVD R12, 152(RSP); MOVD R11, 136(RSP); MOVD R5, 96(RSP); MOVD R2, 88(RSP)
+#line 23 "places.go"
+	MOVD 200(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 200(RSP); MOVD 184(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 184(RSP); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); CALL yield<>(SB); MOVD 200(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 200(RSP); MOVD 184(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 184(RSP); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 176(RSP); MOVD 104(RSP), R7; MOVD $0, R8; MOVD 112(RSP), R6; MOVD 120(RSP), R4; MOVD 128(RSP), R0
+#line 23 "places.go"
+	FMOVQ 16(RSP), F0; FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F3
+#line 23 "places.go"
+	MOVD x_len+24(FP), R3
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R13
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R16; MOVD $4611686018427387904, R9; MOVD $-2, R10; MOVD 208(RSP), R22; MOVD 200(RSP), R21; MOVD 192(RSP), R17; MOVD 184(RSP), R20
+#line 23 "places.go"
+	MOVD 176(RSP), R19; MOVD 168(RSP), R15; MOVD 160(RSP), R14; MOVD 152(RSP), R12; MOVD 136(RSP), R11; MOVD 96(RSP), R5; MOVD 88(RSP), R2
+#line 23 "places.go"
+	MOVBU taps_arg+32(FP), R1
+#line 23 "places.go"
+	JMP loop5
 
-loop31:
-	// places.go:23: for k := range int(taps) {
-	ORR         $16383, R22, R23
-	CMP         R23, R1
-	CSEL        LT, R1, R23, R23
+rare31:
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	ADD R0<<2, R19, R21; MOVD R8, R22
 
 loop32:
-	// places.go:24: if i-k >= 0 {
-	SUB         R22, R20, R24
-	ADD         R8, R24, R25
-	ORR         $4611686018427387904, R25, R25
-	CMP         $0, R25
-	BLT         block18
-	// places.go:24: if i-k >= 0 {
-	CMP         $0, R24
-	CSET        GE, R25
-	CMN         $15, R24
-	CSET        GE, R26
-	EOR         R26, R25, R25
-	CBNZW       R25, block18
-	// places.go:24: if i-k >= 0 {
-	CMP         $0, R24
-	BLT         rare33
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	CMP         R24, R3
-	BLS         block18
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         $15, R24, R24
-	CMP         R24, R3
-	BLS         block18
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	SUB         R22<<2, R7, R24
-	ADD         R24, R21, R24
-	WORD        $0xad401704 // ldp q4, q5, [x24]
-	WORD        $0xad411f06 // ldp q6, q7, [x24,#32]
-	WORD        $0x4ea49c84 // mul v4.4s, v4.4s, v4.4s
-	WORD        $0x4ea59ca5 // mul v5.4s, v5.4s, v5.4s
-	WORD        $0x4ea69cc6 // mul v6.4s, v6.4s, v6.4s
-	WORD        $0x4ea79ce7 // mul v7.4s, v7.4s, v7.4s
-	WORD        $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD        $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD        $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD        $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+#line 23 "places.go" // for k := range int(taps) {
+	ORR $16383, R22, R23; CMP R23, R1; CSEL LT, R1, R23, R23
 
-rare33:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         $1, R22, R22
-	// places.go:23: for k := range int(taps) {
-	CMP         R23, R22
-	BLT         loop32
-	// places.go:23: for k := range int(taps) {
-	CMP         R1, R22
-	BGE         block8
-	// places.go:23: for k := range int(taps) {
-	MOVD        16(g), R23
-	CMP         R23, RSP
-	BHI         loop31
-	MOVD        R6, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R16, 168(RSP)
-	FMOVQ       F0, 16(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F3, 64(RSP)
-	MOVD        R22, 192(RSP)
-	MOVD        R21, 184(RSP)
-	MOVD        R20, 176(RSP)
-	MOVD        R19, 160(RSP)
-	MOVD        R17, 152(RSP)
-	MOVD        R14, 144(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R12, 128(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R2, 88(RSP)
-	MOVD        184(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 184(RSP)
-	MOVD        160(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 152(RSP)
-	CALL        yield<>(SB)
-	MOVD        184(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 184(RSP)
-	MOVD        160(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        112(RSP), R6
-	MOVD        $0, R7
-	MOVD        104(RSP), R4
-	MOVD        168(RSP), R16
-	FMOVQ       16(RSP), F0
-	FMOVQ       32(RSP), F1
-	FMOVQ       48(RSP), F2
-	FMOVQ       64(RSP), F3
-	MOVD        y_len+8(FP), R0
-	MOVD        x_len+24(FP), R3
-	MOVD        y_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R15
-	MOVD        $4611686018427387904, R8
-	MOVD        $-2, R9
-	MOVD        192(RSP), R22
-	MOVD        184(RSP), R21
-	MOVD        176(RSP), R20
-	MOVD        160(RSP), R19
-	MOVD        152(RSP), R17
-	MOVD        144(RSP), R14
-	MOVD        136(RSP), R13
-	MOVD        128(RSP), R12
-	MOVD        120(RSP), R11
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R2
-	MOVBU       taps_arg+32(FP), R1
-	JMP         loop31
+loop33:
+#line 24 "places.go" // if i-k >= 0 {
+	SUB R22, R17, R24; ADD R9, R24, R25; ORR $4611686018427387904, R25, R25; CMP $0, R25; BLT rare45; CMP $0, R24; CSET GE, R25; CMN $15, R24; CSET GE, R26
+#line 24 "places.go"
+	EOR R26, R25, R25; CBNZW R25, rare46; CMP $0, R24; BLT rare34
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	CMP R24, R3; BLS rare47; ADD $15, R24, R24; CMP R24, R3; BLS rare48; SUB R22<<2, R8, R24; ADD R24, R21, R24; WORD $0xad401704 /* ldp q4, q5, [x24] */
+#line 25 "places.go"
+	WORD $0xad411f06 /* ldp q6, q7, [x24,#32] */; WORD $0x4ea49c84 /* mul v4.4s, v4.4s, v4.4s */; WORD $0x4ea59ca5 /* mul v5.4s, v5.4s, v5.4s */
+#line 25 "places.go"
+	WORD $0x4ea69cc6 /* mul v6.4s, v6.4s, v6.4s */; WORD $0x4ea79ce7 /* mul v7.4s, v7.4s, v7.4s */; WORD $0x6e241c00 /* eor v0.16b, v0.16b, v4.16b */
+#line 25 "places.go"
+	WORD $0x6e251c21 /* eor v1.16b, v1.16b, v5.16b */; WORD $0x6e261c42 /* eor v2.16b, v2.16b, v6.16b */; WORD $0x6e271c63 /* eor v3.16b, v3.16b, v7.16b */
 
-yield34:
-	MOVD        R6, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R16, 168(RSP)
-	MOVD        R17, 152(RSP)
-	MOVD        R14, 128(RSP)
-	MOVD        R12, 136(RSP)
-	MOVD        R13, 144(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R2, 88(RSP)
-	MOVD        152(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        152(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R6
-	MOVD        $0, R7
-	MOVD        104(RSP), R4
-	MOVD        168(RSP), R16
-	MOVD        y_len+8(FP), R0
-	MOVD        x_len+24(FP), R3
-	MOVD        y_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R15
-	MOVD        $4611686018427387904, R8
-	MOVD        $-2, R9
-	MOVD        152(RSP), R17
-	MOVD        128(RSP), R14
-	MOVD        136(RSP), R12
-	MOVD        144(RSP), R13
-	MOVD        120(RSP), R11
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R2
-	MOVBU       taps_arg+32(FP), R1
-	JMP         block12
+rare34:
+#line 25 "places.go"
+	ADD $1, R22, R22
+#line 23 "places.go" // for k := range int(taps) {
+	CMP R23, R22; BLT loop33; CMP R1, R22; BGE block8; MOVD 16(g), R23; CMP R23, RSP; BHI loop32; MOVD R7, 104(RSP); MOVD R6, 112(RSP); MOVD R4, 120(RSP)
+#line 23 "places.go"
+	MOVD R0, 128(RSP); FMOVQ F0, 16(RSP); FMOVQ F1, 32(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); MOVD R22, 208(RSP); MOVD R21, 200(RSP)
+#line 23 "places.go"
+	MOVD R17, 192(RSP); MOVD R20, 184(RSP); MOVD R19, 176(RSP); MOVD R15, 168(RSP); MOVD R14, 160(RSP); MOVD R12, 152(RSP); MOVD R11, 136(RSP)
+#line 23 "places.go"
+	MOVD R5, 96(RSP); MOVD R2, 88(RSP); MOVD 200(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 200(RSP); MOVD 184(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 184(RSP); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); CALL yield<>(SB); MOVD 200(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 200(RSP); MOVD 184(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 184(RSP); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 176(RSP); MOVD 104(RSP), R7; MOVD $0, R8; MOVD 112(RSP), R6; MOVD 120(RSP), R4; MOVD 128(RSP), R0
+#line 23 "places.go"
+	FMOVQ 16(RSP), F0; FMOVQ 32(RSP), F1; FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F3
+#line 23 "places.go"
+	MOVD x_len+24(FP), R3
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R13
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R16; MOVD $4611686018427387904, R9; MOVD $-2, R10; MOVD 208(RSP), R22; MOVD 200(RSP), R21; MOVD 192(RSP), R17; MOVD 184(RSP), R20
+#line 23 "places.go"
+	MOVD 176(RSP), R19; MOVD 168(RSP), R15; MOVD 160(RSP), R14; MOVD 152(RSP), R12; MOVD 136(RSP), R11; MOVD 96(RSP), R5; MOVD 88(RSP), R2
+#line 23 "places.go"
+	MOVBU taps_arg+32(FP), R1
+#line 23 "places.go"
+	JMP loop32
 
-rare35:
-	// places.go:23: for k := range int(taps) {
-	MOVD        16(g), R22
-	CMP         R22, RSP
-	BHI         loop13
-	MOVD        R6, 112(RSP)
-	MOVD        R4, 104(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R21, 184(RSP)
-	MOVD        R20, 176(RSP)
-	MOVD        R19, 160(RSP)
-	MOVD        R16, 168(RSP)
-	MOVD        R17, 152(RSP)
-	MOVD        R14, 128(RSP)
-	MOVD        R12, 136(RSP)
-	MOVD        R13, 144(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R2, 88(RSP)
-	MOVD        176(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        152(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        176(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        152(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R6
-	MOVD        $0, R7
-	MOVD        104(RSP), R4
-	FMOVQ       16(RSP), F0
-	MOVD        y_len+8(FP), R0
-	MOVD        x_len+24(FP), R3
-	MOVD        y_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R15
-	MOVD        $4611686018427387904, R8
-	MOVD        184(RSP), R21
-	MOVD        176(RSP), R20
-	MOVD        $-2, R9
-	MOVD        160(RSP), R19
-	MOVD        168(RSP), R16
-	MOVD        152(RSP), R17
-	MOVD        128(RSP), R14
-	MOVD        136(RSP), R12
-	MOVD        144(RSP), R13
-	MOVD        120(RSP), R11
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R2
-	MOVBU       taps_arg+32(FP), R1
-	JMP         loop13
+yield35:
+#line 23 "places.go"
+	MOVD R7, 104(RSP); MOVD R6, 112(RSP); MOVD R4, 120(RSP); MOVD R15, 128(RSP); MOVD R19, 176(RSP); MOVD R17, 152(RSP); MOVD R12, 160(RSP)
+#line 23 "places.go"
+	MOVD R14, 168(RSP); MOVD R11, 136(RSP); MOVD R5, 96(RSP); MOVD R2, 88(RSP); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); MOVD 152(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 152(RSP); CALL yield<>(SB); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 176(RSP); MOVD 152(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 152(RSP); MOVD 104(RSP), R7; MOVD $0, R8; MOVD 112(RSP), R6; MOVD 120(RSP), R4; MOVD 128(RSP), R15
+#line 23 "places.go"
+	MOVD y_len+8(FP), R0
+#line 23 "places.go"
+	MOVD x_len+24(FP), R3
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R13
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R16; MOVD $4611686018427387904, R9; MOVD $-2, R10; MOVD 176(RSP), R19; MOVD 152(RSP), R17; MOVD 160(RSP), R12; MOVD 168(RSP), R14
+#line 23 "places.go"
+	MOVD 136(RSP), R11; MOVD 96(RSP), R5; MOVD 88(RSP), R2
+#line 23 "places.go"
+	MOVBU taps_arg+32(FP), R1
+#line 23 "places.go"
+	JMP block11
 
 rare36:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         R16<<2, R14, R20
-	MOVD        R7, R21
+#line 23 "places.go"
+	MOVD 16(g), R23; CMP R23, RSP; BHI loop12; MOVD R7, 104(RSP); MOVD R6, 112(RSP); MOVD R4, 120(RSP); FMOVQ F0, 16(RSP); MOVD R22, 200(RSP)
+#line 23 "places.go"
+	MOVD R21, 192(RSP); MOVD R20, 184(RSP); MOVD R15, 128(RSP); MOVD R19, 176(RSP); MOVD R17, 152(RSP); MOVD R12, 160(RSP); MOVD R14, 168(RSP)
+#line 23 "places.go"
+	MOVD R11, 136(RSP); MOVD R5, 96(RSP); MOVD R2, 88(RSP); MOVD 192(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 192(RSP); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); MOVD 152(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 152(RSP); CALL yield<>(SB); MOVD 192(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 192(RSP); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 176(RSP); MOVD 152(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 152(RSP); MOVD 104(RSP), R7; MOVD $0, R8; MOVD 112(RSP), R6; MOVD 120(RSP), R4; FMOVQ 16(RSP), F0
+#line 23 "places.go"
+	MOVD y_len+8(FP), R0
+#line 23 "places.go"
+	MOVD x_len+24(FP), R3
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R13
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R16; MOVD $4611686018427387904, R9; MOVD 200(RSP), R22; MOVD 192(RSP), R21; MOVD $-2, R10; MOVD 184(RSP), R20; MOVD 128(RSP), R15
+#line 23 "places.go"
+	MOVD 176(RSP), R19; MOVD 152(RSP), R17; MOVD 160(RSP), R12; MOVD 168(RSP), R14; MOVD 136(RSP), R11; MOVD 96(RSP), R5; MOVD 88(RSP), R2
+#line 23 "places.go"
+	MOVBU taps_arg+32(FP), R1
+#line 23 "places.go"
+	JMP loop12
 
-loop37:
-	// places.go:23: for k := range int(taps) {
-	ORR         $16383, R21, R22
-	CMP         R22, R1
-	CSEL        LT, R1, R22, R22
+rare37:
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	ADD R15<<2, R17, R21; MOVD R8, R22
 
 loop38:
-	// places.go:24: if i-k >= 0 {
-	SUB         R21, R19, R23
-	ADD         R8, R23, R24
-	ORR         $4611686018427387904, R24, R24
-	CMP         $0, R24
-	BLT         block18
-	// places.go:24: if i-k >= 0 {
-	CMP         $0, R23
-	CSET        GE, R24
-	CMN         $3, R23
-	CSET        GE, R25
-	EOR         R25, R24, R24
-	CBNZW       R24, block18
-	// places.go:24: if i-k >= 0 {
-	CMP         $0, R23
-	BLT         rare39
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	CMP         R23, R3
-	BLS         block18
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         $3, R23, R23
-	CMP         R23, R3
-	BLS         block18
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	SUB         R21<<2, R7, R23
-	WORD        $0x3cf76a81 // ldr q1, [x20,x23]
-	WORD        $0x4ea19c21 // mul v1.4s, v1.4s, v1.4s
-	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+#line 23 "places.go" // for k := range int(taps) {
+	ORR $16383, R22, R23; CMP R23, R1; CSEL LT, R1, R23, R23
 
-rare39:
-	// places.go:25: sum ^= x[i-k] * x[i-k]
-	ADD         $1, R21, R21
-	// places.go:23: for k := range int(taps) {
-	CMP         R22, R21
-	BLT         loop38
-	// places.go:23: for k := range int(taps) {
-	CMP         R1, R21
-	BGE         block16
-	// places.go:23: for k := range int(taps) {
-	MOVD        16(g), R22
-	CMP         R22, RSP
-	BHI         loop37
-	MOVD        R6, 112(RSP)
-	MOVD        R4, 104(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R21, 184(RSP)
-	MOVD        R20, 176(RSP)
-	MOVD        R19, 160(RSP)
-	MOVD        R16, 168(RSP)
-	MOVD        R17, 152(RSP)
-	MOVD        R14, 128(RSP)
-	MOVD        R12, 136(RSP)
-	MOVD        R13, 144(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R2, 88(RSP)
-	MOVD        176(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        152(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        176(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        152(RSP), R0
-	MOVD        y_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        128(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R6
-	MOVD        $0, R7
-	MOVD        104(RSP), R4
-	FMOVQ       16(RSP), F0
-	MOVD        y_len+8(FP), R0
-	MOVD        x_len+24(FP), R3
-	MOVD        y_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R15
-	MOVD        184(RSP), R21
-	MOVD        $4611686018427387904, R8
-	MOVD        176(RSP), R20
-	MOVD        $-2, R9
-	MOVD        160(RSP), R19
-	MOVD        168(RSP), R16
-	MOVD        152(RSP), R17
-	MOVD        128(RSP), R14
-	MOVD        136(RSP), R12
-	MOVD        144(RSP), R13
-	MOVD        120(RSP), R11
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R2
-	MOVBU       taps_arg+32(FP), R1
-	JMP         loop37
+loop39:
+#line 24 "places.go" // if i-k >= 0 {
+	SUB R22, R20, R24; ADD R9, R24, R25; ORR $4611686018427387904, R25, R25; CMP $0, R25; BLT block16; CMP $0, R24; CSET GE, R25; CMN $3, R24; CSET GE, R26
+#line 24 "places.go"
+	EOR R26, R25, R25; CBNZW R25, block16; CMP $0, R24; BLT rare40
+#line 25 "places.go" // sum ^= x[i-k] * x[i-k]
+	CMP R24, R3; BLS block16; ADD $3, R24, R24; CMP R24, R3; BLS block16; SUB R22<<2, R8, R24; WORD $0x3cf86aa1 /* ldr q1, [x21,x24] */
+#line 25 "places.go"
+	WORD $0x4ea19c21 /* mul v1.4s, v1.4s, v1.4s */; WORD $0x6e211c00 /* eor v0.16b, v0.16b, v1.16b */
 
-yield40:
-	MOVD        R11, 120(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R6, 112(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        $0, R7
-	MOVD        120(RSP), R11
-	MOVD        104(RSP), R4
-	MOVD        y_len+8(FP), R0
-	MOVD        x_len+24(FP), R3
-	MOVD        y_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R15
-	MOVD        $16384, R12
-	MOVD        112(RSP), R6
-	MOVD        $4611686018427387904, R8
-	MOVD        $-2, R9
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R2
-	MOVBU       taps_arg+32(FP), R1
-	JMP         block21
+rare40:
+#line 25 "places.go"
+	ADD $1, R22, R22
+#line 23 "places.go" // for k := range int(taps) {
+	CMP R23, R22; BLT loop39; CMP R1, R22; BGE block15; MOVD 16(g), R23; CMP R23, RSP; BHI loop38; MOVD R7, 104(RSP); MOVD R6, 112(RSP); MOVD R4, 120(RSP)
+#line 23 "places.go"
+	FMOVQ F0, 16(RSP); MOVD R22, 200(RSP); MOVD R21, 192(RSP); MOVD R20, 184(RSP); MOVD R15, 128(RSP); MOVD R19, 176(RSP); MOVD R17, 152(RSP)
+#line 23 "places.go"
+	MOVD R12, 160(RSP); MOVD R14, 168(RSP); MOVD R11, 136(RSP); MOVD R5, 96(RSP); MOVD R2, 88(RSP); MOVD 192(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 192(RSP); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); MOVD 152(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 152(RSP); CALL yield<>(SB); MOVD 192(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 192(RSP); MOVD 176(RSP), R0
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 176(RSP); MOVD 152(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 152(RSP); MOVD 104(RSP), R7; MOVD $0, R8; MOVD 112(RSP), R6; MOVD 120(RSP), R4; FMOVQ 16(RSP), F0
+#line 23 "places.go"
+	MOVD y_len+8(FP), R0
+#line 23 "places.go"
+	MOVD x_len+24(FP), R3
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R13
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R16; MOVD 200(RSP), R22; MOVD $4611686018427387904, R9; MOVD 192(RSP), R21; MOVD $-2, R10; MOVD 184(RSP), R20; MOVD 128(RSP), R15
+#line 23 "places.go"
+	MOVD 176(RSP), R19; MOVD 152(RSP), R17; MOVD 160(RSP), R12; MOVD 168(RSP), R14; MOVD 136(RSP), R11; MOVD 96(RSP), R5; MOVD 88(RSP), R2
+#line 23 "places.go"
+	MOVBU taps_arg+32(FP), R1
+#line 23 "places.go"
+	JMP loop38
 
 yield41:
-	MOVD        R11, 120(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R16, 128(RSP)
-	MOVD        R14, 144(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R6, 112(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R2, 88(RSP)
-	MOVD        136(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        136(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        $0, R7
-	MOVD        120(RSP), R11
-	MOVD        104(RSP), R4
-	MOVD        128(RSP), R16
-	MOVD        144(RSP), R14
-	MOVD        y_len+8(FP), R0
-	MOVD        x_len+24(FP), R3
-	MOVD        y_ptr+0(FP), R10
-	MOVD        x_ptr+16(FP), R15
-	MOVD        136(RSP), R13
-	MOVD        $16384, R12
-	MOVD        112(RSP), R6
-	MOVD        $4611686018427387904, R8
-	MOVD        $-2, R9
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R2
-	MOVBU       taps_arg+32(FP), R1
-	JMP         block23
+#line 23 "places.go"
+	MOVD R7, 104(RSP); MOVD R6, 112(RSP); MOVD R13, 144(RSP); MOVD R4, 120(RSP); MOVD R5, 96(RSP); MOVD R2, 88(RSP); CALL yield<>(SB); MOVD $0, R8
+#line 23 "places.go"
+	MOVD 104(RSP), R7; MOVD 112(RSP), R6; MOVD 144(RSP), R13; MOVD 120(RSP), R4
+#line 23 "places.go"
+	MOVD y_len+8(FP), R0
+#line 23 "places.go"
+	MOVD x_len+24(FP), R3
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R11
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R16; MOVD $4611686018427387904, R9; MOVD $-2, R10; MOVD 96(RSP), R5; MOVD 88(RSP), R2
+#line 23 "places.go"
+	MOVBU taps_arg+32(FP), R1
+#line 23 "places.go"
+	JMP block20
 
-done42:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R17, r1+48(FP)
-	MOVD        R3, r2+56(FP)
-	RET
+yield42:
+#line 23 "places.go"
+	MOVD R7, 104(RSP); MOVD R6, 112(RSP); MOVD R13, 144(RSP); MOVD R4, 120(RSP); MOVD R15, 128(RSP); MOVD R14, 152(RSP); MOVD R12, 136(RSP)
+#line 23 "places.go"
+	MOVD R5, 96(RSP); MOVD R2, 88(RSP); MOVD 136(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD $0, R8; MOVD 104(RSP), R7; MOVD 112(RSP), R6; MOVD 144(RSP), R13; MOVD 120(RSP), R4
+#line 23 "places.go"
+	MOVD 128(RSP), R15; MOVD 152(RSP), R14
+#line 23 "places.go"
+	MOVD y_len+8(FP), R0
+#line 23 "places.go"
+	MOVD x_len+24(FP), R3
+#line 23 "places.go"
+	MOVD y_ptr+0(FP), R11
+#line 23 "places.go"
+	MOVD x_ptr+16(FP), R16; MOVD 136(RSP), R12; MOVD $4611686018427387904, R9; MOVD $-2, R10; MOVD 96(RSP), R5; MOVD 88(RSP), R2
+#line 23 "places.go"
+	MOVBU taps_arg+32(FP), R1
+#line 23 "places.go"
+	JMP block22
 
 done43:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R4, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 23 "places.go"
+	MOVD $1, R0
+#line 23 "places.go"
+	MOVD R0, r0+40(FP)
+#line 23 "places.go"
+	MOVD R17, r1+48(FP)
+#line 23 "places.go"
+	MOVD R3, r2+56(FP); RET
+
+done44:
+#line 23 "places.go"
+	MOVD $2, R1
+#line 23 "places.go"
+	MOVD R1, r0+40(FP)
+#line 23 "places.go"
+	MOVD R4, r1+48(FP)
+#line 23 "places.go"
+	MOVD R0, r2+56(FP); RET
+
+rare45:
+#line 23 "places.go"
+	MOVD R0, R15
+#line 23 "places.go"
+	MOVD y_len+8(FP), R0; JMP block16
+
+rare46:
+#line 23 "places.go"
+	MOVD R0, R15
+#line 23 "places.go"
+	MOVD y_len+8(FP), R0; JMP block16
+
+rare47:
+#line 23 "places.go"
+	MOVD R0, R15
+#line 23 "places.go"
+	MOVD y_len+8(FP), R0; JMP block16
+
+rare48:
+#line 23 "places.go"
+	MOVD R0, R15
+#line 23 "places.go"
+	MOVD y_len+8(FP), R0; JMP block16
 
 // func lanesSubstituteNEON(s_ptr unsafe.Pointer, s_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesSubstituteNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// places.go:34: for i, c := range s {
-	MOVD        s_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done14
-	// places.go:34: for i, c := range s {
-	MOVD        s_ptr+0(FP), R1
-	SUB         $1, R0, R2
-	ADD         R2, R1, R2
-	ADD         $1, R2, R2
-	MOVD        table_ptr+16(FP), R3
-	MOVD        table_len+24(FP), R4
-	ADD         R4, R3, R5
-	CMP         R3, R2
-	CSET        LE, R2
-	CMP         R1, R5
-	CSET        LE, R1
-	ORR         R1, R2, R1
-	MOVD        $0, R2
-	CBZW        R1, block11
-	// places.go:34: for i, c := range s {
-	CMP         $4, R0
-	BLO         block10
-	// places.go:34: for i, c := range s {
-	CMP         $8, R0
-	BLO         block7
-	// places.go:34: for i, c := range s {
-	CMP         $32, R0
-	BLO         block4
-	// places.go:34: for i, c := range s {
-	SUB         $32, R0, R1
-	// places.go:35: s[i] = table[c&31]
-	CMP         $0, R4
-	CSET        EQ, R2
-	SUB         $1, R4, R3
-	MOVD        $255, R5
-	CMP         $255, R3
-	CSEL        LO, R3, R5, R3
-	WORD        $0x4e010c60 // dup v0.16b, w3
-	SUB         $32, R4, R3
-	CMP         $0, R3
-	CSET        GE, R3
-	// places.go:34: for i, c := range s {
-	UBFX        $5, R1, $59, R6
-	CMP         $0, R4
-	CSET        NE, R7
-	LSL         $5, R6, R6
-	ADD         $32, R6, R6
-	CMP         R6, R1
-	CSET        LO, R6
-	AND         R6, R7, R6
-	CBZW        R6, rare17
-	MOVD        s_ptr+0(FP), R6
-	MOVD        table_ptr+16(FP), R7
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f00e5e2 // movi v2.16b, #0xf
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	MOVD        $0, R2
+#line 34 "places.go" // for i, c := range s {
+	MOVD s_len+8(FP), R0; CMP $0, R0; BLE done14; MOVD $0, R2; CMP $6, R0; BLO block11
+#line 34 "places.go"
+	MOVD s_ptr+0(FP), R1; SUB $1, R0, R2; ADD R2, R1, R2; ADD $1, R2, R2
+#line 34 "places.go"
+	MOVD table_ptr+16(FP), R3
+#line 34 "places.go"
+	MOVD table_len+24(FP), R4; ADD R4, R3, R5; CMP R3, R2; CSET LE, R2; CMP R1, R5; CSET LE, R1; ORR R1, R2, R1; MOVD $0, R2; CBZW R1, block11; CMP $4, R0
+#line 34 "places.go"
+	BLO block10; CMP $8, R0; BLO block7; CMP $32, R0; BLO block4; SUB $32, R0, R1
+#line 35 "places.go" // s[i] = table[c&31]
+	CMP $0, R4; CSET EQ, R2; SUB $1, R4, R3; MOVD $255, R5; CMP $255, R3; CSEL LO, R3, R5, R3; WORD $0x4e010c60 /* dup v0.16b, w3 */; SUB $32, R4, R3
+#line 35 "places.go"
+	CMP $0, R3; CSET GE, R3
+#line 34 "places.go" // for i, c := range s {
+	UBFX $5, R1, $59, R6; CMP $0, R4; CSET NE, R7; LSL $5, R6, R6; ADD $32, R6, R6; CMP R6, R1; CSET LO, R6; AND R6, R7, R6; CBZW R6, rare17
+#line 34 "places.go"
+	MOVD s_ptr+0(FP), R6
+#line 34 "places.go"
+	MOVD table_ptr+16(FP), R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4f00e603 /* movi v3.16b, #0x10 */; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */
+#line 34 "places.go"
+	WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */; MOVD $0, R2
 
 loop1:
-	// places.go:34: for i, c := range s {
-	ORR         $16383, R2, R8
-	CMP         R8, R1
-	CSEL        LO, R1, R8, R8
-	PCALIGN     $16
+#line 34 "places.go"
+	ORR $16383, R2, R8; CMP R8, R1; CSEL LO, R1, R8, R8; PCALIGN $16
 
 loop2:
-	// places.go:34: for i, c := range s {
-	ADD         R2, R6, R9
-	WORD        $0xad401925 // ldp q5, q6, [x9]
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD        $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD        $0x6e2034a7 // cmhi v7.16b, v5.16b, v0.16b
-	WORD        $0x6e2034c8 // cmhi v8.16b, v6.16b, v0.16b
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD        $0x6e27a4e7 // umaxp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e083cea // mov x10, v7.d[0]
-	CBNZ        R10, block10
-	// places.go:35: s[i] = table[c&31]
-	CBZW        R3, rare15
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0xad4020e7 // ldp q7, q8, [x7]
-	WORD        $0x4e221ca9 // and v9.16b, v5.16b, v2.16b
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x6e258c85 // cmeq v5.16b, v4.16b, v5.16b
-	WORD        $0x4e0900ea // tbl v10.16b, {v7.16b}, v9.16b
-	WORD        $0x4e090109 // tbl v9.16b, {v8.16b}, v9.16b
-	WORD        $0x6e691d45 // bsl v5.16b, v10.16b, v9.16b
-	WORD        $0x4e221cc9 // and v9.16b, v6.16b, v2.16b
-	WORD        $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
-	WORD        $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	WORD        $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD        $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
+#line 34 "places.go"
+	ADD R2, R6, R9; WORD $0xad401925 /* ldp q5, q6, [x9] */
+#line 35 "places.go" // s[i] = table[c&31]
+	WORD $0x4e211ca5 /* and v5.16b, v5.16b, v1.16b */; WORD $0x4e211cc6 /* and v6.16b, v6.16b, v1.16b */; WORD $0x6e2034a7 /* cmhi v7.16b, v5.16b, v0.16b */
+#line 35 "places.go"
+	WORD $0x6e2034c8 /* cmhi v8.16b, v6.16b, v0.16b */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */
+#line 35 "places.go"
+	WORD $0x6e27a4e7 /* umaxp v7.16b, v7.16b, v7.16b */; WORD $0x4e083cea /* mov x10, v7.d[0] */; CBNZ R10, block10; CBZW R3, rare15
+#line 35 "places.go"
+	WORD $0xad4020e7 /* ldp q7, q8, [x7] */; WORD $0x4e221ca9 /* and v9.16b, v5.16b, v2.16b */; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */
+#line 35 "places.go"
+	WORD $0x6e258c85 /* cmeq v5.16b, v4.16b, v5.16b */; WORD $0x4e0900ea /* tbl v10.16b, {v7.16b}, v9.16b */
+#line 35 "places.go"
+	WORD $0x4e090109 /* tbl v9.16b, {v8.16b}, v9.16b */; WORD $0x6e691d45 /* bsl v5.16b, v10.16b, v9.16b */
+#line 35 "places.go"
+	WORD $0x4e221cc9 /* and v9.16b, v6.16b, v2.16b */; WORD $0x4e231cc6 /* and v6.16b, v6.16b, v3.16b */; WORD $0x6e268c86 /* cmeq v6.16b, v4.16b, v6.16b */
+#line 35 "places.go"
+	WORD $0x4e0900e7 /* tbl v7.16b, {v7.16b}, v9.16b */; WORD $0x4e090108 /* tbl v8.16b, {v8.16b}, v9.16b */
+#line 35 "places.go"
+	WORD $0x6e681ce6 /* bsl v6.16b, v7.16b, v8.16b */
 
 block3:
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0xad001925 // stp q5, q6, [x9]
-	// places.go:34: for i, c := range s {
-	ADD         $32, R2, R2
-	CMP         R8, R2
-	BLS         loop2
-	// places.go:34: for i, c := range s {
-	CMP         R1, R2
-	BLS         rare16
+#line 35 "places.go"
+	WORD $0xad001925 /* stp q5, q6, [x9] */
+#line 34 "places.go" // for i, c := range s {
+	ADD $32, R2, R2; CMP R8, R2; BLS loop2; CMP R1, R2; BLS rare16
 
 block4:
-	// places.go:34: for i, c := range s {
-	SUB         R2, R0, R1
-	CMP         $8, R1
-	BLO         block7
-	// places.go:34: for i, c := range s {
-	SUB         $8, R0, R1
-	// places.go:35: s[i] = table[c&31]
-	CMP         $0, R4
-	CSET        EQ, R3
-	SUB         $1, R4, R5
-	MOVD        $255, R6
-	CMP         $255, R5
-	CSEL        LO, R5, R6, R5
-	WORD        $0x4e010ca0 // dup v0.16b, w5
-	SUB         $32, R4, R5
-	CMP         $0, R5
-	CSET        GE, R5
-	MOVD        s_ptr+0(FP), R8
-	MOVD        table_ptr+16(FP), R7
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f00e5e2 // movi v2.16b, #0xf
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+#line 34 "places.go"
+	SUB R2, R0, R1; CMP $8, R1; BLO block7; SUB $8, R0, R1
+#line 35 "places.go" // s[i] = table[c&31]
+	CMP $0, R4; CSET EQ, R3; SUB $1, R4, R5; MOVD $255, R6; CMP $255, R5; CSEL LO, R5, R6, R5; WORD $0x4e010ca0 /* dup v0.16b, w5 */; SUB $32, R4, R5
+#line 35 "places.go"
+	CMP $0, R5; CSET GE, R5
+#line 35 "places.go"
+	MOVD s_ptr+0(FP), R8
+#line 35 "places.go"
+	MOVD table_ptr+16(FP), R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4f00e603 /* movi v3.16b, #0x10 */; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */
+#line 35 "places.go"
+	WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */
 
 loop5:
-	// places.go:34: for i, c := range s {
-	WORD        $0xfc626905 // ldr d5, [x8,x2]
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x0e211ca5 // and v5.8b, v5.8b, v1.8b
-	CBNZW       R3, block10
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x2e2034a6 // cmhi v6.8b, v5.8b, v0.8b
-	WORD        $0x4e083cc9 // mov x9, v6.d[0]
-	CBNZ        R9, block10
-	// places.go:35: s[i] = table[c&31]
-	CBZW        R5, rare22
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0xad401ce6 // ldp q6, q7, [x7]
-	WORD        $0x4e221ca8 // and v8.16b, v5.16b, v2.16b
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x6e258c85 // cmeq v5.16b, v4.16b, v5.16b
-	WORD        $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	WORD        $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	WORD        $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+#line 34 "places.go" // for i, c := range s {
+	WORD $0xfc626905 /* ldr d5, [x8,x2] */
+#line 35 "places.go" // s[i] = table[c&31]
+	WORD $0x0e211ca5 /* and v5.8b, v5.8b, v1.8b */; CBNZW R3, block10; WORD $0x2e2034a6 /* cmhi v6.8b, v5.8b, v0.8b */
+#line 35 "places.go"
+	WORD $0x4e083cc9 /* mov x9, v6.d[0] */; CBNZ R9, block10; CBZW R5, rare22; WORD $0xad401ce6 /* ldp q6, q7, [x7] */
+#line 35 "places.go"
+	WORD $0x4e221ca8 /* and v8.16b, v5.16b, v2.16b */; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x6e258c85 /* cmeq v5.16b, v4.16b, v5.16b */
+#line 35 "places.go"
+	WORD $0x4e0800c6 /* tbl v6.16b, {v6.16b}, v8.16b */; WORD $0x4e0800e7 /* tbl v7.16b, {v7.16b}, v8.16b */
+#line 35 "places.go"
+	WORD $0x6e671cc5 /* bsl v5.16b, v6.16b, v7.16b */
 
 block6:
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0xfc226905 // str d5, [x8,x2]
-	// places.go:34: for i, c := range s {
-	ADD         $8, R2, R2
-	CMP         R1, R2
-	BLS         loop5
+#line 35 "places.go"
+	WORD $0xfc226905 /* str d5, [x8,x2] */
+#line 34 "places.go" // for i, c := range s {
+	ADD $8, R2, R2; CMP R1, R2; BLS loop5
 
 block7:
-	// places.go:34: for i, c := range s {
-	SUB         R2, R0, R1
-	CMP         $4, R1
-	BLO         block10
-	// places.go:34: for i, c := range s {
-	SUB         $4, R0, R1
-	// places.go:35: s[i] = table[c&31]
-	CMP         $0, R4
-	CSET        EQ, R3
-	SUB         $1, R4, R5
-	MOVD        $255, R6
-	CMP         $255, R5
-	CSEL        LO, R5, R6, R5
-	WORD        $0x4e010ca0 // dup v0.16b, w5
-	SUB         $32, R4, R5
-	CMP         $0, R5
-	CSET        GE, R5
-	MOVD        s_ptr+0(FP), R8
-	MOVD        table_ptr+16(FP), R7
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f00e5e2 // movi v2.16b, #0xf
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+#line 34 "places.go"
+	SUB R2, R0, R1; CMP $4, R1; BLO block10; SUB $4, R0, R1
+#line 35 "places.go" // s[i] = table[c&31]
+	CMP $0, R4; CSET EQ, R3; SUB $1, R4, R5; MOVD $255, R6; CMP $255, R5; CSEL LO, R5, R6, R5; WORD $0x4e010ca0 /* dup v0.16b, w5 */; SUB $32, R4, R5
+#line 35 "places.go"
+	CMP $0, R5; CSET GE, R5
+#line 35 "places.go"
+	MOVD s_ptr+0(FP), R8
+#line 35 "places.go"
+	MOVD table_ptr+16(FP), R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4f00e603 /* movi v3.16b, #0x10 */; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */
+#line 35 "places.go"
+	WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */
 
 loop8:
-	// places.go:34: for i, c := range s {
-	WORD        $0xbc626905 // ldr s5, [x8,x2]
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x0e211ca5 // and v5.8b, v5.8b, v1.8b
-	CBNZW       R3, block10
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x2e2034a6 // cmhi v6.8b, v5.8b, v0.8b
-	WORD        $0x4e042cc6 // smov x6, v6.s[0]
-	CBNZ        R6, block10
-	// places.go:35: s[i] = table[c&31]
-	CBZW        R5, rare23
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0xad401ce6 // ldp q6, q7, [x7]
-	WORD        $0x4e221ca8 // and v8.16b, v5.16b, v2.16b
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x6e258c85 // cmeq v5.16b, v4.16b, v5.16b
-	WORD        $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	WORD        $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	WORD        $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+#line 34 "places.go" // for i, c := range s {
+	WORD $0xbc626905 /* ldr s5, [x8,x2] */
+#line 35 "places.go" // s[i] = table[c&31]
+	WORD $0x0e211ca5 /* and v5.8b, v5.8b, v1.8b */; CBNZW R3, block10; WORD $0x2e2034a6 /* cmhi v6.8b, v5.8b, v0.8b */
+#line 35 "places.go"
+	WORD $0x4e042cc6 /* smov x6, v6.s[0] */; CBNZ R6, block10; CBZW R5, rare23; WORD $0xad401ce6 /* ldp q6, q7, [x7] */
+#line 35 "places.go"
+	WORD $0x4e221ca8 /* and v8.16b, v5.16b, v2.16b */; WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x6e258c85 /* cmeq v5.16b, v4.16b, v5.16b */
+#line 35 "places.go"
+	WORD $0x4e0800c6 /* tbl v6.16b, {v6.16b}, v8.16b */; WORD $0x4e0800e7 /* tbl v7.16b, {v7.16b}, v8.16b */
+#line 35 "places.go"
+	WORD $0x6e671cc5 /* bsl v5.16b, v6.16b, v7.16b */
 
 block9:
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0xbc226905 // str s5, [x8,x2]
-	// places.go:34: for i, c := range s {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop8
+#line 35 "places.go"
+	WORD $0xbc226905 /* str s5, [x8,x2] */
+#line 34 "places.go" // for i, c := range s {
+	ADD $4, R2, R2; CMP R1, R2; BLS loop8
 
 block10:
-	// places.go:34: for i, c := range s {
-	CMP         R0, R2
-	BEQ         done14
+#line 34 "places.go"
+	CMP R0, R2; BEQ done14
 
 block11:
-	MOVD        s_ptr+0(FP), R8
-	MOVD        table_ptr+16(FP), R7
+#line 34 "places.go"
+	MOVD table_len+24(FP), R4
+#line 34 "places.go"
+	MOVD s_ptr+0(FP), R8
+#line 34 "places.go"
+	MOVD table_ptr+16(FP), R7
 
 loop12:
-	// places.go:34: for i, c := range s {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield24
+#line 34 "places.go"
+	ORR $16383, R2, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-block13:
-	CMP         R0, R2
-	BHS         done26
-	// places.go:34: for i, c := range s {
-	MOVBU       (R8)(R2), R1
-	// places.go:35: s[i] = table[c&31]
-	AND         $31, R1, R1
-	MOVBU       R1, R1
-	CMP         R4, R1
-	BHS         done25
-	// places.go:35: s[i] = table[c&31]
-	MOVBU       (R7)(R1), R1
-	MOVBU       R1, (R8)(R2)
-	// places.go:34: for i, c := range s {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop12
+loop13:
+#line 34 "places.go"
+	CMP R0, R2; BHS done26; MOVBU (R8)(R2), R3
+#line 35 "places.go" // s[i] = table[c&31]
+	AND $31, R3, R3; MOVBU R3, R3; CMP R4, R3; BHS done25; MOVBU (R7)(R3), R3; MOVBU R3, (R8)(R2)
+#line 34 "places.go" // for i, c := range s {
+	ADD $1, R2, R2; CMP R1, R2; BLT loop13; CMP R0, R2; BLT rare24
 
 done14:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 34 "places.go"
+	MOVD $0, R0
+#line 34 "places.go"
+	MOVD R0, r0+32(FP); RET
 
 rare15:
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x0e013caa // umov w10, v5.b[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c147 // ld1r {v7.16b}, [x10]
-	WORD        $0x0e033caa // umov w10, v5.b[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400547 // ld1 {v7.b}[1], [x10]
-	WORD        $0x0e053caa // umov w10, v5.b[2]
-	ADD         R10, R7, R10
-	WORD        $0x0d400947 // ld1 {v7.b}[2], [x10]
-	WORD        $0x0e073caa // umov w10, v5.b[3]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d47 // ld1 {v7.b}[3], [x10]
-	WORD        $0x0e093caa // umov w10, v5.b[4]
-	ADD         R10, R7, R10
-	WORD        $0x0d401147 // ld1 {v7.b}[4], [x10]
-	WORD        $0x0e0b3caa // umov w10, v5.b[5]
-	ADD         R10, R7, R10
-	WORD        $0x0d401547 // ld1 {v7.b}[5], [x10]
-	WORD        $0x0e0d3caa // umov w10, v5.b[6]
-	ADD         R10, R7, R10
-	WORD        $0x0d401947 // ld1 {v7.b}[6], [x10]
-	WORD        $0x0e0f3caa // umov w10, v5.b[7]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d47 // ld1 {v7.b}[7], [x10]
-	WORD        $0x0e113caa // umov w10, v5.b[8]
-	ADD         R10, R7, R10
-	WORD        $0x4d400147 // ld1 {v7.b}[8], [x10]
-	WORD        $0x0e133caa // umov w10, v5.b[9]
-	ADD         R10, R7, R10
-	WORD        $0x4d400547 // ld1 {v7.b}[9], [x10]
-	WORD        $0x0e153caa // umov w10, v5.b[10]
-	ADD         R10, R7, R10
-	WORD        $0x4d400947 // ld1 {v7.b}[10], [x10]
-	WORD        $0x0e173caa // umov w10, v5.b[11]
-	ADD         R10, R7, R10
-	WORD        $0x4d400d47 // ld1 {v7.b}[11], [x10]
-	WORD        $0x0e193caa // umov w10, v5.b[12]
-	ADD         R10, R7, R10
-	WORD        $0x4d401147 // ld1 {v7.b}[12], [x10]
-	WORD        $0x0e1b3caa // umov w10, v5.b[13]
-	ADD         R10, R7, R10
-	WORD        $0x4d401547 // ld1 {v7.b}[13], [x10]
-	WORD        $0x0e1d3caa // umov w10, v5.b[14]
-	ADD         R10, R7, R10
-	WORD        $0x4d401947 // ld1 {v7.b}[14], [x10]
-	WORD        $0x0e1f3caa // umov w10, v5.b[15]
-	ADD         R10, R7, R10
-	WORD        $0x4d401d47 // ld1 {v7.b}[15], [x10]
-	WORD        $0x0e013cca // umov w10, v6.b[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c145 // ld1r {v5.16b}, [x10]
-	WORD        $0x0e033cca // umov w10, v6.b[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400545 // ld1 {v5.b}[1], [x10]
-	WORD        $0x0e053cca // umov w10, v6.b[2]
-	ADD         R10, R7, R10
-	WORD        $0x0d400945 // ld1 {v5.b}[2], [x10]
-	WORD        $0x0e073cca // umov w10, v6.b[3]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d45 // ld1 {v5.b}[3], [x10]
-	WORD        $0x0e093cca // umov w10, v6.b[4]
-	ADD         R10, R7, R10
-	WORD        $0x0d401145 // ld1 {v5.b}[4], [x10]
-	WORD        $0x0e0b3cca // umov w10, v6.b[5]
-	ADD         R10, R7, R10
-	WORD        $0x0d401545 // ld1 {v5.b}[5], [x10]
-	WORD        $0x0e0d3cca // umov w10, v6.b[6]
-	ADD         R10, R7, R10
-	WORD        $0x0d401945 // ld1 {v5.b}[6], [x10]
-	WORD        $0x0e0f3cca // umov w10, v6.b[7]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d45 // ld1 {v5.b}[7], [x10]
-	WORD        $0x0e113cca // umov w10, v6.b[8]
-	ADD         R10, R7, R10
-	WORD        $0x4d400145 // ld1 {v5.b}[8], [x10]
-	WORD        $0x0e133cca // umov w10, v6.b[9]
-	ADD         R10, R7, R10
-	WORD        $0x4d400545 // ld1 {v5.b}[9], [x10]
-	WORD        $0x0e153cca // umov w10, v6.b[10]
-	ADD         R10, R7, R10
-	WORD        $0x4d400945 // ld1 {v5.b}[10], [x10]
-	WORD        $0x0e173cca // umov w10, v6.b[11]
-	ADD         R10, R7, R10
-	WORD        $0x4d400d45 // ld1 {v5.b}[11], [x10]
-	WORD        $0x0e193cca // umov w10, v6.b[12]
-	ADD         R10, R7, R10
-	WORD        $0x4d401145 // ld1 {v5.b}[12], [x10]
-	WORD        $0x0e1b3cca // umov w10, v6.b[13]
-	ADD         R10, R7, R10
-	WORD        $0x4d401545 // ld1 {v5.b}[13], [x10]
-	WORD        $0x0e1d3cca // umov w10, v6.b[14]
-	ADD         R10, R7, R10
-	WORD        $0x4d401945 // ld1 {v5.b}[14], [x10]
-	WORD        $0x0e1f3cca // umov w10, v6.b[15]
-	ADD         R10, R7, R10
-	WORD        $0x4d401d45 // ld1 {v5.b}[15], [x10]
-	WORD        $0x4ea51ca6 // mov v6.16b, v5.16b
-	WORD        $0x4ea71ce5 // mov v5.16b, v7.16b
-	JMP         block3
+#line 35 "places.go" // s[i] = table[c&31]
+	WORD $0x0e013caa /* umov w10, v5.b[0] */; ADD R10, R7, R10; WORD $0x4d40c147 /* ld1r {v7.16b}, [x10] */; WORD $0x0e033caa /* umov w10, v5.b[1] */
+#line 35 "places.go"
+	ADD R10, R7, R10; WORD $0x0d400547 /* ld1 {v7.b}[1], [x10] */; WORD $0x0e053caa /* umov w10, v5.b[2] */; ADD R10, R7, R10
+#line 35 "places.go"
+	WORD $0x0d400947 /* ld1 {v7.b}[2], [x10] */; WORD $0x0e073caa /* umov w10, v5.b[3] */; ADD R10, R7, R10; WORD $0x0d400d47 /* ld1 {v7.b}[3], [x10] */
+#line 35 "places.go"
+	WORD $0x0e093caa /* umov w10, v5.b[4] */; ADD R10, R7, R10; WORD $0x0d401147 /* ld1 {v7.b}[4], [x10] */; WORD $0x0e0b3caa /* umov w10, v5.b[5] */
+#line 35 "places.go"
+	ADD R10, R7, R10; WORD $0x0d401547 /* ld1 {v7.b}[5], [x10] */; WORD $0x0e0d3caa /* umov w10, v5.b[6] */; ADD R10, R7, R10
+#line 35 "places.go"
+	WORD $0x0d401947 /* ld1 {v7.b}[6], [x10] */; WORD $0x0e0f3caa /* umov w10, v5.b[7] */; ADD R10, R7, R10; WORD $0x0d401d47 /* ld1 {v7.b}[7], [x10] */
+#line 35 "places.go"
+	WORD $0x0e113caa /* umov w10, v5.b[8] */; ADD R10, R7, R10; WORD $0x4d400147 /* ld1 {v7.b}[8], [x10] */; WORD $0x0e133caa /* umov w10, v5.b[9] */
+#line 35 "places.go"
+	ADD R10, R7, R10; WORD $0x4d400547 /* ld1 {v7.b}[9], [x10] */; WORD $0x0e153caa /* umov w10, v5.b[10] */; ADD R10, R7, R10
+#line 35 "places.go"
+	WORD $0x4d400947 /* ld1 {v7.b}[10], [x10] */; WORD $0x0e173caa /* umov w10, v5.b[11] */; ADD R10, R7, R10; WORD $0x4d400d47 /* ld1 {v7.b}[11], [x10] */
+#line 35 "places.go"
+	WORD $0x0e193caa /* umov w10, v5.b[12] */; ADD R10, R7, R10; WORD $0x4d401147 /* ld1 {v7.b}[12], [x10] */; WORD $0x0e1b3caa /* umov w10, v5.b[13] */
+#line 35 "places.go"
+	ADD R10, R7, R10; WORD $0x4d401547 /* ld1 {v7.b}[13], [x10] */; WORD $0x0e1d3caa /* umov w10, v5.b[14] */; ADD R10, R7, R10
+#line 35 "places.go"
+	WORD $0x4d401947 /* ld1 {v7.b}[14], [x10] */; WORD $0x0e1f3caa /* umov w10, v5.b[15] */; ADD R10, R7, R10; WORD $0x4d401d47 /* ld1 {v7.b}[15], [x10] */
+#line 35 "places.go"
+	WORD $0x0e013cca /* umov w10, v6.b[0] */; ADD R10, R7, R10; WORD $0x4d40c145 /* ld1r {v5.16b}, [x10] */; WORD $0x0e033cca /* umov w10, v6.b[1] */
+#line 35 "places.go"
+	ADD R10, R7, R10; WORD $0x0d400545 /* ld1 {v5.b}[1], [x10] */; WORD $0x0e053cca /* umov w10, v6.b[2] */; ADD R10, R7, R10
+#line 35 "places.go"
+	WORD $0x0d400945 /* ld1 {v5.b}[2], [x10] */; WORD $0x0e073cca /* umov w10, v6.b[3] */; ADD R10, R7, R10; WORD $0x0d400d45 /* ld1 {v5.b}[3], [x10] */
+#line 35 "places.go"
+	WORD $0x0e093cca /* umov w10, v6.b[4] */; ADD R10, R7, R10; WORD $0x0d401145 /* ld1 {v5.b}[4], [x10] */; WORD $0x0e0b3cca /* umov w10, v6.b[5] */
+#line 35 "places.go"
+	ADD R10, R7, R10; WORD $0x0d401545 /* ld1 {v5.b}[5], [x10] */; WORD $0x0e0d3cca /* umov w10, v6.b[6] */; ADD R10, R7, R10
+#line 35 "places.go"
+	WORD $0x0d401945 /* ld1 {v5.b}[6], [x10] */; WORD $0x0e0f3cca /* umov w10, v6.b[7] */; ADD R10, R7, R10; WORD $0x0d401d45 /* ld1 {v5.b}[7], [x10] */
+#line 35 "places.go"
+	WORD $0x0e113cca /* umov w10, v6.b[8] */; ADD R10, R7, R10; WORD $0x4d400145 /* ld1 {v5.b}[8], [x10] */; WORD $0x0e133cca /* umov w10, v6.b[9] */
+#line 35 "places.go"
+	ADD R10, R7, R10; WORD $0x4d400545 /* ld1 {v5.b}[9], [x10] */; WORD $0x0e153cca /* umov w10, v6.b[10] */; ADD R10, R7, R10
+#line 35 "places.go"
+	WORD $0x4d400945 /* ld1 {v5.b}[10], [x10] */; WORD $0x0e173cca /* umov w10, v6.b[11] */; ADD R10, R7, R10; WORD $0x4d400d45 /* ld1 {v5.b}[11], [x10] */
+#line 35 "places.go"
+	WORD $0x0e193cca /* umov w10, v6.b[12] */; ADD R10, R7, R10; WORD $0x4d401145 /* ld1 {v5.b}[12], [x10] */; WORD $0x0e1b3cca /* umov w10, v6.b[13] */
+#line 35 "places.go"
+	ADD R10, R7, R10; WORD $0x4d401545 /* ld1 {v5.b}[13], [x10] */; WORD $0x0e1d3cca /* umov w10, v6.b[14] */; ADD R10, R7, R10
+#line 35 "places.go"
+	WORD $0x4d401945 /* ld1 {v5.b}[14], [x10] */; WORD $0x0e1f3cca /* umov w10, v6.b[15] */; ADD R10, R7, R10; WORD $0x4d401d45 /* ld1 {v5.b}[15], [x10] */
+#line 35 "places.go"
+	WORD $0x4ea51ca6 /* mov v6.16b, v5.16b */; WORD $0x4ea71ce5 /* mov v5.16b, v7.16b */; JMP block3
 
 rare16:
-	// places.go:34: for i, c := range s {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R2, 32(RSP)
-	MOVD        R3, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R1, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        s_len+8(FP), R0
-	MOVD        table_len+24(FP), R4
-	MOVD        s_ptr+0(FP), R6
-	MOVD        table_ptr+16(FP), R7
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f00e5e2 // movi v2.16b, #0xf
-	MOVD        $255, R5
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	MOVD        32(RSP), R2
-	MOVD        56(RSP), R3
-	FMOVQ       16(RSP), F0
-	MOVD        40(RSP), R1
-	JMP         loop1
+#line 34 "places.go" // for i, c := range s {
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R2, 32(RSP); MOVD R3, 56(RSP); FMOVQ F0, 16(RSP); MOVD R1, 40(RSP); CALL yield<>(SB)
+#line 34 "places.go"
+	MOVD s_len+8(FP), R0
+#line 34 "places.go"
+	MOVD table_len+24(FP), R4
+#line 34 "places.go"
+	MOVD s_ptr+0(FP), R6
+#line 34 "places.go"
+	MOVD table_ptr+16(FP), R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4f00e603 /* movi v3.16b, #0x10 */; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */
+#line 34 "places.go"
+	MOVD $255, R5; WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */; MOVD 32(RSP), R2; MOVD 56(RSP), R3; FMOVQ 16(RSP), F0; MOVD 40(RSP), R1; JMP loop1
 
 rare17:
-	MOVD        s_ptr+0(FP), R8
-	MOVD        table_ptr+16(FP), R7
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f00e5e2 // movi v2.16b, #0xf
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	MOVD        $0, R6
+#line 34 "places.go"
+	MOVD s_ptr+0(FP), R8
+#line 34 "places.go"
+	MOVD table_ptr+16(FP), R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4f00e603 /* movi v3.16b, #0x10 */; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */
+#line 34 "places.go"
+	WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */; MOVD $0, R6
 
 loop18:
-	// places.go:34: for i, c := range s {
-	ORR         $16383, R6, R9
-	CMP         R9, R1
-	CSEL        LO, R1, R9, R9
+#line 34 "places.go"
+	ORR $16383, R6, R9; CMP R9, R1; CSEL LO, R1, R9, R9
 
 loop19:
-	// places.go:34: for i, c := range s {
-	ADD         R6, R8, R10
-	WORD        $0xad401945 // ldp q5, q6, [x10]
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD        $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	CBNZW       R2, rare27
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x6e2034a7 // cmhi v7.16b, v5.16b, v0.16b
-	WORD        $0x6e2034c8 // cmhi v8.16b, v6.16b, v0.16b
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD        $0x6e27a4e7 // umaxp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e083ceb // mov x11, v7.d[0]
-	CBNZ        R11, rare28
-	// places.go:35: s[i] = table[c&31]
-	CBZW        R3, rare20
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0xad4020e7 // ldp q7, q8, [x7]
-	WORD        $0x4e221ca9 // and v9.16b, v5.16b, v2.16b
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x6e258c85 // cmeq v5.16b, v4.16b, v5.16b
-	WORD        $0x4e0900ea // tbl v10.16b, {v7.16b}, v9.16b
-	WORD        $0x4e090109 // tbl v9.16b, {v8.16b}, v9.16b
-	WORD        $0x6e691d45 // bsl v5.16b, v10.16b, v9.16b
-	WORD        $0x4e221cc9 // and v9.16b, v6.16b, v2.16b
-	WORD        $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
-	WORD        $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	WORD        $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD        $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
-	WORD        $0x4ea51ca7 // mov v7.16b, v5.16b
-	WORD        $0x4ea61cc5 // mov v5.16b, v6.16b
-	JMP         rare21
+#line 34 "places.go"
+	ADD R6, R8, R10; WORD $0xad401945 /* ldp q5, q6, [x10] */
+#line 35 "places.go" // s[i] = table[c&31]
+	WORD $0x4e211ca5 /* and v5.16b, v5.16b, v1.16b */; WORD $0x4e211cc6 /* and v6.16b, v6.16b, v1.16b */; CBNZW R2, rare27
+#line 35 "places.go"
+	WORD $0x6e2034a7 /* cmhi v7.16b, v5.16b, v0.16b */; WORD $0x6e2034c8 /* cmhi v8.16b, v6.16b, v0.16b */
+#line 35 "places.go"
+	WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; WORD $0x6e27a4e7 /* umaxp v7.16b, v7.16b, v7.16b */; WORD $0x4e083ceb /* mov x11, v7.d[0] */
+#line 35 "places.go"
+	CBNZ R11, rare28; CBZW R3, rare20; WORD $0xad4020e7 /* ldp q7, q8, [x7] */; WORD $0x4e221ca9 /* and v9.16b, v5.16b, v2.16b */
+#line 35 "places.go"
+	WORD $0x4e231ca5 /* and v5.16b, v5.16b, v3.16b */; WORD $0x6e258c85 /* cmeq v5.16b, v4.16b, v5.16b */
+#line 35 "places.go"
+	WORD $0x4e0900ea /* tbl v10.16b, {v7.16b}, v9.16b */; WORD $0x4e090109 /* tbl v9.16b, {v8.16b}, v9.16b */
+#line 35 "places.go"
+	WORD $0x6e691d45 /* bsl v5.16b, v10.16b, v9.16b */; WORD $0x4e221cc9 /* and v9.16b, v6.16b, v2.16b */; WORD $0x4e231cc6 /* and v6.16b, v6.16b, v3.16b */
+#line 35 "places.go"
+	WORD $0x6e268c86 /* cmeq v6.16b, v4.16b, v6.16b */; WORD $0x4e0900e7 /* tbl v7.16b, {v7.16b}, v9.16b */
+#line 35 "places.go"
+	WORD $0x4e090108 /* tbl v8.16b, {v8.16b}, v9.16b */; WORD $0x6e681ce6 /* bsl v6.16b, v7.16b, v8.16b */; WORD $0x4ea51ca7 /* mov v7.16b, v5.16b */
+#line 35 "places.go"
+	WORD $0x4ea61cc5 /* mov v5.16b, v6.16b */; JMP rare21
 
 rare20:
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x0e013cab // umov w11, v5.b[0]
-	ADD         R11, R7, R11
-	WORD        $0x4d40c167 // ld1r {v7.16b}, [x11]
-	WORD        $0x0e033cab // umov w11, v5.b[1]
-	ADD         R11, R7, R11
-	WORD        $0x0d400567 // ld1 {v7.b}[1], [x11]
-	WORD        $0x0e053cab // umov w11, v5.b[2]
-	ADD         R11, R7, R11
-	WORD        $0x0d400967 // ld1 {v7.b}[2], [x11]
-	WORD        $0x0e073cab // umov w11, v5.b[3]
-	ADD         R11, R7, R11
-	WORD        $0x0d400d67 // ld1 {v7.b}[3], [x11]
-	WORD        $0x0e093cab // umov w11, v5.b[4]
-	ADD         R11, R7, R11
-	WORD        $0x0d401167 // ld1 {v7.b}[4], [x11]
-	WORD        $0x0e0b3cab // umov w11, v5.b[5]
-	ADD         R11, R7, R11
-	WORD        $0x0d401567 // ld1 {v7.b}[5], [x11]
-	WORD        $0x0e0d3cab // umov w11, v5.b[6]
-	ADD         R11, R7, R11
-	WORD        $0x0d401967 // ld1 {v7.b}[6], [x11]
-	WORD        $0x0e0f3cab // umov w11, v5.b[7]
-	ADD         R11, R7, R11
-	WORD        $0x0d401d67 // ld1 {v7.b}[7], [x11]
-	WORD        $0x0e113cab // umov w11, v5.b[8]
-	ADD         R11, R7, R11
-	WORD        $0x4d400167 // ld1 {v7.b}[8], [x11]
-	WORD        $0x0e133cab // umov w11, v5.b[9]
-	ADD         R11, R7, R11
-	WORD        $0x4d400567 // ld1 {v7.b}[9], [x11]
-	WORD        $0x0e153cab // umov w11, v5.b[10]
-	ADD         R11, R7, R11
-	WORD        $0x4d400967 // ld1 {v7.b}[10], [x11]
-	WORD        $0x0e173cab // umov w11, v5.b[11]
-	ADD         R11, R7, R11
-	WORD        $0x4d400d67 // ld1 {v7.b}[11], [x11]
-	WORD        $0x0e193cab // umov w11, v5.b[12]
-	ADD         R11, R7, R11
-	WORD        $0x4d401167 // ld1 {v7.b}[12], [x11]
-	WORD        $0x0e1b3cab // umov w11, v5.b[13]
-	ADD         R11, R7, R11
-	WORD        $0x4d401567 // ld1 {v7.b}[13], [x11]
-	WORD        $0x0e1d3cab // umov w11, v5.b[14]
-	ADD         R11, R7, R11
-	WORD        $0x4d401967 // ld1 {v7.b}[14], [x11]
-	WORD        $0x0e1f3cab // umov w11, v5.b[15]
-	ADD         R11, R7, R11
-	WORD        $0x4d401d67 // ld1 {v7.b}[15], [x11]
-	WORD        $0x0e013ccb // umov w11, v6.b[0]
-	ADD         R11, R7, R11
-	WORD        $0x4d40c165 // ld1r {v5.16b}, [x11]
-	WORD        $0x0e033ccb // umov w11, v6.b[1]
-	ADD         R11, R7, R11
-	WORD        $0x0d400565 // ld1 {v5.b}[1], [x11]
-	WORD        $0x0e053ccb // umov w11, v6.b[2]
-	ADD         R11, R7, R11
-	WORD        $0x0d400965 // ld1 {v5.b}[2], [x11]
-	WORD        $0x0e073ccb // umov w11, v6.b[3]
-	ADD         R11, R7, R11
-	WORD        $0x0d400d65 // ld1 {v5.b}[3], [x11]
-	WORD        $0x0e093ccb // umov w11, v6.b[4]
-	ADD         R11, R7, R11
-	WORD        $0x0d401165 // ld1 {v5.b}[4], [x11]
-	WORD        $0x0e0b3ccb // umov w11, v6.b[5]
-	ADD         R11, R7, R11
-	WORD        $0x0d401565 // ld1 {v5.b}[5], [x11]
-	WORD        $0x0e0d3ccb // umov w11, v6.b[6]
-	ADD         R11, R7, R11
-	WORD        $0x0d401965 // ld1 {v5.b}[6], [x11]
-	WORD        $0x0e0f3ccb // umov w11, v6.b[7]
-	ADD         R11, R7, R11
-	WORD        $0x0d401d65 // ld1 {v5.b}[7], [x11]
-	WORD        $0x0e113ccb // umov w11, v6.b[8]
-	ADD         R11, R7, R11
-	WORD        $0x4d400165 // ld1 {v5.b}[8], [x11]
-	WORD        $0x0e133ccb // umov w11, v6.b[9]
-	ADD         R11, R7, R11
-	WORD        $0x4d400565 // ld1 {v5.b}[9], [x11]
-	WORD        $0x0e153ccb // umov w11, v6.b[10]
-	ADD         R11, R7, R11
-	WORD        $0x4d400965 // ld1 {v5.b}[10], [x11]
-	WORD        $0x0e173ccb // umov w11, v6.b[11]
-	ADD         R11, R7, R11
-	WORD        $0x4d400d65 // ld1 {v5.b}[11], [x11]
-	WORD        $0x0e193ccb // umov w11, v6.b[12]
-	ADD         R11, R7, R11
-	WORD        $0x4d401165 // ld1 {v5.b}[12], [x11]
-	WORD        $0x0e1b3ccb // umov w11, v6.b[13]
-	ADD         R11, R7, R11
-	WORD        $0x4d401565 // ld1 {v5.b}[13], [x11]
-	WORD        $0x0e1d3ccb // umov w11, v6.b[14]
-	ADD         R11, R7, R11
-	WORD        $0x4d401965 // ld1 {v5.b}[14], [x11]
-	WORD        $0x0e1f3ccb // umov w11, v6.b[15]
-	ADD         R11, R7, R11
-	WORD        $0x4d401d65 // ld1 {v5.b}[15], [x11]
+#line 35 "places.go"
+	WORD $0x0e013cab /* umov w11, v5.b[0] */; ADD R11, R7, R11; WORD $0x4d40c167 /* ld1r {v7.16b}, [x11] */; WORD $0x0e033cab /* umov w11, v5.b[1] */
+#line 35 "places.go"
+	ADD R11, R7, R11; WORD $0x0d400567 /* ld1 {v7.b}[1], [x11] */; WORD $0x0e053cab /* umov w11, v5.b[2] */; ADD R11, R7, R11
+#line 35 "places.go"
+	WORD $0x0d400967 /* ld1 {v7.b}[2], [x11] */; WORD $0x0e073cab /* umov w11, v5.b[3] */; ADD R11, R7, R11; WORD $0x0d400d67 /* ld1 {v7.b}[3], [x11] */
+#line 35 "places.go"
+	WORD $0x0e093cab /* umov w11, v5.b[4] */; ADD R11, R7, R11; WORD $0x0d401167 /* ld1 {v7.b}[4], [x11] */; WORD $0x0e0b3cab /* umov w11, v5.b[5] */
+#line 35 "places.go"
+	ADD R11, R7, R11; WORD $0x0d401567 /* ld1 {v7.b}[5], [x11] */; WORD $0x0e0d3cab /* umov w11, v5.b[6] */; ADD R11, R7, R11
+#line 35 "places.go"
+	WORD $0x0d401967 /* ld1 {v7.b}[6], [x11] */; WORD $0x0e0f3cab /* umov w11, v5.b[7] */; ADD R11, R7, R11; WORD $0x0d401d67 /* ld1 {v7.b}[7], [x11] */
+#line 35 "places.go"
+	WORD $0x0e113cab /* umov w11, v5.b[8] */; ADD R11, R7, R11; WORD $0x4d400167 /* ld1 {v7.b}[8], [x11] */; WORD $0x0e133cab /* umov w11, v5.b[9] */
+#line 35 "places.go"
+	ADD R11, R7, R11; WORD $0x4d400567 /* ld1 {v7.b}[9], [x11] */; WORD $0x0e153cab /* umov w11, v5.b[10] */; ADD R11, R7, R11
+#line 35 "places.go"
+	WORD $0x4d400967 /* ld1 {v7.b}[10], [x11] */; WORD $0x0e173cab /* umov w11, v5.b[11] */; ADD R11, R7, R11; WORD $0x4d400d67 /* ld1 {v7.b}[11], [x11] */
+#line 35 "places.go"
+	WORD $0x0e193cab /* umov w11, v5.b[12] */; ADD R11, R7, R11; WORD $0x4d401167 /* ld1 {v7.b}[12], [x11] */; WORD $0x0e1b3cab /* umov w11, v5.b[13] */
+#line 35 "places.go"
+	ADD R11, R7, R11; WORD $0x4d401567 /* ld1 {v7.b}[13], [x11] */; WORD $0x0e1d3cab /* umov w11, v5.b[14] */; ADD R11, R7, R11
+#line 35 "places.go"
+	WORD $0x4d401967 /* ld1 {v7.b}[14], [x11] */; WORD $0x0e1f3cab /* umov w11, v5.b[15] */; ADD R11, R7, R11; WORD $0x4d401d67 /* ld1 {v7.b}[15], [x11] */
+#line 35 "places.go"
+	WORD $0x0e013ccb /* umov w11, v6.b[0] */; ADD R11, R7, R11; WORD $0x4d40c165 /* ld1r {v5.16b}, [x11] */; WORD $0x0e033ccb /* umov w11, v6.b[1] */
+#line 35 "places.go"
+	ADD R11, R7, R11; WORD $0x0d400565 /* ld1 {v5.b}[1], [x11] */; WORD $0x0e053ccb /* umov w11, v6.b[2] */; ADD R11, R7, R11
+#line 35 "places.go"
+	WORD $0x0d400965 /* ld1 {v5.b}[2], [x11] */; WORD $0x0e073ccb /* umov w11, v6.b[3] */; ADD R11, R7, R11; WORD $0x0d400d65 /* ld1 {v5.b}[3], [x11] */
+#line 35 "places.go"
+	WORD $0x0e093ccb /* umov w11, v6.b[4] */; ADD R11, R7, R11; WORD $0x0d401165 /* ld1 {v5.b}[4], [x11] */; WORD $0x0e0b3ccb /* umov w11, v6.b[5] */
+#line 35 "places.go"
+	ADD R11, R7, R11; WORD $0x0d401565 /* ld1 {v5.b}[5], [x11] */; WORD $0x0e0d3ccb /* umov w11, v6.b[6] */; ADD R11, R7, R11
+#line 35 "places.go"
+	WORD $0x0d401965 /* ld1 {v5.b}[6], [x11] */; WORD $0x0e0f3ccb /* umov w11, v6.b[7] */; ADD R11, R7, R11; WORD $0x0d401d65 /* ld1 {v5.b}[7], [x11] */
+#line 35 "places.go"
+	WORD $0x0e113ccb /* umov w11, v6.b[8] */; ADD R11, R7, R11; WORD $0x4d400165 /* ld1 {v5.b}[8], [x11] */; WORD $0x0e133ccb /* umov w11, v6.b[9] */
+#line 35 "places.go"
+	ADD R11, R7, R11; WORD $0x4d400565 /* ld1 {v5.b}[9], [x11] */; WORD $0x0e153ccb /* umov w11, v6.b[10] */; ADD R11, R7, R11
+#line 35 "places.go"
+	WORD $0x4d400965 /* ld1 {v5.b}[10], [x11] */; WORD $0x0e173ccb /* umov w11, v6.b[11] */; ADD R11, R7, R11; WORD $0x4d400d65 /* ld1 {v5.b}[11], [x11] */
+#line 35 "places.go"
+	WORD $0x0e193ccb /* umov w11, v6.b[12] */; ADD R11, R7, R11; WORD $0x4d401165 /* ld1 {v5.b}[12], [x11] */; WORD $0x0e1b3ccb /* umov w11, v6.b[13] */
+#line 35 "places.go"
+	ADD R11, R7, R11; WORD $0x4d401565 /* ld1 {v5.b}[13], [x11] */; WORD $0x0e1d3ccb /* umov w11, v6.b[14] */; ADD R11, R7, R11
+#line 35 "places.go"
+	WORD $0x4d401965 /* ld1 {v5.b}[14], [x11] */; WORD $0x0e1f3ccb /* umov w11, v6.b[15] */; ADD R11, R7, R11; WORD $0x4d401d65 /* ld1 {v5.b}[15], [x11] */
 
 rare21:
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0xad001547 // stp q7, q5, [x10]
-	// places.go:34: for i, c := range s {
-	ADD         $32, R6, R6
-	CMP         R9, R6
-	BLS         loop19
-	// places.go:34: for i, c := range s {
-	CMP         R1, R6
-	BHI         rare29
-	// places.go:34: for i, c := range s {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop18
-	MOVD        R6, 32(RSP)
-	MOVD        R3, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R2, 48(RSP)
-	MOVD        R1, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        s_len+8(FP), R0
-	MOVD        table_len+24(FP), R4
-	MOVD        s_ptr+0(FP), R8
-	MOVD        table_ptr+16(FP), R7
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f00e5e2 // movi v2.16b, #0xf
-	MOVD        $255, R5
-	MOVD        32(RSP), R6
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	MOVD        56(RSP), R3
-	FMOVQ       16(RSP), F0
-	MOVD        48(RSP), R2
-	MOVD        40(RSP), R1
-	JMP         loop18
+#line 35 "places.go"
+	WORD $0xad001547 /* stp q7, q5, [x10] */
+#line 34 "places.go" // for i, c := range s {
+	ADD $32, R6, R6; CMP R9, R6; BLS loop19; CMP R1, R6; BHI rare29; MOVD 16(g), R9; CMP R9, RSP; BHI loop18; MOVD R6, 32(RSP); MOVD R3, 56(RSP)
+#line 34 "places.go"
+	FMOVQ F0, 16(RSP); MOVD R2, 48(RSP); MOVD R1, 40(RSP); CALL yield<>(SB)
+#line 34 "places.go"
+	MOVD s_len+8(FP), R0
+#line 34 "places.go"
+	MOVD table_len+24(FP), R4
+#line 34 "places.go"
+	MOVD s_ptr+0(FP), R8
+#line 34 "places.go"
+	MOVD table_ptr+16(FP), R7; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4f00e603 /* movi v3.16b, #0x10 */; WORD $0x4f00e5e2 /* movi v2.16b, #0xf */
+#line 34 "places.go"
+	MOVD $255, R5; MOVD 32(RSP), R6; WORD $0x4f00e7e1 /* movi v1.16b, #0x1f */; MOVD 56(RSP), R3; FMOVQ 16(RSP), F0; MOVD 48(RSP), R2; MOVD 40(RSP), R1
+#line 34 "places.go"
+	JMP loop18
 
 rare22:
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x0e013ca9 // umov w9, v5.b[0]
-	ADD         R9, R7, R9
-	WORD        $0x4d40c126 // ld1r {v6.16b}, [x9]
-	WORD        $0x0e033ca9 // umov w9, v5.b[1]
-	ADD         R9, R7, R9
-	WORD        $0x0d400526 // ld1 {v6.b}[1], [x9]
-	WORD        $0x0e053ca9 // umov w9, v5.b[2]
-	ADD         R9, R7, R9
-	WORD        $0x0d400926 // ld1 {v6.b}[2], [x9]
-	WORD        $0x0e073ca9 // umov w9, v5.b[3]
-	ADD         R9, R7, R9
-	WORD        $0x0d400d26 // ld1 {v6.b}[3], [x9]
-	WORD        $0x0e093ca9 // umov w9, v5.b[4]
-	ADD         R9, R7, R9
-	WORD        $0x0d401126 // ld1 {v6.b}[4], [x9]
-	WORD        $0x0e0b3ca9 // umov w9, v5.b[5]
-	ADD         R9, R7, R9
-	WORD        $0x0d401526 // ld1 {v6.b}[5], [x9]
-	WORD        $0x0e0d3ca9 // umov w9, v5.b[6]
-	ADD         R9, R7, R9
-	WORD        $0x0d401926 // ld1 {v6.b}[6], [x9]
-	WORD        $0x0e0f3ca9 // umov w9, v5.b[7]
-	ADD         R9, R7, R9
-	WORD        $0x0d401d26 // ld1 {v6.b}[7], [x9]
-	WORD        $0x4ea61cc5 // mov v5.16b, v6.16b
-	JMP         block6
+#line 35 "places.go" // s[i] = table[c&31]
+	WORD $0x0e013ca9 /* umov w9, v5.b[0] */; ADD R9, R7, R9; WORD $0x4d40c126 /* ld1r {v6.16b}, [x9] */; WORD $0x0e033ca9 /* umov w9, v5.b[1] */
+#line 35 "places.go"
+	ADD R9, R7, R9; WORD $0x0d400526 /* ld1 {v6.b}[1], [x9] */; WORD $0x0e053ca9 /* umov w9, v5.b[2] */; ADD R9, R7, R9
+#line 35 "places.go"
+	WORD $0x0d400926 /* ld1 {v6.b}[2], [x9] */; WORD $0x0e073ca9 /* umov w9, v5.b[3] */; ADD R9, R7, R9; WORD $0x0d400d26 /* ld1 {v6.b}[3], [x9] */
+#line 35 "places.go"
+	WORD $0x0e093ca9 /* umov w9, v5.b[4] */; ADD R9, R7, R9; WORD $0x0d401126 /* ld1 {v6.b}[4], [x9] */; WORD $0x0e0b3ca9 /* umov w9, v5.b[5] */
+#line 35 "places.go"
+	ADD R9, R7, R9; WORD $0x0d401526 /* ld1 {v6.b}[5], [x9] */; WORD $0x0e0d3ca9 /* umov w9, v5.b[6] */; ADD R9, R7, R9
+#line 35 "places.go"
+	WORD $0x0d401926 /* ld1 {v6.b}[6], [x9] */; WORD $0x0e0f3ca9 /* umov w9, v5.b[7] */; ADD R9, R7, R9; WORD $0x0d401d26 /* ld1 {v6.b}[7], [x9] */
+#line 35 "places.go"
+	WORD $0x4ea61cc5 /* mov v5.16b, v6.16b */; JMP block6
 
 rare23:
-	// places.go:35: s[i] = table[c&31]
-	WORD        $0x0e013ca6 // umov w6, v5.b[0]
-	ADD         R6, R7, R6
-	WORD        $0x4d40c0c6 // ld1r {v6.16b}, [x6]
-	WORD        $0x0e033ca6 // umov w6, v5.b[1]
-	ADD         R6, R7, R6
-	WORD        $0x0d4004c6 // ld1 {v6.b}[1], [x6]
-	WORD        $0x0e053ca6 // umov w6, v5.b[2]
-	ADD         R6, R7, R6
-	WORD        $0x0d4008c6 // ld1 {v6.b}[2], [x6]
-	WORD        $0x0e073ca6 // umov w6, v5.b[3]
-	ADD         R6, R7, R6
-	WORD        $0x0d400cc6 // ld1 {v6.b}[3], [x6]
-	WORD        $0x4ea61cc5 // mov v5.16b, v6.16b
-	JMP         block9
+#line 35 "places.go"
+	WORD $0x0e013ca6 /* umov w6, v5.b[0] */; ADD R6, R7, R6; WORD $0x4d40c0c6 /* ld1r {v6.16b}, [x6] */; WORD $0x0e033ca6 /* umov w6, v5.b[1] */
+#line 35 "places.go"
+	ADD R6, R7, R6; WORD $0x0d4004c6 /* ld1 {v6.b}[1], [x6] */; WORD $0x0e053ca6 /* umov w6, v5.b[2] */; ADD R6, R7, R6
+#line 35 "places.go"
+	WORD $0x0d4008c6 /* ld1 {v6.b}[2], [x6] */; WORD $0x0e073ca6 /* umov w6, v5.b[3] */; ADD R6, R7, R6; WORD $0x0d400cc6 /* ld1 {v6.b}[3], [x6] */
+#line 35 "places.go"
+	WORD $0x4ea61cc5 /* mov v5.16b, v6.16b */; JMP block9
 
-yield24:
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        s_len+8(FP), R0
-	MOVD        table_len+24(FP), R4
-	MOVD        s_ptr+0(FP), R8
-	MOVD        table_ptr+16(FP), R7
-	JMP         block13
+rare24:
+#line 34 "places.go" // for i, c := range s {
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop12; MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 34 "places.go"
+	MOVD s_len+8(FP), R0
+#line 34 "places.go"
+	MOVD table_len+24(FP), R4; MOVD 32(RSP), R2
+#line 34 "places.go"
+	MOVD s_ptr+0(FP), R8
+#line 34 "places.go"
+	MOVD table_ptr+16(FP), R7; JMP loop12
 
 done25:
-	MOVD        $2, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	RET
+#line 34 "places.go"
+	MOVD $2, R0
+#line 34 "places.go"
+	MOVD R0, r0+32(FP)
+#line 34 "places.go"
+	MOVD R3, r1+40(FP)
+#line 34 "places.go"
+	MOVD R4, r2+48(FP); RET
 
 done26:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 34 "places.go"
+	MOVD $1, R1
+#line 34 "places.go"
+	MOVD R1, r0+32(FP)
+#line 34 "places.go"
+	MOVD R2, r1+40(FP)
+#line 34 "places.go"
+	MOVD R0, r2+48(FP); RET
 
 rare27:
-	MOVD        R6, R2
-	JMP         block10
+#line 34 "places.go"
+	MOVD R6, R2; JMP block10
 
 rare28:
-	MOVD        R6, R2
-	JMP         block10
+#line 34 "places.go"
+	MOVD R6, R2; JMP block10
 
 rare29:
-	MOVD        R6, R2
-	MOVD        R8, R6
-	JMP         block4
+#line 34 "places.go"
+	MOVD R6, R2; MOVD R8, R6; JMP block4
 
 // func lanesStepsNEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, at_ptr unsafe.Pointer, at_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesStepsNEON(SB), NOSPLIT, $80-72
 	NO_LOCAL_POINTERS
-	// places.go:41: for i := range at {
-	MOVD        at_len+40(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// places.go:41: for i := range at {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
-	CMP         $0, R1
-	BLS         block8
-	// places.go:41: for i := range at {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R2, R4
-	ADD         R4<<2, R3, R5
-	ADD         $4, R5, R5
-	MOVD        at_ptr+32(FP), R6
-	ADD         R4, R6, R7
-	ADD         $1, R7, R7
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R7
-	CSET        LE, R3
-	ORR         R3, R5, R3
-	MOVD        $0, R5
-	CBZW        R3, block8
-	// places.go:41: for i := range at {
-	MOVD        dst_ptr+0(FP), R5
-	ADD         R4<<2, R5, R4
-	ADD         $4, R4, R4
-	MOVD        table_ptr+16(FP), R6
-	MOVD        table_len+24(FP), R7
-	ADD         R7<<2, R6, R8
-	CMP         R6, R4
-	CSET        LE, R4
-	CMP         R5, R8
-	CSET        LE, R5
-	ORR         R5, R4, R4
-	MOVD        $0, R5
-	CBZW        R4, block8
-	// places.go:41: for i := range at {
-	CMP         $4, R2
-	BLO         block7
-	// places.go:41: for i := range at {
-	AND         R4, R3, R3
-	CMP         $8, R2
-	BLO         block5
-	// places.go:41: for i := range at {
-	CMP         $16, R2
-	BLO         block3
-	// places.go:41: for i := range at {
-	SUB         $16, R2, R4
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	CMP         $0, R7
-	CSET        EQ, R5
-	SUB         $1, R7, R6
-	MOVD        $2147483647, R8
-	CMP         R8, R6
-	CSEL        LO, R6, R8, R9
-	WORD        $0x4e040d20 // dup v0.4s, w9
-	MOVD        $255, R9
-	CMP         $255, R6
-	CSEL        LO, R6, R9, R6
-	WORD        $0x4e010cc1 // dup v1.16b, w6
-	// places.go:41: for i := range at {
-	UBFX        $4, R4, $60, R6
-	CMP         $0, R7
-	CSET        NE, R10
-	LSL         $4, R6, R6
-	ADD         $16, R6, R6
-	CMP         R6, R4
-	CSET        LO, R6
-	AND         R6, R10, R6
-	CBZW        R6, rare13
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R6
-	MOVD        at_ptr+32(FP), R10
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        $0, R5
+#line 41 "places.go" // for i := range at {
+	MOVD at_len+40(FP), R0; CMP $0, R0; BLE done11; MOVD $0, R5; CMP $7, R0; BLO block8
+#line 41 "places.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block8; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 41 "places.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4<<2, R3, R5; ADD $4, R5, R5
+#line 41 "places.go"
+	MOVD at_ptr+32(FP), R6; ADD R4, R6, R7; ADD $1, R7, R7; CMP R6, R5; CSET LE, R5; CMP R3, R7; CSET LE, R3; ORR R3, R5, R3; MOVD $0, R5; CBZW R3, block8
+#line 41 "places.go"
+	MOVD dst_ptr+0(FP), R5; ADD R4<<2, R5, R4; ADD $4, R4, R4
+#line 41 "places.go"
+	MOVD table_ptr+16(FP), R6
+#line 41 "places.go"
+	MOVD table_len+24(FP), R7; ADD R7<<2, R6, R8; CMP R6, R4; CSET LE, R4; CMP R5, R8; CSET LE, R5; ORR R5, R4, R4; MOVD $0, R5; CBZW R4, block8; CMP $4, R2
+#line 41 "places.go"
+	BLO block7; AND R4, R3, R3; CMP $8, R2; BLO block5; CMP $16, R2; BLO block3; SUB $16, R2, R4
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	CMP $0, R7; CSET EQ, R5; SUB $1, R7, R6; MOVD $2147483647, R8; CMP R8, R6; CSEL LO, R6, R8, R9; WORD $0x4e040d20 /* dup v0.4s, w9 */; MOVD $255, R9
+#line 43 "places.go"
+	CMP $255, R6; CSEL LO, R6, R9, R6; WORD $0x4e010cc1 /* dup v1.16b, w6 */
+#line 41 "places.go" // for i := range at {
+	UBFX $4, R4, $60, R6; CMP $0, R7; CSET NE, R10; LSL $4, R6, R6; ADD $16, R6, R6; CMP R6, R4; CSET LO, R6; AND R6, R10, R6; CBZW R6, rare13
+#line 41 "places.go"
+	MOVD dst_ptr+0(FP), R11
+#line 41 "places.go"
+	MOVD table_ptr+16(FP), R6
+#line 41 "places.go"
+	MOVD at_ptr+32(FP), R10; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD $0, R5
 
 loop1:
-	// places.go:41: for i := range at {
-	ORR         $16383, R5, R12
-	CMP         R12, R4
-	CSEL        LO, R4, R12, R12
-	PCALIGN     $16
+#line 41 "places.go"
+	ORR $16383, R5, R12; CMP R12, R4; CSEL LO, R4, R12, R12; PCALIGN $16
 
 loop2:
-	// places.go:42: j := int(at[i])
-	WORD        $0x3ce56943 // ldr q3, [x10,x5]
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2e220064 // uaddl v4.8h, v3.8b, v2.8b
-	WORD        $0x6e220065 // uaddl2 v5.8h, v3.16b, v2.16b
-	WORD        $0x2f10a486 // uxtl v6.4s, v4.4h
-	WORD        $0x6f10a484 // uxtl2 v4.4s, v4.8h
-	WORD        $0x2f10a4a7 // uxtl v7.4s, v5.4h
-	WORD        $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	WORD        $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
-	WORD        $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
-	WORD        $0x6ea034e7 // cmhi v7.4s, v7.4s, v0.4s
-	WORD        $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
-	WORD        $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD        $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD        $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8d // mov x13, v4.d[0]
-	CBNZ        R13, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x6e213464 // cmhi v4.16b, v3.16b, v1.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8d // mov x13, v4.d[0]
-	CBNZ        R13, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x0e013c6d // umov w13, v3.b[0]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d40cda4 // ld1r {v4.2d}, [x13]
-	WORD        $0x0e033c6d // umov w13, v3.b[1]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d4085a4 // ld1 {v4.d}[1], [x13]
-	WORD        $0x0e053c6d // umov w13, v3.b[2]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d40cda5 // ld1r {v5.2d}, [x13]
-	WORD        $0x0e073c6d // umov w13, v3.b[3]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d4085a5 // ld1 {v5.d}[1], [x13]
-	WORD        $0x0e093c6d // umov w13, v3.b[4]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d40cda6 // ld1r {v6.2d}, [x13]
-	WORD        $0x0e0b3c6d // umov w13, v3.b[5]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d4085a6 // ld1 {v6.d}[1], [x13]
-	WORD        $0x0e0d3c6d // umov w13, v3.b[6]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d40cda7 // ld1r {v7.2d}, [x13]
-	WORD        $0x0e0f3c6d // umov w13, v3.b[7]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d4085a7 // ld1 {v7.d}[1], [x13]
-	WORD        $0x0e113c6d // umov w13, v3.b[8]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d40cda8 // ld1r {v8.2d}, [x13]
-	WORD        $0x0e133c6d // umov w13, v3.b[9]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d4085a8 // ld1 {v8.d}[1], [x13]
-	WORD        $0x0e153c6d // umov w13, v3.b[10]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d40cda9 // ld1r {v9.2d}, [x13]
-	WORD        $0x0e173c6d // umov w13, v3.b[11]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d4085a9 // ld1 {v9.d}[1], [x13]
-	WORD        $0x0e193c6d // umov w13, v3.b[12]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d40cdaa // ld1r {v10.2d}, [x13]
-	WORD        $0x0e1b3c6d // umov w13, v3.b[13]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d4085aa // ld1 {v10.d}[1], [x13]
-	WORD        $0x0e1d3c6d // umov w13, v3.b[14]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d40cdab // ld1r {v11.2d}, [x13]
-	WORD        $0x0e1f3c6d // umov w13, v3.b[15]
-	ADD         R13<<2, R6, R13
-	WORD        $0x4d4085ab // ld1 {v11.d}[1], [x13]
-	WORD        $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD        $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
-	WORD        $0x4e89190d // uzp1 v13.4s, v8.4s, v9.4s
-	WORD        $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
-	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD        $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD        $0x4e895906 // uzp2 v6.4s, v8.4s, v9.4s
-	WORD        $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD        $0x4eacd4a4 // fsub v4.4s, v5.4s, v12.4s
-	WORD        $0x4eadd4c5 // fsub v5.4s, v6.4s, v13.4s
-	WORD        $0x4eaed4e6 // fsub v6.4s, v7.4s, v14.4s
-	ADD         R5<<2, R11, R13
-	WORD        $0xad0011a3 // stp q3, q4, [x13]
-	WORD        $0xad0119a5 // stp q5, q6, [x13,#32]
-	// places.go:41: for i := range at {
-	ADD         $16, R5, R5
-	CMP         R12, R5
-	BLS         loop2
-	// places.go:41: for i := range at {
-	CMP         R4, R5
-	BLS         rare12
+#line 42 "places.go" // j := int(at[i])
+	WORD $0x3ce56943 /* ldr q3, [x10,x5] */
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	WORD $0x2e220064 /* uaddl v4.8h, v3.8b, v2.8b */; WORD $0x6e220065 /* uaddl2 v5.8h, v3.16b, v2.16b */; WORD $0x2f10a486 /* uxtl v6.4s, v4.4h */
+#line 43 "places.go"
+	WORD $0x6f10a484 /* uxtl2 v4.4s, v4.8h */; WORD $0x2f10a4a7 /* uxtl v7.4s, v5.4h */; WORD $0x6f10a4a5 /* uxtl2 v5.4s, v5.8h */
+#line 43 "places.go"
+	WORD $0x6ea034c6 /* cmhi v6.4s, v6.4s, v0.4s */; WORD $0x6ea03484 /* cmhi v4.4s, v4.4s, v0.4s */; WORD $0x6ea034e7 /* cmhi v7.4s, v7.4s, v0.4s */
+#line 43 "places.go"
+	WORD $0x6ea034a5 /* cmhi v5.4s, v5.4s, v0.4s */; WORD $0x4ea41cc4 /* orr v4.16b, v6.16b, v4.16b */; WORD $0x4ea51ce5 /* orr v5.16b, v7.16b, v5.16b */
+#line 43 "places.go"
+	WORD $0x4ea51c84 /* orr v4.16b, v4.16b, v5.16b */; WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c8d /* mov x13, v4.d[0] */
+#line 43 "places.go"
+	CBNZ R13, block7; WORD $0x6e213464 /* cmhi v4.16b, v3.16b, v1.16b */; WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */
+#line 43 "places.go"
+	WORD $0x4e083c8d /* mov x13, v4.d[0] */; CBNZ R13, block7; WORD $0x0e013c6d /* umov w13, v3.b[0] */; ADD R13<<2, R6, R13
+#line 43 "places.go"
+	WORD $0x4d40cda4 /* ld1r {v4.2d}, [x13] */; WORD $0x0e033c6d /* umov w13, v3.b[1] */; ADD R13<<2, R6, R13; WORD $0x4d4085a4 /* ld1 {v4.d}[1], [x13] */
+#line 43 "places.go"
+	WORD $0x0e053c6d /* umov w13, v3.b[2] */; ADD R13<<2, R6, R13; WORD $0x4d40cda5 /* ld1r {v5.2d}, [x13] */; WORD $0x0e073c6d /* umov w13, v3.b[3] */
+#line 43 "places.go"
+	ADD R13<<2, R6, R13; WORD $0x4d4085a5 /* ld1 {v5.d}[1], [x13] */; WORD $0x0e093c6d /* umov w13, v3.b[4] */; ADD R13<<2, R6, R13
+#line 43 "places.go"
+	WORD $0x4d40cda6 /* ld1r {v6.2d}, [x13] */; WORD $0x0e0b3c6d /* umov w13, v3.b[5] */; ADD R13<<2, R6, R13; WORD $0x4d4085a6 /* ld1 {v6.d}[1], [x13] */
+#line 43 "places.go"
+	WORD $0x0e0d3c6d /* umov w13, v3.b[6] */; ADD R13<<2, R6, R13; WORD $0x4d40cda7 /* ld1r {v7.2d}, [x13] */; WORD $0x0e0f3c6d /* umov w13, v3.b[7] */
+#line 43 "places.go"
+	ADD R13<<2, R6, R13; WORD $0x4d4085a7 /* ld1 {v7.d}[1], [x13] */; WORD $0x0e113c6d /* umov w13, v3.b[8] */; ADD R13<<2, R6, R13
+#line 43 "places.go"
+	WORD $0x4d40cda8 /* ld1r {v8.2d}, [x13] */; WORD $0x0e133c6d /* umov w13, v3.b[9] */; ADD R13<<2, R6, R13; WORD $0x4d4085a8 /* ld1 {v8.d}[1], [x13] */
+#line 43 "places.go"
+	WORD $0x0e153c6d /* umov w13, v3.b[10] */; ADD R13<<2, R6, R13; WORD $0x4d40cda9 /* ld1r {v9.2d}, [x13] */; WORD $0x0e173c6d /* umov w13, v3.b[11] */
+#line 43 "places.go"
+	ADD R13<<2, R6, R13; WORD $0x4d4085a9 /* ld1 {v9.d}[1], [x13] */; WORD $0x0e193c6d /* umov w13, v3.b[12] */; ADD R13<<2, R6, R13
+#line 43 "places.go"
+	WORD $0x4d40cdaa /* ld1r {v10.2d}, [x13] */; WORD $0x0e1b3c6d /* umov w13, v3.b[13] */; ADD R13<<2, R6, R13
+#line 43 "places.go"
+	WORD $0x4d4085aa /* ld1 {v10.d}[1], [x13] */; WORD $0x0e1d3c6d /* umov w13, v3.b[14] */; ADD R13<<2, R6, R13
+#line 43 "places.go"
+	WORD $0x4d40cdab /* ld1r {v11.2d}, [x13] */; WORD $0x0e1f3c6d /* umov w13, v3.b[15] */; ADD R13<<2, R6, R13
+#line 43 "places.go"
+	WORD $0x4d4085ab /* ld1 {v11.d}[1], [x13] */; WORD $0x4e851883 /* uzp1 v3.4s, v4.4s, v5.4s */; WORD $0x4e8718cc /* uzp1 v12.4s, v6.4s, v7.4s */
+#line 43 "places.go"
+	WORD $0x4e89190d /* uzp1 v13.4s, v8.4s, v9.4s */; WORD $0x4e8b194e /* uzp1 v14.4s, v10.4s, v11.4s */; WORD $0x4e855884 /* uzp2 v4.4s, v4.4s, v5.4s */
+#line 43 "places.go"
+	WORD $0x4e8758c5 /* uzp2 v5.4s, v6.4s, v7.4s */; WORD $0x4e895906 /* uzp2 v6.4s, v8.4s, v9.4s */; WORD $0x4e8b5947 /* uzp2 v7.4s, v10.4s, v11.4s */
+#line 43 "places.go"
+	WORD $0x4ea3d483 /* fsub v3.4s, v4.4s, v3.4s */; WORD $0x4eacd4a4 /* fsub v4.4s, v5.4s, v12.4s */; WORD $0x4eadd4c5 /* fsub v5.4s, v6.4s, v13.4s */
+#line 43 "places.go"
+	WORD $0x4eaed4e6 /* fsub v6.4s, v7.4s, v14.4s */; ADD R5<<2, R11, R13; WORD $0xad0011a3 /* stp q3, q4, [x13] */
+#line 43 "places.go"
+	WORD $0xad0119a5 /* stp q5, q6, [x13,#32] */
+#line 41 "places.go" // for i := range at {
+	ADD $16, R5, R5; CMP R12, R5; BLS loop2; CMP R4, R5; BLS rare12
 
 block3:
-	// places.go:41: for i := range at {
-	SUB         $7, R2, R4
-	CMPW        $0, R3
-	CSEL        NE, R2, R4, R4
-	CMP         R4, R5
-	BHS         block5
-	// places.go:41: for i := range at {
-	SUB         $8, R2, R6
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	CMP         $0, R7
-	CSET        EQ, R8
-	SUB         $1, R7, R9
-	MOVD        $2147483647, R10
-	CMP         R10, R9
-	CSEL        LO, R9, R10, R11
-	WORD        $0x4e040d60 // dup v0.4s, w11
-	MOVD        $255, R11
-	CMP         $255, R9
-	CSEL        LO, R9, R11, R9
-	WORD        $0x4e010d21 // dup v1.16b, w9
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        table_ptr+16(FP), R9
-	MOVD        at_ptr+32(FP), R12
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
+#line 41 "places.go"
+	SUB $7, R2, R4; CMPW $0, R3; CSEL NE, R2, R4, R4; CMP R4, R5; BHS block5; SUB $8, R2, R6
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	CMP $0, R7; CSET EQ, R8; SUB $1, R7, R9; MOVD $2147483647, R10; CMP R10, R9; CSEL LO, R9, R10, R11; WORD $0x4e040d60 /* dup v0.4s, w11 */
+#line 43 "places.go"
+	MOVD $255, R11; CMP $255, R9; CSEL LO, R9, R11, R9; WORD $0x4e010d21 /* dup v1.16b, w9 */
+#line 43 "places.go"
+	MOVD dst_ptr+0(FP), R13
+#line 43 "places.go"
+	MOVD table_ptr+16(FP), R9
+#line 43 "places.go"
+	MOVD at_ptr+32(FP), R12; WORD $0x4f00e422 /* movi v2.16b, #0x1 */
 
 loop4:
-	// places.go:41: for i := range at {
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R5
-	// places.go:42: j := int(at[i])
-	WORD        $0xfc656983 // ldr d3, [x12,x5]
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2e220064 // uaddl v4.8h, v3.8b, v2.8b
-	CBNZW       R8, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2f10a485 // uxtl v5.4s, v4.4h
-	WORD        $0x6f10a484 // uxtl2 v4.4s, v4.8h
-	WORD        $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
-	WORD        $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
-	WORD        $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8e // mov x14, v4.d[0]
-	CBNZ        R14, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	CBNZW       R8, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2e213464 // cmhi v4.8b, v3.8b, v1.8b
-	WORD        $0x4e083c8e // mov x14, v4.d[0]
-	CBNZ        R14, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x0e013c6e // umov w14, v3.b[0]
-	ADD         R14<<2, R9, R14
-	WORD        $0x4d40cdc4 // ld1r {v4.2d}, [x14]
-	WORD        $0x0e033c6e // umov w14, v3.b[1]
-	ADD         R14<<2, R9, R14
-	WORD        $0x4d4085c4 // ld1 {v4.d}[1], [x14]
-	WORD        $0x0e053c6e // umov w14, v3.b[2]
-	ADD         R14<<2, R9, R14
-	WORD        $0x4d40cdc5 // ld1r {v5.2d}, [x14]
-	WORD        $0x0e073c6e // umov w14, v3.b[3]
-	ADD         R14<<2, R9, R14
-	WORD        $0x4d4085c5 // ld1 {v5.d}[1], [x14]
-	WORD        $0x0e093c6e // umov w14, v3.b[4]
-	ADD         R14<<2, R9, R14
-	WORD        $0x4d40cdc6 // ld1r {v6.2d}, [x14]
-	WORD        $0x0e0b3c6e // umov w14, v3.b[5]
-	ADD         R14<<2, R9, R14
-	WORD        $0x4d4085c6 // ld1 {v6.d}[1], [x14]
-	WORD        $0x0e0d3c6e // umov w14, v3.b[6]
-	ADD         R14<<2, R9, R14
-	WORD        $0x4d40cdc7 // ld1r {v7.2d}, [x14]
-	WORD        $0x0e0f3c6e // umov w14, v3.b[7]
-	ADD         R14<<2, R9, R14
-	WORD        $0x4d4085c7 // ld1 {v7.d}[1], [x14]
-	WORD        $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD        $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD        $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea8d4a4 // fsub v4.4s, v5.4s, v8.4s
-	ADD         R5<<2, R13, R14
-	WORD        $0xad0011c3 // stp q3, q4, [x14]
-	// places.go:41: for i := range at {
-	ADD         $8, R5, R5
-	CMP         R4, R5
-	BLO         loop4
+#line 41 "places.go" // for i := range at {
+	CMP R6, R5; CSEL LO, R5, R6, R5
+#line 42 "places.go" // j := int(at[i])
+	WORD $0xfc656983 /* ldr d3, [x12,x5] */
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	WORD $0x2e220064 /* uaddl v4.8h, v3.8b, v2.8b */; CBNZW R8, block7; WORD $0x2f10a485 /* uxtl v5.4s, v4.4h */; WORD $0x6f10a484 /* uxtl2 v4.4s, v4.8h */
+#line 43 "places.go"
+	WORD $0x6ea034a5 /* cmhi v5.4s, v5.4s, v0.4s */; WORD $0x6ea03484 /* cmhi v4.4s, v4.4s, v0.4s */; WORD $0x4ea41ca4 /* orr v4.16b, v5.16b, v4.16b */
+#line 43 "places.go"
+	WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c8e /* mov x14, v4.d[0] */; CBNZ R14, block7; CBNZW R8, block7
+#line 43 "places.go"
+	WORD $0x2e213464 /* cmhi v4.8b, v3.8b, v1.8b */; WORD $0x4e083c8e /* mov x14, v4.d[0] */; CBNZ R14, block7; WORD $0x0e013c6e /* umov w14, v3.b[0] */
+#line 43 "places.go"
+	ADD R14<<2, R9, R14; WORD $0x4d40cdc4 /* ld1r {v4.2d}, [x14] */; WORD $0x0e033c6e /* umov w14, v3.b[1] */; ADD R14<<2, R9, R14
+#line 43 "places.go"
+	WORD $0x4d4085c4 /* ld1 {v4.d}[1], [x14] */; WORD $0x0e053c6e /* umov w14, v3.b[2] */; ADD R14<<2, R9, R14; WORD $0x4d40cdc5 /* ld1r {v5.2d}, [x14] */
+#line 43 "places.go"
+	WORD $0x0e073c6e /* umov w14, v3.b[3] */; ADD R14<<2, R9, R14; WORD $0x4d4085c5 /* ld1 {v5.d}[1], [x14] */; WORD $0x0e093c6e /* umov w14, v3.b[4] */
+#line 43 "places.go"
+	ADD R14<<2, R9, R14; WORD $0x4d40cdc6 /* ld1r {v6.2d}, [x14] */; WORD $0x0e0b3c6e /* umov w14, v3.b[5] */; ADD R14<<2, R9, R14
+#line 43 "places.go"
+	WORD $0x4d4085c6 /* ld1 {v6.d}[1], [x14] */; WORD $0x0e0d3c6e /* umov w14, v3.b[6] */; ADD R14<<2, R9, R14; WORD $0x4d40cdc7 /* ld1r {v7.2d}, [x14] */
+#line 43 "places.go"
+	WORD $0x0e0f3c6e /* umov w14, v3.b[7] */; ADD R14<<2, R9, R14; WORD $0x4d4085c7 /* ld1 {v7.d}[1], [x14] */
+#line 43 "places.go"
+	WORD $0x4e851883 /* uzp1 v3.4s, v4.4s, v5.4s */; WORD $0x4e8718c8 /* uzp1 v8.4s, v6.4s, v7.4s */; WORD $0x4e855884 /* uzp2 v4.4s, v4.4s, v5.4s */
+#line 43 "places.go"
+	WORD $0x4e8758c5 /* uzp2 v5.4s, v6.4s, v7.4s */; WORD $0x4ea3d483 /* fsub v3.4s, v4.4s, v3.4s */; WORD $0x4ea8d4a4 /* fsub v4.4s, v5.4s, v8.4s */
+#line 43 "places.go"
+	ADD R5<<2, R13, R14; WORD $0xad0011c3 /* stp q3, q4, [x14] */
+#line 41 "places.go" // for i := range at {
+	ADD $8, R5, R5; CMP R4, R5; BLO loop4
 
 block5:
-	// places.go:41: for i := range at {
-	SUB         R5, R2, R4
-	CMP         $4, R4
-	BLO         block7
-	// places.go:41: for i := range at {
-	SUB         $4, R2, R4
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	CMP         $0, R7
-	CSET        EQ, R6
-	SUB         $1, R7, R8
-	MOVD        $2147483647, R10
-	CMP         R10, R8
-	CSEL        LO, R8, R10, R9
-	WORD        $0x4e040d20 // dup v0.4s, w9
-	MOVD        $255, R11
-	CMP         $255, R8
-	CSEL        LO, R8, R11, R8
-	WORD        $0x4e010d01 // dup v1.16b, w8
-	// places.go:41: for i := range at {
-	SUB         $3, R2, R8
-	CMPW        $0, R3
-	CSEL        NE, R2, R8, R2
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        table_ptr+16(FP), R9
-	MOVD        at_ptr+32(FP), R12
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
+#line 41 "places.go"
+	SUB R5, R2, R4; CMP $4, R4; BLO block7; SUB $4, R2, R4
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	CMP $0, R7; CSET EQ, R6; SUB $1, R7, R8; MOVD $2147483647, R10; CMP R10, R8; CSEL LO, R8, R10, R9; WORD $0x4e040d20 /* dup v0.4s, w9 */; MOVD $255, R11
+#line 43 "places.go"
+	CMP $255, R8; CSEL LO, R8, R11, R8; WORD $0x4e010d01 /* dup v1.16b, w8 */
+#line 41 "places.go" // for i := range at {
+	SUB $3, R2, R8; CMPW $0, R3; CSEL NE, R2, R8, R2
+#line 41 "places.go"
+	MOVD dst_ptr+0(FP), R13
+#line 41 "places.go"
+	MOVD table_ptr+16(FP), R9
+#line 41 "places.go"
+	MOVD at_ptr+32(FP), R12; WORD $0x4f00e422 /* movi v2.16b, #0x1 */
 
 loop6:
-	// places.go:41: for i := range at {
-	CMP         R4, R5
-	CSEL        LO, R5, R4, R5
-	// places.go:42: j := int(at[i])
-	WORD        $0xbc656983 // ldr s3, [x12,x5]
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2e220064 // uaddl v4.8h, v3.8b, v2.8b
-	CBNZW       R6, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD        $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c83 // mov x3, v4.d[0]
-	CBNZ        R3, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	CBNZW       R6, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2e213464 // cmhi v4.8b, v3.8b, v1.8b
-	WORD        $0x4e042c83 // smov x3, v4.s[0]
-	CBNZ        R3, block7
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x0e013c63 // umov w3, v3.b[0]
-	ADD         R3<<2, R9, R3
-	WORD        $0x4d40cc64 // ld1r {v4.2d}, [x3]
-	WORD        $0x0e033c63 // umov w3, v3.b[1]
-	ADD         R3<<2, R9, R3
-	WORD        $0x4d408464 // ld1 {v4.d}[1], [x3]
-	WORD        $0x0e053c63 // umov w3, v3.b[2]
-	ADD         R3<<2, R9, R3
-	WORD        $0x4d40cc65 // ld1r {v5.2d}, [x3]
-	WORD        $0x0e073c63 // umov w3, v3.b[3]
-	ADD         R3<<2, R9, R3
-	WORD        $0x4d408465 // ld1 {v5.d}[1], [x3]
-	WORD        $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	ADD         R5<<2, R13, R3
-	WORD        $0x3d800063 // str q3, [x3]
-	// places.go:41: for i := range at {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLO         loop6
+#line 41 "places.go"
+	CMP R4, R5; CSEL LO, R5, R4, R5
+#line 42 "places.go" // j := int(at[i])
+	WORD $0xbc656983 /* ldr s3, [x12,x5] */
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	WORD $0x2e220064 /* uaddl v4.8h, v3.8b, v2.8b */; CBNZW R6, block7; WORD $0x2f10a484 /* uxtl v4.4s, v4.4h */
+#line 43 "places.go"
+	WORD $0x6ea03484 /* cmhi v4.4s, v4.4s, v0.4s */; WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c83 /* mov x3, v4.d[0] */
+#line 43 "places.go"
+	CBNZ R3, block7; CBNZW R6, block7; WORD $0x2e213464 /* cmhi v4.8b, v3.8b, v1.8b */; WORD $0x4e042c83 /* smov x3, v4.s[0] */; CBNZ R3, block7
+#line 43 "places.go"
+	WORD $0x0e013c63 /* umov w3, v3.b[0] */; ADD R3<<2, R9, R3; WORD $0x4d40cc64 /* ld1r {v4.2d}, [x3] */; WORD $0x0e033c63 /* umov w3, v3.b[1] */
+#line 43 "places.go"
+	ADD R3<<2, R9, R3; WORD $0x4d408464 /* ld1 {v4.d}[1], [x3] */; WORD $0x0e053c63 /* umov w3, v3.b[2] */; ADD R3<<2, R9, R3
+#line 43 "places.go"
+	WORD $0x4d40cc65 /* ld1r {v5.2d}, [x3] */; WORD $0x0e073c63 /* umov w3, v3.b[3] */; ADD R3<<2, R9, R3; WORD $0x4d408465 /* ld1 {v5.d}[1], [x3] */
+#line 43 "places.go"
+	WORD $0x4e851883 /* uzp1 v3.4s, v4.4s, v5.4s */; WORD $0x4e855884 /* uzp2 v4.4s, v4.4s, v5.4s */; WORD $0x4ea3d483 /* fsub v3.4s, v4.4s, v3.4s */
+#line 43 "places.go"
+	ADD R5<<2, R13, R3; WORD $0x3d800063 /* str q3, [x3] */
+#line 41 "places.go" // for i := range at {
+	ADD $4, R5, R5; CMP R2, R5; BLO loop6
 
 block7:
-	// places.go:41: for i := range at {
-	CMP         R0, R5
-	BEQ         done11
+#line 41 "places.go"
+	CMP R0, R5; BEQ done11
 
 block8:
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        table_ptr+16(FP), R9
-	MOVD        at_ptr+32(FP), R12
+#line 41 "places.go"
+	MOVD table_len+24(FP), R7
+#line 41 "places.go"
+	MOVD dst_len+8(FP), R1
+#line 41 "places.go"
+	MOVD dst_ptr+0(FP), R13
+#line 41 "places.go"
+	MOVD table_ptr+16(FP), R9
+#line 41 "places.go"
+	MOVD at_ptr+32(FP), R12
 
 loop9:
-	// places.go:41: for i := range at {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield16
+#line 41 "places.go"
+	ORR $16383, R5, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block10:
-	// places.go:42: j := int(at[i])
-	CMP         R0, R5
-	BHS         done20
-	// places.go:42: j := int(at[i])
-	MOVBU       (R12)(R5), R2
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	ADD         $1, R2, R3
-	CMP         R7, R3
-	BHS         done19
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	ADD         R2<<2, R9, R3
-	WORD        $0xbd400460 // ldr s0, [x3,#4]
-	CMP         R7, R2
-	BHS         done18
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0xbc627921 // ldr s1, [x9,x2,lsl #2]
-	FSUBS       F1, F0, F0
-	CMP         R1, R5
-	BHS         done17
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0xbc2579a0 // str s0, [x13,x5,lsl #2]
-	// places.go:41: for i := range at {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+loop10:
+#line 42 "places.go" // j := int(at[i])
+	CMP R0, R5; BHS done20; MOVBU (R12)(R5), R3
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	ADD $1, R3, R4; CMP R7, R4; BHS done19; ADD R3<<2, R9, R4; WORD $0xbd400480 /* ldr s0, [x4,#4] */; CMP R7, R3; BHS done18
+#line 43 "places.go"
+	WORD $0xbc637921 /* ldr s1, [x9,x3,lsl #2] */; FSUBS F1, F0, F0; CMP R1, R5; BHS done17; WORD $0xbc2579a0 /* str s0, [x13,x5,lsl #2] */
+#line 41 "places.go" // for i := range at {
+	ADD $1, R5, R5; CMP R2, R5; BLT loop10; CMP R0, R5; BLT rare16
 
 done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 41 "places.go"
+	MOVD $0, R0
+#line 41 "places.go"
+	MOVD R0, r0+48(FP); RET
 
 rare12:
-	// places.go:41: for i := range at {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop1
-	MOVD        R5, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R4, 72(RSP)
-	MOVD        R3, 64(RSP)
-	MOVD        R2, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        at_len+40(FP), R0
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R6
-	MOVD        at_ptr+32(FP), R10
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        $255, R9
-	MOVD        $2147483647, R8
-	MOVD        48(RSP), R5
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        72(RSP), R4
-	MOVD        64(RSP), R3
-	MOVD        56(RSP), R2
-	JMP         loop1
+#line 41 "places.go"
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop1; MOVD R5, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R4, 72(RSP); MOVD R3, 64(RSP); MOVD R2, 56(RSP)
+#line 41 "places.go"
+	CALL yield<>(SB)
+#line 41 "places.go"
+	MOVD at_len+40(FP), R0
+#line 41 "places.go"
+	MOVD table_len+24(FP), R7
+#line 41 "places.go"
+	MOVD dst_len+8(FP), R1
+#line 41 "places.go"
+	MOVD dst_ptr+0(FP), R11
+#line 41 "places.go"
+	MOVD table_ptr+16(FP), R6
+#line 41 "places.go"
+	MOVD at_ptr+32(FP), R10; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD $255, R9; MOVD $2147483647, R8; MOVD 48(RSP), R5; FMOVQ 32(RSP), F1
+#line 41 "places.go"
+	FMOVQ 16(RSP), F0; MOVD 72(RSP), R4; MOVD 64(RSP), R3; MOVD 56(RSP), R2; JMP loop1
 
 rare13:
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        table_ptr+16(FP), R10
-	MOVD        at_ptr+32(FP), R11
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        $0, R6
+#line 41 "places.go"
+	MOVD dst_ptr+0(FP), R12
+#line 41 "places.go"
+	MOVD table_ptr+16(FP), R10
+#line 41 "places.go"
+	MOVD at_ptr+32(FP), R11; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD $0, R6
 
 loop14:
-	// places.go:41: for i := range at {
-	ORR         $16383, R6, R13
-	CMP         R13, R4
-	CSEL        LO, R4, R13, R13
+#line 41 "places.go"
+	ORR $16383, R6, R13; CMP R13, R4; CSEL LO, R4, R13, R13
 
 loop15:
-	// places.go:42: j := int(at[i])
-	WORD        $0x3ce66963 // ldr q3, [x11,x6]
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2e220064 // uaddl v4.8h, v3.8b, v2.8b
-	WORD        $0x6e220065 // uaddl2 v5.8h, v3.16b, v2.16b
-	CBNZW       R5, rare21
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2f10a486 // uxtl v6.4s, v4.4h
-	WORD        $0x6f10a484 // uxtl2 v4.4s, v4.8h
-	WORD        $0x2f10a4a7 // uxtl v7.4s, v5.4h
-	WORD        $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	WORD        $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
-	WORD        $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
-	WORD        $0x6ea034e7 // cmhi v7.4s, v7.4s, v0.4s
-	WORD        $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
-	WORD        $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD        $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD        $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8e // mov x14, v4.d[0]
-	CBNZ        R14, rare22
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	CBNZW       R5, rare23
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x6e213464 // cmhi v4.16b, v3.16b, v1.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8e // mov x14, v4.d[0]
-	CBNZ        R14, rare24
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x0e013c6e // umov w14, v3.b[0]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40cdc4 // ld1r {v4.2d}, [x14]
-	WORD        $0x0e033c6e // umov w14, v3.b[1]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4085c4 // ld1 {v4.d}[1], [x14]
-	WORD        $0x0e053c6e // umov w14, v3.b[2]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40cdc5 // ld1r {v5.2d}, [x14]
-	WORD        $0x0e073c6e // umov w14, v3.b[3]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4085c5 // ld1 {v5.d}[1], [x14]
-	WORD        $0x0e093c6e // umov w14, v3.b[4]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40cdc6 // ld1r {v6.2d}, [x14]
-	WORD        $0x0e0b3c6e // umov w14, v3.b[5]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4085c6 // ld1 {v6.d}[1], [x14]
-	WORD        $0x0e0d3c6e // umov w14, v3.b[6]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40cdc7 // ld1r {v7.2d}, [x14]
-	WORD        $0x0e0f3c6e // umov w14, v3.b[7]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4085c7 // ld1 {v7.d}[1], [x14]
-	WORD        $0x0e113c6e // umov w14, v3.b[8]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40cdc8 // ld1r {v8.2d}, [x14]
-	WORD        $0x0e133c6e // umov w14, v3.b[9]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4085c8 // ld1 {v8.d}[1], [x14]
-	WORD        $0x0e153c6e // umov w14, v3.b[10]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40cdc9 // ld1r {v9.2d}, [x14]
-	WORD        $0x0e173c6e // umov w14, v3.b[11]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4085c9 // ld1 {v9.d}[1], [x14]
-	WORD        $0x0e193c6e // umov w14, v3.b[12]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40cdca // ld1r {v10.2d}, [x14]
-	WORD        $0x0e1b3c6e // umov w14, v3.b[13]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4085ca // ld1 {v10.d}[1], [x14]
-	WORD        $0x0e1d3c6e // umov w14, v3.b[14]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d40cdcb // ld1r {v11.2d}, [x14]
-	WORD        $0x0e1f3c6e // umov w14, v3.b[15]
-	ADD         R14<<2, R10, R14
-	WORD        $0x4d4085cb // ld1 {v11.d}[1], [x14]
-	WORD        $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD        $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
-	WORD        $0x4e89190d // uzp1 v13.4s, v8.4s, v9.4s
-	WORD        $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
-	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD        $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD        $0x4e895906 // uzp2 v6.4s, v8.4s, v9.4s
-	WORD        $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD        $0x4eacd4a4 // fsub v4.4s, v5.4s, v12.4s
-	WORD        $0x4eadd4c5 // fsub v5.4s, v6.4s, v13.4s
-	WORD        $0x4eaed4e6 // fsub v6.4s, v7.4s, v14.4s
-	ADD         R6<<2, R12, R14
-	WORD        $0xad0011c3 // stp q3, q4, [x14]
-	WORD        $0xad0119c5 // stp q5, q6, [x14,#32]
-	// places.go:41: for i := range at {
-	ADD         $16, R6, R6
-	CMP         R13, R6
-	BLS         loop15
-	// places.go:41: for i := range at {
-	CMP         R4, R6
-	BHI         rare25
-	// places.go:41: for i := range at {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BHI         loop14
-	MOVD        R6, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R5, 80(RSP)
-	MOVD        R4, 72(RSP)
-	MOVD        R3, 64(RSP)
-	MOVD        R2, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        at_len+40(FP), R0
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        table_ptr+16(FP), R10
-	MOVD        at_ptr+32(FP), R11
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        $255, R9
-	MOVD        $2147483647, R8
-	MOVD        48(RSP), R6
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        80(RSP), R5
-	MOVD        72(RSP), R4
-	MOVD        64(RSP), R3
-	MOVD        56(RSP), R2
-	JMP         loop14
+#line 42 "places.go" // j := int(at[i])
+	WORD $0x3ce66963 /* ldr q3, [x11,x6] */
+#line 43 "places.go" // dst[i] = table[j+1] - table[j]
+	WORD $0x2e220064 /* uaddl v4.8h, v3.8b, v2.8b */; WORD $0x6e220065 /* uaddl2 v5.8h, v3.16b, v2.16b */; CBNZW R5, rare21
+#line 43 "places.go"
+	WORD $0x2f10a486 /* uxtl v6.4s, v4.4h */; WORD $0x6f10a484 /* uxtl2 v4.4s, v4.8h */; WORD $0x2f10a4a7 /* uxtl v7.4s, v5.4h */
+#line 43 "places.go"
+	WORD $0x6f10a4a5 /* uxtl2 v5.4s, v5.8h */; WORD $0x6ea034c6 /* cmhi v6.4s, v6.4s, v0.4s */; WORD $0x6ea03484 /* cmhi v4.4s, v4.4s, v0.4s */
+#line 43 "places.go"
+	WORD $0x6ea034e7 /* cmhi v7.4s, v7.4s, v0.4s */; WORD $0x6ea034a5 /* cmhi v5.4s, v5.4s, v0.4s */; WORD $0x4ea41cc4 /* orr v4.16b, v6.16b, v4.16b */
+#line 43 "places.go"
+	WORD $0x4ea51ce5 /* orr v5.16b, v7.16b, v5.16b */; WORD $0x4ea51c84 /* orr v4.16b, v4.16b, v5.16b */
+#line 43 "places.go"
+	WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c8e /* mov x14, v4.d[0] */; CBNZ R14, rare22; CBNZW R5, rare23
+#line 43 "places.go"
+	WORD $0x6e213464 /* cmhi v4.16b, v3.16b, v1.16b */; WORD $0x6e24a484 /* umaxp v4.16b, v4.16b, v4.16b */; WORD $0x4e083c8e /* mov x14, v4.d[0] */
+#line 43 "places.go"
+	CBNZ R14, rare24; WORD $0x0e013c6e /* umov w14, v3.b[0] */; ADD R14<<2, R10, R14; WORD $0x4d40cdc4 /* ld1r {v4.2d}, [x14] */
+#line 43 "places.go"
+	WORD $0x0e033c6e /* umov w14, v3.b[1] */; ADD R14<<2, R10, R14; WORD $0x4d4085c4 /* ld1 {v4.d}[1], [x14] */; WORD $0x0e053c6e /* umov w14, v3.b[2] */
+#line 43 "places.go"
+	ADD R14<<2, R10, R14; WORD $0x4d40cdc5 /* ld1r {v5.2d}, [x14] */; WORD $0x0e073c6e /* umov w14, v3.b[3] */; ADD R14<<2, R10, R14
+#line 43 "places.go"
+	WORD $0x4d4085c5 /* ld1 {v5.d}[1], [x14] */; WORD $0x0e093c6e /* umov w14, v3.b[4] */; ADD R14<<2, R10, R14; WORD $0x4d40cdc6 /* ld1r {v6.2d}, [x14] */
+#line 43 "places.go"
+	WORD $0x0e0b3c6e /* umov w14, v3.b[5] */; ADD R14<<2, R10, R14; WORD $0x4d4085c6 /* ld1 {v6.d}[1], [x14] */; WORD $0x0e0d3c6e /* umov w14, v3.b[6] */
+#line 43 "places.go"
+	ADD R14<<2, R10, R14; WORD $0x4d40cdc7 /* ld1r {v7.2d}, [x14] */; WORD $0x0e0f3c6e /* umov w14, v3.b[7] */; ADD R14<<2, R10, R14
+#line 43 "places.go"
+	WORD $0x4d4085c7 /* ld1 {v7.d}[1], [x14] */; WORD $0x0e113c6e /* umov w14, v3.b[8] */; ADD R14<<2, R10, R14; WORD $0x4d40cdc8 /* ld1r {v8.2d}, [x14] */
+#line 43 "places.go"
+	WORD $0x0e133c6e /* umov w14, v3.b[9] */; ADD R14<<2, R10, R14; WORD $0x4d4085c8 /* ld1 {v8.d}[1], [x14] */; WORD $0x0e153c6e /* umov w14, v3.b[10] */
+#line 43 "places.go"
+	ADD R14<<2, R10, R14; WORD $0x4d40cdc9 /* ld1r {v9.2d}, [x14] */; WORD $0x0e173c6e /* umov w14, v3.b[11] */; ADD R14<<2, R10, R14
+#line 43 "places.go"
+	WORD $0x4d4085c9 /* ld1 {v9.d}[1], [x14] */; WORD $0x0e193c6e /* umov w14, v3.b[12] */; ADD R14<<2, R10, R14
+#line 43 "places.go"
+	WORD $0x4d40cdca /* ld1r {v10.2d}, [x14] */; WORD $0x0e1b3c6e /* umov w14, v3.b[13] */; ADD R14<<2, R10, R14
+#line 43 "places.go"
+	WORD $0x4d4085ca /* ld1 {v10.d}[1], [x14] */; WORD $0x0e1d3c6e /* umov w14, v3.b[14] */; ADD R14<<2, R10, R14
+#line 43 "places.go"
+	WORD $0x4d40cdcb /* ld1r {v11.2d}, [x14] */; WORD $0x0e1f3c6e /* umov w14, v3.b[15] */; ADD R14<<2, R10, R14
+#line 43 "places.go"
+	WORD $0x4d4085cb /* ld1 {v11.d}[1], [x14] */; WORD $0x4e851883 /* uzp1 v3.4s, v4.4s, v5.4s */; WORD $0x4e8718cc /* uzp1 v12.4s, v6.4s, v7.4s */
+#line 43 "places.go"
+	WORD $0x4e89190d /* uzp1 v13.4s, v8.4s, v9.4s */; WORD $0x4e8b194e /* uzp1 v14.4s, v10.4s, v11.4s */; WORD $0x4e855884 /* uzp2 v4.4s, v4.4s, v5.4s */
+#line 43 "places.go"
+	WORD $0x4e8758c5 /* uzp2 v5.4s, v6.4s, v7.4s */; WORD $0x4e895906 /* uzp2 v6.4s, v8.4s, v9.4s */; WORD $0x4e8b5947 /* uzp2 v7.4s, v10.4s, v11.4s */
+#line 43 "places.go"
+	WORD $0x4ea3d483 /* fsub v3.4s, v4.4s, v3.4s */; WORD $0x4eacd4a4 /* fsub v4.4s, v5.4s, v12.4s */; WORD $0x4eadd4c5 /* fsub v5.4s, v6.4s, v13.4s */
+#line 43 "places.go"
+	WORD $0x4eaed4e6 /* fsub v6.4s, v7.4s, v14.4s */; ADD R6<<2, R12, R14; WORD $0xad0011c3 /* stp q3, q4, [x14] */
+#line 43 "places.go"
+	WORD $0xad0119c5 /* stp q5, q6, [x14,#32] */
+#line 41 "places.go" // for i := range at {
+	ADD $16, R6, R6; CMP R13, R6; BLS loop15; CMP R4, R6; BHI rare25; MOVD 16(g), R13; CMP R13, RSP; BHI loop14; MOVD R6, 48(RSP); FMOVQ F1, 32(RSP)
+#line 41 "places.go"
+	FMOVQ F0, 16(RSP); MOVD R5, 80(RSP); MOVD R4, 72(RSP); MOVD R3, 64(RSP); MOVD R2, 56(RSP); CALL yield<>(SB)
+#line 41 "places.go"
+	MOVD at_len+40(FP), R0
+#line 41 "places.go"
+	MOVD table_len+24(FP), R7
+#line 41 "places.go"
+	MOVD dst_len+8(FP), R1
+#line 41 "places.go"
+	MOVD dst_ptr+0(FP), R12
+#line 41 "places.go"
+	MOVD table_ptr+16(FP), R10
+#line 41 "places.go"
+	MOVD at_ptr+32(FP), R11; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD $255, R9; MOVD $2147483647, R8; MOVD 48(RSP), R6; FMOVQ 32(RSP), F1
+#line 41 "places.go"
+	FMOVQ 16(RSP), F0; MOVD 80(RSP), R5; MOVD 72(RSP), R4; MOVD 64(RSP), R3; MOVD 56(RSP), R2; JMP loop14
 
-yield16:
-	MOVD        R5, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R5
-	MOVD        at_len+40(FP), R0
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        table_ptr+16(FP), R9
-	MOVD        at_ptr+32(FP), R12
-	JMP         block10
+rare16:
+#line 41 "places.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop9; MOVD R5, 48(RSP); CALL yield<>(SB)
+#line 41 "places.go"
+	MOVD at_len+40(FP), R0
+#line 41 "places.go"
+	MOVD table_len+24(FP), R7
+#line 41 "places.go"
+	MOVD dst_len+8(FP), R1; MOVD 48(RSP), R5
+#line 41 "places.go"
+	MOVD dst_ptr+0(FP), R13
+#line 41 "places.go"
+	MOVD table_ptr+16(FP), R9
+#line 41 "places.go"
+	MOVD at_ptr+32(FP), R12; JMP loop9
 
 done17:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 41 "places.go"
+	MOVD $2, R0
+#line 41 "places.go"
+	MOVD R0, r0+48(FP)
+#line 41 "places.go"
+	MOVD R5, r1+56(FP)
+#line 41 "places.go"
+	MOVD R1, r2+64(FP); RET
 
 done18:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R2, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+#line 41 "places.go"
+	MOVD $2, R0
+#line 41 "places.go"
+	MOVD R0, r0+48(FP)
+#line 41 "places.go"
+	MOVD R3, r1+56(FP)
+#line 41 "places.go"
+	MOVD R7, r2+64(FP); RET
 
 done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+#line 41 "places.go"
+	MOVD $2, R0
+#line 41 "places.go"
+	MOVD R0, r0+48(FP)
+#line 41 "places.go"
+	MOVD R4, r1+56(FP)
+#line 41 "places.go"
+	MOVD R7, r2+64(FP); RET
 
 done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 41 "places.go"
+	MOVD $1, R1
+#line 41 "places.go"
+	MOVD R1, r0+48(FP)
+#line 41 "places.go"
+	MOVD R5, r1+56(FP)
+#line 41 "places.go"
+	MOVD R0, r2+64(FP); RET
 
 rare21:
-	MOVD        R6, R5
-	JMP         block7
+#line 41 "places.go"
+	MOVD R6, R5; JMP block7
 
 rare22:
-	MOVD        R6, R5
-	JMP         block7
+#line 41 "places.go"
+	MOVD R6, R5; JMP block7
 
 rare23:
-	MOVD        R6, R5
-	JMP         block7
+#line 41 "places.go"
+	MOVD R6, R5; JMP block7
 
 rare24:
-	MOVD        R6, R5
-	JMP         block7
+#line 41 "places.go"
+	MOVD R6, R5; JMP block7
 
 rare25:
-	MOVD        R6, R5
-	MOVD        R10, R6
-	MOVD        R11, R10
-	MOVD        R12, R11
-	JMP         block3
+#line 41 "places.go"
+	MOVD R6, R5; MOVD R10, R6; MOVD R11, R10; MOVD R12, R11; JMP block3
 
 // func lanesCheapNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, limit_arg float32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCheapNEON(SB), NOSPLIT, $64-72
 	NO_LOCAL_POINTERS
-	// places.go:55: for _, o := range src {
-	MOVD        src_len+24(FP), R0
-	MOVD        $0, R10
-	CMP         $0, R0
-	BLE         done22
-	// places.go:55: for _, o := range src {
-	MOVD        src_ptr+16(FP), R1
-	MOVD        src_ptr+16(FP), R2
-	SUB         R2, R1, R1
-	MOVD        $0, R5
-	CMP         $0, R1
-	BLT         block18
-	// places.go:55: for _, o := range src {
-	LSL         $4, R0, R2
-	SUB         R1, R2, R1
-	CMP         $16, R1
-	BLT         block18
-	// places.go:55: for _, o := range src {
-	UBFX        $4, R1, $60, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	MOVD        dst_ptr+0(FP), R2
-	SUB         $1, R1, R3
-	ADD         R3<<4, R2, R4
-	ADD         $13, R4, R4
-	MOVD        src_ptr+16(FP), R5
-	ADD         R3<<4, R5, R3
-	ADD         $13, R3, R3
-	CMP         R5, R4
-	CSET        LE, R4
-	CMP         R2, R3
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	ADD         $13, R2, R2
-	ADD         $16, R5, R4
-	CMP         R4, R2
-	CSET        LE, R2
-	ORR         R2, R3, R2
-	MOVD        $0, R5
-	CBZW        R2, block18
-	// places.go:55: for _, o := range src {
-	CMP         $4, R1
-	BLO         block17
-	// places.go:55: for _, o := range src {
-	CMP         $16, R1
-	BLO         block11
-	// places.go:55: for _, o := range src {
-	CMP         $64, R1
-	BLO         block5
-	// places.go:55: for _, o := range src {
-	SUB         $64, R1, R2
-	// places.go:56: if o.Price < limit {
-	FMOVS       limit_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// places.go:57: dst[n] = o
-	MOVD        dst_len+8(FP), R3
-	ADD         $1, R3, R4
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        $0, R6
+#line 55 "places.go" // for _, o := range src {
+	MOVD src_len+24(FP), R0; MOVD $0, R10; CMP $0, R0; BLE done22; MOVD $0, R5; CMP $6, R0; BLO block18
+#line 55 "places.go"
+	MOVD src_ptr+16(FP), R1
+#line 55 "places.go"
+	MOVD src_ptr+16(FP), R2; SUB R2, R1, R1; CMP $0, R1; BLT block18; LSL $4, R0, R2; SUB R1, R2, R1; CMP $16, R1; BLT block18; UBFX $4, R1, $60, R1
+#line 55 "places.go"
+	CMP R1, R0; CSEL LO, R0, R1, R1
+#line 55 "places.go"
+	MOVD dst_ptr+0(FP), R2; SUB $1, R1, R3; ADD R3<<4, R2, R4; ADD $13, R4, R4
+#line 55 "places.go"
+	MOVD src_ptr+16(FP), R5; ADD R3<<4, R5, R3; ADD $13, R3, R3; CMP R5, R4; CSET LE, R4; CMP R2, R3; CSET LE, R3; ORR R3, R4, R3; ADD $13, R2, R2
+#line 55 "places.go"
+	ADD $16, R5, R4; CMP R4, R2; CSET LE, R2; ORR R2, R3, R2; MOVD $0, R5; CBZW R2, block18; CMP $4, R1; BLO block17; CMP $16, R1; BLO block11; CMP $64, R1
+#line 55 "places.go"
+	BLO block5; SUB $64, R1, R2
+#line 56 "places.go" // if o.Price < limit {
+	FMOVS limit_arg+32(FP), F0
+#line 56 "places.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 57 "places.go" // dst[n] = o
+	MOVD dst_len+8(FP), R3; ADD $1, R3, R4
+#line 57 "places.go"
+	MOVD dst_ptr+0(FP), R8
+#line 57 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $data9<>(SB), R27; FMOVQ (R27), F3; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD $0, R6
 
 loop1:
-	// places.go:55: for _, o := range src {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield25
+#line 55 "places.go" // for _, o := range src {
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield25
 
 block2:
-	ADD         R5<<4, R7, R9
-	WORD        $0x4c40093c // ld4 {v28.4s-v31.4s}, [x9]
-	ADD         $64, R9, R10
-	WORD        $0x4c40094c // ld4 {v12.4s-v15.4s}, [x10]
-	ADD         $128, R9, R10
-	WORD        $0x4c400950 // ld4 {v16.4s-v19.4s}, [x10]
-	ADD         $192, R9, R10
-	WORD        $0x4c400954 // ld4 {v20.4s-v23.4s}, [x10]
-	ADD         $256, R9, R10
-	WORD        $0x4c400958 // ld4 {v24.4s-v27.4s}, [x10]
-	ADD         $320, R9, R10
-	WORD        $0x4ebe1fc4 // mov v4.16b, v30.16b
-	WORD        $0x4c40095c // ld4 {v28.4s-v31.4s}, [x10]
-	ADD         $384, R9, R10
-	WORD        $0x4eae1dc5 // mov v5.16b, v14.16b
-	WORD        $0x4c40094c // ld4 {v12.4s-v15.4s}, [x10]
-	ADD         $448, R9, R10
-	WORD        $0x4eb21e46 // mov v6.16b, v18.16b
-	WORD        $0x4c400950 // ld4 {v16.4s-v19.4s}, [x10]
-	ADD         $512, R9, R10
-	WORD        $0x4eb61ec7 // mov v7.16b, v22.16b
-	WORD        $0x4c400954 // ld4 {v20.4s-v23.4s}, [x10]
-	ADD         $576, R9, R10
-	WORD        $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD        $0x4c400958 // ld4 {v24.4s-v27.4s}, [x10]
-	ADD         $640, R9, R10
-	WORD        $0x4ebe1fc9 // mov v9.16b, v30.16b
-	WORD        $0x4c40095c // ld4 {v28.4s-v31.4s}, [x10]
-	ADD         $704, R9, R10
-	WORD        $0x4eae1dca // mov v10.16b, v14.16b
-	WORD        $0x4c40094c // ld4 {v12.4s-v15.4s}, [x10]
-	ADD         $768, R9, R10
-	WORD        $0x4eb21e4b // mov v11.16b, v18.16b
-	WORD        $0x4c400950 // ld4 {v16.4s-v19.4s}, [x10]
-	ADD         $832, R9, R10
-	WORD        $0x4eb61ecc // mov v12.16b, v22.16b
-	WORD        $0x4c400954 // ld4 {v20.4s-v23.4s}, [x10]
-	ADD         $896, R9, R10
-	WORD        $0x4eba1f4d // mov v13.16b, v26.16b
-	WORD        $0x4c400958 // ld4 {v24.4s-v27.4s}, [x10]
-	ADD         $960, R9, R10
-	WORD        $0x4ebe1fcf // mov v15.16b, v30.16b
-	WORD        $0x4c40095c // ld4 {v28.4s-v31.4s}, [x10]
-	// places.go:56: if o.Price < limit {
-	WORD        $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
-	WORD        $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
-	WORD        $0x6ea6e426 // fcmgt v6.4s, v1.4s, v6.4s
-	WORD        $0x6ea7e427 // fcmgt v7.4s, v1.4s, v7.4s
-	WORD        $0x6ea8e428 // fcmgt v8.4s, v1.4s, v8.4s
-	WORD        $0x6ea9e429 // fcmgt v9.4s, v1.4s, v9.4s
-	WORD        $0x6eaae42a // fcmgt v10.4s, v1.4s, v10.4s
-	WORD        $0x6eabe42b // fcmgt v11.4s, v1.4s, v11.4s
-	WORD        $0x6eace42c // fcmgt v12.4s, v1.4s, v12.4s
-	WORD        $0x6eade42d // fcmgt v13.4s, v1.4s, v13.4s
-	WORD        $0x6eafe42f // fcmgt v15.4s, v1.4s, v15.4s
-	WORD        $0x6eaee42e // fcmgt v14.4s, v1.4s, v14.4s
-	WORD        $0x6eb2e430 // fcmgt v16.4s, v1.4s, v18.4s
-	WORD        $0x6eb6e431 // fcmgt v17.4s, v1.4s, v22.4s
-	WORD        $0x6ebae432 // fcmgt v18.4s, v1.4s, v26.4s
-	WORD        $0x6ebee433 // fcmgt v19.4s, v1.4s, v30.4s
-	// places.go:57: dst[n] = o
-	WORD        $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD        $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
-	WORD        $0x4e491906 // uzp1 v6.8h, v8.8h, v9.8h
-	WORD        $0x4e4b1947 // uzp1 v7.8h, v10.8h, v11.8h
-	WORD        $0x4e4d1988 // uzp1 v8.8h, v12.8h, v13.8h
-	WORD        $0x4e4e19e9 // uzp1 v9.8h, v15.8h, v14.8h
-	WORD        $0x4e511a0a // uzp1 v10.8h, v16.8h, v17.8h
-	WORD        $0x4e531a4b // uzp1 v11.8h, v18.8h, v19.8h
-	WORD        $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD        $0x4e0718c5 // uzp1 v5.16b, v6.16b, v7.16b
-	WORD        $0x4e091906 // uzp1 v6.16b, v8.16b, v9.16b
-	WORD        $0x4e0b1947 // uzp1 v7.16b, v10.16b, v11.16b
-	WORD        $0x4e221c88 // and v8.16b, v4.16b, v2.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0a // umov w10, v8.b[0]
-	WORD        $0x4e221ca8 // and v8.16b, v5.16b, v2.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0b // umov w11, v8.b[0]
-	WORD        $0x4e221cc8 // and v8.16b, v6.16b, v2.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0c // umov w12, v8.b[0]
-	WORD        $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0d // umov w13, v8.b[0]
-	ADD         R11, R10, R10
-	ADD         R13, R12, R11
-	ADD         R11, R10, R10
-	CMP         R6, R4
-	BLS         block23
-	// places.go:57: dst[n] = o
-	ADD         R10, R6, R11
-	CMP         R11, R4
-	BLS         block24
-	// places.go:58: n++
-	ADD         R10, R6, R10
-	// places.go:57: dst[n] = o
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x0e023c8b // umov w11, v4.h[0]
-	WORD        $0x4e231ca4 // and v4.16b, v5.16b, v3.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x0e023c8c // umov w12, v4.h[0]
-	ORR         R12<<16, R11, R11
-	WORD        $0x4e231cc4 // and v4.16b, v6.16b, v3.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x0e023c8c // umov w12, v4.h[0]
-	ORR         R12<<32, R11, R11
-	WORD        $0x4e231ce4 // and v4.16b, v7.16b, v3.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x0e023c8c // umov w12, v4.h[0]
-	ORR         R12<<48, R11, R11
-	CBZ         R11, block4
-	// places.go:57: dst[n] = o
-	ADD         R6<<4, R8, R12
-	MOVD        $0, R6
+#line 55 "places.go"
+	ADD R5<<4, R7, R9; WORD $0x4c40093c /* ld4 {v28.4s-v31.4s}, [x9] */; ADD $64, R9, R10; WORD $0x4c40094c /* ld4 {v12.4s-v15.4s}, [x10] */
+#line 55 "places.go"
+	ADD $128, R9, R10; WORD $0x4c400950 /* ld4 {v16.4s-v19.4s}, [x10] */; ADD $192, R9, R10; WORD $0x4c400954 /* ld4 {v20.4s-v23.4s}, [x10] */
+#line 55 "places.go"
+	ADD $256, R9, R10; WORD $0x4c400958 /* ld4 {v24.4s-v27.4s}, [x10] */; ADD $320, R9, R10; WORD $0x4ebe1fc4 /* mov v4.16b, v30.16b */
+#line 55 "places.go"
+	WORD $0x4c40095c /* ld4 {v28.4s-v31.4s}, [x10] */; ADD $384, R9, R10; WORD $0x4eae1dc5 /* mov v5.16b, v14.16b */
+#line 55 "places.go"
+	WORD $0x4c40094c /* ld4 {v12.4s-v15.4s}, [x10] */; ADD $448, R9, R10; WORD $0x4eb21e46 /* mov v6.16b, v18.16b */
+#line 55 "places.go"
+	WORD $0x4c400950 /* ld4 {v16.4s-v19.4s}, [x10] */; ADD $512, R9, R10; WORD $0x4eb61ec7 /* mov v7.16b, v22.16b */
+#line 55 "places.go"
+	WORD $0x4c400954 /* ld4 {v20.4s-v23.4s}, [x10] */; ADD $576, R9, R10; WORD $0x4eba1f48 /* mov v8.16b, v26.16b */
+#line 55 "places.go"
+	WORD $0x4c400958 /* ld4 {v24.4s-v27.4s}, [x10] */; ADD $640, R9, R10; WORD $0x4ebe1fc9 /* mov v9.16b, v30.16b */
+#line 55 "places.go"
+	WORD $0x4c40095c /* ld4 {v28.4s-v31.4s}, [x10] */; ADD $704, R9, R10; WORD $0x4eae1dca /* mov v10.16b, v14.16b */
+#line 55 "places.go"
+	WORD $0x4c40094c /* ld4 {v12.4s-v15.4s}, [x10] */; ADD $768, R9, R10; WORD $0x4eb21e4b /* mov v11.16b, v18.16b */
+#line 55 "places.go"
+	WORD $0x4c400950 /* ld4 {v16.4s-v19.4s}, [x10] */; ADD $832, R9, R10; WORD $0x4eb61ecc /* mov v12.16b, v22.16b */
+#line 55 "places.go"
+	WORD $0x4c400954 /* ld4 {v20.4s-v23.4s}, [x10] */; ADD $896, R9, R10; WORD $0x4eba1f4d /* mov v13.16b, v26.16b */
+#line 55 "places.go"
+	WORD $0x4c400958 /* ld4 {v24.4s-v27.4s}, [x10] */; ADD $960, R9, R10; WORD $0x4ebe1fcf /* mov v15.16b, v30.16b */
+#line 55 "places.go"
+	WORD $0x4c40095c /* ld4 {v28.4s-v31.4s}, [x10] */
+#line 56 "places.go" // if o.Price < limit {
+	WORD $0x6ea4e424 /* fcmgt v4.4s, v1.4s, v4.4s */; WORD $0x6ea5e425 /* fcmgt v5.4s, v1.4s, v5.4s */; WORD $0x6ea6e426 /* fcmgt v6.4s, v1.4s, v6.4s */
+#line 56 "places.go"
+	WORD $0x6ea7e427 /* fcmgt v7.4s, v1.4s, v7.4s */; WORD $0x6ea8e428 /* fcmgt v8.4s, v1.4s, v8.4s */; WORD $0x6ea9e429 /* fcmgt v9.4s, v1.4s, v9.4s */
+#line 56 "places.go"
+	WORD $0x6eaae42a /* fcmgt v10.4s, v1.4s, v10.4s */; WORD $0x6eabe42b /* fcmgt v11.4s, v1.4s, v11.4s */
+#line 56 "places.go"
+	WORD $0x6eace42c /* fcmgt v12.4s, v1.4s, v12.4s */; WORD $0x6eade42d /* fcmgt v13.4s, v1.4s, v13.4s */
+#line 56 "places.go"
+	WORD $0x6eafe42f /* fcmgt v15.4s, v1.4s, v15.4s */; WORD $0x6eaee42e /* fcmgt v14.4s, v1.4s, v14.4s */
+#line 56 "places.go"
+	WORD $0x6eb2e430 /* fcmgt v16.4s, v1.4s, v18.4s */; WORD $0x6eb6e431 /* fcmgt v17.4s, v1.4s, v22.4s */
+#line 56 "places.go"
+	WORD $0x6ebae432 /* fcmgt v18.4s, v1.4s, v26.4s */; WORD $0x6ebee433 /* fcmgt v19.4s, v1.4s, v30.4s */
+#line 57 "places.go" // dst[n] = o
+	WORD $0x4e451884 /* uzp1 v4.8h, v4.8h, v5.8h */; WORD $0x4e4718c5 /* uzp1 v5.8h, v6.8h, v7.8h */; WORD $0x4e491906 /* uzp1 v6.8h, v8.8h, v9.8h */
+#line 57 "places.go"
+	WORD $0x4e4b1947 /* uzp1 v7.8h, v10.8h, v11.8h */; WORD $0x4e4d1988 /* uzp1 v8.8h, v12.8h, v13.8h */; WORD $0x4e4e19e9 /* uzp1 v9.8h, v15.8h, v14.8h */
+#line 57 "places.go"
+	WORD $0x4e511a0a /* uzp1 v10.8h, v16.8h, v17.8h */; WORD $0x4e531a4b /* uzp1 v11.8h, v18.8h, v19.8h */
+#line 57 "places.go"
+	WORD $0x4e051884 /* uzp1 v4.16b, v4.16b, v5.16b */; WORD $0x4e0718c5 /* uzp1 v5.16b, v6.16b, v7.16b */
+#line 57 "places.go"
+	WORD $0x4e091906 /* uzp1 v6.16b, v8.16b, v9.16b */; WORD $0x4e0b1947 /* uzp1 v7.16b, v10.16b, v11.16b */
+#line 57 "places.go"
+	WORD $0x4e221c88 /* and v8.16b, v4.16b, v2.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */; WORD $0x0e013d0a /* umov w10, v8.b[0] */
+#line 57 "places.go"
+	WORD $0x4e221ca8 /* and v8.16b, v5.16b, v2.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */; WORD $0x0e013d0b /* umov w11, v8.b[0] */
+#line 57 "places.go"
+	WORD $0x4e221cc8 /* and v8.16b, v6.16b, v2.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */; WORD $0x0e013d0c /* umov w12, v8.b[0] */
+#line 57 "places.go"
+	WORD $0x4e221ce8 /* and v8.16b, v7.16b, v2.16b */; WORD $0x4e31b908 /* addv b8, v8.16b */; WORD $0x0e013d0d /* umov w13, v8.b[0] */; ADD R11, R10, R10
+#line 57 "places.go"
+	ADD R13, R12, R11; ADD R11, R10, R10; CMP R6, R4; BLS block23; ADD R10, R6, R11; CMP R11, R4; BLS block24
+#line 58 "places.go" // n++
+	ADD R10, R6, R10
+#line 57 "places.go" // dst[n] = o
+	WORD $0x4e231c84 /* and v4.16b, v4.16b, v3.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */
+#line 57 "places.go"
+	WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x0e023c8b /* umov w11, v4.h[0] */
+#line 57 "places.go"
+	WORD $0x4e231ca4 /* and v4.16b, v5.16b, v3.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */
+#line 57 "places.go"
+	WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x0e023c8c /* umov w12, v4.h[0] */
+#line 57 "places.go"
+	ORR R12<<16, R11, R11; WORD $0x4e231cc4 /* and v4.16b, v6.16b, v3.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */
+#line 57 "places.go"
+	WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x0e023c8c /* umov w12, v4.h[0] */
+#line 57 "places.go"
+	ORR R12<<32, R11, R11; WORD $0x4e231ce4 /* and v4.16b, v7.16b, v3.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */
+#line 57 "places.go"
+	WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x0e023c8c /* umov w12, v4.h[0] */
+#line 57 "places.go"
+	ORR R12<<48, R11, R11; CBZ R11, block4; ADD R6<<4, R8, R12; MOVD $0, R6
 
 loop3:
-	// places.go:57: dst[n] = o
-	RBIT        R11, R13
-	CLZ         R13, R13
-	ADD         R13<<4, R9, R13
-	MOVD        0(R13), R14
-	WORD        $0xbd4009a4 // ldr s4, [x13,#8]
-	MOVBU       12(R13), R13
-	ADD         R6, R12, R15
-	ADD         $16, R6, R6
-	MOVD        R14, 0(R15)
-	WORD        $0xbd0009e4 // str s4, [x15,#8]
-	MOVBU       R13, 12(R15)
-	SUB         $1, R11, R13
-	AND         R13, R11, R11
-	CBNZ        R11, loop3
+#line 57 "places.go"
+	RBIT R11, R13; CLZ R13, R13; ADD R13<<4, R9, R13; MOVD 0(R13), R14; WORD $0xbd4009a4 /* ldr s4, [x13,#8] */; MOVBU 12(R13), R13; ADD R6, R12, R15
+#line 57 "places.go"
+	ADD $16, R6, R6; MOVD R14, 0(R15); WORD $0xbd0009e4 /* str s4, [x15,#8] */; MOVBU R13, 12(R15); SUB $1, R11, R13; AND R13, R11, R11; CBNZ R11, loop3
 
 block4:
-	// places.go:55: for _, o := range src {
-	ADD         $64, R5, R5
-	MOVD        R10, R6
-	CMP         R2, R5
-	BLS         loop1
+#line 55 "places.go" // for _, o := range src {
+	ADD $64, R5, R5; MOVD R10, R6; CMP R2, R5; BLS loop1
 
 block5:
-	// places.go:55: for _, o := range src {
-	SUB         R5, R1, R2
-	CMP         $16, R2
-	BLO         block11
-	// places.go:55: for _, o := range src {
-	SUB         $16, R1, R2
-	// places.go:56: if o.Price < limit {
-	FMOVS       limit_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// places.go:57: dst[n] = o
-	MOVD        dst_len+8(FP), R3
-	ADD         $1, R3, R4
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
+#line 55 "places.go"
+	SUB R5, R1, R2; CMP $16, R2; BLO block11; SUB $16, R1, R2
+#line 56 "places.go" // if o.Price < limit {
+	FMOVS limit_arg+32(FP), F0
+#line 56 "places.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 57 "places.go" // dst[n] = o
+	MOVD dst_len+8(FP), R3; ADD $1, R3, R4
+#line 57 "places.go"
+	MOVD dst_ptr+0(FP), R8
+#line 57 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $data9<>(SB), R27; FMOVQ (R27), F3; WORD $0x4f00e422 /* movi v2.16b, #0x1 */
 
 loop6:
-	// places.go:55: for _, o := range src {
-	ADD         R5<<4, R7, R6
-	WORD        $0x4c4008cc // ld4 {v12.4s-v15.4s}, [x6]
-	ADD         $64, R6, R9
-	WORD        $0x4c400930 // ld4 {v16.4s-v19.4s}, [x9]
-	ADD         $128, R6, R9
-	WORD        $0x4c400934 // ld4 {v20.4s-v23.4s}, [x9]
-	ADD         $192, R6, R9
-	WORD        $0x4c400938 // ld4 {v24.4s-v27.4s}, [x9]
-	// places.go:56: if o.Price < limit {
-	WORD        $0x6eaee424 // fcmgt v4.4s, v1.4s, v14.4s
-	WORD        $0x6eb2e425 // fcmgt v5.4s, v1.4s, v18.4s
-	WORD        $0x6eb6e426 // fcmgt v6.4s, v1.4s, v22.4s
-	WORD        $0x6ebae427 // fcmgt v7.4s, v1.4s, v26.4s
-	// places.go:57: dst[n] = o
-	WORD        $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD        $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
-	WORD        $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD        $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	WORD        $0x4e31b8a5 // addv b5, v5.16b
-	WORD        $0x0e013ca9 // umov w9, v5.b[0]
-	CMP         R10, R4
-	BLS         block9
-	// places.go:57: dst[n] = o
-	ADD         R9, R10, R11
-	CMP         R11, R4
-	BLS         block9
-	// places.go:58: n++
-	ADD         R9, R10, R9
-	// places.go:57: dst[n] = o
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD        $0x0e023c8b // umov w11, v4.h[0]
-	CBZ         R11, block8
-	// places.go:57: dst[n] = o
-	ADD         R10<<4, R8, R12
-	MOVD        $0, R10
+#line 55 "places.go" // for _, o := range src {
+	ADD R5<<4, R7, R6; WORD $0x4c4008cc /* ld4 {v12.4s-v15.4s}, [x6] */; ADD $64, R6, R9; WORD $0x4c400930 /* ld4 {v16.4s-v19.4s}, [x9] */; ADD $128, R6, R9
+#line 55 "places.go"
+	WORD $0x4c400934 /* ld4 {v20.4s-v23.4s}, [x9] */; ADD $192, R6, R9; WORD $0x4c400938 /* ld4 {v24.4s-v27.4s}, [x9] */
+#line 56 "places.go" // if o.Price < limit {
+	WORD $0x6eaee424 /* fcmgt v4.4s, v1.4s, v14.4s */; WORD $0x6eb2e425 /* fcmgt v5.4s, v1.4s, v18.4s */; WORD $0x6eb6e426 /* fcmgt v6.4s, v1.4s, v22.4s */
+#line 56 "places.go"
+	WORD $0x6ebae427 /* fcmgt v7.4s, v1.4s, v26.4s */
+#line 57 "places.go" // dst[n] = o
+	WORD $0x4e451884 /* uzp1 v4.8h, v4.8h, v5.8h */; WORD $0x4e4718c5 /* uzp1 v5.8h, v6.8h, v7.8h */; WORD $0x4e051884 /* uzp1 v4.16b, v4.16b, v5.16b */
+#line 57 "places.go"
+	WORD $0x4e221c85 /* and v5.16b, v4.16b, v2.16b */; WORD $0x4e31b8a5 /* addv b5, v5.16b */; WORD $0x0e013ca9 /* umov w9, v5.b[0] */; CMP R10, R4
+#line 57 "places.go"
+	BLS block9; ADD R9, R10, R11; CMP R11, R4; BLS block9
+#line 58 "places.go" // n++
+	ADD R9, R10, R9
+#line 57 "places.go" // dst[n] = o
+	WORD $0x4e231c84 /* and v4.16b, v4.16b, v3.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */
+#line 57 "places.go"
+	WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x4e24bc84 /* addp v4.16b, v4.16b, v4.16b */; WORD $0x0e023c8b /* umov w11, v4.h[0] */
+#line 57 "places.go"
+	CBZ R11, block8; ADD R10<<4, R8, R12; MOVD $0, R10
 
 loop7:
-	// places.go:57: dst[n] = o
-	RBIT        R11, R13
-	CLZ         R13, R13
-	ADD         R13<<4, R6, R13
-	MOVD        0(R13), R14
-	WORD        $0xbd4009a4 // ldr s4, [x13,#8]
-	MOVBU       12(R13), R13
-	ADD         R10, R12, R15
-	ADD         $16, R10, R10
-	MOVD        R14, 0(R15)
-	WORD        $0xbd0009e4 // str s4, [x15,#8]
-	MOVBU       R13, 12(R15)
-	SUB         $1, R11, R13
-	AND         R13, R11, R11
-	CBNZ        R11, loop7
+#line 57 "places.go"
+	RBIT R11, R13; CLZ R13, R13; ADD R13<<4, R6, R13; MOVD 0(R13), R14; WORD $0xbd4009a4 /* ldr s4, [x13,#8] */; MOVBU 12(R13), R13; ADD R10, R12, R15
+#line 57 "places.go"
+	ADD $16, R10, R10; MOVD R14, 0(R15); WORD $0xbd0009e4 /* str s4, [x15,#8] */; MOVBU R13, 12(R15); SUB $1, R11, R13; AND R13, R11, R11; CBNZ R11, loop7
 
 block8:
-	// places.go:55: for _, o := range src {
-	ADD         $16, R5, R5
-	MOVD        R9, R10
-	CMP         R2, R5
-	BLS         loop6
-	JMP         block10
+#line 55 "places.go" // for _, o := range src {
+	ADD $16, R5, R5; MOVD R9, R10; CMP R2, R5; BLS loop6; JMP block10
 
 block9:
-	MOVD        R5, R1
-	JMP         block11
+#line 55 "places.go"
+	MOVD R5, R1; JMP block11
 
 block10:
-	MOVD        R9, R10
+#line 55 "places.go"
+	MOVD R9, R10
 
 block11:
-	// places.go:55: for _, o := range src {
-	SUB         R5, R1, R2
-	CMP         $4, R2
-	BLO         block17
-	// places.go:55: for _, o := range src {
-	SUB         $4, R1, R1
-	// places.go:56: if o.Price < limit {
-	FMOVS       limit_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	// places.go:57: dst[n] = o
-	MOVD        dst_len+8(FP), R3
-	ADD         $1, R3, R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4f000422 // movi v2.4s, #0x1
+#line 55 "places.go"
+	SUB R5, R1, R2; CMP $4, R2; BLO block17; SUB $4, R1, R1
+#line 56 "places.go" // if o.Price < limit {
+	FMOVS limit_arg+32(FP), F0
+#line 56 "places.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 57 "places.go" // dst[n] = o
+	MOVD dst_len+8(FP), R3; ADD $1, R3, R2
+#line 57 "places.go"
+	MOVD dst_ptr+0(FP), R8
+#line 57 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $data10<>(SB), R27; FMOVQ (R27), F3; WORD $0x4f000422 /* movi v2.4s, #0x1 */
 
 loop12:
-	// places.go:55: for _, o := range src {
-	ADD         R5<<4, R7, R4
-	WORD        $0x4c40089c // ld4 {v28.4s-v31.4s}, [x4]
-	// places.go:56: if o.Price < limit {
-	WORD        $0x6ebee424 // fcmgt v4.4s, v1.4s, v30.4s
-	// places.go:57: dst[n] = o
-	WORD        $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	WORD        $0x4e31b8a5 // addv b5, v5.16b
-	WORD        $0x0e013ca6 // umov w6, v5.b[0]
-	CMP         R10, R2
-	BLS         block15
-	// places.go:57: dst[n] = o
-	ADD         R6, R10, R9
-	CMP         R9, R2
-	BLS         block15
-	// places.go:58: n++
-	ADD         R6, R10, R6
-	// places.go:57: dst[n] = o
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x4e31b884 // addv b4, v4.16b
-	WORD        $0x0e013c89 // umov w9, v4.b[0]
-	CBZ         R9, block14
-	// places.go:57: dst[n] = o
-	ADD         R10<<4, R8, R11
-	MOVD        $0, R10
+#line 55 "places.go" // for _, o := range src {
+	ADD R5<<4, R7, R4; WORD $0x4c40089c /* ld4 {v28.4s-v31.4s}, [x4] */
+#line 56 "places.go" // if o.Price < limit {
+	WORD $0x6ebee424 /* fcmgt v4.4s, v1.4s, v30.4s */
+#line 57 "places.go" // dst[n] = o
+	WORD $0x4e221c85 /* and v5.16b, v4.16b, v2.16b */; WORD $0x4e31b8a5 /* addv b5, v5.16b */; WORD $0x0e013ca6 /* umov w6, v5.b[0] */; CMP R10, R2
+#line 57 "places.go"
+	BLS block15; ADD R6, R10, R9; CMP R9, R2; BLS block15
+#line 58 "places.go" // n++
+	ADD R6, R10, R6
+#line 57 "places.go" // dst[n] = o
+	WORD $0x4e231c84 /* and v4.16b, v4.16b, v3.16b */; WORD $0x4e31b884 /* addv b4, v4.16b */; WORD $0x0e013c89 /* umov w9, v4.b[0] */; CBZ R9, block14
+#line 57 "places.go"
+	ADD R10<<4, R8, R11; MOVD $0, R10
 
 loop13:
-	// places.go:57: dst[n] = o
-	RBIT        R9, R12
-	CLZ         R12, R12
-	ADD         R12<<4, R4, R12
-	MOVD        0(R12), R13
-	WORD        $0xbd400984 // ldr s4, [x12,#8]
-	MOVBU       12(R12), R12
-	ADD         R10, R11, R14
-	ADD         $16, R10, R10
-	MOVD        R13, 0(R14)
-	WORD        $0xbd0009c4 // str s4, [x14,#8]
-	MOVBU       R12, 12(R14)
-	SUB         $1, R9, R12
-	AND         R12, R9, R9
-	CBNZ        R9, loop13
+#line 57 "places.go"
+	RBIT R9, R12; CLZ R12, R12; ADD R12<<4, R4, R12; MOVD 0(R12), R13; WORD $0xbd400984 /* ldr s4, [x12,#8] */; MOVBU 12(R12), R12; ADD R10, R11, R14
+#line 57 "places.go"
+	ADD $16, R10, R10; MOVD R13, 0(R14); WORD $0xbd0009c4 /* str s4, [x14,#8] */; MOVBU R12, 12(R14); SUB $1, R9, R12; AND R12, R9, R9; CBNZ R9, loop13
 
 block14:
-	// places.go:55: for _, o := range src {
-	ADD         $4, R5, R5
-	MOVD        R6, R10
-	CMP         R1, R5
-	BLS         loop12
-	JMP         block16
+#line 55 "places.go" // for _, o := range src {
+	ADD $4, R5, R5; MOVD R6, R10; CMP R1, R5; BLS loop12; JMP block16
 
 block15:
-	MOVD        R10, R6
+#line 55 "places.go"
+	MOVD R10, R6
 
 block16:
-	MOVD        R6, R10
+#line 55 "places.go"
+	MOVD R6, R10
 
 block17:
-	// places.go:55: for _, o := range src {
-	CMP         R0, R5
-	BEQ         done22
+#line 55 "places.go"
+	CMP R0, R5; BEQ done22
 
 block18:
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R8
-	FMOVS       limit_arg+32(FP), F0
-	MOVD        src_ptr+16(FP), R7
-	PCALIGN     $16
+#line 55 "places.go"
+	MOVD dst_len+8(FP), R3
+#line 55 "places.go"
+	MOVD dst_ptr+0(FP), R8
+#line 55 "places.go"
+	FMOVS limit_arg+32(FP), F0
+#line 55 "places.go"
+	MOVD src_ptr+16(FP), R7; PCALIGN $16
 
 loop19:
-	// places.go:55: for _, o := range src {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield26
+#line 55 "places.go"
+	MOVD 16(g), R1; CMP R1, RSP; BLS yield26
 
 block20:
-	CMP         R0, R5
-	BHS         done28
-	// places.go:55: for _, o := range src {
-	ADD         R5<<4, R7, R1
-	MOVD        0(R1), R2
-	WORD        $0xbd400821 // ldr s1, [x1,#8]
-	MOVBU       12(R1), R1
-	// places.go:56: if o.Price < limit {
-	FCMPS       F0, F1
-	BPL         block21
-	// places.go:57: dst[n] = o
-	CMP         R3, R10
-	BHS         done27
-	// places.go:57: dst[n] = o
-	ADD         R10<<4, R8, R4
-	MOVD        R2, 0(R4)
-	WORD        $0xbd000881 // str s1, [x4,#8]
-	MOVBU       R1, 12(R4)
-	// places.go:58: n++
-	ADD         $1, R10, R10
+#line 55 "places.go"
+	CMP R0, R5; BHS done28; ADD R5<<4, R7, R1; MOVD 0(R1), R2; WORD $0xbd400821 /* ldr s1, [x1,#8] */; MOVBU 12(R1), R1
+#line 56 "places.go" // if o.Price < limit {
+	FCMPS F0, F1; BPL block21
+#line 57 "places.go" // dst[n] = o
+	CMP R3, R10; BHS done27; ADD R10<<4, R8, R4; MOVD R2, 0(R4); WORD $0xbd000881 /* str s1, [x4,#8] */; MOVBU R1, 12(R4)
+#line 58 "places.go" // n++
+	ADD $1, R10, R10
 
 block21:
-	// places.go:55: for _, o := range src {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop19
+#line 55 "places.go" // for _, o := range src {
+	ADD $1, R5, R5; CMP R0, R5; BLT loop19
 
 done22:
-	MOVD        R10, r0+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+48(FP)
-	RET
+#line 55 "places.go"
+	MOVD R10, r0+40(FP); MOVD $0, R0
+#line 55 "places.go"
+	MOVD R0, r1+48(FP); RET
 
 block23:
-	MOVD        R6, R10
-	JMP         block9
+#line 55 "places.go"
+	MOVD R6, R10; JMP block9
 
 block24:
-	MOVD        R6, R10
-	JMP         block9
+#line 55 "places.go"
+	MOVD R6, R10; JMP block9
 
 yield25:
-	MOVD        R6, 32(RSP)
-	MOVD        R5, 40(RSP)
-	MOVD        R4, 64(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R2, 56(RSP)
-	MOVD        R1, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R6
-	MOVD        40(RSP), R5
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R8
-	FMOVS       limit_arg+32(FP), F0
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        64(RSP), R4
-	FMOVQ       16(RSP), F1
-	MOVD        56(RSP), R2
-	MOVD        48(RSP), R1
-	JMP         block2
+#line 55 "places.go"
+	MOVD R6, 32(RSP); MOVD R5, 40(RSP); MOVD R4, 64(RSP); FMOVQ F1, 16(RSP); MOVD R2, 56(RSP); MOVD R1, 48(RSP); CALL yield<>(SB); MOVD 32(RSP), R6
+#line 55 "places.go"
+	MOVD 40(RSP), R5
+#line 55 "places.go"
+	MOVD src_len+24(FP), R0
+#line 55 "places.go"
+	MOVD dst_len+8(FP), R3
+#line 55 "places.go"
+	MOVD dst_ptr+0(FP), R8
+#line 55 "places.go"
+	FMOVS limit_arg+32(FP), F0
+#line 55 "places.go"
+	MOVD src_ptr+16(FP), R7; MOVD $data9<>(SB), R27; FMOVQ (R27), F3; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD 64(RSP), R4; FMOVQ 16(RSP), F1
+#line 55 "places.go"
+	MOVD 56(RSP), R2; MOVD 48(RSP), R1; JMP block2
 
 yield26:
-	MOVD        R10, 32(RSP)
-	MOVD        R5, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R10
-	MOVD        40(RSP), R5
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R8
-	FMOVS       limit_arg+32(FP), F0
-	MOVD        src_ptr+16(FP), R7
-	JMP         block20
+#line 55 "places.go"
+	MOVD R10, 32(RSP); MOVD R5, 40(RSP); CALL yield<>(SB); MOVD 32(RSP), R10; MOVD 40(RSP), R5
+#line 55 "places.go"
+	MOVD src_len+24(FP), R0
+#line 55 "places.go"
+	MOVD dst_len+8(FP), R3
+#line 55 "places.go"
+	MOVD dst_ptr+0(FP), R8
+#line 55 "places.go"
+	FMOVS limit_arg+32(FP), F0
+#line 55 "places.go"
+	MOVD src_ptr+16(FP), R7; JMP block20
 
 done27:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+48(FP)
-	MOVD        R10, r2+56(FP)
-	MOVD        R3, r3+64(FP)
-	RET
+#line 55 "places.go"
+	MOVD $0, R0
+#line 55 "places.go"
+	MOVD R0, r0+40(FP); MOVD $2, R0
+#line 55 "places.go"
+	MOVD R0, r1+48(FP)
+#line 55 "places.go"
+	MOVD R10, r2+56(FP)
+#line 55 "places.go"
+	MOVD R3, r3+64(FP); RET
 
 done28:
-	MOVD        $0, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+48(FP)
-	MOVD        R5, r2+56(FP)
-	MOVD        R0, r3+64(FP)
-	RET
+#line 55 "places.go"
+	MOVD $0, R1
+#line 55 "places.go"
+	MOVD R1, r0+40(FP); MOVD $1, R1
+#line 55 "places.go"
+	MOVD R1, r1+48(FP)
+#line 55 "places.go"
+	MOVD R5, r2+56(FP)
+#line 55 "places.go"
+	MOVD R0, r3+64(FP); RET
 
 // func lanesGreensNEON(dst_ptr unsafe.Pointer, dst_len int64, pix_ptr unsafe.Pointer, pix_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesGreensNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVD        pix_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVD        $0, R4
-	MOVD        $0, R3
-	CMP         $1, R0
-	BLS         block10
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVD        dst_len+8(FP), R1
-	CMP         $0, R1
-	BLS         block10
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVD        pix_ptr+16(FP), R2
-	ADD         $1, R2, R3
-	MOVD        R3, R4
-	SUB         $1, R4, R4
-	MOVD        R2, R5
-	SUB         R5, R4, R4
-	CMP         $0, R4
-	BLT         block14
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	SUB         R4, R0, R4
-	CMP         $4, R4
-	BLT         block15
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	SUB         $1, R0, R5
-	UBFX        $2, R5, $62, R5
-	ADD         $1, R5, R5
-	SUB         $2, R0, R6
-	UBFX        $2, R6, $62, R6
-	ADD         $1, R6, R6
-	UBFX        $2, R4, $62, R4
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R5
-	CMP         R1, R5
-	CSEL        LO, R5, R1, R5
-	CMP         R4, R5
-	CSEL        LO, R5, R4, R4
-	MOVD        dst_ptr+0(FP), R5
-	SUB         $1, R4, R6
-	ADD         R6, R5, R7
-	ADD         $1, R7, R7
-	SUB         $1, R3, R8
-	ADD         R6<<2, R8, R6
-	ADD         $2, R6, R6
-	CMP         R3, R7
-	CSET        LE, R7
-	CMP         R5, R6
-	CSET        LE, R6
-	ORR         R6, R7, R6
-	ADD         $1, R5, R5
-	ADD         $4, R3, R3
-	CMP         R3, R5
-	CSET        LE, R3
-	ORR         R3, R6, R3
-	CBZW        R3, block16
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMP         $16, R4
-	BLO         block6
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	SUB         $16, R4, R3
-	// places.go:67: dst[i/4] = pix[i+1]
-	ADD         R4<<2, R2, R5
-	SUB         $64, R5, R5
-	WORD        $0x4c4000bc // ld4 {v28.16b-v31.16b}, [x5]
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVD        $0, R6
-	CMP         $64, R4
-	BLO         block3
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	SUB         $64, R4, R5
-	MOVD        dst_ptr+0(FP), R7
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	MOVD pix_len+24(FP), R0; CMP $0, R0; BLE done13; SUB $1, R0, R1; UBFX $2, R1, $62, R1; ADD $1, R1, R1; CMP $6, R1; BLO block14; CMP $1, R0; BLS block15
+#line 66 "places.go"
+	MOVD dst_len+8(FP), R2; CMP $0, R2; BLS block16
+#line 66 "places.go"
+	MOVD pix_ptr+16(FP), R3; ADD $1, R3, R4; MOVD R4, R5; SUB $1, R5, R5; MOVD R3, R6; SUB R6, R5, R5; CMP $0, R5; BLT block17; SUB R5, R0, R5; CMP $4, R5
+#line 66 "places.go"
+	BLT block18; SUB $2, R0, R6; UBFX $2, R6, $62, R6; ADD $1, R6, R6; UBFX $2, R5, $62, R5; CMP R6, R1; CSEL LO, R1, R6, R1; CMP R2, R1
+#line 66 "places.go"
+	CSEL LO, R1, R2, R1; CMP R5, R1; CSEL LO, R1, R5, R1
+#line 66 "places.go"
+	MOVD dst_ptr+0(FP), R5; SUB $1, R1, R6; ADD R6, R5, R7; ADD $1, R7, R7; SUB $1, R4, R8; ADD R6<<2, R8, R6; ADD $2, R6, R6; CMP R4, R7; CSET LE, R7
+#line 66 "places.go"
+	CMP R5, R6; CSET LE, R6; ORR R6, R7, R6; ADD $1, R5, R5; ADD $4, R4, R4; CMP R4, R5; CSET LE, R4; ORR R4, R6, R4; CBZW R4, block19; CMP $16, R1
+#line 66 "places.go"
+	BLO block6; SUB $16, R1, R4
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	ADD R1<<2, R3, R5; SUB $64, R5, R5; WORD $0x4c4000bc /* ld4 {v28.16b-v31.16b}, [x5] */
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	MOVD $0, R6; CMP $64, R1; BLO block3; SUB $64, R1, R5
+#line 66 "places.go"
+	MOVD dst_ptr+0(FP), R7
 
 loop1:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ORR         $16383, R6, R8
-	CMP         R8, R5
-	CSEL        LO, R5, R8, R8
-	PCALIGN     $16
+#line 66 "places.go"
+	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
 loop2:
-	// places.go:67: dst[i/4] = pix[i+1]
-	ADD         R6<<2, R2, R9
-	WORD        $0x4c40012c // ld4 {v12.16b-v15.16b}, [x9]
-	ADD         $64, R9, R10
-	WORD        $0x4c400150 // ld4 {v16.16b-v19.16b}, [x10]
-	ADD         R6, R7, R10
-	WORD        $0xad00454d // stp q13, q17, [x10]
-	ADD         $128, R9, R11
-	WORD        $0x4c400174 // ld4 {v20.16b-v23.16b}, [x11]
-	ADD         $192, R9, R9
-	WORD        $0x4c400138 // ld4 {v24.16b-v27.16b}, [x9]
-	WORD        $0xad016555 // stp q21, q25, [x10,#32]
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADD         $64, R6, R6
-	CMP         R8, R6
-	BLS         loop2
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMP         R5, R6
-	BLS         rare17
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	ADD R6<<2, R3, R9; WORD $0x4c40012c /* ld4 {v12.16b-v15.16b}, [x9] */; ADD $64, R9, R10; WORD $0x4c400150 /* ld4 {v16.16b-v19.16b}, [x10] */
+#line 67 "places.go"
+	ADD R6, R7, R10; WORD $0xad00454d /* stp q13, q17, [x10] */; ADD $128, R9, R11; WORD $0x4c400174 /* ld4 {v20.16b-v23.16b}, [x11] */; ADD $192, R9, R9
+#line 67 "places.go"
+	WORD $0x4c400138 /* ld4 {v24.16b-v27.16b}, [x9] */; WORD $0xad016555 /* stp q21, q25, [x10,#32] */
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADD $64, R6, R6; CMP R8, R6; BLS loop2; CMP R5, R6; BLS rare20
 
 block3:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	SUB         R6, R4, R5
-	CMP         $17, R5
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x4ebd1fa0 // mov v0.16b, v29.16b
+#line 66 "places.go"
+	SUB R6, R1, R5; CMP $17, R5; BLO block5
+#line 66 "places.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0x4ebd1fa0 /* mov v0.16b, v29.16b */
 
 loop4:
-	// places.go:67: dst[i/4] = pix[i+1]
-	ADD         R6<<2, R2, R5
-	WORD        $0x4c4000bc // ld4 {v28.16b-v31.16b}, [x5]
-	WORD        $0x3ca668fd // str q29, [x7,x6]
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADD         $16, R6, R6
-	CMP         R3, R6
-	BLO         loop4
-	WORD        $0x4ea01c1d // mov v29.16b, v0.16b
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	ADD R6<<2, R3, R5; WORD $0x4c4000bc /* ld4 {v28.16b-v31.16b}, [x5] */; WORD $0x3ca668fd /* str q29, [x7,x6] */
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADD $16, R6, R6; CMP R4, R6; BLO loop4; WORD $0x4ea01c1d /* mov v29.16b, v0.16b */
 
 block5:
-	// places.go:67: dst[i/4] = pix[i+1]
-	MOVD        dst_ptr+0(FP), R7
-	ADD         R4, R7, R3
-	WORD        $0x3c9f007d // stur q29, [x3,#-16]
-	JMP         block9
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	MOVD dst_ptr+0(FP), R7; ADD R1, R7, R4; WORD $0x3c9f009d /* stur q29, [x4,#-16] */; JMP block9
 
 block6:
-	// places.go:67: dst[i/4] = pix[i+1]
-	CMP         $8, R4
-	BLO         block7
-	// places.go:67: dst[i/4] = pix[i+1]
-	WORD        $0xad400440 // ldp q0, q1, [x2]
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e031020 // tbx v0.16b, {v1.16b}, v3.16b
-	ADD         R4<<2, R2, R3
-	WORD        $0xad7f1061 // ldp q1, q4, [x3,#-32]
-	WORD        $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD        $0x4e031081 // tbx v1.16b, {v4.16b}, v3.16b
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xfd0000e0 // str d0, [x7]
-	ADD         R4, R7, R3
-	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
-	JMP         block9
+#line 67 "places.go"
+	CMP $8, R1; BLO block7; WORD $0xad400460 /* ldp q0, q1, [x3] */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2
+#line 67 "places.go"
+	WORD $0x4e020000 /* tbl v0.16b, {v0.16b}, v2.16b */; MOVD $data12<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e031020 /* tbx v0.16b, {v1.16b}, v3.16b */
+#line 67 "places.go"
+	ADD R1<<2, R3, R4; WORD $0xad7f1081 /* ldp q1, q4, [x4,#-32] */; WORD $0x4e020021 /* tbl v1.16b, {v1.16b}, v2.16b */
+#line 67 "places.go"
+	WORD $0x4e031081 /* tbx v1.16b, {v4.16b}, v3.16b */
+#line 67 "places.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0xfd0000e0 /* str d0, [x7] */; ADD R1, R7, R4; WORD $0xfc1f8081 /* stur d1, [x4,#-8] */; JMP block9
 
 block7:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMP         $4, R4
-	BLO         block8
-	// places.go:67: dst[i/4] = pix[i+1]
-	WORD        $0x3dc00040 // ldr q0, [x2]
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD         R4<<2, R2, R3
-	WORD        $0x3cdf0061 // ldur q1, [x3,#-16]
-	WORD        $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xbd0000e0 // str s0, [x7]
-	ADD         R4, R7, R3
-	WORD        $0xbc1fc061 // stur s1, [x3,#-4]
-	JMP         block9
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	CMP $4, R1; BLO block8
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	WORD $0x3dc00060 /* ldr q0, [x3] */; MOVD $data11<>(SB), R27; FMOVQ (R27), F2; WORD $0x4e020000 /* tbl v0.16b, {v0.16b}, v2.16b */; ADD R1<<2, R3, R4
+#line 67 "places.go"
+	WORD $0x3cdf0081 /* ldur q1, [x4,#-16] */; WORD $0x4e020021 /* tbl v1.16b, {v1.16b}, v2.16b */
+#line 67 "places.go"
+	MOVD dst_ptr+0(FP), R7; WORD $0xbd0000e0 /* str s0, [x7] */; ADD R1, R7, R4; WORD $0xbc1fc081 /* stur s1, [x4,#-4] */; JMP block9
 
 block8:
-	MOVD        $0, R4
+#line 67 "places.go"
+	MOVD $0, R1
 
 block9:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	SUB         $1, R4, R3
-	LSL         $2, R3, R3
-	ADD         $4, R3, R3
-	CMP         R0, R3
-	BGE         done13
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LSL         $2, R4, R3
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	SUB $1, R1, R4; LSL $2, R4, R4; ADD $4, R4, R4; CMP R0, R4; BGE done13; LSL $2, R1, R4
 
 block10:
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        pix_ptr+16(FP), R2
+#line 66 "places.go"
+	MOVD dst_len+8(FP), R2
+#line 66 "places.go"
+	MOVD dst_ptr+0(FP), R7
+#line 66 "places.go"
+	MOVD pix_ptr+16(FP), R3
 
 loop11:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield18
-
-block12:
-	// places.go:67: dst[i/4] = pix[i+1]
-	ADD         $1, R3, R5
-	CMP         R0, R5
-	BHS         done20
-	// places.go:67: dst[i/4] = pix[i+1]
-	ADD         R3, R2, R5
-	MOVBU       1(R5), R5
-	CMP         R1, R4
-	BHS         done19
-	// places.go:67: dst[i/4] = pix[i+1]
-	MOVBU       R5, (R7)(R4)
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADD         $4, R3, R3
-	ADD         $1, R4, R4
-	CMP         R0, R3
-	BLT         loop11
-
-done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
-
-block14:
-	MOVD        $0, R4
-	MOVD        $0, R3
-	JMP         block10
-
-block15:
-	MOVD        $0, R4
-	MOVD        $0, R3
-	JMP         block10
-
-block16:
-	MOVD        $0, R4
-	MOVD        $0, R3
-	JMP         block10
-
-rare17:
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R6, 56(RSP)
-	MOVD        R5, 64(RSP)
-	FMOVQ       F29, 16(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R4, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        pix_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        pix_ptr+16(FP), R2
-	MOVD        56(RSP), R6
-	MOVD        64(RSP), R5
-	FMOVQ       16(RSP), F29
-	MOVD        48(RSP), R3
-	MOVD        40(RSP), R4
-	JMP         loop1
-
-yield18:
-	MOVD        R3, 32(RSP)
-	MOVD        R4, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R3
-	MOVD        40(RSP), R4
-	MOVD        pix_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        pix_ptr+16(FP), R2
-	JMP         block12
-
-done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
-
-done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
-
-// func lanesShortenNEON(row_ptr unsafe.Pointer, row_len int64, via_ptr unsafe.Pointer, via_len int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesShortenNEON(SB), NOSPLIT, $144-64
-	NO_LOCAL_POINTERS
-	// places.go:73: for j := range row {
-	MOVD        row_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done14
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVD        k_arg+32(FP), R1
-	CMP         R0, R1
-	CSET        LO, R2
-	MOVD        row_ptr+0(FP), R3
-	ADD         R1<<2, R3, R4
-	// places.go:73: for j := range row {
-	ADD         R1<<2, R3, R5
-	MOVD        via_len+24(FP), R9
-	MOVD        via_ptr+16(FP), R8
-	MOVD        $16384, R10
-	MOVD        $4611686018427387904, R11
-	MOVD        $0, R7
-	MOVD        $0, R6
-
-loop1:
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield15
-
-block2:
-	// places.go:73: for j := range row {
-	CMP         R0, R6
-	BGE         block11
-	// places.go:73: for j := range row {
-	SUB         R6, R0, R12
-	CMP         R0, R6
-	BHS         block11
-	// places.go:73: for j := range row {
-	SUB         R6, R0, R13
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	CBZW        R2, block11
-	// places.go:73: for j := range row {
-	MOVW        0(R5), R14
-	CMP         R9, R6
-	BHS         block11
-	// places.go:73: for j := range row {
-	SUB         R6, R9, R15
-	MOVD        R4, R16
-	ADD         R6<<2, R3, R17
-	MOVD        R17, R19
-	SUB         R19, R16, R16
-	SUB         $4, R16, R19
-	CMN         $4, R16
-	CSEL        LE, R11, R19, R16
-	CMP         $0, R16
-	BLT         block11
-	// places.go:73: for j := range row {
-	UBFX        $2, R16, $62, R16
-	ADD         $1, R16, R16
-	CMP         R13, R12
-	CSEL        LO, R12, R13, R13
-	CMP         R15, R13
-	CSEL        LO, R13, R15, R13
-	CMP         R16, R13
-	CSEL        LO, R13, R16, R13
-	ADD         R6<<2, R8, R15
-	SUB         R15, R17, R15
-	LSL         $2, R13, R16
-	SUB         $1, R16, R16
-	SUB         $1, R15, R15
-	CMP         R15, R16
-	BHI         block11
-	// places.go:73: for j := range row {
-	CMP         $4, R13
-	BLO         block8
-	// places.go:73: for j := range row {
-	SUB         $4, R13, R15
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	LSL         $2, R13, R16
-	ADD         R6<<2, R16, R16
-	ADD         R16, R3, R17
-	WORD        $0x3cdf0220 // ldur q0, [x17,#-16]
-	ADD         R16, R8, R16
-	WORD        $0x3cdf0201 // ldur q1, [x16,#-16]
-	WORD        $0x4e040dc2 // dup v2.4s, w14
-	WORD        $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD        $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
-	// places.go:73: for j := range row {
-	MOVD        $0, R20
-	CMP         $16, R13
-	BLO         block5
-	// places.go:73: for j := range row {
-	SUB         $16, R13, R14
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	ADD         R6<<2, R3, R16
-	ADD         R6<<2, R8, R19
-
-loop3:
-	// places.go:73: for j := range row {
-	ORR         $16383, R20, R21
-	CMP         R21, R14
-	CSEL        LO, R14, R21, R21
-	PCALIGN     $16
-
-loop4:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	ADD         R20<<2, R16, R22
-	WORD        $0xad400ec1 // ldp q1, q3, [x22]
-	ADD         R20<<2, R19, R23
-	WORD        $0xad4016e4 // ldp q4, q5, [x23]
-	WORD        $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	WORD        $0x4ea58445 // add v5.4s, v2.4s, v5.4s
-	WORD        $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
-	WORD        $0x4ea56c63 // smin v3.4s, v3.4s, v5.4s
-	WORD        $0xad000ec1 // stp q1, q3, [x22]
-	WORD        $0xad410ec1 // ldp q1, q3, [x22,#32]
-	WORD        $0xad4116e4 // ldp q4, q5, [x23,#32]
-	WORD        $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	WORD        $0x4ea58445 // add v5.4s, v2.4s, v5.4s
-	WORD        $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
-	WORD        $0x4ea56c63 // smin v3.4s, v3.4s, v5.4s
-	WORD        $0xad010ec1 // stp q1, q3, [x22,#32]
-	// places.go:73: for j := range row {
-	ADD         $16, R20, R20
-	CMP         R21, R20
-	BLS         loop4
-	// places.go:73: for j := range row {
-	CMP         R14, R20
-	BLS         rare16
-
-block5:
-	// places.go:73: for j := range row {
-	SUB         R20, R13, R14
-	CMP         $5, R14
-	BLO         block7
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	ADD         R6<<2, R3, R14
-	ADD         R6<<2, R8, R16
-
-loop6:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	ADD         R20<<2, R14, R19
-	WORD        $0x3dc00261 // ldr q1, [x19]
-	ADD         R20<<2, R16, R21
-	WORD        $0x3dc002a3 // ldr q3, [x21]
-	WORD        $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	WORD        $0x4ea36c21 // smin v1.4s, v1.4s, v3.4s
-	WORD        $0x3d800261 // str q1, [x19]
-	// places.go:73: for j := range row {
-	ADD         $4, R20, R20
-	CMP         R15, R20
-	BLO         loop6
-
-block7:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	WORD        $0x3c9f0220 // stur q0, [x17,#-16]
-	JMP         block10
-
-block8:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	CMP         $2, R13
-	BLO         block9
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	ADD         R6<<2, R3, R15
-	WORD        $0xfd4001e0 // ldr d0, [x15]
-	ADD         R6<<2, R8, R16
-	WORD        $0xfd400201 // ldr d1, [x16]
-	WORD        $0x4e040dc2 // dup v2.4s, w14
-	WORD        $0x0ea18441 // add v1.2s, v2.2s, v1.2s
-	WORD        $0x0ea16c00 // smin v0.2s, v0.2s, v1.2s
-	LSL         $2, R13, R14
-	ADD         R6<<2, R14, R14
-	ADD         R14, R3, R16
-	WORD        $0xfc5f8201 // ldur d1, [x16,#-8]
-	ADD         R14, R8, R14
-	WORD        $0xfc5f81c3 // ldur d3, [x14,#-8]
-	WORD        $0x0ea38442 // add v2.2s, v2.2s, v3.2s
-	WORD        $0x0ea26c21 // smin v1.2s, v1.2s, v2.2s
-	WORD        $0xfd0001e0 // str d0, [x15]
-	WORD        $0xfc1f8201 // stur d1, [x16,#-8]
-	JMP         block10
-
-block9:
-	MOVD        $0, R13
-
-block10:
-	// places.go:73: for j := range row {
-	ADD         R13, R6, R6
-	CMP         R12, R13
-	BEQ         done14
-	// places.go:73: for j := range row {
-	CMP         $64, R13
-	CSEL        LO, R7, ZR, R7
-
-block11:
-	ADD         $4, R7, R12
-	LSL         $1, R12, R7
-	CMP         $16384, R7
-	CSEL        LO, R7, R10, R7
+#line 66 "places.go"
+	ORR $16383, R4, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
 loop12:
-	// places.go:73: for j := range row {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BLS         yield17
+#line 67 "places.go" // dst[i/4] = pix[i+1]
+	ADD $1, R4, R6; CMP R0, R6; BHS done23; ADD R4, R3, R6; MOVBU 1(R6), R6; CMP R2, R1; BHS done22; MOVBU R6, (R7)(R1)
+#line 66 "places.go" // for i := 0; i < len(pix); i += 4 {
+	ADD $4, R4, R4; ADD $1, R1, R1; CMP R5, R4; BLT loop12; CMP R0, R4; BLT rare21
 
-block13:
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	CMP         R0, R6
-	BHS         done20
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVW        (R3)(R6<<2), R13
-	CBZW        R2, done19
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVW        0(R5), R14
-	CMP         R9, R6
-	BHS         done18
-	// places.go:74: row[j] = min(row[j], row[k]+via[j])
-	MOVW        (R8)(R6<<2), R15
-	ADD         R15, R14, R14
-	CMPW        R14, R13
-	CSEL        LT, R13, R14, R13
-	MOVW        R13, (R3)(R6<<2)
-	// places.go:73: for j := range row {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BGE         done14
-	SUB         $1, R12, R12
-	CBNZ        R12, loop12
-	JMP         loop1
+done13:
+#line 66 "places.go"
+	MOVD $0, R0
+#line 66 "places.go"
+	MOVD R0, r0+32(FP); RET
 
-done14:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+block14:
+#line 66 "places.go"
+	MOVD $0, R1; MOVD $0, R4; JMP block10
 
-yield15:
-	MOVD        R7, 80(RSP)
-	MOVD        R6, 72(RSP)
-	MOVD        R5, 64(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R2, 48(RSP)
-	MOVD        64(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        80(RSP), R7
-	MOVD        72(RSP), R6
-	MOVD        row_len+8(FP), R0
-	MOVD        k_arg+32(FP), R1
-	MOVD        via_len+24(FP), R9
-	MOVD        row_ptr+0(FP), R3
-	MOVD        via_ptr+16(FP), R8
-	MOVD        $16384, R10
-	MOVD        $4611686018427387904, R11
-	MOVD        64(RSP), R5
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R2
-	JMP         block2
+block15:
+#line 66 "places.go"
+	MOVD $0, R1; MOVD $0, R4; JMP block10
 
-rare16:
-	// places.go:73: for j := range row {
-	MOVD        16(g), R21
-	CMP         R21, RSP
-	BHI         loop3
-	MOVD        R7, 80(RSP)
-	MOVD        R6, 72(RSP)
-	MOVD        R20, 120(RSP)
-	MOVD        R19, 144(RSP)
-	MOVD        R16, 136(RSP)
-	MOVD        R14, 128(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F2, 16(RSP)
-	MOVD        R17, 112(RSP)
-	MOVD        R15, 104(RSP)
-	MOVD        R13, 96(RSP)
-	MOVD        R12, 88(RSP)
-	MOVD        R5, 64(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R2, 48(RSP)
-	MOVD        144(RSP), R0
-	MOVD        via_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 144(RSP)
-	MOVD        136(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        112(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        64(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        144(RSP), R0
-	MOVD        via_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 144(RSP)
-	MOVD        136(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        112(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        64(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        80(RSP), R7
-	MOVD        72(RSP), R6
-	MOVD        row_len+8(FP), R0
-	MOVD        k_arg+32(FP), R1
-	MOVD        via_len+24(FP), R9
-	MOVD        row_ptr+0(FP), R3
-	MOVD        via_ptr+16(FP), R8
-	MOVD        $16384, R10
-	MOVD        120(RSP), R20
-	MOVD        144(RSP), R19
-	MOVD        136(RSP), R16
-	MOVD        128(RSP), R14
-	FMOVQ       32(RSP), F0
-	FMOVQ       16(RSP), F2
-	MOVD        112(RSP), R17
-	MOVD        104(RSP), R15
-	MOVD        96(RSP), R13
-	MOVD        $4611686018427387904, R11
-	MOVD        88(RSP), R12
-	MOVD        64(RSP), R5
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R2
-	JMP         loop3
+block16:
+#line 66 "places.go"
+	MOVD $0, R1; MOVD $0, R4; JMP block10
 
-yield17:
-	MOVD        R12, 88(RSP)
-	MOVD        R6, 72(RSP)
-	MOVD        R7, 80(RSP)
-	MOVD        R5, 64(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R2, 48(RSP)
-	MOVD        64(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        row_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        88(RSP), R12
-	MOVD        72(RSP), R6
-	MOVD        row_len+8(FP), R0
-	MOVD        k_arg+32(FP), R1
-	MOVD        via_len+24(FP), R9
-	MOVD        row_ptr+0(FP), R3
-	MOVD        via_ptr+16(FP), R8
-	MOVD        $16384, R10
-	MOVD        80(RSP), R7
-	MOVD        $4611686018427387904, R11
-	MOVD        64(RSP), R5
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R2
-	JMP         block13
+block17:
+#line 66 "places.go"
+	MOVD $0, R1; MOVD $0, R4; JMP block10
 
-done18:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R6, r1+48(FP)
-	MOVD        R9, r2+56(FP)
-	RET
+block18:
+#line 66 "places.go"
+	MOVD $0, R1; MOVD $0, R4; JMP block10
 
-done19:
-	MOVD        $1, R2
-	MOVD        R2, r0+40(FP)
-	MOVD        R1, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+block19:
+#line 66 "places.go"
+	MOVD $0, R1; MOVD $0, R4; JMP block10
+
+rare20:
+#line 66 "places.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 56(RSP); MOVD R5, 64(RSP); FMOVQ F29, 16(RSP); MOVD R4, 48(RSP); MOVD R1, 40(RSP); CALL yield<>(SB)
+#line 66 "places.go"
+	MOVD pix_len+24(FP), R0
+#line 66 "places.go"
+	MOVD dst_len+8(FP), R2
+#line 66 "places.go"
+	MOVD dst_ptr+0(FP), R7
+#line 66 "places.go"
+	MOVD pix_ptr+16(FP), R3; MOVD 56(RSP), R6; MOVD 64(RSP), R5; FMOVQ 16(RSP), F29; MOVD 48(RSP), R4; MOVD 40(RSP), R1; JMP loop1
+
+rare21:
+#line 66 "places.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop11; MOVD R1, 40(RSP); MOVD R4, 32(RSP); CALL yield<>(SB)
+#line 66 "places.go"
+	MOVD pix_len+24(FP), R0
+#line 66 "places.go"
+	MOVD dst_len+8(FP), R2; MOVD 40(RSP), R1; MOVD 32(RSP), R4
+#line 66 "places.go"
+	MOVD dst_ptr+0(FP), R7
+#line 66 "places.go"
+	MOVD pix_ptr+16(FP), R3; JMP loop11
+
+done22:
+#line 66 "places.go"
+	MOVD $1, R0
+#line 66 "places.go"
+	MOVD R0, r0+32(FP)
+#line 66 "places.go"
+	MOVD R1, r1+40(FP)
+#line 66 "places.go"
+	MOVD R2, r2+48(FP); RET
+
+done23:
+#line 66 "places.go"
+	MOVD $1, R1
+#line 66 "places.go"
+	MOVD R1, r0+32(FP)
+#line 66 "places.go"
+	MOVD R6, r1+40(FP)
+#line 66 "places.go"
+	MOVD R0, r2+48(FP); RET
+
+// func lanesShortenNEON(row_ptr unsafe.Pointer, row_len int64, via_ptr unsafe.Pointer, via_len int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesShortenNEON(SB), NOSPLIT, $152-64
+	NO_LOCAL_POINTERS
+#line 73 "places.go" // for j := range row {
+	MOVD row_len+8(FP), R0; CMP $0, R0; BLE done13
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	MOVD k_arg+32(FP), R1; CMP R0, R1; CSET LO, R2
+#line 74 "places.go"
+	MOVD row_ptr+0(FP), R3; ADD R1<<2, R3, R4
+#line 73 "places.go" // for j := range row {
+	ADD R1<<2, R3, R5
+#line 73 "places.go"
+	MOVD via_len+24(FP), R10
+#line 73 "places.go"
+	MOVD via_ptr+16(FP), R9; MOVD $144, R12; MOVD $16384, R11; MOVD $4611686018427387904, R13; MOVD $0, R8; MOVD $18, R7; MOVD $0, R6
+
+loop1:
+#line 73 "places.go"
+	MOVD 16(g), R14; CMP R14, RSP; BLS yield18
+
+block2:
+#line 73 "places.go"
+	MOVD $0, R15; CMP R0, R6; BGE block11; SUB R6, R0, R14; MOVD $4, R15; CMP $7, R14; BLO loop12; MOVD $0, R15; CMP R0, R6; BHS block11; SUB R6, R0, R15
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	CBZW R2, block14
+#line 73 "places.go" // for j := range row {
+	MOVW 0(R5), R16; CMP R10, R6; BHS block15; SUB R6, R10, R17; MOVD R4, R19; ADD R6<<2, R3, R20; MOVD R20, R21; SUB R21, R19, R19; SUB $4, R19, R21
+#line 73 "places.go"
+	CMN $4, R19; CSEL LE, R13, R21, R19; CMP $0, R19; BLT block16; UBFX $2, R19, $62, R19; ADD $1, R19, R19; CMP R15, R14; CSEL LO, R14, R15, R15
+#line 73 "places.go"
+	CMP R17, R15; CSEL LO, R15, R17, R15; CMP R19, R15; CSEL LO, R15, R19, R15; ADD R6<<2, R9, R17; SUB R17, R20, R17; LSL $2, R15, R19; SUB $1, R19, R19
+#line 73 "places.go"
+	SUB $1, R17, R17; CMP R17, R19; BHI block17; CMP $4, R15; BLO block8; SUB $4, R15, R17
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	LSL $2, R15, R19; ADD R6<<2, R19, R19; ADD R19, R3, R20; WORD $0x3cdf0280 /* ldur q0, [x20,#-16] */; ADD R19, R9, R19
+#line 74 "places.go"
+	WORD $0x3cdf0261 /* ldur q1, [x19,#-16] */; WORD $0x4e040e02 /* dup v2.4s, w16 */; WORD $0x4ea18441 /* add v1.4s, v2.4s, v1.4s */
+#line 74 "places.go"
+	WORD $0x4ea16c00 /* smin v0.4s, v0.4s, v1.4s */
+#line 73 "places.go" // for j := range row {
+	MOVD $0, R22; CMP $16, R15; BLO block5; SUB $16, R15, R16
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	ADD R6<<2, R3, R19; ADD R6<<2, R9, R21
+
+loop3:
+#line 73 "places.go" // for j := range row {
+	ORR $16383, R22, R23; CMP R23, R16; CSEL LO, R16, R23, R23; PCALIGN $16
+
+loop4:
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	ADD R22<<2, R19, R24; WORD $0xad400f01 /* ldp q1, q3, [x24] */; ADD R22<<2, R21, R25; WORD $0xad401724 /* ldp q4, q5, [x25] */
+#line 74 "places.go"
+	WORD $0x4ea48444 /* add v4.4s, v2.4s, v4.4s */; WORD $0x4ea58445 /* add v5.4s, v2.4s, v5.4s */; WORD $0x4ea46c21 /* smin v1.4s, v1.4s, v4.4s */
+#line 74 "places.go"
+	WORD $0x4ea56c63 /* smin v3.4s, v3.4s, v5.4s */; WORD $0xad000f01 /* stp q1, q3, [x24] */; WORD $0xad410f01 /* ldp q1, q3, [x24,#32] */
+#line 74 "places.go"
+	WORD $0xad411724 /* ldp q4, q5, [x25,#32] */; WORD $0x4ea48444 /* add v4.4s, v2.4s, v4.4s */; WORD $0x4ea58445 /* add v5.4s, v2.4s, v5.4s */
+#line 74 "places.go"
+	WORD $0x4ea46c21 /* smin v1.4s, v1.4s, v4.4s */; WORD $0x4ea56c63 /* smin v3.4s, v3.4s, v5.4s */; WORD $0xad010f01 /* stp q1, q3, [x24,#32] */
+#line 73 "places.go" // for j := range row {
+	ADD $16, R22, R22; CMP R23, R22; BLS loop4; CMP R16, R22; BLS rare19
+
+block5:
+#line 73 "places.go"
+	SUB R22, R15, R16; CMP $5, R16; BLO block7
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	ADD R6<<2, R3, R16; ADD R6<<2, R9, R19
+
+loop6:
+#line 74 "places.go"
+	ADD R22<<2, R16, R21; WORD $0x3dc002a1 /* ldr q1, [x21] */; ADD R22<<2, R19, R23; WORD $0x3dc002e3 /* ldr q3, [x23] */
+#line 74 "places.go"
+	WORD $0x4ea38443 /* add v3.4s, v2.4s, v3.4s */; WORD $0x4ea36c21 /* smin v1.4s, v1.4s, v3.4s */; WORD $0x3d8002a1 /* str q1, [x21] */
+#line 73 "places.go" // for j := range row {
+	ADD $4, R22, R22; CMP R17, R22; BLO loop6
+
+block7:
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	WORD $0x3c9f0280 /* stur q0, [x20,#-16] */; JMP block10
+
+block8:
+#line 74 "places.go"
+	CMP $2, R15; BLO block9; ADD R6<<2, R3, R17; WORD $0xfd400220 /* ldr d0, [x17] */; ADD R6<<2, R9, R19; WORD $0xfd400261 /* ldr d1, [x19] */
+#line 74 "places.go"
+	WORD $0x4e040e02 /* dup v2.4s, w16 */; WORD $0x0ea18441 /* add v1.2s, v2.2s, v1.2s */; WORD $0x0ea16c00 /* smin v0.2s, v0.2s, v1.2s */; LSL $2, R15, R16
+#line 74 "places.go"
+	ADD R6<<2, R16, R16; ADD R16, R3, R19; WORD $0xfc5f8261 /* ldur d1, [x19,#-8] */; ADD R16, R9, R16; WORD $0xfc5f8203 /* ldur d3, [x16,#-8] */
+#line 74 "places.go"
+	WORD $0x0ea38442 /* add v2.2s, v2.2s, v3.2s */; WORD $0x0ea26c21 /* smin v1.2s, v1.2s, v2.2s */; WORD $0xfd000220 /* str d0, [x17] */
+#line 74 "places.go"
+	WORD $0xfc1f8261 /* stur d1, [x19,#-8] */; JMP block10
+
+block9:
+#line 74 "places.go"
+	MOVD $0, R15
+
+block10:
+#line 73 "places.go" // for j := range row {
+	ADD R15, R6, R6; CMP R14, R15; BEQ done13
+
+block11:
+#line 73 "places.go"
+	ADD R15, R7, R7; SUB $18, R7, R7; LSL $1, R8, R14; ADD $4, R14, R14; CMP $16384, R14; CSEL LT, R14, R11, R14; CMP $0, R7; CSEL LT, R14, ZR, R15
+#line 73 "places.go"
+	ADD $4, R15, R15; SBFX $2, R8, $62, R8; CMP $0, R7; CSEL LT, R14, R8, R8; CMP $144, R7; CSEL LT, R7, R12, R7; CMP $0, R7; CSEL GE, R7, ZR, R7
+
+loop12:
+#line 74 "places.go" // row[j] = min(row[j], row[k]+via[j])
+	CMP R0, R6; BHS done22; MOVW (R3)(R6<<2), R14; CBZW R2, done21; MOVW 0(R5), R16; CMP R10, R6; BHS done20; MOVW (R9)(R6<<2), R17; ADD R17, R16, R16
+#line 74 "places.go"
+	CMPW R16, R14; CSEL LT, R14, R16, R14; MOVW R14, (R3)(R6<<2)
+#line 73 "places.go" // for j := range row {
+	ADD $1, R6, R6; CMP R0, R6; BGE done13; SUB $1, R15, R15; CBNZ R15, loop12; JMP loop1
+
+done13:
+#line 73 "places.go"
+	MOVD $0, R0
+#line 73 "places.go"
+	MOVD R0, r0+40(FP); RET
+
+block14:
+#line 73 "places.go"
+	MOVD $0, R15; JMP block11
+
+block15:
+#line 73 "places.go"
+	MOVD $0, R15; JMP block11
+
+block16:
+#line 73 "places.go"
+	MOVD $0, R15; JMP block11
+
+block17:
+#line 73 "places.go"
+	MOVD $0, R15; JMP block11
+
+yield18:
+#line 73 "places.go"
+	MOVD R8, 72(RSP); MOVD R7, 80(RSP); MOVD R6, 88(RSP); MOVD R5, 64(RSP); MOVD R4, 56(RSP); MOVD R2, 48(RSP); MOVD 64(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 56(RSP); CALL yield<>(SB); MOVD 64(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 56(RSP); MOVD 72(RSP), R8; MOVD 80(RSP), R7; MOVD 88(RSP), R6
+#line 73 "places.go"
+	MOVD row_len+8(FP), R0
+#line 73 "places.go"
+	MOVD k_arg+32(FP), R1
+#line 73 "places.go"
+	MOVD via_len+24(FP), R10
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R3
+#line 73 "places.go"
+	MOVD via_ptr+16(FP), R9; MOVD $144, R12; MOVD $16384, R11; MOVD $4611686018427387904, R13; MOVD 64(RSP), R5; MOVD 56(RSP), R4; MOVD 48(RSP), R2
+#line 73 "places.go"
+	JMP block2
+
+rare19:
+#line 73 "places.go"
+	MOVD 16(g), R23; CMP R23, RSP; BHI loop3; MOVD R8, 72(RSP); MOVD R7, 80(RSP); MOVD R6, 88(RSP); MOVD R22, 128(RSP); MOVD R21, 152(RSP)
+#line 73 "places.go"
+	MOVD R19, 144(RSP); MOVD R16, 136(RSP); FMOVQ F0, 32(RSP); FMOVQ F2, 16(RSP); MOVD R20, 120(RSP); MOVD R17, 112(RSP); MOVD R15, 96(RSP)
+#line 73 "places.go"
+	MOVD R14, 104(RSP); MOVD R5, 64(RSP); MOVD R4, 56(RSP); MOVD R2, 48(RSP); MOVD 152(RSP), R0
+#line 73 "places.go"
+	MOVD via_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 152(RSP); MOVD 144(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 144(RSP); MOVD 120(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 120(RSP); MOVD 64(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 56(RSP); CALL yield<>(SB); MOVD 152(RSP), R0
+#line 73 "places.go"
+	MOVD via_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 152(RSP); MOVD 144(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 144(RSP); MOVD 120(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 120(RSP); MOVD 64(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 56(RSP); MOVD 72(RSP), R8; MOVD 80(RSP), R7; MOVD 88(RSP), R6
+#line 73 "places.go"
+	MOVD row_len+8(FP), R0
+#line 73 "places.go"
+	MOVD k_arg+32(FP), R1
+#line 73 "places.go"
+	MOVD via_len+24(FP), R10
+#line 73 "places.go"
+	MOVD row_ptr+0(FP), R3
+#line 73 "places.go"
+	MOVD via_ptr+16(FP), R9; MOVD $144, R12; MOVD $16384, R11; MOVD 128(RSP), R22; MOVD 152(RSP), R21; MOVD 144(RSP), R19; MOVD 136(RSP), R16
+#line 73 "places.go"
+	FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F2; MOVD 120(RSP), R20; MOVD 112(RSP), R17; MOVD 96(RSP), R15; MOVD $4611686018427387904, R13; MOVD 104(RSP), R14
+#line 73 "places.go"
+	MOVD 64(RSP), R5; MOVD 56(RSP), R4; MOVD 48(RSP), R2; JMP loop3
 
 done20:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R6, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 73 "places.go"
+	MOVD $1, R0
+#line 73 "places.go"
+	MOVD R0, r0+40(FP)
+#line 73 "places.go"
+	MOVD R6, r1+48(FP)
+#line 73 "places.go"
+	MOVD R10, r2+56(FP); RET
+
+done21:
+#line 73 "places.go"
+	MOVD $1, R2
+#line 73 "places.go"
+	MOVD R2, r0+40(FP)
+#line 73 "places.go"
+	MOVD R1, r1+48(FP)
+#line 73 "places.go"
+	MOVD R0, r2+56(FP); RET
+
+done22:
+#line 73 "places.go"
+	MOVD $1, R1
+#line 73 "places.go"
+	MOVD R1, r0+40(FP)
+#line 73 "places.go"
+	MOVD R6, r1+48(FP)
+#line 73 "places.go"
+	MOVD R0, r2+56(FP); RET
 
 // func lanesDiagonalNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, n_arg int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDiagonalNEON(SB), NOSPLIT, $224-72
 	NO_LOCAL_POINTERS
-	// places.go:79: func diagonal(dst, src []float32, n, width int) {
-	MOVD        n_arg+32(FP), R0
-	CMP         $0, R0
-	BLE         done9
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVD        width_arg+40(FP), R1
-	ADD         $1, R1, R2
-	// places.go:80: for i := range n {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        dst_len+8(FP), R4
-	ADD         R4<<2, R3, R5
-	MOVD        src_ptr+16(FP), R6
-	MOVD        src_len+24(FP), R7
-	ADD         R7<<2, R6, R8
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R8
-	CSET        LE, R3
-	ORR         R3, R5, R3
-	MOVD        $0, R19
-	CBZW        R3, block6
-	// places.go:80: for i := range n {
-	CMP         $4, R0
-	BLO         block5
-	// places.go:80: for i := range n {
-	SUB         $4, R0, R3
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVD        $3, R5
-	MUL         R5, R2, R6
-	MOVD        $281474976710657, R8
-	ADD         R8, R1, R8
-	MOVD        $562949953421312, R9
-	CMP         R9, R8
-	CSET        LO, R8
-	MUL         R5, R1, R5
-	MOVD        $281474976710656, R10
-	ADD         R10, R1, R10
-	CMP         R9, R10
-	CSET        LO, R9
-	// places.go:80: for i := range n {
-	UBFX        $2, R3, $62, R10
-	CMP         $0, R7
-	CSET        NE, R11
-	CMP         $0, R4
-	CSET        NE, R12
-	AND         R12, R11, R11
-	LSL         $2, R10, R10
-	ADD         $4, R10, R10
-	CMP         R10, R3
-	CSET        LO, R10
-	AND         R10, R11, R10
-	CBZW        R10, rare13
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MOVD        src_ptr+16(FP), R10
-	ADD         R1<<2, R10, R11
-	ADD         R1<<3, R10, R12
-	MOVD        $12, R13
-	MUL         R13, R1, R13
-	ADD         R13, R10, R14
-	MOVD        dst_ptr+0(FP), R15
-	ADD         R1<<2, R15, R16
-	ADD         R1<<3, R15, R17
-	ADD         R13, R15, R13
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
+#line 79 "places.go" // func diagonal(dst, src []float32, n, width int) {
+	MOVD n_arg+32(FP), R0; CMP $0, R0; BLE done21
+#line 80 "places.go" // for i := range n {
+	MOVD width_arg+40(FP), R1; CMP $1, R1; BNE block12; MOVD $0, R3; CMP $3, R0; BLO block9
+#line 80 "places.go"
+	MOVD src_len+24(FP), R1; CMP $0, R1; BLS block9
+#line 80 "places.go"
+	MOVD dst_len+8(FP), R2; CMP $0, R2; BLS block9
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R3
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R4; SUB R4, R3, R3; CMP $0, R3; BLT block22; LSL $2, R1, R4; SUB R3, R4, R3; CMP $8, R3; BLT block23; SUB $1, R1, R4
+#line 80 "places.go"
+	UBFX $1, R4, $63, R4; ADD $1, R4, R4; UBFX $3, R3, $61, R3; CMP R4, R0; CSEL LO, R0, R4, R4; CMP R2, R4; CSEL LO, R4, R2, R4; CMP R3, R4
+#line 80 "places.go"
+	CSEL LO, R4, R3, R3
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R4; SUB $1, R3, R5; ADD R5<<2, R4, R6; ADD $4, R6, R6
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R7; ADD R5<<3, R7, R5; ADD $4, R5, R5; CMP R7, R6; CSET LE, R6; CMP R4, R5; CSET LE, R5; ORR R5, R6, R5; ADD $4, R4, R4
+#line 80 "places.go"
+	ADD $8, R7, R6; CMP R6, R4; CSET LE, R4; ORR R4, R5, R4; CBZW R4, block24; CMP $4, R3; BLO block6; SUB $4, R3, R4
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVD src_ptr+16(FP), R5; ADD R3<<3, R5, R6; WORD $0xad7f04c0 /* ldp q0, q1, [x6,#-32] */; WORD $0x4e811800 /* uzp1 v0.4s, v0.4s, v1.4s */
+#line 81 "places.go"
+	WORD $0x4f03f601 /* fmov v1.4s, #1.000000000000000000e+00 */; WORD $0x6ea0e422 /* fcmgt v2.4s, v1.4s, v0.4s */; MOVD $data13<>(SB), R27; FMOVQ (R27), F3
+#line 81 "places.go"
+	MOVD $data14<>(SB), R27; FMOVQ (R27), F4; WORD $0x6ee21c64 /* bif v4.16b, v3.16b, v2.16b */; MOVD $data15<>(SB), R27; FMOVQ (R27), F5
+#line 81 "places.go"
+	MOVD $data16<>(SB), R27; FMOVQ (R27), F6; WORD $0x6e661ca2 /* bsl v2.16b, v5.16b, v6.16b */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
+#line 81 "places.go"
+	WORD $0x6ea0e4e8 /* fcmgt v8.4s, v7.4s, v0.4s */; MOVD $data17<>(SB), R27; FMOVQ (R27), F9; WORD $0x6e621d28 /* bsl v8.16b, v9.16b, v2.16b */
+#line 81 "places.go"
+	WORD $0x4ea0f802 /* fabs v2.4s, v0.4s */; WORD $0x6e22fc82 /* fdiv v2.4s, v4.4s, v2.4s */; WORD $0x6ea1f842 /* fsqrt v2.4s, v2.4s */
+#line 81 "places.go"
+	WORD $0x6e28dc42 /* fmul v2.4s, v2.4s, v8.4s */; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */
+#line 81 "places.go"
+	WORD $0x6e201c40 /* eor v0.16b, v2.16b, v0.16b */; MOVD $0, R7; CMP $9, R3; BLO block3; SUB $8, R3, R6
+#line 81 "places.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data14<>(SB), R27; FMOVQ (R27), F2
 
 loop1:
-	// places.go:80: for i := range n {
-	ORR         $16383, R19, R20
-	CMP         R20, R3
-	CSEL        LO, R3, R20, R20
-	PCALIGN     $16
+#line 80 "places.go" // for i := range n {
+	ORR $16383, R7, R9; CMP R9, R6; CSEL LO, R6, R9, R9; PCALIGN $16
 
 loop2:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MUL         R2, R19, R21
-	ADD         R21, R6, R22
-	CMP         R7, R21
-	BHS         rare10
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMP         R7, R22
-	BHS         rare10
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CBZW        R8, rare10
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	ADD R7<<3, R5, R10; WORD $0xad402948 /* ldp q8, q10, [x10] */; WORD $0xad41314b /* ldp q11, q12, [x10,#32] */
+#line 81 "places.go"
+	WORD $0x4e8a1908 /* uzp1 v8.4s, v8.4s, v10.4s */; WORD $0x4e8c196a /* uzp1 v10.4s, v11.4s, v12.4s */; WORD $0x6ea8e42b /* fcmgt v11.4s, v1.4s, v8.4s */
+#line 81 "places.go"
+	WORD $0x6eaae42c /* fcmgt v12.4s, v1.4s, v10.4s */; WORD $0x4eab1d6d /* mov v13.16b, v11.16b */; WORD $0x6e631c4d /* bsl v13.16b, v2.16b, v3.16b */
+#line 81 "places.go"
+	WORD $0x4eac1d8e /* mov v14.16b, v12.16b */; WORD $0x6e631c4e /* bsl v14.16b, v2.16b, v3.16b */; WORD $0x6e661cab /* bsl v11.16b, v5.16b, v6.16b */
+#line 81 "places.go"
+	WORD $0x6e661cac /* bsl v12.16b, v5.16b, v6.16b */; WORD $0x6ea8e4ef /* fcmgt v15.4s, v7.4s, v8.4s */
+#line 81 "places.go"
+	WORD $0x6eaae4f0 /* fcmgt v16.4s, v7.4s, v10.4s */; WORD $0x6e6b1d2f /* bsl v15.16b, v9.16b, v11.16b */
+#line 81 "places.go"
+	WORD $0x6e6c1d30 /* bsl v16.16b, v9.16b, v12.16b */; WORD $0x4ea0f90b /* fabs v11.4s, v8.4s */; WORD $0x4ea0f94c /* fabs v12.4s, v10.4s */
+#line 81 "places.go"
+	WORD $0x6e2bfdab /* fdiv v11.4s, v13.4s, v11.4s */; WORD $0x6e2cfdcc /* fdiv v12.4s, v14.4s, v12.4s */; WORD $0x6ea1f96b /* fsqrt v11.4s, v11.4s */
+#line 81 "places.go"
+	WORD $0x6ea1f98c /* fsqrt v12.4s, v12.4s */; WORD $0x6e2fdd6b /* fmul v11.4s, v11.4s, v15.4s */; WORD $0x6e30dd8c /* fmul v12.4s, v12.4s, v16.4s */
+#line 81 "places.go"
+	WORD $0x4e241d08 /* and v8.16b, v8.16b, v4.16b */; WORD $0x4e241d4a /* and v10.16b, v10.16b, v4.16b */
+#line 81 "places.go"
+	WORD $0x6e281d68 /* eor v8.16b, v11.16b, v8.16b */; WORD $0x6e2a1d8a /* eor v10.16b, v12.16b, v10.16b */; ADD R7<<2, R8, R10
+#line 81 "places.go"
+	WORD $0xad002948 /* stp q8, q10, [x10] */
+#line 80 "places.go" // for i := range n {
+	ADD $8, R7, R7; CMP R9, R7; BLO loop2; CMP R6, R7; BLO rare25
 
 block3:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	ADD         R21<<2, R10, R22
-	WORD        $0x4d40cac8 // ld1r {v8.4s}, [x22]
-	ADD         R21<<2, R11, R22
-	ADD         $4, R22, R22
-	WORD        $0x0d4092c8 // ld1 {v8.s}[1], [x22]
-	ADD         R21<<2, R12, R22
-	ADD         $8, R22, R22
-	WORD        $0x4d4082c8 // ld1 {v8.s}[2], [x22]
-	ADD         R21<<2, R14, R21
-	ADD         $12, R21, R21
-	WORD        $0x4d4092a8 // ld1 {v8.s}[3], [x21]
-	WORD        $0x6ea8e409 // fcmgt v9.4s, v0.4s, v8.4s
-	WORD        $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD        $0x6e641c6a // bsl v10.16b, v3.16b, v4.16b
-	WORD        $0x6e661ca9 // bsl v9.16b, v5.16b, v6.16b
-	WORD        $0x6ea8e42b // fcmgt v11.4s, v1.4s, v8.4s
-	WORD        $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	WORD        $0x4ea0f909 // fabs v9.4s, v8.4s
-	WORD        $0x6e29fd49 // fdiv v9.4s, v10.4s, v9.4s
-	WORD        $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD        $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD        $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD        $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
-	MUL         R1, R19, R21
-	ADD         R21, R5, R22
-	CMP         R4, R21
-	BHS         rare11
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMP         R4, R22
-	BHS         rare11
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CBZW        R9, rare11
+#line 80 "places.go"
+	SUB R7, R3, R6; CMP $5, R6; BLO block5
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data14<>(SB), R27; FMOVQ (R27), F2
 
-block4:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0xbc3579e8 // str s8, [x15,x21,lsl #2]
-	ADD         R21<<2, R16, R22
-	WORD        $0x0d0092c8 // st1 {v8.s}[1], [x22]
-	ADD         R21<<2, R17, R22
-	WORD        $0x4d0082c8 // st1 {v8.s}[2], [x22]
-	ADD         R21<<2, R13, R21
-	WORD        $0x4d0092a8 // st1 {v8.s}[3], [x21]
-	// places.go:80: for i := range n {
-	ADD         $4, R19, R19
-	CMP         R20, R19
-	BLS         loop2
-	// places.go:80: for i := range n {
-	CMP         R3, R19
-	BLS         rare12
+loop4:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	ADD R7<<3, R5, R6; WORD $0xad4028c8 /* ldp q8, q10, [x6] */; WORD $0x4e8a1908 /* uzp1 v8.4s, v8.4s, v10.4s */
+#line 81 "places.go"
+	WORD $0x6ea8e42a /* fcmgt v10.4s, v1.4s, v8.4s */; WORD $0x4eaa1d4b /* mov v11.16b, v10.16b */; WORD $0x6e631c4b /* bsl v11.16b, v2.16b, v3.16b */
+#line 81 "places.go"
+	WORD $0x6e661caa /* bsl v10.16b, v5.16b, v6.16b */; WORD $0x6ea8e4ec /* fcmgt v12.4s, v7.4s, v8.4s */
+#line 81 "places.go"
+	WORD $0x6e6a1d2c /* bsl v12.16b, v9.16b, v10.16b */; WORD $0x4ea0f90a /* fabs v10.4s, v8.4s */; WORD $0x6e2afd6a /* fdiv v10.4s, v11.4s, v10.4s */
+#line 81 "places.go"
+	WORD $0x6ea1f94a /* fsqrt v10.4s, v10.4s */; WORD $0x6e2cdd4a /* fmul v10.4s, v10.4s, v12.4s */; WORD $0x4e241d08 /* and v8.16b, v8.16b, v4.16b */
+#line 81 "places.go"
+	WORD $0x6e281d48 /* eor v8.16b, v10.16b, v8.16b */; ADD R7<<2, R8, R6; WORD $0x3d8000c8 /* str q8, [x6] */
+#line 80 "places.go" // for i := range n {
+	ADD $4, R7, R7; CMP R4, R7; BLO loop4
 
 block5:
-	// places.go:80: for i := range n {
-	CMP         R0, R19
-	BEQ         done9
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVD dst_ptr+0(FP), R8; ADD R3<<2, R8, R4; WORD $0x3c9f0080 /* stur q0, [x4,#-16] */; JMP block8
 
 block6:
-	MOVD        dst_ptr+0(FP), R17
-	MOVD        $data18<>(SB), R27
-	FMOVS       (R27), F5
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data19<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $data20<>(SB), R27
-	FMOVS       (R27), F4
-	MOVD        $data21<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $data22<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        src_ptr+16(FP), R12
+#line 81 "places.go"
+	CMP $2, R3; BLO block7
+#line 81 "places.go"
+	MOVD src_ptr+16(FP), R5; WORD $0x3dc000a0 /* ldr q0, [x5] */; WORD $0x4e801800 /* uzp1 v0.4s, v0.4s, v0.4s */
+#line 81 "places.go"
+	WORD $0x4f03f601 /* fmov v1.4s, #1.000000000000000000e+00 */; WORD $0x2ea0e422 /* fcmgt v2.2s, v1.2s, v0.2s */; MOVD $data18<>(SB), R27; FMOVD (R27), F3
+#line 81 "places.go"
+	MOVD $data19<>(SB), R27; FMOVD (R27), F4; WORD $0x6ee21c64 /* bif v4.16b, v3.16b, v2.16b */; MOVD $data20<>(SB), R27; FMOVD (R27), F5
+#line 81 "places.go"
+	MOVD $data21<>(SB), R27; FMOVD (R27), F6; WORD $0x6e661ca2 /* bsl v2.16b, v5.16b, v6.16b */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
+#line 81 "places.go"
+	WORD $0x2ea0e4e8 /* fcmgt v8.2s, v7.2s, v0.2s */; MOVD $data22<>(SB), R27; FMOVD (R27), F9; WORD $0x6e621d28 /* bsl v8.16b, v9.16b, v2.16b */
+#line 81 "places.go"
+	WORD $0x0ea0f802 /* fabs v2.2s, v0.2s */; WORD $0x2e22fc82 /* fdiv v2.2s, v4.2s, v2.2s */; WORD $0x2ea1f842 /* fsqrt v2.2s, v2.2s */
+#line 81 "places.go"
+	WORD $0x2e28dc42 /* fmul v2.2s, v2.2s, v8.2s */; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; WORD $0x0e241c00 /* and v0.8b, v0.8b, v4.8b */
+#line 81 "places.go"
+	WORD $0x2e201c40 /* eor v0.8b, v2.8b, v0.8b */; ADD R3<<3, R5, R4; WORD $0x3cdf0082 /* ldur q2, [x4,#-16] */
+#line 81 "places.go"
+	WORD $0x4e821842 /* uzp1 v2.4s, v2.4s, v2.4s */; WORD $0x2ea2e421 /* fcmgt v1.2s, v1.2s, v2.2s */; MOVD $data19<>(SB), R27; FMOVD (R27), F8
+#line 81 "places.go"
+	WORD $0x6ea11d03 /* bit v3.16b, v8.16b, v1.16b */; WORD $0x6e661ca1 /* bsl v1.16b, v5.16b, v6.16b */; WORD $0x2ea2e4e5 /* fcmgt v5.2s, v7.2s, v2.2s */
+#line 81 "places.go"
+	WORD $0x6e611d25 /* bsl v5.16b, v9.16b, v1.16b */; WORD $0x0ea0f841 /* fabs v1.2s, v2.2s */; WORD $0x2e21fc61 /* fdiv v1.2s, v3.2s, v1.2s */
+#line 81 "places.go"
+	WORD $0x2ea1f821 /* fsqrt v1.2s, v1.2s */; WORD $0x2e25dc21 /* fmul v1.2s, v1.2s, v5.2s */; WORD $0x0e241c42 /* and v2.8b, v2.8b, v4.8b */
+#line 81 "places.go"
+	WORD $0x2e221c21 /* eor v1.8b, v1.8b, v2.8b */
+#line 81 "places.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0xfd000100 /* str d0, [x8] */; ADD R3<<2, R8, R4; WORD $0xfc1f8081 /* stur d1, [x4,#-8] */; JMP block8
 
-loop7:
-	// places.go:80: for i := range n {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield20
+block7:
+#line 81 "places.go"
+	MOVD $0, R3
 
 block8:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MUL         R1, R19, R3
-	MUL         R2, R19, R5
-	CMP         R7, R5
-	BHS         done22
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0xbc657986 // ldr s6, [x12,x5,lsl #2]
-	FCMPS       F0, F6
-	FCSELS      MI, F1, F2, F7
-	FCMPS       F0, F6
-	FCSELS      MI, F3, F4, F8
-	FCMPS       $(0.0), F6
-	FCSELS      MI, F5, F8, F8
-	FABSS       F6, F9
-	FDIVS       F9, F7, F7
-	FSQRTS      F7, F7
-	FMULS       F8, F7, F7
-	FMOVS       F7, R5
-	FMOVS       F6, R6
-	AND         $2147483648, R6, R6
-	EOR         R6, R5, R5
-	FMOVS       R5, F6
-	CMP         R4, R3
-	BHS         done21
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0xbc237a26 // str s6, [x17,x3,lsl #2]
-	ADD         $1, R19, R19
-	CMP         R0, R19
-	BLT         loop7
+#line 80 "places.go" // for i := range n {
+	CMP R0, R3; BEQ done21
 
-done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+block9:
+#line 80 "places.go"
+	MOVD src_len+24(FP), R1
+#line 80 "places.go"
+	MOVD dst_len+8(FP), R2
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data23<>(SB), R27; FMOVS (R27), F5; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data24<>(SB), R27
+#line 80 "places.go"
+	FMOVS (R27), F3; MOVD $data25<>(SB), R27; FMOVS (R27), F4; MOVD $data26<>(SB), R27; FMOVS (R27), F1; MOVD $data27<>(SB), R27; FMOVS (R27), F2
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R5
 
-rare10:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0x4e080c48 // dup v8.2d, x2
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ea99d0a // mul v10.4s, v8.4s, v9.4s
-	WORD        $0x6ea0294a // uaddlp v10.2d, v10.4s
-	WORD        $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD        $0x0ea1290b // xtn v11.2s, v8.2d
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x2eac816a // umlal v10.2d, v11.2s, v12.2s
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab9d0d // mul v13.4s, v8.4s, v11.4s
-	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
-	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea12908 // xtn v8.2s, v8.2d
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x2eae810d // umlal v13.2d, v8.2s, v14.2s
-	WORD        $0x4e080ea8 // dup v8.2d, x21
-	WORD        $0x4eea850a // add v10.2d, v8.2d, v10.2d
-	WORD        $0x4eed8508 // add v8.2d, v8.2d, v13.2d
-	SUB         $1, R7, R22
-	MOVD        $9223372036854775807, R23
-	CMP         R23, R22
-	CSEL        LO, R22, R23, R22
-	WORD        $0x4e080ecd // dup v13.2d, x22
-	WORD        $0x6eed354a // cmhi v10.2d, v10.2d, v13.2d
-	WORD        $0x6eed3508 // cmhi v8.2d, v8.2d, v13.2d
-	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD        $0x6e28a508 // umaxp v8.16b, v8.16b, v8.16b
-	WORD        $0x4e083d16 // mov x22, v8.d[0]
-	CBZ         R22, block3
-	JMP         block5
+loop10:
+#line 80 "places.go"
+	ORR $16383, R3, R4; CMP R4, R0; CSEL LT, R0, R4, R4
 
-rare11:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0x4e080c29 // dup v9.2d, x1
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eaa9d2b // mul v11.4s, v9.4s, v10.4s
-	WORD        $0x6ea0296b // uaddlp v11.2d, v11.4s
-	WORD        $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD        $0x0ea1292c // xtn v12.2s, v9.2d
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x2ead818b // umlal v11.2d, v12.2s, v13.2s
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eac9d2e // mul v14.4s, v9.4s, v12.4s
-	WORD        $0x6ea029ce // uaddlp v14.2d, v14.4s
-	WORD        $0x4f6055ce // shl v14.2d, v14.2d, #32
-	WORD        $0x0ea12929 // xtn v9.2s, v9.2d
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x2eaf812e // umlal v14.2d, v9.2s, v15.2s
-	WORD        $0x4e080ea9 // dup v9.2d, x21
-	WORD        $0x4eeb852b // add v11.2d, v9.2d, v11.2d
-	WORD        $0x4eee8529 // add v9.2d, v9.2d, v14.2d
-	SUB         $1, R4, R22
-	MOVD        $9223372036854775807, R23
-	CMP         R23, R22
-	CSEL        LO, R22, R23, R22
-	WORD        $0x4e080ece // dup v14.2d, x22
-	WORD        $0x6eee356b // cmhi v11.2d, v11.2d, v14.2d
-	WORD        $0x6eee3529 // cmhi v9.2d, v9.2d, v14.2d
-	WORD        $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD        $0x6e29a529 // umaxp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e083d36 // mov x22, v9.d[0]
-	CBZ         R22, block4
-	JMP         block5
+loop11:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	LSL $1, R3, R6; CMP R1, R6; BHS done28; ADD R3<<3, R5, R6; WORD $0xbd4000c6 /* ldr s6, [x6] */; FCMPS F0, F6; FCSELS MI, F1, F2, F7; FCMPS F0, F6
+#line 81 "places.go"
+	FCSELS MI, F3, F4, F8; FCMPS $(0.0), F6; FCSELS MI, F5, F8, F8; FABSS F6, F9; FDIVS F9, F7, F7; FSQRTS F7, F7; FMULS F8, F7, F7; FMOVS F7, R6
+#line 81 "places.go"
+	FMOVS F6, R7; AND $2147483648, R7, R7; EOR R7, R6, R6; FMOVS R6, F6; CMP R2, R3; BHS done27; WORD $0xbc237906 /* str s6, [x8,x3,lsl #2] */
+#line 81 "places.go"
+	ADD $1, R3, R3
+#line 80 "places.go" // for i := range n {
+	CMP R4, R3; BLT loop11; CMP R0, R3; BGE done21; JMP rare26
 
-rare12:
-	// places.go:80: for i := range n {
-	MOVD        16(g), R20
-	CMP         R20, RSP
-	BHI         loop1
-	MOVD        R19, 120(RSP)
-	MOVD        R13, 208(RSP)
-	MOVD        R17, 200(RSP)
-	MOVD        R16, 192(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R12, 176(RSP)
-	MOVD        R11, 168(RSP)
-	MOVD        R9, 160(RSP)
-	MOVD        R5, 152(RSP)
-	MOVD        R8, 144(RSP)
-	MOVD        R6, 136(RSP)
-	MOVD        R3, 128(RSP)
-	MOVD        R2, 112(RSP)
-	MOVD        208(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        200(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        192(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 192(RSP)
-	MOVD        184(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 184(RSP)
-	MOVD        176(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        168(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	CALL        yield<>(SB)
-	MOVD        208(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        200(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        192(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 192(RSP)
-	MOVD        184(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 184(RSP)
-	MOVD        176(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        168(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        src_len+24(FP), R7
-	MOVD        dst_len+8(FP), R4
-	MOVD        n_arg+32(FP), R0
-	MOVD        dst_ptr+0(FP), R15
-	MOVD        src_ptr+16(FP), R10
-	MOVD        width_arg+40(FP), R1
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        120(RSP), R19
-	MOVD        208(RSP), R13
-	MOVD        200(RSP), R17
-	MOVD        192(RSP), R16
-	MOVD        184(RSP), R14
-	MOVD        176(RSP), R12
-	MOVD        168(RSP), R11
-	MOVD        160(RSP), R9
-	MOVD        152(RSP), R5
-	MOVD        144(RSP), R8
-	MOVD        136(RSP), R6
-	MOVD        128(RSP), R3
-	MOVD        112(RSP), R2
-	JMP         loop1
+block12:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	ADD $1, R1, R2
+#line 80 "places.go" // for i := range n {
+	MOVD $0, R19; CMP $5, R0; BLO block18
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R3
+#line 80 "places.go"
+	MOVD dst_len+8(FP), R4; ADD R4<<2, R3, R5
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R6
+#line 80 "places.go"
+	MOVD src_len+24(FP), R7; ADD R7<<2, R6, R8; CMP R6, R5; CSET LE, R5; CMP R3, R8; CSET LE, R3; ORR R3, R5, R3; CBZW R3, block18; CMP $4, R0; BLO block17
+#line 80 "places.go"
+	SUB $4, R0, R3
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVD $3, R5; MUL R5, R2, R6; MOVD $281474976710657, R8; ADD R8, R1, R8; MOVD $562949953421312, R9; CMP R9, R8; CSET LO, R8; MUL R5, R1, R5
+#line 81 "places.go"
+	MOVD $281474976710656, R10; ADD R10, R1, R10; CMP R9, R10; CSET LO, R9
+#line 80 "places.go" // for i := range n {
+	UBFX $2, R3, $62, R10; CMP $0, R7; CSET NE, R11; CMP $0, R4; CSET NE, R12; AND R12, R11, R11; LSL $2, R10, R10; ADD $4, R10, R10; CMP R10, R3
+#line 80 "places.go"
+	CSET LO, R10; AND R10, R11, R10; CBZW R10, rare32
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MOVD src_ptr+16(FP), R10; ADD R1<<2, R10, R11; ADD R1<<3, R10, R12; MOVD $12, R13; MUL R13, R1, R13; ADD R13, R10, R14
+#line 81 "places.go"
+	MOVD dst_ptr+0(FP), R15; ADD R1<<2, R15, R16; ADD R1<<3, R15, R17; ADD R13, R15, R13; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */
+#line 81 "places.go"
+	MOVD $data17<>(SB), R27; FMOVQ (R27), F9; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; MOVD $data15<>(SB), R27; FMOVQ (R27), F5; MOVD $data16<>(SB), R27
+#line 81 "places.go"
+	FMOVQ (R27), F6; MOVD $data14<>(SB), R27; FMOVQ (R27), F2; MOVD $data13<>(SB), R27; FMOVQ (R27), F3
+#line 81 "places.go"
+	WORD $0x4f03f601 /* fmov v1.4s, #1.000000000000000000e+00 */
 
-rare13:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0x4e080c40 // dup v0.2d, x2
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ea99c01 // mul v1.4s, v0.4s, v9.4s
-	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
-	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD        $0x0ea12802 // xtn v2.2s, v0.2d
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x2eac8041 // umlal v1.2d, v2.2s, v12.2s
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab9c02 // mul v2.4s, v0.4s, v11.4s
-	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x2eae8002 // umlal v2.2d, v0.2s, v14.2s
-	CMP         $0, R7
-	CSET        EQ, R10
-	SUB         $1, R7, R11
-	MOVD        $9223372036854775807, R23
-	CMP         R23, R11
-	CSEL        LO, R11, R23, R11
-	WORD        $0x4e080d60 // dup v0.2d, x11
-	WORD        $0x4e080c23 // dup v3.2d, x1
-	WORD        $0x4ea99c64 // mul v4.4s, v3.4s, v9.4s
-	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD        $0x0ea12865 // xtn v5.2s, v3.2d
-	WORD        $0x2eac80a4 // umlal v4.2d, v5.2s, v12.2s
-	WORD        $0x4eab9c65 // mul v5.4s, v3.4s, v11.4s
-	WORD        $0x6ea028a5 // uaddlp v5.2d, v5.4s
-	WORD        $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD        $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD        $0x2eae8065 // umlal v5.2d, v3.2s, v14.2s
-	CMP         $0, R4
-	CSET        EQ, R11
-	SUB         $1, R4, R12
-	CMP         R23, R12
-	CSEL        LO, R12, R23, R12
-	WORD        $0x4e080d83 // dup v3.2d, x12
-	MOVD        src_ptr+16(FP), R12
-	ADD         R1<<2, R12, R13
-	ADD         R1<<3, R12, R14
-	MOVD        $12, R15
-	MUL         R15, R1, R15
-	ADD         R15, R12, R16
-	MOVD        dst_ptr+0(FP), R17
-	ADD         R1<<2, R17, R19
-	ADD         R1<<3, R17, R20
-	ADD         R15, R17, R15
-	WORD        $0x4f046408 // movi v8.4s, #0x80, lsl #24
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4f03f606 // fmov v6.4s, #1.000000000000000000e+00
-	MOVD        $0, R21
+loop13:
+#line 80 "places.go" // for i := range n {
+	ORR $16383, R19, R20; CMP R20, R3; CSEL LO, R3, R20, R20; PCALIGN $16
 
 loop14:
-	// places.go:80: for i := range n {
-	ORR         $16383, R21, R22
-	CMP         R22, R3
-	CSEL        LO, R3, R22, R22
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MUL R2, R19, R21; ADD R21, R6, R22; CMP R7, R21; BHS rare29; CMP R7, R22; BHS rare29; CBZW R8, rare29
 
-loop15:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	MUL         R2, R21, R23
-	ADD         R23, R6, R24
-	CMP         R7, R23
-	BHS         rare16
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMP         R7, R24
-	BHS         rare16
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CBNZW       R8, rare17
+block15:
+#line 81 "places.go"
+	ADD R21<<2, R10, R22; WORD $0x4d40cac0 /* ld1r {v0.4s}, [x22] */; ADD R21<<2, R11, R22; ADD $4, R22, R22; WORD $0x0d4092c0 /* ld1 {v0.s}[1], [x22] */
+#line 81 "places.go"
+	ADD R21<<2, R12, R22; ADD $8, R22, R22; WORD $0x4d4082c0 /* ld1 {v0.s}[2], [x22] */; ADD R21<<2, R14, R21; ADD $12, R21, R21
+#line 81 "places.go"
+	WORD $0x4d4092a0 /* ld1 {v0.s}[3], [x21] */; WORD $0x6ea0e428 /* fcmgt v8.4s, v1.4s, v0.4s */; WORD $0x4ea81d0a /* mov v10.16b, v8.16b */
+#line 81 "places.go"
+	WORD $0x6e631c4a /* bsl v10.16b, v2.16b, v3.16b */; WORD $0x6e661ca8 /* bsl v8.16b, v5.16b, v6.16b */; WORD $0x6ea0e4eb /* fcmgt v11.4s, v7.4s, v0.4s */
+#line 81 "places.go"
+	WORD $0x6e681d2b /* bsl v11.16b, v9.16b, v8.16b */; WORD $0x4ea0f808 /* fabs v8.4s, v0.4s */; WORD $0x6e28fd48 /* fdiv v8.4s, v10.4s, v8.4s */
+#line 81 "places.go"
+	WORD $0x6ea1f908 /* fsqrt v8.4s, v8.4s */; WORD $0x6e2bdd08 /* fmul v8.4s, v8.4s, v11.4s */; WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */
+#line 81 "places.go"
+	WORD $0x6e201d00 /* eor v0.16b, v8.16b, v0.16b */; MUL R1, R19, R21; ADD R21, R5, R22; CMP R4, R21; BHS rare30; CMP R4, R22; BHS rare30; CBZW R9, rare30
 
-rare16:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0x4e080eee // dup v14.2d, x23
-	WORD        $0x4ee185cf // add v15.2d, v14.2d, v1.2d
-	WORD        $0x4ee285ce // add v14.2d, v14.2d, v2.2d
-	CBNZW       R10, rare23
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0x6ee035ef // cmhi v15.2d, v15.2d, v0.2d
-	WORD        $0x6ee035ce // cmhi v14.2d, v14.2d, v0.2d
-	WORD        $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
-	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
-	WORD        $0x4e083dd8 // mov x24, v14.d[0]
-	CBNZ        R24, rare24
+block16:
+#line 81 "places.go"
+	WORD $0xbc3579e0 /* str s0, [x15,x21,lsl #2] */; ADD R21<<2, R16, R22; WORD $0x0d0092c0 /* st1 {v0.s}[1], [x22] */; ADD R21<<2, R17, R22
+#line 81 "places.go"
+	WORD $0x4d0082c0 /* st1 {v0.s}[2], [x22] */; ADD R21<<2, R13, R21; WORD $0x4d0092a0 /* st1 {v0.s}[3], [x21] */
+#line 80 "places.go" // for i := range n {
+	ADD $4, R19, R19; CMP R20, R19; BLS loop14; CMP R3, R19; BLS rare31
 
-rare17:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	ADD         R23<<2, R12, R24
-	WORD        $0x4d40cb0e // ld1r {v14.4s}, [x24]
-	ADD         R23<<2, R13, R24
-	ADD         $4, R24, R24
-	WORD        $0x0d40930e // ld1 {v14.s}[1], [x24]
-	ADD         R23<<2, R14, R24
-	ADD         $8, R24, R24
-	WORD        $0x4d40830e // ld1 {v14.s}[2], [x24]
-	ADD         R23<<2, R16, R23
-	ADD         $12, R23, R23
-	WORD        $0x4d4092ee // ld1 {v14.s}[3], [x23]
-	WORD        $0x6eaee4cf // fcmgt v15.4s, v6.4s, v14.4s
-	WORD        $0x4eaf1df0 // mov v16.16b, v15.16b
-	WORD        $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
-	WORD        $0x6e6c1d6f // bsl v15.16b, v11.16b, v12.16b
-	WORD        $0x6eaee4f1 // fcmgt v17.4s, v7.4s, v14.4s
-	WORD        $0x6e6f1db1 // bsl v17.16b, v13.16b, v15.16b
-	WORD        $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD        $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
-	WORD        $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD        $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD        $0x4e281dce // and v14.16b, v14.16b, v8.16b
-	WORD        $0x6e2e1dee // eor v14.16b, v15.16b, v14.16b
-	MUL         R1, R21, R23
-	ADD         R23, R5, R24
-	CMP         R4, R23
-	BHS         rare18
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CMP         R4, R24
-	BHS         rare18
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	CBNZW       R9, rare19
+block17:
+#line 80 "places.go"
+	CMP R0, R19; BEQ done21
 
-rare18:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0x4e080eef // dup v15.2d, x23
-	WORD        $0x4ee485f0 // add v16.2d, v15.2d, v4.2d
-	WORD        $0x4ee585ef // add v15.2d, v15.2d, v5.2d
-	CBNZW       R11, rare25
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0x6ee33610 // cmhi v16.2d, v16.2d, v3.2d
-	WORD        $0x6ee335ef // cmhi v15.2d, v15.2d, v3.2d
-	WORD        $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-	WORD        $0x6e2fa5ef // umaxp v15.16b, v15.16b, v15.16b
-	WORD        $0x4e083df8 // mov x24, v15.d[0]
-	CBNZ        R24, rare26
+block18:
+#line 80 "places.go"
+	MOVD src_len+24(FP), R7
+#line 80 "places.go"
+	MOVD dst_len+8(FP), R4
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R17; MOVD $data23<>(SB), R27; FMOVS (R27), F5; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data24<>(SB), R27
+#line 80 "places.go"
+	FMOVS (R27), F3; MOVD $data25<>(SB), R27; FMOVS (R27), F4; MOVD $data26<>(SB), R27; FMOVS (R27), F1; MOVD $data27<>(SB), R27; FMOVS (R27), F2
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R12
 
-rare19:
-	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
-	WORD        $0xbc377a2e // str s14, [x17,x23,lsl #2]
-	ADD         R23<<2, R19, R24
-	WORD        $0x0d00930e // st1 {v14.s}[1], [x24]
-	ADD         R23<<2, R20, R24
-	WORD        $0x4d00830e // st1 {v14.s}[2], [x24]
-	ADD         R23<<2, R15, R23
-	WORD        $0x4d0092ee // st1 {v14.s}[3], [x23]
-	// places.go:80: for i := range n {
-	ADD         $4, R21, R21
-	CMP         R22, R21
-	BLS         loop15
-	// places.go:80: for i := range n {
-	CMP         R3, R21
-	BHI         rare27
-	// places.go:80: for i := range n {
-	MOVD        16(g), R22
-	CMP         R22, RSP
-	BHI         loop14
-	MOVD        R21, 120(RSP)
-	MOVD        R15, 224(RSP)
-	MOVD        R20, 216(RSP)
-	MOVD        R19, 208(RSP)
-	MOVD        R16, 200(RSP)
-	MOVD        R14, 192(RSP)
-	MOVD        R13, 184(RSP)
-	FMOVQ       F3, 96(RSP)
-	MOVD        R11, 176(RSP)
-	FMOVQ       F5, 80(RSP)
-	FMOVQ       F4, 64(RSP)
-	FMOVQ       F0, 48(RSP)
-	MOVD        R10, 168(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R9, 160(RSP)
-	MOVD        R5, 152(RSP)
-	MOVD        R8, 144(RSP)
-	MOVD        R6, 136(RSP)
-	MOVD        R3, 128(RSP)
-	MOVD        R2, 112(RSP)
-	MOVD        224(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        216(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 216(RSP)
-	MOVD        208(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        200(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        192(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 192(RSP)
-	MOVD        184(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 184(RSP)
-	CALL        yield<>(SB)
-	MOVD        224(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        216(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 216(RSP)
-	MOVD        208(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        200(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        192(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 192(RSP)
-	MOVD        184(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 184(RSP)
-	MOVD        src_len+24(FP), R7
-	MOVD        dst_len+8(FP), R4
-	MOVD        n_arg+32(FP), R0
-	MOVD        dst_ptr+0(FP), R17
-	MOVD        src_ptr+16(FP), R12
-	MOVD        width_arg+40(FP), R1
-	MOVD        120(RSP), R21
-	WORD        $0x4f046408 // movi v8.4s, #0x80, lsl #24
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4f03f606 // fmov v6.4s, #1.000000000000000000e+00
-	MOVD        224(RSP), R15
-	MOVD        216(RSP), R20
-	MOVD        208(RSP), R19
-	MOVD        200(RSP), R16
-	MOVD        192(RSP), R14
-	MOVD        184(RSP), R13
-	FMOVQ       96(RSP), F3
-	MOVD        176(RSP), R11
-	FMOVQ       80(RSP), F5
-	FMOVQ       64(RSP), F4
-	FMOVQ       48(RSP), F0
-	MOVD        168(RSP), R10
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F1
-	MOVD        160(RSP), R9
-	MOVD        152(RSP), R5
-	MOVD        144(RSP), R8
-	MOVD        136(RSP), R6
-	MOVD        128(RSP), R3
-	MOVD        112(RSP), R2
-	JMP         loop14
+loop19:
+#line 80 "places.go"
+	ORR $16383, R19, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-yield20:
-	MOVD        R19, 120(RSP)
-	MOVD        R2, 112(RSP)
-	CALL        yield<>(SB)
-	MOVD        120(RSP), R19
-	MOVD        src_len+24(FP), R7
-	MOVD        dst_len+8(FP), R4
-	MOVD        n_arg+32(FP), R0
-	MOVD        dst_ptr+0(FP), R17
-	MOVD        $data18<>(SB), R27
-	FMOVS       (R27), F5
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data19<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $data20<>(SB), R27
-	FMOVS       (R27), F4
-	MOVD        $data21<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $data22<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        src_ptr+16(FP), R12
-	MOVD        width_arg+40(FP), R1
-	MOVD        112(RSP), R2
-	JMP         block8
+loop20:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MUL R1, R19, R5; MUL R2, R19, R6; CMP R7, R6; BHS done41; WORD $0xbc667986 /* ldr s6, [x12,x6,lsl #2] */; FCMPS F0, F6; FCSELS MI, F1, F2, F7
+#line 81 "places.go"
+	FCMPS F0, F6; FCSELS MI, F3, F4, F8; FCMPS $(0.0), F6; FCSELS MI, F5, F8, F8; FABSS F6, F9; FDIVS F9, F7, F7; FSQRTS F7, F7; FMULS F8, F7, F7
+#line 81 "places.go"
+	FMOVS F7, R6; FMOVS F6, R8; AND $2147483648, R8, R8; EOR R8, R6, R6; FMOVS R6, F6; CMP R4, R5; BHS done40
+#line 81 "places.go"
+	WORD $0xbc257a26 /* str s6, [x17,x5,lsl #2] */; ADD $1, R19, R19
+#line 80 "places.go" // for i := range n {
+	CMP R3, R19; BLT loop20; CMP R0, R19; BLT rare39
 
 done21:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R4, r2+64(FP)
-	RET
+#line 80 "places.go"
+	MOVD $0, R0
+#line 80 "places.go"
+	MOVD R0, r0+48(FP); RET
 
-done22:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+block22:
+#line 80 "places.go"
+	MOVD $0, R3; JMP block9
 
-rare23:
-	MOVD        R21, R19
-	JMP         block5
+block23:
+#line 80 "places.go"
+	MOVD $0, R3; JMP block9
 
-rare24:
-	MOVD        R21, R19
-	JMP         block5
+block24:
+#line 80 "places.go"
+	MOVD $0, R3; JMP block9
 
 rare25:
-	MOVD        R21, R19
-	JMP         block5
+#line 80 "places.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop1; MOVD R7, 128(RSP); MOVD R6, 136(RSP); FMOVQ F0, 16(RSP); MOVD R4, 120(RSP); MOVD R3, 112(RSP); CALL yield<>(SB)
+#line 80 "places.go"
+	MOVD src_len+24(FP), R1
+#line 80 "places.go"
+	MOVD dst_len+8(FP), R2
+#line 80 "places.go"
+	MOVD n_arg+32(FP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R8
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R5; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; MOVD $data17<>(SB), R27; FMOVQ (R27), F9
+#line 80 "places.go"
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; MOVD $data15<>(SB), R27; FMOVQ (R27), F5; MOVD $data16<>(SB), R27; FMOVQ (R27), F6; MOVD $data14<>(SB), R27
+#line 80 "places.go"
+	FMOVQ (R27), F2; MOVD $data13<>(SB), R27; FMOVQ (R27), F3; WORD $0x4f03f601 /* fmov v1.4s, #1.000000000000000000e+00 */; MOVD 128(RSP), R7
+#line 80 "places.go"
+	MOVD 136(RSP), R6; FMOVQ 16(RSP), F0; MOVD 120(RSP), R4; MOVD 112(RSP), R3; JMP loop1
 
 rare26:
-	MOVD        R21, R19
-	JMP         block5
+#line 80 "places.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop10; MOVD R3, 112(RSP); CALL yield<>(SB)
+#line 80 "places.go"
+	MOVD src_len+24(FP), R1
+#line 80 "places.go"
+	MOVD dst_len+8(FP), R2
+#line 80 "places.go"
+	MOVD n_arg+32(FP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data23<>(SB), R27; FMOVS (R27), F5; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data24<>(SB), R27
+#line 80 "places.go"
+	FMOVS (R27), F3; MOVD $data25<>(SB), R27; FMOVS (R27), F4; MOVD $data26<>(SB), R27; FMOVS (R27), F1; MOVD $data27<>(SB), R27; FMOVS (R27), F2
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R5; MOVD 112(RSP), R3; JMP loop10
 
-rare27:
-	MOVD        R17, R15
-	MOVD        R12, R10
-	MOVD        R21, R19
-	JMP         block5
+done27:
+#line 80 "places.go"
+	MOVD $1, R0
+#line 80 "places.go"
+	MOVD R0, r0+48(FP)
+#line 80 "places.go"
+	MOVD R3, r1+56(FP)
+#line 80 "places.go"
+	MOVD R2, r2+64(FP); RET
+
+done28:
+#line 80 "places.go"
+	MOVD $1, R0
+#line 80 "places.go"
+	MOVD R0, r0+48(FP)
+#line 80 "places.go"
+	MOVD R6, r1+56(FP)
+#line 80 "places.go"
+	MOVD R1, r2+64(FP); RET
+
+rare29:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	WORD $0x4e080c40 /* dup v0.2d, x2 */; MOVD $data28<>(SB), R27; FMOVQ (R27), F8; WORD $0x4ea89c0a /* mul v10.4s, v0.4s, v8.4s */
+#line 81 "places.go"
+	WORD $0x6ea0294a /* uaddlp v10.2d, v10.4s */; WORD $0x4f60554a /* shl v10.2d, v10.2d, #32 */; WORD $0x0ea1280b /* xtn v11.2s, v0.2d */
+#line 81 "places.go"
+	MOVD $data29<>(SB), R27; FMOVQ (R27), F12; WORD $0x2eac816a /* umlal v10.2d, v11.2s, v12.2s */; MOVD $data30<>(SB), R27; FMOVQ (R27), F11
+#line 81 "places.go"
+	WORD $0x4eab9c0d /* mul v13.4s, v0.4s, v11.4s */; WORD $0x6ea029ad /* uaddlp v13.2d, v13.4s */; WORD $0x4f6055ad /* shl v13.2d, v13.2d, #32 */
+#line 81 "places.go"
+	WORD $0x0ea12800 /* xtn v0.2s, v0.2d */; MOVD $data31<>(SB), R27; FMOVQ (R27), F14; WORD $0x2eae800d /* umlal v13.2d, v0.2s, v14.2s */
+#line 81 "places.go"
+	WORD $0x4e080ea0 /* dup v0.2d, x21 */; WORD $0x4eea840a /* add v10.2d, v0.2d, v10.2d */; WORD $0x4eed8400 /* add v0.2d, v0.2d, v13.2d */
+#line 81 "places.go"
+	SUB $1, R7, R22; MOVD $9223372036854775807, R23; CMP R23, R22; CSEL LO, R22, R23, R22; WORD $0x4e080ecd /* dup v13.2d, x22 */
+#line 81 "places.go"
+	WORD $0x6eed354a /* cmhi v10.2d, v10.2d, v13.2d */; WORD $0x6eed3400 /* cmhi v0.2d, v0.2d, v13.2d */; WORD $0x4ea01d40 /* orr v0.16b, v10.16b, v0.16b */
+#line 81 "places.go"
+	WORD $0x6e20a400 /* umaxp v0.16b, v0.16b, v0.16b */; WORD $0x4e083c16 /* mov x22, v0.d[0] */; CBZ R22, block15; JMP block17
+
+rare30:
+#line 81 "places.go"
+	WORD $0x4e080c28 /* dup v8.2d, x1 */; MOVD $data28<>(SB), R27; FMOVQ (R27), F10; WORD $0x4eaa9d0b /* mul v11.4s, v8.4s, v10.4s */
+#line 81 "places.go"
+	WORD $0x6ea0296b /* uaddlp v11.2d, v11.4s */; WORD $0x4f60556b /* shl v11.2d, v11.2d, #32 */; WORD $0x0ea1290c /* xtn v12.2s, v8.2d */
+#line 81 "places.go"
+	MOVD $data29<>(SB), R27; FMOVQ (R27), F13; WORD $0x2ead818b /* umlal v11.2d, v12.2s, v13.2s */; MOVD $data30<>(SB), R27; FMOVQ (R27), F12
+#line 81 "places.go"
+	WORD $0x4eac9d0e /* mul v14.4s, v8.4s, v12.4s */; WORD $0x6ea029ce /* uaddlp v14.2d, v14.4s */; WORD $0x4f6055ce /* shl v14.2d, v14.2d, #32 */
+#line 81 "places.go"
+	WORD $0x0ea12908 /* xtn v8.2s, v8.2d */; MOVD $data31<>(SB), R27; FMOVQ (R27), F15; WORD $0x2eaf810e /* umlal v14.2d, v8.2s, v15.2s */
+#line 81 "places.go"
+	WORD $0x4e080ea8 /* dup v8.2d, x21 */; WORD $0x4eeb850b /* add v11.2d, v8.2d, v11.2d */; WORD $0x4eee8508 /* add v8.2d, v8.2d, v14.2d */
+#line 81 "places.go"
+	SUB $1, R4, R22; MOVD $9223372036854775807, R23; CMP R23, R22; CSEL LO, R22, R23, R22; WORD $0x4e080ece /* dup v14.2d, x22 */
+#line 81 "places.go"
+	WORD $0x6eee356b /* cmhi v11.2d, v11.2d, v14.2d */; WORD $0x6eee3508 /* cmhi v8.2d, v8.2d, v14.2d */; WORD $0x4ea81d68 /* orr v8.16b, v11.16b, v8.16b */
+#line 81 "places.go"
+	WORD $0x6e28a508 /* umaxp v8.16b, v8.16b, v8.16b */; WORD $0x4e083d16 /* mov x22, v8.d[0] */; CBZ R22, block16; JMP block17
+
+rare31:
+#line 80 "places.go" // for i := range n {
+	MOVD 16(g), R20; CMP R20, RSP; BHI loop13; MOVD R19, 120(RSP); MOVD R13, 208(RSP); MOVD R17, 200(RSP); MOVD R16, 192(RSP); MOVD R14, 184(RSP)
+#line 80 "places.go"
+	MOVD R12, 176(RSP); MOVD R11, 168(RSP); MOVD R9, 160(RSP); MOVD R5, 152(RSP); MOVD R8, 144(RSP); MOVD R6, 136(RSP); MOVD R3, 128(RSP); MOVD R2, 112(RSP)
+#line 80 "places.go"
+	MOVD 208(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 208(RSP); MOVD 200(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 200(RSP); MOVD 192(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 192(RSP); MOVD 184(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 184(RSP); MOVD 176(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 176(RSP); MOVD 168(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 168(RSP); CALL yield<>(SB); MOVD 208(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 208(RSP); MOVD 200(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 200(RSP); MOVD 192(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 192(RSP); MOVD 184(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 184(RSP); MOVD 176(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 176(RSP); MOVD 168(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 168(RSP)
+#line 80 "places.go"
+	MOVD src_len+24(FP), R7
+#line 80 "places.go"
+	MOVD dst_len+8(FP), R4
+#line 80 "places.go"
+	MOVD n_arg+32(FP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R15
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R10
+#line 80 "places.go"
+	MOVD width_arg+40(FP), R1; WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; MOVD $data17<>(SB), R27; FMOVQ (R27), F9
+#line 80 "places.go"
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; MOVD $data15<>(SB), R27; FMOVQ (R27), F5; MOVD $data16<>(SB), R27; FMOVQ (R27), F6; MOVD $data14<>(SB), R27
+#line 80 "places.go"
+	FMOVQ (R27), F2; MOVD $data13<>(SB), R27; FMOVQ (R27), F3; WORD $0x4f03f601 /* fmov v1.4s, #1.000000000000000000e+00 */; MOVD 120(RSP), R19
+#line 80 "places.go"
+	MOVD 208(RSP), R13; MOVD 200(RSP), R17; MOVD 192(RSP), R16; MOVD 184(RSP), R14; MOVD 176(RSP), R12; MOVD 168(RSP), R11; MOVD 160(RSP), R9
+#line 80 "places.go"
+	MOVD 152(RSP), R5; MOVD 144(RSP), R8; MOVD 136(RSP), R6; MOVD 128(RSP), R3; MOVD 112(RSP), R2; JMP loop13
+
+rare32:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	WORD $0x4e080c40 /* dup v0.2d, x2 */; MOVD $data28<>(SB), R27; FMOVQ (R27), F8; WORD $0x4ea89c01 /* mul v1.4s, v0.4s, v8.4s */
+#line 81 "places.go"
+	WORD $0x6ea02821 /* uaddlp v1.2d, v1.4s */; WORD $0x4f605421 /* shl v1.2d, v1.2d, #32 */; WORD $0x0ea12802 /* xtn v2.2s, v0.2d */
+#line 81 "places.go"
+	MOVD $data29<>(SB), R27; FMOVQ (R27), F12; WORD $0x2eac8041 /* umlal v1.2d, v2.2s, v12.2s */; MOVD $data30<>(SB), R27; FMOVQ (R27), F11
+#line 81 "places.go"
+	WORD $0x4eab9c02 /* mul v2.4s, v0.4s, v11.4s */; WORD $0x6ea02842 /* uaddlp v2.2d, v2.4s */; WORD $0x4f605442 /* shl v2.2d, v2.2d, #32 */
+#line 81 "places.go"
+	WORD $0x0ea12800 /* xtn v0.2s, v0.2d */; MOVD $data31<>(SB), R27; FMOVQ (R27), F14; WORD $0x2eae8002 /* umlal v2.2d, v0.2s, v14.2s */; CMP $0, R7
+#line 81 "places.go"
+	CSET EQ, R10; SUB $1, R7, R11; MOVD $9223372036854775807, R23; CMP R23, R11; CSEL LO, R11, R23, R11; WORD $0x4e080d60 /* dup v0.2d, x11 */
+#line 81 "places.go"
+	WORD $0x4e080c23 /* dup v3.2d, x1 */; WORD $0x4ea89c64 /* mul v4.4s, v3.4s, v8.4s */; WORD $0x6ea02884 /* uaddlp v4.2d, v4.4s */
+#line 81 "places.go"
+	WORD $0x4f605484 /* shl v4.2d, v4.2d, #32 */; WORD $0x0ea12865 /* xtn v5.2s, v3.2d */; WORD $0x2eac80a4 /* umlal v4.2d, v5.2s, v12.2s */
+#line 81 "places.go"
+	WORD $0x4eab9c65 /* mul v5.4s, v3.4s, v11.4s */; WORD $0x6ea028a5 /* uaddlp v5.2d, v5.4s */; WORD $0x4f6054a5 /* shl v5.2d, v5.2d, #32 */
+#line 81 "places.go"
+	WORD $0x0ea12863 /* xtn v3.2s, v3.2d */; WORD $0x2eae8065 /* umlal v5.2d, v3.2s, v14.2s */; CMP $0, R4; CSET EQ, R11; SUB $1, R4, R12; CMP R23, R12
+#line 81 "places.go"
+	CSEL LO, R12, R23, R12; WORD $0x4e080d83 /* dup v3.2d, x12 */
+#line 81 "places.go"
+	MOVD src_ptr+16(FP), R12; ADD R1<<2, R12, R13; ADD R1<<3, R12, R14; MOVD $12, R15; MUL R15, R1, R15; ADD R15, R12, R16
+#line 81 "places.go"
+	MOVD dst_ptr+0(FP), R17; ADD R1<<2, R17, R19; ADD R1<<3, R17, R20; ADD R15, R17, R15; WORD $0x4f046408 /* movi v8.4s, #0x80, lsl #24 */
+#line 81 "places.go"
+	MOVD $data17<>(SB), R27; FMOVQ (R27), F13; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; MOVD $data15<>(SB), R27; FMOVQ (R27), F11; MOVD $data16<>(SB), R27
+#line 81 "places.go"
+	FMOVQ (R27), F12; MOVD $data14<>(SB), R27; FMOVQ (R27), F9; MOVD $data13<>(SB), R27; FMOVQ (R27), F10
+#line 81 "places.go"
+	WORD $0x4f03f606 /* fmov v6.4s, #1.000000000000000000e+00 */; MOVD $0, R21
+
+loop33:
+#line 80 "places.go" // for i := range n {
+	ORR $16383, R21, R22; CMP R22, R3; CSEL LO, R3, R22, R22
+
+loop34:
+#line 81 "places.go" // dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	MUL R2, R21, R23; ADD R23, R6, R24; CMP R7, R23; BHS rare35; CMP R7, R24; BHS rare35; CBNZW R8, rare36
+
+rare35:
+#line 81 "places.go"
+	WORD $0x4e080eee /* dup v14.2d, x23 */; WORD $0x4ee185cf /* add v15.2d, v14.2d, v1.2d */; WORD $0x4ee285ce /* add v14.2d, v14.2d, v2.2d */
+#line 81 "places.go"
+	CBNZW R10, rare42; WORD $0x6ee035ef /* cmhi v15.2d, v15.2d, v0.2d */; WORD $0x6ee035ce /* cmhi v14.2d, v14.2d, v0.2d */
+#line 81 "places.go"
+	WORD $0x4eae1dee /* orr v14.16b, v15.16b, v14.16b */; WORD $0x6e2ea5ce /* umaxp v14.16b, v14.16b, v14.16b */; WORD $0x4e083dd8 /* mov x24, v14.d[0] */
+#line 81 "places.go"
+	CBNZ R24, rare43
+
+rare36:
+#line 81 "places.go"
+	ADD R23<<2, R12, R24; WORD $0x4d40cb0e /* ld1r {v14.4s}, [x24] */; ADD R23<<2, R13, R24; ADD $4, R24, R24; WORD $0x0d40930e /* ld1 {v14.s}[1], [x24] */
+#line 81 "places.go"
+	ADD R23<<2, R14, R24; ADD $8, R24, R24; WORD $0x4d40830e /* ld1 {v14.s}[2], [x24] */; ADD R23<<2, R16, R23; ADD $12, R23, R23
+#line 81 "places.go"
+	WORD $0x4d4092ee /* ld1 {v14.s}[3], [x23] */; WORD $0x6eaee4cf /* fcmgt v15.4s, v6.4s, v14.4s */; WORD $0x4eaf1df0 /* mov v16.16b, v15.16b */
+#line 81 "places.go"
+	WORD $0x6e6a1d30 /* bsl v16.16b, v9.16b, v10.16b */; WORD $0x6e6c1d6f /* bsl v15.16b, v11.16b, v12.16b */
+#line 81 "places.go"
+	WORD $0x6eaee4f1 /* fcmgt v17.4s, v7.4s, v14.4s */; WORD $0x6e6f1db1 /* bsl v17.16b, v13.16b, v15.16b */; WORD $0x4ea0f9cf /* fabs v15.4s, v14.4s */
+#line 81 "places.go"
+	WORD $0x6e2ffe0f /* fdiv v15.4s, v16.4s, v15.4s */; WORD $0x6ea1f9ef /* fsqrt v15.4s, v15.4s */; WORD $0x6e31ddef /* fmul v15.4s, v15.4s, v17.4s */
+#line 81 "places.go"
+	WORD $0x4e281dce /* and v14.16b, v14.16b, v8.16b */; WORD $0x6e2e1dee /* eor v14.16b, v15.16b, v14.16b */; MUL R1, R21, R23; ADD R23, R5, R24
+#line 81 "places.go"
+	CMP R4, R23; BHS rare37; CMP R4, R24; BHS rare37; CBNZW R9, rare38
+
+rare37:
+#line 81 "places.go"
+	WORD $0x4e080eef /* dup v15.2d, x23 */; WORD $0x4ee485f0 /* add v16.2d, v15.2d, v4.2d */; WORD $0x4ee585ef /* add v15.2d, v15.2d, v5.2d */
+#line 81 "places.go"
+	CBNZW R11, rare44; WORD $0x6ee33610 /* cmhi v16.2d, v16.2d, v3.2d */; WORD $0x6ee335ef /* cmhi v15.2d, v15.2d, v3.2d */
+#line 81 "places.go"
+	WORD $0x4eaf1e0f /* orr v15.16b, v16.16b, v15.16b */; WORD $0x6e2fa5ef /* umaxp v15.16b, v15.16b, v15.16b */; WORD $0x4e083df8 /* mov x24, v15.d[0] */
+#line 81 "places.go"
+	CBNZ R24, rare45
+
+rare38:
+#line 81 "places.go"
+	WORD $0xbc377a2e /* str s14, [x17,x23,lsl #2] */; ADD R23<<2, R19, R24; WORD $0x0d00930e /* st1 {v14.s}[1], [x24] */; ADD R23<<2, R20, R24
+#line 81 "places.go"
+	WORD $0x4d00830e /* st1 {v14.s}[2], [x24] */; ADD R23<<2, R15, R23; WORD $0x4d0092ee /* st1 {v14.s}[3], [x23] */
+#line 80 "places.go" // for i := range n {
+	ADD $4, R21, R21; CMP R22, R21; BLS loop34; CMP R3, R21; BHI rare46; MOVD 16(g), R22; CMP R22, RSP; BHI loop33; MOVD R21, 120(RSP); MOVD R15, 224(RSP)
+#line 80 "places.go"
+	MOVD R20, 216(RSP); MOVD R19, 208(RSP); MOVD R16, 200(RSP); MOVD R14, 192(RSP); MOVD R13, 184(RSP); FMOVQ F3, 96(RSP); MOVD R11, 176(RSP)
+#line 80 "places.go"
+	FMOVQ F5, 80(RSP); FMOVQ F4, 64(RSP); FMOVQ F0, 48(RSP); MOVD R10, 168(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 16(RSP); MOVD R9, 160(RSP); MOVD R5, 152(RSP)
+#line 80 "places.go"
+	MOVD R8, 144(RSP); MOVD R6, 136(RSP); MOVD R3, 128(RSP); MOVD R2, 112(RSP); MOVD 224(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 224(RSP); MOVD 216(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 216(RSP); MOVD 208(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 208(RSP); MOVD 200(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 200(RSP); MOVD 192(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 192(RSP); MOVD 184(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 184(RSP); CALL yield<>(SB); MOVD 224(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 224(RSP); MOVD 216(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 216(RSP); MOVD 208(RSP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 208(RSP); MOVD 200(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 200(RSP); MOVD 192(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 192(RSP); MOVD 184(RSP), R0
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 184(RSP)
+#line 80 "places.go"
+	MOVD src_len+24(FP), R7
+#line 80 "places.go"
+	MOVD dst_len+8(FP), R4
+#line 80 "places.go"
+	MOVD n_arg+32(FP), R0
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R17
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R12
+#line 80 "places.go"
+	MOVD width_arg+40(FP), R1; MOVD 120(RSP), R21; WORD $0x4f046408 /* movi v8.4s, #0x80, lsl #24 */; MOVD $data17<>(SB), R27; FMOVQ (R27), F13
+#line 80 "places.go"
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */; MOVD $data15<>(SB), R27; FMOVQ (R27), F11; MOVD $data16<>(SB), R27; FMOVQ (R27), F12; MOVD $data14<>(SB), R27
+#line 80 "places.go"
+	FMOVQ (R27), F9; MOVD $data13<>(SB), R27; FMOVQ (R27), F10; WORD $0x4f03f606 /* fmov v6.4s, #1.000000000000000000e+00 */; MOVD 224(RSP), R15
+#line 80 "places.go"
+	MOVD 216(RSP), R20; MOVD 208(RSP), R19; MOVD 200(RSP), R16; MOVD 192(RSP), R14; MOVD 184(RSP), R13; FMOVQ 96(RSP), F3; MOVD 176(RSP), R11
+#line 80 "places.go"
+	FMOVQ 80(RSP), F5; FMOVQ 64(RSP), F4; FMOVQ 48(RSP), F0; MOVD 168(RSP), R10; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F1; MOVD 160(RSP), R9; MOVD 152(RSP), R5
+#line 80 "places.go"
+	MOVD 144(RSP), R8; MOVD 136(RSP), R6; MOVD 128(RSP), R3; MOVD 112(RSP), R2; JMP loop33
+
+rare39:
+#line 80 "places.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop19; MOVD R19, 120(RSP); MOVD R2, 112(RSP); CALL yield<>(SB)
+#line 80 "places.go"
+	MOVD src_len+24(FP), R7
+#line 80 "places.go"
+	MOVD dst_len+8(FP), R4
+#line 80 "places.go"
+	MOVD n_arg+32(FP), R0; MOVD 120(RSP), R19
+#line 80 "places.go"
+	MOVD dst_ptr+0(FP), R17; MOVD $data23<>(SB), R27; FMOVS (R27), F5; WORD $0x4f03f600 /* fmov v0.4s, #1.000000000000000000e+00 */; MOVD $data24<>(SB), R27
+#line 80 "places.go"
+	FMOVS (R27), F3; MOVD $data25<>(SB), R27; FMOVS (R27), F4; MOVD $data26<>(SB), R27; FMOVS (R27), F1; MOVD $data27<>(SB), R27; FMOVS (R27), F2
+#line 80 "places.go"
+	MOVD src_ptr+16(FP), R12
+#line 80 "places.go"
+	MOVD width_arg+40(FP), R1; MOVD 112(RSP), R2; JMP loop19
+
+done40:
+#line 80 "places.go"
+	MOVD $1, R0
+#line 80 "places.go"
+	MOVD R0, r0+48(FP)
+#line 80 "places.go"
+	MOVD R5, r1+56(FP)
+#line 80 "places.go"
+	MOVD R4, r2+64(FP); RET
+
+done41:
+#line 80 "places.go"
+	MOVD $1, R0
+#line 80 "places.go"
+	MOVD R0, r0+48(FP)
+#line 80 "places.go"
+	MOVD R6, r1+56(FP)
+#line 80 "places.go"
+	MOVD R7, r2+64(FP); RET
+
+rare42:
+#line 80 "places.go"
+	MOVD R21, R19; JMP block17
+
+rare43:
+#line 80 "places.go"
+	MOVD R21, R19; JMP block17
+
+rare44:
+#line 80 "places.go"
+	MOVD R21, R19; JMP block17
+
+rare45:
+#line 80 "places.go"
+	MOVD R21, R19; JMP block17
+
+rare46:
+#line 80 "places.go"
+	MOVD R17, R15; MOVD R12, R10; MOVD R21, R19; JMP block17
 
 // func lanesBitmapNEON(words_ptr unsafe.Pointer, words_len int64, x_ptr unsafe.Pointer, x_len int64, least_arg int32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBitmapNEON(SB), NOSPLIT, $32-64
 	NO_LOCAL_POINTERS
-	// places.go:87: for w := range words {
-	MOVD        words_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done10
-	// places.go:90: if x[64*w+j] >= least {
-	MOVW        least_arg+32(FP), R1
-	WORD        $0x4e040c20 // dup v0.4s, w1
-	MOVD        $1, R4
-	MOVD        x_len+24(FP), R3
-	MOVD        words_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R5
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $64, R6
-	MOVD        $0, R2
+#line 87 "places.go" // for w := range words {
+	MOVD words_len+8(FP), R0; CMP $0, R0; BLE done10
+#line 90 "places.go" // if x[64*w+j] >= least {
+	MOVW least_arg+32(FP), R1
+#line 90 "places.go"
+	WORD $0x4e040c20 /* dup v0.4s, w1 */; MOVD $1, R4
+#line 90 "places.go"
+	MOVD x_len+24(FP), R3
+#line 90 "places.go"
+	MOVD words_ptr+0(FP), R7
+#line 90 "places.go"
+	MOVD x_ptr+16(FP), R5; MOVD $data10<>(SB), R27; FMOVQ (R27), F1; MOVD $64, R6; MOVD $0, R2
 
 loop1:
-	// places.go:87: for w := range words {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield11
+#line 87 "places.go" // for w := range words {
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield11
 
 block2:
-	// places.go:90: if x[64*w+j] >= least {
-	LSL         $6, R2, R8
-	// places.go:89: for j := range 64 {
-	CMP         R3, R8
-	BHS         block7
-	// places.go:89: for j := range 64 {
-	SUB         R8, R3, R9
-	CMP         $64, R9
-	CSEL        LO, R9, R6, R9
-	CMP         $64, R9
-	BNE         block7
-	// places.go:90: if x[64*w+j] >= least {
-	ADD         R2<<8, R5, R8
-	MOVD        $0, R11
-	MOVD        $0, R10
-	MOVD        $0, R9
-	PCALIGN     $16
+#line 90 "places.go" // if x[64*w+j] >= least {
+	LSL $6, R2, R8
+#line 89 "places.go" // for j := range 64 {
+	CMP R3, R8; BHS block7; SUB R8, R3, R9; CMP $64, R9; CSEL LO, R9, R6, R9; CMP $64, R9; BNE block7
+#line 90 "places.go" // if x[64*w+j] >= least {
+	ADD R2<<8, R5, R8; MOVD $0, R11; MOVD $0, R10; MOVD $0, R9; PCALIGN $16
 
 loop3:
-	// places.go:90: if x[64*w+j] >= least {
-	ADD         R9<<2, R8, R12
-	WORD        $0xad400d82 // ldp q2, q3, [x12]
-	WORD        $0x4ea03c42 // cmge v2.4s, v2.4s, v0.4s
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c4d // umov w13, v2.b[0]
-	LSL         R9, R13, R13
-	CMP         $64, R9
-	CSEL        LO, R13, ZR, R13
-	ORR         R13, R10, R10
-	ADD         $4, R9, R13
-	WORD        $0x4ea03c62 // cmge v2.4s, v3.4s, v0.4s
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c4e // umov w14, v2.b[0]
-	LSL         R13, R14, R14
-	CMP         $64, R13
-	CSEL        LO, R14, ZR, R13
-	ORR         R13, R11, R11
-	ADD         $8, R9, R13
-	WORD        $0xad410d82 // ldp q2, q3, [x12,#32]
-	WORD        $0x4ea03c42 // cmge v2.4s, v2.4s, v0.4s
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c4c // umov w12, v2.b[0]
-	LSL         R13, R12, R12
-	CMP         $64, R13
-	CSEL        LO, R12, ZR, R12
-	ORR         R12, R10, R10
-	ADD         $12, R9, R12
-	WORD        $0x4ea03c62 // cmge v2.4s, v3.4s, v0.4s
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c4d // umov w13, v2.b[0]
-	LSL         R12, R13, R13
-	CMP         $64, R12
-	CSEL        LO, R13, ZR, R12
-	ORR         R12, R11, R11
-	// places.go:89: for j := range 64 {
-	ADD         $16, R9, R9
-	CMP         $48, R9
-	BLS         loop3
-	// places.go:89: for j := range 64 {
-	SUB         R9, R6, R12
-	CMP         $4, R12
-	BLO         block5
+#line 90 "places.go"
+	ADD R9<<2, R8, R12; WORD $0xad400d82 /* ldp q2, q3, [x12] */; WORD $0x4ea03c42 /* cmge v2.4s, v2.4s, v0.4s */
+#line 90 "places.go"
+	WORD $0x4e211c42 /* and v2.16b, v2.16b, v1.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */; WORD $0x0e013c4d /* umov w13, v2.b[0] */; LSL R9, R13, R13
+#line 90 "places.go"
+	CMP $64, R9; CSEL LO, R13, ZR, R13; ORR R13, R10, R10; ADD $4, R9, R13; WORD $0x4ea03c62 /* cmge v2.4s, v3.4s, v0.4s */
+#line 90 "places.go"
+	WORD $0x4e211c42 /* and v2.16b, v2.16b, v1.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */; WORD $0x0e013c4e /* umov w14, v2.b[0] */; LSL R13, R14, R14
+#line 90 "places.go"
+	CMP $64, R13; CSEL LO, R14, ZR, R13; ORR R13, R11, R11; ADD $8, R9, R13; WORD $0xad410d82 /* ldp q2, q3, [x12,#32] */
+#line 90 "places.go"
+	WORD $0x4ea03c42 /* cmge v2.4s, v2.4s, v0.4s */; WORD $0x4e211c42 /* and v2.16b, v2.16b, v1.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */
+#line 90 "places.go"
+	WORD $0x0e013c4c /* umov w12, v2.b[0] */; LSL R13, R12, R12; CMP $64, R13; CSEL LO, R12, ZR, R12; ORR R12, R10, R10; ADD $12, R9, R12
+#line 90 "places.go"
+	WORD $0x4ea03c62 /* cmge v2.4s, v3.4s, v0.4s */; WORD $0x4e211c42 /* and v2.16b, v2.16b, v1.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */
+#line 90 "places.go"
+	WORD $0x0e013c4d /* umov w13, v2.b[0] */; LSL R12, R13, R13; CMP $64, R12; CSEL LO, R13, ZR, R12; ORR R12, R11, R11
+#line 89 "places.go" // for j := range 64 {
+	ADD $16, R9, R9; CMP $48, R9; BLS loop3; SUB R9, R6, R12; CMP $4, R12; BLO block5
 
 loop4:
-	// places.go:90: if x[64*w+j] >= least {
-	ADD         R9<<2, R8, R12
-	WORD        $0x3dc00182 // ldr q2, [x12]
-	WORD        $0x4ea03c42 // cmge v2.4s, v2.4s, v0.4s
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c4c // umov w12, v2.b[0]
-	LSL         R9, R12, R12
-	CMP         $64, R9
-	CSEL        LO, R12, ZR, R12
-	ORR         R12, R10, R10
-	// places.go:89: for j := range 64 {
-	ADD         $4, R9, R9
-	CMP         $60, R9
-	BLS         loop4
+#line 90 "places.go" // if x[64*w+j] >= least {
+	ADD R9<<2, R8, R12; WORD $0x3dc00182 /* ldr q2, [x12] */; WORD $0x4ea03c42 /* cmge v2.4s, v2.4s, v0.4s */
+#line 90 "places.go"
+	WORD $0x4e211c42 /* and v2.16b, v2.16b, v1.16b */; WORD $0x4e31b842 /* addv b2, v2.16b */; WORD $0x0e013c4c /* umov w12, v2.b[0] */; LSL R9, R12, R12
+#line 90 "places.go"
+	CMP $64, R9; CSEL LO, R12, ZR, R12; ORR R12, R10, R10
+#line 89 "places.go" // for j := range 64 {
+	ADD $4, R9, R9; CMP $60, R9; BLS loop4
 
 block5:
-	// places.go:89: for j := range 64 {
-	CMP         $64, R9
-	BHS         block6
-	// places.go:90: if x[64*w+j] >= least {
-	WORD        $0x3dc03d02 // ldr q2, [x8,#240]
-	WORD        $0x4ea03c42 // cmge v2.4s, v2.4s, v0.4s
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c48 // umov w8, v2.b[0]
-	ORR         R8<<60, R10, R10
+#line 89 "places.go"
+	CMP $64, R9; BHS block6
+#line 90 "places.go" // if x[64*w+j] >= least {
+	WORD $0x3dc03d02 /* ldr q2, [x8,#240] */; WORD $0x4ea03c42 /* cmge v2.4s, v2.4s, v0.4s */; WORD $0x4e211c42 /* and v2.16b, v2.16b, v1.16b */
+#line 90 "places.go"
+	WORD $0x4e31b842 /* addv b2, v2.16b */; WORD $0x0e013c48 /* umov w8, v2.b[0] */; ORR R8<<60, R10, R10
 
 block6:
-	// places.go:89: for j := range 64 {
-	ORR         R11, R10, R8
-	MOVD        R8, R11
-	JMP         block9
+#line 89 "places.go" // for j := range 64 {
+	ORR R11, R10, R8; MOVD R8, R11; JMP block9
 
 block7:
-	// places.go:90: if x[64*w+j] >= least {
-	ADD         R2<<8, R5, R9
-	MOVD        $0, R11
-	MOVD        $0, R10
+#line 90 "places.go" // if x[64*w+j] >= least {
+	ADD R2<<8, R5, R9; MOVD $0, R11; MOVD $0, R10
 
 loop8:
-	// places.go:90: if x[64*w+j] >= least {
-	ADD         R8, R10, R12
-	CMP         R3, R12
-	BHS         done12
-	// places.go:90: if x[64*w+j] >= least {
-	MOVW        (R9)(R10<<2), R12
-	// places.go:91: word |= 1 << j
-	LSL         R10, R4, R13
-	// places.go:90: if x[64*w+j] >= least {
-	CMPW        R12, R1
-	CSEL        LE, R13, ZR, R12
-	ORR         R12, R11, R11
-	// places.go:91: word |= 1 << j
-	ADD         $1, R10, R10
-	CMP         $64, R10
-	BLT         loop8
+#line 90 "places.go"
+	ADD R8, R10, R12; CMP R3, R12; BHS done12; MOVW (R9)(R10<<2), R12
+#line 91 "places.go" // word |= 1 << j
+	LSL R10, R4, R13
+#line 90 "places.go" // if x[64*w+j] >= least {
+	CMPW R12, R1; CSEL LE, R13, ZR, R12; ORR R12, R11, R11
+#line 91 "places.go" // word |= 1 << j
+	ADD $1, R10, R10; CMP $64, R10; BLT loop8
 
 block9:
-	// places.go:94: words[w] = word
-	MOVD        R11, (R7)(R2<<3)
-	// places.go:87: for w := range words {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop1
+#line 94 "places.go" // words[w] = word
+	MOVD R11, (R7)(R2<<3)
+#line 87 "places.go" // for w := range words {
+	ADD $1, R2, R2; CMP R0, R2; BLT loop1
 
 done10:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 87 "places.go"
+	MOVD $0, R0
+#line 87 "places.go"
+	MOVD R0, r0+40(FP); RET
 
 yield11:
-	MOVD        R2, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        $1, R4
-	MOVD        x_len+24(FP), R3
-	MOVD        words_len+8(FP), R0
-	MOVD        words_ptr+0(FP), R7
-	MOVW        least_arg+32(FP), R1
-	MOVD        x_ptr+16(FP), R5
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $64, R6
-	FMOVQ       16(RSP), F0
-	JMP         block2
+#line 87 "places.go"
+	MOVD R2, 32(RSP); FMOVQ F0, 16(RSP); CALL yield<>(SB); MOVD 32(RSP), R2; MOVD $1, R4
+#line 87 "places.go"
+	MOVD x_len+24(FP), R3
+#line 87 "places.go"
+	MOVD words_len+8(FP), R0
+#line 87 "places.go"
+	MOVD words_ptr+0(FP), R7
+#line 87 "places.go"
+	MOVW least_arg+32(FP), R1
+#line 87 "places.go"
+	MOVD x_ptr+16(FP), R5; MOVD $data10<>(SB), R27; FMOVQ (R27), F1; MOVD $64, R6; FMOVQ 16(RSP), F0; JMP block2
 
 done12:
-	MOVD        R4, r0+40(FP)
-	MOVD        R12, r1+48(FP)
-	MOVD        R3, r2+56(FP)
-	RET
+#line 87 "places.go"
+	MOVD R4, r0+40(FP)
+#line 87 "places.go"
+	MOVD R12, r1+48(FP)
+#line 87 "places.go"
+	MOVD R3, r2+56(FP); RET
 
 // func lanesMultiplyRowsNEON(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMultiplyRowsNEON(SB), NOSPLIT, $232-144
+TEXT ·lanesMultiplyRowsNEON(SB), NOSPLIT, $240-144
 	NO_LOCAL_POINTERS
-	// places.go:100: for i := range c {
-	MOVD        c_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done24
-	// places.go:103: for k := range b {
-	MOVD        b_len+40(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	CMP         $0, R1
-	CSET        HI, R3
-	SUB         $1, R1, R4
-	ADD         $1, R4, R4
-	CMP         R4, R1
-	CSET        LE, R4
-	MOVD        R4, 88(RSP)
-	MOVD        R3, 80(RSP)
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        a_ptr+16(FP), R5
-	MOVD        $0, R0
+#line 100 "places.go" // for i := range c {
+	MOVD c_len+8(FP), R0; CMP $0, R0; BLE done24
+#line 103 "places.go" // for k := range b {
+	MOVD b_len+40(FP), R1; CMP $0, R1; CSET GT, R2; CMP $0, R1; CSET HI, R3; SUB $1, R1, R4; ADD $1, R4, R4; CMP R4, R1; CSET LE, R4; MOVD R4, 88(RSP)
+#line 103 "places.go"
+	MOVD R3, 80(RSP)
+#line 103 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4; MOVD $0, R0
 
 loop1:
-	// places.go:100: for i := range c {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield26
+#line 100 "places.go" // for i := range c {
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield32
 
 block2:
-	// places.go:101: for j := range c[i] {
-	MUL         R4, R0, R6
-	MOVD        c_ptr+0(FP), R7
-	ADD         R6, R7, R8
-	MOVD        8(R8), R9
-	CMP         $0, R9
-	BLE         block23
-	// places.go:104: sum += a[i][k] * b[k][j]
-	MOVD        a_len+24(FP), R10
-	CMP         R10, R0
-	CSET        LO, R11
-	CMP         R10, R0
-	BHS         block25
-	// places.go:101: for j := range c[i] {
-	ADD         R6, R5, R12
-	MOVD        (R5)(R6), R13
-	MOVD        R13, anchor_ptr2+48(FP)
-	MOVD        8(R12), R12
-	MOVD        0(R8), R14
-	MOVD        R14, anchor_ptr4+64(FP)
-	CMP         $4, R9
-	BLO         block15
-	// places.go:101: for j := range c[i] {
-	CMP         $16, R9
-	BLO         block8
-	// places.go:101: for j := range c[i] {
-	SUB         $16, R9, R15
-	// places.go:103: for k := range b {
-	CMP         $0, R12
-	CSET        HI, R16
-	AND         R16, R2, R16
-	MOVD        80(RSP), R17
-	AND         R17, R16, R16
-	CMP         R12, R1
-	CSEL        LO, R1, R12, R19
-	CMP         R1, R19
-	CSET        EQ, R19
-	AND         R19, R16, R16
-	MOVD        88(RSP), R19
-	AND         R19, R16, R16
-	MOVD        $0, R7
+#line 101 "places.go" // for j := range c[i] {
+	MUL R4, R0, R5
+#line 101 "places.go"
+	MOVD c_ptr+0(FP), R6; ADD R5, R6, R7; MOVD 8(R7), R8; CMP $0, R8; BLE block23
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	MOVD a_len+24(FP), R9; CMP R9, R0; CSET LO, R10; CMP R9, R0; BHS block25
+#line 101 "places.go" // for j := range c[i] {
+	MOVD a_ptr+16(FP), R11; ADD R5, R11, R12; MOVD (R11)(R5), R13
+#line 101 "places.go"
+	MOVD R13, anchor_ptr2+48(FP); MOVD 8(R12), R12; MOVD 0(R7), R14
+#line 101 "places.go"
+	MOVD R14, anchor_ptr4+64(FP); CMP $4, R8; BLO block15; CMP $16, R8; BLO block8; SUB $16, R8, R15
+#line 103 "places.go" // for k := range b {
+	CMP $0, R12; CSET HI, R16; AND R16, R2, R16; CMP R12, R1; CSEL LO, R1, R12, R17; MOVD R10, 112(RSP); MOVD R7, 104(RSP); MOVD R5, 96(RSP); MOVD $-1, R6
+#line 103 "places.go"
+	MOVD 88(RSP), R9; MOVD 80(RSP), R7; MOVD $0, R5
 
 loop3:
-	// places.go:101: for j := range c[i] {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield27
+#line 101 "places.go" // for j := range c[i] {
+	MOVD 16(g), R10; CMP R10, RSP; BLS yield33
 
 block4:
-	// places.go:103: for k := range b {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	CBZW        R2, block7
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LSL         $2, R7, R10
-	ADD         R7<<2, R14, R19
-	ADD         $15, R7, R20
-	// places.go:103: for k := range b {
-	CBZW        R16, rare29
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LSL         $2, R7, R21
-	MOVD        $0, R22
+#line 103 "places.go" // for k := range b {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 103 "places.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; CBZW R2, block7
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	LSL $2, R5, R10; ADD R5<<2, R14, R19; ADD $15, R5, R20
+#line 103 "places.go" // for k := range b {
+	MOVD R13, R21; MOVD R19, R22; SUB R22, R21, R21; ADD $3, R21, R21; CMP $67, R21; CSET HS, R22; AND R22, R16, R22; SUB R21, R6, R21
+#line 103 "places.go"
+	UBFX $2, R21, $62, R21; ADD $1, R21, R21; AND R7, R22, R22; CMP R21, R17; CSEL LO, R17, R21, R21; CMP R1, R21; CSEL LO, R21, R1, R21; CMP R1, R21
+#line 103 "places.go"
+	CSET EQ, R21; AND R21, R22, R21; AND R9, R21, R21; CBZW R21, rare35
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	LSL $2, R5, R21; MOVD $0, R22
 
 loop5:
-	// places.go:103: for k := range b {
-	ORR         $16383, R22, R23
-	CMP         R23, R1
-	CSEL        LT, R1, R23, R23
-	PCALIGN     $16
+#line 103 "places.go" // for k := range b {
+	ORR $16383, R22, R23; CMP R23, R1; CSEL LT, R1, R23, R23; PCALIGN $16
 
 loop6:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R22<<2, R13, R24
-	MOVD        R19, R25
-	SUB         R25, R24, R24
-	ADD         $3, R24, R24
-	CMP         $67, R24
-	BLO         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	WORD        $0xbc7679a4 // ldr s4, [x13,x22,lsl #2]
-	MUL         R4, R22, R24
-	ADD         R24, R3, R25
-	MOVD        (R3)(R24), R24
-	MOVD        R24, anchor_ptr3+56(FP)
-	MOVD        8(R25), R25
-	CMP         R7, R25
-	BLS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMP         R20, R25
-	BLS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R10, R24, R25
-	MOVD        R19, R26
-	SUB         R26, R25, R25
-	ADD         $63, R25, R25
-	CMP         $127, R25
-	BLO         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R21, R24, R24
-	WORD        $0xad401b05 // ldp q5, q6, [x24]
-	WORD        $0xad412307 // ldp q7, q8, [x24,#32]
-	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
-	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
-	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
-	WORD        $0x4f849104 // fmul v4.4s, v8.4s, v4.s[0]
-	WORD        $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// places.go:103: for k := range b {
-	ADD         $1, R22, R22
-	CMP         R23, R22
-	BLT         loop6
-	// places.go:103: for k := range b {
-	CMP         R1, R22
-	BLT         rare28
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	WORD $0xbc7679a4 /* ldr s4, [x13,x22,lsl #2] */; MUL R4, R22, R24; ADD R24, R3, R25; MOVD (R3)(R24), R24
+#line 104 "places.go"
+	MOVD R24, anchor_ptr3+56(FP); MOVD 8(R25), R25; CMP R5, R25; BLS block26; CMP R20, R25; BLS block27; ADD R10, R24, R25; MOVD R19, R26; SUB R26, R25, R25
+#line 104 "places.go"
+	ADD $63, R25, R25; CMP $127, R25; BLO block28; ADD R21, R24, R24; WORD $0xad401b05 /* ldp q5, q6, [x24] */; WORD $0xad412307 /* ldp q7, q8, [x24,#32] */
+#line 104 "places.go"
+	WORD $0x4f8490a5 /* fmul v5.4s, v5.4s, v4.s[0] */; WORD $0x4f8490c6 /* fmul v6.4s, v6.4s, v4.s[0] */; WORD $0x4f8490e7 /* fmul v7.4s, v7.4s, v4.s[0] */
+#line 104 "places.go"
+	WORD $0x4f849104 /* fmul v4.4s, v8.4s, v4.s[0] */; WORD $0x4e25d400 /* fadd v0.4s, v0.4s, v5.4s */; WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */
+#line 104 "places.go"
+	WORD $0x4e27d442 /* fadd v2.4s, v2.4s, v7.4s */; WORD $0x4e24d463 /* fadd v3.4s, v3.4s, v4.4s */
+#line 103 "places.go" // for k := range b {
+	ADD $1, R22, R22; CMP R23, R22; BLT loop6; CMP R1, R22; BLT rare34
 
 block7:
-	// places.go:106: c[i][j] = sum
-	ADD         R7<<2, R14, R10
-	WORD        $0xad000540 // stp q0, q1, [x10]
-	WORD        $0xad010d42 // stp q2, q3, [x10,#32]
-	// places.go:101: for j := range c[i] {
-	ADD         $16, R7, R7
-	CMP         R15, R7
-	BLS         loop3
-	JMP         block9
+#line 106 "places.go" // c[i][j] = sum
+	ADD R5<<2, R14, R10; WORD $0xad000540 /* stp q0, q1, [x10] */; WORD $0xad010d42 /* stp q2, q3, [x10,#32] */
+#line 101 "places.go" // for j := range c[i] {
+	ADD $16, R5, R5; CMP R15, R5; BLS loop3; MOVD 112(RSP), R10; MOVD 104(RSP), R7; MOVD R5, R6; MOVD 96(RSP), R5; JMP block9
 
 block8:
-	MOVD        $0, R7
+#line 101 "places.go"
+	MOVD $0, R6
 
 block9:
-	// places.go:101: for j := range c[i] {
-	SUB         R7, R9, R10
-	CMP         $4, R10
-	BLO         block16
-	// places.go:101: for j := range c[i] {
-	SUB         $4, R9, R10
-	// places.go:103: for k := range b {
-	CMP         $0, R12
-	CSET        HI, R15
-	AND         R15, R2, R15
-	MOVD        80(RSP), R17
-	AND         R17, R15, R15
-	CMP         R12, R1
-	CSEL        LO, R1, R12, R16
-	CMP         R1, R16
-	CSET        EQ, R16
-	AND         R16, R15, R15
-	MOVD        88(RSP), R16
-	AND         R16, R15, R15
-	MOVD        R12, 96(RSP)
+#line 101 "places.go"
+	SUB R6, R8, R9; CMP $4, R9; BLO block16; SUB $4, R8, R9
+#line 103 "places.go" // for k := range b {
+	CMP $0, R12; CSET HI, R15; AND R15, R2, R15; CMP R12, R1; CSEL LO, R1, R12, R16; MOVD R12, 120(RSP); MOVD R10, 112(RSP); MOVD R7, 104(RSP); MOVD $-1, R7
+#line 103 "places.go"
+	MOVD 88(RSP), R12; MOVD 80(RSP), R10
 
 loop10:
-	// places.go:101: for j := range c[i] {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield32
+#line 101 "places.go" // for j := range c[i] {
+	MOVD 16(g), R17; CMP R17, RSP; BLS yield38
 
 block11:
-	// places.go:103: for k := range b {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CBZW        R2, block14
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LSL         $2, R7, R12
-	ADD         R7<<2, R14, R19
-	ADD         $3, R7, R20
-	// places.go:103: for k := range b {
-	CBZW        R15, rare34
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LSL         $2, R7, R21
-	MOVD        $0, R22
+#line 103 "places.go" // for k := range b {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CBZW R2, block14
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	LSL $2, R6, R17; ADD R6<<2, R14, R19; ADD $3, R6, R20
+#line 103 "places.go" // for k := range b {
+	MOVD R13, R21; MOVD R19, R22; SUB R22, R21, R21; ADD $3, R21, R21; CMP $19, R21; CSET HS, R22; AND R22, R15, R22; SUB R21, R7, R21
+#line 103 "places.go"
+	UBFX $2, R21, $62, R21; ADD $1, R21, R21; AND R10, R22, R22; CMP R21, R16; CSEL LO, R16, R21, R21; CMP R1, R21; CSEL LO, R21, R1, R21; CMP R1, R21
+#line 103 "places.go"
+	CSET EQ, R21; AND R21, R22, R21; AND R12, R21, R21; CBZW R21, rare40
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	LSL $2, R6, R21; MOVD $0, R22
 
 loop12:
-	// places.go:103: for k := range b {
-	ORR         $16383, R22, R23
-	CMP         R23, R1
-	CSEL        LT, R1, R23, R23
-	PCALIGN     $16
+#line 103 "places.go" // for k := range b {
+	ORR $16383, R22, R23; CMP R23, R1; CSEL LT, R1, R23, R23; PCALIGN $16
 
 loop13:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R22<<2, R13, R24
-	MOVD        R19, R25
-	SUB         R25, R24, R24
-	ADD         $3, R24, R24
-	CMP         $19, R24
-	BLO         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	WORD        $0xbc7679a1 // ldr s1, [x13,x22,lsl #2]
-	MUL         R4, R22, R24
-	ADD         R24, R3, R25
-	MOVD        (R3)(R24), R24
-	MOVD        R24, anchor_ptr3_14+80(FP)
-	MOVD        8(R25), R25
-	CMP         R7, R25
-	BLS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMP         R20, R25
-	BLS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R12, R24, R25
-	MOVD        R19, R26
-	SUB         R26, R25, R25
-	ADD         $15, R25, R25
-	CMP         $31, R25
-	BLO         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R21, R24, R24
-	WORD        $0x3dc00302 // ldr q2, [x24]
-	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// places.go:103: for k := range b {
-	ADD         $1, R22, R22
-	CMP         R23, R22
-	BLT         loop13
-	// places.go:103: for k := range b {
-	CMP         R1, R22
-	BLT         rare33
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	WORD $0xbc7679a1 /* ldr s1, [x13,x22,lsl #2] */; MUL R4, R22, R24; ADD R24, R3, R25; MOVD (R3)(R24), R24
+#line 104 "places.go"
+	MOVD R24, anchor_ptr3_14+80(FP); MOVD 8(R25), R25; CMP R6, R25; BLS block29; CMP R20, R25; BLS block30; ADD R17, R24, R25; MOVD R19, R26
+#line 104 "places.go"
+	SUB R26, R25, R25; ADD $15, R25, R25; CMP $31, R25; BLO block31; ADD R21, R24, R24; WORD $0x3dc00302 /* ldr q2, [x24] */
+#line 104 "places.go"
+	WORD $0x4f819041 /* fmul v1.4s, v2.4s, v1.s[0] */; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 103 "places.go" // for k := range b {
+	ADD $1, R22, R22; CMP R23, R22; BLT loop13; CMP R1, R22; BLT rare39
 
 block14:
-	// places.go:106: c[i][j] = sum
-	ADD         R7<<2, R14, R12
-	WORD        $0x3d800180 // str q0, [x12]
-	// places.go:101: for j := range c[i] {
-	ADD         $4, R7, R7
-	CMP         R10, R7
-	BLS         loop10
-	JMP         block16
+#line 106 "places.go" // c[i][j] = sum
+	ADD R6<<2, R14, R17; WORD $0x3d800220 /* str q0, [x17] */
+#line 101 "places.go" // for j := range c[i] {
+	ADD $4, R6, R6; CMP R9, R6; BLS loop10; MOVD 112(RSP), R10; MOVD 104(RSP), R7; JMP block16
 
 block15:
-	MOVD        $0, R7
+#line 101 "places.go"
+	MOVD $0, R6
 
 block16:
-	// places.go:101: for j := range c[i] {
-	CMP         R9, R7
-	BEQ         block23
+#line 101 "places.go"
+	CMP R8, R6; BEQ block23
 
 block17:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R6, R5, R6
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	MOVD a_ptr+16(FP), R11; ADD R5, R11, R5
 
 loop18:
-	// places.go:101: for j := range c[i] {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield37
+#line 101 "places.go" // for j := range c[i] {
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield43
 
 block19:
-	// places.go:103: for k := range b {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CBZW        R2, block22
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CBZW        R11, done41
-	// places.go:104: sum += a[i][k] * b[k][j]
-	MOVD        0(R6), R10
-	MOVD        R10, anchor_ptr2_16+96(FP)
-	MOVD        8(R6), R12
-	MOVD        $0, R13
+#line 103 "places.go" // for k := range b {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CBZW R2, block22
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CBZW R10, done47; MOVD 0(R5), R9
+#line 104 "places.go"
+	MOVD R9, anchor_ptr2_16+96(FP); MOVD 8(R5), R12; MOVD $0, R13
 
 loop20:
-	// places.go:103: for k := range b {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BLS         yield38
+#line 103 "places.go" // for k := range b {
+	MOVD 16(g), R14; CMP R14, RSP; BLS yield44
 
 block21:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMP         R12, R13
-	BHS         done40
-	// places.go:104: sum += a[i][k] * b[k][j]
-	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
-	MUL         R4, R13, R14
-	ADD         R14, R3, R15
-	MOVD        (R3)(R14), R14
-	MOVD        R14, anchor_ptr3_17+104(FP)
-	MOVD        8(R15), R15
-	CMP         R15, R7
-	BHS         done39
-	// places.go:104: sum += a[i][k] * b[k][j]
-	WORD        $0xbc6779c2 // ldr s2, [x14,x7,lsl #2]
-	FMULS       F2, F1, F1
-	FADDS       F1, F0, F0
-	// places.go:103: for k := range b {
-	ADD         $1, R13, R13
-	CMP         R1, R13
-	BLT         loop20
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CMP R12, R13; BHS done46; WORD $0xbc6d7921 /* ldr s1, [x9,x13,lsl #2] */; MUL R4, R13, R14; ADD R14, R3, R15; MOVD (R3)(R14), R14
+#line 104 "places.go"
+	MOVD R14, anchor_ptr3_17+104(FP); MOVD 8(R15), R15; CMP R15, R6; BHS done45; WORD $0xbc6679c2 /* ldr s2, [x14,x6,lsl #2] */; FMULS F2, F1, F1
+#line 104 "places.go"
+	FADDS F1, F0, F0
+#line 103 "places.go" // for k := range b {
+	ADD $1, R13, R13; CMP R1, R13; BLT loop20
 
 block22:
-	// places.go:106: c[i][j] = sum
-	MOVD        0(R8), R10
-	MOVD        R10, anchor_ptr4_18+112(FP)
-	CMP         R9, R7
-	BHS         done42
-	// places.go:106: c[i][j] = sum
-	WORD        $0xbc277940 // str s0, [x10,x7,lsl #2]
-	// places.go:101: for j := range c[i] {
-	ADD         $1, R7, R7
-	CMP         R9, R7
-	BLT         loop18
+#line 106 "places.go" // c[i][j] = sum
+	MOVD 0(R7), R9
+#line 106 "places.go"
+	MOVD R9, anchor_ptr4_18+112(FP); CMP R8, R6; BHS done48; WORD $0xbc267920 /* str s0, [x9,x6,lsl #2] */
+#line 101 "places.go" // for j := range c[i] {
+	ADD $1, R6, R6; CMP R8, R6; BLT loop18
 
 block23:
-	// places.go:100: for i := range c {
-	ADD         $1, R0, R0
-	MOVD        c_len+8(FP), R6
-	CMP         R6, R0
-	BLT         loop1
+#line 100 "places.go" // for i := range c {
+	ADD $1, R0, R0
+#line 100 "places.go"
+	MOVD c_len+8(FP), R5; CMP R5, R0; BLT loop1
 
 done24:
-	MOVD        $0, R0
-	MOVD        R0, r0+120(FP)
-	RET
+#line 100 "places.go"
+	MOVD $0, R0
+#line 100 "places.go"
+	MOVD R0, r0+120(FP); RET
 
 block25:
-	MOVD        $0, R7
-	JMP         block17
+#line 100 "places.go"
+	MOVD $0, R6; JMP block17
 
-yield26:
-	MOVD        R0, 112(RSP)
-	MOVD        R2, 104(RSP)
-	CALL        yield<>(SB)
-	MOVD        112(RSP), R0
-	MOVD        b_len+40(FP), R1
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        a_ptr+16(FP), R5
-	MOVD        104(RSP), R2
-	JMP         block2
+block26:
+#line 100 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; MOVD R5, R6; MOVD 96(RSP), R5; JMP block16
 
-yield27:
-	MOVD        R0, 112(RSP)
-	MOVD        R7, 152(RSP)
-	MOVD        R14, 168(RSP)
-	MOVD        R13, 160(RSP)
-	MOVD        R16, 184(RSP)
-	MOVD        R15, 176(RSP)
-	MOVD        R12, 96(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R17, 80(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R0
-	MOVD        152(RSP), R7
-	MOVD        b_len+40(FP), R1
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        a_ptr+16(FP), R5
-	MOVD        168(RSP), R14
-	MOVD        160(RSP), R13
-	MOVD        184(RSP), R16
-	MOVD        176(RSP), R15
-	MOVD        96(RSP), R12
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        80(RSP), R17
-	MOVD        104(RSP), R2
-	JMP         block4
+block27:
+#line 100 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; MOVD R5, R6; MOVD 96(RSP), R5; JMP block16
 
-rare28:
-	// places.go:103: for k := range b {
-	MOVD        16(g), R23
-	CMP         R23, RSP
-	BHI         loop5
-	MOVD        R0, 112(RSP)
-	MOVD        R7, 152(RSP)
-	MOVD        R14, 168(RSP)
-	MOVD        R13, 160(RSP)
-	MOVD        R22, 224(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R21, 216(RSP)
-	MOVD        R20, 208(RSP)
-	MOVD        R19, 200(RSP)
-	MOVD        R10, 192(RSP)
-	MOVD        R16, 184(RSP)
-	MOVD        R15, 176(RSP)
-	MOVD        R12, 96(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R17, 80(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        200(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        200(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R0
-	MOVD        152(RSP), R7
-	MOVD        b_len+40(FP), R1
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        a_ptr+16(FP), R5
-	MOVD        168(RSP), R14
-	MOVD        160(RSP), R13
-	MOVD        224(RSP), R22
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        216(RSP), R21
-	MOVD        208(RSP), R20
-	MOVD        200(RSP), R19
-	MOVD        192(RSP), R10
-	MOVD        184(RSP), R16
-	MOVD        176(RSP), R15
-	MOVD        96(RSP), R12
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        80(RSP), R17
-	MOVD        104(RSP), R2
-	JMP         loop5
+block28:
+#line 100 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; MOVD R5, R6; MOVD 96(RSP), R5; JMP block16
 
-rare29:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LSL         $2, R7, R21
-	MOVD        $0, R22
+block29:
+#line 100 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; JMP block16
 
-loop30:
-	// places.go:103: for k := range b {
-	ORR         $16383, R22, R23
-	CMP         R23, R1
-	CSEL        LT, R1, R23, R23
+block30:
+#line 100 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; JMP block16
 
-loop31:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMP         R12, R22
-	BHS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R22<<2, R13, R24
-	MOVD        R19, R25
-	SUB         R25, R24, R24
-	ADD         $3, R24, R24
-	CMP         $67, R24
-	BLO         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	WORD        $0xbc7679a4 // ldr s4, [x13,x22,lsl #2]
-	MUL         R4, R22, R24
-	ADD         R24, R3, R25
-	MOVD        (R3)(R24), R24
-	MOVD        R24, anchor_ptr3_13+72(FP)
-	MOVD        8(R25), R25
-	CMP         R7, R25
-	BLS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMP         R20, R25
-	BLS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R10, R24, R25
-	MOVD        R19, R26
-	SUB         R26, R25, R25
-	ADD         $63, R25, R25
-	CMP         $127, R25
-	BLO         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R21, R24, R24
-	WORD        $0xad401b05 // ldp q5, q6, [x24]
-	WORD        $0xad412307 // ldp q7, q8, [x24,#32]
-	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
-	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
-	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
-	WORD        $0x4f849104 // fmul v4.4s, v8.4s, v4.s[0]
-	WORD        $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// places.go:103: for k := range b {
-	ADD         $1, R22, R22
-	CMP         R23, R22
-	BLT         loop31
-	// places.go:103: for k := range b {
-	CMP         R1, R22
-	BGE         block7
-	// places.go:103: for k := range b {
-	MOVD        16(g), R23
-	CMP         R23, RSP
-	BHI         loop30
-	MOVD        R0, 112(RSP)
-	MOVD        R7, 152(RSP)
-	MOVD        R14, 168(RSP)
-	MOVD        R13, 160(RSP)
-	MOVD        R22, 224(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R21, 216(RSP)
-	MOVD        R20, 208(RSP)
-	MOVD        R19, 200(RSP)
-	MOVD        R10, 192(RSP)
-	MOVD        R16, 184(RSP)
-	MOVD        R15, 176(RSP)
-	MOVD        R12, 96(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R17, 80(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        200(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        200(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R0
-	MOVD        152(RSP), R7
-	MOVD        b_len+40(FP), R1
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        a_ptr+16(FP), R5
-	MOVD        168(RSP), R14
-	MOVD        160(RSP), R13
-	MOVD        224(RSP), R22
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        216(RSP), R21
-	MOVD        208(RSP), R20
-	MOVD        200(RSP), R19
-	MOVD        192(RSP), R10
-	MOVD        184(RSP), R16
-	MOVD        176(RSP), R15
-	MOVD        96(RSP), R12
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        80(RSP), R17
-	MOVD        104(RSP), R2
-	JMP         loop30
+block31:
+#line 100 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; JMP block16
 
 yield32:
-	MOVD        R0, 112(RSP)
-	MOVD        R7, 152(RSP)
-	MOVD        R14, 168(RSP)
-	MOVD        R13, 160(RSP)
-	MOVD        R15, 184(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R16, 88(RSP)
-	MOVD        R17, 80(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R0
-	MOVD        152(RSP), R7
-	MOVD        b_len+40(FP), R1
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        a_ptr+16(FP), R5
-	MOVD        168(RSP), R14
-	MOVD        160(RSP), R13
-	MOVD        184(RSP), R15
-	MOVD        176(RSP), R10
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        88(RSP), R16
-	MOVD        80(RSP), R17
-	MOVD        104(RSP), R2
-	JMP         block11
+#line 100 "places.go"
+	MOVD R0, 136(RSP); MOVD R2, 128(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+#line 100 "places.go"
+	MOVD b_len+40(FP), R1
+#line 100 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4; MOVD 128(RSP), R2; JMP block2
 
-rare33:
-	// places.go:103: for k := range b {
-	MOVD        16(g), R23
-	CMP         R23, RSP
-	BHI         loop12
-	MOVD        R0, 112(RSP)
-	MOVD        R7, 152(RSP)
-	MOVD        R14, 168(RSP)
-	MOVD        R13, 160(RSP)
-	MOVD        R22, 224(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R21, 216(RSP)
-	MOVD        R20, 208(RSP)
-	MOVD        R19, 200(RSP)
-	MOVD        R12, 192(RSP)
-	MOVD        R15, 184(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R16, 88(RSP)
-	MOVD        R17, 80(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        200(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        200(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R0
-	MOVD        152(RSP), R7
-	MOVD        b_len+40(FP), R1
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        a_ptr+16(FP), R5
-	MOVD        168(RSP), R14
-	MOVD        160(RSP), R13
-	MOVD        224(RSP), R22
-	FMOVQ       16(RSP), F0
-	MOVD        216(RSP), R21
-	MOVD        208(RSP), R20
-	MOVD        200(RSP), R19
-	MOVD        192(RSP), R12
-	MOVD        184(RSP), R15
-	MOVD        176(RSP), R10
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        88(RSP), R16
-	MOVD        80(RSP), R17
-	MOVD        104(RSP), R2
-	JMP         loop12
+yield33:
+#line 100 "places.go"
+	MOVD R0, 136(RSP); MOVD R5, 152(RSP); MOVD R14, 168(RSP); MOVD R13, 160(RSP); MOVD R17, 192(RSP); MOVD R16, 184(RSP); MOVD R15, 176(RSP)
+#line 100 "places.go"
+	MOVD R12, 120(RSP); MOVD R8, 144(RSP); MOVD R9, 88(RSP); MOVD R7, 80(RSP); MOVD R2, 128(RSP); MOVD 168(RSP), R0
+#line 100 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 100 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 100 "places.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 168(RSP), R0
+#line 100 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 100 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 100 "places.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 136(RSP), R0; MOVD 152(RSP), R5
+#line 100 "places.go"
+	MOVD b_len+40(FP), R1
+#line 100 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4
+#line 100 "places.go"
+	MOVD a_ptr+16(FP), R11; MOVD 168(RSP), R14; MOVD 160(RSP), R13; MOVD $-1, R6; MOVD 192(RSP), R17; MOVD 184(RSP), R16; MOVD 176(RSP), R15
+#line 100 "places.go"
+	MOVD 120(RSP), R12; MOVD 144(RSP), R8; MOVD 88(RSP), R9; MOVD 80(RSP), R7; MOVD 128(RSP), R2; JMP block4
 
 rare34:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	LSL         $2, R7, R21
-	MOVD        R15, 184(RSP)
-	MOVD        96(RSP), R22
-	MOVD        $0, R15
+#line 103 "places.go" // for k := range b {
+	MOVD 16(g), R23; CMP R23, RSP; BHI loop5; MOVD R0, 136(RSP); MOVD R5, 152(RSP); MOVD R14, 168(RSP); MOVD R13, 160(RSP); MOVD R22, 232(RSP)
+#line 103 "places.go"
+	FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R21, 224(RSP); MOVD R20, 216(RSP); MOVD R19, 208(RSP)
+#line 103 "places.go"
+	MOVD R10, 200(RSP); MOVD R17, 192(RSP); MOVD R16, 184(RSP); MOVD R15, 176(RSP); MOVD R12, 120(RSP); MOVD R8, 144(RSP); MOVD R9, 88(RSP)
+#line 103 "places.go"
+	MOVD R7, 80(RSP); MOVD R2, 128(RSP); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 208(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 208(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 208(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 208(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 136(RSP), R0; MOVD 152(RSP), R5
+#line 103 "places.go"
+	MOVD b_len+40(FP), R1
+#line 103 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R11; MOVD 168(RSP), R14; MOVD 160(RSP), R13; MOVD $-1, R6; MOVD 232(RSP), R22; FMOVQ 64(RSP), F3; FMOVQ 48(RSP), F2
+#line 103 "places.go"
+	FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 224(RSP), R21; MOVD 216(RSP), R20; MOVD 208(RSP), R19; MOVD 200(RSP), R10; MOVD 192(RSP), R17
+#line 103 "places.go"
+	MOVD 184(RSP), R16; MOVD 176(RSP), R15; MOVD 120(RSP), R12; MOVD 144(RSP), R8; MOVD 88(RSP), R9; MOVD 80(RSP), R7; MOVD 128(RSP), R2; JMP loop5
 
-loop35:
-	// places.go:103: for k := range b {
-	ORR         $16383, R15, R23
-	CMP         R23, R1
-	CSEL        LT, R1, R23, R23
+rare35:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	LSL $2, R5, R21; MOVD $0, R22
 
 loop36:
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMP         R22, R15
-	BHS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R15<<2, R13, R24
-	MOVD        R19, R25
-	SUB         R25, R24, R24
-	ADD         $3, R24, R24
-	CMP         $19, R24
-	BLO         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	WORD        $0xbc6f79a1 // ldr s1, [x13,x15,lsl #2]
-	MUL         R4, R15, R24
-	ADD         R24, R3, R25
-	MOVD        (R3)(R24), R24
-	MOVD        R24, anchor_ptr3_15+88(FP)
-	MOVD        8(R25), R25
-	CMP         R7, R25
-	BLS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	CMP         R20, R25
-	BLS         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R12, R24, R25
-	MOVD        R19, R26
-	SUB         R26, R25, R25
-	ADD         $15, R25, R25
-	CMP         $31, R25
-	BLO         block16
-	// places.go:104: sum += a[i][k] * b[k][j]
-	ADD         R21, R24, R24
-	WORD        $0x3dc00302 // ldr q2, [x24]
-	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// places.go:103: for k := range b {
-	ADD         $1, R15, R15
-	CMP         R23, R15
-	BLT         loop36
-	// places.go:103: for k := range b {
-	CMP         R1, R15
-	BGE         rare43
-	// places.go:103: for k := range b {
-	MOVD        16(g), R23
-	CMP         R23, RSP
-	BHI         loop35
-	MOVD        R0, 112(RSP)
-	MOVD        R7, 152(RSP)
-	MOVD        R14, 168(RSP)
-	MOVD        R15, 224(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R13, 160(RSP)
-	MOVD        R21, 216(RSP)
-	MOVD        R20, 208(RSP)
-	MOVD        R19, 200(RSP)
-	MOVD        R12, 192(RSP)
-	MOVD        R10, 176(RSP)
-	MOVD        R22, 96(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R16, 88(RSP)
-	MOVD        R17, 80(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        200(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        168(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 168(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        200(RSP), R0
-	MOVD        anchor_ptr4+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R0
-	MOVD        152(RSP), R7
-	MOVD        b_len+40(FP), R1
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        a_ptr+16(FP), R5
-	MOVD        168(RSP), R14
-	MOVD        224(RSP), R15
-	FMOVQ       16(RSP), F0
-	MOVD        160(RSP), R13
-	MOVD        216(RSP), R21
-	MOVD        208(RSP), R20
-	MOVD        200(RSP), R19
-	MOVD        192(RSP), R12
-	MOVD        176(RSP), R10
-	MOVD        96(RSP), R22
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        88(RSP), R16
-	MOVD        80(RSP), R17
-	MOVD        104(RSP), R2
-	JMP         loop35
+#line 103 "places.go" // for k := range b {
+	ORR $16383, R22, R23; CMP R23, R1; CSEL LT, R1, R23, R23
 
-yield37:
-	MOVD        R0, 112(RSP)
-	MOVD        R7, 152(RSP)
-	MOVD        R6, 160(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        160(RSP), R0
-	MOVD        a_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        160(RSP), R0
-	MOVD        a_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R0
-	MOVD        152(RSP), R7
-	MOVD        b_len+40(FP), R1
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        a_ptr+16(FP), R5
-	MOVD        160(RSP), R6
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        128(RSP), R8
-	MOVD        104(RSP), R2
-	JMP         block19
+loop37:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CMP R12, R22; BHS rare49; ADD R22<<2, R13, R24; MOVD R19, R25; SUB R25, R24, R24; ADD $3, R24, R24; CMP $67, R24; BLO rare50
+#line 104 "places.go"
+	WORD $0xbc7679a4 /* ldr s4, [x13,x22,lsl #2] */; MUL R4, R22, R24; ADD R24, R3, R25; MOVD (R3)(R24), R24
+#line 104 "places.go"
+	MOVD R24, anchor_ptr3_13+72(FP); MOVD 8(R25), R25; CMP R5, R25; BLS rare51; CMP R20, R25; BLS rare52; ADD R10, R24, R25; MOVD R19, R26
+#line 104 "places.go"
+	SUB R26, R25, R25; ADD $63, R25, R25; CMP $127, R25; BLO rare53; ADD R21, R24, R24; WORD $0xad401b05 /* ldp q5, q6, [x24] */
+#line 104 "places.go"
+	WORD $0xad412307 /* ldp q7, q8, [x24,#32] */; WORD $0x4f8490a5 /* fmul v5.4s, v5.4s, v4.s[0] */; WORD $0x4f8490c6 /* fmul v6.4s, v6.4s, v4.s[0] */
+#line 104 "places.go"
+	WORD $0x4f8490e7 /* fmul v7.4s, v7.4s, v4.s[0] */; WORD $0x4f849104 /* fmul v4.4s, v8.4s, v4.s[0] */; WORD $0x4e25d400 /* fadd v0.4s, v0.4s, v5.4s */
+#line 104 "places.go"
+	WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */; WORD $0x4e27d442 /* fadd v2.4s, v2.4s, v7.4s */; WORD $0x4e24d463 /* fadd v3.4s, v3.4s, v4.4s */
+#line 103 "places.go" // for k := range b {
+	ADD $1, R22, R22; CMP R23, R22; BLT loop37; CMP R1, R22; BGE block7; MOVD 16(g), R23; CMP R23, RSP; BHI loop36; MOVD R0, 136(RSP); MOVD R5, 152(RSP)
+#line 103 "places.go"
+	MOVD R14, 168(RSP); MOVD R13, 160(RSP); MOVD R22, 232(RSP); FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP)
+#line 103 "places.go"
+	MOVD R21, 224(RSP); MOVD R20, 216(RSP); MOVD R19, 208(RSP); MOVD R10, 200(RSP); MOVD R17, 192(RSP); MOVD R16, 184(RSP); MOVD R15, 176(RSP)
+#line 103 "places.go"
+	MOVD R12, 120(RSP); MOVD R8, 144(RSP); MOVD R9, 88(RSP); MOVD R7, 80(RSP); MOVD R2, 128(RSP); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 208(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 208(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 208(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 208(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 136(RSP), R0; MOVD 152(RSP), R5
+#line 103 "places.go"
+	MOVD b_len+40(FP), R1
+#line 103 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R11; MOVD 168(RSP), R14; MOVD 160(RSP), R13; MOVD $-1, R6; MOVD 232(RSP), R22; FMOVQ 64(RSP), F3; FMOVQ 48(RSP), F2
+#line 103 "places.go"
+	FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 224(RSP), R21; MOVD 216(RSP), R20; MOVD 208(RSP), R19; MOVD 200(RSP), R10; MOVD 192(RSP), R17
+#line 103 "places.go"
+	MOVD 184(RSP), R16; MOVD 176(RSP), R15; MOVD 120(RSP), R12; MOVD 144(RSP), R8; MOVD 88(RSP), R9; MOVD 80(RSP), R7; MOVD 128(RSP), R2; JMP loop36
 
 yield38:
-	MOVD        R0, 112(RSP)
-	MOVD        R7, 152(RSP)
-	FMOVS       F0, 232(RSP)
-	MOVD        R13, 168(RSP)
-	MOVD        R10, 120(RSP)
-	MOVD        R12, 96(RSP)
-	MOVD        R6, 160(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        120(RSP), R0
-	MOVD        anchor_ptr2_16+96(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 120(RSP)
-	MOVD        160(RSP), R0
-	MOVD        a_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        120(RSP), R0
-	MOVD        anchor_ptr2_16+96(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 120(RSP)
-	MOVD        160(RSP), R0
-	MOVD        a_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        112(RSP), R0
-	MOVD        152(RSP), R7
-	FMOVS       232(RSP), F0
-	MOVD        168(RSP), R13
-	MOVD        b_len+40(FP), R1
-	MOVD        b_ptr+32(FP), R3
-	MOVD        $24, R4
-	MOVD        120(RSP), R10
-	MOVD        96(RSP), R12
-	MOVD        a_ptr+16(FP), R5
-	MOVD        160(RSP), R6
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        128(RSP), R8
-	MOVD        104(RSP), R2
-	JMP         block21
+#line 103 "places.go"
+	MOVD R0, 136(RSP); MOVD R6, 152(RSP); MOVD R14, 168(RSP); MOVD R13, 160(RSP); MOVD R16, 192(RSP); MOVD R15, 184(RSP); MOVD R9, 176(RSP)
+#line 103 "places.go"
+	MOVD R8, 144(RSP); MOVD R5, 96(RSP); MOVD R12, 88(RSP); MOVD R10, 80(RSP); MOVD R2, 128(RSP); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 136(RSP), R0; MOVD 152(RSP), R6
+#line 103 "places.go"
+	MOVD b_len+40(FP), R1
+#line 103 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R11; MOVD 168(RSP), R14; MOVD 160(RSP), R13; MOVD $-1, R7; MOVD 192(RSP), R16; MOVD 184(RSP), R15; MOVD 176(RSP), R9
+#line 103 "places.go"
+	MOVD 144(RSP), R8; MOVD 96(RSP), R5; MOVD 88(RSP), R12; MOVD 80(RSP), R10; MOVD 128(RSP), R2; JMP block11
 
-done39:
-	MOVD        $1, R0
-	MOVD        R0, r0+120(FP)
-	MOVD        R7, r1+128(FP)
-	MOVD        R15, r2+136(FP)
-	RET
+rare39:
+#line 103 "places.go"
+	MOVD 16(g), R23; CMP R23, RSP; BHI loop12; MOVD R0, 136(RSP); MOVD R6, 152(RSP); MOVD R14, 168(RSP); MOVD R13, 160(RSP); MOVD R22, 232(RSP)
+#line 103 "places.go"
+	FMOVQ F0, 16(RSP); MOVD R21, 224(RSP); MOVD R20, 216(RSP); MOVD R19, 208(RSP); MOVD R17, 200(RSP); MOVD R16, 192(RSP); MOVD R15, 184(RSP)
+#line 103 "places.go"
+	MOVD R9, 176(RSP); MOVD R8, 144(RSP); MOVD R5, 96(RSP); MOVD R12, 88(RSP); MOVD R10, 80(RSP); MOVD R2, 128(RSP); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 208(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 208(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 208(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 208(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 136(RSP), R0; MOVD 152(RSP), R6
+#line 103 "places.go"
+	MOVD b_len+40(FP), R1
+#line 103 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R11; MOVD 168(RSP), R14; MOVD 160(RSP), R13; MOVD 232(RSP), R22; FMOVQ 16(RSP), F0; MOVD 224(RSP), R21; MOVD $-1, R7
+#line 103 "places.go"
+	MOVD 216(RSP), R20; MOVD 208(RSP), R19; MOVD 200(RSP), R17; MOVD 192(RSP), R16; MOVD 184(RSP), R15; MOVD 176(RSP), R9; MOVD 144(RSP), R8
+#line 103 "places.go"
+	MOVD 96(RSP), R5; MOVD 88(RSP), R12; MOVD 80(RSP), R10; MOVD 128(RSP), R2; JMP loop12
 
-done40:
-	MOVD        $1, R0
-	MOVD        R0, r0+120(FP)
-	MOVD        R13, r1+128(FP)
-	MOVD        R12, r2+136(FP)
-	RET
+rare40:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	LSL $2, R6, R21; MOVD R16, 192(RSP); MOVD 120(RSP), R22; MOVD $0, R16
 
-done41:
-	MOVD        $1, R1
-	MOVD        R1, r0+120(FP)
-	MOVD        R0, r1+128(FP)
-	MOVD        a_len+24(FP), R10
-	MOVD        R10, r2+136(FP)
-	RET
+loop41:
+#line 103 "places.go" // for k := range b {
+	ORR $16383, R16, R23; CMP R23, R1; CSEL LT, R1, R23, R23
 
-done42:
-	MOVD        $1, R0
-	MOVD        R0, r0+120(FP)
-	MOVD        R7, r1+128(FP)
-	MOVD        R9, r2+136(FP)
-	RET
+loop42:
+#line 104 "places.go" // sum += a[i][k] * b[k][j]
+	CMP R22, R16; BHS rare54; ADD R16<<2, R13, R24; MOVD R19, R25; SUB R25, R24, R24; ADD $3, R24, R24; CMP $19, R24; BLO rare55
+#line 104 "places.go"
+	WORD $0xbc7079a1 /* ldr s1, [x13,x16,lsl #2] */; MUL R4, R16, R24; ADD R24, R3, R25; MOVD (R3)(R24), R24
+#line 104 "places.go"
+	MOVD R24, anchor_ptr3_15+88(FP); MOVD 8(R25), R25; CMP R6, R25; BLS rare56; CMP R20, R25; BLS rare57; ADD R17, R24, R25; MOVD R19, R26
+#line 104 "places.go"
+	SUB R26, R25, R25; ADD $15, R25, R25; CMP $31, R25; BLO rare58; ADD R21, R24, R24; WORD $0x3dc00302 /* ldr q2, [x24] */
+#line 104 "places.go"
+	WORD $0x4f819041 /* fmul v1.4s, v2.4s, v1.s[0] */; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 103 "places.go" // for k := range b {
+	ADD $1, R16, R16; CMP R23, R16; BLT loop42; CMP R1, R16; BGE rare59; MOVD 16(g), R23; CMP R23, RSP; BHI loop41; MOVD R0, 136(RSP); MOVD R6, 152(RSP)
+#line 103 "places.go"
+	MOVD R14, 168(RSP); MOVD R16, 232(RSP); FMOVQ F0, 16(RSP); MOVD R13, 160(RSP); MOVD R21, 224(RSP); MOVD R20, 216(RSP); MOVD R19, 208(RSP)
+#line 103 "places.go"
+	MOVD R17, 200(RSP); MOVD R15, 184(RSP); MOVD R9, 176(RSP); MOVD R22, 120(RSP); MOVD R8, 144(RSP); MOVD R5, 96(RSP); MOVD R12, 88(RSP); MOVD R10, 80(RSP)
+#line 103 "places.go"
+	MOVD R2, 128(RSP); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 208(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; SUB R1, R0; MOVD R0, 208(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 168(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 168(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2+48(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 208(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr4+64(FP), R1; ADD R1, R0; MOVD R0, 208(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 136(RSP), R0; MOVD 152(RSP), R6
+#line 103 "places.go"
+	MOVD b_len+40(FP), R1
+#line 103 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R11; MOVD 168(RSP), R14; MOVD 232(RSP), R16; FMOVQ 16(RSP), F0; MOVD 160(RSP), R13; MOVD 224(RSP), R21; MOVD $-1, R7
+#line 103 "places.go"
+	MOVD 216(RSP), R20; MOVD 208(RSP), R19; MOVD 200(RSP), R17; MOVD 184(RSP), R15; MOVD 176(RSP), R9; MOVD 120(RSP), R22; MOVD 144(RSP), R8
+#line 103 "places.go"
+	MOVD 96(RSP), R5; MOVD 88(RSP), R12; MOVD 80(RSP), R10; MOVD 128(RSP), R2; JMP loop41
 
-rare43:
-	MOVD        184(RSP), R15
-	JMP         block14
+yield43:
+#line 103 "places.go"
+	MOVD R0, 136(RSP); MOVD R6, 152(RSP); MOVD R5, 160(RSP); MOVD R10, 112(RSP); MOVD R8, 144(RSP); MOVD R7, 104(RSP); MOVD R2, 128(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 136(RSP), R0; MOVD 152(RSP), R6
+#line 103 "places.go"
+	MOVD b_len+40(FP), R1
+#line 103 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R11; MOVD 160(RSP), R5; MOVD 112(RSP), R10; MOVD 144(RSP), R8; MOVD 104(RSP), R7; MOVD 128(RSP), R2; JMP block19
+
+yield44:
+#line 103 "places.go"
+	MOVD R0, 136(RSP); MOVD R6, 152(RSP); FMOVS F0, 240(RSP); MOVD R13, 168(RSP); MOVD R9, 96(RSP); MOVD R12, 120(RSP); MOVD R5, 160(RSP)
+#line 103 "places.go"
+	MOVD R10, 112(RSP); MOVD R8, 144(RSP); MOVD R7, 104(RSP); MOVD R2, 128(RSP); MOVD 96(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2_16+96(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); CALL yield<>(SB); MOVD 96(RSP), R0
+#line 103 "places.go"
+	MOVD anchor_ptr2_16+96(FP), R1; ADD R1, R0; MOVD R0, 96(RSP); MOVD 160(RSP), R0
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 103 "places.go"
+	MOVD c_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 136(RSP), R0; MOVD 152(RSP), R6; FMOVS 240(RSP), F0; MOVD 168(RSP), R13
+#line 103 "places.go"
+	MOVD b_len+40(FP), R1
+#line 103 "places.go"
+	MOVD b_ptr+32(FP), R3; MOVD $24, R4; MOVD 96(RSP), R9; MOVD 120(RSP), R12
+#line 103 "places.go"
+	MOVD a_ptr+16(FP), R11; MOVD 160(RSP), R5; MOVD 112(RSP), R10; MOVD 144(RSP), R8; MOVD 104(RSP), R7; MOVD 128(RSP), R2; JMP block21
+
+done45:
+#line 103 "places.go"
+	MOVD $2, R0
+#line 103 "places.go"
+	MOVD R0, r0+120(FP)
+#line 103 "places.go"
+	MOVD R6, r1+128(FP)
+#line 103 "places.go"
+	MOVD R15, r2+136(FP); RET
+
+done46:
+#line 103 "places.go"
+	MOVD $2, R0
+#line 103 "places.go"
+	MOVD R0, r0+120(FP)
+#line 103 "places.go"
+	MOVD R13, r1+128(FP)
+#line 103 "places.go"
+	MOVD R12, r2+136(FP); RET
+
+done47:
+#line 103 "places.go"
+	MOVD $2, R1
+#line 103 "places.go"
+	MOVD R1, r0+120(FP)
+#line 103 "places.go"
+	MOVD R0, r1+128(FP)
+#line 103 "places.go"
+	MOVD a_len+24(FP), R9
+#line 103 "places.go"
+	MOVD R9, r2+136(FP); RET
+
+done48:
+#line 103 "places.go"
+	MOVD $3, R0
+#line 103 "places.go"
+	MOVD R0, r0+120(FP)
+#line 103 "places.go"
+	MOVD R6, r1+128(FP)
+#line 103 "places.go"
+	MOVD R8, r2+136(FP); RET
+
+rare49:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; MOVD R5, R6; MOVD 96(RSP), R5; JMP block16
+
+rare50:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; MOVD R5, R6; MOVD 96(RSP), R5; JMP block16
+
+rare51:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; MOVD R5, R6; MOVD 96(RSP), R5; JMP block16
+
+rare52:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; MOVD R5, R6; MOVD 96(RSP), R5; JMP block16
+
+rare53:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; MOVD R5, R6; MOVD 96(RSP), R5; JMP block16
+
+rare54:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; JMP block16
+
+rare55:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; JMP block16
+
+rare56:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; JMP block16
+
+rare57:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; JMP block16
+
+rare58:
+#line 103 "places.go"
+	MOVD 112(RSP), R10; MOVD 104(RSP), R7; JMP block16
+
+rare59:
+#line 103 "places.go"
+	MOVD 192(RSP), R16; JMP block14
+
+// func lanesShiftShortNEON(x_ptr unsafe.Pointer, x_len int64, n_arg uint16) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesShiftShortNEON(SB), NOSPLIT, $40-48
+	NO_LOCAL_POINTERS
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	MOVHU n_arg+16(FP), R0
+#line 113 "places.go"
+	CMPW $0, R0; BLS done9; MOVD $0, R6; CMPW $0, R0; BLS block6; CMP $7, R0; BLO block6
+#line 113 "places.go"
+	MOVD x_len+8(FP), R1; CMP $1, R1; BLS block6; CMP $0, R1; BLS block6
+#line 113 "places.go"
+	MOVD x_ptr+0(FP), R2
+#line 113 "places.go"
+	MOVD x_ptr+0(FP), R3; ADD $4, R3, R4; SUB R4, R2, R2; SUB $1, R2, R4; CMP $31, R4; BLO block6; SUB $1, R1, R4; CMP R4, R0; CSEL LO, R0, R4, R4
+#line 113 "places.go"
+	MOVD $65536, R5; CMP $65536, R4; CSEL LO, R4, R5, R4; CMP R1, R4; CSEL LO, R4, R1, R4; CMP $4, R4; BLO block5; CMP $16, R4; BLO block3; SUB $16, R4, R5
+
+loop1:
+#line 113 "places.go"
+	ORR $16383, R6, R7; CMP R7, R5; CSEL LO, R5, R7, R7; PCALIGN $16
+
+loop2:
+#line 114 "places.go" // x[c] = x[c+1]
+	ADD $1, R6, R8; MOVHU R8, R8; ADD R8<<2, R3, R8; WORD $0xad400500 /* ldp q0, q1, [x8] */; AND $65535, R6, R8; ADD R8<<2, R3, R8
+#line 114 "places.go"
+	WORD $0xad000500 /* stp q0, q1, [x8] */; ADD $9, R6, R8; MOVHU R8, R8; ADD R8<<2, R3, R8; WORD $0xad400500 /* ldp q0, q1, [x8] */; ADD $8, R6, R8
+#line 114 "places.go"
+	MOVHU R8, R8; ADD R8<<2, R3, R8; WORD $0xad000500 /* stp q0, q1, [x8] */
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	ADD $16, R6, R6; CMP R7, R6; BLS loop2; CMP R5, R6; BLS rare10
+
+block3:
+#line 113 "places.go"
+	ADD $31, R2, R2; SUB $3, R4, R5; CMP $63, R2; CSEL HS, R4, R5, R2; CMP R2, R6; BHS block5; SUB $4, R4, R4
+
+loop4:
+#line 113 "places.go"
+	CMP R4, R6; CSEL LO, R6, R4, R6
+#line 114 "places.go" // x[c] = x[c+1]
+	ADD $1, R6, R5; MOVHU R5, R5; ADD R5<<2, R3, R5; WORD $0x3dc000a0 /* ldr q0, [x5] */; AND $65535, R6, R5; ADD R5<<2, R3, R5
+#line 114 "places.go"
+	WORD $0x3d8000a0 /* str q0, [x5] */
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	ADD $4, R6, R6; CMP R2, R6; BLO loop4
+
+block5:
+#line 113 "places.go"
+	CMP R0, R6; BEQ done9
+
+block6:
+#line 113 "places.go"
+	MOVD x_len+8(FP), R1
+#line 113 "places.go"
+	MOVD x_ptr+0(FP), R3
+
+loop7:
+#line 113 "places.go"
+	MOVD 16(g), R2; CMP R2, RSP; BLS yield11
+
+block8:
+#line 114 "places.go" // x[c] = x[c+1]
+	ADD $1, R6, R2; MOVHU R2, R4; CMP R1, R4; BHS done13; MOVW (R3)(R4<<2), R4; MOVHU R6, R5; CMP R1, R5; BHS done12; MOVW R4, (R3)(R5<<2)
+#line 113 "places.go" // for c := uint16(0); c < n; c++ {
+	MOVHU R2, R4; MOVD R2, R6; CMPW R0, R4; BLO loop7
+
+done9:
+#line 113 "places.go"
+	MOVD $0, R0
+#line 113 "places.go"
+	MOVD R0, r0+24(FP); RET
+
+rare10:
+#line 113 "places.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R6, 16(RSP); MOVD R5, 40(RSP); MOVD R4, 32(RSP); MOVD R2, 24(RSP); CALL yield<>(SB)
+#line 113 "places.go"
+	MOVD x_len+8(FP), R1
+#line 113 "places.go"
+	MOVHU n_arg+16(FP), R0
+#line 113 "places.go"
+	MOVD x_ptr+0(FP), R3; MOVD 16(RSP), R6; MOVD 40(RSP), R5; MOVD 32(RSP), R4; MOVD 24(RSP), R2; JMP loop1
+
+yield11:
+#line 113 "places.go"
+	MOVD R6, 16(RSP); CALL yield<>(SB); MOVD 16(RSP), R6
+#line 113 "places.go"
+	MOVD x_len+8(FP), R1
+#line 113 "places.go"
+	MOVHU n_arg+16(FP), R0
+#line 113 "places.go"
+	MOVD x_ptr+0(FP), R3; JMP block8
+
+done12:
+#line 113 "places.go"
+	MOVD $1, R0
+#line 113 "places.go"
+	MOVD R0, r0+24(FP)
+#line 113 "places.go"
+	MOVD R5, r1+32(FP)
+#line 113 "places.go"
+	MOVD R1, r2+40(FP); RET
+
+done13:
+#line 113 "places.go"
+	MOVD $1, R0
+#line 113 "places.go"
+	MOVD R0, r0+24(FP)
+#line 113 "places.go"
+	MOVD R4, r1+32(FP)
+#line 113 "places.go"
+	MOVD R1, r2+40(FP); RET
+
+// func lanesSumColumnsNEON(sums_ptr unsafe.Pointer, sums_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer, anchor_ptr_11 unsafe.Pointer, anchor_ptr_12 unsafe.Pointer, anchor_ptr_13 unsafe.Pointer, anchor_ptr_14 unsafe.Pointer, anchor_ptr_15 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSumColumnsNEON(SB), 0, $1616-136
+	NO_LOCAL_POINTERS
+#line 120 "places.go" // for j := range sums {
+	MOVD sums_len+8(FP), R0; CMP $0, R0; BLE done20
+#line 122 "places.go" // for _, row := range rows {
+	MOVD rows_len+24(FP), R1; CMP $0, R1; CSET GT, R2; CMP $0, R1; CSEL GE, R1, ZR, R3
+#line 120 "places.go" // for j := range sums {
+	MOVD $0, R9; CMP $3, R0; BLO block11; CMP $4, R0; BLO block10; SUB $4, R0, R4; CMP $8, R3; CSET HS, R5
+#line 122 "places.go" // for _, row := range rows {
+	AND $-8, R3, R6; AND $-64, R3, R7; CMP $0, R1; CSET HI, R8; AND R8, R2, R8; SUB $1, R1, R9; ADD $1, R9, R9; CMP R9, R1; CSET LE, R9; AND R9, R8, R8
+#line 122 "places.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 122 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD $16(RSP), R13; MOVD $0, R9
+
+loop1:
+#line 120 "places.go" // for j := range sums {
+	MOVD 16(g), R15; CMP R15, RSP; BLS yield21
+
+block2:
+#line 122 "places.go" // for _, row := range rows {
+	WORD $0x4ea11c22 /* mov v2.16b, v1.16b */; CBZW R2, block9; CBZW R5, block6; WORD $0xad0083e0 /* stp q0, q0, [sp,#16] */
+#line 122 "places.go"
+	WORD $0xad0183e0 /* stp q0, q0, [sp,#48] */; WORD $0xad0283e0 /* stp q0, q0, [sp,#80] */; WORD $0xad0383e0 /* stp q0, q0, [sp,#112] */
+#line 122 "places.go"
+	WORD $0xad0483e0 /* stp q0, q0, [sp,#144] */; WORD $0xad0583e0 /* stp q0, q0, [sp,#176] */; WORD $0xad0683e0 /* stp q0, q0, [sp,#208] */
+#line 122 "places.go"
+	WORD $0xad0783e0 /* stp q0, q0, [sp,#240] */; WORD $0xad0883e0 /* stp q0, q0, [sp,#272] */; WORD $0xad0983e0 /* stp q0, q0, [sp,#304] */
+#line 122 "places.go"
+	WORD $0xad0a83e0 /* stp q0, q0, [sp,#336] */; WORD $0xad0b83e0 /* stp q0, q0, [sp,#368] */; WORD $0xad0c83e0 /* stp q0, q0, [sp,#400] */
+#line 122 "places.go"
+	WORD $0xad0d83e0 /* stp q0, q0, [sp,#432] */; WORD $0xad0e83e0 /* stp q0, q0, [sp,#464] */; WORD $0xad0f83e0 /* stp q0, q0, [sp,#496] */
+#line 122 "places.go"
+	WORD $0xad1083e0 /* stp q0, q0, [sp,#528] */; WORD $0xad1183e0 /* stp q0, q0, [sp,#560] */; WORD $0xad1283e0 /* stp q0, q0, [sp,#592] */
+#line 122 "places.go"
+	WORD $0xad1383e0 /* stp q0, q0, [sp,#624] */; WORD $0xad1483e0 /* stp q0, q0, [sp,#656] */; WORD $0xad1583e0 /* stp q0, q0, [sp,#688] */
+#line 122 "places.go"
+	WORD $0xad1683e0 /* stp q0, q0, [sp,#720] */; WORD $0xad1783e0 /* stp q0, q0, [sp,#752] */; WORD $0xad1883e0 /* stp q0, q0, [sp,#784] */
+#line 122 "places.go"
+	WORD $0xad1983e0 /* stp q0, q0, [sp,#816] */; WORD $0xad1a83e0 /* stp q0, q0, [sp,#848] */; WORD $0xad1b83e0 /* stp q0, q0, [sp,#880] */
+#line 122 "places.go"
+	WORD $0xad1c83e0 /* stp q0, q0, [sp,#912] */; WORD $0xad1d83e0 /* stp q0, q0, [sp,#944] */; WORD $0xad1e83e0 /* stp q0, q0, [sp,#976] */
+#line 122 "places.go"
+	WORD $0xad1f83e0 /* stp q0, q0, [sp,#1008] */; WORD $0x3d8107e0 /* str q0, [sp,#1040] */; WORD $0x3d810be0 /* str q0, [sp,#1056] */
+#line 122 "places.go"
+	WORD $0x3d810fe0 /* str q0, [sp,#1072] */; WORD $0x3d8113e0 /* str q0, [sp,#1088] */; WORD $0x3d8117e0 /* str q0, [sp,#1104] */
+#line 122 "places.go"
+	WORD $0x3d811be0 /* str q0, [sp,#1120] */; WORD $0x3d811fe0 /* str q0, [sp,#1136] */; WORD $0x3d8123e0 /* str q0, [sp,#1152] */
+#line 122 "places.go"
+	WORD $0x3d8127e1 /* str q1, [sp,#1168] */
+#line 123 "places.go" // sum += row[j]
+	ADD $3, R9, R15; LSL $2, R9, R16; ADD R9<<2, R14, R17
+#line 122 "places.go" // for _, row := range rows {
+	CBZW R8, rare23
+#line 123 "places.go" // sum += row[j]
+	LSL $2, R9, R19; MOVD $0, R21; MOVD $0, R20
+
+loop3:
+#line 122 "places.go" // for _, row := range rows {
+	ORR $16383, R20, R22; CMP R22, R1; CSEL LT, R1, R22, R22; PCALIGN $16
+
+loop4:
+#line 122 "places.go"
+	AND $7, R21, R23; MOVBU R23, R23; ADD $64, R23, R23; CMP R6, R21; CSEL LO, R23, R12, R23; AND $63, R21, R24; MOVBU R24, R24; CMP R7, R21
+#line 122 "places.go"
+	CSEL LO, R24, R23, R23; ADD $1, R21, R21; ADD R23<<4, R13, R23; WORD $0x3dc002e2 /* ldr q2, [x23] */; MUL R11, R20, R24; ADD R24, R10, R25
+#line 122 "places.go"
+	MOVD (R10)(R24), R24
+#line 122 "places.go"
+	MOVD R24, anchor_ptr+32(FP); MOVD 8(R25), R25
+#line 123 "places.go" // sum += row[j]
+	CMP R9, R25; BLS block10; CMP R15, R25; BLS block10; ADD R16, R24, R25; MOVD R17, R26; SUB R26, R25, R25; ADD $15, R25, R25; CMP $31, R25; BLO block10
+#line 123 "places.go"
+	ADD R19, R24, R24; WORD $0x3dc00303 /* ldr q3, [x24] */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */
+#line 122 "places.go" // for _, row := range rows {
+	ADD $1, R20, R20; WORD $0x3d8002e2 /* str q2, [x23] */; CMP R22, R20; BLT loop4; CMP R1, R20; BLT rare22
+
+block5:
+#line 122 "places.go"
+	WORD $0xad408fe2 /* ldp q2, q3, [sp,#16] */; WORD $0xad4297e4 /* ldp q4, q5, [sp,#80] */; WORD $0xad449fe6 /* ldp q6, q7, [sp,#144] */
+#line 122 "places.go"
+	WORD $0xad48a7e8 /* ldp q8, q9, [sp,#272] */; WORD $0xad4aafea /* ldp q10, q11, [sp,#336] */; WORD $0xad4cb7ec /* ldp q12, q13, [sp,#400] */
+#line 122 "places.go"
+	WORD $0xad50bfee /* ldp q14, q15, [sp,#528] */; WORD $0xad52c7f0 /* ldp q16, q17, [sp,#592] */; WORD $0xad54cff2 /* ldp q18, q19, [sp,#656] */
+#line 122 "places.go"
+	WORD $0xad58d7f4 /* ldp q20, q21, [sp,#784] */; WORD $0xad5cdff6 /* ldp q22, q23, [sp,#912] */; WORD $0x3dc107f8 /* ldr q24, [sp,#1040] */
+#line 122 "places.go"
+	WORD $0x4e2ed442 /* fadd v2.4s, v2.4s, v14.4s */; WORD $0x4e2fd463 /* fadd v3.4s, v3.4s, v15.4s */; WORD $0x4e30d484 /* fadd v4.4s, v4.4s, v16.4s */
+#line 122 "places.go"
+	WORD $0x4e31d4a5 /* fadd v5.4s, v5.4s, v17.4s */; WORD $0x4e32d4c6 /* fadd v6.4s, v6.4s, v18.4s */; WORD $0x4e33d4e7 /* fadd v7.4s, v7.4s, v19.4s */
+#line 122 "places.go"
+	WORD $0x4e34d508 /* fadd v8.4s, v8.4s, v20.4s */; WORD $0x4e35d529 /* fadd v9.4s, v9.4s, v21.4s */; WORD $0x4e36d58c /* fadd v12.4s, v12.4s, v22.4s */
+#line 122 "places.go"
+	WORD $0x4e37d5ad /* fadd v13.4s, v13.4s, v23.4s */; WORD $0x4e28d442 /* fadd v2.4s, v2.4s, v8.4s */; WORD $0x4e29d463 /* fadd v3.4s, v3.4s, v9.4s */
+#line 122 "places.go"
+	WORD $0x4e2cd4c6 /* fadd v6.4s, v6.4s, v12.4s */; WORD $0x4e2dd4e7 /* fadd v7.4s, v7.4s, v13.4s */; WORD $0x4e26d442 /* fadd v2.4s, v2.4s, v6.4s */
+#line 122 "places.go"
+	WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */; WORD $0x4e38d442 /* fadd v2.4s, v2.4s, v24.4s */; WORD $0xad419fe6 /* ldp q6, q7, [sp,#48] */
+#line 122 "places.go"
+	WORD $0xad46a7e8 /* ldp q8, q9, [sp,#208] */; WORD $0xad49b7ec /* ldp q12, q13, [sp,#304] */; WORD $0xad4ebfee /* ldp q14, q15, [sp,#464] */
+#line 122 "places.go"
+	WORD $0xad51c7f0 /* ldp q16, q17, [sp,#560] */; WORD $0xad56cff2 /* ldp q18, q19, [sp,#720] */; WORD $0xad59d7f4 /* ldp q20, q21, [sp,#816] */
+#line 122 "places.go"
+	WORD $0xad5adff6 /* ldp q22, q23, [sp,#848] */; WORD $0xad5ee7f8 /* ldp q24, q25, [sp,#976] */; WORD $0x3dc117fa /* ldr q26, [sp,#1104] */
+#line 122 "places.go"
+	WORD $0x4e30d4c6 /* fadd v6.4s, v6.4s, v16.4s */; WORD $0x4e31d4e7 /* fadd v7.4s, v7.4s, v17.4s */; WORD $0x4e32d508 /* fadd v8.4s, v8.4s, v18.4s */
+#line 122 "places.go"
+	WORD $0x4e33d529 /* fadd v9.4s, v9.4s, v19.4s */; WORD $0x4e34d58c /* fadd v12.4s, v12.4s, v20.4s */; WORD $0x4e35d5ad /* fadd v13.4s, v13.4s, v21.4s */
+#line 122 "places.go"
+	WORD $0x4e36d54a /* fadd v10.4s, v10.4s, v22.4s */; WORD $0x4e37d56b /* fadd v11.4s, v11.4s, v23.4s */
+#line 122 "places.go"
+	WORD $0x4e38d5ce /* fadd v14.4s, v14.4s, v24.4s */; WORD $0x4e39d5ef /* fadd v15.4s, v15.4s, v25.4s */; WORD $0x4e2dd4e7 /* fadd v7.4s, v7.4s, v13.4s */
+#line 122 "places.go"
+	WORD $0x4e2ad484 /* fadd v4.4s, v4.4s, v10.4s */; WORD $0x4e2bd4a5 /* fadd v5.4s, v5.4s, v11.4s */; WORD $0x4e2ed508 /* fadd v8.4s, v8.4s, v14.4s */
+#line 122 "places.go"
+	WORD $0x4e2fd529 /* fadd v9.4s, v9.4s, v15.4s */; WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */; WORD $0x4e29d4a5 /* fadd v5.4s, v5.4s, v9.4s */
+#line 122 "places.go"
+	WORD $0x4e3ad484 /* fadd v4.4s, v4.4s, v26.4s */; WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0xad43a3e4 /* ldp q4, q8, [sp,#112] */
+#line 122 "places.go"
+	WORD $0xad45abe9 /* ldp q9, q10, [sp,#176] */; WORD $0xad47b7eb /* ldp q11, q13, [sp,#240] */; WORD $0xad4bbfee /* ldp q14, q15, [sp,#368] */
+#line 122 "places.go"
+	WORD $0xad4dc7f0 /* ldp q16, q17, [sp,#432] */; WORD $0xad53cff2 /* ldp q18, q19, [sp,#624] */; WORD $0xad55d7f4 /* ldp q20, q21, [sp,#688] */
+#line 122 "places.go"
+	WORD $0xad57dff6 /* ldp q22, q23, [sp,#752] */; WORD $0xad5be7f8 /* ldp q24, q25, [sp,#880] */; WORD $0xad5deffa /* ldp q26, q27, [sp,#944] */
+#line 122 "places.go"
+	WORD $0x3dc10ffc /* ldr q28, [sp,#1072] */; WORD $0x4e32d484 /* fadd v4.4s, v4.4s, v18.4s */; WORD $0x4e33d508 /* fadd v8.4s, v8.4s, v19.4s */
+#line 122 "places.go"
+	WORD $0x4e34d529 /* fadd v9.4s, v9.4s, v20.4s */; WORD $0x4e35d54a /* fadd v10.4s, v10.4s, v21.4s */; WORD $0x4e36d56b /* fadd v11.4s, v11.4s, v22.4s */
+#line 122 "places.go"
+	WORD $0x4e37d5ad /* fadd v13.4s, v13.4s, v23.4s */; WORD $0x4e38d5ce /* fadd v14.4s, v14.4s, v24.4s */
+#line 122 "places.go"
+	WORD $0x4e39d5ef /* fadd v15.4s, v15.4s, v25.4s */; WORD $0x4e3ad610 /* fadd v16.4s, v16.4s, v26.4s */
+#line 122 "places.go"
+	WORD $0x4e3bd631 /* fadd v17.4s, v17.4s, v27.4s */; WORD $0x4e2cd4c6 /* fadd v6.4s, v6.4s, v12.4s */; WORD $0x4e2ed484 /* fadd v4.4s, v4.4s, v14.4s */
+#line 122 "places.go"
+	WORD $0x4e2fd508 /* fadd v8.4s, v8.4s, v15.4s */; WORD $0x4e30d529 /* fadd v9.4s, v9.4s, v16.4s */; WORD $0x4e31d54a /* fadd v10.4s, v10.4s, v17.4s */
+#line 122 "places.go"
+	WORD $0x4e29d4c6 /* fadd v6.4s, v6.4s, v9.4s */; WORD $0x4e2ad4e7 /* fadd v7.4s, v7.4s, v10.4s */; WORD $0x4e3cd4c6 /* fadd v6.4s, v6.4s, v28.4s */
+#line 122 "places.go"
+	WORD $0xad4fabe9 /* ldp q9, q10, [sp,#496] */; WORD $0xad5fbbec /* ldp q12, q14, [sp,#1008] */; WORD $0x3dc10bef /* ldr q15, [sp,#1056] */
+#line 122 "places.go"
+	WORD $0x3dc113f0 /* ldr q16, [sp,#1088] */; WORD $0x3dc11bf1 /* ldr q17, [sp,#1120] */; WORD $0x3dc11ff2 /* ldr q18, [sp,#1136] */
+#line 122 "places.go"
+	WORD $0x3dc123f3 /* ldr q19, [sp,#1152] */; WORD $0x4e2cd529 /* fadd v9.4s, v9.4s, v12.4s */; WORD $0x4e2ed54a /* fadd v10.4s, v10.4s, v14.4s */
+#line 122 "places.go"
+	WORD $0x4e29d569 /* fadd v9.4s, v11.4s, v9.4s */; WORD $0x4e2ad5aa /* fadd v10.4s, v13.4s, v10.4s */; WORD $0x4e29d484 /* fadd v4.4s, v4.4s, v9.4s */
+#line 122 "places.go"
+	WORD $0x4e2ad508 /* fadd v8.4s, v8.4s, v10.4s */; WORD $0x4e2fd463 /* fadd v3.4s, v3.4s, v15.4s */; WORD $0x4e30d4e7 /* fadd v7.4s, v7.4s, v16.4s */
+#line 122 "places.go"
+	WORD $0x4e31d4a5 /* fadd v5.4s, v5.4s, v17.4s */; WORD $0x4e32d484 /* fadd v4.4s, v4.4s, v18.4s */; WORD $0x4e33d508 /* fadd v8.4s, v8.4s, v19.4s */
+#line 122 "places.go"
+	WORD $0x4e25d463 /* fadd v3.4s, v3.4s, v5.4s */; WORD $0x4e24d4c4 /* fadd v4.4s, v6.4s, v4.4s */; WORD $0x4e28d4e5 /* fadd v5.4s, v7.4s, v8.4s */
+#line 122 "places.go"
+	WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */; WORD $0x4e25d463 /* fadd v3.4s, v3.4s, v5.4s */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */
+#line 122 "places.go"
+	WORD $0x3dc127e3 /* ldr q3, [sp,#1168] */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */; JMP block9
+
+block6:
+#line 123 "places.go" // sum += row[j]
+	ADD $3, R9, R15; LSL $2, R9, R16; ADD R9<<2, R14, R17
+#line 122 "places.go" // for _, row := range rows {
+	CBZW R8, rare27
+#line 123 "places.go" // sum += row[j]
+	LSL $2, R9, R19; MOVD $0, R20
+
+loop7:
+#line 122 "places.go" // for _, row := range rows {
+	ORR $16383, R20, R21; CMP R21, R1; CSEL LT, R1, R21, R21; PCALIGN $16
+
+loop8:
+#line 122 "places.go"
+	MUL R11, R20, R22; ADD R22, R10, R23; MOVD (R10)(R22), R22
+#line 122 "places.go"
+	MOVD R22, anchor_ptr_8+48(FP); MOVD 8(R23), R23
+#line 123 "places.go" // sum += row[j]
+	CMP R9, R23; BLS block10; CMP R15, R23; BLS block10; ADD R16, R22, R23; MOVD R17, R24; SUB R24, R23, R23; ADD $15, R23, R23; CMP $31, R23; BLO block10
+#line 123 "places.go"
+	ADD R19, R22, R22; WORD $0x3dc002c3 /* ldr q3, [x22] */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */
+#line 122 "places.go" // for _, row := range rows {
+	ADD $1, R20, R20; CMP R21, R20; BLT loop8; CMP R1, R20; BLT rare26
+
+block9:
+#line 125 "places.go" // sums[j] = sum
+	ADD R9<<2, R14, R15; WORD $0x3d8001e2 /* str q2, [x15] */
+#line 120 "places.go" // for j := range sums {
+	ADD $4, R9, R9; CMP R4, R9; BLS loop1
+
+block10:
+#line 120 "places.go"
+	CMP R0, R9; BEQ done20
+
+block11:
+#line 120 "places.go"
+	CMP $8, R3; CSET HS, R4
+#line 122 "places.go" // for _, row := range rows {
+	AND $-8, R3, R5; AND $-64, R3, R3; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 122 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $1184(RSP), R6; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */
+
+loop12:
+#line 120 "places.go" // for j := range sums {
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield30
+
+block13:
+#line 122 "places.go" // for _, row := range rows {
+	WORD $0x4ea11c22 /* mov v2.16b, v1.16b */; CBZW R2, block19; CBZW R4, block16; WORD $0x3d812be0 /* str q0, [sp,#1184] */
+#line 122 "places.go"
+	WORD $0x3d812fe0 /* str q0, [sp,#1200] */; WORD $0x3d8133e0 /* str q0, [sp,#1216] */; WORD $0x3d8137e0 /* str q0, [sp,#1232] */
+#line 122 "places.go"
+	WORD $0x3d813be0 /* str q0, [sp,#1248] */; WORD $0x3d813fe0 /* str q0, [sp,#1264] */; WORD $0x3d8143e0 /* str q0, [sp,#1280] */
+#line 122 "places.go"
+	WORD $0x3d8147e0 /* str q0, [sp,#1296] */; WORD $0x3d814be0 /* str q0, [sp,#1312] */; WORD $0x3d814fe0 /* str q0, [sp,#1328] */
+#line 122 "places.go"
+	WORD $0x3d8153e0 /* str q0, [sp,#1344] */; WORD $0x3d8157e0 /* str q0, [sp,#1360] */; WORD $0x3d815be0 /* str q0, [sp,#1376] */
+#line 122 "places.go"
+	WORD $0x3d815fe0 /* str q0, [sp,#1392] */; WORD $0x3d8163e0 /* str q0, [sp,#1408] */; WORD $0x3d8167e0 /* str q0, [sp,#1424] */
+#line 122 "places.go"
+	WORD $0x3d816be0 /* str q0, [sp,#1440] */; WORD $0x3d816fe0 /* str q0, [sp,#1456] */; WORD $0xbd05c3e1 /* str s1, [sp,#1472] */; MOVD $0, R7
+#line 122 "places.go"
+	MOVD $0, R8
+
+loop14:
+#line 122 "places.go"
+	MOVD 16(g), R13; CMP R13, RSP; BLS yield31
+
+block15:
+#line 122 "places.go"
+	AND $7, R7, R13; MOVBU R13, R13; ADD $64, R13, R13; CMP R5, R7; CSEL LO, R13, R12, R13; AND $63, R7, R15; MOVBU R15, R15; CMP R3, R7
+#line 122 "places.go"
+	CSEL LO, R15, R13, R13; ADD $1, R7, R7; ADD R13<<2, R6, R13; WORD $0xbd4001a2 /* ldr s2, [x13] */; MUL R11, R8, R15; ADD R15, R10, R16
+#line 122 "places.go"
+	MOVD (R10)(R15), R15
+#line 122 "places.go"
+	MOVD R15, anchor_ptr_10+64(FP); MOVD 8(R16), R16
+#line 123 "places.go" // sum += row[j]
+	CMP R16, R9; BHS done33; WORD $0xbc6979e3 /* ldr s3, [x15,x9,lsl #2] */; FADDS F3, F2, F2
+#line 122 "places.go" // for _, row := range rows {
+	ADD $1, R8, R8; WORD $0xbd0001a2 /* str s2, [x13] */; CMP R1, R8; BLT loop14; WORD $0x3dc12be2 /* ldr q2, [sp,#1184] */
+#line 122 "places.go"
+	WORD $0x3dc12fe3 /* ldr q3, [sp,#1200] */; WORD $0x3dc133e4 /* ldr q4, [sp,#1216] */; WORD $0x3dc137e5 /* ldr q5, [sp,#1232] */
+#line 122 "places.go"
+	WORD $0x3dc13be6 /* ldr q6, [sp,#1248] */; WORD $0x3dc13fe7 /* ldr q7, [sp,#1264] */; WORD $0x3dc143e8 /* ldr q8, [sp,#1280] */
+#line 122 "places.go"
+	WORD $0x3dc147e9 /* ldr q9, [sp,#1296] */; WORD $0x3dc14bea /* ldr q10, [sp,#1312] */; WORD $0x3dc14feb /* ldr q11, [sp,#1328] */
+#line 122 "places.go"
+	WORD $0x3dc153ec /* ldr q12, [sp,#1344] */; WORD $0x3dc157ed /* ldr q13, [sp,#1360] */; WORD $0x3dc15bee /* ldr q14, [sp,#1376] */
+#line 122 "places.go"
+	WORD $0x3dc15fef /* ldr q15, [sp,#1392] */; WORD $0x3dc163f0 /* ldr q16, [sp,#1408] */; WORD $0x3dc167f1 /* ldr q17, [sp,#1424] */
+#line 122 "places.go"
+	WORD $0x3dc16bf2 /* ldr q18, [sp,#1440] */; WORD $0x3dc16ff3 /* ldr q19, [sp,#1456] */; WORD $0x4e2ad442 /* fadd v2.4s, v2.4s, v10.4s */
+#line 122 "places.go"
+	WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */; WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */; WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */
+#line 122 "places.go"
+	WORD $0x4e2ed4c6 /* fadd v6.4s, v6.4s, v14.4s */; WORD $0x4e2fd4e7 /* fadd v7.4s, v7.4s, v15.4s */; WORD $0x4e30d508 /* fadd v8.4s, v8.4s, v16.4s */
+#line 122 "places.go"
+	WORD $0x4e31d529 /* fadd v9.4s, v9.4s, v17.4s */; WORD $0x4e26d442 /* fadd v2.4s, v2.4s, v6.4s */; WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */
+#line 122 "places.go"
+	WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */; WORD $0x4e29d4a5 /* fadd v5.4s, v5.4s, v9.4s */; WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */
+#line 122 "places.go"
+	WORD $0x4e25d463 /* fadd v3.4s, v3.4s, v5.4s */; WORD $0x4e32d442 /* fadd v2.4s, v2.4s, v18.4s */; WORD $0x4e33d463 /* fadd v3.4s, v3.4s, v19.4s */
+#line 122 "places.go"
+	WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */; WORD $0x4e180443 /* dup v3.2d, v2.d[1] */; WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */
+#line 122 "places.go"
+	WORD $0x4e0c0443 /* dup v3.4s, v2.s[1] */; WORD $0x0e23d442 /* fadd v2.2s, v2.2s, v3.2s */; WORD $0xbd45c3e3 /* ldr s3, [sp,#1472] */; FADDS F3, F2, F2
+#line 122 "places.go"
+	JMP block19
+
+block16:
+#line 122 "places.go"
+	MOVD $0, R7
+
+loop17:
+#line 122 "places.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield32
+
+block18:
+#line 122 "places.go"
+	MUL R11, R7, R8; ADD R8, R10, R13; MOVD (R10)(R8), R8
+#line 122 "places.go"
+	MOVD R8, anchor_ptr_11+72(FP); MOVD 8(R13), R13
+#line 123 "places.go" // sum += row[j]
+	CMP R13, R9; BHS done34; WORD $0xbc697903 /* ldr s3, [x8,x9,lsl #2] */; FADDS F3, F2, F2
+#line 122 "places.go" // for _, row := range rows {
+	ADD $1, R7, R7; CMP R1, R7; BLT loop17
+
+block19:
+#line 125 "places.go" // sums[j] = sum
+	CMP R0, R9; BHS done35; WORD $0xbc2979c2 /* str s2, [x14,x9,lsl #2] */
+#line 120 "places.go" // for j := range sums {
+	ADD $1, R9, R9; CMP R0, R9; BLT loop12
+
+done20:
+#line 120 "places.go"
+	MOVD $0, R0
+#line 120 "places.go"
+	MOVD R0, r0+112(FP); RET
+
+yield21:
+#line 120 "places.go"
+	MOVD R9, 1520(RSP); MOVD R8, 1560(RSP); MOVD R7, 1552(RSP); MOVD R6, 1544(RSP); MOVD R5, 1536(RSP); MOVD R4, 1528(RSP); MOVD R3, 1512(RSP)
+#line 120 "places.go"
+	MOVD R2, 1504(RSP); CALL yield<>(SB); MOVD 1520(RSP), R9; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 120 "places.go"
+	MOVD sums_len+8(FP), R0
+#line 120 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 120 "places.go"
+	MOVD rows_len+24(FP), R1
+#line 120 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD $16(RSP), R13; MOVD 1560(RSP), R8
+#line 120 "places.go"
+	MOVD 1552(RSP), R7; MOVD 1544(RSP), R6; MOVD 1536(RSP), R5; MOVD 1528(RSP), R4; MOVD 1512(RSP), R3; MOVD 1504(RSP), R2; JMP block2
+
+rare22:
+#line 122 "places.go" // for _, row := range rows {
+	MOVD 16(g), R22; CMP R22, RSP; BHI loop3; MOVD R9, 1520(RSP); MOVD R20, 1608(RSP); MOVD R21, 1600(RSP); MOVD R19, 1592(RSP); MOVD R17, 1584(RSP)
+#line 122 "places.go"
+	MOVD R16, 1576(RSP); MOVD R15, 1568(RSP); MOVD R8, 1560(RSP); MOVD R7, 1552(RSP); MOVD R6, 1544(RSP); MOVD R5, 1536(RSP); MOVD R4, 1528(RSP)
+#line 122 "places.go"
+	MOVD R3, 1512(RSP); MOVD R2, 1504(RSP); MOVD 1584(RSP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 1584(RSP); CALL yield<>(SB); MOVD 1584(RSP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 1584(RSP); MOVD 1520(RSP), R9; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 122 "places.go"
+	MOVD sums_len+8(FP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 122 "places.go"
+	MOVD rows_len+24(FP), R1
+#line 122 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD $16(RSP), R13; MOVD 1608(RSP), R20
+#line 122 "places.go"
+	MOVD 1600(RSP), R21; MOVD 1592(RSP), R19; MOVD 1584(RSP), R17; MOVD 1576(RSP), R16; MOVD 1568(RSP), R15; MOVD 1560(RSP), R8; MOVD 1552(RSP), R7
+#line 122 "places.go"
+	MOVD 1544(RSP), R6; MOVD 1536(RSP), R5; MOVD 1528(RSP), R4; MOVD 1512(RSP), R3; MOVD 1504(RSP), R2; JMP loop3
+
+rare23:
+#line 123 "places.go" // sum += row[j]
+	LSL $2, R9, R19; MOVD $0, R21; MOVD $0, R20
+
+loop24:
+#line 122 "places.go" // for _, row := range rows {
+	ORR $16383, R20, R22; CMP R22, R1; CSEL LT, R1, R22, R22
+
+loop25:
+#line 122 "places.go"
+	AND $7, R21, R23; MOVBU R23, R23; ADD $64, R23, R23; CMP R6, R21; CSEL LO, R23, R12, R23; AND $63, R21, R24; MOVBU R24, R24; CMP R7, R21
+#line 122 "places.go"
+	CSEL LO, R24, R23, R23; ADD $1, R21, R21; ADD R23<<4, R13, R23; WORD $0x3dc002e2 /* ldr q2, [x23] */; MUL R11, R20, R24; ADD R24, R10, R25
+#line 122 "places.go"
+	MOVD (R10)(R24), R24
+#line 122 "places.go"
+	MOVD R24, anchor_ptr_7+40(FP); MOVD 8(R25), R25
+#line 123 "places.go" // sum += row[j]
+	CMP R9, R25; BLS block10; CMP R15, R25; BLS block10; ADD R16, R24, R25; MOVD R17, R26; SUB R26, R25, R25; ADD $15, R25, R25; CMP $31, R25; BLO block10
+#line 123 "places.go"
+	ADD R19, R24, R24; WORD $0x3dc00303 /* ldr q3, [x24] */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */
+#line 122 "places.go" // for _, row := range rows {
+	ADD $1, R20, R20; WORD $0x3d8002e2 /* str q2, [x23] */; CMP R22, R20; BLT loop25; CMP R1, R20; BGE block5; MOVD 16(g), R22; CMP R22, RSP; BHI loop24
+#line 122 "places.go"
+	MOVD R9, 1520(RSP); MOVD R20, 1608(RSP); MOVD R21, 1600(RSP); MOVD R19, 1592(RSP); MOVD R17, 1584(RSP); MOVD R16, 1576(RSP); MOVD R15, 1568(RSP)
+#line 122 "places.go"
+	MOVD R8, 1560(RSP); MOVD R7, 1552(RSP); MOVD R6, 1544(RSP); MOVD R5, 1536(RSP); MOVD R4, 1528(RSP); MOVD R3, 1512(RSP); MOVD R2, 1504(RSP)
+#line 122 "places.go"
+	MOVD 1584(RSP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 1584(RSP); CALL yield<>(SB); MOVD 1584(RSP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 1584(RSP); MOVD 1520(RSP), R9; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 122 "places.go"
+	MOVD sums_len+8(FP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 122 "places.go"
+	MOVD rows_len+24(FP), R1
+#line 122 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD 1608(RSP), R20; MOVD $16(RSP), R13
+#line 122 "places.go"
+	MOVD 1600(RSP), R21; MOVD 1592(RSP), R19; MOVD 1584(RSP), R17; MOVD 1576(RSP), R16; MOVD 1568(RSP), R15; MOVD 1560(RSP), R8; MOVD 1552(RSP), R7
+#line 122 "places.go"
+	MOVD 1544(RSP), R6; MOVD 1536(RSP), R5; MOVD 1528(RSP), R4; MOVD 1512(RSP), R3; MOVD 1504(RSP), R2; JMP loop24
+
+rare26:
+#line 122 "places.go"
+	MOVD 16(g), R21; CMP R21, RSP; BHI loop7; MOVD R9, 1520(RSP); MOVD R20, 1600(RSP); FMOVQ F2, 1488(RSP); MOVD R19, 1592(RSP); MOVD R17, 1584(RSP)
+#line 122 "places.go"
+	MOVD R16, 1576(RSP); MOVD R15, 1568(RSP); MOVD R8, 1560(RSP); MOVD R7, 1552(RSP); MOVD R6, 1544(RSP); MOVD R5, 1536(RSP); MOVD R4, 1528(RSP)
+#line 122 "places.go"
+	MOVD R3, 1512(RSP); MOVD R2, 1504(RSP); MOVD 1584(RSP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 1584(RSP); CALL yield<>(SB); MOVD 1584(RSP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 1584(RSP); MOVD 1520(RSP), R9; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 122 "places.go"
+	MOVD sums_len+8(FP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 122 "places.go"
+	MOVD rows_len+24(FP), R1
+#line 122 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD 1600(RSP), R20; FMOVQ 1488(RSP), F2
+#line 122 "places.go"
+	MOVD 1592(RSP), R19; MOVD 1584(RSP), R17; MOVD 1576(RSP), R16; MOVD 1568(RSP), R15; MOVD $16(RSP), R13; MOVD 1560(RSP), R8; MOVD 1552(RSP), R7
+#line 122 "places.go"
+	MOVD 1544(RSP), R6; MOVD 1536(RSP), R5; MOVD 1528(RSP), R4; MOVD 1512(RSP), R3; MOVD 1504(RSP), R2; JMP loop7
+
+rare27:
+#line 123 "places.go" // sum += row[j]
+	LSL $2, R9, R19; MOVD $0, R20
+
+loop28:
+#line 122 "places.go" // for _, row := range rows {
+	ORR $16383, R20, R21; CMP R21, R1; CSEL LT, R1, R21, R21
+
+loop29:
+#line 122 "places.go"
+	MUL R11, R20, R22; ADD R22, R10, R23; MOVD (R10)(R22), R22
+#line 122 "places.go"
+	MOVD R22, anchor_ptr_9+56(FP); MOVD 8(R23), R23
+#line 123 "places.go" // sum += row[j]
+	CMP R9, R23; BLS block10; CMP R15, R23; BLS block10; ADD R16, R22, R23; MOVD R17, R24; SUB R24, R23, R23; ADD $15, R23, R23; CMP $31, R23; BLO block10
+#line 123 "places.go"
+	ADD R19, R22, R22; WORD $0x3dc002c3 /* ldr q3, [x22] */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */
+#line 122 "places.go" // for _, row := range rows {
+	ADD $1, R20, R20; CMP R21, R20; BLT loop29; CMP R1, R20; BGE block9; MOVD 16(g), R21; CMP R21, RSP; BHI loop28; MOVD R9, 1520(RSP); MOVD R20, 1600(RSP)
+#line 122 "places.go"
+	FMOVQ F2, 1488(RSP); MOVD R19, 1592(RSP); MOVD R17, 1584(RSP); MOVD R16, 1576(RSP); MOVD R15, 1568(RSP); MOVD R8, 1560(RSP); MOVD R7, 1552(RSP)
+#line 122 "places.go"
+	MOVD R6, 1544(RSP); MOVD R5, 1536(RSP); MOVD R4, 1528(RSP); MOVD R3, 1512(RSP); MOVD R2, 1504(RSP); MOVD 1584(RSP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 1584(RSP); CALL yield<>(SB); MOVD 1584(RSP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 1584(RSP); MOVD 1520(RSP), R9; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 122 "places.go"
+	MOVD sums_len+8(FP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 122 "places.go"
+	MOVD rows_len+24(FP), R1
+#line 122 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD 1600(RSP), R20; FMOVQ 1488(RSP), F2
+#line 122 "places.go"
+	MOVD 1592(RSP), R19; MOVD 1584(RSP), R17; MOVD 1576(RSP), R16; MOVD 1568(RSP), R15; MOVD $16(RSP), R13; MOVD 1560(RSP), R8; MOVD 1552(RSP), R7
+#line 122 "places.go"
+	MOVD 1544(RSP), R6; MOVD 1536(RSP), R5; MOVD 1528(RSP), R4; MOVD 1512(RSP), R3; MOVD 1504(RSP), R2; JMP loop28
+
+yield30:
+#line 122 "places.go"
+	MOVD R9, 1520(RSP); MOVD R3, 1544(RSP); MOVD R5, 1536(RSP); MOVD R4, 1528(RSP); MOVD R2, 1504(RSP); CALL yield<>(SB); MOVD 1520(RSP), R9
+#line 122 "places.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 122 "places.go"
+	MOVD sums_len+8(FP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 122 "places.go"
+	MOVD rows_len+24(FP), R1
+#line 122 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $1184(RSP), R6; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD 1544(RSP), R3
+#line 122 "places.go"
+	MOVD 1536(RSP), R5; MOVD 1528(RSP), R4; MOVD 1504(RSP), R2; JMP block13
+
+yield31:
+#line 122 "places.go"
+	MOVD R9, 1520(RSP); MOVD R7, 1512(RSP); MOVD R8, 1552(RSP); MOVD R3, 1544(RSP); MOVD R5, 1536(RSP); MOVD R4, 1528(RSP); MOVD R2, 1504(RSP)
+#line 122 "places.go"
+	CALL yield<>(SB); MOVD 1520(RSP), R9; MOVD 1512(RSP), R7; MOVD 1552(RSP), R8; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 122 "places.go"
+	MOVD sums_len+8(FP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 122 "places.go"
+	MOVD rows_len+24(FP), R1
+#line 122 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $1184(RSP), R6; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD 1544(RSP), R3
+#line 122 "places.go"
+	MOVD 1536(RSP), R5; MOVD 1528(RSP), R4; MOVD 1504(RSP), R2; JMP block15
+
+yield32:
+#line 122 "places.go"
+	MOVD R9, 1520(RSP); FMOVS F2, 1616(RSP); MOVD R7, 1512(RSP); MOVD R3, 1544(RSP); MOVD R5, 1536(RSP); MOVD R4, 1528(RSP); MOVD R2, 1504(RSP)
+#line 122 "places.go"
+	CALL yield<>(SB); MOVD 1520(RSP), R9; FMOVS 1616(RSP), F2; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD 1512(RSP), R7
+#line 122 "places.go"
+	MOVD sums_len+8(FP), R0
+#line 122 "places.go"
+	MOVD sums_ptr+0(FP), R14
+#line 122 "places.go"
+	MOVD rows_len+24(FP), R1
+#line 122 "places.go"
+	MOVD rows_ptr+16(FP), R10; MOVD $24, R11; MOVD $1184(RSP), R6; MOVD $72, R12; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; MOVD 1544(RSP), R3
+#line 122 "places.go"
+	MOVD 1536(RSP), R5; MOVD 1528(RSP), R4; MOVD 1504(RSP), R2; JMP block18
+
+done33:
+#line 122 "places.go"
+	MOVD $2, R0
+#line 122 "places.go"
+	MOVD R0, r0+112(FP)
+#line 122 "places.go"
+	MOVD R9, r1+120(FP)
+#line 122 "places.go"
+	MOVD R16, r2+128(FP); RET
+
+done34:
+#line 122 "places.go"
+	MOVD $2, R0
+#line 122 "places.go"
+	MOVD R0, r0+112(FP)
+#line 122 "places.go"
+	MOVD R9, r1+120(FP)
+#line 122 "places.go"
+	MOVD R13, r2+128(FP); RET
+
+done35:
+#line 122 "places.go"
+	MOVD $3, R1
+#line 122 "places.go"
+	MOVD R1, r0+112(FP)
+#line 122 "places.go"
+	MOVD R9, r1+120(FP)
+#line 122 "places.go"
+	MOVD R0, r2+128(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -7105,52 +5074,67 @@ DATA data12<>+0(SB)/8, $0x0d090501ffffffff
 DATA data12<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x7fc000007fc00000
-DATA data13<>+8(SB)/8, $0x7fc000007fc00000
+DATA data13<>+0(SB)/8, $0x5f8000005f800000
+DATA data13<>+8(SB)/8, $0x5f8000005f800000
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x4f8000004f800000
-DATA data14<>+8(SB)/8, $0x4f8000004f800000
+DATA data14<>+0(SB)/8, $0x1f8000001f800000
+DATA data14<>+8(SB)/8, $0x1f8000001f800000
 GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0x2f8000002f800000
-DATA data15<>+8(SB)/8, $0x2f8000002f800000
+DATA data15<>+0(SB)/8, $0x4f8000004f800000
+DATA data15<>+8(SB)/8, $0x4f8000004f800000
 GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0x1f8000001f800000
-DATA data16<>+8(SB)/8, $0x1f8000001f800000
+DATA data16<>+0(SB)/8, $0x2f8000002f800000
+DATA data16<>+8(SB)/8, $0x2f8000002f800000
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x5f8000005f800000
-DATA data17<>+8(SB)/8, $0x5f8000005f800000
+DATA data17<>+0(SB)/8, $0x7fc000007fc00000
+DATA data17<>+8(SB)/8, $0x7fc000007fc00000
 GLOBL data17<>(SB), RODATA|NOPTR, $16
 
-DATA data18<>+0(SB)/4, $0x7fc00000
-GLOBL data18<>(SB), RODATA|NOPTR, $4
+DATA data18<>+0(SB)/8, $0x5f8000005f800000
+GLOBL data18<>(SB), RODATA|NOPTR, $8
 
-DATA data19<>+0(SB)/4, $0x4f800000
-GLOBL data19<>(SB), RODATA|NOPTR, $4
+DATA data19<>+0(SB)/8, $0x1f8000001f800000
+GLOBL data19<>(SB), RODATA|NOPTR, $8
 
-DATA data20<>+0(SB)/4, $0x2f800000
-GLOBL data20<>(SB), RODATA|NOPTR, $4
+DATA data20<>+0(SB)/8, $0x4f8000004f800000
+GLOBL data20<>(SB), RODATA|NOPTR, $8
 
-DATA data21<>+0(SB)/4, $0x1f800000
-GLOBL data21<>(SB), RODATA|NOPTR, $4
+DATA data21<>+0(SB)/8, $0x2f8000002f800000
+GLOBL data21<>(SB), RODATA|NOPTR, $8
 
-DATA data22<>+0(SB)/4, $0x5f800000
-GLOBL data22<>(SB), RODATA|NOPTR, $4
+DATA data22<>+0(SB)/8, $0x7fc000007fc00000
+GLOBL data22<>(SB), RODATA|NOPTR, $8
 
-DATA data23<>+8(SB)/8, $0x0000000100000000
-GLOBL data23<>(SB), RODATA|NOPTR, $16
+DATA data23<>+0(SB)/4, $0x7fc00000
+GLOBL data23<>(SB), RODATA|NOPTR, $4
 
-DATA data24<>+0(SB)/8, $0x0000000100000000
-DATA data24<>+8(SB)/8, $0x0000000100000000
-GLOBL data24<>(SB), RODATA|NOPTR, $16
+DATA data24<>+0(SB)/4, $0x4f800000
+GLOBL data24<>(SB), RODATA|NOPTR, $4
 
-DATA data25<>+0(SB)/8, $0x0000000200000000
-DATA data25<>+8(SB)/8, $0x0000000300000000
-GLOBL data25<>(SB), RODATA|NOPTR, $16
+DATA data25<>+0(SB)/4, $0x2f800000
+GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+0(SB)/8, $0x0000000300000002
-DATA data26<>+8(SB)/8, $0x0000000300000002
-GLOBL data26<>(SB), RODATA|NOPTR, $16
+DATA data26<>+0(SB)/4, $0x1f800000
+GLOBL data26<>(SB), RODATA|NOPTR, $4
+
+DATA data27<>+0(SB)/4, $0x5f800000
+GLOBL data27<>(SB), RODATA|NOPTR, $4
+
+DATA data28<>+8(SB)/8, $0x0000000100000000
+GLOBL data28<>(SB), RODATA|NOPTR, $16
+
+DATA data29<>+0(SB)/8, $0x0000000100000000
+DATA data29<>+8(SB)/8, $0x0000000100000000
+GLOBL data29<>(SB), RODATA|NOPTR, $16
+
+DATA data30<>+0(SB)/8, $0x0000000200000000
+DATA data30<>+8(SB)/8, $0x0000000300000000
+GLOBL data30<>(SB), RODATA|NOPTR, $16
+
+DATA data31<>+0(SB)/8, $0x0000000300000002
+DATA data31<>+8(SB)/8, $0x0000000300000002
+GLOBL data31<>(SB), RODATA|NOPTR, $16

@@ -4,58 +4,69 @@
 
 package loops
 
-// Upsample does what upsample does, with the best instructions that the machine has.
-func Upsample(dst []int16, src []int16) {
-	lanesUpsampleGo(dst, src)
+import (
+	"unsafe"
+)
+
+// lanesUpsample is never called, as this build has no assembly for it.
+func lanesUpsample(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
+	return
 }
 
-// ReadRing does what readRing does, with the best instructions that the machine has.
-func ReadRing(dst []float32, ring []float32, start uint8) {
-	lanesReadRingGo(dst, ring, start)
+// lanesReadRing is never called, as this build has no assembly for it.
+func lanesReadRing(dst_ptr unsafe.Pointer, dst_len int64, ring_ptr unsafe.Pointer, ring_len int64, start_arg uint8) {
+	return
 }
 
-// Causal does what causal does, with the best instructions that the machine has.
-func Causal(y []int32, x []int32, taps uint8) {
-	lanesCausalGo(y, x, taps)
+// lanesCausal is never called, as this build has no assembly for it.
+func lanesCausal(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, taps_arg uint8) {
+	return
 }
 
-// Substitute does what substitute does, with the best instructions that the machine has.
-func Substitute(s []byte, table []byte) {
-	lanesSubstituteGo(s, table)
+// lanesSubstitute is never called, as this build has no assembly for it.
+func lanesSubstitute(s_ptr unsafe.Pointer, s_len int64, table_ptr unsafe.Pointer, table_len int64) {
+	return
 }
 
-// Steps does what steps does, with the best instructions that the machine has.
-func Steps(dst []float32, table []float32, at []uint8) {
-	lanesStepsGo(dst, table, at)
+// lanesSteps is never called, as this build has no assembly for it.
+func lanesSteps(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, at_ptr unsafe.Pointer, at_len int64) {
+	return
 }
 
-// Cheap does what cheap does, with the best instructions that the machine has.
-func Cheap(dst []order, src []order, limit float32) (n int) {
-	r := lanesCheapGo(dst, src, limit)
-	return r
+// lanesCheap is never called, as this build has no assembly for it.
+func lanesCheap(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, limit_arg float32) (r0 int64) {
+	return
 }
 
-// Greens does what greens does, with the best instructions that the machine has.
-func Greens(dst []byte, pix []byte) {
-	lanesGreensGo(dst, pix)
+// lanesGreens is never called, as this build has no assembly for it.
+func lanesGreens(dst_ptr unsafe.Pointer, dst_len int64, pix_ptr unsafe.Pointer, pix_len int64) {
+	return
 }
 
-// Shorten does what shorten does, with the best instructions that the machine has.
-func Shorten(row []int32, via []int32, k int) {
-	lanesShortenGo(row, via, k)
+// lanesShorten is never called, as this build has no assembly for it.
+func lanesShorten(row_ptr unsafe.Pointer, row_len int64, via_ptr unsafe.Pointer, via_len int64, k_arg int64) {
+	return
 }
 
-// Diagonal does what diagonal does, with the best instructions that the machine has.
-func Diagonal(dst []float32, src []float32, n int, width int) {
-	lanesDiagonalGo(dst, src, n, width)
+// lanesDiagonal is never called, as this build has no assembly for it.
+func lanesDiagonal(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, n_arg int64, width_arg int64) {
+	return
 }
 
-// Bitmap does what bitmap does, with the best instructions that the machine has.
-func Bitmap(words2 []uint64, x []int32, least int32) {
-	lanesBitmapGo(words2, x, least)
+// lanesBitmap is never called, as this build has no assembly for it.
+func lanesBitmap(words_ptr unsafe.Pointer, words_len int64, x_ptr unsafe.Pointer, x_len int64, least_arg int32) {
+	return
 }
 
-// MultiplyRows does what multiplyRows does, with the best instructions that the machine has.
-func MultiplyRows(c [][]float32, a [][]float32, b [][]float32) {
-	lanesMultiplyRowsGo(c, a, b)
+// lanesMultiplyRows is never called, as this build has no assembly for it.
+func lanesMultiplyRows(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) {
+	return
+}
+
+// lanesShiftShort is never called, as this build has no assembly for it.
+func lanesShiftShort(x_ptr unsafe.Pointer, x_len int64, n_arg uint16) { return }
+
+// lanesSumColumns is never called, as this build has no assembly for it.
+func lanesSumColumns(sums_ptr unsafe.Pointer, sums_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer, anchor_ptr_11 unsafe.Pointer, anchor_ptr_12 unsafe.Pointer, anchor_ptr_13 unsafe.Pointer, anchor_ptr_14 unsafe.Pointer, anchor_ptr_15 unsafe.Pointer) {
+	return
 }

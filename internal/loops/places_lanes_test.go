@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Upsample(t *testing.T) {
-	kerneltest.Compare(t, Upsample, upsample)
+	kerneltest.RequireCurrent(t, ".", "upsample", "d4b19c60dbe1e150")
+	kerneltest.Kernel{Compiled: Upsample, Source: upsample}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Upsample(b *testing.B) {
-	kerneltest.Benchmark(b, Upsample, upsample, func(b *testing.B, kernel func(dst []int16, src []int16), dst []int16, src []int16) {
+	kerneltest.Kernel{Compiled: Upsample, Source: upsample}.Benchmark(b, func(b *testing.B, kernel func(dst []int16, src []int16), dst []int16, src []int16) {
 		for b.Loop() {
 			kernel(dst, src)
 		}
@@ -21,11 +22,12 @@ func BenchmarkLanesKernel_Upsample(b *testing.B) {
 }
 
 func TestLanesKernel_ReadRing(t *testing.T) {
-	kerneltest.Compare(t, ReadRing, readRing)
+	kerneltest.RequireCurrent(t, ".", "readRing", "42d98f5333fe3660")
+	kerneltest.Kernel{Compiled: ReadRing, Source: readRing}.Compare(t)
 }
 
 func BenchmarkLanesKernel_ReadRing(b *testing.B) {
-	kerneltest.Benchmark(b, ReadRing, readRing, func(b *testing.B, kernel func(dst []float32, ring []float32, start uint8), dst []float32, ring []float32, start uint8) {
+	kerneltest.Kernel{Compiled: ReadRing, Source: readRing}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, ring []float32, start uint8), dst []float32, ring []float32, start uint8) {
 		for b.Loop() {
 			kernel(dst, ring, start)
 		}
@@ -33,11 +35,12 @@ func BenchmarkLanesKernel_ReadRing(b *testing.B) {
 }
 
 func TestLanesKernel_Causal(t *testing.T) {
-	kerneltest.Compare(t, Causal, causal)
+	kerneltest.RequireCurrent(t, ".", "causal", "26e7624dad4655c8")
+	kerneltest.Kernel{Compiled: Causal, Source: causal}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Causal(b *testing.B) {
-	kerneltest.Benchmark(b, Causal, causal, func(b *testing.B, kernel func(y []int32, x []int32, taps uint8), y []int32, x []int32, taps uint8) {
+	kerneltest.Kernel{Compiled: Causal, Source: causal}.Benchmark(b, func(b *testing.B, kernel func(y []int32, x []int32, taps uint8), y []int32, x []int32, taps uint8) {
 		for b.Loop() {
 			kernel(y, x, taps)
 		}
@@ -45,11 +48,12 @@ func BenchmarkLanesKernel_Causal(b *testing.B) {
 }
 
 func TestLanesKernel_Substitute(t *testing.T) {
-	kerneltest.Compare(t, Substitute, substitute)
+	kerneltest.RequireCurrent(t, ".", "substitute", "39e7f12c2946f4b8")
+	kerneltest.Kernel{Compiled: Substitute, Source: substitute}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Substitute(b *testing.B) {
-	kerneltest.Benchmark(b, Substitute, substitute, func(b *testing.B, kernel func(s []byte, table []byte), s []byte, table []byte) {
+	kerneltest.Kernel{Compiled: Substitute, Source: substitute}.Benchmark(b, func(b *testing.B, kernel func(s []byte, table []byte), s []byte, table []byte) {
 		for b.Loop() {
 			kernel(s, table)
 		}
@@ -57,11 +61,12 @@ func BenchmarkLanesKernel_Substitute(b *testing.B) {
 }
 
 func TestLanesKernel_Steps(t *testing.T) {
-	kerneltest.Compare(t, Steps, steps)
+	kerneltest.RequireCurrent(t, ".", "steps", "6080e0e9ebb45991")
+	kerneltest.Kernel{Compiled: Steps, Source: steps}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Steps(b *testing.B) {
-	kerneltest.Benchmark(b, Steps, steps, func(b *testing.B, kernel func(dst []float32, table []float32, at []uint8), dst []float32, table []float32, at []uint8) {
+	kerneltest.Kernel{Compiled: Steps, Source: steps}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, table []float32, at []uint8), dst []float32, table []float32, at []uint8) {
 		for b.Loop() {
 			kernel(dst, table, at)
 		}
@@ -69,11 +74,12 @@ func BenchmarkLanesKernel_Steps(b *testing.B) {
 }
 
 func TestLanesKernel_Cheap(t *testing.T) {
-	kerneltest.Compare(t, Cheap, cheap)
+	kerneltest.RequireCurrent(t, ".", "cheap order", "d984d82c3bab3750")
+	kerneltest.Kernel{Compiled: Cheap, Source: cheap}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Cheap(b *testing.B) {
-	kerneltest.Benchmark(b, Cheap, cheap, func(b *testing.B, kernel func(dst []order, src []order, limit float32) (n int), dst []order, src []order, limit float32) {
+	kerneltest.Kernel{Compiled: Cheap, Source: cheap}.Benchmark(b, func(b *testing.B, kernel func(dst []order, src []order, limit float32) int, dst []order, src []order, limit float32) {
 		for b.Loop() {
 			kernel(dst, src, limit)
 		}
@@ -81,11 +87,12 @@ func BenchmarkLanesKernel_Cheap(b *testing.B) {
 }
 
 func TestLanesKernel_Greens(t *testing.T) {
-	kerneltest.Compare(t, Greens, greens)
+	kerneltest.RequireCurrent(t, ".", "greens", "290d04a67077d37a")
+	kerneltest.Kernel{Compiled: Greens, Source: greens}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Greens(b *testing.B) {
-	kerneltest.Benchmark(b, Greens, greens, func(b *testing.B, kernel func(dst []byte, pix []byte), dst []byte, pix []byte) {
+	kerneltest.Kernel{Compiled: Greens, Source: greens}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, pix []byte), dst []byte, pix []byte) {
 		for b.Loop() {
 			kernel(dst, pix)
 		}
@@ -93,11 +100,12 @@ func BenchmarkLanesKernel_Greens(b *testing.B) {
 }
 
 func TestLanesKernel_Shorten(t *testing.T) {
-	kerneltest.Compare(t, Shorten, shorten)
+	kerneltest.RequireCurrent(t, ".", "shorten", "02c82e71b0a769dd")
+	kerneltest.Kernel{Compiled: Shorten, Source: shorten}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Shorten(b *testing.B) {
-	kerneltest.Benchmark(b, Shorten, shorten, func(b *testing.B, kernel func(row []int32, via []int32, k int), row []int32, via []int32, k int) {
+	kerneltest.Kernel{Compiled: Shorten, Source: shorten}.Benchmark(b, func(b *testing.B, kernel func(row []int32, via []int32, k int), row []int32, via []int32, k int) {
 		for b.Loop() {
 			kernel(row, via, k)
 		}
@@ -105,11 +113,12 @@ func BenchmarkLanesKernel_Shorten(b *testing.B) {
 }
 
 func TestLanesKernel_Diagonal(t *testing.T) {
-	kerneltest.Compare(t, Diagonal, diagonal)
+	kerneltest.RequireCurrent(t, ".", "diagonal", "276b5cfe4f046bee")
+	kerneltest.Kernel{Compiled: Diagonal, Source: diagonal}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Diagonal(b *testing.B) {
-	kerneltest.Benchmark(b, Diagonal, diagonal, func(b *testing.B, kernel func(dst []float32, src []float32, n int, width int), dst []float32, src []float32, n int, width int) {
+	kerneltest.Kernel{Compiled: Diagonal, Source: diagonal}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, src []float32, n int, width int), dst []float32, src []float32, n int, width int) {
 		for b.Loop() {
 			kernel(dst, src, n, width)
 		}
@@ -117,11 +126,12 @@ func BenchmarkLanesKernel_Diagonal(b *testing.B) {
 }
 
 func TestLanesKernel_Bitmap(t *testing.T) {
-	kerneltest.Compare(t, Bitmap, bitmap)
+	kerneltest.RequireCurrent(t, ".", "bitmap", "930de9958892a709")
+	kerneltest.Kernel{Compiled: Bitmap, Source: bitmap}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Bitmap(b *testing.B) {
-	kerneltest.Benchmark(b, Bitmap, bitmap, func(b *testing.B, kernel func(words2 []uint64, x []int32, least int32), words2 []uint64, x []int32, least int32) {
+	kerneltest.Kernel{Compiled: Bitmap, Source: bitmap}.Benchmark(b, func(b *testing.B, kernel func(words2 []uint64, x []int32, least int32), words2 []uint64, x []int32, least int32) {
 		for b.Loop() {
 			kernel(words2, x, least)
 		}
@@ -129,14 +139,40 @@ func BenchmarkLanesKernel_Bitmap(b *testing.B) {
 }
 
 func TestLanesKernel_MultiplyRows(t *testing.T) {
-	// What multiplyRows itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, MultiplyRows)
+	kerneltest.RequireCurrent(t, ".", "multiplyRows", "300de7d890d279c2")
+	kerneltest.Kernel{Compiled: MultiplyRows, Source: multiplyRows, Pinned: true}.Compare(t)
 }
 
-func BenchmarkLanesKernel_MultiplyRows(b2 *testing.B) {
-	kerneltest.Benchmark(b2, MultiplyRows, multiplyRows, func(b2 *testing.B, kernel func(c [][]float32, a [][]float32, b [][]float32), c [][]float32, a [][]float32, b [][]float32) {
-		for b2.Loop() {
-			kernel(c, a, b)
+func BenchmarkLanesKernel_MultiplyRows(b *testing.B) {
+	kerneltest.Kernel{Compiled: MultiplyRows, Source: multiplyRows, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(c [][]float32, a [][]float32, b2 [][]float32), c [][]float32, a [][]float32, b2 [][]float32) {
+		for b.Loop() {
+			kernel(c, a, b2)
+		}
+	})
+}
+
+func TestLanesKernel_ShiftShort(t *testing.T) {
+	kerneltest.RequireCurrent(t, ".", "shiftShort", "29a83500603db648")
+	kerneltest.Kernel{Compiled: ShiftShort, Source: shiftShort}.Compare(t)
+}
+
+func BenchmarkLanesKernel_ShiftShort(b *testing.B) {
+	kerneltest.Kernel{Compiled: ShiftShort, Source: shiftShort}.Benchmark(b, func(b *testing.B, kernel func(x []int32, n uint16), x []int32, n uint16) {
+		for b.Loop() {
+			kernel(x, n)
+		}
+	})
+}
+
+func TestLanesKernel_SumColumns(t *testing.T) {
+	kerneltest.RequireCurrent(t, ".", "sumColumns", "349c302897eafac8")
+	kerneltest.Kernel{Compiled: SumColumns, Source: sumColumns, Pinned: true}.Compare(t)
+}
+
+func BenchmarkLanesKernel_SumColumns(b *testing.B) {
+	kerneltest.Kernel{Compiled: SumColumns, Source: sumColumns, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(sums []float32, rows [][]float32), sums []float32, rows [][]float32) {
+		for b.Loop() {
+			kernel(sums, rows)
 		}
 	})
 }

@@ -4,141 +4,169 @@ package loops
 
 import (
 	"math"
+	"unsafe"
+
+	"github.com/lanes/lanes/support"
 )
 
-// lanesStaysPositiveGo is StaysPositive in plain Go.
-func lanesStaysPositiveGo(x []int32) bool {
-	ok := true
-	for i := 0; i < len(x); i++ {
-		if ok {
-			ok = x[i] > 0
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// StaysPositive does what staysPositive does, with the best instructions that the machine has.
+func StaysPositive(x []int32) (result bool) {
+//line state.go:4
+	return func() (result bool) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line state.go:4
+			r := lanesStaysPositive(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			return r
 		} else {
-			ok = false
+//line state.go:4
+			return staysPositive(x)
 		}
-	}
-	return ok
+	}()
 }
 
-// lanesBestOpenGo is BestOpen in plain Go.
-func lanesBestOpenGo(x []float32, open []bool) int {
-	best := -1
-	for i := 0; i < len(x); i++ {
-		if open[i] {
-			if best >= 0 {
-				v := x[i]
-				if !(x[best] < v) {
-					goto next
-				}
-			}
-			best = i
-		}
-	next:
-	}
-	return best
-}
+//line state_lanes.go:33
 
-// lanesLongestRunGo is LongestRun in plain Go.
-func lanesLongestRunGo(s []byte) int {
-	longest := 0
-	run := 0
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c > 40 {
-			run++
+// BestOpen does what bestOpen does, with the best instructions that the machine has.
+func BestOpen(x []float32, open []bool) (result int) {
+//line state.go:13
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line state.go:13
+			r := lanesBestOpen(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(open)), int64(len(open)))
+			return int(r)
 		} else {
-			run = 0
+//line state.go:13
+			return bestOpen(x, open)
 		}
-		longest = max(longest, run)
-	}
-	return longest
+	}()
 }
 
-// lanesUnquotedGo is Unquoted in plain Go.
-func lanesUnquotedGo(s []byte) int {
-	n := 0
-	quoted := false
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c < 30 {
-			quoted = !quoted
-		} else if c > 200 {
-			if !quoted {
-				n++
-			}
+//line state_lanes.go:50
+
+// LongestRun does what longestRun does, with the best instructions that the machine has.
+func LongestRun(s []byte) (longest int) {
+//line state.go:24
+	return func() (longest int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line state.go:24
+			r := lanesLongestRun(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
+			return int(r)
+		} else {
+//line state.go:24
+			return longestRun(s)
 		}
-	}
-	return n
+	}()
 }
 
-// lanesFillForwardGo is FillForward in plain Go.
-func lanesFillForwardGo(dst []float32, x []float32, valid []bool) {
-	last := float32(0)
-	for i := 0; i < len(valid); i++ {
-		if valid[i] {
-			last = x[i]
+//line state_lanes.go:67
+
+// Unquoted does what unquoted does, with the best instructions that the machine has.
+func Unquoted(s []byte) (n int) {
+//line state.go:38
+	return func() (n int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line state.go:38
+			r := lanesUnquoted(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
+			return int(r)
+		} else {
+//line state.go:38
+			return unquoted(s)
 		}
-		dst[i] = last
-	}
+	}()
 }
 
-// lanesPolynomialGo is Polynomial in plain Go.
-func lanesPolynomialGo(s []byte) uint32 {
-	h := uint32(0)
-	i := 0
-	for ; i < len(s)-3; i += 4 {
-		h2 := h<<5 + h + uint32(s[i])
-		h3 := h2<<5 + h2 + uint32(s[i+1])
-		h4 := h3<<5 + h3 + uint32(s[i+2])
-		h = h4<<5 + h4 + uint32(s[i+3])
-	}
-	for ; i < len(s); i++ {
-		c := s[i]
-		h = h<<5 + h + uint32(c)
-	}
-	return h
+//line state_lanes.go:84
+
+// FillForward does what fillForward does, with the best instructions that the machine has.
+func FillForward(dst []float32, x []float32, valid []bool) {
+//line state.go:51
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line state.go:51
+			lanesFillForward(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(valid)), int64(len(valid)))
+		} else {
+//line state.go:51
+			fillForward(dst, x, valid)
+		}
+	}()
 }
 
-// lanesAddToGo is AddTo in plain Go.
-func lanesAddToGo(total *int32, x []int16) {
-	i := 0
-	for ; i < len(x)-3; i += 4 {
-		v := x[i]
-		*total = *total + int32(v)
-		v2 := x[i+1]
-		*total = *total + int32(v2)
-		v3 := x[i+2]
-		*total = *total + int32(v3)
-		v4 := x[i+3]
-		*total = *total + int32(v4)
-	}
-	for ; i < len(x); i++ {
-		v5 := x[i]
-		*total = *total + int32(v5)
-	}
+//line state_lanes.go:100
+
+// Polynomial does what polynomial does, with the best instructions that the machine has.
+func Polynomial(s []byte) (h uint32) {
+//line state.go:62
+	return func() (h uint32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line state.go:62
+			r := lanesPolynomial(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
+			return r
+		} else {
+//line state.go:62
+			return polynomial(s)
+		}
+	}()
 }
 
-// lanesNoiseGo is Noise in plain Go.
-func lanesNoiseGo(dst []uint32, seed uint32) uint32 {
-	seed2 := seed
-	i := 0
-	for ; i < len(dst)-3; i += 4 {
-		seed3 := seed2*0x19660d + 0x3c6ef35f
-		dst[i] = seed3 >> 8
-		seed4 := seed3*0x19660d + 0x3c6ef35f
-		dst[i+1] = seed4 >> 8
-		seed5 := seed4*0x19660d + 0x3c6ef35f
-		dst[i+2] = seed5 >> 8
-		seed2 = seed5*0x19660d + 0x3c6ef35f
-		dst[i+3] = seed2 >> 8
-	}
-	for ; i < len(dst); i++ {
-		seed2 = seed2*0x19660d + 0x3c6ef35f
-		dst[i] = seed2 >> 8
-	}
-	return seed2
+//line state_lanes.go:117
+
+// AddTo does what addTo does, with the best instructions that the machine has.
+func AddTo(total *int32, x []int16) {
+//line state.go:70
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line state.go:70
+			lanesAddTo(unsafe.Pointer(total), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		} else {
+//line state.go:70
+			addTo(total, x)
+		}
+	}()
 }
 
-// lanesSpreadGo is Spread in plain Go.
+//line state_lanes.go:133
+
+// Noise does what noise does, with the best instructions that the machine has.
+func Noise(dst []uint32, seed uint32) (result uint32) {
+//line state.go:77
+	return func() (result uint32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line state.go:77
+			r := lanesNoise(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), uint32(seed))
+			return r
+		} else {
+//line state.go:77
+			return noise(dst, seed)
+		}
+	}()
+}
+
+//line state_lanes.go:150
+
+// Spread does what spread does, with the best instructions that the machine has.
+func Spread(points [][3]float32) (sum float32) {
+//line state.go:86
+	return func() (sum float32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line state.go:86
+			r := lanesSpread(unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)))
+			return r
+		} else {
+//line state.go:86
+			r := lanesSpreadGo(points)
+			return r
+		}
+	}()
+}
+
+//line state_lanes.go:168
+
+// lanesSpreadGo is lanesSpread in plain Go.
 func lanesSpreadGo(points [][3]float32) float32 {
 	var sumHalved [8]float32
 	var sumLong [64]float32

@@ -8,9408 +8,5032 @@
 // func lanesStaysPositiveAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesStaysPositiveAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// state.go:6: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVL        $1, R8
-	TESTQ       BX, BX
-	JLE         done20
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVL        $0x4000, R11
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	VMOVUPS     data0<>(SB), Y2
-	XORL        DI, DI
-	XORL        SI, SI
+#line 6 "state.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; MOVL $1, R9; TESTQ BX, BX; JLE done22
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), R10; VXORPS X1, X1, X1; VXORPS X0, X0, X0; VMOVUPS data0<>(SB), Y2; MOVQ (TLS), R11; XORL R8, R8; MOVL $8, DI; XORL SI, SI
 
 loop1:
-	CMPQ        SP, 16(R10)
-	JLS         yield23
+#line 6 "state.go"
+	CMPQ SP, 16(R11); JLS yield27
 
 block2:
-	// state.go:6: for i := range x {
-	LEAQ        1(SI), R12
-	CMPQ        SI, BX
-	JGE         block16
-	// state.go:6: for i := range x {
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	CMPQ        SI, BX
-	JCC         block14
-	// state.go:6: for i := range x {
-	MOVQ        BX, R12
-	SUBQ        SI, R12
-	CMPQ        R13, R12
-	CMOVQCS     R13, R12
-	XORL        AX, AX
-	CMPQ        R12, $4
-	JCS         block13
-	// state.go:6: for i := range x {
-	CMPQ        R12, $8
-	JCS         block10
-	// state.go:6: for i := range x {
-	CMPQ        R12, $32
-	JCS         block6
-	// state.go:6: for i := range x {
-	LEAQ        -32(R12), R14
-	// state.go:7: ok = ok && x[i] > 0
-	LEAQ        (R9)(SI*4), CX
-	XORL        AX, AX
-	TESTB       R8, R8
-	SETNE       AX
-	NEGL        AX
-	VMOVD       AX, X3
-	VPBROADCASTD X3, Y3
-	XORL        AX, AX
+#line 6 "state.go"
+	LEAQ 1(SI), R12; CMPQ SI, BX; JGE block23; MOVQ BX, R13; SUBQ SI, R13; MOVL $8, R14; CMPQ R13, $3; JCS loop20; CMPQ SI, BX; JCC block15; MOVQ BX, R12
+#line 6 "state.go"
+	SUBQ SI, R12; CMPQ R13, R12; CMOVQCS R13, R12; XORL AX, AX; CMPQ R12, $4; JCS block14; MOVQ R12, R14; CMPQ R12, $8; JCS block11; CMPQ R12, $32
+#line 6 "state.go"
+	JCS block6; LEAQ -32(R12), R14
+#line 7 "state.go" // ok = ok && x[i] > 0
+	LEAQ (R10)(SI*4), CX; XORL AX, AX; TESTB R9, R9; SETNE AX; NEGL AX; VMOVD AX, X3; VPBROADCASTD X3, Y3; XORL AX, AX
 
 loop3:
-	// state.go:6: for i := range x {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R14, DX
-	CMOVQCS     R14, DX
-	PCALIGN     $64
+#line 6 "state.go" // for i := range x {
+	MOVQ AX, DX; ORQ $0x3fff, DX; CMPQ R14, DX; CMOVQCS R14, DX; PCALIGN $64
 
 loop4:
-	// state.go:7: ok = ok && x[i] > 0
-	VMOVUPS     (CX)(AX*4), Y4
-	VMOVUPS     32(CX)(AX*4), Y5
-	VMOVUPS     64(CX)(AX*4), Y6
-	VMOVUPS     96(CX)(AX*4), Y7
-	VPCMPGTD    Y0, Y4, Y4
-	VPCMPGTD    Y0, Y5, Y5
-	VPCMPGTD    Y0, Y6, Y6
-	VPCMPGTD    Y0, Y7, Y7
-	VPAND       Y4, Y3, Y4
-	VPAND       Y5, Y3, Y5
-	VPAND       Y6, Y3, Y6
-	VPAND       Y7, Y3, Y7
-	// state.go:6: for i := range x {
-	VPXOR       Y3, Y4, Y4
-	VPXOR       Y3, Y5, Y5
-	VPXOR       Y3, Y6, Y6
-	VPXOR       Y3, Y7, Y7
-	VPOR        Y5, Y4, Y8
-	VPOR        Y7, Y6, Y9
-	VPOR        Y9, Y8, Y8
-	VTESTPS     Y8, Y8
-	JNE         block5
-	// state.go:6: for i := range x {
-	ADDQ        $32, AX
-	CMPQ        AX, DX
-	JLS         loop4
-	// state.go:6: for i := range x {
-	CMPQ        AX, R14
-	JHI         block6
-	JMP         rare24
+#line 7 "state.go" // ok = ok && x[i] > 0
+	VMOVUPS (CX)(AX*4), Y4; VMOVUPS 32(CX)(AX*4), Y5; VMOVUPS 64(CX)(AX*4), Y6; VMOVUPS 96(CX)(AX*4), Y7; VPCMPGTD Y0, Y4, Y4; VPCMPGTD Y0, Y5, Y5
+#line 7 "state.go"
+	VPCMPGTD Y0, Y6, Y6; VPCMPGTD Y0, Y7, Y7; VPAND Y4, Y3, Y4; VPAND Y5, Y3, Y5; VPAND Y6, Y3, Y6; VPAND Y7, Y3, Y7
+#line 6 "state.go" // for i := range x {
+	VPXOR Y3, Y4, Y4; VPXOR Y3, Y5, Y5; VPXOR Y3, Y6, Y6; VPXOR Y3, Y7, Y7; VPOR Y5, Y4, Y8; VPOR Y7, Y6, Y9; VPOR Y9, Y8, Y8; VTESTPS Y8, Y8; JNE block5
+#line 6 "state.go"
+	ADDQ $32, AX; CMPQ AX, DX; JLS loop4; CMPQ AX, R14; JHI block6; JMP rare28
 
 block5:
-	// state.go:6: for i := range x {
-	VPACKSSDW   Y5, Y4, Y3
-	VPACKSSDW   Y7, Y6, Y4
-	VPACKSSWB   Y4, Y3, Y3
-	VPERMD      Y3, Y2, Y3
-	VPMOVMSKB   Y3, R12
-	ORQ         data1<>(SB), R12
-	XORL        R14, R14
-	TZCNTQ      R12, R14
-	ADDQ        R14, AX
-	JMP         block9
+#line 6 "state.go"
+	VPACKSSDW Y5, Y4, Y3; VPACKSSDW Y7, Y6, Y4; VPACKSSWB Y4, Y3, Y3; VPERMD Y3, Y2, Y3; VPMOVMSKB Y3, R14; ORQ data1<>(SB), R14; XORL CX, CX
+#line 6 "state.go"
+	TZCNTQ R14, CX; ADDQ CX, AX; JMP block9
 
 block6:
-	// state.go:6: for i := range x {
-	MOVQ        R12, R14
-	SUBQ        AX, R14
-	CMPQ        R14, $8
-	JCS         block10
-	// state.go:6: for i := range x {
-	LEAQ        -8(R12), R14
-	// state.go:7: ok = ok && x[i] > 0
-	LEAQ        (R9)(SI*4), CX
-	XORL        DX, DX
-	TESTB       R8, R8
-	SETNE       DX
-	NEGL        DX
-	VMOVD       DX, X3
-	VPBROADCASTD X3, Y3
+#line 6 "state.go"
+	MOVQ R12, R14; SUBQ AX, R14; CMPQ R14, $8; JCS block10; LEAQ -8(R12), R14
+#line 7 "state.go" // ok = ok && x[i] > 0
+	LEAQ (R10)(SI*4), CX; XORL DX, DX; TESTB R9, R9; SETNE DX; NEGL DX; VMOVD DX, X3; VPBROADCASTD X3, Y3
 
 loop7:
-	// state.go:7: ok = ok && x[i] > 0
-	VMOVUPS     (CX)(AX*4), Y4
-	VPCMPGTD    Y0, Y4, Y4
-	VPAND       Y4, Y3, Y4
-	// state.go:6: for i := range x {
-	VPXOR       Y3, Y4, Y4
-	VTESTPS     Y4, Y4
-	JNE         block8
-	// state.go:6: for i := range x {
-	ADDQ        $8, AX
-	CMPQ        AX, R14
-	JLS         loop7
-	JMP         block10
+#line 7 "state.go"
+	VMOVUPS (CX)(AX*4), Y4; VPCMPGTD Y0, Y4, Y4; VPAND Y4, Y3, Y4
+#line 6 "state.go" // for i := range x {
+	VPXOR Y3, Y4, Y4; VTESTPS Y4, Y4; JNE block8; ADDQ $8, AX; CMPQ AX, R14; JLS loop7; JMP block10
 
 block8:
-	// state.go:6: for i := range x {
-	VMOVMSKPS   Y4, R12
-	ORQ         $0x100, R12
-	XORL        R14, R14
-	TZCNTQ      R12, R14
-	ADDQ        R14, AX
+#line 6 "state.go"
+	VMOVMSKPS Y4, R14; ORQ $0x100, R14; XORL CX, CX; TZCNTQ R14, CX; ADDQ CX, AX
 
 block9:
-	MOVQ        AX, R12
+#line 6 "state.go"
+	MOVQ AX, R14; JMP block11
 
 block10:
-	// state.go:6: for i := range x {
-	MOVQ        R12, R14
-	SUBQ        AX, R14
-	CMPQ        R14, $4
-	JCS         block13
-	// state.go:6: for i := range x {
-	ADDQ        $-4, R12
-	// state.go:7: ok = ok && x[i] > 0
-	LEAQ        (R9)(SI*4), R14
-	XORL        CX, CX
-	TESTB       R8, R8
-	SETNE       CX
-	NEGL        CX
-	VMOVD       CX, X3
-	VPBROADCASTD X3, X3
+#line 6 "state.go"
+	MOVQ R12, R14
 
-loop11:
-	// state.go:7: ok = ok && x[i] > 0
-	VMOVUPS     (R14)(AX*4), X4
-	VPCMPGTD    X1, X4, X4
-	VPAND       X4, X3, X4
-	// state.go:6: for i := range x {
-	VPXOR       X3, X4, X4
-	VTESTPS     X4, X4
-	JNE         block12
-	// state.go:6: for i := range x {
-	ADDQ        $4, AX
-	CMPQ        AX, R12
-	JLS         loop11
-	JMP         block13
+block11:
+#line 6 "state.go"
+	MOVQ R14, CX; SUBQ AX, CX; CMPQ CX, $4; JCS block14; ADDQ $-4, R14
+#line 7 "state.go" // ok = ok && x[i] > 0
+	LEAQ (R10)(SI*4), CX; XORL DX, DX; TESTB R9, R9; SETNE DX; NEGL DX; VMOVD DX, X3; VPBROADCASTD X3, X3
 
-block12:
-	// state.go:6: for i := range x {
-	VMOVMSKPS   X4, R12
-	ORQ         $16, R12
-	XORL        R14, R14
-	TZCNTQ      R12, R14
-	ADDQ        R14, AX
+loop12:
+#line 7 "state.go"
+	VMOVUPS (CX)(AX*4), X4; VPCMPGTD X1, X4, X4; VPAND X4, X3, X4
+#line 6 "state.go" // for i := range x {
+	VPXOR X3, X4, X4; VTESTPS X4, X4; JNE block13; ADDQ $4, AX; CMPQ AX, R14; JLS loop12; JMP block14
 
 block13:
-	// state.go:6: for i := range x {
-	ADDQ        AX, SI
-	CMPQ        AX, R13
-	JEQ         done20
-	// state.go:6: for i := range x {
-	CMPQ        AX, $64
-	CMOVQCC     data2<>(SB), DI
-	JMP         block16
+#line 6 "state.go"
+	VMOVMSKPS X4, R14; ORQ $16, R14; XORL CX, CX; TZCNTQ R14, CX; ADDQ CX, AX
 
 block14:
-	TESTB       R8, R8
-	JEQ         block21
-	// state.go:6: for i := range x {
-	CMPQ        SI, BX
-	JCC         done26
-	// state.go:7: ok = ok && x[i] > 0
-	XORL        R8, R8
-	CMPL        (R9)(SI*4), $0
-	SETGT       R8
+#line 6 "state.go"
+	ADDQ AX, SI; CMPQ AX, R13; JEQ done22; SUBQ AX, R12; JMP block17
 
 block15:
-	// state.go:6: for i := range x {
-	MOVQ        R12, SI
-	CMPQ        R12, BX
-	JLT         loop1
-	MOVB        R8, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 6 "state.go"
+	TESTB R9, R9; JEQ block24; CMPQ SI, BX; JCC done29
+#line 7 "state.go" // ok = ok && x[i] > 0
+	XORL R9, R9; CMPL (R10)(SI*4), $0; SETGT R9
 
 block16:
-	LEAQ        8(DI), R12
-	MOVQ        R12, DI
-	SHLQ        $1, DI
-	CMPQ        DI, $0x4000
-	CMOVQCC     R11, DI
+#line 6 "state.go" // for i := range x {
+	MOVQ R12, SI; CMPQ R12, BX; JLT loop1
+#line 6 "state.go"
+	MOVB R9, r0+16(FP)
+#line 6 "state.go"
+	XORL DI, DI
+#line 6 "state.go"
+	MOVQ DI, r1+24(FP); VZEROUPPER; RET
 
-loop17:
-	// state.go:6: for i := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield25
+block17:
+#line 6 "state.go"
+	LEAQ -8(DI)(AX*1), DI; MOVQ R8, R13; SHLQ $1, R13; ADDQ $8, R13; CMPQ R13, $0x4000; CMOVQGE data2<>(SB), R13; MOVQ R13, R14; TESTQ DI, DI
+#line 6 "state.go"
+	CMOVQGE data3<>(SB), R14; ADDQ $8, R14; SARQ $2, R8; TESTQ DI, DI; CMOVQLT R13, R8; CMPQ DI, $64; CMOVQGE data4<>(SB), DI; TESTQ DI, DI
+#line 6 "state.go"
+	CMOVQLE data3<>(SB), DI; ADDQ $-1, R12; CMPQ R14, R12; CMOVQLT R14, R12; TESTQ R12, R12; JLE loop20
 
-block18:
-	TESTB       R8, R8
-	JEQ         block22
-	// state.go:7: ok = ok && x[i] > 0
-	CMPQ        SI, BX
-	JCC         done27
-	// state.go:7: ok = ok && x[i] > 0
-	XORL        R8, R8
-	CMPL        (R9)(SI*4), $0
-	SETGT       R8
+loop18:
+#line 6 "state.go"
+	TESTB R9, R9; JEQ block25
+#line 7 "state.go" // ok = ok && x[i] > 0
+	XORL R9, R9; CMPL (R10)(SI*4), $0; SETGT R9
 
 block19:
-	// state.go:6: for i := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JGE         done20
-	ADDQ        $-1, R12
-	TESTQ       R12, R12
-	JNE         loop17
-	JMP         loop1
+#line 6 "state.go" // for i := range x {
+	ADDQ $1, SI; ADDQ $-1, R12; TESTQ R12, R12; JNE loop18; JMP loop1
 
-done20:
-	MOVB        R8, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop20:
+#line 6 "state.go"
+	TESTB R9, R9; JEQ block26
+#line 7 "state.go" // ok = ok && x[i] > 0
+	CMPQ SI, BX; JCC done30; XORL R9, R9; CMPL (R10)(SI*4), $0; SETGT R9
 
 block21:
-	XORL        R8, R8
-	JMP         block15
+#line 6 "state.go" // for i := range x {
+	ADDQ $1, SI; CMPQ SI, BX; JGE done22; ADDQ $-1, R14; TESTQ R14, R14; JNE loop20; JMP loop1
 
-block22:
-	XORL        R8, R8
-	JMP         block19
+done22:
+#line 6 "state.go"
+	MOVB R9, r0+16(FP)
+#line 6 "state.go"
+	XORL DI, DI
+#line 6 "state.go"
+	MOVQ DI, r1+24(FP); VZEROUPPER; RET
 
-yield23:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        DI, 40(SP)
-	MOVQ        R8, 32(SP)
-	MOVQ        SI, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), DI
-	MOVQ        32(SP), R8
-	MOVQ        48(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVL        $0x4000, R11
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	VMOVUPS     data0<>(SB), Y2
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block2
+block23:
+#line 6 "state.go"
+	XORL R12, R12; XORL AX, AX; JMP block17
 
-rare24:
-	// state.go:6: for i := range x {
-	CMPQ        SP, 16(R10)
-	JHI         loop3
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        DI, 40(SP)
-	MOVQ        R8, 32(SP)
-	MOVQ        SI, 48(SP)
-	MOVQ        AX, 72(SP)
-	VMOVUPS     Y3, 0(SP)
-	MOVQ        CX, 88(SP)
-	MOVQ        R14, 80(SP)
-	MOVQ        R12, 64(SP)
-	MOVQ        R13, 56(SP)
-	MOVQ        88(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        88(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        40(SP), DI
-	MOVQ        32(SP), R8
-	MOVQ        48(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVL        $0x4000, R11
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	VMOVUPS     data0<>(SB), Y2
-	MOVQ        72(SP), AX
-	VMOVUPS     0(SP), Y3
-	MOVQ        88(SP), CX
-	MOVQ        80(SP), R14
-	MOVQ        64(SP), R12
-	MOVQ        56(SP), R13
-	ADJSP       $-96
-	POPQ        BP
-	JMP         loop3
+block24:
+#line 6 "state.go"
+	XORL R9, R9; JMP block16
 
-yield25:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        R12, 56(SP)
-	MOVQ        SI, 48(SP)
-	MOVQ        R8, 32(SP)
-	MOVQ        DI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), R12
-	MOVQ        48(SP), SI
-	MOVQ        32(SP), R8
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        40(SP), DI
-	MOVL        $0x4000, R11
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	VMOVUPS     data0<>(SB), Y2
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block18
+block25:
+#line 6 "state.go"
+	XORL R9, R9; JMP block19
 
-done26:
-	XORL        DI, DI
-	MOVB        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+block26:
+#line 6 "state.go"
+	XORL R9, R9; JMP block21
 
-done27:
-	XORL        DI, DI
-	MOVB        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+yield27:
+#line 6 "state.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $104; MOVQ R8, 40(SP); MOVQ DI, 48(SP); MOVQ R9, 32(SP); MOVQ SI, 56(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 40(SP), R8
+#line 6 "state.go"
+	MOVQ 48(SP), DI; MOVQ 32(SP), R9; MOVQ 56(SP), SI
+#line 6 "state.go"
+	MOVQ x_len+8(FP), BX
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), R10; VXORPS X1, X1, X1; VXORPS X0, X0, X0; VMOVUPS data0<>(SB), Y2; MOVQ (TLS), R11; ADJSP $-104; POPQ BP; JMP block2
+
+rare28:
+#line 6 "state.go"
+	CMPQ SP, 16(R11); JHI loop3; PUSHQ BP; MOVQ SP, BP; ADJSP $104; MOVQ R8, 40(SP); MOVQ DI, 48(SP); MOVQ R9, 32(SP); MOVQ SI, 56(SP); MOVQ AX, 64(SP)
+#line 6 "state.go"
+	VMOVUPS Y3, 0(SP); MOVQ CX, 96(SP); MOVQ R14, 88(SP); MOVQ R12, 80(SP); MOVQ R13, 72(SP); MOVQ 96(SP), BX
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 96(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 96(SP), BX
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 96(SP); MOVQ 40(SP), R8; MOVQ 48(SP), DI; MOVQ 32(SP), R9; MOVQ 56(SP), SI
+#line 6 "state.go"
+	MOVQ x_len+8(FP), BX
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), R10; VXORPS X1, X1, X1; VXORPS X0, X0, X0; VMOVUPS data0<>(SB), Y2; MOVQ (TLS), R11; MOVQ 64(SP), AX; VMOVUPS 0(SP), Y3
+#line 6 "state.go"
+	MOVQ 96(SP), CX; MOVQ 88(SP), R14; MOVQ 80(SP), R12; MOVQ 72(SP), R13; ADJSP $-104; POPQ BP; JMP loop3
+
+done29:
+#line 6 "state.go"
+	XORL DI, DI
+#line 6 "state.go"
+	MOVB DI, r0+16(FP)
+#line 6 "state.go"
+	MOVL $1, DI
+#line 6 "state.go"
+	MOVQ DI, r1+24(FP)
+#line 6 "state.go"
+	MOVQ SI, r2+32(FP)
+#line 6 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
+
+done30:
+#line 6 "state.go"
+	XORL DI, DI
+#line 6 "state.go"
+	MOVB DI, r0+16(FP)
+#line 6 "state.go"
+	MOVL $1, DI
+#line 6 "state.go"
+	MOVQ DI, r1+24(FP)
+#line 6 "state.go"
+	MOVQ SI, r2+32(FP)
+#line 6 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesStaysPositiveAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesStaysPositiveAVX512(SB), NOSPLIT|NOFRAME, $0-48
+TEXT ·lanesStaysPositiveAVX512(SB), NOSPLIT, $80-48
 	NO_LOCAL_POINTERS
-	// state.go:6: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVL        $1, R8
-	TESTQ       BX, BX
-	JLE         done18
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VXORPS      X0, X0, X0
-	MOVL        $16, R11
-	XORL        DI, DI
-	XORL        SI, SI
+#line 6 "state.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; MOVL $1, R8; TESTQ BX, BX; JLE done21
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), R9; VXORPS X0, X0, X0; XORL DI, DI; MOVL $8, SI; XORL BX, BX
 
 loop1:
-	CMPQ        SP, 16(R10)
-	JLS         yield21
+#line 6 "state.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JLS yield27
 
 block2:
-	// state.go:6: for i := range x {
-	LEAQ        1(SI), R12
-	CMPQ        SI, BX
-	JGE         block14
-	// state.go:6: for i := range x {
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	CMPQ        SI, BX
-	JCC         block12
-	// state.go:6: for i := range x {
-	MOVQ        BX, R12
-	SUBQ        SI, R12
-	CMPQ        R13, R12
-	CMOVQCS     R13, R12
-	XORL        AX, AX
-	TESTQ       R12, R12
-	JLS         block11
-	// state.go:6: for i := range x {
-	CMPQ        R12, $64
-	JCS         block6
-	// state.go:6: for i := range x {
-	LEAQ        -64(R12), R14
-	// state.go:7: ok = ok && x[i] > 0
-	LEAQ        (R9)(SI*4), CX
-	MOVQ        R8, AX
-	NEGQ        AX
-	KMOVQ       AX, K1
-	XORL        AX, AX
+#line 6 "state.go"
+	LEAQ 1(BX), R11
+#line 6 "state.go"
+	CMPQ BX, x_len+8(FP)
+#line 6 "state.go"
+	JGE block22
+#line 6 "state.go"
+	MOVQ x_len+8(FP), R12; SUBQ BX, R12; CMPQ R12, $3; JCS block23
+#line 6 "state.go"
+	CMPQ BX, x_len+8(FP)
+#line 6 "state.go"
+	JCC block13
+#line 6 "state.go"
+	MOVQ x_len+8(FP), R11; SUBQ BX, R11; CMPQ R12, R11; CMOVQCS R12, R11; XORL CX, CX; TESTQ R11, R11; JLS block12; CMPQ R11, $64; JCS block6
+#line 6 "state.go"
+	LEAQ -64(R11), R13
+#line 7 "state.go" // ok = ok && x[i] > 0
+	LEAQ (R9)(BX*4), R14; MOVQ R8, CX; NEGQ CX; KMOVQ CX, K1; XORL CX, CX
 
 loop3:
-	// state.go:6: for i := range x {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R14, DX
-	CMOVQCS     R14, DX
-	PCALIGN     $64
+#line 6 "state.go" // for i := range x {
+	MOVQ CX, AX; ORQ $0x3fff, AX; CMPQ R13, AX; CMOVQCS R13, AX; PCALIGN $64
 
 loop4:
-	// state.go:7: ok = ok && x[i] > 0
-	VPCMPD      $1, (CX)(AX*4), Z0, K1, K2
-	VPCMPD      $1, 64(CX)(AX*4), Z0, K1, K3
-	VPCMPD      $1, 128(CX)(AX*4), Z0, K1, K4
-	VPCMPD      $1, 192(CX)(AX*4), Z0, K1, K5
-	// state.go:6: for i := range x {
-	KXORW       K1, K2, K2
-	KXORW       K1, K3, K3
-	KXORW       K1, K4, K4
-	KXORW       K1, K5, K5
-	KORW        K3, K2, K6
-	KORW        K5, K4, K7
-	KORTESTW    K7, K6
-	JNE         block5
-	// state.go:6: for i := range x {
-	ADDQ        $64, AX
-	CMPQ        AX, DX
-	JLS         loop4
-	// state.go:6: for i := range x {
-	CMPQ        AX, R14
-	JHI         block6
-	JMP         rare22
+#line 7 "state.go" // ok = ok && x[i] > 0
+	VPCMPD $1, (R14)(CX*4), Z0, K1, K2; VPCMPD $1, 64(R14)(CX*4), Z0, K1, K3; VPCMPD $1, 128(R14)(CX*4), Z0, K1, K4; VPCMPD $1, 192(R14)(CX*4), Z0, K1, K5
+#line 6 "state.go" // for i := range x {
+	KXORW K1, K2, K2; KXORW K1, K3, K3; KXORW K1, K4, K4; KXORW K1, K5, K5; KORW K3, K2, K6; KORW K5, K4, K7; KORTESTW K7, K6; JNE block5; ADDQ $64, CX
+#line 6 "state.go"
+	CMPQ CX, AX; JLS loop4; CMPQ CX, R13; JHI block6; JMP rare28
 
 block5:
-	// state.go:6: for i := range x {
-	KUNPCKWD    K2, K3, K1
-	KUNPCKWD    K4, K5, K2
-	KUNPCKDQ    K1, K2, K1
-	KMOVQ       K1, R12
-	XORL        R14, R14
-	TZCNTQ      R12, R14
-	ADDQ        R14, AX
-	JMP         block9
+#line 6 "state.go"
+	KUNPCKWD K2, K3, K1; KUNPCKWD K4, K5, K2; KUNPCKDQ K1, K2, K1; KMOVQ K1, R13; XORL R14, R14; TZCNTQ R13, R14; ADDQ R14, CX; MOVQ R8, 0(SP); JMP block10
 
 block6:
-	// state.go:6: for i := range x {
-	CMPQ        AX, R12
-	JCC         block11
-	// state.go:7: ok = ok && x[i] > 0
-	LEAQ        (R9)(SI*4), R14
-	MOVQ        R8, CX
-	NEGQ        CX
-	KMOVQ       CX, K1
-	MOVQ        $-1, R9
+#line 6 "state.go"
+	CMPQ CX, R11; JCC block12
+#line 7 "state.go" // ok = ok && x[i] > 0
+	LEAQ (R9)(BX*4), R13; MOVQ R8, R14; NEGQ R14; KMOVQ R14, K1; MOVQ R8, 0(SP); MOVL $16, R8; MOVQ $-1, R10
 
 loop7:
-	// state.go:6: for i := range x {
-	MOVQ        R12, CX
-	SUBQ        AX, CX
-	CMPQ        CX, $16
-	CMOVQCC     R11, CX
-	BZHIQ       CX, R9, DX
-	KMOVQ       DX, K2
-	// state.go:7: ok = ok && x[i] > 0
-	VMOVDQU32.Z (R14)(AX*4), K2, Z1
-	VPCMPD      $6, Z0, Z1, K1, K3
-	// state.go:6: for i := range x {
-	KXORW       K1, K3, K3
-	KANDW       K3, K2, K2
-	KORTESTW    K2, K2
-	JNE         block8
-	// state.go:6: for i := range x {
-	ADDQ        CX, AX
-	CMPQ        AX, R12
-	JCS         loop7
-	JMP         block10
+#line 6 "state.go" // for i := range x {
+	MOVQ R11, R14; SUBQ CX, R14; CMPQ R14, $16; CMOVQCC R8, R14; LEAQ (BX)(CX*1), AX; LEAQ 64(R9)(AX*4), DX; TESTL $0xfc0, DX; JEQ rare29
 
 block8:
-	// state.go:6: for i := range x {
-	KMOVW       K2, R12
-	ORQ         $0x10000, R12
-	XORL        R14, R14
-	TZCNTQ      R12, R14
-	ADDQ        R14, AX
+#line 6 "state.go"
+	BZHIQ R14, R10, AX; KMOVQ AX, K2
+#line 7 "state.go" // ok = ok && x[i] > 0
+	VMOVDQU32.Z (R13)(CX*4), K2, Z1; VPCMPD $6, Z0, Z1, K1, K3
+#line 6 "state.go" // for i := range x {
+	KXORW K1, K3, K3; KANDW K3, K2, K2; KORTESTW K2, K2; JNE block9; ADDQ R14, CX; CMPQ CX, R11; JCS loop7; JMP block11
 
 block9:
-	MOVQ        x_ptr+0(FP), R9
-	JMP         block11
+#line 6 "state.go"
+	KMOVW K2, R13; ORQ $0x10000, R13; XORL R14, R14; TZCNTQ R13, R14; ADDQ R14, CX
 
 block10:
-	MOVQ        x_ptr+0(FP), R9
+#line 6 "state.go"
+	MOVQ 0(SP), R8; JMP block12
 
 block11:
-	// state.go:6: for i := range x {
-	ADDQ        AX, SI
-	CMPQ        AX, R13
-	JEQ         done18
-	// state.go:6: for i := range x {
-	CMPQ        AX, $64
-	CMOVQCC     data2<>(SB), DI
-	JMP         block14
+#line 6 "state.go"
+	MOVQ 0(SP), R8
 
 block12:
-	TESTB       R8, R8
-	JEQ         block19
-	// state.go:6: for i := range x {
-	CMPQ        SI, BX
-	JCC         done24
-	// state.go:7: ok = ok && x[i] > 0
-	XORL        R8, R8
-	CMPL        (R9)(SI*4), $0
-	SETGT       R8
+#line 6 "state.go"
+	ADDQ CX, BX; CMPQ CX, R12; JEQ done21; SUBQ CX, R11; JMP block15
 
 block13:
-	// state.go:6: for i := range x {
-	MOVQ        R12, SI
-	CMPQ        R12, BX
-	JLT         loop1
-	MOVB        R8, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 6 "state.go"
+	TESTB R8, R8; JEQ block24
+#line 6 "state.go"
+	CMPQ BX, x_len+8(FP)
+#line 6 "state.go"
+	JCC done30
+#line 7 "state.go" // ok = ok && x[i] > 0
+	XORL R8, R8; CMPL (R9)(BX*4), $0; SETGT R8
 
 block14:
-	LEAQ        16(DI), R12
-	MOVQ        R12, DI
-	SHLQ        $1, DI
-	CMPQ        DI, $0x4000
-	CMOVQCC     data3<>(SB), DI
-
-loop15:
-	// state.go:6: for i := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield23
-
-block16:
-	TESTB       R8, R8
-	JEQ         block20
-	// state.go:7: ok = ok && x[i] > 0
-	CMPQ        SI, BX
-	JCC         done25
-	// state.go:7: ok = ok && x[i] > 0
-	XORL        R8, R8
-	CMPL        (R9)(SI*4), $0
-	SETGT       R8
-
-block17:
-	// state.go:6: for i := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JGE         done18
-	ADDQ        $-1, R12
-	TESTQ       R12, R12
-	JNE         loop15
-	JMP         loop1
-
-done18:
-	MOVB        R8, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
-	VZEROUPPER
-	RET
-
-block19:
-	XORL        R8, R8
-	JMP         block13
-
-block20:
-	XORL        R8, R8
-	JMP         block17
-
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        DI, 8(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        SI, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VXORPS      X0, X0, X0
-	MOVL        $16, R11
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block2
-
-rare22:
-	// state.go:6: for i := range x {
-	CMPQ        SP, 16(R10)
-	JHI         loop3
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        DI, 8(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        SI, 16(SP)
-	MOVQ        AX, 40(SP)
-	KMOVQ       K1, 64(SP)
-	MOVQ        CX, 56(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        56(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        8(SP), DI
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), SI
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VXORPS      X0, X0, X0
-	MOVL        $16, R11
-	MOVQ        40(SP), AX
-	KMOVQ       64(SP), K1
-	MOVQ        56(SP), CX
-	MOVQ        48(SP), R14
-	MOVQ        32(SP), R12
-	MOVQ        24(SP), R13
-	ADJSP       $-72
-	POPQ        BP
-	JMP         loop3
-
-yield23:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $72
-	MOVQ        R12, 24(SP)
-	MOVQ        SI, 16(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), R12
-	MOVQ        16(SP), SI
-	MOVQ        0(SP), R8
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        8(SP), DI
-	VXORPS      X0, X0, X0
-	MOVL        $16, R11
-	ADJSP       $-72
-	POPQ        BP
-	JMP         block16
-
-done24:
-	XORL        DI, DI
-	MOVB        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
-
-done25:
-	XORL        DI, DI
-	MOVB        DI, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
-
-// func lanesBestOpenAVX2(x_ptr unsafe.Pointer, x_len int64, open_ptr unsafe.Pointer, open_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesBestOpenAVX2(SB), NOSPLIT, $536-64
-	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// state.go:15: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVQ        $-1, DI
-	TESTQ       BX, BX
-	JLE         done36
-	XORL        SI, SI
-	XORL        BX, BX
-
-loop1:
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JLS         yield40
-
-block2:
-	// state.go:15: for i := range x {
-	LEAQ        1(BX), R9
-	CMPQ        BX, x_len+8(FP)
-	JGE         block31
-	// state.go:15: for i := range x {
-	MOVQ        x_len+8(FP), R10
-	SUBQ        BX, R10
-	CMPQ        BX, open_len+24(FP)
-	JCC         block31
-	// state.go:15: for i := range x {
-	MOVQ        open_len+24(FP), R11
-	SUBQ        BX, R11
-	CMPQ        BX, x_len+8(FP)
-	JCC         block29
-	// state.go:15: for i := range x {
-	MOVQ        x_len+8(FP), R9
-	SUBQ        BX, R9
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	CMPQ        R11, R9
-	CMOVQCS     R11, R9
-	CMPQ        R9, $4
-	JCS         block37
-	// state.go:15: for i := range x {
-	CMPQ        R9, $16
-	JCS         block20
-	// state.go:15: for i := range x {
-	CMPQ        R9, $64
-	JCS         block11
-	// state.go:15: for i := range x {
-	LEAQ        -64(R9), R11
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVQ       DI, X0
-	VPBROADCASTQ X0, Y0
-	XORL        R12, R12
-	TESTQ       DI, DI
-	SETGE       R12
-	XORL        R13, R13
-	CMPQ        DI, x_len+8(FP)
-	SETCS       R13
-	// state.go:15: for i := range x {
-	VMOVQ       DI, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ        R11, R14
-	SHRQ        $6, R14
-	SHLQ        $6, R14
-	ADDQ        $64, R14
-	XORL        CX, CX
-	CMPQ        R11, R14
-	SETCS       CX
-	TESTB       CX, R13
-	JEQ         rare42
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), R13
-	LEAQ        (R13)(BX*1), R14
-	MOVQ        x_ptr+0(FP), CX
-	LEAQ        (CX)(BX*4), AX
-	LEAQ        (CX)(DI*4), CX
-	XORL        R13, R13
-	TESTQ       DI, DI
-	SETLT       R13
-	NEGL        R13
-	VMOVD       R13, X2
-	VPBROADCASTD X2, Y2
-	MOVQ        SI, 392(DX)
-	VMOVUPS     Y2, 64(DX)
-	VMOVUPS     Y1, 32(DX)
-	VMOVUPS     Y0, 0(DX)
-	MOVQ        R9, 400(DX)
-	XORL        SI, SI
-
-loop3:
-	// state.go:15: for i := range x {
-	MOVQ        SI, R8
-	ORQ         $0x3fff, R8
-	CMPQ        R11, R8
-	CMOVQCS     R11, R8
-	PCALIGN     $64
-
-loop4:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	LEAQ        (BX)(SI*1), R9
-	VXORPS      X0, X0, X0
-	VPCMPEQB    (R14)(SI*1), Y0, Y1
-	VPCMPEQB    32(R14)(SI*1), Y0, Y2
-	VPAND       Y2, Y1, Y3
-	VPMOVMSKB   Y3, R13
-	CMPL        R13, $-1
-	JEQ         block7
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	TESTB       R12, R12
-	JEQ         block5
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VBROADCASTSS (CX), Y3
-	VCMPPS      $1, (AX)(SI*4), Y3, Y4
-	VCMPPS      $1, 32(AX)(SI*4), Y3, Y5
-	VCMPPS      $1, 64(AX)(SI*4), Y3, Y6
-	VCMPPS      $1, 96(AX)(SI*4), Y3, Y7
-	VCMPPS      $1, 128(AX)(SI*4), Y3, Y8
-	VCMPPS      $1, 160(AX)(SI*4), Y3, Y9
-	VCMPPS      $1, 192(AX)(SI*4), Y3, Y10
-	VCMPPS      $1, 224(AX)(SI*4), Y3, Y3
-	VPOR        64(DX), Y4, Y4
-	VPOR        64(DX), Y5, Y5
-	VPOR        64(DX), Y6, Y6
-	VPOR        64(DX), Y7, Y7
-	VPOR        64(DX), Y8, Y8
-	VPOR        64(DX), Y9, Y9
-	VPOR        64(DX), Y10, Y10
-	VPOR        64(DX), Y3, Y3
-	JMP         block6
-
-block5:
-	VMOVUPS     64(DX), Y4
-	VMOVUPS     64(DX), Y5
-	VMOVUPS     64(DX), Y6
-	VMOVUPS     64(DX), Y7
-	VMOVUPS     64(DX), Y8
-	VMOVUPS     64(DX), Y9
-	VMOVUPS     64(DX), Y10
-	VMOVUPS     64(DX), Y3
-
-block6:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVQ       R9, X11
-	VPBROADCASTQ X11, Y11
-	VPADDQ      data4<>(SB), Y11, Y12
-	VPMOVSXBD   X1, Y13
-	VPANDN      Y4, Y13, Y4
-	VPMOVSXDQ   X4, Y13
-	VEXTRACTI128 $1, Y4, X4
-	VMOVUPS     0(DX), Y14
-	VBLENDVPD   Y13, Y12, Y14, Y12
-	VPADDQ      data5<>(SB), Y11, Y13
-	VPMOVSXDQ   X4, Y4
-	VPSHUFD     $14, X1, X15
-	VBLENDVPD   Y4, Y13, Y14, Y4
-	VPMOVSXBD   X15, Y13
-	VPANDN      Y5, Y13, Y5
-	VPADDQ      data6<>(SB), Y11, Y13
-	VPMOVSXDQ   X5, Y15
-	VEXTRACTI128 $1, Y5, X5
-	VBLENDVPD   Y15, Y13, Y14, Y13
-	VPADDQ      data7<>(SB), Y11, Y15
-	VPMOVSXDQ   X5, Y5
-	VEXTRACTI128 $1, Y1, X0
-	VBLENDVPD   Y5, Y15, Y14, Y5
-	VPMOVSXBD   X0, Y0
-	VPANDN      Y6, Y0, Y0
-	VPADDQ      data8<>(SB), Y11, Y6
-	VPMOVSXDQ   X0, Y15
-	VEXTRACTI128 $1, Y0, X0
-	VBLENDVPD   Y15, Y6, Y14, Y6
-	VPADDQ      data9<>(SB), Y11, Y15
-	VPMOVSXDQ   X0, Y0
-	VPERMQ      $3, Y1, Y1
-	VBLENDVPD   Y0, Y15, Y14, Y0
-	VPMOVSXBD   X1, Y1
-	VPANDN      Y7, Y1, Y1
-	VPADDQ      data10<>(SB), Y11, Y7
-	VPMOVSXDQ   X1, Y15
-	VEXTRACTI128 $1, Y1, X1
-	VBLENDVPD   Y15, Y7, Y14, Y7
-	VPADDQ      data11<>(SB), Y11, Y15
-	VPMOVSXDQ   X1, Y1
-	VMOVUPS     Y7, 96(DX)
-	VPADDQ      data12<>(SB), Y11, Y7
-	VBLENDVPD   Y1, Y15, Y14, Y1
-	VPMOVSXBD   X2, Y15
-	VPANDN      Y8, Y15, Y8
-	VPMOVSXDQ   X8, Y15
-	VBLENDVPD   Y15, Y7, Y14, Y7
-	VEXTRACTI128 $1, Y8, X8
-	VPMOVSXDQ   X8, Y8
-	VPADDQ      data13<>(SB), Y11, Y15
-	VBLENDVPD   Y8, Y15, Y14, Y8
-	VPSHUFD     $14, X2, X15
-	VPMOVSXBD   X15, Y15
-	VPANDN      Y9, Y15, Y9
-	VPMOVSXDQ   X9, Y15
-	VMOVUPS     Y8, 128(DX)
-	VPADDQ      data14<>(SB), Y11, Y8
-	VBLENDVPD   Y15, Y8, Y14, Y8
-	VEXTRACTI128 $1, Y9, X9
-	VPMOVSXDQ   X9, Y9
-	VPADDQ      data15<>(SB), Y11, Y15
-	VBLENDVPD   Y9, Y15, Y14, Y9
-	VEXTRACTI128 $1, Y2, X15
-	VPMOVSXBD   X15, Y15
-	VPANDN      Y10, Y15, Y10
-	VPMOVSXDQ   X10, Y15
-	VMOVUPS     Y9, 160(DX)
-	VPADDQ      data16<>(SB), Y11, Y9
-	VBLENDVPD   Y15, Y9, Y14, Y9
-	VEXTRACTI128 $1, Y10, X10
-	VPMOVSXDQ   X10, Y10
-	VPADDQ      data17<>(SB), Y11, Y15
-	VBLENDVPD   Y10, Y15, Y14, Y10
-	VPERMQ      $3, Y2, Y2
-	VPMOVSXBD   X2, Y2
-	VPANDN      Y3, Y2, Y2
-	VPMOVSXDQ   X2, Y3
-	VPADDQ      data18<>(SB), Y11, Y15
-	VBLENDVPD   Y3, Y15, Y14, Y3
-	VEXTRACTI128 $1, Y2, X2
-	VPMOVSXDQ   X2, Y2
-	VPADDQ      data19<>(SB), Y11, Y11
-	VBLENDVPD   Y2, Y11, Y14, Y2
-	VMOVAPS     Y10, Y11
-	VMOVAPS     Y9, Y10
-	VMOVUPS     160(DX), Y9
-	VMOVAPS     Y3, Y14
-	VMOVAPS     Y8, Y3
-	VMOVUPS     128(DX), Y8
-	VMOVAPS     Y2, Y15
-	VMOVAPS     Y7, Y2
-	VMOVUPS     96(DX), Y7
-	JMP         block8
-
-block7:
-	VMOVUPS     0(DX), Y12
-	VMOVUPS     0(DX), Y4
-	VMOVUPS     0(DX), Y13
-	VMOVUPS     0(DX), Y5
-	VMOVUPS     0(DX), Y6
-	VMOVUPS     0(DX), Y0
-	VMOVUPS     0(DX), Y7
-	VMOVUPS     0(DX), Y1
-	VMOVUPS     0(DX), Y2
-	VMOVUPS     0(DX), Y8
-	VMOVUPS     0(DX), Y3
-	VMOVUPS     0(DX), Y9
-	VMOVUPS     0(DX), Y10
-	VMOVUPS     0(DX), Y11
-	VMOVUPS     0(DX), Y14
-	VMOVUPS     0(DX), Y15
-
-block8:
-	// state.go:15: for i := range x {
-	VPCMPEQQ    32(DX), Y12, Y12
-	VMOVUPS     Y15, 192(DX)
-	VPXOR       data20<>(SB), Y12, Y15
-	VPCMPEQQ    32(DX), Y4, Y4
-	VMOVUPS     Y15, 224(DX)
-	VPXOR       data20<>(SB), Y4, Y15
-	VPCMPEQQ    32(DX), Y13, Y13
-	VPAND       Y4, Y12, Y4
-	VPXOR       data20<>(SB), Y13, Y12
-	VPCMPEQQ    32(DX), Y5, Y5
-	VPAND       Y5, Y13, Y13
-	VPXOR       data20<>(SB), Y5, Y5
-	VPCMPEQQ    32(DX), Y6, Y6
-	VPAND       Y13, Y4, Y4
-	VPXOR       data20<>(SB), Y6, Y13
-	VPCMPEQQ    32(DX), Y0, Y0
-	VPAND       Y0, Y6, Y6
-	VPXOR       data20<>(SB), Y0, Y0
-	VPCMPEQQ    32(DX), Y7, Y7
-	VMOVUPS     Y0, 256(DX)
-	VPXOR       data20<>(SB), Y7, Y0
-	VPCMPEQQ    32(DX), Y1, Y1
-	VPAND       Y1, Y7, Y7
-	VPAND       Y7, Y6, Y6
-	VPXOR       data20<>(SB), Y1, Y1
-	VPCMPEQQ    32(DX), Y2, Y2
-	VPAND       Y6, Y4, Y4
-	VPXOR       data20<>(SB), Y2, Y6
-	VPCMPEQQ    32(DX), Y8, Y7
-	VPAND       Y7, Y2, Y2
-	VPXOR       data20<>(SB), Y7, Y7
-	VPCMPEQQ    32(DX), Y3, Y3
-	VPXOR       data20<>(SB), Y3, Y8
-	VPCMPEQQ    32(DX), Y9, Y9
-	VPAND       Y9, Y3, Y3
-	VPAND       Y3, Y2, Y2
-	VPXOR       data20<>(SB), Y9, Y3
-	VPCMPEQQ    32(DX), Y10, Y9
-	VPXOR       data20<>(SB), Y9, Y10
-	VPCMPEQQ    32(DX), Y11, Y11
-	VMOVUPS     Y10, 96(DX)
-	VPXOR       data20<>(SB), Y11, Y10
-	VPAND       Y11, Y9, Y9
-	VPCMPEQQ    32(DX), Y14, Y11
-	VPXOR       data20<>(SB), Y11, Y14
-	VMOVUPS     Y14, 128(DX)
-	VMOVUPS     32(DX), Y14
-	VPCMPEQQ    192(DX), Y14, Y14
-	VPAND       Y14, Y11, Y11
-	VPAND       Y11, Y9, Y9
-	VPAND       Y9, Y2, Y2
-	VPXOR       data20<>(SB), Y14, Y9
-	VPAND       Y2, Y4, Y2
-	VMOVMSKPD   Y2, R9
-	CMPL        R9, $15
-	JNE         block9
-	// state.go:15: for i := range x {
-	ADDQ        $64, SI
-	CMPQ        SI, R8
-	JLS         loop4
-	// state.go:15: for i := range x {
-	CMPQ        SI, R11
-	JHI         block10
-	JMP         rare41
-
-block9:
-	// state.go:15: for i := range x {
-	VMOVUPS     224(DX), Y2
-	VSHUFPS     $0x88, Y15, Y2, Y2
-	VSHUFPS     $0x88, Y5, Y12, Y4
-	VSHUFPS     $0x88, 256(DX), Y13, Y5
-	VSHUFPS     $0x88, Y1, Y0, Y0
-	VSHUFPS     $0x88, Y7, Y6, Y1
-	VSHUFPS     $0x88, Y3, Y8, Y3
-	VMOVUPS     96(DX), Y6
-	VSHUFPS     $0x88, Y10, Y6, Y6
-	VMOVUPS     128(DX), Y14
-	VSHUFPS     $0x88, Y9, Y14, Y7
-	VPACKSSDW   Y4, Y2, Y2
-	VPACKSSDW   Y0, Y5, Y0
-	VPACKSSWB   Y0, Y2, Y0
-	VPACKSSDW   Y3, Y1, Y1
-	VPACKSSDW   Y7, Y6, Y2
-	VPACKSSWB   Y2, Y1, Y1
-	VPERMQ      $0xd8, Y0, Y0
-	VPSHUFB     data21<>(SB), Y0, Y0
-	VPERMQ      $0xd8, Y1, Y1
-	VPSHUFB     data21<>(SB), Y1, Y1
-	VPMOVMSKB   Y0, R8
-	VPMOVMSKB   Y1, R9
-	SHLQ        $32, R9
-	ORQ         R9, R8
-	XORL        R9, R9
-	TZCNTQ      R8, R9
-	ADDQ        R9, SI
-	MOVQ        SI, R8
-	JMP         block18
-
-block10:
-	MOVQ        400(DX), R9
-	MOVQ        SI, R8
-	MOVQ        392(DX), SI
-	JMP         block12
-
-block11:
-	XORL        R8, R8
-
-block12:
-	// state.go:15: for i := range x {
-	MOVQ        R9, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $16
-	JCS         block21
-	// state.go:15: for i := range x {
-	LEAQ        -16(R9), R11
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVQ       DI, X0
-	VPBROADCASTQ X0, Y0
-	XORL        R12, R12
-	TESTQ       DI, DI
-	SETGE       R12
-	XORL        R13, R13
-	CMPQ        DI, x_len+8(FP)
-	SETCS       R13
-	// state.go:15: for i := range x {
-	VMOVQ       DI, X1
-	VPBROADCASTQ X1, Y1
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), R14
-	LEAQ        (R14)(BX*1), CX
-	MOVQ        x_ptr+0(FP), AX
-	LEAQ        (AX)(BX*4), R14
-	LEAQ        (AX)(DI*4), AX
-	MOVQ        R9, 400(DX)
-	XORL        R9, R9
-	TESTQ       DI, DI
-	SETLT       R9
-	NEGL        R9
-	VMOVD       R9, X2
-	VPBROADCASTD X2, Y2
-	MOVQ        SI, 392(DX)
-	VMOVUPS     data4<>(SB), Y4
-	VXORPS      X3, X3, X3
-	VMOVUPS     data7<>(SB), Y7
-	VMOVUPS     data6<>(SB), Y6
-	VMOVUPS     data5<>(SB), Y5
-
-loop13:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	LEAQ        (BX)(R8*1), SI
-	VPCMPEQB    (CX)(R8*1), X3, X8
-	VPMOVMSKB   X8, R9
-	CMPL        R9, $0xffff
-	JEQ         block15
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVAPS     Y2, Y9
-	VMOVAPS     Y2, Y10
-	TESTB       R12, R12
-	JEQ         block14
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVUPS     (R14)(R8*4), Y9
-	VMOVUPS     32(R14)(R8*4), Y10
-	TESTB       R13, R13
-	JEQ         block18
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VBROADCASTSS (AX), Y11
-	VCMPPS      $1, Y9, Y11, Y9
-	VCMPPS      $1, Y10, Y11, Y10
-	VPOR        Y9, Y2, Y9
-	VPOR        Y10, Y2, Y10
-
-block14:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVQ       SI, X11
-	VPBROADCASTQ X11, Y11
-	VPADDQ      Y4, Y11, Y12
-	VPADDQ      Y5, Y11, Y13
-	VPADDQ      Y6, Y11, Y14
-	VPADDQ      Y7, Y11, Y11
-	VPSHUFD     $14, X8, X15
-	VPMOVSXBD   X8, Y8
-	VPMOVSXBD   X15, Y15
-	VPANDN      Y9, Y8, Y8
-	VPANDN      Y10, Y15, Y9
-	VEXTRACTI128 $1, Y8, X10
-	VEXTRACTI128 $1, Y9, X15
-	VPMOVSXDQ   X8, Y8
-	VPMOVSXDQ   X10, Y10
-	VPMOVSXDQ   X9, Y9
-	VPMOVSXDQ   X15, Y15
-	VBLENDVPD   Y8, Y12, Y0, Y8
-	VBLENDVPD   Y10, Y13, Y0, Y10
-	VBLENDVPD   Y9, Y14, Y0, Y9
-	VBLENDVPD   Y15, Y11, Y0, Y11
-	JMP         block16
+#line 6 "state.go" // for i := range x {
+	MOVQ R11, BX
+#line 6 "state.go"
+	CMPQ R11, x_len+8(FP)
+#line 6 "state.go"
+	JLT loop1
+#line 6 "state.go"
+	MOVB R8, r0+16(FP)
+#line 6 "state.go"
+	XORL SI, SI
+#line 6 "state.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
 block15:
-	VMOVAPS     Y0, Y8
-	VMOVAPS     Y0, Y10
-	VMOVAPS     Y0, Y9
-	VMOVAPS     Y0, Y11
+#line 6 "state.go"
+	LEAQ -8(SI)(CX*1), SI; MOVQ DI, R10; SHLQ $1, R10; ADDQ $16, R10; CMPQ R10, $0x4000; CMOVQGE data2<>(SB), R10; MOVQ R10, R12; TESTQ SI, SI
+#line 6 "state.go"
+	CMOVQGE data3<>(SB), R12; ADDQ $16, R12; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R10, DI; CMPQ SI, $64; CMOVQGE data4<>(SB), SI; TESTQ SI, SI
+#line 6 "state.go"
+	CMOVQLE data3<>(SB), SI; LEAQ -1(R11), R10; CMPQ R12, R10; CMOVQLT R12, R10; TESTQ R10, R10; JLE block18
 
-block16:
-	// state.go:15: for i := range x {
-	VPCMPEQQ    Y8, Y1, Y8
-	VPCMPEQQ    Y10, Y1, Y10
-	VPCMPEQQ    Y9, Y1, Y9
-	VPCMPEQQ    Y11, Y1, Y11
-	VPAND       Y10, Y8, Y12
-	VPAND       Y11, Y9, Y13
-	VPAND       Y13, Y12, Y12
-	VMOVMSKPD   Y12, SI
-	CMPL        SI, $15
-	JNE         block17
-	// state.go:15: for i := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, R11
-	JLS         loop13
-	JMP         block19
+loop16:
+#line 6 "state.go"
+	TESTB R8, R8; JEQ block25
+#line 7 "state.go" // ok = ok && x[i] > 0
+	XORL R8, R8; CMPL (R9)(BX*4), $0; SETGT R8
 
 block17:
-	// state.go:15: for i := range x {
-	VSHUFPS     $0x88, Y10, Y8, Y0
-	VSHUFPS     $0x88, Y11, Y9, Y1
-	VPACKSSDW   Y1, Y0, Y0
-	VMOVUPS     data0<>(SB), Y1
-	VPERMD      Y0, Y1, Y0
-	VEXTRACTI128 $1, Y0, X2
-	VPACKSSWB   X2, X0, X0
-	VPMOVMSKB   X0, R9
-	XORL        $0xffff, R9
-	ORQ         $0x10000, R9
-	XORL        R11, R11
-	TZCNTQ      R9, R11
-	ADDQ        R11, R8
+#line 6 "state.go" // for i := range x {
+	ADDQ $1, BX; ADDQ $-1, R10; TESTQ R10, R10; JNE loop16; JMP loop1
 
 block18:
-	MOVQ        392(DX), SI
-	MOVQ        R8, R9
-	JMP         block21
+#line 6 "state.go"
+	MOVQ x_len+8(FP), R10
 
-block19:
-	MOVQ        392(DX), SI
-	MOVQ        400(DX), R9
-	JMP         block21
-
-block20:
-	XORL        R8, R8
-
-block21:
-	// state.go:15: for i := range x {
-	MOVQ        R9, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $4
-	JCS         block28
-	// state.go:15: for i := range x {
-	ADDQ        $-4, R9
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVQ       DI, X0
-	VPBROADCASTQ X0, Y0
-	XORL        R11, R11
-	TESTQ       DI, DI
-	SETGE       R11
-	XORL        R12, R12
-	CMPQ        DI, x_len+8(FP)
-	SETCS       R12
-	// state.go:15: for i := range x {
-	VMOVQ       DI, X1
-	VPBROADCASTQ X1, Y1
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), R13
-	LEAQ        (R13)(BX*1), R14
-	MOVQ        x_ptr+0(FP), CX
-	LEAQ        (CX)(BX*4), AX
-	LEAQ        (CX)(DI*4), CX
-	XORL        R13, R13
-	TESTQ       DI, DI
-	SETLT       R13
-	NEGL        R13
-	VMOVD       R13, X2
-	VPBROADCASTD X2, X2
-	MOVQ        DI, 384(DX)
-	VMOVUPS     data4<>(SB), Y5
-	VPCMPEQD    X4, X4, X4
-	VXORPS      X3, X3, X3
-
-loop22:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	LEAQ        (BX)(R8*1), DI
-	VMOVSS      (R14)(R8*1), X6
-	VPCMPEQB    X6, X3, X6
-	VPXOR       X4, X6, X6
-	VPMOVMSKB   X6, R13
-	TESTL       $15, R13
-	JEQ         block24
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVAPS     X2, X7
-	TESTB       R11, R11
-	JEQ         block23
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVUPS     (AX)(R8*4), X7
-	TESTB       R12, R12
-	JEQ         block27
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VBROADCASTSS (CX), X8
-	VCMPPS      $1, X7, X8, X7
-	VPOR        X7, X2, X7
-
-block23:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVQ       DI, X8
-	VPBROADCASTQ X8, Y8
-	VPADDQ      Y5, Y8, Y8
-	VPMOVSXBD   X6, X6
-	VPAND       X7, X6, X6
-	VPMOVSXDQ   X6, Y6
-	VBLENDVPD   Y6, Y8, Y0, Y6
-	JMP         block25
-
-block24:
-	VMOVAPS     Y0, Y6
-
-block25:
-	// state.go:15: for i := range x {
-	VPCMPEQQ    Y6, Y1, Y6
-	VMOVMSKPD   Y6, DI
-	CMPL        DI, $15
-	JNE         block26
-	// state.go:15: for i := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, R9
-	JLS         loop22
-	JMP         block27
-
-block26:
-	// state.go:15: for i := range x {
-	VMOVMSKPD   Y6, R9
-	XORL        $15, R9
-	ORQ         $16, R9
-	XORL        R11, R11
-	TZCNTQ      R9, R11
-	ADDQ        R11, R8
-
-block27:
-	MOVQ        384(DX), DI
-
-block28:
-	// state.go:15: for i := range x {
-	ADDQ        R8, BX
-	CMPQ        R8, R10
-	JEQ         done36
-	// state.go:15: for i := range x {
-	CMPQ        R8, $64
-	CMOVQCC     data2<>(SB), SI
-	JMP         block31
-
-block29:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), R13
-	CMPB        (R13)(BX*1), $0
-	JEQ         block38
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	TESTQ       DI, DI
-	JLT         block30
-	// state.go:15: for i := range x {
-	CMPQ        BX, x_len+8(FP)
-	JCC         done51
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        x_ptr+0(FP), CX
-	VMOVSS      (CX)(BX*4), X0
-	CMPQ        DI, x_len+8(FP)
-	JCC         done50
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VUCOMISS    (CX)(DI*4), X0
-	JHI         block30
-	MOVQ        DI, BX
-
-block30:
-	// state.go:15: for i := range x {
-	CMPQ        R9, x_len+8(FP)
-	JGE         block39
-	MOVQ        BX, DI
-	MOVQ        R9, BX
-	MOVQ        R8, R9
-	JMP         loop1
-
-block31:
-	LEAQ        16(SI), R8
-	MOVQ        R8, SI
-	SHLQ        $1, SI
-	CMPQ        SI, $0x4000
-	CMOVQCC     data3<>(SB), SI
-	MOVQ        open_len+24(FP), R11
-	MOVQ        x_len+8(FP), R10
-	MOVQ        x_ptr+0(FP), CX
-	MOVQ        open_ptr+16(FP), R13
-	MOVQ        (TLS), R9
-
-loop32:
-	// state.go:15: for i := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield49
-
-block33:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMPQ        BX, R11
-	JCC         done54
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMPB        (R13)(BX*1), $0
-	JEQ         block35
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	TESTQ       DI, DI
-	JLT         block34
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMPQ        BX, R10
-	JCC         done53
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVSS      (CX)(BX*4), X0
-	CMPQ        DI, R10
-	JCC         done52
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VUCOMISS    (CX)(DI*4), X0
-	JLS         block35
-
-block34:
-	MOVQ        BX, DI
-
-block35:
-	// state.go:15: for i := range x {
-	ADDQ        $1, BX
-	CMPQ        BX, R10
-	JGE         done36
-	ADDQ        $-1, R8
-	TESTQ       R8, R8
-	JNE         loop32
-	JMP         loop1
-
-done36:
-	MOVQ        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
-
-block37:
-	XORL        R8, R8
-	JMP         block28
-
-block38:
-	MOVQ        DI, BX
-	JMP         block30
-
-block39:
-	MOVQ        BX, DI
-	MOVQ        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
-
-yield40:
-	MOVQ        SI, 392(DX)
-	MOVQ        BX, 408(DX)
-	MOVQ        DI, 384(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        392(DX), SI
-	MOVQ        408(DX), BX
-	MOVQ        384(DX), DI
-	MOVQ        (TLS), R8
-	JMP         block2
-
-rare41:
-	// state.go:15: for i := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JHI         loop3
-	MOVQ        BX, 408(DX)
-	MOVQ        DI, 384(DX)
-	MOVQ        SI, 424(DX)
-	MOVQ        CX, 472(DX)
-	MOVQ        AX, 464(DX)
-	MOVQ        R14, 456(DX)
-	MOVQ        R12, 440(DX)
-	MOVQ        R11, 432(DX)
-	MOVQ        R10, 416(DX)
-	MOVQ        472(DX), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 472(DX)
-	MOVQ        464(DX), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 464(DX)
-	MOVQ        456(DX), BX
-	MOVQ        open_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 456(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        472(DX), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 472(DX)
-	MOVQ        464(DX), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 464(DX)
-	MOVQ        456(DX), BX
-	MOVQ        open_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 456(DX)
-	MOVQ        408(DX), BX
-	MOVQ        384(DX), DI
-	MOVQ        (TLS), R8
-	MOVQ        424(DX), SI
-	MOVQ        472(DX), CX
-	MOVQ        464(DX), AX
-	MOVQ        456(DX), R14
-	MOVQ        440(DX), R12
-	MOVQ        432(DX), R11
-	MOVQ        416(DX), R10
-	JMP         loop3
-
-rare42:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), R14
-	LEAQ        (R14)(BX*1), CX
-	MOVQ        x_ptr+0(FP), AX
-	LEAQ        (AX)(BX*4), R14
-	LEAQ        (AX)(DI*4), AX
-	XORL        R8, R8
-	TESTQ       DI, DI
-	SETLT       R8
-	NEGL        R8
-	VMOVD       R8, X2
-	VPBROADCASTD X2, Y2
-	MOVQ        SI, 392(DX)
-	MOVQ        DI, 384(DX)
-	VMOVUPS     Y2, 64(DX)
-	VMOVUPS     Y1, 32(DX)
-	VMOVUPS     Y0, 0(DX)
-	MOVQ        R9, 400(DX)
-	MOVQ        R10, 416(DX)
-	MOVQ        (TLS), R8
-	XORL        SI, SI
-
-loop43:
-	// state.go:15: for i := range x {
-	MOVQ        SI, DI
-	ORQ         $0x3fff, DI
-	CMPQ        R11, DI
-	CMOVQCS     R11, DI
-
-loop44:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	LEAQ        (BX)(SI*1), R9
-	VXORPS      X0, X0, X0
-	VPCMPEQB    (CX)(SI*1), Y0, Y1
-	VPCMPEQB    32(CX)(SI*1), Y0, Y2
-	VPAND       Y2, Y1, Y3
-	VPMOVMSKB   Y3, R10
-	CMPL        R10, $-1
-	JEQ         rare47
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	TESTB       R12, R12
-	JEQ         rare45
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVUPS     (R14)(SI*4), Y3
-	VMOVUPS     32(R14)(SI*4), Y4
-	VMOVUPS     64(R14)(SI*4), Y5
-	VMOVUPS     96(R14)(SI*4), Y6
-	VMOVUPS     128(R14)(SI*4), Y7
-	VMOVUPS     160(R14)(SI*4), Y8
-	VMOVUPS     192(R14)(SI*4), Y9
-	VMOVUPS     224(R14)(SI*4), Y10
-	TESTB       R13, R13
-	JEQ         rare55
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VBROADCASTSS (AX), Y11
-	VCMPPS      $1, Y3, Y11, Y3
-	VCMPPS      $1, Y4, Y11, Y4
-	VCMPPS      $1, Y5, Y11, Y5
-	VCMPPS      $1, Y6, Y11, Y6
-	VCMPPS      $1, Y7, Y11, Y7
-	VCMPPS      $1, Y8, Y11, Y8
-	VCMPPS      $1, Y9, Y11, Y9
-	VCMPPS      $1, Y10, Y11, Y10
-	VPOR        64(DX), Y3, Y3
-	VPOR        64(DX), Y4, Y4
-	VPOR        64(DX), Y5, Y5
-	VPOR        64(DX), Y6, Y6
-	VPOR        64(DX), Y7, Y7
-	VPOR        64(DX), Y8, Y8
-	VPOR        64(DX), Y9, Y9
-	VPOR        64(DX), Y10, Y10
-	JMP         rare46
-
-rare45:
-	VMOVUPS     64(DX), Y3
-	VMOVUPS     64(DX), Y4
-	VMOVUPS     64(DX), Y5
-	VMOVUPS     64(DX), Y6
-	VMOVUPS     64(DX), Y7
-	VMOVUPS     64(DX), Y8
-	VMOVUPS     64(DX), Y9
-	VMOVUPS     64(DX), Y10
-
-rare46:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVQ       R9, X11
-	VPBROADCASTQ X11, Y11
-	VPADDQ      data4<>(SB), Y11, Y12
-	VPMOVSXBD   X1, Y13
-	VPANDN      Y3, Y13, Y3
-	VPMOVSXDQ   X3, Y13
-	VMOVUPS     0(DX), Y14
-	VBLENDVPD   Y13, Y12, Y14, Y12
-	VEXTRACTI128 $1, Y3, X3
-	VPMOVSXDQ   X3, Y3
-	VPADDQ      data5<>(SB), Y11, Y13
-	VBLENDVPD   Y3, Y13, Y14, Y3
-	VPSHUFD     $14, X1, X13
-	VPMOVSXBD   X13, Y13
-	VPANDN      Y4, Y13, Y4
-	VPMOVSXDQ   X4, Y13
-	VPADDQ      data6<>(SB), Y11, Y15
-	VBLENDVPD   Y13, Y15, Y14, Y13
-	VEXTRACTI128 $1, Y4, X4
-	VPMOVSXDQ   X4, Y4
-	VPADDQ      data7<>(SB), Y11, Y15
-	VBLENDVPD   Y4, Y15, Y14, Y4
-	VEXTRACTI128 $1, Y1, X15
-	VPMOVSXBD   X15, Y15
-	VPANDN      Y5, Y15, Y5
-	VPMOVSXDQ   X5, Y15
-	VPADDQ      data8<>(SB), Y11, Y0
-	VBLENDVPD   Y15, Y0, Y14, Y0
-	VEXTRACTI128 $1, Y5, X5
-	VPMOVSXDQ   X5, Y5
-	VPADDQ      data9<>(SB), Y11, Y15
-	VBLENDVPD   Y5, Y15, Y14, Y5
-	VPERMQ      $3, Y1, Y1
-	VPMOVSXBD   X1, Y1
-	VPANDN      Y6, Y1, Y1
-	VPMOVSXDQ   X1, Y6
-	VPADDQ      data10<>(SB), Y11, Y15
-	VBLENDVPD   Y6, Y15, Y14, Y6
-	VEXTRACTI128 $1, Y1, X1
-	VPMOVSXDQ   X1, Y1
-	VPADDQ      data11<>(SB), Y11, Y15
-	VBLENDVPD   Y1, Y15, Y14, Y1
-	VPADDQ      data12<>(SB), Y11, Y15
-	VMOVUPS     Y1, 160(DX)
-	VPMOVSXBD   X2, Y1
-	VPANDN      Y7, Y1, Y1
-	VPMOVSXDQ   X1, Y7
-	VBLENDVPD   Y7, Y15, Y14, Y7
-	VEXTRACTI128 $1, Y1, X1
-	VPMOVSXDQ   X1, Y1
-	VPADDQ      data13<>(SB), Y11, Y15
-	VBLENDVPD   Y1, Y15, Y14, Y1
-	VPSHUFD     $14, X2, X15
-	VPMOVSXBD   X15, Y15
-	VPANDN      Y8, Y15, Y8
-	VPMOVSXDQ   X8, Y15
-	VMOVUPS     Y1, 192(DX)
-	VPADDQ      data14<>(SB), Y11, Y1
-	VBLENDVPD   Y15, Y1, Y14, Y1
-	VEXTRACTI128 $1, Y8, X8
-	VPMOVSXDQ   X8, Y8
-	VPADDQ      data15<>(SB), Y11, Y15
-	VBLENDVPD   Y8, Y15, Y14, Y8
-	VEXTRACTI128 $1, Y2, X15
-	VPMOVSXBD   X15, Y15
-	VPANDN      Y9, Y15, Y9
-	VPMOVSXDQ   X9, Y15
-	VMOVUPS     Y8, 320(DX)
-	VPADDQ      data16<>(SB), Y11, Y8
-	VBLENDVPD   Y15, Y8, Y14, Y8
-	VEXTRACTI128 $1, Y9, X9
-	VPMOVSXDQ   X9, Y9
-	VPADDQ      data17<>(SB), Y11, Y15
-	VBLENDVPD   Y9, Y15, Y14, Y9
-	VPERMQ      $3, Y2, Y2
-	VPMOVSXBD   X2, Y2
-	VPANDN      Y10, Y2, Y2
-	VPMOVSXDQ   X2, Y10
-	VPADDQ      data18<>(SB), Y11, Y15
-	VBLENDVPD   Y10, Y15, Y14, Y10
-	VEXTRACTI128 $1, Y2, X2
-	VPMOVSXDQ   X2, Y2
-	VPADDQ      data19<>(SB), Y11, Y11
-	VBLENDVPD   Y2, Y11, Y14, Y2
-	VMOVAPS     Y9, Y11
-	VMOVUPS     320(DX), Y9
-	VMOVAPS     Y10, Y14
-	VMOVAPS     Y8, Y10
-	VMOVAPS     Y1, Y8
-	VMOVUPS     160(DX), Y1
-	VMOVAPS     Y2, Y15
-	VMOVUPS     192(DX), Y2
-	JMP         rare48
-
-rare47:
-	VMOVUPS     0(DX), Y12
-	VMOVUPS     0(DX), Y3
-	VMOVUPS     0(DX), Y13
-	VMOVUPS     0(DX), Y4
-	VMOVUPS     0(DX), Y0
-	VMOVUPS     0(DX), Y5
-	VMOVUPS     0(DX), Y6
-	VMOVUPS     0(DX), Y1
-	VMOVUPS     0(DX), Y7
-	VMOVUPS     0(DX), Y2
-	VMOVUPS     0(DX), Y8
-	VMOVUPS     0(DX), Y9
-	VMOVUPS     0(DX), Y10
-	VMOVUPS     0(DX), Y11
-	VMOVUPS     0(DX), Y14
-	VMOVUPS     0(DX), Y15
-
-rare48:
-	// state.go:15: for i := range x {
-	VPCMPEQQ    32(DX), Y12, Y12
-	VMOVUPS     Y15, 352(DX)
-	VPXOR       data20<>(SB), Y12, Y15
-	VPCMPEQQ    32(DX), Y3, Y3
-	VPAND       Y3, Y12, Y12
-	VPXOR       data20<>(SB), Y3, Y3
-	VPCMPEQQ    32(DX), Y13, Y13
-	VMOVUPS     Y3, 288(DX)
-	VPXOR       data20<>(SB), Y13, Y3
-	VPCMPEQQ    32(DX), Y4, Y4
-	VPAND       Y4, Y13, Y13
-	VPAND       Y13, Y12, Y12
-	VPXOR       data20<>(SB), Y4, Y4
-	VPCMPEQQ    32(DX), Y0, Y0
-	VPXOR       data20<>(SB), Y0, Y13
-	VPCMPEQQ    32(DX), Y5, Y5
-	VPAND       Y5, Y0, Y0
-	VPXOR       data20<>(SB), Y5, Y5
-	VPCMPEQQ    32(DX), Y6, Y6
-	VMOVUPS     Y5, 256(DX)
-	VPXOR       data20<>(SB), Y6, Y5
-	VPCMPEQQ    32(DX), Y1, Y1
-	VPAND       Y1, Y6, Y6
-	VPAND       Y6, Y0, Y0
-	VPAND       Y0, Y12, Y0
-	VPXOR       data20<>(SB), Y1, Y1
-	VPCMPEQQ    32(DX), Y7, Y6
-	VPXOR       data20<>(SB), Y6, Y7
-	VPCMPEQQ    32(DX), Y2, Y2
-	VPAND       Y2, Y6, Y6
-	VPXOR       data20<>(SB), Y2, Y2
-	VPCMPEQQ    32(DX), Y8, Y8
-	VPXOR       data20<>(SB), Y8, Y12
-	VPCMPEQQ    32(DX), Y9, Y9
-	VPAND       Y9, Y8, Y8
-	VPAND       Y8, Y6, Y6
-	VPXOR       data20<>(SB), Y9, Y8
-	VPCMPEQQ    32(DX), Y10, Y9
-	VPXOR       data20<>(SB), Y9, Y10
-	VPCMPEQQ    32(DX), Y11, Y11
-	VPAND       Y11, Y9, Y9
-	VPXOR       data20<>(SB), Y11, Y11
-	VPCMPEQQ    32(DX), Y14, Y14
-	VMOVUPS     Y10, 96(DX)
-	VPXOR       data20<>(SB), Y14, Y10
-	VMOVUPS     Y10, 128(DX)
-	VMOVUPS     32(DX), Y10
-	VPCMPEQQ    352(DX), Y10, Y10
-	VPAND       Y10, Y14, Y14
-	VPAND       Y14, Y9, Y9
-	VPAND       Y9, Y6, Y6
-	VPAND       Y6, Y0, Y0
-	VMOVMSKPD   Y0, R9
-	VPXOR       data20<>(SB), Y10, Y9
-	CMPL        R9, $15
-	JNE         rare56
-	// state.go:15: for i := range x {
-	ADDQ        $64, SI
-	CMPQ        SI, DI
-	JLS         loop44
-	// state.go:15: for i := range x {
-	CMPQ        SI, R11
-	JHI         rare57
-	// state.go:15: for i := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop43
-	MOVQ        BX, 408(DX)
-	MOVQ        SI, 424(DX)
-	MOVQ        AX, 472(DX)
-	MOVQ        R14, 464(DX)
-	MOVQ        CX, 456(DX)
-	MOVQ        R13, 448(DX)
-	MOVQ        R12, 440(DX)
-	MOVQ        R11, 432(DX)
-	MOVQ        472(DX), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 472(DX)
-	MOVQ        464(DX), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 464(DX)
-	MOVQ        456(DX), BX
-	MOVQ        open_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 456(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        472(DX), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 472(DX)
-	MOVQ        464(DX), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 464(DX)
-	MOVQ        456(DX), BX
-	MOVQ        open_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 456(DX)
-	MOVQ        408(DX), BX
-	MOVQ        (TLS), R8
-	MOVQ        424(DX), SI
-	MOVQ        472(DX), AX
-	MOVQ        464(DX), R14
-	MOVQ        456(DX), CX
-	MOVQ        448(DX), R13
-	MOVQ        440(DX), R12
-	MOVQ        432(DX), R11
-	JMP         loop43
-
-yield49:
-	MOVQ        R8, 416(DX)
-	MOVQ        DI, 384(DX)
-	MOVQ        BX, 408(DX)
-	MOVQ        SI, 392(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        416(DX), R8
-	MOVQ        384(DX), DI
-	MOVQ        408(DX), BX
-	MOVQ        open_len+24(FP), R11
-	MOVQ        x_len+8(FP), R10
-	MOVQ        x_ptr+0(FP), CX
-	MOVQ        open_ptr+16(FP), R13
-	MOVQ        (TLS), R9
-	MOVQ        392(DX), SI
-	JMP         block33
-
-done50:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        x_len+8(FP), R10
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done51:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        x_len+8(FP), R10
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done52:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done53:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done54:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R11, r3+56(FP)
-	VZEROUPPER
-	RET
-
-rare55:
-	MOVQ        384(DX), DI
-	MOVQ        416(DX), R10
-	MOVQ        SI, R8
-	JMP         block18
-
-rare56:
-	VMOVUPS     Y15, 224(DX)
-	MOVQ        384(DX), DI
-	MOVQ        416(DX), R10
-	VMOVUPS     288(DX), Y15
-	VMOVAPS     Y5, Y0
-	VMOVAPS     Y4, Y5
-	VMOVAPS     Y7, Y6
-	VMOVAPS     Y2, Y7
-	VMOVAPS     Y11, Y10
-	VMOVAPS     Y3, Y2
-	VMOVAPS     Y8, Y3
-	VMOVAPS     Y12, Y8
-	VMOVAPS     Y2, Y12
-	JMP         block9
-
-rare57:
-	MOVQ        384(DX), DI
-	MOVQ        416(DX), R10
-	JMP         block10
-
-// func lanesBestOpenAVX512(x_ptr unsafe.Pointer, x_len int64, open_ptr unsafe.Pointer, open_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesBestOpenAVX512(SB), NOSPLIT, $384-64
-	NO_LOCAL_POINTERS
-	// state.go:15: for i := range x {
-	MOVQ        x_len+8(FP), BX
-	MOVQ        $-1, DI
-	TESTQ       BX, BX
-	JLE         done31
-	VMOVUPS     data22<>(SB), Z1
-	VMOVUPS     data23<>(SB), Z0
-	VMOVUPS     data24<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z2
-	VMOVUPS     data26<>(SB), Z12
-	VMOVUPS     data27<>(SB), Z11
-	VMOVUPS     data28<>(SB), Z10
-	VMOVUPS     data29<>(SB), Z9
-	VMOVUPS     data30<>(SB), Z8
-	VMOVUPS     data31<>(SB), Z7
-	VMOVUPS     data32<>(SB), Z6
-	VMOVUPS     data33<>(SB), Z5
-	VMOVUPS     data34<>(SB), Z4
-	XORL        SI, SI
-	XORL        BX, BX
-
-loop1:
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JLS         yield35
-
-block2:
-	// state.go:15: for i := range x {
-	LEAQ        1(BX), R9
-	CMPQ        BX, x_len+8(FP)
-	JGE         block26
-	// state.go:15: for i := range x {
-	MOVQ        x_len+8(FP), R10
-	SUBQ        BX, R10
-	CMPQ        BX, open_len+24(FP)
-	JCC         block26
-	// state.go:15: for i := range x {
-	MOVQ        open_len+24(FP), R11
-	SUBQ        BX, R11
-	CMPQ        BX, x_len+8(FP)
-	JCC         block24
-	// state.go:15: for i := range x {
-	MOVQ        x_len+8(FP), R9
-	SUBQ        BX, R9
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	CMPQ        R11, R9
-	CMOVQCS     R11, R9
-	XORL        R11, R11
-	TESTQ       R9, R9
-	JLS         block23
-	// state.go:15: for i := range x {
-	CMPQ        R9, $0x80
-	JCS         block11
-	// state.go:15: for i := range x {
-	LEAQ        -128(R9), R11
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VPBROADCASTQ DI, Z13
-	XORL        R12, R12
-	TESTQ       DI, DI
-	SETLT       R12
-	XORL        R13, R13
-	TESTQ       DI, DI
-	SETGE       R13
-	XORL        R14, R14
-	CMPQ        DI, x_len+8(FP)
-	SETCS       R14
-	// state.go:15: for i := range x {
-	VPBROADCASTQ DI, Z14
-	MOVQ        R11, CX
-	SHRQ        $7, CX
-	SHLQ        $7, CX
-	ADDQ        $128, CX
-	XORL        AX, AX
-	CMPQ        R11, CX
-	SETCS       AX
-	TESTB       AX, R14
-	JEQ         rare37
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), R14
-	LEAQ        (R14)(BX*1), CX
-	MOVQ        x_ptr+0(FP), AX
-	LEAQ        (AX)(BX*4), DX
-	LEAQ        (AX)(DI*4), AX
-	NEGQ        R12
-	KMOVQ       R12, K1
-	MOVQ        DI, 128(SP)
-	KMOVQ       K1, 176(SP)
-	MOVQ        R9, 152(SP)
-	XORL        DI, DI
-
-loop3:
-	// state.go:15: for i := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        R11, R9
-	CMOVQCS     R11, R9
-	PCALIGN     $64
-
-loop4:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	LEAQ        (BX)(DI*1), R12
-	VMOVUPS     (CX)(DI*1), Z15
-	VMOVUPS     64(CX)(DI*1), Z16
-	VPTESTMB    Z15, Z15, K1
-	VPTESTMB    Z16, Z16, K2
-	KORTESTQ    K2, K1
-	JEQ         block7
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	TESTB       R13, R13
-	JEQ         block5
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VBROADCASTSS (AX), Z15
-	VCMPPS      $1, (DX)(DI*4), Z15, K3
-	VCMPPS      $1, 64(DX)(DI*4), Z15, K4
-	VCMPPS      $1, 128(DX)(DI*4), Z15, K5
-	KMOVQ       176(SP), K6
-	KORW        K3, K6, K3
-	KORW        K4, K6, K4
-	VCMPPS      $1, 192(DX)(DI*4), Z15, K7
-	KMOVQ       K2, 184(SP)
-	VCMPPS      $1, 256(DX)(DI*4), Z15, K2
-	KMOVQ       K4, 192(SP)
-	VCMPPS      $1, 320(DX)(DI*4), Z15, K4
-	KORW        K5, K6, K5
-	KORW        K7, K6, K7
-	KORW        K2, K6, K2
-	KMOVQ       K2, 208(SP)
-	VCMPPS      $1, 384(DX)(DI*4), Z15, K2
-	KMOVQ       K7, 200(SP)
-	VCMPPS      $1, 448(DX)(DI*4), Z15, K7
-	KORW        K4, K6, K4
-	KORW        K2, K6, K2
-	KORW        K7, K6, K7
-	KMOVQ       K4, 216(SP)
-	KMOVQ       K2, 224(SP)
-	KMOVQ       K7, 232(SP)
-	KMOVQ       184(SP), K2
-	KMOVQ       192(SP), K4
-	KMOVQ       200(SP), K7
-	KMOVQ       208(SP), K6
-	JMP         block6
-
-block5:
-	KMOVQ       176(SP), K3
-	KMOVQ       K3, 216(SP)
-	KMOVQ       176(SP), K3
-	KMOVQ       K3, 224(SP)
-	KMOVQ       176(SP), K3
-	KMOVQ       K3, 232(SP)
-	KMOVQ       176(SP), K3
-	KMOVQ       176(SP), K4
-	KMOVQ       176(SP), K5
-	KMOVQ       176(SP), K7
-	KMOVQ       176(SP), K6
-
-block6:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VPBROADCASTQ R12, Z15
-	KANDW       K3, K1, K3
-	VMOVAPS     Z13, Z16
-	VPADDQ      Z0, Z15, K3, Z16
-	KSHIFTRW    $8, K3, K3
-	VMOVAPS     Z13, Z17
-	VPADDQ      Z1, Z15, K3, Z17
-	KSHIFTRQ    $16, K1, K3
-	KANDW       K4, K3, K3
-	VMOVAPS     Z13, Z18
-	VPADDQ      Z2, Z15, K3, Z18
-	KSHIFTRW    $8, K3, K3
-	VMOVAPS     Z13, Z19
-	VPADDQ      Z3, Z15, K3, Z19
-	KSHIFTRQ    $32, K1, K3
-	KANDW       K5, K3, K3
-	VMOVAPS     Z13, Z20
-	VPADDQ      Z4, Z15, K3, Z20
-	KSHIFTRW    $8, K3, K3
-	VMOVAPS     Z13, Z21
-	VPADDQ      Z5, Z15, K3, Z21
-	KSHIFTRQ    $48, K1, K1
-	KANDW       K7, K1, K1
-	VMOVAPS     Z13, Z22
-	VPADDQ      Z6, Z15, K1, Z22
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z23
-	VPADDQ      Z7, Z15, K1, Z23
-	KANDW       K6, K2, K1
-	KSHIFTRQ    $16, K2, K3
-	VMOVAPS     Z13, Z24
-	VPADDQ      Z8, Z15, K1, Z24
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z25
-	VPADDQ      Z9, Z15, K1, Z25
-	KMOVQ       216(SP), K4
-	KANDW       K4, K3, K1
-	KSHIFTRQ    $32, K2, K3
-	VMOVAPS     Z13, Z26
-	VPADDQ      Z10, Z15, K1, Z26
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z27
-	VPADDQ      Z11, Z15, K1, Z27
-	KMOVQ       224(SP), K1
-	KANDW       K1, K3, K1
-	KSHIFTRQ    $48, K2, K2
-	VMOVAPS     Z13, Z28
-	VPADDQ      Z12, Z15, K1, Z28
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z29
-	VPADDQ      data35<>(SB), Z15, K1, Z29
-	KMOVQ       232(SP), K7
-	KANDW       K7, K2, K1
-	VMOVAPS     Z13, Z30
-	VPADDQ      data36<>(SB), Z15, K1, Z30
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z31
-	VPADDQ      data37<>(SB), Z15, K1, Z31
-	JMP         block8
-
-block7:
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z13, Z17
-	VMOVAPS     Z13, Z18
-	VMOVAPS     Z13, Z19
-	VMOVAPS     Z13, Z20
-	VMOVAPS     Z13, Z21
-	VMOVAPS     Z13, Z22
-	VMOVAPS     Z13, Z23
-	VMOVAPS     Z13, Z24
-	VMOVAPS     Z13, Z25
-	VMOVAPS     Z13, Z26
-	VMOVAPS     Z13, Z27
-	VMOVAPS     Z13, Z28
-	VMOVAPS     Z13, Z29
-	VMOVAPS     Z13, Z30
-	VMOVAPS     Z13, Z31
-
-block8:
-	// state.go:15: for i := range x {
-	VPCMPUQ     $4, Z14, Z16, K1
-	VPCMPUQ     $4, Z14, Z17, K2
-	VPCMPUQ     $4, Z14, Z18, K3
-	VPCMPUQ     $4, Z14, Z19, K4
-	VPCMPUQ     $4, Z14, Z20, K5
-	VPCMPUQ     $4, Z14, Z21, K6
-	VPCMPUQ     $4, Z14, Z22, K7
-	KMOVQ       K7, 216(SP)
-	VPCMPUQ     $4, Z14, Z23, K7
-	KMOVQ       K7, 224(SP)
-	VPCMPUQ     $4, Z14, Z24, K7
-	KMOVQ       K7, 232(SP)
-	VPCMPUQ     $4, Z14, Z25, K7
-	KMOVQ       K7, 240(SP)
-	VPCMPUQ     $4, Z14, Z26, K7
-	KMOVQ       K7, 248(SP)
-	VPCMPUQ     $4, Z14, Z27, K7
-	KMOVQ       K7, 256(SP)
-	VPCMPUQ     $4, Z14, Z28, K7
-	KMOVQ       K7, 264(SP)
-	VPCMPUQ     $4, Z14, Z29, K7
-	KMOVQ       K7, 272(SP)
-	VPCMPUQ     $4, Z14, Z30, K7
-	KMOVQ       K7, 280(SP)
-	VPCMPUQ     $4, Z14, Z31, K7
-	KMOVQ       K1, 184(SP)
-	KORB        K2, K1, K1
-	KMOVQ       K3, 192(SP)
-	KORB        K4, K3, K3
-	KORB        K3, K1, K1
-	KORB        K6, K5, K3
-	KMOVQ       K5, 200(SP)
-	KMOVQ       216(SP), K5
-	KMOVQ       K6, 208(SP)
-	KMOVQ       224(SP), K6
-	KORB        K6, K5, K5
-	KORB        K5, K3, K3
-	KORB        K3, K1, K1
-	KMOVQ       232(SP), K3
-	KMOVQ       240(SP), K5
-	KORB        K5, K3, K3
-	KMOVQ       248(SP), K5
-	KMOVQ       256(SP), K6
-	KORB        K6, K5, K5
-	KORB        K5, K3, K3
-	KMOVQ       264(SP), K5
-	KMOVQ       272(SP), K6
-	KORB        K6, K5, K5
-	KMOVQ       280(SP), K6
-	KORB        K7, K6, K6
-	KORB        K6, K5, K5
-	KORB        K5, K3, K3
-	KORTESTB    K3, K1
-	JNE         block9
-	// state.go:15: for i := range x {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
-	JLS         loop4
-	// state.go:15: for i := range x {
-	CMPQ        DI, R11
-	JHI         block10
-	JMP         rare36
-
-block9:
-	// state.go:15: for i := range x {
-	KMOVQ       184(SP), K1
-	KUNPCKBW    K1, K2, K1
-	KMOVQ       192(SP), K3
-	KUNPCKBW    K3, K4, K2
-	KMOVQ       208(SP), K6
-	KMOVQ       200(SP), K5
-	KUNPCKBW    K5, K6, K3
-	KMOVQ       224(SP), K4
-	KMOVQ       216(SP), K5
-	KUNPCKBW    K5, K4, K4
-	KMOVQ       240(SP), K5
-	KMOVQ       232(SP), K6
-	KUNPCKBW    K6, K5, K5
-	KMOVQ       256(SP), K6
-	KMOVQ       K7, 288(SP)
-	KMOVQ       248(SP), K7
-	KUNPCKBW    K7, K6, K6
-	KMOVQ       272(SP), K7
-	KMOVQ       K5, 160(SP)
-	KMOVQ       264(SP), K5
-	KUNPCKBW    K5, K7, K5
-	KMOVQ       288(SP), K7
-	KMOVQ       K5, 168(SP)
-	KMOVQ       280(SP), K5
-	KUNPCKBW    K5, K7, K5
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KMOVQ       160(SP), K3
-	KUNPCKWD    K3, K6, K3
-	KMOVQ       168(SP), K4
-	KUNPCKWD    K4, K5, K4
-	KUNPCKDQ    K1, K2, K1
-	KUNPCKDQ    K3, K4, K2
-	KMOVQ       K1, R9
-	KMOVQ       K2, R11
-	XORL        R12, R12
-	TZCNTQ      R9, R12
-	XORL        R9, R9
-	TZCNTQ      R11, R9
-	ADDQ        $64, R9
-	CMPQ        R12, $64
-	CMOVQLT     R12, R9
-	ADDQ        R9, DI
-	MOVQ        SI, 136(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        DI, R11
-	JMP         block21
-
-block10:
-	MOVQ        152(SP), R9
-	MOVQ        DI, R11
-	MOVQ        128(SP), DI
-
-block11:
-	// state.go:15: for i := range x {
-	MOVQ        R9, R12
-	SUBQ        R11, R12
-	CMPQ        R12, $32
-	JCS         block16
-	// state.go:15: for i := range x {
-	LEAQ        -32(R9), R12
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VPBROADCASTQ DI, Z13
-	XORL        R13, R13
-	TESTQ       DI, DI
-	SETLT       R13
-	XORL        R14, R14
-	TESTQ       DI, DI
-	SETGE       R14
-	XORL        CX, CX
-	CMPQ        DI, x_len+8(FP)
-	SETCS       CX
-	// state.go:15: for i := range x {
-	VPBROADCASTQ DI, Z14
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), AX
-	LEAQ        (AX)(BX*1), DX
-	MOVQ        x_ptr+0(FP), AX
-	LEAQ        (AX)(BX*4), R8
-	LEAQ        (AX)(DI*4), AX
-	NEGQ        R13
-	KMOVQ       R13, K1
-
-loop12:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	LEAQ        (BX)(R11*1), R13
-	VMOVUPS     (DX)(R11*1), Y15
-	VPTESTMB    Y15, Y15, K2
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z13, Z17
-	VMOVAPS     Z13, Z18
-	VMOVAPS     Z13, Z19
-	KORTESTD    K2, K2
-	JEQ         block14
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	KMOVQ       K1, K3
-	KMOVQ       K1, K4
-	TESTB       R14, R14
-	JEQ         block13
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVUPS     (R8)(R11*4), Z15
-	VMOVUPS     64(R8)(R11*4), Z16
-	TESTB       CX, CX
-	JEQ         block32
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VBROADCASTSS (AX), Z17
-	VCMPPS      $1, Z15, Z17, K3
-	VCMPPS      $1, Z16, Z17, K4
-	KORW        K3, K1, K3
-	KORW        K4, K1, K4
-
-block13:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VPBROADCASTQ R13, Z15
-	KANDW       K3, K2, K3
-	KSHIFTRD    $16, K2, K2
-	KANDW       K4, K2, K2
-	VMOVAPS     Z13, Z16
-	VPADDQ      Z0, Z15, K3, Z16
-	KSHIFTRW    $8, K3, K3
-	VMOVAPS     Z13, Z17
-	VPADDQ      Z1, Z15, K3, Z17
-	VMOVAPS     Z13, Z18
-	VPADDQ      Z2, Z15, K2, Z18
-	KSHIFTRW    $8, K2, K2
-	VMOVAPS     Z13, Z19
-	VPADDQ      Z3, Z15, K2, Z19
-
-block14:
-	// state.go:15: for i := range x {
-	VPCMPUQ     $4, Z14, Z16, K2
-	VPCMPUQ     $4, Z14, Z17, K3
-	VPCMPUQ     $4, Z14, Z18, K4
-	VPCMPUQ     $4, Z14, Z19, K5
-	KORB        K3, K2, K6
-	KORB        K5, K4, K7
-	KORTESTB    K7, K6
-	JNE         block15
-	// state.go:15: for i := range x {
-	ADDQ        $32, R11
-	CMPQ        R11, R12
-	JLS         loop12
-	JMP         block16
-
-block15:
-	// state.go:15: for i := range x {
-	KUNPCKBW    K2, K3, K1
-	KUNPCKBW    K4, K5, K2
-	KUNPCKWD    K1, K2, K1
-	KMOVD       K1, R8
-	ORQ         data1<>(SB), R8
-	XORL        R9, R9
-	TZCNTQ      R8, R9
-	ADDQ        R9, R11
-	MOVQ        SI, 136(SP)
-	MOVQ        DI, 128(SP)
-	MOVQ        R10, 144(SP)
-	JMP         block21
-
-block16:
-	// state.go:15: for i := range x {
-	CMPQ        R11, R9
-	JCC         block23
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VPBROADCASTQ DI, Z13
-	XORL        R8, R8
-	TESTQ       DI, DI
-	SETLT       R8
-	XORL        R12, R12
-	TESTQ       DI, DI
-	SETGE       R12
-	XORL        R13, R13
-	CMPQ        DI, x_len+8(FP)
-	SETCS       R13
-	// state.go:15: for i := range x {
-	VPBROADCASTQ DI, Z14
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), R14
-	LEAQ        (R14)(BX*1), CX
-	MOVQ        x_ptr+0(FP), AX
-	LEAQ        (AX)(BX*4), DX
-	LEAQ        (AX)(DI*4), AX
-	NEGQ        R8
-	KMOVQ       R8, K1
-	MOVQ        SI, 136(SP)
-	MOVQ        DI, 128(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        $-1, SI
-
-loop17:
-	// state.go:15: for i := range x {
-	MOVQ        R9, DI
-	SUBQ        R11, DI
-	CMPQ        DI, $16
-	CMOVQCC     data38<>(SB), DI
-	SHLXQ       DI, SI, R8
-	NOTQ        R8
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	LEAQ        (BX)(R11*1), R10
-	BZHIQ       DI, SI, R14
-	KMOVQ       R14, K2
-	VMOVDQU8.Z  (CX)(R11*1), K2, X15
-	VPTESTMB    X15, X15, K3
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z13, Z17
-	KTESTW      K3, K2
-	JEQ         block19
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	KMOVQ       K1, K2
-	TESTB       R12, R12
-	JEQ         block18
-	BZHIQ       DI, SI, R14
-	KMOVQ       R14, K2
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVDQU32.Z (DX)(R11*4), K2, Z15
-	TESTB       R13, R13
-	JEQ         block21
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VBROADCASTSS (AX), Z16
-	VCMPPS      $1, Z15, Z16, K2
-	KORW        K2, K1, K2
-
-block18:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VPBROADCASTQ R10, Z15
-	KANDW       K2, K3, K2
-	VMOVAPS     Z13, Z16
-	VPADDQ      Z0, Z15, K2, Z16
-	KSHIFTRW    $8, K2, K2
-	VMOVAPS     Z13, Z17
-	VPADDQ      Z1, Z15, K2, Z17
-
-block19:
-	// state.go:15: for i := range x {
-	MOVQ        R8, R10
-	SHRQ        $8, R10
-	KMOVB       R8, K2
-	VPCMPUQ     $4, Z14, Z16, K2, K2
-	KMOVB       R10, K3
-	VPCMPUQ     $4, Z14, Z17, K3, K3
-	KORTESTB    K3, K2
-	JNE         block20
-	// state.go:15: for i := range x {
-	ADDQ        DI, R11
-	CMPQ        R11, R9
-	JCS         loop17
-	JMP         block22
+loop19:
+#line 6 "state.go"
+	TESTB R8, R8; JEQ block26
+#line 7 "state.go" // ok = ok && x[i] > 0
+	CMPQ BX, R10; JCC done31; XORL R8, R8; CMPL (R9)(BX*4), $0; SETGT R8
 
 block20:
-	// state.go:15: for i := range x {
-	KUNPCKBW    K2, K3, K1
-	KMOVW       K1, R8
-	ORQ         $0x10000, R8
-	XORL        R9, R9
-	TZCNTQ      R8, R9
-	ADDQ        R9, R11
+#line 6 "state.go" // for i := range x {
+	ADDQ $1, BX; CMPQ BX, R10; JGE done21; ADDQ $-1, R12; TESTQ R12, R12; JNE loop19; JMP loop1
 
-block21:
-	MOVQ        136(SP), SI
-	MOVQ        128(SP), DI
-	MOVQ        144(SP), R10
-	JMP         block23
+done21:
+#line 6 "state.go"
+	MOVB R8, r0+16(FP)
+#line 6 "state.go"
+	XORL SI, SI
+#line 6 "state.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
 block22:
-	MOVQ        136(SP), SI
-	MOVQ        128(SP), DI
-	MOVQ        144(SP), R10
+#line 6 "state.go"
+	XORL R11, R11; XORL CX, CX; JMP block15
 
 block23:
-	// state.go:15: for i := range x {
-	ADDQ        R11, BX
-	CMPQ        R11, R10
-	JEQ         done31
-	// state.go:15: for i := range x {
-	CMPQ        R11, $64
-	CMOVQCC     data2<>(SB), SI
-	JMP         block26
+#line 6 "state.go"
+	MOVL $16, R12; JMP block18
 
 block24:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), R14
-	CMPB        (R14)(BX*1), $0
-	JEQ         block33
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	TESTQ       DI, DI
-	JLT         block25
-	// state.go:15: for i := range x {
-	CMPQ        BX, x_len+8(FP)
-	JCC         done46
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        x_ptr+0(FP), AX
-	VMOVSS      (AX)(BX*4), X13
-	CMPQ        DI, x_len+8(FP)
-	JCC         done45
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VUCOMISS    (AX)(DI*4), X13
-	JHI         block25
-	MOVQ        DI, BX
+#line 6 "state.go"
+	XORL R8, R8; JMP block14
 
 block25:
-	// state.go:15: for i := range x {
-	CMPQ        R9, x_len+8(FP)
-	JGE         block34
-	MOVQ        BX, DI
-	MOVQ        R9, BX
-	MOVQ        R8, R9
-	JMP         loop1
+#line 6 "state.go"
+	XORL R8, R8; JMP block17
 
 block26:
-	LEAQ        32(SI), R8
-	MOVQ        R8, SI
-	SHLQ        $1, SI
-	CMPQ        SI, $0x4000
-	CMOVQCC     data3<>(SB), SI
-	MOVQ        open_len+24(FP), R11
-	MOVQ        x_len+8(FP), R10
-	MOVQ        x_ptr+0(FP), AX
-	MOVQ        open_ptr+16(FP), R14
-	MOVQ        (TLS), R9
+#line 6 "state.go"
+	XORL R8, R8; JMP block20
 
-loop27:
-	// state.go:15: for i := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield44
+yield27:
+#line 6 "state.go"
+	MOVQ DI, 8(SP); MOVQ SI, 16(SP); MOVQ R8, 0(SP); MOVQ BX, 24(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 8(SP), DI; MOVQ 16(SP), SI; MOVQ 0(SP), R8
+#line 6 "state.go"
+	MOVQ 24(SP), BX
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), R9; VXORPS X0, X0, X0; MOVQ (TLS), R10; JMP block2
 
-block28:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMPQ        BX, R11
-	JCC         done49
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMPB        (R14)(BX*1), $0
-	JEQ         block30
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	TESTQ       DI, DI
-	JLT         block29
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMPQ        BX, R10
-	JCC         done48
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVSS      (AX)(BX*4), X13
-	CMPQ        DI, R10
-	JCC         done47
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VUCOMISS    (AX)(DI*4), X13
-	JLS         block30
+rare28:
+#line 6 "state.go"
+	CMPQ SP, 16(R10); JHI loop3; MOVQ DI, 8(SP); MOVQ SI, 16(SP); MOVQ R8, 0(SP); MOVQ BX, 24(SP); MOVQ CX, 32(SP); KMOVQ K1, 72(SP); MOVQ R14, 64(SP)
+#line 6 "state.go"
+	MOVQ R13, 56(SP); MOVQ R11, 48(SP); MOVQ R12, 40(SP); MOVQ 64(SP), BX
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 64(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 64(SP), BX
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 64(SP); MOVQ 8(SP), DI; MOVQ 16(SP), SI; MOVQ 0(SP), R8; MOVQ 24(SP), BX
+#line 6 "state.go"
+	MOVQ x_ptr+0(FP), R9; VXORPS X0, X0, X0; MOVQ (TLS), R10; MOVQ 32(SP), CX; KMOVQ 72(SP), K1; MOVQ 64(SP), R14; MOVQ 56(SP), R13; MOVQ 48(SP), R11
+#line 6 "state.go"
+	MOVQ 40(SP), R12; JMP loop3
 
-block29:
-	MOVQ        BX, DI
+rare29:
+#line 6 "state.go"
+	LEAQ -1(R9)(AX*4), DX; LEAQ (DX)(R14*4), DX; LEAQ 63(R9)(AX*4), AX; XORQ AX, DX; TESTQ $-4096, DX; JEQ block8; JMP block10
 
-block30:
-	// state.go:15: for i := range x {
-	ADDQ        $1, BX
-	CMPQ        BX, R10
-	JGE         done31
-	ADDQ        $-1, R8
-	TESTQ       R8, R8
-	JNE         loop27
-	JMP         loop1
+done30:
+#line 6 "state.go"
+	XORL SI, SI
+#line 6 "state.go"
+	MOVB SI, r0+16(FP)
+#line 6 "state.go"
+	MOVL $1, SI
+#line 6 "state.go"
+	MOVQ SI, r1+24(FP)
+#line 6 "state.go"
+	MOVQ BX, r2+32(FP)
+#line 6 "state.go"
+	MOVQ x_len+8(FP), R10
+#line 6 "state.go"
+	MOVQ R10, r3+40(FP); VZEROUPPER; RET
 
 done31:
-	MOVQ        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
+#line 6 "state.go"
+	XORL SI, SI
+#line 6 "state.go"
+	MOVB SI, r0+16(FP)
+#line 6 "state.go"
+	MOVL $1, SI
+#line 6 "state.go"
+	MOVQ SI, r1+24(FP)
+#line 6 "state.go"
+	MOVQ BX, r2+32(FP)
+#line 6 "state.go"
+	MOVQ R10, r3+40(FP); VZEROUPPER; RET
 
-block32:
-	MOVQ        SI, 136(SP)
-	MOVQ        DI, 128(SP)
-	MOVQ        R10, 144(SP)
-	JMP         block21
-
-block33:
-	MOVQ        DI, BX
-	JMP         block25
-
-block34:
-	MOVQ        BX, DI
-	MOVQ        DI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
-
-yield35:
-	MOVQ        SI, 136(SP)
-	MOVQ        BX, 296(SP)
-	MOVQ        DI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        136(SP), SI
-	MOVQ        296(SP), BX
-	MOVQ        128(SP), DI
-	MOVQ        (TLS), R8
-	VMOVUPS     data22<>(SB), Z1
-	VMOVUPS     data23<>(SB), Z0
-	VMOVUPS     data24<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z2
-	VMOVUPS     data26<>(SB), Z12
-	VMOVUPS     data27<>(SB), Z11
-	VMOVUPS     data28<>(SB), Z10
-	VMOVUPS     data29<>(SB), Z9
-	VMOVUPS     data30<>(SB), Z8
-	VMOVUPS     data31<>(SB), Z7
-	VMOVUPS     data32<>(SB), Z6
-	VMOVUPS     data33<>(SB), Z5
-	VMOVUPS     data34<>(SB), Z4
-	JMP         block2
-
-rare36:
-	// state.go:15: for i := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop3
-	MOVQ        SI, 136(SP)
-	MOVQ        BX, 296(SP)
-	MOVQ        DI, 304(SP)
-	MOVQ        AX, 336(SP)
-	MOVQ        DX, 328(SP)
-	MOVQ        CX, 320(SP)
-	VMOVUPS     Z14, 64(SP)
-	MOVQ        R13, 168(SP)
-	VMOVUPS     Z13, 0(SP)
-	MOVQ        R11, 160(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        336(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        open_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        336(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        open_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        136(SP), SI
-	MOVQ        296(SP), BX
-	MOVQ        open_ptr+16(FP), R14
-	MOVQ        (TLS), R8
-	VMOVUPS     data22<>(SB), Z1
-	VMOVUPS     data23<>(SB), Z0
-	VMOVUPS     data24<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z2
-	VMOVUPS     data26<>(SB), Z12
-	VMOVUPS     data27<>(SB), Z11
-	VMOVUPS     data28<>(SB), Z10
-	VMOVUPS     data29<>(SB), Z9
-	VMOVUPS     data30<>(SB), Z8
-	VMOVUPS     data31<>(SB), Z7
-	VMOVUPS     data32<>(SB), Z6
-	VMOVUPS     data33<>(SB), Z5
-	VMOVUPS     data34<>(SB), Z4
-	MOVQ        304(SP), DI
-	MOVQ        336(SP), AX
-	MOVQ        328(SP), DX
-	MOVQ        320(SP), CX
-	VMOVUPS     64(SP), Z14
-	MOVQ        168(SP), R13
-	VMOVUPS     0(SP), Z13
-	MOVQ        160(SP), R11
-	MOVQ        144(SP), R10
-	JMP         loop3
-
-rare37:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), CX
-	LEAQ        (CX)(BX*1), AX
-	MOVQ        x_ptr+0(FP), DX
-	LEAQ        (DX)(BX*4), CX
-	LEAQ        (DX)(DI*4), DX
-	NEGQ        R12
-	KMOVQ       R12, K1
-	MOVQ        DI, 128(SP)
-	KMOVQ       K1, 176(SP)
-	MOVQ        R9, 152(SP)
-	XORL        DI, DI
-
-loop38:
-	// state.go:15: for i := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        R11, R9
-	CMOVQCS     R11, R9
-
-loop39:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	LEAQ        (BX)(DI*1), R12
-	VMOVUPS     (AX)(DI*1), Z15
-	VMOVUPS     64(AX)(DI*1), Z16
-	VPTESTMB    Z15, Z15, K1
-	VPTESTMB    Z16, Z16, K2
-	KORTESTQ    K2, K1
-	JEQ         rare42
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	TESTB       R13, R13
-	JEQ         rare40
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVUPS     (CX)(DI*4), Z15
-	VMOVUPS     64(CX)(DI*4), Z16
-	VMOVUPS     128(CX)(DI*4), Z17
-	VMOVUPS     192(CX)(DI*4), Z18
-	VMOVUPS     256(CX)(DI*4), Z19
-	VMOVUPS     320(CX)(DI*4), Z20
-	VMOVUPS     384(CX)(DI*4), Z21
-	VMOVUPS     448(CX)(DI*4), Z22
-	TESTB       R14, R14
-	JEQ         rare50
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VBROADCASTSS (DX), Z23
-	VCMPPS      $1, Z15, Z23, K3
-	KMOVQ       176(SP), K4
-	KORW        K3, K4, K3
-	VCMPPS      $1, Z16, Z23, K5
-	KORW        K5, K4, K5
-	VCMPPS      $1, Z17, Z23, K6
-	KORW        K6, K4, K6
-	VCMPPS      $1, Z18, Z23, K7
-	KORW        K7, K4, K7
-	KMOVQ       K2, 344(SP)
-	VCMPPS      $1, Z19, Z23, K2
-	KORW        K2, K4, K2
-	KMOVQ       K2, 352(SP)
-	VCMPPS      $1, Z20, Z23, K2
-	KORW        K2, K4, K2
-	KMOVQ       K2, 360(SP)
-	VCMPPS      $1, Z21, Z23, K2
-	KORW        K2, K4, K2
-	KMOVQ       K2, 368(SP)
-	VCMPPS      $1, Z22, Z23, K2
-	KORW        K2, K4, K2
-	KMOVQ       K2, 376(SP)
-	KMOVQ       344(SP), K2
-	KMOVQ       352(SP), K4
-	JMP         rare41
-
-rare40:
-	KMOVQ       176(SP), K3
-	KMOVQ       K3, 360(SP)
-	KMOVQ       176(SP), K3
-	KMOVQ       K3, 368(SP)
-	KMOVQ       176(SP), K3
-	KMOVQ       K3, 376(SP)
-	KMOVQ       176(SP), K3
-	KMOVQ       176(SP), K5
-	KMOVQ       176(SP), K6
-	KMOVQ       176(SP), K7
-	KMOVQ       176(SP), K4
-
-rare41:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VPBROADCASTQ R12, Z15
-	KANDW       K3, K1, K3
-	VMOVAPS     Z13, Z16
-	VPADDQ      Z0, Z15, K3, Z16
-	KSHIFTRW    $8, K3, K3
-	VMOVAPS     Z13, Z17
-	VPADDQ      Z1, Z15, K3, Z17
-	KSHIFTRQ    $16, K1, K3
-	KANDW       K5, K3, K3
-	VMOVAPS     Z13, Z18
-	VPADDQ      Z2, Z15, K3, Z18
-	KSHIFTRW    $8, K3, K3
-	VMOVAPS     Z13, Z19
-	VPADDQ      Z3, Z15, K3, Z19
-	KSHIFTRQ    $32, K1, K3
-	KANDW       K6, K3, K3
-	VMOVAPS     Z13, Z20
-	VPADDQ      Z4, Z15, K3, Z20
-	KSHIFTRW    $8, K3, K3
-	VMOVAPS     Z13, Z21
-	VPADDQ      Z5, Z15, K3, Z21
-	KSHIFTRQ    $48, K1, K1
-	KANDW       K7, K1, K1
-	VMOVAPS     Z13, Z22
-	VPADDQ      Z6, Z15, K1, Z22
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z23
-	VPADDQ      Z7, Z15, K1, Z23
-	KANDW       K4, K2, K1
-	VMOVAPS     Z13, Z24
-	VPADDQ      Z8, Z15, K1, Z24
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z25
-	VPADDQ      Z9, Z15, K1, Z25
-	KSHIFTRQ    $16, K2, K1
-	KMOVQ       360(SP), K3
-	KANDW       K3, K1, K1
-	VMOVAPS     Z13, Z26
-	VPADDQ      Z10, Z15, K1, Z26
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z27
-	VPADDQ      Z11, Z15, K1, Z27
-	KSHIFTRQ    $32, K2, K1
-	KMOVQ       368(SP), K3
-	KANDW       K3, K1, K1
-	VMOVAPS     Z13, Z28
-	VPADDQ      Z12, Z15, K1, Z28
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z29
-	VPADDQ      data35<>(SB), Z15, K1, Z29
-	KSHIFTRQ    $48, K2, K1
-	KMOVQ       376(SP), K2
-	KANDW       K2, K1, K1
-	VMOVAPS     Z13, Z30
-	VPADDQ      data36<>(SB), Z15, K1, Z30
-	KSHIFTRW    $8, K1, K1
-	VMOVAPS     Z13, Z31
-	VPADDQ      data37<>(SB), Z15, K1, Z31
-	JMP         rare43
-
-rare42:
-	VMOVAPS     Z13, Z16
-	VMOVAPS     Z13, Z17
-	VMOVAPS     Z13, Z18
-	VMOVAPS     Z13, Z19
-	VMOVAPS     Z13, Z20
-	VMOVAPS     Z13, Z21
-	VMOVAPS     Z13, Z22
-	VMOVAPS     Z13, Z23
-	VMOVAPS     Z13, Z24
-	VMOVAPS     Z13, Z25
-	VMOVAPS     Z13, Z26
-	VMOVAPS     Z13, Z27
-	VMOVAPS     Z13, Z28
-	VMOVAPS     Z13, Z29
-	VMOVAPS     Z13, Z30
-	VMOVAPS     Z13, Z31
-
-rare43:
-	// state.go:15: for i := range x {
-	VPCMPUQ     $4, Z14, Z16, K1
-	VPCMPUQ     $4, Z14, Z17, K2
-	VPCMPUQ     $4, Z14, Z18, K3
-	VPCMPUQ     $4, Z14, Z19, K4
-	VPCMPUQ     $4, Z14, Z20, K5
-	VPCMPUQ     $4, Z14, Z21, K6
-	VPCMPUQ     $4, Z14, Z22, K7
-	KMOVQ       K7, 216(SP)
-	VPCMPUQ     $4, Z14, Z23, K7
-	KMOVQ       K7, 224(SP)
-	VPCMPUQ     $4, Z14, Z24, K7
-	KMOVQ       K7, 232(SP)
-	VPCMPUQ     $4, Z14, Z25, K7
-	KMOVQ       K7, 240(SP)
-	VPCMPUQ     $4, Z14, Z26, K7
-	KMOVQ       K7, 248(SP)
-	VPCMPUQ     $4, Z14, Z27, K7
-	KMOVQ       K7, 256(SP)
-	VPCMPUQ     $4, Z14, Z28, K7
-	KMOVQ       K7, 264(SP)
-	VPCMPUQ     $4, Z14, Z29, K7
-	KMOVQ       K7, 272(SP)
-	VPCMPUQ     $4, Z14, Z30, K7
-	KMOVQ       K7, 280(SP)
-	VPCMPUQ     $4, Z14, Z31, K7
-	KMOVQ       K1, 184(SP)
-	KORB        K2, K1, K1
-	KMOVQ       K3, 192(SP)
-	KORB        K4, K3, K3
-	KORB        K3, K1, K1
-	KORB        K6, K5, K3
-	KMOVQ       K5, 200(SP)
-	KMOVQ       216(SP), K5
-	KMOVQ       K6, 208(SP)
-	KMOVQ       224(SP), K6
-	KORB        K6, K5, K5
-	KORB        K5, K3, K3
-	KORB        K3, K1, K1
-	KMOVQ       232(SP), K3
-	KMOVQ       240(SP), K5
-	KORB        K5, K3, K3
-	KMOVQ       248(SP), K5
-	KMOVQ       256(SP), K6
-	KORB        K6, K5, K5
-	KORB        K5, K3, K3
-	KMOVQ       264(SP), K5
-	KMOVQ       272(SP), K6
-	KORB        K6, K5, K5
-	KMOVQ       280(SP), K6
-	KORB        K7, K6, K6
-	KORB        K6, K5, K5
-	KORB        K5, K3, K3
-	KORTESTB    K3, K1
-	JNE         rare51
-	// state.go:15: for i := range x {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
-	JLS         loop39
-	// state.go:15: for i := range x {
-	CMPQ        DI, R11
-	JHI         rare52
-	// state.go:15: for i := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop38
-	MOVQ        SI, 136(SP)
-	MOVQ        BX, 296(SP)
-	MOVQ        DI, 304(SP)
-	MOVQ        DX, 336(SP)
-	MOVQ        CX, 328(SP)
-	MOVQ        AX, 320(SP)
-	VMOVUPS     Z14, 64(SP)
-	MOVQ        R14, 312(SP)
-	MOVQ        R13, 168(SP)
-	VMOVUPS     Z13, 0(SP)
-	MOVQ        R11, 160(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        336(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        open_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        336(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 336(SP)
-	MOVQ        328(SP), BX
-	MOVQ        x_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 328(SP)
-	MOVQ        320(SP), BX
-	MOVQ        open_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        136(SP), SI
-	MOVQ        296(SP), BX
-	MOVQ        (TLS), R8
-	VMOVUPS     data22<>(SB), Z1
-	VMOVUPS     data23<>(SB), Z0
-	VMOVUPS     data24<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z2
-	MOVQ        304(SP), DI
-	VMOVUPS     data26<>(SB), Z12
-	VMOVUPS     data27<>(SB), Z11
-	VMOVUPS     data28<>(SB), Z10
-	VMOVUPS     data29<>(SB), Z9
-	VMOVUPS     data30<>(SB), Z8
-	VMOVUPS     data31<>(SB), Z7
-	VMOVUPS     data32<>(SB), Z6
-	VMOVUPS     data33<>(SB), Z5
-	VMOVUPS     data34<>(SB), Z4
-	MOVQ        336(SP), DX
-	MOVQ        328(SP), CX
-	MOVQ        320(SP), AX
-	VMOVUPS     64(SP), Z14
-	MOVQ        312(SP), R14
-	MOVQ        168(SP), R13
-	VMOVUPS     0(SP), Z13
-	MOVQ        160(SP), R11
-	MOVQ        144(SP), R10
-	JMP         loop38
-
-yield44:
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 128(SP)
-	MOVQ        BX, 296(SP)
-	MOVQ        SI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        144(SP), R8
-	MOVQ        128(SP), DI
-	MOVQ        296(SP), BX
-	MOVQ        open_len+24(FP), R11
-	MOVQ        x_len+8(FP), R10
-	MOVQ        x_ptr+0(FP), AX
-	MOVQ        open_ptr+16(FP), R14
-	MOVQ        (TLS), R9
-	MOVQ        136(SP), SI
-	VMOVUPS     data22<>(SB), Z1
-	VMOVUPS     data23<>(SB), Z0
-	VMOVUPS     data24<>(SB), Z3
-	VMOVUPS     data25<>(SB), Z2
-	VMOVUPS     data26<>(SB), Z12
-	VMOVUPS     data27<>(SB), Z11
-	VMOVUPS     data28<>(SB), Z10
-	VMOVUPS     data29<>(SB), Z9
-	VMOVUPS     data30<>(SB), Z8
-	VMOVUPS     data31<>(SB), Z7
-	VMOVUPS     data32<>(SB), Z6
-	VMOVUPS     data33<>(SB), Z5
-	VMOVUPS     data34<>(SB), Z4
-	JMP         block28
-
-done45:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        x_len+8(FP), R10
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done46:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        x_len+8(FP), R10
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done47:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done48:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done49:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R11, r3+56(FP)
-	VZEROUPPER
-	RET
-
-rare50:
-	MOVQ        SI, 136(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        DI, R11
-	JMP         block21
-
-rare51:
-	MOVQ        open_ptr+16(FP), R14
-	JMP         block9
-
-rare52:
-	MOVQ        open_ptr+16(FP), R14
-	JMP         block10
-
-// func lanesLongestRunAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesLongestRunAVX2(SB), NOSPLIT|NOFRAME, $0-48
+// func lanesBestOpenAVX2(x_ptr unsafe.Pointer, x_len int64, open_ptr unsafe.Pointer, open_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesBestOpenAVX2(SB), NOSPLIT, $544-64
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	// state.go:26: for _, c := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done17
-	// state.go:26: for _, c := range s {
-	LEAQ        1073741823(BX), SI
-	CMPQ        SI, $0x7fffffff
-	JCC         block11
-	// state.go:26: for _, c := range s {
-	XORL        R10, R10
-	XORL        SI, SI
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block7
-	// state.go:26: for _, c := range s {
-	CMPQ        BX, $32
-	JCS         block3
-	// state.go:26: for _, c := range s {
-	LEAQ        -32(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data39<>(SB), Y1
-	VBROADCASTSS data39<>(SB), Y3
-	VBROADCASTSS data39<>(SB), Y5
-	VBROADCASTSS data39<>(SB), Y7
-	VXORPS      X0, X0, X0
-	VXORPS      X2, X2, X2
-	VXORPS      X4, X4, X4
-	VXORPS      X6, X6, X6
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 15 "state.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; MOVQ $-1, R8; TESTQ BX, BX; JLE done40; XORL DI, DI; MOVL $5, SI; XORL BX, BX
 
 loop1:
-	// state.go:26: for _, c := range s {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 15 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JLS yield47
 
-loop2:
-	// state.go:26: for _, c := range s {
-	VMOVUPS     (R8)(DI*1), Y8
-	// state.go:27: if c > 40 {
-	VPMINUB     data40<>(SB), Y8, Y9
-	VPCMPEQB    Y9, Y8, Y9
-	VPANDN      data41<>(SB), Y9, Y9
-	VPXOR       data42<>(SB), Y8, Y8
-	VPSLLW      $8, Y9, Y10
-	VPCMPGTB    data43<>(SB), Y8, Y8
-	VPAND       Y10, Y8, Y10
-	VPADDB      Y9, Y10, Y9
-	VPSHUFB     data44<>(SB), Y9, Y10
-	VPCMPEQD    Y11, Y11, Y11
-	VANDPS      data45<>(SB), Y11, Y12
-	VPSLLW      $8, Y8, Y13
-	VPOR        Y13, Y12, Y12
-	VPAND       Y12, Y8, Y8
-	VPAND       Y10, Y8, Y10
-	VPADDB      Y9, Y10, Y9
-	VPSHUFB     data44<>(SB), Y8, Y10
-	VPSHUFB     data46<>(SB), Y9, Y12
-	VPBLENDW    $0xaa, Y10, Y11, Y10
-	VPAND       Y10, Y8, Y8
-	VPAND       Y12, Y8, Y10
-	VPADDB      Y9, Y10, Y9
-	VPSHUFB     data46<>(SB), Y8, Y10
-	VPSHUFB     data47<>(SB), Y9, Y12
-	VPBLENDD    $0xaa, Y10, Y11, Y10
-	VPAND       Y10, Y8, Y8
-	VPAND       Y12, Y8, Y10
-	VPADDB      Y9, Y10, Y9
-	VINSERTI128 $1, X9, Y9, Y10
-	VPSHUFB     data48<>(SB), Y10, Y10
-	VPSHUFB     data47<>(SB), Y8, Y12
-	VPBLENDD    $0xcc, Y12, Y11, Y12
-	VPAND       Y12, Y8, Y8
-	VPAND       Y10, Y8, Y10
-	VPADDB      Y9, Y10, Y9
-	VPERMQ      $3, Y9, Y10
-	VPMOVZXBD   X10, Y10
-	VBROADCASTSS data49<>(SB), Y12
-	VPERMD      Y10, Y12, Y13
-	VPSHUFB     data50<>(SB), X8, X14
-	VINSERTI128 $1, X14, Y11, Y14
-	VPAND       Y14, Y8, Y8
-	VPERM2I128  $17, Y8, Y8, Y14
-	VPSHUFB     data51<>(SB), Y14, Y14
-	VPMOVSXBD   X14, Y15
-	VPAND       Y0, Y15, Y15
-	VPMOVZXBD   X9, Y12
-	VPMOVSXBD   X8, Y11
-	VPAND       Y0, Y11, Y11
-	VPADDD      Y13, Y15, Y0
-	VPADDD      Y12, Y11, Y11
-	VPSHUFD     $14, X14, X12
-	// state.go:32: longest = max(longest, run)
-	VPMAXSD     Y11, Y1, Y1
-	// state.go:27: if c > 40 {
-	VPMOVSXBD   X12, Y11
-	VPAND       Y2, Y11, Y11
-	VPSHUFD     $14, X9, X12
-	VPMOVZXBD   X12, Y12
-	VPSHUFD     $14, X8, X15
-	VPMOVSXBD   X15, Y15
-	VPAND       Y2, Y15, Y15
-	VPADDD      Y13, Y11, Y2
-	VPADDD      Y12, Y15, Y11
-	// state.go:32: longest = max(longest, run)
-	VPMAXSD     Y11, Y3, Y3
-	// state.go:27: if c > 40 {
-	VEXTRACTI128 $1, Y14, X11
-	VPMOVSXBD   X11, Y11
-	VPAND       Y4, Y11, Y11
-	VEXTRACTI128 $1, Y9, X9
-	VPMOVZXBD   X9, Y9
-	VEXTRACTI128 $1, Y8, X12
-	VPMOVSXBD   X12, Y12
-	VPAND       Y4, Y12, Y12
-	VPADDD      Y13, Y11, Y4
-	VPADDD      Y9, Y12, Y9
-	VPERMQ      $3, Y14, Y11
-	// state.go:32: longest = max(longest, run)
-	VPMAXSD     Y9, Y5, Y5
-	// state.go:27: if c > 40 {
-	VPMOVSXBD   X11, Y9
-	VPAND       Y6, Y9, Y9
-	VPERMQ      $3, Y8, Y8
-	VPMOVSXBD   X8, Y8
-	VPAND       Y6, Y8, Y8
-	VPADDD      Y13, Y9, Y6
-	VPADDD      Y10, Y8, Y8
-	// state.go:32: longest = max(longest, run)
-	VPMAXSD     Y8, Y7, Y7
-	// state.go:26: for _, c := range s {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// state.go:26: for _, c := range s {
-	CMPQ        DI, SI
-	JLS         rare18
-	// state.go:26: for _, c := range s {
-	VPMAXSD     Y5, Y1, Y0
-	VPMAXSD     Y7, Y3, Y1
-	VPMAXSD     Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPMAXSD     X1, X0, X0
-	VMOVD       X0, SI
-	XORL        R9, R9
-	TESTL       SI, SI
-	CMOVLLE     R9, SI
-	VEXTRACTI128 $1, Y6, X0
-	VPEXTRD     $3, X0, R10
+block2:
+#line 15 "state.go"
+	LEAQ 1(BX), R10
+#line 15 "state.go"
+	CMPQ BX, x_len+8(FP)
+#line 15 "state.go"
+	JGE block41
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R11; SUBQ BX, R11; CMPQ R11, $2; JCS block42
+#line 15 "state.go"
+	CMPQ BX, open_len+24(FP)
+#line 15 "state.go"
+	JCC block43
+#line 15 "state.go"
+	MOVQ open_len+24(FP), R12; SUBQ BX, R12
+#line 15 "state.go"
+	CMPQ BX, x_len+8(FP)
+#line 15 "state.go"
+	JCC block30
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10; SUBQ BX, R10; CMPQ R11, R12; CMOVQCS R11, R12; CMPQ R12, R10; CMOVQCS R12, R10; CMPQ R10, $4; JCS block44; CMPQ R10, $16
+#line 15 "state.go"
+	JCS block21; CMPQ R10, $64; JCS block11; LEAQ -64(R10), R12
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	VMOVQ R8, X0; VPBROADCASTQ X0, Y0; XORL R13, R13; TESTQ R8, R8; SETGE R13; XORL R14, R14
+#line 16 "state.go"
+	CMPQ R8, x_len+8(FP)
+#line 16 "state.go"
+	SETCS R14
+#line 15 "state.go" // for i := range x {
+	VMOVQ R8, X1; VPBROADCASTQ X1, Y1; MOVQ R12, CX; SHRQ $6, CX; SHLQ $6, CX; ADDQ $64, CX; XORL AX, AX; CMPQ R12, CX; SETCS AX; TESTB AX, R14; JEQ rare49
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), R14; LEAQ (R14)(BX*1), CX
+#line 16 "state.go"
+	MOVQ x_ptr+0(FP), AX; LEAQ (AX)(BX*4), R9; LEAQ (AX)(R8*4), AX; XORL R14, R14; TESTQ R8, R8; SETLT R14; NEGL R14; VMOVD R14, X2; VPBROADCASTD X2, Y2
+#line 16 "state.go"
+	MOVQ DI, 392(DX); MOVQ SI, 400(DX); VMOVUPS Y2, 64(DX); VMOVUPS Y1, 32(DX); VMOVUPS Y0, 0(DX); MOVQ R10, 408(DX); XORL SI, SI
 
-block3:
-	// state.go:26: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
-	JCS         block5
-	VMOVD       R10, X0
-	VPBROADCASTD X0, Y0
-	// state.go:26: for _, c := range s {
-	LEAQ        -8(BX), R8
-	MOVQ        s_ptr+0(FP), R9
-	VBROADCASTSS data52<>(SB), X8
-	VBROADCASTSS data53<>(SB), X7
-	VBROADCASTSS data54<>(SB), X6
-	VBROADCASTSS data55<>(SB), X5
-	VPCMPEQD    X2, X2, X2
-	VMOVUPS     data56<>(SB), X10
-	VBROADCASTSS data49<>(SB), Y12
-	VMOVUPS     data57<>(SB), X4
-	VMOVUPS     data58<>(SB), X3
-	VMOVUPS     data59<>(SB), X9
-	VBROADCASTSS data39<>(SB), Y1
+loop3:
+#line 15 "state.go" // for i := range x {
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ R12, DI; CMOVQCS R12, DI; PCALIGN $64
 
 loop4:
-	// state.go:26: for _, c := range s {
-	VMOVSD      (R9)(DI*1), X11
-	// state.go:27: if c > 40 {
-	VPMINUB     X5, X11, X13
-	VPCMPEQB    X13, X11, X13
-	VPANDN      X6, X13, X13
-	VPXOR       X7, X11, X11
-	VPCMPGTB    X8, X11, X11
-	VPSLLW      $8, X13, X14
-	VPAND       X14, X11, X14
-	VPADDB      X13, X14, X13
-	VANDPS      X9, X2, X14
-	VPSLLW      $8, X11, X15
-	VPOR        X15, X14, X14
-	VPAND       X14, X11, X11
-	VPSHUFB     X3, X13, X14
-	VPAND       X14, X11, X14
-	VPADDB      X13, X14, X13
-	VPSHUFB     X3, X11, X14
-	VPBLENDW    $10, X14, X2, X14
-	VPAND       X14, X11, X11
-	VPSHUFB     X4, X13, X14
-	VPAND       X14, X11, X14
-	VPADDB      X13, X14, X13
-	VPSHUFB     X4, X11, X14
-	VPBLENDD    $2, X14, X2, X14
-	VPAND       X14, X11, X11
-	VPMOVZXBD   X13, Y13
-	VPERMD      Y13, Y12, Y14
-	VPSHUFB     X10, X11, X15
-	VPMOVSXBD   X15, Y15
-	VPAND       Y0, Y15, Y15
-	VPMOVSXBD   X11, Y11
-	VPAND       Y0, Y11, Y11
-	VPADDD      Y14, Y15, Y0
-	VPADDD      Y13, Y11, Y11
-	// state.go:32: longest = max(longest, run)
-	VPMAXSD     Y11, Y1, Y1
-	// state.go:26: for _, c := range s {
-	ADDQ        $8, DI
-	CMPQ        DI, R8
-	JLS         loop4
-	// state.go:26: for _, c := range s {
-	VEXTRACTI128 $1, Y1, X3
-	VPMAXSD     X3, X1, X1
-	VPSHUFD     $14, X1, X3
-	VPMAXSD     X3, X1, X1
-	VPSHUFD     $1, X1, X3
-	VPMAXSD     X3, X1, X1
-	VMOVD       X1, R8
-	CMPL        R8, SI
-	CMOVLGE     R8, SI
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRD     $3, X0, R10
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	LEAQ (BX)(SI*1), R10; VXORPS X0, X0, X0; VPCMPEQB (CX)(SI*1), Y0, Y1; VPCMPEQB 32(CX)(SI*1), Y0, Y2; VPAND Y2, Y1, Y3; VPMOVMSKB Y3, R14; CMPL R14, $-1
+#line 16 "state.go"
+	JEQ block7; TESTB R13, R13; JEQ block5; VBROADCASTSS (AX), Y3; VCMPPS $1, (R9)(SI*4), Y3, Y4; VCMPPS $1, 32(R9)(SI*4), Y3, Y5
+#line 16 "state.go"
+	VCMPPS $1, 64(R9)(SI*4), Y3, Y6; VCMPPS $1, 96(R9)(SI*4), Y3, Y7; VCMPPS $1, 128(R9)(SI*4), Y3, Y8; VCMPPS $1, 160(R9)(SI*4), Y3, Y9
+#line 16 "state.go"
+	VCMPPS $1, 192(R9)(SI*4), Y3, Y10; VCMPPS $1, 224(R9)(SI*4), Y3, Y3; VPOR 64(DX), Y4, Y4; VPOR 64(DX), Y5, Y5; VPOR 64(DX), Y6, Y6; VPOR 64(DX), Y7, Y7
+#line 16 "state.go"
+	VPOR 64(DX), Y8, Y8; VPOR 64(DX), Y9, Y9; VPOR 64(DX), Y10, Y10; VPOR 64(DX), Y3, Y3; JMP block6
 
 block5:
-	// state.go:26: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block7
-	VMOVD       R10, X0
-	VPBROADCASTD X0, X0
-	// state.go:26: for _, c := range s {
-	LEAQ        -4(BX), R8
-	MOVQ        s_ptr+0(FP), R9
-	VBROADCASTSS data52<>(SB), X8
-	VBROADCASTSS data53<>(SB), X7
-	VBROADCASTSS data54<>(SB), X6
-	VBROADCASTSS data55<>(SB), X5
-	VMOVUPS     data60<>(SB), X9
-	VPCMPEQD    X2, X2, X2
-	VMOVUPS     data61<>(SB), X4
-	VMOVUPS     data62<>(SB), X3
-	VBROADCASTSS data39<>(SB), X1
+#line 16 "state.go"
+	VMOVUPS 64(DX), Y4; VMOVUPS 64(DX), Y5; VMOVUPS 64(DX), Y6; VMOVUPS 64(DX), Y7; VMOVUPS 64(DX), Y8; VMOVUPS 64(DX), Y9; VMOVUPS 64(DX), Y10
+#line 16 "state.go"
+	VMOVUPS 64(DX), Y3
 
-loop6:
-	// state.go:26: for _, c := range s {
-	VMOVSS      (R9)(DI*1), X10
-	// state.go:27: if c > 40 {
-	VPMINUB     X5, X10, X11
-	VPCMPEQB    X11, X10, X11
-	VPANDN      X6, X11, X11
-	VPXOR       X7, X10, X10
-	VPCMPGTB    X8, X10, X10
-	VPSLLW      $8, X11, X12
-	VPAND       X12, X10, X12
-	VPADDB      X11, X12, X11
-	VANDPS      X3, X2, X12
-	VPSLLW      $8, X10, X13
-	VPOR        X13, X12, X12
-	VPAND       X12, X10, X10
-	VPSHUFB     X4, X11, X12
-	VPAND       X12, X10, X12
-	VPADDB      X11, X12, X11
-	VPUNPCKLBW  X10, X10, X12
-	VPBLENDW    $2, X12, X2, X12
-	VPAND       X12, X10, X10
-	VPMOVZXBD   X11, X11
-	VPSHUFD     $0xff, X11, X12
-	VPSHUFB     X9, X10, X13
-	VPMOVSXBD   X13, X13
-	VPAND       X0, X13, X13
-	VPMOVSXBD   X10, X10
-	VPAND       X0, X10, X10
-	VPADDD      X12, X13, X0
-	VPADDD      X11, X10, X10
-	// state.go:32: longest = max(longest, run)
-	VPMAXSD     X10, X1, X1
-	// state.go:26: for _, c := range s {
-	ADDQ        $4, DI
-	CMPQ        DI, R8
-	JLS         loop6
-	// state.go:26: for _, c := range s {
-	VPSHUFD     $14, X1, X2
-	VPMAXSD     X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPMAXSD     X2, X1, X1
-	VMOVD       X1, R8
-	CMPL        R8, SI
-	CMOVLGE     R8, SI
-	VPEXTRD     $3, X0, R10
+block6:
+#line 16 "state.go"
+	VMOVQ R10, X11; VPBROADCASTQ X11, Y11; VPADDQ data5<>(SB), Y11, Y12; VPMOVSXBD X1, Y13; VPANDN Y4, Y13, Y4; VPMOVSXDQ X4, Y13; VEXTRACTI128 $1, Y4, X4
+#line 16 "state.go"
+	VMOVUPS 0(DX), Y14; VBLENDVPD Y13, Y12, Y14, Y12; VPADDQ data6<>(SB), Y11, Y13; VPMOVSXDQ X4, Y4; VPSHUFD $14, X1, X15; VBLENDVPD Y4, Y13, Y14, Y4
+#line 16 "state.go"
+	VPMOVSXBD X15, Y13; VPANDN Y5, Y13, Y5; VPADDQ data7<>(SB), Y11, Y13; VPMOVSXDQ X5, Y15; VEXTRACTI128 $1, Y5, X5; VBLENDVPD Y15, Y13, Y14, Y13
+#line 16 "state.go"
+	VPADDQ data8<>(SB), Y11, Y15; VPMOVSXDQ X5, Y5; VEXTRACTI128 $1, Y1, X0; VBLENDVPD Y5, Y15, Y14, Y5; VPMOVSXBD X0, Y0; VPANDN Y6, Y0, Y0
+#line 16 "state.go"
+	VPADDQ data9<>(SB), Y11, Y6; VPMOVSXDQ X0, Y15; VEXTRACTI128 $1, Y0, X0; VBLENDVPD Y15, Y6, Y14, Y6; VPADDQ data10<>(SB), Y11, Y15; VPMOVSXDQ X0, Y0
+#line 16 "state.go"
+	VPERMQ $3, Y1, Y1; VBLENDVPD Y0, Y15, Y14, Y0; VPMOVSXBD X1, Y1; VPANDN Y7, Y1, Y1; VPADDQ data11<>(SB), Y11, Y7; VPMOVSXDQ X1, Y15
+#line 16 "state.go"
+	VEXTRACTI128 $1, Y1, X1; VBLENDVPD Y15, Y7, Y14, Y7; VPADDQ data12<>(SB), Y11, Y15; VPMOVSXDQ X1, Y1; VMOVUPS Y7, 96(DX); VPADDQ data13<>(SB), Y11, Y7
+#line 16 "state.go"
+	VBLENDVPD Y1, Y15, Y14, Y1; VPMOVSXBD X2, Y15; VPANDN Y8, Y15, Y8; VPMOVSXDQ X8, Y15; VBLENDVPD Y15, Y7, Y14, Y7; VEXTRACTI128 $1, Y8, X8
+#line 16 "state.go"
+	VPMOVSXDQ X8, Y8; VPADDQ data14<>(SB), Y11, Y15; VBLENDVPD Y8, Y15, Y14, Y8; VPSHUFD $14, X2, X15; VPMOVSXBD X15, Y15; VPANDN Y9, Y15, Y9
+#line 16 "state.go"
+	VPMOVSXDQ X9, Y15; VMOVUPS Y8, 128(DX); VPADDQ data15<>(SB), Y11, Y8; VBLENDVPD Y15, Y8, Y14, Y8; VEXTRACTI128 $1, Y9, X9; VPMOVSXDQ X9, Y9
+#line 16 "state.go"
+	VPADDQ data16<>(SB), Y11, Y15; VBLENDVPD Y9, Y15, Y14, Y9; VEXTRACTI128 $1, Y2, X15; VPMOVSXBD X15, Y15; VPANDN Y10, Y15, Y10; VPMOVSXDQ X10, Y15
+#line 16 "state.go"
+	VMOVUPS Y9, 160(DX); VPADDQ data17<>(SB), Y11, Y9; VBLENDVPD Y15, Y9, Y14, Y9; VEXTRACTI128 $1, Y10, X10; VPMOVSXDQ X10, Y10
+#line 16 "state.go"
+	VPADDQ data18<>(SB), Y11, Y15; VBLENDVPD Y10, Y15, Y14, Y10; VPERMQ $3, Y2, Y2; VPMOVSXBD X2, Y2; VPANDN Y3, Y2, Y2; VPMOVSXDQ X2, Y3
+#line 16 "state.go"
+	VPADDQ data19<>(SB), Y11, Y15; VBLENDVPD Y3, Y15, Y14, Y3; VEXTRACTI128 $1, Y2, X2; VPMOVSXDQ X2, Y2; VPADDQ data20<>(SB), Y11, Y11
+#line 16 "state.go"
+	VBLENDVPD Y2, Y11, Y14, Y2; VMOVAPS Y10, Y11; VMOVAPS Y9, Y10; VMOVUPS 160(DX), Y9; VMOVAPS Y3, Y14; VMOVAPS Y8, Y3; VMOVUPS 128(DX), Y8
+#line 16 "state.go"
+	VMOVAPS Y2, Y15; VMOVAPS Y7, Y2; VMOVUPS 96(DX), Y7; JMP block8
 
 block7:
-	// state.go:26: for _, c := range s {
-	CMPQ        DI, BX
-	JEQ         block10
-	XORL        R11, R11
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        (TLS), R8
+#line 16 "state.go"
+	VMOVUPS 0(DX), Y12; VMOVUPS 0(DX), Y4; VMOVUPS 0(DX), Y13; VMOVUPS 0(DX), Y5; VMOVUPS 0(DX), Y6; VMOVUPS 0(DX), Y0; VMOVUPS 0(DX), Y7; VMOVUPS 0(DX), Y1
+#line 16 "state.go"
+	VMOVUPS 0(DX), Y2; VMOVUPS 0(DX), Y8; VMOVUPS 0(DX), Y3; VMOVUPS 0(DX), Y9; VMOVUPS 0(DX), Y10; VMOVUPS 0(DX), Y11; VMOVUPS 0(DX), Y14
+#line 16 "state.go"
+	VMOVUPS 0(DX), Y15
 
-loop8:
-	// state.go:26: for _, c := range s {
-	CMPQ        SP, 16(R8)
-	JLS         yield19
+block8:
+#line 15 "state.go" // for i := range x {
+	VPCMPEQQ 32(DX), Y12, Y12; VMOVUPS Y15, 192(DX); VPXOR data21<>(SB), Y12, Y15; VPCMPEQQ 32(DX), Y4, Y4; VMOVUPS Y15, 224(DX)
+#line 15 "state.go"
+	VPXOR data21<>(SB), Y4, Y15; VPCMPEQQ 32(DX), Y13, Y13; VPAND Y4, Y12, Y4; VPXOR data21<>(SB), Y13, Y12; VPCMPEQQ 32(DX), Y5, Y5; VPAND Y5, Y13, Y13
+#line 15 "state.go"
+	VPXOR data21<>(SB), Y5, Y5; VPCMPEQQ 32(DX), Y6, Y6; VPAND Y13, Y4, Y4; VPXOR data21<>(SB), Y6, Y13; VPCMPEQQ 32(DX), Y0, Y0; VPAND Y0, Y6, Y6
+#line 15 "state.go"
+	VPXOR data21<>(SB), Y0, Y0; VPCMPEQQ 32(DX), Y7, Y7; VMOVUPS Y0, 256(DX); VPXOR data21<>(SB), Y7, Y0; VPCMPEQQ 32(DX), Y1, Y1; VPAND Y1, Y7, Y7
+#line 15 "state.go"
+	VPAND Y7, Y6, Y6; VPXOR data21<>(SB), Y1, Y1; VPCMPEQQ 32(DX), Y2, Y2; VPAND Y6, Y4, Y4; VPXOR data21<>(SB), Y2, Y6; VPCMPEQQ 32(DX), Y8, Y7
+#line 15 "state.go"
+	VPAND Y7, Y2, Y2; VPXOR data21<>(SB), Y7, Y7; VPCMPEQQ 32(DX), Y3, Y3; VPXOR data21<>(SB), Y3, Y8; VPCMPEQQ 32(DX), Y9, Y9; VPAND Y9, Y3, Y3
+#line 15 "state.go"
+	VPAND Y3, Y2, Y2; VPXOR data21<>(SB), Y9, Y3; VPCMPEQQ 32(DX), Y10, Y9; VPXOR data21<>(SB), Y9, Y10; VPCMPEQQ 32(DX), Y11, Y11; VMOVUPS Y10, 96(DX)
+#line 15 "state.go"
+	VPXOR data21<>(SB), Y11, Y10; VPAND Y11, Y9, Y9; VPCMPEQQ 32(DX), Y14, Y11; VPXOR data21<>(SB), Y11, Y14; VMOVUPS Y14, 128(DX); VMOVUPS 32(DX), Y14
+#line 15 "state.go"
+	VPCMPEQQ 192(DX), Y14, Y14; VPAND Y14, Y11, Y11; VPAND Y11, Y9, Y9; VPAND Y9, Y2, Y2; VPXOR data21<>(SB), Y14, Y9; VPAND Y2, Y4, Y2; VMOVMSKPD Y2, R10
+#line 15 "state.go"
+	CMPL R10, $15; JNE block9; ADDQ $64, SI; CMPQ SI, DI; JLS loop4; CMPQ SI, R12; JHI block10; JMP rare48
 
 block9:
-	CMPQ        DI, BX
-	JCC         done20
-	// state.go:27: if c > 40 {
-	CMPB        (R9)(DI*1), $40
-	CMOVLLS     R11, R10
-	XORL        R12, R12
-	CMPB        (R9)(DI*1), $40
-	SETHI       R12
-	MOVBLZX     R12, R12
-	ADDL        R12, R10
-	// state.go:32: longest = max(longest, run)
-	CMPL        R10, SI
-	CMOVLGE     R10, SI
-	// state.go:26: for _, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop8
+#line 15 "state.go"
+	VMOVUPS 224(DX), Y2; VSHUFPS $0x88, Y15, Y2, Y2; VSHUFPS $0x88, Y5, Y12, Y4; VSHUFPS $0x88, 256(DX), Y13, Y5; VSHUFPS $0x88, Y1, Y0, Y0
+#line 15 "state.go"
+	VSHUFPS $0x88, Y7, Y6, Y1; VSHUFPS $0x88, Y3, Y8, Y3; VMOVUPS 96(DX), Y6; VSHUFPS $0x88, Y10, Y6, Y6; VMOVUPS 128(DX), Y14; VSHUFPS $0x88, Y9, Y14, Y7
+#line 15 "state.go"
+	VPACKSSDW Y4, Y2, Y2; VPACKSSDW Y0, Y5, Y0; VPACKSSWB Y0, Y2, Y0; VPACKSSDW Y3, Y1, Y1; VPACKSSDW Y7, Y6, Y2; VPACKSSWB Y2, Y1, Y1; VPERMQ $0xd8, Y0, Y0
+#line 15 "state.go"
+	VPSHUFB data22<>(SB), Y0, Y0; VPERMQ $0xd8, Y1, Y1; VPSHUFB data22<>(SB), Y1, Y1; VPMOVMSKB Y0, R9; VPMOVMSKB Y1, R10; SHLQ $32, R10; ORQ R10, R9
+#line 15 "state.go"
+	XORL R10, R10; TZCNTQ R9, R10; ADDQ R10, SI; MOVQ SI, R9; JMP block18
 
 block10:
-	MOVLQSX     SI, BX
-	MOVQ        BX, SI
-	MOVQ        SI, r0+16(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 15 "state.go"
+	MOVQ 392(DX), DI; MOVQ 408(DX), R10; MOVQ SI, R9; MOVQ 400(DX), SI; JMP block12
 
 block11:
-	// state.go:26: for _, c := range s {
-	XORL        R8, R8
-	XORL        SI, SI
-	XORL        DI, DI
-	CMPQ        BX, $16
-	JCS         block14
-	// state.go:26: for _, c := range s {
-	LEAQ        -16(BX), SI
-	MOVQ        s_ptr+0(FP), R9
-	VPBROADCASTQ data63<>(SB), Y1
-	VPBROADCASTQ data63<>(SB), Y3
-	VPBROADCASTQ data63<>(SB), Y5
-	VPBROADCASTQ data63<>(SB), Y7
-	VXORPS      X0, X0, X0
-	VXORPS      X2, X2, X2
-	VXORPS      X4, X4, X4
-	VXORPS      X6, X6, X6
+#line 15 "state.go"
+	XORL R9, R9
 
-loop12:
-	// state.go:26: for _, c := range s {
-	MOVQ        DI, R8
-	ORQ         $0x3fff, R8
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
-	PCALIGN     $64
+block12:
+#line 15 "state.go"
+	MOVQ R10, R12; SUBQ R9, R12; CMPQ R12, $16; JCS block20; LEAQ -16(R10), R12
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	VMOVQ R8, X0; VPBROADCASTQ X0, Y0; XORL R13, R13; TESTQ R8, R8; SETGE R13; XORL R14, R14
+#line 16 "state.go"
+	CMPQ R8, x_len+8(FP)
+#line 16 "state.go"
+	SETCS R14
+#line 15 "state.go" // for i := range x {
+	VMOVQ R8, X1; VPBROADCASTQ X1, Y1
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), CX; LEAQ (CX)(BX*1), AX
+#line 16 "state.go"
+	MOVQ x_ptr+0(FP), CX; MOVQ DI, 392(DX); LEAQ (CX)(BX*4), DI; LEAQ (CX)(R8*4), CX; MOVQ SI, 400(DX); XORL SI, SI; TESTQ R8, R8; SETLT SI; NEGL SI
+#line 16 "state.go"
+	VMOVD SI, X2; VPBROADCASTD X2, Y2; MOVQ R10, 408(DX); VMOVUPS data5<>(SB), Y4; VXORPS X3, X3, X3; VMOVUPS data8<>(SB), Y7; VMOVUPS data7<>(SB), Y6
+#line 16 "state.go"
+	VMOVUPS data6<>(SB), Y5
 
 loop13:
-	// state.go:26: for _, c := range s {
-	VMOVUPS     (R9)(DI*1), X8
-	// state.go:27: if c > 40 {
-	VPMINUB     data64<>(SB), X8, X9
-	// state.go:26: for _, c := range s {
-	ADDQ        $16, DI
-	// state.go:27: if c > 40 {
-	VPCMPEQB    X9, X8, X9
-	VPANDN      data65<>(SB), X9, X9
-	VPMOVZXBW   X9, Y9
-	VPXOR       data66<>(SB), X8, X8
-	VPCMPGTB    data67<>(SB), X8, X8
-	VPMOVSXBW   X8, Y8
-	VPSLLD      $16, Y9, Y10
-	VPAND       Y10, Y8, Y10
-	VPADDW      Y9, Y10, Y9
-	VPSLLDQ     $2, Y8, Y10
-	VPCMPEQD    Y11, Y11, Y11
-	VPBLENDW    $0xaa, Y10, Y11, Y10
-	VPAND       Y10, Y8, Y8
-	VPSHUFB     data68<>(SB), Y9, Y10
-	VPAND       Y10, Y8, Y10
-	VPADDW      Y9, Y10, Y9
-	VPSHUFB     data68<>(SB), Y8, Y10
-	VPBLENDD    $0xaa, Y10, Y11, Y10
-	VPAND       Y10, Y8, Y8
-	VPSHUFB     data69<>(SB), Y9, Y10
-	VPAND       Y10, Y8, Y10
-	VPADDW      Y9, Y10, Y9
-	VPSHUFB     data69<>(SB), Y8, Y10
-	VPBLENDD    $0xcc, Y10, Y11, Y10
-	VPAND       Y10, Y8, Y8
-	VINSERTI128 $1, X9, Y9, Y10
-	VPSHUFB     data70<>(SB), Y10, Y10
-	VPAND       Y10, Y8, Y10
-	VPSHUFB     data71<>(SB), X8, X12
-	VINSERTI128 $1, X12, Y11, Y12
-	VPADDW      Y9, Y10, Y9
-	VPERMQ      $3, Y9, Y10
-	VPMOVZXWQ   X10, Y10
-	VPERMQ      $0xff, Y10, Y13
-	VPAND       Y12, Y8, Y8
-	VPERM2I128  $17, Y8, Y8, Y12
-	VPSHUFB     data72<>(SB), Y12, Y12
-	VPMOVSXWQ   X12, Y14
-	VPAND       Y0, Y14, Y14
-	VPMOVZXWQ   X9, Y15
-	VPMOVSXWQ   X8, Y11
-	VPAND       Y0, Y11, Y11
-	VPADDQ      Y13, Y14, Y0
-	VPADDQ      Y15, Y11, Y11
-	// state.go:32: longest = max(longest, run)
-	VPCMPGTQ    Y11, Y1, Y14
-	VBLENDVPD   Y14, Y1, Y11, Y1
-	// state.go:27: if c > 40 {
-	VPSHUFD     $14, X12, X11
-	VPMOVSXWQ   X11, Y11
-	VPAND       Y2, Y11, Y11
-	VPSHUFD     $14, X9, X14
-	VPMOVZXWQ   X14, Y14
-	VPSHUFD     $14, X8, X15
-	VPMOVSXWQ   X15, Y15
-	VPAND       Y2, Y15, Y15
-	VPADDQ      Y13, Y11, Y2
-	VPADDQ      Y14, Y15, Y11
-	// state.go:32: longest = max(longest, run)
-	VPCMPGTQ    Y11, Y3, Y14
-	VBLENDVPD   Y14, Y3, Y11, Y3
-	// state.go:27: if c > 40 {
-	VEXTRACTI128 $1, Y12, X11
-	VPMOVSXWQ   X11, Y11
-	VPAND       Y4, Y11, Y11
-	VEXTRACTI128 $1, Y9, X9
-	VPMOVZXWQ   X9, Y9
-	VEXTRACTI128 $1, Y8, X14
-	VPMOVSXWQ   X14, Y14
-	VPAND       Y4, Y14, Y14
-	VPADDQ      Y13, Y11, Y4
-	VPADDQ      Y9, Y14, Y9
-	// state.go:32: longest = max(longest, run)
-	VPCMPGTQ    Y9, Y5, Y11
-	VBLENDVPD   Y11, Y5, Y9, Y5
-	// state.go:27: if c > 40 {
-	VPERMQ      $3, Y12, Y9
-	VPMOVSXWQ   X9, Y9
-	VPAND       Y6, Y9, Y9
-	VPERMQ      $3, Y8, Y8
-	VPMOVSXWQ   X8, Y8
-	VPAND       Y6, Y8, Y8
-	VPADDQ      Y13, Y9, Y6
-	VPADDQ      Y10, Y8, Y8
-	// state.go:32: longest = max(longest, run)
-	VPCMPGTQ    Y8, Y7, Y9
-	VBLENDVPD   Y9, Y7, Y8, Y7
-	// state.go:26: for _, c := range s {
-	CMPQ        DI, R8
-	JLS         loop13
-	// state.go:26: for _, c := range s {
-	CMPQ        DI, SI
-	JLS         rare21
-	// state.go:26: for _, c := range s {
-	VPCMPGTQ    Y5, Y1, Y0
-	VBLENDVPD   Y0, Y1, Y5, Y0
-	VPCMPGTQ    Y7, Y3, Y1
-	VBLENDVPD   Y1, Y3, Y7, Y1
-	VPCMPGTQ    Y1, Y0, Y2
-	VBLENDVPD   Y2, Y0, Y1, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPCMPGTQ    X1, X0, X2
-	VBLENDVPD   X2, X0, X1, X0
-	VPSHUFD     $14, X0, X1
-	VPCMPGTQ    X1, X0, X2
-	VBLENDVPD   X2, X0, X1, X0
-	VMOVQ       X0, SI
-	TESTQ       SI, SI
-	CMOVQLE     data2<>(SB), SI
-	VEXTRACTI128 $1, Y6, X0
-	VPEXTRQ     $1, X0, R8
+#line 16 "state.go"
+	LEAQ (BX)(R9*1), SI; VPCMPEQB (AX)(R9*1), X3, X8; VPMOVMSKB X8, R10; CMPL R10, $0xffff; JEQ block15; VMOVAPS Y2, Y9; VMOVAPS Y2, Y10; TESTB R13, R13
+#line 16 "state.go"
+	JEQ block14; VMOVUPS (DI)(R9*4), Y9; VMOVUPS 32(DI)(R9*4), Y10; TESTB R14, R14; JEQ block18; VBROADCASTSS (CX), Y11; VCMPPS $1, Y9, Y11, Y9
+#line 16 "state.go"
+	VCMPPS $1, Y10, Y11, Y10; VPOR Y9, Y2, Y9; VPOR Y10, Y2, Y10
 
 block14:
-	// state.go:26: for _, c := range s {
-	CMPQ        DI, BX
-	JEQ         done17
-	XORL        R11, R11
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+#line 16 "state.go"
+	VMOVQ SI, X11; VPBROADCASTQ X11, Y11; VPADDQ Y4, Y11, Y12; VPADDQ Y5, Y11, Y13; VPADDQ Y6, Y11, Y14; VPADDQ Y7, Y11, Y11; VPSHUFD $14, X8, X15
+#line 16 "state.go"
+	VPMOVSXBD X8, Y8; VPMOVSXBD X15, Y15; VPANDN Y9, Y8, Y8; VPANDN Y10, Y15, Y9; VEXTRACTI128 $1, Y8, X10; VEXTRACTI128 $1, Y9, X15; VPMOVSXDQ X8, Y8
+#line 16 "state.go"
+	VPMOVSXDQ X10, Y10; VPMOVSXDQ X9, Y9; VPMOVSXDQ X15, Y15; VBLENDVPD Y8, Y12, Y0, Y8; VBLENDVPD Y10, Y13, Y0, Y10; VBLENDVPD Y9, Y14, Y0, Y9
+#line 16 "state.go"
+	VBLENDVPD Y15, Y11, Y0, Y11; JMP block16
 
-loop15:
-	// state.go:26: for _, c := range s {
-	CMPQ        SP, 16(R10)
-	JLS         yield22
+block15:
+#line 16 "state.go"
+	VMOVAPS Y0, Y8; VMOVAPS Y0, Y10; VMOVAPS Y0, Y9; VMOVAPS Y0, Y11
 
 block16:
-	CMPQ        DI, BX
-	JCC         done23
-	// state.go:27: if c > 40 {
-	CMPB        (R9)(DI*1), $40
-	CMOVQLS     R11, R8
-	XORL        R12, R12
-	CMPB        (R9)(DI*1), $40
-	SETHI       R12
-	MOVBLZX     R12, R12
-	ADDQ        R12, R8
-	// state.go:32: longest = max(longest, run)
-	CMPQ        R8, SI
-	CMOVQGE     R8, SI
-	// state.go:26: for _, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop15
+#line 15 "state.go" // for i := range x {
+	VPCMPEQQ Y8, Y1, Y8; VPCMPEQQ Y10, Y1, Y10; VPCMPEQQ Y9, Y1, Y9; VPCMPEQQ Y11, Y1, Y11; VPAND Y10, Y8, Y12; VPAND Y11, Y9, Y13; VPAND Y13, Y12, Y12
+#line 15 "state.go"
+	VMOVMSKPD Y12, SI; CMPL SI, $15; JNE block17; ADDQ $16, R9; CMPQ R9, R12; JLS loop13; JMP block19
 
-done17:
-	MOVQ        SI, r0+16(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+24(FP)
-	VZEROUPPER
-	RET
+block17:
+#line 15 "state.go"
+	VSHUFPS $0x88, Y10, Y8, Y0; VSHUFPS $0x88, Y11, Y9, Y1; VPACKSSDW Y1, Y0, Y0; VMOVUPS data0<>(SB), Y1; VPERMD Y0, Y1, Y0; VEXTRACTI128 $1, Y0, X2
+#line 15 "state.go"
+	VPACKSSWB X2, X0, X0; VPMOVMSKB X0, R10; XORL $0xffff, R10; ORQ $0x10000, R10; XORL R12, R12; TZCNTQ R10, R12; ADDQ R12, R9
 
-rare18:
-	// state.go:26: for _, c := range s {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $352
-	MOVQ        DI, 272(DX)
-	VMOVUPS     Y7, 96(DX)
-	VMOVUPS     Y5, 64(DX)
-	VMOVUPS     Y3, 32(DX)
-	VMOVUPS     Y1, 0(DX)
-	VMOVUPS     Y6, 224(DX)
-	VMOVUPS     Y4, 192(DX)
-	VMOVUPS     Y2, 160(DX)
-	VMOVUPS     Y0, 128(DX)
-	MOVQ        SI, 288(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        272(DX), DI
-	VMOVUPS     96(DX), Y7
-	VMOVUPS     64(DX), Y5
-	VMOVUPS     32(DX), Y3
-	VMOVUPS     0(DX), Y1
-	VMOVUPS     224(DX), Y6
-	VMOVUPS     192(DX), Y4
-	VMOVUPS     160(DX), Y2
-	VMOVUPS     128(DX), Y0
-	MOVQ        288(DX), SI
-	ADJSP       $-352
-	POPQ        BP
-	JMP         loop1
+block18:
+#line 15 "state.go"
+	MOVQ 392(DX), DI; MOVQ 400(DX), SI; MOVQ 408(DX), R10; MOVQ R9, R12; JMP block22
 
-yield19:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $352
-	MOVQ        SI, 280(DX)
-	MOVQ        R10, 264(DX)
-	MOVQ        DI, 272(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	XORL        R11, R11
-	MOVQ        280(DX), SI
-	MOVQ        264(DX), R10
-	MOVQ        272(DX), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        (TLS), R8
-	ADJSP       $-352
-	POPQ        BP
-	JMP         block9
+block19:
+#line 15 "state.go"
+	MOVQ 392(DX), DI; MOVQ 400(DX), SI; MOVQ 408(DX), R10
 
-done20:
-	MOVQ        R11, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+block20:
+#line 15 "state.go"
+	MOVQ R10, R12; JMP block22
+
+block21:
+#line 15 "state.go"
+	XORL R9, R9; MOVQ R10, R12
+
+block22:
+#line 15 "state.go"
+	MOVQ R12, R13; SUBQ R9, R13; CMPQ R13, $4; JCS block29; ADDQ $-4, R12
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	VMOVQ R8, X0; VPBROADCASTQ X0, Y0; XORL R13, R13; TESTQ R8, R8; SETGE R13; XORL R14, R14
+#line 16 "state.go"
+	CMPQ R8, x_len+8(FP)
+#line 16 "state.go"
+	SETCS R14
+#line 15 "state.go" // for i := range x {
+	VMOVQ R8, X1; VPBROADCASTQ X1, Y1
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), CX; LEAQ (CX)(BX*1), AX
+#line 16 "state.go"
+	MOVQ x_ptr+0(FP), CX; MOVQ DI, 392(DX); LEAQ (CX)(BX*4), DI; LEAQ (CX)(R8*4), CX; MOVQ SI, 400(DX); XORL SI, SI; TESTQ R8, R8; SETLT SI; NEGL SI
+#line 16 "state.go"
+	VMOVD SI, X2; VPBROADCASTD X2, X2; MOVQ R8, 384(DX); VMOVUPS data5<>(SB), Y5; VPCMPEQD X4, X4, X4; VXORPS X3, X3, X3
+
+loop23:
+#line 16 "state.go"
+	LEAQ (BX)(R9*1), SI; VMOVSS (AX)(R9*1), X6; VPCMPEQB X6, X3, X6; VPXOR X4, X6, X6; VPMOVMSKB X6, R8; TESTL $15, R8; JEQ block25; VMOVAPS X2, X7
+#line 16 "state.go"
+	TESTB R13, R13; JEQ block24; VMOVUPS (DI)(R9*4), X7; TESTB R14, R14; JEQ block28; VBROADCASTSS (CX), X8; VCMPPS $1, X7, X8, X7; VPOR X7, X2, X7
+
+block24:
+#line 16 "state.go"
+	VMOVQ SI, X8; VPBROADCASTQ X8, Y8; VPADDQ Y5, Y8, Y8; VPMOVSXBD X6, X6; VPAND X7, X6, X6; VPMOVSXDQ X6, Y6; VBLENDVPD Y6, Y8, Y0, Y6; JMP block26
+
+block25:
+#line 16 "state.go"
+	VMOVAPS Y0, Y6
+
+block26:
+#line 15 "state.go" // for i := range x {
+	VPCMPEQQ Y6, Y1, Y6; VMOVMSKPD Y6, SI; CMPL SI, $15; JNE block27; ADDQ $4, R9; CMPQ R9, R12; JLS loop23; JMP block28
+
+block27:
+#line 15 "state.go"
+	VMOVMSKPD Y6, R12; XORL $15, R12; ORQ $16, R12; XORL R13, R13; TZCNTQ R12, R13; ADDQ R13, R9
+
+block28:
+#line 15 "state.go"
+	MOVQ 392(DX), DI; MOVQ 400(DX), SI; MOVQ 384(DX), R8
+
+block29:
+#line 15 "state.go"
+	ADDQ R9, BX; CMPQ R9, R11; JEQ done40; SUBQ R9, R10; JMP block32
+
+block30:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), R14; CMPB (R14)(BX*1), $0; JEQ block45; TESTQ R8, R8; JLT block31
+#line 15 "state.go" // for i := range x {
+	CMPQ BX, x_len+8(FP)
+#line 15 "state.go"
+	JCC done57
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ x_ptr+0(FP), AX; VMOVSS (AX)(BX*4), X0
+#line 16 "state.go"
+	CMPQ R8, x_len+8(FP)
+#line 16 "state.go"
+	JCC done56; VUCOMISS (AX)(R8*4), X0; JHI block31; MOVQ R8, BX
+
+block31:
+#line 15 "state.go" // for i := range x {
+	CMPQ R10, x_len+8(FP)
+#line 15 "state.go"
+	JGE block46; MOVQ BX, R8; MOVQ R10, BX; JMP loop1
+
+block32:
+#line 15 "state.go"
+	LEAQ -5(SI)(R9*1), SI; MOVQ DI, R9; SHLQ $1, R9; ADDQ $16, R9; CMPQ R9, $0x4000; CMOVQGE data2<>(SB), R9; MOVQ R9, R11; TESTQ SI, SI
+#line 15 "state.go"
+	CMOVQGE data3<>(SB), R11; ADDQ $16, R11; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R9, DI; CMPQ SI, $40; CMOVQGE data23<>(SB), SI; TESTQ SI, SI
+#line 15 "state.go"
+	CMOVQLE data3<>(SB), SI; LEAQ -1(R10), R9; CMPQ R11, R9; CMOVQLT R11, R9; TESTQ R9, R9; JLE block36
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), AX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), R14
+
+loop33:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	CMPB (R14)(BX*1), $0; JEQ block35; TESTQ R8, R8; JLT block34; VMOVSS (AX)(BX*4), X0; CMPQ R8, R10; JCC done58; VUCOMISS (AX)(R8*4), X0; JLS block35
+
+block34:
+#line 16 "state.go"
+	MOVQ BX, R8
+
+block35:
+#line 15 "state.go" // for i := range x {
+	ADDQ $1, BX; ADDQ $-1, R9; TESTQ R9, R9; JNE loop33; JMP loop1
+
+block36:
+#line 15 "state.go"
+	MOVQ open_len+24(FP), R9
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), AX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), R14
+
+loop37:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	CMPQ BX, R9; JCC done61; CMPB (R14)(BX*1), $0; JEQ block39; TESTQ R8, R8; JLT block38; CMPQ BX, R10; JCC done60; VMOVSS (AX)(BX*4), X0; CMPQ R8, R10
+#line 16 "state.go"
+	JCC done59; VUCOMISS (AX)(R8*4), X0; JLS block39
+
+block38:
+#line 16 "state.go"
+	MOVQ BX, R8
+
+block39:
+#line 15 "state.go" // for i := range x {
+	ADDQ $1, BX; CMPQ BX, R10; JGE done40; ADDQ $-1, R11; TESTQ R11, R11; JNE loop37; JMP loop1
+
+done40:
+#line 15 "state.go"
+	MOVQ R8, r0+32(FP); XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
+
+block41:
+#line 15 "state.go"
+	XORL R10, R10; XORL R9, R9; JMP block32
+
+block42:
+#line 15 "state.go"
+	MOVL $16, R11; JMP block36
+
+block43:
+#line 15 "state.go"
+	XORL R10, R10; XORL R9, R9; JMP block32
+
+block44:
+#line 15 "state.go"
+	XORL R9, R9; JMP block29
+
+block45:
+#line 15 "state.go"
+	MOVQ R8, BX; JMP block31
+
+block46:
+#line 15 "state.go"
+	MOVQ BX, R8
+#line 15 "state.go"
+	MOVQ R8, r0+32(FP); XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
+
+yield47:
+#line 15 "state.go"
+	MOVQ DI, 392(DX); MOVQ SI, 400(DX); MOVQ BX, 416(DX); MOVQ R8, 384(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 392(DX), DI
+#line 15 "state.go"
+	MOVQ 400(DX), SI; MOVQ 416(DX), BX; MOVQ 384(DX), R8; MOVQ (TLS), R9; JMP block2
+
+rare48:
+#line 15 "state.go"
+	MOVQ (TLS), DI; CMPQ SP, 16(DI); JHI loop3; MOVQ BX, 416(DX); MOVQ R8, 384(DX); MOVQ SI, 424(DX); MOVQ AX, 480(DX); MOVQ R9, 472(DX); MOVQ CX, 464(DX)
+#line 15 "state.go"
+	MOVQ R13, 448(DX); MOVQ R12, 440(DX); MOVQ R11, 432(DX); MOVQ 480(DX), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 480(DX); MOVQ 472(DX), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 472(DX); MOVQ 464(DX), BX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 464(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 480(DX), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 480(DX); MOVQ 472(DX), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 472(DX); MOVQ 464(DX), BX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 464(DX); MOVQ 416(DX), BX; MOVQ 384(DX), R8; MOVQ (TLS), DI; MOVQ 424(DX), SI; MOVQ 480(DX), AX
+#line 15 "state.go"
+	MOVQ 472(DX), R9; MOVQ 464(DX), CX; MOVQ 448(DX), R13; MOVQ 440(DX), R12; MOVQ 432(DX), R11; JMP loop3
+
+rare49:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), CX; LEAQ (CX)(BX*1), AX
+#line 16 "state.go"
+	MOVQ x_ptr+0(FP), R9; LEAQ (R9)(BX*4), CX; LEAQ (R9)(R8*4), R9; MOVQ DI, 392(DX); XORL DI, DI; TESTQ R8, R8; SETLT DI; NEGL DI; VMOVD DI, X2
+#line 16 "state.go"
+	VPBROADCASTD X2, Y2; MOVQ SI, 400(DX); MOVQ R8, 384(DX); VMOVUPS Y2, 64(DX); VMOVUPS Y1, 32(DX); VMOVUPS Y0, 0(DX); MOVQ R10, 408(DX); MOVQ R11, 432(DX)
+#line 16 "state.go"
+	MOVQ (TLS), DI; XORL SI, SI
+
+loop50:
+#line 15 "state.go" // for i := range x {
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ R12, R8; CMOVQCS R12, R8
+
+loop51:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	LEAQ (BX)(SI*1), R10; VXORPS X0, X0, X0; VPCMPEQB (AX)(SI*1), Y0, Y1; VPCMPEQB 32(AX)(SI*1), Y0, Y2; VPAND Y2, Y1, Y3; VPMOVMSKB Y3, R11; CMPL R11, $-1
+#line 16 "state.go"
+	JEQ rare54; TESTB R13, R13; JEQ rare52; VMOVUPS (CX)(SI*4), Y3; VMOVUPS 32(CX)(SI*4), Y4; VMOVUPS 64(CX)(SI*4), Y5; VMOVUPS 96(CX)(SI*4), Y6
+#line 16 "state.go"
+	VMOVUPS 128(CX)(SI*4), Y7; VMOVUPS 160(CX)(SI*4), Y8; VMOVUPS 192(CX)(SI*4), Y9; VMOVUPS 224(CX)(SI*4), Y10; TESTB R14, R14; JEQ rare62
+#line 16 "state.go"
+	VBROADCASTSS (R9), Y11; VCMPPS $1, Y3, Y11, Y3; VCMPPS $1, Y4, Y11, Y4; VCMPPS $1, Y5, Y11, Y5; VCMPPS $1, Y6, Y11, Y6; VCMPPS $1, Y7, Y11, Y7
+#line 16 "state.go"
+	VCMPPS $1, Y8, Y11, Y8; VCMPPS $1, Y9, Y11, Y9; VCMPPS $1, Y10, Y11, Y10; VPOR 64(DX), Y3, Y3; VPOR 64(DX), Y4, Y4; VPOR 64(DX), Y5, Y5
+#line 16 "state.go"
+	VPOR 64(DX), Y6, Y6; VPOR 64(DX), Y7, Y7; VPOR 64(DX), Y8, Y8; VPOR 64(DX), Y9, Y9; VPOR 64(DX), Y10, Y10; JMP rare53
+
+rare52:
+#line 16 "state.go"
+	VMOVUPS 64(DX), Y3; VMOVUPS 64(DX), Y4; VMOVUPS 64(DX), Y5; VMOVUPS 64(DX), Y6; VMOVUPS 64(DX), Y7; VMOVUPS 64(DX), Y8; VMOVUPS 64(DX), Y9
+#line 16 "state.go"
+	VMOVUPS 64(DX), Y10
+
+rare53:
+#line 16 "state.go"
+	VMOVQ R10, X11; VPBROADCASTQ X11, Y11; VPADDQ data5<>(SB), Y11, Y12; VPMOVSXBD X1, Y13; VPANDN Y3, Y13, Y3; VPMOVSXDQ X3, Y13; VMOVUPS 0(DX), Y14
+#line 16 "state.go"
+	VBLENDVPD Y13, Y12, Y14, Y12; VEXTRACTI128 $1, Y3, X3; VPMOVSXDQ X3, Y3; VPADDQ data6<>(SB), Y11, Y13; VBLENDVPD Y3, Y13, Y14, Y3; VPSHUFD $14, X1, X13
+#line 16 "state.go"
+	VPMOVSXBD X13, Y13; VPANDN Y4, Y13, Y4; VPMOVSXDQ X4, Y13; VPADDQ data7<>(SB), Y11, Y15; VBLENDVPD Y13, Y15, Y14, Y13; VEXTRACTI128 $1, Y4, X4
+#line 16 "state.go"
+	VPMOVSXDQ X4, Y4; VPADDQ data8<>(SB), Y11, Y15; VBLENDVPD Y4, Y15, Y14, Y4; VEXTRACTI128 $1, Y1, X15; VPMOVSXBD X15, Y15; VPANDN Y5, Y15, Y5
+#line 16 "state.go"
+	VPMOVSXDQ X5, Y15; VPADDQ data9<>(SB), Y11, Y0; VBLENDVPD Y15, Y0, Y14, Y0; VEXTRACTI128 $1, Y5, X5; VPMOVSXDQ X5, Y5; VPADDQ data10<>(SB), Y11, Y15
+#line 16 "state.go"
+	VBLENDVPD Y5, Y15, Y14, Y5; VPERMQ $3, Y1, Y1; VPMOVSXBD X1, Y1; VPANDN Y6, Y1, Y1; VPMOVSXDQ X1, Y6; VPADDQ data11<>(SB), Y11, Y15
+#line 16 "state.go"
+	VBLENDVPD Y6, Y15, Y14, Y6; VEXTRACTI128 $1, Y1, X1; VPMOVSXDQ X1, Y1; VPADDQ data12<>(SB), Y11, Y15; VBLENDVPD Y1, Y15, Y14, Y1
+#line 16 "state.go"
+	VPADDQ data13<>(SB), Y11, Y15; VMOVUPS Y1, 160(DX); VPMOVSXBD X2, Y1; VPANDN Y7, Y1, Y1; VPMOVSXDQ X1, Y7; VBLENDVPD Y7, Y15, Y14, Y7
+#line 16 "state.go"
+	VEXTRACTI128 $1, Y1, X1; VPMOVSXDQ X1, Y1; VPADDQ data14<>(SB), Y11, Y15; VBLENDVPD Y1, Y15, Y14, Y1; VPSHUFD $14, X2, X15; VPMOVSXBD X15, Y15
+#line 16 "state.go"
+	VPANDN Y8, Y15, Y8; VPMOVSXDQ X8, Y15; VMOVUPS Y1, 192(DX); VPADDQ data15<>(SB), Y11, Y1; VBLENDVPD Y15, Y1, Y14, Y1; VEXTRACTI128 $1, Y8, X8
+#line 16 "state.go"
+	VPMOVSXDQ X8, Y8; VPADDQ data16<>(SB), Y11, Y15; VBLENDVPD Y8, Y15, Y14, Y8; VEXTRACTI128 $1, Y2, X15; VPMOVSXBD X15, Y15; VPANDN Y9, Y15, Y9
+#line 16 "state.go"
+	VPMOVSXDQ X9, Y15; VMOVUPS Y8, 320(DX); VPADDQ data17<>(SB), Y11, Y8; VBLENDVPD Y15, Y8, Y14, Y8; VEXTRACTI128 $1, Y9, X9; VPMOVSXDQ X9, Y9
+#line 16 "state.go"
+	VPADDQ data18<>(SB), Y11, Y15; VBLENDVPD Y9, Y15, Y14, Y9; VPERMQ $3, Y2, Y2; VPMOVSXBD X2, Y2; VPANDN Y10, Y2, Y2; VPMOVSXDQ X2, Y10
+#line 16 "state.go"
+	VPADDQ data19<>(SB), Y11, Y15; VBLENDVPD Y10, Y15, Y14, Y10; VEXTRACTI128 $1, Y2, X2; VPMOVSXDQ X2, Y2; VPADDQ data20<>(SB), Y11, Y11
+#line 16 "state.go"
+	VBLENDVPD Y2, Y11, Y14, Y2; VMOVAPS Y9, Y11; VMOVUPS 320(DX), Y9; VMOVAPS Y10, Y14; VMOVAPS Y8, Y10; VMOVAPS Y1, Y8; VMOVUPS 160(DX), Y1
+#line 16 "state.go"
+	VMOVAPS Y2, Y15; VMOVUPS 192(DX), Y2; JMP rare55
+
+rare54:
+#line 16 "state.go"
+	VMOVUPS 0(DX), Y12; VMOVUPS 0(DX), Y3; VMOVUPS 0(DX), Y13; VMOVUPS 0(DX), Y4; VMOVUPS 0(DX), Y0; VMOVUPS 0(DX), Y5; VMOVUPS 0(DX), Y6; VMOVUPS 0(DX), Y1
+#line 16 "state.go"
+	VMOVUPS 0(DX), Y7; VMOVUPS 0(DX), Y2; VMOVUPS 0(DX), Y8; VMOVUPS 0(DX), Y9; VMOVUPS 0(DX), Y10; VMOVUPS 0(DX), Y11; VMOVUPS 0(DX), Y14
+#line 16 "state.go"
+	VMOVUPS 0(DX), Y15
+
+rare55:
+#line 15 "state.go" // for i := range x {
+	VPCMPEQQ 32(DX), Y12, Y12; VMOVUPS Y15, 352(DX); VPXOR data21<>(SB), Y12, Y15; VPCMPEQQ 32(DX), Y3, Y3; VPAND Y3, Y12, Y12; VPXOR data21<>(SB), Y3, Y3
+#line 15 "state.go"
+	VPCMPEQQ 32(DX), Y13, Y13; VMOVUPS Y3, 288(DX); VPXOR data21<>(SB), Y13, Y3; VPCMPEQQ 32(DX), Y4, Y4; VPAND Y4, Y13, Y13; VPAND Y13, Y12, Y12
+#line 15 "state.go"
+	VPXOR data21<>(SB), Y4, Y4; VPCMPEQQ 32(DX), Y0, Y0; VPXOR data21<>(SB), Y0, Y13; VPCMPEQQ 32(DX), Y5, Y5; VPAND Y5, Y0, Y0; VPXOR data21<>(SB), Y5, Y5
+#line 15 "state.go"
+	VPCMPEQQ 32(DX), Y6, Y6; VMOVUPS Y5, 256(DX); VPXOR data21<>(SB), Y6, Y5; VPCMPEQQ 32(DX), Y1, Y1; VPAND Y1, Y6, Y6; VPAND Y6, Y0, Y0; VPAND Y0, Y12, Y0
+#line 15 "state.go"
+	VPXOR data21<>(SB), Y1, Y1; VPCMPEQQ 32(DX), Y7, Y6; VPXOR data21<>(SB), Y6, Y7; VPCMPEQQ 32(DX), Y2, Y2; VPAND Y2, Y6, Y6; VPXOR data21<>(SB), Y2, Y2
+#line 15 "state.go"
+	VPCMPEQQ 32(DX), Y8, Y8; VPXOR data21<>(SB), Y8, Y12; VPCMPEQQ 32(DX), Y9, Y9; VPAND Y9, Y8, Y8; VPAND Y8, Y6, Y6; VPXOR data21<>(SB), Y9, Y8
+#line 15 "state.go"
+	VPCMPEQQ 32(DX), Y10, Y9; VPXOR data21<>(SB), Y9, Y10; VPCMPEQQ 32(DX), Y11, Y11; VPAND Y11, Y9, Y9; VPXOR data21<>(SB), Y11, Y11
+#line 15 "state.go"
+	VPCMPEQQ 32(DX), Y14, Y14; VMOVUPS Y10, 96(DX); VPXOR data21<>(SB), Y14, Y10; VMOVUPS Y10, 128(DX); VMOVUPS 32(DX), Y10; VPCMPEQQ 352(DX), Y10, Y10
+#line 15 "state.go"
+	VPAND Y10, Y14, Y14; VPAND Y14, Y9, Y9; VPAND Y9, Y6, Y6; VPAND Y6, Y0, Y0; VMOVMSKPD Y0, R10; VPXOR data21<>(SB), Y10, Y9; CMPL R10, $15; JNE rare63
+#line 15 "state.go"
+	ADDQ $64, SI; CMPQ SI, R8; JLS loop51; CMPQ SI, R12; JHI rare64; CMPQ SP, 16(DI); JHI loop50; MOVQ BX, 416(DX); MOVQ SI, 424(DX); MOVQ R9, 480(DX)
+#line 15 "state.go"
+	MOVQ CX, 472(DX); MOVQ AX, 464(DX); MOVQ R14, 456(DX); MOVQ R13, 448(DX); MOVQ R12, 440(DX); MOVQ 480(DX), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 480(DX); MOVQ 472(DX), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 472(DX); MOVQ 464(DX), BX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 464(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX; ANDQ $-64, DX; MOVQ 480(DX), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 480(DX); MOVQ 472(DX), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 472(DX); MOVQ 464(DX), BX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 464(DX); MOVQ 416(DX), BX; MOVQ (TLS), DI; MOVQ 424(DX), SI; MOVQ 480(DX), R9; MOVQ 472(DX), CX
+#line 15 "state.go"
+	MOVQ 464(DX), AX; MOVQ 456(DX), R14; MOVQ 448(DX), R13; MOVQ 440(DX), R12; JMP loop50
+
+done56:
+#line 15 "state.go"
+	XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP)
+#line 15 "state.go"
+	MOVQ R8, r2+48(FP)
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done57:
+#line 15 "state.go"
+	XORL SI, SI
+#line 15 "state.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 15 "state.go"
+	MOVQ SI, r1+40(FP)
+#line 15 "state.go"
+	MOVQ BX, r2+48(FP)
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done58:
+#line 15 "state.go"
+	XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP)
+#line 15 "state.go"
+	MOVQ R8, r2+48(FP)
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done59:
+#line 15 "state.go"
+	XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP)
+#line 15 "state.go"
+	MOVQ R8, r2+48(FP)
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done60:
+#line 15 "state.go"
+	XORL SI, SI
+#line 15 "state.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 15 "state.go"
+	MOVQ SI, r1+40(FP)
+#line 15 "state.go"
+	MOVQ BX, r2+48(FP)
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done61:
+#line 15 "state.go"
+	XORL SI, SI
+#line 15 "state.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 15 "state.go"
+	MOVQ SI, r1+40(FP)
+#line 15 "state.go"
+	MOVQ BX, r2+48(FP)
+#line 15 "state.go"
+	MOVQ R9, r3+56(FP); VZEROUPPER; RET
+
+rare62:
+#line 15 "state.go"
+	MOVQ 384(DX), R8; MOVQ 432(DX), R11; MOVQ SI, R9; JMP block18
+
+rare63:
+#line 15 "state.go"
+	VMOVUPS Y15, 224(DX); MOVQ 384(DX), R8; MOVQ 432(DX), R11; VMOVUPS 288(DX), Y15; VMOVAPS Y5, Y0; VMOVAPS Y4, Y5; VMOVAPS Y7, Y6; VMOVAPS Y2, Y7
+#line 15 "state.go"
+	VMOVAPS Y11, Y10; VMOVAPS Y3, Y2; VMOVAPS Y8, Y3; VMOVAPS Y12, Y8; VMOVAPS Y2, Y12; JMP block9
+
+rare64:
+#line 15 "state.go"
+	MOVQ 384(DX), R8; MOVQ 432(DX), R11; JMP block10
+
+// func lanesBestOpenAVX512(x_ptr unsafe.Pointer, x_len int64, open_ptr unsafe.Pointer, open_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesBestOpenAVX512(SB), NOSPLIT, $392-64
+	NO_LOCAL_POINTERS
+#line 15 "state.go" // for i := range x {
+	MOVQ x_len+8(FP), BX; MOVQ $-1, R8; TESTQ BX, BX; JLE done38; VMOVUPS data24<>(SB), Z1; VMOVUPS data25<>(SB), Z0; VMOVUPS data26<>(SB), Z3
+#line 15 "state.go"
+	VMOVUPS data27<>(SB), Z2; VMOVUPS data28<>(SB), Z12; VMOVUPS data29<>(SB), Z11; VMOVUPS data30<>(SB), Z10; VMOVUPS data31<>(SB), Z9
+#line 15 "state.go"
+	VMOVUPS data32<>(SB), Z8; VMOVUPS data33<>(SB), Z7; VMOVUPS data34<>(SB), Z6; VMOVUPS data35<>(SB), Z5; VMOVUPS data36<>(SB), Z4; XORL DI, DI
+#line 15 "state.go"
+	MOVL $5, SI; XORL BX, BX
+
+loop1:
+#line 15 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JLS yield45
+
+block2:
+#line 15 "state.go"
+	LEAQ 1(BX), R10
+#line 15 "state.go"
+	CMPQ BX, x_len+8(FP)
+#line 15 "state.go"
+	JGE block39
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R11; SUBQ BX, R11; CMPQ R11, $3; JCS block40
+#line 15 "state.go"
+	CMPQ BX, open_len+24(FP)
+#line 15 "state.go"
+	JCC block41
+#line 15 "state.go"
+	MOVQ open_len+24(FP), R12; SUBQ BX, R12
+#line 15 "state.go"
+	CMPQ BX, x_len+8(FP)
+#line 15 "state.go"
+	JCC block28
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10; SUBQ BX, R10; CMPQ R11, R12; CMOVQCS R11, R12; CMPQ R12, R10; CMOVQCS R12, R10; TESTQ R10, R10; JLS block26; CMPQ R10, $0x80
+#line 15 "state.go"
+	JCS block11; LEAQ -128(R10), R12
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	VPBROADCASTQ R8, Z13; XORL R13, R13; TESTQ R8, R8; SETLT R13; XORL R14, R14; TESTQ R8, R8; SETGE R14; XORL CX, CX
+#line 16 "state.go"
+	CMPQ R8, x_len+8(FP)
+#line 16 "state.go"
+	SETCS CX
+#line 15 "state.go" // for i := range x {
+	VPBROADCASTQ R8, Z14; MOVQ R12, AX; SHRQ $7, AX; SHLQ $7, AX; ADDQ $128, AX; XORL DX, DX; CMPQ R12, AX; SETCS DX; TESTB DX, CX; JEQ rare47
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), CX; LEAQ (CX)(BX*1), AX
+#line 16 "state.go"
+	MOVQ x_ptr+0(FP), DX; LEAQ (DX)(BX*4), R9; LEAQ (DX)(R8*4), DX; NEGQ R13; KMOVQ R13, K1; MOVQ R8, 128(SP); KMOVQ K1, 184(SP); XORL R8, R8
+
+loop3:
+#line 15 "state.go" // for i := range x {
+	MOVQ R8, R13; ORQ $0x3fff, R13; CMPQ R12, R13; CMOVQCS R12, R13; PCALIGN $64
+
+loop4:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	LEAQ (BX)(R8*1), CX; VMOVUPS (AX)(R8*1), Z15; VMOVUPS 64(AX)(R8*1), Z16; VPTESTMB Z15, Z15, K1; VPTESTMB Z16, Z16, K2; KORTESTQ K2, K1; JEQ block7
+#line 16 "state.go"
+	TESTB R14, R14; JEQ block5; VBROADCASTSS (DX), Z15; VCMPPS $1, (R9)(R8*4), Z15, K3; VCMPPS $1, 64(R9)(R8*4), Z15, K4; VCMPPS $1, 128(R9)(R8*4), Z15, K5
+#line 16 "state.go"
+	KMOVQ 184(SP), K6; KORW K3, K6, K3; KORW K4, K6, K4; VCMPPS $1, 192(R9)(R8*4), Z15, K7; KMOVQ K2, 192(SP); VCMPPS $1, 256(R9)(R8*4), Z15, K2
+#line 16 "state.go"
+	KMOVQ K4, 200(SP); VCMPPS $1, 320(R9)(R8*4), Z15, K4; KORW K5, K6, K5; KORW K7, K6, K7; KORW K2, K6, K2; KMOVQ K2, 216(SP)
+#line 16 "state.go"
+	VCMPPS $1, 384(R9)(R8*4), Z15, K2; KMOVQ K7, 208(SP); VCMPPS $1, 448(R9)(R8*4), Z15, K7; KORW K4, K6, K4; KORW K2, K6, K2; KORW K7, K6, K7
+#line 16 "state.go"
+	KMOVQ K4, 224(SP); KMOVQ K2, 232(SP); KMOVQ K7, 240(SP); KMOVQ 192(SP), K2; KMOVQ 200(SP), K4; KMOVQ 208(SP), K7; KMOVQ 216(SP), K6; JMP block6
+
+block5:
+#line 16 "state.go"
+	KMOVQ 184(SP), K3; KMOVQ K3, 224(SP); KMOVQ 184(SP), K3; KMOVQ K3, 232(SP); KMOVQ 184(SP), K3; KMOVQ K3, 240(SP); KMOVQ 184(SP), K3; KMOVQ 184(SP), K4
+#line 16 "state.go"
+	KMOVQ 184(SP), K5; KMOVQ 184(SP), K7; KMOVQ 184(SP), K6
+
+block6:
+#line 16 "state.go"
+	VPBROADCASTQ CX, Z15; KANDW K3, K1, K3; VMOVAPS Z13, Z16; VPADDQ Z0, Z15, K3, Z16; KSHIFTRW $8, K3, K3; VMOVAPS Z13, Z17; VPADDQ Z1, Z15, K3, Z17
+#line 16 "state.go"
+	KSHIFTRQ $16, K1, K3; KANDW K4, K3, K3; VMOVAPS Z13, Z18; VPADDQ Z2, Z15, K3, Z18; KSHIFTRW $8, K3, K3; VMOVAPS Z13, Z19; VPADDQ Z3, Z15, K3, Z19
+#line 16 "state.go"
+	KSHIFTRQ $32, K1, K3; KANDW K5, K3, K3; VMOVAPS Z13, Z20; VPADDQ Z4, Z15, K3, Z20; KSHIFTRW $8, K3, K3; VMOVAPS Z13, Z21; VPADDQ Z5, Z15, K3, Z21
+#line 16 "state.go"
+	KSHIFTRQ $48, K1, K1; KANDW K7, K1, K1; VMOVAPS Z13, Z22; VPADDQ Z6, Z15, K1, Z22; KSHIFTRW $8, K1, K1; VMOVAPS Z13, Z23; VPADDQ Z7, Z15, K1, Z23
+#line 16 "state.go"
+	KANDW K6, K2, K1; KSHIFTRQ $16, K2, K3; VMOVAPS Z13, Z24; VPADDQ Z8, Z15, K1, Z24; KSHIFTRW $8, K1, K1; VMOVAPS Z13, Z25; VPADDQ Z9, Z15, K1, Z25
+#line 16 "state.go"
+	KMOVQ 224(SP), K4; KANDW K4, K3, K1; KSHIFTRQ $32, K2, K3; VMOVAPS Z13, Z26; VPADDQ Z10, Z15, K1, Z26; KSHIFTRW $8, K1, K1; VMOVAPS Z13, Z27
+#line 16 "state.go"
+	VPADDQ Z11, Z15, K1, Z27; KMOVQ 232(SP), K1; KANDW K1, K3, K1; KSHIFTRQ $48, K2, K2; VMOVAPS Z13, Z28; VPADDQ Z12, Z15, K1, Z28; KSHIFTRW $8, K1, K1
+#line 16 "state.go"
+	VMOVAPS Z13, Z29; VPADDQ data37<>(SB), Z15, K1, Z29; KMOVQ 240(SP), K7; KANDW K7, K2, K1; VMOVAPS Z13, Z30; VPADDQ data38<>(SB), Z15, K1, Z30
+#line 16 "state.go"
+	KSHIFTRW $8, K1, K1; VMOVAPS Z13, Z31; VPADDQ data39<>(SB), Z15, K1, Z31; JMP block8
+
+block7:
+#line 16 "state.go"
+	VMOVAPS Z13, Z16; VMOVAPS Z13, Z17; VMOVAPS Z13, Z18; VMOVAPS Z13, Z19; VMOVAPS Z13, Z20; VMOVAPS Z13, Z21; VMOVAPS Z13, Z22; VMOVAPS Z13, Z23
+#line 16 "state.go"
+	VMOVAPS Z13, Z24; VMOVAPS Z13, Z25; VMOVAPS Z13, Z26; VMOVAPS Z13, Z27; VMOVAPS Z13, Z28; VMOVAPS Z13, Z29; VMOVAPS Z13, Z30; VMOVAPS Z13, Z31
+
+block8:
+#line 15 "state.go" // for i := range x {
+	VPCMPUQ $4, Z14, Z16, K1; VPCMPUQ $4, Z14, Z17, K2; VPCMPUQ $4, Z14, Z18, K3; VPCMPUQ $4, Z14, Z19, K4; VPCMPUQ $4, Z14, Z20, K5
+#line 15 "state.go"
+	VPCMPUQ $4, Z14, Z21, K6; VPCMPUQ $4, Z14, Z22, K7; KMOVQ K7, 224(SP); VPCMPUQ $4, Z14, Z23, K7; KMOVQ K7, 232(SP); VPCMPUQ $4, Z14, Z24, K7
+#line 15 "state.go"
+	KMOVQ K7, 240(SP); VPCMPUQ $4, Z14, Z25, K7; KMOVQ K7, 248(SP); VPCMPUQ $4, Z14, Z26, K7; KMOVQ K7, 256(SP); VPCMPUQ $4, Z14, Z27, K7; KMOVQ K7, 264(SP)
+#line 15 "state.go"
+	VPCMPUQ $4, Z14, Z28, K7; KMOVQ K7, 272(SP); VPCMPUQ $4, Z14, Z29, K7; KMOVQ K7, 280(SP); VPCMPUQ $4, Z14, Z30, K7; KMOVQ K7, 288(SP)
+#line 15 "state.go"
+	VPCMPUQ $4, Z14, Z31, K7; KMOVQ K1, 192(SP); KORB K2, K1, K1; KMOVQ K3, 200(SP); KORB K4, K3, K3; KORB K3, K1, K1; KORB K6, K5, K3; KMOVQ K5, 208(SP)
+#line 15 "state.go"
+	KMOVQ 224(SP), K5; KMOVQ K6, 216(SP); KMOVQ 232(SP), K6; KORB K6, K5, K5; KORB K5, K3, K3; KORB K3, K1, K1; KMOVQ 240(SP), K3; KMOVQ 248(SP), K5
+#line 15 "state.go"
+	KORB K5, K3, K3; KMOVQ 256(SP), K5; KMOVQ 264(SP), K6; KORB K6, K5, K5; KORB K5, K3, K3; KMOVQ 272(SP), K5; KMOVQ 280(SP), K6; KORB K6, K5, K5
+#line 15 "state.go"
+	KMOVQ 288(SP), K6; KORB K7, K6, K6; KORB K6, K5, K5; KORB K5, K3, K3; KORTESTB K3, K1; JNE block9; ADDQ $128, R8; CMPQ R8, R13; JLS loop4; CMPQ R8, R12
+#line 15 "state.go"
+	JHI block10; JMP rare46
+
+block9:
+#line 15 "state.go"
+	KMOVQ 192(SP), K1; KUNPCKBW K1, K2, K1; KMOVQ 200(SP), K3; KUNPCKBW K3, K4, K2; KMOVQ 216(SP), K6; KMOVQ 208(SP), K5; KUNPCKBW K5, K6, K3
+#line 15 "state.go"
+	KMOVQ 232(SP), K4; KMOVQ 224(SP), K5; KUNPCKBW K5, K4, K4; KMOVQ 248(SP), K5; KMOVQ 240(SP), K6; KUNPCKBW K6, K5, K5; KMOVQ 264(SP), K6
+#line 15 "state.go"
+	KMOVQ K7, 296(SP); KMOVQ 256(SP), K7; KUNPCKBW K7, K6, K6; KMOVQ 280(SP), K7; KMOVQ K5, 168(SP); KMOVQ 272(SP), K5; KUNPCKBW K5, K7, K5
+#line 15 "state.go"
+	KMOVQ 296(SP), K7; KMOVQ K5, 176(SP); KMOVQ 288(SP), K5; KUNPCKBW K5, K7, K5; KUNPCKWD K1, K2, K1; KUNPCKWD K3, K4, K2; KMOVQ 168(SP), K3
+#line 15 "state.go"
+	KUNPCKWD K3, K6, K3; KMOVQ 176(SP), K4; KUNPCKWD K4, K5, K4; KUNPCKDQ K1, K2, K1; KUNPCKDQ K3, K4, K2; KMOVQ K1, R9; KMOVQ K2, R12; XORL R13, R13
+#line 15 "state.go"
+	TZCNTQ R9, R13; XORL R9, R9; TZCNTQ R12, R9; ADDQ $64, R9; CMPQ R13, $64; CMOVQLT R13, R9; ADDQ R9, R8; MOVQ DI, 136(SP); MOVQ SI, 144(SP)
+#line 15 "state.go"
+	MOVQ R10, 160(SP); MOVQ R11, 152(SP); MOVQ R8, R9; JMP block24
+
+block10:
+#line 15 "state.go"
+	MOVQ R8, R9; MOVQ 128(SP), R8; JMP block12
+
+block11:
+#line 15 "state.go"
+	XORL R9, R9
+
+block12:
+#line 15 "state.go"
+	MOVQ R10, R12; SUBQ R9, R12; CMPQ R12, $32; JCS block18; LEAQ -32(R10), R12
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	VPBROADCASTQ R8, Z13; XORL R13, R13; TESTQ R8, R8; SETLT R13; XORL R14, R14; TESTQ R8, R8; SETGE R14; XORL CX, CX
+#line 16 "state.go"
+	CMPQ R8, x_len+8(FP)
+#line 16 "state.go"
+	SETCS CX
+#line 15 "state.go" // for i := range x {
+	VPBROADCASTQ R8, Z14
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), AX; LEAQ (AX)(BX*1), DX
+#line 16 "state.go"
+	MOVQ x_ptr+0(FP), AX; MOVQ DI, 136(SP); LEAQ (AX)(BX*4), DI; LEAQ (AX)(R8*4), AX; NEGQ R13; KMOVQ R13, K1
+
+loop13:
+#line 16 "state.go"
+	LEAQ (BX)(R9*1), R13; VMOVUPS (DX)(R9*1), Y15; VPTESTMB Y15, Y15, K2; VMOVAPS Z13, Z16; VMOVAPS Z13, Z17; VMOVAPS Z13, Z18; VMOVAPS Z13, Z19
+#line 16 "state.go"
+	KORTESTD K2, K2; JEQ block15; KMOVQ K1, K3; KMOVQ K1, K4; TESTB R14, R14; JEQ block14; VMOVUPS (DI)(R9*4), Z15; VMOVUPS 64(DI)(R9*4), Z16; TESTB CX, CX
+#line 16 "state.go"
+	JEQ block42; VBROADCASTSS (AX), Z17; VCMPPS $1, Z15, Z17, K3; VCMPPS $1, Z16, Z17, K4; KORW K3, K1, K3; KORW K4, K1, K4
+
+block14:
+#line 16 "state.go"
+	VPBROADCASTQ R13, Z15; KANDW K3, K2, K3; KSHIFTRD $16, K2, K2; KANDW K4, K2, K2; VMOVAPS Z13, Z16; VPADDQ Z0, Z15, K3, Z16; KSHIFTRW $8, K3, K3
+#line 16 "state.go"
+	VMOVAPS Z13, Z17; VPADDQ Z1, Z15, K3, Z17; VMOVAPS Z13, Z18; VPADDQ Z2, Z15, K2, Z18; KSHIFTRW $8, K2, K2; VMOVAPS Z13, Z19; VPADDQ Z3, Z15, K2, Z19
+
+block15:
+#line 15 "state.go" // for i := range x {
+	VPCMPUQ $4, Z14, Z16, K2; VPCMPUQ $4, Z14, Z17, K3; VPCMPUQ $4, Z14, Z18, K4; VPCMPUQ $4, Z14, Z19, K5; KORB K3, K2, K6; KORB K5, K4, K7
+#line 15 "state.go"
+	KORTESTB K7, K6; JNE block16; ADDQ $32, R9; CMPQ R9, R12; JLS loop13; JMP block17
+
+block16:
+#line 15 "state.go"
+	KUNPCKBW K2, K3, K1; KUNPCKBW K4, K5, K2; KUNPCKWD K1, K2, K1; KMOVD K1, R12; ORQ data1<>(SB), R12; XORL R13, R13; TZCNTQ R12, R13; ADDQ R13, R9
+#line 15 "state.go"
+	MOVQ SI, 144(SP); MOVQ R8, 128(SP); MOVQ R10, 160(SP); MOVQ R11, 152(SP); JMP block24
+
+block17:
+#line 15 "state.go"
+	MOVQ 136(SP), DI
+
+block18:
+#line 15 "state.go"
+	CMPQ R9, R10; JCC block27
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	VPBROADCASTQ R8, Z13; XORL R12, R12; TESTQ R8, R8; SETLT R12; XORL R13, R13; TESTQ R8, R8; SETGE R13; XORL R14, R14
+#line 16 "state.go"
+	CMPQ R8, x_len+8(FP)
+#line 16 "state.go"
+	SETCS R14
+#line 15 "state.go" // for i := range x {
+	VPBROADCASTQ R8, Z14
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), CX; LEAQ (CX)(BX*1), AX
+#line 16 "state.go"
+	MOVQ x_ptr+0(FP), DX; LEAQ (DX)(BX*4), CX; LEAQ (DX)(R8*4), DX; NEGQ R12; KMOVQ R12, K1; MOVQ DI, 136(SP); MOVQ SI, 144(SP); MOVQ R8, 128(SP)
+#line 16 "state.go"
+	MOVQ DX, 176(SP); MOVQ CX, 168(SP); MOVQ R10, 160(SP); MOVQ R11, 152(SP); MOVQ $-1, SI
+#line 16 "state.go"
+	MOVQ x_ptr+0(FP), DX
+#line 16 "state.go"
+	MOVQ open_ptr+16(FP), CX
+
+loop19:
+#line 15 "state.go" // for i := range x {
+	MOVQ 160(SP), DI; SUBQ R9, DI; CMPQ DI, $16; CMOVQCC data40<>(SB), DI; LEAQ (BX)(R9*1), R8; LEAQ 16(CX)(R8*1), R10; TESTL $0xff0, R10; JEQ rare54
+#line 15 "state.go"
+	LEAQ 64(DX)(R8*4), R10; TESTL $0xfc0, R10; JEQ rare54
+
+block20:
+#line 15 "state.go"
+	SHLXQ DI, SI, R10; NOTQ R10; BZHIQ DI, SI, R11; KMOVQ R11, K2
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	VMOVDQU8.Z (AX)(R9*1), K2, X15; VPTESTMB X15, X15, K3; VMOVAPS Z13, Z16; VMOVAPS Z13, Z17; KTESTW K3, K2; JEQ block22; KMOVQ K1, K2; TESTB R13, R13
+#line 16 "state.go"
+	JEQ block21; BZHIQ DI, SI, R11; KMOVQ R11, K2; MOVQ 168(SP), R11; VMOVDQU32.Z (R11)(R9*4), K2, Z15; TESTB R14, R14; JEQ block24; MOVQ 176(SP), R12
+#line 16 "state.go"
+	VBROADCASTSS (R12), Z16; VCMPPS $1, Z15, Z16, K2; KORW K2, K1, K2
+
+block21:
+#line 16 "state.go"
+	VPBROADCASTQ R8, Z15; KANDW K2, K3, K2; VMOVAPS Z13, Z16; VPADDQ Z0, Z15, K2, Z16; KSHIFTRW $8, K2, K2; VMOVAPS Z13, Z17; VPADDQ Z1, Z15, K2, Z17
+
+block22:
+#line 15 "state.go" // for i := range x {
+	MOVQ R10, R8; SHRQ $8, R8; KMOVB R10, K2; VPCMPUQ $4, Z14, Z16, K2, K2; KMOVB R8, K3; VPCMPUQ $4, Z14, Z17, K3, K3; KORTESTB K3, K2; JNE block23
+#line 15 "state.go"
+	ADDQ DI, R9; CMPQ R9, 160(SP); JCS loop19; JMP block25
+
+block23:
+#line 15 "state.go"
+	KUNPCKBW K2, K3, K1; KMOVW K1, R10; ORQ $0x10000, R10; XORL R11, R11; TZCNTQ R10, R11; ADDQ R11, R9
+
+block24:
+#line 15 "state.go"
+	MOVQ 136(SP), DI; MOVQ 144(SP), SI; MOVQ 128(SP), R8; MOVQ 160(SP), R10; MOVQ 152(SP), R11; JMP block27
+
+block25:
+#line 15 "state.go"
+	MOVQ 136(SP), DI; MOVQ 144(SP), SI; MOVQ 128(SP), R8; MOVQ 160(SP), R10; MOVQ 152(SP), R11; JMP block27
+
+block26:
+#line 15 "state.go"
+	XORL R9, R9
+
+block27:
+#line 15 "state.go"
+	ADDQ R9, BX; CMPQ R9, R11; JEQ done38; SUBQ R9, R10; JMP block30
+
+block28:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), CX; CMPB (CX)(BX*1), $0; JEQ block43; TESTQ R8, R8; JLT block29
+#line 15 "state.go" // for i := range x {
+	CMPQ BX, x_len+8(FP)
+#line 15 "state.go"
+	JCC done56
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ x_ptr+0(FP), DX; VMOVSS (DX)(BX*4), X13
+#line 16 "state.go"
+	CMPQ R8, x_len+8(FP)
+#line 16 "state.go"
+	JCC done55; VUCOMISS (DX)(R8*4), X13; JHI block29; MOVQ R8, BX
+
+block29:
+#line 15 "state.go" // for i := range x {
+	CMPQ R10, x_len+8(FP)
+#line 15 "state.go"
+	JGE block44; MOVQ BX, R8; MOVQ R10, BX; JMP loop1
+
+block30:
+#line 15 "state.go"
+	LEAQ -5(SI)(R9*1), SI; MOVQ DI, R9; SHLQ $1, R9; ADDQ $32, R9; CMPQ R9, $0x4000; CMOVQGE data2<>(SB), R9; MOVQ R9, R11; TESTQ SI, SI
+#line 15 "state.go"
+	CMOVQGE data3<>(SB), R11; ADDQ $32, R11; SARQ $2, DI; TESTQ SI, SI; CMOVQLT R9, DI; CMPQ SI, $40; CMOVQGE data23<>(SB), SI; TESTQ SI, SI
+#line 15 "state.go"
+	CMOVQLE data3<>(SB), SI; LEAQ -1(R10), R9; CMPQ R11, R9; CMOVQLT R11, R9; TESTQ R9, R9; JLE block34
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), DX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), CX
+
+loop31:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	CMPB (CX)(BX*1), $0; JEQ block33; TESTQ R8, R8; JLT block32; VMOVSS (DX)(BX*4), X13; CMPQ R8, R10; JCC done57; VUCOMISS (DX)(R8*4), X13; JLS block33
+
+block32:
+#line 16 "state.go"
+	MOVQ BX, R8
+
+block33:
+#line 15 "state.go" // for i := range x {
+	ADDQ $1, BX; ADDQ $-1, R9; TESTQ R9, R9; JNE loop31; JMP loop1
+
+block34:
+#line 15 "state.go"
+	MOVQ open_len+24(FP), R9
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), DX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), CX
+
+loop35:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	CMPQ BX, R9; JCC done60; CMPB (CX)(BX*1), $0; JEQ block37; TESTQ R8, R8; JLT block36; CMPQ BX, R10; JCC done59; VMOVSS (DX)(BX*4), X13; CMPQ R8, R10
+#line 16 "state.go"
+	JCC done58; VUCOMISS (DX)(R8*4), X13; JLS block37
+
+block36:
+#line 16 "state.go"
+	MOVQ BX, R8
+
+block37:
+#line 15 "state.go" // for i := range x {
+	ADDQ $1, BX; CMPQ BX, R10; JGE done38; ADDQ $-1, R11; TESTQ R11, R11; JNE loop35; JMP loop1
+
+done38:
+#line 15 "state.go"
+	MOVQ R8, r0+32(FP); XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
+
+block39:
+#line 15 "state.go"
+	XORL R10, R10; XORL R9, R9; JMP block30
+
+block40:
+#line 15 "state.go"
+	MOVL $32, R11; JMP block34
+
+block41:
+#line 15 "state.go"
+	XORL R10, R10; XORL R9, R9; JMP block30
+
+block42:
+#line 15 "state.go"
+	MOVQ SI, 144(SP); MOVQ R8, 128(SP); MOVQ R10, 160(SP); MOVQ R11, 152(SP); JMP block24
+
+block43:
+#line 15 "state.go"
+	MOVQ R8, BX; JMP block29
+
+block44:
+#line 15 "state.go"
+	MOVQ BX, R8
+#line 15 "state.go"
+	MOVQ R8, r0+32(FP); XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP); VZEROUPPER; RET
+
+yield45:
+#line 15 "state.go"
+	MOVQ DI, 136(SP); MOVQ SI, 144(SP); MOVQ BX, 304(SP); MOVQ R8, 128(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), DI; MOVQ 144(SP), SI
+#line 15 "state.go"
+	MOVQ 304(SP), BX; MOVQ 128(SP), R8; VMOVUPS data24<>(SB), Z1; VMOVUPS data25<>(SB), Z0; VMOVUPS data26<>(SB), Z3; VMOVUPS data27<>(SB), Z2
+#line 15 "state.go"
+	MOVQ (TLS), R9; VMOVUPS data28<>(SB), Z12; VMOVUPS data29<>(SB), Z11; VMOVUPS data30<>(SB), Z10; VMOVUPS data31<>(SB), Z9; VMOVUPS data32<>(SB), Z8
+#line 15 "state.go"
+	VMOVUPS data33<>(SB), Z7; VMOVUPS data34<>(SB), Z6; VMOVUPS data35<>(SB), Z5; VMOVUPS data36<>(SB), Z4; JMP block2
+
+rare46:
+#line 15 "state.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop3; MOVQ DI, 136(SP); MOVQ SI, 144(SP); MOVQ BX, 304(SP); MOVQ R8, 312(SP); MOVQ DX, 344(SP); MOVQ R9, 336(SP)
+#line 15 "state.go"
+	MOVQ AX, 328(SP); VMOVUPS Z14, 64(SP); MOVQ R14, 176(SP); VMOVUPS Z13, 0(SP); MOVQ R12, 168(SP); MOVQ R10, 160(SP); MOVQ R11, 152(SP); MOVQ 344(SP), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 336(SP); MOVQ 328(SP), BX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 336(SP); MOVQ 328(SP), BX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 136(SP), DI; MOVQ 144(SP), SI; MOVQ 304(SP), BX; VMOVUPS data24<>(SB), Z1
+#line 15 "state.go"
+	VMOVUPS data25<>(SB), Z0; VMOVUPS data26<>(SB), Z3; VMOVUPS data27<>(SB), Z2; MOVQ (TLS), R13; VMOVUPS data28<>(SB), Z12; VMOVUPS data29<>(SB), Z11
+#line 15 "state.go"
+	VMOVUPS data30<>(SB), Z10; VMOVUPS data31<>(SB), Z9; VMOVUPS data32<>(SB), Z8; VMOVUPS data33<>(SB), Z7; VMOVUPS data34<>(SB), Z6
+#line 15 "state.go"
+	VMOVUPS data35<>(SB), Z5; VMOVUPS data36<>(SB), Z4; MOVQ 312(SP), R8; MOVQ 344(SP), DX; MOVQ 336(SP), R9; MOVQ 328(SP), AX; VMOVUPS 64(SP), Z14
+#line 15 "state.go"
+	MOVQ 176(SP), R14; VMOVUPS 0(SP), Z13; MOVQ 168(SP), R12; MOVQ 160(SP), R10; MOVQ 152(SP), R11; JMP loop3
+
+rare47:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ open_ptr+16(FP), AX; LEAQ (AX)(BX*1), DX
+#line 16 "state.go"
+	MOVQ x_ptr+0(FP), R9; LEAQ (R9)(BX*4), AX; LEAQ (R9)(R8*4), R9; NEGQ R13; KMOVQ R13, K1; MOVQ DI, 136(SP); MOVQ SI, 144(SP); MOVQ R8, 128(SP)
+#line 16 "state.go"
+	KMOVQ K1, 184(SP); MOVQ (TLS), SI; XORL R8, R8
+
+loop48:
+#line 15 "state.go" // for i := range x {
+	MOVQ R8, DI; ORQ $0x3fff, DI; CMPQ R12, DI; CMOVQCS R12, DI
+
+loop49:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	LEAQ (BX)(R8*1), R13; VMOVUPS (DX)(R8*1), Z15; VMOVUPS 64(DX)(R8*1), Z16; VPTESTMB Z15, Z15, K1; VPTESTMB Z16, Z16, K2; KORTESTQ K2, K1; JEQ rare52
+#line 16 "state.go"
+	TESTB R14, R14; JEQ rare50; VMOVUPS (AX)(R8*4), Z15; VMOVUPS 64(AX)(R8*4), Z16; VMOVUPS 128(AX)(R8*4), Z17; VMOVUPS 192(AX)(R8*4), Z18
+#line 16 "state.go"
+	VMOVUPS 256(AX)(R8*4), Z19; VMOVUPS 320(AX)(R8*4), Z20; VMOVUPS 384(AX)(R8*4), Z21; VMOVUPS 448(AX)(R8*4), Z22; TESTB CX, CX; JEQ rare61
+#line 16 "state.go"
+	VBROADCASTSS (R9), Z23; VCMPPS $1, Z15, Z23, K3; KMOVQ 184(SP), K4; KORW K3, K4, K3; VCMPPS $1, Z16, Z23, K5; KORW K5, K4, K5; VCMPPS $1, Z17, Z23, K6
+#line 16 "state.go"
+	KORW K6, K4, K6; VCMPPS $1, Z18, Z23, K7; KORW K7, K4, K7; KMOVQ K2, 352(SP); VCMPPS $1, Z19, Z23, K2; KORW K2, K4, K2; KMOVQ K2, 360(SP)
+#line 16 "state.go"
+	VCMPPS $1, Z20, Z23, K2; KORW K2, K4, K2; KMOVQ K2, 368(SP); VCMPPS $1, Z21, Z23, K2; KORW K2, K4, K2; KMOVQ K2, 376(SP); VCMPPS $1, Z22, Z23, K2
+#line 16 "state.go"
+	KORW K2, K4, K2; KMOVQ K2, 384(SP); KMOVQ 352(SP), K2; KMOVQ 360(SP), K4; JMP rare51
+
+rare50:
+#line 16 "state.go"
+	KMOVQ 184(SP), K3; KMOVQ K3, 368(SP); KMOVQ 184(SP), K3; KMOVQ K3, 376(SP); KMOVQ 184(SP), K3; KMOVQ K3, 384(SP); KMOVQ 184(SP), K3; KMOVQ 184(SP), K5
+#line 16 "state.go"
+	KMOVQ 184(SP), K6; KMOVQ 184(SP), K7; KMOVQ 184(SP), K4
+
+rare51:
+#line 16 "state.go"
+	VPBROADCASTQ R13, Z15; KANDW K3, K1, K3; VMOVAPS Z13, Z16; VPADDQ Z0, Z15, K3, Z16; KSHIFTRW $8, K3, K3; VMOVAPS Z13, Z17; VPADDQ Z1, Z15, K3, Z17
+#line 16 "state.go"
+	KSHIFTRQ $16, K1, K3; KANDW K5, K3, K3; VMOVAPS Z13, Z18; VPADDQ Z2, Z15, K3, Z18; KSHIFTRW $8, K3, K3; VMOVAPS Z13, Z19; VPADDQ Z3, Z15, K3, Z19
+#line 16 "state.go"
+	KSHIFTRQ $32, K1, K3; KANDW K6, K3, K3; VMOVAPS Z13, Z20; VPADDQ Z4, Z15, K3, Z20; KSHIFTRW $8, K3, K3; VMOVAPS Z13, Z21; VPADDQ Z5, Z15, K3, Z21
+#line 16 "state.go"
+	KSHIFTRQ $48, K1, K1; KANDW K7, K1, K1; VMOVAPS Z13, Z22; VPADDQ Z6, Z15, K1, Z22; KSHIFTRW $8, K1, K1; VMOVAPS Z13, Z23; VPADDQ Z7, Z15, K1, Z23
+#line 16 "state.go"
+	KANDW K4, K2, K1; VMOVAPS Z13, Z24; VPADDQ Z8, Z15, K1, Z24; KSHIFTRW $8, K1, K1; VMOVAPS Z13, Z25; VPADDQ Z9, Z15, K1, Z25; KSHIFTRQ $16, K2, K1
+#line 16 "state.go"
+	KMOVQ 368(SP), K3; KANDW K3, K1, K1; VMOVAPS Z13, Z26; VPADDQ Z10, Z15, K1, Z26; KSHIFTRW $8, K1, K1; VMOVAPS Z13, Z27; VPADDQ Z11, Z15, K1, Z27
+#line 16 "state.go"
+	KSHIFTRQ $32, K2, K1; KMOVQ 376(SP), K3; KANDW K3, K1, K1; VMOVAPS Z13, Z28; VPADDQ Z12, Z15, K1, Z28; KSHIFTRW $8, K1, K1; VMOVAPS Z13, Z29
+#line 16 "state.go"
+	VPADDQ data37<>(SB), Z15, K1, Z29; KSHIFTRQ $48, K2, K1; KMOVQ 384(SP), K2; KANDW K2, K1, K1; VMOVAPS Z13, Z30; VPADDQ data38<>(SB), Z15, K1, Z30
+#line 16 "state.go"
+	KSHIFTRW $8, K1, K1; VMOVAPS Z13, Z31; VPADDQ data39<>(SB), Z15, K1, Z31; JMP rare53
+
+rare52:
+#line 16 "state.go"
+	VMOVAPS Z13, Z16; VMOVAPS Z13, Z17; VMOVAPS Z13, Z18; VMOVAPS Z13, Z19; VMOVAPS Z13, Z20; VMOVAPS Z13, Z21; VMOVAPS Z13, Z22; VMOVAPS Z13, Z23
+#line 16 "state.go"
+	VMOVAPS Z13, Z24; VMOVAPS Z13, Z25; VMOVAPS Z13, Z26; VMOVAPS Z13, Z27; VMOVAPS Z13, Z28; VMOVAPS Z13, Z29; VMOVAPS Z13, Z30; VMOVAPS Z13, Z31
+
+rare53:
+#line 15 "state.go" // for i := range x {
+	VPCMPUQ $4, Z14, Z16, K1; VPCMPUQ $4, Z14, Z17, K2; VPCMPUQ $4, Z14, Z18, K3; VPCMPUQ $4, Z14, Z19, K4; VPCMPUQ $4, Z14, Z20, K5
+#line 15 "state.go"
+	VPCMPUQ $4, Z14, Z21, K6; VPCMPUQ $4, Z14, Z22, K7; KMOVQ K7, 224(SP); VPCMPUQ $4, Z14, Z23, K7; KMOVQ K7, 232(SP); VPCMPUQ $4, Z14, Z24, K7
+#line 15 "state.go"
+	KMOVQ K7, 240(SP); VPCMPUQ $4, Z14, Z25, K7; KMOVQ K7, 248(SP); VPCMPUQ $4, Z14, Z26, K7; KMOVQ K7, 256(SP); VPCMPUQ $4, Z14, Z27, K7; KMOVQ K7, 264(SP)
+#line 15 "state.go"
+	VPCMPUQ $4, Z14, Z28, K7; KMOVQ K7, 272(SP); VPCMPUQ $4, Z14, Z29, K7; KMOVQ K7, 280(SP); VPCMPUQ $4, Z14, Z30, K7; KMOVQ K7, 288(SP)
+#line 15 "state.go"
+	VPCMPUQ $4, Z14, Z31, K7; KMOVQ K1, 192(SP); KORB K2, K1, K1; KMOVQ K3, 200(SP); KORB K4, K3, K3; KORB K3, K1, K1; KORB K6, K5, K3; KMOVQ K5, 208(SP)
+#line 15 "state.go"
+	KMOVQ 224(SP), K5; KMOVQ K6, 216(SP); KMOVQ 232(SP), K6; KORB K6, K5, K5; KORB K5, K3, K3; KORB K3, K1, K1; KMOVQ 240(SP), K3; KMOVQ 248(SP), K5
+#line 15 "state.go"
+	KORB K5, K3, K3; KMOVQ 256(SP), K5; KMOVQ 264(SP), K6; KORB K6, K5, K5; KORB K5, K3, K3; KMOVQ 272(SP), K5; KMOVQ 280(SP), K6; KORB K6, K5, K5
+#line 15 "state.go"
+	KMOVQ 288(SP), K6; KORB K7, K6, K6; KORB K6, K5, K5; KORB K5, K3, K3; KORTESTB K3, K1; JNE rare62; ADDQ $128, R8; CMPQ R8, DI; JLS loop49; CMPQ R8, R12
+#line 15 "state.go"
+	JHI rare63; CMPQ SP, 16(SI); JHI loop48; MOVQ BX, 304(SP); MOVQ R8, 312(SP); MOVQ R9, 344(SP); MOVQ AX, 336(SP); MOVQ DX, 328(SP); VMOVUPS Z14, 64(SP)
+#line 15 "state.go"
+	MOVQ CX, 320(SP); MOVQ R14, 176(SP); VMOVUPS Z13, 0(SP); MOVQ R12, 168(SP); MOVQ R10, 160(SP); MOVQ R11, 152(SP); MOVQ 344(SP), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 336(SP); MOVQ 328(SP), BX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 328(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 344(SP), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 344(SP); MOVQ 336(SP), BX
+#line 15 "state.go"
+	MOVQ x_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 336(SP); MOVQ 328(SP), BX
+#line 15 "state.go"
+	MOVQ open_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 328(SP); MOVQ 304(SP), BX; VMOVUPS data24<>(SB), Z1; VMOVUPS data25<>(SB), Z0; VMOVUPS data26<>(SB), Z3
+#line 15 "state.go"
+	VMOVUPS data27<>(SB), Z2; MOVQ (TLS), SI; MOVQ 312(SP), R8; VMOVUPS data28<>(SB), Z12; VMOVUPS data29<>(SB), Z11; VMOVUPS data30<>(SB), Z10
+#line 15 "state.go"
+	VMOVUPS data31<>(SB), Z9; VMOVUPS data32<>(SB), Z8; VMOVUPS data33<>(SB), Z7; VMOVUPS data34<>(SB), Z6; VMOVUPS data35<>(SB), Z5
+#line 15 "state.go"
+	VMOVUPS data36<>(SB), Z4; MOVQ 344(SP), R9; MOVQ 336(SP), AX; MOVQ 328(SP), DX; VMOVUPS 64(SP), Z14; MOVQ 320(SP), CX; MOVQ 176(SP), R14
+#line 15 "state.go"
+	VMOVUPS 0(SP), Z13; MOVQ 168(SP), R12; MOVQ 160(SP), R10; MOVQ 152(SP), R11; JMP loop48
+
+rare54:
+#line 15 "state.go"
+	LEAQ -1(CX)(R8*1), R10; ADDQ DI, R10; LEAQ 15(CX)(R8*1), R11; XORQ R11, R10; TESTQ $-4096, R10; JNE block24; LEAQ -1(DX)(R8*4), R10
+#line 15 "state.go"
+	LEAQ (R10)(DI*4), R10; LEAQ 63(DX)(R8*4), R11; XORQ R11, R10; TESTQ $-4096, R10; JEQ block20; JMP block24
+
+done55:
+#line 15 "state.go"
+	XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP)
+#line 15 "state.go"
+	MOVQ R8, r2+48(FP)
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done56:
+#line 15 "state.go"
+	XORL SI, SI
+#line 15 "state.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 15 "state.go"
+	MOVQ SI, r1+40(FP)
+#line 15 "state.go"
+	MOVQ BX, r2+48(FP)
+#line 15 "state.go"
+	MOVQ x_len+8(FP), R10
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done57:
+#line 15 "state.go"
+	XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP)
+#line 15 "state.go"
+	MOVQ R8, r2+48(FP)
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done58:
+#line 15 "state.go"
+	XORL BX, BX
+#line 15 "state.go"
+	MOVQ BX, r0+32(FP); MOVL $1, BX
+#line 15 "state.go"
+	MOVQ BX, r1+40(FP)
+#line 15 "state.go"
+	MOVQ R8, r2+48(FP)
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done59:
+#line 15 "state.go"
+	XORL SI, SI
+#line 15 "state.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 15 "state.go"
+	MOVQ SI, r1+40(FP)
+#line 15 "state.go"
+	MOVQ BX, r2+48(FP)
+#line 15 "state.go"
+	MOVQ R10, r3+56(FP); VZEROUPPER; RET
+
+done60:
+#line 15 "state.go"
+	XORL SI, SI
+#line 15 "state.go"
+	MOVQ SI, r0+32(FP); MOVL $1, SI
+#line 15 "state.go"
+	MOVQ SI, r1+40(FP)
+#line 15 "state.go"
+	MOVQ BX, r2+48(FP)
+#line 15 "state.go"
+	MOVQ R9, r3+56(FP); VZEROUPPER; RET
+
+rare61:
+#line 15 "state.go"
+	MOVQ R10, 160(SP); MOVQ R11, 152(SP); MOVQ R8, R9; JMP block24
+
+rare62:
+#line 15 "state.go"
+	MOVQ 136(SP), DI; MOVQ 144(SP), SI; JMP block9
+
+rare63:
+#line 15 "state.go"
+	MOVQ 136(SP), DI; MOVQ 144(SP), SI; JMP block10
+
+// func lanesLongestRunAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesLongestRunAVX2(SB), NOSPLIT, $352-48
+	NO_LOCAL_POINTERS
+	LEAQ 56(SP), DX
+	ANDQ $-64, DX
+#line 26 "state.go" // for _, c := range s {
+	MOVQ s_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; JLE done19; LEAQ 1073741823(BX), SI; CMPQ SI, $0x7fffffff; JCC block12; XORL DI, DI; XORL R10, R10
+#line 26 "state.go"
+	XORL SI, SI; CMPQ BX, $12; JCS block8; CMPQ BX, $4; JCS block7; CMPQ BX, $32; JCS block3; LEAQ -32(BX), SI
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data41<>(SB), Y1; VBROADCASTSS data41<>(SB), Y3; VBROADCASTSS data41<>(SB), Y5; VBROADCASTSS data41<>(SB), Y7
+#line 26 "state.go"
+	VXORPS X0, X0, X0; VXORPS X2, X2, X2; VXORPS X4, X4, X4; VXORPS X6, X6, X6
+
+loop1:
+#line 26 "state.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
+
+loop2:
+#line 26 "state.go"
+	VMOVUPS (R8)(DI*1), Y8
+#line 27 "state.go" // if c > 40 {
+	VPMINUB data42<>(SB), Y8, Y9; VPCMPEQB Y9, Y8, Y9; VPANDN data43<>(SB), Y9, Y9; VPXOR data44<>(SB), Y8, Y8; VPSLLW $8, Y9, Y10
+#line 27 "state.go"
+	VPCMPGTB data45<>(SB), Y8, Y8; VPAND Y10, Y8, Y10; VPADDB Y9, Y10, Y9; VPSHUFB data46<>(SB), Y9, Y10; VPCMPEQD Y11, Y11, Y11
+#line 27 "state.go"
+	VANDPS data47<>(SB), Y11, Y12; VPSLLW $8, Y8, Y13; VPOR Y13, Y12, Y12; VPAND Y12, Y8, Y8; VPAND Y10, Y8, Y10; VPADDB Y9, Y10, Y9
+#line 27 "state.go"
+	VPSHUFB data46<>(SB), Y8, Y10; VPSHUFB data48<>(SB), Y9, Y12; VPBLENDW $0xaa, Y10, Y11, Y10; VPAND Y10, Y8, Y8; VPAND Y12, Y8, Y10; VPADDB Y9, Y10, Y9
+#line 27 "state.go"
+	VPSHUFB data48<>(SB), Y8, Y10; VPSHUFB data49<>(SB), Y9, Y12; VPBLENDD $0xaa, Y10, Y11, Y10; VPAND Y10, Y8, Y8; VPAND Y12, Y8, Y10; VPADDB Y9, Y10, Y9
+#line 27 "state.go"
+	VINSERTI128 $1, X9, Y9, Y10; VPSHUFB data50<>(SB), Y10, Y10; VPSHUFB data49<>(SB), Y8, Y12; VPBLENDD $0xcc, Y12, Y11, Y12; VPAND Y12, Y8, Y8
+#line 27 "state.go"
+	VPAND Y10, Y8, Y10; VPADDB Y9, Y10, Y9; VPERMQ $3, Y9, Y10; VPMOVZXBD X10, Y10; VBROADCASTSS data51<>(SB), Y12; VPERMD Y10, Y12, Y13
+#line 27 "state.go"
+	VPSHUFB data52<>(SB), X8, X14; VINSERTI128 $1, X14, Y11, Y14; VPAND Y14, Y8, Y8; VPERM2I128 $17, Y8, Y8, Y14; VPSHUFB data53<>(SB), Y14, Y14
+#line 27 "state.go"
+	VPMOVSXBD X14, Y15; VPAND Y0, Y15, Y15; VPMOVZXBD X9, Y12; VPMOVSXBD X8, Y11; VPAND Y0, Y11, Y11; VPADDD Y13, Y15, Y0; VPADDD Y12, Y11, Y11
+#line 27 "state.go"
+	VPSHUFD $14, X14, X12
+#line 32 "state.go" // longest = max(longest, run)
+	VPMAXSD Y11, Y1, Y1
+#line 27 "state.go" // if c > 40 {
+	VPMOVSXBD X12, Y11; VPAND Y2, Y11, Y11; VPSHUFD $14, X9, X12; VPMOVZXBD X12, Y12; VPSHUFD $14, X8, X15; VPMOVSXBD X15, Y15; VPAND Y2, Y15, Y15
+#line 27 "state.go"
+	VPADDD Y13, Y11, Y2; VPADDD Y12, Y15, Y11
+#line 32 "state.go" // longest = max(longest, run)
+	VPMAXSD Y11, Y3, Y3
+#line 27 "state.go" // if c > 40 {
+	VEXTRACTI128 $1, Y14, X11; VPMOVSXBD X11, Y11; VPAND Y4, Y11, Y11; VEXTRACTI128 $1, Y9, X9; VPMOVZXBD X9, Y9; VEXTRACTI128 $1, Y8, X12
+#line 27 "state.go"
+	VPMOVSXBD X12, Y12; VPAND Y4, Y12, Y12; VPADDD Y13, Y11, Y4; VPADDD Y9, Y12, Y9; VPERMQ $3, Y14, Y11
+#line 32 "state.go" // longest = max(longest, run)
+	VPMAXSD Y9, Y5, Y5
+#line 27 "state.go" // if c > 40 {
+	VPMOVSXBD X11, Y9; VPAND Y6, Y9, Y9; VPERMQ $3, Y8, Y8; VPMOVSXBD X8, Y8; VPAND Y6, Y8, Y8; VPADDD Y13, Y9, Y6; VPADDD Y10, Y8, Y8
+#line 32 "state.go" // longest = max(longest, run)
+	VPMAXSD Y8, Y7, Y7
+#line 26 "state.go" // for _, c := range s {
+	ADDQ $32, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JLS rare20; VPMAXSD Y5, Y1, Y0; VPMAXSD Y7, Y3, Y1; VPMAXSD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1
+#line 26 "state.go"
+	VPMAXSD X1, X0, X0; VPSHUFD $14, X0, X1; VPMAXSD X1, X0, X0; VPSHUFD $1, X0, X1; VPMAXSD X1, X0, X0; VMOVD X0, SI; XORL R9, R9; TESTL SI, SI
+#line 26 "state.go"
+	CMOVLLE R9, SI; VEXTRACTI128 $1, Y6, X0; VPEXTRD $3, X0, R10
+
+block3:
+#line 26 "state.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block5; VMOVD R10, X0; VPBROADCASTD X0, Y0; LEAQ -8(BX), R8
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R9; VBROADCASTSS data54<>(SB), X8; VBROADCASTSS data55<>(SB), X7; VBROADCASTSS data56<>(SB), X6; VBROADCASTSS data57<>(SB), X5
+#line 26 "state.go"
+	VPCMPEQD X2, X2, X2; VMOVUPS data58<>(SB), X10; VBROADCASTSS data51<>(SB), Y12; VMOVUPS data59<>(SB), X4; VMOVUPS data60<>(SB), X3
+#line 26 "state.go"
+	VMOVUPS data61<>(SB), X9; VBROADCASTSS data41<>(SB), Y1
+
+loop4:
+#line 26 "state.go"
+	VMOVSD (R9)(DI*1), X11
+#line 27 "state.go" // if c > 40 {
+	VPMINUB X5, X11, X13; VPCMPEQB X13, X11, X13; VPANDN X6, X13, X13; VPXOR X7, X11, X11; VPCMPGTB X8, X11, X11; VPSLLW $8, X13, X14; VPAND X14, X11, X14
+#line 27 "state.go"
+	VPADDB X13, X14, X13; VANDPS X9, X2, X14; VPSLLW $8, X11, X15; VPOR X15, X14, X14; VPAND X14, X11, X11; VPSHUFB X3, X13, X14; VPAND X14, X11, X14
+#line 27 "state.go"
+	VPADDB X13, X14, X13; VPSHUFB X3, X11, X14; VPBLENDW $10, X14, X2, X14; VPAND X14, X11, X11; VPSHUFB X4, X13, X14; VPAND X14, X11, X14
+#line 27 "state.go"
+	VPADDB X13, X14, X13; VPSHUFB X4, X11, X14; VPBLENDD $2, X14, X2, X14; VPAND X14, X11, X11; VPMOVZXBD X13, Y13; VPERMD Y13, Y12, Y14
+#line 27 "state.go"
+	VPSHUFB X10, X11, X15; VPMOVSXBD X15, Y15; VPAND Y0, Y15, Y15; VPMOVSXBD X11, Y11; VPAND Y0, Y11, Y11; VPADDD Y14, Y15, Y0; VPADDD Y13, Y11, Y11
+#line 32 "state.go" // longest = max(longest, run)
+	VPMAXSD Y11, Y1, Y1
+#line 26 "state.go" // for _, c := range s {
+	ADDQ $8, DI; CMPQ DI, R8; JLS loop4; VEXTRACTI128 $1, Y1, X3; VPMAXSD X3, X1, X1; VPSHUFD $14, X1, X3; VPMAXSD X3, X1, X1; VPSHUFD $1, X1, X3
+#line 26 "state.go"
+	VPMAXSD X3, X1, X1; VMOVD X1, R8; CMPL R8, SI; CMOVLGE R8, SI; VEXTRACTI128 $1, Y0, X0; VPEXTRD $3, X0, R10
+
+block5:
+#line 26 "state.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $4; JCS block7; VMOVD R10, X0; VPBROADCASTD X0, X0; LEAQ -4(BX), R8
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R9; VBROADCASTSS data54<>(SB), X8; VBROADCASTSS data55<>(SB), X7; VBROADCASTSS data56<>(SB), X6; VBROADCASTSS data57<>(SB), X5
+#line 26 "state.go"
+	VMOVUPS data62<>(SB), X9; VPCMPEQD X2, X2, X2; VMOVUPS data63<>(SB), X4; VMOVUPS data64<>(SB), X3; VBROADCASTSS data41<>(SB), X1
+
+loop6:
+#line 26 "state.go"
+	VMOVSS (R9)(DI*1), X10
+#line 27 "state.go" // if c > 40 {
+	VPMINUB X5, X10, X11; VPCMPEQB X11, X10, X11; VPANDN X6, X11, X11; VPXOR X7, X10, X10; VPCMPGTB X8, X10, X10; VPSLLW $8, X11, X12; VPAND X12, X10, X12
+#line 27 "state.go"
+	VPADDB X11, X12, X11; VANDPS X3, X2, X12; VPSLLW $8, X10, X13; VPOR X13, X12, X12; VPAND X12, X10, X10; VPSHUFB X4, X11, X12; VPAND X12, X10, X12
+#line 27 "state.go"
+	VPADDB X11, X12, X11; VPUNPCKLBW X10, X10, X12; VPBLENDW $2, X12, X2, X12; VPAND X12, X10, X10; VPMOVZXBD X11, X11; VPSHUFD $0xff, X11, X12
+#line 27 "state.go"
+	VPSHUFB X9, X10, X13; VPMOVSXBD X13, X13; VPAND X0, X13, X13; VPMOVSXBD X10, X10; VPAND X0, X10, X10; VPADDD X12, X13, X0; VPADDD X11, X10, X10
+#line 32 "state.go" // longest = max(longest, run)
+	VPMAXSD X10, X1, X1
+#line 26 "state.go" // for _, c := range s {
+	ADDQ $4, DI; CMPQ DI, R8; JLS loop6; VPSHUFD $14, X1, X2; VPMAXSD X2, X1, X1; VPSHUFD $1, X1, X2; VPMAXSD X2, X1, X1; VMOVD X1, R8; CMPL R8, SI
+#line 26 "state.go"
+	CMOVLGE R8, SI; VPEXTRD $3, X0, R10
+
+block7:
+#line 26 "state.go"
+	CMPQ DI, BX; JEQ block11
+
+block8:
+#line 26 "state.go"
+	XORL R8, R8
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R9
+
+loop9:
+#line 26 "state.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
+
+loop10:
+#line 26 "state.go"
+	CMPQ DI, BX; JCC done22
+#line 27 "state.go" // if c > 40 {
+	CMPB (R9)(DI*1), $40; CMOVLLS R8, R10; XORL R12, R12; CMPB (R9)(DI*1), $40; SETHI R12; MOVBLZX R12, R12; ADDL R12, R10
+#line 32 "state.go" // longest = max(longest, run)
+	CMPL R10, SI; CMOVLGE R10, SI
+#line 26 "state.go" // for _, c := range s {
+	ADDQ $1, DI; CMPQ DI, R11; JLT loop10; CMPQ DI, BX; JLT rare21
+
+block11:
+#line 26 "state.go"
+	MOVLQSX SI, BX; MOVQ BX, SI
+#line 26 "state.go"
+	MOVQ SI, r0+16(FP); XORL R10, R10
+#line 26 "state.go"
+	MOVQ R10, r1+24(FP); VZEROUPPER; RET
+
+block12:
+#line 26 "state.go"
+	XORL DI, DI; XORL R8, R8; XORL SI, SI; CMPQ BX, $11; JCS block16; CMPQ BX, $16; JCS block15; LEAQ -16(BX), SI
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R9; VPBROADCASTQ data65<>(SB), Y1; VPBROADCASTQ data65<>(SB), Y3; VPBROADCASTQ data65<>(SB), Y5; VPBROADCASTQ data65<>(SB), Y7
+#line 26 "state.go"
+	VXORPS X0, X0, X0; VXORPS X2, X2, X2; VXORPS X4, X4, X4; VXORPS X6, X6, X6
+
+loop13:
+#line 26 "state.go"
+	MOVQ DI, R8; ORQ $0x3fff, R8; CMPQ SI, R8; CMOVQCS SI, R8; PCALIGN $64
+
+loop14:
+#line 26 "state.go"
+	VMOVUPS (R9)(DI*1), X8
+#line 27 "state.go" // if c > 40 {
+	VPMINUB data66<>(SB), X8, X9
+#line 26 "state.go" // for _, c := range s {
+	ADDQ $16, DI
+#line 27 "state.go" // if c > 40 {
+	VPCMPEQB X9, X8, X9; VPANDN data67<>(SB), X9, X9; VPMOVZXBW X9, Y9; VPXOR data68<>(SB), X8, X8; VPCMPGTB data69<>(SB), X8, X8; VPMOVSXBW X8, Y8
+#line 27 "state.go"
+	VPSLLD $16, Y9, Y10; VPAND Y10, Y8, Y10; VPADDW Y9, Y10, Y9; VPSLLDQ $2, Y8, Y10; VPCMPEQD Y11, Y11, Y11; VPBLENDW $0xaa, Y10, Y11, Y10
+#line 27 "state.go"
+	VPAND Y10, Y8, Y8; VPSHUFB data70<>(SB), Y9, Y10; VPAND Y10, Y8, Y10; VPADDW Y9, Y10, Y9; VPSHUFB data70<>(SB), Y8, Y10; VPBLENDD $0xaa, Y10, Y11, Y10
+#line 27 "state.go"
+	VPAND Y10, Y8, Y8; VPSHUFB data71<>(SB), Y9, Y10; VPAND Y10, Y8, Y10; VPADDW Y9, Y10, Y9; VPSHUFB data71<>(SB), Y8, Y10; VPBLENDD $0xcc, Y10, Y11, Y10
+#line 27 "state.go"
+	VPAND Y10, Y8, Y8; VINSERTI128 $1, X9, Y9, Y10; VPSHUFB data72<>(SB), Y10, Y10; VPAND Y10, Y8, Y10; VPSHUFB data73<>(SB), X8, X12
+#line 27 "state.go"
+	VINSERTI128 $1, X12, Y11, Y12; VPADDW Y9, Y10, Y9; VPERMQ $3, Y9, Y10; VPMOVZXWQ X10, Y10; VPERMQ $0xff, Y10, Y13; VPAND Y12, Y8, Y8
+#line 27 "state.go"
+	VPERM2I128 $17, Y8, Y8, Y12; VPSHUFB data74<>(SB), Y12, Y12; VPMOVSXWQ X12, Y14; VPAND Y0, Y14, Y14; VPMOVZXWQ X9, Y15; VPMOVSXWQ X8, Y11
+#line 27 "state.go"
+	VPAND Y0, Y11, Y11; VPADDQ Y13, Y14, Y0; VPADDQ Y15, Y11, Y11
+#line 32 "state.go" // longest = max(longest, run)
+	VPCMPGTQ Y11, Y1, Y14; VBLENDVPD Y14, Y1, Y11, Y1
+#line 27 "state.go" // if c > 40 {
+	VPSHUFD $14, X12, X11; VPMOVSXWQ X11, Y11; VPAND Y2, Y11, Y11; VPSHUFD $14, X9, X14; VPMOVZXWQ X14, Y14; VPSHUFD $14, X8, X15; VPMOVSXWQ X15, Y15
+#line 27 "state.go"
+	VPAND Y2, Y15, Y15; VPADDQ Y13, Y11, Y2; VPADDQ Y14, Y15, Y11
+#line 32 "state.go" // longest = max(longest, run)
+	VPCMPGTQ Y11, Y3, Y14; VBLENDVPD Y14, Y3, Y11, Y3
+#line 27 "state.go" // if c > 40 {
+	VEXTRACTI128 $1, Y12, X11; VPMOVSXWQ X11, Y11; VPAND Y4, Y11, Y11; VEXTRACTI128 $1, Y9, X9; VPMOVZXWQ X9, Y9; VEXTRACTI128 $1, Y8, X14
+#line 27 "state.go"
+	VPMOVSXWQ X14, Y14; VPAND Y4, Y14, Y14; VPADDQ Y13, Y11, Y4; VPADDQ Y9, Y14, Y9
+#line 32 "state.go" // longest = max(longest, run)
+	VPCMPGTQ Y9, Y5, Y11; VBLENDVPD Y11, Y5, Y9, Y5
+#line 27 "state.go" // if c > 40 {
+	VPERMQ $3, Y12, Y9; VPMOVSXWQ X9, Y9; VPAND Y6, Y9, Y9; VPERMQ $3, Y8, Y8; VPMOVSXWQ X8, Y8; VPAND Y6, Y8, Y8; VPADDQ Y13, Y9, Y6; VPADDQ Y10, Y8, Y8
+#line 32 "state.go" // longest = max(longest, run)
+	VPCMPGTQ Y8, Y7, Y9; VBLENDVPD Y9, Y7, Y8, Y7
+#line 26 "state.go" // for _, c := range s {
+	CMPQ DI, R8; JLS loop14; CMPQ DI, SI; JLS rare23; VPCMPGTQ Y5, Y1, Y0; VBLENDVPD Y0, Y1, Y5, Y0; VPCMPGTQ Y7, Y3, Y1; VBLENDVPD Y1, Y3, Y7, Y1
+#line 26 "state.go"
+	VPCMPGTQ Y1, Y0, Y2; VBLENDVPD Y2, Y0, Y1, Y0; VEXTRACTI128 $1, Y0, X1; VPCMPGTQ X1, X0, X2; VBLENDVPD X2, X0, X1, X0; VPSHUFD $14, X0, X1
+#line 26 "state.go"
+	VPCMPGTQ X1, X0, X2; VBLENDVPD X2, X0, X1, X0; VMOVQ X0, SI; TESTQ SI, SI; CMOVQLE data3<>(SB), SI; VEXTRACTI128 $1, Y6, X0; VPEXTRQ $1, X0, R8
+
+block15:
+#line 26 "state.go"
+	CMPQ DI, BX; JEQ done19
+
+block16:
+#line 26 "state.go"
+	XORL R10, R10
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R9
+
+loop17:
+#line 26 "state.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
+
+loop18:
+#line 26 "state.go"
+	CMPQ DI, BX; JCC done25
+#line 27 "state.go" // if c > 40 {
+	CMPB (R9)(DI*1), $40; CMOVQLS R10, R8; XORL R12, R12; CMPB (R9)(DI*1), $40; SETHI R12; MOVBLZX R12, R12; ADDQ R12, R8
+#line 32 "state.go" // longest = max(longest, run)
+	CMPQ R8, SI; CMOVQGE R8, SI
+#line 26 "state.go" // for _, c := range s {
+	ADDQ $1, DI; CMPQ DI, R11; JLT loop18; CMPQ DI, BX; JLT rare24
+
+done19:
+#line 26 "state.go"
+	MOVQ SI, r0+16(FP); XORL R10, R10
+#line 26 "state.go"
+	MOVQ R10, r1+24(FP); VZEROUPPER; RET
+
+rare20:
+#line 26 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; MOVQ DI, 272(DX); VMOVUPS Y7, 96(DX); VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX); VMOVUPS Y1, 0(DX)
+#line 26 "state.go"
+	VMOVUPS Y6, 224(DX); VMOVUPS Y4, 192(DX); VMOVUPS Y2, 160(DX); VMOVUPS Y0, 128(DX); MOVQ SI, 288(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+#line 26 "state.go"
+	ANDQ $-64, DX
+#line 26 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R9
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8; MOVQ 272(DX), DI; VMOVUPS 96(DX), Y7; VMOVUPS 64(DX), Y5; VMOVUPS 32(DX), Y3; VMOVUPS 0(DX), Y1; VMOVUPS 224(DX), Y6
+#line 26 "state.go"
+	VMOVUPS 192(DX), Y4; VMOVUPS 160(DX), Y2; VMOVUPS 128(DX), Y0; MOVQ 288(DX), SI; JMP loop1
 
 rare21:
-	// state.go:26: for _, c := range s {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JHI         loop12
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $352
-	MOVQ        DI, 272(DX)
-	VMOVUPS     Y7, 96(DX)
-	VMOVUPS     Y5, 64(DX)
-	VMOVUPS     Y3, 32(DX)
-	VMOVUPS     Y1, 0(DX)
-	VMOVUPS     Y6, 224(DX)
-	VMOVUPS     Y4, 192(DX)
-	VMOVUPS     Y2, 160(DX)
-	VMOVUPS     Y0, 128(DX)
-	MOVQ        SI, 280(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        (TLS), R8
-	MOVQ        272(DX), DI
-	VMOVUPS     96(DX), Y7
-	VMOVUPS     64(DX), Y5
-	VMOVUPS     32(DX), Y3
-	VMOVUPS     0(DX), Y1
-	VMOVUPS     224(DX), Y6
-	VMOVUPS     192(DX), Y4
-	VMOVUPS     160(DX), Y2
-	VMOVUPS     128(DX), Y0
-	MOVQ        280(DX), SI
-	ADJSP       $-352
-	POPQ        BP
-	JMP         loop12
+#line 26 "state.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop9; MOVQ DI, 272(DX); MOVQ SI, 280(DX); MOVQ R10, 264(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+#line 26 "state.go"
+	ANDQ $-64, DX; XORL R8, R8
+#line 26 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R11
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R9; MOVQ 272(DX), DI; MOVQ 280(DX), SI; MOVQ 264(DX), R10; JMP loop9
 
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $352
-	MOVQ        SI, 256(DX)
-	MOVQ        R8, 264(DX)
-	MOVQ        DI, 272(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	XORL        R11, R11
-	MOVQ        256(DX), SI
-	MOVQ        264(DX), R8
-	MOVQ        272(DX), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	ADJSP       $-352
-	POPQ        BP
-	JMP         block16
+done22:
+#line 26 "state.go"
+	MOVQ R8, r0+16(FP); MOVL $1, SI
+#line 26 "state.go"
+	MOVQ SI, r1+24(FP)
+#line 26 "state.go"
+	MOVQ DI, r2+32(FP)
+#line 26 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
-done23:
-	MOVQ        R11, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare23:
+#line 26 "state.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop13; MOVQ DI, 272(DX); VMOVUPS Y7, 96(DX); VMOVUPS Y5, 64(DX); VMOVUPS Y3, 32(DX); VMOVUPS Y1, 0(DX)
+#line 26 "state.go"
+	VMOVUPS Y6, 224(DX); VMOVUPS Y4, 192(DX); VMOVUPS Y2, 160(DX); VMOVUPS Y0, 128(DX); MOVQ SI, 280(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+#line 26 "state.go"
+	ANDQ $-64, DX
+#line 26 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R8
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R9; MOVQ 272(DX), DI; VMOVUPS 96(DX), Y7; VMOVUPS 64(DX), Y5; VMOVUPS 32(DX), Y3; VMOVUPS 0(DX), Y1; VMOVUPS 224(DX), Y6
+#line 26 "state.go"
+	VMOVUPS 192(DX), Y4; VMOVUPS 160(DX), Y2; VMOVUPS 128(DX), Y0; MOVQ 280(DX), SI; JMP loop13
+
+rare24:
+#line 26 "state.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop17; MOVQ DI, 272(DX); MOVQ SI, 256(DX); MOVQ R8, 264(DX); VZEROUPPER; CALL yield<>(SB); LEAQ 56(SP), DX
+#line 26 "state.go"
+	ANDQ $-64, DX; XORL R10, R10
+#line 26 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 272(DX), DI; MOVQ 256(DX), SI; MOVQ 264(DX), R8
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R9; JMP loop17
+
+done25:
+#line 26 "state.go"
+	MOVQ R10, r0+16(FP); MOVL $1, SI
+#line 26 "state.go"
+	MOVQ SI, r1+24(FP)
+#line 26 "state.go"
+	MOVQ DI, r2+32(FP)
+#line 26 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesLongestRunAVX512(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLongestRunAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// state.go:26: for _, c := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        DI, DI
-	TESTQ       BX, BX
-	JLE         done18
-	// state.go:26: for _, c := range s {
-	LEAQ        1073741823(BX), SI
-	CMPQ        SI, $0x7fffffff
-	JCC         block12
-	// state.go:26: for _, c := range s {
-	CMPQ        BX, $64
-	JCS         block4
-	// state.go:26: for _, c := range s {
-	LEAQ        -64(BX), SI
-	VXORPS      X9, X9, X9
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data73<>(SB), Z8
-	VBROADCASTSS data74<>(SB), Z22
-	VBROADCASTSS data75<>(SB), Z21
-	VMOVUPS     data76<>(SB), Z20
-	KMOVQ       data77<>(SB), K1
-	VMOVUPS     data78<>(SB), Z19
-	VMOVUPS     data79<>(SB), Z18
-	VMOVUPS     data80<>(SB), Z17
-	VMOVUPS     data81<>(SB), Z16
-	VMOVUPS     data82<>(SB), Z15
-	VMOVUPS     data83<>(SB), Z14
-	VMOVUPS     data84<>(SB), Z13
-	VMOVUPS     data85<>(SB), Z12
-	VMOVUPS     data86<>(SB), Z11
-	VBROADCASTF32X4 data87<>(SB), Z25
-	VMOVUPS     data88<>(SB), Z10
-	VBROADCASTSS data54<>(SB), Z24
-	VBROADCASTSS data55<>(SB), Z23
-	VBROADCASTSS data39<>(SB), Z4
-	VBROADCASTSS data39<>(SB), Z5
-	VBROADCASTSS data39<>(SB), Z6
-	VBROADCASTSS data39<>(SB), Z7
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
+#line 26 "state.go" // for _, c := range s {
+	MOVQ s_len+8(FP), BX; XORL DI, DI; TESTQ BX, BX; JLE done23; LEAQ 1073741823(BX), SI; CMPQ SI, $0x7fffffff; JCC block14; XORL R9, R9; XORL SI, SI
+#line 26 "state.go"
+	CMPQ BX, $28; JCS block10; CMPQ BX, $64; JCS block4; LEAQ -64(BX), SI; VXORPS X9, X9, X9
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data75<>(SB), Z8; VBROADCASTSS data76<>(SB), Z22; VBROADCASTSS data77<>(SB), Z21; VMOVUPS data78<>(SB), Z20
+#line 26 "state.go"
+	KMOVQ data79<>(SB), K1; VMOVUPS data80<>(SB), Z19; VMOVUPS data81<>(SB), Z18; VMOVUPS data82<>(SB), Z17; VMOVUPS data83<>(SB), Z16
+#line 26 "state.go"
+	VMOVUPS data84<>(SB), Z15; VMOVUPS data85<>(SB), Z14; VMOVUPS data86<>(SB), Z13; VMOVUPS data87<>(SB), Z12; VMOVUPS data88<>(SB), Z11
+#line 26 "state.go"
+	VBROADCASTF32X4 data89<>(SB), Z25; VMOVUPS data90<>(SB), Z10; VBROADCASTSS data56<>(SB), Z24; VBROADCASTSS data57<>(SB), Z23
+#line 26 "state.go"
+	VBROADCASTSS data41<>(SB), Z4; VBROADCASTSS data41<>(SB), Z5; VBROADCASTSS data41<>(SB), Z6; VBROADCASTSS data41<>(SB), Z7; VXORPS X0, X0, X0
+#line 26 "state.go"
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3
 
 loop1:
-	// state.go:26: for _, c := range s {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	JMP         loop3
-	PCALIGN     $64
+#line 26 "state.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; JMP loop3; PCALIGN $64
 
 block2:
-	VMOVAPS     Z1, Z2
-	VMOVAPS     Z0, Z1
-	VMOVAPS     Z31, Z0
-	VMOVAPS     Z30, Z3
+#line 26 "state.go"
+	VMOVAPS Z1, Z2; VMOVAPS Z0, Z1; VMOVAPS Z31, Z0; VMOVAPS Z30, Z3
 
 loop3:
-	// state.go:26: for _, c := range s {
-	VMOVUPS     (R8)(DI*1), Z26
-	// state.go:27: if c > 40 {
-	VPCMPUB     $6, Z23, Z26, K2
-	VMOVDQU8.Z  Z24, K2, Z27
-	VPCMPUB     $6, Z23, Z26, K2
-	VPSLLW      $8, Z27, Z26
-	VPADDB      Z26, Z27, K2, Z27
-	VMOVDQU8.Z  Z8, K2, Z26
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z26, Z10, Z28
-	VPCMPB      $1, Z9, Z28, K2, K2
-	VPSHUFB     Z25, Z27, Z26
-	VPADDB      Z26, Z27, K2, Z27
-	VMOVDQU8.Z  Z8, K2, Z26
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z26, Z11, Z28
-	VPCMPB      $1, Z9, Z28, K2, K2
-	VPSHUFB     data89<>(SB), Z27, Z26
-	VPADDB      Z26, Z27, K2, Z27
-	VMOVDQU8.Z  Z8, K2, Z26
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z26, Z12, Z28
-	VPCMPB      $1, Z9, Z28, K2, K2
-	VPSHUFB     data90<>(SB), Z27, Z26
-	VPADDB      Z26, Z27, K2, Z27
-	VMOVDQU8.Z  Z8, K2, Z26
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z26, Z13, Z28
-	VPCMPB      $1, Z9, Z28, K2, K2
-	KMOVQ       data91<>(SB), K3
-	VPERMB.Z    Z27, Z14, K3, Z26
-	VPADDB      Z26, Z27, K2, Z27
-	VMOVDQU8.Z  Z8, K2, Z26
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z26, Z15, Z28
-	VPCMPB      $1, Z9, Z28, K2, K2
-	KMOVQ       data92<>(SB), K4
-	VPERMB.Z    Z27, Z16, K4, Z26
-	VPADDB      Z26, Z27, K2, Z27
-	VMOVDQU8.Z  Z8, K2, Z26
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z26, Z17, Z28
-	VPCMPB      $1, Z9, Z28, K2, K2
-	VPMOVZXBD   X27, Z26
-	VPERMB.Z    Z27, Z18, K1, Z28
-	VPERMB.Z    Z27, Z19, K1, Z29
-	VPERMB.Z    Z27, Z20, K1, Z27
-	VPERMD      Z27, Z21, Z30
-	VMOVDQU8.Z  Z8, K2, Z31
-	VPERMB      Z31, Z22, Z31
-	VPCMPB      $1, Z9, Z31, K5
-	KSHIFTRQ    $16, K5, K6
-	KSHIFTRQ    $32, K5, K7
-	KSHIFTRQ    $48, K5, K4
-	VPADDD      Z0, Z26, K2, Z26
-	VMOVAPS     Z30, Z31
-	VPADDD      Z0, Z30, K5, Z31
-	KSHIFTRQ    $16, K2, K5
-	VPADDD      Z1, Z28, K5, Z28
-	VMOVAPS     Z30, Z0
-	VPADDD      Z1, Z30, K6, Z0
-	KSHIFTRQ    $32, K2, K5
-	VPADDD      Z2, Z29, K5, Z29
-	VMOVAPS     Z30, Z1
-	VPADDD      Z2, Z30, K7, Z1
-	KSHIFTRQ    $48, K2, K2
-	VPADDD      Z3, Z27, K2, Z27
-	VPADDD      Z3, Z30, K4, Z30
-	// state.go:32: longest = max(longest, run)
-	VPMAXSD     Z26, Z4, Z4
-	VPMAXSD     Z28, Z5, Z5
-	VPMAXSD     Z29, Z6, Z6
-	VPMAXSD     Z27, Z7, Z7
-	// state.go:26: for _, c := range s {
-	ADDQ        $64, DI
-	CMPQ        DI, R9
-	JLS         block2
-	// state.go:26: for _, c := range s {
-	CMPQ        DI, SI
-	JLS         rare19
-	VMOVAPS     Z1, Z2
-	VMOVAPS     Z0, Z1
-	VMOVAPS     Z31, Z0
-	VMOVAPS     Z30, Z3
-	JMP         block5
+#line 26 "state.go"
+	VMOVUPS (R8)(DI*1), Z26
+#line 27 "state.go" // if c > 40 {
+	VPCMPUB $6, Z23, Z26, K2; VMOVDQU8.Z Z24, K2, Z27; VPCMPUB $6, Z23, Z26, K2; VPSLLW $8, Z27, Z26; VPADDB Z26, Z27, K2, Z27; VMOVDQU8.Z Z8, K2, Z26
+#line 27 "state.go"
+	VMOVAPS Z8, Z28; VPERMT2B Z26, Z10, Z28; VPCMPB $1, Z9, Z28, K2, K2; VPSHUFB Z25, Z27, Z26; VPADDB Z26, Z27, K2, Z27; VMOVDQU8.Z Z8, K2, Z26
+#line 27 "state.go"
+	VMOVAPS Z8, Z28; VPERMT2B Z26, Z11, Z28; VPCMPB $1, Z9, Z28, K2, K2; VPSHUFB data91<>(SB), Z27, Z26; VPADDB Z26, Z27, K2, Z27; VMOVDQU8.Z Z8, K2, Z26
+#line 27 "state.go"
+	VMOVAPS Z8, Z28; VPERMT2B Z26, Z12, Z28; VPCMPB $1, Z9, Z28, K2, K2; VPSHUFB data92<>(SB), Z27, Z26; VPADDB Z26, Z27, K2, Z27; VMOVDQU8.Z Z8, K2, Z26
+#line 27 "state.go"
+	VMOVAPS Z8, Z28; VPERMT2B Z26, Z13, Z28; VPCMPB $1, Z9, Z28, K2, K2; KMOVQ data93<>(SB), K3; VPERMB.Z Z27, Z14, K3, Z26; VPADDB Z26, Z27, K2, Z27
+#line 27 "state.go"
+	VMOVDQU8.Z Z8, K2, Z26; VMOVAPS Z8, Z28; VPERMT2B Z26, Z15, Z28; VPCMPB $1, Z9, Z28, K2, K2; KMOVQ data94<>(SB), K4; VPERMB.Z Z27, Z16, K4, Z26
+#line 27 "state.go"
+	VPADDB Z26, Z27, K2, Z27; VMOVDQU8.Z Z8, K2, Z26; VMOVAPS Z8, Z28; VPERMT2B Z26, Z17, Z28; VPCMPB $1, Z9, Z28, K2, K2; VPMOVZXBD X27, Z26
+#line 27 "state.go"
+	VPERMB.Z Z27, Z18, K1, Z28; VPERMB.Z Z27, Z19, K1, Z29; VPERMB.Z Z27, Z20, K1, Z27; VPERMD Z27, Z21, Z30; VMOVDQU8.Z Z8, K2, Z31; VPERMB Z31, Z22, Z31
+#line 27 "state.go"
+	VPCMPB $1, Z9, Z31, K5; KSHIFTRQ $16, K5, K6; KSHIFTRQ $32, K5, K7; KSHIFTRQ $48, K5, K4; VPADDD Z0, Z26, K2, Z26; VMOVAPS Z30, Z31
+#line 27 "state.go"
+	VPADDD Z0, Z30, K5, Z31; KSHIFTRQ $16, K2, K5; VPADDD Z1, Z28, K5, Z28; VMOVAPS Z30, Z0; VPADDD Z1, Z30, K6, Z0; KSHIFTRQ $32, K2, K5
+#line 27 "state.go"
+	VPADDD Z2, Z29, K5, Z29; VMOVAPS Z30, Z1; VPADDD Z2, Z30, K7, Z1; KSHIFTRQ $48, K2, K2; VPADDD Z3, Z27, K2, Z27; VPADDD Z3, Z30, K4, Z30
+#line 32 "state.go" // longest = max(longest, run)
+	VPMAXSD Z26, Z4, Z4; VPMAXSD Z28, Z5, Z5; VPMAXSD Z29, Z6, Z6; VPMAXSD Z27, Z7, Z7
+#line 26 "state.go" // for _, c := range s {
+	ADDQ $64, DI; CMPQ DI, R9; JLS block2; CMPQ DI, SI; JLS rare24; VMOVAPS Z1, Z2; VMOVAPS Z0, Z1; VMOVAPS Z31, Z0; VMOVAPS Z30, Z3; JMP block5
 
 block4:
-	VBROADCASTSS data39<>(SB), Z4
-	VBROADCASTSS data39<>(SB), Z5
-	VBROADCASTSS data39<>(SB), Z6
-	VBROADCASTSS data39<>(SB), Z7
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
+#line 26 "state.go"
+	VBROADCASTSS data41<>(SB), Z4; VBROADCASTSS data41<>(SB), Z5; VBROADCASTSS data41<>(SB), Z6; VBROADCASTSS data41<>(SB), Z7; VXORPS X0, X0, X0
+#line 26 "state.go"
+	VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3
 
 block5:
-	// state.go:26: for _, c := range s {
-	CMPQ        DI, BX
-	JCC         block8
-	VBROADCASTSS data39<>(SB), Z9
-	VXORPS      X10, X10, X10
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data73<>(SB), Z8
-	MOVQ        $-1, R9
-	VBROADCASTSS data74<>(SB), Z23
-	VBROADCASTSS data75<>(SB), Z22
-	VMOVUPS     data76<>(SB), Z21
-	VMOVUPS     data78<>(SB), Z20
-	VMOVUPS     data79<>(SB), Z19
-	VMOVUPS     data80<>(SB), Z18
-	VMOVUPS     data81<>(SB), Z17
-	VMOVUPS     data82<>(SB), Z16
-	VMOVUPS     data83<>(SB), Z15
-	VMOVUPS     data84<>(SB), Z14
-	VMOVUPS     data85<>(SB), Z13
-	VMOVUPS     data86<>(SB), Z12
-	VMOVUPS     data88<>(SB), Z11
-	VBROADCASTSS data54<>(SB), Z25
-	VBROADCASTSS data55<>(SB), Z24
-	MOVL        $64, SI
-	JMP         loop7
+#line 26 "state.go"
+	CMPQ DI, BX; JCC block9; VBROADCASTSS data41<>(SB), Z9; VXORPS X10, X10, X10
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data75<>(SB), Z8; MOVQ $-1, R9; VBROADCASTSS data76<>(SB), Z23; VBROADCASTSS data77<>(SB), Z22
+#line 26 "state.go"
+	VMOVUPS data78<>(SB), Z21; VMOVUPS data80<>(SB), Z20; VMOVUPS data81<>(SB), Z19; VMOVUPS data82<>(SB), Z18; VMOVUPS data83<>(SB), Z17
+#line 26 "state.go"
+	VMOVUPS data84<>(SB), Z16; VMOVUPS data85<>(SB), Z15; VMOVUPS data86<>(SB), Z14; VMOVUPS data87<>(SB), Z13; VMOVUPS data88<>(SB), Z12
+#line 26 "state.go"
+	VMOVUPS data90<>(SB), Z11; VBROADCASTSS data56<>(SB), Z25; VBROADCASTSS data57<>(SB), Z24; MOVL $64, SI; JMP loop7
 
 block6:
-	VMOVAPS     Z1, Z2
-	VMOVAPS     Z0, Z1
-	VMOVAPS     Z31, Z0
-	VMOVAPS     Z30, Z3
+#line 26 "state.go"
+	VMOVAPS Z1, Z2; VMOVAPS Z0, Z1; VMOVAPS Z31, Z0; VMOVAPS Z30, Z3
 
 loop7:
-	// state.go:26: for _, c := range s {
-	MOVQ        BX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $64
-	CMOVQCC     SI, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU8.Z  (R8)(DI*1), K1, Z26
-	// state.go:27: if c > 40 {
-	VPCMPUB     $6, Z24, Z26, K2
-	KNOTQ       K1, K3
-	KORQ        K3, K2, K2
-	VPCMPUB     $6, Z24, Z26, K3
-	VMOVDQU8.Z  Z25, K3, Z26
-	VMOVDQU8.Z  Z26, K1, Z26
-	VPSLLW      $8, Z26, Z27
-	VPADDB      Z27, Z26, K2, Z26
-	VMOVDQU8.Z  Z8, K2, Z27
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z27, Z11, Z28
-	VPCMPB      $1, Z10, Z28, K2, K2
-	VPSHUFB     data93<>(SB), Z26, Z27
-	VPADDB      Z27, Z26, K2, Z26
-	VMOVDQU8.Z  Z8, K2, Z27
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z27, Z12, Z28
-	VPCMPB      $1, Z10, Z28, K2, K2
-	VPSHUFB     data89<>(SB), Z26, Z27
-	VPADDB      Z27, Z26, K2, Z26
-	VMOVDQU8.Z  Z8, K2, Z27
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z27, Z13, Z28
-	VPCMPB      $1, Z10, Z28, K2, K2
-	VPSHUFB     data90<>(SB), Z26, Z27
-	VPADDB      Z27, Z26, K2, Z26
-	VMOVDQU8.Z  Z8, K2, Z27
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z27, Z14, Z28
-	VPCMPB      $1, Z10, Z28, K2, K2
-	KMOVQ       data91<>(SB), K3
-	VPERMB.Z    Z26, Z15, K3, Z27
-	VPADDB      Z27, Z26, K2, Z26
-	VMOVDQU8.Z  Z8, K2, Z27
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z27, Z16, Z28
-	VPCMPB      $1, Z10, Z28, K2, K2
-	KMOVQ       data92<>(SB), K4
-	VPERMB.Z    Z26, Z17, K4, Z27
-	VPADDB      Z27, Z26, K2, Z26
-	VMOVDQU8.Z  Z8, K2, Z27
-	VMOVAPS     Z8, Z28
-	VPERMT2B    Z27, Z18, Z28
-	VPCMPB      $1, Z10, Z28, K2, K2
-	VPMOVZXBD   X26, Z27
-	KMOVQ       data77<>(SB), K5
-	VPERMB.Z    Z26, Z19, K5, Z28
-	VPERMB.Z    Z26, Z20, K5, Z29
-	VPERMB.Z    Z26, Z21, K5, Z26
-	VPERMD      Z26, Z22, Z30
-	VMOVDQU8.Z  Z8, K2, Z31
-	VPERMB      Z31, Z23, Z31
-	VPCMPB      $1, Z10, Z31, K6
-	KSHIFTRQ    $16, K6, K7
-	KSHIFTRQ    $32, K6, K5
-	KSHIFTRQ    $48, K6, K4
-	// state.go:32: longest = max(longest, run)
-	VPADDD      Z0, Z27, K2, Z27
-	// state.go:27: if c > 40 {
-	VMOVAPS     Z30, Z31
-	VPADDD      Z0, Z30, K6, Z31
-	// state.go:32: longest = max(longest, run)
-	VPBLENDMD   Z27, Z9, K1, Z27
-	KSHIFTRQ    $16, K2, K6
-	VPADDD      Z1, Z28, K6, Z28
-	// state.go:27: if c > 40 {
-	VMOVAPS     Z30, Z0
-	VPADDD      Z1, Z30, K7, Z0
-	// state.go:32: longest = max(longest, run)
-	KSHIFTRQ    $16, K1, K6
-	VPBLENDMD   Z28, Z9, K6, Z28
-	KSHIFTRQ    $32, K2, K6
-	VPADDD      Z2, Z29, K6, Z29
-	// state.go:27: if c > 40 {
-	VMOVAPS     Z30, Z1
-	VPADDD      Z2, Z30, K5, Z1
-	// state.go:32: longest = max(longest, run)
-	KSHIFTRQ    $32, K1, K5
-	VPBLENDMD   Z29, Z9, K5, Z29
-	KSHIFTRQ    $48, K2, K2
-	VPADDD      Z3, Z26, K2, Z26
-	// state.go:27: if c > 40 {
-	VPADDD      Z3, Z30, K4, Z30
-	// state.go:32: longest = max(longest, run)
-	KSHIFTRQ    $48, K1, K1
-	VPBLENDMD   Z26, Z9, K1, Z26
-	VPMAXSD     Z27, Z4, Z4
-	VPMAXSD     Z28, Z5, Z5
-	VPMAXSD     Z29, Z6, Z6
-	VPMAXSD     Z26, Z7, Z7
-	// state.go:26: for _, c := range s {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         block6
-	VMOVAPS     Z30, Z3
+#line 26 "state.go"
+	MOVQ BX, R10; SUBQ DI, R10; CMPQ R10, $64; CMOVQCC SI, R10; LEAQ 64(R8)(DI*1), R11; ANDL $0xfc0, R11; TESTL R11, R11; JEQ rare26
 
 block8:
-	// state.go:26: for _, c := range s {
-	VPMAXSD     Z6, Z4, Z0
-	VPMAXSD     Z7, Z5, Z1
-	VPMAXSD     Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMAXSD     Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMAXSD     X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPMAXSD     X1, X0, X0
-	VMOVD       X0, SI
-	XORL        R8, R8
-	TESTL       SI, SI
-	CMOVLLE     R8, SI
-	CMPQ        DI, BX
-	JEQ         block11
-	// state.go:26: for _, c := range s {
-	VEXTRACTI32X4 $3, Z3, X0
-	VPEXTRD     $3, X0, R9
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R11
+#line 26 "state.go"
+	BZHIQ R10, R9, R11; KMOVQ R11, K1; VMOVDQU8.Z (R8)(DI*1), K1, Z26
+#line 27 "state.go" // if c > 40 {
+	VPCMPUB $6, Z24, Z26, K2; KNOTQ K1, K3; KORQ K3, K2, K2; VPCMPUB $6, Z24, Z26, K3; VMOVDQU8.Z Z25, K3, Z26; VMOVDQU8.Z Z26, K1, Z26; VPSLLW $8, Z26, Z27
+#line 27 "state.go"
+	VPADDB Z27, Z26, K2, Z26; VMOVDQU8.Z Z8, K2, Z27; VMOVAPS Z8, Z28; VPERMT2B Z27, Z11, Z28; VPCMPB $1, Z10, Z28, K2, K2; VPSHUFB data95<>(SB), Z26, Z27
+#line 27 "state.go"
+	VPADDB Z27, Z26, K2, Z26; VMOVDQU8.Z Z8, K2, Z27; VMOVAPS Z8, Z28; VPERMT2B Z27, Z12, Z28; VPCMPB $1, Z10, Z28, K2, K2; VPSHUFB data91<>(SB), Z26, Z27
+#line 27 "state.go"
+	VPADDB Z27, Z26, K2, Z26; VMOVDQU8.Z Z8, K2, Z27; VMOVAPS Z8, Z28; VPERMT2B Z27, Z13, Z28; VPCMPB $1, Z10, Z28, K2, K2; VPSHUFB data92<>(SB), Z26, Z27
+#line 27 "state.go"
+	VPADDB Z27, Z26, K2, Z26; VMOVDQU8.Z Z8, K2, Z27; VMOVAPS Z8, Z28; VPERMT2B Z27, Z14, Z28; VPCMPB $1, Z10, Z28, K2, K2; KMOVQ data93<>(SB), K3
+#line 27 "state.go"
+	VPERMB.Z Z26, Z15, K3, Z27; VPADDB Z27, Z26, K2, Z26; VMOVDQU8.Z Z8, K2, Z27; VMOVAPS Z8, Z28; VPERMT2B Z27, Z16, Z28; VPCMPB $1, Z10, Z28, K2, K2
+#line 27 "state.go"
+	KMOVQ data94<>(SB), K4; VPERMB.Z Z26, Z17, K4, Z27; VPADDB Z27, Z26, K2, Z26; VMOVDQU8.Z Z8, K2, Z27; VMOVAPS Z8, Z28; VPERMT2B Z27, Z18, Z28
+#line 27 "state.go"
+	VPCMPB $1, Z10, Z28, K2, K2; VPMOVZXBD X26, Z27; KMOVQ data79<>(SB), K5; VPERMB.Z Z26, Z19, K5, Z28; VPERMB.Z Z26, Z20, K5, Z29
+#line 27 "state.go"
+	VPERMB.Z Z26, Z21, K5, Z26; VPERMD Z26, Z22, Z30; VMOVDQU8.Z Z8, K2, Z31; VPERMB Z31, Z23, Z31; VPCMPB $1, Z10, Z31, K6; KSHIFTRQ $16, K6, K7
+#line 27 "state.go"
+	KSHIFTRQ $32, K6, K5; KSHIFTRQ $48, K6, K4
+#line 32 "state.go" // longest = max(longest, run)
+	VPADDD Z0, Z27, K2, Z27
+#line 27 "state.go" // if c > 40 {
+	VMOVAPS Z30, Z31; VPADDD Z0, Z30, K6, Z31
+#line 32 "state.go" // longest = max(longest, run)
+	VPBLENDMD Z27, Z9, K1, Z27; KSHIFTRQ $16, K2, K6; VPADDD Z1, Z28, K6, Z28
+#line 27 "state.go" // if c > 40 {
+	VMOVAPS Z30, Z0; VPADDD Z1, Z30, K7, Z0
+#line 32 "state.go" // longest = max(longest, run)
+	KSHIFTRQ $16, K1, K6; VPBLENDMD Z28, Z9, K6, Z28; KSHIFTRQ $32, K2, K6; VPADDD Z2, Z29, K6, Z29
+#line 27 "state.go" // if c > 40 {
+	VMOVAPS Z30, Z1; VPADDD Z2, Z30, K5, Z1
+#line 32 "state.go" // longest = max(longest, run)
+	KSHIFTRQ $32, K1, K5; VPBLENDMD Z29, Z9, K5, Z29; KSHIFTRQ $48, K2, K2; VPADDD Z3, Z26, K2, Z26
+#line 27 "state.go" // if c > 40 {
+	VPADDD Z3, Z30, K4, Z30
+#line 32 "state.go" // longest = max(longest, run)
+	KSHIFTRQ $48, K1, K1; VPBLENDMD Z26, Z9, K1, Z26; VPMAXSD Z27, Z4, Z4; VPMAXSD Z28, Z5, Z5; VPMAXSD Z29, Z6, Z6; VPMAXSD Z26, Z7, Z7
+#line 26 "state.go" // for _, c := range s {
+	ADDQ R10, DI; CMPQ DI, BX; JCS block6; VMOVAPS Z30, Z3
 
-loop9:
-	// state.go:26: for _, c := range s {
-	CMPQ        SP, 16(R11)
-	JLS         yield21
+block9:
+#line 26 "state.go"
+	VPMAXSD Z6, Z4, Z0; VPMAXSD Z7, Z5, Z1; VPMAXSD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPMAXSD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPMAXSD X1, X0, X0
+#line 26 "state.go"
+	VPSHUFD $14, X0, X1; VPMAXSD X1, X0, X0; VPSHUFD $1, X0, X1; VPMAXSD X1, X0, X0; VMOVD X0, SI; XORL R8, R8; TESTL SI, SI; CMOVLLE R8, SI; MOVQ R8, R10
+#line 26 "state.go"
+	CMPQ DI, BX; JEQ block13; VEXTRACTI32X4 $3, Z3, X0; VPEXTRD $3, X0, R9
 
 block10:
-	CMPQ        DI, BX
-	JCC         done22
-	// state.go:27: if c > 40 {
-	CMPB        (R10)(DI*1), $40
-	CMOVLLS     R8, R9
-	XORL        R12, R12
-	CMPB        (R10)(DI*1), $40
-	SETHI       R12
-	MOVBLZX     R12, R12
-	ADDL        R12, R9
-	// state.go:32: longest = max(longest, run)
-	CMPL        R9, SI
-	CMOVLGE     R9, SI
-	// state.go:26: for _, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop9
+#line 26 "state.go"
+	XORL R10, R10
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8
 
-block11:
-	MOVLQSX     SI, BX
-	MOVQ        BX, DI
-	MOVQ        DI, r0+16(FP)
-	XORL        R9, R9
-	MOVQ        R9, r1+24(FP)
-	VZEROUPPER
-	RET
+loop11:
+#line 26 "state.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-block12:
-	VXORPS      X10, X10, X10
-	VPBROADCASTQ data63<>(SB), Z8
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VBROADCASTSS data94<>(SB), Z22
-	VBROADCASTSS data73<>(SB), Z9
-	VPBROADCASTQ data95<>(SB), Z21
-	VMOVUPS     data96<>(SB), Z20
-	VMOVUPS     data97<>(SB), Z19
-	VMOVUPS     data98<>(SB), Z18
-	VMOVUPS     data99<>(SB), Z17
-	VMOVUPS     data100<>(SB), Z16
-	VMOVUPS     data101<>(SB), Z15
-	VMOVUPS     data102<>(SB), Z14
-	VMOVUPS     data103<>(SB), Z13
-	VMOVUPS     data104<>(SB), Z12
-	VBROADCASTF32X4 data105<>(SB), Z25
-	VMOVUPS     data106<>(SB), Z11
-	VBROADCASTSS data54<>(SB), Y24
-	VBROADCASTSS data55<>(SB), Y23
-	MOVQ        $-1, R9
-	MOVL        $32, DI
-	VPBROADCASTQ data63<>(SB), Z4
-	VPBROADCASTQ data63<>(SB), Z5
-	VPBROADCASTQ data63<>(SB), Z6
-	VPBROADCASTQ data63<>(SB), Z7
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	XORL        SI, SI
-	JMP         loop14
-	PCALIGN     $64
+loop12:
+#line 26 "state.go"
+	CMPQ DI, BX; JCC done28
+#line 27 "state.go" // if c > 40 {
+	CMPB (R8)(DI*1), $40; CMOVLLS R10, R9; XORL R12, R12; CMPB (R8)(DI*1), $40; SETHI R12; MOVBLZX R12, R12; ADDL R12, R9
+#line 32 "state.go" // longest = max(longest, run)
+	CMPL R9, SI; CMOVLGE R9, SI
+#line 26 "state.go" // for _, c := range s {
+	ADDQ $1, DI; CMPQ DI, R11; JLT loop12; CMPQ DI, BX; JLT rare27
 
 block13:
-	VMOVAPS     Z1, Z2
-	VMOVAPS     Z0, Z1
-	VMOVAPS     Z31, Z0
-	VMOVAPS     Z30, Z3
+#line 26 "state.go"
+	MOVLQSX SI, BX; MOVQ BX, DI
+#line 26 "state.go"
+	MOVQ DI, r0+16(FP); XORL R9, R9
+#line 26 "state.go"
+	MOVQ R9, r1+24(FP); VZEROUPPER; RET
 
-loop14:
-	// state.go:26: for _, c := range s {
-	CMPQ        SP, 16(R11)
-	JLS         yield23
+block14:
+#line 26 "state.go"
+	XORL SI, SI; XORL R10, R10; CMPQ BX, $24; JCS block20; VXORPS X10, X10, X10; VPBROADCASTQ data65<>(SB), Z8; MOVQ (TLS), R9
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data96<>(SB), Z22; VBROADCASTSS data75<>(SB), Z9; VPBROADCASTQ data97<>(SB), Z21; VMOVUPS data98<>(SB), Z20
+#line 26 "state.go"
+	VMOVUPS data99<>(SB), Z19; VMOVUPS data100<>(SB), Z18; VMOVUPS data101<>(SB), Z17; VMOVUPS data102<>(SB), Z16; VMOVUPS data103<>(SB), Z15
+#line 26 "state.go"
+	VMOVUPS data104<>(SB), Z14; VMOVUPS data105<>(SB), Z13; VMOVUPS data106<>(SB), Z12; VBROADCASTF32X4 data107<>(SB), Z25; VMOVUPS data108<>(SB), Z11
+#line 26 "state.go"
+	VBROADCASTSS data56<>(SB), Y24; VBROADCASTSS data57<>(SB), Y23; MOVQ $-1, R10; MOVL $32, DI; VPBROADCASTQ data65<>(SB), Z4
+#line 26 "state.go"
+	VPBROADCASTQ data65<>(SB), Z5; VPBROADCASTQ data65<>(SB), Z6; VPBROADCASTQ data65<>(SB), Z7; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2
+#line 26 "state.go"
+	VXORPS X3, X3, X3; JMP loop16; PCALIGN $64
 
 block15:
-	MOVQ        BX, R8
-	SUBQ        SI, R8
-	CMPQ        R8, $32
-	CMOVQCC     DI, R8
-	BZHIQ       R8, R9, R12
-	KMOVQ       R12, K1
-	VMOVDQU8.Z  (R10)(SI*1), K1, Y26
-	// state.go:27: if c > 40 {
-	VPCMPUB     $6, Y23, Y26, K2
-	KNOTD       K1, K3
-	KORD        K3, K2, K2
-	VPCMPUB     $6, Y23, Y26, K3
-	VMOVDQU8.Z  Y24, K3, Y26
-	VMOVDQU8.Z  Y26, K1, Y26
-	VPMOVZXBW   Y26, Z26
-	VPSLLD      $16, Z26, Z27
-	VPADDW      Z27, Z26, K2, Z26
-	VMOVDQU16.Z Z9, K2, Z27
-	VMOVAPS     Z9, Z28
-	VPERMT2B    Z27, Z11, Z28
-	VPCMPW      $1, Z10, Z28, K2, K2
-	VPSHUFB     Z25, Z26, Z27
-	VPADDW      Z27, Z26, K2, Z26
-	VMOVDQU16.Z Z9, K2, Z27
-	VMOVAPS     Z9, Z28
-	VPERMT2B    Z27, Z12, Z28
-	VPCMPW      $1, Z10, Z28, K2, K2
-	VPSHUFB     data107<>(SB), Z26, Z27
-	VPADDW      Z27, Z26, K2, Z26
-	VMOVDQU16.Z Z9, K2, Z27
-	VMOVAPS     Z9, Z28
-	VPERMT2B    Z27, Z13, Z28
-	VPCMPW      $1, Z10, Z28, K2, K2
-	KMOVQ       data91<>(SB), K3
-	VPERMB.Z    Z26, Z14, K3, Z27
-	VPADDW      Z27, Z26, K2, Z26
-	VMOVDQU16.Z Z9, K2, Z27
-	VMOVAPS     Z9, Z28
-	VPERMT2B    Z27, Z15, Z28
-	VPCMPW      $1, Z10, Z28, K2, K2
-	KMOVQ       data92<>(SB), K4
-	VPERMB.Z    Z26, Z16, K4, Z27
-	VPADDW      Z27, Z26, K2, Z26
-	VMOVDQU16.Z Z9, K2, Z27
-	VMOVAPS     Z9, Z28
-	VPERMT2B    Z27, Z17, Z28
-	VPCMPW      $1, Z10, Z28, K2, K2
-	VPMOVZXWQ   X26, Z27
-	KMOVQ       data108<>(SB), K5
-	VPERMB.Z    Z26, Z18, K5, Z28
-	VPERMB.Z    Z26, Z19, K5, Z29
-	VPERMB.Z    Z26, Z20, K5, Z26
-	VPERMD      Z26, Z21, Z30
-	VMOVDQU16.Z Z9, K2, Z31
-	VPERMB      Z31, Z22, Z31
-	VPCMPW      $1, Z10, Z31, K6
-	KSHIFTRD    $8, K6, K7
-	KSHIFTRD    $16, K6, K5
-	KSHIFTRD    $24, K6, K4
-	// state.go:32: longest = max(longest, run)
-	VPADDQ      Z0, Z27, K2, Z27
-	// state.go:27: if c > 40 {
-	VMOVAPS     Z30, Z31
-	VPADDQ      Z0, Z30, K6, Z31
-	// state.go:32: longest = max(longest, run)
-	VPBLENDMQ   Z27, Z8, K1, Z27
-	KSHIFTRD    $8, K2, K6
-	VPADDQ      Z1, Z28, K6, Z28
-	// state.go:27: if c > 40 {
-	VMOVAPS     Z30, Z0
-	VPADDQ      Z1, Z30, K7, Z0
-	// state.go:32: longest = max(longest, run)
-	KSHIFTRQ    $8, K1, K6
-	VPBLENDMQ   Z28, Z8, K6, Z28
-	KSHIFTRD    $16, K2, K6
-	VPADDQ      Z2, Z29, K6, Z29
-	// state.go:27: if c > 40 {
-	VMOVAPS     Z30, Z1
-	VPADDQ      Z2, Z30, K5, Z1
-	// state.go:32: longest = max(longest, run)
-	KSHIFTRQ    $16, K1, K5
-	VPBLENDMQ   Z29, Z8, K5, Z29
-	KSHIFTRD    $24, K2, K2
-	VPADDQ      Z3, Z26, K2, Z26
-	// state.go:27: if c > 40 {
-	VPADDQ      Z3, Z30, K4, Z30
-	// state.go:32: longest = max(longest, run)
-	KSHIFTRQ    $24, K1, K1
-	VPBLENDMQ   Z26, Z8, K1, Z26
-	VPMAXSQ     Z27, Z4, Z4
-	VPMAXSQ     Z28, Z5, Z5
-	VPMAXSQ     Z29, Z6, Z6
-	VPMAXSQ     Z26, Z7, Z7
-	// state.go:26: for _, c := range s {
-	ADDQ        R8, SI
-	CMPQ        SI, BX
-	JCS         block13
-	// state.go:26: for _, c := range s {
-	VPMAXSQ     Z6, Z4, Z0
-	VPMAXSQ     Z7, Z5, Z1
-	VPMAXSQ     Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMAXSQ     Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPMAXSQ     X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPMAXSQ     X1, X0, X0
-	VMOVQ       X0, DI
-	TESTQ       DI, DI
-	CMOVQLE     data2<>(SB), DI
-	CMPQ        SI, BX
-	JEQ         done18
-	// state.go:26: for _, c := range s {
-	VEXTRACTI32X4 $3, Z30, X0
-	VPEXTRQ     $1, X0, R8
-	XORL        R9, R9
+#line 26 "state.go"
+	VMOVAPS Z1, Z2; VMOVAPS Z0, Z1; VMOVAPS Z31, Z0; VMOVAPS Z30, Z3
 
 loop16:
-	// state.go:26: for _, c := range s {
-	CMPQ        SP, 16(R11)
-	JLS         yield24
+#line 26 "state.go"
+	CMPQ SP, 16(R9); JLS yield29
 
 block17:
-	CMPQ        SI, BX
-	JCC         done25
-	// state.go:27: if c > 40 {
-	CMPB        (R10)(SI*1), $40
-	CMOVQLS     R9, R8
-	XORL        R12, R12
-	CMPB        (R10)(SI*1), $40
-	SETHI       R12
-	MOVBLZX     R12, R12
-	ADDQ        R12, R8
-	// state.go:32: longest = max(longest, run)
-	CMPQ        R8, DI
-	CMOVQGE     R8, DI
-	// state.go:26: for _, c := range s {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop16
+#line 26 "state.go"
+	MOVQ BX, R11; SUBQ SI, R11; CMPQ R11, $32; CMOVQCC DI, R11; LEAQ 32(R8)(SI*1), R12; ANDL $0xfe0, R12; TESTL R12, R12; JEQ rare30
 
-done18:
-	MOVQ        DI, r0+16(FP)
-	XORL        R9, R9
-	MOVQ        R9, r1+24(FP)
-	VZEROUPPER
-	RET
+block18:
+#line 26 "state.go"
+	BZHIQ R11, R10, R12; KMOVQ R12, K1; VMOVDQU8.Z (R8)(SI*1), K1, Y26
+#line 27 "state.go" // if c > 40 {
+	VPCMPUB $6, Y23, Y26, K2; KNOTD K1, K3; KORD K3, K2, K2; VPCMPUB $6, Y23, Y26, K3; VMOVDQU8.Z Y24, K3, Y26; VMOVDQU8.Z Y26, K1, Y26; VPMOVZXBW Y26, Z26
+#line 27 "state.go"
+	VPSLLD $16, Z26, Z27; VPADDW Z27, Z26, K2, Z26; VMOVDQU16.Z Z9, K2, Z27; VMOVAPS Z9, Z28; VPERMT2B Z27, Z11, Z28; VPCMPW $1, Z10, Z28, K2, K2
+#line 27 "state.go"
+	VPSHUFB Z25, Z26, Z27; VPADDW Z27, Z26, K2, Z26; VMOVDQU16.Z Z9, K2, Z27; VMOVAPS Z9, Z28; VPERMT2B Z27, Z12, Z28; VPCMPW $1, Z10, Z28, K2, K2
+#line 27 "state.go"
+	VPSHUFB data109<>(SB), Z26, Z27; VPADDW Z27, Z26, K2, Z26; VMOVDQU16.Z Z9, K2, Z27; VMOVAPS Z9, Z28; VPERMT2B Z27, Z13, Z28; VPCMPW $1, Z10, Z28, K2, K2
+#line 27 "state.go"
+	KMOVQ data93<>(SB), K3; VPERMB.Z Z26, Z14, K3, Z27; VPADDW Z27, Z26, K2, Z26; VMOVDQU16.Z Z9, K2, Z27; VMOVAPS Z9, Z28; VPERMT2B Z27, Z15, Z28
+#line 27 "state.go"
+	VPCMPW $1, Z10, Z28, K2, K2; KMOVQ data94<>(SB), K4; VPERMB.Z Z26, Z16, K4, Z27; VPADDW Z27, Z26, K2, Z26; VMOVDQU16.Z Z9, K2, Z27; VMOVAPS Z9, Z28
+#line 27 "state.go"
+	VPERMT2B Z27, Z17, Z28; VPCMPW $1, Z10, Z28, K2, K2; VPMOVZXWQ X26, Z27; KMOVQ data110<>(SB), K5; VPERMB.Z Z26, Z18, K5, Z28; VPERMB.Z Z26, Z19, K5, Z29
+#line 27 "state.go"
+	VPERMB.Z Z26, Z20, K5, Z26; VPERMD Z26, Z21, Z30; VMOVDQU16.Z Z9, K2, Z31; VPERMB Z31, Z22, Z31; VPCMPW $1, Z10, Z31, K6; KSHIFTRD $8, K6, K7
+#line 27 "state.go"
+	KSHIFTRD $16, K6, K5; KSHIFTRD $24, K6, K4
+#line 32 "state.go" // longest = max(longest, run)
+	VPADDQ Z0, Z27, K2, Z27
+#line 27 "state.go" // if c > 40 {
+	VMOVAPS Z30, Z31; VPADDQ Z0, Z30, K6, Z31
+#line 32 "state.go" // longest = max(longest, run)
+	VPBLENDMQ Z27, Z8, K1, Z27; KSHIFTRD $8, K2, K6; VPADDQ Z1, Z28, K6, Z28
+#line 27 "state.go" // if c > 40 {
+	VMOVAPS Z30, Z0; VPADDQ Z1, Z30, K7, Z0
+#line 32 "state.go" // longest = max(longest, run)
+	KSHIFTRQ $8, K1, K6; VPBLENDMQ Z28, Z8, K6, Z28; KSHIFTRD $16, K2, K6; VPADDQ Z2, Z29, K6, Z29
+#line 27 "state.go" // if c > 40 {
+	VMOVAPS Z30, Z1; VPADDQ Z2, Z30, K5, Z1
+#line 32 "state.go" // longest = max(longest, run)
+	KSHIFTRQ $16, K1, K5; VPBLENDMQ Z29, Z8, K5, Z29; KSHIFTRD $24, K2, K2; VPADDQ Z3, Z26, K2, Z26
+#line 27 "state.go" // if c > 40 {
+	VPADDQ Z3, Z30, K4, Z30
+#line 32 "state.go" // longest = max(longest, run)
+	KSHIFTRQ $24, K1, K1; VPBLENDMQ Z26, Z8, K1, Z26; VPMAXSQ Z27, Z4, Z4; VPMAXSQ Z28, Z5, Z5; VPMAXSQ Z29, Z6, Z6; VPMAXSQ Z26, Z7, Z7
+#line 26 "state.go" // for _, c := range s {
+	ADDQ R11, SI; CMPQ SI, BX; JCS block15
 
-rare19:
-	// state.go:26: for _, c := range s {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         rare20
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $544
-	MOVQ        DI, 528(SP)
-	VMOVUPS     Z7, 448(SP)
-	VMOVUPS     Z6, 384(SP)
-	VMOVUPS     Z5, 320(SP)
-	VMOVUPS     Z4, 256(SP)
-	VMOVUPS     Z30, 192(SP)
-	VMOVUPS     Z1, 128(SP)
-	VMOVUPS     Z0, 64(SP)
-	VMOVUPS     Z31, 0(SP)
-	MOVQ        SI, 520(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X9, X9, X9
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data73<>(SB), Z8
-	KMOVQ       data91<>(SB), K3
-	VBROADCASTSS data74<>(SB), Z22
-	VBROADCASTSS data75<>(SB), Z21
-	VMOVUPS     data76<>(SB), Z20
-	KMOVQ       data77<>(SB), K1
-	VMOVUPS     data78<>(SB), Z19
-	VMOVUPS     data79<>(SB), Z18
-	VMOVUPS     data80<>(SB), Z17
-	VMOVUPS     data81<>(SB), Z16
-	VMOVUPS     data82<>(SB), Z15
-	VMOVUPS     data83<>(SB), Z14
-	VMOVUPS     data84<>(SB), Z13
-	VMOVUPS     data85<>(SB), Z12
-	VMOVUPS     data86<>(SB), Z11
-	VBROADCASTF32X4 data87<>(SB), Z25
-	VMOVUPS     data88<>(SB), Z10
-	VBROADCASTSS data54<>(SB), Z24
-	VBROADCASTSS data55<>(SB), Z23
-	MOVQ        528(SP), DI
-	VMOVUPS     448(SP), Z7
-	VMOVUPS     384(SP), Z6
-	VMOVUPS     320(SP), Z5
-	VMOVUPS     256(SP), Z4
-	VMOVUPS     192(SP), Z30
-	VMOVUPS     128(SP), Z1
-	VMOVUPS     64(SP), Z0
-	VMOVUPS     0(SP), Z31
-	MOVQ        520(SP), SI
-	ADJSP       $-544
-	POPQ        BP
+block19:
+#line 26 "state.go"
+	VPMAXSQ Z6, Z4, Z0; VPMAXSQ Z7, Z5, Z1; VPMAXSQ Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPMAXSQ Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPMAXSQ X1, X0, X0
+#line 26 "state.go"
+	VPSHUFD $14, X0, X1; VPMAXSQ X1, X0, X0; VMOVQ X0, DI; TESTQ DI, DI; CMOVQLE data3<>(SB), DI; CMPQ SI, BX; JEQ done23; VEXTRACTI32X4 $3, Z30, X0
+#line 26 "state.go"
+	VPEXTRQ $1, X0, R10
 
-rare20:
-	VMOVAPS     Z1, Z2
-	VMOVAPS     Z0, Z1
-	VMOVAPS     Z31, Z0
-	VMOVAPS     Z30, Z3
-	JMP         loop1
+block20:
+#line 26 "state.go"
+	XORL R9, R9
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8
 
-yield21:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $544
-	MOVQ        SI, 520(SP)
-	MOVQ        R9, 536(SP)
-	MOVQ        DI, 528(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R8, R8
-	MOVQ        520(SP), SI
-	MOVQ        536(SP), R9
-	MOVQ        528(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	ADJSP       $-544
-	POPQ        BP
-	JMP         block10
+loop21:
+#line 26 "state.go"
+	MOVQ SI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-done22:
-	MOVQ        R8, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+loop22:
+#line 26 "state.go"
+	CMPQ SI, BX; JCC done32
+#line 27 "state.go" // if c > 40 {
+	CMPB (R8)(SI*1), $40; CMOVQLS R9, R10; XORL R12, R12; CMPB (R8)(SI*1), $40; SETHI R12; MOVBLZX R12, R12; ADDQ R12, R10
+#line 32 "state.go" // longest = max(longest, run)
+	CMPQ R10, DI; CMOVQGE R10, DI
+#line 26 "state.go" // for _, c := range s {
+	ADDQ $1, SI; CMPQ SI, R11; JLT loop22; CMPQ SI, BX; JLT rare31
 
-yield23:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $544
-	VMOVUPS     Z4, 0(SP)
-	VMOVUPS     Z5, 64(SP)
-	VMOVUPS     Z6, 128(SP)
-	VMOVUPS     Z7, 192(SP)
-	VMOVUPS     Z0, 256(SP)
-	VMOVUPS     Z1, 320(SP)
-	VMOVUPS     Z2, 384(SP)
-	VMOVUPS     Z3, 448(SP)
-	MOVQ        SI, 520(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X10, X10, X10
-	VMOVUPS     0(SP), Z4
-	VPBROADCASTQ data63<>(SB), Z8
-	VMOVUPS     64(SP), Z5
-	VMOVUPS     128(SP), Z6
-	VMOVUPS     192(SP), Z7
-	VMOVUPS     256(SP), Z0
-	VMOVUPS     320(SP), Z1
-	VMOVUPS     384(SP), Z2
-	VMOVUPS     448(SP), Z3
-	MOVQ        520(SP), SI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VBROADCASTSS data94<>(SB), Z22
-	VBROADCASTSS data73<>(SB), Z9
-	VPBROADCASTQ data95<>(SB), Z21
-	VMOVUPS     data96<>(SB), Z20
-	VMOVUPS     data97<>(SB), Z19
-	VMOVUPS     data98<>(SB), Z18
-	VMOVUPS     data99<>(SB), Z17
-	VMOVUPS     data100<>(SB), Z16
-	VMOVUPS     data101<>(SB), Z15
-	VMOVUPS     data102<>(SB), Z14
-	VMOVUPS     data103<>(SB), Z13
-	VMOVUPS     data104<>(SB), Z12
-	VBROADCASTF32X4 data105<>(SB), Z25
-	VMOVUPS     data106<>(SB), Z11
-	VBROADCASTSS data54<>(SB), Y24
-	VBROADCASTSS data55<>(SB), Y23
-	MOVQ        $-1, R9
-	MOVL        $32, DI
-	ADJSP       $-544
-	POPQ        BP
-	JMP         block15
+done23:
+#line 26 "state.go"
+	MOVQ DI, r0+16(FP); XORL R9, R9
+#line 26 "state.go"
+	MOVQ R9, r1+24(FP); VZEROUPPER; RET
 
-yield24:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $544
-	MOVQ        DI, 512(SP)
-	MOVQ        R8, 528(SP)
-	MOVQ        SI, 520(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R9, R9
-	MOVQ        512(SP), DI
-	MOVQ        528(SP), R8
-	MOVQ        520(SP), SI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	ADJSP       $-544
-	POPQ        BP
-	JMP         block17
+rare24:
+#line 26 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI rare25; PUSHQ BP; MOVQ SP, BP; ADJSP $552; MOVQ DI, 544(SP); VMOVUPS Z7, 448(SP); VMOVUPS Z6, 384(SP)
+#line 26 "state.go"
+	VMOVUPS Z5, 320(SP); VMOVUPS Z4, 256(SP); VMOVUPS Z30, 192(SP); VMOVUPS Z1, 128(SP); VMOVUPS Z0, 64(SP); VMOVUPS Z31, 0(SP); MOVQ SI, 536(SP)
+#line 26 "state.go"
+	VZEROUPPER; CALL yield<>(SB); VXORPS X9, X9, X9
+#line 26 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R9
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data75<>(SB), Z8; KMOVQ data93<>(SB), K3; VBROADCASTSS data76<>(SB), Z22; VBROADCASTSS data77<>(SB), Z21
+#line 26 "state.go"
+	VMOVUPS data78<>(SB), Z20; KMOVQ data79<>(SB), K1; VMOVUPS data80<>(SB), Z19; VMOVUPS data81<>(SB), Z18; VMOVUPS data82<>(SB), Z17
+#line 26 "state.go"
+	VMOVUPS data83<>(SB), Z16; VMOVUPS data84<>(SB), Z15; VMOVUPS data85<>(SB), Z14; VMOVUPS data86<>(SB), Z13; VMOVUPS data87<>(SB), Z12
+#line 26 "state.go"
+	VMOVUPS data88<>(SB), Z11; VBROADCASTF32X4 data89<>(SB), Z25; VMOVUPS data90<>(SB), Z10; VBROADCASTSS data56<>(SB), Z24; VBROADCASTSS data57<>(SB), Z23
+#line 26 "state.go"
+	MOVQ 544(SP), DI; VMOVUPS 448(SP), Z7; VMOVUPS 384(SP), Z6; VMOVUPS 320(SP), Z5; VMOVUPS 256(SP), Z4; VMOVUPS 192(SP), Z30; VMOVUPS 128(SP), Z1
+#line 26 "state.go"
+	VMOVUPS 64(SP), Z0; VMOVUPS 0(SP), Z31; MOVQ 536(SP), SI; ADJSP $-552; POPQ BP
 
-done25:
-	MOVQ        R9, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare25:
+#line 26 "state.go"
+	VMOVAPS Z1, Z2; VMOVAPS Z0, Z1; VMOVAPS Z31, Z0; VMOVAPS Z30, Z3; JMP loop1
+
+rare26:
+#line 26 "state.go"
+	LEAQ -1(R8)(DI*1), R11; ADDQ R10, R11; LEAQ 63(R8)(DI*1), R12; XORQ R12, R11; TESTQ $-4096, R11; JEQ block8; JMP block9
+
+rare27:
+#line 26 "state.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $552; MOVQ DI, 544(SP); MOVQ SI, 528(SP); MOVQ R9, 520(SP); VZEROUPPER
+#line 26 "state.go"
+	CALL yield<>(SB); XORL R10, R10
+#line 26 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R11
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8; MOVQ 544(SP), DI; MOVQ 528(SP), SI; MOVQ 520(SP), R9; ADJSP $-552; POPQ BP; JMP loop11
+
+done28:
+#line 26 "state.go"
+	MOVQ R10, r0+16(FP); MOVL $1, SI
+#line 26 "state.go"
+	MOVQ SI, r1+24(FP)
+#line 26 "state.go"
+	MOVQ DI, r2+32(FP)
+#line 26 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
+
+yield29:
+#line 26 "state.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $552; VMOVUPS Z4, 256(SP); VMOVUPS Z5, 320(SP); VMOVUPS Z6, 384(SP); VMOVUPS Z7, 448(SP); VMOVUPS Z0, 0(SP)
+#line 26 "state.go"
+	VMOVUPS Z1, 64(SP); VMOVUPS Z2, 128(SP); VMOVUPS Z3, 192(SP); MOVQ SI, 528(SP); VZEROUPPER; CALL yield<>(SB); VXORPS X10, X10, X10; VMOVUPS 256(SP), Z4
+#line 26 "state.go"
+	VPBROADCASTQ data65<>(SB), Z8; VMOVUPS 320(SP), Z5; VMOVUPS 384(SP), Z6; VMOVUPS 448(SP), Z7; VMOVUPS 0(SP), Z0; VMOVUPS 64(SP), Z1; VMOVUPS 128(SP), Z2
+#line 26 "state.go"
+	VMOVUPS 192(SP), Z3; MOVQ 528(SP), SI
+#line 26 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R9
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data96<>(SB), Z22; VBROADCASTSS data75<>(SB), Z9; VPBROADCASTQ data97<>(SB), Z21; VMOVUPS data98<>(SB), Z20
+#line 26 "state.go"
+	VMOVUPS data99<>(SB), Z19; VMOVUPS data100<>(SB), Z18; VMOVUPS data101<>(SB), Z17; VMOVUPS data102<>(SB), Z16; VMOVUPS data103<>(SB), Z15
+#line 26 "state.go"
+	VMOVUPS data104<>(SB), Z14; VMOVUPS data105<>(SB), Z13; VMOVUPS data106<>(SB), Z12; VBROADCASTF32X4 data107<>(SB), Z25; VMOVUPS data108<>(SB), Z11
+#line 26 "state.go"
+	VBROADCASTSS data56<>(SB), Y24; VBROADCASTSS data57<>(SB), Y23; MOVQ $-1, R10; MOVL $32, DI; ADJSP $-552; POPQ BP; JMP block17
+
+rare30:
+#line 26 "state.go"
+	LEAQ -1(R8)(SI*1), R12; ADDQ R11, R12; LEAQ 31(R8)(SI*1), R13; XORQ R13, R12; TESTQ $-4096, R12; JEQ block18; VMOVAPS Z3, Z30; JMP block19
+
+rare31:
+#line 26 "state.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop21; PUSHQ BP; MOVQ SP, BP; ADJSP $552; MOVQ SI, 528(SP); MOVQ DI, 512(SP); MOVQ R10, 520(SP); VZEROUPPER
+#line 26 "state.go"
+	CALL yield<>(SB); XORL R9, R9
+#line 26 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 528(SP), SI; MOVQ 512(SP), DI; MOVQ 520(SP), R10
+#line 26 "state.go"
+	MOVQ s_ptr+0(FP), R8; ADJSP $-552; POPQ BP; JMP loop21
+
+done32:
+#line 26 "state.go"
+	MOVQ R9, r0+16(FP); MOVL $1, DI
+#line 26 "state.go"
+	MOVQ DI, r1+24(FP)
+#line 26 "state.go"
+	MOVQ SI, r2+32(FP)
+#line 26 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesUnquotedAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesUnquotedAVX2(SB), NOSPLIT, $128-48
 	NO_LOCAL_POINTERS
-	// state.go:40: for _, c := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done13
-	// state.go:40: for _, c := range s {
-	XORL        R9, R9
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block10
-	// state.go:40: for _, c := range s {
-	CMPQ        BX, $32
-	JCS         block6
-	// state.go:40: for _, c := range s {
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	CMPQ        BX, $64
-	JCS         block3
-	// state.go:40: for _, c := range s {
-	LEAQ        -64(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data54<>(SB), Y11
-	VMOVUPS     data48<>(SB), Y10
-	VBROADCASTF128 data109<>(SB), Y9
-	VBROADCASTF128 data110<>(SB), Y8
-	VBROADCASTF128 data87<>(SB), Y7
-	VBROADCASTSS data111<>(SB), Y3
-	VBROADCASTSS data112<>(SB), Y4
-	VBROADCASTSS data113<>(SB), Y6
-	VBROADCASTSS data53<>(SB), Y5
+#line 40 "state.go" // for _, c := range s {
+	MOVQ s_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; JLE done14; XORL DI, DI; XORL R9, R9; CMPQ BX, $9; JCS block11; CMPQ BX, $4; JCS block10; CMPQ BX, $32
+#line 40 "state.go"
+	JCS block6; VXORPS X2, X2, X2; VXORPS X1, X1, X1; VXORPS X0, X0, X0; CMPQ BX, $64; JCS block3; LEAQ -64(BX), SI
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data56<>(SB), Y11; VMOVUPS data50<>(SB), Y10; VBROADCASTF128 data111<>(SB), Y9; VBROADCASTF128 data112<>(SB), Y8
+#line 40 "state.go"
+	VBROADCASTF128 data89<>(SB), Y7; VBROADCASTSS data113<>(SB), Y3; VBROADCASTSS data114<>(SB), Y4; VBROADCASTSS data115<>(SB), Y6
+#line 40 "state.go"
+	VBROADCASTSS data55<>(SB), Y5
 
 loop1:
-	// state.go:40: for _, c := range s {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 40 "state.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
 
 loop2:
-	// state.go:40: for _, c := range s {
-	VMOVUPS     (R8)(DI*1), Y12
-	// state.go:43: } else if c > 200 && !quoted {
-	VPXOR       Y5, Y12, Y13
-	VPCMPGTB    Y6, Y13, Y14
-	// state.go:41: if c < 30 {
-	VPMINUB     Y12, Y4, Y12
-	VPCMPEQB    Y12, Y4, Y12
-	VPAND       Y14, Y12, Y12
-	VPCMPGTB    Y13, Y3, Y13
-	VPSLLW      $8, Y13, Y14
-	VPXOR       Y13, Y14, Y14
-	VPSHUFB     Y7, Y14, Y15
-	VPXOR       Y14, Y15, Y14
-	VPSHUFB     Y8, Y14, Y15
-	VPXOR       Y14, Y15, Y14
-	VPSHUFB     Y9, Y14, Y15
-	VPXOR       Y14, Y15, Y14
-	VINSERTI128 $1, X14, Y14, Y15
-	VPSHUFB     Y10, Y15, Y15
-	VPXOR       Y14, Y15, Y14
-	VPXOR       Y14, Y0, Y15
-	VPXOR       Y13, Y15, Y13
-	VPANDN      Y12, Y13, Y12
-	VPAND       Y11, Y12, Y12
-	VPSADBW     data114<>(SB), Y12, Y12
-	VPADDQ      Y12, Y1, Y1
-	VPERM2I128  $17, Y14, Y14, Y12
-	VPSHUFB     data51<>(SB), Y12, Y12
-	VPXOR       Y12, Y0, Y0
-	// state.go:40: for _, c := range s {
-	VMOVUPS     32(R8)(DI*1), Y12
-	// state.go:43: } else if c > 200 && !quoted {
-	VPXOR       Y5, Y12, Y13
-	VPCMPGTB    Y6, Y13, Y14
-	// state.go:41: if c < 30 {
-	VPMINUB     Y12, Y4, Y12
-	VPCMPEQB    Y12, Y4, Y12
-	VPAND       Y14, Y12, Y12
-	VPCMPGTB    Y13, Y3, Y13
-	VPSLLW      $8, Y13, Y14
-	VPXOR       Y13, Y14, Y14
-	VPSHUFB     Y7, Y14, Y15
-	VPXOR       Y14, Y15, Y14
-	VPSHUFB     Y8, Y14, Y15
-	VPXOR       Y14, Y15, Y14
-	VPSHUFB     Y9, Y14, Y15
-	VPXOR       Y14, Y15, Y14
-	VINSERTI128 $1, X14, Y14, Y15
-	VPSHUFB     Y10, Y15, Y15
-	VPXOR       Y14, Y15, Y14
-	VPXOR       Y14, Y0, Y15
-	VPXOR       Y13, Y15, Y13
-	VPANDN      Y12, Y13, Y12
-	VPAND       Y11, Y12, Y12
-	VPSADBW     data114<>(SB), Y12, Y12
-	VPADDQ      Y12, Y2, Y2
-	VPERM2I128  $17, Y14, Y14, Y12
-	VPSHUFB     data51<>(SB), Y12, Y12
-	VPXOR       Y12, Y0, Y0
-	// state.go:40: for _, c := range s {
-	ADDQ        $64, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// state.go:40: for _, c := range s {
-	CMPQ        DI, SI
-	JLS         rare14
+#line 40 "state.go"
+	VMOVUPS (R8)(DI*1), Y12
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	VPXOR Y5, Y12, Y13; VPCMPGTB Y6, Y13, Y14
+#line 41 "state.go" // if c < 30 {
+	VPMINUB Y12, Y4, Y12; VPCMPEQB Y12, Y4, Y12; VPAND Y14, Y12, Y12; VPCMPGTB Y13, Y3, Y13; VPSLLW $8, Y13, Y14; VPXOR Y13, Y14, Y14; VPSHUFB Y7, Y14, Y15
+#line 41 "state.go"
+	VPXOR Y14, Y15, Y14; VPSHUFB Y8, Y14, Y15; VPXOR Y14, Y15, Y14; VPSHUFB Y9, Y14, Y15; VPXOR Y14, Y15, Y14; VINSERTI128 $1, X14, Y14, Y15
+#line 41 "state.go"
+	VPSHUFB Y10, Y15, Y15; VPXOR Y14, Y15, Y14; VPXOR Y14, Y0, Y15; VPXOR Y13, Y15, Y13; VPANDN Y12, Y13, Y12; VPAND Y11, Y12, Y12
+#line 41 "state.go"
+	VPSADBW data116<>(SB), Y12, Y12; VPADDQ Y12, Y1, Y1; VPERM2I128 $17, Y14, Y14, Y12; VPSHUFB data53<>(SB), Y12, Y12; VPXOR Y12, Y0, Y0
+#line 40 "state.go" // for _, c := range s {
+	VMOVUPS 32(R8)(DI*1), Y12
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	VPXOR Y5, Y12, Y13; VPCMPGTB Y6, Y13, Y14
+#line 41 "state.go" // if c < 30 {
+	VPMINUB Y12, Y4, Y12; VPCMPEQB Y12, Y4, Y12; VPAND Y14, Y12, Y12; VPCMPGTB Y13, Y3, Y13; VPSLLW $8, Y13, Y14; VPXOR Y13, Y14, Y14; VPSHUFB Y7, Y14, Y15
+#line 41 "state.go"
+	VPXOR Y14, Y15, Y14; VPSHUFB Y8, Y14, Y15; VPXOR Y14, Y15, Y14; VPSHUFB Y9, Y14, Y15; VPXOR Y14, Y15, Y14; VINSERTI128 $1, X14, Y14, Y15
+#line 41 "state.go"
+	VPSHUFB Y10, Y15, Y15; VPXOR Y14, Y15, Y14; VPXOR Y14, Y0, Y15; VPXOR Y13, Y15, Y13; VPANDN Y12, Y13, Y12; VPAND Y11, Y12, Y12
+#line 41 "state.go"
+	VPSADBW data116<>(SB), Y12, Y12; VPADDQ Y12, Y2, Y2; VPERM2I128 $17, Y14, Y14, Y12; VPSHUFB data53<>(SB), Y12, Y12; VPXOR Y12, Y0, Y0
+#line 40 "state.go" // for _, c := range s {
+	ADDQ $64, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JLS rare15
 
 block3:
-	// state.go:40: for _, c := range s {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $32
-	JCS         block5
-	// state.go:40: for _, c := range s {
-	LEAQ        -32(BX), SI
-	VMOVUPS     Y2, 0(SP)
-	VXORPS      X2, X2, X2
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data54<>(SB), Y11
-	VMOVUPS     data48<>(SB), Y10
-	VBROADCASTF128 data109<>(SB), Y9
-	VBROADCASTF128 data110<>(SB), Y8
-	VBROADCASTF128 data87<>(SB), Y7
-	VBROADCASTSS data111<>(SB), Y3
-	VBROADCASTSS data112<>(SB), Y4
-	VBROADCASTSS data113<>(SB), Y6
-	VBROADCASTSS data53<>(SB), Y5
+#line 40 "state.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $32; JCS block5; LEAQ -32(BX), SI; VMOVUPS Y2, 0(SP); VXORPS X2, X2, X2
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data56<>(SB), Y11; VMOVUPS data50<>(SB), Y10; VBROADCASTF128 data111<>(SB), Y9; VBROADCASTF128 data112<>(SB), Y8
+#line 40 "state.go"
+	VBROADCASTF128 data89<>(SB), Y7; VBROADCASTSS data113<>(SB), Y3; VBROADCASTSS data114<>(SB), Y4; VBROADCASTSS data115<>(SB), Y6
+#line 40 "state.go"
+	VBROADCASTSS data55<>(SB), Y5
 
 loop4:
-	// state.go:40: for _, c := range s {
-	VMOVUPS     (R8)(DI*1), Y12
-	// state.go:43: } else if c > 200 && !quoted {
-	VPXOR       Y5, Y12, Y13
-	VPCMPGTB    Y6, Y13, Y14
-	// state.go:41: if c < 30 {
-	VPMINUB     Y12, Y4, Y12
-	VPCMPEQB    Y12, Y4, Y12
-	VPAND       Y14, Y12, Y12
-	VPCMPGTB    Y13, Y3, Y13
-	VPSLLW      $8, Y13, Y14
-	VPXOR       Y13, Y14, Y14
-	VPSHUFB     Y7, Y14, Y15
-	VPXOR       Y14, Y15, Y14
-	VPSHUFB     Y8, Y14, Y15
-	VPXOR       Y14, Y15, Y14
-	VPSHUFB     Y9, Y14, Y15
-	VPXOR       Y14, Y15, Y14
-	VINSERTI128 $1, X14, Y14, Y15
-	VPSHUFB     Y10, Y15, Y15
-	VPXOR       Y14, Y15, Y14
-	VPXOR       Y14, Y0, Y15
-	VPXOR       Y13, Y15, Y13
-	VPANDN      Y12, Y13, Y12
-	VPAND       Y11, Y12, Y12
-	VPSADBW     Y2, Y12, Y12
-	VPADDQ      Y12, Y1, Y1
-	VPERM2I128  $17, Y14, Y14, Y12
-	VPSHUFB     data51<>(SB), Y12, Y12
-	VPXOR       Y12, Y0, Y0
-	// state.go:40: for _, c := range s {
-	ADDQ        $32, DI
-	CMPQ        DI, SI
-	JLS         loop4
-	VMOVUPS     0(SP), Y2
+#line 40 "state.go"
+	VMOVUPS (R8)(DI*1), Y12
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	VPXOR Y5, Y12, Y13; VPCMPGTB Y6, Y13, Y14
+#line 41 "state.go" // if c < 30 {
+	VPMINUB Y12, Y4, Y12; VPCMPEQB Y12, Y4, Y12; VPAND Y14, Y12, Y12; VPCMPGTB Y13, Y3, Y13; VPSLLW $8, Y13, Y14; VPXOR Y13, Y14, Y14; VPSHUFB Y7, Y14, Y15
+#line 41 "state.go"
+	VPXOR Y14, Y15, Y14; VPSHUFB Y8, Y14, Y15; VPXOR Y14, Y15, Y14; VPSHUFB Y9, Y14, Y15; VPXOR Y14, Y15, Y14; VINSERTI128 $1, X14, Y14, Y15
+#line 41 "state.go"
+	VPSHUFB Y10, Y15, Y15; VPXOR Y14, Y15, Y14; VPXOR Y14, Y0, Y15; VPXOR Y13, Y15, Y13; VPANDN Y12, Y13, Y12; VPAND Y11, Y12, Y12; VPSADBW Y2, Y12, Y12
+#line 41 "state.go"
+	VPADDQ Y12, Y1, Y1; VPERM2I128 $17, Y14, Y14, Y12; VPSHUFB data53<>(SB), Y12, Y12; VPXOR Y12, Y0, Y0
+#line 40 "state.go" // for _, c := range s {
+	ADDQ $32, DI; CMPQ DI, SI; JLS loop4; VMOVUPS 0(SP), Y2
 
 block5:
-	// state.go:40: for _, c := range s {
-	VPADDQ      Y2, Y1, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPADDQ      X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPADDQ      X2, X1, X1
-	VMOVQ       X1, SI
-	VPMOVMSKB   Y0, R8
-	XORL        R9, R9
-	TESTQ       data115<>(SB), R8
-	SETNE       R9
+#line 40 "state.go"
+	VPADDQ Y2, Y1, Y1; VEXTRACTI128 $1, Y1, X2; VPADDQ X2, X1, X1; VPSHUFD $14, X1, X2; VPADDQ X2, X1, X1; VMOVQ X1, SI; VPMOVMSKB Y0, R8; XORL R9, R9
+#line 40 "state.go"
+	TESTQ data117<>(SB), R8; SETNE R9
 
 block6:
-	// state.go:40: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
-	JCS         block8
-	// state.go:40: for _, c := range s {
-	LEAQ        -8(BX), R8
-	// state.go:41: if c < 30 {
-	XORL        R10, R10
-	TESTB       R9, R9
-	SETNE       R10
-	NEGL        R10
-	VMOVD       R10, X0
-	VPBROADCASTB X0, X0
-	VXORPS      X9, X9, X9
-	MOVQ        s_ptr+0(FP), R9
-	VBROADCASTSS data54<>(SB), X8
-	VBROADCASTSS data111<>(SB), X2
-	VBROADCASTSS data112<>(SB), X3
-	VBROADCASTSS data113<>(SB), X5
-	VBROADCASTSS data53<>(SB), X4
-	VMOVUPS     data56<>(SB), X10
-	VMOVUPS     data57<>(SB), X7
-	VMOVUPS     data58<>(SB), X6
-	VXORPS      X1, X1, X1
+#line 40 "state.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block8; LEAQ -8(BX), R8
+#line 41 "state.go" // if c < 30 {
+	XORL R10, R10; TESTB R9, R9; SETNE R10; NEGL R10; VMOVD R10, X0; VPBROADCASTB X0, X0; VXORPS X9, X9, X9
+#line 41 "state.go"
+	MOVQ s_ptr+0(FP), R9; VBROADCASTSS data56<>(SB), X8; VBROADCASTSS data113<>(SB), X2; VBROADCASTSS data114<>(SB), X3; VBROADCASTSS data115<>(SB), X5
+#line 41 "state.go"
+	VBROADCASTSS data55<>(SB), X4; VMOVUPS data58<>(SB), X10; VMOVUPS data59<>(SB), X7; VMOVUPS data60<>(SB), X6; VXORPS X1, X1, X1
 
 loop7:
-	// state.go:40: for _, c := range s {
-	VMOVSD      (R9)(DI*1), X11
-	// state.go:43: } else if c > 200 && !quoted {
-	VPXOR       X4, X11, X12
-	VPCMPGTB    X5, X12, X13
-	// state.go:41: if c < 30 {
-	VPMINUB     X11, X3, X11
-	VPCMPEQB    X11, X3, X11
-	VPAND       X13, X11, X11
-	VPCMPGTB    X12, X2, X12
-	VPSLLW      $8, X12, X13
-	VPXOR       X12, X13, X13
-	VPSHUFB     X6, X13, X14
-	VPXOR       X13, X14, X13
-	VPSHUFB     X7, X13, X14
-	VPXOR       X13, X14, X13
-	VPXOR       X13, X0, X14
-	VPXOR       X12, X14, X12
-	VPANDN      X11, X12, X11
-	VPAND       X8, X11, X11
-	VPSADBW     X9, X11, X11
-	VPADDQ      X11, X1, X1
-	VPSHUFB     X10, X13, X11
-	VPXOR       X11, X0, X0
-	// state.go:40: for _, c := range s {
-	ADDQ        $8, DI
-	CMPQ        DI, R8
-	JLS         loop7
-	// state.go:40: for _, c := range s {
-	VMOVQ       X1, R8
-	ADDQ        R8, SI
-	VPMOVMSKB   X0, R8
-	MOVBLZX     R8, R8
-	XORL        R10, R10
-	TESTQ       $0x80, R8
-	SETNE       R10
-	MOVQ        R10, R9
+#line 40 "state.go" // for _, c := range s {
+	VMOVSD (R9)(DI*1), X11
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	VPXOR X4, X11, X12; VPCMPGTB X5, X12, X13
+#line 41 "state.go" // if c < 30 {
+	VPMINUB X11, X3, X11; VPCMPEQB X11, X3, X11; VPAND X13, X11, X11; VPCMPGTB X12, X2, X12; VPSLLW $8, X12, X13; VPXOR X12, X13, X13; VPSHUFB X6, X13, X14
+#line 41 "state.go"
+	VPXOR X13, X14, X13; VPSHUFB X7, X13, X14; VPXOR X13, X14, X13; VPXOR X13, X0, X14; VPXOR X12, X14, X12; VPANDN X11, X12, X11; VPAND X8, X11, X11
+#line 41 "state.go"
+	VPSADBW X9, X11, X11; VPADDQ X11, X1, X1; VPSHUFB X10, X13, X11; VPXOR X11, X0, X0
+#line 40 "state.go" // for _, c := range s {
+	ADDQ $8, DI; CMPQ DI, R8; JLS loop7; VMOVQ X1, R8; ADDQ R8, SI; VPMOVMSKB X0, R8; MOVBLZX R8, R8; XORL R10, R10; TESTQ $0x80, R8; SETNE R10
+#line 40 "state.go"
+	MOVQ R10, R9
 
 block8:
-	// state.go:40: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block10
-	// state.go:40: for _, c := range s {
-	LEAQ        -4(BX), R8
-	// state.go:41: if c < 30 {
-	XORL        R10, R10
-	TESTB       R9, R9
-	SETNE       R10
-	NEGL        R10
-	VMOVD       R10, X0
-	VPBROADCASTB X0, X0
-	MOVQ        s_ptr+0(FP), R9
-	VMOVUPS     data60<>(SB), X7
-	VBROADCASTSS data54<>(SB), X8
-	VMOVUPS     data61<>(SB), X6
-	VBROADCASTSS data111<>(SB), X2
-	VBROADCASTSS data112<>(SB), X3
-	VBROADCASTSS data113<>(SB), X5
-	VBROADCASTSS data53<>(SB), X4
-	VXORPS      X1, X1, X1
+#line 40 "state.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $4; JCS block10; LEAQ -4(BX), R8
+#line 41 "state.go" // if c < 30 {
+	XORL R10, R10; TESTB R9, R9; SETNE R10; NEGL R10; VMOVD R10, X0; VPBROADCASTB X0, X0
+#line 41 "state.go"
+	MOVQ s_ptr+0(FP), R9; VMOVUPS data62<>(SB), X7; VBROADCASTSS data56<>(SB), X8; VMOVUPS data63<>(SB), X6; VBROADCASTSS data113<>(SB), X2
+#line 41 "state.go"
+	VBROADCASTSS data114<>(SB), X3; VBROADCASTSS data115<>(SB), X5; VBROADCASTSS data55<>(SB), X4; VXORPS X1, X1, X1
 
 loop9:
-	// state.go:40: for _, c := range s {
-	VMOVSS      (R9)(DI*1), X9
-	// state.go:43: } else if c > 200 && !quoted {
-	VPXOR       X4, X9, X10
-	VPCMPGTB    X5, X10, X11
-	// state.go:41: if c < 30 {
-	VPMINUB     X9, X3, X9
-	VPCMPEQB    X9, X3, X9
-	VPAND       X11, X9, X9
-	VPCMPGTB    X10, X2, X10
-	VPSLLW      $8, X10, X11
-	VPXOR       X10, X11, X11
-	VPSHUFB     X6, X11, X12
-	VPXOR       X11, X12, X11
-	VPXOR       X11, X0, X12
-	VPXOR       X10, X12, X10
-	VPANDN      X9, X10, X9
-	VPAND       X8, X9, X9
-	VPMOVZXBQ   X9, Y9
-	VPADDQ      Y9, Y1, Y1
-	VPSHUFB     X7, X11, X9
-	VPXOR       X9, X0, X0
-	// state.go:40: for _, c := range s {
-	ADDQ        $4, DI
-	CMPQ        DI, R8
-	JLS         loop9
-	// state.go:40: for _, c := range s {
-	VEXTRACTI128 $1, Y1, X2
-	VPADDQ      X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPADDQ      X2, X1, X1
-	VMOVQ       X1, R8
-	ADDQ        R8, SI
-	VPMOVMSKB   X0, R8
-	ANDL        $15, R8
-	XORL        R10, R10
-	TESTQ       $8, R8
-	SETNE       R10
-	MOVQ        R10, R9
+#line 40 "state.go" // for _, c := range s {
+	VMOVSS (R9)(DI*1), X9
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	VPXOR X4, X9, X10; VPCMPGTB X5, X10, X11
+#line 41 "state.go" // if c < 30 {
+	VPMINUB X9, X3, X9; VPCMPEQB X9, X3, X9; VPAND X11, X9, X9; VPCMPGTB X10, X2, X10; VPSLLW $8, X10, X11; VPXOR X10, X11, X11; VPSHUFB X6, X11, X12
+#line 41 "state.go"
+	VPXOR X11, X12, X11; VPXOR X11, X0, X12; VPXOR X10, X12, X10; VPANDN X9, X10, X9; VPAND X8, X9, X9; VPMOVZXBQ X9, Y9; VPADDQ Y9, Y1, Y1
+#line 41 "state.go"
+	VPSHUFB X7, X11, X9; VPXOR X9, X0, X0
+#line 40 "state.go" // for _, c := range s {
+	ADDQ $4, DI; CMPQ DI, R8; JLS loop9; VEXTRACTI128 $1, Y1, X2; VPADDQ X2, X1, X1; VPSHUFD $14, X1, X2; VPADDQ X2, X1, X1; VMOVQ X1, R8; ADDQ R8, SI
+#line 40 "state.go"
+	VPMOVMSKB X0, R8; ANDL $15, R8; XORL R10, R10; TESTQ $8, R8; SETNE R10; MOVQ R10, R9
 
 block10:
-	// state.go:40: for _, c := range s {
-	CMPQ        DI, BX
-	JEQ         done13
-	XORL        R11, R11
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R8
+#line 40 "state.go"
+	CMPQ DI, BX; JEQ done14
 
-loop11:
-	// state.go:40: for _, c := range s {
-	CMPQ        SP, 16(R8)
-	JLS         yield15
+block11:
+#line 40 "state.go"
+	XORL R10, R10
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R8
 
-block12:
-	CMPQ        DI, BX
-	JCC         done16
-	// state.go:40: for _, c := range s {
-	MOVBLZX     (R10)(DI*1), R12
-	// state.go:43: } else if c > 200 && !quoted {
-	XORL        R13, R13
-	CMPB        R12, $-56
-	SETHI       R13
-	XORL        R14, R14
-	TESTB       R9, R9
-	SETEQ       R14
-	// state.go:41: if c < 30 {
-	XORL        CX, CX
-	CMPB        R12, $30
-	SETCC       CX
-	TESTB       R13, CX
-	CMOVLEQ     R11, R14
-	MOVBLZX     R14, R13
-	ADDQ        R13, SI
-	XORL        R13, R13
-	CMPB        R12, $30
-	SETCS       R13
-	XORL        R13, R9
-	// state.go:40: for _, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop11
+loop12:
+#line 40 "state.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-done13:
-	MOVQ        SI, r0+16(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+24(FP)
-	VZEROUPPER
-	RET
+loop13:
+#line 40 "state.go"
+	CMPQ DI, BX; JCC done17; MOVBLZX (R8)(DI*1), R12
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	XORL R13, R13; CMPB R12, $-56; SETHI R13; XORL R14, R14; TESTB R9, R9; SETEQ R14
+#line 41 "state.go" // if c < 30 {
+	XORL CX, CX; CMPB R12, $30; SETCC CX; TESTB R13, CX; CMOVLEQ R10, R14; MOVBLZX R14, R13; ADDQ R13, SI; XORL R13, R13; CMPB R12, $30; SETCS R13
+#line 41 "state.go"
+	XORL R13, R9
+#line 40 "state.go" // for _, c := range s {
+	ADDQ $1, DI; CMPQ DI, R11; JLT loop13; CMPQ DI, BX; JLT rare16
 
-rare14:
-	// state.go:40: for _, c := range s {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 112(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y1, 64(SP)
-	MOVQ        SI, 120(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data54<>(SB), Y11
-	VMOVUPS     data48<>(SB), Y10
-	VBROADCASTF128 data109<>(SB), Y9
-	VBROADCASTF128 data110<>(SB), Y8
-	VBROADCASTF128 data87<>(SB), Y7
-	VBROADCASTSS data111<>(SB), Y3
-	VBROADCASTSS data112<>(SB), Y4
-	VBROADCASTSS data113<>(SB), Y6
-	VBROADCASTSS data53<>(SB), Y5
-	MOVQ        112(SP), DI
-	VMOVUPS     32(SP), Y0
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     64(SP), Y1
-	MOVQ        120(SP), SI
-	JMP         loop1
+done14:
+#line 40 "state.go"
+	MOVQ SI, r0+16(FP); XORL R10, R10
+#line 40 "state.go"
+	MOVQ R10, r1+24(FP); VZEROUPPER; RET
 
-yield15:
-	MOVQ        SI, 96(SP)
-	MOVQ        R9, 104(SP)
-	MOVQ        DI, 112(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R11, R11
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), R9
-	MOVQ        112(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R8
-	JMP         block12
+rare15:
+#line 40 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; MOVQ DI, 112(SP); VMOVUPS Y0, 32(SP); VMOVUPS Y2, 0(SP); VMOVUPS Y1, 64(SP); MOVQ SI, 120(SP); VZEROUPPER
+#line 40 "state.go"
+	CALL yield<>(SB)
+#line 40 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R9
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data56<>(SB), Y11; VMOVUPS data50<>(SB), Y10; VBROADCASTF128 data111<>(SB), Y9; VBROADCASTF128 data112<>(SB), Y8
+#line 40 "state.go"
+	VBROADCASTF128 data89<>(SB), Y7; VBROADCASTSS data113<>(SB), Y3; VBROADCASTSS data114<>(SB), Y4; VBROADCASTSS data115<>(SB), Y6
+#line 40 "state.go"
+	VBROADCASTSS data55<>(SB), Y5; MOVQ 112(SP), DI; VMOVUPS 32(SP), Y0; VMOVUPS 0(SP), Y2; VMOVUPS 64(SP), Y1; MOVQ 120(SP), SI; JMP loop1
 
-done16:
-	MOVQ        R11, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare16:
+#line 40 "state.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop12; MOVQ DI, 112(SP); MOVQ R9, 104(SP); MOVQ SI, 96(SP); VZEROUPPER; CALL yield<>(SB); XORL R10, R10
+#line 40 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 112(SP), DI; MOVQ 104(SP), R9; MOVQ 96(SP), SI
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R8; JMP loop12
+
+done17:
+#line 40 "state.go"
+	MOVQ R10, r0+16(FP); MOVL $1, SI
+#line 40 "state.go"
+	MOVQ SI, r1+24(FP)
+#line 40 "state.go"
+	MOVQ DI, r2+32(FP)
+#line 40 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesUnquotedAVX512(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesUnquotedAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// state.go:40: for _, c := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done8
-	// state.go:40: for _, c := range s {
-	XORL        R9, R9
-	XORL        R8, R8
-	KMOVQ       data2<>(SB), K1
-	XORL        DI, DI
-	CMPQ        BX, $0x80
-	JCS         block3
-	// state.go:40: for _, c := range s {
-	LEAQ        -128(BX), SI
-	MOVQ        s_ptr+0(FP), R10
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data74<>(SB), Z4
-	VBROADCASTSS data73<>(SB), Z0
-	VBROADCASTSS data116<>(SB), Z9
-	VBROADCASTSS data112<>(SB), Z5
-	VMOVUPS     data81<>(SB), Z3
-	KMOVQ       data92<>(SB), K3
-	VMOVUPS     data83<>(SB), Z2
-	KMOVQ       data91<>(SB), K2
-	VBROADCASTF32X4 data109<>(SB), Z8
-	VBROADCASTF32X4 data110<>(SB), Z7
-	VBROADCASTF32X4 data87<>(SB), Z6
+#line 40 "state.go" // for _, c := range s {
+	MOVQ s_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; JLE done10; XORL DI, DI; XORL R9, R9; CMPQ BX, $15; JCS block7; XORL R8, R8; KMOVQ data3<>(SB), K1
+#line 40 "state.go"
+	CMPQ BX, $0x80; JCS block3; LEAQ -128(BX), SI
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R10; VXORPS X1, X1, X1; VBROADCASTSS data76<>(SB), Z4; VBROADCASTSS data75<>(SB), Z0; VBROADCASTSS data118<>(SB), Z9
+#line 40 "state.go"
+	VBROADCASTSS data114<>(SB), Z5; VMOVUPS data83<>(SB), Z3; KMOVQ data94<>(SB), K3; VMOVUPS data85<>(SB), Z2; KMOVQ data93<>(SB), K2
+#line 40 "state.go"
+	VBROADCASTF32X4 data111<>(SB), Z8; VBROADCASTF32X4 data112<>(SB), Z7; VBROADCASTF32X4 data89<>(SB), Z6
 
 loop1:
-	// state.go:40: for _, c := range s {
-	MOVQ        DI, R11
-	ORQ         $0x3fff, R11
-	CMPQ        SI, R11
-	CMOVQCS     SI, R11
-	PCALIGN     $64
+#line 40 "state.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ SI, R11; CMOVQCS SI, R11; PCALIGN $64
 
 loop2:
-	// state.go:40: for _, c := range s {
-	VMOVUPS     (R10)(DI*1), Z10
-	// state.go:41: if c < 30 {
-	VPCMPUB     $1, Z5, Z10, K4
-	VMOVDQU8.Z  Z0, K4, Z11
-	VPSLLW      $8, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K5
-	KXORQ       K4, K5, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPSHUFB     Z6, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPSHUFB     Z7, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPSHUFB     Z8, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPERMB.Z    Z11, Z2, K2, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPERMB.Z    Z11, Z3, K3, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	KXORQ       K5, K1, K6
-	KXORQ       K4, K6, K4
-	VPCMPUB     $5, Z5, Z10, K6
-	VPCMPUB     $6, Z9, Z10, K6, K6
-	KANDNQ      K6, K4, K4
-	KMOVQ       K4, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R8
-	VMOVDQU8.Z  Z0, K5, Z10
-	VPERMB      Z10, Z4, Z10
-	VPCMPB      $1, Z1, Z10, K4
-	KXORQ       K4, K1, K1
-	// state.go:40: for _, c := range s {
-	VMOVUPS     64(R10)(DI*1), Z10
-	// state.go:41: if c < 30 {
-	VPCMPUB     $1, Z5, Z10, K4
-	VMOVDQU8.Z  Z0, K4, Z11
-	VPSLLW      $8, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K5
-	KXORQ       K4, K5, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPSHUFB     Z6, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPSHUFB     Z7, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPSHUFB     Z8, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPERMB.Z    Z11, Z2, K2, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	VMOVDQU8.Z  Z0, K5, Z11
-	VPERMB.Z    Z11, Z3, K3, Z11
-	VPCMPB      $1, Z1, Z11, K6
-	KXORQ       K5, K6, K5
-	KXORQ       K5, K1, K6
-	KXORQ       K4, K6, K4
-	VPCMPUB     $5, Z5, Z10, K6
-	VPCMPUB     $6, Z9, Z10, K6, K6
-	KANDNQ      K6, K4, K4
-	KMOVQ       K4, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R9
-	VMOVDQU8.Z  Z0, K5, Z10
-	VPERMB      Z10, Z4, Z10
-	VPCMPB      $1, Z1, Z10, K4
-	KXORQ       K4, K1, K1
-	// state.go:40: for _, c := range s {
-	ADDQ        $128, DI
-	CMPQ        DI, R11
-	JLS         loop2
-	// state.go:40: for _, c := range s {
-	CMPQ        DI, SI
-	JLS         rare9
+#line 40 "state.go"
+	VMOVUPS (R10)(DI*1), Z10
+#line 41 "state.go" // if c < 30 {
+	VPCMPUB $1, Z5, Z10, K4; VMOVDQU8.Z Z0, K4, Z11; VPSLLW $8, Z11, Z11; VPCMPB $1, Z1, Z11, K5; KXORQ K4, K5, K5; VMOVDQU8.Z Z0, K5, Z11
+#line 41 "state.go"
+	VPSHUFB Z6, Z11, Z11; VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5; VMOVDQU8.Z Z0, K5, Z11; VPSHUFB Z7, Z11, Z11; VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5
+#line 41 "state.go"
+	VMOVDQU8.Z Z0, K5, Z11; VPSHUFB Z8, Z11, Z11; VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5; VMOVDQU8.Z Z0, K5, Z11; VPERMB.Z Z11, Z2, K2, Z11
+#line 41 "state.go"
+	VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5; VMOVDQU8.Z Z0, K5, Z11; VPERMB.Z Z11, Z3, K3, Z11; VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5; KXORQ K5, K1, K6
+#line 41 "state.go"
+	KXORQ K4, K6, K4; VPCMPUB $5, Z5, Z10, K6; VPCMPUB $6, Z9, Z10, K6, K6; KANDNQ K6, K4, K4; KMOVQ K4, R12; XORL R13, R13; POPCNTQ R12, R13; ADDQ R13, R8
+#line 41 "state.go"
+	VMOVDQU8.Z Z0, K5, Z10; VPERMB Z10, Z4, Z10; VPCMPB $1, Z1, Z10, K4; KXORQ K4, K1, K1
+#line 40 "state.go" // for _, c := range s {
+	VMOVUPS 64(R10)(DI*1), Z10
+#line 41 "state.go" // if c < 30 {
+	VPCMPUB $1, Z5, Z10, K4; VMOVDQU8.Z Z0, K4, Z11; VPSLLW $8, Z11, Z11; VPCMPB $1, Z1, Z11, K5; KXORQ K4, K5, K5; VMOVDQU8.Z Z0, K5, Z11
+#line 41 "state.go"
+	VPSHUFB Z6, Z11, Z11; VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5; VMOVDQU8.Z Z0, K5, Z11; VPSHUFB Z7, Z11, Z11; VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5
+#line 41 "state.go"
+	VMOVDQU8.Z Z0, K5, Z11; VPSHUFB Z8, Z11, Z11; VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5; VMOVDQU8.Z Z0, K5, Z11; VPERMB.Z Z11, Z2, K2, Z11
+#line 41 "state.go"
+	VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5; VMOVDQU8.Z Z0, K5, Z11; VPERMB.Z Z11, Z3, K3, Z11; VPCMPB $1, Z1, Z11, K6; KXORQ K5, K6, K5; KXORQ K5, K1, K6
+#line 41 "state.go"
+	KXORQ K4, K6, K4; VPCMPUB $5, Z5, Z10, K6; VPCMPUB $6, Z9, Z10, K6, K6; KANDNQ K6, K4, K4; KMOVQ K4, R12; XORL R13, R13; POPCNTQ R12, R13; ADDQ R13, R9
+#line 41 "state.go"
+	VMOVDQU8.Z Z0, K5, Z10; VPERMB Z10, Z4, Z10; VPCMPB $1, Z1, Z10, K4; KXORQ K4, K1, K1
+#line 40 "state.go" // for _, c := range s {
+	ADDQ $128, DI; CMPQ DI, R11; JLS loop2; CMPQ DI, SI; JLS rare11
 
 block3:
-	// state.go:40: for _, c := range s {
-	CMPQ        DI, BX
-	JCC         block5
-	MOVQ        s_ptr+0(FP), R10
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data74<>(SB), Z4
-	VBROADCASTSS data73<>(SB), Z0
-	VBROADCASTSS data116<>(SB), Z9
-	VBROADCASTSS data112<>(SB), Z5
-	VMOVUPS     data81<>(SB), Z3
-	KMOVQ       data92<>(SB), K3
-	VMOVUPS     data83<>(SB), Z2
-	KMOVQ       data91<>(SB), K2
-	VBROADCASTF32X4 data109<>(SB), Z8
-	VBROADCASTF32X4 data110<>(SB), Z7
-	VBROADCASTF32X4 data87<>(SB), Z6
-	MOVQ        $-1, R11
-	MOVL        $64, SI
+#line 40 "state.go"
+	CMPQ DI, BX; JCC block6
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R10; VXORPS X1, X1, X1; VBROADCASTSS data76<>(SB), Z4; VBROADCASTSS data75<>(SB), Z0; VBROADCASTSS data118<>(SB), Z9
+#line 40 "state.go"
+	VBROADCASTSS data114<>(SB), Z5; VMOVUPS data83<>(SB), Z3; KMOVQ data94<>(SB), K3; VMOVUPS data85<>(SB), Z2; KMOVQ data93<>(SB), K2
+#line 40 "state.go"
+	VBROADCASTF32X4 data111<>(SB), Z8; VBROADCASTF32X4 data112<>(SB), Z7; VBROADCASTF32X4 data89<>(SB), Z6; MOVQ $-1, R11; MOVL $64, SI
 
 loop4:
-	// state.go:40: for _, c := range s {
-	MOVQ        BX, R12
-	SUBQ        DI, R12
-	CMPQ        R12, $64
-	CMOVQCC     SI, R12
-	BZHIQ       R12, R11, R13
-	KMOVQ       R13, K4
-	VMOVDQU8.Z  (R10)(DI*1), K4, Z10
-	// state.go:41: if c < 30 {
-	VPCMPUB     $1, Z5, Z10, K5
-	KANDQ       K5, K4, K6
-	VMOVDQU8.Z  Z0, K6, Z11
-	VPSLLW      $8, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K7
-	KXORQ       K6, K7, K6
-	VMOVDQU8.Z  Z0, K6, Z11
-	VPSHUFB     Z6, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K7
-	KXORQ       K6, K7, K6
-	VMOVDQU8.Z  Z0, K6, Z11
-	VPSHUFB     Z7, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K7
-	KXORQ       K6, K7, K6
-	VMOVDQU8.Z  Z0, K6, Z11
-	VPSHUFB     Z8, Z11, Z11
-	VPCMPB      $1, Z1, Z11, K7
-	KXORQ       K6, K7, K6
-	VMOVDQU8.Z  Z0, K6, Z11
-	VPERMB.Z    Z11, Z2, K2, Z11
-	VPCMPB      $1, Z1, Z11, K7
-	KXORQ       K6, K7, K6
-	VMOVDQU8.Z  Z0, K6, Z11
-	VPERMB.Z    Z11, Z3, K3, Z11
-	VPCMPB      $1, Z1, Z11, K7
-	KXORQ       K6, K7, K6
-	KXORQ       K6, K1, K7
-	KXORQ       K5, K7, K5
-	VPCMPUB     $5, Z5, Z10, K7
-	VPCMPUB     $6, Z9, Z10, K7, K7
-	KANDQ       K7, K4, K4
-	KANDNQ      K4, K5, K4
-	KMOVQ       K4, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R8
-	VMOVDQU8.Z  Z0, K6, Z10
-	VPERMB      Z10, Z4, Z10
-	VPCMPB      $1, Z1, Z10, K4
-	KXORQ       K4, K1, K1
-	// state.go:40: for _, c := range s {
-	ADDQ        R12, DI
-	CMPQ        DI, BX
-	JCS         loop4
+#line 40 "state.go"
+	MOVQ BX, R12; SUBQ DI, R12; CMPQ R12, $64; CMOVQCC SI, R12; LEAQ 64(R10)(DI*1), R13; ANDL $0xfc0, R13; TESTL R13, R13; JEQ rare12
 
 block5:
-	// state.go:40: for _, c := range s {
-	LEAQ        (R8)(R9*1), SI
-	CMPQ        DI, BX
-	JEQ         done8
-	// state.go:40: for _, c := range s {
-	KMOVQ       K1, R8
-	XORL        R9, R9
-	TESTQ       data63<>(SB), R8
-	SETNE       R9
-	XORL        R8, R8
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R11
+#line 40 "state.go"
+	BZHIQ R12, R11, R13; KMOVQ R13, K4; VMOVDQU8.Z (R10)(DI*1), K4, Z10
+#line 41 "state.go" // if c < 30 {
+	VPCMPUB $1, Z5, Z10, K5; KANDQ K5, K4, K6; VMOVDQU8.Z Z0, K6, Z11; VPSLLW $8, Z11, Z11; VPCMPB $1, Z1, Z11, K7; KXORQ K6, K7, K6; VMOVDQU8.Z Z0, K6, Z11
+#line 41 "state.go"
+	VPSHUFB Z6, Z11, Z11; VPCMPB $1, Z1, Z11, K7; KXORQ K6, K7, K6; VMOVDQU8.Z Z0, K6, Z11; VPSHUFB Z7, Z11, Z11; VPCMPB $1, Z1, Z11, K7; KXORQ K6, K7, K6
+#line 41 "state.go"
+	VMOVDQU8.Z Z0, K6, Z11; VPSHUFB Z8, Z11, Z11; VPCMPB $1, Z1, Z11, K7; KXORQ K6, K7, K6; VMOVDQU8.Z Z0, K6, Z11; VPERMB.Z Z11, Z2, K2, Z11
+#line 41 "state.go"
+	VPCMPB $1, Z1, Z11, K7; KXORQ K6, K7, K6; VMOVDQU8.Z Z0, K6, Z11; VPERMB.Z Z11, Z3, K3, Z11; VPCMPB $1, Z1, Z11, K7; KXORQ K6, K7, K6; KXORQ K6, K1, K7
+#line 41 "state.go"
+	KXORQ K5, K7, K5; VPCMPUB $5, Z5, Z10, K7; VPCMPUB $6, Z9, Z10, K7, K7; KANDQ K7, K4, K4; KANDNQ K4, K5, K4; KMOVQ K4, R13; XORL R14, R14
+#line 41 "state.go"
+	POPCNTQ R13, R14; ADDQ R14, R8; VMOVDQU8.Z Z0, K6, Z10; VPERMB Z10, Z4, Z10; VPCMPB $1, Z1, Z10, K4; KXORQ K4, K1, K1
+#line 40 "state.go" // for _, c := range s {
+	ADDQ R12, DI; CMPQ DI, BX; JCS loop4
 
-loop6:
-	// state.go:40: for _, c := range s {
-	CMPQ        SP, 16(R11)
-	JLS         yield10
+block6:
+#line 40 "state.go"
+	LEAQ (R8)(R9*1), SI; CMPQ DI, BX; JEQ done10; KMOVQ K1, R8; XORL R9, R9; TESTQ data65<>(SB), R8; SETNE R9
 
 block7:
-	CMPQ        DI, BX
-	JCC         done11
-	// state.go:40: for _, c := range s {
-	MOVBLZX     (R10)(DI*1), R12
-	// state.go:43: } else if c > 200 && !quoted {
-	XORL        R13, R13
-	CMPB        R12, $-56
-	SETHI       R13
-	XORL        R14, R14
-	TESTB       R9, R9
-	SETEQ       R14
-	// state.go:41: if c < 30 {
-	XORL        CX, CX
-	CMPB        R12, $30
-	SETCC       CX
-	TESTB       R13, CX
-	CMOVLEQ     R8, R14
-	MOVBLZX     R14, R13
-	ADDQ        R13, SI
-	XORL        R13, R13
-	CMPB        R12, $30
-	SETCS       R13
-	XORL        R13, R9
-	// state.go:40: for _, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop6
+#line 40 "state.go"
+	XORL R8, R8
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R10
 
-done8:
-	MOVQ        SI, r0+16(FP)
-	XORL        R8, R8
-	MOVQ        R8, r1+24(FP)
-	VZEROUPPER
-	RET
+loop8:
+#line 40 "state.go"
+	MOVQ DI, R11; ORQ $0x3fff, R11; CMPQ BX, R11; CMOVQLT BX, R11
 
-rare9:
-	// state.go:40: for _, c := range s {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        DI, 32(SP)
-	KMOVQ       K1, 16(SP)
-	MOVQ        R9, 8(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        SI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VXORPS      X1, X1, X1
-	VBROADCASTSS data74<>(SB), Z4
-	VBROADCASTSS data73<>(SB), Z0
-	VBROADCASTSS data116<>(SB), Z9
-	VBROADCASTSS data112<>(SB), Z5
-	VMOVUPS     data81<>(SB), Z3
-	KMOVQ       data92<>(SB), K3
-	VMOVUPS     data83<>(SB), Z2
-	KMOVQ       data91<>(SB), K2
-	VBROADCASTF32X4 data109<>(SB), Z8
-	VBROADCASTF32X4 data110<>(SB), Z7
-	VBROADCASTF32X4 data87<>(SB), Z6
-	MOVQ        32(SP), DI
-	KMOVQ       16(SP), K1
-	MOVQ        8(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        40(SP), SI
-	ADJSP       $-48
-	POPQ        BP
-	JMP         loop1
+loop9:
+#line 40 "state.go"
+	CMPQ DI, BX; JCC done14; MOVBLZX (R10)(DI*1), R12
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	XORL R13, R13; CMPB R12, $-56; SETHI R13; XORL R14, R14; TESTB R9, R9; SETEQ R14
+#line 41 "state.go" // if c < 30 {
+	XORL CX, CX; CMPB R12, $30; SETCC CX; TESTB R13, CX; CMOVLEQ R8, R14; MOVBLZX R14, R13; ADDQ R13, SI; XORL R13, R13; CMPB R12, $30; SETCS R13
+#line 41 "state.go"
+	XORL R13, R9
+#line 40 "state.go" // for _, c := range s {
+	ADDQ $1, DI; CMPQ DI, R11; JLT loop9; CMPQ DI, BX; JLT rare13
 
-yield10:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 0(SP)
-	MOVQ        R9, 8(SP)
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R8, R8
-	MOVQ        0(SP), SI
-	MOVQ        8(SP), R9
-	MOVQ        32(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block7
+done10:
+#line 40 "state.go"
+	MOVQ SI, r0+16(FP); XORL R8, R8
+#line 40 "state.go"
+	MOVQ R8, r1+24(FP); VZEROUPPER; RET
 
-done11:
-	MOVQ        R8, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare11:
+#line 40 "state.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ DI, 16(SP); KMOVQ K1, 24(SP); MOVQ R9, 48(SP); MOVQ R8, 32(SP)
+#line 40 "state.go"
+	MOVQ SI, 40(SP); VZEROUPPER; CALL yield<>(SB)
+#line 40 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R11
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R10; VXORPS X1, X1, X1; VBROADCASTSS data76<>(SB), Z4; VBROADCASTSS data75<>(SB), Z0; VBROADCASTSS data118<>(SB), Z9
+#line 40 "state.go"
+	VBROADCASTSS data114<>(SB), Z5; VMOVUPS data83<>(SB), Z3; KMOVQ data94<>(SB), K3; VMOVUPS data85<>(SB), Z2; KMOVQ data93<>(SB), K2
+#line 40 "state.go"
+	VBROADCASTF32X4 data111<>(SB), Z8; VBROADCASTF32X4 data112<>(SB), Z7; VBROADCASTF32X4 data89<>(SB), Z6; MOVQ 16(SP), DI; KMOVQ 24(SP), K1
+#line 40 "state.go"
+	MOVQ 48(SP), R9; MOVQ 32(SP), R8; MOVQ 40(SP), SI; ADJSP $-56; POPQ BP; JMP loop1
+
+rare12:
+#line 40 "state.go"
+	LEAQ -1(R10)(DI*1), R13; ADDQ R12, R13; LEAQ 63(R10)(DI*1), R14; XORQ R14, R13; TESTQ $-4096, R13; JEQ block5; JMP block6
+
+rare13:
+#line 40 "state.go"
+	MOVQ (TLS), R11; CMPQ SP, 16(R11); JHI loop8; PUSHQ BP; MOVQ SP, BP; ADJSP $56; MOVQ DI, 16(SP); MOVQ R9, 8(SP); MOVQ SI, 0(SP); VZEROUPPER
+#line 40 "state.go"
+	CALL yield<>(SB); XORL R8, R8
+#line 40 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R11; MOVQ 16(SP), DI; MOVQ 8(SP), R9; MOVQ 0(SP), SI
+#line 40 "state.go"
+	MOVQ s_ptr+0(FP), R10; ADJSP $-56; POPQ BP; JMP loop8
+
+done14:
+#line 40 "state.go"
+	MOVQ R8, r0+16(FP); MOVL $1, SI
+#line 40 "state.go"
+	MOVQ SI, r1+24(FP)
+#line 40 "state.go"
+	MOVQ DI, r2+32(FP)
+#line 40 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesFillForwardAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, valid_ptr unsafe.Pointer, valid_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFillForwardAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
-	// state.go:53: for i, ok := range valid {
-	MOVQ        valid_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done17
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        valid_ptr+32(FP), DI
-	MOVQ        (TLS), R8
-	XORL        SI, SI
-	VXORPS      X0, X0, X0
+#line 53 "state.go" // for i, ok := range valid {
+	MOVQ valid_len+40(FP), BX; TESTQ BX, BX; JLE done17
+#line 53 "state.go"
+	MOVQ dst_len+8(FP), R12
+#line 53 "state.go"
+	MOVQ x_len+24(FP), R11; MOVQ (TLS), R8
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), R10
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), DI; XORL SI, SI; VXORPS X0, X0, X0
 
 loop1:
-	CMPQ        SP, 16(R8)
-	JLS         yield18
+#line 53 "state.go"
+	CMPQ SP, 16(R8); JLS yield18
 
 block2:
-	// state.go:53: for i, ok := range valid {
-	LEAQ        1(SI), R13
-	CMPQ        SI, BX
-	JGE         block13
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SI, BX
-	JCC         block13
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SI, R11
-	JCS         block4
-	// state.go:53: for i, ok := range valid {
-	XORL        R14, R14
-	CMPB        (DI)(SI*1), $0
-	SETNE       R14
-	CMPB        (DI)(SI*1), $0
-	JEQ         block3
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SI, R11
-	JCC         done20
-	// state.go:55: last = x[i]
-	VMOVSS      (R10)(SI*4), X1
-	NEGQ        R14
-	VMOVQ       R14, X2
-	VBLENDVPS   X2, X1, X0, X0
+#line 53 "state.go"
+	LEAQ 1(SI), R13; CMPQ SI, BX; JGE block13; MOVQ BX, R14; SUBQ SI, R14; CMPQ R14, $5; JCS block13; CMPQ SI, BX; JCC block13; CMPQ SI, R11; JCS block4
+#line 53 "state.go"
+	XORL R14, R14; CMPB (DI)(SI*1), $0; SETNE R14; CMPB (DI)(SI*1), $0; JEQ block3; CMPQ SI, R11; JCC done20
+#line 55 "state.go" // last = x[i]
+	VMOVSS (R10)(SI*4), X1; NEGQ R14; VMOVQ R14, X2; VBLENDVPS X2, X1, X0, X0
 
 block3:
-	// state.go:57: dst[i] = last
-	CMPQ        SI, R12
-	JCC         done21
-	// state.go:57: dst[i] = last
-	VMOVSS      X0, (R9)(SI*4)
-	// state.go:53: for i, ok := range valid {
-	MOVQ        R13, SI
-	CMPQ        R13, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 57 "state.go" // dst[i] = last
+	CMPQ SI, R12; JCC done21; VMOVSS X0, (R9)(SI*4)
+#line 53 "state.go" // for i, ok := range valid {
+	MOVQ R13, SI; CMPQ R13, BX; JLT loop1; XORL BX, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block4:
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SI, R12
-	JCC         block13
-	// state.go:53: for i, ok := range valid {
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	MOVQ        BX, R14
-	SUBQ        SI, R14
-	MOVQ        R11, CX
-	SUBQ        SI, CX
-	MOVQ        R12, AX
-	SUBQ        SI, AX
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	LEAQ        (R9)(SI*4), R14
-	MOVQ        R14, CX
-	LEAQ        -1(AX), DX
-	LEAQ        4(CX)(DX*4), R9
-	LEAQ        (DI)(SI*1), R11
-	LEAQ        1(R11)(DX*1), DX
-	XORL        R12, R12
-	CMPQ        R9, R11
-	SETLE       R12
-	XORL        R9, R9
-	CMPQ        DX, CX
-	SETLE       R9
-	ORL         R9, R12
-	TESTB       R12, R12
-	JEQ         block13
-	// state.go:53: for i, ok := range valid {
-	LEAQ        (R10)(SI*4), R9
-	SUBQ        R9, R14
-	LEAQ        -1(R14), R9
-	CMPQ        R9, $31
-	JCS         block13
-	// state.go:53: for i, ok := range valid {
-	XORL        R12, R12
-	CMPQ        AX, $4
-	JCS         block12
-	// state.go:53: for i, ok := range valid {
-	CMPQ        AX, $8
-	JCS         block10
-	VBROADCASTSS X0, Y0
-	// state.go:53: for i, ok := range valid {
-	CMPQ        AX, $32
-	JCS         block7
-	// state.go:53: for i, ok := range valid {
-	LEAQ        -32(AX), R9
-	// state.go:55: last = x[i]
-	MOVQ        SI, R11
-	SHLQ        $2, R11
-	VXORPS      X4, X4, X4
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data49<>(SB), Y2
-	VPCMPEQD    Y1, Y1, Y1
-	VMOVUPS     data117<>(SB), Y3
-	PCALIGN     $64
+#line 53 "state.go"
+	CMPQ SI, R12; JCC block13; MOVQ BX, R13; SUBQ SI, R13; MOVQ R11, CX; SUBQ SI, CX; MOVQ R12, AX; SUBQ SI, AX; CMPQ R14, R13; CMOVQCS R14, R13
+#line 53 "state.go"
+	CMPQ R13, CX; CMOVQCS R13, CX; CMPQ CX, AX; CMOVQCS CX, AX; LEAQ (R9)(SI*4), R13; MOVQ R13, CX; LEAQ -1(AX), DX; LEAQ 4(CX)(DX*4), R8
+#line 53 "state.go"
+	LEAQ (DI)(SI*1), R9; LEAQ 1(R9)(DX*1), DX; XORL R11, R11; CMPQ R8, R9; SETLE R11; XORL R8, R8; CMPQ DX, CX; SETLE R8; ORL R8, R11; TESTB R11, R11
+#line 53 "state.go"
+	JEQ block13; LEAQ (R10)(SI*4), R8; SUBQ R8, R13; LEAQ -1(R13), R8; CMPQ R8, $31; JCS block13; XORL R11, R11; CMPQ AX, $4; JCS block12; CMPQ AX, $8
+#line 53 "state.go"
+	JCS block10; VBROADCASTSS X0, Y0; CMPQ AX, $32; JCS block7; LEAQ -32(AX), R8
+#line 55 "state.go" // last = x[i]
+	MOVQ SI, R9; SHLQ $2, R9; VXORPS X4, X4, X4; MOVQ (TLS), R13
+#line 55 "state.go"
+	MOVQ dst_ptr+0(FP), R12; VBROADCASTSS data51<>(SB), Y2; VPCMPEQD Y1, Y1, Y1; VMOVUPS data119<>(SB), Y3; PCALIGN $64
 
 loop5:
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SP, 16(R8)
-	JLS         yield19
+#line 53 "state.go" // for i, ok := range valid {
+	CMPQ SP, 16(R13); JLS yield19
 
 block6:
-	LEAQ        (SI)(R12*1), CX
-	VMOVSD      (DI)(CX*1), X5
-	// state.go:55: last = x[i]
-	LEAQ        (R11)(R12*4), DX
-	VMOVUPS     (R10)(DX*1), Y6
-	VPCMPEQB    X5, X4, X5
-	VMOVSLDUP   (R10)(DX*1), Y7
-	VPMOVSXBD   X5, Y5
-	VBLENDVPS   Y5, Y7, Y6, Y6
-	VPSHUFD     $0x80, Y5, Y7
-	VPBLENDD    $0xaa, Y7, Y1, Y7
-	VPAND       Y7, Y5, Y5
-	VPERMILPS   $0x54, Y6, Y7
-	VBLENDVPS   Y5, Y7, Y6, Y6
-	VSHUFPS     $0x54, Y5, Y1, Y7
-	VPAND       Y7, Y5, Y5
-	VPERMPS     Y6, Y3, Y7
-	VBLENDVPS   Y5, Y7, Y6, Y6
-	VPSHUFD     $0xff, X5, X7
-	VINSERTI128 $1, X7, Y1, Y7
-	VPAND       Y7, Y5, Y5
-	VPERMPS     Y6, Y2, Y7
-	VPERMD      Y5, Y2, Y8
-	VBLENDVPS   Y8, Y0, Y7, Y7
-	// state.go:57: dst[i] = last
-	VBLENDVPS   Y5, Y0, Y6, Y5
-	VMOVUPS     Y5, (R14)(DX*1)
-	// state.go:53: for i, ok := range valid {
-	VMOVSD      8(DI)(CX*1), X5
-	// state.go:55: last = x[i]
-	VMOVUPS     32(R10)(DX*1), Y6
-	VPCMPEQB    X5, X4, X5
-	VMOVSLDUP   32(R10)(DX*1), Y8
-	VPMOVSXBD   X5, Y5
-	VBLENDVPS   Y5, Y8, Y6, Y6
-	VPSHUFD     $0x80, Y5, Y8
-	VPBLENDD    $0xaa, Y8, Y1, Y8
-	VPAND       Y8, Y5, Y5
-	VPERMILPS   $0x54, Y6, Y8
-	VBLENDVPS   Y5, Y8, Y6, Y6
-	VSHUFPS     $0x54, Y5, Y1, Y8
-	VPAND       Y8, Y5, Y5
-	VPERMPS     Y6, Y3, Y8
-	VBLENDVPS   Y5, Y8, Y6, Y6
-	VPSHUFD     $0xff, X5, X8
-	VINSERTI128 $1, X8, Y1, Y8
-	VPAND       Y8, Y5, Y5
-	VPERMPS     Y6, Y2, Y8
-	VPERMD      Y5, Y2, Y9
-	VBLENDVPS   Y9, Y7, Y8, Y8
-	// state.go:57: dst[i] = last
-	VBLENDVPS   Y5, Y7, Y6, Y5
-	VMOVUPS     Y5, 32(R14)(DX*1)
-	// state.go:53: for i, ok := range valid {
-	VMOVSD      16(DI)(CX*1), X5
-	// state.go:55: last = x[i]
-	VMOVUPS     64(R10)(DX*1), Y6
-	VPCMPEQB    X5, X4, X5
-	VMOVSLDUP   64(R10)(DX*1), Y7
-	VPMOVSXBD   X5, Y5
-	VBLENDVPS   Y5, Y7, Y6, Y6
-	VPSHUFD     $0x80, Y5, Y7
-	VPBLENDD    $0xaa, Y7, Y1, Y7
-	VPAND       Y7, Y5, Y5
-	VPERMILPS   $0x54, Y6, Y7
-	VBLENDVPS   Y5, Y7, Y6, Y6
-	VSHUFPS     $0x54, Y5, Y1, Y7
-	VPAND       Y7, Y5, Y5
-	VPERMPS     Y6, Y3, Y7
-	VBLENDVPS   Y5, Y7, Y6, Y6
-	VPSHUFD     $0xff, X5, X7
-	VINSERTI128 $1, X7, Y1, Y7
-	VPAND       Y7, Y5, Y5
-	VPERMPS     Y6, Y2, Y7
-	VPERMD      Y5, Y2, Y9
-	VBLENDVPS   Y9, Y8, Y7, Y7
-	// state.go:57: dst[i] = last
-	VBLENDVPS   Y5, Y8, Y6, Y5
-	VMOVUPS     Y5, 64(R14)(DX*1)
-	// state.go:53: for i, ok := range valid {
-	VMOVSD      24(DI)(CX*1), X5
-	// state.go:55: last = x[i]
-	VMOVUPS     96(R10)(DX*1), Y6
-	VPCMPEQB    X5, X4, X5
-	VMOVSLDUP   96(R10)(DX*1), Y8
-	VPMOVSXBD   X5, Y5
-	VBLENDVPS   Y5, Y8, Y6, Y6
-	VPSHUFD     $0x80, Y5, Y8
-	VPBLENDD    $0xaa, Y8, Y1, Y8
-	VPAND       Y8, Y5, Y5
-	VPERMILPS   $0x54, Y6, Y8
-	VBLENDVPS   Y5, Y8, Y6, Y6
-	VSHUFPS     $0x54, Y5, Y1, Y8
-	VPAND       Y8, Y5, Y5
-	VPERMPS     Y6, Y3, Y8
-	VBLENDVPS   Y5, Y8, Y6, Y6
-	VPSHUFD     $0xff, X5, X8
-	VINSERTI128 $1, X8, Y1, Y8
-	VPAND       Y8, Y5, Y5
-	VPERMPS     Y6, Y2, Y0
-	VPERMD      Y5, Y2, Y8
-	VBLENDVPS   Y8, Y7, Y0, Y0
-	// state.go:57: dst[i] = last
-	VBLENDVPS   Y5, Y7, Y6, Y5
-	VMOVUPS     Y5, 96(R14)(DX*1)
-	// state.go:53: for i, ok := range valid {
-	ADDQ        $32, R12
-	CMPQ        R12, R9
-	JLS         loop5
+#line 53 "state.go"
+	LEAQ (SI)(R11*1), CX; VMOVSD (DI)(CX*1), X5
+#line 55 "state.go" // last = x[i]
+	LEAQ (R9)(R11*4), DX; VMOVUPS (R10)(DX*1), Y6; VPCMPEQB X5, X4, X5; VMOVSLDUP (R10)(DX*1), Y7; VPMOVSXBD X5, Y5; VBLENDVPS Y5, Y7, Y6, Y6
+#line 55 "state.go"
+	VPSHUFD $0x80, Y5, Y7; VPBLENDD $0xaa, Y7, Y1, Y7; VPAND Y7, Y5, Y5; VPERMILPS $0x54, Y6, Y7; VBLENDVPS Y5, Y7, Y6, Y6; VSHUFPS $0x54, Y5, Y1, Y7
+#line 55 "state.go"
+	VPAND Y7, Y5, Y5; VPERMPS Y6, Y3, Y7; VBLENDVPS Y5, Y7, Y6, Y6; VPSHUFD $0xff, X5, X7; VINSERTI128 $1, X7, Y1, Y7; VPAND Y7, Y5, Y5; VPERMPS Y6, Y2, Y7
+#line 55 "state.go"
+	VPERMD Y5, Y2, Y8; VBLENDVPS Y8, Y0, Y7, Y7
+#line 57 "state.go" // dst[i] = last
+	VBLENDVPS Y5, Y0, Y6, Y5; VMOVUPS Y5, (R12)(DX*1)
+#line 53 "state.go" // for i, ok := range valid {
+	VMOVSD 8(DI)(CX*1), X5
+#line 55 "state.go" // last = x[i]
+	VMOVUPS 32(R10)(DX*1), Y6; VPCMPEQB X5, X4, X5; VMOVSLDUP 32(R10)(DX*1), Y8; VPMOVSXBD X5, Y5; VBLENDVPS Y5, Y8, Y6, Y6; VPSHUFD $0x80, Y5, Y8
+#line 55 "state.go"
+	VPBLENDD $0xaa, Y8, Y1, Y8; VPAND Y8, Y5, Y5; VPERMILPS $0x54, Y6, Y8; VBLENDVPS Y5, Y8, Y6, Y6; VSHUFPS $0x54, Y5, Y1, Y8; VPAND Y8, Y5, Y5
+#line 55 "state.go"
+	VPERMPS Y6, Y3, Y8; VBLENDVPS Y5, Y8, Y6, Y6; VPSHUFD $0xff, X5, X8; VINSERTI128 $1, X8, Y1, Y8; VPAND Y8, Y5, Y5; VPERMPS Y6, Y2, Y8; VPERMD Y5, Y2, Y9
+#line 55 "state.go"
+	VBLENDVPS Y9, Y7, Y8, Y8
+#line 57 "state.go" // dst[i] = last
+	VBLENDVPS Y5, Y7, Y6, Y5; VMOVUPS Y5, 32(R12)(DX*1)
+#line 53 "state.go" // for i, ok := range valid {
+	VMOVSD 16(DI)(CX*1), X5
+#line 55 "state.go" // last = x[i]
+	VMOVUPS 64(R10)(DX*1), Y6; VPCMPEQB X5, X4, X5; VMOVSLDUP 64(R10)(DX*1), Y7; VPMOVSXBD X5, Y5; VBLENDVPS Y5, Y7, Y6, Y6; VPSHUFD $0x80, Y5, Y7
+#line 55 "state.go"
+	VPBLENDD $0xaa, Y7, Y1, Y7; VPAND Y7, Y5, Y5; VPERMILPS $0x54, Y6, Y7; VBLENDVPS Y5, Y7, Y6, Y6; VSHUFPS $0x54, Y5, Y1, Y7; VPAND Y7, Y5, Y5
+#line 55 "state.go"
+	VPERMPS Y6, Y3, Y7; VBLENDVPS Y5, Y7, Y6, Y6; VPSHUFD $0xff, X5, X7; VINSERTI128 $1, X7, Y1, Y7; VPAND Y7, Y5, Y5; VPERMPS Y6, Y2, Y7; VPERMD Y5, Y2, Y9
+#line 55 "state.go"
+	VBLENDVPS Y9, Y8, Y7, Y7
+#line 57 "state.go" // dst[i] = last
+	VBLENDVPS Y5, Y8, Y6, Y5; VMOVUPS Y5, 64(R12)(DX*1)
+#line 53 "state.go" // for i, ok := range valid {
+	VMOVSD 24(DI)(CX*1), X5
+#line 55 "state.go" // last = x[i]
+	VMOVUPS 96(R10)(DX*1), Y6; VPCMPEQB X5, X4, X5; VMOVSLDUP 96(R10)(DX*1), Y8; VPMOVSXBD X5, Y5; VBLENDVPS Y5, Y8, Y6, Y6; VPSHUFD $0x80, Y5, Y8
+#line 55 "state.go"
+	VPBLENDD $0xaa, Y8, Y1, Y8; VPAND Y8, Y5, Y5; VPERMILPS $0x54, Y6, Y8; VBLENDVPS Y5, Y8, Y6, Y6; VSHUFPS $0x54, Y5, Y1, Y8; VPAND Y8, Y5, Y5
+#line 55 "state.go"
+	VPERMPS Y6, Y3, Y8; VBLENDVPS Y5, Y8, Y6, Y6; VPSHUFD $0xff, X5, X8; VINSERTI128 $1, X8, Y1, Y8; VPAND Y8, Y5, Y5; VPERMPS Y6, Y2, Y0; VPERMD Y5, Y2, Y8
+#line 55 "state.go"
+	VBLENDVPS Y8, Y7, Y0, Y0
+#line 57 "state.go" // dst[i] = last
+	VBLENDVPS Y5, Y7, Y6, Y5; VMOVUPS Y5, 96(R12)(DX*1)
+#line 53 "state.go" // for i, ok := range valid {
+	ADDQ $32, R11; CMPQ R11, R8; JLS loop5
 
 block7:
-	// state.go:53: for i, ok := range valid {
-	MOVQ        AX, R9
-	SUBQ        R12, R9
-	CMPQ        R9, $8
-	JCS         block9
-	// state.go:53: for i, ok := range valid {
-	LEAQ        -8(AX), R9
-	// state.go:55: last = x[i]
-	MOVQ        SI, R11
-	SHLQ        $2, R11
-	VXORPS      X4, X4, X4
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data49<>(SB), Y2
-	VPCMPEQD    Y1, Y1, Y1
-	VMOVUPS     data117<>(SB), Y3
+#line 53 "state.go"
+	MOVQ AX, R8; SUBQ R11, R8; CMPQ R8, $8; JCS block9; LEAQ -8(AX), R8
+#line 55 "state.go" // last = x[i]
+	MOVQ SI, R9; SHLQ $2, R9; VXORPS X4, X4, X4
+#line 55 "state.go"
+	MOVQ dst_ptr+0(FP), R12; VBROADCASTSS data51<>(SB), Y2; VPCMPEQD Y1, Y1, Y1; VMOVUPS data119<>(SB), Y3
 
 loop8:
-	// state.go:53: for i, ok := range valid {
-	LEAQ        (SI)(R12*1), CX
-	VMOVSD      (DI)(CX*1), X5
-	// state.go:55: last = x[i]
-	LEAQ        (R11)(R12*4), CX
-	VMOVUPS     (R10)(CX*1), Y6
-	VPCMPEQB    X5, X4, X5
-	VMOVSLDUP   (R10)(CX*1), Y7
-	VPMOVSXBD   X5, Y5
-	VBLENDVPS   Y5, Y7, Y6, Y6
-	VPSHUFD     $0x80, Y5, Y7
-	VPBLENDD    $0xaa, Y7, Y1, Y7
-	VPAND       Y7, Y5, Y5
-	VPERMILPS   $0x54, Y6, Y7
-	VBLENDVPS   Y5, Y7, Y6, Y6
-	VSHUFPS     $0x54, Y5, Y1, Y7
-	VPAND       Y7, Y5, Y5
-	VPERMPS     Y6, Y3, Y7
-	VBLENDVPS   Y5, Y7, Y6, Y6
-	VPSHUFD     $0xff, X5, X7
-	VINSERTI128 $1, X7, Y1, Y7
-	VPAND       Y7, Y5, Y5
-	VPERMPS     Y6, Y2, Y7
-	VPERMD      Y5, Y2, Y8
-	// state.go:57: dst[i] = last
-	VBLENDVPS   Y5, Y0, Y6, Y5
-	// state.go:55: last = x[i]
-	VBLENDVPS   Y8, Y0, Y7, Y0
-	// state.go:57: dst[i] = last
-	VMOVUPS     Y5, (R14)(CX*1)
-	// state.go:53: for i, ok := range valid {
-	ADDQ        $8, R12
-	CMPQ        R12, R9
-	JLS         loop8
+#line 53 "state.go" // for i, ok := range valid {
+	LEAQ (SI)(R11*1), R13; VMOVSD (DI)(R13*1), X5
+#line 55 "state.go" // last = x[i]
+	LEAQ (R9)(R11*4), R13; VMOVUPS (R10)(R13*1), Y6; VPCMPEQB X5, X4, X5; VMOVSLDUP (R10)(R13*1), Y7; VPMOVSXBD X5, Y5; VBLENDVPS Y5, Y7, Y6, Y6
+#line 55 "state.go"
+	VPSHUFD $0x80, Y5, Y7; VPBLENDD $0xaa, Y7, Y1, Y7; VPAND Y7, Y5, Y5; VPERMILPS $0x54, Y6, Y7; VBLENDVPS Y5, Y7, Y6, Y6; VSHUFPS $0x54, Y5, Y1, Y7
+#line 55 "state.go"
+	VPAND Y7, Y5, Y5; VPERMPS Y6, Y3, Y7; VBLENDVPS Y5, Y7, Y6, Y6; VPSHUFD $0xff, X5, X7; VINSERTI128 $1, X7, Y1, Y7; VPAND Y7, Y5, Y5; VPERMPS Y6, Y2, Y7
+#line 55 "state.go"
+	VPERMD Y5, Y2, Y8
+#line 57 "state.go" // dst[i] = last
+	VBLENDVPS Y5, Y0, Y6, Y5
+#line 55 "state.go" // last = x[i]
+	VBLENDVPS Y8, Y0, Y7, Y0
+#line 57 "state.go" // dst[i] = last
+	VMOVUPS Y5, (R12)(R13*1)
+#line 53 "state.go" // for i, ok := range valid {
+	ADDQ $8, R11; CMPQ R11, R8; JLS loop8
 
 block9:
-	// state.go:53: for i, ok := range valid {
-	VEXTRACTF128 $1, Y0, X0
-	VPERMILPS   $3, X0, X0
+#line 53 "state.go"
+	VEXTRACTF128 $1, Y0, X0; VPERMILPS $3, X0, X0
 
 block10:
-	// state.go:53: for i, ok := range valid {
-	MOVQ        AX, R9
-	SUBQ        R12, R9
-	CMPQ        R9, $4
-	JCS         block12
-	VBROADCASTSS X0, X0
-	// state.go:53: for i, ok := range valid {
-	LEAQ        -4(AX), R9
-	// state.go:55: last = x[i]
-	MOVQ        SI, R11
-	SHLQ        $2, R11
-	VXORPS      X4, X4, X4
-	MOVQ        dst_ptr+0(FP), R14
-	VPCMPEQD    X1, X1, X1
+#line 53 "state.go"
+	MOVQ AX, R8; SUBQ R11, R8; CMPQ R8, $4; JCS block12; VBROADCASTSS X0, X0; LEAQ -4(AX), R8
+#line 55 "state.go" // last = x[i]
+	MOVQ SI, R9; SHLQ $2, R9; VXORPS X4, X4, X4
+#line 55 "state.go"
+	MOVQ dst_ptr+0(FP), R12; VPCMPEQD X1, X1, X1
 
 loop11:
-	// state.go:53: for i, ok := range valid {
-	LEAQ        (SI)(R12*1), CX
-	VMOVSS      (DI)(CX*1), X2
-	// state.go:55: last = x[i]
-	LEAQ        (R11)(R12*4), CX
-	VMOVUPS     (R10)(CX*1), X3
-	VPCMPEQB    X2, X4, X2
-	VMOVSLDUP   (R10)(CX*1), X5
-	VPMOVSXBD   X2, X2
-	VBLENDVPS   X2, X5, X3, X3
-	VPSHUFD     $0x80, X2, X5
-	VPBLENDD    $10, X5, X1, X5
-	VPAND       X5, X2, X2
-	VPERMILPS   $0x54, X3, X5
-	VBLENDVPS   X2, X5, X3, X3
-	VSHUFPS     $0x54, X2, X1, X5
-	VPAND       X5, X2, X2
-	VPERMILPS   $0xff, X3, X5
-	VPSHUFD     $0xff, X2, X6
-	// state.go:57: dst[i] = last
-	VBLENDVPS   X2, X0, X3, X2
-	// state.go:55: last = x[i]
-	VBLENDVPS   X6, X0, X5, X0
-	// state.go:57: dst[i] = last
-	VMOVUPS     X2, (R14)(CX*1)
-	// state.go:53: for i, ok := range valid {
-	ADDQ        $4, R12
-	CMPQ        R12, R9
-	JLS         loop11
-	// state.go:53: for i, ok := range valid {
-	VPERMILPS   $3, X0, X0
+#line 53 "state.go" // for i, ok := range valid {
+	LEAQ (SI)(R11*1), R13; VMOVSS (DI)(R13*1), X2
+#line 55 "state.go" // last = x[i]
+	LEAQ (R9)(R11*4), R13; VMOVUPS (R10)(R13*1), X3; VPCMPEQB X2, X4, X2; VMOVSLDUP (R10)(R13*1), X5; VPMOVSXBD X2, X2; VBLENDVPS X2, X5, X3, X3
+#line 55 "state.go"
+	VPSHUFD $0x80, X2, X5; VPBLENDD $10, X5, X1, X5; VPAND X5, X2, X2; VPERMILPS $0x54, X3, X5; VBLENDVPS X2, X5, X3, X3; VSHUFPS $0x54, X2, X1, X5
+#line 55 "state.go"
+	VPAND X5, X2, X2; VPERMILPS $0xff, X3, X5; VPSHUFD $0xff, X2, X6
+#line 57 "state.go" // dst[i] = last
+	VBLENDVPS X2, X0, X3, X2
+#line 55 "state.go" // last = x[i]
+	VBLENDVPS X6, X0, X5, X0
+#line 57 "state.go" // dst[i] = last
+	VMOVUPS X2, (R12)(R13*1)
+#line 53 "state.go" // for i, ok := range valid {
+	ADDQ $4, R11; CMPQ R11, R8; JLS loop11; VPERMILPS $3, X0, X0
 
 block12:
-	// state.go:53: for i, ok := range valid {
-	CMPQ        R12, R13
-	JEQ         done17
-	// state.go:53: for i, ok := range valid {
-	ADDQ        R12, SI
+#line 53 "state.go"
+	CMPQ R11, R14; JEQ done17; ADDQ R11, SI
 
 block13:
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R14
+#line 53 "state.go"
+	MOVQ dst_len+8(FP), R8
+#line 53 "state.go"
+	MOVQ x_len+24(FP), R11
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), R12
 
 loop14:
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SP, 16(R8)
-	JLS         yield22
+#line 53 "state.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-block15:
-	CMPQ        SI, BX
-	JCC         done25
-	// state.go:53: for i, ok := range valid {
-	XORL        R9, R9
-	CMPB        (DI)(SI*1), $0
-	SETNE       R9
-	CMPB        (DI)(SI*1), $0
-	JEQ         block16
-	// state.go:55: last = x[i]
-	CMPQ        SI, R11
-	JCC         done23
-	// state.go:55: last = x[i]
-	VMOVSS      (R10)(SI*4), X1
-	NEGQ        R9
-	VMOVQ       R9, X2
-	VBLENDVPS   X2, X1, X0, X0
+loop15:
+#line 53 "state.go"
+	CMPQ SI, BX; JCC done25; XORL R13, R13; CMPB (DI)(SI*1), $0; SETNE R13; CMPB (DI)(SI*1), $0; JEQ block16
+#line 55 "state.go" // last = x[i]
+	CMPQ SI, R11; JCC done23; VMOVSS (R10)(SI*4), X1; NEGQ R13; VMOVQ R13, X2; VBLENDVPS X2, X1, X0, X0
 
 block16:
-	// state.go:57: dst[i] = last
-	CMPQ        SI, R12
-	JCC         done24
-	// state.go:57: dst[i] = last
-	VMOVSS      X0, (R14)(SI*4)
-	// state.go:53: for i, ok := range valid {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop14
+#line 57 "state.go" // dst[i] = last
+	CMPQ SI, R8; JCC done24; VMOVSS X0, (R12)(SI*4)
+#line 53 "state.go" // for i, ok := range valid {
+	ADDQ $1, SI; CMPQ SI, R9; JLT loop15; CMPQ SI, BX; JLT rare22
 
 done17:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 53 "state.go"
+	XORL BX, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        SI, 48(SP)
-	VMOVUPS     X0, 32(SP)
-	CALL        yield<>(SB)
-	MOVQ        48(SP), SI
-	VMOVUPS     32(SP), X0
-	MOVQ        valid_len+40(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        valid_ptr+32(FP), DI
-	MOVQ        (TLS), R8
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block2
+#line 53 "state.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 48(SP); VMOVUPS X0, 32(SP); CALL yield<>(SB); MOVQ 48(SP), SI; VMOVUPS 32(SP), X0
+#line 53 "state.go"
+	MOVQ valid_len+40(FP), BX
+#line 53 "state.go"
+	MOVQ dst_len+8(FP), R12
+#line 53 "state.go"
+	MOVQ x_len+24(FP), R11; MOVQ (TLS), R8
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), R10
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), DI; ADJSP $-96; POPQ BP; JMP block2
 
 yield19:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	MOVQ        SI, 48(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R12, 72(SP)
-	MOVQ        R11, 88(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        AX, 64(SP)
-	MOVQ        R13, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), SI
-	VXORPS      X4, X4, X4
-	VMOVUPS     0(SP), Y0
-	MOVQ        72(SP), R12
-	MOVQ        valid_len+40(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        valid_ptr+32(FP), DI
-	MOVQ        (TLS), R8
-	VBROADCASTSS data49<>(SB), Y2
-	VPCMPEQD    Y1, Y1, Y1
-	VMOVUPS     data117<>(SB), Y3
-	MOVQ        88(SP), R11
-	MOVQ        80(SP), R9
-	MOVQ        64(SP), AX
-	MOVQ        56(SP), R13
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block6
+#line 53 "state.go"
+	PUSHQ BP; MOVQ SP, BP; ADJSP $96; MOVQ SI, 48(SP); VMOVUPS Y0, 0(SP); MOVQ R11, 72(SP); MOVQ R9, 88(SP); MOVQ R8, 80(SP); MOVQ AX, 64(SP)
+#line 53 "state.go"
+	MOVQ R14, 56(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 48(SP), SI; VXORPS X4, X4, X4; VMOVUPS 0(SP), Y0; MOVQ 72(SP), R11
+#line 53 "state.go"
+	MOVQ valid_len+40(FP), BX; MOVQ (TLS), R13
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), R10
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), DI; VBROADCASTSS data51<>(SB), Y2; VPCMPEQD Y1, Y1, Y1; VMOVUPS data119<>(SB), Y3; MOVQ 88(SP), R9; MOVQ 80(SP), R8
+#line 53 "state.go"
+	MOVQ 64(SP), AX; MOVQ 56(SP), R14; ADJSP $-96; POPQ BP; JMP block6
 
 done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	RET
+#line 53 "state.go"
+	MOVL $2, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ R11, r2+64(FP); RET
 
 done21:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	RET
+#line 53 "state.go"
+	MOVL $3, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ R12, r2+64(FP); RET
 
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $96
-	VMOVUPS     X0, 32(SP)
-	MOVQ        SI, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     32(SP), X0
-	MOVQ        48(SP), SI
-	MOVQ        valid_len+40(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        valid_ptr+32(FP), DI
-	MOVQ        (TLS), R8
-	ADJSP       $-96
-	POPQ        BP
-	JMP         block15
+rare22:
+#line 53 "state.go"
+	MOVQ (TLS), R13; CMPQ SP, 16(R13); JHI loop14; PUSHQ BP; MOVQ SP, BP; ADJSP $96; VMOVUPS X0, 32(SP); MOVQ SI, 48(SP); VZEROUPPER; CALL yield<>(SB)
+#line 53 "state.go"
+	VMOVUPS 32(SP), X0
+#line 53 "state.go"
+	MOVQ valid_len+40(FP), BX
+#line 53 "state.go"
+	MOVQ dst_len+8(FP), R8
+#line 53 "state.go"
+	MOVQ x_len+24(FP), R11; MOVQ (TLS), R13; MOVQ 48(SP), SI
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), R12
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), R10
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), DI; ADJSP $-96; POPQ BP; JMP loop14
 
 done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 53 "state.go"
+	MOVL $2, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
 
 done24:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 53 "state.go"
+	MOVL $3, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ R8, r2+64(FP); VZEROUPPER; RET
 
 done25:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 53 "state.go"
+	MOVL $1, DI
+#line 53 "state.go"
+	MOVQ DI, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesFillForwardAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, valid_ptr unsafe.Pointer, valid_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFillForwardAVX512(SB), NOSPLIT, $144-72
 	NO_LOCAL_POINTERS
-	// state.go:53: for i, ok := range valid {
-	MOVQ        valid_len+40(FP), BX
-	TESTQ       BX, BX
-	JLE         done15
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        valid_ptr+32(FP), DI
-	MOVQ        (TLS), R8
-	XORL        SI, SI
-	VXORPS      X0, X0, X0
+#line 53 "state.go" // for i, ok := range valid {
+	MOVQ valid_len+40(FP), BX; TESTQ BX, BX; JLE done16
+#line 53 "state.go"
+	MOVQ dst_len+8(FP), R12
+#line 53 "state.go"
+	MOVQ x_len+24(FP), R11; MOVQ (TLS), R8
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), R10
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), DI; XORL SI, SI; VXORPS X0, X0, X0
 
 loop1:
-	CMPQ        SP, 16(R8)
-	JLS         yield16
+#line 53 "state.go"
+	CMPQ SP, 16(R8); JLS yield17
 
 block2:
-	// state.go:53: for i, ok := range valid {
-	LEAQ        1(SI), R13
-	CMPQ        SI, BX
-	JGE         block11
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SI, BX
-	JCC         block11
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SI, R11
-	JCS         block4
-	// state.go:53: for i, ok := range valid {
-	XORL        R14, R14
-	CMPB        (DI)(SI*1), $0
-	SETNE       R14
-	CMPB        (DI)(SI*1), $0
-	JEQ         block3
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SI, R11
-	JCC         done18
-	// state.go:55: last = x[i]
-	VMOVSS      (R10)(SI*4), X1
-	KMOVB       R14, K1
-	VBLENDMPS   X1, X0, K1, X0
+#line 53 "state.go"
+	LEAQ 1(SI), R13; CMPQ SI, BX; JGE block12; MOVQ BX, R14; SUBQ SI, R14; CMPQ R14, $8; JCS block12; CMPQ SI, BX; JCC block12; CMPQ SI, R11; JCS block4
+#line 53 "state.go"
+	XORL R14, R14; CMPB (DI)(SI*1), $0; SETNE R14; CMPB (DI)(SI*1), $0; JEQ block3; CMPQ SI, R11; JCC done21
+#line 55 "state.go" // last = x[i]
+	VMOVSS (R10)(SI*4), X1; KMOVB R14, K1; VBLENDMPS X1, X0, K1, X0
 
 block3:
-	// state.go:57: dst[i] = last
-	CMPQ        SI, R12
-	JCC         done19
-	// state.go:57: dst[i] = last
-	VMOVSS      X0, (R9)(SI*4)
-	// state.go:53: for i, ok := range valid {
-	MOVQ        R13, SI
-	CMPQ        R13, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+#line 57 "state.go" // dst[i] = last
+	CMPQ SI, R12; JCC done22; VMOVSS X0, (R9)(SI*4)
+#line 53 "state.go" // for i, ok := range valid {
+	MOVQ R13, SI; CMPQ R13, BX; JLT loop1; XORL BX, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
 block4:
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SI, R12
-	JCC         block11
-	// state.go:53: for i, ok := range valid {
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	MOVQ        BX, R14
-	SUBQ        SI, R14
-	MOVQ        R11, CX
-	SUBQ        SI, CX
-	MOVQ        R12, AX
-	SUBQ        SI, AX
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	LEAQ        (R9)(SI*4), R14
-	MOVQ        R14, CX
-	LEAQ        -1(AX), DX
-	LEAQ        4(CX)(DX*4), R9
-	LEAQ        (DI)(SI*1), R11
-	MOVQ        R11, 104(SP)
-	LEAQ        1(R11)(DX*1), DX
-	XORL        R12, R12
-	CMPQ        R9, R11
-	SETLE       R12
-	XORL        R9, R9
-	CMPQ        DX, CX
-	SETLE       R9
-	ORL         R9, R12
-	TESTB       R12, R12
-	JEQ         block11
-	// state.go:53: for i, ok := range valid {
-	LEAQ        (R10)(SI*4), R9
-	SUBQ        R9, R14
-	LEAQ        -1(R14), R9
-	CMPQ        R9, $63
-	JCS         block11
-	// state.go:53: for i, ok := range valid {
-	XORL        R12, R12
-	TESTQ       AX, AX
-	JLS         block10
-	VBROADCASTSS X0, Z0
-	// state.go:53: for i, ok := range valid {
-	CMPQ        AX, $32
-	JCS         block7
-	// state.go:53: for i, ok := range valid {
-	LEAQ        -32(AX), R9
-	// state.go:55: last = x[i]
-	LEAQ        (R10)(SI*4), R11
-	// state.go:57: dst[i] = last
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(SI*4), R14
-	VBROADCASTSS data75<>(SB), Z2
-	VXORPS      X3, X3, X3
-	VBROADCASTSS data73<>(SB), Z1
-	VMOVUPS     data118<>(SB), Z8
-	VMOVUPS     data119<>(SB), Z7
-	VMOVUPS     data120<>(SB), Z6
-	VMOVUPS     data121<>(SB), Z5
-	VMOVUPS     data122<>(SB), Z4
-	MOVQ        104(SP), CX
-	XORL        R12, R12
+#line 53 "state.go"
+	CMPQ SI, R12; JCC block12; MOVQ BX, R13; SUBQ SI, R13; MOVQ R11, CX; SUBQ SI, CX; MOVQ R12, AX; SUBQ SI, AX; CMPQ R14, R13; CMOVQCS R14, R13
+#line 53 "state.go"
+	CMPQ R13, CX; CMOVQCS R13, CX; CMPQ CX, AX; CMOVQCS CX, AX; LEAQ (R9)(SI*4), R13; MOVQ R13, CX; LEAQ -1(AX), DX; LEAQ 4(CX)(DX*4), R8
+#line 53 "state.go"
+	LEAQ (DI)(SI*1), R9; MOVQ R9, R11; LEAQ 1(R11)(DX*1), DX; MOVQ R9, 104(SP); XORL R9, R9; CMPQ R8, R11; SETLE R9; XORL R8, R8; CMPQ DX, CX; SETLE R8
+#line 53 "state.go"
+	ORL R8, R9; TESTB R9, R9; JEQ block12; LEAQ (R10)(SI*4), R8; SUBQ R8, R13; LEAQ -1(R13), R8; CMPQ R8, $63; JCS block12; XORL R11, R11; TESTQ AX, AX
+#line 53 "state.go"
+	JLS block11; VBROADCASTSS X0, Z0; CMPQ AX, $32; JCS block7; LEAQ -32(AX), R8
+#line 55 "state.go" // last = x[i]
+	LEAQ (R10)(SI*4), R9
+#line 57 "state.go" // dst[i] = last
+	MOVQ dst_ptr+0(FP), R11; LEAQ (R11)(SI*4), R13; VBROADCASTSS data77<>(SB), Z2; VXORPS X3, X3, X3; VBROADCASTSS data75<>(SB), Z1
+#line 57 "state.go"
+	VMOVUPS data120<>(SB), Z8; VMOVUPS data121<>(SB), Z7; VMOVUPS data122<>(SB), Z6; VMOVUPS data123<>(SB), Z5; VMOVUPS data124<>(SB), Z4; MOVQ 104(SP), CX
+#line 57 "state.go"
+	XORL R11, R11
 
 loop5:
-	// state.go:53: for i, ok := range valid {
-	MOVQ        R12, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R9, DX
-	CMOVQCS     R9, DX
-	PCALIGN     $64
+#line 53 "state.go" // for i, ok := range valid {
+	MOVQ R11, DX; ORQ $0x3fff, DX; CMPQ R8, DX; CMOVQCS R8, DX; PCALIGN $64
 
 loop6:
-	// state.go:53: for i, ok := range valid {
-	VMOVUPS     (CX)(R12*1), X9
-	// state.go:55: last = x[i]
-	VMOVUPS     (R11)(R12*4), Z10
-	VPTESTNMB   X9, X9, K1
-	VMOVSLDUP   (R11)(R12*4), Z9
-	VBLENDMPS   Z9, Z10, K1, Z9
-	VMOVDQU32.Z Z1, K1, Z10
-	VMOVAPS     Z1, Z11
-	VPERMT2D    Z10, Z4, Z11
-	VPCMPD      $1, Z3, Z11, K1, K1
-	VPERMILPS   $0x54, Z9, Z10
-	VBLENDMPS   Z10, Z9, K1, Z9
-	VMOVDQU32.Z Z1, K1, Z10
-	VSHUFPS     $0x54, Z10, Z1, Z10
-	VPCMPD      $1, Z3, Z10, K1, K1
-	VPERMPS     Z9, Z5, Z10
-	VBLENDMPS   Z10, Z9, K1, Z9
-	VMOVDQU32.Z Z1, K1, Z10
-	VMOVAPS     Z1, Z11
-	VPERMT2D    Z10, Z6, Z11
-	VPCMPD      $1, Z3, Z11, K1, K1
-	VPERMPS     Z9, Z7, Z10
-	VBLENDMPS   Z10, Z9, K1, Z9
-	VMOVDQU32.Z Z1, K1, Z10
-	VMOVAPS     Z1, Z11
-	VPERMT2D    Z10, Z8, Z11
-	VPCMPD      $1, Z3, Z11, K1, K1
-	VMOVDQU32.Z Z1, K1, Z10
-	VPERMD      Z10, Z2, Z10
-	VPERMPS     Z9, Z2, Z11
-	VPCMPD      $1, Z3, Z10, K2
-	VBLENDMPS   Z0, Z11, K2, Z10
-	// state.go:57: dst[i] = last
-	VBLENDMPS   Z0, Z9, K1, Z9
-	VMOVUPS     Z9, (R14)(R12*4)
-	// state.go:53: for i, ok := range valid {
-	VMOVUPS     16(CX)(R12*1), X9
-	// state.go:55: last = x[i]
-	VMOVUPS     64(R11)(R12*4), Z11
-	VPTESTNMB   X9, X9, K1
-	VMOVSLDUP   64(R11)(R12*4), Z9
-	VBLENDMPS   Z9, Z11, K1, Z9
-	VMOVDQU32.Z Z1, K1, Z11
-	VMOVAPS     Z1, Z12
-	VPERMT2D    Z11, Z4, Z12
-	VPCMPD      $1, Z3, Z12, K1, K1
-	VPERMILPS   $0x54, Z9, Z11
-	VBLENDMPS   Z11, Z9, K1, Z9
-	VMOVDQU32.Z Z1, K1, Z11
-	VSHUFPS     $0x54, Z11, Z1, Z11
-	VPCMPD      $1, Z3, Z11, K1, K1
-	VPERMPS     Z9, Z5, Z11
-	VBLENDMPS   Z11, Z9, K1, Z9
-	VMOVDQU32.Z Z1, K1, Z11
-	VMOVAPS     Z1, Z12
-	VPERMT2D    Z11, Z6, Z12
-	VPCMPD      $1, Z3, Z12, K1, K1
-	VPERMPS     Z9, Z7, Z11
-	VBLENDMPS   Z11, Z9, K1, Z9
-	VMOVDQU32.Z Z1, K1, Z11
-	VMOVAPS     Z1, Z12
-	VPERMT2D    Z11, Z8, Z12
-	VPCMPD      $1, Z3, Z12, K1, K1
-	VMOVDQU32.Z Z1, K1, Z11
-	VPERMD      Z11, Z2, Z11
-	VPERMPS     Z9, Z2, Z0
-	VPCMPD      $1, Z3, Z11, K2
-	VBLENDMPS   Z10, Z0, K2, Z0
-	// state.go:57: dst[i] = last
-	VBLENDMPS   Z10, Z9, K1, Z9
-	VMOVUPS     Z9, 64(R14)(R12*4)
-	// state.go:53: for i, ok := range valid {
-	ADDQ        $32, R12
-	CMPQ        R12, DX
-	JLS         loop6
-	// state.go:53: for i, ok := range valid {
-	CMPQ        R12, R9
-	JLS         rare17
+#line 53 "state.go"
+	VMOVUPS (CX)(R11*1), X9
+#line 55 "state.go" // last = x[i]
+	VMOVUPS (R9)(R11*4), Z10; VPTESTNMB X9, X9, K1; VMOVSLDUP (R9)(R11*4), Z9; VBLENDMPS Z9, Z10, K1, Z9; VMOVDQU32.Z Z1, K1, Z10; VMOVAPS Z1, Z11
+#line 55 "state.go"
+	VPERMT2D Z10, Z4, Z11; VPCMPD $1, Z3, Z11, K1, K1; VPERMILPS $0x54, Z9, Z10; VBLENDMPS Z10, Z9, K1, Z9; VMOVDQU32.Z Z1, K1, Z10
+#line 55 "state.go"
+	VSHUFPS $0x54, Z10, Z1, Z10; VPCMPD $1, Z3, Z10, K1, K1; VPERMPS Z9, Z5, Z10; VBLENDMPS Z10, Z9, K1, Z9; VMOVDQU32.Z Z1, K1, Z10; VMOVAPS Z1, Z11
+#line 55 "state.go"
+	VPERMT2D Z10, Z6, Z11; VPCMPD $1, Z3, Z11, K1, K1; VPERMPS Z9, Z7, Z10; VBLENDMPS Z10, Z9, K1, Z9; VMOVDQU32.Z Z1, K1, Z10; VMOVAPS Z1, Z11
+#line 55 "state.go"
+	VPERMT2D Z10, Z8, Z11; VPCMPD $1, Z3, Z11, K1, K1; VMOVDQU32.Z Z1, K1, Z10; VPERMD Z10, Z2, Z10; VPERMPS Z9, Z2, Z11; VPCMPD $1, Z3, Z10, K2
+#line 55 "state.go"
+	VBLENDMPS Z0, Z11, K2, Z10
+#line 57 "state.go" // dst[i] = last
+	VBLENDMPS Z0, Z9, K1, Z9; VMOVUPS Z9, (R13)(R11*4)
+#line 53 "state.go" // for i, ok := range valid {
+	VMOVUPS 16(CX)(R11*1), X9
+#line 55 "state.go" // last = x[i]
+	VMOVUPS 64(R9)(R11*4), Z11; VPTESTNMB X9, X9, K1; VMOVSLDUP 64(R9)(R11*4), Z9; VBLENDMPS Z9, Z11, K1, Z9; VMOVDQU32.Z Z1, K1, Z11; VMOVAPS Z1, Z12
+#line 55 "state.go"
+	VPERMT2D Z11, Z4, Z12; VPCMPD $1, Z3, Z12, K1, K1; VPERMILPS $0x54, Z9, Z11; VBLENDMPS Z11, Z9, K1, Z9; VMOVDQU32.Z Z1, K1, Z11
+#line 55 "state.go"
+	VSHUFPS $0x54, Z11, Z1, Z11; VPCMPD $1, Z3, Z11, K1, K1; VPERMPS Z9, Z5, Z11; VBLENDMPS Z11, Z9, K1, Z9; VMOVDQU32.Z Z1, K1, Z11; VMOVAPS Z1, Z12
+#line 55 "state.go"
+	VPERMT2D Z11, Z6, Z12; VPCMPD $1, Z3, Z12, K1, K1; VPERMPS Z9, Z7, Z11; VBLENDMPS Z11, Z9, K1, Z9; VMOVDQU32.Z Z1, K1, Z11; VMOVAPS Z1, Z12
+#line 55 "state.go"
+	VPERMT2D Z11, Z8, Z12; VPCMPD $1, Z3, Z12, K1, K1; VMOVDQU32.Z Z1, K1, Z11; VPERMD Z11, Z2, Z11; VPERMPS Z9, Z2, Z0; VPCMPD $1, Z3, Z11, K2
+#line 55 "state.go"
+	VBLENDMPS Z10, Z0, K2, Z0
+#line 57 "state.go" // dst[i] = last
+	VBLENDMPS Z10, Z9, K1, Z9; VMOVUPS Z9, 64(R13)(R11*4)
+#line 53 "state.go" // for i, ok := range valid {
+	ADDQ $32, R11; CMPQ R11, DX; JLS loop6; CMPQ R11, R8; JLS rare18
 
 block7:
-	// state.go:53: for i, ok := range valid {
-	CMPQ        R12, AX
-	JCC         block9
-	// state.go:55: last = x[i]
-	MOVQ        SI, R9
-	SHLQ        $2, R9
-	MOVQ        dst_ptr+0(FP), BX
-	VBROADCASTSS data75<>(SB), Z2
-	VXORPS      X3, X3, X3
-	VBROADCASTSS data73<>(SB), Z1
-	VMOVUPS     data118<>(SB), Z8
-	VMOVUPS     data119<>(SB), Z7
-	VMOVUPS     data120<>(SB), Z6
-	VMOVUPS     data121<>(SB), Z5
-	VMOVUPS     data122<>(SB), Z4
-	MOVQ        $-1, R11
-	MOVL        $16, R8
+#line 53 "state.go"
+	CMPQ R11, AX; JCC block10
+#line 55 "state.go" // last = x[i]
+	MOVQ SI, R8; SHLQ $2, R8
+#line 55 "state.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data77<>(SB), Z2; VXORPS X3, X3, X3; VBROADCASTSS data75<>(SB), Z1; VMOVUPS data120<>(SB), Z8
+#line 55 "state.go"
+	VMOVUPS data121<>(SB), Z7; VMOVUPS data122<>(SB), Z6; VMOVUPS data123<>(SB), Z5; VMOVUPS data124<>(SB), Z4; MOVQ $-1, R12; MOVL $16, BX
 
 loop8:
-	// state.go:53: for i, ok := range valid {
-	MOVQ        AX, R14
-	SUBQ        R12, R14
-	CMPQ        R14, $16
-	CMOVQCC     R8, R14
-	LEAQ        (SI)(R12*1), CX
-	BZHIQ       R14, R11, DX
-	KMOVQ       DX, K1
-	VMOVDQU8.Z  (DI)(CX*1), K1, X9
-	// state.go:55: last = x[i]
-	LEAQ        (R9)(R12*4), CX
-	VMOVDQU32.Z (R10)(CX*1), K1, Z10
-	VPTESTNMB   X9, X9, K2
-	VPTESTMB    X9, X9, K1, K3
-	KNOTW       K3, K3
-	KORW        K3, K2, K2
-	VPERMILPS   $0xa0, Z10, Z9
-	VBLENDMPS   Z9, Z10, K2, Z9
-	VMOVDQU32.Z Z1, K2, Z10
-	VMOVAPS     Z1, Z11
-	VPERMT2D    Z10, Z4, Z11
-	VPCMPD      $1, Z3, Z11, K2, K2
-	VPERMILPS   $0x54, Z9, Z10
-	VBLENDMPS   Z10, Z9, K2, Z9
-	VMOVDQU32.Z Z1, K2, Z10
-	VSHUFPS     $0x54, Z10, Z1, Z10
-	VPCMPD      $1, Z3, Z10, K2, K2
-	VPERMPS     Z9, Z5, Z10
-	VBLENDMPS   Z10, Z9, K2, Z9
-	VMOVDQU32.Z Z1, K2, Z10
-	VMOVAPS     Z1, Z11
-	VPERMT2D    Z10, Z6, Z11
-	VPCMPD      $1, Z3, Z11, K2, K2
-	VPERMPS     Z9, Z7, Z10
-	VBLENDMPS   Z10, Z9, K2, Z9
-	VMOVDQU32.Z Z1, K2, Z10
-	VMOVAPS     Z1, Z11
-	VPERMT2D    Z10, Z8, Z11
-	VPCMPD      $1, Z3, Z11, K2, K2
-	VMOVDQU32.Z Z1, K2, Z10
-	VPERMD      Z10, Z2, Z10
-	VPERMPS     Z9, Z2, Z11
-	VPCMPD      $1, Z3, Z10, K3
-	VBLENDMPS   Z0, Z9, K2, Z9
-	VBLENDMPS   Z0, Z11, K3, Z0
-	// state.go:57: dst[i] = last
-	VMOVDQU32   Z9, K1, (BX)(CX*1)
-	// state.go:53: for i, ok := range valid {
-	ADDQ        R14, R12
-	CMPQ        R12, AX
-	JCS         loop8
+#line 53 "state.go" // for i, ok := range valid {
+	MOVQ AX, R13; SUBQ R11, R13; CMPQ R13, $16; CMOVQCC BX, R13; LEAQ (SI)(R11*1), CX; LEAQ 16(DI)(CX*1), DX; ANDL $0xff0, DX; TESTL DX, DX; JEQ rare19
+#line 53 "state.go"
+	LEAQ 64(R10)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare19; LEAQ 64(R9)(CX*4), DX; ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare19
 
 block9:
-	// state.go:53: for i, ok := range valid {
-	VEXTRACTF32X4 $3, Z0, X0
-	VPERMILPS   $3, X0, X0
+#line 53 "state.go"
+	BZHIQ R13, R12, DX; KMOVQ DX, K1; VMOVDQU8.Z (DI)(CX*1), K1, X9
+#line 55 "state.go" // last = x[i]
+	LEAQ (R8)(R11*4), CX; VMOVDQU32.Z (R10)(CX*1), K1, Z10; VPTESTNMB X9, X9, K2; VPTESTMB X9, X9, K1, K3; KNOTW K3, K3; KORW K3, K2, K2
+#line 55 "state.go"
+	VPERMILPS $0xa0, Z10, Z9; VBLENDMPS Z9, Z10, K2, Z9; VMOVDQU32.Z Z1, K2, Z10; VMOVAPS Z1, Z11; VPERMT2D Z10, Z4, Z11; VPCMPD $1, Z3, Z11, K2, K2
+#line 55 "state.go"
+	VPERMILPS $0x54, Z9, Z10; VBLENDMPS Z10, Z9, K2, Z9; VMOVDQU32.Z Z1, K2, Z10; VSHUFPS $0x54, Z10, Z1, Z10; VPCMPD $1, Z3, Z10, K2, K2
+#line 55 "state.go"
+	VPERMPS Z9, Z5, Z10; VBLENDMPS Z10, Z9, K2, Z9; VMOVDQU32.Z Z1, K2, Z10; VMOVAPS Z1, Z11; VPERMT2D Z10, Z6, Z11; VPCMPD $1, Z3, Z11, K2, K2
+#line 55 "state.go"
+	VPERMPS Z9, Z7, Z10; VBLENDMPS Z10, Z9, K2, Z9; VMOVDQU32.Z Z1, K2, Z10; VMOVAPS Z1, Z11; VPERMT2D Z10, Z8, Z11; VPCMPD $1, Z3, Z11, K2, K2
+#line 55 "state.go"
+	VMOVDQU32.Z Z1, K2, Z10; VPERMD Z10, Z2, Z10; VPERMPS Z9, Z2, Z11; VPCMPD $1, Z3, Z10, K3; VBLENDMPS Z0, Z9, K2, Z9; VBLENDMPS Z0, Z11, K3, Z0
+#line 57 "state.go" // dst[i] = last
+	VMOVDQU32 Z9, K1, (R9)(CX*1)
+#line 53 "state.go" // for i, ok := range valid {
+	ADDQ R13, R11; CMPQ R11, AX; JCS loop8
 
 block10:
-	// state.go:53: for i, ok := range valid {
-	CMPQ        R12, R13
-	JEQ         done15
-	// state.go:53: for i, ok := range valid {
-	ADDQ        R12, SI
+#line 53 "state.go"
+	VEXTRACTF32X4 $3, Z0, X0; VPERMILPS $3, X0, X0
 
 block11:
-	MOVQ        valid_len+40(FP), R9
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), BX
-	MOVQ        (TLS), R8
+#line 53 "state.go"
+	CMPQ R11, R14; JEQ done16; ADDQ R11, SI
 
-loop12:
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SP, 16(R8)
-	JLS         yield20
+block12:
+#line 53 "state.go"
+	MOVQ valid_len+40(FP), BX
+#line 53 "state.go"
+	MOVQ dst_len+8(FP), R12
+#line 53 "state.go"
+	MOVQ x_len+24(FP), R11
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), R9
 
-block13:
-	CMPQ        SI, R9
-	JCC         done23
-	// state.go:53: for i, ok := range valid {
-	XORL        R13, R13
-	CMPB        (DI)(SI*1), $0
-	SETNE       R13
-	CMPB        (DI)(SI*1), $0
-	JEQ         block14
-	// state.go:55: last = x[i]
-	CMPQ        SI, R11
-	JCC         done21
-	// state.go:55: last = x[i]
-	VMOVSS      (R10)(SI*4), X1
-	KMOVB       R13, K1
-	VBLENDMPS   X1, X0, K1, X0
+loop13:
+#line 53 "state.go"
+	MOVQ SI, R8; ORQ $0x3fff, R8; CMPQ BX, R8; CMOVQLT BX, R8
 
-block14:
-	// state.go:57: dst[i] = last
-	CMPQ        SI, R12
-	JCC         done22
-	// state.go:57: dst[i] = last
-	VMOVSS      X0, (BX)(SI*4)
-	// state.go:53: for i, ok := range valid {
-	ADDQ        $1, SI
-	CMPQ        SI, R9
-	JLT         loop12
+loop14:
+#line 53 "state.go"
+	CMPQ SI, BX; JCC done26; XORL R13, R13; CMPB (DI)(SI*1), $0; SETNE R13; CMPB (DI)(SI*1), $0; JEQ block15
+#line 55 "state.go" // last = x[i]
+	CMPQ SI, R11; JCC done24; VMOVSS (R10)(SI*4), X1; KMOVB R13, K1; VBLENDMPS X1, X0, K1, X0
 
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
+block15:
+#line 57 "state.go" // dst[i] = last
+	CMPQ SI, R12; JCC done25; VMOVSS X0, (R9)(SI*4)
+#line 53 "state.go" // for i, ok := range valid {
+	ADDQ $1, SI; CMPQ SI, R8; JLT loop14; CMPQ SI, BX; JLT rare23
 
-yield16:
-	MOVQ        SI, 80(SP)
-	VMOVUPS     X0, 64(SP)
-	CALL        yield<>(SB)
-	MOVQ        80(SP), SI
-	VMOVUPS     64(SP), X0
-	MOVQ        valid_len+40(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        valid_ptr+32(FP), DI
-	MOVQ        (TLS), R8
-	JMP         block2
+done16:
+#line 53 "state.go"
+	XORL BX, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP); VZEROUPPER; RET
 
-rare17:
-	// state.go:53: for i, ok := range valid {
-	CMPQ        SP, 16(R8)
-	JHI         loop5
-	MOVQ        SI, 80(SP)
-	MOVQ        R12, 112(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R14, 136(SP)
-	MOVQ        R11, 128(SP)
-	MOVQ        R9, 120(SP)
-	MOVQ        CX, 104(SP)
-	MOVQ        AX, 96(SP)
-	MOVQ        R13, 88(SP)
-	MOVQ        136(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 136(SP)
-	MOVQ        128(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 128(SP)
-	MOVQ        104(SP), BX
-	MOVQ        valid_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 104(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        136(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 136(SP)
-	MOVQ        128(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 128(SP)
-	MOVQ        104(SP), BX
-	MOVQ        valid_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 104(SP)
-	MOVQ        80(SP), SI
-	MOVQ        valid_len+40(FP), BX
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        valid_ptr+32(FP), DI
-	MOVQ        (TLS), R8
-	VBROADCASTSS data75<>(SB), Z2
-	VXORPS      X3, X3, X3
-	VBROADCASTSS data73<>(SB), Z1
-	VMOVUPS     data118<>(SB), Z8
-	VMOVUPS     data119<>(SB), Z7
-	VMOVUPS     data120<>(SB), Z6
-	VMOVUPS     data121<>(SB), Z5
-	VMOVUPS     data122<>(SB), Z4
-	MOVQ        112(SP), R12
-	VMOVUPS     0(SP), Z0
-	MOVQ        136(SP), R14
-	MOVQ        128(SP), R11
-	MOVQ        120(SP), R9
-	MOVQ        104(SP), CX
-	MOVQ        96(SP), AX
-	MOVQ        88(SP), R13
-	JMP         loop5
+yield17:
+#line 53 "state.go"
+	MOVQ SI, 80(SP); VMOVUPS X0, 64(SP); CALL yield<>(SB); MOVQ 80(SP), SI; VMOVUPS 64(SP), X0
+#line 53 "state.go"
+	MOVQ valid_len+40(FP), BX
+#line 53 "state.go"
+	MOVQ dst_len+8(FP), R12
+#line 53 "state.go"
+	MOVQ x_len+24(FP), R11; MOVQ (TLS), R8
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), R10
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), DI; JMP block2
 
-done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	RET
+rare18:
+#line 53 "state.go"
+	MOVQ (TLS), DX; CMPQ SP, 16(DX); JHI loop5; MOVQ SI, 80(SP); MOVQ R11, 112(SP); VMOVUPS Z0, 0(SP); MOVQ R13, 136(SP); MOVQ R9, 128(SP); MOVQ R8, 120(SP)
+#line 53 "state.go"
+	MOVQ CX, 104(SP); MOVQ AX, 96(SP); MOVQ R14, 88(SP); MOVQ 136(SP), BX
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), SI; SUBQ SI, BX; MOVQ BX, 136(SP); MOVQ 128(SP), BX
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), SI; SUBQ SI, BX; MOVQ BX, 128(SP); MOVQ 104(SP), BX
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), SI; SUBQ SI, BX; MOVQ BX, 104(SP); VZEROUPPER; CALL yield<>(SB); MOVQ 136(SP), BX
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), SI; ADDQ SI, BX; MOVQ BX, 136(SP); MOVQ 128(SP), BX
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), SI; ADDQ SI, BX; MOVQ BX, 128(SP); MOVQ 104(SP), BX
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), SI; ADDQ SI, BX; MOVQ BX, 104(SP); MOVQ 80(SP), SI
+#line 53 "state.go"
+	MOVQ valid_len+40(FP), BX
+#line 53 "state.go"
+	MOVQ dst_len+8(FP), R12; MOVQ (TLS), DX
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), R10
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), DI; VBROADCASTSS data77<>(SB), Z2; VXORPS X3, X3, X3; VBROADCASTSS data75<>(SB), Z1; VMOVUPS data120<>(SB), Z8
+#line 53 "state.go"
+	VMOVUPS data121<>(SB), Z7; VMOVUPS data122<>(SB), Z6; VMOVUPS data123<>(SB), Z5; VMOVUPS data124<>(SB), Z4; MOVQ 112(SP), R11; VMOVUPS 0(SP), Z0
+#line 53 "state.go"
+	MOVQ 136(SP), R13; MOVQ 128(SP), R9; MOVQ 120(SP), R8; MOVQ 104(SP), CX; MOVQ 96(SP), AX; MOVQ 88(SP), R14; JMP loop5
 
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	RET
+rare19:
+#line 53 "state.go"
+	LEAQ -1(DI)(CX*1), DX; ADDQ R13, DX; MOVQ R14, 88(SP); LEAQ 15(DI)(CX*1), R14; XORQ R14, DX; TESTQ $-4096, DX; JNE rare20; LEAQ -1(R10)(CX*4), DX
+#line 53 "state.go"
+	LEAQ (DX)(R13*4), DX; LEAQ 63(R10)(CX*4), R14; XORQ R14, DX; TESTQ $-4096, DX; JNE rare20; LEAQ -1(R9)(CX*4), DX; LEAQ (DX)(R13*4), DX
+#line 53 "state.go"
+	LEAQ 63(R9)(CX*4), R14; XORQ R14, DX; TESTQ $-4096, DX; JNE rare20; MOVQ 88(SP), R14; JMP block9
 
-yield20:
-	VMOVUPS     X0, 64(SP)
-	MOVQ        SI, 80(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     64(SP), X0
-	MOVQ        80(SP), SI
-	MOVQ        valid_len+40(FP), R9
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), BX
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        valid_ptr+32(FP), DI
-	MOVQ        (TLS), R8
-	JMP         block13
+rare20:
+#line 53 "state.go"
+	MOVQ 88(SP), R14; JMP block10
 
 done21:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 53 "state.go"
+	MOVL $2, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ R11, r2+64(FP); RET
 
 done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R12, r2+64(FP)
-	VZEROUPPER
-	RET
+#line 53 "state.go"
+	MOVL $3, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ R12, r2+64(FP); RET
 
-done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R9, r2+64(FP)
-	VZEROUPPER
-	RET
+rare23:
+#line 53 "state.go"
+	MOVQ (TLS), R8; CMPQ SP, 16(R8); JHI loop13; VMOVUPS X0, 64(SP); MOVQ SI, 80(SP); VZEROUPPER; CALL yield<>(SB); VMOVUPS 64(SP), X0
+#line 53 "state.go"
+	MOVQ valid_len+40(FP), BX
+#line 53 "state.go"
+	MOVQ dst_len+8(FP), R12
+#line 53 "state.go"
+	MOVQ x_len+24(FP), R11; MOVQ (TLS), R8; MOVQ 80(SP), SI
+#line 53 "state.go"
+	MOVQ dst_ptr+0(FP), R9
+#line 53 "state.go"
+	MOVQ x_ptr+16(FP), R10
+#line 53 "state.go"
+	MOVQ valid_ptr+32(FP), DI; JMP loop13
+
+done24:
+#line 53 "state.go"
+	MOVL $2, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ R11, r2+64(FP); VZEROUPPER; RET
+
+done25:
+#line 53 "state.go"
+	MOVL $3, BX
+#line 53 "state.go"
+	MOVQ BX, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ R12, r2+64(FP); VZEROUPPER; RET
+
+done26:
+#line 53 "state.go"
+	MOVL $1, DI
+#line 53 "state.go"
+	MOVQ DI, r0+48(FP)
+#line 53 "state.go"
+	MOVQ SI, r1+56(FP)
+#line 53 "state.go"
+	MOVQ BX, r2+64(FP); VZEROUPPER; RET
 
 // func lanesPolynomialAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesPolynomialAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// state.go:63: for _, c := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done14
-	// state.go:63: for _, c := range s {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block11
-	// state.go:63: for _, c := range s {
-	CMPQ        BX, $32
-	JCS         block7
-	// state.go:63: for _, c := range s {
-	CMPQ        BX, $64
-	JCS         block3
-	// state.go:63: for _, c := range s {
-	LEAQ        -64(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data123<>(SB), Y4
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
+#line 63 "state.go" // for _, c := range s {
+	MOVQ s_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; JLE done15; XORL DI, DI; CMPQ BX, $3; JCS block12; CMPQ BX, $4; JCS block11; CMPQ BX, $32; JCS block7
+#line 63 "state.go"
+	CMPQ BX, $64; JCS block3; LEAQ -64(BX), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data125<>(SB), Y4; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3
 
 loop1:
-	// state.go:63: for _, c := range s {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 63 "state.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
 
 loop2:
-	// state.go:64: h = h<<5 + h + uint32(c)
-	VPMOVZXBD   (R8)(DI*1), Y5
-	VPMOVZXBD   8(R8)(DI*1), Y6
-	VPMOVZXBD   16(R8)(DI*1), Y7
-	VPMOVZXBD   24(R8)(DI*1), Y8
-	VPMULLD     Y4, Y0, Y0
-	VPMULLD     Y4, Y1, Y1
-	VPMULLD     Y4, Y2, Y2
-	VPMULLD     Y4, Y3, Y3
-	VPADDD      Y5, Y0, Y0
-	VPADDD      Y6, Y1, Y1
-	VPADDD      Y7, Y2, Y2
-	VPADDD      Y8, Y3, Y3
-	VPMOVZXBD   32(R8)(DI*1), Y5
-	VPMOVZXBD   40(R8)(DI*1), Y6
-	VPMOVZXBD   48(R8)(DI*1), Y7
-	VPMOVZXBD   56(R8)(DI*1), Y8
-	VPMULLD     Y4, Y0, Y0
-	VPMULLD     Y4, Y1, Y1
-	VPMULLD     Y4, Y2, Y2
-	VPMULLD     Y4, Y3, Y3
-	VPADDD      Y5, Y0, Y0
-	VPADDD      Y6, Y1, Y1
-	VPADDD      Y7, Y2, Y2
-	VPADDD      Y8, Y3, Y3
-	// state.go:63: for _, c := range s {
-	ADDQ        $64, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// state.go:63: for _, c := range s {
-	CMPQ        DI, SI
-	JHI         block4
-	JMP         rare15
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	VPMOVZXBD (R8)(DI*1), Y5; VPMOVZXBD 8(R8)(DI*1), Y6; VPMOVZXBD 16(R8)(DI*1), Y7; VPMOVZXBD 24(R8)(DI*1), Y8; VPMULLD Y4, Y0, Y0; VPMULLD Y4, Y1, Y1
+#line 64 "state.go"
+	VPMULLD Y4, Y2, Y2; VPMULLD Y4, Y3, Y3; VPADDD Y5, Y0, Y0; VPADDD Y6, Y1, Y1; VPADDD Y7, Y2, Y2; VPADDD Y8, Y3, Y3; VPMOVZXBD 32(R8)(DI*1), Y5
+#line 64 "state.go"
+	VPMOVZXBD 40(R8)(DI*1), Y6; VPMOVZXBD 48(R8)(DI*1), Y7; VPMOVZXBD 56(R8)(DI*1), Y8; VPMULLD Y4, Y0, Y0; VPMULLD Y4, Y1, Y1; VPMULLD Y4, Y2, Y2
+#line 64 "state.go"
+	VPMULLD Y4, Y3, Y3; VPADDD Y5, Y0, Y0; VPADDD Y6, Y1, Y1; VPADDD Y7, Y2, Y2; VPADDD Y8, Y3, Y3
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $64, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JHI block4; JMP rare16
 
 block3:
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
+#line 63 "state.go"
+	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3
 
 block4:
-	// state.go:63: for _, c := range s {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $32
-	JCS         block6
-	// state.go:63: for _, c := range s {
-	LEAQ        -32(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data123<>(SB), Y4
+#line 63 "state.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $32; JCS block6; LEAQ -32(BX), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data125<>(SB), Y4
 
 loop5:
-	// state.go:64: h = h<<5 + h + uint32(c)
-	VPMOVZXBD   (R8)(DI*1), Y5
-	VPMOVZXBD   8(R8)(DI*1), Y6
-	VPMOVZXBD   16(R8)(DI*1), Y7
-	VPMOVZXBD   24(R8)(DI*1), Y8
-	VPMULLD     Y4, Y0, Y0
-	VPMULLD     Y4, Y1, Y1
-	VPMULLD     Y4, Y2, Y2
-	VPMULLD     Y4, Y3, Y3
-	VPADDD      Y5, Y0, Y0
-	VPADDD      Y6, Y1, Y1
-	VPADDD      Y7, Y2, Y2
-	VPADDD      Y8, Y3, Y3
-	// state.go:63: for _, c := range s {
-	ADDQ        $32, DI
-	CMPQ        DI, SI
-	JLS         loop5
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	VPMOVZXBD (R8)(DI*1), Y5; VPMOVZXBD 8(R8)(DI*1), Y6; VPMOVZXBD 16(R8)(DI*1), Y7; VPMOVZXBD 24(R8)(DI*1), Y8; VPMULLD Y4, Y0, Y0; VPMULLD Y4, Y1, Y1
+#line 64 "state.go"
+	VPMULLD Y4, Y2, Y2; VPMULLD Y4, Y3, Y3; VPADDD Y5, Y0, Y0; VPADDD Y6, Y1, Y1; VPADDD Y7, Y2, Y2; VPADDD Y8, Y3, Y3
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $32, DI; CMPQ DI, SI; JLS loop5
 
 block6:
-	// state.go:63: for _, c := range s {
-	VPMULLD     data124<>(SB), Y0, Y0
-	VPMULLD     data125<>(SB), Y1, Y1
-	VPMULLD     data126<>(SB), Y2, Y2
-	VPMULLD     data127<>(SB), Y3, Y3
-	VPADDD      Y2, Y0, Y0
-	VPADDD      Y3, Y1, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, SI
+#line 63 "state.go"
+	VPMULLD data126<>(SB), Y0, Y0; VPMULLD data127<>(SB), Y1, Y1; VPMULLD data128<>(SB), Y2, Y2; VPMULLD data129<>(SB), Y3, Y3; VPADDD Y2, Y0, Y0
+#line 63 "state.go"
+	VPADDD Y3, Y1, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1
+#line 63 "state.go"
+	VPADDD X1, X0, X0; VMOVD X0, SI
 
 block7:
-	// state.go:63: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
-	JCS         block9
-	VMOVD       SI, X0
-	VPBROADCASTD X0, Y0
-	VPBLENDD    $0x7f, data114<>(SB), Y0, Y0
-	// state.go:63: for _, c := range s {
-	LEAQ        -8(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data128<>(SB), Y1
+#line 63 "state.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $8; JCS block9; VMOVD SI, X0; VPBROADCASTD X0, Y0; VPBLENDD $0x7f, data116<>(SB), Y0, Y0; LEAQ -8(BX), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data130<>(SB), Y1
 
 loop8:
-	// state.go:64: h = h<<5 + h + uint32(c)
-	VPMOVZXBD   (R8)(DI*1), Y2
-	VPMULLD     Y1, Y0, Y0
-	VPADDD      Y2, Y0, Y0
-	// state.go:63: for _, c := range s {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop8
-	// state.go:63: for _, c := range s {
-	VPMULLD     data127<>(SB), Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, SI
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	VPMOVZXBD (R8)(DI*1), Y2; VPMULLD Y1, Y0, Y0; VPADDD Y2, Y0, Y0
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $8, DI; CMPQ DI, SI; JLS loop8; VPMULLD data129<>(SB), Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0
+#line 63 "state.go"
+	VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, SI
 
 block9:
-	// state.go:63: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block11
-	VXORPS      X0, X0, X0
-	VPINSRD     $3, SI, X0, X0
-	// state.go:63: for _, c := range s {
-	LEAQ        -4(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data129<>(SB), X1
+#line 63 "state.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $4; JCS block11; VXORPS X0, X0, X0; VPINSRD $3, SI, X0, X0; LEAQ -4(BX), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data131<>(SB), X1
 
 loop10:
-	// state.go:64: h = h<<5 + h + uint32(c)
-	VPMOVZXBD   (R8)(DI*1), X2
-	VPMULLD     X1, X0, X0
-	VPADDD      X2, X0, X0
-	// state.go:63: for _, c := range s {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop10
-	// state.go:63: for _, c := range s {
-	VPMULLD     data130<>(SB), X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, SI
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	VPMOVZXBD (R8)(DI*1), X2; VPMULLD X1, X0, X0; VPADDD X2, X0, X0
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop10; VPMULLD data132<>(SB), X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0
+#line 63 "state.go"
+	VMOVD X0, SI
 
 block11:
-	// state.go:63: for _, c := range s {
-	CMPQ        DI, BX
-	JEQ         done14
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 63 "state.go"
+	CMPQ DI, BX; JEQ done15
 
-loop12:
-	// state.go:63: for _, c := range s {
-	CMPQ        SP, 16(R9)
-	JLS         yield16
+block12:
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8
 
-block13:
-	CMPQ        DI, BX
-	JCC         done17
-	// state.go:63: for _, c := range s {
-	MOVBLZX     (R8)(DI*1), R10
-	// state.go:64: h = h<<5 + h + uint32(c)
-	IMUL3L      $33, SI, SI
-	ADDL        R10, SI
-	// state.go:63: for _, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop12
+loop13:
+#line 63 "state.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-done14:
-	MOVL        SI, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop14:
+#line 63 "state.go"
+	CMPQ DI, BX; JCC done18; MOVBLZX (R8)(DI*1), R10
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	IMUL3L $33, SI, SI; ADDL R10, SI
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $1, DI; CMPQ DI, R9; JLT loop14; CMPQ DI, BX; JLT rare17
 
-rare15:
-	// state.go:63: for _, c := range s {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $152
-	MOVQ        DI, 136(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        SI, 144(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data123<>(SB), Y4
-	MOVQ        136(SP), DI
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        144(SP), SI
-	ADJSP       $-152
-	POPQ        BP
-	JMP         loop1
+done15:
+#line 63 "state.go"
+	MOVL SI, r0+16(FP)
+#line 63 "state.go"
+	XORL SI, SI
+#line 63 "state.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $152
-	MOVQ        SI, 128(SP)
-	MOVQ        DI, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        128(SP), SI
-	MOVQ        136(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-152
-	POPQ        BP
-	JMP         block13
+rare16:
+#line 63 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $152; MOVQ DI, 136(SP); VMOVUPS Y3, 96(SP); VMOVUPS Y2, 64(SP)
+#line 63 "state.go"
+	VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP); MOVQ SI, 144(SP); VZEROUPPER; CALL yield<>(SB)
+#line 63 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R9
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data125<>(SB), Y4; MOVQ 136(SP), DI; VMOVUPS 96(SP), Y3; VMOVUPS 64(SP), Y2; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0
+#line 63 "state.go"
+	MOVQ 144(SP), SI; ADJSP $-152; POPQ BP; JMP loop1
 
-done17:
-	XORL        SI, SI
-	MOVL        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare17:
+#line 63 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $152; MOVQ DI, 136(SP); MOVQ SI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 63 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 136(SP), DI; MOVQ 128(SP), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; ADJSP $-152; POPQ BP; JMP loop13
+
+done18:
+#line 63 "state.go"
+	XORL SI, SI
+#line 63 "state.go"
+	MOVL SI, r0+16(FP)
+#line 63 "state.go"
+	MOVL $1, SI
+#line 63 "state.go"
+	MOVQ SI, r1+24(FP)
+#line 63 "state.go"
+	MOVQ DI, r2+32(FP)
+#line 63 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesPolynomialAVX512(s_ptr unsafe.Pointer, s_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesPolynomialAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// state.go:63: for _, c := range s {
-	MOVQ        s_len+8(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	JLE         done14
-	// state.go:63: for _, c := range s {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block11
-	// state.go:63: for _, c := range s {
-	CMPQ        BX, $64
-	JCS         block7
-	// state.go:63: for _, c := range s {
-	CMPQ        BX, $0x80
-	JCS         block3
-	// state.go:63: for _, c := range s {
-	LEAQ        -128(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data131<>(SB), Z4
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
+#line 63 "state.go" // for _, c := range s {
+	MOVQ s_len+8(FP), BX; XORL SI, SI; TESTQ BX, BX; JLE done15; XORL DI, DI; CMPQ BX, $4; JCS block12; CMPQ BX, $64; JCS block7; CMPQ BX, $0x80; JCS block3
+#line 63 "state.go"
+	LEAQ -128(BX), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data133<>(SB), Z4; VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3
 
 loop1:
-	// state.go:63: for _, c := range s {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+#line 63 "state.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ SI, R9; CMOVQCS SI, R9; PCALIGN $64
 
 loop2:
-	// state.go:64: h = h<<5 + h + uint32(c)
-	VPMOVZXBD   (R8)(DI*1), Z5
-	VPMOVZXBD   16(R8)(DI*1), Z6
-	VPMOVZXBD   32(R8)(DI*1), Z7
-	VPMOVZXBD   48(R8)(DI*1), Z8
-	VPMULLD     Z4, Z0, Z0
-	VPMULLD     Z4, Z1, Z1
-	VPMULLD     Z4, Z2, Z2
-	VPMULLD     Z4, Z3, Z3
-	VPADDD      Z5, Z0, Z0
-	VPADDD      Z6, Z1, Z1
-	VPADDD      Z7, Z2, Z2
-	VPADDD      Z8, Z3, Z3
-	VPMOVZXBD   64(R8)(DI*1), Z5
-	VPMOVZXBD   80(R8)(DI*1), Z6
-	VPMOVZXBD   96(R8)(DI*1), Z7
-	VPMOVZXBD   112(R8)(DI*1), Z8
-	VPMULLD     Z4, Z0, Z0
-	VPMULLD     Z4, Z1, Z1
-	VPMULLD     Z4, Z2, Z2
-	VPMULLD     Z4, Z3, Z3
-	VPADDD      Z5, Z0, Z0
-	VPADDD      Z6, Z1, Z1
-	VPADDD      Z7, Z2, Z2
-	VPADDD      Z8, Z3, Z3
-	// state.go:63: for _, c := range s {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// state.go:63: for _, c := range s {
-	CMPQ        DI, SI
-	JHI         block4
-	JMP         rare15
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	VPMOVZXBD (R8)(DI*1), Z5; VPMOVZXBD 16(R8)(DI*1), Z6; VPMOVZXBD 32(R8)(DI*1), Z7; VPMOVZXBD 48(R8)(DI*1), Z8; VPMULLD Z4, Z0, Z0; VPMULLD Z4, Z1, Z1
+#line 64 "state.go"
+	VPMULLD Z4, Z2, Z2; VPMULLD Z4, Z3, Z3; VPADDD Z5, Z0, Z0; VPADDD Z6, Z1, Z1; VPADDD Z7, Z2, Z2; VPADDD Z8, Z3, Z3; VPMOVZXBD 64(R8)(DI*1), Z5
+#line 64 "state.go"
+	VPMOVZXBD 80(R8)(DI*1), Z6; VPMOVZXBD 96(R8)(DI*1), Z7; VPMOVZXBD 112(R8)(DI*1), Z8; VPMULLD Z4, Z0, Z0; VPMULLD Z4, Z1, Z1; VPMULLD Z4, Z2, Z2
+#line 64 "state.go"
+	VPMULLD Z4, Z3, Z3; VPADDD Z5, Z0, Z0; VPADDD Z6, Z1, Z1; VPADDD Z7, Z2, Z2; VPADDD Z8, Z3, Z3
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $128, DI; CMPQ DI, R9; JLS loop2; CMPQ DI, SI; JHI block4; JMP rare16
 
 block3:
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
+#line 63 "state.go"
+	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3
 
 block4:
-	// state.go:63: for _, c := range s {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $64
-	JCS         block6
-	// state.go:63: for _, c := range s {
-	LEAQ        -64(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data131<>(SB), Z4
+#line 63 "state.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $64; JCS block6; LEAQ -64(BX), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data133<>(SB), Z4
 
 loop5:
-	// state.go:64: h = h<<5 + h + uint32(c)
-	VPMOVZXBD   (R8)(DI*1), Z5
-	VPMOVZXBD   16(R8)(DI*1), Z6
-	VPMOVZXBD   32(R8)(DI*1), Z7
-	VPMOVZXBD   48(R8)(DI*1), Z8
-	VPMULLD     Z4, Z0, Z0
-	VPMULLD     Z4, Z1, Z1
-	VPMULLD     Z4, Z2, Z2
-	VPMULLD     Z4, Z3, Z3
-	VPADDD      Z5, Z0, Z0
-	VPADDD      Z6, Z1, Z1
-	VPADDD      Z7, Z2, Z2
-	VPADDD      Z8, Z3, Z3
-	// state.go:63: for _, c := range s {
-	ADDQ        $64, DI
-	CMPQ        DI, SI
-	JLS         loop5
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	VPMOVZXBD (R8)(DI*1), Z5; VPMOVZXBD 16(R8)(DI*1), Z6; VPMOVZXBD 32(R8)(DI*1), Z7; VPMOVZXBD 48(R8)(DI*1), Z8; VPMULLD Z4, Z0, Z0; VPMULLD Z4, Z1, Z1
+#line 64 "state.go"
+	VPMULLD Z4, Z2, Z2; VPMULLD Z4, Z3, Z3; VPADDD Z5, Z0, Z0; VPADDD Z6, Z1, Z1; VPADDD Z7, Z2, Z2; VPADDD Z8, Z3, Z3
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $64, DI; CMPQ DI, SI; JLS loop5
 
 block6:
-	// state.go:63: for _, c := range s {
-	VPMULLD     data132<>(SB), Z0, Z0
-	VPMULLD     data133<>(SB), Z1, Z1
-	VPMULLD     data134<>(SB), Z2, Z2
-	VPMULLD     data135<>(SB), Z3, Z3
-	VPADDD      Z2, Z0, Z0
-	VPADDD      Z3, Z1, Z1
-	VPADDD      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, SI
+#line 63 "state.go"
+	VPMULLD data134<>(SB), Z0, Z0; VPMULLD data135<>(SB), Z1, Z1; VPMULLD data136<>(SB), Z2, Z2; VPMULLD data137<>(SB), Z3, Z3; VPADDD Z2, Z0, Z0
+#line 63 "state.go"
+	VPADDD Z3, Z1, Z1; VPADDD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1
+#line 63 "state.go"
+	VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, SI
 
 block7:
-	// state.go:63: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $16
-	JCS         block9
-	VPBROADCASTD SI, Z0
-	VANDPS      data136<>(SB), Z0, Z0
-	// state.go:63: for _, c := range s {
-	LEAQ        -16(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data137<>(SB), Z1
+#line 63 "state.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $16; JCS block9; VPBROADCASTD SI, Z0; VANDPS data138<>(SB), Z0, Z0; LEAQ -16(BX), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data139<>(SB), Z1
 
 loop8:
-	// state.go:64: h = h<<5 + h + uint32(c)
-	VPMOVZXBD   (R8)(DI*1), Z2
-	VPMULLD     Z1, Z0, Z0
-	VPADDD      Z2, Z0, Z0
-	// state.go:63: for _, c := range s {
-	ADDQ        $16, DI
-	CMPQ        DI, SI
-	JLS         loop8
-	// state.go:63: for _, c := range s {
-	VPMULLD     data135<>(SB), Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, SI
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	VPMOVZXBD (R8)(DI*1), Z2; VPMULLD Z1, Z0, Z0; VPADDD Z2, Z0, Z0
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $16, DI; CMPQ DI, SI; JLS loop8; VPMULLD data137<>(SB), Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1
+#line 63 "state.go"
+	VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, SI
 
 block9:
-	// state.go:63: for _, c := range s {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block11
-	VXORPS      X0, X0, X0
-	VPINSRD     $3, SI, X0, X0
-	// state.go:63: for _, c := range s {
-	LEAQ        -4(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data129<>(SB), X1
+#line 63 "state.go"
+	MOVQ BX, R8; SUBQ DI, R8; CMPQ R8, $4; JCS block11; VXORPS X0, X0, X0; VPINSRD $3, SI, X0, X0; LEAQ -4(BX), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data131<>(SB), X1
 
 loop10:
-	// state.go:64: h = h<<5 + h + uint32(c)
-	VPMOVZXBD   (R8)(DI*1), X2
-	VPMULLD     X1, X0, X0
-	VPADDD      X2, X0, X0
-	// state.go:63: for _, c := range s {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop10
-	// state.go:63: for _, c := range s {
-	VPMULLD     data130<>(SB), X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, SI
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	VPMOVZXBD (R8)(DI*1), X2; VPMULLD X1, X0, X0; VPADDD X2, X0, X0
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop10; VPMULLD data132<>(SB), X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0
+#line 63 "state.go"
+	VMOVD X0, SI
 
 block11:
-	// state.go:63: for _, c := range s {
-	CMPQ        DI, BX
-	JEQ         done14
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 63 "state.go"
+	CMPQ DI, BX; JEQ done15
 
-loop12:
-	// state.go:63: for _, c := range s {
-	CMPQ        SP, 16(R9)
-	JLS         yield16
+block12:
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8
 
-block13:
-	CMPQ        DI, BX
-	JCC         done17
-	// state.go:63: for _, c := range s {
-	MOVBLZX     (R8)(DI*1), R10
-	// state.go:64: h = h<<5 + h + uint32(c)
-	IMUL3L      $33, SI, SI
-	ADDL        R10, SI
-	// state.go:63: for _, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop12
+loop13:
+#line 63 "state.go"
+	MOVQ DI, R9; ORQ $0x3fff, R9; CMPQ BX, R9; CMOVQLT BX, R9
 
-done14:
-	MOVL        SI, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	VZEROUPPER
-	RET
+loop14:
+#line 63 "state.go"
+	CMPQ DI, BX; JCC done18; MOVBLZX (R8)(DI*1), R10
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	IMUL3L $33, SI, SI; ADDL R10, SI
+#line 63 "state.go" // for _, c := range s {
+	ADDQ $1, DI; CMPQ DI, R9; JLT loop14; CMPQ DI, BX; JLT rare17
 
-rare15:
-	// state.go:63: for _, c := range s {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $280
-	MOVQ        DI, 264(SP)
-	VMOVUPS     Z3, 192(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        SI, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data131<>(SB), Z4
-	MOVQ        264(SP), DI
-	VMOVUPS     192(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        272(SP), SI
-	ADJSP       $-280
-	POPQ        BP
-	JMP         loop1
+done15:
+#line 63 "state.go"
+	MOVL SI, r0+16(FP)
+#line 63 "state.go"
+	XORL SI, SI
+#line 63 "state.go"
+	MOVQ SI, r1+24(FP); VZEROUPPER; RET
 
-yield16:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $280
-	MOVQ        SI, 256(SP)
-	MOVQ        DI, 264(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        256(SP), SI
-	MOVQ        264(SP), DI
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-280
-	POPQ        BP
-	JMP         block13
+rare16:
+#line 63 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ DI, 264(SP); VMOVUPS Z3, 192(SP); VMOVUPS Z2, 128(SP)
+#line 63 "state.go"
+	VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP); MOVQ SI, 272(SP); VZEROUPPER; CALL yield<>(SB)
+#line 63 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R9
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; VBROADCASTSS data133<>(SB), Z4; MOVQ 264(SP), DI; VMOVUPS 192(SP), Z3; VMOVUPS 128(SP), Z2; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0
+#line 63 "state.go"
+	MOVQ 272(SP), SI; ADJSP $-280; POPQ BP; JMP loop1
 
-done17:
-	XORL        SI, SI
-	MOVL        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+rare17:
+#line 63 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop13; PUSHQ BP; MOVQ SP, BP; ADJSP $280; MOVQ DI, 264(SP); MOVQ SI, 256(SP); VZEROUPPER; CALL yield<>(SB)
+#line 63 "state.go"
+	MOVQ s_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 264(SP), DI; MOVQ 256(SP), SI
+#line 63 "state.go"
+	MOVQ s_ptr+0(FP), R8; ADJSP $-280; POPQ BP; JMP loop13
+
+done18:
+#line 63 "state.go"
+	XORL SI, SI
+#line 63 "state.go"
+	MOVL SI, r0+16(FP)
+#line 63 "state.go"
+	MOVL $1, SI
+#line 63 "state.go"
+	MOVQ SI, r1+24(FP)
+#line 63 "state.go"
+	MOVQ DI, r2+32(FP)
+#line 63 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesAddToAVX2(total_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddToAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// state.go:71: for _, v := range x {
-	MOVQ        x_len+16(FP), BX
-	TESTQ       BX, BX
-	JLE         done17
-	// state.go:72: *total += int32(v)
-	MOVQ        total_ptr+0(FP), SI
-	// state.go:71: for _, v := range x {
-	MOVQ        x_ptr+8(FP), DI
-	MOVWLZX     (DI), R8
-	// state.go:72: *total += int32(v)
-	TESTQ       SI, SI
-	JEQ         done24
-	// state.go:72: *total += int32(v)
-	MOVWQSX     R8, SI
-	MOVQ        total_ptr+0(FP), R8
-	ADDL        (R8), SI
-	MOVL        SI, (R8)
-	// state.go:71: for _, v := range x {
-	CMPQ        BX, $1
-	JLE         done17
-	// state.go:71: for _, v := range x {
-	LEAQ        -1(BX), R9
-	LEAQ        -1(BX), R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	MOVQ        R8, R11
-	LEAQ        4(R11), R12
-	LEAQ        2(DI), R13
-	MOVQ        R13, R14
-	LEAQ        -1(R10), CX
-	LEAQ        2(R14)(CX*2), CX
-	XORL        AX, AX
-	CMPQ        R12, R14
-	SETLE       AX
-	XORL        R12, R12
-	CMPQ        CX, R11
-	SETLE       R12
-	ORL         R12, AX
-	TESTB       AX, AX
-	JEQ         block18
-	// state.go:71: for _, v := range x {
-	CMPQ        R10, $16
-	JCS         block9
-	// state.go:71: for _, v := range x {
-	CMPQ        R10, $64
-	JCS         block4
-	// state.go:71: for _, v := range x {
-	CMPQ        R10, $0x200
-	JCC         rare19
-	VXORPS      X0, X0, X0
-	XORL        R13, R13
+#line 71 "state.go" // for _, v := range x {
+	MOVQ x_len+16(FP), BX; TESTQ BX, BX; JLE done16
+#line 72 "state.go" // *total += int32(v)
+	MOVQ total_ptr+0(FP), SI
+#line 71 "state.go" // for _, v := range x {
+	MOVQ x_ptr+8(FP), DI; MOVWLZX (DI), R8
+#line 72 "state.go" // *total += int32(v)
+	TESTQ SI, SI; JEQ done24; MOVWQSX R8, SI
+#line 72 "state.go"
+	MOVQ total_ptr+0(FP), R8; ADDL (R8), SI; MOVL SI, (R8)
+#line 71 "state.go" // for _, v := range x {
+	CMPQ BX, $1; JLE done16; LEAQ -1(BX), R9; CMPQ R9, $9; JCS block17; LEAQ -1(BX), R10; CMPQ R9, R10; CMOVQCS R9, R10; MOVQ R8, R11; LEAQ 4(R11), R12
+#line 71 "state.go"
+	LEAQ 2(DI), R13; MOVQ R13, R14; LEAQ -1(R10), CX; LEAQ 2(R14)(CX*2), CX; XORL AX, AX; CMPQ R12, R14; SETLE AX; XORL R12, R12; CMPQ CX, R11; SETLE R12
+#line 71 "state.go"
+	ORL R12, AX; TESTB AX, AX; JEQ block18; CMPQ R10, $16; JCS block9; CMPQ R10, $64; JCS block4; CMPQ R10, $0x200; JCC rare19; VXORPS X0, X0, X0
+#line 71 "state.go"
+	XORL R13, R13
 
 block1:
-	// state.go:71: for _, v := range x {
-	LEAQ        -64(R10), R11
-	VBROADCASTSS data138<>(SB), Y2
-	VXORPS      X1, X1, X1
+#line 71 "state.go"
+	LEAQ -64(R10), R11; VBROADCASTSS data140<>(SB), Y2; VXORPS X1, X1, X1
 
 loop2:
-	// state.go:71: for _, v := range x {
-	MOVQ        R13, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	PCALIGN     $64
+#line 71 "state.go"
+	MOVQ R13, R12; ORQ $0x3fff, R12; CMPQ R11, R12; CMOVQCS R11, R12; PCALIGN $64
 
 loop3:
-	// state.go:72: *total += int32(v)
-	VPMADDWD    2(DI)(R13*2), Y2, Y3
-	VPADDD      Y3, Y0, Y0
-	VPMADDWD    34(DI)(R13*2), Y2, Y3
-	VPADDD      Y3, Y1, Y1
-	VPMADDWD    66(DI)(R13*2), Y2, Y3
-	VPADDD      Y3, Y0, Y0
-	VPMADDWD    98(DI)(R13*2), Y2, Y3
-	VPADDD      Y3, Y1, Y1
-	// state.go:71: for _, v := range x {
-	ADDQ        $64, R13
-	CMPQ        R13, R12
-	JLS         loop3
-	// state.go:71: for _, v := range x {
-	CMPQ        R13, R11
-	JHI         block5
-	JMP         rare21
+#line 72 "state.go" // *total += int32(v)
+	VPMADDWD 2(DI)(R13*2), Y2, Y3; VPADDD Y3, Y0, Y0; VPMADDWD 34(DI)(R13*2), Y2, Y3; VPADDD Y3, Y1, Y1; VPMADDWD 66(DI)(R13*2), Y2, Y3; VPADDD Y3, Y0, Y0
+#line 72 "state.go"
+	VPMADDWD 98(DI)(R13*2), Y2, Y3; VPADDD Y3, Y1, Y1
+#line 71 "state.go" // for _, v := range x {
+	ADDQ $64, R13; CMPQ R13, R12; JLS loop3; CMPQ R13, R11; JHI block5; JMP rare21
 
 block4:
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R13, R13
+#line 71 "state.go"
+	VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL R13, R13
 
 block5:
-	// state.go:71: for _, v := range x {
-	MOVQ        R10, R11
-	SUBQ        R13, R11
-	CMPQ        R11, $16
-	JCS         block7
-	// state.go:71: for _, v := range x {
-	LEAQ        -16(R10), R11
-	VBROADCASTSS data138<>(SB), Y2
+#line 71 "state.go"
+	MOVQ R10, R11; SUBQ R13, R11; CMPQ R11, $16; JCS block7; LEAQ -16(R10), R11; VBROADCASTSS data140<>(SB), Y2
 
 loop6:
-	// state.go:72: *total += int32(v)
-	VPMADDWD    2(DI)(R13*2), Y2, Y3
-	VPADDD      Y3, Y0, Y0
-	// state.go:71: for _, v := range x {
-	ADDQ        $16, R13
-	CMPQ        R13, R11
-	JLS         loop6
+#line 72 "state.go" // *total += int32(v)
+	VPMADDWD 2(DI)(R13*2), Y2, Y3; VPADDD Y3, Y0, Y0
+#line 71 "state.go" // for _, v := range x {
+	ADDQ $16, R13; CMPQ R13, R11; JLS loop6
 
 block7:
-	// state.go:71: for _, v := range x {
-	CMPQ        R13, R10
-	JCC         block8
-	// state.go:71: for _, v := range x {
-	MOVQ        R10, R11
-	SUBQ        R13, R11
-	VMOVD       R11, X2
-	VPBROADCASTW X2, Y2
-	VPCMPGTW    data139<>(SB), Y2, Y2
-	// state.go:72: *total += int32(v)
-	VPAND       -30(DI)(R10*2), Y2, Y2
-	VPMADDWD    data140<>(SB), Y2, Y2
-	VPADDD      Y2, Y0, Y0
+#line 71 "state.go"
+	CMPQ R13, R10; JCC block8; MOVQ R10, R11; SUBQ R13, R11; VMOVD R11, X2; VPBROADCASTW X2, Y2; VPCMPGTW data141<>(SB), Y2, Y2
+#line 72 "state.go" // *total += int32(v)
+	VPAND -30(DI)(R10*2), Y2, Y2; VPMADDWD data142<>(SB), Y2, Y2; VPADDD Y2, Y0, Y0
 
 block8:
-	// state.go:71: for _, v := range x {
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R11
-	ADDL        R11, SI
-	TESTQ       R10, R10
-	JEQ         block13
-	// state.go:71: for _, v := range x {
-	MOVL        SI, (R8)
-	JMP         block13
+#line 71 "state.go" // for _, v := range x {
+	VPADDD Y1, Y0, Y0; VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0; VPSHUFD $1, X0, X1; VPADDD X1, X0, X0
+#line 71 "state.go"
+	VMOVD X0, R11; ADDL R11, SI; TESTQ R10, R10; JEQ block13; MOVL SI, (R8); JMP block13
 
 block9:
-	// state.go:71: for _, v := range x {
-	CMPQ        R10, $4
-	JCS         block12
-	// state.go:71: for _, v := range x {
-	LEAQ        -4(R10), R11
-	VBROADCASTSS data138<>(SB), X1
-	VXORPS      X0, X0, X0
-	XORL        R12, R12
+#line 71 "state.go"
+	CMPQ R10, $4; JCS block12; LEAQ -4(R10), R11; VBROADCASTSS data140<>(SB), X1; VXORPS X0, X0, X0; XORL R12, R12
 
 loop10:
-	// state.go:71: for _, v := range x {
-	VMOVSD      2(DI)(R12*2), X2
-	// state.go:72: *total += int32(v)
-	VPMADDWD    X1, X2, X2
-	VPADDD      X2, X0, X0
-	// state.go:71: for _, v := range x {
-	ADDQ        $4, R12
-	CMPQ        R12, R11
-	JLS         loop10
-	// state.go:71: for _, v := range x {
-	CMPQ        R12, R10
-	JCC         block11
-	// state.go:71: for _, v := range x {
-	MOVQ        R10, R11
-	SUBQ        R12, R11
-	VMOVD       R11, X2
-	VPBROADCASTW X2, X2
-	VPCMPGTW    data141<>(SB), X2, X2
-	VMOVSD      -6(DI)(R10*2), X3
-	// state.go:72: *total += int32(v)
-	VPAND       X3, X2, X2
-	VPMADDWD    X1, X2, X1
-	VPADDD      X1, X0, X0
+#line 71 "state.go"
+	VMOVSD 2(DI)(R12*2), X2
+#line 72 "state.go" // *total += int32(v)
+	VPMADDWD X1, X2, X2; VPADDD X2, X0, X0
+#line 71 "state.go" // for _, v := range x {
+	ADDQ $4, R12; CMPQ R12, R11; JLS loop10; CMPQ R12, R10; JCC block11; MOVQ R10, R11; SUBQ R12, R11; VMOVD R11, X2; VPBROADCASTW X2, X2
+#line 71 "state.go"
+	VPCMPGTW data143<>(SB), X2, X2; VMOVSD -6(DI)(R10*2), X3
+#line 72 "state.go" // *total += int32(v)
+	VPAND X3, X2, X2; VPMADDWD X1, X2, X1; VPADDD X1, X0, X0
 
 block11:
-	// state.go:71: for _, v := range x {
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R11
-	ADDL        R11, SI
-	TESTQ       R10, R10
-	JEQ         block13
-	// state.go:71: for _, v := range x {
-	MOVL        SI, (R8)
-	JMP         block13
+#line 71 "state.go" // for _, v := range x {
+	VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R11; ADDL R11, SI; TESTQ R10, R10; JEQ block13; MOVL SI, (R8); JMP block13
 
 block12:
-	XORL        R10, R10
+#line 71 "state.go"
+	XORL R10, R10
 
 block13:
-	// state.go:71: for _, v := range x {
-	CMPQ        R10, R9
-	JEQ         done17
-	// state.go:71: for _, v := range x {
-	LEAQ        1(R10), R9
+#line 71 "state.go"
+	CMPQ R10, R9; JEQ done16; LEAQ 1(R10), R9
 
-block14:
-	MOVQ        (TLS), R12
+loop14:
+#line 71 "state.go"
+	MOVQ R9, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
 loop15:
-	// state.go:71: for _, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield22
+#line 71 "state.go"
+	CMPQ R9, BX; JCC done23
+#line 72 "state.go" // *total += int32(v)
+	MOVWQSX (DI)(R9*2), R11; ADDL R11, SI; MOVL SI, (R8)
+#line 71 "state.go" // for _, v := range x {
+	ADDQ $1, R9; CMPQ R9, R10; JLT loop15; CMPQ R9, BX; JLT rare22
 
-block16:
-	CMPQ        R9, BX
-	JCC         done23
-	// state.go:72: *total += int32(v)
-	MOVWQSX     (DI)(R9*2), R10
-	ADDL        R10, SI
-	MOVL        SI, (R8)
-	// state.go:71: for _, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop15
+done16:
+#line 71 "state.go"
+	XORL BX, BX
+#line 71 "state.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
-done17:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+block17:
+#line 71 "state.go"
+	MOVL $1, R9; JMP loop14
 
 block18:
-	MOVL        $1, R9
-	JMP         block14
+#line 71 "state.go"
+	MOVL $1, R9; JMP loop14
 
 rare19:
-	// state.go:71: for _, v := range x {
-	NEGQ        R13
-	ANDL        $31, R13
-	SHRQ        $1, R13
-	TESTQ       R13, R13
-	JEQ         rare20
-	// state.go:71: for _, v := range x {
-	VMOVD       R13, X0
-	VPBROADCASTW X0, Y0
-	VPCMPGTW    data142<>(SB), Y0, Y0
-	// state.go:72: *total += int32(v)
-	VPAND       2(DI), Y0, Y0
-	VPMADDWD    data140<>(SB), Y0, Y0
-	JMP         block1
+#line 71 "state.go"
+	NEGQ R13; ANDL $31, R13; SHRQ $1, R13; TESTQ R13, R13; JEQ rare20; VMOVD R13, X0; VPBROADCASTW X0, Y0; VPCMPGTW data144<>(SB), Y0, Y0
+#line 72 "state.go" // *total += int32(v)
+	VPAND 2(DI), Y0, Y0; VPMADDWD data142<>(SB), Y0, Y0; JMP block1
 
 rare20:
-	VXORPS      X0, X0, X0
-	XORL        R13, R13
-	JMP         block1
+#line 72 "state.go"
+	VXORPS X0, X0, X0; XORL R13, R13; JMP block1
 
 rare21:
-	// state.go:71: for _, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $112
-	MOVQ        R13, 96(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R11, 104(SP)
-	MOVQ        R10, 80(SP)
-	MOVQ        R9, 72(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+16(FP), BX
-	MOVQ        total_ptr+0(FP), R8
-	MOVQ        x_ptr+8(FP), DI
-	MOVQ        (TLS), R12
-	VBROADCASTSS data138<>(SB), Y2
-	MOVQ        96(SP), R13
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        104(SP), R11
-	MOVQ        80(SP), R10
-	MOVQ        72(SP), R9
-	MOVQ        64(SP), SI
-	ADJSP       $-112
-	POPQ        BP
-	JMP         loop2
+#line 71 "state.go" // for _, v := range x {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $112; MOVQ R13, 96(SP); VMOVUPS Y1, 32(SP); VMOVUPS Y0, 0(SP)
+#line 71 "state.go"
+	MOVQ R11, 104(SP); MOVQ R10, 88(SP); MOVQ R9, 72(SP); MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 71 "state.go"
+	MOVQ x_len+16(FP), BX; MOVQ (TLS), R12
+#line 71 "state.go"
+	MOVQ total_ptr+0(FP), R8
+#line 71 "state.go"
+	MOVQ x_ptr+8(FP), DI; VBROADCASTSS data140<>(SB), Y2; MOVQ 96(SP), R13; VMOVUPS 32(SP), Y1; VMOVUPS 0(SP), Y0; MOVQ 104(SP), R11; MOVQ 88(SP), R10
+#line 71 "state.go"
+	MOVQ 72(SP), R9; MOVQ 64(SP), SI; ADJSP $-112; POPQ BP; JMP loop2
 
-yield22:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $112
-	MOVQ        R9, 88(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        88(SP), R9
-	MOVQ        64(SP), SI
-	MOVQ        x_len+16(FP), BX
-	MOVQ        total_ptr+0(FP), R8
-	MOVQ        x_ptr+8(FP), DI
-	MOVQ        (TLS), R12
-	ADJSP       $-112
-	POPQ        BP
-	JMP         block16
+rare22:
+#line 71 "state.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop14; PUSHQ BP; MOVQ SP, BP; ADJSP $112; MOVQ R9, 80(SP); MOVQ SI, 64(SP); VZEROUPPER; CALL yield<>(SB)
+#line 71 "state.go"
+	MOVQ x_len+16(FP), BX; MOVQ (TLS), R12; MOVQ 80(SP), R9
+#line 71 "state.go"
+	MOVQ total_ptr+0(FP), R8; MOVQ 64(SP), SI
+#line 71 "state.go"
+	MOVQ x_ptr+8(FP), DI; ADJSP $-112; POPQ BP; JMP loop14
 
 done23:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        R9, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+#line 71 "state.go"
+	MOVL $1, SI
+#line 71 "state.go"
+	MOVQ SI, r0+24(FP)
+#line 71 "state.go"
+	MOVQ R9, r1+32(FP)
+#line 71 "state.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
 
 done24:
-	MOVL        $2, BX
-	MOVQ        BX, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	RET
+#line 71 "state.go"
+	MOVL $2, BX
+#line 71 "state.go"
+	MOVQ BX, r0+24(FP); XORL BX, BX
+#line 71 "state.go"
+	MOVQ BX, r1+32(FP)
+#line 71 "state.go"
+	MOVQ BX, r2+40(FP); RET
 
 // func lanesAddToAVX512(total_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddToAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// state.go:71: for _, v := range x {
-	MOVQ        x_len+16(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// state.go:72: *total += int32(v)
-	MOVQ        total_ptr+0(FP), SI
-	// state.go:71: for _, v := range x {
-	MOVQ        x_ptr+8(FP), DI
-	MOVWLZX     (DI), R8
-	// state.go:72: *total += int32(v)
-	TESTQ       SI, SI
-	JEQ         done20
-	// state.go:72: *total += int32(v)
-	MOVWQSX     R8, SI
-	MOVQ        total_ptr+0(FP), R8
-	ADDL        (R8), SI
-	MOVL        SI, (R8)
-	// state.go:71: for _, v := range x {
-	CMPQ        BX, $1
-	JLE         done13
-	// state.go:71: for _, v := range x {
-	LEAQ        -1(BX), R9
-	LEAQ        -1(BX), R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	MOVQ        R8, R11
-	LEAQ        4(R11), R12
-	LEAQ        2(DI), R13
-	MOVQ        R13, R14
-	LEAQ        -1(R10), CX
-	LEAQ        2(R14)(CX*2), CX
-	XORL        AX, AX
-	CMPQ        R12, R14
-	SETLE       AX
-	XORL        R12, R12
-	CMPQ        CX, R11
-	SETLE       R12
-	ORL         R12, AX
-	TESTB       AX, AX
-	JEQ         block14
-	// state.go:71: for _, v := range x {
-	TESTQ       R10, R10
-	JLS         block8
-	// state.go:71: for _, v := range x {
-	CMPQ        R10, $0x80
-	JCS         block4
-	// state.go:71: for _, v := range x {
-	CMPQ        R10, $0x400
-	JCC         rare15
-	VXORPS      X0, X0, X0
-	XORL        R13, R13
+#line 71 "state.go" // for _, v := range x {
+	MOVQ x_len+16(FP), BX; TESTQ BX, BX; JLE done13
+#line 72 "state.go" // *total += int32(v)
+	MOVQ total_ptr+0(FP), SI
+#line 71 "state.go" // for _, v := range x {
+	MOVQ x_ptr+8(FP), DI; MOVWLZX (DI), R8
+#line 72 "state.go" // *total += int32(v)
+	TESTQ SI, SI; JEQ done22; MOVWQSX R8, SI
+#line 72 "state.go"
+	MOVQ total_ptr+0(FP), R8; ADDL (R8), SI; MOVL SI, (R8)
+#line 71 "state.go" // for _, v := range x {
+	CMPQ BX, $1; JLE done13; LEAQ -1(BX), R9; CMPQ R9, $13; JCS block14; LEAQ -1(BX), R10; CMPQ R9, R10; CMOVQCS R9, R10; MOVQ R8, R11; LEAQ 4(R11), R12
+#line 71 "state.go"
+	LEAQ 2(DI), R13; MOVQ R13, R14; LEAQ -1(R10), CX; LEAQ 2(R14)(CX*2), CX; XORL AX, AX; CMPQ R12, R14; SETLE AX; XORL R12, R12; CMPQ CX, R11; SETLE R12
+#line 71 "state.go"
+	ORL R12, AX; TESTB AX, AX; JEQ block15; TESTQ R10, R10; JLS block9; CMPQ R10, $0x80; JCS block4; CMPQ R10, $0x400; JCC rare16; VXORPS X0, X0, X0
+#line 71 "state.go"
+	XORL R13, R13
 
 block1:
-	// state.go:71: for _, v := range x {
-	LEAQ        -128(R10), R11
-	VBROADCASTSS data138<>(SB), Z2
-	VXORPS      X1, X1, X1
+#line 71 "state.go"
+	LEAQ -128(R10), R11; VBROADCASTSS data140<>(SB), Z2; VXORPS X1, X1, X1
 
 loop2:
-	// state.go:71: for _, v := range x {
-	MOVQ        R13, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	PCALIGN     $64
+#line 71 "state.go"
+	MOVQ R13, R12; ORQ $0x3fff, R12; CMPQ R11, R12; CMOVQCS R11, R12; PCALIGN $64
 
 loop3:
-	// state.go:71: for _, v := range x {
-	VMOVUPS     2(DI)(R13*2), Z3
-	// state.go:72: *total += int32(v)
-	VPDPWSSD    Z2, Z3, Z0
-	// state.go:71: for _, v := range x {
-	VMOVUPS     66(DI)(R13*2), Z3
-	// state.go:72: *total += int32(v)
-	VPDPWSSD    Z2, Z3, Z1
-	// state.go:71: for _, v := range x {
-	VMOVUPS     130(DI)(R13*2), Z3
-	// state.go:72: *total += int32(v)
-	VPDPWSSD    Z2, Z3, Z0
-	// state.go:71: for _, v := range x {
-	VMOVUPS     194(DI)(R13*2), Z3
-	// state.go:72: *total += int32(v)
-	VPDPWSSD    Z2, Z3, Z1
-	// state.go:71: for _, v := range x {
-	ADDQ        $128, R13
-	CMPQ        R13, R12
-	JLS         loop3
-	// state.go:71: for _, v := range x {
-	CMPQ        R13, R11
-	JHI         block5
-	JMP         rare17
+#line 71 "state.go"
+	VMOVUPS 2(DI)(R13*2), Z3
+#line 72 "state.go" // *total += int32(v)
+	VPDPWSSD Z2, Z3, Z0
+#line 71 "state.go" // for _, v := range x {
+	VMOVUPS 66(DI)(R13*2), Z3
+#line 72 "state.go" // *total += int32(v)
+	VPDPWSSD Z2, Z3, Z1
+#line 71 "state.go" // for _, v := range x {
+	VMOVUPS 130(DI)(R13*2), Z3
+#line 72 "state.go" // *total += int32(v)
+	VPDPWSSD Z2, Z3, Z0
+#line 71 "state.go" // for _, v := range x {
+	VMOVUPS 194(DI)(R13*2), Z3
+#line 72 "state.go" // *total += int32(v)
+	VPDPWSSD Z2, Z3, Z1
+#line 71 "state.go" // for _, v := range x {
+	ADDQ $128, R13; CMPQ R13, R12; JLS loop3; CMPQ R13, R11; JHI block5; JMP rare18
 
 block4:
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R13, R13
+#line 71 "state.go"
+	VXORPS X1, X1, X1; VXORPS X0, X0, X0; XORL R13, R13
 
 block5:
-	// state.go:71: for _, v := range x {
-	CMPQ        R13, R10
-	JCC         block7
-	VBROADCASTSS data138<>(SB), Z2
-	MOVQ        $-1, R12
-	MOVL        $32, R11
+#line 71 "state.go"
+	CMPQ R13, R10; JCC block8; VBROADCASTSS data140<>(SB), Z2; MOVL $0xffffffff, R12; MOVL $32, R11
 
 loop6:
-	// state.go:71: for _, v := range x {
-	MOVQ        R10, R14
-	SUBQ        R13, R14
-	CMPQ        R14, $32
-	CMOVQCC     R11, R14
-	BZHIQ       R14, R12, CX
-	KMOVQ       CX, K1
-	VMOVDQU16.Z 2(DI)(R13*2), K1, Z3
-	// state.go:72: *total += int32(v)
-	VMOVDQU16.Z Z3, K1, Z3
-	VPDPWSSD    Z2, Z3, Z0
-	// state.go:71: for _, v := range x {
-	ADDQ        R14, R13
-	CMPQ        R13, R10
-	JCS         loop6
+#line 71 "state.go"
+	MOVQ R10, R14; SUBQ R13, R14; CMPQ R14, $32; CMOVQCC R11, R14; MOVQ R11, CX; SUBQ R14, CX; SHRXQ CX, R12, AX; LEAQ 1(R13), DX; LEAQ 64(DI)(DX*2), DX
+#line 71 "state.go"
+	ANDL $0xfc0, DX; TESTL DX, DX; JEQ rare19; MOVQ R13, DX
 
 block7:
-	// state.go:71: for _, v := range x {
-	VPADDD      Z1, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R10
-	ADDL        R10, SI
-	TESTQ       R13, R13
-	JEQ         block9
-	// state.go:71: for _, v := range x {
-	MOVL        SI, (R8)
-	JMP         block9
+#line 71 "state.go"
+	KMOVD AX, K1; VMOVDQU16.Z 2(DI)(DX*2), K1, Z3
+#line 72 "state.go" // *total += int32(v)
+	VMOVDQU16.Z Z3, K1, Z3; VPDPWSSD Z2, Z3, Z0
+#line 71 "state.go" // for _, v := range x {
+	ADDQ R14, R13; CMPQ R13, R10; JCS loop6
 
 block8:
-	XORL        R13, R13
+#line 71 "state.go"
+	VPADDD Z1, Z0, Z0; VEXTRACTI64X4 $1, Z0, Y1; VPADDD Y1, Y0, Y0; VEXTRACTI32X4 $1, Y0, X1; VPADDD X1, X0, X0; VPSHUFD $14, X0, X1; VPADDD X1, X0, X0
+#line 71 "state.go"
+	VPSHUFD $1, X0, X1; VPADDD X1, X0, X0; VMOVD X0, R10; ADDL R10, SI; TESTQ R13, R13; JEQ block10; MOVL SI, (R8); JMP block10
 
 block9:
-	// state.go:71: for _, v := range x {
-	CMPQ        R13, R9
-	JEQ         done13
-	// state.go:71: for _, v := range x {
-	LEAQ        1(R13), R9
+#line 71 "state.go"
+	XORL R13, R13
 
 block10:
-	MOVQ        (TLS), R12
+#line 71 "state.go"
+	CMPQ R13, R9; JEQ done13; LEAQ 1(R13), R9
 
 loop11:
-	// state.go:71: for _, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+#line 71 "state.go"
+	MOVQ R9, R10; ORQ $0x3fff, R10; CMPQ BX, R10; CMOVQLT BX, R10
 
-block12:
-	CMPQ        R9, BX
-	JCC         done19
-	// state.go:72: *total += int32(v)
-	MOVWQSX     (DI)(R9*2), R10
-	ADDL        R10, SI
-	MOVL        SI, (R8)
-	// state.go:71: for _, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+loop12:
+#line 71 "state.go"
+	CMPQ R9, BX; JCC done21
+#line 72 "state.go" // *total += int32(v)
+	MOVWQSX (DI)(R9*2), R11; ADDL R11, SI; MOVL SI, (R8)
+#line 71 "state.go" // for _, v := range x {
+	ADDQ $1, R9; CMPQ R9, R10; JLT loop12; CMPQ R9, BX; JLT rare20
 
 done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
+#line 71 "state.go"
+	XORL BX, BX
+#line 71 "state.go"
+	MOVQ BX, r0+24(FP); VZEROUPPER; RET
 
 block14:
-	MOVL        $1, R9
-	JMP         block10
+#line 71 "state.go"
+	MOVL $1, R9; JMP loop11
 
-rare15:
-	// state.go:71: for _, v := range x {
-	NEGQ        R13
-	ANDL        $63, R13
-	SHRQ        $1, R13
-	TESTQ       R13, R13
-	JEQ         rare16
-	BZHIQ       R13, data143<>(SB), R11
-	KMOVQ       R11, K1
-	// state.go:71: for _, v := range x {
-	VMOVDQU16.Z 2(DI), K1, Z0
-	// state.go:72: *total += int32(v)
-	VMOVDQU16.Z Z0, K1, Z0
-	VPMADDWD    data144<>(SB), Z0, Z0
-	JMP         block1
+block15:
+#line 71 "state.go"
+	MOVL $1, R9; JMP loop11
 
 rare16:
-	VXORPS      X0, X0, X0
-	XORL        R13, R13
-	JMP         block1
+#line 71 "state.go"
+	NEGQ R13; ANDL $63, R13; SHRQ $1, R13; TESTQ R13, R13; JEQ rare17; BZHIQ R13, data145<>(SB), R11; KMOVQ R11, K1; VMOVDQU16.Z 2(DI), K1, Z0
+#line 72 "state.go" // *total += int32(v)
+	VMOVDQU16.Z Z0, K1, Z0; VPMADDWD data146<>(SB), Z0, Z0; JMP block1
 
 rare17:
-	// state.go:71: for _, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $176
-	MOVQ        R13, 160(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R11, 168(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        R9, 136(SP)
-	MOVQ        SI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+16(FP), BX
-	MOVQ        total_ptr+0(FP), R8
-	MOVQ        x_ptr+8(FP), DI
-	MOVQ        (TLS), R12
-	VBROADCASTSS data138<>(SB), Z2
-	MOVQ        160(SP), R13
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        168(SP), R11
-	MOVQ        144(SP), R10
-	MOVQ        136(SP), R9
-	MOVQ        128(SP), SI
-	ADJSP       $-176
-	POPQ        BP
-	JMP         loop2
+#line 72 "state.go"
+	VXORPS X0, X0, X0; XORL R13, R13; JMP block1
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $176
-	MOVQ        R9, 152(SP)
-	MOVQ        SI, 128(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        152(SP), R9
-	MOVQ        128(SP), SI
-	MOVQ        x_len+16(FP), BX
-	MOVQ        total_ptr+0(FP), R8
-	MOVQ        x_ptr+8(FP), DI
-	MOVQ        (TLS), R12
-	ADJSP       $-176
-	POPQ        BP
-	JMP         block12
+rare18:
+#line 71 "state.go" // for _, v := range x {
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ R13, 160(SP); VMOVUPS Z1, 64(SP); VMOVUPS Z0, 0(SP)
+#line 71 "state.go"
+	MOVQ R11, 168(SP); MOVQ R10, 152(SP); MOVQ R9, 136(SP); MOVQ SI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 71 "state.go"
+	MOVQ x_len+16(FP), BX; MOVQ (TLS), R12
+#line 71 "state.go"
+	MOVQ total_ptr+0(FP), R8
+#line 71 "state.go"
+	MOVQ x_ptr+8(FP), DI; VBROADCASTSS data140<>(SB), Z2; MOVQ 160(SP), R13; VMOVUPS 64(SP), Z1; VMOVUPS 0(SP), Z0; MOVQ 168(SP), R11; MOVQ 152(SP), R10
+#line 71 "state.go"
+	MOVQ 136(SP), R9; MOVQ 128(SP), SI; ADJSP $-176; POPQ BP; JMP loop2
 
-done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        R9, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
+rare19:
+#line 71 "state.go"
+	MOVQ R13, DX; SUBQ CX, DX; SHLXQ CX, AX, AX; JMP block7
 
-done20:
-	MOVL        $2, BX
-	MOVQ        BX, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	RET
+rare20:
+#line 71 "state.go"
+	MOVQ (TLS), R12; CMPQ SP, 16(R12); JHI loop11; PUSHQ BP; MOVQ SP, BP; ADJSP $176; MOVQ R9, 144(SP); MOVQ SI, 128(SP); VZEROUPPER; CALL yield<>(SB)
+#line 71 "state.go"
+	MOVQ x_len+16(FP), BX; MOVQ (TLS), R12; MOVQ 144(SP), R9
+#line 71 "state.go"
+	MOVQ total_ptr+0(FP), R8; MOVQ 128(SP), SI
+#line 71 "state.go"
+	MOVQ x_ptr+8(FP), DI; ADJSP $-176; POPQ BP; JMP loop11
+
+done21:
+#line 71 "state.go"
+	MOVL $1, SI
+#line 71 "state.go"
+	MOVQ SI, r0+24(FP)
+#line 71 "state.go"
+	MOVQ R9, r1+32(FP)
+#line 71 "state.go"
+	MOVQ BX, r2+40(FP); VZEROUPPER; RET
+
+done22:
+#line 71 "state.go"
+	MOVL $2, BX
+#line 71 "state.go"
+	MOVQ BX, r0+24(FP); XORL BX, BX
+#line 71 "state.go"
+	MOVQ BX, r1+32(FP)
+#line 71 "state.go"
+	MOVQ BX, r2+40(FP); RET
 
 // func lanesNoiseAVX2(dst_ptr unsafe.Pointer, dst_len int64, seed_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNoiseAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// state.go:78: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	MOVL        seed_arg+16(FP), R8
-	TESTQ       BX, BX
-	JLE         done8
-	// state.go:78: for i := range dst {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block5
-	// state.go:78: for i := range dst {
-	CMPQ        BX, $8
-	JCS         block3
-	// state.go:78: for i := range dst {
-	LEAQ        -8(BX), SI
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data145<>(SB), Y3
-	VBROADCASTSS data146<>(SB), Y2
-	VMOVUPS     data147<>(SB), Y1
-	VMOVUPS     data148<>(SB), Y0
+#line 78 "state.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX
+#line 78 "state.go"
+	MOVL seed_arg+16(FP), R8
+#line 78 "state.go"
+	TESTQ BX, BX; JLE done9; XORL DI, DI; CMPQ BX, $3; JCS block6; CMPQ BX, $4; JCS block5; CMPQ BX, $8; JCS block3; LEAQ -8(BX), SI
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data147<>(SB), Y3; VBROADCASTSS data148<>(SB), Y2; VMOVUPS data149<>(SB), Y1; VMOVUPS data150<>(SB), Y0
 
 loop1:
-	// state.go:78: for i := range dst {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
+#line 78 "state.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQCS SI, R10; PCALIGN $64
 
 loop2:
-	// state.go:78: for i := range dst {
-	VMOVD       R8, X4
-	VPBROADCASTD X4, Y4
-	VPMULLD     Y0, Y4, Y4
-	VPADDD      Y1, Y4, Y4
-	IMUL3L      $-360120287, R8, R8
-	ADDL        $-1546035288, R8
-	// state.go:79: seed = seed*1664525 + 1013904223
-	VPMULLD     Y2, Y4, Y4
-	VPADDD      Y3, Y4, Y4
-	// state.go:80: dst[i] = seed >> 8
-	VPSRLD      $8, Y4, Y4
-	VMOVUPS     Y4, (R9)(DI*4)
-	// state.go:78: for i := range dst {
-	ADDQ        $8, DI
-	CMPQ        DI, R10
-	JLS         loop2
-	// state.go:78: for i := range dst {
-	CMPQ        DI, SI
-	JLS         rare9
+#line 78 "state.go"
+	VMOVD R8, X4; VPBROADCASTD X4, Y4; VPMULLD Y0, Y4, Y4; VPADDD Y1, Y4, Y4; IMUL3L $-360120287, R8, R8; ADDL $-1546035288, R8
+#line 79 "state.go" // seed = seed*1664525 + 1013904223
+	VPMULLD Y2, Y4, Y4; VPADDD Y3, Y4, Y4
+#line 80 "state.go" // dst[i] = seed >> 8
+	VPSRLD $8, Y4, Y4; VMOVUPS Y4, (R9)(DI*4)
+#line 78 "state.go" // for i := range dst {
+	ADDQ $8, DI; CMPQ DI, R10; JLS loop2; CMPQ DI, SI; JLS rare10
 
 block3:
-	// state.go:78: for i := range dst {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block5
-	// state.go:78: for i := range dst {
-	LEAQ        -4(BX), SI
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data145<>(SB), X3
-	VBROADCASTSS data146<>(SB), X2
-	VMOVUPS     data149<>(SB), X1
-	VMOVUPS     data150<>(SB), X0
+#line 78 "state.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $4; JCS block5; LEAQ -4(BX), SI
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data147<>(SB), X3; VBROADCASTSS data148<>(SB), X2; VMOVUPS data151<>(SB), X1; VMOVUPS data152<>(SB), X0
 
 loop4:
-	// state.go:78: for i := range dst {
-	VMOVD       R8, X4
-	VPBROADCASTD X4, X4
-	VPMULLD     X0, X4, X4
-	VPADDD      X1, X4, X4
-	IMUL3L      $0x979e791, R8, R8
-	ADDL        $-1426500812, R8
-	// state.go:79: seed = seed*1664525 + 1013904223
-	VPMULLD     X2, X4, X4
-	VPADDD      X3, X4, X4
-	// state.go:80: dst[i] = seed >> 8
-	VPSRLD      $8, X4, X4
-	VMOVUPS     X4, (R9)(DI*4)
-	// state.go:78: for i := range dst {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop4
+#line 78 "state.go"
+	VMOVD R8, X4; VPBROADCASTD X4, X4; VPMULLD X0, X4, X4; VPADDD X1, X4, X4; IMUL3L $0x979e791, R8, R8; ADDL $-1426500812, R8
+#line 79 "state.go" // seed = seed*1664525 + 1013904223
+	VPMULLD X2, X4, X4; VPADDD X3, X4, X4
+#line 80 "state.go" // dst[i] = seed >> 8
+	VPSRLD $8, X4, X4; VMOVUPS X4, (R9)(DI*4)
+#line 78 "state.go" // for i := range dst {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop4
 
 block5:
-	// state.go:78: for i := range dst {
-	CMPQ        DI, BX
-	JEQ         done8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+#line 78 "state.go"
+	CMPQ DI, BX; JEQ done9
 
-loop6:
-	// state.go:78: for i := range dst {
-	CMPQ        SP, 16(R10)
-	JLS         yield10
+block6:
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9
 
-block7:
-	// state.go:79: seed = seed*1664525 + 1013904223
-	IMUL3L      $0x19660d, R8, R8
-	ADDL        $1013904223, R8
-	// state.go:80: dst[i] = seed >> 8
-	MOVQ        R8, SI
-	SHRL        $8, SI
-	CMPQ        DI, BX
-	JCC         done11
-	// state.go:80: dst[i] = seed >> 8
-	MOVL        SI, (R9)(DI*4)
-	// state.go:78: for i := range dst {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop6
+loop7:
+#line 78 "state.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-done8:
-	MOVL        R8, r0+24(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+32(FP)
-	VZEROUPPER
-	RET
+loop8:
+#line 79 "state.go" // seed = seed*1664525 + 1013904223
+	IMUL3L $0x19660d, R8, R8; ADDL $1013904223, R8
+#line 80 "state.go" // dst[i] = seed >> 8
+	MOVQ R8, R10; SHRL $8, R10; CMPQ DI, BX; JCC done12; MOVL R10, (R9)(DI*4)
+#line 78 "state.go" // for i := range dst {
+	ADDQ $1, DI; CMPQ DI, SI; JLT loop8; CMPQ DI, BX; JLT rare11
 
-rare9:
-	// state.go:78: for i := range dst {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        DI, 8(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        SI, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        8(SP), DI
-	VBROADCASTSS data145<>(SB), Y3
-	VBROADCASTSS data146<>(SB), Y2
-	MOVQ        0(SP), R8
-	VMOVUPS     data147<>(SB), Y1
-	VMOVUPS     data148<>(SB), Y0
-	MOVQ        16(SP), SI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop1
+done9:
+#line 78 "state.go"
+	MOVL R8, r0+24(FP)
+#line 78 "state.go"
+	XORL SI, SI
+#line 78 "state.go"
+	MOVQ SI, r1+32(FP); VZEROUPPER; RET
 
-yield10:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        DI, 8(SP)
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
-	MOVQ        0(SP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block7
+rare10:
+#line 78 "state.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ DI, 8(SP); MOVQ R8, 0(SP); MOVQ SI, 16(SP); VZEROUPPER
+#line 78 "state.go"
+	CALL yield<>(SB)
+#line 78 "state.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R10
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9; MOVQ 8(SP), DI; VBROADCASTSS data147<>(SB), Y3; VBROADCASTSS data148<>(SB), Y2; MOVQ 0(SP), R8; VMOVUPS data149<>(SB), Y1
+#line 78 "state.go"
+	VMOVUPS data150<>(SB), Y0; MOVQ 16(SP), SI; ADJSP $-24; POPQ BP; JMP loop1
 
-done11:
-	XORL        SI, SI
-	MOVL        SI, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        DI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
+rare11:
+#line 78 "state.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop7; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ DI, 8(SP); MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 78 "state.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 8(SP), DI
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9; MOVQ 0(SP), R8; ADJSP $-24; POPQ BP; JMP loop7
+
+done12:
+#line 78 "state.go"
+	XORL SI, SI
+#line 78 "state.go"
+	MOVL SI, r0+24(FP)
+#line 78 "state.go"
+	MOVL $1, SI
+#line 78 "state.go"
+	MOVQ SI, r1+32(FP)
+#line 78 "state.go"
+	MOVQ DI, r2+40(FP)
+#line 78 "state.go"
+	MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // func lanesNoiseAVX512(dst_ptr unsafe.Pointer, dst_len int64, seed_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNoiseAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
-	// state.go:78: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	MOVL        seed_arg+16(FP), R8
-	TESTQ       BX, BX
-	JLE         done8
-	// state.go:78: for i := range dst {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block5
-	// state.go:78: for i := range dst {
-	CMPQ        BX, $16
-	JCS         block3
-	// state.go:78: for i := range dst {
-	LEAQ        -16(BX), SI
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data145<>(SB), Z3
-	VBROADCASTSS data146<>(SB), Z2
-	VMOVUPS     data151<>(SB), Z1
-	VMOVUPS     data152<>(SB), Z0
+#line 78 "state.go" // for i := range dst {
+	MOVQ dst_len+8(FP), BX
+#line 78 "state.go"
+	MOVL seed_arg+16(FP), R8
+#line 78 "state.go"
+	TESTQ BX, BX; JLE done9; XORL DI, DI; CMPQ BX, $3; JCS block6; CMPQ BX, $4; JCS block5; CMPQ BX, $16; JCS block3; LEAQ -16(BX), SI
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data147<>(SB), Z3; VBROADCASTSS data148<>(SB), Z2; VMOVUPS data153<>(SB), Z1; VMOVUPS data154<>(SB), Z0
 
 loop1:
-	// state.go:78: for i := range dst {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
+#line 78 "state.go"
+	MOVQ DI, R10; ORQ $0x3fff, R10; CMPQ SI, R10; CMOVQCS SI, R10; PCALIGN $64
 
 loop2:
-	// state.go:78: for i := range dst {
-	VPBROADCASTD R8, Z4
-	VPMULLD     Z0, Z4, Z4
-	VPADDD      Z1, Z4, Z4
-	IMUL3L      $0x77520441, R8, R8
-	ADDL        $-2084129712, R8
-	// state.go:79: seed = seed*1664525 + 1013904223
-	VPMULLD     Z2, Z4, Z4
-	VPADDD      Z3, Z4, Z4
-	// state.go:80: dst[i] = seed >> 8
-	VPSRLD      $8, Z4, Z4
-	VMOVUPS     Z4, (R9)(DI*4)
-	// state.go:78: for i := range dst {
-	ADDQ        $16, DI
-	CMPQ        DI, R10
-	JLS         loop2
-	// state.go:78: for i := range dst {
-	CMPQ        DI, SI
-	JLS         rare9
+#line 78 "state.go"
+	VPBROADCASTD R8, Z4; VPMULLD Z0, Z4, Z4; VPADDD Z1, Z4, Z4; IMUL3L $0x77520441, R8, R8; ADDL $-2084129712, R8
+#line 79 "state.go" // seed = seed*1664525 + 1013904223
+	VPMULLD Z2, Z4, Z4; VPADDD Z3, Z4, Z4
+#line 80 "state.go" // dst[i] = seed >> 8
+	VPSRLD $8, Z4, Z4; VMOVUPS Z4, (R9)(DI*4)
+#line 78 "state.go" // for i := range dst {
+	ADDQ $16, DI; CMPQ DI, R10; JLS loop2; CMPQ DI, SI; JLS rare10
 
 block3:
-	// state.go:78: for i := range dst {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block5
-	// state.go:78: for i := range dst {
-	LEAQ        -4(BX), SI
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data145<>(SB), X3
-	VBROADCASTSS data146<>(SB), X2
-	VMOVUPS     data149<>(SB), X1
-	VMOVUPS     data150<>(SB), X0
+#line 78 "state.go"
+	MOVQ BX, SI; SUBQ DI, SI; CMPQ SI, $4; JCS block5; LEAQ -4(BX), SI
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9; VBROADCASTSS data147<>(SB), X3; VBROADCASTSS data148<>(SB), X2; VMOVUPS data151<>(SB), X1; VMOVUPS data152<>(SB), X0
 
 loop4:
-	// state.go:78: for i := range dst {
-	VPBROADCASTD R8, X4
-	VPMULLD     X0, X4, X4
-	VPADDD      X1, X4, X4
-	IMUL3L      $0x979e791, R8, R8
-	ADDL        $-1426500812, R8
-	// state.go:79: seed = seed*1664525 + 1013904223
-	VPMULLD     X2, X4, X4
-	VPADDD      X3, X4, X4
-	// state.go:80: dst[i] = seed >> 8
-	VPSRLD      $8, X4, X4
-	VMOVUPS     X4, (R9)(DI*4)
-	// state.go:78: for i := range dst {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop4
+#line 78 "state.go"
+	VPBROADCASTD R8, X4; VPMULLD X0, X4, X4; VPADDD X1, X4, X4; IMUL3L $0x979e791, R8, R8; ADDL $-1426500812, R8
+#line 79 "state.go" // seed = seed*1664525 + 1013904223
+	VPMULLD X2, X4, X4; VPADDD X3, X4, X4
+#line 80 "state.go" // dst[i] = seed >> 8
+	VPSRLD $8, X4, X4; VMOVUPS X4, (R9)(DI*4)
+#line 78 "state.go" // for i := range dst {
+	ADDQ $4, DI; CMPQ DI, SI; JLS loop4
 
 block5:
-	// state.go:78: for i := range dst {
-	CMPQ        DI, BX
-	JEQ         done8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+#line 78 "state.go"
+	CMPQ DI, BX; JEQ done9
 
-loop6:
-	// state.go:78: for i := range dst {
-	CMPQ        SP, 16(R10)
-	JLS         yield10
+block6:
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9
 
-block7:
-	// state.go:79: seed = seed*1664525 + 1013904223
-	IMUL3L      $0x19660d, R8, R8
-	ADDL        $1013904223, R8
-	// state.go:80: dst[i] = seed >> 8
-	MOVQ        R8, SI
-	SHRL        $8, SI
-	CMPQ        DI, BX
-	JCC         done11
-	// state.go:80: dst[i] = seed >> 8
-	MOVL        SI, (R9)(DI*4)
-	// state.go:78: for i := range dst {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop6
+loop7:
+#line 78 "state.go"
+	MOVQ DI, SI; ORQ $0x3fff, SI; CMPQ BX, SI; CMOVQLT BX, SI
 
-done8:
-	MOVL        R8, r0+24(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+32(FP)
-	VZEROUPPER
-	RET
+loop8:
+#line 79 "state.go" // seed = seed*1664525 + 1013904223
+	IMUL3L $0x19660d, R8, R8; ADDL $1013904223, R8
+#line 80 "state.go" // dst[i] = seed >> 8
+	MOVQ R8, R10; SHRL $8, R10; CMPQ DI, BX; JCC done12; MOVL R10, (R9)(DI*4)
+#line 78 "state.go" // for i := range dst {
+	ADDQ $1, DI; CMPQ DI, SI; JLT loop8; CMPQ DI, BX; JLT rare11
 
-rare9:
-	// state.go:78: for i := range dst {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop1
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        DI, 8(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        SI, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        8(SP), DI
-	VBROADCASTSS data145<>(SB), Z3
-	VBROADCASTSS data146<>(SB), Z2
-	MOVQ        0(SP), R8
-	VMOVUPS     data151<>(SB), Z1
-	VMOVUPS     data152<>(SB), Z0
-	MOVQ        16(SP), SI
-	ADJSP       $-24
-	POPQ        BP
-	JMP         loop1
+done9:
+#line 78 "state.go"
+	MOVL R8, r0+24(FP)
+#line 78 "state.go"
+	XORL SI, SI
+#line 78 "state.go"
+	MOVQ SI, r1+32(FP); VZEROUPPER; RET
 
-yield10:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $24
-	MOVQ        DI, 8(SP)
-	MOVQ        R8, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
-	MOVQ        0(SP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	ADJSP       $-24
-	POPQ        BP
-	JMP         block7
+rare10:
+#line 78 "state.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop1; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ DI, 8(SP); MOVQ R8, 0(SP); MOVQ SI, 16(SP); VZEROUPPER
+#line 78 "state.go"
+	CALL yield<>(SB)
+#line 78 "state.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R10
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9; MOVQ 8(SP), DI; VBROADCASTSS data147<>(SB), Z3; VBROADCASTSS data148<>(SB), Z2; MOVQ 0(SP), R8; VMOVUPS data153<>(SB), Z1
+#line 78 "state.go"
+	VMOVUPS data154<>(SB), Z0; MOVQ 16(SP), SI; ADJSP $-24; POPQ BP; JMP loop1
 
-done11:
-	XORL        SI, SI
-	MOVL        SI, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        DI, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
+rare11:
+#line 78 "state.go"
+	MOVQ (TLS), R10; CMPQ SP, 16(R10); JHI loop7; PUSHQ BP; MOVQ SP, BP; ADJSP $24; MOVQ DI, 8(SP); MOVQ R8, 0(SP); VZEROUPPER; CALL yield<>(SB)
+#line 78 "state.go"
+	MOVQ dst_len+8(FP), BX; MOVQ (TLS), R10; MOVQ 8(SP), DI
+#line 78 "state.go"
+	MOVQ dst_ptr+0(FP), R9; MOVQ 0(SP), R8; ADJSP $-24; POPQ BP; JMP loop7
+
+done12:
+#line 78 "state.go"
+	XORL SI, SI
+#line 78 "state.go"
+	MOVL SI, r0+24(FP)
+#line 78 "state.go"
+	MOVL $1, SI
+#line 78 "state.go"
+	MOVQ SI, r1+32(FP)
+#line 78 "state.go"
+	MOVQ DI, r2+40(FP)
+#line 78 "state.go"
+	MOVQ BX, r3+48(FP); VZEROUPPER; RET
 
 // func lanesSpreadAVX2(points_ptr unsafe.Pointer, points_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSpreadAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// state.go:87: for i := range points {
-	MOVQ        points_len+8(FP), BX
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done13
-	// state.go:87: for i := range points {
-	VBROADCASTSS data39<>(SB), X0
-	XORL        SI, SI
-	CMPQ        BX, $8
-	JCS         block9
-	// state.go:87: for i := range points {
-	VBROADCASTSS data39<>(SB), Y0
-	CMPQ        BX, $64
-	JCS         block6
-	// state.go:87: for i := range points {
-	CMPQ        BX, $0x300
-	JCC         rare14
+#line 87 "state.go" // for i := range points {
+	MOVQ points_len+8(FP), BX; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done13; VBROADCASTSS data41<>(SB), X0; XORL SI, SI; CMPQ BX, $8; JCS block9
+#line 87 "state.go"
+	VBROADCASTSS data41<>(SB), Y0; CMPQ BX, $64; JCS block6; CMPQ BX, $0x300; JCC rare14
 
 block1:
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, DI
-	MOVQ        points_ptr+0(FP), R8
-	VMOVUPS     (R8)(DI*1), X1
-	VINSERTF128 $1, 48(R8)(DI*1), Y1, Y1
-	VMOVUPS     16(R8)(DI*1), X2
-	VINSERTF128 $1, 64(R8)(DI*1), Y2, Y2
-	VMOVUPS     32(R8)(DI*1), X3
-	VINSERTF128 $1, 80(R8)(DI*1), Y3, Y3
-	VBLENDPS    $0x44, Y2, Y1, Y4
-	VBLENDPS    $34, Y3, Y4, Y4
-	VPERMILPS   $0x6c, Y4, Y4
-	// state.go:90: squared += x * x
-	VMULPS      Y4, Y4, Y4
-	VXORPS      X5, X5, X5
-	VADDPS      Y5, Y4, Y4
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y1, Y2, Y6
-	VBLENDPS    $0x44, Y3, Y6, Y6
-	VPERMILPS   $0xb1, Y6, Y6
-	// state.go:90: squared += x * x
-	VMULPS      Y6, Y6, Y6
-	VADDPS      Y6, Y4, Y4
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y1, Y2, Y1
-	VBLENDPS    $0x66, Y1, Y3, Y1
-	VPERMILPS   $0xc6, Y1, Y1
-	// state.go:90: squared += x * x
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y1, Y4, Y1
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     96(R8)(DI*1), X2
-	VINSERTF128 $1, 144(R8)(DI*1), Y2, Y2
-	VMOVUPS     112(R8)(DI*1), X3
-	VINSERTF128 $1, 160(R8)(DI*1), Y3, Y3
-	VMOVUPS     128(R8)(DI*1), X4
-	VINSERTF128 $1, 176(R8)(DI*1), Y4, Y4
-	VBLENDPS    $0x44, Y3, Y2, Y6
-	VBLENDPS    $34, Y4, Y6, Y6
-	VPERMILPS   $0x6c, Y6, Y6
-	// state.go:90: squared += x * x
-	VMULPS      Y6, Y6, Y6
-	VADDPS      Y5, Y6, Y6
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y2, Y3, Y7
-	VBLENDPS    $0x44, Y4, Y7, Y7
-	VPERMILPS   $0xb1, Y7, Y7
-	// state.go:90: squared += x * x
-	VMULPS      Y7, Y7, Y7
-	VADDPS      Y7, Y6, Y6
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y2, Y3, Y2
-	VBLENDPS    $0x66, Y2, Y4, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	// state.go:90: squared += x * x
-	VMULPS      Y2, Y2, Y2
-	VADDPS      Y2, Y6, Y2
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     192(R8)(DI*1), X3
-	VINSERTF128 $1, 240(R8)(DI*1), Y3, Y3
-	VMOVUPS     208(R8)(DI*1), X4
-	VINSERTF128 $1, 256(R8)(DI*1), Y4, Y4
-	VMOVUPS     224(R8)(DI*1), X6
-	VINSERTF128 $1, 272(R8)(DI*1), Y6, Y6
-	VBLENDPS    $0x44, Y4, Y3, Y7
-	VBLENDPS    $34, Y6, Y7, Y7
-	VPERMILPS   $0x6c, Y7, Y7
-	// state.go:90: squared += x * x
-	VMULPS      Y7, Y7, Y7
-	VADDPS      Y5, Y7, Y7
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y3, Y4, Y8
-	VBLENDPS    $0x44, Y6, Y8, Y8
-	VPERMILPS   $0xb1, Y8, Y8
-	// state.go:90: squared += x * x
-	VMULPS      Y8, Y8, Y8
-	VADDPS      Y8, Y7, Y7
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y3, Y4, Y3
-	VBLENDPS    $0x66, Y3, Y6, Y3
-	VPERMILPS   $0xc6, Y3, Y3
-	// state.go:90: squared += x * x
-	VMULPS      Y3, Y3, Y3
-	VADDPS      Y3, Y7, Y3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     288(R8)(DI*1), X4
-	VINSERTF128 $1, 336(R8)(DI*1), Y4, Y4
-	VMOVUPS     304(R8)(DI*1), X6
-	VINSERTF128 $1, 352(R8)(DI*1), Y6, Y6
-	VMOVUPS     320(R8)(DI*1), X7
-	VINSERTF128 $1, 368(R8)(DI*1), Y7, Y7
-	VBLENDPS    $0x44, Y6, Y4, Y8
-	VBLENDPS    $34, Y7, Y8, Y8
-	VPERMILPS   $0x6c, Y8, Y8
-	// state.go:90: squared += x * x
-	VMULPS      Y8, Y8, Y8
-	VADDPS      Y5, Y8, Y8
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y4, Y6, Y9
-	VBLENDPS    $0x44, Y7, Y9, Y9
-	VPERMILPS   $0xb1, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y8, Y8
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y4, Y6, Y4
-	VBLENDPS    $0x66, Y4, Y7, Y4
-	VPERMILPS   $0xc6, Y4, Y4
-	// state.go:90: squared += x * x
-	VMULPS      Y4, Y4, Y4
-	VADDPS      Y4, Y8, Y4
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     384(R8)(DI*1), X6
-	VINSERTF128 $1, 432(R8)(DI*1), Y6, Y6
-	VMOVUPS     400(R8)(DI*1), X7
-	VINSERTF128 $1, 448(R8)(DI*1), Y7, Y7
-	VMOVUPS     416(R8)(DI*1), X8
-	VINSERTF128 $1, 464(R8)(DI*1), Y8, Y8
-	VBLENDPS    $0x44, Y7, Y6, Y9
-	VBLENDPS    $34, Y8, Y9, Y9
-	VPERMILPS   $0x6c, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y5, Y9, Y9
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y6, Y7, Y10
-	VBLENDPS    $0x44, Y8, Y10, Y10
-	VPERMILPS   $0xb1, Y10, Y10
-	// state.go:90: squared += x * x
-	VMULPS      Y10, Y10, Y10
-	VADDPS      Y10, Y9, Y9
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y6, Y7, Y6
-	VBLENDPS    $0x66, Y6, Y8, Y6
-	VPERMILPS   $0xc6, Y6, Y6
-	// state.go:90: squared += x * x
-	VMULPS      Y6, Y6, Y6
-	VADDPS      Y6, Y9, Y6
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     480(R8)(DI*1), X7
-	VINSERTF128 $1, 528(R8)(DI*1), Y7, Y7
-	VMOVUPS     496(R8)(DI*1), X8
-	VINSERTF128 $1, 544(R8)(DI*1), Y8, Y8
-	VMOVUPS     512(R8)(DI*1), X9
-	VINSERTF128 $1, 560(R8)(DI*1), Y9, Y9
-	VBLENDPS    $0x44, Y8, Y7, Y10
-	VBLENDPS    $34, Y9, Y10, Y10
-	VPERMILPS   $0x6c, Y10, Y10
-	// state.go:90: squared += x * x
-	VMULPS      Y10, Y10, Y10
-	VADDPS      Y5, Y10, Y10
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y7, Y8, Y11
-	VBLENDPS    $0x44, Y9, Y11, Y11
-	VPERMILPS   $0xb1, Y11, Y11
-	// state.go:90: squared += x * x
-	VMULPS      Y11, Y11, Y11
-	VADDPS      Y11, Y10, Y10
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y7, Y8, Y7
-	VBLENDPS    $0x66, Y7, Y9, Y7
-	VPERMILPS   $0xc6, Y7, Y7
-	// state.go:90: squared += x * x
-	VMULPS      Y7, Y7, Y7
-	VADDPS      Y7, Y10, Y7
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     576(R8)(DI*1), X8
-	VINSERTF128 $1, 624(R8)(DI*1), Y8, Y8
-	VMOVUPS     592(R8)(DI*1), X9
-	VINSERTF128 $1, 640(R8)(DI*1), Y9, Y9
-	VMOVUPS     608(R8)(DI*1), X10
-	VINSERTF128 $1, 656(R8)(DI*1), Y10, Y10
-	VBLENDPS    $0x44, Y9, Y8, Y11
-	VBLENDPS    $34, Y10, Y11, Y11
-	VPERMILPS   $0x6c, Y11, Y11
-	// state.go:90: squared += x * x
-	VMULPS      Y11, Y11, Y11
-	VADDPS      Y5, Y11, Y11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y8, Y9, Y12
-	VBLENDPS    $0x44, Y10, Y12, Y12
-	VPERMILPS   $0xb1, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y12, Y11, Y11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y8, Y9, Y8
-	VBLENDPS    $0x66, Y8, Y10, Y8
-	VPERMILPS   $0xc6, Y8, Y8
-	// state.go:90: squared += x * x
-	VMULPS      Y8, Y8, Y8
-	VADDPS      Y8, Y11, Y8
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     672(R8)(DI*1), X9
-	VINSERTF128 $1, 720(R8)(DI*1), Y9, Y9
-	VMOVUPS     688(R8)(DI*1), X10
-	VINSERTF128 $1, 736(R8)(DI*1), Y10, Y10
-	VMOVUPS     704(R8)(DI*1), X11
-	VINSERTF128 $1, 752(R8)(DI*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y0, Y0
-	// state.go:87: for i := range points {
-	ADDQ        $64, SI
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $64
-	JCS         block4
-	// state.go:87: for i := range points {
-	LEAQ        -64(BX), DI
-	ANDQ        $-64, DI
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, SI, DI
+#line 89 "state.go"
+	MOVQ points_ptr+0(FP), R8; VMOVUPS (R8)(DI*1), X1; VINSERTF128 $1, 48(R8)(DI*1), Y1, Y1; VMOVUPS 16(R8)(DI*1), X2; VINSERTF128 $1, 64(R8)(DI*1), Y2, Y2
+#line 89 "state.go"
+	VMOVUPS 32(R8)(DI*1), X3; VINSERTF128 $1, 80(R8)(DI*1), Y3, Y3; VBLENDPS $0x44, Y2, Y1, Y4; VBLENDPS $34, Y3, Y4, Y4; VPERMILPS $0x6c, Y4, Y4
+#line 90 "state.go" // squared += x * x
+	VMULPS Y4, Y4, Y4; VXORPS X5, X5, X5; VADDPS Y5, Y4, Y4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y1, Y2, Y6; VBLENDPS $0x44, Y3, Y6, Y6; VPERMILPS $0xb1, Y6, Y6
+#line 90 "state.go" // squared += x * x
+	VMULPS Y6, Y6, Y6; VADDPS Y6, Y4, Y4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y1, Y2, Y1; VBLENDPS $0x66, Y1, Y3, Y1; VPERMILPS $0xc6, Y1, Y1
+#line 90 "state.go" // squared += x * x
+	VMULPS Y1, Y1, Y1; VADDPS Y1, Y4, Y1
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 96(R8)(DI*1), X2; VINSERTF128 $1, 144(R8)(DI*1), Y2, Y2; VMOVUPS 112(R8)(DI*1), X3; VINSERTF128 $1, 160(R8)(DI*1), Y3, Y3
+#line 89 "state.go"
+	VMOVUPS 128(R8)(DI*1), X4; VINSERTF128 $1, 176(R8)(DI*1), Y4, Y4; VBLENDPS $0x44, Y3, Y2, Y6; VBLENDPS $34, Y4, Y6, Y6; VPERMILPS $0x6c, Y6, Y6
+#line 90 "state.go" // squared += x * x
+	VMULPS Y6, Y6, Y6; VADDPS Y5, Y6, Y6
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y2, Y3, Y7; VBLENDPS $0x44, Y4, Y7, Y7; VPERMILPS $0xb1, Y7, Y7
+#line 90 "state.go" // squared += x * x
+	VMULPS Y7, Y7, Y7; VADDPS Y7, Y6, Y6
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y2, Y3, Y2; VBLENDPS $0x66, Y2, Y4, Y2; VPERMILPS $0xc6, Y2, Y2
+#line 90 "state.go" // squared += x * x
+	VMULPS Y2, Y2, Y2; VADDPS Y2, Y6, Y2
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 192(R8)(DI*1), X3; VINSERTF128 $1, 240(R8)(DI*1), Y3, Y3; VMOVUPS 208(R8)(DI*1), X4; VINSERTF128 $1, 256(R8)(DI*1), Y4, Y4
+#line 89 "state.go"
+	VMOVUPS 224(R8)(DI*1), X6; VINSERTF128 $1, 272(R8)(DI*1), Y6, Y6; VBLENDPS $0x44, Y4, Y3, Y7; VBLENDPS $34, Y6, Y7, Y7; VPERMILPS $0x6c, Y7, Y7
+#line 90 "state.go" // squared += x * x
+	VMULPS Y7, Y7, Y7; VADDPS Y5, Y7, Y7
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y3, Y4, Y8; VBLENDPS $0x44, Y6, Y8, Y8; VPERMILPS $0xb1, Y8, Y8
+#line 90 "state.go" // squared += x * x
+	VMULPS Y8, Y8, Y8; VADDPS Y8, Y7, Y7
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y3, Y4, Y3; VBLENDPS $0x66, Y3, Y6, Y3; VPERMILPS $0xc6, Y3, Y3
+#line 90 "state.go" // squared += x * x
+	VMULPS Y3, Y3, Y3; VADDPS Y3, Y7, Y3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 288(R8)(DI*1), X4; VINSERTF128 $1, 336(R8)(DI*1), Y4, Y4; VMOVUPS 304(R8)(DI*1), X6; VINSERTF128 $1, 352(R8)(DI*1), Y6, Y6
+#line 89 "state.go"
+	VMOVUPS 320(R8)(DI*1), X7; VINSERTF128 $1, 368(R8)(DI*1), Y7, Y7; VBLENDPS $0x44, Y6, Y4, Y8; VBLENDPS $34, Y7, Y8, Y8; VPERMILPS $0x6c, Y8, Y8
+#line 90 "state.go" // squared += x * x
+	VMULPS Y8, Y8, Y8; VADDPS Y5, Y8, Y8
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y4, Y6, Y9; VBLENDPS $0x44, Y7, Y9, Y9; VPERMILPS $0xb1, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y8, Y8
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y4, Y6, Y4; VBLENDPS $0x66, Y4, Y7, Y4; VPERMILPS $0xc6, Y4, Y4
+#line 90 "state.go" // squared += x * x
+	VMULPS Y4, Y4, Y4; VADDPS Y4, Y8, Y4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 384(R8)(DI*1), X6; VINSERTF128 $1, 432(R8)(DI*1), Y6, Y6; VMOVUPS 400(R8)(DI*1), X7; VINSERTF128 $1, 448(R8)(DI*1), Y7, Y7
+#line 89 "state.go"
+	VMOVUPS 416(R8)(DI*1), X8; VINSERTF128 $1, 464(R8)(DI*1), Y8, Y8; VBLENDPS $0x44, Y7, Y6, Y9; VBLENDPS $34, Y8, Y9, Y9; VPERMILPS $0x6c, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y5, Y9, Y9
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y6, Y7, Y10; VBLENDPS $0x44, Y8, Y10, Y10; VPERMILPS $0xb1, Y10, Y10
+#line 90 "state.go" // squared += x * x
+	VMULPS Y10, Y10, Y10; VADDPS Y10, Y9, Y9
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y6, Y7, Y6; VBLENDPS $0x66, Y6, Y8, Y6; VPERMILPS $0xc6, Y6, Y6
+#line 90 "state.go" // squared += x * x
+	VMULPS Y6, Y6, Y6; VADDPS Y6, Y9, Y6
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 480(R8)(DI*1), X7; VINSERTF128 $1, 528(R8)(DI*1), Y7, Y7; VMOVUPS 496(R8)(DI*1), X8; VINSERTF128 $1, 544(R8)(DI*1), Y8, Y8
+#line 89 "state.go"
+	VMOVUPS 512(R8)(DI*1), X9; VINSERTF128 $1, 560(R8)(DI*1), Y9, Y9; VBLENDPS $0x44, Y8, Y7, Y10; VBLENDPS $34, Y9, Y10, Y10; VPERMILPS $0x6c, Y10, Y10
+#line 90 "state.go" // squared += x * x
+	VMULPS Y10, Y10, Y10; VADDPS Y5, Y10, Y10
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y7, Y8, Y11; VBLENDPS $0x44, Y9, Y11, Y11; VPERMILPS $0xb1, Y11, Y11
+#line 90 "state.go" // squared += x * x
+	VMULPS Y11, Y11, Y11; VADDPS Y11, Y10, Y10
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y7, Y8, Y7; VBLENDPS $0x66, Y7, Y9, Y7; VPERMILPS $0xc6, Y7, Y7
+#line 90 "state.go" // squared += x * x
+	VMULPS Y7, Y7, Y7; VADDPS Y7, Y10, Y7
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 576(R8)(DI*1), X8; VINSERTF128 $1, 624(R8)(DI*1), Y8, Y8; VMOVUPS 592(R8)(DI*1), X9; VINSERTF128 $1, 640(R8)(DI*1), Y9, Y9
+#line 89 "state.go"
+	VMOVUPS 608(R8)(DI*1), X10; VINSERTF128 $1, 656(R8)(DI*1), Y10, Y10; VBLENDPS $0x44, Y9, Y8, Y11; VBLENDPS $34, Y10, Y11, Y11; VPERMILPS $0x6c, Y11, Y11
+#line 90 "state.go" // squared += x * x
+	VMULPS Y11, Y11, Y11; VADDPS Y5, Y11, Y11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y8, Y9, Y12; VBLENDPS $0x44, Y10, Y12, Y12; VPERMILPS $0xb1, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y12, Y11, Y11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y8, Y9, Y8; VBLENDPS $0x66, Y8, Y10, Y8; VPERMILPS $0xc6, Y8, Y8
+#line 90 "state.go" // squared += x * x
+	VMULPS Y8, Y8, Y8; VADDPS Y8, Y11, Y8
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 672(R8)(DI*1), X9; VINSERTF128 $1, 720(R8)(DI*1), Y9, Y9; VMOVUPS 688(R8)(DI*1), X10; VINSERTF128 $1, 736(R8)(DI*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 704(R8)(DI*1), X11; VINSERTF128 $1, 752(R8)(DI*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y0, Y0
+#line 87 "state.go" // for i := range points {
+	ADDQ $64, SI; MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $64; JCS block4; LEAQ -64(BX), DI; ANDQ $-64, DI
 
 loop2:
-	// state.go:87: for i := range points {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 87 "state.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, R10
-	VMOVUPS     (R8)(R10*1), X9
-	VINSERTF128 $1, 48(R8)(R10*1), Y9, Y9
-	VMOVUPS     16(R8)(R10*1), X10
-	VINSERTF128 $1, 64(R8)(R10*1), Y10, Y10
-	VMOVUPS     32(R8)(R10*1), X11
-	VINSERTF128 $1, 80(R8)(R10*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y1, Y1
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     96(R8)(R10*1), X9
-	VINSERTF128 $1, 144(R8)(R10*1), Y9, Y9
-	VMOVUPS     112(R8)(R10*1), X10
-	VINSERTF128 $1, 160(R8)(R10*1), Y10, Y10
-	VMOVUPS     128(R8)(R10*1), X11
-	VINSERTF128 $1, 176(R8)(R10*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y2, Y2
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     192(R8)(R10*1), X9
-	VINSERTF128 $1, 240(R8)(R10*1), Y9, Y9
-	VMOVUPS     208(R8)(R10*1), X10
-	VINSERTF128 $1, 256(R8)(R10*1), Y10, Y10
-	VMOVUPS     224(R8)(R10*1), X11
-	VINSERTF128 $1, 272(R8)(R10*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y3, Y3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     288(R8)(R10*1), X9
-	VINSERTF128 $1, 336(R8)(R10*1), Y9, Y9
-	VMOVUPS     304(R8)(R10*1), X10
-	VINSERTF128 $1, 352(R8)(R10*1), Y10, Y10
-	VMOVUPS     320(R8)(R10*1), X11
-	VINSERTF128 $1, 368(R8)(R10*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y4, Y4
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     384(R8)(R10*1), X9
-	VINSERTF128 $1, 432(R8)(R10*1), Y9, Y9
-	VMOVUPS     400(R8)(R10*1), X10
-	VINSERTF128 $1, 448(R8)(R10*1), Y10, Y10
-	VMOVUPS     416(R8)(R10*1), X11
-	VINSERTF128 $1, 464(R8)(R10*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y6, Y6
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     480(R8)(R10*1), X9
-	VINSERTF128 $1, 528(R8)(R10*1), Y9, Y9
-	VMOVUPS     496(R8)(R10*1), X10
-	VINSERTF128 $1, 544(R8)(R10*1), Y10, Y10
-	VMOVUPS     512(R8)(R10*1), X11
-	VINSERTF128 $1, 560(R8)(R10*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y7, Y7
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     576(R8)(R10*1), X9
-	VINSERTF128 $1, 624(R8)(R10*1), Y9, Y9
-	VMOVUPS     592(R8)(R10*1), X10
-	VINSERTF128 $1, 640(R8)(R10*1), Y10, Y10
-	VMOVUPS     608(R8)(R10*1), X11
-	VINSERTF128 $1, 656(R8)(R10*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y8, Y8
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     672(R8)(R10*1), X9
-	VINSERTF128 $1, 720(R8)(R10*1), Y9, Y9
-	VMOVUPS     688(R8)(R10*1), X10
-	VINSERTF128 $1, 736(R8)(R10*1), Y10, Y10
-	VMOVUPS     704(R8)(R10*1), X11
-	VINSERTF128 $1, 752(R8)(R10*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y0, Y0
-	// state.go:87: for i := range points {
-	ADDQ        $64, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// state.go:87: for i := range points {
-	CMPQ        SI, DI
-	JLS         rare16
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, SI, R10; VMOVUPS (R8)(R10*1), X9; VINSERTF128 $1, 48(R8)(R10*1), Y9, Y9; VMOVUPS 16(R8)(R10*1), X10; VINSERTF128 $1, 64(R8)(R10*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 32(R8)(R10*1), X11; VINSERTF128 $1, 80(R8)(R10*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y1, Y1
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 96(R8)(R10*1), X9; VINSERTF128 $1, 144(R8)(R10*1), Y9, Y9; VMOVUPS 112(R8)(R10*1), X10; VINSERTF128 $1, 160(R8)(R10*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 128(R8)(R10*1), X11; VINSERTF128 $1, 176(R8)(R10*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y2, Y2
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 192(R8)(R10*1), X9; VINSERTF128 $1, 240(R8)(R10*1), Y9, Y9; VMOVUPS 208(R8)(R10*1), X10; VINSERTF128 $1, 256(R8)(R10*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 224(R8)(R10*1), X11; VINSERTF128 $1, 272(R8)(R10*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y3, Y3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 288(R8)(R10*1), X9; VINSERTF128 $1, 336(R8)(R10*1), Y9, Y9; VMOVUPS 304(R8)(R10*1), X10; VINSERTF128 $1, 352(R8)(R10*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 320(R8)(R10*1), X11; VINSERTF128 $1, 368(R8)(R10*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y4, Y4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 384(R8)(R10*1), X9; VINSERTF128 $1, 432(R8)(R10*1), Y9, Y9; VMOVUPS 400(R8)(R10*1), X10; VINSERTF128 $1, 448(R8)(R10*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 416(R8)(R10*1), X11; VINSERTF128 $1, 464(R8)(R10*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y6, Y6
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 480(R8)(R10*1), X9; VINSERTF128 $1, 528(R8)(R10*1), Y9, Y9; VMOVUPS 496(R8)(R10*1), X10; VINSERTF128 $1, 544(R8)(R10*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 512(R8)(R10*1), X11; VINSERTF128 $1, 560(R8)(R10*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y7, Y7
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 576(R8)(R10*1), X9; VINSERTF128 $1, 624(R8)(R10*1), Y9, Y9; VMOVUPS 592(R8)(R10*1), X10; VINSERTF128 $1, 640(R8)(R10*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 608(R8)(R10*1), X11; VINSERTF128 $1, 656(R8)(R10*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y8, Y8
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 672(R8)(R10*1), X9; VINSERTF128 $1, 720(R8)(R10*1), Y9, Y9; VMOVUPS 688(R8)(R10*1), X10; VINSERTF128 $1, 736(R8)(R10*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 704(R8)(R10*1), X11; VINSERTF128 $1, 752(R8)(R10*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y0, Y0
+#line 87 "state.go" // for i := range points {
+	ADDQ $64, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JLS rare16
 
 block4:
-	// state.go:87: for i := range points {
-	MOVQ        SI, DI
-	ANDL        $7, DI
-	TESTQ       DI, DI
-	JNE         rare17
+#line 87 "state.go"
+	MOVQ SI, DI; ANDL $7, DI; TESTQ DI, DI; JNE rare17
 
 block5:
-	// state.go:87: for i := range points {
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y2, Y2
-	VADDPS      Y8, Y3, Y3
-	VADDPS      Y0, Y4, Y0
-	VADDPS      Y3, Y1, Y1
-	VADDPS      Y0, Y2, Y0
-	VADDPS      Y0, Y1, Y0
+#line 87 "state.go"
+	VADDPS Y6, Y1, Y1; VADDPS Y7, Y2, Y2; VADDPS Y8, Y3, Y3; VADDPS Y0, Y4, Y0; VADDPS Y3, Y1, Y1; VADDPS Y0, Y2, Y0; VADDPS Y0, Y1, Y0
 
 block6:
-	// state.go:87: for i := range points {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $8
-	JCS         block8
-	// state.go:87: for i := range points {
-	LEAQ        -8(BX), DI
-	ANDQ        $-8, DI
-	MOVQ        points_ptr+0(FP), R8
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data39<>(SB), Y1
+#line 87 "state.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $8; JCS block8; LEAQ -8(BX), DI; ANDQ $-8, DI
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), R8; VXORPS X5, X5, X5; VBROADCASTSS data41<>(SB), Y1
 
 loop7:
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, R9
-	VMOVUPS     (R8)(R9*1), X2
-	VINSERTF128 $1, 48(R8)(R9*1), Y2, Y2
-	VMOVUPS     16(R8)(R9*1), X3
-	VINSERTF128 $1, 64(R8)(R9*1), Y3, Y3
-	VMOVUPS     32(R8)(R9*1), X4
-	VINSERTF128 $1, 80(R8)(R9*1), Y4, Y4
-	VBLENDPS    $0x44, Y3, Y2, Y6
-	VBLENDPS    $34, Y4, Y6, Y6
-	VPERMILPS   $0x6c, Y6, Y6
-	// state.go:90: squared += x * x
-	VMULPS      Y6, Y6, Y6
-	VADDPS      Y5, Y6, Y6
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y2, Y3, Y7
-	VBLENDPS    $0x44, Y4, Y7, Y7
-	VPERMILPS   $0xb1, Y7, Y7
-	// state.go:90: squared += x * x
-	VMULPS      Y7, Y7, Y7
-	VADDPS      Y7, Y6, Y6
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y2, Y3, Y2
-	VBLENDPS    $0x66, Y2, Y4, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	// state.go:90: squared += x * x
-	VMULPS      Y2, Y2, Y2
-	VADDPS      Y2, Y6, Y2
-	// state.go:92: sum += squared
-	VADDPS      Y2, Y1, Y1
-	// state.go:87: for i := range points {
-	ADDQ        $8, SI
-	CMPQ        SI, DI
-	JLS         loop7
-	// state.go:87: for i := range points {
-	VADDPS      Y1, Y0, Y0
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, SI, R9; VMOVUPS (R8)(R9*1), X2; VINSERTF128 $1, 48(R8)(R9*1), Y2, Y2; VMOVUPS 16(R8)(R9*1), X3; VINSERTF128 $1, 64(R8)(R9*1), Y3, Y3
+#line 89 "state.go"
+	VMOVUPS 32(R8)(R9*1), X4; VINSERTF128 $1, 80(R8)(R9*1), Y4, Y4; VBLENDPS $0x44, Y3, Y2, Y6; VBLENDPS $34, Y4, Y6, Y6; VPERMILPS $0x6c, Y6, Y6
+#line 90 "state.go" // squared += x * x
+	VMULPS Y6, Y6, Y6; VADDPS Y5, Y6, Y6
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y2, Y3, Y7; VBLENDPS $0x44, Y4, Y7, Y7; VPERMILPS $0xb1, Y7, Y7
+#line 90 "state.go" // squared += x * x
+	VMULPS Y7, Y7, Y7; VADDPS Y7, Y6, Y6
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y2, Y3, Y2; VBLENDPS $0x66, Y2, Y4, Y2; VPERMILPS $0xc6, Y2, Y2
+#line 90 "state.go" // squared += x * x
+	VMULPS Y2, Y2, Y2; VADDPS Y2, Y6, Y2
+#line 92 "state.go" // sum += squared
+	VADDPS Y2, Y1, Y1
+#line 87 "state.go" // for i := range points {
+	ADDQ $8, SI; CMPQ SI, DI; JLS loop7; VADDPS Y1, Y0, Y0
 
 block8:
-	// state.go:87: for i := range points {
-	VEXTRACTF128 $1, Y0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $1, X0, X1
-	VADDPS      X1, X0, X0
+#line 87 "state.go"
+	VEXTRACTF128 $1, Y0, X1; VADDPS X1, X0, X0; VPERMILPS $14, X0, X1; VADDPS X1, X0, X0; VPERMILPS $1, X0, X1; VADDPS X1, X0, X0; VXORPS X1, X1, X1
+#line 87 "state.go"
+	CMPQ SI, BX; JEQ block12
 
 block9:
-	// state.go:87: for i := range points {
-	VXORPS      X1, X1, X1
-	CMPQ        SI, BX
-	JEQ         block12
-	VXORPS      X2, X2, X2
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 87 "state.go"
+	VXORPS X2, X2, X2
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), R8; VXORPS X1, X1, X1
 
 loop10:
-	// state.go:87: for i := range points {
-	CMPQ        SP, 16(R9)
-	JLS         yield18
+#line 87 "state.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block11:
-	// state.go:89: for _, x := range &points[i] {
-	CMPQ        SI, BX
-	JCC         done19
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, DI
-	VMOVSS      (R8)(DI*1), X3
-	// state.go:90: squared += x * x
-	VMULSS      X3, X3, X3
-	VADDSS      X2, X3, X3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVSS      4(R8)(DI*1), X4
-	// state.go:90: squared += x * x
-	VMULSS      X4, X4, X4
-	VADDSS      X4, X3, X3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVSS      8(R8)(DI*1), X4
-	// state.go:90: squared += x * x
-	VMULSS      X4, X4, X4
-	VADDSS      X4, X3, X3
-	// state.go:92: sum += squared
-	VADDSS      X3, X1, X1
-	// state.go:87: for i := range points {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop10
+loop11:
+#line 89 "state.go" // for _, x := range &points[i] {
+	CMPQ SI, BX; JCC done19; IMUL3Q $12, SI, R9; VMOVSS (R8)(R9*1), X3
+#line 90 "state.go" // squared += x * x
+	VMULSS X3, X3, X3; VADDSS X2, X3, X3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVSS 4(R8)(R9*1), X4
+#line 90 "state.go" // squared += x * x
+	VMULSS X4, X4, X4; VADDSS X4, X3, X3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVSS 8(R8)(R9*1), X4
+#line 90 "state.go" // squared += x * x
+	VMULSS X4, X4, X4; VADDSS X4, X3, X3
+#line 92 "state.go" // sum += squared
+	VADDSS X3, X1, X1
+#line 87 "state.go" // for i := range points {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop11; CMPQ SI, BX; JLT rare18
 
 block12:
-	// state.go:87: for i := range points {
-	VADDSS      X1, X0, X0
+#line 87 "state.go"
+	VADDSS X1, X0, X0
 
 done13:
-	VMOVSS      X0, r0+16(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 87 "state.go"
+	VMOVSS X0, r0+16(FP)
+#line 87 "state.go"
+	XORL BX, BX
+#line 87 "state.go"
+	MOVQ BX, r1+24(FP); VZEROUPPER; RET
 
 rare14:
-	// state.go:87: for i := range points {
-	MOVQ        points_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	IMUL3Q      $11, SI, SI
-	SHRQ        $7, SI
-	TESTQ       SI, SI
-	JEQ         rare15
-	// state.go:87: for i := range points {
-	VMOVD       SI, X0
-	VPBROADCASTD X0, Y0
-	VMOVUPS     data153<>(SB), Y1
-	VPCMPGTD    Y1, Y0, Y0
-	// state.go:89: for _, x := range &points[i] {
-	MOVQ        points_ptr+0(FP), DI
-	VMOVUPS     (DI), X2
-	VINSERTF128 $1, 48(DI), Y2, Y2
-	VMOVUPS     16(DI), X3
-	VINSERTF128 $1, 64(DI), Y3, Y3
-	VMOVUPS     32(DI), X4
-	VINSERTF128 $1, 80(DI), Y4, Y4
-	VBLENDPS    $0x44, Y3, Y2, Y5
-	VBLENDPS    $34, Y4, Y5, Y5
-	VPERMILPS   $0x6c, Y5, Y5
-	// state.go:90: squared += x * x
-	VMULPS      Y5, Y5, Y5
-	VADDPS      data114<>(SB), Y5, Y5
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y2, Y3, Y6
-	VBLENDPS    $0x44, Y4, Y6, Y6
-	VPERMILPS   $0xb1, Y6, Y6
-	// state.go:90: squared += x * x
-	VMULPS      Y6, Y6, Y6
-	VADDPS      Y6, Y5, Y5
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y2, Y3, Y2
-	VBLENDPS    $0x66, Y2, Y4, Y2
-	VPERMILPS   $0xc6, Y2, Y2
-	// state.go:90: squared += x * x
-	VMULPS      Y2, Y2, Y2
-	VADDPS      Y2, Y5, Y2
-	// state.go:92: sum += squared
-	VBROADCASTSS data39<>(SB), Y3
-	VBLENDVPS   Y0, Y2, Y3, Y0
-	// state.go:87: for i := range points {
-	VMOVD       SI, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y1, Y2, Y2
-	VPAND       data154<>(SB), Y2, Y2
-	VPERMPS     Y0, Y2, Y0
-	JMP         block1
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), SI; NEGQ SI; ANDL $31, SI; IMUL3Q $11, SI, SI; SHRQ $7, SI; TESTQ SI, SI; JEQ rare15; VMOVD SI, X0; VPBROADCASTD X0, Y0
+#line 87 "state.go"
+	VMOVUPS data155<>(SB), Y1; VPCMPGTD Y1, Y0, Y0
+#line 89 "state.go" // for _, x := range &points[i] {
+	MOVQ points_ptr+0(FP), DI; VMOVUPS (DI), X2; VINSERTF128 $1, 48(DI), Y2, Y2; VMOVUPS 16(DI), X3; VINSERTF128 $1, 64(DI), Y3, Y3; VMOVUPS 32(DI), X4
+#line 89 "state.go"
+	VINSERTF128 $1, 80(DI), Y4, Y4; VBLENDPS $0x44, Y3, Y2, Y5; VBLENDPS $34, Y4, Y5, Y5; VPERMILPS $0x6c, Y5, Y5
+#line 90 "state.go" // squared += x * x
+	VMULPS Y5, Y5, Y5; VADDPS data116<>(SB), Y5, Y5
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y2, Y3, Y6; VBLENDPS $0x44, Y4, Y6, Y6; VPERMILPS $0xb1, Y6, Y6
+#line 90 "state.go" // squared += x * x
+	VMULPS Y6, Y6, Y6; VADDPS Y6, Y5, Y5
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y2, Y3, Y2; VBLENDPS $0x66, Y2, Y4, Y2; VPERMILPS $0xc6, Y2, Y2
+#line 90 "state.go" // squared += x * x
+	VMULPS Y2, Y2, Y2; VADDPS Y2, Y5, Y2
+#line 92 "state.go" // sum += squared
+	VBROADCASTSS data41<>(SB), Y3; VBLENDVPS Y0, Y2, Y3, Y0
+#line 87 "state.go" // for i := range points {
+	VMOVD SI, X2; VPBROADCASTD X2, Y2; VPADDD Y1, Y2, Y2; VPAND data156<>(SB), Y2, Y2; VPERMPS Y0, Y2, Y0; JMP block1
 
 rare15:
-	XORL        SI, SI
-	JMP         block1
+#line 87 "state.go"
+	XORL SI, SI; JMP block1
 
 rare16:
-	// state.go:87: for i := range points {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $304
-	MOVQ        SI, 288(SP)
-	VMOVUPS     Y0, 224(SP)
-	VMOVUPS     Y8, 192(SP)
-	VMOVUPS     Y7, 160(SP)
-	VMOVUPS     Y6, 128(SP)
-	VMOVUPS     Y4, 96(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        DI, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        points_len+8(FP), BX
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VXORPS      X5, X5, X5
-	MOVQ        288(SP), SI
-	VMOVUPS     224(SP), Y0
-	VMOVUPS     192(SP), Y8
-	VMOVUPS     160(SP), Y7
-	VMOVUPS     128(SP), Y6
-	VMOVUPS     96(SP), Y4
-	VMOVUPS     64(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y1
-	MOVQ        296(SP), DI
-	ADJSP       $-304
-	POPQ        BP
-	JMP         loop2
+#line 87 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $304; MOVQ SI, 288(SP); VMOVUPS Y0, 224(SP); VMOVUPS Y8, 192(SP)
+#line 87 "state.go"
+	VMOVUPS Y7, 160(SP); VMOVUPS Y6, 128(SP); VMOVUPS Y4, 96(SP); VMOVUPS Y3, 64(SP); VMOVUPS Y2, 32(SP); VMOVUPS Y1, 0(SP); MOVQ DI, 296(SP); VZEROUPPER
+#line 87 "state.go"
+	CALL yield<>(SB)
+#line 87 "state.go"
+	MOVQ points_len+8(FP), BX; MOVQ (TLS), R9
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), R8; VXORPS X5, X5, X5; MOVQ 288(SP), SI; VMOVUPS 224(SP), Y0; VMOVUPS 192(SP), Y8; VMOVUPS 160(SP), Y7; VMOVUPS 128(SP), Y6
+#line 87 "state.go"
+	VMOVUPS 96(SP), Y4; VMOVUPS 64(SP), Y3; VMOVUPS 32(SP), Y2; VMOVUPS 0(SP), Y1; MOVQ 296(SP), DI; ADJSP $-304; POPQ BP; JMP loop2
 
 rare17:
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, R9
-	VMOVUPS     (R8)(R9*1), X9
-	VINSERTF128 $1, 48(R8)(R9*1), Y9, Y9
-	VMOVUPS     16(R8)(R9*1), X10
-	VINSERTF128 $1, 64(R8)(R9*1), Y10, Y10
-	VMOVUPS     32(R8)(R9*1), X11
-	VINSERTF128 $1, 80(R8)(R9*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y1, Y1
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     96(R8)(R9*1), X9
-	VINSERTF128 $1, 144(R8)(R9*1), Y9, Y9
-	VMOVUPS     112(R8)(R9*1), X10
-	VINSERTF128 $1, 160(R8)(R9*1), Y10, Y10
-	VMOVUPS     128(R8)(R9*1), X11
-	VINSERTF128 $1, 176(R8)(R9*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y2, Y2
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     192(R8)(R9*1), X9
-	VINSERTF128 $1, 240(R8)(R9*1), Y9, Y9
-	VMOVUPS     208(R8)(R9*1), X10
-	VINSERTF128 $1, 256(R8)(R9*1), Y10, Y10
-	VMOVUPS     224(R8)(R9*1), X11
-	VINSERTF128 $1, 272(R8)(R9*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y3, Y3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     288(R8)(R9*1), X9
-	VINSERTF128 $1, 336(R8)(R9*1), Y9, Y9
-	VMOVUPS     304(R8)(R9*1), X10
-	VINSERTF128 $1, 352(R8)(R9*1), Y10, Y10
-	VMOVUPS     320(R8)(R9*1), X11
-	VINSERTF128 $1, 368(R8)(R9*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y4, Y4
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     384(R8)(R9*1), X9
-	VINSERTF128 $1, 432(R8)(R9*1), Y9, Y9
-	VMOVUPS     400(R8)(R9*1), X10
-	VINSERTF128 $1, 448(R8)(R9*1), Y10, Y10
-	VMOVUPS     416(R8)(R9*1), X11
-	VINSERTF128 $1, 464(R8)(R9*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y6, Y6
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     480(R8)(R9*1), X9
-	VINSERTF128 $1, 528(R8)(R9*1), Y9, Y9
-	VMOVUPS     496(R8)(R9*1), X10
-	VINSERTF128 $1, 544(R8)(R9*1), Y10, Y10
-	VMOVUPS     512(R8)(R9*1), X11
-	VINSERTF128 $1, 560(R8)(R9*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y7, Y7
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     576(R8)(R9*1), X9
-	VINSERTF128 $1, 624(R8)(R9*1), Y9, Y9
-	VMOVUPS     592(R8)(R9*1), X10
-	VINSERTF128 $1, 640(R8)(R9*1), Y10, Y10
-	VMOVUPS     608(R8)(R9*1), X11
-	VINSERTF128 $1, 656(R8)(R9*1), Y11, Y11
-	VBLENDPS    $0x44, Y10, Y9, Y12
-	VBLENDPS    $34, Y11, Y12, Y12
-	VPERMILPS   $0x6c, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y5, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y9, Y10, Y13
-	VBLENDPS    $0x44, Y11, Y13, Y13
-	VPERMILPS   $0xb1, Y13, Y13
-	// state.go:90: squared += x * x
-	VMULPS      Y13, Y13, Y13
-	VADDPS      Y13, Y12, Y12
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y9, Y10, Y9
-	VBLENDPS    $0x66, Y9, Y11, Y9
-	VPERMILPS   $0xc6, Y9, Y9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y12, Y9
-	// state.go:92: sum += squared
-	VADDPS      Y9, Y8, Y8
-	// state.go:87: for i := range points {
-	ADDQ        $56, SI
-	SUBQ        DI, SI
-	MOVL        $8, R10
-	SUBQ        DI, R10
-	VMOVD       R10, X9
-	VPBROADCASTD X9, Y9
-	VMOVUPS     data153<>(SB), Y10
-	VPADDD      Y10, Y9, Y9
-	VBROADCASTSS data49<>(SB), Y11
-	VPAND       Y11, Y9, Y9
-	VPERMPS     Y0, Y9, Y0
-	VMOVD       R10, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD    data155<>(SB), Y9, Y9
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, DI, R10
-	SUBQ        R10, R9
-	VMOVUPS     672(R8)(R9*1), X12
-	VINSERTF128 $1, 720(R8)(R9*1), Y12, Y12
-	VMOVUPS     688(R8)(R9*1), X13
-	VINSERTF128 $1, 736(R8)(R9*1), Y13, Y13
-	VMOVUPS     704(R8)(R9*1), X14
-	VINSERTF128 $1, 752(R8)(R9*1), Y14, Y14
-	VBLENDPS    $0x44, Y13, Y12, Y15
-	VBLENDPS    $34, Y14, Y15, Y15
-	VPERMILPS   $0x6c, Y15, Y15
-	// state.go:90: squared += x * x
-	VMULPS      Y15, Y15, Y15
-	VADDPS      Y5, Y15, Y15
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $34, Y12, Y13, Y5
-	VBLENDPS    $0x44, Y14, Y5, Y5
-	VPERMILPS   $0xb1, Y5, Y5
-	// state.go:90: squared += x * x
-	VMULPS      Y5, Y5, Y5
-	VADDPS      Y5, Y15, Y5
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDPS    $0x44, Y12, Y13, Y12
-	VBLENDPS    $0x66, Y12, Y14, Y12
-	VPERMILPS   $0xc6, Y12, Y12
-	// state.go:90: squared += x * x
-	VMULPS      Y12, Y12, Y12
-	VADDPS      Y12, Y5, Y5
-	// state.go:92: sum += squared
-	VBROADCASTSS data39<>(SB), Y12
-	VBLENDVPS   Y9, Y5, Y12, Y5
-	VADDPS      Y5, Y0, Y0
-	// state.go:87: for i := range points {
-	ADDQ        $8, SI
-	VMOVD       DI, X5
-	VPBROADCASTD X5, Y5
-	VPADDD      Y10, Y5, Y5
-	VPAND       Y11, Y5, Y5
-	VPERMPS     Y0, Y5, Y0
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y2, Y2
-	VADDPS      Y8, Y3, Y3
-	VADDPS      Y0, Y4, Y0
-	VADDPS      Y3, Y1, Y1
-	VADDPS      Y0, Y2, Y0
-	VADDPS      Y0, Y1, Y1
-	NEGQ        DI
-	VMOVD       DI, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      Y10, Y0, Y0
-	VPAND       Y11, Y0, Y0
-	VPERMPS     Y1, Y0, Y1
-	VXORPS      X5, X5, X5
-	VMOVAPS     Y12, Y0
-	VMOVAPS     Y12, Y8
-	VMOVAPS     Y12, Y7
-	VMOVAPS     Y12, Y6
-	VMOVAPS     Y12, Y4
-	VMOVAPS     Y12, Y3
-	VMOVAPS     Y12, Y2
-	JMP         block5
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, SI, R9; VMOVUPS (R8)(R9*1), X9; VINSERTF128 $1, 48(R8)(R9*1), Y9, Y9; VMOVUPS 16(R8)(R9*1), X10; VINSERTF128 $1, 64(R8)(R9*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 32(R8)(R9*1), X11; VINSERTF128 $1, 80(R8)(R9*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12; VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y1, Y1
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 96(R8)(R9*1), X9; VINSERTF128 $1, 144(R8)(R9*1), Y9, Y9; VMOVUPS 112(R8)(R9*1), X10; VINSERTF128 $1, 160(R8)(R9*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 128(R8)(R9*1), X11; VINSERTF128 $1, 176(R8)(R9*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y2, Y2
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 192(R8)(R9*1), X9; VINSERTF128 $1, 240(R8)(R9*1), Y9, Y9; VMOVUPS 208(R8)(R9*1), X10; VINSERTF128 $1, 256(R8)(R9*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 224(R8)(R9*1), X11; VINSERTF128 $1, 272(R8)(R9*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y3, Y3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 288(R8)(R9*1), X9; VINSERTF128 $1, 336(R8)(R9*1), Y9, Y9; VMOVUPS 304(R8)(R9*1), X10; VINSERTF128 $1, 352(R8)(R9*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 320(R8)(R9*1), X11; VINSERTF128 $1, 368(R8)(R9*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y4, Y4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 384(R8)(R9*1), X9; VINSERTF128 $1, 432(R8)(R9*1), Y9, Y9; VMOVUPS 400(R8)(R9*1), X10; VINSERTF128 $1, 448(R8)(R9*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 416(R8)(R9*1), X11; VINSERTF128 $1, 464(R8)(R9*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y6, Y6
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 480(R8)(R9*1), X9; VINSERTF128 $1, 528(R8)(R9*1), Y9, Y9; VMOVUPS 496(R8)(R9*1), X10; VINSERTF128 $1, 544(R8)(R9*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 512(R8)(R9*1), X11; VINSERTF128 $1, 560(R8)(R9*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y7, Y7
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 576(R8)(R9*1), X9; VINSERTF128 $1, 624(R8)(R9*1), Y9, Y9; VMOVUPS 592(R8)(R9*1), X10; VINSERTF128 $1, 640(R8)(R9*1), Y10, Y10
+#line 89 "state.go"
+	VMOVUPS 608(R8)(R9*1), X11; VINSERTF128 $1, 656(R8)(R9*1), Y11, Y11; VBLENDPS $0x44, Y10, Y9, Y12; VBLENDPS $34, Y11, Y12, Y12
+#line 89 "state.go"
+	VPERMILPS $0x6c, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y5, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y9, Y10, Y13; VBLENDPS $0x44, Y11, Y13, Y13; VPERMILPS $0xb1, Y13, Y13
+#line 90 "state.go" // squared += x * x
+	VMULPS Y13, Y13, Y13; VADDPS Y13, Y12, Y12
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y9, Y10, Y9; VBLENDPS $0x66, Y9, Y11, Y9; VPERMILPS $0xc6, Y9, Y9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y12, Y9
+#line 92 "state.go" // sum += squared
+	VADDPS Y9, Y8, Y8
+#line 87 "state.go" // for i := range points {
+	ADDQ $56, SI; SUBQ DI, SI; MOVL $8, R10; SUBQ DI, R10; VMOVD R10, X9; VPBROADCASTD X9, Y9; VMOVUPS data155<>(SB), Y10; VPADDD Y10, Y9, Y9
+#line 87 "state.go"
+	VBROADCASTSS data51<>(SB), Y11; VPAND Y11, Y9, Y9; VPERMPS Y0, Y9, Y0; VMOVD R10, X9; VPBROADCASTD X9, Y9; VPCMPGTD data157<>(SB), Y9, Y9
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, DI, R10; SUBQ R10, R9; VMOVUPS 672(R8)(R9*1), X12; VINSERTF128 $1, 720(R8)(R9*1), Y12, Y12; VMOVUPS 688(R8)(R9*1), X13
+#line 89 "state.go"
+	VINSERTF128 $1, 736(R8)(R9*1), Y13, Y13; VMOVUPS 704(R8)(R9*1), X14; VINSERTF128 $1, 752(R8)(R9*1), Y14, Y14; VBLENDPS $0x44, Y13, Y12, Y15
+#line 89 "state.go"
+	VBLENDPS $34, Y14, Y15, Y15; VPERMILPS $0x6c, Y15, Y15
+#line 90 "state.go" // squared += x * x
+	VMULPS Y15, Y15, Y15; VADDPS Y5, Y15, Y15
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $34, Y12, Y13, Y5; VBLENDPS $0x44, Y14, Y5, Y5; VPERMILPS $0xb1, Y5, Y5
+#line 90 "state.go" // squared += x * x
+	VMULPS Y5, Y5, Y5; VADDPS Y5, Y15, Y5
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDPS $0x44, Y12, Y13, Y12; VBLENDPS $0x66, Y12, Y14, Y12; VPERMILPS $0xc6, Y12, Y12
+#line 90 "state.go" // squared += x * x
+	VMULPS Y12, Y12, Y12; VADDPS Y12, Y5, Y5
+#line 92 "state.go" // sum += squared
+	VBROADCASTSS data41<>(SB), Y12; VBLENDVPS Y9, Y5, Y12, Y5; VADDPS Y5, Y0, Y0
+#line 87 "state.go" // for i := range points {
+	ADDQ $8, SI; VMOVD DI, X5; VPBROADCASTD X5, Y5; VPADDD Y10, Y5, Y5; VPAND Y11, Y5, Y5; VPERMPS Y0, Y5, Y0; VADDPS Y6, Y1, Y1; VADDPS Y7, Y2, Y2
+#line 87 "state.go"
+	VADDPS Y8, Y3, Y3; VADDPS Y0, Y4, Y0; VADDPS Y3, Y1, Y1; VADDPS Y0, Y2, Y0; VADDPS Y0, Y1, Y1; NEGQ DI; VMOVD DI, X0; VPBROADCASTD X0, Y0
+#line 87 "state.go"
+	VPADDD Y10, Y0, Y0; VPAND Y11, Y0, Y0; VPERMPS Y1, Y0, Y1; VXORPS X5, X5, X5; VMOVAPS Y12, Y0; VMOVAPS Y12, Y8; VMOVAPS Y12, Y7; VMOVAPS Y12, Y6
+#line 87 "state.go"
+	VMOVAPS Y12, Y4; VMOVAPS Y12, Y3; VMOVAPS Y12, Y2; JMP block5
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $304
-	VMOVUPS     X0, 256(SP)
-	VMOVUPS     X1, 272(SP)
-	MOVQ        SI, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     256(SP), X0
-	VMOVUPS     272(SP), X1
-	VXORPS      X2, X2, X2
-	MOVQ        288(SP), SI
-	MOVQ        points_len+8(FP), BX
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-304
-	POPQ        BP
-	JMP         block11
+rare18:
+#line 87 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $304; VMOVUPS X0, 256(SP); MOVQ SI, 288(SP); VMOVUPS X1, 272(SP); VZEROUPPER
+#line 87 "state.go"
+	CALL yield<>(SB); VMOVUPS 256(SP), X0; VXORPS X2, X2, X2
+#line 87 "state.go"
+	MOVQ points_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 288(SP), SI; VMOVUPS 272(SP), X1
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), R8; ADJSP $-304; POPQ BP; JMP loop10
 
 done19:
-	VMOVSS      X2, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+#line 87 "state.go"
+	VMOVSS X2, r0+16(FP)
+#line 87 "state.go"
+	MOVL $1, DI
+#line 87 "state.go"
+	MOVQ DI, r1+24(FP)
+#line 87 "state.go"
+	MOVQ SI, r2+32(FP)
+#line 87 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // func lanesSpreadAVX512(points_ptr unsafe.Pointer, points_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSpreadAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
-	// state.go:87: for i := range points {
-	MOVQ        points_len+8(FP), BX
-	VXORPS      X0, X0, X0
-	TESTQ       BX, BX
-	JLE         done13
-	// state.go:87: for i := range points {
-	VBROADCASTSS data39<>(SB), X0
-	XORL        SI, SI
-	CMPQ        BX, $8
-	JCS         block9
-	// state.go:87: for i := range points {
-	VBROADCASTSS data39<>(SB), Y0
-	CMPQ        BX, $64
-	JCS         block6
-	// state.go:87: for i := range points {
-	CMPQ        BX, $0x600
-	JCC         rare14
-	VBROADCASTSS data39<>(SB), Z0
+#line 87 "state.go" // for i := range points {
+	MOVQ points_len+8(FP), BX; VXORPS X0, X0, X0; TESTQ BX, BX; JLE done13; VBROADCASTSS data41<>(SB), X0; XORL SI, SI; CMPQ BX, $8; JCS block9
+#line 87 "state.go"
+	VBROADCASTSS data41<>(SB), Y0; CMPQ BX, $64; JCS block6; CMPQ BX, $0x600; JCC rare14; VBROADCASTSS data41<>(SB), Z0
 
 block1:
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, DI
-	MOVQ        points_ptr+0(FP), R8
-	VMOVUPS     (R8)(DI*1), Z1
-	VMOVUPS     64(R8)(DI*1), Z2
-	VMOVUPS     128(R8)(DI*1), Z3
-	KMOVQ       data156<>(SB), K1
-	VBLENDMPS   Z2, Z1, K1, Z4
-	KMOVQ       data157<>(SB), K2
-	VBLENDMPS   Z3, Z4, K2, Z4
-	VMOVUPS     data158<>(SB), Z5
-	VPERMPS     Z4, Z5, Z4
-	// state.go:90: squared += x * x
-	VMULPS      Z4, Z4, Z4
-	VXORPS      X6, X6, X6
-	VADDPS      Z6, Z4, Z4
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z1, Z2, K2, Z7
-	VBLENDMPS   Z3, Z7, K1, Z7
-	VMOVUPS     data159<>(SB), Z8
-	VPERMPS     Z7, Z8, Z7
-	// state.go:90: squared += x * x
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z4, Z4
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z1, Z2, K1, Z1
-	KMOVQ       data160<>(SB), K3
-	VBLENDMPS   Z1, Z3, K3, Z1
-	VMOVUPS     data161<>(SB), Z2
-	VPERMPS     Z1, Z2, Z1
-	// state.go:90: squared += x * x
-	VMULPS      Z1, Z1, Z1
-	VADDPS      Z1, Z4, Z1
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     192(R8)(DI*1), Z3
-	VMOVUPS     256(R8)(DI*1), Z4
-	VMOVUPS     320(R8)(DI*1), Z7
-	VBLENDMPS   Z4, Z3, K1, Z9
-	VBLENDMPS   Z7, Z9, K2, Z9
-	VPERMPS     Z9, Z5, Z9
-	// state.go:90: squared += x * x
-	VMULPS      Z9, Z9, Z9
-	VADDPS      Z6, Z9, Z9
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z3, Z4, K2, Z10
-	VBLENDMPS   Z7, Z10, K1, Z10
-	VPERMPS     Z10, Z8, Z10
-	// state.go:90: squared += x * x
-	VMULPS      Z10, Z10, Z10
-	VADDPS      Z10, Z9, Z9
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z3, Z4, K1, Z3
-	VBLENDMPS   Z3, Z7, K3, Z3
-	VPERMPS     Z3, Z2, Z3
-	// state.go:90: squared += x * x
-	VMULPS      Z3, Z3, Z3
-	VADDPS      Z3, Z9, Z3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     384(R8)(DI*1), Z4
-	VMOVUPS     448(R8)(DI*1), Z7
-	VMOVUPS     512(R8)(DI*1), Z9
-	VBLENDMPS   Z7, Z4, K1, Z10
-	VBLENDMPS   Z9, Z10, K2, Z10
-	VPERMPS     Z10, Z5, Z10
-	// state.go:90: squared += x * x
-	VMULPS      Z10, Z10, Z10
-	VADDPS      Z6, Z10, Z10
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z4, Z7, K2, Z11
-	VBLENDMPS   Z9, Z11, K1, Z11
-	VPERMPS     Z11, Z8, Z11
-	// state.go:90: squared += x * x
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z11, Z10, Z10
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z4, Z7, K1, Z4
-	VBLENDMPS   Z4, Z9, K3, Z4
-	VPERMPS     Z4, Z2, Z4
-	// state.go:90: squared += x * x
-	VMULPS      Z4, Z4, Z4
-	VADDPS      Z4, Z10, Z4
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     576(R8)(DI*1), Z7
-	VMOVUPS     640(R8)(DI*1), Z9
-	VMOVUPS     704(R8)(DI*1), Z10
-	VBLENDMPS   Z9, Z7, K1, Z11
-	VBLENDMPS   Z10, Z11, K2, Z11
-	VPERMPS     Z11, Z5, Z11
-	// state.go:90: squared += x * x
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z6, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K2, Z12
-	VBLENDMPS   Z10, Z12, K1, Z12
-	VPERMPS     Z12, Z8, Z12
-	// state.go:90: squared += x * x
-	VMULPS      Z12, Z12, Z12
-	VADDPS      Z12, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K1, Z7
-	VBLENDMPS   Z7, Z10, K3, Z7
-	VPERMPS     Z7, Z2, Z7
-	// state.go:90: squared += x * x
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z11, Z7
-	// state.go:92: sum += squared
-	VADDPS      Z7, Z0, Z0
-	// state.go:87: for i := range points {
-	ADDQ        $64, SI
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $64
-	JCS         block4
-	// state.go:87: for i := range points {
-	LEAQ        -64(BX), DI
-	ANDQ        $-64, DI
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, SI, DI
+#line 89 "state.go"
+	MOVQ points_ptr+0(FP), R8; VMOVUPS (R8)(DI*1), Z1; VMOVUPS 64(R8)(DI*1), Z2; VMOVUPS 128(R8)(DI*1), Z3; KMOVQ data158<>(SB), K1
+#line 89 "state.go"
+	VBLENDMPS Z2, Z1, K1, Z4; KMOVQ data159<>(SB), K2; VBLENDMPS Z3, Z4, K2, Z4; VMOVUPS data160<>(SB), Z5; VPERMPS Z4, Z5, Z4
+#line 90 "state.go" // squared += x * x
+	VMULPS Z4, Z4, Z4; VXORPS X6, X6, X6; VADDPS Z6, Z4, Z4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z1, Z2, K2, Z7; VBLENDMPS Z3, Z7, K1, Z7; VMOVUPS data161<>(SB), Z8; VPERMPS Z7, Z8, Z7
+#line 90 "state.go" // squared += x * x
+	VMULPS Z7, Z7, Z7; VADDPS Z7, Z4, Z4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z1, Z2, K1, Z1; KMOVQ data162<>(SB), K3; VBLENDMPS Z1, Z3, K3, Z1; VMOVUPS data163<>(SB), Z2; VPERMPS Z1, Z2, Z1
+#line 90 "state.go" // squared += x * x
+	VMULPS Z1, Z1, Z1; VADDPS Z1, Z4, Z1
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 192(R8)(DI*1), Z3; VMOVUPS 256(R8)(DI*1), Z4; VMOVUPS 320(R8)(DI*1), Z7; VBLENDMPS Z4, Z3, K1, Z9; VBLENDMPS Z7, Z9, K2, Z9; VPERMPS Z9, Z5, Z9
+#line 90 "state.go" // squared += x * x
+	VMULPS Z9, Z9, Z9; VADDPS Z6, Z9, Z9
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z3, Z4, K2, Z10; VBLENDMPS Z7, Z10, K1, Z10; VPERMPS Z10, Z8, Z10
+#line 90 "state.go" // squared += x * x
+	VMULPS Z10, Z10, Z10; VADDPS Z10, Z9, Z9
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z3, Z4, K1, Z3; VBLENDMPS Z3, Z7, K3, Z3; VPERMPS Z3, Z2, Z3
+#line 90 "state.go" // squared += x * x
+	VMULPS Z3, Z3, Z3; VADDPS Z3, Z9, Z3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 384(R8)(DI*1), Z4; VMOVUPS 448(R8)(DI*1), Z7; VMOVUPS 512(R8)(DI*1), Z9; VBLENDMPS Z7, Z4, K1, Z10; VBLENDMPS Z9, Z10, K2, Z10
+#line 89 "state.go"
+	VPERMPS Z10, Z5, Z10
+#line 90 "state.go" // squared += x * x
+	VMULPS Z10, Z10, Z10; VADDPS Z6, Z10, Z10
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z4, Z7, K2, Z11; VBLENDMPS Z9, Z11, K1, Z11; VPERMPS Z11, Z8, Z11
+#line 90 "state.go" // squared += x * x
+	VMULPS Z11, Z11, Z11; VADDPS Z11, Z10, Z10
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z4, Z7, K1, Z4; VBLENDMPS Z4, Z9, K3, Z4; VPERMPS Z4, Z2, Z4
+#line 90 "state.go" // squared += x * x
+	VMULPS Z4, Z4, Z4; VADDPS Z4, Z10, Z4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 576(R8)(DI*1), Z7; VMOVUPS 640(R8)(DI*1), Z9; VMOVUPS 704(R8)(DI*1), Z10; VBLENDMPS Z9, Z7, K1, Z11; VBLENDMPS Z10, Z11, K2, Z11
+#line 89 "state.go"
+	VPERMPS Z11, Z5, Z11
+#line 90 "state.go" // squared += x * x
+	VMULPS Z11, Z11, Z11; VADDPS Z6, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K2, Z12; VBLENDMPS Z10, Z12, K1, Z12; VPERMPS Z12, Z8, Z12
+#line 90 "state.go" // squared += x * x
+	VMULPS Z12, Z12, Z12; VADDPS Z12, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K1, Z7; VBLENDMPS Z7, Z10, K3, Z7; VPERMPS Z7, Z2, Z7
+#line 90 "state.go" // squared += x * x
+	VMULPS Z7, Z7, Z7; VADDPS Z7, Z11, Z7
+#line 92 "state.go" // sum += squared
+	VADDPS Z7, Z0, Z0
+#line 87 "state.go" // for i := range points {
+	ADDQ $64, SI; MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $64; JCS block4; LEAQ -64(BX), DI; ANDQ $-64, DI
 
 loop2:
-	// state.go:87: for i := range points {
-	MOVQ        SI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+#line 87 "state.go"
+	MOVQ SI, R9; ORQ $0x3fff, R9; CMPQ DI, R9; CMOVQCS DI, R9; PCALIGN $64
 
 loop3:
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, R10
-	VMOVUPS     (R8)(R10*1), Z7
-	VMOVUPS     64(R8)(R10*1), Z9
-	VMOVUPS     128(R8)(R10*1), Z10
-	VBLENDMPS   Z9, Z7, K1, Z11
-	VBLENDMPS   Z10, Z11, K2, Z11
-	VPERMPS     Z11, Z5, Z11
-	// state.go:90: squared += x * x
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z6, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K2, Z12
-	VBLENDMPS   Z10, Z12, K1, Z12
-	VPERMPS     Z12, Z8, Z12
-	// state.go:90: squared += x * x
-	VMULPS      Z12, Z12, Z12
-	VADDPS      Z12, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K1, Z7
-	VBLENDMPS   Z7, Z10, K3, Z7
-	VPERMPS     Z7, Z2, Z7
-	// state.go:90: squared += x * x
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z11, Z7
-	// state.go:92: sum += squared
-	VADDPS      Z7, Z1, Z1
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     192(R8)(R10*1), Z7
-	VMOVUPS     256(R8)(R10*1), Z9
-	VMOVUPS     320(R8)(R10*1), Z10
-	VBLENDMPS   Z9, Z7, K1, Z11
-	VBLENDMPS   Z10, Z11, K2, Z11
-	VPERMPS     Z11, Z5, Z11
-	// state.go:90: squared += x * x
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z6, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K2, Z12
-	VBLENDMPS   Z10, Z12, K1, Z12
-	VPERMPS     Z12, Z8, Z12
-	// state.go:90: squared += x * x
-	VMULPS      Z12, Z12, Z12
-	VADDPS      Z12, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K1, Z7
-	VBLENDMPS   Z7, Z10, K3, Z7
-	VPERMPS     Z7, Z2, Z7
-	// state.go:90: squared += x * x
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z11, Z7
-	// state.go:92: sum += squared
-	VADDPS      Z7, Z3, Z3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     384(R8)(R10*1), Z7
-	VMOVUPS     448(R8)(R10*1), Z9
-	VMOVUPS     512(R8)(R10*1), Z10
-	VBLENDMPS   Z9, Z7, K1, Z11
-	VBLENDMPS   Z10, Z11, K2, Z11
-	VPERMPS     Z11, Z5, Z11
-	// state.go:90: squared += x * x
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z6, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K2, Z12
-	VBLENDMPS   Z10, Z12, K1, Z12
-	VPERMPS     Z12, Z8, Z12
-	// state.go:90: squared += x * x
-	VMULPS      Z12, Z12, Z12
-	VADDPS      Z12, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K1, Z7
-	VBLENDMPS   Z7, Z10, K3, Z7
-	VPERMPS     Z7, Z2, Z7
-	// state.go:90: squared += x * x
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z11, Z7
-	// state.go:92: sum += squared
-	VADDPS      Z7, Z4, Z4
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     576(R8)(R10*1), Z7
-	VMOVUPS     640(R8)(R10*1), Z9
-	VMOVUPS     704(R8)(R10*1), Z10
-	VBLENDMPS   Z9, Z7, K1, Z11
-	VBLENDMPS   Z10, Z11, K2, Z11
-	VPERMPS     Z11, Z5, Z11
-	// state.go:90: squared += x * x
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z6, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K2, Z12
-	VBLENDMPS   Z10, Z12, K1, Z12
-	VPERMPS     Z12, Z8, Z12
-	// state.go:90: squared += x * x
-	VMULPS      Z12, Z12, Z12
-	VADDPS      Z12, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K1, Z7
-	VBLENDMPS   Z7, Z10, K3, Z7
-	VPERMPS     Z7, Z2, Z7
-	// state.go:90: squared += x * x
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z11, Z7
-	// state.go:92: sum += squared
-	VADDPS      Z7, Z0, Z0
-	// state.go:87: for i := range points {
-	ADDQ        $64, SI
-	CMPQ        SI, R9
-	JLS         loop3
-	// state.go:87: for i := range points {
-	CMPQ        SI, DI
-	JLS         rare16
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, SI, R10; VMOVUPS (R8)(R10*1), Z7; VMOVUPS 64(R8)(R10*1), Z9; VMOVUPS 128(R8)(R10*1), Z10; VBLENDMPS Z9, Z7, K1, Z11
+#line 89 "state.go"
+	VBLENDMPS Z10, Z11, K2, Z11; VPERMPS Z11, Z5, Z11
+#line 90 "state.go" // squared += x * x
+	VMULPS Z11, Z11, Z11; VADDPS Z6, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K2, Z12; VBLENDMPS Z10, Z12, K1, Z12; VPERMPS Z12, Z8, Z12
+#line 90 "state.go" // squared += x * x
+	VMULPS Z12, Z12, Z12; VADDPS Z12, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K1, Z7; VBLENDMPS Z7, Z10, K3, Z7; VPERMPS Z7, Z2, Z7
+#line 90 "state.go" // squared += x * x
+	VMULPS Z7, Z7, Z7; VADDPS Z7, Z11, Z7
+#line 92 "state.go" // sum += squared
+	VADDPS Z7, Z1, Z1
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 192(R8)(R10*1), Z7; VMOVUPS 256(R8)(R10*1), Z9; VMOVUPS 320(R8)(R10*1), Z10; VBLENDMPS Z9, Z7, K1, Z11; VBLENDMPS Z10, Z11, K2, Z11
+#line 89 "state.go"
+	VPERMPS Z11, Z5, Z11
+#line 90 "state.go" // squared += x * x
+	VMULPS Z11, Z11, Z11; VADDPS Z6, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K2, Z12; VBLENDMPS Z10, Z12, K1, Z12; VPERMPS Z12, Z8, Z12
+#line 90 "state.go" // squared += x * x
+	VMULPS Z12, Z12, Z12; VADDPS Z12, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K1, Z7; VBLENDMPS Z7, Z10, K3, Z7; VPERMPS Z7, Z2, Z7
+#line 90 "state.go" // squared += x * x
+	VMULPS Z7, Z7, Z7; VADDPS Z7, Z11, Z7
+#line 92 "state.go" // sum += squared
+	VADDPS Z7, Z3, Z3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 384(R8)(R10*1), Z7; VMOVUPS 448(R8)(R10*1), Z9; VMOVUPS 512(R8)(R10*1), Z10; VBLENDMPS Z9, Z7, K1, Z11; VBLENDMPS Z10, Z11, K2, Z11
+#line 89 "state.go"
+	VPERMPS Z11, Z5, Z11
+#line 90 "state.go" // squared += x * x
+	VMULPS Z11, Z11, Z11; VADDPS Z6, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K2, Z12; VBLENDMPS Z10, Z12, K1, Z12; VPERMPS Z12, Z8, Z12
+#line 90 "state.go" // squared += x * x
+	VMULPS Z12, Z12, Z12; VADDPS Z12, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K1, Z7; VBLENDMPS Z7, Z10, K3, Z7; VPERMPS Z7, Z2, Z7
+#line 90 "state.go" // squared += x * x
+	VMULPS Z7, Z7, Z7; VADDPS Z7, Z11, Z7
+#line 92 "state.go" // sum += squared
+	VADDPS Z7, Z4, Z4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 576(R8)(R10*1), Z7; VMOVUPS 640(R8)(R10*1), Z9; VMOVUPS 704(R8)(R10*1), Z10; VBLENDMPS Z9, Z7, K1, Z11; VBLENDMPS Z10, Z11, K2, Z11
+#line 89 "state.go"
+	VPERMPS Z11, Z5, Z11
+#line 90 "state.go" // squared += x * x
+	VMULPS Z11, Z11, Z11; VADDPS Z6, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K2, Z12; VBLENDMPS Z10, Z12, K1, Z12; VPERMPS Z12, Z8, Z12
+#line 90 "state.go" // squared += x * x
+	VMULPS Z12, Z12, Z12; VADDPS Z12, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K1, Z7; VBLENDMPS Z7, Z10, K3, Z7; VPERMPS Z7, Z2, Z7
+#line 90 "state.go" // squared += x * x
+	VMULPS Z7, Z7, Z7; VADDPS Z7, Z11, Z7
+#line 92 "state.go" // sum += squared
+	VADDPS Z7, Z0, Z0
+#line 87 "state.go" // for i := range points {
+	ADDQ $64, SI; CMPQ SI, R9; JLS loop3; CMPQ SI, DI; JLS rare16
 
 block4:
-	// state.go:87: for i := range points {
-	MOVQ        SI, DI
-	ANDL        $15, DI
-	TESTQ       DI, DI
-	JNE         rare17
+#line 87 "state.go"
+	MOVQ SI, DI; ANDL $15, DI; TESTQ DI, DI; JNE rare17
 
 block5:
-	// state.go:87: for i := range points {
-	VADDPS      Z4, Z1, Z1
-	VADDPS      Z0, Z3, Z0
-	VADDPS      Z0, Z1, Z0
-	VEXTRACTF64X4 $1, Z0, Y1
-	VADDPS      Y1, Y0, Y0
+#line 87 "state.go"
+	VADDPS Z4, Z1, Z1; VADDPS Z0, Z3, Z0; VADDPS Z0, Z1, Z0; VEXTRACTF64X4 $1, Z0, Y1; VADDPS Y1, Y0, Y0
 
 block6:
-	// state.go:87: for i := range points {
-	MOVQ        BX, DI
-	SUBQ        SI, DI
-	CMPQ        DI, $8
-	JCS         block8
-	// state.go:87: for i := range points {
-	LEAQ        -8(BX), DI
-	ANDQ        $-8, DI
-	MOVQ        points_ptr+0(FP), R8
-	VMOVUPS     data162<>(SB), Z4
-	VMOVUPS     data163<>(SB), Z3
-	VXORPS      X5, X5, X5
-	VMOVUPS     data164<>(SB), Z2
-	VBROADCASTSS data39<>(SB), Y1
+#line 87 "state.go"
+	MOVQ BX, DI; SUBQ SI, DI; CMPQ DI, $8; JCS block8; LEAQ -8(BX), DI; ANDQ $-8, DI
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), R8; VMOVUPS data164<>(SB), Z4; VMOVUPS data165<>(SB), Z3; VXORPS X5, X5, X5; VMOVUPS data166<>(SB), Z2
+#line 87 "state.go"
+	VBROADCASTSS data41<>(SB), Y1
 
 loop7:
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, R9
-	VMOVUPS     (R8)(R9*1), Z6
-	VMOVUPS     64(R8)(R9*1), Y7
-	VMOVAPS     Z6, Z8
-	VPERMT2PS   Z7, Z2, Z8
-	// state.go:90: squared += x * x
-	VMULPS      Y8, Y8, Y8
-	VADDPS      Y5, Y8, Y8
-	// state.go:89: for _, x := range &points[i] {
-	VMOVAPS     Z6, Z9
-	VPERMT2PS   Z7, Z3, Z9
-	// state.go:90: squared += x * x
-	VMULPS      Y9, Y9, Y9
-	VADDPS      Y9, Y8, Y8
-	// state.go:89: for _, x := range &points[i] {
-	VPERMT2PS   Z7, Z4, Z6
-	// state.go:90: squared += x * x
-	VMULPS      Y6, Y6, Y6
-	VADDPS      Y6, Y8, Y6
-	// state.go:92: sum += squared
-	VADDPS      Y6, Y1, Y1
-	// state.go:87: for i := range points {
-	ADDQ        $8, SI
-	CMPQ        SI, DI
-	JLS         loop7
-	// state.go:87: for i := range points {
-	VADDPS      Y1, Y0, Y0
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, SI, R9; VMOVUPS (R8)(R9*1), Z6; VMOVUPS 64(R8)(R9*1), Y7; VMOVAPS Z6, Z8; VPERMT2PS Z7, Z2, Z8
+#line 90 "state.go" // squared += x * x
+	VMULPS Y8, Y8, Y8; VADDPS Y5, Y8, Y8
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVAPS Z6, Z9; VPERMT2PS Z7, Z3, Z9
+#line 90 "state.go" // squared += x * x
+	VMULPS Y9, Y9, Y9; VADDPS Y9, Y8, Y8
+#line 89 "state.go" // for _, x := range &points[i] {
+	VPERMT2PS Z7, Z4, Z6
+#line 90 "state.go" // squared += x * x
+	VMULPS Y6, Y6, Y6; VADDPS Y6, Y8, Y6
+#line 92 "state.go" // sum += squared
+	VADDPS Y6, Y1, Y1
+#line 87 "state.go" // for i := range points {
+	ADDQ $8, SI; CMPQ SI, DI; JLS loop7; VADDPS Y1, Y0, Y0
 
 block8:
-	// state.go:87: for i := range points {
-	VEXTRACTF32X4 $1, Y0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPS      X1, X0, X0
-	VPERMILPS   $1, X0, X1
-	VADDPS      X1, X0, X0
+#line 87 "state.go"
+	VEXTRACTF32X4 $1, Y0, X1; VADDPS X1, X0, X0; VPERMILPS $14, X0, X1; VADDPS X1, X0, X0; VPERMILPS $1, X0, X1; VADDPS X1, X0, X0; VXORPS X1, X1, X1
+#line 87 "state.go"
+	CMPQ SI, BX; JEQ block12
 
 block9:
-	// state.go:87: for i := range points {
-	VXORPS      X1, X1, X1
-	CMPQ        SI, BX
-	JEQ         block12
-	VXORPS      X2, X2, X2
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+#line 87 "state.go"
+	VXORPS X2, X2, X2
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), R8; VXORPS X1, X1, X1
 
 loop10:
-	// state.go:87: for i := range points {
-	CMPQ        SP, 16(R9)
-	JLS         yield18
+#line 87 "state.go"
+	MOVQ SI, DI; ORQ $0x3fff, DI; CMPQ BX, DI; CMOVQLT BX, DI
 
-block11:
-	// state.go:89: for _, x := range &points[i] {
-	CMPQ        SI, BX
-	JCC         done19
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, DI
-	VMOVSS      (R8)(DI*1), X3
-	// state.go:90: squared += x * x
-	VMULSS      X3, X3, X3
-	VADDSS      X2, X3, X3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVSS      4(R8)(DI*1), X4
-	// state.go:90: squared += x * x
-	VMULSS      X4, X4, X4
-	VADDSS      X4, X3, X3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVSS      8(R8)(DI*1), X4
-	// state.go:90: squared += x * x
-	VMULSS      X4, X4, X4
-	VADDSS      X4, X3, X3
-	// state.go:92: sum += squared
-	VADDSS      X3, X1, X1
-	// state.go:87: for i := range points {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop10
+loop11:
+#line 89 "state.go" // for _, x := range &points[i] {
+	CMPQ SI, BX; JCC done19; IMUL3Q $12, SI, R9; VMOVSS (R8)(R9*1), X3
+#line 90 "state.go" // squared += x * x
+	VMULSS X3, X3, X3; VADDSS X2, X3, X3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVSS 4(R8)(R9*1), X4
+#line 90 "state.go" // squared += x * x
+	VMULSS X4, X4, X4; VADDSS X4, X3, X3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVSS 8(R8)(R9*1), X4
+#line 90 "state.go" // squared += x * x
+	VMULSS X4, X4, X4; VADDSS X4, X3, X3
+#line 92 "state.go" // sum += squared
+	VADDSS X3, X1, X1
+#line 87 "state.go" // for i := range points {
+	ADDQ $1, SI; CMPQ SI, DI; JLT loop11; CMPQ SI, BX; JLT rare18
 
 block12:
-	// state.go:87: for i := range points {
-	VADDSS      X1, X0, X0
+#line 87 "state.go"
+	VADDSS X1, X0, X0
 
 done13:
-	VMOVSS      X0, r0+16(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+24(FP)
-	VZEROUPPER
-	RET
+#line 87 "state.go"
+	VMOVSS X0, r0+16(FP)
+#line 87 "state.go"
+	XORL BX, BX
+#line 87 "state.go"
+	MOVQ BX, r1+24(FP); VZEROUPPER; RET
 
 rare14:
-	// state.go:87: for i := range points {
-	MOVQ        points_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	IMUL3Q      $43, SI, SI
-	SHRQ        $9, SI
-	TESTQ       SI, SI
-	JEQ         rare15
-	// state.go:87: for i := range points {
-	VPBROADCASTD SI, Z0
-	// state.go:89: for _, x := range &points[i] {
-	MOVQ        points_ptr+0(FP), DI
-	VMOVUPS     (DI), Z1
-	VMOVUPS     64(DI), Z2
-	VMOVUPS     128(DI), Z3
-	KMOVQ       data156<>(SB), K1
-	VBLENDMPS   Z2, Z1, K1, Z4
-	KMOVQ       data157<>(SB), K2
-	VBLENDMPS   Z3, Z4, K2, Z4
-	VMOVUPS     data158<>(SB), Z5
-	VPERMPS     Z4, Z5, Z4
-	// state.go:90: squared += x * x
-	VMULPS      Z4, Z4, Z4
-	VADDPS.BCST data165<>(SB), Z4, Z4
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z1, Z2, K2, Z6
-	VBLENDMPS   Z3, Z6, K1, Z6
-	VMOVUPS     data159<>(SB), Z7
-	VPERMPS     Z6, Z7, Z6
-	// state.go:90: squared += x * x
-	VMULPS      Z6, Z6, Z6
-	VADDPS      Z6, Z4, Z4
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z1, Z2, K1, Z1
-	KMOVQ       data160<>(SB), K3
-	VBLENDMPS   Z1, Z3, K3, Z1
-	VMOVUPS     data161<>(SB), Z2
-	VPERMPS     Z1, Z2, Z1
-	// state.go:90: squared += x * x
-	VMULPS      Z1, Z1, Z1
-	// state.go:92: sum += squared
-	VMOVUPS     data166<>(SB), Z3
-	VPCMPD      $6, Z3, Z0, K4
-	VBROADCASTSS data39<>(SB), Z0
-	VADDPS      Z1, Z4, K4, Z0
-	// state.go:87: for i := range points {
-	VPBROADCASTD SI, Z1
-	VPADDD      Z3, Z1, Z1
-	VPANDD.BCST data75<>(SB), Z1, Z1
-	VPERMPS     Z0, Z1, Z0
-	JMP         block1
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), SI; NEGQ SI; ANDL $63, SI; IMUL3Q $43, SI, SI; SHRQ $9, SI; TESTQ SI, SI; JEQ rare15; VPBROADCASTD SI, Z0
+#line 89 "state.go" // for _, x := range &points[i] {
+	MOVQ points_ptr+0(FP), DI; VMOVUPS (DI), Z1; VMOVUPS 64(DI), Z2; VMOVUPS 128(DI), Z3; KMOVQ data158<>(SB), K1; VBLENDMPS Z2, Z1, K1, Z4
+#line 89 "state.go"
+	KMOVQ data159<>(SB), K2; VBLENDMPS Z3, Z4, K2, Z4; VMOVUPS data160<>(SB), Z5; VPERMPS Z4, Z5, Z4
+#line 90 "state.go" // squared += x * x
+	VMULPS Z4, Z4, Z4; VADDPS.BCST data167<>(SB), Z4, Z4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z1, Z2, K2, Z6; VBLENDMPS Z3, Z6, K1, Z6; VMOVUPS data161<>(SB), Z7; VPERMPS Z6, Z7, Z6
+#line 90 "state.go" // squared += x * x
+	VMULPS Z6, Z6, Z6; VADDPS Z6, Z4, Z4
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z1, Z2, K1, Z1; KMOVQ data162<>(SB), K3; VBLENDMPS Z1, Z3, K3, Z1; VMOVUPS data163<>(SB), Z2; VPERMPS Z1, Z2, Z1
+#line 90 "state.go" // squared += x * x
+	VMULPS Z1, Z1, Z1
+#line 92 "state.go" // sum += squared
+	VMOVUPS data168<>(SB), Z3; VPCMPD $6, Z3, Z0, K4; VBROADCASTSS data41<>(SB), Z0; VADDPS Z1, Z4, K4, Z0
+#line 87 "state.go" // for i := range points {
+	VPBROADCASTD SI, Z1; VPADDD Z3, Z1, Z1; VPANDD.BCST data77<>(SB), Z1, Z1; VPERMPS Z0, Z1, Z0; JMP block1
 
 rare15:
-	VBROADCASTSS data39<>(SB), Z0
-	XORL        SI, SI
-	JMP         block1
+#line 87 "state.go"
+	VBROADCASTSS data41<>(SB), Z0; XORL SI, SI; JMP block1
 
 rare16:
-	// state.go:87: for i := range points {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop2
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $304
-	MOVQ        SI, 288(SP)
-	VMOVUPS     Z0, 192(SP)
-	VMOVUPS     Z4, 128(SP)
-	VMOVUPS     Z3, 64(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        DI, 296(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        points_len+8(FP), BX
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VMOVUPS     data161<>(SB), Z2
-	KMOVQ       data160<>(SB), K3
-	KMOVQ       data156<>(SB), K1
-	VMOVUPS     data159<>(SB), Z8
-	KMOVQ       data157<>(SB), K2
-	VXORPS      X6, X6, X6
-	VMOVUPS     data158<>(SB), Z5
-	MOVQ        288(SP), SI
-	VMOVUPS     192(SP), Z0
-	VMOVUPS     128(SP), Z4
-	VMOVUPS     64(SP), Z3
-	VMOVUPS     0(SP), Z1
-	MOVQ        296(SP), DI
-	ADJSP       $-304
-	POPQ        BP
-	JMP         loop2
+#line 87 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop2; PUSHQ BP; MOVQ SP, BP; ADJSP $304; MOVQ SI, 288(SP); VMOVUPS Z0, 192(SP); VMOVUPS Z4, 128(SP)
+#line 87 "state.go"
+	VMOVUPS Z3, 64(SP); VMOVUPS Z1, 0(SP); MOVQ DI, 296(SP); VZEROUPPER; CALL yield<>(SB)
+#line 87 "state.go"
+	MOVQ points_len+8(FP), BX; MOVQ (TLS), R9
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), R8; VMOVUPS data163<>(SB), Z2; KMOVQ data162<>(SB), K3; KMOVQ data158<>(SB), K1; VMOVUPS data161<>(SB), Z8
+#line 87 "state.go"
+	KMOVQ data159<>(SB), K2; VXORPS X6, X6, X6; VMOVUPS data160<>(SB), Z5; MOVQ 288(SP), SI; VMOVUPS 192(SP), Z0; VMOVUPS 128(SP), Z4; VMOVUPS 64(SP), Z3
+#line 87 "state.go"
+	VMOVUPS 0(SP), Z1; MOVQ 296(SP), DI; ADJSP $-304; POPQ BP; JMP loop2
 
 rare17:
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, SI, R9
-	VMOVUPS     (R8)(R9*1), Z7
-	VMOVUPS     64(R8)(R9*1), Z9
-	VMOVUPS     128(R8)(R9*1), Z10
-	VBLENDMPS   Z9, Z7, K1, Z11
-	VBLENDMPS   Z10, Z11, K2, Z11
-	VPERMPS     Z11, Z5, Z11
-	// state.go:90: squared += x * x
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z6, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K2, Z12
-	VBLENDMPS   Z10, Z12, K1, Z12
-	VPERMPS     Z12, Z8, Z12
-	// state.go:90: squared += x * x
-	VMULPS      Z12, Z12, Z12
-	VADDPS      Z12, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K1, Z7
-	VBLENDMPS   Z7, Z10, K3, Z7
-	VPERMPS     Z7, Z2, Z7
-	// state.go:90: squared += x * x
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z11, Z7
-	// state.go:92: sum += squared
-	VADDPS      Z7, Z1, Z1
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     192(R8)(R9*1), Z7
-	VMOVUPS     256(R8)(R9*1), Z9
-	VMOVUPS     320(R8)(R9*1), Z10
-	VBLENDMPS   Z9, Z7, K1, Z11
-	VBLENDMPS   Z10, Z11, K2, Z11
-	VPERMPS     Z11, Z5, Z11
-	// state.go:90: squared += x * x
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z6, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K2, Z12
-	VBLENDMPS   Z10, Z12, K1, Z12
-	VPERMPS     Z12, Z8, Z12
-	// state.go:90: squared += x * x
-	VMULPS      Z12, Z12, Z12
-	VADDPS      Z12, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K1, Z7
-	VBLENDMPS   Z7, Z10, K3, Z7
-	VPERMPS     Z7, Z2, Z7
-	// state.go:90: squared += x * x
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z11, Z7
-	// state.go:92: sum += squared
-	VADDPS      Z7, Z3, Z3
-	// state.go:89: for _, x := range &points[i] {
-	VMOVUPS     384(R8)(R9*1), Z7
-	VMOVUPS     448(R8)(R9*1), Z9
-	VMOVUPS     512(R8)(R9*1), Z10
-	VBLENDMPS   Z9, Z7, K1, Z11
-	VBLENDMPS   Z10, Z11, K2, Z11
-	VPERMPS     Z11, Z5, Z11
-	// state.go:90: squared += x * x
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z6, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K2, Z12
-	VBLENDMPS   Z10, Z12, K1, Z12
-	VPERMPS     Z12, Z8, Z12
-	// state.go:90: squared += x * x
-	VMULPS      Z12, Z12, Z12
-	VADDPS      Z12, Z11, Z11
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z7, Z9, K1, Z7
-	VBLENDMPS   Z7, Z10, K3, Z7
-	VPERMPS     Z7, Z2, Z7
-	// state.go:90: squared += x * x
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z11, Z7
-	// state.go:92: sum += squared
-	VADDPS      Z7, Z4, Z4
-	// state.go:87: for i := range points {
-	ADDQ        $48, SI
-	SUBQ        DI, SI
-	MOVL        $16, R10
-	SUBQ        DI, R10
-	VPBROADCASTD R10, Z7
-	VMOVUPS     data166<>(SB), Z9
-	VPADDD      Z9, Z7, Z7
-	VBROADCASTSS data75<>(SB), Z10
-	VPANDD      Z10, Z7, Z7
-	VPERMPS     Z0, Z7, Z0
-	VPBROADCASTD R10, Z7
-	// state.go:89: for _, x := range &points[i] {
-	IMUL3Q      $12, DI, R10
-	SUBQ        R10, R9
-	VMOVUPS     576(R8)(R9*1), Z11
-	VMOVUPS     640(R8)(R9*1), Z12
-	VMOVUPS     704(R8)(R9*1), Z13
-	VBLENDMPS   Z12, Z11, K1, Z14
-	VBLENDMPS   Z13, Z14, K2, Z14
-	VPERMPS     Z14, Z5, Z5
-	// state.go:90: squared += x * x
-	VMULPS      Z5, Z5, Z5
-	VADDPS      Z6, Z5, Z5
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z11, Z12, K2, Z6
-	VBLENDMPS   Z13, Z6, K1, Z6
-	VPERMPS     Z6, Z8, Z6
-	// state.go:90: squared += x * x
-	VMULPS      Z6, Z6, Z6
-	VADDPS      Z6, Z5, Z5
-	// state.go:89: for _, x := range &points[i] {
-	VBLENDMPS   Z11, Z12, K1, Z6
-	VBLENDMPS   Z6, Z13, K3, Z6
-	VPERMPS     Z6, Z2, Z2
-	// state.go:90: squared += x * x
-	VMULPS      Z2, Z2, Z2
-	VADDPS      Z2, Z5, Z2
-	// state.go:92: sum += squared
-	VPCMPD      $6, data167<>(SB), Z7, K1
-	VADDPS      Z2, Z0, K1, Z0
-	// state.go:87: for i := range points {
-	ADDQ        $16, SI
-	VPBROADCASTD DI, Z2
-	VPADDD      Z9, Z2, Z2
-	VPANDD      Z10, Z2, Z2
-	VPERMPS     Z0, Z2, Z0
-	VADDPS      Z4, Z1, Z1
-	VADDPS      Z0, Z3, Z0
-	VADDPS      Z0, Z1, Z1
-	VEXTRACTF64X4 $1, Z1, Y0
-	VADDPS      Y0, Y1, Y1
-	NEGQ        DI
-	VPBROADCASTD DI, Y0
-	VPADDD      data153<>(SB), Y0, Y0
-	VPANDD.BCST data49<>(SB), Y0, Y0
-	VPERMPS     Y1, Y0, Y1
-	VINSERTF64X4 $1, data168<>(SB), Z1, Z1
-	VBROADCASTSS data39<>(SB), Z0
-	VBROADCASTSS data39<>(SB), Z4
-	VBROADCASTSS data39<>(SB), Z3
-	JMP         block5
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, SI, R9; VMOVUPS (R8)(R9*1), Z7; VMOVUPS 64(R8)(R9*1), Z9; VMOVUPS 128(R8)(R9*1), Z10; VBLENDMPS Z9, Z7, K1, Z11; VBLENDMPS Z10, Z11, K2, Z11
+#line 89 "state.go"
+	VPERMPS Z11, Z5, Z11
+#line 90 "state.go" // squared += x * x
+	VMULPS Z11, Z11, Z11; VADDPS Z6, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K2, Z12; VBLENDMPS Z10, Z12, K1, Z12; VPERMPS Z12, Z8, Z12
+#line 90 "state.go" // squared += x * x
+	VMULPS Z12, Z12, Z12; VADDPS Z12, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K1, Z7; VBLENDMPS Z7, Z10, K3, Z7; VPERMPS Z7, Z2, Z7
+#line 90 "state.go" // squared += x * x
+	VMULPS Z7, Z7, Z7; VADDPS Z7, Z11, Z7
+#line 92 "state.go" // sum += squared
+	VADDPS Z7, Z1, Z1
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 192(R8)(R9*1), Z7; VMOVUPS 256(R8)(R9*1), Z9; VMOVUPS 320(R8)(R9*1), Z10; VBLENDMPS Z9, Z7, K1, Z11; VBLENDMPS Z10, Z11, K2, Z11
+#line 89 "state.go"
+	VPERMPS Z11, Z5, Z11
+#line 90 "state.go" // squared += x * x
+	VMULPS Z11, Z11, Z11; VADDPS Z6, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K2, Z12; VBLENDMPS Z10, Z12, K1, Z12; VPERMPS Z12, Z8, Z12
+#line 90 "state.go" // squared += x * x
+	VMULPS Z12, Z12, Z12; VADDPS Z12, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K1, Z7; VBLENDMPS Z7, Z10, K3, Z7; VPERMPS Z7, Z2, Z7
+#line 90 "state.go" // squared += x * x
+	VMULPS Z7, Z7, Z7; VADDPS Z7, Z11, Z7
+#line 92 "state.go" // sum += squared
+	VADDPS Z7, Z3, Z3
+#line 89 "state.go" // for _, x := range &points[i] {
+	VMOVUPS 384(R8)(R9*1), Z7; VMOVUPS 448(R8)(R9*1), Z9; VMOVUPS 512(R8)(R9*1), Z10; VBLENDMPS Z9, Z7, K1, Z11; VBLENDMPS Z10, Z11, K2, Z11
+#line 89 "state.go"
+	VPERMPS Z11, Z5, Z11
+#line 90 "state.go" // squared += x * x
+	VMULPS Z11, Z11, Z11; VADDPS Z6, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K2, Z12; VBLENDMPS Z10, Z12, K1, Z12; VPERMPS Z12, Z8, Z12
+#line 90 "state.go" // squared += x * x
+	VMULPS Z12, Z12, Z12; VADDPS Z12, Z11, Z11
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z7, Z9, K1, Z7; VBLENDMPS Z7, Z10, K3, Z7; VPERMPS Z7, Z2, Z7
+#line 90 "state.go" // squared += x * x
+	VMULPS Z7, Z7, Z7; VADDPS Z7, Z11, Z7
+#line 92 "state.go" // sum += squared
+	VADDPS Z7, Z4, Z4
+#line 87 "state.go" // for i := range points {
+	ADDQ $48, SI; SUBQ DI, SI; MOVL $16, R10; SUBQ DI, R10; VPBROADCASTD R10, Z7; VMOVUPS data168<>(SB), Z9; VPADDD Z9, Z7, Z7
+#line 87 "state.go"
+	VBROADCASTSS data77<>(SB), Z10; VPANDD Z10, Z7, Z7; VPERMPS Z0, Z7, Z0; VPBROADCASTD R10, Z7
+#line 89 "state.go" // for _, x := range &points[i] {
+	IMUL3Q $12, DI, R10; SUBQ R10, R9; VMOVUPS 576(R8)(R9*1), Z11; VMOVUPS 640(R8)(R9*1), Z12; VMOVUPS 704(R8)(R9*1), Z13; VBLENDMPS Z12, Z11, K1, Z14
+#line 89 "state.go"
+	VBLENDMPS Z13, Z14, K2, Z14; VPERMPS Z14, Z5, Z5
+#line 90 "state.go" // squared += x * x
+	VMULPS Z5, Z5, Z5; VADDPS Z6, Z5, Z5
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z11, Z12, K2, Z6; VBLENDMPS Z13, Z6, K1, Z6; VPERMPS Z6, Z8, Z6
+#line 90 "state.go" // squared += x * x
+	VMULPS Z6, Z6, Z6; VADDPS Z6, Z5, Z5
+#line 89 "state.go" // for _, x := range &points[i] {
+	VBLENDMPS Z11, Z12, K1, Z6; VBLENDMPS Z6, Z13, K3, Z6; VPERMPS Z6, Z2, Z2
+#line 90 "state.go" // squared += x * x
+	VMULPS Z2, Z2, Z2; VADDPS Z2, Z5, Z2
+#line 92 "state.go" // sum += squared
+	VPCMPD $6, data169<>(SB), Z7, K1; VADDPS Z2, Z0, K1, Z0
+#line 87 "state.go" // for i := range points {
+	ADDQ $16, SI; VPBROADCASTD DI, Z2; VPADDD Z9, Z2, Z2; VPANDD Z10, Z2, Z2; VPERMPS Z0, Z2, Z0; VADDPS Z4, Z1, Z1; VADDPS Z0, Z3, Z0; VADDPS Z0, Z1, Z1
+#line 87 "state.go"
+	VEXTRACTF64X4 $1, Z1, Y0; VADDPS Y0, Y1, Y1; NEGQ DI; VPBROADCASTD DI, Y0; VPADDD data155<>(SB), Y0, Y0; VPANDD.BCST data51<>(SB), Y0, Y0
+#line 87 "state.go"
+	VPERMPS Y1, Y0, Y1; VINSERTF64X4 $1, data170<>(SB), Z1, Z1; VBROADCASTSS data41<>(SB), Z0; VBROADCASTSS data41<>(SB), Z4; VBROADCASTSS data41<>(SB), Z3
+#line 87 "state.go"
+	JMP block5
 
-yield18:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $304
-	VMOVUPS     X0, 256(SP)
-	VMOVUPS     X1, 272(SP)
-	MOVQ        SI, 288(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     256(SP), X0
-	VMOVUPS     272(SP), X1
-	VXORPS      X2, X2, X2
-	MOVQ        288(SP), SI
-	MOVQ        points_len+8(FP), BX
-	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	ADJSP       $-304
-	POPQ        BP
-	JMP         block11
+rare18:
+#line 87 "state.go"
+	MOVQ (TLS), R9; CMPQ SP, 16(R9); JHI loop10; PUSHQ BP; MOVQ SP, BP; ADJSP $304; VMOVUPS X0, 256(SP); MOVQ SI, 288(SP); VMOVUPS X1, 272(SP); VZEROUPPER
+#line 87 "state.go"
+	CALL yield<>(SB); VMOVUPS 256(SP), X0; VXORPS X2, X2, X2
+#line 87 "state.go"
+	MOVQ points_len+8(FP), BX; MOVQ (TLS), R9; MOVQ 288(SP), SI; VMOVUPS 272(SP), X1
+#line 87 "state.go"
+	MOVQ points_ptr+0(FP), R8; ADJSP $-304; POPQ BP; JMP loop10
 
 done19:
-	VMOVSS      X2, r0+16(FP)
-	MOVL        $1, DI
-	MOVQ        DI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
+#line 87 "state.go"
+	VMOVSS X2, r0+16(FP)
+#line 87 "state.go"
+	MOVL $1, DI
+#line 87 "state.go"
+	MOVQ DI, r1+24(FP)
+#line 87 "state.go"
+	MOVQ SI, r2+32(FP)
+#line 87 "state.go"
+	MOVQ BX, r3+40(FP); VZEROUPPER; RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -9425,1056 +5049,1062 @@ GLOBL data0<>(SB), RODATA|NOPTR, $32
 DATA data1<>+0(SB)/8, $0x0000000100000000
 GLOBL data1<>(SB), RODATA|NOPTR, $8
 
+DATA data2<>+0(SB)/8, $0x0000000000004000
 GLOBL data2<>(SB), RODATA|NOPTR, $8
 
-DATA data3<>+0(SB)/8, $0x0000000000004000
 GLOBL data3<>(SB), RODATA|NOPTR, $8
 
-DATA data4<>+8(SB)/8, $0x0000000000000001
-DATA data4<>+16(SB)/8, $0x0000000000000002
-DATA data4<>+24(SB)/8, $0x0000000000000003
-GLOBL data4<>(SB), RODATA|NOPTR, $32
+DATA data4<>+0(SB)/8, $0x0000000000000040
+GLOBL data4<>(SB), RODATA|NOPTR, $8
 
-DATA data5<>+0(SB)/8, $0x0000000000000004
-DATA data5<>+8(SB)/8, $0x0000000000000005
-DATA data5<>+16(SB)/8, $0x0000000000000006
-DATA data5<>+24(SB)/8, $0x0000000000000007
+DATA data5<>+8(SB)/8, $0x0000000000000001
+DATA data5<>+16(SB)/8, $0x0000000000000002
+DATA data5<>+24(SB)/8, $0x0000000000000003
 GLOBL data5<>(SB), RODATA|NOPTR, $32
 
-DATA data6<>+0(SB)/8, $0x0000000000000008
-DATA data6<>+8(SB)/8, $0x0000000000000009
-DATA data6<>+16(SB)/8, $0x000000000000000a
-DATA data6<>+24(SB)/8, $0x000000000000000b
+DATA data6<>+0(SB)/8, $0x0000000000000004
+DATA data6<>+8(SB)/8, $0x0000000000000005
+DATA data6<>+16(SB)/8, $0x0000000000000006
+DATA data6<>+24(SB)/8, $0x0000000000000007
 GLOBL data6<>(SB), RODATA|NOPTR, $32
 
-DATA data7<>+0(SB)/8, $0x000000000000000c
-DATA data7<>+8(SB)/8, $0x000000000000000d
-DATA data7<>+16(SB)/8, $0x000000000000000e
-DATA data7<>+24(SB)/8, $0x000000000000000f
+DATA data7<>+0(SB)/8, $0x0000000000000008
+DATA data7<>+8(SB)/8, $0x0000000000000009
+DATA data7<>+16(SB)/8, $0x000000000000000a
+DATA data7<>+24(SB)/8, $0x000000000000000b
 GLOBL data7<>(SB), RODATA|NOPTR, $32
 
-DATA data8<>+0(SB)/8, $0x0000000000000010
-DATA data8<>+8(SB)/8, $0x0000000000000011
-DATA data8<>+16(SB)/8, $0x0000000000000012
-DATA data8<>+24(SB)/8, $0x0000000000000013
+DATA data8<>+0(SB)/8, $0x000000000000000c
+DATA data8<>+8(SB)/8, $0x000000000000000d
+DATA data8<>+16(SB)/8, $0x000000000000000e
+DATA data8<>+24(SB)/8, $0x000000000000000f
 GLOBL data8<>(SB), RODATA|NOPTR, $32
 
-DATA data9<>+0(SB)/8, $0x0000000000000014
-DATA data9<>+8(SB)/8, $0x0000000000000015
-DATA data9<>+16(SB)/8, $0x0000000000000016
-DATA data9<>+24(SB)/8, $0x0000000000000017
+DATA data9<>+0(SB)/8, $0x0000000000000010
+DATA data9<>+8(SB)/8, $0x0000000000000011
+DATA data9<>+16(SB)/8, $0x0000000000000012
+DATA data9<>+24(SB)/8, $0x0000000000000013
 GLOBL data9<>(SB), RODATA|NOPTR, $32
 
-DATA data10<>+0(SB)/8, $0x0000000000000018
-DATA data10<>+8(SB)/8, $0x0000000000000019
-DATA data10<>+16(SB)/8, $0x000000000000001a
-DATA data10<>+24(SB)/8, $0x000000000000001b
+DATA data10<>+0(SB)/8, $0x0000000000000014
+DATA data10<>+8(SB)/8, $0x0000000000000015
+DATA data10<>+16(SB)/8, $0x0000000000000016
+DATA data10<>+24(SB)/8, $0x0000000000000017
 GLOBL data10<>(SB), RODATA|NOPTR, $32
 
-DATA data11<>+0(SB)/8, $0x000000000000001c
-DATA data11<>+8(SB)/8, $0x000000000000001d
-DATA data11<>+16(SB)/8, $0x000000000000001e
-DATA data11<>+24(SB)/8, $0x000000000000001f
+DATA data11<>+0(SB)/8, $0x0000000000000018
+DATA data11<>+8(SB)/8, $0x0000000000000019
+DATA data11<>+16(SB)/8, $0x000000000000001a
+DATA data11<>+24(SB)/8, $0x000000000000001b
 GLOBL data11<>(SB), RODATA|NOPTR, $32
 
-DATA data12<>+0(SB)/8, $0x0000000000000020
-DATA data12<>+8(SB)/8, $0x0000000000000021
-DATA data12<>+16(SB)/8, $0x0000000000000022
-DATA data12<>+24(SB)/8, $0x0000000000000023
+DATA data12<>+0(SB)/8, $0x000000000000001c
+DATA data12<>+8(SB)/8, $0x000000000000001d
+DATA data12<>+16(SB)/8, $0x000000000000001e
+DATA data12<>+24(SB)/8, $0x000000000000001f
 GLOBL data12<>(SB), RODATA|NOPTR, $32
 
-DATA data13<>+0(SB)/8, $0x0000000000000024
-DATA data13<>+8(SB)/8, $0x0000000000000025
-DATA data13<>+16(SB)/8, $0x0000000000000026
-DATA data13<>+24(SB)/8, $0x0000000000000027
+DATA data13<>+0(SB)/8, $0x0000000000000020
+DATA data13<>+8(SB)/8, $0x0000000000000021
+DATA data13<>+16(SB)/8, $0x0000000000000022
+DATA data13<>+24(SB)/8, $0x0000000000000023
 GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/8, $0x0000000000000028
-DATA data14<>+8(SB)/8, $0x0000000000000029
-DATA data14<>+16(SB)/8, $0x000000000000002a
-DATA data14<>+24(SB)/8, $0x000000000000002b
+DATA data14<>+0(SB)/8, $0x0000000000000024
+DATA data14<>+8(SB)/8, $0x0000000000000025
+DATA data14<>+16(SB)/8, $0x0000000000000026
+DATA data14<>+24(SB)/8, $0x0000000000000027
 GLOBL data14<>(SB), RODATA|NOPTR, $32
 
-DATA data15<>+0(SB)/8, $0x000000000000002c
-DATA data15<>+8(SB)/8, $0x000000000000002d
-DATA data15<>+16(SB)/8, $0x000000000000002e
-DATA data15<>+24(SB)/8, $0x000000000000002f
+DATA data15<>+0(SB)/8, $0x0000000000000028
+DATA data15<>+8(SB)/8, $0x0000000000000029
+DATA data15<>+16(SB)/8, $0x000000000000002a
+DATA data15<>+24(SB)/8, $0x000000000000002b
 GLOBL data15<>(SB), RODATA|NOPTR, $32
 
-DATA data16<>+0(SB)/8, $0x0000000000000030
-DATA data16<>+8(SB)/8, $0x0000000000000031
-DATA data16<>+16(SB)/8, $0x0000000000000032
-DATA data16<>+24(SB)/8, $0x0000000000000033
+DATA data16<>+0(SB)/8, $0x000000000000002c
+DATA data16<>+8(SB)/8, $0x000000000000002d
+DATA data16<>+16(SB)/8, $0x000000000000002e
+DATA data16<>+24(SB)/8, $0x000000000000002f
 GLOBL data16<>(SB), RODATA|NOPTR, $32
 
-DATA data17<>+0(SB)/8, $0x0000000000000034
-DATA data17<>+8(SB)/8, $0x0000000000000035
-DATA data17<>+16(SB)/8, $0x0000000000000036
-DATA data17<>+24(SB)/8, $0x0000000000000037
+DATA data17<>+0(SB)/8, $0x0000000000000030
+DATA data17<>+8(SB)/8, $0x0000000000000031
+DATA data17<>+16(SB)/8, $0x0000000000000032
+DATA data17<>+24(SB)/8, $0x0000000000000033
 GLOBL data17<>(SB), RODATA|NOPTR, $32
 
-DATA data18<>+0(SB)/8, $0x0000000000000038
-DATA data18<>+8(SB)/8, $0x0000000000000039
-DATA data18<>+16(SB)/8, $0x000000000000003a
-DATA data18<>+24(SB)/8, $0x000000000000003b
+DATA data18<>+0(SB)/8, $0x0000000000000034
+DATA data18<>+8(SB)/8, $0x0000000000000035
+DATA data18<>+16(SB)/8, $0x0000000000000036
+DATA data18<>+24(SB)/8, $0x0000000000000037
 GLOBL data18<>(SB), RODATA|NOPTR, $32
 
-DATA data19<>+0(SB)/8, $0x000000000000003c
-DATA data19<>+8(SB)/8, $0x000000000000003d
-DATA data19<>+16(SB)/8, $0x000000000000003e
-DATA data19<>+24(SB)/8, $0x000000000000003f
+DATA data19<>+0(SB)/8, $0x0000000000000038
+DATA data19<>+8(SB)/8, $0x0000000000000039
+DATA data19<>+16(SB)/8, $0x000000000000003a
+DATA data19<>+24(SB)/8, $0x000000000000003b
 GLOBL data19<>(SB), RODATA|NOPTR, $32
 
-DATA data20<>+0(SB)/8, $0xffffffffffffffff
-DATA data20<>+8(SB)/8, $0xffffffffffffffff
-DATA data20<>+16(SB)/8, $0xffffffffffffffff
-DATA data20<>+24(SB)/8, $0xffffffffffffffff
+DATA data20<>+0(SB)/8, $0x000000000000003c
+DATA data20<>+8(SB)/8, $0x000000000000003d
+DATA data20<>+16(SB)/8, $0x000000000000003e
+DATA data20<>+24(SB)/8, $0x000000000000003f
 GLOBL data20<>(SB), RODATA|NOPTR, $32
 
-DATA data21<>+0(SB)/8, $0x0b0a030209080100
-DATA data21<>+8(SB)/8, $0x0f0e07060d0c0504
-DATA data21<>+16(SB)/8, $0x0b0a030209080100
-DATA data21<>+24(SB)/8, $0x0f0e07060d0c0504
+DATA data21<>+0(SB)/8, $0xffffffffffffffff
+DATA data21<>+8(SB)/8, $0xffffffffffffffff
+DATA data21<>+16(SB)/8, $0xffffffffffffffff
+DATA data21<>+24(SB)/8, $0xffffffffffffffff
 GLOBL data21<>(SB), RODATA|NOPTR, $32
 
-DATA data22<>+0(SB)/8, $0x0000000000000008
-DATA data22<>+8(SB)/8, $0x0000000000000009
-DATA data22<>+16(SB)/8, $0x000000000000000a
-DATA data22<>+24(SB)/8, $0x000000000000000b
-DATA data22<>+32(SB)/8, $0x000000000000000c
-DATA data22<>+40(SB)/8, $0x000000000000000d
-DATA data22<>+48(SB)/8, $0x000000000000000e
-DATA data22<>+56(SB)/8, $0x000000000000000f
-GLOBL data22<>(SB), RODATA|NOPTR, $64
+DATA data22<>+0(SB)/8, $0x0b0a030209080100
+DATA data22<>+8(SB)/8, $0x0f0e07060d0c0504
+DATA data22<>+16(SB)/8, $0x0b0a030209080100
+DATA data22<>+24(SB)/8, $0x0f0e07060d0c0504
+GLOBL data22<>(SB), RODATA|NOPTR, $32
 
-DATA data23<>+8(SB)/8, $0x0000000000000001
-DATA data23<>+16(SB)/8, $0x0000000000000002
-DATA data23<>+24(SB)/8, $0x0000000000000003
-DATA data23<>+32(SB)/8, $0x0000000000000004
-DATA data23<>+40(SB)/8, $0x0000000000000005
-DATA data23<>+48(SB)/8, $0x0000000000000006
-DATA data23<>+56(SB)/8, $0x0000000000000007
-GLOBL data23<>(SB), RODATA|NOPTR, $64
+DATA data23<>+0(SB)/8, $0x0000000000000028
+GLOBL data23<>(SB), RODATA|NOPTR, $8
 
-DATA data24<>+0(SB)/8, $0x0000000000000018
-DATA data24<>+8(SB)/8, $0x0000000000000019
-DATA data24<>+16(SB)/8, $0x000000000000001a
-DATA data24<>+24(SB)/8, $0x000000000000001b
-DATA data24<>+32(SB)/8, $0x000000000000001c
-DATA data24<>+40(SB)/8, $0x000000000000001d
-DATA data24<>+48(SB)/8, $0x000000000000001e
-DATA data24<>+56(SB)/8, $0x000000000000001f
+DATA data24<>+0(SB)/8, $0x0000000000000008
+DATA data24<>+8(SB)/8, $0x0000000000000009
+DATA data24<>+16(SB)/8, $0x000000000000000a
+DATA data24<>+24(SB)/8, $0x000000000000000b
+DATA data24<>+32(SB)/8, $0x000000000000000c
+DATA data24<>+40(SB)/8, $0x000000000000000d
+DATA data24<>+48(SB)/8, $0x000000000000000e
+DATA data24<>+56(SB)/8, $0x000000000000000f
 GLOBL data24<>(SB), RODATA|NOPTR, $64
 
-DATA data25<>+0(SB)/8, $0x0000000000000010
-DATA data25<>+8(SB)/8, $0x0000000000000011
-DATA data25<>+16(SB)/8, $0x0000000000000012
-DATA data25<>+24(SB)/8, $0x0000000000000013
-DATA data25<>+32(SB)/8, $0x0000000000000014
-DATA data25<>+40(SB)/8, $0x0000000000000015
-DATA data25<>+48(SB)/8, $0x0000000000000016
-DATA data25<>+56(SB)/8, $0x0000000000000017
+DATA data25<>+8(SB)/8, $0x0000000000000001
+DATA data25<>+16(SB)/8, $0x0000000000000002
+DATA data25<>+24(SB)/8, $0x0000000000000003
+DATA data25<>+32(SB)/8, $0x0000000000000004
+DATA data25<>+40(SB)/8, $0x0000000000000005
+DATA data25<>+48(SB)/8, $0x0000000000000006
+DATA data25<>+56(SB)/8, $0x0000000000000007
 GLOBL data25<>(SB), RODATA|NOPTR, $64
 
-DATA data26<>+0(SB)/8, $0x0000000000000060
-DATA data26<>+8(SB)/8, $0x0000000000000061
-DATA data26<>+16(SB)/8, $0x0000000000000062
-DATA data26<>+24(SB)/8, $0x0000000000000063
-DATA data26<>+32(SB)/8, $0x0000000000000064
-DATA data26<>+40(SB)/8, $0x0000000000000065
-DATA data26<>+48(SB)/8, $0x0000000000000066
-DATA data26<>+56(SB)/8, $0x0000000000000067
+DATA data26<>+0(SB)/8, $0x0000000000000018
+DATA data26<>+8(SB)/8, $0x0000000000000019
+DATA data26<>+16(SB)/8, $0x000000000000001a
+DATA data26<>+24(SB)/8, $0x000000000000001b
+DATA data26<>+32(SB)/8, $0x000000000000001c
+DATA data26<>+40(SB)/8, $0x000000000000001d
+DATA data26<>+48(SB)/8, $0x000000000000001e
+DATA data26<>+56(SB)/8, $0x000000000000001f
 GLOBL data26<>(SB), RODATA|NOPTR, $64
 
-DATA data27<>+0(SB)/8, $0x0000000000000058
-DATA data27<>+8(SB)/8, $0x0000000000000059
-DATA data27<>+16(SB)/8, $0x000000000000005a
-DATA data27<>+24(SB)/8, $0x000000000000005b
-DATA data27<>+32(SB)/8, $0x000000000000005c
-DATA data27<>+40(SB)/8, $0x000000000000005d
-DATA data27<>+48(SB)/8, $0x000000000000005e
-DATA data27<>+56(SB)/8, $0x000000000000005f
+DATA data27<>+0(SB)/8, $0x0000000000000010
+DATA data27<>+8(SB)/8, $0x0000000000000011
+DATA data27<>+16(SB)/8, $0x0000000000000012
+DATA data27<>+24(SB)/8, $0x0000000000000013
+DATA data27<>+32(SB)/8, $0x0000000000000014
+DATA data27<>+40(SB)/8, $0x0000000000000015
+DATA data27<>+48(SB)/8, $0x0000000000000016
+DATA data27<>+56(SB)/8, $0x0000000000000017
 GLOBL data27<>(SB), RODATA|NOPTR, $64
 
-DATA data28<>+0(SB)/8, $0x0000000000000050
-DATA data28<>+8(SB)/8, $0x0000000000000051
-DATA data28<>+16(SB)/8, $0x0000000000000052
-DATA data28<>+24(SB)/8, $0x0000000000000053
-DATA data28<>+32(SB)/8, $0x0000000000000054
-DATA data28<>+40(SB)/8, $0x0000000000000055
-DATA data28<>+48(SB)/8, $0x0000000000000056
-DATA data28<>+56(SB)/8, $0x0000000000000057
+DATA data28<>+0(SB)/8, $0x0000000000000060
+DATA data28<>+8(SB)/8, $0x0000000000000061
+DATA data28<>+16(SB)/8, $0x0000000000000062
+DATA data28<>+24(SB)/8, $0x0000000000000063
+DATA data28<>+32(SB)/8, $0x0000000000000064
+DATA data28<>+40(SB)/8, $0x0000000000000065
+DATA data28<>+48(SB)/8, $0x0000000000000066
+DATA data28<>+56(SB)/8, $0x0000000000000067
 GLOBL data28<>(SB), RODATA|NOPTR, $64
 
-DATA data29<>+0(SB)/8, $0x0000000000000048
-DATA data29<>+8(SB)/8, $0x0000000000000049
-DATA data29<>+16(SB)/8, $0x000000000000004a
-DATA data29<>+24(SB)/8, $0x000000000000004b
-DATA data29<>+32(SB)/8, $0x000000000000004c
-DATA data29<>+40(SB)/8, $0x000000000000004d
-DATA data29<>+48(SB)/8, $0x000000000000004e
-DATA data29<>+56(SB)/8, $0x000000000000004f
+DATA data29<>+0(SB)/8, $0x0000000000000058
+DATA data29<>+8(SB)/8, $0x0000000000000059
+DATA data29<>+16(SB)/8, $0x000000000000005a
+DATA data29<>+24(SB)/8, $0x000000000000005b
+DATA data29<>+32(SB)/8, $0x000000000000005c
+DATA data29<>+40(SB)/8, $0x000000000000005d
+DATA data29<>+48(SB)/8, $0x000000000000005e
+DATA data29<>+56(SB)/8, $0x000000000000005f
 GLOBL data29<>(SB), RODATA|NOPTR, $64
 
-DATA data30<>+0(SB)/8, $0x0000000000000040
-DATA data30<>+8(SB)/8, $0x0000000000000041
-DATA data30<>+16(SB)/8, $0x0000000000000042
-DATA data30<>+24(SB)/8, $0x0000000000000043
-DATA data30<>+32(SB)/8, $0x0000000000000044
-DATA data30<>+40(SB)/8, $0x0000000000000045
-DATA data30<>+48(SB)/8, $0x0000000000000046
-DATA data30<>+56(SB)/8, $0x0000000000000047
+DATA data30<>+0(SB)/8, $0x0000000000000050
+DATA data30<>+8(SB)/8, $0x0000000000000051
+DATA data30<>+16(SB)/8, $0x0000000000000052
+DATA data30<>+24(SB)/8, $0x0000000000000053
+DATA data30<>+32(SB)/8, $0x0000000000000054
+DATA data30<>+40(SB)/8, $0x0000000000000055
+DATA data30<>+48(SB)/8, $0x0000000000000056
+DATA data30<>+56(SB)/8, $0x0000000000000057
 GLOBL data30<>(SB), RODATA|NOPTR, $64
 
-DATA data31<>+0(SB)/8, $0x0000000000000038
-DATA data31<>+8(SB)/8, $0x0000000000000039
-DATA data31<>+16(SB)/8, $0x000000000000003a
-DATA data31<>+24(SB)/8, $0x000000000000003b
-DATA data31<>+32(SB)/8, $0x000000000000003c
-DATA data31<>+40(SB)/8, $0x000000000000003d
-DATA data31<>+48(SB)/8, $0x000000000000003e
-DATA data31<>+56(SB)/8, $0x000000000000003f
+DATA data31<>+0(SB)/8, $0x0000000000000048
+DATA data31<>+8(SB)/8, $0x0000000000000049
+DATA data31<>+16(SB)/8, $0x000000000000004a
+DATA data31<>+24(SB)/8, $0x000000000000004b
+DATA data31<>+32(SB)/8, $0x000000000000004c
+DATA data31<>+40(SB)/8, $0x000000000000004d
+DATA data31<>+48(SB)/8, $0x000000000000004e
+DATA data31<>+56(SB)/8, $0x000000000000004f
 GLOBL data31<>(SB), RODATA|NOPTR, $64
 
-DATA data32<>+0(SB)/8, $0x0000000000000030
-DATA data32<>+8(SB)/8, $0x0000000000000031
-DATA data32<>+16(SB)/8, $0x0000000000000032
-DATA data32<>+24(SB)/8, $0x0000000000000033
-DATA data32<>+32(SB)/8, $0x0000000000000034
-DATA data32<>+40(SB)/8, $0x0000000000000035
-DATA data32<>+48(SB)/8, $0x0000000000000036
-DATA data32<>+56(SB)/8, $0x0000000000000037
+DATA data32<>+0(SB)/8, $0x0000000000000040
+DATA data32<>+8(SB)/8, $0x0000000000000041
+DATA data32<>+16(SB)/8, $0x0000000000000042
+DATA data32<>+24(SB)/8, $0x0000000000000043
+DATA data32<>+32(SB)/8, $0x0000000000000044
+DATA data32<>+40(SB)/8, $0x0000000000000045
+DATA data32<>+48(SB)/8, $0x0000000000000046
+DATA data32<>+56(SB)/8, $0x0000000000000047
 GLOBL data32<>(SB), RODATA|NOPTR, $64
 
-DATA data33<>+0(SB)/8, $0x0000000000000028
-DATA data33<>+8(SB)/8, $0x0000000000000029
-DATA data33<>+16(SB)/8, $0x000000000000002a
-DATA data33<>+24(SB)/8, $0x000000000000002b
-DATA data33<>+32(SB)/8, $0x000000000000002c
-DATA data33<>+40(SB)/8, $0x000000000000002d
-DATA data33<>+48(SB)/8, $0x000000000000002e
-DATA data33<>+56(SB)/8, $0x000000000000002f
+DATA data33<>+0(SB)/8, $0x0000000000000038
+DATA data33<>+8(SB)/8, $0x0000000000000039
+DATA data33<>+16(SB)/8, $0x000000000000003a
+DATA data33<>+24(SB)/8, $0x000000000000003b
+DATA data33<>+32(SB)/8, $0x000000000000003c
+DATA data33<>+40(SB)/8, $0x000000000000003d
+DATA data33<>+48(SB)/8, $0x000000000000003e
+DATA data33<>+56(SB)/8, $0x000000000000003f
 GLOBL data33<>(SB), RODATA|NOPTR, $64
 
-DATA data34<>+0(SB)/8, $0x0000000000000020
-DATA data34<>+8(SB)/8, $0x0000000000000021
-DATA data34<>+16(SB)/8, $0x0000000000000022
-DATA data34<>+24(SB)/8, $0x0000000000000023
-DATA data34<>+32(SB)/8, $0x0000000000000024
-DATA data34<>+40(SB)/8, $0x0000000000000025
-DATA data34<>+48(SB)/8, $0x0000000000000026
-DATA data34<>+56(SB)/8, $0x0000000000000027
+DATA data34<>+0(SB)/8, $0x0000000000000030
+DATA data34<>+8(SB)/8, $0x0000000000000031
+DATA data34<>+16(SB)/8, $0x0000000000000032
+DATA data34<>+24(SB)/8, $0x0000000000000033
+DATA data34<>+32(SB)/8, $0x0000000000000034
+DATA data34<>+40(SB)/8, $0x0000000000000035
+DATA data34<>+48(SB)/8, $0x0000000000000036
+DATA data34<>+56(SB)/8, $0x0000000000000037
 GLOBL data34<>(SB), RODATA|NOPTR, $64
 
-DATA data35<>+0(SB)/8, $0x0000000000000068
-DATA data35<>+8(SB)/8, $0x0000000000000069
-DATA data35<>+16(SB)/8, $0x000000000000006a
-DATA data35<>+24(SB)/8, $0x000000000000006b
-DATA data35<>+32(SB)/8, $0x000000000000006c
-DATA data35<>+40(SB)/8, $0x000000000000006d
-DATA data35<>+48(SB)/8, $0x000000000000006e
-DATA data35<>+56(SB)/8, $0x000000000000006f
+DATA data35<>+0(SB)/8, $0x0000000000000028
+DATA data35<>+8(SB)/8, $0x0000000000000029
+DATA data35<>+16(SB)/8, $0x000000000000002a
+DATA data35<>+24(SB)/8, $0x000000000000002b
+DATA data35<>+32(SB)/8, $0x000000000000002c
+DATA data35<>+40(SB)/8, $0x000000000000002d
+DATA data35<>+48(SB)/8, $0x000000000000002e
+DATA data35<>+56(SB)/8, $0x000000000000002f
 GLOBL data35<>(SB), RODATA|NOPTR, $64
 
-DATA data36<>+0(SB)/8, $0x0000000000000070
-DATA data36<>+8(SB)/8, $0x0000000000000071
-DATA data36<>+16(SB)/8, $0x0000000000000072
-DATA data36<>+24(SB)/8, $0x0000000000000073
-DATA data36<>+32(SB)/8, $0x0000000000000074
-DATA data36<>+40(SB)/8, $0x0000000000000075
-DATA data36<>+48(SB)/8, $0x0000000000000076
-DATA data36<>+56(SB)/8, $0x0000000000000077
+DATA data36<>+0(SB)/8, $0x0000000000000020
+DATA data36<>+8(SB)/8, $0x0000000000000021
+DATA data36<>+16(SB)/8, $0x0000000000000022
+DATA data36<>+24(SB)/8, $0x0000000000000023
+DATA data36<>+32(SB)/8, $0x0000000000000024
+DATA data36<>+40(SB)/8, $0x0000000000000025
+DATA data36<>+48(SB)/8, $0x0000000000000026
+DATA data36<>+56(SB)/8, $0x0000000000000027
 GLOBL data36<>(SB), RODATA|NOPTR, $64
 
-DATA data37<>+0(SB)/8, $0x0000000000000078
-DATA data37<>+8(SB)/8, $0x0000000000000079
-DATA data37<>+16(SB)/8, $0x000000000000007a
-DATA data37<>+24(SB)/8, $0x000000000000007b
-DATA data37<>+32(SB)/8, $0x000000000000007c
-DATA data37<>+40(SB)/8, $0x000000000000007d
-DATA data37<>+48(SB)/8, $0x000000000000007e
-DATA data37<>+56(SB)/8, $0x000000000000007f
+DATA data37<>+0(SB)/8, $0x0000000000000068
+DATA data37<>+8(SB)/8, $0x0000000000000069
+DATA data37<>+16(SB)/8, $0x000000000000006a
+DATA data37<>+24(SB)/8, $0x000000000000006b
+DATA data37<>+32(SB)/8, $0x000000000000006c
+DATA data37<>+40(SB)/8, $0x000000000000006d
+DATA data37<>+48(SB)/8, $0x000000000000006e
+DATA data37<>+56(SB)/8, $0x000000000000006f
 GLOBL data37<>(SB), RODATA|NOPTR, $64
 
-DATA data38<>+0(SB)/8, $0x0000000000000010
-GLOBL data38<>(SB), RODATA|NOPTR, $8
+DATA data38<>+0(SB)/8, $0x0000000000000070
+DATA data38<>+8(SB)/8, $0x0000000000000071
+DATA data38<>+16(SB)/8, $0x0000000000000072
+DATA data38<>+24(SB)/8, $0x0000000000000073
+DATA data38<>+32(SB)/8, $0x0000000000000074
+DATA data38<>+40(SB)/8, $0x0000000000000075
+DATA data38<>+48(SB)/8, $0x0000000000000076
+DATA data38<>+56(SB)/8, $0x0000000000000077
+GLOBL data38<>(SB), RODATA|NOPTR, $64
 
-DATA data39<>+0(SB)/4, $0x80000000
-GLOBL data39<>(SB), RODATA|NOPTR, $4
+DATA data39<>+0(SB)/8, $0x0000000000000078
+DATA data39<>+8(SB)/8, $0x0000000000000079
+DATA data39<>+16(SB)/8, $0x000000000000007a
+DATA data39<>+24(SB)/8, $0x000000000000007b
+DATA data39<>+32(SB)/8, $0x000000000000007c
+DATA data39<>+40(SB)/8, $0x000000000000007d
+DATA data39<>+48(SB)/8, $0x000000000000007e
+DATA data39<>+56(SB)/8, $0x000000000000007f
+GLOBL data39<>(SB), RODATA|NOPTR, $64
 
-DATA data40<>+0(SB)/8, $0x2828282828282828
-DATA data40<>+8(SB)/8, $0x2828282828282828
-DATA data40<>+16(SB)/8, $0x2828282828282828
-DATA data40<>+24(SB)/8, $0x2828282828282828
-GLOBL data40<>(SB), RODATA|NOPTR, $32
+DATA data40<>+0(SB)/8, $0x0000000000000010
+GLOBL data40<>(SB), RODATA|NOPTR, $8
 
-DATA data41<>+0(SB)/8, $0x0101010101010101
-DATA data41<>+8(SB)/8, $0x0101010101010101
-DATA data41<>+16(SB)/8, $0x0101010101010101
-DATA data41<>+24(SB)/8, $0x0101010101010101
-GLOBL data41<>(SB), RODATA|NOPTR, $32
+DATA data41<>+0(SB)/4, $0x80000000
+GLOBL data41<>(SB), RODATA|NOPTR, $4
 
-DATA data42<>+0(SB)/8, $0x8080808080808080
-DATA data42<>+8(SB)/8, $0x8080808080808080
-DATA data42<>+16(SB)/8, $0x8080808080808080
-DATA data42<>+24(SB)/8, $0x8080808080808080
+DATA data42<>+0(SB)/8, $0x2828282828282828
+DATA data42<>+8(SB)/8, $0x2828282828282828
+DATA data42<>+16(SB)/8, $0x2828282828282828
+DATA data42<>+24(SB)/8, $0x2828282828282828
 GLOBL data42<>(SB), RODATA|NOPTR, $32
 
-DATA data43<>+0(SB)/8, $0xa8a8a8a8a8a8a8a8
-DATA data43<>+8(SB)/8, $0xa8a8a8a8a8a8a8a8
-DATA data43<>+16(SB)/8, $0xa8a8a8a8a8a8a8a8
-DATA data43<>+24(SB)/8, $0xa8a8a8a8a8a8a8a8
+DATA data43<>+0(SB)/8, $0x0101010101010101
+DATA data43<>+8(SB)/8, $0x0101010101010101
+DATA data43<>+16(SB)/8, $0x0101010101010101
+DATA data43<>+24(SB)/8, $0x0101010101010101
 GLOBL data43<>(SB), RODATA|NOPTR, $32
 
-DATA data44<>+0(SB)/8, $0x0505808001018080
-DATA data44<>+8(SB)/8, $0x0d0d808009098080
-DATA data44<>+16(SB)/8, $0x0505808001018080
-DATA data44<>+24(SB)/8, $0x0d0d808009098080
+DATA data44<>+0(SB)/8, $0x8080808080808080
+DATA data44<>+8(SB)/8, $0x8080808080808080
+DATA data44<>+16(SB)/8, $0x8080808080808080
+DATA data44<>+24(SB)/8, $0x8080808080808080
 GLOBL data44<>(SB), RODATA|NOPTR, $32
 
-DATA data45<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA data45<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA data45<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA data45<>+24(SB)/8, $0x00ff00ff00ff00ff
+DATA data45<>+0(SB)/8, $0xa8a8a8a8a8a8a8a8
+DATA data45<>+8(SB)/8, $0xa8a8a8a8a8a8a8a8
+DATA data45<>+16(SB)/8, $0xa8a8a8a8a8a8a8a8
+DATA data45<>+24(SB)/8, $0xa8a8a8a8a8a8a8a8
 GLOBL data45<>(SB), RODATA|NOPTR, $32
 
-DATA data46<>+0(SB)/8, $0x0303030380808080
-DATA data46<>+8(SB)/8, $0x0b0b0b0b80808080
-DATA data46<>+16(SB)/8, $0x0303030380808080
-DATA data46<>+24(SB)/8, $0x0b0b0b0b80808080
+DATA data46<>+0(SB)/8, $0x0505808001018080
+DATA data46<>+8(SB)/8, $0x0d0d808009098080
+DATA data46<>+16(SB)/8, $0x0505808001018080
+DATA data46<>+24(SB)/8, $0x0d0d808009098080
 GLOBL data46<>(SB), RODATA|NOPTR, $32
 
-DATA data47<>+0(SB)/8, $0x8080808080808080
-DATA data47<>+8(SB)/8, $0x0707070707070707
-DATA data47<>+16(SB)/8, $0x8080808080808080
-DATA data47<>+24(SB)/8, $0x0707070707070707
+DATA data47<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA data47<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA data47<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA data47<>+24(SB)/8, $0x00ff00ff00ff00ff
 GLOBL data47<>(SB), RODATA|NOPTR, $32
 
-DATA data48<>+0(SB)/8, $0x8080808080808080
-DATA data48<>+8(SB)/8, $0x8080808080808080
-DATA data48<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data48<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data48<>+0(SB)/8, $0x0303030380808080
+DATA data48<>+8(SB)/8, $0x0b0b0b0b80808080
+DATA data48<>+16(SB)/8, $0x0303030380808080
+DATA data48<>+24(SB)/8, $0x0b0b0b0b80808080
 GLOBL data48<>(SB), RODATA|NOPTR, $32
 
-DATA data49<>+0(SB)/4, $0x00000007
-GLOBL data49<>(SB), RODATA|NOPTR, $4
+DATA data49<>+0(SB)/8, $0x8080808080808080
+DATA data49<>+8(SB)/8, $0x0707070707070707
+DATA data49<>+16(SB)/8, $0x8080808080808080
+DATA data49<>+24(SB)/8, $0x0707070707070707
+GLOBL data49<>(SB), RODATA|NOPTR, $32
 
-DATA data50<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data50<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL data50<>(SB), RODATA|NOPTR, $16
+DATA data50<>+0(SB)/8, $0x8080808080808080
+DATA data50<>+8(SB)/8, $0x8080808080808080
+DATA data50<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data50<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL data50<>(SB), RODATA|NOPTR, $32
 
-DATA data51<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data51<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data51<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data51<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL data51<>(SB), RODATA|NOPTR, $32
+DATA data51<>+0(SB)/4, $0x00000007
+GLOBL data51<>(SB), RODATA|NOPTR, $4
 
-DATA data52<>+0(SB)/4, $0xa8a8a8a8
-GLOBL data52<>(SB), RODATA|NOPTR, $4
+DATA data52<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data52<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL data52<>(SB), RODATA|NOPTR, $16
 
-DATA data53<>+0(SB)/4, $0x80808080
-GLOBL data53<>(SB), RODATA|NOPTR, $4
+DATA data53<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data53<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data53<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data53<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL data53<>(SB), RODATA|NOPTR, $32
 
-DATA data54<>+0(SB)/4, $0x01010101
+DATA data54<>+0(SB)/4, $0xa8a8a8a8
 GLOBL data54<>(SB), RODATA|NOPTR, $4
 
-DATA data55<>+0(SB)/4, $0x28282828
+DATA data55<>+0(SB)/4, $0x80808080
 GLOBL data55<>(SB), RODATA|NOPTR, $4
 
-DATA data56<>+0(SB)/8, $0x0707070707070707
-DATA data56<>+8(SB)/8, $0x8080808080808080
-GLOBL data56<>(SB), RODATA|NOPTR, $16
+DATA data56<>+0(SB)/4, $0x01010101
+GLOBL data56<>(SB), RODATA|NOPTR, $4
 
-DATA data57<>+0(SB)/8, $0x0303030380808080
-DATA data57<>+8(SB)/8, $0x8080808080808080
-GLOBL data57<>(SB), RODATA|NOPTR, $16
+DATA data57<>+0(SB)/4, $0x28282828
+GLOBL data57<>(SB), RODATA|NOPTR, $4
 
-DATA data58<>+0(SB)/8, $0x0505808001018080
+DATA data58<>+0(SB)/8, $0x0707070707070707
 DATA data58<>+8(SB)/8, $0x8080808080808080
 GLOBL data58<>(SB), RODATA|NOPTR, $16
 
-DATA data59<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA data59<>+8(SB)/8, $0xffffffffffffffff
+DATA data59<>+0(SB)/8, $0x0303030380808080
+DATA data59<>+8(SB)/8, $0x8080808080808080
 GLOBL data59<>(SB), RODATA|NOPTR, $16
 
-DATA data60<>+0(SB)/8, $0x8080808003030303
+DATA data60<>+0(SB)/8, $0x0505808001018080
 DATA data60<>+8(SB)/8, $0x8080808080808080
 GLOBL data60<>(SB), RODATA|NOPTR, $16
 
-DATA data61<>+0(SB)/8, $0x8080808001018080
-DATA data61<>+8(SB)/8, $0x8080808080808080
+DATA data61<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA data61<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data61<>(SB), RODATA|NOPTR, $16
 
-DATA data62<>+0(SB)/8, $0xffffffff00ff00ff
-DATA data62<>+8(SB)/8, $0xffffffffffffffff
+DATA data62<>+0(SB)/8, $0x8080808003030303
+DATA data62<>+8(SB)/8, $0x8080808080808080
 GLOBL data62<>(SB), RODATA|NOPTR, $16
 
-DATA data63<>+0(SB)/8, $0x8000000000000000
-GLOBL data63<>(SB), RODATA|NOPTR, $8
+DATA data63<>+0(SB)/8, $0x8080808001018080
+DATA data63<>+8(SB)/8, $0x8080808080808080
+GLOBL data63<>(SB), RODATA|NOPTR, $16
 
-DATA data64<>+0(SB)/8, $0x2828282828282828
-DATA data64<>+8(SB)/8, $0x2828282828282828
+DATA data64<>+0(SB)/8, $0xffffffff00ff00ff
+DATA data64<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data64<>(SB), RODATA|NOPTR, $16
 
-DATA data65<>+0(SB)/8, $0x0101010101010101
-DATA data65<>+8(SB)/8, $0x0101010101010101
-GLOBL data65<>(SB), RODATA|NOPTR, $16
+DATA data65<>+0(SB)/8, $0x8000000000000000
+GLOBL data65<>(SB), RODATA|NOPTR, $8
 
-DATA data66<>+0(SB)/8, $0x8080808080808080
-DATA data66<>+8(SB)/8, $0x8080808080808080
+DATA data66<>+0(SB)/8, $0x2828282828282828
+DATA data66<>+8(SB)/8, $0x2828282828282828
 GLOBL data66<>(SB), RODATA|NOPTR, $16
 
-DATA data67<>+0(SB)/8, $0xa8a8a8a8a8a8a8a8
-DATA data67<>+8(SB)/8, $0xa8a8a8a8a8a8a8a8
+DATA data67<>+0(SB)/8, $0x0101010101010101
+DATA data67<>+8(SB)/8, $0x0101010101010101
 GLOBL data67<>(SB), RODATA|NOPTR, $16
 
-DATA data68<>+0(SB)/8, $0x0302030280808080
-DATA data68<>+8(SB)/8, $0x0b0a0b0a80808080
-DATA data68<>+16(SB)/8, $0x0302030280808080
-DATA data68<>+24(SB)/8, $0x0b0a0b0a80808080
-GLOBL data68<>(SB), RODATA|NOPTR, $32
+DATA data68<>+0(SB)/8, $0x8080808080808080
+DATA data68<>+8(SB)/8, $0x8080808080808080
+GLOBL data68<>(SB), RODATA|NOPTR, $16
 
-DATA data69<>+0(SB)/8, $0x8080808080808080
-DATA data69<>+8(SB)/8, $0x0706070607060706
-DATA data69<>+16(SB)/8, $0x8080808080808080
-DATA data69<>+24(SB)/8, $0x0706070607060706
-GLOBL data69<>(SB), RODATA|NOPTR, $32
+DATA data69<>+0(SB)/8, $0xa8a8a8a8a8a8a8a8
+DATA data69<>+8(SB)/8, $0xa8a8a8a8a8a8a8a8
+GLOBL data69<>(SB), RODATA|NOPTR, $16
 
-DATA data70<>+0(SB)/8, $0x8080808080808080
-DATA data70<>+8(SB)/8, $0x8080808080808080
-DATA data70<>+16(SB)/8, $0x0f0e0f0e0f0e0f0e
-DATA data70<>+24(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA data70<>+0(SB)/8, $0x0302030280808080
+DATA data70<>+8(SB)/8, $0x0b0a0b0a80808080
+DATA data70<>+16(SB)/8, $0x0302030280808080
+DATA data70<>+24(SB)/8, $0x0b0a0b0a80808080
 GLOBL data70<>(SB), RODATA|NOPTR, $32
 
-DATA data71<>+0(SB)/8, $0x0f0e0f0e0f0e0f0e
-DATA data71<>+8(SB)/8, $0x0f0e0f0e0f0e0f0e
-GLOBL data71<>(SB), RODATA|NOPTR, $16
+DATA data71<>+0(SB)/8, $0x8080808080808080
+DATA data71<>+8(SB)/8, $0x0706070607060706
+DATA data71<>+16(SB)/8, $0x8080808080808080
+DATA data71<>+24(SB)/8, $0x0706070607060706
+GLOBL data71<>(SB), RODATA|NOPTR, $32
 
-DATA data72<>+0(SB)/8, $0x0f0e0f0e0f0e0f0e
-DATA data72<>+8(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA data72<>+0(SB)/8, $0x8080808080808080
+DATA data72<>+8(SB)/8, $0x8080808080808080
 DATA data72<>+16(SB)/8, $0x0f0e0f0e0f0e0f0e
 DATA data72<>+24(SB)/8, $0x0f0e0f0e0f0e0f0e
 GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+0(SB)/4, $0xffffffff
-GLOBL data73<>(SB), RODATA|NOPTR, $4
+DATA data73<>+0(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA data73<>+8(SB)/8, $0x0f0e0f0e0f0e0f0e
+GLOBL data73<>(SB), RODATA|NOPTR, $16
 
-DATA data74<>+0(SB)/4, $0x3f3f3f3f
-GLOBL data74<>(SB), RODATA|NOPTR, $4
+DATA data74<>+0(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA data74<>+8(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA data74<>+16(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA data74<>+24(SB)/8, $0x0f0e0f0e0f0e0f0e
+GLOBL data74<>(SB), RODATA|NOPTR, $32
 
-DATA data75<>+0(SB)/4, $0x0000000f
+DATA data75<>+0(SB)/4, $0xffffffff
 GLOBL data75<>(SB), RODATA|NOPTR, $4
 
-DATA data76<>+0(SB)/8, $0x0000003100000030
-DATA data76<>+8(SB)/8, $0x0000003300000032
-DATA data76<>+16(SB)/8, $0x0000003500000034
-DATA data76<>+24(SB)/8, $0x0000003700000036
-DATA data76<>+32(SB)/8, $0x0000003900000038
-DATA data76<>+40(SB)/8, $0x0000003b0000003a
-DATA data76<>+48(SB)/8, $0x0000003d0000003c
-DATA data76<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data76<>(SB), RODATA|NOPTR, $64
+DATA data76<>+0(SB)/4, $0x3f3f3f3f
+GLOBL data76<>(SB), RODATA|NOPTR, $4
 
-DATA data77<>+0(SB)/8, $0x1111111111111111
-GLOBL data77<>(SB), RODATA|NOPTR, $8
+DATA data77<>+0(SB)/4, $0x0000000f
+GLOBL data77<>(SB), RODATA|NOPTR, $4
 
-DATA data78<>+0(SB)/8, $0x0000002100000020
-DATA data78<>+8(SB)/8, $0x0000002300000022
-DATA data78<>+16(SB)/8, $0x0000002500000024
-DATA data78<>+24(SB)/8, $0x0000002700000026
-DATA data78<>+32(SB)/8, $0x0000002900000028
-DATA data78<>+40(SB)/8, $0x0000002b0000002a
-DATA data78<>+48(SB)/8, $0x0000002d0000002c
-DATA data78<>+56(SB)/8, $0x0000002f0000002e
+DATA data78<>+0(SB)/8, $0x0000003100000030
+DATA data78<>+8(SB)/8, $0x0000003300000032
+DATA data78<>+16(SB)/8, $0x0000003500000034
+DATA data78<>+24(SB)/8, $0x0000003700000036
+DATA data78<>+32(SB)/8, $0x0000003900000038
+DATA data78<>+40(SB)/8, $0x0000003b0000003a
+DATA data78<>+48(SB)/8, $0x0000003d0000003c
+DATA data78<>+56(SB)/8, $0x0000003f0000003e
 GLOBL data78<>(SB), RODATA|NOPTR, $64
 
-DATA data79<>+0(SB)/8, $0x0000001100000010
-DATA data79<>+8(SB)/8, $0x0000001300000012
-DATA data79<>+16(SB)/8, $0x0000001500000014
-DATA data79<>+24(SB)/8, $0x0000001700000016
-DATA data79<>+32(SB)/8, $0x0000001900000018
-DATA data79<>+40(SB)/8, $0x0000001b0000001a
-DATA data79<>+48(SB)/8, $0x0000001d0000001c
-DATA data79<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data79<>(SB), RODATA|NOPTR, $64
+DATA data79<>+0(SB)/8, $0x1111111111111111
+GLOBL data79<>(SB), RODATA|NOPTR, $8
 
-DATA data80<>+0(SB)/8, $0x0706050403020100
-DATA data80<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data80<>+16(SB)/8, $0x1716151413121110
-DATA data80<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA data80<>+32(SB)/8, $0x5f5f5f5f5f5f5f5f
-DATA data80<>+40(SB)/8, $0x5f5f5f5f5f5f5f5f
-DATA data80<>+48(SB)/8, $0x5f5f5f5f5f5f5f5f
-DATA data80<>+56(SB)/8, $0x5f5f5f5f5f5f5f5f
+DATA data80<>+0(SB)/8, $0x0000002100000020
+DATA data80<>+8(SB)/8, $0x0000002300000022
+DATA data80<>+16(SB)/8, $0x0000002500000024
+DATA data80<>+24(SB)/8, $0x0000002700000026
+DATA data80<>+32(SB)/8, $0x0000002900000028
+DATA data80<>+40(SB)/8, $0x0000002b0000002a
+DATA data80<>+48(SB)/8, $0x0000002d0000002c
+DATA data80<>+56(SB)/8, $0x0000002f0000002e
 GLOBL data80<>(SB), RODATA|NOPTR, $64
 
-DATA data81<>+32(SB)/8, $0x1f1f1f1f1f1f1f1f
-DATA data81<>+40(SB)/8, $0x1f1f1f1f1f1f1f1f
-DATA data81<>+48(SB)/8, $0x1f1f1f1f1f1f1f1f
-DATA data81<>+56(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA data81<>+0(SB)/8, $0x0000001100000010
+DATA data81<>+8(SB)/8, $0x0000001300000012
+DATA data81<>+16(SB)/8, $0x0000001500000014
+DATA data81<>+24(SB)/8, $0x0000001700000016
+DATA data81<>+32(SB)/8, $0x0000001900000018
+DATA data81<>+40(SB)/8, $0x0000001b0000001a
+DATA data81<>+48(SB)/8, $0x0000001d0000001c
+DATA data81<>+56(SB)/8, $0x0000001f0000001e
 GLOBL data81<>(SB), RODATA|NOPTR, $64
 
 DATA data82<>+0(SB)/8, $0x0706050403020100
 DATA data82<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data82<>+16(SB)/8, $0x4f4f4f4f4f4f4f4f
-DATA data82<>+24(SB)/8, $0x4f4f4f4f4f4f4f4f
-DATA data82<>+32(SB)/8, $0x2726252423222120
-DATA data82<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data82<>+48(SB)/8, $0x6f6f6f6f6f6f6f6f
-DATA data82<>+56(SB)/8, $0x6f6f6f6f6f6f6f6f
+DATA data82<>+16(SB)/8, $0x1716151413121110
+DATA data82<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data82<>+32(SB)/8, $0x5f5f5f5f5f5f5f5f
+DATA data82<>+40(SB)/8, $0x5f5f5f5f5f5f5f5f
+DATA data82<>+48(SB)/8, $0x5f5f5f5f5f5f5f5f
+DATA data82<>+56(SB)/8, $0x5f5f5f5f5f5f5f5f
 GLOBL data82<>(SB), RODATA|NOPTR, $64
 
-DATA data83<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data83<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data83<>+48(SB)/8, $0x2f2f2f2f2f2f2f2f
-DATA data83<>+56(SB)/8, $0x2f2f2f2f2f2f2f2f
+DATA data83<>+32(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA data83<>+40(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA data83<>+48(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA data83<>+56(SB)/8, $0x1f1f1f1f1f1f1f1f
 GLOBL data83<>(SB), RODATA|NOPTR, $64
 
 DATA data84<>+0(SB)/8, $0x0706050403020100
-DATA data84<>+8(SB)/8, $0x4747474747474747
-DATA data84<>+16(SB)/8, $0x1716151413121110
-DATA data84<>+24(SB)/8, $0x5757575757575757
+DATA data84<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data84<>+16(SB)/8, $0x4f4f4f4f4f4f4f4f
+DATA data84<>+24(SB)/8, $0x4f4f4f4f4f4f4f4f
 DATA data84<>+32(SB)/8, $0x2726252423222120
-DATA data84<>+40(SB)/8, $0x6767676767676767
-DATA data84<>+48(SB)/8, $0x3736353433323130
-DATA data84<>+56(SB)/8, $0x7777777777777777
+DATA data84<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data84<>+48(SB)/8, $0x6f6f6f6f6f6f6f6f
+DATA data84<>+56(SB)/8, $0x6f6f6f6f6f6f6f6f
 GLOBL data84<>(SB), RODATA|NOPTR, $64
 
-DATA data85<>+0(SB)/8, $0x4343434303020100
-DATA data85<>+8(SB)/8, $0x4b4b4b4b0b0a0908
-DATA data85<>+16(SB)/8, $0x5353535313121110
-DATA data85<>+24(SB)/8, $0x5b5b5b5b1b1a1918
-DATA data85<>+32(SB)/8, $0x6363636323222120
-DATA data85<>+40(SB)/8, $0x6b6b6b6b2b2a2928
-DATA data85<>+48(SB)/8, $0x7373737333323130
-DATA data85<>+56(SB)/8, $0x7b7b7b7b3b3a3938
+DATA data85<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data85<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data85<>+48(SB)/8, $0x2f2f2f2f2f2f2f2f
+DATA data85<>+56(SB)/8, $0x2f2f2f2f2f2f2f2f
 GLOBL data85<>(SB), RODATA|NOPTR, $64
 
-DATA data86<>+0(SB)/8, $0x4545050441410100
-DATA data86<>+8(SB)/8, $0x4d4d0d0c49490908
-DATA data86<>+16(SB)/8, $0x5555151451511110
-DATA data86<>+24(SB)/8, $0x5d5d1d1c59591918
-DATA data86<>+32(SB)/8, $0x6565252461612120
-DATA data86<>+40(SB)/8, $0x6d6d2d2c69692928
-DATA data86<>+48(SB)/8, $0x7575353471713130
-DATA data86<>+56(SB)/8, $0x7d7d3d3c79793938
+DATA data86<>+0(SB)/8, $0x0706050403020100
+DATA data86<>+8(SB)/8, $0x4747474747474747
+DATA data86<>+16(SB)/8, $0x1716151413121110
+DATA data86<>+24(SB)/8, $0x5757575757575757
+DATA data86<>+32(SB)/8, $0x2726252423222120
+DATA data86<>+40(SB)/8, $0x6767676767676767
+DATA data86<>+48(SB)/8, $0x3736353433323130
+DATA data86<>+56(SB)/8, $0x7777777777777777
 GLOBL data86<>(SB), RODATA|NOPTR, $64
 
-DATA data87<>+0(SB)/8, $0x0505808001018080
-DATA data87<>+8(SB)/8, $0x0d0d808009098080
-GLOBL data87<>(SB), RODATA|NOPTR, $16
+DATA data87<>+0(SB)/8, $0x4343434303020100
+DATA data87<>+8(SB)/8, $0x4b4b4b4b0b0a0908
+DATA data87<>+16(SB)/8, $0x5353535313121110
+DATA data87<>+24(SB)/8, $0x5b5b5b5b1b1a1918
+DATA data87<>+32(SB)/8, $0x6363636323222120
+DATA data87<>+40(SB)/8, $0x6b6b6b6b2b2a2928
+DATA data87<>+48(SB)/8, $0x7373737333323130
+DATA data87<>+56(SB)/8, $0x7b7b7b7b3b3a3938
+GLOBL data87<>(SB), RODATA|NOPTR, $64
 
-DATA data88<>+0(SB)/8, $0x4606440442024000
-DATA data88<>+8(SB)/8, $0x4e0e4c0c4a0a4808
-DATA data88<>+16(SB)/8, $0x5616541452125010
-DATA data88<>+24(SB)/8, $0x5e1e5c1c5a1a5818
-DATA data88<>+32(SB)/8, $0x6626642462226020
-DATA data88<>+40(SB)/8, $0x6e2e6c2c6a2a6828
-DATA data88<>+48(SB)/8, $0x7636743472327030
-DATA data88<>+56(SB)/8, $0x7e3e7c3c7a3a7838
+DATA data88<>+0(SB)/8, $0x4545050441410100
+DATA data88<>+8(SB)/8, $0x4d4d0d0c49490908
+DATA data88<>+16(SB)/8, $0x5555151451511110
+DATA data88<>+24(SB)/8, $0x5d5d1d1c59591918
+DATA data88<>+32(SB)/8, $0x6565252461612120
+DATA data88<>+40(SB)/8, $0x6d6d2d2c69692928
+DATA data88<>+48(SB)/8, $0x7575353471713130
+DATA data88<>+56(SB)/8, $0x7d7d3d3c79793938
 GLOBL data88<>(SB), RODATA|NOPTR, $64
 
-DATA data89<>+0(SB)/8, $0x0303030380808080
-DATA data89<>+8(SB)/8, $0x0b0b0b0b80808080
-DATA data89<>+16(SB)/8, $0x0303030380808080
-DATA data89<>+24(SB)/8, $0x0b0b0b0b80808080
-DATA data89<>+32(SB)/8, $0x0303030380808080
-DATA data89<>+40(SB)/8, $0x0b0b0b0b80808080
-DATA data89<>+48(SB)/8, $0x0303030380808080
-DATA data89<>+56(SB)/8, $0x0b0b0b0b80808080
-GLOBL data89<>(SB), RODATA|NOPTR, $64
+DATA data89<>+0(SB)/8, $0x0505808001018080
+DATA data89<>+8(SB)/8, $0x0d0d808009098080
+GLOBL data89<>(SB), RODATA|NOPTR, $16
 
-DATA data90<>+0(SB)/8, $0x8080808080808080
-DATA data90<>+8(SB)/8, $0x0707070707070707
-DATA data90<>+16(SB)/8, $0x8080808080808080
-DATA data90<>+24(SB)/8, $0x0707070707070707
-DATA data90<>+32(SB)/8, $0x8080808080808080
-DATA data90<>+40(SB)/8, $0x0707070707070707
-DATA data90<>+48(SB)/8, $0x8080808080808080
-DATA data90<>+56(SB)/8, $0x0707070707070707
+DATA data90<>+0(SB)/8, $0x4606440442024000
+DATA data90<>+8(SB)/8, $0x4e0e4c0c4a0a4808
+DATA data90<>+16(SB)/8, $0x5616541452125010
+DATA data90<>+24(SB)/8, $0x5e1e5c1c5a1a5818
+DATA data90<>+32(SB)/8, $0x6626642462226020
+DATA data90<>+40(SB)/8, $0x6e2e6c2c6a2a6828
+DATA data90<>+48(SB)/8, $0x7636743472327030
+DATA data90<>+56(SB)/8, $0x7e3e7c3c7a3a7838
 GLOBL data90<>(SB), RODATA|NOPTR, $64
 
-DATA data91<>+0(SB)/8, $0xffff0000ffff0000
-GLOBL data91<>(SB), RODATA|NOPTR, $8
+DATA data91<>+0(SB)/8, $0x0303030380808080
+DATA data91<>+8(SB)/8, $0x0b0b0b0b80808080
+DATA data91<>+16(SB)/8, $0x0303030380808080
+DATA data91<>+24(SB)/8, $0x0b0b0b0b80808080
+DATA data91<>+32(SB)/8, $0x0303030380808080
+DATA data91<>+40(SB)/8, $0x0b0b0b0b80808080
+DATA data91<>+48(SB)/8, $0x0303030380808080
+DATA data91<>+56(SB)/8, $0x0b0b0b0b80808080
+GLOBL data91<>(SB), RODATA|NOPTR, $64
 
-DATA data92<>+0(SB)/8, $0xffffffff00000000
-GLOBL data92<>(SB), RODATA|NOPTR, $8
+DATA data92<>+0(SB)/8, $0x8080808080808080
+DATA data92<>+8(SB)/8, $0x0707070707070707
+DATA data92<>+16(SB)/8, $0x8080808080808080
+DATA data92<>+24(SB)/8, $0x0707070707070707
+DATA data92<>+32(SB)/8, $0x8080808080808080
+DATA data92<>+40(SB)/8, $0x0707070707070707
+DATA data92<>+48(SB)/8, $0x8080808080808080
+DATA data92<>+56(SB)/8, $0x0707070707070707
+GLOBL data92<>(SB), RODATA|NOPTR, $64
 
-DATA data93<>+0(SB)/8, $0x0505808001018080
-DATA data93<>+8(SB)/8, $0x0d0d808009098080
-DATA data93<>+16(SB)/8, $0x0505808001018080
-DATA data93<>+24(SB)/8, $0x0d0d808009098080
-DATA data93<>+32(SB)/8, $0x0505808001018080
-DATA data93<>+40(SB)/8, $0x0d0d808009098080
-DATA data93<>+48(SB)/8, $0x0505808001018080
-DATA data93<>+56(SB)/8, $0x0d0d808009098080
-GLOBL data93<>(SB), RODATA|NOPTR, $64
+DATA data93<>+0(SB)/8, $0xffff0000ffff0000
+GLOBL data93<>(SB), RODATA|NOPTR, $8
 
-DATA data94<>+0(SB)/4, $0x3f3e3f3e
-GLOBL data94<>(SB), RODATA|NOPTR, $4
+DATA data94<>+0(SB)/8, $0xffffffff00000000
+GLOBL data94<>(SB), RODATA|NOPTR, $8
 
-DATA data95<>+0(SB)/8, $0x0000000f0000000e
-GLOBL data95<>(SB), RODATA|NOPTR, $8
+DATA data95<>+0(SB)/8, $0x0505808001018080
+DATA data95<>+8(SB)/8, $0x0d0d808009098080
+DATA data95<>+16(SB)/8, $0x0505808001018080
+DATA data95<>+24(SB)/8, $0x0d0d808009098080
+DATA data95<>+32(SB)/8, $0x0505808001018080
+DATA data95<>+40(SB)/8, $0x0d0d808009098080
+DATA data95<>+48(SB)/8, $0x0505808001018080
+DATA data95<>+56(SB)/8, $0x0d0d808009098080
+GLOBL data95<>(SB), RODATA|NOPTR, $64
 
-DATA data96<>+0(SB)/8, $0x0000000000003130
-DATA data96<>+8(SB)/8, $0x0000000000003332
-DATA data96<>+16(SB)/8, $0x0000000000003534
-DATA data96<>+24(SB)/8, $0x0000000000003736
-DATA data96<>+32(SB)/8, $0x0000000000003938
-DATA data96<>+40(SB)/8, $0x0000000000003b3a
-DATA data96<>+48(SB)/8, $0x0000000000003d3c
-DATA data96<>+56(SB)/8, $0x0000000000003f3e
-GLOBL data96<>(SB), RODATA|NOPTR, $64
+DATA data96<>+0(SB)/4, $0x3f3e3f3e
+GLOBL data96<>(SB), RODATA|NOPTR, $4
 
-DATA data97<>+0(SB)/8, $0x0000000000002120
-DATA data97<>+8(SB)/8, $0x0000000000002322
-DATA data97<>+16(SB)/8, $0x0000000000002524
-DATA data97<>+24(SB)/8, $0x0000000000002726
-DATA data97<>+32(SB)/8, $0x0000000000002928
-DATA data97<>+40(SB)/8, $0x0000000000002b2a
-DATA data97<>+48(SB)/8, $0x0000000000002d2c
-DATA data97<>+56(SB)/8, $0x0000000000002f2e
-GLOBL data97<>(SB), RODATA|NOPTR, $64
+DATA data97<>+0(SB)/8, $0x0000000f0000000e
+GLOBL data97<>(SB), RODATA|NOPTR, $8
 
-DATA data98<>+0(SB)/8, $0x0000000000001110
-DATA data98<>+8(SB)/8, $0x0000000000001312
-DATA data98<>+16(SB)/8, $0x0000000000001514
-DATA data98<>+24(SB)/8, $0x0000000000001716
-DATA data98<>+32(SB)/8, $0x0000000000001918
-DATA data98<>+40(SB)/8, $0x0000000000001b1a
-DATA data98<>+48(SB)/8, $0x0000000000001d1c
-DATA data98<>+56(SB)/8, $0x0000000000001f1e
+DATA data98<>+0(SB)/8, $0x0000000000003130
+DATA data98<>+8(SB)/8, $0x0000000000003332
+DATA data98<>+16(SB)/8, $0x0000000000003534
+DATA data98<>+24(SB)/8, $0x0000000000003736
+DATA data98<>+32(SB)/8, $0x0000000000003938
+DATA data98<>+40(SB)/8, $0x0000000000003b3a
+DATA data98<>+48(SB)/8, $0x0000000000003d3c
+DATA data98<>+56(SB)/8, $0x0000000000003f3e
 GLOBL data98<>(SB), RODATA|NOPTR, $64
 
-DATA data99<>+0(SB)/8, $0x0706050403020100
-DATA data99<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data99<>+16(SB)/8, $0x1716151413121110
-DATA data99<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA data99<>+32(SB)/8, $0x5f5e5f5e5f5e5f5e
-DATA data99<>+40(SB)/8, $0x5f5e5f5e5f5e5f5e
-DATA data99<>+48(SB)/8, $0x5f5e5f5e5f5e5f5e
-DATA data99<>+56(SB)/8, $0x5f5e5f5e5f5e5f5e
+DATA data99<>+0(SB)/8, $0x0000000000002120
+DATA data99<>+8(SB)/8, $0x0000000000002322
+DATA data99<>+16(SB)/8, $0x0000000000002524
+DATA data99<>+24(SB)/8, $0x0000000000002726
+DATA data99<>+32(SB)/8, $0x0000000000002928
+DATA data99<>+40(SB)/8, $0x0000000000002b2a
+DATA data99<>+48(SB)/8, $0x0000000000002d2c
+DATA data99<>+56(SB)/8, $0x0000000000002f2e
 GLOBL data99<>(SB), RODATA|NOPTR, $64
 
-DATA data100<>+32(SB)/8, $0x1f1e1f1e1f1e1f1e
-DATA data100<>+40(SB)/8, $0x1f1e1f1e1f1e1f1e
-DATA data100<>+48(SB)/8, $0x1f1e1f1e1f1e1f1e
-DATA data100<>+56(SB)/8, $0x1f1e1f1e1f1e1f1e
+DATA data100<>+0(SB)/8, $0x0000000000001110
+DATA data100<>+8(SB)/8, $0x0000000000001312
+DATA data100<>+16(SB)/8, $0x0000000000001514
+DATA data100<>+24(SB)/8, $0x0000000000001716
+DATA data100<>+32(SB)/8, $0x0000000000001918
+DATA data100<>+40(SB)/8, $0x0000000000001b1a
+DATA data100<>+48(SB)/8, $0x0000000000001d1c
+DATA data100<>+56(SB)/8, $0x0000000000001f1e
 GLOBL data100<>(SB), RODATA|NOPTR, $64
 
 DATA data101<>+0(SB)/8, $0x0706050403020100
 DATA data101<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data101<>+16(SB)/8, $0x4f4e4f4e4f4e4f4e
-DATA data101<>+24(SB)/8, $0x4f4e4f4e4f4e4f4e
-DATA data101<>+32(SB)/8, $0x2726252423222120
-DATA data101<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data101<>+48(SB)/8, $0x6f6e6f6e6f6e6f6e
-DATA data101<>+56(SB)/8, $0x6f6e6f6e6f6e6f6e
+DATA data101<>+16(SB)/8, $0x1716151413121110
+DATA data101<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data101<>+32(SB)/8, $0x5f5e5f5e5f5e5f5e
+DATA data101<>+40(SB)/8, $0x5f5e5f5e5f5e5f5e
+DATA data101<>+48(SB)/8, $0x5f5e5f5e5f5e5f5e
+DATA data101<>+56(SB)/8, $0x5f5e5f5e5f5e5f5e
 GLOBL data101<>(SB), RODATA|NOPTR, $64
 
-DATA data102<>+16(SB)/8, $0x0f0e0f0e0f0e0f0e
-DATA data102<>+24(SB)/8, $0x0f0e0f0e0f0e0f0e
-DATA data102<>+48(SB)/8, $0x2f2e2f2e2f2e2f2e
-DATA data102<>+56(SB)/8, $0x2f2e2f2e2f2e2f2e
+DATA data102<>+32(SB)/8, $0x1f1e1f1e1f1e1f1e
+DATA data102<>+40(SB)/8, $0x1f1e1f1e1f1e1f1e
+DATA data102<>+48(SB)/8, $0x1f1e1f1e1f1e1f1e
+DATA data102<>+56(SB)/8, $0x1f1e1f1e1f1e1f1e
 GLOBL data102<>(SB), RODATA|NOPTR, $64
 
 DATA data103<>+0(SB)/8, $0x0706050403020100
-DATA data103<>+8(SB)/8, $0x4746474647464746
-DATA data103<>+16(SB)/8, $0x1716151413121110
-DATA data103<>+24(SB)/8, $0x5756575657565756
+DATA data103<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data103<>+16(SB)/8, $0x4f4e4f4e4f4e4f4e
+DATA data103<>+24(SB)/8, $0x4f4e4f4e4f4e4f4e
 DATA data103<>+32(SB)/8, $0x2726252423222120
-DATA data103<>+40(SB)/8, $0x6766676667666766
-DATA data103<>+48(SB)/8, $0x3736353433323130
-DATA data103<>+56(SB)/8, $0x7776777677767776
+DATA data103<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data103<>+48(SB)/8, $0x6f6e6f6e6f6e6f6e
+DATA data103<>+56(SB)/8, $0x6f6e6f6e6f6e6f6e
 GLOBL data103<>(SB), RODATA|NOPTR, $64
 
-DATA data104<>+0(SB)/8, $0x4342434203020100
-DATA data104<>+8(SB)/8, $0x4b4a4b4a0b0a0908
-DATA data104<>+16(SB)/8, $0x5352535213121110
-DATA data104<>+24(SB)/8, $0x5b5a5b5a1b1a1918
-DATA data104<>+32(SB)/8, $0x6362636223222120
-DATA data104<>+40(SB)/8, $0x6b6a6b6a2b2a2928
-DATA data104<>+48(SB)/8, $0x7372737233323130
-DATA data104<>+56(SB)/8, $0x7b7a7b7a3b3a3938
+DATA data104<>+16(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA data104<>+24(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA data104<>+48(SB)/8, $0x2f2e2f2e2f2e2f2e
+DATA data104<>+56(SB)/8, $0x2f2e2f2e2f2e2f2e
 GLOBL data104<>(SB), RODATA|NOPTR, $64
 
-DATA data105<>+0(SB)/8, $0x0302030280808080
-DATA data105<>+8(SB)/8, $0x0b0a0b0a80808080
-GLOBL data105<>(SB), RODATA|NOPTR, $16
+DATA data105<>+0(SB)/8, $0x0706050403020100
+DATA data105<>+8(SB)/8, $0x4746474647464746
+DATA data105<>+16(SB)/8, $0x1716151413121110
+DATA data105<>+24(SB)/8, $0x5756575657565756
+DATA data105<>+32(SB)/8, $0x2726252423222120
+DATA data105<>+40(SB)/8, $0x6766676667666766
+DATA data105<>+48(SB)/8, $0x3736353433323130
+DATA data105<>+56(SB)/8, $0x7776777677767776
+GLOBL data105<>(SB), RODATA|NOPTR, $64
 
-DATA data106<>+0(SB)/8, $0x4544050441400100
-DATA data106<>+8(SB)/8, $0x4d4c0d0c49480908
-DATA data106<>+16(SB)/8, $0x5554151451501110
-DATA data106<>+24(SB)/8, $0x5d5c1d1c59581918
-DATA data106<>+32(SB)/8, $0x6564252461602120
-DATA data106<>+40(SB)/8, $0x6d6c2d2c69682928
-DATA data106<>+48(SB)/8, $0x7574353471703130
-DATA data106<>+56(SB)/8, $0x7d7c3d3c79783938
+DATA data106<>+0(SB)/8, $0x4342434203020100
+DATA data106<>+8(SB)/8, $0x4b4a4b4a0b0a0908
+DATA data106<>+16(SB)/8, $0x5352535213121110
+DATA data106<>+24(SB)/8, $0x5b5a5b5a1b1a1918
+DATA data106<>+32(SB)/8, $0x6362636223222120
+DATA data106<>+40(SB)/8, $0x6b6a6b6a2b2a2928
+DATA data106<>+48(SB)/8, $0x7372737233323130
+DATA data106<>+56(SB)/8, $0x7b7a7b7a3b3a3938
 GLOBL data106<>(SB), RODATA|NOPTR, $64
 
-DATA data107<>+0(SB)/8, $0x8080808080808080
-DATA data107<>+8(SB)/8, $0x0706070607060706
-DATA data107<>+16(SB)/8, $0x8080808080808080
-DATA data107<>+24(SB)/8, $0x0706070607060706
-DATA data107<>+32(SB)/8, $0x8080808080808080
-DATA data107<>+40(SB)/8, $0x0706070607060706
-DATA data107<>+48(SB)/8, $0x8080808080808080
-DATA data107<>+56(SB)/8, $0x0706070607060706
-GLOBL data107<>(SB), RODATA|NOPTR, $64
+DATA data107<>+0(SB)/8, $0x0302030280808080
+DATA data107<>+8(SB)/8, $0x0b0a0b0a80808080
+GLOBL data107<>(SB), RODATA|NOPTR, $16
 
-DATA data108<>+0(SB)/8, $0x0303030303030303
-GLOBL data108<>(SB), RODATA|NOPTR, $8
+DATA data108<>+0(SB)/8, $0x4544050441400100
+DATA data108<>+8(SB)/8, $0x4d4c0d0c49480908
+DATA data108<>+16(SB)/8, $0x5554151451501110
+DATA data108<>+24(SB)/8, $0x5d5c1d1c59581918
+DATA data108<>+32(SB)/8, $0x6564252461602120
+DATA data108<>+40(SB)/8, $0x6d6c2d2c69682928
+DATA data108<>+48(SB)/8, $0x7574353471703130
+DATA data108<>+56(SB)/8, $0x7d7c3d3c79783938
+GLOBL data108<>(SB), RODATA|NOPTR, $64
 
 DATA data109<>+0(SB)/8, $0x8080808080808080
-DATA data109<>+8(SB)/8, $0x0707070707070707
-GLOBL data109<>(SB), RODATA|NOPTR, $16
+DATA data109<>+8(SB)/8, $0x0706070607060706
+DATA data109<>+16(SB)/8, $0x8080808080808080
+DATA data109<>+24(SB)/8, $0x0706070607060706
+DATA data109<>+32(SB)/8, $0x8080808080808080
+DATA data109<>+40(SB)/8, $0x0706070607060706
+DATA data109<>+48(SB)/8, $0x8080808080808080
+DATA data109<>+56(SB)/8, $0x0706070607060706
+GLOBL data109<>(SB), RODATA|NOPTR, $64
 
-DATA data110<>+0(SB)/8, $0x0303030380808080
-DATA data110<>+8(SB)/8, $0x0b0b0b0b80808080
-GLOBL data110<>(SB), RODATA|NOPTR, $16
+DATA data110<>+0(SB)/8, $0x0303030303030303
+GLOBL data110<>(SB), RODATA|NOPTR, $8
 
-DATA data111<>+0(SB)/4, $0x9e9e9e9e
-GLOBL data111<>(SB), RODATA|NOPTR, $4
+DATA data111<>+0(SB)/8, $0x8080808080808080
+DATA data111<>+8(SB)/8, $0x0707070707070707
+GLOBL data111<>(SB), RODATA|NOPTR, $16
 
-DATA data112<>+0(SB)/4, $0x1e1e1e1e
-GLOBL data112<>(SB), RODATA|NOPTR, $4
+DATA data112<>+0(SB)/8, $0x0303030380808080
+DATA data112<>+8(SB)/8, $0x0b0b0b0b80808080
+GLOBL data112<>(SB), RODATA|NOPTR, $16
 
-DATA data113<>+0(SB)/4, $0x48484848
+DATA data113<>+0(SB)/4, $0x9e9e9e9e
 GLOBL data113<>(SB), RODATA|NOPTR, $4
 
-GLOBL data114<>(SB), RODATA|NOPTR, $32
+DATA data114<>+0(SB)/4, $0x1e1e1e1e
+GLOBL data114<>(SB), RODATA|NOPTR, $4
 
-DATA data115<>+0(SB)/8, $0x0000000080000000
-GLOBL data115<>(SB), RODATA|NOPTR, $8
+DATA data115<>+0(SB)/4, $0x48484848
+GLOBL data115<>(SB), RODATA|NOPTR, $4
 
-DATA data116<>+0(SB)/4, $0xc8c8c8c8
-GLOBL data116<>(SB), RODATA|NOPTR, $4
+GLOBL data116<>(SB), RODATA|NOPTR, $32
 
-DATA data117<>+0(SB)/8, $0x0000000100000000
-DATA data117<>+8(SB)/8, $0x0000000300000002
-DATA data117<>+16(SB)/8, $0x0000000300000003
-DATA data117<>+24(SB)/8, $0x0000000300000003
-GLOBL data117<>(SB), RODATA|NOPTR, $32
+DATA data117<>+0(SB)/8, $0x0000000080000000
+GLOBL data117<>(SB), RODATA|NOPTR, $8
 
-DATA data118<>+0(SB)/8, $0x0000000100000000
-DATA data118<>+8(SB)/8, $0x0000000300000002
-DATA data118<>+16(SB)/8, $0x0000000500000004
-DATA data118<>+24(SB)/8, $0x0000000700000006
-DATA data118<>+32(SB)/8, $0x0000001700000017
-DATA data118<>+40(SB)/8, $0x0000001700000017
-DATA data118<>+48(SB)/8, $0x0000001700000017
-DATA data118<>+56(SB)/8, $0x0000001700000017
-GLOBL data118<>(SB), RODATA|NOPTR, $64
+DATA data118<>+0(SB)/4, $0xc8c8c8c8
+GLOBL data118<>(SB), RODATA|NOPTR, $4
 
 DATA data119<>+0(SB)/8, $0x0000000100000000
 DATA data119<>+8(SB)/8, $0x0000000300000002
-DATA data119<>+16(SB)/8, $0x0000000500000004
-DATA data119<>+24(SB)/8, $0x0000000700000006
-DATA data119<>+32(SB)/8, $0x0000000700000007
-DATA data119<>+40(SB)/8, $0x0000000700000007
-DATA data119<>+48(SB)/8, $0x0000000700000007
-DATA data119<>+56(SB)/8, $0x0000000700000007
-GLOBL data119<>(SB), RODATA|NOPTR, $64
+DATA data119<>+16(SB)/8, $0x0000000300000003
+DATA data119<>+24(SB)/8, $0x0000000300000003
+GLOBL data119<>(SB), RODATA|NOPTR, $32
 
 DATA data120<>+0(SB)/8, $0x0000000100000000
 DATA data120<>+8(SB)/8, $0x0000000300000002
-DATA data120<>+16(SB)/8, $0x0000001300000013
-DATA data120<>+24(SB)/8, $0x0000001300000013
-DATA data120<>+32(SB)/8, $0x0000000900000008
-DATA data120<>+40(SB)/8, $0x0000000b0000000a
-DATA data120<>+48(SB)/8, $0x0000001b0000001b
-DATA data120<>+56(SB)/8, $0x0000001b0000001b
+DATA data120<>+16(SB)/8, $0x0000000500000004
+DATA data120<>+24(SB)/8, $0x0000000700000006
+DATA data120<>+32(SB)/8, $0x0000001700000017
+DATA data120<>+40(SB)/8, $0x0000001700000017
+DATA data120<>+48(SB)/8, $0x0000001700000017
+DATA data120<>+56(SB)/8, $0x0000001700000017
 GLOBL data120<>(SB), RODATA|NOPTR, $64
 
 DATA data121<>+0(SB)/8, $0x0000000100000000
 DATA data121<>+8(SB)/8, $0x0000000300000002
-DATA data121<>+16(SB)/8, $0x0000000300000003
-DATA data121<>+24(SB)/8, $0x0000000300000003
-DATA data121<>+32(SB)/8, $0x0000000900000008
-DATA data121<>+40(SB)/8, $0x0000000b0000000a
-DATA data121<>+48(SB)/8, $0x0000000b0000000b
-DATA data121<>+56(SB)/8, $0x0000000b0000000b
+DATA data121<>+16(SB)/8, $0x0000000500000004
+DATA data121<>+24(SB)/8, $0x0000000700000006
+DATA data121<>+32(SB)/8, $0x0000000700000007
+DATA data121<>+40(SB)/8, $0x0000000700000007
+DATA data121<>+48(SB)/8, $0x0000000700000007
+DATA data121<>+56(SB)/8, $0x0000000700000007
 GLOBL data121<>(SB), RODATA|NOPTR, $64
 
-DATA data122<>+0(SB)/8, $0x0000001000000000
-DATA data122<>+8(SB)/8, $0x0000001200000002
-DATA data122<>+16(SB)/8, $0x0000001400000004
-DATA data122<>+24(SB)/8, $0x0000001600000006
-DATA data122<>+32(SB)/8, $0x0000001800000008
-DATA data122<>+40(SB)/8, $0x0000001a0000000a
-DATA data122<>+48(SB)/8, $0x0000001c0000000c
-DATA data122<>+56(SB)/8, $0x0000001e0000000e
+DATA data122<>+0(SB)/8, $0x0000000100000000
+DATA data122<>+8(SB)/8, $0x0000000300000002
+DATA data122<>+16(SB)/8, $0x0000001300000013
+DATA data122<>+24(SB)/8, $0x0000001300000013
+DATA data122<>+32(SB)/8, $0x0000000900000008
+DATA data122<>+40(SB)/8, $0x0000000b0000000a
+DATA data122<>+48(SB)/8, $0x0000001b0000001b
+DATA data122<>+56(SB)/8, $0x0000001b0000001b
 GLOBL data122<>(SB), RODATA|NOPTR, $64
 
-DATA data123<>+0(SB)/4, $0x1137c401
-GLOBL data123<>(SB), RODATA|NOPTR, $4
+DATA data123<>+0(SB)/8, $0x0000000100000000
+DATA data123<>+8(SB)/8, $0x0000000300000002
+DATA data123<>+16(SB)/8, $0x0000000300000003
+DATA data123<>+24(SB)/8, $0x0000000300000003
+DATA data123<>+32(SB)/8, $0x0000000900000008
+DATA data123<>+40(SB)/8, $0x0000000b0000000a
+DATA data123<>+48(SB)/8, $0x0000000b0000000b
+DATA data123<>+56(SB)/8, $0x0000000b0000000b
+GLOBL data123<>(SB), RODATA|NOPTR, $64
 
-DATA data124<>+0(SB)/8, $0xccc4cfc1655ec7e1
-DATA data124<>+8(SB)/8, $0xd61beb8199995ba1
-DATA data124<>+16(SB)/8, $0x13791741829bff61
-DATA data124<>+24(SB)/8, $0xac1853012f22b321
-GLOBL data124<>(SB), RODATA|NOPTR, $32
+DATA data124<>+0(SB)/8, $0x0000001000000000
+DATA data124<>+8(SB)/8, $0x0000001200000002
+DATA data124<>+16(SB)/8, $0x0000001400000004
+DATA data124<>+24(SB)/8, $0x0000001600000006
+DATA data124<>+32(SB)/8, $0x0000001800000008
+DATA data124<>+40(SB)/8, $0x0000001a0000000a
+DATA data124<>+48(SB)/8, $0x0000001c0000000c
+DATA data124<>+56(SB)/8, $0x0000001e0000000e
+GLOBL data124<>(SB), RODATA|NOPTR, $64
 
-DATA data125<>+0(SB)/8, $0xc8359ec1cee976e1
-DATA data125<>+8(SB)/8, $0x510cfa8172ac4aa1
-DATA data125<>+16(SB)/8, $0xb0da6641cc272e61
-DATA data125<>+24(SB)/8, $0x92d9e201ee162221
-GLOBL data125<>(SB), RODATA|NOPTR, $32
+DATA data125<>+0(SB)/4, $0x1137c401
+GLOBL data125<>(SB), RODATA|NOPTR, $4
 
-DATA data126<>+0(SB)/8, $0xa3476dc10c3525e1
-DATA data126<>+8(SB)/8, $0x4f5f09813b4039a1
-DATA data126<>+16(SB)/8, $0x855cb54130f35d61
-DATA data126<>+24(SB)/8, $0x747c7101040a9121
+DATA data126<>+0(SB)/8, $0xccc4cfc1655ec7e1
+DATA data126<>+8(SB)/8, $0xd61beb8199995ba1
+DATA data126<>+16(SB)/8, $0x13791741829bff61
+DATA data126<>+24(SB)/8, $0xac1853012f22b321
 GLOBL data126<>(SB), RODATA|NOPTR, $32
 
-DATA data127<>+0(SB)/8, $0x4cfa3cc1ec41d4e1
-DATA data127<>+8(SB)/8, $0x00121881025528a1
-DATA data127<>+16(SB)/8, $0x0000044100008c61
-DATA data127<>+24(SB)/8, $0x0000000100000021
+DATA data127<>+0(SB)/8, $0xc8359ec1cee976e1
+DATA data127<>+8(SB)/8, $0x510cfa8172ac4aa1
+DATA data127<>+16(SB)/8, $0xb0da6641cc272e61
+DATA data127<>+24(SB)/8, $0x92d9e201ee162221
 GLOBL data127<>(SB), RODATA|NOPTR, $32
 
-DATA data128<>+0(SB)/4, $0x747c7101
-GLOBL data128<>(SB), RODATA|NOPTR, $4
+DATA data128<>+0(SB)/8, $0xa3476dc10c3525e1
+DATA data128<>+8(SB)/8, $0x4f5f09813b4039a1
+DATA data128<>+16(SB)/8, $0x855cb54130f35d61
+DATA data128<>+24(SB)/8, $0x747c7101040a9121
+GLOBL data128<>(SB), RODATA|NOPTR, $32
 
-DATA data129<>+0(SB)/4, $0x00121881
-GLOBL data129<>(SB), RODATA|NOPTR, $4
+DATA data129<>+0(SB)/8, $0x4cfa3cc1ec41d4e1
+DATA data129<>+8(SB)/8, $0x00121881025528a1
+DATA data129<>+16(SB)/8, $0x0000044100008c61
+DATA data129<>+24(SB)/8, $0x0000000100000021
+GLOBL data129<>(SB), RODATA|NOPTR, $32
 
-DATA data130<>+0(SB)/8, $0x0000044100008c61
-DATA data130<>+8(SB)/8, $0x0000000100000021
-GLOBL data130<>(SB), RODATA|NOPTR, $16
+DATA data130<>+0(SB)/4, $0x747c7101
+GLOBL data130<>(SB), RODATA|NOPTR, $4
 
-DATA data131<>+0(SB)/4, $0xf07f8801
+DATA data131<>+0(SB)/4, $0x00121881
 GLOBL data131<>(SB), RODATA|NOPTR, $4
 
-DATA data132<>+0(SB)/8, $0xef4b93c1d8be0be1
-DATA data132<>+8(SB)/8, $0x6021af8164579fa1
-DATA data132<>+16(SB)/8, $0x193ddb4140f94361
-DATA data132<>+24(SB)/8, $0x31dc17016d5ef721
-DATA data132<>+32(SB)/8, $0xc23862c10944bae1
-DATA data132<>+40(SB)/8, $0xa38ebe8115668ea1
-DATA data132<>+48(SB)/8, $0x301b2a4133807261
-DATA data132<>+56(SB)/8, $0x0319a601664e6621
-GLOBL data132<>(SB), RODATA|NOPTR, $64
+DATA data132<>+0(SB)/8, $0x0000044100008c61
+DATA data132<>+8(SB)/8, $0x0000000100000021
+GLOBL data132<>(SB), RODATA|NOPTR, $16
 
-DATA data133<>+0(SB)/8, $0xb8c631c1d18c69e1
-DATA data133<>+8(SB)/8, $0xae5ccd8179f67da1
-DATA data133<>+16(SB)/8, $0xc21979410548a161
-DATA data133<>+24(SB)/8, $0x133835017a3ed521
-DATA data133<>+32(SB)/8, $0xc1f500c1009518e1
-DATA data133<>+40(SB)/8, $0xaf8bdc81a1076ca1
-DATA data133<>+48(SB)/8, $0x3e38c8410551d061
-DATA data133<>+56(SB)/8, $0x1137c40138304421
-GLOBL data133<>(SB), RODATA|NOPTR, $64
+DATA data133<>+0(SB)/4, $0xf07f8801
+GLOBL data133<>(SB), RODATA|NOPTR, $4
 
-DATA data134<>+0(SB)/8, $0xccc4cfc1655ec7e1
-DATA data134<>+8(SB)/8, $0xd61beb8199995ba1
-DATA data134<>+16(SB)/8, $0x13791741829bff61
-DATA data134<>+24(SB)/8, $0xac1853012f22b321
-DATA data134<>+32(SB)/8, $0xc8359ec1cee976e1
-DATA data134<>+40(SB)/8, $0x510cfa8172ac4aa1
-DATA data134<>+48(SB)/8, $0xb0da6641cc272e61
-DATA data134<>+56(SB)/8, $0x92d9e201ee162221
+DATA data134<>+0(SB)/8, $0xef4b93c1d8be0be1
+DATA data134<>+8(SB)/8, $0x6021af8164579fa1
+DATA data134<>+16(SB)/8, $0x193ddb4140f94361
+DATA data134<>+24(SB)/8, $0x31dc17016d5ef721
+DATA data134<>+32(SB)/8, $0xc23862c10944bae1
+DATA data134<>+40(SB)/8, $0xa38ebe8115668ea1
+DATA data134<>+48(SB)/8, $0x301b2a4133807261
+DATA data134<>+56(SB)/8, $0x0319a601664e6621
 GLOBL data134<>(SB), RODATA|NOPTR, $64
 
-DATA data135<>+0(SB)/8, $0xa3476dc10c3525e1
-DATA data135<>+8(SB)/8, $0x4f5f09813b4039a1
-DATA data135<>+16(SB)/8, $0x855cb54130f35d61
-DATA data135<>+24(SB)/8, $0x747c7101040a9121
-DATA data135<>+32(SB)/8, $0x4cfa3cc1ec41d4e1
-DATA data135<>+40(SB)/8, $0x00121881025528a1
-DATA data135<>+48(SB)/8, $0x0000044100008c61
-DATA data135<>+56(SB)/8, $0x0000000100000021
+DATA data135<>+0(SB)/8, $0xb8c631c1d18c69e1
+DATA data135<>+8(SB)/8, $0xae5ccd8179f67da1
+DATA data135<>+16(SB)/8, $0xc21979410548a161
+DATA data135<>+24(SB)/8, $0x133835017a3ed521
+DATA data135<>+32(SB)/8, $0xc1f500c1009518e1
+DATA data135<>+40(SB)/8, $0xaf8bdc81a1076ca1
+DATA data135<>+48(SB)/8, $0x3e38c8410551d061
+DATA data135<>+56(SB)/8, $0x1137c40138304421
 GLOBL data135<>(SB), RODATA|NOPTR, $64
 
-DATA data136<>+56(SB)/8, $0xffffffff00000000
+DATA data136<>+0(SB)/8, $0xccc4cfc1655ec7e1
+DATA data136<>+8(SB)/8, $0xd61beb8199995ba1
+DATA data136<>+16(SB)/8, $0x13791741829bff61
+DATA data136<>+24(SB)/8, $0xac1853012f22b321
+DATA data136<>+32(SB)/8, $0xc8359ec1cee976e1
+DATA data136<>+40(SB)/8, $0x510cfa8172ac4aa1
+DATA data136<>+48(SB)/8, $0xb0da6641cc272e61
+DATA data136<>+56(SB)/8, $0x92d9e201ee162221
 GLOBL data136<>(SB), RODATA|NOPTR, $64
 
-DATA data137<>+0(SB)/4, $0x92d9e201
-GLOBL data137<>(SB), RODATA|NOPTR, $4
+DATA data137<>+0(SB)/8, $0xa3476dc10c3525e1
+DATA data137<>+8(SB)/8, $0x4f5f09813b4039a1
+DATA data137<>+16(SB)/8, $0x855cb54130f35d61
+DATA data137<>+24(SB)/8, $0x747c7101040a9121
+DATA data137<>+32(SB)/8, $0x4cfa3cc1ec41d4e1
+DATA data137<>+40(SB)/8, $0x00121881025528a1
+DATA data137<>+48(SB)/8, $0x0000044100008c61
+DATA data137<>+56(SB)/8, $0x0000000100000021
+GLOBL data137<>(SB), RODATA|NOPTR, $64
 
-DATA data138<>+0(SB)/4, $0x00010001
-GLOBL data138<>(SB), RODATA|NOPTR, $4
+DATA data138<>+56(SB)/8, $0xffffffff00000000
+GLOBL data138<>(SB), RODATA|NOPTR, $64
 
-DATA data139<>+0(SB)/8, $0x000c000d000e000f
-DATA data139<>+8(SB)/8, $0x00080009000a000b
-DATA data139<>+16(SB)/8, $0x0004000500060007
-DATA data139<>+24(SB)/8, $0x0000000100020003
-GLOBL data139<>(SB), RODATA|NOPTR, $32
+DATA data139<>+0(SB)/4, $0x92d9e201
+GLOBL data139<>(SB), RODATA|NOPTR, $4
 
-DATA data140<>+0(SB)/8, $0x0001000100010001
-DATA data140<>+8(SB)/8, $0x0001000100010001
-DATA data140<>+16(SB)/8, $0x0001000100010001
-DATA data140<>+24(SB)/8, $0x0001000100010001
-GLOBL data140<>(SB), RODATA|NOPTR, $32
+DATA data140<>+0(SB)/4, $0x00010001
+GLOBL data140<>(SB), RODATA|NOPTR, $4
 
-DATA data141<>+0(SB)/8, $0x0000000100020003
-DATA data141<>+8(SB)/8, $0x0000000100020003
-GLOBL data141<>(SB), RODATA|NOPTR, $16
+DATA data141<>+0(SB)/8, $0x000c000d000e000f
+DATA data141<>+8(SB)/8, $0x00080009000a000b
+DATA data141<>+16(SB)/8, $0x0004000500060007
+DATA data141<>+24(SB)/8, $0x0000000100020003
+GLOBL data141<>(SB), RODATA|NOPTR, $32
 
-DATA data142<>+0(SB)/8, $0x0003000200010000
-DATA data142<>+8(SB)/8, $0x0007000600050004
-DATA data142<>+16(SB)/8, $0x000b000a00090008
-DATA data142<>+24(SB)/8, $0x000f000e000d000c
+DATA data142<>+0(SB)/8, $0x0001000100010001
+DATA data142<>+8(SB)/8, $0x0001000100010001
+DATA data142<>+16(SB)/8, $0x0001000100010001
+DATA data142<>+24(SB)/8, $0x0001000100010001
 GLOBL data142<>(SB), RODATA|NOPTR, $32
 
-DATA data143<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data143<>(SB), RODATA|NOPTR, $8
+DATA data143<>+0(SB)/8, $0x0000000100020003
+DATA data143<>+8(SB)/8, $0x0000000100020003
+GLOBL data143<>(SB), RODATA|NOPTR, $16
 
-DATA data144<>+0(SB)/8, $0x0001000100010001
-DATA data144<>+8(SB)/8, $0x0001000100010001
-DATA data144<>+16(SB)/8, $0x0001000100010001
-DATA data144<>+24(SB)/8, $0x0001000100010001
-DATA data144<>+32(SB)/8, $0x0001000100010001
-DATA data144<>+40(SB)/8, $0x0001000100010001
-DATA data144<>+48(SB)/8, $0x0001000100010001
-DATA data144<>+56(SB)/8, $0x0001000100010001
-GLOBL data144<>(SB), RODATA|NOPTR, $64
+DATA data144<>+0(SB)/8, $0x0003000200010000
+DATA data144<>+8(SB)/8, $0x0007000600050004
+DATA data144<>+16(SB)/8, $0x000b000a00090008
+DATA data144<>+24(SB)/8, $0x000f000e000d000c
+GLOBL data144<>(SB), RODATA|NOPTR, $32
 
-DATA data145<>+0(SB)/4, $0x3c6ef35f
-GLOBL data145<>(SB), RODATA|NOPTR, $4
+DATA data145<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data145<>(SB), RODATA|NOPTR, $8
 
-DATA data146<>+0(SB)/4, $0x0019660d
-GLOBL data146<>(SB), RODATA|NOPTR, $4
+DATA data146<>+0(SB)/8, $0x0001000100010001
+DATA data146<>+8(SB)/8, $0x0001000100010001
+DATA data146<>+16(SB)/8, $0x0001000100010001
+DATA data146<>+24(SB)/8, $0x0001000100010001
+DATA data146<>+32(SB)/8, $0x0001000100010001
+DATA data146<>+40(SB)/8, $0x0001000100010001
+DATA data146<>+48(SB)/8, $0x0001000100010001
+DATA data146<>+56(SB)/8, $0x0001000100010001
+GLOBL data146<>(SB), RODATA|NOPTR, $64
 
-DATA data147<>+0(SB)/8, $0x3c6ef35f00000000
-DATA data147<>+8(SB)/8, $0xd1ccf6e947502932
-DATA data147<>+16(SB)/8, $0x6252e503aaf95334
-DATA data147<>+24(SB)/8, $0x57fe6c2d9f2ec686
-GLOBL data147<>(SB), RODATA|NOPTR, $32
+DATA data147<>+0(SB)/4, $0x3c6ef35f
+GLOBL data147<>(SB), RODATA|NOPTR, $4
 
-DATA data148<>+0(SB)/8, $0x0019660d00000001
-DATA data148<>+8(SB)/8, $0xaf490a9517385ca9
-DATA data148<>+16(SB)/8, $0xaa9d885d0979e791
-DATA data148<>+24(SB)/8, $0x6e587165bf69fab9
-GLOBL data148<>(SB), RODATA|NOPTR, $32
+DATA data148<>+0(SB)/4, $0x0019660d
+GLOBL data148<>(SB), RODATA|NOPTR, $4
 
 DATA data149<>+0(SB)/8, $0x3c6ef35f00000000
 DATA data149<>+8(SB)/8, $0xd1ccf6e947502932
-GLOBL data149<>(SB), RODATA|NOPTR, $16
+DATA data149<>+16(SB)/8, $0x6252e503aaf95334
+DATA data149<>+24(SB)/8, $0x57fe6c2d9f2ec686
+GLOBL data149<>(SB), RODATA|NOPTR, $32
 
 DATA data150<>+0(SB)/8, $0x0019660d00000001
 DATA data150<>+8(SB)/8, $0xaf490a9517385ca9
-GLOBL data150<>(SB), RODATA|NOPTR, $16
+DATA data150<>+16(SB)/8, $0xaa9d885d0979e791
+DATA data150<>+24(SB)/8, $0x6e587165bf69fab9
+GLOBL data150<>(SB), RODATA|NOPTR, $32
 
 DATA data151<>+0(SB)/8, $0x3c6ef35f00000000
 DATA data151<>+8(SB)/8, $0xd1ccf6e947502932
-DATA data151<>+16(SB)/8, $0x6252e503aaf95334
-DATA data151<>+24(SB)/8, $0x57fe6c2d9f2ec686
-DATA data151<>+32(SB)/8, $0x81fdbee7a3d95fa8
-DATA data151<>+40(SB)/8, $0xcbf633b194f0af1a
-DATA data151<>+48(SB)/8, $0x9d23e50bbcd1195c
-DATA data151<>+56(SB)/8, $0x01ba5175e296f6ee
-GLOBL data151<>(SB), RODATA|NOPTR, $64
+GLOBL data151<>(SB), RODATA|NOPTR, $16
 
 DATA data152<>+0(SB)/8, $0x0019660d00000001
 DATA data152<>+8(SB)/8, $0xaf490a9517385ca9
-DATA data152<>+16(SB)/8, $0xaa9d885d0979e791
-DATA data152<>+24(SB)/8, $0x6e587165bf69fab9
-DATA data152<>+32(SB)/8, $0x823b27adea890021
-DATA data152<>+40(SB)/8, $0x74275d350eb4f1c9
-DATA data152<>+48(SB)/8, $0xfa1393fdaf4fd9b1
-DATA data152<>+56(SB)/8, $0x3a739e05f3aa51d9
-GLOBL data152<>(SB), RODATA|NOPTR, $64
+GLOBL data152<>(SB), RODATA|NOPTR, $16
 
-DATA data153<>+0(SB)/8, $0x0000000100000000
-DATA data153<>+8(SB)/8, $0x0000000300000002
-DATA data153<>+16(SB)/8, $0x0000000500000004
-DATA data153<>+24(SB)/8, $0x0000000700000006
-GLOBL data153<>(SB), RODATA|NOPTR, $32
+DATA data153<>+0(SB)/8, $0x3c6ef35f00000000
+DATA data153<>+8(SB)/8, $0xd1ccf6e947502932
+DATA data153<>+16(SB)/8, $0x6252e503aaf95334
+DATA data153<>+24(SB)/8, $0x57fe6c2d9f2ec686
+DATA data153<>+32(SB)/8, $0x81fdbee7a3d95fa8
+DATA data153<>+40(SB)/8, $0xcbf633b194f0af1a
+DATA data153<>+48(SB)/8, $0x9d23e50bbcd1195c
+DATA data153<>+56(SB)/8, $0x01ba5175e296f6ee
+GLOBL data153<>(SB), RODATA|NOPTR, $64
 
-DATA data154<>+0(SB)/8, $0x0000000700000007
-DATA data154<>+8(SB)/8, $0x0000000700000007
-DATA data154<>+16(SB)/8, $0x0000000700000007
-DATA data154<>+24(SB)/8, $0x0000000700000007
-GLOBL data154<>(SB), RODATA|NOPTR, $32
+DATA data154<>+0(SB)/8, $0x0019660d00000001
+DATA data154<>+8(SB)/8, $0xaf490a9517385ca9
+DATA data154<>+16(SB)/8, $0xaa9d885d0979e791
+DATA data154<>+24(SB)/8, $0x6e587165bf69fab9
+DATA data154<>+32(SB)/8, $0x823b27adea890021
+DATA data154<>+40(SB)/8, $0x74275d350eb4f1c9
+DATA data154<>+48(SB)/8, $0xfa1393fdaf4fd9b1
+DATA data154<>+56(SB)/8, $0x3a739e05f3aa51d9
+GLOBL data154<>(SB), RODATA|NOPTR, $64
 
-DATA data155<>+0(SB)/8, $0x0000000600000007
-DATA data155<>+8(SB)/8, $0x0000000400000005
-DATA data155<>+16(SB)/8, $0x0000000200000003
-DATA data155<>+24(SB)/8, $0x0000000000000001
+DATA data155<>+0(SB)/8, $0x0000000100000000
+DATA data155<>+8(SB)/8, $0x0000000300000002
+DATA data155<>+16(SB)/8, $0x0000000500000004
+DATA data155<>+24(SB)/8, $0x0000000700000006
 GLOBL data155<>(SB), RODATA|NOPTR, $32
 
-DATA data156<>+0(SB)/8, $0x0000000000004924
-GLOBL data156<>(SB), RODATA|NOPTR, $8
+DATA data156<>+0(SB)/8, $0x0000000700000007
+DATA data156<>+8(SB)/8, $0x0000000700000007
+DATA data156<>+16(SB)/8, $0x0000000700000007
+DATA data156<>+24(SB)/8, $0x0000000700000007
+GLOBL data156<>(SB), RODATA|NOPTR, $32
 
-DATA data157<>+0(SB)/8, $0x0000000000002492
-GLOBL data157<>(SB), RODATA|NOPTR, $8
+DATA data157<>+0(SB)/8, $0x0000000600000007
+DATA data157<>+8(SB)/8, $0x0000000400000005
+DATA data157<>+16(SB)/8, $0x0000000200000003
+DATA data157<>+24(SB)/8, $0x0000000000000001
+GLOBL data157<>(SB), RODATA|NOPTR, $32
 
-DATA data158<>+0(SB)/8, $0x0000000300000000
-DATA data158<>+8(SB)/8, $0x0000000900000006
-DATA data158<>+16(SB)/8, $0x0000000f0000000c
-DATA data158<>+24(SB)/8, $0x0000000500000002
-DATA data158<>+32(SB)/8, $0x0000000b00000008
-DATA data158<>+40(SB)/8, $0x000000010000000e
-DATA data158<>+48(SB)/8, $0x0000000700000004
-DATA data158<>+56(SB)/8, $0x0000000d0000000a
-GLOBL data158<>(SB), RODATA|NOPTR, $64
+DATA data158<>+0(SB)/8, $0x0000000000004924
+GLOBL data158<>(SB), RODATA|NOPTR, $8
 
-DATA data159<>+0(SB)/8, $0x0000000400000001
-DATA data159<>+8(SB)/8, $0x0000000a00000007
-DATA data159<>+16(SB)/8, $0x000000000000000d
-DATA data159<>+24(SB)/8, $0x0000000600000003
-DATA data159<>+32(SB)/8, $0x0000000c00000009
-DATA data159<>+40(SB)/8, $0x000000020000000f
-DATA data159<>+48(SB)/8, $0x0000000800000005
-DATA data159<>+56(SB)/8, $0x0000000e0000000b
-GLOBL data159<>(SB), RODATA|NOPTR, $64
+DATA data159<>+0(SB)/8, $0x0000000000002492
+GLOBL data159<>(SB), RODATA|NOPTR, $8
 
-DATA data160<>+0(SB)/8, $0x0000000000006db6
-GLOBL data160<>(SB), RODATA|NOPTR, $8
+DATA data160<>+0(SB)/8, $0x0000000300000000
+DATA data160<>+8(SB)/8, $0x0000000900000006
+DATA data160<>+16(SB)/8, $0x0000000f0000000c
+DATA data160<>+24(SB)/8, $0x0000000500000002
+DATA data160<>+32(SB)/8, $0x0000000b00000008
+DATA data160<>+40(SB)/8, $0x000000010000000e
+DATA data160<>+48(SB)/8, $0x0000000700000004
+DATA data160<>+56(SB)/8, $0x0000000d0000000a
+GLOBL data160<>(SB), RODATA|NOPTR, $64
 
-DATA data161<>+0(SB)/8, $0x0000000500000002
-DATA data161<>+8(SB)/8, $0x0000000b00000008
-DATA data161<>+16(SB)/8, $0x000000010000000e
-DATA data161<>+24(SB)/8, $0x0000000700000004
-DATA data161<>+32(SB)/8, $0x0000000d0000000a
-DATA data161<>+40(SB)/8, $0x0000000300000000
-DATA data161<>+48(SB)/8, $0x0000000900000006
-DATA data161<>+56(SB)/8, $0x0000000f0000000c
+DATA data161<>+0(SB)/8, $0x0000000400000001
+DATA data161<>+8(SB)/8, $0x0000000a00000007
+DATA data161<>+16(SB)/8, $0x000000000000000d
+DATA data161<>+24(SB)/8, $0x0000000600000003
+DATA data161<>+32(SB)/8, $0x0000000c00000009
+DATA data161<>+40(SB)/8, $0x000000020000000f
+DATA data161<>+48(SB)/8, $0x0000000800000005
+DATA data161<>+56(SB)/8, $0x0000000e0000000b
 GLOBL data161<>(SB), RODATA|NOPTR, $64
 
-DATA data162<>+0(SB)/8, $0x0000000500000002
-DATA data162<>+8(SB)/8, $0x0000000b00000008
-DATA data162<>+16(SB)/8, $0x000000110000000e
-DATA data162<>+24(SB)/8, $0x0000001700000014
-GLOBL data162<>(SB), RODATA|NOPTR, $64
+DATA data162<>+0(SB)/8, $0x0000000000006db6
+GLOBL data162<>(SB), RODATA|NOPTR, $8
 
-DATA data163<>+0(SB)/8, $0x0000000400000001
-DATA data163<>+8(SB)/8, $0x0000000a00000007
-DATA data163<>+16(SB)/8, $0x000000100000000d
-DATA data163<>+24(SB)/8, $0x0000001600000013
+DATA data163<>+0(SB)/8, $0x0000000500000002
+DATA data163<>+8(SB)/8, $0x0000000b00000008
+DATA data163<>+16(SB)/8, $0x000000010000000e
+DATA data163<>+24(SB)/8, $0x0000000700000004
+DATA data163<>+32(SB)/8, $0x0000000d0000000a
+DATA data163<>+40(SB)/8, $0x0000000300000000
+DATA data163<>+48(SB)/8, $0x0000000900000006
+DATA data163<>+56(SB)/8, $0x0000000f0000000c
 GLOBL data163<>(SB), RODATA|NOPTR, $64
 
-DATA data164<>+0(SB)/8, $0x0000000300000000
-DATA data164<>+8(SB)/8, $0x0000000900000006
-DATA data164<>+16(SB)/8, $0x0000000f0000000c
-DATA data164<>+24(SB)/8, $0x0000001500000012
+DATA data164<>+0(SB)/8, $0x0000000500000002
+DATA data164<>+8(SB)/8, $0x0000000b00000008
+DATA data164<>+16(SB)/8, $0x000000110000000e
+DATA data164<>+24(SB)/8, $0x0000001700000014
 GLOBL data164<>(SB), RODATA|NOPTR, $64
 
-GLOBL data165<>(SB), RODATA|NOPTR, $4
+DATA data165<>+0(SB)/8, $0x0000000400000001
+DATA data165<>+8(SB)/8, $0x0000000a00000007
+DATA data165<>+16(SB)/8, $0x000000100000000d
+DATA data165<>+24(SB)/8, $0x0000001600000013
+GLOBL data165<>(SB), RODATA|NOPTR, $64
 
-DATA data166<>+0(SB)/8, $0x0000000100000000
-DATA data166<>+8(SB)/8, $0x0000000300000002
-DATA data166<>+16(SB)/8, $0x0000000500000004
-DATA data166<>+24(SB)/8, $0x0000000700000006
-DATA data166<>+32(SB)/8, $0x0000000900000008
-DATA data166<>+40(SB)/8, $0x0000000b0000000a
-DATA data166<>+48(SB)/8, $0x0000000d0000000c
-DATA data166<>+56(SB)/8, $0x0000000f0000000e
+DATA data166<>+0(SB)/8, $0x0000000300000000
+DATA data166<>+8(SB)/8, $0x0000000900000006
+DATA data166<>+16(SB)/8, $0x0000000f0000000c
+DATA data166<>+24(SB)/8, $0x0000001500000012
 GLOBL data166<>(SB), RODATA|NOPTR, $64
 
-DATA data167<>+0(SB)/8, $0x0000000e0000000f
-DATA data167<>+8(SB)/8, $0x0000000c0000000d
-DATA data167<>+16(SB)/8, $0x0000000a0000000b
-DATA data167<>+24(SB)/8, $0x0000000800000009
-DATA data167<>+32(SB)/8, $0x0000000600000007
-DATA data167<>+40(SB)/8, $0x0000000400000005
-DATA data167<>+48(SB)/8, $0x0000000200000003
-DATA data167<>+56(SB)/8, $0x0000000000000001
-GLOBL data167<>(SB), RODATA|NOPTR, $64
+GLOBL data167<>(SB), RODATA|NOPTR, $4
 
-DATA data168<>+0(SB)/8, $0x8000000080000000
-DATA data168<>+8(SB)/8, $0x8000000080000000
-DATA data168<>+16(SB)/8, $0x8000000080000000
-DATA data168<>+24(SB)/8, $0x8000000080000000
-GLOBL data168<>(SB), RODATA|NOPTR, $32
+DATA data168<>+0(SB)/8, $0x0000000100000000
+DATA data168<>+8(SB)/8, $0x0000000300000002
+DATA data168<>+16(SB)/8, $0x0000000500000004
+DATA data168<>+24(SB)/8, $0x0000000700000006
+DATA data168<>+32(SB)/8, $0x0000000900000008
+DATA data168<>+40(SB)/8, $0x0000000b0000000a
+DATA data168<>+48(SB)/8, $0x0000000d0000000c
+DATA data168<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data168<>(SB), RODATA|NOPTR, $64
+
+DATA data169<>+0(SB)/8, $0x0000000e0000000f
+DATA data169<>+8(SB)/8, $0x0000000c0000000d
+DATA data169<>+16(SB)/8, $0x0000000a0000000b
+DATA data169<>+24(SB)/8, $0x0000000800000009
+DATA data169<>+32(SB)/8, $0x0000000600000007
+DATA data169<>+40(SB)/8, $0x0000000400000005
+DATA data169<>+48(SB)/8, $0x0000000200000003
+DATA data169<>+56(SB)/8, $0x0000000000000001
+GLOBL data169<>(SB), RODATA|NOPTR, $64
+
+DATA data170<>+0(SB)/8, $0x8000000080000000
+DATA data170<>+8(SB)/8, $0x8000000080000000
+DATA data170<>+16(SB)/8, $0x8000000080000000
+DATA data170<>+24(SB)/8, $0x8000000080000000
+GLOBL data170<>(SB), RODATA|NOPTR, $32

@@ -11,253 +11,239 @@ import (
 	"github.com/lanes/lanes/support"
 )
 
-// StaysPositive does what staysPositive does, with the best instructions that the machine has.
-func StaysPositive(x []int32) (result bool) {
-	return func() (result bool) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesStaysPositiveNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesStaysPositivePanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesStaysPositiveGo(x)
-			return r
+// lanesStaysPositive runs the assembly of StaysPositive that suits the machine best.
+func lanesStaysPositive(x_ptr unsafe.Pointer, x_len int64) (r0 bool) {
+	return func() (r0 bool) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesStaysPositiveNEON(x_ptr, x_len)
+		if fault != 0 {
+			lanesStaysPositivePanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesStaysPositivePanic raises the panic that the assembly of StaysPositive has ended in.
+// lanesStaysPositivePanic raises the panic that lanesStaysPositive has ended in.
 //
 //go:noinline
 func lanesStaysPositivePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line state.go:7
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// BestOpen does what bestOpen does, with the best instructions that the machine has.
-func BestOpen(x []float32, open []bool) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesBestOpenNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(open)), int64(len(open)))
-			if fault != 0 {
-				lanesBestOpenPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesBestOpenGo(x, open)
-			return r
+//line state_lanes_arm64.go:38
+
+// lanesBestOpen runs the assembly of BestOpen that suits the machine best.
+func lanesBestOpen(x_ptr unsafe.Pointer, x_len int64, open_ptr unsafe.Pointer, open_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesBestOpenNEON(x_ptr, x_len, open_ptr, open_len)
+		if fault != 0 {
+			lanesBestOpenPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesBestOpenPanic raises the panic that the assembly of BestOpen has ended in.
+// lanesBestOpenPanic raises the panic that lanesBestOpen has ended in.
 //
 //go:noinline
 func lanesBestOpenPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line state.go:16
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LongestRun does what longestRun does, with the best instructions that the machine has.
-func LongestRun(s []byte) (longest int) {
-	return func() (longest int) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesLongestRunNEON(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-			if fault != 0 {
-				lanesLongestRunPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesLongestRunGo(s)
-			return r
+//line state_lanes_arm64.go:63
+
+// lanesLongestRun runs the assembly of LongestRun that suits the machine best.
+func lanesLongestRun(s_ptr unsafe.Pointer, s_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesLongestRunNEON(s_ptr, s_len)
+		if fault != 0 {
+			lanesLongestRunPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesLongestRunPanic raises the panic that the assembly of LongestRun has ended in.
+// lanesLongestRunPanic raises the panic that lanesLongestRun has ended in.
 //
 //go:noinline
 func lanesLongestRunPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line state.go:26
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Unquoted does what unquoted does, with the best instructions that the machine has.
-func Unquoted(s []byte) (n int) {
-	return func() (n int) {
-		switch backend.Active() {
-		case backend.NEON:
-			if backend.HasDotProduct() {
-				r, fault, got, limit := lanesUnquotedNEONDotProduct(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-				if fault != 0 {
-					lanesUnquotedPanic(fault, got, limit)
-				}
-				return int(r)
-			}
-			r, fault, got, limit := lanesUnquotedNEON(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-			if fault != 0 {
-				lanesUnquotedPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesUnquotedGo(s)
-			return r
+//line state_lanes_arm64.go:88
+
+// lanesUnquoted runs the assembly of Unquoted that suits the machine best.
+func lanesUnquoted(s_ptr unsafe.Pointer, s_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if backend.HasDotProduct() {
+			r0, fault, got, limit = lanesUnquotedNEONDotProduct(s_ptr, s_len)
+		} else {
+			r0, fault, got, limit = lanesUnquotedNEON(s_ptr, s_len)
 		}
+		if fault != 0 {
+			lanesUnquotedPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesUnquotedPanic raises the panic that the assembly of Unquoted has ended in.
+// lanesUnquotedPanic raises the panic that lanesUnquoted has ended in.
 //
 //go:noinline
 func lanesUnquotedPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line state.go:40
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// FillForward does what fillForward does, with the best instructions that the machine has.
-func FillForward(dst []float32, x []float32, valid []bool) {
+//line state_lanes_arm64.go:117
+
+// lanesFillForward runs the assembly of FillForward that suits the machine best.
+func lanesFillForward(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, valid_ptr unsafe.Pointer, valid_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesFillForwardNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(valid)), int64(len(valid)))
-			if fault != 0 {
-				lanesFillForwardPanic(fault, got, limit)
-			}
-		default:
-			lanesFillForwardGo(dst, x, valid)
+		var fault, got, limit int64
+		fault, got, limit = lanesFillForwardNEON(dst_ptr, dst_len, x_ptr, x_len, valid_ptr, valid_len)
+		if fault != 0 {
+			lanesFillForwardPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesFillForwardPanic raises the panic that the assembly of FillForward has ended in.
+// lanesFillForwardPanic raises the panic that lanesFillForward has ended in.
 //
 //go:noinline
 func lanesFillForwardPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line state.go:53
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Polynomial does what polynomial does, with the best instructions that the machine has.
-func Polynomial(s []byte) (h uint32) {
-	return func() (h uint32) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesPolynomialNEON(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-			if fault != 0 {
-				lanesPolynomialPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesPolynomialGo(s)
-			return r
+//line state_lanes_arm64.go:145
+
+// lanesPolynomial runs the assembly of Polynomial that suits the machine best.
+func lanesPolynomial(s_ptr unsafe.Pointer, s_len int64) (r0 uint32) {
+	return func() (r0 uint32) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesPolynomialNEON(s_ptr, s_len)
+		if fault != 0 {
+			lanesPolynomialPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesPolynomialPanic raises the panic that the assembly of Polynomial has ended in.
+// lanesPolynomialPanic raises the panic that lanesPolynomial has ended in.
 //
 //go:noinline
 func lanesPolynomialPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line state.go:63
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AddTo does what addTo does, with the best instructions that the machine has.
-func AddTo(total *int32, x []int16) {
+//line state_lanes_arm64.go:170
+
+// lanesAddTo runs the assembly of AddTo that suits the machine best.
+func lanesAddTo(total_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.NEON:
-			fault, got, limit := lanesAddToNEON(unsafe.Pointer(total), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-			if fault != 0 {
-				lanesAddToPanic(fault, got, limit)
-			}
-		default:
-			lanesAddToGo(total, x)
+		var fault, got, limit int64
+		fault, got, limit = lanesAddToNEON(total_ptr, x_ptr, x_len)
+		if fault != 0 {
+			lanesAddToPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAddToPanic raises the panic that the assembly of AddTo has ended in.
+// lanesAddToPanic raises the panic that lanesAddTo has ended in.
 //
 //go:noinline
 func lanesAddToPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line state.go:71
+		panic(support.IndexError(got, limit))
 	case 2:
-		panic(support.NilPointer())
+//line state.go:72
+		panic(support.NilError())
 	}
 }
 
-// Noise does what noise does, with the best instructions that the machine has.
-func Noise(dst []uint32, seed uint32) (result uint32) {
-	return func() (result uint32) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesNoiseNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), uint32(seed))
-			if fault != 0 {
-				lanesNoisePanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesNoiseGo(dst, seed)
-			return r
+//line state_lanes_arm64.go:197
+
+// lanesNoise runs the assembly of Noise that suits the machine best.
+func lanesNoise(dst_ptr unsafe.Pointer, dst_len int64, seed_arg uint32) (r0 uint32) {
+	return func() (r0 uint32) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesNoiseNEON(dst_ptr, dst_len, seed_arg)
+		if fault != 0 {
+			lanesNoisePanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesNoisePanic raises the panic that the assembly of Noise has ended in.
+// lanesNoisePanic raises the panic that lanesNoise has ended in.
 //
 //go:noinline
 func lanesNoisePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line state.go:80
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Spread does what spread does, with the best instructions that the machine has.
-func Spread(points [][3]float32) (sum float32) {
-	return func() (sum float32) {
-		switch backend.Active() {
-		case backend.NEON:
-			r, fault, got, limit := lanesSpreadNEON(unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)))
-			if fault != 0 {
-				lanesSpreadPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesSpreadGo(points)
-			return r
+//line state_lanes_arm64.go:222
+
+// lanesSpread runs the assembly of Spread that suits the machine best.
+func lanesSpread(points_ptr unsafe.Pointer, points_len int64) (r0 float32) {
+	return func() (r0 float32) {
+		var fault, got, limit int64
+		r0, fault, got, limit = lanesSpreadNEON(points_ptr, points_len)
+		if fault != 0 {
+			lanesSpreadPanic(fault, got, limit)
 		}
+		return r0
 	}()
 }
 
-// lanesSpreadPanic raises the panic that the assembly of Spread has ended in.
+// lanesSpreadPanic raises the panic that lanesSpread has ended in.
 //
 //go:noinline
 func lanesSpreadPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line state.go:89
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line state_lanes_arm64.go:247
 
 //go:noescape
 func lanesStaysPositiveNEON(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)

@@ -6,4368 +6,2856 @@
 #include "funcdata.h"
 
 // func lanesStaysPositiveNEON(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesStaysPositiveNEON(SB), NOSPLIT, $88-48
+TEXT ·lanesStaysPositiveNEON(SB), NOSPLIT, $96-48
 	NO_LOCAL_POINTERS
-	// state.go:6: for i := range x {
-	MOVD        x_len+8(FP), R0
-	MOVD        $1, R3
-	CMP         $0, R0
-	BLE         done16
-	MOVD        x_ptr+0(FP), R4
-	MOVD        $16384, R6
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $-1, R5
-	MOVD        $0, R2
-	MOVD        $0, R1
+#line 6 "state.go" // for i := range x {
+	MOVD x_len+8(FP), R0; MOVD $1, R4; CMP $0, R0; BLE done17
+#line 6 "state.go"
+	MOVD x_ptr+0(FP), R5; MOVD $64, R8; MOVD $16384, R7; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $-1, R6; MOVD $0, R3; MOVD $8, R2; MOVD $0, R1
 
 loop1:
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield19
+#line 6 "state.go"
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield22
 
 block2:
-	// state.go:6: for i := range x {
-	ADD         $1, R1, R7
-	CMP         R0, R1
-	BGE         block12
-	// state.go:6: for i := range x {
-	SUB         R1, R0, R8
-	CMP         R0, R1
-	BHS         block10
-	// state.go:6: for i := range x {
-	SUB         R1, R0, R7
-	CMP         R7, R8
-	CSEL        LO, R8, R7, R7
-	MOVD        $0, R11
-	CMP         $4, R7
-	BLO         block9
-	// state.go:6: for i := range x {
-	CMP         $16, R7
-	BLO         block6
-	// state.go:6: for i := range x {
-	SUB         $16, R7, R9
-	// state.go:7: ok = ok && x[i] > 0
-	ADD         R1<<2, R4, R10
-	CMPW        $0, R3
-	CSEL        NE, R5, ZR, R11
-	WORD        $0x4e040d61 // dup v1.4s, w11
-	MOVD        $0, R11
+#line 6 "state.go"
+	ADD $1, R1, R9; CMP R0, R1; BGE block18; SUB R1, R0, R10; MOVD $4, R11; CMP $3, R10; BLO loop15; CMP R0, R1; BHS block10; SUB R1, R0, R9; CMP R9, R10
+#line 6 "state.go"
+	CSEL LO, R10, R9, R9; MOVD $0, R13; CMP $4, R9; BLO block9; CMP $16, R9; BLO block6; SUB $16, R9, R11
+#line 7 "state.go" // ok = ok && x[i] > 0
+	ADD R1<<2, R5, R12; CMPW $0, R4; CSEL NE, R6, ZR, R13; WORD $0x4e040da1 /* dup v1.4s, w13 */; MOVD $0, R13
 
 loop3:
-	// state.go:6: for i := range x {
-	ORR         $16383, R11, R12
-	CMP         R12, R9
-	CSEL        LO, R9, R12, R12
-	PCALIGN     $16
+#line 6 "state.go" // for i := range x {
+	ORR $16383, R13, R14; CMP R14, R11; CSEL LO, R11, R14, R14; PCALIGN $16
 
 loop4:
-	// state.go:7: ok = ok && x[i] > 0
-	ADD         R11<<2, R10, R13
-	WORD        $0xad400da2 // ldp q2, q3, [x13]
-	WORD        $0xad4115a4 // ldp q4, q5, [x13,#32]
-	WORD        $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	WORD        $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
-	WORD        $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
-	WORD        $0x4ea034a5 // cmgt v5.4s, v5.4s, v0.4s
-	WORD        $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD        $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD        $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD        $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	// state.go:6: for i := range x {
-	WORD        $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	WORD        $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	WORD        $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
-	WORD        $0x6e211ca5 // eor v5.16b, v5.16b, v1.16b
-	WORD        $0x4ea31c46 // orr v6.16b, v2.16b, v3.16b
-	WORD        $0x4ea51c87 // orr v7.16b, v4.16b, v5.16b
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccd // mov x13, v6.d[0]
-	CBNZ        R13, block5
-	// state.go:6: for i := range x {
-	ADD         $16, R11, R11
-	CMP         R12, R11
-	BLS         loop4
-	// state.go:6: for i := range x {
-	CMP         R9, R11
-	BHI         block6
-	JMP         rare20
+#line 7 "state.go" // ok = ok && x[i] > 0
+	ADD R13<<2, R12, R15; WORD $0xad400de2 /* ldp q2, q3, [x15] */; WORD $0xad4115e4 /* ldp q4, q5, [x15,#32] */
+#line 7 "state.go"
+	WORD $0x4ea03442 /* cmgt v2.4s, v2.4s, v0.4s */; WORD $0x4ea03463 /* cmgt v3.4s, v3.4s, v0.4s */; WORD $0x4ea03484 /* cmgt v4.4s, v4.4s, v0.4s */
+#line 7 "state.go"
+	WORD $0x4ea034a5 /* cmgt v5.4s, v5.4s, v0.4s */; WORD $0x4e221c22 /* and v2.16b, v1.16b, v2.16b */; WORD $0x4e231c23 /* and v3.16b, v1.16b, v3.16b */
+#line 7 "state.go"
+	WORD $0x4e241c24 /* and v4.16b, v1.16b, v4.16b */; WORD $0x4e251c25 /* and v5.16b, v1.16b, v5.16b */
+#line 6 "state.go" // for i := range x {
+	WORD $0x6e211c42 /* eor v2.16b, v2.16b, v1.16b */; WORD $0x6e211c63 /* eor v3.16b, v3.16b, v1.16b */; WORD $0x6e211c84 /* eor v4.16b, v4.16b, v1.16b */
+#line 6 "state.go"
+	WORD $0x6e211ca5 /* eor v5.16b, v5.16b, v1.16b */; WORD $0x4ea31c46 /* orr v6.16b, v2.16b, v3.16b */; WORD $0x4ea51c87 /* orr v7.16b, v4.16b, v5.16b */
+#line 6 "state.go"
+	WORD $0x4ea71cc6 /* orr v6.16b, v6.16b, v7.16b */; WORD $0x6e26a4c6 /* umaxp v6.16b, v6.16b, v6.16b */; WORD $0x4e083ccf /* mov x15, v6.d[0] */
+#line 6 "state.go"
+	CBNZ R15, block5; ADD $16, R13, R13; CMP R14, R13; BLS loop4; CMP R11, R13; BHI block6; JMP rare23
 
 block5:
-	// state.go:6: for i := range x {
-	WORD        $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD        $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
-	WORD        $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD        $0x0f0c8421 // shrn v1.8b, v1.8h, #4
-	WORD        $0x4e083c27 // mov x7, v1.d[0]
-	RBIT        R7, R7
-	CLZ         R7, R7
-	LSR         $2, R7
-	ADD         R7, R11, R11
-	JMP         block9
+#line 6 "state.go"
+	WORD $0x4e431841 /* uzp1 v1.8h, v2.8h, v3.8h */; WORD $0x4e451882 /* uzp1 v2.8h, v4.8h, v5.8h */; WORD $0x4e021821 /* uzp1 v1.16b, v1.16b, v2.16b */
+#line 6 "state.go"
+	WORD $0x0f0c8421 /* shrn v1.8b, v1.8h, #4 */; WORD $0x4e083c2b /* mov x11, v1.d[0] */; RBIT R11, R11; CLZ R11, R11; LSR $2, R11; ADD R11, R13, R13
+#line 6 "state.go"
+	JMP block9
 
 block6:
-	// state.go:6: for i := range x {
-	SUB         R11, R7, R9
-	CMP         $4, R9
-	BLO         block9
-	// state.go:6: for i := range x {
-	SUB         $4, R7, R7
-	// state.go:7: ok = ok && x[i] > 0
-	ADD         R1<<2, R4, R9
-	CMPW        $0, R3
-	CSEL        NE, R5, ZR, R10
-	WORD        $0x4e040d41 // dup v1.4s, w10
+#line 6 "state.go"
+	SUB R13, R9, R11; CMP $4, R11; BLO block9; SUB $4, R9, R11
+#line 7 "state.go" // ok = ok && x[i] > 0
+	ADD R1<<2, R5, R12; CMPW $0, R4; CSEL NE, R6, ZR, R14; WORD $0x4e040dc1 /* dup v1.4s, w14 */
 
 loop7:
-	// state.go:7: ok = ok && x[i] > 0
-	ADD         R11<<2, R9, R10
-	WORD        $0x3dc00142 // ldr q2, [x10]
-	WORD        $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	WORD        $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	// state.go:6: for i := range x {
-	WORD        $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	WORD        $0x6e22a443 // umaxp v3.16b, v2.16b, v2.16b
-	WORD        $0x4e083c6a // mov x10, v3.d[0]
-	CBNZ        R10, block8
-	// state.go:6: for i := range x {
-	ADD         $4, R11, R11
-	CMP         R7, R11
-	BLS         loop7
-	JMP         block9
+#line 7 "state.go"
+	ADD R13<<2, R12, R14; WORD $0x3dc001c2 /* ldr q2, [x14] */; WORD $0x4ea03442 /* cmgt v2.4s, v2.4s, v0.4s */
+#line 7 "state.go"
+	WORD $0x4e221c22 /* and v2.16b, v1.16b, v2.16b */
+#line 6 "state.go" // for i := range x {
+	WORD $0x6e211c42 /* eor v2.16b, v2.16b, v1.16b */; WORD $0x6e22a443 /* umaxp v3.16b, v2.16b, v2.16b */; WORD $0x4e083c6e /* mov x14, v3.d[0] */
+#line 6 "state.go"
+	CBNZ R14, block8; ADD $4, R13, R13; CMP R11, R13; BLS loop7; JMP block9
 
 block8:
-	// state.go:6: for i := range x {
-	WORD        $0x0f0c8441 // shrn v1.8b, v2.8h, #4
-	WORD        $0x4e083c27 // mov x7, v1.d[0]
-	RBIT        R7, R7
-	CLZ         R7, R7
-	LSR         $4, R7
-	ADD         R7, R11, R11
+#line 6 "state.go"
+	WORD $0x0f0c8441 /* shrn v1.8b, v2.8h, #4 */; WORD $0x4e083c2b /* mov x11, v1.d[0] */; RBIT R11, R11; CLZ R11, R11; LSR $4, R11; ADD R11, R13, R13
 
 block9:
-	// state.go:6: for i := range x {
-	ADD         R11, R1, R1
-	CMP         R8, R11
-	BEQ         done16
-	// state.go:6: for i := range x {
-	CMP         $64, R11
-	CSEL        LO, R2, ZR, R2
-	JMP         block12
+#line 6 "state.go"
+	ADD R13, R1, R1; CMP R10, R13; BEQ done17; SUB R13, R9, R9; JMP block12
 
 block10:
-	CBZW        R3, block17
-	// state.go:6: for i := range x {
-	CMP         R0, R1
-	BHS         done22
-	// state.go:7: ok = ok && x[i] > 0
-	MOVW        (R4)(R1<<2), R3
-	CMPW        $0, R3
-	CSET        GT, R3
+#line 6 "state.go"
+	CBZW R4, block19; CMP R0, R1; BHS done24
+#line 7 "state.go" // ok = ok && x[i] > 0
+	MOVW (R5)(R1<<2), R4; CMPW $0, R4; CSET GT, R4
 
 block11:
-	// state.go:6: for i := range x {
-	MOVD        R7, R1
-	CMP         R0, R7
-	BLT         loop1
-	MOVBU       R3, r0+16(FP)
-	MOVD        $0, R2
-	MOVD        R2, r1+24(FP)
-	RET
+#line 6 "state.go" // for i := range x {
+	MOVD R9, R1; CMP R0, R9; BLT loop1
+#line 6 "state.go"
+	MOVBU R4, r0+16(FP)
+#line 6 "state.go"
+	MOVD $0, R2
+#line 6 "state.go"
+	MOVD R2, r1+24(FP); RET
 
 block12:
-	ADD         $4, R2, R7
-	LSL         $1, R7, R2
-	CMP         $16384, R2
-	CSEL        LO, R2, R6, R2
+#line 6 "state.go"
+	ADD R13, R2, R2; SUB $8, R2, R2; LSL $1, R3, R10; ADD $4, R10, R10; CMP $16384, R10; CSEL LT, R10, R7, R10; CMP $0, R2; CSEL LT, R10, ZR, R11
+#line 6 "state.go"
+	ADD $4, R11, R11; SBFX $2, R3, $62, R3; CMP $0, R2; CSEL LT, R10, R3, R3; CMP $64, R2; CSEL LT, R2, R8, R2; CMP $0, R2; CSEL GE, R2, ZR, R2
+#line 6 "state.go"
+	SUB $1, R9, R9; CMP R9, R11; CSEL LT, R11, R9, R9; CMP $0, R9; BLE loop15
 
 loop13:
-	// state.go:6: for i := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield21
+#line 6 "state.go"
+	CBZW R4, block20
+#line 7 "state.go" // ok = ok && x[i] > 0
+	MOVW (R5)(R1<<2), R4; CMPW $0, R4; CSET GT, R4
 
 block14:
-	CBZW        R3, block18
-	// state.go:7: ok = ok && x[i] > 0
-	CMP         R0, R1
-	BHS         done23
-	// state.go:7: ok = ok && x[i] > 0
-	MOVW        (R4)(R1<<2), R3
-	CMPW        $0, R3
-	CSET        GT, R3
+#line 6 "state.go" // for i := range x {
+	ADD $1, R1, R1; SUB $1, R9, R9; CBNZ R9, loop13; JMP loop1
 
-block15:
-	// state.go:6: for i := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BGE         done16
-	SUB         $1, R7, R7
-	CBNZ        R7, loop13
-	JMP         loop1
-
-done16:
-	MOVBU       R3, r0+16(FP)
-	MOVD        $0, R2
-	MOVD        R2, r1+24(FP)
-	RET
-
-block17:
-	MOVD        $0, R3
-	JMP         block11
-
-block18:
-	MOVD        $0, R3
-	JMP         block15
-
-yield19:
-	MOVD        R2, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R2
-	MOVD        32(RSP), R3
-	MOVD        48(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        $16384, R6
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $-1, R5
-	JMP         block2
-
-rare20:
-	// state.go:6: for i := range x {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop3
-	MOVD        R2, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 48(RSP)
-	MOVD        R11, 72(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R10, 88(RSP)
-	MOVD        R9, 80(RSP)
-	MOVD        R7, 64(RSP)
-	MOVD        R8, 56(RSP)
-	MOVD        88(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        40(RSP), R2
-	MOVD        32(RSP), R3
-	MOVD        48(RSP), R1
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        $16384, R6
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $-1, R5
-	MOVD        72(RSP), R11
-	FMOVQ       16(RSP), F1
-	MOVD        88(RSP), R10
-	MOVD        80(RSP), R9
-	MOVD        64(RSP), R7
-	MOVD        56(RSP), R8
-	JMP         loop3
-
-yield21:
-	MOVD        R7, 56(RSP)
-	MOVD        R1, 48(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        56(RSP), R7
-	MOVD        48(RSP), R1
-	MOVD        32(RSP), R3
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        $16384, R6
-	MOVD        40(RSP), R2
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $-1, R5
-	JMP         block14
-
-done22:
-	MOVD        $0, R2
-	MOVBU       R2, r0+16(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
-
-done23:
-	MOVD        $0, R2
-	MOVBU       R2, r0+16(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
-
-// func lanesBestOpenNEON(x_ptr unsafe.Pointer, x_len int64, open_ptr unsafe.Pointer, open_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesBestOpenNEON(SB), NOSPLIT, $152-64
-	NO_LOCAL_POINTERS
-	// state.go:15: for i := range x {
-	MOVD        x_len+8(FP), R0
-	MOVD        $-1, R3
-	CMP         $0, R0
-	BLE         done31
-	MOVD        $-1, R7
-	MOVD        open_len+24(FP), R6
-	MOVD        x_ptr+0(FP), R4
-	MOVD        open_ptr+16(FP), R5
-	MOVD        $16384, R8
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R2
-	MOVD        $0, R1
-
-loop1:
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield34
-
-block2:
-	// state.go:15: for i := range x {
-	ADD         $1, R1, R9
-	CMP         R0, R1
-	BGE         block26
-	// state.go:15: for i := range x {
-	SUB         R1, R0, R10
-	CMP         R6, R1
-	BHS         block26
-	// state.go:15: for i := range x {
-	SUB         R1, R6, R11
-	CMP         R0, R1
-	BHS         block24
-	// state.go:15: for i := range x {
-	SUB         R1, R0, R9
-	CMP         R11, R10
-	CSEL        LO, R10, R11, R11
-	CMP         R9, R11
-	CSEL        LO, R11, R9, R9
-	MOVD        $0, R16
-	CMP         $4, R9
-	BLO         block23
-	// state.go:15: for i := range x {
-	CMP         $8, R9
-	BLO         block17
-	// state.go:15: for i := range x {
-	CMP         $32, R9
-	BLO         block10
-	// state.go:15: for i := range x {
-	SUB         $32, R9, R11
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4e080c68 // dup v8.2d, x3
-	CMP         $0, R3
-	CSET        GE, R12
-	CMP         R0, R3
-	CSET        LO, R13
-	// state.go:15: for i := range x {
-	WORD        $0x4e080c69 // dup v9.2d, x3
-	UBFX        $5, R11, $59, R14
-	LSL         $5, R14, R14
-	ADD         $32, R14, R14
-	CMP         R14, R11
-	CSET        LO, R14
-	AND         R14, R13, R14
-	CBZW        R14, rare36
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R1, R5, R13
-	ADD         R1<<2, R4, R14
-	ADD         R3<<2, R4, R15
-	CMP         $0, R3
-	CSEL        LT, R7, ZR, R16
-	WORD        $0x4e040e0a // dup v10.4s, w16
-	MOVD        $0, R16
-
-loop3:
-	// state.go:15: for i := range x {
-	ORR         $16383, R16, R17
-	CMP         R17, R11
-	CSEL        LO, R11, R17, R17
-	PCALIGN     $16
-
-loop4:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R16, R1, R19
-	ADD         R16, R13, R20
-	WORD        $0xad40328b // ldp q11, q12, [x20]
-	WORD        $0x6e208d6b // cmeq v11.16b, v11.16b, v0.16b
-	WORD        $0x6e20596b // mvn v11.16b, v11.16b
-	WORD        $0x6e208d8c // cmeq v12.16b, v12.16b, v0.16b
-	WORD        $0x6e20598c // mvn v12.16b, v12.16b
-	WORD        $0x4eac1d6d // orr v13.16b, v11.16b, v12.16b
-	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083db4 // mov x20, v13.d[0]
-	CBZ         R20, block7
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CBZW        R12, block5
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R16<<2, R14, R20
-	WORD        $0xad403a8d // ldp q13, q14, [x20]
-	WORD        $0xad41428f // ldp q15, q16, [x20,#32]
-	WORD        $0xad424a91 // ldp q17, q18, [x20,#64]
-	WORD        $0xad435293 // ldp q19, q20, [x20,#96]
-	WORD        $0x4d40c9f5 // ld1r {v21.4s}, [x15]
-	WORD        $0x6eb5e5ad // fcmgt v13.4s, v13.4s, v21.4s
-	WORD        $0x6eb5e5ce // fcmgt v14.4s, v14.4s, v21.4s
-	WORD        $0x6eb5e5ef // fcmgt v15.4s, v15.4s, v21.4s
-	WORD        $0x6eb5e610 // fcmgt v16.4s, v16.4s, v21.4s
-	WORD        $0x6eb5e631 // fcmgt v17.4s, v17.4s, v21.4s
-	WORD        $0x6eb5e652 // fcmgt v18.4s, v18.4s, v21.4s
-	WORD        $0x6eb5e673 // fcmgt v19.4s, v19.4s, v21.4s
-	WORD        $0x6eb5e694 // fcmgt v20.4s, v20.4s, v21.4s
-	WORD        $0x4ead1d4d // orr v13.16b, v10.16b, v13.16b
-	WORD        $0x4eae1d4e // orr v14.16b, v10.16b, v14.16b
-	WORD        $0x4eaf1d4f // orr v15.16b, v10.16b, v15.16b
-	WORD        $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
-	WORD        $0x4eb11d51 // orr v17.16b, v10.16b, v17.16b
-	WORD        $0x4eb21d52 // orr v18.16b, v10.16b, v18.16b
-	WORD        $0x4eb31d53 // orr v19.16b, v10.16b, v19.16b
-	WORD        $0x4eb41d54 // orr v20.16b, v10.16b, v20.16b
-	JMP         block6
-
-block5:
-	WORD        $0x4eaa1d4d // mov v13.16b, v10.16b
-	WORD        $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD        $0x4eaa1d4f // mov v15.16b, v10.16b
-	WORD        $0x4eaa1d50 // mov v16.16b, v10.16b
-	WORD        $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD        $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD        $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD        $0x4eaa1d54 // mov v20.16b, v10.16b
-
-block6:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x0f08a575 // sxtl v21.8h, v11.8b
-	WORD        $0x0f10a6b6 // sxtl v22.4s, v21.4h
-	WORD        $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
-	WORD        $0x0f20a5b6 // sxtl v22.2d, v13.2s
-	WORD        $0x4e080e77 // dup v23.2d, x19
-	WORD        $0x4ee186f8 // add v24.2d, v23.2d, v1.2d
-	WORD        $0x4f20a5ad // sxtl2 v13.2d, v13.4s
-	WORD        $0x6e681f16 // bsl v22.16b, v24.16b, v8.16b
-	WORD        $0x4ee286f8 // add v24.2d, v23.2d, v2.2d
-	WORD        $0x6e681f0d // bsl v13.16b, v24.16b, v8.16b
-	WORD        $0x4f10a6b5 // sxtl2 v21.4s, v21.8h
-	WORD        $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD        $0x4ee386f5 // add v21.2d, v23.2d, v3.2d
-	WORD        $0x0f20a5d8 // sxtl v24.2d, v14.2s
-	WORD        $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD        $0x6e681eb8 // bsl v24.16b, v21.16b, v8.16b
-	WORD        $0x4ee486f5 // add v21.2d, v23.2d, v4.2d
-	WORD        $0x6e681eae // bsl v14.16b, v21.16b, v8.16b
-	WORD        $0x4f08a56b // sxtl2 v11.8h, v11.16b
-	WORD        $0x0f10a575 // sxtl v21.4s, v11.4h
-	WORD        $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
-	WORD        $0x0f20a5f5 // sxtl v21.2d, v15.2s
-	WORD        $0x4ee586f9 // add v25.2d, v23.2d, v5.2d
-	WORD        $0x6e681f35 // bsl v21.16b, v25.16b, v8.16b
-	WORD        $0x4ee686f9 // add v25.2d, v23.2d, v6.2d
-	WORD        $0x4f20a5ef // sxtl2 v15.2d, v15.4s
-	WORD        $0x4f10a56b // sxtl2 v11.4s, v11.8h
-	WORD        $0x6e681f2f // bsl v15.16b, v25.16b, v8.16b
-	WORD        $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD        $0x0f20a570 // sxtl v16.2d, v11.2s
-	WORD        $0x4ee786f9 // add v25.2d, v23.2d, v7.2d
-	WORD        $0x6e681f30 // bsl v16.16b, v25.16b, v8.16b
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4ef986fa // add v26.2d, v23.2d, v25.2d
-	WORD        $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	WORD        $0x0f08a59b // sxtl v27.8h, v12.8b
-	WORD        $0x6e681f4b // bsl v11.16b, v26.16b, v8.16b
-	WORD        $0x0f10a77a // sxtl v26.4s, v27.4h
-	WORD        $0x4e311f51 // and v17.16b, v26.16b, v17.16b
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4efa86fc // add v28.2d, v23.2d, v26.2d
-	WORD        $0x0f20a63d // sxtl v29.2d, v17.2s
-	WORD        $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	WORD        $0x6e681f9d // bsl v29.16b, v28.16b, v8.16b
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4efc86fe // add v30.2d, v23.2d, v28.2d
-	WORD        $0x6e681fd1 // bsl v17.16b, v30.16b, v8.16b
-	WORD        $0x4f10a77b // sxtl2 v27.4s, v27.8h
-	WORD        $0x4e321f72 // and v18.16b, v27.16b, v18.16b
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb86fe // add v30.2d, v23.2d, v27.2d
-	WORD        $0x0f20a65f // sxtl v31.2d, v18.2s
-	WORD        $0x4f20a652 // sxtl2 v18.2d, v18.4s
-	WORD        $0x6e681fdf // bsl v31.16b, v30.16b, v8.16b
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efe86fe // add v30.2d, v23.2d, v30.2d
-	WORD        $0x6e681fd2 // bsl v18.16b, v30.16b, v8.16b
-	WORD        $0x4f08a58c // sxtl2 v12.8h, v12.16b
-	WORD        $0x0f10a59e // sxtl v30.4s, v12.4h
-	WORD        $0x4e331fd3 // and v19.16b, v30.16b, v19.16b
-	WORD        $0x0f20a67e // sxtl v30.2d, v19.2s
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb86fb // add v27.2d, v23.2d, v27.2d
-	WORD        $0x6e681f7e // bsl v30.16b, v27.16b, v8.16b
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb86fb // add v27.2d, v23.2d, v27.2d
-	WORD        $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	WORD        $0x6e681f73 // bsl v19.16b, v27.16b, v8.16b
-	WORD        $0x4e341d8c // and v12.16b, v12.16b, v20.16b
-	WORD        $0x0f20a594 // sxtl v20.2d, v12.2s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb86fb // add v27.2d, v23.2d, v27.2d
-	WORD        $0x6e681f74 // bsl v20.16b, v27.16b, v8.16b
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb86f7 // add v23.2d, v23.2d, v27.2d
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD        $0x6e681eec // bsl v12.16b, v23.16b, v8.16b
-	JMP         block8
-
-block7:
-	WORD        $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD        $0x4ea81d0d // mov v13.16b, v8.16b
-	WORD        $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD        $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD        $0x4ea81d15 // mov v21.16b, v8.16b
-	WORD        $0x4ea81d0f // mov v15.16b, v8.16b
-	WORD        $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD        $0x4ea81d0b // mov v11.16b, v8.16b
-	WORD        $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD        $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD        $0x4ea81d1f // mov v31.16b, v8.16b
-	WORD        $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD        $0x4ea81d1e // mov v30.16b, v8.16b
-	WORD        $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x4ea81d0c // mov v12.16b, v8.16b
-
-block8:
-	// state.go:15: for i := range x {
-	WORD        $0x6ee98ed6 // cmeq v22.2d, v22.2d, v9.2d
-	WORD        $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD        $0x6ee98dad // cmeq v13.2d, v13.2d, v9.2d
-	WORD        $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD        $0x6ee98f17 // cmeq v23.2d, v24.2d, v9.2d
-	WORD        $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD        $0x6ee98dce // cmeq v14.2d, v14.2d, v9.2d
-	WORD        $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD        $0x6ee98eb5 // cmeq v21.2d, v21.2d, v9.2d
-	WORD        $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD        $0x6ee98def // cmeq v15.2d, v15.2d, v9.2d
-	WORD        $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD        $0x6ee98e10 // cmeq v16.2d, v16.2d, v9.2d
-	WORD        $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD        $0x6ee98d6b // cmeq v11.2d, v11.2d, v9.2d
-	WORD        $0x6e20596b // mvn v11.16b, v11.16b
-	WORD        $0x6ee98fb8 // cmeq v24.2d, v29.2d, v9.2d
-	WORD        $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD        $0x6ee98e31 // cmeq v17.2d, v17.2d, v9.2d
-	WORD        $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD        $0x6ee98ff9 // cmeq v25.2d, v31.2d, v9.2d
-	WORD        $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD        $0x6ee98e52 // cmeq v18.2d, v18.2d, v9.2d
-	WORD        $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD        $0x6ee98fda // cmeq v26.2d, v30.2d, v9.2d
-	WORD        $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD        $0x6ee98e73 // cmeq v19.2d, v19.2d, v9.2d
-	WORD        $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD        $0x6ee98e94 // cmeq v20.2d, v20.2d, v9.2d
-	WORD        $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD        $0x6ee98d8c // cmeq v12.2d, v12.2d, v9.2d
-	WORD        $0x6e20598c // mvn v12.16b, v12.16b
-	WORD        $0x4ead1edb // orr v27.16b, v22.16b, v13.16b
-	WORD        $0x4eae1efc // orr v28.16b, v23.16b, v14.16b
-	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD        $0x4eaf1ebc // orr v28.16b, v21.16b, v15.16b
-	WORD        $0x4eab1e1d // orr v29.16b, v16.16b, v11.16b
-	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD        $0x4eb11f1c // orr v28.16b, v24.16b, v17.16b
-	WORD        $0x4eb21f3d // orr v29.16b, v25.16b, v18.16b
-	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD        $0x4eb31f5d // orr v29.16b, v26.16b, v19.16b
-	WORD        $0x4eac1e9e // orr v30.16b, v20.16b, v12.16b
-	WORD        $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD        $0x6e3ba77b // umaxp v27.16b, v27.16b, v27.16b
-	WORD        $0x4e083f73 // mov x19, v27.d[0]
-	CBNZ        R19, block9
-	// state.go:15: for i := range x {
-	ADD         $32, R16, R16
-	CMP         R17, R16
-	BLS         loop4
-	// state.go:15: for i := range x {
-	CMP         R11, R16
-	BHI         block10
-	JMP         rare35
-
-block9:
-	// state.go:15: for i := range x {
-	WORD        $0x4e8d1ac8 // uzp1 v8.4s, v22.4s, v13.4s
-	WORD        $0x4e8e1ae9 // uzp1 v9.4s, v23.4s, v14.4s
-	WORD        $0x4e8f1aaa // uzp1 v10.4s, v21.4s, v15.4s
-	WORD        $0x4e8b1a0b // uzp1 v11.4s, v16.4s, v11.4s
-	WORD        $0x4e911b0d // uzp1 v13.4s, v24.4s, v17.4s
-	WORD        $0x4e921b2e // uzp1 v14.4s, v25.4s, v18.4s
-	WORD        $0x4e931b4f // uzp1 v15.4s, v26.4s, v19.4s
-	WORD        $0x4e8c1a8c // uzp1 v12.4s, v20.4s, v12.4s
-	WORD        $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
-	WORD        $0x4e4b1949 // uzp1 v9.8h, v10.8h, v11.8h
-	WORD        $0x4e4e19aa // uzp1 v10.8h, v13.8h, v14.8h
-	WORD        $0x4e4c19eb // uzp1 v11.8h, v15.8h, v12.8h
-	WORD        $0x4e091908 // uzp1 v8.16b, v8.16b, v9.16b
-	WORD        $0x4e0b1949 // uzp1 v9.16b, v10.16b, v11.16b
-	WORD        $0x0f0c8508 // shrn v8.8b, v8.8h, #4
-	WORD        $0x4e083d09 // mov x9, v8.d[0]
-	RBIT        R9, R9
-	CLZ         R9, R9
-	LSR         $2, R9
-	WORD        $0x0f0c8528 // shrn v8.8b, v9.8h, #4
-	WORD        $0x4e083d0b // mov x11, v8.d[0]
-	RBIT        R11, R11
-	CLZ         R11, R11
-	LSR         $2, R11
-	ADD         $16, R11, R11
-	CMP         $16, R9
-	CSEL        LT, R9, R11, R9
-	ADD         R9, R16, R16
-	JMP         block16
-
-block10:
-	// state.go:15: for i := range x {
-	SUB         R16, R9, R11
-	CMP         $8, R11
-	BLO         block17
-	// state.go:15: for i := range x {
-	SUB         $8, R9, R11
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4e080c68 // dup v8.2d, x3
-	CMP         $0, R3
-	CSET        GE, R12
-	CMP         R0, R3
-	CSET        LO, R13
-	// state.go:15: for i := range x {
-	WORD        $0x4e080c69 // dup v9.2d, x3
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R1, R5, R14
-	ADD         R1<<2, R4, R15
-	ADD         R3<<2, R4, R17
-	CMP         $0, R3
-	CSEL        LT, R7, ZR, R19
-	WORD        $0x4e040e6a // dup v10.4s, w19
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-
-loop11:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R16, R1, R19
-	WORD        $0xfc7069cc // ldr d12, [x14,x16]
-	WORD        $0x2e2b8d8c // cmeq v12.8b, v12.8b, v11.8b
-	WORD        $0x2e20598c // mvn v12.8b, v12.8b
-	WORD        $0x4e083d94 // mov x20, v12.d[0]
-	CBZ         R20, block13
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4eaa1d4d // mov v13.16b, v10.16b
-	WORD        $0x4eaa1d4e // mov v14.16b, v10.16b
-	CBZW        R12, block12
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R16<<2, R15, R20
-	WORD        $0xad403a8d // ldp q13, q14, [x20]
-	CBZW        R13, block16
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4d40ca2f // ld1r {v15.4s}, [x17]
-	WORD        $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
-	WORD        $0x6eafe5ce // fcmgt v14.4s, v14.4s, v15.4s
-	WORD        $0x4ead1d4d // orr v13.16b, v10.16b, v13.16b
-	WORD        $0x4eae1d4e // orr v14.16b, v10.16b, v14.16b
-
-block12:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4e080e6f // dup v15.2d, x19
-	WORD        $0x4ee185f0 // add v16.2d, v15.2d, v1.2d
-	WORD        $0x4ee285f1 // add v17.2d, v15.2d, v2.2d
-	WORD        $0x4ee385f2 // add v18.2d, v15.2d, v3.2d
-	WORD        $0x4ee485ef // add v15.2d, v15.2d, v4.2d
-	WORD        $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD        $0x0f10a593 // sxtl v19.4s, v12.4h
-	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	WORD        $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
-	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	WORD        $0x0f20a5ae // sxtl v14.2d, v13.2s
-	WORD        $0x4f20a5ad // sxtl2 v13.2d, v13.4s
-	WORD        $0x0f20a593 // sxtl v19.2d, v12.2s
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD        $0x6e681e0e // bsl v14.16b, v16.16b, v8.16b
-	WORD        $0x6e681e2d // bsl v13.16b, v17.16b, v8.16b
-	WORD        $0x6e681e53 // bsl v19.16b, v18.16b, v8.16b
-	WORD        $0x6e681dec // bsl v12.16b, v15.16b, v8.16b
-	JMP         block14
-
-block13:
-	WORD        $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD        $0x4ea81d0d // mov v13.16b, v8.16b
-	WORD        $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD        $0x4ea81d0c // mov v12.16b, v8.16b
-
-block14:
-	// state.go:15: for i := range x {
-	WORD        $0x6ee98dcf // cmeq v15.2d, v14.2d, v9.2d
-	WORD        $0x6ee98db0 // cmeq v16.2d, v13.2d, v9.2d
-	WORD        $0x4e301def // and v15.16b, v15.16b, v16.16b
-	WORD        $0x6ee98e70 // cmeq v16.2d, v19.2d, v9.2d
-	WORD        $0x6ee98d91 // cmeq v17.2d, v12.2d, v9.2d
-	WORD        $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD        $0x4e301def // and v15.16b, v15.16b, v16.16b
-	WORD        $0x6e2fadef // uminp v15.16b, v15.16b, v15.16b
-	WORD        $0x4e083df3 // mov x19, v15.d[0]
-	CMN         $1, R19
-	BNE         block15
-	// state.go:15: for i := range x {
-	ADD         $8, R16, R16
-	CMP         R11, R16
-	BLS         loop11
-	JMP         block17
-
-block15:
-	// state.go:15: for i := range x {
-	WORD        $0x6eee8d28 // cmeq v8.2d, v9.2d, v14.2d
-	WORD        $0x6eed8d2a // cmeq v10.2d, v9.2d, v13.2d
-	WORD        $0x6ef38d2d // cmeq v13.2d, v9.2d, v19.2d
-	WORD        $0x6eec8d29 // cmeq v9.2d, v9.2d, v12.2d
-	WORD        $0x4e8a1908 // uzp1 v8.4s, v8.4s, v10.4s
-	WORD        $0x4e8919a9 // uzp1 v9.4s, v13.4s, v9.4s
-	WORD        $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
-	WORD        $0x6e205908 // mvn v8.16b, v8.16b
-	WORD        $0x0f0c8508 // shrn v8.8b, v8.8h, #4
-	WORD        $0x4e083d09 // mov x9, v8.d[0]
-	RBIT        R9, R9
-	CLZ         R9, R9
-	LSR         $3, R9
-	ADD         R9, R16, R16
+loop15:
+#line 6 "state.go"
+	CBZW R4, block21
+#line 7 "state.go" // ok = ok && x[i] > 0
+	CMP R0, R1; BHS done25; MOVW (R5)(R1<<2), R4; CMPW $0, R4; CSET GT, R4
 
 block16:
-	MOVD        R16, R9
+#line 6 "state.go" // for i := range x {
+	ADD $1, R1, R1; CMP R0, R1; BGE done17; SUB $1, R11, R11; CBNZ R11, loop15; JMP loop1
 
-block17:
-	// state.go:15: for i := range x {
-	SUB         R16, R9, R11
-	CMP         $4, R11
-	BLO         block23
-	// state.go:15: for i := range x {
-	SUB         $4, R9, R9
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4e080c68 // dup v8.2d, x3
-	CMP         $0, R3
-	CSET        GE, R11
-	CMP         R0, R3
-	CSET        LO, R12
-	// state.go:15: for i := range x {
-	WORD        $0x4e080c69 // dup v9.2d, x3
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R1, R5, R13
-	ADD         R1<<2, R4, R14
-	ADD         R3<<2, R4, R15
-	CMP         $0, R3
-	CSEL        LT, R7, ZR, R17
-	WORD        $0x4e040e2a // dup v10.4s, w17
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
+done17:
+#line 6 "state.go"
+	MOVBU R4, r0+16(FP)
+#line 6 "state.go"
+	MOVD $0, R2
+#line 6 "state.go"
+	MOVD R2, r1+24(FP); RET
 
-loop18:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R16, R1, R17
-	WORD        $0xbc7069ac // ldr s12, [x13,x16]
-	WORD        $0x2e2b8d8c // cmeq v12.8b, v12.8b, v11.8b
-	WORD        $0x2e20598c // mvn v12.8b, v12.8b
-	WORD        $0x4e042d93 // smov x19, v12.s[0]
-	CBZ         R19, block20
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4eaa1d4d // mov v13.16b, v10.16b
-	CBZW        R11, block19
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R16<<2, R14, R19
-	WORD        $0x3dc0026d // ldr q13, [x19]
-	CBZW        R12, block23
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4d40c9ee // ld1r {v14.4s}, [x15]
-	WORD        $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
-	WORD        $0x4ead1d4d // orr v13.16b, v10.16b, v13.16b
+block18:
+#line 6 "state.go"
+	MOVD $0, R9; MOVD $0, R13; JMP block12
 
 block19:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4e080e2e // dup v14.2d, x17
-	WORD        $0x4ee185cf // add v15.2d, v14.2d, v1.2d
-	WORD        $0x4ee285ce // add v14.2d, v14.2d, v2.2d
-	WORD        $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD        $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD        $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD        $0x0f20a58d // sxtl v13.2d, v12.2s
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD        $0x6e681ded // bsl v13.16b, v15.16b, v8.16b
-	WORD        $0x6e681dcc // bsl v12.16b, v14.16b, v8.16b
-	JMP         block21
+#line 6 "state.go"
+	MOVD $0, R4; JMP block11
 
 block20:
-	WORD        $0x4ea81d0d // mov v13.16b, v8.16b
-	WORD        $0x4ea81d0c // mov v12.16b, v8.16b
+#line 6 "state.go"
+	MOVD $0, R4; JMP block14
 
 block21:
-	// state.go:15: for i := range x {
-	WORD        $0x6ee98dae // cmeq v14.2d, v13.2d, v9.2d
-	WORD        $0x6ee98d8f // cmeq v15.2d, v12.2d, v9.2d
-	WORD        $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD        $0x6e2eadce // uminp v14.16b, v14.16b, v14.16b
-	WORD        $0x4e083dd1 // mov x17, v14.d[0]
-	CMN         $1, R17
-	BNE         block22
-	// state.go:15: for i := range x {
-	ADD         $4, R16, R16
-	CMP         R9, R16
-	BLS         loop18
-	JMP         block23
+#line 6 "state.go"
+	MOVD $0, R4; JMP block16
+
+yield22:
+#line 6 "state.go"
+	MOVD R3, 40(RSP); MOVD R2, 48(RSP); MOVD R4, 32(RSP); MOVD R1, 56(RSP); CALL yield<>(SB); MOVD 40(RSP), R3; MOVD 48(RSP), R2; MOVD 32(RSP), R4
+#line 6 "state.go"
+	MOVD 56(RSP), R1
+#line 6 "state.go"
+	MOVD x_len+8(FP), R0
+#line 6 "state.go"
+	MOVD x_ptr+0(FP), R5; MOVD $64, R8; MOVD $16384, R7; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $-1, R6; JMP block2
+
+rare23:
+#line 6 "state.go"
+	MOVD 16(g), R14; CMP R14, RSP; BHI loop3; MOVD R3, 40(RSP); MOVD R2, 48(RSP); MOVD R4, 32(RSP); MOVD R1, 56(RSP); MOVD R13, 64(RSP); FMOVQ F1, 16(RSP)
+#line 6 "state.go"
+	MOVD R12, 96(RSP); MOVD R11, 88(RSP); MOVD R9, 80(RSP); MOVD R10, 72(RSP); MOVD 96(RSP), R0
+#line 6 "state.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 96(RSP); CALL yield<>(SB); MOVD 96(RSP), R0
+#line 6 "state.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 96(RSP); MOVD 40(RSP), R3; MOVD 48(RSP), R2; MOVD 32(RSP), R4; MOVD 56(RSP), R1
+#line 6 "state.go"
+	MOVD x_len+8(FP), R0
+#line 6 "state.go"
+	MOVD x_ptr+0(FP), R5; MOVD $64, R8; MOVD $16384, R7; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $-1, R6; MOVD 64(RSP), R13; FMOVQ 16(RSP), F1
+#line 6 "state.go"
+	MOVD 96(RSP), R12; MOVD 88(RSP), R11; MOVD 80(RSP), R9; MOVD 72(RSP), R10; JMP loop3
+
+done24:
+#line 6 "state.go"
+	MOVD $0, R2
+#line 6 "state.go"
+	MOVBU R2, r0+16(FP)
+#line 6 "state.go"
+	MOVD $1, R2
+#line 6 "state.go"
+	MOVD R2, r1+24(FP)
+#line 6 "state.go"
+	MOVD R1, r2+32(FP)
+#line 6 "state.go"
+	MOVD R0, r3+40(FP); RET
+
+done25:
+#line 6 "state.go"
+	MOVD $0, R2
+#line 6 "state.go"
+	MOVBU R2, r0+16(FP)
+#line 6 "state.go"
+	MOVD $1, R2
+#line 6 "state.go"
+	MOVD R2, r1+24(FP)
+#line 6 "state.go"
+	MOVD R1, r2+32(FP)
+#line 6 "state.go"
+	MOVD R0, r3+40(FP); RET
+
+// func lanesBestOpenNEON(x_ptr unsafe.Pointer, x_len int64, open_ptr unsafe.Pointer, open_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesBestOpenNEON(SB), NOSPLIT, $160-64
+	NO_LOCAL_POINTERS
+#line 15 "state.go" // for i := range x {
+	MOVD x_len+8(FP), R0; MOVD $-1, R4; CMP $0, R0; BLE done34; MOVD $-1, R8
+#line 15 "state.go"
+	MOVD open_len+24(FP), R7
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R5
+#line 15 "state.go"
+	MOVD open_ptr+16(FP), R6; MOVD $40, R10; MOVD $16384, R9; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; MOVD $data1<>(SB), R27; FMOVQ (R27), F1
+#line 15 "state.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data5<>(SB), R27
+#line 15 "state.go"
+	FMOVQ (R27), F6; MOVD $data6<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R3; MOVD $5, R2; MOVD $0, R1
+
+loop1:
+#line 15 "state.go"
+	MOVD 16(g), R11; CMP R11, RSP; BLS yield39
+
+block2:
+#line 15 "state.go"
+	ADD $1, R1, R11; CMP R0, R1; BGE block35; SUB R1, R0, R12; MOVD $8, R13; CMP $2, R12; BLO loop31; CMP R7, R1; BHS block36; SUB R1, R7, R13; CMP R0, R1
+#line 15 "state.go"
+	BHS block25; SUB R1, R0, R11; CMP R13, R12; CSEL LO, R12, R13, R13; CMP R11, R13; CSEL LO, R13, R11, R11; MOVD $0, R19; CMP $4, R11; BLO block24
+#line 15 "state.go"
+	MOVD R11, R13; CMP $8, R11; BLO block18; CMP $32, R11; BLO block10; SUB $32, R11, R13
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	WORD $0x4e080c88 /* dup v8.2d, x4 */; CMP $0, R4; CSET GE, R14; CMP R0, R4; CSET LO, R15
+#line 15 "state.go" // for i := range x {
+	WORD $0x4e080c89 /* dup v9.2d, x4 */; UBFX $5, R13, $59, R16; LSL $5, R16, R16; ADD $32, R16, R16; CMP R16, R13; CSET LO, R16; AND R16, R15, R16
+#line 15 "state.go"
+	CBZW R16, rare41
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	ADD R1, R6, R15; ADD R1<<2, R5, R16; ADD R4<<2, R5, R17; CMP $0, R4; CSEL LT, R8, ZR, R19; WORD $0x4e040e6a /* dup v10.4s, w19 */; MOVD $0, R19
+
+loop3:
+#line 15 "state.go" // for i := range x {
+	ORR $16383, R19, R20; CMP R20, R13; CSEL LO, R13, R20, R20; PCALIGN $16
+
+loop4:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	ADD R19, R1, R21; ADD R19, R15, R22; WORD $0xad4032cb /* ldp q11, q12, [x22] */; WORD $0x6e208d6b /* cmeq v11.16b, v11.16b, v0.16b */
+#line 16 "state.go"
+	WORD $0x6e20596b /* mvn v11.16b, v11.16b */; WORD $0x6e208d8c /* cmeq v12.16b, v12.16b, v0.16b */; WORD $0x6e20598c /* mvn v12.16b, v12.16b */
+#line 16 "state.go"
+	WORD $0x4eac1d6d /* orr v13.16b, v11.16b, v12.16b */; WORD $0x6e2da5ad /* umaxp v13.16b, v13.16b, v13.16b */; WORD $0x4e083db6 /* mov x22, v13.d[0] */
+#line 16 "state.go"
+	CBZ R22, block7; CBZW R14, block5; ADD R19<<2, R16, R22; WORD $0xad403acd /* ldp q13, q14, [x22] */; WORD $0xad4142cf /* ldp q15, q16, [x22,#32] */
+#line 16 "state.go"
+	WORD $0xad424ad1 /* ldp q17, q18, [x22,#64] */; WORD $0xad4352d3 /* ldp q19, q20, [x22,#96] */; WORD $0x4d40ca35 /* ld1r {v21.4s}, [x17] */
+#line 16 "state.go"
+	WORD $0x6eb5e5ad /* fcmgt v13.4s, v13.4s, v21.4s */; WORD $0x6eb5e5ce /* fcmgt v14.4s, v14.4s, v21.4s */
+#line 16 "state.go"
+	WORD $0x6eb5e5ef /* fcmgt v15.4s, v15.4s, v21.4s */; WORD $0x6eb5e610 /* fcmgt v16.4s, v16.4s, v21.4s */
+#line 16 "state.go"
+	WORD $0x6eb5e631 /* fcmgt v17.4s, v17.4s, v21.4s */; WORD $0x6eb5e652 /* fcmgt v18.4s, v18.4s, v21.4s */
+#line 16 "state.go"
+	WORD $0x6eb5e673 /* fcmgt v19.4s, v19.4s, v21.4s */; WORD $0x6eb5e694 /* fcmgt v20.4s, v20.4s, v21.4s */
+#line 16 "state.go"
+	WORD $0x4ead1d4d /* orr v13.16b, v10.16b, v13.16b */; WORD $0x4eae1d4e /* orr v14.16b, v10.16b, v14.16b */
+#line 16 "state.go"
+	WORD $0x4eaf1d4f /* orr v15.16b, v10.16b, v15.16b */; WORD $0x4eb01d50 /* orr v16.16b, v10.16b, v16.16b */
+#line 16 "state.go"
+	WORD $0x4eb11d51 /* orr v17.16b, v10.16b, v17.16b */; WORD $0x4eb21d52 /* orr v18.16b, v10.16b, v18.16b */
+#line 16 "state.go"
+	WORD $0x4eb31d53 /* orr v19.16b, v10.16b, v19.16b */; WORD $0x4eb41d54 /* orr v20.16b, v10.16b, v20.16b */; JMP block6
+
+block5:
+#line 16 "state.go"
+	WORD $0x4eaa1d4d /* mov v13.16b, v10.16b */; WORD $0x4eaa1d4e /* mov v14.16b, v10.16b */; WORD $0x4eaa1d4f /* mov v15.16b, v10.16b */
+#line 16 "state.go"
+	WORD $0x4eaa1d50 /* mov v16.16b, v10.16b */; WORD $0x4eaa1d51 /* mov v17.16b, v10.16b */; WORD $0x4eaa1d52 /* mov v18.16b, v10.16b */
+#line 16 "state.go"
+	WORD $0x4eaa1d53 /* mov v19.16b, v10.16b */; WORD $0x4eaa1d54 /* mov v20.16b, v10.16b */
+
+block6:
+#line 16 "state.go"
+	WORD $0x0f08a575 /* sxtl v21.8h, v11.8b */; WORD $0x0f10a6b6 /* sxtl v22.4s, v21.4h */; WORD $0x4e2d1ecd /* and v13.16b, v22.16b, v13.16b */
+#line 16 "state.go"
+	WORD $0x0f20a5b6 /* sxtl v22.2d, v13.2s */; WORD $0x4e080eb7 /* dup v23.2d, x21 */; WORD $0x4ee186f8 /* add v24.2d, v23.2d, v1.2d */
+#line 16 "state.go"
+	WORD $0x4f20a5ad /* sxtl2 v13.2d, v13.4s */; WORD $0x6e681f16 /* bsl v22.16b, v24.16b, v8.16b */; WORD $0x4ee286f8 /* add v24.2d, v23.2d, v2.2d */
+#line 16 "state.go"
+	WORD $0x6e681f0d /* bsl v13.16b, v24.16b, v8.16b */; WORD $0x4f10a6b5 /* sxtl2 v21.4s, v21.8h */; WORD $0x4e2e1eae /* and v14.16b, v21.16b, v14.16b */
+#line 16 "state.go"
+	WORD $0x4ee386f5 /* add v21.2d, v23.2d, v3.2d */; WORD $0x0f20a5d8 /* sxtl v24.2d, v14.2s */; WORD $0x4f20a5ce /* sxtl2 v14.2d, v14.4s */
+#line 16 "state.go"
+	WORD $0x6e681eb8 /* bsl v24.16b, v21.16b, v8.16b */; WORD $0x4ee486f5 /* add v21.2d, v23.2d, v4.2d */
+#line 16 "state.go"
+	WORD $0x6e681eae /* bsl v14.16b, v21.16b, v8.16b */; WORD $0x4f08a56b /* sxtl2 v11.8h, v11.16b */; WORD $0x0f10a575 /* sxtl v21.4s, v11.4h */
+#line 16 "state.go"
+	WORD $0x4e2f1eaf /* and v15.16b, v21.16b, v15.16b */; WORD $0x0f20a5f5 /* sxtl v21.2d, v15.2s */; WORD $0x4ee586f9 /* add v25.2d, v23.2d, v5.2d */
+#line 16 "state.go"
+	WORD $0x6e681f35 /* bsl v21.16b, v25.16b, v8.16b */; WORD $0x4ee686f9 /* add v25.2d, v23.2d, v6.2d */; WORD $0x4f20a5ef /* sxtl2 v15.2d, v15.4s */
+#line 16 "state.go"
+	WORD $0x4f10a56b /* sxtl2 v11.4s, v11.8h */; WORD $0x6e681f2f /* bsl v15.16b, v25.16b, v8.16b */; WORD $0x4e301d6b /* and v11.16b, v11.16b, v16.16b */
+#line 16 "state.go"
+	WORD $0x0f20a570 /* sxtl v16.2d, v11.2s */; WORD $0x4ee786f9 /* add v25.2d, v23.2d, v7.2d */; WORD $0x6e681f30 /* bsl v16.16b, v25.16b, v8.16b */
+#line 16 "state.go"
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F25; WORD $0x4ef986fa /* add v26.2d, v23.2d, v25.2d */; WORD $0x4f20a56b /* sxtl2 v11.2d, v11.4s */
+#line 16 "state.go"
+	WORD $0x0f08a59b /* sxtl v27.8h, v12.8b */; WORD $0x6e681f4b /* bsl v11.16b, v26.16b, v8.16b */; WORD $0x0f10a77a /* sxtl v26.4s, v27.4h */
+#line 16 "state.go"
+	WORD $0x4e311f51 /* and v17.16b, v26.16b, v17.16b */; MOVD $data8<>(SB), R27; FMOVQ (R27), F26; WORD $0x4efa86fc /* add v28.2d, v23.2d, v26.2d */
+#line 16 "state.go"
+	WORD $0x0f20a63d /* sxtl v29.2d, v17.2s */; WORD $0x4f20a631 /* sxtl2 v17.2d, v17.4s */; WORD $0x6e681f9d /* bsl v29.16b, v28.16b, v8.16b */
+#line 16 "state.go"
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F28; WORD $0x4efc86fe /* add v30.2d, v23.2d, v28.2d */; WORD $0x6e681fd1 /* bsl v17.16b, v30.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4f10a77b /* sxtl2 v27.4s, v27.8h */; WORD $0x4e321f72 /* and v18.16b, v27.16b, v18.16b */; MOVD $data10<>(SB), R27; FMOVQ (R27), F27
+#line 16 "state.go"
+	WORD $0x4efb86fe /* add v30.2d, v23.2d, v27.2d */; WORD $0x0f20a65f /* sxtl v31.2d, v18.2s */; WORD $0x4f20a652 /* sxtl2 v18.2d, v18.4s */
+#line 16 "state.go"
+	WORD $0x6e681fdf /* bsl v31.16b, v30.16b, v8.16b */; MOVD $data11<>(SB), R27; FMOVQ (R27), F30; WORD $0x4efe86fe /* add v30.2d, v23.2d, v30.2d */
+#line 16 "state.go"
+	WORD $0x6e681fd2 /* bsl v18.16b, v30.16b, v8.16b */; WORD $0x4f08a58c /* sxtl2 v12.8h, v12.16b */; WORD $0x0f10a59e /* sxtl v30.4s, v12.4h */
+#line 16 "state.go"
+	WORD $0x4e331fd3 /* and v19.16b, v30.16b, v19.16b */; WORD $0x0f20a67e /* sxtl v30.2d, v19.2s */; MOVD $data12<>(SB), R27; FMOVQ (R27), F27
+#line 16 "state.go"
+	WORD $0x4efb86fb /* add v27.2d, v23.2d, v27.2d */; WORD $0x6e681f7e /* bsl v30.16b, v27.16b, v8.16b */; MOVD $data13<>(SB), R27; FMOVQ (R27), F27
+#line 16 "state.go"
+	WORD $0x4efb86fb /* add v27.2d, v23.2d, v27.2d */; WORD $0x4f20a673 /* sxtl2 v19.2d, v19.4s */; WORD $0x4f10a58c /* sxtl2 v12.4s, v12.8h */
+#line 16 "state.go"
+	WORD $0x6e681f73 /* bsl v19.16b, v27.16b, v8.16b */; WORD $0x4e341d8c /* and v12.16b, v12.16b, v20.16b */; WORD $0x0f20a594 /* sxtl v20.2d, v12.2s */
+#line 16 "state.go"
+	MOVD $data14<>(SB), R27; FMOVQ (R27), F27; WORD $0x4efb86fb /* add v27.2d, v23.2d, v27.2d */; WORD $0x6e681f74 /* bsl v20.16b, v27.16b, v8.16b */
+#line 16 "state.go"
+	MOVD $data15<>(SB), R27; FMOVQ (R27), F27; WORD $0x4efb86f7 /* add v23.2d, v23.2d, v27.2d */; WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */
+#line 16 "state.go"
+	WORD $0x6e681eec /* bsl v12.16b, v23.16b, v8.16b */; JMP block8
+
+block7:
+#line 16 "state.go"
+	WORD $0x4ea81d16 /* mov v22.16b, v8.16b */; WORD $0x4ea81d0d /* mov v13.16b, v8.16b */; WORD $0x4ea81d18 /* mov v24.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d0e /* mov v14.16b, v8.16b */; WORD $0x4ea81d15 /* mov v21.16b, v8.16b */; WORD $0x4ea81d0f /* mov v15.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d10 /* mov v16.16b, v8.16b */; WORD $0x4ea81d0b /* mov v11.16b, v8.16b */; WORD $0x4ea81d1d /* mov v29.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d11 /* mov v17.16b, v8.16b */; WORD $0x4ea81d1f /* mov v31.16b, v8.16b */; WORD $0x4ea81d12 /* mov v18.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d1e /* mov v30.16b, v8.16b */; WORD $0x4ea81d13 /* mov v19.16b, v8.16b */; WORD $0x4ea81d14 /* mov v20.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d0c /* mov v12.16b, v8.16b */
+
+block8:
+#line 15 "state.go" // for i := range x {
+	WORD $0x6ee98ed6 /* cmeq v22.2d, v22.2d, v9.2d */; WORD $0x6e205ad6 /* mvn v22.16b, v22.16b */; WORD $0x6ee98dad /* cmeq v13.2d, v13.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e2059ad /* mvn v13.16b, v13.16b */; WORD $0x6ee98f17 /* cmeq v23.2d, v24.2d, v9.2d */; WORD $0x6e205af7 /* mvn v23.16b, v23.16b */
+#line 15 "state.go"
+	WORD $0x6ee98dce /* cmeq v14.2d, v14.2d, v9.2d */; WORD $0x6e2059ce /* mvn v14.16b, v14.16b */; WORD $0x6ee98eb5 /* cmeq v21.2d, v21.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e205ab5 /* mvn v21.16b, v21.16b */; WORD $0x6ee98def /* cmeq v15.2d, v15.2d, v9.2d */; WORD $0x6e2059ef /* mvn v15.16b, v15.16b */
+#line 15 "state.go"
+	WORD $0x6ee98e10 /* cmeq v16.2d, v16.2d, v9.2d */; WORD $0x6e205a10 /* mvn v16.16b, v16.16b */; WORD $0x6ee98d6b /* cmeq v11.2d, v11.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e20596b /* mvn v11.16b, v11.16b */; WORD $0x6ee98fb8 /* cmeq v24.2d, v29.2d, v9.2d */; WORD $0x6e205b18 /* mvn v24.16b, v24.16b */
+#line 15 "state.go"
+	WORD $0x6ee98e31 /* cmeq v17.2d, v17.2d, v9.2d */; WORD $0x6e205a31 /* mvn v17.16b, v17.16b */; WORD $0x6ee98ff9 /* cmeq v25.2d, v31.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e205b39 /* mvn v25.16b, v25.16b */; WORD $0x6ee98e52 /* cmeq v18.2d, v18.2d, v9.2d */; WORD $0x6e205a52 /* mvn v18.16b, v18.16b */
+#line 15 "state.go"
+	WORD $0x6ee98fda /* cmeq v26.2d, v30.2d, v9.2d */; WORD $0x6e205b5a /* mvn v26.16b, v26.16b */; WORD $0x6ee98e73 /* cmeq v19.2d, v19.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e205a73 /* mvn v19.16b, v19.16b */; WORD $0x6ee98e94 /* cmeq v20.2d, v20.2d, v9.2d */; WORD $0x6e205a94 /* mvn v20.16b, v20.16b */
+#line 15 "state.go"
+	WORD $0x6ee98d8c /* cmeq v12.2d, v12.2d, v9.2d */; WORD $0x6e20598c /* mvn v12.16b, v12.16b */; WORD $0x4ead1edb /* orr v27.16b, v22.16b, v13.16b */
+#line 15 "state.go"
+	WORD $0x4eae1efc /* orr v28.16b, v23.16b, v14.16b */; WORD $0x4ebc1f7b /* orr v27.16b, v27.16b, v28.16b */
+#line 15 "state.go"
+	WORD $0x4eaf1ebc /* orr v28.16b, v21.16b, v15.16b */; WORD $0x4eab1e1d /* orr v29.16b, v16.16b, v11.16b */
+#line 15 "state.go"
+	WORD $0x4ebd1f9c /* orr v28.16b, v28.16b, v29.16b */; WORD $0x4ebc1f7b /* orr v27.16b, v27.16b, v28.16b */
+#line 15 "state.go"
+	WORD $0x4eb11f1c /* orr v28.16b, v24.16b, v17.16b */; WORD $0x4eb21f3d /* orr v29.16b, v25.16b, v18.16b */
+#line 15 "state.go"
+	WORD $0x4ebd1f9c /* orr v28.16b, v28.16b, v29.16b */; WORD $0x4eb31f5d /* orr v29.16b, v26.16b, v19.16b */
+#line 15 "state.go"
+	WORD $0x4eac1e9e /* orr v30.16b, v20.16b, v12.16b */; WORD $0x4ebe1fbd /* orr v29.16b, v29.16b, v30.16b */
+#line 15 "state.go"
+	WORD $0x4ebd1f9c /* orr v28.16b, v28.16b, v29.16b */; WORD $0x4ebc1f7b /* orr v27.16b, v27.16b, v28.16b */
+#line 15 "state.go"
+	WORD $0x6e3ba77b /* umaxp v27.16b, v27.16b, v27.16b */; WORD $0x4e083f75 /* mov x21, v27.d[0] */; CBNZ R21, block9; ADD $32, R19, R19; CMP R20, R19
+#line 15 "state.go"
+	BLS loop4; CMP R13, R19; BHI block10; JMP rare40
+
+block9:
+#line 15 "state.go"
+	WORD $0x4e8d1ac8 /* uzp1 v8.4s, v22.4s, v13.4s */; WORD $0x4e8e1ae9 /* uzp1 v9.4s, v23.4s, v14.4s */; WORD $0x4e8f1aaa /* uzp1 v10.4s, v21.4s, v15.4s */
+#line 15 "state.go"
+	WORD $0x4e8b1a0b /* uzp1 v11.4s, v16.4s, v11.4s */; WORD $0x4e911b0d /* uzp1 v13.4s, v24.4s, v17.4s */
+#line 15 "state.go"
+	WORD $0x4e921b2e /* uzp1 v14.4s, v25.4s, v18.4s */; WORD $0x4e931b4f /* uzp1 v15.4s, v26.4s, v19.4s */
+#line 15 "state.go"
+	WORD $0x4e8c1a8c /* uzp1 v12.4s, v20.4s, v12.4s */; WORD $0x4e491908 /* uzp1 v8.8h, v8.8h, v9.8h */; WORD $0x4e4b1949 /* uzp1 v9.8h, v10.8h, v11.8h */
+#line 15 "state.go"
+	WORD $0x4e4e19aa /* uzp1 v10.8h, v13.8h, v14.8h */; WORD $0x4e4c19eb /* uzp1 v11.8h, v15.8h, v12.8h */
+#line 15 "state.go"
+	WORD $0x4e091908 /* uzp1 v8.16b, v8.16b, v9.16b */; WORD $0x4e0b1949 /* uzp1 v9.16b, v10.16b, v11.16b */; WORD $0x0f0c8508 /* shrn v8.8b, v8.8h, #4 */
+#line 15 "state.go"
+	WORD $0x4e083d0d /* mov x13, v8.d[0] */; RBIT R13, R13; CLZ R13, R13; LSR $2, R13; WORD $0x0f0c8528 /* shrn v8.8b, v9.8h, #4 */
+#line 15 "state.go"
+	WORD $0x4e083d0e /* mov x14, v8.d[0] */; RBIT R14, R14; CLZ R14, R14; LSR $2, R14; ADD $16, R14, R14; CMP $16, R13; CSEL LT, R13, R14, R13
+#line 15 "state.go"
+	ADD R13, R19, R19; JMP block16
+
+block10:
+#line 15 "state.go"
+	SUB R19, R11, R13; CMP $8, R13; BLO block17; SUB $8, R11, R13
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	WORD $0x4e080c88 /* dup v8.2d, x4 */; CMP $0, R4; CSET GE, R14; CMP R0, R4; CSET LO, R15
+#line 15 "state.go" // for i := range x {
+	WORD $0x4e080c89 /* dup v9.2d, x4 */
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	ADD R1, R6, R16; ADD R1<<2, R5, R17; ADD R4<<2, R5, R20; CMP $0, R4; CSEL LT, R8, ZR, R21; WORD $0x4e040eaa /* dup v10.4s, w21 */
+#line 16 "state.go"
+	WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+
+loop11:
+#line 16 "state.go"
+	ADD R19, R1, R21; WORD $0xfc736a0c /* ldr d12, [x16,x19] */; WORD $0x2e2b8d8c /* cmeq v12.8b, v12.8b, v11.8b */
+#line 16 "state.go"
+	WORD $0x2e20598c /* mvn v12.8b, v12.8b */; WORD $0x4e083d96 /* mov x22, v12.d[0] */; CBZ R22, block13; WORD $0x4eaa1d4d /* mov v13.16b, v10.16b */
+#line 16 "state.go"
+	WORD $0x4eaa1d4e /* mov v14.16b, v10.16b */; CBZW R14, block12; ADD R19<<2, R17, R22; WORD $0xad403acd /* ldp q13, q14, [x22] */; CBZW R15, block16
+#line 16 "state.go"
+	WORD $0x4d40ca8f /* ld1r {v15.4s}, [x20] */; WORD $0x6eafe5ad /* fcmgt v13.4s, v13.4s, v15.4s */; WORD $0x6eafe5ce /* fcmgt v14.4s, v14.4s, v15.4s */
+#line 16 "state.go"
+	WORD $0x4ead1d4d /* orr v13.16b, v10.16b, v13.16b */; WORD $0x4eae1d4e /* orr v14.16b, v10.16b, v14.16b */
+
+block12:
+#line 16 "state.go"
+	WORD $0x4e080eaf /* dup v15.2d, x21 */; WORD $0x4ee185f0 /* add v16.2d, v15.2d, v1.2d */; WORD $0x4ee285f1 /* add v17.2d, v15.2d, v2.2d */
+#line 16 "state.go"
+	WORD $0x4ee385f2 /* add v18.2d, v15.2d, v3.2d */; WORD $0x4ee485ef /* add v15.2d, v15.2d, v4.2d */; WORD $0x0f08a58c /* sxtl v12.8h, v12.8b */
+#line 16 "state.go"
+	WORD $0x0f10a593 /* sxtl v19.4s, v12.4h */; WORD $0x4f10a58c /* sxtl2 v12.4s, v12.8h */; WORD $0x4e2d1e6d /* and v13.16b, v19.16b, v13.16b */
+#line 16 "state.go"
+	WORD $0x4e2e1d8c /* and v12.16b, v12.16b, v14.16b */; WORD $0x0f20a5ae /* sxtl v14.2d, v13.2s */; WORD $0x4f20a5ad /* sxtl2 v13.2d, v13.4s */
+#line 16 "state.go"
+	WORD $0x0f20a593 /* sxtl v19.2d, v12.2s */; WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */; WORD $0x6e681e0e /* bsl v14.16b, v16.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x6e681e2d /* bsl v13.16b, v17.16b, v8.16b */; WORD $0x6e681e53 /* bsl v19.16b, v18.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x6e681dec /* bsl v12.16b, v15.16b, v8.16b */; JMP block14
+
+block13:
+#line 16 "state.go"
+	WORD $0x4ea81d0e /* mov v14.16b, v8.16b */; WORD $0x4ea81d0d /* mov v13.16b, v8.16b */; WORD $0x4ea81d13 /* mov v19.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d0c /* mov v12.16b, v8.16b */
+
+block14:
+#line 15 "state.go" // for i := range x {
+	WORD $0x6ee98dcf /* cmeq v15.2d, v14.2d, v9.2d */; WORD $0x6ee98db0 /* cmeq v16.2d, v13.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x4e301def /* and v15.16b, v15.16b, v16.16b */; WORD $0x6ee98e70 /* cmeq v16.2d, v19.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6ee98d91 /* cmeq v17.2d, v12.2d, v9.2d */; WORD $0x4e311e10 /* and v16.16b, v16.16b, v17.16b */
+#line 15 "state.go"
+	WORD $0x4e301def /* and v15.16b, v15.16b, v16.16b */; WORD $0x6e2fadef /* uminp v15.16b, v15.16b, v15.16b */; WORD $0x4e083df5 /* mov x21, v15.d[0] */
+#line 15 "state.go"
+	CMN $1, R21; BNE block15; ADD $8, R19, R19; CMP R13, R19; BLS loop11; JMP block17
+
+block15:
+#line 15 "state.go"
+	WORD $0x6eee8d28 /* cmeq v8.2d, v9.2d, v14.2d */; WORD $0x6eed8d2a /* cmeq v10.2d, v9.2d, v13.2d */; WORD $0x6ef38d2d /* cmeq v13.2d, v9.2d, v19.2d */
+#line 15 "state.go"
+	WORD $0x6eec8d29 /* cmeq v9.2d, v9.2d, v12.2d */; WORD $0x4e8a1908 /* uzp1 v8.4s, v8.4s, v10.4s */; WORD $0x4e8919a9 /* uzp1 v9.4s, v13.4s, v9.4s */
+#line 15 "state.go"
+	WORD $0x4e491908 /* uzp1 v8.8h, v8.8h, v9.8h */; WORD $0x6e205908 /* mvn v8.16b, v8.16b */; WORD $0x0f0c8508 /* shrn v8.8b, v8.8h, #4 */
+#line 15 "state.go"
+	WORD $0x4e083d0d /* mov x13, v8.d[0] */; RBIT R13, R13; CLZ R13, R13; LSR $3, R13; ADD R13, R19, R19
+
+block16:
+#line 15 "state.go"
+	MOVD R19, R13; JMP block18
+
+block17:
+#line 15 "state.go"
+	MOVD R11, R13
+
+block18:
+#line 15 "state.go"
+	SUB R19, R13, R14; CMP $4, R14; BLO block24; SUB $4, R13, R13
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	WORD $0x4e080c88 /* dup v8.2d, x4 */; CMP $0, R4; CSET GE, R14; CMP R0, R4; CSET LO, R15
+#line 15 "state.go" // for i := range x {
+	WORD $0x4e080c89 /* dup v9.2d, x4 */
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	ADD R1, R6, R16; ADD R1<<2, R5, R17; ADD R4<<2, R5, R20; CMP $0, R4; CSEL LT, R8, ZR, R21; WORD $0x4e040eaa /* dup v10.4s, w21 */
+#line 16 "state.go"
+	WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+
+loop19:
+#line 16 "state.go"
+	ADD R19, R1, R21; WORD $0xbc736a0c /* ldr s12, [x16,x19] */; WORD $0x2e2b8d8c /* cmeq v12.8b, v12.8b, v11.8b */
+#line 16 "state.go"
+	WORD $0x2e20598c /* mvn v12.8b, v12.8b */; WORD $0x4e042d96 /* smov x22, v12.s[0] */; CBZ R22, block21; WORD $0x4eaa1d4d /* mov v13.16b, v10.16b */
+#line 16 "state.go"
+	CBZW R14, block20; ADD R19<<2, R17, R22; WORD $0x3dc002cd /* ldr q13, [x22] */; CBZW R15, block24; WORD $0x4d40ca8e /* ld1r {v14.4s}, [x20] */
+#line 16 "state.go"
+	WORD $0x6eaee5ad /* fcmgt v13.4s, v13.4s, v14.4s */; WORD $0x4ead1d4d /* orr v13.16b, v10.16b, v13.16b */
+
+block20:
+#line 16 "state.go"
+	WORD $0x4e080eae /* dup v14.2d, x21 */; WORD $0x4ee185cf /* add v15.2d, v14.2d, v1.2d */; WORD $0x4ee285ce /* add v14.2d, v14.2d, v2.2d */
+#line 16 "state.go"
+	WORD $0x0f08a58c /* sxtl v12.8h, v12.8b */; WORD $0x0f10a58c /* sxtl v12.4s, v12.4h */; WORD $0x4e2d1d8c /* and v12.16b, v12.16b, v13.16b */
+#line 16 "state.go"
+	WORD $0x0f20a58d /* sxtl v13.2d, v12.2s */; WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */; WORD $0x6e681ded /* bsl v13.16b, v15.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x6e681dcc /* bsl v12.16b, v14.16b, v8.16b */; JMP block22
+
+block21:
+#line 16 "state.go"
+	WORD $0x4ea81d0d /* mov v13.16b, v8.16b */; WORD $0x4ea81d0c /* mov v12.16b, v8.16b */
 
 block22:
-	// state.go:15: for i := range x {
-	WORD        $0x6eed8d28 // cmeq v8.2d, v9.2d, v13.2d
-	WORD        $0x6eec8d29 // cmeq v9.2d, v9.2d, v12.2d
-	WORD        $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	WORD        $0x6e205908 // mvn v8.16b, v8.16b
-	WORD        $0x0f0c8508 // shrn v8.8b, v8.8h, #4
-	WORD        $0x4e083d09 // mov x9, v8.d[0]
-	RBIT        R9, R9
-	CLZ         R9, R9
-	LSR         $4, R9
-	ADD         R9, R16, R16
+#line 15 "state.go" // for i := range x {
+	WORD $0x6ee98dae /* cmeq v14.2d, v13.2d, v9.2d */; WORD $0x6ee98d8f /* cmeq v15.2d, v12.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x4e2f1dce /* and v14.16b, v14.16b, v15.16b */; WORD $0x6e2eadce /* uminp v14.16b, v14.16b, v14.16b */; WORD $0x4e083dd5 /* mov x21, v14.d[0] */
+#line 15 "state.go"
+	CMN $1, R21; BNE block23; ADD $4, R19, R19; CMP R13, R19; BLS loop19; JMP block24
 
 block23:
-	// state.go:15: for i := range x {
-	ADD         R16, R1, R1
-	CMP         R10, R16
-	BEQ         done31
-	// state.go:15: for i := range x {
-	CMP         $64, R16
-	CSEL        LO, R2, ZR, R2
-	JMP         block26
+#line 15 "state.go"
+	WORD $0x6eed8d28 /* cmeq v8.2d, v9.2d, v13.2d */; WORD $0x6eec8d29 /* cmeq v9.2d, v9.2d, v12.2d */; WORD $0x4e891908 /* uzp1 v8.4s, v8.4s, v9.4s */
+#line 15 "state.go"
+	WORD $0x6e205908 /* mvn v8.16b, v8.16b */; WORD $0x0f0c8508 /* shrn v8.8b, v8.8h, #4 */; WORD $0x4e083d0d /* mov x13, v8.d[0] */; RBIT R13, R13
+#line 15 "state.go"
+	CLZ R13, R13; LSR $4, R13; ADD R13, R19, R19
 
 block24:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVBU       (R5)(R1), R10
-	CBZW        R10, block32
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMP         $0, R3
-	BLT         block25
-	// state.go:15: for i := range x {
-	CMP         R0, R1
-	BHS         done45
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0xbc617888 // ldr s8, [x4,x1,lsl #2]
-	CMP         R0, R3
-	BHS         done44
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0xbc637889 // ldr s9, [x4,x3,lsl #2]
-	FCMPS       F8, F9
-	BMI         block25
-	MOVD        R3, R1
+#line 15 "state.go"
+	ADD R19, R1, R1; CMP R12, R19; BEQ done34; SUB R19, R11, R11; JMP block27
 
 block25:
-	// state.go:15: for i := range x {
-	CMP         R0, R9
-	BGE         block33
-	MOVD        R1, R3
-	MOVD        R9, R1
-	JMP         loop1
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVBU (R6)(R1), R12; CBZW R12, block37; CMP $0, R4; BLT block26
+#line 15 "state.go" // for i := range x {
+	CMP R0, R1; BHS done49
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	WORD $0xbc6178a8 /* ldr s8, [x5,x1,lsl #2] */; CMP R0, R4; BHS done48; WORD $0xbc6478a9 /* ldr s9, [x5,x4,lsl #2] */; FCMPS F8, F9; BMI block26
+#line 16 "state.go"
+	MOVD R4, R1
 
 block26:
-	ADD         $8, R2, R9
-	LSL         $1, R9, R2
-	CMP         $16384, R2
-	CSEL        LO, R2, R8, R2
+#line 15 "state.go" // for i := range x {
+	CMP R0, R11; BGE block38; MOVD R1, R4; MOVD R11, R1; JMP loop1
 
-loop27:
-	// state.go:15: for i := range x {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield43
+block27:
+#line 15 "state.go"
+	ADD R19, R2, R2; SUB $5, R2, R2; LSL $1, R3, R12; ADD $8, R12, R12; CMP $16384, R12; CSEL LT, R12, R9, R12; CMP $0, R2; CSEL LT, R12, ZR, R13
+#line 15 "state.go"
+	ADD $8, R13, R13; SBFX $2, R3, $62, R3; CMP $0, R2; CSEL LT, R12, R3, R3; CMP $40, R2; CSEL LT, R2, R10, R2; CMP $0, R2; CSEL GE, R2, ZR, R2
+#line 15 "state.go"
+	SUB $1, R11, R11; CMP R11, R13; CSEL LT, R13, R11, R11; CMP $0, R11; BLE loop31
 
-block28:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMP         R6, R1
-	BHS         done48
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVBU       (R5)(R1), R10
-	CBZW        R10, block30
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMP         $0, R3
-	BLT         block29
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CMP         R0, R1
-	BHS         done47
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0xbc617888 // ldr s8, [x4,x1,lsl #2]
-	CMP         R0, R3
-	BHS         done46
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0xbc637889 // ldr s9, [x4,x3,lsl #2]
-	FCMPS       F8, F9
-	BPL         block30
+loop28:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVBU (R6)(R1), R12; CBZW R12, block30; CMP $0, R4; BLT block29; WORD $0xbc6178a8 /* ldr s8, [x5,x1,lsl #2] */; CMP R0, R4; BHS done50
+#line 16 "state.go"
+	WORD $0xbc6478a9 /* ldr s9, [x5,x4,lsl #2] */; FCMPS F8, F9; BPL block30
 
 block29:
-	MOVD        R1, R3
+#line 16 "state.go"
+	MOVD R1, R4
 
 block30:
-	// state.go:15: for i := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BGE         done31
-	SUB         $1, R9, R9
-	CBNZ        R9, loop27
-	JMP         loop1
+#line 15 "state.go" // for i := range x {
+	ADD $1, R1, R1; SUB $1, R11, R11; CBNZ R11, loop28; JMP loop1
 
-done31:
-	MOVD        R3, r0+32(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+40(FP)
-	RET
+loop31:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	CMP R7, R1; BHS done53; MOVBU (R6)(R1), R11; CBZW R11, block33; CMP $0, R4; BLT block32; CMP R0, R1; BHS done52
+#line 16 "state.go"
+	WORD $0xbc6178a8 /* ldr s8, [x5,x1,lsl #2] */; CMP R0, R4; BHS done51; WORD $0xbc6478a9 /* ldr s9, [x5,x4,lsl #2] */; FCMPS F8, F9; BPL block33
 
 block32:
-	MOVD        R3, R1
-	JMP         block25
+#line 16 "state.go"
+	MOVD R1, R4
 
 block33:
-	MOVD        R1, R3
-	MOVD        R3, r0+32(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+40(FP)
-	RET
+#line 15 "state.go" // for i := range x {
+	ADD $1, R1, R1; CMP R0, R1; BGE done34; SUB $1, R13, R13; CBNZ R13, loop31; JMP loop1
 
-yield34:
-	MOVD        R2, 72(RSP)
-	MOVD        R1, 80(RSP)
-	MOVD        R3, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        72(RSP), R2
-	MOVD        80(RSP), R1
-	MOVD        64(RSP), R3
-	MOVD        $-1, R7
-	MOVD        open_len+24(FP), R6
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        open_ptr+16(FP), R5
-	MOVD        $16384, R8
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	JMP         block2
+done34:
+#line 15 "state.go"
+	MOVD R4, r0+32(FP); MOVD $0, R1
+#line 15 "state.go"
+	MOVD R1, r1+40(FP); RET
 
-rare35:
-	// state.go:15: for i := range x {
-	MOVD        16(g), R17
-	CMP         R17, RSP
-	BHI         loop3
-	MOVD        R2, 72(RSP)
-	MOVD        R1, 80(RSP)
-	MOVD        R3, 64(RSP)
-	MOVD        R16, 104(RSP)
-	FMOVQ       F10, 48(RSP)
-	MOVD        R15, 152(RSP)
-	MOVD        R14, 144(RSP)
-	MOVD        R13, 136(RSP)
-	FMOVQ       F9, 32(RSP)
-	MOVD        R12, 120(RSP)
-	FMOVQ       F8, 16(RSP)
-	MOVD        R11, 112(RSP)
-	MOVD        R9, 96(RSP)
-	MOVD        R10, 88(RSP)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        144(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 144(RSP)
-	MOVD        136(RSP), R0
-	MOVD        open_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        144(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 144(RSP)
-	MOVD        136(RSP), R0
-	MOVD        open_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        72(RSP), R2
-	MOVD        80(RSP), R1
-	MOVD        64(RSP), R3
-	MOVD        $-1, R7
-	MOVD        open_len+24(FP), R6
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        open_ptr+16(FP), R5
-	MOVD        $16384, R8
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        104(RSP), R16
-	FMOVQ       48(RSP), F10
-	MOVD        152(RSP), R15
-	MOVD        144(RSP), R14
-	MOVD        136(RSP), R13
-	FMOVQ       32(RSP), F9
-	MOVD        120(RSP), R12
-	FMOVQ       16(RSP), F8
-	MOVD        112(RSP), R11
-	MOVD        96(RSP), R9
-	MOVD        88(RSP), R10
-	JMP         loop3
+block35:
+#line 15 "state.go"
+	MOVD $0, R11; MOVD $0, R19; JMP block27
 
-rare36:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R1, R5, R14
-	ADD         R1<<2, R4, R15
-	ADD         R3<<2, R4, R16
-	CMP         $0, R3
-	CSEL        LT, R7, ZR, R17
-	WORD        $0x4e040e2a // dup v10.4s, w17
-	MOVD        $0, R17
+block36:
+#line 15 "state.go"
+	MOVD $0, R11; MOVD $0, R19; JMP block27
 
-loop37:
-	// state.go:15: for i := range x {
-	ORR         $16383, R17, R19
-	CMP         R19, R11
-	CSEL        LO, R11, R19, R19
+block37:
+#line 15 "state.go"
+	MOVD R4, R1; JMP block26
 
-loop38:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R17, R1, R20
-	ADD         R17, R14, R21
-	WORD        $0xad4032ab // ldp q11, q12, [x21]
-	WORD        $0x6e208d6b // cmeq v11.16b, v11.16b, v0.16b
-	WORD        $0x6e20596b // mvn v11.16b, v11.16b
-	WORD        $0x6e208d8c // cmeq v12.16b, v12.16b, v0.16b
-	WORD        $0x6e20598c // mvn v12.16b, v12.16b
-	WORD        $0x4eac1d6d // orr v13.16b, v11.16b, v12.16b
-	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083db5 // mov x21, v13.d[0]
-	CBZ         R21, rare41
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	CBZW        R12, rare39
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	ADD         R17<<2, R15, R21
-	WORD        $0xad403aad // ldp q13, q14, [x21]
-	WORD        $0xad4142af // ldp q15, q16, [x21,#32]
-	WORD        $0xad424ab1 // ldp q17, q18, [x21,#64]
-	WORD        $0xad4352b3 // ldp q19, q20, [x21,#96]
-	CBZW        R13, rare49
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x4d40ca15 // ld1r {v21.4s}, [x16]
-	WORD        $0x6eb5e5ad // fcmgt v13.4s, v13.4s, v21.4s
-	WORD        $0x6eb5e5ce // fcmgt v14.4s, v14.4s, v21.4s
-	WORD        $0x6eb5e5ef // fcmgt v15.4s, v15.4s, v21.4s
-	WORD        $0x6eb5e610 // fcmgt v16.4s, v16.4s, v21.4s
-	WORD        $0x6eb5e631 // fcmgt v17.4s, v17.4s, v21.4s
-	WORD        $0x6eb5e652 // fcmgt v18.4s, v18.4s, v21.4s
-	WORD        $0x6eb5e673 // fcmgt v19.4s, v19.4s, v21.4s
-	WORD        $0x6eb5e694 // fcmgt v20.4s, v20.4s, v21.4s
-	WORD        $0x4ead1d4d // orr v13.16b, v10.16b, v13.16b
-	WORD        $0x4eae1d4e // orr v14.16b, v10.16b, v14.16b
-	WORD        $0x4eaf1d4f // orr v15.16b, v10.16b, v15.16b
-	WORD        $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
-	WORD        $0x4eb11d51 // orr v17.16b, v10.16b, v17.16b
-	WORD        $0x4eb21d52 // orr v18.16b, v10.16b, v18.16b
-	WORD        $0x4eb31d53 // orr v19.16b, v10.16b, v19.16b
-	WORD        $0x4eb41d54 // orr v20.16b, v10.16b, v20.16b
-	JMP         rare40
+block38:
+#line 15 "state.go"
+	MOVD R1, R4
+#line 15 "state.go"
+	MOVD R4, r0+32(FP); MOVD $0, R1
+#line 15 "state.go"
+	MOVD R1, r1+40(FP); RET
 
-rare39:
-	WORD        $0x4eaa1d4d // mov v13.16b, v10.16b
-	WORD        $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD        $0x4eaa1d4f // mov v15.16b, v10.16b
-	WORD        $0x4eaa1d50 // mov v16.16b, v10.16b
-	WORD        $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD        $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD        $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD        $0x4eaa1d54 // mov v20.16b, v10.16b
+yield39:
+#line 15 "state.go"
+	MOVD R3, 72(RSP); MOVD R2, 80(RSP); MOVD R1, 88(RSP); MOVD R4, 64(RSP); CALL yield<>(SB); MOVD 72(RSP), R3; MOVD 80(RSP), R2; MOVD 88(RSP), R1
+#line 15 "state.go"
+	MOVD 64(RSP), R4; MOVD $-1, R8
+#line 15 "state.go"
+	MOVD open_len+24(FP), R7
+#line 15 "state.go"
+	MOVD x_len+8(FP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R5
+#line 15 "state.go"
+	MOVD open_ptr+16(FP), R6; MOVD $40, R10; MOVD $16384, R9; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; MOVD $data1<>(SB), R27; FMOVQ (R27), F1
+#line 15 "state.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data5<>(SB), R27
+#line 15 "state.go"
+	FMOVQ (R27), F6; MOVD $data6<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; JMP block2
 
 rare40:
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	WORD        $0x0f08a575 // sxtl v21.8h, v11.8b
-	WORD        $0x0f10a6b6 // sxtl v22.4s, v21.4h
-	WORD        $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
-	WORD        $0x0f20a5b6 // sxtl v22.2d, v13.2s
-	WORD        $0x4e080e97 // dup v23.2d, x20
-	WORD        $0x4ee186f8 // add v24.2d, v23.2d, v1.2d
-	WORD        $0x6e681f16 // bsl v22.16b, v24.16b, v8.16b
-	WORD        $0x4f20a5ad // sxtl2 v13.2d, v13.4s
-	WORD        $0x4ee286f8 // add v24.2d, v23.2d, v2.2d
-	WORD        $0x6e681f0d // bsl v13.16b, v24.16b, v8.16b
-	WORD        $0x4f10a6b5 // sxtl2 v21.4s, v21.8h
-	WORD        $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD        $0x0f20a5d5 // sxtl v21.2d, v14.2s
-	WORD        $0x4ee386f8 // add v24.2d, v23.2d, v3.2d
-	WORD        $0x6e681f15 // bsl v21.16b, v24.16b, v8.16b
-	WORD        $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD        $0x4ee486f8 // add v24.2d, v23.2d, v4.2d
-	WORD        $0x6e681f0e // bsl v14.16b, v24.16b, v8.16b
-	WORD        $0x4f08a56b // sxtl2 v11.8h, v11.16b
-	WORD        $0x0f10a578 // sxtl v24.4s, v11.4h
-	WORD        $0x4e2f1f0f // and v15.16b, v24.16b, v15.16b
-	WORD        $0x0f20a5f8 // sxtl v24.2d, v15.2s
-	WORD        $0x4ee586f9 // add v25.2d, v23.2d, v5.2d
-	WORD        $0x6e681f38 // bsl v24.16b, v25.16b, v8.16b
-	WORD        $0x4f20a5ef // sxtl2 v15.2d, v15.4s
-	WORD        $0x4ee686f9 // add v25.2d, v23.2d, v6.2d
-	WORD        $0x6e681f2f // bsl v15.16b, v25.16b, v8.16b
-	WORD        $0x4f10a56b // sxtl2 v11.4s, v11.8h
-	WORD        $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD        $0x0f20a570 // sxtl v16.2d, v11.2s
-	WORD        $0x4ee786f9 // add v25.2d, v23.2d, v7.2d
-	WORD        $0x6e681f30 // bsl v16.16b, v25.16b, v8.16b
-	WORD        $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4ef986fa // add v26.2d, v23.2d, v25.2d
-	WORD        $0x6e681f4b // bsl v11.16b, v26.16b, v8.16b
-	WORD        $0x0f08a59a // sxtl v26.8h, v12.8b
-	WORD        $0x0f10a75b // sxtl v27.4s, v26.4h
-	WORD        $0x4e311f71 // and v17.16b, v27.16b, v17.16b
-	WORD        $0x0f20a63b // sxtl v27.2d, v17.2s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4efc86fd // add v29.2d, v23.2d, v28.2d
-	WORD        $0x6e681fbb // bsl v27.16b, v29.16b, v8.16b
-	WORD        $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efd86fe // add v30.2d, v23.2d, v29.2d
-	WORD        $0x6e681fd1 // bsl v17.16b, v30.16b, v8.16b
-	WORD        $0x4f10a75a // sxtl2 v26.4s, v26.8h
-	WORD        $0x4e321f52 // and v18.16b, v26.16b, v18.16b
-	WORD        $0x0f20a65a // sxtl v26.2d, v18.2s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efe86ff // add v31.2d, v23.2d, v30.2d
-	WORD        $0x6e681ffa // bsl v26.16b, v31.16b, v8.16b
-	WORD        $0x4f20a652 // sxtl2 v18.2d, v18.4s
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4eff86ff // add v31.2d, v23.2d, v31.2d
-	WORD        $0x6e681ff2 // bsl v18.16b, v31.16b, v8.16b
-	WORD        $0x4f08a58c // sxtl2 v12.8h, v12.16b
-	WORD        $0x0f10a59f // sxtl v31.4s, v12.4h
-	WORD        $0x4e331ff3 // and v19.16b, v31.16b, v19.16b
-	WORD        $0x0f20a67f // sxtl v31.2d, v19.2s
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efe86fe // add v30.2d, v23.2d, v30.2d
-	WORD        $0x6e681fdf // bsl v31.16b, v30.16b, v8.16b
-	WORD        $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efe86fe // add v30.2d, v23.2d, v30.2d
-	WORD        $0x6e681fd3 // bsl v19.16b, v30.16b, v8.16b
-	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	WORD        $0x4e341d8c // and v12.16b, v12.16b, v20.16b
-	WORD        $0x0f20a594 // sxtl v20.2d, v12.2s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efe86fe // add v30.2d, v23.2d, v30.2d
-	WORD        $0x6e681fd4 // bsl v20.16b, v30.16b, v8.16b
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efe86f7 // add v23.2d, v23.2d, v30.2d
-	WORD        $0x6e681eec // bsl v12.16b, v23.16b, v8.16b
-	JMP         rare42
+#line 15 "state.go"
+	MOVD 16(g), R20; CMP R20, RSP; BHI loop3; MOVD R3, 72(RSP); MOVD R2, 80(RSP); MOVD R1, 88(RSP); MOVD R4, 64(RSP); MOVD R19, 96(RSP); FMOVQ F10, 48(RSP)
+#line 15 "state.go"
+	MOVD R17, 160(RSP); MOVD R16, 152(RSP); MOVD R15, 144(RSP); FMOVQ F9, 32(RSP); MOVD R14, 128(RSP); FMOVQ F8, 16(RSP); MOVD R13, 120(RSP)
+#line 15 "state.go"
+	MOVD R11, 112(RSP); MOVD R12, 104(RSP); MOVD 160(RSP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 152(RSP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 152(RSP); MOVD 144(RSP), R0
+#line 15 "state.go"
+	MOVD open_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 144(RSP); CALL yield<>(SB); MOVD 160(RSP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 152(RSP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 152(RSP); MOVD 144(RSP), R0
+#line 15 "state.go"
+	MOVD open_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 144(RSP); MOVD 72(RSP), R3; MOVD 80(RSP), R2; MOVD 88(RSP), R1; MOVD 64(RSP), R4; MOVD $-1, R8
+#line 15 "state.go"
+	MOVD open_len+24(FP), R7
+#line 15 "state.go"
+	MOVD x_len+8(FP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R5
+#line 15 "state.go"
+	MOVD open_ptr+16(FP), R6; MOVD $40, R10; MOVD $16384, R9; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; MOVD $data1<>(SB), R27; FMOVQ (R27), F1
+#line 15 "state.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; MOVD $data4<>(SB), R27; FMOVQ (R27), F7; MOVD $data5<>(SB), R27
+#line 15 "state.go"
+	FMOVQ (R27), F6; MOVD $data6<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD 96(RSP), R19; FMOVQ 48(RSP), F10
+#line 15 "state.go"
+	MOVD 160(RSP), R17; MOVD 152(RSP), R16; MOVD 144(RSP), R15; FMOVQ 32(RSP), F9; MOVD 128(RSP), R14; FMOVQ 16(RSP), F8; MOVD 120(RSP), R13
+#line 15 "state.go"
+	MOVD 112(RSP), R11; MOVD 104(RSP), R12; JMP loop3
 
 rare41:
-	WORD        $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD        $0x4ea81d0d // mov v13.16b, v8.16b
-	WORD        $0x4ea81d15 // mov v21.16b, v8.16b
-	WORD        $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD        $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD        $0x4ea81d0f // mov v15.16b, v8.16b
-	WORD        $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD        $0x4ea81d0b // mov v11.16b, v8.16b
-	WORD        $0x4ea81d1b // mov v27.16b, v8.16b
-	WORD        $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD        $0x4ea81d1a // mov v26.16b, v8.16b
-	WORD        $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD        $0x4ea81d1f // mov v31.16b, v8.16b
-	WORD        $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x4ea81d0c // mov v12.16b, v8.16b
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	ADD R1, R6, R16; ADD R1<<2, R5, R17; ADD R4<<2, R5, R19; CMP $0, R4; CSEL LT, R8, ZR, R20; WORD $0x4e040e8a /* dup v10.4s, w20 */; MOVD $0, R20
 
-rare42:
-	// state.go:15: for i := range x {
-	WORD        $0x6ee98ed6 // cmeq v22.2d, v22.2d, v9.2d
-	WORD        $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD        $0x6ee98dad // cmeq v13.2d, v13.2d, v9.2d
-	WORD        $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD        $0x6ee98eb7 // cmeq v23.2d, v21.2d, v9.2d
-	WORD        $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD        $0x6ee98dce // cmeq v14.2d, v14.2d, v9.2d
-	WORD        $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD        $0x6ee98f15 // cmeq v21.2d, v24.2d, v9.2d
-	WORD        $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD        $0x6ee98def // cmeq v15.2d, v15.2d, v9.2d
-	WORD        $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD        $0x6ee98e10 // cmeq v16.2d, v16.2d, v9.2d
-	WORD        $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD        $0x6ee98d6b // cmeq v11.2d, v11.2d, v9.2d
-	WORD        $0x6e20596b // mvn v11.16b, v11.16b
-	WORD        $0x6ee98f78 // cmeq v24.2d, v27.2d, v9.2d
-	WORD        $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD        $0x6ee98e31 // cmeq v17.2d, v17.2d, v9.2d
-	WORD        $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD        $0x6ee98f59 // cmeq v25.2d, v26.2d, v9.2d
-	WORD        $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD        $0x6ee98e52 // cmeq v18.2d, v18.2d, v9.2d
-	WORD        $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD        $0x6ee98ffa // cmeq v26.2d, v31.2d, v9.2d
-	WORD        $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD        $0x6ee98e73 // cmeq v19.2d, v19.2d, v9.2d
-	WORD        $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD        $0x6ee98e94 // cmeq v20.2d, v20.2d, v9.2d
-	WORD        $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD        $0x6ee98d8c // cmeq v12.2d, v12.2d, v9.2d
-	WORD        $0x6e20598c // mvn v12.16b, v12.16b
-	WORD        $0x4ead1edb // orr v27.16b, v22.16b, v13.16b
-	WORD        $0x4eae1efc // orr v28.16b, v23.16b, v14.16b
-	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD        $0x4eaf1ebc // orr v28.16b, v21.16b, v15.16b
-	WORD        $0x4eab1e1d // orr v29.16b, v16.16b, v11.16b
-	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD        $0x4eb11f1c // orr v28.16b, v24.16b, v17.16b
-	WORD        $0x4eb21f3d // orr v29.16b, v25.16b, v18.16b
-	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD        $0x4eb31f5d // orr v29.16b, v26.16b, v19.16b
-	WORD        $0x4eac1e9e // orr v30.16b, v20.16b, v12.16b
-	WORD        $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD        $0x6e3ba77b // umaxp v27.16b, v27.16b, v27.16b
-	WORD        $0x4e083f74 // mov x20, v27.d[0]
-	CBNZ        R20, rare50
-	// state.go:15: for i := range x {
-	ADD         $32, R17, R17
-	CMP         R19, R17
-	BLS         loop38
-	// state.go:15: for i := range x {
-	CMP         R11, R17
-	BHI         rare51
-	// state.go:15: for i := range x {
-	MOVD        16(g), R19
-	CMP         R19, RSP
-	BHI         loop37
-	MOVD        R2, 72(RSP)
-	MOVD        R1, 80(RSP)
-	MOVD        R3, 64(RSP)
-	MOVD        R17, 104(RSP)
-	FMOVQ       F10, 48(RSP)
-	MOVD        R16, 152(RSP)
-	MOVD        R15, 144(RSP)
-	MOVD        R14, 136(RSP)
-	FMOVQ       F9, 32(RSP)
-	MOVD        R13, 128(RSP)
-	MOVD        R12, 120(RSP)
-	FMOVQ       F8, 16(RSP)
-	MOVD        R11, 112(RSP)
-	MOVD        R9, 96(RSP)
-	MOVD        R10, 88(RSP)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        144(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 144(RSP)
-	MOVD        136(RSP), R0
-	MOVD        open_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        152(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        144(RSP), R0
-	MOVD        x_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 144(RSP)
-	MOVD        136(RSP), R0
-	MOVD        open_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        72(RSP), R2
-	MOVD        80(RSP), R1
-	MOVD        64(RSP), R3
-	MOVD        $-1, R7
-	MOVD        open_len+24(FP), R6
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        open_ptr+16(FP), R5
-	MOVD        $16384, R8
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        104(RSP), R17
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVQ       48(RSP), F10
-	MOVD        152(RSP), R16
-	MOVD        144(RSP), R15
-	MOVD        136(RSP), R14
-	FMOVQ       32(RSP), F9
-	MOVD        128(RSP), R13
-	MOVD        120(RSP), R12
-	FMOVQ       16(RSP), F8
-	MOVD        112(RSP), R11
-	MOVD        96(RSP), R9
-	MOVD        88(RSP), R10
-	JMP         loop37
+loop42:
+#line 15 "state.go" // for i := range x {
+	ORR $16383, R20, R21; CMP R21, R13; CSEL LO, R13, R21, R21
 
-yield43:
-	MOVD        R9, 88(RSP)
-	MOVD        R3, 64(RSP)
-	MOVD        R1, 80(RSP)
-	MOVD        R2, 72(RSP)
-	CALL        yield<>(SB)
-	MOVD        $-1, R7
-	MOVD        88(RSP), R9
-	MOVD        64(RSP), R3
-	MOVD        80(RSP), R1
-	MOVD        open_len+24(FP), R6
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	MOVD        open_ptr+16(FP), R5
-	MOVD        $16384, R8
-	MOVD        72(RSP), R2
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	JMP         block28
+loop43:
+#line 16 "state.go" // if open[i] && (best < 0 || x[i] > x[best]) {
+	ADD R20, R1, R22; ADD R20, R16, R23; WORD $0xad4032eb /* ldp q11, q12, [x23] */; WORD $0x6e208d6b /* cmeq v11.16b, v11.16b, v0.16b */
+#line 16 "state.go"
+	WORD $0x6e20596b /* mvn v11.16b, v11.16b */; WORD $0x6e208d8c /* cmeq v12.16b, v12.16b, v0.16b */; WORD $0x6e20598c /* mvn v12.16b, v12.16b */
+#line 16 "state.go"
+	WORD $0x4eac1d6d /* orr v13.16b, v11.16b, v12.16b */; WORD $0x6e2da5ad /* umaxp v13.16b, v13.16b, v13.16b */; WORD $0x4e083db7 /* mov x23, v13.d[0] */
+#line 16 "state.go"
+	CBZ R23, rare46; CBZW R14, rare44; ADD R20<<2, R17, R23; WORD $0xad403aed /* ldp q13, q14, [x23] */; WORD $0xad4142ef /* ldp q15, q16, [x23,#32] */
+#line 16 "state.go"
+	WORD $0xad424af1 /* ldp q17, q18, [x23,#64] */; WORD $0xad4352f3 /* ldp q19, q20, [x23,#96] */; CBZW R15, rare54
+#line 16 "state.go"
+	WORD $0x4d40ca75 /* ld1r {v21.4s}, [x19] */; WORD $0x6eb5e5ad /* fcmgt v13.4s, v13.4s, v21.4s */; WORD $0x6eb5e5ce /* fcmgt v14.4s, v14.4s, v21.4s */
+#line 16 "state.go"
+	WORD $0x6eb5e5ef /* fcmgt v15.4s, v15.4s, v21.4s */; WORD $0x6eb5e610 /* fcmgt v16.4s, v16.4s, v21.4s */
+#line 16 "state.go"
+	WORD $0x6eb5e631 /* fcmgt v17.4s, v17.4s, v21.4s */; WORD $0x6eb5e652 /* fcmgt v18.4s, v18.4s, v21.4s */
+#line 16 "state.go"
+	WORD $0x6eb5e673 /* fcmgt v19.4s, v19.4s, v21.4s */; WORD $0x6eb5e694 /* fcmgt v20.4s, v20.4s, v21.4s */
+#line 16 "state.go"
+	WORD $0x4ead1d4d /* orr v13.16b, v10.16b, v13.16b */; WORD $0x4eae1d4e /* orr v14.16b, v10.16b, v14.16b */
+#line 16 "state.go"
+	WORD $0x4eaf1d4f /* orr v15.16b, v10.16b, v15.16b */; WORD $0x4eb01d50 /* orr v16.16b, v10.16b, v16.16b */
+#line 16 "state.go"
+	WORD $0x4eb11d51 /* orr v17.16b, v10.16b, v17.16b */; WORD $0x4eb21d52 /* orr v18.16b, v10.16b, v18.16b */
+#line 16 "state.go"
+	WORD $0x4eb31d53 /* orr v19.16b, v10.16b, v19.16b */; WORD $0x4eb41d54 /* orr v20.16b, v10.16b, v20.16b */; JMP rare45
 
-done44:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R3, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+rare44:
+#line 16 "state.go"
+	WORD $0x4eaa1d4d /* mov v13.16b, v10.16b */; WORD $0x4eaa1d4e /* mov v14.16b, v10.16b */; WORD $0x4eaa1d4f /* mov v15.16b, v10.16b */
+#line 16 "state.go"
+	WORD $0x4eaa1d50 /* mov v16.16b, v10.16b */; WORD $0x4eaa1d51 /* mov v17.16b, v10.16b */; WORD $0x4eaa1d52 /* mov v18.16b, v10.16b */
+#line 16 "state.go"
+	WORD $0x4eaa1d53 /* mov v19.16b, v10.16b */; WORD $0x4eaa1d54 /* mov v20.16b, v10.16b */
 
-done45:
-	MOVD        $0, R2
-	MOVD        R2, r0+32(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+rare45:
+#line 16 "state.go"
+	WORD $0x0f08a575 /* sxtl v21.8h, v11.8b */; WORD $0x0f10a6b6 /* sxtl v22.4s, v21.4h */; WORD $0x4e2d1ecd /* and v13.16b, v22.16b, v13.16b */
+#line 16 "state.go"
+	WORD $0x0f20a5b6 /* sxtl v22.2d, v13.2s */; WORD $0x4e080ed7 /* dup v23.2d, x22 */; WORD $0x4ee186f8 /* add v24.2d, v23.2d, v1.2d */
+#line 16 "state.go"
+	WORD $0x6e681f16 /* bsl v22.16b, v24.16b, v8.16b */; WORD $0x4f20a5ad /* sxtl2 v13.2d, v13.4s */; WORD $0x4ee286f8 /* add v24.2d, v23.2d, v2.2d */
+#line 16 "state.go"
+	WORD $0x6e681f0d /* bsl v13.16b, v24.16b, v8.16b */; WORD $0x4f10a6b5 /* sxtl2 v21.4s, v21.8h */; WORD $0x4e2e1eae /* and v14.16b, v21.16b, v14.16b */
+#line 16 "state.go"
+	WORD $0x0f20a5d5 /* sxtl v21.2d, v14.2s */; WORD $0x4ee386f8 /* add v24.2d, v23.2d, v3.2d */; WORD $0x6e681f15 /* bsl v21.16b, v24.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4f20a5ce /* sxtl2 v14.2d, v14.4s */; WORD $0x4ee486f8 /* add v24.2d, v23.2d, v4.2d */; WORD $0x6e681f0e /* bsl v14.16b, v24.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4f08a56b /* sxtl2 v11.8h, v11.16b */; WORD $0x0f10a578 /* sxtl v24.4s, v11.4h */; WORD $0x4e2f1f0f /* and v15.16b, v24.16b, v15.16b */
+#line 16 "state.go"
+	WORD $0x0f20a5f8 /* sxtl v24.2d, v15.2s */; WORD $0x4ee586f9 /* add v25.2d, v23.2d, v5.2d */; WORD $0x6e681f38 /* bsl v24.16b, v25.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4f20a5ef /* sxtl2 v15.2d, v15.4s */; WORD $0x4ee686f9 /* add v25.2d, v23.2d, v6.2d */; WORD $0x6e681f2f /* bsl v15.16b, v25.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4f10a56b /* sxtl2 v11.4s, v11.8h */; WORD $0x4e301d6b /* and v11.16b, v11.16b, v16.16b */; WORD $0x0f20a570 /* sxtl v16.2d, v11.2s */
+#line 16 "state.go"
+	WORD $0x4ee786f9 /* add v25.2d, v23.2d, v7.2d */; WORD $0x6e681f30 /* bsl v16.16b, v25.16b, v8.16b */; WORD $0x4f20a56b /* sxtl2 v11.2d, v11.4s */
+#line 16 "state.go"
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F25; WORD $0x4ef986fa /* add v26.2d, v23.2d, v25.2d */; WORD $0x6e681f4b /* bsl v11.16b, v26.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x0f08a59a /* sxtl v26.8h, v12.8b */; WORD $0x0f10a75b /* sxtl v27.4s, v26.4h */; WORD $0x4e311f71 /* and v17.16b, v27.16b, v17.16b */
+#line 16 "state.go"
+	WORD $0x0f20a63b /* sxtl v27.2d, v17.2s */; MOVD $data8<>(SB), R27; FMOVQ (R27), F28; WORD $0x4efc86fd /* add v29.2d, v23.2d, v28.2d */
+#line 16 "state.go"
+	WORD $0x6e681fbb /* bsl v27.16b, v29.16b, v8.16b */; WORD $0x4f20a631 /* sxtl2 v17.2d, v17.4s */; MOVD $data9<>(SB), R27; FMOVQ (R27), F29
+#line 16 "state.go"
+	WORD $0x4efd86fe /* add v30.2d, v23.2d, v29.2d */; WORD $0x6e681fd1 /* bsl v17.16b, v30.16b, v8.16b */; WORD $0x4f10a75a /* sxtl2 v26.4s, v26.8h */
+#line 16 "state.go"
+	WORD $0x4e321f52 /* and v18.16b, v26.16b, v18.16b */; WORD $0x0f20a65a /* sxtl v26.2d, v18.2s */; MOVD $data10<>(SB), R27; FMOVQ (R27), F30
+#line 16 "state.go"
+	WORD $0x4efe86ff /* add v31.2d, v23.2d, v30.2d */; WORD $0x6e681ffa /* bsl v26.16b, v31.16b, v8.16b */; WORD $0x4f20a652 /* sxtl2 v18.2d, v18.4s */
+#line 16 "state.go"
+	MOVD $data11<>(SB), R27; FMOVQ (R27), F31; WORD $0x4eff86ff /* add v31.2d, v23.2d, v31.2d */; WORD $0x6e681ff2 /* bsl v18.16b, v31.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4f08a58c /* sxtl2 v12.8h, v12.16b */; WORD $0x0f10a59f /* sxtl v31.4s, v12.4h */; WORD $0x4e331ff3 /* and v19.16b, v31.16b, v19.16b */
+#line 16 "state.go"
+	WORD $0x0f20a67f /* sxtl v31.2d, v19.2s */; MOVD $data12<>(SB), R27; FMOVQ (R27), F30; WORD $0x4efe86fe /* add v30.2d, v23.2d, v30.2d */
+#line 16 "state.go"
+	WORD $0x6e681fdf /* bsl v31.16b, v30.16b, v8.16b */; WORD $0x4f20a673 /* sxtl2 v19.2d, v19.4s */; MOVD $data13<>(SB), R27; FMOVQ (R27), F30
+#line 16 "state.go"
+	WORD $0x4efe86fe /* add v30.2d, v23.2d, v30.2d */; WORD $0x6e681fd3 /* bsl v19.16b, v30.16b, v8.16b */; WORD $0x4f10a58c /* sxtl2 v12.4s, v12.8h */
+#line 16 "state.go"
+	WORD $0x4e341d8c /* and v12.16b, v12.16b, v20.16b */; WORD $0x0f20a594 /* sxtl v20.2d, v12.2s */; MOVD $data14<>(SB), R27; FMOVQ (R27), F30
+#line 16 "state.go"
+	WORD $0x4efe86fe /* add v30.2d, v23.2d, v30.2d */; WORD $0x6e681fd4 /* bsl v20.16b, v30.16b, v8.16b */; WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */
+#line 16 "state.go"
+	MOVD $data15<>(SB), R27; FMOVQ (R27), F30; WORD $0x4efe86f7 /* add v23.2d, v23.2d, v30.2d */; WORD $0x6e681eec /* bsl v12.16b, v23.16b, v8.16b */
+#line 16 "state.go"
+	JMP rare47
 
-done46:
-	MOVD        $0, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R3, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+rare46:
+#line 16 "state.go"
+	WORD $0x4ea81d16 /* mov v22.16b, v8.16b */; WORD $0x4ea81d0d /* mov v13.16b, v8.16b */; WORD $0x4ea81d15 /* mov v21.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d0e /* mov v14.16b, v8.16b */; WORD $0x4ea81d18 /* mov v24.16b, v8.16b */; WORD $0x4ea81d0f /* mov v15.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d10 /* mov v16.16b, v8.16b */; WORD $0x4ea81d0b /* mov v11.16b, v8.16b */; WORD $0x4ea81d1b /* mov v27.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d11 /* mov v17.16b, v8.16b */; WORD $0x4ea81d1a /* mov v26.16b, v8.16b */; WORD $0x4ea81d12 /* mov v18.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d1f /* mov v31.16b, v8.16b */; WORD $0x4ea81d13 /* mov v19.16b, v8.16b */; WORD $0x4ea81d14 /* mov v20.16b, v8.16b */
+#line 16 "state.go"
+	WORD $0x4ea81d0c /* mov v12.16b, v8.16b */
 
-done47:
-	MOVD        $0, R2
-	MOVD        R2, r0+32(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+rare47:
+#line 15 "state.go" // for i := range x {
+	WORD $0x6ee98ed6 /* cmeq v22.2d, v22.2d, v9.2d */; WORD $0x6e205ad6 /* mvn v22.16b, v22.16b */; WORD $0x6ee98dad /* cmeq v13.2d, v13.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e2059ad /* mvn v13.16b, v13.16b */; WORD $0x6ee98eb7 /* cmeq v23.2d, v21.2d, v9.2d */; WORD $0x6e205af7 /* mvn v23.16b, v23.16b */
+#line 15 "state.go"
+	WORD $0x6ee98dce /* cmeq v14.2d, v14.2d, v9.2d */; WORD $0x6e2059ce /* mvn v14.16b, v14.16b */; WORD $0x6ee98f15 /* cmeq v21.2d, v24.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e205ab5 /* mvn v21.16b, v21.16b */; WORD $0x6ee98def /* cmeq v15.2d, v15.2d, v9.2d */; WORD $0x6e2059ef /* mvn v15.16b, v15.16b */
+#line 15 "state.go"
+	WORD $0x6ee98e10 /* cmeq v16.2d, v16.2d, v9.2d */; WORD $0x6e205a10 /* mvn v16.16b, v16.16b */; WORD $0x6ee98d6b /* cmeq v11.2d, v11.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e20596b /* mvn v11.16b, v11.16b */; WORD $0x6ee98f78 /* cmeq v24.2d, v27.2d, v9.2d */; WORD $0x6e205b18 /* mvn v24.16b, v24.16b */
+#line 15 "state.go"
+	WORD $0x6ee98e31 /* cmeq v17.2d, v17.2d, v9.2d */; WORD $0x6e205a31 /* mvn v17.16b, v17.16b */; WORD $0x6ee98f59 /* cmeq v25.2d, v26.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e205b39 /* mvn v25.16b, v25.16b */; WORD $0x6ee98e52 /* cmeq v18.2d, v18.2d, v9.2d */; WORD $0x6e205a52 /* mvn v18.16b, v18.16b */
+#line 15 "state.go"
+	WORD $0x6ee98ffa /* cmeq v26.2d, v31.2d, v9.2d */; WORD $0x6e205b5a /* mvn v26.16b, v26.16b */; WORD $0x6ee98e73 /* cmeq v19.2d, v19.2d, v9.2d */
+#line 15 "state.go"
+	WORD $0x6e205a73 /* mvn v19.16b, v19.16b */; WORD $0x6ee98e94 /* cmeq v20.2d, v20.2d, v9.2d */; WORD $0x6e205a94 /* mvn v20.16b, v20.16b */
+#line 15 "state.go"
+	WORD $0x6ee98d8c /* cmeq v12.2d, v12.2d, v9.2d */; WORD $0x6e20598c /* mvn v12.16b, v12.16b */; WORD $0x4ead1edb /* orr v27.16b, v22.16b, v13.16b */
+#line 15 "state.go"
+	WORD $0x4eae1efc /* orr v28.16b, v23.16b, v14.16b */; WORD $0x4ebc1f7b /* orr v27.16b, v27.16b, v28.16b */
+#line 15 "state.go"
+	WORD $0x4eaf1ebc /* orr v28.16b, v21.16b, v15.16b */; WORD $0x4eab1e1d /* orr v29.16b, v16.16b, v11.16b */
+#line 15 "state.go"
+	WORD $0x4ebd1f9c /* orr v28.16b, v28.16b, v29.16b */; WORD $0x4ebc1f7b /* orr v27.16b, v27.16b, v28.16b */
+#line 15 "state.go"
+	WORD $0x4eb11f1c /* orr v28.16b, v24.16b, v17.16b */; WORD $0x4eb21f3d /* orr v29.16b, v25.16b, v18.16b */
+#line 15 "state.go"
+	WORD $0x4ebd1f9c /* orr v28.16b, v28.16b, v29.16b */; WORD $0x4eb31f5d /* orr v29.16b, v26.16b, v19.16b */
+#line 15 "state.go"
+	WORD $0x4eac1e9e /* orr v30.16b, v20.16b, v12.16b */; WORD $0x4ebe1fbd /* orr v29.16b, v29.16b, v30.16b */
+#line 15 "state.go"
+	WORD $0x4ebd1f9c /* orr v28.16b, v28.16b, v29.16b */; WORD $0x4ebc1f7b /* orr v27.16b, v27.16b, v28.16b */
+#line 15 "state.go"
+	WORD $0x6e3ba77b /* umaxp v27.16b, v27.16b, v27.16b */; WORD $0x4e083f76 /* mov x22, v27.d[0] */; CBNZ R22, rare55; ADD $32, R20, R20; CMP R21, R20
+#line 15 "state.go"
+	BLS loop43; CMP R13, R20; BHI rare56; MOVD 16(g), R21; CMP R21, RSP; BHI loop42; MOVD R3, 72(RSP); MOVD R2, 80(RSP); MOVD R1, 88(RSP); MOVD R4, 64(RSP)
+#line 15 "state.go"
+	MOVD R20, 96(RSP); FMOVQ F10, 48(RSP); MOVD R19, 160(RSP); MOVD R17, 152(RSP); MOVD R16, 144(RSP); FMOVQ F9, 32(RSP); MOVD R15, 136(RSP)
+#line 15 "state.go"
+	MOVD R14, 128(RSP); FMOVQ F8, 16(RSP); MOVD R13, 120(RSP); MOVD R11, 112(RSP); MOVD R12, 104(RSP); MOVD 160(RSP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 152(RSP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 152(RSP); MOVD 144(RSP), R0
+#line 15 "state.go"
+	MOVD open_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 144(RSP); CALL yield<>(SB); MOVD 160(RSP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 152(RSP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 152(RSP); MOVD 144(RSP), R0
+#line 15 "state.go"
+	MOVD open_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 144(RSP); MOVD 72(RSP), R3; MOVD 80(RSP), R2; MOVD 88(RSP), R1; MOVD 64(RSP), R4; MOVD $-1, R8
+#line 15 "state.go"
+	MOVD open_len+24(FP), R7
+#line 15 "state.go"
+	MOVD x_len+8(FP), R0
+#line 15 "state.go"
+	MOVD x_ptr+0(FP), R5
+#line 15 "state.go"
+	MOVD open_ptr+16(FP), R6; MOVD $40, R10; MOVD $16384, R9; MOVD $data0<>(SB), R27; FMOVQ (R27), F2; MOVD $data1<>(SB), R27; FMOVQ (R27), F1
+#line 15 "state.go"
+	MOVD $data2<>(SB), R27; FMOVQ (R27), F4; MOVD $data3<>(SB), R27; FMOVQ (R27), F3; MOVD 96(RSP), R20; MOVD $data4<>(SB), R27; FMOVQ (R27), F7
+#line 15 "state.go"
+	MOVD $data5<>(SB), R27; FMOVQ (R27), F6; MOVD $data6<>(SB), R27; FMOVQ (R27), F5; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; FMOVQ 48(RSP), F10
+#line 15 "state.go"
+	MOVD 160(RSP), R19; MOVD 152(RSP), R17; MOVD 144(RSP), R16; FMOVQ 32(RSP), F9; MOVD 136(RSP), R15; MOVD 128(RSP), R14; FMOVQ 16(RSP), F8
+#line 15 "state.go"
+	MOVD 120(RSP), R13; MOVD 112(RSP), R11; MOVD 104(RSP), R12; JMP loop42
 
 done48:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	MOVD        R6, r3+56(FP)
-	RET
+#line 15 "state.go"
+	MOVD $0, R1
+#line 15 "state.go"
+	MOVD R1, r0+32(FP); MOVD $1, R1
+#line 15 "state.go"
+	MOVD R1, r1+40(FP)
+#line 15 "state.go"
+	MOVD R4, r2+48(FP)
+#line 15 "state.go"
+	MOVD R0, r3+56(FP); RET
 
-rare49:
-	MOVD        R17, R16
-	JMP         block16
+done49:
+#line 15 "state.go"
+	MOVD $0, R2
+#line 15 "state.go"
+	MOVD R2, r0+32(FP); MOVD $1, R2
+#line 15 "state.go"
+	MOVD R2, r1+40(FP)
+#line 15 "state.go"
+	MOVD R1, r2+48(FP)
+#line 15 "state.go"
+	MOVD R0, r3+56(FP); RET
 
-rare50:
-	MOVD        R17, R16
-	JMP         block9
+done50:
+#line 15 "state.go"
+	MOVD $0, R1
+#line 15 "state.go"
+	MOVD R1, r0+32(FP); MOVD $1, R1
+#line 15 "state.go"
+	MOVD R1, r1+40(FP)
+#line 15 "state.go"
+	MOVD R4, r2+48(FP)
+#line 15 "state.go"
+	MOVD R0, r3+56(FP); RET
 
-rare51:
-	MOVD        R17, R16
-	JMP         block10
+done51:
+#line 15 "state.go"
+	MOVD $0, R1
+#line 15 "state.go"
+	MOVD R1, r0+32(FP); MOVD $1, R1
+#line 15 "state.go"
+	MOVD R1, r1+40(FP)
+#line 15 "state.go"
+	MOVD R4, r2+48(FP)
+#line 15 "state.go"
+	MOVD R0, r3+56(FP); RET
+
+done52:
+#line 15 "state.go"
+	MOVD $0, R2
+#line 15 "state.go"
+	MOVD R2, r0+32(FP); MOVD $1, R2
+#line 15 "state.go"
+	MOVD R2, r1+40(FP)
+#line 15 "state.go"
+	MOVD R1, r2+48(FP)
+#line 15 "state.go"
+	MOVD R0, r3+56(FP); RET
+
+done53:
+#line 15 "state.go"
+	MOVD $0, R0
+#line 15 "state.go"
+	MOVD R0, r0+32(FP); MOVD $1, R0
+#line 15 "state.go"
+	MOVD R0, r1+40(FP)
+#line 15 "state.go"
+	MOVD R1, r2+48(FP)
+#line 15 "state.go"
+	MOVD R7, r3+56(FP); RET
+
+rare54:
+#line 15 "state.go"
+	MOVD R20, R19; JMP block16
+
+rare55:
+#line 15 "state.go"
+	MOVD R20, R19; JMP block9
+
+rare56:
+#line 15 "state.go"
+	MOVD R20, R19; JMP block10
 
 // func lanesLongestRunNEON(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLongestRunNEON(SB), NOSPLIT, $176-48
 	NO_LOCAL_POINTERS
-	// state.go:26: for _, c := range s {
-	MOVD        s_len+8(FP), R0
-	MOVD        $0, R1
-	CMP         $0, R0
-	BLE         done15
-	// state.go:26: for _, c := range s {
-	MOVD        $1073741823, R1
-	ADD         R1, R0, R1
-	MOVD        $2147483647, R2
-	CMP         R2, R1
-	BHS         block9
-	// state.go:26: for _, c := range s {
-	MOVD        $0, R4
-	MOVD        $0, R1
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block5
-	// state.go:26: for _, c := range s {
-	CMP         $16, R0
-	BLO         block3
-	// state.go:26: for _, c := range s {
-	SUB         $16, R0, R1
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x6f07e7ea // movi v10.2d, #0xffffffffffffffff
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4f01e508 // movi v8.16b, #0x28
-	WORD        $0x4f00e42e // movi v14.16b, #0x1
-	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
-	WORD        $0x4f046405 // movi v5.4s, #0x80, lsl #24
-	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
-	WORD        $0x4f046407 // movi v7.4s, #0x80, lsl #24
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
+#line 26 "state.go" // for _, c := range s {
+	MOVD s_len+8(FP), R0; MOVD $0, R1; CMP $0, R0; BLE done17; MOVD $1073741823, R1; ADD R1, R0, R1; MOVD $2147483647, R2; CMP R2, R1; BHS block10
+#line 26 "state.go"
+	MOVD $0, R2; MOVD $0, R4; MOVD $0, R1; CMP $10, R0; BLO block6; CMP $4, R0; BLO block5; CMP $16, R0; BLO block3; SUB $16, R0, R1
+#line 26 "state.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */
+#line 26 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x6f07e7ea /* movi v10.2d, #0xffffffffffffffff */; MOVD $data16<>(SB), R27; FMOVQ (R27), F13; MOVD $data17<>(SB), R27
+#line 26 "state.go"
+	FMOVQ (R27), F12; MOVD $data18<>(SB), R27; FMOVQ (R27), F11; WORD $0x4f01e508 /* movi v8.16b, #0x28 */; WORD $0x4f00e42e /* movi v14.16b, #0x1 */
+#line 26 "state.go"
+	WORD $0x4f046404 /* movi v4.4s, #0x80, lsl #24 */; WORD $0x4f046405 /* movi v5.4s, #0x80, lsl #24 */; WORD $0x4f046406 /* movi v6.4s, #0x80, lsl #24 */
+#line 26 "state.go"
+	WORD $0x4f046407 /* movi v7.4s, #0x80, lsl #24 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 26 "state.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
 
 loop1:
-	// state.go:26: for _, c := range s {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 26 "state.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// state.go:26: for _, c := range s {
-	WORD        $0x3ce2686f // ldr q15, [x3,x2]
-	// state.go:27: if c > 40 {
-	WORD        $0x6e2f3d10 // cmhs v16.16b, v8.16b, v15.16b
-	WORD        $0x4e701dd0 // bic v16.16b, v14.16b, v16.16b
-	WORD        $0x6e2835ef // cmhi v15.16b, v15.16b, v8.16b
-	WORD        $0x4e102931 // trn1 v17.16b, v9.16b, v16.16b
-	WORD        $0x4e311df1 // and v17.16b, v15.16b, v17.16b
-	WORD        $0x4e308630 // add v16.16b, v17.16b, v16.16b
-	WORD        $0x4e0f2951 // trn1 v17.16b, v10.16b, v15.16b
-	WORD        $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD        $0x4ea91d31 // mov v17.16b, v9.16b
-	WORD        $0x4e0b1211 // tbx v17.16b, {v16.16b}, v11.16b
-	WORD        $0x4e311df1 // and v17.16b, v15.16b, v17.16b
-	WORD        $0x4e308630 // add v16.16b, v17.16b, v16.16b
-	WORD        $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD        $0x4e0b11f1 // tbx v17.16b, {v15.16b}, v11.16b
-	WORD        $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD        $0x4ea91d31 // mov v17.16b, v9.16b
-	WORD        $0x4e0c1211 // tbx v17.16b, {v16.16b}, v12.16b
-	WORD        $0x4e311df1 // and v17.16b, v15.16b, v17.16b
-	WORD        $0x4e308630 // add v16.16b, v17.16b, v16.16b
-	WORD        $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD        $0x4e0c11f1 // tbx v17.16b, {v15.16b}, v12.16b
-	WORD        $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD        $0x4ea91d31 // mov v17.16b, v9.16b
-	WORD        $0x4e0d1211 // tbx v17.16b, {v16.16b}, v13.16b
-	WORD        $0x4e311df1 // and v17.16b, v15.16b, v17.16b
-	WORD        $0x4e308630 // add v16.16b, v17.16b, v16.16b
-	WORD        $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD        $0x4e0d11f1 // tbx v17.16b, {v15.16b}, v13.16b
-	WORD        $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD        $0x2f08a611 // uxtl v17.8h, v16.8b
-	WORD        $0x6f08a610 // uxtl2 v16.8h, v16.16b
-	WORD        $0x6f10a612 // uxtl2 v18.4s, v16.8h
-	WORD        $0x4e1c0652 // dup v18.4s, v18.s[3]
-	WORD        $0x4e1f05f3 // dup v19.16b, v15.b[15]
-	WORD        $0x0f08a674 // sxtl v20.8h, v19.8b
-	WORD        $0x4f08a673 // sxtl2 v19.8h, v19.16b
-	WORD        $0x0f10a695 // sxtl v21.4s, v20.4h
-	WORD        $0x4f10a694 // sxtl2 v20.4s, v20.8h
-	WORD        $0x0f10a676 // sxtl v22.4s, v19.4h
-	WORD        $0x4f10a673 // sxtl2 v19.4s, v19.8h
-	WORD        $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
-	WORD        $0x4e211e94 // and v20.16b, v20.16b, v1.16b
-	WORD        $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
-	WORD        $0x4e231e73 // and v19.16b, v19.16b, v3.16b
-	WORD        $0x0f08a5f7 // sxtl v23.8h, v15.8b
-	WORD        $0x4f08a5ef // sxtl2 v15.8h, v15.16b
-	WORD        $0x0f10a6f8 // sxtl v24.4s, v23.4h
-	WORD        $0x4f10a6f7 // sxtl2 v23.4s, v23.8h
-	WORD        $0x0f10a5f9 // sxtl v25.4s, v15.4h
-	WORD        $0x4f10a5ef // sxtl2 v15.4s, v15.8h
-	WORD        $0x4e201f18 // and v24.16b, v24.16b, v0.16b
-	WORD        $0x4eb286a0 // add v0.4s, v21.4s, v18.4s
-	WORD        $0x4e211ef5 // and v21.16b, v23.16b, v1.16b
-	WORD        $0x4eb28681 // add v1.4s, v20.4s, v18.4s
-	WORD        $0x4e221f34 // and v20.16b, v25.16b, v2.16b
-	WORD        $0x4eb286c2 // add v2.4s, v22.4s, v18.4s
-	WORD        $0x4e231def // and v15.16b, v15.16b, v3.16b
-	WORD        $0x4eb28663 // add v3.4s, v19.4s, v18.4s
-	WORD        $0x2e711312 // uaddw v18.4s, v24.4s, v17.4h
-	WORD        $0x6e7112b1 // uaddw2 v17.4s, v21.4s, v17.8h
-	WORD        $0x2e701293 // uaddw v19.4s, v20.4s, v16.4h
-	WORD        $0x6e7011ef // uaddw2 v15.4s, v15.4s, v16.8h
-	// state.go:32: longest = max(longest, run)
-	WORD        $0x4eb26484 // smax v4.4s, v4.4s, v18.4s
-	WORD        $0x4eb164a5 // smax v5.4s, v5.4s, v17.4s
-	WORD        $0x4eb364c6 // smax v6.4s, v6.4s, v19.4s
-	WORD        $0x4eaf64e7 // smax v7.4s, v7.4s, v15.4s
-	// state.go:26: for _, c := range s {
-	ADD         $16, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// state.go:26: for _, c := range s {
-	CMP         R1, R2
-	BLS         rare16
-	// state.go:26: for _, c := range s {
-	WORD        $0x4ea66480 // smax v0.4s, v4.4s, v6.4s
-	WORD        $0x4ea764a1 // smax v1.4s, v5.4s, v7.4s
-	WORD        $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea16400 // smax v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea16400 // smax v0.2s, v0.2s, v1.2s
-	WORD        $0x4e042c01 // smov x1, v0.s[0]
-	CMPW        $0, R1
-	CSEL        GE, R1, ZR, R1
-	WORD        $0x4e1c2c64 // smov x4, v3.s[3]
+#line 26 "state.go"
+	WORD $0x3ce2686f /* ldr q15, [x3,x2] */
+#line 27 "state.go" // if c > 40 {
+	WORD $0x6e2f3d10 /* cmhs v16.16b, v8.16b, v15.16b */; WORD $0x4e701dd0 /* bic v16.16b, v14.16b, v16.16b */
+#line 27 "state.go"
+	WORD $0x6e2835ef /* cmhi v15.16b, v15.16b, v8.16b */; WORD $0x4e102931 /* trn1 v17.16b, v9.16b, v16.16b */
+#line 27 "state.go"
+	WORD $0x4e311df1 /* and v17.16b, v15.16b, v17.16b */; WORD $0x4e308630 /* add v16.16b, v17.16b, v16.16b */
+#line 27 "state.go"
+	WORD $0x4e0f2951 /* trn1 v17.16b, v10.16b, v15.16b */; WORD $0x4e311def /* and v15.16b, v15.16b, v17.16b */; WORD $0x4ea91d31 /* mov v17.16b, v9.16b */
+#line 27 "state.go"
+	WORD $0x4e0b1211 /* tbx v17.16b, {v16.16b}, v11.16b */; WORD $0x4e311df1 /* and v17.16b, v15.16b, v17.16b */
+#line 27 "state.go"
+	WORD $0x4e308630 /* add v16.16b, v17.16b, v16.16b */; WORD $0x4eaa1d51 /* mov v17.16b, v10.16b */
+#line 27 "state.go"
+	WORD $0x4e0b11f1 /* tbx v17.16b, {v15.16b}, v11.16b */; WORD $0x4e311def /* and v15.16b, v15.16b, v17.16b */; WORD $0x4ea91d31 /* mov v17.16b, v9.16b */
+#line 27 "state.go"
+	WORD $0x4e0c1211 /* tbx v17.16b, {v16.16b}, v12.16b */; WORD $0x4e311df1 /* and v17.16b, v15.16b, v17.16b */
+#line 27 "state.go"
+	WORD $0x4e308630 /* add v16.16b, v17.16b, v16.16b */; WORD $0x4eaa1d51 /* mov v17.16b, v10.16b */
+#line 27 "state.go"
+	WORD $0x4e0c11f1 /* tbx v17.16b, {v15.16b}, v12.16b */; WORD $0x4e311def /* and v15.16b, v15.16b, v17.16b */; WORD $0x4ea91d31 /* mov v17.16b, v9.16b */
+#line 27 "state.go"
+	WORD $0x4e0d1211 /* tbx v17.16b, {v16.16b}, v13.16b */; WORD $0x4e311df1 /* and v17.16b, v15.16b, v17.16b */
+#line 27 "state.go"
+	WORD $0x4e308630 /* add v16.16b, v17.16b, v16.16b */; WORD $0x4eaa1d51 /* mov v17.16b, v10.16b */
+#line 27 "state.go"
+	WORD $0x4e0d11f1 /* tbx v17.16b, {v15.16b}, v13.16b */; WORD $0x4e311def /* and v15.16b, v15.16b, v17.16b */; WORD $0x2f08a611 /* uxtl v17.8h, v16.8b */
+#line 27 "state.go"
+	WORD $0x6f08a610 /* uxtl2 v16.8h, v16.16b */; WORD $0x6f10a612 /* uxtl2 v18.4s, v16.8h */; WORD $0x4e1c0652 /* dup v18.4s, v18.s[3] */
+#line 27 "state.go"
+	WORD $0x4e1f05f3 /* dup v19.16b, v15.b[15] */; WORD $0x0f08a674 /* sxtl v20.8h, v19.8b */; WORD $0x4f08a673 /* sxtl2 v19.8h, v19.16b */
+#line 27 "state.go"
+	WORD $0x0f10a695 /* sxtl v21.4s, v20.4h */; WORD $0x4f10a694 /* sxtl2 v20.4s, v20.8h */; WORD $0x0f10a676 /* sxtl v22.4s, v19.4h */
+#line 27 "state.go"
+	WORD $0x4f10a673 /* sxtl2 v19.4s, v19.8h */; WORD $0x4e201eb5 /* and v21.16b, v21.16b, v0.16b */; WORD $0x4e211e94 /* and v20.16b, v20.16b, v1.16b */
+#line 27 "state.go"
+	WORD $0x4e221ed6 /* and v22.16b, v22.16b, v2.16b */; WORD $0x4e231e73 /* and v19.16b, v19.16b, v3.16b */; WORD $0x0f08a5f7 /* sxtl v23.8h, v15.8b */
+#line 27 "state.go"
+	WORD $0x4f08a5ef /* sxtl2 v15.8h, v15.16b */; WORD $0x0f10a6f8 /* sxtl v24.4s, v23.4h */; WORD $0x4f10a6f7 /* sxtl2 v23.4s, v23.8h */
+#line 27 "state.go"
+	WORD $0x0f10a5f9 /* sxtl v25.4s, v15.4h */; WORD $0x4f10a5ef /* sxtl2 v15.4s, v15.8h */; WORD $0x4e201f18 /* and v24.16b, v24.16b, v0.16b */
+#line 27 "state.go"
+	WORD $0x4eb286a0 /* add v0.4s, v21.4s, v18.4s */; WORD $0x4e211ef5 /* and v21.16b, v23.16b, v1.16b */; WORD $0x4eb28681 /* add v1.4s, v20.4s, v18.4s */
+#line 27 "state.go"
+	WORD $0x4e221f34 /* and v20.16b, v25.16b, v2.16b */; WORD $0x4eb286c2 /* add v2.4s, v22.4s, v18.4s */
+#line 27 "state.go"
+	WORD $0x4e231def /* and v15.16b, v15.16b, v3.16b */; WORD $0x4eb28663 /* add v3.4s, v19.4s, v18.4s */
+#line 27 "state.go"
+	WORD $0x2e711312 /* uaddw v18.4s, v24.4s, v17.4h */; WORD $0x6e7112b1 /* uaddw2 v17.4s, v21.4s, v17.8h */
+#line 27 "state.go"
+	WORD $0x2e701293 /* uaddw v19.4s, v20.4s, v16.4h */; WORD $0x6e7011ef /* uaddw2 v15.4s, v15.4s, v16.8h */
+#line 32 "state.go" // longest = max(longest, run)
+	WORD $0x4eb26484 /* smax v4.4s, v4.4s, v18.4s */; WORD $0x4eb164a5 /* smax v5.4s, v5.4s, v17.4s */; WORD $0x4eb364c6 /* smax v6.4s, v6.4s, v19.4s */
+#line 32 "state.go"
+	WORD $0x4eaf64e7 /* smax v7.4s, v7.4s, v15.4s */
+#line 26 "state.go" // for _, c := range s {
+	ADD $16, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare18; WORD $0x4ea66480 /* smax v0.4s, v4.4s, v6.4s */
+#line 26 "state.go"
+	WORD $0x4ea764a1 /* smax v1.4s, v5.4s, v7.4s */; WORD $0x4ea16400 /* smax v0.4s, v0.4s, v1.4s */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */
+#line 26 "state.go"
+	WORD $0x0ea16400 /* smax v0.2s, v0.2s, v1.2s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0ea16400 /* smax v0.2s, v0.2s, v1.2s */
+#line 26 "state.go"
+	WORD $0x4e042c01 /* smov x1, v0.s[0] */; CMPW $0, R1; CSEL GE, R1, ZR, R1; WORD $0x4e1c2c64 /* smov x4, v3.s[3] */
 
 block3:
-	// state.go:26: for _, c := range s {
-	SUB         R2, R0, R3
-	CMP         $4, R3
-	BLO         block5
-	WORD        $0x4e040c80 // dup v0.4s, w4
-	// state.go:26: for _, c := range s {
-	SUB         $4, R0, R3
-	MOVD        s_ptr+0(FP), R4
-	WORD        $0x4f01e502 // movi v2.16b, #0x28
-	WORD        $0x4f00e426 // movi v6.16b, #0x1
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
+#line 26 "state.go"
+	SUB R2, R0, R3; CMP $4, R3; BLO block5; WORD $0x4e040c80 /* dup v0.4s, w4 */; SUB $4, R0, R3
+#line 26 "state.go"
+	MOVD s_ptr+0(FP), R4; WORD $0x4f01e502 /* movi v2.16b, #0x28 */; WORD $0x4f00e426 /* movi v6.16b, #0x1 */
+#line 26 "state.go"
+	WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */; MOVD $data19<>(SB), R27; FMOVQ (R27), F3; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 26 "state.go"
+	WORD $0x4f046401 /* movi v1.4s, #0x80, lsl #24 */
 
 loop4:
-	// state.go:26: for _, c := range s {
-	WORD        $0xbc626887 // ldr s7, [x4,x2]
-	// state.go:27: if c > 40 {
-	WORD        $0x2e273c48 // cmhs v8.8b, v2.8b, v7.8b
-	WORD        $0x0e681cc8 // bic v8.8b, v6.8b, v8.8b
-	WORD        $0x2e2234e7 // cmhi v7.8b, v7.8b, v2.8b
-	WORD        $0x4e082889 // trn1 v9.16b, v4.16b, v8.16b
-	WORD        $0x0e291ce9 // and v9.8b, v7.8b, v9.8b
-	WORD        $0x0e288528 // add v8.8b, v9.8b, v8.8b
-	WORD        $0x4e0728a9 // trn1 v9.16b, v5.16b, v7.16b
-	WORD        $0x0e291ce7 // and v7.8b, v7.8b, v9.8b
-	WORD        $0x4ea41c89 // mov v9.16b, v4.16b
-	WORD        $0x4e031109 // tbx v9.16b, {v8.16b}, v3.16b
-	WORD        $0x0e291ce9 // and v9.8b, v7.8b, v9.8b
-	WORD        $0x0e288528 // add v8.8b, v9.8b, v8.8b
-	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
-	WORD        $0x4e0310e9 // tbx v9.16b, {v7.16b}, v3.16b
-	WORD        $0x0e291ce7 // and v7.8b, v7.8b, v9.8b
-	WORD        $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD        $0x2f10a509 // uxtl v9.4s, v8.4h
-	WORD        $0x4e1c0529 // dup v9.4s, v9.s[3]
-	WORD        $0x4e0704ea // dup v10.16b, v7.b[3]
-	WORD        $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD        $0x0f10a54a // sxtl v10.4s, v10.4h
-	WORD        $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD        $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD        $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD        $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD        $0x4ea98540 // add v0.4s, v10.4s, v9.4s
-	WORD        $0x2e6810e7 // uaddw v7.4s, v7.4s, v8.4h
-	// state.go:32: longest = max(longest, run)
-	WORD        $0x4ea76421 // smax v1.4s, v1.4s, v7.4s
-	// state.go:26: for _, c := range s {
-	ADD         $4, R2, R2
-	CMP         R3, R2
-	BLS         loop4
-	// state.go:26: for _, c := range s {
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x0ea26421 // smax v1.2s, v1.2s, v2.2s
-	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
-	WORD        $0x0ea26421 // smax v1.2s, v1.2s, v2.2s
-	WORD        $0x4e042c23 // smov x3, v1.s[0]
-	CMPW        R3, R1
-	CSEL        LT, R3, R1, R1
-	WORD        $0x4e1c2c03 // smov x3, v0.s[3]
-	MOVD        R3, R4
+#line 26 "state.go"
+	WORD $0xbc626887 /* ldr s7, [x4,x2] */
+#line 27 "state.go" // if c > 40 {
+	WORD $0x2e273c48 /* cmhs v8.8b, v2.8b, v7.8b */; WORD $0x0e681cc8 /* bic v8.8b, v6.8b, v8.8b */; WORD $0x2e2234e7 /* cmhi v7.8b, v7.8b, v2.8b */
+#line 27 "state.go"
+	WORD $0x4e082889 /* trn1 v9.16b, v4.16b, v8.16b */; WORD $0x0e291ce9 /* and v9.8b, v7.8b, v9.8b */; WORD $0x0e288528 /* add v8.8b, v9.8b, v8.8b */
+#line 27 "state.go"
+	WORD $0x4e0728a9 /* trn1 v9.16b, v5.16b, v7.16b */; WORD $0x0e291ce7 /* and v7.8b, v7.8b, v9.8b */; WORD $0x4ea41c89 /* mov v9.16b, v4.16b */
+#line 27 "state.go"
+	WORD $0x4e031109 /* tbx v9.16b, {v8.16b}, v3.16b */; WORD $0x0e291ce9 /* and v9.8b, v7.8b, v9.8b */; WORD $0x0e288528 /* add v8.8b, v9.8b, v8.8b */
+#line 27 "state.go"
+	WORD $0x4ea51ca9 /* mov v9.16b, v5.16b */; WORD $0x4e0310e9 /* tbx v9.16b, {v7.16b}, v3.16b */; WORD $0x0e291ce7 /* and v7.8b, v7.8b, v9.8b */
+#line 27 "state.go"
+	WORD $0x2f08a508 /* uxtl v8.8h, v8.8b */; WORD $0x2f10a509 /* uxtl v9.4s, v8.4h */; WORD $0x4e1c0529 /* dup v9.4s, v9.s[3] */
+#line 27 "state.go"
+	WORD $0x4e0704ea /* dup v10.16b, v7.b[3] */; WORD $0x0f08a54a /* sxtl v10.8h, v10.8b */; WORD $0x0f10a54a /* sxtl v10.4s, v10.4h */
+#line 27 "state.go"
+	WORD $0x4e201d4a /* and v10.16b, v10.16b, v0.16b */; WORD $0x0f08a4e7 /* sxtl v7.8h, v7.8b */; WORD $0x0f10a4e7 /* sxtl v7.4s, v7.4h */
+#line 27 "state.go"
+	WORD $0x4e201ce7 /* and v7.16b, v7.16b, v0.16b */; WORD $0x4ea98540 /* add v0.4s, v10.4s, v9.4s */; WORD $0x2e6810e7 /* uaddw v7.4s, v7.4s, v8.4h */
+#line 32 "state.go" // longest = max(longest, run)
+	WORD $0x4ea76421 /* smax v1.4s, v1.4s, v7.4s */
+#line 26 "state.go" // for _, c := range s {
+	ADD $4, R2, R2; CMP R3, R2; BLS loop4; WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x0ea26421 /* smax v1.2s, v1.2s, v2.2s */
+#line 26 "state.go"
+	WORD $0x4e0c0422 /* dup v2.4s, v1.s[1] */; WORD $0x0ea26421 /* smax v1.2s, v1.2s, v2.2s */; WORD $0x4e042c23 /* smov x3, v1.s[0] */; CMPW R3, R1
+#line 26 "state.go"
+	CSEL LT, R3, R1, R1; WORD $0x4e1c2c03 /* smov x3, v0.s[3] */; MOVD R3, R4
 
 block5:
-	// state.go:26: for _, c := range s {
-	CMP         R0, R2
-	BEQ         block8
-	MOVD        s_ptr+0(FP), R3
+#line 26 "state.go"
+	CMP R0, R2; BEQ block9
 
-loop6:
-	// state.go:26: for _, c := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield17
+block6:
+#line 26 "state.go"
+	MOVD s_ptr+0(FP), R3
 
-block7:
-	CMP         R0, R2
-	BHS         done18
-	// state.go:26: for _, c := range s {
-	MOVBU       (R3)(R2), R5
-	// state.go:27: if c > 40 {
-	CMPW        $40, R5
-	CSEL        HI, R4, ZR, R4
-	CMPW        $40, R5
-	CSET        HI, R5
-	MOVBU       R5, R5
-	ADD         R5, R4, R4
-	// state.go:32: longest = max(longest, run)
-	CMPW        R4, R1
-	CSEL        LT, R4, R1, R1
-	// state.go:26: for _, c := range s {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop6
+loop7:
+#line 26 "state.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-block8:
-	MOVW        R1, R0
-	MOVD        R0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+loop8:
+#line 26 "state.go"
+	CMP R0, R2; BHS done20; MOVBU (R3)(R2), R6
+#line 27 "state.go" // if c > 40 {
+	CMPW $40, R6; CSEL HI, R4, ZR, R4; CMPW $40, R6; CSET HI, R6; MOVBU R6, R6; ADD R6, R4, R4
+#line 32 "state.go" // longest = max(longest, run)
+	CMPW R4, R1; CSEL LT, R4, R1, R1
+#line 26 "state.go" // for _, c := range s {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop8; CMP R0, R2; BLT rare19
 
 block9:
-	// state.go:26: for _, c := range s {
-	MOVD        $0, R4
-	MOVD        $0, R1
-	MOVD        $0, R2
-	CMP         $8, R0
-	BLO         block12
-	// state.go:26: for _, c := range s {
-	SUB         $8, R0, R1
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4f01e508 // movi v8.16b, #0x28
-	WORD        $0x4f00e42d // movi v13.16b, #0x1
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
+#line 26 "state.go"
+	MOVW R1, R0; MOVD R0, R1
+#line 26 "state.go"
+	MOVD R1, r0+16(FP); MOVD $0, R1
+#line 26 "state.go"
+	MOVD R1, r1+24(FP); RET
 
-loop10:
-	// state.go:26: for _, c := range s {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+block10:
+#line 26 "state.go"
+	MOVD $0, R2; MOVD $0, R4; MOVD $0, R1; CMP $10, R0; BLO block14; CMP $8, R0; BLO block13; SUB $8, R0, R1; WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+#line 26 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x6f07e7ec /* movi v12.2d, #0xffffffffffffffff */; MOVD $data20<>(SB), R27; FMOVQ (R27), F10; MOVD $data21<>(SB), R27
+#line 26 "state.go"
+	FMOVQ (R27), F9; WORD $0x4f01e508 /* movi v8.16b, #0x28 */; WORD $0x4f00e42d /* movi v13.16b, #0x1 */; MOVD $data22<>(SB), R27; FMOVQ (R27), F4
+#line 26 "state.go"
+	MOVD $data22<>(SB), R27; FMOVQ (R27), F5; MOVD $data22<>(SB), R27; FMOVQ (R27), F6; MOVD $data22<>(SB), R27; FMOVQ (R27), F7
+#line 26 "state.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 26 "state.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */
 
 loop11:
-	// state.go:26: for _, c := range s {
-	WORD        $0xfc62686e // ldr d14, [x3,x2]
-	// state.go:27: if c > 40 {
-	WORD        $0x2e2e3d0f // cmhs v15.8b, v8.8b, v14.8b
-	WORD        $0x0e6f1daf // bic v15.8b, v13.8b, v15.8b
-	WORD        $0x2f08a5f0 // uxtl v16.8h, v15.8b
-	WORD        $0x2e2835ce // cmhi v14.8b, v14.8b, v8.8b
-	WORD        $0x4e502970 // trn1 v16.8h, v11.8h, v16.8h
-	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
-	WORD        $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	WORD        $0x2e2f120f // uaddw v15.8h, v16.8h, v15.8b
-	WORD        $0x4e4e2990 // trn1 v16.8h, v12.8h, v14.8h
-	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD        $0x4eab1d70 // mov v16.16b, v11.16b
-	WORD        $0x4e0911f0 // tbx v16.16b, {v15.16b}, v9.16b
-	WORD        $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	WORD        $0x4e6f860f // add v15.8h, v16.8h, v15.8h
-	WORD        $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD        $0x4e0911d0 // tbx v16.16b, {v14.16b}, v9.16b
-	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD        $0x4eab1d70 // mov v16.16b, v11.16b
-	WORD        $0x4e0a11f0 // tbx v16.16b, {v15.16b}, v10.16b
-	WORD        $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	WORD        $0x4e6f860f // add v15.8h, v16.8h, v15.8h
-	WORD        $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD        $0x4e0a11d0 // tbx v16.16b, {v14.16b}, v10.16b
-	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD        $0x2f10a5f0 // uxtl v16.4s, v15.4h
-	WORD        $0x6f10a5ef // uxtl2 v15.4s, v15.8h
-	WORD        $0x6f20a5f1 // uxtl2 v17.2d, v15.4s
-	WORD        $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD        $0x4e1e05d2 // dup v18.8h, v14.h[7]
-	WORD        $0x0f10a653 // sxtl v19.4s, v18.4h
-	WORD        $0x4f10a652 // sxtl2 v18.4s, v18.8h
-	WORD        $0x0f20a674 // sxtl v20.2d, v19.2s
-	WORD        $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD        $0x0f20a655 // sxtl v21.2d, v18.2s
-	WORD        $0x4f20a652 // sxtl2 v18.2d, v18.4s
-	WORD        $0x4e201e94 // and v20.16b, v20.16b, v0.16b
-	WORD        $0x4e211e73 // and v19.16b, v19.16b, v1.16b
-	WORD        $0x4e221eb5 // and v21.16b, v21.16b, v2.16b
-	WORD        $0x4e231e52 // and v18.16b, v18.16b, v3.16b
-	WORD        $0x0f10a5d6 // sxtl v22.4s, v14.4h
-	WORD        $0x4f10a5ce // sxtl2 v14.4s, v14.8h
-	WORD        $0x0f20a6d7 // sxtl v23.2d, v22.2s
-	WORD        $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	WORD        $0x0f20a5d8 // sxtl v24.2d, v14.2s
-	WORD        $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD        $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
-	WORD        $0x4ef18680 // add v0.2d, v20.2d, v17.2d
-	WORD        $0x4e211ed4 // and v20.16b, v22.16b, v1.16b
-	WORD        $0x4ef18661 // add v1.2d, v19.2d, v17.2d
-	WORD        $0x4e221f13 // and v19.16b, v24.16b, v2.16b
-	WORD        $0x4ef186a2 // add v2.2d, v21.2d, v17.2d
-	WORD        $0x4e231dce // and v14.16b, v14.16b, v3.16b
-	WORD        $0x4ef18643 // add v3.2d, v18.2d, v17.2d
-	WORD        $0x2eb012f1 // uaddw v17.2d, v23.2d, v16.2s
-	WORD        $0x6eb01290 // uaddw2 v16.2d, v20.2d, v16.4s
-	WORD        $0x2eaf1272 // uaddw v18.2d, v19.2d, v15.2s
-	WORD        $0x6eaf11ce // uaddw2 v14.2d, v14.2d, v15.4s
-	// state.go:32: longest = max(longest, run)
-	WORD        $0x4ef1348f // cmgt v15.2d, v4.2d, v17.2d
-	WORD        $0x6eef1e24 // bif v4.16b, v17.16b, v15.16b
-	WORD        $0x4ef034af // cmgt v15.2d, v5.2d, v16.2d
-	WORD        $0x6eef1e05 // bif v5.16b, v16.16b, v15.16b
-	WORD        $0x4ef234cf // cmgt v15.2d, v6.2d, v18.2d
-	WORD        $0x6eef1e46 // bif v6.16b, v18.16b, v15.16b
-	WORD        $0x4eee34ef // cmgt v15.2d, v7.2d, v14.2d
-	WORD        $0x6eef1dc7 // bif v7.16b, v14.16b, v15.16b
-	// state.go:26: for _, c := range s {
-	ADD         $8, R2, R2
-	CMP         R4, R2
-	BLS         loop11
-	// state.go:26: for _, c := range s {
-	CMP         R1, R2
-	BLS         rare19
-	// state.go:26: for _, c := range s {
-	WORD        $0x4ee63480 // cmgt v0.2d, v4.2d, v6.2d
-	WORD        $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
-	WORD        $0x4ee734a1 // cmgt v1.2d, v5.2d, v7.2d
-	WORD        $0x6e671ca1 // bsl v1.16b, v5.16b, v7.16b
-	WORD        $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD        $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD        $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD        $0x4ee03441 // cmgt v1.2d, v2.2d, v0.2d
-	WORD        $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD        $0x4e083c21 // mov x1, v1.d[0]
-	CMP         $0, R1
-	CSEL        GE, R1, ZR, R1
-	WORD        $0x4e183c64 // mov x4, v3.d[1]
+#line 26 "state.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
-block12:
-	// state.go:26: for _, c := range s {
-	CMP         R0, R2
-	BEQ         done15
-	MOVD        s_ptr+0(FP), R3
+loop12:
+#line 26 "state.go"
+	WORD $0xfc62686e /* ldr d14, [x3,x2] */
+#line 27 "state.go" // if c > 40 {
+	WORD $0x2e2e3d0f /* cmhs v15.8b, v8.8b, v14.8b */; WORD $0x0e6f1daf /* bic v15.8b, v13.8b, v15.8b */; WORD $0x2f08a5f0 /* uxtl v16.8h, v15.8b */
+#line 27 "state.go"
+	WORD $0x2e2835ce /* cmhi v14.8b, v14.8b, v8.8b */; WORD $0x4e502970 /* trn1 v16.8h, v11.8h, v16.8h */; WORD $0x0f08a5ce /* sxtl v14.8h, v14.8b */
+#line 27 "state.go"
+	WORD $0x4e301dd0 /* and v16.16b, v14.16b, v16.16b */; WORD $0x2e2f120f /* uaddw v15.8h, v16.8h, v15.8b */
+#line 27 "state.go"
+	WORD $0x4e4e2990 /* trn1 v16.8h, v12.8h, v14.8h */; WORD $0x4e301dce /* and v14.16b, v14.16b, v16.16b */; WORD $0x4eab1d70 /* mov v16.16b, v11.16b */
+#line 27 "state.go"
+	WORD $0x4e0911f0 /* tbx v16.16b, {v15.16b}, v9.16b */; WORD $0x4e301dd0 /* and v16.16b, v14.16b, v16.16b */
+#line 27 "state.go"
+	WORD $0x4e6f860f /* add v15.8h, v16.8h, v15.8h */; WORD $0x4eac1d90 /* mov v16.16b, v12.16b */; WORD $0x4e0911d0 /* tbx v16.16b, {v14.16b}, v9.16b */
+#line 27 "state.go"
+	WORD $0x4e301dce /* and v14.16b, v14.16b, v16.16b */; WORD $0x4eab1d70 /* mov v16.16b, v11.16b */
+#line 27 "state.go"
+	WORD $0x4e0a11f0 /* tbx v16.16b, {v15.16b}, v10.16b */; WORD $0x4e301dd0 /* and v16.16b, v14.16b, v16.16b */
+#line 27 "state.go"
+	WORD $0x4e6f860f /* add v15.8h, v16.8h, v15.8h */; WORD $0x4eac1d90 /* mov v16.16b, v12.16b */; WORD $0x4e0a11d0 /* tbx v16.16b, {v14.16b}, v10.16b */
+#line 27 "state.go"
+	WORD $0x4e301dce /* and v14.16b, v14.16b, v16.16b */; WORD $0x2f10a5f0 /* uxtl v16.4s, v15.4h */; WORD $0x6f10a5ef /* uxtl2 v15.4s, v15.8h */
+#line 27 "state.go"
+	WORD $0x6f20a5f1 /* uxtl2 v17.2d, v15.4s */; WORD $0x4e180631 /* dup v17.2d, v17.d[1] */; WORD $0x4e1e05d2 /* dup v18.8h, v14.h[7] */
+#line 27 "state.go"
+	WORD $0x0f10a653 /* sxtl v19.4s, v18.4h */; WORD $0x4f10a652 /* sxtl2 v18.4s, v18.8h */; WORD $0x0f20a674 /* sxtl v20.2d, v19.2s */
+#line 27 "state.go"
+	WORD $0x4f20a673 /* sxtl2 v19.2d, v19.4s */; WORD $0x0f20a655 /* sxtl v21.2d, v18.2s */; WORD $0x4f20a652 /* sxtl2 v18.2d, v18.4s */
+#line 27 "state.go"
+	WORD $0x4e201e94 /* and v20.16b, v20.16b, v0.16b */; WORD $0x4e211e73 /* and v19.16b, v19.16b, v1.16b */
+#line 27 "state.go"
+	WORD $0x4e221eb5 /* and v21.16b, v21.16b, v2.16b */; WORD $0x4e231e52 /* and v18.16b, v18.16b, v3.16b */; WORD $0x0f10a5d6 /* sxtl v22.4s, v14.4h */
+#line 27 "state.go"
+	WORD $0x4f10a5ce /* sxtl2 v14.4s, v14.8h */; WORD $0x0f20a6d7 /* sxtl v23.2d, v22.2s */; WORD $0x4f20a6d6 /* sxtl2 v22.2d, v22.4s */
+#line 27 "state.go"
+	WORD $0x0f20a5d8 /* sxtl v24.2d, v14.2s */; WORD $0x4f20a5ce /* sxtl2 v14.2d, v14.4s */; WORD $0x4e201ef7 /* and v23.16b, v23.16b, v0.16b */
+#line 27 "state.go"
+	WORD $0x4ef18680 /* add v0.2d, v20.2d, v17.2d */; WORD $0x4e211ed4 /* and v20.16b, v22.16b, v1.16b */; WORD $0x4ef18661 /* add v1.2d, v19.2d, v17.2d */
+#line 27 "state.go"
+	WORD $0x4e221f13 /* and v19.16b, v24.16b, v2.16b */; WORD $0x4ef186a2 /* add v2.2d, v21.2d, v17.2d */
+#line 27 "state.go"
+	WORD $0x4e231dce /* and v14.16b, v14.16b, v3.16b */; WORD $0x4ef18643 /* add v3.2d, v18.2d, v17.2d */
+#line 27 "state.go"
+	WORD $0x2eb012f1 /* uaddw v17.2d, v23.2d, v16.2s */; WORD $0x6eb01290 /* uaddw2 v16.2d, v20.2d, v16.4s */
+#line 27 "state.go"
+	WORD $0x2eaf1272 /* uaddw v18.2d, v19.2d, v15.2s */; WORD $0x6eaf11ce /* uaddw2 v14.2d, v14.2d, v15.4s */
+#line 32 "state.go" // longest = max(longest, run)
+	WORD $0x4ef1348f /* cmgt v15.2d, v4.2d, v17.2d */; WORD $0x6eef1e24 /* bif v4.16b, v17.16b, v15.16b */
+#line 32 "state.go"
+	WORD $0x4ef034af /* cmgt v15.2d, v5.2d, v16.2d */; WORD $0x6eef1e05 /* bif v5.16b, v16.16b, v15.16b */
+#line 32 "state.go"
+	WORD $0x4ef234cf /* cmgt v15.2d, v6.2d, v18.2d */; WORD $0x6eef1e46 /* bif v6.16b, v18.16b, v15.16b */
+#line 32 "state.go"
+	WORD $0x4eee34ef /* cmgt v15.2d, v7.2d, v14.2d */; WORD $0x6eef1dc7 /* bif v7.16b, v14.16b, v15.16b */
+#line 26 "state.go" // for _, c := range s {
+	ADD $8, R2, R2; CMP R4, R2; BLS loop12; CMP R1, R2; BLS rare21; WORD $0x4ee63480 /* cmgt v0.2d, v4.2d, v6.2d */
+#line 26 "state.go"
+	WORD $0x6e661c80 /* bsl v0.16b, v4.16b, v6.16b */; WORD $0x4ee734a1 /* cmgt v1.2d, v5.2d, v7.2d */; WORD $0x6e671ca1 /* bsl v1.16b, v5.16b, v7.16b */
+#line 26 "state.go"
+	WORD $0x4ee13402 /* cmgt v2.2d, v0.2d, v1.2d */; WORD $0x6e611c02 /* bsl v2.16b, v0.16b, v1.16b */; WORD $0x4e180440 /* dup v0.2d, v2.d[1] */
+#line 26 "state.go"
+	WORD $0x4ee03441 /* cmgt v1.2d, v2.2d, v0.2d */; WORD $0x6e601c41 /* bsl v1.16b, v2.16b, v0.16b */; WORD $0x4e083c21 /* mov x1, v1.d[0] */; CMP $0, R1
+#line 26 "state.go"
+	CSEL GE, R1, ZR, R1; WORD $0x4e183c64 /* mov x4, v3.d[1] */
 
-loop13:
-	// state.go:26: for _, c := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield20
+block13:
+#line 26 "state.go"
+	CMP R0, R2; BEQ done17
 
 block14:
-	CMP         R0, R2
-	BHS         done21
-	// state.go:26: for _, c := range s {
-	MOVBU       (R3)(R2), R5
-	// state.go:27: if c > 40 {
-	CMPW        $40, R5
-	CSEL        HI, R4, ZR, R4
-	CMPW        $40, R5
-	CSET        HI, R5
-	MOVBU       R5, R5
-	ADD         R5, R4, R4
-	// state.go:32: longest = max(longest, run)
-	CMP         R4, R1
-	CSEL        LT, R4, R1, R1
-	// state.go:26: for _, c := range s {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop13
+#line 26 "state.go"
+	MOVD s_ptr+0(FP), R3
 
-done15:
-	MOVD        R1, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+loop15:
+#line 26 "state.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-rare16:
-	// state.go:26: for _, c := range s {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 160(RSP)
-	FMOVQ       F7, 64(RSP)
-	FMOVQ       F6, 48(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F4, 16(RSP)
-	FMOVQ       F3, 128(RSP)
-	FMOVQ       F2, 112(RSP)
-	FMOVQ       F1, 96(RSP)
-	FMOVQ       F0, 80(RSP)
-	MOVD        R1, 176(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x6f07e7ea // movi v10.2d, #0xffffffffffffffff
-	MOVD        160(RSP), R2
-	FMOVQ       64(RSP), F7
-	FMOVQ       48(RSP), F6
-	FMOVQ       32(RSP), F5
-	FMOVQ       16(RSP), F4
-	FMOVQ       128(RSP), F3
-	FMOVQ       112(RSP), F2
-	FMOVQ       96(RSP), F1
-	FMOVQ       80(RSP), F0
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4f01e508 // movi v8.16b, #0x28
-	WORD        $0x4f00e42e // movi v14.16b, #0x1
-	MOVD        176(RSP), R1
-	JMP         loop1
+loop16:
+#line 26 "state.go"
+	CMP R0, R2; BHS done23; MOVBU (R3)(R2), R6
+#line 27 "state.go" // if c > 40 {
+	CMPW $40, R6; CSEL HI, R4, ZR, R4; CMPW $40, R6; CSET HI, R6; MOVBU R6, R6; ADD R6, R4, R4
+#line 32 "state.go" // longest = max(longest, run)
+	CMP R4, R1; CSEL LT, R4, R1, R1
+#line 26 "state.go" // for _, c := range s {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop16; CMP R0, R2; BLT rare22
 
-yield17:
-	MOVD        R1, 168(RSP)
-	MOVD        R4, 152(RSP)
-	MOVD        R2, 160(RSP)
-	CALL        yield<>(SB)
-	MOVD        168(RSP), R1
-	MOVD        152(RSP), R4
-	MOVD        160(RSP), R2
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R3
-	JMP         block7
+done17:
+#line 26 "state.go"
+	MOVD R1, r0+16(FP); MOVD $0, R1
+#line 26 "state.go"
+	MOVD R1, r1+24(FP); RET
 
-done18:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare18:
+#line 26 "state.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 160(RSP); FMOVQ F7, 64(RSP); FMOVQ F6, 48(RSP); FMOVQ F5, 32(RSP); FMOVQ F4, 16(RSP)
+#line 26 "state.go"
+	FMOVQ F3, 128(RSP); FMOVQ F2, 112(RSP); FMOVQ F1, 96(RSP); FMOVQ F0, 80(RSP); MOVD R1, 176(RSP); CALL yield<>(SB)
+#line 26 "state.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */
+#line 26 "state.go"
+	MOVD s_len+8(FP), R0
+#line 26 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x6f07e7ea /* movi v10.2d, #0xffffffffffffffff */; MOVD 160(RSP), R2; FMOVQ 64(RSP), F7; FMOVQ 48(RSP), F6
+#line 26 "state.go"
+	FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F4; FMOVQ 128(RSP), F3; FMOVQ 112(RSP), F2; FMOVQ 96(RSP), F1; FMOVQ 80(RSP), F0; MOVD $data16<>(SB), R27
+#line 26 "state.go"
+	FMOVQ (R27), F13; MOVD $data17<>(SB), R27; FMOVQ (R27), F12; MOVD $data18<>(SB), R27; FMOVQ (R27), F11; WORD $0x4f01e508 /* movi v8.16b, #0x28 */
+#line 26 "state.go"
+	WORD $0x4f00e42e /* movi v14.16b, #0x1 */; MOVD 176(RSP), R1; JMP loop1
 
 rare19:
-	// state.go:26: for _, c := range s {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop10
-	MOVD        R2, 160(RSP)
-	FMOVQ       F7, 64(RSP)
-	FMOVQ       F6, 48(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F4, 16(RSP)
-	FMOVQ       F3, 128(RSP)
-	FMOVQ       F2, 112(RSP)
-	FMOVQ       F1, 96(RSP)
-	FMOVQ       F0, 80(RSP)
-	MOVD        R1, 168(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R3
-	MOVD        160(RSP), R2
-	FMOVQ       64(RSP), F7
-	FMOVQ       48(RSP), F6
-	FMOVQ       32(RSP), F5
-	FMOVQ       16(RSP), F4
-	FMOVQ       128(RSP), F3
-	FMOVQ       112(RSP), F2
-	FMOVQ       96(RSP), F1
-	FMOVQ       80(RSP), F0
-	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4f01e508 // movi v8.16b, #0x28
-	WORD        $0x4f00e42d // movi v13.16b, #0x1
-	MOVD        168(RSP), R1
-	JMP         loop10
+#line 26 "state.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop7; MOVD R2, 160(RSP); MOVD R1, 168(RSP); MOVD R4, 152(RSP); CALL yield<>(SB)
+#line 26 "state.go"
+	MOVD s_len+8(FP), R0
+#line 26 "state.go"
+	MOVD s_ptr+0(FP), R3; MOVD 160(RSP), R2; MOVD 168(RSP), R1; MOVD 152(RSP), R4; JMP loop7
 
-yield20:
-	MOVD        R1, 144(RSP)
-	MOVD        R4, 152(RSP)
-	MOVD        R2, 160(RSP)
-	CALL        yield<>(SB)
-	MOVD        144(RSP), R1
-	MOVD        152(RSP), R4
-	MOVD        160(RSP), R2
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R3
-	JMP         block14
+done20:
+#line 26 "state.go"
+	MOVD $0, R1
+#line 26 "state.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 26 "state.go"
+	MOVD R1, r1+24(FP)
+#line 26 "state.go"
+	MOVD R2, r2+32(FP)
+#line 26 "state.go"
+	MOVD R0, r3+40(FP); RET
 
-done21:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare21:
+#line 26 "state.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop11; MOVD R2, 160(RSP); FMOVQ F7, 64(RSP); FMOVQ F6, 48(RSP); FMOVQ F5, 32(RSP); FMOVQ F4, 16(RSP)
+#line 26 "state.go"
+	FMOVQ F3, 128(RSP); FMOVQ F2, 112(RSP); FMOVQ F1, 96(RSP); FMOVQ F0, 80(RSP); MOVD R1, 168(RSP); CALL yield<>(SB)
+#line 26 "state.go"
+	WORD $0x6f00e40b /* movi v11.2d, #0x0 */
+#line 26 "state.go"
+	MOVD s_len+8(FP), R0
+#line 26 "state.go"
+	MOVD s_ptr+0(FP), R3; MOVD 160(RSP), R2; FMOVQ 64(RSP), F7; FMOVQ 48(RSP), F6; FMOVQ 32(RSP), F5; FMOVQ 16(RSP), F4; FMOVQ 128(RSP), F3
+#line 26 "state.go"
+	FMOVQ 112(RSP), F2; FMOVQ 96(RSP), F1; FMOVQ 80(RSP), F0; WORD $0x6f07e7ec /* movi v12.2d, #0xffffffffffffffff */; MOVD $data20<>(SB), R27
+#line 26 "state.go"
+	FMOVQ (R27), F10; MOVD $data21<>(SB), R27; FMOVQ (R27), F9; WORD $0x4f01e508 /* movi v8.16b, #0x28 */; WORD $0x4f00e42d /* movi v13.16b, #0x1 */
+#line 26 "state.go"
+	MOVD 168(RSP), R1; JMP loop11
+
+rare22:
+#line 26 "state.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop15; MOVD R2, 160(RSP); MOVD R1, 144(RSP); MOVD R4, 152(RSP); CALL yield<>(SB)
+#line 26 "state.go"
+	MOVD s_len+8(FP), R0; MOVD 160(RSP), R2; MOVD 144(RSP), R1; MOVD 152(RSP), R4
+#line 26 "state.go"
+	MOVD s_ptr+0(FP), R3; JMP loop15
+
+done23:
+#line 26 "state.go"
+	MOVD $0, R1
+#line 26 "state.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 26 "state.go"
+	MOVD R1, r1+24(FP)
+#line 26 "state.go"
+	MOVD R2, r2+32(FP)
+#line 26 "state.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesUnquotedNEON(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesUnquotedNEON(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// state.go:40: for _, c := range s {
-	MOVD        s_len+8(FP), R0
-	MOVD        $0, R1
-	CMP         $0, R0
-	BLE         done11
-	// state.go:40: for _, c := range s {
-	MOVD        $0, R3
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block8
-	// state.go:40: for _, c := range s {
-	CMP         $16, R0
-	BLO         block6
-	// state.go:40: for _, c := range s {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $32, R0
-	BLO         block3
-	// state.go:40: for _, c := range s {
-	SUB         $32, R0, R1
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x4f00e429 // movi v9.16b, #0x1
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4f00e7c3 // movi v3.16b, #0x1e
-	WORD        $0x4f06e505 // movi v5.16b, #0xc8
+#line 40 "state.go" // for _, c := range s {
+	MOVD s_len+8(FP), R0; MOVD $0, R1; CMP $0, R0; BLE done12; MOVD $0, R2; MOVD $0, R3; CMP $7, R0; BLO block9; CMP $4, R0; BLO block8; CMP $16, R0
+#line 40 "state.go"
+	BLO block6; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $32, R0
+#line 40 "state.go"
+	BLO block3; SUB $32, R0, R1; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x4f00e429 /* movi v9.16b, #0x1 */; MOVD $data16<>(SB), R27; FMOVQ (R27), F8; MOVD $data17<>(SB), R27; FMOVQ (R27), F7
+#line 40 "state.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F6; WORD $0x4f00e7c3 /* movi v3.16b, #0x1e */; WORD $0x4f06e505 /* movi v5.16b, #0xc8 */
 
 loop1:
-	// state.go:40: for _, c := range s {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 40 "state.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// state.go:40: for _, c := range s {
-	ADD         R2, R3, R5
-	WORD        $0xad402caa // ldp q10, q11, [x5]
-	// state.go:43: } else if c > 200 && !quoted {
-	WORD        $0x6e25354c // cmhi v12.16b, v10.16b, v5.16b
-	// state.go:41: if c < 30 {
-	WORD        $0x6e233d4d // cmhs v13.16b, v10.16b, v3.16b
-	WORD        $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD        $0x6e2a346a // cmhi v10.16b, v3.16b, v10.16b
-	WORD        $0x4e0a288d // trn1 v13.16b, v4.16b, v10.16b
-	WORD        $0x6e2a1dad // eor v13.16b, v13.16b, v10.16b
-	WORD        $0x4ea41c8e // mov v14.16b, v4.16b
-	WORD        $0x4e0611ae // tbx v14.16b, {v13.16b}, v6.16b
-	WORD        $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	WORD        $0x4ea41c8e // mov v14.16b, v4.16b
-	WORD        $0x4e0711ae // tbx v14.16b, {v13.16b}, v7.16b
-	WORD        $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	WORD        $0x4ea41c8e // mov v14.16b, v4.16b
-	WORD        $0x4e0811ae // tbx v14.16b, {v13.16b}, v8.16b
-	WORD        $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	WORD        $0x6e2d1c0e // eor v14.16b, v0.16b, v13.16b
-	WORD        $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	WORD        $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
-	WORD        $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD        $0x6e20294a // uaddlp v10.8h, v10.16b
-	WORD        $0x6e60294a // uaddlp v10.4s, v10.8h
-	WORD        $0x6ea06941 // uadalp v1.2d, v10.4s
-	WORD        $0x4e1f05aa // dup v10.16b, v13.b[15]
-	WORD        $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	// state.go:43: } else if c > 200 && !quoted {
-	WORD        $0x6e25356a // cmhi v10.16b, v11.16b, v5.16b
-	// state.go:41: if c < 30 {
-	WORD        $0x6e233d6c // cmhs v12.16b, v11.16b, v3.16b
-	WORD        $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD        $0x6e2b346b // cmhi v11.16b, v3.16b, v11.16b
-	WORD        $0x4e0b288c // trn1 v12.16b, v4.16b, v11.16b
-	WORD        $0x6e2b1d8c // eor v12.16b, v12.16b, v11.16b
-	WORD        $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD        $0x4e06118d // tbx v13.16b, {v12.16b}, v6.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD        $0x4e07118d // tbx v13.16b, {v12.16b}, v7.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD        $0x4e08118d // tbx v13.16b, {v12.16b}, v8.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x6e2c1c0d // eor v13.16b, v0.16b, v12.16b
-	WORD        $0x6e2b1dab // eor v11.16b, v13.16b, v11.16b
-	WORD        $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
-	WORD        $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD        $0x6e20294a // uaddlp v10.8h, v10.16b
-	WORD        $0x6e60294a // uaddlp v10.4s, v10.8h
-	WORD        $0x6ea06942 // uadalp v2.2d, v10.4s
-	WORD        $0x4e1f058a // dup v10.16b, v12.b[15]
-	WORD        $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	// state.go:40: for _, c := range s {
-	ADD         $32, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// state.go:40: for _, c := range s {
-	CMP         R1, R2
-	BLS         rare12
+#line 40 "state.go"
+	ADD R2, R3, R5; WORD $0xad402caa /* ldp q10, q11, [x5] */
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	WORD $0x6e25354c /* cmhi v12.16b, v10.16b, v5.16b */
+#line 41 "state.go" // if c < 30 {
+	WORD $0x6e233d4d /* cmhs v13.16b, v10.16b, v3.16b */; WORD $0x4e2c1dac /* and v12.16b, v13.16b, v12.16b */
+#line 41 "state.go"
+	WORD $0x6e2a346a /* cmhi v10.16b, v3.16b, v10.16b */; WORD $0x4e0a288d /* trn1 v13.16b, v4.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x6e2a1dad /* eor v13.16b, v13.16b, v10.16b */; WORD $0x4ea41c8e /* mov v14.16b, v4.16b */; WORD $0x4e0611ae /* tbx v14.16b, {v13.16b}, v6.16b */
+#line 41 "state.go"
+	WORD $0x6e2d1dcd /* eor v13.16b, v14.16b, v13.16b */; WORD $0x4ea41c8e /* mov v14.16b, v4.16b */; WORD $0x4e0711ae /* tbx v14.16b, {v13.16b}, v7.16b */
+#line 41 "state.go"
+	WORD $0x6e2d1dcd /* eor v13.16b, v14.16b, v13.16b */; WORD $0x4ea41c8e /* mov v14.16b, v4.16b */; WORD $0x4e0811ae /* tbx v14.16b, {v13.16b}, v8.16b */
+#line 41 "state.go"
+	WORD $0x6e2d1dcd /* eor v13.16b, v14.16b, v13.16b */; WORD $0x6e2d1c0e /* eor v14.16b, v0.16b, v13.16b */
+#line 41 "state.go"
+	WORD $0x6e2a1dca /* eor v10.16b, v14.16b, v10.16b */; WORD $0x4e6a1d8a /* bic v10.16b, v12.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x4e291d4a /* and v10.16b, v10.16b, v9.16b */; WORD $0x6e20294a /* uaddlp v10.8h, v10.16b */; WORD $0x6e60294a /* uaddlp v10.4s, v10.8h */
+#line 41 "state.go"
+	WORD $0x6ea06941 /* uadalp v1.2d, v10.4s */; WORD $0x4e1f05aa /* dup v10.16b, v13.b[15] */; WORD $0x6e2a1c00 /* eor v0.16b, v0.16b, v10.16b */
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	WORD $0x6e25356a /* cmhi v10.16b, v11.16b, v5.16b */
+#line 41 "state.go" // if c < 30 {
+	WORD $0x6e233d6c /* cmhs v12.16b, v11.16b, v3.16b */; WORD $0x4e2a1d8a /* and v10.16b, v12.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x6e2b346b /* cmhi v11.16b, v3.16b, v11.16b */; WORD $0x4e0b288c /* trn1 v12.16b, v4.16b, v11.16b */
+#line 41 "state.go"
+	WORD $0x6e2b1d8c /* eor v12.16b, v12.16b, v11.16b */; WORD $0x4ea41c8d /* mov v13.16b, v4.16b */; WORD $0x4e06118d /* tbx v13.16b, {v12.16b}, v6.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x4ea41c8d /* mov v13.16b, v4.16b */; WORD $0x4e07118d /* tbx v13.16b, {v12.16b}, v7.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x4ea41c8d /* mov v13.16b, v4.16b */; WORD $0x4e08118d /* tbx v13.16b, {v12.16b}, v8.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x6e2c1c0d /* eor v13.16b, v0.16b, v12.16b */
+#line 41 "state.go"
+	WORD $0x6e2b1dab /* eor v11.16b, v13.16b, v11.16b */; WORD $0x4e6b1d4a /* bic v10.16b, v10.16b, v11.16b */
+#line 41 "state.go"
+	WORD $0x4e291d4a /* and v10.16b, v10.16b, v9.16b */; WORD $0x6e20294a /* uaddlp v10.8h, v10.16b */; WORD $0x6e60294a /* uaddlp v10.4s, v10.8h */
+#line 41 "state.go"
+	WORD $0x6ea06942 /* uadalp v2.2d, v10.4s */; WORD $0x4e1f058a /* dup v10.16b, v12.b[15] */; WORD $0x6e2a1c00 /* eor v0.16b, v0.16b, v10.16b */
+#line 40 "state.go" // for _, c := range s {
+	ADD $32, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare13
 
 block3:
-	// state.go:40: for _, c := range s {
-	SUB         R2, R0, R1
-	CMP         $16, R1
-	BLO         block5
-	// state.go:40: for _, c := range s {
-	SUB         $16, R0, R1
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x4f00e429 // movi v9.16b, #0x1
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4f00e7c3 // movi v3.16b, #0x1e
-	WORD        $0x4f06e505 // movi v5.16b, #0xc8
+#line 40 "state.go"
+	SUB R2, R0, R1; CMP $16, R1; BLO block5; SUB $16, R0, R1; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x4f00e429 /* movi v9.16b, #0x1 */; MOVD $data16<>(SB), R27; FMOVQ (R27), F8; MOVD $data17<>(SB), R27; FMOVQ (R27), F7
+#line 40 "state.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F6; WORD $0x4f00e7c3 /* movi v3.16b, #0x1e */; WORD $0x4f06e505 /* movi v5.16b, #0xc8 */
 
 loop4:
-	// state.go:40: for _, c := range s {
-	WORD        $0x3ce2686a // ldr q10, [x3,x2]
-	// state.go:43: } else if c > 200 && !quoted {
-	WORD        $0x6e25354b // cmhi v11.16b, v10.16b, v5.16b
-	// state.go:41: if c < 30 {
-	WORD        $0x6e233d4c // cmhs v12.16b, v10.16b, v3.16b
-	WORD        $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD        $0x6e2a346a // cmhi v10.16b, v3.16b, v10.16b
-	WORD        $0x4e0a288c // trn1 v12.16b, v4.16b, v10.16b
-	WORD        $0x6e2a1d8c // eor v12.16b, v12.16b, v10.16b
-	WORD        $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD        $0x4e06118d // tbx v13.16b, {v12.16b}, v6.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD        $0x4e07118d // tbx v13.16b, {v12.16b}, v7.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD        $0x4e08118d // tbx v13.16b, {v12.16b}, v8.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x6e2c1c0d // eor v13.16b, v0.16b, v12.16b
-	WORD        $0x6e2a1daa // eor v10.16b, v13.16b, v10.16b
-	WORD        $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD        $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD        $0x6e20294a // uaddlp v10.8h, v10.16b
-	WORD        $0x6e60294a // uaddlp v10.4s, v10.8h
-	WORD        $0x6ea06941 // uadalp v1.2d, v10.4s
-	WORD        $0x4e1f058a // dup v10.16b, v12.b[15]
-	WORD        $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	// state.go:40: for _, c := range s {
-	ADD         $16, R2, R2
-	CMP         R1, R2
-	BLS         loop4
+#line 40 "state.go"
+	WORD $0x3ce2686a /* ldr q10, [x3,x2] */
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	WORD $0x6e25354b /* cmhi v11.16b, v10.16b, v5.16b */
+#line 41 "state.go" // if c < 30 {
+	WORD $0x6e233d4c /* cmhs v12.16b, v10.16b, v3.16b */; WORD $0x4e2b1d8b /* and v11.16b, v12.16b, v11.16b */
+#line 41 "state.go"
+	WORD $0x6e2a346a /* cmhi v10.16b, v3.16b, v10.16b */; WORD $0x4e0a288c /* trn1 v12.16b, v4.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x6e2a1d8c /* eor v12.16b, v12.16b, v10.16b */; WORD $0x4ea41c8d /* mov v13.16b, v4.16b */; WORD $0x4e06118d /* tbx v13.16b, {v12.16b}, v6.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x4ea41c8d /* mov v13.16b, v4.16b */; WORD $0x4e07118d /* tbx v13.16b, {v12.16b}, v7.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x4ea41c8d /* mov v13.16b, v4.16b */; WORD $0x4e08118d /* tbx v13.16b, {v12.16b}, v8.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x6e2c1c0d /* eor v13.16b, v0.16b, v12.16b */
+#line 41 "state.go"
+	WORD $0x6e2a1daa /* eor v10.16b, v13.16b, v10.16b */; WORD $0x4e6a1d6a /* bic v10.16b, v11.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x4e291d4a /* and v10.16b, v10.16b, v9.16b */; WORD $0x6e20294a /* uaddlp v10.8h, v10.16b */; WORD $0x6e60294a /* uaddlp v10.4s, v10.8h */
+#line 41 "state.go"
+	WORD $0x6ea06941 /* uadalp v1.2d, v10.4s */; WORD $0x4e1f058a /* dup v10.16b, v12.b[15] */; WORD $0x6e2a1c00 /* eor v0.16b, v0.16b, v10.16b */
+#line 40 "state.go" // for _, c := range s {
+	ADD $16, R2, R2; CMP R1, R2; BLS loop4
 
 block5:
-	// state.go:40: for _, c := range s {
-	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD        $0x4e083c21 // mov x1, v1.d[0]
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x0e023c03 // umov w3, v0.h[0]
-	AND         $32768, R3, R3
-	CMP         $0, R3
-	CSET        NE, R3
+#line 40 "state.go"
+	WORD $0x4ee28421 /* add v1.2d, v1.2d, v2.2d */; WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x4ee28421 /* add v1.2d, v1.2d, v2.2d */
+#line 40 "state.go"
+	WORD $0x4e083c21 /* mov x1, v1.d[0] */; MOVD $data23<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */
+#line 40 "state.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */
+#line 40 "state.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x0e023c03 /* umov w3, v0.h[0] */; AND $32768, R3, R3; CMP $0, R3; CSET NE, R3
 
 block6:
-	// state.go:40: for _, c := range s {
-	SUB         R2, R0, R4
-	CMP         $4, R4
-	BLO         block8
-	// state.go:40: for _, c := range s {
-	SUB         $4, R0, R4
-	// state.go:41: if c < 30 {
-	MOVD        $-1, R5
-	CMPW        $0, R3
-	CSEL        NE, R5, ZR, R3
-	WORD        $0x4e010c60 // dup v0.16b, w3
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x4f00e427 // movi v7.16b, #0x1
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4f00e7c3 // movi v3.16b, #0x1e
-	WORD        $0x4f06e505 // movi v5.16b, #0xc8
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+#line 40 "state.go"
+	SUB R2, R0, R4; CMP $4, R4; BLO block8; SUB $4, R0, R4
+#line 41 "state.go" // if c < 30 {
+	MOVD $-1, R5; CMPW $0, R3; CSEL NE, R5, ZR, R3; WORD $0x4e010c60 /* dup v0.16b, w3 */
+#line 41 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x4f00e427 /* movi v7.16b, #0x1 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; MOVD $data19<>(SB), R27; FMOVQ (R27), F6
+#line 41 "state.go"
+	WORD $0x4f00e7c3 /* movi v3.16b, #0x1e */; WORD $0x4f06e505 /* movi v5.16b, #0xc8 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 41 "state.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
 loop7:
-	// state.go:40: for _, c := range s {
-	WORD        $0xbc626868 // ldr s8, [x3,x2]
-	// state.go:43: } else if c > 200 && !quoted {
-	WORD        $0x2e253509 // cmhi v9.8b, v8.8b, v5.8b
-	// state.go:41: if c < 30 {
-	WORD        $0x2e233d0a // cmhs v10.8b, v8.8b, v3.8b
-	WORD        $0x0e291d49 // and v9.8b, v10.8b, v9.8b
-	WORD        $0x2e283468 // cmhi v8.8b, v3.8b, v8.8b
-	WORD        $0x4e08288a // trn1 v10.16b, v4.16b, v8.16b
-	WORD        $0x2e281d4a // eor v10.8b, v10.8b, v8.8b
-	WORD        $0x4ea41c8b // mov v11.16b, v4.16b
-	WORD        $0x4e06114b // tbx v11.16b, {v10.16b}, v6.16b
-	WORD        $0x2e2a1d6a // eor v10.8b, v11.8b, v10.8b
-	WORD        $0x2e2a1c0b // eor v11.8b, v0.8b, v10.8b
-	WORD        $0x2e281d68 // eor v8.8b, v11.8b, v8.8b
-	WORD        $0x0e681d28 // bic v8.8b, v9.8b, v8.8b
-	WORD        $0x0e271d08 // and v8.8b, v8.8b, v7.8b
-	WORD        $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD        $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD        $0x2ea81021 // uaddw v1.2d, v1.2d, v8.2s
-	WORD        $0x6ea81042 // uaddw2 v2.2d, v2.2d, v8.4s
-	WORD        $0x4e070548 // dup v8.16b, v10.b[3]
-	WORD        $0x2e281c00 // eor v0.8b, v0.8b, v8.8b
-	// state.go:40: for _, c := range s {
-	ADD         $4, R2, R2
-	CMP         R4, R2
-	BLS         loop7
-	// state.go:40: for _, c := range s {
-	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD        $0x4e083c24 // mov x4, v1.d[0]
-	ADD         R4, R1, R1
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c04 // umov w4, v0.b[0]
-	AND         $8, R4, R4
-	CMP         $0, R4
-	CSET        NE, R4
-	MOVD        R4, R3
+#line 40 "state.go" // for _, c := range s {
+	WORD $0xbc626868 /* ldr s8, [x3,x2] */
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	WORD $0x2e253509 /* cmhi v9.8b, v8.8b, v5.8b */
+#line 41 "state.go" // if c < 30 {
+	WORD $0x2e233d0a /* cmhs v10.8b, v8.8b, v3.8b */; WORD $0x0e291d49 /* and v9.8b, v10.8b, v9.8b */; WORD $0x2e283468 /* cmhi v8.8b, v3.8b, v8.8b */
+#line 41 "state.go"
+	WORD $0x4e08288a /* trn1 v10.16b, v4.16b, v8.16b */; WORD $0x2e281d4a /* eor v10.8b, v10.8b, v8.8b */; WORD $0x4ea41c8b /* mov v11.16b, v4.16b */
+#line 41 "state.go"
+	WORD $0x4e06114b /* tbx v11.16b, {v10.16b}, v6.16b */; WORD $0x2e2a1d6a /* eor v10.8b, v11.8b, v10.8b */
+#line 41 "state.go"
+	WORD $0x2e2a1c0b /* eor v11.8b, v0.8b, v10.8b */; WORD $0x2e281d68 /* eor v8.8b, v11.8b, v8.8b */; WORD $0x0e681d28 /* bic v8.8b, v9.8b, v8.8b */
+#line 41 "state.go"
+	WORD $0x0e271d08 /* and v8.8b, v8.8b, v7.8b */; WORD $0x2f08a508 /* uxtl v8.8h, v8.8b */; WORD $0x2f10a508 /* uxtl v8.4s, v8.4h */
+#line 41 "state.go"
+	WORD $0x2ea81021 /* uaddw v1.2d, v1.2d, v8.2s */; WORD $0x6ea81042 /* uaddw2 v2.2d, v2.2d, v8.4s */; WORD $0x4e070548 /* dup v8.16b, v10.b[3] */
+#line 41 "state.go"
+	WORD $0x2e281c00 /* eor v0.8b, v0.8b, v8.8b */
+#line 40 "state.go" // for _, c := range s {
+	ADD $4, R2, R2; CMP R4, R2; BLS loop7; WORD $0x4ee28421 /* add v1.2d, v1.2d, v2.2d */; WORD $0x4e180422 /* dup v2.2d, v1.d[1] */
+#line 40 "state.go"
+	WORD $0x4ee28421 /* add v1.2d, v1.2d, v2.2d */; WORD $0x4e083c24 /* mov x4, v1.d[0] */; ADD R4, R1, R1; MOVD $data24<>(SB), R27; FMOVQ (R27), F1
+#line 40 "state.go"
+	WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x4e31b800 /* addv b0, v0.16b */; WORD $0x0e013c04 /* umov w4, v0.b[0] */; AND $8, R4, R4
+#line 40 "state.go"
+	CMP $0, R4; CSET NE, R4; MOVD R4, R3
 
 block8:
-	// state.go:40: for _, c := range s {
-	CMP         R0, R2
-	BEQ         done11
-	MOVD        s_ptr+0(FP), R4
+#line 40 "state.go"
+	CMP R0, R2; BEQ done12
 
-loop9:
-	// state.go:40: for _, c := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield13
+block9:
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R4
 
-block10:
-	CMP         R0, R2
-	BHS         done14
-	// state.go:40: for _, c := range s {
-	MOVBU       (R4)(R2), R5
-	// state.go:43: } else if c > 200 && !quoted {
-	CMPW        $200, R5
-	CSET        HI, R6
-	CMPW        $0, R3
-	CSET        EQ, R7
-	// state.go:41: if c < 30 {
-	CMPW        $30, R5
-	CSET        HS, R8
-	AND         R6, R8, R6
-	CMPW        $0, R6
-	CSEL        NE, R7, ZR, R6
-	MOVBU       R6, R6
-	ADD         R6, R1, R1
-	CMPW        $30, R5
-	CSET        LO, R5
-	EOR         R5, R3, R3
-	// state.go:40: for _, c := range s {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop9
+loop10:
+#line 40 "state.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done11:
-	MOVD        R1, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+loop11:
+#line 40 "state.go"
+	CMP R0, R2; BHS done15; MOVBU (R4)(R2), R6
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	CMPW $200, R6; CSET HI, R7; CMPW $0, R3; CSET EQ, R8
+#line 41 "state.go" // if c < 30 {
+	CMPW $30, R6; CSET HS, R9; AND R7, R9, R7; CMPW $0, R7; CSEL NE, R8, ZR, R7; MOVBU R7, R7; ADD R7, R1, R1; CMPW $30, R6; CSET LO, R6; EOR R6, R3, R3
+#line 40 "state.go" // for _, c := range s {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop11; CMP R0, R2; BLT rare14
 
-rare12:
-	// state.go:40: for _, c := range s {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 80(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F1, 48(RSP)
-	MOVD        R1, 88(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x4f00e429 // movi v9.16b, #0x1
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4f00e7c3 // movi v3.16b, #0x1e
-	WORD        $0x4f06e505 // movi v5.16b, #0xc8
-	MOVD        80(RSP), R2
-	FMOVQ       32(RSP), F0
-	FMOVQ       16(RSP), F2
-	FMOVQ       48(RSP), F1
-	MOVD        88(RSP), R1
-	JMP         loop1
+done12:
+#line 40 "state.go"
+	MOVD R1, r0+16(FP); MOVD $0, R1
+#line 40 "state.go"
+	MOVD R1, r1+24(FP); RET
 
-yield13:
-	MOVD        R1, 64(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R1
-	MOVD        72(RSP), R3
-	MOVD        80(RSP), R2
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R4
-	JMP         block10
+rare13:
+#line 40 "state.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 80(RSP); FMOVQ F0, 32(RSP); FMOVQ F2, 16(RSP); FMOVQ F1, 48(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 40 "state.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 40 "state.go"
+	MOVD s_len+8(FP), R0
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x4f00e429 /* movi v9.16b, #0x1 */; MOVD $data16<>(SB), R27; FMOVQ (R27), F8; MOVD $data17<>(SB), R27; FMOVQ (R27), F7
+#line 40 "state.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F6; WORD $0x4f00e7c3 /* movi v3.16b, #0x1e */; WORD $0x4f06e505 /* movi v5.16b, #0xc8 */; MOVD 80(RSP), R2
+#line 40 "state.go"
+	FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F2; FMOVQ 48(RSP), F1; MOVD 88(RSP), R1; JMP loop1
 
-done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare14:
+#line 40 "state.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop10; MOVD R2, 80(RSP); MOVD R3, 72(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 40 "state.go"
+	MOVD s_len+8(FP), R0; MOVD 80(RSP), R2; MOVD 72(RSP), R3; MOVD 64(RSP), R1
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R4; JMP loop10
+
+done15:
+#line 40 "state.go"
+	MOVD $0, R1
+#line 40 "state.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 40 "state.go"
+	MOVD R1, r1+24(FP)
+#line 40 "state.go"
+	MOVD R2, r2+32(FP)
+#line 40 "state.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesUnquotedNEONDotProduct(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesUnquotedNEONDotProduct(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// state.go:40: for _, c := range s {
-	MOVD        s_len+8(FP), R0
-	MOVD        $0, R1
-	CMP         $0, R0
-	BLE         done11
-	// state.go:40: for _, c := range s {
-	MOVD        $0, R3
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block8
-	// state.go:40: for _, c := range s {
-	CMP         $16, R0
-	BLO         block6
-	// state.go:40: for _, c := range s {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $32, R0
-	BLO         block3
-	// state.go:40: for _, c := range s {
-	SUB         $32, R0, R1
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x4f00e425 // movi v5.16b, #0x1
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4f00e7c4 // movi v4.16b, #0x1e
-	WORD        $0x4f06e506 // movi v6.16b, #0xc8
+#line 40 "state.go" // for _, c := range s {
+	MOVD s_len+8(FP), R0; MOVD $0, R1; CMP $0, R0; BLE done12; MOVD $0, R2; MOVD $0, R3; CMP $7, R0; BLO block9; CMP $4, R0; BLO block8; CMP $16, R0
+#line 40 "state.go"
+	BLO block6; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $32, R0
+#line 40 "state.go"
+	BLO block3; SUB $32, R0, R1; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x4f00e425 /* movi v5.16b, #0x1 */; MOVD $data16<>(SB), R27; FMOVQ (R27), F9; MOVD $data17<>(SB), R27; FMOVQ (R27), F8
+#line 40 "state.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F7; WORD $0x4f00e7c4 /* movi v4.16b, #0x1e */; WORD $0x4f06e506 /* movi v6.16b, #0xc8 */
 
 loop1:
-	// state.go:40: for _, c := range s {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 40 "state.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// state.go:40: for _, c := range s {
-	ADD         R2, R3, R5
-	WORD        $0xad402caa // ldp q10, q11, [x5]
-	// state.go:43: } else if c > 200 && !quoted {
-	WORD        $0x6e26354c // cmhi v12.16b, v10.16b, v6.16b
-	// state.go:41: if c < 30 {
-	WORD        $0x6e243d4d // cmhs v13.16b, v10.16b, v4.16b
-	WORD        $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD        $0x6e2a348a // cmhi v10.16b, v4.16b, v10.16b
-	WORD        $0x4e0a286d // trn1 v13.16b, v3.16b, v10.16b
-	WORD        $0x6e2a1dad // eor v13.16b, v13.16b, v10.16b
-	WORD        $0x4ea31c6e // mov v14.16b, v3.16b
-	WORD        $0x4e0711ae // tbx v14.16b, {v13.16b}, v7.16b
-	WORD        $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	WORD        $0x4ea31c6e // mov v14.16b, v3.16b
-	WORD        $0x4e0811ae // tbx v14.16b, {v13.16b}, v8.16b
-	WORD        $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	WORD        $0x4ea31c6e // mov v14.16b, v3.16b
-	WORD        $0x4e0911ae // tbx v14.16b, {v13.16b}, v9.16b
-	WORD        $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	WORD        $0x6e2d1c0e // eor v14.16b, v0.16b, v13.16b
-	WORD        $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	WORD        $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
-	WORD        $0x4e251d4a // and v10.16b, v10.16b, v5.16b
-	WORD        $0x4ea31c6c // mov v12.16b, v3.16b
-	WORD        $0x6e85954c // udot v12.4s, v10.16b, v5.16b
-	WORD        $0x6ea06981 // uadalp v1.2d, v12.4s
-	WORD        $0x4e1f05aa // dup v10.16b, v13.b[15]
-	WORD        $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	// state.go:43: } else if c > 200 && !quoted {
-	WORD        $0x6e26356a // cmhi v10.16b, v11.16b, v6.16b
-	// state.go:41: if c < 30 {
-	WORD        $0x6e243d6c // cmhs v12.16b, v11.16b, v4.16b
-	WORD        $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD        $0x6e2b348b // cmhi v11.16b, v4.16b, v11.16b
-	WORD        $0x4e0b286c // trn1 v12.16b, v3.16b, v11.16b
-	WORD        $0x6e2b1d8c // eor v12.16b, v12.16b, v11.16b
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e07118d // tbx v13.16b, {v12.16b}, v7.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e08118d // tbx v13.16b, {v12.16b}, v8.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e09118d // tbx v13.16b, {v12.16b}, v9.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x6e2c1c0d // eor v13.16b, v0.16b, v12.16b
-	WORD        $0x6e2b1dab // eor v11.16b, v13.16b, v11.16b
-	WORD        $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
-	WORD        $0x4e251d4a // and v10.16b, v10.16b, v5.16b
-	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
-	WORD        $0x6e85954b // udot v11.4s, v10.16b, v5.16b
-	WORD        $0x6ea06962 // uadalp v2.2d, v11.4s
-	WORD        $0x4e1f058a // dup v10.16b, v12.b[15]
-	WORD        $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	// state.go:40: for _, c := range s {
-	ADD         $32, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// state.go:40: for _, c := range s {
-	CMP         R1, R2
-	BLS         rare12
+#line 40 "state.go"
+	ADD R2, R3, R5; WORD $0xad402caa /* ldp q10, q11, [x5] */
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	WORD $0x6e26354c /* cmhi v12.16b, v10.16b, v6.16b */
+#line 41 "state.go" // if c < 30 {
+	WORD $0x6e243d4d /* cmhs v13.16b, v10.16b, v4.16b */; WORD $0x4e2c1dac /* and v12.16b, v13.16b, v12.16b */
+#line 41 "state.go"
+	WORD $0x6e2a348a /* cmhi v10.16b, v4.16b, v10.16b */; WORD $0x4e0a286d /* trn1 v13.16b, v3.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x6e2a1dad /* eor v13.16b, v13.16b, v10.16b */; WORD $0x4ea31c6e /* mov v14.16b, v3.16b */; WORD $0x4e0711ae /* tbx v14.16b, {v13.16b}, v7.16b */
+#line 41 "state.go"
+	WORD $0x6e2d1dcd /* eor v13.16b, v14.16b, v13.16b */; WORD $0x4ea31c6e /* mov v14.16b, v3.16b */; WORD $0x4e0811ae /* tbx v14.16b, {v13.16b}, v8.16b */
+#line 41 "state.go"
+	WORD $0x6e2d1dcd /* eor v13.16b, v14.16b, v13.16b */; WORD $0x4ea31c6e /* mov v14.16b, v3.16b */; WORD $0x4e0911ae /* tbx v14.16b, {v13.16b}, v9.16b */
+#line 41 "state.go"
+	WORD $0x6e2d1dcd /* eor v13.16b, v14.16b, v13.16b */; WORD $0x6e2d1c0e /* eor v14.16b, v0.16b, v13.16b */
+#line 41 "state.go"
+	WORD $0x6e2a1dca /* eor v10.16b, v14.16b, v10.16b */; WORD $0x4e6a1d8a /* bic v10.16b, v12.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x4e251d4a /* and v10.16b, v10.16b, v5.16b */; WORD $0x4ea31c6c /* mov v12.16b, v3.16b */; WORD $0x6e85954c /* udot v12.4s, v10.16b, v5.16b */
+#line 41 "state.go"
+	WORD $0x6ea06981 /* uadalp v1.2d, v12.4s */; WORD $0x4e1f05aa /* dup v10.16b, v13.b[15] */; WORD $0x6e2a1c00 /* eor v0.16b, v0.16b, v10.16b */
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	WORD $0x6e26356a /* cmhi v10.16b, v11.16b, v6.16b */
+#line 41 "state.go" // if c < 30 {
+	WORD $0x6e243d6c /* cmhs v12.16b, v11.16b, v4.16b */; WORD $0x4e2a1d8a /* and v10.16b, v12.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x6e2b348b /* cmhi v11.16b, v4.16b, v11.16b */; WORD $0x4e0b286c /* trn1 v12.16b, v3.16b, v11.16b */
+#line 41 "state.go"
+	WORD $0x6e2b1d8c /* eor v12.16b, v12.16b, v11.16b */; WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e07118d /* tbx v13.16b, {v12.16b}, v7.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e08118d /* tbx v13.16b, {v12.16b}, v8.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e09118d /* tbx v13.16b, {v12.16b}, v9.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x6e2c1c0d /* eor v13.16b, v0.16b, v12.16b */
+#line 41 "state.go"
+	WORD $0x6e2b1dab /* eor v11.16b, v13.16b, v11.16b */; WORD $0x4e6b1d4a /* bic v10.16b, v10.16b, v11.16b */
+#line 41 "state.go"
+	WORD $0x4e251d4a /* and v10.16b, v10.16b, v5.16b */; WORD $0x4ea31c6b /* mov v11.16b, v3.16b */; WORD $0x6e85954b /* udot v11.4s, v10.16b, v5.16b */
+#line 41 "state.go"
+	WORD $0x6ea06962 /* uadalp v2.2d, v11.4s */; WORD $0x4e1f058a /* dup v10.16b, v12.b[15] */; WORD $0x6e2a1c00 /* eor v0.16b, v0.16b, v10.16b */
+#line 40 "state.go" // for _, c := range s {
+	ADD $32, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare13
 
 block3:
-	// state.go:40: for _, c := range s {
-	SUB         R2, R0, R1
-	CMP         $16, R1
-	BLO         block5
-	// state.go:40: for _, c := range s {
-	SUB         $16, R0, R1
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x4f00e425 // movi v5.16b, #0x1
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4f00e7c4 // movi v4.16b, #0x1e
-	WORD        $0x4f06e506 // movi v6.16b, #0xc8
+#line 40 "state.go"
+	SUB R2, R0, R1; CMP $16, R1; BLO block5; SUB $16, R0, R1; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x4f00e425 /* movi v5.16b, #0x1 */; MOVD $data16<>(SB), R27; FMOVQ (R27), F9; MOVD $data17<>(SB), R27; FMOVQ (R27), F8
+#line 40 "state.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F7; WORD $0x4f00e7c4 /* movi v4.16b, #0x1e */; WORD $0x4f06e506 /* movi v6.16b, #0xc8 */
 
 loop4:
-	// state.go:40: for _, c := range s {
-	WORD        $0x3ce2686a // ldr q10, [x3,x2]
-	// state.go:43: } else if c > 200 && !quoted {
-	WORD        $0x6e26354b // cmhi v11.16b, v10.16b, v6.16b
-	// state.go:41: if c < 30 {
-	WORD        $0x6e243d4c // cmhs v12.16b, v10.16b, v4.16b
-	WORD        $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD        $0x6e2a348a // cmhi v10.16b, v4.16b, v10.16b
-	WORD        $0x4e0a286c // trn1 v12.16b, v3.16b, v10.16b
-	WORD        $0x6e2a1d8c // eor v12.16b, v12.16b, v10.16b
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e07118d // tbx v13.16b, {v12.16b}, v7.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e08118d // tbx v13.16b, {v12.16b}, v8.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD        $0x4e09118d // tbx v13.16b, {v12.16b}, v9.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD        $0x6e2c1c0d // eor v13.16b, v0.16b, v12.16b
-	WORD        $0x6e2a1daa // eor v10.16b, v13.16b, v10.16b
-	WORD        $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD        $0x4e251d4a // and v10.16b, v10.16b, v5.16b
-	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
-	WORD        $0x6e85954b // udot v11.4s, v10.16b, v5.16b
-	WORD        $0x6ea06961 // uadalp v1.2d, v11.4s
-	WORD        $0x4e1f058a // dup v10.16b, v12.b[15]
-	WORD        $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	// state.go:40: for _, c := range s {
-	ADD         $16, R2, R2
-	CMP         R1, R2
-	BLS         loop4
+#line 40 "state.go"
+	WORD $0x3ce2686a /* ldr q10, [x3,x2] */
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	WORD $0x6e26354b /* cmhi v11.16b, v10.16b, v6.16b */
+#line 41 "state.go" // if c < 30 {
+	WORD $0x6e243d4c /* cmhs v12.16b, v10.16b, v4.16b */; WORD $0x4e2b1d8b /* and v11.16b, v12.16b, v11.16b */
+#line 41 "state.go"
+	WORD $0x6e2a348a /* cmhi v10.16b, v4.16b, v10.16b */; WORD $0x4e0a286c /* trn1 v12.16b, v3.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x6e2a1d8c /* eor v12.16b, v12.16b, v10.16b */; WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e07118d /* tbx v13.16b, {v12.16b}, v7.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e08118d /* tbx v13.16b, {v12.16b}, v8.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x4ea31c6d /* mov v13.16b, v3.16b */; WORD $0x4e09118d /* tbx v13.16b, {v12.16b}, v9.16b */
+#line 41 "state.go"
+	WORD $0x6e2c1dac /* eor v12.16b, v13.16b, v12.16b */; WORD $0x6e2c1c0d /* eor v13.16b, v0.16b, v12.16b */
+#line 41 "state.go"
+	WORD $0x6e2a1daa /* eor v10.16b, v13.16b, v10.16b */; WORD $0x4e6a1d6a /* bic v10.16b, v11.16b, v10.16b */
+#line 41 "state.go"
+	WORD $0x4e251d4a /* and v10.16b, v10.16b, v5.16b */; WORD $0x4ea31c6b /* mov v11.16b, v3.16b */; WORD $0x6e85954b /* udot v11.4s, v10.16b, v5.16b */
+#line 41 "state.go"
+	WORD $0x6ea06961 /* uadalp v1.2d, v11.4s */; WORD $0x4e1f058a /* dup v10.16b, v12.b[15] */; WORD $0x6e2a1c00 /* eor v0.16b, v0.16b, v10.16b */
+#line 40 "state.go" // for _, c := range s {
+	ADD $16, R2, R2; CMP R1, R2; BLS loop4
 
 block5:
-	// state.go:40: for _, c := range s {
-	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD        $0x4e083c21 // mov x1, v1.d[0]
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x0e023c03 // umov w3, v0.h[0]
-	AND         $32768, R3, R3
-	CMP         $0, R3
-	CSET        NE, R3
+#line 40 "state.go"
+	WORD $0x4ee28421 /* add v1.2d, v1.2d, v2.2d */; WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x4ee28421 /* add v1.2d, v1.2d, v2.2d */
+#line 40 "state.go"
+	WORD $0x4e083c21 /* mov x1, v1.d[0] */; MOVD $data23<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */
+#line 40 "state.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */
+#line 40 "state.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x0e023c03 /* umov w3, v0.h[0] */; AND $32768, R3, R3; CMP $0, R3; CSET NE, R3
 
 block6:
-	// state.go:40: for _, c := range s {
-	SUB         R2, R0, R4
-	CMP         $4, R4
-	BLO         block8
-	// state.go:40: for _, c := range s {
-	SUB         $4, R0, R4
-	// state.go:41: if c < 30 {
-	MOVD        $-1, R5
-	CMPW        $0, R3
-	CSEL        NE, R5, ZR, R3
-	WORD        $0x4e010c60 // dup v0.16b, w3
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x4f00e427 // movi v7.16b, #0x1
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4f00e7c3 // movi v3.16b, #0x1e
-	WORD        $0x4f06e505 // movi v5.16b, #0xc8
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+#line 40 "state.go"
+	SUB R2, R0, R4; CMP $4, R4; BLO block8; SUB $4, R0, R4
+#line 41 "state.go" // if c < 30 {
+	MOVD $-1, R5; CMPW $0, R3; CSEL NE, R5, ZR, R3; WORD $0x4e010c60 /* dup v0.16b, w3 */
+#line 41 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x4f00e427 /* movi v7.16b, #0x1 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; MOVD $data19<>(SB), R27; FMOVQ (R27), F6
+#line 41 "state.go"
+	WORD $0x4f00e7c3 /* movi v3.16b, #0x1e */; WORD $0x4f06e505 /* movi v5.16b, #0xc8 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 41 "state.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
 loop7:
-	// state.go:40: for _, c := range s {
-	WORD        $0xbc626868 // ldr s8, [x3,x2]
-	// state.go:43: } else if c > 200 && !quoted {
-	WORD        $0x2e253509 // cmhi v9.8b, v8.8b, v5.8b
-	// state.go:41: if c < 30 {
-	WORD        $0x2e233d0a // cmhs v10.8b, v8.8b, v3.8b
-	WORD        $0x0e291d49 // and v9.8b, v10.8b, v9.8b
-	WORD        $0x2e283468 // cmhi v8.8b, v3.8b, v8.8b
-	WORD        $0x4e08288a // trn1 v10.16b, v4.16b, v8.16b
-	WORD        $0x2e281d4a // eor v10.8b, v10.8b, v8.8b
-	WORD        $0x4ea41c8b // mov v11.16b, v4.16b
-	WORD        $0x4e06114b // tbx v11.16b, {v10.16b}, v6.16b
-	WORD        $0x2e2a1d6a // eor v10.8b, v11.8b, v10.8b
-	WORD        $0x2e2a1c0b // eor v11.8b, v0.8b, v10.8b
-	WORD        $0x2e281d68 // eor v8.8b, v11.8b, v8.8b
-	WORD        $0x0e681d28 // bic v8.8b, v9.8b, v8.8b
-	WORD        $0x0e271d08 // and v8.8b, v8.8b, v7.8b
-	WORD        $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD        $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD        $0x2ea81021 // uaddw v1.2d, v1.2d, v8.2s
-	WORD        $0x6ea81042 // uaddw2 v2.2d, v2.2d, v8.4s
-	WORD        $0x4e070548 // dup v8.16b, v10.b[3]
-	WORD        $0x2e281c00 // eor v0.8b, v0.8b, v8.8b
-	// state.go:40: for _, c := range s {
-	ADD         $4, R2, R2
-	CMP         R4, R2
-	BLS         loop7
-	// state.go:40: for _, c := range s {
-	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD        $0x4e083c24 // mov x4, v1.d[0]
-	ADD         R4, R1, R1
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c04 // umov w4, v0.b[0]
-	AND         $8, R4, R4
-	CMP         $0, R4
-	CSET        NE, R4
-	MOVD        R4, R3
+#line 40 "state.go" // for _, c := range s {
+	WORD $0xbc626868 /* ldr s8, [x3,x2] */
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	WORD $0x2e253509 /* cmhi v9.8b, v8.8b, v5.8b */
+#line 41 "state.go" // if c < 30 {
+	WORD $0x2e233d0a /* cmhs v10.8b, v8.8b, v3.8b */; WORD $0x0e291d49 /* and v9.8b, v10.8b, v9.8b */; WORD $0x2e283468 /* cmhi v8.8b, v3.8b, v8.8b */
+#line 41 "state.go"
+	WORD $0x4e08288a /* trn1 v10.16b, v4.16b, v8.16b */; WORD $0x2e281d4a /* eor v10.8b, v10.8b, v8.8b */; WORD $0x4ea41c8b /* mov v11.16b, v4.16b */
+#line 41 "state.go"
+	WORD $0x4e06114b /* tbx v11.16b, {v10.16b}, v6.16b */; WORD $0x2e2a1d6a /* eor v10.8b, v11.8b, v10.8b */
+#line 41 "state.go"
+	WORD $0x2e2a1c0b /* eor v11.8b, v0.8b, v10.8b */; WORD $0x2e281d68 /* eor v8.8b, v11.8b, v8.8b */; WORD $0x0e681d28 /* bic v8.8b, v9.8b, v8.8b */
+#line 41 "state.go"
+	WORD $0x0e271d08 /* and v8.8b, v8.8b, v7.8b */; WORD $0x2f08a508 /* uxtl v8.8h, v8.8b */; WORD $0x2f10a508 /* uxtl v8.4s, v8.4h */
+#line 41 "state.go"
+	WORD $0x2ea81021 /* uaddw v1.2d, v1.2d, v8.2s */; WORD $0x6ea81042 /* uaddw2 v2.2d, v2.2d, v8.4s */; WORD $0x4e070548 /* dup v8.16b, v10.b[3] */
+#line 41 "state.go"
+	WORD $0x2e281c00 /* eor v0.8b, v0.8b, v8.8b */
+#line 40 "state.go" // for _, c := range s {
+	ADD $4, R2, R2; CMP R4, R2; BLS loop7; WORD $0x4ee28421 /* add v1.2d, v1.2d, v2.2d */; WORD $0x4e180422 /* dup v2.2d, v1.d[1] */
+#line 40 "state.go"
+	WORD $0x4ee28421 /* add v1.2d, v1.2d, v2.2d */; WORD $0x4e083c24 /* mov x4, v1.d[0] */; ADD R4, R1, R1; MOVD $data24<>(SB), R27; FMOVQ (R27), F1
+#line 40 "state.go"
+	WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x4e31b800 /* addv b0, v0.16b */; WORD $0x0e013c04 /* umov w4, v0.b[0] */; AND $8, R4, R4
+#line 40 "state.go"
+	CMP $0, R4; CSET NE, R4; MOVD R4, R3
 
 block8:
-	// state.go:40: for _, c := range s {
-	CMP         R0, R2
-	BEQ         done11
-	MOVD        s_ptr+0(FP), R4
+#line 40 "state.go"
+	CMP R0, R2; BEQ done12
 
-loop9:
-	// state.go:40: for _, c := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield13
+block9:
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R4
 
-block10:
-	CMP         R0, R2
-	BHS         done14
-	// state.go:40: for _, c := range s {
-	MOVBU       (R4)(R2), R5
-	// state.go:43: } else if c > 200 && !quoted {
-	CMPW        $200, R5
-	CSET        HI, R6
-	CMPW        $0, R3
-	CSET        EQ, R7
-	// state.go:41: if c < 30 {
-	CMPW        $30, R5
-	CSET        HS, R8
-	AND         R6, R8, R6
-	CMPW        $0, R6
-	CSEL        NE, R7, ZR, R6
-	MOVBU       R6, R6
-	ADD         R6, R1, R1
-	CMPW        $30, R5
-	CSET        LO, R5
-	EOR         R5, R3, R3
-	// state.go:40: for _, c := range s {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop9
+loop10:
+#line 40 "state.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done11:
-	MOVD        R1, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+loop11:
+#line 40 "state.go"
+	CMP R0, R2; BHS done15; MOVBU (R4)(R2), R6
+#line 43 "state.go" // } else if c > 200 && !quoted {
+	CMPW $200, R6; CSET HI, R7; CMPW $0, R3; CSET EQ, R8
+#line 41 "state.go" // if c < 30 {
+	CMPW $30, R6; CSET HS, R9; AND R7, R9, R7; CMPW $0, R7; CSEL NE, R8, ZR, R7; MOVBU R7, R7; ADD R7, R1, R1; CMPW $30, R6; CSET LO, R6; EOR R6, R3, R3
+#line 40 "state.go" // for _, c := range s {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop11; CMP R0, R2; BLT rare14
 
-rare12:
-	// state.go:40: for _, c := range s {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 80(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F1, 48(RSP)
-	MOVD        R1, 88(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R3
-	WORD        $0x4f00e425 // movi v5.16b, #0x1
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4f00e7c4 // movi v4.16b, #0x1e
-	WORD        $0x4f06e506 // movi v6.16b, #0xc8
-	MOVD        80(RSP), R2
-	FMOVQ       32(RSP), F0
-	FMOVQ       16(RSP), F2
-	FMOVQ       48(RSP), F1
-	MOVD        88(RSP), R1
-	JMP         loop1
+done12:
+#line 40 "state.go"
+	MOVD R1, r0+16(FP); MOVD $0, R1
+#line 40 "state.go"
+	MOVD R1, r1+24(FP); RET
 
-yield13:
-	MOVD        R1, 64(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R1
-	MOVD        72(RSP), R3
-	MOVD        80(RSP), R2
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R4
-	JMP         block10
+rare13:
+#line 40 "state.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 80(RSP); FMOVQ F0, 32(RSP); FMOVQ F2, 16(RSP); FMOVQ F1, 48(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 40 "state.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */
+#line 40 "state.go"
+	MOVD s_len+8(FP), R0
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R3; WORD $0x4f00e425 /* movi v5.16b, #0x1 */; MOVD $data16<>(SB), R27; FMOVQ (R27), F9; MOVD $data17<>(SB), R27; FMOVQ (R27), F8
+#line 40 "state.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F7; WORD $0x4f00e7c4 /* movi v4.16b, #0x1e */; WORD $0x4f06e506 /* movi v6.16b, #0xc8 */; MOVD 80(RSP), R2
+#line 40 "state.go"
+	FMOVQ 32(RSP), F0; FMOVQ 16(RSP), F2; FMOVQ 48(RSP), F1; MOVD 88(RSP), R1; JMP loop1
 
-done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare14:
+#line 40 "state.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop10; MOVD R2, 80(RSP); MOVD R3, 72(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 40 "state.go"
+	MOVD s_len+8(FP), R0; MOVD 80(RSP), R2; MOVD 72(RSP), R3; MOVD 64(RSP), R1
+#line 40 "state.go"
+	MOVD s_ptr+0(FP), R4; JMP loop10
+
+done15:
+#line 40 "state.go"
+	MOVD $0, R1
+#line 40 "state.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 40 "state.go"
+	MOVD R1, r1+24(FP)
+#line 40 "state.go"
+	MOVD R2, r2+32(FP)
+#line 40 "state.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesFillForwardNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, valid_ptr unsafe.Pointer, valid_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFillForwardNEON(SB), NOSPLIT, $96-72
 	NO_LOCAL_POINTERS
-	// state.go:53: for i, ok := range valid {
-	MOVD        valid_len+40(FP), R0
-	CMP         $0, R0
-	BLE         done14
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R2
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        x_ptr+16(FP), R6
-	MOVD        valid_ptr+32(FP), R3
-	MOVD        $0, R1
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+#line 53 "state.go" // for i, ok := range valid {
+	MOVD valid_len+40(FP), R0; CMP $0, R0; BLE done14
+#line 53 "state.go"
+	MOVD dst_len+8(FP), R4
+#line 53 "state.go"
+	MOVD x_len+24(FP), R2
+#line 53 "state.go"
+	MOVD dst_ptr+0(FP), R5
+#line 53 "state.go"
+	MOVD x_ptr+16(FP), R6
+#line 53 "state.go"
+	MOVD valid_ptr+32(FP), R3; MOVD $0, R1; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
 
 loop1:
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield15
+#line 53 "state.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield15
 
 block2:
-	// state.go:53: for i, ok := range valid {
-	ADD         $1, R1, R7
-	CMP         R0, R1
-	BGE         loop11
-	// state.go:53: for i, ok := range valid {
-	CMP         R0, R1
-	BHS         loop11
-	// state.go:53: for i, ok := range valid {
-	CMP         R2, R1
-	BLO         block4
-	// state.go:53: for i, ok := range valid {
-	MOVBU       (R3)(R1), R8
-	CBZW        R8, block3
-	// state.go:53: for i, ok := range valid {
-	CMP         R2, R1
-	BHS         done17
-	// state.go:55: last = x[i]
-	WORD        $0xbc6178c1 // ldr s1, [x6,x1,lsl #2]
-	CMPW        $0, R8
-	FCSELS      NE, F1, F0, F0
+#line 53 "state.go"
+	ADD $1, R1, R7; CMP R0, R1; BGE loop11; SUB R1, R0, R8; CMP $5, R8; BLO loop11; CMP R0, R1; BHS loop11; CMP R2, R1; BLO block4; MOVBU (R3)(R1), R8
+#line 53 "state.go"
+	CBZW R8, block3; CMP R2, R1; BHS done17
+#line 55 "state.go" // last = x[i]
+	WORD $0xbc6178c1 /* ldr s1, [x6,x1,lsl #2] */; CMPW $0, R8; FCSELS NE, F1, F0, F0
 
 block3:
-	// state.go:57: dst[i] = last
-	CMP         R4, R1
-	BHS         done18
-	// state.go:57: dst[i] = last
-	WORD        $0xbc2178a0 // str s0, [x5,x1,lsl #2]
-	// state.go:53: for i, ok := range valid {
-	MOVD        R7, R1
-	CMP         R0, R7
-	BLT         loop1
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 57 "state.go" // dst[i] = last
+	CMP R4, R1; BHS done18; WORD $0xbc2178a0 /* str s0, [x5,x1,lsl #2] */
+#line 53 "state.go" // for i, ok := range valid {
+	MOVD R7, R1; CMP R0, R7; BLT loop1; MOVD $0, R0
+#line 53 "state.go"
+	MOVD R0, r0+48(FP); RET
 
 block4:
-	// state.go:53: for i, ok := range valid {
-	CMP         R4, R1
-	BHS         loop11
-	// state.go:53: for i, ok := range valid {
-	SUB         R1, R0, R7
-	SUB         R1, R0, R8
-	SUB         R1, R2, R9
-	SUB         R1, R4, R10
-	CMP         R8, R7
-	CSEL        LO, R7, R8, R8
-	CMP         R9, R8
-	CSEL        LO, R8, R9, R8
-	CMP         R10, R8
-	CSEL        LO, R8, R10, R8
-	ADD         R1<<2, R5, R9
-	MOVD        R9, R10
-	SUB         $1, R8, R11
-	ADD         R11<<2, R10, R12
-	ADD         $4, R12, R12
-	ADD         R1, R3, R13
-	MOVD        R13, R14
-	ADD         R11, R14, R11
-	ADD         $1, R11, R11
-	CMP         R14, R12
-	CSET        LE, R12
-	CMP         R10, R11
-	CSET        LE, R10
-	ORR         R10, R12, R10
-	CBZW        R10, loop11
-	// state.go:53: for i, ok := range valid {
-	ADD         R1<<2, R6, R10
-	SUB         R10, R9, R9
-	SUB         $1, R9, R9
-	CMP         $15, R9
-	BLO         loop11
-	// state.go:53: for i, ok := range valid {
-	MOVD        $0, R12
-	CMP         $4, R8
-	BLO         block10
-	WORD        $0x4e040400 // dup v0.4s, v0.s[0]
-	// state.go:53: for i, ok := range valid {
-	CMP         $16, R8
-	BLO         block7
-	// state.go:53: for i, ok := range valid {
-	SUB         $16, R8, R9
-	// state.go:55: last = x[i]
-	ADD         R1<<2, R6, R10
-	// state.go:57: dst[i] = last
-	ADD         R1<<2, R5, R11
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+#line 53 "state.go"
+	CMP R4, R1; BHS loop11; SUB R1, R0, R7; SUB R1, R2, R9; SUB R1, R4, R10; CMP R7, R8; CSEL LO, R8, R7, R7; CMP R9, R7; CSEL LO, R7, R9, R7; CMP R10, R7
+#line 53 "state.go"
+	CSEL LO, R7, R10, R7; ADD R1<<2, R5, R9; MOVD R9, R10; SUB $1, R7, R11; ADD R11<<2, R10, R12; ADD $4, R12, R12; ADD R1, R3, R13; MOVD R13, R14
+#line 53 "state.go"
+	ADD R11, R14, R11; ADD $1, R11, R11; CMP R14, R12; CSET LE, R12; CMP R10, R11; CSET LE, R10; ORR R10, R12, R10; CBZW R10, loop11; ADD R1<<2, R6, R10
+#line 53 "state.go"
+	SUB R10, R9, R9; SUB $1, R9, R9; CMP $15, R9; BLO loop11; MOVD $0, R12; CMP $4, R7; BLO block10; WORD $0x4e040400 /* dup v0.4s, v0.s[0] */; CMP $16, R7
+#line 53 "state.go"
+	BLO block7; SUB $16, R7, R9
+#line 55 "state.go" // last = x[i]
+	ADD R1<<2, R6, R10
+#line 57 "state.go" // dst[i] = last
+	ADD R1<<2, R5, R11; WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; MOVD $data25<>(SB), R27; FMOVQ (R27), F4; MOVD $data26<>(SB), R27
+#line 57 "state.go"
+	FMOVQ (R27), F3; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
 loop5:
-	// state.go:53: for i, ok := range valid {
-	ORR         $16383, R12, R14
-	CMP         R14, R9
-	CSEL        LO, R9, R14, R14
-	PCALIGN     $16
+#line 53 "state.go" // for i, ok := range valid {
+	ORR $16383, R12, R14; CMP R14, R9; CSEL LO, R9, R14, R14; PCALIGN $16
 
 loop6:
-	// state.go:53: for i, ok := range valid {
-	ADD         R12, R13, R15
-	WORD        $0xbd4001e5 // ldr s5, [x15]
-	// state.go:55: last = x[i]
-	ADD         R12<<2, R10, R16
-	WORD        $0x3dc00206 // ldr q6, [x16]
-	WORD        $0x2e258c45 // cmeq v5.8b, v2.8b, v5.8b
-	WORD        $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
-	WORD        $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD        $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD        $0x6ee51cc7 // bif v7.16b, v6.16b, v5.16b
-	WORD        $0x4e852826 // trn1 v6.4s, v1.4s, v5.4s
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x4e0300e6 // tbl v6.16b, {v7.16b}, v3.16b
-	WORD        $0x6ee51ce6 // bif v6.16b, v7.16b, v5.16b
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x4e0410a7 // tbx v7.16b, {v5.16b}, v4.16b
-	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD        $0x4e1c04c7 // dup v7.4s, v6.s[3]
-	WORD        $0x4e1c04a8 // dup v8.4s, v5.s[3]
-	WORD        $0x6e671c08 // bsl v8.16b, v0.16b, v7.16b
-	WORD        $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	// state.go:57: dst[i] = last
-	ADD         R12<<2, R11, R17
-	WORD        $0x3d800225 // str q5, [x17]
-	// state.go:53: for i, ok := range valid {
-	WORD        $0xbd4005e5 // ldr s5, [x15,#4]
-	// state.go:55: last = x[i]
-	WORD        $0x3dc00606 // ldr q6, [x16,#16]
-	WORD        $0x2e258c45 // cmeq v5.8b, v2.8b, v5.8b
-	WORD        $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
-	WORD        $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD        $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD        $0x6ee51cc7 // bif v7.16b, v6.16b, v5.16b
-	WORD        $0x4e852826 // trn1 v6.4s, v1.4s, v5.4s
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x4e0300e6 // tbl v6.16b, {v7.16b}, v3.16b
-	WORD        $0x6ee51ce6 // bif v6.16b, v7.16b, v5.16b
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x4e0410a7 // tbx v7.16b, {v5.16b}, v4.16b
-	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD        $0x4e1c04c7 // dup v7.4s, v6.s[3]
-	WORD        $0x4e1c04a9 // dup v9.4s, v5.s[3]
-	WORD        $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
-	WORD        $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
-	// state.go:57: dst[i] = last
-	WORD        $0x3d800625 // str q5, [x17,#16]
-	// state.go:53: for i, ok := range valid {
-	WORD        $0xbd4009e5 // ldr s5, [x15,#8]
-	// state.go:55: last = x[i]
-	WORD        $0x3dc00a06 // ldr q6, [x16,#32]
-	WORD        $0x2e258c45 // cmeq v5.8b, v2.8b, v5.8b
-	WORD        $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
-	WORD        $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD        $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD        $0x6ee51cc7 // bif v7.16b, v6.16b, v5.16b
-	WORD        $0x4e852826 // trn1 v6.4s, v1.4s, v5.4s
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x4e0300e6 // tbl v6.16b, {v7.16b}, v3.16b
-	WORD        $0x6ee51ce6 // bif v6.16b, v7.16b, v5.16b
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x4e0410a7 // tbx v7.16b, {v5.16b}, v4.16b
-	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD        $0x4e1c04c7 // dup v7.4s, v6.s[3]
-	WORD        $0x4e1c04a8 // dup v8.4s, v5.s[3]
-	WORD        $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD        $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
-	// state.go:57: dst[i] = last
-	WORD        $0x3d800a25 // str q5, [x17,#32]
-	// state.go:53: for i, ok := range valid {
-	WORD        $0xbd400de5 // ldr s5, [x15,#12]
-	// state.go:55: last = x[i]
-	WORD        $0x3dc00e06 // ldr q6, [x16,#48]
-	WORD        $0x2e258c45 // cmeq v5.8b, v2.8b, v5.8b
-	WORD        $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
-	WORD        $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD        $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD        $0x6ee51cc7 // bif v7.16b, v6.16b, v5.16b
-	WORD        $0x4e852826 // trn1 v6.4s, v1.4s, v5.4s
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x4e0300e6 // tbl v6.16b, {v7.16b}, v3.16b
-	WORD        $0x6ee51ce6 // bif v6.16b, v7.16b, v5.16b
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x4e0410a7 // tbx v7.16b, {v5.16b}, v4.16b
-	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD        $0x4e1c04c0 // dup v0.4s, v6.s[3]
-	WORD        $0x4e1c04a7 // dup v7.4s, v5.s[3]
-	WORD        $0x6ea71d00 // bit v0.16b, v8.16b, v7.16b
-	WORD        $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
-	// state.go:57: dst[i] = last
-	WORD        $0x3d800e25 // str q5, [x17,#48]
-	// state.go:53: for i, ok := range valid {
-	ADD         $16, R12, R12
-	CMP         R14, R12
-	BLS         loop6
-	// state.go:53: for i, ok := range valid {
-	CMP         R9, R12
-	BLS         rare16
+#line 53 "state.go"
+	ADD R12, R13, R15; WORD $0xbd4001e5 /* ldr s5, [x15] */
+#line 55 "state.go" // last = x[i]
+	ADD R12<<2, R10, R16; WORD $0x3dc00206 /* ldr q6, [x16] */; WORD $0x2e258c45 /* cmeq v5.8b, v2.8b, v5.8b */
+#line 55 "state.go"
+	WORD $0x4e8628c7 /* trn1 v7.4s, v6.4s, v6.4s */; WORD $0x0f08a4a5 /* sxtl v5.8h, v5.8b */; WORD $0x0f10a4a5 /* sxtl v5.4s, v5.4h */
+#line 55 "state.go"
+	WORD $0x6ee51cc7 /* bif v7.16b, v6.16b, v5.16b */; WORD $0x4e852826 /* trn1 v6.4s, v1.4s, v5.4s */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */
+#line 55 "state.go"
+	WORD $0x4e0300e6 /* tbl v6.16b, {v7.16b}, v3.16b */; WORD $0x6ee51ce6 /* bif v6.16b, v7.16b, v5.16b */; WORD $0x4ea11c27 /* mov v7.16b, v1.16b */
+#line 55 "state.go"
+	WORD $0x4e0410a7 /* tbx v7.16b, {v5.16b}, v4.16b */; WORD $0x4e271ca5 /* and v5.16b, v5.16b, v7.16b */; WORD $0x4e1c04c7 /* dup v7.4s, v6.s[3] */
+#line 55 "state.go"
+	WORD $0x4e1c04a8 /* dup v8.4s, v5.s[3] */; WORD $0x6e671c08 /* bsl v8.16b, v0.16b, v7.16b */; WORD $0x6e661c05 /* bsl v5.16b, v0.16b, v6.16b */
+#line 57 "state.go" // dst[i] = last
+	ADD R12<<2, R11, R17; WORD $0x3d800225 /* str q5, [x17] */
+#line 53 "state.go" // for i, ok := range valid {
+	WORD $0xbd4005e5 /* ldr s5, [x15,#4] */
+#line 55 "state.go" // last = x[i]
+	WORD $0x3dc00606 /* ldr q6, [x16,#16] */; WORD $0x2e258c45 /* cmeq v5.8b, v2.8b, v5.8b */; WORD $0x4e8628c7 /* trn1 v7.4s, v6.4s, v6.4s */
+#line 55 "state.go"
+	WORD $0x0f08a4a5 /* sxtl v5.8h, v5.8b */; WORD $0x0f10a4a5 /* sxtl v5.4s, v5.4h */; WORD $0x6ee51cc7 /* bif v7.16b, v6.16b, v5.16b */
+#line 55 "state.go"
+	WORD $0x4e852826 /* trn1 v6.4s, v1.4s, v5.4s */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */; WORD $0x4e0300e6 /* tbl v6.16b, {v7.16b}, v3.16b */
+#line 55 "state.go"
+	WORD $0x6ee51ce6 /* bif v6.16b, v7.16b, v5.16b */; WORD $0x4ea11c27 /* mov v7.16b, v1.16b */; WORD $0x4e0410a7 /* tbx v7.16b, {v5.16b}, v4.16b */
+#line 55 "state.go"
+	WORD $0x4e271ca5 /* and v5.16b, v5.16b, v7.16b */; WORD $0x4e1c04c7 /* dup v7.4s, v6.s[3] */; WORD $0x4e1c04a9 /* dup v9.4s, v5.s[3] */
+#line 55 "state.go"
+	WORD $0x6e671d09 /* bsl v9.16b, v8.16b, v7.16b */; WORD $0x6e661d05 /* bsl v5.16b, v8.16b, v6.16b */
+#line 57 "state.go" // dst[i] = last
+	WORD $0x3d800625 /* str q5, [x17,#16] */
+#line 53 "state.go" // for i, ok := range valid {
+	WORD $0xbd4009e5 /* ldr s5, [x15,#8] */
+#line 55 "state.go" // last = x[i]
+	WORD $0x3dc00a06 /* ldr q6, [x16,#32] */; WORD $0x2e258c45 /* cmeq v5.8b, v2.8b, v5.8b */; WORD $0x4e8628c7 /* trn1 v7.4s, v6.4s, v6.4s */
+#line 55 "state.go"
+	WORD $0x0f08a4a5 /* sxtl v5.8h, v5.8b */; WORD $0x0f10a4a5 /* sxtl v5.4s, v5.4h */; WORD $0x6ee51cc7 /* bif v7.16b, v6.16b, v5.16b */
+#line 55 "state.go"
+	WORD $0x4e852826 /* trn1 v6.4s, v1.4s, v5.4s */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */; WORD $0x4e0300e6 /* tbl v6.16b, {v7.16b}, v3.16b */
+#line 55 "state.go"
+	WORD $0x6ee51ce6 /* bif v6.16b, v7.16b, v5.16b */; WORD $0x4ea11c27 /* mov v7.16b, v1.16b */; WORD $0x4e0410a7 /* tbx v7.16b, {v5.16b}, v4.16b */
+#line 55 "state.go"
+	WORD $0x4e271ca5 /* and v5.16b, v5.16b, v7.16b */; WORD $0x4e1c04c7 /* dup v7.4s, v6.s[3] */; WORD $0x4e1c04a8 /* dup v8.4s, v5.s[3] */
+#line 55 "state.go"
+	WORD $0x6e671d28 /* bsl v8.16b, v9.16b, v7.16b */; WORD $0x6e661d25 /* bsl v5.16b, v9.16b, v6.16b */
+#line 57 "state.go" // dst[i] = last
+	WORD $0x3d800a25 /* str q5, [x17,#32] */
+#line 53 "state.go" // for i, ok := range valid {
+	WORD $0xbd400de5 /* ldr s5, [x15,#12] */
+#line 55 "state.go" // last = x[i]
+	WORD $0x3dc00e06 /* ldr q6, [x16,#48] */; WORD $0x2e258c45 /* cmeq v5.8b, v2.8b, v5.8b */; WORD $0x4e8628c7 /* trn1 v7.4s, v6.4s, v6.4s */
+#line 55 "state.go"
+	WORD $0x0f08a4a5 /* sxtl v5.8h, v5.8b */; WORD $0x0f10a4a5 /* sxtl v5.4s, v5.4h */; WORD $0x6ee51cc7 /* bif v7.16b, v6.16b, v5.16b */
+#line 55 "state.go"
+	WORD $0x4e852826 /* trn1 v6.4s, v1.4s, v5.4s */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */; WORD $0x4e0300e6 /* tbl v6.16b, {v7.16b}, v3.16b */
+#line 55 "state.go"
+	WORD $0x6ee51ce6 /* bif v6.16b, v7.16b, v5.16b */; WORD $0x4ea11c27 /* mov v7.16b, v1.16b */; WORD $0x4e0410a7 /* tbx v7.16b, {v5.16b}, v4.16b */
+#line 55 "state.go"
+	WORD $0x4e271ca5 /* and v5.16b, v5.16b, v7.16b */; WORD $0x4e1c04c0 /* dup v0.4s, v6.s[3] */; WORD $0x4e1c04a7 /* dup v7.4s, v5.s[3] */
+#line 55 "state.go"
+	WORD $0x6ea71d00 /* bit v0.16b, v8.16b, v7.16b */; WORD $0x6e661d05 /* bsl v5.16b, v8.16b, v6.16b */
+#line 57 "state.go" // dst[i] = last
+	WORD $0x3d800e25 /* str q5, [x17,#48] */
+#line 53 "state.go" // for i, ok := range valid {
+	ADD $16, R12, R12; CMP R14, R12; BLS loop6; CMP R9, R12; BLS rare16
 
 block7:
-	// state.go:53: for i, ok := range valid {
-	SUB         R12, R8, R9
-	CMP         $4, R9
-	BLO         block9
-	// state.go:53: for i, ok := range valid {
-	SUB         $4, R8, R8
-	// state.go:55: last = x[i]
-	LSL         $2, R1, R9
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+#line 53 "state.go"
+	SUB R12, R7, R9; CMP $4, R9; BLO block9; SUB $4, R7, R7
+#line 55 "state.go" // last = x[i]
+	LSL $2, R1, R9; WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; MOVD $data25<>(SB), R27; FMOVQ (R27), F4; MOVD $data26<>(SB), R27
+#line 55 "state.go"
+	FMOVQ (R27), F3; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
 loop8:
-	// state.go:53: for i, ok := range valid {
-	ADD         R12, R1, R10
-	WORD        $0xbc6a6865 // ldr s5, [x3,x10]
-	// state.go:55: last = x[i]
-	LSL         $2, R12, R10
-	ADD         R9, R10, R10
-	WORD        $0x3cea68c6 // ldr q6, [x6,x10]
-	WORD        $0x2e258c45 // cmeq v5.8b, v2.8b, v5.8b
-	WORD        $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
-	WORD        $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD        $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD        $0x6ee51cc7 // bif v7.16b, v6.16b, v5.16b
-	WORD        $0x4e852826 // trn1 v6.4s, v1.4s, v5.4s
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x4e0300e6 // tbl v6.16b, {v7.16b}, v3.16b
-	WORD        $0x6ee51ce6 // bif v6.16b, v7.16b, v5.16b
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x4e0410a7 // tbx v7.16b, {v5.16b}, v4.16b
-	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD        $0x4e1c04c7 // dup v7.4s, v6.s[3]
-	WORD        $0x4e1c04a8 // dup v8.4s, v5.s[3]
-	WORD        $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	WORD        $0x6ee81ce0 // bif v0.16b, v7.16b, v8.16b
-	// state.go:57: dst[i] = last
-	WORD        $0x3caa68a5 // str q5, [x5,x10]
-	// state.go:53: for i, ok := range valid {
-	ADD         $4, R12, R12
-	CMP         R8, R12
-	BLS         loop8
+#line 53 "state.go" // for i, ok := range valid {
+	ADD R12, R1, R10; WORD $0xbc6a6865 /* ldr s5, [x3,x10] */
+#line 55 "state.go" // last = x[i]
+	LSL $2, R12, R10; ADD R9, R10, R10; WORD $0x3cea68c6 /* ldr q6, [x6,x10] */; WORD $0x2e258c45 /* cmeq v5.8b, v2.8b, v5.8b */
+#line 55 "state.go"
+	WORD $0x4e8628c7 /* trn1 v7.4s, v6.4s, v6.4s */; WORD $0x0f08a4a5 /* sxtl v5.8h, v5.8b */; WORD $0x0f10a4a5 /* sxtl v5.4s, v5.4h */
+#line 55 "state.go"
+	WORD $0x6ee51cc7 /* bif v7.16b, v6.16b, v5.16b */; WORD $0x4e852826 /* trn1 v6.4s, v1.4s, v5.4s */; WORD $0x4e261ca5 /* and v5.16b, v5.16b, v6.16b */
+#line 55 "state.go"
+	WORD $0x4e0300e6 /* tbl v6.16b, {v7.16b}, v3.16b */; WORD $0x6ee51ce6 /* bif v6.16b, v7.16b, v5.16b */; WORD $0x4ea11c27 /* mov v7.16b, v1.16b */
+#line 55 "state.go"
+	WORD $0x4e0410a7 /* tbx v7.16b, {v5.16b}, v4.16b */; WORD $0x4e271ca5 /* and v5.16b, v5.16b, v7.16b */; WORD $0x4e1c04c7 /* dup v7.4s, v6.s[3] */
+#line 55 "state.go"
+	WORD $0x4e1c04a8 /* dup v8.4s, v5.s[3] */; WORD $0x6e661c05 /* bsl v5.16b, v0.16b, v6.16b */; WORD $0x6ee81ce0 /* bif v0.16b, v7.16b, v8.16b */
+#line 57 "state.go" // dst[i] = last
+	WORD $0x3caa68a5 /* str q5, [x5,x10] */
+#line 53 "state.go" // for i, ok := range valid {
+	ADD $4, R12, R12; CMP R7, R12; BLS loop8
 
 block9:
-	// state.go:53: for i, ok := range valid {
-	WORD        $0x4e1c0400 // dup v0.4s, v0.s[3]
+#line 53 "state.go"
+	WORD $0x4e1c0400 /* dup v0.4s, v0.s[3] */
 
 block10:
-	// state.go:53: for i, ok := range valid {
-	CMP         R7, R12
-	BEQ         done14
-	// state.go:53: for i, ok := range valid {
-	ADD         R12, R1, R1
+#line 53 "state.go"
+	CMP R8, R12; BEQ done14; ADD R12, R1, R1
 
 loop11:
-	// state.go:53: for i, ok := range valid {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield19
+#line 53 "state.go"
+	ORR $16383, R1, R7; CMP R7, R0; CSEL LT, R0, R7, R7
 
-block12:
-	CMP         R0, R1
-	BHS         done22
-	// state.go:53: for i, ok := range valid {
-	MOVBU       (R3)(R1), R7
-	CBZW        R7, block13
-	// state.go:55: last = x[i]
-	CMP         R2, R1
-	BHS         done20
-	// state.go:55: last = x[i]
-	WORD        $0xbc6178c1 // ldr s1, [x6,x1,lsl #2]
-	CMPW        $0, R7
-	FCSELS      NE, F1, F0, F0
+loop12:
+#line 53 "state.go"
+	CMP R0, R1; BHS done22; MOVBU (R3)(R1), R8; CBZW R8, block13
+#line 55 "state.go" // last = x[i]
+	CMP R2, R1; BHS done20; WORD $0xbc6178c1 /* ldr s1, [x6,x1,lsl #2] */; CMPW $0, R8; FCSELS NE, F1, F0, F0
 
 block13:
-	// state.go:57: dst[i] = last
-	CMP         R4, R1
-	BHS         done21
-	// state.go:57: dst[i] = last
-	WORD        $0xbc2178a0 // str s0, [x5,x1,lsl #2]
-	// state.go:53: for i, ok := range valid {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop11
+#line 57 "state.go" // dst[i] = last
+	CMP R4, R1; BHS done21; WORD $0xbc2178a0 /* str s0, [x5,x1,lsl #2] */
+#line 53 "state.go" // for i, ok := range valid {
+	ADD $1, R1, R1; CMP R7, R1; BLT loop12; CMP R0, R1; BLT rare19
 
 done14:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 53 "state.go"
+	MOVD $0, R0
+#line 53 "state.go"
+	MOVD R0, r0+48(FP); RET
 
 yield15:
-	MOVD        R1, 32(RSP)
-	FMOVS       F0, 96(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R1
-	FMOVS       96(RSP), F0
-	MOVD        valid_len+40(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R2
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        x_ptr+16(FP), R6
-	MOVD        valid_ptr+32(FP), R3
-	JMP         block2
+#line 53 "state.go"
+	MOVD R1, 32(RSP); FMOVS F0, 96(RSP); CALL yield<>(SB); MOVD 32(RSP), R1; FMOVS 96(RSP), F0
+#line 53 "state.go"
+	MOVD valid_len+40(FP), R0
+#line 53 "state.go"
+	MOVD dst_len+8(FP), R4
+#line 53 "state.go"
+	MOVD x_len+24(FP), R2
+#line 53 "state.go"
+	MOVD dst_ptr+0(FP), R5
+#line 53 "state.go"
+	MOVD x_ptr+16(FP), R6
+#line 53 "state.go"
+	MOVD valid_ptr+32(FP), R3; JMP block2
 
 rare16:
-	// state.go:53: for i, ok := range valid {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop5
-	MOVD        R1, 32(RSP)
-	MOVD        R12, 64(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R11, 88(RSP)
-	MOVD        R10, 80(RSP)
-	MOVD        R9, 72(RSP)
-	MOVD        R13, 56(RSP)
-	MOVD        R8, 48(RSP)
-	MOVD        R7, 40(RSP)
-	MOVD        88(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        80(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        56(RSP), R0
-	MOVD        valid_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        80(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        56(RSP), R0
-	MOVD        valid_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        32(RSP), R1
-	MOVD        valid_len+40(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R2
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        x_ptr+16(FP), R6
-	MOVD        valid_ptr+32(FP), R3
-	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        64(RSP), R12
-	FMOVQ       16(RSP), F0
-	MOVD        88(RSP), R11
-	MOVD        80(RSP), R10
-	MOVD        72(RSP), R9
-	MOVD        56(RSP), R13
-	MOVD        48(RSP), R8
-	MOVD        40(RSP), R7
-	JMP         loop5
+#line 53 "state.go"
+	MOVD 16(g), R14; CMP R14, RSP; BHI loop5; MOVD R1, 32(RSP); MOVD R12, 64(RSP); FMOVQ F0, 16(RSP); MOVD R11, 88(RSP); MOVD R10, 80(RSP); MOVD R9, 72(RSP)
+#line 53 "state.go"
+	MOVD R13, 56(RSP); MOVD R7, 48(RSP); MOVD R8, 40(RSP); MOVD 88(RSP), R0
+#line 53 "state.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); MOVD 80(RSP), R0
+#line 53 "state.go"
+	MOVD x_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 80(RSP); MOVD 56(RSP), R0
+#line 53 "state.go"
+	MOVD valid_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 56(RSP); CALL yield<>(SB); MOVD 88(RSP), R0
+#line 53 "state.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 80(RSP), R0
+#line 53 "state.go"
+	MOVD x_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 80(RSP); MOVD 56(RSP), R0
+#line 53 "state.go"
+	MOVD valid_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 56(RSP); MOVD 32(RSP), R1
+#line 53 "state.go"
+	MOVD valid_len+40(FP), R0
+#line 53 "state.go"
+	MOVD dst_len+8(FP), R4
+#line 53 "state.go"
+	MOVD x_len+24(FP), R2
+#line 53 "state.go"
+	MOVD dst_ptr+0(FP), R5
+#line 53 "state.go"
+	MOVD x_ptr+16(FP), R6
+#line 53 "state.go"
+	MOVD valid_ptr+32(FP), R3; WORD $0x6f07e7e1 /* movi v1.2d, #0xffffffffffffffff */; MOVD $data25<>(SB), R27; FMOVQ (R27), F4; MOVD $data26<>(SB), R27
+#line 53 "state.go"
+	FMOVQ (R27), F3; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD 64(RSP), R12; FMOVQ 16(RSP), F0; MOVD 88(RSP), R11; MOVD 80(RSP), R10; MOVD 72(RSP), R9
+#line 53 "state.go"
+	MOVD 56(RSP), R13; MOVD 48(RSP), R7; MOVD 40(RSP), R8; JMP loop5
 
 done17:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
+#line 53 "state.go"
+	MOVD $2, R0
+#line 53 "state.go"
+	MOVD R0, r0+48(FP)
+#line 53 "state.go"
+	MOVD R1, r1+56(FP)
+#line 53 "state.go"
+	MOVD R2, r2+64(FP); RET
 
 done18:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R4, r2+64(FP)
-	RET
+#line 53 "state.go"
+	MOVD $3, R0
+#line 53 "state.go"
+	MOVD R0, r0+48(FP)
+#line 53 "state.go"
+	MOVD R1, r1+56(FP)
+#line 53 "state.go"
+	MOVD R4, r2+64(FP); RET
 
-yield19:
-	FMOVS       F0, 96(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	FMOVS       96(RSP), F0
-	MOVD        32(RSP), R1
-	MOVD        valid_len+40(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        x_len+24(FP), R2
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        x_ptr+16(FP), R6
-	MOVD        valid_ptr+32(FP), R3
-	JMP         block12
+rare19:
+#line 53 "state.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop11; FMOVS F0, 96(RSP); MOVD R1, 32(RSP); CALL yield<>(SB); FMOVS 96(RSP), F0
+#line 53 "state.go"
+	MOVD valid_len+40(FP), R0
+#line 53 "state.go"
+	MOVD dst_len+8(FP), R4
+#line 53 "state.go"
+	MOVD x_len+24(FP), R2; MOVD 32(RSP), R1
+#line 53 "state.go"
+	MOVD dst_ptr+0(FP), R5
+#line 53 "state.go"
+	MOVD x_ptr+16(FP), R6
+#line 53 "state.go"
+	MOVD valid_ptr+32(FP), R3; JMP loop11
 
 done20:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
+#line 53 "state.go"
+	MOVD $2, R0
+#line 53 "state.go"
+	MOVD R0, r0+48(FP)
+#line 53 "state.go"
+	MOVD R1, r1+56(FP)
+#line 53 "state.go"
+	MOVD R2, r2+64(FP); RET
 
 done21:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R4, r2+64(FP)
-	RET
+#line 53 "state.go"
+	MOVD $3, R0
+#line 53 "state.go"
+	MOVD R0, r0+48(FP)
+#line 53 "state.go"
+	MOVD R1, r1+56(FP)
+#line 53 "state.go"
+	MOVD R4, r2+64(FP); RET
 
 done22:
-	MOVD        $1, R2
-	MOVD        R2, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 53 "state.go"
+	MOVD $1, R2
+#line 53 "state.go"
+	MOVD R2, r0+48(FP)
+#line 53 "state.go"
+	MOVD R1, r1+56(FP)
+#line 53 "state.go"
+	MOVD R0, r2+64(FP); RET
 
 // func lanesPolynomialNEON(s_ptr unsafe.Pointer, s_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesPolynomialNEON(SB), NOSPLIT, $96-48
 	NO_LOCAL_POINTERS
-	// state.go:63: for _, c := range s {
-	MOVD        s_len+8(FP), R0
-	MOVD        $0, R1
-	CMP         $0, R0
-	BLE         done12
-	// state.go:63: for _, c := range s {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block9
-	// state.go:63: for _, c := range s {
-	CMP         $16, R0
-	BLO         block7
-	// state.go:63: for _, c := range s {
-	CMP         $32, R0
-	BLO         block3
-	// state.go:63: for _, c := range s {
-	SUB         $32, R0, R1
-	MOVD        s_ptr+0(FP), R3
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
+#line 63 "state.go" // for _, c := range s {
+	MOVD s_len+8(FP), R0; MOVD $0, R1; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $3, R0; BLO block10; CMP $4, R0; BLO block9; CMP $16, R0; BLO block7
+#line 63 "state.go"
+	CMP $32, R0; BLO block3; SUB $32, R0, R1
+#line 63 "state.go"
+	MOVD s_ptr+0(FP), R3; MOVD $data27<>(SB), R27; FMOVQ (R27), F4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 63 "state.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */
 
 loop1:
-	// state.go:63: for _, c := range s {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 63 "state.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// state.go:63: for _, c := range s {
-	ADD         R2, R3, R5
-	WORD        $0xad4018a5 // ldp q5, q6, [x5]
-	// state.go:64: h = h<<5 + h + uint32(c)
-	WORD        $0x2f08a4a7 // uxtl v7.8h, v5.8b
-	WORD        $0x6f08a4a5 // uxtl2 v5.8h, v5.16b
-	WORD        $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD        $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD        $0x2e671000 // uaddw v0.4s, v0.4s, v7.4h
-	WORD        $0x6e671021 // uaddw2 v1.4s, v1.4s, v7.8h
-	WORD        $0x2e651042 // uaddw v2.4s, v2.4s, v5.4h
-	WORD        $0x6e651063 // uaddw2 v3.4s, v3.4s, v5.8h
-	WORD        $0x2f08a4c5 // uxtl v5.8h, v6.8b
-	WORD        $0x6f08a4c6 // uxtl2 v6.8h, v6.16b
-	WORD        $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD        $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD        $0x2e651000 // uaddw v0.4s, v0.4s, v5.4h
-	WORD        $0x6e651021 // uaddw2 v1.4s, v1.4s, v5.8h
-	WORD        $0x2e661042 // uaddw v2.4s, v2.4s, v6.4h
-	WORD        $0x6e661063 // uaddw2 v3.4s, v3.4s, v6.8h
-	// state.go:63: for _, c := range s {
-	ADD         $32, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// state.go:63: for _, c := range s {
-	CMP         R1, R2
-	BHI         block4
-	JMP         rare13
+#line 63 "state.go"
+	ADD R2, R3, R5; WORD $0xad4018a5 /* ldp q5, q6, [x5] */
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	WORD $0x2f08a4a7 /* uxtl v7.8h, v5.8b */; WORD $0x6f08a4a5 /* uxtl2 v5.8h, v5.16b */; WORD $0x4ea49c00 /* mul v0.4s, v0.4s, v4.4s */
+#line 64 "state.go"
+	WORD $0x4ea49c21 /* mul v1.4s, v1.4s, v4.4s */; WORD $0x4ea49c42 /* mul v2.4s, v2.4s, v4.4s */; WORD $0x4ea49c63 /* mul v3.4s, v3.4s, v4.4s */
+#line 64 "state.go"
+	WORD $0x2e671000 /* uaddw v0.4s, v0.4s, v7.4h */; WORD $0x6e671021 /* uaddw2 v1.4s, v1.4s, v7.8h */; WORD $0x2e651042 /* uaddw v2.4s, v2.4s, v5.4h */
+#line 64 "state.go"
+	WORD $0x6e651063 /* uaddw2 v3.4s, v3.4s, v5.8h */; WORD $0x2f08a4c5 /* uxtl v5.8h, v6.8b */; WORD $0x6f08a4c6 /* uxtl2 v6.8h, v6.16b */
+#line 64 "state.go"
+	WORD $0x4ea49c00 /* mul v0.4s, v0.4s, v4.4s */; WORD $0x4ea49c21 /* mul v1.4s, v1.4s, v4.4s */; WORD $0x4ea49c42 /* mul v2.4s, v2.4s, v4.4s */
+#line 64 "state.go"
+	WORD $0x4ea49c63 /* mul v3.4s, v3.4s, v4.4s */; WORD $0x2e651000 /* uaddw v0.4s, v0.4s, v5.4h */; WORD $0x6e651021 /* uaddw2 v1.4s, v1.4s, v5.8h */
+#line 64 "state.go"
+	WORD $0x2e661042 /* uaddw v2.4s, v2.4s, v6.4h */; WORD $0x6e661063 /* uaddw2 v3.4s, v3.4s, v6.8h */
+#line 63 "state.go" // for _, c := range s {
+	ADD $32, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BHI block4; JMP rare14
 
 block3:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
+#line 63 "state.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 63 "state.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */
 
 block4:
-	// state.go:63: for _, c := range s {
-	SUB         R2, R0, R1
-	CMP         $16, R1
-	BLO         block6
-	// state.go:63: for _, c := range s {
-	SUB         $16, R0, R1
-	MOVD        s_ptr+0(FP), R3
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F4
+#line 63 "state.go"
+	SUB R2, R0, R1; CMP $16, R1; BLO block6; SUB $16, R0, R1
+#line 63 "state.go"
+	MOVD s_ptr+0(FP), R3; MOVD $data27<>(SB), R27; FMOVQ (R27), F4
 
 loop5:
-	// state.go:63: for _, c := range s {
-	WORD        $0x3ce26865 // ldr q5, [x3,x2]
-	// state.go:64: h = h<<5 + h + uint32(c)
-	WORD        $0x2f08a4a6 // uxtl v6.8h, v5.8b
-	WORD        $0x6f08a4a5 // uxtl2 v5.8h, v5.16b
-	WORD        $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD        $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD        $0x2e661000 // uaddw v0.4s, v0.4s, v6.4h
-	WORD        $0x6e661021 // uaddw2 v1.4s, v1.4s, v6.8h
-	WORD        $0x2e651042 // uaddw v2.4s, v2.4s, v5.4h
-	WORD        $0x6e651063 // uaddw2 v3.4s, v3.4s, v5.8h
-	// state.go:63: for _, c := range s {
-	ADD         $16, R2, R2
-	CMP         R1, R2
-	BLS         loop5
+#line 63 "state.go"
+	WORD $0x3ce26865 /* ldr q5, [x3,x2] */
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	WORD $0x2f08a4a6 /* uxtl v6.8h, v5.8b */; WORD $0x6f08a4a5 /* uxtl2 v5.8h, v5.16b */; WORD $0x4ea49c00 /* mul v0.4s, v0.4s, v4.4s */
+#line 64 "state.go"
+	WORD $0x4ea49c21 /* mul v1.4s, v1.4s, v4.4s */; WORD $0x4ea49c42 /* mul v2.4s, v2.4s, v4.4s */; WORD $0x4ea49c63 /* mul v3.4s, v3.4s, v4.4s */
+#line 64 "state.go"
+	WORD $0x2e661000 /* uaddw v0.4s, v0.4s, v6.4h */; WORD $0x6e661021 /* uaddw2 v1.4s, v1.4s, v6.8h */; WORD $0x2e651042 /* uaddw v2.4s, v2.4s, v5.4h */
+#line 64 "state.go"
+	WORD $0x6e651063 /* uaddw2 v3.4s, v3.4s, v5.8h */
+#line 63 "state.go" // for _, c := range s {
+	ADD $16, R2, R2; CMP R1, R2; BLS loop5
 
 block6:
-	// state.go:63: for _, c := range s {
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea49440 // mla v0.4s, v2.4s, v4.4s
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea29461 // mla v1.4s, v3.4s, v2.4s
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x0e043c01 // mov w1, v0.s[0]
+#line 63 "state.go"
+	MOVD $data28<>(SB), R27; FMOVQ (R27), F4; WORD $0x4ea49c00 /* mul v0.4s, v0.4s, v4.4s */; MOVD $data29<>(SB), R27; FMOVQ (R27), F4
+#line 63 "state.go"
+	WORD $0x4ea49c21 /* mul v1.4s, v1.4s, v4.4s */; MOVD $data30<>(SB), R27; FMOVQ (R27), F4; WORD $0x4ea49440 /* mla v0.4s, v2.4s, v4.4s */
+#line 63 "state.go"
+	MOVD $data31<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea29461 /* mla v1.4s, v3.4s, v2.4s */; WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */
+#line 63 "state.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 63 "state.go"
+	WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x0e043c01 /* mov w1, v0.s[0] */
 
 block7:
-	// state.go:63: for _, c := range s {
-	SUB         R2, R0, R3
-	CMP         $4, R3
-	BLO         block9
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x4e1c1c20 // mov v0.s[3], w1
-	// state.go:63: for _, c := range s {
-	SUB         $4, R0, R1
-	MOVD        s_ptr+0(FP), R3
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F1
+#line 63 "state.go"
+	SUB R2, R0, R3; CMP $4, R3; BLO block9; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x4e1c1c20 /* mov v0.s[3], w1 */; SUB $4, R0, R1
+#line 63 "state.go"
+	MOVD s_ptr+0(FP), R3; MOVD $data32<>(SB), R27; FMOVQ (R27), F1
 
 loop8:
-	// state.go:63: for _, c := range s {
-	WORD        $0xbc626862 // ldr s2, [x3,x2]
-	// state.go:64: h = h<<5 + h + uint32(c)
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD        $0x2e621000 // uaddw v0.4s, v0.4s, v2.4h
-	// state.go:63: for _, c := range s {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop8
-	// state.go:63: for _, c := range s {
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x0e043c01 // mov w1, v0.s[0]
+#line 63 "state.go"
+	WORD $0xbc626862 /* ldr s2, [x3,x2] */
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	WORD $0x2f08a442 /* uxtl v2.8h, v2.8b */; WORD $0x4ea19c00 /* mul v0.4s, v0.4s, v1.4s */; WORD $0x2e621000 /* uaddw v0.4s, v0.4s, v2.4h */
+#line 63 "state.go" // for _, c := range s {
+	ADD $4, R2, R2; CMP R1, R2; BLS loop8; MOVD $data31<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea29c00 /* mul v0.4s, v0.4s, v2.4s */
+#line 63 "state.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 63 "state.go"
+	WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x0e043c01 /* mov w1, v0.s[0] */
 
 block9:
-	// state.go:63: for _, c := range s {
-	CMP         R0, R2
-	BEQ         done12
-	MOVD        $33, R4
-	MOVD        s_ptr+0(FP), R3
+#line 63 "state.go"
+	CMP R0, R2; BEQ done13
 
-loop10:
-	// state.go:63: for _, c := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield14
+block10:
+#line 63 "state.go"
+	MOVD $33, R4
+#line 63 "state.go"
+	MOVD s_ptr+0(FP), R3
 
-block11:
-	CMP         R0, R2
-	BHS         done15
-	// state.go:63: for _, c := range s {
-	MOVBU       (R3)(R2), R5
-	// state.go:64: h = h<<5 + h + uint32(c)
-	MADDW       R4, R5, R1, R1
-	// state.go:63: for _, c := range s {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop10
+loop11:
+#line 63 "state.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done12:
-	MOVWU       R1, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+loop12:
+#line 63 "state.go"
+	CMP R0, R2; BHS done16; MOVBU (R3)(R2), R6
+#line 64 "state.go" // h = h<<5 + h + uint32(c)
+	MADDW R4, R6, R1, R1
+#line 63 "state.go" // for _, c := range s {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop12; CMP R0, R2; BLT rare15
 
-rare13:
-	// state.go:63: for _, c := range s {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 88(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R1, 96(RSP)
-	CALL        yield<>(SB)
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R3
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        88(RSP), R2
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        96(RSP), R1
-	JMP         loop1
+done13:
+#line 63 "state.go"
+	MOVWU R1, r0+16(FP)
+#line 63 "state.go"
+	MOVD $0, R1
+#line 63 "state.go"
+	MOVD R1, r1+24(FP); RET
 
-yield14:
-	MOVD        R1, 80(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R1
-	MOVD        88(RSP), R2
-	MOVD        s_len+8(FP), R0
-	MOVD        $33, R4
-	MOVD        s_ptr+0(FP), R3
-	JMP         block11
+rare14:
+#line 63 "state.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 88(RSP); FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R1, 96(RSP)
+#line 63 "state.go"
+	CALL yield<>(SB)
+#line 63 "state.go"
+	MOVD s_len+8(FP), R0
+#line 63 "state.go"
+	MOVD s_ptr+0(FP), R3; MOVD $data27<>(SB), R27; FMOVQ (R27), F4; MOVD 88(RSP), R2; FMOVQ 64(RSP), F3; FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1
+#line 63 "state.go"
+	FMOVQ 16(RSP), F0; MOVD 96(RSP), R1; JMP loop1
 
-done15:
-	MOVD        $0, R1
-	MOVWU       R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare15:
+#line 63 "state.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop11; MOVD R2, 88(RSP); MOVD R1, 80(RSP); CALL yield<>(SB)
+#line 63 "state.go"
+	MOVD s_len+8(FP), R0; MOVD 88(RSP), R2; MOVD $33, R4; MOVD 80(RSP), R1
+#line 63 "state.go"
+	MOVD s_ptr+0(FP), R3; JMP loop11
+
+done16:
+#line 63 "state.go"
+	MOVD $0, R1
+#line 63 "state.go"
+	MOVWU R1, r0+16(FP)
+#line 63 "state.go"
+	MOVD $1, R1
+#line 63 "state.go"
+	MOVD R1, r1+24(FP)
+#line 63 "state.go"
+	MOVD R2, r2+32(FP)
+#line 63 "state.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesAddToNEON(total_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAddToNEON(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// state.go:71: for _, v := range x {
-	MOVD        x_len+16(FP), R0
-	CMP         $0, R0
-	BLE         done14
-	// state.go:72: *total += int32(v)
-	MOVD        total_ptr+0(FP), R1
-	// state.go:71: for _, v := range x {
-	MOVD        x_ptr+8(FP), R2
-	MOVH        0(R2), R3
-	// state.go:72: *total += int32(v)
-	CBZ         R1, done19
-	// state.go:72: *total += int32(v)
-	MOVD        total_ptr+0(FP), R1
-	MOVW        0(R1), R4
-	ADD         R3, R4, R3
-	MOVW        R3, 0(R1)
-	// state.go:71: for _, v := range x {
-	CMP         $1, R0
-	BLE         done14
-	// state.go:71: for _, v := range x {
-	SUB         $1, R0, R4
-	SUB         $1, R0, R5
-	CMP         R5, R4
-	CSEL        LO, R4, R5, R5
-	MOVD        R1, R6
-	ADD         $4, R6, R7
-	ADD         $2, R2, R8
-	SUB         $1, R5, R9
-	ADD         R9<<1, R8, R9
-	ADD         $2, R9, R9
-	CMP         R8, R7
-	CSET        LE, R7
-	CMP         R6, R9
-	CSET        LE, R6
-	ORR         R6, R7, R6
-	CBZW        R6, block15
-	// state.go:71: for _, v := range x {
-	CMP         $8, R5
-	BLO         block7
-	// state.go:71: for _, v := range x {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R7
-	CMP         $32, R5
-	BLO         block3
-	// state.go:71: for _, v := range x {
-	SUB         $32, R5, R6
+#line 71 "state.go" // for _, v := range x {
+	MOVD x_len+16(FP), R0; CMP $0, R0; BLE done14
+#line 72 "state.go" // *total += int32(v)
+	MOVD total_ptr+0(FP), R1
+#line 71 "state.go" // for _, v := range x {
+	MOVD x_ptr+8(FP), R2; MOVH 0(R2), R3
+#line 72 "state.go" // *total += int32(v)
+	CBZ R1, done20
+#line 72 "state.go"
+	MOVD total_ptr+0(FP), R1; MOVW 0(R1), R4; ADD R3, R4, R3; MOVW R3, 0(R1)
+#line 71 "state.go" // for _, v := range x {
+	CMP $1, R0; BLE done14; SUB $1, R0, R4; CMP $8, R4; BLO block15; SUB $1, R0, R5; CMP R5, R4; CSEL LO, R4, R5, R5; MOVD R1, R6; ADD $4, R6, R7
+#line 71 "state.go"
+	ADD $2, R2, R8; SUB $1, R5, R9; ADD R9<<1, R8, R9; ADD $2, R9, R9; CMP R8, R7; CSET LE, R7; CMP R6, R9; CSET LE, R6; ORR R6, R7, R6; CBZW R6, block16
+#line 71 "state.go"
+	CMP $8, R5; BLO block7; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R7; CMP $32, R5; BLO block3
+#line 71 "state.go"
+	SUB $32, R5, R6
 
 loop1:
-	// state.go:71: for _, v := range x {
-	ORR         $16383, R7, R8
-	CMP         R8, R6
-	CSEL        LO, R6, R8, R8
-	PCALIGN     $16
+#line 71 "state.go"
+	ORR $16383, R7, R8; CMP R8, R6; CSEL LO, R6, R8, R8; PCALIGN $16
 
 loop2:
-	// state.go:71: for _, v := range x {
-	ADD         R7<<1, R2, R9
-	WORD        $0x3cc02122 // ldur q2, [x9,#2]
-	// state.go:72: *total += int32(v)
-	WORD        $0x4e606840 // sadalp v0.4s, v2.8h
-	// state.go:71: for _, v := range x {
-	WORD        $0x3cc12122 // ldur q2, [x9,#18]
-	// state.go:72: *total += int32(v)
-	WORD        $0x4e606841 // sadalp v1.4s, v2.8h
-	// state.go:71: for _, v := range x {
-	WORD        $0x3cc22122 // ldur q2, [x9,#34]
-	// state.go:72: *total += int32(v)
-	WORD        $0x4e606840 // sadalp v0.4s, v2.8h
-	// state.go:71: for _, v := range x {
-	WORD        $0x3cc32122 // ldur q2, [x9,#50]
-	// state.go:72: *total += int32(v)
-	WORD        $0x4e606841 // sadalp v1.4s, v2.8h
-	// state.go:71: for _, v := range x {
-	ADD         $32, R7, R7
-	CMP         R8, R7
-	BLS         loop2
-	// state.go:71: for _, v := range x {
-	CMP         R6, R7
-	BLS         rare16
+#line 71 "state.go"
+	ADD R7<<1, R2, R9; WORD $0x3cc02122 /* ldur q2, [x9,#2] */
+#line 72 "state.go" // *total += int32(v)
+	WORD $0x4e606840 /* sadalp v0.4s, v2.8h */
+#line 71 "state.go" // for _, v := range x {
+	WORD $0x3cc12122 /* ldur q2, [x9,#18] */
+#line 72 "state.go" // *total += int32(v)
+	WORD $0x4e606841 /* sadalp v1.4s, v2.8h */
+#line 71 "state.go" // for _, v := range x {
+	WORD $0x3cc22122 /* ldur q2, [x9,#34] */
+#line 72 "state.go" // *total += int32(v)
+	WORD $0x4e606840 /* sadalp v0.4s, v2.8h */
+#line 71 "state.go" // for _, v := range x {
+	WORD $0x3cc32122 /* ldur q2, [x9,#50] */
+#line 72 "state.go" // *total += int32(v)
+	WORD $0x4e606841 /* sadalp v1.4s, v2.8h */
+#line 71 "state.go" // for _, v := range x {
+	ADD $32, R7, R7; CMP R8, R7; BLS loop2; CMP R6, R7; BLS rare17
 
 block3:
-	// state.go:71: for _, v := range x {
-	SUB         R7, R5, R6
-	CMP         $8, R6
-	BLO         block5
-	// state.go:71: for _, v := range x {
-	SUB         $8, R5, R6
+#line 71 "state.go"
+	SUB R7, R5, R6; CMP $8, R6; BLO block5; SUB $8, R5, R6
 
 loop4:
-	// state.go:71: for _, v := range x {
-	ADD         R7<<1, R2, R8
-	WORD        $0x3cc02102 // ldur q2, [x8,#2]
-	// state.go:72: *total += int32(v)
-	WORD        $0x4e606840 // sadalp v0.4s, v2.8h
-	// state.go:71: for _, v := range x {
-	ADD         $8, R7, R7
-	CMP         R6, R7
-	BLS         loop4
+#line 71 "state.go"
+	ADD R7<<1, R2, R8; WORD $0x3cc02102 /* ldur q2, [x8,#2] */
+#line 72 "state.go" // *total += int32(v)
+	WORD $0x4e606840 /* sadalp v0.4s, v2.8h */
+#line 71 "state.go" // for _, v := range x {
+	ADD $8, R7, R7; CMP R6, R7; BLS loop4
 
 block5:
-	// state.go:71: for _, v := range x {
-	CMP         R5, R7
-	BHS         block6
-	// state.go:71: for _, v := range x {
-	SUB         R7, R5, R6
-	WORD        $0x4e020cc2 // dup v2.8h, w6
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	ADD         R5<<1, R2, R6
-	WORD        $0x3cdf20c3 // ldur q3, [x6,#-14]
-	// state.go:72: *total += int32(v)
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD        $0x4e606840 // sadalp v0.4s, v2.8h
+#line 71 "state.go"
+	CMP R5, R7; BHS block6; SUB R7, R5, R6; WORD $0x4e020cc2 /* dup v2.8h, w6 */; MOVD $data33<>(SB), R27; FMOVQ (R27), F3
+#line 71 "state.go"
+	WORD $0x4e633442 /* cmgt v2.8h, v2.8h, v3.8h */; ADD R5<<1, R2, R6; WORD $0x3cdf20c3 /* ldur q3, [x6,#-14] */
+#line 72 "state.go" // *total += int32(v)
+	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */; WORD $0x4e606840 /* sadalp v0.4s, v2.8h */
 
 block6:
-	// state.go:71: for _, v := range x {
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e042c06 // smov x6, v0.s[0]
-	ADD         R6, R3, R3
-	CBZ         R5, block11
-	// state.go:71: for _, v := range x {
-	MOVW        R3, 0(R1)
-	JMP         block11
+#line 71 "state.go" // for _, v := range x {
+	WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */
+#line 71 "state.go"
+	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x4e042c06 /* smov x6, v0.s[0] */; ADD R6, R3, R3
+#line 71 "state.go"
+	CBZ R5, block11; MOVW R3, 0(R1); JMP block11
 
 block7:
-	// state.go:71: for _, v := range x {
-	CMP         $4, R5
-	BLO         block10
-	// state.go:71: for _, v := range x {
-	SUB         $4, R5, R6
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R7
+#line 71 "state.go"
+	CMP $4, R5; BLO block10; SUB $4, R5, R6; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R7
 
 loop8:
-	// state.go:71: for _, v := range x {
-	ADD         R7<<1, R2, R8
-	WORD        $0xfc402101 // ldur d1, [x8,#2]
-	// state.go:72: *total += int32(v)
-	WORD        $0x4e606820 // sadalp v0.4s, v1.8h
-	// state.go:71: for _, v := range x {
-	ADD         $4, R7, R7
-	CMP         R6, R7
-	BLS         loop8
-	// state.go:71: for _, v := range x {
-	CMP         R5, R7
-	BHS         block9
-	// state.go:71: for _, v := range x {
-	SUB         R7, R5, R6
-	WORD        $0x4e020cc1 // dup v1.8h, w6
-	MOVD        $data34<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0e623421 // cmgt v1.4h, v1.4h, v2.4h
-	ADD         R5<<1, R2, R6
-	WORD        $0xfc5fa0c2 // ldur d2, [x6,#-6]
-	// state.go:72: *total += int32(v)
-	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
-	WORD        $0x4e606820 // sadalp v0.4s, v1.8h
+#line 71 "state.go"
+	ADD R7<<1, R2, R8; WORD $0xfc402101 /* ldur d1, [x8,#2] */
+#line 72 "state.go" // *total += int32(v)
+	WORD $0x4e606820 /* sadalp v0.4s, v1.8h */
+#line 71 "state.go" // for _, v := range x {
+	ADD $4, R7, R7; CMP R6, R7; BLS loop8; CMP R5, R7; BHS block9; SUB R7, R5, R6; WORD $0x4e020cc1 /* dup v1.8h, w6 */; MOVD $data34<>(SB), R27
+#line 71 "state.go"
+	FMOVD (R27), F2; WORD $0x0e623421 /* cmgt v1.4h, v1.4h, v2.4h */; ADD R5<<1, R2, R6; WORD $0xfc5fa0c2 /* ldur d2, [x6,#-6] */
+#line 72 "state.go" // *total += int32(v)
+	WORD $0x0e221c21 /* and v1.8b, v1.8b, v2.8b */; WORD $0x4e606820 /* sadalp v0.4s, v1.8h */
 
 block9:
-	// state.go:71: for _, v := range x {
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e042c06 // smov x6, v0.s[0]
-	ADD         R6, R3, R3
-	CBZ         R5, block11
-	// state.go:71: for _, v := range x {
-	MOVW        R3, 0(R1)
-	JMP         block11
+#line 71 "state.go" // for _, v := range x {
+	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x4e042c06 /* smov x6, v0.s[0] */; ADD R6, R3, R3
+#line 71 "state.go"
+	CBZ R5, block11; MOVW R3, 0(R1); JMP block11
 
 block10:
-	MOVD        $0, R5
+#line 71 "state.go"
+	MOVD $0, R5
 
 block11:
-	// state.go:71: for _, v := range x {
-	CMP         R4, R5
-	BEQ         done14
-	// state.go:71: for _, v := range x {
-	ADD         $1, R5, R4
+#line 71 "state.go"
+	CMP R4, R5; BEQ done14; ADD $1, R5, R4
 
 loop12:
-	// state.go:71: for _, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield17
+#line 71 "state.go"
+	ORR $16383, R4, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-block13:
-	CMP         R0, R4
-	BHS         done18
-	// state.go:71: for _, v := range x {
-	MOVH        (R2)(R4<<1), R5
-	// state.go:72: *total += int32(v)
-	ADD         R5, R3, R3
-	MOVW        R3, 0(R1)
-	// state.go:71: for _, v := range x {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop12
+loop13:
+#line 71 "state.go"
+	CMP R0, R4; BHS done19; MOVH (R2)(R4<<1), R6
+#line 72 "state.go" // *total += int32(v)
+	ADD R6, R3, R3; MOVW R3, 0(R1)
+#line 71 "state.go" // for _, v := range x {
+	ADD $1, R4, R4; CMP R5, R4; BLT loop13; CMP R0, R4; BLT rare18
 
 done14:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	RET
+#line 71 "state.go"
+	MOVD $0, R0
+#line 71 "state.go"
+	MOVD R0, r0+24(FP); RET
 
 block15:
-	MOVD        $1, R4
-	JMP         loop12
+#line 71 "state.go"
+	MOVD $1, R4; JMP loop12
 
-rare16:
-	// state.go:71: for _, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R7, 80(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R6, 88(RSP)
-	MOVD        R5, 64(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R3, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+16(FP), R0
-	MOVD        total_ptr+0(FP), R1
-	MOVD        x_ptr+8(FP), R2
-	MOVD        80(RSP), R7
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        88(RSP), R6
-	MOVD        64(RSP), R5
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R3
-	JMP         loop1
+block16:
+#line 71 "state.go"
+	MOVD $1, R4; JMP loop12
 
-yield17:
-	MOVD        R4, 72(RSP)
-	MOVD        R3, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        72(RSP), R4
-	MOVD        48(RSP), R3
-	MOVD        x_len+16(FP), R0
-	MOVD        total_ptr+0(FP), R1
-	MOVD        x_ptr+8(FP), R2
-	JMP         block13
+rare17:
+#line 71 "state.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R7, 80(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R6, 88(RSP); MOVD R5, 72(RSP); MOVD R4, 56(RSP)
+#line 71 "state.go"
+	MOVD R3, 48(RSP); CALL yield<>(SB)
+#line 71 "state.go"
+	MOVD x_len+16(FP), R0
+#line 71 "state.go"
+	MOVD total_ptr+0(FP), R1
+#line 71 "state.go"
+	MOVD x_ptr+8(FP), R2; MOVD 80(RSP), R7; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 88(RSP), R6; MOVD 72(RSP), R5; MOVD 56(RSP), R4; MOVD 48(RSP), R3
+#line 71 "state.go"
+	JMP loop1
 
-done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R4, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+rare18:
+#line 71 "state.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop12; MOVD R4, 64(RSP); MOVD R3, 48(RSP); CALL yield<>(SB)
+#line 71 "state.go"
+	MOVD x_len+16(FP), R0; MOVD 64(RSP), R4
+#line 71 "state.go"
+	MOVD total_ptr+0(FP), R1; MOVD 48(RSP), R3
+#line 71 "state.go"
+	MOVD x_ptr+8(FP), R2; JMP loop12
 
 done19:
-	MOVD        $2, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+#line 71 "state.go"
+	MOVD $1, R1
+#line 71 "state.go"
+	MOVD R1, r0+24(FP)
+#line 71 "state.go"
+	MOVD R4, r1+32(FP)
+#line 71 "state.go"
+	MOVD R0, r2+40(FP); RET
+
+done20:
+#line 71 "state.go"
+	MOVD $2, R0
+#line 71 "state.go"
+	MOVD R0, r0+24(FP); MOVD $0, R0
+#line 71 "state.go"
+	MOVD R0, r1+32(FP)
+#line 71 "state.go"
+	MOVD R0, r2+40(FP); RET
 
 // func lanesNoiseNEON(dst_ptr unsafe.Pointer, dst_len int64, seed_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesNoiseNEON(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
-	// state.go:78: for i := range dst {
-	MOVD        dst_len+8(FP), R0
-	MOVWU       seed_arg+16(FP), R3
-	CMP         $0, R0
-	BLE         done6
-	// state.go:78: for i := range dst {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block3
-	// state.go:78: for i := range dst {
-	SUB         $4, R0, R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $2868466484, R5
-	MOVD        $158984081, R4
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F0
+#line 78 "state.go" // for i := range dst {
+	MOVD dst_len+8(FP), R0
+#line 78 "state.go"
+	MOVWU seed_arg+16(FP), R3
+#line 78 "state.go"
+	CMP $0, R0; BLE done7; MOVD $0, R2; CMP $3, R0; BLO block4; CMP $4, R0; BLO block3; SUB $4, R0, R1
+#line 78 "state.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $data35<>(SB), R27; FMOVQ (R27), F3; MOVD $data36<>(SB), R27; FMOVQ (R27), F1; MOVD $2868466484, R5; MOVD $158984081, R4
+#line 78 "state.go"
+	MOVD $data37<>(SB), R27; FMOVQ (R27), F2; MOVD $data38<>(SB), R27; FMOVQ (R27), F0
 
 loop1:
-	// state.go:78: for i := range dst {
-	ORR         $16383, R2, R7
-	CMP         R7, R1
-	CSEL        LO, R1, R7, R7
-	PCALIGN     $16
+#line 78 "state.go"
+	ORR $16383, R2, R7; CMP R7, R1; CSEL LO, R1, R7, R7; PCALIGN $16
 
 loop2:
-	// state.go:78: for i := range dst {
-	WORD        $0x4e040c64 // dup v4.4s, w3
-	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
-	WORD        $0x4ea09485 // mla v5.4s, v4.4s, v0.4s
-	MULW        R4, R3, R3
-	ADD         R5, R3, R3
-	// state.go:79: seed = seed*1664525 + 1013904223
-	WORD        $0x4ea31c64 // mov v4.16b, v3.16b
-	WORD        $0x4ea194a4 // mla v4.4s, v5.4s, v1.4s
-	// state.go:80: dst[i] = seed >> 8
-	WORD        $0x6f380484 // ushr v4.4s, v4.4s, #8
-	ADD         R2<<2, R6, R8
-	WORD        $0x3d800104 // str q4, [x8]
-	// state.go:78: for i := range dst {
-	ADD         $4, R2, R2
-	CMP         R7, R2
-	BLS         loop2
-	// state.go:78: for i := range dst {
-	CMP         R1, R2
-	BLS         rare7
+#line 78 "state.go"
+	WORD $0x4e040c64 /* dup v4.4s, w3 */; WORD $0x4ea21c45 /* mov v5.16b, v2.16b */; WORD $0x4ea09485 /* mla v5.4s, v4.4s, v0.4s */; MULW R4, R3, R3
+#line 78 "state.go"
+	ADD R5, R3, R3
+#line 79 "state.go" // seed = seed*1664525 + 1013904223
+	WORD $0x4ea31c64 /* mov v4.16b, v3.16b */; WORD $0x4ea194a4 /* mla v4.4s, v5.4s, v1.4s */
+#line 80 "state.go" // dst[i] = seed >> 8
+	WORD $0x6f380484 /* ushr v4.4s, v4.4s, #8 */; ADD R2<<2, R6, R8; WORD $0x3d800104 /* str q4, [x8] */
+#line 78 "state.go" // for i := range dst {
+	ADD $4, R2, R2; CMP R7, R2; BLS loop2; CMP R1, R2; BLS rare8
 
 block3:
-	// state.go:78: for i := range dst {
-	CMP         R0, R2
-	BEQ         done6
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $1013904223, R4
-	MOVD        $1664525, R1
+#line 78 "state.go"
+	CMP R0, R2; BEQ done7
 
-loop4:
-	// state.go:78: for i := range dst {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield8
+block4:
+#line 78 "state.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $1013904223, R4; MOVD $1664525, R1
 
-block5:
-	// state.go:79: seed = seed*1664525 + 1013904223
-	MULW        R1, R3, R3
-	ADD         R4, R3, R3
-	// state.go:80: dst[i] = seed >> 8
-	UBFX        $8, R3, $24, R5
-	CMP         R0, R2
-	BHS         done9
-	// state.go:80: dst[i] = seed >> 8
-	MOVWU       R5, (R6)(R2<<2)
-	// state.go:78: for i := range dst {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop4
+loop5:
+#line 78 "state.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done6:
-	MOVWU       R3, r0+24(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+32(FP)
-	RET
+loop6:
+#line 79 "state.go" // seed = seed*1664525 + 1013904223
+	MULW R1, R3, R3; ADD R4, R3, R3
+#line 80 "state.go" // dst[i] = seed >> 8
+	UBFX $8, R3, $24, R7; CMP R0, R2; BHS done10; MOVWU R7, (R6)(R2<<2)
+#line 78 "state.go" // for i := range dst {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop6; CMP R0, R2; BLT rare9
 
-rare7:
-	// state.go:78: for i := range dst {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R2, 24(RSP)
-	MOVD        R3, 16(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        24(RSP), R2
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $2868466484, R5
-	MOVD        16(RSP), R3
-	MOVD        $158984081, R4
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        32(RSP), R1
-	JMP         loop1
+done7:
+#line 78 "state.go"
+	MOVWU R3, r0+24(FP)
+#line 78 "state.go"
+	MOVD $0, R1
+#line 78 "state.go"
+	MOVD R1, r1+32(FP); RET
 
-yield8:
-	MOVD        R2, 24(RSP)
-	MOVD        R3, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        24(RSP), R2
-	MOVD        16(RSP), R3
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $1013904223, R4
-	MOVD        $1664525, R1
-	JMP         block5
+rare8:
+#line 78 "state.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R2, 24(RSP); MOVD R3, 16(RSP); MOVD R1, 32(RSP); CALL yield<>(SB)
+#line 78 "state.go"
+	MOVD dst_len+8(FP), R0
+#line 78 "state.go"
+	MOVD dst_ptr+0(FP), R6; MOVD 24(RSP), R2; MOVD $data35<>(SB), R27; FMOVQ (R27), F3; MOVD $data36<>(SB), R27; FMOVQ (R27), F1; MOVD $2868466484, R5
+#line 78 "state.go"
+	MOVD 16(RSP), R3; MOVD $158984081, R4; MOVD $data37<>(SB), R27; FMOVQ (R27), F2; MOVD $data38<>(SB), R27; FMOVQ (R27), F0; MOVD 32(RSP), R1; JMP loop1
 
-done9:
-	MOVD        $0, R1
-	MOVWU       R1, r0+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R2, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
+rare9:
+#line 78 "state.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop5; MOVD R2, 24(RSP); MOVD R3, 16(RSP); CALL yield<>(SB)
+#line 78 "state.go"
+	MOVD dst_len+8(FP), R0; MOVD 24(RSP), R2
+#line 78 "state.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $1013904223, R4; MOVD 16(RSP), R3; MOVD $1664525, R1; JMP loop5
+
+done10:
+#line 78 "state.go"
+	MOVD $0, R1
+#line 78 "state.go"
+	MOVWU R1, r0+24(FP)
+#line 78 "state.go"
+	MOVD $1, R1
+#line 78 "state.go"
+	MOVD R1, r1+32(FP)
+#line 78 "state.go"
+	MOVD R2, r2+40(FP)
+#line 78 "state.go"
+	MOVD R0, r3+48(FP); RET
 
 // func lanesSpreadNEON(points_ptr unsafe.Pointer, points_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSpreadNEON(SB), NOSPLIT, $296-48
 	NO_LOCAL_POINTERS
-	// state.go:87: for i := range points {
-	MOVD        points_len+8(FP), R0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $0, R0
-	BLE         done11
-	// state.go:87: for i := range points {
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	MOVD        $0, R3
-	CMP         $8, R0
-	BLO         block7
-	// state.go:87: for i := range points {
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
-	CMP         $64, R0
-	BLO         block4
-	// state.go:89: for _, x := range &points[i] {
-	MOVD        points_ptr+0(FP), R1
-	WORD        $0x4c404830 // ld3 {v16.4s-v18.4s}, [x1]
-	// state.go:90: squared += x * x
-	WORD        $0x6e30de00 // fmul v0.4s, v16.4s, v16.4s
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD        $0x6e31de22 // fmul v2.4s, v17.4s, v17.4s
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD        $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $48, R1, R2
-	WORD        $0x4c404854 // ld3 {v20.4s-v22.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e34de82 // fmul v2.4s, v20.4s, v20.4s
-	WORD        $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD        $0x6e35dea3 // fmul v3.4s, v21.4s, v21.4s
-	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD        $0x6e36dec3 // fmul v3.4s, v22.4s, v22.4s
-	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $96, R1, R2
-	WORD        $0x4c404858 // ld3 {v24.4s-v26.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e38df03 // fmul v3.4s, v24.4s, v24.4s
-	WORD        $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD        $0x6e39df24 // fmul v4.4s, v25.4s, v25.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD        $0x6e3adf44 // fmul v4.4s, v26.4s, v26.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $144, R1, R2
-	WORD        $0x4c40485c // ld3 {v28.4s-v30.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e3cdf84 // fmul v4.4s, v28.4s, v28.4s
-	WORD        $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD        $0x6e3ddfa5 // fmul v5.4s, v29.4s, v29.4s
-	WORD        $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD        $0x6e3edfc5 // fmul v5.4s, v30.4s, v30.4s
-	WORD        $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $192, R1, R2
-	WORD        $0x4c40484c // ld3 {v12.4s-v14.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
-	WORD        $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD        $0x6e2ddda6 // fmul v6.4s, v13.4s, v13.4s
-	WORD        $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD        $0x6e2eddc6 // fmul v6.4s, v14.4s, v14.4s
-	WORD        $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $240, R1, R2
-	WORD        $0x4c404850 // ld3 {v16.4s-v18.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e30de06 // fmul v6.4s, v16.4s, v16.4s
-	WORD        $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD        $0x6e31de27 // fmul v7.4s, v17.4s, v17.4s
-	WORD        $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD        $0x6e32de47 // fmul v7.4s, v18.4s, v18.4s
-	WORD        $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $288, R1, R2
-	WORD        $0x4c404854 // ld3 {v20.4s-v22.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e34de87 // fmul v7.4s, v20.4s, v20.4s
-	WORD        $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD        $0x6e35dea8 // fmul v8.4s, v21.4s, v21.4s
-	WORD        $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD        $0x6e36dec8 // fmul v8.4s, v22.4s, v22.4s
-	WORD        $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $336, R1, R2
-	WORD        $0x4c404858 // ld3 {v24.4s-v26.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e38df08 // fmul v8.4s, v24.4s, v24.4s
-	WORD        $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD        $0x6e39df29 // fmul v9.4s, v25.4s, v25.4s
-	WORD        $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD        $0x6e3adf49 // fmul v9.4s, v26.4s, v26.4s
-	WORD        $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $384, R1, R2
-	WORD        $0x4c40485c // ld3 {v28.4s-v30.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e3cdf89 // fmul v9.4s, v28.4s, v28.4s
-	WORD        $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD        $0x6e3ddfaa // fmul v10.4s, v29.4s, v29.4s
-	WORD        $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD        $0x6e3edfca // fmul v10.4s, v30.4s, v30.4s
-	WORD        $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $432, R1, R2
-	WORD        $0x4c40484c // ld3 {v12.4s-v14.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
-	WORD        $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD        $0x6e2dddab // fmul v11.4s, v13.4s, v13.4s
-	WORD        $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD        $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
-	WORD        $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $480, R1, R2
-	WORD        $0x4c404850 // ld3 {v16.4s-v18.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e30de0b // fmul v11.4s, v16.4s, v16.4s
-	WORD        $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD        $0x6e31de2c // fmul v12.4s, v17.4s, v17.4s
-	WORD        $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD        $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
-	WORD        $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $528, R1, R2
-	WORD        $0x4c404854 // ld3 {v20.4s-v22.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e34de8c // fmul v12.4s, v20.4s, v20.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e35dead // fmul v13.4s, v21.4s, v21.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e36decd // fmul v13.4s, v22.4s, v22.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $576, R1, R2
-	WORD        $0x4c404858 // ld3 {v24.4s-v26.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e38df0d // fmul v13.4s, v24.4s, v24.4s
-	WORD        $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD        $0x6e39df2e // fmul v14.4s, v25.4s, v25.4s
-	WORD        $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD        $0x6e3adf4e // fmul v14.4s, v26.4s, v26.4s
-	WORD        $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $624, R1, R2
-	WORD        $0x4c40485c // ld3 {v28.4s-v30.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e3cdf8e // fmul v14.4s, v28.4s, v28.4s
-	WORD        $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD        $0x6e3ddfaf // fmul v15.4s, v29.4s, v29.4s
-	WORD        $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD        $0x6e3edfcf // fmul v15.4s, v30.4s, v30.4s
-	WORD        $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $672, R1, R2
-	WORD        $0x4eac1d8f // mov v15.16b, v12.16b
-	WORD        $0x4ead1db0 // mov v16.16b, v13.16b
-	WORD        $0x4eae1dd1 // mov v17.16b, v14.16b
-	WORD        $0x4c40484c // ld3 {v12.4s-v14.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $720, R1, R2
-	WORD        $0x4eb01e0d // mov v13.16b, v16.16b
-	WORD        $0x4eb11e2e // mov v14.16b, v17.16b
-	WORD        $0x4c404850 // ld3 {v16.4s-v18.4s}, [x2]
-	// state.go:90: squared += x * x
-	WORD        $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD        $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD        $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD        $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD        $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
-	WORD        $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	// state.go:87: for i := range points {
-	SUB         $64, R0, R2
-	MOVD        $64, R3
-	CMP         $64, R2
-	BLO         block3
-	// state.go:87: for i := range points {
-	AND         $-64, R2, R2
-	MOVD        $12, R4
-	WORD        $0x4eb01e1f // mov v31.16b, v16.16b
-	WORD        $0x4eac1d9b // mov v27.16b, v12.16b
-	WORD        $0x4eae1dd7 // mov v23.16b, v14.16b
-	WORD        $0x4ead1db3 // mov v19.16b, v13.16b
-	PCALIGN     $16
+#line 87 "state.go" // for i := range points {
+	MOVD points_len+8(FP), R0; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $0, R0; BLE done11; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */
+#line 87 "state.go"
+	MOVD $0, R3; CMP $8, R0; BLO block7; WORD $0x4f046400 /* movi v0.4s, #0x80, lsl #24 */; WORD $0x4f046402 /* movi v2.4s, #0x80, lsl #24 */; CMP $64, R0
+#line 87 "state.go"
+	BLO block4
+#line 89 "state.go" // for _, x := range &points[i] {
+	MOVD points_ptr+0(FP), R1; WORD $0x4c404830 /* ld3 {v16.4s-v18.4s}, [x1] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e30de00 /* fmul v0.4s, v16.4s, v16.4s */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e31de22 /* fmul v2.4s, v17.4s, v17.4s */; WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */; WORD $0x6e32de42 /* fmul v2.4s, v18.4s, v18.4s */
+#line 90 "state.go"
+	WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $48, R1, R2; WORD $0x4c404854 /* ld3 {v20.4s-v22.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e34de82 /* fmul v2.4s, v20.4s, v20.4s */; WORD $0x4e21d442 /* fadd v2.4s, v2.4s, v1.4s */; WORD $0x6e35dea3 /* fmul v3.4s, v21.4s, v21.4s */
+#line 90 "state.go"
+	WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */; WORD $0x6e36dec3 /* fmul v3.4s, v22.4s, v22.4s */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $96, R1, R2; WORD $0x4c404858 /* ld3 {v24.4s-v26.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e38df03 /* fmul v3.4s, v24.4s, v24.4s */; WORD $0x4e21d463 /* fadd v3.4s, v3.4s, v1.4s */; WORD $0x6e39df24 /* fmul v4.4s, v25.4s, v25.4s */
+#line 90 "state.go"
+	WORD $0x4e24d463 /* fadd v3.4s, v3.4s, v4.4s */; WORD $0x6e3adf44 /* fmul v4.4s, v26.4s, v26.4s */; WORD $0x4e24d463 /* fadd v3.4s, v3.4s, v4.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $144, R1, R2; WORD $0x4c40485c /* ld3 {v28.4s-v30.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e3cdf84 /* fmul v4.4s, v28.4s, v28.4s */; WORD $0x4e21d484 /* fadd v4.4s, v4.4s, v1.4s */; WORD $0x6e3ddfa5 /* fmul v5.4s, v29.4s, v29.4s */
+#line 90 "state.go"
+	WORD $0x4e25d484 /* fadd v4.4s, v4.4s, v5.4s */; WORD $0x6e3edfc5 /* fmul v5.4s, v30.4s, v30.4s */; WORD $0x4e25d484 /* fadd v4.4s, v4.4s, v5.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $192, R1, R2; WORD $0x4c40484c /* ld3 {v12.4s-v14.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e2cdd85 /* fmul v5.4s, v12.4s, v12.4s */; WORD $0x4e21d4a5 /* fadd v5.4s, v5.4s, v1.4s */; WORD $0x6e2ddda6 /* fmul v6.4s, v13.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x4e26d4a5 /* fadd v5.4s, v5.4s, v6.4s */; WORD $0x6e2eddc6 /* fmul v6.4s, v14.4s, v14.4s */; WORD $0x4e26d4a5 /* fadd v5.4s, v5.4s, v6.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $240, R1, R2; WORD $0x4c404850 /* ld3 {v16.4s-v18.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e30de06 /* fmul v6.4s, v16.4s, v16.4s */; WORD $0x4e21d4c6 /* fadd v6.4s, v6.4s, v1.4s */; WORD $0x6e31de27 /* fmul v7.4s, v17.4s, v17.4s */
+#line 90 "state.go"
+	WORD $0x4e27d4c6 /* fadd v6.4s, v6.4s, v7.4s */; WORD $0x6e32de47 /* fmul v7.4s, v18.4s, v18.4s */; WORD $0x4e27d4c6 /* fadd v6.4s, v6.4s, v7.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $288, R1, R2; WORD $0x4c404854 /* ld3 {v20.4s-v22.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e34de87 /* fmul v7.4s, v20.4s, v20.4s */; WORD $0x4e21d4e7 /* fadd v7.4s, v7.4s, v1.4s */; WORD $0x6e35dea8 /* fmul v8.4s, v21.4s, v21.4s */
+#line 90 "state.go"
+	WORD $0x4e28d4e7 /* fadd v7.4s, v7.4s, v8.4s */; WORD $0x6e36dec8 /* fmul v8.4s, v22.4s, v22.4s */; WORD $0x4e28d4e7 /* fadd v7.4s, v7.4s, v8.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $336, R1, R2; WORD $0x4c404858 /* ld3 {v24.4s-v26.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e38df08 /* fmul v8.4s, v24.4s, v24.4s */; WORD $0x4e21d508 /* fadd v8.4s, v8.4s, v1.4s */; WORD $0x6e39df29 /* fmul v9.4s, v25.4s, v25.4s */
+#line 90 "state.go"
+	WORD $0x4e29d508 /* fadd v8.4s, v8.4s, v9.4s */; WORD $0x6e3adf49 /* fmul v9.4s, v26.4s, v26.4s */; WORD $0x4e29d508 /* fadd v8.4s, v8.4s, v9.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $384, R1, R2; WORD $0x4c40485c /* ld3 {v28.4s-v30.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e3cdf89 /* fmul v9.4s, v28.4s, v28.4s */; WORD $0x4e21d529 /* fadd v9.4s, v9.4s, v1.4s */; WORD $0x6e3ddfaa /* fmul v10.4s, v29.4s, v29.4s */
+#line 90 "state.go"
+	WORD $0x4e2ad529 /* fadd v9.4s, v9.4s, v10.4s */; WORD $0x6e3edfca /* fmul v10.4s, v30.4s, v30.4s */; WORD $0x4e2ad529 /* fadd v9.4s, v9.4s, v10.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $432, R1, R2; WORD $0x4c40484c /* ld3 {v12.4s-v14.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e2cdd8a /* fmul v10.4s, v12.4s, v12.4s */; WORD $0x4e21d54a /* fadd v10.4s, v10.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e2dddab /* fmul v11.4s, v13.4s, v13.4s */; WORD $0x4e2bd54a /* fadd v10.4s, v10.4s, v11.4s */
+#line 90 "state.go"
+	WORD $0x6e2eddcb /* fmul v11.4s, v14.4s, v14.4s */; WORD $0x4e2bd54a /* fadd v10.4s, v10.4s, v11.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $480, R1, R2; WORD $0x4c404850 /* ld3 {v16.4s-v18.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e30de0b /* fmul v11.4s, v16.4s, v16.4s */; WORD $0x4e21d56b /* fadd v11.4s, v11.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e31de2c /* fmul v12.4s, v17.4s, v17.4s */; WORD $0x4e2cd56b /* fadd v11.4s, v11.4s, v12.4s */
+#line 90 "state.go"
+	WORD $0x6e32de4c /* fmul v12.4s, v18.4s, v18.4s */; WORD $0x4e2cd56b /* fadd v11.4s, v11.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $528, R1, R2; WORD $0x4c404854 /* ld3 {v20.4s-v22.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e34de8c /* fmul v12.4s, v20.4s, v20.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e35dead /* fmul v13.4s, v21.4s, v21.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e36decd /* fmul v13.4s, v22.4s, v22.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $576, R1, R2; WORD $0x4c404858 /* ld3 {v24.4s-v26.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e38df0d /* fmul v13.4s, v24.4s, v24.4s */; WORD $0x4e21d5ad /* fadd v13.4s, v13.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e39df2e /* fmul v14.4s, v25.4s, v25.4s */; WORD $0x4e2ed5ad /* fadd v13.4s, v13.4s, v14.4s */
+#line 90 "state.go"
+	WORD $0x6e3adf4e /* fmul v14.4s, v26.4s, v26.4s */; WORD $0x4e2ed5ad /* fadd v13.4s, v13.4s, v14.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $624, R1, R2; WORD $0x4c40485c /* ld3 {v28.4s-v30.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e3cdf8e /* fmul v14.4s, v28.4s, v28.4s */; WORD $0x4e21d5ce /* fadd v14.4s, v14.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e3ddfaf /* fmul v15.4s, v29.4s, v29.4s */; WORD $0x4e2fd5ce /* fadd v14.4s, v14.4s, v15.4s */
+#line 90 "state.go"
+	WORD $0x6e3edfcf /* fmul v15.4s, v30.4s, v30.4s */; WORD $0x4e2fd5ce /* fadd v14.4s, v14.4s, v15.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $672, R1, R2; WORD $0x4eac1d8f /* mov v15.16b, v12.16b */; WORD $0x4ead1db0 /* mov v16.16b, v13.16b */; WORD $0x4eae1dd1 /* mov v17.16b, v14.16b */
+#line 89 "state.go"
+	WORD $0x4c40484c /* ld3 {v12.4s-v14.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e2cdd8c /* fmul v12.4s, v12.4s, v12.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e2dddad /* fmul v13.4s, v13.4s, v13.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e2eddcd /* fmul v13.4s, v14.4s, v14.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $720, R1, R2; WORD $0x4eb01e0d /* mov v13.16b, v16.16b */; WORD $0x4eb11e2e /* mov v14.16b, v17.16b */
+#line 89 "state.go"
+	WORD $0x4c404850 /* ld3 {v16.4s-v18.4s}, [x2] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e30de10 /* fmul v16.4s, v16.4s, v16.4s */; WORD $0x4e21d610 /* fadd v16.4s, v16.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e31de31 /* fmul v17.4s, v17.4s, v17.4s */; WORD $0x4e31d610 /* fadd v16.4s, v16.4s, v17.4s */
+#line 90 "state.go"
+	WORD $0x6e32de51 /* fmul v17.4s, v18.4s, v18.4s */; WORD $0x4e31d610 /* fadd v16.4s, v16.4s, v17.4s */
+#line 87 "state.go" // for i := range points {
+	SUB $64, R0, R2; MOVD $64, R3; CMP $64, R2; BLO block3; AND $-64, R2, R2; MOVD $12, R4; WORD $0x4eb01e1f /* mov v31.16b, v16.16b */
+#line 87 "state.go"
+	WORD $0x4eac1d9b /* mov v27.16b, v12.16b */; WORD $0x4eae1dd7 /* mov v23.16b, v14.16b */; WORD $0x4ead1db3 /* mov v19.16b, v13.16b */; PCALIGN $16
 
 loop1:
-	// state.go:87: for i := range points {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield12
+#line 87 "state.go"
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield12
 
 block2:
-	// state.go:89: for _, x := range &points[i] {
-	MADD        R4, R1, R3, R5
-	WORD        $0x4c4048b4 // ld3 {v20.4s-v22.4s}, [x5]
-	// state.go:90: squared += x * x
-	WORD        $0x6e34de8c // fmul v12.4s, v20.4s, v20.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e35dead // fmul v13.4s, v21.4s, v21.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e36decd // fmul v13.4s, v22.4s, v22.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $48, R5, R6
-	WORD        $0x4c4048d8 // ld3 {v24.4s-v26.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e38df0c // fmul v12.4s, v24.4s, v24.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e39df2d // fmul v13.4s, v25.4s, v25.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e3adf4d // fmul v13.4s, v26.4s, v26.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $96, R5, R6
-	WORD        $0x4c4048dc // ld3 {v28.4s-v30.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e3cdf8c // fmul v12.4s, v28.4s, v28.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e3ddfad // fmul v13.4s, v29.4s, v29.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e3edfcd // fmul v13.4s, v30.4s, v30.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $144, R5, R6
-	WORD        $0x4c4048cc // ld3 {v12.4s-v14.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $192, R5, R6
-	WORD        $0x4c4048d0 // ld3 {v16.4s-v18.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e32de4d // fmul v13.4s, v18.4s, v18.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $240, R5, R6
-	WORD        $0x4c4048d4 // ld3 {v20.4s-v22.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e34de8c // fmul v12.4s, v20.4s, v20.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e35dead // fmul v13.4s, v21.4s, v21.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e36decd // fmul v13.4s, v22.4s, v22.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $288, R5, R6
-	WORD        $0x4c4048d8 // ld3 {v24.4s-v26.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e38df0c // fmul v12.4s, v24.4s, v24.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e39df2d // fmul v13.4s, v25.4s, v25.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e3adf4d // fmul v13.4s, v26.4s, v26.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $336, R5, R6
-	WORD        $0x4c4048dc // ld3 {v28.4s-v30.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e3cdf8c // fmul v12.4s, v28.4s, v28.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e3ddfad // fmul v13.4s, v29.4s, v29.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e3edfcd // fmul v13.4s, v30.4s, v30.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $384, R5, R6
-	WORD        $0x4c4048cc // ld3 {v12.4s-v14.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $432, R5, R6
-	WORD        $0x4c4048d0 // ld3 {v16.4s-v18.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e32de4d // fmul v13.4s, v18.4s, v18.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $480, R5, R6
-	WORD        $0x4c4048d4 // ld3 {v20.4s-v22.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e34de8c // fmul v12.4s, v20.4s, v20.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e35dead // fmul v13.4s, v21.4s, v21.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e36decd // fmul v13.4s, v22.4s, v22.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $528, R5, R6
-	WORD        $0x4c4048d8 // ld3 {v24.4s-v26.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e38df0c // fmul v12.4s, v24.4s, v24.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e39df2d // fmul v13.4s, v25.4s, v25.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e3adf4d // fmul v13.4s, v26.4s, v26.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $576, R5, R6
-	WORD        $0x4c4048dc // ld3 {v28.4s-v30.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e3cdf8c // fmul v12.4s, v28.4s, v28.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e3ddfad // fmul v13.4s, v29.4s, v29.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e3edfcd // fmul v13.4s, v30.4s, v30.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $624, R5, R6
-	WORD        $0x4c4048cc // ld3 {v12.4s-v14.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $672, R5, R6
-	WORD        $0x4c4048d0 // ld3 {v16.4s-v18.4s}, [x6]
-	// state.go:90: squared += x * x
-	WORD        $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e32de4d // fmul v13.4s, v18.4s, v18.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $720, R5, R5
-	WORD        $0x4c4048b4 // ld3 {v20.4s-v22.4s}, [x5]
-	// state.go:90: squared += x * x
-	WORD        $0x6e34de8c // fmul v12.4s, v20.4s, v20.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x6e35dead // fmul v13.4s, v21.4s, v21.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD        $0x6e36decd // fmul v13.4s, v22.4s, v22.4s
-	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	// state.go:87: for i := range points {
-	ADD         $64, R3, R3
-	CMP         R2, R3
-	BLS         loop1
-	WORD        $0x4ebf1ff0 // mov v16.16b, v31.16b
-	WORD        $0x4ebb1f6c // mov v12.16b, v27.16b
-	WORD        $0x4eb71eee // mov v14.16b, v23.16b
-	WORD        $0x4eb31e6d // mov v13.16b, v19.16b
+#line 89 "state.go" // for _, x := range &points[i] {
+	MADD R4, R1, R3, R5; WORD $0x4c4048b4 /* ld3 {v20.4s-v22.4s}, [x5] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e34de8c /* fmul v12.4s, v20.4s, v20.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e35dead /* fmul v13.4s, v21.4s, v21.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e36decd /* fmul v13.4s, v22.4s, v22.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd400 /* fadd v0.4s, v0.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $48, R5, R6; WORD $0x4c4048d8 /* ld3 {v24.4s-v26.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e38df0c /* fmul v12.4s, v24.4s, v24.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e39df2d /* fmul v13.4s, v25.4s, v25.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e3adf4d /* fmul v13.4s, v26.4s, v26.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd442 /* fadd v2.4s, v2.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $96, R5, R6; WORD $0x4c4048dc /* ld3 {v28.4s-v30.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e3cdf8c /* fmul v12.4s, v28.4s, v28.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e3ddfad /* fmul v13.4s, v29.4s, v29.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e3edfcd /* fmul v13.4s, v30.4s, v30.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd463 /* fadd v3.4s, v3.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $144, R5, R6; WORD $0x4c4048cc /* ld3 {v12.4s-v14.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e2cdd8c /* fmul v12.4s, v12.4s, v12.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e2dddad /* fmul v13.4s, v13.4s, v13.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e2eddcd /* fmul v13.4s, v14.4s, v14.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd484 /* fadd v4.4s, v4.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $192, R5, R6; WORD $0x4c4048d0 /* ld3 {v16.4s-v18.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e30de0c /* fmul v12.4s, v16.4s, v16.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e31de2d /* fmul v13.4s, v17.4s, v17.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e32de4d /* fmul v13.4s, v18.4s, v18.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd4a5 /* fadd v5.4s, v5.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $240, R5, R6; WORD $0x4c4048d4 /* ld3 {v20.4s-v22.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e34de8c /* fmul v12.4s, v20.4s, v20.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e35dead /* fmul v13.4s, v21.4s, v21.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e36decd /* fmul v13.4s, v22.4s, v22.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd4c6 /* fadd v6.4s, v6.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $288, R5, R6; WORD $0x4c4048d8 /* ld3 {v24.4s-v26.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e38df0c /* fmul v12.4s, v24.4s, v24.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e39df2d /* fmul v13.4s, v25.4s, v25.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e3adf4d /* fmul v13.4s, v26.4s, v26.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd4e7 /* fadd v7.4s, v7.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $336, R5, R6; WORD $0x4c4048dc /* ld3 {v28.4s-v30.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e3cdf8c /* fmul v12.4s, v28.4s, v28.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e3ddfad /* fmul v13.4s, v29.4s, v29.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e3edfcd /* fmul v13.4s, v30.4s, v30.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd508 /* fadd v8.4s, v8.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $384, R5, R6; WORD $0x4c4048cc /* ld3 {v12.4s-v14.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e2cdd8c /* fmul v12.4s, v12.4s, v12.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e2dddad /* fmul v13.4s, v13.4s, v13.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e2eddcd /* fmul v13.4s, v14.4s, v14.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd529 /* fadd v9.4s, v9.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $432, R5, R6; WORD $0x4c4048d0 /* ld3 {v16.4s-v18.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e30de0c /* fmul v12.4s, v16.4s, v16.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e31de2d /* fmul v13.4s, v17.4s, v17.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e32de4d /* fmul v13.4s, v18.4s, v18.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd54a /* fadd v10.4s, v10.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $480, R5, R6; WORD $0x4c4048d4 /* ld3 {v20.4s-v22.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e34de8c /* fmul v12.4s, v20.4s, v20.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e35dead /* fmul v13.4s, v21.4s, v21.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e36decd /* fmul v13.4s, v22.4s, v22.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd56b /* fadd v11.4s, v11.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $528, R5, R6; WORD $0x4c4048d8 /* ld3 {v24.4s-v26.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e38df0c /* fmul v12.4s, v24.4s, v24.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e39df2d /* fmul v13.4s, v25.4s, v25.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e3adf4d /* fmul v13.4s, v26.4s, v26.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd5ef /* fadd v15.4s, v15.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $576, R5, R6; WORD $0x4c4048dc /* ld3 {v28.4s-v30.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e3cdf8c /* fmul v12.4s, v28.4s, v28.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e3ddfad /* fmul v13.4s, v29.4s, v29.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e3edfcd /* fmul v13.4s, v30.4s, v30.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd673 /* fadd v19.4s, v19.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $624, R5, R6; WORD $0x4c4048cc /* ld3 {v12.4s-v14.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e2cdd8c /* fmul v12.4s, v12.4s, v12.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e2dddad /* fmul v13.4s, v13.4s, v13.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e2eddcd /* fmul v13.4s, v14.4s, v14.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd6f7 /* fadd v23.4s, v23.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $672, R5, R6; WORD $0x4c4048d0 /* ld3 {v16.4s-v18.4s}, [x6] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e30de0c /* fmul v12.4s, v16.4s, v16.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e31de2d /* fmul v13.4s, v17.4s, v17.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e32de4d /* fmul v13.4s, v18.4s, v18.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd77b /* fadd v27.4s, v27.4s, v12.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $720, R5, R5; WORD $0x4c4048b4 /* ld3 {v20.4s-v22.4s}, [x5] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e34de8c /* fmul v12.4s, v20.4s, v20.4s */; WORD $0x4e21d58c /* fadd v12.4s, v12.4s, v1.4s */
+#line 90 "state.go"
+	WORD $0x6e35dead /* fmul v13.4s, v21.4s, v21.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 90 "state.go"
+	WORD $0x6e36decd /* fmul v13.4s, v22.4s, v22.4s */; WORD $0x4e2dd58c /* fadd v12.4s, v12.4s, v13.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e2cd7ff /* fadd v31.4s, v31.4s, v12.4s */
+#line 87 "state.go" // for i := range points {
+	ADD $64, R3, R3; CMP R2, R3; BLS loop1; WORD $0x4ebf1ff0 /* mov v16.16b, v31.16b */; WORD $0x4ebb1f6c /* mov v12.16b, v27.16b */
+#line 87 "state.go"
+	WORD $0x4eb71eee /* mov v14.16b, v23.16b */; WORD $0x4eb31e6d /* mov v13.16b, v19.16b */
 
 block3:
-	// state.go:87: for i := range points {
-	WORD        $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD        $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD        $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD        $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+#line 87 "state.go"
+	WORD $0x4e29d400 /* fadd v0.4s, v0.4s, v9.4s */; WORD $0x4e2ad442 /* fadd v2.4s, v2.4s, v10.4s */; WORD $0x4e2bd463 /* fadd v3.4s, v3.4s, v11.4s */
+#line 87 "state.go"
+	WORD $0x4e2fd484 /* fadd v4.4s, v4.4s, v15.4s */; WORD $0x4e2dd4a5 /* fadd v5.4s, v5.4s, v13.4s */; WORD $0x4e2ed4c6 /* fadd v6.4s, v6.4s, v14.4s */
+#line 87 "state.go"
+	WORD $0x4e2cd4e7 /* fadd v7.4s, v7.4s, v12.4s */; WORD $0x4e30d508 /* fadd v8.4s, v8.4s, v16.4s */; WORD $0x4e25d400 /* fadd v0.4s, v0.4s, v5.4s */
+#line 87 "state.go"
+	WORD $0x4e26d442 /* fadd v2.4s, v2.4s, v6.4s */; WORD $0x4e27d463 /* fadd v3.4s, v3.4s, v7.4s */; WORD $0x4e28d484 /* fadd v4.4s, v4.4s, v8.4s */
+#line 87 "state.go"
+	WORD $0x4e23d400 /* fadd v0.4s, v0.4s, v3.4s */; WORD $0x4e24d442 /* fadd v2.4s, v2.4s, v4.4s */
 
 block4:
-	// state.go:87: for i := range points {
-	SUB         R3, R0, R1
-	CMP         $8, R1
-	BLO         block6
-	// state.go:87: for i := range points {
-	SUB         $8, R0, R1
-	AND         $-8, R1, R1
-	MOVD        $12, R4
-	MOVD        points_ptr+0(FP), R2
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x4f046403 // movi v3.4s, #0x80, lsl #24
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
+#line 87 "state.go"
+	SUB R3, R0, R1; CMP $8, R1; BLO block6; SUB $8, R0, R1; AND $-8, R1, R1; MOVD $12, R4
+#line 87 "state.go"
+	MOVD points_ptr+0(FP), R2; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x4f046403 /* movi v3.4s, #0x80, lsl #24 */
+#line 87 "state.go"
+	WORD $0x4f046401 /* movi v1.4s, #0x80, lsl #24 */
 
 loop5:
-	// state.go:89: for _, x := range &points[i] {
-	MADD        R4, R2, R3, R5
-	WORD        $0x4c4048b8 // ld3 {v24.4s-v26.4s}, [x5]
-	// state.go:90: squared += x * x
-	WORD        $0x6e38df05 // fmul v5.4s, v24.4s, v24.4s
-	WORD        $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD        $0x6e39df26 // fmul v6.4s, v25.4s, v25.4s
-	WORD        $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD        $0x6e3adf46 // fmul v6.4s, v26.4s, v26.4s
-	WORD        $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	// state.go:89: for _, x := range &points[i] {
-	ADD         $48, R5, R5
-	WORD        $0x4c4048bc // ld3 {v28.4s-v30.4s}, [x5]
-	// state.go:90: squared += x * x
-	WORD        $0x6e3cdf85 // fmul v5.4s, v28.4s, v28.4s
-	WORD        $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD        $0x6e3ddfa6 // fmul v6.4s, v29.4s, v29.4s
-	WORD        $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD        $0x6e3edfc6 // fmul v6.4s, v30.4s, v30.4s
-	WORD        $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	// state.go:92: sum += squared
-	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	// state.go:87: for i := range points {
-	ADD         $8, R3, R3
-	CMP         R1, R3
-	BLS         loop5
-	// state.go:87: for i := range points {
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+#line 89 "state.go" // for _, x := range &points[i] {
+	MADD R4, R2, R3, R5; WORD $0x4c4048b8 /* ld3 {v24.4s-v26.4s}, [x5] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e38df05 /* fmul v5.4s, v24.4s, v24.4s */; WORD $0x4e24d4a5 /* fadd v5.4s, v5.4s, v4.4s */; WORD $0x6e39df26 /* fmul v6.4s, v25.4s, v25.4s */
+#line 90 "state.go"
+	WORD $0x4e26d4a5 /* fadd v5.4s, v5.4s, v6.4s */; WORD $0x6e3adf46 /* fmul v6.4s, v26.4s, v26.4s */; WORD $0x4e26d4a5 /* fadd v5.4s, v5.4s, v6.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e25d421 /* fadd v1.4s, v1.4s, v5.4s */
+#line 89 "state.go" // for _, x := range &points[i] {
+	ADD $48, R5, R5; WORD $0x4c4048bc /* ld3 {v28.4s-v30.4s}, [x5] */
+#line 90 "state.go" // squared += x * x
+	WORD $0x6e3cdf85 /* fmul v5.4s, v28.4s, v28.4s */; WORD $0x4e24d4a5 /* fadd v5.4s, v5.4s, v4.4s */; WORD $0x6e3ddfa6 /* fmul v6.4s, v29.4s, v29.4s */
+#line 90 "state.go"
+	WORD $0x4e26d4a5 /* fadd v5.4s, v5.4s, v6.4s */; WORD $0x6e3edfc6 /* fmul v6.4s, v30.4s, v30.4s */; WORD $0x4e26d4a5 /* fadd v5.4s, v5.4s, v6.4s */
+#line 92 "state.go" // sum += squared
+	WORD $0x4e25d463 /* fadd v3.4s, v3.4s, v5.4s */
+#line 87 "state.go" // for i := range points {
+	ADD $8, R3, R3; CMP R1, R3; BLS loop5; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */; WORD $0x4e23d442 /* fadd v2.4s, v2.4s, v3.4s */
 
 block6:
-	// state.go:87: for i := range points {
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
+#line 87 "state.go"
+	WORD $0x4e22d400 /* fadd v0.4s, v0.4s, v2.4s */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */
+#line 87 "state.go"
+	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0e21d400 /* fadd v0.2s, v0.2s, v1.2s */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; CMP R0, R3
+#line 87 "state.go"
+	BEQ block10
 
 block7:
-	// state.go:87: for i := range points {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CMP         R0, R3
-	BEQ         block10
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        $12, R4
-	MOVD        points_ptr+0(FP), R2
+#line 87 "state.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; MOVD $12, R4
+#line 87 "state.go"
+	MOVD points_ptr+0(FP), R2; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
 
 loop8:
-	// state.go:87: for i := range points {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield13
+#line 87 "state.go"
+	ORR $16383, R3, R1; CMP R1, R0; CSEL LT, R0, R1, R1
 
-block9:
-	// state.go:89: for _, x := range &points[i] {
-	CMP         R0, R3
-	BHS         done14
-	// state.go:89: for _, x := range &points[i] {
-	MADD        R4, R2, R3, R1
-	WORD        $0xbd400023 // ldr s3, [x1]
-	// state.go:90: squared += x * x
-	FMULS       F3, F3, F3
-	FADDS       F2, F3, F3
-	// state.go:89: for _, x := range &points[i] {
-	WORD        $0xbd400424 // ldr s4, [x1,#4]
-	// state.go:90: squared += x * x
-	FMULS       F4, F4, F4
-	FADDS       F4, F3, F3
-	// state.go:89: for _, x := range &points[i] {
-	WORD        $0xbd400824 // ldr s4, [x1,#8]
-	// state.go:90: squared += x * x
-	FMULS       F4, F4, F4
-	FADDS       F4, F3, F3
-	// state.go:92: sum += squared
-	FADDS       F3, F1, F1
-	// state.go:87: for i := range points {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop8
+loop9:
+#line 89 "state.go" // for _, x := range &points[i] {
+	CMP R0, R3; BHS done14; MADD R4, R2, R3, R5; WORD $0xbd4000a3 /* ldr s3, [x5] */
+#line 90 "state.go" // squared += x * x
+	FMULS F3, F3, F3; FADDS F2, F3, F3
+#line 89 "state.go" // for _, x := range &points[i] {
+	WORD $0xbd4004a4 /* ldr s4, [x5,#4] */
+#line 90 "state.go" // squared += x * x
+	FMULS F4, F4, F4; FADDS F4, F3, F3
+#line 89 "state.go" // for _, x := range &points[i] {
+	WORD $0xbd4008a4 /* ldr s4, [x5,#8] */
+#line 90 "state.go" // squared += x * x
+	FMULS F4, F4, F4; FADDS F4, F3, F3
+#line 92 "state.go" // sum += squared
+	FADDS F3, F1, F1
+#line 87 "state.go" // for i := range points {
+	ADD $1, R3, R3; CMP R1, R3; BLT loop9; CMP R0, R3; BLT rare13
 
 block10:
-	// state.go:87: for i := range points {
-	FADDS       F1, F0, F0
+#line 87 "state.go"
+	FADDS F1, F0, F0
 
 done11:
-	FMOVS       F0, r0+16(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+24(FP)
-	RET
+#line 87 "state.go"
+	FMOVS F0, r0+16(FP)
+#line 87 "state.go"
+	MOVD $0, R0
+#line 87 "state.go"
+	MOVD R0, r1+24(FP); RET
 
 yield12:
-	FMOVQ       F31, 256(RSP)
-	FMOVQ       F27, 240(RSP)
-	FMOVQ       F23, 224(RSP)
-	FMOVQ       F19, 208(RSP)
-	FMOVQ       F15, 192(RSP)
-	FMOVQ       F11, 176(RSP)
-	FMOVQ       F10, 160(RSP)
-	FMOVQ       F9, 144(RSP)
-	FMOVQ       F8, 128(RSP)
-	FMOVQ       F7, 112(RSP)
-	FMOVQ       F6, 96(RSP)
-	FMOVQ       F5, 80(RSP)
-	FMOVQ       F4, 64(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 272(RSP)
-	MOVD        R2, 280(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       256(RSP), F31
-	FMOVQ       240(RSP), F27
-	FMOVQ       224(RSP), F23
-	FMOVQ       208(RSP), F19
-	FMOVQ       192(RSP), F15
-	FMOVQ       176(RSP), F11
-	FMOVQ       160(RSP), F10
-	FMOVQ       144(RSP), F9
-	FMOVQ       128(RSP), F8
-	FMOVQ       112(RSP), F7
-	FMOVQ       96(RSP), F6
-	FMOVQ       80(RSP), F5
-	FMOVQ       64(RSP), F4
-	FMOVQ       48(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F0
-	MOVD        272(RSP), R3
-	MOVD        points_len+8(FP), R0
-	MOVD        $12, R4
-	MOVD        points_ptr+0(FP), R1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        280(RSP), R2
-	JMP         block2
+#line 87 "state.go"
+	FMOVQ F31, 256(RSP); FMOVQ F27, 240(RSP); FMOVQ F23, 224(RSP); FMOVQ F19, 208(RSP); FMOVQ F15, 192(RSP); FMOVQ F11, 176(RSP); FMOVQ F10, 160(RSP)
+#line 87 "state.go"
+	FMOVQ F9, 144(RSP); FMOVQ F8, 128(RSP); FMOVQ F7, 112(RSP); FMOVQ F6, 96(RSP); FMOVQ F5, 80(RSP); FMOVQ F4, 64(RSP); FMOVQ F3, 48(RSP)
+#line 87 "state.go"
+	FMOVQ F2, 32(RSP); FMOVQ F0, 16(RSP); MOVD R3, 272(RSP); MOVD R2, 280(RSP); CALL yield<>(SB); FMOVQ 256(RSP), F31; FMOVQ 240(RSP), F27
+#line 87 "state.go"
+	FMOVQ 224(RSP), F23; FMOVQ 208(RSP), F19; FMOVQ 192(RSP), F15; FMOVQ 176(RSP), F11; FMOVQ 160(RSP), F10; FMOVQ 144(RSP), F9; FMOVQ 128(RSP), F8
+#line 87 "state.go"
+	FMOVQ 112(RSP), F7; FMOVQ 96(RSP), F6; FMOVQ 80(RSP), F5; FMOVQ 64(RSP), F4; FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F0; MOVD 272(RSP), R3
+#line 87 "state.go"
+	MOVD points_len+8(FP), R0; MOVD $12, R4
+#line 87 "state.go"
+	MOVD points_ptr+0(FP), R1; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; MOVD 280(RSP), R2; JMP block2
 
-yield13:
-	FMOVS       F0, 288(RSP)
-	FMOVS       F1, 296(RSP)
-	MOVD        R3, 272(RSP)
-	CALL        yield<>(SB)
-	FMOVS       288(RSP), F0
-	FMOVS       296(RSP), F1
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        272(RSP), R3
-	MOVD        points_len+8(FP), R0
-	MOVD        $12, R4
-	MOVD        points_ptr+0(FP), R2
-	JMP         block9
+rare13:
+#line 87 "state.go"
+	MOVD 16(g), R1; CMP R1, RSP; BHI loop8; FMOVS F0, 288(RSP); MOVD R3, 272(RSP); FMOVS F1, 296(RSP); CALL yield<>(SB); FMOVS 288(RSP), F0
+#line 87 "state.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 87 "state.go"
+	MOVD points_len+8(FP), R0; MOVD 272(RSP), R3; FMOVS 296(RSP), F1; MOVD $12, R4
+#line 87 "state.go"
+	MOVD points_ptr+0(FP), R2; JMP loop8
 
 done14:
-	FMOVS       F2, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R3, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+#line 87 "state.go"
+	FMOVS F2, r0+16(FP)
+#line 87 "state.go"
+	MOVD $1, R1
+#line 87 "state.go"
+	MOVD R1, r1+24(FP)
+#line 87 "state.go"
+	MOVD R3, r2+32(FP)
+#line 87 "state.go"
+	MOVD R0, r3+40(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -4,54 +4,37 @@
 
 package loops
 
-// StaysPositive does what staysPositive does, with the best instructions that the machine has.
-func StaysPositive(x []int32) (result bool) {
-	r := lanesStaysPositiveGo(x)
-	return r
+import (
+	"unsafe"
+)
+
+// lanesStaysPositive is never called, as this build has no assembly for it.
+func lanesStaysPositive(x_ptr unsafe.Pointer, x_len int64) (r0 bool) { return }
+
+// lanesBestOpen is never called, as this build has no assembly for it.
+func lanesBestOpen(x_ptr unsafe.Pointer, x_len int64, open_ptr unsafe.Pointer, open_len int64) (r0 int64) {
+	return
 }
 
-// BestOpen does what bestOpen does, with the best instructions that the machine has.
-func BestOpen(x []float32, open []bool) (result int) {
-	r := lanesBestOpenGo(x, open)
-	return r
+// lanesLongestRun is never called, as this build has no assembly for it.
+func lanesLongestRun(s_ptr unsafe.Pointer, s_len int64) (r0 int64) { return }
+
+// lanesUnquoted is never called, as this build has no assembly for it.
+func lanesUnquoted(s_ptr unsafe.Pointer, s_len int64) (r0 int64) { return }
+
+// lanesFillForward is never called, as this build has no assembly for it.
+func lanesFillForward(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, valid_ptr unsafe.Pointer, valid_len int64) {
+	return
 }
 
-// LongestRun does what longestRun does, with the best instructions that the machine has.
-func LongestRun(s []byte) (longest int) {
-	r := lanesLongestRunGo(s)
-	return r
-}
+// lanesPolynomial is never called, as this build has no assembly for it.
+func lanesPolynomial(s_ptr unsafe.Pointer, s_len int64) (r0 uint32) { return }
 
-// Unquoted does what unquoted does, with the best instructions that the machine has.
-func Unquoted(s []byte) (n int) {
-	r := lanesUnquotedGo(s)
-	return r
-}
+// lanesAddTo is never called, as this build has no assembly for it.
+func lanesAddTo(total_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) { return }
 
-// FillForward does what fillForward does, with the best instructions that the machine has.
-func FillForward(dst []float32, x []float32, valid []bool) {
-	lanesFillForwardGo(dst, x, valid)
-}
+// lanesNoise is never called, as this build has no assembly for it.
+func lanesNoise(dst_ptr unsafe.Pointer, dst_len int64, seed_arg uint32) (r0 uint32) { return }
 
-// Polynomial does what polynomial does, with the best instructions that the machine has.
-func Polynomial(s []byte) (h uint32) {
-	r := lanesPolynomialGo(s)
-	return r
-}
-
-// AddTo does what addTo does, with the best instructions that the machine has.
-func AddTo(total *int32, x []int16) {
-	lanesAddToGo(total, x)
-}
-
-// Noise does what noise does, with the best instructions that the machine has.
-func Noise(dst []uint32, seed uint32) (result uint32) {
-	r := lanesNoiseGo(dst, seed)
-	return r
-}
-
-// Spread does what spread does, with the best instructions that the machine has.
-func Spread(points [][3]float32) (sum float32) {
-	r := lanesSpreadGo(points)
-	return r
-}
+// lanesSpread is never called, as this build has no assembly for it.
+func lanesSpread(points_ptr unsafe.Pointer, points_len int64) (r0 float32) { return }

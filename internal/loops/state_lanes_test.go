@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_StaysPositive(t *testing.T) {
-	kerneltest.Compare(t, StaysPositive, staysPositive)
+	kerneltest.RequireCurrent(t, ".", "staysPositive", "dd507564f890e5f7")
+	kerneltest.Kernel{Compiled: StaysPositive, Source: staysPositive}.Compare(t)
 }
 
 func BenchmarkLanesKernel_StaysPositive(b *testing.B) {
-	kerneltest.Benchmark(b, StaysPositive, staysPositive, func(b *testing.B, kernel func(x []int32) (result bool), x []int32) {
+	kerneltest.Kernel{Compiled: StaysPositive, Source: staysPositive}.Benchmark(b, func(b *testing.B, kernel func(x []int32) bool, x []int32) {
 		for b.Loop() {
 			kernel(x)
 		}
@@ -21,11 +22,12 @@ func BenchmarkLanesKernel_StaysPositive(b *testing.B) {
 }
 
 func TestLanesKernel_BestOpen(t *testing.T) {
-	kerneltest.Compare(t, BestOpen, bestOpen)
+	kerneltest.RequireCurrent(t, ".", "bestOpen", "05ce366f967b3824")
+	kerneltest.Kernel{Compiled: BestOpen, Source: bestOpen}.Compare(t)
 }
 
 func BenchmarkLanesKernel_BestOpen(b *testing.B) {
-	kerneltest.Benchmark(b, BestOpen, bestOpen, func(b *testing.B, kernel func(x []float32, open []bool) (result int), x []float32, open []bool) {
+	kerneltest.Kernel{Compiled: BestOpen, Source: bestOpen}.Benchmark(b, func(b *testing.B, kernel func(x []float32, open []bool) int, x []float32, open []bool) {
 		for b.Loop() {
 			kernel(x, open)
 		}
@@ -33,11 +35,12 @@ func BenchmarkLanesKernel_BestOpen(b *testing.B) {
 }
 
 func TestLanesKernel_LongestRun(t *testing.T) {
-	kerneltest.Compare(t, LongestRun, longestRun)
+	kerneltest.RequireCurrent(t, ".", "longestRun", "8bb51a835ec8c3e6")
+	kerneltest.Kernel{Compiled: LongestRun, Source: longestRun}.Compare(t)
 }
 
 func BenchmarkLanesKernel_LongestRun(b *testing.B) {
-	kerneltest.Benchmark(b, LongestRun, longestRun, func(b *testing.B, kernel func(s []byte) (longest int), s []byte) {
+	kerneltest.Kernel{Compiled: LongestRun, Source: longestRun}.Benchmark(b, func(b *testing.B, kernel func(s []byte) int, s []byte) {
 		for b.Loop() {
 			kernel(s)
 		}
@@ -45,11 +48,12 @@ func BenchmarkLanesKernel_LongestRun(b *testing.B) {
 }
 
 func TestLanesKernel_Unquoted(t *testing.T) {
-	kerneltest.Compare(t, Unquoted, unquoted)
+	kerneltest.RequireCurrent(t, ".", "unquoted", "da7482def99db384")
+	kerneltest.Kernel{Compiled: Unquoted, Source: unquoted}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Unquoted(b *testing.B) {
-	kerneltest.Benchmark(b, Unquoted, unquoted, func(b *testing.B, kernel func(s []byte) (n int), s []byte) {
+	kerneltest.Kernel{Compiled: Unquoted, Source: unquoted}.Benchmark(b, func(b *testing.B, kernel func(s []byte) int, s []byte) {
 		for b.Loop() {
 			kernel(s)
 		}
@@ -57,11 +61,12 @@ func BenchmarkLanesKernel_Unquoted(b *testing.B) {
 }
 
 func TestLanesKernel_FillForward(t *testing.T) {
-	kerneltest.Compare(t, FillForward, fillForward)
+	kerneltest.RequireCurrent(t, ".", "fillForward", "0e09d5977f142814")
+	kerneltest.Kernel{Compiled: FillForward, Source: fillForward}.Compare(t)
 }
 
 func BenchmarkLanesKernel_FillForward(b *testing.B) {
-	kerneltest.Benchmark(b, FillForward, fillForward, func(b *testing.B, kernel func(dst []float32, x []float32, valid []bool), dst []float32, x []float32, valid []bool) {
+	kerneltest.Kernel{Compiled: FillForward, Source: fillForward}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, x []float32, valid []bool), dst []float32, x []float32, valid []bool) {
 		for b.Loop() {
 			kernel(dst, x, valid)
 		}
@@ -69,11 +74,12 @@ func BenchmarkLanesKernel_FillForward(b *testing.B) {
 }
 
 func TestLanesKernel_Polynomial(t *testing.T) {
-	kerneltest.Compare(t, Polynomial, polynomial)
+	kerneltest.RequireCurrent(t, ".", "polynomial", "9af9eabdca27fa63")
+	kerneltest.Kernel{Compiled: Polynomial, Source: polynomial}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Polynomial(b *testing.B) {
-	kerneltest.Benchmark(b, Polynomial, polynomial, func(b *testing.B, kernel func(s []byte) (h uint32), s []byte) {
+	kerneltest.Kernel{Compiled: Polynomial, Source: polynomial}.Benchmark(b, func(b *testing.B, kernel func(s []byte) uint32, s []byte) {
 		for b.Loop() {
 			kernel(s)
 		}
@@ -81,11 +87,12 @@ func BenchmarkLanesKernel_Polynomial(b *testing.B) {
 }
 
 func TestLanesKernel_AddTo(t *testing.T) {
-	kerneltest.Compare(t, AddTo, addTo)
+	kerneltest.RequireCurrent(t, ".", "addTo", "b494feb7b54e73a1")
+	kerneltest.Kernel{Compiled: AddTo, Source: addTo}.Compare(t)
 }
 
 func BenchmarkLanesKernel_AddTo(b *testing.B) {
-	kerneltest.Benchmark(b, AddTo, addTo, func(b *testing.B, kernel func(total *int32, x []int16), total *int32, x []int16) {
+	kerneltest.Kernel{Compiled: AddTo, Source: addTo}.Benchmark(b, func(b *testing.B, kernel func(total *int32, x []int16), total *int32, x []int16) {
 		for b.Loop() {
 			kernel(total, x)
 		}
@@ -93,11 +100,12 @@ func BenchmarkLanesKernel_AddTo(b *testing.B) {
 }
 
 func TestLanesKernel_Noise(t *testing.T) {
-	kerneltest.Compare(t, Noise, noise)
+	kerneltest.RequireCurrent(t, ".", "noise", "8c05562dc5541691")
+	kerneltest.Kernel{Compiled: Noise, Source: noise}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Noise(b *testing.B) {
-	kerneltest.Benchmark(b, Noise, noise, func(b *testing.B, kernel func(dst []uint32, seed uint32) (result uint32), dst []uint32, seed uint32) {
+	kerneltest.Kernel{Compiled: Noise, Source: noise}.Benchmark(b, func(b *testing.B, kernel func(dst []uint32, seed uint32) uint32, dst []uint32, seed uint32) {
 		for b.Loop() {
 			kernel(dst, seed)
 		}
@@ -105,12 +113,12 @@ func BenchmarkLanesKernel_Noise(b *testing.B) {
 }
 
 func TestLanesKernel_Spread(t *testing.T) {
-	// What spread itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Spread)
+	kerneltest.RequireCurrent(t, ".", "spread", "afe73053303a24ab")
+	kerneltest.Kernel{Compiled: Spread, Source: spread, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Spread(b *testing.B) {
-	kerneltest.Benchmark(b, Spread, spread, func(b *testing.B, kernel func(points [][3]float32) (sum float32), points [][3]float32) {
+	kerneltest.Kernel{Compiled: Spread, Source: spread, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(points [][3]float32) float32, points [][3]float32) {
 		for b.Loop() {
 			kernel(points)
 		}

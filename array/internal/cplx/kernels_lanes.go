@@ -4,1141 +4,292 @@ package cplx
 
 import (
 	"math"
+	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
+	"github.com/lanes/lanes/support/baked"
 )
 
-// lanesapplyFloat32Go is applyFloat32 in plain Go.
-func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
-	if f == 0 {
-		i := 0
-		for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
-			dst[i] = math.Float32frombits(math.Float32bits(a[i]) ^ uint32(i)<<31)
-			dst[i+1] = math.Float32frombits(math.Float32bits(a[i+1]) ^ uint32(i+1)<<31)
-			dst[i+2] = math.Float32frombits(math.Float32bits(a[i+2]) ^ uint32(i+2)<<31)
-			dst[i+3] = math.Float32frombits(math.Float32bits(a[i+3]) ^ uint32(i+3)<<31)
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// applyFloat32 does what apply32 does, with the best instructions that the machine has.
+func applyFloat32(f Function, dst []float32, a []float32) {
+//line kernels.go:6
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesApplyFloat32Current && lanesApplyFloat32Fit == baked.Same {
+//line kernels.go:6
+			lanesApplyFloat32(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line kernels.go:6
+			lanesApply32Pinned(f, dst, a)
 		}
-		for ; i < len(dst); i++ {
-			dst[i] = math.Float32frombits(math.Float32bits(a[i]) ^ uint32(i)<<31)
-		}
-	} else if f == 1 {
-		v := len(dst) / 2
-		for i2 := 0; i2 < v; i2++ {
-			dst[2*i2] = scalar.Hypot(a[2*i2], a[2*i2+1])
-			dst[2*i2+1] = 0
-		}
-	} else if f == 2 {
-		v2 := len(dst) / 2
-		for i3 := 0; i3 < v2; i3++ {
-			v3 := a[2*i3]
-			v4 := a[2*i3+1]
-			large := scalar.Abs(v3)
-			small := scalar.Abs(v4)
-			if large < small {
-				small, large = large, small
-			}
-			var root float32
-			var scale float32
-			if large > 1.1258999e+15 {
-				root = 1.1258999e+15
-				scale = 7.888609e-31
-			} else {
-				root = 1
-				scale = 1
-			}
-			if large < 8.881784e-16 {
-				root = 8.881784e-16
-				scale = 1.2676506e+30
-			}
-			large2 := float32(large * scale)
-			small2 := float32(small * scale)
-			var x float32
-			if scalar.Abs(v4) <= scalar.Abs(v3) {
-				x = large2
-			} else {
-				x = small2
-			}
-			modulus := float32(math.Sqrt(float64(scalar.MulAdd(large2, large2, float32(small2*small2)))))
-			var greater float32
-			if scalar.IsInf(v3) {
-				greater = math.Float32frombits(0x7f800000)
-			} else {
-				greater = float32(float32(math.Sqrt(float64(float32((x+modulus)*0.5)))) * root)
-			}
-			var lesser float32
-			if greater == 0 {
-				lesser = 0
-			} else {
-				lesser = scalar.Abs(v4) / (greater + greater)
-			}
-			if scalar.IsInf(v4) {
-				greater = math.Float32frombits(0x7f800000)
-				lesser = math.Float32frombits(0x7f800000)
-			}
-			var v5 float32
-			if v3 < 0 {
-				v5 = scalar.Copysign(greater, v4)
-			} else {
-				v5 = scalar.Copysign(lesser, v4)
-				lesser = greater
-			}
-			dst[2*i3] = lesser
-			dst[2*i3+1] = v5
-		}
-	} else if f == 3 {
-		v6 := len(dst) / 2
-		for i4 := 0; i4 < v6; i4++ {
-			v7 := a[2*i4]
-			x2 := a[2*i4+1]
-			z := scalar.MulAdd(x2, float32(0.63661975), float32(1.2582912e+07))
-			n := z - 1.2582912e+07
-			var r float32
-			var bias2 float32
-			if scalar.Abs(x2) > 131072 {
-				wide := float64(x2)
-				z2 := scalar.MulAdd(wide, float64(0.6366197723675814), float64(6.755399441055744e+15))
-				n2 := z2 - 6.755399441055744e+15
-				var wideZ float64
-				var hi3 float64
-				var lo2 float64
-				if scalar.Abs(x2) > 4.2949673e+09 {
-					b := math.Float64bits(wide)
-					m := b&0xfffffffffffff | 0x10000000000000
-					e := b >> 52 & 0x7ff
-					skip := e - 0x3b5
-					i5 := skip >> 6
-					shift := skip & 63
-					w0 := lanesapplyFloat32GoTable[i5&31]<<shift | lanesapplyFloat32GoTable[(i5+1)&31]>>(64-shift)
-					skip2 := skip + 64
-					i6 := skip2 >> 6
-					shift2 := skip2 & 63
-					w1 := lanesapplyFloat32GoTable[i6&31]<<shift2 | lanesapplyFloat32GoTable[(i6+1)&31]>>(64-shift2)
-					skip3 := skip + 128
-					i7 := skip3 >> 6
-					shift3 := skip3 & 63
-					w2 := lanesapplyFloat32GoTable[i7&31]<<shift3 | lanesapplyFloat32GoTable[(i7+1)&31]>>(64-shift3)
-					carried := scalar.MulHigh(m, w2)
-					low := m*w1 + carried
-					top := m*w0 + scalar.MulHigh(m, w1)
-					if low < carried {
-						top++
-					}
-					n3 := float64((top + 0x2000000000000000) >> 62)
-					first := float64(float64(int64(top<<2)>>22) * 2.2737367544323206e-13)
-					second := float64(float64(int64(top<<44>>22|low>>42)) * 5.169878828456423e-26)
-					third := float64(float64(int64(low&0x3ffffffffff)) * 1.1754943508222875e-38)
-					head := first + second
-					tail := first - head + second + third
-					hi := float64(head * 1.5707963267948966)
-					pLo := scalar.MulAdd(head, float64(1.5707963267948966), -hi)
-					pLo2 := scalar.MulAdd(tail, float64(1.5707963267948966), scalar.MulAdd(head, float64(6.123233995736765e-17), pLo))
-					hi2 := hi + pLo2
-					lo := hi - hi2 + pLo2
-					if !scalar.IsFinite(wide) {
-						hi2 = math.Float64frombits(0x7ff8000000000000)
-					}
-					wideZ = math.Float64frombits(math.Float64bits(n3)^math.Float64bits(wide)&0x8000000000000000) + 6.755399441055744e+15
-					hi3 = math.Float64frombits(math.Float64bits(hi2) ^ math.Float64bits(wide)&0x8000000000000000)
-					lo2 = math.Float64frombits(math.Float64bits(lo) ^ math.Float64bits(wide)&0x8000000000000000)
-				} else {
-					wideZ = z2
-					hi3 = scalar.MulAdd(n2, float64(-1.0828566739219139e-32), scalar.MulAdd(n2, float64(-6.123233995736765e-17), scalar.MulAdd(n2, float64(-1.5707963267948966), wide)))
-					lo2 = 0
-				}
-				r = float32(hi3)
-				excess := float32(float64(r) - hi3 - lo2)
-				z = float32(math.Float64bits(wideZ)&3) + 1.2582912e+07
-				bias2 = float32(6 * excess)
-			} else {
-				r = scalar.MulAdd(n, float32(-5.3903025e-15), scalar.MulAdd(n, float32(-7.5497894e-08), scalar.MulAdd(n, float32(-1.5707963), x2)))
-				bias2 = 0
-			}
-			w := float32(r * r)
-			p := scalar.MulAdd(float32(-0.00019507887), w, float32(0.008332106))
-			sin := scalar.MulAdd(scalar.MulAdd(r, w, bias2), scalar.MulAdd(p, w, float32(-0.16666654)), r)
-			w3 := float32(r * r)
-			p2 := scalar.MulAdd(float32(2.4431201e-05), w3, float32(-0.0013887304))
-			p3 := scalar.MulAdd(p2, w3, float32(0.041666646))
-			cos := scalar.MulAdd(w3, scalar.MulAdd(p3, w3, float32(-0.5)), float32(1))
-			if scalar.Signbit(math.Float32frombits(math.Float32bits(z) << 31)) {
-				sin, cos = cos, sin
-			}
-			sin2 := math.Float32frombits(math.Float32bits(sin) ^ math.Float32bits(z)<<30&0x80000000)
-			z3 := z + 1
-			cos2 := math.Float32frombits(math.Float32bits(cos) ^ math.Float32bits(z3)<<30&0x80000000)
-			var w_im float32
-			var w_re float32
-			var x3 float32
-			if v7 > 80 {
-				w_im = float32(sin2 * 5.5406225e+34)
-				w_re = float32(cos2 * 5.5406225e+34)
-				x3 = v7 - 80
-			} else {
-				w_im = sin2
-				w_re = cos2
-				x3 = v7
-			}
-			if x3 > 80 {
-				w_im = float32(w_im * 5.5406225e+34)
-				w_re = float32(w_re * 5.5406225e+34)
-				x3 -= 80
-			}
-			x4 := scalar.Exp(x3)
-			w_re2 := float32(w_re * x4)
-			w_im2 := float32(w_im * x4)
-			if scalar.IsInf(v7) {
-				if !scalar.IsFinite(x2) {
-					if v7 < 0 {
-						w_im2 = scalar.Copysign(float32(0), x2)
-						w_re2 = 0
-					} else {
-						w_re2 = v7
-					}
-				}
-			}
-			if x2 == 0 {
-				w_im2 = x2
-			}
-			dst[2*i4] = w_re2
-			dst[2*i4+1] = w_im2
-		}
-	} else if f == 4 {
-		v8 := len(dst) / 2
-		for i8 := 0; i8 < v8; i8++ {
-			v9 := a[2*i8]
-			v10 := a[2*i8+1]
-			large3 := scalar.Abs(v9)
-			small3 := scalar.Abs(v10)
-			if large3 < small3 {
-				small3, large3 = large3, small3
-			}
-			var logScale float32
-			var scale2 float32
-			if large3 > 1.1258999e+15 {
-				logScale = 69.31472
-				scale2 = 7.888609e-31
-			} else {
-				logScale = 0
-				scale2 = 1
-			}
-			if large3 < 8.881784e-16 {
-				logScale = -69.31472
-				scale2 = 1.2676506e+30
-			}
-			large4 := float32(large3 * scale2)
-			small4 := float32(small3 * scale2)
-			product2 := float32(large4 * large4)
-			pErr := scalar.MulAdd(large4, large4, -product2)
-			product3 := float32(small4 * small4)
-			qErr := scalar.MulAdd(small4, small4, -product3)
-			sum2 := product2 + product3
-			share := sum2 - product2
-			sumErr := product2 - (sum2 - share) + (product3 - share)
-			var squares float32
-			var correction float32
-			if sum2 > 0.5 {
-				if sum2 < 2 {
-					sum3 := pErr + qErr
-					share2 := sum3 - pErr
-					errsErr := pErr - (sum3 - share2) + (qErr - share2)
-					excess2 := sum2 - 1 + sumErr + sum3 + errsErr
-					squares = 1 + excess2
-					correction = (excess2 - (squares - 1)) / squares
-				} else {
-					squares = sum2
-					correction = 0
-				}
-			} else {
-				squares = sum2
-				correction = 0
-			}
-			re := scalar.MulAdd(scalar.Log(squares)+correction, float32(0.5), logScale)
-			var v11 bool
-			if scalar.IsInf(v9) {
-				v11 = true
-			} else {
-				v11 = scalar.IsInf(v10)
-			}
-			if v11 {
-				re = math.Float32frombits(0x7f800000)
-			}
-			dst[2*i8] = re
-			dst[2*i8+1] = scalar.Atan2(v10, v9)
-		}
-	}
+	}()
 }
 
-// lanesapplyFloat64Go is applyFloat64 in plain Go.
-func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
-	if f == 0 {
-		i := 0
-		for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
-			dst[i] = math.Float64frombits(math.Float64bits(a[i]) ^ uint64(i)<<63)
-			dst[i+1] = math.Float64frombits(math.Float64bits(a[i+1]) ^ uint64(i+1)<<63)
-			dst[i+2] = math.Float64frombits(math.Float64bits(a[i+2]) ^ uint64(i+2)<<63)
-			dst[i+3] = math.Float64frombits(math.Float64bits(a[i+3]) ^ uint64(i+3)<<63)
-		}
-		for ; i < len(dst); i++ {
-			dst[i] = math.Float64frombits(math.Float64bits(a[i]) ^ uint64(i)<<63)
-		}
-	} else if f == 1 {
-		v := len(dst) / 2
-		for i2 := 0; i2 < v; i2++ {
-			dst[2*i2] = scalar.Hypot(a[2*i2], a[2*i2+1])
-			dst[2*i2+1] = 0
-		}
-	} else if f == 2 {
-		v2 := len(dst) / 2
-		for i3 := 0; i3 < v2; i3++ {
-			v3 := a[2*i3]
-			v4 := a[2*i3+1]
-			large := scalar.Abs(v3)
-			small := scalar.Abs(v4)
-			if large < small {
-				small, large = large, small
-			}
-			var root float64
-			var scale float64
-			if large > 2.5822498780869086e+120 {
-				root = 2.2934986159900715e+105
-				scale = 1.90109156629516e-211
-			} else {
-				root = 1
-				scale = 1
-			}
-			if large < 3.8725919148493183e-121 {
-				root = 4.3601508761683463e-106
-				scale = 5.260135901548374e+210
-			}
-			large2 := float64(large * scale)
-			small2 := float64(small * scale)
-			var x float64
-			if scalar.Abs(v4) <= scalar.Abs(v3) {
-				x = large2
-			} else {
-				x = small2
-			}
-			modulus := math.Sqrt(scalar.MulAdd(large2, large2, float64(small2*small2)))
-			var greater float64
-			if scalar.IsInf(v3) {
-				greater = math.Float64frombits(0x7ff0000000000000)
-			} else {
-				greater = float64(math.Sqrt(float64((x+modulus)*0.5)) * root)
-			}
-			var lesser float64
-			if greater == 0 {
-				lesser = 0
-			} else {
-				lesser = scalar.Abs(v4) / (greater + greater)
-			}
-			if scalar.IsInf(v4) {
-				greater = math.Float64frombits(0x7ff0000000000000)
-				lesser = math.Float64frombits(0x7ff0000000000000)
-			}
-			var v5 float64
-			if v3 < 0 {
-				v5 = scalar.Copysign(greater, v4)
-			} else {
-				v5 = scalar.Copysign(lesser, v4)
-				lesser = greater
-			}
-			dst[2*i3] = lesser
-			dst[2*i3+1] = v5
-		}
-	} else if f == 3 {
-		v6 := len(dst) / 2
-		for i4 := 0; i4 < v6; i4++ {
-			v7 := a[2*i4]
-			x2 := a[2*i4+1]
-			z := scalar.MulAdd(x2, float64(0.6366197723675814), float64(6.755399441055744e+15))
-			n := z - 6.755399441055744e+15
-			var r float64
-			var bias2 float64
-			if scalar.Abs(x2) > 4.294967296e+09 {
-				b := math.Float64bits(x2)
-				m := b&0xfffffffffffff | 0x10000000000000
-				e := b >> 52 & 0x7ff
-				skip := e - 0x3b5
-				i5 := skip >> 6
-				shift := skip & 63
-				w0 := lanesapplyFloat32GoTable[i5&31]<<shift | lanesapplyFloat32GoTable[(i5+1)&31]>>(64-shift)
-				skip2 := skip + 64
-				i6 := skip2 >> 6
-				shift2 := skip2 & 63
-				w1 := lanesapplyFloat32GoTable[i6&31]<<shift2 | lanesapplyFloat32GoTable[(i6+1)&31]>>(64-shift2)
-				skip3 := skip + 128
-				i7 := skip3 >> 6
-				shift3 := skip3 & 63
-				w2 := lanesapplyFloat32GoTable[i7&31]<<shift3 | lanesapplyFloat32GoTable[(i7+1)&31]>>(64-shift3)
-				carried := scalar.MulHigh(m, w2)
-				low := m*w1 + carried
-				top := m*w0 + scalar.MulHigh(m, w1)
-				if low < carried {
-					top++
-				}
-				n2 := float64((top + 0x2000000000000000) >> 62)
-				first := float64(float64(int64(top<<2)>>22) * 2.2737367544323206e-13)
-				second := float64(float64(int64(top<<44>>22|low>>42)) * 5.169878828456423e-26)
-				third := float64(float64(int64(low&0x3ffffffffff)) * 1.1754943508222875e-38)
-				head := first + second
-				tail := first - head + second + third
-				hi := float64(head * 1.5707963267948966)
-				pLo := scalar.MulAdd(head, float64(1.5707963267948966), -hi)
-				pLo2 := scalar.MulAdd(tail, float64(1.5707963267948966), scalar.MulAdd(head, float64(6.123233995736765e-17), pLo))
-				hi2 := hi + pLo2
-				lo := hi - hi2 + pLo2
-				if !scalar.IsFinite(x2) {
-					hi2 = math.Float64frombits(0x7ff8000000000000)
-				}
-				wideZ := math.Float64frombits(math.Float64bits(n2)^math.Float64bits(x2)&0x8000000000000000) + 6.755399441055744e+15
-				hi3 := math.Float64frombits(math.Float64bits(hi2) ^ math.Float64bits(x2)&0x8000000000000000)
-				lo2 := math.Float64frombits(math.Float64bits(lo) ^ math.Float64bits(x2)&0x8000000000000000)
-				excess := hi3 - hi3 - lo2
-				z = float64(math.Float64bits(wideZ)&3) + 6.755399441055744e+15
-				r = hi3
-				bias2 = float64(6 * excess)
-			} else {
-				r = scalar.MulAdd(n, float64(-1.0828566739219139e-32), scalar.MulAdd(n, float64(-6.123233995736765e-17), scalar.MulAdd(n, float64(-1.5707963267948966), x2)))
-				bias2 = 0
-			}
-			w := float64(r * r)
-			p := scalar.MulAdd(float64(1.5893463956086535e-10), w, float64(-2.5050701040937633e-08))
-			p2 := scalar.MulAdd(p, w, float64(2.7557313329969577e-06))
-			p3 := scalar.MulAdd(p2, w, float64(-0.000198412698287717))
-			p4 := scalar.MulAdd(p3, w, float64(0.008333333333321128))
-			sin := scalar.MulAdd(scalar.MulAdd(r, w, bias2), scalar.MulAdd(p4, w, float64(-0.16666666666666627)), r)
-			w3 := float64(r * r)
-			p5 := scalar.MulAdd(float64(-1.135726466966188e-11), w3, float64(2.0875676844365415e-09))
-			p6 := scalar.MulAdd(p5, w3, float64(-2.7557314007383357e-07))
-			p7 := scalar.MulAdd(p6, w3, float64(2.48015872882748e-05))
-			p8 := scalar.MulAdd(p7, w3, float64(-0.0013888888888872167))
-			p9 := scalar.MulAdd(p8, w3, float64(0.04166666666666659))
-			cos := scalar.MulAdd(w3, scalar.MulAdd(p9, w3, float64(-0.5)), float64(1))
-			if scalar.Signbit(math.Float64frombits(math.Float64bits(z) << 63)) {
-				sin, cos = cos, sin
-			}
-			sin2 := math.Float64frombits(math.Float64bits(sin) ^ math.Float64bits(z)<<62&0x8000000000000000)
-			z2 := z + 1
-			cos2 := math.Float64frombits(math.Float64bits(cos) ^ math.Float64bits(z2)<<62&0x8000000000000000)
-			var w_im float64
-			var w_re float64
-			var x3 float64
-			if v7 > 700 {
-				w_im = float64(sin2 * 1.0142320547350045e+304)
-				w_re = float64(cos2 * 1.0142320547350045e+304)
-				x3 = v7 - 700
-			} else {
-				w_im = sin2
-				w_re = cos2
-				x3 = v7
-			}
-			if x3 > 700 {
-				w_im = float64(w_im * 1.0142320547350045e+304)
-				w_re = float64(w_re * 1.0142320547350045e+304)
-				x3 -= 700
-			}
-			x4 := scalar.Exp(x3)
-			w_re2 := float64(w_re * x4)
-			w_im2 := float64(w_im * x4)
-			if scalar.IsInf(v7) {
-				if !scalar.IsFinite(x2) {
-					if v7 < 0 {
-						w_im2 = scalar.Copysign(float64(0), x2)
-						w_re2 = 0
-					} else {
-						w_re2 = v7
-					}
-				}
-			}
-			if x2 == 0 {
-				w_im2 = x2
-			}
-			dst[2*i4] = w_re2
-			dst[2*i4+1] = w_im2
-		}
-	} else if f == 4 {
-		v8 := len(dst) / 2
-		for i8 := 0; i8 < v8; i8++ {
-			v9 := a[2*i8]
-			v10 := a[2*i8+1]
-			large3 := scalar.Abs(v9)
-			small3 := scalar.Abs(v10)
-			if large3 < small3 {
-				small3, large3 = large3, small3
-			}
-			var logScale float64
-			var scale2 float64
-			if large3 > 2.5822498780869086e+120 {
-				logScale = 485.2030263919617
-				scale2 = 1.90109156629516e-211
-			} else {
-				logScale = 0
-				scale2 = 1
-			}
-			if large3 < 3.8725919148493183e-121 {
-				logScale = -485.2030263919617
-				scale2 = 5.260135901548374e+210
-			}
-			large4 := float64(large3 * scale2)
-			small4 := float64(small3 * scale2)
-			product2 := float64(large4 * large4)
-			pErr := scalar.MulAdd(large4, large4, -product2)
-			product3 := float64(small4 * small4)
-			qErr := scalar.MulAdd(small4, small4, -product3)
-			sum2 := product2 + product3
-			share := sum2 - product2
-			sumErr := product2 - (sum2 - share) + (product3 - share)
-			var squares float64
-			var correction float64
-			if sum2 > 0.5 {
-				if sum2 < 2 {
-					sum3 := pErr + qErr
-					share2 := sum3 - pErr
-					errsErr := pErr - (sum3 - share2) + (qErr - share2)
-					excess2 := sum2 - 1 + sumErr + sum3 + errsErr
-					squares = 1 + excess2
-					correction = (excess2 - (squares - 1)) / squares
-				} else {
-					squares = sum2
-					correction = 0
-				}
-			} else {
-				squares = sum2
-				correction = 0
-			}
-			re := scalar.MulAdd(scalar.Log(squares)+correction, float64(0.5), logScale)
-			var v11 bool
-			if scalar.IsInf(v9) {
-				v11 = true
-			} else {
-				v11 = scalar.IsInf(v10)
-			}
-			if v11 {
-				re = math.Float64frombits(0x7ff0000000000000)
-			}
-			dst[2*i8] = re
-			dst[2*i8+1] = scalar.Atan2(v10, v9)
-		}
-	}
+//line kernels_lanes.go:33
+
+// lanesApplyFloat32Current says that the constants which lanesApplyFloat32 was compiled with are unchanged.
+const lanesApplyFloat32Current = Conj == 0 &&
+	Abs == 1 &&
+	Sqrt == 2 &&
+	Exp == 3 &&
+	Log == 4
+
+// lanesApplyFloat32Fit says whether the types that lanesApplyFloat32 was compiled for are unchanged.
+var lanesApplyFloat32Fit = baked.Worst(
+	baked.Type((*Function)(nil), []baked.Fact{
+		{Kind: "uint8"},
+	}),
+	baked.Type((*number[float32])(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "re", Kind: "float32"},
+		{Path: "im", Kind: "float32", Offset: 4},
+	}),
+)
+
+// lanesApply32Pinned is apply32, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:6
+func lanesApply32Pinned(f Function, dst, a []float32) {
+//line kernels.go:6
+	apply(f, dst, a)
 }
 
-// lanesmulFloat32Go is mulFloat32 in plain Go.
-func lanesmulFloat32Go(dst []float32, a []float32, b []float32) {
-	v := len(dst) / 2
-	for i := 0; i < v; i++ {
-		z_re := a[2*i]
-		z_im := a[2*i+1]
-		z_re2 := b[2*i]
-		z_im2 := b[2*i+1]
-		p_re := float32(z_re*z_re2) - float32(z_im*z_im2)
-		p_im := float32(z_re*z_im2) + float32(z_im*z_re2)
-		if !scalar.IsFinite(p_re + p_im) {
-			var v2 bool
-			if scalar.IsFinite(z_re) {
-				v2 = scalar.IsFinite(z_im)
-			} else {
-				v2 = false
-			}
-			var v10 bool
-			if v2 {
-				var v3 bool
-				if scalar.IsFinite(z_re2) {
-					v3 = scalar.IsFinite(z_im2)
-				} else {
-					v3 = false
-				}
-				if v3 {
-					v4 := float32(z_re * 2.7105054e-20)
-					v5 := float32(z_im * 2.7105054e-20)
-					v6 := float32(z_re2 * 2.7105054e-20)
-					v7 := float32(z_im2 * 2.7105054e-20)
-					v8 := float32(float32((float32(v4*v6)-float32(v5*v7))*3.689349e+19) * 3.689349e+19)
-					v9 := float32(float32((float32(v4*v7)+float32(v5*v6))*3.689349e+19) * 3.689349e+19)
-					if !scalar.IsFinite(p_re) {
-						p_re = v8
-					}
-					if scalar.IsFinite(p_im) {
-						goto next
-					}
-					p_im = v9
-					goto next
-				}
-			}
-			if scalar.IsInf(p_re) {
-				v10 = true
-			} else {
-				v10 = scalar.IsInf(p_im)
-			}
-			if !v10 {
-				var v11 bool
-				if scalar.IsInf(z_re) {
-					v11 = true
-				} else {
-					v11 = scalar.IsInf(z_im)
-				}
-				if !v11 {
-					var v12 bool
-					if scalar.IsInf(z_re2) {
-						v12 = true
-					} else {
-						v12 = scalar.IsInf(z_im2)
-					}
-					if !v12 {
-						goto next
-					}
-				}
-				var v13 bool
-				if scalar.IsInf(z_re) {
-					v13 = true
-				} else {
-					v13 = scalar.IsInf(z_im)
-				}
-				if v13 {
-					if scalar.IsInf(z_re) {
-						z_re = scalar.Copysign(float32(1), z_re)
-					} else {
-						z_re = scalar.Copysign(float32(0), z_re)
-					}
-					if scalar.IsInf(z_im) {
-						z_im = scalar.Copysign(float32(1), z_im)
-					} else {
-						z_im = scalar.Copysign(float32(0), z_im)
-					}
-				} else {
-					if scalar.IsNaN(z_re) {
-						z_re = 0
-					}
-					if scalar.IsNaN(z_im) {
-						z_im = 0
-					}
-				}
-				var v14 bool
-				if scalar.IsInf(z_re2) {
-					v14 = true
-				} else {
-					v14 = scalar.IsInf(z_im2)
-				}
-				if v14 {
-					if scalar.IsInf(z_re2) {
-						z_re2 = scalar.Copysign(float32(1), z_re2)
-					} else {
-						z_re2 = scalar.Copysign(float32(0), z_re2)
-					}
-					if scalar.IsInf(z_im2) {
-						z_im2 = scalar.Copysign(float32(1), z_im2)
-					} else {
-						z_im2 = scalar.Copysign(float32(0), z_im2)
-					}
-				} else {
-					if scalar.IsNaN(z_re2) {
-						z_re2 = 0
-					}
-					if scalar.IsNaN(z_im2) {
-						z_im2 = 0
-					}
-				}
-				p_im = float32((float32(z_re*z_im2) + float32(z_im*z_re2)) * math.Float32frombits(0x7f800000))
-				p_re = float32((float32(z_re*z_re2) - float32(z_im*z_im2)) * math.Float32frombits(0x7f800000))
-			}
-		next:
+//line kernels_lanes.go:63
+
+// applyFloat64 does what apply64 does, with the best instructions that the machine has.
+func applyFloat64(f Function, dst []float64, a []float64) {
+//line kernels.go:9
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesApplyFloat64Current && lanesApplyFloat64Fit == baked.Same {
+//line kernels.go:9
+			lanesApplyFloat64(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line kernels.go:9
+			lanesApply64Pinned(f, dst, a)
 		}
-		dst[2*i] = p_re
-		dst[2*i+1] = p_im
-	}
+	}()
 }
 
-// lanesmulFloat64Go is mulFloat64 in plain Go.
-func lanesmulFloat64Go(dst []float64, a []float64, b []float64) {
-	v := len(dst) / 2
-	for i := 0; i < v; i++ {
-		z_re := a[2*i]
-		z_im := a[2*i+1]
-		z_re2 := b[2*i]
-		z_im2 := b[2*i+1]
-		p_re := float64(z_re*z_re2) - float64(z_im*z_im2)
-		p_im := float64(z_re*z_im2) + float64(z_im*z_re2)
-		if !scalar.IsFinite(p_re + p_im) {
-			var v2 bool
-			if scalar.IsFinite(z_re) {
-				v2 = scalar.IsFinite(z_im)
-			} else {
-				v2 = false
-			}
-			var v10 bool
-			if v2 {
-				var v3 bool
-				if scalar.IsFinite(z_re2) {
-					v3 = scalar.IsFinite(z_im2)
-				} else {
-					v3 = false
-				}
-				if v3 {
-					v4 := float64(z_re * 3.7291703656001034e-155)
-					v5 := float64(z_im * 3.7291703656001034e-155)
-					v6 := float64(z_re2 * 3.7291703656001034e-155)
-					v7 := float64(z_im2 * 3.7291703656001034e-155)
-					v8 := float64(float64((float64(v4*v6)-float64(v5*v7))*2.6815615859885194e+154) * 2.6815615859885194e+154)
-					v9 := float64(float64((float64(v4*v7)+float64(v5*v6))*2.6815615859885194e+154) * 2.6815615859885194e+154)
-					if !scalar.IsFinite(p_re) {
-						p_re = v8
-					}
-					if scalar.IsFinite(p_im) {
-						goto next
-					}
-					p_im = v9
-					goto next
-				}
-			}
-			if scalar.IsInf(p_re) {
-				v10 = true
-			} else {
-				v10 = scalar.IsInf(p_im)
-			}
-			if !v10 {
-				var v11 bool
-				if scalar.IsInf(z_re) {
-					v11 = true
-				} else {
-					v11 = scalar.IsInf(z_im)
-				}
-				if !v11 {
-					var v12 bool
-					if scalar.IsInf(z_re2) {
-						v12 = true
-					} else {
-						v12 = scalar.IsInf(z_im2)
-					}
-					if !v12 {
-						goto next
-					}
-				}
-				var v13 bool
-				if scalar.IsInf(z_re) {
-					v13 = true
-				} else {
-					v13 = scalar.IsInf(z_im)
-				}
-				if v13 {
-					if scalar.IsInf(z_re) {
-						z_re = scalar.Copysign(float64(1), z_re)
-					} else {
-						z_re = scalar.Copysign(float64(0), z_re)
-					}
-					if scalar.IsInf(z_im) {
-						z_im = scalar.Copysign(float64(1), z_im)
-					} else {
-						z_im = scalar.Copysign(float64(0), z_im)
-					}
-				} else {
-					if scalar.IsNaN(z_re) {
-						z_re = 0
-					}
-					if scalar.IsNaN(z_im) {
-						z_im = 0
-					}
-				}
-				var v14 bool
-				if scalar.IsInf(z_re2) {
-					v14 = true
-				} else {
-					v14 = scalar.IsInf(z_im2)
-				}
-				if v14 {
-					if scalar.IsInf(z_re2) {
-						z_re2 = scalar.Copysign(float64(1), z_re2)
-					} else {
-						z_re2 = scalar.Copysign(float64(0), z_re2)
-					}
-					if scalar.IsInf(z_im2) {
-						z_im2 = scalar.Copysign(float64(1), z_im2)
-					} else {
-						z_im2 = scalar.Copysign(float64(0), z_im2)
-					}
-				} else {
-					if scalar.IsNaN(z_re2) {
-						z_re2 = 0
-					}
-					if scalar.IsNaN(z_im2) {
-						z_im2 = 0
-					}
-				}
-				p_im = float64((float64(z_re*z_im2) + float64(z_im*z_re2)) * math.Float64frombits(0x7ff0000000000000))
-				p_re = float64((float64(z_re*z_re2) - float64(z_im*z_im2)) * math.Float64frombits(0x7ff0000000000000))
-			}
-		next:
-		}
-		dst[2*i] = p_re
-		dst[2*i+1] = p_im
-	}
+//line kernels_lanes.go:79
+
+// lanesApplyFloat64Current says that the constants which lanesApplyFloat64 was compiled with are unchanged.
+const lanesApplyFloat64Current = Conj == 0 &&
+	Abs == 1 &&
+	Sqrt == 2 &&
+	Exp == 3 &&
+	Log == 4
+
+// lanesApplyFloat64Fit says whether the types that lanesApplyFloat64 was compiled for are unchanged.
+var lanesApplyFloat64Fit = baked.Worst(
+	baked.Type((*Function)(nil), []baked.Fact{
+		{Kind: "uint8"},
+	}),
+	baked.Type((*number[float64])(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "re", Kind: "float64"},
+		{Path: "im", Kind: "float64", Offset: 8},
+	}),
+)
+
+// lanesApply64Pinned is apply64, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:9
+func lanesApply64Pinned(f Function, dst, a []float64) {
+//line kernels.go:9
+	apply(f, dst, a)
 }
 
-// lanesdivFloat32Go is divFloat32 in plain Go.
-func lanesdivFloat32Go(dst []float32, a []float32, b []float32) {
-	v := len(dst) / 2
-	for i := 0; i < v; i++ {
-		v2 := a[2*i]
-		v3 := a[2*i+1]
-		v4 := b[2*i]
-		v5 := b[2*i+1]
-		x := float64(v2)
-		v6 := float64(v3)
-		v7 := float64(v4)
-		v8 := float64(v5)
-		squares := float64(v7*v7) + float64(v8*v8)
-		v9 := -v8
-		x2 := 1 / squares
-		q_re := float64((float64(x*v7) - float64(v6*v9)) * x2)
-		q_im := float64((float64(x*v9) + float64(v6*v7)) * x2)
-		if !scalar.IsFinite(q_re + q_im) {
-			var v10 bool
-			var v15 bool
-			if v4 == 0 {
-				if v5 == 0 {
-					x3 := scalar.Copysign(math.Float64frombits(0x7ff0000000000000), v7)
-					q_re = float64(x * x3)
-					q_im = float64(v6 * x3)
-					goto next
-				}
-			}
-			if scalar.IsInf(x) {
-				v10 = true
-			} else {
-				v10 = scalar.IsInf(v6)
-			}
-			if v10 {
-				var v11 bool
-				if scalar.IsFinite(v7) {
-					v11 = scalar.IsFinite(v8)
-				} else {
-					v11 = false
-				}
-				if v11 {
-					var v12 float64
-					if scalar.IsInf(x) {
-						v12 = scalar.Copysign(float64(1), x)
-					} else {
-						v12 = scalar.Copysign(float64(0), x)
-					}
-					var v13 float64
-					if scalar.IsInf(v6) {
-						v13 = scalar.Copysign(float64(1), v6)
-					} else {
-						v13 = scalar.Copysign(float64(0), v6)
-					}
-					v14 := -v8
-					q_re = float64((float64(v12*v7) - float64(v13*v14)) * math.Float64frombits(0x7ff0000000000000))
-					q_im = float64((float64(v12*v14) + float64(v13*v7)) * math.Float64frombits(0x7ff0000000000000))
-					goto next
-				}
-			}
-			if scalar.IsFinite(x) {
-				v15 = scalar.IsFinite(v6)
-			} else {
-				v15 = false
-			}
-			if v15 {
-				var v16 bool
-				if scalar.IsInf(v7) {
-					v16 = true
-				} else {
-					v16 = scalar.IsInf(v8)
-				}
-				if v16 {
-					var v17 float64
-					if scalar.IsInf(v7) {
-						v17 = scalar.Copysign(float64(1), v7)
-					} else {
-						v17 = scalar.Copysign(float64(0), v7)
-					}
-					var v18 float64
-					if scalar.IsInf(v8) {
-						v18 = scalar.Copysign(float64(1), v8)
-					} else {
-						v18 = scalar.Copysign(float64(0), v8)
-					}
-					v19 := -v18
-					q_re = scalar.Copysign(float64(0), float64(x*v17)-float64(v6*v19))
-					q_im = scalar.Copysign(float64(0), float64(x*v19)+float64(v6*v17))
-					goto next
-				}
-			}
-			q_re = math.Float64frombits(0x7ff8000000000001)
-			q_im = math.Float64frombits(0x7ff8000000000001)
-		next:
+//line kernels_lanes.go:109
+
+// mulFloat32 does what mul32 does, with the best instructions that the machine has.
+func mulFloat32(dst []float32, a []float32, b []float32) {
+//line kernels.go:12
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesMulFloat32Fit == baked.Same {
+//line kernels.go:12
+			lanesMulFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line kernels.go:12
+			lanesMul32Pinned(dst, a, b)
 		}
-		dst[2*i] = float32(q_re)
-		dst[2*i+1] = float32(q_im)
-	}
+	}()
 }
 
-// lanesdivFloat64Go is divFloat64 in plain Go.
-func lanesdivFloat64Go(dst []float64, a []float64, b []float64) {
-	v := len(dst) / 2
-	for i := 0; i < v; i++ {
-		a2 := a[2*i]
-		c := a[2*i+1]
-		b2 := b[2*i]
-		d := b[2*i+1]
-		squares := scalar.MulAdd(b2, b2, float64(d*d))
-		cd := float64(c * d)
-		re := scalar.MulAdd(a2, b2, cd) - scalar.MulAdd(-c, d, cd)
-		c2 := -a2
-		cd2 := float64(c2 * d)
-		im := scalar.MulAdd(c, b2, cd2) - scalar.MulAdd(-c2, d, cd2)
-		v2 := re / squares
-		v3 := im / squares
-		var offset float64
-		var x float64
-		var bits uint64
-		var v4 float64
-		var offset2 float64
-		var x2 float64
-		var bits2 uint64
-		var v5 float64
-		var offset3 float64
-		var x3 float64
-		var bits3 uint64
-		var v6 float64
-		var offset4 float64
-		var x4 float64
-		var bits4 uint64
-		var v7 float64
-		var first float64
-		var second float64
-		var top float64
-		var n float64
-		var a3 float64
-		var n2 float64
-		var c3 float64
-		var cd3 float64
-		var v8 float64
-		var first2 float64
-		var second2 float64
-		var top2 float64
-		var n3 float64
-		var a4 float64
-		var n4 float64
-		var c4 float64
-		var cd4 float64
-		var n5 float64
-		var half float64
-		var n6 float64
-		var x5 float64
-		var first3 float64
-		var second3 float64
-		var top3 float64
-		var n7 float64
-		var a5 float64
-		var n8 float64
-		var c5 float64
-		var cd5 float64
-		var n9 float64
-		var half2 float64
-		var n10 float64
-		var v9 bool
-		var v11 bool
-		var v16 bool
-		if !(squares < 1.1830521861667747e-271) {
-			if !(scalar.Abs(re) < 1.1830521861667747e-271) {
-				if !(scalar.Abs(im) < 1.1830521861667747e-271) {
-					if scalar.IsFinite(re + im + squares) {
-						goto next
-					}
-				}
-			}
-		}
-		if scalar.Abs(a2) < 2.2250738585072014e-308 {
-			offset = 4.503599627371583e+15
-			x = float64(a2 * 1.8446744073709552e+19)
-		} else {
-			offset = 4.503599627371519e+15
-			x = a2
-		}
-		bits = math.Float64bits(x)
-		if x == 0 {
-			v4 = -10000
-		} else {
-			x = math.Float64frombits(bits&^0x7ff0000000000000 | 0x3ff0000000000000)
-			v4 = math.Float64frombits(bits&0x7ff0000000000000>>52|0x4330000000000000) - offset
-		}
-		if scalar.Abs(c) < 2.2250738585072014e-308 {
-			offset2 = 4.503599627371583e+15
-			x2 = float64(c * 1.8446744073709552e+19)
-		} else {
-			offset2 = 4.503599627371519e+15
-			x2 = c
-		}
-		bits2 = math.Float64bits(x2)
-		if x2 == 0 {
-			v5 = -10000
-		} else {
-			x2 = math.Float64frombits(bits2&^0x7ff0000000000000 | 0x3ff0000000000000)
-			v5 = math.Float64frombits(bits2&0x7ff0000000000000>>52|0x4330000000000000) - offset2
-		}
-		if scalar.Abs(b2) < 2.2250738585072014e-308 {
-			offset3 = 4.503599627371583e+15
-			x3 = float64(b2 * 1.8446744073709552e+19)
-		} else {
-			offset3 = 4.503599627371519e+15
-			x3 = b2
-		}
-		bits3 = math.Float64bits(x3)
-		if x3 == 0 {
-			v6 = -10000
-		} else {
-			x3 = math.Float64frombits(bits3&^0x7ff0000000000000 | 0x3ff0000000000000)
-			v6 = math.Float64frombits(bits3&0x7ff0000000000000>>52|0x4330000000000000) - offset3
-		}
-		if scalar.Abs(d) < 2.2250738585072014e-308 {
-			offset4 = 4.503599627371583e+15
-			x4 = float64(d * 1.8446744073709552e+19)
-		} else {
-			offset4 = 4.503599627371519e+15
-			x4 = d
-		}
-		bits4 = math.Float64bits(x4)
-		if x4 == 0 {
-			v7 = -10000
-		} else {
-			x4 = math.Float64frombits(bits4&^0x7ff0000000000000 | 0x3ff0000000000000)
-			v7 = math.Float64frombits(bits4&0x7ff0000000000000>>52|0x4330000000000000) - offset4
-		}
-		first = v6 + v6
-		second = v7 + v7
-		top = max(first, second)
-		n = max(first-top, -200)
-		a3 = float64(x3 * math.Float64frombits(math.Float64bits(n+4.503599627371519e+15)<<52))
-		n2 = max(second-top, -200)
-		c3 = float64(x4 * math.Float64frombits(math.Float64bits(n2+4.503599627371519e+15)<<52))
-		cd3 = float64(c3 * x4)
-		v8 = scalar.MulAdd(a3, x3, cd3) - scalar.MulAdd(-c3, x4, cd3)
-		first2 = v4 + v6
-		second2 = v5 + v7
-		top2 = max(first2, second2)
-		n3 = max(first2-top2, -200)
-		a4 = float64(x * math.Float64frombits(math.Float64bits(n3+4.503599627371519e+15)<<52))
-		n4 = max(second2-top2, -200)
-		c4 = float64(x2 * math.Float64frombits(math.Float64bits(n4+4.503599627371519e+15)<<52))
-		cd4 = float64(c4 * x4)
-		n5 = scalar.Clamp(top2-top, float64(-2000), float64(2000))
-		half = math.Floor(float64(n5 * 0.5))
-		n6 = n5 - half
-		v2 = float64(float64((scalar.MulAdd(a4, x3, cd4)-scalar.MulAdd(-c4, x4, cd4))/v8*math.Float64frombits(math.Float64bits(half+4.503599627371519e+15)<<52)) * math.Float64frombits(math.Float64bits(n6+4.503599627371519e+15)<<52))
-		x5 = -x
-		first3 = v5 + v6
-		second3 = v4 + v7
-		top3 = max(first3, second3)
-		n7 = max(first3-top3, -200)
-		a5 = float64(x2 * math.Float64frombits(math.Float64bits(n7+4.503599627371519e+15)<<52))
-		n8 = max(second3-top3, -200)
-		c5 = float64(x5 * math.Float64frombits(math.Float64bits(n8+4.503599627371519e+15)<<52))
-		cd5 = float64(c5 * x4)
-		n9 = scalar.Clamp(top3-top, float64(-2000), float64(2000))
-		half2 = math.Floor(float64(n9 * 0.5))
-		n10 = n9 - half2
-		v3 = float64(float64((scalar.MulAdd(a5, x3, cd5)-scalar.MulAdd(-c5, x4, cd5))/v8*math.Float64frombits(math.Float64bits(half2+4.503599627371519e+15)<<52)) * math.Float64frombits(math.Float64bits(n10+4.503599627371519e+15)<<52))
-		if scalar.IsFinite(a2) {
-			v9 = scalar.IsFinite(c)
-		} else {
-			v9 = false
-		}
-		if v9 {
-			var v10 bool
-			if scalar.IsFinite(b2) {
-				v10 = scalar.IsFinite(d)
-			} else {
-				v10 = false
-			}
-			if v10 {
-				if b2 != 0 {
-					goto next
-				}
-				if d != 0 {
-					goto next
-				}
-			}
-		}
-		if b2 == 0 {
-			if d == 0 {
-				x6 := scalar.Copysign(math.Float64frombits(0x7ff0000000000000), b2)
-				v2 = float64(a2 * x6)
-				v3 = float64(c * x6)
-				goto next2
-			}
-		}
-		if scalar.IsInf(a2) {
-			v11 = true
-		} else {
-			v11 = scalar.IsInf(c)
-		}
-		if v11 {
-			var v12 bool
-			if scalar.IsFinite(b2) {
-				v12 = scalar.IsFinite(d)
-			} else {
-				v12 = false
-			}
-			if v12 {
-				var v13 float64
-				if scalar.IsInf(a2) {
-					v13 = scalar.Copysign(float64(1), a2)
-				} else {
-					v13 = scalar.Copysign(float64(0), a2)
-				}
-				var v14 float64
-				if scalar.IsInf(c) {
-					v14 = scalar.Copysign(float64(1), c)
-				} else {
-					v14 = scalar.Copysign(float64(0), c)
-				}
-				v15 := -d
-				v2 = float64((float64(v13*b2) - float64(v14*v15)) * math.Float64frombits(0x7ff0000000000000))
-				v3 = float64((float64(v13*v15) + float64(v14*b2)) * math.Float64frombits(0x7ff0000000000000))
-				goto next2
-			}
-		}
-		if scalar.IsFinite(a2) {
-			v16 = scalar.IsFinite(c)
-		} else {
-			v16 = false
-		}
-		if v16 {
-			var v17 bool
-			if scalar.IsInf(b2) {
-				v17 = true
-			} else {
-				v17 = scalar.IsInf(d)
-			}
-			if v17 {
-				var v18 float64
-				if scalar.IsInf(b2) {
-					v18 = scalar.Copysign(float64(1), b2)
-				} else {
-					v18 = scalar.Copysign(float64(0), b2)
-				}
-				var v19 float64
-				if scalar.IsInf(d) {
-					v19 = scalar.Copysign(float64(1), d)
-				} else {
-					v19 = scalar.Copysign(float64(0), d)
-				}
-				v20 := -v19
-				v2 = scalar.Copysign(float64(0), float64(a2*v18)-float64(c*v20))
-				v3 = scalar.Copysign(float64(0), float64(a2*v20)+float64(c*v18))
-				goto next2
-			}
-		}
-		v2 = math.Float64frombits(0x7ff8000000000001)
-		v3 = math.Float64frombits(0x7ff8000000000001)
-	next2:
-	next:
-		dst[2*i] = v2
-		dst[2*i+1] = v3
-	}
+//line kernels_lanes.go:125
+
+// lanesMulFloat32Fit says whether the types that lanesMulFloat32 was compiled for are unchanged.
+var lanesMulFloat32Fit = baked.Worst(
+	baked.Type((*number[float32])(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "re", Kind: "float32"},
+		{Path: "im", Kind: "float32", Offset: 4},
+	}),
+)
+
+// lanesMul32Pinned is mul32, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:12
+func lanesMul32Pinned(dst, a, b []float32) {
+//line kernels.go:12
+	eachPair(dst, a, b, mul)
 }
 
-// lanessumFloat32Go is sumFloat32 in plain Go.
-func lanessumFloat32Go(a []float32) (float64, float64) {
+//line kernels_lanes.go:145
+
+// mulFloat64 does what mul64 does, with the best instructions that the machine has.
+func mulFloat64(dst []float64, a []float64, b []float64) {
+//line kernels.go:15
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesMulFloat64Fit == baked.Same {
+//line kernels.go:15
+			lanesMulFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line kernels.go:15
+			lanesMul64Pinned(dst, a, b)
+		}
+	}()
+}
+
+//line kernels_lanes.go:161
+
+// lanesMulFloat64Fit says whether the types that lanesMulFloat64 was compiled for are unchanged.
+var lanesMulFloat64Fit = baked.Worst(
+	baked.Type((*number[float64])(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "re", Kind: "float64"},
+		{Path: "im", Kind: "float64", Offset: 8},
+	}),
+)
+
+// lanesMul64Pinned is mul64, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:15
+func lanesMul64Pinned(dst, a, b []float64) {
+//line kernels.go:15
+	eachPair(dst, a, b, mul)
+}
+
+//line kernels_lanes.go:181
+
+// divFloat32 does what div32 does, with the best instructions that the machine has.
+func divFloat32(dst []float32, a []float32, b []float32) {
+//line kernels.go:18
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesDivFloat32Fit == baked.Same {
+//line kernels.go:18
+			lanesDivFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line kernels.go:18
+			lanesDiv32Pinned(dst, a, b)
+		}
+	}()
+}
+
+//line kernels_lanes.go:197
+
+// lanesDivFloat32Fit says whether the types that lanesDivFloat32 was compiled for are unchanged.
+var lanesDivFloat32Fit = baked.Worst(
+	baked.Type((*number[float32])(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "re", Kind: "float32"},
+		{Path: "im", Kind: "float32", Offset: 4},
+	}),
+	baked.Type((*number[float64])(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "re", Kind: "float64"},
+		{Path: "im", Kind: "float64", Offset: 8},
+	}),
+)
+
+// lanesDiv32Pinned is div32, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:18
+func lanesDiv32Pinned(dst, a, b []float32) {
+//line kernels.go:18
+	eachPair(dst, a, b, divSingle)
+}
+
+//line kernels_lanes.go:222
+
+// divFloat64 does what div64 does, with the best instructions that the machine has.
+func divFloat64(dst []float64, a []float64, b []float64) {
+//line kernels.go:21
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesDivFloat64Current && lanesDivFloat64Fit == baked.Same {
+//line kernels.go:21
+			lanesDivFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line kernels.go:21
+			lanesDiv64Pinned(dst, a, b)
+		}
+	}()
+}
+
+//line kernels_lanes.go:238
+
+// lanesDivFloat64Current says that the constants which lanesDivFloat64 was compiled with are unchanged.
+const lanesDivFloat64Current = integerBase == 4503599627370496 &&
+	bias == 1023 &&
+	exponentMask == 9218868437227405312 &&
+	fractionBits == 52
+
+// lanesDivFloat64Fit says whether the types that lanesDivFloat64 was compiled for are unchanged.
+var lanesDivFloat64Fit = baked.Worst(
+	baked.Type((*number[float64])(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "re", Kind: "float64"},
+		{Path: "im", Kind: "float64", Offset: 8},
+	}),
+	baked.Type((*unbounded)(nil), []baked.Fact{
+		{Kind: "struct", Len: 2},
+		{Path: "fraction", Kind: "float64"},
+		{Path: "exponent", Kind: "float64", Offset: 8},
+	}),
+)
+
+// lanesDiv64Pinned is div64, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:21
+func lanesDiv64Pinned(dst, a, b []float64) {
+//line kernels.go:21
+	eachPair(dst, a, b, divDouble)
+}
+
+//line kernels_lanes.go:269
+
+// sumFloat32 does what sum32 does, with the best instructions that the machine has.
+func sumFloat32(a []float32) (re float64, im float64) {
+//line kernels.go:24
+	return func() (re float64, im float64) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesDivFloat32Fit == baked.Same {
+//line kernels.go:24
+			r, r2 := lanesSumFloat32(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			return r, r2
+		} else if lanesDivFloat32Fit != baked.Changed {
+//line kernels.go:24
+			r, r2 := lanesSumFloat32Go(a)
+			return r, r2
+		} else {
+//line kernels.go:24
+			return lanesSum32Pinned(a)
+		}
+	}()
+}
+
+//line kernels_lanes.go:290
+
+// lanesSumFloat32Go is lanesSumFloat32 in plain Go.
+func lanesSumFloat32Go(a []float32) (float64, float64) {
 	var reHalved [8]float64
 	var imHalved [8]float64
 	var reLong [16]float64
@@ -1245,8 +396,40 @@ func lanessumFloat32Go(a []float32) (float64, float64) {
 	return re2, im2
 }
 
-// lanessumFloat64Go is sumFloat64 in plain Go.
-func lanessumFloat64Go(a []float64) (float64, float64) {
+// lanesSum32Pinned is sum32, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:24
+func lanesSum32Pinned(a []float32) (re, im float64) {
+//line kernels.go:24
+	return sum(a)
+}
+
+//line kernels_lanes.go:409
+
+// sumFloat64 does what sum64 does, with the best instructions that the machine has.
+func sumFloat64(a []float64) (re float64, im float64) {
+//line kernels.go:27
+	return func() (re float64, im float64) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesMulFloat64Fit == baked.Same {
+//line kernels.go:27
+			r, r2 := lanesSumFloat64(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			return r, r2
+		} else if lanesMulFloat64Fit != baked.Changed {
+//line kernels.go:27
+			r, r2 := lanesSumFloat64Go(a)
+			return r, r2
+		} else {
+//line kernels.go:27
+			return lanesSum64Pinned(a)
+		}
+	}()
+}
+
+//line kernels_lanes.go:430
+
+// lanesSumFloat64Go is lanesSumFloat64 in plain Go.
+func lanesSumFloat64Go(a []float64) (float64, float64) {
 	var reHalved [8]float64
 	var imHalved [8]float64
 	var reLong [16]float64
@@ -1353,8 +536,40 @@ func lanessumFloat64Go(a []float64) (float64, float64) {
 	return re2, im2
 }
 
-// lanesdotRealFloat32Go is dotRealFloat32 in plain Go.
-func lanesdotRealFloat32Go(x []float32, b []float32) (float64, float64) {
+// lanesSum64Pinned is sum64, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:27
+func lanesSum64Pinned(a []float64) (re, im float64) {
+//line kernels.go:27
+	return sum(a)
+}
+
+//line kernels_lanes.go:549
+
+// dotRealFloat32 does what dotReal32 does, with the best instructions that the machine has.
+func dotRealFloat32(x []float32, b []float32) (re float64, im float64) {
+//line kernels.go:30
+	return func() (re float64, im float64) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesDivFloat32Fit == baked.Same {
+//line kernels.go:30
+			r, r2 := lanesDotRealFloat32(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			return r, r2
+		} else if lanesDivFloat32Fit != baked.Changed {
+//line kernels.go:30
+			r, r2 := lanesDotRealFloat32Go(x, b)
+			return r, r2
+		} else {
+//line kernels.go:30
+			return lanesDotReal32Pinned(x, b)
+		}
+	}()
+}
+
+//line kernels_lanes.go:570
+
+// lanesDotRealFloat32Go is lanesDotRealFloat32 in plain Go.
+func lanesDotRealFloat32Go(x []float32, b []float32) (float64, float64) {
 	var reHalved [8]float64
 	var imHalved [8]float64
 	var reLong [16]float64
@@ -1466,8 +681,40 @@ func lanesdotRealFloat32Go(x []float32, b []float32) (float64, float64) {
 	return re2, im2
 }
 
-// lanesdotRealFloat64Go is dotRealFloat64 in plain Go.
-func lanesdotRealFloat64Go(x []float64, b []float64) (float64, float64) {
+// lanesDotReal32Pinned is dotReal32, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:30
+func lanesDotReal32Pinned(x, b []float32) (re, im float64) {
+//line kernels.go:30
+	return dotReal(x, b)
+}
+
+//line kernels_lanes.go:694
+
+// dotRealFloat64 does what dotReal64 does, with the best instructions that the machine has.
+func dotRealFloat64(x []float64, b []float64) (re float64, im float64) {
+//line kernels.go:33
+	return func() (re float64, im float64) {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesMulFloat64Fit == baked.Same {
+//line kernels.go:33
+			r, r2 := lanesDotRealFloat64(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			return r, r2
+		} else if lanesMulFloat64Fit != baked.Changed {
+//line kernels.go:33
+			r, r2 := lanesDotRealFloat64Go(x, b)
+			return r, r2
+		} else {
+//line kernels.go:33
+			return lanesDotReal64Pinned(x, b)
+		}
+	}()
+}
+
+//line kernels_lanes.go:715
+
+// lanesDotRealFloat64Go is lanesDotRealFloat64 in plain Go.
+func lanesDotRealFloat64Go(x []float64, b []float64) (float64, float64) {
 	var reHalved [8]float64
 	var imHalved [8]float64
 	var reLong [16]float64
@@ -1579,9 +826,11 @@ func lanesdotRealFloat64Go(x []float64, b []float64) (float64, float64) {
 	return re2, im2
 }
 
-var lanesapplyFloat32GoTable = [32]uint64{
-	0, 0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x6492eea09d1921c,
-	0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7,
-	0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab, 0xf0cfbc209af4361d, 0xa9e391615ee61b08, 0x6599855f14a06840,
-	0x8dffd8804d732731, 0x6061556ca73a8c9, 0x60e27bc08c6b47c4, 0x19c367cddce8092a, 0x8359c4768b961ca6, 0xddaf44d15719053e, 0xa5ff07053f7e33e8, 0x32c2de4f98327dbb,
+// lanesDotReal64Pinned is dotReal64, with the same result on every machine.
+//
+//go:noinline
+//line kernels.go:33
+func lanesDotReal64Pinned(x, b []float64) (re, im float64) {
+//line kernels.go:33
+	return dotReal(x, b)
 }

@@ -7,378 +7,373 @@ package cplx
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// applyFloat32 does what apply32 does, with the best instructions that the machine has.
-func applyFloat32(f Function, dst []float32, a []float32) {
+// lanesApplyFloat32 runs the assembly of applyFloat32 that suits the machine best.
+func lanesApplyFloat32(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesapplyFloat32AVX512(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesapplyFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesapplyFloat32AVX2(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesapplyFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesapplyFloat32Go(uint8(f), dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesApplyFloat32AVX512(f_arg, dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesApplyFloat32AVX2(f_arg, dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesApplyFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesapplyFloat32Panic raises the panic that the assembly of applyFloat32 has ended in.
+// lanesApplyFloat32Panic raises the panic that lanesApplyFloat32 has ended in.
 //
 //go:noinline
-func lanesapplyFloat32Panic(fault, got, limit int64) {
+func lanesApplyFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line kernels.go:54
+		panic(support.IndexError(got, limit))
+	case 2:
+//line number.go:27
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// applyFloat64 does what apply64 does, with the best instructions that the machine has.
-func applyFloat64(f Function, dst []float64, a []float64) {
+//line kernels_lanes_amd64.go:45
+
+// lanesApplyFloat64 runs the assembly of applyFloat64 that suits the machine best.
+func lanesApplyFloat64(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesapplyFloat64AVX512(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesapplyFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesapplyFloat64AVX2(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesapplyFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesapplyFloat64Go(uint8(f), dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesApplyFloat64AVX512(f_arg, dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesApplyFloat64AVX2(f_arg, dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesApplyFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesapplyFloat64Panic raises the panic that the assembly of applyFloat64 has ended in.
+// lanesApplyFloat64Panic raises the panic that lanesApplyFloat64 has ended in.
 //
 //go:noinline
-func lanesapplyFloat64Panic(fault, got, limit int64) {
+func lanesApplyFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line kernels.go:56
+		panic(support.IndexError(got, limit))
+	case 2:
+//line number.go:27
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// mulFloat32 does what mul32 does, with the best instructions that the machine has.
-func mulFloat32(dst []float32, a []float32, b []float32) {
+//line kernels_lanes_amd64.go:78
+
+// lanesMulFloat32 runs the assembly of mulFloat32 that suits the machine best.
+func lanesMulFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesmulFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesmulFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesmulFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesmulFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesmulFloat32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMulFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesMulFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesMulFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesmulFloat32Panic raises the panic that the assembly of mulFloat32 has ended in.
+// lanesMulFloat32Panic raises the panic that lanesMulFloat32 has ended in.
 //
 //go:noinline
-func lanesmulFloat32Panic(fault, got, limit int64) {
+func lanesMulFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line number.go:27
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// mulFloat64 does what mul64 does, with the best instructions that the machine has.
-func mulFloat64(dst []float64, a []float64, b []float64) {
+//line kernels_lanes_amd64.go:108
+
+// lanesMulFloat64 runs the assembly of mulFloat64 that suits the machine best.
+func lanesMulFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesmulFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesmulFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesmulFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesmulFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesmulFloat64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMulFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesMulFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesMulFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesmulFloat64Panic raises the panic that the assembly of mulFloat64 has ended in.
+// lanesMulFloat64Panic raises the panic that lanesMulFloat64 has ended in.
 //
 //go:noinline
-func lanesmulFloat64Panic(fault, got, limit int64) {
+func lanesMulFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line number.go:27
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// divFloat32 does what div32 does, with the best instructions that the machine has.
-func divFloat32(dst []float32, a []float32, b []float32) {
+//line kernels_lanes_amd64.go:138
+
+// lanesDivFloat32 runs the assembly of divFloat32 that suits the machine best.
+func lanesDivFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesdivFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesdivFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesdivFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesdivFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesdivFloat32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesDivFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesDivFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesDivFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesdivFloat32Panic raises the panic that the assembly of divFloat32 has ended in.
+// lanesDivFloat32Panic raises the panic that lanesDivFloat32 has ended in.
 //
 //go:noinline
-func lanesdivFloat32Panic(fault, got, limit int64) {
+func lanesDivFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line number.go:27
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// divFloat64 does what div64 does, with the best instructions that the machine has.
-func divFloat64(dst []float64, a []float64, b []float64) {
+//line kernels_lanes_amd64.go:168
+
+// lanesDivFloat64 runs the assembly of divFloat64 that suits the machine best.
+func lanesDivFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesdivFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesdivFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesdivFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesdivFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesdivFloat64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesDivFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesDivFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesDivFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesdivFloat64Panic raises the panic that the assembly of divFloat64 has ended in.
+// lanesDivFloat64Panic raises the panic that lanesDivFloat64 has ended in.
 //
 //go:noinline
-func lanesdivFloat64Panic(fault, got, limit int64) {
+func lanesDivFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line number.go:27
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// sumFloat32 does what sum32 does, with the best instructions that the machine has.
-func sumFloat32(a []float32) (re float64, im float64) {
-	return func() (re float64, im float64) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, r2, fault, got, limit := lanessumFloat32AVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanessumFloat32Panic(fault, got, limit)
-			}
-			return r, r2
-		case backend.AVX2:
-			r, r2, fault, got, limit := lanessumFloat32AVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanessumFloat32Panic(fault, got, limit)
-			}
-			return r, r2
-		default:
-			r, r2 := lanessumFloat32Go(a)
-			return r, r2
+//line kernels_lanes_amd64.go:198
+
+// lanesSumFloat32 runs the assembly of sumFloat32 that suits the machine best.
+func lanesSumFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
+	return func() (r0 float64, r1 float64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, r1, fault, got, limit = lanesSumFloat32AVX512(a_ptr, a_len)
+		} else {
+			r0, r1, fault, got, limit = lanesSumFloat32AVX2(a_ptr, a_len)
 		}
+		if fault != 0 {
+			lanesSumFloat32Panic(fault, got, limit)
+		}
+		return r0, r1
 	}()
 }
 
-// lanessumFloat32Panic raises the panic that the assembly of sumFloat32 has ended in.
+// lanesSumFloat32Panic raises the panic that lanesSumFloat32 has ended in.
 //
 //go:noinline
-func lanessumFloat32Panic(fault, got, limit int64) {
+func lanesSumFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line number.go:27
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// sumFloat64 does what sum64 does, with the best instructions that the machine has.
-func sumFloat64(a []float64) (re float64, im float64) {
-	return func() (re float64, im float64) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, r2, fault, got, limit := lanessumFloat64AVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanessumFloat64Panic(fault, got, limit)
-			}
-			return r, r2
-		case backend.AVX2:
-			r, r2, fault, got, limit := lanessumFloat64AVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanessumFloat64Panic(fault, got, limit)
-			}
-			return r, r2
-		default:
-			r, r2 := lanessumFloat64Go(a)
-			return r, r2
+//line kernels_lanes_amd64.go:227
+
+// lanesSumFloat64 runs the assembly of sumFloat64 that suits the machine best.
+func lanesSumFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
+	return func() (r0 float64, r1 float64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, r1, fault, got, limit = lanesSumFloat64AVX512(a_ptr, a_len)
+		} else {
+			r0, r1, fault, got, limit = lanesSumFloat64AVX2(a_ptr, a_len)
 		}
+		if fault != 0 {
+			lanesSumFloat64Panic(fault, got, limit)
+		}
+		return r0, r1
 	}()
 }
 
-// lanessumFloat64Panic raises the panic that the assembly of sumFloat64 has ended in.
+// lanesSumFloat64Panic raises the panic that lanesSumFloat64 has ended in.
 //
 //go:noinline
-func lanessumFloat64Panic(fault, got, limit int64) {
+func lanesSumFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line number.go:27
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// dotRealFloat32 does what dotReal32 does, with the best instructions that the machine has.
-func dotRealFloat32(x []float32, b []float32) (re float64, im float64) {
-	return func() (re float64, im float64) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, r2, fault, got, limit := lanesdotRealFloat32AVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesdotRealFloat32Panic(fault, got, limit)
-			}
-			return r, r2
-		case backend.AVX2:
-			r, r2, fault, got, limit := lanesdotRealFloat32AVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesdotRealFloat32Panic(fault, got, limit)
-			}
-			return r, r2
-		default:
-			r, r2 := lanesdotRealFloat32Go(x, b)
-			return r, r2
+//line kernels_lanes_amd64.go:256
+
+// lanesDotRealFloat32 runs the assembly of dotRealFloat32 that suits the machine best.
+func lanesDotRealFloat32(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64) {
+	return func() (r0 float64, r1 float64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, r1, fault, got, limit = lanesDotRealFloat32AVX512(x_ptr, x_len, b_ptr, b_len)
+		} else {
+			r0, r1, fault, got, limit = lanesDotRealFloat32AVX2(x_ptr, x_len, b_ptr, b_len)
 		}
+		if fault != 0 {
+			lanesDotRealFloat32Panic(fault, got, limit)
+		}
+		return r0, r1
 	}()
 }
 
-// lanesdotRealFloat32Panic raises the panic that the assembly of dotRealFloat32 has ended in.
+// lanesDotRealFloat32Panic raises the panic that lanesDotRealFloat32 has ended in.
 //
 //go:noinline
-func lanesdotRealFloat32Panic(fault, got, limit int64) {
+func lanesDotRealFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line number.go:27
+		panic(support.IndexError(got, limit))
+	case 2:
+//line kernels.go:78
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// dotRealFloat64 does what dotReal64 does, with the best instructions that the machine has.
-func dotRealFloat64(x []float64, b []float64) (re float64, im float64) {
-	return func() (re float64, im float64) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, r2, fault, got, limit := lanesdotRealFloat64AVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesdotRealFloat64Panic(fault, got, limit)
-			}
-			return r, r2
-		case backend.AVX2:
-			r, r2, fault, got, limit := lanesdotRealFloat64AVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesdotRealFloat64Panic(fault, got, limit)
-			}
-			return r, r2
-		default:
-			r, r2 := lanesdotRealFloat64Go(x, b)
-			return r, r2
+//line kernels_lanes_amd64.go:288
+
+// lanesDotRealFloat64 runs the assembly of dotRealFloat64 that suits the machine best.
+func lanesDotRealFloat64(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64) {
+	return func() (r0 float64, r1 float64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, r1, fault, got, limit = lanesDotRealFloat64AVX512(x_ptr, x_len, b_ptr, b_len)
+		} else {
+			r0, r1, fault, got, limit = lanesDotRealFloat64AVX2(x_ptr, x_len, b_ptr, b_len)
 		}
+		if fault != 0 {
+			lanesDotRealFloat64Panic(fault, got, limit)
+		}
+		return r0, r1
 	}()
 }
 
-// lanesdotRealFloat64Panic raises the panic that the assembly of dotRealFloat64 has ended in.
+// lanesDotRealFloat64Panic raises the panic that lanesDotRealFloat64 has ended in.
 //
 //go:noinline
-func lanesdotRealFloat64Panic(fault, got, limit int64) {
+func lanesDotRealFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line number.go:27
+		panic(support.IndexError(got, limit))
+	case 2:
+//line kernels.go:78
+		panic(support.IndexError(got, limit))
 	}
 }
 
-//go:noescape
-func lanesapplyFloat32AVX2(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+//line kernels_lanes_amd64.go:320
 
 //go:noescape
-func lanesapplyFloat32AVX512(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesApplyFloat32AVX2(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesapplyFloat64AVX2(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesApplyFloat32AVX512(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesapplyFloat64AVX512(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesApplyFloat64AVX2(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesmulFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesApplyFloat64AVX512(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesmulFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesMulFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesmulFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesMulFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesmulFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesMulFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesdivFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesMulFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesdivFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesDivFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesdivFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesDivFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesdivFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+func lanesDivFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanessumFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
+func lanesDivFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanessumFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
+func lanesSumFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 
 //go:noescape
-func lanessumFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
+func lanesSumFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 
 //go:noescape
-func lanessumFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
+func lanesSumFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 
 //go:noescape
-func lanesdotRealFloat32AVX2(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
+func lanesSumFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 
 //go:noescape
-func lanesdotRealFloat32AVX512(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
+func lanesDotRealFloat32AVX2(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 
 //go:noescape
-func lanesdotRealFloat64AVX2(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
+func lanesDotRealFloat32AVX512(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 
 //go:noescape
-func lanesdotRealFloat64AVX512(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
+func lanesDotRealFloat64AVX2(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesDotRealFloat64AVX512(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)

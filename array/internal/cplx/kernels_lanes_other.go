@@ -4,56 +4,52 @@
 
 package cplx
 
-// applyFloat32 does what apply32 does, with the best instructions that the machine has.
-func applyFloat32(f Function, dst []float32, a []float32) {
-	lanesapplyFloat32Go(uint8(f), dst, a)
+import (
+	"unsafe"
+)
+
+// lanesApplyFloat32 is never called, as this build has no assembly for it.
+func lanesApplyFloat32(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// applyFloat64 does what apply64 does, with the best instructions that the machine has.
-func applyFloat64(f Function, dst []float64, a []float64) {
-	lanesapplyFloat64Go(uint8(f), dst, a)
+// lanesApplyFloat64 is never called, as this build has no assembly for it.
+func lanesApplyFloat64(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// mulFloat32 does what mul32 does, with the best instructions that the machine has.
-func mulFloat32(dst []float32, a []float32, b []float32) {
-	lanesmulFloat32Go(dst, a, b)
+// lanesMulFloat32 is never called, as this build has no assembly for it.
+func lanesMulFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// mulFloat64 does what mul64 does, with the best instructions that the machine has.
-func mulFloat64(dst []float64, a []float64, b []float64) {
-	lanesmulFloat64Go(dst, a, b)
+// lanesMulFloat64 is never called, as this build has no assembly for it.
+func lanesMulFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// divFloat32 does what div32 does, with the best instructions that the machine has.
-func divFloat32(dst []float32, a []float32, b []float32) {
-	lanesdivFloat32Go(dst, a, b)
+// lanesDivFloat32 is never called, as this build has no assembly for it.
+func lanesDivFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// divFloat64 does what div64 does, with the best instructions that the machine has.
-func divFloat64(dst []float64, a []float64, b []float64) {
-	lanesdivFloat64Go(dst, a, b)
+// lanesDivFloat64 is never called, as this build has no assembly for it.
+func lanesDivFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// sumFloat32 does what sum32 does, with the best instructions that the machine has.
-func sumFloat32(a []float32) (re float64, im float64) {
-	r, r2 := lanessumFloat32Go(a)
-	return r, r2
+// lanesSumFloat32 is never called, as this build has no assembly for it.
+func lanesSumFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) { return }
+
+// lanesSumFloat64 is never called, as this build has no assembly for it.
+func lanesSumFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) { return }
+
+// lanesDotRealFloat32 is never called, as this build has no assembly for it.
+func lanesDotRealFloat32(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64) {
+	return
 }
 
-// sumFloat64 does what sum64 does, with the best instructions that the machine has.
-func sumFloat64(a []float64) (re float64, im float64) {
-	r, r2 := lanessumFloat64Go(a)
-	return r, r2
-}
-
-// dotRealFloat32 does what dotReal32 does, with the best instructions that the machine has.
-func dotRealFloat32(x []float32, b []float32) (re float64, im float64) {
-	r, r2 := lanesdotRealFloat32Go(x, b)
-	return r, r2
-}
-
-// dotRealFloat64 does what dotReal64 does, with the best instructions that the machine has.
-func dotRealFloat64(x []float64, b []float64) (re float64, im float64) {
-	r, r2 := lanesdotRealFloat64Go(x, b)
-	return r, r2
+// lanesDotRealFloat64 is never called, as this build has no assembly for it.
+func lanesDotRealFloat64(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64) {
+	return
 }

@@ -9,12 +9,12 @@ import (
 )
 
 func TestLanesKernel_applyFloat32(t *testing.T) {
-	// What apply32 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, applyFloat32)
+	kerneltest.RequireCurrent(t, ".", "Abs Conj Exp Function Log Sqrt abs apply apply32 at byPrecision each exp float infinity isSingle log moderate negateOdd number number.isInf number.store number.times sqrt twoProduct twoSum", "72146f656da2b0fc")
+	kerneltest.Kernel{Compiled: applyFloat32, Source: apply32, ShowsNaNs: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_applyFloat32(b *testing.B) {
-	kerneltest.Benchmark(b, applyFloat32, apply32, func(b *testing.B, kernel func(f Function, dst []float32, a []float32), f Function, dst []float32, a []float32) {
+	kerneltest.Kernel{Compiled: applyFloat32, Source: apply32, ShowsNaNs: true}.Benchmark(b, func(b *testing.B, kernel func(f Function, dst []float32, a []float32), f Function, dst []float32, a []float32) {
 		for b.Loop() {
 			kernel(f, dst, a)
 		}
@@ -22,12 +22,12 @@ func BenchmarkLanesKernel_applyFloat32(b *testing.B) {
 }
 
 func TestLanesKernel_applyFloat64(t *testing.T) {
-	// What apply64 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, applyFloat64)
+	kerneltest.RequireCurrent(t, ".", "Abs Conj Exp Function Log Sqrt abs apply apply64 at byPrecision each exp float infinity isSingle log moderate negateOdd number number.isInf number.store number.times sqrt twoProduct twoSum", "283cd25c00a5a11d")
+	kerneltest.Kernel{Compiled: applyFloat64, Source: apply64, ShowsNaNs: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_applyFloat64(b *testing.B) {
-	kerneltest.Benchmark(b, applyFloat64, apply64, func(b *testing.B, kernel func(f Function, dst []float64, a []float64), f Function, dst []float64, a []float64) {
+	kerneltest.Kernel{Compiled: applyFloat64, Source: apply64, ShowsNaNs: true}.Benchmark(b, func(b *testing.B, kernel func(f Function, dst []float64, a []float64), f Function, dst []float64, a []float64) {
 		for b.Loop() {
 			kernel(f, dst, a)
 		}
@@ -35,64 +35,64 @@ func BenchmarkLanesKernel_applyFloat64(b *testing.B) {
 }
 
 func TestLanesKernel_mulFloat32(t *testing.T) {
-	// What mul32 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, mulFloat32)
+	kerneltest.RequireCurrent(t, ".", "asFactor at byPrecision eachPair float infinity isSingle mul mul32 number number.direction number.isFinite number.isInf number.store number.times product repairProduct", "a601ccc481067525")
+	kerneltest.Kernel{Compiled: mulFloat32, Source: mul32, ShowsNaNs: true}.Compare(t)
 }
 
-func BenchmarkLanesKernel_mulFloat32(b2 *testing.B) {
-	kerneltest.Benchmark(b2, mulFloat32, mul32, func(b2 *testing.B, kernel func(dst []float32, a []float32, b []float32), dst []float32, a []float32, b []float32) {
-		for b2.Loop() {
-			kernel(dst, a, b)
+func BenchmarkLanesKernel_mulFloat32(b *testing.B) {
+	kerneltest.Kernel{Compiled: mulFloat32, Source: mul32, ShowsNaNs: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, a []float32, b2 []float32), dst []float32, a []float32, b2 []float32) {
+		for b.Loop() {
+			kernel(dst, a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_mulFloat64(t *testing.T) {
-	// What mul64 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, mulFloat64)
+	kerneltest.RequireCurrent(t, ".", "asFactor at byPrecision eachPair float infinity isSingle mul mul64 number number.direction number.isFinite number.isInf number.store number.times product repairProduct", "803f1cea7c5fb84b")
+	kerneltest.Kernel{Compiled: mulFloat64, Source: mul64, ShowsNaNs: true}.Compare(t)
 }
 
-func BenchmarkLanesKernel_mulFloat64(b2 *testing.B) {
-	kerneltest.Benchmark(b2, mulFloat64, mul64, func(b2 *testing.B, kernel func(dst []float64, a []float64, b []float64), dst []float64, a []float64, b []float64) {
-		for b2.Loop() {
-			kernel(dst, a, b)
+func BenchmarkLanesKernel_mulFloat64(b *testing.B) {
+	kerneltest.Kernel{Compiled: mulFloat64, Source: mul64, ShowsNaNs: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float64, a []float64, b2 []float64), dst []float64, a []float64, b2 []float64) {
+		for b.Loop() {
+			kernel(dst, a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_divFloat32(t *testing.T) {
-	// What div32 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, divFloat32)
+	kerneltest.RequireCurrent(t, ".", "at conj div32 divSingle divSpecial eachPair float infinity number number.direction number.double number.isFinite number.isInf number.store number.times product", "593179c3c34c6c2d")
+	kerneltest.Kernel{Compiled: divFloat32, Source: div32, ShowsNaNs: true}.Compare(t)
 }
 
-func BenchmarkLanesKernel_divFloat32(b2 *testing.B) {
-	kerneltest.Benchmark(b2, divFloat32, div32, func(b2 *testing.B, kernel func(dst []float32, a []float32, b []float32), dst []float32, a []float32, b []float32) {
-		for b2.Loop() {
-			kernel(dst, a, b)
+func BenchmarkLanesKernel_divFloat32(b *testing.B) {
+	kerneltest.Kernel{Compiled: divFloat32, Source: div32, ShowsNaNs: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float32, a []float32, b2 []float32), dst []float32, a []float32, b2 []float32) {
+		for b.Loop() {
+			kernel(dst, a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_divFloat64(t *testing.T) {
-	// What div64 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, divFloat64)
+	kerneltest.RequireCurrent(t, ".", "at bias conj div64 divDouble divSpecial divUnbounded eachPair exponentMask float fractionBits infinity integerBase number number.direction number.isFinite number.isInf number.store number.times powerOfTwo product sumOfProducts unbound unbounded unbounded.neg unbounded.over unboundedProducts", "8d3ab902b64d79d8")
+	kerneltest.Kernel{Compiled: divFloat64, Source: div64, ShowsNaNs: true}.Compare(t)
 }
 
-func BenchmarkLanesKernel_divFloat64(b2 *testing.B) {
-	kerneltest.Benchmark(b2, divFloat64, div64, func(b2 *testing.B, kernel func(dst []float64, a []float64, b []float64), dst []float64, a []float64, b []float64) {
-		for b2.Loop() {
-			kernel(dst, a, b)
+func BenchmarkLanesKernel_divFloat64(b *testing.B) {
+	kerneltest.Kernel{Compiled: divFloat64, Source: div64, ShowsNaNs: true}.Benchmark(b, func(b *testing.B, kernel func(dst []float64, a []float64, b2 []float64), dst []float64, a []float64, b2 []float64) {
+		for b.Loop() {
+			kernel(dst, a, b2)
 		}
 	})
 }
 
 func TestLanesKernel_sumFloat32(t *testing.T) {
-	// What sum32 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, sumFloat32)
+	kerneltest.RequireCurrent(t, ".", "at float number number.double sum sum32 total", "7faeccf699ae66d8")
+	kerneltest.Kernel{Compiled: sumFloat32, Source: sum32, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_sumFloat32(b *testing.B) {
-	kerneltest.Benchmark(b, sumFloat32, sum32, func(b *testing.B, kernel func(a []float32) (re float64, im float64), a []float32) {
+	kerneltest.Kernel{Compiled: sumFloat32, Source: sum32, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(a []float32) (float64, float64), a []float32) {
 		for b.Loop() {
 			kernel(a)
 		}
@@ -100,12 +100,12 @@ func BenchmarkLanesKernel_sumFloat32(b *testing.B) {
 }
 
 func TestLanesKernel_sumFloat64(t *testing.T) {
-	// What sum64 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, sumFloat64)
+	kerneltest.RequireCurrent(t, ".", "at float number number.double sum sum64 total", "55d120d539a0f432")
+	kerneltest.Kernel{Compiled: sumFloat64, Source: sum64, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_sumFloat64(b *testing.B) {
-	kerneltest.Benchmark(b, sumFloat64, sum64, func(b *testing.B, kernel func(a []float64) (re float64, im float64), a []float64) {
+	kerneltest.Kernel{Compiled: sumFloat64, Source: sum64, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(a []float64) (float64, float64), a []float64) {
 		for b.Loop() {
 			kernel(a)
 		}
@@ -113,27 +113,27 @@ func BenchmarkLanesKernel_sumFloat64(b *testing.B) {
 }
 
 func TestLanesKernel_dotRealFloat32(t *testing.T) {
-	// What dotReal32 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, dotRealFloat32)
+	kerneltest.RequireCurrent(t, ".", "at dotReal dotReal32 float number number.double number.times total", "333ad13d45735097")
+	kerneltest.Kernel{Compiled: dotRealFloat32, Source: dotReal32, Pinned: true}.Compare(t)
 }
 
-func BenchmarkLanesKernel_dotRealFloat32(b2 *testing.B) {
-	kerneltest.Benchmark(b2, dotRealFloat32, dotReal32, func(b2 *testing.B, kernel func(x []float32, b []float32) (re float64, im float64), x []float32, b []float32) {
-		for b2.Loop() {
-			kernel(x, b)
+func BenchmarkLanesKernel_dotRealFloat32(b *testing.B) {
+	kerneltest.Kernel{Compiled: dotRealFloat32, Source: dotReal32, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(x []float32, b2 []float32) (float64, float64), x []float32, b2 []float32) {
+		for b.Loop() {
+			kernel(x, b2)
 		}
 	})
 }
 
 func TestLanesKernel_dotRealFloat64(t *testing.T) {
-	// What dotReal64 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, dotRealFloat64)
+	kerneltest.RequireCurrent(t, ".", "at dotReal dotReal64 float number number.double number.times total", "459b2deb48640c62")
+	kerneltest.Kernel{Compiled: dotRealFloat64, Source: dotReal64, Pinned: true}.Compare(t)
 }
 
-func BenchmarkLanesKernel_dotRealFloat64(b2 *testing.B) {
-	kerneltest.Benchmark(b2, dotRealFloat64, dotReal64, func(b2 *testing.B, kernel func(x []float64, b []float64) (re float64, im float64), x []float64, b []float64) {
-		for b2.Loop() {
-			kernel(x, b)
+func BenchmarkLanesKernel_dotRealFloat64(b *testing.B) {
+	kerneltest.Kernel{Compiled: dotRealFloat64, Source: dotReal64, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(x []float64, b2 []float64) (float64, float64), x []float64, b2 []float64) {
+		for b.Loop() {
+			kernel(x, b2)
 		}
 	})
 }

@@ -4,12 +4,35 @@ package products
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
 )
 
-// lanesFloat32Go is Float32 in plain Go.
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Float32 does what Singles does, with the best instructions that the machine has.
+//
+// Singles stores products of a and b in dst, and returns how many floats of dst
+// are then right. That leaves out a last part of a vector, and any product that
+// is not finite. If dst is a or b, inPlace must be set, and the rest is untouched.
+func Float32(dst []float32, a []float32, b []float32, inPlace bool) (result int) {
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+			r := lanesFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
+			return int(r)
+		} else {
+			r := lanesFloat32Go(dst, a, b, inPlace)
+			return r
+		}
+	}()
+}
+
+// lanesFloat32Go is lanesFloat32 in plain Go.
 func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 	n := len(dst)
 	a2 := a[:n]
@@ -24,24 +47,24 @@ func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 			b3 := b2[i:end]
 			v := len(a3)
 			if v < 16 {
-				panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v), int64(16)))
+				panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v), int64(16)))
 			}
 			v2 := (*[16]float32)(a3)
 			v3 := len(b3)
 			if v3 < 16 {
-				panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v3), int64(16)))
+				panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v3), int64(16)))
 			}
 			v4 := (*[16]float32)(b3)
 			a4 := a3[16:len(a3)]
 			b4 := b3[16:len(b3)]
 			v5 := len(a4)
 			if v5 < 16 {
-				panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
+				panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
 			}
 			v6 := (*[16]float32)(a4)
 			v7 := len(b4)
 			if v7 < 16 {
-				panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v7), int64(16)))
+				panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v7), int64(16)))
 			}
 			v8 := (*[16]float32)(b4)
 			z1 := v2[1]
@@ -148,7 +171,7 @@ func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 			}
 			v12 := len(dst2)
 			if v12 < 16 {
-				panic(support.BadArgument("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v12), int64(16)))
+				panic(support.ArgumentError("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v12), int64(16)))
 			}
 			v13 := (*[16]float32)(dst2)
 			v13[0] = p0
@@ -170,7 +193,7 @@ func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 			v14 := dst2[16:len(dst2)]
 			v15 := len(v14)
 			if v15 < 16 {
-				panic(support.BadArgument("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v15), int64(16)))
+				panic(support.ArgumentError("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v15), int64(16)))
 			}
 			v16 := (*[16]float32)(v14)
 			v16[0] = q0
@@ -232,24 +255,24 @@ func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 			b5 := b2[i:end2]
 			v17 := len(a5)
 			if v17 < 16 {
-				panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
+				panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
 			}
 			v18 := (*[16]float32)(a5)
 			v19 := len(b5)
 			if v19 < 16 {
-				panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v19), int64(16)))
+				panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v19), int64(16)))
 			}
 			v20 := (*[16]float32)(b5)
 			a6 := a5[16:len(a5)]
 			b6 := b5[16:len(b5)]
 			v21 := len(a6)
 			if v21 < 16 {
-				panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v21), int64(16)))
+				panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v21), int64(16)))
 			}
 			v22 := (*[16]float32)(a6)
 			v23 := len(b6)
 			if v23 < 16 {
-				panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
+				panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
 			}
 			v24 := (*[16]float32)(b6)
 			z1_3 := v18[1]
@@ -350,7 +373,7 @@ func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 			q15_2 := scalar.MulAdd(float32(z14_4*w15_4), float32(1), float32(z15_4*w14_4))
 			v25 := len(dst3)
 			if v25 < 16 {
-				panic(support.BadArgument("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v25), int64(16)))
+				panic(support.ArgumentError("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v25), int64(16)))
 			}
 			v26 := (*[16]float32)(dst3)
 			v26[0] = p0_2
@@ -372,7 +395,7 @@ func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 			v27 := dst3[16:len(dst3)]
 			v28 := len(v27)
 			if v28 < 16 {
-				panic(support.BadArgument("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v28), int64(16)))
+				panic(support.ArgumentError("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v28), int64(16)))
 			}
 			v29 := (*[16]float32)(v27)
 			v29[0] = q0_2
@@ -437,12 +460,12 @@ func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 		b7 := b2[i:len(b2)]
 		v33 := len(a7)
 		if v33 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v33), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v33), int64(16)))
 		}
 		v34 := (*[16]float32)(a7)
 		v35 := len(b7)
 		if v35 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v35), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v35), int64(16)))
 		}
 		v36 := (*[16]float32)(b7)
 		z1_5 := v34[1]
@@ -500,7 +523,7 @@ func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 			v40 := dst[i:]
 			v41 := len(v40)
 			if v41 < 16 {
-				panic(support.BadArgument("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v41), int64(16)))
+				panic(support.ArgumentError("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v41), int64(16)))
 			}
 			v42 := (*[16]float32)(v40)
 			v42[0] = p0_3
@@ -525,7 +548,22 @@ func lanesFloat32Go(dst []float32, a []float32, b []float32, inPlace bool) int {
 	return i
 }
 
-// lanesFloat64Go is Float64 in plain Go.
+// Float64 does what Doubles does, with the best instructions that the machine has.
+//
+// Doubles is Singles for float64.
+func Float64(dst []float64, a []float64, b []float64, inPlace bool) (result int) {
+	return func() (result int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+			r := lanesFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
+			return int(r)
+		} else {
+			r := lanesFloat64Go(dst, a, b, inPlace)
+			return r
+		}
+	}()
+}
+
+// lanesFloat64Go is lanesFloat64 in plain Go.
 func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 	n := len(dst)
 	a2 := a[:n]
@@ -540,24 +578,24 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 			b3 := b2[i:end]
 			v := len(a3)
 			if v < 8 {
-				panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v), int64(8)))
+				panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v), int64(8)))
 			}
 			v2 := (*[8]float64)(a3)
 			v3 := len(b3)
 			if v3 < 8 {
-				panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v3), int64(8)))
+				panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v3), int64(8)))
 			}
 			v4 := (*[8]float64)(b3)
 			a4 := a3[8:len(a3)]
 			b4 := b3[8:len(b3)]
 			v5 := len(a4)
 			if v5 < 8 {
-				panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
+				panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 			}
 			v6 := (*[8]float64)(a4)
 			v7 := len(b4)
 			if v7 < 8 {
-				panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v7), int64(8)))
+				panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v7), int64(8)))
 			}
 			v8 := (*[8]float64)(b4)
 			z1 := v2[1]
@@ -615,7 +653,7 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 			}
 			v11 := len(dst2)
 			if v11 < 8 {
-				panic(support.BadArgument("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
+				panic(support.ArgumentError("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
 			}
 			v12 := (*[8]float64)(dst2)
 			v12[0] = p0
@@ -629,7 +667,7 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 			v13 := dst2[8:len(dst2)]
 			v14 := len(v13)
 			if v14 < 8 {
-				panic(support.BadArgument("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
+				panic(support.ArgumentError("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
 			}
 			v15 := (*[8]float64)(v13)
 			v15[0] = q0
@@ -667,24 +705,24 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 			b5 := b2[i:end2]
 			v16 := len(a5)
 			if v16 < 8 {
-				panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v16), int64(8)))
+				panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v16), int64(8)))
 			}
 			v17 := (*[8]float64)(a5)
 			v18 := len(b5)
 			if v18 < 8 {
-				panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v18), int64(8)))
+				panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v18), int64(8)))
 			}
 			v19 := (*[8]float64)(b5)
 			a6 := a5[8:len(a5)]
 			b6 := b5[8:len(b5)]
 			v20 := len(a6)
 			if v20 < 8 {
-				panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
+				panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
 			}
 			v21 := (*[8]float64)(a6)
 			v22 := len(b6)
 			if v22 < 8 {
-				panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v22), int64(8)))
+				panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v22), int64(8)))
 			}
 			v23 := (*[8]float64)(b6)
 			z1_3 := v17[1]
@@ -737,7 +775,7 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 			q7_2 := scalar.MulAdd(float64(z6_4*w7_4), float64(1), float64(z7_4*w6_4))
 			v24 := len(dst3)
 			if v24 < 8 {
-				panic(support.BadArgument("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v24), int64(8)))
+				panic(support.ArgumentError("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v24), int64(8)))
 			}
 			v25 := (*[8]float64)(dst3)
 			v25[0] = p0_2
@@ -751,7 +789,7 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 			v26 := dst3[8:len(dst3)]
 			v27 := len(v26)
 			if v27 < 8 {
-				panic(support.BadArgument("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v27), int64(8)))
+				panic(support.ArgumentError("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v27), int64(8)))
 			}
 			v28 := (*[8]float64)(v26)
 			v28[0] = q0_2
@@ -791,12 +829,12 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 		b7 := b2[i:len(b2)]
 		v31 := len(a7)
 		if v31 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v31), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v31), int64(8)))
 		}
 		v32 := (*[8]float64)(a7)
 		v33 := len(b7)
 		if v33 < 8 {
-			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v33), int64(8)))
+			panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v33), int64(8)))
 		}
 		v34 := (*[8]float64)(b7)
 		z1_5 := v32[1]
@@ -829,7 +867,7 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 			v37 := dst[i:]
 			v38 := len(v37)
 			if v38 < 8 {
-				panic(support.BadArgument("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v38), int64(8)))
+				panic(support.ArgumentError("vec.Double8.Store: len(s) = %d, but the vector has %d lanes", int64(v38), int64(8)))
 			}
 			v39 := (*[8]float64)(v37)
 			v39[0] = p0_3
@@ -846,7 +884,23 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 	return i
 }
 
-// lanesDotFloat32Go is DotFloat32 in plain Go.
+// DotFloat32 does what DotSingles does, with the best instructions that the machine has.
+//
+// DotSingles returns the sum of the products of the conjugate of a with b, taken in float64.
+// It covers the first n floats, which leaves out fewer than 16.
+func DotFloat32(a []float32, b []float32) (re float64, im float64, n int) {
+	return func() (re float64, im float64, n int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+			r, r2, r3 := lanesDotFloat32(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
+			return r, r2, int(r3)
+		} else {
+			r, r2, r3 := lanesDotFloat32Go(a, b)
+			return r, r2, r3
+		}
+	}()
+}
+
+// lanesDotFloat32Go is lanesDotFloat32 in plain Go.
 func lanesDotFloat32Go(a []float32, b []float32) (float64, float64, int) {
 	b2 := b[:len(a)]
 	n := 0
@@ -886,13 +940,13 @@ func lanesDotFloat32Go(a []float32, b []float32) (float64, float64, int) {
 		s := a[n : n+16]
 		v := len(s)
 		if v < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v), int64(16)))
 		}
 		v2 := (*[16]float32)(s)
 		s2 := b2[n : n+16]
 		v3 := len(s2)
 		if v3 < 16 {
-			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v3), int64(16)))
+			panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v3), int64(16)))
 		}
 		v4 := (*[16]float32)(s2)
 		z0 := float64(v2[0])
@@ -988,7 +1042,22 @@ func lanesDotFloat32Go(a []float32, b []float32) (float64, float64, int) {
 	return four0 + four2 + (four1 + four3), four0_2 + four2_2 + (four1_2 + four3_2), n
 }
 
-// lanesDotFloat64Go is DotFloat64 in plain Go.
+// DotFloat64 does what DotDoubles does, with the best instructions that the machine has.
+//
+// DotDoubles is DotSingles for float64.
+func DotFloat64(a []float64, b []float64) (re float64, im float64, n int) {
+	return func() (re float64, im float64, n int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+			r, r2, r3 := lanesDotFloat64(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
+			return r, r2, int(r3)
+		} else {
+			r, r2, r3 := lanesDotFloat64Go(a, b)
+			return r, r2, r3
+		}
+	}()
+}
+
+// lanesDotFloat64Go is lanesDotFloat64 in plain Go.
 func lanesDotFloat64Go(a []float64, b []float64) (float64, float64, int) {
 	b2 := b[:len(a)]
 	n := 0
@@ -1028,13 +1097,13 @@ func lanesDotFloat64Go(a []float64, b []float64) (float64, float64, int) {
 		v := a[n : n+16]
 		v2 := len(v)
 		if v2 < 16 {
-			panic(support.BadArgument("vec.LoadDouble16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+			panic(support.ArgumentError("vec.LoadDouble16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 		}
 		v3 := (*[16]float64)(v)
 		v4 := b2[n : n+16]
 		v5 := len(v4)
 		if v5 < 16 {
-			panic(support.BadArgument("vec.LoadDouble16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
+			panic(support.ArgumentError("vec.LoadDouble16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
 		}
 		v6 := (*[16]float64)(v4)
 		z0 := v3[0]

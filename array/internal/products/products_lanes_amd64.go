@@ -7,162 +7,134 @@ package products
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Float32 does what Singles does, with the best instructions that the machine has.
-//
-// Singles stores products of a and b in dst, and returns how many floats of dst
-// are then right. That leaves out a last part of a vector, and any product that
-// is not finite. If dst is a or b, inPlace must be set, and the rest is untouched.
-func Float32(dst []float32, a []float32, b []float32, inPlace bool) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
-			if fault != 0 {
-				lanesFloat32Panic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
-			if fault != 0 {
-				lanesFloat32Panic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesFloat32Go(dst, a, b, inPlace)
-			return r
+// lanesFloat32 runs the assembly of Float32 that suits the machine best.
+func lanesFloat32(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesFloat32AVX512(dst_ptr, dst_len, dst_cap, a_ptr, a_cap, b_ptr, b_cap, inPlace_arg)
+		} else {
+			r0, fault, got, limit = lanesFloat32AVX2(dst_ptr, dst_len, dst_cap, a_ptr, a_cap, b_ptr, b_cap, inPlace_arg)
 		}
+		if fault != 0 {
+			lanesFloat32Panic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesFloat32Panic raises the panic that the assembly of Float32 has ended in.
+// lanesFloat32Panic raises the panic that lanesFloat32 has ended in.
 //
 //go:noinline
 func lanesFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadHighCap(got, limit))
+		panic(support.HighCapError(got, limit))
 	case 2:
-		panic(support.BadLow(got, limit))
+		panic(support.HighCapError(got, limit))
 	case 3:
-		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", got, limit))
+		panic(support.LowError(got, limit))
+	case 4:
+		panic(support.LowError(got, limit))
+	case 5:
+		panic(support.ArgumentError("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", got, limit))
 	}
 }
 
-// Float64 does what Doubles does, with the best instructions that the machine has.
-//
-// Doubles is Singles for float64.
-func Float64(dst []float64, a []float64, b []float64, inPlace bool) (result int) {
-	return func() (result int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
-			if fault != 0 {
-				lanesFloat64Panic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
-			if fault != 0 {
-				lanesFloat64Panic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesFloat64Go(dst, a, b, inPlace)
-			return r
+// lanesFloat64 runs the assembly of Float64 that suits the machine best.
+func lanesFloat64(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesFloat64AVX512(dst_ptr, dst_len, dst_cap, a_ptr, a_cap, b_ptr, b_cap, inPlace_arg)
+		} else {
+			r0, fault, got, limit = lanesFloat64AVX2(dst_ptr, dst_len, dst_cap, a_ptr, a_cap, b_ptr, b_cap, inPlace_arg)
 		}
+		if fault != 0 {
+			lanesFloat64Panic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesFloat64Panic raises the panic that the assembly of Float64 has ended in.
+// lanesFloat64Panic raises the panic that lanesFloat64 has ended in.
 //
 //go:noinline
 func lanesFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadHighCap(got, limit))
+		panic(support.HighCapError(got, limit))
 	case 2:
-		panic(support.BadLow(got, limit))
+		panic(support.HighCapError(got, limit))
 	case 3:
-		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", got, limit))
+		panic(support.LowError(got, limit))
+	case 4:
+		panic(support.LowError(got, limit))
+	case 5:
+		panic(support.ArgumentError("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", got, limit))
 	}
 }
 
-// DotFloat32 does what DotSingles does, with the best instructions that the machine has.
-//
-// DotSingles returns the sum of the products of the conjugate of a with b, taken in float64.
-// It covers the first n floats, which leaves out fewer than 16.
-func DotFloat32(a []float32, b []float32) (re float64, im float64, n int) {
-	return func() (re float64, im float64, n int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, r2, r3, fault, got, limit := lanesDotFloat32AVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
-			if fault != 0 {
-				lanesDotFloat32Panic(fault, got, limit)
-			}
-			return r, r2, int(r3)
-		case backend.AVX2:
-			r, r2, r3, fault, got, limit := lanesDotFloat32AVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
-			if fault != 0 {
-				lanesDotFloat32Panic(fault, got, limit)
-			}
-			return r, r2, int(r3)
-		default:
-			r, r2, r3 := lanesDotFloat32Go(a, b)
-			return r, r2, r3
+// lanesDotFloat32 runs the assembly of DotFloat32 that suits the machine best.
+func lanesDotFloat32(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64) {
+	return func() (r0 float64, r1 float64, r2 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, r1, r2, fault, got, limit = lanesDotFloat32AVX512(a_ptr, a_len, a_cap, b_ptr, b_cap)
+		} else {
+			r0, r1, r2, fault, got, limit = lanesDotFloat32AVX2(a_ptr, a_len, a_cap, b_ptr, b_cap)
 		}
+		if fault != 0 {
+			lanesDotFloat32Panic(fault, got, limit)
+		}
+		return r0, r1, r2
 	}()
 }
 
-// lanesDotFloat32Panic raises the panic that the assembly of DotFloat32 has ended in.
+// lanesDotFloat32Panic raises the panic that lanesDotFloat32 has ended in.
 //
 //go:noinline
 func lanesDotFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadHighCap(got, limit))
+		panic(support.HighCapError(got, limit))
 	case 2:
-		panic(support.BadLow(got, limit))
+		panic(support.HighCapError(got, limit))
+	case 3:
+		panic(support.LowError(got, limit))
 	}
 }
 
-// DotFloat64 does what DotDoubles does, with the best instructions that the machine has.
-//
-// DotDoubles is DotSingles for float64.
-func DotFloat64(a []float64, b []float64) (re float64, im float64, n int) {
-	return func() (re float64, im float64, n int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, r2, r3, fault, got, limit := lanesDotFloat64AVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
-			if fault != 0 {
-				lanesDotFloat64Panic(fault, got, limit)
-			}
-			return r, r2, int(r3)
-		case backend.AVX2:
-			r, r2, r3, fault, got, limit := lanesDotFloat64AVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
-			if fault != 0 {
-				lanesDotFloat64Panic(fault, got, limit)
-			}
-			return r, r2, int(r3)
-		default:
-			r, r2, r3 := lanesDotFloat64Go(a, b)
-			return r, r2, r3
+// lanesDotFloat64 runs the assembly of DotFloat64 that suits the machine best.
+func lanesDotFloat64(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64) {
+	return func() (r0 float64, r1 float64, r2 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, r1, r2, fault, got, limit = lanesDotFloat64AVX512(a_ptr, a_len, a_cap, b_ptr, b_cap)
+		} else {
+			r0, r1, r2, fault, got, limit = lanesDotFloat64AVX2(a_ptr, a_len, a_cap, b_ptr, b_cap)
 		}
+		if fault != 0 {
+			lanesDotFloat64Panic(fault, got, limit)
+		}
+		return r0, r1, r2
 	}()
 }
 
-// lanesDotFloat64Panic raises the panic that the assembly of DotFloat64 has ended in.
+// lanesDotFloat64Panic raises the panic that lanesDotFloat64 has ended in.
 //
 //go:noinline
 func lanesDotFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadHighCap(got, limit))
+		panic(support.HighCapError(got, limit))
 	case 2:
-		panic(support.BadLow(got, limit))
+		panic(support.HighCapError(got, limit))
+	case 3:
+		panic(support.LowError(got, limit))
 	}
 }
 

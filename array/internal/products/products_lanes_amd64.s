@@ -541,7 +541,7 @@ rare18:
 done19:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R13, r3+88(FP)
@@ -551,7 +551,7 @@ done19:
 done20:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R11, r3+88(FP)
@@ -561,7 +561,7 @@ done20:
 done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        SI, r2+80(FP)
 	MOVQ        CX, r3+88(FP)
@@ -571,7 +571,7 @@ done21:
 done22:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R9, r3+88(FP)
@@ -736,7 +736,7 @@ rare27:
 done28:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R13, r3+88(FP)
@@ -746,7 +746,7 @@ done28:
 done29:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R11, r3+88(FP)
@@ -756,7 +756,7 @@ done29:
 done30:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        SI, r2+80(FP)
 	MOVQ        CX, r3+88(FP)
@@ -766,7 +766,7 @@ done30:
 done31:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R9, r3+88(FP)
@@ -776,7 +776,7 @@ done31:
 done32:
 	XORL        SI, SI
 	MOVQ        SI, r0+64(FP)
-	MOVL        $3, SI
+	MOVL        $5, SI
 	MOVQ        SI, r1+72(FP)
 	MOVQ        BX, r2+80(FP)
 	MOVL        $16, BX
@@ -787,7 +787,7 @@ done32:
 done33:
 	XORL        SI, SI
 	MOVQ        SI, r0+64(FP)
-	MOVL        $2, SI
+	MOVL        $4, SI
 	MOVQ        SI, r1+72(FP)
 	MOVQ        R11, r2+80(FP)
 	MOVQ        BX, r3+88(FP)
@@ -1284,7 +1284,7 @@ rare17:
 done18:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R13, r3+88(FP)
@@ -1294,7 +1294,7 @@ done18:
 done19:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R11, r3+88(FP)
@@ -1304,7 +1304,7 @@ done19:
 done20:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        SI, r2+80(FP)
 	MOVQ        CX, r3+88(FP)
@@ -1314,7 +1314,7 @@ done20:
 done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R9, r3+88(FP)
@@ -1449,7 +1449,7 @@ rare26:
 done27:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R13, r3+88(FP)
@@ -1459,7 +1459,7 @@ done27:
 done28:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R11, r3+88(FP)
@@ -1469,7 +1469,7 @@ done28:
 done29:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        SI, r2+80(FP)
 	MOVQ        CX, r3+88(FP)
@@ -1479,7 +1479,7 @@ done29:
 done30:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R9, r3+88(FP)
@@ -1489,7 +1489,7 @@ done30:
 done31:
 	XORL        SI, SI
 	MOVQ        SI, r0+64(FP)
-	MOVL        $3, SI
+	MOVL        $5, SI
 	MOVQ        SI, r1+72(FP)
 	MOVQ        BX, r2+80(FP)
 	MOVL        $16, BX
@@ -1500,7 +1500,7 @@ done31:
 done32:
 	XORL        SI, SI
 	MOVQ        SI, r0+64(FP)
-	MOVL        $2, SI
+	MOVL        $4, SI
 	MOVQ        SI, r1+72(FP)
 	MOVQ        R11, r2+80(FP)
 	MOVQ        BX, r3+88(FP)
@@ -2089,7 +2089,7 @@ rare18:
 done19:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R13, r3+88(FP)
@@ -2099,7 +2099,7 @@ done19:
 done20:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R11, r3+88(FP)
@@ -2109,7 +2109,7 @@ done20:
 done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        SI, r2+80(FP)
 	MOVQ        CX, r3+88(FP)
@@ -2119,7 +2119,7 @@ done21:
 done22:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R9, r3+88(FP)
@@ -2288,7 +2288,7 @@ rare27:
 done28:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R13, r3+88(FP)
@@ -2298,7 +2298,7 @@ done28:
 done29:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R11, r3+88(FP)
@@ -2308,7 +2308,7 @@ done29:
 done30:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        SI, r2+80(FP)
 	MOVQ        CX, r3+88(FP)
@@ -2318,7 +2318,7 @@ done30:
 done31:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R9, r3+88(FP)
@@ -2328,7 +2328,7 @@ done31:
 done32:
 	XORL        SI, SI
 	MOVQ        SI, r0+64(FP)
-	MOVL        $3, SI
+	MOVL        $5, SI
 	MOVQ        SI, r1+72(FP)
 	MOVQ        BX, r2+80(FP)
 	MOVL        $8, BX
@@ -2339,7 +2339,7 @@ done32:
 done33:
 	XORL        SI, SI
 	MOVQ        SI, r0+64(FP)
-	MOVL        $2, SI
+	MOVL        $4, SI
 	MOVQ        SI, r1+72(FP)
 	MOVQ        R11, r2+80(FP)
 	MOVQ        BX, r3+88(FP)
@@ -2849,7 +2849,7 @@ rare17:
 done18:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R13, r3+88(FP)
@@ -2859,7 +2859,7 @@ done18:
 done19:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R11, r3+88(FP)
@@ -2869,7 +2869,7 @@ done19:
 done20:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        SI, r2+80(FP)
 	MOVQ        CX, r3+88(FP)
@@ -2879,7 +2879,7 @@ done20:
 done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R9, r3+88(FP)
@@ -3016,7 +3016,7 @@ rare26:
 done27:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R13, r3+88(FP)
@@ -3026,7 +3026,7 @@ done27:
 done28:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R11, r3+88(FP)
@@ -3036,7 +3036,7 @@ done28:
 done29:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        SI, r2+80(FP)
 	MOVQ        CX, r3+88(FP)
@@ -3046,7 +3046,7 @@ done29:
 done30:
 	XORL        BX, BX
 	MOVQ        BX, r0+64(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+72(FP)
 	MOVQ        CX, r2+80(FP)
 	MOVQ        R9, r3+88(FP)
@@ -3056,7 +3056,7 @@ done30:
 done31:
 	XORL        SI, SI
 	MOVQ        SI, r0+64(FP)
-	MOVL        $3, SI
+	MOVL        $5, SI
 	MOVQ        SI, r1+72(FP)
 	MOVQ        BX, r2+80(FP)
 	MOVL        $8, BX
@@ -3067,7 +3067,7 @@ done31:
 done32:
 	XORL        SI, SI
 	MOVQ        SI, r0+64(FP)
-	MOVL        $2, SI
+	MOVL        $4, SI
 	MOVQ        SI, r1+72(FP)
 	MOVQ        R11, r2+80(FP)
 	MOVQ        BX, r3+88(FP)
@@ -3434,7 +3434,7 @@ done10:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        R13, r4+72(FP)
 	MOVQ        R11, r5+80(FP)
@@ -3447,7 +3447,7 @@ done11:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        SI, r4+72(FP)
 	MOVQ        R13, r5+80(FP)
@@ -3460,7 +3460,7 @@ done12:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        R13, r4+72(FP)
 	MOVQ        R9, r5+80(FP)
@@ -3744,7 +3744,7 @@ done10:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        R13, r4+72(FP)
 	MOVQ        R11, r5+80(FP)
@@ -3757,7 +3757,7 @@ done11:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        SI, r4+72(FP)
 	MOVQ        R13, r5+80(FP)
@@ -3770,7 +3770,7 @@ done12:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        R13, r4+72(FP)
 	MOVQ        R9, r5+80(FP)
@@ -4121,7 +4121,7 @@ done10:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        R13, r4+72(FP)
 	MOVQ        R11, r5+80(FP)
@@ -4134,7 +4134,7 @@ done11:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        SI, r4+72(FP)
 	MOVQ        R13, r5+80(FP)
@@ -4147,7 +4147,7 @@ done12:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        R13, r4+72(FP)
 	MOVQ        R9, r5+80(FP)
@@ -4430,7 +4430,7 @@ done10:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        R13, r4+72(FP)
 	MOVQ        R11, r5+80(FP)
@@ -4443,7 +4443,7 @@ done11:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $2, BX
+	MOVL        $3, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        SI, r4+72(FP)
 	MOVQ        R13, r5+80(FP)
@@ -4456,7 +4456,7 @@ done12:
 	VMOVSD      X0, r1+48(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+56(FP)
-	MOVL        $1, BX
+	MOVL        $2, BX
 	MOVQ        BX, r3+64(FP)
 	MOVQ        R13, r4+72(FP)
 	MOVQ        R9, r5+80(FP)

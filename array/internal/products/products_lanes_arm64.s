@@ -657,7 +657,7 @@ rare18:
 done19:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R2, r3+88(FP)
@@ -666,7 +666,7 @@ done19:
 done20:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R1, r3+88(FP)
@@ -675,7 +675,7 @@ done20:
 done21:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $2, R0
+	MOVD        $3, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R3, r2+80(FP)
 	MOVD        R9, r3+88(FP)
@@ -684,7 +684,7 @@ done21:
 done22:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R6, r3+88(FP)
@@ -891,7 +891,7 @@ rare27:
 done28:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R2, r3+88(FP)
@@ -900,7 +900,7 @@ done28:
 done29:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R1, r3+88(FP)
@@ -909,7 +909,7 @@ done29:
 done30:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $2, R0
+	MOVD        $3, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R3, r2+80(FP)
 	MOVD        R9, r3+88(FP)
@@ -918,7 +918,7 @@ done30:
 done31:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R6, r3+88(FP)
@@ -927,7 +927,7 @@ done31:
 done32:
 	MOVD        $0, R1
 	MOVD        R1, r0+64(FP)
-	MOVD        $3, R1
+	MOVD        $5, R1
 	MOVD        R1, r1+72(FP)
 	MOVD        R0, r2+80(FP)
 	MOVD        $16, R0
@@ -937,7 +937,7 @@ done32:
 done33:
 	MOVD        $0, R1
 	MOVD        R1, r0+64(FP)
-	MOVD        $2, R1
+	MOVD        $4, R1
 	MOVD        R1, r1+72(FP)
 	MOVD        R8, r2+80(FP)
 	MOVD        R0, r3+88(FP)
@@ -1558,7 +1558,7 @@ rare18:
 done19:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R2, r3+88(FP)
@@ -1567,7 +1567,7 @@ done19:
 done20:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R1, r3+88(FP)
@@ -1576,7 +1576,7 @@ done20:
 done21:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $2, R0
+	MOVD        $3, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R3, r2+80(FP)
 	MOVD        R9, r3+88(FP)
@@ -1585,7 +1585,7 @@ done21:
 done22:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R6, r3+88(FP)
@@ -1772,7 +1772,7 @@ rare27:
 done28:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R2, r3+88(FP)
@@ -1781,7 +1781,7 @@ done28:
 done29:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R1, r3+88(FP)
@@ -1790,7 +1790,7 @@ done29:
 done30:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $2, R0
+	MOVD        $3, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R3, r2+80(FP)
 	MOVD        R9, r3+88(FP)
@@ -1799,7 +1799,7 @@ done30:
 done31:
 	MOVD        $0, R0
 	MOVD        R0, r0+64(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r1+72(FP)
 	MOVD        R9, r2+80(FP)
 	MOVD        R6, r3+88(FP)
@@ -1808,7 +1808,7 @@ done31:
 done32:
 	MOVD        $0, R1
 	MOVD        R1, r0+64(FP)
-	MOVD        $3, R1
+	MOVD        $5, R1
 	MOVD        R1, r1+72(FP)
 	MOVD        R0, r2+80(FP)
 	MOVD        $8, R0
@@ -1818,7 +1818,7 @@ done32:
 done33:
 	MOVD        $0, R1
 	MOVD        R1, r0+64(FP)
-	MOVD        $2, R1
+	MOVD        $4, R1
 	MOVD        R1, r1+72(FP)
 	MOVD        R8, r2+80(FP)
 	MOVD        R0, r3+88(FP)
@@ -2356,7 +2356,7 @@ done10:
 	FMOVD       F0, r1+48(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+56(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r3+64(FP)
 	MOVD        R7, r4+72(FP)
 	MOVD        R1, r5+80(FP)
@@ -2368,7 +2368,7 @@ done11:
 	FMOVD       F0, r1+48(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+56(FP)
-	MOVD        $2, R0
+	MOVD        $3, R0
 	MOVD        R0, r3+64(FP)
 	MOVD        R2, r4+72(FP)
 	MOVD        R7, r5+80(FP)
@@ -2380,7 +2380,7 @@ done12:
 	FMOVD       F0, r1+48(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+56(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r3+64(FP)
 	MOVD        R7, r4+72(FP)
 	MOVD        R5, r5+80(FP)
@@ -2873,7 +2873,7 @@ done10:
 	FMOVD       F0, r1+48(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+56(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r3+64(FP)
 	MOVD        R7, r4+72(FP)
 	MOVD        R1, r5+80(FP)
@@ -2885,7 +2885,7 @@ done11:
 	FMOVD       F0, r1+48(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+56(FP)
-	MOVD        $2, R0
+	MOVD        $3, R0
 	MOVD        R0, r3+64(FP)
 	MOVD        R2, r4+72(FP)
 	MOVD        R7, r5+80(FP)
@@ -2897,7 +2897,7 @@ done12:
 	FMOVD       F0, r1+48(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+56(FP)
-	MOVD        $1, R0
+	MOVD        $2, R0
 	MOVD        R0, r3+64(FP)
 	MOVD        R7, r4+72(FP)
 	MOVD        R5, r5+80(FP)

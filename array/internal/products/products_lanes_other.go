@@ -4,37 +4,26 @@
 
 package products
 
-// Float32 does what Singles does, with the best instructions that the machine has.
-//
-// Singles stores products of a and b in dst, and returns how many floats of dst
-// are then right. That leaves out a last part of a vector, and any product that
-// is not finite. If dst is a or b, inPlace must be set, and the rest is untouched.
-func Float32(dst []float32, a []float32, b []float32, inPlace bool) (result int) {
-	r := lanesFloat32Go(dst, a, b, inPlace)
-	return r
+import (
+	"unsafe"
+)
+
+// lanesFloat32 is never called, as this build has no assembly for it.
+func lanesFloat32(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64) {
+	return
 }
 
-// Float64 does what Doubles does, with the best instructions that the machine has.
-//
-// Doubles is Singles for float64.
-func Float64(dst []float64, a []float64, b []float64, inPlace bool) (result int) {
-	r := lanesFloat64Go(dst, a, b, inPlace)
-	return r
+// lanesFloat64 is never called, as this build has no assembly for it.
+func lanesFloat64(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64) {
+	return
 }
 
-// DotFloat32 does what DotSingles does, with the best instructions that the machine has.
-//
-// DotSingles returns the sum of the products of the conjugate of a with b, taken in float64.
-// It covers the first n floats, which leaves out fewer than 16.
-func DotFloat32(a []float32, b []float32) (re float64, im float64, n int) {
-	r, r2, r3 := lanesDotFloat32Go(a, b)
-	return r, r2, r3
+// lanesDotFloat32 is never called, as this build has no assembly for it.
+func lanesDotFloat32(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64) {
+	return
 }
 
-// DotFloat64 does what DotDoubles does, with the best instructions that the machine has.
-//
-// DotDoubles is DotSingles for float64.
-func DotFloat64(a []float64, b []float64) (re float64, im float64, n int) {
-	r, r2, r3 := lanesDotFloat64Go(a, b)
-	return r, r2, r3
+// lanesDotFloat64 is never called, as this build has no assembly for it.
+func lanesDotFloat64(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64) {
+	return
 }

@@ -1120,6 +1120,84 @@ func realCases[T float32 | float64]() []trial.Case {
 				}
 			}},
 		}),
+		functions.Beside("Asinh", trial.NameOf[T](), []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[T](x, "a", x.N, trial.Domain{})
+				dst := trial.Output[T](x, "dst", x.N)
+				va := array.Wrap(a)
+				vdst := array.Wrap(dst)
+				return func(reps int) {
+					for range reps {
+						vdst.AsinhOf(va)
+					}
+				}
+			}},
+		}),
+		functions.Beside("Acosh", trial.NameOf[T](), []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 2, Hi: 100})
+				dst := trial.Output[T](x, "dst", x.N)
+				va := array.Wrap(a)
+				vdst := array.Wrap(dst)
+				return func(reps int) {
+					for range reps {
+						vdst.AcoshOf(va)
+					}
+				}
+			}},
+		}),
+		functions.Beside("Atanh", trial.NameOf[T](), []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: -1, Hi: 1})
+				dst := trial.Output[T](x, "dst", x.N)
+				va := array.Wrap(a)
+				vdst := array.Wrap(dst)
+				return func(reps int) {
+					for range reps {
+						vdst.AtanhOf(va)
+					}
+				}
+			}},
+		}),
+		functions.Beside("Erfc", trial.NameOf[T](), []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[T](x, "a", x.N, trial.Domain{})
+				dst := trial.Output[T](x, "dst", x.N)
+				va := array.Wrap(a)
+				vdst := array.Wrap(dst)
+				return func(reps int) {
+					for range reps {
+						vdst.ErfcOf(va)
+					}
+				}
+			}},
+		}),
+		functions.Beside("SinPi", trial.NameOf[T](), []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[T](x, "a", x.N, trial.Domain{})
+				dst := trial.Output[T](x, "dst", x.N)
+				va := array.Wrap(a)
+				vdst := array.Wrap(dst)
+				return func(reps int) {
+					for range reps {
+						vdst.SinPiOf(va)
+					}
+				}
+			}},
+		}),
+		functions.Beside("CosPi", trial.NameOf[T](), []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[T](x, "a", x.N, trial.Domain{})
+				dst := trial.Output[T](x, "dst", x.N)
+				va := array.Wrap(a)
+				vdst := array.Wrap(dst)
+				return func(reps int) {
+					for range reps {
+						vdst.CosPiOf(va)
+					}
+				}
+			}},
+		}),
 		functions.Beside("Sum", trial.NameOf[T](), []trial.Entrant{
 			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 				a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})

@@ -164,6 +164,12 @@ func cases() []trial.Case {
 		caseErf[float32], caseErf[float64],
 		caseRsqrt[float32], caseRsqrt[float64],
 		caseSigmoid[float32], caseSigmoid[float64],
+		caseAsinh[float32], caseAsinh[float64],
+		caseAcosh[float32], caseAcosh[float64],
+		caseAtanh[float32], caseAtanh[float64],
+		caseErfc[float32], caseErfc[float64],
+		caseSinPi[float32], caseSinPi[float64],
+		caseCosPi[float32], caseCosPi[float64],
 		caseConvert[int8, int8], caseConvert[int8, uint8], caseConvert[int8, int16], caseConvert[int8, uint16], caseConvert[int8, int32], caseConvert[int8, uint32], caseConvert[int8, int64], caseConvert[int8, uint64], caseConvert[int8, float32], caseConvert[int8, float64], caseConvert[uint8, int8], caseConvert[uint8, uint8], caseConvert[uint8, int16], caseConvert[uint8, uint16], caseConvert[uint8, int32], caseConvert[uint8, uint32], caseConvert[uint8, int64], caseConvert[uint8, uint64], caseConvert[uint8, float32], caseConvert[uint8, float64], caseConvert[int16, int8], caseConvert[int16, uint8], caseConvert[int16, int16], caseConvert[int16, uint16], caseConvert[int16, int32], caseConvert[int16, uint32], caseConvert[int16, int64], caseConvert[int16, uint64], caseConvert[int16, float32], caseConvert[int16, float64], caseConvert[uint16, int8], caseConvert[uint16, uint8], caseConvert[uint16, int16], caseConvert[uint16, uint16], caseConvert[uint16, int32], caseConvert[uint16, uint32], caseConvert[uint16, int64], caseConvert[uint16, uint64], caseConvert[uint16, float32], caseConvert[uint16, float64], caseConvert[int32, int8], caseConvert[int32, uint8], caseConvert[int32, int16], caseConvert[int32, uint16], caseConvert[int32, int32], caseConvert[int32, uint32], caseConvert[int32, int64], caseConvert[int32, uint64], caseConvert[int32, float32], caseConvert[int32, float64], caseConvert[uint32, int8], caseConvert[uint32, uint8], caseConvert[uint32, int16], caseConvert[uint32, uint16], caseConvert[uint32, int32], caseConvert[uint32, uint32], caseConvert[uint32, int64], caseConvert[uint32, uint64], caseConvert[uint32, float32], caseConvert[uint32, float64], caseConvert[int64, int8], caseConvert[int64, uint8], caseConvert[int64, int16], caseConvert[int64, uint16], caseConvert[int64, int32], caseConvert[int64, uint32], caseConvert[int64, int64], caseConvert[int64, uint64], caseConvert[int64, float32], caseConvert[int64, float64], caseConvert[uint64, int8], caseConvert[uint64, uint8], caseConvert[uint64, int16], caseConvert[uint64, uint16], caseConvert[uint64, int32], caseConvert[uint64, uint32], caseConvert[uint64, int64], caseConvert[uint64, uint64], caseConvert[uint64, float32], caseConvert[uint64, float64], caseConvert[float32, int8], caseConvert[float32, uint8], caseConvert[float32, int16], caseConvert[float32, uint16], caseConvert[float32, int32], caseConvert[float32, uint32], caseConvert[float32, int64], caseConvert[float32, uint64], caseConvert[float32, float32], caseConvert[float32, float64], caseConvert[float64, int8], caseConvert[float64, uint8], caseConvert[float64, int16], caseConvert[float64, uint16], caseConvert[float64, int32], caseConvert[float64, uint32], caseConvert[float64, int64], caseConvert[float64, uint64], caseConvert[float64, float32], caseConvert[float64, float64],
 		caseSaturate[int8, int8], caseSaturate[int8, uint8], caseSaturate[int8, int16], caseSaturate[int8, uint16], caseSaturate[int8, int32], caseSaturate[int8, uint32], caseSaturate[int8, int64], caseSaturate[int8, uint64], caseSaturate[uint8, int8], caseSaturate[uint8, uint8], caseSaturate[uint8, int16], caseSaturate[uint8, uint16], caseSaturate[uint8, int32], caseSaturate[uint8, uint32], caseSaturate[uint8, int64], caseSaturate[uint8, uint64], caseSaturate[int16, int8], caseSaturate[int16, uint8], caseSaturate[int16, int16], caseSaturate[int16, uint16], caseSaturate[int16, int32], caseSaturate[int16, uint32], caseSaturate[int16, int64], caseSaturate[int16, uint64], caseSaturate[uint16, int8], caseSaturate[uint16, uint8], caseSaturate[uint16, int16], caseSaturate[uint16, uint16], caseSaturate[uint16, int32], caseSaturate[uint16, uint32], caseSaturate[uint16, int64], caseSaturate[uint16, uint64], caseSaturate[int32, int8], caseSaturate[int32, uint8], caseSaturate[int32, int16], caseSaturate[int32, uint16], caseSaturate[int32, int32], caseSaturate[int32, uint32], caseSaturate[int32, int64], caseSaturate[int32, uint64], caseSaturate[uint32, int8], caseSaturate[uint32, uint8], caseSaturate[uint32, int16], caseSaturate[uint32, uint16], caseSaturate[uint32, int32], caseSaturate[uint32, uint32], caseSaturate[uint32, int64], caseSaturate[uint32, uint64], caseSaturate[int64, int8], caseSaturate[int64, uint8], caseSaturate[int64, int16], caseSaturate[int64, uint16], caseSaturate[int64, int32], caseSaturate[int64, uint32], caseSaturate[int64, int64], caseSaturate[int64, uint64], caseSaturate[uint64, int8], caseSaturate[uint64, uint8], caseSaturate[uint64, int16], caseSaturate[uint64, uint16], caseSaturate[uint64, int32], caseSaturate[uint64, uint32], caseSaturate[uint64, int64], caseSaturate[uint64, uint64],
 		caseFloat32ToFloat16[float32, uint16],
@@ -4375,6 +4381,162 @@ func caseSigmoid[T float32 | float64]() trial.Case {
 				for range reps {
 					for i := range dst {
 						dst[i] = T(1 / (1 + math.Exp(-float64(a[i]))))
+					}
+				}
+			}
+		}},
+	}}
+}
+
+func caseAsinh[T float32 | float64]() trial.Case {
+	return trial.Case{Op: "Asinh", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				for range reps {
+					lanes.Asinh(dst, a)
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				a := a[:len(dst)]
+				for range reps {
+					for i := range dst {
+						dst[i] = T(math.Asinh(float64(a[i])))
+					}
+				}
+			}
+		}},
+	}}
+}
+
+func caseAcosh[T float32 | float64]() trial.Case {
+	return trial.Case{Op: "Acosh", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 2, Hi: 100})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				for range reps {
+					lanes.Acosh(dst, a)
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 2, Hi: 100})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				a := a[:len(dst)]
+				for range reps {
+					for i := range dst {
+						dst[i] = T(math.Acosh(float64(a[i])))
+					}
+				}
+			}
+		}},
+	}}
+}
+
+func caseAtanh[T float32 | float64]() trial.Case {
+	return trial.Case{Op: "Atanh", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: -1, Hi: 1})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				for range reps {
+					lanes.Atanh(dst, a)
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: -1, Hi: 1})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				a := a[:len(dst)]
+				for range reps {
+					for i := range dst {
+						dst[i] = T(math.Atanh(float64(a[i])))
+					}
+				}
+			}
+		}},
+	}}
+}
+
+func caseErfc[T float32 | float64]() trial.Case {
+	return trial.Case{Op: "Erfc", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				for range reps {
+					lanes.Erfc(dst, a)
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				a := a[:len(dst)]
+				for range reps {
+					for i := range dst {
+						dst[i] = T(math.Erfc(float64(a[i])))
+					}
+				}
+			}
+		}},
+	}}
+}
+
+func caseSinPi[T float32 | float64]() trial.Case {
+	return trial.Case{Op: "SinPi", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				for range reps {
+					lanes.SinPi(dst, a)
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				a := a[:len(dst)]
+				for range reps {
+					for i := range dst {
+						dst[i] = T(math.Sin(math.Pi * float64(a[i])))
+					}
+				}
+			}
+		}},
+	}}
+}
+
+func caseCosPi[T float32 | float64]() trial.Case {
+	return trial.Case{Op: "CosPi", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				for range reps {
+					lanes.CosPi(dst, a)
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[T](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[T](x, "dst", x.N)
+			return func(reps int) {
+				a := a[:len(dst)]
+				for range reps {
+					for i := range dst {
+						dst[i] = T(math.Cos(math.Pi * float64(a[i])))
 					}
 				}
 			}

@@ -985,6 +985,72 @@ func Cases() []trial.Case {
 				}
 			}},
 		}),
+		functions.Beside("Asinh", "float32", []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+				dst := trial.Output[float32](x, "dst", x.N)
+				return func(reps int) {
+					for range reps {
+						AsinhFloat32(dst, a)
+					}
+				}
+			}},
+		}),
+		functions.Beside("Acosh", "float64", []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[float64](x, "a", x.N, trial.Domain{Lo: 2, Hi: 100})
+				dst := trial.Output[float64](x, "dst", x.N)
+				return func(reps int) {
+					for range reps {
+						AcoshFloat64(dst, a)
+					}
+				}
+			}},
+		}),
+		functions.Beside("Atanh", "float32", []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[float32](x, "a", x.N, trial.Domain{Lo: -1, Hi: 1})
+				dst := trial.Output[float32](x, "dst", x.N)
+				return func(reps int) {
+					for range reps {
+						AtanhFloat32(dst, a)
+					}
+				}
+			}},
+		}),
+		functions.Beside("Erfc", "float64", []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+				dst := trial.Output[float64](x, "dst", x.N)
+				return func(reps int) {
+					for range reps {
+						ErfcFloat64(dst, a)
+					}
+				}
+			}},
+		}),
+		functions.Beside("SinPi", "float32", []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+				dst := trial.Output[float32](x, "dst", x.N)
+				return func(reps int) {
+					for range reps {
+						SinPiFloat32(dst, a)
+					}
+				}
+			}},
+		}),
+		functions.Beside("CosPi", "float64", []trial.Entrant{
+			{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+				a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+				dst := trial.Output[float64](x, "dst", x.N)
+				return func(reps int) {
+					for range reps {
+						CosPiFloat64(dst, a)
+					}
+				}
+			}},
+		}),
 	}
 }
 
@@ -1573,5 +1639,47 @@ func loopRsqrtFloat32(dst []float32, a []float32) {
 func loopSigmoidFloat64(dst []float64, a []float64) {
 	for i := range a {
 		dst[i] = scalar.Sigmoid(a[i])
+	}
+}
+
+//lanes:kernel AsinhFloat32
+func loopAsinhFloat32(dst []float32, a []float32) {
+	for i := range a {
+		dst[i] = scalar.Asinh(a[i])
+	}
+}
+
+//lanes:kernel AcoshFloat64
+func loopAcoshFloat64(dst []float64, a []float64) {
+	for i := range a {
+		dst[i] = scalar.Acosh(a[i])
+	}
+}
+
+//lanes:kernel AtanhFloat32
+func loopAtanhFloat32(dst []float32, a []float32) {
+	for i := range a {
+		dst[i] = scalar.Atanh(a[i])
+	}
+}
+
+//lanes:kernel ErfcFloat64
+func loopErfcFloat64(dst []float64, a []float64) {
+	for i := range a {
+		dst[i] = scalar.Erfc(a[i])
+	}
+}
+
+//lanes:kernel SinPiFloat32
+func loopSinPiFloat32(dst []float32, a []float32) {
+	for i := range a {
+		dst[i] = scalar.SinPi(a[i])
+	}
+}
+
+//lanes:kernel CosPiFloat64
+func loopCosPiFloat64(dst []float64, a []float64) {
+	for i := range a {
+		dst[i] = scalar.CosPi(a[i])
 	}
 }

@@ -3,1138 +3,1632 @@
 package kernels
 
 import (
-	"math"
-	"math/bits"
+	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 )
 
-// lanesAddUint8Go is AddUint8 in plain Go.
-func lanesAddUint8Go(dst []uint8, a []uint8, b []uint8) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = a[i] + b[i]
-		dst[i+1] = a[i+1] + b[i+1]
-		dst[i+2] = a[i+2] + b[i+2]
-		dst[i+3] = a[i+3] + b[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = a[i] + b[i]
-	}
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// AddUint8 does what loopAddUint8 does, with the best instructions that the machine has.
+func AddUint8(dst []uint8, a []uint8, b []uint8) {
+//line cases.go:1058
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1058
+			lanesAddUint8(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1058
+			loopAddUint8(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:31
 
 var _ = loopAddUint8 // the source of AddUint8
 
-// lanesSubInt16Go is SubInt16 in plain Go.
-func lanesSubInt16Go(dst []int16, a []int16, b []int16) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = a[i] - b[i]
-		dst[i+1] = a[i+1] - b[i+1]
-		dst[i+2] = a[i+2] - b[i+2]
-		dst[i+3] = a[i+3] - b[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = a[i] - b[i]
-	}
+// SubInt16 does what loopSubInt16 does, with the best instructions that the machine has.
+func SubInt16(dst []int16, a []int16, b []int16) {
+//line cases.go:1065
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1065
+			lanesSubInt16(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1065
+			loopSubInt16(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:49
 
 var _ = loopSubInt16 // the source of SubInt16
 
-// lanesMulUint16Go is MulUint16 in plain Go.
-func lanesMulUint16Go(dst []uint16, a []uint16, b []uint16) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = a[i] * b[i]
-		dst[i+1] = a[i+1] * b[i+1]
-		dst[i+2] = a[i+2] * b[i+2]
-		dst[i+3] = a[i+3] * b[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = a[i] * b[i]
-	}
+// MulUint16 does what loopMulUint16 does, with the best instructions that the machine has.
+func MulUint16(dst []uint16, a []uint16, b []uint16) {
+//line cases.go:1072
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1072
+			lanesMulUint16(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1072
+			loopMulUint16(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:67
 
 var _ = loopMulUint16 // the source of MulUint16
 
-// lanesDivInt32Go is DivInt32 in plain Go.
-func lanesDivInt32Go(dst []int32, a []int32, b []int32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = a[i] / b[i]
-	}
+// DivInt32 does what loopDivInt32 does, with the best instructions that the machine has.
+func DivInt32(dst []int32, a []int32, b []int32) {
+//line cases.go:1079
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1079
+			lanesDivInt32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1079
+			loopDivInt32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:85
 
 var _ = loopDivInt32 // the source of DivInt32
 
-// lanesRemUint32Go is RemUint32 in plain Go.
-func lanesRemUint32Go(dst []uint32, a []uint32, b []uint32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = a[i] % b[i]
-	}
+// RemUint32 does what loopRemUint32 does, with the best instructions that the machine has.
+func RemUint32(dst []uint32, a []uint32, b []uint32) {
+//line cases.go:1086
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1086
+			lanesRemUint32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1086
+			loopRemUint32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:103
 
 var _ = loopRemUint32 // the source of RemUint32
 
-// lanesNegInt64Go is NegInt64 in plain Go.
-func lanesNegInt64Go(dst []int64, a []int64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = -a[i]
-		dst[i+1] = -a[i+1]
-		dst[i+2] = -a[i+2]
-		dst[i+3] = -a[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = -a[i]
-	}
+// NegInt64 does what loopNegInt64 does, with the best instructions that the machine has.
+func NegInt64(dst []int64, a []int64) {
+//line cases.go:1093
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1093
+			lanesNegInt64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1093
+			loopNegInt64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:121
 
 var _ = loopNegInt64 // the source of NegInt64
 
-// lanesAbsUint64Go is AbsUint64 in plain Go.
-func lanesAbsUint64Go(dst []uint64, a []uint64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.Abs(a[i])
-		dst[i+1] = scalar.Abs(a[i+1])
-		dst[i+2] = scalar.Abs(a[i+2])
-		dst[i+3] = scalar.Abs(a[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.Abs(a[i])
-	}
+// AbsUint64 does what loopAbsUint64 does, with the best instructions that the machine has.
+func AbsUint64(dst []uint64, a []uint64) {
+//line cases.go:1100
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1100
+			lanesAbsUint64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1100
+			loopAbsUint64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:139
 
 var _ = loopAbsUint64 // the source of AbsUint64
 
-// lanesMinFloat32Go is MinFloat32 in plain Go.
-func lanesMinFloat32Go(dst []float32, a []float32, b []float32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = min(a[i], b[i])
-		dst[i+1] = min(a[i+1], b[i+1])
-		dst[i+2] = min(a[i+2], b[i+2])
-		dst[i+3] = min(a[i+3], b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = min(a[i], b[i])
-	}
+// MinFloat32 does what loopMinFloat32 does, with the best instructions that the machine has.
+func MinFloat32(dst []float32, a []float32, b []float32) {
+//line cases.go:1107
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1107
+			lanesMinFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1107
+			loopMinFloat32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:157
 
 var _ = loopMinFloat32 // the source of MinFloat32
 
-// lanesMaxFloat64Go is MaxFloat64 in plain Go.
-func lanesMaxFloat64Go(dst []float64, a []float64, b []float64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = max(a[i], b[i])
-		dst[i+1] = max(a[i+1], b[i+1])
-		dst[i+2] = max(a[i+2], b[i+2])
-		dst[i+3] = max(a[i+3], b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = max(a[i], b[i])
-	}
+// MaxFloat64 does what loopMaxFloat64 does, with the best instructions that the machine has.
+func MaxFloat64(dst []float64, a []float64, b []float64) {
+//line cases.go:1114
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1114
+			lanesMaxFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1114
+			loopMaxFloat64(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:175
 
 var _ = loopMaxFloat64 // the source of MaxFloat64
 
-// lanesClampInt8Go is ClampInt8 in plain Go.
-func lanesClampInt8Go(dst []int8, a []int8, b []int8, c []int8) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Clamp(a[i], b[i], c[i])
-	}
+// ClampInt8 does what loopClampInt8 does, with the best instructions that the machine has.
+func ClampInt8(dst []int8, a []int8, b []int8, c []int8) {
+//line cases.go:1121
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1121
+			lanesClampInt8(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+		} else {
+//line cases.go:1121
+			loopClampInt8(dst, a, b, c)
+		}
+	}()
 }
+
+//line cases_lanes.go:193
 
 var _ = loopClampInt8 // the source of ClampInt8
 
-// lanesEqualUint16Go is EqualUint16 in plain Go.
-func lanesEqualUint16Go(flags []bool, a []uint16, b []uint16) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
-		flags[i] = a[i] == b[i]
-		flags[i+1] = a[i+1] == b[i+1]
-		flags[i+2] = a[i+2] == b[i+2]
-		flags[i+3] = a[i+3] == b[i+3]
-	}
-	for ; i < len(a); i++ {
-		flags[i] = a[i] == b[i]
-	}
+// EqualUint16 does what loopEqualUint16 does, with the best instructions that the machine has.
+func EqualUint16(flags []bool, a []uint16, b []uint16) {
+//line cases.go:1128
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1128
+			lanesEqualUint16(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1128
+			loopEqualUint16(flags, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:211
 
 var _ = loopEqualUint16 // the source of EqualUint16
 
-// lanesNotEqualInt32Go is NotEqualInt32 in plain Go.
-func lanesNotEqualInt32Go(flags []bool, a []int32, b []int32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
-		flags[i] = a[i] != b[i]
-		flags[i+1] = a[i+1] != b[i+1]
-		flags[i+2] = a[i+2] != b[i+2]
-		flags[i+3] = a[i+3] != b[i+3]
-	}
-	for ; i < len(a); i++ {
-		flags[i] = a[i] != b[i]
-	}
+// NotEqualInt32 does what loopNotEqualInt32 does, with the best instructions that the machine has.
+func NotEqualInt32(flags []bool, a []int32, b []int32) {
+//line cases.go:1135
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1135
+			lanesNotEqualInt32(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1135
+			loopNotEqualInt32(flags, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:229
 
 var _ = loopNotEqualInt32 // the source of NotEqualInt32
 
-// lanesLessUint32Go is LessUint32 in plain Go.
-func lanesLessUint32Go(flags []bool, a []uint32, b []uint32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
-		flags[i] = a[i] < b[i]
-		flags[i+1] = a[i+1] < b[i+1]
-		flags[i+2] = a[i+2] < b[i+2]
-		flags[i+3] = a[i+3] < b[i+3]
-	}
-	for ; i < len(a); i++ {
-		flags[i] = a[i] < b[i]
-	}
+// LessUint32 does what loopLessUint32 does, with the best instructions that the machine has.
+func LessUint32(flags []bool, a []uint32, b []uint32) {
+//line cases.go:1142
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1142
+			lanesLessUint32(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1142
+			loopLessUint32(flags, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:247
 
 var _ = loopLessUint32 // the source of LessUint32
 
-// lanesLessEqualInt64Go is LessEqualInt64 in plain Go.
-func lanesLessEqualInt64Go(flags []bool, a []int64, b []int64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
-		flags[i] = a[i] <= b[i]
-		flags[i+1] = a[i+1] <= b[i+1]
-		flags[i+2] = a[i+2] <= b[i+2]
-		flags[i+3] = a[i+3] <= b[i+3]
-	}
-	for ; i < len(a); i++ {
-		flags[i] = a[i] <= b[i]
-	}
+// LessEqualInt64 does what loopLessEqualInt64 does, with the best instructions that the machine has.
+func LessEqualInt64(flags []bool, a []int64, b []int64) {
+//line cases.go:1149
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1149
+			lanesLessEqualInt64(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1149
+			loopLessEqualInt64(flags, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:265
 
 var _ = loopLessEqualInt64 // the source of LessEqualInt64
 
-// lanesGreaterUint64Go is GreaterUint64 in plain Go.
-func lanesGreaterUint64Go(flags []bool, a []uint64, b []uint64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
-		v := a[i]
-		flags[i] = b[i] < v
-		v2 := a[i+1]
-		flags[i+1] = b[i+1] < v2
-		v3 := a[i+2]
-		flags[i+2] = b[i+2] < v3
-		v4 := a[i+3]
-		flags[i+3] = b[i+3] < v4
-	}
-	for ; i < len(a); i++ {
-		v5 := a[i]
-		flags[i] = b[i] < v5
-	}
+// GreaterUint64 does what loopGreaterUint64 does, with the best instructions that the machine has.
+func GreaterUint64(flags []bool, a []uint64, b []uint64) {
+//line cases.go:1156
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1156
+			lanesGreaterUint64(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1156
+			loopGreaterUint64(flags, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:283
 
 var _ = loopGreaterUint64 // the source of GreaterUint64
 
-// lanesGreaterEqualFloat32Go is GreaterEqualFloat32 in plain Go.
-func lanesGreaterEqualFloat32Go(flags []bool, a []float32, b []float32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
-		v := a[i]
-		flags[i] = b[i] <= v
-		v2 := a[i+1]
-		flags[i+1] = b[i+1] <= v2
-		v3 := a[i+2]
-		flags[i+2] = b[i+2] <= v3
-		v4 := a[i+3]
-		flags[i+3] = b[i+3] <= v4
-	}
-	for ; i < len(a); i++ {
-		v5 := a[i]
-		flags[i] = b[i] <= v5
-	}
+// GreaterEqualFloat32 does what loopGreaterEqualFloat32 does, with the best instructions that the machine has.
+func GreaterEqualFloat32(flags []bool, a []float32, b []float32) {
+//line cases.go:1163
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1163
+			lanesGreaterEqualFloat32(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1163
+			loopGreaterEqualFloat32(flags, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:301
 
 var _ = loopGreaterEqualFloat32 // the source of GreaterEqualFloat32
 
-// lanesAndInt32Go is AndInt32 in plain Go.
-func lanesAndInt32Go(dst []int32, a []int32, b []int32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = a[i] & b[i]
-		dst[i+1] = a[i+1] & b[i+1]
-		dst[i+2] = a[i+2] & b[i+2]
-		dst[i+3] = a[i+3] & b[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = a[i] & b[i]
-	}
+// AndInt32 does what loopAndInt32 does, with the best instructions that the machine has.
+func AndInt32(dst []int32, a []int32, b []int32) {
+//line cases.go:1170
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1170
+			lanesAndInt32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1170
+			loopAndInt32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:319
 
 var _ = loopAndInt32 // the source of AndInt32
 
-// lanesOrUint32Go is OrUint32 in plain Go.
-func lanesOrUint32Go(dst []uint32, a []uint32, b []uint32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = a[i] | b[i]
-		dst[i+1] = a[i+1] | b[i+1]
-		dst[i+2] = a[i+2] | b[i+2]
-		dst[i+3] = a[i+3] | b[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = a[i] | b[i]
-	}
+// OrUint32 does what loopOrUint32 does, with the best instructions that the machine has.
+func OrUint32(dst []uint32, a []uint32, b []uint32) {
+//line cases.go:1177
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1177
+			lanesOrUint32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1177
+			loopOrUint32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:337
 
 var _ = loopOrUint32 // the source of OrUint32
 
-// lanesXorInt64Go is XorInt64 in plain Go.
-func lanesXorInt64Go(dst []int64, a []int64, b []int64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = a[i] ^ b[i]
-		dst[i+1] = a[i+1] ^ b[i+1]
-		dst[i+2] = a[i+2] ^ b[i+2]
-		dst[i+3] = a[i+3] ^ b[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = a[i] ^ b[i]
-	}
+// XorInt64 does what loopXorInt64 does, with the best instructions that the machine has.
+func XorInt64(dst []int64, a []int64, b []int64) {
+//line cases.go:1184
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1184
+			lanesXorInt64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1184
+			loopXorInt64(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:355
 
 var _ = loopXorInt64 // the source of XorInt64
 
-// lanesAndNotUint64Go is AndNotUint64 in plain Go.
-func lanesAndNotUint64Go(dst []uint64, a []uint64, b []uint64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = a[i] &^ b[i]
-		dst[i+1] = a[i+1] &^ b[i+1]
-		dst[i+2] = a[i+2] &^ b[i+2]
-		dst[i+3] = a[i+3] &^ b[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = a[i] &^ b[i]
-	}
+// AndNotUint64 does what loopAndNotUint64 does, with the best instructions that the machine has.
+func AndNotUint64(dst []uint64, a []uint64, b []uint64) {
+//line cases.go:1191
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1191
+			lanesAndNotUint64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1191
+			loopAndNotUint64(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:373
 
 var _ = loopAndNotUint64 // the source of AndNotUint64
 
-// lanesNotInt8Go is NotInt8 in plain Go.
-func lanesNotInt8Go(dst []int8, a []int8) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = ^a[i]
-		dst[i+1] = ^a[i+1]
-		dst[i+2] = ^a[i+2]
-		dst[i+3] = ^a[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = ^a[i]
-	}
+// NotInt8 does what loopNotInt8 does, with the best instructions that the machine has.
+func NotInt8(dst []int8, a []int8) {
+//line cases.go:1198
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1198
+			lanesNotInt8(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1198
+			loopNotInt8(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:391
 
 var _ = loopNotInt8 // the source of NotInt8
 
-// lanesBitSelectUint8Go is BitSelectUint8 in plain Go.
-func lanesBitSelectUint8Go(dst []uint8, a []uint8, b []uint8, c []uint8) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(c)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
-		dst[i+1] = scalar.BitSelect(a[i+1], b[i+1], c[i+1])
-		dst[i+2] = scalar.BitSelect(a[i+2], b[i+2], c[i+2])
-		dst[i+3] = scalar.BitSelect(a[i+3], b[i+3], c[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
-	}
+// BitSelectUint8 does what loopBitSelectUint8 does, with the best instructions that the machine has.
+func BitSelectUint8(dst []uint8, a []uint8, b []uint8, c []uint8) {
+//line cases.go:1205
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1205
+			lanesBitSelectUint8(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+		} else {
+//line cases.go:1205
+			loopBitSelectUint8(dst, a, b, c)
+		}
+	}()
 }
+
+//line cases_lanes.go:409
 
 var _ = loopBitSelectUint8 // the source of BitSelectUint8
 
-// lanesShiftLeftInt16Go is ShiftLeftInt16 in plain Go.
-func lanesShiftLeftInt16Go(dst []int16, a []int16, b []int16) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = a[i] << uint16(b[i])
-		dst[i+1] = a[i+1] << uint16(b[i+1])
-		dst[i+2] = a[i+2] << uint16(b[i+2])
-		dst[i+3] = a[i+3] << uint16(b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = a[i] << uint16(b[i])
-	}
+// ShiftLeftInt16 does what loopShiftLeftInt16 does, with the best instructions that the machine has.
+func ShiftLeftInt16(dst []int16, a []int16, b []int16) {
+//line cases.go:1212
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1212
+			lanesShiftLeftInt16(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1212
+			loopShiftLeftInt16(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:427
 
 var _ = loopShiftLeftInt16 // the source of ShiftLeftInt16
 
-// lanesShiftRightUint16Go is ShiftRightUint16 in plain Go.
-func lanesShiftRightUint16Go(dst []uint16, a []uint16, b []uint16) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = a[i] >> b[i]
-		dst[i+1] = a[i+1] >> b[i+1]
-		dst[i+2] = a[i+2] >> b[i+2]
-		dst[i+3] = a[i+3] >> b[i+3]
-	}
-	for ; i < len(a); i++ {
-		dst[i] = a[i] >> b[i]
-	}
+// ShiftRightUint16 does what loopShiftRightUint16 does, with the best instructions that the machine has.
+func ShiftRightUint16(dst []uint16, a []uint16, b []uint16) {
+//line cases.go:1219
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1219
+			lanesShiftRightUint16(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1219
+			loopShiftRightUint16(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:445
 
 var _ = loopShiftRightUint16 // the source of ShiftRightUint16
 
-// lanesRotateLeftInt32Go is RotateLeftInt32 in plain Go.
-func lanesRotateLeftInt32Go(dst []int32, a []int32, b []int32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = int32(bits.RotateLeft32(uint32(a[i]), int(b[i])))
-		dst[i+1] = int32(bits.RotateLeft32(uint32(a[i+1]), int(b[i+1])))
-		dst[i+2] = int32(bits.RotateLeft32(uint32(a[i+2]), int(b[i+2])))
-		dst[i+3] = int32(bits.RotateLeft32(uint32(a[i+3]), int(b[i+3])))
-	}
-	for ; i < len(a); i++ {
-		dst[i] = int32(bits.RotateLeft32(uint32(a[i]), int(b[i])))
-	}
+// RotateLeftInt32 does what loopRotateLeftInt32 does, with the best instructions that the machine has.
+func RotateLeftInt32(dst []int32, a []int32, b []int32) {
+//line cases.go:1226
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1226
+			lanesRotateLeftInt32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1226
+			loopRotateLeftInt32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:463
 
 var _ = loopRotateLeftInt32 // the source of RotateLeftInt32
 
-// lanesRotateRightUint32Go is RotateRightUint32 in plain Go.
-func lanesRotateRightUint32Go(dst []uint32, a []uint32, b []uint32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.RotateRight(a[i], b[i])
-		dst[i+1] = scalar.RotateRight(a[i+1], b[i+1])
-		dst[i+2] = scalar.RotateRight(a[i+2], b[i+2])
-		dst[i+3] = scalar.RotateRight(a[i+3], b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.RotateRight(a[i], b[i])
-	}
+// RotateRightUint32 does what loopRotateRightUint32 does, with the best instructions that the machine has.
+func RotateRightUint32(dst []uint32, a []uint32, b []uint32) {
+//line cases.go:1233
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1233
+			lanesRotateRightUint32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1233
+			loopRotateRightUint32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:481
 
 var _ = loopRotateRightUint32 // the source of RotateRightUint32
 
-// lanesAbsDiffInt64Go is AbsDiffInt64 in plain Go.
-func lanesAbsDiffInt64Go(dst []int64, a []int64, b []int64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.AbsDiff(a[i], b[i])
-		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
-		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
-		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.AbsDiff(a[i], b[i])
-	}
+// AbsDiffInt64 does what loopAbsDiffInt64 does, with the best instructions that the machine has.
+func AbsDiffInt64(dst []int64, a []int64, b []int64) {
+//line cases.go:1240
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1240
+			lanesAbsDiffInt64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1240
+			loopAbsDiffInt64(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:499
 
 var _ = loopAbsDiffInt64 // the source of AbsDiffInt64
 
-// lanesAddSaturatedUint64Go is AddSaturatedUint64 in plain Go.
-func lanesAddSaturatedUint64Go(dst []uint64, a []uint64, b []uint64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.AddSaturated(a[i], b[i])
-	}
+// AddSaturatedUint64 does what loopAddSaturatedUint64 does, with the best instructions that the machine has.
+func AddSaturatedUint64(dst []uint64, a []uint64, b []uint64) {
+//line cases.go:1247
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1247
+			lanesAddSaturatedUint64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1247
+			loopAddSaturatedUint64(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:517
 
 var _ = loopAddSaturatedUint64 // the source of AddSaturatedUint64
 
-// lanesSubSaturatedInt8Go is SubSaturatedInt8 in plain Go.
-func lanesSubSaturatedInt8Go(dst []int8, a []int8, b []int8) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.SubSaturated(a[i], b[i])
-	}
+// SubSaturatedInt8 does what loopSubSaturatedInt8 does, with the best instructions that the machine has.
+func SubSaturatedInt8(dst []int8, a []int8, b []int8) {
+//line cases.go:1254
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1254
+			lanesSubSaturatedInt8(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1254
+			loopSubSaturatedInt8(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:535
 
 var _ = loopSubSaturatedInt8 // the source of SubSaturatedInt8
 
-// lanesAverageUint8Go is AverageUint8 in plain Go.
-func lanesAverageUint8Go(dst []uint8, a []uint8, b []uint8) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.Average(a[i], b[i])
-		dst[i+1] = scalar.Average(a[i+1], b[i+1])
-		dst[i+2] = scalar.Average(a[i+2], b[i+2])
-		dst[i+3] = scalar.Average(a[i+3], b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.Average(a[i], b[i])
-	}
+// AverageUint8 does what loopAverageUint8 does, with the best instructions that the machine has.
+func AverageUint8(dst []uint8, a []uint8, b []uint8) {
+//line cases.go:1261
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1261
+			lanesAverageUint8(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1261
+			loopAverageUint8(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:553
 
 var _ = loopAverageUint8 // the source of AverageUint8
 
-// lanesAverageFloorInt16Go is AverageFloorInt16 in plain Go.
-func lanesAverageFloorInt16Go(dst []int16, a []int16, b []int16) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.AverageFloor(a[i], b[i])
-		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
-		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
-		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.AverageFloor(a[i], b[i])
-	}
+// AverageFloorInt16 does what loopAverageFloorInt16 does, with the best instructions that the machine has.
+func AverageFloorInt16(dst []int16, a []int16, b []int16) {
+//line cases.go:1268
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1268
+			lanesAverageFloorInt16(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1268
+			loopAverageFloorInt16(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:571
 
 var _ = loopAverageFloorInt16 // the source of AverageFloorInt16
 
-// lanesMulHighUint16Go is MulHighUint16 in plain Go.
-func lanesMulHighUint16Go(dst []uint16, a []uint16, b []uint16) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.MulHigh(a[i], b[i])
-		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
-		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
-		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.MulHigh(a[i], b[i])
-	}
+// MulHighUint16 does what loopMulHighUint16 does, with the best instructions that the machine has.
+func MulHighUint16(dst []uint16, a []uint16, b []uint16) {
+//line cases.go:1275
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1275
+			lanesMulHighUint16(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1275
+			loopMulHighUint16(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:589
 
 var _ = loopMulHighUint16 // the source of MulHighUint16
 
-// lanesMulHighAddInt32Go is MulHighAddInt32 in plain Go.
-func lanesMulHighAddInt32Go(dst []int32, a []int32, b []int32, c []int32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.MulHighAdd(a[i], b[i], c[i])
-	}
+// MulHighAddInt32 does what loopMulHighAddInt32 does, with the best instructions that the machine has.
+func MulHighAddInt32(dst []int32, a []int32, b []int32, c []int32) {
+//line cases.go:1282
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1282
+			lanesMulHighAddInt32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+		} else {
+//line cases.go:1282
+			loopMulHighAddInt32(dst, a, b, c)
+		}
+	}()
 }
+
+//line cases_lanes.go:607
 
 var _ = loopMulHighAddInt32 // the source of MulHighAddInt32
 
-// lanesMulAddSaturatedUint32Go is MulAddSaturatedUint32 in plain Go.
-func lanesMulAddSaturatedUint32Go(dst []uint32, a []uint32, b []uint32, c []uint32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.MulAddSaturated(a[i], b[i], c[i])
-	}
+// MulAddSaturatedUint32 does what loopMulAddSaturatedUint32 does, with the best instructions that the machine has.
+func MulAddSaturatedUint32(dst []uint32, a []uint32, b []uint32, c []uint32) {
+//line cases.go:1289
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1289
+			lanesMulAddSaturatedUint32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+		} else {
+//line cases.go:1289
+			loopMulAddSaturatedUint32(dst, a, b, c)
+		}
+	}()
 }
+
+//line cases_lanes.go:625
 
 var _ = loopMulAddSaturatedUint32 // the source of MulAddSaturatedUint32
 
-// lanesLeadingZerosInt64Go is LeadingZerosInt64 in plain Go.
-func lanesLeadingZerosInt64Go(dst []int64, a []int64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = int64(bits.LeadingZeros64(uint64(a[i])))
-		dst[i+1] = int64(bits.LeadingZeros64(uint64(a[i+1])))
-		dst[i+2] = int64(bits.LeadingZeros64(uint64(a[i+2])))
-		dst[i+3] = int64(bits.LeadingZeros64(uint64(a[i+3])))
-	}
-	for ; i < len(a); i++ {
-		dst[i] = int64(bits.LeadingZeros64(uint64(a[i])))
-	}
+// LeadingZerosInt64 does what loopLeadingZerosInt64 does, with the best instructions that the machine has.
+func LeadingZerosInt64(dst []int64, a []int64) {
+//line cases.go:1296
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1296
+			lanesLeadingZerosInt64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1296
+			loopLeadingZerosInt64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:643
 
 var _ = loopLeadingZerosInt64 // the source of LeadingZerosInt64
 
-// lanesTrailingZerosUint64Go is TrailingZerosUint64 in plain Go.
-func lanesTrailingZerosUint64Go(dst []uint64, a []uint64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = uint64(bits.TrailingZeros64(a[i]))
-		dst[i+1] = uint64(bits.TrailingZeros64(a[i+1]))
-		dst[i+2] = uint64(bits.TrailingZeros64(a[i+2]))
-		dst[i+3] = uint64(bits.TrailingZeros64(a[i+3]))
-	}
-	for ; i < len(a); i++ {
-		dst[i] = uint64(bits.TrailingZeros64(a[i]))
-	}
+// TrailingZerosUint64 does what loopTrailingZerosUint64 does, with the best instructions that the machine has.
+func TrailingZerosUint64(dst []uint64, a []uint64) {
+//line cases.go:1303
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1303
+			lanesTrailingZerosUint64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1303
+			loopTrailingZerosUint64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:661
 
 var _ = loopTrailingZerosUint64 // the source of TrailingZerosUint64
 
-// lanesOnesCountInt8Go is OnesCountInt8 in plain Go.
-func lanesOnesCountInt8Go(dst []int8, a []int8) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = int8(bits.OnesCount8(uint8(a[i])))
-		dst[i+1] = int8(bits.OnesCount8(uint8(a[i+1])))
-		dst[i+2] = int8(bits.OnesCount8(uint8(a[i+2])))
-		dst[i+3] = int8(bits.OnesCount8(uint8(a[i+3])))
-	}
-	for ; i < len(a); i++ {
-		dst[i] = int8(bits.OnesCount8(uint8(a[i])))
-	}
+// OnesCountInt8 does what loopOnesCountInt8 does, with the best instructions that the machine has.
+func OnesCountInt8(dst []int8, a []int8) {
+//line cases.go:1310
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1310
+			lanesOnesCountInt8(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1310
+			loopOnesCountInt8(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:679
 
 var _ = loopOnesCountInt8 // the source of OnesCountInt8
 
-// lanesReverseBytesUint8Go is ReverseBytesUint8 in plain Go.
-func lanesReverseBytesUint8Go(dst []uint8, a []uint8) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.ReverseBytes(a[i])
-		dst[i+1] = scalar.ReverseBytes(a[i+1])
-		dst[i+2] = scalar.ReverseBytes(a[i+2])
-		dst[i+3] = scalar.ReverseBytes(a[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.ReverseBytes(a[i])
-	}
+// ReverseBytesUint8 does what loopReverseBytesUint8 does, with the best instructions that the machine has.
+func ReverseBytesUint8(dst []uint8, a []uint8) {
+//line cases.go:1317
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1317
+			lanesReverseBytesUint8(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1317
+			loopReverseBytesUint8(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:697
 
 var _ = loopReverseBytesUint8 // the source of ReverseBytesUint8
 
-// lanesSqrtFloat32Go is SqrtFloat32 in plain Go.
-func lanesSqrtFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = float32(math.Sqrt(float64(a[i])))
-	}
+// SqrtFloat32 does what loopSqrtFloat32 does, with the best instructions that the machine has.
+func SqrtFloat32(dst []float32, a []float32) {
+//line cases.go:1324
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1324
+			lanesSqrtFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1324
+			loopSqrtFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:715
 
 var _ = loopSqrtFloat32 // the source of SqrtFloat32
 
-// lanesMulAddFloat64Go is MulAddFloat64 in plain Go.
-func lanesMulAddFloat64Go(dst []float64, a []float64, b []float64, c []float64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(c)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.MulAdd(a[i], b[i], c[i])
-		dst[i+1] = scalar.MulAdd(a[i+1], b[i+1], c[i+1])
-		dst[i+2] = scalar.MulAdd(a[i+2], b[i+2], c[i+2])
-		dst[i+3] = scalar.MulAdd(a[i+3], b[i+3], c[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.MulAdd(a[i], b[i], c[i])
-	}
+// MulAddFloat64 does what loopMulAddFloat64 does, with the best instructions that the machine has.
+func MulAddFloat64(dst []float64, a []float64, b []float64, c []float64) {
+//line cases.go:1331
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1331
+			lanesMulAddFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+		} else {
+//line cases.go:1331
+			loopMulAddFloat64(dst, a, b, c)
+		}
+	}()
 }
+
+//line cases_lanes.go:733
 
 var _ = loopMulAddFloat64 // the source of MulAddFloat64
 
-// lanesFloorFloat32Go is FloorFloat32 in plain Go.
-func lanesFloorFloat32Go(dst []float32, a []float32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = float32(math.Floor(float64(a[i])))
-		dst[i+1] = float32(math.Floor(float64(a[i+1])))
-		dst[i+2] = float32(math.Floor(float64(a[i+2])))
-		dst[i+3] = float32(math.Floor(float64(a[i+3])))
-	}
-	for ; i < len(a); i++ {
-		dst[i] = float32(math.Floor(float64(a[i])))
-	}
+// FloorFloat32 does what loopFloorFloat32 does, with the best instructions that the machine has.
+func FloorFloat32(dst []float32, a []float32) {
+//line cases.go:1338
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1338
+			lanesFloorFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1338
+			loopFloorFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:751
 
 var _ = loopFloorFloat32 // the source of FloorFloat32
 
-// lanesCeilFloat64Go is CeilFloat64 in plain Go.
-func lanesCeilFloat64Go(dst []float64, a []float64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = math.Ceil(a[i])
-		dst[i+1] = math.Ceil(a[i+1])
-		dst[i+2] = math.Ceil(a[i+2])
-		dst[i+3] = math.Ceil(a[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = math.Ceil(a[i])
-	}
+// CeilFloat64 does what loopCeilFloat64 does, with the best instructions that the machine has.
+func CeilFloat64(dst []float64, a []float64) {
+//line cases.go:1345
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1345
+			lanesCeilFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1345
+			loopCeilFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:769
 
 var _ = loopCeilFloat64 // the source of CeilFloat64
 
-// lanesTruncFloat32Go is TruncFloat32 in plain Go.
-func lanesTruncFloat32Go(dst []float32, a []float32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = float32(math.Trunc(float64(a[i])))
-		dst[i+1] = float32(math.Trunc(float64(a[i+1])))
-		dst[i+2] = float32(math.Trunc(float64(a[i+2])))
-		dst[i+3] = float32(math.Trunc(float64(a[i+3])))
-	}
-	for ; i < len(a); i++ {
-		dst[i] = float32(math.Trunc(float64(a[i])))
-	}
+// TruncFloat32 does what loopTruncFloat32 does, with the best instructions that the machine has.
+func TruncFloat32(dst []float32, a []float32) {
+//line cases.go:1352
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1352
+			lanesTruncFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1352
+			loopTruncFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:787
 
 var _ = loopTruncFloat32 // the source of TruncFloat32
 
-// lanesRoundFloat64Go is RoundFloat64 in plain Go.
-func lanesRoundFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = math.Round(a[i])
-	}
+// RoundFloat64 does what loopRoundFloat64 does, with the best instructions that the machine has.
+func RoundFloat64(dst []float64, a []float64) {
+//line cases.go:1359
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1359
+			lanesRoundFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1359
+			loopRoundFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:805
 
 var _ = loopRoundFloat64 // the source of RoundFloat64
 
-// lanesRoundToEvenFloat32Go is RoundToEvenFloat32 in plain Go.
-func lanesRoundToEvenFloat32Go(dst []float32, a []float32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = float32(math.RoundToEven(float64(a[i])))
-		dst[i+1] = float32(math.RoundToEven(float64(a[i+1])))
-		dst[i+2] = float32(math.RoundToEven(float64(a[i+2])))
-		dst[i+3] = float32(math.RoundToEven(float64(a[i+3])))
-	}
-	for ; i < len(a); i++ {
-		dst[i] = float32(math.RoundToEven(float64(a[i])))
-	}
+// RoundToEvenFloat32 does what loopRoundToEvenFloat32 does, with the best instructions that the machine has.
+func RoundToEvenFloat32(dst []float32, a []float32) {
+//line cases.go:1366
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1366
+			lanesRoundToEvenFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1366
+			loopRoundToEvenFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:823
 
 var _ = loopRoundToEvenFloat32 // the source of RoundToEvenFloat32
 
-// lanesFractFloat64Go is FractFloat64 in plain Go.
-func lanesFractFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Fract(a[i])
-	}
+// FractFloat64 does what loopFractFloat64 does, with the best instructions that the machine has.
+func FractFloat64(dst []float64, a []float64) {
+//line cases.go:1373
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1373
+			lanesFractFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1373
+			loopFractFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:841
 
 var _ = loopFractFloat64 // the source of FractFloat64
 
-// lanesCopysignFloat32Go is CopysignFloat32 in plain Go.
-func lanesCopysignFloat32Go(dst []float32, a []float32, b []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Copysign(a[i], b[i])
-	}
+// CopysignFloat32 does what loopCopysignFloat32 does, with the best instructions that the machine has.
+func CopysignFloat32(dst []float32, a []float32, b []float32) {
+//line cases.go:1380
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1380
+			lanesCopysignFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1380
+			loopCopysignFloat32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:859
 
 var _ = loopCopysignFloat32 // the source of CopysignFloat32
 
-// lanesMinNumberFloat64Go is MinNumberFloat64 in plain Go.
-func lanesMinNumberFloat64Go(dst []float64, a []float64, b []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.MinNumber(a[i], b[i])
-	}
+// MinNumberFloat64 does what loopMinNumberFloat64 does, with the best instructions that the machine has.
+func MinNumberFloat64(dst []float64, a []float64, b []float64) {
+//line cases.go:1387
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1387
+			lanesMinNumberFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1387
+			loopMinNumberFloat64(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:877
 
 var _ = loopMinNumberFloat64 // the source of MinNumberFloat64
 
-// lanesMaxNumberFloat32Go is MaxNumberFloat32 in plain Go.
-func lanesMaxNumberFloat32Go(dst []float32, a []float32, b []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.MaxNumber(a[i], b[i])
-	}
+// MaxNumberFloat32 does what loopMaxNumberFloat32 does, with the best instructions that the machine has.
+func MaxNumberFloat32(dst []float32, a []float32, b []float32) {
+//line cases.go:1394
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1394
+			lanesMaxNumberFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1394
+			loopMaxNumberFloat32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:895
 
 var _ = loopMaxNumberFloat32 // the source of MaxNumberFloat32
 
-// lanesDimFloat64Go is DimFloat64 in plain Go.
-func lanesDimFloat64Go(dst []float64, a []float64, b []float64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.Dim(a[i], b[i])
-		dst[i+1] = scalar.Dim(a[i+1], b[i+1])
-		dst[i+2] = scalar.Dim(a[i+2], b[i+2])
-		dst[i+3] = scalar.Dim(a[i+3], b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.Dim(a[i], b[i])
-	}
+// DimFloat64 does what loopDimFloat64 does, with the best instructions that the machine has.
+func DimFloat64(dst []float64, a []float64, b []float64) {
+//line cases.go:1401
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1401
+			lanesDimFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1401
+			loopDimFloat64(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:913
 
 var _ = loopDimFloat64 // the source of DimFloat64
 
-// lanesSignFloat32Go is SignFloat32 in plain Go.
-func lanesSignFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Sign(a[i])
-	}
+// SignFloat32 does what loopSignFloat32 does, with the best instructions that the machine has.
+func SignFloat32(dst []float32, a []float32) {
+//line cases.go:1408
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1408
+			lanesSignFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1408
+			loopSignFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:931
 
 var _ = loopSignFloat32 // the source of SignFloat32
 
-// lanesStepFloat64Go is StepFloat64 in plain Go.
-func lanesStepFloat64Go(dst []float64, a []float64, b []float64) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.Step(a[i], b[i])
-		dst[i+1] = scalar.Step(a[i+1], b[i+1])
-		dst[i+2] = scalar.Step(a[i+2], b[i+2])
-		dst[i+3] = scalar.Step(a[i+3], b[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.Step(a[i], b[i])
-	}
+// StepFloat64 does what loopStepFloat64 does, with the best instructions that the machine has.
+func StepFloat64(dst []float64, a []float64, b []float64) {
+//line cases.go:1415
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1415
+			lanesStepFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1415
+			loopStepFloat64(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:949
 
 var _ = loopStepFloat64 // the source of StepFloat64
 
-// lanesLerpFloat32Go is LerpFloat32 in plain Go.
-func lanesLerpFloat32Go(dst []float32, a []float32, b []float32, c []float32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(b)-3 && i < len(c)-3 && i < len(dst)-3; i += 4 {
-		dst[i] = scalar.Lerp(a[i], b[i], c[i])
-		dst[i+1] = scalar.Lerp(a[i+1], b[i+1], c[i+1])
-		dst[i+2] = scalar.Lerp(a[i+2], b[i+2], c[i+2])
-		dst[i+3] = scalar.Lerp(a[i+3], b[i+3], c[i+3])
-	}
-	for ; i < len(a); i++ {
-		dst[i] = scalar.Lerp(a[i], b[i], c[i])
-	}
+// LerpFloat32 does what loopLerpFloat32 does, with the best instructions that the machine has.
+func LerpFloat32(dst []float32, a []float32, b []float32, c []float32) {
+//line cases.go:1422
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1422
+			lanesLerpFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+		} else {
+//line cases.go:1422
+			loopLerpFloat32(dst, a, b, c)
+		}
+	}()
 }
+
+//line cases_lanes.go:967
 
 var _ = loopLerpFloat32 // the source of LerpFloat32
 
-// lanesSmoothstepFloat64Go is SmoothstepFloat64 in plain Go.
-func lanesSmoothstepFloat64Go(dst []float64, a []float64, b []float64, c []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Smoothstep(a[i], b[i], c[i])
-	}
+// SmoothstepFloat64 does what loopSmoothstepFloat64 does, with the best instructions that the machine has.
+func SmoothstepFloat64(dst []float64, a []float64, b []float64, c []float64) {
+//line cases.go:1429
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1429
+			lanesSmoothstepFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+		} else {
+//line cases.go:1429
+			loopSmoothstepFloat64(dst, a, b, c)
+		}
+	}()
 }
+
+//line cases_lanes.go:985
 
 var _ = loopSmoothstepFloat64 // the source of SmoothstepFloat64
 
-// lanesIsNaNFloat32Go is IsNaNFloat32 in plain Go.
-func lanesIsNaNFloat32Go(flags []bool, a []float32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(flags)-3; i += 4 {
-		flags[i] = scalar.IsNaN(a[i])
-		flags[i+1] = scalar.IsNaN(a[i+1])
-		flags[i+2] = scalar.IsNaN(a[i+2])
-		flags[i+3] = scalar.IsNaN(a[i+3])
-	}
-	for ; i < len(a); i++ {
-		flags[i] = scalar.IsNaN(a[i])
-	}
+// IsNaNFloat32 does what loopIsNaNFloat32 does, with the best instructions that the machine has.
+func IsNaNFloat32(flags []bool, a []float32) {
+//line cases.go:1436
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1436
+			lanesIsNaNFloat32(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1436
+			loopIsNaNFloat32(flags, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1003
 
 var _ = loopIsNaNFloat32 // the source of IsNaNFloat32
 
-// lanesIsInfFloat64Go is IsInfFloat64 in plain Go.
-func lanesIsInfFloat64Go(flags []bool, a []float64) {
-	for i := 0; i < len(a); i++ {
-		flags[i] = scalar.IsInf(a[i])
-	}
+// IsInfFloat64 does what loopIsInfFloat64 does, with the best instructions that the machine has.
+func IsInfFloat64(flags []bool, a []float64) {
+//line cases.go:1443
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1443
+			lanesIsInfFloat64(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1443
+			loopIsInfFloat64(flags, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1021
 
 var _ = loopIsInfFloat64 // the source of IsInfFloat64
 
-// lanesIsFiniteFloat32Go is IsFiniteFloat32 in plain Go.
-func lanesIsFiniteFloat32Go(flags []bool, a []float32) {
-	for i := 0; i < len(a); i++ {
-		flags[i] = scalar.IsFinite(a[i])
-	}
+// IsFiniteFloat32 does what loopIsFiniteFloat32 does, with the best instructions that the machine has.
+func IsFiniteFloat32(flags []bool, a []float32) {
+//line cases.go:1450
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1450
+			lanesIsFiniteFloat32(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1450
+			loopIsFiniteFloat32(flags, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1039
 
 var _ = loopIsFiniteFloat32 // the source of IsFiniteFloat32
 
-// lanesIsNormalFloat64Go is IsNormalFloat64 in plain Go.
-func lanesIsNormalFloat64Go(flags []bool, a []float64) {
-	for i := 0; i < len(a); i++ {
-		flags[i] = scalar.IsNormal(a[i])
-	}
+// IsNormalFloat64 does what loopIsNormalFloat64 does, with the best instructions that the machine has.
+func IsNormalFloat64(flags []bool, a []float64) {
+//line cases.go:1457
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1457
+			lanesIsNormalFloat64(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1457
+			loopIsNormalFloat64(flags, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1057
 
 var _ = loopIsNormalFloat64 // the source of IsNormalFloat64
 
-// lanesSignbitFloat32Go is SignbitFloat32 in plain Go.
-func lanesSignbitFloat32Go(flags []bool, a []float32) {
-	i := 0
-	for ; i < len(a)-3 && i < len(flags)-3; i += 4 {
-		flags[i] = scalar.Signbit(a[i])
-		flags[i+1] = scalar.Signbit(a[i+1])
-		flags[i+2] = scalar.Signbit(a[i+2])
-		flags[i+3] = scalar.Signbit(a[i+3])
-	}
-	for ; i < len(a); i++ {
-		flags[i] = scalar.Signbit(a[i])
-	}
+// SignbitFloat32 does what loopSignbitFloat32 does, with the best instructions that the machine has.
+func SignbitFloat32(flags []bool, a []float32) {
+//line cases.go:1464
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1464
+			lanesSignbitFloat32(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1464
+			loopSignbitFloat32(flags, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1075
 
 var _ = loopSignbitFloat32 // the source of SignbitFloat32
 
-// lanesExpFloat64Go is ExpFloat64 in plain Go.
-func lanesExpFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Exp(a[i])
-	}
+// ExpFloat64 does what loopExpFloat64 does, with the best instructions that the machine has.
+func ExpFloat64(dst []float64, a []float64) {
+//line cases.go:1471
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1471
+			lanesExpFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1471
+			loopExpFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1093
 
 var _ = loopExpFloat64 // the source of ExpFloat64
 
-// lanesExp2Float32Go is Exp2Float32 in plain Go.
-func lanesExp2Float32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Exp2(a[i])
-	}
+// Exp2Float32 does what loopExp2Float32 does, with the best instructions that the machine has.
+func Exp2Float32(dst []float32, a []float32) {
+//line cases.go:1478
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1478
+			lanesExp2Float32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1478
+			loopExp2Float32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1111
 
 var _ = loopExp2Float32 // the source of Exp2Float32
 
-// lanesExp10Float64Go is Exp10Float64 in plain Go.
-func lanesExp10Float64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Exp10(a[i])
-	}
+// Exp10Float64 does what loopExp10Float64 does, with the best instructions that the machine has.
+func Exp10Float64(dst []float64, a []float64) {
+//line cases.go:1485
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1485
+			lanesExp10Float64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1485
+			loopExp10Float64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1129
 
 var _ = loopExp10Float64 // the source of Exp10Float64
 
-// lanesExpm1Float32Go is Expm1Float32 in plain Go.
-func lanesExpm1Float32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Expm1(a[i])
-	}
+// Expm1Float32 does what loopExpm1Float32 does, with the best instructions that the machine has.
+func Expm1Float32(dst []float32, a []float32) {
+//line cases.go:1492
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1492
+			lanesExpm1Float32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1492
+			loopExpm1Float32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1147
 
 var _ = loopExpm1Float32 // the source of Expm1Float32
 
-// lanesLogFloat64Go is LogFloat64 in plain Go.
-func lanesLogFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Log(a[i])
-	}
+// LogFloat64 does what loopLogFloat64 does, with the best instructions that the machine has.
+func LogFloat64(dst []float64, a []float64) {
+//line cases.go:1499
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1499
+			lanesLogFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1499
+			loopLogFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1165
 
 var _ = loopLogFloat64 // the source of LogFloat64
 
-// lanesLog2Float32Go is Log2Float32 in plain Go.
-func lanesLog2Float32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Log2(a[i])
-	}
+// Log2Float32 does what loopLog2Float32 does, with the best instructions that the machine has.
+func Log2Float32(dst []float32, a []float32) {
+//line cases.go:1506
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1506
+			lanesLog2Float32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1506
+			loopLog2Float32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1183
 
 var _ = loopLog2Float32 // the source of Log2Float32
 
-// lanesLog10Float64Go is Log10Float64 in plain Go.
-func lanesLog10Float64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Log10(a[i])
-	}
+// Log10Float64 does what loopLog10Float64 does, with the best instructions that the machine has.
+func Log10Float64(dst []float64, a []float64) {
+//line cases.go:1513
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1513
+			lanesLog10Float64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1513
+			loopLog10Float64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1201
 
 var _ = loopLog10Float64 // the source of Log10Float64
 
-// lanesLog1pFloat32Go is Log1pFloat32 in plain Go.
-func lanesLog1pFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Log1p(a[i])
-	}
+// Log1pFloat32 does what loopLog1pFloat32 does, with the best instructions that the machine has.
+func Log1pFloat32(dst []float32, a []float32) {
+//line cases.go:1520
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1520
+			lanesLog1pFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1520
+			loopLog1pFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1219
 
 var _ = loopLog1pFloat32 // the source of Log1pFloat32
 
-// lanesSinFloat64Go is SinFloat64 in plain Go.
-func lanesSinFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Sin(a[i])
-	}
+// SinFloat64 does what loopSinFloat64 does, with the best instructions that the machine has.
+func SinFloat64(dst []float64, a []float64) {
+//line cases.go:1527
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1527
+			lanesSinFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1527
+			loopSinFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1237
 
 var _ = loopSinFloat64 // the source of SinFloat64
 
-// lanesCosFloat32Go is CosFloat32 in plain Go.
-func lanesCosFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Cos(a[i])
-	}
+// CosFloat32 does what loopCosFloat32 does, with the best instructions that the machine has.
+func CosFloat32(dst []float32, a []float32) {
+//line cases.go:1534
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1534
+			lanesCosFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1534
+			loopCosFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1255
 
 var _ = loopCosFloat32 // the source of CosFloat32
 
-// lanesSinCosFloat64Go is SinCosFloat64 in plain Go.
-func lanesSinCosFloat64Go(dst []float64, second []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		x := a[i]
-		z := scalar.MulAdd(x, float64(0.6366197723675814), float64(6.755399441055744e+15))
-		n := z - 6.755399441055744e+15
-		var r float64
-		var bias float64
-		if scalar.Abs(x) > 4.294967296e+09 {
-			b := math.Float64bits(x)
-			m := b&0xfffffffffffff | 0x10000000000000
-			e := b >> 52 & 0x7ff
-			skip := e - 0x3b5
-			i2 := skip >> 6
-			shift := skip & 63
-			w0 := lanesSinCosFloat64GoTable[i2&31]<<shift | lanesSinCosFloat64GoTable[(i2+1)&31]>>(64-shift)
-			skip2 := skip + 64
-			i3 := skip2 >> 6
-			shift2 := skip2 & 63
-			w1 := lanesSinCosFloat64GoTable[i3&31]<<shift2 | lanesSinCosFloat64GoTable[(i3+1)&31]>>(64-shift2)
-			skip3 := skip + 128
-			i4 := skip3 >> 6
-			shift3 := skip3 & 63
-			w2 := lanesSinCosFloat64GoTable[i4&31]<<shift3 | lanesSinCosFloat64GoTable[(i4+1)&31]>>(64-shift3)
-			carried := scalar.MulHigh(m, w2)
-			low := m*w1 + carried
-			top := m*w0 + scalar.MulHigh(m, w1)
-			if low < carried {
-				top++
-			}
-			n2 := float64((top + 0x2000000000000000) >> 62)
-			first := float64(float64(int64(top<<2)>>22) * 2.2737367544323206e-13)
-			second2 := float64(float64(int64(top<<44>>22|low>>42)) * 5.169878828456423e-26)
-			third := float64(float64(int64(low&0x3ffffffffff)) * 1.1754943508222875e-38)
-			head := first + second2
-			tail := first - head + second2 + third
-			hi := float64(head * 1.5707963267948966)
-			pLo := scalar.MulAdd(head, float64(1.5707963267948966), -hi)
-			pLo2 := scalar.MulAdd(tail, float64(1.5707963267948966), scalar.MulAdd(head, float64(6.123233995736765e-17), pLo))
-			hi2 := hi + pLo2
-			lo := hi - hi2 + pLo2
-			if !scalar.IsFinite(x) {
-				hi2 = math.Float64frombits(0x7ff8000000000000)
-			}
-			wideZ := math.Float64frombits(math.Float64bits(n2)^math.Float64bits(x)&0x8000000000000000) + 6.755399441055744e+15
-			hi3 := math.Float64frombits(math.Float64bits(hi2) ^ math.Float64bits(x)&0x8000000000000000)
-			lo2 := math.Float64frombits(math.Float64bits(lo) ^ math.Float64bits(x)&0x8000000000000000)
-			excess := hi3 - hi3 - lo2
-			z = float64(math.Float64bits(wideZ)&3) + 6.755399441055744e+15
-			r = hi3
-			bias = float64(6 * excess)
+// SinCosFloat64 does what loopSinCosFloat64 does, with the best instructions that the machine has.
+func SinCosFloat64(dst []float64, second []float64, a []float64) {
+//line cases.go:1541
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2) {
+//line cases.go:1541
+			lanesSinCosFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(second)), int64(len(second)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
 		} else {
-			r = scalar.MulAdd(n, float64(-1.0828566739219139e-32), scalar.MulAdd(n, float64(-6.123233995736765e-17), scalar.MulAdd(n, float64(-1.5707963267948966), x)))
-			bias = 0
+//line cases.go:1541
+			loopSinCosFloat64(dst, second, a)
 		}
-		w := float64(r * r)
-		p := scalar.MulAdd(float64(1.5893463956086535e-10), w, float64(-2.5050701040937633e-08))
-		p2 := scalar.MulAdd(p, w, float64(2.7557313329969577e-06))
-		p3 := scalar.MulAdd(p2, w, float64(-0.000198412698287717))
-		p4 := scalar.MulAdd(p3, w, float64(0.008333333333321128))
-		sin := scalar.MulAdd(scalar.MulAdd(r, w, bias), scalar.MulAdd(p4, w, float64(-0.16666666666666627)), r)
-		w3 := float64(r * r)
-		p5 := scalar.MulAdd(float64(-1.135726466966188e-11), w3, float64(2.0875676844365415e-09))
-		p6 := scalar.MulAdd(p5, w3, float64(-2.7557314007383357e-07))
-		p7 := scalar.MulAdd(p6, w3, float64(2.48015872882748e-05))
-		p8 := scalar.MulAdd(p7, w3, float64(-0.0013888888888872167))
-		p9 := scalar.MulAdd(p8, w3, float64(0.04166666666666659))
-		cos := scalar.MulAdd(w3, scalar.MulAdd(p9, w3, float64(-0.5)), float64(1))
-		if scalar.Signbit(math.Float64frombits(math.Float64bits(z) << 63)) {
-			sin, cos = cos, sin
-		}
-		z2 := z + 1
-		dst[i] = math.Float64frombits(math.Float64bits(sin) ^ math.Float64bits(z)<<62&0x8000000000000000)
-		second[i] = math.Float64frombits(math.Float64bits(cos) ^ math.Float64bits(z2)<<62&0x8000000000000000)
-	}
+	}()
 }
+
+//line cases_lanes.go:1273
 
 var _ = loopSinCosFloat64 // the source of SinCosFloat64
 
-// lanesTanFloat32Go is TanFloat32 in plain Go.
-func lanesTanFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Tan(a[i])
-	}
+// TanFloat32 does what loopTanFloat32 does, with the best instructions that the machine has.
+func TanFloat32(dst []float32, a []float32) {
+//line cases.go:1548
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1548
+			lanesTanFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1548
+			loopTanFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1291
 
 var _ = loopTanFloat32 // the source of TanFloat32
 
-// lanesAsinFloat64Go is AsinFloat64 in plain Go.
-func lanesAsinFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Asin(a[i])
-	}
+// AsinFloat64 does what loopAsinFloat64 does, with the best instructions that the machine has.
+func AsinFloat64(dst []float64, a []float64) {
+//line cases.go:1555
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1555
+			lanesAsinFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1555
+			loopAsinFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1309
 
 var _ = loopAsinFloat64 // the source of AsinFloat64
 
-// lanesAcosFloat32Go is AcosFloat32 in plain Go.
-func lanesAcosFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Acos(a[i])
-	}
+// AcosFloat32 does what loopAcosFloat32 does, with the best instructions that the machine has.
+func AcosFloat32(dst []float32, a []float32) {
+//line cases.go:1562
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1562
+			lanesAcosFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1562
+			loopAcosFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1327
 
 var _ = loopAcosFloat32 // the source of AcosFloat32
 
-// lanesAtanFloat64Go is AtanFloat64 in plain Go.
-func lanesAtanFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Atan(a[i])
-	}
+// AtanFloat64 does what loopAtanFloat64 does, with the best instructions that the machine has.
+func AtanFloat64(dst []float64, a []float64) {
+//line cases.go:1569
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1569
+			lanesAtanFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1569
+			loopAtanFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1345
 
 var _ = loopAtanFloat64 // the source of AtanFloat64
 
-// lanesAtan2Float32Go is Atan2Float32 in plain Go.
-func lanesAtan2Float32Go(dst []float32, a []float32, b []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Atan2(a[i], b[i])
-	}
+// Atan2Float32 does what loopAtan2Float32 does, with the best instructions that the machine has.
+func Atan2Float32(dst []float32, a []float32, b []float32) {
+//line cases.go:1576
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1576
+			lanesAtan2Float32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1576
+			loopAtan2Float32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:1363
 
 var _ = loopAtan2Float32 // the source of Atan2Float32
 
-// lanesSinhFloat64Go is SinhFloat64 in plain Go.
-func lanesSinhFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Sinh(a[i])
-	}
+// SinhFloat64 does what loopSinhFloat64 does, with the best instructions that the machine has.
+func SinhFloat64(dst []float64, a []float64) {
+//line cases.go:1583
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1583
+			lanesSinhFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1583
+			loopSinhFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1381
 
 var _ = loopSinhFloat64 // the source of SinhFloat64
 
-// lanesCoshFloat32Go is CoshFloat32 in plain Go.
-func lanesCoshFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Cosh(a[i])
-	}
+// CoshFloat32 does what loopCoshFloat32 does, with the best instructions that the machine has.
+func CoshFloat32(dst []float32, a []float32) {
+//line cases.go:1590
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1590
+			lanesCoshFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1590
+			loopCoshFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1399
 
 var _ = loopCoshFloat32 // the source of CoshFloat32
 
-// lanesTanhFloat64Go is TanhFloat64 in plain Go.
-func lanesTanhFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Tanh(a[i])
-	}
+// TanhFloat64 does what loopTanhFloat64 does, with the best instructions that the machine has.
+func TanhFloat64(dst []float64, a []float64) {
+//line cases.go:1597
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1597
+			lanesTanhFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1597
+			loopTanhFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1417
 
 var _ = loopTanhFloat64 // the source of TanhFloat64
 
-// lanesPowFloat32Go is PowFloat32 in plain Go.
-func lanesPowFloat32Go(dst []float32, a []float32, b []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Pow(a[i], b[i])
-	}
+// PowFloat32 does what loopPowFloat32 does, with the best instructions that the machine has.
+func PowFloat32(dst []float32, a []float32, b []float32) {
+//line cases.go:1604
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1604
+			lanesPowFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1604
+			loopPowFloat32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:1435
 
 var _ = loopPowFloat32 // the source of PowFloat32
 
-// lanesCbrtFloat64Go is CbrtFloat64 in plain Go.
-func lanesCbrtFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Cbrt(a[i])
-	}
+// CbrtFloat64 does what loopCbrtFloat64 does, with the best instructions that the machine has.
+func CbrtFloat64(dst []float64, a []float64) {
+//line cases.go:1611
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1611
+			lanesCbrtFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1611
+			loopCbrtFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1453
 
 var _ = loopCbrtFloat64 // the source of CbrtFloat64
 
-// lanesHypotFloat32Go is HypotFloat32 in plain Go.
-func lanesHypotFloat32Go(dst []float32, a []float32, b []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Hypot(a[i], b[i])
-	}
+// HypotFloat32 does what loopHypotFloat32 does, with the best instructions that the machine has.
+func HypotFloat32(dst []float32, a []float32, b []float32) {
+//line cases.go:1618
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1618
+			lanesHypotFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+		} else {
+//line cases.go:1618
+			loopHypotFloat32(dst, a, b)
+		}
+	}()
 }
+
+//line cases_lanes.go:1471
 
 var _ = loopHypotFloat32 // the source of HypotFloat32
 
-// lanesErfFloat64Go is ErfFloat64 in plain Go.
-func lanesErfFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Erf(a[i])
-	}
+// ErfFloat64 does what loopErfFloat64 does, with the best instructions that the machine has.
+func ErfFloat64(dst []float64, a []float64) {
+//line cases.go:1625
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1625
+			lanesErfFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1625
+			loopErfFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1489
 
 var _ = loopErfFloat64 // the source of ErfFloat64
 
-// lanesRsqrtFloat32Go is RsqrtFloat32 in plain Go.
-func lanesRsqrtFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Rsqrt(a[i])
-	}
+// RsqrtFloat32 does what loopRsqrtFloat32 does, with the best instructions that the machine has.
+func RsqrtFloat32(dst []float32, a []float32) {
+//line cases.go:1632
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1632
+			lanesRsqrtFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1632
+			loopRsqrtFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1507
 
 var _ = loopRsqrtFloat32 // the source of RsqrtFloat32
 
-// lanesSigmoidFloat64Go is SigmoidFloat64 in plain Go.
-func lanesSigmoidFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Sigmoid(a[i])
-	}
+// SigmoidFloat64 does what loopSigmoidFloat64 does, with the best instructions that the machine has.
+func SigmoidFloat64(dst []float64, a []float64) {
+//line cases.go:1639
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1639
+			lanesSigmoidFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1639
+			loopSigmoidFloat64(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1525
 
 var _ = loopSigmoidFloat64 // the source of SigmoidFloat64
 
-var lanesSinCosFloat64GoTable = [32]uint64{
-	0, 0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x6492eea09d1921c,
-	0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7,
-	0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab, 0xf0cfbc209af4361d, 0xa9e391615ee61b08, 0x6599855f14a06840,
-	0x8dffd8804d732731, 0x6061556ca73a8c9, 0x60e27bc08c6b47c4, 0x19c367cddce8092a, 0x8359c4768b961ca6, 0xddaf44d15719053e, 0xa5ff07053f7e33e8, 0x32c2de4f98327dbb,
+// AsinhFloat32 does what loopAsinhFloat32 does, with the best instructions that the machine has.
+func AsinhFloat32(dst []float32, a []float32) {
+//line cases.go:1646
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1646
+			lanesAsinhFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1646
+			loopAsinhFloat32(dst, a)
+		}
+	}()
 }
+
+//line cases_lanes.go:1543
+
+var _ = loopAsinhFloat32 // the source of AsinhFloat32
+
+// AcoshFloat64 does what loopAcoshFloat64 does, with the best instructions that the machine has.
+func AcoshFloat64(dst []float64, a []float64) {
+//line cases.go:1653
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1653
+			lanesAcoshFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1653
+			loopAcoshFloat64(dst, a)
+		}
+	}()
+}
+
+//line cases_lanes.go:1561
+
+var _ = loopAcoshFloat64 // the source of AcoshFloat64
+
+// AtanhFloat32 does what loopAtanhFloat32 does, with the best instructions that the machine has.
+func AtanhFloat32(dst []float32, a []float32) {
+//line cases.go:1660
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1660
+			lanesAtanhFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1660
+			loopAtanhFloat32(dst, a)
+		}
+	}()
+}
+
+//line cases_lanes.go:1579
+
+var _ = loopAtanhFloat32 // the source of AtanhFloat32
+
+// ErfcFloat64 does what loopErfcFloat64 does, with the best instructions that the machine has.
+func ErfcFloat64(dst []float64, a []float64) {
+//line cases.go:1667
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1667
+			lanesErfcFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1667
+			loopErfcFloat64(dst, a)
+		}
+	}()
+}
+
+//line cases_lanes.go:1597
+
+var _ = loopErfcFloat64 // the source of ErfcFloat64
+
+// SinPiFloat32 does what loopSinPiFloat32 does, with the best instructions that the machine has.
+func SinPiFloat32(dst []float32, a []float32) {
+//line cases.go:1674
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1674
+			lanesSinPiFloat32(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1674
+			loopSinPiFloat32(dst, a)
+		}
+	}()
+}
+
+//line cases_lanes.go:1615
+
+var _ = loopSinPiFloat32 // the source of SinPiFloat32
+
+// CosPiFloat64 does what loopCosPiFloat64 does, with the best instructions that the machine has.
+func CosPiFloat64(dst []float64, a []float64) {
+//line cases.go:1681
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line cases.go:1681
+			lanesCosPiFloat64(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+		} else {
+//line cases.go:1681
+			loopCosPiFloat64(dst, a)
+		}
+	}()
+}
+
+//line cases_lanes.go:1633
+
+var _ = loopCosPiFloat64 // the source of CosPiFloat64

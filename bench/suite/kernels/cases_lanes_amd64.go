@@ -7,2533 +7,2534 @@ package kernels
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// AddUint8 does what loopAddUint8 does, with the best instructions that the machine has.
-func AddUint8(dst []uint8, a []uint8, b []uint8) {
+// lanesAddUint8 runs the assembly of AddUint8 that suits the machine best.
+func lanesAddUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAddUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAddUint8Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAddUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAddUint8Panic(fault, got, limit)
-			}
-		default:
-			lanesAddUint8Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAddUint8AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesAddUint8AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesAddUint8Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAddUint8Panic raises the panic that the assembly of AddUint8 has ended in.
+// lanesAddUint8Panic raises the panic that lanesAddUint8 has ended in.
 //
 //go:noinline
 func lanesAddUint8Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1060
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SubInt16 does what loopSubInt16 does, with the best instructions that the machine has.
-func SubInt16(dst []int16, a []int16, b []int16) {
+//line cases_lanes_amd64.go:40
+
+// lanesSubInt16 runs the assembly of SubInt16 that suits the machine best.
+func lanesSubInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSubInt16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesSubInt16Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSubInt16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesSubInt16Panic(fault, got, limit)
-			}
-		default:
-			lanesSubInt16Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSubInt16AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesSubInt16AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesSubInt16Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSubInt16Panic raises the panic that the assembly of SubInt16 has ended in.
+// lanesSubInt16Panic raises the panic that lanesSubInt16 has ended in.
 //
 //go:noinline
 func lanesSubInt16Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1067
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MulUint16 does what loopMulUint16 does, with the best instructions that the machine has.
-func MulUint16(dst []uint16, a []uint16, b []uint16) {
+//line cases_lanes_amd64.go:68
+
+// lanesMulUint16 runs the assembly of MulUint16 that suits the machine best.
+func lanesMulUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMulUint16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMulUint16Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMulUint16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMulUint16Panic(fault, got, limit)
-			}
-		default:
-			lanesMulUint16Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMulUint16AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesMulUint16AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesMulUint16Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMulUint16Panic raises the panic that the assembly of MulUint16 has ended in.
+// lanesMulUint16Panic raises the panic that lanesMulUint16 has ended in.
 //
 //go:noinline
 func lanesMulUint16Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1074
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// DivInt32 does what loopDivInt32 does, with the best instructions that the machine has.
-func DivInt32(dst []int32, a []int32, b []int32) {
+//line cases_lanes_amd64.go:96
+
+// lanesDivInt32 runs the assembly of DivInt32 that suits the machine best.
+func lanesDivInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesDivInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesDivInt32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesDivInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesDivInt32Panic(fault, got, limit)
-			}
-		default:
-			lanesDivInt32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesDivInt32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesDivInt32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesDivInt32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesDivInt32Panic raises the panic that the assembly of DivInt32 has ended in.
+// lanesDivInt32Panic raises the panic that lanesDivInt32 has ended in.
 //
 //go:noinline
 func lanesDivInt32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1081
+		panic(support.IndexError(got, limit))
 	case 2:
-		panic(support.ZeroDivisor())
+//line cases.go:1081
+		panic(support.DivisionError())
 	}
 }
 
-// RemUint32 does what loopRemUint32 does, with the best instructions that the machine has.
-func RemUint32(dst []uint32, a []uint32, b []uint32) {
+//line cases_lanes_amd64.go:127
+
+// lanesRemUint32 runs the assembly of RemUint32 that suits the machine best.
+func lanesRemUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesRemUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesRemUint32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesRemUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesRemUint32Panic(fault, got, limit)
-			}
-		default:
-			lanesRemUint32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesRemUint32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesRemUint32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesRemUint32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRemUint32Panic raises the panic that the assembly of RemUint32 has ended in.
+// lanesRemUint32Panic raises the panic that lanesRemUint32 has ended in.
 //
 //go:noinline
 func lanesRemUint32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1088
+		panic(support.IndexError(got, limit))
 	case 2:
-		panic(support.ZeroDivisor())
+//line cases.go:1088
+		panic(support.DivisionError())
 	}
 }
 
-// NegInt64 does what loopNegInt64 does, with the best instructions that the machine has.
-func NegInt64(dst []int64, a []int64) {
+//line cases_lanes_amd64.go:158
+
+// lanesNegInt64 runs the assembly of NegInt64 that suits the machine best.
+func lanesNegInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesNegInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesNegInt64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesNegInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesNegInt64Panic(fault, got, limit)
-			}
-		default:
-			lanesNegInt64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesNegInt64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesNegInt64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesNegInt64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesNegInt64Panic raises the panic that the assembly of NegInt64 has ended in.
+// lanesNegInt64Panic raises the panic that lanesNegInt64 has ended in.
 //
 //go:noinline
 func lanesNegInt64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1095
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AbsUint64 does what loopAbsUint64 does, with the best instructions that the machine has.
-func AbsUint64(dst []uint64, a []uint64) {
+//line cases_lanes_amd64.go:186
+
+// lanesAbsUint64 runs the assembly of AbsUint64 that suits the machine best.
+func lanesAbsUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAbsUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesAbsUint64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAbsUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesAbsUint64Panic(fault, got, limit)
-			}
-		default:
-			lanesAbsUint64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAbsUint64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesAbsUint64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesAbsUint64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAbsUint64Panic raises the panic that the assembly of AbsUint64 has ended in.
+// lanesAbsUint64Panic raises the panic that lanesAbsUint64 has ended in.
 //
 //go:noinline
 func lanesAbsUint64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1102
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MinFloat32 does what loopMinFloat32 does, with the best instructions that the machine has.
-func MinFloat32(dst []float32, a []float32, b []float32) {
+//line cases_lanes_amd64.go:214
+
+// lanesMinFloat32 runs the assembly of MinFloat32 that suits the machine best.
+func lanesMinFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMinFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMinFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMinFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMinFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesMinFloat32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMinFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesMinFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesMinFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMinFloat32Panic raises the panic that the assembly of MinFloat32 has ended in.
+// lanesMinFloat32Panic raises the panic that lanesMinFloat32 has ended in.
 //
 //go:noinline
 func lanesMinFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1109
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MaxFloat64 does what loopMaxFloat64 does, with the best instructions that the machine has.
-func MaxFloat64(dst []float64, a []float64, b []float64) {
+//line cases_lanes_amd64.go:242
+
+// lanesMaxFloat64 runs the assembly of MaxFloat64 that suits the machine best.
+func lanesMaxFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMaxFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMaxFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMaxFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMaxFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesMaxFloat64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMaxFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesMaxFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesMaxFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMaxFloat64Panic raises the panic that the assembly of MaxFloat64 has ended in.
+// lanesMaxFloat64Panic raises the panic that lanesMaxFloat64 has ended in.
 //
 //go:noinline
 func lanesMaxFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1116
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ClampInt8 does what loopClampInt8 does, with the best instructions that the machine has.
-func ClampInt8(dst []int8, a []int8, b []int8, c []int8) {
+//line cases_lanes_amd64.go:270
+
+// lanesClampInt8 runs the assembly of ClampInt8 that suits the machine best.
+func lanesClampInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesClampInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesClampInt8Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesClampInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesClampInt8Panic(fault, got, limit)
-			}
-		default:
-			lanesClampInt8Go(dst, a, b, c)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesClampInt8AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		} else {
+			fault, got, limit = lanesClampInt8AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		}
+		if fault != 0 {
+			lanesClampInt8Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesClampInt8Panic raises the panic that the assembly of ClampInt8 has ended in.
+// lanesClampInt8Panic raises the panic that lanesClampInt8 has ended in.
 //
 //go:noinline
 func lanesClampInt8Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1123
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// EqualUint16 does what loopEqualUint16 does, with the best instructions that the machine has.
-func EqualUint16(flags []bool, a []uint16, b []uint16) {
+//line cases_lanes_amd64.go:298
+
+// lanesEqualUint16 runs the assembly of EqualUint16 that suits the machine best.
+func lanesEqualUint16(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesEqualUint16AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesEqualUint16Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesEqualUint16AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesEqualUint16Panic(fault, got, limit)
-			}
-		default:
-			lanesEqualUint16Go(flags, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesEqualUint16AVX512(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesEqualUint16AVX2(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesEqualUint16Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesEqualUint16Panic raises the panic that the assembly of EqualUint16 has ended in.
+// lanesEqualUint16Panic raises the panic that lanesEqualUint16 has ended in.
 //
 //go:noinline
 func lanesEqualUint16Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1130
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// NotEqualInt32 does what loopNotEqualInt32 does, with the best instructions that the machine has.
-func NotEqualInt32(flags []bool, a []int32, b []int32) {
+//line cases_lanes_amd64.go:326
+
+// lanesNotEqualInt32 runs the assembly of NotEqualInt32 that suits the machine best.
+func lanesNotEqualInt32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesNotEqualInt32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesNotEqualInt32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesNotEqualInt32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesNotEqualInt32Panic(fault, got, limit)
-			}
-		default:
-			lanesNotEqualInt32Go(flags, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesNotEqualInt32AVX512(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesNotEqualInt32AVX2(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesNotEqualInt32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesNotEqualInt32Panic raises the panic that the assembly of NotEqualInt32 has ended in.
+// lanesNotEqualInt32Panic raises the panic that lanesNotEqualInt32 has ended in.
 //
 //go:noinline
 func lanesNotEqualInt32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1137
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LessUint32 does what loopLessUint32 does, with the best instructions that the machine has.
-func LessUint32(flags []bool, a []uint32, b []uint32) {
+//line cases_lanes_amd64.go:354
+
+// lanesLessUint32 runs the assembly of LessUint32 that suits the machine best.
+func lanesLessUint32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLessUint32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesLessUint32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLessUint32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesLessUint32Panic(fault, got, limit)
-			}
-		default:
-			lanesLessUint32Go(flags, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLessUint32AVX512(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesLessUint32AVX2(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesLessUint32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLessUint32Panic raises the panic that the assembly of LessUint32 has ended in.
+// lanesLessUint32Panic raises the panic that lanesLessUint32 has ended in.
 //
 //go:noinline
 func lanesLessUint32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1144
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LessEqualInt64 does what loopLessEqualInt64 does, with the best instructions that the machine has.
-func LessEqualInt64(flags []bool, a []int64, b []int64) {
+//line cases_lanes_amd64.go:382
+
+// lanesLessEqualInt64 runs the assembly of LessEqualInt64 that suits the machine best.
+func lanesLessEqualInt64(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLessEqualInt64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesLessEqualInt64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLessEqualInt64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesLessEqualInt64Panic(fault, got, limit)
-			}
-		default:
-			lanesLessEqualInt64Go(flags, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLessEqualInt64AVX512(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesLessEqualInt64AVX2(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesLessEqualInt64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLessEqualInt64Panic raises the panic that the assembly of LessEqualInt64 has ended in.
+// lanesLessEqualInt64Panic raises the panic that lanesLessEqualInt64 has ended in.
 //
 //go:noinline
 func lanesLessEqualInt64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1151
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// GreaterUint64 does what loopGreaterUint64 does, with the best instructions that the machine has.
-func GreaterUint64(flags []bool, a []uint64, b []uint64) {
+//line cases_lanes_amd64.go:410
+
+// lanesGreaterUint64 runs the assembly of GreaterUint64 that suits the machine best.
+func lanesGreaterUint64(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesGreaterUint64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesGreaterUint64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesGreaterUint64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesGreaterUint64Panic(fault, got, limit)
-			}
-		default:
-			lanesGreaterUint64Go(flags, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesGreaterUint64AVX512(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesGreaterUint64AVX2(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesGreaterUint64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesGreaterUint64Panic raises the panic that the assembly of GreaterUint64 has ended in.
+// lanesGreaterUint64Panic raises the panic that lanesGreaterUint64 has ended in.
 //
 //go:noinline
 func lanesGreaterUint64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1158
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// GreaterEqualFloat32 does what loopGreaterEqualFloat32 does, with the best instructions that the machine has.
-func GreaterEqualFloat32(flags []bool, a []float32, b []float32) {
+//line cases_lanes_amd64.go:438
+
+// lanesGreaterEqualFloat32 runs the assembly of GreaterEqualFloat32 that suits the machine best.
+func lanesGreaterEqualFloat32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesGreaterEqualFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesGreaterEqualFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesGreaterEqualFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesGreaterEqualFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesGreaterEqualFloat32Go(flags, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesGreaterEqualFloat32AVX512(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesGreaterEqualFloat32AVX2(flags_ptr, flags_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesGreaterEqualFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesGreaterEqualFloat32Panic raises the panic that the assembly of GreaterEqualFloat32 has ended in.
+// lanesGreaterEqualFloat32Panic raises the panic that lanesGreaterEqualFloat32 has ended in.
 //
 //go:noinline
 func lanesGreaterEqualFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1165
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AndInt32 does what loopAndInt32 does, with the best instructions that the machine has.
-func AndInt32(dst []int32, a []int32, b []int32) {
+//line cases_lanes_amd64.go:466
+
+// lanesAndInt32 runs the assembly of AndInt32 that suits the machine best.
+func lanesAndInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAndInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAndInt32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAndInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAndInt32Panic(fault, got, limit)
-			}
-		default:
-			lanesAndInt32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAndInt32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesAndInt32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesAndInt32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAndInt32Panic raises the panic that the assembly of AndInt32 has ended in.
+// lanesAndInt32Panic raises the panic that lanesAndInt32 has ended in.
 //
 //go:noinline
 func lanesAndInt32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1172
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// OrUint32 does what loopOrUint32 does, with the best instructions that the machine has.
-func OrUint32(dst []uint32, a []uint32, b []uint32) {
+//line cases_lanes_amd64.go:494
+
+// lanesOrUint32 runs the assembly of OrUint32 that suits the machine best.
+func lanesOrUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesOrUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesOrUint32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesOrUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesOrUint32Panic(fault, got, limit)
-			}
-		default:
-			lanesOrUint32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesOrUint32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesOrUint32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesOrUint32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesOrUint32Panic raises the panic that the assembly of OrUint32 has ended in.
+// lanesOrUint32Panic raises the panic that lanesOrUint32 has ended in.
 //
 //go:noinline
 func lanesOrUint32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1179
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// XorInt64 does what loopXorInt64 does, with the best instructions that the machine has.
-func XorInt64(dst []int64, a []int64, b []int64) {
+//line cases_lanes_amd64.go:522
+
+// lanesXorInt64 runs the assembly of XorInt64 that suits the machine best.
+func lanesXorInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesXorInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesXorInt64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesXorInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesXorInt64Panic(fault, got, limit)
-			}
-		default:
-			lanesXorInt64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesXorInt64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesXorInt64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesXorInt64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesXorInt64Panic raises the panic that the assembly of XorInt64 has ended in.
+// lanesXorInt64Panic raises the panic that lanesXorInt64 has ended in.
 //
 //go:noinline
 func lanesXorInt64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1186
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AndNotUint64 does what loopAndNotUint64 does, with the best instructions that the machine has.
-func AndNotUint64(dst []uint64, a []uint64, b []uint64) {
+//line cases_lanes_amd64.go:550
+
+// lanesAndNotUint64 runs the assembly of AndNotUint64 that suits the machine best.
+func lanesAndNotUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAndNotUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAndNotUint64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAndNotUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAndNotUint64Panic(fault, got, limit)
-			}
-		default:
-			lanesAndNotUint64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAndNotUint64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesAndNotUint64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesAndNotUint64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAndNotUint64Panic raises the panic that the assembly of AndNotUint64 has ended in.
+// lanesAndNotUint64Panic raises the panic that lanesAndNotUint64 has ended in.
 //
 //go:noinline
 func lanesAndNotUint64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1193
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// NotInt8 does what loopNotInt8 does, with the best instructions that the machine has.
-func NotInt8(dst []int8, a []int8) {
+//line cases_lanes_amd64.go:578
+
+// lanesNotInt8 runs the assembly of NotInt8 that suits the machine best.
+func lanesNotInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesNotInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesNotInt8Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesNotInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesNotInt8Panic(fault, got, limit)
-			}
-		default:
-			lanesNotInt8Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesNotInt8AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesNotInt8AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesNotInt8Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesNotInt8Panic raises the panic that the assembly of NotInt8 has ended in.
+// lanesNotInt8Panic raises the panic that lanesNotInt8 has ended in.
 //
 //go:noinline
 func lanesNotInt8Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1200
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// BitSelectUint8 does what loopBitSelectUint8 does, with the best instructions that the machine has.
-func BitSelectUint8(dst []uint8, a []uint8, b []uint8, c []uint8) {
+//line cases_lanes_amd64.go:606
+
+// lanesBitSelectUint8 runs the assembly of BitSelectUint8 that suits the machine best.
+func lanesBitSelectUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesBitSelectUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesBitSelectUint8Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesBitSelectUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesBitSelectUint8Panic(fault, got, limit)
-			}
-		default:
-			lanesBitSelectUint8Go(dst, a, b, c)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesBitSelectUint8AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		} else {
+			fault, got, limit = lanesBitSelectUint8AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		}
+		if fault != 0 {
+			lanesBitSelectUint8Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesBitSelectUint8Panic raises the panic that the assembly of BitSelectUint8 has ended in.
+// lanesBitSelectUint8Panic raises the panic that lanesBitSelectUint8 has ended in.
 //
 //go:noinline
 func lanesBitSelectUint8Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1207
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ShiftLeftInt16 does what loopShiftLeftInt16 does, with the best instructions that the machine has.
-func ShiftLeftInt16(dst []int16, a []int16, b []int16) {
+//line cases_lanes_amd64.go:634
+
+// lanesShiftLeftInt16 runs the assembly of ShiftLeftInt16 that suits the machine best.
+func lanesShiftLeftInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesShiftLeftInt16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesShiftLeftInt16Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesShiftLeftInt16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesShiftLeftInt16Panic(fault, got, limit)
-			}
-		default:
-			lanesShiftLeftInt16Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesShiftLeftInt16AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesShiftLeftInt16AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesShiftLeftInt16Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesShiftLeftInt16Panic raises the panic that the assembly of ShiftLeftInt16 has ended in.
+// lanesShiftLeftInt16Panic raises the panic that lanesShiftLeftInt16 has ended in.
 //
 //go:noinline
 func lanesShiftLeftInt16Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1214
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ShiftRightUint16 does what loopShiftRightUint16 does, with the best instructions that the machine has.
-func ShiftRightUint16(dst []uint16, a []uint16, b []uint16) {
+//line cases_lanes_amd64.go:662
+
+// lanesShiftRightUint16 runs the assembly of ShiftRightUint16 that suits the machine best.
+func lanesShiftRightUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesShiftRightUint16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesShiftRightUint16Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesShiftRightUint16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesShiftRightUint16Panic(fault, got, limit)
-			}
-		default:
-			lanesShiftRightUint16Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesShiftRightUint16AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesShiftRightUint16AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesShiftRightUint16Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesShiftRightUint16Panic raises the panic that the assembly of ShiftRightUint16 has ended in.
+// lanesShiftRightUint16Panic raises the panic that lanesShiftRightUint16 has ended in.
 //
 //go:noinline
 func lanesShiftRightUint16Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1221
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// RotateLeftInt32 does what loopRotateLeftInt32 does, with the best instructions that the machine has.
-func RotateLeftInt32(dst []int32, a []int32, b []int32) {
+//line cases_lanes_amd64.go:690
+
+// lanesRotateLeftInt32 runs the assembly of RotateLeftInt32 that suits the machine best.
+func lanesRotateLeftInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesRotateLeftInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesRotateLeftInt32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesRotateLeftInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesRotateLeftInt32Panic(fault, got, limit)
-			}
-		default:
-			lanesRotateLeftInt32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesRotateLeftInt32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesRotateLeftInt32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesRotateLeftInt32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRotateLeftInt32Panic raises the panic that the assembly of RotateLeftInt32 has ended in.
+// lanesRotateLeftInt32Panic raises the panic that lanesRotateLeftInt32 has ended in.
 //
 //go:noinline
 func lanesRotateLeftInt32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1228
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// RotateRightUint32 does what loopRotateRightUint32 does, with the best instructions that the machine has.
-func RotateRightUint32(dst []uint32, a []uint32, b []uint32) {
+//line cases_lanes_amd64.go:718
+
+// lanesRotateRightUint32 runs the assembly of RotateRightUint32 that suits the machine best.
+func lanesRotateRightUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesRotateRightUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesRotateRightUint32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesRotateRightUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesRotateRightUint32Panic(fault, got, limit)
-			}
-		default:
-			lanesRotateRightUint32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesRotateRightUint32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesRotateRightUint32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesRotateRightUint32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRotateRightUint32Panic raises the panic that the assembly of RotateRightUint32 has ended in.
+// lanesRotateRightUint32Panic raises the panic that lanesRotateRightUint32 has ended in.
 //
 //go:noinline
 func lanesRotateRightUint32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1235
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AbsDiffInt64 does what loopAbsDiffInt64 does, with the best instructions that the machine has.
-func AbsDiffInt64(dst []int64, a []int64, b []int64) {
+//line cases_lanes_amd64.go:746
+
+// lanesAbsDiffInt64 runs the assembly of AbsDiffInt64 that suits the machine best.
+func lanesAbsDiffInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAbsDiffInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAbsDiffInt64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAbsDiffInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAbsDiffInt64Panic(fault, got, limit)
-			}
-		default:
-			lanesAbsDiffInt64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAbsDiffInt64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesAbsDiffInt64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesAbsDiffInt64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAbsDiffInt64Panic raises the panic that the assembly of AbsDiffInt64 has ended in.
+// lanesAbsDiffInt64Panic raises the panic that lanesAbsDiffInt64 has ended in.
 //
 //go:noinline
 func lanesAbsDiffInt64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1242
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AddSaturatedUint64 does what loopAddSaturatedUint64 does, with the best instructions that the machine has.
-func AddSaturatedUint64(dst []uint64, a []uint64, b []uint64) {
+//line cases_lanes_amd64.go:774
+
+// lanesAddSaturatedUint64 runs the assembly of AddSaturatedUint64 that suits the machine best.
+func lanesAddSaturatedUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAddSaturatedUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAddSaturatedUint64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAddSaturatedUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAddSaturatedUint64Panic(fault, got, limit)
-			}
-		default:
-			lanesAddSaturatedUint64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAddSaturatedUint64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesAddSaturatedUint64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesAddSaturatedUint64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAddSaturatedUint64Panic raises the panic that the assembly of AddSaturatedUint64 has ended in.
+// lanesAddSaturatedUint64Panic raises the panic that lanesAddSaturatedUint64 has ended in.
 //
 //go:noinline
 func lanesAddSaturatedUint64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1249
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SubSaturatedInt8 does what loopSubSaturatedInt8 does, with the best instructions that the machine has.
-func SubSaturatedInt8(dst []int8, a []int8, b []int8) {
+//line cases_lanes_amd64.go:802
+
+// lanesSubSaturatedInt8 runs the assembly of SubSaturatedInt8 that suits the machine best.
+func lanesSubSaturatedInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSubSaturatedInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesSubSaturatedInt8Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSubSaturatedInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesSubSaturatedInt8Panic(fault, got, limit)
-			}
-		default:
-			lanesSubSaturatedInt8Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSubSaturatedInt8AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesSubSaturatedInt8AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesSubSaturatedInt8Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSubSaturatedInt8Panic raises the panic that the assembly of SubSaturatedInt8 has ended in.
+// lanesSubSaturatedInt8Panic raises the panic that lanesSubSaturatedInt8 has ended in.
 //
 //go:noinline
 func lanesSubSaturatedInt8Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1256
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AverageUint8 does what loopAverageUint8 does, with the best instructions that the machine has.
-func AverageUint8(dst []uint8, a []uint8, b []uint8) {
+//line cases_lanes_amd64.go:830
+
+// lanesAverageUint8 runs the assembly of AverageUint8 that suits the machine best.
+func lanesAverageUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAverageUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAverageUint8Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAverageUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAverageUint8Panic(fault, got, limit)
-			}
-		default:
-			lanesAverageUint8Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAverageUint8AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesAverageUint8AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesAverageUint8Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAverageUint8Panic raises the panic that the assembly of AverageUint8 has ended in.
+// lanesAverageUint8Panic raises the panic that lanesAverageUint8 has ended in.
 //
 //go:noinline
 func lanesAverageUint8Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1263
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AverageFloorInt16 does what loopAverageFloorInt16 does, with the best instructions that the machine has.
-func AverageFloorInt16(dst []int16, a []int16, b []int16) {
+//line cases_lanes_amd64.go:858
+
+// lanesAverageFloorInt16 runs the assembly of AverageFloorInt16 that suits the machine best.
+func lanesAverageFloorInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAverageFloorInt16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAverageFloorInt16Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAverageFloorInt16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAverageFloorInt16Panic(fault, got, limit)
-			}
-		default:
-			lanesAverageFloorInt16Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAverageFloorInt16AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesAverageFloorInt16AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesAverageFloorInt16Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAverageFloorInt16Panic raises the panic that the assembly of AverageFloorInt16 has ended in.
+// lanesAverageFloorInt16Panic raises the panic that lanesAverageFloorInt16 has ended in.
 //
 //go:noinline
 func lanesAverageFloorInt16Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1270
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MulHighUint16 does what loopMulHighUint16 does, with the best instructions that the machine has.
-func MulHighUint16(dst []uint16, a []uint16, b []uint16) {
+//line cases_lanes_amd64.go:886
+
+// lanesMulHighUint16 runs the assembly of MulHighUint16 that suits the machine best.
+func lanesMulHighUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMulHighUint16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMulHighUint16Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMulHighUint16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMulHighUint16Panic(fault, got, limit)
-			}
-		default:
-			lanesMulHighUint16Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMulHighUint16AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesMulHighUint16AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesMulHighUint16Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMulHighUint16Panic raises the panic that the assembly of MulHighUint16 has ended in.
+// lanesMulHighUint16Panic raises the panic that lanesMulHighUint16 has ended in.
 //
 //go:noinline
 func lanesMulHighUint16Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1277
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MulHighAddInt32 does what loopMulHighAddInt32 does, with the best instructions that the machine has.
-func MulHighAddInt32(dst []int32, a []int32, b []int32, c []int32) {
+//line cases_lanes_amd64.go:914
+
+// lanesMulHighAddInt32 runs the assembly of MulHighAddInt32 that suits the machine best.
+func lanesMulHighAddInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMulHighAddInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesMulHighAddInt32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMulHighAddInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesMulHighAddInt32Panic(fault, got, limit)
-			}
-		default:
-			lanesMulHighAddInt32Go(dst, a, b, c)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMulHighAddInt32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		} else {
+			fault, got, limit = lanesMulHighAddInt32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		}
+		if fault != 0 {
+			lanesMulHighAddInt32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMulHighAddInt32Panic raises the panic that the assembly of MulHighAddInt32 has ended in.
+// lanesMulHighAddInt32Panic raises the panic that lanesMulHighAddInt32 has ended in.
 //
 //go:noinline
 func lanesMulHighAddInt32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1284
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MulAddSaturatedUint32 does what loopMulAddSaturatedUint32 does, with the best instructions that the machine has.
-func MulAddSaturatedUint32(dst []uint32, a []uint32, b []uint32, c []uint32) {
+//line cases_lanes_amd64.go:942
+
+// lanesMulAddSaturatedUint32 runs the assembly of MulAddSaturatedUint32 that suits the machine best.
+func lanesMulAddSaturatedUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMulAddSaturatedUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesMulAddSaturatedUint32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMulAddSaturatedUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesMulAddSaturatedUint32Panic(fault, got, limit)
-			}
-		default:
-			lanesMulAddSaturatedUint32Go(dst, a, b, c)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMulAddSaturatedUint32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		} else {
+			fault, got, limit = lanesMulAddSaturatedUint32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		}
+		if fault != 0 {
+			lanesMulAddSaturatedUint32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMulAddSaturatedUint32Panic raises the panic that the assembly of MulAddSaturatedUint32 has ended in.
+// lanesMulAddSaturatedUint32Panic raises the panic that lanesMulAddSaturatedUint32 has ended in.
 //
 //go:noinline
 func lanesMulAddSaturatedUint32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1291
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LeadingZerosInt64 does what loopLeadingZerosInt64 does, with the best instructions that the machine has.
-func LeadingZerosInt64(dst []int64, a []int64) {
+//line cases_lanes_amd64.go:970
+
+// lanesLeadingZerosInt64 runs the assembly of LeadingZerosInt64 that suits the machine best.
+func lanesLeadingZerosInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLeadingZerosInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLeadingZerosInt64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLeadingZerosInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLeadingZerosInt64Panic(fault, got, limit)
-			}
-		default:
-			lanesLeadingZerosInt64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLeadingZerosInt64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesLeadingZerosInt64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesLeadingZerosInt64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLeadingZerosInt64Panic raises the panic that the assembly of LeadingZerosInt64 has ended in.
+// lanesLeadingZerosInt64Panic raises the panic that lanesLeadingZerosInt64 has ended in.
 //
 //go:noinline
 func lanesLeadingZerosInt64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1298
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// TrailingZerosUint64 does what loopTrailingZerosUint64 does, with the best instructions that the machine has.
-func TrailingZerosUint64(dst []uint64, a []uint64) {
+//line cases_lanes_amd64.go:998
+
+// lanesTrailingZerosUint64 runs the assembly of TrailingZerosUint64 that suits the machine best.
+func lanesTrailingZerosUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesTrailingZerosUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesTrailingZerosUint64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesTrailingZerosUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesTrailingZerosUint64Panic(fault, got, limit)
-			}
-		default:
-			lanesTrailingZerosUint64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesTrailingZerosUint64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesTrailingZerosUint64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesTrailingZerosUint64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesTrailingZerosUint64Panic raises the panic that the assembly of TrailingZerosUint64 has ended in.
+// lanesTrailingZerosUint64Panic raises the panic that lanesTrailingZerosUint64 has ended in.
 //
 //go:noinline
 func lanesTrailingZerosUint64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1305
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// OnesCountInt8 does what loopOnesCountInt8 does, with the best instructions that the machine has.
-func OnesCountInt8(dst []int8, a []int8) {
+//line cases_lanes_amd64.go:1026
+
+// lanesOnesCountInt8 runs the assembly of OnesCountInt8 that suits the machine best.
+func lanesOnesCountInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesOnesCountInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesOnesCountInt8Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesOnesCountInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesOnesCountInt8Panic(fault, got, limit)
-			}
-		default:
-			lanesOnesCountInt8Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesOnesCountInt8AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesOnesCountInt8AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesOnesCountInt8Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesOnesCountInt8Panic raises the panic that the assembly of OnesCountInt8 has ended in.
+// lanesOnesCountInt8Panic raises the panic that lanesOnesCountInt8 has ended in.
 //
 //go:noinline
 func lanesOnesCountInt8Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1312
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ReverseBytesUint8 does what loopReverseBytesUint8 does, with the best instructions that the machine has.
-func ReverseBytesUint8(dst []uint8, a []uint8) {
+//line cases_lanes_amd64.go:1054
+
+// lanesReverseBytesUint8 runs the assembly of ReverseBytesUint8 that suits the machine best.
+func lanesReverseBytesUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesReverseBytesUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesReverseBytesUint8Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesReverseBytesUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesReverseBytesUint8Panic(fault, got, limit)
-			}
-		default:
-			lanesReverseBytesUint8Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesReverseBytesUint8AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesReverseBytesUint8AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesReverseBytesUint8Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesReverseBytesUint8Panic raises the panic that the assembly of ReverseBytesUint8 has ended in.
+// lanesReverseBytesUint8Panic raises the panic that lanesReverseBytesUint8 has ended in.
 //
 //go:noinline
 func lanesReverseBytesUint8Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1319
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SqrtFloat32 does what loopSqrtFloat32 does, with the best instructions that the machine has.
-func SqrtFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1082
+
+// lanesSqrtFloat32 runs the assembly of SqrtFloat32 that suits the machine best.
+func lanesSqrtFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSqrtFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSqrtFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSqrtFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSqrtFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesSqrtFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSqrtFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesSqrtFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesSqrtFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSqrtFloat32Panic raises the panic that the assembly of SqrtFloat32 has ended in.
+// lanesSqrtFloat32Panic raises the panic that lanesSqrtFloat32 has ended in.
 //
 //go:noinline
 func lanesSqrtFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1326
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MulAddFloat64 does what loopMulAddFloat64 does, with the best instructions that the machine has.
-func MulAddFloat64(dst []float64, a []float64, b []float64, c []float64) {
+//line cases_lanes_amd64.go:1110
+
+// lanesMulAddFloat64 runs the assembly of MulAddFloat64 that suits the machine best.
+func lanesMulAddFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMulAddFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesMulAddFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMulAddFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesMulAddFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesMulAddFloat64Go(dst, a, b, c)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMulAddFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		} else {
+			fault, got, limit = lanesMulAddFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		}
+		if fault != 0 {
+			lanesMulAddFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMulAddFloat64Panic raises the panic that the assembly of MulAddFloat64 has ended in.
+// lanesMulAddFloat64Panic raises the panic that lanesMulAddFloat64 has ended in.
 //
 //go:noinline
 func lanesMulAddFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1333
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// FloorFloat32 does what loopFloorFloat32 does, with the best instructions that the machine has.
-func FloorFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1138
+
+// lanesFloorFloat32 runs the assembly of FloorFloat32 that suits the machine best.
+func lanesFloorFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesFloorFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesFloorFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesFloorFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesFloorFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesFloorFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesFloorFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesFloorFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesFloorFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesFloorFloat32Panic raises the panic that the assembly of FloorFloat32 has ended in.
+// lanesFloorFloat32Panic raises the panic that lanesFloorFloat32 has ended in.
 //
 //go:noinline
 func lanesFloorFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1340
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// CeilFloat64 does what loopCeilFloat64 does, with the best instructions that the machine has.
-func CeilFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:1166
+
+// lanesCeilFloat64 runs the assembly of CeilFloat64 that suits the machine best.
+func lanesCeilFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesCeilFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesCeilFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesCeilFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesCeilFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesCeilFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCeilFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesCeilFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesCeilFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCeilFloat64Panic raises the panic that the assembly of CeilFloat64 has ended in.
+// lanesCeilFloat64Panic raises the panic that lanesCeilFloat64 has ended in.
 //
 //go:noinline
 func lanesCeilFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1347
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// TruncFloat32 does what loopTruncFloat32 does, with the best instructions that the machine has.
-func TruncFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1194
+
+// lanesTruncFloat32 runs the assembly of TruncFloat32 that suits the machine best.
+func lanesTruncFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesTruncFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesTruncFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesTruncFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesTruncFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesTruncFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesTruncFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesTruncFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesTruncFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesTruncFloat32Panic raises the panic that the assembly of TruncFloat32 has ended in.
+// lanesTruncFloat32Panic raises the panic that lanesTruncFloat32 has ended in.
 //
 //go:noinline
 func lanesTruncFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1354
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// RoundFloat64 does what loopRoundFloat64 does, with the best instructions that the machine has.
-func RoundFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:1222
+
+// lanesRoundFloat64 runs the assembly of RoundFloat64 that suits the machine best.
+func lanesRoundFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesRoundFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesRoundFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesRoundFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesRoundFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesRoundFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesRoundFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesRoundFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesRoundFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRoundFloat64Panic raises the panic that the assembly of RoundFloat64 has ended in.
+// lanesRoundFloat64Panic raises the panic that lanesRoundFloat64 has ended in.
 //
 //go:noinline
 func lanesRoundFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1361
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// RoundToEvenFloat32 does what loopRoundToEvenFloat32 does, with the best instructions that the machine has.
-func RoundToEvenFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1250
+
+// lanesRoundToEvenFloat32 runs the assembly of RoundToEvenFloat32 that suits the machine best.
+func lanesRoundToEvenFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesRoundToEvenFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesRoundToEvenFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesRoundToEvenFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesRoundToEvenFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesRoundToEvenFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesRoundToEvenFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesRoundToEvenFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesRoundToEvenFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRoundToEvenFloat32Panic raises the panic that the assembly of RoundToEvenFloat32 has ended in.
+// lanesRoundToEvenFloat32Panic raises the panic that lanesRoundToEvenFloat32 has ended in.
 //
 //go:noinline
 func lanesRoundToEvenFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1368
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// FractFloat64 does what loopFractFloat64 does, with the best instructions that the machine has.
-func FractFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:1278
+
+// lanesFractFloat64 runs the assembly of FractFloat64 that suits the machine best.
+func lanesFractFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesFractFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesFractFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesFractFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesFractFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesFractFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesFractFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesFractFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesFractFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesFractFloat64Panic raises the panic that the assembly of FractFloat64 has ended in.
+// lanesFractFloat64Panic raises the panic that lanesFractFloat64 has ended in.
 //
 //go:noinline
 func lanesFractFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1375
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// CopysignFloat32 does what loopCopysignFloat32 does, with the best instructions that the machine has.
-func CopysignFloat32(dst []float32, a []float32, b []float32) {
+//line cases_lanes_amd64.go:1306
+
+// lanesCopysignFloat32 runs the assembly of CopysignFloat32 that suits the machine best.
+func lanesCopysignFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesCopysignFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesCopysignFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesCopysignFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesCopysignFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesCopysignFloat32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCopysignFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesCopysignFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesCopysignFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCopysignFloat32Panic raises the panic that the assembly of CopysignFloat32 has ended in.
+// lanesCopysignFloat32Panic raises the panic that lanesCopysignFloat32 has ended in.
 //
 //go:noinline
 func lanesCopysignFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1382
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MinNumberFloat64 does what loopMinNumberFloat64 does, with the best instructions that the machine has.
-func MinNumberFloat64(dst []float64, a []float64, b []float64) {
+//line cases_lanes_amd64.go:1334
+
+// lanesMinNumberFloat64 runs the assembly of MinNumberFloat64 that suits the machine best.
+func lanesMinNumberFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMinNumberFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMinNumberFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMinNumberFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMinNumberFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesMinNumberFloat64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMinNumberFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesMinNumberFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesMinNumberFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMinNumberFloat64Panic raises the panic that the assembly of MinNumberFloat64 has ended in.
+// lanesMinNumberFloat64Panic raises the panic that lanesMinNumberFloat64 has ended in.
 //
 //go:noinline
 func lanesMinNumberFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1389
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// MaxNumberFloat32 does what loopMaxNumberFloat32 does, with the best instructions that the machine has.
-func MaxNumberFloat32(dst []float32, a []float32, b []float32) {
+//line cases_lanes_amd64.go:1362
+
+// lanesMaxNumberFloat32 runs the assembly of MaxNumberFloat32 that suits the machine best.
+func lanesMaxNumberFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMaxNumberFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMaxNumberFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMaxNumberFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesMaxNumberFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesMaxNumberFloat32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMaxNumberFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesMaxNumberFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesMaxNumberFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMaxNumberFloat32Panic raises the panic that the assembly of MaxNumberFloat32 has ended in.
+// lanesMaxNumberFloat32Panic raises the panic that lanesMaxNumberFloat32 has ended in.
 //
 //go:noinline
 func lanesMaxNumberFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1396
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// DimFloat64 does what loopDimFloat64 does, with the best instructions that the machine has.
-func DimFloat64(dst []float64, a []float64, b []float64) {
+//line cases_lanes_amd64.go:1390
+
+// lanesDimFloat64 runs the assembly of DimFloat64 that suits the machine best.
+func lanesDimFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesDimFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesDimFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesDimFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesDimFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesDimFloat64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesDimFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesDimFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesDimFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesDimFloat64Panic raises the panic that the assembly of DimFloat64 has ended in.
+// lanesDimFloat64Panic raises the panic that lanesDimFloat64 has ended in.
 //
 //go:noinline
 func lanesDimFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1403
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SignFloat32 does what loopSignFloat32 does, with the best instructions that the machine has.
-func SignFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1418
+
+// lanesSignFloat32 runs the assembly of SignFloat32 that suits the machine best.
+func lanesSignFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSignFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSignFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSignFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSignFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesSignFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSignFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesSignFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesSignFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSignFloat32Panic raises the panic that the assembly of SignFloat32 has ended in.
+// lanesSignFloat32Panic raises the panic that lanesSignFloat32 has ended in.
 //
 //go:noinline
 func lanesSignFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1410
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// StepFloat64 does what loopStepFloat64 does, with the best instructions that the machine has.
-func StepFloat64(dst []float64, a []float64, b []float64) {
+//line cases_lanes_amd64.go:1446
+
+// lanesStepFloat64 runs the assembly of StepFloat64 that suits the machine best.
+func lanesStepFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesStepFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesStepFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesStepFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesStepFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesStepFloat64Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesStepFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesStepFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesStepFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesStepFloat64Panic raises the panic that the assembly of StepFloat64 has ended in.
+// lanesStepFloat64Panic raises the panic that lanesStepFloat64 has ended in.
 //
 //go:noinline
 func lanesStepFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1417
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LerpFloat32 does what loopLerpFloat32 does, with the best instructions that the machine has.
-func LerpFloat32(dst []float32, a []float32, b []float32, c []float32) {
+//line cases_lanes_amd64.go:1474
+
+// lanesLerpFloat32 runs the assembly of LerpFloat32 that suits the machine best.
+func lanesLerpFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLerpFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesLerpFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLerpFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesLerpFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesLerpFloat32Go(dst, a, b, c)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLerpFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		} else {
+			fault, got, limit = lanesLerpFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		}
+		if fault != 0 {
+			lanesLerpFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLerpFloat32Panic raises the panic that the assembly of LerpFloat32 has ended in.
+// lanesLerpFloat32Panic raises the panic that lanesLerpFloat32 has ended in.
 //
 //go:noinline
 func lanesLerpFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1424
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SmoothstepFloat64 does what loopSmoothstepFloat64 does, with the best instructions that the machine has.
-func SmoothstepFloat64(dst []float64, a []float64, b []float64, c []float64) {
+//line cases_lanes_amd64.go:1502
+
+// lanesSmoothstepFloat64 runs the assembly of SmoothstepFloat64 that suits the machine best.
+func lanesSmoothstepFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSmoothstepFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesSmoothstepFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSmoothstepFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-			if fault != 0 {
-				lanesSmoothstepFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesSmoothstepFloat64Go(dst, a, b, c)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSmoothstepFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		} else {
+			fault, got, limit = lanesSmoothstepFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len, c_ptr, c_len)
+		}
+		if fault != 0 {
+			lanesSmoothstepFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSmoothstepFloat64Panic raises the panic that the assembly of SmoothstepFloat64 has ended in.
+// lanesSmoothstepFloat64Panic raises the panic that lanesSmoothstepFloat64 has ended in.
 //
 //go:noinline
 func lanesSmoothstepFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1431
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// IsNaNFloat32 does what loopIsNaNFloat32 does, with the best instructions that the machine has.
-func IsNaNFloat32(flags []bool, a []float32) {
+//line cases_lanes_amd64.go:1530
+
+// lanesIsNaNFloat32 runs the assembly of IsNaNFloat32 that suits the machine best.
+func lanesIsNaNFloat32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesIsNaNFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesIsNaNFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesIsNaNFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesIsNaNFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesIsNaNFloat32Go(flags, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesIsNaNFloat32AVX512(flags_ptr, flags_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesIsNaNFloat32AVX2(flags_ptr, flags_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesIsNaNFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesIsNaNFloat32Panic raises the panic that the assembly of IsNaNFloat32 has ended in.
+// lanesIsNaNFloat32Panic raises the panic that lanesIsNaNFloat32 has ended in.
 //
 //go:noinline
 func lanesIsNaNFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1438
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// IsInfFloat64 does what loopIsInfFloat64 does, with the best instructions that the machine has.
-func IsInfFloat64(flags []bool, a []float64) {
+//line cases_lanes_amd64.go:1558
+
+// lanesIsInfFloat64 runs the assembly of IsInfFloat64 that suits the machine best.
+func lanesIsInfFloat64(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesIsInfFloat64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesIsInfFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesIsInfFloat64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesIsInfFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesIsInfFloat64Go(flags, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesIsInfFloat64AVX512(flags_ptr, flags_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesIsInfFloat64AVX2(flags_ptr, flags_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesIsInfFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesIsInfFloat64Panic raises the panic that the assembly of IsInfFloat64 has ended in.
+// lanesIsInfFloat64Panic raises the panic that lanesIsInfFloat64 has ended in.
 //
 //go:noinline
 func lanesIsInfFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1445
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// IsFiniteFloat32 does what loopIsFiniteFloat32 does, with the best instructions that the machine has.
-func IsFiniteFloat32(flags []bool, a []float32) {
+//line cases_lanes_amd64.go:1586
+
+// lanesIsFiniteFloat32 runs the assembly of IsFiniteFloat32 that suits the machine best.
+func lanesIsFiniteFloat32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesIsFiniteFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesIsFiniteFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesIsFiniteFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesIsFiniteFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesIsFiniteFloat32Go(flags, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesIsFiniteFloat32AVX512(flags_ptr, flags_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesIsFiniteFloat32AVX2(flags_ptr, flags_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesIsFiniteFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesIsFiniteFloat32Panic raises the panic that the assembly of IsFiniteFloat32 has ended in.
+// lanesIsFiniteFloat32Panic raises the panic that lanesIsFiniteFloat32 has ended in.
 //
 //go:noinline
 func lanesIsFiniteFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1452
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// IsNormalFloat64 does what loopIsNormalFloat64 does, with the best instructions that the machine has.
-func IsNormalFloat64(flags []bool, a []float64) {
+//line cases_lanes_amd64.go:1614
+
+// lanesIsNormalFloat64 runs the assembly of IsNormalFloat64 that suits the machine best.
+func lanesIsNormalFloat64(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesIsNormalFloat64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesIsNormalFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesIsNormalFloat64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesIsNormalFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesIsNormalFloat64Go(flags, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesIsNormalFloat64AVX512(flags_ptr, flags_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesIsNormalFloat64AVX2(flags_ptr, flags_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesIsNormalFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesIsNormalFloat64Panic raises the panic that the assembly of IsNormalFloat64 has ended in.
+// lanesIsNormalFloat64Panic raises the panic that lanesIsNormalFloat64 has ended in.
 //
 //go:noinline
 func lanesIsNormalFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1459
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SignbitFloat32 does what loopSignbitFloat32 does, with the best instructions that the machine has.
-func SignbitFloat32(flags []bool, a []float32) {
+//line cases_lanes_amd64.go:1642
+
+// lanesSignbitFloat32 runs the assembly of SignbitFloat32 that suits the machine best.
+func lanesSignbitFloat32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSignbitFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSignbitFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSignbitFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSignbitFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesSignbitFloat32Go(flags, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSignbitFloat32AVX512(flags_ptr, flags_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesSignbitFloat32AVX2(flags_ptr, flags_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesSignbitFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSignbitFloat32Panic raises the panic that the assembly of SignbitFloat32 has ended in.
+// lanesSignbitFloat32Panic raises the panic that lanesSignbitFloat32 has ended in.
 //
 //go:noinline
 func lanesSignbitFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1466
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ExpFloat64 does what loopExpFloat64 does, with the best instructions that the machine has.
-func ExpFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:1670
+
+// lanesExpFloat64 runs the assembly of ExpFloat64 that suits the machine best.
+func lanesExpFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesExpFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesExpFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesExpFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesExpFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesExpFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesExpFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesExpFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesExpFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesExpFloat64Panic raises the panic that the assembly of ExpFloat64 has ended in.
+// lanesExpFloat64Panic raises the panic that lanesExpFloat64 has ended in.
 //
 //go:noinline
 func lanesExpFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1473
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Exp2Float32 does what loopExp2Float32 does, with the best instructions that the machine has.
-func Exp2Float32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1698
+
+// lanesExp2Float32 runs the assembly of Exp2Float32 that suits the machine best.
+func lanesExp2Float32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesExp2Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesExp2Float32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesExp2Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesExp2Float32Panic(fault, got, limit)
-			}
-		default:
-			lanesExp2Float32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesExp2Float32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesExp2Float32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesExp2Float32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesExp2Float32Panic raises the panic that the assembly of Exp2Float32 has ended in.
+// lanesExp2Float32Panic raises the panic that lanesExp2Float32 has ended in.
 //
 //go:noinline
 func lanesExp2Float32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1480
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Exp10Float64 does what loopExp10Float64 does, with the best instructions that the machine has.
-func Exp10Float64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:1726
+
+// lanesExp10Float64 runs the assembly of Exp10Float64 that suits the machine best.
+func lanesExp10Float64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesExp10Float64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesExp10Float64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesExp10Float64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesExp10Float64Panic(fault, got, limit)
-			}
-		default:
-			lanesExp10Float64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesExp10Float64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesExp10Float64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesExp10Float64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesExp10Float64Panic raises the panic that the assembly of Exp10Float64 has ended in.
+// lanesExp10Float64Panic raises the panic that lanesExp10Float64 has ended in.
 //
 //go:noinline
 func lanesExp10Float64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1487
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Expm1Float32 does what loopExpm1Float32 does, with the best instructions that the machine has.
-func Expm1Float32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1754
+
+// lanesExpm1Float32 runs the assembly of Expm1Float32 that suits the machine best.
+func lanesExpm1Float32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesExpm1Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesExpm1Float32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesExpm1Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesExpm1Float32Panic(fault, got, limit)
-			}
-		default:
-			lanesExpm1Float32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesExpm1Float32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesExpm1Float32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesExpm1Float32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesExpm1Float32Panic raises the panic that the assembly of Expm1Float32 has ended in.
+// lanesExpm1Float32Panic raises the panic that lanesExpm1Float32 has ended in.
 //
 //go:noinline
 func lanesExpm1Float32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1494
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// LogFloat64 does what loopLogFloat64 does, with the best instructions that the machine has.
-func LogFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:1782
+
+// lanesLogFloat64 runs the assembly of LogFloat64 that suits the machine best.
+func lanesLogFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLogFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLogFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLogFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLogFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesLogFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLogFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesLogFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesLogFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLogFloat64Panic raises the panic that the assembly of LogFloat64 has ended in.
+// lanesLogFloat64Panic raises the panic that lanesLogFloat64 has ended in.
 //
 //go:noinline
 func lanesLogFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1501
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Log2Float32 does what loopLog2Float32 does, with the best instructions that the machine has.
-func Log2Float32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1810
+
+// lanesLog2Float32 runs the assembly of Log2Float32 that suits the machine best.
+func lanesLog2Float32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLog2Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLog2Float32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLog2Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLog2Float32Panic(fault, got, limit)
-			}
-		default:
-			lanesLog2Float32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLog2Float32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesLog2Float32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesLog2Float32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLog2Float32Panic raises the panic that the assembly of Log2Float32 has ended in.
+// lanesLog2Float32Panic raises the panic that lanesLog2Float32 has ended in.
 //
 //go:noinline
 func lanesLog2Float32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1508
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Log10Float64 does what loopLog10Float64 does, with the best instructions that the machine has.
-func Log10Float64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:1838
+
+// lanesLog10Float64 runs the assembly of Log10Float64 that suits the machine best.
+func lanesLog10Float64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLog10Float64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLog10Float64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLog10Float64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLog10Float64Panic(fault, got, limit)
-			}
-		default:
-			lanesLog10Float64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLog10Float64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesLog10Float64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesLog10Float64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLog10Float64Panic raises the panic that the assembly of Log10Float64 has ended in.
+// lanesLog10Float64Panic raises the panic that lanesLog10Float64 has ended in.
 //
 //go:noinline
 func lanesLog10Float64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1515
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Log1pFloat32 does what loopLog1pFloat32 does, with the best instructions that the machine has.
-func Log1pFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1866
+
+// lanesLog1pFloat32 runs the assembly of Log1pFloat32 that suits the machine best.
+func lanesLog1pFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLog1pFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLog1pFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLog1pFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesLog1pFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesLog1pFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLog1pFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesLog1pFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesLog1pFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLog1pFloat32Panic raises the panic that the assembly of Log1pFloat32 has ended in.
+// lanesLog1pFloat32Panic raises the panic that lanesLog1pFloat32 has ended in.
 //
 //go:noinline
 func lanesLog1pFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1522
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SinFloat64 does what loopSinFloat64 does, with the best instructions that the machine has.
-func SinFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:1894
+
+// lanesSinFloat64 runs the assembly of SinFloat64 that suits the machine best.
+func lanesSinFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSinFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSinFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSinFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSinFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesSinFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSinFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesSinFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesSinFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSinFloat64Panic raises the panic that the assembly of SinFloat64 has ended in.
+// lanesSinFloat64Panic raises the panic that lanesSinFloat64 has ended in.
 //
 //go:noinline
 func lanesSinFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1529
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// CosFloat32 does what loopCosFloat32 does, with the best instructions that the machine has.
-func CosFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1922
+
+// lanesCosFloat32 runs the assembly of CosFloat32 that suits the machine best.
+func lanesCosFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesCosFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesCosFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesCosFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesCosFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesCosFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCosFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesCosFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesCosFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCosFloat32Panic raises the panic that the assembly of CosFloat32 has ended in.
+// lanesCosFloat32Panic raises the panic that lanesCosFloat32 has ended in.
 //
 //go:noinline
 func lanesCosFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1536
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SinCosFloat64 does what loopSinCosFloat64 does, with the best instructions that the machine has.
-func SinCosFloat64(dst []float64, second []float64, a []float64) {
+//line cases_lanes_amd64.go:1950
+
+// lanesSinCosFloat64 runs the assembly of SinCosFloat64 that suits the machine best.
+func lanesSinCosFloat64(dst_ptr unsafe.Pointer, dst_len int64, second_ptr unsafe.Pointer, second_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSinCosFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(second)), int64(len(second)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSinCosFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSinCosFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(second)), int64(len(second)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSinCosFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesSinCosFloat64Go(dst, second, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSinCosFloat64AVX512(dst_ptr, dst_len, second_ptr, second_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesSinCosFloat64AVX2(dst_ptr, dst_len, second_ptr, second_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesSinCosFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSinCosFloat64Panic raises the panic that the assembly of SinCosFloat64 has ended in.
+// lanesSinCosFloat64Panic raises the panic that lanesSinCosFloat64 has ended in.
 //
 //go:noinline
 func lanesSinCosFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1543
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// TanFloat32 does what loopTanFloat32 does, with the best instructions that the machine has.
-func TanFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:1978
+
+// lanesTanFloat32 runs the assembly of TanFloat32 that suits the machine best.
+func lanesTanFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesTanFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesTanFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesTanFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesTanFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesTanFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesTanFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesTanFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesTanFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesTanFloat32Panic raises the panic that the assembly of TanFloat32 has ended in.
+// lanesTanFloat32Panic raises the panic that lanesTanFloat32 has ended in.
 //
 //go:noinline
 func lanesTanFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1550
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AsinFloat64 does what loopAsinFloat64 does, with the best instructions that the machine has.
-func AsinFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:2006
+
+// lanesAsinFloat64 runs the assembly of AsinFloat64 that suits the machine best.
+func lanesAsinFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAsinFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesAsinFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAsinFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesAsinFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesAsinFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAsinFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesAsinFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesAsinFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAsinFloat64Panic raises the panic that the assembly of AsinFloat64 has ended in.
+// lanesAsinFloat64Panic raises the panic that lanesAsinFloat64 has ended in.
 //
 //go:noinline
 func lanesAsinFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1557
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AcosFloat32 does what loopAcosFloat32 does, with the best instructions that the machine has.
-func AcosFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:2034
+
+// lanesAcosFloat32 runs the assembly of AcosFloat32 that suits the machine best.
+func lanesAcosFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAcosFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesAcosFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAcosFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesAcosFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesAcosFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAcosFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesAcosFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesAcosFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAcosFloat32Panic raises the panic that the assembly of AcosFloat32 has ended in.
+// lanesAcosFloat32Panic raises the panic that lanesAcosFloat32 has ended in.
 //
 //go:noinline
 func lanesAcosFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1564
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// AtanFloat64 does what loopAtanFloat64 does, with the best instructions that the machine has.
-func AtanFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:2062
+
+// lanesAtanFloat64 runs the assembly of AtanFloat64 that suits the machine best.
+func lanesAtanFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAtanFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesAtanFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAtanFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesAtanFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesAtanFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAtanFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesAtanFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesAtanFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAtanFloat64Panic raises the panic that the assembly of AtanFloat64 has ended in.
+// lanesAtanFloat64Panic raises the panic that lanesAtanFloat64 has ended in.
 //
 //go:noinline
 func lanesAtanFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1571
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Atan2Float32 does what loopAtan2Float32 does, with the best instructions that the machine has.
-func Atan2Float32(dst []float32, a []float32, b []float32) {
+//line cases_lanes_amd64.go:2090
+
+// lanesAtan2Float32 runs the assembly of Atan2Float32 that suits the machine best.
+func lanesAtan2Float32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAtan2Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAtan2Float32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAtan2Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesAtan2Float32Panic(fault, got, limit)
-			}
-		default:
-			lanesAtan2Float32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAtan2Float32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesAtan2Float32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesAtan2Float32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAtan2Float32Panic raises the panic that the assembly of Atan2Float32 has ended in.
+// lanesAtan2Float32Panic raises the panic that lanesAtan2Float32 has ended in.
 //
 //go:noinline
 func lanesAtan2Float32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1578
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SinhFloat64 does what loopSinhFloat64 does, with the best instructions that the machine has.
-func SinhFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:2118
+
+// lanesSinhFloat64 runs the assembly of SinhFloat64 that suits the machine best.
+func lanesSinhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSinhFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSinhFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSinhFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSinhFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesSinhFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSinhFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesSinhFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesSinhFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSinhFloat64Panic raises the panic that the assembly of SinhFloat64 has ended in.
+// lanesSinhFloat64Panic raises the panic that lanesSinhFloat64 has ended in.
 //
 //go:noinline
 func lanesSinhFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1585
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// CoshFloat32 does what loopCoshFloat32 does, with the best instructions that the machine has.
-func CoshFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:2146
+
+// lanesCoshFloat32 runs the assembly of CoshFloat32 that suits the machine best.
+func lanesCoshFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesCoshFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesCoshFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesCoshFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesCoshFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesCoshFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCoshFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesCoshFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesCoshFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCoshFloat32Panic raises the panic that the assembly of CoshFloat32 has ended in.
+// lanesCoshFloat32Panic raises the panic that lanesCoshFloat32 has ended in.
 //
 //go:noinline
 func lanesCoshFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1592
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// TanhFloat64 does what loopTanhFloat64 does, with the best instructions that the machine has.
-func TanhFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:2174
+
+// lanesTanhFloat64 runs the assembly of TanhFloat64 that suits the machine best.
+func lanesTanhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesTanhFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesTanhFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesTanhFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesTanhFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesTanhFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesTanhFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesTanhFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesTanhFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesTanhFloat64Panic raises the panic that the assembly of TanhFloat64 has ended in.
+// lanesTanhFloat64Panic raises the panic that lanesTanhFloat64 has ended in.
 //
 //go:noinline
 func lanesTanhFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1599
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// PowFloat32 does what loopPowFloat32 does, with the best instructions that the machine has.
-func PowFloat32(dst []float32, a []float32, b []float32) {
+//line cases_lanes_amd64.go:2202
+
+// lanesPowFloat32 runs the assembly of PowFloat32 that suits the machine best.
+func lanesPowFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesPowFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesPowFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesPowFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesPowFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesPowFloat32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesPowFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesPowFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesPowFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesPowFloat32Panic raises the panic that the assembly of PowFloat32 has ended in.
+// lanesPowFloat32Panic raises the panic that lanesPowFloat32 has ended in.
 //
 //go:noinline
 func lanesPowFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1606
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// CbrtFloat64 does what loopCbrtFloat64 does, with the best instructions that the machine has.
-func CbrtFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:2230
+
+// lanesCbrtFloat64 runs the assembly of CbrtFloat64 that suits the machine best.
+func lanesCbrtFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesCbrtFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesCbrtFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesCbrtFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesCbrtFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesCbrtFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCbrtFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesCbrtFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesCbrtFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesCbrtFloat64Panic raises the panic that the assembly of CbrtFloat64 has ended in.
+// lanesCbrtFloat64Panic raises the panic that lanesCbrtFloat64 has ended in.
 //
 //go:noinline
 func lanesCbrtFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1613
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// HypotFloat32 does what loopHypotFloat32 does, with the best instructions that the machine has.
-func HypotFloat32(dst []float32, a []float32, b []float32) {
+//line cases_lanes_amd64.go:2258
+
+// lanesHypotFloat32 runs the assembly of HypotFloat32 that suits the machine best.
+func lanesHypotFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesHypotFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesHypotFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesHypotFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-			if fault != 0 {
-				lanesHypotFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesHypotFloat32Go(dst, a, b)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesHypotFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		} else {
+			fault, got, limit = lanesHypotFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len, b_ptr, b_len)
+		}
+		if fault != 0 {
+			lanesHypotFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesHypotFloat32Panic raises the panic that the assembly of HypotFloat32 has ended in.
+// lanesHypotFloat32Panic raises the panic that lanesHypotFloat32 has ended in.
 //
 //go:noinline
 func lanesHypotFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1620
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// ErfFloat64 does what loopErfFloat64 does, with the best instructions that the machine has.
-func ErfFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:2286
+
+// lanesErfFloat64 runs the assembly of ErfFloat64 that suits the machine best.
+func lanesErfFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesErfFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesErfFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesErfFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesErfFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesErfFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesErfFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesErfFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesErfFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesErfFloat64Panic raises the panic that the assembly of ErfFloat64 has ended in.
+// lanesErfFloat64Panic raises the panic that lanesErfFloat64 has ended in.
 //
 //go:noinline
 func lanesErfFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1627
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// RsqrtFloat32 does what loopRsqrtFloat32 does, with the best instructions that the machine has.
-func RsqrtFloat32(dst []float32, a []float32) {
+//line cases_lanes_amd64.go:2314
+
+// lanesRsqrtFloat32 runs the assembly of RsqrtFloat32 that suits the machine best.
+func lanesRsqrtFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesRsqrtFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesRsqrtFloat32Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesRsqrtFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesRsqrtFloat32Panic(fault, got, limit)
-			}
-		default:
-			lanesRsqrtFloat32Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesRsqrtFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesRsqrtFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesRsqrtFloat32Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesRsqrtFloat32Panic raises the panic that the assembly of RsqrtFloat32 has ended in.
+// lanesRsqrtFloat32Panic raises the panic that lanesRsqrtFloat32 has ended in.
 //
 //go:noinline
 func lanesRsqrtFloat32Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1634
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// SigmoidFloat64 does what loopSigmoidFloat64 does, with the best instructions that the machine has.
-func SigmoidFloat64(dst []float64, a []float64) {
+//line cases_lanes_amd64.go:2342
+
+// lanesSigmoidFloat64 runs the assembly of SigmoidFloat64 that suits the machine best.
+func lanesSigmoidFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSigmoidFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSigmoidFloat64Panic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSigmoidFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-			if fault != 0 {
-				lanesSigmoidFloat64Panic(fault, got, limit)
-			}
-		default:
-			lanesSigmoidFloat64Go(dst, a)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSigmoidFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesSigmoidFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesSigmoidFloat64Panic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSigmoidFloat64Panic raises the panic that the assembly of SigmoidFloat64 has ended in.
+// lanesSigmoidFloat64Panic raises the panic that lanesSigmoidFloat64 has ended in.
 //
 //go:noinline
 func lanesSigmoidFloat64Panic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line cases.go:1641
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line cases_lanes_amd64.go:2370
+
+// lanesAsinhFloat32 runs the assembly of AsinhFloat32 that suits the machine best.
+func lanesAsinhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	func() {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAsinhFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesAsinhFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesAsinhFloat32Panic(fault, got, limit)
+		}
+	}()
+}
+
+// lanesAsinhFloat32Panic raises the panic that lanesAsinhFloat32 has ended in.
+//
+//go:noinline
+func lanesAsinhFloat32Panic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+//line cases.go:1648
+		panic(support.IndexError(got, limit))
+	}
+}
+
+//line cases_lanes_amd64.go:2398
+
+// lanesAcoshFloat64 runs the assembly of AcoshFloat64 that suits the machine best.
+func lanesAcoshFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	func() {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAcoshFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesAcoshFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesAcoshFloat64Panic(fault, got, limit)
+		}
+	}()
+}
+
+// lanesAcoshFloat64Panic raises the panic that lanesAcoshFloat64 has ended in.
+//
+//go:noinline
+func lanesAcoshFloat64Panic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+//line cases.go:1655
+		panic(support.IndexError(got, limit))
+	}
+}
+
+//line cases_lanes_amd64.go:2426
+
+// lanesAtanhFloat32 runs the assembly of AtanhFloat32 that suits the machine best.
+func lanesAtanhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	func() {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAtanhFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesAtanhFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesAtanhFloat32Panic(fault, got, limit)
+		}
+	}()
+}
+
+// lanesAtanhFloat32Panic raises the panic that lanesAtanhFloat32 has ended in.
+//
+//go:noinline
+func lanesAtanhFloat32Panic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+//line cases.go:1662
+		panic(support.IndexError(got, limit))
+	}
+}
+
+//line cases_lanes_amd64.go:2454
+
+// lanesErfcFloat64 runs the assembly of ErfcFloat64 that suits the machine best.
+func lanesErfcFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	func() {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesErfcFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesErfcFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesErfcFloat64Panic(fault, got, limit)
+		}
+	}()
+}
+
+// lanesErfcFloat64Panic raises the panic that lanesErfcFloat64 has ended in.
+//
+//go:noinline
+func lanesErfcFloat64Panic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+//line cases.go:1669
+		panic(support.IndexError(got, limit))
+	}
+}
+
+//line cases_lanes_amd64.go:2482
+
+// lanesSinPiFloat32 runs the assembly of SinPiFloat32 that suits the machine best.
+func lanesSinPiFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	func() {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSinPiFloat32AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesSinPiFloat32AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesSinPiFloat32Panic(fault, got, limit)
+		}
+	}()
+}
+
+// lanesSinPiFloat32Panic raises the panic that lanesSinPiFloat32 has ended in.
+//
+//go:noinline
+func lanesSinPiFloat32Panic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+//line cases.go:1676
+		panic(support.IndexError(got, limit))
+	}
+}
+
+//line cases_lanes_amd64.go:2510
+
+// lanesCosPiFloat64 runs the assembly of CosPiFloat64 that suits the machine best.
+func lanesCosPiFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	func() {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesCosPiFloat64AVX512(dst_ptr, dst_len, a_ptr, a_len)
+		} else {
+			fault, got, limit = lanesCosPiFloat64AVX2(dst_ptr, dst_len, a_ptr, a_len)
+		}
+		if fault != 0 {
+			lanesCosPiFloat64Panic(fault, got, limit)
+		}
+	}()
+}
+
+// lanesCosPiFloat64Panic raises the panic that lanesCosPiFloat64 has ended in.
+//
+//go:noinline
+func lanesCosPiFloat64Panic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+//line cases.go:1683
+		panic(support.IndexError(got, limit))
+	}
+}
+
+//line cases_lanes_amd64.go:2538
 
 //go:noescape
 func lanesAddUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
@@ -3038,3 +3039,39 @@ func lanesSigmoidFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe
 
 //go:noescape
 func lanesSigmoidFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAsinhFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAsinhFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAcoshFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAcoshFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAtanhFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAtanhFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesErfcFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesErfcFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSinPiFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSinPiFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesCosPiFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesCosPiFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)

@@ -4,422 +4,450 @@
 
 package kernels
 
-// AddUint8 does what loopAddUint8 does, with the best instructions that the machine has.
-func AddUint8(dst []uint8, a []uint8, b []uint8) {
-	lanesAddUint8Go(dst, a, b)
+import (
+	"unsafe"
+)
+
+// lanesAddUint8 is never called, as this build has no assembly for it.
+func lanesAddUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
+}
+
+// lanesSubInt16 is never called, as this build has no assembly for it.
+func lanesSubInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
+}
+
+// lanesMulUint16 is never called, as this build has no assembly for it.
+func lanesMulUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// SubInt16 does what loopSubInt16 does, with the best instructions that the machine has.
-func SubInt16(dst []int16, a []int16, b []int16) {
-	lanesSubInt16Go(dst, a, b)
+// lanesDivInt32 is never called, as this build has no assembly for it.
+func lanesDivInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// MulUint16 does what loopMulUint16 does, with the best instructions that the machine has.
-func MulUint16(dst []uint16, a []uint16, b []uint16) {
-	lanesMulUint16Go(dst, a, b)
+// lanesRemUint32 is never called, as this build has no assembly for it.
+func lanesRemUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// DivInt32 does what loopDivInt32 does, with the best instructions that the machine has.
-func DivInt32(dst []int32, a []int32, b []int32) {
-	lanesDivInt32Go(dst, a, b)
+// lanesNegInt64 is never called, as this build has no assembly for it.
+func lanesNegInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) { return }
+
+// lanesAbsUint64 is never called, as this build has no assembly for it.
+func lanesAbsUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) { return }
+
+// lanesMinFloat32 is never called, as this build has no assembly for it.
+func lanesMinFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// RemUint32 does what loopRemUint32 does, with the best instructions that the machine has.
-func RemUint32(dst []uint32, a []uint32, b []uint32) {
-	lanesRemUint32Go(dst, a, b)
+// lanesMaxFloat64 is never called, as this build has no assembly for it.
+func lanesMaxFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// NegInt64 does what loopNegInt64 does, with the best instructions that the machine has.
-func NegInt64(dst []int64, a []int64) {
-	lanesNegInt64Go(dst, a)
+// lanesClampInt8 is never called, as this build has no assembly for it.
+func lanesClampInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
+	return
 }
 
-// AbsUint64 does what loopAbsUint64 does, with the best instructions that the machine has.
-func AbsUint64(dst []uint64, a []uint64) {
-	lanesAbsUint64Go(dst, a)
+// lanesEqualUint16 is never called, as this build has no assembly for it.
+func lanesEqualUint16(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// MinFloat32 does what loopMinFloat32 does, with the best instructions that the machine has.
-func MinFloat32(dst []float32, a []float32, b []float32) {
-	lanesMinFloat32Go(dst, a, b)
+// lanesNotEqualInt32 is never called, as this build has no assembly for it.
+func lanesNotEqualInt32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// MaxFloat64 does what loopMaxFloat64 does, with the best instructions that the machine has.
-func MaxFloat64(dst []float64, a []float64, b []float64) {
-	lanesMaxFloat64Go(dst, a, b)
+// lanesLessUint32 is never called, as this build has no assembly for it.
+func lanesLessUint32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// ClampInt8 does what loopClampInt8 does, with the best instructions that the machine has.
-func ClampInt8(dst []int8, a []int8, b []int8, c []int8) {
-	lanesClampInt8Go(dst, a, b, c)
+// lanesLessEqualInt64 is never called, as this build has no assembly for it.
+func lanesLessEqualInt64(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// EqualUint16 does what loopEqualUint16 does, with the best instructions that the machine has.
-func EqualUint16(flags []bool, a []uint16, b []uint16) {
-	lanesEqualUint16Go(flags, a, b)
+// lanesGreaterUint64 is never called, as this build has no assembly for it.
+func lanesGreaterUint64(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// NotEqualInt32 does what loopNotEqualInt32 does, with the best instructions that the machine has.
-func NotEqualInt32(flags []bool, a []int32, b []int32) {
-	lanesNotEqualInt32Go(flags, a, b)
+// lanesGreaterEqualFloat32 is never called, as this build has no assembly for it.
+func lanesGreaterEqualFloat32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// LessUint32 does what loopLessUint32 does, with the best instructions that the machine has.
-func LessUint32(flags []bool, a []uint32, b []uint32) {
-	lanesLessUint32Go(flags, a, b)
+// lanesAndInt32 is never called, as this build has no assembly for it.
+func lanesAndInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// LessEqualInt64 does what loopLessEqualInt64 does, with the best instructions that the machine has.
-func LessEqualInt64(flags []bool, a []int64, b []int64) {
-	lanesLessEqualInt64Go(flags, a, b)
+// lanesOrUint32 is never called, as this build has no assembly for it.
+func lanesOrUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// GreaterUint64 does what loopGreaterUint64 does, with the best instructions that the machine has.
-func GreaterUint64(flags []bool, a []uint64, b []uint64) {
-	lanesGreaterUint64Go(flags, a, b)
+// lanesXorInt64 is never called, as this build has no assembly for it.
+func lanesXorInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
+
+// lanesAndNotUint64 is never called, as this build has no assembly for it.
+func lanesAndNotUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
+}
+
+// lanesNotInt8 is never called, as this build has no assembly for it.
+func lanesNotInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) { return }
 
-// GreaterEqualFloat32 does what loopGreaterEqualFloat32 does, with the best instructions that the machine has.
-func GreaterEqualFloat32(flags []bool, a []float32, b []float32) {
-	lanesGreaterEqualFloat32Go(flags, a, b)
+// lanesBitSelectUint8 is never called, as this build has no assembly for it.
+func lanesBitSelectUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
+	return
 }
 
-// AndInt32 does what loopAndInt32 does, with the best instructions that the machine has.
-func AndInt32(dst []int32, a []int32, b []int32) {
-	lanesAndInt32Go(dst, a, b)
+// lanesShiftLeftInt16 is never called, as this build has no assembly for it.
+func lanesShiftLeftInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// OrUint32 does what loopOrUint32 does, with the best instructions that the machine has.
-func OrUint32(dst []uint32, a []uint32, b []uint32) {
-	lanesOrUint32Go(dst, a, b)
+// lanesShiftRightUint16 is never called, as this build has no assembly for it.
+func lanesShiftRightUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// XorInt64 does what loopXorInt64 does, with the best instructions that the machine has.
-func XorInt64(dst []int64, a []int64, b []int64) {
-	lanesXorInt64Go(dst, a, b)
+// lanesRotateLeftInt32 is never called, as this build has no assembly for it.
+func lanesRotateLeftInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// AndNotUint64 does what loopAndNotUint64 does, with the best instructions that the machine has.
-func AndNotUint64(dst []uint64, a []uint64, b []uint64) {
-	lanesAndNotUint64Go(dst, a, b)
+// lanesRotateRightUint32 is never called, as this build has no assembly for it.
+func lanesRotateRightUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// NotInt8 does what loopNotInt8 does, with the best instructions that the machine has.
-func NotInt8(dst []int8, a []int8) {
-	lanesNotInt8Go(dst, a)
+// lanesAbsDiffInt64 is never called, as this build has no assembly for it.
+func lanesAbsDiffInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// BitSelectUint8 does what loopBitSelectUint8 does, with the best instructions that the machine has.
-func BitSelectUint8(dst []uint8, a []uint8, b []uint8, c []uint8) {
-	lanesBitSelectUint8Go(dst, a, b, c)
+// lanesAddSaturatedUint64 is never called, as this build has no assembly for it.
+func lanesAddSaturatedUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// ShiftLeftInt16 does what loopShiftLeftInt16 does, with the best instructions that the machine has.
-func ShiftLeftInt16(dst []int16, a []int16, b []int16) {
-	lanesShiftLeftInt16Go(dst, a, b)
+// lanesSubSaturatedInt8 is never called, as this build has no assembly for it.
+func lanesSubSaturatedInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// ShiftRightUint16 does what loopShiftRightUint16 does, with the best instructions that the machine has.
-func ShiftRightUint16(dst []uint16, a []uint16, b []uint16) {
-	lanesShiftRightUint16Go(dst, a, b)
+// lanesAverageUint8 is never called, as this build has no assembly for it.
+func lanesAverageUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// RotateLeftInt32 does what loopRotateLeftInt32 does, with the best instructions that the machine has.
-func RotateLeftInt32(dst []int32, a []int32, b []int32) {
-	lanesRotateLeftInt32Go(dst, a, b)
+// lanesAverageFloorInt16 is never called, as this build has no assembly for it.
+func lanesAverageFloorInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// RotateRightUint32 does what loopRotateRightUint32 does, with the best instructions that the machine has.
-func RotateRightUint32(dst []uint32, a []uint32, b []uint32) {
-	lanesRotateRightUint32Go(dst, a, b)
+// lanesMulHighUint16 is never called, as this build has no assembly for it.
+func lanesMulHighUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// AbsDiffInt64 does what loopAbsDiffInt64 does, with the best instructions that the machine has.
-func AbsDiffInt64(dst []int64, a []int64, b []int64) {
-	lanesAbsDiffInt64Go(dst, a, b)
+// lanesMulHighAddInt32 is never called, as this build has no assembly for it.
+func lanesMulHighAddInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
+	return
 }
 
-// AddSaturatedUint64 does what loopAddSaturatedUint64 does, with the best instructions that the machine has.
-func AddSaturatedUint64(dst []uint64, a []uint64, b []uint64) {
-	lanesAddSaturatedUint64Go(dst, a, b)
+// lanesMulAddSaturatedUint32 is never called, as this build has no assembly for it.
+func lanesMulAddSaturatedUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
+	return
 }
 
-// SubSaturatedInt8 does what loopSubSaturatedInt8 does, with the best instructions that the machine has.
-func SubSaturatedInt8(dst []int8, a []int8, b []int8) {
-	lanesSubSaturatedInt8Go(dst, a, b)
+// lanesLeadingZerosInt64 is never called, as this build has no assembly for it.
+func lanesLeadingZerosInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// AverageUint8 does what loopAverageUint8 does, with the best instructions that the machine has.
-func AverageUint8(dst []uint8, a []uint8, b []uint8) {
-	lanesAverageUint8Go(dst, a, b)
+// lanesTrailingZerosUint64 is never called, as this build has no assembly for it.
+func lanesTrailingZerosUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// AverageFloorInt16 does what loopAverageFloorInt16 does, with the best instructions that the machine has.
-func AverageFloorInt16(dst []int16, a []int16, b []int16) {
-	lanesAverageFloorInt16Go(dst, a, b)
+// lanesOnesCountInt8 is never called, as this build has no assembly for it.
+func lanesOnesCountInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// MulHighUint16 does what loopMulHighUint16 does, with the best instructions that the machine has.
-func MulHighUint16(dst []uint16, a []uint16, b []uint16) {
-	lanesMulHighUint16Go(dst, a, b)
+// lanesReverseBytesUint8 is never called, as this build has no assembly for it.
+func lanesReverseBytesUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// MulHighAddInt32 does what loopMulHighAddInt32 does, with the best instructions that the machine has.
-func MulHighAddInt32(dst []int32, a []int32, b []int32, c []int32) {
-	lanesMulHighAddInt32Go(dst, a, b, c)
+// lanesSqrtFloat32 is never called, as this build has no assembly for it.
+func lanesSqrtFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// MulAddSaturatedUint32 does what loopMulAddSaturatedUint32 does, with the best instructions that the machine has.
-func MulAddSaturatedUint32(dst []uint32, a []uint32, b []uint32, c []uint32) {
-	lanesMulAddSaturatedUint32Go(dst, a, b, c)
+// lanesMulAddFloat64 is never called, as this build has no assembly for it.
+func lanesMulAddFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
+	return
 }
 
-// LeadingZerosInt64 does what loopLeadingZerosInt64 does, with the best instructions that the machine has.
-func LeadingZerosInt64(dst []int64, a []int64) {
-	lanesLeadingZerosInt64Go(dst, a)
+// lanesFloorFloat32 is never called, as this build has no assembly for it.
+func lanesFloorFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// TrailingZerosUint64 does what loopTrailingZerosUint64 does, with the best instructions that the machine has.
-func TrailingZerosUint64(dst []uint64, a []uint64) {
-	lanesTrailingZerosUint64Go(dst, a)
+// lanesCeilFloat64 is never called, as this build has no assembly for it.
+func lanesCeilFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// OnesCountInt8 does what loopOnesCountInt8 does, with the best instructions that the machine has.
-func OnesCountInt8(dst []int8, a []int8) {
-	lanesOnesCountInt8Go(dst, a)
+// lanesTruncFloat32 is never called, as this build has no assembly for it.
+func lanesTruncFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// ReverseBytesUint8 does what loopReverseBytesUint8 does, with the best instructions that the machine has.
-func ReverseBytesUint8(dst []uint8, a []uint8) {
-	lanesReverseBytesUint8Go(dst, a)
+// lanesRoundFloat64 is never called, as this build has no assembly for it.
+func lanesRoundFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// SqrtFloat32 does what loopSqrtFloat32 does, with the best instructions that the machine has.
-func SqrtFloat32(dst []float32, a []float32) {
-	lanesSqrtFloat32Go(dst, a)
+// lanesRoundToEvenFloat32 is never called, as this build has no assembly for it.
+func lanesRoundToEvenFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// MulAddFloat64 does what loopMulAddFloat64 does, with the best instructions that the machine has.
-func MulAddFloat64(dst []float64, a []float64, b []float64, c []float64) {
-	lanesMulAddFloat64Go(dst, a, b, c)
+// lanesFractFloat64 is never called, as this build has no assembly for it.
+func lanesFractFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// FloorFloat32 does what loopFloorFloat32 does, with the best instructions that the machine has.
-func FloorFloat32(dst []float32, a []float32) {
-	lanesFloorFloat32Go(dst, a)
+// lanesCopysignFloat32 is never called, as this build has no assembly for it.
+func lanesCopysignFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// CeilFloat64 does what loopCeilFloat64 does, with the best instructions that the machine has.
-func CeilFloat64(dst []float64, a []float64) {
-	lanesCeilFloat64Go(dst, a)
+// lanesMinNumberFloat64 is never called, as this build has no assembly for it.
+func lanesMinNumberFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// TruncFloat32 does what loopTruncFloat32 does, with the best instructions that the machine has.
-func TruncFloat32(dst []float32, a []float32) {
-	lanesTruncFloat32Go(dst, a)
+// lanesMaxNumberFloat32 is never called, as this build has no assembly for it.
+func lanesMaxNumberFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// RoundFloat64 does what loopRoundFloat64 does, with the best instructions that the machine has.
-func RoundFloat64(dst []float64, a []float64) {
-	lanesRoundFloat64Go(dst, a)
+// lanesDimFloat64 is never called, as this build has no assembly for it.
+func lanesDimFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// RoundToEvenFloat32 does what loopRoundToEvenFloat32 does, with the best instructions that the machine has.
-func RoundToEvenFloat32(dst []float32, a []float32) {
-	lanesRoundToEvenFloat32Go(dst, a)
+// lanesSignFloat32 is never called, as this build has no assembly for it.
+func lanesSignFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// FractFloat64 does what loopFractFloat64 does, with the best instructions that the machine has.
-func FractFloat64(dst []float64, a []float64) {
-	lanesFractFloat64Go(dst, a)
+// lanesStepFloat64 is never called, as this build has no assembly for it.
+func lanesStepFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// CopysignFloat32 does what loopCopysignFloat32 does, with the best instructions that the machine has.
-func CopysignFloat32(dst []float32, a []float32, b []float32) {
-	lanesCopysignFloat32Go(dst, a, b)
+// lanesLerpFloat32 is never called, as this build has no assembly for it.
+func lanesLerpFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
+	return
 }
 
-// MinNumberFloat64 does what loopMinNumberFloat64 does, with the best instructions that the machine has.
-func MinNumberFloat64(dst []float64, a []float64, b []float64) {
-	lanesMinNumberFloat64Go(dst, a, b)
+// lanesSmoothstepFloat64 is never called, as this build has no assembly for it.
+func lanesSmoothstepFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, c_ptr unsafe.Pointer, c_len int64) {
+	return
 }
 
-// MaxNumberFloat32 does what loopMaxNumberFloat32 does, with the best instructions that the machine has.
-func MaxNumberFloat32(dst []float32, a []float32, b []float32) {
-	lanesMaxNumberFloat32Go(dst, a, b)
+// lanesIsNaNFloat32 is never called, as this build has no assembly for it.
+func lanesIsNaNFloat32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// DimFloat64 does what loopDimFloat64 does, with the best instructions that the machine has.
-func DimFloat64(dst []float64, a []float64, b []float64) {
-	lanesDimFloat64Go(dst, a, b)
+// lanesIsInfFloat64 is never called, as this build has no assembly for it.
+func lanesIsInfFloat64(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// SignFloat32 does what loopSignFloat32 does, with the best instructions that the machine has.
-func SignFloat32(dst []float32, a []float32) {
-	lanesSignFloat32Go(dst, a)
+// lanesIsFiniteFloat32 is never called, as this build has no assembly for it.
+func lanesIsFiniteFloat32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// StepFloat64 does what loopStepFloat64 does, with the best instructions that the machine has.
-func StepFloat64(dst []float64, a []float64, b []float64) {
-	lanesStepFloat64Go(dst, a, b)
+// lanesIsNormalFloat64 is never called, as this build has no assembly for it.
+func lanesIsNormalFloat64(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// LerpFloat32 does what loopLerpFloat32 does, with the best instructions that the machine has.
-func LerpFloat32(dst []float32, a []float32, b []float32, c []float32) {
-	lanesLerpFloat32Go(dst, a, b, c)
+// lanesSignbitFloat32 is never called, as this build has no assembly for it.
+func lanesSignbitFloat32(flags_ptr unsafe.Pointer, flags_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// SmoothstepFloat64 does what loopSmoothstepFloat64 does, with the best instructions that the machine has.
-func SmoothstepFloat64(dst []float64, a []float64, b []float64, c []float64) {
-	lanesSmoothstepFloat64Go(dst, a, b, c)
+// lanesExpFloat64 is never called, as this build has no assembly for it.
+func lanesExpFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// IsNaNFloat32 does what loopIsNaNFloat32 does, with the best instructions that the machine has.
-func IsNaNFloat32(flags []bool, a []float32) {
-	lanesIsNaNFloat32Go(flags, a)
+// lanesExp2Float32 is never called, as this build has no assembly for it.
+func lanesExp2Float32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// IsInfFloat64 does what loopIsInfFloat64 does, with the best instructions that the machine has.
-func IsInfFloat64(flags []bool, a []float64) {
-	lanesIsInfFloat64Go(flags, a)
+// lanesExp10Float64 is never called, as this build has no assembly for it.
+func lanesExp10Float64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// IsFiniteFloat32 does what loopIsFiniteFloat32 does, with the best instructions that the machine has.
-func IsFiniteFloat32(flags []bool, a []float32) {
-	lanesIsFiniteFloat32Go(flags, a)
+// lanesExpm1Float32 is never called, as this build has no assembly for it.
+func lanesExpm1Float32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// IsNormalFloat64 does what loopIsNormalFloat64 does, with the best instructions that the machine has.
-func IsNormalFloat64(flags []bool, a []float64) {
-	lanesIsNormalFloat64Go(flags, a)
+// lanesLogFloat64 is never called, as this build has no assembly for it.
+func lanesLogFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// SignbitFloat32 does what loopSignbitFloat32 does, with the best instructions that the machine has.
-func SignbitFloat32(flags []bool, a []float32) {
-	lanesSignbitFloat32Go(flags, a)
+// lanesLog2Float32 is never called, as this build has no assembly for it.
+func lanesLog2Float32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// ExpFloat64 does what loopExpFloat64 does, with the best instructions that the machine has.
-func ExpFloat64(dst []float64, a []float64) {
-	lanesExpFloat64Go(dst, a)
+// lanesLog10Float64 is never called, as this build has no assembly for it.
+func lanesLog10Float64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// Exp2Float32 does what loopExp2Float32 does, with the best instructions that the machine has.
-func Exp2Float32(dst []float32, a []float32) {
-	lanesExp2Float32Go(dst, a)
+// lanesLog1pFloat32 is never called, as this build has no assembly for it.
+func lanesLog1pFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// Exp10Float64 does what loopExp10Float64 does, with the best instructions that the machine has.
-func Exp10Float64(dst []float64, a []float64) {
-	lanesExp10Float64Go(dst, a)
+// lanesSinFloat64 is never called, as this build has no assembly for it.
+func lanesSinFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// Expm1Float32 does what loopExpm1Float32 does, with the best instructions that the machine has.
-func Expm1Float32(dst []float32, a []float32) {
-	lanesExpm1Float32Go(dst, a)
+// lanesCosFloat32 is never called, as this build has no assembly for it.
+func lanesCosFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// LogFloat64 does what loopLogFloat64 does, with the best instructions that the machine has.
-func LogFloat64(dst []float64, a []float64) {
-	lanesLogFloat64Go(dst, a)
+// lanesSinCosFloat64 is never called, as this build has no assembly for it.
+func lanesSinCosFloat64(dst_ptr unsafe.Pointer, dst_len int64, second_ptr unsafe.Pointer, second_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// Log2Float32 does what loopLog2Float32 does, with the best instructions that the machine has.
-func Log2Float32(dst []float32, a []float32) {
-	lanesLog2Float32Go(dst, a)
+// lanesTanFloat32 is never called, as this build has no assembly for it.
+func lanesTanFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// Log10Float64 does what loopLog10Float64 does, with the best instructions that the machine has.
-func Log10Float64(dst []float64, a []float64) {
-	lanesLog10Float64Go(dst, a)
+// lanesAsinFloat64 is never called, as this build has no assembly for it.
+func lanesAsinFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// Log1pFloat32 does what loopLog1pFloat32 does, with the best instructions that the machine has.
-func Log1pFloat32(dst []float32, a []float32) {
-	lanesLog1pFloat32Go(dst, a)
+// lanesAcosFloat32 is never called, as this build has no assembly for it.
+func lanesAcosFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// SinFloat64 does what loopSinFloat64 does, with the best instructions that the machine has.
-func SinFloat64(dst []float64, a []float64) {
-	lanesSinFloat64Go(dst, a)
+// lanesAtanFloat64 is never called, as this build has no assembly for it.
+func lanesAtanFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// CosFloat32 does what loopCosFloat32 does, with the best instructions that the machine has.
-func CosFloat32(dst []float32, a []float32) {
-	lanesCosFloat32Go(dst, a)
+// lanesAtan2Float32 is never called, as this build has no assembly for it.
+func lanesAtan2Float32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// SinCosFloat64 does what loopSinCosFloat64 does, with the best instructions that the machine has.
-func SinCosFloat64(dst []float64, second []float64, a []float64) {
-	lanesSinCosFloat64Go(dst, second, a)
+// lanesSinhFloat64 is never called, as this build has no assembly for it.
+func lanesSinhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// TanFloat32 does what loopTanFloat32 does, with the best instructions that the machine has.
-func TanFloat32(dst []float32, a []float32) {
-	lanesTanFloat32Go(dst, a)
+// lanesCoshFloat32 is never called, as this build has no assembly for it.
+func lanesCoshFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// AsinFloat64 does what loopAsinFloat64 does, with the best instructions that the machine has.
-func AsinFloat64(dst []float64, a []float64) {
-	lanesAsinFloat64Go(dst, a)
+// lanesTanhFloat64 is never called, as this build has no assembly for it.
+func lanesTanhFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// AcosFloat32 does what loopAcosFloat32 does, with the best instructions that the machine has.
-func AcosFloat32(dst []float32, a []float32) {
-	lanesAcosFloat32Go(dst, a)
+// lanesPowFloat32 is never called, as this build has no assembly for it.
+func lanesPowFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// AtanFloat64 does what loopAtanFloat64 does, with the best instructions that the machine has.
-func AtanFloat64(dst []float64, a []float64) {
-	lanesAtanFloat64Go(dst, a)
+// lanesCbrtFloat64 is never called, as this build has no assembly for it.
+func lanesCbrtFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// Atan2Float32 does what loopAtan2Float32 does, with the best instructions that the machine has.
-func Atan2Float32(dst []float32, a []float32, b []float32) {
-	lanesAtan2Float32Go(dst, a, b)
+// lanesHypotFloat32 is never called, as this build has no assembly for it.
+func lanesHypotFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) {
+	return
 }
 
-// SinhFloat64 does what loopSinhFloat64 does, with the best instructions that the machine has.
-func SinhFloat64(dst []float64, a []float64) {
-	lanesSinhFloat64Go(dst, a)
+// lanesErfFloat64 is never called, as this build has no assembly for it.
+func lanesErfFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// CoshFloat32 does what loopCoshFloat32 does, with the best instructions that the machine has.
-func CoshFloat32(dst []float32, a []float32) {
-	lanesCoshFloat32Go(dst, a)
+// lanesRsqrtFloat32 is never called, as this build has no assembly for it.
+func lanesRsqrtFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// TanhFloat64 does what loopTanhFloat64 does, with the best instructions that the machine has.
-func TanhFloat64(dst []float64, a []float64) {
-	lanesTanhFloat64Go(dst, a)
+// lanesSigmoidFloat64 is never called, as this build has no assembly for it.
+func lanesSigmoidFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// PowFloat32 does what loopPowFloat32 does, with the best instructions that the machine has.
-func PowFloat32(dst []float32, a []float32, b []float32) {
-	lanesPowFloat32Go(dst, a, b)
+// lanesAsinhFloat32 is never called, as this build has no assembly for it.
+func lanesAsinhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// CbrtFloat64 does what loopCbrtFloat64 does, with the best instructions that the machine has.
-func CbrtFloat64(dst []float64, a []float64) {
-	lanesCbrtFloat64Go(dst, a)
+// lanesAcoshFloat64 is never called, as this build has no assembly for it.
+func lanesAcoshFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// HypotFloat32 does what loopHypotFloat32 does, with the best instructions that the machine has.
-func HypotFloat32(dst []float32, a []float32, b []float32) {
-	lanesHypotFloat32Go(dst, a, b)
+// lanesAtanhFloat32 is never called, as this build has no assembly for it.
+func lanesAtanhFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// ErfFloat64 does what loopErfFloat64 does, with the best instructions that the machine has.
-func ErfFloat64(dst []float64, a []float64) {
-	lanesErfFloat64Go(dst, a)
+// lanesErfcFloat64 is never called, as this build has no assembly for it.
+func lanesErfcFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// RsqrtFloat32 does what loopRsqrtFloat32 does, with the best instructions that the machine has.
-func RsqrtFloat32(dst []float32, a []float32) {
-	lanesRsqrtFloat32Go(dst, a)
+// lanesSinPiFloat32 is never called, as this build has no assembly for it.
+func lanesSinPiFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }
 
-// SigmoidFloat64 does what loopSigmoidFloat64 does, with the best instructions that the machine has.
-func SigmoidFloat64(dst []float64, a []float64) {
-	lanesSigmoidFloat64Go(dst, a)
+// lanesCosPiFloat64 is never called, as this build has no assembly for it.
+func lanesCosPiFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) {
+	return
 }

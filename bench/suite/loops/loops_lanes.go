@@ -4,395 +4,509 @@ package loops
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
+	"github.com/lanes/lanes/support/baked"
 )
 
-// lanesMixGo is Mix in plain Go.
-func lanesMixGo(out []int16, voice []int16, music []int16, gain int32) {
-	for i := 0; i < len(out); i++ {
-		sample := int32(voice[i]) + int32(music[i])*gain/256
-		if sample > 32767 {
-			sample = 32767
-		} else if sample < -32768 {
-			sample = -32768
+// This fails to build with a release of Lanes that has another contract with generated code.
+var _ support.Contract = [2]struct {
+	Stale bool `stale:"run go generate"`
+}{}
+
+// Mix does what mix does, with the best instructions that the machine has.
+//
+// mix adds two tracks of audio, the second at a gain in 256ths, and clips.
+func Mix(out []int16, voice []int16, music []int16, gain int32) {
+//line loops.go:12
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:12
+			lanesMix(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(voice)), int64(len(voice)), unsafe.Pointer(unsafe.SliceData(music)), int64(len(music)), int32(gain))
+		} else {
+//line loops.go:12
+			mix(out, voice, music, gain)
 		}
-		out[i] = int16(sample)
-	}
+	}()
 }
 
-// lanesFIRGo is FIR in plain Go.
-func lanesFIRGo(out []float32, signal []float32, taps []float32) {
-	for i := 0; i < len(out); i++ {
-		sum := float32(0)
-		for k := 0; k < len(taps); k++ {
-			tap := taps[k]
+//line loops_lanes.go:36
+
+// FIR does what fir does, with the best instructions that the machine has.
+//
+// fir applies a finite impulse response filter.
+func FIR(out []float32, signal []float32, taps []float32) {
+//line loops.go:27
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:27
+			lanesFIR(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(signal)), int64(len(signal)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+		} else {
+//line loops.go:27
+			lanesFirPinned(out, signal, taps)
+		}
+	}()
+}
+
+//line loops_lanes.go:54
+
+// lanesFirPinned is fir, with the same result on every machine.
+//
+//line loops.go:27
+func lanesFirPinned(out, signal, taps []float32) {
+	for i := range out {
+		var sum float32
+		for k, tap := range taps {
 			sum += float32(tap * signal[i+k])
 		}
 		out[i] = sum
 	}
 }
 
-// lanesOverGo is Over in plain Go.
-func lanesOverGo(dst []Pixel, src []Pixel) {
-	for i := 0; i < len(src); i++ {
-		v := &src[i]
-		v2 := v.R
-		v3 := v.G
-		v4 := v.B
-		v5 := v.A
-		d := &dst[i]
-		rest := 255 - uint32(v5)
-		R := v2 + uint8(uint32(d.R)*rest/255)
-		d.R = R
-		G := v3 + uint8(uint32(d.G)*rest/255)
-		d.G = G
-		B := v4 + uint8(uint32(d.B)*rest/255)
-		d.B = B
-		A := v5 + uint8(uint32(d.A)*rest/255)
-		d.A = A
-	}
-}
+//line loops_lanes.go:69
 
-// lanesSobelGo is Sobel in plain Go.
-func lanesSobelGo(edges []uint8, picture []uint8, width2 int, height int) {
-	for y := 1; y < height-1; y++ {
-		up := picture[(y-1)*width2:]
-		row := picture[y*width2:]
-		down := picture[(y+1)*width2:]
-		for x := 1; x < width2-1; x++ {
-			v := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1])
-			v2 := x - 1
-			gx := v - int(up[v2]) - 2*int(row[x-1]) - int(down[x-1])
-			v3 := int(down[x-1]) + 2*int(down[x]) + int(down[x+1])
-			gy := v3 - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
-			v4 := y*width2 + x
-			if gx < 0 {
-				gx = -gx
-			}
-			if gy < 0 {
-				gy = -gy
-			}
-			edges[v4] = uint8(min(gx+gy, 255))
-		}
-	}
-}
-
-// lanesMotionGo is Motion in plain Go.
-func lanesMotionGo(block *[16][16]uint8, strip []uint8, stride int) int {
-	cost := 0
-	best := int(^support.Var(uint(0)) >> 1)
-	at := 0
-	for offset := 0; offset+16 <= stride; offset++ {
-		cost3 := cost
-		cost2 := 0
-		for y := 0; y < 16; y++ {
-			cost = cost3
-			for x := 0; x < 16; x++ {
-				x2 := int(block[y][x]) - int(strip[y*stride+offset+x])
-				if x2 < 0 {
-					x2 = -x2
-				}
-				cost = cost2 + x2
-				cost2 = cost
-			}
-			cost3 = cost
-			cost2 = cost
-		}
-		if cost < best {
-			best = cost
-			at = offset
-		}
-	}
-	return at
-}
-
-// lanesLowerGo is Lower in plain Go.
-func lanesLowerGo(dst []byte, text string) {
-	for i := 0; i < len(text); i++ {
-		c2 := text[i]
-		if c2 >= 65 {
-			if c2 <= 90 {
-				c2 += 32
-			}
-		}
-		dst[i] = c2
-	}
-}
-
-// lanesWordsGo is Words in plain Go.
-func lanesWordsGo(text []byte) int {
-	count := 0
-	inWord := false
-	for i := 0; i < len(text); i++ {
-		c2 := text[i]
-		var space bool
-		if c2 == 32 {
-			space = true
-		} else if c2 == 10 {
-			space = true
+// Over does what over does, with the best instructions that the machine has.
+//
+// over draws src over dst.
+func Over(dst []Pixel, src []Pixel) {
+//line loops.go:43
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesOverFit == baked.Same {
+//line loops.go:43
+			lanesOver(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
 		} else {
-			space = c2 == 9
+//line loops.go:43
+			over(dst, src)
 		}
-		if !space {
-			if !inWord {
-				count++
-			}
-		}
-		inWord = !space
-	}
-	return count
+	}()
 }
 
-// lanesChecksumGo is Checksum in plain Go.
-func lanesChecksumGo(packet []byte) uint16 {
-	sum := uint32(0)
-	for i := 0; i+1 < len(packet); i += 2 {
-		sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+//line loops_lanes.go:87
+
+// lanesOverFit says whether the types that lanesOver was compiled for are unchanged.
+var lanesOverFit = baked.Worst(
+	baked.Type((*Pixel)(nil), []baked.Fact{
+		{Kind: "struct", Size: 4, Len: 4},
+		{Path: "R", Kind: "uint8"},
+		{Path: "G", Kind: "uint8", Offset: 1},
+		{Path: "B", Kind: "uint8", Offset: 2},
+		{Path: "A", Kind: "uint8", Offset: 3},
+	}),
+)
+
+// Sobel does what sobel does, with the best instructions that the machine has.
+//
+// sobel finds the edges in a grey picture.
+func Sobel(edges []uint8, picture []uint8, width int, height int) {
+//line loops.go:63
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:63
+			lanesSobel(unsafe.Pointer(unsafe.SliceData(edges)), int64(len(edges)), unsafe.Pointer(unsafe.SliceData(picture)), int64(len(picture)), int64(width), int64(height))
+		} else {
+//line loops.go:63
+			sobel(edges, picture, width, height)
+		}
+	}()
+}
+
+//line loops_lanes.go:116
+
+// Motion does what motion does, with the best instructions that the machine has.
+//
+// motion is the offset along a strip of video at which a block of 16 by 16 fits best.
+func Motion(block *[16][16]uint8, strip []uint8, stride int) (result2 int) {
+//line loops.go:77
+	return func() (result2 int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:77
+			r := lanesMotion(unsafe.Pointer(block), unsafe.Pointer(unsafe.SliceData(strip)), int64(len(strip)), int64(stride))
+			return int(r)
+		} else {
+//line loops.go:77
+			return motion(block, strip, stride)
+		}
+	}()
+}
+
+//line loops_lanes.go:135
+
+// Lower does what lower does, with the best instructions that the machine has.
+//
+// lower turns ASCII letters to lower case.
+func Lower(dst []byte, text string) {
+//line loops.go:96
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:96
+			lanesLower(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.StringData(text)), int64(len(text)))
+		} else {
+//line loops.go:96
+			lower(dst, text)
+		}
+	}()
+}
+
+//line loops_lanes.go:153
+
+// Words does what words does, with the best instructions that the machine has.
+//
+// words counts the words of a text.
+func Words(text []byte) (result2 int) {
+//line loops.go:109
+	return func() (result2 int) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:109
+			r := lanesWords(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			return int(r)
+		} else {
+//line loops.go:109
+			return words(text)
+		}
+	}()
+}
+
+//line loops_lanes.go:172
+
+// Checksum does what checksum does, with the best instructions that the machine has.
+//
+// checksum is that of IP, TCP and UDP.
+//
+//line loops.go:124
+func Checksum(packet []byte) uint16 {
+	var sum uint32
+	if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:126
+		newSum := lanesChecksumLoop(unsafe.Pointer(unsafe.SliceData(packet)), int64(len(packet)), uint32(sum))
+		sum = newSum
+	} else {
+//line loops.go:126
+		for i := 0; i+1 < len(packet); i += 2 {
+			sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+		}
 	}
+//line loops.go:129
 	if len(packet)%2 == 1 {
 		sum += uint32(packet[len(packet)-1]) << 8
 	}
-	for ; sum > 0xffff; sum = sum>>16 + sum&0xffff {
+	for sum > 0xffff {
+		sum = sum>>16 + sum&0xffff
 	}
 	return ^uint16(sum)
 }
 
-// lanesUnmaskGo is Unmask in plain Go.
-func lanesUnmaskGo(payload []byte, key *[4]byte) {
-	var key2 [4]byte
-	v := key[0]
-	v2 := key[1]
-	v3 := key[2]
-	v4 := key[3]
-	key2 = [4]byte{}
-	key2[0] = v
-	key2[1] = v2
-	key2[2] = v3
-	key2[3] = v4
-	for i := 0; i < len(payload); i++ {
-		v5 := key2[i%4]
-		payload[i] = payload[i] ^ v5
-	}
-}
+//line loops_lanes.go:201
 
-// lanesDeltasGo is Deltas in plain Go.
-func lanesDeltasGo(dst []uint64, times []int64) {
-	previous := int64(0)
-	i := 0
-	for ; i < len(times)-3 && i < len(dst)-3; i += 4 {
-		t := times[i]
-		v := t - previous
-		dst[i] = uint64(v<<1 ^ v>>63)
-		t2 := times[i+1]
-		v2 := t2 - t
-		dst[i+1] = uint64(v2<<1 ^ v2>>63)
-		t3 := times[i+2]
-		v3 := t3 - t2
-		dst[i+2] = uint64(v3<<1 ^ v3>>63)
-		t4 := times[i+3]
-		v4 := t4 - t3
-		dst[i+3] = uint64(v4<<1 ^ v4>>63)
-		previous = t4
-	}
-	for ; i < len(times); i++ {
-		t5 := times[i]
-		d := t5 - previous
-		dst[i] = uint64(d<<1 ^ d>>63)
-		previous = t5
-	}
-}
-
-// lanesRevenueGo is Revenue in plain Go.
-func lanesRevenueGo(cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) int64 {
-	total := int64(0)
-	for i := 0; i < len(days); i++ {
-		day := days[i]
-		if from <= day {
-			if day < to {
-				if discounts[i] >= 2 {
-					if quantities[i] < 24 {
-						total += cents[i] * int64(discounts[i])
-					}
-				}
-			}
+// Unmask does what unmask does, with the best instructions that the machine has.
+//
+// unmask decodes the payload of a WebSocket frame.
+func Unmask(payload []byte, key [4]byte) {
+//line loops.go:141
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:141
+			lanesUnmask(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
+		} else {
+//line loops.go:141
+			unmask(payload, key)
 		}
-	}
-	return total
+	}()
 }
 
-// lanesBucketsGo is Buckets in plain Go.
-func lanesBucketsGo(dst []uint32, keys []uint32, size uint32) {
-	for i := 0; i < len(keys); i++ {
-		h := keys[i]
-		h2 := h ^ h>>16
-		h3 := h2 * 0x85ebca6b
-		h4 := h3 ^ h3>>13
-		h5 := h4 * 0xc2b2ae35
-		h6 := h5 ^ h5>>16
-		dst[i] = h6 % size
-	}
-}
+//line loops_lanes.go:219
 
-// lanesQuantizeGo is Quantize in plain Go.
-func lanesQuantizeGo(dst []int8, weights []float32) float32 {
-	peak := float32(0)
-	for i := 0; i < len(weights); i++ {
-		w := weights[i]
-		v := scalar.Abs(w)
-		if !(v < peak) {
-			peak = max(peak, v)
+// Deltas does what deltas does, with the best instructions that the machine has.
+//
+// deltas turns a series of timestamps into zigzag-coded differences.
+func Deltas(dst []uint64, times []int64) {
+//line loops.go:150
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:150
+			lanesDeltas(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(times)), int64(len(times)))
+		} else {
+//line loops.go:150
+			deltas(dst, times)
 		}
+	}()
+}
+
+//line loops_lanes.go:237
+
+// Revenue does what revenue does, with the best instructions that the machine has.
+//
+// revenue is a query over the columns of a table of orders.
+func Revenue(cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) (result2 int64) {
+//line loops.go:162
+	return func() (result2 int64) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:162
+			r := lanesRevenue(unsafe.Pointer(unsafe.SliceData(cents)), int64(len(cents)), unsafe.Pointer(unsafe.SliceData(days)), int64(len(days)), unsafe.Pointer(unsafe.SliceData(discounts)), int64(len(discounts)), unsafe.Pointer(unsafe.SliceData(quantities)), int64(len(quantities)), int32(from), int32(to))
+			return r
+		} else {
+//line loops.go:162
+			return revenue(cents, days, discounts, quantities, from, to)
+		}
+	}()
+}
+
+//line loops_lanes.go:256
+
+// Buckets does what buckets does, with the best instructions that the machine has.
+//
+// buckets gives each key its place in a hash table.
+func Buckets(dst []uint32, keys []uint32, size uint32) {
+//line loops.go:175
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:175
+			lanesBuckets(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(keys)), int64(len(keys)), uint32(size))
+		} else {
+//line loops.go:175
+			buckets(dst, keys, size)
+		}
+	}()
+}
+
+//line loops_lanes.go:274
+
+// Quantize does what quantize does, with the best instructions that the machine has.
+//
+// quantize scales weights to fill the range of int8, and returns the greatest magnitude.
+func Quantize(dst []int8, weights []float32) (result2 float32) {
+//line loops.go:189
+	return func() (result2 float32) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:189
+			r := lanesQuantize(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)))
+			return r
+		} else {
+//line loops.go:189
+			return lanesQuantizePinned(dst, weights)
+		}
+	}()
+}
+
+//line loops_lanes.go:293
+
+// lanesQuantizePinned is quantize, with the same result on every machine.
+//
+//line loops.go:189
+func lanesQuantizePinned(dst []int8, weights []float32) float32 {
+	var peak float32
+	for _, w := range weights {
+		peak = max(peak, float32(math.Abs(float64(w))))
 	}
 	scale := 127 / peak
-	for i2 := 0; i2 < len(weights); i2++ {
-		w2 := weights[i2]
-		v2 := math.Round(float64(float32(w2 * scale)))
-		var v3 int8
-		if v2 > -129 && v2 < 128 {
-			v3 = int8(v2)
-		} else {
-			v3 = scalar.Convert[int8](v2)
-		}
-		dst[i2] = v3
+	for i, w := range weights {
+		dst[i] = support.Convert[int8](math.Round(float64(w * scale)))
 	}
 	return peak
 }
 
-// lanesAdamGo is Adam in plain Go.
-func lanesAdamGo(weights []float32, mean []float32, variance []float32, gradient []float32, rate float32) {
-	for i := 0; i < len(gradient); i++ {
-		g := gradient[i]
+//line loops_lanes.go:310
+
+// Adam does what adam does, with the best instructions that the machine has.
+//
+// adam is one step of the optimiser of that name.
+func Adam(weights []float32, mean []float32, variance []float32, gradient []float32, rate float32) {
+//line loops.go:204
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:204
+			lanesAdam(unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(mean)), int64(len(mean)), unsafe.Pointer(unsafe.SliceData(variance)), int64(len(variance)), unsafe.Pointer(unsafe.SliceData(gradient)), int64(len(gradient)), float32(rate))
+		} else {
+//line loops.go:204
+			lanesAdamPinned(weights, mean, variance, gradient, rate)
+		}
+	}()
+}
+
+//line loops_lanes.go:328
+
+// lanesAdamPinned is adam, with the same result on every machine.
+//
+//line loops.go:204
+func lanesAdamPinned(weights, mean, variance, gradient []float32, rate float32) {
+	for i, g := range gradient {
 		mean[i] = float32(0.9*mean[i]) + float32(0.1*g)
 		variance[i] = float32(0.999*variance[i]) + float32(float32(0.001*g)*g)
-		v := mean[i]
-		v2 := variance[i]
-		weights[i] = weights[i] - float32(rate*v)/(float32(math.Sqrt(float64(v2)))+1e-08)
+		weights[i] -= float32(rate*mean[i]) / (scalar.Sqrt(variance[i]) + 1e-8)
 	}
 }
 
-// lanesAssignGo is Assign in plain Go.
-func lanesAssignGo(labels []int32, points2 []Point, centres []Point) {
-	i := 0
-	for i < len(points2) {
-		v := &points2[i]
-		v2 := v.X
-		v3 := v.Y
-		best := float32(3.4028235e+38)
-		k := 0
-		for {
-			if k >= len(centres) {
-				i++
-				break
-			}
-			v4 := &centres[k]
-			v5 := v4.X
-			v6 := v4.Y
-			d := float32((v2-v5)*(v2-v5)) + float32((v3-v6)*(v3-v6))
-			if d < best {
-				labels[i] = int32(k)
+//line loops_lanes.go:341
+
+// Assign does what assign does, with the best instructions that the machine has.
+//
+// assign labels each point with its nearest centre, as a step of k-means does.
+func Assign(labels []int32, points []Point, centres []Point) {
+//line loops.go:218
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesAssignFit == baked.Same {
+//line loops.go:218
+			lanesAssign(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+		} else {
+//line loops.go:218
+			lanesAssignPinned(labels, points, centres)
+		}
+	}()
+}
+
+//line loops_lanes.go:359
+
+// lanesAssignFit says whether the types that lanesAssign was compiled for are unchanged.
+var lanesAssignFit = baked.Worst(
+	baked.Type((*Point)(nil), []baked.Fact{
+		{Kind: "struct", Size: 8, Len: 2},
+		{Path: "X", Kind: "float32"},
+		{Path: "Y", Kind: "float32", Offset: 4},
+	}),
+)
+
+// lanesAssignPinned is assign, with the same result on every machine.
+//
+//line loops.go:218
+func lanesAssignPinned(labels []int32, points, centres []Point) {
+	for i, p := range points {
+		best := float32(math.MaxFloat32)
+		for k, c := range centres {
+			if d := float32((p.X-c.X)*(p.X-c.X)) + float32((p.Y-c.Y)*(p.Y-c.Y)); d < best {
 				best = d
+				labels[i] = int32(k)
 			}
-			k++
 		}
 	}
 }
 
-// lanesFenceGo is Fence in plain Go.
-func lanesFenceGo(inside []bool, points2 []Point, polygon []Point) {
-	for i := 0; i < len(points2); i++ {
-		v := &points2[i]
-		v2 := v.X
-		v3 := v.Y
-		v4 := &polygon[len(polygon)-1]
-		a_X := v4.X
-		a_Y := v4.Y
+//line loops_lanes.go:385
+
+// Fence does what fence does, with the best instructions that the machine has.
+//
+// fence tells which points are inside a polygon.
+func Fence(inside []bool, points []Point, polygon []Point) {
+//line loops.go:233
+	func() {
+		if support.Runs(support.AVX512|support.AVX2|support.NEON) && lanesAssignFit == baked.Same {
+//line loops.go:233
+			lanesFence(unsafe.Pointer(unsafe.SliceData(inside)), int64(len(inside)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(polygon)), int64(len(polygon)))
+		} else {
+//line loops.go:233
+			lanesFencePinned(inside, points, polygon)
+		}
+	}()
+}
+
+//line loops_lanes.go:403
+
+// lanesFencePinned is fence, with the same result on every machine.
+//
+//line loops.go:233
+func lanesFencePinned(inside []bool, points, polygon []Point) {
+	for i, p := range points {
 		in := false
-		for i2 := 0; i2 < len(polygon); i2++ {
-			v5 := &polygon[i2]
-			v6 := v5.X
-			v7 := v5.Y
-			if v3 < a_Y != (v3 < v7) {
-				if v2 < float32((v6-a_X)*(v3-a_Y))/(v7-a_Y)+a_X {
-					in = !in
-				}
+		a := polygon[len(polygon)-1]
+		for _, b := range polygon {
+			if (a.Y > p.Y) != (b.Y > p.Y) && p.X < float32((b.X-a.X)*(p.Y-a.Y))/(b.Y-a.Y)+a.X {
+				in = !in
 			}
-			a_X = v6
-			a_Y = v7
+			a = b
 		}
 		inside[i] = in
 	}
 }
 
-// lanesHeatGo is Heat in plain Go.
-func lanesHeatGo(next [][]float64, plate [][]float64, alpha float64) float64 {
-	change := float64(0)
+//line loops_lanes.go:422
+
+// Heat does what heat does, with the best instructions that the machine has.
+//
+// heat is one step of diffusion on a plate. It returns the greatest change.
+func Heat(next [][]float64, plate [][]float64, alpha float64) (result2 float64) {
+//line loops.go:250
+	return func() (result2 float64) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:250
+			r := lanesHeat(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil)
+			return r
+		} else {
+//line loops.go:250
+			return lanesHeatPinned(next, plate, alpha)
+		}
+	}()
+}
+
+//line loops_lanes.go:441
+
+// lanesHeatPinned is heat, with the same result on every machine.
+//
+//line loops.go:250
+func lanesHeatPinned(next, plate [][]float64, alpha float64) float64 {
+	change := 0.0
 	for y := 1; y < len(plate)-1; y++ {
 		for x := 1; x < len(plate[y])-1; x++ {
-			v := plate[y-1][x] + plate[y+1][x]
-			v2 := x - 1
-			flow := float64(alpha * (v + plate[y][v2] + plate[y][x+1] - float64(4*plate[y][x])))
-			v3 := next[y]
-			v3[x] = plate[y][x] + flow
-			if change < scalar.Abs(flow) {
-				change = scalar.Abs(flow)
+			flow := float64(alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - float64(4*plate[y][x])))
+			next[y][x] = plate[y][x] + flow
+			if math.Abs(flow) > change {
+				change = math.Abs(flow)
 			}
 		}
 	}
 	return change
 }
 
-// lanesComplementGo is Complement in plain Go.
-func lanesComplementGo(dst []byte, bases []byte) {
-	for i := 0; i < len(bases); i++ {
-		base := bases[i]
-		var other uint8
-		if base == 65 {
-			other = 84
-		} else if base == 67 {
-			other = 71
-		} else if base == 71 {
-			other = 67
-		} else if base == 84 {
-			other = 65
+//line loops_lanes.go:460
+
+// Complement does what complement does, with the best instructions that the machine has.
+//
+// complement writes the opposite strand of some DNA.
+func Complement(dst []byte, bases []byte) {
+//line loops.go:267
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:267
+			lanesComplement(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(bases)), int64(len(bases)))
 		} else {
-			other = 78
+//line loops.go:267
+			complement(dst, bases)
 		}
-		dst[len(bases)-1-i] = other
-	}
+	}()
 }
 
-// lanesKnapsackGo is Knapsack in plain Go.
-func lanesKnapsackGo(best []int32, weights []int32, values []int32) {
-	item := 0
-	for item < len(weights) {
-		weight := weights[item]
-		c2 := len(best) - 1
-		for {
-			if int(weight) > c2 {
-				item++
-				break
-			}
-			best[c2] = max(best[c2], best[c2-int(weight)]+values[item])
-			c2--
+//line loops_lanes.go:478
+
+// Knapsack does what knapsack does, with the best instructions that the machine has.
+//
+// knapsack finds the best value that fits in each capacity.
+func Knapsack(best []int32, weights []int32, values []int32) {
+//line loops.go:289
+	func() {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:289
+			lanesKnapsack(unsafe.Pointer(unsafe.SliceData(best)), int64(len(best)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(values)), int64(len(values)))
+		} else {
+//line loops.go:289
+			knapsack(best, weights, values)
 		}
-	}
+	}()
 }
 
-// lanesDrawdownGo is Drawdown in plain Go.
-func lanesDrawdownGo(prices []float64) float64 {
-	peak := prices[0]
-	worst := float64(0)
-	for i := 0; i < len(prices); i++ {
-		price := prices[i]
-		if !(price < peak) {
-			peak = max(peak, price)
+//line loops_lanes.go:496
+
+// Drawdown does what drawdown does, with the best instructions that the machine has.
+//
+// drawdown is the greatest fall of a price from an earlier peak, as a share of that peak.
+func Drawdown(prices []float64) (result2 float64) {
+//line loops.go:300
+	return func() (result2 float64) {
+		if support.Runs(support.AVX512 | support.AVX2 | support.NEON) {
+//line loops.go:300
+			r := lanesDrawdown(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
+			return r
+		} else {
+//line loops.go:300
+			return drawdown(prices)
 		}
-		v := (peak - price) / peak
-		if !(v < worst) {
-			worst = max(worst, v)
-		}
-	}
-	return worst
+	}()
 }

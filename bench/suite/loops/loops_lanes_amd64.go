@@ -7,676 +7,656 @@ package loops
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
-// Mix does what mix does, with the best instructions that the machine has.
-//
-// mix adds two tracks of audio, the second at a gain in 256ths, and clips.
-func Mix(out []int16, voice []int16, music []int16, gain int32) {
+// lanesMix runs the assembly of Mix that suits the machine best.
+func lanesMix(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesMixAVX512(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(voice)), int64(len(voice)), unsafe.Pointer(unsafe.SliceData(music)), int64(len(music)), int32(gain))
-			if fault != 0 {
-				lanesMixPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesMixAVX2(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(voice)), int64(len(voice)), unsafe.Pointer(unsafe.SliceData(music)), int64(len(music)), int32(gain))
-			if fault != 0 {
-				lanesMixPanic(fault, got, limit)
-			}
-		default:
-			lanesMixGo(out, voice, music, gain)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesMixAVX512(out_ptr, out_len, voice_ptr, voice_len, music_ptr, music_len, gain_arg)
+		} else {
+			fault, got, limit = lanesMixAVX2(out_ptr, out_len, voice_ptr, voice_len, music_ptr, music_len, gain_arg)
+		}
+		if fault != 0 {
+			lanesMixPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesMixPanic raises the panic that the assembly of Mix has ended in.
+// lanesMixPanic raises the panic that lanesMix has ended in.
 //
 //go:noinline
 func lanesMixPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:14
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:20
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// FIR does what fir does, with the best instructions that the machine has.
-//
-// fir applies a finite impulse response filter.
-func FIR(out []float32, signal []float32, taps []float32) {
+//line loops_lanes_amd64.go:43
+
+// lanesFIR runs the assembly of FIR that suits the machine best.
+func lanesFIR(out_ptr unsafe.Pointer, out_len int64, signal_ptr unsafe.Pointer, signal_len int64, taps_ptr unsafe.Pointer, taps_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesFIRAVX512(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(signal)), int64(len(signal)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-			if fault != 0 {
-				lanesFIRPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesFIRAVX2(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(signal)), int64(len(signal)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-			if fault != 0 {
-				lanesFIRPanic(fault, got, limit)
-			}
-		default:
-			lanesFIRGo(out, signal, taps)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesFIRAVX512(out_ptr, out_len, signal_ptr, signal_len, taps_ptr, taps_len)
+		} else {
+			fault, got, limit = lanesFIRAVX2(out_ptr, out_len, signal_ptr, signal_len, taps_ptr, taps_len)
+		}
+		if fault != 0 {
+			lanesFIRPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesFIRPanic raises the panic that the assembly of FIR has ended in.
+// lanesFIRPanic raises the panic that lanesFIR has ended in.
 //
 //go:noinline
 func lanesFIRPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:30
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:31
+		panic(support.IndexError(got, limit))
+	case 3:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Over does what over does, with the best instructions that the machine has.
-//
-// over draws src over dst.
-func Over(dst []Pixel, src []Pixel) {
+//line loops_lanes_amd64.go:76
+
+// lanesOver runs the assembly of Over that suits the machine best.
+func lanesOver(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesOverAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesOverPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesOverAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-			if fault != 0 {
-				lanesOverPanic(fault, got, limit)
-			}
-		default:
-			lanesOverGo(dst, src)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesOverAVX512(dst_ptr, dst_len, src_ptr, src_len)
+		} else {
+			fault, got, limit = lanesOverAVX2(dst_ptr, dst_len, src_ptr, src_len)
+		}
+		if fault != 0 {
+			lanesOverPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesOverPanic raises the panic that the assembly of Over has ended in.
+// lanesOverPanic raises the panic that lanesOver has ended in.
 //
 //go:noinline
 func lanesOverPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:44
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:45
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Sobel does what sobel does, with the best instructions that the machine has.
-//
-// sobel finds the edges in a grey picture.
-func Sobel(edges []uint8, picture []uint8, width2 int, height int) {
+//line loops_lanes_amd64.go:107
+
+// lanesSobel runs the assembly of Sobel that suits the machine best.
+func lanesSobel(edges_ptr unsafe.Pointer, edges_len int64, picture_ptr unsafe.Pointer, picture_len int64, width_arg int64, height_arg int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesSobelAVX512(unsafe.Pointer(unsafe.SliceData(edges)), int64(len(edges)), unsafe.Pointer(unsafe.SliceData(picture)), int64(len(picture)), int64(width2), int64(height))
-			if fault != 0 {
-				lanesSobelPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesSobelAVX2(unsafe.Pointer(unsafe.SliceData(edges)), int64(len(edges)), unsafe.Pointer(unsafe.SliceData(picture)), int64(len(picture)), int64(width2), int64(height))
-			if fault != 0 {
-				lanesSobelPanic(fault, got, limit)
-			}
-		default:
-			lanesSobelGo(edges, picture, width2, height)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesSobelAVX512(edges_ptr, edges_len, picture_ptr, picture_len, width_arg, height_arg)
+		} else {
+			fault, got, limit = lanesSobelAVX2(edges_ptr, edges_len, picture_ptr, picture_len, width_arg, height_arg)
+		}
+		if fault != 0 {
+			lanesSobelPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesSobelPanic raises the panic that the assembly of Sobel has ended in.
+// lanesSobelPanic raises the panic that lanesSobel has ended in.
 //
 //go:noinline
 func lanesSobelPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadLow(got, limit))
+//line loops.go:65
+		panic(support.LowError(got, limit))
 	case 2:
-		panic(support.BadIndex(got, limit))
+		panic(support.IndexError(got, limit))
+	case 3:
+//line loops.go:68
+		panic(support.IndexError(got, limit))
+	case 4:
+//line loops.go:69
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Motion does what motion does, with the best instructions that the machine has.
-//
-// motion is the offset along a strip of video at which a block of 16 by 16 fits best.
-func Motion(block *[16][16]uint8, strip []uint8, stride int) (result2 int) {
-	return func() (result2 int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesMotionAVX2(unsafe.Pointer(block), unsafe.Pointer(unsafe.SliceData(strip)), int64(len(strip)), int64(stride))
-			if fault != 0 {
-				lanesMotionPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesMotionAVX2(unsafe.Pointer(block), unsafe.Pointer(unsafe.SliceData(strip)), int64(len(strip)), int64(stride))
-			if fault != 0 {
-				lanesMotionPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesMotionGo(block, strip, stride)
-			return r
+//line loops_lanes_amd64.go:143
+
+// lanesMotion runs the assembly of Motion that suits the machine best.
+func lanesMotion(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesMotionAVX512(block_ptr, strip_ptr, strip_len, stride_arg)
+		} else {
+			r0, fault, got, limit = lanesMotionAVX2(block_ptr, strip_ptr, strip_len, stride_arg)
 		}
+		if fault != 0 {
+			lanesMotionPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesMotionPanic raises the panic that the assembly of Motion has ended in.
+// lanesMotionPanic raises the panic that lanesMotion has ended in.
 //
 //go:noinline
 func lanesMotionPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.NilPointer())
+//line loops.go:83
+		panic(support.NilError())
 	case 2:
-		panic(support.BadIndex(got, limit))
+//line loops.go:83
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Lower does what lower does, with the best instructions that the machine has.
-//
-// lower turns ASCII letters to lower case.
-func Lower(dst []byte, text string) {
+//line loops_lanes_amd64.go:175
+
+// lanesLower runs the assembly of Lower that suits the machine best.
+func lanesLower(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesLowerAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.StringData(text)), int64(len(text)))
-			if fault != 0 {
-				lanesLowerPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesLowerAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.StringData(text)), int64(len(text)))
-			if fault != 0 {
-				lanesLowerPanic(fault, got, limit)
-			}
-		default:
-			lanesLowerGo(dst, text)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesLowerAVX512(dst_ptr, dst_len, text_ptr, text_len)
+		} else {
+			fault, got, limit = lanesLowerAVX2(dst_ptr, dst_len, text_ptr, text_len)
+		}
+		if fault != 0 {
+			lanesLowerPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesLowerPanic raises the panic that the assembly of Lower has ended in.
+// lanesLowerPanic raises the panic that lanesLower has ended in.
 //
 //go:noinline
 func lanesLowerPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:98
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:102
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Words does what words does, with the best instructions that the machine has.
-//
-// words counts the words of a text.
-func Words(text []byte) (result2 int) {
-	return func() (result2 int) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesWordsAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-			if fault != 0 {
-				lanesWordsPanic(fault, got, limit)
-			}
-			return int(r)
-		case backend.AVX2:
-			r, fault, got, limit := lanesWordsAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-			if fault != 0 {
-				lanesWordsPanic(fault, got, limit)
-			}
-			return int(r)
-		default:
-			r := lanesWordsGo(text)
-			return r
+//line loops_lanes_amd64.go:206
+
+// lanesWords runs the assembly of Words that suits the machine best.
+func lanesWords(text_ptr unsafe.Pointer, text_len int64) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesWordsAVX512(text_ptr, text_len)
+		} else {
+			r0, fault, got, limit = lanesWordsAVX2(text_ptr, text_len)
 		}
+		if fault != 0 {
+			lanesWordsPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesWordsPanic raises the panic that the assembly of Words has ended in.
+// lanesWordsPanic raises the panic that lanesWords has ended in.
 //
 //go:noinline
 func lanesWordsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:111
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Checksum does what checksum does, with the best instructions that the machine has.
-//
-// checksum is that of IP, TCP and UDP.
-func Checksum(packet []byte) (result2 uint16) {
-	return func() (result2 uint16) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesChecksumAVX512(unsafe.Pointer(unsafe.SliceData(packet)), int64(len(packet)))
-			if fault != 0 {
-				lanesChecksumPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesChecksumAVX2(unsafe.Pointer(unsafe.SliceData(packet)), int64(len(packet)))
-			if fault != 0 {
-				lanesChecksumPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesChecksumGo(packet)
-			return r
+//line loops_lanes_amd64.go:235
+
+// lanesChecksumLoop runs the assembly of Checksum that suits the machine best.
+func lanesChecksumLoop(packet_ptr unsafe.Pointer, packet_len int64, sum_arg uint32) (r0 uint32) {
+	return func() (r0 uint32) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesChecksumLoopAVX512(packet_ptr, packet_len, sum_arg)
+		} else {
+			r0, fault, got, limit = lanesChecksumLoopAVX2(packet_ptr, packet_len, sum_arg)
 		}
+		if fault != 0 {
+			lanesChecksumLoopPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesChecksumPanic raises the panic that the assembly of Checksum has ended in.
+// lanesChecksumLoopPanic raises the panic that lanesChecksumLoop has ended in.
 //
 //go:noinline
-func lanesChecksumPanic(fault, got, limit int64) {
+func lanesChecksumLoopPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:127
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Unmask does what unmask does, with the best instructions that the machine has.
-//
-// unmask decodes the payload of a WebSocket frame.
-func Unmask(payload []byte, key [4]byte) {
+//line loops_lanes_amd64.go:264
+
+// lanesUnmask runs the assembly of Unmask that suits the machine best.
+func lanesUnmask(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesUnmaskAVX512(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
-			if fault != 0 {
-				lanesUnmaskPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesUnmaskAVX2(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
-			if fault != 0 {
-				lanesUnmaskPanic(fault, got, limit)
-			}
-		default:
-			lanesUnmaskGo(payload, &key)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesUnmaskAVX512(payload_ptr, payload_len, key_ptr)
+		} else {
+			fault, got, limit = lanesUnmaskAVX2(payload_ptr, payload_len, key_ptr)
+		}
+		if fault != 0 {
+			lanesUnmaskPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesUnmaskPanic raises the panic that the assembly of Unmask has ended in.
+// lanesUnmaskPanic raises the panic that lanesUnmask has ended in.
 //
 //go:noinline
 func lanesUnmaskPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:143
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Deltas does what deltas does, with the best instructions that the machine has.
-//
-// deltas turns a series of timestamps into zigzag-coded differences.
-func Deltas(dst []uint64, times []int64) {
+//line loops_lanes_amd64.go:292
+
+// lanesDeltas runs the assembly of Deltas that suits the machine best.
+func lanesDeltas(dst_ptr unsafe.Pointer, dst_len int64, times_ptr unsafe.Pointer, times_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesDeltasAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(times)), int64(len(times)))
-			if fault != 0 {
-				lanesDeltasPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesDeltasAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(times)), int64(len(times)))
-			if fault != 0 {
-				lanesDeltasPanic(fault, got, limit)
-			}
-		default:
-			lanesDeltasGo(dst, times)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesDeltasAVX512(dst_ptr, dst_len, times_ptr, times_len)
+		} else {
+			fault, got, limit = lanesDeltasAVX2(dst_ptr, dst_len, times_ptr, times_len)
+		}
+		if fault != 0 {
+			lanesDeltasPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesDeltasPanic raises the panic that the assembly of Deltas has ended in.
+// lanesDeltasPanic raises the panic that lanesDeltas has ended in.
 //
 //go:noinline
 func lanesDeltasPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:152
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Revenue does what revenue does, with the best instructions that the machine has.
-//
-// revenue is a query over the columns of a table of orders.
-func Revenue(cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) (result2 int64) {
-	return func() (result2 int64) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesRevenueAVX512(unsafe.Pointer(unsafe.SliceData(cents)), int64(len(cents)), unsafe.Pointer(unsafe.SliceData(days)), int64(len(days)), unsafe.Pointer(unsafe.SliceData(discounts)), int64(len(discounts)), unsafe.Pointer(unsafe.SliceData(quantities)), int64(len(quantities)), int32(from), int32(to))
-			if fault != 0 {
-				lanesRevenuePanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesRevenueAVX2(unsafe.Pointer(unsafe.SliceData(cents)), int64(len(cents)), unsafe.Pointer(unsafe.SliceData(days)), int64(len(days)), unsafe.Pointer(unsafe.SliceData(discounts)), int64(len(discounts)), unsafe.Pointer(unsafe.SliceData(quantities)), int64(len(quantities)), int32(from), int32(to))
-			if fault != 0 {
-				lanesRevenuePanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesRevenueGo(cents, days, discounts, quantities, from, to)
-			return r
+//line loops_lanes_amd64.go:322
+
+// lanesRevenue runs the assembly of Revenue that suits the machine best.
+func lanesRevenue(cents_ptr unsafe.Pointer, cents_len int64, days_ptr unsafe.Pointer, days_len int64, discounts_ptr unsafe.Pointer, discounts_len int64, quantities_ptr unsafe.Pointer, quantities_len int64, from_arg int32, to_arg int32) (r0 int64) {
+	return func() (r0 int64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesRevenueAVX512(cents_ptr, cents_len, days_ptr, days_len, discounts_ptr, discounts_len, quantities_ptr, quantities_len, from_arg, to_arg)
+		} else {
+			r0, fault, got, limit = lanesRevenueAVX2(cents_ptr, cents_len, days_ptr, days_len, discounts_ptr, discounts_len, quantities_ptr, quantities_len, from_arg, to_arg)
 		}
+		if fault != 0 {
+			lanesRevenuePanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesRevenuePanic raises the panic that the assembly of Revenue has ended in.
+// lanesRevenuePanic raises the panic that lanesRevenue has ended in.
 //
 //go:noinline
 func lanesRevenuePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:164
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:165
+		panic(support.IndexError(got, limit))
+	case 3:
+//line loops.go:166
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Buckets does what buckets does, with the best instructions that the machine has.
-//
-// buckets gives each key its place in a hash table.
-func Buckets(dst []uint32, keys []uint32, size uint32) {
+//line loops_lanes_amd64.go:357
+
+// lanesBuckets runs the assembly of Buckets that suits the machine best.
+func lanesBuckets(dst_ptr unsafe.Pointer, dst_len int64, keys_ptr unsafe.Pointer, keys_len int64, size_arg uint32) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesBucketsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(keys)), int64(len(keys)), uint32(size))
-			if fault != 0 {
-				lanesBucketsPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesBucketsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(keys)), int64(len(keys)), uint32(size))
-			if fault != 0 {
-				lanesBucketsPanic(fault, got, limit)
-			}
-		default:
-			lanesBucketsGo(dst, keys, size)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesBucketsAVX512(dst_ptr, dst_len, keys_ptr, keys_len, size_arg)
+		} else {
+			fault, got, limit = lanesBucketsAVX2(dst_ptr, dst_len, keys_ptr, keys_len, size_arg)
+		}
+		if fault != 0 {
+			lanesBucketsPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesBucketsPanic raises the panic that the assembly of Buckets has ended in.
+// lanesBucketsPanic raises the panic that lanesBuckets has ended in.
 //
 //go:noinline
 func lanesBucketsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:176
+		panic(support.IndexError(got, limit))
 	case 2:
-		panic(support.ZeroDivisor())
+//line loops.go:182
+		panic(support.DivisionError())
+	case 3:
+//line loops.go:182
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Quantize does what quantize does, with the best instructions that the machine has.
-//
-// quantize scales weights to fill the range of int8, and returns the greatest magnitude.
-func Quantize(dst []int8, weights []float32) (result2 float32) {
-	return func() (result2 float32) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesQuantizeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)))
-			if fault != 0 {
-				lanesQuantizePanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesQuantizeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)))
-			if fault != 0 {
-				lanesQuantizePanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesQuantizeGo(dst, weights)
-			return r
+//line loops_lanes_amd64.go:391
+
+// lanesQuantize runs the assembly of Quantize that suits the machine best.
+func lanesQuantize(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe.Pointer, weights_len int64) (r0 float32) {
+	return func() (r0 float32) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesQuantizeAVX512(dst_ptr, dst_len, weights_ptr, weights_len)
+		} else {
+			r0, fault, got, limit = lanesQuantizeAVX2(dst_ptr, dst_len, weights_ptr, weights_len)
 		}
+		if fault != 0 {
+			lanesQuantizePanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesQuantizePanic raises the panic that the assembly of Quantize has ended in.
+// lanesQuantizePanic raises the panic that lanesQuantize has ended in.
 //
 //go:noinline
 func lanesQuantizePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:191
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:195
+		panic(support.IndexError(got, limit))
+	case 3:
+//line loops.go:196
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Adam does what adam does, with the best instructions that the machine has.
-//
-// adam is one step of the optimiser of that name.
-func Adam(weights []float32, mean []float32, variance []float32, gradient []float32, rate float32) {
+//line loops_lanes_amd64.go:426
+
+// lanesAdam runs the assembly of Adam that suits the machine best.
+func lanesAdam(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAdamAVX512(unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(mean)), int64(len(mean)), unsafe.Pointer(unsafe.SliceData(variance)), int64(len(variance)), unsafe.Pointer(unsafe.SliceData(gradient)), int64(len(gradient)), float32(rate))
-			if fault != 0 {
-				lanesAdamPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAdamAVX2(unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(mean)), int64(len(mean)), unsafe.Pointer(unsafe.SliceData(variance)), int64(len(variance)), unsafe.Pointer(unsafe.SliceData(gradient)), int64(len(gradient)), float32(rate))
-			if fault != 0 {
-				lanesAdamPanic(fault, got, limit)
-			}
-		default:
-			lanesAdamGo(weights, mean, variance, gradient, rate)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAdamAVX512(weights_ptr, weights_len, mean_ptr, mean_len, variance_ptr, variance_len, gradient_ptr, gradient_len, rate_arg)
+		} else {
+			fault, got, limit = lanesAdamAVX2(weights_ptr, weights_len, mean_ptr, mean_len, variance_ptr, variance_len, gradient_ptr, gradient_len, rate_arg)
+		}
+		if fault != 0 {
+			lanesAdamPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAdamPanic raises the panic that the assembly of Adam has ended in.
+// lanesAdamPanic raises the panic that lanesAdam has ended in.
 //
 //go:noinline
 func lanesAdamPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:205
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:206
+		panic(support.IndexError(got, limit))
+	case 3:
+//line loops.go:207
+		panic(support.IndexError(got, limit))
+	case 4:
+//line loops.go:208
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Assign does what assign does, with the best instructions that the machine has.
-//
-// assign labels each point with its nearest centre, as a step of k-means does.
-func Assign(labels []int32, points2 []Point, centres []Point) {
+//line loops_lanes_amd64.go:463
+
+// lanesAssign runs the assembly of Assign that suits the machine best.
+func lanesAssign(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesAssignAVX512(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
-			if fault != 0 {
-				lanesAssignPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesAssignAVX2(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
-			if fault != 0 {
-				lanesAssignPanic(fault, got, limit)
-			}
-		default:
-			lanesAssignGo(labels, points2, centres)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesAssignAVX512(labels_ptr, labels_len, points_ptr, points_len, centres_ptr, centres_len)
+		} else {
+			fault, got, limit = lanesAssignAVX2(labels_ptr, labels_len, points_ptr, points_len, centres_ptr, centres_len)
+		}
+		if fault != 0 {
+			lanesAssignPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesAssignPanic raises the panic that the assembly of Assign has ended in.
+// lanesAssignPanic raises the panic that lanesAssign has ended in.
 //
 //go:noinline
 func lanesAssignPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:219
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
+	case 3:
+//line loops.go:224
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Fence does what fence does, with the best instructions that the machine has.
-//
-// fence tells which points are inside a polygon.
-func Fence(inside []bool, points2 []Point, polygon []Point) {
+//line loops_lanes_amd64.go:496
+
+// lanesFence runs the assembly of Fence that suits the machine best.
+func lanesFence(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesFenceAVX512(unsafe.Pointer(unsafe.SliceData(inside)), int64(len(inside)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(polygon)), int64(len(polygon)))
-			if fault != 0 {
-				lanesFencePanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesFenceAVX2(unsafe.Pointer(unsafe.SliceData(inside)), int64(len(inside)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(polygon)), int64(len(polygon)))
-			if fault != 0 {
-				lanesFencePanic(fault, got, limit)
-			}
-		default:
-			lanesFenceGo(inside, points2, polygon)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesFenceAVX512(inside_ptr, inside_len, points_ptr, points_len, polygon_ptr, polygon_len)
+		} else {
+			fault, got, limit = lanesFenceAVX2(inside_ptr, inside_len, points_ptr, points_len, polygon_ptr, polygon_len)
+		}
+		if fault != 0 {
+			lanesFencePanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesFencePanic raises the panic that the assembly of Fence has ended in.
+// lanesFencePanic raises the panic that lanesFence has ended in.
 //
 //go:noinline
 func lanesFencePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:234
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
+	case 3:
+//line loops.go:237
+		panic(support.IndexError(got, limit))
+	case 4:
+//line loops.go:243
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Heat does what heat does, with the best instructions that the machine has.
-//
-// heat is one step of diffusion on a plate. It returns the greatest change.
-func Heat(next [][]float64, plate [][]float64, alpha float64) (result2 float64) {
-	return func() (result2 float64) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesHeatAVX512(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil)
-			if fault != 0 {
-				lanesHeatPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesHeatAVX2(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil)
-			if fault != 0 {
-				lanesHeatPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesHeatGo(next, plate, alpha)
-			return r
+//line loops_lanes_amd64.go:532
+
+// lanesHeat runs the assembly of Heat that suits the machine best.
+func lanesHeat(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64) {
+	return func() (r0 float64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesHeatAVX512(next_ptr, next_len, plate_ptr, plate_len, alpha_arg, anchor_ptr2, anchor_ptr3, anchor_ptr4, anchor_ptr7, anchor_ptr3_15, anchor_ptr4_16, anchor_ptr7_17)
+		} else {
+			r0, fault, got, limit = lanesHeatAVX2(next_ptr, next_len, plate_ptr, plate_len, alpha_arg, anchor_ptr2, anchor_ptr3, anchor_ptr4, anchor_ptr7, anchor_ptr3_15, anchor_ptr4_16, anchor_ptr7_17)
 		}
+		if fault != 0 {
+			lanesHeatPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesHeatPanic raises the panic that the assembly of Heat has ended in.
+// lanesHeatPanic raises the panic that lanesHeat has ended in.
 //
 //go:noinline
 func lanesHeatPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:253
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:254
+		panic(support.IndexError(got, limit))
+	case 3:
+//line loops.go:255
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Complement does what complement does, with the best instructions that the machine has.
-//
-// complement writes the opposite strand of some DNA.
-func Complement(dst []byte, bases []byte) {
+//line loops_lanes_amd64.go:567
+
+// lanesComplement runs the assembly of Complement that suits the machine best.
+func lanesComplement(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesComplementAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(bases)), int64(len(bases)))
-			if fault != 0 {
-				lanesComplementPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesComplementAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(bases)), int64(len(bases)))
-			if fault != 0 {
-				lanesComplementPanic(fault, got, limit)
-			}
-		default:
-			lanesComplementGo(dst, bases)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesComplementAVX512(dst_ptr, dst_len, bases_ptr, bases_len)
+		} else {
+			fault, got, limit = lanesComplementAVX2(dst_ptr, dst_len, bases_ptr, bases_len)
+		}
+		if fault != 0 {
+			lanesComplementPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesComplementPanic raises the panic that the assembly of Complement has ended in.
+// lanesComplementPanic raises the panic that lanesComplement has ended in.
 //
 //go:noinline
 func lanesComplementPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:268
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:282
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Knapsack does what knapsack does, with the best instructions that the machine has.
-//
-// knapsack finds the best value that fits in each capacity.
-func Knapsack(best []int32, weights []int32, values []int32) {
+//line loops_lanes_amd64.go:598
+
+// lanesKnapsack runs the assembly of Knapsack that suits the machine best.
+func lanesKnapsack(best_ptr unsafe.Pointer, best_len int64, weights_ptr unsafe.Pointer, weights_len int64, values_ptr unsafe.Pointer, values_len int64) {
 	func() {
-		switch backend.Active() {
-		case backend.AVX512:
-			fault, got, limit := lanesKnapsackAVX512(unsafe.Pointer(unsafe.SliceData(best)), int64(len(best)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(values)), int64(len(values)))
-			if fault != 0 {
-				lanesKnapsackPanic(fault, got, limit)
-			}
-		case backend.AVX2:
-			fault, got, limit := lanesKnapsackAVX2(unsafe.Pointer(unsafe.SliceData(best)), int64(len(best)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(values)), int64(len(values)))
-			if fault != 0 {
-				lanesKnapsackPanic(fault, got, limit)
-			}
-		default:
-			lanesKnapsackGo(best, weights, values)
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			fault, got, limit = lanesKnapsackAVX512(best_ptr, best_len, weights_ptr, weights_len, values_ptr, values_len)
+		} else {
+			fault, got, limit = lanesKnapsackAVX2(best_ptr, best_len, weights_ptr, weights_len, values_ptr, values_len)
+		}
+		if fault != 0 {
+			lanesKnapsackPanic(fault, got, limit)
 		}
 	}()
 }
 
-// lanesKnapsackPanic raises the panic that the assembly of Knapsack has ended in.
+// lanesKnapsackPanic raises the panic that lanesKnapsack has ended in.
 //
 //go:noinline
 func lanesKnapsackPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:290
+		panic(support.IndexError(got, limit))
+	case 2:
+		panic(support.IndexError(got, limit))
 	}
 }
 
-// Drawdown does what drawdown does, with the best instructions that the machine has.
-//
-// drawdown is the greatest fall of a price from an earlier peak, as a share of that peak.
-func Drawdown(prices []float64) (result2 float64) {
-	return func() (result2 float64) {
-		switch backend.Active() {
-		case backend.AVX512:
-			r, fault, got, limit := lanesDrawdownAVX512(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
-			if fault != 0 {
-				lanesDrawdownPanic(fault, got, limit)
-			}
-			return r
-		case backend.AVX2:
-			r, fault, got, limit := lanesDrawdownAVX2(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
-			if fault != 0 {
-				lanesDrawdownPanic(fault, got, limit)
-			}
-			return r
-		default:
-			r := lanesDrawdownGo(prices)
-			return r
+//line loops_lanes_amd64.go:628
+
+// lanesDrawdown runs the assembly of Drawdown that suits the machine best.
+func lanesDrawdown(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64) {
+	return func() (r0 float64) {
+		var fault, got, limit int64
+		if support.Runs(support.AVX512) {
+			r0, fault, got, limit = lanesDrawdownAVX512(prices_ptr, prices_len)
+		} else {
+			r0, fault, got, limit = lanesDrawdownAVX2(prices_ptr, prices_len)
 		}
+		if fault != 0 {
+			lanesDrawdownPanic(fault, got, limit)
+		}
+		return r0
 	}()
 }
 
-// lanesDrawdownPanic raises the panic that the assembly of Drawdown has ended in.
+// lanesDrawdownPanic raises the panic that lanesDrawdown has ended in.
 //
 //go:noinline
 func lanesDrawdownPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
-		panic(support.BadIndex(got, limit))
+//line loops.go:301
+		panic(support.IndexError(got, limit))
+	case 2:
+//line loops.go:302
+		panic(support.IndexError(got, limit))
 	}
 }
+
+//line loops_lanes_amd64.go:660
 
 //go:noescape
 func lanesMixAVX2(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) (r0 int64, r1 int64, r2 int64)
@@ -706,6 +686,9 @@ func lanesSobelAVX512(edges_ptr unsafe.Pointer, edges_len int64, picture_ptr uns
 func lanesMotionAVX2(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
+func lanesMotionAVX512(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
 func lanesLowerAVX2(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
@@ -718,10 +701,10 @@ func lanesWordsAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64
 func lanesWordsAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
-func lanesChecksumAVX2(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
+func lanesChecksumLoopAVX2(packet_ptr unsafe.Pointer, packet_len int64, sum_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
-func lanesChecksumAVX512(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
+func lanesChecksumLoopAVX512(packet_ptr unsafe.Pointer, packet_len int64, sum_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
 func lanesUnmaskAVX2(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)

@@ -8,10438 +8,6946 @@
 // func lanesMixNEON(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesMixNEON(SB), NOSPLIT, $72-80
 	NO_LOCAL_POINTERS
-	// loops.go:13: for i := range out {
-	MOVD        out_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// loops.go:13: for i := range out {
-	MOVD        voice_len+24(FP), R1
-	MOVD        $0, R3
-	CMP         $0, R1
-	BLS         block9
-	// loops.go:13: for i := range out {
-	MOVD        music_len+40(FP), R2
-	CMP         $0, R2
-	BLS         block9
-	// loops.go:13: for i := range out {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
-	CMP         R0, R3
-	CSEL        LO, R3, R0, R3
-	MOVD        out_ptr+0(FP), R4
-	MOVD        voice_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	LSL         $1, R3, R5
-	SUB         $1, R5, R5
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block13
-	// loops.go:13: for i := range out {
-	MOVD        out_ptr+0(FP), R4
-	MOVD        music_ptr+32(FP), R6
-	SUB         R6, R4, R4
-	SUB         $1, R4, R4
-	CMP         R4, R5
-	BHI         block14
-	// loops.go:13: for i := range out {
-	CMP         $8, R3
-	BLO         block6
-	// loops.go:13: for i := range out {
-	SUB         $8, R3, R4
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVD        voice_ptr+16(FP), R5
-	ADD         R3<<1, R5, R6
-	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
-	WORD        $0x0f10a401 // sxtl v1.4s, v0.4h
-	WORD        $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	MOVD        music_ptr+32(FP), R6
-	ADD         R3<<1, R6, R7
-	WORD        $0x3cdf00e2 // ldur q2, [x7,#-16]
-	WORD        $0x0f10a443 // sxtl v3.4s, v2.4h
-	WORD        $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	MOVW        gain_arg+48(FP), R7
-	WORD        $0x4e040ce4 // dup v4.4s, w7
-	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD        $0x4f210465 // sshr v5.4s, v3.4s, #31
-	WORD        $0x4f210446 // sshr v6.4s, v2.4s, #31
-	WORD        $0x6f00e627 // movi v7.2d, #0xff000000ff
-	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD        $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD        $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD        $0x4f381461 // ssra v1.4s, v3.4s, #8
-	WORD        $0x4f381440 // ssra v0.4s, v2.4s, #8
-	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x0e614821 // sqxtn v1.4h, v1.4s
-	WORD        $0x4e614801 // sqxtn2 v1.8h, v0.4s
-	// loops.go:13: for i := range out {
-	MOVD        $0, R9
-	CMP         $17, R3
-	BLO         block3
-	// loops.go:13: for i := range out {
-	SUB         $16, R3, R8
-	MOVD        out_ptr+0(FP), R10
+#line 13 "loops.go" // for i := range out {
+	MOVD out_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R3; CMP $5, R0; BLO block9
+#line 13 "loops.go"
+	MOVD voice_len+24(FP), R1; CMP $0, R1; BLS block9
+#line 13 "loops.go"
+	MOVD music_len+40(FP), R2; CMP $0, R2; BLS block9; CMP R1, R0; CSEL LO, R0, R1, R3; CMP R2, R3; CSEL LO, R3, R2, R3; CMP R0, R3; CSEL LO, R3, R0, R3
+#line 13 "loops.go"
+	MOVD out_ptr+0(FP), R4
+#line 13 "loops.go"
+	MOVD voice_ptr+16(FP), R5; SUB R5, R4, R4; LSL $1, R3, R5; SUB $1, R5, R5; SUB $1, R4, R4; CMP R4, R5; BHI block13
+#line 13 "loops.go"
+	MOVD out_ptr+0(FP), R4
+#line 13 "loops.go"
+	MOVD music_ptr+32(FP), R6; SUB R6, R4, R4; SUB $1, R4, R4; CMP R4, R5; BHI block14; CMP $8, R3; BLO block6; SUB $8, R3, R4
+#line 14 "loops.go" // sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVD voice_ptr+16(FP), R5; ADD R3<<1, R5, R6; WORD $0x3cdf00c0 /* ldur q0, [x6,#-16] */; WORD $0x0f10a401 /* sxtl v1.4s, v0.4h */
+#line 14 "loops.go"
+	WORD $0x4f10a400 /* sxtl2 v0.4s, v0.8h */
+#line 14 "loops.go"
+	MOVD music_ptr+32(FP), R6; ADD R3<<1, R6, R7; WORD $0x3cdf00e2 /* ldur q2, [x7,#-16] */; WORD $0x0f10a443 /* sxtl v3.4s, v2.4h */
+#line 14 "loops.go"
+	WORD $0x4f10a442 /* sxtl2 v2.4s, v2.8h */
+#line 14 "loops.go"
+	MOVW gain_arg+48(FP), R7
+#line 14 "loops.go"
+	WORD $0x4e040ce4 /* dup v4.4s, w7 */; WORD $0x4ea49c63 /* mul v3.4s, v3.4s, v4.4s */; WORD $0x4ea49c42 /* mul v2.4s, v2.4s, v4.4s */
+#line 14 "loops.go"
+	WORD $0x4f210465 /* sshr v5.4s, v3.4s, #31 */; WORD $0x4f210446 /* sshr v6.4s, v2.4s, #31 */; WORD $0x6f00e627 /* movi v7.2d, #0xff000000ff */
+#line 14 "loops.go"
+	WORD $0x4e271ca5 /* and v5.16b, v5.16b, v7.16b */; WORD $0x4e271cc6 /* and v6.16b, v6.16b, v7.16b */; WORD $0x4ea58463 /* add v3.4s, v3.4s, v5.4s */
+#line 14 "loops.go"
+	WORD $0x4ea68442 /* add v2.4s, v2.4s, v6.4s */; WORD $0x4f381461 /* ssra v1.4s, v3.4s, #8 */; WORD $0x4f381440 /* ssra v0.4s, v2.4s, #8 */
+#line 15 "loops.go" // if sample > math.MaxInt16 {
+	WORD $0x0e614821 /* sqxtn v1.4h, v1.4s */; WORD $0x4e614801 /* sqxtn2 v1.8h, v0.4s */
+#line 13 "loops.go" // for i := range out {
+	MOVD $0, R9; CMP $17, R3; BLO block3; SUB $16, R3, R8
+#line 13 "loops.go"
+	MOVD out_ptr+0(FP), R10
 
 loop1:
-	// loops.go:13: for i := range out {
-	ORR         $16383, R9, R11
-	CMP         R11, R8
-	CSEL        LO, R8, R11, R11
-	PCALIGN     $16
+#line 13 "loops.go"
+	ORR $16383, R9, R11; CMP R11, R8; CSEL LO, R8, R11, R11; PCALIGN $16
 
 loop2:
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	ADD         R9<<1, R5, R12
-	WORD        $0xad400980 // ldp q0, q2, [x12]
-	WORD        $0x0f10a403 // sxtl v3.4s, v0.4h
-	WORD        $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD        $0x0f10a445 // sxtl v5.4s, v2.4h
-	WORD        $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	ADD         R9<<1, R6, R12
-	WORD        $0xad402186 // ldp q6, q8, [x12]
-	WORD        $0x0f10a4c9 // sxtl v9.4s, v6.4h
-	WORD        $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD        $0x0f10a50a // sxtl v10.4s, v8.4h
-	WORD        $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD        $0x4ea49d29 // mul v9.4s, v9.4s, v4.4s
-	WORD        $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
-	WORD        $0x4ea49d4a // mul v10.4s, v10.4s, v4.4s
-	WORD        $0x4ea49d08 // mul v8.4s, v8.4s, v4.4s
-	WORD        $0x4f21052b // sshr v11.4s, v9.4s, #31
-	WORD        $0x4f2104cc // sshr v12.4s, v6.4s, #31
-	WORD        $0x4f21054d // sshr v13.4s, v10.4s, #31
-	WORD        $0x4f21050e // sshr v14.4s, v8.4s, #31
-	WORD        $0x4e271d6b // and v11.16b, v11.16b, v7.16b
-	WORD        $0x4e271d8c // and v12.16b, v12.16b, v7.16b
-	WORD        $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD        $0x4e271dce // and v14.16b, v14.16b, v7.16b
-	WORD        $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD        $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
-	WORD        $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD        $0x4eae8508 // add v8.4s, v8.4s, v14.4s
-	WORD        $0x4f381523 // ssra v3.4s, v9.4s, #8
-	WORD        $0x4f3814c0 // ssra v0.4s, v6.4s, #8
-	WORD        $0x4f381545 // ssra v5.4s, v10.4s, #8
-	WORD        $0x4f381502 // ssra v2.4s, v8.4s, #8
-	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x0e614863 // sqxtn v3.4h, v3.4s
-	WORD        $0x4e614803 // sqxtn2 v3.8h, v0.4s
-	WORD        $0x0e6148a0 // sqxtn v0.4h, v5.4s
-	WORD        $0x4e614840 // sqxtn2 v0.8h, v2.4s
-	// loops.go:20: out[i] = int16(sample)
-	ADD         R9<<1, R10, R12
-	WORD        $0xad000183 // stp q3, q0, [x12]
-	// loops.go:13: for i := range out {
-	ADD         $16, R9, R9
-	CMP         R11, R9
-	BLO         loop2
-	// loops.go:13: for i := range out {
-	CMP         R8, R9
-	BLO         rare15
+#line 14 "loops.go" // sample := int32(voice[i]) + int32(music[i])*gain/256
+	ADD R9<<1, R5, R12; WORD $0xad400980 /* ldp q0, q2, [x12] */; WORD $0x0f10a403 /* sxtl v3.4s, v0.4h */; WORD $0x4f10a400 /* sxtl2 v0.4s, v0.8h */
+#line 14 "loops.go"
+	WORD $0x0f10a445 /* sxtl v5.4s, v2.4h */; WORD $0x4f10a442 /* sxtl2 v2.4s, v2.8h */; ADD R9<<1, R6, R12; WORD $0xad402186 /* ldp q6, q8, [x12] */
+#line 14 "loops.go"
+	WORD $0x0f10a4c9 /* sxtl v9.4s, v6.4h */; WORD $0x4f10a4c6 /* sxtl2 v6.4s, v6.8h */; WORD $0x0f10a50a /* sxtl v10.4s, v8.4h */
+#line 14 "loops.go"
+	WORD $0x4f10a508 /* sxtl2 v8.4s, v8.8h */; WORD $0x4ea49d29 /* mul v9.4s, v9.4s, v4.4s */; WORD $0x4ea49cc6 /* mul v6.4s, v6.4s, v4.4s */
+#line 14 "loops.go"
+	WORD $0x4ea49d4a /* mul v10.4s, v10.4s, v4.4s */; WORD $0x4ea49d08 /* mul v8.4s, v8.4s, v4.4s */; WORD $0x4f21052b /* sshr v11.4s, v9.4s, #31 */
+#line 14 "loops.go"
+	WORD $0x4f2104cc /* sshr v12.4s, v6.4s, #31 */; WORD $0x4f21054d /* sshr v13.4s, v10.4s, #31 */; WORD $0x4f21050e /* sshr v14.4s, v8.4s, #31 */
+#line 14 "loops.go"
+	WORD $0x4e271d6b /* and v11.16b, v11.16b, v7.16b */; WORD $0x4e271d8c /* and v12.16b, v12.16b, v7.16b */
+#line 14 "loops.go"
+	WORD $0x4e271dad /* and v13.16b, v13.16b, v7.16b */; WORD $0x4e271dce /* and v14.16b, v14.16b, v7.16b */
+#line 14 "loops.go"
+	WORD $0x4eab8529 /* add v9.4s, v9.4s, v11.4s */; WORD $0x4eac84c6 /* add v6.4s, v6.4s, v12.4s */; WORD $0x4ead854a /* add v10.4s, v10.4s, v13.4s */
+#line 14 "loops.go"
+	WORD $0x4eae8508 /* add v8.4s, v8.4s, v14.4s */; WORD $0x4f381523 /* ssra v3.4s, v9.4s, #8 */; WORD $0x4f3814c0 /* ssra v0.4s, v6.4s, #8 */
+#line 14 "loops.go"
+	WORD $0x4f381545 /* ssra v5.4s, v10.4s, #8 */; WORD $0x4f381502 /* ssra v2.4s, v8.4s, #8 */
+#line 15 "loops.go" // if sample > math.MaxInt16 {
+	WORD $0x0e614863 /* sqxtn v3.4h, v3.4s */; WORD $0x4e614803 /* sqxtn2 v3.8h, v0.4s */; WORD $0x0e6148a0 /* sqxtn v0.4h, v5.4s */
+#line 15 "loops.go"
+	WORD $0x4e614840 /* sqxtn2 v0.8h, v2.4s */
+#line 20 "loops.go" // out[i] = int16(sample)
+	ADD R9<<1, R10, R12; WORD $0xad000183 /* stp q3, q0, [x12] */
+#line 13 "loops.go" // for i := range out {
+	ADD $16, R9, R9; CMP R11, R9; BLO loop2; CMP R8, R9; BLO rare15
 
 block3:
-	// loops.go:13: for i := range out {
-	SUB         R9, R3, R8
-	CMP         $9, R8
-	BLO         block5
-	MOVD        out_ptr+0(FP), R10
+#line 13 "loops.go"
+	SUB R9, R3, R8; CMP $9, R8; BLO block5
+#line 13 "loops.go"
+	MOVD out_ptr+0(FP), R10
 
 loop4:
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	ADD         R9<<1, R5, R8
-	WORD        $0x3dc00100 // ldr q0, [x8]
-	WORD        $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD        $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	ADD         R9<<1, R6, R8
-	WORD        $0x3dc00103 // ldr q3, [x8]
-	WORD        $0x0f10a465 // sxtl v5.4s, v3.4h
-	WORD        $0x4f10a463 // sxtl2 v3.4s, v3.8h
-	WORD        $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
-	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD        $0x4f2104a6 // sshr v6.4s, v5.4s, #31
-	WORD        $0x4f210468 // sshr v8.4s, v3.4s, #31
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD        $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD        $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	WORD        $0x4f3814a2 // ssra v2.4s, v5.4s, #8
-	WORD        $0x4f381460 // ssra v0.4s, v3.4s, #8
-	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x0e614842 // sqxtn v2.4h, v2.4s
-	WORD        $0x4e614802 // sqxtn2 v2.8h, v0.4s
-	// loops.go:20: out[i] = int16(sample)
-	ADD         R9<<1, R10, R8
-	WORD        $0x3d800102 // str q2, [x8]
-	// loops.go:13: for i := range out {
-	ADD         $8, R9, R9
-	CMP         R4, R9
-	BLO         loop4
+#line 14 "loops.go" // sample := int32(voice[i]) + int32(music[i])*gain/256
+	ADD R9<<1, R5, R8; WORD $0x3dc00100 /* ldr q0, [x8] */; WORD $0x0f10a402 /* sxtl v2.4s, v0.4h */; WORD $0x4f10a400 /* sxtl2 v0.4s, v0.8h */
+#line 14 "loops.go"
+	ADD R9<<1, R6, R8; WORD $0x3dc00103 /* ldr q3, [x8] */; WORD $0x0f10a465 /* sxtl v5.4s, v3.4h */; WORD $0x4f10a463 /* sxtl2 v3.4s, v3.8h */
+#line 14 "loops.go"
+	WORD $0x4ea49ca5 /* mul v5.4s, v5.4s, v4.4s */; WORD $0x4ea49c63 /* mul v3.4s, v3.4s, v4.4s */; WORD $0x4f2104a6 /* sshr v6.4s, v5.4s, #31 */
+#line 14 "loops.go"
+	WORD $0x4f210468 /* sshr v8.4s, v3.4s, #31 */; WORD $0x4e271cc6 /* and v6.16b, v6.16b, v7.16b */; WORD $0x4e271d08 /* and v8.16b, v8.16b, v7.16b */
+#line 14 "loops.go"
+	WORD $0x4ea684a5 /* add v5.4s, v5.4s, v6.4s */; WORD $0x4ea88463 /* add v3.4s, v3.4s, v8.4s */; WORD $0x4f3814a2 /* ssra v2.4s, v5.4s, #8 */
+#line 14 "loops.go"
+	WORD $0x4f381460 /* ssra v0.4s, v3.4s, #8 */
+#line 15 "loops.go" // if sample > math.MaxInt16 {
+	WORD $0x0e614842 /* sqxtn v2.4h, v2.4s */; WORD $0x4e614802 /* sqxtn2 v2.8h, v0.4s */
+#line 20 "loops.go" // out[i] = int16(sample)
+	ADD R9<<1, R10, R8; WORD $0x3d800102 /* str q2, [x8] */
+#line 13 "loops.go" // for i := range out {
+	ADD $8, R9, R9; CMP R4, R9; BLO loop4
 
 block5:
-	// loops.go:20: out[i] = int16(sample)
-	MOVD        out_ptr+0(FP), R10
-	ADD         R3<<1, R10, R4
-	WORD        $0x3c9f0081 // stur q1, [x4,#-16]
-	JMP         block8
+#line 20 "loops.go" // out[i] = int16(sample)
+	MOVD out_ptr+0(FP), R10; ADD R3<<1, R10, R4; WORD $0x3c9f0081 /* stur q1, [x4,#-16] */; JMP block8
 
 block6:
-	// loops.go:20: out[i] = int16(sample)
-	CMP         $4, R3
-	BLO         block7
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVD        voice_ptr+16(FP), R5
-	WORD        $0xfd4000a0 // ldr d0, [x5]
-	WORD        $0x0f10a400 // sxtl v0.4s, v0.4h
-	MOVD        music_ptr+32(FP), R6
-	WORD        $0xfd4000c1 // ldr d1, [x6]
-	WORD        $0x0f10a421 // sxtl v1.4s, v1.4h
-	MOVW        gain_arg+48(FP), R7
-	WORD        $0x4e040ce2 // dup v2.4s, w7
-	WORD        $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
-	WORD        $0x4f210423 // sshr v3.4s, v1.4s, #31
-	WORD        $0x6f00e627 // movi v7.2d, #0xff000000ff
-	WORD        $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD        $0x4f381420 // ssra v0.4s, v1.4s, #8
-	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x0e614800 // sqxtn v0.4h, v0.4s
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	ADD         R3<<1, R5, R4
-	WORD        $0xfc5f8081 // ldur d1, [x4,#-8]
-	WORD        $0x0f10a421 // sxtl v1.4s, v1.4h
-	ADD         R3<<1, R6, R4
-	WORD        $0xfc5f8083 // ldur d3, [x4,#-8]
-	WORD        $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD        $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
-	WORD        $0x4f210443 // sshr v3.4s, v2.4s, #31
-	WORD        $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD        $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD        $0x4f381441 // ssra v1.4s, v2.4s, #8
-	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x0e614821 // sqxtn v1.4h, v1.4s
-	// loops.go:20: out[i] = int16(sample)
-	MOVD        out_ptr+0(FP), R10
-	WORD        $0xfd000140 // str d0, [x10]
-	ADD         R3<<1, R10, R4
-	WORD        $0xfc1f8081 // stur d1, [x4,#-8]
-	JMP         block8
+#line 20 "loops.go"
+	CMP $4, R3; BLO block7
+#line 14 "loops.go" // sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVD voice_ptr+16(FP), R5; WORD $0xfd4000a0 /* ldr d0, [x5] */; WORD $0x0f10a400 /* sxtl v0.4s, v0.4h */
+#line 14 "loops.go"
+	MOVD music_ptr+32(FP), R6; WORD $0xfd4000c1 /* ldr d1, [x6] */; WORD $0x0f10a421 /* sxtl v1.4s, v1.4h */
+#line 14 "loops.go"
+	MOVW gain_arg+48(FP), R7
+#line 14 "loops.go"
+	WORD $0x4e040ce2 /* dup v2.4s, w7 */; WORD $0x4ea29c21 /* mul v1.4s, v1.4s, v2.4s */; WORD $0x4f210423 /* sshr v3.4s, v1.4s, #31 */
+#line 14 "loops.go"
+	WORD $0x6f00e627 /* movi v7.2d, #0xff000000ff */; WORD $0x4e271c63 /* and v3.16b, v3.16b, v7.16b */; WORD $0x4ea38421 /* add v1.4s, v1.4s, v3.4s */
+#line 14 "loops.go"
+	WORD $0x4f381420 /* ssra v0.4s, v1.4s, #8 */
+#line 15 "loops.go" // if sample > math.MaxInt16 {
+	WORD $0x0e614800 /* sqxtn v0.4h, v0.4s */
+#line 14 "loops.go" // sample := int32(voice[i]) + int32(music[i])*gain/256
+	ADD R3<<1, R5, R4; WORD $0xfc5f8081 /* ldur d1, [x4,#-8] */; WORD $0x0f10a421 /* sxtl v1.4s, v1.4h */; ADD R3<<1, R6, R4
+#line 14 "loops.go"
+	WORD $0xfc5f8083 /* ldur d3, [x4,#-8] */; WORD $0x0f10a463 /* sxtl v3.4s, v3.4h */; WORD $0x4ea29c62 /* mul v2.4s, v3.4s, v2.4s */
+#line 14 "loops.go"
+	WORD $0x4f210443 /* sshr v3.4s, v2.4s, #31 */; WORD $0x4e271c63 /* and v3.16b, v3.16b, v7.16b */; WORD $0x4ea38442 /* add v2.4s, v2.4s, v3.4s */
+#line 14 "loops.go"
+	WORD $0x4f381441 /* ssra v1.4s, v2.4s, #8 */
+#line 15 "loops.go" // if sample > math.MaxInt16 {
+	WORD $0x0e614821 /* sqxtn v1.4h, v1.4s */
+#line 20 "loops.go" // out[i] = int16(sample)
+	MOVD out_ptr+0(FP), R10; WORD $0xfd000140 /* str d0, [x10] */; ADD R3<<1, R10, R4; WORD $0xfc1f8081 /* stur d1, [x4,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R3
+#line 20 "loops.go"
+	MOVD $0, R3
 
 block8:
-	// loops.go:13: for i := range out {
-	CMP         R0, R3
-	BEQ         done12
+#line 13 "loops.go" // for i := range out {
+	CMP R0, R3; BEQ done12
 
 block9:
-	MOVD        music_len+40(FP), R4
-	MOVD        out_ptr+0(FP), R10
-	MOVD        $32767, R2
-	MOVD        $-32768, R8
-	MOVW        gain_arg+48(FP), R7
-	MOVD        music_ptr+32(FP), R6
-	MOVD        voice_ptr+16(FP), R5
+#line 13 "loops.go"
+	MOVD voice_len+24(FP), R2
+#line 13 "loops.go"
+	MOVD music_len+40(FP), R4
+#line 13 "loops.go"
+	MOVD out_ptr+0(FP), R10; MOVD $32767, R1; MOVD $-32768, R8
+#line 13 "loops.go"
+	MOVW gain_arg+48(FP), R7
+#line 13 "loops.go"
+	MOVD music_ptr+32(FP), R6
+#line 13 "loops.go"
+	MOVD voice_ptr+16(FP), R5
 
 loop10:
-	// loops.go:13: for i := range out {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield16
+#line 13 "loops.go"
+	ORR $16383, R3, R9; CMP R9, R0; CSEL LT, R0, R9, R9
 
-block11:
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	CMP         R1, R3
-	BHS         done19
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVH        (R5)(R3<<1), R9
-	CMP         R4, R3
-	BHS         done18
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVH        (R6)(R3<<1), R11
-	MULW        R7, R11, R11
-	SBFX        $31, R11, $1, R12
-	AND         $255, R12, R12
-	ADD         R11, R12, R11
-	ADDW        R11->8, R9, R9
-	// loops.go:15: if sample > math.MaxInt16 {
-	CMNW        $32768, R9
-	CSEL        LT, R8, R9, R9
-	CMPW        R2, R9
-	CSEL        LT, R9, R2, R9
-	// loops.go:20: out[i] = int16(sample)
-	CMP         R0, R3
-	BHS         done17
-	// loops.go:20: out[i] = int16(sample)
-	MOVH        R9, (R10)(R3<<1)
-	// loops.go:13: for i := range out {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop10
+loop11:
+#line 14 "loops.go" // sample := int32(voice[i]) + int32(music[i])*gain/256
+	CMP R2, R3; BHS done19; MOVH (R5)(R3<<1), R11; CMP R4, R3; BHS done18; MOVH (R6)(R3<<1), R12; MULW R7, R12, R12; SBFX $31, R12, $1, R13
+#line 14 "loops.go"
+	AND $255, R13, R13; ADD R12, R13, R12; ADDW R12->8, R11, R11
+#line 15 "loops.go" // if sample > math.MaxInt16 {
+	CMNW $32768, R11; CSEL LT, R8, R11, R11; CMPW R1, R11; CSEL LT, R11, R1, R11
+#line 20 "loops.go" // out[i] = int16(sample)
+	CMP R0, R3; BHS done17; MOVH R11, (R10)(R3<<1)
+#line 13 "loops.go" // for i := range out {
+	ADD $1, R3, R3; CMP R9, R3; BLT loop11; CMP R0, R3; BLT rare16
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+56(FP)
-	RET
+#line 13 "loops.go"
+	MOVD $0, R0
+#line 13 "loops.go"
+	MOVD R0, r0+56(FP); RET
 
 block13:
-	MOVD        $0, R3
-	JMP         block9
+#line 13 "loops.go"
+	MOVD $0, R3; JMP block9
 
 block14:
-	MOVD        $0, R3
-	JMP         block9
+#line 13 "loops.go"
+	MOVD $0, R3; JMP block9
 
 rare15:
-	// loops.go:13: for i := range out {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         loop1
-	MOVD        R9, 64(RSP)
-	MOVD        R8, 72(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F4, 16(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R3, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        voice_len+24(FP), R1
-	MOVD        music_len+40(FP), R2
-	MOVD        out_len+8(FP), R0
-	MOVD        out_ptr+0(FP), R10
-	MOVW        gain_arg+48(FP), R7
-	MOVD        music_ptr+32(FP), R6
-	MOVD        voice_ptr+16(FP), R5
-	WORD        $0x6f00e627 // movi v7.2d, #0xff000000ff
-	MOVD        64(RSP), R9
-	MOVD        72(RSP), R8
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F4
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R3
-	JMP         loop1
+#line 13 "loops.go"
+	MOVD 16(g), R11; CMP R11, RSP; BHI loop1; MOVD R9, 64(RSP); MOVD R8, 72(RSP); FMOVQ F1, 32(RSP); FMOVQ F4, 16(RSP); MOVD R4, 56(RSP); MOVD R3, 48(RSP)
+#line 13 "loops.go"
+	CALL yield<>(SB)
+#line 13 "loops.go"
+	MOVD voice_len+24(FP), R1
+#line 13 "loops.go"
+	MOVD music_len+40(FP), R2
+#line 13 "loops.go"
+	MOVD out_len+8(FP), R0
+#line 13 "loops.go"
+	MOVD out_ptr+0(FP), R10
+#line 13 "loops.go"
+	MOVW gain_arg+48(FP), R7
+#line 13 "loops.go"
+	MOVD music_ptr+32(FP), R6
+#line 13 "loops.go"
+	MOVD voice_ptr+16(FP), R5; WORD $0x6f00e627 /* movi v7.2d, #0xff000000ff */; MOVD 64(RSP), R9; MOVD 72(RSP), R8; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F4
+#line 13 "loops.go"
+	MOVD 56(RSP), R4; MOVD 48(RSP), R3; JMP loop1
 
-yield16:
-	MOVD        R3, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R3
-	MOVD        voice_len+24(FP), R1
-	MOVD        music_len+40(FP), R4
-	MOVD        out_len+8(FP), R0
-	MOVD        out_ptr+0(FP), R10
-	MOVD        $32767, R2
-	MOVD        $-32768, R8
-	MOVW        gain_arg+48(FP), R7
-	MOVD        music_ptr+32(FP), R6
-	MOVD        voice_ptr+16(FP), R5
-	JMP         block11
+rare16:
+#line 13 "loops.go"
+	MOVD 16(g), R9; CMP R9, RSP; BHI loop10; MOVD R3, 48(RSP); CALL yield<>(SB)
+#line 13 "loops.go"
+	MOVD voice_len+24(FP), R2
+#line 13 "loops.go"
+	MOVD music_len+40(FP), R4
+#line 13 "loops.go"
+	MOVD out_len+8(FP), R0; MOVD 48(RSP), R3
+#line 13 "loops.go"
+	MOVD out_ptr+0(FP), R10; MOVD $32767, R1; MOVD $-32768, R8
+#line 13 "loops.go"
+	MOVW gain_arg+48(FP), R7
+#line 13 "loops.go"
+	MOVD music_ptr+32(FP), R6
+#line 13 "loops.go"
+	MOVD voice_ptr+16(FP), R5; JMP loop10
 
 done17:
-	MOVD        $1, R1
-	MOVD        R1, r0+56(FP)
-	MOVD        R3, r1+64(FP)
-	MOVD        R0, r2+72(FP)
-	RET
+#line 13 "loops.go"
+	MOVD $2, R1
+#line 13 "loops.go"
+	MOVD R1, r0+56(FP)
+#line 13 "loops.go"
+	MOVD R3, r1+64(FP)
+#line 13 "loops.go"
+	MOVD R0, r2+72(FP); RET
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+56(FP)
-	MOVD        R3, r1+64(FP)
-	MOVD        R4, r2+72(FP)
-	RET
+#line 13 "loops.go"
+	MOVD $1, R0
+#line 13 "loops.go"
+	MOVD R0, r0+56(FP)
+#line 13 "loops.go"
+	MOVD R3, r1+64(FP)
+#line 13 "loops.go"
+	MOVD R4, r2+72(FP); RET
 
 done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+56(FP)
-	MOVD        R3, r1+64(FP)
-	MOVD        R1, r2+72(FP)
-	RET
+#line 13 "loops.go"
+	MOVD $1, R0
+#line 13 "loops.go"
+	MOVD R0, r0+56(FP)
+#line 13 "loops.go"
+	MOVD R3, r1+64(FP)
+#line 13 "loops.go"
+	MOVD R2, r2+72(FP); RET
 
 // func lanesFIRNEON(out_ptr unsafe.Pointer, out_len int64, signal_ptr unsafe.Pointer, signal_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFIRNEON(SB), NOSPLIT, $152-72
 	NO_LOCAL_POINTERS
-	// loops.go:28: for i := range out {
-	MOVD        out_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done19
-	// loops.go:30: for k, tap := range taps {
-	MOVD        taps_len+40(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	// loops.go:28: for i := range out {
-	MOVD        out_ptr+0(FP), R3
-	SUB         $1, R0, R4
-	ADD         R4<<2, R3, R5
-	ADD         $4, R5, R5
-	MOVD        taps_ptr+32(FP), R6
-	ADD         R1<<2, R6, R7
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R7
-	CSET        LE, R3
-	ORR         R3, R5, R3
-	MOVD        $0, R9
-	CBZW        R3, block13
-	// loops.go:28: for i := range out {
-	MOVD        out_ptr+0(FP), R5
-	ADD         R4<<2, R5, R4
-	ADD         $4, R4, R4
-	MOVD        signal_ptr+16(FP), R6
-	MOVD        signal_len+24(FP), R7
-	ADD         R7<<2, R6, R8
-	CMP         R6, R4
-	CSET        LE, R4
-	CMP         R5, R8
-	CSET        LE, R5
-	ORR         R5, R4, R4
-	CBZW        R4, block13
-	// loops.go:28: for i := range out {
-	CMP         $4, R0
-	BLO         block12
-	// loops.go:28: for i := range out {
-	CMP         $16, R0
-	BLO         block6
-	// loops.go:28: for i := range out {
-	SUB         $16, R0, R5
-	// loops.go:30: for k, tap := range taps {
-	CMP         $0, R1
-	CSET        HI, R6
-	AND         R6, R2, R6
-	SUB         $1, R1, R8
-	ADD         $1, R8, R8
-	CMP         R8, R1
-	CSET        LE, R8
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
+#line 28 "loops.go" // for i := range out {
+	MOVD out_len+8(FP), R0; CMP $0, R0; BLE done19
+#line 30 "loops.go" // for k, tap := range taps {
+	MOVD taps_len+40(FP), R1; CMP $0, R1; CSET GT, R2
+#line 28 "loops.go" // for i := range out {
+	MOVD out_ptr+0(FP), R3; SUB $1, R0, R4; ADD R4<<2, R3, R5; ADD $4, R5, R5
+#line 28 "loops.go"
+	MOVD taps_ptr+32(FP), R6; ADD R1<<2, R6, R7; CMP R6, R5; CSET LE, R5; CMP R3, R7; CSET LE, R3; ORR R3, R5, R3; MOVD $0, R9; CBZW R3, block13
+#line 28 "loops.go"
+	MOVD out_ptr+0(FP), R5; ADD R4<<2, R5, R4; ADD $4, R4, R4
+#line 28 "loops.go"
+	MOVD signal_ptr+16(FP), R6
+#line 28 "loops.go"
+	MOVD signal_len+24(FP), R7; ADD R7<<2, R6, R8; CMP R6, R4; CSET LE, R4; CMP R5, R8; CSET LE, R5; ORR R5, R4, R4; CBZW R4, block13; CMP $4, R0
+#line 28 "loops.go"
+	BLO block12; CMP $16, R0; BLO block6; SUB $16, R0, R5
+#line 30 "loops.go" // for k, tap := range taps {
+	CMP $0, R1; CSET HI, R6; AND R6, R2, R6; SUB $1, R1, R8; ADD $1, R8, R8; CMP R8, R1; CSET LE, R8
+#line 30 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 30 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R12
 
 loop1:
-	// loops.go:28: for i := range out {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BLS         yield20
+#line 28 "loops.go" // for i := range out {
+	MOVD 16(g), R13; CMP R13, RSP; BLS yield20
 
 block2:
-	// loops.go:30: for k, tap := range taps {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	CBZW        R2, block5
-	// loops.go:30: for k, tap := range taps {
-	CMP         R7, R9
-	CSET        LO, R13
-	AND         R13, R6, R13
-	SUB         R9, R7, R14
-	ADD         $15, R9, R15
-	CMP         R7, R15
-	CSET        LO, R16
-	AND         R16, R13, R13
-	SUB         R15, R7, R15
-	CMP         R14, R1
-	CSEL        LO, R1, R14, R14
-	CMP         R15, R14
-	CSEL        LO, R14, R15, R14
-	CMP         R1, R14
-	CSET        EQ, R14
-	AND         R14, R13, R13
-	AND         R8, R13, R13
-	CBZW        R13, rare22
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R9<<2, R12, R13
-	MOVD        $0, R14
+#line 30 "loops.go" // for k, tap := range taps {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 30 "loops.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; CBZW R2, block5; CMP R7, R9; CSET LO, R13; AND R13, R6, R13; SUB R9, R7, R14; ADD $15, R9, R15; CMP R7, R15
+#line 30 "loops.go"
+	CSET LO, R16; AND R16, R13, R13; SUB R15, R7, R15; CMP R14, R1; CSEL LO, R1, R14, R14; CMP R15, R14; CSEL LO, R14, R15, R14; CMP R1, R14; CSET EQ, R14
+#line 30 "loops.go"
+	AND R14, R13, R13; AND R8, R13, R13; CBZW R13, rare22
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R9<<2, R12, R13; MOVD $0, R14
 
 loop3:
-	// loops.go:30: for k, tap := range taps {
-	ORR         $16383, R14, R15
-	CMP         R15, R1
-	CSEL        LT, R1, R15, R15
-	PCALIGN     $16
+#line 30 "loops.go" // for k, tap := range taps {
+	ORR $16383, R14, R15; CMP R15, R1; CSEL LT, R1, R15, R15; PCALIGN $16
 
 loop4:
-	// loops.go:30: for k, tap := range taps {
-	WORD        $0xbc6e7944 // ldr s4, [x10,x14,lsl #2]
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R14<<2, R13, R16
-	WORD        $0xad401a05 // ldp q5, q6, [x16]
-	WORD        $0xad412207 // ldp q7, q8, [x16,#32]
-	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
-	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
-	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
-	WORD        $0x4f849104 // fmul v4.4s, v8.4s, v4.s[0]
-	WORD        $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// loops.go:30: for k, tap := range taps {
-	ADD         $1, R14, R14
-	CMP         R15, R14
-	BLT         loop4
-	// loops.go:30: for k, tap := range taps {
-	CMP         R1, R14
-	BLT         rare21
+#line 30 "loops.go"
+	WORD $0xbc6e7944 /* ldr s4, [x10,x14,lsl #2] */
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R14<<2, R13, R16; WORD $0xad401a05 /* ldp q5, q6, [x16] */; WORD $0xad412207 /* ldp q7, q8, [x16,#32] */
+#line 31 "loops.go"
+	WORD $0x4f8490a5 /* fmul v5.4s, v5.4s, v4.s[0] */; WORD $0x4f8490c6 /* fmul v6.4s, v6.4s, v4.s[0] */; WORD $0x4f8490e7 /* fmul v7.4s, v7.4s, v4.s[0] */
+#line 31 "loops.go"
+	WORD $0x4f849104 /* fmul v4.4s, v8.4s, v4.s[0] */; WORD $0x4e25d400 /* fadd v0.4s, v0.4s, v5.4s */; WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */
+#line 31 "loops.go"
+	WORD $0x4e27d442 /* fadd v2.4s, v2.4s, v7.4s */; WORD $0x4e24d463 /* fadd v3.4s, v3.4s, v4.4s */
+#line 30 "loops.go" // for k, tap := range taps {
+	ADD $1, R14, R14; CMP R15, R14; BLT loop4; CMP R1, R14; BLT rare21
 
 block5:
-	// loops.go:33: out[i] = sum
-	ADD         R9<<2, R11, R13
-	WORD        $0xad0005a0 // stp q0, q1, [x13]
-	WORD        $0xad010da2 // stp q2, q3, [x13,#32]
-	// loops.go:28: for i := range out {
-	ADD         $16, R9, R9
-	CMP         R5, R9
-	BLS         loop1
+#line 33 "loops.go" // out[i] = sum
+	ADD R9<<2, R11, R13; WORD $0xad0005a0 /* stp q0, q1, [x13] */; WORD $0xad010da2 /* stp q2, q3, [x13,#32] */
+#line 28 "loops.go" // for i := range out {
+	ADD $16, R9, R9; CMP R5, R9; BLS loop1
 
 block6:
-	// loops.go:28: for i := range out {
-	AND         R4, R3, R3
-	SUB         $3, R0, R4
-	CMPW        $0, R3
-	CSEL        NE, R0, R4, R3
-	CMP         R3, R9
-	BHS         block12
-	// loops.go:28: for i := range out {
-	SUB         $4, R0, R4
-	// loops.go:30: for k, tap := range taps {
-	CMP         $0, R1
-	CSET        HI, R5
-	AND         R5, R2, R5
-	SUB         $1, R1, R6
-	ADD         $1, R6, R6
-	CMP         R6, R1
-	CSET        LE, R6
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
+#line 28 "loops.go"
+	AND R4, R3, R3; SUB $3, R0, R4; CMPW $0, R3; CSEL NE, R0, R4, R3; CMP R3, R9; BHS block12; SUB $4, R0, R4
+#line 30 "loops.go" // for k, tap := range taps {
+	CMP $0, R1; CSET HI, R5; AND R5, R2, R5; SUB $1, R1, R6; ADD $1, R6, R6; CMP R6, R1; CSET LE, R6
+#line 30 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 30 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R12
 
 loop7:
-	// loops.go:28: for i := range out {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield25
+#line 28 "loops.go" // for i := range out {
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield25
 
 block8:
-	CMP         R4, R9
-	CSEL        LO, R9, R4, R9
-	// loops.go:30: for k, tap := range taps {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CBZW        R2, block11
-	// loops.go:30: for k, tap := range taps {
-	CMP         R7, R9
-	CSET        LO, R8
-	AND         R8, R5, R8
-	SUB         R9, R7, R13
-	ADD         $3, R9, R14
-	CMP         R7, R14
-	CSET        LO, R15
-	AND         R15, R8, R8
-	SUB         R14, R7, R14
-	CMP         R13, R1
-	CSEL        LO, R1, R13, R13
-	CMP         R14, R13
-	CSEL        LO, R13, R14, R13
-	CMP         R1, R13
-	CSET        EQ, R13
-	AND         R13, R8, R8
-	AND         R6, R8, R8
-	CBZW        R8, rare27
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R9<<2, R12, R8
-	MOVD        $0, R13
+#line 28 "loops.go"
+	CMP R4, R9; CSEL LO, R9, R4, R9
+#line 30 "loops.go" // for k, tap := range taps {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CBZW R2, block11; CMP R7, R9; CSET LO, R8; AND R8, R5, R8; SUB R9, R7, R13; ADD $3, R9, R14; CMP R7, R14
+#line 30 "loops.go"
+	CSET LO, R15; AND R15, R8, R8; SUB R14, R7, R14; CMP R13, R1; CSEL LO, R1, R13, R13; CMP R14, R13; CSEL LO, R13, R14, R13; CMP R1, R13; CSET EQ, R13
+#line 30 "loops.go"
+	AND R13, R8, R8; AND R6, R8, R8; CBZW R8, rare27
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R9<<2, R12, R8; MOVD $0, R13
 
 loop9:
-	// loops.go:30: for k, tap := range taps {
-	ORR         $16383, R13, R14
-	CMP         R14, R1
-	CSEL        LT, R1, R14, R14
-	PCALIGN     $16
+#line 30 "loops.go" // for k, tap := range taps {
+	ORR $16383, R13, R14; CMP R14, R1; CSEL LT, R1, R14, R14; PCALIGN $16
 
 loop10:
-	// loops.go:30: for k, tap := range taps {
-	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R13<<2, R8, R15
-	WORD        $0x3dc001e2 // ldr q2, [x15]
-	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// loops.go:30: for k, tap := range taps {
-	ADD         $1, R13, R13
-	CMP         R14, R13
-	BLT         loop10
-	// loops.go:30: for k, tap := range taps {
-	CMP         R1, R13
-	BLT         rare26
+#line 30 "loops.go"
+	WORD $0xbc6d7941 /* ldr s1, [x10,x13,lsl #2] */
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R13<<2, R8, R15; WORD $0x3dc001e2 /* ldr q2, [x15] */; WORD $0x4f819041 /* fmul v1.4s, v2.4s, v1.s[0] */
+#line 31 "loops.go"
+	WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 30 "loops.go" // for k, tap := range taps {
+	ADD $1, R13, R13; CMP R14, R13; BLT loop10; CMP R1, R13; BLT rare26
 
 block11:
-	// loops.go:33: out[i] = sum
-	ADD         R9<<2, R11, R8
-	WORD        $0x3d800100 // str q0, [x8]
-	// loops.go:28: for i := range out {
-	ADD         $4, R9, R9
-	CMP         R3, R9
-	BLO         loop7
+#line 33 "loops.go" // out[i] = sum
+	ADD R9<<2, R11, R8; WORD $0x3d800100 /* str q0, [x8] */
+#line 28 "loops.go" // for i := range out {
+	ADD $4, R9, R9; CMP R3, R9; BLO loop7
 
 block12:
-	// loops.go:28: for i := range out {
-	CMP         R0, R9
-	BEQ         done19
+#line 28 "loops.go"
+	CMP R0, R9; BEQ done19
 
 block13:
-	MOVD        signal_len+24(FP), R7
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
+#line 28 "loops.go"
+	MOVD signal_len+24(FP), R7
+#line 28 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 28 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 28 "loops.go"
+	MOVD signal_ptr+16(FP), R12
 
 loop14:
-	// loops.go:28: for i := range out {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield30
+#line 28 "loops.go"
+	MOVD 16(g), R3; CMP R3, RSP; BLS yield30
 
 block15:
-	// loops.go:30: for k, tap := range taps {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CBZW        R2, block18
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R9<<2, R12, R3
-	MOVD        $0, R4
+#line 30 "loops.go" // for k, tap := range taps {
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CBZW R2, block18
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R9<<2, R12, R3; MOVD $0, R4
 
 loop16:
-	// loops.go:30: for k, tap := range taps {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield31
+#line 30 "loops.go" // for k, tap := range taps {
+	MOVD 16(g), R5; CMP R5, RSP; BLS yield31
 
 block17:
-	WORD        $0xbc647941 // ldr s1, [x10,x4,lsl #2]
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R4, R9, R5
-	CMP         R7, R5
-	BHS         done32
-	// loops.go:31: sum += tap * signal[i+k]
-	WORD        $0xbc647862 // ldr s2, [x3,x4,lsl #2]
-	FMULS       F2, F1, F1
-	FADDS       F1, F0, F0
-	// loops.go:30: for k, tap := range taps {
-	ADD         $1, R4, R4
-	CMP         R1, R4
-	BLT         loop16
+#line 30 "loops.go"
+	WORD $0xbc647941 /* ldr s1, [x10,x4,lsl #2] */
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R4, R9, R5; CMP R7, R5; BHS done32; WORD $0xbc647862 /* ldr s2, [x3,x4,lsl #2] */; FMULS F2, F1, F1; FADDS F1, F0, F0
+#line 30 "loops.go" // for k, tap := range taps {
+	ADD $1, R4, R4; CMP R1, R4; BLT loop16
 
 block18:
-	// loops.go:33: out[i] = sum
-	CMP         R0, R9
-	BHS         done33
-	// loops.go:33: out[i] = sum
-	WORD        $0xbc297960 // str s0, [x11,x9,lsl #2]
-	// loops.go:28: for i := range out {
-	ADD         $1, R9, R9
-	CMP         R0, R9
-	BLT         loop14
+#line 33 "loops.go" // out[i] = sum
+	CMP R0, R9; BHS done33; WORD $0xbc297960 /* str s0, [x11,x9,lsl #2] */
+#line 28 "loops.go" // for i := range out {
+	ADD $1, R9, R9; CMP R0, R9; BLT loop14
 
 done19:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 28 "loops.go"
+	MOVD $0, R0
+#line 28 "loops.go"
+	MOVD R0, r0+48(FP); RET
 
 yield20:
-	MOVD        R9, 96(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        96(RSP), R9
-	MOVD        out_len+8(FP), R0
-	MOVD        signal_len+24(FP), R7
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         block2
+#line 28 "loops.go"
+	MOVD R9, 96(RSP); MOVD R8, 128(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB)
+#line 28 "loops.go"
+	MOVD 96(RSP), R9
+#line 28 "loops.go"
+	MOVD out_len+8(FP), R0
+#line 28 "loops.go"
+	MOVD signal_len+24(FP), R7
+#line 28 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 28 "loops.go"
+	MOVD taps_len+40(FP), R1
+#line 28 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 28 "loops.go"
+	MOVD signal_ptr+16(FP), R12; MOVD 128(RSP), R8; MOVD 120(RSP), R6; MOVD 112(RSP), R5; MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP block2
 
 rare21:
-	// loops.go:30: for k, tap := range taps {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BHI         loop3
-	MOVD        R9, 96(RSP)
-	MOVD        R14, 144(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        136(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        136(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        96(RSP), R9
-	MOVD        out_len+8(FP), R0
-	MOVD        signal_len+24(FP), R7
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
-	MOVD        144(RSP), R14
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        136(RSP), R13
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         loop3
+#line 30 "loops.go" // for k, tap := range taps {
+	MOVD 16(g), R15; CMP R15, RSP; BHI loop3; MOVD R9, 96(RSP); MOVD R14, 144(RSP); FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP)
+#line 30 "loops.go"
+	FMOVQ F0, 16(RSP); MOVD R13, 136(RSP); MOVD R8, 128(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP)
+#line 30 "loops.go"
+	MOVD 136(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 96(RSP), R9
+#line 30 "loops.go"
+	MOVD out_len+8(FP), R0
+#line 30 "loops.go"
+	MOVD signal_len+24(FP), R7
+#line 30 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 30 "loops.go"
+	MOVD taps_len+40(FP), R1
+#line 30 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R12; MOVD 144(RSP), R14; FMOVQ 64(RSP), F3; FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 136(RSP), R13
+#line 30 "loops.go"
+	MOVD 128(RSP), R8; MOVD 120(RSP), R6; MOVD 112(RSP), R5; MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP loop3
 
 rare22:
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R9<<2, R12, R13
-	MOVD        $0, R14
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R9<<2, R12, R13; MOVD $0, R14
 
 loop23:
-	// loops.go:30: for k, tap := range taps {
-	ORR         $16383, R14, R15
-	CMP         R15, R1
-	CSEL        LT, R1, R15, R15
+#line 30 "loops.go" // for k, tap := range taps {
+	ORR $16383, R14, R15; CMP R15, R1; CSEL LT, R1, R15, R15
 
 loop24:
-	// loops.go:30: for k, tap := range taps {
-	WORD        $0xbc6e7944 // ldr s4, [x10,x14,lsl #2]
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R14, R9, R16
-	CMP         R16, R7
-	BLS         block12
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         $15, R16, R16
-	CMP         R16, R7
-	BLS         block12
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R14<<2, R13, R16
-	WORD        $0xad401a05 // ldp q5, q6, [x16]
-	WORD        $0xad412207 // ldp q7, q8, [x16,#32]
-	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
-	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
-	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
-	WORD        $0x4f849104 // fmul v4.4s, v8.4s, v4.s[0]
-	WORD        $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// loops.go:30: for k, tap := range taps {
-	ADD         $1, R14, R14
-	CMP         R15, R14
-	BLT         loop24
-	// loops.go:30: for k, tap := range taps {
-	CMP         R1, R14
-	BGE         block5
-	// loops.go:30: for k, tap := range taps {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BHI         loop23
-	MOVD        R9, 96(RSP)
-	MOVD        R14, 144(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        136(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        136(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        96(RSP), R9
-	MOVD        out_len+8(FP), R0
-	MOVD        signal_len+24(FP), R7
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
-	MOVD        144(RSP), R14
-	FMOVQ       64(RSP), F3
-	FMOVQ       48(RSP), F2
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        136(RSP), R13
-	MOVD        128(RSP), R8
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         loop23
+#line 30 "loops.go"
+	WORD $0xbc6e7944 /* ldr s4, [x10,x14,lsl #2] */
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R14, R9, R16; CMP R16, R7; BLS block12; ADD $15, R16, R16; CMP R16, R7; BLS block12; ADD R14<<2, R13, R16; WORD $0xad401a05 /* ldp q5, q6, [x16] */
+#line 31 "loops.go"
+	WORD $0xad412207 /* ldp q7, q8, [x16,#32] */; WORD $0x4f8490a5 /* fmul v5.4s, v5.4s, v4.s[0] */; WORD $0x4f8490c6 /* fmul v6.4s, v6.4s, v4.s[0] */
+#line 31 "loops.go"
+	WORD $0x4f8490e7 /* fmul v7.4s, v7.4s, v4.s[0] */; WORD $0x4f849104 /* fmul v4.4s, v8.4s, v4.s[0] */; WORD $0x4e25d400 /* fadd v0.4s, v0.4s, v5.4s */
+#line 31 "loops.go"
+	WORD $0x4e26d421 /* fadd v1.4s, v1.4s, v6.4s */; WORD $0x4e27d442 /* fadd v2.4s, v2.4s, v7.4s */; WORD $0x4e24d463 /* fadd v3.4s, v3.4s, v4.4s */
+#line 30 "loops.go" // for k, tap := range taps {
+	ADD $1, R14, R14; CMP R15, R14; BLT loop24; CMP R1, R14; BGE block5; MOVD 16(g), R15; CMP R15, RSP; BHI loop23; MOVD R9, 96(RSP); MOVD R14, 144(RSP)
+#line 30 "loops.go"
+	FMOVQ F3, 64(RSP); FMOVQ F2, 48(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R13, 136(RSP); MOVD R8, 128(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP)
+#line 30 "loops.go"
+	MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); MOVD 136(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 96(RSP), R9
+#line 30 "loops.go"
+	MOVD out_len+8(FP), R0
+#line 30 "loops.go"
+	MOVD signal_len+24(FP), R7
+#line 30 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 30 "loops.go"
+	MOVD taps_len+40(FP), R1
+#line 30 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R12; MOVD 144(RSP), R14; FMOVQ 64(RSP), F3; FMOVQ 48(RSP), F2; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 136(RSP), R13
+#line 30 "loops.go"
+	MOVD 128(RSP), R8; MOVD 120(RSP), R6; MOVD 112(RSP), R5; MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP loop23
 
 yield25:
-	MOVD        R9, 96(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        96(RSP), R9
-	MOVD        out_len+8(FP), R0
-	MOVD        signal_len+24(FP), R7
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         block8
+#line 30 "loops.go"
+	MOVD R9, 96(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB); MOVD 96(RSP), R9
+#line 30 "loops.go"
+	MOVD out_len+8(FP), R0
+#line 30 "loops.go"
+	MOVD signal_len+24(FP), R7
+#line 30 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 30 "loops.go"
+	MOVD taps_len+40(FP), R1
+#line 30 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R12; MOVD 120(RSP), R6; MOVD 112(RSP), R5; MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP block8
 
 rare26:
-	// loops.go:30: for k, tap := range taps {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop9
-	MOVD        R13, 136(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R9, 96(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        128(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        128(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        out_len+8(FP), R0
-	MOVD        signal_len+24(FP), R7
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
-	MOVD        136(RSP), R13
-	FMOVQ       16(RSP), F0
-	MOVD        128(RSP), R8
-	MOVD        96(RSP), R9
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         loop9
+#line 30 "loops.go"
+	MOVD 16(g), R14; CMP R14, RSP; BHI loop9; MOVD R13, 136(RSP); FMOVQ F0, 16(RSP); MOVD R8, 128(RSP); MOVD R9, 96(RSP); MOVD R6, 120(RSP)
+#line 30 "loops.go"
+	MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); MOVD 128(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 128(RSP); CALL yield<>(SB); MOVD 128(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 128(RSP)
+#line 30 "loops.go"
+	MOVD out_len+8(FP), R0
+#line 30 "loops.go"
+	MOVD signal_len+24(FP), R7
+#line 30 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 30 "loops.go"
+	MOVD taps_len+40(FP), R1
+#line 30 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R12; MOVD 136(RSP), R13; FMOVQ 16(RSP), F0; MOVD 128(RSP), R8; MOVD 96(RSP), R9; MOVD 120(RSP), R6; MOVD 112(RSP), R5
+#line 30 "loops.go"
+	MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP loop9
 
 rare27:
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R9<<2, R12, R8
-	MOVD        $0, R13
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R9<<2, R12, R8; MOVD $0, R13
 
 loop28:
-	// loops.go:30: for k, tap := range taps {
-	ORR         $16383, R13, R14
-	CMP         R14, R1
-	CSEL        LT, R1, R14, R14
+#line 30 "loops.go" // for k, tap := range taps {
+	ORR $16383, R13, R14; CMP R14, R1; CSEL LT, R1, R14, R14
 
 loop29:
-	// loops.go:30: for k, tap := range taps {
-	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R13, R9, R15
-	CMP         R15, R7
-	BLS         block12
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         $3, R15, R15
-	CMP         R15, R7
-	BLS         block12
-	// loops.go:31: sum += tap * signal[i+k]
-	ADD         R13<<2, R8, R15
-	WORD        $0x3dc001e2 // ldr q2, [x15]
-	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// loops.go:30: for k, tap := range taps {
-	ADD         $1, R13, R13
-	CMP         R14, R13
-	BLT         loop29
-	// loops.go:30: for k, tap := range taps {
-	CMP         R1, R13
-	BGE         block11
-	// loops.go:30: for k, tap := range taps {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop28
-	MOVD        R13, 136(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R8, 128(RSP)
-	MOVD        R9, 96(RSP)
-	MOVD        R6, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        128(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	CALL        yield<>(SB)
-	MOVD        128(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        out_len+8(FP), R0
-	MOVD        signal_len+24(FP), R7
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
-	MOVD        136(RSP), R13
-	FMOVQ       16(RSP), F0
-	MOVD        128(RSP), R8
-	MOVD        96(RSP), R9
-	MOVD        120(RSP), R6
-	MOVD        112(RSP), R5
-	MOVD        104(RSP), R4
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         loop28
+#line 30 "loops.go"
+	WORD $0xbc6d7941 /* ldr s1, [x10,x13,lsl #2] */
+#line 31 "loops.go" // sum += tap * signal[i+k]
+	ADD R13, R9, R15; CMP R15, R7; BLS block12; ADD $3, R15, R15; CMP R15, R7; BLS block12; ADD R13<<2, R8, R15; WORD $0x3dc001e2 /* ldr q2, [x15] */
+#line 31 "loops.go"
+	WORD $0x4f819041 /* fmul v1.4s, v2.4s, v1.s[0] */; WORD $0x4e21d400 /* fadd v0.4s, v0.4s, v1.4s */
+#line 30 "loops.go" // for k, tap := range taps {
+	ADD $1, R13, R13; CMP R14, R13; BLT loop29; CMP R1, R13; BGE block11; MOVD 16(g), R14; CMP R14, RSP; BHI loop28; MOVD R13, 136(RSP); FMOVQ F0, 16(RSP)
+#line 30 "loops.go"
+	MOVD R8, 128(RSP); MOVD R9, 96(RSP); MOVD R6, 120(RSP); MOVD R5, 112(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); MOVD 128(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 128(RSP); CALL yield<>(SB); MOVD 128(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 128(RSP)
+#line 30 "loops.go"
+	MOVD out_len+8(FP), R0
+#line 30 "loops.go"
+	MOVD signal_len+24(FP), R7
+#line 30 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 30 "loops.go"
+	MOVD taps_len+40(FP), R1
+#line 30 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R12; MOVD 136(RSP), R13; FMOVQ 16(RSP), F0; MOVD 128(RSP), R8; MOVD 96(RSP), R9; MOVD 120(RSP), R6; MOVD 112(RSP), R5
+#line 30 "loops.go"
+	MOVD 104(RSP), R4; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP loop28
 
 yield30:
-	MOVD        R9, 96(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        96(RSP), R9
-	MOVD        out_len+8(FP), R0
-	MOVD        signal_len+24(FP), R7
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
-	MOVD        80(RSP), R2
-	JMP         block15
+#line 30 "loops.go"
+	MOVD R9, 96(RSP); MOVD R2, 80(RSP); CALL yield<>(SB); MOVD 96(RSP), R9
+#line 30 "loops.go"
+	MOVD out_len+8(FP), R0
+#line 30 "loops.go"
+	MOVD signal_len+24(FP), R7
+#line 30 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 30 "loops.go"
+	MOVD taps_len+40(FP), R1
+#line 30 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R12; MOVD 80(RSP), R2; JMP block15
 
 yield31:
-	MOVD        R9, 96(RSP)
-	FMOVS       F0, 152(RSP)
-	MOVD        R4, 104(RSP)
-	MOVD        R3, 88(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        88(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R0
-	MOVD        signal_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        96(RSP), R9
-	FMOVS       152(RSP), F0
-	MOVD        104(RSP), R4
-	MOVD        out_len+8(FP), R0
-	MOVD        signal_len+24(FP), R7
-	MOVD        out_ptr+0(FP), R11
-	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R10
-	MOVD        signal_ptr+16(FP), R12
-	MOVD        88(RSP), R3
-	MOVD        80(RSP), R2
-	JMP         block17
+#line 30 "loops.go"
+	MOVD R9, 96(RSP); FMOVS F0, 152(RSP); MOVD R4, 104(RSP); MOVD R3, 88(RSP); MOVD R2, 80(RSP); MOVD 88(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); CALL yield<>(SB); MOVD 88(RSP), R0
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 96(RSP), R9; FMOVS 152(RSP), F0; MOVD 104(RSP), R4
+#line 30 "loops.go"
+	MOVD out_len+8(FP), R0
+#line 30 "loops.go"
+	MOVD signal_len+24(FP), R7
+#line 30 "loops.go"
+	MOVD out_ptr+0(FP), R11
+#line 30 "loops.go"
+	MOVD taps_len+40(FP), R1
+#line 30 "loops.go"
+	MOVD taps_ptr+32(FP), R10
+#line 30 "loops.go"
+	MOVD signal_ptr+16(FP), R12; MOVD 88(RSP), R3; MOVD 80(RSP), R2; JMP block17
 
 done32:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+#line 30 "loops.go"
+	MOVD $2, R0
+#line 30 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 30 "loops.go"
+	MOVD R5, r1+56(FP)
+#line 30 "loops.go"
+	MOVD R7, r2+64(FP); RET
 
 done33:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R9, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 30 "loops.go"
+	MOVD $3, R1
+#line 30 "loops.go"
+	MOVD R1, r0+48(FP)
+#line 30 "loops.go"
+	MOVD R9, r1+56(FP)
+#line 30 "loops.go"
+	MOVD R0, r2+64(FP); RET
 
 // func lanesOverNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesOverNEON(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
-	// loops.go:44: for i, s := range src {
-	MOVD        src_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// loops.go:44: for i, s := range src {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R4
-	CMP         $0, R1
-	BLS         block8
-	// loops.go:44: for i, s := range src {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        src_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R3
-	CMP         $255, R3
-	CSET        HS, R3
-	CMP         $0, R2
-	CSET        EQ, R2
-	ORR         R2, R3, R2
-	CBZW        R2, block8
-	// loops.go:44: for i, s := range src {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block7
-	// loops.go:44: for i, s := range src {
-	CMP         $16, R2
-	BLO         block5
-	// loops.go:44: for i, s := range src {
-	CMP         $32, R2
-	BLO         block3
-	// loops.go:44: for i, s := range src {
-	SUB         $32, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+#line 44 "loops.go" // for i, s := range src {
+	MOVD src_len+24(FP), R0; CMP $0, R0; BLE done11; MOVD $0, R4; CMP $2, R0; BLO block8
+#line 44 "loops.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block8
+#line 44 "loops.go"
+	MOVD dst_ptr+0(FP), R2
+#line 44 "loops.go"
+	MOVD src_ptr+16(FP), R3; SUB R3, R2, R2; SUB $1, R2, R3; CMP $255, R3; CSET HS, R3; CMP $0, R2; CSET EQ, R2; ORR R2, R3, R2; CBZW R2, block8; CMP R1, R0
+#line 44 "loops.go"
+	CSEL LO, R0, R1, R2; CMP $4, R2; BLO block7; CMP $16, R2; BLO block5; CMP $32, R2; BLO block3; SUB $32, R2, R3
+#line 44 "loops.go"
+	MOVD dst_ptr+0(FP), R6
+#line 44 "loops.go"
+	MOVD src_ptr+16(FP), R5; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $data1<>(SB), R27; FMOVQ (R27), F2; MOVD $data2<>(SB), R27; FMOVQ (R27), F1
+#line 44 "loops.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F4; MOVD $data4<>(SB), R27; FMOVQ (R27), F3; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */
 
 loop1:
-	// loops.go:44: for i, s := range src {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
+#line 44 "loops.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
 
 loop2:
-	// loops.go:44: for i, s := range src {
-	ADD         R4<<2, R5, R8
-	WORD        $0xad401d06 // ldp q6, q7, [x8]
-	WORD        $0x4c400114 // ld4 {v20.16b-v23.16b}, [x8]
-	WORD        $0xad412508 // ldp q8, q9, [x8,#32]
-	ADD         $64, R8, R9
-	WORD        $0x4c400138 // ld4 {v24.16b-v27.16b}, [x9]
-	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
-	WORD        $0x6e3784aa // sub v10.16b, v5.16b, v23.16b
-	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	ADD         R4<<2, R6, R9
-	WORD        $0xad40312b // ldp q11, q12, [x9]
-	WORD        $0xad41392d // ldp q13, q14, [x9,#32]
-	WORD        $0x2f08a54f // uxtl v15.8h, v10.8b
-	WORD        $0x6f08a54a // uxtl2 v10.8h, v10.16b
-	// loops.go:44: for i, s := range src {
-	WORD        $0x2f08a570 // uxtl v16.8h, v11.8b
-	WORD        $0x6f08a56b // uxtl2 v11.8h, v11.16b
-	WORD        $0x2f08a591 // uxtl v17.8h, v12.8b
-	WORD        $0x6f08a58c // uxtl2 v12.8h, v12.16b
-	WORD        $0x2f08a5b2 // uxtl v18.8h, v13.8b
-	WORD        $0x6f08a5ad // uxtl2 v13.8h, v13.16b
-	WORD        $0x2f08a5d3 // uxtl v19.8h, v14.8b
-	WORD        $0x6f08a5ce // uxtl2 v14.8h, v14.16b
-	WORD        $0x4e0101f4 // tbl v20.16b, {v15.16b}, v1.16b
-	WORD        $0x4e0201f5 // tbl v21.16b, {v15.16b}, v2.16b
-	WORD        $0x4e0301f6 // tbl v22.16b, {v15.16b}, v3.16b
-	WORD        $0x4e0401ef // tbl v15.16b, {v15.16b}, v4.16b
-	WORD        $0x4e010157 // tbl v23.16b, {v10.16b}, v1.16b
-	WORD        $0x4e020158 // tbl v24.16b, {v10.16b}, v2.16b
-	WORD        $0x4e030159 // tbl v25.16b, {v10.16b}, v3.16b
-	WORD        $0x4e04014a // tbl v10.16b, {v10.16b}, v4.16b
-	WORD        $0x4e749e10 // mul v16.8h, v16.8h, v20.8h
-	WORD        $0x4e759d6b // mul v11.8h, v11.8h, v21.8h
-	WORD        $0x4e769e31 // mul v17.8h, v17.8h, v22.8h
-	WORD        $0x4e6f9d8c // mul v12.8h, v12.8h, v15.8h
-	WORD        $0x4e779e4f // mul v15.8h, v18.8h, v23.8h
-	WORD        $0x4e789dad // mul v13.8h, v13.8h, v24.8h
-	WORD        $0x4e799e72 // mul v18.8h, v19.8h, v25.8h
-	WORD        $0x4e6a9dca // mul v10.8h, v14.8h, v10.8h
-	WORD        $0x2e60c20e // umull v14.4s, v16.4h, v0.4h
-	WORD        $0x6e60c210 // umull2 v16.4s, v16.8h, v0.8h
-	WORD        $0x4e5059ce // uzp2 v14.8h, v14.8h, v16.8h
-	WORD        $0x2e60c170 // umull v16.4s, v11.4h, v0.4h
-	WORD        $0x6e60c16b // umull2 v11.4s, v11.8h, v0.8h
-	WORD        $0x4e4b5a0b // uzp2 v11.8h, v16.8h, v11.8h
-	WORD        $0x2e60c230 // umull v16.4s, v17.4h, v0.4h
-	WORD        $0x6e60c231 // umull2 v17.4s, v17.8h, v0.8h
-	WORD        $0x4e515a10 // uzp2 v16.8h, v16.8h, v17.8h
-	WORD        $0x2e60c191 // umull v17.4s, v12.4h, v0.4h
-	WORD        $0x6e60c18c // umull2 v12.4s, v12.8h, v0.8h
-	WORD        $0x4e4c5a2c // uzp2 v12.8h, v17.8h, v12.8h
-	WORD        $0x2e60c1f1 // umull v17.4s, v15.4h, v0.4h
-	WORD        $0x6e60c1ef // umull2 v15.4s, v15.8h, v0.8h
-	WORD        $0x4e4f5a2f // uzp2 v15.8h, v17.8h, v15.8h
-	WORD        $0x2e60c1b1 // umull v17.4s, v13.4h, v0.4h
-	WORD        $0x6e60c1ad // umull2 v13.4s, v13.8h, v0.8h
-	WORD        $0x4e4d5a2d // uzp2 v13.8h, v17.8h, v13.8h
-	WORD        $0x2e60c251 // umull v17.4s, v18.4h, v0.4h
-	WORD        $0x6e60c252 // umull2 v18.4s, v18.8h, v0.8h
-	WORD        $0x4e525a31 // uzp2 v17.8h, v17.8h, v18.8h
-	WORD        $0x2e60c152 // umull v18.4s, v10.4h, v0.4h
-	WORD        $0x6e60c14a // umull2 v10.4s, v10.8h, v0.8h
-	WORD        $0x4e4a5a4a // uzp2 v10.8h, v18.8h, v10.8h
-	WORD        $0x0f0985ce // shrn v14.8b, v14.8h, #7
-	WORD        $0x4f09856e // shrn2 v14.16b, v11.8h, #7
-	WORD        $0x0f09860b // shrn v11.8b, v16.8h, #7
-	WORD        $0x4f09858b // shrn2 v11.16b, v12.8h, #7
-	WORD        $0x0f0985ec // shrn v12.8b, v15.8h, #7
-	WORD        $0x4f0985ac // shrn2 v12.16b, v13.8h, #7
-	WORD        $0x0f09862d // shrn v13.8b, v17.8h, #7
-	WORD        $0x4f09854d // shrn2 v13.16b, v10.8h, #7
-	WORD        $0x4e2e84c6 // add v6.16b, v6.16b, v14.16b
-	WORD        $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
-	WORD        $0x4e2c8508 // add v8.16b, v8.16b, v12.16b
-	WORD        $0x4e2d8529 // add v9.16b, v9.16b, v13.16b
-	WORD        $0xad422d0a // ldp q10, q11, [x8,#64]
-	WORD        $0xad43350c // ldp q12, q13, [x8,#96]
-	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
-	WORD        $0x6e3b84ae // sub v14.16b, v5.16b, v27.16b
-	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	WORD        $0xad42412f // ldp q15, q16, [x9,#64]
-	WORD        $0xad434931 // ldp q17, q18, [x9,#96]
-	WORD        $0x2f08a5d3 // uxtl v19.8h, v14.8b
-	WORD        $0x6f08a5ce // uxtl2 v14.8h, v14.16b
-	// loops.go:44: for i, s := range src {
-	WORD        $0x2f08a5f4 // uxtl v20.8h, v15.8b
-	WORD        $0x6f08a5ef // uxtl2 v15.8h, v15.16b
-	WORD        $0x2f08a615 // uxtl v21.8h, v16.8b
-	WORD        $0x6f08a610 // uxtl2 v16.8h, v16.16b
-	WORD        $0x2f08a636 // uxtl v22.8h, v17.8b
-	WORD        $0x6f08a631 // uxtl2 v17.8h, v17.16b
-	WORD        $0x2f08a657 // uxtl v23.8h, v18.8b
-	WORD        $0x6f08a652 // uxtl2 v18.8h, v18.16b
-	WORD        $0x4e010278 // tbl v24.16b, {v19.16b}, v1.16b
-	WORD        $0x4e020279 // tbl v25.16b, {v19.16b}, v2.16b
-	WORD        $0x4e03027a // tbl v26.16b, {v19.16b}, v3.16b
-	WORD        $0x4e040273 // tbl v19.16b, {v19.16b}, v4.16b
-	WORD        $0x4e0101db // tbl v27.16b, {v14.16b}, v1.16b
-	WORD        $0x4e0201dc // tbl v28.16b, {v14.16b}, v2.16b
-	WORD        $0x4e0301dd // tbl v29.16b, {v14.16b}, v3.16b
-	WORD        $0x4e0401ce // tbl v14.16b, {v14.16b}, v4.16b
-	WORD        $0x4e789e94 // mul v20.8h, v20.8h, v24.8h
-	WORD        $0x4e799def // mul v15.8h, v15.8h, v25.8h
-	WORD        $0x4e7a9eb5 // mul v21.8h, v21.8h, v26.8h
-	WORD        $0x4e739e10 // mul v16.8h, v16.8h, v19.8h
-	WORD        $0x4e7b9ed3 // mul v19.8h, v22.8h, v27.8h
-	WORD        $0x4e7c9e31 // mul v17.8h, v17.8h, v28.8h
-	WORD        $0x4e7d9ef6 // mul v22.8h, v23.8h, v29.8h
-	WORD        $0x4e6e9e4e // mul v14.8h, v18.8h, v14.8h
-	WORD        $0x2e60c292 // umull v18.4s, v20.4h, v0.4h
-	WORD        $0x6e60c294 // umull2 v20.4s, v20.8h, v0.8h
-	WORD        $0x4e545a52 // uzp2 v18.8h, v18.8h, v20.8h
-	WORD        $0x2e60c1f4 // umull v20.4s, v15.4h, v0.4h
-	WORD        $0x6e60c1ef // umull2 v15.4s, v15.8h, v0.8h
-	WORD        $0x4e4f5a8f // uzp2 v15.8h, v20.8h, v15.8h
-	WORD        $0x2e60c2b4 // umull v20.4s, v21.4h, v0.4h
-	WORD        $0x6e60c2b5 // umull2 v21.4s, v21.8h, v0.8h
-	WORD        $0x4e555a94 // uzp2 v20.8h, v20.8h, v21.8h
-	WORD        $0x2e60c215 // umull v21.4s, v16.4h, v0.4h
-	WORD        $0x6e60c210 // umull2 v16.4s, v16.8h, v0.8h
-	WORD        $0x4e505ab0 // uzp2 v16.8h, v21.8h, v16.8h
-	WORD        $0x2e60c275 // umull v21.4s, v19.4h, v0.4h
-	WORD        $0x6e60c273 // umull2 v19.4s, v19.8h, v0.8h
-	WORD        $0x4e535ab3 // uzp2 v19.8h, v21.8h, v19.8h
-	WORD        $0x2e60c235 // umull v21.4s, v17.4h, v0.4h
-	WORD        $0x6e60c231 // umull2 v17.4s, v17.8h, v0.8h
-	WORD        $0x4e515ab1 // uzp2 v17.8h, v21.8h, v17.8h
-	WORD        $0x2e60c2d5 // umull v21.4s, v22.4h, v0.4h
-	WORD        $0x6e60c2d6 // umull2 v22.4s, v22.8h, v0.8h
-	WORD        $0x4e565ab5 // uzp2 v21.8h, v21.8h, v22.8h
-	WORD        $0x2e60c1d6 // umull v22.4s, v14.4h, v0.4h
-	WORD        $0x6e60c1ce // umull2 v14.4s, v14.8h, v0.8h
-	WORD        $0x4e4e5ace // uzp2 v14.8h, v22.8h, v14.8h
-	WORD        $0x0f098652 // shrn v18.8b, v18.8h, #7
-	WORD        $0x4f0985f2 // shrn2 v18.16b, v15.8h, #7
-	WORD        $0x0f09868f // shrn v15.8b, v20.8h, #7
-	WORD        $0x4f09860f // shrn2 v15.16b, v16.8h, #7
-	WORD        $0x0f098670 // shrn v16.8b, v19.8h, #7
-	WORD        $0x4f098630 // shrn2 v16.16b, v17.8h, #7
-	WORD        $0x0f0986b1 // shrn v17.8b, v21.8h, #7
-	WORD        $0x4f0985d1 // shrn2 v17.16b, v14.8h, #7
-	WORD        $0x4e32854a // add v10.16b, v10.16b, v18.16b
-	WORD        $0x4e2f856b // add v11.16b, v11.16b, v15.16b
-	WORD        $0x4e30858c // add v12.16b, v12.16b, v16.16b
-	WORD        $0x4e3185ad // add v13.16b, v13.16b, v17.16b
-	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	WORD        $0xad001d26 // stp q6, q7, [x9]
-	WORD        $0xad012528 // stp q8, q9, [x9,#32]
-	WORD        $0xad022d2a // stp q10, q11, [x9,#64]
-	WORD        $0xad03352c // stp q12, q13, [x9,#96]
-	// loops.go:44: for i, s := range src {
-	ADD         $32, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// loops.go:44: for i, s := range src {
-	CMP         R3, R4
-	BLS         rare12
+#line 44 "loops.go"
+	ADD R4<<2, R5, R8; WORD $0xad401d06 /* ldp q6, q7, [x8] */; WORD $0x4c400114 /* ld4 {v20.16b-v23.16b}, [x8] */
+#line 44 "loops.go"
+	WORD $0xad412508 /* ldp q8, q9, [x8,#32] */; ADD $64, R8, R9; WORD $0x4c400138 /* ld4 {v24.16b-v27.16b}, [x9] */
+#line 45 "loops.go" // d, rest := &dst[i], 255-uint32(s.A)
+	WORD $0x6e3784aa /* sub v10.16b, v5.16b, v23.16b */
+#line 46 "loops.go" // d.R = s.R + uint8(uint32(d.R)*rest/255)
+	ADD R4<<2, R6, R9; WORD $0xad40312b /* ldp q11, q12, [x9] */; WORD $0xad41392d /* ldp q13, q14, [x9,#32] */; WORD $0x2f08a54f /* uxtl v15.8h, v10.8b */
+#line 46 "loops.go"
+	WORD $0x6f08a54a /* uxtl2 v10.8h, v10.16b */
+#line 44 "loops.go" // for i, s := range src {
+	WORD $0x2f08a570 /* uxtl v16.8h, v11.8b */; WORD $0x6f08a56b /* uxtl2 v11.8h, v11.16b */; WORD $0x2f08a591 /* uxtl v17.8h, v12.8b */
+#line 44 "loops.go"
+	WORD $0x6f08a58c /* uxtl2 v12.8h, v12.16b */; WORD $0x2f08a5b2 /* uxtl v18.8h, v13.8b */; WORD $0x6f08a5ad /* uxtl2 v13.8h, v13.16b */
+#line 44 "loops.go"
+	WORD $0x2f08a5d3 /* uxtl v19.8h, v14.8b */; WORD $0x6f08a5ce /* uxtl2 v14.8h, v14.16b */; WORD $0x4e0101f4 /* tbl v20.16b, {v15.16b}, v1.16b */
+#line 44 "loops.go"
+	WORD $0x4e0201f5 /* tbl v21.16b, {v15.16b}, v2.16b */; WORD $0x4e0301f6 /* tbl v22.16b, {v15.16b}, v3.16b */
+#line 44 "loops.go"
+	WORD $0x4e0401ef /* tbl v15.16b, {v15.16b}, v4.16b */; WORD $0x4e010157 /* tbl v23.16b, {v10.16b}, v1.16b */
+#line 44 "loops.go"
+	WORD $0x4e020158 /* tbl v24.16b, {v10.16b}, v2.16b */; WORD $0x4e030159 /* tbl v25.16b, {v10.16b}, v3.16b */
+#line 44 "loops.go"
+	WORD $0x4e04014a /* tbl v10.16b, {v10.16b}, v4.16b */; WORD $0x4e749e10 /* mul v16.8h, v16.8h, v20.8h */
+#line 44 "loops.go"
+	WORD $0x4e759d6b /* mul v11.8h, v11.8h, v21.8h */; WORD $0x4e769e31 /* mul v17.8h, v17.8h, v22.8h */; WORD $0x4e6f9d8c /* mul v12.8h, v12.8h, v15.8h */
+#line 44 "loops.go"
+	WORD $0x4e779e4f /* mul v15.8h, v18.8h, v23.8h */; WORD $0x4e789dad /* mul v13.8h, v13.8h, v24.8h */; WORD $0x4e799e72 /* mul v18.8h, v19.8h, v25.8h */
+#line 44 "loops.go"
+	WORD $0x4e6a9dca /* mul v10.8h, v14.8h, v10.8h */; WORD $0x2e60c20e /* umull v14.4s, v16.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c210 /* umull2 v16.4s, v16.8h, v0.8h */; WORD $0x4e5059ce /* uzp2 v14.8h, v14.8h, v16.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c170 /* umull v16.4s, v11.4h, v0.4h */; WORD $0x6e60c16b /* umull2 v11.4s, v11.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4b5a0b /* uzp2 v11.8h, v16.8h, v11.8h */; WORD $0x2e60c230 /* umull v16.4s, v17.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c231 /* umull2 v17.4s, v17.8h, v0.8h */; WORD $0x4e515a10 /* uzp2 v16.8h, v16.8h, v17.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c191 /* umull v17.4s, v12.4h, v0.4h */; WORD $0x6e60c18c /* umull2 v12.4s, v12.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4c5a2c /* uzp2 v12.8h, v17.8h, v12.8h */; WORD $0x2e60c1f1 /* umull v17.4s, v15.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c1ef /* umull2 v15.4s, v15.8h, v0.8h */; WORD $0x4e4f5a2f /* uzp2 v15.8h, v17.8h, v15.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c1b1 /* umull v17.4s, v13.4h, v0.4h */; WORD $0x6e60c1ad /* umull2 v13.4s, v13.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4d5a2d /* uzp2 v13.8h, v17.8h, v13.8h */; WORD $0x2e60c251 /* umull v17.4s, v18.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c252 /* umull2 v18.4s, v18.8h, v0.8h */; WORD $0x4e525a31 /* uzp2 v17.8h, v17.8h, v18.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c152 /* umull v18.4s, v10.4h, v0.4h */; WORD $0x6e60c14a /* umull2 v10.4s, v10.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4a5a4a /* uzp2 v10.8h, v18.8h, v10.8h */; WORD $0x0f0985ce /* shrn v14.8b, v14.8h, #7 */; WORD $0x4f09856e /* shrn2 v14.16b, v11.8h, #7 */
+#line 44 "loops.go"
+	WORD $0x0f09860b /* shrn v11.8b, v16.8h, #7 */; WORD $0x4f09858b /* shrn2 v11.16b, v12.8h, #7 */; WORD $0x0f0985ec /* shrn v12.8b, v15.8h, #7 */
+#line 44 "loops.go"
+	WORD $0x4f0985ac /* shrn2 v12.16b, v13.8h, #7 */; WORD $0x0f09862d /* shrn v13.8b, v17.8h, #7 */; WORD $0x4f09854d /* shrn2 v13.16b, v10.8h, #7 */
+#line 44 "loops.go"
+	WORD $0x4e2e84c6 /* add v6.16b, v6.16b, v14.16b */; WORD $0x4e2b84e7 /* add v7.16b, v7.16b, v11.16b */
+#line 44 "loops.go"
+	WORD $0x4e2c8508 /* add v8.16b, v8.16b, v12.16b */; WORD $0x4e2d8529 /* add v9.16b, v9.16b, v13.16b */; WORD $0xad422d0a /* ldp q10, q11, [x8,#64] */
+#line 44 "loops.go"
+	WORD $0xad43350c /* ldp q12, q13, [x8,#96] */
+#line 45 "loops.go" // d, rest := &dst[i], 255-uint32(s.A)
+	WORD $0x6e3b84ae /* sub v14.16b, v5.16b, v27.16b */
+#line 46 "loops.go" // d.R = s.R + uint8(uint32(d.R)*rest/255)
+	WORD $0xad42412f /* ldp q15, q16, [x9,#64] */; WORD $0xad434931 /* ldp q17, q18, [x9,#96] */; WORD $0x2f08a5d3 /* uxtl v19.8h, v14.8b */
+#line 46 "loops.go"
+	WORD $0x6f08a5ce /* uxtl2 v14.8h, v14.16b */
+#line 44 "loops.go" // for i, s := range src {
+	WORD $0x2f08a5f4 /* uxtl v20.8h, v15.8b */; WORD $0x6f08a5ef /* uxtl2 v15.8h, v15.16b */; WORD $0x2f08a615 /* uxtl v21.8h, v16.8b */
+#line 44 "loops.go"
+	WORD $0x6f08a610 /* uxtl2 v16.8h, v16.16b */; WORD $0x2f08a636 /* uxtl v22.8h, v17.8b */; WORD $0x6f08a631 /* uxtl2 v17.8h, v17.16b */
+#line 44 "loops.go"
+	WORD $0x2f08a657 /* uxtl v23.8h, v18.8b */; WORD $0x6f08a652 /* uxtl2 v18.8h, v18.16b */; WORD $0x4e010278 /* tbl v24.16b, {v19.16b}, v1.16b */
+#line 44 "loops.go"
+	WORD $0x4e020279 /* tbl v25.16b, {v19.16b}, v2.16b */; WORD $0x4e03027a /* tbl v26.16b, {v19.16b}, v3.16b */
+#line 44 "loops.go"
+	WORD $0x4e040273 /* tbl v19.16b, {v19.16b}, v4.16b */; WORD $0x4e0101db /* tbl v27.16b, {v14.16b}, v1.16b */
+#line 44 "loops.go"
+	WORD $0x4e0201dc /* tbl v28.16b, {v14.16b}, v2.16b */; WORD $0x4e0301dd /* tbl v29.16b, {v14.16b}, v3.16b */
+#line 44 "loops.go"
+	WORD $0x4e0401ce /* tbl v14.16b, {v14.16b}, v4.16b */; WORD $0x4e789e94 /* mul v20.8h, v20.8h, v24.8h */
+#line 44 "loops.go"
+	WORD $0x4e799def /* mul v15.8h, v15.8h, v25.8h */; WORD $0x4e7a9eb5 /* mul v21.8h, v21.8h, v26.8h */; WORD $0x4e739e10 /* mul v16.8h, v16.8h, v19.8h */
+#line 44 "loops.go"
+	WORD $0x4e7b9ed3 /* mul v19.8h, v22.8h, v27.8h */; WORD $0x4e7c9e31 /* mul v17.8h, v17.8h, v28.8h */; WORD $0x4e7d9ef6 /* mul v22.8h, v23.8h, v29.8h */
+#line 44 "loops.go"
+	WORD $0x4e6e9e4e /* mul v14.8h, v18.8h, v14.8h */; WORD $0x2e60c292 /* umull v18.4s, v20.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c294 /* umull2 v20.4s, v20.8h, v0.8h */; WORD $0x4e545a52 /* uzp2 v18.8h, v18.8h, v20.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c1f4 /* umull v20.4s, v15.4h, v0.4h */; WORD $0x6e60c1ef /* umull2 v15.4s, v15.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4f5a8f /* uzp2 v15.8h, v20.8h, v15.8h */; WORD $0x2e60c2b4 /* umull v20.4s, v21.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c2b5 /* umull2 v21.4s, v21.8h, v0.8h */; WORD $0x4e555a94 /* uzp2 v20.8h, v20.8h, v21.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c215 /* umull v21.4s, v16.4h, v0.4h */; WORD $0x6e60c210 /* umull2 v16.4s, v16.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e505ab0 /* uzp2 v16.8h, v21.8h, v16.8h */; WORD $0x2e60c275 /* umull v21.4s, v19.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c273 /* umull2 v19.4s, v19.8h, v0.8h */; WORD $0x4e535ab3 /* uzp2 v19.8h, v21.8h, v19.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c235 /* umull v21.4s, v17.4h, v0.4h */; WORD $0x6e60c231 /* umull2 v17.4s, v17.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e515ab1 /* uzp2 v17.8h, v21.8h, v17.8h */; WORD $0x2e60c2d5 /* umull v21.4s, v22.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c2d6 /* umull2 v22.4s, v22.8h, v0.8h */; WORD $0x4e565ab5 /* uzp2 v21.8h, v21.8h, v22.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c1d6 /* umull v22.4s, v14.4h, v0.4h */; WORD $0x6e60c1ce /* umull2 v14.4s, v14.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4e5ace /* uzp2 v14.8h, v22.8h, v14.8h */; WORD $0x0f098652 /* shrn v18.8b, v18.8h, #7 */; WORD $0x4f0985f2 /* shrn2 v18.16b, v15.8h, #7 */
+#line 44 "loops.go"
+	WORD $0x0f09868f /* shrn v15.8b, v20.8h, #7 */; WORD $0x4f09860f /* shrn2 v15.16b, v16.8h, #7 */; WORD $0x0f098670 /* shrn v16.8b, v19.8h, #7 */
+#line 44 "loops.go"
+	WORD $0x4f098630 /* shrn2 v16.16b, v17.8h, #7 */; WORD $0x0f0986b1 /* shrn v17.8b, v21.8h, #7 */; WORD $0x4f0985d1 /* shrn2 v17.16b, v14.8h, #7 */
+#line 44 "loops.go"
+	WORD $0x4e32854a /* add v10.16b, v10.16b, v18.16b */; WORD $0x4e2f856b /* add v11.16b, v11.16b, v15.16b */
+#line 44 "loops.go"
+	WORD $0x4e30858c /* add v12.16b, v12.16b, v16.16b */; WORD $0x4e3185ad /* add v13.16b, v13.16b, v17.16b */
+#line 46 "loops.go" // d.R = s.R + uint8(uint32(d.R)*rest/255)
+	WORD $0xad001d26 /* stp q6, q7, [x9] */; WORD $0xad012528 /* stp q8, q9, [x9,#32] */; WORD $0xad022d2a /* stp q10, q11, [x9,#64] */
+#line 46 "loops.go"
+	WORD $0xad03352c /* stp q12, q13, [x9,#96] */
+#line 44 "loops.go" // for i, s := range src {
+	ADD $32, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BLS rare12
 
 block3:
-	// loops.go:44: for i, s := range src {
-	SUB         R4, R2, R3
-	CMP         $16, R3
-	BLO         block5
-	// loops.go:44: for i, s := range src {
-	SUB         $16, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+#line 44 "loops.go"
+	SUB R4, R2, R3; CMP $16, R3; BLO block5; SUB $16, R2, R3
+#line 44 "loops.go"
+	MOVD dst_ptr+0(FP), R6
+#line 44 "loops.go"
+	MOVD src_ptr+16(FP), R5; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $data1<>(SB), R27; FMOVQ (R27), F2; MOVD $data2<>(SB), R27; FMOVQ (R27), F1
+#line 44 "loops.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F4; MOVD $data4<>(SB), R27; FMOVQ (R27), F3; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */
 
 loop4:
-	// loops.go:44: for i, s := range src {
-	ADD         R4<<2, R5, R7
-	WORD        $0xad401ce6 // ldp q6, q7, [x7]
-	WORD        $0x4c4000fc // ld4 {v28.16b-v31.16b}, [x7]
-	WORD        $0xad4124e8 // ldp q8, q9, [x7,#32]
-	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
-	WORD        $0x6e3f84aa // sub v10.16b, v5.16b, v31.16b
-	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	ADD         R4<<2, R6, R7
-	WORD        $0xad4030eb // ldp q11, q12, [x7]
-	WORD        $0xad4138ed // ldp q13, q14, [x7,#32]
-	WORD        $0x2f08a54f // uxtl v15.8h, v10.8b
-	WORD        $0x6f08a54a // uxtl2 v10.8h, v10.16b
-	// loops.go:44: for i, s := range src {
-	WORD        $0x2f08a570 // uxtl v16.8h, v11.8b
-	WORD        $0x6f08a56b // uxtl2 v11.8h, v11.16b
-	WORD        $0x2f08a591 // uxtl v17.8h, v12.8b
-	WORD        $0x6f08a58c // uxtl2 v12.8h, v12.16b
-	WORD        $0x2f08a5b2 // uxtl v18.8h, v13.8b
-	WORD        $0x6f08a5ad // uxtl2 v13.8h, v13.16b
-	WORD        $0x2f08a5d3 // uxtl v19.8h, v14.8b
-	WORD        $0x6f08a5ce // uxtl2 v14.8h, v14.16b
-	WORD        $0x4e0101f4 // tbl v20.16b, {v15.16b}, v1.16b
-	WORD        $0x4e0201f5 // tbl v21.16b, {v15.16b}, v2.16b
-	WORD        $0x4e0301f6 // tbl v22.16b, {v15.16b}, v3.16b
-	WORD        $0x4e0401ef // tbl v15.16b, {v15.16b}, v4.16b
-	WORD        $0x4e010157 // tbl v23.16b, {v10.16b}, v1.16b
-	WORD        $0x4e020158 // tbl v24.16b, {v10.16b}, v2.16b
-	WORD        $0x4e030159 // tbl v25.16b, {v10.16b}, v3.16b
-	WORD        $0x4e04014a // tbl v10.16b, {v10.16b}, v4.16b
-	WORD        $0x4e749e10 // mul v16.8h, v16.8h, v20.8h
-	WORD        $0x4e759d6b // mul v11.8h, v11.8h, v21.8h
-	WORD        $0x4e769e31 // mul v17.8h, v17.8h, v22.8h
-	WORD        $0x4e6f9d8c // mul v12.8h, v12.8h, v15.8h
-	WORD        $0x4e779e4f // mul v15.8h, v18.8h, v23.8h
-	WORD        $0x4e789dad // mul v13.8h, v13.8h, v24.8h
-	WORD        $0x4e799e72 // mul v18.8h, v19.8h, v25.8h
-	WORD        $0x4e6a9dca // mul v10.8h, v14.8h, v10.8h
-	WORD        $0x2e60c20e // umull v14.4s, v16.4h, v0.4h
-	WORD        $0x6e60c210 // umull2 v16.4s, v16.8h, v0.8h
-	WORD        $0x4e5059ce // uzp2 v14.8h, v14.8h, v16.8h
-	WORD        $0x2e60c170 // umull v16.4s, v11.4h, v0.4h
-	WORD        $0x6e60c16b // umull2 v11.4s, v11.8h, v0.8h
-	WORD        $0x4e4b5a0b // uzp2 v11.8h, v16.8h, v11.8h
-	WORD        $0x2e60c230 // umull v16.4s, v17.4h, v0.4h
-	WORD        $0x6e60c231 // umull2 v17.4s, v17.8h, v0.8h
-	WORD        $0x4e515a10 // uzp2 v16.8h, v16.8h, v17.8h
-	WORD        $0x2e60c191 // umull v17.4s, v12.4h, v0.4h
-	WORD        $0x6e60c18c // umull2 v12.4s, v12.8h, v0.8h
-	WORD        $0x4e4c5a2c // uzp2 v12.8h, v17.8h, v12.8h
-	WORD        $0x2e60c1f1 // umull v17.4s, v15.4h, v0.4h
-	WORD        $0x6e60c1ef // umull2 v15.4s, v15.8h, v0.8h
-	WORD        $0x4e4f5a2f // uzp2 v15.8h, v17.8h, v15.8h
-	WORD        $0x2e60c1b1 // umull v17.4s, v13.4h, v0.4h
-	WORD        $0x6e60c1ad // umull2 v13.4s, v13.8h, v0.8h
-	WORD        $0x4e4d5a2d // uzp2 v13.8h, v17.8h, v13.8h
-	WORD        $0x2e60c251 // umull v17.4s, v18.4h, v0.4h
-	WORD        $0x6e60c252 // umull2 v18.4s, v18.8h, v0.8h
-	WORD        $0x4e525a31 // uzp2 v17.8h, v17.8h, v18.8h
-	WORD        $0x2e60c152 // umull v18.4s, v10.4h, v0.4h
-	WORD        $0x6e60c14a // umull2 v10.4s, v10.8h, v0.8h
-	WORD        $0x4e4a5a4a // uzp2 v10.8h, v18.8h, v10.8h
-	WORD        $0x0f0985ce // shrn v14.8b, v14.8h, #7
-	WORD        $0x4f09856e // shrn2 v14.16b, v11.8h, #7
-	WORD        $0x0f09860b // shrn v11.8b, v16.8h, #7
-	WORD        $0x4f09858b // shrn2 v11.16b, v12.8h, #7
-	WORD        $0x0f0985ec // shrn v12.8b, v15.8h, #7
-	WORD        $0x4f0985ac // shrn2 v12.16b, v13.8h, #7
-	WORD        $0x0f09862d // shrn v13.8b, v17.8h, #7
-	WORD        $0x4f09854d // shrn2 v13.16b, v10.8h, #7
-	WORD        $0x4e2e84c6 // add v6.16b, v6.16b, v14.16b
-	WORD        $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
-	WORD        $0x4e2c8508 // add v8.16b, v8.16b, v12.16b
-	WORD        $0x4e2d8529 // add v9.16b, v9.16b, v13.16b
-	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	WORD        $0xad001ce6 // stp q6, q7, [x7]
-	WORD        $0xad0124e8 // stp q8, q9, [x7,#32]
-	// loops.go:44: for i, s := range src {
-	ADD         $16, R4, R4
-	CMP         R3, R4
-	BLS         loop4
+#line 44 "loops.go"
+	ADD R4<<2, R5, R7; WORD $0xad401ce6 /* ldp q6, q7, [x7] */; WORD $0x4c4000fc /* ld4 {v28.16b-v31.16b}, [x7] */
+#line 44 "loops.go"
+	WORD $0xad4124e8 /* ldp q8, q9, [x7,#32] */
+#line 45 "loops.go" // d, rest := &dst[i], 255-uint32(s.A)
+	WORD $0x6e3f84aa /* sub v10.16b, v5.16b, v31.16b */
+#line 46 "loops.go" // d.R = s.R + uint8(uint32(d.R)*rest/255)
+	ADD R4<<2, R6, R7; WORD $0xad4030eb /* ldp q11, q12, [x7] */; WORD $0xad4138ed /* ldp q13, q14, [x7,#32] */; WORD $0x2f08a54f /* uxtl v15.8h, v10.8b */
+#line 46 "loops.go"
+	WORD $0x6f08a54a /* uxtl2 v10.8h, v10.16b */
+#line 44 "loops.go" // for i, s := range src {
+	WORD $0x2f08a570 /* uxtl v16.8h, v11.8b */; WORD $0x6f08a56b /* uxtl2 v11.8h, v11.16b */; WORD $0x2f08a591 /* uxtl v17.8h, v12.8b */
+#line 44 "loops.go"
+	WORD $0x6f08a58c /* uxtl2 v12.8h, v12.16b */; WORD $0x2f08a5b2 /* uxtl v18.8h, v13.8b */; WORD $0x6f08a5ad /* uxtl2 v13.8h, v13.16b */
+#line 44 "loops.go"
+	WORD $0x2f08a5d3 /* uxtl v19.8h, v14.8b */; WORD $0x6f08a5ce /* uxtl2 v14.8h, v14.16b */; WORD $0x4e0101f4 /* tbl v20.16b, {v15.16b}, v1.16b */
+#line 44 "loops.go"
+	WORD $0x4e0201f5 /* tbl v21.16b, {v15.16b}, v2.16b */; WORD $0x4e0301f6 /* tbl v22.16b, {v15.16b}, v3.16b */
+#line 44 "loops.go"
+	WORD $0x4e0401ef /* tbl v15.16b, {v15.16b}, v4.16b */; WORD $0x4e010157 /* tbl v23.16b, {v10.16b}, v1.16b */
+#line 44 "loops.go"
+	WORD $0x4e020158 /* tbl v24.16b, {v10.16b}, v2.16b */; WORD $0x4e030159 /* tbl v25.16b, {v10.16b}, v3.16b */
+#line 44 "loops.go"
+	WORD $0x4e04014a /* tbl v10.16b, {v10.16b}, v4.16b */; WORD $0x4e749e10 /* mul v16.8h, v16.8h, v20.8h */
+#line 44 "loops.go"
+	WORD $0x4e759d6b /* mul v11.8h, v11.8h, v21.8h */; WORD $0x4e769e31 /* mul v17.8h, v17.8h, v22.8h */; WORD $0x4e6f9d8c /* mul v12.8h, v12.8h, v15.8h */
+#line 44 "loops.go"
+	WORD $0x4e779e4f /* mul v15.8h, v18.8h, v23.8h */; WORD $0x4e789dad /* mul v13.8h, v13.8h, v24.8h */; WORD $0x4e799e72 /* mul v18.8h, v19.8h, v25.8h */
+#line 44 "loops.go"
+	WORD $0x4e6a9dca /* mul v10.8h, v14.8h, v10.8h */; WORD $0x2e60c20e /* umull v14.4s, v16.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c210 /* umull2 v16.4s, v16.8h, v0.8h */; WORD $0x4e5059ce /* uzp2 v14.8h, v14.8h, v16.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c170 /* umull v16.4s, v11.4h, v0.4h */; WORD $0x6e60c16b /* umull2 v11.4s, v11.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4b5a0b /* uzp2 v11.8h, v16.8h, v11.8h */; WORD $0x2e60c230 /* umull v16.4s, v17.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c231 /* umull2 v17.4s, v17.8h, v0.8h */; WORD $0x4e515a10 /* uzp2 v16.8h, v16.8h, v17.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c191 /* umull v17.4s, v12.4h, v0.4h */; WORD $0x6e60c18c /* umull2 v12.4s, v12.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4c5a2c /* uzp2 v12.8h, v17.8h, v12.8h */; WORD $0x2e60c1f1 /* umull v17.4s, v15.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c1ef /* umull2 v15.4s, v15.8h, v0.8h */; WORD $0x4e4f5a2f /* uzp2 v15.8h, v17.8h, v15.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c1b1 /* umull v17.4s, v13.4h, v0.4h */; WORD $0x6e60c1ad /* umull2 v13.4s, v13.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4d5a2d /* uzp2 v13.8h, v17.8h, v13.8h */; WORD $0x2e60c251 /* umull v17.4s, v18.4h, v0.4h */
+#line 44 "loops.go"
+	WORD $0x6e60c252 /* umull2 v18.4s, v18.8h, v0.8h */; WORD $0x4e525a31 /* uzp2 v17.8h, v17.8h, v18.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c152 /* umull v18.4s, v10.4h, v0.4h */; WORD $0x6e60c14a /* umull2 v10.4s, v10.8h, v0.8h */
+#line 44 "loops.go"
+	WORD $0x4e4a5a4a /* uzp2 v10.8h, v18.8h, v10.8h */; WORD $0x0f0985ce /* shrn v14.8b, v14.8h, #7 */; WORD $0x4f09856e /* shrn2 v14.16b, v11.8h, #7 */
+#line 44 "loops.go"
+	WORD $0x0f09860b /* shrn v11.8b, v16.8h, #7 */; WORD $0x4f09858b /* shrn2 v11.16b, v12.8h, #7 */; WORD $0x0f0985ec /* shrn v12.8b, v15.8h, #7 */
+#line 44 "loops.go"
+	WORD $0x4f0985ac /* shrn2 v12.16b, v13.8h, #7 */; WORD $0x0f09862d /* shrn v13.8b, v17.8h, #7 */; WORD $0x4f09854d /* shrn2 v13.16b, v10.8h, #7 */
+#line 44 "loops.go"
+	WORD $0x4e2e84c6 /* add v6.16b, v6.16b, v14.16b */; WORD $0x4e2b84e7 /* add v7.16b, v7.16b, v11.16b */
+#line 44 "loops.go"
+	WORD $0x4e2c8508 /* add v8.16b, v8.16b, v12.16b */; WORD $0x4e2d8529 /* add v9.16b, v9.16b, v13.16b */
+#line 46 "loops.go" // d.R = s.R + uint8(uint32(d.R)*rest/255)
+	WORD $0xad001ce6 /* stp q6, q7, [x7] */; WORD $0xad0124e8 /* stp q8, q9, [x7,#32] */
+#line 44 "loops.go" // for i, s := range src {
+	ADD $16, R4, R4; CMP R3, R4; BLS loop4
 
 block5:
-	// loops.go:44: for i, s := range src {
-	SUB         R4, R2, R3
-	CMP         $4, R3
-	BLO         block7
-	// loops.go:44: for i, s := range src {
-	SUB         $4, R2, R2
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F1
+#line 44 "loops.go"
+	SUB R4, R2, R3; CMP $4, R3; BLO block7; SUB $4, R2, R2
+#line 44 "loops.go"
+	MOVD dst_ptr+0(FP), R6
+#line 44 "loops.go"
+	MOVD src_ptr+16(FP), R5; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $data1<>(SB), R27; FMOVQ (R27), F4; MOVD $data2<>(SB), R27; FMOVQ (R27), F3
+#line 44 "loops.go"
+	WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */; MOVD $data5<>(SB), R27; FMOVQ (R27), F1
 
 loop6:
-	// loops.go:44: for i, s := range src {
-	ADD         R4<<2, R5, R3
-	WORD        $0x3dc00065 // ldr q5, [x3]
-	WORD        $0x4e0100a6 // tbl v6.16b, {v5.16b}, v1.16b
-	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
-	WORD        $0x2e268446 // sub v6.8b, v2.8b, v6.8b
-	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	ADD         R4<<2, R6, R3
-	WORD        $0x3dc00067 // ldr q7, [x3]
-	WORD        $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	// loops.go:44: for i, s := range src {
-	WORD        $0x2f08a4e8 // uxtl v8.8h, v7.8b
-	WORD        $0x6f08a4e7 // uxtl2 v7.8h, v7.16b
-	WORD        $0x4e0300c9 // tbl v9.16b, {v6.16b}, v3.16b
-	WORD        $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
-	WORD        $0x4e699d08 // mul v8.8h, v8.8h, v9.8h
-	WORD        $0x4e669ce6 // mul v6.8h, v7.8h, v6.8h
-	WORD        $0x2e60c107 // umull v7.4s, v8.4h, v0.4h
-	WORD        $0x6e60c108 // umull2 v8.4s, v8.8h, v0.8h
-	WORD        $0x4e4858e7 // uzp2 v7.8h, v7.8h, v8.8h
-	WORD        $0x2e60c0c8 // umull v8.4s, v6.4h, v0.4h
-	WORD        $0x6e60c0c6 // umull2 v6.4s, v6.8h, v0.8h
-	WORD        $0x4e465906 // uzp2 v6.8h, v8.8h, v6.8h
-	WORD        $0x0f0984e7 // shrn v7.8b, v7.8h, #7
-	WORD        $0x4f0984c7 // shrn2 v7.16b, v6.8h, #7
-	WORD        $0x4e2784a5 // add v5.16b, v5.16b, v7.16b
-	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	WORD        $0x3d800065 // str q5, [x3]
-	// loops.go:44: for i, s := range src {
-	ADD         $4, R4, R4
-	CMP         R2, R4
-	BLS         loop6
+#line 44 "loops.go"
+	ADD R4<<2, R5, R3; WORD $0x3dc00065 /* ldr q5, [x3] */; WORD $0x4e0100a6 /* tbl v6.16b, {v5.16b}, v1.16b */
+#line 45 "loops.go" // d, rest := &dst[i], 255-uint32(s.A)
+	WORD $0x2e268446 /* sub v6.8b, v2.8b, v6.8b */
+#line 46 "loops.go" // d.R = s.R + uint8(uint32(d.R)*rest/255)
+	ADD R4<<2, R6, R3; WORD $0x3dc00067 /* ldr q7, [x3] */; WORD $0x2f08a4c6 /* uxtl v6.8h, v6.8b */
+#line 44 "loops.go" // for i, s := range src {
+	WORD $0x2f08a4e8 /* uxtl v8.8h, v7.8b */; WORD $0x6f08a4e7 /* uxtl2 v7.8h, v7.16b */; WORD $0x4e0300c9 /* tbl v9.16b, {v6.16b}, v3.16b */
+#line 44 "loops.go"
+	WORD $0x4e0400c6 /* tbl v6.16b, {v6.16b}, v4.16b */; WORD $0x4e699d08 /* mul v8.8h, v8.8h, v9.8h */; WORD $0x4e669ce6 /* mul v6.8h, v7.8h, v6.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c107 /* umull v7.4s, v8.4h, v0.4h */; WORD $0x6e60c108 /* umull2 v8.4s, v8.8h, v0.8h */; WORD $0x4e4858e7 /* uzp2 v7.8h, v7.8h, v8.8h */
+#line 44 "loops.go"
+	WORD $0x2e60c0c8 /* umull v8.4s, v6.4h, v0.4h */; WORD $0x6e60c0c6 /* umull2 v6.4s, v6.8h, v0.8h */; WORD $0x4e465906 /* uzp2 v6.8h, v8.8h, v6.8h */
+#line 44 "loops.go"
+	WORD $0x0f0984e7 /* shrn v7.8b, v7.8h, #7 */; WORD $0x4f0984c7 /* shrn2 v7.16b, v6.8h, #7 */; WORD $0x4e2784a5 /* add v5.16b, v5.16b, v7.16b */
+#line 46 "loops.go" // d.R = s.R + uint8(uint32(d.R)*rest/255)
+	WORD $0x3d800065 /* str q5, [x3] */
+#line 44 "loops.go" // for i, s := range src {
+	ADD $4, R4, R4; CMP R2, R4; BLS loop6
 
 block7:
-	// loops.go:44: for i, s := range src {
-	CMP         R0, R4
-	BEQ         done11
+#line 44 "loops.go"
+	CMP R0, R4; BEQ done11
 
 block8:
-	MOVD        $32897, R2
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $255, R3
-	MOVD        src_ptr+16(FP), R5
+#line 44 "loops.go"
+	MOVD dst_len+8(FP), R2; MOVD $32897, R1
+#line 44 "loops.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $255, R3
+#line 44 "loops.go"
+	MOVD src_ptr+16(FP), R5
 
 loop9:
-	// loops.go:44: for i, s := range src {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield13
+#line 44 "loops.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield13
 
 block10:
-	CMP         R0, R4
-	BHS         done15
-	// loops.go:44: for i, s := range src {
-	ADD         R4<<2, R5, R7
-	MOVBU       0(R7), R8
-	MOVBU       1(R7), R9
-	MOVBU       2(R7), R10
-	MOVBU       3(R7), R7
-	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
-	CMP         R1, R4
-	BHS         done14
-	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
-	SUB         R7, R3, R11
-	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	ADD         R4<<2, R6, R12
-	MOVBU       0(R12), R13
-	MOVBU       R11, R11
-	MULW        R11, R13, R13
-	MOVHU       R13, R13
-	MUL         R2, R13, R13
-	UBFX        $16, R13, $48, R13
-	UBFX        $7, R13, $9, R13
-	ADD         R13, R8, R8
-	MOVBU       R8, 0(R12)
-	// loops.go:47: d.G = s.G + uint8(uint32(d.G)*rest/255)
-	MOVBU       1(R12), R8
-	MULW        R11, R8, R8
-	MOVHU       R8, R8
-	MUL         R2, R8, R8
-	UBFX        $16, R8, $48, R8
-	UBFX        $7, R8, $9, R8
-	ADD         R8, R9, R8
-	MOVBU       R8, 1(R12)
-	// loops.go:48: d.B = s.B + uint8(uint32(d.B)*rest/255)
-	MOVBU       2(R12), R8
-	MULW        R11, R8, R8
-	MOVHU       R8, R8
-	MUL         R2, R8, R8
-	UBFX        $16, R8, $48, R8
-	UBFX        $7, R8, $9, R8
-	ADD         R8, R10, R8
-	MOVBU       R8, 2(R12)
-	// loops.go:49: d.A = s.A + uint8(uint32(d.A)*rest/255)
-	MOVBU       3(R12), R8
-	MULW        R11, R8, R8
-	MOVHU       R8, R8
-	MUL         R2, R8, R8
-	UBFX        $16, R8, $48, R8
-	UBFX        $7, R8, $9, R8
-	ADD         R8, R7, R7
-	MOVBU       R7, 3(R12)
-	// loops.go:44: for i, s := range src {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop9
+#line 44 "loops.go"
+	CMP R0, R4; BHS done15; ADD R4<<2, R5, R7; MOVBU 0(R7), R8; MOVBU 1(R7), R9; MOVBU 2(R7), R10; MOVBU 3(R7), R7
+#line 45 "loops.go" // d, rest := &dst[i], 255-uint32(s.A)
+	CMP R2, R4; BHS done14; SUB R7, R3, R11
+#line 46 "loops.go" // d.R = s.R + uint8(uint32(d.R)*rest/255)
+	ADD R4<<2, R6, R12; MOVBU 0(R12), R13; MOVBU R11, R11; MULW R11, R13, R13; MOVHU R13, R13; MUL R1, R13, R13; UBFX $16, R13, $48, R13
+#line 46 "loops.go"
+	UBFX $7, R13, $9, R13; ADD R13, R8, R8; MOVBU R8, 0(R12)
+#line 47 "loops.go" // d.G = s.G + uint8(uint32(d.G)*rest/255)
+	MOVBU 1(R12), R8; MULW R11, R8, R8; MOVHU R8, R8; MUL R1, R8, R8; UBFX $16, R8, $48, R8; UBFX $7, R8, $9, R8; ADD R8, R9, R8; MOVBU R8, 1(R12)
+#line 48 "loops.go" // d.B = s.B + uint8(uint32(d.B)*rest/255)
+	MOVBU 2(R12), R8; MULW R11, R8, R8; MOVHU R8, R8; MUL R1, R8, R8; UBFX $16, R8, $48, R8; UBFX $7, R8, $9, R8; ADD R8, R10, R8; MOVBU R8, 2(R12)
+#line 49 "loops.go" // d.A = s.A + uint8(uint32(d.A)*rest/255)
+	MOVBU 3(R12), R8; MULW R11, R8, R8; MOVHU R8, R8; MUL R1, R8, R8; UBFX $16, R8, $48, R8; UBFX $7, R8, $9, R8; ADD R8, R7, R7; MOVBU R7, 3(R12)
+#line 44 "loops.go" // for i, s := range src {
+	ADD $1, R4, R4; CMP R0, R4; BLT loop9
 
 done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 44 "loops.go"
+	MOVD $0, R0
+#line 44 "loops.go"
+	MOVD R0, r0+32(FP); RET
 
 rare12:
-	// loops.go:44: for i, s := range src {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 16(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        16(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
-	JMP         loop1
+#line 44 "loops.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 16(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); CALL yield<>(SB)
+#line 44 "loops.go"
+	MOVD src_len+24(FP), R0
+#line 44 "loops.go"
+	MOVD dst_len+8(FP), R1
+#line 44 "loops.go"
+	MOVD dst_ptr+0(FP), R6
+#line 44 "loops.go"
+	MOVD src_ptr+16(FP), R5; MOVD $data0<>(SB), R27; FMOVQ (R27), F0; MOVD $data1<>(SB), R27; FMOVQ (R27), F2; MOVD $data2<>(SB), R27; FMOVQ (R27), F1
+#line 44 "loops.go"
+	MOVD $data3<>(SB), R27; FMOVQ (R27), F4; MOVD $data4<>(SB), R27; FMOVQ (R27), F3; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */
+#line 44 "loops.go"
+	MOVD 16(RSP), R4; MOVD 32(RSP), R3; MOVD 24(RSP), R2; JMP loop1
 
 yield13:
-	MOVD        R4, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R4
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        $32897, R2
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $255, R3
-	MOVD        src_ptr+16(FP), R5
-	JMP         block10
+#line 44 "loops.go"
+	MOVD R4, 16(RSP); CALL yield<>(SB); MOVD 16(RSP), R4
+#line 44 "loops.go"
+	MOVD src_len+24(FP), R0
+#line 44 "loops.go"
+	MOVD dst_len+8(FP), R2; MOVD $32897, R1
+#line 44 "loops.go"
+	MOVD dst_ptr+0(FP), R6; MOVD $255, R3
+#line 44 "loops.go"
+	MOVD src_ptr+16(FP), R5; JMP block10
 
 done14:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 44 "loops.go"
+	MOVD $2, R0
+#line 44 "loops.go"
+	MOVD R0, r0+32(FP)
+#line 44 "loops.go"
+	MOVD R4, r1+40(FP)
+#line 44 "loops.go"
+	MOVD R2, r2+48(FP); RET
 
 done15:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 44 "loops.go"
+	MOVD $1, R1
+#line 44 "loops.go"
+	MOVD R1, r0+32(FP)
+#line 44 "loops.go"
+	MOVD R4, r1+40(FP)
+#line 44 "loops.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesSobelNEON(edges_ptr unsafe.Pointer, edges_len int64, picture_ptr unsafe.Pointer, picture_len int64, width_arg int64, height_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSobelNEON(SB), NOSPLIT, $152-72
+TEXT ·lanesSobelNEON(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
-	// loops.go:64: for y := 1; y < height-1; y++ {
-	MOVD        height_arg+40(FP), R0
-	SUB         $1, R0, R0
-	CMP         $1, R0
-	BLE         done14
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	MOVD        width_arg+32(FP), R1
-	SUB         $1, R1, R2
-	CMP         $1, R2
-	CSET        GT, R3
-	SUB         $2, R1, R4
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R0, 16(RSP)
-	MOVD        picture_len+24(FP), R5
-	MOVD        edges_len+8(FP), R3
-	MOVD        $255, R4
-	MOVD        edges_ptr+0(FP), R6
-	MOVD        $1, R0
+#line 64 "loops.go" // for y := 1; y < height-1; y++ {
+	MOVD height_arg+40(FP), R0; SUB $1, R0, R0; CMP $1, R0; BLE done19
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	MOVD width_arg+32(FP), R1; SUB $1, R1, R2; CMP $1, R2; CSET GT, R3
+#line 64 "loops.go" // for y := 1; y < height-1; y++ {
+	SUB $2, R1, R4; CMP $4, R4; CSET LO, R5; AND R5, R3, R6; CBZW R6, block5; MOVD R3, 32(RSP); MOVD R0, 16(RSP)
+#line 64 "loops.go"
+	MOVD picture_len+24(FP), R5
+#line 64 "loops.go"
+	MOVD edges_len+8(FP), R4; MOVD $255, R3
+#line 64 "loops.go"
+	MOVD picture_ptr+16(FP), R6; MOVD $1, R0
 
 loop1:
-	// loops.go:64: for y := 1; y < height-1; y++ {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield24
+#line 64 "loops.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield29
 
 block2:
-	// loops.go:65: up, row, down := picture[(y-1)*width:], picture[y*width:], picture[(y+1)*width:]
-	SUB         $1, R0, R7
-	MUL         R1, R7, R7
-	CMP         R5, R7
-	BHI         done38
-	// loops.go:65: up, row, down := picture[(y-1)*width:], picture[y*width:], picture[(y+1)*width:]
-	MOVD        picture_ptr+16(FP), R8
-	ADD         R7, R8, R9
-	SUB         R7, R5, R7
-	MUL         R1, R0, R10
-	CMP         R5, R10
-	BHI         done37
-	// loops.go:65: up, row, down := picture[(y-1)*width:], picture[y*width:], picture[(y+1)*width:]
-	ADD         R10, R8, R11
-	SUB         R10, R5, R12
-	ADD         $1, R0, R0
-	MUL         R1, R0, R13
-	CMP         R5, R13
-	BHI         done36
-	// loops.go:65: up, row, down := picture[(y-1)*width:], picture[y*width:], picture[(y+1)*width:]
-	ADD         R13, R8, R14
-	SUB         R13, R5, R13
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	MOVD        24(RSP), R15
-	CBZW        R15, block13
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	MOVD        $1, R16
-	CMP         $2, R7
-	BLS         block10
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	SUB         $2, R7, R16
-	CMP         $2, R12
-	BLS         block15
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	SUB         $2, R12, R17
-	CMP         $2, R13
-	BLS         block16
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	SUB         $2, R13, R19
-	CMP         $0, R7
-	BLS         block17
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	CMP         $0, R12
-	BLS         block18
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	CMP         $0, R13
-	BLS         block19
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	ADD         $1, R10, R20
-	CMP         R3, R20
-	BHS         block20
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	SUB         R20, R3, R21
-	MOVD        32(RSP), R22
-	CMP         R16, R22
-	CSEL        LO, R22, R16, R16
-	CMP         R17, R16
-	CSEL        LO, R16, R17, R16
-	CMP         R19, R16
-	CSEL        LO, R16, R19, R16
-	CMP         R21, R16
-	CSEL        LO, R16, R21, R16
-	ADD         R20, R6, R17
-	MOVD        R17, R19
-	MOVD        R9, R20
-	ADD         $1, R20, R20
-	SUB         R20, R19, R19
-	ADD         $64, R19, R20
-	CMP         $129, R20
-	CSET        HS, R20
-	CMP         $65, R19
-	BLO         block21
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	MOVD        R17, R19
-	MOVD        R11, R21
-	ADD         $1, R21, R21
-	SUB         R21, R19, R19
-	ADD         $64, R19, R21
-	CMP         $129, R21
-	CSET        HS, R21
-	CMP         $65, R19
-	BLO         block22
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	AND         R21, R20, R19
-	MOVD        R14, R20
-	ADD         $1, R20, R20
-	SUB         R20, R17, R17
-	ADD         $64, R17, R20
-	CMP         $129, R20
-	CSET        HS, R20
-	CMP         $65, R17
-	BLO         block23
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	AND         R20, R19, R17
-	MOVD        $0, R21
-	CMP         $4, R16
-	BLO         block9
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	CMP         $16, R16
-	BLO         block7
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	CMP         $32, R16
-	BLO         block5
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	SUB         $32, R16, R19
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	ADD         R10, R6, R20
+#line 65 "loops.go" // up, row, down := picture[(y-1)*width:], picture[y*width:], picture[(y+1)*width:]
+	SUB $1, R0, R7; MUL R1, R7, R7; CMP R5, R7; BHI done41; SUB R7, R5, R8; MUL R1, R0, R9; CMP R5, R9; BHI done40; SUB R9, R5, R10; ADD $1, R0, R0
+#line 65 "loops.go"
+	MUL R1, R0, R11; CMP R5, R11; BHI done39; SUB R11, R5, R12
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	MOVD 32(RSP), R13; CBZW R13, block4
+#line 67 "loops.go" // gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
+	ADD R7, R6, R7; ADD R9, R6, R14; ADD R11, R6, R11
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	MOVD edges_ptr+0(FP), R15; ADD R9, R15, R16; MOVD $1, R15
 
 loop3:
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	ORR         $16383, R21, R23
-	CMP         R23, R19
-	CSEL        LO, R19, R23, R23
-	PCALIGN     $16
+#line 67 "loops.go" // gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
+	ADD $1, R15, R17; CMP R8, R17; BHS done38; ADD R15, R7, R19; MOVBU 1(R19), R20; CMP R10, R17; BHS done37; ADD R15, R14, R21; MOVBU 1(R21), R22
+#line 67 "loops.go"
+	ADDW R22<<1, R20, R22; CMP R12, R17; BHS done36; ADD R15, R11, R23; MOVBU 1(R23), R24; ADD R24, R22, R22; SUB $1, R15, R25; CMP R8, R25; BHS done35
+#line 67 "loops.go"
+	MOVBU -1(R19), R26; SUB R26, R22, R22; CMP R10, R25; BHS done34; MOVBU -1(R21), R21; LSL $1, R21, R21; SUB R21, R22, R21; CMP R12, R25; BHS done33
+#line 67 "loops.go"
+	MOVBU -1(R23), R22; SUB R22, R21, R21
+#line 68 "loops.go" // gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
+	CMP R12, R15; BHS done32; MOVBU 0(R23), R23; ADDW R23<<1, R22, R22; ADD R24, R22, R22; SUB R26, R22, R22; CMP R8, R15; BHS done31; MOVBU 0(R19), R19
+#line 68 "loops.go"
+	LSL $1, R19, R19; SUB R19, R22, R19; SUB R20, R19, R19
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	ADD R9, R15, R20
+#line 54 "loops.go" // if x < 0 {
+	MOVH R21, R21; CMPW $0, R21; CNEG LT, R21, R21; MOVH R19, R19; CMPW $0, R19; CNEG LT, R19, R19
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	ADD R19, R21, R19; MOVHU R19, R21; CMPW $255, R21; CSEL LO, R19, R3, R19; CMP R4, R20; BHS done30; MOVBU R19, (R16)(R15)
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	MOVD R17, R15; CMP R2, R17; BLT loop3
 
-loop4:
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	ADD         R21, R9, R24
-	WORD        $0x3cc02300 // ldur q0, [x24,#2]
-	WORD        $0x3cc12301 // ldur q1, [x24,#18]
-	ADD         R21, R11, R25
-	WORD        $0x3cc02322 // ldur q2, [x25,#2]
-	WORD        $0x3cc12323 // ldur q3, [x25,#18]
-	WORD        $0x2f08a444 // uxtl v4.8h, v2.8b
-	WORD        $0x6f08a442 // uxtl2 v2.8h, v2.16b
-	WORD        $0x2f08a465 // uxtl v5.8h, v3.8b
-	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
-	WORD        $0x4e648484 // add v4.8h, v4.8h, v4.8h
-	WORD        $0x4e628442 // add v2.8h, v2.8h, v2.8h
-	WORD        $0x4e6584a5 // add v5.8h, v5.8h, v5.8h
-	WORD        $0x4e638463 // add v3.8h, v3.8h, v3.8h
-	WORD        $0x2e201084 // uaddw v4.8h, v4.8h, v0.8b
-	WORD        $0x6e201042 // uaddw2 v2.8h, v2.8h, v0.16b
-	WORD        $0x2e2110a5 // uaddw v5.8h, v5.8h, v1.8b
-	WORD        $0x6e211063 // uaddw2 v3.8h, v3.8h, v1.16b
-	ADD         R21, R14, R26
-	WORD        $0x3cc02346 // ldur q6, [x26,#2]
-	WORD        $0x3cc12347 // ldur q7, [x26,#18]
-	WORD        $0x2e261084 // uaddw v4.8h, v4.8h, v6.8b
-	WORD        $0x6e261042 // uaddw2 v2.8h, v2.8h, v6.16b
-	WORD        $0x2e2710a5 // uaddw v5.8h, v5.8h, v7.8b
-	WORD        $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	WORD        $0xad402708 // ldp q8, q9, [x24]
-	WORD        $0x2e283084 // usubw v4.8h, v4.8h, v8.8b
-	WORD        $0x6e283042 // usubw2 v2.8h, v2.8h, v8.16b
-	WORD        $0x2e2930a5 // usubw v5.8h, v5.8h, v9.8b
-	WORD        $0x6e293063 // usubw2 v3.8h, v3.8h, v9.16b
-	WORD        $0xad402f2a // ldp q10, q11, [x25]
-	WORD        $0x2f08a54c // uxtl v12.8h, v10.8b
-	WORD        $0x6f08a54a // uxtl2 v10.8h, v10.16b
-	WORD        $0x2f08a56d // uxtl v13.8h, v11.8b
-	WORD        $0x6f08a56b // uxtl2 v11.8h, v11.16b
-	WORD        $0x4e6c858c // add v12.8h, v12.8h, v12.8h
-	WORD        $0x4e6a854a // add v10.8h, v10.8h, v10.8h
-	WORD        $0x4e6d85ad // add v13.8h, v13.8h, v13.8h
-	WORD        $0x4e6b856b // add v11.8h, v11.8h, v11.8h
-	WORD        $0x6e6c8484 // sub v4.8h, v4.8h, v12.8h
-	WORD        $0x6e6a8442 // sub v2.8h, v2.8h, v10.8h
-	WORD        $0x6e6d84a5 // sub v5.8h, v5.8h, v13.8h
-	WORD        $0x6e6b8463 // sub v3.8h, v3.8h, v11.8h
-	WORD        $0xad402f4a // ldp q10, q11, [x26]
-	WORD        $0x2e2a3084 // usubw v4.8h, v4.8h, v10.8b
-	WORD        $0x6e2a3042 // usubw2 v2.8h, v2.8h, v10.16b
-	WORD        $0x2e2b30a5 // usubw v5.8h, v5.8h, v11.8b
-	WORD        $0x6e2b3063 // usubw2 v3.8h, v3.8h, v11.16b
-	// loops.go:68: gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
-	WORD        $0x3cc0134c // ldur q12, [x26,#1]
-	WORD        $0x3cc1134d // ldur q13, [x26,#17]
-	WORD        $0x2f08a58e // uxtl v14.8h, v12.8b
-	WORD        $0x6f08a58c // uxtl2 v12.8h, v12.16b
-	WORD        $0x2f08a5af // uxtl v15.8h, v13.8b
-	WORD        $0x6f08a5ad // uxtl2 v13.8h, v13.16b
-	WORD        $0x4e6e85ce // add v14.8h, v14.8h, v14.8h
-	WORD        $0x4e6c858c // add v12.8h, v12.8h, v12.8h
-	WORD        $0x4e6f85ef // add v15.8h, v15.8h, v15.8h
-	WORD        $0x4e6d85ad // add v13.8h, v13.8h, v13.8h
-	WORD        $0x2e2a11ce // uaddw v14.8h, v14.8h, v10.8b
-	WORD        $0x6e2a118a // uaddw2 v10.8h, v12.8h, v10.16b
-	WORD        $0x2e2b11ec // uaddw v12.8h, v15.8h, v11.8b
-	WORD        $0x6e2b11ab // uaddw2 v11.8h, v13.8h, v11.16b
-	WORD        $0x2e2611cd // uaddw v13.8h, v14.8h, v6.8b
-	WORD        $0x6e261146 // uaddw2 v6.8h, v10.8h, v6.16b
-	WORD        $0x2e27118a // uaddw v10.8h, v12.8h, v7.8b
-	WORD        $0x6e271167 // uaddw2 v7.8h, v11.8h, v7.16b
-	WORD        $0x2e2831ab // usubw v11.8h, v13.8h, v8.8b
-	WORD        $0x6e2830c6 // usubw2 v6.8h, v6.8h, v8.16b
-	WORD        $0x2e293148 // usubw v8.8h, v10.8h, v9.8b
-	WORD        $0x6e2930e7 // usubw2 v7.8h, v7.8h, v9.16b
-	WORD        $0x3cc01309 // ldur q9, [x24,#1]
-	WORD        $0x3cc1130a // ldur q10, [x24,#17]
-	WORD        $0x2f08a52c // uxtl v12.8h, v9.8b
-	WORD        $0x6f08a529 // uxtl2 v9.8h, v9.16b
-	WORD        $0x2f08a54d // uxtl v13.8h, v10.8b
-	WORD        $0x6f08a54a // uxtl2 v10.8h, v10.16b
-	WORD        $0x4e6c858c // add v12.8h, v12.8h, v12.8h
-	WORD        $0x4e698529 // add v9.8h, v9.8h, v9.8h
-	WORD        $0x4e6d85ad // add v13.8h, v13.8h, v13.8h
-	WORD        $0x4e6a854a // add v10.8h, v10.8h, v10.8h
-	WORD        $0x6e6c856b // sub v11.8h, v11.8h, v12.8h
-	WORD        $0x6e6984c6 // sub v6.8h, v6.8h, v9.8h
-	WORD        $0x6e6d8508 // sub v8.8h, v8.8h, v13.8h
-	WORD        $0x6e6a84e7 // sub v7.8h, v7.8h, v10.8h
-	WORD        $0x2e203169 // usubw v9.8h, v11.8h, v0.8b
-	WORD        $0x6e2030c0 // usubw2 v0.8h, v6.8h, v0.16b
-	WORD        $0x2e213106 // usubw v6.8h, v8.8h, v1.8b
-	WORD        $0x6e2130e1 // usubw2 v1.8h, v7.8h, v1.16b
-	// loops.go:54: if x < 0 {
-	WORD        $0x4e60b884 // abs v4.8h, v4.8h
-	WORD        $0x4e60b842 // abs v2.8h, v2.8h
-	WORD        $0x4e60b8a5 // abs v5.8h, v5.8h
-	WORD        $0x4e60b863 // abs v3.8h, v3.8h
-	WORD        $0x4e60b927 // abs v7.8h, v9.8h
-	WORD        $0x4e60b800 // abs v0.8h, v0.8h
-	WORD        $0x4e60b8c6 // abs v6.8h, v6.8h
-	WORD        $0x4e60b821 // abs v1.8h, v1.8h
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	WORD        $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	WORD        $0x4e608440 // add v0.8h, v2.8h, v0.8h
-	WORD        $0x4e6684a2 // add v2.8h, v5.8h, v6.8h
-	WORD        $0x4e618461 // add v1.8h, v3.8h, v1.8h
-	WORD        $0x2e214883 // uqxtn v3.8b, v4.8h
-	WORD        $0x6e214803 // uqxtn2 v3.16b, v0.8h
-	WORD        $0x2e214840 // uqxtn v0.8b, v2.8h
-	WORD        $0x6e214820 // uqxtn2 v0.16b, v1.8h
-	ADD         R21, R20, R24
-	WORD        $0x3c801303 // stur q3, [x24,#1]
-	WORD        $0x3c811300 // stur q0, [x24,#17]
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	ADD         $32, R21, R21
-	CMP         R23, R21
-	BLS         loop4
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	CMP         R19, R21
-	BLS         rare25
+block4:
+#line 64 "loops.go" // for y := 1; y < height-1; y++ {
+	MOVD 16(RSP), R7; CMP R7, R0; BLT loop1; MOVD $0, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP); RET
 
 block5:
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	SUB         $15, R16, R19
-	CMPW        $0, R17
-	CSEL        NE, R16, R19, R19
-	CMP         R19, R21
-	BHS         block7
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	SUB         $16, R16, R20
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	ADD         R10, R6, R23
+#line 64 "loops.go"
+	MOVD R5, 48(RSP); MOVD R4, 40(RSP); MOVD R3, 32(RSP); MOVD R2, 24(RSP); MOVD R0, 16(RSP)
+#line 64 "loops.go"
+	MOVD picture_len+24(FP), R5
+#line 64 "loops.go"
+	MOVD edges_len+8(FP), R4; MOVD $255, R3
+#line 64 "loops.go"
+	MOVD edges_ptr+0(FP), R15; MOVD $1, R0
 
 loop6:
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	CMP         R20, R21
-	CSEL        LO, R21, R20, R21
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	ADD         R21, R9, R24
-	WORD        $0x3cc02300 // ldur q0, [x24,#2]
-	ADD         R21, R11, R25
-	WORD        $0x3cc02321 // ldur q1, [x25,#2]
-	WORD        $0x2f08a422 // uxtl v2.8h, v1.8b
-	WORD        $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	WORD        $0x4e628442 // add v2.8h, v2.8h, v2.8h
-	WORD        $0x4e618421 // add v1.8h, v1.8h, v1.8h
-	WORD        $0x2e201042 // uaddw v2.8h, v2.8h, v0.8b
-	WORD        $0x6e201021 // uaddw2 v1.8h, v1.8h, v0.16b
-	ADD         R21, R14, R25
-	WORD        $0x3cc02323 // ldur q3, [x25,#2]
-	WORD        $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	WORD        $0x6e231021 // uaddw2 v1.8h, v1.8h, v3.16b
-	WORD        $0x3dc00304 // ldr q4, [x24]
-	WORD        $0x2e243042 // usubw v2.8h, v2.8h, v4.8b
-	WORD        $0x6e243021 // usubw2 v1.8h, v1.8h, v4.16b
-	WORD        $0x3cf56965 // ldr q5, [x11,x21]
-	WORD        $0x2f08a4a6 // uxtl v6.8h, v5.8b
-	WORD        $0x6f08a4a5 // uxtl2 v5.8h, v5.16b
-	WORD        $0x4e6684c6 // add v6.8h, v6.8h, v6.8h
-	WORD        $0x4e6584a5 // add v5.8h, v5.8h, v5.8h
-	WORD        $0x6e668442 // sub v2.8h, v2.8h, v6.8h
-	WORD        $0x6e658421 // sub v1.8h, v1.8h, v5.8h
-	WORD        $0x3dc00325 // ldr q5, [x25]
-	WORD        $0x2e253042 // usubw v2.8h, v2.8h, v5.8b
-	WORD        $0x6e253021 // usubw2 v1.8h, v1.8h, v5.16b
-	// loops.go:68: gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
-	WORD        $0x3cc01326 // ldur q6, [x25,#1]
-	WORD        $0x2f08a4c7 // uxtl v7.8h, v6.8b
-	WORD        $0x6f08a4c6 // uxtl2 v6.8h, v6.16b
-	WORD        $0x4e6784e7 // add v7.8h, v7.8h, v7.8h
-	WORD        $0x4e6684c6 // add v6.8h, v6.8h, v6.8h
-	WORD        $0x2e2510e7 // uaddw v7.8h, v7.8h, v5.8b
-	WORD        $0x6e2510c5 // uaddw2 v5.8h, v6.8h, v5.16b
-	WORD        $0x2e2310e6 // uaddw v6.8h, v7.8h, v3.8b
-	WORD        $0x6e2310a3 // uaddw2 v3.8h, v5.8h, v3.16b
-	WORD        $0x2e2430c5 // usubw v5.8h, v6.8h, v4.8b
-	WORD        $0x6e243063 // usubw2 v3.8h, v3.8h, v4.16b
-	WORD        $0x3cc01304 // ldur q4, [x24,#1]
-	WORD        $0x2f08a486 // uxtl v6.8h, v4.8b
-	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
-	WORD        $0x4e6684c6 // add v6.8h, v6.8h, v6.8h
-	WORD        $0x4e648484 // add v4.8h, v4.8h, v4.8h
-	WORD        $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD        $0x6e648463 // sub v3.8h, v3.8h, v4.8h
-	WORD        $0x2e2030a4 // usubw v4.8h, v5.8h, v0.8b
-	WORD        $0x6e203060 // usubw2 v0.8h, v3.8h, v0.16b
-	// loops.go:54: if x < 0 {
-	WORD        $0x4e60b842 // abs v2.8h, v2.8h
-	WORD        $0x4e60b821 // abs v1.8h, v1.8h
-	WORD        $0x4e60b883 // abs v3.8h, v4.8h
-	WORD        $0x4e60b800 // abs v0.8h, v0.8h
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	WORD        $0x4e638442 // add v2.8h, v2.8h, v3.8h
-	WORD        $0x4e608420 // add v0.8h, v1.8h, v0.8h
-	WORD        $0x2e214841 // uqxtn v1.8b, v2.8h
-	WORD        $0x6e214801 // uqxtn2 v1.16b, v0.8h
-	ADD         R21, R23, R24
-	WORD        $0x3c801301 // stur q1, [x24,#1]
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	ADD         $16, R21, R21
-	CMP         R19, R21
-	BLO         loop6
+#line 64 "loops.go"
+	MOVD 16(g), R6; CMP R6, RSP; BLS yield42
 
 block7:
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	SUB         R21, R16, R19
-	CMP         $4, R19
-	BLO         block9
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	SUB         $4, R16, R19
-	SUB         $3, R16, R20
-	CMPW        $0, R17
-	CSEL        NE, R16, R20, R16
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	ADD         R10, R6, R17
+#line 65 "loops.go" // up, row, down := picture[(y-1)*width:], picture[y*width:], picture[(y+1)*width:]
+	SUB $1, R0, R6; MUL R1, R6, R6; CMP R5, R6; BHI done56
+#line 65 "loops.go"
+	MOVD picture_ptr+16(FP), R7; ADD R6, R7, R8; SUB R6, R5, R6; MUL R1, R0, R9; CMP R5, R9; BHI done55; ADD R9, R7, R10; SUB R9, R5, R11; ADD $1, R0, R0
+#line 65 "loops.go"
+	MUL R1, R0, R12; CMP R5, R12; BHI done54; ADD R12, R7, R13; SUB R12, R5, R12
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	MOVD 32(RSP), R14; CBZW R14, block18
+#line 64 "loops.go" // for y := 1; y < height-1; y++ {
+	MOVD 48(RSP), R16; MOVD $1, R17; CBNZW R16, block15
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	CMP $2, R6; BLS block15; SUB $2, R6, R17; CMP $2, R11; BLS block20; SUB $2, R11, R19; CMP $2, R12; BLS block21; SUB $2, R12, R20; CMP $0, R6
+#line 66 "loops.go"
+	BLS block22; CMP $0, R11; BLS block23; CMP $0, R12; BLS block24; ADD $1, R9, R21; CMP R4, R21; BHS block25; SUB R21, R4, R22; MOVD 40(RSP), R23
+#line 66 "loops.go"
+	CMP R17, R23; CSEL LO, R23, R17, R17; CMP R19, R17; CSEL LO, R17, R19, R17; CMP R20, R17; CSEL LO, R17, R20, R17; CMP R22, R17; CSEL LO, R17, R22, R17
+#line 66 "loops.go"
+	ADD R21, R15, R19; MOVD R19, R20; MOVD R8, R21; ADD $1, R21, R21; SUB R21, R20, R20; ADD $64, R20, R21; CMP $129, R21; CSET HS, R21; CMP $65, R20
+#line 66 "loops.go"
+	BLO block26; MOVD R19, R20; MOVD R10, R22; ADD $1, R22, R22; SUB R22, R20, R20; ADD $64, R20, R22; CMP $129, R22; CSET HS, R22; CMP $65, R20
+#line 66 "loops.go"
+	BLO block27; AND R22, R21, R20; MOVD R13, R21; ADD $1, R21, R21; SUB R21, R19, R19; ADD $64, R19, R21; CMP $129, R21; CSET HS, R21; CMP $65, R19
+#line 66 "loops.go"
+	BLO block28; AND R21, R20, R19; MOVD $0, R20; CMP $4, R17; BLO block14; CMP $16, R17; BLO block12; CMP $32, R17; BLO block10; SUB $32, R17, R20
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	ADD R9, R15, R21; MOVD $0, R2
 
 loop8:
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	CMP         R19, R21
-	CSEL        LO, R21, R19, R21
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	ADD         R21, R9, R20
-	WORD        $0xbc402280 // ldur s0, [x20,#2]
-	ADD         R21, R11, R23
-	WORD        $0xbc4022e1 // ldur s1, [x23,#2]
-	WORD        $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD        $0x0e618421 // add v1.4h, v1.4h, v1.4h
-	WORD        $0x2e201021 // uaddw v1.8h, v1.8h, v0.8b
-	ADD         R21, R14, R23
-	WORD        $0xbc4022e2 // ldur s2, [x23,#2]
-	WORD        $0x2e221021 // uaddw v1.8h, v1.8h, v2.8b
-	WORD        $0xbd400283 // ldr s3, [x20]
-	WORD        $0x2e233021 // usubw v1.8h, v1.8h, v3.8b
-	WORD        $0xbc756964 // ldr s4, [x11,x21]
-	WORD        $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD        $0x0e648484 // add v4.4h, v4.4h, v4.4h
-	WORD        $0x2e648421 // sub v1.4h, v1.4h, v4.4h
-	WORD        $0xbd4002e4 // ldr s4, [x23]
-	WORD        $0x2e243021 // usubw v1.8h, v1.8h, v4.8b
-	// loops.go:68: gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
-	WORD        $0xbc4012e5 // ldur s5, [x23,#1]
-	WORD        $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD        $0x0e6584a5 // add v5.4h, v5.4h, v5.4h
-	WORD        $0x2e2410a4 // uaddw v4.8h, v5.8h, v4.8b
-	WORD        $0x2e221082 // uaddw v2.8h, v4.8h, v2.8b
-	WORD        $0x2e233042 // usubw v2.8h, v2.8h, v3.8b
-	WORD        $0xbc401283 // ldur s3, [x20,#1]
-	WORD        $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD        $0x0e638463 // add v3.4h, v3.4h, v3.4h
-	WORD        $0x2e638442 // sub v2.4h, v2.4h, v3.4h
-	WORD        $0x2e203040 // usubw v0.8h, v2.8h, v0.8b
-	// loops.go:54: if x < 0 {
-	WORD        $0x0e60b821 // abs v1.4h, v1.4h
-	WORD        $0x0e60b800 // abs v0.4h, v0.4h
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	WORD        $0x0e608420 // add v0.4h, v1.4h, v0.4h
-	WORD        $0x2e214800 // uqxtn v0.8b, v0.8h
-	ADD         R21, R17, R20
-	WORD        $0xbc001280 // stur s0, [x20,#1]
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	ADD         $4, R21, R21
-	CMP         R16, R21
-	BLO         loop8
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	ORR $16383, R2, R22; CMP R22, R20; CSEL LO, R20, R22, R22; PCALIGN $16
 
-block9:
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	ADD         $1, R21, R16
-	CMP         R22, R21
-	BEQ         block13
+loop9:
+#line 67 "loops.go" // gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
+	ADD R2, R8, R24; WORD $0x3cc02300 /* ldur q0, [x24,#2] */; WORD $0x3cc12301 /* ldur q1, [x24,#18] */; ADD R2, R10, R25
+#line 67 "loops.go"
+	WORD $0x3cc02322 /* ldur q2, [x25,#2] */; WORD $0x3cc12323 /* ldur q3, [x25,#18] */; WORD $0x2f08a444 /* uxtl v4.8h, v2.8b */
+#line 67 "loops.go"
+	WORD $0x6f08a442 /* uxtl2 v2.8h, v2.16b */; WORD $0x2f08a465 /* uxtl v5.8h, v3.8b */; WORD $0x6f08a463 /* uxtl2 v3.8h, v3.16b */
+#line 67 "loops.go"
+	WORD $0x4e648484 /* add v4.8h, v4.8h, v4.8h */; WORD $0x4e628442 /* add v2.8h, v2.8h, v2.8h */; WORD $0x4e6584a5 /* add v5.8h, v5.8h, v5.8h */
+#line 67 "loops.go"
+	WORD $0x4e638463 /* add v3.8h, v3.8h, v3.8h */; WORD $0x2e201084 /* uaddw v4.8h, v4.8h, v0.8b */; WORD $0x6e201042 /* uaddw2 v2.8h, v2.8h, v0.16b */
+#line 67 "loops.go"
+	WORD $0x2e2110a5 /* uaddw v5.8h, v5.8h, v1.8b */; WORD $0x6e211063 /* uaddw2 v3.8h, v3.8h, v1.16b */; ADD R2, R13, R26
+#line 67 "loops.go"
+	WORD $0x3cc02346 /* ldur q6, [x26,#2] */; WORD $0x3cc12347 /* ldur q7, [x26,#18] */; WORD $0x2e261084 /* uaddw v4.8h, v4.8h, v6.8b */
+#line 67 "loops.go"
+	WORD $0x6e261042 /* uaddw2 v2.8h, v2.8h, v6.16b */; WORD $0x2e2710a5 /* uaddw v5.8h, v5.8h, v7.8b */; WORD $0x6e271063 /* uaddw2 v3.8h, v3.8h, v7.16b */
+#line 67 "loops.go"
+	WORD $0xad402708 /* ldp q8, q9, [x24] */; WORD $0x2e283084 /* usubw v4.8h, v4.8h, v8.8b */; WORD $0x6e283042 /* usubw2 v2.8h, v2.8h, v8.16b */
+#line 67 "loops.go"
+	WORD $0x2e2930a5 /* usubw v5.8h, v5.8h, v9.8b */; WORD $0x6e293063 /* usubw2 v3.8h, v3.8h, v9.16b */; WORD $0xad402f2a /* ldp q10, q11, [x25] */
+#line 67 "loops.go"
+	WORD $0x2f08a54c /* uxtl v12.8h, v10.8b */; WORD $0x6f08a54a /* uxtl2 v10.8h, v10.16b */; WORD $0x2f08a56d /* uxtl v13.8h, v11.8b */
+#line 67 "loops.go"
+	WORD $0x6f08a56b /* uxtl2 v11.8h, v11.16b */; WORD $0x4e6c858c /* add v12.8h, v12.8h, v12.8h */; WORD $0x4e6a854a /* add v10.8h, v10.8h, v10.8h */
+#line 67 "loops.go"
+	WORD $0x4e6d85ad /* add v13.8h, v13.8h, v13.8h */; WORD $0x4e6b856b /* add v11.8h, v11.8h, v11.8h */; WORD $0x6e6c8484 /* sub v4.8h, v4.8h, v12.8h */
+#line 67 "loops.go"
+	WORD $0x6e6a8442 /* sub v2.8h, v2.8h, v10.8h */; WORD $0x6e6d84a5 /* sub v5.8h, v5.8h, v13.8h */; WORD $0x6e6b8463 /* sub v3.8h, v3.8h, v11.8h */
+#line 67 "loops.go"
+	WORD $0xad402f4a /* ldp q10, q11, [x26] */; WORD $0x2e2a3084 /* usubw v4.8h, v4.8h, v10.8b */; WORD $0x6e2a3042 /* usubw2 v2.8h, v2.8h, v10.16b */
+#line 67 "loops.go"
+	WORD $0x2e2b30a5 /* usubw v5.8h, v5.8h, v11.8b */; WORD $0x6e2b3063 /* usubw2 v3.8h, v3.8h, v11.16b */
+#line 68 "loops.go" // gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
+	WORD $0x3cc0134c /* ldur q12, [x26,#1] */; WORD $0x3cc1134d /* ldur q13, [x26,#17] */; WORD $0x2f08a58e /* uxtl v14.8h, v12.8b */
+#line 68 "loops.go"
+	WORD $0x6f08a58c /* uxtl2 v12.8h, v12.16b */; WORD $0x2f08a5af /* uxtl v15.8h, v13.8b */; WORD $0x6f08a5ad /* uxtl2 v13.8h, v13.16b */
+#line 68 "loops.go"
+	WORD $0x4e6e85ce /* add v14.8h, v14.8h, v14.8h */; WORD $0x4e6c858c /* add v12.8h, v12.8h, v12.8h */; WORD $0x4e6f85ef /* add v15.8h, v15.8h, v15.8h */
+#line 68 "loops.go"
+	WORD $0x4e6d85ad /* add v13.8h, v13.8h, v13.8h */; WORD $0x2e2a11ce /* uaddw v14.8h, v14.8h, v10.8b */
+#line 68 "loops.go"
+	WORD $0x6e2a118a /* uaddw2 v10.8h, v12.8h, v10.16b */; WORD $0x2e2b11ec /* uaddw v12.8h, v15.8h, v11.8b */
+#line 68 "loops.go"
+	WORD $0x6e2b11ab /* uaddw2 v11.8h, v13.8h, v11.16b */; WORD $0x2e2611cd /* uaddw v13.8h, v14.8h, v6.8b */
+#line 68 "loops.go"
+	WORD $0x6e261146 /* uaddw2 v6.8h, v10.8h, v6.16b */; WORD $0x2e27118a /* uaddw v10.8h, v12.8h, v7.8b */
+#line 68 "loops.go"
+	WORD $0x6e271167 /* uaddw2 v7.8h, v11.8h, v7.16b */; WORD $0x2e2831ab /* usubw v11.8h, v13.8h, v8.8b */
+#line 68 "loops.go"
+	WORD $0x6e2830c6 /* usubw2 v6.8h, v6.8h, v8.16b */; WORD $0x2e293148 /* usubw v8.8h, v10.8h, v9.8b */
+#line 68 "loops.go"
+	WORD $0x6e2930e7 /* usubw2 v7.8h, v7.8h, v9.16b */; WORD $0x3cc01309 /* ldur q9, [x24,#1] */; WORD $0x3cc1130a /* ldur q10, [x24,#17] */
+#line 68 "loops.go"
+	WORD $0x2f08a52c /* uxtl v12.8h, v9.8b */; WORD $0x6f08a529 /* uxtl2 v9.8h, v9.16b */; WORD $0x2f08a54d /* uxtl v13.8h, v10.8b */
+#line 68 "loops.go"
+	WORD $0x6f08a54a /* uxtl2 v10.8h, v10.16b */; WORD $0x4e6c858c /* add v12.8h, v12.8h, v12.8h */; WORD $0x4e698529 /* add v9.8h, v9.8h, v9.8h */
+#line 68 "loops.go"
+	WORD $0x4e6d85ad /* add v13.8h, v13.8h, v13.8h */; WORD $0x4e6a854a /* add v10.8h, v10.8h, v10.8h */; WORD $0x6e6c856b /* sub v11.8h, v11.8h, v12.8h */
+#line 68 "loops.go"
+	WORD $0x6e6984c6 /* sub v6.8h, v6.8h, v9.8h */; WORD $0x6e6d8508 /* sub v8.8h, v8.8h, v13.8h */; WORD $0x6e6a84e7 /* sub v7.8h, v7.8h, v10.8h */
+#line 68 "loops.go"
+	WORD $0x2e203169 /* usubw v9.8h, v11.8h, v0.8b */; WORD $0x6e2030c0 /* usubw2 v0.8h, v6.8h, v0.16b */; WORD $0x2e213106 /* usubw v6.8h, v8.8h, v1.8b */
+#line 68 "loops.go"
+	WORD $0x6e2130e1 /* usubw2 v1.8h, v7.8h, v1.16b */
+#line 54 "loops.go" // if x < 0 {
+	WORD $0x4e60b884 /* abs v4.8h, v4.8h */; WORD $0x4e60b842 /* abs v2.8h, v2.8h */; WORD $0x4e60b8a5 /* abs v5.8h, v5.8h */
+#line 54 "loops.go"
+	WORD $0x4e60b863 /* abs v3.8h, v3.8h */; WORD $0x4e60b927 /* abs v7.8h, v9.8h */; WORD $0x4e60b800 /* abs v0.8h, v0.8h */
+#line 54 "loops.go"
+	WORD $0x4e60b8c6 /* abs v6.8h, v6.8h */; WORD $0x4e60b821 /* abs v1.8h, v1.8h */
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	WORD $0x4e678484 /* add v4.8h, v4.8h, v7.8h */; WORD $0x4e608440 /* add v0.8h, v2.8h, v0.8h */; WORD $0x4e6684a2 /* add v2.8h, v5.8h, v6.8h */
+#line 69 "loops.go"
+	WORD $0x4e618461 /* add v1.8h, v3.8h, v1.8h */; WORD $0x2e214883 /* uqxtn v3.8b, v4.8h */; WORD $0x6e214803 /* uqxtn2 v3.16b, v0.8h */
+#line 69 "loops.go"
+	WORD $0x2e214840 /* uqxtn v0.8b, v2.8h */; WORD $0x6e214820 /* uqxtn2 v0.16b, v1.8h */; ADD R2, R21, R24; WORD $0x3c801303 /* stur q3, [x24,#1] */
+#line 69 "loops.go"
+	WORD $0x3c811300 /* stur q0, [x24,#17] */
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	ADD $32, R2, R2; CMP R22, R2; BLS loop9; CMP R20, R2; BLS rare43; MOVD R2, R20; MOVD 24(RSP), R2
 
 block10:
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	ADD         R10, R6, R17
+#line 66 "loops.go"
+	SUB $15, R17, R21; CMPW $0, R19; CSEL NE, R17, R21, R21; CMP R21, R20; BHS block12; SUB $16, R17, R22
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	ADD R9, R15, R24
 
 loop11:
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield26
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	CMP R22, R20; CSEL LO, R20, R22, R20
+#line 67 "loops.go" // gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
+	ADD R20, R8, R25; WORD $0x3cc02320 /* ldur q0, [x25,#2] */; ADD R20, R10, R26; WORD $0x3cc02341 /* ldur q1, [x26,#2] */
+#line 67 "loops.go"
+	WORD $0x2f08a422 /* uxtl v2.8h, v1.8b */; WORD $0x6f08a421 /* uxtl2 v1.8h, v1.16b */; WORD $0x4e628442 /* add v2.8h, v2.8h, v2.8h */
+#line 67 "loops.go"
+	WORD $0x4e618421 /* add v1.8h, v1.8h, v1.8h */; WORD $0x2e201042 /* uaddw v2.8h, v2.8h, v0.8b */; WORD $0x6e201021 /* uaddw2 v1.8h, v1.8h, v0.16b */
+#line 67 "loops.go"
+	ADD R20, R13, R26; WORD $0x3cc02343 /* ldur q3, [x26,#2] */; WORD $0x2e231042 /* uaddw v2.8h, v2.8h, v3.8b */
+#line 67 "loops.go"
+	WORD $0x6e231021 /* uaddw2 v1.8h, v1.8h, v3.16b */; WORD $0x3dc00324 /* ldr q4, [x25] */; WORD $0x2e243042 /* usubw v2.8h, v2.8h, v4.8b */
+#line 67 "loops.go"
+	WORD $0x6e243021 /* usubw2 v1.8h, v1.8h, v4.16b */; WORD $0x3cf46945 /* ldr q5, [x10,x20] */; WORD $0x2f08a4a6 /* uxtl v6.8h, v5.8b */
+#line 67 "loops.go"
+	WORD $0x6f08a4a5 /* uxtl2 v5.8h, v5.16b */; WORD $0x4e6684c6 /* add v6.8h, v6.8h, v6.8h */; WORD $0x4e6584a5 /* add v5.8h, v5.8h, v5.8h */
+#line 67 "loops.go"
+	WORD $0x6e668442 /* sub v2.8h, v2.8h, v6.8h */; WORD $0x6e658421 /* sub v1.8h, v1.8h, v5.8h */; WORD $0x3dc00345 /* ldr q5, [x26] */
+#line 67 "loops.go"
+	WORD $0x2e253042 /* usubw v2.8h, v2.8h, v5.8b */; WORD $0x6e253021 /* usubw2 v1.8h, v1.8h, v5.16b */
+#line 68 "loops.go" // gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
+	WORD $0x3cc01346 /* ldur q6, [x26,#1] */; WORD $0x2f08a4c7 /* uxtl v7.8h, v6.8b */; WORD $0x6f08a4c6 /* uxtl2 v6.8h, v6.16b */
+#line 68 "loops.go"
+	WORD $0x4e6784e7 /* add v7.8h, v7.8h, v7.8h */; WORD $0x4e6684c6 /* add v6.8h, v6.8h, v6.8h */; WORD $0x2e2510e7 /* uaddw v7.8h, v7.8h, v5.8b */
+#line 68 "loops.go"
+	WORD $0x6e2510c5 /* uaddw2 v5.8h, v6.8h, v5.16b */; WORD $0x2e2310e6 /* uaddw v6.8h, v7.8h, v3.8b */; WORD $0x6e2310a3 /* uaddw2 v3.8h, v5.8h, v3.16b */
+#line 68 "loops.go"
+	WORD $0x2e2430c5 /* usubw v5.8h, v6.8h, v4.8b */; WORD $0x6e243063 /* usubw2 v3.8h, v3.8h, v4.16b */; WORD $0x3cc01324 /* ldur q4, [x25,#1] */
+#line 68 "loops.go"
+	WORD $0x2f08a486 /* uxtl v6.8h, v4.8b */; WORD $0x6f08a484 /* uxtl2 v4.8h, v4.16b */; WORD $0x4e6684c6 /* add v6.8h, v6.8h, v6.8h */
+#line 68 "loops.go"
+	WORD $0x4e648484 /* add v4.8h, v4.8h, v4.8h */; WORD $0x6e6684a5 /* sub v5.8h, v5.8h, v6.8h */; WORD $0x6e648463 /* sub v3.8h, v3.8h, v4.8h */
+#line 68 "loops.go"
+	WORD $0x2e2030a4 /* usubw v4.8h, v5.8h, v0.8b */; WORD $0x6e203060 /* usubw2 v0.8h, v3.8h, v0.16b */
+#line 54 "loops.go" // if x < 0 {
+	WORD $0x4e60b842 /* abs v2.8h, v2.8h */; WORD $0x4e60b821 /* abs v1.8h, v1.8h */; WORD $0x4e60b883 /* abs v3.8h, v4.8h */
+#line 54 "loops.go"
+	WORD $0x4e60b800 /* abs v0.8h, v0.8h */
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	WORD $0x4e638442 /* add v2.8h, v2.8h, v3.8h */; WORD $0x4e608420 /* add v0.8h, v1.8h, v0.8h */; WORD $0x2e214841 /* uqxtn v1.8b, v2.8h */
+#line 69 "loops.go"
+	WORD $0x6e214801 /* uqxtn2 v1.16b, v0.8h */; ADD R20, R24, R25; WORD $0x3c801321 /* stur q1, [x25,#1] */
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	ADD $16, R20, R20; CMP R21, R20; BLO loop11
 
 block12:
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	ADD         $1, R16, R6
-	CMP         R7, R6
-	BHS         done35
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	ADD         R16, R9, R19
-	MOVBU       1(R19), R20
-	CMP         R12, R6
-	BHS         done34
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	ADD         R16, R11, R21
-	MOVBU       1(R21), R22
-	ADDW        R22<<1, R20, R22
-	CMP         R13, R6
-	BHS         done33
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	ADD         R16, R14, R23
-	MOVBU       1(R23), R24
-	ADD         R24, R22, R22
-	SUB         $1, R16, R25
-	CMP         R7, R25
-	BHS         done32
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	MOVBU       -1(R19), R26
-	SUB         R26, R22, R22
-	CMP         R12, R25
-	BHS         done31
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	MOVBU       -1(R21), R21
-	LSL         $1, R21, R21
-	SUB         R21, R22, R21
-	CMP         R13, R25
-	BHS         done30
-	// loops.go:67: gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
-	MOVBU       -1(R23), R22
-	SUB         R22, R21, R21
-	// loops.go:68: gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
-	CMP         R13, R16
-	BHS         done29
-	// loops.go:68: gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
-	MOVBU       0(R23), R23
-	ADDW        R23<<1, R22, R22
-	ADD         R24, R22, R22
-	SUB         R26, R22, R22
-	CMP         R7, R16
-	BHS         done28
-	// loops.go:68: gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
-	MOVBU       0(R19), R19
-	LSL         $1, R19, R19
-	SUB         R19, R22, R19
-	SUB         R20, R19, R19
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	ADD         R10, R16, R20
-	// loops.go:54: if x < 0 {
-	MOVH        R21, R21
-	CMPW        $0, R21
-	CNEG        LT, R21, R21
-	MOVH        R19, R19
-	CMPW        $0, R19
-	CNEG        LT, R19, R19
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	ADD         R19, R21, R19
-	MOVHU       R19, R21
-	CMPW        $255, R21
-	CSEL        LO, R19, R4, R19
-	CMP         R3, R20
-	BHS         done27
-	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
-	MOVBU       R19, (R17)(R16)
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	MOVD        R6, R16
-	CMP         R2, R6
-	BLT         loop11
+#line 66 "loops.go"
+	SUB R20, R17, R21; CMP $4, R21; BLO block14; SUB $4, R17, R21; SUB $3, R17, R22; CMPW $0, R19; CSEL NE, R17, R22, R17
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	ADD R9, R15, R19
 
-block13:
-	// loops.go:64: for y := 1; y < height-1; y++ {
-	MOVD        16(RSP), R7
-	MOVD        edges_ptr+0(FP), R6
-	CMP         R7, R0
-	BLT         loop1
+loop13:
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	CMP R21, R20; CSEL LO, R20, R21, R20
+#line 67 "loops.go" // gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
+	ADD R20, R8, R22; WORD $0xbc4022c0 /* ldur s0, [x22,#2] */; ADD R20, R10, R24; WORD $0xbc402301 /* ldur s1, [x24,#2] */
+#line 67 "loops.go"
+	WORD $0x2f08a421 /* uxtl v1.8h, v1.8b */; WORD $0x0e618421 /* add v1.4h, v1.4h, v1.4h */; WORD $0x2e201021 /* uaddw v1.8h, v1.8h, v0.8b */
+#line 67 "loops.go"
+	ADD R20, R13, R24; WORD $0xbc402302 /* ldur s2, [x24,#2] */; WORD $0x2e221021 /* uaddw v1.8h, v1.8h, v2.8b */; WORD $0xbd4002c3 /* ldr s3, [x22] */
+#line 67 "loops.go"
+	WORD $0x2e233021 /* usubw v1.8h, v1.8h, v3.8b */; WORD $0xbc746944 /* ldr s4, [x10,x20] */; WORD $0x2f08a484 /* uxtl v4.8h, v4.8b */
+#line 67 "loops.go"
+	WORD $0x0e648484 /* add v4.4h, v4.4h, v4.4h */; WORD $0x2e648421 /* sub v1.4h, v1.4h, v4.4h */; WORD $0xbd400304 /* ldr s4, [x24] */
+#line 67 "loops.go"
+	WORD $0x2e243021 /* usubw v1.8h, v1.8h, v4.8b */
+#line 68 "loops.go" // gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
+	WORD $0xbc401305 /* ldur s5, [x24,#1] */; WORD $0x2f08a4a5 /* uxtl v5.8h, v5.8b */; WORD $0x0e6584a5 /* add v5.4h, v5.4h, v5.4h */
+#line 68 "loops.go"
+	WORD $0x2e2410a4 /* uaddw v4.8h, v5.8h, v4.8b */; WORD $0x2e221082 /* uaddw v2.8h, v4.8h, v2.8b */; WORD $0x2e233042 /* usubw v2.8h, v2.8h, v3.8b */
+#line 68 "loops.go"
+	WORD $0xbc4012c3 /* ldur s3, [x22,#1] */; WORD $0x2f08a463 /* uxtl v3.8h, v3.8b */; WORD $0x0e638463 /* add v3.4h, v3.4h, v3.4h */
+#line 68 "loops.go"
+	WORD $0x2e638442 /* sub v2.4h, v2.4h, v3.4h */; WORD $0x2e203040 /* usubw v0.8h, v2.8h, v0.8b */
+#line 54 "loops.go" // if x < 0 {
+	WORD $0x0e60b821 /* abs v1.4h, v1.4h */; WORD $0x0e60b800 /* abs v0.4h, v0.4h */
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	WORD $0x0e608420 /* add v0.4h, v1.4h, v0.4h */; WORD $0x2e214800 /* uqxtn v0.8b, v0.8h */; ADD R20, R19, R22; WORD $0xbc0012c0 /* stur s0, [x22,#1] */
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	ADD $4, R20, R20; CMP R17, R20; BLO loop13
 
-done14:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+block14:
+#line 66 "loops.go"
+	ADD $1, R20, R17; CMP R23, R20; BEQ block18
 
 block15:
-	MOVD        $1, R16
-	JMP         block10
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	ADD R9, R15, R19
 
-block16:
-	MOVD        $1, R16
-	JMP         block10
+loop16:
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	MOVD 16(g), R15; CMP R15, RSP; BLS yield44
 
 block17:
-	MOVD        $1, R16
-	JMP         block10
+#line 67 "loops.go" // gx := int(up[x+1]) + 2*int(row[x+1]) + int(down[x+1]) - int(up[x-1]) - 2*int(row[x-1]) - int(down[x-
+	ADD $1, R17, R15; CMP R6, R15; BHS done53; ADD R17, R8, R16; MOVBU 1(R16), R20; CMP R11, R15; BHS done52; ADD R17, R10, R21; MOVBU 1(R21), R22
+#line 67 "loops.go"
+	ADDW R22<<1, R20, R22; CMP R12, R15; BHS done51; ADD R17, R13, R23; MOVBU 1(R23), R24; ADD R24, R22, R22; SUB $1, R17, R25; CMP R6, R25; BHS done50
+#line 67 "loops.go"
+	MOVBU -1(R16), R26; SUB R26, R22, R22; CMP R11, R25; BHS done49; MOVBU -1(R21), R21; LSL $1, R21, R21; SUB R21, R22, R21; CMP R12, R25; BHS done48
+#line 67 "loops.go"
+	MOVBU -1(R23), R22; SUB R22, R21, R21
+#line 68 "loops.go" // gy := int(down[x-1]) + 2*int(down[x]) + int(down[x+1]) - int(up[x-1]) - 2*int(up[x]) - int(up[x+1])
+	CMP R12, R17; BHS done47; MOVBU 0(R23), R23; ADDW R23<<1, R22, R22; ADD R24, R22, R22; SUB R26, R22, R22; CMP R6, R17; BHS done46; MOVBU 0(R16), R16
+#line 68 "loops.go"
+	LSL $1, R16, R16; SUB R16, R22, R16; SUB R20, R16, R16
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	ADD R9, R17, R20
+#line 54 "loops.go" // if x < 0 {
+	MOVH R21, R21; CMPW $0, R21; CNEG LT, R21, R21; MOVH R16, R16; CMPW $0, R16; CNEG LT, R16, R16
+#line 69 "loops.go" // edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
+	ADD R16, R21, R16; MOVHU R16, R21; CMPW $255, R21; CSEL LO, R16, R3, R16; CMP R4, R20; BHS done45; MOVBU R16, (R19)(R17)
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	MOVD R15, R17; CMP R2, R15; BLT loop16
 
 block18:
-	MOVD        $1, R16
-	JMP         block10
+#line 64 "loops.go" // for y := 1; y < height-1; y++ {
+	MOVD 16(RSP), R6
+#line 64 "loops.go"
+	MOVD edges_ptr+0(FP), R15; CMP R6, R0; BLT loop6
 
-block19:
-	MOVD        $1, R16
-	JMP         block10
+done19:
+#line 64 "loops.go"
+	MOVD $0, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP); RET
 
 block20:
-	MOVD        $1, R16
-	JMP         block10
+#line 64 "loops.go"
+	MOVD $1, R17; JMP block15
 
 block21:
-	MOVD        $1, R16
-	JMP         block10
+#line 64 "loops.go"
+	MOVD $1, R17; JMP block15
 
 block22:
-	MOVD        $1, R16
-	JMP         block10
+#line 64 "loops.go"
+	MOVD $1, R17; JMP block15
 
 block23:
-	MOVD        $1, R16
-	JMP         block10
+#line 64 "loops.go"
+	MOVD $1, R17; JMP block15
 
-yield24:
-	MOVD        R0, 48(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
-	MOVD        picture_len+24(FP), R5
-	MOVD        edges_len+8(FP), R3
-	MOVD        $255, R4
-	MOVD        edges_ptr+0(FP), R6
-	MOVD        width_arg+32(FP), R1
-	MOVD        40(RSP), R2
-	JMP         block2
+block24:
+#line 64 "loops.go"
+	MOVD $1, R17; JMP block15
 
-rare25:
-	// loops.go:66: for x := 1; x < width-1; x++ {
-	MOVD        16(g), R23
-	CMP         R23, RSP
-	BHI         loop3
-	MOVD        R21, 136(RSP)
-	MOVD        R20, 152(RSP)
-	MOVD        R19, 144(RSP)
-	MOVD        R17, 128(RSP)
-	MOVD        R16, 120(RSP)
-	MOVD        R13, 104(RSP)
-	MOVD        R14, 96(RSP)
-	MOVD        R0, 48(RSP)
-	MOVD        R12, 88(RSP)
-	MOVD        R11, 80(RSP)
-	MOVD        R10, 72(RSP)
-	MOVD        R7, 64(RSP)
-	MOVD        R9, 56(RSP)
-	MOVD        R22, 32(RSP)
-	MOVD        R15, 24(RSP)
-	MOVD        R2, 40(RSP)
-	MOVD        152(RSP), R0
-	MOVD        edges_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        96(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        80(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        56(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        152(RSP), R0
-	MOVD        edges_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        96(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        80(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        56(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        picture_len+24(FP), R5
-	MOVD        edges_len+8(FP), R3
-	MOVD        $255, R4
-	MOVD        edges_ptr+0(FP), R6
-	MOVD        136(RSP), R21
-	MOVD        152(RSP), R20
-	MOVD        144(RSP), R19
-	MOVD        128(RSP), R17
-	MOVD        120(RSP), R16
-	MOVD        104(RSP), R13
-	MOVD        picture_ptr+16(FP), R8
-	MOVD        96(RSP), R14
-	MOVD        width_arg+32(FP), R1
-	MOVD        48(RSP), R0
-	MOVD        88(RSP), R12
-	MOVD        80(RSP), R11
-	MOVD        72(RSP), R10
-	MOVD        64(RSP), R7
-	MOVD        56(RSP), R9
-	MOVD        32(RSP), R22
-	MOVD        24(RSP), R15
-	MOVD        40(RSP), R2
-	JMP         loop3
+block25:
+#line 64 "loops.go"
+	MOVD $1, R17; JMP block15
 
-yield26:
-	MOVD        R16, 112(RSP)
-	MOVD        R17, 120(RSP)
-	MOVD        R13, 104(RSP)
-	MOVD        R14, 96(RSP)
-	MOVD        R0, 48(RSP)
-	MOVD        R12, 88(RSP)
-	MOVD        R11, 80(RSP)
-	MOVD        R10, 72(RSP)
-	MOVD        R7, 64(RSP)
-	MOVD        R9, 56(RSP)
-	MOVD        R15, 24(RSP)
-	MOVD        R2, 40(RSP)
-	MOVD        120(RSP), R0
-	MOVD        edges_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 120(RSP)
-	MOVD        96(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        80(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        56(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        120(RSP), R0
-	MOVD        edges_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 120(RSP)
-	MOVD        96(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        80(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 80(RSP)
-	MOVD        56(RSP), R0
-	MOVD        picture_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        112(RSP), R16
-	MOVD        picture_len+24(FP), R5
-	MOVD        edges_len+8(FP), R3
-	MOVD        $255, R4
-	MOVD        120(RSP), R17
-	MOVD        104(RSP), R13
-	MOVD        picture_ptr+16(FP), R8
-	MOVD        96(RSP), R14
-	MOVD        width_arg+32(FP), R1
-	MOVD        48(RSP), R0
-	MOVD        88(RSP), R12
-	MOVD        80(RSP), R11
-	MOVD        72(RSP), R10
-	MOVD        64(RSP), R7
-	MOVD        56(RSP), R9
-	MOVD        24(RSP), R15
-	MOVD        40(RSP), R2
-	JMP         block12
+block26:
+#line 64 "loops.go"
+	MOVD $1, R17; JMP block15
 
-done27:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R20, r1+56(FP)
-	MOVD        R3, r2+64(FP)
-	RET
+block27:
+#line 64 "loops.go"
+	MOVD $1, R17; JMP block15
 
-done28:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R16, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+block28:
+#line 64 "loops.go"
+	MOVD $1, R17; JMP block15
 
-done29:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R16, r1+56(FP)
-	MOVD        R13, r2+64(FP)
-	RET
+yield29:
+#line 64 "loops.go"
+	MOVD R0, 56(RSP); MOVD R2, 24(RSP); CALL yield<>(SB); MOVD 56(RSP), R0
+#line 64 "loops.go"
+	MOVD picture_len+24(FP), R5
+#line 64 "loops.go"
+	MOVD edges_len+8(FP), R4; MOVD $255, R3
+#line 64 "loops.go"
+	MOVD picture_ptr+16(FP), R6
+#line 64 "loops.go"
+	MOVD width_arg+32(FP), R1; MOVD 24(RSP), R2; JMP block2
 
 done30:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R25, r1+56(FP)
-	MOVD        R13, r2+64(FP)
-	RET
+#line 64 "loops.go"
+	MOVD $4, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R20, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R4, r2+64(FP); RET
 
 done31:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R25, r1+56(FP)
-	MOVD        R12, r2+64(FP)
-	RET
+#line 64 "loops.go"
+	MOVD $3, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R15, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R8, r2+64(FP); RET
 
 done32:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R25, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+#line 64 "loops.go"
+	MOVD $3, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R15, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R12, r2+64(FP); RET
 
 done33:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R13, r2+64(FP)
-	RET
+#line 64 "loops.go"
+	MOVD $2, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R25, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R12, r2+64(FP); RET
 
 done34:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R12, r2+64(FP)
-	RET
+#line 64 "loops.go"
+	MOVD $2, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R25, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R10, r2+64(FP); RET
 
 done35:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+#line 64 "loops.go"
+	MOVD $2, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R25, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R8, r2+64(FP); RET
 
 done36:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R13, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
+#line 64 "loops.go"
+	MOVD $2, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R17, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R12, r2+64(FP); RET
 
 done37:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R10, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
+#line 64 "loops.go"
+	MOVD $2, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R17, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R10, r2+64(FP); RET
 
 done38:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
+#line 64 "loops.go"
+	MOVD $2, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R17, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R8, r2+64(FP); RET
+
+done39:
+#line 64 "loops.go"
+	MOVD $1, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R11, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R5, r2+64(FP); RET
+
+done40:
+#line 64 "loops.go"
+	MOVD $1, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R9, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R5, r2+64(FP); RET
+
+done41:
+#line 64 "loops.go"
+	MOVD $1, R0
+#line 64 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 64 "loops.go"
+	MOVD R7, r1+56(FP)
+#line 64 "loops.go"
+	MOVD R5, r2+64(FP); RET
+
+yield42:
+#line 64 "loops.go"
+	MOVD R0, 56(RSP); MOVD R2, 24(RSP); CALL yield<>(SB); MOVD 56(RSP), R0
+#line 64 "loops.go"
+	MOVD picture_len+24(FP), R5
+#line 64 "loops.go"
+	MOVD edges_len+8(FP), R4; MOVD $255, R3
+#line 64 "loops.go"
+	MOVD edges_ptr+0(FP), R15
+#line 64 "loops.go"
+	MOVD width_arg+32(FP), R1; MOVD 24(RSP), R2; JMP block7
+
+rare43:
+#line 66 "loops.go" // for x := 1; x < width-1; x++ {
+	MOVD 16(g), R22; CMP R22, RSP; BHI loop8; MOVD R2, 144(RSP); MOVD R21, 160(RSP); MOVD R20, 152(RSP); MOVD R19, 136(RSP); MOVD R17, 128(RSP)
+#line 66 "loops.go"
+	MOVD R12, 112(RSP); MOVD R13, 104(RSP); MOVD R0, 56(RSP); MOVD R11, 96(RSP); MOVD R10, 88(RSP); MOVD R9, 80(RSP); MOVD R6, 72(RSP); MOVD R8, 64(RSP)
+#line 66 "loops.go"
+	MOVD R16, 48(RSP); MOVD R23, 40(RSP); MOVD R14, 32(RSP); MOVD 160(RSP), R0
+#line 66 "loops.go"
+	MOVD edges_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); MOVD 88(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); MOVD 64(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); CALL yield<>(SB); MOVD 160(RSP), R0
+#line 66 "loops.go"
+	MOVD edges_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 104(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 88(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 64(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 64(RSP)
+#line 66 "loops.go"
+	MOVD picture_len+24(FP), R5
+#line 66 "loops.go"
+	MOVD edges_len+8(FP), R4; MOVD $255, R3
+#line 66 "loops.go"
+	MOVD edges_ptr+0(FP), R15; MOVD 144(RSP), R2; MOVD 160(RSP), R21; MOVD 152(RSP), R20; MOVD 136(RSP), R19; MOVD 128(RSP), R17; MOVD 112(RSP), R12
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R7; MOVD 104(RSP), R13
+#line 66 "loops.go"
+	MOVD width_arg+32(FP), R1; MOVD 56(RSP), R0; MOVD 96(RSP), R11; MOVD 88(RSP), R10; MOVD 80(RSP), R9; MOVD 72(RSP), R6; MOVD 64(RSP), R8
+#line 66 "loops.go"
+	MOVD 48(RSP), R16; MOVD 40(RSP), R23; MOVD 32(RSP), R14; JMP loop8
+
+yield44:
+#line 66 "loops.go"
+	MOVD R17, 120(RSP); MOVD R19, 128(RSP); MOVD R12, 112(RSP); MOVD R13, 104(RSP); MOVD R0, 56(RSP); MOVD R11, 96(RSP); MOVD R10, 88(RSP); MOVD R9, 80(RSP)
+#line 66 "loops.go"
+	MOVD R6, 72(RSP); MOVD R8, 64(RSP); MOVD R14, 32(RSP); MOVD R2, 24(RSP); MOVD 128(RSP), R0
+#line 66 "loops.go"
+	MOVD edges_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 128(RSP); MOVD 104(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); MOVD 88(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 88(RSP); MOVD 64(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); CALL yield<>(SB); MOVD 128(RSP), R0
+#line 66 "loops.go"
+	MOVD edges_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 128(RSP); MOVD 104(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 88(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 88(RSP); MOVD 64(RSP), R0
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 64(RSP); MOVD 120(RSP), R17
+#line 66 "loops.go"
+	MOVD picture_len+24(FP), R5
+#line 66 "loops.go"
+	MOVD edges_len+8(FP), R4; MOVD $255, R3; MOVD 128(RSP), R19; MOVD 112(RSP), R12
+#line 66 "loops.go"
+	MOVD picture_ptr+16(FP), R7; MOVD 104(RSP), R13
+#line 66 "loops.go"
+	MOVD width_arg+32(FP), R1; MOVD 56(RSP), R0; MOVD 96(RSP), R11; MOVD 88(RSP), R10; MOVD 80(RSP), R9; MOVD 72(RSP), R6; MOVD 64(RSP), R8
+#line 66 "loops.go"
+	MOVD 32(RSP), R14; MOVD 24(RSP), R2; JMP block17
+
+done45:
+#line 66 "loops.go"
+	MOVD $4, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R20, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R4, r2+64(FP); RET
+
+done46:
+#line 66 "loops.go"
+	MOVD $3, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R17, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R6, r2+64(FP); RET
+
+done47:
+#line 66 "loops.go"
+	MOVD $3, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R17, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R12, r2+64(FP); RET
+
+done48:
+#line 66 "loops.go"
+	MOVD $2, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R25, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R12, r2+64(FP); RET
+
+done49:
+#line 66 "loops.go"
+	MOVD $2, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R25, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R11, r2+64(FP); RET
+
+done50:
+#line 66 "loops.go"
+	MOVD $2, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R25, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R6, r2+64(FP); RET
+
+done51:
+#line 66 "loops.go"
+	MOVD $2, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R15, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R12, r2+64(FP); RET
+
+done52:
+#line 66 "loops.go"
+	MOVD $2, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R15, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R11, r2+64(FP); RET
+
+done53:
+#line 66 "loops.go"
+	MOVD $2, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R15, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R6, r2+64(FP); RET
+
+done54:
+#line 66 "loops.go"
+	MOVD $1, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R12, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R5, r2+64(FP); RET
+
+done55:
+#line 66 "loops.go"
+	MOVD $1, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R9, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R5, r2+64(FP); RET
+
+done56:
+#line 66 "loops.go"
+	MOVD $1, R0
+#line 66 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 66 "loops.go"
+	MOVD R6, r1+56(FP)
+#line 66 "loops.go"
+	MOVD R5, r2+64(FP); RET
 
 // func lanesMotionNEON(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesMotionNEON(SB), NOSPLIT, $56-64
+TEXT ·lanesMotionNEON(SB), NOSPLIT, $152-64
 	NO_LOCAL_POINTERS
-	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	MOVD        stride_arg+24(FP), R0
-	MOVD        $0, R2
-	CMP         $16, R0
-	BLT         done8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVD        block_ptr+0(FP), R1
-	CBZ         R1, done12
-	MOVD        strip_len+16(FP), R4
-	MOVD        block_ptr+0(FP), R5
-	MOVD        $16, R6
-	MOVD        strip_ptr+8(FP), R7
-	MOVD        $9223372036854775807, R3
-	MOVD        $0, R1
+#line 79 "loops.go" // for offset := 0; offset+16 <= stride; offset++ {
+	MOVD stride_arg+24(FP), R0; MOVD $0, R4; CMP $16, R0; BLT done16
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVD block_ptr+0(FP), R1; CBZ R1, done25
+#line 79 "loops.go" // for offset := 0; offset+16 <= stride; offset++ {
+	SUB $16, R0, R1; MOVD $-2, R2; CMN $2, R1; CSEL LO, R1, R2, R1; ADD $1, R1, R2; CMP $2, R2; BLO block17; CMP $4, R2; BLO block8; SUB $3, R1, R1
+#line 79 "loops.go"
+	MOVD strip_len+16(FP), R3
+#line 79 "loops.go"
+	MOVD block_ptr+0(FP), R5
+#line 79 "loops.go"
+	MOVD strip_ptr+8(FP), R6; MOVD $16, R4; WORD $0x6f07e7e2 /* movi v2.2d, #0xffffffffffffffff */; WORD $0x6f07e7e3 /* movi v3.2d, #0xffffffffffffffff */
+#line 79 "loops.go"
+	MOVD $data6<>(SB), R27; FMOVQ (R27), F0; MOVD $data6<>(SB), R27; FMOVQ (R27), F1; MOVD $0, R2
 
 loop1:
-	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield9
+#line 79 "loops.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield18
 
 block2:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R1, R7, R8
-	MOVD        $0, R10
-	MOVD        $0, R9
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADD R2, R6, R7; MOVD $0, R8; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
 
 loop3:
-	// loops.go:81: for y := range 16 {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield10
+#line 81 "loops.go" // for y := range 16 {
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield19
 
 block4:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MUL         R0, R9, R11
-	ADD         R11, R1, R12
-	// loops.go:82: for x := range 16 {
-	CMP         R4, R12
-	BHS         block5
-	// loops.go:82: for x := range 16 {
-	SUB         R12, R4, R13
-	CMP         $16, R13
-	CSEL        LO, R13, R6, R13
-	CMP         $16, R13
-	BNE         block5
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	LSL         $4, R9, R12
-	WORD        $0x3cec68a0 // ldr q0, [x5,x12]
-	WORD        $0x3ceb6901 // ldr q1, [x8,x11]
-	// loops.go:54: if x < 0 {
-	WORD        $0x6e217400 // uabd v0.16b, v0.16b, v1.16b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
-	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
-	WORD        $0x6ea02800 // uaddlp v0.2d, v0.4s
-	// loops.go:82: for x := range 16 {
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c0b // mov x11, v0.d[0]
-	ADD         R11, R10, R10
-	JMP         block7
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MUL R0, R8, R9; ADD R9, R2, R10
+#line 82 "loops.go" // for x := range 16 {
+	CMP R3, R10; CSET LO, R11; SUB R10, R3, R12; ADD $3, R10, R13; CMP R3, R13; CSET LO, R14; AND R14, R11, R11; SUB R13, R3, R13; CMP $16, R12
+#line 82 "loops.go"
+	CSEL LO, R12, R4, R12; CMP R13, R12; CSEL LO, R12, R13, R12; CMP $16, R12; CSET EQ, R12; AND R12, R11, R11; CBZW R11, rare20
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADD R8<<4, R5, R10; ADD R9, R7, R9; MOVD $0, R11; PCALIGN $16
 
-block5:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R5, R13
-	ADD         R11, R8, R11
-	MOVD        $0, R14
-	PCALIGN     $16
+loop5:
+#line 83 "loops.go"
+	ADD R11, R10, R12; WORD $0xbc6b6926 /* ldr s6, [x9,x11] */
+#line 54 "loops.go" // if x < 0 {
+	WORD $0x4d40c187 /* ld1r {v7.16b}, [x12] */; WORD $0x2e2674e6 /* uabd v6.8b, v7.8b, v6.8b */; WORD $0x2f08a4c6 /* uxtl v6.8h, v6.8b */
+#line 54 "loops.go"
+	WORD $0x2f10a4c6 /* uxtl v6.4s, v6.4h */
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	WORD $0x2ea61084 /* uaddw v4.2d, v4.2d, v6.2s */; WORD $0x6ea610a5 /* uaddw2 v5.2d, v5.2d, v6.4s */; ADD $1, R11, R11; CMP $16, R11; BLT loop5
 
-loop6:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       (R13)(R14), R15
-	ADD         R14, R12, R16
-	CMP         R4, R16
-	BHS         done11
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       (R11)(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R15
-	CSEL        LO, R16, R15, R17
-	CMPW        R16, R15
-	CSEL        LO, R15, R16, R15
-	SUB         R15, R17, R15
-	MOVBU       R15, R15
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R15, R10, R10
-	ADD         $1, R14, R14
-	CMP         $16, R14
-	BLT         loop6
+block6:
+#line 83 "loops.go"
+	ADD $1, R8, R8; CMP $16, R8; BLT loop3
+#line 86 "loops.go" // if cost < best {
+	WORD $0x4ee43406 /* cmgt v6.2d, v0.2d, v4.2d */; WORD $0x4ee53427 /* cmgt v7.2d, v1.2d, v5.2d */; WORD $0x4ee03488 /* cmgt v8.2d, v4.2d, v0.2d */
+#line 86 "loops.go"
+	WORD $0x6ee81c80 /* bif v0.16b, v4.16b, v8.16b */; WORD $0x4ee134a4 /* cmgt v4.2d, v5.2d, v1.2d */; WORD $0x6ee41ca1 /* bif v1.16b, v5.16b, v4.16b */
+#line 86 "loops.go"
+	WORD $0x4e080c44 /* dup v4.2d, x2 */; WORD $0x6ea61c82 /* bit v2.16b, v4.16b, v6.16b */; WORD $0x6ea71c83 /* bit v3.16b, v4.16b, v7.16b */
+#line 79 "loops.go" // for offset := 0; offset+16 <= stride; offset++ {
+	ADD $4, R2, R2; CMP R1, R2; BLS loop1
 
 block7:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         $1, R9, R9
-	CMP         $16, R9
-	BLT         loop3
-	// loops.go:86: if cost < best {
-	CMP         R3, R10
-	CSEL        LT, R1, R2, R2
-	CMP         R3, R10
-	CSEL        LT, R10, R3, R3
-	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	ADD         $17, R1, R8
-	ADD         $1, R1, R1
-	CMP         R0, R8
-	BLE         loop1
+#line 79 "loops.go"
+	WORD $0x6f07e7e4 /* movi v4.2d, #0xffffffffffffffff */; WORD $0x6ee28c85 /* cmeq v5.2d, v4.2d, v2.2d */; WORD $0x6ee38c86 /* cmeq v6.2d, v4.2d, v3.2d */
+#line 79 "loops.go"
+	MOVD $data7<>(SB), R27; FMOVQ (R27), F7; WORD $0x4ee78442 /* add v2.2d, v2.2d, v7.2d */; MOVD $data8<>(SB), R27; FMOVQ (R27), F7
+#line 79 "loops.go"
+	WORD $0x4ee78463 /* add v3.2d, v3.2d, v7.2d */; WORD $0x4ea51c42 /* orr v2.16b, v2.16b, v5.16b */; WORD $0x4ea61c63 /* orr v3.16b, v3.16b, v6.16b */
+#line 79 "loops.go"
+	WORD $0x4ee03425 /* cmgt v5.2d, v1.2d, v0.2d */; WORD $0x6e611c05 /* bsl v5.16b, v0.16b, v1.16b */; WORD $0x4e1804a6 /* dup v6.2d, v5.d[1] */
+#line 79 "loops.go"
+	WORD $0x4ee534c7 /* cmgt v7.2d, v6.2d, v5.2d */; WORD $0x6e661ca7 /* bsl v7.16b, v5.16b, v6.16b */; WORD $0x4e0804e5 /* dup v5.2d, v7.d[0] */
+#line 79 "loops.go"
+	WORD $0x6ee08ca6 /* cmeq v6.2d, v5.2d, v0.2d */; WORD $0x6ee18ca5 /* cmeq v5.2d, v5.2d, v1.2d */; WORD $0x6e641c46 /* bsl v6.16b, v2.16b, v4.16b */
+#line 79 "loops.go"
+	WORD $0x6e641c65 /* bsl v5.16b, v3.16b, v4.16b */; WORD $0x6ee634a2 /* cmhi v2.2d, v5.2d, v6.2d */; WORD $0x6e651cc2 /* bsl v2.16b, v6.16b, v5.16b */
+#line 79 "loops.go"
+	WORD $0x4e180443 /* dup v3.2d, v2.d[1] */; WORD $0x6ee23464 /* cmhi v4.2d, v3.2d, v2.2d */; WORD $0x6e631c44 /* bsl v4.16b, v2.16b, v3.16b */
+#line 79 "loops.go"
+	WORD $0x4e083c81 /* mov x1, v4.d[0] */; WORD $0x4e080c22 /* dup v2.2d, x1 */; WORD $0x6ee68c43 /* cmeq v3.2d, v2.2d, v6.2d */
+#line 79 "loops.go"
+	WORD $0x6ee58c42 /* cmeq v2.2d, v2.2d, v5.2d */; CMP $0, R1; CSEL GE, R1, ZR, R4; WORD $0x4e201c60 /* and v0.16b, v3.16b, v0.16b */
+#line 79 "loops.go"
+	WORD $0x4e211c41 /* and v1.16b, v2.16b, v1.16b */; WORD $0x4ea11c00 /* orr v0.16b, v0.16b, v1.16b */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */
+#line 79 "loops.go"
+	WORD $0x4ea11c00 /* orr v0.16b, v0.16b, v1.16b */; WORD $0x4e083c07 /* mov x7, v0.d[0] */; MOVD $9223372036854775807, R8; CMP $0, R1
+#line 79 "loops.go"
+	CSEL GE, R7, R8, R1; JMP block9
 
-done8:
-	MOVD        R2, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+block8:
+#line 79 "loops.go"
+	MOVD $9223372036854775807, R1; MOVD $0, R2
 
-yield9:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        strip_len+16(FP), R4
-	MOVD        stride_arg+24(FP), R0
-	MOVD        block_ptr+0(FP), R5
-	MOVD        $16, R6
-	MOVD        strip_ptr+8(FP), R7
-	JMP         block2
+block9:
+#line 79 "loops.go"
+	SUB $1, R2, R3; ADD $17, R3, R3; CMP R0, R3; BGT done16
 
-yield10:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        R10, 56(RSP)
-	MOVD        R9, 48(RSP)
-	MOVD        R8, 40(RSP)
-	MOVD        40(RSP), R0
-	MOVD        strip_ptr+8(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R0
-	MOVD        strip_ptr+8(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 40(RSP)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        56(RSP), R10
-	MOVD        48(RSP), R9
-	MOVD        strip_len+16(FP), R4
-	MOVD        stride_arg+24(FP), R0
-	MOVD        block_ptr+0(FP), R5
-	MOVD        $16, R6
-	MOVD        strip_ptr+8(FP), R7
-	MOVD        40(RSP), R8
-	JMP         block4
+block10:
+#line 79 "loops.go"
+	MOVD strip_len+16(FP), R3
+#line 79 "loops.go"
+	MOVD block_ptr+0(FP), R5
+#line 79 "loops.go"
+	MOVD strip_ptr+8(FP), R6
 
-done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R4, r3+56(FP)
-	RET
+loop11:
+#line 79 "loops.go"
+	MOVD 16(g), R7; CMP R7, RSP; BLS yield22
 
-done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+block12:
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADD R2, R6, R7; MOVD $0, R9; MOVD $0, R8
 
-// func lanesMotionNEONDotProduct(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesMotionNEONDotProduct(SB), NOSPLIT, $56-64
-	NO_LOCAL_POINTERS
-	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	MOVD        stride_arg+24(FP), R0
-	MOVD        $0, R2
-	CMP         $16, R0
-	BLT         done8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVD        block_ptr+0(FP), R1
-	CBZ         R1, done12
-	MOVD        strip_len+16(FP), R4
-	MOVD        block_ptr+0(FP), R5
-	WORD        $0x4f00e420 // movi v0.16b, #0x1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $16, R6
-	MOVD        strip_ptr+8(FP), R7
-	MOVD        $9223372036854775807, R3
-	MOVD        $0, R1
+loop13:
+#line 81 "loops.go" // for y := range 16 {
+	MOVD 16(g), R10; CMP R10, RSP; BLS yield23
 
-loop1:
-	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield9
+block14:
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MUL R0, R8, R10; ADD R10, R2, R11; ADD R8<<4, R5, R12; ADD R10, R7, R10; MOVD $0, R13
 
-block2:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R1, R7, R8
-	MOVD        $0, R10
-	MOVD        $0, R9
+loop15:
+#line 83 "loops.go"
+	MOVBU (R12)(R13), R14; ADD R13, R11, R15; CMP R3, R15; BHS done24; MOVBU (R10)(R13), R15
+#line 54 "loops.go" // if x < 0 {
+	CMPW R15, R14; CSEL LO, R15, R14, R16; CMPW R15, R14; CSEL LO, R14, R15, R14; SUB R14, R16, R14; MOVBU R14, R14
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADD R14, R9, R9; ADD $1, R13, R13; CMP $16, R13; BLT loop15; ADD $1, R8, R8; CMP $16, R8; BLT loop13
+#line 86 "loops.go" // if cost < best {
+	CMP R1, R9; CSEL LT, R2, R4, R4; CMP R1, R9; CSEL LT, R9, R1, R1
+#line 79 "loops.go" // for offset := 0; offset+16 <= stride; offset++ {
+	ADD $17, R2, R7; ADD $1, R2, R2; CMP R0, R7; BLE loop11
 
-loop3:
-	// loops.go:81: for y := range 16 {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield10
+done16:
+#line 79 "loops.go"
+	MOVD R4, r0+32(FP); MOVD $0, R0
+#line 79 "loops.go"
+	MOVD R0, r1+40(FP); RET
 
-block4:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MUL         R0, R9, R11
-	ADD         R11, R1, R12
-	// loops.go:82: for x := range 16 {
-	CMP         R4, R12
-	BHS         block5
-	// loops.go:82: for x := range 16 {
-	SUB         R12, R4, R13
-	CMP         $16, R13
-	CSEL        LO, R13, R6, R13
-	CMP         $16, R13
-	BNE         block5
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	LSL         $4, R9, R12
-	WORD        $0x3cec68a2 // ldr q2, [x5,x12]
-	WORD        $0x3ceb6903 // ldr q3, [x8,x11]
-	// loops.go:54: if x < 0 {
-	WORD        $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD        $0x6e809443 // udot v3.4s, v2.16b, v0.16b
-	WORD        $0x6ea02862 // uaddlp v2.2d, v3.4s
-	// loops.go:82: for x := range 16 {
-	WORD        $0x4e180443 // dup v3.2d, v2.d[1]
-	WORD        $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD        $0x4e083c4b // mov x11, v2.d[0]
-	ADD         R11, R10, R10
-	JMP         block7
+block17:
+#line 79 "loops.go"
+	MOVD $0, R2; MOVD $9223372036854775807, R1; JMP block10
 
-block5:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R5, R13
-	ADD         R11, R8, R11
-	MOVD        $0, R14
-	PCALIGN     $16
+yield18:
+#line 79 "loops.go"
+	FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F0, 16(RSP); FMOVQ F1, 32(RSP); MOVD R2, 128(RSP); MOVD R1, 136(RSP); CALL yield<>(SB); FMOVQ 48(RSP), F2
+#line 79 "loops.go"
+	FMOVQ 64(RSP), F3; FMOVQ 16(RSP), F0; FMOVQ 32(RSP), F1; MOVD 128(RSP), R2
+#line 79 "loops.go"
+	MOVD strip_len+16(FP), R3
+#line 79 "loops.go"
+	MOVD stride_arg+24(FP), R0
+#line 79 "loops.go"
+	MOVD block_ptr+0(FP), R5
+#line 79 "loops.go"
+	MOVD strip_ptr+8(FP), R6; MOVD $16, R4; MOVD 136(RSP), R1; JMP block2
 
-loop6:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       (R13)(R14), R15
-	ADD         R14, R12, R16
-	CMP         R4, R16
-	BHS         done11
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       (R11)(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R15
-	CSEL        LO, R16, R15, R17
-	CMPW        R16, R15
-	CSEL        LO, R15, R16, R15
-	SUB         R15, R17, R15
-	MOVBU       R15, R15
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R15, R10, R10
-	ADD         $1, R14, R14
-	CMP         $16, R14
-	BLT         loop6
+yield19:
+#line 79 "loops.go"
+	FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F0, 16(RSP); FMOVQ F1, 32(RSP); MOVD R2, 128(RSP); MOVD R8, 152(RSP); FMOVQ F4, 80(RSP); FMOVQ F5, 96(RSP)
+#line 79 "loops.go"
+	MOVD R7, 144(RSP); MOVD R1, 136(RSP); MOVD 144(RSP), R0
+#line 79 "loops.go"
+	MOVD strip_ptr+8(FP), R1; SUB R1, R0; MOVD R0, 144(RSP); CALL yield<>(SB); MOVD 144(RSP), R0
+#line 79 "loops.go"
+	MOVD strip_ptr+8(FP), R1; ADD R1, R0; MOVD R0, 144(RSP); FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F3; FMOVQ 16(RSP), F0; FMOVQ 32(RSP), F1; MOVD 128(RSP), R2
+#line 79 "loops.go"
+	MOVD 152(RSP), R8; FMOVQ 80(RSP), F4; FMOVQ 96(RSP), F5
+#line 79 "loops.go"
+	MOVD strip_len+16(FP), R3
+#line 79 "loops.go"
+	MOVD stride_arg+24(FP), R0
+#line 79 "loops.go"
+	MOVD block_ptr+0(FP), R5
+#line 79 "loops.go"
+	MOVD strip_ptr+8(FP), R6; MOVD $16, R4; MOVD 144(RSP), R7; MOVD 136(RSP), R1; JMP block4
 
-block7:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         $1, R9, R9
-	CMP         $16, R9
-	BLT         loop3
-	// loops.go:86: if cost < best {
-	CMP         R3, R10
-	CSEL        LT, R1, R2, R2
-	CMP         R3, R10
-	CSEL        LT, R10, R3, R3
-	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	ADD         $17, R1, R8
-	ADD         $1, R1, R1
-	CMP         R0, R8
-	BLE         loop1
+rare20:
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADD R8<<4, R5, R11; ADD R9, R7, R9; MOVD $0, R12
 
-done8:
-	MOVD        R2, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+loop21:
+#line 83 "loops.go"
+	MOVBU (R11)(R12), R13; ADD R12, R10, R14; CMP R14, R3; BLS block7; ADD $3, R14, R14; CMP R14, R3; BLS block7; WORD $0xbc6c6926 /* ldr s6, [x9,x12] */
+#line 54 "loops.go" // if x < 0 {
+	WORD $0x4e010da7 /* dup v7.16b, w13 */; WORD $0x2e2674e6 /* uabd v6.8b, v7.8b, v6.8b */; WORD $0x2f08a4c6 /* uxtl v6.8h, v6.8b */
+#line 54 "loops.go"
+	WORD $0x2f10a4c6 /* uxtl v6.4s, v6.4h */
+#line 83 "loops.go" // cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	WORD $0x2ea61084 /* uaddw v4.2d, v4.2d, v6.2s */; WORD $0x6ea610a5 /* uaddw2 v5.2d, v5.2d, v6.4s */; ADD $1, R12, R12; CMP $16, R12; BLT loop21
+#line 83 "loops.go"
+	JMP block6
 
-yield9:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        strip_len+16(FP), R4
-	MOVD        stride_arg+24(FP), R0
-	MOVD        block_ptr+0(FP), R5
-	WORD        $0x4f00e420 // movi v0.16b, #0x1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $16, R6
-	MOVD        strip_ptr+8(FP), R7
-	JMP         block2
+yield22:
+#line 83 "loops.go"
+	MOVD R4, 112(RSP); MOVD R1, 120(RSP); MOVD R2, 128(RSP); CALL yield<>(SB); MOVD 112(RSP), R4; MOVD 120(RSP), R1; MOVD 128(RSP), R2
+#line 83 "loops.go"
+	MOVD strip_len+16(FP), R3
+#line 83 "loops.go"
+	MOVD stride_arg+24(FP), R0
+#line 83 "loops.go"
+	MOVD block_ptr+0(FP), R5
+#line 83 "loops.go"
+	MOVD strip_ptr+8(FP), R6; JMP block12
 
-yield10:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        R10, 56(RSP)
-	MOVD        R9, 48(RSP)
-	MOVD        R8, 40(RSP)
-	MOVD        40(RSP), R0
-	MOVD        strip_ptr+8(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        40(RSP), R0
-	MOVD        strip_ptr+8(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 40(RSP)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        56(RSP), R10
-	MOVD        48(RSP), R9
-	MOVD        strip_len+16(FP), R4
-	MOVD        stride_arg+24(FP), R0
-	MOVD        block_ptr+0(FP), R5
-	WORD        $0x4f00e420 // movi v0.16b, #0x1
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $16, R6
-	MOVD        strip_ptr+8(FP), R7
-	MOVD        40(RSP), R8
-	JMP         block4
+yield23:
+#line 83 "loops.go"
+	MOVD R4, 112(RSP); MOVD R1, 120(RSP); MOVD R2, 128(RSP); MOVD R9, 152(RSP); MOVD R8, 144(RSP); MOVD R7, 136(RSP); MOVD 136(RSP), R0
+#line 83 "loops.go"
+	MOVD strip_ptr+8(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+#line 83 "loops.go"
+	MOVD strip_ptr+8(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 112(RSP), R4; MOVD 120(RSP), R1; MOVD 128(RSP), R2; MOVD 152(RSP), R9; MOVD 144(RSP), R8
+#line 83 "loops.go"
+	MOVD strip_len+16(FP), R3
+#line 83 "loops.go"
+	MOVD stride_arg+24(FP), R0
+#line 83 "loops.go"
+	MOVD block_ptr+0(FP), R5
+#line 83 "loops.go"
+	MOVD strip_ptr+8(FP), R6; MOVD 136(RSP), R7; JMP block14
 
-done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R4, r3+56(FP)
-	RET
+done24:
+#line 83 "loops.go"
+	MOVD $0, R0
+#line 83 "loops.go"
+	MOVD R0, r0+32(FP); MOVD $2, R0
+#line 83 "loops.go"
+	MOVD R0, r1+40(FP)
+#line 83 "loops.go"
+	MOVD R15, r2+48(FP)
+#line 83 "loops.go"
+	MOVD R3, r3+56(FP); RET
 
-done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+done25:
+#line 83 "loops.go"
+	MOVD $0, R0
+#line 83 "loops.go"
+	MOVD R0, r0+32(FP); MOVD $1, R1
+#line 83 "loops.go"
+	MOVD R1, r1+40(FP)
+#line 83 "loops.go"
+	MOVD R0, r2+48(FP)
+#line 83 "loops.go"
+	MOVD R0, r3+56(FP); RET
 
 // func lanesLowerNEON(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLowerNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVD        text_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block10
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        text_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R2, R4
-	SUB         $1, R3, R3
-	CMP         R3, R4
-	BHI         block14
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMP         $16, R2
-	BLO         block6
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	SUB         $16, R2, R3
-	// loops.go:98: c := text[i]
-	MOVD        text_ptr+16(FP), R4
-	ADD         R2, R4, R5
-	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
-	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4f01e401 // movi v1.16b, #0x20
-	WORD        $0x4e218402 // add v2.16b, v0.16b, v1.16b
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
-	WORD        $0x4e238404 // add v4.16b, v0.16b, v3.16b
-	WORD        $0x4f04e745 // movi v5.16b, #0x9a
-	WORD        $0x4e2434a4 // cmgt v4.16b, v5.16b, v4.16b
-	WORD        $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVD        $0, R6
-	CMP         $64, R2
-	BLO         block3
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	SUB         $64, R2, R5
-	MOVD        dst_ptr+0(FP), R7
+#line 97 "loops.go" // for i := 0; i < len(text); i++ {
+	MOVD text_len+24(FP), R0; CMP $0, R0; BLE done13; MOVD $0, R2; CMP $5, R0; BLO block10
+#line 97 "loops.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block10; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 97 "loops.go"
+	MOVD dst_ptr+0(FP), R3
+#line 97 "loops.go"
+	MOVD text_ptr+16(FP), R4; SUB R4, R3, R3; SUB $1, R2, R4; SUB $1, R3, R3; CMP R3, R4; BHI block14; CMP $16, R2; BLO block6; SUB $16, R2, R3
+#line 98 "loops.go" // c := text[i]
+	MOVD text_ptr+16(FP), R4; ADD R2, R4, R5; WORD $0x3cdf00a0 /* ldur q0, [x5,#-16] */
+#line 100 "loops.go" // c += 'a' - 'A'
+	WORD $0x4f01e401 /* movi v1.16b, #0x20 */; WORD $0x4e218402 /* add v2.16b, v0.16b, v1.16b */
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	WORD $0x4f01e7e3 /* movi v3.16b, #0x3f */; WORD $0x4e238404 /* add v4.16b, v0.16b, v3.16b */; WORD $0x4f04e745 /* movi v5.16b, #0x9a */
+#line 99 "loops.go"
+	WORD $0x4e2434a4 /* cmgt v4.16b, v5.16b, v4.16b */; WORD $0x6e601c44 /* bsl v4.16b, v2.16b, v0.16b */
+#line 97 "loops.go" // for i := 0; i < len(text); i++ {
+	MOVD $0, R6; CMP $64, R2; BLO block3; SUB $64, R2, R5
+#line 97 "loops.go"
+	MOVD dst_ptr+0(FP), R7
 
 loop1:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	ORR         $16383, R6, R8
-	CMP         R8, R5
-	CSEL        LO, R5, R8, R8
-	PCALIGN     $16
+#line 97 "loops.go"
+	ORR $16383, R6, R8; CMP R8, R5; CSEL LO, R5, R8, R8; PCALIGN $16
 
 loop2:
-	// loops.go:98: c := text[i]
-	ADD         R6, R4, R9
-	WORD        $0xad400920 // ldp q0, q2, [x9]
-	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4e218406 // add v6.16b, v0.16b, v1.16b
-	WORD        $0x4e218447 // add v7.16b, v2.16b, v1.16b
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4e238408 // add v8.16b, v0.16b, v3.16b
-	WORD        $0x4e238449 // add v9.16b, v2.16b, v3.16b
-	WORD        $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
-	WORD        $0x4e2934a9 // cmgt v9.16b, v5.16b, v9.16b
-	WORD        $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
-	WORD        $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
-	// loops.go:102: dst[i] = c
-	ADD         R6, R7, R10
-	WORD        $0xad002548 // stp q8, q9, [x10]
-	// loops.go:98: c := text[i]
-	WORD        $0xad410920 // ldp q0, q2, [x9,#32]
-	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4e218406 // add v6.16b, v0.16b, v1.16b
-	WORD        $0x4e218447 // add v7.16b, v2.16b, v1.16b
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4e238408 // add v8.16b, v0.16b, v3.16b
-	WORD        $0x4e238449 // add v9.16b, v2.16b, v3.16b
-	WORD        $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
-	WORD        $0x4e2934a9 // cmgt v9.16b, v5.16b, v9.16b
-	WORD        $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
-	WORD        $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
-	// loops.go:102: dst[i] = c
-	WORD        $0xad012548 // stp q8, q9, [x10,#32]
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADD         $64, R6, R6
-	CMP         R8, R6
-	BLS         loop2
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMP         R5, R6
-	BLS         rare15
+#line 98 "loops.go" // c := text[i]
+	ADD R6, R4, R9; WORD $0xad400920 /* ldp q0, q2, [x9] */
+#line 100 "loops.go" // c += 'a' - 'A'
+	WORD $0x4e218406 /* add v6.16b, v0.16b, v1.16b */; WORD $0x4e218447 /* add v7.16b, v2.16b, v1.16b */
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	WORD $0x4e238408 /* add v8.16b, v0.16b, v3.16b */; WORD $0x4e238449 /* add v9.16b, v2.16b, v3.16b */; WORD $0x4e2834a8 /* cmgt v8.16b, v5.16b, v8.16b */
+#line 99 "loops.go"
+	WORD $0x4e2934a9 /* cmgt v9.16b, v5.16b, v9.16b */; WORD $0x6e601cc8 /* bsl v8.16b, v6.16b, v0.16b */; WORD $0x6e621ce9 /* bsl v9.16b, v7.16b, v2.16b */
+#line 102 "loops.go" // dst[i] = c
+	ADD R6, R7, R10; WORD $0xad002548 /* stp q8, q9, [x10] */
+#line 98 "loops.go" // c := text[i]
+	WORD $0xad410920 /* ldp q0, q2, [x9,#32] */
+#line 100 "loops.go" // c += 'a' - 'A'
+	WORD $0x4e218406 /* add v6.16b, v0.16b, v1.16b */; WORD $0x4e218447 /* add v7.16b, v2.16b, v1.16b */
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	WORD $0x4e238408 /* add v8.16b, v0.16b, v3.16b */; WORD $0x4e238449 /* add v9.16b, v2.16b, v3.16b */; WORD $0x4e2834a8 /* cmgt v8.16b, v5.16b, v8.16b */
+#line 99 "loops.go"
+	WORD $0x4e2934a9 /* cmgt v9.16b, v5.16b, v9.16b */; WORD $0x6e601cc8 /* bsl v8.16b, v6.16b, v0.16b */; WORD $0x6e621ce9 /* bsl v9.16b, v7.16b, v2.16b */
+#line 102 "loops.go" // dst[i] = c
+	WORD $0xad012548 /* stp q8, q9, [x10,#32] */
+#line 97 "loops.go" // for i := 0; i < len(text); i++ {
+	ADD $64, R6, R6; CMP R8, R6; BLS loop2; CMP R5, R6; BLS rare15
 
 block3:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	SUB         R6, R2, R5
-	CMP         $17, R5
-	BLO         block5
-	MOVD        dst_ptr+0(FP), R7
+#line 97 "loops.go"
+	SUB R6, R2, R5; CMP $17, R5; BLO block5
+#line 97 "loops.go"
+	MOVD dst_ptr+0(FP), R7
 
 loop4:
-	// loops.go:98: c := text[i]
-	WORD        $0x3ce66880 // ldr q0, [x4,x6]
-	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4e218402 // add v2.16b, v0.16b, v1.16b
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4e238406 // add v6.16b, v0.16b, v3.16b
-	WORD        $0x4e2634a6 // cmgt v6.16b, v5.16b, v6.16b
-	WORD        $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
-	// loops.go:102: dst[i] = c
-	WORD        $0x3ca668e6 // str q6, [x7,x6]
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADD         $16, R6, R6
-	CMP         R3, R6
-	BLO         loop4
+#line 98 "loops.go" // c := text[i]
+	WORD $0x3ce66880 /* ldr q0, [x4,x6] */
+#line 100 "loops.go" // c += 'a' - 'A'
+	WORD $0x4e218402 /* add v2.16b, v0.16b, v1.16b */
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	WORD $0x4e238406 /* add v6.16b, v0.16b, v3.16b */; WORD $0x4e2634a6 /* cmgt v6.16b, v5.16b, v6.16b */; WORD $0x6e601c46 /* bsl v6.16b, v2.16b, v0.16b */
+#line 102 "loops.go" // dst[i] = c
+	WORD $0x3ca668e6 /* str q6, [x7,x6] */
+#line 97 "loops.go" // for i := 0; i < len(text); i++ {
+	ADD $16, R6, R6; CMP R3, R6; BLO loop4
 
 block5:
-	// loops.go:102: dst[i] = c
-	MOVD        dst_ptr+0(FP), R7
-	ADD         R2, R7, R3
-	WORD        $0x3c9f0064 // stur q4, [x3,#-16]
-	JMP         block9
+#line 102 "loops.go" // dst[i] = c
+	MOVD dst_ptr+0(FP), R7; ADD R2, R7, R3; WORD $0x3c9f0064 /* stur q4, [x3,#-16] */; JMP block9
 
 block6:
-	// loops.go:102: dst[i] = c
-	CMP         $8, R2
-	BLO         block7
-	// loops.go:98: c := text[i]
-	MOVD        text_ptr+16(FP), R4
-	WORD        $0xfd400080 // ldr d0, [x4]
-	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4f01e401 // movi v1.16b, #0x20
-	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
-	WORD        $0x0e238404 // add v4.8b, v0.8b, v3.8b
-	WORD        $0x4f04e745 // movi v5.16b, #0x9a
-	WORD        $0x0e2434a4 // cmgt v4.8b, v5.8b, v4.8b
-	WORD        $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	// loops.go:98: c := text[i]
-	ADD         R2, R4, R3
-	WORD        $0xfc5f8060 // ldur d0, [x3,#-8]
-	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x0e218401 // add v1.8b, v0.8b, v1.8b
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x0e238402 // add v2.8b, v0.8b, v3.8b
-	WORD        $0x0e2234a2 // cmgt v2.8b, v5.8b, v2.8b
-	WORD        $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	// loops.go:102: dst[i] = c
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xfd0000e4 // str d4, [x7]
-	ADD         R2, R7, R3
-	WORD        $0xfc1f8062 // stur d2, [x3,#-8]
-	JMP         block9
+#line 102 "loops.go"
+	CMP $8, R2; BLO block7
+#line 98 "loops.go" // c := text[i]
+	MOVD text_ptr+16(FP), R4; WORD $0xfd400080 /* ldr d0, [x4] */
+#line 100 "loops.go" // c += 'a' - 'A'
+	WORD $0x4f01e401 /* movi v1.16b, #0x20 */; WORD $0x0e218402 /* add v2.8b, v0.8b, v1.8b */
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	WORD $0x4f01e7e3 /* movi v3.16b, #0x3f */; WORD $0x0e238404 /* add v4.8b, v0.8b, v3.8b */; WORD $0x4f04e745 /* movi v5.16b, #0x9a */
+#line 99 "loops.go"
+	WORD $0x0e2434a4 /* cmgt v4.8b, v5.8b, v4.8b */; WORD $0x6e601c44 /* bsl v4.16b, v2.16b, v0.16b */
+#line 98 "loops.go" // c := text[i]
+	ADD R2, R4, R3; WORD $0xfc5f8060 /* ldur d0, [x3,#-8] */
+#line 100 "loops.go" // c += 'a' - 'A'
+	WORD $0x0e218401 /* add v1.8b, v0.8b, v1.8b */
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	WORD $0x0e238402 /* add v2.8b, v0.8b, v3.8b */; WORD $0x0e2234a2 /* cmgt v2.8b, v5.8b, v2.8b */; WORD $0x6e601c22 /* bsl v2.16b, v1.16b, v0.16b */
+#line 102 "loops.go" // dst[i] = c
+	MOVD dst_ptr+0(FP), R7; WORD $0xfd0000e4 /* str d4, [x7] */; ADD R2, R7, R3; WORD $0xfc1f8062 /* stur d2, [x3,#-8] */; JMP block9
 
 block7:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMP         $4, R2
-	BLO         block8
-	// loops.go:98: c := text[i]
-	MOVD        text_ptr+16(FP), R4
-	WORD        $0xbd400080 // ldr s0, [x4]
-	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4f01e401 // movi v1.16b, #0x20
-	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
-	WORD        $0x0e238404 // add v4.8b, v0.8b, v3.8b
-	WORD        $0x4f04e745 // movi v5.16b, #0x9a
-	WORD        $0x0e2434a4 // cmgt v4.8b, v5.8b, v4.8b
-	WORD        $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	// loops.go:98: c := text[i]
-	ADD         R2, R4, R3
-	WORD        $0xbc5fc060 // ldur s0, [x3,#-4]
-	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x0e218401 // add v1.8b, v0.8b, v1.8b
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x0e238402 // add v2.8b, v0.8b, v3.8b
-	WORD        $0x0e2234a2 // cmgt v2.8b, v5.8b, v2.8b
-	WORD        $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	// loops.go:102: dst[i] = c
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xbd0000e4 // str s4, [x7]
-	ADD         R2, R7, R3
-	WORD        $0xbc1fc062 // stur s2, [x3,#-4]
-	JMP         block9
+#line 97 "loops.go" // for i := 0; i < len(text); i++ {
+	CMP $4, R2; BLO block8
+#line 98 "loops.go" // c := text[i]
+	MOVD text_ptr+16(FP), R4; WORD $0xbd400080 /* ldr s0, [x4] */
+#line 100 "loops.go" // c += 'a' - 'A'
+	WORD $0x4f01e401 /* movi v1.16b, #0x20 */; WORD $0x0e218402 /* add v2.8b, v0.8b, v1.8b */
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	WORD $0x4f01e7e3 /* movi v3.16b, #0x3f */; WORD $0x0e238404 /* add v4.8b, v0.8b, v3.8b */; WORD $0x4f04e745 /* movi v5.16b, #0x9a */
+#line 99 "loops.go"
+	WORD $0x0e2434a4 /* cmgt v4.8b, v5.8b, v4.8b */; WORD $0x6e601c44 /* bsl v4.16b, v2.16b, v0.16b */
+#line 98 "loops.go" // c := text[i]
+	ADD R2, R4, R3; WORD $0xbc5fc060 /* ldur s0, [x3,#-4] */
+#line 100 "loops.go" // c += 'a' - 'A'
+	WORD $0x0e218401 /* add v1.8b, v0.8b, v1.8b */
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	WORD $0x0e238402 /* add v2.8b, v0.8b, v3.8b */; WORD $0x0e2234a2 /* cmgt v2.8b, v5.8b, v2.8b */; WORD $0x6e601c22 /* bsl v2.16b, v1.16b, v0.16b */
+#line 102 "loops.go" // dst[i] = c
+	MOVD dst_ptr+0(FP), R7; WORD $0xbd0000e4 /* str s4, [x7] */; ADD R2, R7, R3; WORD $0xbc1fc062 /* stur s2, [x3,#-4] */; JMP block9
 
 block8:
-	MOVD        $0, R2
+#line 102 "loops.go"
+	MOVD $0, R2
 
 block9:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMP         R0, R2
-	BEQ         done13
+#line 97 "loops.go" // for i := 0; i < len(text); i++ {
+	CMP R0, R2; BEQ done13
 
 block10:
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        text_ptr+16(FP), R4
+#line 97 "loops.go"
+	MOVD dst_len+8(FP), R1
+#line 97 "loops.go"
+	MOVD dst_ptr+0(FP), R7
+#line 97 "loops.go"
+	MOVD text_ptr+16(FP), R4
 
 loop11:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield16
+#line 97 "loops.go"
+	ORR $16383, R2, R3; CMP R3, R0; CSEL LT, R0, R3, R3
 
-block12:
-	// loops.go:98: c := text[i]
-	CMP         R0, R2
-	BHS         done18
-	// loops.go:98: c := text[i]
-	MOVBU       (R4)(R2), R3
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	CMPW        $65, R3
-	CSET        HS, R5
-	CMPW        $90, R3
-	CSET        LS, R6
-	// loops.go:100: c += 'a' - 'A'
-	ADD         $32, R3, R8
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	AND         R6, R5, R5
-	CMPW        $0, R5
-	CSEL        NE, R8, R3, R3
-	// loops.go:102: dst[i] = c
-	CMP         R1, R2
-	BHS         done17
-	// loops.go:102: dst[i] = c
-	MOVBU       R3, (R7)(R2)
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop11
+loop12:
+#line 98 "loops.go" // c := text[i]
+	CMP R0, R2; BHS done18; MOVBU (R4)(R2), R5
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	CMPW $65, R5; CSET HS, R6; CMPW $90, R5; CSET LS, R8
+#line 100 "loops.go" // c += 'a' - 'A'
+	ADD $32, R5, R9
+#line 99 "loops.go" // if 'A' <= c && c <= 'Z' {
+	AND R8, R6, R6; CMPW $0, R6; CSEL NE, R9, R5, R5
+#line 102 "loops.go" // dst[i] = c
+	CMP R1, R2; BHS done17; MOVBU R5, (R7)(R2)
+#line 97 "loops.go" // for i := 0; i < len(text); i++ {
+	ADD $1, R2, R2; CMP R3, R2; BLT loop12; CMP R0, R2; BLT rare16
 
 done13:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+#line 97 "loops.go"
+	MOVD $0, R0
+#line 97 "loops.go"
+	MOVD R0, r0+32(FP); RET
 
 block14:
-	MOVD        $0, R2
-	JMP         block10
+#line 97 "loops.go"
+	MOVD $0, R2; JMP block10
 
 rare15:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 56(RSP)
-	FMOVQ       F4, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        text_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        text_ptr+16(FP), R4
-	WORD        $0x4f04e745 // movi v5.16b, #0x9a
-	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
-	WORD        $0x4f01e401 // movi v1.16b, #0x20
-	MOVD        48(RSP), R6
-	MOVD        56(RSP), R5
-	FMOVQ       16(RSP), F4
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         loop1
+#line 97 "loops.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop1; MOVD R6, 48(RSP); MOVD R5, 56(RSP); FMOVQ F4, 16(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 97 "loops.go"
+	MOVD text_len+24(FP), R0
+#line 97 "loops.go"
+	MOVD dst_len+8(FP), R1
+#line 97 "loops.go"
+	MOVD dst_ptr+0(FP), R7
+#line 97 "loops.go"
+	MOVD text_ptr+16(FP), R4; WORD $0x4f04e745 /* movi v5.16b, #0x9a */; WORD $0x4f01e7e3 /* movi v3.16b, #0x3f */
+#line 97 "loops.go"
+	WORD $0x4f01e401 /* movi v1.16b, #0x20 */; MOVD 48(RSP), R6; MOVD 56(RSP), R5; FMOVQ 16(RSP), F4; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop1
 
-yield16:
-	MOVD        R2, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        text_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        text_ptr+16(FP), R4
-	JMP         block12
+rare16:
+#line 97 "loops.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop11; MOVD R2, 32(RSP); CALL yield<>(SB)
+#line 97 "loops.go"
+	MOVD text_len+24(FP), R0
+#line 97 "loops.go"
+	MOVD dst_len+8(FP), R1; MOVD 32(RSP), R2
+#line 97 "loops.go"
+	MOVD dst_ptr+0(FP), R7
+#line 97 "loops.go"
+	MOVD text_ptr+16(FP), R4; JMP loop11
 
 done17:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 97 "loops.go"
+	MOVD $2, R0
+#line 97 "loops.go"
+	MOVD R0, r0+32(FP)
+#line 97 "loops.go"
+	MOVD R2, r1+40(FP)
+#line 97 "loops.go"
+	MOVD R1, r2+48(FP); RET
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 97 "loops.go"
+	MOVD $1, R1
+#line 97 "loops.go"
+	MOVD R1, r0+32(FP)
+#line 97 "loops.go"
+	MOVD R2, r1+40(FP)
+#line 97 "loops.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesWordsNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsNEON(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// loops.go:111: for _, c := range text {
-	MOVD        text_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done11
-	// loops.go:111: for _, c := range text {
-	MOVD        $0, R1
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block8
-	// loops.go:111: for _, c := range text {
-	CMP         $16, R0
-	BLO         block6
-	// loops.go:111: for _, c := range text {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $64, R0
-	BLO         block3
-	// loops.go:111: for _, c := range text {
-	SUB         $64, R0, R1
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e426 // movi v6.16b, #0x1
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x4f00e544 // movi v4.16b, #0xa
-	WORD        $0x4f00e523 // movi v3.16b, #0x9
+#line 111 "loops.go" // for _, c := range text {
+	MOVD text_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done12; MOVD $0, R2; MOVD $0, R1; CMP $7, R0; BLO block9; CMP $4, R0; BLO block8; CMP $16, R0
+#line 111 "loops.go"
+	BLO block6; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $64, R0
+#line 111 "loops.go"
+	BLO block3; SUB $64, R0, R1
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e426 /* movi v6.16b, #0x1 */; WORD $0x4f01e405 /* movi v5.16b, #0x20 */; WORD $0x4f00e544 /* movi v4.16b, #0xa */
+#line 111 "loops.go"
+	WORD $0x4f00e523 /* movi v3.16b, #0x9 */
 
 loop1:
-	// loops.go:111: for _, c := range text {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 111 "loops.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// loops.go:111: for _, c := range text {
-	ADD         R2, R3, R5
-	WORD        $0xad4020a7 // ldp q7, q8, [x5]
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	WORD        $0x6e278c69 // cmeq v9.16b, v3.16b, v7.16b
-	WORD        $0x6e278c8a // cmeq v10.16b, v4.16b, v7.16b
-	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
-	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD        $0x6e2058e9 // mvn v9.16b, v7.16b
-	WORD        $0x6e09780a // ext v10.16b, v0.16b, v9.16b, #15
-	WORD        $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
-	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
-	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
-	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
-	WORD        $0x6ea068e1 // uadalp v1.2d, v7.4s
-	WORD        $0x6e288c67 // cmeq v7.16b, v3.16b, v8.16b
-	WORD        $0x6e288c8a // cmeq v10.16b, v4.16b, v8.16b
-	WORD        $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD        $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD        $0x6e087929 // ext v9.16b, v9.16b, v8.16b, #15
-	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
-	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
-	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
-	WORD        $0x6ea068e2 // uadalp v2.2d, v7.4s
-	// loops.go:111: for _, c := range text {
-	WORD        $0xad4124a7 // ldp q7, q9, [x5,#32]
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	WORD        $0x6e278c6a // cmeq v10.16b, v3.16b, v7.16b
-	WORD        $0x6e278c8b // cmeq v11.16b, v4.16b, v7.16b
-	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
-	WORD        $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
-	WORD        $0x6e2058ea // mvn v10.16b, v7.16b
-	WORD        $0x6e0a7908 // ext v8.16b, v8.16b, v10.16b, #15
-	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
-	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
-	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
-	WORD        $0x6ea068e1 // uadalp v1.2d, v7.4s
-	WORD        $0x6e298c67 // cmeq v7.16b, v3.16b, v9.16b
-	WORD        $0x6e298c88 // cmeq v8.16b, v4.16b, v9.16b
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD        $0x6e298ca8 // cmeq v8.16b, v5.16b, v9.16b
-	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD        $0x6e2058e0 // mvn v0.16b, v7.16b
-	WORD        $0x6e007948 // ext v8.16b, v10.16b, v0.16b, #15
-	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
-	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
-	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
-	WORD        $0x6ea068e2 // uadalp v2.2d, v7.4s
-	// loops.go:111: for _, c := range text {
-	ADD         $64, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// loops.go:111: for _, c := range text {
-	CMP         R1, R2
-	BLS         rare12
+#line 111 "loops.go"
+	ADD R2, R3, R5; WORD $0xad4020a7 /* ldp q7, q8, [x5] */
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	WORD $0x6e278c69 /* cmeq v9.16b, v3.16b, v7.16b */; WORD $0x6e278c8a /* cmeq v10.16b, v4.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x4eaa1d29 /* orr v9.16b, v9.16b, v10.16b */; WORD $0x6e278ca7 /* cmeq v7.16b, v5.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x4ea71d27 /* orr v7.16b, v9.16b, v7.16b */; WORD $0x6e2058e9 /* mvn v9.16b, v7.16b */; WORD $0x6e09780a /* ext v10.16b, v0.16b, v9.16b, #15 */
+#line 112 "loops.go"
+	WORD $0x4ea71d47 /* orr v7.16b, v10.16b, v7.16b */; WORD $0x4e671cc7 /* bic v7.16b, v6.16b, v7.16b */; WORD $0x6e2028e7 /* uaddlp v7.8h, v7.16b */
+#line 112 "loops.go"
+	WORD $0x6e6028e7 /* uaddlp v7.4s, v7.8h */; WORD $0x6ea068e1 /* uadalp v1.2d, v7.4s */; WORD $0x6e288c67 /* cmeq v7.16b, v3.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x6e288c8a /* cmeq v10.16b, v4.16b, v8.16b */; WORD $0x4eaa1ce7 /* orr v7.16b, v7.16b, v10.16b */
+#line 112 "loops.go"
+	WORD $0x6e288ca8 /* cmeq v8.16b, v5.16b, v8.16b */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; WORD $0x6e2058e8 /* mvn v8.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x6e087929 /* ext v9.16b, v9.16b, v8.16b, #15 */; WORD $0x4ea71d27 /* orr v7.16b, v9.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x4e671cc7 /* bic v7.16b, v6.16b, v7.16b */; WORD $0x6e2028e7 /* uaddlp v7.8h, v7.16b */; WORD $0x6e6028e7 /* uaddlp v7.4s, v7.8h */
+#line 112 "loops.go"
+	WORD $0x6ea068e2 /* uadalp v2.2d, v7.4s */
+#line 111 "loops.go" // for _, c := range text {
+	WORD $0xad4124a7 /* ldp q7, q9, [x5,#32] */
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	WORD $0x6e278c6a /* cmeq v10.16b, v3.16b, v7.16b */; WORD $0x6e278c8b /* cmeq v11.16b, v4.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x4eab1d4a /* orr v10.16b, v10.16b, v11.16b */; WORD $0x6e278ca7 /* cmeq v7.16b, v5.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x4ea71d47 /* orr v7.16b, v10.16b, v7.16b */; WORD $0x6e2058ea /* mvn v10.16b, v7.16b */; WORD $0x6e0a7908 /* ext v8.16b, v8.16b, v10.16b, #15 */
+#line 112 "loops.go"
+	WORD $0x4ea71d07 /* orr v7.16b, v8.16b, v7.16b */; WORD $0x4e671cc7 /* bic v7.16b, v6.16b, v7.16b */; WORD $0x6e2028e7 /* uaddlp v7.8h, v7.16b */
+#line 112 "loops.go"
+	WORD $0x6e6028e7 /* uaddlp v7.4s, v7.8h */; WORD $0x6ea068e1 /* uadalp v1.2d, v7.4s */; WORD $0x6e298c67 /* cmeq v7.16b, v3.16b, v9.16b */
+#line 112 "loops.go"
+	WORD $0x6e298c88 /* cmeq v8.16b, v4.16b, v9.16b */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x6e298ca8 /* cmeq v8.16b, v5.16b, v9.16b */; WORD $0x4ea81ce7 /* orr v7.16b, v7.16b, v8.16b */; WORD $0x6e2058e0 /* mvn v0.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x6e007948 /* ext v8.16b, v10.16b, v0.16b, #15 */; WORD $0x4ea71d07 /* orr v7.16b, v8.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x4e671cc7 /* bic v7.16b, v6.16b, v7.16b */; WORD $0x6e2028e7 /* uaddlp v7.8h, v7.16b */; WORD $0x6e6028e7 /* uaddlp v7.4s, v7.8h */
+#line 112 "loops.go"
+	WORD $0x6ea068e2 /* uadalp v2.2d, v7.4s */
+#line 111 "loops.go" // for _, c := range text {
+	ADD $64, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare13
 
 block3:
-	// loops.go:111: for _, c := range text {
-	SUB         R2, R0, R1
-	CMP         $16, R1
-	BLO         block5
-	// loops.go:111: for _, c := range text {
-	SUB         $16, R0, R1
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e426 // movi v6.16b, #0x1
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x4f00e544 // movi v4.16b, #0xa
-	WORD        $0x4f00e523 // movi v3.16b, #0x9
+#line 111 "loops.go"
+	SUB R2, R0, R1; CMP $16, R1; BLO block5; SUB $16, R0, R1
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e426 /* movi v6.16b, #0x1 */; WORD $0x4f01e405 /* movi v5.16b, #0x20 */; WORD $0x4f00e544 /* movi v4.16b, #0xa */
+#line 111 "loops.go"
+	WORD $0x4f00e523 /* movi v3.16b, #0x9 */
 
 loop4:
-	// loops.go:111: for _, c := range text {
-	WORD        $0x3ce26867 // ldr q7, [x3,x2]
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	WORD        $0x6e278c68 // cmeq v8.16b, v3.16b, v7.16b
-	WORD        $0x6e278c89 // cmeq v9.16b, v4.16b, v7.16b
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
-	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD        $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD        $0x6e087809 // ext v9.16b, v0.16b, v8.16b, #15
-	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
-	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
-	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
-	WORD        $0x6ea068e1 // uadalp v1.2d, v7.4s
-	// loops.go:111: for _, c := range text {
-	ADD         $16, R2, R2
-	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
-	CMP         R1, R2
-	BLS         loop4
-	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
+#line 111 "loops.go"
+	WORD $0x3ce26867 /* ldr q7, [x3,x2] */
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	WORD $0x6e278c68 /* cmeq v8.16b, v3.16b, v7.16b */; WORD $0x6e278c89 /* cmeq v9.16b, v4.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x4ea91d08 /* orr v8.16b, v8.16b, v9.16b */; WORD $0x6e278ca7 /* cmeq v7.16b, v5.16b, v7.16b */; WORD $0x4ea71d07 /* orr v7.16b, v8.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x6e2058e8 /* mvn v8.16b, v7.16b */; WORD $0x6e087809 /* ext v9.16b, v0.16b, v8.16b, #15 */; WORD $0x4ea71d27 /* orr v7.16b, v9.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x4e671cc7 /* bic v7.16b, v6.16b, v7.16b */; WORD $0x6e2028e7 /* uaddlp v7.8h, v7.16b */; WORD $0x6e6028e7 /* uaddlp v7.4s, v7.8h */
+#line 112 "loops.go"
+	WORD $0x6ea068e1 /* uadalp v1.2d, v7.4s */
+#line 111 "loops.go" // for _, c := range text {
+	ADD $16, R2, R2; WORD $0x4ea81d00 /* mov v0.16b, v8.16b */; CMP R1, R2; BLS loop4; WORD $0x4ea81d00 /* mov v0.16b, v8.16b */
 
 block5:
-	// loops.go:111: for _, c := range text {
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x0e023c01 // umov w1, v0.h[0]
-	AND         $32768, R1, R1
-	CMP         $0, R1
-	CSET        NE, R1
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
+#line 111 "loops.go"
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */
+#line 111 "loops.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x0e023c01 /* umov w1, v0.h[0] */
+#line 111 "loops.go"
+	AND $32768, R1, R1; CMP $0, R1; CSET NE, R1; WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */
+#line 111 "loops.go"
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e083c03 /* mov x3, v0.d[0] */
 
 block6:
-	// loops.go:111: for _, c := range text {
-	SUB         R2, R0, R4
-	CMP         $4, R4
-	BLO         block8
-	// loops.go:111: for _, c := range text {
-	SUB         $4, R0, R4
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	MOVD        $-1, R5
-	CMPW        $0, R1
-	CSEL        NE, R5, ZR, R1
-	WORD        $0x4e010c20 // dup v0.16b, w1
-	MOVD        text_ptr+0(FP), R1
-	WORD        $0x4f00e428 // movi v8.16b, #0x1
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x4f00e544 // movi v4.16b, #0xa
-	WORD        $0x4f00e523 // movi v3.16b, #0x9
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+#line 111 "loops.go"
+	SUB R2, R0, R4; CMP $4, R4; BLO block8; SUB $4, R0, R4
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	MOVD $-1, R5; CMPW $0, R1; CSEL NE, R5, ZR, R1; WORD $0x4e010c20 /* dup v0.16b, w1 */
+#line 112 "loops.go"
+	MOVD text_ptr+0(FP), R1; WORD $0x4f00e428 /* movi v8.16b, #0x1 */; MOVD $data10<>(SB), R27; FMOVQ (R27), F6; MOVD $data11<>(SB), R27; FMOVQ (R27), F7
+#line 112 "loops.go"
+	WORD $0x4f01e405 /* movi v5.16b, #0x20 */; WORD $0x4f00e544 /* movi v4.16b, #0xa */; WORD $0x4f00e523 /* movi v3.16b, #0x9 */
+#line 112 "loops.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
 loop7:
-	// loops.go:111: for _, c := range text {
-	WORD        $0xbc626829 // ldr s9, [x1,x2]
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	WORD        $0x2e298c6a // cmeq v10.8b, v3.8b, v9.8b
-	WORD        $0x2e298c8b // cmeq v11.8b, v4.8b, v9.8b
-	WORD        $0x0eab1d4a // orr v10.8b, v10.8b, v11.8b
-	WORD        $0x2e298ca9 // cmeq v9.8b, v5.8b, v9.8b
-	WORD        $0x0ea91d49 // orr v9.8b, v10.8b, v9.8b
-	WORD        $0x4e06000a // tbl v10.16b, {v0.16b}, v6.16b
-	WORD        $0x2e205920 // mvn v0.8b, v9.8b
-	WORD        $0x4e07100a // tbx v10.16b, {v0.16b}, v7.16b
-	WORD        $0x0ea91d49 // orr v9.8b, v10.8b, v9.8b
-	WORD        $0x0e691d09 // bic v9.8b, v8.8b, v9.8b
-	WORD        $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD        $0x2f10a529 // uxtl v9.4s, v9.4h
-	WORD        $0x2ea91021 // uaddw v1.2d, v1.2d, v9.2s
-	WORD        $0x6ea91042 // uaddw2 v2.2d, v2.2d, v9.4s
-	// loops.go:111: for _, c := range text {
-	ADD         $4, R2, R2
-	CMP         R4, R2
-	BLS         loop7
-	// loops.go:111: for _, c := range text {
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c04 // umov w4, v0.b[0]
-	AND         $8, R4, R4
-	CMP         $0, R4
-	CSET        NE, R4
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c05 // mov x5, v0.d[0]
-	ADD         R5, R3, R3
-	MOVD        R4, R1
+#line 111 "loops.go" // for _, c := range text {
+	WORD $0xbc626829 /* ldr s9, [x1,x2] */
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	WORD $0x2e298c6a /* cmeq v10.8b, v3.8b, v9.8b */; WORD $0x2e298c8b /* cmeq v11.8b, v4.8b, v9.8b */; WORD $0x0eab1d4a /* orr v10.8b, v10.8b, v11.8b */
+#line 112 "loops.go"
+	WORD $0x2e298ca9 /* cmeq v9.8b, v5.8b, v9.8b */; WORD $0x0ea91d49 /* orr v9.8b, v10.8b, v9.8b */; WORD $0x4e06000a /* tbl v10.16b, {v0.16b}, v6.16b */
+#line 112 "loops.go"
+	WORD $0x2e205920 /* mvn v0.8b, v9.8b */; WORD $0x4e07100a /* tbx v10.16b, {v0.16b}, v7.16b */; WORD $0x0ea91d49 /* orr v9.8b, v10.8b, v9.8b */
+#line 112 "loops.go"
+	WORD $0x0e691d09 /* bic v9.8b, v8.8b, v9.8b */; WORD $0x2f08a529 /* uxtl v9.8h, v9.8b */; WORD $0x2f10a529 /* uxtl v9.4s, v9.4h */
+#line 112 "loops.go"
+	WORD $0x2ea91021 /* uaddw v1.2d, v1.2d, v9.2s */; WORD $0x6ea91042 /* uaddw2 v2.2d, v2.2d, v9.4s */
+#line 111 "loops.go" // for _, c := range text {
+	ADD $4, R2, R2; CMP R4, R2; BLS loop7; MOVD $data12<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */
+#line 111 "loops.go"
+	WORD $0x4e31b800 /* addv b0, v0.16b */; WORD $0x0e013c04 /* umov w4, v0.b[0] */; AND $8, R4, R4; CMP $0, R4; CSET NE, R4
+#line 111 "loops.go"
+	WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 111 "loops.go"
+	WORD $0x4e083c05 /* mov x5, v0.d[0] */; ADD R5, R3, R3; MOVD R4, R1
 
 block8:
-	// loops.go:111: for _, c := range text {
-	CMP         R0, R2
-	BEQ         done11
-	MOVD        text_ptr+0(FP), R4
+#line 111 "loops.go"
+	CMP R0, R2; BEQ done12
 
-loop9:
-	// loops.go:111: for _, c := range text {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield13
+block9:
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R4
 
-block10:
-	CMP         R0, R2
-	BHS         done14
-	// loops.go:111: for _, c := range text {
-	MOVBU       (R4)(R2), R5
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	CMPW        $9, R5
-	CSET        EQ, R6
-	CMPW        $10, R5
-	CSET        EQ, R7
-	ORR         R7, R6, R6
-	CMPW        $32, R5
-	CSET        EQ, R5
-	ORR         R5, R6, R5
-	CMPW        $0, R1
-	CSET        EQ, R6
-	EOR         $1, R5, R1
-	CMPW        $0, R5
-	CSEL        EQ, R6, ZR, R5
-	MOVBU       R5, R5
-	ADD         R5, R3, R3
-	// loops.go:111: for _, c := range text {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop9
+loop10:
+#line 111 "loops.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-done11:
-	MOVD        R3, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
+loop11:
+#line 111 "loops.go"
+	CMP R0, R2; BHS done15; MOVBU (R4)(R2), R6
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	CMPW $9, R6; CSET EQ, R7; CMPW $10, R6; CSET EQ, R8; ORR R8, R7, R7; CMPW $32, R6; CSET EQ, R6; ORR R6, R7, R6; CMPW $0, R1; CSET EQ, R7; EOR $1, R6, R1
+#line 112 "loops.go"
+	CMPW $0, R6; CSEL EQ, R7, ZR, R6; MOVBU R6, R6; ADD R6, R3, R3
+#line 111 "loops.go" // for _, c := range text {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop11; CMP R0, R2; BLT rare14
 
-rare12:
-	// loops.go:111: for _, c := range text {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 80(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F1, 48(RSP)
-	MOVD        R1, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e426 // movi v6.16b, #0x1
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x4f00e544 // movi v4.16b, #0xa
-	WORD        $0x4f00e523 // movi v3.16b, #0x9
-	MOVD        80(RSP), R2
-	FMOVQ       16(RSP), F2
-	FMOVQ       32(RSP), F0
-	FMOVQ       48(RSP), F1
-	MOVD        88(RSP), R1
-	JMP         loop1
+done12:
+#line 111 "loops.go"
+	MOVD R3, r0+16(FP); MOVD $0, R1
+#line 111 "loops.go"
+	MOVD R1, r1+24(FP); RET
 
-yield13:
-	MOVD        R1, 72(RSP)
-	MOVD        R3, 64(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        72(RSP), R1
-	MOVD        64(RSP), R3
-	MOVD        80(RSP), R2
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R4
-	JMP         block10
+rare13:
+#line 111 "loops.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 80(RSP); FMOVQ F2, 16(RSP); FMOVQ F0, 32(RSP); FMOVQ F1, 48(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 111 "loops.go"
+	MOVD text_len+8(FP), R0
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e426 /* movi v6.16b, #0x1 */; WORD $0x4f01e405 /* movi v5.16b, #0x20 */; WORD $0x4f00e544 /* movi v4.16b, #0xa */
+#line 111 "loops.go"
+	WORD $0x4f00e523 /* movi v3.16b, #0x9 */; MOVD 80(RSP), R2; FMOVQ 16(RSP), F2; FMOVQ 32(RSP), F0; FMOVQ 48(RSP), F1; MOVD 88(RSP), R1; JMP loop1
 
-done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+rare14:
+#line 111 "loops.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop10; MOVD R2, 80(RSP); MOVD R3, 64(RSP); MOVD R1, 72(RSP); CALL yield<>(SB)
+#line 111 "loops.go"
+	MOVD text_len+8(FP), R0; MOVD 80(RSP), R2; MOVD 64(RSP), R3; MOVD 72(RSP), R1
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R4; JMP loop10
+
+done15:
+#line 111 "loops.go"
+	MOVD $0, R1
+#line 111 "loops.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 111 "loops.go"
+	MOVD R1, r1+24(FP)
+#line 111 "loops.go"
+	MOVD R2, r2+32(FP)
+#line 111 "loops.go"
+	MOVD R0, r3+40(FP); RET
 
 // func lanesWordsNEONDotProduct(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsNEONDotProduct(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// loops.go:111: for _, c := range text {
-	MOVD        text_len+8(FP), R0
-	MOVD        $0, R3
-	CMP         $0, R0
-	BLE         done11
-	// loops.go:111: for _, c := range text {
-	MOVD        $0, R1
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block8
-	// loops.go:111: for _, c := range text {
-	CMP         $16, R0
-	BLO         block6
-	// loops.go:111: for _, c := range text {
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $64, R0
-	BLO         block3
-	// loops.go:111: for _, c := range text {
-	SUB         $64, R0, R1
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x4f01e406 // movi v6.16b, #0x20
-	WORD        $0x4f00e545 // movi v5.16b, #0xa
-	WORD        $0x4f00e524 // movi v4.16b, #0x9
+#line 111 "loops.go" // for _, c := range text {
+	MOVD text_len+8(FP), R0; MOVD $0, R3; CMP $0, R0; BLE done12; MOVD $0, R2; MOVD $0, R1; CMP $7, R0; BLO block9; CMP $4, R0; BLO block8; CMP $16, R0
+#line 111 "loops.go"
+	BLO block6; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $64, R0
+#line 111 "loops.go"
+	BLO block3; SUB $64, R0, R1; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x4f01e406 /* movi v6.16b, #0x20 */; WORD $0x4f00e545 /* movi v5.16b, #0xa */
+#line 111 "loops.go"
+	WORD $0x4f00e524 /* movi v4.16b, #0x9 */
 
 loop1:
-	// loops.go:111: for _, c := range text {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 111 "loops.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// loops.go:111: for _, c := range text {
-	ADD         R2, R3, R5
-	WORD        $0xad4024a8 // ldp q8, q9, [x5]
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	WORD        $0x6e288c8a // cmeq v10.16b, v4.16b, v8.16b
-	WORD        $0x6e288cab // cmeq v11.16b, v5.16b, v8.16b
-	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD        $0x6e288cc8 // cmeq v8.16b, v6.16b, v8.16b
-	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD        $0x6e20590a // mvn v10.16b, v8.16b
-	WORD        $0x6e0a780b // ext v11.16b, v0.16b, v10.16b, #15
-	WORD        $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
-	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
-	WORD        $0x4ea71ceb // mov v11.16b, v7.16b
-	WORD        $0x6e83950b // udot v11.4s, v8.16b, v3.16b
-	WORD        $0x6ea06961 // uadalp v1.2d, v11.4s
-	WORD        $0x6e298c88 // cmeq v8.16b, v4.16b, v9.16b
-	WORD        $0x6e298cab // cmeq v11.16b, v5.16b, v9.16b
-	WORD        $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD        $0x6e298cc9 // cmeq v9.16b, v6.16b, v9.16b
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD        $0x6e205909 // mvn v9.16b, v8.16b
-	WORD        $0x6e09794a // ext v10.16b, v10.16b, v9.16b, #15
-	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
-	WORD        $0x4ea71cea // mov v10.16b, v7.16b
-	WORD        $0x6e83950a // udot v10.4s, v8.16b, v3.16b
-	WORD        $0x6ea06942 // uadalp v2.2d, v10.4s
-	// loops.go:111: for _, c := range text {
-	WORD        $0xad4128a8 // ldp q8, q10, [x5,#32]
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	WORD        $0x6e288c8b // cmeq v11.16b, v4.16b, v8.16b
-	WORD        $0x6e288cac // cmeq v12.16b, v5.16b, v8.16b
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x6e288cc8 // cmeq v8.16b, v6.16b, v8.16b
-	WORD        $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
-	WORD        $0x6e20590b // mvn v11.16b, v8.16b
-	WORD        $0x6e0b7929 // ext v9.16b, v9.16b, v11.16b, #15
-	WORD        $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
-	WORD        $0x4ea71ce9 // mov v9.16b, v7.16b
-	WORD        $0x6e839509 // udot v9.4s, v8.16b, v3.16b
-	WORD        $0x6ea06921 // uadalp v1.2d, v9.4s
-	WORD        $0x6e2a8c88 // cmeq v8.16b, v4.16b, v10.16b
-	WORD        $0x6e2a8ca9 // cmeq v9.16b, v5.16b, v10.16b
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD        $0x6e2a8cc9 // cmeq v9.16b, v6.16b, v10.16b
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD        $0x6e205900 // mvn v0.16b, v8.16b
-	WORD        $0x6e007969 // ext v9.16b, v11.16b, v0.16b, #15
-	WORD        $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
-	WORD        $0x4ea71ce9 // mov v9.16b, v7.16b
-	WORD        $0x6e839509 // udot v9.4s, v8.16b, v3.16b
-	WORD        $0x6ea06922 // uadalp v2.2d, v9.4s
-	// loops.go:111: for _, c := range text {
-	ADD         $64, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// loops.go:111: for _, c := range text {
-	CMP         R1, R2
-	BLS         rare12
+#line 111 "loops.go"
+	ADD R2, R3, R5; WORD $0xad4024a8 /* ldp q8, q9, [x5] */
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	WORD $0x6e288c8a /* cmeq v10.16b, v4.16b, v8.16b */; WORD $0x6e288cab /* cmeq v11.16b, v5.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x4eab1d4a /* orr v10.16b, v10.16b, v11.16b */; WORD $0x6e288cc8 /* cmeq v8.16b, v6.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x4ea81d48 /* orr v8.16b, v10.16b, v8.16b */; WORD $0x6e20590a /* mvn v10.16b, v8.16b */; WORD $0x6e0a780b /* ext v11.16b, v0.16b, v10.16b, #15 */
+#line 112 "loops.go"
+	WORD $0x4ea81d68 /* orr v8.16b, v11.16b, v8.16b */; WORD $0x4e681c68 /* bic v8.16b, v3.16b, v8.16b */; WORD $0x4ea71ceb /* mov v11.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x6e83950b /* udot v11.4s, v8.16b, v3.16b */; WORD $0x6ea06961 /* uadalp v1.2d, v11.4s */; WORD $0x6e298c88 /* cmeq v8.16b, v4.16b, v9.16b */
+#line 112 "loops.go"
+	WORD $0x6e298cab /* cmeq v11.16b, v5.16b, v9.16b */; WORD $0x4eab1d08 /* orr v8.16b, v8.16b, v11.16b */
+#line 112 "loops.go"
+	WORD $0x6e298cc9 /* cmeq v9.16b, v6.16b, v9.16b */; WORD $0x4ea91d08 /* orr v8.16b, v8.16b, v9.16b */; WORD $0x6e205909 /* mvn v9.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x6e09794a /* ext v10.16b, v10.16b, v9.16b, #15 */; WORD $0x4ea81d48 /* orr v8.16b, v10.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x4e681c68 /* bic v8.16b, v3.16b, v8.16b */; WORD $0x4ea71cea /* mov v10.16b, v7.16b */; WORD $0x6e83950a /* udot v10.4s, v8.16b, v3.16b */
+#line 112 "loops.go"
+	WORD $0x6ea06942 /* uadalp v2.2d, v10.4s */
+#line 111 "loops.go" // for _, c := range text {
+	WORD $0xad4128a8 /* ldp q8, q10, [x5,#32] */
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	WORD $0x6e288c8b /* cmeq v11.16b, v4.16b, v8.16b */; WORD $0x6e288cac /* cmeq v12.16b, v5.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x4eac1d6b /* orr v11.16b, v11.16b, v12.16b */; WORD $0x6e288cc8 /* cmeq v8.16b, v6.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x4ea81d68 /* orr v8.16b, v11.16b, v8.16b */; WORD $0x6e20590b /* mvn v11.16b, v8.16b */; WORD $0x6e0b7929 /* ext v9.16b, v9.16b, v11.16b, #15 */
+#line 112 "loops.go"
+	WORD $0x4ea81d28 /* orr v8.16b, v9.16b, v8.16b */; WORD $0x4e681c68 /* bic v8.16b, v3.16b, v8.16b */; WORD $0x4ea71ce9 /* mov v9.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x6e839509 /* udot v9.4s, v8.16b, v3.16b */; WORD $0x6ea06921 /* uadalp v1.2d, v9.4s */; WORD $0x6e2a8c88 /* cmeq v8.16b, v4.16b, v10.16b */
+#line 112 "loops.go"
+	WORD $0x6e2a8ca9 /* cmeq v9.16b, v5.16b, v10.16b */; WORD $0x4ea91d08 /* orr v8.16b, v8.16b, v9.16b */
+#line 112 "loops.go"
+	WORD $0x6e2a8cc9 /* cmeq v9.16b, v6.16b, v10.16b */; WORD $0x4ea91d08 /* orr v8.16b, v8.16b, v9.16b */; WORD $0x6e205900 /* mvn v0.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x6e007969 /* ext v9.16b, v11.16b, v0.16b, #15 */; WORD $0x4ea81d28 /* orr v8.16b, v9.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x4e681c68 /* bic v8.16b, v3.16b, v8.16b */; WORD $0x4ea71ce9 /* mov v9.16b, v7.16b */; WORD $0x6e839509 /* udot v9.4s, v8.16b, v3.16b */
+#line 112 "loops.go"
+	WORD $0x6ea06922 /* uadalp v2.2d, v9.4s */
+#line 111 "loops.go" // for _, c := range text {
+	ADD $64, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BLS rare13
 
 block3:
-	// loops.go:111: for _, c := range text {
-	SUB         R2, R0, R1
-	CMP         $16, R1
-	BLO         block5
-	// loops.go:111: for _, c := range text {
-	SUB         $16, R0, R1
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x4f01e406 // movi v6.16b, #0x20
-	WORD        $0x4f00e545 // movi v5.16b, #0xa
-	WORD        $0x4f00e524 // movi v4.16b, #0x9
+#line 111 "loops.go"
+	SUB R2, R0, R1; CMP $16, R1; BLO block5; SUB $16, R0, R1; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x4f01e406 /* movi v6.16b, #0x20 */; WORD $0x4f00e545 /* movi v5.16b, #0xa */
+#line 111 "loops.go"
+	WORD $0x4f00e524 /* movi v4.16b, #0x9 */
 
 loop4:
-	// loops.go:111: for _, c := range text {
-	WORD        $0x3ce26868 // ldr q8, [x3,x2]
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	WORD        $0x6e288c89 // cmeq v9.16b, v4.16b, v8.16b
-	WORD        $0x6e288caa // cmeq v10.16b, v5.16b, v8.16b
-	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD        $0x6e288cc8 // cmeq v8.16b, v6.16b, v8.16b
-	WORD        $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD        $0x6e205909 // mvn v9.16b, v8.16b
-	WORD        $0x6e09780a // ext v10.16b, v0.16b, v9.16b, #15
-	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
-	WORD        $0x4ea71cea // mov v10.16b, v7.16b
-	WORD        $0x6e83950a // udot v10.4s, v8.16b, v3.16b
-	WORD        $0x6ea06941 // uadalp v1.2d, v10.4s
-	// loops.go:111: for _, c := range text {
-	ADD         $16, R2, R2
-	WORD        $0x4ea91d20 // mov v0.16b, v9.16b
-	CMP         R1, R2
-	BLS         loop4
-	WORD        $0x4ea91d20 // mov v0.16b, v9.16b
+#line 111 "loops.go"
+	WORD $0x3ce26868 /* ldr q8, [x3,x2] */
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	WORD $0x6e288c89 /* cmeq v9.16b, v4.16b, v8.16b */; WORD $0x6e288caa /* cmeq v10.16b, v5.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x4eaa1d29 /* orr v9.16b, v9.16b, v10.16b */; WORD $0x6e288cc8 /* cmeq v8.16b, v6.16b, v8.16b */
+#line 112 "loops.go"
+	WORD $0x4ea81d28 /* orr v8.16b, v9.16b, v8.16b */; WORD $0x6e205909 /* mvn v9.16b, v8.16b */; WORD $0x6e09780a /* ext v10.16b, v0.16b, v9.16b, #15 */
+#line 112 "loops.go"
+	WORD $0x4ea81d48 /* orr v8.16b, v10.16b, v8.16b */; WORD $0x4e681c68 /* bic v8.16b, v3.16b, v8.16b */; WORD $0x4ea71cea /* mov v10.16b, v7.16b */
+#line 112 "loops.go"
+	WORD $0x6e83950a /* udot v10.4s, v8.16b, v3.16b */; WORD $0x6ea06941 /* uadalp v1.2d, v10.4s */
+#line 111 "loops.go" // for _, c := range text {
+	ADD $16, R2, R2; WORD $0x4ea91d20 /* mov v0.16b, v9.16b */; CMP R1, R2; BLS loop4; WORD $0x4ea91d20 /* mov v0.16b, v9.16b */
 
 block5:
-	// loops.go:111: for _, c := range text {
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD        $0x0e023c01 // umov w1, v0.h[0]
-	AND         $32768, R1, R1
-	CMP         $0, R1
-	CSET        NE, R1
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
+#line 111 "loops.go"
+	MOVD $data9<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */
+#line 111 "loops.go"
+	WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x4e20bc00 /* addp v0.16b, v0.16b, v0.16b */; WORD $0x0e023c01 /* umov w1, v0.h[0] */
+#line 111 "loops.go"
+	AND $32768, R1, R1; CMP $0, R1; CSET NE, R1; WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */
+#line 111 "loops.go"
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e083c03 /* mov x3, v0.d[0] */
 
 block6:
-	// loops.go:111: for _, c := range text {
-	SUB         R2, R0, R4
-	CMP         $4, R4
-	BLO         block8
-	// loops.go:111: for _, c := range text {
-	SUB         $4, R0, R4
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	MOVD        $-1, R5
-	CMPW        $0, R1
-	CSEL        NE, R5, ZR, R1
-	WORD        $0x4e010c20 // dup v0.16b, w1
-	MOVD        text_ptr+0(FP), R1
-	WORD        $0x4f00e428 // movi v8.16b, #0x1
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x4f00e544 // movi v4.16b, #0xa
-	WORD        $0x4f00e523 // movi v3.16b, #0x9
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+#line 111 "loops.go"
+	SUB R2, R0, R4; CMP $4, R4; BLO block8; SUB $4, R0, R4
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	MOVD $-1, R5; CMPW $0, R1; CSEL NE, R5, ZR, R1; WORD $0x4e010c20 /* dup v0.16b, w1 */
+#line 112 "loops.go"
+	MOVD text_ptr+0(FP), R1; WORD $0x4f00e428 /* movi v8.16b, #0x1 */; MOVD $data10<>(SB), R27; FMOVQ (R27), F6; MOVD $data11<>(SB), R27; FMOVQ (R27), F7
+#line 112 "loops.go"
+	WORD $0x4f01e405 /* movi v5.16b, #0x20 */; WORD $0x4f00e544 /* movi v4.16b, #0xa */; WORD $0x4f00e523 /* movi v3.16b, #0x9 */
+#line 112 "loops.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
 
 loop7:
-	// loops.go:111: for _, c := range text {
-	WORD        $0xbc626829 // ldr s9, [x1,x2]
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	WORD        $0x2e298c6a // cmeq v10.8b, v3.8b, v9.8b
-	WORD        $0x2e298c8b // cmeq v11.8b, v4.8b, v9.8b
-	WORD        $0x0eab1d4a // orr v10.8b, v10.8b, v11.8b
-	WORD        $0x2e298ca9 // cmeq v9.8b, v5.8b, v9.8b
-	WORD        $0x0ea91d49 // orr v9.8b, v10.8b, v9.8b
-	WORD        $0x4e06000a // tbl v10.16b, {v0.16b}, v6.16b
-	WORD        $0x2e205920 // mvn v0.8b, v9.8b
-	WORD        $0x4e07100a // tbx v10.16b, {v0.16b}, v7.16b
-	WORD        $0x0ea91d49 // orr v9.8b, v10.8b, v9.8b
-	WORD        $0x0e691d09 // bic v9.8b, v8.8b, v9.8b
-	WORD        $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD        $0x2f10a529 // uxtl v9.4s, v9.4h
-	WORD        $0x2ea91021 // uaddw v1.2d, v1.2d, v9.2s
-	WORD        $0x6ea91042 // uaddw2 v2.2d, v2.2d, v9.4s
-	// loops.go:111: for _, c := range text {
-	ADD         $4, R2, R2
-	CMP         R4, R2
-	BLS         loop7
-	// loops.go:111: for _, c := range text {
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD        $0x4e31b800 // addv b0, v0.16b
-	WORD        $0x0e013c04 // umov w4, v0.b[0]
-	AND         $8, R4, R4
-	CMP         $0, R4
-	CSET        NE, R4
-	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c05 // mov x5, v0.d[0]
-	ADD         R5, R3, R3
-	MOVD        R4, R1
+#line 111 "loops.go" // for _, c := range text {
+	WORD $0xbc626829 /* ldr s9, [x1,x2] */
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	WORD $0x2e298c6a /* cmeq v10.8b, v3.8b, v9.8b */; WORD $0x2e298c8b /* cmeq v11.8b, v4.8b, v9.8b */; WORD $0x0eab1d4a /* orr v10.8b, v10.8b, v11.8b */
+#line 112 "loops.go"
+	WORD $0x2e298ca9 /* cmeq v9.8b, v5.8b, v9.8b */; WORD $0x0ea91d49 /* orr v9.8b, v10.8b, v9.8b */; WORD $0x4e06000a /* tbl v10.16b, {v0.16b}, v6.16b */
+#line 112 "loops.go"
+	WORD $0x2e205920 /* mvn v0.8b, v9.8b */; WORD $0x4e07100a /* tbx v10.16b, {v0.16b}, v7.16b */; WORD $0x0ea91d49 /* orr v9.8b, v10.8b, v9.8b */
+#line 112 "loops.go"
+	WORD $0x0e691d09 /* bic v9.8b, v8.8b, v9.8b */; WORD $0x2f08a529 /* uxtl v9.8h, v9.8b */; WORD $0x2f10a529 /* uxtl v9.4s, v9.4h */
+#line 112 "loops.go"
+	WORD $0x2ea91021 /* uaddw v1.2d, v1.2d, v9.2s */; WORD $0x6ea91042 /* uaddw2 v2.2d, v2.2d, v9.4s */
+#line 111 "loops.go" // for _, c := range text {
+	ADD $4, R2, R2; CMP R4, R2; BLS loop7; MOVD $data12<>(SB), R27; FMOVQ (R27), F3; WORD $0x4e231c00 /* and v0.16b, v0.16b, v3.16b */
+#line 111 "loops.go"
+	WORD $0x4e31b800 /* addv b0, v0.16b */; WORD $0x0e013c04 /* umov w4, v0.b[0] */; AND $8, R4, R4; CMP $0, R4; CSET NE, R4
+#line 111 "loops.go"
+	WORD $0x4ee28420 /* add v0.2d, v1.2d, v2.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 111 "loops.go"
+	WORD $0x4e083c05 /* mov x5, v0.d[0] */; ADD R5, R3, R3; MOVD R4, R1
 
 block8:
-	// loops.go:111: for _, c := range text {
-	CMP         R0, R2
-	BEQ         done11
-	MOVD        text_ptr+0(FP), R4
-
-loop9:
-	// loops.go:111: for _, c := range text {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield13
-
-block10:
-	CMP         R0, R2
-	BHS         done14
-	// loops.go:111: for _, c := range text {
-	MOVBU       (R4)(R2), R5
-	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	CMPW        $9, R5
-	CSET        EQ, R6
-	CMPW        $10, R5
-	CSET        EQ, R7
-	ORR         R7, R6, R6
-	CMPW        $32, R5
-	CSET        EQ, R5
-	ORR         R5, R6, R5
-	CMPW        $0, R1
-	CSET        EQ, R6
-	EOR         $1, R5, R1
-	CMPW        $0, R5
-	CSEL        EQ, R6, ZR, R5
-	MOVBU       R5, R5
-	ADD         R5, R3, R3
-	// loops.go:111: for _, c := range text {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop9
-
-done11:
-	MOVD        R3, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
-
-rare12:
-	// loops.go:111: for _, c := range text {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 80(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	FMOVQ       F1, 48(RSP)
-	MOVD        R1, 88(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R3
-	WORD        $0x4f00e423 // movi v3.16b, #0x1
-	WORD        $0x4f01e406 // movi v6.16b, #0x20
-	WORD        $0x4f00e545 // movi v5.16b, #0xa
-	WORD        $0x4f00e524 // movi v4.16b, #0x9
-	MOVD        80(RSP), R2
-	FMOVQ       16(RSP), F2
-	FMOVQ       32(RSP), F0
-	FMOVQ       48(RSP), F1
-	MOVD        88(RSP), R1
-	JMP         loop1
-
-yield13:
-	MOVD        R1, 72(RSP)
-	MOVD        R3, 64(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        72(RSP), R1
-	MOVD        64(RSP), R3
-	MOVD        80(RSP), R2
-	MOVD        text_len+8(FP), R0
-	MOVD        text_ptr+0(FP), R4
-	JMP         block10
-
-done14:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
-
-// func lanesChecksumNEON(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesChecksumNEON(SB), NOSPLIT, $80-48
-	NO_LOCAL_POINTERS
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVD        packet_len+8(FP), R0
-	MOVD        $0, R2
-	CMP         $1, R0
-	BLE         block15
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVD        $0, R1
-	CMP         $0, R0
-	BLS         block12
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         $1, R0, R1
-	SUB         $1, R1, R1
-	UBFX        $1, R1, $63, R1
-	ADD         $1, R1, R1
-	SUB         $2, R0, R2
-	UBFX        $1, R2, $63, R2
-	ADD         $1, R2, R2
-	CMP         R2, R1
-	CSEL        LO, R1, R2, R1
-	CMP         $8, R1
-	BLO         block7
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R3
-	CMP         $32, R1
-	BLO         block3
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         $32, R1, R2
-	MOVD        packet_ptr+0(FP), R4
-
-loop1:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ORR         $16383, R3, R5
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R5
-	PCALIGN     $16
-
-loop2:
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	ADD         R3<<1, R4, R6
-	WORD        $0xad400cc2 // ldp q2, q3, [x6]
-	WORD        $0x4e201842 // rev16 v2.16b, v2.16b
-	WORD        $0x6e606840 // uadalp v0.4s, v2.8h
-	WORD        $0x4e201862 // rev16 v2.16b, v3.16b
-	WORD        $0x6e606841 // uadalp v1.4s, v2.8h
-	WORD        $0xad410cc2 // ldp q2, q3, [x6,#32]
-	WORD        $0x4e201842 // rev16 v2.16b, v2.16b
-	WORD        $0x6e606840 // uadalp v0.4s, v2.8h
-	WORD        $0x4e201862 // rev16 v2.16b, v3.16b
-	WORD        $0x6e606841 // uadalp v1.4s, v2.8h
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADD         $32, R3, R3
-	CMP         R5, R3
-	BLS         loop2
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMP         R2, R3
-	BLS         rare20
-
-block3:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         R3, R1, R2
-	CMP         $8, R2
-	BLO         block5
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         $8, R1, R2
-	MOVD        packet_ptr+0(FP), R4
-
-loop4:
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	ADD         R3<<1, R4, R5
-	WORD        $0x3dc000a2 // ldr q2, [x5]
-	WORD        $0x4e201842 // rev16 v2.16b, v2.16b
-	WORD        $0x6e606840 // uadalp v0.4s, v2.8h
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADD         $8, R3, R3
-	CMP         R2, R3
-	BLS         loop4
-
-block5:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMP         R1, R3
-	BHS         block6
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         R3, R1, R2
-	WORD        $0x4e020c42 // dup v2.8h, w2
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	MOVD        packet_ptr+0(FP), R4
-	ADD         R1<<1, R4, R2
-	WORD        $0x3cdf0043 // ldur q3, [x2,#-16]
-	WORD        $0x4e201863 // rev16 v3.16b, v3.16b
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD        $0x6e606840 // uadalp v0.4s, v2.8h
-
-block6:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x0e043c02 // mov w2, v0.s[0]
-	JMP         block11
-
-block7:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMP         $4, R1
-	BLO         block10
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         $4, R1, R2
-	MOVD        packet_ptr+0(FP), R4
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R3
-
-loop8:
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	ADD         R3<<1, R4, R5
-	WORD        $0xfd4000a1 // ldr d1, [x5]
-	WORD        $0x4e201821 // rev16 v1.16b, v1.16b
-	WORD        $0x6e606820 // uadalp v0.4s, v1.8h
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADD         $4, R3, R3
-	CMP         R2, R3
-	BLS         loop8
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMP         R1, R3
-	BHS         block9
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         R3, R1, R2
-	WORD        $0x4e020c41 // dup v1.8h, w2
-	MOVD        $data11<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0e623421 // cmgt v1.4h, v1.4h, v2.4h
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	ADD         R1<<1, R4, R2
-	WORD        $0xfc5f8042 // ldur d2, [x2,#-8]
-	WORD        $0x4e201842 // rev16 v2.16b, v2.16b
-	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
-	WORD        $0x6e606820 // uadalp v0.4s, v1.8h
+#line 111 "loops.go"
+	CMP R0, R2; BEQ done12
 
 block9:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x0e043c02 // mov w2, v0.s[0]
-	JMP         block11
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R4
 
-block10:
-	MOVD        $0, R2
-	MOVD        $0, R1
+loop10:
+#line 111 "loops.go"
+	ORR $16383, R2, R5; CMP R5, R0; CSEL LT, R0, R5, R5
 
-block11:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         $1, R1, R3
-	LSL         $1, R3, R3
-	ADD         $3, R3, R3
-	CMP         R0, R3
-	BGE         block15
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LSL         $1, R1, R1
+loop11:
+#line 111 "loops.go"
+	CMP R0, R2; BHS done15; MOVBU (R4)(R2), R6
+#line 112 "loops.go" // space := c == ' ' || c == '\n' || c == '\t'
+	CMPW $9, R6; CSET EQ, R7; CMPW $10, R6; CSET EQ, R8; ORR R8, R7, R7; CMPW $32, R6; CSET EQ, R6; ORR R6, R7, R6; CMPW $0, R1; CSET EQ, R7; EOR $1, R6, R1
+#line 112 "loops.go"
+	CMPW $0, R6; CSEL EQ, R7, ZR, R6; MOVBU R6, R6; ADD R6, R3, R3
+#line 111 "loops.go" // for _, c := range text {
+	ADD $1, R2, R2; CMP R5, R2; BLT loop11; CMP R0, R2; BLT rare14
 
-block12:
-	MOVD        packet_ptr+0(FP), R4
-
-loop13:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield21
-
-block14:
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	CMP         R0, R1
-	BHS         done23
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	ADD         $1, R1, R3
-	CMP         R0, R3
-	BHS         done22
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	MOVHU       (R4)(R1), R3
-	REV16W      R3, R3
-	MOVHU       R3, R3
-	ADD         R3, R2, R2
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADD         $3, R1, R3
-	ADD         $2, R1, R1
-	CMP         R0, R3
-	BLT         loop13
-
-block15:
-	// loops.go:129: if len(packet)%2 == 1 {
-	SBFX        $63, R0, $1, R1
-	AND         $1, R1, R1
-	ADD         R1, R0, R1
-	SBFX        $1, R1, $63, R1
-	SUB         R1<<1, R0, R1
-	CMP         $1, R1
-	BNE         block16
-	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
-	SUB         $1, R0, R1
-	CMP         R0, R1
-	BHS         done24
-	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
-	MOVD        packet_ptr+0(FP), R4
-	ADD         R0, R4, R0
-	MOVBU       -1(R0), R0
-	ADDW        R0<<8, R2, R2
-
-block16:
-	// loops.go:132: for sum > 0xffff {
-	MOVD        $65535, R0
-	CMPW        R0, R2
-	BLS         done19
-
-loop17:
-	// loops.go:132: for sum > 0xffff {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield25
-
-block18:
-	// loops.go:133: sum = sum>>16 + sum&0xffff
-	AND         $65535, R2, R1
-	ADDW        R2>>16, R1, R2
-	// loops.go:132: for sum > 0xffff {
-	CMPW        R0, R2
-	BHI         loop17
-
-done19:
-	// loops.go:135: return ^uint16(sum)
-	MVN         R2, R0
-	MOVHU       R0, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	RET
-
-rare20:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BHI         loop1
-	MOVD        R3, 72(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R2, 80(RSP)
-	MOVD        R1, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        packet_len+8(FP), R0
-	MOVD        packet_ptr+0(FP), R4
-	MOVD        72(RSP), R3
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        80(RSP), R2
-	MOVD        64(RSP), R1
-	JMP         loop1
-
-yield21:
-	MOVD        R2, 48(RSP)
-	MOVD        R1, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R2
-	MOVD        56(RSP), R1
-	MOVD        packet_len+8(FP), R0
-	MOVD        packet_ptr+0(FP), R4
-	JMP         block14
-
-done22:
-	MOVD        $0, R1
-	MOVHU       R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R3, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
-
-done23:
-	MOVD        $0, R2
-	MOVHU       R2, r0+16(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
-
-done24:
-	MOVD        $0, R2
-	MOVHU       R2, r0+16(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
-
-yield25:
-	MOVD        R2, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R2
-	MOVD        $65535, R0
-	JMP         block18
-
-// func lanesUnmaskNEON(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $80-48
-	NO_LOCAL_POINTERS
-	// loops.go:141: func unmask(payload []byte, key [4]byte) {
-	MOVD        key_ptr+16(FP), R0
-	MOVBU       0(R0), R1
-	MOVBU       1(R0), R2
-	MOVBU       2(R0), R3
-	MOVBU       3(R0), R0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0xbd0013e0 // str s0, [sp,#16]
-	MOVBU       R1, 16(RSP)
-	MOVBU       R2, 17(RSP)
-	MOVBU       R3, 18(RSP)
-	MOVBU       R0, 19(RSP)
-	// loops.go:142: for i := range payload {
-	MOVD        payload_len+8(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// loops.go:142: for i := range payload {
-	CMP         $16, R0
-	BLO         block6
-	// loops.go:142: for i := range payload {
-	SUB         $16, R0, R1
-	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0x4e010c00 // dup v0.16b, w0
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
-	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	MOVD        payload_ptr+0(FP), R2
-	ADD         R0, R2, R3
-	WORD        $0x3cdf0063 // ldur q3, [x3,#-16]
-	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	// loops.go:142: for i := range payload {
-	MOVD        $0, R5
-	CMP         $64, R0
-	BLO         block3
-	// loops.go:142: for i := range payload {
-	SUB         $64, R0, R4
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F4
-
-loop1:
-	// loops.go:142: for i := range payload {
-	ORR         $16383, R5, R6
-	CMP         R6, R4
-	CSEL        LO, R4, R6, R6
-	PCALIGN     $16
-
-loop2:
-	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0x4e010ca7 // dup v7.16b, w5
-	WORD        $0x4e2384e8 // add v8.16b, v7.16b, v3.16b
-	WORD        $0x4e2484e9 // add v9.16b, v7.16b, v4.16b
-	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD        $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD        $0x4e080048 // tbl v8.16b, {v2.16b}, v8.16b
-	WORD        $0x4e090049 // tbl v9.16b, {v2.16b}, v9.16b
-	ADD         R5, R2, R7
-	WORD        $0xad402cea // ldp q10, q11, [x7]
-	WORD        $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD        $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-	WORD        $0xad0024e8 // stp q8, q9, [x7]
-	WORD        $0x4e2584e8 // add v8.16b, v7.16b, v5.16b
-	WORD        $0x4e2684e7 // add v7.16b, v7.16b, v6.16b
-	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD        $0x4e080048 // tbl v8.16b, {v2.16b}, v8.16b
-	WORD        $0x4e070047 // tbl v7.16b, {v2.16b}, v7.16b
-	WORD        $0xad4128e9 // ldp q9, q10, [x7,#32]
-	WORD        $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
-	WORD        $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
-	WORD        $0xad011ce8 // stp q8, q7, [x7,#32]
-	// loops.go:142: for i := range payload {
-	ADD         $64, R5, R5
-	CMP         R6, R5
-	BLS         loop2
-	// loops.go:142: for i := range payload {
-	CMP         R4, R5
-	BLS         rare12
-
-block3:
-	// loops.go:142: for i := range payload {
-	SUB         R5, R0, R4
-	CMP         $17, R4
-	BLO         block5
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F3
-
-loop4:
-	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0x4e010ca4 // dup v4.16b, w5
-	WORD        $0x4e238484 // add v4.16b, v4.16b, v3.16b
-	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD        $0x4e040044 // tbl v4.16b, {v2.16b}, v4.16b
-	WORD        $0x3ce56845 // ldr q5, [x2,x5]
-	WORD        $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD        $0x3ca56844 // str q4, [x2,x5]
-	// loops.go:142: for i := range payload {
-	ADD         $16, R5, R5
-	CMP         R1, R5
-	BLO         loop4
-
-block5:
-	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
-	MOVD        R0, R1
-	JMP         block8
-
-block6:
-	// loops.go:143: payload[i] ^= key[i%4]
-	CMP         $8, R0
-	BLO         block7
-	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        $data17<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	MOVD        payload_ptr+0(FP), R2
-	WORD        $0xfd400042 // ldr d2, [x2]
-	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
-	WORD        $0x4e010c02 // dup v2.16b, w0
-	MOVD        $data18<>(SB), R27
-	FMOVD       (R27), F3
-	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
-	WORD        $0x4f00e463 // movi v3.16b, #0x3
-	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
-	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD         R0, R2, R1
-	WORD        $0xfc5f8022 // ldur d2, [x1,#-8]
-	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
-	WORD        $0xfd000041 // str d1, [x2]
-	WORD        $0xfc1f8020 // stur d0, [x1,#-8]
-	MOVD        R0, R1
-	JMP         block8
-
-block7:
-	// loops.go:142: for i := range payload {
-	MOVD        $0, R1
-	CMP         $4, R0
-	BLO         block8
-	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        $data17<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	MOVD        payload_ptr+0(FP), R2
-	WORD        $0xbd400042 // ldr s2, [x2]
-	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
-	WORD        $0x4e010c02 // dup v2.16b, w0
-	MOVD        $data19<>(SB), R27
-	FMOVD       (R27), F3
-	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
-	WORD        $0x4f00e463 // movi v3.16b, #0x3
-	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
-	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD         R0, R2, R1
-	WORD        $0xbc5fc022 // ldur s2, [x1,#-4]
-	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
-	WORD        $0xbd000041 // str s1, [x2]
-	WORD        $0xbc1fc020 // stur s0, [x1,#-4]
-	MOVD        R0, R1
-
-block8:
-	// loops.go:142: for i := range payload {
-	CMP         R0, R1
-	BEQ         done11
-	MOVD        payload_ptr+0(FP), R2
-	MOVD        $16(RSP), R3
-
-loop9:
-	// loops.go:142: for i := range payload {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield13
-
-block10:
-	// loops.go:143: payload[i] ^= key[i%4]
-	AND         $3, R1, R4
-	MOVBU       R4, R4
-	ADD         R4, R3, R4
-	MOVBU       0(R4), R4
-	CMP         R0, R1
-	BHS         done14
-	// loops.go:143: payload[i] ^= key[i%4]
-	MOVBU       (R2)(R1), R5
-	EOR         R4, R5, R4
-	MOVBU       R4, (R2)(R1)
-	// loops.go:142: for i := range payload {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop9
-
-done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	RET
-
-rare12:
-	// loops.go:142: for i := range payload {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BHI         loop1
-	MOVD        R5, 72(RSP)
-	MOVD        R4, 80(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R3, 64(RSP)
-	FMOVD       F2, 56(RSP)
-	MOVD        R1, 48(RSP)
-	MOVD        64(RSP), R0
-	MOVD        payload_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
-	MOVD        payload_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R2
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        72(RSP), R5
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        80(RSP), R4
-	FMOVQ       32(RSP), F0
-	MOVD        64(RSP), R3
-	FMOVD       56(RSP), F2
-	MOVD        48(RSP), R1
-	JMP         loop1
-
-yield13:
-	MOVD        R1, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R1
-	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R2
-	MOVD        $16(RSP), R3
-	JMP         block10
-
-done14:
-	MOVD        $1, R2
-	MOVD        R2, r0+24(FP)
-	MOVD        R1, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
-
-// func lanesDeltasNEON(dst_ptr unsafe.Pointer, dst_len int64, times_ptr unsafe.Pointer, times_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDeltasNEON(SB), NOSPLIT, $56-56
-	NO_LOCAL_POINTERS
-	// loops.go:152: for i, t := range times {
-	MOVD        times_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done11
-	// loops.go:152: for i, t := range times {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R4
-	MOVD        $0, R2
-	CMP         $0, R1
-	BLS         block8
-	// loops.go:152: for i, t := range times {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        times_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $15, R2
-	BLO         block12
-	// loops.go:152: for i, t := range times {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	CMP         $2, R2
-	BLO         block6
-	// loops.go:152: for i, t := range times {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $8, R2
-	BLO         block3
-	// loops.go:152: for i, t := range times {
-	SUB         $8, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        times_ptr+16(FP), R5
-
-loop1:
-	// loops.go:152: for i, t := range times {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
-	PCALIGN     $16
-
-loop2:
-	// loops.go:152: for i, t := range times {
-	ADD         R4<<3, R5, R8
-	WORD        $0x3dc00101 // ldr q1, [x8]
-	// loops.go:153: d := t - previous
-	WORD        $0x6e014002 // ext v2.16b, v0.16b, v1.16b, #8
-	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
-	WORD        $0x4ee28443 // add v3.2d, v2.2d, v2.2d
-	WORD        $0x4f410442 // sshr v2.2d, v2.2d, #63
-	WORD        $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	ADD         R4<<3, R6, R9
-	WORD        $0x3d800122 // str q2, [x9]
-	// loops.go:152: for i, t := range times {
-	WORD        $0x3dc00502 // ldr q2, [x8,#16]
-	// loops.go:153: d := t - previous
-	WORD        $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
-	WORD        $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
-	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
-	WORD        $0x4ee18423 // add v3.2d, v1.2d, v1.2d
-	WORD        $0x4f410421 // sshr v1.2d, v1.2d, #63
-	WORD        $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	WORD        $0x3d800521 // str q1, [x9,#16]
-	// loops.go:152: for i, t := range times {
-	WORD        $0x3dc00901 // ldr q1, [x8,#32]
-	// loops.go:153: d := t - previous
-	WORD        $0x6e014042 // ext v2.16b, v2.16b, v1.16b, #8
-	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
-	WORD        $0x4ee28443 // add v3.2d, v2.2d, v2.2d
-	WORD        $0x4f410442 // sshr v2.2d, v2.2d, #63
-	WORD        $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD        $0x3d800922 // str q2, [x9,#32]
-	// loops.go:152: for i, t := range times {
-	WORD        $0x3dc00d00 // ldr q0, [x8,#48]
-	// loops.go:153: d := t - previous
-	WORD        $0x6e004021 // ext v1.16b, v1.16b, v0.16b, #8
-	WORD        $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
-	WORD        $0x4ee18422 // add v2.2d, v1.2d, v1.2d
-	WORD        $0x4f410421 // sshr v1.2d, v1.2d, #63
-	WORD        $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD        $0x3d800d21 // str q1, [x9,#48]
-	// loops.go:152: for i, t := range times {
-	ADD         $8, R4, R4
-	CMP         R7, R4
-	BLS         loop2
-	// loops.go:152: for i, t := range times {
-	CMP         R3, R4
-	BLS         rare13
-
-block3:
-	// loops.go:152: for i, t := range times {
-	SUB         R4, R2, R3
-	CMP         $2, R3
-	BLO         block5
-	// loops.go:152: for i, t := range times {
-	SUB         $2, R2, R2
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        times_ptr+16(FP), R5
-
-loop4:
-	// loops.go:152: for i, t := range times {
-	ADD         R4<<3, R5, R3
-	WORD        $0x3dc00061 // ldr q1, [x3]
-	// loops.go:153: d := t - previous
-	WORD        $0x6e014002 // ext v2.16b, v0.16b, v1.16b, #8
-	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
-	WORD        $0x4ee28443 // add v3.2d, v2.2d, v2.2d
-	WORD        $0x4f410442 // sshr v2.2d, v2.2d, #63
-	WORD        $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	ADD         R4<<3, R6, R3
-	WORD        $0x3d800062 // str q2, [x3]
-	// loops.go:152: for i, t := range times {
-	ADD         $2, R4, R4
-	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
-	CMP         R2, R4
-	BLS         loop4
-	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
-
-block5:
-	// loops.go:152: for i, t := range times {
-	WORD        $0x4e183c02 // mov x2, v0.d[1]
-	JMP         block7
-
-block6:
-	MOVD        $0, R2
-
-block7:
-	// loops.go:152: for i, t := range times {
-	CMP         R0, R4
-	BEQ         done11
-
-block8:
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        times_ptr+16(FP), R5
-
-loop9:
-	// loops.go:152: for i, t := range times {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield14
-
-block10:
-	CMP         R0, R4
-	BHS         done16
-	// loops.go:152: for i, t := range times {
-	MOVD        (R5)(R4<<3), R3
-	// loops.go:153: d := t - previous
-	SUB         R2, R3, R7
-	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
-	SBFX        $63, R7, $1, R8
-	EOR         R7<<1, R8, R7
-	CMP         R1, R4
-	BHS         done15
-	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
-	MOVD        R7, (R6)(R4<<3)
-	// loops.go:152: for i, t := range times {
-	ADD         $1, R4, R4
-	MOVD        R3, R2
-	CMP         R0, R4
-	BLT         loop9
-
-done11:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
-
-block12:
-	MOVD        $0, R2
-	JMP         block8
+done12:
+#line 111 "loops.go"
+	MOVD R3, r0+16(FP); MOVD $0, R1
+#line 111 "loops.go"
+	MOVD R1, r1+24(FP); RET
 
 rare13:
-	// loops.go:152: for i, t := range times {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 40(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 56(RSP)
-	MOVD        R2, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        times_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        times_ptr+16(FP), R5
-	MOVD        40(RSP), R4
-	FMOVQ       16(RSP), F0
-	MOVD        56(RSP), R3
-	MOVD        48(RSP), R2
-	JMP         loop1
+#line 111 "loops.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 80(RSP); FMOVQ F2, 16(RSP); FMOVQ F0, 32(RSP); FMOVQ F1, 48(RSP); MOVD R1, 88(RSP); CALL yield<>(SB)
+#line 111 "loops.go"
+	WORD $0x6f00e407 /* movi v7.2d, #0x0 */
+#line 111 "loops.go"
+	MOVD text_len+8(FP), R0
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R3; WORD $0x4f00e423 /* movi v3.16b, #0x1 */; WORD $0x4f01e406 /* movi v6.16b, #0x20 */; WORD $0x4f00e545 /* movi v5.16b, #0xa */
+#line 111 "loops.go"
+	WORD $0x4f00e524 /* movi v4.16b, #0x9 */; MOVD 80(RSP), R2; FMOVQ 16(RSP), F2; FMOVQ 32(RSP), F0; FMOVQ 48(RSP), F1; MOVD 88(RSP), R1; JMP loop1
 
-yield14:
-	MOVD        R2, 32(RSP)
-	MOVD        R4, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
-	MOVD        40(RSP), R4
-	MOVD        times_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        times_ptr+16(FP), R5
-	JMP         block10
+rare14:
+#line 111 "loops.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop10; MOVD R2, 80(RSP); MOVD R3, 64(RSP); MOVD R1, 72(RSP); CALL yield<>(SB)
+#line 111 "loops.go"
+	MOVD text_len+8(FP), R0; MOVD 80(RSP), R2; MOVD 64(RSP), R3; MOVD 72(RSP), R1
+#line 111 "loops.go"
+	MOVD text_ptr+0(FP), R4; JMP loop10
 
 done15:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+#line 111 "loops.go"
+	MOVD $0, R1
+#line 111 "loops.go"
+	MOVD R1, r0+16(FP); MOVD $1, R1
+#line 111 "loops.go"
+	MOVD R1, r1+24(FP)
+#line 111 "loops.go"
+	MOVD R2, r2+32(FP)
+#line 111 "loops.go"
+	MOVD R0, r3+40(FP); RET
+
+// func lanesChecksumLoopNEON(packet_ptr unsafe.Pointer, packet_len int64, sum_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesChecksumLoopNEON(SB), NOSPLIT, $80-56
+	NO_LOCAL_POINTERS
+#line 126 "loops.go" // for i := 0; i+1 < len(packet); i += 2 {
+	MOVD packet_len+8(FP), R0
+#line 126 "loops.go"
+	MOVWU sum_arg+16(FP), R2
+#line 126 "loops.go"
+	CMP $1, R0; BLE done15; SUB $1, R0, R1; SUB $1, R1, R1; UBFX $1, R1, $63, R1; ADD $1, R1, R1; CMP $6, R1; BLO block16; CMP $0, R0; BLS block17
+#line 126 "loops.go"
+	SUB $2, R0, R2; UBFX $1, R2, $63, R2; ADD $1, R2, R2; CMP R2, R1; CSEL LO, R1, R2, R1; CMP $8, R1; BLO block7; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 126 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R3; CMP $32, R1; BLO block3; SUB $32, R1, R2
+#line 126 "loops.go"
+	MOVD packet_ptr+0(FP), R4
+
+loop1:
+#line 126 "loops.go"
+	ORR $16383, R3, R5; CMP R5, R2; CSEL LO, R2, R5, R5; PCALIGN $16
+
+loop2:
+#line 127 "loops.go" // sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	ADD R3<<1, R4, R6; WORD $0xad400cc2 /* ldp q2, q3, [x6] */; WORD $0x4e201842 /* rev16 v2.16b, v2.16b */; WORD $0x6e606840 /* uadalp v0.4s, v2.8h */
+#line 127 "loops.go"
+	WORD $0x4e201862 /* rev16 v2.16b, v3.16b */; WORD $0x6e606841 /* uadalp v1.4s, v2.8h */; WORD $0xad410cc2 /* ldp q2, q3, [x6,#32] */
+#line 127 "loops.go"
+	WORD $0x4e201842 /* rev16 v2.16b, v2.16b */; WORD $0x6e606840 /* uadalp v0.4s, v2.8h */; WORD $0x4e201862 /* rev16 v2.16b, v3.16b */
+#line 127 "loops.go"
+	WORD $0x6e606841 /* uadalp v1.4s, v2.8h */
+#line 126 "loops.go" // for i := 0; i+1 < len(packet); i += 2 {
+	ADD $32, R3, R3; CMP R5, R3; BLS loop2; CMP R2, R3; BLS rare18
+
+block3:
+#line 126 "loops.go"
+	SUB R3, R1, R2; CMP $8, R2; BLO block5; SUB $8, R1, R2
+#line 126 "loops.go"
+	MOVD packet_ptr+0(FP), R4
+
+loop4:
+#line 127 "loops.go" // sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	ADD R3<<1, R4, R5; WORD $0x3dc000a2 /* ldr q2, [x5] */; WORD $0x4e201842 /* rev16 v2.16b, v2.16b */; WORD $0x6e606840 /* uadalp v0.4s, v2.8h */
+#line 126 "loops.go" // for i := 0; i+1 < len(packet); i += 2 {
+	ADD $8, R3, R3; CMP R2, R3; BLS loop4
+
+block5:
+#line 126 "loops.go"
+	CMP R1, R3; BHS block6; SUB R3, R1, R2; WORD $0x4e020c42 /* dup v2.8h, w2 */; MOVD $data13<>(SB), R27; FMOVQ (R27), F3
+#line 126 "loops.go"
+	WORD $0x4e633442 /* cmgt v2.8h, v2.8h, v3.8h */
+#line 127 "loops.go" // sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	MOVD packet_ptr+0(FP), R4; ADD R1<<1, R4, R2; WORD $0x3cdf0043 /* ldur q3, [x2,#-16] */; WORD $0x4e201863 /* rev16 v3.16b, v3.16b */
+#line 127 "loops.go"
+	WORD $0x4e231c42 /* and v2.16b, v2.16b, v3.16b */; WORD $0x6e606840 /* uadalp v0.4s, v2.8h */
+
+block6:
+#line 126 "loops.go" // for i := 0; i+1 < len(packet); i += 2 {
+	WORD $0x4ea18400 /* add v0.4s, v0.4s, v1.4s */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */
+#line 126 "loops.go"
+	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x0e043c02 /* mov w2, v0.s[0] */
+#line 126 "loops.go"
+	MOVWU sum_arg+16(FP), R3
+#line 126 "loops.go"
+	ADD R2, R3, R2; JMP block11
+
+block7:
+#line 126 "loops.go"
+	CMP $4, R1; BLO block10; SUB $4, R1, R2
+#line 126 "loops.go"
+	MOVD packet_ptr+0(FP), R4; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R3
+
+loop8:
+#line 127 "loops.go" // sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	ADD R3<<1, R4, R5; WORD $0xfd4000a1 /* ldr d1, [x5] */; WORD $0x4e201821 /* rev16 v1.16b, v1.16b */; WORD $0x6e606820 /* uadalp v0.4s, v1.8h */
+#line 126 "loops.go" // for i := 0; i+1 < len(packet); i += 2 {
+	ADD $4, R3, R3; CMP R2, R3; BLS loop8; CMP R1, R3; BHS block9; SUB R3, R1, R2; WORD $0x4e020c41 /* dup v1.8h, w2 */; MOVD $data14<>(SB), R27
+#line 126 "loops.go"
+	FMOVD (R27), F2; WORD $0x0e623421 /* cmgt v1.4h, v1.4h, v2.4h */
+#line 127 "loops.go" // sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	ADD R1<<1, R4, R2; WORD $0xfc5f8042 /* ldur d2, [x2,#-8] */; WORD $0x4e201842 /* rev16 v2.16b, v2.16b */; WORD $0x0e221c21 /* and v1.8b, v1.8b, v2.8b */
+#line 127 "loops.go"
+	WORD $0x6e606820 /* uadalp v0.4s, v1.8h */
+
+block9:
+#line 126 "loops.go" // for i := 0; i+1 < len(packet); i += 2 {
+	WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */; WORD $0x0ea18400 /* add v0.2s, v0.2s, v1.2s */; WORD $0x0e043c02 /* mov w2, v0.s[0] */
+#line 126 "loops.go"
+	MOVWU sum_arg+16(FP), R3
+#line 126 "loops.go"
+	ADD R2, R3, R2; JMP block11
+
+block10:
+#line 126 "loops.go"
+	MOVWU sum_arg+16(FP), R2
+#line 126 "loops.go"
+	MOVD $0, R1
+
+block11:
+#line 126 "loops.go"
+	SUB $1, R1, R3; LSL $1, R3, R3; ADD $3, R3, R3; CMP R0, R3; BGE done15; LSL $1, R1, R1
+
+block12:
+#line 126 "loops.go"
+	MOVD packet_ptr+0(FP), R4
+
+loop13:
+#line 126 "loops.go"
+	ORR $16383, R1, R3; CMP R3, R0; CSEL LT, R0, R3, R3
+
+loop14:
+#line 127 "loops.go" // sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	CMP R0, R1; BHS done21; ADD $1, R1, R5; CMP R0, R5; BHS done20; MOVHU (R4)(R1), R5; REV16W R5, R5; MOVHU R5, R5; ADD R5, R2, R2
+#line 126 "loops.go" // for i := 0; i+1 < len(packet); i += 2 {
+	ADD $3, R1, R5; ADD $2, R1, R1; CMP R3, R5; BLT loop14; CMP R0, R5; BLT rare19
+
+done15:
+#line 126 "loops.go"
+	MOVWU R2, r0+24(FP)
+#line 126 "loops.go"
+	MOVD $0, R1
+#line 126 "loops.go"
+	MOVD R1, r1+32(FP); RET
+
+block16:
+#line 126 "loops.go"
+	MOVD $0, R1; JMP block12
+
+block17:
+#line 126 "loops.go"
+	MOVD $0, R1; JMP block12
+
+rare18:
+#line 126 "loops.go"
+	MOVD 16(g), R5; CMP R5, RSP; BHI loop1; MOVD R3, 72(RSP); FMOVQ F1, 16(RSP); FMOVQ F0, 32(RSP); MOVD R2, 80(RSP); MOVD R1, 64(RSP); CALL yield<>(SB)
+#line 126 "loops.go"
+	MOVD packet_len+8(FP), R0
+#line 126 "loops.go"
+	MOVD packet_ptr+0(FP), R4; MOVD 72(RSP), R3; FMOVQ 16(RSP), F1; FMOVQ 32(RSP), F0; MOVD 80(RSP), R2; MOVD 64(RSP), R1; JMP loop1
+
+rare19:
+#line 126 "loops.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI loop13; MOVD R1, 56(RSP); MOVD R2, 48(RSP); CALL yield<>(SB)
+#line 126 "loops.go"
+	MOVD packet_len+8(FP), R0; MOVD 56(RSP), R1; MOVD 48(RSP), R2
+#line 126 "loops.go"
+	MOVD packet_ptr+0(FP), R4; JMP loop13
+
+done20:
+#line 126 "loops.go"
+	MOVD $0, R1
+#line 126 "loops.go"
+	MOVWU R1, r0+24(FP)
+#line 126 "loops.go"
+	MOVD $1, R1
+#line 126 "loops.go"
+	MOVD R1, r1+32(FP)
+#line 126 "loops.go"
+	MOVD R5, r2+40(FP)
+#line 126 "loops.go"
+	MOVD R0, r3+48(FP); RET
+
+done21:
+#line 126 "loops.go"
+	MOVD $0, R2
+#line 126 "loops.go"
+	MOVWU R2, r0+24(FP)
+#line 126 "loops.go"
+	MOVD $1, R2
+#line 126 "loops.go"
+	MOVD R2, r1+32(FP)
+#line 126 "loops.go"
+	MOVD R1, r2+40(FP)
+#line 126 "loops.go"
+	MOVD R0, r3+48(FP); RET
+
+// func lanesUnmaskNEON(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $88-48
+	NO_LOCAL_POINTERS
+#line 141 "loops.go" // func unmask(payload []byte, key [4]byte) {
+	MOVD key_ptr+16(FP), R0; MOVBU 0(R0), R1; MOVBU 1(R0), R2; MOVBU 2(R0), R3; MOVBU 3(R0), R0; WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 141 "loops.go"
+	WORD $0xbd0013e0 /* str s0, [sp,#16] */; MOVBU R1, 16(RSP); MOVBU R2, 17(RSP); MOVBU R3, 18(RSP); MOVBU R0, 19(RSP)
+#line 142 "loops.go" // for i := range payload {
+	MOVD payload_len+8(FP), R0; CMP $0, R0; BLE done12; MOVD $0, R1; CMP $5, R0; BLO block9; CMP $16, R0; BLO block6; SUB $16, R0, R1
+#line 143 "loops.go" // payload[i] ^= key[i%4]
+	WORD $0x4e010c00 /* dup v0.16b, w0 */; MOVD $data15<>(SB), R27; FMOVQ (R27), F1; WORD $0x4e218400 /* add v0.16b, v0.16b, v1.16b */
+#line 143 "loops.go"
+	WORD $0x4f00e461 /* movi v1.16b, #0x3 */; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0xbd4013e2 /* ldr s2, [sp,#16] */
+#line 143 "loops.go"
+	WORD $0x4e000040 /* tbl v0.16b, {v2.16b}, v0.16b */
+#line 143 "loops.go"
+	MOVD payload_ptr+0(FP), R2; ADD R0, R2, R3; WORD $0x3cdf0063 /* ldur q3, [x3,#-16] */; WORD $0x6e201c60 /* eor v0.16b, v3.16b, v0.16b */
+#line 142 "loops.go" // for i := range payload {
+	MOVD $0, R5; CMP $64, R0; BLO block3; SUB $64, R0, R4; MOVD $data16<>(SB), R27; FMOVQ (R27), F3; MOVD $data17<>(SB), R27; FMOVQ (R27), F6
+#line 142 "loops.go"
+	MOVD $data18<>(SB), R27; FMOVQ (R27), F5; MOVD $data19<>(SB), R27; FMOVQ (R27), F4
+
+loop1:
+#line 142 "loops.go"
+	ORR $16383, R5, R6; CMP R6, R4; CSEL LO, R4, R6, R6; PCALIGN $16
+
+loop2:
+#line 143 "loops.go" // payload[i] ^= key[i%4]
+	WORD $0x4e010ca7 /* dup v7.16b, w5 */; WORD $0x4e2384e8 /* add v8.16b, v7.16b, v3.16b */; WORD $0x4e2484e9 /* add v9.16b, v7.16b, v4.16b */
+#line 143 "loops.go"
+	WORD $0x4e211d08 /* and v8.16b, v8.16b, v1.16b */; WORD $0x4e211d29 /* and v9.16b, v9.16b, v1.16b */
+#line 143 "loops.go"
+	WORD $0x4e080048 /* tbl v8.16b, {v2.16b}, v8.16b */; WORD $0x4e090049 /* tbl v9.16b, {v2.16b}, v9.16b */; ADD R5, R2, R7
+#line 143 "loops.go"
+	WORD $0xad402cea /* ldp q10, q11, [x7] */; WORD $0x6e281d48 /* eor v8.16b, v10.16b, v8.16b */; WORD $0x6e291d69 /* eor v9.16b, v11.16b, v9.16b */
+#line 143 "loops.go"
+	WORD $0xad0024e8 /* stp q8, q9, [x7] */; WORD $0x4e2584e8 /* add v8.16b, v7.16b, v5.16b */; WORD $0x4e2684e7 /* add v7.16b, v7.16b, v6.16b */
+#line 143 "loops.go"
+	WORD $0x4e211d08 /* and v8.16b, v8.16b, v1.16b */; WORD $0x4e211ce7 /* and v7.16b, v7.16b, v1.16b */
+#line 143 "loops.go"
+	WORD $0x4e080048 /* tbl v8.16b, {v2.16b}, v8.16b */; WORD $0x4e070047 /* tbl v7.16b, {v2.16b}, v7.16b */; WORD $0xad4128e9 /* ldp q9, q10, [x7,#32] */
+#line 143 "loops.go"
+	WORD $0x6e281d28 /* eor v8.16b, v9.16b, v8.16b */; WORD $0x6e271d47 /* eor v7.16b, v10.16b, v7.16b */; WORD $0xad011ce8 /* stp q8, q7, [x7,#32] */
+#line 142 "loops.go" // for i := range payload {
+	ADD $64, R5, R5; CMP R6, R5; BLS loop2; CMP R4, R5; BLS rare13
+
+block3:
+#line 142 "loops.go"
+	SUB R5, R0, R4; CMP $17, R4; BLO block5; MOVD $data16<>(SB), R27; FMOVQ (R27), F3
+
+loop4:
+#line 143 "loops.go" // payload[i] ^= key[i%4]
+	WORD $0x4e010ca4 /* dup v4.16b, w5 */; WORD $0x4e238484 /* add v4.16b, v4.16b, v3.16b */; WORD $0x4e211c84 /* and v4.16b, v4.16b, v1.16b */
+#line 143 "loops.go"
+	WORD $0x4e040044 /* tbl v4.16b, {v2.16b}, v4.16b */; WORD $0x3ce56845 /* ldr q5, [x2,x5] */; WORD $0x6e241ca4 /* eor v4.16b, v5.16b, v4.16b */
+#line 143 "loops.go"
+	WORD $0x3ca56844 /* str q4, [x2,x5] */
+#line 142 "loops.go" // for i := range payload {
+	ADD $16, R5, R5; CMP R1, R5; BLO loop4
+
+block5:
+#line 143 "loops.go" // payload[i] ^= key[i%4]
+	WORD $0x3c9f0060 /* stur q0, [x3,#-16] */; MOVD R0, R1; JMP block8
+
+block6:
+#line 143 "loops.go"
+	CMP $8, R0; BLO block7; WORD $0xbd4013e0 /* ldr s0, [sp,#16] */; MOVD $data20<>(SB), R27; FMOVD (R27), F1
+#line 143 "loops.go"
+	WORD $0x4e010001 /* tbl v1.16b, {v0.16b}, v1.16b */
+#line 143 "loops.go"
+	MOVD payload_ptr+0(FP), R2; WORD $0xfd400042 /* ldr d2, [x2] */; WORD $0x2e211c41 /* eor v1.8b, v2.8b, v1.8b */; WORD $0x4e010c02 /* dup v2.16b, w0 */
+#line 143 "loops.go"
+	MOVD $data21<>(SB), R27; FMOVD (R27), F3; WORD $0x0e238442 /* add v2.8b, v2.8b, v3.8b */; WORD $0x4f00e463 /* movi v3.16b, #0x3 */
+#line 143 "loops.go"
+	WORD $0x0e231c42 /* and v2.8b, v2.8b, v3.8b */; WORD $0x4e020000 /* tbl v0.16b, {v0.16b}, v2.16b */; ADD R0, R2, R1
+#line 143 "loops.go"
+	WORD $0xfc5f8022 /* ldur d2, [x1,#-8] */; WORD $0x2e201c40 /* eor v0.8b, v2.8b, v0.8b */; WORD $0xfd000041 /* str d1, [x2] */
+#line 143 "loops.go"
+	WORD $0xfc1f8020 /* stur d0, [x1,#-8] */; MOVD R0, R1; JMP block8
+
+block7:
+#line 142 "loops.go" // for i := range payload {
+	CMP $4, R0; BLO block8
+#line 143 "loops.go" // payload[i] ^= key[i%4]
+	WORD $0xbd4013e0 /* ldr s0, [sp,#16] */; MOVD $data20<>(SB), R27; FMOVD (R27), F1; WORD $0x4e010001 /* tbl v1.16b, {v0.16b}, v1.16b */
+#line 143 "loops.go"
+	MOVD payload_ptr+0(FP), R2; WORD $0xbd400042 /* ldr s2, [x2] */; WORD $0x2e211c41 /* eor v1.8b, v2.8b, v1.8b */; WORD $0x4e010c02 /* dup v2.16b, w0 */
+#line 143 "loops.go"
+	MOVD $data22<>(SB), R27; FMOVD (R27), F3; WORD $0x0e238442 /* add v2.8b, v2.8b, v3.8b */; WORD $0x4f00e463 /* movi v3.16b, #0x3 */
+#line 143 "loops.go"
+	WORD $0x0e231c42 /* and v2.8b, v2.8b, v3.8b */; WORD $0x4e020000 /* tbl v0.16b, {v0.16b}, v2.16b */; ADD R0, R2, R1
+#line 143 "loops.go"
+	WORD $0xbc5fc022 /* ldur s2, [x1,#-4] */; WORD $0x2e201c40 /* eor v0.8b, v2.8b, v0.8b */; WORD $0xbd000041 /* str s1, [x2] */
+#line 143 "loops.go"
+	WORD $0xbc1fc020 /* stur s0, [x1,#-4] */; MOVD R0, R1
+
+block8:
+#line 142 "loops.go" // for i := range payload {
+	CMP R0, R1; BEQ done12
+
+block9:
+#line 142 "loops.go"
+	MOVD payload_ptr+0(FP), R2; MOVD $16(RSP), R3
+
+loop10:
+#line 142 "loops.go"
+	ORR $16383, R1, R4; CMP R4, R0; CSEL LT, R0, R4, R4
+
+loop11:
+#line 143 "loops.go" // payload[i] ^= key[i%4]
+	AND $3, R1, R5; MOVBU R5, R5; ADD R5, R3, R5; MOVBU 0(R5), R5; CMP R0, R1; BHS done15; MOVBU (R2)(R1), R6; EOR R5, R6, R5; MOVBU R5, (R2)(R1)
+#line 142 "loops.go" // for i := range payload {
+	ADD $1, R1, R1; CMP R4, R1; BLT loop11; CMP R0, R1; BLT rare14
+
+done12:
+#line 142 "loops.go"
+	MOVD $0, R0
+#line 142 "loops.go"
+	MOVD R0, r0+24(FP); RET
+
+rare13:
+#line 142 "loops.go"
+	MOVD 16(g), R6; CMP R6, RSP; BHI loop1; MOVD R5, 80(RSP); MOVD R4, 88(RSP); FMOVQ F0, 32(RSP); MOVD R3, 72(RSP); FMOVD F2, 64(RSP); MOVD R1, 56(RSP)
+#line 142 "loops.go"
+	MOVD 72(RSP), R0
+#line 142 "loops.go"
+	MOVD payload_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 72(RSP); CALL yield<>(SB); MOVD 72(RSP), R0
+#line 142 "loops.go"
+	MOVD payload_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 72(RSP)
+#line 142 "loops.go"
+	MOVD payload_len+8(FP), R0
+#line 142 "loops.go"
+	MOVD payload_ptr+0(FP), R2; WORD $0x4f00e461 /* movi v1.16b, #0x3 */; MOVD $data16<>(SB), R27; FMOVQ (R27), F3; MOVD 80(RSP), R5
+#line 142 "loops.go"
+	MOVD $data17<>(SB), R27; FMOVQ (R27), F6; MOVD $data18<>(SB), R27; FMOVQ (R27), F5; MOVD $data19<>(SB), R27; FMOVQ (R27), F4; MOVD 88(RSP), R4
+#line 142 "loops.go"
+	FMOVQ 32(RSP), F0; MOVD 72(RSP), R3; FMOVD 64(RSP), F2; MOVD 56(RSP), R1; JMP loop1
+
+rare14:
+#line 142 "loops.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop10; MOVD R1, 48(RSP); CALL yield<>(SB)
+#line 142 "loops.go"
+	MOVD payload_len+8(FP), R0; MOVD 48(RSP), R1
+#line 142 "loops.go"
+	MOVD payload_ptr+0(FP), R2; MOVD $16(RSP), R3; JMP loop10
+
+done15:
+#line 142 "loops.go"
+	MOVD $1, R2
+#line 142 "loops.go"
+	MOVD R2, r0+24(FP)
+#line 142 "loops.go"
+	MOVD R1, r1+32(FP)
+#line 142 "loops.go"
+	MOVD R0, r2+40(FP); RET
+
+// func lanesDeltasNEON(dst_ptr unsafe.Pointer, dst_len int64, times_ptr unsafe.Pointer, times_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesDeltasNEON(SB), NOSPLIT, $48-56
+	NO_LOCAL_POINTERS
+#line 152 "loops.go" // for i, t := range times {
+	MOVD times_len+24(FP), R0; CMP $0, R0; BLE done11; MOVD $0, R4; MOVD $0, R2; CMP $6, R0; BLO block8
+#line 152 "loops.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block8
+#line 152 "loops.go"
+	MOVD dst_ptr+0(FP), R2
+#line 152 "loops.go"
+	MOVD times_ptr+16(FP), R3; SUB R3, R2, R2; SUB $1, R2, R2; CMP $15, R2; BLO block12; CMP R1, R0; CSEL LO, R0, R1, R2; CMP $2, R2; BLO block6
+#line 152 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $8, R2; BLO block3; SUB $8, R2, R3
+#line 152 "loops.go"
+	MOVD dst_ptr+0(FP), R6
+#line 152 "loops.go"
+	MOVD times_ptr+16(FP), R5
+
+loop1:
+#line 152 "loops.go"
+	ORR $16383, R4, R7; CMP R7, R3; CSEL LO, R3, R7, R7; PCALIGN $16
+
+loop2:
+#line 152 "loops.go"
+	ADD R4<<3, R5, R8; WORD $0x3dc00101 /* ldr q1, [x8] */
+#line 153 "loops.go" // d := t - previous
+	WORD $0x6e014002 /* ext v2.16b, v0.16b, v1.16b, #8 */; WORD $0x6ee28422 /* sub v2.2d, v1.2d, v2.2d */
+#line 154 "loops.go" // dst[i] = uint64(d<<1 ^ d>>63)
+	WORD $0x4ee28443 /* add v3.2d, v2.2d, v2.2d */; WORD $0x4f410442 /* sshr v2.2d, v2.2d, #63 */; WORD $0x6e221c62 /* eor v2.16b, v3.16b, v2.16b */
+#line 154 "loops.go"
+	ADD R4<<3, R6, R9; WORD $0x3d800122 /* str q2, [x9] */
+#line 152 "loops.go" // for i, t := range times {
+	WORD $0x3dc00502 /* ldr q2, [x8,#16] */
+#line 153 "loops.go" // d := t - previous
+	WORD $0x6e024021 /* ext v1.16b, v1.16b, v2.16b, #8 */; WORD $0x6ee18441 /* sub v1.2d, v2.2d, v1.2d */
+#line 154 "loops.go" // dst[i] = uint64(d<<1 ^ d>>63)
+	WORD $0x4ee18423 /* add v3.2d, v1.2d, v1.2d */; WORD $0x4f410421 /* sshr v1.2d, v1.2d, #63 */; WORD $0x6e211c61 /* eor v1.16b, v3.16b, v1.16b */
+#line 154 "loops.go"
+	WORD $0x3d800521 /* str q1, [x9,#16] */
+#line 152 "loops.go" // for i, t := range times {
+	WORD $0x3dc00901 /* ldr q1, [x8,#32] */
+#line 153 "loops.go" // d := t - previous
+	WORD $0x6e014042 /* ext v2.16b, v2.16b, v1.16b, #8 */; WORD $0x6ee28422 /* sub v2.2d, v1.2d, v2.2d */
+#line 154 "loops.go" // dst[i] = uint64(d<<1 ^ d>>63)
+	WORD $0x4ee28443 /* add v3.2d, v2.2d, v2.2d */; WORD $0x4f410442 /* sshr v2.2d, v2.2d, #63 */; WORD $0x6e221c62 /* eor v2.16b, v3.16b, v2.16b */
+#line 154 "loops.go"
+	WORD $0x3d800922 /* str q2, [x9,#32] */
+#line 152 "loops.go" // for i, t := range times {
+	WORD $0x3dc00d00 /* ldr q0, [x8,#48] */
+#line 153 "loops.go" // d := t - previous
+	WORD $0x6e004021 /* ext v1.16b, v1.16b, v0.16b, #8 */; WORD $0x6ee18401 /* sub v1.2d, v0.2d, v1.2d */
+#line 154 "loops.go" // dst[i] = uint64(d<<1 ^ d>>63)
+	WORD $0x4ee18422 /* add v2.2d, v1.2d, v1.2d */; WORD $0x4f410421 /* sshr v1.2d, v1.2d, #63 */; WORD $0x6e211c41 /* eor v1.16b, v2.16b, v1.16b */
+#line 154 "loops.go"
+	WORD $0x3d800d21 /* str q1, [x9,#48] */
+#line 152 "loops.go" // for i, t := range times {
+	ADD $8, R4, R4; CMP R7, R4; BLS loop2; CMP R3, R4; BLS rare13
+
+block3:
+#line 152 "loops.go"
+	SUB R4, R2, R3; CMP $2, R3; BLO block5; SUB $2, R2, R2
+#line 152 "loops.go"
+	MOVD dst_ptr+0(FP), R6
+#line 152 "loops.go"
+	MOVD times_ptr+16(FP), R5
+
+loop4:
+#line 152 "loops.go"
+	ADD R4<<3, R5, R3; WORD $0x3dc00061 /* ldr q1, [x3] */
+#line 153 "loops.go" // d := t - previous
+	WORD $0x6e014002 /* ext v2.16b, v0.16b, v1.16b, #8 */; WORD $0x6ee28422 /* sub v2.2d, v1.2d, v2.2d */
+#line 154 "loops.go" // dst[i] = uint64(d<<1 ^ d>>63)
+	WORD $0x4ee28443 /* add v3.2d, v2.2d, v2.2d */; WORD $0x4f410442 /* sshr v2.2d, v2.2d, #63 */; WORD $0x6e221c62 /* eor v2.16b, v3.16b, v2.16b */
+#line 154 "loops.go"
+	ADD R4<<3, R6, R3; WORD $0x3d800062 /* str q2, [x3] */
+#line 152 "loops.go" // for i, t := range times {
+	ADD $2, R4, R4; WORD $0x4ea11c20 /* mov v0.16b, v1.16b */; CMP R2, R4; BLS loop4; WORD $0x4ea11c20 /* mov v0.16b, v1.16b */
+
+block5:
+#line 152 "loops.go"
+	WORD $0x4e183c02 /* mov x2, v0.d[1] */; JMP block7
+
+block6:
+#line 152 "loops.go"
+	MOVD $0, R2
+
+block7:
+#line 152 "loops.go"
+	CMP R0, R4; BEQ done11
+
+block8:
+#line 152 "loops.go"
+	MOVD dst_len+8(FP), R1
+#line 152 "loops.go"
+	MOVD dst_ptr+0(FP), R6
+#line 152 "loops.go"
+	MOVD times_ptr+16(FP), R5
+
+loop9:
+#line 152 "loops.go"
+	ORR $16383, R4, R3; CMP R3, R0; CSEL LT, R0, R3, R3
+
+loop10:
+#line 152 "loops.go"
+	CMP R0, R4; BHS done17; MOVD (R5)(R4<<3), R7
+#line 153 "loops.go" // d := t - previous
+	SUB R2, R7, R8
+#line 154 "loops.go" // dst[i] = uint64(d<<1 ^ d>>63)
+	SBFX $63, R8, $1, R9; EOR R8<<1, R9, R8; CMP R1, R4; BHS done16; MOVD R8, (R6)(R4<<3)
+#line 152 "loops.go" // for i, t := range times {
+	ADD $1, R4, R4; MOVD R7, R2; CMP R3, R4; BLT loop10; CMP R0, R4; BLT rare14
+
+done11:
+#line 152 "loops.go"
+	MOVD $0, R0
+#line 152 "loops.go"
+	MOVD R0, r0+32(FP); RET
+
+block12:
+#line 152 "loops.go"
+	MOVD $0, R2; JMP block8
+
+rare13:
+#line 152 "loops.go"
+	MOVD 16(g), R7; CMP R7, RSP; BHI loop1; MOVD R4, 32(RSP); FMOVQ F0, 16(RSP); MOVD R3, 48(RSP); MOVD R2, 40(RSP); CALL yield<>(SB)
+#line 152 "loops.go"
+	MOVD times_len+24(FP), R0
+#line 152 "loops.go"
+	MOVD dst_len+8(FP), R1
+#line 152 "loops.go"
+	MOVD dst_ptr+0(FP), R6
+#line 152 "loops.go"
+	MOVD times_ptr+16(FP), R5; MOVD 32(RSP), R4; FMOVQ 16(RSP), F0; MOVD 48(RSP), R3; MOVD 40(RSP), R2; JMP loop1
+
+rare14:
+#line 152 "loops.go"
+	MOVD 16(g), R3; CMP R3, RSP; BHI rare15; MOVD R4, 32(RSP); MOVD R7, 40(RSP); CALL yield<>(SB)
+#line 152 "loops.go"
+	MOVD times_len+24(FP), R0
+#line 152 "loops.go"
+	MOVD dst_len+8(FP), R1; MOVD 32(RSP), R4
+#line 152 "loops.go"
+	MOVD dst_ptr+0(FP), R6; MOVD 40(RSP), R7
+#line 152 "loops.go"
+	MOVD times_ptr+16(FP), R5
+
+rare15:
+#line 152 "loops.go"
+	MOVD R7, R2; JMP loop9
 
 done16:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 152 "loops.go"
+	MOVD $2, R0
+#line 152 "loops.go"
+	MOVD R0, r0+32(FP)
+#line 152 "loops.go"
+	MOVD R4, r1+40(FP)
+#line 152 "loops.go"
+	MOVD R1, r2+48(FP); RET
+
+done17:
+#line 152 "loops.go"
+	MOVD $1, R1
+#line 152 "loops.go"
+	MOVD R1, r0+32(FP)
+#line 152 "loops.go"
+	MOVD R4, r1+40(FP)
+#line 152 "loops.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesRevenueNEON(cents_ptr unsafe.Pointer, cents_len int64, days_ptr unsafe.Pointer, days_len int64, discounts_ptr unsafe.Pointer, discounts_len int64, quantities_ptr unsafe.Pointer, quantities_len int64, from_arg int32, to_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesRevenueNEON(SB), NOSPLIT, $248-104
 	NO_LOCAL_POINTERS
-	// loops.go:164: for i, day := range days {
-	MOVD        days_len+24(FP), R0
-	MOVD        $0, R2
-	CMP         $0, R0
-	BLE         done25
-	MOVD        discounts_len+40(FP), R3
-	MOVD        quantities_len+56(FP), R4
-	MOVD        cents_len+8(FP), R5
-	MOVD        cents_ptr+0(FP), R11
-	MOVD        quantities_ptr+48(FP), R10
-	MOVD        discounts_ptr+32(FP), R9
-	MOVW        to_arg+68(FP), R8
-	MOVW        from_arg+64(FP), R7
-	MOVD        days_ptr+16(FP), R6
-	MOVD        $0, R1
+#line 164 "loops.go" // for i, day := range days {
+	MOVD days_len+24(FP), R0; MOVD $0, R2; CMP $0, R0; BLE done25
+#line 164 "loops.go"
+	MOVD discounts_len+40(FP), R3
+#line 164 "loops.go"
+	MOVD quantities_len+56(FP), R4
+#line 164 "loops.go"
+	MOVD cents_len+8(FP), R5
+#line 164 "loops.go"
+	MOVD cents_ptr+0(FP), R11
+#line 164 "loops.go"
+	MOVD quantities_ptr+48(FP), R10
+#line 164 "loops.go"
+	MOVD discounts_ptr+32(FP), R9
+#line 164 "loops.go"
+	MOVW to_arg+68(FP), R8
+#line 164 "loops.go"
+	MOVW from_arg+64(FP), R7
+#line 164 "loops.go"
+	MOVD days_ptr+16(FP), R6; MOVD $0, R1
 
 loop1:
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield26
+#line 164 "loops.go"
+	MOVD 16(g), R12; CMP R12, RSP; BLS yield26
 
 block2:
-	// loops.go:164: for i, day := range days {
-	ADD         $1, R1, R12
-	CMP         R0, R1
-	BGE         loop22
-	// loops.go:164: for i, day := range days {
-	CMP         R0, R1
-	BHS         loop22
-	// loops.go:164: for i, day := range days {
-	CMP         R3, R1
-	BHS         block3
-	// loops.go:164: for i, day := range days {
-	CMP         R4, R1
-	BHS         block3
-	// loops.go:164: for i, day := range days {
-	CMP         R5, R1
-	BLO         block5
+#line 164 "loops.go"
+	ADD $1, R1, R12; CMP R0, R1; BGE loop22; SUB R1, R0, R13; CMP $3, R13; BLO loop22; CMP R0, R1; BHS loop22; CMP R3, R1; BHS block3; CMP R4, R1
+#line 164 "loops.go"
+	BHS block3; CMP R5, R1; BLO block5
 
 block3:
-	// loops.go:164: for i, day := range days {
-	MOVW        (R6)(R1<<2), R13
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	CMPW        R13, R7
-	CSET        LE, R14
-	CMPW        R8, R13
-	CSET        LT, R13
-	AND         R13, R14, R13
-	CBZW        R13, block4
-	// loops.go:164: for i, day := range days {
-	CMP         R3, R1
-	BHS         done30
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	MOVBU       (R9)(R1), R13
-	CMPW        $2, R13
-	BLO         block4
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	CMP         R4, R1
-	BHS         done29
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	MOVBU       (R10)(R1), R14
-	CMPW        $24, R14
-	BHS         block4
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	CMP         R5, R1
-	BHS         done28
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	MOVD        (R11)(R1<<3), R14
-	MADD        R13, R2, R14, R2
+#line 164 "loops.go"
+	MOVW (R6)(R1<<2), R13
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	CMPW R13, R7; CSET LE, R14; CMPW R8, R13; CSET LT, R13; AND R13, R14, R13; CBZW R13, block4
+#line 164 "loops.go" // for i, day := range days {
+	CMP R3, R1; BHS done30
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	MOVBU (R9)(R1), R13; CMPW $2, R13; BLO block4; CMP R4, R1; BHS done29; MOVBU (R10)(R1), R14; CMPW $24, R14; BHS block4
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	CMP R5, R1; BHS done28; MOVD (R11)(R1<<3), R14; MADD R13, R2, R14, R2
 
 block4:
-	// loops.go:164: for i, day := range days {
-	MOVD        R12, R1
-	CMP         R0, R12
-	BLT         loop1
-	MOVD        R2, r0+72(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+80(FP)
-	RET
+#line 164 "loops.go" // for i, day := range days {
+	MOVD R12, R1; CMP R0, R12; BLT loop1
+#line 164 "loops.go"
+	MOVD R2, r0+72(FP); MOVD $0, R0
+#line 164 "loops.go"
+	MOVD R0, r1+80(FP); RET
 
 block5:
-	// loops.go:164: for i, day := range days {
-	SUB         R1, R0, R12
-	SUB         R1, R0, R13
-	SUB         R1, R3, R14
-	SUB         R1, R4, R15
-	SUB         R1, R5, R16
-	CMP         R13, R12
-	CSEL        LO, R12, R13, R13
-	CMP         R14, R13
-	CSEL        LO, R13, R14, R13
-	CMP         R15, R13
-	CSEL        LO, R13, R15, R13
-	CMP         R16, R13
-	CSEL        LO, R13, R16, R13
-	CMP         $8, R13
-	BLO         block16
-	// loops.go:164: for i, day := range days {
-	CMP         $16, R13
-	BLO         block10
-	// loops.go:164: for i, day := range days {
-	SUB         $16, R13, R14
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0x4e040ce0 // dup v0.4s, w7
-	WORD        $0x4e040d01 // dup v1.4s, w8
-	// loops.go:164: for i, day := range days {
-	ADD         R1<<2, R6, R15
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	ADD         R1, R9, R16
-	ADD         R1, R10, R17
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	ADD         R1<<3, R11, R19
-	WORD        $0x4f00e70b // movi v11.16b, #0x18
-	WORD        $0x4f00e44a // movi v10.16b, #0x2
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	MOVD        $0, R20
+#line 164 "loops.go"
+	SUB R1, R0, R12; SUB R1, R3, R14; SUB R1, R4, R15; SUB R1, R5, R16; CMP R12, R13; CSEL LO, R13, R12, R12; CMP R14, R12; CSEL LO, R12, R14, R12
+#line 164 "loops.go"
+	CMP R15, R12; CSEL LO, R12, R15, R12; CMP R16, R12; CSEL LO, R12, R16, R12; CMP $8, R12; BLO block16; CMP $16, R12; BLO block10; SUB $16, R12, R14
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD $0x4e040ce0 /* dup v0.4s, w7 */; WORD $0x4e040d01 /* dup v1.4s, w8 */
+#line 164 "loops.go" // for i, day := range days {
+	ADD R1<<2, R6, R15
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	ADD R1, R9, R16; ADD R1, R10, R17
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	ADD R1<<3, R11, R19; WORD $0x4f00e70b /* movi v11.16b, #0x18 */; WORD $0x4f00e44a /* movi v10.16b, #0x2 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 166 "loops.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */
+#line 166 "loops.go"
+	WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */; WORD $0x6f00e408 /* movi v8.2d, #0x0 */
+#line 166 "loops.go"
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; MOVD $0, R20
 
 loop6:
-	// loops.go:164: for i, day := range days {
-	ORR         $16383, R20, R21
-	CMP         R21, R14
-	CSEL        LO, R14, R21, R21
-	PCALIGN     $16
+#line 164 "loops.go" // for i, day := range days {
+	ORR $16383, R20, R21; CMP R21, R14; CSEL LO, R14, R21, R21; PCALIGN $16
 
 loop7:
-	// loops.go:164: for i, day := range days {
-	ADD         R20<<2, R15, R22
-	WORD        $0xad4036cc // ldp q12, q13, [x22]
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0x4ea03d8e // cmge v14.4s, v12.4s, v0.4s
-	WORD        $0x4ea03daf // cmge v15.4s, v13.4s, v0.4s
-	WORD        $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
-	WORD        $0x4ead342d // cmgt v13.4s, v1.4s, v13.4s
-	WORD        $0x4e4f19ce // uzp1 v14.8h, v14.8h, v15.8h
-	WORD        $0x4e4d198c // uzp1 v12.8h, v12.8h, v13.8h
-	WORD        $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
-	WORD        $0x4e083db7 // mov x23, v13.d[0]
-	CBZ         R23, block8
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0xfc746a0d // ldr d13, [x16,x20]
-	WORD        $0x2e2a3dae // cmhs v14.8b, v13.8b, v10.8b
-	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
-	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	WORD        $0xfc746a2e // ldr d14, [x17,x20]
-	WORD        $0x2e2e356e // cmhi v14.8b, v11.8b, v14.8b
-	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
-	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	ADD         R20<<3, R19, R23
-	WORD        $0xad403eee // ldp q14, q15, [x23]
-	WORD        $0xad4146f0 // ldp q16, q17, [x23,#32]
-	WORD        $0x2f08a5ad // uxtl v13.8h, v13.8b
-	WORD        $0x2f10a5b2 // uxtl v18.4s, v13.4h
-	WORD        $0x6f10a5ad // uxtl2 v13.4s, v13.8h
-	WORD        $0x2f20a653 // uxtl v19.2d, v18.2s
-	WORD        $0x6f20a654 // uxtl2 v20.2d, v18.4s
-	WORD        $0x2f20a5b5 // uxtl v21.2d, v13.2s
-	WORD        $0x6f20a5b6 // uxtl2 v22.2d, v13.4s
-	WORD        $0x4ea00a73 // rev64 v19.4s, v19.4s
-	WORD        $0x4eb39dd3 // mul v19.4s, v14.4s, v19.4s
-	WORD        $0x6ea02a73 // uaddlp v19.2d, v19.4s
-	WORD        $0x4f605673 // shl v19.2d, v19.2d, #32
-	WORD        $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD        $0x2eb281d3 // umlal v19.2d, v14.2s, v18.2s
-	WORD        $0x4ea00a8e // rev64 v14.4s, v20.4s
-	WORD        $0x4eae9dee // mul v14.4s, v15.4s, v14.4s
-	WORD        $0x6ea029ce // uaddlp v14.2d, v14.4s
-	WORD        $0x4f6055ce // shl v14.2d, v14.2d, #32
-	WORD        $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD        $0x0ea12a92 // xtn v18.2s, v20.2d
-	WORD        $0x2eb281ee // umlal v14.2d, v15.2s, v18.2s
-	WORD        $0x4ea00aaf // rev64 v15.4s, v21.4s
-	WORD        $0x4eaf9e0f // mul v15.4s, v16.4s, v15.4s
-	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
-	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD        $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD        $0x2ead820f // umlal v15.2d, v16.2s, v13.2s
-	WORD        $0x4ea00acd // rev64 v13.4s, v22.4s
-	WORD        $0x4ead9e2d // mul v13.4s, v17.4s, v13.4s
-	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
-	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea12a30 // xtn v16.2s, v17.2d
-	WORD        $0x0ea12ad1 // xtn v17.2s, v22.2d
-	WORD        $0x2eb1820d // umlal v13.2d, v16.2s, v17.2s
-	WORD        $0x0f10a590 // sxtl v16.4s, v12.4h
-	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	WORD        $0x0f20a611 // sxtl v17.2d, v16.2s
-	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD        $0x0f20a592 // sxtl v18.2d, v12.2s
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD        $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD        $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD        $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD        $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD        $0x4ef184c6 // add v6.2d, v6.2d, v17.2d
-	WORD        $0x4eee84e7 // add v7.2d, v7.2d, v14.2d
-	WORD        $0x4eef8508 // add v8.2d, v8.2d, v15.2d
-	WORD        $0x4eec8529 // add v9.2d, v9.2d, v12.2d
+#line 164 "loops.go"
+	ADD R20<<2, R15, R22; WORD $0xad4036cc /* ldp q12, q13, [x22] */
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD $0x4ea03d8e /* cmge v14.4s, v12.4s, v0.4s */; WORD $0x4ea03daf /* cmge v15.4s, v13.4s, v0.4s */; WORD $0x4eac342c /* cmgt v12.4s, v1.4s, v12.4s */
+#line 165 "loops.go"
+	WORD $0x4ead342d /* cmgt v13.4s, v1.4s, v13.4s */; WORD $0x4e4f19ce /* uzp1 v14.8h, v14.8h, v15.8h */
+#line 165 "loops.go"
+	WORD $0x4e4d198c /* uzp1 v12.8h, v12.8h, v13.8h */; WORD $0x4e2c1dcc /* and v12.16b, v14.16b, v12.16b */
+#line 165 "loops.go"
+	WORD $0x6e2ca58d /* umaxp v13.16b, v12.16b, v12.16b */; WORD $0x4e083db7 /* mov x23, v13.d[0] */; CBZ R23, block8
+#line 165 "loops.go"
+	WORD $0xfc746a0d /* ldr d13, [x16,x20] */; WORD $0x2e2a3dae /* cmhs v14.8b, v13.8b, v10.8b */; WORD $0x0f08a5ce /* sxtl v14.8h, v14.8b */
+#line 165 "loops.go"
+	WORD $0x4e2e1d8c /* and v12.16b, v12.16b, v14.16b */; WORD $0xfc746a2e /* ldr d14, [x17,x20] */; WORD $0x2e2e356e /* cmhi v14.8b, v11.8b, v14.8b */
+#line 165 "loops.go"
+	WORD $0x0f08a5ce /* sxtl v14.8h, v14.8b */; WORD $0x4e2e1d8c /* and v12.16b, v12.16b, v14.16b */
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	ADD R20<<3, R19, R23; WORD $0xad403eee /* ldp q14, q15, [x23] */; WORD $0xad4146f0 /* ldp q16, q17, [x23,#32] */
+#line 166 "loops.go"
+	WORD $0x2f08a5ad /* uxtl v13.8h, v13.8b */; WORD $0x2f10a5b2 /* uxtl v18.4s, v13.4h */; WORD $0x6f10a5ad /* uxtl2 v13.4s, v13.8h */
+#line 166 "loops.go"
+	WORD $0x2f20a653 /* uxtl v19.2d, v18.2s */; WORD $0x6f20a654 /* uxtl2 v20.2d, v18.4s */; WORD $0x2f20a5b5 /* uxtl v21.2d, v13.2s */
+#line 166 "loops.go"
+	WORD $0x6f20a5b6 /* uxtl2 v22.2d, v13.4s */; WORD $0x4ea00a73 /* rev64 v19.4s, v19.4s */; WORD $0x4eb39dd3 /* mul v19.4s, v14.4s, v19.4s */
+#line 166 "loops.go"
+	WORD $0x6ea02a73 /* uaddlp v19.2d, v19.4s */; WORD $0x4f605673 /* shl v19.2d, v19.2d, #32 */; WORD $0x0ea129ce /* xtn v14.2s, v14.2d */
+#line 166 "loops.go"
+	WORD $0x2eb281d3 /* umlal v19.2d, v14.2s, v18.2s */; WORD $0x4ea00a8e /* rev64 v14.4s, v20.4s */; WORD $0x4eae9dee /* mul v14.4s, v15.4s, v14.4s */
+#line 166 "loops.go"
+	WORD $0x6ea029ce /* uaddlp v14.2d, v14.4s */; WORD $0x4f6055ce /* shl v14.2d, v14.2d, #32 */; WORD $0x0ea129ef /* xtn v15.2s, v15.2d */
+#line 166 "loops.go"
+	WORD $0x0ea12a92 /* xtn v18.2s, v20.2d */; WORD $0x2eb281ee /* umlal v14.2d, v15.2s, v18.2s */; WORD $0x4ea00aaf /* rev64 v15.4s, v21.4s */
+#line 166 "loops.go"
+	WORD $0x4eaf9e0f /* mul v15.4s, v16.4s, v15.4s */; WORD $0x6ea029ef /* uaddlp v15.2d, v15.4s */; WORD $0x4f6055ef /* shl v15.2d, v15.2d, #32 */
+#line 166 "loops.go"
+	WORD $0x0ea12a10 /* xtn v16.2s, v16.2d */; WORD $0x2ead820f /* umlal v15.2d, v16.2s, v13.2s */; WORD $0x4ea00acd /* rev64 v13.4s, v22.4s */
+#line 166 "loops.go"
+	WORD $0x4ead9e2d /* mul v13.4s, v17.4s, v13.4s */; WORD $0x6ea029ad /* uaddlp v13.2d, v13.4s */; WORD $0x4f6055ad /* shl v13.2d, v13.2d, #32 */
+#line 166 "loops.go"
+	WORD $0x0ea12a30 /* xtn v16.2s, v17.2d */; WORD $0x0ea12ad1 /* xtn v17.2s, v22.2d */; WORD $0x2eb1820d /* umlal v13.2d, v16.2s, v17.2s */
+#line 166 "loops.go"
+	WORD $0x0f10a590 /* sxtl v16.4s, v12.4h */; WORD $0x4f10a58c /* sxtl2 v12.4s, v12.8h */; WORD $0x0f20a611 /* sxtl v17.2d, v16.2s */
+#line 166 "loops.go"
+	WORD $0x4f20a610 /* sxtl2 v16.2d, v16.4s */; WORD $0x0f20a592 /* sxtl v18.2d, v12.2s */; WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */
+#line 166 "loops.go"
+	WORD $0x4e331e31 /* and v17.16b, v17.16b, v19.16b */; WORD $0x4e2e1e0e /* and v14.16b, v16.16b, v14.16b */
+#line 166 "loops.go"
+	WORD $0x4e2f1e4f /* and v15.16b, v18.16b, v15.16b */; WORD $0x4e2d1d8c /* and v12.16b, v12.16b, v13.16b */
+#line 166 "loops.go"
+	WORD $0x4ef184c6 /* add v6.2d, v6.2d, v17.2d */; WORD $0x4eee84e7 /* add v7.2d, v7.2d, v14.2d */; WORD $0x4eef8508 /* add v8.2d, v8.2d, v15.2d */
+#line 166 "loops.go"
+	WORD $0x4eec8529 /* add v9.2d, v9.2d, v12.2d */
 
 block8:
-	// loops.go:164: for i, day := range days {
-	WORD        $0xad4136cc // ldp q12, q13, [x22,#32]
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0x4ea03d8e // cmge v14.4s, v12.4s, v0.4s
-	WORD        $0x4ea03daf // cmge v15.4s, v13.4s, v0.4s
-	WORD        $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
-	WORD        $0x4ead342d // cmgt v13.4s, v1.4s, v13.4s
-	WORD        $0x4e4f19ce // uzp1 v14.8h, v14.8h, v15.8h
-	WORD        $0x4e4d198c // uzp1 v12.8h, v12.8h, v13.8h
-	WORD        $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
-	WORD        $0x4e083db6 // mov x22, v13.d[0]
-	CBZ         R22, block9
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	ADD         R20, R16, R22
-	WORD        $0xfd4006cd // ldr d13, [x22,#8]
-	WORD        $0x2e2a3dae // cmhs v14.8b, v13.8b, v10.8b
-	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
-	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	ADD         R20, R17, R22
-	WORD        $0xfd4006ce // ldr d14, [x22,#8]
-	WORD        $0x2e2e356e // cmhi v14.8b, v11.8b, v14.8b
-	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
-	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	ADD         R20<<3, R19, R22
-	WORD        $0xad423ece // ldp q14, q15, [x22,#64]
-	WORD        $0xad4346d0 // ldp q16, q17, [x22,#96]
-	WORD        $0x2f08a5ad // uxtl v13.8h, v13.8b
-	WORD        $0x2f10a5b2 // uxtl v18.4s, v13.4h
-	WORD        $0x6f10a5ad // uxtl2 v13.4s, v13.8h
-	WORD        $0x2f20a653 // uxtl v19.2d, v18.2s
-	WORD        $0x6f20a654 // uxtl2 v20.2d, v18.4s
-	WORD        $0x2f20a5b5 // uxtl v21.2d, v13.2s
-	WORD        $0x6f20a5b6 // uxtl2 v22.2d, v13.4s
-	WORD        $0x4ea00a73 // rev64 v19.4s, v19.4s
-	WORD        $0x4eb39dd3 // mul v19.4s, v14.4s, v19.4s
-	WORD        $0x6ea02a73 // uaddlp v19.2d, v19.4s
-	WORD        $0x4f605673 // shl v19.2d, v19.2d, #32
-	WORD        $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD        $0x2eb281d3 // umlal v19.2d, v14.2s, v18.2s
-	WORD        $0x4ea00a8e // rev64 v14.4s, v20.4s
-	WORD        $0x4eae9dee // mul v14.4s, v15.4s, v14.4s
-	WORD        $0x6ea029ce // uaddlp v14.2d, v14.4s
-	WORD        $0x4f6055ce // shl v14.2d, v14.2d, #32
-	WORD        $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD        $0x0ea12a92 // xtn v18.2s, v20.2d
-	WORD        $0x2eb281ee // umlal v14.2d, v15.2s, v18.2s
-	WORD        $0x4ea00aaf // rev64 v15.4s, v21.4s
-	WORD        $0x4eaf9e0f // mul v15.4s, v16.4s, v15.4s
-	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
-	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD        $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD        $0x2ead820f // umlal v15.2d, v16.2s, v13.2s
-	WORD        $0x4ea00acd // rev64 v13.4s, v22.4s
-	WORD        $0x4ead9e2d // mul v13.4s, v17.4s, v13.4s
-	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
-	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea12a30 // xtn v16.2s, v17.2d
-	WORD        $0x0ea12ad1 // xtn v17.2s, v22.2d
-	WORD        $0x2eb1820d // umlal v13.2d, v16.2s, v17.2s
-	WORD        $0x0f10a590 // sxtl v16.4s, v12.4h
-	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	WORD        $0x0f20a611 // sxtl v17.2d, v16.2s
-	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD        $0x0f20a592 // sxtl v18.2d, v12.2s
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD        $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD        $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD        $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD        $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD        $0x4ef18442 // add v2.2d, v2.2d, v17.2d
-	WORD        $0x4eee8463 // add v3.2d, v3.2d, v14.2d
-	WORD        $0x4eef8484 // add v4.2d, v4.2d, v15.2d
-	WORD        $0x4eec84a5 // add v5.2d, v5.2d, v12.2d
+#line 164 "loops.go" // for i, day := range days {
+	WORD $0xad4136cc /* ldp q12, q13, [x22,#32] */
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD $0x4ea03d8e /* cmge v14.4s, v12.4s, v0.4s */; WORD $0x4ea03daf /* cmge v15.4s, v13.4s, v0.4s */; WORD $0x4eac342c /* cmgt v12.4s, v1.4s, v12.4s */
+#line 165 "loops.go"
+	WORD $0x4ead342d /* cmgt v13.4s, v1.4s, v13.4s */; WORD $0x4e4f19ce /* uzp1 v14.8h, v14.8h, v15.8h */
+#line 165 "loops.go"
+	WORD $0x4e4d198c /* uzp1 v12.8h, v12.8h, v13.8h */; WORD $0x4e2c1dcc /* and v12.16b, v14.16b, v12.16b */
+#line 165 "loops.go"
+	WORD $0x6e2ca58d /* umaxp v13.16b, v12.16b, v12.16b */; WORD $0x4e083db6 /* mov x22, v13.d[0] */; CBZ R22, block9; ADD R20, R16, R22
+#line 165 "loops.go"
+	WORD $0xfd4006cd /* ldr d13, [x22,#8] */; WORD $0x2e2a3dae /* cmhs v14.8b, v13.8b, v10.8b */; WORD $0x0f08a5ce /* sxtl v14.8h, v14.8b */
+#line 165 "loops.go"
+	WORD $0x4e2e1d8c /* and v12.16b, v12.16b, v14.16b */; ADD R20, R17, R22; WORD $0xfd4006ce /* ldr d14, [x22,#8] */
+#line 165 "loops.go"
+	WORD $0x2e2e356e /* cmhi v14.8b, v11.8b, v14.8b */; WORD $0x0f08a5ce /* sxtl v14.8h, v14.8b */; WORD $0x4e2e1d8c /* and v12.16b, v12.16b, v14.16b */
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	ADD R20<<3, R19, R22; WORD $0xad423ece /* ldp q14, q15, [x22,#64] */; WORD $0xad4346d0 /* ldp q16, q17, [x22,#96] */
+#line 166 "loops.go"
+	WORD $0x2f08a5ad /* uxtl v13.8h, v13.8b */; WORD $0x2f10a5b2 /* uxtl v18.4s, v13.4h */; WORD $0x6f10a5ad /* uxtl2 v13.4s, v13.8h */
+#line 166 "loops.go"
+	WORD $0x2f20a653 /* uxtl v19.2d, v18.2s */; WORD $0x6f20a654 /* uxtl2 v20.2d, v18.4s */; WORD $0x2f20a5b5 /* uxtl v21.2d, v13.2s */
+#line 166 "loops.go"
+	WORD $0x6f20a5b6 /* uxtl2 v22.2d, v13.4s */; WORD $0x4ea00a73 /* rev64 v19.4s, v19.4s */; WORD $0x4eb39dd3 /* mul v19.4s, v14.4s, v19.4s */
+#line 166 "loops.go"
+	WORD $0x6ea02a73 /* uaddlp v19.2d, v19.4s */; WORD $0x4f605673 /* shl v19.2d, v19.2d, #32 */; WORD $0x0ea129ce /* xtn v14.2s, v14.2d */
+#line 166 "loops.go"
+	WORD $0x2eb281d3 /* umlal v19.2d, v14.2s, v18.2s */; WORD $0x4ea00a8e /* rev64 v14.4s, v20.4s */; WORD $0x4eae9dee /* mul v14.4s, v15.4s, v14.4s */
+#line 166 "loops.go"
+	WORD $0x6ea029ce /* uaddlp v14.2d, v14.4s */; WORD $0x4f6055ce /* shl v14.2d, v14.2d, #32 */; WORD $0x0ea129ef /* xtn v15.2s, v15.2d */
+#line 166 "loops.go"
+	WORD $0x0ea12a92 /* xtn v18.2s, v20.2d */; WORD $0x2eb281ee /* umlal v14.2d, v15.2s, v18.2s */; WORD $0x4ea00aaf /* rev64 v15.4s, v21.4s */
+#line 166 "loops.go"
+	WORD $0x4eaf9e0f /* mul v15.4s, v16.4s, v15.4s */; WORD $0x6ea029ef /* uaddlp v15.2d, v15.4s */; WORD $0x4f6055ef /* shl v15.2d, v15.2d, #32 */
+#line 166 "loops.go"
+	WORD $0x0ea12a10 /* xtn v16.2s, v16.2d */; WORD $0x2ead820f /* umlal v15.2d, v16.2s, v13.2s */; WORD $0x4ea00acd /* rev64 v13.4s, v22.4s */
+#line 166 "loops.go"
+	WORD $0x4ead9e2d /* mul v13.4s, v17.4s, v13.4s */; WORD $0x6ea029ad /* uaddlp v13.2d, v13.4s */; WORD $0x4f6055ad /* shl v13.2d, v13.2d, #32 */
+#line 166 "loops.go"
+	WORD $0x0ea12a30 /* xtn v16.2s, v17.2d */; WORD $0x0ea12ad1 /* xtn v17.2s, v22.2d */; WORD $0x2eb1820d /* umlal v13.2d, v16.2s, v17.2s */
+#line 166 "loops.go"
+	WORD $0x0f10a590 /* sxtl v16.4s, v12.4h */; WORD $0x4f10a58c /* sxtl2 v12.4s, v12.8h */; WORD $0x0f20a611 /* sxtl v17.2d, v16.2s */
+#line 166 "loops.go"
+	WORD $0x4f20a610 /* sxtl2 v16.2d, v16.4s */; WORD $0x0f20a592 /* sxtl v18.2d, v12.2s */; WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */
+#line 166 "loops.go"
+	WORD $0x4e331e31 /* and v17.16b, v17.16b, v19.16b */; WORD $0x4e2e1e0e /* and v14.16b, v16.16b, v14.16b */
+#line 166 "loops.go"
+	WORD $0x4e2f1e4f /* and v15.16b, v18.16b, v15.16b */; WORD $0x4e2d1d8c /* and v12.16b, v12.16b, v13.16b */
+#line 166 "loops.go"
+	WORD $0x4ef18442 /* add v2.2d, v2.2d, v17.2d */; WORD $0x4eee8463 /* add v3.2d, v3.2d, v14.2d */; WORD $0x4eef8484 /* add v4.2d, v4.2d, v15.2d */
+#line 166 "loops.go"
+	WORD $0x4eec84a5 /* add v5.2d, v5.2d, v12.2d */
 
 block9:
-	// loops.go:164: for i, day := range days {
-	ADD         $16, R20, R20
-	CMP         R21, R20
-	BLS         loop7
-	// loops.go:164: for i, day := range days {
-	CMP         R14, R20
-	BHI         block11
-	JMP         rare27
+#line 164 "loops.go" // for i, day := range days {
+	ADD $16, R20, R20; CMP R21, R20; BLS loop7; CMP R14, R20; BHI block11; JMP rare27
 
 block10:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	MOVD        $0, R20
+#line 164 "loops.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 164 "loops.go"
+	WORD $0x6f00e405 /* movi v5.2d, #0x0 */; WORD $0x6f00e406 /* movi v6.2d, #0x0 */; WORD $0x6f00e407 /* movi v7.2d, #0x0 */
+#line 164 "loops.go"
+	WORD $0x6f00e408 /* movi v8.2d, #0x0 */; WORD $0x6f00e409 /* movi v9.2d, #0x0 */; MOVD $0, R20
 
 block11:
-	// loops.go:164: for i, day := range days {
-	SUB         R20, R13, R14
-	CMP         $8, R14
-	BLO         block14
-	// loops.go:164: for i, day := range days {
-	SUB         $8, R13, R14
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0x4e040ce0 // dup v0.4s, w7
-	WORD        $0x4e040d01 // dup v1.4s, w8
-	// loops.go:164: for i, day := range days {
-	LSL         $2, R1, R15
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	LSL         $3, R1, R16
-	WORD        $0x4f00e70b // movi v11.16b, #0x18
-	WORD        $0x4f00e44a // movi v10.16b, #0x2
+#line 164 "loops.go"
+	SUB R20, R12, R14; CMP $8, R14; BLO block14; SUB $8, R12, R14
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD $0x4e040ce0 /* dup v0.4s, w7 */; WORD $0x4e040d01 /* dup v1.4s, w8 */
+#line 164 "loops.go" // for i, day := range days {
+	LSL $2, R1, R15
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	LSL $3, R1, R16; WORD $0x4f00e70b /* movi v11.16b, #0x18 */; WORD $0x4f00e44a /* movi v10.16b, #0x2 */
 
 loop12:
-	// loops.go:164: for i, day := range days {
-	LSL         $2, R20, R17
-	ADD         R15, R17, R17
-	ADD         R17, R6, R17
-	WORD        $0xad40362c // ldp q12, q13, [x17]
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0x4ea03d8e // cmge v14.4s, v12.4s, v0.4s
-	WORD        $0x4ea03daf // cmge v15.4s, v13.4s, v0.4s
-	WORD        $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
-	WORD        $0x4ead342d // cmgt v13.4s, v1.4s, v13.4s
-	WORD        $0x4e4f19ce // uzp1 v14.8h, v14.8h, v15.8h
-	WORD        $0x4e4d198c // uzp1 v12.8h, v12.8h, v13.8h
-	WORD        $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
-	WORD        $0x4e083db1 // mov x17, v13.d[0]
-	CBZ         R17, block13
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	ADD         R20, R1, R17
-	WORD        $0xfc71692d // ldr d13, [x9,x17]
-	WORD        $0x2e2a3dae // cmhs v14.8b, v13.8b, v10.8b
-	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
-	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	WORD        $0xfc71694e // ldr d14, [x10,x17]
-	WORD        $0x2e2e356e // cmhi v14.8b, v11.8b, v14.8b
-	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
-	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	LSL         $3, R20, R17
-	ADD         R16, R17, R17
-	ADD         R17, R11, R17
-	WORD        $0xad403e2e // ldp q14, q15, [x17]
-	WORD        $0xad414630 // ldp q16, q17, [x17,#32]
-	WORD        $0x2f08a5ad // uxtl v13.8h, v13.8b
-	WORD        $0x2f10a5b2 // uxtl v18.4s, v13.4h
-	WORD        $0x6f10a5ad // uxtl2 v13.4s, v13.8h
-	WORD        $0x2f20a653 // uxtl v19.2d, v18.2s
-	WORD        $0x6f20a654 // uxtl2 v20.2d, v18.4s
-	WORD        $0x2f20a5b5 // uxtl v21.2d, v13.2s
-	WORD        $0x6f20a5b6 // uxtl2 v22.2d, v13.4s
-	WORD        $0x4ea00a73 // rev64 v19.4s, v19.4s
-	WORD        $0x4eb39dd3 // mul v19.4s, v14.4s, v19.4s
-	WORD        $0x6ea02a73 // uaddlp v19.2d, v19.4s
-	WORD        $0x4f605673 // shl v19.2d, v19.2d, #32
-	WORD        $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD        $0x2eb281d3 // umlal v19.2d, v14.2s, v18.2s
-	WORD        $0x4ea00a8e // rev64 v14.4s, v20.4s
-	WORD        $0x4eae9dee // mul v14.4s, v15.4s, v14.4s
-	WORD        $0x6ea029ce // uaddlp v14.2d, v14.4s
-	WORD        $0x4f6055ce // shl v14.2d, v14.2d, #32
-	WORD        $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD        $0x0ea12a92 // xtn v18.2s, v20.2d
-	WORD        $0x2eb281ee // umlal v14.2d, v15.2s, v18.2s
-	WORD        $0x4ea00aaf // rev64 v15.4s, v21.4s
-	WORD        $0x4eaf9e0f // mul v15.4s, v16.4s, v15.4s
-	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
-	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD        $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD        $0x2ead820f // umlal v15.2d, v16.2s, v13.2s
-	WORD        $0x4ea00acd // rev64 v13.4s, v22.4s
-	WORD        $0x4ead9e2d // mul v13.4s, v17.4s, v13.4s
-	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
-	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea12a30 // xtn v16.2s, v17.2d
-	WORD        $0x0ea12ad1 // xtn v17.2s, v22.2d
-	WORD        $0x2eb1820d // umlal v13.2d, v16.2s, v17.2s
-	WORD        $0x0f10a590 // sxtl v16.4s, v12.4h
-	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	WORD        $0x0f20a611 // sxtl v17.2d, v16.2s
-	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD        $0x0f20a592 // sxtl v18.2d, v12.2s
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD        $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD        $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD        $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD        $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD        $0x4ef184c6 // add v6.2d, v6.2d, v17.2d
-	WORD        $0x4eee84e7 // add v7.2d, v7.2d, v14.2d
-	WORD        $0x4eef8508 // add v8.2d, v8.2d, v15.2d
-	WORD        $0x4eec8529 // add v9.2d, v9.2d, v12.2d
+#line 164 "loops.go" // for i, day := range days {
+	LSL $2, R20, R17; ADD R15, R17, R17; ADD R17, R6, R17; WORD $0xad40362c /* ldp q12, q13, [x17] */
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD $0x4ea03d8e /* cmge v14.4s, v12.4s, v0.4s */; WORD $0x4ea03daf /* cmge v15.4s, v13.4s, v0.4s */; WORD $0x4eac342c /* cmgt v12.4s, v1.4s, v12.4s */
+#line 165 "loops.go"
+	WORD $0x4ead342d /* cmgt v13.4s, v1.4s, v13.4s */; WORD $0x4e4f19ce /* uzp1 v14.8h, v14.8h, v15.8h */
+#line 165 "loops.go"
+	WORD $0x4e4d198c /* uzp1 v12.8h, v12.8h, v13.8h */; WORD $0x4e2c1dcc /* and v12.16b, v14.16b, v12.16b */
+#line 165 "loops.go"
+	WORD $0x6e2ca58d /* umaxp v13.16b, v12.16b, v12.16b */; WORD $0x4e083db1 /* mov x17, v13.d[0] */; CBZ R17, block13; ADD R20, R1, R17
+#line 165 "loops.go"
+	WORD $0xfc71692d /* ldr d13, [x9,x17] */; WORD $0x2e2a3dae /* cmhs v14.8b, v13.8b, v10.8b */; WORD $0x0f08a5ce /* sxtl v14.8h, v14.8b */
+#line 165 "loops.go"
+	WORD $0x4e2e1d8c /* and v12.16b, v12.16b, v14.16b */; WORD $0xfc71694e /* ldr d14, [x10,x17] */; WORD $0x2e2e356e /* cmhi v14.8b, v11.8b, v14.8b */
+#line 165 "loops.go"
+	WORD $0x0f08a5ce /* sxtl v14.8h, v14.8b */; WORD $0x4e2e1d8c /* and v12.16b, v12.16b, v14.16b */
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	LSL $3, R20, R17; ADD R16, R17, R17; ADD R17, R11, R17; WORD $0xad403e2e /* ldp q14, q15, [x17] */; WORD $0xad414630 /* ldp q16, q17, [x17,#32] */
+#line 166 "loops.go"
+	WORD $0x2f08a5ad /* uxtl v13.8h, v13.8b */; WORD $0x2f10a5b2 /* uxtl v18.4s, v13.4h */; WORD $0x6f10a5ad /* uxtl2 v13.4s, v13.8h */
+#line 166 "loops.go"
+	WORD $0x2f20a653 /* uxtl v19.2d, v18.2s */; WORD $0x6f20a654 /* uxtl2 v20.2d, v18.4s */; WORD $0x2f20a5b5 /* uxtl v21.2d, v13.2s */
+#line 166 "loops.go"
+	WORD $0x6f20a5b6 /* uxtl2 v22.2d, v13.4s */; WORD $0x4ea00a73 /* rev64 v19.4s, v19.4s */; WORD $0x4eb39dd3 /* mul v19.4s, v14.4s, v19.4s */
+#line 166 "loops.go"
+	WORD $0x6ea02a73 /* uaddlp v19.2d, v19.4s */; WORD $0x4f605673 /* shl v19.2d, v19.2d, #32 */; WORD $0x0ea129ce /* xtn v14.2s, v14.2d */
+#line 166 "loops.go"
+	WORD $0x2eb281d3 /* umlal v19.2d, v14.2s, v18.2s */; WORD $0x4ea00a8e /* rev64 v14.4s, v20.4s */; WORD $0x4eae9dee /* mul v14.4s, v15.4s, v14.4s */
+#line 166 "loops.go"
+	WORD $0x6ea029ce /* uaddlp v14.2d, v14.4s */; WORD $0x4f6055ce /* shl v14.2d, v14.2d, #32 */; WORD $0x0ea129ef /* xtn v15.2s, v15.2d */
+#line 166 "loops.go"
+	WORD $0x0ea12a92 /* xtn v18.2s, v20.2d */; WORD $0x2eb281ee /* umlal v14.2d, v15.2s, v18.2s */; WORD $0x4ea00aaf /* rev64 v15.4s, v21.4s */
+#line 166 "loops.go"
+	WORD $0x4eaf9e0f /* mul v15.4s, v16.4s, v15.4s */; WORD $0x6ea029ef /* uaddlp v15.2d, v15.4s */; WORD $0x4f6055ef /* shl v15.2d, v15.2d, #32 */
+#line 166 "loops.go"
+	WORD $0x0ea12a10 /* xtn v16.2s, v16.2d */; WORD $0x2ead820f /* umlal v15.2d, v16.2s, v13.2s */; WORD $0x4ea00acd /* rev64 v13.4s, v22.4s */
+#line 166 "loops.go"
+	WORD $0x4ead9e2d /* mul v13.4s, v17.4s, v13.4s */; WORD $0x6ea029ad /* uaddlp v13.2d, v13.4s */; WORD $0x4f6055ad /* shl v13.2d, v13.2d, #32 */
+#line 166 "loops.go"
+	WORD $0x0ea12a30 /* xtn v16.2s, v17.2d */; WORD $0x0ea12ad1 /* xtn v17.2s, v22.2d */; WORD $0x2eb1820d /* umlal v13.2d, v16.2s, v17.2s */
+#line 166 "loops.go"
+	WORD $0x0f10a590 /* sxtl v16.4s, v12.4h */; WORD $0x4f10a58c /* sxtl2 v12.4s, v12.8h */; WORD $0x0f20a611 /* sxtl v17.2d, v16.2s */
+#line 166 "loops.go"
+	WORD $0x4f20a610 /* sxtl2 v16.2d, v16.4s */; WORD $0x0f20a592 /* sxtl v18.2d, v12.2s */; WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */
+#line 166 "loops.go"
+	WORD $0x4e331e31 /* and v17.16b, v17.16b, v19.16b */; WORD $0x4e2e1e0e /* and v14.16b, v16.16b, v14.16b */
+#line 166 "loops.go"
+	WORD $0x4e2f1e4f /* and v15.16b, v18.16b, v15.16b */; WORD $0x4e2d1d8c /* and v12.16b, v12.16b, v13.16b */
+#line 166 "loops.go"
+	WORD $0x4ef184c6 /* add v6.2d, v6.2d, v17.2d */; WORD $0x4eee84e7 /* add v7.2d, v7.2d, v14.2d */; WORD $0x4eef8508 /* add v8.2d, v8.2d, v15.2d */
+#line 166 "loops.go"
+	WORD $0x4eec8529 /* add v9.2d, v9.2d, v12.2d */
 
 block13:
-	// loops.go:164: for i, day := range days {
-	ADD         $8, R20, R20
-	CMP         R14, R20
-	BLS         loop12
+#line 164 "loops.go" // for i, day := range days {
+	ADD $8, R20, R20; CMP R14, R20; BLS loop12
 
 block14:
-	// loops.go:164: for i, day := range days {
-	CMP         R13, R20
-	BHS         block15
-	// loops.go:164: for i, day := range days {
-	SUB         R20, R13, R14
-	WORD        $0x4e020dc0 // dup v0.8h, w14
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
-	ADD         R13<<2, R6, R14
-	ADD         R1<<2, R14, R14
-	WORD        $0xad7f29c1 // ldp q1, q10, [x14,#-32]
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0x4e040ceb // dup v11.4s, w7
-	WORD        $0x4eab3c2c // cmge v12.4s, v1.4s, v11.4s
-	WORD        $0x4eab3d4b // cmge v11.4s, v10.4s, v11.4s
-	WORD        $0x4e040d0d // dup v13.4s, w8
-	WORD        $0x4ea135a1 // cmgt v1.4s, v13.4s, v1.4s
-	WORD        $0x4eaa35aa // cmgt v10.4s, v13.4s, v10.4s
-	WORD        $0x4e4b198b // uzp1 v11.8h, v12.8h, v11.8h
-	WORD        $0x4e4a1821 // uzp1 v1.8h, v1.8h, v10.8h
-	WORD        $0x4e211d61 // and v1.16b, v11.16b, v1.16b
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x6e20a401 // umaxp v1.16b, v0.16b, v0.16b
-	WORD        $0x4e083c2e // mov x14, v1.d[0]
-	CBZ         R14, block15
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	ADD         R13, R9, R14
-	ADD         R1, R14, R14
-	WORD        $0xfc5f81c1 // ldur d1, [x14,#-8]
-	WORD        $0x4f00e44a // movi v10.16b, #0x2
-	WORD        $0x2e2a3c2a // cmhs v10.8b, v1.8b, v10.8b
-	WORD        $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD        $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	ADD         R13, R10, R14
-	ADD         R1, R14, R14
-	WORD        $0xfc5f81ca // ldur d10, [x14,#-8]
-	WORD        $0x4f00e70b // movi v11.16b, #0x18
-	WORD        $0x2e2a356a // cmhi v10.8b, v11.8b, v10.8b
-	WORD        $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD        $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	ADD         R13<<3, R11, R14
-	ADD         R1<<3, R14, R14
-	WORD        $0xad7e2dca // ldp q10, q11, [x14,#-64]
-	WORD        $0xad7f35cc // ldp q12, q13, [x14,#-32]
-	WORD        $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD        $0x2f10a42e // uxtl v14.4s, v1.4h
-	WORD        $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD        $0x2f20a5cf // uxtl v15.2d, v14.2s
-	WORD        $0x6f20a5d0 // uxtl2 v16.2d, v14.4s
-	WORD        $0x2f20a431 // uxtl v17.2d, v1.2s
-	WORD        $0x6f20a432 // uxtl2 v18.2d, v1.4s
-	WORD        $0x4ea009ef // rev64 v15.4s, v15.4s
-	WORD        $0x4eaf9d4f // mul v15.4s, v10.4s, v15.4s
-	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
-	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD        $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD        $0x2eae814f // umlal v15.2d, v10.2s, v14.2s
-	WORD        $0x4ea00a0a // rev64 v10.4s, v16.4s
-	WORD        $0x4eaa9d6a // mul v10.4s, v11.4s, v10.4s
-	WORD        $0x6ea0294a // uaddlp v10.2d, v10.4s
-	WORD        $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD        $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD        $0x0ea12a0e // xtn v14.2s, v16.2d
-	WORD        $0x2eae816a // umlal v10.2d, v11.2s, v14.2s
-	WORD        $0x4ea00a2b // rev64 v11.4s, v17.4s
-	WORD        $0x4eab9d8b // mul v11.4s, v12.4s, v11.4s
-	WORD        $0x6ea0296b // uaddlp v11.2d, v11.4s
-	WORD        $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD        $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD        $0x2ea1818b // umlal v11.2d, v12.2s, v1.2s
-	WORD        $0x4ea00a41 // rev64 v1.4s, v18.4s
-	WORD        $0x4ea19da1 // mul v1.4s, v13.4s, v1.4s
-	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
-	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD        $0x0ea129ac // xtn v12.2s, v13.2d
-	WORD        $0x0ea12a4d // xtn v13.2s, v18.2d
-	WORD        $0x2ead8181 // umlal v1.2d, v12.2s, v13.2s
-	WORD        $0x0f10a40c // sxtl v12.4s, v0.4h
-	WORD        $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD        $0x0f20a58d // sxtl v13.2d, v12.2s
-	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD        $0x0f20a40e // sxtl v14.2d, v0.2s
-	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD        $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD        $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x4eed84c6 // add v6.2d, v6.2d, v13.2d
-	WORD        $0x4eea84e7 // add v7.2d, v7.2d, v10.2d
-	WORD        $0x4eeb8508 // add v8.2d, v8.2d, v11.2d
-	WORD        $0x4ee08529 // add v9.2d, v9.2d, v0.2d
+#line 164 "loops.go"
+	CMP R12, R20; BHS block15; SUB R20, R12, R14; WORD $0x4e020dc0 /* dup v0.8h, w14 */; MOVD $data13<>(SB), R27; FMOVQ (R27), F1
+#line 164 "loops.go"
+	WORD $0x4e613400 /* cmgt v0.8h, v0.8h, v1.8h */; ADD R12<<2, R6, R14; ADD R1<<2, R14, R14; WORD $0xad7f29c1 /* ldp q1, q10, [x14,#-32] */
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD $0x4e040ceb /* dup v11.4s, w7 */; WORD $0x4eab3c2c /* cmge v12.4s, v1.4s, v11.4s */; WORD $0x4eab3d4b /* cmge v11.4s, v10.4s, v11.4s */
+#line 165 "loops.go"
+	WORD $0x4e040d0d /* dup v13.4s, w8 */; WORD $0x4ea135a1 /* cmgt v1.4s, v13.4s, v1.4s */; WORD $0x4eaa35aa /* cmgt v10.4s, v13.4s, v10.4s */
+#line 165 "loops.go"
+	WORD $0x4e4b198b /* uzp1 v11.8h, v12.8h, v11.8h */; WORD $0x4e4a1821 /* uzp1 v1.8h, v1.8h, v10.8h */; WORD $0x4e211d61 /* and v1.16b, v11.16b, v1.16b */
+#line 165 "loops.go"
+	WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x6e20a401 /* umaxp v1.16b, v0.16b, v0.16b */; WORD $0x4e083c2e /* mov x14, v1.d[0] */
+#line 165 "loops.go"
+	CBZ R14, block15; ADD R12, R9, R14; ADD R1, R14, R14; WORD $0xfc5f81c1 /* ldur d1, [x14,#-8] */; WORD $0x4f00e44a /* movi v10.16b, #0x2 */
+#line 165 "loops.go"
+	WORD $0x2e2a3c2a /* cmhs v10.8b, v1.8b, v10.8b */; WORD $0x0f08a54a /* sxtl v10.8h, v10.8b */; WORD $0x4e2a1c00 /* and v0.16b, v0.16b, v10.16b */
+#line 165 "loops.go"
+	ADD R12, R10, R14; ADD R1, R14, R14; WORD $0xfc5f81ca /* ldur d10, [x14,#-8] */; WORD $0x4f00e70b /* movi v11.16b, #0x18 */
+#line 165 "loops.go"
+	WORD $0x2e2a356a /* cmhi v10.8b, v11.8b, v10.8b */; WORD $0x0f08a54a /* sxtl v10.8h, v10.8b */; WORD $0x4e2a1c00 /* and v0.16b, v0.16b, v10.16b */
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	ADD R12<<3, R11, R14; ADD R1<<3, R14, R14; WORD $0xad7e2dca /* ldp q10, q11, [x14,#-64] */; WORD $0xad7f35cc /* ldp q12, q13, [x14,#-32] */
+#line 166 "loops.go"
+	WORD $0x2f08a421 /* uxtl v1.8h, v1.8b */; WORD $0x2f10a42e /* uxtl v14.4s, v1.4h */; WORD $0x6f10a421 /* uxtl2 v1.4s, v1.8h */
+#line 166 "loops.go"
+	WORD $0x2f20a5cf /* uxtl v15.2d, v14.2s */; WORD $0x6f20a5d0 /* uxtl2 v16.2d, v14.4s */; WORD $0x2f20a431 /* uxtl v17.2d, v1.2s */
+#line 166 "loops.go"
+	WORD $0x6f20a432 /* uxtl2 v18.2d, v1.4s */; WORD $0x4ea009ef /* rev64 v15.4s, v15.4s */; WORD $0x4eaf9d4f /* mul v15.4s, v10.4s, v15.4s */
+#line 166 "loops.go"
+	WORD $0x6ea029ef /* uaddlp v15.2d, v15.4s */; WORD $0x4f6055ef /* shl v15.2d, v15.2d, #32 */; WORD $0x0ea1294a /* xtn v10.2s, v10.2d */
+#line 166 "loops.go"
+	WORD $0x2eae814f /* umlal v15.2d, v10.2s, v14.2s */; WORD $0x4ea00a0a /* rev64 v10.4s, v16.4s */; WORD $0x4eaa9d6a /* mul v10.4s, v11.4s, v10.4s */
+#line 166 "loops.go"
+	WORD $0x6ea0294a /* uaddlp v10.2d, v10.4s */; WORD $0x4f60554a /* shl v10.2d, v10.2d, #32 */; WORD $0x0ea1296b /* xtn v11.2s, v11.2d */
+#line 166 "loops.go"
+	WORD $0x0ea12a0e /* xtn v14.2s, v16.2d */; WORD $0x2eae816a /* umlal v10.2d, v11.2s, v14.2s */; WORD $0x4ea00a2b /* rev64 v11.4s, v17.4s */
+#line 166 "loops.go"
+	WORD $0x4eab9d8b /* mul v11.4s, v12.4s, v11.4s */; WORD $0x6ea0296b /* uaddlp v11.2d, v11.4s */; WORD $0x4f60556b /* shl v11.2d, v11.2d, #32 */
+#line 166 "loops.go"
+	WORD $0x0ea1298c /* xtn v12.2s, v12.2d */; WORD $0x2ea1818b /* umlal v11.2d, v12.2s, v1.2s */; WORD $0x4ea00a41 /* rev64 v1.4s, v18.4s */
+#line 166 "loops.go"
+	WORD $0x4ea19da1 /* mul v1.4s, v13.4s, v1.4s */; WORD $0x6ea02821 /* uaddlp v1.2d, v1.4s */; WORD $0x4f605421 /* shl v1.2d, v1.2d, #32 */
+#line 166 "loops.go"
+	WORD $0x0ea129ac /* xtn v12.2s, v13.2d */; WORD $0x0ea12a4d /* xtn v13.2s, v18.2d */; WORD $0x2ead8181 /* umlal v1.2d, v12.2s, v13.2s */
+#line 166 "loops.go"
+	WORD $0x0f10a40c /* sxtl v12.4s, v0.4h */; WORD $0x4f10a400 /* sxtl2 v0.4s, v0.8h */; WORD $0x0f20a58d /* sxtl v13.2d, v12.2s */
+#line 166 "loops.go"
+	WORD $0x4f20a58c /* sxtl2 v12.2d, v12.4s */; WORD $0x0f20a40e /* sxtl v14.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */
+#line 166 "loops.go"
+	WORD $0x4e2f1dad /* and v13.16b, v13.16b, v15.16b */; WORD $0x4e2a1d8a /* and v10.16b, v12.16b, v10.16b */
+#line 166 "loops.go"
+	WORD $0x4e2b1dcb /* and v11.16b, v14.16b, v11.16b */; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x4eed84c6 /* add v6.2d, v6.2d, v13.2d */
+#line 166 "loops.go"
+	WORD $0x4eea84e7 /* add v7.2d, v7.2d, v10.2d */; WORD $0x4eeb8508 /* add v8.2d, v8.2d, v11.2d */; WORD $0x4ee08529 /* add v9.2d, v9.2d, v0.2d */
 
 block15:
-	// loops.go:164: for i, day := range days {
-	WORD        $0x4ee284c0 // add v0.2d, v6.2d, v2.2d
-	WORD        $0x4ee384e1 // add v1.2d, v7.2d, v3.2d
-	WORD        $0x4ee48502 // add v2.2d, v8.2d, v4.2d
-	WORD        $0x4ee58523 // add v3.2d, v9.2d, v5.2d
-	WORD        $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD        $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c0e // mov x14, v0.d[0]
-	ADD         R14, R2, R2
-	JMP         block21
+#line 164 "loops.go" // for i, day := range days {
+	WORD $0x4ee284c0 /* add v0.2d, v6.2d, v2.2d */; WORD $0x4ee384e1 /* add v1.2d, v7.2d, v3.2d */; WORD $0x4ee48502 /* add v2.2d, v8.2d, v4.2d */
+#line 164 "loops.go"
+	WORD $0x4ee58523 /* add v3.2d, v9.2d, v5.2d */; WORD $0x4ee28400 /* add v0.2d, v0.2d, v2.2d */; WORD $0x4ee38421 /* add v1.2d, v1.2d, v3.2d */
+#line 164 "loops.go"
+	WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 164 "loops.go"
+	WORD $0x4e083c0e /* mov x14, v0.d[0] */; ADD R14, R2, R2; JMP block21
 
 block16:
-	// loops.go:164: for i, day := range days {
-	CMP         $4, R13
-	BLO         block20
-	// loops.go:164: for i, day := range days {
-	SUB         $4, R13, R14
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0x4e040ce0 // dup v0.4s, w7
-	WORD        $0x4e040d01 // dup v1.4s, w8
-	// loops.go:164: for i, day := range days {
-	LSL         $2, R1, R15
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	LSL         $3, R1, R16
-	WORD        $0x4f00e70b // movi v11.16b, #0x18
-	WORD        $0x4f00e44a // movi v10.16b, #0x2
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	MOVD        $0, R17
+#line 164 "loops.go"
+	CMP $4, R12; BLO block20; SUB $4, R12, R14
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD $0x4e040ce0 /* dup v0.4s, w7 */; WORD $0x4e040d01 /* dup v1.4s, w8 */
+#line 164 "loops.go" // for i, day := range days {
+	LSL $2, R1, R15
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	LSL $3, R1, R16; WORD $0x4f00e70b /* movi v11.16b, #0x18 */; WORD $0x4f00e44a /* movi v10.16b, #0x2 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 166 "loops.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; MOVD $0, R17
 
 loop17:
-	// loops.go:164: for i, day := range days {
-	LSL         $2, R17, R19
-	ADD         R15, R19, R19
-	WORD        $0x3cf368c4 // ldr q4, [x6,x19]
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0x4ea03c85 // cmge v5.4s, v4.4s, v0.4s
-	WORD        $0x4ea43424 // cmgt v4.4s, v1.4s, v4.4s
-	WORD        $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD        $0x6e24a485 // umaxp v5.16b, v4.16b, v4.16b
-	WORD        $0x4e083cb3 // mov x19, v5.d[0]
-	CBZ         R19, block18
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	ADD         R17, R1, R19
-	WORD        $0xbc736925 // ldr s5, [x9,x19]
-	WORD        $0x2e2a3ca6 // cmhs v6.8b, v5.8b, v10.8b
-	WORD        $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD        $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD        $0xbc736946 // ldr s6, [x10,x19]
-	WORD        $0x2e263566 // cmhi v6.8b, v11.8b, v6.8b
-	WORD        $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD        $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	LSL         $3, R17, R19
-	ADD         R16, R19, R19
-	ADD         R19, R11, R19
-	WORD        $0xad401e66 // ldp q6, q7, [x19]
-	WORD        $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD        $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD        $0x2f20a4a8 // uxtl v8.2d, v5.2s
-	WORD        $0x6f20a4a9 // uxtl2 v9.2d, v5.4s
-	WORD        $0x4ea00908 // rev64 v8.4s, v8.4s
-	WORD        $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
-	WORD        $0x6ea02908 // uaddlp v8.2d, v8.4s
-	WORD        $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD        $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD        $0x2ea580c8 // umlal v8.2d, v6.2s, v5.2s
-	WORD        $0x4ea00925 // rev64 v5.4s, v9.4s
-	WORD        $0x4ea59ce5 // mul v5.4s, v7.4s, v5.4s
-	WORD        $0x6ea028a5 // uaddlp v5.2d, v5.4s
-	WORD        $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD        $0x0ea128e6 // xtn v6.2s, v7.2d
-	WORD        $0x0ea12927 // xtn v7.2s, v9.2d
-	WORD        $0x2ea780c5 // umlal v5.2d, v6.2s, v7.2s
-	WORD        $0x0f20a486 // sxtl v6.2d, v4.2s
-	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD        $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD        $0x4ee68442 // add v2.2d, v2.2d, v6.2d
-	WORD        $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+#line 164 "loops.go" // for i, day := range days {
+	LSL $2, R17, R19; ADD R15, R19, R19; WORD $0x3cf368c4 /* ldr q4, [x6,x19] */
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD $0x4ea03c85 /* cmge v5.4s, v4.4s, v0.4s */; WORD $0x4ea43424 /* cmgt v4.4s, v1.4s, v4.4s */; WORD $0x4e241ca4 /* and v4.16b, v5.16b, v4.16b */
+#line 165 "loops.go"
+	WORD $0x6e24a485 /* umaxp v5.16b, v4.16b, v4.16b */; WORD $0x4e083cb3 /* mov x19, v5.d[0] */; CBZ R19, block18; ADD R17, R1, R19
+#line 165 "loops.go"
+	WORD $0xbc736925 /* ldr s5, [x9,x19] */; WORD $0x2e2a3ca6 /* cmhs v6.8b, v5.8b, v10.8b */; WORD $0x0f08a4c6 /* sxtl v6.8h, v6.8b */
+#line 165 "loops.go"
+	WORD $0x0f10a4c6 /* sxtl v6.4s, v6.4h */; WORD $0x4e261c84 /* and v4.16b, v4.16b, v6.16b */; WORD $0xbc736946 /* ldr s6, [x10,x19] */
+#line 165 "loops.go"
+	WORD $0x2e263566 /* cmhi v6.8b, v11.8b, v6.8b */; WORD $0x0f08a4c6 /* sxtl v6.8h, v6.8b */; WORD $0x0f10a4c6 /* sxtl v6.4s, v6.4h */
+#line 165 "loops.go"
+	WORD $0x4e261c84 /* and v4.16b, v4.16b, v6.16b */
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	LSL $3, R17, R19; ADD R16, R19, R19; ADD R19, R11, R19; WORD $0xad401e66 /* ldp q6, q7, [x19] */; WORD $0x2f08a4a5 /* uxtl v5.8h, v5.8b */
+#line 166 "loops.go"
+	WORD $0x2f10a4a5 /* uxtl v5.4s, v5.4h */; WORD $0x2f20a4a8 /* uxtl v8.2d, v5.2s */; WORD $0x6f20a4a9 /* uxtl2 v9.2d, v5.4s */
+#line 166 "loops.go"
+	WORD $0x4ea00908 /* rev64 v8.4s, v8.4s */; WORD $0x4ea89cc8 /* mul v8.4s, v6.4s, v8.4s */; WORD $0x6ea02908 /* uaddlp v8.2d, v8.4s */
+#line 166 "loops.go"
+	WORD $0x4f605508 /* shl v8.2d, v8.2d, #32 */; WORD $0x0ea128c6 /* xtn v6.2s, v6.2d */; WORD $0x2ea580c8 /* umlal v8.2d, v6.2s, v5.2s */
+#line 166 "loops.go"
+	WORD $0x4ea00925 /* rev64 v5.4s, v9.4s */; WORD $0x4ea59ce5 /* mul v5.4s, v7.4s, v5.4s */; WORD $0x6ea028a5 /* uaddlp v5.2d, v5.4s */
+#line 166 "loops.go"
+	WORD $0x4f6054a5 /* shl v5.2d, v5.2d, #32 */; WORD $0x0ea128e6 /* xtn v6.2s, v7.2d */; WORD $0x0ea12927 /* xtn v7.2s, v9.2d */
+#line 166 "loops.go"
+	WORD $0x2ea780c5 /* umlal v5.2d, v6.2s, v7.2s */; WORD $0x0f20a486 /* sxtl v6.2d, v4.2s */; WORD $0x4f20a484 /* sxtl2 v4.2d, v4.4s */
+#line 166 "loops.go"
+	WORD $0x4e281cc6 /* and v6.16b, v6.16b, v8.16b */; WORD $0x4e251c84 /* and v4.16b, v4.16b, v5.16b */; WORD $0x4ee68442 /* add v2.2d, v2.2d, v6.2d */
+#line 166 "loops.go"
+	WORD $0x4ee48463 /* add v3.2d, v3.2d, v4.2d */
 
 block18:
-	// loops.go:164: for i, day := range days {
-	ADD         $4, R17, R17
-	CMP         R14, R17
-	BLS         loop17
-	// loops.go:164: for i, day := range days {
-	CMP         R13, R17
-	BHS         block19
-	// loops.go:164: for i, day := range days {
-	SUB         R17, R13, R14
-	WORD        $0x4e020dc4 // dup v4.8h, w14
-	MOVD        $data11<>(SB), R27
-	FMOVD       (R27), F5
-	WORD        $0x0e653484 // cmgt v4.4h, v4.4h, v5.4h
-	ADD         R13<<2, R6, R14
-	ADD         R1<<2, R14, R14
-	WORD        $0x3cdf01c5 // ldur q5, [x14,#-16]
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	WORD        $0x4ea03ca0 // cmge v0.4s, v5.4s, v0.4s
-	WORD        $0x4ea53421 // cmgt v1.4s, v1.4s, v5.4s
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x0f10a481 // sxtl v1.4s, v4.4h
-	WORD        $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD        $0x6e20a401 // umaxp v1.16b, v0.16b, v0.16b
-	WORD        $0x4e083c2e // mov x14, v1.d[0]
-	CBZ         R14, block19
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	ADD         R13, R9, R14
-	ADD         R1, R14, R14
-	WORD        $0xbc5fc1c1 // ldur s1, [x14,#-4]
-	WORD        $0x2e2a3c24 // cmhs v4.8b, v1.8b, v10.8b
-	WORD        $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD        $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	ADD         R13, R10, R14
-	ADD         R1, R14, R14
-	WORD        $0xbc5fc1c4 // ldur s4, [x14,#-4]
-	WORD        $0x2e243564 // cmhi v4.8b, v11.8b, v4.8b
-	WORD        $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD        $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	ADD         R13<<3, R11, R14
-	ADD         R1<<3, R14, R14
-	WORD        $0xad7f15c4 // ldp q4, q5, [x14,#-32]
-	WORD        $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD        $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD        $0x2f20a426 // uxtl v6.2d, v1.2s
-	WORD        $0x6f20a427 // uxtl2 v7.2d, v1.4s
-	WORD        $0x4ea008c6 // rev64 v6.4s, v6.4s
-	WORD        $0x4ea69c86 // mul v6.4s, v4.4s, v6.4s
-	WORD        $0x6ea028c6 // uaddlp v6.2d, v6.4s
-	WORD        $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD        $0x2ea18086 // umlal v6.2d, v4.2s, v1.2s
-	WORD        $0x4ea008e1 // rev64 v1.4s, v7.4s
-	WORD        $0x4ea19ca1 // mul v1.4s, v5.4s, v1.4s
-	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
-	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD        $0x0ea128a4 // xtn v4.2s, v5.2d
-	WORD        $0x0ea128e5 // xtn v5.2s, v7.2d
-	WORD        $0x2ea58081 // umlal v1.2d, v4.2s, v5.2s
-	WORD        $0x0f20a404 // sxtl v4.2d, v0.2s
-	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD        $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD        $0x4ee08463 // add v3.2d, v3.2d, v0.2d
+#line 164 "loops.go" // for i, day := range days {
+	ADD $4, R17, R17; CMP R14, R17; BLS loop17; CMP R12, R17; BHS block19; SUB R17, R12, R14; WORD $0x4e020dc4 /* dup v4.8h, w14 */; MOVD $data14<>(SB), R27
+#line 164 "loops.go"
+	FMOVD (R27), F5; WORD $0x0e653484 /* cmgt v4.4h, v4.4h, v5.4h */; ADD R12<<2, R6, R14; ADD R1<<2, R14, R14; WORD $0x3cdf01c5 /* ldur q5, [x14,#-16] */
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD $0x4ea03ca0 /* cmge v0.4s, v5.4s, v0.4s */; WORD $0x4ea53421 /* cmgt v1.4s, v1.4s, v5.4s */; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */
+#line 165 "loops.go"
+	WORD $0x0f10a481 /* sxtl v1.4s, v4.4h */; WORD $0x4e201c20 /* and v0.16b, v1.16b, v0.16b */; WORD $0x6e20a401 /* umaxp v1.16b, v0.16b, v0.16b */
+#line 165 "loops.go"
+	WORD $0x4e083c2e /* mov x14, v1.d[0] */; CBZ R14, block19; ADD R12, R9, R14; ADD R1, R14, R14; WORD $0xbc5fc1c1 /* ldur s1, [x14,#-4] */
+#line 165 "loops.go"
+	WORD $0x2e2a3c24 /* cmhs v4.8b, v1.8b, v10.8b */; WORD $0x0f08a484 /* sxtl v4.8h, v4.8b */; WORD $0x0f10a484 /* sxtl v4.4s, v4.4h */
+#line 165 "loops.go"
+	WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */; ADD R12, R10, R14; ADD R1, R14, R14; WORD $0xbc5fc1c4 /* ldur s4, [x14,#-4] */
+#line 165 "loops.go"
+	WORD $0x2e243564 /* cmhi v4.8b, v11.8b, v4.8b */; WORD $0x0f08a484 /* sxtl v4.8h, v4.8b */; WORD $0x0f10a484 /* sxtl v4.4s, v4.4h */
+#line 165 "loops.go"
+	WORD $0x4e241c00 /* and v0.16b, v0.16b, v4.16b */
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	ADD R12<<3, R11, R14; ADD R1<<3, R14, R14; WORD $0xad7f15c4 /* ldp q4, q5, [x14,#-32] */; WORD $0x2f08a421 /* uxtl v1.8h, v1.8b */
+#line 166 "loops.go"
+	WORD $0x2f10a421 /* uxtl v1.4s, v1.4h */; WORD $0x2f20a426 /* uxtl v6.2d, v1.2s */; WORD $0x6f20a427 /* uxtl2 v7.2d, v1.4s */
+#line 166 "loops.go"
+	WORD $0x4ea008c6 /* rev64 v6.4s, v6.4s */; WORD $0x4ea69c86 /* mul v6.4s, v4.4s, v6.4s */; WORD $0x6ea028c6 /* uaddlp v6.2d, v6.4s */
+#line 166 "loops.go"
+	WORD $0x4f6054c6 /* shl v6.2d, v6.2d, #32 */; WORD $0x0ea12884 /* xtn v4.2s, v4.2d */; WORD $0x2ea18086 /* umlal v6.2d, v4.2s, v1.2s */
+#line 166 "loops.go"
+	WORD $0x4ea008e1 /* rev64 v1.4s, v7.4s */; WORD $0x4ea19ca1 /* mul v1.4s, v5.4s, v1.4s */; WORD $0x6ea02821 /* uaddlp v1.2d, v1.4s */
+#line 166 "loops.go"
+	WORD $0x4f605421 /* shl v1.2d, v1.2d, #32 */; WORD $0x0ea128a4 /* xtn v4.2s, v5.2d */; WORD $0x0ea128e5 /* xtn v5.2s, v7.2d */
+#line 166 "loops.go"
+	WORD $0x2ea58081 /* umlal v1.2d, v4.2s, v5.2s */; WORD $0x0f20a404 /* sxtl v4.2d, v0.2s */; WORD $0x4f20a400 /* sxtl2 v0.2d, v0.4s */
+#line 166 "loops.go"
+	WORD $0x4e261c84 /* and v4.16b, v4.16b, v6.16b */; WORD $0x4e211c00 /* and v0.16b, v0.16b, v1.16b */; WORD $0x4ee48442 /* add v2.2d, v2.2d, v4.2d */
+#line 166 "loops.go"
+	WORD $0x4ee08463 /* add v3.2d, v3.2d, v0.2d */
 
 block19:
-	// loops.go:164: for i, day := range days {
-	WORD        $0x4ee38440 // add v0.2d, v2.2d, v3.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c0e // mov x14, v0.d[0]
-	ADD         R14, R2, R2
-	JMP         block21
+#line 164 "loops.go" // for i, day := range days {
+	WORD $0x4ee38440 /* add v0.2d, v2.2d, v3.2d */; WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x4ee18400 /* add v0.2d, v0.2d, v1.2d */
+#line 164 "loops.go"
+	WORD $0x4e083c0e /* mov x14, v0.d[0] */; ADD R14, R2, R2; JMP block21
 
 block20:
-	MOVD        $0, R13
+#line 164 "loops.go"
+	MOVD $0, R12
 
 block21:
-	// loops.go:164: for i, day := range days {
-	CMP         R12, R13
-	BEQ         done25
-	// loops.go:164: for i, day := range days {
-	ADD         R13, R1, R1
+#line 164 "loops.go"
+	CMP R13, R12; BEQ done25; ADD R12, R1, R1
 
 loop22:
-	// loops.go:164: for i, day := range days {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield31
+#line 164 "loops.go"
+	ORR $16383, R1, R12; CMP R12, R0; CSEL LT, R0, R12, R12
 
-block23:
-	CMP         R0, R1
-	BHS         done35
-	// loops.go:164: for i, day := range days {
-	MOVW        (R6)(R1<<2), R12
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	CMPW        R12, R7
-	CSET        LE, R13
-	CMPW        R8, R12
-	CSET        LT, R12
-	AND         R12, R13, R12
-	CBZW        R12, block24
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	CMP         R3, R1
-	BHS         done34
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	MOVBU       (R9)(R1), R12
-	CMPW        $2, R12
-	BLO         block24
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	CMP         R4, R1
-	BHS         done33
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	MOVBU       (R10)(R1), R13
-	CMPW        $24, R13
-	BHS         block24
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	CMP         R5, R1
-	BHS         done32
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	MOVD        (R11)(R1<<3), R13
-	MADD        R12, R2, R13, R2
+loop23:
+#line 164 "loops.go"
+	CMP R0, R1; BHS done35; MOVW (R6)(R1<<2), R13
+#line 165 "loops.go" // if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	CMPW R13, R7; CSET LE, R14; CMPW R8, R13; CSET LT, R13; AND R13, R14, R13; CBZW R13, block24; CMP R3, R1; BHS done34; MOVBU (R9)(R1), R13; CMPW $2, R13
+#line 165 "loops.go"
+	BLO block24; CMP R4, R1; BHS done33; MOVBU (R10)(R1), R14; CMPW $24, R14; BHS block24
+#line 166 "loops.go" // total += cents[i] * int64(discounts[i])
+	CMP R5, R1; BHS done32; MOVD (R11)(R1<<3), R14; MADD R13, R2, R14, R2
 
 block24:
-	// loops.go:164: for i, day := range days {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop22
+#line 164 "loops.go" // for i, day := range days {
+	ADD $1, R1, R1; CMP R12, R1; BLT loop23; CMP R0, R1; BLT rare31
 
 done25:
-	MOVD        R2, r0+72(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+80(FP)
-	RET
+#line 164 "loops.go"
+	MOVD R2, r0+72(FP); MOVD $0, R0
+#line 164 "loops.go"
+	MOVD R0, r1+80(FP); RET
 
 yield26:
-	MOVD        R1, 184(RSP)
-	MOVD        R2, 176(RSP)
-	CALL        yield<>(SB)
-	MOVD        184(RSP), R1
-	MOVD        176(RSP), R2
-	MOVD        days_len+24(FP), R0
-	MOVD        discounts_len+40(FP), R3
-	MOVD        quantities_len+56(FP), R4
-	MOVD        cents_len+8(FP), R5
-	MOVD        cents_ptr+0(FP), R11
-	MOVD        quantities_ptr+48(FP), R10
-	MOVD        discounts_ptr+32(FP), R9
-	MOVW        to_arg+68(FP), R8
-	MOVW        from_arg+64(FP), R7
-	MOVD        days_ptr+16(FP), R6
-	JMP         block2
+#line 164 "loops.go"
+	MOVD R1, 184(RSP); MOVD R2, 176(RSP); CALL yield<>(SB); MOVD 184(RSP), R1; MOVD 176(RSP), R2
+#line 164 "loops.go"
+	MOVD days_len+24(FP), R0
+#line 164 "loops.go"
+	MOVD discounts_len+40(FP), R3
+#line 164 "loops.go"
+	MOVD quantities_len+56(FP), R4
+#line 164 "loops.go"
+	MOVD cents_len+8(FP), R5
+#line 164 "loops.go"
+	MOVD cents_ptr+0(FP), R11
+#line 164 "loops.go"
+	MOVD quantities_ptr+48(FP), R10
+#line 164 "loops.go"
+	MOVD discounts_ptr+32(FP), R9
+#line 164 "loops.go"
+	MOVW to_arg+68(FP), R8
+#line 164 "loops.go"
+	MOVW from_arg+64(FP), R7
+#line 164 "loops.go"
+	MOVD days_ptr+16(FP), R6; JMP block2
 
 rare27:
-	// loops.go:164: for i, day := range days {
-	MOVD        16(g), R21
-	CMP         R21, RSP
-	BHI         loop6
-	MOVD        R1, 184(RSP)
-	MOVD        R2, 176(RSP)
-	FMOVQ       F2, 48(RSP)
-	FMOVQ       F3, 64(RSP)
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F5, 96(RSP)
-	FMOVQ       F6, 112(RSP)
-	FMOVQ       F7, 128(RSP)
-	FMOVQ       F8, 144(RSP)
-	FMOVQ       F9, 160(RSP)
-	MOVD        R20, 248(RSP)
-	MOVD        R19, 240(RSP)
-	MOVD        R17, 232(RSP)
-	MOVD        R16, 224(RSP)
-	MOVD        R15, 216(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R14, 208(RSP)
-	MOVD        R13, 200(RSP)
-	MOVD        R12, 192(RSP)
-	MOVD        240(RSP), R0
-	MOVD        cents_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R0
-	MOVD        quantities_ptr+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 232(RSP)
-	MOVD        224(RSP), R0
-	MOVD        discounts_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        216(RSP), R0
-	MOVD        days_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 216(RSP)
-	CALL        yield<>(SB)
-	MOVD        240(RSP), R0
-	MOVD        cents_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R0
-	MOVD        quantities_ptr+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 232(RSP)
-	MOVD        224(RSP), R0
-	MOVD        discounts_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        216(RSP), R0
-	MOVD        days_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 216(RSP)
-	MOVD        184(RSP), R1
-	MOVD        176(RSP), R2
-	FMOVQ       48(RSP), F2
-	FMOVQ       64(RSP), F3
-	FMOVQ       80(RSP), F4
-	FMOVQ       96(RSP), F5
-	FMOVQ       112(RSP), F6
-	FMOVQ       128(RSP), F7
-	FMOVQ       144(RSP), F8
-	FMOVQ       160(RSP), F9
-	MOVD        days_len+24(FP), R0
-	MOVD        discounts_len+40(FP), R3
-	MOVD        quantities_len+56(FP), R4
-	MOVD        cents_len+8(FP), R5
-	MOVD        cents_ptr+0(FP), R11
-	MOVD        quantities_ptr+48(FP), R10
-	MOVD        discounts_ptr+32(FP), R9
-	MOVW        to_arg+68(FP), R8
-	MOVW        from_arg+64(FP), R7
-	MOVD        days_ptr+16(FP), R6
-	WORD        $0x4f00e70b // movi v11.16b, #0x18
-	WORD        $0x4f00e44a // movi v10.16b, #0x2
-	MOVD        248(RSP), R20
-	MOVD        240(RSP), R19
-	MOVD        232(RSP), R17
-	MOVD        224(RSP), R16
-	MOVD        216(RSP), R15
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        208(RSP), R14
-	MOVD        200(RSP), R13
-	MOVD        192(RSP), R12
-	JMP         loop6
+#line 164 "loops.go"
+	MOVD 16(g), R21; CMP R21, RSP; BHI loop6; MOVD R1, 184(RSP); MOVD R2, 176(RSP); FMOVQ F2, 48(RSP); FMOVQ F3, 64(RSP); FMOVQ F4, 80(RSP)
+#line 164 "loops.go"
+	FMOVQ F5, 96(RSP); FMOVQ F6, 112(RSP); FMOVQ F7, 128(RSP); FMOVQ F8, 144(RSP); FMOVQ F9, 160(RSP); MOVD R20, 248(RSP); MOVD R19, 240(RSP)
+#line 164 "loops.go"
+	MOVD R17, 232(RSP); MOVD R16, 224(RSP); MOVD R15, 216(RSP); FMOVQ F1, 32(RSP); FMOVQ F0, 16(RSP); MOVD R14, 208(RSP); MOVD R12, 200(RSP)
+#line 164 "loops.go"
+	MOVD R13, 192(RSP); MOVD 240(RSP), R0
+#line 164 "loops.go"
+	MOVD cents_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 240(RSP); MOVD 232(RSP), R0
+#line 164 "loops.go"
+	MOVD quantities_ptr+48(FP), R1; SUB R1, R0; MOVD R0, 232(RSP); MOVD 224(RSP), R0
+#line 164 "loops.go"
+	MOVD discounts_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 224(RSP); MOVD 216(RSP), R0
+#line 164 "loops.go"
+	MOVD days_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 216(RSP); CALL yield<>(SB); MOVD 240(RSP), R0
+#line 164 "loops.go"
+	MOVD cents_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 240(RSP); MOVD 232(RSP), R0
+#line 164 "loops.go"
+	MOVD quantities_ptr+48(FP), R1; ADD R1, R0; MOVD R0, 232(RSP); MOVD 224(RSP), R0
+#line 164 "loops.go"
+	MOVD discounts_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 224(RSP); MOVD 216(RSP), R0
+#line 164 "loops.go"
+	MOVD days_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 216(RSP); MOVD 184(RSP), R1; MOVD 176(RSP), R2; FMOVQ 48(RSP), F2; FMOVQ 64(RSP), F3; FMOVQ 80(RSP), F4
+#line 164 "loops.go"
+	FMOVQ 96(RSP), F5; FMOVQ 112(RSP), F6; FMOVQ 128(RSP), F7; FMOVQ 144(RSP), F8; FMOVQ 160(RSP), F9
+#line 164 "loops.go"
+	MOVD days_len+24(FP), R0
+#line 164 "loops.go"
+	MOVD discounts_len+40(FP), R3
+#line 164 "loops.go"
+	MOVD quantities_len+56(FP), R4
+#line 164 "loops.go"
+	MOVD cents_len+8(FP), R5
+#line 164 "loops.go"
+	MOVD cents_ptr+0(FP), R11
+#line 164 "loops.go"
+	MOVD quantities_ptr+48(FP), R10
+#line 164 "loops.go"
+	MOVD discounts_ptr+32(FP), R9
+#line 164 "loops.go"
+	MOVW to_arg+68(FP), R8
+#line 164 "loops.go"
+	MOVW from_arg+64(FP), R7
+#line 164 "loops.go"
+	MOVD days_ptr+16(FP), R6; WORD $0x4f00e70b /* movi v11.16b, #0x18 */; WORD $0x4f00e44a /* movi v10.16b, #0x2 */; MOVD 248(RSP), R20; MOVD 240(RSP), R19
+#line 164 "loops.go"
+	MOVD 232(RSP), R17; MOVD 224(RSP), R16; MOVD 216(RSP), R15; FMOVQ 32(RSP), F1; FMOVQ 16(RSP), F0; MOVD 208(RSP), R14; MOVD 200(RSP), R12
+#line 164 "loops.go"
+	MOVD 192(RSP), R13; JMP loop6
 
 done28:
-	MOVD        $0, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	MOVD        R5, r3+96(FP)
-	RET
+#line 164 "loops.go"
+	MOVD $0, R0
+#line 164 "loops.go"
+	MOVD R0, r0+72(FP); MOVD $3, R0
+#line 164 "loops.go"
+	MOVD R0, r1+80(FP)
+#line 164 "loops.go"
+	MOVD R1, r2+88(FP)
+#line 164 "loops.go"
+	MOVD R5, r3+96(FP); RET
 
 done29:
-	MOVD        $0, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	MOVD        R4, r3+96(FP)
-	RET
+#line 164 "loops.go"
+	MOVD $0, R0
+#line 164 "loops.go"
+	MOVD R0, r0+72(FP); MOVD $2, R0
+#line 164 "loops.go"
+	MOVD R0, r1+80(FP)
+#line 164 "loops.go"
+	MOVD R1, r2+88(FP)
+#line 164 "loops.go"
+	MOVD R4, r3+96(FP); RET
 
 done30:
-	MOVD        $0, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	MOVD        R3, r3+96(FP)
-	RET
+#line 164 "loops.go"
+	MOVD $0, R0
+#line 164 "loops.go"
+	MOVD R0, r0+72(FP); MOVD $2, R0
+#line 164 "loops.go"
+	MOVD R0, r1+80(FP)
+#line 164 "loops.go"
+	MOVD R1, r2+88(FP)
+#line 164 "loops.go"
+	MOVD R3, r3+96(FP); RET
 
-yield31:
-	MOVD        R2, 176(RSP)
-	MOVD        R1, 184(RSP)
-	CALL        yield<>(SB)
-	MOVD        176(RSP), R2
-	MOVD        184(RSP), R1
-	MOVD        days_len+24(FP), R0
-	MOVD        discounts_len+40(FP), R3
-	MOVD        quantities_len+56(FP), R4
-	MOVD        cents_len+8(FP), R5
-	MOVD        cents_ptr+0(FP), R11
-	MOVD        quantities_ptr+48(FP), R10
-	MOVD        discounts_ptr+32(FP), R9
-	MOVW        to_arg+68(FP), R8
-	MOVW        from_arg+64(FP), R7
-	MOVD        days_ptr+16(FP), R6
-	JMP         block23
+rare31:
+#line 164 "loops.go"
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop22; MOVD R2, 176(RSP); MOVD R1, 184(RSP); CALL yield<>(SB); MOVD 176(RSP), R2
+#line 164 "loops.go"
+	MOVD days_len+24(FP), R0
+#line 164 "loops.go"
+	MOVD discounts_len+40(FP), R3
+#line 164 "loops.go"
+	MOVD quantities_len+56(FP), R4
+#line 164 "loops.go"
+	MOVD cents_len+8(FP), R5; MOVD 184(RSP), R1
+#line 164 "loops.go"
+	MOVD cents_ptr+0(FP), R11
+#line 164 "loops.go"
+	MOVD quantities_ptr+48(FP), R10
+#line 164 "loops.go"
+	MOVD discounts_ptr+32(FP), R9
+#line 164 "loops.go"
+	MOVW to_arg+68(FP), R8
+#line 164 "loops.go"
+	MOVW from_arg+64(FP), R7
+#line 164 "loops.go"
+	MOVD days_ptr+16(FP), R6; JMP loop22
 
 done32:
-	MOVD        $0, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	MOVD        R5, r3+96(FP)
-	RET
+#line 164 "loops.go"
+	MOVD $0, R0
+#line 164 "loops.go"
+	MOVD R0, r0+72(FP); MOVD $3, R0
+#line 164 "loops.go"
+	MOVD R0, r1+80(FP)
+#line 164 "loops.go"
+	MOVD R1, r2+88(FP)
+#line 164 "loops.go"
+	MOVD R5, r3+96(FP); RET
 
 done33:
-	MOVD        $0, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	MOVD        R4, r3+96(FP)
-	RET
+#line 164 "loops.go"
+	MOVD $0, R0
+#line 164 "loops.go"
+	MOVD R0, r0+72(FP); MOVD $2, R0
+#line 164 "loops.go"
+	MOVD R0, r1+80(FP)
+#line 164 "loops.go"
+	MOVD R1, r2+88(FP)
+#line 164 "loops.go"
+	MOVD R4, r3+96(FP); RET
 
 done34:
-	MOVD        $0, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	MOVD        R3, r3+96(FP)
-	RET
+#line 164 "loops.go"
+	MOVD $0, R0
+#line 164 "loops.go"
+	MOVD R0, r0+72(FP); MOVD $2, R0
+#line 164 "loops.go"
+	MOVD R0, r1+80(FP)
+#line 164 "loops.go"
+	MOVD R1, r2+88(FP)
+#line 164 "loops.go"
+	MOVD R3, r3+96(FP); RET
 
 done35:
-	MOVD        $0, R2
-	MOVD        R2, r0+72(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	MOVD        R0, r3+96(FP)
-	RET
+#line 164 "loops.go"
+	MOVD $0, R2
+#line 164 "loops.go"
+	MOVD R2, r0+72(FP); MOVD $1, R2
+#line 164 "loops.go"
+	MOVD R2, r1+80(FP)
+#line 164 "loops.go"
+	MOVD R1, r2+88(FP)
+#line 164 "loops.go"
+	MOVD R0, r3+96(FP); RET
 
 // func lanesBucketsNEON(dst_ptr unsafe.Pointer, dst_len int64, keys_ptr unsafe.Pointer, keys_len int64, size_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBucketsNEON(SB), NOSPLIT, $112-64
 	NO_LOCAL_POINTERS
-	// loops.go:176: for i, h := range keys {
-	MOVD        keys_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// loops.go:182: dst[i] = h % size
-	MOVWU       size_arg+32(FP), R1
-	CMPW        $0, R1
-	CSET        NE, R2
-	MOVD        $0, R4
-	CBZW        R1, block9
-	// loops.go:176: for i, h := range keys {
-	MOVD        dst_len+8(FP), R3
-	CMP         $0, R3
-	BLS         block9
-	// loops.go:176: for i, h := range keys {
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R4
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        keys_ptr+16(FP), R6
-	SUB         R6, R5, R5
-	LSL         $2, R4, R6
-	SUB         $1, R6, R6
-	SUB         $1, R5, R5
-	CMP         R5, R6
-	BHI         block13
-	// loops.go:176: for i, h := range keys {
-	CMP         $4, R4
-	BLO         block6
-	// loops.go:176: for i, h := range keys {
-	SUB         $4, R4, R5
-	MOVD        keys_ptr+16(FP), R6
-	ADD         R4<<2, R6, R7
-	WORD        $0x3cdf00e0 // ldur q0, [x7,#-16]
-	// loops.go:177: h ^= h >> 16
-	WORD        $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	// loops.go:178: h *= 0x85ebca6b
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	// loops.go:179: h ^= h >> 13
-	WORD        $0x6f330402 // ushr v2.4s, v0.4s, #13
-	WORD        $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	// loops.go:180: h *= 0xc2b2ae35
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	// loops.go:181: h ^= h >> 16
-	WORD        $0x6f300403 // ushr v3.4s, v0.4s, #16
-	WORD        $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-	// loops.go:182: dst[i] = h % size
-	WORD        $0x4e040c23 // dup v3.4s, w1
-	WORD        $0x2f20a404 // uxtl v4.2d, v0.2s
-	WORD        $0x6f20a405 // uxtl2 v5.2d, v0.4s
-	WORD        $0x6e61d884 // ucvtf v4.2d, v4.2d
-	WORD        $0x6e61d8a5 // ucvtf v5.2d, v5.2d
-	WORD        $0x4e040c26 // dup v6.4s, w1
-	WORD        $0x2f20a4c6 // uxtl v6.2d, v6.2s
-	WORD        $0x6e61d8c6 // ucvtf v6.2d, v6.2d
-	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	WORD        $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	WORD        $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD        $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD        $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	WORD        $0x6ea39480 // mls v0.4s, v4.4s, v3.4s
-	// loops.go:176: for i, h := range keys {
-	MOVD        $0, R8
-	CMP         $9, R4
-	BLO         block3
-	// loops.go:176: for i, h := range keys {
-	SUB         $8, R4, R7
-	// loops.go:182: dst[i] = h % size
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e66fc85 // fdiv v5.2d, v4.2d, v6.2d
-	MOVD        dst_ptr+0(FP), R9
+#line 176 "loops.go" // for i, h := range keys {
+	MOVD keys_len+24(FP), R0; CMP $0, R0; BLE done12
+#line 182 "loops.go" // dst[i] = h % size
+	MOVWU size_arg+32(FP), R1
+#line 182 "loops.go"
+	CMPW $0, R1; CSET NE, R2
+#line 176 "loops.go" // for i, h := range keys {
+	MOVD $0, R4; CMP $3, R0; BLO block9
+#line 182 "loops.go" // dst[i] = h % size
+	CBZW R1, block9
+#line 176 "loops.go" // for i, h := range keys {
+	MOVD dst_len+8(FP), R3; CMP $0, R3; BLS block9; CMP R3, R0; CSEL LO, R0, R3, R4
+#line 176 "loops.go"
+	MOVD dst_ptr+0(FP), R5
+#line 176 "loops.go"
+	MOVD keys_ptr+16(FP), R6; SUB R6, R5, R5; LSL $2, R4, R6; SUB $1, R6, R6; SUB $1, R5, R5; CMP R5, R6; BHI block13; CMP $4, R4; BLO block6
+#line 176 "loops.go"
+	SUB $4, R4, R5
+#line 176 "loops.go"
+	MOVD keys_ptr+16(FP), R6; ADD R4<<2, R6, R7; WORD $0x3cdf00e0 /* ldur q0, [x7,#-16] */
+#line 177 "loops.go" // h ^= h >> 16
+	WORD $0x6f300401 /* ushr v1.4s, v0.4s, #16 */; WORD $0x6e211c00 /* eor v0.16b, v0.16b, v1.16b */
+#line 178 "loops.go" // h *= 0x85ebca6b
+	MOVD $data23<>(SB), R27; FMOVQ (R27), F1; WORD $0x4ea19c00 /* mul v0.4s, v0.4s, v1.4s */
+#line 179 "loops.go" // h ^= h >> 13
+	WORD $0x6f330402 /* ushr v2.4s, v0.4s, #13 */; WORD $0x6e221c00 /* eor v0.16b, v0.16b, v2.16b */
+#line 180 "loops.go" // h *= 0xc2b2ae35
+	MOVD $data24<>(SB), R27; FMOVQ (R27), F2; WORD $0x4ea29c00 /* mul v0.4s, v0.4s, v2.4s */
+#line 181 "loops.go" // h ^= h >> 16
+	WORD $0x6f300403 /* ushr v3.4s, v0.4s, #16 */; WORD $0x6e231c00 /* eor v0.16b, v0.16b, v3.16b */
+#line 182 "loops.go" // dst[i] = h % size
+	WORD $0x4e040c23 /* dup v3.4s, w1 */; WORD $0x2f20a404 /* uxtl v4.2d, v0.2s */; WORD $0x6f20a405 /* uxtl2 v5.2d, v0.4s */
+#line 182 "loops.go"
+	WORD $0x6e61d884 /* ucvtf v4.2d, v4.2d */; WORD $0x6e61d8a5 /* ucvtf v5.2d, v5.2d */; WORD $0x4e040c26 /* dup v6.4s, w1 */
+#line 182 "loops.go"
+	WORD $0x2f20a4c6 /* uxtl v6.2d, v6.2s */; WORD $0x6e61d8c6 /* ucvtf v6.2d, v6.2d */; WORD $0x6e66fc84 /* fdiv v4.2d, v4.2d, v6.2d */
+#line 182 "loops.go"
+	WORD $0x6e66fca5 /* fdiv v5.2d, v5.2d, v6.2d */; WORD $0x4ee1b884 /* fcvtzs v4.2d, v4.2d */; WORD $0x4ee1b8a5 /* fcvtzs v5.2d, v5.2d */
+#line 182 "loops.go"
+	WORD $0x4e851884 /* uzp1 v4.4s, v4.4s, v5.4s */; WORD $0x6ea39480 /* mls v0.4s, v4.4s, v3.4s */
+#line 176 "loops.go" // for i, h := range keys {
+	MOVD $0, R8; CMP $9, R4; BLO block3; SUB $8, R4, R7
+#line 182 "loops.go" // dst[i] = h % size
+	MOVD $data25<>(SB), R27; FMOVQ (R27), F4; WORD $0x6e66fc85 /* fdiv v5.2d, v4.2d, v6.2d */
+#line 182 "loops.go"
+	MOVD dst_ptr+0(FP), R9
 
 loop1:
-	// loops.go:176: for i, h := range keys {
-	ORR         $16383, R8, R10
-	CMP         R10, R7
-	CSEL        LO, R7, R10, R10
-	PCALIGN     $16
+#line 176 "loops.go" // for i, h := range keys {
+	ORR $16383, R8, R10; CMP R10, R7; CSEL LO, R7, R10, R10; PCALIGN $16
 
 loop2:
-	// loops.go:176: for i, h := range keys {
-	ADD         R8<<2, R6, R11
-	WORD        $0xad402167 // ldp q7, q8, [x11]
-	// loops.go:177: h ^= h >> 16
-	WORD        $0x6f3004e9 // ushr v9.4s, v7.4s, #16
-	WORD        $0x6f30050a // ushr v10.4s, v8.4s, #16
-	WORD        $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	WORD        $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
-	// loops.go:178: h *= 0x85ebca6b
-	WORD        $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
-	WORD        $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
-	// loops.go:179: h ^= h >> 13
-	WORD        $0x6f3304e9 // ushr v9.4s, v7.4s, #13
-	WORD        $0x6f33050a // ushr v10.4s, v8.4s, #13
-	WORD        $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	WORD        $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
-	// loops.go:180: h *= 0xc2b2ae35
-	WORD        $0x4ea29ce7 // mul v7.4s, v7.4s, v2.4s
-	WORD        $0x4ea29d08 // mul v8.4s, v8.4s, v2.4s
-	// loops.go:181: h ^= h >> 16
-	WORD        $0x6f3004e9 // ushr v9.4s, v7.4s, #16
-	WORD        $0x6f30050a // ushr v10.4s, v8.4s, #16
-	WORD        $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	WORD        $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
-	// loops.go:182: dst[i] = h % size
-	WORD        $0x2f20a4e9 // uxtl v9.2d, v7.2s
-	WORD        $0x6f20a4ea // uxtl2 v10.2d, v7.4s
-	WORD        $0x6e61d929 // ucvtf v9.2d, v9.2d
-	WORD        $0x6e61d94a // ucvtf v10.2d, v10.2d
-	WORD        $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD        $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD        $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD        $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD        $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	WORD        $0x6ea39527 // mls v7.4s, v9.4s, v3.4s
-	WORD        $0x2f20a509 // uxtl v9.2d, v8.2s
-	WORD        $0x6f20a50a // uxtl2 v10.2d, v8.4s
-	WORD        $0x6e61d929 // ucvtf v9.2d, v9.2d
-	WORD        $0x6e61d94a // ucvtf v10.2d, v10.2d
-	WORD        $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD        $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD        $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD        $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD        $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	WORD        $0x6ea39528 // mls v8.4s, v9.4s, v3.4s
-	ADD         R8<<2, R9, R11
-	WORD        $0xad002167 // stp q7, q8, [x11]
-	// loops.go:176: for i, h := range keys {
-	ADD         $8, R8, R8
-	CMP         R10, R8
-	BLO         loop2
-	// loops.go:176: for i, h := range keys {
-	CMP         R7, R8
-	BLO         rare14
+#line 176 "loops.go"
+	ADD R8<<2, R6, R11; WORD $0xad402167 /* ldp q7, q8, [x11] */
+#line 177 "loops.go" // h ^= h >> 16
+	WORD $0x6f3004e9 /* ushr v9.4s, v7.4s, #16 */; WORD $0x6f30050a /* ushr v10.4s, v8.4s, #16 */; WORD $0x6e291ce7 /* eor v7.16b, v7.16b, v9.16b */
+#line 177 "loops.go"
+	WORD $0x6e2a1d08 /* eor v8.16b, v8.16b, v10.16b */
+#line 178 "loops.go" // h *= 0x85ebca6b
+	WORD $0x4ea19ce7 /* mul v7.4s, v7.4s, v1.4s */; WORD $0x4ea19d08 /* mul v8.4s, v8.4s, v1.4s */
+#line 179 "loops.go" // h ^= h >> 13
+	WORD $0x6f3304e9 /* ushr v9.4s, v7.4s, #13 */; WORD $0x6f33050a /* ushr v10.4s, v8.4s, #13 */; WORD $0x6e291ce7 /* eor v7.16b, v7.16b, v9.16b */
+#line 179 "loops.go"
+	WORD $0x6e2a1d08 /* eor v8.16b, v8.16b, v10.16b */
+#line 180 "loops.go" // h *= 0xc2b2ae35
+	WORD $0x4ea29ce7 /* mul v7.4s, v7.4s, v2.4s */; WORD $0x4ea29d08 /* mul v8.4s, v8.4s, v2.4s */
+#line 181 "loops.go" // h ^= h >> 16
+	WORD $0x6f3004e9 /* ushr v9.4s, v7.4s, #16 */; WORD $0x6f30050a /* ushr v10.4s, v8.4s, #16 */; WORD $0x6e291ce7 /* eor v7.16b, v7.16b, v9.16b */
+#line 181 "loops.go"
+	WORD $0x6e2a1d08 /* eor v8.16b, v8.16b, v10.16b */
+#line 182 "loops.go" // dst[i] = h % size
+	WORD $0x2f20a4e9 /* uxtl v9.2d, v7.2s */; WORD $0x6f20a4ea /* uxtl2 v10.2d, v7.4s */; WORD $0x6e61d929 /* ucvtf v9.2d, v9.2d */
+#line 182 "loops.go"
+	WORD $0x6e61d94a /* ucvtf v10.2d, v10.2d */; WORD $0x6e65dd29 /* fmul v9.2d, v9.2d, v5.2d */; WORD $0x6e65dd4a /* fmul v10.2d, v10.2d, v5.2d */
+#line 182 "loops.go"
+	WORD $0x4ee1b929 /* fcvtzs v9.2d, v9.2d */; WORD $0x4ee1b94a /* fcvtzs v10.2d, v10.2d */; WORD $0x4e8a1929 /* uzp1 v9.4s, v9.4s, v10.4s */
+#line 182 "loops.go"
+	WORD $0x6ea39527 /* mls v7.4s, v9.4s, v3.4s */; WORD $0x2f20a509 /* uxtl v9.2d, v8.2s */; WORD $0x6f20a50a /* uxtl2 v10.2d, v8.4s */
+#line 182 "loops.go"
+	WORD $0x6e61d929 /* ucvtf v9.2d, v9.2d */; WORD $0x6e61d94a /* ucvtf v10.2d, v10.2d */; WORD $0x6e65dd29 /* fmul v9.2d, v9.2d, v5.2d */
+#line 182 "loops.go"
+	WORD $0x6e65dd4a /* fmul v10.2d, v10.2d, v5.2d */; WORD $0x4ee1b929 /* fcvtzs v9.2d, v9.2d */; WORD $0x4ee1b94a /* fcvtzs v10.2d, v10.2d */
+#line 182 "loops.go"
+	WORD $0x4e8a1929 /* uzp1 v9.4s, v9.4s, v10.4s */; WORD $0x6ea39528 /* mls v8.4s, v9.4s, v3.4s */; ADD R8<<2, R9, R11
+#line 182 "loops.go"
+	WORD $0xad002167 /* stp q7, q8, [x11] */
+#line 176 "loops.go" // for i, h := range keys {
+	ADD $8, R8, R8; CMP R10, R8; BLO loop2; CMP R7, R8; BLO rare14
 
 block3:
-	// loops.go:176: for i, h := range keys {
-	SUB         R8, R4, R7
-	CMP         $5, R7
-	BLO         block5
-	// loops.go:182: dst[i] = h % size
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	MOVD        dst_ptr+0(FP), R9
+#line 176 "loops.go"
+	SUB R8, R4, R7; CMP $5, R7; BLO block5
+#line 182 "loops.go" // dst[i] = h % size
+	MOVD $data25<>(SB), R27; FMOVQ (R27), F4; WORD $0x6e66fc84 /* fdiv v4.2d, v4.2d, v6.2d */
+#line 182 "loops.go"
+	MOVD dst_ptr+0(FP), R9
 
 loop4:
-	// loops.go:176: for i, h := range keys {
-	ADD         R8<<2, R6, R7
-	WORD        $0x3dc000e5 // ldr q5, [x7]
-	// loops.go:177: h ^= h >> 16
-	WORD        $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	WORD        $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	// loops.go:178: h *= 0x85ebca6b
-	WORD        $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
-	// loops.go:179: h ^= h >> 13
-	WORD        $0x6f3304a6 // ushr v6.4s, v5.4s, #13
-	WORD        $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	// loops.go:180: h *= 0xc2b2ae35
-	WORD        $0x4ea29ca5 // mul v5.4s, v5.4s, v2.4s
-	// loops.go:181: h ^= h >> 16
-	WORD        $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	WORD        $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	// loops.go:182: dst[i] = h % size
-	WORD        $0x2f20a4a6 // uxtl v6.2d, v5.2s
-	WORD        $0x6f20a4a7 // uxtl2 v7.2d, v5.4s
-	WORD        $0x6e61d8c6 // ucvtf v6.2d, v6.2d
-	WORD        $0x6e61d8e7 // ucvtf v7.2d, v7.2d
-	WORD        $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	WORD        $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD        $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD        $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD        $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD        $0x6ea394c5 // mls v5.4s, v6.4s, v3.4s
-	ADD         R8<<2, R9, R7
-	WORD        $0x3d8000e5 // str q5, [x7]
-	// loops.go:176: for i, h := range keys {
-	ADD         $4, R8, R8
-	CMP         R5, R8
-	BLO         loop4
+#line 176 "loops.go" // for i, h := range keys {
+	ADD R8<<2, R6, R7; WORD $0x3dc000e5 /* ldr q5, [x7] */
+#line 177 "loops.go" // h ^= h >> 16
+	WORD $0x6f3004a6 /* ushr v6.4s, v5.4s, #16 */; WORD $0x6e261ca5 /* eor v5.16b, v5.16b, v6.16b */
+#line 178 "loops.go" // h *= 0x85ebca6b
+	WORD $0x4ea19ca5 /* mul v5.4s, v5.4s, v1.4s */
+#line 179 "loops.go" // h ^= h >> 13
+	WORD $0x6f3304a6 /* ushr v6.4s, v5.4s, #13 */; WORD $0x6e261ca5 /* eor v5.16b, v5.16b, v6.16b */
+#line 180 "loops.go" // h *= 0xc2b2ae35
+	WORD $0x4ea29ca5 /* mul v5.4s, v5.4s, v2.4s */
+#line 181 "loops.go" // h ^= h >> 16
+	WORD $0x6f3004a6 /* ushr v6.4s, v5.4s, #16 */; WORD $0x6e261ca5 /* eor v5.16b, v5.16b, v6.16b */
+#line 182 "loops.go" // dst[i] = h % size
+	WORD $0x2f20a4a6 /* uxtl v6.2d, v5.2s */; WORD $0x6f20a4a7 /* uxtl2 v7.2d, v5.4s */; WORD $0x6e61d8c6 /* ucvtf v6.2d, v6.2d */
+#line 182 "loops.go"
+	WORD $0x6e61d8e7 /* ucvtf v7.2d, v7.2d */; WORD $0x6e64dcc6 /* fmul v6.2d, v6.2d, v4.2d */; WORD $0x6e64dce7 /* fmul v7.2d, v7.2d, v4.2d */
+#line 182 "loops.go"
+	WORD $0x4ee1b8c6 /* fcvtzs v6.2d, v6.2d */; WORD $0x4ee1b8e7 /* fcvtzs v7.2d, v7.2d */; WORD $0x4e8718c6 /* uzp1 v6.4s, v6.4s, v7.4s */
+#line 182 "loops.go"
+	WORD $0x6ea394c5 /* mls v5.4s, v6.4s, v3.4s */; ADD R8<<2, R9, R7; WORD $0x3d8000e5 /* str q5, [x7] */
+#line 176 "loops.go" // for i, h := range keys {
+	ADD $4, R8, R8; CMP R5, R8; BLO loop4
 
 block5:
-	// loops.go:182: dst[i] = h % size
-	MOVD        dst_ptr+0(FP), R9
-	ADD         R4<<2, R9, R5
-	WORD        $0x3c9f00a0 // stur q0, [x5,#-16]
-	JMP         block8
+#line 182 "loops.go" // dst[i] = h % size
+	MOVD dst_ptr+0(FP), R9; ADD R4<<2, R9, R5; WORD $0x3c9f00a0 /* stur q0, [x5,#-16] */; JMP block8
 
 block6:
-	// loops.go:182: dst[i] = h % size
-	CMP         $2, R4
-	BLO         block7
-	// loops.go:176: for i, h := range keys {
-	MOVD        keys_ptr+16(FP), R6
-	WORD        $0xfd4000c0 // ldr d0, [x6]
-	// loops.go:177: h ^= h >> 16
-	WORD        $0x2f300401 // ushr v1.2s, v0.2s, #16
-	WORD        $0x2e211c00 // eor v0.8b, v0.8b, v1.8b
-	// loops.go:178: h *= 0x85ebca6b
-	MOVD        $data23<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x0ea19c00 // mul v0.2s, v0.2s, v1.2s
-	// loops.go:179: h ^= h >> 13
-	WORD        $0x2f330402 // ushr v2.2s, v0.2s, #13
-	WORD        $0x2e221c00 // eor v0.8b, v0.8b, v2.8b
-	// loops.go:180: h *= 0xc2b2ae35
-	MOVD        $data24<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0ea29c00 // mul v0.2s, v0.2s, v2.2s
-	// loops.go:181: h ^= h >> 16
-	WORD        $0x2f300403 // ushr v3.2s, v0.2s, #16
-	WORD        $0x2e231c00 // eor v0.8b, v0.8b, v3.8b
-	// loops.go:182: dst[i] = h % size
-	WORD        $0x4e040c23 // dup v3.4s, w1
-	WORD        $0x2f20a404 // uxtl v4.2d, v0.2s
-	WORD        $0x6e61d884 // ucvtf v4.2d, v4.2d
-	WORD        $0x2f20a465 // uxtl v5.2d, v3.2s
-	WORD        $0x6e61d8a5 // ucvtf v5.2d, v5.2d
-	WORD        $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD        $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD        $0x2ea39480 // mls v0.2s, v4.2s, v3.2s
-	// loops.go:176: for i, h := range keys {
-	ADD         R4<<2, R6, R5
-	WORD        $0xfc5f80a4 // ldur d4, [x5,#-8]
-	// loops.go:177: h ^= h >> 16
-	WORD        $0x2f300486 // ushr v6.2s, v4.2s, #16
-	WORD        $0x2e261c84 // eor v4.8b, v4.8b, v6.8b
-	// loops.go:178: h *= 0x85ebca6b
-	WORD        $0x0ea19c81 // mul v1.2s, v4.2s, v1.2s
-	// loops.go:179: h ^= h >> 13
-	WORD        $0x2f330424 // ushr v4.2s, v1.2s, #13
-	WORD        $0x2e241c21 // eor v1.8b, v1.8b, v4.8b
-	// loops.go:180: h *= 0xc2b2ae35
-	WORD        $0x0ea29c21 // mul v1.2s, v1.2s, v2.2s
-	// loops.go:181: h ^= h >> 16
-	WORD        $0x2f300422 // ushr v2.2s, v1.2s, #16
-	WORD        $0x2e221c21 // eor v1.8b, v1.8b, v2.8b
-	// loops.go:182: dst[i] = h % size
-	WORD        $0x2f20a422 // uxtl v2.2d, v1.2s
-	WORD        $0x6e61d842 // ucvtf v2.2d, v2.2d
-	WORD        $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
-	WORD        $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD        $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD        $0x2ea39441 // mls v1.2s, v2.2s, v3.2s
-	MOVD        dst_ptr+0(FP), R9
-	WORD        $0xfd000120 // str d0, [x9]
-	ADD         R4<<2, R9, R5
-	WORD        $0xfc1f80a1 // stur d1, [x5,#-8]
-	JMP         block8
+#line 182 "loops.go"
+	CMP $2, R4; BLO block7
+#line 176 "loops.go" // for i, h := range keys {
+	MOVD keys_ptr+16(FP), R6; WORD $0xfd4000c0 /* ldr d0, [x6] */
+#line 177 "loops.go" // h ^= h >> 16
+	WORD $0x2f300401 /* ushr v1.2s, v0.2s, #16 */; WORD $0x2e211c00 /* eor v0.8b, v0.8b, v1.8b */
+#line 178 "loops.go" // h *= 0x85ebca6b
+	MOVD $data26<>(SB), R27; FMOVD (R27), F1; WORD $0x0ea19c00 /* mul v0.2s, v0.2s, v1.2s */
+#line 179 "loops.go" // h ^= h >> 13
+	WORD $0x2f330402 /* ushr v2.2s, v0.2s, #13 */; WORD $0x2e221c00 /* eor v0.8b, v0.8b, v2.8b */
+#line 180 "loops.go" // h *= 0xc2b2ae35
+	MOVD $data27<>(SB), R27; FMOVD (R27), F2; WORD $0x0ea29c00 /* mul v0.2s, v0.2s, v2.2s */
+#line 181 "loops.go" // h ^= h >> 16
+	WORD $0x2f300403 /* ushr v3.2s, v0.2s, #16 */; WORD $0x2e231c00 /* eor v0.8b, v0.8b, v3.8b */
+#line 182 "loops.go" // dst[i] = h % size
+	WORD $0x4e040c23 /* dup v3.4s, w1 */; WORD $0x2f20a404 /* uxtl v4.2d, v0.2s */; WORD $0x6e61d884 /* ucvtf v4.2d, v4.2d */
+#line 182 "loops.go"
+	WORD $0x2f20a465 /* uxtl v5.2d, v3.2s */; WORD $0x6e61d8a5 /* ucvtf v5.2d, v5.2d */; WORD $0x6e65fc84 /* fdiv v4.2d, v4.2d, v5.2d */
+#line 182 "loops.go"
+	WORD $0x4ee1b884 /* fcvtzs v4.2d, v4.2d */; WORD $0x0ea12884 /* xtn v4.2s, v4.2d */; WORD $0x2ea39480 /* mls v0.2s, v4.2s, v3.2s */
+#line 176 "loops.go" // for i, h := range keys {
+	ADD R4<<2, R6, R5; WORD $0xfc5f80a4 /* ldur d4, [x5,#-8] */
+#line 177 "loops.go" // h ^= h >> 16
+	WORD $0x2f300486 /* ushr v6.2s, v4.2s, #16 */; WORD $0x2e261c84 /* eor v4.8b, v4.8b, v6.8b */
+#line 178 "loops.go" // h *= 0x85ebca6b
+	WORD $0x0ea19c81 /* mul v1.2s, v4.2s, v1.2s */
+#line 179 "loops.go" // h ^= h >> 13
+	WORD $0x2f330424 /* ushr v4.2s, v1.2s, #13 */; WORD $0x2e241c21 /* eor v1.8b, v1.8b, v4.8b */
+#line 180 "loops.go" // h *= 0xc2b2ae35
+	WORD $0x0ea29c21 /* mul v1.2s, v1.2s, v2.2s */
+#line 181 "loops.go" // h ^= h >> 16
+	WORD $0x2f300422 /* ushr v2.2s, v1.2s, #16 */; WORD $0x2e221c21 /* eor v1.8b, v1.8b, v2.8b */
+#line 182 "loops.go" // dst[i] = h % size
+	WORD $0x2f20a422 /* uxtl v2.2d, v1.2s */; WORD $0x6e61d842 /* ucvtf v2.2d, v2.2d */; WORD $0x6e65fc42 /* fdiv v2.2d, v2.2d, v5.2d */
+#line 182 "loops.go"
+	WORD $0x4ee1b842 /* fcvtzs v2.2d, v2.2d */; WORD $0x0ea12842 /* xtn v2.2s, v2.2d */; WORD $0x2ea39441 /* mls v1.2s, v2.2s, v3.2s */
+#line 182 "loops.go"
+	MOVD dst_ptr+0(FP), R9; WORD $0xfd000120 /* str d0, [x9] */; ADD R4<<2, R9, R5; WORD $0xfc1f80a1 /* stur d1, [x5,#-8] */; JMP block8
 
 block7:
-	MOVD        $0, R4
+#line 182 "loops.go"
+	MOVD $0, R4
 
 block8:
-	// loops.go:176: for i, h := range keys {
-	CMP         R0, R4
-	BEQ         done12
+#line 176 "loops.go" // for i, h := range keys {
+	CMP R0, R4; BEQ done12
 
 block9:
-	MOVD        dst_len+8(FP), R7
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $3266489909, R5
-	MOVD        $2246822507, R3
-	MOVD        keys_ptr+16(FP), R6
+#line 176 "loops.go"
+	MOVD dst_len+8(FP), R7
+#line 176 "loops.go"
+	MOVD dst_ptr+0(FP), R9; MOVD $3266489909, R5; MOVD $2246822507, R3
+#line 176 "loops.go"
+	MOVD keys_ptr+16(FP), R6
 
 loop10:
-	// loops.go:176: for i, h := range keys {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield15
+#line 176 "loops.go"
+	ORR $16383, R4, R8; CMP R8, R0; CSEL LT, R0, R8, R8
 
-block11:
-	CMP         R0, R4
-	BHS         done18
-	// loops.go:176: for i, h := range keys {
-	MOVWU       (R6)(R4<<2), R8
-	// loops.go:177: h ^= h >> 16
-	EORW        R8>>16, R8, R8
-	// loops.go:178: h *= 0x85ebca6b
-	MULW        R3, R8, R8
-	// loops.go:179: h ^= h >> 13
-	UBFX        $13, R8, $19, R10
-	EOR         R8, R10, R8
-	// loops.go:180: h *= 0xc2b2ae35
-	MULW        R5, R8, R8
-	// loops.go:181: h ^= h >> 16
-	UBFX        $16, R8, $16, R10
-	EOR         R8, R10, R8
-	// loops.go:182: dst[i] = h % size
-	CBZW        R2, done17
-	// loops.go:182: dst[i] = h % size
-	UDIVW       R1, R8, R10
-	MSUBW       R1, R8, R10, R8
-	CMP         R7, R4
-	BHS         done16
-	// loops.go:182: dst[i] = h % size
-	MOVWU       R8, (R9)(R4<<2)
-	// loops.go:176: for i, h := range keys {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop10
+loop11:
+#line 176 "loops.go"
+	CMP R0, R4; BHS done18; MOVWU (R6)(R4<<2), R10
+#line 177 "loops.go" // h ^= h >> 16
+	EORW R10>>16, R10, R10
+#line 178 "loops.go" // h *= 0x85ebca6b
+	MULW R3, R10, R10
+#line 179 "loops.go" // h ^= h >> 13
+	UBFX $13, R10, $19, R11; EOR R10, R11, R10
+#line 180 "loops.go" // h *= 0xc2b2ae35
+	MULW R5, R10, R10
+#line 181 "loops.go" // h ^= h >> 16
+	UBFX $16, R10, $16, R11; EOR R10, R11, R10
+#line 182 "loops.go" // dst[i] = h % size
+	CBZW R2, done17; UDIVW R1, R10, R11; MSUBW R1, R10, R11, R10; CMP R7, R4; BHS done16; MOVWU R10, (R9)(R4<<2)
+#line 176 "loops.go" // for i, h := range keys {
+	ADD $1, R4, R4; CMP R8, R4; BLT loop11; CMP R0, R4; BLT rare15
 
 done12:
-	MOVD        $0, R0
-	MOVD        R0, r0+40(FP)
-	RET
+#line 176 "loops.go"
+	MOVD $0, R0
+#line 176 "loops.go"
+	MOVD R0, r0+40(FP); RET
 
 block13:
-	MOVD        $0, R4
-	JMP         block9
+#line 176 "loops.go"
+	MOVD $0, R4; JMP block9
 
 rare14:
-	// loops.go:176: for i, h := range keys {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop1
-	MOVD        R8, 104(RSP)
-	FMOVQ       F5, 64(RSP)
-	MOVD        R7, 112(RSP)
-	FMOVQ       F0, 48(RSP)
-	FMOVQ       F6, 32(RSP)
-	FMOVQ       F3, 16(RSP)
-	MOVD        R5, 96(RSP)
-	MOVD        R4, 88(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        keys_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R9
-	MOVWU       size_arg+32(FP), R1
-	MOVD        keys_ptr+16(FP), R6
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        104(RSP), R8
-	FMOVQ       64(RSP), F5
-	MOVD        112(RSP), R7
-	FMOVQ       48(RSP), F0
-	FMOVQ       32(RSP), F6
-	FMOVQ       16(RSP), F3
-	MOVD        96(RSP), R5
-	MOVD        88(RSP), R4
-	MOVD        80(RSP), R2
-	JMP         loop1
+#line 176 "loops.go"
+	MOVD 16(g), R10; CMP R10, RSP; BHI loop1; MOVD R8, 104(RSP); FMOVQ F5, 64(RSP); MOVD R7, 112(RSP); FMOVQ F0, 48(RSP); FMOVQ F6, 32(RSP)
+#line 176 "loops.go"
+	FMOVQ F3, 16(RSP); MOVD R5, 96(RSP); MOVD R4, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB)
+#line 176 "loops.go"
+	MOVD keys_len+24(FP), R0
+#line 176 "loops.go"
+	MOVD dst_len+8(FP), R3
+#line 176 "loops.go"
+	MOVD dst_ptr+0(FP), R9
+#line 176 "loops.go"
+	MOVWU size_arg+32(FP), R1
+#line 176 "loops.go"
+	MOVD keys_ptr+16(FP), R6; MOVD $data24<>(SB), R27; FMOVQ (R27), F2; MOVD $data23<>(SB), R27; FMOVQ (R27), F1; MOVD $data25<>(SB), R27; FMOVQ (R27), F4
+#line 176 "loops.go"
+	MOVD 104(RSP), R8; FMOVQ 64(RSP), F5; MOVD 112(RSP), R7; FMOVQ 48(RSP), F0; FMOVQ 32(RSP), F6; FMOVQ 16(RSP), F3; MOVD 96(RSP), R5; MOVD 88(RSP), R4
+#line 176 "loops.go"
+	MOVD 80(RSP), R2; JMP loop1
 
-yield15:
-	MOVD        R4, 88(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        88(RSP), R4
-	MOVD        keys_len+24(FP), R0
-	MOVD        dst_len+8(FP), R7
-	MOVD        dst_ptr+0(FP), R9
-	MOVWU       size_arg+32(FP), R1
-	MOVD        $3266489909, R5
-	MOVD        $2246822507, R3
-	MOVD        keys_ptr+16(FP), R6
-	MOVD        80(RSP), R2
-	JMP         block11
+rare15:
+#line 176 "loops.go"
+	MOVD 16(g), R8; CMP R8, RSP; BHI loop10; MOVD R4, 88(RSP); MOVD R2, 80(RSP); CALL yield<>(SB)
+#line 176 "loops.go"
+	MOVD keys_len+24(FP), R0
+#line 176 "loops.go"
+	MOVD dst_len+8(FP), R7; MOVD 88(RSP), R4
+#line 176 "loops.go"
+	MOVD dst_ptr+0(FP), R9
+#line 176 "loops.go"
+	MOVWU size_arg+32(FP), R1
+#line 176 "loops.go"
+	MOVD $3266489909, R5; MOVD $2246822507, R3
+#line 176 "loops.go"
+	MOVD keys_ptr+16(FP), R6; MOVD 80(RSP), R2; JMP loop10
 
 done16:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R4, r1+48(FP)
-	MOVD        R7, r2+56(FP)
-	RET
+#line 176 "loops.go"
+	MOVD $3, R0
+#line 176 "loops.go"
+	MOVD R0, r0+40(FP)
+#line 176 "loops.go"
+	MOVD R4, r1+48(FP)
+#line 176 "loops.go"
+	MOVD R7, r2+56(FP); RET
 
 done17:
-	MOVD        $2, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 176 "loops.go"
+	MOVD $2, R0
+#line 176 "loops.go"
+	MOVD R0, r0+40(FP); MOVD $0, R0
+#line 176 "loops.go"
+	MOVD R0, r1+48(FP)
+#line 176 "loops.go"
+	MOVD R0, r2+56(FP); RET
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R4, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+#line 176 "loops.go"
+	MOVD $1, R1
+#line 176 "loops.go"
+	MOVD R1, r0+40(FP)
+#line 176 "loops.go"
+	MOVD R4, r1+48(FP)
+#line 176 "loops.go"
+	MOVD R0, r2+56(FP); RET
 
 // func lanesQuantizeNEON(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe.Pointer, weights_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $128-64
 	NO_LOCAL_POINTERS
-	// loops.go:191: for _, w := range weights {
-	MOVD        weights_len+24(FP), R0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	CMP         $0, R0
-	BLE         block11
-	// loops.go:191: for _, w := range weights {
-	MOVD        $0, R1
-	CMP         $4, R0
-	BLO         block8
-	// loops.go:191: for _, w := range weights {
-	CMP         $16, R0
-	BLO         block3
-	// loops.go:191: for _, w := range weights {
-	SUB         $16, R0, R1
-	MOVD        weights_ptr+16(FP), R3
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R2
+#line 191 "loops.go" // for _, w := range weights {
+	MOVD weights_len+24(FP), R0; WORD $0x6f00e400 /* movi v0.2d, #0x0 */; CMP $0, R0; BLE block12; MOVD $0, R1; CMP $6, R0; BLO block9; CMP $4, R0
+#line 191 "loops.go"
+	BLO block8; CMP $16, R0; BLO block3; SUB $16, R0, R1
+#line 191 "loops.go"
+	MOVD weights_ptr+16(FP), R3; WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 191 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R2
 
 loop1:
-	// loops.go:191: for _, w := range weights {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+#line 191 "loops.go"
+	ORR $16383, R2, R4; CMP R4, R1; CSEL LO, R1, R4, R4; PCALIGN $16
 
 loop2:
-	// loops.go:191: for _, w := range weights {
-	ADD         R2<<2, R3, R5
-	WORD        $0xad4014a4 // ldp q4, q5, [x5]
-	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
-	WORD        $0x4ea0f8a4 // fabs v4.4s, v5.4s
-	WORD        $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
-	// loops.go:191: for _, w := range weights {
-	WORD        $0xad4114a4 // ldp q4, q5, [x5,#32]
-	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	WORD        $0x4ea0f8a4 // fabs v4.4s, v5.4s
-	WORD        $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	// loops.go:191: for _, w := range weights {
-	ADD         $16, R2, R2
-	CMP         R4, R2
-	BLS         loop2
-	// loops.go:191: for _, w := range weights {
-	CMP         R1, R2
-	BHI         block4
-	JMP         rare21
+#line 191 "loops.go"
+	ADD R2<<2, R3, R5; WORD $0xad4014a4 /* ldp q4, q5, [x5] */
+#line 192 "loops.go" // peak = max(peak, float32(math.Abs(float64(w))))
+	WORD $0x4ea0f884 /* fabs v4.4s, v4.4s */; WORD $0x6ea46400 /* umax v0.4s, v0.4s, v4.4s */; WORD $0x4ea0f8a4 /* fabs v4.4s, v5.4s */
+#line 192 "loops.go"
+	WORD $0x6ea46421 /* umax v1.4s, v1.4s, v4.4s */
+#line 191 "loops.go" // for _, w := range weights {
+	WORD $0xad4114a4 /* ldp q4, q5, [x5,#32] */
+#line 192 "loops.go" // peak = max(peak, float32(math.Abs(float64(w))))
+	WORD $0x4ea0f884 /* fabs v4.4s, v4.4s */; WORD $0x6ea46442 /* umax v2.4s, v2.4s, v4.4s */; WORD $0x4ea0f8a4 /* fabs v4.4s, v5.4s */
+#line 192 "loops.go"
+	WORD $0x6ea46463 /* umax v3.4s, v3.4s, v4.4s */
+#line 191 "loops.go" // for _, w := range weights {
+	ADD $16, R2, R2; CMP R4, R2; BLS loop2; CMP R1, R2; BHI block4; JMP rare22
 
 block3:
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R2
+#line 191 "loops.go"
+	WORD $0x6f00e403 /* movi v3.2d, #0x0 */; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 191 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */; MOVD $0, R2
 
 block4:
-	// loops.go:191: for _, w := range weights {
-	SUB         R2, R0, R1
-	CMP         $4, R1
-	BLO         block6
-	// loops.go:191: for _, w := range weights {
-	SUB         $4, R0, R1
-	MOVD        weights_ptr+16(FP), R3
+#line 191 "loops.go"
+	SUB R2, R0, R1; CMP $4, R1; BLO block6; SUB $4, R0, R1
+#line 191 "loops.go"
+	MOVD weights_ptr+16(FP), R3
 
 loop5:
-	// loops.go:191: for _, w := range weights {
-	ADD         R2<<2, R3, R4
-	WORD        $0x3dc00084 // ldr q4, [x4]
-	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
-	// loops.go:191: for _, w := range weights {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop5
+#line 191 "loops.go"
+	ADD R2<<2, R3, R4; WORD $0x3dc00084 /* ldr q4, [x4] */
+#line 192 "loops.go" // peak = max(peak, float32(math.Abs(float64(w))))
+	WORD $0x4ea0f884 /* fabs v4.4s, v4.4s */; WORD $0x6ea46400 /* umax v0.4s, v0.4s, v4.4s */
+#line 191 "loops.go" // for _, w := range weights {
+	ADD $4, R2, R2; CMP R1, R2; BLS loop5
 
 block6:
-	// loops.go:191: for _, w := range weights {
-	CMP         R0, R2
-	BHS         block7
-	// loops.go:191: for _, w := range weights {
-	MOVD        weights_ptr+16(FP), R3
-	ADD         R0<<2, R3, R1
-	WORD        $0x3cdf0024 // ldur q4, [x1,#-16]
-	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
+#line 191 "loops.go"
+	CMP R0, R2; BHS block7
+#line 191 "loops.go"
+	MOVD weights_ptr+16(FP), R3; ADD R0<<2, R3, R1; WORD $0x3cdf0024 /* ldur q4, [x1,#-16] */
+#line 192 "loops.go" // peak = max(peak, float32(math.Abs(float64(w))))
+	WORD $0x4ea0f884 /* fabs v4.4s, v4.4s */; WORD $0x6ea46400 /* umax v0.4s, v0.4s, v4.4s */
 
 block7:
-	// loops.go:191: for _, w := range weights {
-	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD        $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
-	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x2ea16400 // umax v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x2ea16400 // umax v0.2s, v0.2s, v1.2s
-	WORD        $0x0e043c01 // mov w1, v0.s[0]
-	FMOVS       R1, F0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	FMAXS       F1, F0, F0
-	MOVD        R0, R1
+#line 191 "loops.go" // for _, w := range weights {
+	WORD $0x6ea16400 /* umax v0.4s, v0.4s, v1.4s */; WORD $0x6ea36441 /* umax v1.4s, v2.4s, v3.4s */; WORD $0x6ea16400 /* umax v0.4s, v0.4s, v1.4s */
+#line 191 "loops.go"
+	WORD $0x4e180401 /* dup v1.2d, v0.d[1] */; WORD $0x2ea16400 /* umax v0.2s, v0.2s, v1.2s */; WORD $0x4e0c0401 /* dup v1.4s, v0.s[1] */
+#line 191 "loops.go"
+	WORD $0x2ea16400 /* umax v0.2s, v0.2s, v1.2s */; WORD $0x0e043c01 /* mov w1, v0.s[0] */; FMOVS R1, F0; WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 191 "loops.go"
+	FMAXS F1, F0, F0; MOVD R0, R1
 
 block8:
-	// loops.go:191: for _, w := range weights {
-	CMP         R0, R1
-	BEQ         block11
-	MOVD        weights_ptr+16(FP), R3
+#line 191 "loops.go"
+	CMP R0, R1; BEQ block12
 
-loop9:
-	// loops.go:191: for _, w := range weights {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield22
+block9:
+#line 191 "loops.go"
+	MOVD weights_ptr+16(FP), R3
 
-block10:
-	CMP         R0, R1
-	BHS         done23
-	// loops.go:191: for _, w := range weights {
-	WORD        $0xbc617861 // ldr s1, [x3,x1,lsl #2]
-	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	FABSS       F1, F1
-	FMAXS       F1, F0, F0
-	// loops.go:191: for _, w := range weights {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop9
+loop10:
+#line 191 "loops.go"
+	ORR $16383, R1, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block11:
-	// loops.go:191: for _, w := range weights {
-	CMP         $0, R0
-	BLE         done20
-	// loops.go:194: scale := 127 / peak
-	MOVD        $data25<>(SB), R27
-	FMOVS       (R27), F1
-	FDIVS       F0, F1, F2
-	// loops.go:195: for i, w := range weights {
-	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R6
-	CMP         $0, R1
-	BLS         block17
-	// loops.go:195: for i, w := range weights {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R2, R4
-	ADD         R4, R3, R5
-	ADD         $1, R5, R5
-	MOVD        weights_ptr+16(FP), R6
-	ADD         R4<<2, R6, R4
-	ADD         $4, R4, R4
-	CMP         R6, R5
-	CSET        LE, R5
-	CMP         R3, R4
-	CSET        LE, R4
-	ORR         R4, R5, R4
-	ADD         $1, R3, R3
-	ADD         $4, R6, R5
-	CMP         R5, R3
-	CSET        LE, R3
-	ORR         R3, R4, R3
-	MOVD        $0, R6
-	CBZW        R3, block17
-	// loops.go:195: for i, w := range weights {
-	CMP         $4, R2
-	BLO         block16
-	// loops.go:195: for i, w := range weights {
-	CMP         $16, R2
-	BLO         block14
-	// loops.go:195: for i, w := range weights {
-	SUB         $16, R2, R3
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	// loops.go:195: for i, w := range weights {
-	SUB         $15, R2, R5
-	CMPW        $0, R4
-	CSEL        NE, R2, R5, R5
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        weights_ptr+16(FP), R7
-	PCALIGN     $16
+loop11:
+#line 191 "loops.go"
+	CMP R0, R1; BHS done24; WORD $0xbc617861 /* ldr s1, [x3,x1,lsl #2] */
+#line 192 "loops.go" // peak = max(peak, float32(math.Abs(float64(w))))
+	FABSS F1, F1; FMAXS F1, F0, F0
+#line 191 "loops.go" // for _, w := range weights {
+	ADD $1, R1, R1; CMP R2, R1; BLT loop11; CMP R0, R1; BLT rare23
 
-loop12:
-	// loops.go:195: for i, w := range weights {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield24
+block12:
+#line 191 "loops.go"
+	CMP $0, R0; BLE done21
+#line 194 "loops.go" // scale := 127 / peak
+	MOVD $data28<>(SB), R27; FMOVS (R27), F1; FDIVS F0, F1, F2
+#line 195 "loops.go" // for i, w := range weights {
+	MOVD $0, R6; CMP $4, R0; BLO block18
+#line 195 "loops.go"
+	MOVD dst_len+8(FP), R1; CMP $0, R1; BLS block18; CMP R1, R0; CSEL LO, R0, R1, R2
+#line 195 "loops.go"
+	MOVD dst_ptr+0(FP), R3; SUB $1, R2, R4; ADD R4, R3, R5; ADD $1, R5, R5
+#line 195 "loops.go"
+	MOVD weights_ptr+16(FP), R6; ADD R4<<2, R6, R4; ADD $4, R4, R4; CMP R6, R5; CSET LE, R5; CMP R3, R4; CSET LE, R4; ORR R4, R5, R4; ADD $1, R3, R3
+#line 195 "loops.go"
+	ADD $4, R6, R5; CMP R5, R3; CSET LE, R3; ORR R3, R4, R3; MOVD $0, R6; CBZW R3, block18; CMP $4, R2; BLO block17; CMP $16, R2; BLO block15
+#line 195 "loops.go"
+	SUB $16, R2, R3
+#line 196 "loops.go" // dst[i] = int8(math.Round(float64(w * scale)))
+	WORD $0x4e040443 /* dup v3.4s, v2.s[0] */
+#line 195 "loops.go" // for i, w := range weights {
+	SUB $15, R2, R5; CMPW $0, R4; CSEL NE, R2, R5, R5
+#line 195 "loops.go"
+	MOVD dst_ptr+0(FP), R8
+#line 195 "loops.go"
+	MOVD weights_ptr+16(FP), R7; PCALIGN $16
 
-block13:
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
-	ADD         R6<<2, R7, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD        $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD        $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD        $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD        $0x4e21c884 // fcvtas v4.4s, v4.4s
-	WORD        $0x4e21c8a5 // fcvtas v5.4s, v5.4s
-	WORD        $0x4e21c8c6 // fcvtas v6.4s, v6.4s
-	WORD        $0x4e21c8e7 // fcvtas v7.4s, v7.4s
-	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
-	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
-	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
-	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
-	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
-	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
-	WORD        $0x3ca66904 // str q4, [x8,x6]
-	// loops.go:195: for i, w := range weights {
-	ADD         $16, R6, R6
-	CMP         R5, R6
-	BLO         loop12
+loop13:
+#line 195 "loops.go"
+	MOVD 16(g), R9; CMP R9, RSP; BLS yield25
 
 block14:
-	// loops.go:195: for i, w := range weights {
-	SUB         R6, R2, R3
-	CMP         $4, R3
-	BLO         block16
-	// loops.go:195: for i, w := range weights {
-	SUB         $4, R2, R3
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	// loops.go:195: for i, w := range weights {
-	SUB         $3, R2, R5
-	CMPW        $0, R4
-	CSEL        NE, R2, R5, R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        weights_ptr+16(FP), R7
+#line 195 "loops.go"
+	CMP R3, R6; CSEL LO, R6, R3, R6; ADD R6<<2, R7, R9; WORD $0xad401524 /* ldp q4, q5, [x9] */; WORD $0xad411d26 /* ldp q6, q7, [x9,#32] */
+#line 196 "loops.go" // dst[i] = int8(math.Round(float64(w * scale)))
+	WORD $0x6e23dc84 /* fmul v4.4s, v4.4s, v3.4s */; WORD $0x6e23dca5 /* fmul v5.4s, v5.4s, v3.4s */; WORD $0x6e23dcc6 /* fmul v6.4s, v6.4s, v3.4s */
+#line 196 "loops.go"
+	WORD $0x6e23dce7 /* fmul v7.4s, v7.4s, v3.4s */; WORD $0x4e21c884 /* fcvtas v4.4s, v4.4s */; WORD $0x4e21c8a5 /* fcvtas v5.4s, v5.4s */
+#line 196 "loops.go"
+	WORD $0x4e21c8c6 /* fcvtas v6.4s, v6.4s */; WORD $0x4e21c8e7 /* fcvtas v7.4s, v7.4s */; WORD $0x0e614884 /* sqxtn v4.4h, v4.4s */
+#line 196 "loops.go"
+	WORD $0x4e6148a4 /* sqxtn2 v4.8h, v5.4s */; WORD $0x0e6148c5 /* sqxtn v5.4h, v6.4s */; WORD $0x4e6148e5 /* sqxtn2 v5.8h, v7.4s */
+#line 196 "loops.go"
+	WORD $0x0e214884 /* sqxtn v4.8b, v4.8h */; WORD $0x4e2148a4 /* sqxtn2 v4.16b, v5.8h */; WORD $0x3ca66904 /* str q4, [x8,x6] */
+#line 195 "loops.go" // for i, w := range weights {
+	ADD $16, R6, R6; CMP R5, R6; BLO loop13
 
-loop15:
-	// loops.go:195: for i, w := range weights {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
-	ADD         R6<<2, R7, R4
-	WORD        $0x3dc00084 // ldr q4, [x4]
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD        $0x4e21c884 // fcvtas v4.4s, v4.4s
-	WORD        $0x0e614885 // sqxtn v5.4h, v4.4s
-	WORD        $0x4e614885 // sqxtn2 v5.8h, v4.4s
-	WORD        $0x0e2148a4 // sqxtn v4.8b, v5.8h
-	WORD        $0xbc266904 // str s4, [x8,x6]
-	// loops.go:195: for i, w := range weights {
-	ADD         $4, R6, R6
-	CMP         R2, R6
-	BLO         loop15
+block15:
+#line 195 "loops.go"
+	SUB R6, R2, R3; CMP $4, R3; BLO block17; SUB $4, R2, R3
+#line 196 "loops.go" // dst[i] = int8(math.Round(float64(w * scale)))
+	WORD $0x4e040443 /* dup v3.4s, v2.s[0] */
+#line 195 "loops.go" // for i, w := range weights {
+	SUB $3, R2, R5; CMPW $0, R4; CSEL NE, R2, R5, R2
+#line 195 "loops.go"
+	MOVD dst_ptr+0(FP), R8
+#line 195 "loops.go"
+	MOVD weights_ptr+16(FP), R7
 
-block16:
-	// loops.go:195: for i, w := range weights {
-	CMP         R0, R6
-	BEQ         done20
+loop16:
+#line 195 "loops.go"
+	CMP R3, R6; CSEL LO, R6, R3, R6; ADD R6<<2, R7, R4; WORD $0x3dc00084 /* ldr q4, [x4] */
+#line 196 "loops.go" // dst[i] = int8(math.Round(float64(w * scale)))
+	WORD $0x6e23dc84 /* fmul v4.4s, v4.4s, v3.4s */; WORD $0x4e21c884 /* fcvtas v4.4s, v4.4s */; WORD $0x0e614885 /* sqxtn v5.4h, v4.4s */
+#line 196 "loops.go"
+	WORD $0x4e614885 /* sqxtn2 v5.8h, v4.4s */; WORD $0x0e2148a4 /* sqxtn v4.8b, v5.8h */; WORD $0xbc266904 /* str s4, [x8,x6] */
+#line 195 "loops.go" // for i, w := range weights {
+	ADD $4, R6, R6; CMP R2, R6; BLO loop16
 
 block17:
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        dst_ptr+0(FP), R8
-	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
-	MOVD        weights_ptr+16(FP), R7
+#line 195 "loops.go"
+	CMP R0, R6; BEQ done21
 
-loop18:
-	// loops.go:195: for i, w := range weights {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield25
+block18:
+#line 195 "loops.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */
+#line 195 "loops.go"
+	MOVD dst_len+8(FP), R1
+#line 195 "loops.go"
+	MOVD dst_ptr+0(FP), R8; WORD $0x4f066463 /* movi v3.4s, #0xc3, lsl #24 */
+#line 195 "loops.go"
+	MOVD weights_ptr+16(FP), R7
 
-block19:
-	CMP         R0, R6
-	BHS         done27
-	// loops.go:195: for i, w := range weights {
-	WORD        $0xbc6678e5 // ldr s5, [x7,x6,lsl #2]
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	FMULS       F2, F5, F5
-	FRINTAS     F5, F5
-	FCMPS       F5, F5
-	FCSELS      EQ, F5, F4, F5
-	FCMPS       F5, F3
-	FCSELS      MI, F5, F3, F5
-	FCMPS       F1, F5
-	FCSELS      MI, F5, F1, F5
-	FCVTZSSW    F5, R2
-	CMP         R1, R6
-	BHS         done26
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	MOVB        R2, (R8)(R6)
-	// loops.go:195: for i, w := range weights {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop18
+loop19:
+#line 195 "loops.go"
+	ORR $16383, R6, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-done20:
-	FMOVS       F0, r0+32(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+40(FP)
-	RET
+loop20:
+#line 195 "loops.go"
+	CMP R0, R6; BHS done28; WORD $0xbc6678e5 /* ldr s5, [x7,x6,lsl #2] */
+#line 196 "loops.go" // dst[i] = int8(math.Round(float64(w * scale)))
+	FMULS F2, F5, F5; FRINTAS F5, F5; FCMPS F5, F5; FCSELS EQ, F5, F4, F5; FCMPS F5, F3; FCSELS MI, F5, F3, F5; FCMPS F1, F5; FCSELS MI, F5, F1, F5
+#line 196 "loops.go"
+	FCVTZSSW F5, R3; CMP R1, R6; BHS done27; MOVB R3, (R8)(R6)
+#line 195 "loops.go" // for i, w := range weights {
+	ADD $1, R6, R6; CMP R2, R6; BLT loop20; CMP R0, R6; BLT rare26
 
-rare21:
-	// loops.go:191: for _, w := range weights {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 96(RSP)
-	FMOVQ       F3, 16(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 48(RSP)
-	FMOVQ       F0, 64(RSP)
-	MOVD        R1, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        weights_len+24(FP), R0
-	MOVD        weights_ptr+16(FP), R3
-	MOVD        96(RSP), R2
-	FMOVQ       16(RSP), F3
-	FMOVQ       32(RSP), F2
-	FMOVQ       48(RSP), F1
-	FMOVQ       64(RSP), F0
-	MOVD        88(RSP), R1
-	JMP         loop1
+done21:
+#line 195 "loops.go"
+	FMOVS F0, r0+32(FP)
+#line 195 "loops.go"
+	MOVD $0, R0
+#line 195 "loops.go"
+	MOVD R0, r1+40(FP); RET
 
-yield22:
-	FMOVS       F0, 120(RSP)
-	MOVD        R1, 80(RSP)
-	CALL        yield<>(SB)
-	FMOVS       120(RSP), F0
-	MOVD        80(RSP), R1
-	MOVD        weights_len+24(FP), R0
-	MOVD        weights_ptr+16(FP), R3
-	JMP         block10
+rare22:
+#line 191 "loops.go" // for _, w := range weights {
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R2, 96(RSP); FMOVQ F3, 16(RSP); FMOVQ F2, 32(RSP); FMOVQ F1, 48(RSP); FMOVQ F0, 64(RSP); MOVD R1, 88(RSP)
+#line 191 "loops.go"
+	CALL yield<>(SB)
+#line 191 "loops.go"
+	MOVD weights_len+24(FP), R0
+#line 191 "loops.go"
+	MOVD weights_ptr+16(FP), R3; MOVD 96(RSP), R2; FMOVQ 16(RSP), F3; FMOVQ 32(RSP), F2; FMOVQ 48(RSP), F1; FMOVQ 64(RSP), F0; MOVD 88(RSP), R1; JMP loop1
 
-done23:
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	FMOVS       F1, r0+32(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+rare23:
+#line 191 "loops.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop10; MOVD R1, 80(RSP); FMOVS F0, 120(RSP); CALL yield<>(SB)
+#line 191 "loops.go"
+	MOVD weights_len+24(FP), R0
+#line 191 "loops.go"
+	MOVD weights_ptr+16(FP), R3; MOVD 80(RSP), R1; FMOVS 120(RSP), F0; JMP loop10
 
-yield24:
-	FMOVS       F0, 120(RSP)
-	MOVD        R6, 80(RSP)
-	MOVD        R5, 112(RSP)
-	FMOVQ       F3, 16(RSP)
-	MOVD        R3, 104(RSP)
-	MOVD        R4, 96(RSP)
-	MOVD        R2, 88(RSP)
-	FMOVS       F2, 128(RSP)
-	CALL        yield<>(SB)
-	FMOVS       120(RSP), F0
-	MOVD        80(RSP), R6
-	MOVD        weights_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data25<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        weights_ptr+16(FP), R7
-	MOVD        112(RSP), R5
-	FMOVQ       16(RSP), F3
-	MOVD        104(RSP), R3
-	MOVD        96(RSP), R4
-	MOVD        88(RSP), R2
-	FMOVS       128(RSP), F2
-	JMP         block13
+done24:
+#line 191 "loops.go"
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */
+#line 191 "loops.go"
+	FMOVS F1, r0+32(FP)
+#line 191 "loops.go"
+	MOVD $1, R2
+#line 191 "loops.go"
+	MOVD R2, r1+40(FP)
+#line 191 "loops.go"
+	MOVD R1, r2+48(FP)
+#line 191 "loops.go"
+	MOVD R0, r3+56(FP); RET
 
 yield25:
-	FMOVS       F0, 120(RSP)
-	MOVD        R6, 80(RSP)
-	FMOVS       F2, 128(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	FMOVS       120(RSP), F0
-	MOVD        80(RSP), R6
-	MOVD        weights_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data25<>(SB), R27
-	FMOVS       (R27), F1
-	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
-	MOVD        weights_ptr+16(FP), R7
-	FMOVS       128(RSP), F2
-	JMP         block19
+#line 191 "loops.go"
+	FMOVS F0, 120(RSP); MOVD R6, 80(RSP); MOVD R5, 112(RSP); FMOVQ F3, 16(RSP); MOVD R3, 104(RSP); MOVD R4, 96(RSP); MOVD R2, 88(RSP); FMOVS F2, 128(RSP)
+#line 191 "loops.go"
+	CALL yield<>(SB); FMOVS 120(RSP), F0; MOVD 80(RSP), R6
+#line 191 "loops.go"
+	MOVD weights_len+24(FP), R0
+#line 191 "loops.go"
+	MOVD dst_len+8(FP), R1
+#line 191 "loops.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data28<>(SB), R27; FMOVS (R27), F1
+#line 191 "loops.go"
+	MOVD weights_ptr+16(FP), R7; MOVD 112(RSP), R5; FMOVQ 16(RSP), F3; MOVD 104(RSP), R3; MOVD 96(RSP), R4; MOVD 88(RSP), R2; FMOVS 128(RSP), F2
+#line 191 "loops.go"
+	JMP block14
 
-done26:
-	FMOVS       F4, r0+32(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+40(FP)
-	MOVD        R6, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+rare26:
+#line 195 "loops.go" // for i, w := range weights {
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop19; FMOVS F0, 120(RSP); MOVD R6, 80(RSP); FMOVS F2, 128(RSP); CALL yield<>(SB)
+#line 195 "loops.go"
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; FMOVS 120(RSP), F0
+#line 195 "loops.go"
+	MOVD weights_len+24(FP), R0
+#line 195 "loops.go"
+	MOVD dst_len+8(FP), R1; MOVD 80(RSP), R6
+#line 195 "loops.go"
+	MOVD dst_ptr+0(FP), R8; MOVD $data28<>(SB), R27; FMOVS (R27), F1; WORD $0x4f066463 /* movi v3.4s, #0xc3, lsl #24 */
+#line 195 "loops.go"
+	MOVD weights_ptr+16(FP), R7; FMOVS 128(RSP), F2; JMP loop19
 
 done27:
-	FMOVS       F4, r0+32(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+40(FP)
-	MOVD        R6, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
+#line 195 "loops.go"
+	FMOVS F4, r0+32(FP)
+#line 195 "loops.go"
+	MOVD $3, R0
+#line 195 "loops.go"
+	MOVD R0, r1+40(FP)
+#line 195 "loops.go"
+	MOVD R6, r2+48(FP)
+#line 195 "loops.go"
+	MOVD R1, r3+56(FP); RET
+
+done28:
+#line 195 "loops.go"
+	FMOVS F4, r0+32(FP)
+#line 195 "loops.go"
+	MOVD $2, R1
+#line 195 "loops.go"
+	MOVD R1, r1+40(FP)
+#line 195 "loops.go"
+	MOVD R6, r2+48(FP)
+#line 195 "loops.go"
+	MOVD R0, r3+56(FP); RET
 
 // func lanesAdamNEON(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAdamNEON(SB), NOSPLIT, $48-96
 	NO_LOCAL_POINTERS
-	// loops.go:205: for i, g := range gradient {
-	MOVD        gradient_len+56(FP), R0
-	CMP         $0, R0
-	BLE         done9
-	// loops.go:205: for i, g := range gradient {
-	MOVD        mean_len+24(FP), R1
-	MOVD        $0, R6
-	CMP         $0, R1
-	BLS         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        variance_len+40(FP), R2
-	CMP         $0, R2
-	BLS         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        weights_len+8(FP), R3
-	CMP         $0, R3
-	BLS         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        mean_ptr+16(FP), R4
-	MOVD        gradient_ptr+48(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R4
-	CMP         $63, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        mean_ptr+16(FP), R4
-	MOVD        variance_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	ADD         $3, R4, R4
-	CMP         $67, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        mean_ptr+16(FP), R4
-	MOVD        variance_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R4
-	CMP         $127, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        mean_ptr+16(FP), R4
-	MOVD        weights_ptr+0(FP), R5
-	SUB         R5, R4, R4
-	ADD         $3, R4, R4
-	CMP         $67, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        mean_ptr+16(FP), R4
-	MOVD        weights_ptr+0(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R4
-	CMP         $127, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        variance_ptr+32(FP), R4
-	MOVD        gradient_ptr+48(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R4
-	CMP         $63, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        variance_ptr+32(FP), R4
-	MOVD        mean_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	ADD         $3, R4, R4
-	CMP         $67, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        variance_ptr+32(FP), R4
-	MOVD        weights_ptr+0(FP), R5
-	SUB         R5, R4, R4
-	ADD         $3, R4, R4
-	CMP         $67, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        variance_ptr+32(FP), R4
-	MOVD        weights_ptr+0(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R4
-	CMP         $127, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        weights_ptr+0(FP), R4
-	MOVD        gradient_ptr+48(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R4
-	CMP         $63, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        weights_ptr+0(FP), R4
-	MOVD        mean_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R4
-	CMP         $63, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	MOVD        weights_ptr+0(FP), R4
-	MOVD        variance_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R4
-	CMP         $63, R4
-	BLO         block6
-	// loops.go:205: for i, g := range gradient {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R4
-	CMP         R2, R4
-	CSEL        LO, R4, R2, R4
-	CMP         R3, R4
-	CSEL        LO, R4, R3, R4
-	CMP         $4, R4
-	BLO         block5
-	// loops.go:205: for i, g := range gradient {
-	CMP         $8, R4
-	BLO         block3
-	// loops.go:205: for i, g := range gradient {
-	SUB         $8, R4, R5
-	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
-	FMOVS       rate_arg+64(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD        weights_ptr+0(FP), R10
-	MOVD        variance_ptr+32(FP), R9
-	MOVD        mean_ptr+16(FP), R8
-	MOVD        gradient_ptr+48(FP), R7
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F2
+#line 205 "loops.go" // for i, g := range gradient {
+	MOVD gradient_len+56(FP), R0; CMP $0, R0; BLE done9; MOVD $0, R6; CMP $4, R0; BLO block6
+#line 205 "loops.go"
+	MOVD mean_len+24(FP), R1; CMP $0, R1; BLS block6
+#line 205 "loops.go"
+	MOVD variance_len+40(FP), R2; CMP $0, R2; BLS block6
+#line 205 "loops.go"
+	MOVD weights_len+8(FP), R3; CMP $0, R3; BLS block6
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R4
+#line 205 "loops.go"
+	MOVD gradient_ptr+48(FP), R5; SUB R5, R4, R4; SUB $1, R4, R4; CMP $63, R4; BLO block6
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R4
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R5; SUB R5, R4, R4; ADD $3, R4, R4; CMP $67, R4; BLO block6
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R4
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R5; SUB R5, R4, R4; ADD $63, R4, R4; CMP $127, R4; BLO block6
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R4
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R5; SUB R5, R4, R4; ADD $3, R4, R4; CMP $67, R4; BLO block6
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R4
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R5; SUB R5, R4, R4; ADD $63, R4, R4; CMP $127, R4; BLO block6
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R4
+#line 205 "loops.go"
+	MOVD gradient_ptr+48(FP), R5; SUB R5, R4, R4; SUB $1, R4, R4; CMP $63, R4; BLO block6
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R4
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R5; SUB R5, R4, R4; ADD $3, R4, R4; CMP $67, R4; BLO block6
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R4
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R5; SUB R5, R4, R4; ADD $3, R4, R4; CMP $67, R4; BLO block6
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R4
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R5; SUB R5, R4, R4; ADD $63, R4, R4; CMP $127, R4; BLO block6
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R4
+#line 205 "loops.go"
+	MOVD gradient_ptr+48(FP), R5; SUB R5, R4, R4; SUB $1, R4, R4; CMP $63, R4; BLO block6
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R4
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R5; SUB R5, R4, R4; SUB $1, R4, R4; CMP $63, R4; BLO block6
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R4
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R5; SUB R5, R4, R4; SUB $1, R4, R4; CMP $63, R4; BLO block6; CMP R1, R0; CSEL LO, R0, R1, R4; CMP R2, R4; CSEL LO, R4, R2, R4
+#line 205 "loops.go"
+	CMP R3, R4; CSEL LO, R4, R3, R4; CMP $4, R4; BLO block5; CMP $8, R4; BLO block3; SUB $8, R4, R5
+#line 208 "loops.go" // weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	FMOVS rate_arg+64(FP), F0
+#line 208 "loops.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 208 "loops.go"
+	MOVD weights_ptr+0(FP), R10
+#line 208 "loops.go"
+	MOVD variance_ptr+32(FP), R9
+#line 208 "loops.go"
+	MOVD mean_ptr+16(FP), R8
+#line 208 "loops.go"
+	MOVD gradient_ptr+48(FP), R7; MOVD $data29<>(SB), R27; FMOVQ (R27), F6; MOVD $data30<>(SB), R27; FMOVQ (R27), F5; MOVD $data31<>(SB), R27
+#line 208 "loops.go"
+	FMOVQ (R27), F4; MOVD $data32<>(SB), R27; FMOVQ (R27), F3; MOVD $data33<>(SB), R27; FMOVQ (R27), F2
 
 loop1:
-	// loops.go:205: for i, g := range gradient {
-	ORR         $16383, R6, R11
-	CMP         R11, R5
-	CSEL        LO, R5, R11, R11
-	PCALIGN     $16
+#line 205 "loops.go" // for i, g := range gradient {
+	ORR $16383, R6, R11; CMP R11, R5; CSEL LO, R5, R11, R11; PCALIGN $16
 
 loop2:
-	// loops.go:205: for i, g := range gradient {
-	ADD         R6<<2, R7, R12
-	WORD        $0xad402187 // ldp q7, q8, [x12]
-	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
-	ADD         R6<<2, R8, R12
-	WORD        $0xad402989 // ldp q9, q10, [x12]
-	WORD        $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD        $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD        $0x6e23dceb // fmul v11.4s, v7.4s, v3.4s
-	WORD        $0x6e23dd0c // fmul v12.4s, v8.4s, v3.4s
-	WORD        $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD        $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
-	ADD         R6<<2, R9, R13
-	WORD        $0xad4031ab // ldp q11, q12, [x13]
-	WORD        $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD        $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD        $0x6e25dced // fmul v13.4s, v7.4s, v5.4s
-	WORD        $0x6e25dd0e // fmul v14.4s, v8.4s, v5.4s
-	WORD        $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
-	WORD        $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	WORD        $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD        $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
-	WORD        $0x6e29dc2b // fmul v11.4s, v1.4s, v9.4s
-	WORD        $0x6e2adc2c // fmul v12.4s, v1.4s, v10.4s
-	WORD        $0x6ea1f8ed // fsqrt v13.4s, v7.4s
-	WORD        $0x6ea1f90e // fsqrt v14.4s, v8.4s
-	WORD        $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	WORD        $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD        $0x6e2dfd6b // fdiv v11.4s, v11.4s, v13.4s
-	WORD        $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
-	ADD         R6<<2, R10, R14
-	WORD        $0xad4039cd // ldp q13, q14, [x14]
-	WORD        $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	WORD        $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
-	WORD        $0xad002989 // stp q9, q10, [x12]
-	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
-	WORD        $0xad0021a7 // stp q7, q8, [x13]
-	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
-	WORD        $0xad0031cb // stp q11, q12, [x14]
-	// loops.go:205: for i, g := range gradient {
-	ADD         $8, R6, R6
-	CMP         R11, R6
-	BLS         loop2
-	// loops.go:205: for i, g := range gradient {
-	CMP         R5, R6
-	BLS         rare10
+#line 205 "loops.go"
+	ADD R6<<2, R7, R12; WORD $0xad402187 /* ldp q7, q8, [x12] */
+#line 206 "loops.go" // mean[i] = 0.9*mean[i] + 0.1*g
+	ADD R6<<2, R8, R12; WORD $0xad402989 /* ldp q9, q10, [x12] */; WORD $0x6e22dd29 /* fmul v9.4s, v9.4s, v2.4s */
+#line 206 "loops.go"
+	WORD $0x6e22dd4a /* fmul v10.4s, v10.4s, v2.4s */; WORD $0x6e23dceb /* fmul v11.4s, v7.4s, v3.4s */; WORD $0x6e23dd0c /* fmul v12.4s, v8.4s, v3.4s */
+#line 206 "loops.go"
+	WORD $0x4e2bd529 /* fadd v9.4s, v9.4s, v11.4s */; WORD $0x4e2cd54a /* fadd v10.4s, v10.4s, v12.4s */
+#line 207 "loops.go" // variance[i] = 0.999*variance[i] + 0.001*g*g
+	ADD R6<<2, R9, R13; WORD $0xad4031ab /* ldp q11, q12, [x13] */; WORD $0x6e24dd6b /* fmul v11.4s, v11.4s, v4.4s */
+#line 207 "loops.go"
+	WORD $0x6e24dd8c /* fmul v12.4s, v12.4s, v4.4s */; WORD $0x6e25dced /* fmul v13.4s, v7.4s, v5.4s */; WORD $0x6e25dd0e /* fmul v14.4s, v8.4s, v5.4s */
+#line 207 "loops.go"
+	WORD $0x6e27dda7 /* fmul v7.4s, v13.4s, v7.4s */; WORD $0x6e28ddc8 /* fmul v8.4s, v14.4s, v8.4s */; WORD $0x4e27d567 /* fadd v7.4s, v11.4s, v7.4s */
+#line 207 "loops.go"
+	WORD $0x4e28d588 /* fadd v8.4s, v12.4s, v8.4s */
+#line 208 "loops.go" // weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	WORD $0x6e29dc2b /* fmul v11.4s, v1.4s, v9.4s */; WORD $0x6e2adc2c /* fmul v12.4s, v1.4s, v10.4s */; WORD $0x6ea1f8ed /* fsqrt v13.4s, v7.4s */
+#line 208 "loops.go"
+	WORD $0x6ea1f90e /* fsqrt v14.4s, v8.4s */; WORD $0x4e26d5ad /* fadd v13.4s, v13.4s, v6.4s */; WORD $0x4e26d5ce /* fadd v14.4s, v14.4s, v6.4s */
+#line 208 "loops.go"
+	WORD $0x6e2dfd6b /* fdiv v11.4s, v11.4s, v13.4s */; WORD $0x6e2efd8c /* fdiv v12.4s, v12.4s, v14.4s */; ADD R6<<2, R10, R14
+#line 208 "loops.go"
+	WORD $0xad4039cd /* ldp q13, q14, [x14] */; WORD $0x4eabd5ab /* fsub v11.4s, v13.4s, v11.4s */; WORD $0x4eacd5cc /* fsub v12.4s, v14.4s, v12.4s */
+#line 206 "loops.go" // mean[i] = 0.9*mean[i] + 0.1*g
+	WORD $0xad002989 /* stp q9, q10, [x12] */
+#line 207 "loops.go" // variance[i] = 0.999*variance[i] + 0.001*g*g
+	WORD $0xad0021a7 /* stp q7, q8, [x13] */
+#line 208 "loops.go" // weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	WORD $0xad0031cb /* stp q11, q12, [x14] */
+#line 205 "loops.go" // for i, g := range gradient {
+	ADD $8, R6, R6; CMP R11, R6; BLS loop2; CMP R5, R6; BLS rare10
 
 block3:
-	// loops.go:205: for i, g := range gradient {
-	SUB         R6, R4, R5
-	CMP         $4, R5
-	BLO         block5
-	// loops.go:205: for i, g := range gradient {
-	SUB         $4, R4, R4
-	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
-	FMOVS       rate_arg+64(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD        weights_ptr+0(FP), R10
-	MOVD        variance_ptr+32(FP), R9
-	MOVD        mean_ptr+16(FP), R8
-	MOVD        gradient_ptr+48(FP), R7
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F2
+#line 205 "loops.go"
+	SUB R6, R4, R5; CMP $4, R5; BLO block5; SUB $4, R4, R4
+#line 208 "loops.go" // weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	FMOVS rate_arg+64(FP), F0
+#line 208 "loops.go"
+	WORD $0x4e040401 /* dup v1.4s, v0.s[0] */
+#line 208 "loops.go"
+	MOVD weights_ptr+0(FP), R10
+#line 208 "loops.go"
+	MOVD variance_ptr+32(FP), R9
+#line 208 "loops.go"
+	MOVD mean_ptr+16(FP), R8
+#line 208 "loops.go"
+	MOVD gradient_ptr+48(FP), R7; MOVD $data29<>(SB), R27; FMOVQ (R27), F6; MOVD $data30<>(SB), R27; FMOVQ (R27), F5; MOVD $data31<>(SB), R27
+#line 208 "loops.go"
+	FMOVQ (R27), F4; MOVD $data32<>(SB), R27; FMOVQ (R27), F3; MOVD $data33<>(SB), R27; FMOVQ (R27), F2
 
 loop4:
-	// loops.go:205: for i, g := range gradient {
-	ADD         R6<<2, R7, R5
-	WORD        $0x3dc000a7 // ldr q7, [x5]
-	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
-	ADD         R6<<2, R8, R5
-	WORD        $0x3dc000a8 // ldr q8, [x5]
-	WORD        $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD        $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	WORD        $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
-	ADD         R6<<2, R9, R11
-	WORD        $0x3dc00169 // ldr q9, [x11]
-	WORD        $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD        $0x6e25dcea // fmul v10.4s, v7.4s, v5.4s
-	WORD        $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD        $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
-	WORD        $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
-	WORD        $0x6ea1f8ea // fsqrt v10.4s, v7.4s
-	WORD        $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD        $0x6e2afd29 // fdiv v9.4s, v9.4s, v10.4s
-	ADD         R6<<2, R10, R12
-	WORD        $0x3dc0018a // ldr q10, [x12]
-	WORD        $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
-	WORD        $0x3d8000a8 // str q8, [x5]
-	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
-	WORD        $0x3d800167 // str q7, [x11]
-	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
-	WORD        $0x3d800189 // str q9, [x12]
-	// loops.go:205: for i, g := range gradient {
-	ADD         $4, R6, R6
-	CMP         R4, R6
-	BLS         loop4
+#line 205 "loops.go" // for i, g := range gradient {
+	ADD R6<<2, R7, R5; WORD $0x3dc000a7 /* ldr q7, [x5] */
+#line 206 "loops.go" // mean[i] = 0.9*mean[i] + 0.1*g
+	ADD R6<<2, R8, R5; WORD $0x3dc000a8 /* ldr q8, [x5] */; WORD $0x6e22dd08 /* fmul v8.4s, v8.4s, v2.4s */; WORD $0x6e23dce9 /* fmul v9.4s, v7.4s, v3.4s */
+#line 206 "loops.go"
+	WORD $0x4e29d508 /* fadd v8.4s, v8.4s, v9.4s */
+#line 207 "loops.go" // variance[i] = 0.999*variance[i] + 0.001*g*g
+	ADD R6<<2, R9, R11; WORD $0x3dc00169 /* ldr q9, [x11] */; WORD $0x6e24dd29 /* fmul v9.4s, v9.4s, v4.4s */
+#line 207 "loops.go"
+	WORD $0x6e25dcea /* fmul v10.4s, v7.4s, v5.4s */; WORD $0x6e27dd47 /* fmul v7.4s, v10.4s, v7.4s */; WORD $0x4e27d527 /* fadd v7.4s, v9.4s, v7.4s */
+#line 208 "loops.go" // weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	WORD $0x6e28dc29 /* fmul v9.4s, v1.4s, v8.4s */; WORD $0x6ea1f8ea /* fsqrt v10.4s, v7.4s */; WORD $0x4e26d54a /* fadd v10.4s, v10.4s, v6.4s */
+#line 208 "loops.go"
+	WORD $0x6e2afd29 /* fdiv v9.4s, v9.4s, v10.4s */; ADD R6<<2, R10, R12; WORD $0x3dc0018a /* ldr q10, [x12] */
+#line 208 "loops.go"
+	WORD $0x4ea9d549 /* fsub v9.4s, v10.4s, v9.4s */
+#line 206 "loops.go" // mean[i] = 0.9*mean[i] + 0.1*g
+	WORD $0x3d8000a8 /* str q8, [x5] */
+#line 207 "loops.go" // variance[i] = 0.999*variance[i] + 0.001*g*g
+	WORD $0x3d800167 /* str q7, [x11] */
+#line 208 "loops.go" // weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	WORD $0x3d800189 /* str q9, [x12] */
+#line 205 "loops.go" // for i, g := range gradient {
+	ADD $4, R6, R6; CMP R4, R6; BLS loop4
 
 block5:
-	// loops.go:205: for i, g := range gradient {
-	CMP         R0, R6
-	BEQ         done9
+#line 205 "loops.go"
+	CMP R0, R6; BEQ done9
 
 block6:
-	MOVD        variance_len+40(FP), R2
-	MOVD        weights_len+8(FP), R3
-	MOVD        weights_ptr+0(FP), R10
-	MOVD        $data31<>(SB), R27
-	FMOVS       (R27), F5
-	FMOVS       rate_arg+64(FP), F4
-	MOVD        variance_ptr+32(FP), R9
-	MOVD        $data32<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $data33<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        $data34<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $data35<>(SB), R27
-	FMOVS       (R27), F0
-	MOVD        mean_ptr+16(FP), R8
-	MOVD        gradient_ptr+48(FP), R7
+#line 205 "loops.go"
+	MOVD mean_len+24(FP), R1
+#line 205 "loops.go"
+	MOVD variance_len+40(FP), R2
+#line 205 "loops.go"
+	MOVD weights_len+8(FP), R3
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R10; MOVD $data34<>(SB), R27; FMOVS (R27), F5
+#line 205 "loops.go"
+	FMOVS rate_arg+64(FP), F4
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R9; MOVD $data35<>(SB), R27; FMOVS (R27), F3; MOVD $data36<>(SB), R27; FMOVS (R27), F2; MOVD $data37<>(SB), R27
+#line 205 "loops.go"
+	FMOVS (R27), F1; MOVD $data38<>(SB), R27; FMOVS (R27), F0
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R8
+#line 205 "loops.go"
+	MOVD gradient_ptr+48(FP), R7
 
 loop7:
-	// loops.go:205: for i, g := range gradient {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield11
+#line 205 "loops.go"
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield11
 
 block8:
-	CMP         R0, R6
-	BHS         done15
-	// loops.go:205: for i, g := range gradient {
-	WORD        $0xbc6678e6 // ldr s6, [x7,x6,lsl #2]
-	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
-	CMP         R1, R6
-	BHS         done14
-	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
-	ADD         R6<<2, R8, R4
-	WORD        $0xbd400087 // ldr s7, [x4]
-	FMULS       F0, F7, F7
-	FMULS       F1, F6, F8
-	FADDS       F8, F7, F7
-	WORD        $0xbd000087 // str s7, [x4]
-	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
-	CMP         R2, R6
-	BHS         done13
-	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
-	WORD        $0xbc667927 // ldr s7, [x9,x6,lsl #2]
-	FMULS       F2, F7, F7
-	FMULS       F3, F6, F8
-	FMULS       F6, F8, F6
-	FADDS       F6, F7, F6
-	WORD        $0xbc267926 // str s6, [x9,x6,lsl #2]
-	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
-	WORD        $0xbd400087 // ldr s7, [x4]
-	FMULS       F7, F4, F7
-	FSQRTS      F6, F6
-	FADDS       F5, F6, F6
-	FDIVS       F6, F7, F6
-	CMP         R3, R6
-	BHS         done12
-	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
-	WORD        $0xbc667947 // ldr s7, [x10,x6,lsl #2]
-	FSUBS       F6, F7, F6
-	WORD        $0xbc267946 // str s6, [x10,x6,lsl #2]
-	// loops.go:205: for i, g := range gradient {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop7
+#line 205 "loops.go"
+	CMP R0, R6; BHS done15; WORD $0xbc6678e6 /* ldr s6, [x7,x6,lsl #2] */
+#line 206 "loops.go" // mean[i] = 0.9*mean[i] + 0.1*g
+	CMP R1, R6; BHS done14; ADD R6<<2, R8, R4; WORD $0xbd400087 /* ldr s7, [x4] */; FMULS F0, F7, F7; FMULS F1, F6, F8; FADDS F8, F7, F7
+#line 206 "loops.go"
+	WORD $0xbd000087 /* str s7, [x4] */
+#line 207 "loops.go" // variance[i] = 0.999*variance[i] + 0.001*g*g
+	CMP R2, R6; BHS done13; WORD $0xbc667927 /* ldr s7, [x9,x6,lsl #2] */; FMULS F2, F7, F7; FMULS F3, F6, F8; FMULS F6, F8, F6; FADDS F6, F7, F6
+#line 207 "loops.go"
+	WORD $0xbc267926 /* str s6, [x9,x6,lsl #2] */
+#line 208 "loops.go" // weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	WORD $0xbd400087 /* ldr s7, [x4] */; FMULS F7, F4, F7; FSQRTS F6, F6; FADDS F5, F6, F6; FDIVS F6, F7, F6; CMP R3, R6; BHS done12
+#line 208 "loops.go"
+	WORD $0xbc667947 /* ldr s7, [x10,x6,lsl #2] */; FSUBS F6, F7, F6; WORD $0xbc267946 /* str s6, [x10,x6,lsl #2] */
+#line 205 "loops.go" // for i, g := range gradient {
+	ADD $1, R6, R6; CMP R0, R6; BLT loop7
 
 done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+72(FP)
-	RET
+#line 205 "loops.go"
+	MOVD $0, R0
+#line 205 "loops.go"
+	MOVD R0, r0+72(FP); RET
 
 rare10:
-	// loops.go:205: for i, g := range gradient {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         loop1
-	MOVD        R6, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        gradient_len+56(FP), R0
-	MOVD        mean_len+24(FP), R1
-	MOVD        variance_len+40(FP), R2
-	MOVD        weights_len+8(FP), R3
-	MOVD        weights_ptr+0(FP), R10
-	FMOVS       rate_arg+64(FP), F0
-	MOVD        variance_ptr+32(FP), R9
-	MOVD        mean_ptr+16(FP), R8
-	MOVD        gradient_ptr+48(FP), R7
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        32(RSP), R6
-	FMOVQ       16(RSP), F1
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R4
-	JMP         loop1
+#line 205 "loops.go"
+	MOVD 16(g), R11; CMP R11, RSP; BHI loop1; MOVD R6, 32(RSP); FMOVQ F1, 16(RSP); MOVD R5, 48(RSP); MOVD R4, 40(RSP); CALL yield<>(SB)
+#line 205 "loops.go"
+	MOVD gradient_len+56(FP), R0
+#line 205 "loops.go"
+	MOVD mean_len+24(FP), R1
+#line 205 "loops.go"
+	MOVD variance_len+40(FP), R2
+#line 205 "loops.go"
+	MOVD weights_len+8(FP), R3
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R10
+#line 205 "loops.go"
+	FMOVS rate_arg+64(FP), F0
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R9
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R8
+#line 205 "loops.go"
+	MOVD gradient_ptr+48(FP), R7; MOVD $data29<>(SB), R27; FMOVQ (R27), F6; MOVD $data30<>(SB), R27; FMOVQ (R27), F5; MOVD $data31<>(SB), R27
+#line 205 "loops.go"
+	FMOVQ (R27), F4; MOVD $data32<>(SB), R27; FMOVQ (R27), F3; MOVD $data33<>(SB), R27; FMOVQ (R27), F2; MOVD 32(RSP), R6; FMOVQ 16(RSP), F1
+#line 205 "loops.go"
+	MOVD 48(RSP), R5; MOVD 40(RSP), R4; JMP loop1
 
 yield11:
-	MOVD        R6, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R6
-	MOVD        gradient_len+56(FP), R0
-	MOVD        mean_len+24(FP), R1
-	MOVD        variance_len+40(FP), R2
-	MOVD        weights_len+8(FP), R3
-	MOVD        weights_ptr+0(FP), R10
-	MOVD        $data31<>(SB), R27
-	FMOVS       (R27), F5
-	FMOVS       rate_arg+64(FP), F4
-	MOVD        variance_ptr+32(FP), R9
-	MOVD        $data32<>(SB), R27
-	FMOVS       (R27), F3
-	MOVD        $data33<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        $data34<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $data35<>(SB), R27
-	FMOVS       (R27), F0
-	MOVD        mean_ptr+16(FP), R8
-	MOVD        gradient_ptr+48(FP), R7
-	JMP         block8
+#line 205 "loops.go"
+	MOVD R6, 32(RSP); CALL yield<>(SB); MOVD 32(RSP), R6
+#line 205 "loops.go"
+	MOVD gradient_len+56(FP), R0
+#line 205 "loops.go"
+	MOVD mean_len+24(FP), R1
+#line 205 "loops.go"
+	MOVD variance_len+40(FP), R2
+#line 205 "loops.go"
+	MOVD weights_len+8(FP), R3
+#line 205 "loops.go"
+	MOVD weights_ptr+0(FP), R10; MOVD $data34<>(SB), R27; FMOVS (R27), F5
+#line 205 "loops.go"
+	FMOVS rate_arg+64(FP), F4
+#line 205 "loops.go"
+	MOVD variance_ptr+32(FP), R9; MOVD $data35<>(SB), R27; FMOVS (R27), F3; MOVD $data36<>(SB), R27; FMOVS (R27), F2; MOVD $data37<>(SB), R27
+#line 205 "loops.go"
+	FMOVS (R27), F1; MOVD $data38<>(SB), R27; FMOVS (R27), F0
+#line 205 "loops.go"
+	MOVD mean_ptr+16(FP), R8
+#line 205 "loops.go"
+	MOVD gradient_ptr+48(FP), R7; JMP block8
 
 done12:
-	MOVD        $1, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        R6, r1+80(FP)
-	MOVD        R3, r2+88(FP)
-	RET
+#line 205 "loops.go"
+	MOVD $4, R0
+#line 205 "loops.go"
+	MOVD R0, r0+72(FP)
+#line 205 "loops.go"
+	MOVD R6, r1+80(FP)
+#line 205 "loops.go"
+	MOVD R3, r2+88(FP); RET
 
 done13:
-	MOVD        $1, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        R6, r1+80(FP)
-	MOVD        R2, r2+88(FP)
-	RET
+#line 205 "loops.go"
+	MOVD $3, R0
+#line 205 "loops.go"
+	MOVD R0, r0+72(FP)
+#line 205 "loops.go"
+	MOVD R6, r1+80(FP)
+#line 205 "loops.go"
+	MOVD R2, r2+88(FP); RET
 
 done14:
-	MOVD        $1, R0
-	MOVD        R0, r0+72(FP)
-	MOVD        R6, r1+80(FP)
-	MOVD        R1, r2+88(FP)
-	RET
+#line 205 "loops.go"
+	MOVD $2, R0
+#line 205 "loops.go"
+	MOVD R0, r0+72(FP)
+#line 205 "loops.go"
+	MOVD R6, r1+80(FP)
+#line 205 "loops.go"
+	MOVD R1, r2+88(FP); RET
 
 done15:
-	MOVD        $1, R1
-	MOVD        R1, r0+72(FP)
-	MOVD        R6, r1+80(FP)
-	MOVD        R0, r2+88(FP)
-	RET
+#line 205 "loops.go"
+	MOVD $1, R1
+#line 205 "loops.go"
+	MOVD R1, r0+72(FP)
+#line 205 "loops.go"
+	MOVD R6, r1+80(FP)
+#line 205 "loops.go"
+	MOVD R0, r2+88(FP); RET
 
 // func lanesAssignNEON(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAssignNEON(SB), NOSPLIT, $520-72
 	NO_LOCAL_POINTERS
-	// loops.go:219: for i, p := range points {
-	MOVD        points_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done31
-	// loops.go:221: for k, c := range centres {
-	MOVD        centres_len+40(FP), R1
-	CMP         $0, R1
-	CSET        GT, R2
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $0, R3
+#line 219 "loops.go" // for i, p := range points {
+	MOVD points_len+24(FP), R0; CMP $0, R0; BLE done31
+#line 221 "loops.go" // for k, c := range centres {
+	MOVD centres_len+40(FP), R1; CMP $0, R1; CSET GT, R2
+#line 221 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 221 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 221 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD $0, R3
 
 loop1:
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield32
+#line 221 "loops.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield32
 
 block2:
-	// loops.go:219: for i, p := range points {
-	ADD         $1, R3, R8
-	CMP         R0, R3
-	BGE         loop25
-	// loops.go:219: for i, p := range points {
-	CMP         R0, R3
-	BHS         loop25
-	// loops.go:219: for i, p := range points {
-	CMP         R5, R3
-	CSET        LO, R9
-	CMP         R5, R3
-	BLO         block7
-	// loops.go:219: for i, p := range points {
-	ADD         R3<<3, R6, R10
-	WORD        $0xbd400140 // ldr s0, [x10]
-	WORD        $0xbd400541 // ldr s1, [x10,#4]
-	// loops.go:221: for k, c := range centres {
-	CBZW        R2, block6
-	// loops.go:224: labels[i] = int32(k)
-	ADD         R3<<2, R7, R10
-	MOVD        $data36<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        $0, R11
+#line 219 "loops.go" // for i, p := range points {
+	ADD $1, R3, R8; CMP R0, R3; BGE loop25; CMP R0, R3; BHS loop25; CMP R5, R3; CSET LO, R9; CMP R5, R3; BLO block7; ADD R3<<3, R6, R10
+#line 219 "loops.go"
+	WORD $0xbd400140 /* ldr s0, [x10] */; WORD $0xbd400541 /* ldr s1, [x10,#4] */
+#line 221 "loops.go" // for k, c := range centres {
+	CBZW R2, block6
+#line 224 "loops.go" // labels[i] = int32(k)
+	ADD R3<<2, R7, R10; MOVD $data39<>(SB), R27; FMOVS (R27), F2; MOVD $0, R11
 
 loop3:
-	// loops.go:221: for k, c := range centres {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield33
+#line 221 "loops.go" // for k, c := range centres {
+	MOVD 16(g), R12; CMP R12, RSP; BLS yield33
 
 block4:
-	ADD         R11<<3, R4, R12
-	WORD        $0xbd400183 // ldr s3, [x12]
-	WORD        $0xbd400584 // ldr s4, [x12,#4]
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	FSUBS       F3, F0, F3
-	FMULS       F3, F3, F3
-	FSUBS       F4, F1, F4
-	FMULS       F4, F4, F4
-	FADDS       F4, F3, F3
-	FCMPS       F2, F3
-	BPL         block5
-	// loops.go:219: for i, p := range points {
-	CBZW        R9, done44
-	// loops.go:224: labels[i] = int32(k)
-	MOVW        R11, 0(R10)
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	FCMPS       F2, F3
-	FCSELS      MI, F3, F2, F2
+#line 221 "loops.go"
+	ADD R11<<3, R4, R12; WORD $0xbd400183 /* ldr s3, [x12] */; WORD $0xbd400584 /* ldr s4, [x12,#4] */
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	FSUBS F3, F0, F3; FMULS F3, F3, F3; FSUBS F4, F1, F4; FMULS F4, F4, F4; FADDS F4, F3, F3; FCMPS F2, F3; BPL block5
+#line 219 "loops.go" // for i, p := range points {
+	CBZW R9, done44
+#line 224 "loops.go" // labels[i] = int32(k)
+	MOVW R11, 0(R10)
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	FCMPS F2, F3; FCSELS MI, F3, F2, F2
 
 block5:
-	// loops.go:221: for k, c := range centres {
-	ADD         $1, R11, R11
-	CMP         R1, R11
-	BLT         loop3
+#line 221 "loops.go" // for k, c := range centres {
+	ADD $1, R11, R11; CMP R1, R11; BLT loop3
 
 block6:
-	// loops.go:219: for i, p := range points {
-	MOVD        R8, R3
-	CMP         R0, R8
-	BLT         loop1
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 219 "loops.go" // for i, p := range points {
+	MOVD R8, R3; CMP R0, R8; BLT loop1; MOVD $0, R0
+#line 219 "loops.go"
+	MOVD R0, r0+48(FP); RET
 
 block7:
-	// loops.go:219: for i, p := range points {
-	SUB         R3, R0, R8
-	SUB         R3, R0, R9
-	SUB         R3, R5, R10
-	CMP         R9, R8
-	CSEL        LO, R8, R9, R9
-	CMP         R10, R9
-	CSEL        LO, R9, R10, R9
-	LSL         $2, R3, R10
-	ADD         R3<<2, R7, R11
-	MOVD        R11, R12
-	SUB         $1, R9, R13
-	ADD         R13<<2, R12, R14
-	ADD         $4, R14, R14
-	ADD         R3<<3, R6, R15
-	ADD         R13<<3, R15, R16
-	ADD         $8, R16, R16
-	CMP         R15, R14
-	CSET        LE, R14
-	CMP         R12, R16
-	CSET        LE, R12
-	ORR         R12, R14, R12
-	CBZW        R12, loop25
-	// loops.go:219: for i, p := range points {
-	ADD         R13<<2, R11, R13
-	ADD         $4, R13, R13
-	MOVD        R4, R14
-	ADD         R1<<3, R14, R15
-	CMP         R14, R13
-	CSET        LE, R13
-	CMP         R11, R15
-	CSET        LE, R11
-	ORR         R11, R13, R11
-	CBZW        R11, loop25
-	// loops.go:219: for i, p := range points {
-	MOVD        $0, R17
-	CMP         $4, R9
-	BLO         block24
-	// loops.go:219: for i, p := range points {
-	CMP         $16, R9
-	BLO         block16
-	// loops.go:219: for i, p := range points {
-	SUB         $16, R9, R13
-	// loops.go:221: for k, c := range centres {
-	CMP         $0, R1
-	CSET        HI, R14
-	AND         R14, R2, R14
-	SUB         $1, R1, R15
-	ADD         $1, R15, R15
-	CMP         R15, R1
-	CSET        LE, R15
-	AND         R15, R14, R14
-	// loops.go:219: for i, p := range points {
-	LSL         $3, R3, R15
-	// loops.go:224: labels[i] = int32(k)
-	LSL         $2, R3, R16
-	MOVD        $16(RSP), R19
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F0
+#line 219 "loops.go"
+	SUB R3, R0, R8; SUB R3, R0, R9; SUB R3, R5, R10; CMP R9, R8; CSEL LO, R8, R9, R9; CMP R10, R9; CSEL LO, R9, R10, R9; LSL $2, R3, R10; ADD R3<<2, R7, R11
+#line 219 "loops.go"
+	MOVD R11, R12; SUB $1, R9, R13; ADD R13<<2, R12, R14; ADD $4, R14, R14; ADD R3<<3, R6, R15; ADD R13<<3, R15, R16; ADD $8, R16, R16; CMP R15, R14
+#line 219 "loops.go"
+	CSET LE, R14; CMP R12, R16; CSET LE, R12; ORR R12, R14, R12; CBZW R12, loop25; ADD R13<<2, R11, R13; ADD $4, R13, R13; MOVD R4, R14; ADD R1<<3, R14, R15
+#line 219 "loops.go"
+	CMP R14, R13; CSET LE, R13; CMP R11, R15; CSET LE, R11; ORR R11, R13, R11; CBZW R11, loop25; MOVD $0, R17; CMP $4, R9; BLO block24; CMP $16, R9
+#line 219 "loops.go"
+	BLO block16; SUB $16, R9, R13
+#line 221 "loops.go" // for k, c := range centres {
+	CMP $0, R1; CSET HI, R14; AND R14, R2, R14; SUB $1, R1, R15; ADD $1, R15, R15; CMP R15, R1; CSET LE, R15; AND R15, R14, R14
+#line 219 "loops.go" // for i, p := range points {
+	LSL $3, R3, R15
+#line 224 "loops.go" // labels[i] = int32(k)
+	LSL $2, R3, R16; MOVD $16(RSP), R19; MOVD $data9<>(SB), R27; FMOVQ (R27), F0
 
 loop8:
-	// loops.go:219: for i, p := range points {
-	MOVD        16(g), R20
-	CMP         R20, RSP
-	BLS         yield34
+#line 219 "loops.go" // for i, p := range points {
+	MOVD 16(g), R20; CMP R20, RSP; BLS yield34
 
 block9:
-	LSL         $3, R17, R20
-	ADD         R15, R20, R20
-	ADD         R20, R6, R20
-	WORD        $0xad400a81 // ldp q1, q2, [x20]
-	WORD        $0xad411283 // ldp q3, q4, [x20,#32]
-	WORD        $0xad421a85 // ldp q5, q6, [x20,#64]
-	WORD        $0xad432287 // ldp q7, q8, [x20,#96]
-	WORD        $0x4e821829 // uzp1 v9.4s, v1.4s, v2.4s
-	WORD        $0x4e84186a // uzp1 v10.4s, v3.4s, v4.4s
-	WORD        $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
-	WORD        $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
-	WORD        $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD        $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
-	WORD        $0x4e8658a3 // uzp2 v3.4s, v5.4s, v6.4s
-	WORD        $0x4e8858e4 // uzp2 v4.4s, v7.4s, v8.4s
-	// loops.go:221: for k, c := range centres {
-	CBZW        R2, block12
-	// loops.go:221: for k, c := range centres {
-	CBZW        R14, rare36
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	MOVD        $0, R20
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F8
+#line 219 "loops.go"
+	LSL $3, R17, R20; ADD R15, R20, R20; ADD R20, R6, R20; WORD $0xad400a81 /* ldp q1, q2, [x20] */; WORD $0xad411283 /* ldp q3, q4, [x20,#32] */
+#line 219 "loops.go"
+	WORD $0xad421a85 /* ldp q5, q6, [x20,#64] */; WORD $0xad432287 /* ldp q7, q8, [x20,#96] */; WORD $0x4e821829 /* uzp1 v9.4s, v1.4s, v2.4s */
+#line 219 "loops.go"
+	WORD $0x4e84186a /* uzp1 v10.4s, v3.4s, v4.4s */; WORD $0x4e8618ab /* uzp1 v11.4s, v5.4s, v6.4s */; WORD $0x4e8818ec /* uzp1 v12.4s, v7.4s, v8.4s */
+#line 219 "loops.go"
+	WORD $0x4e825821 /* uzp2 v1.4s, v1.4s, v2.4s */; WORD $0x4e845862 /* uzp2 v2.4s, v3.4s, v4.4s */; WORD $0x4e8658a3 /* uzp2 v3.4s, v5.4s, v6.4s */
+#line 219 "loops.go"
+	WORD $0x4e8858e4 /* uzp2 v4.4s, v7.4s, v8.4s */
+#line 221 "loops.go" // for k, c := range centres {
+	CBZW R2, block12; CBZW R14, rare36; WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */
+#line 221 "loops.go"
+	WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e40d /* movi v13.2d, #0x0 */
+#line 221 "loops.go"
+	WORD $0x6f00e40e /* movi v14.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6f00e410 /* movi v16.2d, #0x0 */; MOVD $0, R20
+#line 221 "loops.go"
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F5; MOVD $data40<>(SB), R27; FMOVQ (R27), F6; MOVD $data40<>(SB), R27; FMOVQ (R27), F7; MOVD $data40<>(SB), R27
+#line 221 "loops.go"
+	FMOVQ (R27), F8
 
 loop10:
-	// loops.go:221: for k, c := range centres {
-	ORR         $16383, R20, R21
-	CMP         R21, R1
-	CSEL        LT, R1, R21, R21
-	PCALIGN     $16
+#line 221 "loops.go"
+	ORR $16383, R20, R21; CMP R21, R1; CSEL LT, R1, R21, R21; PCALIGN $16
 
 loop11:
-	// loops.go:221: for k, c := range centres {
-	ADD         R20<<3, R4, R22
-	ADD         $4, R22, R23
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	WORD        $0x4d40cad5 // ld1r {v21.4s}, [x22]
-	WORD        $0x4eb5d536 // fsub v22.4s, v9.4s, v21.4s
-	WORD        $0x4eb5d557 // fsub v23.4s, v10.4s, v21.4s
-	WORD        $0x4eb5d578 // fsub v24.4s, v11.4s, v21.4s
-	WORD        $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD        $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD        $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD        $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD        $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD        $0x4d40caf9 // ld1r {v25.4s}, [x23]
-	WORD        $0x4eb9d43a // fsub v26.4s, v1.4s, v25.4s
-	WORD        $0x4eb9d45b // fsub v27.4s, v2.4s, v25.4s
-	WORD        $0x4eb9d47c // fsub v28.4s, v3.4s, v25.4s
-	WORD        $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
-	WORD        $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD        $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD        $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD        $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD        $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD        $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD        $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD        $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD        $0x6eb6e4b9 // fcmgt v25.4s, v5.4s, v22.4s
-	WORD        $0x6eb7e4da // fcmgt v26.4s, v6.4s, v23.4s
-	WORD        $0x6eb8e4fb // fcmgt v27.4s, v7.4s, v24.4s
-	WORD        $0x6eb5e51c // fcmgt v28.4s, v8.4s, v21.4s
-	// loops.go:224: labels[i] = int32(k)
-	WORD        $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
-	WORD        $0x4eba1dce // orr v14.16b, v14.16b, v26.16b
-	WORD        $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
-	WORD        $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
-	WORD        $0x4e040e9d // dup v29.4s, w20
-	WORD        $0x6eb91fb1 // bit v17.16b, v29.16b, v25.16b
-	WORD        $0x6eba1fb2 // bit v18.16b, v29.16b, v26.16b
-	WORD        $0x6ebb1fb3 // bit v19.16b, v29.16b, v27.16b
-	WORD        $0x6ebc1fb4 // bit v20.16b, v29.16b, v28.16b
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	WORD        $0x6eb91ec5 // bit v5.16b, v22.16b, v25.16b
-	WORD        $0x6eba1ee6 // bit v6.16b, v23.16b, v26.16b
-	WORD        $0x6ebb1f07 // bit v7.16b, v24.16b, v27.16b
-	WORD        $0x6ebc1ea8 // bit v8.16b, v21.16b, v28.16b
-	// loops.go:221: for k, c := range centres {
-	ADD         $1, R20, R20
-	CMP         R21, R20
-	BLT         loop11
-	// loops.go:221: for k, c := range centres {
-	CMP         R1, R20
-	BGE         block13
-	JMP         rare35
+#line 221 "loops.go"
+	ADD R20<<3, R4, R22; ADD $4, R22, R23
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD $0x4d40cad5 /* ld1r {v21.4s}, [x22] */; WORD $0x4eb5d536 /* fsub v22.4s, v9.4s, v21.4s */; WORD $0x4eb5d557 /* fsub v23.4s, v10.4s, v21.4s */
+#line 222 "loops.go"
+	WORD $0x4eb5d578 /* fsub v24.4s, v11.4s, v21.4s */; WORD $0x4eb5d595 /* fsub v21.4s, v12.4s, v21.4s */
+#line 222 "loops.go"
+	WORD $0x6e36ded6 /* fmul v22.4s, v22.4s, v22.4s */; WORD $0x6e37def7 /* fmul v23.4s, v23.4s, v23.4s */
+#line 222 "loops.go"
+	WORD $0x6e38df18 /* fmul v24.4s, v24.4s, v24.4s */; WORD $0x6e35deb5 /* fmul v21.4s, v21.4s, v21.4s */; WORD $0x4d40caf9 /* ld1r {v25.4s}, [x23] */
+#line 222 "loops.go"
+	WORD $0x4eb9d43a /* fsub v26.4s, v1.4s, v25.4s */; WORD $0x4eb9d45b /* fsub v27.4s, v2.4s, v25.4s */; WORD $0x4eb9d47c /* fsub v28.4s, v3.4s, v25.4s */
+#line 222 "loops.go"
+	WORD $0x4eb9d499 /* fsub v25.4s, v4.4s, v25.4s */; WORD $0x6e3adf5a /* fmul v26.4s, v26.4s, v26.4s */
+#line 222 "loops.go"
+	WORD $0x6e3bdf7b /* fmul v27.4s, v27.4s, v27.4s */; WORD $0x6e3cdf9c /* fmul v28.4s, v28.4s, v28.4s */
+#line 222 "loops.go"
+	WORD $0x6e39df39 /* fmul v25.4s, v25.4s, v25.4s */; WORD $0x4e3ad6d6 /* fadd v22.4s, v22.4s, v26.4s */
+#line 222 "loops.go"
+	WORD $0x4e3bd6f7 /* fadd v23.4s, v23.4s, v27.4s */; WORD $0x4e3cd718 /* fadd v24.4s, v24.4s, v28.4s */
+#line 222 "loops.go"
+	WORD $0x4e39d6b5 /* fadd v21.4s, v21.4s, v25.4s */; WORD $0x6eb6e4b9 /* fcmgt v25.4s, v5.4s, v22.4s */
+#line 222 "loops.go"
+	WORD $0x6eb7e4da /* fcmgt v26.4s, v6.4s, v23.4s */; WORD $0x6eb8e4fb /* fcmgt v27.4s, v7.4s, v24.4s */
+#line 222 "loops.go"
+	WORD $0x6eb5e51c /* fcmgt v28.4s, v8.4s, v21.4s */
+#line 224 "loops.go" // labels[i] = int32(k)
+	WORD $0x4eb91dad /* orr v13.16b, v13.16b, v25.16b */; WORD $0x4eba1dce /* orr v14.16b, v14.16b, v26.16b */
+#line 224 "loops.go"
+	WORD $0x4ebb1def /* orr v15.16b, v15.16b, v27.16b */; WORD $0x4ebc1e10 /* orr v16.16b, v16.16b, v28.16b */; WORD $0x4e040e9d /* dup v29.4s, w20 */
+#line 224 "loops.go"
+	WORD $0x6eb91fb1 /* bit v17.16b, v29.16b, v25.16b */; WORD $0x6eba1fb2 /* bit v18.16b, v29.16b, v26.16b */
+#line 224 "loops.go"
+	WORD $0x6ebb1fb3 /* bit v19.16b, v29.16b, v27.16b */; WORD $0x6ebc1fb4 /* bit v20.16b, v29.16b, v28.16b */
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD $0x6eb91ec5 /* bit v5.16b, v22.16b, v25.16b */; WORD $0x6eba1ee6 /* bit v6.16b, v23.16b, v26.16b */
+#line 222 "loops.go"
+	WORD $0x6ebb1f07 /* bit v7.16b, v24.16b, v27.16b */; WORD $0x6ebc1ea8 /* bit v8.16b, v21.16b, v28.16b */
+#line 221 "loops.go" // for k, c := range centres {
+	ADD $1, R20, R20; CMP R21, R20; BLT loop11; CMP R1, R20; BGE block13; JMP rare35
 
 block12:
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
+#line 221 "loops.go"
+	WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+#line 221 "loops.go"
+	WORD $0x6f00e410 /* movi v16.2d, #0x0 */; WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */
+#line 221 "loops.go"
+	WORD $0x6f00e413 /* movi v19.2d, #0x0 */; WORD $0x6f00e414 /* movi v20.2d, #0x0 */
 
 block13:
-	// loops.go:224: labels[i] = int32(k)
-	LSL         $2, R17, R20
-	ADD         R10, R20, R20
-	ADD         R20, R7, R20
-	WORD        $0x4eae1da1 // orr v1.16b, v13.16b, v14.16b
-	WORD        $0x4eb01de2 // orr v2.16b, v15.16b, v16.16b
-	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c35 // mov x21, v1.d[0]
-	CBZ         R21, block15
-	// loops.go:224: labels[i] = int32(k)
-	WORD        $0x4e2e1da1 // and v1.16b, v13.16b, v14.16b
-	WORD        $0x4e301de2 // and v2.16b, v15.16b, v16.16b
-	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD        $0x6e21ac21 // uminp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c35 // mov x21, v1.d[0]
-	CMN         $1, R21
-	BNE         block14
-	// loops.go:224: labels[i] = int32(k)
-	LSL         $2, R17, R20
-	ADD         R16, R20, R20
-	ADD         R20, R7, R20
-	WORD        $0xad004a91 // stp q17, q18, [x20]
-	WORD        $0xad015293 // stp q19, q20, [x20,#32]
-	JMP         block15
+#line 224 "loops.go" // labels[i] = int32(k)
+	LSL $2, R17, R20; ADD R10, R20, R20; ADD R20, R7, R20; WORD $0x4eae1da1 /* orr v1.16b, v13.16b, v14.16b */
+#line 224 "loops.go"
+	WORD $0x4eb01de2 /* orr v2.16b, v15.16b, v16.16b */; WORD $0x4ea21c21 /* orr v1.16b, v1.16b, v2.16b */
+#line 224 "loops.go"
+	WORD $0x6e21a421 /* umaxp v1.16b, v1.16b, v1.16b */; WORD $0x4e083c35 /* mov x21, v1.d[0] */; CBZ R21, block15
+#line 224 "loops.go"
+	WORD $0x4e2e1da1 /* and v1.16b, v13.16b, v14.16b */; WORD $0x4e301de2 /* and v2.16b, v15.16b, v16.16b */
+#line 224 "loops.go"
+	WORD $0x4e221c21 /* and v1.16b, v1.16b, v2.16b */; WORD $0x6e21ac21 /* uminp v1.16b, v1.16b, v1.16b */; WORD $0x4e083c35 /* mov x21, v1.d[0] */
+#line 224 "loops.go"
+	CMN $1, R21; BNE block14; LSL $2, R17, R20; ADD R16, R20, R20; ADD R20, R7, R20; WORD $0xad004a91 /* stp q17, q18, [x20] */
+#line 224 "loops.go"
+	WORD $0xad015293 /* stp q19, q20, [x20,#32] */; JMP block15
 
 block14:
-	// loops.go:224: labels[i] = int32(k)
-	WORD        $0x4e4e19a1 // uzp1 v1.8h, v13.8h, v14.8h
-	WORD        $0x4e5019e2 // uzp1 v2.8h, v15.8h, v16.8h
-	WORD        $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD        $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x0e023c35 // umov w21, v1.h[0]
-	MOVD        R19, R22
-	SUB         R20, R22, R20
-	AND         $1, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	LSL         $2, R17, R23
-	ADD         R16, R23, R23
-	ADD         R22, R23, R22
-	WORD        $0xbc3668f1 // str s17, [x7,x22]
-	AND         $2, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $4, R22, R22
-	WORD        $0x0d0092d1 // st1 {v17.s}[1], [x22]
-	AND         $4, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $8, R22, R22
-	WORD        $0x4d0082d1 // st1 {v17.s}[2], [x22]
-	AND         $8, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $12, R22, R22
-	WORD        $0x4d0092d1 // st1 {v17.s}[3], [x22]
-	AND         $16, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	WORD        $0xbd0012d2 // str s18, [x22,#16]
-	AND         $32, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $20, R22, R22
-	WORD        $0x0d0092d2 // st1 {v18.s}[1], [x22]
-	AND         $64, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $24, R22, R22
-	WORD        $0x4d0082d2 // st1 {v18.s}[2], [x22]
-	AND         $128, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $28, R22, R22
-	WORD        $0x4d0092d2 // st1 {v18.s}[3], [x22]
-	AND         $256, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	WORD        $0xbd0022d3 // str s19, [x22,#32]
-	AND         $512, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $36, R22, R22
-	WORD        $0x0d0092d3 // st1 {v19.s}[1], [x22]
-	AND         $1024, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $40, R22, R22
-	WORD        $0x4d0082d3 // st1 {v19.s}[2], [x22]
-	AND         $2048, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $44, R22, R22
-	WORD        $0x4d0092d3 // st1 {v19.s}[3], [x22]
-	AND         $4096, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	WORD        $0xbd0032d4 // str s20, [x22,#48]
-	AND         $8192, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $52, R22, R22
-	WORD        $0x0d0092d4 // st1 {v20.s}[1], [x22]
-	AND         $16384, R21, R22
-	CMP         $0, R22
-	CSEL        EQ, R20, ZR, R22
-	ADD         R22, R23, R22
-	ADD         R22, R7, R22
-	ADD         $56, R22, R22
-	WORD        $0x4d0082d4 // st1 {v20.s}[2], [x22]
-	AND         $32768, R21, R21
-	CMP         $0, R21
-	CSEL        EQ, R20, ZR, R20
-	ADD         R20, R23, R20
-	ADD         R20, R7, R20
-	ADD         $60, R20, R20
-	WORD        $0x4d009294 // st1 {v20.s}[3], [x20]
+#line 224 "loops.go"
+	WORD $0x4e4e19a1 /* uzp1 v1.8h, v13.8h, v14.8h */; WORD $0x4e5019e2 /* uzp1 v2.8h, v15.8h, v16.8h */; WORD $0x4e021821 /* uzp1 v1.16b, v1.16b, v2.16b */
+#line 224 "loops.go"
+	WORD $0x4e201c21 /* and v1.16b, v1.16b, v0.16b */; WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */
+#line 224 "loops.go"
+	WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */; WORD $0x4e21bc21 /* addp v1.16b, v1.16b, v1.16b */; WORD $0x0e023c35 /* umov w21, v1.h[0] */
+#line 224 "loops.go"
+	MOVD R19, R22; SUB R20, R22, R20; AND $1, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; LSL $2, R17, R23; ADD R16, R23, R23; ADD R22, R23, R22
+#line 224 "loops.go"
+	WORD $0xbc3668f1 /* str s17, [x7,x22] */; AND $2, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22; ADD R22, R7, R22; ADD $4, R22, R22
+#line 224 "loops.go"
+	WORD $0x0d0092d1 /* st1 {v17.s}[1], [x22] */; AND $4, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22; ADD R22, R7, R22
+#line 224 "loops.go"
+	ADD $8, R22, R22; WORD $0x4d0082d1 /* st1 {v17.s}[2], [x22] */; AND $8, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22
+#line 224 "loops.go"
+	ADD R22, R7, R22; ADD $12, R22, R22; WORD $0x4d0092d1 /* st1 {v17.s}[3], [x22] */; AND $16, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22
+#line 224 "loops.go"
+	ADD R22, R23, R22; ADD R22, R7, R22; WORD $0xbd0012d2 /* str s18, [x22,#16] */; AND $32, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22
+#line 224 "loops.go"
+	ADD R22, R7, R22; ADD $20, R22, R22; WORD $0x0d0092d2 /* st1 {v18.s}[1], [x22] */; AND $64, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22
+#line 224 "loops.go"
+	ADD R22, R23, R22; ADD R22, R7, R22; ADD $24, R22, R22; WORD $0x4d0082d2 /* st1 {v18.s}[2], [x22] */; AND $128, R21, R22; CMP $0, R22
+#line 224 "loops.go"
+	CSEL EQ, R20, ZR, R22; ADD R22, R23, R22; ADD R22, R7, R22; ADD $28, R22, R22; WORD $0x4d0092d2 /* st1 {v18.s}[3], [x22] */; AND $256, R21, R22
+#line 224 "loops.go"
+	CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22; ADD R22, R7, R22; WORD $0xbd0022d3 /* str s19, [x22,#32] */; AND $512, R21, R22; CMP $0, R22
+#line 224 "loops.go"
+	CSEL EQ, R20, ZR, R22; ADD R22, R23, R22; ADD R22, R7, R22; ADD $36, R22, R22; WORD $0x0d0092d3 /* st1 {v19.s}[1], [x22] */; AND $1024, R21, R22
+#line 224 "loops.go"
+	CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22; ADD R22, R7, R22; ADD $40, R22, R22; WORD $0x4d0082d3 /* st1 {v19.s}[2], [x22] */
+#line 224 "loops.go"
+	AND $2048, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22; ADD R22, R7, R22; ADD $44, R22, R22
+#line 224 "loops.go"
+	WORD $0x4d0092d3 /* st1 {v19.s}[3], [x22] */; AND $4096, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22; ADD R22, R7, R22
+#line 224 "loops.go"
+	WORD $0xbd0032d4 /* str s20, [x22,#48] */; AND $8192, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22; ADD R22, R7, R22
+#line 224 "loops.go"
+	ADD $52, R22, R22; WORD $0x0d0092d4 /* st1 {v20.s}[1], [x22] */; AND $16384, R21, R22; CMP $0, R22; CSEL EQ, R20, ZR, R22; ADD R22, R23, R22
+#line 224 "loops.go"
+	ADD R22, R7, R22; ADD $56, R22, R22; WORD $0x4d0082d4 /* st1 {v20.s}[2], [x22] */; AND $32768, R21, R21; CMP $0, R21; CSEL EQ, R20, ZR, R20
+#line 224 "loops.go"
+	ADD R20, R23, R20; ADD R20, R7, R20; ADD $60, R20, R20; WORD $0x4d009294 /* st1 {v20.s}[3], [x20] */
 
 block15:
-	// loops.go:219: for i, p := range points {
-	ADD         $16, R17, R17
-	CMP         R13, R17
-	BLS         loop8
+#line 219 "loops.go" // for i, p := range points {
+	ADD $16, R17, R17; CMP R13, R17; BLS loop8
 
 block16:
-	// loops.go:219: for i, p := range points {
-	AND         R11, R12, R11
-	SUB         $3, R9, R12
-	CMPW        $0, R11
-	CSEL        NE, R9, R12, R11
-	CMP         R11, R17
-	BHS         block24
-	// loops.go:219: for i, p := range points {
-	SUB         $4, R9, R9
-	// loops.go:221: for k, c := range centres {
-	CMP         $0, R1
-	CSET        HI, R12
-	AND         R12, R2, R12
-	SUB         $1, R1, R13
-	ADD         $1, R13, R13
-	CMP         R13, R1
-	CSET        LE, R13
-	AND         R13, R12, R12
-	// loops.go:219: for i, p := range points {
-	LSL         $3, R3, R13
-	// loops.go:224: labels[i] = int32(k)
-	LSL         $2, R3, R14
-	MOVD        $16(RSP), R19
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F0
+#line 219 "loops.go"
+	AND R11, R12, R11; SUB $3, R9, R12; CMPW $0, R11; CSEL NE, R9, R12, R11; CMP R11, R17; BHS block24; SUB $4, R9, R9
+#line 221 "loops.go" // for k, c := range centres {
+	CMP $0, R1; CSET HI, R12; AND R12, R2, R12; SUB $1, R1, R13; ADD $1, R13, R13; CMP R13, R1; CSET LE, R13; AND R13, R12, R12
+#line 219 "loops.go" // for i, p := range points {
+	LSL $3, R3, R13
+#line 224 "loops.go" // labels[i] = int32(k)
+	LSL $2, R3, R14; MOVD $16(RSP), R19; MOVD $data41<>(SB), R27; FMOVQ (R27), F0
 
 loop17:
-	// loops.go:219: for i, p := range points {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BLS         yield39
+#line 219 "loops.go" // for i, p := range points {
+	MOVD 16(g), R15; CMP R15, RSP; BLS yield39
 
 block18:
-	CMP         R9, R17
-	CSEL        LO, R17, R9, R17
-	LSL         $3, R17, R15
-	ADD         R13, R15, R15
-	ADD         R15, R6, R15
-	WORD        $0xad4009e1 // ldp q1, q2, [x15]
-	WORD        $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD        $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	// loops.go:221: for k, c := range centres {
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	CBZW        R2, block21
-	// loops.go:221: for k, c := range centres {
-	CBZW        R12, rare41
-	MOVD        $0, R15
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F2
+#line 219 "loops.go"
+	CMP R9, R17; CSEL LO, R17, R9, R17; LSL $3, R17, R15; ADD R13, R15, R15; ADD R15, R6, R15; WORD $0xad4009e1 /* ldp q1, q2, [x15] */
+#line 219 "loops.go"
+	WORD $0x4e821823 /* uzp1 v3.4s, v1.4s, v2.4s */; WORD $0x4e825821 /* uzp2 v1.4s, v1.4s, v2.4s */
+#line 221 "loops.go" // for k, c := range centres {
+	WORD $0x6f00e404 /* movi v4.2d, #0x0 */; WORD $0x6f00e405 /* movi v5.2d, #0x0 */; CBZW R2, block21; CBZW R12, rare41; MOVD $0, R15
+#line 221 "loops.go"
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F2
 
 loop19:
-	// loops.go:221: for k, c := range centres {
-	ORR         $16383, R15, R16
-	CMP         R16, R1
-	CSEL        LT, R1, R16, R16
-	PCALIGN     $16
+#line 221 "loops.go"
+	ORR $16383, R15, R16; CMP R16, R1; CSEL LT, R1, R16, R16; PCALIGN $16
 
 loop20:
-	// loops.go:221: for k, c := range centres {
-	ADD         R15<<3, R4, R20
-	ADD         $4, R20, R21
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	WORD        $0x4d40ca86 // ld1r {v6.4s}, [x20]
-	WORD        $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD        $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD        $0x4d40caa7 // ld1r {v7.4s}, [x21]
-	WORD        $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD        $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD        $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD        $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
-	// loops.go:224: labels[i] = int32(k)
-	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD        $0x4e040de8 // dup v8.4s, w15
-	WORD        $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	WORD        $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	// loops.go:221: for k, c := range centres {
-	ADD         $1, R15, R15
-	CMP         R16, R15
-	BLT         loop20
-	// loops.go:221: for k, c := range centres {
-	CMP         R1, R15
-	BLT         rare40
+#line 221 "loops.go"
+	ADD R15<<3, R4, R20; ADD $4, R20, R21
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD $0x4d40ca86 /* ld1r {v6.4s}, [x20] */; WORD $0x4ea6d466 /* fsub v6.4s, v3.4s, v6.4s */; WORD $0x6e26dcc6 /* fmul v6.4s, v6.4s, v6.4s */
+#line 222 "loops.go"
+	WORD $0x4d40caa7 /* ld1r {v7.4s}, [x21] */; WORD $0x4ea7d427 /* fsub v7.4s, v1.4s, v7.4s */; WORD $0x6e27dce7 /* fmul v7.4s, v7.4s, v7.4s */
+#line 222 "loops.go"
+	WORD $0x4e27d4c6 /* fadd v6.4s, v6.4s, v7.4s */; WORD $0x6ea6e447 /* fcmgt v7.4s, v2.4s, v6.4s */
+#line 224 "loops.go" // labels[i] = int32(k)
+	WORD $0x4ea71c84 /* orr v4.16b, v4.16b, v7.16b */; WORD $0x4e040de8 /* dup v8.4s, w15 */; WORD $0x6ea71d05 /* bit v5.16b, v8.16b, v7.16b */
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD $0x6ea71cc2 /* bit v2.16b, v6.16b, v7.16b */
+#line 221 "loops.go" // for k, c := range centres {
+	ADD $1, R15, R15; CMP R16, R15; BLT loop20; CMP R1, R15; BLT rare40
 
 block21:
-	// loops.go:224: labels[i] = int32(k)
-	ADD         R17<<2, R10, R15
-	ADD         R15, R7, R15
-	WORD        $0x6e24a481 // umaxp v1.16b, v4.16b, v4.16b
-	WORD        $0x4e083c30 // mov x16, v1.d[0]
-	CBZ         R16, block23
-	// loops.go:224: labels[i] = int32(k)
-	WORD        $0x6e24ac81 // uminp v1.16b, v4.16b, v4.16b
-	WORD        $0x4e083c30 // mov x16, v1.d[0]
-	CMN         $1, R16
-	BNE         block22
-	// loops.go:224: labels[i] = int32(k)
-	LSL         $2, R17, R15
-	ADD         R14, R15, R15
-	WORD        $0x3caf68e5 // str q5, [x7,x15]
-	JMP         block23
+#line 224 "loops.go" // labels[i] = int32(k)
+	ADD R17<<2, R10, R15; ADD R15, R7, R15; WORD $0x6e24a481 /* umaxp v1.16b, v4.16b, v4.16b */; WORD $0x4e083c30 /* mov x16, v1.d[0] */; CBZ R16, block23
+#line 224 "loops.go"
+	WORD $0x6e24ac81 /* uminp v1.16b, v4.16b, v4.16b */; WORD $0x4e083c30 /* mov x16, v1.d[0] */; CMN $1, R16; BNE block22; LSL $2, R17, R15
+#line 224 "loops.go"
+	ADD R14, R15, R15; WORD $0x3caf68e5 /* str q5, [x7,x15] */; JMP block23
 
 block22:
-	// loops.go:224: labels[i] = int32(k)
-	WORD        $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c30 // umov w16, v1.b[0]
-	MOVD        R19, R20
-	SUB         R15, R20, R15
-	AND         $1, R16, R20
-	CMP         $0, R20
-	CSEL        EQ, R15, ZR, R20
-	LSL         $2, R17, R21
-	ADD         R14, R21, R21
-	ADD         R20, R21, R20
-	WORD        $0xbc3468e5 // str s5, [x7,x20]
-	AND         $2, R16, R20
-	CMP         $0, R20
-	CSEL        EQ, R15, ZR, R20
-	ADD         R20, R21, R20
-	ADD         R20, R7, R20
-	ADD         $4, R20, R20
-	WORD        $0x0d009285 // st1 {v5.s}[1], [x20]
-	AND         $4, R16, R20
-	CMP         $0, R20
-	CSEL        EQ, R15, ZR, R20
-	ADD         R20, R21, R20
-	ADD         R20, R7, R20
-	ADD         $8, R20, R20
-	WORD        $0x4d008285 // st1 {v5.s}[2], [x20]
-	AND         $8, R16, R16
-	CMP         $0, R16
-	CSEL        EQ, R15, ZR, R15
-	ADD         R15, R21, R15
-	ADD         R15, R7, R15
-	ADD         $12, R15, R15
-	WORD        $0x4d0091e5 // st1 {v5.s}[3], [x15]
+#line 224 "loops.go"
+	WORD $0x4e201c81 /* and v1.16b, v4.16b, v0.16b */; WORD $0x4e31b821 /* addv b1, v1.16b */; WORD $0x0e013c30 /* umov w16, v1.b[0] */; MOVD R19, R20
+#line 224 "loops.go"
+	SUB R15, R20, R15; AND $1, R16, R20; CMP $0, R20; CSEL EQ, R15, ZR, R20; LSL $2, R17, R21; ADD R14, R21, R21; ADD R20, R21, R20
+#line 224 "loops.go"
+	WORD $0xbc3468e5 /* str s5, [x7,x20] */; AND $2, R16, R20; CMP $0, R20; CSEL EQ, R15, ZR, R20; ADD R20, R21, R20; ADD R20, R7, R20; ADD $4, R20, R20
+#line 224 "loops.go"
+	WORD $0x0d009285 /* st1 {v5.s}[1], [x20] */; AND $4, R16, R20; CMP $0, R20; CSEL EQ, R15, ZR, R20; ADD R20, R21, R20; ADD R20, R7, R20; ADD $8, R20, R20
+#line 224 "loops.go"
+	WORD $0x4d008285 /* st1 {v5.s}[2], [x20] */; AND $8, R16, R16; CMP $0, R16; CSEL EQ, R15, ZR, R15; ADD R15, R21, R15; ADD R15, R7, R15
+#line 224 "loops.go"
+	ADD $12, R15, R15; WORD $0x4d0091e5 /* st1 {v5.s}[3], [x15] */
 
 block23:
-	// loops.go:219: for i, p := range points {
-	ADD         $4, R17, R17
-	CMP         R11, R17
-	BLO         loop17
+#line 219 "loops.go" // for i, p := range points {
+	ADD $4, R17, R17; CMP R11, R17; BLO loop17
 
 block24:
-	// loops.go:219: for i, p := range points {
-	CMP         R8, R17
-	BEQ         done31
-	// loops.go:219: for i, p := range points {
-	ADD         R17, R3, R3
+#line 219 "loops.go"
+	CMP R8, R17; BEQ done31; ADD R17, R3, R3
 
 loop25:
-	// loops.go:219: for i, p := range points {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield45
+#line 219 "loops.go"
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield45
 
 block26:
-	CMP         R0, R3
-	BHS         done48
-	// loops.go:219: for i, p := range points {
-	ADD         R3<<3, R6, R8
-	WORD        $0xbd400100 // ldr s0, [x8]
-	WORD        $0xbd400501 // ldr s1, [x8,#4]
-	// loops.go:221: for k, c := range centres {
-	CBZW        R2, block30
-	// loops.go:224: labels[i] = int32(k)
-	CMP         R5, R3
-	CSET        LO, R8
-	ADD         R3<<2, R7, R9
-	MOVD        $data36<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        $0, R10
+#line 219 "loops.go"
+	CMP R0, R3; BHS done48; ADD R3<<3, R6, R8; WORD $0xbd400100 /* ldr s0, [x8] */; WORD $0xbd400501 /* ldr s1, [x8,#4] */
+#line 221 "loops.go" // for k, c := range centres {
+	CBZW R2, block30
+#line 224 "loops.go" // labels[i] = int32(k)
+	CMP R5, R3; CSET LO, R8; ADD R3<<2, R7, R9; MOVD $data39<>(SB), R27; FMOVS (R27), F2; MOVD $0, R10
 
 loop27:
-	// loops.go:221: for k, c := range centres {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield46
+#line 221 "loops.go" // for k, c := range centres {
+	MOVD 16(g), R11; CMP R11, RSP; BLS yield46
 
 block28:
-	ADD         R10<<3, R4, R11
-	WORD        $0xbd400163 // ldr s3, [x11]
-	WORD        $0xbd400564 // ldr s4, [x11,#4]
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	FSUBS       F3, F0, F3
-	FMULS       F3, F3, F3
-	FSUBS       F4, F1, F4
-	FMULS       F4, F4, F4
-	FADDS       F4, F3, F3
-	FCMPS       F2, F3
-	BPL         block29
-	// loops.go:224: labels[i] = int32(k)
-	CBZW        R8, done47
-	// loops.go:224: labels[i] = int32(k)
-	MOVW        R10, 0(R9)
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	FCMPS       F2, F3
-	FCSELS      MI, F3, F2, F2
+#line 221 "loops.go"
+	ADD R10<<3, R4, R11; WORD $0xbd400163 /* ldr s3, [x11] */; WORD $0xbd400564 /* ldr s4, [x11,#4] */
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	FSUBS F3, F0, F3; FMULS F3, F3, F3; FSUBS F4, F1, F4; FMULS F4, F4, F4; FADDS F4, F3, F3; FCMPS F2, F3; BPL block29
+#line 224 "loops.go" // labels[i] = int32(k)
+	CBZW R8, done47; MOVW R10, 0(R9)
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	FCMPS F2, F3; FCSELS MI, F3, F2, F2
 
 block29:
-	// loops.go:221: for k, c := range centres {
-	ADD         $1, R10, R10
-	CMP         R1, R10
-	BLT         loop27
+#line 221 "loops.go" // for k, c := range centres {
+	ADD $1, R10, R10; CMP R1, R10; BLT loop27
 
 block30:
-	// loops.go:219: for i, p := range points {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop25
+#line 219 "loops.go" // for i, p := range points {
+	ADD $1, R3, R3; CMP R0, R3; BLT loop25
 
 done31:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 219 "loops.go"
+	MOVD $0, R0
+#line 219 "loops.go"
+	MOVD R0, r0+48(FP); RET
 
 yield32:
-	MOVD        R3, 408(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        408(RSP), R3
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        400(RSP), R2
-	JMP         block2
+#line 219 "loops.go"
+	MOVD R3, 408(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 408(RSP), R3
+#line 219 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 219 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 219 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 219 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 219 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 219 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD 400(RSP), R2; JMP block2
 
 yield33:
-	MOVD        R3, 408(RSP)
-	FMOVS       F2, 520(RSP)
-	MOVD        R11, 440(RSP)
-	MOVD        R10, 432(RSP)
-	FMOVS       F1, 512(RSP)
-	FMOVS       F0, 504(RSP)
-	MOVD        R9, 424(RSP)
-	MOVD        R8, 416(RSP)
-	MOVD        R2, 400(RSP)
-	MOVD        432(RSP), R0
-	MOVD        labels_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 432(RSP)
-	CALL        yield<>(SB)
-	MOVD        432(RSP), R0
-	MOVD        labels_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 432(RSP)
-	MOVD        408(RSP), R3
-	FMOVS       520(RSP), F2
-	MOVD        440(RSP), R11
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        432(RSP), R10
-	FMOVS       512(RSP), F1
-	FMOVS       504(RSP), F0
-	MOVD        424(RSP), R9
-	MOVD        416(RSP), R8
-	MOVD        400(RSP), R2
-	JMP         block4
+#line 219 "loops.go"
+	MOVD R3, 408(RSP); FMOVS F2, 520(RSP); MOVD R11, 440(RSP); MOVD R10, 432(RSP); FMOVS F1, 512(RSP); FMOVS F0, 504(RSP); MOVD R9, 424(RSP)
+#line 219 "loops.go"
+	MOVD R8, 416(RSP); MOVD R2, 400(RSP); MOVD 432(RSP), R0
+#line 219 "loops.go"
+	MOVD labels_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 432(RSP); CALL yield<>(SB); MOVD 432(RSP), R0
+#line 219 "loops.go"
+	MOVD labels_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 432(RSP); MOVD 408(RSP), R3; FMOVS 520(RSP), F2; MOVD 440(RSP), R11
+#line 219 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 219 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 219 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 219 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 219 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 219 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD 432(RSP), R10; FMOVS 512(RSP), F1; FMOVS 504(RSP), F0; MOVD 424(RSP), R9; MOVD 416(RSP), R8; MOVD 400(RSP), R2
+#line 219 "loops.go"
+	JMP block4
 
 yield34:
-	MOVD        R3, 408(RSP)
-	MOVD        R17, 456(RSP)
-	MOVD        R16, 488(RSP)
-	MOVD        R15, 480(RSP)
-	MOVD        R14, 472(RSP)
-	MOVD        R13, 464(RSP)
-	MOVD        R11, 448(RSP)
-	MOVD        R12, 440(RSP)
-	MOVD        R10, 432(RSP)
-	MOVD        R9, 424(RSP)
-	MOVD        R8, 416(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        408(RSP), R3
-	MOVD        456(RSP), R17
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R19
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        488(RSP), R16
-	MOVD        480(RSP), R15
-	MOVD        472(RSP), R14
-	MOVD        464(RSP), R13
-	MOVD        448(RSP), R11
-	MOVD        440(RSP), R12
-	MOVD        432(RSP), R10
-	MOVD        424(RSP), R9
-	MOVD        416(RSP), R8
-	MOVD        400(RSP), R2
-	JMP         block9
+#line 219 "loops.go"
+	MOVD R3, 408(RSP); MOVD R17, 456(RSP); MOVD R16, 488(RSP); MOVD R15, 480(RSP); MOVD R14, 472(RSP); MOVD R13, 464(RSP); MOVD R11, 448(RSP)
+#line 219 "loops.go"
+	MOVD R12, 440(RSP); MOVD R10, 432(RSP); MOVD R9, 424(RSP); MOVD R8, 416(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 408(RSP), R3; MOVD 456(RSP), R17
+#line 219 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 219 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 219 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 219 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 219 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 219 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R19; MOVD $data9<>(SB), R27; FMOVQ (R27), F0; MOVD 488(RSP), R16; MOVD 480(RSP), R15; MOVD 472(RSP), R14
+#line 219 "loops.go"
+	MOVD 464(RSP), R13; MOVD 448(RSP), R11; MOVD 440(RSP), R12; MOVD 432(RSP), R10; MOVD 424(RSP), R9; MOVD 416(RSP), R8; MOVD 400(RSP), R2; JMP block9
 
 rare35:
-	// loops.go:221: for k, c := range centres {
-	MOVD        16(g), R21
-	CMP         R21, RSP
-	BHI         loop10
-	MOVD        R3, 408(RSP)
-	MOVD        R17, 456(RSP)
-	MOVD        R20, 496(RSP)
-	FMOVQ       F8, 256(RSP)
-	FMOVQ       F7, 240(RSP)
-	FMOVQ       F6, 224(RSP)
-	FMOVQ       F5, 208(RSP)
-	FMOVQ       F20, 384(RSP)
-	FMOVQ       F19, 368(RSP)
-	FMOVQ       F18, 352(RSP)
-	FMOVQ       F17, 336(RSP)
-	FMOVQ       F16, 320(RSP)
-	FMOVQ       F15, 304(RSP)
-	FMOVQ       F14, 288(RSP)
-	FMOVQ       F13, 272(RSP)
-	FMOVQ       F4, 192(RSP)
-	FMOVQ       F3, 176(RSP)
-	FMOVQ       F2, 160(RSP)
-	FMOVQ       F1, 144(RSP)
-	FMOVQ       F12, 128(RSP)
-	FMOVQ       F11, 112(RSP)
-	FMOVQ       F10, 96(RSP)
-	FMOVQ       F9, 80(RSP)
-	MOVD        R16, 488(RSP)
-	MOVD        R15, 480(RSP)
-	MOVD        R14, 472(RSP)
-	MOVD        R13, 464(RSP)
-	MOVD        R11, 448(RSP)
-	MOVD        R12, 440(RSP)
-	MOVD        R10, 432(RSP)
-	MOVD        R9, 424(RSP)
-	MOVD        R8, 416(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        408(RSP), R3
-	MOVD        456(RSP), R17
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R19
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        496(RSP), R20
-	FMOVQ       256(RSP), F8
-	FMOVQ       240(RSP), F7
-	FMOVQ       224(RSP), F6
-	FMOVQ       208(RSP), F5
-	FMOVQ       384(RSP), F20
-	FMOVQ       368(RSP), F19
-	FMOVQ       352(RSP), F18
-	FMOVQ       336(RSP), F17
-	FMOVQ       320(RSP), F16
-	FMOVQ       304(RSP), F15
-	FMOVQ       288(RSP), F14
-	FMOVQ       272(RSP), F13
-	FMOVQ       192(RSP), F4
-	FMOVQ       176(RSP), F3
-	FMOVQ       160(RSP), F2
-	FMOVQ       144(RSP), F1
-	FMOVQ       128(RSP), F12
-	FMOVQ       112(RSP), F11
-	FMOVQ       96(RSP), F10
-	FMOVQ       80(RSP), F9
-	MOVD        488(RSP), R16
-	MOVD        480(RSP), R15
-	MOVD        472(RSP), R14
-	MOVD        464(RSP), R13
-	MOVD        448(RSP), R11
-	MOVD        440(RSP), R12
-	MOVD        432(RSP), R10
-	MOVD        424(RSP), R9
-	MOVD        416(RSP), R8
-	MOVD        400(RSP), R2
-	JMP         loop10
+#line 221 "loops.go" // for k, c := range centres {
+	MOVD 16(g), R21; CMP R21, RSP; BHI loop10; MOVD R3, 408(RSP); MOVD R17, 456(RSP); MOVD R20, 496(RSP); FMOVQ F8, 256(RSP); FMOVQ F7, 240(RSP)
+#line 221 "loops.go"
+	FMOVQ F6, 224(RSP); FMOVQ F5, 208(RSP); FMOVQ F20, 384(RSP); FMOVQ F19, 368(RSP); FMOVQ F18, 352(RSP); FMOVQ F17, 336(RSP); FMOVQ F16, 320(RSP)
+#line 221 "loops.go"
+	FMOVQ F15, 304(RSP); FMOVQ F14, 288(RSP); FMOVQ F13, 272(RSP); FMOVQ F4, 192(RSP); FMOVQ F3, 176(RSP); FMOVQ F2, 160(RSP); FMOVQ F1, 144(RSP)
+#line 221 "loops.go"
+	FMOVQ F12, 128(RSP); FMOVQ F11, 112(RSP); FMOVQ F10, 96(RSP); FMOVQ F9, 80(RSP); MOVD R16, 488(RSP); MOVD R15, 480(RSP); MOVD R14, 472(RSP)
+#line 221 "loops.go"
+	MOVD R13, 464(RSP); MOVD R11, 448(RSP); MOVD R12, 440(RSP); MOVD R10, 432(RSP); MOVD R9, 424(RSP); MOVD R8, 416(RSP); MOVD R2, 400(RSP)
+#line 221 "loops.go"
+	CALL yield<>(SB); MOVD 408(RSP), R3; MOVD 456(RSP), R17
+#line 221 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 221 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 221 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 221 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 221 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R19; MOVD $data9<>(SB), R27; FMOVQ (R27), F0; MOVD 496(RSP), R20; FMOVQ 256(RSP), F8; FMOVQ 240(RSP), F7
+#line 221 "loops.go"
+	FMOVQ 224(RSP), F6; FMOVQ 208(RSP), F5; FMOVQ 384(RSP), F20; FMOVQ 368(RSP), F19; FMOVQ 352(RSP), F18; FMOVQ 336(RSP), F17; FMOVQ 320(RSP), F16
+#line 221 "loops.go"
+	FMOVQ 304(RSP), F15; FMOVQ 288(RSP), F14; FMOVQ 272(RSP), F13; FMOVQ 192(RSP), F4; FMOVQ 176(RSP), F3; FMOVQ 160(RSP), F2; FMOVQ 144(RSP), F1
+#line 221 "loops.go"
+	FMOVQ 128(RSP), F12; FMOVQ 112(RSP), F11; FMOVQ 96(RSP), F10; FMOVQ 80(RSP), F9; MOVD 488(RSP), R16; MOVD 480(RSP), R15; MOVD 472(RSP), R14
+#line 221 "loops.go"
+	MOVD 464(RSP), R13; MOVD 448(RSP), R11; MOVD 440(RSP), R12; MOVD 432(RSP), R10; MOVD 424(RSP), R9; MOVD 416(RSP), R8; MOVD 400(RSP), R2; JMP loop10
 
 rare36:
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	MOVD        $0, R20
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F8
+#line 221 "loops.go"
+	WORD $0x6f00e411 /* movi v17.2d, #0x0 */; WORD $0x6f00e412 /* movi v18.2d, #0x0 */; WORD $0x6f00e413 /* movi v19.2d, #0x0 */
+#line 221 "loops.go"
+	WORD $0x6f00e414 /* movi v20.2d, #0x0 */; WORD $0x6f00e40d /* movi v13.2d, #0x0 */; WORD $0x6f00e40e /* movi v14.2d, #0x0 */
+#line 221 "loops.go"
+	WORD $0x6f00e40f /* movi v15.2d, #0x0 */; WORD $0x6f00e410 /* movi v16.2d, #0x0 */; MOVD $0, R20; MOVD $data40<>(SB), R27; FMOVQ (R27), F5
+#line 221 "loops.go"
+	MOVD $data40<>(SB), R27; FMOVQ (R27), F6; MOVD $data40<>(SB), R27; FMOVQ (R27), F7; MOVD $data40<>(SB), R27; FMOVQ (R27), F8
 
 loop37:
-	// loops.go:221: for k, c := range centres {
-	ORR         $16383, R20, R21
-	CMP         R21, R1
-	CSEL        LT, R1, R21, R21
+#line 221 "loops.go"
+	ORR $16383, R20, R21; CMP R21, R1; CSEL LT, R1, R21, R21
 
 loop38:
-	// loops.go:221: for k, c := range centres {
-	ADD         R20<<3, R4, R22
-	ADD         $4, R22, R23
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	WORD        $0x4d40cad5 // ld1r {v21.4s}, [x22]
-	WORD        $0x4eb5d536 // fsub v22.4s, v9.4s, v21.4s
-	WORD        $0x4eb5d557 // fsub v23.4s, v10.4s, v21.4s
-	WORD        $0x4eb5d578 // fsub v24.4s, v11.4s, v21.4s
-	WORD        $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD        $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD        $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD        $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD        $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD        $0x4d40caf9 // ld1r {v25.4s}, [x23]
-	WORD        $0x4eb9d43a // fsub v26.4s, v1.4s, v25.4s
-	WORD        $0x4eb9d45b // fsub v27.4s, v2.4s, v25.4s
-	WORD        $0x4eb9d47c // fsub v28.4s, v3.4s, v25.4s
-	WORD        $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
-	WORD        $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD        $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD        $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD        $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD        $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD        $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD        $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD        $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD        $0x6eb6e4b9 // fcmgt v25.4s, v5.4s, v22.4s
-	WORD        $0x6eb7e4da // fcmgt v26.4s, v6.4s, v23.4s
-	WORD        $0x6eb8e4fb // fcmgt v27.4s, v7.4s, v24.4s
-	WORD        $0x6eb5e51c // fcmgt v28.4s, v8.4s, v21.4s
-	// loops.go:224: labels[i] = int32(k)
-	WORD        $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
-	WORD        $0x4eba1dce // orr v14.16b, v14.16b, v26.16b
-	WORD        $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
-	WORD        $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
-	WORD        $0x4e040e9d // dup v29.4s, w20
-	WORD        $0x6eb91fb1 // bit v17.16b, v29.16b, v25.16b
-	WORD        $0x6eba1fb2 // bit v18.16b, v29.16b, v26.16b
-	WORD        $0x6ebb1fb3 // bit v19.16b, v29.16b, v27.16b
-	WORD        $0x6ebc1fb4 // bit v20.16b, v29.16b, v28.16b
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	WORD        $0x6eb91ec5 // bit v5.16b, v22.16b, v25.16b
-	WORD        $0x6eba1ee6 // bit v6.16b, v23.16b, v26.16b
-	WORD        $0x6ebb1f07 // bit v7.16b, v24.16b, v27.16b
-	WORD        $0x6ebc1ea8 // bit v8.16b, v21.16b, v28.16b
-	// loops.go:221: for k, c := range centres {
-	ADD         $1, R20, R20
-	CMP         R21, R20
-	BLT         loop38
-	// loops.go:221: for k, c := range centres {
-	CMP         R1, R20
-	BGE         block13
-	// loops.go:221: for k, c := range centres {
-	MOVD        16(g), R21
-	CMP         R21, RSP
-	BHI         loop37
-	MOVD        R3, 408(RSP)
-	MOVD        R17, 456(RSP)
-	MOVD        R20, 496(RSP)
-	FMOVQ       F8, 256(RSP)
-	FMOVQ       F7, 240(RSP)
-	FMOVQ       F6, 224(RSP)
-	FMOVQ       F5, 208(RSP)
-	FMOVQ       F20, 384(RSP)
-	FMOVQ       F19, 368(RSP)
-	FMOVQ       F18, 352(RSP)
-	FMOVQ       F17, 336(RSP)
-	FMOVQ       F16, 320(RSP)
-	FMOVQ       F15, 304(RSP)
-	FMOVQ       F14, 288(RSP)
-	FMOVQ       F13, 272(RSP)
-	FMOVQ       F4, 192(RSP)
-	FMOVQ       F3, 176(RSP)
-	FMOVQ       F2, 160(RSP)
-	FMOVQ       F1, 144(RSP)
-	FMOVQ       F12, 128(RSP)
-	FMOVQ       F11, 112(RSP)
-	FMOVQ       F10, 96(RSP)
-	FMOVQ       F9, 80(RSP)
-	MOVD        R16, 488(RSP)
-	MOVD        R15, 480(RSP)
-	MOVD        R14, 472(RSP)
-	MOVD        R13, 464(RSP)
-	MOVD        R11, 448(RSP)
-	MOVD        R12, 440(RSP)
-	MOVD        R10, 432(RSP)
-	MOVD        R9, 424(RSP)
-	MOVD        R8, 416(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        408(RSP), R3
-	MOVD        456(RSP), R17
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R19
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        496(RSP), R20
-	FMOVQ       256(RSP), F8
-	FMOVQ       240(RSP), F7
-	FMOVQ       224(RSP), F6
-	FMOVQ       208(RSP), F5
-	FMOVQ       384(RSP), F20
-	FMOVQ       368(RSP), F19
-	FMOVQ       352(RSP), F18
-	FMOVQ       336(RSP), F17
-	FMOVQ       320(RSP), F16
-	FMOVQ       304(RSP), F15
-	FMOVQ       288(RSP), F14
-	FMOVQ       272(RSP), F13
-	FMOVQ       192(RSP), F4
-	FMOVQ       176(RSP), F3
-	FMOVQ       160(RSP), F2
-	FMOVQ       144(RSP), F1
-	FMOVQ       128(RSP), F12
-	FMOVQ       112(RSP), F11
-	FMOVQ       96(RSP), F10
-	FMOVQ       80(RSP), F9
-	MOVD        488(RSP), R16
-	MOVD        480(RSP), R15
-	MOVD        472(RSP), R14
-	MOVD        464(RSP), R13
-	MOVD        448(RSP), R11
-	MOVD        440(RSP), R12
-	MOVD        432(RSP), R10
-	MOVD        424(RSP), R9
-	MOVD        416(RSP), R8
-	MOVD        400(RSP), R2
-	JMP         loop37
+#line 221 "loops.go"
+	ADD R20<<3, R4, R22; ADD $4, R22, R23
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD $0x4d40cad5 /* ld1r {v21.4s}, [x22] */; WORD $0x4eb5d536 /* fsub v22.4s, v9.4s, v21.4s */; WORD $0x4eb5d557 /* fsub v23.4s, v10.4s, v21.4s */
+#line 222 "loops.go"
+	WORD $0x4eb5d578 /* fsub v24.4s, v11.4s, v21.4s */; WORD $0x4eb5d595 /* fsub v21.4s, v12.4s, v21.4s */
+#line 222 "loops.go"
+	WORD $0x6e36ded6 /* fmul v22.4s, v22.4s, v22.4s */; WORD $0x6e37def7 /* fmul v23.4s, v23.4s, v23.4s */
+#line 222 "loops.go"
+	WORD $0x6e38df18 /* fmul v24.4s, v24.4s, v24.4s */; WORD $0x6e35deb5 /* fmul v21.4s, v21.4s, v21.4s */; WORD $0x4d40caf9 /* ld1r {v25.4s}, [x23] */
+#line 222 "loops.go"
+	WORD $0x4eb9d43a /* fsub v26.4s, v1.4s, v25.4s */; WORD $0x4eb9d45b /* fsub v27.4s, v2.4s, v25.4s */; WORD $0x4eb9d47c /* fsub v28.4s, v3.4s, v25.4s */
+#line 222 "loops.go"
+	WORD $0x4eb9d499 /* fsub v25.4s, v4.4s, v25.4s */; WORD $0x6e3adf5a /* fmul v26.4s, v26.4s, v26.4s */
+#line 222 "loops.go"
+	WORD $0x6e3bdf7b /* fmul v27.4s, v27.4s, v27.4s */; WORD $0x6e3cdf9c /* fmul v28.4s, v28.4s, v28.4s */
+#line 222 "loops.go"
+	WORD $0x6e39df39 /* fmul v25.4s, v25.4s, v25.4s */; WORD $0x4e3ad6d6 /* fadd v22.4s, v22.4s, v26.4s */
+#line 222 "loops.go"
+	WORD $0x4e3bd6f7 /* fadd v23.4s, v23.4s, v27.4s */; WORD $0x4e3cd718 /* fadd v24.4s, v24.4s, v28.4s */
+#line 222 "loops.go"
+	WORD $0x4e39d6b5 /* fadd v21.4s, v21.4s, v25.4s */; WORD $0x6eb6e4b9 /* fcmgt v25.4s, v5.4s, v22.4s */
+#line 222 "loops.go"
+	WORD $0x6eb7e4da /* fcmgt v26.4s, v6.4s, v23.4s */; WORD $0x6eb8e4fb /* fcmgt v27.4s, v7.4s, v24.4s */
+#line 222 "loops.go"
+	WORD $0x6eb5e51c /* fcmgt v28.4s, v8.4s, v21.4s */
+#line 224 "loops.go" // labels[i] = int32(k)
+	WORD $0x4eb91dad /* orr v13.16b, v13.16b, v25.16b */; WORD $0x4eba1dce /* orr v14.16b, v14.16b, v26.16b */
+#line 224 "loops.go"
+	WORD $0x4ebb1def /* orr v15.16b, v15.16b, v27.16b */; WORD $0x4ebc1e10 /* orr v16.16b, v16.16b, v28.16b */; WORD $0x4e040e9d /* dup v29.4s, w20 */
+#line 224 "loops.go"
+	WORD $0x6eb91fb1 /* bit v17.16b, v29.16b, v25.16b */; WORD $0x6eba1fb2 /* bit v18.16b, v29.16b, v26.16b */
+#line 224 "loops.go"
+	WORD $0x6ebb1fb3 /* bit v19.16b, v29.16b, v27.16b */; WORD $0x6ebc1fb4 /* bit v20.16b, v29.16b, v28.16b */
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD $0x6eb91ec5 /* bit v5.16b, v22.16b, v25.16b */; WORD $0x6eba1ee6 /* bit v6.16b, v23.16b, v26.16b */
+#line 222 "loops.go"
+	WORD $0x6ebb1f07 /* bit v7.16b, v24.16b, v27.16b */; WORD $0x6ebc1ea8 /* bit v8.16b, v21.16b, v28.16b */
+#line 221 "loops.go" // for k, c := range centres {
+	ADD $1, R20, R20; CMP R21, R20; BLT loop38; CMP R1, R20; BGE block13; MOVD 16(g), R21; CMP R21, RSP; BHI loop37; MOVD R3, 408(RSP); MOVD R17, 456(RSP)
+#line 221 "loops.go"
+	MOVD R20, 496(RSP); FMOVQ F8, 256(RSP); FMOVQ F7, 240(RSP); FMOVQ F6, 224(RSP); FMOVQ F5, 208(RSP); FMOVQ F20, 384(RSP); FMOVQ F19, 368(RSP)
+#line 221 "loops.go"
+	FMOVQ F18, 352(RSP); FMOVQ F17, 336(RSP); FMOVQ F16, 320(RSP); FMOVQ F15, 304(RSP); FMOVQ F14, 288(RSP); FMOVQ F13, 272(RSP); FMOVQ F4, 192(RSP)
+#line 221 "loops.go"
+	FMOVQ F3, 176(RSP); FMOVQ F2, 160(RSP); FMOVQ F1, 144(RSP); FMOVQ F12, 128(RSP); FMOVQ F11, 112(RSP); FMOVQ F10, 96(RSP); FMOVQ F9, 80(RSP)
+#line 221 "loops.go"
+	MOVD R16, 488(RSP); MOVD R15, 480(RSP); MOVD R14, 472(RSP); MOVD R13, 464(RSP); MOVD R11, 448(RSP); MOVD R12, 440(RSP); MOVD R10, 432(RSP)
+#line 221 "loops.go"
+	MOVD R9, 424(RSP); MOVD R8, 416(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 408(RSP), R3; MOVD 456(RSP), R17
+#line 221 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 221 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 221 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 221 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 221 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R19; MOVD $data9<>(SB), R27; FMOVQ (R27), F0; MOVD 496(RSP), R20; FMOVQ 256(RSP), F8; FMOVQ 240(RSP), F7
+#line 221 "loops.go"
+	FMOVQ 224(RSP), F6; FMOVQ 208(RSP), F5; FMOVQ 384(RSP), F20; FMOVQ 368(RSP), F19; FMOVQ 352(RSP), F18; FMOVQ 336(RSP), F17; FMOVQ 320(RSP), F16
+#line 221 "loops.go"
+	FMOVQ 304(RSP), F15; FMOVQ 288(RSP), F14; FMOVQ 272(RSP), F13; FMOVQ 192(RSP), F4; FMOVQ 176(RSP), F3; FMOVQ 160(RSP), F2; FMOVQ 144(RSP), F1
+#line 221 "loops.go"
+	FMOVQ 128(RSP), F12; FMOVQ 112(RSP), F11; FMOVQ 96(RSP), F10; FMOVQ 80(RSP), F9; MOVD 488(RSP), R16; MOVD 480(RSP), R15; MOVD 472(RSP), R14
+#line 221 "loops.go"
+	MOVD 464(RSP), R13; MOVD 448(RSP), R11; MOVD 440(RSP), R12; MOVD 432(RSP), R10; MOVD 424(RSP), R9; MOVD 416(RSP), R8; MOVD 400(RSP), R2; JMP loop37
 
 yield39:
-	MOVD        R3, 408(RSP)
-	MOVD        R17, 456(RSP)
-	MOVD        R14, 472(RSP)
-	MOVD        R13, 464(RSP)
-	MOVD        R12, 424(RSP)
-	MOVD        R9, 448(RSP)
-	MOVD        R11, 440(RSP)
-	MOVD        R10, 432(RSP)
-	MOVD        R8, 416(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        408(RSP), R3
-	MOVD        456(RSP), R17
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R19
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        472(RSP), R14
-	MOVD        464(RSP), R13
-	MOVD        424(RSP), R12
-	MOVD        448(RSP), R9
-	MOVD        440(RSP), R11
-	MOVD        432(RSP), R10
-	MOVD        416(RSP), R8
-	MOVD        400(RSP), R2
-	JMP         block18
+#line 221 "loops.go"
+	MOVD R3, 408(RSP); MOVD R17, 456(RSP); MOVD R14, 472(RSP); MOVD R13, 464(RSP); MOVD R12, 424(RSP); MOVD R9, 448(RSP); MOVD R11, 440(RSP)
+#line 221 "loops.go"
+	MOVD R10, 432(RSP); MOVD R8, 416(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 408(RSP), R3; MOVD 456(RSP), R17
+#line 221 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 221 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 221 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 221 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 221 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R19; MOVD $data41<>(SB), R27; FMOVQ (R27), F0; MOVD 472(RSP), R14; MOVD 464(RSP), R13; MOVD 424(RSP), R12
+#line 221 "loops.go"
+	MOVD 448(RSP), R9; MOVD 440(RSP), R11; MOVD 432(RSP), R10; MOVD 416(RSP), R8; MOVD 400(RSP), R2; JMP block18
 
 rare40:
-	// loops.go:221: for k, c := range centres {
-	MOVD        16(g), R16
-	CMP         R16, RSP
-	BHI         loop19
-	MOVD        R3, 408(RSP)
-	MOVD        R15, 488(RSP)
-	FMOVQ       F2, 144(RSP)
-	FMOVQ       F5, 128(RSP)
-	FMOVQ       F4, 112(RSP)
-	FMOVQ       F1, 96(RSP)
-	FMOVQ       F3, 80(RSP)
-	MOVD        R17, 480(RSP)
-	MOVD        R14, 472(RSP)
-	MOVD        R13, 464(RSP)
-	MOVD        R12, 424(RSP)
-	MOVD        R9, 448(RSP)
-	MOVD        R11, 440(RSP)
-	MOVD        R10, 432(RSP)
-	MOVD        R8, 416(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        408(RSP), R3
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R19
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        488(RSP), R15
-	FMOVQ       144(RSP), F2
-	FMOVQ       128(RSP), F5
-	FMOVQ       112(RSP), F4
-	FMOVQ       96(RSP), F1
-	FMOVQ       80(RSP), F3
-	MOVD        480(RSP), R17
-	MOVD        472(RSP), R14
-	MOVD        464(RSP), R13
-	MOVD        424(RSP), R12
-	MOVD        448(RSP), R9
-	MOVD        440(RSP), R11
-	MOVD        432(RSP), R10
-	MOVD        416(RSP), R8
-	MOVD        400(RSP), R2
-	JMP         loop19
+#line 221 "loops.go"
+	MOVD 16(g), R16; CMP R16, RSP; BHI loop19; MOVD R3, 408(RSP); MOVD R15, 488(RSP); FMOVQ F2, 144(RSP); FMOVQ F5, 128(RSP); FMOVQ F4, 112(RSP)
+#line 221 "loops.go"
+	FMOVQ F1, 96(RSP); FMOVQ F3, 80(RSP); MOVD R17, 480(RSP); MOVD R14, 472(RSP); MOVD R13, 464(RSP); MOVD R12, 424(RSP); MOVD R9, 448(RSP)
+#line 221 "loops.go"
+	MOVD R11, 440(RSP); MOVD R10, 432(RSP); MOVD R8, 416(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 408(RSP), R3
+#line 221 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 221 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 221 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 221 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 221 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R19; MOVD $data41<>(SB), R27; FMOVQ (R27), F0; MOVD 488(RSP), R15; FMOVQ 144(RSP), F2; FMOVQ 128(RSP), F5
+#line 221 "loops.go"
+	FMOVQ 112(RSP), F4; FMOVQ 96(RSP), F1; FMOVQ 80(RSP), F3; MOVD 480(RSP), R17; MOVD 472(RSP), R14; MOVD 464(RSP), R13; MOVD 424(RSP), R12
+#line 221 "loops.go"
+	MOVD 448(RSP), R9; MOVD 440(RSP), R11; MOVD 432(RSP), R10; MOVD 416(RSP), R8; MOVD 400(RSP), R2; JMP loop19
 
 rare41:
-	MOVD        $0, R15
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F2
+#line 221 "loops.go"
+	MOVD $0, R15; MOVD $data40<>(SB), R27; FMOVQ (R27), F2
 
 loop42:
-	// loops.go:221: for k, c := range centres {
-	ORR         $16383, R15, R16
-	CMP         R16, R1
-	CSEL        LT, R1, R16, R16
+#line 221 "loops.go"
+	ORR $16383, R15, R16; CMP R16, R1; CSEL LT, R1, R16, R16
 
 loop43:
-	// loops.go:221: for k, c := range centres {
-	ADD         R15<<3, R4, R20
-	ADD         $4, R20, R21
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	WORD        $0x4d40ca86 // ld1r {v6.4s}, [x20]
-	WORD        $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD        $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD        $0x4d40caa7 // ld1r {v7.4s}, [x21]
-	WORD        $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD        $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD        $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD        $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
-	// loops.go:224: labels[i] = int32(k)
-	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD        $0x4e040de8 // dup v8.4s, w15
-	WORD        $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
-	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
-	WORD        $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	// loops.go:221: for k, c := range centres {
-	ADD         $1, R15, R15
-	CMP         R16, R15
-	BLT         loop43
-	// loops.go:221: for k, c := range centres {
-	CMP         R1, R15
-	BGE         block21
-	// loops.go:221: for k, c := range centres {
-	MOVD        16(g), R16
-	CMP         R16, RSP
-	BHI         loop42
-	MOVD        R3, 408(RSP)
-	MOVD        R15, 488(RSP)
-	FMOVQ       F2, 144(RSP)
-	FMOVQ       F5, 128(RSP)
-	FMOVQ       F4, 112(RSP)
-	FMOVQ       F1, 96(RSP)
-	FMOVQ       F3, 80(RSP)
-	MOVD        R17, 480(RSP)
-	MOVD        R14, 472(RSP)
-	MOVD        R13, 464(RSP)
-	MOVD        R12, 424(RSP)
-	MOVD        R9, 448(RSP)
-	MOVD        R11, 440(RSP)
-	MOVD        R10, 432(RSP)
-	MOVD        R8, 416(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        408(RSP), R3
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        $16(RSP), R19
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        488(RSP), R15
-	FMOVQ       144(RSP), F2
-	FMOVQ       128(RSP), F5
-	FMOVQ       112(RSP), F4
-	FMOVQ       96(RSP), F1
-	FMOVQ       80(RSP), F3
-	MOVD        480(RSP), R17
-	MOVD        472(RSP), R14
-	MOVD        464(RSP), R13
-	MOVD        424(RSP), R12
-	MOVD        448(RSP), R9
-	MOVD        440(RSP), R11
-	MOVD        432(RSP), R10
-	MOVD        416(RSP), R8
-	MOVD        400(RSP), R2
-	JMP         loop42
+#line 221 "loops.go"
+	ADD R15<<3, R4, R20; ADD $4, R20, R21
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD $0x4d40ca86 /* ld1r {v6.4s}, [x20] */; WORD $0x4ea6d466 /* fsub v6.4s, v3.4s, v6.4s */; WORD $0x6e26dcc6 /* fmul v6.4s, v6.4s, v6.4s */
+#line 222 "loops.go"
+	WORD $0x4d40caa7 /* ld1r {v7.4s}, [x21] */; WORD $0x4ea7d427 /* fsub v7.4s, v1.4s, v7.4s */; WORD $0x6e27dce7 /* fmul v7.4s, v7.4s, v7.4s */
+#line 222 "loops.go"
+	WORD $0x4e27d4c6 /* fadd v6.4s, v6.4s, v7.4s */; WORD $0x6ea6e447 /* fcmgt v7.4s, v2.4s, v6.4s */
+#line 224 "loops.go" // labels[i] = int32(k)
+	WORD $0x4ea71c84 /* orr v4.16b, v4.16b, v7.16b */; WORD $0x4e040de8 /* dup v8.4s, w15 */; WORD $0x6ea71d05 /* bit v5.16b, v8.16b, v7.16b */
+#line 222 "loops.go" // if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD $0x6ea71cc2 /* bit v2.16b, v6.16b, v7.16b */
+#line 221 "loops.go" // for k, c := range centres {
+	ADD $1, R15, R15; CMP R16, R15; BLT loop43; CMP R1, R15; BGE block21; MOVD 16(g), R16; CMP R16, RSP; BHI loop42; MOVD R3, 408(RSP); MOVD R15, 488(RSP)
+#line 221 "loops.go"
+	FMOVQ F2, 144(RSP); FMOVQ F5, 128(RSP); FMOVQ F4, 112(RSP); FMOVQ F1, 96(RSP); FMOVQ F3, 80(RSP); MOVD R17, 480(RSP); MOVD R14, 472(RSP)
+#line 221 "loops.go"
+	MOVD R13, 464(RSP); MOVD R12, 424(RSP); MOVD R9, 448(RSP); MOVD R11, 440(RSP); MOVD R10, 432(RSP); MOVD R8, 416(RSP); MOVD R2, 400(RSP)
+#line 221 "loops.go"
+	CALL yield<>(SB); MOVD 408(RSP), R3
+#line 221 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 221 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 221 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 221 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 221 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD $16(RSP), R19; MOVD $data41<>(SB), R27; FMOVQ (R27), F0; MOVD 488(RSP), R15; FMOVQ 144(RSP), F2; FMOVQ 128(RSP), F5
+#line 221 "loops.go"
+	FMOVQ 112(RSP), F4; FMOVQ 96(RSP), F1; FMOVQ 80(RSP), F3; MOVD 480(RSP), R17; MOVD 472(RSP), R14; MOVD 464(RSP), R13; MOVD 424(RSP), R12
+#line 221 "loops.go"
+	MOVD 448(RSP), R9; MOVD 440(RSP), R11; MOVD 432(RSP), R10; MOVD 416(RSP), R8; MOVD 400(RSP), R2; JMP loop42
 
 done44:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
+#line 221 "loops.go"
+	MOVD $3, R0
+#line 221 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 221 "loops.go"
+	MOVD R3, r1+56(FP)
+#line 221 "loops.go"
+	MOVD R5, r2+64(FP); RET
 
 yield45:
-	MOVD        R3, 408(RSP)
-	MOVD        R2, 400(RSP)
-	CALL        yield<>(SB)
-	MOVD        408(RSP), R3
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        points_ptr+16(FP), R6
-	MOVD        400(RSP), R2
-	JMP         block26
+#line 221 "loops.go"
+	MOVD R3, 408(RSP); MOVD R2, 400(RSP); CALL yield<>(SB); MOVD 408(RSP), R3
+#line 221 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 221 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 221 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 221 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R7
+#line 221 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD 400(RSP), R2; JMP block26
 
 yield46:
-	MOVD        R3, 408(RSP)
-	FMOVS       F2, 520(RSP)
-	MOVD        R10, 432(RSP)
-	MOVD        R9, 424(RSP)
-	MOVD        R8, 416(RSP)
-	FMOVS       F1, 512(RSP)
-	FMOVS       F0, 504(RSP)
-	MOVD        R2, 400(RSP)
-	MOVD        424(RSP), R0
-	MOVD        labels_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 424(RSP)
-	CALL        yield<>(SB)
-	MOVD        424(RSP), R0
-	MOVD        labels_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 424(RSP)
-	MOVD        408(RSP), R3
-	FMOVS       520(RSP), F2
-	MOVD        432(RSP), R10
-	MOVD        points_len+24(FP), R0
-	MOVD        labels_len+8(FP), R5
-	MOVD        centres_len+40(FP), R1
-	MOVD        centres_ptr+32(FP), R4
-	MOVD        labels_ptr+0(FP), R7
-	MOVD        424(RSP), R9
-	MOVD        416(RSP), R8
-	FMOVS       512(RSP), F1
-	FMOVS       504(RSP), F0
-	MOVD        points_ptr+16(FP), R6
-	MOVD        400(RSP), R2
-	JMP         block28
+#line 221 "loops.go"
+	MOVD R3, 408(RSP); FMOVS F2, 520(RSP); MOVD R10, 432(RSP); MOVD R9, 424(RSP); MOVD R8, 416(RSP); FMOVS F1, 512(RSP); FMOVS F0, 504(RSP)
+#line 221 "loops.go"
+	MOVD R2, 400(RSP); MOVD 424(RSP), R0
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 424(RSP); CALL yield<>(SB); MOVD 424(RSP), R0
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 424(RSP); MOVD 408(RSP), R3; FMOVS 520(RSP), F2; MOVD 432(RSP), R10
+#line 221 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 221 "loops.go"
+	MOVD labels_len+8(FP), R5
+#line 221 "loops.go"
+	MOVD centres_len+40(FP), R1
+#line 221 "loops.go"
+	MOVD centres_ptr+32(FP), R4
+#line 221 "loops.go"
+	MOVD labels_ptr+0(FP), R7; MOVD 424(RSP), R9; MOVD 416(RSP), R8; FMOVS 512(RSP), F1; FMOVS 504(RSP), F0
+#line 221 "loops.go"
+	MOVD points_ptr+16(FP), R6; MOVD 400(RSP), R2; JMP block28
 
 done47:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
+#line 221 "loops.go"
+	MOVD $3, R0
+#line 221 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 221 "loops.go"
+	MOVD R3, r1+56(FP)
+#line 221 "loops.go"
+	MOVD R5, r2+64(FP); RET
 
 done48:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 221 "loops.go"
+	MOVD $1, R1
+#line 221 "loops.go"
+	MOVD R1, r0+48(FP)
+#line 221 "loops.go"
+	MOVD R3, r1+56(FP)
+#line 221 "loops.go"
+	MOVD R0, r2+64(FP); RET
 
 // func lanesFenceNEON(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFenceNEON(SB), NOSPLIT, $320-72
 	NO_LOCAL_POINTERS
-	// loops.go:234: for i, p := range points {
-	MOVD        points_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done22
-	// loops.go:236: a := polygon[len(polygon)-1]
-	MOVD        polygon_len+40(FP), R1
-	SUB         $1, R1, R2
-	CMP         R1, R2
-	CSET        LO, R3
-	MOVD        polygon_ptr+32(FP), R4
-	ADD         R2<<3, R4, R5
-	// loops.go:237: for _, b := range polygon {
-	CMP         $0, R1
-	CSET        GT, R6
-	// loops.go:236: a := polygon[len(polygon)-1]
-	MOVD        $0, R13
-	CMP         R1, R2
-	BHS         block15
-	// loops.go:234: for i, p := range points {
-	ADD         R1<<3, R4, R7
-	WORD        $0xbc5f80e0 // ldur s0, [x7,#-8]
-	WORD        $0xbc5fc0e1 // ldur s1, [x7,#-4]
-	MOVD        inside_len+8(FP), R7
-	CMP         $0, R7
-	BLS         block15
-	// loops.go:234: for i, p := range points {
-	CMP         R7, R0
-	CSEL        LO, R0, R7, R8
-	MOVD        inside_ptr+0(FP), R9
-	SUB         $1, R8, R10
-	ADD         R10, R9, R11
-	ADD         $1, R11, R11
-	MOVD        points_ptr+16(FP), R12
-	ADD         R10<<3, R12, R13
-	ADD         $8, R13, R13
-	CMP         R12, R11
-	CSET        LE, R11
-	CMP         R9, R13
-	CSET        LE, R13
-	ORR         R13, R11, R11
-	ADD         $1, R9, R9
-	ADD         $8, R12, R12
-	CMP         R12, R9
-	CSET        LE, R9
-	ORR         R9, R11, R9
-	MOVD        $0, R13
-	CBZW        R9, block15
-	// loops.go:234: for i, p := range points {
-	MOVD        inside_ptr+0(FP), R9
-	ADD         R10, R9, R12
-	ADD         $1, R12, R12
-	ADD         $8, R5, R13
-	CMP         R5, R12
-	CSET        LE, R5
-	CMP         R9, R13
-	CSET        LE, R9
-	ORR         R9, R5, R5
-	MOVD        $0, R13
-	CBZW        R5, block15
-	// loops.go:234: for i, p := range points {
-	MOVD        inside_ptr+0(FP), R9
-	ADD         R10, R9, R10
-	ADD         $1, R10, R10
-	MOVD        R4, R12
-	ADD         R1<<3, R12, R13
-	CMP         R12, R10
-	CSET        LE, R10
-	CMP         R9, R13
-	CSET        LE, R9
-	ORR         R9, R10, R9
-	MOVD        $0, R13
-	CBZW        R9, block15
-	// loops.go:234: for i, p := range points {
-	CMP         $8, R8
-	BLO         block14
-	// loops.go:234: for i, p := range points {
-	CMP         $16, R8
-	BLO         block7
-	// loops.go:234: for i, p := range points {
-	SUB         $16, R8, R10
-	// loops.go:237: for _, b := range polygon {
-	CMP         $0, R1
-	CSET        HI, R12
-	AND         R12, R6, R12
-	SUB         $1, R1, R13
-	ADD         $1, R13, R13
-	CMP         R13, R1
-	CSET        LE, R13
-	AND         R13, R12, R12
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        points_ptr+16(FP), R14
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        $0, R13
+#line 234 "loops.go" // for i, p := range points {
+	MOVD points_len+24(FP), R0; CMP $0, R0; BLE done22
+#line 236 "loops.go" // a := polygon[len(polygon)-1]
+	MOVD polygon_len+40(FP), R1; SUB $1, R1, R2; CMP R1, R2; CSET LO, R3
+#line 236 "loops.go"
+	MOVD polygon_ptr+32(FP), R4; ADD R2<<3, R4, R5
+#line 237 "loops.go" // for _, b := range polygon {
+	CMP $0, R1; CSET GT, R6
+#line 236 "loops.go" // a := polygon[len(polygon)-1]
+	MOVD $0, R13; CMP R1, R2; BHS block15
+#line 234 "loops.go" // for i, p := range points {
+	ADD R1<<3, R4, R7; WORD $0xbc5f80e0 /* ldur s0, [x7,#-8] */; WORD $0xbc5fc0e1 /* ldur s1, [x7,#-4] */
+#line 234 "loops.go"
+	MOVD inside_len+8(FP), R7; CMP $0, R7; BLS block15; CMP R7, R0; CSEL LO, R0, R7, R8
+#line 234 "loops.go"
+	MOVD inside_ptr+0(FP), R9; SUB $1, R8, R10; ADD R10, R9, R11; ADD $1, R11, R11
+#line 234 "loops.go"
+	MOVD points_ptr+16(FP), R12; ADD R10<<3, R12, R13; ADD $8, R13, R13; CMP R12, R11; CSET LE, R11; CMP R9, R13; CSET LE, R13; ORR R13, R11, R11
+#line 234 "loops.go"
+	ADD $1, R9, R9; ADD $8, R12, R12; CMP R12, R9; CSET LE, R9; ORR R9, R11, R9; MOVD $0, R13; CBZW R9, block15
+#line 234 "loops.go"
+	MOVD inside_ptr+0(FP), R9; ADD R10, R9, R12; ADD $1, R12, R12; ADD $8, R5, R13; CMP R5, R12; CSET LE, R5; CMP R9, R13; CSET LE, R9; ORR R9, R5, R5
+#line 234 "loops.go"
+	MOVD $0, R13; CBZW R5, block15
+#line 234 "loops.go"
+	MOVD inside_ptr+0(FP), R9; ADD R10, R9, R10; ADD $1, R10, R10; MOVD R4, R12; ADD R1<<3, R12, R13; CMP R12, R10; CSET LE, R10; CMP R9, R13; CSET LE, R9
+#line 234 "loops.go"
+	ORR R9, R10, R9; MOVD $0, R13; CBZW R9, block15; CMP $8, R8; BLO block14; CMP $16, R8; BLO block7; SUB $16, R8, R10
+#line 237 "loops.go" // for _, b := range polygon {
+	CMP $0, R1; CSET HI, R12; AND R12, R6, R12; SUB $1, R1, R13; ADD $1, R13, R13; CMP R13, R1; CSET LE, R13; AND R13, R12, R12
+#line 237 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 237 "loops.go"
+	MOVD points_ptr+16(FP), R14; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD $0, R13
 
 loop1:
-	// loops.go:234: for i, p := range points {
-	MOVD        16(g), R16
-	CMP         R16, RSP
-	BLS         yield23
+#line 234 "loops.go" // for i, p := range points {
+	MOVD 16(g), R16; CMP R16, RSP; BLS yield23
 
 block2:
-	ADD         R13<<3, R14, R16
-	WORD        $0xad401203 // ldp q3, q4, [x16]
-	WORD        $0xad411a05 // ldp q5, q6, [x16,#32]
-	WORD        $0xad422207 // ldp q7, q8, [x16,#64]
-	WORD        $0xad432a09 // ldp q9, q10, [x16,#96]
-	WORD        $0x4e84186b // uzp1 v11.4s, v3.4s, v4.4s
-	WORD        $0x4e8618ac // uzp1 v12.4s, v5.4s, v6.4s
-	WORD        $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
-	WORD        $0x4e8a192e // uzp1 v14.4s, v9.4s, v10.4s
-	WORD        $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD        $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
-	WORD        $0x4e8858e5 // uzp2 v5.4s, v7.4s, v8.4s
-	WORD        $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
-	// loops.go:237: for _, b := range polygon {
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	CBZW        R6, block6
-	// loops.go:237: for _, b := range polygon {
-	CBZW        R12, rare26
-	MOVD        $0, R16
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x4ea01c08 // mov v8.16b, v0.16b
+#line 234 "loops.go"
+	ADD R13<<3, R14, R16; WORD $0xad401203 /* ldp q3, q4, [x16] */; WORD $0xad411a05 /* ldp q5, q6, [x16,#32] */
+#line 234 "loops.go"
+	WORD $0xad422207 /* ldp q7, q8, [x16,#64] */; WORD $0xad432a09 /* ldp q9, q10, [x16,#96] */; WORD $0x4e84186b /* uzp1 v11.4s, v3.4s, v4.4s */
+#line 234 "loops.go"
+	WORD $0x4e8618ac /* uzp1 v12.4s, v5.4s, v6.4s */; WORD $0x4e8818ed /* uzp1 v13.4s, v7.4s, v8.4s */; WORD $0x4e8a192e /* uzp1 v14.4s, v9.4s, v10.4s */
+#line 234 "loops.go"
+	WORD $0x4e845863 /* uzp2 v3.4s, v3.4s, v4.4s */; WORD $0x4e8658a4 /* uzp2 v4.4s, v5.4s, v6.4s */; WORD $0x4e8858e5 /* uzp2 v5.4s, v7.4s, v8.4s */
+#line 234 "loops.go"
+	WORD $0x4e8a5926 /* uzp2 v6.4s, v9.4s, v10.4s */
+#line 237 "loops.go" // for _, b := range polygon {
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; WORD $0x6f00e40f /* movi v15.2d, #0x0 */
+#line 237 "loops.go"
+	WORD $0x6f00e410 /* movi v16.2d, #0x0 */; CBZW R6, block6; CBZW R12, rare26; MOVD $0, R16; WORD $0x4ea11c27 /* mov v7.16b, v1.16b */
+#line 237 "loops.go"
+	WORD $0x4ea01c08 /* mov v8.16b, v0.16b */
 
 loop3:
-	// loops.go:237: for _, b := range polygon {
-	ORR         $16383, R16, R17
-	CMP         R17, R1
-	CSEL        LT, R1, R17, R17
-	PCALIGN     $16
+#line 237 "loops.go"
+	ORR $16383, R16, R17; CMP R17, R1; CSEL LT, R1, R17, R17; PCALIGN $16
 
 loop4:
-	// loops.go:237: for _, b := range polygon {
-	ADD         R16<<3, R4, R19
-	WORD        $0xbd400271 // ldr s17, [x19]
-	WORD        $0xbd400672 // ldr s18, [x19,#4]
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	WORD        $0x4e0404f3 // dup v19.4s, v7.s[0]
-	WORD        $0x6ea3e674 // fcmgt v20.4s, v19.4s, v3.4s
-	WORD        $0x6ea4e675 // fcmgt v21.4s, v19.4s, v4.4s
-	WORD        $0x6ea5e676 // fcmgt v22.4s, v19.4s, v5.4s
-	WORD        $0x6ea6e677 // fcmgt v23.4s, v19.4s, v6.4s
-	WORD        $0x4e040658 // dup v24.4s, v18.s[0]
-	WORD        $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
-	WORD        $0x6ea4e71a // fcmgt v26.4s, v24.4s, v4.4s
-	WORD        $0x6ea5e71b // fcmgt v27.4s, v24.4s, v5.4s
-	WORD        $0x6ea6e718 // fcmgt v24.4s, v24.4s, v6.4s
-	WORD        $0x6e391e94 // eor v20.16b, v20.16b, v25.16b
-	WORD        $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
-	WORD        $0x6e3b1ed6 // eor v22.16b, v22.16b, v27.16b
-	WORD        $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
-	WORD        $0x4eb51e98 // orr v24.16b, v20.16b, v21.16b
-	WORD        $0x4eb71ed9 // orr v25.16b, v22.16b, v23.16b
-	WORD        $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f13 // mov x19, v24.d[0]
-	CBZ         R19, block5
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	FSUBS       F8, F17, F24
-	WORD        $0x4eb3d479 // fsub v25.4s, v3.4s, v19.4s
-	WORD        $0x4eb3d49a // fsub v26.4s, v4.4s, v19.4s
-	WORD        $0x4eb3d4bb // fsub v27.4s, v5.4s, v19.4s
-	WORD        $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
-	WORD        $0x4f989339 // fmul v25.4s, v25.4s, v24.s[0]
-	WORD        $0x4f98935a // fmul v26.4s, v26.4s, v24.s[0]
-	WORD        $0x4f98937b // fmul v27.4s, v27.4s, v24.s[0]
-	WORD        $0x4f989273 // fmul v19.4s, v19.4s, v24.s[0]
-	FSUBS       F7, F18, F24
-	WORD        $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD        $0x6e38ff39 // fdiv v25.4s, v25.4s, v24.4s
-	WORD        $0x6e38ff5a // fdiv v26.4s, v26.4s, v24.4s
-	WORD        $0x6e38ff7b // fdiv v27.4s, v27.4s, v24.4s
-	WORD        $0x6e38fe73 // fdiv v19.4s, v19.4s, v24.4s
-	WORD        $0x4e040518 // dup v24.4s, v8.s[0]
-	WORD        $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD        $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD        $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD        $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD        $0x6eabe738 // fcmgt v24.4s, v25.4s, v11.4s
-	WORD        $0x6eace759 // fcmgt v25.4s, v26.4s, v12.4s
-	WORD        $0x6eade77a // fcmgt v26.4s, v27.4s, v13.4s
-	WORD        $0x6eaee673 // fcmgt v19.4s, v19.4s, v14.4s
-	WORD        $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD        $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	WORD        $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	WORD        $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
-	WORD        $0x6e341d29 // eor v9.16b, v9.16b, v20.16b
-	WORD        $0x6e351d4a // eor v10.16b, v10.16b, v21.16b
-	WORD        $0x6e361def // eor v15.16b, v15.16b, v22.16b
-	WORD        $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
+#line 237 "loops.go"
+	ADD R16<<3, R4, R19; WORD $0xbd400271 /* ldr s17, [x19] */; WORD $0xbd400672 /* ldr s18, [x19,#4] */
+#line 238 "loops.go" // if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	WORD $0x4e0404f3 /* dup v19.4s, v7.s[0] */; WORD $0x6ea3e674 /* fcmgt v20.4s, v19.4s, v3.4s */; WORD $0x6ea4e675 /* fcmgt v21.4s, v19.4s, v4.4s */
+#line 238 "loops.go"
+	WORD $0x6ea5e676 /* fcmgt v22.4s, v19.4s, v5.4s */; WORD $0x6ea6e677 /* fcmgt v23.4s, v19.4s, v6.4s */; WORD $0x4e040658 /* dup v24.4s, v18.s[0] */
+#line 238 "loops.go"
+	WORD $0x6ea3e719 /* fcmgt v25.4s, v24.4s, v3.4s */; WORD $0x6ea4e71a /* fcmgt v26.4s, v24.4s, v4.4s */
+#line 238 "loops.go"
+	WORD $0x6ea5e71b /* fcmgt v27.4s, v24.4s, v5.4s */; WORD $0x6ea6e718 /* fcmgt v24.4s, v24.4s, v6.4s */
+#line 238 "loops.go"
+	WORD $0x6e391e94 /* eor v20.16b, v20.16b, v25.16b */; WORD $0x6e3a1eb5 /* eor v21.16b, v21.16b, v26.16b */
+#line 238 "loops.go"
+	WORD $0x6e3b1ed6 /* eor v22.16b, v22.16b, v27.16b */; WORD $0x6e381ef7 /* eor v23.16b, v23.16b, v24.16b */
+#line 238 "loops.go"
+	WORD $0x4eb51e98 /* orr v24.16b, v20.16b, v21.16b */; WORD $0x4eb71ed9 /* orr v25.16b, v22.16b, v23.16b */
+#line 238 "loops.go"
+	WORD $0x4eb91f18 /* orr v24.16b, v24.16b, v25.16b */; WORD $0x6e38a718 /* umaxp v24.16b, v24.16b, v24.16b */; WORD $0x4e083f13 /* mov x19, v24.d[0] */
+#line 238 "loops.go"
+	CBZ R19, block5; FSUBS F8, F17, F24; WORD $0x4eb3d479 /* fsub v25.4s, v3.4s, v19.4s */; WORD $0x4eb3d49a /* fsub v26.4s, v4.4s, v19.4s */
+#line 238 "loops.go"
+	WORD $0x4eb3d4bb /* fsub v27.4s, v5.4s, v19.4s */; WORD $0x4eb3d4d3 /* fsub v19.4s, v6.4s, v19.4s */
+#line 238 "loops.go"
+	WORD $0x4f989339 /* fmul v25.4s, v25.4s, v24.s[0] */; WORD $0x4f98935a /* fmul v26.4s, v26.4s, v24.s[0] */
+#line 238 "loops.go"
+	WORD $0x4f98937b /* fmul v27.4s, v27.4s, v24.s[0] */; WORD $0x4f989273 /* fmul v19.4s, v19.4s, v24.s[0] */; FSUBS F7, F18, F24
+#line 238 "loops.go"
+	WORD $0x4e040718 /* dup v24.4s, v24.s[0] */; WORD $0x6e38ff39 /* fdiv v25.4s, v25.4s, v24.4s */; WORD $0x6e38ff5a /* fdiv v26.4s, v26.4s, v24.4s */
+#line 238 "loops.go"
+	WORD $0x6e38ff7b /* fdiv v27.4s, v27.4s, v24.4s */; WORD $0x6e38fe73 /* fdiv v19.4s, v19.4s, v24.4s */; WORD $0x4e040518 /* dup v24.4s, v8.s[0] */
+#line 238 "loops.go"
+	WORD $0x4e38d739 /* fadd v25.4s, v25.4s, v24.4s */; WORD $0x4e38d75a /* fadd v26.4s, v26.4s, v24.4s */
+#line 238 "loops.go"
+	WORD $0x4e38d77b /* fadd v27.4s, v27.4s, v24.4s */; WORD $0x4e38d673 /* fadd v19.4s, v19.4s, v24.4s */
+#line 238 "loops.go"
+	WORD $0x6eabe738 /* fcmgt v24.4s, v25.4s, v11.4s */; WORD $0x6eace759 /* fcmgt v25.4s, v26.4s, v12.4s */
+#line 238 "loops.go"
+	WORD $0x6eade77a /* fcmgt v26.4s, v27.4s, v13.4s */; WORD $0x6eaee673 /* fcmgt v19.4s, v19.4s, v14.4s */
+#line 238 "loops.go"
+	WORD $0x4e381e94 /* and v20.16b, v20.16b, v24.16b */; WORD $0x4e391eb5 /* and v21.16b, v21.16b, v25.16b */
+#line 238 "loops.go"
+	WORD $0x4e3a1ed6 /* and v22.16b, v22.16b, v26.16b */; WORD $0x4e331ef3 /* and v19.16b, v23.16b, v19.16b */
+#line 238 "loops.go"
+	WORD $0x6e341d29 /* eor v9.16b, v9.16b, v20.16b */; WORD $0x6e351d4a /* eor v10.16b, v10.16b, v21.16b */
+#line 238 "loops.go"
+	WORD $0x6e361def /* eor v15.16b, v15.16b, v22.16b */; WORD $0x6e331e10 /* eor v16.16b, v16.16b, v19.16b */
 
 block5:
-	// loops.go:237: for _, b := range polygon {
-	ADD         $1, R16, R16
-	WORD        $0x4eb21e47 // mov v7.16b, v18.16b
-	WORD        $0x4eb11e28 // mov v8.16b, v17.16b
-	CMP         R17, R16
-	BLT         loop4
-	// loops.go:237: for _, b := range polygon {
-	CMP         R1, R16
-	BLT         rare24
+#line 237 "loops.go" // for _, b := range polygon {
+	ADD $1, R16, R16; WORD $0x4eb21e47 /* mov v7.16b, v18.16b */; WORD $0x4eb11e28 /* mov v8.16b, v17.16b */; CMP R17, R16; BLT loop4; CMP R1, R16
+#line 237 "loops.go"
+	BLT rare24
 
 block6:
-	// loops.go:243: inside[i] = in
-	WORD        $0x4e4a1923 // uzp1 v3.8h, v9.8h, v10.8h
-	WORD        $0x4e5019e4 // uzp1 v4.8h, v15.8h, v16.8h
-	WORD        $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD        $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD        $0x3cad69e3 // str q3, [x15,x13]
-	// loops.go:234: for i, p := range points {
-	ADD         $16, R13, R13
-	CMP         R10, R13
-	BLS         loop1
+#line 243 "loops.go" // inside[i] = in
+	WORD $0x4e4a1923 /* uzp1 v3.8h, v9.8h, v10.8h */; WORD $0x4e5019e4 /* uzp1 v4.8h, v15.8h, v16.8h */; WORD $0x4e041863 /* uzp1 v3.16b, v3.16b, v4.16b */
+#line 243 "loops.go"
+	WORD $0x4e221c63 /* and v3.16b, v3.16b, v2.16b */; WORD $0x3cad69e3 /* str q3, [x15,x13] */
+#line 234 "loops.go" // for i, p := range points {
+	ADD $16, R13, R13; CMP R10, R13; BLS loop1
 
 block7:
-	// loops.go:234: for i, p := range points {
-	AND         R5, R11, R5
-	AND         R9, R5, R5
-	SUB         $7, R8, R9
-	CMPW        $0, R5
-	CSEL        NE, R8, R9, R5
-	CMP         R5, R13
-	BHS         block14
-	// loops.go:234: for i, p := range points {
-	SUB         $8, R8, R8
-	// loops.go:237: for _, b := range polygon {
-	CMP         $0, R1
-	CSET        HI, R9
-	AND         R9, R6, R9
-	SUB         $1, R1, R10
-	ADD         $1, R10, R10
-	CMP         R10, R1
-	CSET        LE, R10
-	AND         R10, R9, R9
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        points_ptr+16(FP), R14
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
+#line 234 "loops.go"
+	AND R5, R11, R5; AND R9, R5, R5; SUB $7, R8, R9; CMPW $0, R5; CSEL NE, R8, R9, R5; CMP R5, R13; BHS block14; SUB $8, R8, R8
+#line 237 "loops.go" // for _, b := range polygon {
+	CMP $0, R1; CSET HI, R9; AND R9, R6, R9; SUB $1, R1, R10; ADD $1, R10, R10; CMP R10, R1; CSET LE, R10; AND R10, R9, R9
+#line 237 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 237 "loops.go"
+	MOVD points_ptr+16(FP), R14; WORD $0x4f00e422 /* movi v2.16b, #0x1 */
 
 loop8:
-	// loops.go:234: for i, p := range points {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield31
+#line 234 "loops.go" // for i, p := range points {
+	MOVD 16(g), R10; CMP R10, RSP; BLS yield31
 
 block9:
-	CMP         R8, R13
-	CSEL        LO, R13, R8, R13
-	ADD         R13<<3, R14, R10
-	WORD        $0xad401143 // ldp q3, q4, [x10]
-	WORD        $0xad411945 // ldp q5, q6, [x10,#32]
-	WORD        $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
-	WORD        $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
-	WORD        $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD        $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
-	// loops.go:237: for _, b := range polygon {
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	CBZW        R6, block13
-	// loops.go:237: for _, b := range polygon {
-	CBZW        R9, rare34
-	MOVD        $0, R10
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
+#line 234 "loops.go"
+	CMP R8, R13; CSEL LO, R13, R8, R13; ADD R13<<3, R14, R10; WORD $0xad401143 /* ldp q3, q4, [x10] */; WORD $0xad411945 /* ldp q5, q6, [x10,#32] */
+#line 234 "loops.go"
+	WORD $0x4e841867 /* uzp1 v7.4s, v3.4s, v4.4s */; WORD $0x4e8618a8 /* uzp1 v8.4s, v5.4s, v6.4s */; WORD $0x4e845863 /* uzp2 v3.4s, v3.4s, v4.4s */
+#line 234 "loops.go"
+	WORD $0x4e8658a4 /* uzp2 v4.4s, v5.4s, v6.4s */
+#line 237 "loops.go" // for _, b := range polygon {
+	WORD $0x6f00e409 /* movi v9.2d, #0x0 */; WORD $0x6f00e40a /* movi v10.2d, #0x0 */; CBZW R6, block13; CBZW R9, rare34; MOVD $0, R10
+#line 237 "loops.go"
+	WORD $0x4ea11c25 /* mov v5.16b, v1.16b */; WORD $0x4ea01c06 /* mov v6.16b, v0.16b */
 
 loop10:
-	// loops.go:237: for _, b := range polygon {
-	ORR         $16383, R10, R11
-	CMP         R11, R1
-	CSEL        LT, R1, R11, R11
-	PCALIGN     $16
+#line 237 "loops.go"
+	ORR $16383, R10, R11; CMP R11, R1; CSEL LT, R1, R11, R11; PCALIGN $16
 
 loop11:
-	// loops.go:237: for _, b := range polygon {
-	ADD         R10<<3, R4, R12
-	WORD        $0xbd40018b // ldr s11, [x12]
-	WORD        $0xbd40058c // ldr s12, [x12,#4]
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	WORD        $0x4e0404ad // dup v13.4s, v5.s[0]
-	WORD        $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD        $0x6ea4e5af // fcmgt v15.4s, v13.4s, v4.4s
-	WORD        $0x4e040590 // dup v16.4s, v12.s[0]
-	WORD        $0x6ea3e611 // fcmgt v17.4s, v16.4s, v3.4s
-	WORD        $0x6ea4e610 // fcmgt v16.4s, v16.4s, v4.4s
-	WORD        $0x6e311dce // eor v14.16b, v14.16b, v17.16b
-	WORD        $0x6e301def // eor v15.16b, v15.16b, v16.16b
-	WORD        $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
-	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
-	WORD        $0x4e083e0c // mov x12, v16.d[0]
-	CBZ         R12, block12
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	FSUBS       F6, F11, F16
-	WORD        $0x4eadd471 // fsub v17.4s, v3.4s, v13.4s
-	WORD        $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
-	WORD        $0x4f909231 // fmul v17.4s, v17.4s, v16.s[0]
-	WORD        $0x4f9091ad // fmul v13.4s, v13.4s, v16.s[0]
-	FSUBS       F5, F12, F16
-	WORD        $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD        $0x6e30fe31 // fdiv v17.4s, v17.4s, v16.4s
-	WORD        $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
-	WORD        $0x4e0404d0 // dup v16.4s, v6.s[0]
-	WORD        $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD        $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD        $0x6ea7e630 // fcmgt v16.4s, v17.4s, v7.4s
-	WORD        $0x6ea8e5ad // fcmgt v13.4s, v13.4s, v8.4s
-	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD        $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD        $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
-	WORD        $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+#line 237 "loops.go"
+	ADD R10<<3, R4, R12; WORD $0xbd40018b /* ldr s11, [x12] */; WORD $0xbd40058c /* ldr s12, [x12,#4] */
+#line 238 "loops.go" // if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	WORD $0x4e0404ad /* dup v13.4s, v5.s[0] */; WORD $0x6ea3e5ae /* fcmgt v14.4s, v13.4s, v3.4s */; WORD $0x6ea4e5af /* fcmgt v15.4s, v13.4s, v4.4s */
+#line 238 "loops.go"
+	WORD $0x4e040590 /* dup v16.4s, v12.s[0] */; WORD $0x6ea3e611 /* fcmgt v17.4s, v16.4s, v3.4s */; WORD $0x6ea4e610 /* fcmgt v16.4s, v16.4s, v4.4s */
+#line 238 "loops.go"
+	WORD $0x6e311dce /* eor v14.16b, v14.16b, v17.16b */; WORD $0x6e301def /* eor v15.16b, v15.16b, v16.16b */
+#line 238 "loops.go"
+	WORD $0x4eaf1dd0 /* orr v16.16b, v14.16b, v15.16b */; WORD $0x6e30a610 /* umaxp v16.16b, v16.16b, v16.16b */; WORD $0x4e083e0c /* mov x12, v16.d[0] */
+#line 238 "loops.go"
+	CBZ R12, block12; FSUBS F6, F11, F16; WORD $0x4eadd471 /* fsub v17.4s, v3.4s, v13.4s */; WORD $0x4eadd48d /* fsub v13.4s, v4.4s, v13.4s */
+#line 238 "loops.go"
+	WORD $0x4f909231 /* fmul v17.4s, v17.4s, v16.s[0] */; WORD $0x4f9091ad /* fmul v13.4s, v13.4s, v16.s[0] */; FSUBS F5, F12, F16
+#line 238 "loops.go"
+	WORD $0x4e040610 /* dup v16.4s, v16.s[0] */; WORD $0x6e30fe31 /* fdiv v17.4s, v17.4s, v16.4s */; WORD $0x6e30fdad /* fdiv v13.4s, v13.4s, v16.4s */
+#line 238 "loops.go"
+	WORD $0x4e0404d0 /* dup v16.4s, v6.s[0] */; WORD $0x4e30d631 /* fadd v17.4s, v17.4s, v16.4s */; WORD $0x4e30d5ad /* fadd v13.4s, v13.4s, v16.4s */
+#line 238 "loops.go"
+	WORD $0x6ea7e630 /* fcmgt v16.4s, v17.4s, v7.4s */; WORD $0x6ea8e5ad /* fcmgt v13.4s, v13.4s, v8.4s */
+#line 238 "loops.go"
+	WORD $0x4e301dce /* and v14.16b, v14.16b, v16.16b */; WORD $0x4e2d1ded /* and v13.16b, v15.16b, v13.16b */
+#line 238 "loops.go"
+	WORD $0x6e2e1d29 /* eor v9.16b, v9.16b, v14.16b */; WORD $0x6e2d1d4a /* eor v10.16b, v10.16b, v13.16b */
 
 block12:
-	// loops.go:237: for _, b := range polygon {
-	ADD         $1, R10, R10
-	WORD        $0x4eac1d85 // mov v5.16b, v12.16b
-	WORD        $0x4eab1d66 // mov v6.16b, v11.16b
-	CMP         R11, R10
-	BLT         loop11
-	// loops.go:237: for _, b := range polygon {
-	CMP         R1, R10
-	BLT         rare32
+#line 237 "loops.go" // for _, b := range polygon {
+	ADD $1, R10, R10; WORD $0x4eac1d85 /* mov v5.16b, v12.16b */; WORD $0x4eab1d66 /* mov v6.16b, v11.16b */; CMP R11, R10; BLT loop11; CMP R1, R10
+#line 237 "loops.go"
+	BLT rare32
 
 block13:
-	// loops.go:243: inside[i] = in
-	WORD        $0x4e4a1923 // uzp1 v3.8h, v9.8h, v10.8h
-	WORD        $0x0e212863 // xtn v3.8b, v3.8h
-	WORD        $0x0e221c63 // and v3.8b, v3.8b, v2.8b
-	WORD        $0xfc2d69e3 // str d3, [x15,x13]
-	// loops.go:234: for i, p := range points {
-	ADD         $8, R13, R13
-	CMP         R5, R13
-	BLO         loop8
+#line 243 "loops.go" // inside[i] = in
+	WORD $0x4e4a1923 /* uzp1 v3.8h, v9.8h, v10.8h */; WORD $0x0e212863 /* xtn v3.8b, v3.8h */; WORD $0x0e221c63 /* and v3.8b, v3.8b, v2.8b */
+#line 243 "loops.go"
+	WORD $0xfc2d69e3 /* str d3, [x15,x13] */
+#line 234 "loops.go" // for i, p := range points {
+	ADD $8, R13, R13; CMP R5, R13; BLO loop8
 
 block14:
-	// loops.go:234: for i, p := range points {
-	CMP         R0, R13
-	BEQ         done22
+#line 234 "loops.go"
+	CMP R0, R13; BEQ done22
 
 block15:
-	// loops.go:236: a := polygon[len(polygon)-1]
-	ADD         R1<<3, R4, R5
-	MOVD        inside_len+8(FP), R7
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        points_ptr+16(FP), R14
+#line 236 "loops.go" // a := polygon[len(polygon)-1]
+	ADD R1<<3, R4, R5
+#line 236 "loops.go"
+	MOVD inside_len+8(FP), R7
+#line 236 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 236 "loops.go"
+	MOVD points_ptr+16(FP), R14
 
 loop16:
-	// loops.go:234: for i, p := range points {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield39
+#line 234 "loops.go" // for i, p := range points {
+	MOVD 16(g), R8; CMP R8, RSP; BLS yield39
 
 block17:
-	CMP         R0, R13
-	BHS         done43
-	// loops.go:234: for i, p := range points {
-	ADD         R13<<3, R14, R8
-	WORD        $0xbd400100 // ldr s0, [x8]
-	WORD        $0xbd400501 // ldr s1, [x8,#4]
-	// loops.go:236: a := polygon[len(polygon)-1]
-	CBZW        R3, done42
-	// loops.go:236: a := polygon[len(polygon)-1]
-	WORD        $0xbc5f80a2 // ldur s2, [x5,#-8]
-	WORD        $0xbc5fc0a3 // ldur s3, [x5,#-4]
-	// loops.go:237: for _, b := range polygon {
-	MOVD        $0, R9
-	CBZW        R6, block21
-	MOVD        $0, R8
+#line 234 "loops.go"
+	CMP R0, R13; BHS done43; ADD R13<<3, R14, R8; WORD $0xbd400100 /* ldr s0, [x8] */; WORD $0xbd400501 /* ldr s1, [x8,#4] */
+#line 236 "loops.go" // a := polygon[len(polygon)-1]
+	CBZW R3, done42; WORD $0xbc5f80a2 /* ldur s2, [x5,#-8] */; WORD $0xbc5fc0a3 /* ldur s3, [x5,#-4] */
+#line 237 "loops.go" // for _, b := range polygon {
+	MOVD $0, R9; CBZW R6, block21; MOVD $0, R8
 
 loop18:
-	// loops.go:237: for _, b := range polygon {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield40
+#line 237 "loops.go"
+	MOVD 16(g), R10; CMP R10, RSP; BLS yield40
 
 block19:
-	ADD         R8<<3, R4, R10
-	WORD        $0xbd400144 // ldr s4, [x10]
-	WORD        $0xbd400545 // ldr s5, [x10,#4]
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	FCMPS       F3, F1
-	CSET        MI, R10
-	FCMPS       F5, F1
-	CSET        MI, R11
-	EOR         R11, R10, R10
-	CBZW        R10, block20
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	FSUBS       F2, F4, F6
-	FSUBS       F3, F1, F7
-	FMULS       F7, F6, F6
-	FSUBS       F3, F5, F7
-	FDIVS       F7, F6, F6
-	FADDS       F2, F6, F6
-	FCMPS       F6, F0
-	CSET        MI, R10
-	EOR         R10, R9, R9
+#line 237 "loops.go"
+	ADD R8<<3, R4, R10; WORD $0xbd400144 /* ldr s4, [x10] */; WORD $0xbd400545 /* ldr s5, [x10,#4] */
+#line 238 "loops.go" // if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	FCMPS F3, F1; CSET MI, R10; FCMPS F5, F1; CSET MI, R11; EOR R11, R10, R10; CBZW R10, block20; FSUBS F2, F4, F6; FSUBS F3, F1, F7; FMULS F7, F6, F6
+#line 238 "loops.go"
+	FSUBS F3, F5, F7; FDIVS F7, F6, F6; FADDS F2, F6, F6; FCMPS F6, F0; CSET MI, R10; EOR R10, R9, R9
 
 block20:
-	// loops.go:237: for _, b := range polygon {
-	ADD         $1, R8, R8
-	WORD        $0x4ea41c82 // mov v2.16b, v4.16b
-	WORD        $0x4ea51ca3 // mov v3.16b, v5.16b
-	CMP         R1, R8
-	BLT         loop18
+#line 237 "loops.go" // for _, b := range polygon {
+	ADD $1, R8, R8; WORD $0x4ea41c82 /* mov v2.16b, v4.16b */; WORD $0x4ea51ca3 /* mov v3.16b, v5.16b */; CMP R1, R8; BLT loop18
 
 block21:
-	// loops.go:243: inside[i] = in
-	CMP         R7, R13
-	BHS         done41
-	// loops.go:243: inside[i] = in
-	CMPW        $0, R9
-	CSET        NE, R8
-	MOVBU       R8, (R15)(R13)
-	// loops.go:234: for i, p := range points {
-	ADD         $1, R13, R13
-	CMP         R0, R13
-	BLT         loop16
+#line 243 "loops.go" // inside[i] = in
+	CMP R7, R13; BHS done41; CMPW $0, R9; CSET NE, R8; MOVBU R8, (R15)(R13)
+#line 234 "loops.go" // for i, p := range points {
+	ADD $1, R13, R13; CMP R0, R13; BLT loop16
 
 done22:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
+#line 234 "loops.go"
+	MOVD $0, R0
+#line 234 "loops.go"
+	MOVD R0, r0+48(FP); RET
 
 yield23:
-	MOVD        R13, 232(RSP)
-	MOVD        R12, 280(RSP)
-	MOVD        R10, 272(RSP)
-	MOVD        R9, 264(RSP)
-	MOVD        R5, 256(RSP)
-	MOVD        R11, 248(RSP)
-	MOVD        R8, 240(RSP)
-	FMOVS       F1, 304(RSP)
-	FMOVS       F0, 296(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R3, 216(RSP)
-	MOVD        R2, 208(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R13
-	MOVD        points_len+24(FP), R0
-	MOVD        polygon_len+40(FP), R1
-	MOVD        inside_len+8(FP), R7
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        polygon_ptr+32(FP), R4
-	MOVD        points_ptr+16(FP), R14
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        280(RSP), R12
-	MOVD        272(RSP), R10
-	MOVD        264(RSP), R9
-	MOVD        256(RSP), R5
-	MOVD        248(RSP), R11
-	MOVD        240(RSP), R8
-	FMOVS       304(RSP), F1
-	FMOVS       296(RSP), F0
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R3
-	MOVD        208(RSP), R2
-	JMP         block2
+#line 234 "loops.go"
+	MOVD R13, 232(RSP); MOVD R12, 280(RSP); MOVD R10, 272(RSP); MOVD R9, 264(RSP); MOVD R5, 256(RSP); MOVD R11, 248(RSP); MOVD R8, 240(RSP)
+#line 234 "loops.go"
+	FMOVS F1, 304(RSP); FMOVS F0, 296(RSP); MOVD R6, 224(RSP); MOVD R3, 216(RSP); MOVD R2, 208(RSP); CALL yield<>(SB); MOVD 232(RSP), R13
+#line 234 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 234 "loops.go"
+	MOVD polygon_len+40(FP), R1
+#line 234 "loops.go"
+	MOVD inside_len+8(FP), R7
+#line 234 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 234 "loops.go"
+	MOVD polygon_ptr+32(FP), R4
+#line 234 "loops.go"
+	MOVD points_ptr+16(FP), R14; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD 280(RSP), R12; MOVD 272(RSP), R10; MOVD 264(RSP), R9; MOVD 256(RSP), R5
+#line 234 "loops.go"
+	MOVD 248(RSP), R11; MOVD 240(RSP), R8; FMOVS 304(RSP), F1; FMOVS 296(RSP), F0; MOVD 224(RSP), R6; MOVD 216(RSP), R3; MOVD 208(RSP), R2; JMP block2
 
 rare24:
-	// loops.go:237: for _, b := range polygon {
-	MOVD        16(g), R17
-	CMP         R17, RSP
-	BHI         rare25
-	MOVD        R13, 232(RSP)
-	FMOVQ       F9, 144(RSP)
-	FMOVQ       F10, 160(RSP)
-	FMOVQ       F15, 176(RSP)
-	FMOVQ       F16, 192(RSP)
-	MOVD        R16, 288(RSP)
-	FMOVS       F18, 320(RSP)
-	FMOVS       F17, 312(RSP)
-	FMOVQ       F6, 128(RSP)
-	FMOVQ       F5, 112(RSP)
-	FMOVQ       F4, 96(RSP)
-	FMOVQ       F3, 80(RSP)
-	FMOVQ       F14, 64(RSP)
-	FMOVQ       F13, 48(RSP)
-	FMOVQ       F12, 32(RSP)
-	FMOVQ       F11, 16(RSP)
-	MOVD        R12, 280(RSP)
-	MOVD        R10, 272(RSP)
-	MOVD        R9, 264(RSP)
-	MOVD        R5, 256(RSP)
-	MOVD        R11, 248(RSP)
-	MOVD        R8, 240(RSP)
-	FMOVS       F1, 304(RSP)
-	FMOVS       F0, 296(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R3, 216(RSP)
-	MOVD        R2, 208(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R13
-	FMOVQ       144(RSP), F9
-	FMOVQ       160(RSP), F10
-	FMOVQ       176(RSP), F15
-	FMOVQ       192(RSP), F16
-	MOVD        points_len+24(FP), R0
-	MOVD        polygon_len+40(FP), R1
-	MOVD        inside_len+8(FP), R7
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        polygon_ptr+32(FP), R4
-	MOVD        points_ptr+16(FP), R14
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        288(RSP), R16
-	FMOVS       320(RSP), F18
-	FMOVS       312(RSP), F17
-	FMOVQ       128(RSP), F6
-	FMOVQ       112(RSP), F5
-	FMOVQ       96(RSP), F4
-	FMOVQ       80(RSP), F3
-	FMOVQ       64(RSP), F14
-	FMOVQ       48(RSP), F13
-	FMOVQ       32(RSP), F12
-	FMOVQ       16(RSP), F11
-	MOVD        280(RSP), R12
-	MOVD        272(RSP), R10
-	MOVD        264(RSP), R9
-	MOVD        256(RSP), R5
-	MOVD        248(RSP), R11
-	MOVD        240(RSP), R8
-	FMOVS       304(RSP), F1
-	FMOVS       296(RSP), F0
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R3
-	MOVD        208(RSP), R2
+#line 237 "loops.go" // for _, b := range polygon {
+	MOVD 16(g), R17; CMP R17, RSP; BHI rare25; MOVD R13, 232(RSP); FMOVQ F9, 144(RSP); FMOVQ F10, 160(RSP); FMOVQ F15, 176(RSP); FMOVQ F16, 192(RSP)
+#line 237 "loops.go"
+	MOVD R16, 288(RSP); FMOVS F18, 320(RSP); FMOVS F17, 312(RSP); FMOVQ F6, 128(RSP); FMOVQ F5, 112(RSP); FMOVQ F4, 96(RSP); FMOVQ F3, 80(RSP)
+#line 237 "loops.go"
+	FMOVQ F14, 64(RSP); FMOVQ F13, 48(RSP); FMOVQ F12, 32(RSP); FMOVQ F11, 16(RSP); MOVD R12, 280(RSP); MOVD R10, 272(RSP); MOVD R9, 264(RSP)
+#line 237 "loops.go"
+	MOVD R5, 256(RSP); MOVD R11, 248(RSP); MOVD R8, 240(RSP); FMOVS F1, 304(RSP); FMOVS F0, 296(RSP); MOVD R6, 224(RSP); MOVD R3, 216(RSP)
+#line 237 "loops.go"
+	MOVD R2, 208(RSP); CALL yield<>(SB); MOVD 232(RSP), R13; FMOVQ 144(RSP), F9; FMOVQ 160(RSP), F10; FMOVQ 176(RSP), F15; FMOVQ 192(RSP), F16
+#line 237 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 237 "loops.go"
+	MOVD polygon_len+40(FP), R1
+#line 237 "loops.go"
+	MOVD inside_len+8(FP), R7
+#line 237 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R4
+#line 237 "loops.go"
+	MOVD points_ptr+16(FP), R14; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD 288(RSP), R16; FMOVS 320(RSP), F18; FMOVS 312(RSP), F17; FMOVQ 128(RSP), F6
+#line 237 "loops.go"
+	FMOVQ 112(RSP), F5; FMOVQ 96(RSP), F4; FMOVQ 80(RSP), F3; FMOVQ 64(RSP), F14; FMOVQ 48(RSP), F13; FMOVQ 32(RSP), F12; FMOVQ 16(RSP), F11
+#line 237 "loops.go"
+	MOVD 280(RSP), R12; MOVD 272(RSP), R10; MOVD 264(RSP), R9; MOVD 256(RSP), R5; MOVD 248(RSP), R11; MOVD 240(RSP), R8; FMOVS 304(RSP), F1
+#line 237 "loops.go"
+	FMOVS 296(RSP), F0; MOVD 224(RSP), R6; MOVD 216(RSP), R3; MOVD 208(RSP), R2
 
 rare25:
-	WORD        $0x4eb21e47 // mov v7.16b, v18.16b
-	WORD        $0x4eb11e28 // mov v8.16b, v17.16b
-	JMP         loop3
+#line 237 "loops.go"
+	WORD $0x4eb21e47 /* mov v7.16b, v18.16b */; WORD $0x4eb11e28 /* mov v8.16b, v17.16b */; JMP loop3
 
 rare26:
-	MOVD        $0, R16
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x4ea01c08 // mov v8.16b, v0.16b
+#line 237 "loops.go"
+	MOVD $0, R16; WORD $0x4ea11c27 /* mov v7.16b, v1.16b */; WORD $0x4ea01c08 /* mov v8.16b, v0.16b */
 
 loop27:
-	// loops.go:237: for _, b := range polygon {
-	ORR         $16383, R16, R17
-	CMP         R17, R1
-	CSEL        LT, R1, R17, R17
+#line 237 "loops.go"
+	ORR $16383, R16, R17; CMP R17, R1; CSEL LT, R1, R17, R17
 
 loop28:
-	// loops.go:237: for _, b := range polygon {
-	ADD         R16<<3, R4, R19
-	WORD        $0xbd400271 // ldr s17, [x19]
-	WORD        $0xbd400672 // ldr s18, [x19,#4]
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	WORD        $0x4e0404f3 // dup v19.4s, v7.s[0]
-	WORD        $0x6ea3e674 // fcmgt v20.4s, v19.4s, v3.4s
-	WORD        $0x6ea4e675 // fcmgt v21.4s, v19.4s, v4.4s
-	WORD        $0x6ea5e676 // fcmgt v22.4s, v19.4s, v5.4s
-	WORD        $0x6ea6e677 // fcmgt v23.4s, v19.4s, v6.4s
-	WORD        $0x4e040658 // dup v24.4s, v18.s[0]
-	WORD        $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
-	WORD        $0x6ea4e71a // fcmgt v26.4s, v24.4s, v4.4s
-	WORD        $0x6ea5e71b // fcmgt v27.4s, v24.4s, v5.4s
-	WORD        $0x6ea6e718 // fcmgt v24.4s, v24.4s, v6.4s
-	WORD        $0x6e391e94 // eor v20.16b, v20.16b, v25.16b
-	WORD        $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
-	WORD        $0x6e3b1ed6 // eor v22.16b, v22.16b, v27.16b
-	WORD        $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
-	WORD        $0x4eb51e98 // orr v24.16b, v20.16b, v21.16b
-	WORD        $0x4eb71ed9 // orr v25.16b, v22.16b, v23.16b
-	WORD        $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f13 // mov x19, v24.d[0]
-	CBZ         R19, rare29
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	FSUBS       F8, F17, F24
-	WORD        $0x4eb3d479 // fsub v25.4s, v3.4s, v19.4s
-	WORD        $0x4eb3d49a // fsub v26.4s, v4.4s, v19.4s
-	WORD        $0x4eb3d4bb // fsub v27.4s, v5.4s, v19.4s
-	WORD        $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
-	WORD        $0x4f989339 // fmul v25.4s, v25.4s, v24.s[0]
-	WORD        $0x4f98935a // fmul v26.4s, v26.4s, v24.s[0]
-	WORD        $0x4f98937b // fmul v27.4s, v27.4s, v24.s[0]
-	WORD        $0x4f989273 // fmul v19.4s, v19.4s, v24.s[0]
-	FSUBS       F7, F18, F24
-	WORD        $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD        $0x6e38ff39 // fdiv v25.4s, v25.4s, v24.4s
-	WORD        $0x6e38ff5a // fdiv v26.4s, v26.4s, v24.4s
-	WORD        $0x6e38ff7b // fdiv v27.4s, v27.4s, v24.4s
-	WORD        $0x6e38fe73 // fdiv v19.4s, v19.4s, v24.4s
-	WORD        $0x4e040518 // dup v24.4s, v8.s[0]
-	WORD        $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD        $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD        $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD        $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD        $0x6eabe738 // fcmgt v24.4s, v25.4s, v11.4s
-	WORD        $0x6eace759 // fcmgt v25.4s, v26.4s, v12.4s
-	WORD        $0x6eade77a // fcmgt v26.4s, v27.4s, v13.4s
-	WORD        $0x6eaee673 // fcmgt v19.4s, v19.4s, v14.4s
-	WORD        $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD        $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	WORD        $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	WORD        $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
-	WORD        $0x6e341d29 // eor v9.16b, v9.16b, v20.16b
-	WORD        $0x6e351d4a // eor v10.16b, v10.16b, v21.16b
-	WORD        $0x6e361def // eor v15.16b, v15.16b, v22.16b
-	WORD        $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
+#line 237 "loops.go"
+	ADD R16<<3, R4, R19; WORD $0xbd400271 /* ldr s17, [x19] */; WORD $0xbd400672 /* ldr s18, [x19,#4] */
+#line 238 "loops.go" // if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	WORD $0x4e0404f3 /* dup v19.4s, v7.s[0] */; WORD $0x6ea3e674 /* fcmgt v20.4s, v19.4s, v3.4s */; WORD $0x6ea4e675 /* fcmgt v21.4s, v19.4s, v4.4s */
+#line 238 "loops.go"
+	WORD $0x6ea5e676 /* fcmgt v22.4s, v19.4s, v5.4s */; WORD $0x6ea6e677 /* fcmgt v23.4s, v19.4s, v6.4s */; WORD $0x4e040658 /* dup v24.4s, v18.s[0] */
+#line 238 "loops.go"
+	WORD $0x6ea3e719 /* fcmgt v25.4s, v24.4s, v3.4s */; WORD $0x6ea4e71a /* fcmgt v26.4s, v24.4s, v4.4s */
+#line 238 "loops.go"
+	WORD $0x6ea5e71b /* fcmgt v27.4s, v24.4s, v5.4s */; WORD $0x6ea6e718 /* fcmgt v24.4s, v24.4s, v6.4s */
+#line 238 "loops.go"
+	WORD $0x6e391e94 /* eor v20.16b, v20.16b, v25.16b */; WORD $0x6e3a1eb5 /* eor v21.16b, v21.16b, v26.16b */
+#line 238 "loops.go"
+	WORD $0x6e3b1ed6 /* eor v22.16b, v22.16b, v27.16b */; WORD $0x6e381ef7 /* eor v23.16b, v23.16b, v24.16b */
+#line 238 "loops.go"
+	WORD $0x4eb51e98 /* orr v24.16b, v20.16b, v21.16b */; WORD $0x4eb71ed9 /* orr v25.16b, v22.16b, v23.16b */
+#line 238 "loops.go"
+	WORD $0x4eb91f18 /* orr v24.16b, v24.16b, v25.16b */; WORD $0x6e38a718 /* umaxp v24.16b, v24.16b, v24.16b */; WORD $0x4e083f13 /* mov x19, v24.d[0] */
+#line 238 "loops.go"
+	CBZ R19, rare29; FSUBS F8, F17, F24; WORD $0x4eb3d479 /* fsub v25.4s, v3.4s, v19.4s */; WORD $0x4eb3d49a /* fsub v26.4s, v4.4s, v19.4s */
+#line 238 "loops.go"
+	WORD $0x4eb3d4bb /* fsub v27.4s, v5.4s, v19.4s */; WORD $0x4eb3d4d3 /* fsub v19.4s, v6.4s, v19.4s */
+#line 238 "loops.go"
+	WORD $0x4f989339 /* fmul v25.4s, v25.4s, v24.s[0] */; WORD $0x4f98935a /* fmul v26.4s, v26.4s, v24.s[0] */
+#line 238 "loops.go"
+	WORD $0x4f98937b /* fmul v27.4s, v27.4s, v24.s[0] */; WORD $0x4f989273 /* fmul v19.4s, v19.4s, v24.s[0] */; FSUBS F7, F18, F24
+#line 238 "loops.go"
+	WORD $0x4e040718 /* dup v24.4s, v24.s[0] */; WORD $0x6e38ff39 /* fdiv v25.4s, v25.4s, v24.4s */; WORD $0x6e38ff5a /* fdiv v26.4s, v26.4s, v24.4s */
+#line 238 "loops.go"
+	WORD $0x6e38ff7b /* fdiv v27.4s, v27.4s, v24.4s */; WORD $0x6e38fe73 /* fdiv v19.4s, v19.4s, v24.4s */; WORD $0x4e040518 /* dup v24.4s, v8.s[0] */
+#line 238 "loops.go"
+	WORD $0x4e38d739 /* fadd v25.4s, v25.4s, v24.4s */; WORD $0x4e38d75a /* fadd v26.4s, v26.4s, v24.4s */
+#line 238 "loops.go"
+	WORD $0x4e38d77b /* fadd v27.4s, v27.4s, v24.4s */; WORD $0x4e38d673 /* fadd v19.4s, v19.4s, v24.4s */
+#line 238 "loops.go"
+	WORD $0x6eabe738 /* fcmgt v24.4s, v25.4s, v11.4s */; WORD $0x6eace759 /* fcmgt v25.4s, v26.4s, v12.4s */
+#line 238 "loops.go"
+	WORD $0x6eade77a /* fcmgt v26.4s, v27.4s, v13.4s */; WORD $0x6eaee673 /* fcmgt v19.4s, v19.4s, v14.4s */
+#line 238 "loops.go"
+	WORD $0x4e381e94 /* and v20.16b, v20.16b, v24.16b */; WORD $0x4e391eb5 /* and v21.16b, v21.16b, v25.16b */
+#line 238 "loops.go"
+	WORD $0x4e3a1ed6 /* and v22.16b, v22.16b, v26.16b */; WORD $0x4e331ef3 /* and v19.16b, v23.16b, v19.16b */
+#line 238 "loops.go"
+	WORD $0x6e341d29 /* eor v9.16b, v9.16b, v20.16b */; WORD $0x6e351d4a /* eor v10.16b, v10.16b, v21.16b */
+#line 238 "loops.go"
+	WORD $0x6e361def /* eor v15.16b, v15.16b, v22.16b */; WORD $0x6e331e10 /* eor v16.16b, v16.16b, v19.16b */
 
 rare29:
-	// loops.go:237: for _, b := range polygon {
-	ADD         $1, R16, R16
-	WORD        $0x4eb21e47 // mov v7.16b, v18.16b
-	WORD        $0x4eb11e28 // mov v8.16b, v17.16b
-	CMP         R17, R16
-	BLT         loop28
-	// loops.go:237: for _, b := range polygon {
-	CMP         R1, R16
-	BGE         block6
-	// loops.go:237: for _, b := range polygon {
-	MOVD        16(g), R17
-	CMP         R17, RSP
-	BHI         rare30
-	MOVD        R13, 232(RSP)
-	FMOVQ       F9, 144(RSP)
-	FMOVQ       F10, 160(RSP)
-	FMOVQ       F15, 176(RSP)
-	FMOVQ       F16, 192(RSP)
-	MOVD        R16, 288(RSP)
-	FMOVS       F18, 320(RSP)
-	FMOVS       F17, 312(RSP)
-	FMOVQ       F6, 128(RSP)
-	FMOVQ       F5, 112(RSP)
-	FMOVQ       F4, 96(RSP)
-	FMOVQ       F3, 80(RSP)
-	FMOVQ       F14, 64(RSP)
-	FMOVQ       F13, 48(RSP)
-	FMOVQ       F12, 32(RSP)
-	FMOVQ       F11, 16(RSP)
-	MOVD        R12, 280(RSP)
-	MOVD        R10, 272(RSP)
-	MOVD        R9, 264(RSP)
-	MOVD        R5, 256(RSP)
-	MOVD        R11, 248(RSP)
-	MOVD        R8, 240(RSP)
-	FMOVS       F1, 304(RSP)
-	FMOVS       F0, 296(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R3, 216(RSP)
-	MOVD        R2, 208(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R13
-	FMOVQ       144(RSP), F9
-	FMOVQ       160(RSP), F10
-	FMOVQ       176(RSP), F15
-	FMOVQ       192(RSP), F16
-	MOVD        points_len+24(FP), R0
-	MOVD        polygon_len+40(FP), R1
-	MOVD        inside_len+8(FP), R7
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        polygon_ptr+32(FP), R4
-	MOVD        points_ptr+16(FP), R14
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        288(RSP), R16
-	FMOVS       320(RSP), F18
-	FMOVS       312(RSP), F17
-	FMOVQ       128(RSP), F6
-	FMOVQ       112(RSP), F5
-	FMOVQ       96(RSP), F4
-	FMOVQ       80(RSP), F3
-	FMOVQ       64(RSP), F14
-	FMOVQ       48(RSP), F13
-	FMOVQ       32(RSP), F12
-	FMOVQ       16(RSP), F11
-	MOVD        280(RSP), R12
-	MOVD        272(RSP), R10
-	MOVD        264(RSP), R9
-	MOVD        256(RSP), R5
-	MOVD        248(RSP), R11
-	MOVD        240(RSP), R8
-	FMOVS       304(RSP), F1
-	FMOVS       296(RSP), F0
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R3
-	MOVD        208(RSP), R2
+#line 237 "loops.go" // for _, b := range polygon {
+	ADD $1, R16, R16; WORD $0x4eb21e47 /* mov v7.16b, v18.16b */; WORD $0x4eb11e28 /* mov v8.16b, v17.16b */; CMP R17, R16; BLT loop28; CMP R1, R16
+#line 237 "loops.go"
+	BGE block6; MOVD 16(g), R17; CMP R17, RSP; BHI rare30; MOVD R13, 232(RSP); FMOVQ F9, 144(RSP); FMOVQ F10, 160(RSP); FMOVQ F15, 176(RSP)
+#line 237 "loops.go"
+	FMOVQ F16, 192(RSP); MOVD R16, 288(RSP); FMOVS F18, 320(RSP); FMOVS F17, 312(RSP); FMOVQ F6, 128(RSP); FMOVQ F5, 112(RSP); FMOVQ F4, 96(RSP)
+#line 237 "loops.go"
+	FMOVQ F3, 80(RSP); FMOVQ F14, 64(RSP); FMOVQ F13, 48(RSP); FMOVQ F12, 32(RSP); FMOVQ F11, 16(RSP); MOVD R12, 280(RSP); MOVD R10, 272(RSP)
+#line 237 "loops.go"
+	MOVD R9, 264(RSP); MOVD R5, 256(RSP); MOVD R11, 248(RSP); MOVD R8, 240(RSP); FMOVS F1, 304(RSP); FMOVS F0, 296(RSP); MOVD R6, 224(RSP)
+#line 237 "loops.go"
+	MOVD R3, 216(RSP); MOVD R2, 208(RSP); CALL yield<>(SB); MOVD 232(RSP), R13; FMOVQ 144(RSP), F9; FMOVQ 160(RSP), F10; FMOVQ 176(RSP), F15
+#line 237 "loops.go"
+	FMOVQ 192(RSP), F16
+#line 237 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 237 "loops.go"
+	MOVD polygon_len+40(FP), R1
+#line 237 "loops.go"
+	MOVD inside_len+8(FP), R7
+#line 237 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R4
+#line 237 "loops.go"
+	MOVD points_ptr+16(FP), R14; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD 288(RSP), R16; FMOVS 320(RSP), F18; FMOVS 312(RSP), F17; FMOVQ 128(RSP), F6
+#line 237 "loops.go"
+	FMOVQ 112(RSP), F5; FMOVQ 96(RSP), F4; FMOVQ 80(RSP), F3; FMOVQ 64(RSP), F14; FMOVQ 48(RSP), F13; FMOVQ 32(RSP), F12; FMOVQ 16(RSP), F11
+#line 237 "loops.go"
+	MOVD 280(RSP), R12; MOVD 272(RSP), R10; MOVD 264(RSP), R9; MOVD 256(RSP), R5; MOVD 248(RSP), R11; MOVD 240(RSP), R8; FMOVS 304(RSP), F1
+#line 237 "loops.go"
+	FMOVS 296(RSP), F0; MOVD 224(RSP), R6; MOVD 216(RSP), R3; MOVD 208(RSP), R2
 
 rare30:
-	WORD        $0x4eb21e47 // mov v7.16b, v18.16b
-	WORD        $0x4eb11e28 // mov v8.16b, v17.16b
-	JMP         loop27
+#line 237 "loops.go"
+	WORD $0x4eb21e47 /* mov v7.16b, v18.16b */; WORD $0x4eb11e28 /* mov v8.16b, v17.16b */; JMP loop27
 
 yield31:
-	MOVD        R13, 232(RSP)
-	MOVD        R9, 240(RSP)
-	MOVD        R8, 256(RSP)
-	MOVD        R5, 248(RSP)
-	FMOVS       F1, 304(RSP)
-	FMOVS       F0, 296(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R3, 216(RSP)
-	MOVD        R2, 208(RSP)
-	CALL        yield<>(SB)
-	MOVD        232(RSP), R13
-	MOVD        points_len+24(FP), R0
-	MOVD        polygon_len+40(FP), R1
-	MOVD        inside_len+8(FP), R7
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        polygon_ptr+32(FP), R4
-	MOVD        points_ptr+16(FP), R14
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        240(RSP), R9
-	MOVD        256(RSP), R8
-	MOVD        248(RSP), R5
-	FMOVS       304(RSP), F1
-	FMOVS       296(RSP), F0
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R3
-	MOVD        208(RSP), R2
-	JMP         block9
+#line 237 "loops.go"
+	MOVD R13, 232(RSP); MOVD R9, 240(RSP); MOVD R8, 256(RSP); MOVD R5, 248(RSP); FMOVS F1, 304(RSP); FMOVS F0, 296(RSP); MOVD R6, 224(RSP)
+#line 237 "loops.go"
+	MOVD R3, 216(RSP); MOVD R2, 208(RSP); CALL yield<>(SB); MOVD 232(RSP), R13
+#line 237 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 237 "loops.go"
+	MOVD polygon_len+40(FP), R1
+#line 237 "loops.go"
+	MOVD inside_len+8(FP), R7
+#line 237 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R4
+#line 237 "loops.go"
+	MOVD points_ptr+16(FP), R14; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD 240(RSP), R9; MOVD 256(RSP), R8; MOVD 248(RSP), R5; FMOVS 304(RSP), F1
+#line 237 "loops.go"
+	FMOVS 296(RSP), F0; MOVD 224(RSP), R6; MOVD 216(RSP), R3; MOVD 208(RSP), R2; JMP block9
 
 rare32:
-	// loops.go:237: for _, b := range polygon {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         rare33
-	FMOVQ       F9, 80(RSP)
-	FMOVQ       F10, 96(RSP)
-	MOVD        R10, 272(RSP)
-	FMOVS       F12, 320(RSP)
-	FMOVS       F11, 312(RSP)
-	FMOVQ       F4, 64(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F8, 32(RSP)
-	FMOVQ       F7, 16(RSP)
-	MOVD        R13, 264(RSP)
-	MOVD        R9, 240(RSP)
-	MOVD        R8, 256(RSP)
-	MOVD        R5, 248(RSP)
-	FMOVS       F1, 304(RSP)
-	FMOVS       F0, 296(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R3, 216(RSP)
-	MOVD        R2, 208(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       80(RSP), F9
-	FMOVQ       96(RSP), F10
-	MOVD        points_len+24(FP), R0
-	MOVD        polygon_len+40(FP), R1
-	MOVD        inside_len+8(FP), R7
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        polygon_ptr+32(FP), R4
-	MOVD        points_ptr+16(FP), R14
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        272(RSP), R10
-	FMOVS       320(RSP), F12
-	FMOVS       312(RSP), F11
-	FMOVQ       64(RSP), F4
-	FMOVQ       48(RSP), F3
-	FMOVQ       32(RSP), F8
-	FMOVQ       16(RSP), F7
-	MOVD        264(RSP), R13
-	MOVD        240(RSP), R9
-	MOVD        256(RSP), R8
-	MOVD        248(RSP), R5
-	FMOVS       304(RSP), F1
-	FMOVS       296(RSP), F0
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R3
-	MOVD        208(RSP), R2
+#line 237 "loops.go"
+	MOVD 16(g), R11; CMP R11, RSP; BHI rare33; FMOVQ F9, 80(RSP); FMOVQ F10, 96(RSP); MOVD R10, 272(RSP); FMOVS F12, 320(RSP); FMOVS F11, 312(RSP)
+#line 237 "loops.go"
+	FMOVQ F4, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F8, 32(RSP); FMOVQ F7, 16(RSP); MOVD R13, 264(RSP); MOVD R9, 240(RSP); MOVD R8, 256(RSP); MOVD R5, 248(RSP)
+#line 237 "loops.go"
+	FMOVS F1, 304(RSP); FMOVS F0, 296(RSP); MOVD R6, 224(RSP); MOVD R3, 216(RSP); MOVD R2, 208(RSP); CALL yield<>(SB); FMOVQ 80(RSP), F9; FMOVQ 96(RSP), F10
+#line 237 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 237 "loops.go"
+	MOVD polygon_len+40(FP), R1
+#line 237 "loops.go"
+	MOVD inside_len+8(FP), R7
+#line 237 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R4
+#line 237 "loops.go"
+	MOVD points_ptr+16(FP), R14; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD 272(RSP), R10; FMOVS 320(RSP), F12; FMOVS 312(RSP), F11; FMOVQ 64(RSP), F4
+#line 237 "loops.go"
+	FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F8; FMOVQ 16(RSP), F7; MOVD 264(RSP), R13; MOVD 240(RSP), R9; MOVD 256(RSP), R8; MOVD 248(RSP), R5; FMOVS 304(RSP), F1
+#line 237 "loops.go"
+	FMOVS 296(RSP), F0; MOVD 224(RSP), R6; MOVD 216(RSP), R3; MOVD 208(RSP), R2
 
 rare33:
-	WORD        $0x4eac1d85 // mov v5.16b, v12.16b
-	WORD        $0x4eab1d66 // mov v6.16b, v11.16b
-	JMP         loop10
+#line 237 "loops.go"
+	WORD $0x4eac1d85 /* mov v5.16b, v12.16b */; WORD $0x4eab1d66 /* mov v6.16b, v11.16b */; JMP loop10
 
 rare34:
-	MOVD        $0, R10
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
+#line 237 "loops.go"
+	MOVD $0, R10; WORD $0x4ea11c25 /* mov v5.16b, v1.16b */; WORD $0x4ea01c06 /* mov v6.16b, v0.16b */
 
 loop35:
-	// loops.go:237: for _, b := range polygon {
-	ORR         $16383, R10, R11
-	CMP         R11, R1
-	CSEL        LT, R1, R11, R11
+#line 237 "loops.go"
+	ORR $16383, R10, R11; CMP R11, R1; CSEL LT, R1, R11, R11
 
 loop36:
-	// loops.go:237: for _, b := range polygon {
-	ADD         R10<<3, R4, R12
-	WORD        $0xbd40018b // ldr s11, [x12]
-	WORD        $0xbd40058c // ldr s12, [x12,#4]
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	WORD        $0x4e0404ad // dup v13.4s, v5.s[0]
-	WORD        $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD        $0x6ea4e5af // fcmgt v15.4s, v13.4s, v4.4s
-	WORD        $0x4e040590 // dup v16.4s, v12.s[0]
-	WORD        $0x6ea3e611 // fcmgt v17.4s, v16.4s, v3.4s
-	WORD        $0x6ea4e610 // fcmgt v16.4s, v16.4s, v4.4s
-	WORD        $0x6e311dce // eor v14.16b, v14.16b, v17.16b
-	WORD        $0x6e301def // eor v15.16b, v15.16b, v16.16b
-	WORD        $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
-	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
-	WORD        $0x4e083e0c // mov x12, v16.d[0]
-	CBZ         R12, rare37
-	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	FSUBS       F6, F11, F16
-	WORD        $0x4eadd471 // fsub v17.4s, v3.4s, v13.4s
-	WORD        $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
-	WORD        $0x4f909231 // fmul v17.4s, v17.4s, v16.s[0]
-	WORD        $0x4f9091ad // fmul v13.4s, v13.4s, v16.s[0]
-	FSUBS       F5, F12, F16
-	WORD        $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD        $0x6e30fe31 // fdiv v17.4s, v17.4s, v16.4s
-	WORD        $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
-	WORD        $0x4e0404d0 // dup v16.4s, v6.s[0]
-	WORD        $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD        $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD        $0x6ea7e630 // fcmgt v16.4s, v17.4s, v7.4s
-	WORD        $0x6ea8e5ad // fcmgt v13.4s, v13.4s, v8.4s
-	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD        $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD        $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
-	WORD        $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+#line 237 "loops.go"
+	ADD R10<<3, R4, R12; WORD $0xbd40018b /* ldr s11, [x12] */; WORD $0xbd40058c /* ldr s12, [x12,#4] */
+#line 238 "loops.go" // if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	WORD $0x4e0404ad /* dup v13.4s, v5.s[0] */; WORD $0x6ea3e5ae /* fcmgt v14.4s, v13.4s, v3.4s */; WORD $0x6ea4e5af /* fcmgt v15.4s, v13.4s, v4.4s */
+#line 238 "loops.go"
+	WORD $0x4e040590 /* dup v16.4s, v12.s[0] */; WORD $0x6ea3e611 /* fcmgt v17.4s, v16.4s, v3.4s */; WORD $0x6ea4e610 /* fcmgt v16.4s, v16.4s, v4.4s */
+#line 238 "loops.go"
+	WORD $0x6e311dce /* eor v14.16b, v14.16b, v17.16b */; WORD $0x6e301def /* eor v15.16b, v15.16b, v16.16b */
+#line 238 "loops.go"
+	WORD $0x4eaf1dd0 /* orr v16.16b, v14.16b, v15.16b */; WORD $0x6e30a610 /* umaxp v16.16b, v16.16b, v16.16b */; WORD $0x4e083e0c /* mov x12, v16.d[0] */
+#line 238 "loops.go"
+	CBZ R12, rare37; FSUBS F6, F11, F16; WORD $0x4eadd471 /* fsub v17.4s, v3.4s, v13.4s */; WORD $0x4eadd48d /* fsub v13.4s, v4.4s, v13.4s */
+#line 238 "loops.go"
+	WORD $0x4f909231 /* fmul v17.4s, v17.4s, v16.s[0] */; WORD $0x4f9091ad /* fmul v13.4s, v13.4s, v16.s[0] */; FSUBS F5, F12, F16
+#line 238 "loops.go"
+	WORD $0x4e040610 /* dup v16.4s, v16.s[0] */; WORD $0x6e30fe31 /* fdiv v17.4s, v17.4s, v16.4s */; WORD $0x6e30fdad /* fdiv v13.4s, v13.4s, v16.4s */
+#line 238 "loops.go"
+	WORD $0x4e0404d0 /* dup v16.4s, v6.s[0] */; WORD $0x4e30d631 /* fadd v17.4s, v17.4s, v16.4s */; WORD $0x4e30d5ad /* fadd v13.4s, v13.4s, v16.4s */
+#line 238 "loops.go"
+	WORD $0x6ea7e630 /* fcmgt v16.4s, v17.4s, v7.4s */; WORD $0x6ea8e5ad /* fcmgt v13.4s, v13.4s, v8.4s */
+#line 238 "loops.go"
+	WORD $0x4e301dce /* and v14.16b, v14.16b, v16.16b */; WORD $0x4e2d1ded /* and v13.16b, v15.16b, v13.16b */
+#line 238 "loops.go"
+	WORD $0x6e2e1d29 /* eor v9.16b, v9.16b, v14.16b */; WORD $0x6e2d1d4a /* eor v10.16b, v10.16b, v13.16b */
 
 rare37:
-	// loops.go:237: for _, b := range polygon {
-	ADD         $1, R10, R10
-	WORD        $0x4eac1d85 // mov v5.16b, v12.16b
-	WORD        $0x4eab1d66 // mov v6.16b, v11.16b
-	CMP         R11, R10
-	BLT         loop36
-	// loops.go:237: for _, b := range polygon {
-	CMP         R1, R10
-	BGE         block13
-	// loops.go:237: for _, b := range polygon {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         rare38
-	FMOVQ       F9, 80(RSP)
-	FMOVQ       F10, 96(RSP)
-	MOVD        R10, 272(RSP)
-	FMOVS       F12, 320(RSP)
-	FMOVS       F11, 312(RSP)
-	FMOVQ       F4, 64(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F8, 32(RSP)
-	FMOVQ       F7, 16(RSP)
-	MOVD        R13, 264(RSP)
-	MOVD        R9, 240(RSP)
-	MOVD        R8, 256(RSP)
-	MOVD        R5, 248(RSP)
-	FMOVS       F1, 304(RSP)
-	FMOVS       F0, 296(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R3, 216(RSP)
-	MOVD        R2, 208(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       80(RSP), F9
-	FMOVQ       96(RSP), F10
-	MOVD        points_len+24(FP), R0
-	MOVD        polygon_len+40(FP), R1
-	MOVD        inside_len+8(FP), R7
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        polygon_ptr+32(FP), R4
-	MOVD        points_ptr+16(FP), R14
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        272(RSP), R10
-	FMOVS       320(RSP), F12
-	FMOVS       312(RSP), F11
-	FMOVQ       64(RSP), F4
-	FMOVQ       48(RSP), F3
-	FMOVQ       32(RSP), F8
-	FMOVQ       16(RSP), F7
-	MOVD        264(RSP), R13
-	MOVD        240(RSP), R9
-	MOVD        256(RSP), R8
-	MOVD        248(RSP), R5
-	FMOVS       304(RSP), F1
-	FMOVS       296(RSP), F0
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R3
-	MOVD        208(RSP), R2
+#line 237 "loops.go" // for _, b := range polygon {
+	ADD $1, R10, R10; WORD $0x4eac1d85 /* mov v5.16b, v12.16b */; WORD $0x4eab1d66 /* mov v6.16b, v11.16b */; CMP R11, R10; BLT loop36; CMP R1, R10
+#line 237 "loops.go"
+	BGE block13; MOVD 16(g), R11; CMP R11, RSP; BHI rare38; FMOVQ F9, 80(RSP); FMOVQ F10, 96(RSP); MOVD R10, 272(RSP); FMOVS F12, 320(RSP)
+#line 237 "loops.go"
+	FMOVS F11, 312(RSP); FMOVQ F4, 64(RSP); FMOVQ F3, 48(RSP); FMOVQ F8, 32(RSP); FMOVQ F7, 16(RSP); MOVD R13, 264(RSP); MOVD R9, 240(RSP)
+#line 237 "loops.go"
+	MOVD R8, 256(RSP); MOVD R5, 248(RSP); FMOVS F1, 304(RSP); FMOVS F0, 296(RSP); MOVD R6, 224(RSP); MOVD R3, 216(RSP); MOVD R2, 208(RSP); CALL yield<>(SB)
+#line 237 "loops.go"
+	FMOVQ 80(RSP), F9; FMOVQ 96(RSP), F10
+#line 237 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 237 "loops.go"
+	MOVD polygon_len+40(FP), R1
+#line 237 "loops.go"
+	MOVD inside_len+8(FP), R7
+#line 237 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R4
+#line 237 "loops.go"
+	MOVD points_ptr+16(FP), R14; WORD $0x4f00e422 /* movi v2.16b, #0x1 */; MOVD 272(RSP), R10; FMOVS 320(RSP), F12; FMOVS 312(RSP), F11; FMOVQ 64(RSP), F4
+#line 237 "loops.go"
+	FMOVQ 48(RSP), F3; FMOVQ 32(RSP), F8; FMOVQ 16(RSP), F7; MOVD 264(RSP), R13; MOVD 240(RSP), R9; MOVD 256(RSP), R8; MOVD 248(RSP), R5; FMOVS 304(RSP), F1
+#line 237 "loops.go"
+	FMOVS 296(RSP), F0; MOVD 224(RSP), R6; MOVD 216(RSP), R3; MOVD 208(RSP), R2
 
 rare38:
-	WORD        $0x4eac1d85 // mov v5.16b, v12.16b
-	WORD        $0x4eab1d66 // mov v6.16b, v11.16b
-	JMP         loop35
+#line 237 "loops.go"
+	WORD $0x4eac1d85 /* mov v5.16b, v12.16b */; WORD $0x4eab1d66 /* mov v6.16b, v11.16b */; JMP loop35
 
 yield39:
-	MOVD        R13, 232(RSP)
-	MOVD        R5, 240(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R3, 216(RSP)
-	MOVD        R2, 208(RSP)
-	MOVD        240(RSP), R0
-	MOVD        polygon_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 240(RSP)
-	CALL        yield<>(SB)
-	MOVD        240(RSP), R0
-	MOVD        polygon_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R13
-	MOVD        points_len+24(FP), R0
-	MOVD        polygon_len+40(FP), R1
-	MOVD        inside_len+8(FP), R7
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        polygon_ptr+32(FP), R4
-	MOVD        points_ptr+16(FP), R14
-	MOVD        240(RSP), R5
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R3
-	MOVD        208(RSP), R2
-	JMP         block17
+#line 237 "loops.go"
+	MOVD R13, 232(RSP); MOVD R5, 240(RSP); MOVD R6, 224(RSP); MOVD R3, 216(RSP); MOVD R2, 208(RSP); MOVD 240(RSP), R0
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 240(RSP); CALL yield<>(SB); MOVD 240(RSP), R0
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 240(RSP); MOVD 232(RSP), R13
+#line 237 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 237 "loops.go"
+	MOVD polygon_len+40(FP), R1
+#line 237 "loops.go"
+	MOVD inside_len+8(FP), R7
+#line 237 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R4
+#line 237 "loops.go"
+	MOVD points_ptr+16(FP), R14; MOVD 240(RSP), R5; MOVD 224(RSP), R6; MOVD 216(RSP), R3; MOVD 208(RSP), R2; JMP block17
 
 yield40:
-	MOVD        R13, 232(RSP)
-	FMOVS       F2, 312(RSP)
-	MOVD        R9, 248(RSP)
-	FMOVS       F3, 320(RSP)
-	MOVD        R8, 256(RSP)
-	FMOVS       F1, 304(RSP)
-	FMOVS       F0, 296(RSP)
-	MOVD        R5, 240(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R3, 216(RSP)
-	MOVD        R2, 208(RSP)
-	MOVD        240(RSP), R0
-	MOVD        polygon_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 240(RSP)
-	CALL        yield<>(SB)
-	MOVD        240(RSP), R0
-	MOVD        polygon_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R13
-	FMOVS       312(RSP), F2
-	MOVD        248(RSP), R9
-	FMOVS       320(RSP), F3
-	MOVD        256(RSP), R8
-	MOVD        points_len+24(FP), R0
-	MOVD        polygon_len+40(FP), R1
-	MOVD        inside_len+8(FP), R7
-	MOVD        inside_ptr+0(FP), R15
-	MOVD        polygon_ptr+32(FP), R4
-	FMOVS       304(RSP), F1
-	FMOVS       296(RSP), F0
-	MOVD        points_ptr+16(FP), R14
-	MOVD        240(RSP), R5
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R3
-	MOVD        208(RSP), R2
-	JMP         block19
+#line 237 "loops.go"
+	MOVD R13, 232(RSP); FMOVS F2, 312(RSP); MOVD R9, 248(RSP); FMOVS F3, 320(RSP); MOVD R8, 256(RSP); FMOVS F1, 304(RSP); FMOVS F0, 296(RSP)
+#line 237 "loops.go"
+	MOVD R5, 240(RSP); MOVD R6, 224(RSP); MOVD R3, 216(RSP); MOVD R2, 208(RSP); MOVD 240(RSP), R0
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 240(RSP); CALL yield<>(SB); MOVD 240(RSP), R0
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 240(RSP); MOVD 232(RSP), R13; FMOVS 312(RSP), F2; MOVD 248(RSP), R9; FMOVS 320(RSP), F3
+#line 237 "loops.go"
+	MOVD 256(RSP), R8
+#line 237 "loops.go"
+	MOVD points_len+24(FP), R0
+#line 237 "loops.go"
+	MOVD polygon_len+40(FP), R1
+#line 237 "loops.go"
+	MOVD inside_len+8(FP), R7
+#line 237 "loops.go"
+	MOVD inside_ptr+0(FP), R15
+#line 237 "loops.go"
+	MOVD polygon_ptr+32(FP), R4; FMOVS 304(RSP), F1; FMOVS 296(RSP), F0
+#line 237 "loops.go"
+	MOVD points_ptr+16(FP), R14; MOVD 240(RSP), R5; MOVD 224(RSP), R6; MOVD 216(RSP), R3; MOVD 208(RSP), R2; JMP block19
 
 done41:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R13, r1+56(FP)
-	MOVD        R7, r2+64(FP)
-	RET
+#line 237 "loops.go"
+	MOVD $4, R0
+#line 237 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 237 "loops.go"
+	MOVD R13, r1+56(FP)
+#line 237 "loops.go"
+	MOVD R7, r2+64(FP); RET
 
 done42:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R2, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 237 "loops.go"
+	MOVD $2, R0
+#line 237 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 237 "loops.go"
+	MOVD R2, r1+56(FP)
+#line 237 "loops.go"
+	MOVD R1, r2+64(FP); RET
 
 done43:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R13, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+#line 237 "loops.go"
+	MOVD $1, R1
+#line 237 "loops.go"
+	MOVD R1, r0+48(FP)
+#line 237 "loops.go"
+	MOVD R13, r1+56(FP)
+#line 237 "loops.go"
+	MOVD R0, r2+64(FP); RET
 
 // func lanesHeatNEON(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesHeatNEON(SB), NOSPLIT, $248-128
 	NO_LOCAL_POINTERS
-	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
-	MOVD        plate_len+24(FP), R0
-	SUB         $1, R0, R1
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	CMP         $1, R1
-	BLE         done13
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	FMOVD       alpha_arg+32(FP), F0
-	WORD        $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD        R1, 96(RSP)
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        next_len+8(FP), R3
-	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        next_ptr+0(FP), R2
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        $1, R1
+#line 252 "loops.go" // for y := 1; y < len(plate)-1; y++ {
+	MOVD plate_len+24(FP), R0; SUB $1, R0, R1; WORD $0x6f00e402 /* movi v2.2d, #0x0 */; CMP $1, R1; BLE done13
+#line 254 "loops.go" // flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	FMOVD alpha_arg+32(FP), F0
+#line 254 "loops.go"
+	WORD $0x4e080401 /* dup v1.2d, v0.d[0] */; MOVD R1, 96(RSP); WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */
+#line 254 "loops.go"
+	MOVD next_len+8(FP), R3; WORD $0x6f00f604 /* fmov v4.2d, #4.000000000000000000e+00 */
+#line 254 "loops.go"
+	MOVD next_ptr+0(FP), R2; MOVD $data8<>(SB), R27; FMOVQ (R27), F7; MOVD $data7<>(SB), R27; FMOVQ (R27), F6
+#line 254 "loops.go"
+	WORD $0x6f00f603 /* fmov v3.2d, #4.000000000000000000e+00 */; MOVD $1, R1
 
 loop1:
-	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield23
+#line 252 "loops.go" // for y := 1; y < len(plate)-1; y++ {
+	MOVD 16(g), R4; CMP R4, RSP; BLS yield23
 
 block2:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         R0, R1
-	BHS         done35
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        $24, R4
-	MUL         R4, R1, R5
-	MOVD        plate_ptr+16(FP), R6
-	ADD         R5, R6, R7
-	MOVD        8(R7), R8
-	SUB         $1, R8, R9
-	CMP         $1, R9
-	BLE         block12
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	SUB         $1, R1, R10
-	CMP         R0, R10
-	BHS         done34
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVD        -24(R7), R10
-	MOVD        R10, anchor_ptr2+40(FP)
-	MOVD        -16(R7), R11
-	ADD         $1, R1, R12
-	CMP         R0, R12
-	CSET        LO, R13
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CMP         R3, R1
-	CSET        LO, R14
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R8, R15
-	MOVD        $1, R16
-	CMP         $1, R11
-	BLS         block9
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R11, R16
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMP         R0, R12
-	BHS         block14
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        24(R7), R17
-	MOVD        R17, anchor_ptr3+48(FP)
-	MOVD        32(R7), R19
-	CMP         $1, R19
-	BLS         block15
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R19, R19
-	MOVD        0(R7), R20
-	MOVD        R20, anchor_ptr4+56(FP)
-	CMP         $0, R8
-	BLS         block16
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         $2, R8
-	BLS         block17
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R8, R21
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CMP         R3, R1
-	BHS         block18
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         R5, R2, R22
-	MOVD        (R2)(R5), R23
-	MOVD        R23, anchor_ptr7+64(FP)
-	MOVD        8(R22), R22
-	CMP         $1, R22
-	BLS         block19
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R22, R22
-	CMP         R16, R15
-	CSEL        LO, R15, R16, R16
-	CMP         R19, R16
-	CSEL        LO, R16, R19, R16
-	CMP         R21, R16
-	CSEL        LO, R16, R21, R16
-	CMP         R22, R16
-	CSEL        LO, R16, R22, R16
-	ADD         $8, R23, R19
-	MOVD        R19, R21
-	ADD         $8, R10, R22
-	SUB         R22, R21, R21
-	SUB         $1, R21, R21
-	CMP         $15, R21
-	BLO         block20
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R19, R21
-	ADD         $8, R17, R22
-	SUB         R22, R21, R21
-	SUB         $1, R21, R21
-	CMP         $15, R21
-	BLO         block21
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R20, R21
-	ADD         $8, R21, R21
-	SUB         R21, R19, R19
-	ADD         $7, R19, R19
-	CMP         $31, R19
-	BLO         block22
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        $0, R19
-	CMP         $2, R16
-	BLO         block8
-	WORD        $0x4e080448 // dup v8.2d, v2.d[0]
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	WORD        $0x4ea51cab // mov v11.16b, v5.16b
-	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
-	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
-	CMP         $4, R16
-	BLO         block5
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $4, R16, R19
-	MOVD        R12, 104(RSP)
-	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
-	MOVD        $0, R12
+#line 253 "loops.go" // for x := 1; x < len(plate[y])-1; x++ {
+	CMP R0, R1; BHS done35; MOVD $24, R4; MUL R4, R1, R5
+#line 253 "loops.go"
+	MOVD plate_ptr+16(FP), R6; ADD R5, R6, R7; MOVD 8(R7), R8; SUB $1, R8, R9; CMP $1, R9; BLE block12
+#line 254 "loops.go" // flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	SUB $1, R1, R10; CMP R0, R10; BHS done34; MOVD -24(R7), R10
+#line 254 "loops.go"
+	MOVD R10, anchor_ptr2+40(FP); MOVD -16(R7), R11; ADD $1, R1, R12; CMP R0, R12; CSET LO, R13
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	CMP R3, R1; CSET LO, R14
+#line 253 "loops.go" // for x := 1; x < len(plate[y])-1; x++ {
+	SUB $2, R8, R15; MOVD $1, R16; CMP $5, R15; BLO block9; CMP $1, R11; BLS block9; SUB $1, R11, R16
+#line 254 "loops.go" // flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	CMP R0, R12; BHS block14
+#line 253 "loops.go" // for x := 1; x < len(plate[y])-1; x++ {
+	MOVD 24(R7), R17
+#line 253 "loops.go"
+	MOVD R17, anchor_ptr3+48(FP); MOVD 32(R7), R19; CMP $1, R19; BLS block15; SUB $1, R19, R19; MOVD 0(R7), R20
+#line 253 "loops.go"
+	MOVD R20, anchor_ptr4+56(FP); CMP $0, R8; BLS block16; CMP $2, R8; BLS block17; SUB $2, R8, R21
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	CMP R3, R1; BHS block18
+#line 253 "loops.go" // for x := 1; x < len(plate[y])-1; x++ {
+	ADD R5, R2, R22; MOVD (R2)(R5), R23
+#line 253 "loops.go"
+	MOVD R23, anchor_ptr7+64(FP); MOVD 8(R22), R22; CMP $1, R22; BLS block19; SUB $1, R22, R22; CMP R16, R15; CSEL LO, R15, R16, R16; CMP R19, R16
+#line 253 "loops.go"
+	CSEL LO, R16, R19, R16; CMP R21, R16; CSEL LO, R16, R21, R16; CMP R22, R16; CSEL LO, R16, R22, R16; ADD $8, R23, R19; MOVD R19, R21; ADD $8, R10, R22
+#line 253 "loops.go"
+	SUB R22, R21, R21; SUB $1, R21, R21; CMP $15, R21; BLO block20; MOVD R19, R21; ADD $8, R17, R22; SUB R22, R21, R21; SUB $1, R21, R21; CMP $15, R21
+#line 253 "loops.go"
+	BLO block21; MOVD R20, R21; ADD $8, R21, R21; SUB R21, R19, R19; ADD $7, R19, R19; CMP $31, R19; BLO block22; MOVD $0, R19; CMP $2, R16; BLO block8
+#line 253 "loops.go"
+	WORD $0x4e080448 /* dup v8.2d, v2.d[0] */; WORD $0x4ea51cab /* mov v11.16b, v5.16b */; WORD $0x4ea51ca9 /* mov v9.16b, v5.16b */
+#line 253 "loops.go"
+	WORD $0x4ea81d0a /* mov v10.16b, v8.16b */; CMP $4, R16; BLO block5; SUB $4, R16, R19; MOVD R12, 104(RSP); WORD $0x4ea81d0a /* mov v10.16b, v8.16b */
+#line 253 "loops.go"
+	MOVD $0, R12
 
 loop3:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ORR         $16383, R12, R21
-	CMP         R21, R19
-	CSEL        LO, R19, R21, R21
-	PCALIGN     $16
+#line 253 "loops.go"
+	ORR $16383, R12, R21; CMP R21, R19; CSEL LO, R19, R21, R21; PCALIGN $16
 
 loop4:
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R12<<3, R10, R22
-	WORD        $0x3cc082cc // ldur q12, [x22,#8]
-	ADD         R12<<3, R17, R24
-	WORD        $0x3cc0830d // ldur q13, [x24,#8]
-	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD         R12<<3, R20, R25
-	WORD        $0xad403b2d // ldp q13, q14, [x25]
-	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD        $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD        $0x3cc0832d // ldur q13, [x25,#8]
-	WORD        $0x6e63ddae // fmul v14.2d, v13.2d, v3.2d
-	WORD        $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD        $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	// loops.go:256: if math.Abs(flow) > change {
-	WORD        $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD        $0x6ee8e58e // fcmgt v14.2d, v12.2d, v8.2d
-	WORD        $0x6eae1d88 // bit v8.16b, v12.16b, v14.16b
-	WORD        $0x4e080d8c // dup v12.2d, x12
-	WORD        $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	ADD         R12<<3, R23, R26
-	WORD        $0x3c80834d // stur q13, [x26,#8]
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0x3cc182cd // ldur q13, [x22,#24]
-	WORD        $0x3cc1830e // ldur q14, [x24,#24]
-	WORD        $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD        $0xad40bf2e // ldp q14, q15, [x25,#16]
-	WORD        $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD        $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD        $0x3cc1832e // ldur q14, [x25,#24]
-	WORD        $0x6e63ddcf // fmul v15.2d, v14.2d, v3.2d
-	WORD        $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD        $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	// loops.go:256: if math.Abs(flow) > change {
-	WORD        $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD        $0x6eeae5af // fcmgt v15.2d, v13.2d, v10.2d
-	WORD        $0x6eaf1daa // bit v10.16b, v13.16b, v15.16b
-	WORD        $0x6eaf1d8b // bit v11.16b, v12.16b, v15.16b
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0x3c81834e // stur q14, [x26,#24]
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $4, R12, R12
-	CMP         R21, R12
-	BLS         loop4
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         R19, R12
-	BLS         rare24
-	MOVD        R12, R19
-	MOVD        104(RSP), R12
-	WORD        $0x4eaa1d4c // mov v12.16b, v10.16b
-	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
-	WORD        $0x4eac1d88 // mov v8.16b, v12.16b
+#line 254 "loops.go" // flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	ADD R12<<3, R10, R22; WORD $0x3cc082cc /* ldur q12, [x22,#8] */; ADD R12<<3, R17, R24; WORD $0x3cc0830d /* ldur q13, [x24,#8] */
+#line 254 "loops.go"
+	WORD $0x4e6dd58c /* fadd v12.2d, v12.2d, v13.2d */; ADD R12<<3, R20, R25; WORD $0xad403b2d /* ldp q13, q14, [x25] */
+#line 254 "loops.go"
+	WORD $0x4e6dd58c /* fadd v12.2d, v12.2d, v13.2d */; WORD $0x4e6ed58c /* fadd v12.2d, v12.2d, v14.2d */; WORD $0x3cc0832d /* ldur q13, [x25,#8] */
+#line 254 "loops.go"
+	WORD $0x6e63ddae /* fmul v14.2d, v13.2d, v3.2d */; WORD $0x4eeed58c /* fsub v12.2d, v12.2d, v14.2d */; WORD $0x6e6cdc2c /* fmul v12.2d, v1.2d, v12.2d */
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	WORD $0x4e6cd5ad /* fadd v13.2d, v13.2d, v12.2d */
+#line 256 "loops.go" // if math.Abs(flow) > change {
+	WORD $0x4ee0f98c /* fabs v12.2d, v12.2d */; WORD $0x6ee8e58e /* fcmgt v14.2d, v12.2d, v8.2d */; WORD $0x6eae1d88 /* bit v8.16b, v12.16b, v14.16b */
+#line 256 "loops.go"
+	WORD $0x4e080d8c /* dup v12.2d, x12 */; WORD $0x6eae1d89 /* bit v9.16b, v12.16b, v14.16b */
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	ADD R12<<3, R23, R26; WORD $0x3c80834d /* stur q13, [x26,#8] */
+#line 254 "loops.go" // flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	WORD $0x3cc182cd /* ldur q13, [x22,#24] */; WORD $0x3cc1830e /* ldur q14, [x24,#24] */; WORD $0x4e6ed5ad /* fadd v13.2d, v13.2d, v14.2d */
+#line 254 "loops.go"
+	WORD $0xad40bf2e /* ldp q14, q15, [x25,#16] */; WORD $0x4e6ed5ad /* fadd v13.2d, v13.2d, v14.2d */; WORD $0x4e6fd5ad /* fadd v13.2d, v13.2d, v15.2d */
+#line 254 "loops.go"
+	WORD $0x3cc1832e /* ldur q14, [x25,#24] */; WORD $0x6e63ddcf /* fmul v15.2d, v14.2d, v3.2d */; WORD $0x4eefd5ad /* fsub v13.2d, v13.2d, v15.2d */
+#line 254 "loops.go"
+	WORD $0x6e6ddc2d /* fmul v13.2d, v1.2d, v13.2d */
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	WORD $0x4e6dd5ce /* fadd v14.2d, v14.2d, v13.2d */
+#line 256 "loops.go" // if math.Abs(flow) > change {
+	WORD $0x4ee0f9ad /* fabs v13.2d, v13.2d */; WORD $0x6eeae5af /* fcmgt v15.2d, v13.2d, v10.2d */; WORD $0x6eaf1daa /* bit v10.16b, v13.16b, v15.16b */
+#line 256 "loops.go"
+	WORD $0x6eaf1d8b /* bit v11.16b, v12.16b, v15.16b */
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	WORD $0x3c81834e /* stur q14, [x26,#24] */
+#line 253 "loops.go" // for x := 1; x < len(plate[y])-1; x++ {
+	ADD $4, R12, R12; CMP R21, R12; BLS loop4; CMP R19, R12; BLS rare24; MOVD R12, R19; MOVD 104(RSP), R12; WORD $0x4eaa1d4c /* mov v12.16b, v10.16b */
+#line 253 "loops.go"
+	WORD $0x4ea81d0a /* mov v10.16b, v8.16b */; WORD $0x4eac1d88 /* mov v8.16b, v12.16b */
 
 block5:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         R19, R16, R21
-	CMP         $2, R21
-	BLO         block7
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R16, R16
+#line 253 "loops.go"
+	SUB R19, R16, R21; CMP $2, R21; BLO block7; SUB $2, R16, R16
 
 loop6:
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R19<<3, R10, R21
-	WORD        $0x3cc082ac // ldur q12, [x21,#8]
-	ADD         R19<<3, R17, R21
-	WORD        $0x3cc082ad // ldur q13, [x21,#8]
-	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD         R19<<3, R20, R21
-	WORD        $0xad403aad // ldp q13, q14, [x21]
-	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD        $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD        $0x3cc082ad // ldur q13, [x21,#8]
-	WORD        $0x6e63ddae // fmul v14.2d, v13.2d, v3.2d
-	WORD        $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD        $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	// loops.go:256: if math.Abs(flow) > change {
-	WORD        $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD        $0x6eeae58e // fcmgt v14.2d, v12.2d, v10.2d
-	WORD        $0x6eae1d8a // bit v10.16b, v12.16b, v14.16b
-	WORD        $0x4e080e6c // dup v12.2d, x19
-	WORD        $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	ADD         R19<<3, R23, R21
-	WORD        $0x3c8082ad // stur q13, [x21,#8]
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $2, R19, R19
-	CMP         R16, R19
-	BLS         loop6
+#line 254 "loops.go" // flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	ADD R19<<3, R10, R21; WORD $0x3cc082ac /* ldur q12, [x21,#8] */; ADD R19<<3, R17, R21; WORD $0x3cc082ad /* ldur q13, [x21,#8] */
+#line 254 "loops.go"
+	WORD $0x4e6dd58c /* fadd v12.2d, v12.2d, v13.2d */; ADD R19<<3, R20, R21; WORD $0xad403aad /* ldp q13, q14, [x21] */
+#line 254 "loops.go"
+	WORD $0x4e6dd58c /* fadd v12.2d, v12.2d, v13.2d */; WORD $0x4e6ed58c /* fadd v12.2d, v12.2d, v14.2d */; WORD $0x3cc082ad /* ldur q13, [x21,#8] */
+#line 254 "loops.go"
+	WORD $0x6e63ddae /* fmul v14.2d, v13.2d, v3.2d */; WORD $0x4eeed58c /* fsub v12.2d, v12.2d, v14.2d */; WORD $0x6e6cdc2c /* fmul v12.2d, v1.2d, v12.2d */
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	WORD $0x4e6cd5ad /* fadd v13.2d, v13.2d, v12.2d */
+#line 256 "loops.go" // if math.Abs(flow) > change {
+	WORD $0x4ee0f98c /* fabs v12.2d, v12.2d */; WORD $0x6eeae58e /* fcmgt v14.2d, v12.2d, v10.2d */; WORD $0x6eae1d8a /* bit v10.16b, v12.16b, v14.16b */
+#line 256 "loops.go"
+	WORD $0x4e080e6c /* dup v12.2d, x19 */; WORD $0x6eae1d89 /* bit v9.16b, v12.16b, v14.16b */
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	ADD R19<<3, R23, R21; WORD $0x3c8082ad /* stur q13, [x21,#8] */
+#line 253 "loops.go" // for x := 1; x < len(plate[y])-1; x++ {
+	ADD $2, R19, R19; CMP R16, R19; BLS loop6
 
 block7:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	WORD        $0x6ee98cac // cmeq v12.2d, v5.2d, v9.2d
-	WORD        $0x6eeb8cad // cmeq v13.2d, v5.2d, v11.2d
-	WORD        $0x4ee68529 // add v9.2d, v9.2d, v6.2d
-	WORD        $0x4ee7856b // add v11.2d, v11.2d, v7.2d
-	WORD        $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	WORD        $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD        $0x4e68f54c // fmax v12.2d, v10.2d, v8.2d
-	WORD        $0x4e18058d // dup v13.2d, v12.d[1]
-	WORD        $0x4e6df58c // fmax v12.2d, v12.2d, v13.2d
-	WORD        $0x4e08058c // dup v12.2d, v12.d[0]
-	WORD        $0x4e6ae58d // fcmeq v13.2d, v12.2d, v10.2d
-	WORD        $0x4e68e58c // fcmeq v12.2d, v12.2d, v8.2d
-	WORD        $0x6e651d2d // bsl v13.16b, v9.16b, v5.16b
-	WORD        $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
-	WORD        $0x6eed3589 // cmhi v9.2d, v12.2d, v13.2d
-	WORD        $0x6e6c1da9 // bsl v9.16b, v13.16b, v12.16b
-	WORD        $0x4e18052b // dup v11.2d, v9.d[1]
-	WORD        $0x6ee9356e // cmhi v14.2d, v11.2d, v9.2d
-	WORD        $0x6e6b1d2e // bsl v14.16b, v9.16b, v11.16b
-	WORD        $0x4e083dd0 // mov x16, v14.d[0]
-	WORD        $0x4e080e09 // dup v9.2d, x16
-	WORD        $0x6eed8d2b // cmeq v11.2d, v9.2d, v13.2d
-	WORD        $0x6eec8d29 // cmeq v9.2d, v9.2d, v12.2d
-	WORD        $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD        $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD        $0x4e180509 // dup v9.2d, v8.d[1]
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD        $0x4e083d11 // mov x17, v8.d[0]
-	FMOVD       R17, F8
-	CMP         $0, R16
-	FCSELD      GE, F8, F2, F2
+#line 253 "loops.go"
+	WORD $0x6ee98cac /* cmeq v12.2d, v5.2d, v9.2d */; WORD $0x6eeb8cad /* cmeq v13.2d, v5.2d, v11.2d */; WORD $0x4ee68529 /* add v9.2d, v9.2d, v6.2d */
+#line 253 "loops.go"
+	WORD $0x4ee7856b /* add v11.2d, v11.2d, v7.2d */; WORD $0x4eac1d29 /* orr v9.16b, v9.16b, v12.16b */
+#line 253 "loops.go"
+	WORD $0x4ead1d6b /* orr v11.16b, v11.16b, v13.16b */; WORD $0x4e68f54c /* fmax v12.2d, v10.2d, v8.2d */; WORD $0x4e18058d /* dup v13.2d, v12.d[1] */
+#line 253 "loops.go"
+	WORD $0x4e6df58c /* fmax v12.2d, v12.2d, v13.2d */; WORD $0x4e08058c /* dup v12.2d, v12.d[0] */; WORD $0x4e6ae58d /* fcmeq v13.2d, v12.2d, v10.2d */
+#line 253 "loops.go"
+	WORD $0x4e68e58c /* fcmeq v12.2d, v12.2d, v8.2d */; WORD $0x6e651d2d /* bsl v13.16b, v9.16b, v5.16b */
+#line 253 "loops.go"
+	WORD $0x6e651d6c /* bsl v12.16b, v11.16b, v5.16b */; WORD $0x6eed3589 /* cmhi v9.2d, v12.2d, v13.2d */
+#line 253 "loops.go"
+	WORD $0x6e6c1da9 /* bsl v9.16b, v13.16b, v12.16b */; WORD $0x4e18052b /* dup v11.2d, v9.d[1] */; WORD $0x6ee9356e /* cmhi v14.2d, v11.2d, v9.2d */
+#line 253 "loops.go"
+	WORD $0x6e6b1d2e /* bsl v14.16b, v9.16b, v11.16b */; WORD $0x4e083dd0 /* mov x16, v14.d[0] */; WORD $0x4e080e09 /* dup v9.2d, x16 */
+#line 253 "loops.go"
+	WORD $0x6eed8d2b /* cmeq v11.2d, v9.2d, v13.2d */; WORD $0x6eec8d29 /* cmeq v9.2d, v9.2d, v12.2d */
+#line 253 "loops.go"
+	WORD $0x4e2a1d6a /* and v10.16b, v11.16b, v10.16b */; WORD $0x4e281d28 /* and v8.16b, v9.16b, v8.16b */
+#line 253 "loops.go"
+	WORD $0x4ea81d48 /* orr v8.16b, v10.16b, v8.16b */; WORD $0x4e180509 /* dup v9.2d, v8.d[1] */; WORD $0x4ea91d08 /* orr v8.16b, v8.16b, v9.16b */
+#line 253 "loops.go"
+	WORD $0x4e083d11 /* mov x17, v8.d[0] */; FMOVD R17, F8; CMP $0, R16; FCSELD GE, F8, F2, F2
 
 block8:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $1, R19, R16
-	CMP         R15, R19
-	BEQ         block12
+#line 253 "loops.go"
+	ADD $1, R19, R16; CMP R15, R19; BEQ block12
 
 block9:
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	ADD         R5, R2, R5
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	ADD R5, R2, R5
 
 loop10:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BLS         yield25
+#line 253 "loops.go" // for x := 1; x < len(plate[y])-1; x++ {
+	MOVD 16(g), R15; CMP R15, RSP; BLS yield25
 
 block11:
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMP         R11, R16
-	BHS         done33
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfc707948 // ldr d8, [x10,x16,lsl #3]
-	CBZW        R13, done32
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVD        24(R7), R15
-	MOVD        R15, anchor_ptr3_15+72(FP)
-	MOVD        32(R7), R17
-	CMP         R17, R16
-	BHS         done31
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfc7079e9 // ldr d9, [x15,x16,lsl #3]
-	FADDD       F9, F8, F8
-	MOVD        0(R7), R15
-	MOVD        R15, anchor_ptr4_16+80(FP)
-	SUB         $1, R16, R17
-	CMP         R8, R17
-	BHS         done30
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R16<<3, R15, R15
-	WORD        $0xfc5f81e9 // ldur d9, [x15,#-8]
-	FADDD       F9, F8, F8
-	ADD         $1, R16, R17
-	CMP         R8, R17
-	BHS         done29
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfd4005e9 // ldr d9, [x15,#8]
-	FADDD       F9, F8, F8
-	CMP         R8, R16
-	BHS         done28
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfd4001e9 // ldr d9, [x15]
-	FMULD       F4, F9, F10
-	FSUBD       F10, F8, F8
-	FMULD       F8, F0, F8
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CBZW        R14, done27
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVD        0(R5), R15
-	MOVD        R15, anchor_ptr7_17+88(FP)
-	MOVD        8(R5), R19
-	FADDD       F8, F9, F9
-	CMP         R19, R16
-	BHS         done26
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0xfc3079e9 // str d9, [x15,x16,lsl #3]
-	// loops.go:256: if math.Abs(flow) > change {
-	FABSD       F8, F8
-	FCMPD       F8, F2
-	FCSELD      MI, F8, F2, F2
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R17, R16
-	CMP         R9, R17
-	BLT         loop10
+#line 254 "loops.go" // flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	CMP R11, R16; BHS done33; WORD $0xfc707948 /* ldr d8, [x10,x16,lsl #3] */; CBZW R13, done32; MOVD 24(R7), R15
+#line 254 "loops.go"
+	MOVD R15, anchor_ptr3_15+72(FP); MOVD 32(R7), R17; CMP R17, R16; BHS done31; WORD $0xfc7079e9 /* ldr d9, [x15,x16,lsl #3] */; FADDD F9, F8, F8
+#line 254 "loops.go"
+	MOVD 0(R7), R15
+#line 254 "loops.go"
+	MOVD R15, anchor_ptr4_16+80(FP); SUB $1, R16, R17; CMP R8, R17; BHS done30; ADD R16<<3, R15, R15; WORD $0xfc5f81e9 /* ldur d9, [x15,#-8] */
+#line 254 "loops.go"
+	FADDD F9, F8, F8; ADD $1, R16, R17; CMP R8, R17; BHS done29; WORD $0xfd4005e9 /* ldr d9, [x15,#8] */; FADDD F9, F8, F8; CMP R8, R16; BHS done28
+#line 254 "loops.go"
+	WORD $0xfd4001e9 /* ldr d9, [x15] */; FMULD F4, F9, F10; FSUBD F10, F8, F8; FMULD F8, F0, F8
+#line 255 "loops.go" // next[y][x] = plate[y][x] + flow
+	CBZW R14, done27; MOVD 0(R5), R15
+#line 255 "loops.go"
+	MOVD R15, anchor_ptr7_17+88(FP); MOVD 8(R5), R19; FADDD F8, F9, F9; CMP R19, R16; BHS done26; WORD $0xfc3079e9 /* str d9, [x15,x16,lsl #3] */
+#line 256 "loops.go" // if math.Abs(flow) > change {
+	FABSD F8, F8; FCMPD F8, F2; FCSELD MI, F8, F2, F2
+#line 253 "loops.go" // for x := 1; x < len(plate[y])-1; x++ {
+	MOVD R17, R16; CMP R9, R17; BLT loop10
 
 block12:
-	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
-	ADD         $1, R1, R1
-	MOVD        96(RSP), R5
-	CMP         R5, R1
-	BLT         loop1
+#line 252 "loops.go" // for y := 1; y < len(plate)-1; y++ {
+	ADD $1, R1, R1; MOVD 96(RSP), R5; CMP R5, R1; BLT loop1
 
 done13:
-	FMOVD       F2, r0+96(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+104(FP)
-	RET
+#line 252 "loops.go"
+	FMOVD F2, r0+96(FP)
+#line 252 "loops.go"
+	MOVD $0, R0
+#line 252 "loops.go"
+	MOVD R0, r1+104(FP); RET
 
 block14:
-	MOVD        $1, R16
-	JMP         block9
+#line 252 "loops.go"
+	MOVD $1, R16; JMP block9
 
 block15:
-	MOVD        $1, R16
-	JMP         block9
+#line 252 "loops.go"
+	MOVD $1, R16; JMP block9
 
 block16:
-	MOVD        $1, R16
-	JMP         block9
+#line 252 "loops.go"
+	MOVD $1, R16; JMP block9
 
 block17:
-	MOVD        $1, R16
-	JMP         block9
+#line 252 "loops.go"
+	MOVD $1, R16; JMP block9
 
 block18:
-	MOVD        $1, R16
-	JMP         block9
+#line 252 "loops.go"
+	MOVD $1, R16; JMP block9
 
 block19:
-	MOVD        $1, R16
-	JMP         block9
+#line 252 "loops.go"
+	MOVD $1, R16; JMP block9
 
 block20:
-	MOVD        $1, R16
-	JMP         block9
+#line 252 "loops.go"
+	MOVD $1, R16; JMP block9
 
 block21:
-	MOVD        $1, R16
-	JMP         block9
+#line 252 "loops.go"
+	MOVD $1, R16; JMP block9
 
 block22:
-	MOVD        $1, R16
-	JMP         block9
+#line 252 "loops.go"
+	MOVD $1, R16; JMP block9
 
 yield23:
-	MOVD        R1, 120(RSP)
-	FMOVD       F2, 112(RSP)
-	FMOVQ       F1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        120(RSP), R1
-	FMOVD       112(RSP), F2
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        plate_len+24(FP), R0
-	MOVD        next_len+8(FP), R3
-	FMOVD       alpha_arg+32(FP), F0
-	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        next_ptr+0(FP), R2
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	FMOVQ       16(RSP), F1
-	JMP         block2
+#line 252 "loops.go"
+	MOVD R1, 120(RSP); FMOVD F2, 112(RSP); FMOVQ F1, 16(RSP); CALL yield<>(SB); MOVD 120(RSP), R1; FMOVD 112(RSP), F2
+#line 252 "loops.go"
+	WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */
+#line 252 "loops.go"
+	MOVD plate_len+24(FP), R0
+#line 252 "loops.go"
+	MOVD next_len+8(FP), R3
+#line 252 "loops.go"
+	FMOVD alpha_arg+32(FP), F0
+#line 252 "loops.go"
+	WORD $0x6f00f604 /* fmov v4.2d, #4.000000000000000000e+00 */
+#line 252 "loops.go"
+	MOVD next_ptr+0(FP), R2; MOVD $data8<>(SB), R27; FMOVQ (R27), F7; MOVD $data7<>(SB), R27; FMOVQ (R27), F6
+#line 252 "loops.go"
+	WORD $0x6f00f603 /* fmov v3.2d, #4.000000000000000000e+00 */; FMOVQ 16(RSP), F1; JMP block2
 
 rare24:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        16(g), R21
-	CMP         R21, RSP
-	BHI         loop3
-	MOVD        R1, 120(RSP)
-	FMOVD       F2, 112(RSP)
-	MOVD        R10, 160(RSP)
-	MOVD        R23, 224(RSP)
-	MOVD        R20, 216(RSP)
-	MOVD        R17, 208(RSP)
-	MOVD        R12, 240(RSP)
-	FMOVQ       F11, 48(RSP)
-	FMOVQ       F10, 32(RSP)
-	FMOVQ       F9, 80(RSP)
-	FMOVQ       F8, 64(RSP)
-	MOVD        R19, 248(RSP)
-	MOVD        R16, 232(RSP)
-	MOVD        R15, 192(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R13, 176(RSP)
-	MOVD        R11, 168(RSP)
-	MOVD        R9, 152(RSP)
-	MOVD        R8, 144(RSP)
-	MOVD        R7, 136(RSP)
-	MOVD        R5, 128(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        224(RSP), R0
-	MOVD        anchor_ptr7+64(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        216(RSP), R0
-	MOVD        anchor_ptr4+56(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 216(RSP)
-	MOVD        208(RSP), R0
-	MOVD        anchor_ptr3+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        136(RSP), R0
-	MOVD        plate_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        224(RSP), R0
-	MOVD        anchor_ptr7+64(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        216(RSP), R0
-	MOVD        anchor_ptr4+56(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 216(RSP)
-	MOVD        208(RSP), R0
-	MOVD        anchor_ptr3+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        136(RSP), R0
-	MOVD        plate_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        120(RSP), R1
-	FMOVD       112(RSP), F2
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        plate_len+24(FP), R0
-	MOVD        next_len+8(FP), R3
-	FMOVD       alpha_arg+32(FP), F0
-	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        160(RSP), R10
-	MOVD        next_ptr+0(FP), R2
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        224(RSP), R23
-	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        216(RSP), R20
-	MOVD        208(RSP), R17
-	MOVD        240(RSP), R12
-	FMOVQ       48(RSP), F11
-	FMOVQ       32(RSP), F10
-	FMOVQ       80(RSP), F9
-	FMOVQ       64(RSP), F8
-	MOVD        248(RSP), R19
-	MOVD        232(RSP), R16
-	MOVD        192(RSP), R15
-	MOVD        184(RSP), R14
-	MOVD        176(RSP), R13
-	MOVD        168(RSP), R11
-	MOVD        152(RSP), R9
-	MOVD        144(RSP), R8
-	MOVD        plate_ptr+16(FP), R6
-	MOVD        136(RSP), R7
-	MOVD        $24, R4
-	MOVD        128(RSP), R5
-	FMOVQ       16(RSP), F1
-	JMP         loop3
+#line 253 "loops.go" // for x := 1; x < len(plate[y])-1; x++ {
+	MOVD 16(g), R21; CMP R21, RSP; BHI loop3; MOVD R1, 120(RSP); FMOVD F2, 112(RSP); MOVD R10, 160(RSP); MOVD R23, 224(RSP); MOVD R20, 216(RSP)
+#line 253 "loops.go"
+	MOVD R17, 208(RSP); MOVD R12, 240(RSP); FMOVQ F11, 48(RSP); FMOVQ F10, 32(RSP); FMOVQ F9, 80(RSP); FMOVQ F8, 64(RSP); MOVD R19, 248(RSP)
+#line 253 "loops.go"
+	MOVD R16, 232(RSP); MOVD R15, 192(RSP); MOVD R14, 184(RSP); MOVD R13, 176(RSP); MOVD R11, 168(RSP); MOVD R9, 152(RSP); MOVD R8, 144(RSP)
+#line 253 "loops.go"
+	MOVD R7, 136(RSP); MOVD R5, 128(RSP); FMOVQ F1, 16(RSP); MOVD 160(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr2+40(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 224(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr7+64(FP), R1; SUB R1, R0; MOVD R0, 224(RSP); MOVD 216(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr4+56(FP), R1; SUB R1, R0; MOVD R0, 216(RSP); MOVD 208(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr3+48(FP), R1; SUB R1, R0; MOVD R0, 208(RSP); MOVD 136(RSP), R0
+#line 253 "loops.go"
+	MOVD plate_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 160(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr2+40(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 224(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr7+64(FP), R1; ADD R1, R0; MOVD R0, 224(RSP); MOVD 216(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr4+56(FP), R1; ADD R1, R0; MOVD R0, 216(RSP); MOVD 208(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr3+48(FP), R1; ADD R1, R0; MOVD R0, 208(RSP); MOVD 136(RSP), R0
+#line 253 "loops.go"
+	MOVD plate_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 120(RSP), R1; FMOVD 112(RSP), F2; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */
+#line 253 "loops.go"
+	MOVD plate_len+24(FP), R0
+#line 253 "loops.go"
+	MOVD next_len+8(FP), R3
+#line 253 "loops.go"
+	FMOVD alpha_arg+32(FP), F0
+#line 253 "loops.go"
+	WORD $0x6f00f604 /* fmov v4.2d, #4.000000000000000000e+00 */; MOVD 160(RSP), R10
+#line 253 "loops.go"
+	MOVD next_ptr+0(FP), R2; MOVD $data8<>(SB), R27; FMOVQ (R27), F7; MOVD $data7<>(SB), R27; FMOVQ (R27), F6; MOVD 224(RSP), R23
+#line 253 "loops.go"
+	WORD $0x6f00f603 /* fmov v3.2d, #4.000000000000000000e+00 */; MOVD 216(RSP), R20; MOVD 208(RSP), R17; MOVD 240(RSP), R12; FMOVQ 48(RSP), F11
+#line 253 "loops.go"
+	FMOVQ 32(RSP), F10; FMOVQ 80(RSP), F9; FMOVQ 64(RSP), F8; MOVD 248(RSP), R19; MOVD 232(RSP), R16; MOVD 192(RSP), R15; MOVD 184(RSP), R14
+#line 253 "loops.go"
+	MOVD 176(RSP), R13; MOVD 168(RSP), R11; MOVD 152(RSP), R9; MOVD 144(RSP), R8
+#line 253 "loops.go"
+	MOVD plate_ptr+16(FP), R6; MOVD 136(RSP), R7; MOVD $24, R4; MOVD 128(RSP), R5; FMOVQ 16(RSP), F1; JMP loop3
 
 yield25:
-	MOVD        R1, 120(RSP)
-	FMOVD       F2, 112(RSP)
-	MOVD        R16, 200(RSP)
-	MOVD        R10, 160(RSP)
-	MOVD        R5, 192(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R13, 176(RSP)
-	MOVD        R12, 104(RSP)
-	MOVD        R11, 168(RSP)
-	MOVD        R9, 152(RSP)
-	MOVD        R8, 144(RSP)
-	MOVD        R7, 136(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        192(RSP), R0
-	MOVD        next_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 192(RSP)
-	MOVD        136(RSP), R0
-	MOVD        plate_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	CALL        yield<>(SB)
-	MOVD        160(RSP), R0
-	MOVD        anchor_ptr2+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        192(RSP), R0
-	MOVD        next_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 192(RSP)
-	MOVD        136(RSP), R0
-	MOVD        plate_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        120(RSP), R1
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	FMOVD       112(RSP), F2
-	MOVD        200(RSP), R16
-	MOVD        plate_len+24(FP), R0
-	MOVD        next_len+8(FP), R3
-	FMOVD       alpha_arg+32(FP), F0
-	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        160(RSP), R10
-	MOVD        next_ptr+0(FP), R2
-	MOVD        192(RSP), R5
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        184(RSP), R14
-	MOVD        176(RSP), R13
-	MOVD        104(RSP), R12
-	MOVD        168(RSP), R11
-	MOVD        152(RSP), R9
-	MOVD        144(RSP), R8
-	MOVD        plate_ptr+16(FP), R6
-	MOVD        136(RSP), R7
-	MOVD        $24, R4
-	FMOVQ       16(RSP), F1
-	JMP         block11
+#line 253 "loops.go"
+	MOVD R1, 120(RSP); FMOVD F2, 112(RSP); MOVD R16, 200(RSP); MOVD R10, 160(RSP); MOVD R5, 192(RSP); MOVD R14, 184(RSP); MOVD R13, 176(RSP)
+#line 253 "loops.go"
+	MOVD R12, 104(RSP); MOVD R11, 168(RSP); MOVD R9, 152(RSP); MOVD R8, 144(RSP); MOVD R7, 136(RSP); FMOVQ F1, 16(RSP); MOVD 160(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr2+40(FP), R1; SUB R1, R0; MOVD R0, 160(RSP); MOVD 192(RSP), R0
+#line 253 "loops.go"
+	MOVD next_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 192(RSP); MOVD 136(RSP), R0
+#line 253 "loops.go"
+	MOVD plate_ptr+16(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); CALL yield<>(SB); MOVD 160(RSP), R0
+#line 253 "loops.go"
+	MOVD anchor_ptr2+40(FP), R1; ADD R1, R0; MOVD R0, 160(RSP); MOVD 192(RSP), R0
+#line 253 "loops.go"
+	MOVD next_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 192(RSP); MOVD 136(RSP), R0
+#line 253 "loops.go"
+	MOVD plate_ptr+16(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 120(RSP), R1; WORD $0x6f07e7e5 /* movi v5.2d, #0xffffffffffffffff */; FMOVD 112(RSP), F2
+#line 253 "loops.go"
+	MOVD 200(RSP), R16
+#line 253 "loops.go"
+	MOVD plate_len+24(FP), R0
+#line 253 "loops.go"
+	MOVD next_len+8(FP), R3
+#line 253 "loops.go"
+	FMOVD alpha_arg+32(FP), F0
+#line 253 "loops.go"
+	WORD $0x6f00f604 /* fmov v4.2d, #4.000000000000000000e+00 */; MOVD 160(RSP), R10
+#line 253 "loops.go"
+	MOVD next_ptr+0(FP), R2; MOVD 192(RSP), R5; MOVD $data8<>(SB), R27; FMOVQ (R27), F7; MOVD $data7<>(SB), R27; FMOVQ (R27), F6
+#line 253 "loops.go"
+	WORD $0x6f00f603 /* fmov v3.2d, #4.000000000000000000e+00 */; MOVD 184(RSP), R14; MOVD 176(RSP), R13; MOVD 104(RSP), R12; MOVD 168(RSP), R11
+#line 253 "loops.go"
+	MOVD 152(RSP), R9; MOVD 144(RSP), R8
+#line 253 "loops.go"
+	MOVD plate_ptr+16(FP), R6; MOVD 136(RSP), R7; MOVD $24, R4; FMOVQ 16(RSP), F1; JMP block11
 
 done26:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R16, r2+112(FP)
-	MOVD        R19, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $3, R0
+#line 253 "loops.go"
+	MOVD R0, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R16, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R19, r3+120(FP); RET
 
 done27:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R1, r2+112(FP)
-	MOVD        R3, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $3, R0
+#line 253 "loops.go"
+	MOVD R0, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R1, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R3, r3+120(FP); RET
 
 done28:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R16, r2+112(FP)
-	MOVD        R8, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $2, R0
+#line 253 "loops.go"
+	MOVD R0, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R16, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R8, r3+120(FP); RET
 
 done29:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R17, r2+112(FP)
-	MOVD        R8, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $2, R0
+#line 253 "loops.go"
+	MOVD R0, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R17, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R8, r3+120(FP); RET
 
 done30:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R17, r2+112(FP)
-	MOVD        R8, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $2, R0
+#line 253 "loops.go"
+	MOVD R0, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R17, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R8, r3+120(FP); RET
 
 done31:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R16, r2+112(FP)
-	MOVD        R17, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $2, R0
+#line 253 "loops.go"
+	MOVD R0, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R16, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R17, r3+120(FP); RET
 
 done32:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+104(FP)
-	MOVD        R12, r2+112(FP)
-	MOVD        R0, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $2, R1
+#line 253 "loops.go"
+	MOVD R1, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R12, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R0, r3+120(FP); RET
 
 done33:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R16, r2+112(FP)
-	MOVD        R11, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $2, R0
+#line 253 "loops.go"
+	MOVD R0, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R16, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R11, r3+120(FP); RET
 
 done34:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+104(FP)
-	MOVD        R10, r2+112(FP)
-	MOVD        R0, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $2, R1
+#line 253 "loops.go"
+	MOVD R1, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R10, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R0, r3+120(FP); RET
 
 done35:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+104(FP)
-	MOVD        R1, r2+112(FP)
-	MOVD        R0, r3+120(FP)
-	RET
+#line 253 "loops.go"
+	WORD $0x6f00e400 /* movi v0.2d, #0x0 */
+#line 253 "loops.go"
+	FMOVD F0, r0+96(FP)
+#line 253 "loops.go"
+	MOVD $1, R2
+#line 253 "loops.go"
+	MOVD R2, r1+104(FP)
+#line 253 "loops.go"
+	MOVD R1, r2+112(FP)
+#line 253 "loops.go"
+	MOVD R0, r3+120(FP); RET
 
 // func lanesComplementNEON(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesComplementNEON(SB), NOSPLIT, $72-56
 	NO_LOCAL_POINTERS
-	// loops.go:268: for i, base := range bases {
-	MOVD        bases_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done13
-	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         $1, R0, R1
-	// loops.go:268: for i, base := range bases {
-	MOVD        dst_len+8(FP), R2
-	MOVD        $0, R3
-	CMP         R2, R1
-	BHS         block10
-	// loops.go:268: for i, base := range bases {
-	MOVD        $-2, R3
-	CMN         $2, R1
-	CSEL        LO, R1, R3, R3
-	ADD         $1, R3, R3
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R3
-	MOVD        dst_ptr+0(FP), R4
-	ADD         R1, R4, R5
-	ADD         $1, R5, R5
-	SUB         $1, R3, R6
-	MOVD        $-1, R7
-	MADD        R7, R5, R6, R7
-	SUB         $1, R7, R7
-	MOVD        bases_ptr+16(FP), R8
-	ADD         R6, R8, R6
-	ADD         $1, R6, R6
-	CMP         R8, R5
-	CSET        LE, R5
-	CMP         R7, R6
-	CSET        LE, R6
-	ORR         R6, R5, R5
-	CBZW        R5, block14
-	// loops.go:268: for i, base := range bases {
-	CMP         $16, R3
-	BLO         block6
-	// loops.go:268: for i, base := range bases {
-	SUB         $16, R3, R5
-	MOVD        bases_ptr+16(FP), R6
-	ADD         R3, R6, R7
-	WORD        $0x3cdf00e0 // ldur q0, [x7,#-16]
-	// loops.go:277: case 'T':
-	WORD        $0x4f02e681 // movi v1.16b, #0x54
-	WORD        $0x6e218c02 // cmeq v2.16b, v0.16b, v1.16b
-	WORD        $0x4f02e423 // movi v3.16b, #0x41
-	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
-	WORD        $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	// loops.go:275: case 'G':
-	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
-	WORD        $0x6e258c06 // cmeq v6.16b, v0.16b, v5.16b
-	WORD        $0x4f02e467 // movi v7.16b, #0x43
-	WORD        $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
-	// loops.go:273: case 'C':
-	WORD        $0x6e278c02 // cmeq v2.16b, v0.16b, v7.16b
-	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
-	// loops.go:271: case 'A':
-	WORD        $0x6e238c00 // cmeq v0.16b, v0.16b, v3.16b
-	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	// loops.go:268: for i, base := range bases {
-	MOVD        $0, R9
-	CMP         $64, R3
-	BLO         block3
-	// loops.go:268: for i, base := range bases {
-	SUB         $64, R3, R7
-	// loops.go:282: dst[len(bases)-1-i] = other
-	ADD         R0, R4, R8
-	MOVD        $0, R10
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F2
+#line 268 "loops.go" // for i, base := range bases {
+	MOVD bases_len+24(FP), R0; CMP $0, R0; BLE done13
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	SUB $1, R0, R1
+#line 268 "loops.go" // for i, base := range bases {
+	MOVD $0, R3; CMP $4, R0; BLO block10
+#line 268 "loops.go"
+	MOVD dst_len+8(FP), R2; CMP R2, R1; BHS block10; MOVD $-2, R3; CMN $2, R1; CSEL LO, R1, R3, R3; ADD $1, R3, R3; CMP R3, R0; CSEL LO, R0, R3, R3
+#line 268 "loops.go"
+	MOVD dst_ptr+0(FP), R4; ADD R1, R4, R5; ADD $1, R5, R5; SUB $1, R3, R6; MOVD $-1, R7; MADD R7, R5, R6, R7; SUB $1, R7, R7
+#line 268 "loops.go"
+	MOVD bases_ptr+16(FP), R8; ADD R6, R8, R6; ADD $1, R6, R6; CMP R8, R5; CSET LE, R5; CMP R7, R6; CSET LE, R6; ORR R6, R5, R5; CBZW R5, block14
+#line 268 "loops.go"
+	CMP $16, R3; BLO block6; SUB $16, R3, R5
+#line 268 "loops.go"
+	MOVD bases_ptr+16(FP), R6; ADD R3, R6, R7; WORD $0x3cdf00e0 /* ldur q0, [x7,#-16] */
+#line 277 "loops.go" // case 'T':
+	WORD $0x4f02e681 /* movi v1.16b, #0x54 */; WORD $0x6e218c02 /* cmeq v2.16b, v0.16b, v1.16b */; WORD $0x4f02e423 /* movi v3.16b, #0x41 */
+#line 277 "loops.go"
+	WORD $0x4f02e5c4 /* movi v4.16b, #0x4e */; WORD $0x6e641c62 /* bsl v2.16b, v3.16b, v4.16b */
+#line 275 "loops.go" // case 'G':
+	WORD $0x4f02e4e5 /* movi v5.16b, #0x47 */; WORD $0x6e258c06 /* cmeq v6.16b, v0.16b, v5.16b */; WORD $0x4f02e467 /* movi v7.16b, #0x43 */
+#line 275 "loops.go"
+	WORD $0x6e621ce6 /* bsl v6.16b, v7.16b, v2.16b */
+#line 273 "loops.go" // case 'C':
+	WORD $0x6e278c02 /* cmeq v2.16b, v0.16b, v7.16b */; WORD $0x6e661ca2 /* bsl v2.16b, v5.16b, v6.16b */
+#line 271 "loops.go" // case 'A':
+	WORD $0x6e238c00 /* cmeq v0.16b, v0.16b, v3.16b */; WORD $0x6e621c20 /* bsl v0.16b, v1.16b, v2.16b */
+#line 268 "loops.go" // for i, base := range bases {
+	MOVD $0, R9; CMP $64, R3; BLO block3; SUB $64, R3, R7
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	ADD R0, R4, R8; MOVD $0, R10; MOVD $data42<>(SB), R27; FMOVQ (R27), F2
 
 loop1:
-	// loops.go:268: for i, base := range bases {
-	ORR         $16383, R9, R11
-	CMP         R11, R7
-	CSEL        LO, R7, R11, R11
-	PCALIGN     $16
+#line 268 "loops.go" // for i, base := range bases {
+	ORR $16383, R9, R11; CMP R11, R7; CSEL LO, R7, R11, R11; PCALIGN $16
 
 loop2:
-	// loops.go:268: for i, base := range bases {
-	ADD         R9, R6, R12
-	WORD        $0xad402186 // ldp q6, q8, [x12]
-	// loops.go:277: case 'T':
-	WORD        $0x6e218cc9 // cmeq v9.16b, v6.16b, v1.16b
-	WORD        $0x6e641c69 // bsl v9.16b, v3.16b, v4.16b
-	WORD        $0x6e218d0a // cmeq v10.16b, v8.16b, v1.16b
-	WORD        $0x6e641c6a // bsl v10.16b, v3.16b, v4.16b
-	// loops.go:275: case 'G':
-	WORD        $0x6e258ccb // cmeq v11.16b, v6.16b, v5.16b
-	WORD        $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	WORD        $0x6e258d09 // cmeq v9.16b, v8.16b, v5.16b
-	WORD        $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
-	// loops.go:273: case 'C':
-	WORD        $0x6e278cca // cmeq v10.16b, v6.16b, v7.16b
-	WORD        $0x6e6b1caa // bsl v10.16b, v5.16b, v11.16b
-	WORD        $0x6e278d0b // cmeq v11.16b, v8.16b, v7.16b
-	WORD        $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	// loops.go:271: case 'A':
-	WORD        $0x6e238cc6 // cmeq v6.16b, v6.16b, v3.16b
-	WORD        $0x6e6a1c26 // bsl v6.16b, v1.16b, v10.16b
-	WORD        $0x6e238d08 // cmeq v8.16b, v8.16b, v3.16b
-	WORD        $0x6e6b1c28 // bsl v8.16b, v1.16b, v11.16b
-	// loops.go:268: for i, base := range bases {
-	WORD        $0x4e020108 // tbl v8.16b, {v8.16b}, v2.16b
-	WORD        $0x4e0200c6 // tbl v6.16b, {v6.16b}, v2.16b
-	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         R9, R10, R13
-	ADD         R13, R8, R13
-	WORD        $0xad3f19a8 // stp q8, q6, [x13,#-32]
-	// loops.go:268: for i, base := range bases {
-	WORD        $0xad412186 // ldp q6, q8, [x12,#32]
-	// loops.go:277: case 'T':
-	WORD        $0x6e218cc9 // cmeq v9.16b, v6.16b, v1.16b
-	WORD        $0x6e641c69 // bsl v9.16b, v3.16b, v4.16b
-	WORD        $0x6e218d0a // cmeq v10.16b, v8.16b, v1.16b
-	WORD        $0x6e641c6a // bsl v10.16b, v3.16b, v4.16b
-	// loops.go:275: case 'G':
-	WORD        $0x6e258ccb // cmeq v11.16b, v6.16b, v5.16b
-	WORD        $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	WORD        $0x6e258d09 // cmeq v9.16b, v8.16b, v5.16b
-	WORD        $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
-	// loops.go:273: case 'C':
-	WORD        $0x6e278cca // cmeq v10.16b, v6.16b, v7.16b
-	WORD        $0x6e6b1caa // bsl v10.16b, v5.16b, v11.16b
-	WORD        $0x6e278d0b // cmeq v11.16b, v8.16b, v7.16b
-	WORD        $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	// loops.go:271: case 'A':
-	WORD        $0x6e238cc6 // cmeq v6.16b, v6.16b, v3.16b
-	WORD        $0x6e6a1c26 // bsl v6.16b, v1.16b, v10.16b
-	WORD        $0x6e238d08 // cmeq v8.16b, v8.16b, v3.16b
-	WORD        $0x6e6b1c28 // bsl v8.16b, v1.16b, v11.16b
-	// loops.go:268: for i, base := range bases {
-	WORD        $0x4e020108 // tbl v8.16b, {v8.16b}, v2.16b
-	WORD        $0x4e0200c6 // tbl v6.16b, {v6.16b}, v2.16b
-	// loops.go:282: dst[len(bases)-1-i] = other
-	WORD        $0xad3e19a8 // stp q8, q6, [x13,#-64]
-	// loops.go:268: for i, base := range bases {
-	ADD         $64, R9, R9
-	CMP         R11, R9
-	BLS         loop2
-	// loops.go:268: for i, base := range bases {
-	CMP         R7, R9
-	BLS         rare15
+#line 268 "loops.go"
+	ADD R9, R6, R12; WORD $0xad402186 /* ldp q6, q8, [x12] */
+#line 277 "loops.go" // case 'T':
+	WORD $0x6e218cc9 /* cmeq v9.16b, v6.16b, v1.16b */; WORD $0x6e641c69 /* bsl v9.16b, v3.16b, v4.16b */
+#line 277 "loops.go"
+	WORD $0x6e218d0a /* cmeq v10.16b, v8.16b, v1.16b */; WORD $0x6e641c6a /* bsl v10.16b, v3.16b, v4.16b */
+#line 275 "loops.go" // case 'G':
+	WORD $0x6e258ccb /* cmeq v11.16b, v6.16b, v5.16b */; WORD $0x6e691ceb /* bsl v11.16b, v7.16b, v9.16b */
+#line 275 "loops.go"
+	WORD $0x6e258d09 /* cmeq v9.16b, v8.16b, v5.16b */; WORD $0x6e6a1ce9 /* bsl v9.16b, v7.16b, v10.16b */
+#line 273 "loops.go" // case 'C':
+	WORD $0x6e278cca /* cmeq v10.16b, v6.16b, v7.16b */; WORD $0x6e6b1caa /* bsl v10.16b, v5.16b, v11.16b */
+#line 273 "loops.go"
+	WORD $0x6e278d0b /* cmeq v11.16b, v8.16b, v7.16b */; WORD $0x6e691cab /* bsl v11.16b, v5.16b, v9.16b */
+#line 271 "loops.go" // case 'A':
+	WORD $0x6e238cc6 /* cmeq v6.16b, v6.16b, v3.16b */; WORD $0x6e6a1c26 /* bsl v6.16b, v1.16b, v10.16b */
+#line 271 "loops.go"
+	WORD $0x6e238d08 /* cmeq v8.16b, v8.16b, v3.16b */; WORD $0x6e6b1c28 /* bsl v8.16b, v1.16b, v11.16b */
+#line 268 "loops.go" // for i, base := range bases {
+	WORD $0x4e020108 /* tbl v8.16b, {v8.16b}, v2.16b */; WORD $0x4e0200c6 /* tbl v6.16b, {v6.16b}, v2.16b */
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	SUB R9, R10, R13; ADD R13, R8, R13; WORD $0xad3f19a8 /* stp q8, q6, [x13,#-32] */
+#line 268 "loops.go" // for i, base := range bases {
+	WORD $0xad412186 /* ldp q6, q8, [x12,#32] */
+#line 277 "loops.go" // case 'T':
+	WORD $0x6e218cc9 /* cmeq v9.16b, v6.16b, v1.16b */; WORD $0x6e641c69 /* bsl v9.16b, v3.16b, v4.16b */
+#line 277 "loops.go"
+	WORD $0x6e218d0a /* cmeq v10.16b, v8.16b, v1.16b */; WORD $0x6e641c6a /* bsl v10.16b, v3.16b, v4.16b */
+#line 275 "loops.go" // case 'G':
+	WORD $0x6e258ccb /* cmeq v11.16b, v6.16b, v5.16b */; WORD $0x6e691ceb /* bsl v11.16b, v7.16b, v9.16b */
+#line 275 "loops.go"
+	WORD $0x6e258d09 /* cmeq v9.16b, v8.16b, v5.16b */; WORD $0x6e6a1ce9 /* bsl v9.16b, v7.16b, v10.16b */
+#line 273 "loops.go" // case 'C':
+	WORD $0x6e278cca /* cmeq v10.16b, v6.16b, v7.16b */; WORD $0x6e6b1caa /* bsl v10.16b, v5.16b, v11.16b */
+#line 273 "loops.go"
+	WORD $0x6e278d0b /* cmeq v11.16b, v8.16b, v7.16b */; WORD $0x6e691cab /* bsl v11.16b, v5.16b, v9.16b */
+#line 271 "loops.go" // case 'A':
+	WORD $0x6e238cc6 /* cmeq v6.16b, v6.16b, v3.16b */; WORD $0x6e6a1c26 /* bsl v6.16b, v1.16b, v10.16b */
+#line 271 "loops.go"
+	WORD $0x6e238d08 /* cmeq v8.16b, v8.16b, v3.16b */; WORD $0x6e6b1c28 /* bsl v8.16b, v1.16b, v11.16b */
+#line 268 "loops.go" // for i, base := range bases {
+	WORD $0x4e020108 /* tbl v8.16b, {v8.16b}, v2.16b */; WORD $0x4e0200c6 /* tbl v6.16b, {v6.16b}, v2.16b */
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	WORD $0xad3e19a8 /* stp q8, q6, [x13,#-64] */
+#line 268 "loops.go" // for i, base := range bases {
+	ADD $64, R9, R9; CMP R11, R9; BLS loop2; CMP R7, R9; BLS rare15
 
 block3:
-	// loops.go:268: for i, base := range bases {
-	SUB         R9, R3, R7
-	CMP         $17, R7
-	BLO         block5
-	// loops.go:282: dst[len(bases)-1-i] = other
-	ADD         R0, R4, R7
-	MOVD        $0, R10
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F2
+#line 268 "loops.go"
+	SUB R9, R3, R7; CMP $17, R7; BLO block5
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	ADD R0, R4, R7; MOVD $0, R10; MOVD $data42<>(SB), R27; FMOVQ (R27), F2
 
 loop4:
-	// loops.go:268: for i, base := range bases {
-	WORD        $0x3ce968c6 // ldr q6, [x6,x9]
-	// loops.go:277: case 'T':
-	WORD        $0x6e218cc8 // cmeq v8.16b, v6.16b, v1.16b
-	WORD        $0x6e641c68 // bsl v8.16b, v3.16b, v4.16b
-	// loops.go:275: case 'G':
-	WORD        $0x6e258cc9 // cmeq v9.16b, v6.16b, v5.16b
-	WORD        $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	// loops.go:273: case 'C':
-	WORD        $0x6e278cc8 // cmeq v8.16b, v6.16b, v7.16b
-	WORD        $0x6e691ca8 // bsl v8.16b, v5.16b, v9.16b
-	// loops.go:271: case 'A':
-	WORD        $0x6e238cc6 // cmeq v6.16b, v6.16b, v3.16b
-	WORD        $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
-	// loops.go:268: for i, base := range bases {
-	WORD        $0x4e0200c6 // tbl v6.16b, {v6.16b}, v2.16b
-	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         R9, R10, R8
-	ADD         R8, R7, R8
-	WORD        $0x3c9f0106 // stur q6, [x8,#-16]
-	// loops.go:268: for i, base := range bases {
-	ADD         $16, R9, R9
-	CMP         R5, R9
-	BLO         loop4
+#line 268 "loops.go" // for i, base := range bases {
+	WORD $0x3ce968c6 /* ldr q6, [x6,x9] */
+#line 277 "loops.go" // case 'T':
+	WORD $0x6e218cc8 /* cmeq v8.16b, v6.16b, v1.16b */; WORD $0x6e641c68 /* bsl v8.16b, v3.16b, v4.16b */
+#line 275 "loops.go" // case 'G':
+	WORD $0x6e258cc9 /* cmeq v9.16b, v6.16b, v5.16b */; WORD $0x6e681ce9 /* bsl v9.16b, v7.16b, v8.16b */
+#line 273 "loops.go" // case 'C':
+	WORD $0x6e278cc8 /* cmeq v8.16b, v6.16b, v7.16b */; WORD $0x6e691ca8 /* bsl v8.16b, v5.16b, v9.16b */
+#line 271 "loops.go" // case 'A':
+	WORD $0x6e238cc6 /* cmeq v6.16b, v6.16b, v3.16b */; WORD $0x6e681c26 /* bsl v6.16b, v1.16b, v8.16b */
+#line 268 "loops.go" // for i, base := range bases {
+	WORD $0x4e0200c6 /* tbl v6.16b, {v6.16b}, v2.16b */
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	SUB R9, R10, R8; ADD R8, R7, R8; WORD $0x3c9f0106 /* stur q6, [x8,#-16] */
+#line 268 "loops.go" // for i, base := range bases {
+	ADD $16, R9, R9; CMP R5, R9; BLO loop4
 
 block5:
-	// loops.go:268: for i, base := range bases {
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         R3, R0, R5
-	WORD        $0x3ca56880 // str q0, [x4,x5]
-	JMP         block9
+#line 268 "loops.go"
+	MOVD $data42<>(SB), R27; FMOVQ (R27), F2; WORD $0x4e020000 /* tbl v0.16b, {v0.16b}, v2.16b */
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	SUB R3, R0, R5; WORD $0x3ca56880 /* str q0, [x4,x5] */; JMP block9
 
 block6:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	CMP         $8, R3
-	BLO         block7
-	// loops.go:268: for i, base := range bases {
-	MOVD        bases_ptr+16(FP), R6
-	WORD        $0xfd4000c0 // ldr d0, [x6]
-	// loops.go:277: case 'T':
-	WORD        $0x4f02e681 // movi v1.16b, #0x54
-	WORD        $0x2e218c02 // cmeq v2.8b, v0.8b, v1.8b
-	WORD        $0x4f02e423 // movi v3.16b, #0x41
-	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
-	WORD        $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	// loops.go:275: case 'G':
-	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
-	WORD        $0x2e258c06 // cmeq v6.8b, v0.8b, v5.8b
-	WORD        $0x4f02e467 // movi v7.16b, #0x43
-	WORD        $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
-	// loops.go:273: case 'C':
-	WORD        $0x2e278c02 // cmeq v2.8b, v0.8b, v7.8b
-	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
-	// loops.go:271: case 'A':
-	WORD        $0x2e238c00 // cmeq v0.8b, v0.8b, v3.8b
-	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	// loops.go:268: for i, base := range bases {
-	ADD         R3, R6, R5
-	WORD        $0xfc5f80a2 // ldur d2, [x5,#-8]
-	// loops.go:277: case 'T':
-	WORD        $0x2e218c46 // cmeq v6.8b, v2.8b, v1.8b
-	WORD        $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	// loops.go:275: case 'G':
-	WORD        $0x2e258c44 // cmeq v4.8b, v2.8b, v5.8b
-	WORD        $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	// loops.go:273: case 'C':
-	WORD        $0x2e278c46 // cmeq v6.8b, v2.8b, v7.8b
-	WORD        $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	// loops.go:271: case 'A':
-	WORD        $0x2e238c42 // cmeq v2.8b, v2.8b, v3.8b
-	WORD        $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
-	// loops.go:268: for i, base := range bases {
-	WORD        $0x4e200800 // rev64 v0.16b, v0.16b
-	// loops.go:282: dst[len(bases)-1-i] = other
-	ADD         R0, R4, R5
-	WORD        $0xfc1f80a0 // stur d0, [x5,#-8]
-	WORD        $0x4e200840 // rev64 v0.16b, v2.16b
-	SUB         R3, R0, R5
-	WORD        $0xfc256880 // str d0, [x4,x5]
-	JMP         block9
+#line 282 "loops.go"
+	CMP $8, R3; BLO block7
+#line 268 "loops.go" // for i, base := range bases {
+	MOVD bases_ptr+16(FP), R6; WORD $0xfd4000c0 /* ldr d0, [x6] */
+#line 277 "loops.go" // case 'T':
+	WORD $0x4f02e681 /* movi v1.16b, #0x54 */; WORD $0x2e218c02 /* cmeq v2.8b, v0.8b, v1.8b */; WORD $0x4f02e423 /* movi v3.16b, #0x41 */
+#line 277 "loops.go"
+	WORD $0x4f02e5c4 /* movi v4.16b, #0x4e */; WORD $0x6e641c62 /* bsl v2.16b, v3.16b, v4.16b */
+#line 275 "loops.go" // case 'G':
+	WORD $0x4f02e4e5 /* movi v5.16b, #0x47 */; WORD $0x2e258c06 /* cmeq v6.8b, v0.8b, v5.8b */; WORD $0x4f02e467 /* movi v7.16b, #0x43 */
+#line 275 "loops.go"
+	WORD $0x6e621ce6 /* bsl v6.16b, v7.16b, v2.16b */
+#line 273 "loops.go" // case 'C':
+	WORD $0x2e278c02 /* cmeq v2.8b, v0.8b, v7.8b */; WORD $0x6e661ca2 /* bsl v2.16b, v5.16b, v6.16b */
+#line 271 "loops.go" // case 'A':
+	WORD $0x2e238c00 /* cmeq v0.8b, v0.8b, v3.8b */; WORD $0x6e621c20 /* bsl v0.16b, v1.16b, v2.16b */
+#line 268 "loops.go" // for i, base := range bases {
+	ADD R3, R6, R5; WORD $0xfc5f80a2 /* ldur d2, [x5,#-8] */
+#line 277 "loops.go" // case 'T':
+	WORD $0x2e218c46 /* cmeq v6.8b, v2.8b, v1.8b */; WORD $0x6e641c66 /* bsl v6.16b, v3.16b, v4.16b */
+#line 275 "loops.go" // case 'G':
+	WORD $0x2e258c44 /* cmeq v4.8b, v2.8b, v5.8b */; WORD $0x6e661ce4 /* bsl v4.16b, v7.16b, v6.16b */
+#line 273 "loops.go" // case 'C':
+	WORD $0x2e278c46 /* cmeq v6.8b, v2.8b, v7.8b */; WORD $0x6e641ca6 /* bsl v6.16b, v5.16b, v4.16b */
+#line 271 "loops.go" // case 'A':
+	WORD $0x2e238c42 /* cmeq v2.8b, v2.8b, v3.8b */; WORD $0x6e661c22 /* bsl v2.16b, v1.16b, v6.16b */
+#line 268 "loops.go" // for i, base := range bases {
+	WORD $0x4e200800 /* rev64 v0.16b, v0.16b */
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	ADD R0, R4, R5; WORD $0xfc1f80a0 /* stur d0, [x5,#-8] */; WORD $0x4e200840 /* rev64 v0.16b, v2.16b */; SUB R3, R0, R5
+#line 282 "loops.go"
+	WORD $0xfc256880 /* str d0, [x4,x5] */; JMP block9
 
 block7:
-	// loops.go:268: for i, base := range bases {
-	CMP         $4, R3
-	BLO         block8
-	// loops.go:268: for i, base := range bases {
-	MOVD        bases_ptr+16(FP), R6
-	WORD        $0xbd4000c0 // ldr s0, [x6]
-	// loops.go:277: case 'T':
-	WORD        $0x4f02e681 // movi v1.16b, #0x54
-	WORD        $0x2e218c02 // cmeq v2.8b, v0.8b, v1.8b
-	WORD        $0x4f02e423 // movi v3.16b, #0x41
-	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
-	WORD        $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	// loops.go:275: case 'G':
-	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
-	WORD        $0x2e258c06 // cmeq v6.8b, v0.8b, v5.8b
-	WORD        $0x4f02e467 // movi v7.16b, #0x43
-	WORD        $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
-	// loops.go:273: case 'C':
-	WORD        $0x2e278c02 // cmeq v2.8b, v0.8b, v7.8b
-	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
-	// loops.go:271: case 'A':
-	WORD        $0x2e238c00 // cmeq v0.8b, v0.8b, v3.8b
-	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	// loops.go:268: for i, base := range bases {
-	ADD         R3, R6, R5
-	WORD        $0xbc5fc0a2 // ldur s2, [x5,#-4]
-	// loops.go:277: case 'T':
-	WORD        $0x2e218c46 // cmeq v6.8b, v2.8b, v1.8b
-	WORD        $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	// loops.go:275: case 'G':
-	WORD        $0x2e258c44 // cmeq v4.8b, v2.8b, v5.8b
-	WORD        $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	// loops.go:273: case 'C':
-	WORD        $0x2e278c46 // cmeq v6.8b, v2.8b, v7.8b
-	WORD        $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	// loops.go:271: case 'A':
-	WORD        $0x2e238c42 // cmeq v2.8b, v2.8b, v3.8b
-	WORD        $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
-	// loops.go:268: for i, base := range bases {
-	WORD        $0x6e200800 // rev32 v0.16b, v0.16b
-	// loops.go:282: dst[len(bases)-1-i] = other
-	ADD         R0, R4, R5
-	WORD        $0xbc1fc0a0 // stur s0, [x5,#-4]
-	WORD        $0x6e200840 // rev32 v0.16b, v2.16b
-	SUB         R3, R0, R5
-	WORD        $0xbc256880 // str s0, [x4,x5]
-	JMP         block9
+#line 268 "loops.go" // for i, base := range bases {
+	CMP $4, R3; BLO block8
+#line 268 "loops.go"
+	MOVD bases_ptr+16(FP), R6; WORD $0xbd4000c0 /* ldr s0, [x6] */
+#line 277 "loops.go" // case 'T':
+	WORD $0x4f02e681 /* movi v1.16b, #0x54 */; WORD $0x2e218c02 /* cmeq v2.8b, v0.8b, v1.8b */; WORD $0x4f02e423 /* movi v3.16b, #0x41 */
+#line 277 "loops.go"
+	WORD $0x4f02e5c4 /* movi v4.16b, #0x4e */; WORD $0x6e641c62 /* bsl v2.16b, v3.16b, v4.16b */
+#line 275 "loops.go" // case 'G':
+	WORD $0x4f02e4e5 /* movi v5.16b, #0x47 */; WORD $0x2e258c06 /* cmeq v6.8b, v0.8b, v5.8b */; WORD $0x4f02e467 /* movi v7.16b, #0x43 */
+#line 275 "loops.go"
+	WORD $0x6e621ce6 /* bsl v6.16b, v7.16b, v2.16b */
+#line 273 "loops.go" // case 'C':
+	WORD $0x2e278c02 /* cmeq v2.8b, v0.8b, v7.8b */; WORD $0x6e661ca2 /* bsl v2.16b, v5.16b, v6.16b */
+#line 271 "loops.go" // case 'A':
+	WORD $0x2e238c00 /* cmeq v0.8b, v0.8b, v3.8b */; WORD $0x6e621c20 /* bsl v0.16b, v1.16b, v2.16b */
+#line 268 "loops.go" // for i, base := range bases {
+	ADD R3, R6, R5; WORD $0xbc5fc0a2 /* ldur s2, [x5,#-4] */
+#line 277 "loops.go" // case 'T':
+	WORD $0x2e218c46 /* cmeq v6.8b, v2.8b, v1.8b */; WORD $0x6e641c66 /* bsl v6.16b, v3.16b, v4.16b */
+#line 275 "loops.go" // case 'G':
+	WORD $0x2e258c44 /* cmeq v4.8b, v2.8b, v5.8b */; WORD $0x6e661ce4 /* bsl v4.16b, v7.16b, v6.16b */
+#line 273 "loops.go" // case 'C':
+	WORD $0x2e278c46 /* cmeq v6.8b, v2.8b, v7.8b */; WORD $0x6e641ca6 /* bsl v6.16b, v5.16b, v4.16b */
+#line 271 "loops.go" // case 'A':
+	WORD $0x2e238c42 /* cmeq v2.8b, v2.8b, v3.8b */; WORD $0x6e661c22 /* bsl v2.16b, v1.16b, v6.16b */
+#line 268 "loops.go" // for i, base := range bases {
+	WORD $0x6e200800 /* rev32 v0.16b, v0.16b */
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	ADD R0, R4, R5; WORD $0xbc1fc0a0 /* stur s0, [x5,#-4] */; WORD $0x6e200840 /* rev32 v0.16b, v2.16b */; SUB R3, R0, R5
+#line 282 "loops.go"
+	WORD $0xbc256880 /* str s0, [x4,x5] */; JMP block9
 
 block8:
-	MOVD        $0, R3
+#line 282 "loops.go"
+	MOVD $0, R3
 
 block9:
-	// loops.go:268: for i, base := range bases {
-	CMP         R0, R3
-	BEQ         done13
+#line 268 "loops.go" // for i, base := range bases {
+	CMP R0, R3; BEQ done13
 
 block10:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVD        dst_ptr+0(FP), R4
-	ADD         R0, R4, R4
-	MOVD        $0, R11
-	MOVD        $84, R10
-	MOVD        $71, R9
-	MOVD        $67, R8
-	MOVD        $78, R5
-	MOVD        $65, R7
-	MOVD        bases_ptr+16(FP), R6
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	MOVD dst_ptr+0(FP), R4; ADD R0, R4, R2; MOVD $0, R11
+#line 282 "loops.go"
+	MOVD dst_len+8(FP), R10; MOVD $84, R9; MOVD $71, R8; MOVD $67, R7; MOVD $78, R4; MOVD $65, R5
+#line 282 "loops.go"
+	MOVD bases_ptr+16(FP), R6
 
 loop11:
-	// loops.go:268: for i, base := range bases {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield16
+#line 268 "loops.go" // for i, base := range bases {
+	ORR $16383, R3, R12; CMP R12, R0; CSEL LT, R0, R12, R12
 
-block12:
-	CMP         R0, R3
-	BHS         done18
-	// loops.go:268: for i, base := range bases {
-	MOVBU       (R6)(R3), R12
-	// loops.go:277: case 'T':
-	CMPW        $84, R12
-	CSEL        NE, R5, R7, R13
-	// loops.go:275: case 'G':
-	CMPW        $71, R12
-	CSEL        NE, R13, R8, R13
-	// loops.go:273: case 'C':
-	CMPW        $67, R12
-	CSEL        NE, R13, R9, R13
-	// loops.go:271: case 'A':
-	CMPW        $65, R12
-	CSEL        NE, R13, R10, R12
-	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         R3, R1, R13
-	CMP         R2, R13
-	BHS         done17
-	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         R3, R11, R13
-	ADD         R13, R4, R13
-	MOVBU       R12, -1(R13)
-	// loops.go:268: for i, base := range bases {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop11
+loop12:
+#line 268 "loops.go"
+	CMP R0, R3; BHS done18; MOVBU (R6)(R3), R13
+#line 277 "loops.go" // case 'T':
+	CMPW $84, R13; CSEL NE, R4, R5, R14
+#line 275 "loops.go" // case 'G':
+	CMPW $71, R13; CSEL NE, R14, R7, R14
+#line 273 "loops.go" // case 'C':
+	CMPW $67, R13; CSEL NE, R14, R8, R14
+#line 271 "loops.go" // case 'A':
+	CMPW $65, R13; CSEL NE, R14, R9, R13
+#line 282 "loops.go" // dst[len(bases)-1-i] = other
+	SUB R3, R1, R14; CMP R10, R14; BHS done17; SUB R3, R11, R14; ADD R14, R2, R14; MOVBU R13, -1(R14)
+#line 268 "loops.go" // for i, base := range bases {
+	ADD $1, R3, R3; CMP R12, R3; BLT loop12; CMP R0, R3; BLT rare16
 
 done13:
-	MOVD        $0, R11
-	MOVD        R11, r0+32(FP)
-	RET
+#line 268 "loops.go"
+	MOVD $0, R11
+#line 268 "loops.go"
+	MOVD R11, r0+32(FP); RET
 
 block14:
-	MOVD        $0, R3
-	JMP         block10
+#line 268 "loops.go"
+	MOVD $0, R3; JMP block10
 
 rare15:
-	// loops.go:268: for i, base := range bases {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         loop1
-	MOVD        R9, 56(RSP)
-	MOVD        R8, 72(RSP)
-	MOVD        R7, 64(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        72(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 72(RSP)
-	CALL        yield<>(SB)
-	MOVD        72(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 72(RSP)
-	MOVD        $0, R10
-	MOVD        bases_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        bases_ptr+16(FP), R6
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f02e423 // movi v3.16b, #0x41
-	WORD        $0x4f02e681 // movi v1.16b, #0x54
-	WORD        $0x4f02e467 // movi v7.16b, #0x43
-	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
-	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
-	MOVD        56(RSP), R9
-	MOVD        72(RSP), R8
-	MOVD        64(RSP), R7
-	FMOVQ       16(RSP), F0
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R1
-	JMP         loop1
+#line 268 "loops.go"
+	MOVD 16(g), R11; CMP R11, RSP; BHI loop1; MOVD R9, 56(RSP); MOVD R8, 72(RSP); MOVD R7, 64(RSP); FMOVQ F0, 16(RSP); MOVD R5, 48(RSP); MOVD R3, 40(RSP)
+#line 268 "loops.go"
+	MOVD R1, 32(RSP); MOVD 72(RSP), R0
+#line 268 "loops.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 72(RSP); CALL yield<>(SB); MOVD 72(RSP), R0
+#line 268 "loops.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 72(RSP); MOVD $0, R10
+#line 268 "loops.go"
+	MOVD bases_len+24(FP), R0
+#line 268 "loops.go"
+	MOVD dst_len+8(FP), R2
+#line 268 "loops.go"
+	MOVD bases_ptr+16(FP), R6
+#line 268 "loops.go"
+	MOVD dst_ptr+0(FP), R4; MOVD $data42<>(SB), R27; FMOVQ (R27), F2; WORD $0x4f02e423 /* movi v3.16b, #0x41 */; WORD $0x4f02e681 /* movi v1.16b, #0x54 */
+#line 268 "loops.go"
+	WORD $0x4f02e467 /* movi v7.16b, #0x43 */; WORD $0x4f02e4e5 /* movi v5.16b, #0x47 */; WORD $0x4f02e5c4 /* movi v4.16b, #0x4e */; MOVD 56(RSP), R9
+#line 268 "loops.go"
+	MOVD 72(RSP), R8; MOVD 64(RSP), R7; FMOVQ 16(RSP), F0; MOVD 48(RSP), R5; MOVD 40(RSP), R3; MOVD 32(RSP), R1; JMP loop1
 
-yield16:
-	MOVD        R3, 40(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        48(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 48(RSP)
-	MOVD        $0, R11
-	MOVD        40(RSP), R3
-	MOVD        bases_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        $84, R10
-	MOVD        $71, R9
-	MOVD        $67, R8
-	MOVD        $78, R5
-	MOVD        $65, R7
-	MOVD        bases_ptr+16(FP), R6
-	MOVD        48(RSP), R4
-	MOVD        32(RSP), R1
-	JMP         block12
+rare16:
+#line 268 "loops.go"
+	MOVD 16(g), R12; CMP R12, RSP; BHI loop11; MOVD R3, 40(RSP); MOVD R2, 48(RSP); MOVD R1, 32(RSP); MOVD 48(RSP), R0
+#line 268 "loops.go"
+	MOVD dst_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 48(RSP); CALL yield<>(SB); MOVD 48(RSP), R0
+#line 268 "loops.go"
+	MOVD dst_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 48(RSP); MOVD $0, R11
+#line 268 "loops.go"
+	MOVD bases_len+24(FP), R0
+#line 268 "loops.go"
+	MOVD dst_len+8(FP), R10; MOVD 40(RSP), R3; MOVD $84, R9; MOVD $71, R8; MOVD $67, R7; MOVD $78, R4; MOVD $65, R5
+#line 268 "loops.go"
+	MOVD bases_ptr+16(FP), R6; MOVD 48(RSP), R2; MOVD 32(RSP), R1; JMP loop11
 
 done17:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R13, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
+#line 268 "loops.go"
+	MOVD $2, R0
+#line 268 "loops.go"
+	MOVD R0, r0+32(FP)
+#line 268 "loops.go"
+	MOVD R14, r1+40(FP)
+#line 268 "loops.go"
+	MOVD R10, r2+48(FP); RET
 
 done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R3, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
+#line 268 "loops.go"
+	MOVD $1, R1
+#line 268 "loops.go"
+	MOVD R1, r0+32(FP)
+#line 268 "loops.go"
+	MOVD R3, r1+40(FP)
+#line 268 "loops.go"
+	MOVD R0, r2+48(FP); RET
 
 // func lanesKnapsackNEON(best_ptr unsafe.Pointer, best_len int64, weights_ptr unsafe.Pointer, weights_len int64, values_ptr unsafe.Pointer, values_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesKnapsackNEON(SB), NOSPLIT, $136-72
 	NO_LOCAL_POINTERS
-	// loops.go:290: for item, weight := range weights {
-	MOVD        weights_len+24(FP), R0
-	CMP         $0, R0
-	BLE         done12
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	MOVD        best_len+8(FP), R1
-	SUB         $1, R1, R2
-	CMP         R1, R2
-	CSET        LO, R3
-	MOVD        $-2, R4
-	CMN         $2, R2
-	CSEL        LO, R2, R4, R5
-	ADD         $1, R5, R5
-	MOVD        best_ptr+0(FP), R6
-	ADD         R2<<2, R6, R7
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	ADD         R1<<2, R6, R8
-	MOVD        $0, R10
-	MOVD        values_len+40(FP), R12
-	MOVD        values_ptr+32(FP), R11
-	MOVD        $-1, R13
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $-4, R15
-	MOVD        weights_ptr+16(FP), R14
-	MOVD        $0, R9
+#line 290 "loops.go" // for item, weight := range weights {
+	MOVD weights_len+24(FP), R0; CMP $0, R0; BLE done12
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	MOVD best_len+8(FP), R1; SUB $1, R1, R2; CMP R1, R2; CSET LO, R3; MOVD $-2, R4; CMN $2, R2; CSEL LO, R2, R4, R5; ADD $1, R5, R5
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R6; ADD R2<<2, R6, R7
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	ADD R1<<2, R6, R8; MOVD $0, R10
+#line 292 "loops.go"
+	MOVD values_len+40(FP), R12
+#line 292 "loops.go"
+	MOVD values_ptr+32(FP), R11; MOVD $-1, R13; MOVD $data43<>(SB), R27; FMOVQ (R27), F0; MOVD $-4, R15
+#line 292 "loops.go"
+	MOVD weights_ptr+16(FP), R14; MOVD $0, R9
 
 loop1:
-	// loops.go:290: for item, weight := range weights {
-	MOVD        16(g), R16
-	CMP         R16, RSP
-	BLS         yield18
+#line 290 "loops.go" // for item, weight := range weights {
+	MOVD 16(g), R16; CMP R16, RSP; BLS yield19
 
 block2:
-	MOVW        (R14)(R9<<2), R16
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	CMP         R2, R16
-	BGT         block11
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	CMP         R12, R9
-	CSET        LO, R17
-	ADD         R9<<2, R11, R19
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	SUB         R16, R2, R20
-	CMN         $2, R20
-	CSEL        LO, R20, R4, R21
-	ADD         $1, R21, R21
-	CBZW        R3, block13
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	CMP         R1, R20
-	BHS         block14
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	CMP         R12, R9
-	BHS         block15
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	MOVW        (R11)(R9<<2), R22
-	CMP         R5, R21
-	CSEL        LO, R21, R5, R21
-	MOVD        R7, R23
-	ADD         R20<<2, R6, R20
-	SUB         R20, R23, R20
-	ADD         $31, R20, R20
-	CMP         $31, R20
-	BLO         block16
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	MOVD        R7, R20
-	SUB         $1, R21, R23
-	MADD        R15, R20, R23, R23
-	ADD         $4, R20, R20
-	ADD         $4, R19, R24
-	CMP         R19, R20
-	CSET        LE, R19
-	CMP         R23, R24
-	CSET        LE, R20
-	ORR         R20, R19, R19
-	CBZW        R19, block17
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	MOVD        R10, R23
-	CMP         $4, R21
-	BLO         block7
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	CMP         $16, R21
-	BLO         block5
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	SUB         $16, R21, R19
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	WORD        $0x4e040ec1 // dup v1.4s, w22
-	SUB         R16<<2, R10, R20
-	ADD         R20, R8, R20
+#line 290 "loops.go"
+	MOVW (R14)(R9<<2), R16
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	CMP R2, R16; BGT block11
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	CMP R12, R9; CSET LO, R17; ADD R9<<2, R11, R19
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	SUB R16, R2, R20; CMN $2, R20; CSEL LO, R20, R4, R21; ADD $1, R21, R21; CMP $9, R21; BLO block13; CBZW R3, block14; CMP R1, R20; BHS block15
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	CMP R12, R9; BHS block16
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	MOVW (R11)(R9<<2), R22; CMP R5, R21; CSEL LO, R21, R5, R21; MOVD R7, R23; ADD R20<<2, R6, R20; SUB R20, R23, R20; ADD $31, R20, R20; CMP $31, R20
+#line 291 "loops.go"
+	BLO block17; MOVD R7, R20; SUB $1, R21, R23; MADD R15, R20, R23, R23; ADD $4, R20, R20; ADD $4, R19, R24; CMP R19, R20; CSET LE, R19; CMP R23, R24
+#line 291 "loops.go"
+	CSET LE, R20; ORR R20, R19, R19; CBZW R19, block18; MOVD R10, R23; CMP $4, R21; BLO block7; CMP $16, R21; BLO block5; SUB $16, R21, R19
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	WORD $0x4e040ec1 /* dup v1.4s, w22 */; SUB R16<<2, R10, R20; ADD R20, R8, R20
 
 loop3:
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	ORR         $16383, R23, R24
-	CMP         R24, R19
-	CSEL        LO, R19, R24, R24
-	PCALIGN     $16
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	ORR $16383, R23, R24; CMP R24, R19; CSEL LO, R19, R24, R24; PCALIGN $16
 
 loop4:
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	SUB         R23<<2, R10, R25
-	ADD         R25, R8, R26
-	WORD        $0xad7f0f42 // ldp q2, q3, [x26,#-32]
-	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	ADD         R25, R20, R25
-	WORD        $0xad7f1724 // ldp q4, q5, [x25,#-32]
-	WORD        $0x4e0000a5 // tbl v5.16b, {v5.16b}, v0.16b
-	WORD        $0x4e000084 // tbl v4.16b, {v4.16b}, v0.16b
-	WORD        $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD        $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD        $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
-	WORD        $0x4ea46442 // smax v2.4s, v2.4s, v4.4s
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	WORD        $0xad3f0f42 // stp q2, q3, [x26,#-32]
-	WORD        $0xad7e0f42 // ldp q2, q3, [x26,#-64]
-	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0xad7e1724 // ldp q4, q5, [x25,#-64]
-	WORD        $0x4e0000a5 // tbl v5.16b, {v5.16b}, v0.16b
-	WORD        $0x4e000084 // tbl v4.16b, {v4.16b}, v0.16b
-	WORD        $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD        $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD        $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
-	WORD        $0x4ea46442 // smax v2.4s, v2.4s, v4.4s
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	WORD        $0xad3e0f42 // stp q2, q3, [x26,#-64]
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	ADD         $16, R23, R23
-	CMP         R24, R23
-	BLS         loop4
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	CMP         R19, R23
-	BLS         rare19
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	SUB R23<<2, R10, R25; ADD R25, R8, R26; WORD $0xad7f0f42 /* ldp q2, q3, [x26,#-32] */; WORD $0x4e000063 /* tbl v3.16b, {v3.16b}, v0.16b */
+#line 292 "loops.go"
+	WORD $0x4e000042 /* tbl v2.16b, {v2.16b}, v0.16b */; ADD R25, R20, R25; WORD $0xad7f1724 /* ldp q4, q5, [x25,#-32] */
+#line 292 "loops.go"
+	WORD $0x4e0000a5 /* tbl v5.16b, {v5.16b}, v0.16b */; WORD $0x4e000084 /* tbl v4.16b, {v4.16b}, v0.16b */; WORD $0x4ea184a5 /* add v5.4s, v5.4s, v1.4s */
+#line 292 "loops.go"
+	WORD $0x4ea18484 /* add v4.4s, v4.4s, v1.4s */; WORD $0x4ea56463 /* smax v3.4s, v3.4s, v5.4s */; WORD $0x4ea46442 /* smax v2.4s, v2.4s, v4.4s */
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	WORD $0x4e000042 /* tbl v2.16b, {v2.16b}, v0.16b */; WORD $0x4e000063 /* tbl v3.16b, {v3.16b}, v0.16b */
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	WORD $0xad3f0f42 /* stp q2, q3, [x26,#-32] */; WORD $0xad7e0f42 /* ldp q2, q3, [x26,#-64] */; WORD $0x4e000063 /* tbl v3.16b, {v3.16b}, v0.16b */
+#line 292 "loops.go"
+	WORD $0x4e000042 /* tbl v2.16b, {v2.16b}, v0.16b */; WORD $0xad7e1724 /* ldp q4, q5, [x25,#-64] */; WORD $0x4e0000a5 /* tbl v5.16b, {v5.16b}, v0.16b */
+#line 292 "loops.go"
+	WORD $0x4e000084 /* tbl v4.16b, {v4.16b}, v0.16b */; WORD $0x4ea184a5 /* add v5.4s, v5.4s, v1.4s */; WORD $0x4ea18484 /* add v4.4s, v4.4s, v1.4s */
+#line 292 "loops.go"
+	WORD $0x4ea56463 /* smax v3.4s, v3.4s, v5.4s */; WORD $0x4ea46442 /* smax v2.4s, v2.4s, v4.4s */
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	WORD $0x4e000042 /* tbl v2.16b, {v2.16b}, v0.16b */; WORD $0x4e000063 /* tbl v3.16b, {v3.16b}, v0.16b */
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	WORD $0xad3e0f42 /* stp q2, q3, [x26,#-64] */
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	ADD $16, R23, R23; CMP R24, R23; BLS loop4; CMP R19, R23; BLS rare20
 
 block5:
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	SUB         R23, R21, R19
-	CMP         $4, R19
-	BLO         block7
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	SUB         $4, R21, R19
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	WORD        $0x4e040ec1 // dup v1.4s, w22
-	SUB         R16<<2, R10, R20
-	ADD         R20, R8, R20
+#line 291 "loops.go"
+	SUB R23, R21, R19; CMP $4, R19; BLO block7; SUB $4, R21, R19
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	WORD $0x4e040ec1 /* dup v1.4s, w22 */; SUB R16<<2, R10, R20; ADD R20, R8, R20
 
 loop6:
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	SUB         R23<<2, R10, R21
-	ADD         R21, R8, R22
-	WORD        $0x3cdf02c2 // ldur q2, [x22,#-16]
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	ADD         R21, R20, R21
-	WORD        $0x3cdf02a3 // ldur q3, [x21,#-16]
-	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD        $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	WORD        $0x3c9f02c2 // stur q2, [x22,#-16]
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	ADD         $4, R23, R23
-	CMP         R19, R23
-	BLS         loop6
+#line 292 "loops.go"
+	SUB R23<<2, R10, R21; ADD R21, R8, R22; WORD $0x3cdf02c2 /* ldur q2, [x22,#-16] */; WORD $0x4e000042 /* tbl v2.16b, {v2.16b}, v0.16b */
+#line 292 "loops.go"
+	ADD R21, R20, R21; WORD $0x3cdf02a3 /* ldur q3, [x21,#-16] */; WORD $0x4e000063 /* tbl v3.16b, {v3.16b}, v0.16b */
+#line 292 "loops.go"
+	WORD $0x4ea18463 /* add v3.4s, v3.4s, v1.4s */; WORD $0x4ea36442 /* smax v2.4s, v2.4s, v3.4s */
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	WORD $0x4e000042 /* tbl v2.16b, {v2.16b}, v0.16b */
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	WORD $0x3c9f02c2 /* stur q2, [x22,#-16] */
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	ADD $4, R23, R23; CMP R19, R23; BLS loop6
 
 block7:
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	MADD        R13, R2, R23, R19
-	SUB         $1, R23, R20
-	MADD        R13, R2, R20, R20
-	SUB         $1, R20, R20
-	CMP         R20, R16
-	BGT         block11
+#line 291 "loops.go"
+	MADD R13, R2, R23, R19; SUB $1, R23, R20; MADD R13, R2, R20, R20; SUB $1, R20, R20; CMP R20, R16; BGT block11
 
 block8:
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	SUB         R16<<2, R10, R20
-	ADD         R20, R6, R20
-	ADD         R9<<2, R11, R21
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	SUB R16<<2, R10, R20; ADD R20, R6, R20; ADD R9<<2, R11, R21
 
 loop9:
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	MOVD        16(g), R22
-	CMP         R22, RSP
-	BLS         yield20
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	MOVD 16(g), R22; CMP R22, RSP; BLS yield21
 
 block10:
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	CMP         R1, R19
-	BHS         done23
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	MOVW        (R6)(R19<<2), R22
-	SUB         R16, R19, R23
-	CMP         R1, R23
-	BHS         done22
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	MOVW        (R20)(R19<<2), R23
-	CBZW        R17, done21
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	MOVW        0(R21), R24
-	ADD         R24, R23, R23
-	CMPW        R23, R22
-	CSEL        LT, R23, R22, R22
-	MOVW        R22, (R6)(R19<<2)
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	SUB         $1, R19, R19
-	CMP         R19, R16
-	BLE         loop9
+#line 292 "loops.go" // best[c] = max(best[c], best[c-int(weight)]+values[item])
+	CMP R1, R19; BHS done24; MOVW (R6)(R19<<2), R22; SUB R16, R19, R23; CMP R1, R23; BHS done23; MOVW (R20)(R19<<2), R23; CBZW R17, done22; MOVW 0(R21), R24
+#line 292 "loops.go"
+	ADD R24, R23, R23; CMPW R23, R22; CSEL LT, R23, R22, R22; MOVW R22, (R6)(R19<<2)
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	SUB $1, R19, R19; CMP R19, R16; BLE loop9
 
 block11:
-	// loops.go:290: for item, weight := range weights {
-	ADD         $1, R9, R9
-	CMP         R0, R9
-	BLT         loop1
+#line 290 "loops.go" // for item, weight := range weights {
+	ADD $1, R9, R9; CMP R0, R9; BLT loop1
 
 done12:
-	MOVD        $0, R10
-	MOVD        R10, r0+48(FP)
-	RET
+#line 290 "loops.go"
+	MOVD $0, R10
+#line 290 "loops.go"
+	MOVD R10, r0+48(FP); RET
 
 block13:
-	MOVD        R2, R19
-	JMP         block8
+#line 290 "loops.go"
+	MOVD R2, R19; JMP block8
 
 block14:
-	MOVD        R2, R19
-	JMP         block8
+#line 290 "loops.go"
+	MOVD R2, R19; JMP block8
 
 block15:
-	MOVD        R2, R19
-	JMP         block8
+#line 290 "loops.go"
+	MOVD R2, R19; JMP block8
 
 block16:
-	MOVD        R2, R19
-	JMP         block8
+#line 290 "loops.go"
+	MOVD R2, R19; JMP block8
 
 block17:
-	MOVD        R2, R19
-	JMP         block8
+#line 290 "loops.go"
+	MOVD R2, R19; JMP block8
 
-yield18:
-	MOVD        R9, 72(RSP)
-	MOVD        R8, 64(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        64(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        72(RSP), R9
-	MOVD        $0, R10
-	MOVD        best_len+8(FP), R1
-	MOVD        values_len+40(FP), R12
-	MOVD        weights_len+24(FP), R0
-	MOVD        best_ptr+0(FP), R6
-	MOVD        values_ptr+32(FP), R11
-	MOVD        $-1, R13
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $-4, R15
-	MOVD        $-2, R4
-	MOVD        weights_ptr+16(FP), R14
-	MOVD        64(RSP), R8
-	MOVD        56(RSP), R7
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         block2
+block18:
+#line 290 "loops.go"
+	MOVD R2, R19; JMP block8
 
-rare19:
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	MOVD        16(g), R24
-	CMP         R24, RSP
-	BHI         loop3
-	MOVD        R9, 72(RSP)
-	MOVD        R23, 120(RSP)
-	MOVD        R20, 136(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R19, 128(RSP)
-	MOVD        R21, 112(RSP)
-	MOVD        R22, 104(RSP)
-	MOVD        R17, 88(RSP)
-	MOVD        R16, 80(RSP)
-	MOVD        R8, 64(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        136(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        64(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        136(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        64(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        72(RSP), R9
-	MOVD        $0, R10
-	MOVD        best_len+8(FP), R1
-	MOVD        values_len+40(FP), R12
-	MOVD        weights_len+24(FP), R0
-	MOVD        best_ptr+0(FP), R6
-	MOVD        values_ptr+32(FP), R11
-	MOVD        $-1, R13
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        120(RSP), R23
-	MOVD        136(RSP), R20
-	FMOVQ       16(RSP), F1
-	MOVD        128(RSP), R19
-	MOVD        $-4, R15
-	MOVD        112(RSP), R21
-	MOVD        104(RSP), R22
-	MOVD        $-2, R4
-	MOVD        88(RSP), R17
-	MOVD        80(RSP), R16
-	MOVD        weights_ptr+16(FP), R14
-	MOVD        64(RSP), R8
-	MOVD        56(RSP), R7
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         loop3
+yield19:
+#line 290 "loops.go"
+	MOVD R9, 72(RSP); MOVD R8, 64(RSP); MOVD R7, 56(RSP); MOVD R5, 48(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); MOVD 64(RSP), R0
+#line 290 "loops.go"
+	MOVD best_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 290 "loops.go"
+	MOVD best_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 56(RSP); CALL yield<>(SB); MOVD 64(RSP), R0
+#line 290 "loops.go"
+	MOVD best_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 290 "loops.go"
+	MOVD best_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 56(RSP); MOVD 72(RSP), R9; MOVD $0, R10
+#line 290 "loops.go"
+	MOVD best_len+8(FP), R1
+#line 290 "loops.go"
+	MOVD values_len+40(FP), R12
+#line 290 "loops.go"
+	MOVD weights_len+24(FP), R0
+#line 290 "loops.go"
+	MOVD best_ptr+0(FP), R6
+#line 290 "loops.go"
+	MOVD values_ptr+32(FP), R11; MOVD $-1, R13; MOVD $data43<>(SB), R27; FMOVQ (R27), F0; MOVD $-4, R15; MOVD $-2, R4
+#line 290 "loops.go"
+	MOVD weights_ptr+16(FP), R14; MOVD 64(RSP), R8; MOVD 56(RSP), R7; MOVD 48(RSP), R5; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP block2
 
-yield20:
-	MOVD        R9, 72(RSP)
-	MOVD        R19, 96(RSP)
-	MOVD        R21, 112(RSP)
-	MOVD        R20, 104(RSP)
-	MOVD        R17, 88(RSP)
-	MOVD        R16, 80(RSP)
-	MOVD        R8, 64(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        112(RSP), R0
-	MOVD        values_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        104(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        64(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        112(RSP), R0
-	MOVD        values_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        104(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        64(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        best_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        72(RSP), R9
-	MOVD        $0, R10
-	MOVD        96(RSP), R19
-	MOVD        best_len+8(FP), R1
-	MOVD        values_len+40(FP), R12
-	MOVD        weights_len+24(FP), R0
-	MOVD        best_ptr+0(FP), R6
-	MOVD        values_ptr+32(FP), R11
-	MOVD        112(RSP), R21
-	MOVD        104(RSP), R20
-	MOVD        $-1, R13
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $-4, R15
-	MOVD        $-2, R4
-	MOVD        88(RSP), R17
-	MOVD        80(RSP), R16
-	MOVD        weights_ptr+16(FP), R14
-	MOVD        64(RSP), R8
-	MOVD        56(RSP), R7
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R2
-	JMP         block10
+rare20:
+#line 291 "loops.go" // for c := len(best) - 1; c >= int(weight); c-- {
+	MOVD 16(g), R24; CMP R24, RSP; BHI loop3; MOVD R9, 72(RSP); MOVD R23, 120(RSP); MOVD R20, 136(RSP); FMOVQ F1, 16(RSP); MOVD R19, 128(RSP)
+#line 291 "loops.go"
+	MOVD R21, 112(RSP); MOVD R22, 104(RSP); MOVD R17, 88(RSP); MOVD R16, 80(RSP); MOVD R8, 64(RSP); MOVD R7, 56(RSP); MOVD R5, 48(RSP); MOVD R3, 40(RSP)
+#line 291 "loops.go"
+	MOVD R2, 32(RSP); MOVD 136(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 136(RSP); MOVD 64(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 56(RSP); CALL yield<>(SB); MOVD 136(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 136(RSP); MOVD 64(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 56(RSP); MOVD 72(RSP), R9; MOVD $0, R10
+#line 291 "loops.go"
+	MOVD best_len+8(FP), R1
+#line 291 "loops.go"
+	MOVD values_len+40(FP), R12
+#line 291 "loops.go"
+	MOVD weights_len+24(FP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R6
+#line 291 "loops.go"
+	MOVD values_ptr+32(FP), R11; MOVD $-1, R13; MOVD $data43<>(SB), R27; FMOVQ (R27), F0; MOVD 120(RSP), R23; MOVD 136(RSP), R20; FMOVQ 16(RSP), F1
+#line 291 "loops.go"
+	MOVD 128(RSP), R19; MOVD $-4, R15; MOVD 112(RSP), R21; MOVD 104(RSP), R22; MOVD $-2, R4; MOVD 88(RSP), R17; MOVD 80(RSP), R16
+#line 291 "loops.go"
+	MOVD weights_ptr+16(FP), R14; MOVD 64(RSP), R8; MOVD 56(RSP), R7; MOVD 48(RSP), R5; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP loop3
 
-done21:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R9, r1+56(FP)
-	MOVD        R12, r2+64(FP)
-	RET
+yield21:
+#line 291 "loops.go"
+	MOVD R9, 72(RSP); MOVD R19, 96(RSP); MOVD R21, 112(RSP); MOVD R20, 104(RSP); MOVD R17, 88(RSP); MOVD R16, 80(RSP); MOVD R8, 64(RSP); MOVD R7, 56(RSP)
+#line 291 "loops.go"
+	MOVD R5, 48(RSP); MOVD R3, 40(RSP); MOVD R2, 32(RSP); MOVD 112(RSP), R0
+#line 291 "loops.go"
+	MOVD values_ptr+32(FP), R1; SUB R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 104(RSP); MOVD 64(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; SUB R1, R0; MOVD R0, 56(RSP); CALL yield<>(SB); MOVD 112(RSP), R0
+#line 291 "loops.go"
+	MOVD values_ptr+32(FP), R1; ADD R1, R0; MOVD R0, 112(RSP); MOVD 104(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 104(RSP); MOVD 64(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 64(RSP); MOVD 56(RSP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R1; ADD R1, R0; MOVD R0, 56(RSP); MOVD 72(RSP), R9; MOVD $0, R10; MOVD 96(RSP), R19
+#line 291 "loops.go"
+	MOVD best_len+8(FP), R1
+#line 291 "loops.go"
+	MOVD values_len+40(FP), R12
+#line 291 "loops.go"
+	MOVD weights_len+24(FP), R0
+#line 291 "loops.go"
+	MOVD best_ptr+0(FP), R6
+#line 291 "loops.go"
+	MOVD values_ptr+32(FP), R11; MOVD 112(RSP), R21; MOVD 104(RSP), R20; MOVD $-1, R13; MOVD $data43<>(SB), R27; FMOVQ (R27), F0; MOVD $-4, R15
+#line 291 "loops.go"
+	MOVD $-2, R4; MOVD 88(RSP), R17; MOVD 80(RSP), R16
+#line 291 "loops.go"
+	MOVD weights_ptr+16(FP), R14; MOVD 64(RSP), R8; MOVD 56(RSP), R7; MOVD 48(RSP), R5; MOVD 40(RSP), R3; MOVD 32(RSP), R2; JMP block10
 
 done22:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R23, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 291 "loops.go"
+	MOVD $2, R0
+#line 291 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 291 "loops.go"
+	MOVD R9, r1+56(FP)
+#line 291 "loops.go"
+	MOVD R12, r2+64(FP); RET
 
 done23:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R19, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
+#line 291 "loops.go"
+	MOVD $2, R0
+#line 291 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 291 "loops.go"
+	MOVD R23, r1+56(FP)
+#line 291 "loops.go"
+	MOVD R1, r2+64(FP); RET
+
+done24:
+#line 291 "loops.go"
+	MOVD $2, R0
+#line 291 "loops.go"
+	MOVD R0, r0+48(FP)
+#line 291 "loops.go"
+	MOVD R19, r1+56(FP)
+#line 291 "loops.go"
+	MOVD R1, r2+64(FP); RET
 
 // func lanesDrawdownNEON(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesDrawdownNEON(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// loops.go:301: peak, worst := prices[0], 0.0
-	MOVD        prices_len+8(FP), R0
-	CMP         $0, R0
-	BLS         done13
-	// loops.go:301: peak, worst := prices[0], 0.0
-	MOVD        prices_ptr+0(FP), R1
-	WORD        $0xfd400020 // ldr d0, [x1]
-	// loops.go:302: for _, price := range prices {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CMP         $0, R0
-	BLE         done9
-	// loops.go:302: for _, price := range prices {
-	MOVD        $0, R3
-	CMP         $2, R0
-	BLO         block6
-	WORD        $0x4e080400 // dup v0.2d, v0.d[0]
-	// loops.go:302: for _, price := range prices {
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F1
-	CMP         $4, R0
-	BLO         block3
-	// loops.go:302: for _, price := range prices {
-	SUB         $4, R0, R2
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F3
+#line 301 "loops.go" // peak, worst := prices[0], 0.0
+	MOVD prices_len+8(FP), R0; CMP $0, R0; BLS done13
+#line 301 "loops.go"
+	MOVD prices_ptr+0(FP), R1; WORD $0xfd400020 /* ldr d0, [x1] */
+#line 302 "loops.go" // for _, price := range prices {
+	WORD $0x6f00e401 /* movi v1.2d, #0x0 */; CMP $0, R0; BLE done9; MOVD $0, R3; CMP $3, R0; BLO loop7; CMP $2, R0; BLO block6
+#line 302 "loops.go"
+	WORD $0x4e080400 /* dup v0.2d, v0.d[0] */; MOVD $data44<>(SB), R27; FMOVQ (R27), F2; MOVD $data44<>(SB), R27; FMOVQ (R27), F1; CMP $4, R0; BLO block3
+#line 302 "loops.go"
+	SUB $4, R0, R2; MOVD $data44<>(SB), R27; FMOVQ (R27), F3
 
 loop1:
-	// loops.go:302: for _, price := range prices {
-	ORR         $16383, R3, R4
-	CMP         R4, R2
-	CSEL        LO, R2, R4, R4
-	PCALIGN     $16
+#line 302 "loops.go"
+	ORR $16383, R3, R4; CMP R4, R2; CSEL LO, R2, R4, R4; PCALIGN $16
 
 loop2:
-	// loops.go:302: for _, price := range prices {
-	ADD         R3<<3, R1, R5
-	WORD        $0xad4014a4 // ldp q4, q5, [x5]
-	// loops.go:303: peak = max(peak, price)
-	WORD        $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
-	WORD        $0x4e64f4c6 // fmax v6.2d, v6.2d, v4.2d
-	WORD        $0x4e1804c7 // dup v7.2d, v6.d[1]
-	WORD        $0x4e67f407 // fmax v7.2d, v0.2d, v7.2d
-	WORD        $0x4e66f406 // fmax v6.2d, v0.2d, v6.2d
-	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	WORD        $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	WORD        $0x4e64f421 // fmax v1.2d, v1.2d, v4.2d
-	// loops.go:303: peak = max(peak, price)
-	WORD        $0x4ec53864 // zip1 v4.2d, v3.2d, v5.2d
-	WORD        $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
-	WORD        $0x4e180480 // dup v0.2d, v4.d[1]
-	WORD        $0x4e60f4e0 // fmax v0.2d, v7.2d, v0.2d
-	WORD        $0x4e64f4e4 // fmax v4.2d, v7.2d, v4.2d
-	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	WORD        $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
-	WORD        $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
-	WORD        $0x4e64f442 // fmax v2.2d, v2.2d, v4.2d
-	// loops.go:302: for _, price := range prices {
-	ADD         $4, R3, R3
-	CMP         R4, R3
-	BLS         loop2
-	// loops.go:302: for _, price := range prices {
-	CMP         R2, R3
-	BLS         rare10
+#line 302 "loops.go"
+	ADD R3<<3, R1, R5; WORD $0xad4014a4 /* ldp q4, q5, [x5] */
+#line 303 "loops.go" // peak = max(peak, price)
+	WORD $0x4ec43866 /* zip1 v6.2d, v3.2d, v4.2d */; WORD $0x4e64f4c6 /* fmax v6.2d, v6.2d, v4.2d */; WORD $0x4e1804c7 /* dup v7.2d, v6.d[1] */
+#line 303 "loops.go"
+	WORD $0x4e67f407 /* fmax v7.2d, v0.2d, v7.2d */; WORD $0x4e66f406 /* fmax v6.2d, v0.2d, v6.2d */
+#line 304 "loops.go" // worst = max(worst, (peak-price)/peak)
+	WORD $0x4ee4d4c4 /* fsub v4.2d, v6.2d, v4.2d */; WORD $0x6e66fc84 /* fdiv v4.2d, v4.2d, v6.2d */; WORD $0x4e64f421 /* fmax v1.2d, v1.2d, v4.2d */
+#line 303 "loops.go" // peak = max(peak, price)
+	WORD $0x4ec53864 /* zip1 v4.2d, v3.2d, v5.2d */; WORD $0x4e65f484 /* fmax v4.2d, v4.2d, v5.2d */; WORD $0x4e180480 /* dup v0.2d, v4.d[1] */
+#line 303 "loops.go"
+	WORD $0x4e60f4e0 /* fmax v0.2d, v7.2d, v0.2d */; WORD $0x4e64f4e4 /* fmax v4.2d, v7.2d, v4.2d */
+#line 304 "loops.go" // worst = max(worst, (peak-price)/peak)
+	WORD $0x4ee5d485 /* fsub v5.2d, v4.2d, v5.2d */; WORD $0x6e64fca4 /* fdiv v4.2d, v5.2d, v4.2d */; WORD $0x4e64f442 /* fmax v2.2d, v2.2d, v4.2d */
+#line 302 "loops.go" // for _, price := range prices {
+	ADD $4, R3, R3; CMP R4, R3; BLS loop2; CMP R2, R3; BLS rare10
 
 block3:
-	// loops.go:302: for _, price := range prices {
-	SUB         R3, R0, R2
-	CMP         $2, R2
-	BLO         block5
-	// loops.go:302: for _, price := range prices {
-	SUB         $2, R0, R2
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F3
+#line 302 "loops.go"
+	SUB R3, R0, R2; CMP $2, R2; BLO block5; SUB $2, R0, R2; MOVD $data44<>(SB), R27; FMOVQ (R27), F3
 
 loop4:
-	// loops.go:302: for _, price := range prices {
-	ADD         R3<<3, R1, R4
-	WORD        $0x3dc00084 // ldr q4, [x4]
-	// loops.go:303: peak = max(peak, price)
-	WORD        $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD        $0x4e64f4a5 // fmax v5.2d, v5.2d, v4.2d
-	WORD        $0x4e1804a6 // dup v6.2d, v5.d[1]
-	WORD        $0x4e65f405 // fmax v5.2d, v0.2d, v5.2d
-	WORD        $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	WORD        $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	WORD        $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD        $0x4e64f421 // fmax v1.2d, v1.2d, v4.2d
-	// loops.go:302: for _, price := range prices {
-	ADD         $2, R3, R3
-	CMP         R2, R3
-	BLS         loop4
+#line 302 "loops.go"
+	ADD R3<<3, R1, R4; WORD $0x3dc00084 /* ldr q4, [x4] */
+#line 303 "loops.go" // peak = max(peak, price)
+	WORD $0x4ec43865 /* zip1 v5.2d, v3.2d, v4.2d */; WORD $0x4e64f4a5 /* fmax v5.2d, v5.2d, v4.2d */; WORD $0x4e1804a6 /* dup v6.2d, v5.d[1] */
+#line 303 "loops.go"
+	WORD $0x4e65f405 /* fmax v5.2d, v0.2d, v5.2d */; WORD $0x4e66f400 /* fmax v0.2d, v0.2d, v6.2d */
+#line 304 "loops.go" // worst = max(worst, (peak-price)/peak)
+	WORD $0x4ee4d4a4 /* fsub v4.2d, v5.2d, v4.2d */; WORD $0x6e65fc84 /* fdiv v4.2d, v4.2d, v5.2d */; WORD $0x4e64f421 /* fmax v1.2d, v1.2d, v4.2d */
+#line 302 "loops.go" // for _, price := range prices {
+	ADD $2, R3, R3; CMP R2, R3; BLS loop4
 
 block5:
-	// loops.go:302: for _, price := range prices {
-	WORD        $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	FMAXD       F2, F1, F1
-	WORD        $0x4e180400 // dup v0.2d, v0.d[1]
+#line 302 "loops.go"
+	WORD $0x4e62f421 /* fmax v1.2d, v1.2d, v2.2d */; WORD $0x4e180422 /* dup v2.2d, v1.d[1] */; WORD $0x4e62f421 /* fmax v1.2d, v1.2d, v2.2d */
+#line 302 "loops.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */; FMAXD F2, F1, F1; WORD $0x4e180400 /* dup v0.2d, v0.d[1] */
 
 block6:
-	// loops.go:302: for _, price := range prices {
-	CMP         R0, R3
-	BEQ         done9
+#line 302 "loops.go"
+	CMP R0, R3; BEQ done9
 
 loop7:
-	// loops.go:302: for _, price := range prices {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield11
+#line 302 "loops.go"
+	ORR $16383, R3, R2; CMP R2, R0; CSEL LT, R0, R2, R2
 
-block8:
-	CMP         R0, R3
-	BHS         done12
-	// loops.go:302: for _, price := range prices {
-	WORD        $0xfc637822 // ldr d2, [x1,x3,lsl #3]
-	// loops.go:303: peak = max(peak, price)
-	FMAXD       F2, F0, F0
-	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	FSUBD       F2, F0, F2
-	FDIVD       F0, F2, F2
-	FMAXD       F2, F1, F1
-	// loops.go:302: for _, price := range prices {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop7
+loop8:
+#line 302 "loops.go"
+	CMP R0, R3; BHS done12; WORD $0xfc637822 /* ldr d2, [x1,x3,lsl #3] */
+#line 303 "loops.go" // peak = max(peak, price)
+	FMAXD F2, F0, F0
+#line 304 "loops.go" // worst = max(worst, (peak-price)/peak)
+	FSUBD F2, F0, F2; FDIVD F0, F2, F2; FMAXD F2, F1, F1
+#line 302 "loops.go" // for _, price := range prices {
+	ADD $1, R3, R3; CMP R2, R3; BLT loop8; CMP R0, R3; BLT rare11
 
 done9:
-	FMOVD       F1, r0+16(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+24(FP)
-	RET
+#line 302 "loops.go"
+	FMOVD F1, r0+16(FP)
+#line 302 "loops.go"
+	MOVD $0, R0
+#line 302 "loops.go"
+	MOVD R0, r1+24(FP); RET
 
 rare10:
-	// loops.go:302: for _, price := range prices {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R3, 80(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	FMOVQ       F1, 48(RSP)
-	MOVD        R2, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        prices_len+8(FP), R0
-	MOVD        prices_ptr+0(FP), R1
-	MOVD        80(RSP), R3
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F0
-	FMOVQ       48(RSP), F1
-	MOVD        88(RSP), R2
-	JMP         loop1
+#line 302 "loops.go"
+	MOVD 16(g), R4; CMP R4, RSP; BHI loop1; MOVD R3, 80(RSP); FMOVQ F2, 32(RSP); FMOVQ F0, 16(RSP); FMOVQ F1, 48(RSP); MOVD R2, 88(RSP); CALL yield<>(SB)
+#line 302 "loops.go"
+	MOVD $data44<>(SB), R27; FMOVQ (R27), F3
+#line 302 "loops.go"
+	MOVD prices_len+8(FP), R0
+#line 302 "loops.go"
+	MOVD prices_ptr+0(FP), R1; MOVD 80(RSP), R3; FMOVQ 32(RSP), F2; FMOVQ 16(RSP), F0; FMOVQ 48(RSP), F1; MOVD 88(RSP), R2; JMP loop1
 
-yield11:
-	FMOVD       F1, 72(RSP)
-	FMOVD       F0, 64(RSP)
-	MOVD        R3, 80(RSP)
-	CALL        yield<>(SB)
-	FMOVD       72(RSP), F1
-	FMOVD       64(RSP), F0
-	MOVD        80(RSP), R3
-	MOVD        prices_len+8(FP), R0
-	MOVD        prices_ptr+0(FP), R1
-	JMP         block8
+rare11:
+#line 302 "loops.go"
+	MOVD 16(g), R2; CMP R2, RSP; BHI loop7; MOVD R3, 80(RSP); FMOVD F1, 72(RSP); FMOVD F0, 64(RSP); CALL yield<>(SB)
+#line 302 "loops.go"
+	MOVD prices_len+8(FP), R0; MOVD 80(RSP), R3; FMOVD 72(RSP), F1; FMOVD 64(RSP), F0
+#line 302 "loops.go"
+	MOVD prices_ptr+0(FP), R1; JMP loop7
 
 done12:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	FMOVD       F2, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R3, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+#line 302 "loops.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 302 "loops.go"
+	FMOVD F2, r0+16(FP)
+#line 302 "loops.go"
+	MOVD $2, R1
+#line 302 "loops.go"
+	MOVD R1, r1+24(FP)
+#line 302 "loops.go"
+	MOVD R3, r2+32(FP)
+#line 302 "loops.go"
+	MOVD R0, r3+40(FP); RET
 
 done13:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	FMOVD       F2, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        $0, R1
-	MOVD        R1, r2+32(FP)
-	MOVD        R0, r3+40(FP)
-	RET
+#line 302 "loops.go"
+	WORD $0x6f00e402 /* movi v2.2d, #0x0 */
+#line 302 "loops.go"
+	FMOVD F2, r0+16(FP)
+#line 302 "loops.go"
+	MOVD $1, R1
+#line 302 "loops.go"
+	MOVD R1, r1+24(FP); MOVD $0, R1
+#line 302 "loops.go"
+	MOVD R1, r2+32(FP)
+#line 302 "loops.go"
+	MOVD R0, r3+40(FP); RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -10470,139 +6978,143 @@ DATA data5<>+0(SB)/8, $0xffffffff0f0b0703
 DATA data5<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+0(SB)/8, $0x8040201008040201
-DATA data6<>+8(SB)/8, $0x8040201008040201
+DATA data6<>+0(SB)/8, $0x7fffffffffffffff
+DATA data6<>+8(SB)/8, $0x7fffffffffffffff
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0xffffffffffffff03
-DATA data7<>+8(SB)/8, $0xffffffffffffffff
+DATA data7<>+8(SB)/8, $0x0000000000000001
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0xffffffff020100ff
-DATA data8<>+8(SB)/8, $0xffffffffffffffff
+DATA data8<>+0(SB)/8, $0x0000000000000002
+DATA data8<>+8(SB)/8, $0x0000000000000003
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0000000008040201
+DATA data9<>+0(SB)/8, $0x8040201008040201
+DATA data9<>+8(SB)/8, $0x8040201008040201
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0004000500060007
-DATA data10<>+8(SB)/8, $0x0000000100020003
+DATA data10<>+0(SB)/8, $0xffffffffffffff03
+DATA data10<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x0000000100020003
-GLOBL data11<>(SB), RODATA|NOPTR, $8
+DATA data11<>+0(SB)/8, $0xffffffff020100ff
+DATA data11<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data12<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+DATA data12<>+0(SB)/8, $0x0000000008040201
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x0706050403020100
-DATA data13<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data13<>+0(SB)/8, $0x0004000500060007
+DATA data13<>+8(SB)/8, $0x0000000100020003
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x3736353433323130
-DATA data14<>+8(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL data14<>(SB), RODATA|NOPTR, $16
+DATA data14<>+0(SB)/8, $0x0000000100020003
+GLOBL data14<>(SB), RODATA|NOPTR, $8
 
-DATA data15<>+0(SB)/8, $0x2726252423222120
-DATA data15<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data15<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data15<>+8(SB)/8, $0xfffefdfcfbfaf9f8
 GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0x1716151413121110
-DATA data16<>+8(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data16<>+0(SB)/8, $0x0706050403020100
+DATA data16<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x0302010003020100
-GLOBL data17<>(SB), RODATA|NOPTR, $8
+DATA data17<>+0(SB)/8, $0x3736353433323130
+DATA data17<>+8(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data17<>(SB), RODATA|NOPTR, $16
 
-DATA data18<>+0(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data18<>(SB), RODATA|NOPTR, $8
+DATA data18<>+0(SB)/8, $0x2726252423222120
+DATA data18<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0xfffefdfcfffefdfc
-GLOBL data19<>(SB), RODATA|NOPTR, $8
+DATA data19<>+0(SB)/8, $0x1716151413121110
+DATA data19<>+8(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/8, $0x85ebca6b85ebca6b
-DATA data20<>+8(SB)/8, $0x85ebca6b85ebca6b
-GLOBL data20<>(SB), RODATA|NOPTR, $16
+DATA data20<>+0(SB)/8, $0x0302010003020100
+GLOBL data20<>(SB), RODATA|NOPTR, $8
 
-DATA data21<>+0(SB)/8, $0xc2b2ae35c2b2ae35
-DATA data21<>+8(SB)/8, $0xc2b2ae35c2b2ae35
-GLOBL data21<>(SB), RODATA|NOPTR, $16
+DATA data21<>+0(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data21<>(SB), RODATA|NOPTR, $8
 
-DATA data22<>+0(SB)/8, $0x3ff0000000001000
-DATA data22<>+8(SB)/8, $0x3ff0000000001000
-GLOBL data22<>(SB), RODATA|NOPTR, $16
+DATA data22<>+0(SB)/8, $0xfffefdfcfffefdfc
+GLOBL data22<>(SB), RODATA|NOPTR, $8
 
 DATA data23<>+0(SB)/8, $0x85ebca6b85ebca6b
-GLOBL data23<>(SB), RODATA|NOPTR, $8
+DATA data23<>+8(SB)/8, $0x85ebca6b85ebca6b
+GLOBL data23<>(SB), RODATA|NOPTR, $16
 
 DATA data24<>+0(SB)/8, $0xc2b2ae35c2b2ae35
-GLOBL data24<>(SB), RODATA|NOPTR, $8
+DATA data24<>+8(SB)/8, $0xc2b2ae35c2b2ae35
+GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/4, $0x42fe0000
-GLOBL data25<>(SB), RODATA|NOPTR, $4
+DATA data25<>+0(SB)/8, $0x3ff0000000001000
+DATA data25<>+8(SB)/8, $0x3ff0000000001000
+GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0x322bcc77322bcc77
-DATA data26<>+8(SB)/8, $0x322bcc77322bcc77
-GLOBL data26<>(SB), RODATA|NOPTR, $16
+DATA data26<>+0(SB)/8, $0x85ebca6b85ebca6b
+GLOBL data26<>(SB), RODATA|NOPTR, $8
 
-DATA data27<>+0(SB)/8, $0x3a83126f3a83126f
-DATA data27<>+8(SB)/8, $0x3a83126f3a83126f
-GLOBL data27<>(SB), RODATA|NOPTR, $16
+DATA data27<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+GLOBL data27<>(SB), RODATA|NOPTR, $8
 
-DATA data28<>+0(SB)/8, $0x3f7fbe773f7fbe77
-DATA data28<>+8(SB)/8, $0x3f7fbe773f7fbe77
-GLOBL data28<>(SB), RODATA|NOPTR, $16
+DATA data28<>+0(SB)/4, $0x42fe0000
+GLOBL data28<>(SB), RODATA|NOPTR, $4
 
-DATA data29<>+0(SB)/8, $0x3dcccccd3dcccccd
-DATA data29<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA data29<>+0(SB)/8, $0x322bcc77322bcc77
+DATA data29<>+8(SB)/8, $0x322bcc77322bcc77
 GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x3f6666663f666666
-DATA data30<>+8(SB)/8, $0x3f6666663f666666
+DATA data30<>+0(SB)/8, $0x3a83126f3a83126f
+DATA data30<>+8(SB)/8, $0x3a83126f3a83126f
 GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/4, $0x322bcc77
-GLOBL data31<>(SB), RODATA|NOPTR, $4
+DATA data31<>+0(SB)/8, $0x3f7fbe773f7fbe77
+DATA data31<>+8(SB)/8, $0x3f7fbe773f7fbe77
+GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/4, $0x3a83126f
-GLOBL data32<>(SB), RODATA|NOPTR, $4
+DATA data32<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA data32<>+8(SB)/8, $0x3dcccccd3dcccccd
+GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/4, $0x3f7fbe77
-GLOBL data33<>(SB), RODATA|NOPTR, $4
+DATA data33<>+0(SB)/8, $0x3f6666663f666666
+DATA data33<>+8(SB)/8, $0x3f6666663f666666
+GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+0(SB)/4, $0x3dcccccd
+DATA data34<>+0(SB)/4, $0x322bcc77
 GLOBL data34<>(SB), RODATA|NOPTR, $4
 
-DATA data35<>+0(SB)/4, $0x3f666666
+DATA data35<>+0(SB)/4, $0x3a83126f
 GLOBL data35<>(SB), RODATA|NOPTR, $4
 
-DATA data36<>+0(SB)/4, $0x7f7fffff
+DATA data36<>+0(SB)/4, $0x3f7fbe77
 GLOBL data36<>(SB), RODATA|NOPTR, $4
 
-DATA data37<>+0(SB)/8, $0x7f7fffff7f7fffff
-DATA data37<>+8(SB)/8, $0x7f7fffff7f7fffff
-GLOBL data37<>(SB), RODATA|NOPTR, $16
+DATA data37<>+0(SB)/4, $0x3dcccccd
+GLOBL data37<>(SB), RODATA|NOPTR, $4
 
-DATA data38<>+0(SB)/8, $0x0000000200000001
-DATA data38<>+8(SB)/8, $0x0000000800000004
-GLOBL data38<>(SB), RODATA|NOPTR, $16
+DATA data38<>+0(SB)/4, $0x3f666666
+GLOBL data38<>(SB), RODATA|NOPTR, $4
 
-DATA data39<>+0(SB)/8, $0x0000000000000002
-DATA data39<>+8(SB)/8, $0x0000000000000003
-GLOBL data39<>(SB), RODATA|NOPTR, $16
+DATA data39<>+0(SB)/4, $0x7f7fffff
+GLOBL data39<>(SB), RODATA|NOPTR, $4
 
-DATA data40<>+8(SB)/8, $0x0000000000000001
+DATA data40<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA data40<>+8(SB)/8, $0x7f7fffff7f7fffff
 GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data41<>+8(SB)/8, $0x0001020304050607
+DATA data41<>+0(SB)/8, $0x0000000200000001
+DATA data41<>+8(SB)/8, $0x0000000800000004
 GLOBL data41<>(SB), RODATA|NOPTR, $16
 
-DATA data42<>+0(SB)/8, $0x0b0a09080f0e0d0c
-DATA data42<>+8(SB)/8, $0x0302010007060504
+DATA data42<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data42<>+8(SB)/8, $0x0001020304050607
 GLOBL data42<>(SB), RODATA|NOPTR, $16
 
-DATA data43<>+0(SB)/8, $0xfff0000000000000
-DATA data43<>+8(SB)/8, $0xfff0000000000000
+DATA data43<>+0(SB)/8, $0x0b0a09080f0e0d0c
+DATA data43<>+8(SB)/8, $0x0302010007060504
 GLOBL data43<>(SB), RODATA|NOPTR, $16
+
+DATA data44<>+0(SB)/8, $0xfff0000000000000
+DATA data44<>+8(SB)/8, $0xfff0000000000000
+GLOBL data44<>(SB), RODATA|NOPTR, $16

@@ -4,149 +4,98 @@
 
 package loops
 
-// Mix does what mix does, with the best instructions that the machine has.
-//
-// mix adds two tracks of audio, the second at a gain in 256ths, and clips.
-func Mix(out []int16, voice []int16, music []int16, gain int32) {
-	lanesMixGo(out, voice, music, gain)
+import (
+	"unsafe"
+)
+
+// lanesMix is never called, as this build has no assembly for it.
+func lanesMix(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) {
+	return
 }
 
-// FIR does what fir does, with the best instructions that the machine has.
-//
-// fir applies a finite impulse response filter.
-func FIR(out []float32, signal []float32, taps []float32) {
-	lanesFIRGo(out, signal, taps)
+// lanesFIR is never called, as this build has no assembly for it.
+func lanesFIR(out_ptr unsafe.Pointer, out_len int64, signal_ptr unsafe.Pointer, signal_len int64, taps_ptr unsafe.Pointer, taps_len int64) {
+	return
 }
 
-// Over does what over does, with the best instructions that the machine has.
-//
-// over draws src over dst.
-func Over(dst []Pixel, src []Pixel) {
-	lanesOverGo(dst, src)
+// lanesOver is never called, as this build has no assembly for it.
+func lanesOver(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) { return }
+
+// lanesSobel is never called, as this build has no assembly for it.
+func lanesSobel(edges_ptr unsafe.Pointer, edges_len int64, picture_ptr unsafe.Pointer, picture_len int64, width_arg int64, height_arg int64) {
+	return
 }
 
-// Sobel does what sobel does, with the best instructions that the machine has.
-//
-// sobel finds the edges in a grey picture.
-func Sobel(edges []uint8, picture []uint8, width2 int, height int) {
-	lanesSobelGo(edges, picture, width2, height)
+// lanesMotion is never called, as this build has no assembly for it.
+func lanesMotion(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64) {
+	return
 }
 
-// Motion does what motion does, with the best instructions that the machine has.
-//
-// motion is the offset along a strip of video at which a block of 16 by 16 fits best.
-func Motion(block *[16][16]uint8, strip []uint8, stride int) (result2 int) {
-	r := lanesMotionGo(block, strip, stride)
-	return r
+// lanesLower is never called, as this build has no assembly for it.
+func lanesLower(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) {
+	return
 }
 
-// Lower does what lower does, with the best instructions that the machine has.
-//
-// lower turns ASCII letters to lower case.
-func Lower(dst []byte, text string) {
-	lanesLowerGo(dst, text)
+// lanesWords is never called, as this build has no assembly for it.
+func lanesWords(text_ptr unsafe.Pointer, text_len int64) (r0 int64) { return }
+
+// lanesChecksumLoop is never called, as this build has no assembly for it.
+func lanesChecksumLoop(packet_ptr unsafe.Pointer, packet_len int64, sum_arg uint32) (r0 uint32) {
+	return
 }
 
-// Words does what words does, with the best instructions that the machine has.
-//
-// words counts the words of a text.
-func Words(text []byte) (result2 int) {
-	r := lanesWordsGo(text)
-	return r
+// lanesUnmask is never called, as this build has no assembly for it.
+func lanesUnmask(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) { return }
+
+// lanesDeltas is never called, as this build has no assembly for it.
+func lanesDeltas(dst_ptr unsafe.Pointer, dst_len int64, times_ptr unsafe.Pointer, times_len int64) {
+	return
 }
 
-// Checksum does what checksum does, with the best instructions that the machine has.
-//
-// checksum is that of IP, TCP and UDP.
-func Checksum(packet []byte) (result2 uint16) {
-	r := lanesChecksumGo(packet)
-	return r
+// lanesRevenue is never called, as this build has no assembly for it.
+func lanesRevenue(cents_ptr unsafe.Pointer, cents_len int64, days_ptr unsafe.Pointer, days_len int64, discounts_ptr unsafe.Pointer, discounts_len int64, quantities_ptr unsafe.Pointer, quantities_len int64, from_arg int32, to_arg int32) (r0 int64) {
+	return
 }
 
-// Unmask does what unmask does, with the best instructions that the machine has.
-//
-// unmask decodes the payload of a WebSocket frame.
-func Unmask(payload []byte, key [4]byte) {
-	lanesUnmaskGo(payload, &key)
+// lanesBuckets is never called, as this build has no assembly for it.
+func lanesBuckets(dst_ptr unsafe.Pointer, dst_len int64, keys_ptr unsafe.Pointer, keys_len int64, size_arg uint32) {
+	return
 }
 
-// Deltas does what deltas does, with the best instructions that the machine has.
-//
-// deltas turns a series of timestamps into zigzag-coded differences.
-func Deltas(dst []uint64, times []int64) {
-	lanesDeltasGo(dst, times)
+// lanesQuantize is never called, as this build has no assembly for it.
+func lanesQuantize(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe.Pointer, weights_len int64) (r0 float32) {
+	return
 }
 
-// Revenue does what revenue does, with the best instructions that the machine has.
-//
-// revenue is a query over the columns of a table of orders.
-func Revenue(cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) (result2 int64) {
-	r := lanesRevenueGo(cents, days, discounts, quantities, from, to)
-	return r
+// lanesAdam is never called, as this build has no assembly for it.
+func lanesAdam(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) {
+	return
 }
 
-// Buckets does what buckets does, with the best instructions that the machine has.
-//
-// buckets gives each key its place in a hash table.
-func Buckets(dst []uint32, keys []uint32, size uint32) {
-	lanesBucketsGo(dst, keys, size)
+// lanesAssign is never called, as this build has no assembly for it.
+func lanesAssign(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) {
+	return
 }
 
-// Quantize does what quantize does, with the best instructions that the machine has.
-//
-// quantize scales weights to fill the range of int8, and returns the greatest magnitude.
-func Quantize(dst []int8, weights []float32) (result2 float32) {
-	r := lanesQuantizeGo(dst, weights)
-	return r
+// lanesFence is never called, as this build has no assembly for it.
+func lanesFence(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) {
+	return
 }
 
-// Adam does what adam does, with the best instructions that the machine has.
-//
-// adam is one step of the optimiser of that name.
-func Adam(weights []float32, mean []float32, variance []float32, gradient []float32, rate float32) {
-	lanesAdamGo(weights, mean, variance, gradient, rate)
+// lanesHeat is never called, as this build has no assembly for it.
+func lanesHeat(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64) {
+	return
 }
 
-// Assign does what assign does, with the best instructions that the machine has.
-//
-// assign labels each point with its nearest centre, as a step of k-means does.
-func Assign(labels []int32, points2 []Point, centres []Point) {
-	lanesAssignGo(labels, points2, centres)
+// lanesComplement is never called, as this build has no assembly for it.
+func lanesComplement(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) {
+	return
 }
 
-// Fence does what fence does, with the best instructions that the machine has.
-//
-// fence tells which points are inside a polygon.
-func Fence(inside []bool, points2 []Point, polygon []Point) {
-	lanesFenceGo(inside, points2, polygon)
+// lanesKnapsack is never called, as this build has no assembly for it.
+func lanesKnapsack(best_ptr unsafe.Pointer, best_len int64, weights_ptr unsafe.Pointer, weights_len int64, values_ptr unsafe.Pointer, values_len int64) {
+	return
 }
 
-// Heat does what heat does, with the best instructions that the machine has.
-//
-// heat is one step of diffusion on a plate. It returns the greatest change.
-func Heat(next [][]float64, plate [][]float64, alpha float64) (result2 float64) {
-	r := lanesHeatGo(next, plate, alpha)
-	return r
-}
-
-// Complement does what complement does, with the best instructions that the machine has.
-//
-// complement writes the opposite strand of some DNA.
-func Complement(dst []byte, bases []byte) {
-	lanesComplementGo(dst, bases)
-}
-
-// Knapsack does what knapsack does, with the best instructions that the machine has.
-//
-// knapsack finds the best value that fits in each capacity.
-func Knapsack(best []int32, weights []int32, values []int32) {
-	lanesKnapsackGo(best, weights, values)
-}
-
-// Drawdown does what drawdown does, with the best instructions that the machine has.
-//
-// drawdown is the greatest fall of a price from an earlier peak, as a share of that peak.
-func Drawdown(prices []float64) (result2 float64) {
-	r := lanesDrawdownGo(prices)
-	return r
-}
+// lanesDrawdown is never called, as this build has no assembly for it.
+func lanesDrawdown(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64) { return }

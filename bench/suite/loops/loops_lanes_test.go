@@ -9,11 +9,12 @@ import (
 )
 
 func TestLanesKernel_Mix(t *testing.T) {
-	kerneltest.Compare(t, Mix, mix)
+	kerneltest.RequireCurrent(t, ".", "mix", "bfedc5a3ffe87394")
+	kerneltest.Kernel{Compiled: Mix, Source: mix}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Mix(b *testing.B) {
-	kerneltest.Benchmark(b, Mix, mix, func(b *testing.B, kernel func(out []int16, voice []int16, music []int16, gain int32), out []int16, voice []int16, music []int16, gain int32) {
+	kerneltest.Kernel{Compiled: Mix, Source: mix}.Benchmark(b, func(b *testing.B, kernel func(out []int16, voice []int16, music []int16, gain int32), out []int16, voice []int16, music []int16, gain int32) {
 		for b.Loop() {
 			kernel(out, voice, music, gain)
 		}
@@ -21,12 +22,12 @@ func BenchmarkLanesKernel_Mix(b *testing.B) {
 }
 
 func TestLanesKernel_FIR(t *testing.T) {
-	// What fir itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, FIR)
+	kerneltest.RequireCurrent(t, ".", "fir", "cca0cc6dee4d9e32")
+	kerneltest.Kernel{Compiled: FIR, Source: fir, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_FIR(b *testing.B) {
-	kerneltest.Benchmark(b, FIR, fir, func(b *testing.B, kernel func(out []float32, signal []float32, taps []float32), out []float32, signal []float32, taps []float32) {
+	kerneltest.Kernel{Compiled: FIR, Source: fir, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(out []float32, signal []float32, taps []float32), out []float32, signal []float32, taps []float32) {
 		for b.Loop() {
 			kernel(out, signal, taps)
 		}
@@ -34,11 +35,12 @@ func BenchmarkLanesKernel_FIR(b *testing.B) {
 }
 
 func TestLanesKernel_Over(t *testing.T) {
-	kerneltest.Compare(t, Over, over)
+	kerneltest.RequireCurrent(t, ".", "Pixel over", "a52a34203674cfd8")
+	kerneltest.Kernel{Compiled: Over, Source: over}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Over(b *testing.B) {
-	kerneltest.Benchmark(b, Over, over, func(b *testing.B, kernel func(dst []Pixel, src []Pixel), dst []Pixel, src []Pixel) {
+	kerneltest.Kernel{Compiled: Over, Source: over}.Benchmark(b, func(b *testing.B, kernel func(dst []Pixel, src []Pixel), dst []Pixel, src []Pixel) {
 		for b.Loop() {
 			kernel(dst, src)
 		}
@@ -46,11 +48,12 @@ func BenchmarkLanesKernel_Over(b *testing.B) {
 }
 
 func TestLanesKernel_Sobel(t *testing.T) {
-	kerneltest.Compare(t, Sobel, sobel)
+	kerneltest.RequireCurrent(t, ".", "abs sobel", "fb6b56ac5d2dd751")
+	kerneltest.Kernel{Compiled: Sobel, Source: sobel}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Sobel(b *testing.B) {
-	kerneltest.Benchmark(b, Sobel, sobel, func(b *testing.B, kernel func(edges []uint8, picture []uint8, width2 int, height int), edges []uint8, picture []uint8, width2 int, height int) {
+	kerneltest.Kernel{Compiled: Sobel, Source: sobel}.Benchmark(b, func(b *testing.B, kernel func(edges []uint8, picture []uint8, width2 int, height int), edges []uint8, picture []uint8, width2 int, height int) {
 		for b.Loop() {
 			kernel(edges, picture, width2, height)
 		}
@@ -58,11 +61,12 @@ func BenchmarkLanesKernel_Sobel(b *testing.B) {
 }
 
 func TestLanesKernel_Motion(t *testing.T) {
-	kerneltest.Compare(t, Motion, motion)
+	kerneltest.RequireCurrent(t, ".", "abs motion", "a935c52f6228caef")
+	kerneltest.Kernel{Compiled: Motion, Source: motion}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Motion(b *testing.B) {
-	kerneltest.Benchmark(b, Motion, motion, func(b *testing.B, kernel func(block *[16][16]uint8, strip []uint8, stride int) (result2 int), block *[16][16]uint8, strip []uint8, stride int) {
+	kerneltest.Kernel{Compiled: Motion, Source: motion}.Benchmark(b, func(b *testing.B, kernel func(block *[16][16]uint8, strip []uint8, stride int) int, block *[16][16]uint8, strip []uint8, stride int) {
 		for b.Loop() {
 			kernel(block, strip, stride)
 		}
@@ -70,11 +74,12 @@ func BenchmarkLanesKernel_Motion(b *testing.B) {
 }
 
 func TestLanesKernel_Lower(t *testing.T) {
-	kerneltest.Compare(t, Lower, lower)
+	kerneltest.RequireCurrent(t, ".", "lower", "03829b29318ad702")
+	kerneltest.Kernel{Compiled: Lower, Source: lower}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Lower(b *testing.B) {
-	kerneltest.Benchmark(b, Lower, lower, func(b *testing.B, kernel func(dst []byte, text string), dst []byte, text string) {
+	kerneltest.Kernel{Compiled: Lower, Source: lower}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, text string), dst []byte, text string) {
 		for b.Loop() {
 			kernel(dst, text)
 		}
@@ -82,11 +87,12 @@ func BenchmarkLanesKernel_Lower(b *testing.B) {
 }
 
 func TestLanesKernel_Words(t *testing.T) {
-	kerneltest.Compare(t, Words, words)
+	kerneltest.RequireCurrent(t, ".", "words", "0a5c14215f953cb4")
+	kerneltest.Kernel{Compiled: Words, Source: words}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Words(b *testing.B) {
-	kerneltest.Benchmark(b, Words, words, func(b *testing.B, kernel func(text []byte) (result2 int), text []byte) {
+	kerneltest.Kernel{Compiled: Words, Source: words}.Benchmark(b, func(b *testing.B, kernel func(text []byte) int, text []byte) {
 		for b.Loop() {
 			kernel(text)
 		}
@@ -94,11 +100,12 @@ func BenchmarkLanesKernel_Words(b *testing.B) {
 }
 
 func TestLanesKernel_Checksum(t *testing.T) {
-	kerneltest.Compare(t, Checksum, checksum)
+	kerneltest.RequireCurrent(t, ".", "checksum", "62ae070917a6f825")
+	kerneltest.Kernel{Compiled: Checksum, Source: checksum}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Checksum(b *testing.B) {
-	kerneltest.Benchmark(b, Checksum, checksum, func(b *testing.B, kernel func(packet []byte) (result2 uint16), packet []byte) {
+	kerneltest.Kernel{Compiled: Checksum, Source: checksum}.Benchmark(b, func(b *testing.B, kernel func(packet []byte) uint16, packet []byte) {
 		for b.Loop() {
 			kernel(packet)
 		}
@@ -106,11 +113,12 @@ func BenchmarkLanesKernel_Checksum(b *testing.B) {
 }
 
 func TestLanesKernel_Unmask(t *testing.T) {
-	kerneltest.Compare(t, Unmask, unmask)
+	kerneltest.RequireCurrent(t, ".", "unmask", "76b9342ddd1e8a70")
+	kerneltest.Kernel{Compiled: Unmask, Source: unmask}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Unmask(b *testing.B) {
-	kerneltest.Benchmark(b, Unmask, unmask, func(b *testing.B, kernel func(payload []byte, key [4]byte), payload []byte, key [4]byte) {
+	kerneltest.Kernel{Compiled: Unmask, Source: unmask}.Benchmark(b, func(b *testing.B, kernel func(payload []byte, key [4]byte), payload []byte, key [4]byte) {
 		for b.Loop() {
 			kernel(payload, key)
 		}
@@ -118,11 +126,12 @@ func BenchmarkLanesKernel_Unmask(b *testing.B) {
 }
 
 func TestLanesKernel_Deltas(t *testing.T) {
-	kerneltest.Compare(t, Deltas, deltas)
+	kerneltest.RequireCurrent(t, ".", "deltas", "7989b26dd63ee8c4")
+	kerneltest.Kernel{Compiled: Deltas, Source: deltas}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Deltas(b *testing.B) {
-	kerneltest.Benchmark(b, Deltas, deltas, func(b *testing.B, kernel func(dst []uint64, times []int64), dst []uint64, times []int64) {
+	kerneltest.Kernel{Compiled: Deltas, Source: deltas}.Benchmark(b, func(b *testing.B, kernel func(dst []uint64, times []int64), dst []uint64, times []int64) {
 		for b.Loop() {
 			kernel(dst, times)
 		}
@@ -130,11 +139,12 @@ func BenchmarkLanesKernel_Deltas(b *testing.B) {
 }
 
 func TestLanesKernel_Revenue(t *testing.T) {
-	kerneltest.Compare(t, Revenue, revenue)
+	kerneltest.RequireCurrent(t, ".", "revenue", "45616eafee44a497")
+	kerneltest.Kernel{Compiled: Revenue, Source: revenue}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Revenue(b *testing.B) {
-	kerneltest.Benchmark(b, Revenue, revenue, func(b *testing.B, kernel func(cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) (result2 int64), cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) {
+	kerneltest.Kernel{Compiled: Revenue, Source: revenue}.Benchmark(b, func(b *testing.B, kernel func(cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) int64, cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) {
 		for b.Loop() {
 			kernel(cents, days, discounts, quantities, from, to)
 		}
@@ -142,11 +152,12 @@ func BenchmarkLanesKernel_Revenue(b *testing.B) {
 }
 
 func TestLanesKernel_Buckets(t *testing.T) {
-	kerneltest.Compare(t, Buckets, buckets)
+	kerneltest.RequireCurrent(t, ".", "buckets", "c5db099c6b92b208")
+	kerneltest.Kernel{Compiled: Buckets, Source: buckets}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Buckets(b *testing.B) {
-	kerneltest.Benchmark(b, Buckets, buckets, func(b *testing.B, kernel func(dst []uint32, keys []uint32, size uint32), dst []uint32, keys []uint32, size uint32) {
+	kerneltest.Kernel{Compiled: Buckets, Source: buckets}.Benchmark(b, func(b *testing.B, kernel func(dst []uint32, keys []uint32, size uint32), dst []uint32, keys []uint32, size uint32) {
 		for b.Loop() {
 			kernel(dst, keys, size)
 		}
@@ -154,12 +165,12 @@ func BenchmarkLanesKernel_Buckets(b *testing.B) {
 }
 
 func TestLanesKernel_Quantize(t *testing.T) {
-	// What quantize itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Quantize)
+	kerneltest.RequireCurrent(t, ".", "quantize", "e2c4adf93f34ef98")
+	kerneltest.Kernel{Compiled: Quantize, Source: quantize, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Quantize(b *testing.B) {
-	kerneltest.Benchmark(b, Quantize, quantize, func(b *testing.B, kernel func(dst []int8, weights []float32) (result2 float32), dst []int8, weights []float32) {
+	kerneltest.Kernel{Compiled: Quantize, Source: quantize, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(dst []int8, weights []float32) float32, dst []int8, weights []float32) {
 		for b.Loop() {
 			kernel(dst, weights)
 		}
@@ -167,12 +178,12 @@ func BenchmarkLanesKernel_Quantize(b *testing.B) {
 }
 
 func TestLanesKernel_Adam(t *testing.T) {
-	// What adam itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Adam)
+	kerneltest.RequireCurrent(t, ".", "adam", "ebe8e513c755bd56")
+	kerneltest.Kernel{Compiled: Adam, Source: adam, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Adam(b *testing.B) {
-	kerneltest.Benchmark(b, Adam, adam, func(b *testing.B, kernel func(weights []float32, mean []float32, variance []float32, gradient []float32, rate float32), weights []float32, mean []float32, variance []float32, gradient []float32, rate float32) {
+	kerneltest.Kernel{Compiled: Adam, Source: adam, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(weights []float32, mean []float32, variance []float32, gradient []float32, rate float32), weights []float32, mean []float32, variance []float32, gradient []float32, rate float32) {
 		for b.Loop() {
 			kernel(weights, mean, variance, gradient, rate)
 		}
@@ -180,12 +191,12 @@ func BenchmarkLanesKernel_Adam(b *testing.B) {
 }
 
 func TestLanesKernel_Assign(t *testing.T) {
-	// What assign itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Assign)
+	kerneltest.RequireCurrent(t, ".", "Point assign", "ec9694d1f9872b2f")
+	kerneltest.Kernel{Compiled: Assign, Source: assign, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Assign(b *testing.B) {
-	kerneltest.Benchmark(b, Assign, assign, func(b *testing.B, kernel func(labels []int32, points2 []Point, centres []Point), labels []int32, points2 []Point, centres []Point) {
+	kerneltest.Kernel{Compiled: Assign, Source: assign, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(labels []int32, points2 []Point, centres []Point), labels []int32, points2 []Point, centres []Point) {
 		for b.Loop() {
 			kernel(labels, points2, centres)
 		}
@@ -193,12 +204,12 @@ func BenchmarkLanesKernel_Assign(b *testing.B) {
 }
 
 func TestLanesKernel_Fence(t *testing.T) {
-	// What fence itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Fence)
+	kerneltest.RequireCurrent(t, ".", "Point fence", "78694b224238c6ac")
+	kerneltest.Kernel{Compiled: Fence, Source: fence, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Fence(b *testing.B) {
-	kerneltest.Benchmark(b, Fence, fence, func(b *testing.B, kernel func(inside []bool, points2 []Point, polygon []Point), inside []bool, points2 []Point, polygon []Point) {
+	kerneltest.Kernel{Compiled: Fence, Source: fence, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(inside []bool, points2 []Point, polygon []Point), inside []bool, points2 []Point, polygon []Point) {
 		for b.Loop() {
 			kernel(inside, points2, polygon)
 		}
@@ -206,12 +217,12 @@ func BenchmarkLanesKernel_Fence(b *testing.B) {
 }
 
 func TestLanesKernel_Heat(t *testing.T) {
-	// What heat itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, Heat)
+	kerneltest.RequireCurrent(t, ".", "heat", "a422fbf7650cbc37")
+	kerneltest.Kernel{Compiled: Heat, Source: heat, Pinned: true}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Heat(b *testing.B) {
-	kerneltest.Benchmark(b, Heat, heat, func(b *testing.B, kernel func(next [][]float64, plate [][]float64, alpha float64) (result2 float64), next [][]float64, plate [][]float64, alpha float64) {
+	kerneltest.Kernel{Compiled: Heat, Source: heat, Pinned: true}.Benchmark(b, func(b *testing.B, kernel func(next [][]float64, plate [][]float64, alpha float64) float64, next [][]float64, plate [][]float64, alpha float64) {
 		for b.Loop() {
 			kernel(next, plate, alpha)
 		}
@@ -219,11 +230,12 @@ func BenchmarkLanesKernel_Heat(b *testing.B) {
 }
 
 func TestLanesKernel_Complement(t *testing.T) {
-	kerneltest.Compare(t, Complement, complement)
+	kerneltest.RequireCurrent(t, ".", "complement", "3a02610a8575f490")
+	kerneltest.Kernel{Compiled: Complement, Source: complement}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Complement(b *testing.B) {
-	kerneltest.Benchmark(b, Complement, complement, func(b *testing.B, kernel func(dst []byte, bases []byte), dst []byte, bases []byte) {
+	kerneltest.Kernel{Compiled: Complement, Source: complement}.Benchmark(b, func(b *testing.B, kernel func(dst []byte, bases []byte), dst []byte, bases []byte) {
 		for b.Loop() {
 			kernel(dst, bases)
 		}
@@ -231,11 +243,12 @@ func BenchmarkLanesKernel_Complement(b *testing.B) {
 }
 
 func TestLanesKernel_Knapsack(t *testing.T) {
-	kerneltest.Compare(t, Knapsack, knapsack)
+	kerneltest.RequireCurrent(t, ".", "knapsack", "617e92237fbcc562")
+	kerneltest.Kernel{Compiled: Knapsack, Source: knapsack}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Knapsack(b *testing.B) {
-	kerneltest.Benchmark(b, Knapsack, knapsack, func(b *testing.B, kernel func(best []int32, weights []int32, values []int32), best []int32, weights []int32, values []int32) {
+	kerneltest.Kernel{Compiled: Knapsack, Source: knapsack}.Benchmark(b, func(b *testing.B, kernel func(best []int32, weights []int32, values []int32), best []int32, weights []int32, values []int32) {
 		for b.Loop() {
 			kernel(best, weights, values)
 		}
@@ -243,11 +256,12 @@ func BenchmarkLanesKernel_Knapsack(b *testing.B) {
 }
 
 func TestLanesKernel_Drawdown(t *testing.T) {
-	kerneltest.Compare(t, Drawdown, drawdown)
+	kerneltest.RequireCurrent(t, ".", "drawdown", "1a6493741374e675")
+	kerneltest.Kernel{Compiled: Drawdown, Source: drawdown}.Compare(t)
 }
 
 func BenchmarkLanesKernel_Drawdown(b *testing.B) {
-	kerneltest.Benchmark(b, Drawdown, drawdown, func(b *testing.B, kernel func(prices []float64) (result2 float64), prices []float64) {
+	kerneltest.Kernel{Compiled: Drawdown, Source: drawdown}.Benchmark(b, func(b *testing.B, kernel func(prices []float64) float64, prices []float64) {
 		for b.Loop() {
 			kernel(prices)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/lanes/lanes/bench/internal/trial"
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 )
 
@@ -6673,6 +6674,37 @@ var rows = []row{
 			}
 		}},
 	}},
+	{"GaloisFieldAffineTransform", "uint8", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			vout := trial.View[vec.UChar4](out)
+			va := trial.View[vec.UChar4](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].GaloisFieldAffineTransform(0xf1e3c78f1f3e7cf8, 0x63)
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint8](out)
+			va := trial.View[[4]uint8](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						p0, p1, p2, p3 := va[i][0], va[i][1], va[i][2], va[i][3]
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = scalar.GaloisFieldAffineTransform(p0, 0xf1e3c78f1f3e7cf8, 0x63), scalar.GaloisFieldAffineTransform(p1, 0xf1e3c78f1f3e7cf8, 0x63), scalar.GaloisFieldAffineTransform(p2, 0xf1e3c78f1f3e7cf8, 0x63), scalar.GaloisFieldAffineTransform(p3, 0xf1e3c78f1f3e7cf8, 0x63)
+					}
+				}
+			}
+		}},
+	}},
 	{"Sqrt", "float32", true, []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[float32](x, "a", x.N, trial.Domain{Lo: 0.5, Hi: 8})
@@ -7384,6 +7416,138 @@ var rows = []row{
 				for range reps {
 					for i := range vflags {
 						vflags[i] = va[i].Signbit()
+					}
+				}
+			}
+		}},
+	}},
+	{"Ldexp", "float32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			k := trial.Input[uint32](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[vec.Float4](out)
+			va := trial.View[vec.Float4](a)
+			vk := trial.View[vec.UInt4](k)
+			return func(reps int) {
+				va, vk := va[:len(vout)], vk[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Ldexp(vk[i].ConvertToInt32())
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			k := trial.Input[uint32](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]float32](out)
+			va := trial.View[[4]float32](a)
+			vk := trial.View[[4]uint32](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = float32(math.Ldexp(float64(p0), int(k0))), float32(math.Ldexp(float64(p1), int(k1))), float32(math.Ldexp(float64(p2), int(k2))), float32(math.Ldexp(float64(p3), int(k3)))
+					}
+				}
+			}
+		}},
+	}},
+	{"Ldexp", "float64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			k := trial.Input[uint64](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[vec.Double4](out)
+			va := trial.View[vec.Double4](a)
+			vk := trial.View[vec.ULong4](k)
+			return func(reps int) {
+				va, vk := va[:len(vout)], vk[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Ldexp(vk[i].ConvertToInt32())
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			k := trial.Input[uint64](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]float64](out)
+			va := trial.View[[4]float64](a)
+			vk := trial.View[[4]uint64](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = float64(math.Ldexp(float64(p0), int(k0))), float64(math.Ldexp(float64(p1), int(k1))), float64(math.Ldexp(float64(p2), int(k2))), float64(math.Ldexp(float64(p3), int(k3)))
+					}
+				}
+			}
+		}},
+	}},
+	{"Frexp", "float32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			vout := trial.View[vec.Float4](out)
+			va := trial.View[vec.Float4](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = first(va[i].Frexp())
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			vout := trial.View[[4]float32](out)
+			va := trial.View[[4]float32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						p0, p1, p2, p3 := va[i][0], va[i][1], va[i][2], va[i][3]
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = float32(first(math.Frexp(float64(p0)))), float32(first(math.Frexp(float64(p1)))), float32(first(math.Frexp(float64(p2)))), float32(first(math.Frexp(float64(p3))))
+					}
+				}
+			}
+		}},
+	}},
+	{"Frexp", "float64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			vout := trial.View[vec.Double4](out)
+			va := trial.View[vec.Double4](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = first(va[i].Frexp())
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			vout := trial.View[[4]float64](out)
+			va := trial.View[[4]float64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						p0, p1, p2, p3 := va[i][0], va[i][1], va[i][2], va[i][3]
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = float64(first(math.Frexp(float64(p0)))), float64(first(math.Frexp(float64(p1)))), float64(first(math.Frexp(float64(p2)))), float64(first(math.Frexp(float64(p3))))
 					}
 				}
 			}
@@ -8200,6 +8364,198 @@ var rows = []row{
 				for range reps {
 					for i := range vdst {
 						vdst[i] = va[i].Sigmoid()
+					}
+				}
+			}
+		}},
+	}},
+	{"Asinh", "float32", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[float32](x, "dst", x.N)
+			vdst := trial.View[vec.Float4](dst)
+			va := trial.View[vec.Float4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].Asinh()
+					}
+				}
+			}
+		}},
+	}},
+	{"Asinh", "float64", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[float64](x, "dst", x.N)
+			vdst := trial.View[vec.Double4](dst)
+			va := trial.View[vec.Double4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].Asinh()
+					}
+				}
+			}
+		}},
+	}},
+	{"Acosh", "float32", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{Lo: 2, Hi: 100})
+			dst := trial.Output[float32](x, "dst", x.N)
+			vdst := trial.View[vec.Float4](dst)
+			va := trial.View[vec.Float4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].Acosh()
+					}
+				}
+			}
+		}},
+	}},
+	{"Acosh", "float64", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{Lo: 2, Hi: 100})
+			dst := trial.Output[float64](x, "dst", x.N)
+			vdst := trial.View[vec.Double4](dst)
+			va := trial.View[vec.Double4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].Acosh()
+					}
+				}
+			}
+		}},
+	}},
+	{"Atanh", "float32", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{Lo: -1, Hi: 1})
+			dst := trial.Output[float32](x, "dst", x.N)
+			vdst := trial.View[vec.Float4](dst)
+			va := trial.View[vec.Float4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].Atanh()
+					}
+				}
+			}
+		}},
+	}},
+	{"Atanh", "float64", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{Lo: -1, Hi: 1})
+			dst := trial.Output[float64](x, "dst", x.N)
+			vdst := trial.View[vec.Double4](dst)
+			va := trial.View[vec.Double4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].Atanh()
+					}
+				}
+			}
+		}},
+	}},
+	{"Erfc", "float32", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[float32](x, "dst", x.N)
+			vdst := trial.View[vec.Float4](dst)
+			va := trial.View[vec.Float4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].Erfc()
+					}
+				}
+			}
+		}},
+	}},
+	{"Erfc", "float64", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[float64](x, "dst", x.N)
+			vdst := trial.View[vec.Double4](dst)
+			va := trial.View[vec.Double4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].Erfc()
+					}
+				}
+			}
+		}},
+	}},
+	{"SinPi", "float32", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[float32](x, "dst", x.N)
+			vdst := trial.View[vec.Float4](dst)
+			va := trial.View[vec.Float4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].SinPi()
+					}
+				}
+			}
+		}},
+	}},
+	{"SinPi", "float64", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[float64](x, "dst", x.N)
+			vdst := trial.View[vec.Double4](dst)
+			va := trial.View[vec.Double4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].SinPi()
+					}
+				}
+			}
+		}},
+	}},
+	{"CosPi", "float32", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[float32](x, "dst", x.N)
+			vdst := trial.View[vec.Float4](dst)
+			va := trial.View[vec.Float4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].CosPi()
+					}
+				}
+			}
+		}},
+	}},
+	{"CosPi", "float64", true, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			dst := trial.Output[float64](x, "dst", x.N)
+			vdst := trial.View[vec.Double4](dst)
+			va := trial.View[vec.Double4](a)
+			return func(reps int) {
+				va := va[:len(vdst)]
+				for range reps {
+					for i := range vdst {
+						vdst[i] = va[i].CosPi()
 					}
 				}
 			}
@@ -18035,6 +18391,1176 @@ var rows = []row{
 			}
 		}},
 	}},
+	{"Expand", "int8", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int8](x, "out", x.N/4*4)
+			vout := trial.View[vec.Char4](out)
+			va := trial.View[vec.Char4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int8](x, "out", x.N/4*4)
+			vout := trial.View[[4]int8](out)
+			va := trial.View[[4]int8](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int8
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Expand", "uint8", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			vout := trial.View[vec.UChar4](out)
+			va := trial.View[vec.UChar4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint8](out)
+			va := trial.View[[4]uint8](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint8
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Expand", "int16", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int16](x, "out", x.N/4*4)
+			vout := trial.View[vec.Short4](out)
+			va := trial.View[vec.Short4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int16](x, "out", x.N/4*4)
+			vout := trial.View[[4]int16](out)
+			va := trial.View[[4]int16](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int16
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Expand", "uint16", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint16](x, "out", x.N/4*4)
+			vout := trial.View[vec.UShort4](out)
+			va := trial.View[vec.UShort4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint16](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint16](out)
+			va := trial.View[[4]uint16](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint16
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Expand", "int32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int32](x, "out", x.N/4*4)
+			vout := trial.View[vec.Int4](out)
+			va := trial.View[vec.Int4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int32](x, "out", x.N/4*4)
+			vout := trial.View[[4]int32](out)
+			va := trial.View[[4]int32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int32
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Expand", "uint32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint32](x, "out", x.N/4*4)
+			vout := trial.View[vec.UInt4](out)
+			va := trial.View[vec.UInt4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint32](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint32](out)
+			va := trial.View[[4]uint32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint32
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Expand", "int64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int64](x, "out", x.N/4*4)
+			vout := trial.View[vec.Long4](out)
+			va := trial.View[vec.Long4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int64](x, "out", x.N/4*4)
+			vout := trial.View[[4]int64](out)
+			va := trial.View[[4]int64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int64
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Expand", "uint64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			vout := trial.View[vec.ULong4](out)
+			va := trial.View[vec.ULong4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint64](out)
+			va := trial.View[[4]uint64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint64
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Expand", "float32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			vout := trial.View[vec.Float4](out)
+			va := trial.View[vec.Float4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			vout := trial.View[[4]float32](out)
+			va := trial.View[[4]float32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]float32
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Expand", "float64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			vout := trial.View[vec.Double4](out)
+			va := trial.View[vec.Double4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				va, vmask := va[:len(vout)], vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].Expand(vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			vout := trial.View[[4]float64](out)
+			va := trial.View[[4]float64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]float64
+						n := 0
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][n&3]
+								n++
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "int8", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int8](x, "out", x.N/4*4)
+			vout := trial.View[vec.Char4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadChar4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int8](x, "out", x.N/4*4)
+			vout := trial.View[[4]int8](out)
+			va := trial.View[[4]int8](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int8
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "uint8", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			vout := trial.View[vec.UChar4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadUChar4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint8](out)
+			va := trial.View[[4]uint8](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint8
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "int16", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int16](x, "out", x.N/4*4)
+			vout := trial.View[vec.Short4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadShort4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int16](x, "out", x.N/4*4)
+			vout := trial.View[[4]int16](out)
+			va := trial.View[[4]int16](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int16
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "uint16", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint16](x, "out", x.N/4*4)
+			vout := trial.View[vec.UShort4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadUShort4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint16](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint16](out)
+			va := trial.View[[4]uint16](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint16
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "int32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int32](x, "out", x.N/4*4)
+			vout := trial.View[vec.Int4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadInt4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int32](x, "out", x.N/4*4)
+			vout := trial.View[[4]int32](out)
+			va := trial.View[[4]int32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int32
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "uint32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint32](x, "out", x.N/4*4)
+			vout := trial.View[vec.UInt4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadUInt4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint32](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint32](out)
+			va := trial.View[[4]uint32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint32
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "int64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int64](x, "out", x.N/4*4)
+			vout := trial.View[vec.Long4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadLong4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int64](x, "out", x.N/4*4)
+			vout := trial.View[[4]int64](out)
+			va := trial.View[[4]int64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int64
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "uint64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			vout := trial.View[vec.ULong4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadULong4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint64](out)
+			va := trial.View[[4]uint64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint64
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "float32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			vout := trial.View[vec.Float4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadFloat4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			vout := trial.View[[4]float32](out)
+			va := trial.View[[4]float32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]float32
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"LoadMasked", "float64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			vout := trial.View[vec.Double4](out)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = vec.LoadDouble4Masked(a[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			vout := trial.View[[4]float64](out)
+			va := trial.View[[4]float64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]float64
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "int8", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int8](x, "out", x.N/4*4)
+			va := trial.View[vec.Char4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int8](x, "out", x.N/4*4)
+			vout := trial.View[[4]int8](out)
+			va := trial.View[[4]int8](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int8
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "uint8", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			va := trial.View[vec.UChar4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint8](out)
+			va := trial.View[[4]uint8](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint8
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "int16", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int16](x, "out", x.N/4*4)
+			va := trial.View[vec.Short4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int16](x, "out", x.N/4*4)
+			vout := trial.View[[4]int16](out)
+			va := trial.View[[4]int16](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int16
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "uint16", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint16](x, "out", x.N/4*4)
+			va := trial.View[vec.UShort4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint16](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint16](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint16](out)
+			va := trial.View[[4]uint16](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint16
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "int32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int32](x, "out", x.N/4*4)
+			va := trial.View[vec.Int4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int32](x, "out", x.N/4*4)
+			vout := trial.View[[4]int32](out)
+			va := trial.View[[4]int32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int32
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "uint32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint32](x, "out", x.N/4*4)
+			va := trial.View[vec.UInt4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint32](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint32](out)
+			va := trial.View[[4]uint32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint32
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "int64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int64](x, "out", x.N/4*4)
+			va := trial.View[vec.Long4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[int64](x, "out", x.N/4*4)
+			vout := trial.View[[4]int64](out)
+			va := trial.View[[4]int64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]int64
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "uint64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			va := trial.View[vec.ULong4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint64](out)
+			va := trial.View[[4]uint64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]uint64
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "float32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			va := trial.View[vec.Float4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			vout := trial.View[[4]float32](out)
+			va := trial.View[[4]float32](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]float32
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"StoreMasked", "float64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			va := trial.View[vec.Double4](a)
+			vmask := masksOf(mask)
+			return func(reps int) {
+				vmask := vmask[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].StoreMasked(out[4*i:], vmask[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			vout := trial.View[[4]float64](out)
+			va := trial.View[[4]float64](a)
+			return func(reps int) {
+				va := va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						var r [4]float64
+						for j, set := range mask[4*i:][:4] {
+							if set {
+								r[j] = va[i][j]
+							}
+						}
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
 	{"PrefixSum", "int8", false, []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[int8](x, "a", x.N, trial.Domain{})
@@ -18675,6 +20201,366 @@ var rows = []row{
 			}
 		}},
 	}},
+	{"Scatter", "int8", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int8](x, "a", x.N, trial.Domain{})
+			out := trial.Output[int8](x, "out", x.N/4*4)
+			k := trial.Input[uint8](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.Char4](a)
+			vk := trial.View[vec.UChar4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int8](x, "a", x.N, trial.Domain{})
+			out := trial.Output[int8](x, "out", x.N/4*4)
+			k := trial.Input[uint8](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]int8](out)
+			va := trial.View[[4]int8](a)
+			vk := trial.View[[4]uint8](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]int8
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Scatter", "uint8", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			k := trial.Input[uint8](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.UChar4](a)
+			vk := trial.View[vec.UChar4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint8](x, "out", x.N/4*4)
+			k := trial.Input[uint8](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]uint8](out)
+			va := trial.View[[4]uint8](a)
+			vk := trial.View[[4]uint8](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]uint8
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Scatter", "int16", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int16](x, "a", x.N, trial.Domain{})
+			out := trial.Output[int16](x, "out", x.N/4*4)
+			k := trial.Input[uint16](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.Short4](a)
+			vk := trial.View[vec.UShort4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int16](x, "a", x.N, trial.Domain{})
+			out := trial.Output[int16](x, "out", x.N/4*4)
+			k := trial.Input[uint16](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]int16](out)
+			va := trial.View[[4]int16](a)
+			vk := trial.View[[4]uint16](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]int16
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Scatter", "uint16", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint16](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint16](x, "out", x.N/4*4)
+			k := trial.Input[uint16](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.UShort4](a)
+			vk := trial.View[vec.UShort4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint16](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint16](x, "out", x.N/4*4)
+			k := trial.Input[uint16](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]uint16](out)
+			va := trial.View[[4]uint16](a)
+			vk := trial.View[[4]uint16](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]uint16
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Scatter", "int32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[int32](x, "out", x.N/4*4)
+			k := trial.Input[uint32](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.Int4](a)
+			vk := trial.View[vec.UInt4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[int32](x, "out", x.N/4*4)
+			k := trial.Input[uint32](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]int32](out)
+			va := trial.View[[4]int32](a)
+			vk := trial.View[[4]uint32](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]int32
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Scatter", "uint32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint32](x, "out", x.N/4*4)
+			k := trial.Input[uint32](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.UInt4](a)
+			vk := trial.View[vec.UInt4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint32](x, "out", x.N/4*4)
+			k := trial.Input[uint32](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]uint32](out)
+			va := trial.View[[4]uint32](a)
+			vk := trial.View[[4]uint32](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]uint32
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Scatter", "int64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[int64](x, "out", x.N/4*4)
+			k := trial.Input[uint64](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.Long4](a)
+			vk := trial.View[vec.ULong4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[int64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[int64](x, "out", x.N/4*4)
+			k := trial.Input[uint64](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]int64](out)
+			va := trial.View[[4]int64](a)
+			vk := trial.View[[4]uint64](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]int64
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Scatter", "uint64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			k := trial.Input[uint64](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.ULong4](a)
+			vk := trial.View[vec.ULong4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			k := trial.Input[uint64](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]uint64](out)
+			va := trial.View[[4]uint64](a)
+			vk := trial.View[[4]uint64](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]uint64
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Scatter", "float32", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			k := trial.Input[uint32](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.Float4](a)
+			vk := trial.View[vec.UInt4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float32](x, "out", x.N/4*4)
+			k := trial.Input[uint32](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]float32](out)
+			va := trial.View[[4]float32](a)
+			vk := trial.View[[4]uint32](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]float32
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
+	{"Scatter", "float64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			k := trial.Input[uint64](x, "k", x.N, trial.Domain{Hi: 4})
+			va := trial.View[vec.Double4](a)
+			vk := trial.View[vec.ULong4](k)
+			return func(reps int) {
+				vk := vk[:len(va)]
+				for range reps {
+					for i := range va {
+						va[i].Scatter(out[4*i:], vk[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
+			out := trial.Output[float64](x, "out", x.N/4*4)
+			k := trial.Input[uint64](x, "k", x.N, trial.Domain{Hi: 4})
+			vout := trial.View[[4]float64](out)
+			va := trial.View[[4]float64](a)
+			vk := trial.View[[4]uint64](k)
+			return func(reps int) {
+				vk, va := vk[:len(vout)], va[:len(vout)]
+				for range reps {
+					for i := range vout {
+						k0, k1, k2, k3, p0, p1, p2, p3 := vk[i][0], vk[i][1], vk[i][2], vk[i][3], va[i][0], va[i][1], va[i][2], va[i][3]
+						var r [4]float64
+						r[k0&3], r[k1&3], r[k2&3], r[k3&3] = p0, p1, p2, p3
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = r[0], r[1], r[2], r[3]
+					}
+				}
+			}
+		}},
+	}},
 	{"Lookup", "uint8", false, []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[uint8](x, "a", x.N, trial.Domain{})
@@ -19169,6 +21055,80 @@ var rows = []row{
 					for i := range vout {
 						p0, p1, p2, p3, p4, p5, p6, p7, q0, q1, q2, q3, q4, q5, q6, q7 := va[i][0], va[i][1], va[i][2], va[i][3], va[i][4], va[i][5], va[i][6], va[i][7], vb[i][0], vb[i][1], vb[i][2], vb[i][3], vb[i][4], vb[i][5], vb[i][6], vb[i][7]
 						vout[i][0], vout[i][1] = uint32(p0)*uint32(q0)+uint32(p1)*uint32(q1)+uint32(p2)*uint32(q2)+uint32(p3)*uint32(q3), uint32(p4)*uint32(q4)+uint32(p5)*uint32(q5)+uint32(p6)*uint32(q6)+uint32(p7)*uint32(q7)
+					}
+				}
+			}
+		}},
+	}},
+	{"CarrylessMultiplyEven", "uint64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			b := trial.Input[uint64](x, "b", x.N, trial.Domain{})
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			vout := trial.View[vec.ULong4](out)
+			va := trial.View[vec.ULong4](a)
+			vb := trial.View[vec.ULong4](b)
+			return func(reps int) {
+				va, vb := va[:len(vout)], vb[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].CarrylessMultiplyEven(vb[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			b := trial.Input[uint64](x, "b", x.N, trial.Domain{})
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint64](out)
+			va := trial.View[[4]uint64](a)
+			vb := trial.View[[4]uint64](b)
+			return func(reps int) {
+				va, vb := va[:len(vout)], vb[:len(vout)]
+				for range reps {
+					for i := range vout {
+						p0, p2, q0, q2 := va[i][0], va[i][2], vb[i][0], vb[i][2]
+						h0, l0 := scalar.CarrylessMultiply(p0, q0)
+						h1, l1 := scalar.CarrylessMultiply(p2, q2)
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = l0, h0, l1, h1
+					}
+				}
+			}
+		}},
+	}},
+	{"CarrylessMultiplyOdd", "uint64", false, []trial.Entrant{
+		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			b := trial.Input[uint64](x, "b", x.N, trial.Domain{})
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			vout := trial.View[vec.ULong4](out)
+			va := trial.View[vec.ULong4](a)
+			vb := trial.View[vec.ULong4](b)
+			return func(reps int) {
+				va, vb := va[:len(vout)], vb[:len(vout)]
+				for range reps {
+					for i := range vout {
+						vout[i] = va[i].CarrylessMultiplyOdd(vb[i])
+					}
+				}
+			}
+		}},
+		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
+			a := trial.Input[uint64](x, "a", x.N, trial.Domain{})
+			b := trial.Input[uint64](x, "b", x.N, trial.Domain{})
+			out := trial.Output[uint64](x, "out", x.N/4*4)
+			vout := trial.View[[4]uint64](out)
+			va := trial.View[[4]uint64](a)
+			vb := trial.View[[4]uint64](b)
+			return func(reps int) {
+				va, vb := va[:len(vout)], vb[:len(vout)]
+				for range reps {
+					for i := range vout {
+						p1, p3, q1, q3 := va[i][1], va[i][3], vb[i][1], vb[i][3]
+						h0, l0 := scalar.CarrylessMultiply(p1, q1)
+						h1, l1 := scalar.CarrylessMultiply(p3, q3)
+						vout[i][0], vout[i][1], vout[i][2], vout[i][3] = l0, h0, l1, h1
 					}
 				}
 			}

@@ -106,6 +106,31 @@ func GatherDouble32(table []float64, indices ULong32) (r Double32) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Double32) Scatter(table []float64, indices ULong32) {
+	laneops.Scatter("uneven.Double32.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadDouble32Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadDouble32Masked(s []float64, mask vec.Mask32) (r Double32) {
+	laneops.CopyMasked("uneven.LoadDouble32Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Double32) StoreMasked(s []float64, mask vec.Mask32) {
+	laneops.CopyMasked("uneven.Double32.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Double32) String() string { return fmt.Sprint(a) }
 
@@ -975,6 +1000,60 @@ func (a Double32) Sigmoid() (r Double32) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Double32) Asinh() (r Double32) {
+	apply := lanes.Asinh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Double32) Acosh() (r Double32) {
+	apply := lanes.Acosh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Double32) Atanh() (r Double32) {
+	apply := lanes.Atanh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Double32) Erfc() (r Double32) {
+	apply := lanes.Erfc[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Double32) SinPi() (r Double32) {
+	apply := lanes.SinPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Double32) CosPi() (r Double32) {
+	apply := lanes.CosPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint64.
 func (a Double32) ToBits() ULong32 {
 	return *(*ULong32)(unsafe.Pointer(&a))
@@ -1222,6 +1301,14 @@ func (a Double32) Compress(mask vec.Mask32) (r Double32) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Double32) Expand(mask vec.Mask32) (r Double32) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double32) PrefixSum() Double32 {
 	s := a.slice()
@@ -1261,12 +1348,4 @@ func (a Double32) Normalize() Double32 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Double32) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Double32) GobDecode(data []byte) error {
-	return laneops.Decode("uneven.Double32.GobDecode", a.slice(), data)
 }

@@ -109,6 +109,31 @@ func GatherDouble40(table []float64, indices ULong40) (r Double40) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Double40) Scatter(table []float64, indices ULong40) {
+	laneops.Scatter("uneven.Double40.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadDouble40Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadDouble40Masked(s []float64, mask Mask40) (r Double40) {
+	laneops.CopyMasked("uneven.LoadDouble40Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Double40) StoreMasked(s []float64, mask Mask40) {
+	laneops.CopyMasked("uneven.Double40.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Double40) String() string { return fmt.Sprint(a) }
 
@@ -978,6 +1003,60 @@ func (a Double40) Sigmoid() (r Double40) {
 	return r
 }
 
+// Asinh returns, for each lane, the inverse hyperbolic sine of a.
+//
+//go:noinline
+func (a Double40) Asinh() (r Double40) {
+	apply := lanes.Asinh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Acosh returns, for each lane, the inverse hyperbolic cosine of a.
+//
+//go:noinline
+func (a Double40) Acosh() (r Double40) {
+	apply := lanes.Acosh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Atanh returns, for each lane, the inverse hyperbolic tangent of a.
+//
+//go:noinline
+func (a Double40) Atanh() (r Double40) {
+	apply := lanes.Atanh[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// Erfc returns, for each lane, 1 - Erf(a), accurate where that is tiny.
+//
+//go:noinline
+func (a Double40) Erfc() (r Double40) {
+	apply := lanes.Erfc[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// SinPi returns, for each lane, the sine of π times a.
+//
+//go:noinline
+func (a Double40) SinPi() (r Double40) {
+	apply := lanes.SinPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
+// CosPi returns, for each lane, the cosine of π times a.
+//
+//go:noinline
+func (a Double40) CosPi() (r Double40) {
+	apply := lanes.CosPi[float64]
+	apply(r.slice(), a.slice())
+	return r
+}
+
 // ToBits reads the bits of each lane as uint64.
 func (a Double40) ToBits() ULong40 {
 	return *(*ULong40)(unsafe.Pointer(&a))
@@ -1183,6 +1262,14 @@ func (a Double40) Compress(mask Mask40) (r Double40) {
 	return r
 }
 
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Double40) Expand(mask Mask40) (r Double40) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
+	}
+	return r
+}
+
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double40) PrefixSum() Double40 {
 	s := a.slice()
@@ -1222,12 +1309,4 @@ func (a Double40) Normalize() Double40 {
 		}
 	}
 	return a.DivScalar(scalar.Sqrt(squares))
-}
-
-// GobEncode writes the bits of each lane. Left to itself, gob would turn -0 into 0.
-func (a Double40) GobEncode() ([]byte, error) { return laneops.Encode(a.slice()) }
-
-// GobDecode reads what GobEncode wrote.
-func (a *Double40) GobDecode(data []byte) error {
-	return laneops.Decode("uneven.Double40.GobDecode", a.slice(), data)
 }

@@ -131,6 +131,31 @@ func GatherShort5(table []int16, indices UShort5) (r Short5) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a Short5) Scatter(table []int16, indices UShort5) {
+	laneops.Scatter("uneven.Short5.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadShort5Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadShort5Masked(s []int16, mask Mask5) (r Short5) {
+	laneops.CopyMasked("uneven.LoadShort5Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a Short5) StoreMasked(s []int16, mask Mask5) {
+	laneops.CopyMasked("uneven.Short5.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a Short5) String() string { return fmt.Sprint(a) }
 
@@ -941,6 +966,14 @@ func (a Short5) Slide(b Short5, n int) Short5 {
 func (a Short5) Compress(mask Mask5) (r Short5) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a Short5) Expand(mask Mask5) (r Short5) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -179,6 +179,31 @@ func GatherUChar12(table []uint8, indices UChar12) (r UChar12) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UChar12) Scatter(table []uint8, indices UChar12) {
+	laneops.Scatter("uneven.UChar12.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUChar12Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUChar12Masked(s []uint8, mask Mask12) (r UChar12) {
+	laneops.CopyMasked("uneven.LoadUChar12Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UChar12) StoreMasked(s []uint8, mask Mask12) {
+	laneops.CopyMasked("uneven.UChar12.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UChar12) String() string { return fmt.Sprint(a) }
 
@@ -1664,6 +1689,14 @@ func (a UChar12) DotProductQuads(b UChar12) vec.UInt3 {
 	}
 }
 
+// GaloisFieldAffineTransform returns matrix * a + b over GF(2), where byte 7-i of matrix is the row for bit i.
+func (a UChar12) GaloisFieldAffineTransform(matrix uint64, b uint8) (r UChar12) {
+	for i := range 12 {
+		r.slice()[i] = scalar.GaloisFieldAffineTransform(a.slice()[i], matrix, b)
+	}
+	return
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a UChar12) MinOf(rest ...UChar12) UChar12 {
 	for _, b := range rest {
@@ -1716,6 +1749,14 @@ func (a UChar12) Slide(b UChar12, n int) UChar12 {
 func (a UChar12) Compress(mask Mask12) (r UChar12) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UChar12) Expand(mask Mask12) (r UChar12) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

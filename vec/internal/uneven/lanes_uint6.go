@@ -137,6 +137,31 @@ func GatherUInt6(table []uint32, indices UInt6) (r UInt6) {
 	return r
 }
 
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a UInt6) Scatter(table []uint32, indices UInt6) {
+	laneops.Scatter("uneven.UInt6.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadUInt6Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadUInt6Masked(s []uint32, mask Mask6) (r UInt6) {
+	laneops.CopyMasked("uneven.LoadUInt6Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a UInt6) StoreMasked(s []uint32, mask Mask6) {
+	laneops.CopyMasked("uneven.UInt6.StoreMasked", s, a.slice(), len(s), mask.Bits())
+}
+
 // String returns the name of the type and the value of each lane.
 func (a UInt6) String() string { return fmt.Sprint(a) }
 
@@ -1122,6 +1147,14 @@ func (a UInt6) Slide(b UInt6, n int) UInt6 {
 func (a UInt6) Compress(mask Mask6) (r UInt6) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a UInt6) Expand(mask Mask6) (r UInt6) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

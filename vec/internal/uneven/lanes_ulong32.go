@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes"
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -102,6 +103,31 @@ func (a ULong32) WithLane(i int, x uint64) ULong32 {
 func GatherULong32(table []uint64, indices ULong32) (r ULong32) {
 	laneops.Gather("uneven.GatherULong32", r.slice(), table, indices.slice())
 	return r
+}
+
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a ULong32) Scatter(table []uint64, indices ULong32) {
+	laneops.Scatter("uneven.ULong32.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadULong32Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadULong32Masked(s []uint64, mask vec.Mask32) (r ULong32) {
+	laneops.CopyMasked("uneven.LoadULong32Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a ULong32) StoreMasked(s []uint64, mask vec.Mask32) {
+	laneops.CopyMasked("uneven.ULong32.StoreMasked", s, a.slice(), len(s), mask.Bits())
 }
 
 // String returns the name of the type and the value of each lane.
@@ -1081,6 +1107,48 @@ func (a ULong32) InterleaveHi(b ULong32) ULong32 {
 	}
 }
 
+// CarrylessMultiplyEven returns the products over GF(2) of the even lanes of a and b, each in two lanes, low half first.
+func (a ULong32) CarrylessMultiplyEven(b ULong32) (r ULong32) {
+	r.Lo.Lo.Lo.Y, r.Lo.Lo.Lo.X = scalar.CarrylessMultiply(a.Lo.Lo.Lo.X, b.Lo.Lo.Lo.X)
+	r.Lo.Lo.Lo.W, r.Lo.Lo.Lo.Z = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Z, b.Lo.Lo.Lo.Z)
+	r.Lo.Lo.Hi.Y, r.Lo.Lo.Hi.X = scalar.CarrylessMultiply(a.Lo.Lo.Hi.X, b.Lo.Lo.Hi.X)
+	r.Lo.Lo.Hi.W, r.Lo.Lo.Hi.Z = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Z, b.Lo.Lo.Hi.Z)
+	r.Lo.Hi.Lo.Y, r.Lo.Hi.Lo.X = scalar.CarrylessMultiply(a.Lo.Hi.Lo.X, b.Lo.Hi.Lo.X)
+	r.Lo.Hi.Lo.W, r.Lo.Hi.Lo.Z = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Z, b.Lo.Hi.Lo.Z)
+	r.Lo.Hi.Hi.Y, r.Lo.Hi.Hi.X = scalar.CarrylessMultiply(a.Lo.Hi.Hi.X, b.Lo.Hi.Hi.X)
+	r.Lo.Hi.Hi.W, r.Lo.Hi.Hi.Z = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Z, b.Lo.Hi.Hi.Z)
+	r.Hi.Lo.Lo.Y, r.Hi.Lo.Lo.X = scalar.CarrylessMultiply(a.Hi.Lo.Lo.X, b.Hi.Lo.Lo.X)
+	r.Hi.Lo.Lo.W, r.Hi.Lo.Lo.Z = scalar.CarrylessMultiply(a.Hi.Lo.Lo.Z, b.Hi.Lo.Lo.Z)
+	r.Hi.Lo.Hi.Y, r.Hi.Lo.Hi.X = scalar.CarrylessMultiply(a.Hi.Lo.Hi.X, b.Hi.Lo.Hi.X)
+	r.Hi.Lo.Hi.W, r.Hi.Lo.Hi.Z = scalar.CarrylessMultiply(a.Hi.Lo.Hi.Z, b.Hi.Lo.Hi.Z)
+	r.Hi.Hi.Lo.Y, r.Hi.Hi.Lo.X = scalar.CarrylessMultiply(a.Hi.Hi.Lo.X, b.Hi.Hi.Lo.X)
+	r.Hi.Hi.Lo.W, r.Hi.Hi.Lo.Z = scalar.CarrylessMultiply(a.Hi.Hi.Lo.Z, b.Hi.Hi.Lo.Z)
+	r.Hi.Hi.Hi.Y, r.Hi.Hi.Hi.X = scalar.CarrylessMultiply(a.Hi.Hi.Hi.X, b.Hi.Hi.Hi.X)
+	r.Hi.Hi.Hi.W, r.Hi.Hi.Hi.Z = scalar.CarrylessMultiply(a.Hi.Hi.Hi.Z, b.Hi.Hi.Hi.Z)
+	return r
+}
+
+// CarrylessMultiplyOdd returns the products over GF(2) of the odd lanes of a and b, each in two lanes, low half first.
+func (a ULong32) CarrylessMultiplyOdd(b ULong32) (r ULong32) {
+	r.Lo.Lo.Lo.Y, r.Lo.Lo.Lo.X = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Y, b.Lo.Lo.Lo.Y)
+	r.Lo.Lo.Lo.W, r.Lo.Lo.Lo.Z = scalar.CarrylessMultiply(a.Lo.Lo.Lo.W, b.Lo.Lo.Lo.W)
+	r.Lo.Lo.Hi.Y, r.Lo.Lo.Hi.X = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Y, b.Lo.Lo.Hi.Y)
+	r.Lo.Lo.Hi.W, r.Lo.Lo.Hi.Z = scalar.CarrylessMultiply(a.Lo.Lo.Hi.W, b.Lo.Lo.Hi.W)
+	r.Lo.Hi.Lo.Y, r.Lo.Hi.Lo.X = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Y, b.Lo.Hi.Lo.Y)
+	r.Lo.Hi.Lo.W, r.Lo.Hi.Lo.Z = scalar.CarrylessMultiply(a.Lo.Hi.Lo.W, b.Lo.Hi.Lo.W)
+	r.Lo.Hi.Hi.Y, r.Lo.Hi.Hi.X = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Y, b.Lo.Hi.Hi.Y)
+	r.Lo.Hi.Hi.W, r.Lo.Hi.Hi.Z = scalar.CarrylessMultiply(a.Lo.Hi.Hi.W, b.Lo.Hi.Hi.W)
+	r.Hi.Lo.Lo.Y, r.Hi.Lo.Lo.X = scalar.CarrylessMultiply(a.Hi.Lo.Lo.Y, b.Hi.Lo.Lo.Y)
+	r.Hi.Lo.Lo.W, r.Hi.Lo.Lo.Z = scalar.CarrylessMultiply(a.Hi.Lo.Lo.W, b.Hi.Lo.Lo.W)
+	r.Hi.Lo.Hi.Y, r.Hi.Lo.Hi.X = scalar.CarrylessMultiply(a.Hi.Lo.Hi.Y, b.Hi.Lo.Hi.Y)
+	r.Hi.Lo.Hi.W, r.Hi.Lo.Hi.Z = scalar.CarrylessMultiply(a.Hi.Lo.Hi.W, b.Hi.Lo.Hi.W)
+	r.Hi.Hi.Lo.Y, r.Hi.Hi.Lo.X = scalar.CarrylessMultiply(a.Hi.Hi.Lo.Y, b.Hi.Hi.Lo.Y)
+	r.Hi.Hi.Lo.W, r.Hi.Hi.Lo.Z = scalar.CarrylessMultiply(a.Hi.Hi.Lo.W, b.Hi.Hi.Lo.W)
+	r.Hi.Hi.Hi.Y, r.Hi.Hi.Hi.X = scalar.CarrylessMultiply(a.Hi.Hi.Hi.Y, b.Hi.Hi.Hi.Y)
+	r.Hi.Hi.Hi.W, r.Hi.Hi.Hi.Z = scalar.CarrylessMultiply(a.Hi.Hi.Hi.W, b.Hi.Hi.Hi.W)
+	return r
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a ULong32) MinOf(rest ...ULong32) ULong32 {
 	for _, b := range rest {
@@ -1133,6 +1201,14 @@ func (a ULong32) Slide(b ULong32, n int) ULong32 {
 func (a ULong32) Compress(mask vec.Mask32) (r ULong32) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a ULong32) Expand(mask vec.Mask32) (r ULong32) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes"
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -105,6 +106,31 @@ func (a ULong40) WithLane(i int, x uint64) ULong40 {
 func GatherULong40(table []uint64, indices ULong40) (r ULong40) {
 	laneops.Gather("uneven.GatherULong40", r.slice(), table, indices.slice())
 	return r
+}
+
+// Scatter stores each lane in the element of table that its index names, and the last lane wins
+// where indices are equal. If one is out of range, Scatter panics before it writes anything.
+//
+//go:noinline
+func (a ULong40) Scatter(table []uint64, indices ULong40) {
+	laneops.Scatter("uneven.ULong40.Scatter", table, a.slice(), indices.slice())
+}
+
+// LoadULong40Masked returns the elements of s where mask is set, and 0 in the other lanes.
+// It panics if a lane that is set lies past the end of s.
+//
+//go:noinline
+func LoadULong40Masked(s []uint64, mask Mask40) (r ULong40) {
+	laneops.CopyMasked("uneven.LoadULong40Masked", r.slice(), s, len(s), mask.Bits())
+	return r
+}
+
+// StoreMasked writes the lanes where mask is set, and leaves the rest of s alone.
+// If one of them lies past the end of s, it panics before it writes anything.
+//
+//go:noinline
+func (a ULong40) StoreMasked(s []uint64, mask Mask40) {
+	laneops.CopyMasked("uneven.ULong40.StoreMasked", s, a.slice(), len(s), mask.Bits())
 }
 
 // String returns the name of the type and the value of each lane.
@@ -1010,6 +1036,56 @@ func (a ULong40) InterleaveHi(b ULong40) ULong40 {
 	}
 }
 
+// CarrylessMultiplyEven returns the products over GF(2) of the even lanes of a and b, each in two lanes, low half first.
+func (a ULong40) CarrylessMultiplyEven(b ULong40) (r ULong40) {
+	r.Lo.Lo.Lo.Lo.Y, r.Lo.Lo.Lo.Lo.X = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Lo.X, b.Lo.Lo.Lo.Lo.X)
+	r.Lo.Lo.Lo.Lo.W, r.Lo.Lo.Lo.Lo.Z = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Lo.Z, b.Lo.Lo.Lo.Lo.Z)
+	r.Lo.Lo.Lo.Hi.Y, r.Lo.Lo.Lo.Hi.X = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Hi.X, b.Lo.Lo.Lo.Hi.X)
+	r.Lo.Lo.Lo.Hi.W, r.Lo.Lo.Lo.Hi.Z = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Hi.Z, b.Lo.Lo.Lo.Hi.Z)
+	r.Lo.Lo.Hi.Lo.Y, r.Lo.Lo.Hi.Lo.X = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Lo.X, b.Lo.Lo.Hi.Lo.X)
+	r.Lo.Lo.Hi.Lo.W, r.Lo.Lo.Hi.Lo.Z = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Lo.Z, b.Lo.Lo.Hi.Lo.Z)
+	r.Lo.Lo.Hi.Hi.Y, r.Lo.Lo.Hi.Hi.X = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Hi.X, b.Lo.Lo.Hi.Hi.X)
+	r.Lo.Lo.Hi.Hi.W, r.Lo.Lo.Hi.Hi.Z = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Hi.Z, b.Lo.Lo.Hi.Hi.Z)
+	r.Lo.Hi.Lo.Lo.Y, r.Lo.Hi.Lo.Lo.X = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Lo.X, b.Lo.Hi.Lo.Lo.X)
+	r.Lo.Hi.Lo.Lo.W, r.Lo.Hi.Lo.Lo.Z = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Lo.Z, b.Lo.Hi.Lo.Lo.Z)
+	r.Lo.Hi.Lo.Hi.Y, r.Lo.Hi.Lo.Hi.X = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Hi.X, b.Lo.Hi.Lo.Hi.X)
+	r.Lo.Hi.Lo.Hi.W, r.Lo.Hi.Lo.Hi.Z = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Hi.Z, b.Lo.Hi.Lo.Hi.Z)
+	r.Lo.Hi.Hi.Lo.Y, r.Lo.Hi.Hi.Lo.X = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Lo.X, b.Lo.Hi.Hi.Lo.X)
+	r.Lo.Hi.Hi.Lo.W, r.Lo.Hi.Hi.Lo.Z = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Lo.Z, b.Lo.Hi.Hi.Lo.Z)
+	r.Lo.Hi.Hi.Hi.Y, r.Lo.Hi.Hi.Hi.X = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Hi.X, b.Lo.Hi.Hi.Hi.X)
+	r.Lo.Hi.Hi.Hi.W, r.Lo.Hi.Hi.Hi.Z = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Hi.Z, b.Lo.Hi.Hi.Hi.Z)
+	r.Hi.Lo.Y, r.Hi.Lo.X = scalar.CarrylessMultiply(a.Hi.Lo.X, b.Hi.Lo.X)
+	r.Hi.Lo.W, r.Hi.Lo.Z = scalar.CarrylessMultiply(a.Hi.Lo.Z, b.Hi.Lo.Z)
+	r.Hi.Hi.Y, r.Hi.Hi.X = scalar.CarrylessMultiply(a.Hi.Hi.X, b.Hi.Hi.X)
+	r.Hi.Hi.W, r.Hi.Hi.Z = scalar.CarrylessMultiply(a.Hi.Hi.Z, b.Hi.Hi.Z)
+	return r
+}
+
+// CarrylessMultiplyOdd returns the products over GF(2) of the odd lanes of a and b, each in two lanes, low half first.
+func (a ULong40) CarrylessMultiplyOdd(b ULong40) (r ULong40) {
+	r.Lo.Lo.Lo.Lo.Y, r.Lo.Lo.Lo.Lo.X = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Lo.Y, b.Lo.Lo.Lo.Lo.Y)
+	r.Lo.Lo.Lo.Lo.W, r.Lo.Lo.Lo.Lo.Z = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Lo.W, b.Lo.Lo.Lo.Lo.W)
+	r.Lo.Lo.Lo.Hi.Y, r.Lo.Lo.Lo.Hi.X = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Hi.Y, b.Lo.Lo.Lo.Hi.Y)
+	r.Lo.Lo.Lo.Hi.W, r.Lo.Lo.Lo.Hi.Z = scalar.CarrylessMultiply(a.Lo.Lo.Lo.Hi.W, b.Lo.Lo.Lo.Hi.W)
+	r.Lo.Lo.Hi.Lo.Y, r.Lo.Lo.Hi.Lo.X = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Lo.Y, b.Lo.Lo.Hi.Lo.Y)
+	r.Lo.Lo.Hi.Lo.W, r.Lo.Lo.Hi.Lo.Z = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Lo.W, b.Lo.Lo.Hi.Lo.W)
+	r.Lo.Lo.Hi.Hi.Y, r.Lo.Lo.Hi.Hi.X = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Hi.Y, b.Lo.Lo.Hi.Hi.Y)
+	r.Lo.Lo.Hi.Hi.W, r.Lo.Lo.Hi.Hi.Z = scalar.CarrylessMultiply(a.Lo.Lo.Hi.Hi.W, b.Lo.Lo.Hi.Hi.W)
+	r.Lo.Hi.Lo.Lo.Y, r.Lo.Hi.Lo.Lo.X = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Lo.Y, b.Lo.Hi.Lo.Lo.Y)
+	r.Lo.Hi.Lo.Lo.W, r.Lo.Hi.Lo.Lo.Z = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Lo.W, b.Lo.Hi.Lo.Lo.W)
+	r.Lo.Hi.Lo.Hi.Y, r.Lo.Hi.Lo.Hi.X = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Hi.Y, b.Lo.Hi.Lo.Hi.Y)
+	r.Lo.Hi.Lo.Hi.W, r.Lo.Hi.Lo.Hi.Z = scalar.CarrylessMultiply(a.Lo.Hi.Lo.Hi.W, b.Lo.Hi.Lo.Hi.W)
+	r.Lo.Hi.Hi.Lo.Y, r.Lo.Hi.Hi.Lo.X = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Lo.Y, b.Lo.Hi.Hi.Lo.Y)
+	r.Lo.Hi.Hi.Lo.W, r.Lo.Hi.Hi.Lo.Z = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Lo.W, b.Lo.Hi.Hi.Lo.W)
+	r.Lo.Hi.Hi.Hi.Y, r.Lo.Hi.Hi.Hi.X = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Hi.Y, b.Lo.Hi.Hi.Hi.Y)
+	r.Lo.Hi.Hi.Hi.W, r.Lo.Hi.Hi.Hi.Z = scalar.CarrylessMultiply(a.Lo.Hi.Hi.Hi.W, b.Lo.Hi.Hi.Hi.W)
+	r.Hi.Lo.Y, r.Hi.Lo.X = scalar.CarrylessMultiply(a.Hi.Lo.Y, b.Hi.Lo.Y)
+	r.Hi.Lo.W, r.Hi.Lo.Z = scalar.CarrylessMultiply(a.Hi.Lo.W, b.Hi.Lo.W)
+	r.Hi.Hi.Y, r.Hi.Hi.X = scalar.CarrylessMultiply(a.Hi.Hi.Y, b.Hi.Hi.Y)
+	r.Hi.Hi.W, r.Hi.Hi.Z = scalar.CarrylessMultiply(a.Hi.Hi.W, b.Hi.Hi.W)
+	return r
+}
+
 // MinOf returns the least of its arguments, as Go's min does.
 func (a ULong40) MinOf(rest ...ULong40) ULong40 {
 	for _, b := range rest {
@@ -1062,6 +1138,14 @@ func (a ULong40) Slide(b ULong40, n int) ULong40 {
 func (a ULong40) Compress(mask Mask40) (r ULong40) {
 	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
 		r.slice()[i] = a.slice()[bits.TrailingZeros64(set)]
+	}
+	return r
+}
+
+// Expand returns the first lanes of a, moved in order to where mask is set, and 0 elsewhere. It undoes Compress.
+func (a ULong40) Expand(mask Mask40) (r ULong40) {
+	for i, set := 0, mask.Bits(); set != 0; i, set = i+1, set&(set-1) {
+		r.slice()[bits.TrailingZeros64(set)] = a.slice()[i]
 	}
 	return r
 }
